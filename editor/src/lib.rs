@@ -1,0 +1,1 @@
+//! The Sortie editor as an egui library, and the sortie command.

@@ -1,0 +1,1 @@
+//! A small deterministic space battle, flown by Sortie trees.

@@ -1,0 +1,1 @@
+//! Derive macros for Sortie's leaves and settings.

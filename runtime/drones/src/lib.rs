@@ -1,0 +1,1 @@
+//! Space-fighter flight geometry, and the Sortie leaves over it.

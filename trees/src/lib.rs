@@ -1,0 +1,1 @@
+//! Sortie's stock trees and scenarios.
