@@ -1,1 +1,118 @@
-//! Derive macros for Sortie's leaves and settings.
+//! Derive macros for Sortie's leaves and settings. Use them through the `sortie` crate.
+
+mod attributes;
+
+use attributes::{LeafOptions, SettingOptions, doc_of};
+use proc_macro2::TokenStream;
+use quote::quote;
+use syn::ext::IdentExt;
+use syn::{Data, DataEnum, DeriveInput, Error, Fields, Result, parse_macro_input};
+
+/// Settings that the engine reads on every node.
+const RESERVED: [&str; 4] = ["name", "enabled", "child", "children"];
+
+/// Declares a struct as a leaf: its name, doc comments and fields become the node's name, docs and
+/// settings.
+///
+/// `#[leaf(group = "Combat")]` on the struct gives its heading in the palette and the reference.
+/// `#[setting(..)]` on a field takes:
+///
+/// | Option | Meaning |
+/// |---|---|
+/// | `default = 0.5` | The value when a tree leaves it out, written in RON. Without it the setting is required, unless it is an `Option`. |
+/// | `min = 0`, `above = 0`, `max = 1` | Bounds on every number in the setting. |
+/// | `unit = "m"` | Shown beside the value. |
+#[proc_macro_derive(Leaf, attributes(leaf, setting))]
+pub fn derive_leaf(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
+    let input = parse_macro_input!(input as DeriveInput);
+    leaf(&input).unwrap_or_else(Error::into_compile_error).into()
+}
+
+/// Lets a struct, or an enum without data, be the type of a setting or of a whole RON file.
+///
+/// Fields take the same `#[setting(..)]` options as those of a leaf.
+#[proc_macro_derive(Setting, attributes(setting))]
+pub fn derive_setting(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
+    let input = parse_macro_input!(input as DeriveInput);
+    setting(&input).unwrap_or_else(Error::into_compile_error).into()
+}
+
+fn leaf(input: &DeriveInput) -> Result<TokenStream> {
+    let Data::Struct(data) = &input.data else {
+        return Err(Error::new_spanned(&input.ident, "a leaf is a struct"));
+    };
+    let mut names = data.fields.iter().flat_map(|field| &field.ident);
+    if let Some(name) = names.find(|name| RESERVED.iter().any(|reserved| name == reserved)) {
+        let message = format!("`{name}` belongs to the engine; call this setting something else");
+        return Err(Error::new_spanned(name, message));
+    }
+    let (declarations, build) = record(&data.fields)?;
+    let ident = &input.ident;
+    let name = ident.unraw().to_string();
+    let doc = doc_of(&input.attrs);
+    let group = LeafOptions::parse(&input.attrs)?.group;
+    let (generics, arguments, bounds) = input.generics.split_for_impl();
+    Ok(quote! {
+        impl #generics ::sortie::Leaf for #ident #arguments #bounds {
+            fn declare(kind: ::sortie::NodeKind) -> ::sortie::Declaration {
+                ::sortie::__private::declaration(#name, kind, #group, #doc, #declarations)
+            }
+            fn build(data: &::sortie::__private::Data) -> Self { #build }
+        }
+    })
+}
+
+fn setting(input: &DeriveInput) -> Result<TokenStream> {
+    let ident = &input.ident;
+    let (shape, build) = match &input.data {
+        Data::Struct(data) => {
+            let name = ident.unraw().to_string();
+            let (declarations, build) = record(&data.fields)?;
+            let shape = quote!(::sortie::SettingType::Record { name: #name.into(), fields: #declarations });
+            (shape, build)
+        }
+        Data::Enum(data) => choice(data)?,
+        Data::Union(_) => return Err(Error::new_spanned(ident, "a setting is a struct or an enum")),
+    };
+    let (generics, arguments, bounds) = input.generics.split_for_impl();
+    Ok(quote! {
+        impl #generics ::sortie::Setting for #ident #arguments #bounds {
+            fn setting_type() -> ::sortie::SettingType { #shape }
+            fn build(data: &::sortie::__private::Data) -> Self { #build }
+        }
+    })
+}
+
+/// The declarations of a struct's fields, and the expression that builds it from `data`.
+fn record(fields: &Fields) -> Result<(TokenStream, TokenStream)> {
+    let mut declarations = Vec::new();
+    let mut values = Vec::new();
+    for (index, field) in fields.iter().enumerate() {
+        let Some(ident) = &field.ident else {
+            return Err(Error::new_spanned(field, "settings need names"));
+        };
+        let (name, doc, ty) = (ident.unraw().to_string(), doc_of(&field.attrs), &field.ty);
+        let SettingOptions { default, unit, min, above, max } = SettingOptions::parse(&field.attrs)?;
+        declarations.push(quote! {
+            ::sortie::__private::setting::<#ty>(#name, #doc, #default, #unit, [#min, #above, #max])
+        });
+        values.push(quote!(#ident: <#ty as ::sortie::Setting>::build(data.item(#index))));
+    }
+    Ok((quote!(::std::vec![#(#declarations),*]), quote!(let _ = data; Self { #(#values),* })))
+}
+
+fn choice(data: &DataEnum) -> Result<(TokenStream, TokenStream)> {
+    if let Some(variant) = data.variants.iter().find(|variant| !variant.fields.is_empty()) {
+        return Err(Error::new_spanned(variant, "a choice cannot carry data"));
+    }
+    let idents: Vec<_> = data.variants.iter().map(|variant| &variant.ident).collect();
+    let names = idents.iter().map(|ident| ident.unraw().to_string());
+    let indices = 0..idents.len();
+    Ok((
+        quote!(::sortie::SettingType::Choice(::std::vec![#(#names.into()),*])),
+        quote!(match data.choice() {
+            #(#indices => Self::#idents,)*
+            _ => ::std::unreachable!("the checker allows only declared choices"),
+        }),
+    ))
+}

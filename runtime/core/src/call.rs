@@ -1,0 +1,81 @@
+//! How a game names a tree.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use crate::Source;
+use crate::syntax::quote;
+
+/// A tree's name, with any overrides of its params and of its vars' initial values.
+///
+/// A plain `&str` converts to one. Agents share a compiled tree, and tick as one crowd, only if
+/// their calls are equal; what differs from agent to agent belongs in vars.
+///
+/// ```
+/// let patient = sortie::TreeCall::new("guard").with("patience", 10.0);
+/// assert_eq!(patient.to_string(), "guard(patience: 10.0)");
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct TreeCall {
+    tree: String,
+    /// Each value as RON.
+    args: BTreeMap<String, String>,
+}
+
+impl TreeCall {
+    /// The tree with its defaults.
+    pub fn new(tree: impl Into<String>) -> Self {
+        Self { tree: tree.into(), args: BTreeMap::new() }
+    }
+
+    /// Overrides one param. The value is checked like one in a file, when an agent is given the tree.
+    #[must_use]
+    pub fn with(mut self, name: impl Into<String>, value: impl Serialize) -> Self {
+        let text = ron::to_string(&value)
+            .unwrap_or_else(|cause| format!("Unwritable({})", quote(&cause.to_string())));
+        self.args.insert(name.into(), text);
+        self
+    }
+
+    /// The tree's name.
+    pub fn tree(&self) -> &str {
+        &self.tree
+    }
+
+    pub(crate) fn has_args(&self) -> bool {
+        !self.args.is_empty()
+    }
+
+    /// This call as a tree would write it, for the checker.
+    pub(crate) fn to_source(&self) -> Source {
+        let args: Vec<String> =
+            self.args.iter().map(|(name, value)| format!("{}: {value}", quote(name))).collect();
+        let text = format!("Subtree(tree: {}, args: {{{}}})", quote(&self.tree), args.join(", "));
+        Source::new(format!("(the game's call of {})", self.tree), text)
+    }
+}
+
+impl From<&str> for TreeCall {
+    fn from(tree: &str) -> Self {
+        Self::new(tree)
+    }
+}
+
+impl From<String> for TreeCall {
+    fn from(tree: String) -> Self {
+        Self::new(tree)
+    }
+}
+
+impl fmt::Display for TreeCall {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let args: Vec<String> = self.args.iter().map(|(name, value)| format!("{name}: {value}")).collect();
+        if args.is_empty() {
+            f.write_str(&self.tree)
+        } else {
+            write!(f, "{}({})", self.tree, args.join(", "))
+        }
+    }
+}

@@ -1,0 +1,57 @@
+//! Which tree calls which.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use petgraph::graph::{DiGraph, NodeIndex};
+use petgraph::visit::{Dfs, Reversed, Walker};
+
+use super::Checker;
+use crate::{Manifest, Sources};
+
+/// The subtree calls among a folder's trees, also those whose name arrives through a param.
+/// Disabled calls are left out.
+#[derive(Clone, Debug, Default)]
+pub struct CallGraph {
+    graph: DiGraph<String, ()>,
+    indices: BTreeMap<String, NodeIndex>,
+}
+
+impl CallGraph {
+    /// The calls among `sources`, as far as their errors allow them to be followed.
+    pub fn new(sources: &Sources, manifest: &Manifest) -> Self {
+        Checker::of_all(sources, manifest).finish().1
+    }
+
+    pub(super) fn add_tree(&mut self, name: &str) -> NodeIndex {
+        *self.indices.entry(name.to_owned()).or_insert_with(|| self.graph.add_node(name.to_owned()))
+    }
+
+    pub(super) fn add_call(&mut self, caller: &str, called: &str) {
+        let (caller, called) = (self.add_tree(caller), self.add_tree(called));
+        self.graph.update_edge(caller, called, ());
+    }
+
+    /// Each caller with a tree that it calls, in order of name.
+    pub fn calls(&self) -> BTreeSet<(&str, &str)> {
+        let name = |index: NodeIndex| self.graph[index].as_str();
+        self.graph.raw_edges().iter().map(|edge| (name(edge.source()), name(edge.target()))).collect()
+    }
+
+    /// `tree` and all that it calls, directly or not.
+    pub fn called_from(&self, tree: &str) -> BTreeSet<&str> {
+        let reached = self
+            .indices
+            .get(tree)
+            .into_iter()
+            .flat_map(|&start| Dfs::new(&self.graph, start).iter(&self.graph));
+        reached.map(|index| self.graph[index].as_str()).collect()
+    }
+
+    /// `tree` and all that call it, directly or not.
+    pub fn callers_of(&self, tree: &str) -> BTreeSet<&str> {
+        let graph = Reversed(&self.graph);
+        let reached =
+            self.indices.get(tree).into_iter().flat_map(|&start| Dfs::new(graph, start).iter(graph));
+        reached.map(|index| self.graph[index].as_str()).collect()
+    }
+}

@@ -1,0 +1,145 @@
+//! Collects problems, and words the common ones.
+
+use std::collections::HashSet;
+
+use crate::problem::abridge;
+use crate::syntax::{Call, Expr, ExprKind, Span};
+use crate::{Problem, Problems, Severity, Source, nearest};
+
+/// Past this many problems no more near names are searched for, which would take quadratic time.
+const MOST_WITH_SUGGESTIONS: usize = 500;
+/// The most names that a help line lists.
+const MOST_LISTED: usize = 16;
+
+#[derive(Default)]
+pub(super) struct Findings {
+    problems: Vec<Problem>,
+    /// Errors met so far; one in a subtree counts again for each call.
+    pub(super) errors: usize,
+    /// Values read so far.
+    pub(super) values: usize,
+    /// Within a disabled node nothing runs, so mistakes there are only warnings.
+    pub(super) in_disabled: bool,
+}
+
+impl Findings {
+    pub(super) fn add(&mut self, mut problem: Problem) {
+        if self.in_disabled && problem.severity == Severity::Error {
+            problem.severity = Severity::Warning;
+            problem.message += " (in a disabled node)";
+        }
+        self.errors += usize::from(problem.severity == Severity::Error);
+        self.problems.push(problem);
+    }
+
+    /// Adds `problem`, for use as the last expression of a reader that has no value to give.
+    pub(super) fn fail<T>(&mut self, problem: Problem) -> Option<T> {
+        self.add(problem);
+        None
+    }
+
+    /// Reports `name` as an unknown `what`, with the nearest of `known`, or else a list of them.
+    pub(super) fn unknown<'k, T>(
+        &mut self,
+        (source, span): (&Source, Span),
+        what: &str,
+        name: &str,
+        known: impl Iterator<Item = &'k str> + Clone,
+    ) -> Option<T> {
+        let mut message = format!("unknown {what} `{}`", abridge(name));
+        let near =
+            (self.problems.len() < MOST_WITH_SUGGESTIONS).then(|| nearest(name, known.clone())).flatten();
+        let help = match near {
+            Some(near) => {
+                if near.to_lowercase() == name.to_lowercase() {
+                    message += ": the letter case is wrong";
+                }
+                Some(format!("did you mean `{near}`?"))
+            }
+            None => match known.take(MOST_LISTED + 1).collect::<Vec<&str>>() {
+                names if names.is_empty() => Some(format!("no {what}s are declared here")),
+                names if names.len() <= MOST_LISTED => {
+                    Some(format!("expected one of `{}`", names.join("`, `")))
+                }
+                _ => None,
+            },
+        };
+        self.fail(Problem::error(source, span, message).with_any_help(help))
+    }
+
+    /// Reports each named argument of `call` that is given twice, or is not among `known`.
+    pub(super) fn check_names<'k>(
+        &mut self,
+        source: &Source,
+        call: &Call,
+        known: impl Iterator<Item = &'k str> + Clone,
+    ) {
+        let mut seen = HashSet::new();
+        for name in call.args.iter().filter_map(|arg| arg.name.as_ref()) {
+            if !known.clone().any(|known| known == name.text) {
+                self.unknown::<()>((source, name.span), "setting", &name.text, known.clone());
+            } else if !seen.insert(&name.text) {
+                let problem = Problem::error(source, name.span, format!("duplicate setting `{}`", name.text));
+                self.add(problem.with_help("delete one of the two"));
+            }
+        }
+    }
+
+    /// The entries of a map whose keys are distinct strings: each key, its place and its value.
+    pub(super) fn entries<'e>(
+        &mut self,
+        source: &Source,
+        map: &'e Expr,
+        label: &str,
+    ) -> Vec<(&'e str, Span, &'e Expr)> {
+        let ExprKind::Map(entries) = &map.kind else {
+            self.add(wrong_type(source, map, label, "a map `{\"name\": ..}`"));
+            return Vec::new();
+        };
+        self.values += entries.len();
+        let mut seen = HashSet::new();
+        let checked = entries.iter().filter_map(|(key, value)| match key.as_text() {
+            None => self.fail(wrong_type(source, key, label, "a name in quotes")),
+            Some(name) if !seen.insert(name) => {
+                let message = format!("duplicate `{}` in `{}`", abridge(name), abridge(label));
+                self.fail(
+                    Problem::error(source, key.span, message).with_help("delete or rename one of the two"),
+                )
+            }
+            Some(name) => Some((name, key.span, value)),
+        });
+        checked.collect()
+    }
+
+    pub(super) fn into_problems(self) -> Problems {
+        self.problems.into_iter().collect()
+    }
+}
+
+/// The error for giving `found` to the setting `label`.
+pub(super) fn wrong_type(
+    source: &Source,
+    found: &Expr,
+    label: &str,
+    expected: impl std::fmt::Display,
+) -> Problem {
+    let (expected, text) = (expected.to_string(), abridge(&source.text()[found.span.range()]));
+    let help = match (found.as_word(), found.as_text()) {
+        (Some("True" | "TRUE" | "False" | "FALSE"), _) => {
+            Some(format!("the letter case is wrong: write `{}`", text.to_lowercase()))
+        }
+        (Some(_), _) if expected.contains("string") || expected.contains("quotes") => {
+            Some(format!("put it in quotes: `\"{text}\"`"))
+        }
+        (_, Some(inner))
+            if inner.parse::<f64>().is_ok()
+                || inner.parse::<bool>().is_ok()
+                || expected.contains(&format!("`{inner}`")) =>
+        {
+            Some("leave out the quotes".to_owned())
+        }
+        _ => None,
+    };
+    let message = format!("wrong type for `{}`: expected {expected}, found `{text}`", abridge(label));
+    Problem::error(source, found.span, message).with_any_help(help)
+}

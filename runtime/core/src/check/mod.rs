@@ -1,0 +1,159 @@
+//! The one checker: finds every mistake, and turns syntax into checked trees.
+
+mod calls;
+mod findings;
+mod flow;
+mod header;
+mod node;
+mod subtree;
+mod values;
+
+use std::collections::HashMap;
+use std::rc::Rc;
+
+pub use calls::CallGraph;
+pub(crate) use header::refuse_newer;
+pub(crate) use values::{check_declared, defaults, read_file};
+
+use self::findings::Findings;
+use self::flow::Flow;
+use self::header::Scope;
+use crate::declare::Data;
+use crate::nodes::Control;
+use crate::syntax::{Expr, Span};
+use crate::{Declaration, Manifest, Problems, Source, Sources, Value};
+
+/// Every mistake in the trees among `sources`, for a game with the nodes in `manifest`.
+///
+/// ```
+/// use sortie::{Manifest, Sources};
+///
+/// let sources = Sources::new().with("rest", "Tree(root: Wiat(seconds: 2))");
+/// let problems = sortie::check(&sources, &Manifest::default());
+/// assert_eq!(problems[0].help.as_deref(), Some("did you mean `Wait`?"));
+/// ```
+pub fn check(sources: &Sources, manifest: &Manifest) -> Problems {
+    Checker::of_all(sources, manifest).finish().0
+}
+
+/// A value in a file. A param's value may come from another file than the node that uses it.
+#[derive(Clone, Copy)]
+struct Given<'s> {
+    source: &'s Source,
+    expr: &'s Expr,
+}
+
+/// A tree with its params filled in. Calls with the same arguments share one.
+pub(crate) struct Instance<'s> {
+    pub(crate) source: &'s Source,
+    /// Names and initial values.
+    pub(crate) vars: Vec<(&'s str, Value)>,
+    /// `None` if everything is disabled.
+    pub(crate) root: Option<Node<'s>>,
+    size: Size,
+    has_errors: bool,
+}
+
+/// What counts towards the limits, subtrees included.
+#[derive(Clone, Copy, Default)]
+struct Size {
+    nodes: usize,
+    values: usize,
+    depth: usize,
+}
+
+/// An enabled node.
+pub(crate) struct Node<'s> {
+    pub(crate) form: Form<'s>,
+    pub(crate) name: Option<(String, Span)>,
+    pub(crate) span: Span,
+    /// A record of the declared settings.
+    pub(crate) settings: Data,
+    pub(crate) children: Vec<Node<'s>>,
+    flow: Flow,
+}
+
+pub(crate) enum Form<'s> {
+    Control(Control),
+    Leaf(&'s Declaration),
+    Subtree(TreeUse<'s>),
+    /// A node with errors, kept so that its parent is not also reported as empty.
+    Broken,
+}
+
+/// A tree as one caller uses it.
+pub(crate) struct TreeUse<'s> {
+    pub(crate) instance: Rc<Instance<'s>>,
+    /// One for each of the instance's vars.
+    pub(crate) vars: Vec<VarUse>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum VarUse {
+    Own(Value),
+    /// Tied to the caller's var of this index.
+    Tied(usize),
+}
+
+/// A tree, and the address of the value of each param that is overridden.
+type InstanceKey<'s> = (&'s str, Vec<(&'s str, *const Expr)>);
+
+pub(crate) struct Checker<'s> {
+    sources: &'s Sources,
+    manifest: &'s Manifest,
+    findings: Findings,
+    calls: CallGraph,
+    instances: HashMap<InstanceKey<'s>, Rc<Instance<'s>>>,
+    /// The calls being expanded, outermost first.
+    stack: Vec<InstanceKey<'s>>,
+    /// Of the outermost tree, so far.
+    size: Size,
+    /// A limit was passed, so the rest of the outermost tree is skipped.
+    past_limit: bool,
+}
+
+impl<'s> Checker<'s> {
+    pub(crate) fn new(sources: &'s Sources, manifest: &'s Manifest) -> Self {
+        Self {
+            sources,
+            manifest,
+            findings: Findings::default(),
+            calls: CallGraph::default(),
+            instances: HashMap::new(),
+            stack: Vec::new(),
+            size: Size::default(),
+            past_limit: false,
+        }
+    }
+
+    fn of_all(sources: &'s Sources, manifest: &'s Manifest) -> Self {
+        let mut checker = Self::new(sources, manifest);
+        for source in sources.trees() {
+            checker.tree(source);
+        }
+        checker
+    }
+
+    /// The tree in `source` with its default params, unless it or a tree that it calls has errors.
+    pub(crate) fn tree(&mut self, source: &'s Source) -> Option<TreeUse<'s>> {
+        (self.size, self.past_limit) = (Size::default(), false);
+        self.calls.add_tree(source.name());
+        header::warn_of_unused(source, &mut self.findings);
+        let instance = self.instance(source, Vec::new(), 0);
+        let vars = instance.vars.iter().map(|&(_, value)| VarUse::Own(value)).collect();
+        (!instance.has_errors).then_some(TreeUse { instance, vars })
+    }
+
+    /// The same for a game's own call, where `call` holds a bare `Subtree(..)`.
+    pub(crate) fn call(&mut self, call: &'s Source) -> Option<TreeUse<'s>> {
+        (self.size, self.past_limit) = (Size::default(), false);
+        let errors = self.findings.errors;
+        let root = &call.syntax().map_err(|problem| self.findings.add(problem)).ok()?.root;
+        let used = self.subtree(&Scope::empty(call), root, root.as_call()?, 0)?;
+        (self.findings.errors == errors).then_some(used)
+    }
+
+    pub(crate) fn finish(self) -> (Problems, CallGraph) {
+        (self.findings.into_problems(), self.calls)
+    }
+}

@@ -1,0 +1,84 @@
+//! Watching agents, breakpoints and counts.
+
+use std::sync::Arc;
+
+use super::{AgentId, Engine};
+use crate::{Breakpoint, Census, Host, NodeCount, Outline, Place, Trace};
+
+impl<H: Host> Engine<H> {
+    /// From now on, keeps a [`Trace`] of each tick of these agents and no others. It changes no
+    /// decision, and slows only the up to 63 agents that share a page with each.
+    pub fn observe(&mut self, agents: impl IntoIterator<Item = AgentId>) {
+        self.observer.agents = agents.into_iter().collect();
+    }
+
+    /// Takes the traces of observed agents and of those that met a breakpoint. Only the last few
+    /// thousand are kept, so take them every frame.
+    pub fn traces(&mut self) -> impl Iterator<Item = Trace> {
+        self.observer.traces.drain(..)
+    }
+
+    /// Replaces the breakpoints. A tick that meets one runs to its end, and leaves a trace with
+    /// [`hits`](Trace::hits); pausing is up to the game.
+    ///
+    /// A breakpoint for any agent has all agents on that tree explain themselves, which is slow
+    /// in a large crowd.
+    pub fn set_breakpoints(&mut self, breakpoints: Vec<Breakpoint>) {
+        self.observer.breakpoints = breakpoints;
+    }
+
+    /// The breakpoints, where reloads have moved them. One whose node was deleted or disabled is gone.
+    pub fn breakpoints(&self) -> &[Breakpoint] {
+        &self.observer.breakpoints
+    }
+
+    /// Starts or stops counting and timing visits for the [`census`](Self::census). Stopping
+    /// forgets the counts.
+    pub fn set_profiling(&mut self, is_on: bool) {
+        self.observer.profiles = is_on.then(|| self.observer.profiles.take().unwrap_or_default());
+    }
+
+    /// The shape of the agent's tree.
+    pub fn outline(&self, id: AgentId) -> Option<&Arc<Outline>> {
+        Some(&self.roster.find(id)?.0.program.outline)
+    }
+
+    /// The indices, in its outline, of the nodes that are running in the agent.
+    pub fn running_nodes(&self, id: AgentId) -> impl Iterator<Item = usize> {
+        self.roster.find(id).into_iter().flat_map(|(page, row)| {
+            page.memory
+                .flags
+                .iter()
+                .enumerate()
+                .filter(move |(_, flags)| flags.running.has(row))
+                .map(|(node, _)| node)
+        })
+    }
+
+    /// Where the agents of each tree are.
+    pub fn census(&self) -> Vec<Census> {
+        let in_use = self.roster.groups.iter().filter(|(_, group)| !group.pages.is_empty());
+        let each = in_use.map(|(call, group)| {
+            let outline = Arc::clone(&group.program.outline);
+            let profile = self.observer.profiles.as_ref().and_then(|profiles| profiles.get(call));
+            let mut census = Census { agents: 0, nodes: profile.cloned().unwrap_or_default(), outline };
+            census.nodes.resize(census.outline.nodes.len(), NodeCount::default());
+            for page in group.pages.iter().map(|&page| &self.roster.pages[page]) {
+                census.agents += page.occupied.len();
+                std::iter::zip(&mut census.nodes, &page.memory.flags)
+                    .for_each(|(count, flags)| count.running += flags.running.len());
+            }
+            census
+        });
+        each.collect()
+    }
+
+    /// The agents in which the node at `place` is running.
+    pub fn agents_at(&self, place: &Place) -> Vec<AgentId> {
+        let is_there = |&id: &AgentId| {
+            self.outline(id)
+                .is_some_and(|outline| self.running_nodes(id).any(|node| outline.nodes[node].place == *place))
+        };
+        self.agents().filter(is_there).collect()
+    }
+}

@@ -1,0 +1,101 @@
+//! Loading trees, for the first time or under running agents.
+
+use std::sync::Arc;
+
+use super::Engine;
+use crate::reload::{Reload, follow_places};
+use crate::{Host, Problems, Report, Sources};
+
+impl<H: Host> Engine<H> {
+    /// Loads `sources`, each in place of any earlier file of its name. Agents keep their places.
+    ///
+    /// A tree with errors is left out, or stays as it last was without them, and so do the trees
+    /// that call it; all others load. The report says which, and why. Tasks that the new trees
+    /// no longer have are halted first thing in their agent's next tick.
+    pub fn load(&mut self, sources: &Sources) -> Report {
+        let reload = Reload::prepare(&self.leaves, &self.library, &self.roster.programs(), sources);
+        self.apply(reload)
+    }
+
+    /// Loads the trees in `folder`, as [`load`](Self::load) does, and from then on reads, checks
+    /// and compiles its changes on another thread. [`update`](Self::update) puts them to use.
+    /// It replaces any earlier watch.
+    ///
+    /// # Errors
+    /// If `folder` cannot be listed, or no thread can be started.
+    #[cfg(feature = "watch")]
+    pub fn watch(&mut self, folder: impl AsRef<std::path::Path>) -> std::io::Result<Report> {
+        let sources = Sources::read(&folder)?;
+        let watcher =
+            crate::reload::Watcher::start(folder.as_ref(), sources.clone(), Arc::clone(&self.leaves))?;
+        self.watcher = Some(watcher);
+        Ok(self.load(&sources))
+    }
+
+    /// Call this once a frame, between ticks. It puts changed files of a watched folder to use,
+    /// and returns a report if there is anything to tell.
+    pub fn update(&mut self) -> Option<Report> {
+        let mut report = self.take_watched_changes();
+        if !self.mail.refusals.is_empty() {
+            report.get_or_insert_default().refused_switches = std::mem::take(&mut self.mail.refusals);
+        }
+        report
+    }
+
+    #[cfg(feature = "watch")]
+    fn take_watched_changes(&mut self) -> Option<Report> {
+        let change = self.watcher.as_ref()?.take();
+        let report = change.map(|change| match change.prepared {
+            Some((revision, reload)) if revision == self.revision => self.apply(reload),
+            // The files are parsed already, so little is left to do on this thread.
+            _ => self.load(&change.sources),
+        });
+        self.watcher.as_mut()?.keep_informed(self.revision, &self.library, || self.roster.programs());
+        report
+    }
+
+    #[cfg(not(feature = "watch"))]
+    fn take_watched_changes(&mut self) -> Option<Report> {
+        None
+    }
+
+    /// The trees in use: each as it last was without errors.
+    pub fn trees(&self) -> &Sources {
+        &self.library.accepted
+    }
+
+    /// What is wrong with the files as they were last given.
+    pub fn problems(&self) -> &Problems {
+        &self.library.problems
+    }
+
+    fn apply(&mut self, Reload { library, plans, mut report }: Reload<H>) -> Report {
+        self.revision += 1;
+        self.roster.groups.retain(|_, group| !group.pages.is_empty());
+        if !self.observer.breakpoints.is_empty() {
+            let moved = follow_places(
+                &self.leaves,
+                &self.library,
+                &library,
+                &plans,
+                self.observer.breakpoints.iter().map(|breakpoint| &breakpoint.place),
+            );
+            let mut moved = moved.into_iter();
+            self.observer.breakpoints.retain_mut(|breakpoint| {
+                moved.next().flatten().map(|place| breakpoint.place = place).is_some()
+            });
+        }
+        for plan in &plans {
+            let Some(group) = self.roster.groups.get_mut(plan.new.call()) else { continue };
+            group.program = Arc::clone(&plan.new);
+            for &page in &group.pages {
+                plan.migrate(&mut self.roster.pages[page], &mut report);
+            }
+            if let Some(profiles) = &mut self.observer.profiles {
+                profiles.remove(plan.new.call());
+            }
+        }
+        self.library = Arc::new(library);
+        report
+    }
+}

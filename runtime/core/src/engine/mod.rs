@@ -1,0 +1,99 @@
+//! The engine: a game's trees, and the state of all its agents.
+
+mod agents;
+mod inspect;
+mod loading;
+mod roster;
+mod seating;
+mod ticking;
+
+use std::fmt;
+use std::sync::Arc;
+
+pub use roster::AgentId;
+pub(crate) use roster::{Address, Ledger, Roster};
+
+use self::seating::Seating;
+use self::ticking::Mail;
+use crate::observe::Observer;
+use crate::reload::Library;
+use crate::{Host, Leaves};
+
+/// Holds a game's trees and each agent's place in them. The game keeps its own agents and world,
+/// and lends them for each tick.
+///
+/// ```
+/// use sortie::{Engine, Host, Leaves, Sources, Status};
+///
+/// struct Game;
+///
+/// impl Host for Game {
+///     type Agent<'a> = ();
+///     type World<'w> = ();
+///     type Command = ();
+/// }
+///
+/// let mut engine = Engine::new(Leaves::<Game>::new());
+/// engine.load(&Sources::new().with("rest", "Tree(root: Wait(seconds: 1))"));
+/// let agent = engine.spawn("rest")?;
+/// assert_eq!(engine.tick(agent, (), &(), 0.5), Some(Status::Running));
+/// assert_eq!(engine.tick(agent, (), &(), 1.0), Some(Status::Success));
+/// # Ok::<(), sortie::Error>(())
+/// ```
+pub struct Engine<H: Host> {
+    pub(crate) leaves: Arc<Leaves<H>>,
+    pub(crate) library: Arc<Library>,
+    pub(crate) roster: Roster<H>,
+    pub(crate) observer: Observer,
+    mail: Mail<H::Command>,
+    /// Kept empty between ticks, for its capacity.
+    seating: Seating<H::Agent<'static>>,
+    /// Counts changes to the library and to the programs in use, to tell when a reload that was
+    /// prepared on another thread is out of date.
+    pub(crate) revision: u64,
+    #[cfg(feature = "watch")]
+    watcher: Option<crate::reload::Watcher<H>>,
+}
+
+impl<H: Host> Engine<H> {
+    /// An engine with no trees or agents yet, and a seed of 0.
+    pub fn new(leaves: Leaves<H>) -> Self {
+        Self::sharing(Arc::new(leaves))
+    }
+
+    pub(crate) fn sharing(leaves: Arc<Leaves<H>>) -> Self {
+        Self {
+            leaves,
+            library: Arc::default(),
+            roster: Roster::default(),
+            observer: Observer::default(),
+            mail: Mail::default(),
+            seating: Seating::default(),
+            revision: 0,
+            #[cfg(feature = "watch")]
+            watcher: None,
+        }
+    }
+
+    /// Sets the seed from which, with its order of spawning, each later agent gets its random stream.
+    #[must_use]
+    pub fn with_seed(mut self, seed: u64) -> Self {
+        self.roster.ledger.seed = seed;
+        self
+    }
+
+    /// The leaves that it was made with.
+    pub fn leaves(&self) -> &Leaves<H> {
+        &self.leaves
+    }
+}
+
+impl<H: Host> fmt::Debug for Engine<H> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let trees: Vec<&str> = self.trees().iter().map(crate::Source::name).collect();
+        f.debug_struct("Engine")
+            .field("trees", &trees)
+            .field("agents", &self.agents().count())
+            .finish_non_exhaustive()
+    }
+}

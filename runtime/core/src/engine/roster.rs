@@ -1,0 +1,204 @@
+//! Which agents exist, and in which page and row each lives.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fmt;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use crate::run::{PAGE_ROWS, Page, Program, Row, Rows, Stream};
+use crate::{Host, TreeCall};
+
+/// Names one agent of an [`Engine`](crate::Engine). It never comes to name another after that
+/// agent's removal, and it stays valid through snapshots.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct AgentId {
+    pub(crate) index: u32,
+    pub(crate) generation: u32,
+}
+
+impl fmt::Display for AgentId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.generation {
+            0 => write!(f, "agent {}", self.index),
+            generation => write!(f, "agent {}.{generation}", self.index),
+        }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Address(u32);
+
+impl Address {
+    const NOWHERE: Self = Self(u32::MAX);
+
+    fn new(page: usize, row: Row) -> Self {
+        Self((page * PAGE_ROWS + row.index()) as u32)
+    }
+
+    #[inline]
+    pub(crate) fn page(self) -> usize {
+        self.0 as usize / PAGE_ROWS
+    }
+
+    #[inline]
+    pub(crate) fn row(self) -> Row {
+        Row::of(self.0)
+    }
+}
+
+/// Hands out ids and random streams.
+#[derive(Clone, Default)]
+pub(crate) struct Ledger {
+    pub(crate) seed: u64,
+    pub(crate) spawned: u64,
+    /// By index: the generation of its agent, or of its next one, and where that lives.
+    entries: Vec<(u32, Address)>,
+    /// The ids that later agents will get, last first.
+    pub(crate) free: Vec<AgentId>,
+}
+
+impl Ledger {
+    /// A ledger with these ids in use but not yet placed. `None` unless they and the free ones
+    /// have each index once.
+    pub(crate) fn restored(
+        seed: u64,
+        spawned: u64,
+        live: impl Iterator<Item = AgentId>,
+        free: Vec<AgentId>,
+    ) -> Option<Self> {
+        let mut all: Vec<AgentId> = live.chain(free.iter().copied()).collect();
+        all.sort_unstable();
+        let entries = all
+            .iter()
+            .enumerate()
+            .map(|(index, id)| (id.index as usize == index).then_some((id.generation, Address::NOWHERE)));
+        Some(Self { seed, spawned, entries: entries.collect::<Option<_>>()?, free })
+    }
+
+    #[inline]
+    pub(crate) fn address(&self, id: AgentId) -> Option<Address> {
+        let &(generation, address) = self.entries.get(id.index as usize)?;
+        (generation == id.generation && address != Address::NOWHERE).then_some(address)
+    }
+
+    /// In order of index.
+    pub(crate) fn agents(&self) -> impl Iterator<Item = (AgentId, Address)> {
+        let placed = self.entries.iter().enumerate().filter(|(_, entry)| entry.1 != Address::NOWHERE);
+        placed.map(|(index, &(generation, address))| (AgentId { index: index as u32, generation }, address))
+    }
+
+    /// An id and a stream for a new agent, which is then to be placed.
+    pub(crate) fn enrol(&mut self) -> (AgentId, Stream) {
+        let id = self.free.pop().unwrap_or_else(|| {
+            self.entries.push((0, Address::NOWHERE));
+            AgentId { index: self.entries.len() as u32 - 1, generation: 0 }
+        });
+        self.spawned = self.spawned.wrapping_add(1);
+        (id, Stream::new(self.seed, self.spawned))
+    }
+
+    /// Ends the id of an agent that has left its page.
+    pub(crate) fn retire(&mut self, id: AgentId) {
+        let next = AgentId { generation: id.generation.wrapping_add(1), ..id };
+        self.entries[id.index as usize] = (next.generation, Address::NOWHERE);
+        self.free.push(next);
+    }
+}
+
+/// The agents of one tree call.
+pub(crate) struct Group<H: Host> {
+    pub(crate) program: Arc<Program<H>>,
+    pub(crate) pages: BTreeSet<usize>,
+    /// Those of its pages that have a free row.
+    with_room: BTreeSet<usize>,
+}
+
+pub(crate) struct Roster<H: Host> {
+    pub(crate) ledger: Ledger,
+    pub(crate) groups: BTreeMap<TreeCall, Group<H>>,
+    pub(crate) pages: Vec<Page<H>>,
+    /// Pages that no group has.
+    spare_pages: Vec<usize>,
+}
+
+impl<H: Host> Default for Roster<H> {
+    fn default() -> Self {
+        Self {
+            ledger: Ledger::default(),
+            groups: BTreeMap::new(),
+            pages: Vec::new(),
+            spare_pages: Vec::new(),
+        }
+    }
+}
+
+impl<H: Host> Roster<H> {
+    pub(crate) fn find(&self, id: AgentId) -> Option<(&Page<H>, Row)> {
+        let address = self.ledger.address(id)?;
+        Some((&self.pages[address.page()], address.row()))
+    }
+
+    pub(crate) fn find_mut(&mut self, id: AgentId) -> Option<(&mut Page<H>, Row)> {
+        let address = self.ledger.address(id)?;
+        Some((&mut self.pages[address.page()], address.row()))
+    }
+
+    /// The programs that have agents.
+    pub(crate) fn programs(&self) -> Vec<Arc<Program<H>>> {
+        self.groups
+            .values()
+            .filter(|group| !group.pages.is_empty())
+            .map(|group| Arc::clone(&group.program))
+            .collect()
+    }
+
+    /// Gives `id` a fresh row in a page of `program`.
+    pub(crate) fn place(
+        &mut self,
+        id: AgentId,
+        program: &Arc<Program<H>>,
+        clock: f64,
+        stream: Stream,
+    ) -> (&mut Page<H>, Row) {
+        let new_group =
+            || Group { program: Arc::clone(program), pages: BTreeSet::new(), with_room: BTreeSet::new() };
+        let group = self.groups.entry(program.call().clone()).or_insert_with(new_group);
+        let index = group.with_room.first().copied().unwrap_or_else(|| {
+            let index = self.spare_pages.pop().unwrap_or(self.pages.len());
+            let page = Page::new(Arc::clone(program));
+            match self.pages.get_mut(index) {
+                Some(spare) => *spare = page,
+                None => self.pages.push(page),
+            }
+            group.pages.insert(index);
+            group.with_room.insert(index);
+            index
+        });
+        let page = &mut self.pages[index];
+        let row = page.admit(clock, stream).expect("the page has room");
+        if page.occupied == Rows::ALL {
+            group.with_room.remove(&index);
+        }
+        self.ledger.entries[id.index as usize].1 = Address::new(index, row);
+        (page, row)
+    }
+
+    /// Frees a row in which nothing runs.
+    pub(crate) fn vacate(&mut self, address: Address) {
+        let (index, page) = (address.page(), &mut self.pages[address.page()]);
+        page.occupied -= Rows::only(address.row());
+        let call = page.program.call();
+        let Some(group) = self.groups.get_mut(call) else { return };
+        group.with_room.insert(index);
+        if page.occupied.is_empty() {
+            group.pages.remove(&index);
+            group.with_room.remove(&index);
+            self.spare_pages.push(index);
+            // A tree stays compiled for its next agent; calls with overrides could pile up without end.
+            if group.pages.is_empty() && call.has_args() {
+                self.groups.remove(call);
+            }
+        }
+    }
+}

@@ -1,0 +1,66 @@
+//! What can go wrong when a game asks something of the engine.
+
+use std::fmt;
+
+use crate::{AgentId, Problems, ValueType};
+
+/// Why the engine refused a request. Nothing has changed.
+#[derive(Clone, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// No tree of this name has been loaded.
+    #[error("unknown tree `{name}`{}", suggestion(.nearest))]
+    #[non_exhaustive]
+    UnknownTree {
+        /// The name that was asked for.
+        name: String,
+        /// The loaded tree that was probably meant.
+        nearest: Option<String>,
+    },
+    /// The tree has never loaded without errors, or the overrides do not fit it.
+    #[error("the tree `{name}` has errors:\n{problems}")]
+    #[non_exhaustive]
+    BrokenTree {
+        /// The tree's name.
+        name: String,
+        /// What is wrong with it or its subtrees.
+        problems: Problems,
+    },
+    /// The agent has been removed.
+    #[error("{0} is gone")]
+    UnknownAgent(AgentId),
+    /// The agent's tree has no var of this name.
+    #[error("unknown var `{name}`{}", suggestion(.nearest))]
+    #[non_exhaustive]
+    UnknownVar {
+        /// The name that was asked for.
+        name: String,
+        /// The var that was probably meant.
+        nearest: Option<String>,
+    },
+    /// A var keeps the type of its initial value.
+    #[error("the var `{name}` is of type {expected}, not {found}")]
+    #[non_exhaustive]
+    WrongVarType {
+        /// The var's name.
+        name: String,
+        /// Its type.
+        expected: ValueType,
+        /// The type of the value that was given.
+        found: ValueType,
+    },
+    /// A snapshot contradicts itself, for this reason.
+    #[error("the snapshot is damaged: {0}")]
+    DamagedSnapshot(String),
+}
+
+fn suggestion(nearest: &Option<String>) -> String {
+    nearest.as_ref().map(|name| format!("; did you mean `{name}`?")).unwrap_or_default()
+}
+
+/// As `Display`, so that `unwrap` and `?` in `main` print something readable.
+impl fmt::Debug for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{self}")
+    }
+}

@@ -1,0 +1,116 @@
+//! One tree, with scripts in place of its game.
+
+use std::collections::BTreeSet;
+use std::fmt;
+
+use serde::Serialize;
+
+use super::script::{Cue, Stage};
+use super::{LeafEvent, Script};
+use crate::{AgentId, Engine, Error, Leaves, Manifest, Report, Sources, Status, TreeCall, Value};
+
+/// What one tick of a [`DryRun`] did. As JSON, it is a line of `sortie trace --json`.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct DryTick {
+    /// Its number, from 0.
+    pub tick: usize,
+    /// The root's result.
+    pub status: Status,
+    /// What the scripted leaves did, by name and in order.
+    pub events: Vec<(String, LeafEvent)>,
+}
+
+/// Runs one agent on one tree, with [`Script`]s in place of the game's leaves.
+///
+/// ```
+/// use sortie::kit::{DryRun, Script};
+/// use sortie::{Manifest, NodeKind, Sources, Status};
+///
+/// let sources = Sources::new().with("walk", "Tree(root: Timeout(seconds: 1, child: Walk))");
+/// let scripts = [Script::new(NodeKind::Task, "Walk", "R")?];
+/// let mut run = DryRun::new("walk", &sources, &Manifest::default(), &scripts, 0)?;
+/// assert_eq!(run.tick(1.0).status, Status::Running);
+/// assert_eq!(run.tick(1.0).status, Status::Failure);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub struct DryRun {
+    engine: Engine<Stage>,
+    agent: AgentId,
+    cue: Cue,
+    unscripted: BTreeSet<String>,
+}
+
+impl DryRun {
+    /// Starts `tree`. Leaves of `manifest` that have no script are [stood in for](Self::unscripted).
+    ///
+    /// # Errors
+    /// If the tree is not among `sources`, or it or a subtree has errors.
+    pub fn new(
+        tree: impl Into<TreeCall>,
+        sources: &Sources,
+        manifest: &Manifest,
+        scripts: &[Script],
+        seed: u64,
+    ) -> Result<Self, Error> {
+        let mut leaves = Leaves::new();
+        let built_in = leaves.manifest().clone();
+        let is_scripted = |name: &str| scripts.iter().any(|script| script.name() == name);
+        let unscripted = manifest
+            .nodes()
+            .filter(|&node| built_in.get(&node.name) != Some(node) && !is_scripted(&node.name));
+        let stand_ins = unscripted.clone().map(|leaf| (Script::idle(leaf), Some(leaf)));
+        for (script, declared) in stand_ins.chain(scripts.iter().map(|script| (script.clone(), None))) {
+            script
+                .add_to(&mut leaves, declared)
+                .expect("scripts and manifests are checked when they are made");
+        }
+        let mut engine = Engine::new(leaves).with_seed(seed);
+        engine.load(sources);
+        let agent = engine.spawn(tree)?;
+        Ok(Self {
+            engine,
+            agent,
+            cue: Cue::default(),
+            unscripted: unscripted.map(|leaf| leaf.name.clone()).collect(),
+        })
+    }
+
+    /// The game's leaves that the tree uses without a script. Of these, conditions fail, actions
+    /// succeed and tasks run for ever, all without events.
+    pub fn unscripted(&self) -> BTreeSet<&str> {
+        let nodes = self.engine.outline(self.agent).into_iter().flat_map(|outline| &outline.nodes);
+        nodes.map(|node| node.type_name.as_str()).filter(|name| self.unscripted.contains(*name)).collect()
+    }
+
+    /// Runs the next tick, `dt` seconds after the last.
+    pub fn tick(&mut self, dt: f64) -> DryTick {
+        let status = self.engine.tick(self.agent, (), &self.cue, dt).expect("the agent is never removed");
+        self.cue.tick += 1;
+        DryTick { tick: self.cue.tick - 1, status, events: self.cue.events.take() }
+    }
+
+    /// Hot-reloads `sources`. Halts that this causes come first in the next tick.
+    pub fn load(&mut self, sources: &Sources) -> Report {
+        self.engine.load(sources)
+    }
+
+    /// The type names of the running tasks, scripted or not.
+    pub fn running_tasks(&self) -> impl Iterator<Item = &str> {
+        self.engine.running_tasks(self.agent)
+    }
+
+    /// The agent's vars.
+    pub fn vars(&self) -> Vec<(String, Value)> {
+        self.engine.vars(self.agent)
+    }
+}
+
+impl fmt::Debug for DryRun {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("DryRun")
+            .field("engine", &self.engine)
+            .field("tick", &self.cue.tick)
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,13 @@
+//! The sizes past which input is refused.
+
+/// Bytes in one file.
+pub(crate) const FILE_BYTES: usize = 16 << 20;
+/// Nodes from the root to a leaf, subtrees included.
+pub(crate) const DEPTH: usize = 128;
+/// Nodes in one tree, subtrees included.
+pub(crate) const NODES: usize = 100_000;
+/// Values of settings, params and vars in one tree. Params and subtrees can repeat a large value
+/// many times, so the size of the files does not bound this.
+pub(crate) const VALUES: usize = 4_000_000;
+/// Open brackets: two for each level of nodes, and room for a leaf's settings.
+pub(crate) const BRACKETS: usize = 2 * DEPTH + 32;

@@ -1,0 +1,219 @@
+//! Mistakes in files, with their place, cause and likely fix.
+
+use std::borrow::Cow;
+use std::fmt;
+use std::ops::Deref;
+
+use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+
+use crate::Source;
+use crate::syntax::Span;
+
+/// Bytes of the source line that are shown on each side of a problem.
+const EXCERPT_BYTES: usize = 160;
+
+/// Whether a problem stops a file from loading.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Severity {
+    /// The file does not load.
+    Error,
+    /// The file loads, but probably does not do what was meant.
+    Warning,
+}
+
+impl fmt::Display for Severity {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(if *self == Self::Error { "error" } else { "warning" })
+    }
+}
+
+/// One mistake. It displays with its source line; `{:#}` adds terminal colours.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Problem {
+    /// Error or warning.
+    pub severity: Severity,
+    /// The file as it was when checked.
+    pub source: Source,
+    /// The place in that file.
+    pub span: Span,
+    /// The cause, on one line.
+    pub message: String,
+    /// The likely fix.
+    pub help: Option<String>,
+}
+
+impl Problem {
+    /// A mistake that stops `source` from loading.
+    pub fn error(source: &Source, span: Span, message: impl Into<String>) -> Self {
+        Self { severity: Severity::Error, source: source.clone(), span, message: message.into(), help: None }
+    }
+
+    /// Something in `source` that was probably not meant.
+    pub fn warning(source: &Source, span: Span, message: impl Into<String>) -> Self {
+        Self { severity: Severity::Warning, ..Self::error(source, span, message) }
+    }
+
+    /// Adds the likely fix.
+    #[must_use]
+    pub fn with_help(self, help: impl Into<String>) -> Self {
+        self.with_any_help(Some(help.into()))
+    }
+
+    pub(crate) fn with_any_help(self, help: Option<String>) -> Self {
+        Self { help, ..self }
+    }
+
+    /// The file's path, or `NAME.ron` for text in memory.
+    pub fn file(&self) -> String {
+        self.source
+            .path()
+            .map_or_else(|| format!("{}.ron", self.source.name()), |path| path.display().to_string())
+    }
+
+    /// The line, from 1.
+    pub fn line(&self) -> usize {
+        self.source.position(self.span.start).0
+    }
+
+    /// The column in characters, from 1.
+    pub fn column(&self) -> usize {
+        self.source.position(self.span.start).1
+    }
+
+    /// The part of the source line around the problem, and the problem's place in that.
+    fn excerpt(&self) -> (&str, Span) {
+        let text = self.source.text();
+        let at = text.floor_char_boundary(self.span.start);
+        let before = &text[text.floor_char_boundary(at.saturating_sub(EXCERPT_BYTES))..at];
+        let before = before.rsplit(['\n', '\u{feff}']).next().unwrap_or(before);
+        let after = &text[at..text.floor_char_boundary(at + EXCERPT_BYTES)];
+        let after = after.split(['\n', '\r']).next().unwrap_or(after);
+        let length = after.floor_char_boundary(self.span.end.saturating_sub(at));
+        (&text[at - before.len()..at + after.len()], Span::new(before.len(), before.len() + length))
+    }
+}
+
+impl fmt::Display for Problem {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let level = if self.severity == Severity::Error { Level::ERROR } else { Level::WARNING };
+        let (excerpt, span) = self.excerpt();
+        // The renderer would count the column from the start of the excerpt, so the place is given apart.
+        let place = annotate_snippets::Origin::path(self.file()).line(self.line()).char_column(self.column());
+        let snippet = (!excerpt.trim().is_empty()).then(|| {
+            Snippet::source(excerpt)
+                .line_start(self.line())
+                .annotation(AnnotationKind::Primary.span(span.range()))
+        });
+        let help = self.help.as_ref().map(|help| Level::HELP.message(help));
+        let group = Group::with_title(level.primary_title(&self.message))
+            .element(place)
+            .elements(snippet)
+            .elements(help);
+        let renderer = if f.alternate() { Renderer::styled() } else { Renderer::plain() };
+        f.write_str(&renderer.render(&[group]))
+    }
+}
+
+impl std::error::Error for Problem {}
+
+/// Problems in order of file and place, each once.
+#[derive(Clone, Default, PartialEq)]
+pub struct Problems(Vec<Problem>);
+
+impl Problems {
+    /// True if any is an error rather than a warning.
+    pub fn has_errors(&self) -> bool {
+        self.errors().next().is_some()
+    }
+
+    /// The errors, without the warnings.
+    pub fn errors(&self) -> impl Iterator<Item = &Problem> {
+        self.iter().filter(|problem| problem.severity == Severity::Error)
+    }
+}
+
+impl Deref for Problems {
+    type Target = [Problem];
+
+    fn deref(&self) -> &[Problem] {
+        &self.0
+    }
+}
+
+impl FromIterator<Problem> for Problems {
+    fn from_iter<I: IntoIterator<Item = Problem>>(problems: I) -> Self {
+        fn key(problem: &Problem) -> impl Ord {
+            let source = &problem.source;
+            (source.name(), source.path(), problem.span.start, &problem.message, problem.severity)
+        }
+        let mut problems: Vec<Problem> = problems.into_iter().collect();
+        problems.sort_by(|a, b| key(a).cmp(&key(b)));
+        problems.dedup_by(|a, b| key(a) == key(b));
+        Self(problems)
+    }
+}
+
+impl From<Problem> for Problems {
+    fn from(problem: Problem) -> Self {
+        Self(vec![problem])
+    }
+}
+
+impl IntoIterator for Problems {
+    type Item = Problem;
+    type IntoIter = std::vec::IntoIter<Problem>;
+
+    fn into_iter(self) -> Self::IntoIter {
+        self.0.into_iter()
+    }
+}
+
+impl fmt::Display for Problems {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for (index, problem) in self.iter().enumerate() {
+            f.write_str(if index == 0 { "" } else { "\n\n" })?;
+            fmt::Display::fmt(problem, f)?;
+        }
+        Ok(())
+    }
+}
+
+/// As `Display`, so that `unwrap` and `?` in `main` print something readable.
+impl fmt::Debug for Problems {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{self}")
+    }
+}
+
+impl std::error::Error for Problems {}
+
+/// The candidate that `name` is most likely a slip for, if any is close.
+///
+/// ```
+/// assert_eq!(sortie::nearest("sequnce", ["Fallback", "Sequence"]), Some("Sequence"));
+/// ```
+pub fn nearest<'c>(name: &str, candidates: impl IntoIterator<Item = &'c str>) -> Option<&'c str> {
+    // Comparing costs the product of the lengths, and nobody types names this long.
+    const LONGEST: usize = 100;
+    let name = (name.len() <= LONGEST).then(|| name.to_lowercase())?;
+    let allowed = name.chars().count().div_ceil(3);
+    let scored =
+        candidates.into_iter().filter(|candidate| candidate.len() <= LONGEST).filter_map(|candidate| {
+            let lower = candidate.to_lowercase();
+            let distance = strsim::osa_distance(&name, &lower);
+            let is_part =
+                name.len().min(lower.len()) >= 3 && (lower.contains(&name) || name.contains(&lower));
+            (distance <= allowed || is_part).then_some((distance, candidate))
+        });
+    scored.min().map(|(_, candidate)| candidate)
+}
+
+/// A user's text, cut to what fits in a message.
+pub(crate) fn abridge(text: &str) -> Cow<'_, str> {
+    let cut = text.char_indices().enumerate().find(|(count, (_, c))| *count == 60 || c.is_control());
+    match cut {
+        Some((_, (end, _))) => format!("{}…", &text[..end]).into(),
+        None => text.into(),
+    }
+}

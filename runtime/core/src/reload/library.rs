@@ -1,0 +1,96 @@
+//! Decides which changed files take effect.
+
+use std::collections::BTreeSet;
+
+use crate::check::Checker;
+use crate::{CallGraph, Manifest, Outline, Problems, Source, Sources};
+
+#[derive(Default)]
+pub(crate) struct Library {
+    /// Each file as it was last given.
+    pub(crate) latest: Sources,
+    /// Each tree as it last took effect. Together these have no errors.
+    pub(crate) accepted: Sources,
+    /// Of the latest files.
+    pub(crate) problems: Problems,
+}
+
+/// What checking a set of trees found.
+struct Verdict {
+    /// Trees with errors, their own or a subtree's, alone or as the game calls them.
+    failing: BTreeSet<String>,
+    problems: Problems,
+    graph: CallGraph,
+}
+
+impl Library {
+    /// This library with `changes`. Changed trees are taken back until the rest has no errors,
+    /// also for the overrides of the calls `in_use`.
+    pub(super) fn with(&self, changes: &Sources, manifest: &Manifest, in_use: &[&Outline]) -> Self {
+        let mut latest = self.latest.clone();
+        // An unchanged file keeps the syntax that has been parsed for it.
+        latest.extend(
+            changes
+                .iter()
+                .filter(|&source| {
+                    self.latest
+                        .get(source.name())
+                        .is_none_or(|old| old != source || old.path() != source.path())
+                })
+                .cloned(),
+        );
+        let mut accepted = self.accepted.clone();
+        accepted.extend(latest.trees().cloned());
+        let calls: Vec<(&str, Source)> =
+            in_use.iter().map(|outline| (outline.call.tree(), outline.call.to_source())).collect();
+        let mut verdict = Verdict::of(&accepted, &calls, manifest);
+        let problems = std::mem::take(&mut verdict.problems);
+        while !verdict.failing.is_empty() {
+            let is_changed = |name: &&str| accepted.get(name) != self.accepted.get(name);
+            let is_deleted = |name: &&str| {
+                latest.get(name).is_some_and(|source| {
+                    !source.is_readable() && source.path().is_some_and(|path| !path.exists())
+                })
+            };
+            let is_unused = |name: &&str| in_use.iter().all(|outline| outline.sources.get(name).is_none());
+            let failing = verdict.failing.iter().map(String::as_str);
+            let mut culprits: Vec<&str> = failing.clone().filter(is_changed).collect();
+            if culprits.is_empty() {
+                // The last good text of a deleted tree that nobody runs must not hold up its subtrees.
+                let stale: Vec<&str> = failing.clone().filter(is_deleted).filter(is_unused).collect();
+                if stale.iter().filter_map(|name| accepted.remove(name)).count() > 0 {
+                    verdict = Verdict::of(&accepted, &calls, manifest);
+                    continue;
+                }
+                let reached = failing.flat_map(|name| verdict.graph.called_from(name));
+                culprits = reached.filter(|name| accepted.get(name) != self.accepted.get(name)).collect();
+            }
+            if culprits.is_empty() {
+                accepted = self.accepted.clone();
+                break;
+            }
+            for name in culprits {
+                accepted.remove(name);
+                accepted.extend(self.accepted.get(name).cloned());
+            }
+            verdict = Verdict::of(&accepted, &calls, manifest);
+        }
+        Self { latest, accepted, problems }
+    }
+}
+
+impl Verdict {
+    fn of(trees: &Sources, calls: &[(&str, Source)], manifest: &Manifest) -> Self {
+        let mut checker = Checker::new(trees, manifest);
+        let mut failing: BTreeSet<String> = trees
+            .iter()
+            .filter(|source| checker.tree(source).is_none())
+            .map(|source| source.name().to_owned())
+            .collect();
+        failing.extend(
+            calls.iter().filter(|(_, call)| checker.call(call).is_none()).map(|&(tree, _)| tree.to_owned()),
+        );
+        let (problems, graph) = checker.finish();
+        Self { failing, problems, graph }
+    }
+}

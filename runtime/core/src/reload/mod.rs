@@ -1,0 +1,70 @@
+//! Old program + new program + agent state -> agent state.
+
+mod library;
+mod matching;
+mod plan;
+mod report;
+#[cfg(feature = "watch")]
+mod watch;
+
+use std::sync::Arc;
+
+pub(crate) use library::Library;
+pub use report::Report;
+#[cfg(feature = "watch")]
+pub(crate) use watch::Watcher;
+
+use self::plan::Plan;
+use crate::run::Program;
+use crate::{Host, Leaves, Place, Sources, TreeCall};
+
+/// All of a reload that does not depend on the agents, and so can be done on another thread.
+pub(crate) struct Reload<H: Host> {
+    pub(crate) library: Library,
+    /// One for each program in use that changes.
+    pub(crate) plans: Vec<Plan<H>>,
+    pub(crate) report: Report,
+}
+
+impl<H: Host> Reload<H> {
+    pub(crate) fn prepare(
+        leaves: &Leaves<H>,
+        old: &Library,
+        in_use: &[Arc<Program<H>>],
+        changes: &Sources,
+    ) -> Self {
+        let outlines: Vec<_> = in_use.iter().map(|program| &*program.outline).collect();
+        let library = old.with(changes, leaves.manifest(), &outlines);
+        let is_outdated = |program: &&Arc<Program<H>>| {
+            program.sources().iter().any(|source| library.accepted.get(source.name()) != Some(source))
+        };
+        let plans = in_use
+            .iter()
+            .filter(is_outdated)
+            .filter_map(|program| Plan::new(program, &library.accepted, leaves))
+            .collect();
+        Self { report: Report::of_change(old, &library), library, plans }
+    }
+}
+
+/// Where the nodes at `places` are after a reload; `None` for those that are gone.
+pub(crate) fn follow_places<'p, H: Host>(
+    leaves: &Leaves<H>,
+    old: &Library,
+    new: &Library,
+    plans: &[Plan<H>],
+    places: impl Iterator<Item = &'p Place>,
+) -> Vec<Option<Place>> {
+    let follow = |place: &Place| {
+        let before = old.accepted.get(&place.tree);
+        if before.is_none() || before == new.accepted.get(&place.tree) {
+            return Some(place.clone());
+        }
+        // No agent need be on the tree yet, so it may have no plan.
+        plans.iter().find_map(|plan| plan.follow(place)).or_else(|| {
+            let alone = Program::compile(&TreeCall::new(&*place.tree), &old.accepted, leaves).ok()?;
+            Plan::new(&Arc::new(alone), &new.accepted, leaves)?.follow(place)
+        })
+    };
+    places.map(follow).collect()
+}

@@ -1,0 +1,98 @@
+//! What a load tells the game.
+
+use std::collections::HashSet;
+use std::fmt;
+
+use super::Library;
+use crate::{AgentId, Error, Problem, Problems, Source};
+
+/// The most names that the summary lists.
+const MOST_NAMES: usize = 6;
+
+/// What a load, a reload or a restore did. It displays as its problems and a summary line;
+/// `{:#}` adds terminal colours.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Report {
+    /// The trees whose new text took effect.
+    pub changed: Vec<String>,
+    /// The trees whose new text did not, for its own errors or those of a tree tied to it.
+    pub held: Vec<String>,
+    /// Agents on changed trees that went on without a halt.
+    pub went_on: usize,
+    /// Running tasks that the new trees no longer have.
+    pub halted: usize,
+    /// After a restore: running tasks that start afresh, as their state was not saved or no longer decodes.
+    pub restarted: usize,
+    /// The problems in the files that changed, and any new ones that they cause elsewhere.
+    pub problems: Problems,
+    /// Changes of tree that leaves asked for in vain.
+    pub refused_switches: Vec<(AgentId, Error)>,
+}
+
+impl Report {
+    pub(super) fn of_change(old: &Library, new: &Library) -> Self {
+        let name = |source: &Source| source.name().to_owned();
+        let is_new = |source: &Source| old.latest.get(source.name()) != Some(source);
+        let changed = new.accepted.iter().filter(|&source| old.accepted.get(source.name()) != Some(source));
+        let held: Vec<String> = new
+            .latest
+            .trees()
+            .filter(|&source| is_new(source) && new.accepted.get(source.name()) != Some(source))
+            .map(name)
+            .collect();
+        let key = |problem: &Problem| (name(&problem.source), problem.span, problem.message.clone());
+        let known: HashSet<_> = old.problems.iter().map(key).collect();
+        // An old error may be why a tree is held, so it is then told again.
+        let is_news = |problem: &&Problem| is_new(&problem.source) || !known.contains(&key(problem));
+        let is_cause = |problem: &&Problem| !held.is_empty() && problem.severity == crate::Severity::Error;
+        let problems =
+            new.problems.iter().filter(|problem| is_news(problem) || is_cause(problem)).cloned().collect();
+        Self { changed: changed.map(name).collect(), held, problems, ..Self::default() }
+    }
+
+    /// The report on one line, without its problems.
+    pub fn summary(&self) -> String {
+        let mut parts = Vec::new();
+        if !self.changed.is_empty() {
+            let (went_on, halted) = (count(self.went_on, "agent"), count(self.halted, "task"));
+            parts.push(format!("reloaded {}: {went_on} went on, {halted} halted", list(&self.changed)));
+        }
+        if !self.held.is_empty() {
+            parts.push(format!(
+                "held back {}: {}",
+                list(&self.held),
+                count(self.problems.errors().count(), "error")
+            ));
+        }
+        if self.restarted > 0 {
+            parts.push(format!("{} to start afresh", count(self.restarted, "task")));
+        }
+        parts.extend(self.refused_switches.iter().map(|(agent, _)| format!("{agent} keeps its tree")));
+        if parts.is_empty() { "no tree changed".to_owned() } else { parts.join("; ") }
+    }
+}
+
+fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+fn list(names: &[String]) -> String {
+    match names.split_at_checked(MOST_NAMES) {
+        Some((first, rest)) if !rest.is_empty() => format!("{} and {} more", first.join(", "), rest.len()),
+        _ => names.join(", "),
+    }
+}
+
+impl fmt::Display for Report {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for problem in self.problems.iter() {
+            fmt::Display::fmt(problem, f)?;
+            f.write_str("\n\n")?;
+        }
+        for (_, error) in &self.refused_switches {
+            writeln!(f, "error: {error}")?;
+        }
+        f.write_str(&self.summary())
+    }
+}

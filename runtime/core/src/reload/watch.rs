@@ -1,0 +1,87 @@
+//! Prepares the reloads of a watched folder off the game's thread.
+
+use std::collections::BTreeSet;
+use std::io;
+use std::path::Path;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use super::{Library, Reload};
+use crate::run::Program;
+use crate::{FolderWatch, Host, Leaves, Sources};
+
+/// Files that the engine has yet to take.
+pub(crate) struct Change<H: Host> {
+    pub(crate) sources: Sources,
+    /// The reload, for the engine as it was at this revision.
+    pub(crate) prepared: Option<(u64, Reload<H>)>,
+}
+
+/// The engine, as far as a reload depends on it.
+struct Base<H: Host> {
+    revision: u64,
+    library: Arc<Library>,
+    in_use: Vec<Arc<Program<H>>>,
+}
+
+/// Locked only to put something in or take it out, so the game never waits.
+struct Desk<H: Host> {
+    base: Option<Arc<Base<H>>>,
+    change: Option<Change<H>>,
+}
+
+pub(crate) struct Watcher<H: Host> {
+    desk: Arc<Mutex<Desk<H>>>,
+    informed_of: Option<u64>,
+    _folder: FolderWatch,
+}
+
+fn lock<T>(desk: &Mutex<T>) -> MutexGuard<'_, T> {
+    desk.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+impl<H: Host> Watcher<H> {
+    pub(crate) fn start(folder: &Path, known: Sources, leaves: Arc<Leaves<H>>) -> io::Result<Self> {
+        let desk = Arc::new(Mutex::new(Desk { base: None, change: None }));
+        let shared = Arc::clone(&desk);
+        let mut other_files: BTreeSet<String> =
+            known.iter().filter(|source| !source.is_tree()).map(|source| source.name().to_owned()).collect();
+        let folder = FolderWatch::start(folder, known, move |changes| {
+            // Scenarios and the like are none of the engine's business, even when they vanish.
+            other_files.extend(
+                changes.iter().filter(|source| !source.is_tree()).map(|source| source.name().to_owned()),
+            );
+            other_files.retain(|name| changes.get(name).is_none_or(|source| source.kind() != Some("Tree")));
+            let trees: Vec<_> =
+                changes.into_iter().filter(|source| !other_files.contains(source.name())).collect();
+            if trees.is_empty() {
+                return;
+            }
+            let (base, untaken) = {
+                let mut desk = lock(&shared);
+                (desk.base.clone(), desk.change.take())
+            };
+            let mut sources = untaken.map(|change| change.sources).unwrap_or_default();
+            sources.extend(trees);
+            let prepared = base
+                .map(|base| (base.revision, Reload::prepare(&leaves, &base.library, &base.in_use, &sources)));
+            lock(&shared).change = Some(Change { sources, prepared });
+        })?;
+        Ok(Self { desk, informed_of: None, _folder: folder })
+    }
+
+    pub(crate) fn take(&self) -> Option<Change<H>> {
+        lock(&self.desk).change.take()
+    }
+
+    pub(crate) fn keep_informed(
+        &mut self,
+        revision: u64,
+        library: &Arc<Library>,
+        in_use: impl FnOnce() -> Vec<Arc<Program<H>>>,
+    ) {
+        if self.informed_of.replace(revision) != Some(revision) {
+            let base = Arc::new(Base { revision, library: Arc::clone(library), in_use: in_use() });
+            lock(&self.desk).base = Some(base);
+        }
+    }
+}

@@ -1,0 +1,138 @@
+//! The one statement of what each node does. Every function works on a set of rows at once.
+
+mod composites;
+mod decorators;
+
+use super::memory::{Flags, Tally};
+use super::program::{Node, Op, siblings};
+use super::{Batch, Column, Outcome, Rows};
+use crate::observe::Recorder;
+use crate::{HaltCause, Happening, Host, Status};
+
+/// One walk over a program for one page. With a `Recorder` that is `()`, observing costs nothing.
+pub(super) struct Executor<'t, 'a, 'w, H: Host, R> {
+    pub(super) nodes: &'t [Node<H>],
+    pub(super) flags: &'t mut [Flags],
+    pub(super) columns: &'t mut [Box<dyn Column>],
+    pub(super) tallies: &'t mut [Tally],
+    pub(super) tallies_per_row: usize,
+    pub(super) batch: Batch<'t, 'a, 'w, H>,
+    pub(super) recorder: R,
+}
+
+impl<'t, H: Host, R: Recorder> Executor<'t, '_, '_, H, R> {
+    /// Ticks `node` for `rows`, of which there is at least one.
+    #[inline(always)]
+    pub(super) fn tick(&mut self, node: usize, rows: Rows) -> Outcome {
+        let began = self.recorder.now();
+        let outcome = match &self.nodes[node].op {
+            Op::Instant(leaf) => {
+                self.record(node, Happening::Start, rows);
+                Outcome { success: leaf.tick(&mut self.batch, rows), running: Rows::NONE }
+            }
+            _ => self.tick_lasting(node, rows),
+        };
+        if R::IS_ON {
+            self.record(node, Happening::Result(Status::Success), outcome.success);
+            self.record(node, Happening::Result(Status::Failure), outcome.failure(rows));
+            self.record(node, Happening::Result(Status::Running), outcome.running);
+            self.recorder.visited(node, rows, began);
+        }
+        outcome
+    }
+
+    /// A node that can be running.
+    fn tick_lasting(&mut self, node: usize, rows: Rows) -> Outcome {
+        let starting = rows - self.flags[node].running;
+        let (op, child) = (&self.nodes[node].op, node + 1);
+        if R::IS_ON && !matches!(op, Op::Task { .. }) {
+            self.record(node, Happening::Start, starting);
+        }
+        let outcome = match *op {
+            Op::Task { ref task, column } => {
+                if !starting.is_empty() {
+                    self.halt_before_start(node, starting);
+                    self.record(node, Happening::Start, starting);
+                }
+                task.tick(&mut *self.columns[column], &mut self.batch, rows, starting)
+            }
+            Op::Sequence { is_fallback } => self.sequence(node, rows, starting, is_fallback),
+            Op::Reactive { is_fallback } => self.reactive(node, rows, starting, is_fallback),
+            Op::Parallel { need, children } => self.parallel(node, rows, need, children),
+            Op::Race => self.race(node, rows),
+            Op::RandomChoice => self.random_choice(node, rows),
+            Op::Weighted { .. } | Op::Subtree => self.tick(child, rows),
+            Op::Invert => self.tick(child, rows).mirrored(rows, true),
+            Op::Force { is_success } => {
+                Outcome { success: Rows::NONE, ..self.tick(child, rows) }.mirrored(rows, is_success)
+            }
+            Op::Repeat { is_retry, times, tally } => {
+                self.repeat(node, rows, starting, is_retry, times, tally)
+            }
+            Op::Timeout { seconds, tally } => self.timeout(node, rows, starting, seconds, tally),
+            Op::Cooldown { seconds, tally } => self.cooldown(node, rows, starting, seconds, tally),
+            Op::Every { seconds, tally } => self.every(node, rows, starting, seconds, tally),
+            Op::Instant(_) => unreachable!("`tick` runs these itself"),
+        };
+        let running = &mut self.flags[node].running;
+        *running = (*running - rows) | outcome.running;
+        outcome
+    }
+
+    /// Halts what `task` is about to pre-empt, so that the old clean-up cannot undo the new work.
+    #[inline]
+    fn halt_before_start(&mut self, task: usize, rows: Rows) {
+        let mut next = self.nodes[task].rival;
+        while let Some(rival) = next {
+            let (parent, child) = (rival.parent as usize, rival.child as usize);
+            let running_later = (rows & self.flags[parent].running) - self.flags[child].running;
+            if !running_later.is_empty() {
+                for later in siblings(self.nodes, self.nodes[child].end, self.nodes[parent].end) {
+                    self.halt(later, running_later, HaltCause::Node(task));
+                }
+            }
+            next = self.nodes[parent].rival;
+        }
+    }
+
+    /// Halts `node` for those of `rows` in which it runs.
+    #[inline(always)]
+    pub(super) fn halt(&mut self, node: usize, rows: Rows, cause: HaltCause) {
+        let rows = rows & self.flags[node].running;
+        if !rows.is_empty() {
+            self.halt_running(node, rows, cause);
+        }
+    }
+
+    fn halt_running(&mut self, node: usize, rows: Rows, cause: HaltCause) {
+        self.flags[node].running -= rows;
+        match &self.nodes[node].op {
+            Op::Task { task, column } => task.halt(&mut *self.columns[*column], &mut self.batch, rows),
+            _ => self.halt_children(node, rows, cause),
+        }
+        self.record(node, Happening::Halt(cause), rows);
+    }
+
+    /// Halts the children of `node` from left to right, and erases its notes on them.
+    #[inline]
+    fn halt_children(&mut self, node: usize, rows: Rows, cause: HaltCause) {
+        for child in self.children(node) {
+            self.flags[child].marked -= rows;
+            self.flags[child].succeeded -= rows;
+            self.halt(child, rows, cause);
+        }
+    }
+
+    #[inline(always)]
+    fn children(&self, node: usize) -> impl Iterator<Item = usize> + Clone + use<'t, H, R> {
+        siblings(self.nodes, node + 1, self.nodes[node].end)
+    }
+
+    /// Notes that leaves have left since the last event belong to this one.
+    #[inline(always)]
+    fn record(&mut self, node: usize, what: Happening, rows: Rows) {
+        if R::IS_ON && !rows.is_empty() {
+            self.recorder.record(node, what, rows, self.batch.outbox.take_notes());
+        }
+    }
+}

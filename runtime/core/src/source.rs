@@ -1,0 +1,220 @@
+//! One file's text.
+
+use std::fmt;
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
+
+use crate::syntax::{self, Span, Syntax, SyntaxError, TokenKind};
+use crate::{Problem, Problems, Setting, check, limits};
+
+/// First names of the files that may lie among trees without being one.
+const OTHER_KINDS: [&str; 4] = ["Scenario", "Manifest", "Tests", "Snapshot"];
+
+/// Bytes between the places whose line and column are kept, so that a look-up is quick even in a
+/// file of one huge line.
+const MILESTONE_BYTES: usize = 512;
+
+/// The text of one RON file, on disk or in memory. It is parsed at most once, and cheap to clone.
+///
+/// A file that cannot be read is still a `Source`: the cause is reported with the other problems.
+#[derive(Clone)]
+pub struct Source(Arc<Inner>);
+
+struct Inner {
+    name: String,
+    path: Option<PathBuf>,
+    text: String,
+    unreadable: Option<SyntaxError>,
+    syntax: OnceLock<Result<Syntax, SyntaxError>>,
+    milestones: OnceLock<Vec<(usize, usize)>>,
+}
+
+impl Source {
+    /// Text in memory. A tree's `name` is its path in the tree folder, without `.ron`.
+    pub fn new(name: impl Into<String>, text: impl Into<String>) -> Self {
+        Self::build(name.into(), None, text.into(), None)
+    }
+
+    /// Reads the file at `path`.
+    pub fn from_file(name: impl Into<String>, path: impl Into<PathBuf>) -> Self {
+        let path = path.into();
+        let (text, unreadable) = match read_bounded(&path) {
+            Ok(bytes) => decode(bytes),
+            Err(cause) if cause.kind() == io::ErrorKind::NotFound => {
+                (String::new(), at_start("the file is missing".into()))
+            }
+            Err(cause) => (String::new(), at_start(format!("cannot read the file: {cause}"))),
+        };
+        Self::build(name.into(), Some(path), text, unreadable)
+    }
+
+    /// The same file with other text, as while it is being edited.
+    pub fn with_text(&self, text: impl Into<String>) -> Self {
+        Self::build(self.0.name.clone(), self.0.path.clone(), text.into(), None)
+    }
+
+    /// The same file under another name.
+    pub fn with_name(&self, name: impl Into<String>) -> Self {
+        Self::build(name.into(), self.0.path.clone(), self.0.text.clone(), self.0.unreadable.clone())
+    }
+
+    fn build(
+        name: String,
+        path: Option<PathBuf>,
+        mut text: String,
+        mut unreadable: Option<SyntaxError>,
+    ) -> Self {
+        if text.len() > limits::FILE_BYTES {
+            (text, unreadable) = (String::new(), too_large());
+        }
+        let (syntax, milestones) = (OnceLock::new(), OnceLock::new());
+        Self(Arc::new(Inner { name, path, text, unreadable, syntax, milestones }))
+    }
+
+    /// The name by which trees and games call it.
+    pub fn name(&self) -> &str {
+        &self.0.name
+    }
+
+    /// The file that it was read from.
+    pub fn path(&self) -> Option<&Path> {
+        self.0.path.as_deref()
+    }
+
+    /// The text, byte for byte if the file [is readable](Self::is_readable).
+    pub fn text(&self) -> &str {
+        &self.0.text
+    }
+
+    /// False for a file that is missing, too large or not UTF-8. Saving its text would lose data.
+    pub fn is_readable(&self) -> bool {
+        self.0.unreadable.is_none()
+    }
+
+    /// The first name in the file, such as `Tree` or `Scenario`, even if a syntax error follows.
+    pub fn kind(&self) -> Option<&str> {
+        let mut in_header = false;
+        for token in syntax::tokens(self.text()) {
+            match token.kind {
+                TokenKind::Mark('#') => in_header = true,
+                TokenKind::Mark(']') if in_header => in_header = false,
+                TokenKind::Comment => {}
+                _ if in_header => {}
+                kind => return (kind == TokenKind::Name).then(|| &self.text()[token.span.range()]),
+            }
+        }
+        None
+    }
+
+    /// True unless this is one of Sortie's other files, so that a spoilt tree is never passed over.
+    pub fn is_tree(&self) -> bool {
+        !self.kind().is_some_and(|kind| OTHER_KINDS.contains(&kind))
+    }
+
+    /// The parsed text.
+    ///
+    /// # Errors
+    /// Why the file could not be read, or its first syntax error.
+    pub fn syntax(&self) -> Result<&Syntax, Problem> {
+        let parse = || self.0.unreadable.clone().map_or_else(|| syntax::parse(self.text()), Err);
+        self.0.syntax.get_or_init(parse).as_ref().map_err(|error| {
+            Problem::error(self, error.span, &error.message).with_any_help(error.help.clone())
+        })
+    }
+
+    /// Reads the whole file as a type that derives [`Setting`], with the checker that trees use.
+    ///
+    /// A top-level `version` above its declared `max` is refused as coming from a newer release.
+    ///
+    /// # Errors
+    /// Every mistake in the file.
+    pub fn read<T: Setting>(&self) -> Result<T, Problems> {
+        check::read_file(self, &T::setting_type()).map(|data| T::build(&data))
+    }
+
+    /// The line and column of a byte, both from 1. Columns count characters.
+    pub fn position(&self, offset: usize) -> (usize, usize) {
+        let bytes = self.text().trim_start_matches('\u{feff}').as_bytes();
+        let offset = offset.saturating_sub(self.text().len() - bytes.len()).min(bytes.len());
+        let milestones = self.0.milestones.get_or_init(|| {
+            let later = bytes.chunks(MILESTONE_BYTES).scan((1, 1), |position, chunk| {
+                *position = advance(*position, chunk);
+                Some(*position)
+            });
+            std::iter::once((1, 1)).chain(later).collect()
+        });
+        let milestone = offset / MILESTONE_BYTES;
+        advance(milestones[milestone], &bytes[milestone * MILESTONE_BYTES..offset])
+    }
+}
+
+fn advance(from: (usize, usize), bytes: &[u8]) -> (usize, usize) {
+    bytes.iter().fold(from, |(line, column), byte| match byte {
+        b'\n' => (line + 1, 1),
+        0x80..=0xbf => (line, column),
+        _ => (line, column + 1),
+    })
+}
+
+fn read_bounded(path: &Path) -> io::Result<Vec<u8>> {
+    // Opening a pipe or a device could block for ever.
+    if !path.metadata()?.is_file() {
+        return Err(io::Error::other("it is not a regular file"));
+    }
+    let mut bytes = Vec::new();
+    File::open(path)?.take(limits::FILE_BYTES as u64 + 1).read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
+
+fn at_start(message: String) -> Option<SyntaxError> {
+    Some(SyntaxError::new(Span::default(), message))
+}
+
+fn too_large() -> Option<SyntaxError> {
+    at_start(format!("the file is larger than the limit of {} MiB", limits::FILE_BYTES >> 20))
+}
+
+/// The text, or as much as can be shown of it, and why it is not UTF-8.
+fn decode(bytes: Vec<u8>) -> (String, Option<SyntaxError>) {
+    let save_as_utf8 = |error: SyntaxError| Some(error.with_help("save it again with the encoding UTF-8"));
+    let wide = match bytes.as_slice() {
+        _ if bytes.len() > limits::FILE_BYTES => return (String::new(), too_large()),
+        [0xff, 0xfe, 0, 0, ..] | [0, 0, 0xfe, 0xff, ..] => Some("UTF-32"),
+        [0xff, 0xfe, ..] | [0xfe, 0xff, ..] | [0, 1..=0x7f, ..] | [1..=0x7f, 0, ..] => Some("UTF-16"),
+        _ => None,
+    };
+    if let Some(encoding) = wide {
+        let message = format!("the file is encoded as {encoding}, not UTF-8");
+        return (String::new(), save_as_utf8(SyntaxError::new(Span::default(), message)));
+    }
+    let error = match String::from_utf8(bytes) {
+        Ok(text) => return (text, None),
+        Err(error) => error,
+    };
+    let at = error.utf8_error().valid_up_to();
+    let message = match error.utf8_error().error_len() {
+        None => "the file is not UTF-8: it is cut off inside a character, or is Latin-1".to_owned(),
+        Some(_) => format!(
+            "the file is not UTF-8: byte 0x{:02X} suggests Latin-1 or Windows-1252",
+            error.as_bytes()[at]
+        ),
+    };
+    let text = String::from_utf8_lossy(error.as_bytes()).into_owned();
+    (text, save_as_utf8(SyntaxError::new(Span::new(at, at), message)))
+}
+
+/// Equal if the name and the contents are.
+impl PartialEq for Source {
+    fn eq(&self, other: &Self) -> bool {
+        let (a, b) = (&self.0, &other.0);
+        Arc::ptr_eq(a, b) || (a.name == b.name && a.text == b.text && a.unreadable == b.unreadable)
+    }
+}
+
+impl fmt::Debug for Source {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Source({:?}, {} bytes)", self.name(), self.text().len())
+    }
+}

@@ -1,0 +1,186 @@
+//! RON with nothing lost: every value, name and comment keeps its place in the text.
+//!
+//! Tools change a file by splicing its text at these spans, never by printing it again.
+//!
+//! ```
+//! let text = "Wait(seconds: 2) // a breather";
+//! let syntax = sortie::syntax::parse(text)?;
+//! let seconds = syntax.root.as_call().unwrap().field("seconds").unwrap();
+//! assert_eq!(&text[seconds.span.range()], "2");
+//! assert_eq!(&text[syntax.comments[0].range()], "// a breather");
+//! # Ok::<(), sortie::syntax::SyntaxError>(())
+//! ```
+
+mod diagnose;
+mod lexer;
+mod literal;
+mod parser;
+
+use std::ops::Range;
+
+use serde::{Deserialize, Serialize};
+
+pub use lexer::{Token, TokenKind, tokens};
+pub use literal::{Number, quote};
+pub use parser::parse;
+
+/// A range of bytes in a text.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct Span {
+    /// The first byte.
+    pub start: usize,
+    /// One past the last byte.
+    pub end: usize,
+}
+
+impl Span {
+    /// The bytes from `start` up to `end`.
+    pub const fn new(start: usize, end: usize) -> Self {
+        Self { start, end }
+    }
+
+    /// The same bytes, for slicing.
+    pub const fn range(self) -> Range<usize> {
+        self.start..self.end
+    }
+}
+
+/// A parsed file.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Syntax {
+    /// The file's one value.
+    pub root: Expr,
+    /// Every comment in order, without the line break that ends it.
+    pub comments: Vec<Span>,
+}
+
+/// A value and its place.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Expr {
+    /// From its first character to its last.
+    pub span: Span,
+    /// What it is.
+    pub kind: ExprKind,
+}
+
+/// The forms that a value takes.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum ExprKind {
+    /// `true` or `false`.
+    Bool(bool),
+    /// `3`, `.5`, `1e3`, `0xff`, `inf`.
+    Number(Number),
+    /// A string, with its escapes resolved.
+    Text(String),
+    /// `Name`, `Name(a, b)`, `Name(x: a)`, or parentheses with no name.
+    Call(Box<Call>),
+    /// `[a, b]`.
+    List(Vec<Expr>),
+    /// `{key: value}`.
+    Map(Vec<(Expr, Expr)>),
+    /// RON that no setting takes: a character or bytes.
+    Other,
+}
+
+/// A name, parentheses, or both.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Call {
+    /// The name before the parentheses.
+    pub name: Option<Name>,
+    /// From `(` to `)`, both included.
+    pub parens: Option<Span>,
+    /// What the parentheses hold. Either all have names or none has.
+    pub args: Vec<Arg>,
+}
+
+/// One item between parentheses.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Arg {
+    /// The name before the colon.
+    pub name: Option<Name>,
+    /// The value.
+    pub value: Expr,
+}
+
+/// An identifier and its place.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Name {
+    /// The identifier, without any `r#`.
+    pub text: String,
+    /// Its place.
+    pub span: Span,
+}
+
+/// Why a text is not RON.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{message}")]
+#[non_exhaustive]
+pub struct SyntaxError {
+    /// Where reading stopped.
+    pub span: Span,
+    /// The cause.
+    pub message: String,
+    /// The likely fix.
+    pub help: Option<String>,
+}
+
+impl SyntaxError {
+    pub(crate) fn new(span: Span, message: impl Into<String>) -> Self {
+        Self { span, message: message.into(), help: None }
+    }
+
+    pub(crate) fn with_help(self, help: impl Into<String>) -> Self {
+        Self { help: Some(help.into()), ..self }
+    }
+}
+
+impl Expr {
+    /// The call, if this is one.
+    pub fn as_call(&self) -> Option<&Call> {
+        match &self.kind {
+            ExprKind::Call(call) => Some(call),
+            _ => None,
+        }
+    }
+
+    /// The string, if this is one.
+    pub fn as_text(&self) -> Option<&str> {
+        match &self.kind {
+            ExprKind::Text(text) => Some(text),
+            _ => None,
+        }
+    }
+
+    /// The name, if this is a name with nothing in parentheses, such as `forever`.
+    pub fn as_word(&self) -> Option<&str> {
+        self.as_call().filter(|call| call.args.is_empty())?.name()
+    }
+
+    /// `x`, if this is `wrapper(x)`, such as `Param("x")`.
+    pub fn unwrap_call(&self, wrapper: &str) -> Option<&Expr> {
+        let call = self.as_call().filter(|call| call.name() == Some(wrapper))?;
+        match call.args.as_slice() {
+            [Arg { name: None, value }] => Some(value),
+            _ => None,
+        }
+    }
+}
+
+impl Call {
+    /// The text of the name.
+    pub fn name(&self) -> Option<&str> {
+        self.name.as_ref().map(|name| name.text.as_str())
+    }
+
+    /// The value of the first argument with this name.
+    pub fn field(&self, name: &str) -> Option<&Expr> {
+        let is_named = |arg: &&Arg| arg.name.as_ref().is_some_and(|given| given.text == name);
+        self.args.iter().find(is_named).map(|arg| &arg.value)
+    }
+}
