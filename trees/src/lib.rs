@@ -1,1 +1,49 @@
-//! Sortie's stock trees and scenarios.
+//! Sortie's stock trees and scenarios, built in.
+//!
+//! ```
+//! let stock = sortie_trees::sources();
+//! assert!(stock.get("drone").is_some());
+//! ```
+
+use sortie::{Source, Sources};
+
+/// The scenario that is flown when none is named.
+pub const DEFAULT_SCENARIO: &str = "skirmish";
+
+macro_rules! embed {
+    ($($name:literal),* $(,)?) => {
+        &[$(($name, include_str!(concat!("../", $name, ".ron")))),*]
+    };
+}
+
+const FILES: &[(&str, &str)] = embed![
+    "attack_runs",
+    "bomber",
+    "courier",
+    "drone",
+    "fighter",
+    "formation",
+    "interceptor",
+    "land",
+    "prowl",
+    "return_to_base",
+    "scrambler",
+    "skirmish",
+    "stay_alive",
+];
+
+/// Every stock file, trees and scenarios alike, named as in a tree folder.
+pub fn sources() -> Sources {
+    FILES.iter().map(|&(name, text)| Source::new(name, text)).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn every_file_in_the_folder_is_built_in() {
+        let folder = sortie::Sources::read(env!("CARGO_MANIFEST_DIR")).unwrap();
+        let names =
+            |sources: sortie::Sources| sources.iter().map(|file| file.name().to_owned()).collect::<Vec<_>>();
+        assert_eq!(names(folder), names(super::sources()));
+    }
+}

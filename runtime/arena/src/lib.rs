@@ -1,1 +1,35 @@
 //! A small deterministic space battle, flown by Sortie trees.
+//!
+//! A step is sense, think, act. Every ship decides from the same frozen picture and writes only its
+//! own pilot; then the world moves. So a seed gives the same battle on any number of threads.
+//!
+//! ```
+//! use sortie_arena::{Arena, Options, Scenario};
+//!
+//! let files = sortie_trees::sources();
+//! let scenario = Scenario::read(files.get("skirmish").unwrap())?;
+//! let mut arena = Arena::new(&scenario, &files, &Options::default().with_seconds(5.0))?;
+//! while !arena.is_over() {
+//!     arena.step();
+//! }
+//! assert_eq!(arena.summary().steps, 100);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod arena;
+mod class;
+mod limits;
+mod options;
+mod report;
+mod scenario;
+mod sense;
+mod stepping;
+mod world;
+
+pub use arena::{Arena, ArenaHost};
+pub use options::{ArenaError, Options};
+pub use report::{FlightLog, Interval, Overlay, Runs, Summary, TeamRuns, TeamSummary, Tracks};
+pub use scenario::Scenario;
+pub use sense::Picture;
+pub use sortie_drones::{BodyId, Kind, Team, Vec3};
+pub use world::{Body, Event, EventKind, Fate, Intervention, Projectile};

@@ -1,1 +1,50 @@
-//! Space-fighter flight geometry, and the Sortie leaves over it.
+//! Space-fighter behaviour for Sortie: small leaves over pure flight geometry.
+//!
+//! The leaves fly in any game. The game lends each ship as a [`Cockpit`] (the ready-made [`Drone`]
+//! will do) and its world as a [`Space`], ticks the trees, and then obeys each pilot's
+//! [`Controls`]. Units are metres, seconds and radians, but settings in trees take degrees.
+//!
+//! ```
+//! use sortie::{Engine, Host, Sources};
+//! use sortie_drones::{Drone, Pilot, Ship, Surroundings, Vec3};
+//!
+//! struct Game;
+//! impl Host for Game {
+//!     type Agent<'a> = Drone<'a>;
+//!     type World<'w> = Surroundings;
+//!     type Command = ();
+//! }
+//!
+//! let mut engine = Engine::new(sortie_drones::leaves::<Game>());
+//! engine.load(&Sources::new().with("courier", "Tree(root: FlyToGoal)"));
+//! let agent = engine.spawn("courier").unwrap();
+//!
+//! let (mut ship, mut pilot) = (Ship::fighter(), Pilot::default());
+//! ship.goal = Some(Vec3::new(0.0, 0.0, 500.0));
+//! for _ in 0..300 {
+//!     engine.tick(agent, Drone { ship: &ship, pilot: &mut pilot }, &Surroundings::default(), 0.05);
+//!     ship.fly(&pilot.controls, 0.05);
+//! }
+//! assert!(ship.body.at.distance(Vec3::new(0.0, 0.0, 500.0)) < 1.0);
+//! ```
+
+mod course;
+pub mod geometry;
+mod landing_queue;
+mod leaves;
+mod pilot;
+mod scene;
+mod squadron;
+mod view;
+
+pub use course::Course;
+pub use glam::Vec3;
+pub use landing_queue::LandingQueue;
+pub use leaves::all::*;
+pub use leaves::leaves;
+pub use pilot::{Controls, Duty, Landing, LandingPhase, Pilot, Trigger};
+pub use scene::{Scene, SceneHost};
+pub use squadron::{Slot, Squadron, Station};
+pub use view::{
+    BodyId, Cockpit, Contact, Drone, DroneHost, Kind, Ship, Space, Specs, Surroundings, Team, Threat,
+};

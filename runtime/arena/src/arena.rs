@@ -1,0 +1,200 @@
+//! A battle in progress.
+
+use std::time::{Duration, Instant};
+
+use sortie::{Engine, Host, Leaves, Problem, Problems, Sources};
+use sortie_drones::geometry::Hull;
+use sortie_drones::{BodyId, Drone, Pilot, Team};
+
+use crate::stepping::Stepper;
+use crate::world::World;
+use crate::{ArenaError, Body, Event, Intervention, Options, Picture, Projectile, Scenario};
+
+/// Below this many bodies, handing work to other threads costs more than it saves.
+const CROWD: usize = 128;
+
+/// The arena as a Sortie [`Host`]. Name it to write leaves of your own for [`Arena::with_leaves`].
+#[derive(Debug)]
+pub struct ArenaHost;
+
+impl Host for ArenaHost {
+    type Agent<'a> = Drone<'a>;
+    type World<'w> = Picture<'w>;
+    type Command = ();
+}
+
+/// A scenario in flight.
+pub struct Arena {
+    pub(crate) world: World,
+    pub(crate) engine: Engine<ArenaHost>,
+    stepper: Stepper,
+    threads: Threads,
+    problems: Problems,
+    /// Wall-clock time spent in steps, and how many. No decision depends on it.
+    pub(crate) spent: (Duration, u64),
+}
+
+enum Threads {
+    One,
+    Shared,
+    Own(rayon::ThreadPool),
+}
+
+impl Arena {
+    /// Lays a scenario out, with the drone leaves and the trees among `trees`.
+    ///
+    /// A broken tree is an error only if a ship needs it; see [`tree_problems`](Self::tree_problems).
+    pub fn new(scenario: &Scenario, trees: &Sources, options: &Options) -> Result<Self, ArenaError> {
+        Self::with_leaves(scenario, trees, options, sortie_drones::leaves())
+    }
+
+    /// The same with other leaves, usually [`sortie_drones::leaves`] and some more.
+    pub fn with_leaves(
+        scenario: &Scenario,
+        trees: &Sources,
+        options: &Options,
+        leaves: Leaves<ArenaHost>,
+    ) -> Result<Self, ArenaError> {
+        let mut world = scenario.lay_out(trees, options)?;
+        let mut engine = Engine::new(leaves).with_seed(world.seed);
+        let problems = engine.load(trees).problems;
+        for (tree, ids) in scenario.crews() {
+            for id in ids {
+                let agent = engine.spawn(tree.as_str()).map_err(|_| {
+                    let message = format!("the tree `{}` has errors, so this cannot fly", tree.value);
+                    let cause = Problem::error(scenario.source(), tree.span, message);
+                    problems.errors().cloned().chain([cause]).collect::<Problems>()
+                })?;
+                world.bodies[id as usize].agent = Some(agent);
+            }
+        }
+        let threads = if options.threads == Some(1) || world.bodies.len() < CROWD {
+            Threads::One
+        } else {
+            options.pool()?.map_or(Threads::Shared, Threads::Own)
+        };
+        Ok(Self {
+            stepper: Stepper::new(&world),
+            world,
+            engine,
+            threads,
+            problems,
+            spent: (Duration::ZERO, 0),
+        })
+    }
+
+    /// Flies one step. It goes on past the scenario's end if asked to.
+    pub fn step(&mut self) {
+        let began = Instant::now();
+        let mut step = |parallel| self.stepper.step(&mut self.world, &mut self.engine, parallel);
+        match &self.threads {
+            Threads::One => step(false),
+            Threads::Shared => step(true),
+            Threads::Own(pool) => pool.install(|| step(true)),
+        }
+        self.spent = (self.spent.0 + began.elapsed(), self.spent.1 + 1);
+    }
+
+    /// Whether the scenario's time is up.
+    pub fn is_over(&self) -> bool {
+        self.world.steps >= self.world.last_step
+    }
+
+    /// Steps flown so far.
+    pub fn steps(&self) -> u64 {
+        self.world.steps
+    }
+
+    /// Steps in the whole scenario.
+    pub fn total_steps(&self) -> u64 {
+        self.world.last_step
+    }
+
+    /// The length of a step, in seconds.
+    pub fn step_seconds(&self) -> f64 {
+        self.world.step
+    }
+
+    /// Seconds flown so far.
+    pub fn time(&self) -> f64 {
+        (self.world.steps as f64 * self.world.step * 1e9).round() / 1e9
+    }
+
+    /// The seed that it was laid out with.
+    pub fn seed(&self) -> u64 {
+        self.world.seed
+    }
+
+    /// The engine that flies the ships. [`Body::agent`] gives each one's id in it.
+    pub fn engine(&self) -> &Engine<ArenaHost> {
+        &self.engine
+    }
+
+    /// The engine, to reload, watch or observe between steps.
+    pub fn engine_mut(&mut self) -> &mut Engine<ArenaHost> {
+        &mut self.engine
+    }
+
+    /// What was wrong when the trees were first loaded: warnings, and errors in trees that no ship needs.
+    pub fn tree_problems(&self) -> &Problems {
+        &self.problems
+    }
+
+    /// Every body in the order of ids, also those that are not in the game.
+    pub fn bodies(&self) -> &[Body] {
+        &self.world.bodies
+    }
+
+    /// One body.
+    pub fn body(&self, id: BodyId) -> Option<&Body> {
+        self.world.body(id)
+    }
+
+    /// The memory and controls of a ship that a tree flies.
+    pub fn pilot(&self, id: BodyId) -> Option<&Pilot> {
+        self.body(id)?.agent.map(|_| &self.world.pilots[id.0 as usize])
+    }
+
+    /// The boxes and landing zones of a big ship, where it is now.
+    pub fn hull(&self, id: BodyId) -> Option<Hull<'_>> {
+        let body = self.body(id)?;
+        let (contact, shape) = (body.contact(), &self.world.classes[body.class?].shape);
+        let hull = Hull { frame: contact.frame(), velocity: contact.velocity, radius: contact.radius, shape };
+        (!shape.boxes.is_empty()).then_some(hull)
+    }
+
+    /// The shots and missiles in flight.
+    pub fn projectiles(&self) -> &[Projectile] {
+        &self.world.projectiles
+    }
+
+    /// What happened in the last step.
+    pub fn events(&self) -> &[Event] {
+        &self.world.events
+    }
+
+    /// The teams' names, in the order of their numbers.
+    pub fn teams(&self) -> &[String] {
+        &self.world.teams
+    }
+
+    /// One team's name.
+    pub fn team_name(&self, team: Team) -> Option<&str> {
+        self.world.teams.get(usize::from(team.0)).map(String::as_str)
+    }
+
+    /// Changes a living ship between steps. Says whether there was one, and the value was in range.
+    pub fn intervene(&mut self, id: BodyId, change: Intervention) -> bool {
+        let is_ship = self.body(id).is_some_and(|body| body.is_alive() && body.is_ship());
+        is_ship && change.apply(&mut self.world.bodies[id.0 as usize].ship)
+    }
+}
+
+impl std::fmt::Debug for Arena {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Arena")
+            .field("time", &self.time())
+            .field("bodies", &self.bodies().len())
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,18 @@
+//! The limits that no single setting's range can state.
+
+/// Ships, asteroids and hard points together.
+pub(crate) const MAX_BODIES: usize = 250_000;
+pub(crate) const MAX_TEAMS: usize = 256;
+pub(crate) const MAX_CLASSES: usize = 256;
+/// Of each of a class's hull boxes, landing zones and hard points.
+pub(crate) const MAX_PARTS: usize = 64;
+pub(crate) const MAX_STEPS: u64 = 100_000_000;
+/// Bodies that may start in one cube of [`CROWD_CUBE`] metres. Each must be checked against all the others.
+pub(crate) const MAX_CROWD: usize = 1000;
+pub(crate) const CROWD_CUBE: f32 = 100.0;
+/// In seconds. These three repeat the ranges of a scenario's fields, for options that override them.
+pub(crate) const MAX_SECONDS: f64 = 1_000_000.0;
+pub(crate) const MIN_STEP: f64 = 0.001;
+pub(crate) const MAX_STEP: f64 = 10.0;
+pub(crate) const MAX_THREADS: usize = 256;
+pub(crate) const MAX_RUNS: u64 = 1_000_000;

@@ -1,0 +1,101 @@
+//! Overrides for one flight of a scenario.
+
+use glam::Quat;
+use sortie::Problems;
+
+use crate::limits::{MAX_SECONDS, MAX_STEP, MAX_THREADS, MIN_STEP};
+
+/// What to change about a scenario when flying it. The default changes nothing.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Options {
+    /// Replaces the scenario's seed.
+    pub seed: Option<u64>,
+    /// Replaces the scenario's length.
+    pub seconds: Option<f64>,
+    /// Replaces the scenario's step, in seconds.
+    pub step: Option<f64>,
+    /// How many threads to use; by default, one for each core. It never changes the result.
+    pub threads: Option<usize>,
+    /// Turns the whole scenario about the origin, to show whether a tree relies on the axes.
+    pub rotation: Option<Quat>,
+    /// Multiplies every cruising, top and starting speed. Thrust, turning and shots stay as they are.
+    pub pace: Option<f32>,
+}
+
+impl Options {
+    /// Sets [`seed`](Self::seed).
+    pub fn with_seed(self, seed: u64) -> Self {
+        Self { seed: Some(seed), ..self }
+    }
+
+    /// Sets [`seconds`](Self::seconds).
+    pub fn with_seconds(self, seconds: f64) -> Self {
+        Self { seconds: Some(seconds), ..self }
+    }
+
+    /// Sets [`step`](Self::step).
+    pub fn with_step(self, step: f64) -> Self {
+        Self { step: Some(step), ..self }
+    }
+
+    /// Sets [`threads`](Self::threads).
+    pub fn with_threads(self, threads: usize) -> Self {
+        Self { threads: Some(threads), ..self }
+    }
+
+    /// Sets [`rotation`](Self::rotation).
+    pub fn with_rotation(self, rotation: Quat) -> Self {
+        Self { rotation: Some(rotation), ..self }
+    }
+
+    /// Sets [`pace`](Self::pace).
+    pub fn with_pace(self, pace: f32) -> Self {
+        Self { pace: Some(pace), ..self }
+    }
+
+    pub(crate) fn check(&self) -> Result<(), ArenaError> {
+        within("seconds", self.seconds, 0.0, MAX_SECONDS)?;
+        within("step", self.step, MIN_STEP, MAX_STEP)?;
+        within("threads", self.threads.map(|threads| threads as f64), 1.0, MAX_THREADS as f64)?;
+        within("the length of the rotation", self.rotation.map(|turn| turn.length().into()), 0.999, 1.001)?;
+        within("pace", self.pace.map(f64::from), 0.1, 10.0)
+    }
+
+    /// A pool of the asked size; `None` leaves the choice to rayon.
+    pub(crate) fn pool(&self) -> Result<Option<rayon::ThreadPool>, ArenaError> {
+        let pool = self.threads.map(|threads| rayon::ThreadPoolBuilder::new().num_threads(threads).build());
+        pool.transpose().map_err(|error| ArenaError::Threads(error.to_string()))
+    }
+}
+
+pub(crate) fn within(name: &'static str, value: Option<f64>, min: f64, max: f64) -> Result<(), ArenaError> {
+    match value {
+        Some(value) if !(min..=max).contains(&value) => Err(ArenaError::OutOfRange { name, value, min, max }),
+        _ => Ok(()),
+    }
+}
+
+/// Why a scenario cannot be flown.
+#[derive(Clone, Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum ArenaError {
+    /// There are mistakes in the scenario, or in a tree that it needs.
+    #[error("{0}")]
+    Files(#[from] Problems),
+    /// An option is past its limit.
+    #[error("{name} must be from {min} to {max}, not {value}")]
+    OutOfRange {
+        /// Which.
+        name: &'static str,
+        /// What it was.
+        value: f64,
+        /// The least allowed.
+        min: f64,
+        /// The most allowed.
+        max: f64,
+    },
+    /// The system would not start the threads.
+    #[error("could not start the threads: {0}")]
+    Threads(String),
+}

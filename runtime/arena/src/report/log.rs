@@ -1,0 +1,119 @@
+//! The flight log, in JSON Lines.
+
+use std::io::{self, BufWriter, Write};
+
+use serde::ser::{Serialize, SerializeMap, Serializer};
+use sortie_drones::Kind;
+
+use crate::{Arena, Body, Event};
+
+const VERSION: u32 = 1;
+
+/// Writes a line that describes the bodies, and then a line for each step.
+#[derive(Debug)]
+pub struct FlightLog<W: Write> {
+    out: BufWriter<W>,
+}
+
+impl<W: Write> FlightLog<W> {
+    /// Writes the first line. The log does its own buffering.
+    pub fn new(out: W, arena: &Arena) -> io::Result<Self> {
+        #[derive(serde::Serialize)]
+        struct Header<'a> {
+            version: u32,
+            step: f64,
+            bodies: Vec<Description<'a>>,
+        }
+        let mut log = Self { out: BufWriter::new(out) };
+        let bodies = arena.bodies().iter().map(|body| Description(arena, body)).collect();
+        log.line(&Header { version: VERSION, step: arena.step_seconds(), bodies })?;
+        Ok(log)
+    }
+
+    /// Writes the state after the step just flown.
+    pub fn record(&mut self, arena: &Arena) -> io::Result<()> {
+        #[derive(serde::Serialize)]
+        struct Step<'a> {
+            t: f64,
+            bodies: Vec<State<'a>>,
+            events: Vec<Happening<'a>>,
+        }
+        let bodies =
+            arena.bodies().iter().filter(|body| body.is_alive()).map(|body| State(arena, body)).collect();
+        self.line(&Step { t: arena.time(), bodies, events: arena.events().iter().map(Happening).collect() })
+    }
+
+    /// Writes out what is buffered. Dropping the log does too, but loses any error.
+    pub fn flush(&mut self) -> io::Result<()> {
+        self.out.flush()
+    }
+
+    fn line(&mut self, value: &impl Serialize) -> io::Result<()> {
+        serde_json::to_writer(&mut self.out, value)?;
+        self.out.write_all(b"\n")
+    }
+}
+
+/// Writes an entry, unless it does not apply.
+fn entry<M: SerializeMap>(map: &mut M, key: &str, value: Option<impl Serialize>) -> Result<(), M::Error> {
+    value.map_or(Ok(()), |value| map.serialize_entry(key, &value))
+}
+
+struct Description<'a>(&'a Arena, &'a Body);
+
+impl Serialize for Description<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let Self(arena, body) = *self;
+        let (contact, shape) = (body.contact(), arena.hull(body.id()).map(|hull| hull.shape));
+        let mut map = serializer.serialize_map(None)?;
+        map.serialize_entry("id", &contact.id)?;
+        entry(&mut map, "name", body.name())?;
+        map.serialize_entry("class", contact.class.as_str())?;
+        entry(&mut map, "team", contact.team.and_then(|team| arena.team_name(team)))?;
+        map.serialize_entry("radius", &contact.radius)?;
+        entry(&mut map, "hull", shape.map(|shape| &shape.boxes))?;
+        entry(&mut map, "zones", shape.map(|shape| &shape.zones).filter(|zones| !zones.is_empty()))?;
+        entry(&mut map, "squadron", body.squadron_and_flight().map(|(squadron, _)| squadron))?;
+        entry(&mut map, "flight", body.squadron_and_flight().map(|(_, flight)| flight))?;
+        entry(&mut map, "on", body.mounted_on())?;
+        map.end()
+    }
+}
+
+struct State<'a>(&'a Arena, &'a Body);
+
+impl Serialize for State<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let Self(arena, body) = *self;
+        let (contact, ship) = (body.contact(), body.ship());
+        let mut map = serializer.serialize_map(None)?;
+        map.serialize_entry("id", &contact.id)?;
+        map.serialize_entry("at", &contact.at)?;
+        map.serialize_entry("velocity", &contact.velocity)?;
+        map.serialize_entry("heading", &contact.heading)?;
+        map.serialize_entry("up", &contact.up)?;
+        if let (Some(agent), Some(pilot)) = (body.agent(), arena.pilot(contact.id)) {
+            entry(&mut map, "target", pilot.target)?;
+            entry(&mut map, "leader", pilot.leader())?;
+            map.serialize_entry("doing", &arena.engine().running_tasks(agent).collect::<Vec<_>>())?;
+            map.serialize_entry("fuel", &ship.fuel)?;
+            map.serialize_entry("ammo", &ship.ammo)?;
+            entry(&mut map, "gear", pilot.controls.gear_down.then_some(true))?;
+        }
+        entry(&mut map, "structure", (contact.kind != Kind::Asteroid).then_some(ship.structure))?;
+        entry(&mut map, "disabled", contact.disabled.then_some(true))?;
+        map.end()
+    }
+}
+
+struct Happening<'a>(&'a Event);
+
+impl Serialize for Happening<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut map = serializer.serialize_map(None)?;
+        map.serialize_entry("event", &self.0.kind)?;
+        map.serialize_entry("by", &self.0.by)?;
+        entry(&mut map, "target", self.0.target)?;
+        map.end()
+    }
+}

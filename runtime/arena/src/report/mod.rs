@@ -1,0 +1,14 @@
+//! What a battle tells the outside world.
+
+mod log;
+mod overlay;
+mod runs;
+mod summary;
+mod svg;
+mod tracks;
+
+pub use log::FlightLog;
+pub use overlay::Overlay;
+pub use runs::{Interval, Runs, TeamRuns};
+pub use summary::{Summary, TeamSummary};
+pub use tracks::Tracks;

@@ -1,0 +1,162 @@
+//! Many seeds of one scenario, to tell whether a change to a tree wins more.
+
+use std::collections::BTreeMap;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+use sortie::Sources;
+
+use crate::limits::MAX_RUNS;
+use crate::options::within;
+use crate::world::Totals;
+use crate::{Arena, ArenaError, Options, Scenario, TeamSummary};
+
+/// Standard deviations that hold 95 % of a normal distribution.
+const Z: f64 = 1.959_964;
+
+/// The outcome of many seeds. A run is won by the team that lost the smallest share of its ships.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Runs {
+    /// How many were flown.
+    pub runs: u64,
+    /// The first seed. The others count up from it.
+    pub seed: u64,
+    /// Runs that no one team won.
+    pub draws: u64,
+    /// Collisions in a run.
+    pub collisions: Interval,
+    /// Ships destroyed by a collision in a run.
+    pub crashed: Interval,
+    /// Each team by name.
+    pub teams: BTreeMap<String, TeamRuns>,
+}
+
+/// How one team did over many seeds.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct TeamRuns {
+    /// Runs that it won.
+    pub wins: u64,
+    /// The share of runs that it won.
+    pub win_rate: Interval,
+    /// Ships that it lost in a run.
+    pub losses: Interval,
+    /// Ships of its own that landed in a run.
+    pub recovered: Interval,
+}
+
+/// A mean, with its 95 % confidence interval.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Interval {
+    /// The mean over the runs.
+    pub mean: f64,
+    /// The lower end.
+    pub low: f64,
+    /// The upper end.
+    pub high: f64,
+}
+
+struct Outcome {
+    totals: Totals,
+    teams: Vec<TeamSummary>,
+}
+
+impl Runs {
+    /// Flies `runs` seeds side by side, from the seed of the options or the scenario. As each ends,
+    /// `progress` is told how many have. The thread count never changes the result.
+    pub fn fly(
+        scenario: &Scenario,
+        trees: &Sources,
+        options: &Options,
+        runs: u64,
+        progress: impl Fn(u64) + Sync,
+    ) -> Result<Self, ArenaError> {
+        within("runs", Some(runs as f64), 1.0, MAX_RUNS as f64)?;
+        options.check()?;
+        let seed = options.seed.unwrap_or(scenario.seed());
+        let start = |run| {
+            Arena::new(scenario, trees, &options.clone().with_seed(seed.wrapping_add(run)).with_threads(1))
+        };
+        let names = start(0)?.teams().to_vec();
+        let done = AtomicU64::new(0);
+        let fly = |run| {
+            let mut arena = start(run)?;
+            while !arena.is_over() {
+                arena.step();
+            }
+            progress(done.fetch_add(1, Ordering::Relaxed) + 1);
+            Ok(Outcome { totals: arena.world.totals, teams: arena.team_summaries() })
+        };
+        let fly_all = || (0..runs).into_par_iter().map(fly).collect::<Result<Vec<_>, ArenaError>>();
+        let outcomes = options.pool()?.map_or_else(fly_all, |pool| pool.install(fly_all))?;
+
+        let mean =
+            |of: &dyn Fn(&Outcome) -> u64| Interval::of_mean(outcomes.iter().map(|run| of(run) as f64));
+        let team = |team: usize| {
+            let wins = outcomes.iter().filter(|run| run.winner() == Some(team)).count() as u64;
+            let (losses, recovered) =
+                (mean(&|run| run.teams[team].destroyed), mean(&|run| run.teams[team].recovered));
+            TeamRuns { wins, win_rate: Interval::of_share(wins, runs), losses, recovered }
+        };
+        Ok(Self {
+            runs,
+            seed,
+            draws: outcomes.iter().filter(|run| run.winner().is_none()).count() as u64,
+            collisions: mean(&|run| run.totals.collisions),
+            crashed: mean(&|run| run.totals.crashed),
+            teams: names.into_iter().enumerate().map(|(index, name)| (name, team(index))).collect(),
+        })
+    }
+}
+
+impl Outcome {
+    fn winner(&self) -> Option<usize> {
+        let lost = |team: &TeamSummary| {
+            team.destroyed as f64 / (team.alive + team.destroyed + team.recovered) as f64
+        };
+        let least = self.teams.iter().map(lost).reduce(f64::min)?;
+        let mut best = (0..self.teams.len()).filter(|&team| lost(&self.teams[team]) == least);
+        best.next().filter(|_| best.next().is_none() && self.teams.len() > 1)
+    }
+}
+
+impl Interval {
+    /// Wilson's score interval, which stays honest for few runs and for shares near 0 or 1.
+    fn of_share(successes: u64, trials: u64) -> Self {
+        let (count, mean) = (trials as f64, successes as f64 / trials as f64);
+        let centre = (successes as f64 + Z * Z / 2.0) / (count + Z * Z);
+        let spread = Z * (count * mean * (1.0 - mean) + Z * Z / 4.0).sqrt() / (count + Z * Z);
+        Self { mean, low: (centre - spread).clamp(0.0, mean), high: (centre + spread).clamp(mean, 1.0) }
+    }
+
+    /// Student's interval for the mean of counts. One run has no spread to go by, and gives none.
+    fn of_mean(values: impl ExactSizeIterator<Item = f64> + Clone) -> Self {
+        let count = values.len() as f64;
+        let mean = values.clone().sum::<f64>() / count;
+        let freedom = (count - 1.0).max(1.0);
+        let variance = values.map(|value| (value - mean).powi(2)).sum::<f64>() / freedom;
+        let spread = student(freedom) * (variance / count).sqrt();
+        Self { mean, low: (mean - spread).max(0.0), high: mean + spread }
+    }
+}
+
+/// The 97.5th percentile of Student's t: from a table, and then from its expansion about the normal.
+fn student(freedom: f64) -> f64 {
+    let expansion = Z + 2.372 / freedom + 2.823 / freedom.powi(2) + 2.556 / freedom.powi(3);
+    [12.706, 4.303, 3.182, 2.776].get(freedom as usize - 1).copied().unwrap_or(expansion)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn intervals_match_the_textbook() {
+        let share = Interval::of_share(8, 10);
+        assert!((share.low - 0.4902).abs() < 1e-4 && (share.high - 0.9433).abs() < 1e-4, "{share:?}");
+        let mean = Interval::of_mean([2.0, 4.0, 4.0, 4.0, 5.0, 5.0, 7.0, 9.0].into_iter());
+        assert!((mean.low - 3.2125).abs() < 2e-3 && (mean.high - 6.7875).abs() < 2e-3, "{mean:?}");
+    }
+}

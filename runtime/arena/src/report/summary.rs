@@ -1,0 +1,125 @@
+//! The outcome of one battle.
+
+use std::collections::BTreeMap;
+use std::io;
+
+use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::Xxh3Default;
+
+use crate::{Arena, Fate};
+
+/// The outcome of a battle so far.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Summary {
+    /// The seed.
+    pub seed: u64,
+    /// Steps flown.
+    pub steps: u64,
+    /// Seconds flown.
+    pub seconds: f64,
+    /// [`Arena::hash`], in hexadecimal.
+    pub hash: String,
+    /// Contacts between bodies.
+    pub collisions: u64,
+    /// Ships destroyed by a collision.
+    pub crashed: u64,
+    /// Shots fired from guns.
+    pub shots: u64,
+    /// Missiles launched.
+    pub missiles: u64,
+    /// Shots and missiles that struck a ship or hard point.
+    pub hits: u64,
+    /// The mean wall-clock time of a step. It alone differs between runs of one seed.
+    pub ms_per_step: f64,
+    /// Each team by name.
+    pub teams: BTreeMap<String, TeamSummary>,
+}
+
+/// What became of one team's ships. Hard points, and ships yet to appear, are not counted.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct TeamSummary {
+    /// Still flying.
+    pub alive: u64,
+    /// Shot down or crashed.
+    pub destroyed: u64,
+    /// Landed.
+    pub recovered: u64,
+}
+
+impl Arena {
+    /// The outcome so far. It takes the [`hash`](Self::hash), so it is not for every frame.
+    pub fn summary(&self) -> Summary {
+        let (totals, (spent, timed)) = (self.world.totals, self.spent);
+        Summary {
+            seed: self.seed(),
+            steps: self.steps(),
+            seconds: self.time(),
+            hash: format!("{:016x}", self.hash()),
+            collisions: totals.collisions,
+            crashed: totals.crashed,
+            shots: totals.shots,
+            missiles: totals.missiles,
+            hits: totals.hits,
+            ms_per_step: spent.as_secs_f64() * 1e3 / timed.max(1) as f64,
+            teams: self.teams().iter().cloned().zip(self.team_summaries()).collect(),
+        }
+    }
+
+    /// What has become of each team, in the order of [`teams`](Self::teams).
+    pub fn team_summaries(&self) -> Vec<TeamSummary> {
+        let mut teams = vec![TeamSummary::default(); self.teams().len()];
+        for body in self.bodies().iter().filter(|body| body.is_ship()) {
+            let Some(team) = body.contact().team.map(|team| &mut teams[usize::from(team.0)]) else {
+                continue;
+            };
+            match body.fate() {
+                Fate::Expected => {}
+                Fate::Alive => team.alive += 1,
+                Fate::Destroyed => team.destroyed += 1,
+                Fate::Recovered => team.recovered += 1,
+            }
+        }
+        teams
+    }
+
+    /// A hash of every body, pilot, squadron and projectile, and of what each ship is doing.
+    /// It is the same on any number of threads.
+    pub fn hash(&self) -> u64 {
+        let world = &self.world;
+        let state = (
+            world.steps,
+            &world.bodies,
+            &world.pilots,
+            &world.squadrons,
+            &world.projectiles,
+            &world.touching,
+            world.totals,
+        );
+        let mut hasher = Hasher(Xxh3Default::new());
+        serde_json::to_writer(&mut hasher, &state).expect("the world is plain data, and hashing cannot fail");
+        for task in self
+            .bodies()
+            .iter()
+            .filter_map(|body| body.agent())
+            .flat_map(|agent| self.engine.running_tasks(agent))
+        {
+            hasher.0.update(task.as_bytes());
+        }
+        hasher.0.digest()
+    }
+}
+
+struct Hasher(Xxh3Default);
+
+impl io::Write for Hasher {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.0.update(bytes);
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}

@@ -1,0 +1,200 @@
+//! A scenario file, field by field. The ranges keep every sum and square in the arena finite.
+
+use sortie::{Located, Setting};
+
+#[derive(Clone, Debug, Setting)]
+pub(crate) struct Scenario {
+    #[setting(default = 1, min = 1, max = 1)]
+    #[expect(dead_code, reason = "the checker reads it")]
+    pub(crate) version: u32,
+    #[setting(default = 0)]
+    pub(crate) seed: u64,
+    #[setting(default = 0.05, min = 0.001, max = 10, unit = "s")]
+    pub(crate) step: f64,
+    #[setting(default = 120, min = 0, max = 1000000, unit = "s")]
+    pub(crate) seconds: Located<f64>,
+    #[setting(default = [])]
+    pub(crate) classes: Vec<Class>,
+    #[setting(default = [])]
+    pub(crate) ships: Vec<Located<Ship>>,
+    #[setting(default = [])]
+    pub(crate) squadrons: Vec<Located<Squadron>>,
+    #[setting(default = [])]
+    pub(crate) swarms: Vec<Located<Swarm>>,
+    #[setting(default = [])]
+    pub(crate) asteroids: Vec<Located<Asteroid>>,
+    #[setting(default = [])]
+    pub(crate) fields: Vec<Located<Field>>,
+    #[setting(default = [])]
+    pub(crate) script: Vec<Cue>,
+}
+
+/// Declares a record that takes a ship's fields beside its own.
+macro_rules! with_ship_fields {
+    ($record:ident { $($own:tt)* }) => {
+        #[derive(Clone, Debug, Setting)]
+        pub(crate) struct $record {
+            pub(crate) name: Option<Located<String>>,
+            pub(crate) team: Located<String>,
+            pub(crate) class: Located<String>,
+            pub(crate) tree: Option<Located<String>>,
+            #[setting(min = -1000000, max = 1000000, unit = "m")]
+            pub(crate) at: [f32; 3],
+            #[setting(min = -1000000, max = 1000000)]
+            pub(crate) heading: Option<Located<[f32; 3]>>,
+            #[setting(default = 0, min = 0, max = 10000, unit = "m/s")]
+            pub(crate) speed: Located<f32>,
+            #[setting(min = -1000000, max = 1000000, unit = "m")]
+            pub(crate) goal: Option<[f32; 3]>,
+            pub(crate) mission: Option<Located<String>>,
+            #[setting(default = 1, min = 0, max = 1)]
+            pub(crate) fuel: f32,
+            #[setting(default = 1, above = 0, max = 1)]
+            pub(crate) structure: f32,
+            pub(crate) ammo: Option<u32>,
+            pub(crate) missiles: Option<u32>,
+            #[setting(default = 0, min = 0, max = 1000000, unit = "s")]
+            pub(crate) appears: f64,
+            $($own)*
+        }
+
+        impl $record {
+            /// The fields that every ship of the record shares.
+            pub(crate) fn ship(&self) -> Ship {
+                let Self {
+                    name, team, class, tree, at, heading, speed, goal, mission, fuel, structure, ammo, missiles, appears, ..
+                } = self.clone();
+                Ship { name, team, class, tree, at, heading, speed, goal, mission, fuel, structure, ammo, missiles, appears }
+            }
+        }
+    };
+}
+
+with_ship_fields!(Ship {});
+
+with_ship_fields!(Squadron {
+    #[setting(default = 1, min = 1, max = 1000)]
+    pub(crate) flights: usize,
+    #[setting(default = 5, min = 1, max = 1000)]
+    pub(crate) flight_size: usize,
+    #[setting(default = 0, min = 0, max = 1000000, unit = "m")]
+    pub(crate) scatter: Located<f32>,
+});
+
+with_ship_fields!(Swarm {
+    #[setting(min = 1, max = 250000)]
+    pub(crate) count: usize,
+    #[setting(above = 0, max = 1000000, unit = "m")]
+    pub(crate) radius: f32,
+});
+
+#[derive(Clone, Debug, Setting)]
+pub(crate) struct Asteroid {
+    #[setting(min = -1000000, max = 1000000, unit = "m")]
+    pub(crate) at: [f32; 3],
+    #[setting(above = 0, max = 10000, unit = "m")]
+    pub(crate) radius: f32,
+    #[setting(default = (0, 0, 0), min = -10000, max = 10000, unit = "m/s")]
+    pub(crate) velocity: [f32; 3],
+}
+
+#[derive(Clone, Debug, Setting)]
+pub(crate) struct Field {
+    #[setting(min = -1000000, max = 1000000, unit = "m")]
+    pub(crate) at: [f32; 3],
+    #[setting(min = 0, max = 1000000, unit = "m")]
+    pub(crate) half: [f32; 3],
+    #[setting(min = 1, max = 250000)]
+    pub(crate) count: usize,
+    #[setting(default = 10, above = 0, max = 10000, unit = "m")]
+    pub(crate) min_radius: f32,
+    #[setting(default = 40, above = 0, max = 10000, unit = "m")]
+    pub(crate) max_radius: Located<f32>,
+    #[setting(default = 0, min = 0, max = 10000, unit = "m/s")]
+    pub(crate) max_speed: f32,
+}
+
+#[derive(Clone, Debug, Setting)]
+pub(crate) struct Cue {
+    #[setting(min = 0, max = 1000000, unit = "s")]
+    pub(crate) after: f64,
+    pub(crate) ship: Located<String>,
+    pub(crate) member: Option<Located<usize>>,
+    #[setting(min = -1000000, max = 1000000, unit = "m")]
+    pub(crate) goal: Option<[f32; 3]>,
+    #[setting(min = 0, max = 1)]
+    pub(crate) fuel: Option<f32>,
+    #[setting(min = 0, max = 1)]
+    pub(crate) structure: Option<f32>,
+    pub(crate) ammo: Option<u32>,
+    pub(crate) missiles: Option<u32>,
+}
+
+#[derive(Clone, Debug, Setting)]
+pub(crate) struct Class {
+    pub(crate) name: Located<String>,
+    pub(crate) like: Option<Located<String>>,
+    #[setting(min = 0.01, max = 10000, unit = "m")]
+    pub(crate) radius: Option<f32>,
+    #[setting(min = 0, max = 10000, unit = "m/s")]
+    pub(crate) cruise: Option<f32>,
+    #[setting(min = 0.01, max = 10000, unit = "m/s")]
+    pub(crate) top_speed: Option<f32>,
+    #[setting(min = 0, max = 100000, unit = "m/s²")]
+    pub(crate) acceleration: Option<f32>,
+    #[setting(min = 0, max = 100000, unit = "°/s")]
+    pub(crate) turn_rate: Option<f32>,
+    #[setting(min = 0, max = 1000000, unit = "m")]
+    pub(crate) sight: Option<f32>,
+    #[setting(min = 0.01, max = 1000000000)]
+    pub(crate) strength: Option<f32>,
+    #[setting(min = 0.01, max = 1000000000, unit = "s")]
+    pub(crate) endurance: Option<f32>,
+    #[setting(min = 0, max = 100000, unit = "m")]
+    pub(crate) gun_range: Option<f32>,
+    #[setting(min = 1, max = 100000, unit = "m/s")]
+    pub(crate) shot_speed: Option<f32>,
+    pub(crate) ammo: Option<u32>,
+    #[setting(min = 0, max = 1000000, unit = "s")]
+    pub(crate) reload: Option<f64>,
+    #[setting(min = 0, max = 1000000000)]
+    pub(crate) damage: Option<f32>,
+    #[setting(min = 0, max = 1000000, unit = "s")]
+    pub(crate) disables: Option<f64>,
+    pub(crate) missiles: Option<u32>,
+    #[setting(min = 0, max = 1000000, unit = "s")]
+    pub(crate) missile_reload: Option<f64>,
+    #[setting(min = 0, max = 1000000000)]
+    pub(crate) missile_damage: Option<f32>,
+    pub(crate) hull: Option<Located<Vec<HullBox>>>,
+    pub(crate) zones: Option<Located<Vec<Zone>>>,
+    pub(crate) hard_points: Option<Located<Vec<HardPoint>>>,
+}
+
+#[derive(Clone, Debug, Setting)]
+pub(crate) struct HullBox {
+    #[setting(default = (0, 0, 0), min = -10000, max = 10000, unit = "m")]
+    pub(crate) centre: [f32; 3],
+    #[setting(above = 0, max = 10000, unit = "m")]
+    pub(crate) half: [f32; 3],
+}
+
+#[derive(Clone, Debug, Setting)]
+pub(crate) struct Zone {
+    #[setting(min = -100000, max = 100000, unit = "m")]
+    pub(crate) approach: [f32; 3],
+    #[setting(min = -100000, max = 100000, unit = "m")]
+    pub(crate) touchdown: [f32; 3],
+}
+
+#[derive(Clone, Debug, Setting)]
+pub(crate) struct HardPoint {
+    #[setting(min = -10000, max = 10000, unit = "m")]
+    pub(crate) at: [f32; 3],
+    #[setting(default = (0, 1, 0), min = -10000, max = 10000)]
+    pub(crate) outward: Located<[f32; 3]>,
+    #[setting(default = 8, above = 0, max = 1000, unit = "m")]
+    pub(crate) radius: f32,
+    #[setting(default = 300, min = 0.01, max = 1000000000)]
+    pub(crate) strength: f32,
+}

@@ -1,0 +1,210 @@
+//! Puts every body of a plan in its first place.
+
+use std::collections::HashMap;
+
+use glam::{Quat, Vec3};
+use sortie::syntax::Span;
+use sortie::{Leaf, Symbol};
+use sortie_drones::geometry::Frame;
+use sortie_drones::{BodyId, Contact, FollowLeader, Kind, Pilot, Ship, Slot, Specs, Squadron};
+
+use super::mistakes::Mistakes;
+use super::plan::{Group, Pattern, Plan};
+use super::room::{Dice, Room};
+use crate::limits::{CROWD_CUBE, MAX_CROWD};
+use crate::world::{Body, Cue, Mount, World, steps_in};
+use crate::{Fate, Intervention, Options};
+
+pub(super) fn lay_out(plan: &Plan, options: &Options, mistakes: &mut Mistakes) -> World {
+    let (seed, step) = (options.seed.unwrap_or(plan.seed), options.step.unwrap_or(plan.step));
+    let mut world = World::new(seed, step, options.seconds.unwrap_or(plan.seconds));
+    (world.classes, world.teams) = (plan.classes.clone(), plan.teams.clone());
+    world.script = plan
+        .script
+        .iter()
+        .rev()
+        .map(|(after, ids, change)| Cue { step: steps_in(*after, step), ids: ids.clone(), change: *change })
+        .collect();
+
+    let mut dice = Dice::new(seed);
+    let mut spans = Vec::new();
+    for group in &plan.groups {
+        add_ships(&mut world, group, &mut dice);
+        spans.resize(world.bodies.len(), group.span);
+    }
+    for asteroid in &plan.asteroids {
+        add_asteroid(&mut world, asteroid.at.into(), asteroid.radius, asteroid.velocity.into());
+        spans.push(asteroid.span);
+    }
+    for field in &plan.fields {
+        for _ in 0..field.count {
+            let at = Vec3::from(field.at) + Vec3::from(field.half) * dice.in_cube();
+            let radius = field.min_radius + dice.unit() * (*field.max_radius - field.min_radius);
+            add_asteroid(&mut world, at, radius, dice.in_ball() * field.max_speed);
+            spans.push(field.span);
+        }
+    }
+    scatter(&mut world, plan, &mut dice, mistakes);
+    if mistakes.is_empty() {
+        check_crowding(&world, &spans, mistakes);
+    }
+    add_hard_points(&mut world);
+    vary(&mut world, options.rotation.unwrap_or(Quat::IDENTITY), options.pace.unwrap_or(1.0));
+    world.pilots = vec![Pilot::default(); world.bodies.len()];
+    world
+}
+
+fn add_ships(world: &mut World, group: &Group, dice: &mut Dice) {
+    let (written, class) = (&group.ship, &world.classes[group.class]);
+    let (frame, count) = (Frame::level(written.at.into(), group.heading), group.ids.clone().count());
+    let (spacing, twist) = (FollowLeader::defaults(), dice.unit() * std::f32::consts::TAU);
+    for (index, id) in group.ids.clone().map(BodyId).enumerate() {
+        let mut ship = Ship::new(Contact::new(id, class.kind(), class.radius), class.specs);
+        ship.body.at(written.at).facing(group.heading);
+        ship.goal = written.goal.map(Vec3::from);
+        let mut seat = None;
+        match group.pattern {
+            Pattern::Alone => {}
+            Pattern::Squadron { flight_size, .. } => {
+                let (flight, member) = (index / flight_size, index % flight_size);
+                let slots = [
+                    Slot::new(id, rank(flight), Some(flight_size as u32 / 2)),
+                    Slot::new(id, rank(member), None),
+                ];
+                ship.body.at =
+                    frame.to_world(slots.iter().map(|slot| spacing.offset(slot, class.radius)).sum());
+                seat = Some((world.squadrons.len() as u32, flight as u32));
+            }
+            Pattern::Swarm { radius } => {
+                let outward = on_sphere(index, count, twist);
+                ship.body.at(frame.origin + outward * radius).facing(-outward);
+                ship.goal = Some(frame.origin - outward * radius);
+            }
+        }
+        ship.body.velocity = ship.body.heading * *written.speed;
+        ship.body.class = Symbol::new(&class.name).unwrap_or_default();
+        (ship.body.team, ship.body.piloted) = (Some(group.team), written.tree.is_some());
+        (ship.fuel, ship.structure, ship.mission) = (written.fuel, written.structure, group.mission);
+        (ship.ammo, ship.missiles) =
+            (written.ammo.unwrap_or(class.ammo), written.missiles.unwrap_or(class.missiles));
+
+        let mut body = Body::new(ship, Some(group.class), class.strength);
+        body.name = written.name.as_ref().filter(|_| index == 0).map(|name| name.value.clone());
+        body.seat = seat;
+        if written.appears > 0.0 {
+            body.fate = Fate::Expected;
+            world.arrivals.push((steps_in(written.appears, world.step), id));
+        }
+        world.bodies.push(body);
+    }
+    if let Pattern::Squadron { flight_size, .. } = group.pattern {
+        let ids: Vec<_> = group.ids.clone().map(BodyId).collect();
+        world.squadrons.push(Squadron::new(ids.chunks(flight_size).map(<[_]>::to_vec)));
+    }
+}
+
+/// The rank in a V of its `index`th member: 0, 1, -1, 2, -2 and so on.
+fn rank(index: usize) -> i32 {
+    index.div_ceil(2) as i32 * if index % 2 == 1 { 1 } else { -1 }
+}
+
+/// One of `count` directions spread evenly along a golden-angle spiral.
+fn on_sphere(index: usize, count: usize, twist: f32) -> Vec3 {
+    let height = 1.0 - (2 * index + 1) as f64 / count as f64;
+    let (sin, cos) = (index as f64 * 2.399_963_229_728_653 + f64::from(twist)).sin_cos();
+    let ring = (1.0 - height * height).sqrt();
+    glam::DVec3::new(ring * cos, height, ring * sin).as_vec3()
+}
+
+fn add_asteroid(world: &mut World, at: Vec3, radius: f32, velocity: Vec3) {
+    let mut rock = Contact::new(BodyId(world.bodies.len() as u64), Kind::Asteroid, radius);
+    (rock.at, rock.velocity, rock.class) = (at, velocity, Symbol::new("asteroid").unwrap_or_default());
+    world.bodies.push(Body::new(Ship::new(rock, Specs::FIGHTER), None, 1.0));
+}
+
+/// Moves the ships of scattered squadrons to free places, once everything else has its own.
+fn scatter(world: &mut World, plan: &Plan, dice: &mut Dice, mistakes: &mut Mistakes) {
+    let scattered = plan.groups.iter().filter_map(|group| match group.pattern {
+        Pattern::Squadron { scatter, .. } if *scatter > 0.0 => {
+            Some((group, scatter, plan.classes[group.class].radius))
+        }
+        _ => None,
+    });
+    let Some(largest) = scattered.clone().map(|(.., radius)| radius).reduce(f32::max) else { return };
+    let mut is_fixed = vec![true; world.bodies.len()];
+    for id in scattered.clone().flat_map(|(group, ..)| group.ids.clone()) {
+        is_fixed[id as usize] = false;
+    }
+    let mut room = Room::new(largest);
+    for (body, _) in world.bodies.iter().zip(is_fixed).filter(|(_, is_fixed)| *is_fixed) {
+        room.take(body.ship.body.at, body.ship.body.radius);
+    }
+    for (group, scatter, radius) in scattered {
+        let count = group.ids.clone().count();
+        let places = room.scatter(group.ship.at.into(), *scatter, radius, count, dice);
+        if places.len() < count {
+            let message = format!(
+                "only {} of these {count} ships fit within {} m without touching anything",
+                places.len(),
+                *scatter
+            );
+            mistakes.add(
+                scatter.span,
+                message,
+                "raise `scatter`, or move the squadron clear of other bodies",
+            );
+        }
+        for (id, at) in group.ids.clone().zip(places) {
+            world.bodies[id as usize].ship.body.at = at;
+        }
+    }
+}
+
+fn check_crowding(world: &World, spans: &[Span], mistakes: &mut Mistakes) {
+    let mut crowds = HashMap::new();
+    for (body, &span) in world.bodies.iter().zip(spans) {
+        let crowd = crowds.entry((body.ship.body.at / CROWD_CUBE).floor().as_ivec3()).or_insert(0);
+        *crowd += 1;
+        if *crowd > MAX_CROWD {
+            let message =
+                format!("more than the limit of {MAX_CROWD} bodies start in one cube of {CROWD_CUBE} m");
+            return mistakes.add(span, message, "spread them out");
+        }
+    }
+}
+
+fn add_hard_points(world: &mut World) {
+    for index in 0..world.bodies.len() {
+        let (owner, fate) = (world.bodies[index].ship.body, world.bodies[index].fate);
+        let Some(class) = world.bodies[index].class.map(|class| &world.classes[class]) else { continue };
+        for point in &class.hard_points {
+            let mut contact = Contact::new(BodyId(world.bodies.len() as u64), Kind::HardPoint, point.radius);
+            (contact.team, contact.class) = (owner.team, Symbol::new("hard_point").unwrap_or_default());
+            let mount = Mount { on: owner.id, at: point.at, outward: point.outward };
+            mount.carry(&mut contact, &owner);
+            let mut body = Body::new(Ship::new(contact, Specs::FIGHTER), None, point.strength);
+            (body.mount, body.fate) = (Some(mount), fate);
+            world.bodies.push(body);
+        }
+    }
+}
+
+fn vary(world: &mut World, rotation: Quat, pace: f32) {
+    for ship in world.bodies.iter_mut().map(|body| &mut body.ship) {
+        let body = &mut ship.body;
+        for vector in [&mut body.at, &mut body.velocity, &mut body.heading, &mut body.up]
+            .into_iter()
+            .chain(&mut ship.goal)
+        {
+            *vector = rotation * *vector;
+        }
+        body.velocity *= pace;
+        ship.specs.cruise *= pace;
+        ship.specs.top_speed *= pace;
+    }
+    for cue in &mut world.script {
+        if let Intervention::Goal(goal) = &mut cue.change {
+            *goal = rotation * *goal;
+        }
+    }
+}

@@ -1,0 +1,68 @@
+//! Collects a scenario's mistakes.
+
+use glam::Vec3;
+use sortie::syntax::Span;
+use sortie::{Located, Problem, Problems, Source, nearest};
+
+/// Past this many, more mistakes would only bury the first, and looking for near names would be slow.
+const MAX_REPORTED: usize = 200;
+
+pub(super) struct Mistakes<'a> {
+    source: &'a Source,
+    found: Vec<Problem>,
+}
+
+impl<'a> Mistakes<'a> {
+    pub(super) fn new(source: &'a Source) -> Self {
+        Self { source, found: Vec::new() }
+    }
+
+    pub(super) fn add(&mut self, span: Span, message: String, help: impl Into<String>) {
+        if self.found.len() < MAX_REPORTED {
+            self.found.push(Problem::error(self.source, span, message).with_help(help));
+        }
+    }
+
+    /// Reports a `what` that does not exist, with the nearest that does.
+    pub(super) fn unknown<'c>(
+        &mut self,
+        what: &str,
+        name: &Located<String>,
+        known: impl Iterator<Item = &'c str> + Clone,
+    ) {
+        if self.found.len() >= MAX_REPORTED {
+            return;
+        }
+        let some: Vec<_> = known.clone().take(12).map(|name| format!("`{name}`")).collect();
+        let help = match nearest(name, known) {
+            Some(near) => format!("did you mean `{near}`?"),
+            None if some.is_empty() => format!("no {what} has a name yet"),
+            None => format!("some that exist are {}", some.join(", ")),
+        };
+        self.add(name.span, format!("unknown {what} `{}`", name.value), help);
+    }
+
+    /// The unit vector along a direction, which must have one.
+    pub(super) fn direction(&mut self, name: &str, given: &Located<[f32; 3]>) -> Vec3 {
+        Vec3::from(given.value).try_normalize().unwrap_or_else(|| {
+            self.add(
+                given.span,
+                format!("`{name}` has no length, so it points nowhere"),
+                "give a direction, such as (1, 0, 0)",
+            );
+            Vec3::X
+        })
+    }
+
+    pub(super) fn is_empty(&self) -> bool {
+        self.found.is_empty()
+    }
+
+    pub(super) fn into_problems(self) -> Problems {
+        self.found.into_iter().collect()
+    }
+
+    pub(super) fn or<T>(self, value: T) -> Result<T, Problems> {
+        if self.found.is_empty() { Ok(value) } else { Err(self.into_problems()) }
+    }
+}

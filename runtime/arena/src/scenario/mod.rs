@@ -1,0 +1,94 @@
+//! Scenario files: reading, checking, and laying out the first state of the world.
+
+mod classes;
+mod file;
+mod layout;
+mod mistakes;
+mod plan;
+mod room;
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use sortie::{Located, Problems, Source, Sources};
+
+use crate::world::World;
+use crate::{ArenaError, Options};
+use mistakes::Mistakes;
+use plan::Plan;
+
+/// A scenario file without mistakes of its own. It is cheap to clone.
+#[derive(Clone, Debug)]
+pub struct Scenario {
+    source: Source,
+    plan: Arc<Plan>,
+}
+
+impl Scenario {
+    /// Whether a file says that it is a scenario, by its first name.
+    pub fn is_scenario(source: &Source) -> bool {
+        source.kind() == Some("Scenario")
+    }
+
+    /// Reads a file. Whether the trees that it names exist is left to [`check`](Self::check) and to the arena.
+    pub fn read(source: &Source) -> Result<Self, Problems> {
+        let mut mistakes = Mistakes::new(source);
+        let plan = Plan::new(source.read()?, &mut mistakes);
+        mistakes.or(Self { source: source.clone(), plan: Arc::new(plan) })
+    }
+
+    /// Every mistake in a scenario file, without flying it. Mistakes inside `trees` are not its own.
+    pub fn check(source: &Source, trees: &Sources) -> Problems {
+        let file = match source.read() {
+            Ok(file) => file,
+            Err(problems) => return problems,
+        };
+        let mut mistakes = Mistakes::new(source);
+        let plan = Plan::new(file, &mut mistakes);
+        if mistakes.is_empty() {
+            layout::lay_out(&plan, &Options::default(), &mut mistakes);
+        }
+        check_trees(&plan, trees, &mut mistakes);
+        mistakes.into_problems()
+    }
+
+    /// The file.
+    pub fn source(&self) -> &Source {
+        &self.source
+    }
+
+    /// Its own seed.
+    pub fn seed(&self) -> u64 {
+        self.plan.seed
+    }
+
+    /// The trees that its ships fly, in the order of the file, with repeats.
+    pub fn trees(&self) -> impl Iterator<Item = &str> {
+        self.plan.trees().map(|tree| tree.as_str())
+    }
+
+    /// Each tree that is named, with the ids of the ships that fly it.
+    pub(crate) fn crews(&self) -> impl Iterator<Item = (&Located<String>, Range<u64>)> {
+        self.plan.groups.iter().filter_map(|group| Some((group.ship.tree.as_ref()?, group.ids.clone())))
+    }
+
+    pub(crate) fn lay_out(&self, trees: &Sources, options: &Options) -> Result<World, ArenaError> {
+        options.check()?;
+        let mut mistakes = Mistakes::new(&self.source);
+        check_trees(&self.plan, trees, &mut mistakes);
+        let world = layout::lay_out(&self.plan, options, &mut mistakes);
+        crate::options::within(
+            "the number of steps",
+            Some(world.last_step as f64),
+            0.0,
+            crate::limits::MAX_STEPS as f64,
+        )?;
+        Ok(mistakes.or(world)?)
+    }
+}
+
+fn check_trees(plan: &Plan, trees: &Sources, mistakes: &mut Mistakes) {
+    for name in plan.trees().filter(|name| !trees.get(name).is_some_and(Source::is_tree)) {
+        mistakes.unknown("tree", name, trees.trees().map(Source::name));
+    }
+}

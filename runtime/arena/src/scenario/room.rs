@@ -1,0 +1,97 @@
+//! Seeded dice, and free places for scattered ships.
+
+use std::collections::HashMap;
+
+use glam::{I64Vec3, Vec3};
+use rand_pcg::Pcg32;
+use rand_pcg::rand_core::{Rng, SeedableRng};
+
+/// Scattered ships start at least this many metres apart.
+const GAP: f32 = 2.0;
+/// Draws for one ship before the sphere counts as full.
+const ATTEMPTS: usize = 300;
+
+/// A portable random stream.
+pub(super) struct Dice(Pcg32);
+
+impl Dice {
+    pub(super) fn new(seed: u64) -> Self {
+        Self(Pcg32::seed_from_u64(seed))
+    }
+
+    /// From 0 up to 1.
+    pub(super) fn unit(&mut self) -> f32 {
+        (self.0.next_u32() >> 8) as f32 / (1 << 24) as f32
+    }
+
+    /// From -1 up to 1 on each axis.
+    pub(super) fn in_cube(&mut self) -> Vec3 {
+        Vec3::new(self.unit(), self.unit(), self.unit()) * 2.0 - 1.0
+    }
+
+    pub(super) fn in_ball(&mut self) -> Vec3 {
+        loop {
+            let point = self.in_cube();
+            if point.length_squared() <= 1.0 {
+                return point;
+            }
+        }
+    }
+}
+
+/// The spheres that are taken so far.
+pub(super) struct Room {
+    /// The radius of the largest ship to be scattered.
+    largest: f32,
+    cells: HashMap<I64Vec3, Vec<(Vec3, f32)>>,
+    /// Spheres too large for the cells.
+    giants: Vec<(Vec3, f32)>,
+}
+
+impl Room {
+    pub(super) fn new(largest: f32) -> Self {
+        Self { largest, cells: HashMap::new(), giants: Vec::new() }
+    }
+
+    pub(super) fn take(&mut self, at: Vec3, radius: f32) {
+        if radius > self.largest {
+            self.giants.push((at, radius));
+        } else {
+            self.cells.entry(self.cell(at)).or_default().push((at, radius));
+        }
+    }
+
+    /// Takes free places for `count` ships within `scatter` of `centre`, or as many as it finds.
+    pub(super) fn scatter(
+        &mut self,
+        centre: Vec3,
+        scatter: f32,
+        radius: f32,
+        count: usize,
+        dice: &mut Dice,
+    ) -> Vec<Vec3> {
+        let touches =
+            |at: Vec3, radius: f32, other: &(Vec3, f32)| at.distance(other.0) < radius + other.1 + GAP;
+        let giants: Vec<_> =
+            self.giants.iter().copied().filter(|giant| touches(centre, scatter + radius, giant)).collect();
+        let mut places = Vec::new();
+        while places.len() < count {
+            let is_free = |&at: &Vec3| {
+                let cells = (0..27)
+                    .map(|index| self.cell(at) + I64Vec3::new(index % 3, index / 3 % 3, index / 9) - 1);
+                let neighbours = cells.filter_map(|cell| self.cells.get(&cell)).flatten();
+                !neighbours.chain(&giants).any(|other| touches(at, radius, other))
+            };
+            let Some(at) = (0..ATTEMPTS).map(|_| centre + dice.in_ball() * scatter).find(is_free) else {
+                break;
+            };
+            self.take(at, radius);
+            places.push(at);
+        }
+        places
+    }
+
+    fn cell(&self, at: Vec3) -> I64Vec3 {
+        (at / (2.0 * self.largest + GAP)).floor().as_i64vec3()
+    }
+}

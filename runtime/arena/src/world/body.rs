@@ -1,0 +1,142 @@
+//! One ship, asteroid or hard point.
+
+use glam::Vec3;
+use serde::{Deserialize, Serialize};
+use sortie::AgentId;
+use sortie_drones::{BodyId, Contact, Kind, Ship};
+
+/// Whether a body is in the game, and if not, why.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Fate {
+    /// It appears later.
+    Expected,
+    /// It is in the game.
+    Alive,
+    /// It was shot down, or crashed.
+    Destroyed,
+    /// It landed.
+    Recovered,
+}
+
+/// A ship, asteroid or hard point. One that has left the game keeps its last state.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Body {
+    pub(crate) ship: Ship,
+    pub(crate) fate: Fate,
+    pub(crate) agent: Option<AgentId>,
+    /// An index into the world's classes. Asteroids and hard points have none.
+    pub(crate) class: Option<usize>,
+    pub(crate) name: Option<String>,
+    /// Squadron and flight.
+    pub(crate) seat: Option<(u32, u32)>,
+    pub(crate) mount: Option<Mount>,
+    /// The damage that takes it from full structure to none.
+    pub(crate) strength: f32,
+    /// These three count steps.
+    pub(crate) disabled_until: u64,
+    pub(crate) gun_ready_at: u64,
+    pub(crate) launcher_ready_at: u64,
+    /// The last step in which it was hurt by a collision.
+    pub(crate) crashed_at: Option<u64>,
+    pub(crate) gear_down: bool,
+    pub(crate) touched_down: bool,
+}
+
+impl Body {
+    pub(crate) fn new(ship: Ship, class: Option<usize>, strength: f32) -> Self {
+        Self {
+            ship,
+            fate: Fate::Alive,
+            agent: None,
+            class,
+            name: None,
+            seat: None,
+            mount: None,
+            strength,
+            disabled_until: 0,
+            gun_ready_at: 0,
+            launcher_ready_at: 0,
+            crashed_at: None,
+            gear_down: false,
+            touched_down: false,
+        }
+    }
+
+    /// Its id, which is its place in [`Arena::bodies`](crate::Arena::bodies).
+    #[inline]
+    pub fn id(&self) -> BodyId {
+        self.ship.body.id
+    }
+
+    /// Its kind, class, team, place and motion.
+    #[inline]
+    pub fn contact(&self) -> &Contact {
+        &self.ship.body
+    }
+
+    /// Its fuel, ammo, structure and orders. Only the structure means anything for a hard point, and nothing for an asteroid.
+    pub fn ship(&self) -> &Ship {
+        &self.ship
+    }
+
+    /// Whether it is in the game, and if not, why.
+    pub fn fate(&self) -> Fate {
+        self.fate
+    }
+
+    /// Whether it is in the game.
+    #[inline]
+    pub fn is_alive(&self) -> bool {
+        self.fate == Fate::Alive
+    }
+
+    /// Whether it is a drone or a big ship.
+    pub fn is_ship(&self) -> bool {
+        self.class.is_some()
+    }
+
+    /// Its agent in the engine, until it leaves the game. A ship without a tree has none.
+    pub fn agent(&self) -> Option<AgentId> {
+        self.agent
+    }
+
+    /// The name that the scenario gave it. A squadron's name goes to its first ship.
+    pub fn name(&self) -> Option<&str> {
+        self.name.as_deref()
+    }
+
+    /// The numbers of its squadron, and of its flight within that.
+    pub fn squadron_and_flight(&self) -> Option<(u32, u32)> {
+        self.seat
+    }
+
+    /// The ship that a hard point is on.
+    pub fn mounted_on(&self) -> Option<BodyId> {
+        self.mount.map(|mount| mount.on)
+    }
+
+    pub(crate) fn hurt(&mut self, damage: f32) {
+        if self.ship.body.kind != Kind::Asteroid {
+            let left = self.ship.structure - damage / self.strength;
+            // Rounding must not leave a sliver of a ship whose strength is exactly used up.
+            self.ship.structure = if left > 1e-5 { left } else { 0.0 };
+        }
+    }
+}
+
+/// Where a hard point sits, in its ship's frame.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Mount {
+    pub(crate) on: BodyId,
+    pub(crate) at: Vec3,
+    pub(crate) outward: Vec3,
+}
+
+impl Mount {
+    pub(crate) fn carry(&self, point: &mut Contact, owner: &Contact) {
+        let frame = owner.frame();
+        point.at(frame.to_world(self.at)).facing(frame.direction_to_world(self.outward));
+        point.velocity = owner.velocity;
+    }
+}

@@ -1,0 +1,65 @@
+//! Bodies that run into each other. They are hurt once a contact, and do not bounce.
+
+use sortie_drones::{BodyId, Contact, Kind, Space};
+
+use super::{Body, Event, EventKind, World, sweep};
+use crate::Picture;
+
+/// The damage of the gentlest touch, and what each metre a second of the impact adds.
+const SCRAPE: f32 = 5.0;
+const IMPACT: f32 = 0.5;
+/// How many times harder hulls and asteroids are than drones.
+const SOLID: f32 = 4.0;
+
+/// Two bodies that touched in this step, the lower id first.
+pub(crate) type Touch = (BodyId, BodyId);
+
+impl Body {
+    /// Finds what this ship touched in the step just flown. Each pair is found by one of the two only.
+    #[inline]
+    pub(crate) fn find_touches(&self, picture: &Picture, dt: f32, touches: &mut Vec<Touch>) {
+        if !self.is_alive() || !self.is_ship() {
+            return;
+        }
+        let ours = self.contact();
+        picture.bodies_swept(ours.at, ours.velocity, ours.radius, dt, |theirs| {
+            let is_ours_to_find = theirs.id > ours.id && theirs.kind != Kind::HardPoint;
+            if is_ours_to_find && touched(picture, ours, theirs, dt) {
+                touches.push((ours.id, theirs.id));
+            }
+        });
+    }
+}
+
+#[inline]
+fn touched(picture: &Picture, ours: &Contact, theirs: &Contact, dt: f32) -> bool {
+    sweep::sphere(ours.at, ours.velocity, ours.radius, theirs, dt).is_some()
+        && match (picture.hull(ours), picture.hull(theirs)) {
+            (None, None) => true,
+            (None, Some(hull)) => sweep::sphere_touched_hull(ours.at, ours.velocity, ours.radius, &hull, dt),
+            (Some(hull), None) => {
+                sweep::sphere_touched_hull(theirs.at, theirs.velocity, theirs.radius, &hull, dt)
+            }
+            (Some(ours), Some(theirs)) => sweep::hulls_touched(&ours, &theirs, dt),
+        }
+}
+
+impl World {
+    /// Counts and hurts the pairs among `touches` that were not touching in the last step.
+    pub(crate) fn collide(&mut self, touches: &mut Vec<Touch>) {
+        touches.sort_unstable();
+        for &(first, second) in touches.iter().filter(|pair| self.touching.binary_search(pair).is_err()) {
+            let [a, b] = [first, second].map(|id| self.bodies[id.0 as usize].ship.body);
+            let impact = SCRAPE + IMPACT * a.velocity.distance(b.velocity);
+            for (ours, theirs) in [(a, b), (b, a)] {
+                let body = &mut self.bodies[ours.id.0 as usize];
+                body.hurt(if theirs.kind == Kind::Drone { impact } else { SOLID * impact });
+                body.crashed_at = Some(self.steps);
+            }
+            let (by, target) = if a.kind == Kind::BigShip && b.kind == Kind::Drone { (b, a) } else { (a, b) };
+            self.events.push(Event::new(EventKind::Collision, by.id, Some(target.id), by.at));
+            self.totals.collisions += 1;
+        }
+        std::mem::swap(&mut self.touching, touches);
+    }
+}

@@ -1,0 +1,45 @@
+//! When two things that fly straight will meet.
+
+use glam::Vec3;
+
+/// How soon something at `offset`, with relative `velocity`, comes within `reach`: 0 if it already
+/// is, and `None` if it never does.
+#[inline]
+pub fn time_to_contact(offset: Vec3, velocity: Vec3, reach: f32) -> Option<f32> {
+    let outside = offset.length_squared() - reach * reach;
+    if outside <= 0.0 {
+        return Some(0.0);
+    }
+    let closing = -offset.dot(velocity);
+    if closing <= 0.0 {
+        return None;
+    }
+    // The usual h*h - a*c, written so that it does not cancel when the offset dwarfs the reach.
+    let discriminant = velocity.length_squared() * reach * reach - offset.cross(velocity).length_squared();
+    (discriminant >= 0.0).then(|| outside / (closing + discriminant.sqrt()))
+}
+
+/// How long a shot flies to meet a target at `offset` with `velocity`, both relative to the shooter.
+/// A target that is faster than the shot can be met if it is closing.
+#[inline]
+pub fn intercept_time(offset: Vec3, velocity: Vec3, shot_speed: f32) -> Option<f32> {
+    let a = velocity.length_squared() - shot_speed * shot_speed;
+    let (h, c) = (offset.dot(velocity), offset.length_squared());
+    // This form stays accurate as `a` nears 0, where the target is as fast as the shot.
+    let seconds = c / ((h * h - a * c).sqrt() - h);
+    (seconds.is_finite() && seconds > 0.0).then_some(seconds)
+}
+
+/// Whether any of a sphere at `offset` lies within `half_angle` of the unit vector `axis`.
+#[inline]
+pub fn in_cone(offset: Vec3, radius: f32, axis: Vec3, half_angle: f32) -> bool {
+    let (sin, cos) = half_angle.sin_cos();
+    let along = offset.dot(axis);
+    let across = (offset - axis * along).length();
+    let faces_the_flank = along * cos + across * sin > 0.0;
+    if faces_the_flank {
+        across * cos - along * sin <= radius
+    } else {
+        offset.length() <= radius || across * cos < along * sin
+    }
+}

@@ -1,0 +1,54 @@
+//! Finding a way round a hull.
+
+use glam::Vec3;
+
+use super::Hull;
+
+/// Waypoints are tried at these multiples of the hull's radius. The last lies wholly outside it.
+const SHELLS: [f32; 4] = [0.3, 0.55, 0.8, 1.1];
+/// Waypoints tried on each shell.
+const DIRECTIONS: usize = 48;
+
+/// Whether the line between two points clears the hull by `padding`, or by nearly as much as its
+/// ends do.
+pub(crate) fn is_in_view(hull: &Hull, from: Vec3, to: Vec3, padding: f32) -> bool {
+    let padding = padding.min(0.9 * hull.headroom(from)).min(0.9 * hull.headroom(to));
+    hull.cast(from, to - from, padding.max(0.0)).is_none()
+}
+
+/// The waypoint in view of `from`, and at least `stride` from it, that gives the shortest way to
+/// `to`. If none sees both ends, it is the one that gets furthest round.
+pub(crate) fn way_round(hull: &Hull, from: Vec3, to: Vec3, padding: f32, stride: f32) -> Option<Vec3> {
+    let far_side = (to - hull.frame.origin).normalize_or_zero();
+    let (mut best, mut shortest) = (None, f32::INFINITY);
+    for direction in (0..DIRECTIONS).map(|index| hull.frame.direction_to_world(spiral_direction(index))) {
+        for shell in SHELLS {
+            let point = hull.frame.origin + direction * (shell * hull.radius + 2.0 * padding);
+            let mut length = from.distance(point) + point.distance(to);
+            if length >= shortest
+                || from.distance(point) < stride
+                || hull.headroom(point) < 1.5 * padding
+                || !is_in_view(hull, from, point, padding)
+            {
+                continue;
+            }
+            if !is_in_view(hull, point, to, padding) {
+                // Inner shells are dearer, so that a ship leaves a pocket instead of searching it.
+                length += hull.radius
+                    * (8.0 - 4.0 * shell + 2.0 * direction.angle_between(far_side + direction * 1e-3));
+            }
+            if length < shortest {
+                (best, shortest) = (Some(point), length);
+            }
+        }
+    }
+    best
+}
+
+/// One of [`DIRECTIONS`] unit vectors spread evenly over the sphere, along a golden-angle spiral.
+fn spiral_direction(index: usize) -> Vec3 {
+    let height = 1.0 - (2 * index + 1) as f32 / DIRECTIONS as f32;
+    let (sin, cos) = (index as f32 * 2.399_963).sin_cos();
+    let ring = (1.0 - height * height).sqrt();
+    Vec3::new(ring * cos, height, ring * sin)
+}

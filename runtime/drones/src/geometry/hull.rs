@@ -1,0 +1,128 @@
+//! The shapes of big ships.
+
+use glam::Vec3;
+use serde::{Deserialize, Serialize};
+
+use super::Frame;
+
+/// One box of a hull, in its ship's [`Frame`].
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct HullBox {
+    /// Its middle.
+    pub centre: Vec3,
+    /// Half of its length, height and width.
+    pub half: Vec3,
+}
+
+impl HullBox {
+    /// The point of the box that is nearest to `point`; `point` itself if that is inside.
+    #[inline]
+    pub fn nearest_point(&self, point: Vec3) -> Vec3 {
+        point.clamp(self.centre - self.half, self.centre + self.half)
+    }
+
+    /// The way out from the box at `point`, and the distance to its surface, negative inside.
+    pub(crate) fn way_out(&self, point: Vec3) -> (Vec3, f32) {
+        let (direction, distance) = (point - self.nearest_point(point)).normalize_and_length();
+        if distance > 0.0 {
+            return (direction, distance);
+        }
+        let offset = point - self.centre;
+        let depth = self.half - offset.abs();
+        let axis = depth.min_position();
+        (Vec3::AXES[axis] * 1f32.copysign(offset[axis]), -depth[axis])
+    }
+
+    /// The fraction of `travel` at which a point leaving `from` enters the box grown by `padding`.
+    #[inline]
+    pub fn cast(&self, from: Vec3, travel: Vec3, padding: f32) -> Option<f32> {
+        let (offset, half) = (self.centre - from, self.half + padding);
+        let (mut enter, mut leave) = (0f32, 1f32);
+        for axis in 0..3 {
+            if travel[axis].abs() > 1e-9 {
+                let (middle, spread) = (offset[axis] / travel[axis], half[axis] / travel[axis].abs());
+                (enter, leave) = (enter.max(middle - spread), leave.min(middle + spread));
+            } else if offset[axis].abs() > half[axis] {
+                return None;
+            }
+        }
+        (enter <= leave).then_some(enter)
+    }
+}
+
+/// A place to land, in its carrier's [`Frame`].
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct LandingZone {
+    /// Where the landing begins, well clear of the hull.
+    pub approach: Vec3,
+    /// Where it ends, just off the deck.
+    pub touchdown: Vec3,
+}
+
+/// A big ship's hull and landing zones.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Shape {
+    /// The boxes, which may overlap.
+    pub boxes: Vec<HullBox>,
+    /// A ship with any is a carrier.
+    pub zones: Vec<LandingZone>,
+}
+
+/// A [`Shape`] at its place in the world.
+#[derive(Clone, Copy, Debug)]
+pub struct Hull<'a> {
+    /// Where it is.
+    pub frame: Frame,
+    /// How it moves.
+    pub velocity: Vec3,
+    /// A sphere about the frame's origin that holds every box.
+    pub radius: f32,
+    /// Its boxes and zones.
+    pub shape: &'a Shape,
+}
+
+impl Hull<'_> {
+    /// The point of the hull that is nearest to `point`.
+    pub fn nearest_point(&self, point: Vec3) -> Vec3 {
+        self.nearest_of_scaled_boxes(point, 1.0)
+    }
+
+    /// A point near to `point` that is well inside the hull.
+    pub(crate) fn nearest_point_inside(&self, point: Vec3) -> Vec3 {
+        self.nearest_of_scaled_boxes(point, 0.5)
+    }
+
+    fn nearest_of_scaled_boxes(&self, point: Vec3, scale: f32) -> Vec3 {
+        let local = self.frame.to_local(point);
+        let points = self
+            .shape
+            .boxes
+            .iter()
+            .map(|part| HullBox { half: part.half * scale, ..*part }.nearest_point(local));
+        let nearest = points.min_by(|a, b| a.distance_squared(local).total_cmp(&b.distance_squared(local)));
+        self.frame.to_world(nearest.unwrap_or_default())
+    }
+
+    /// The fraction of `travel` at which a point leaving `from` enters a box grown by `padding`.
+    pub fn cast(&self, from: Vec3, travel: Vec3, padding: f32) -> Option<f32> {
+        let (from, travel) = (self.frame.to_local(from), self.frame.direction_to_local(travel));
+        self.shape.boxes.iter().filter_map(|part| part.cast(from, travel, padding)).min_by(f32::total_cmp)
+    }
+
+    /// The greatest padding that leaves `point` outside every box; negative inside the hull.
+    pub(crate) fn headroom(&self, point: Vec3) -> f32 {
+        let local = self.frame.to_local(point);
+        let gaps =
+            self.shape.boxes.iter().map(|part| ((local - part.centre).abs() - part.half).max_element());
+        gaps.fold(f32::INFINITY, f32::min)
+    }
+
+    /// A landing zone, with its points in the world.
+    pub fn zone(&self, index: usize) -> Option<LandingZone> {
+        let zone = self.shape.zones.get(index)?;
+        Some(LandingZone {
+            approach: self.frame.to_world(zone.approach),
+            touchdown: self.frame.to_world(zone.touchdown),
+        })
+    }
+}

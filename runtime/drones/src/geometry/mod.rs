@@ -1,0 +1,17 @@
+//! Flight geometry as pure functions, in metres, seconds and radians.
+
+mod approach;
+mod detour;
+mod dodge;
+mod frame;
+mod hull;
+mod steering;
+
+pub use approach::{in_cone, intercept_time, time_to_contact};
+pub(crate) use detour::{is_in_view, way_round};
+pub use dodge::Clearance;
+pub(crate) use dodge::Dodge;
+pub use frame::Frame;
+pub use hull::{Hull, HullBox, LandingZone, Shape};
+pub use steering::{arrive, turn_towards};
+pub(crate) use steering::{closing_speed, roll_level};

@@ -1,0 +1,143 @@
+//! Keeping clear of big ships.
+
+use glam::Vec3;
+use sortie::{Condition, Context, Leaf, Status, Task};
+
+use super::manoeuvre::{course, outcome, steer_clear};
+use crate::geometry::{Clearance, Hull, is_in_view, way_round};
+use crate::pilot::Detour;
+use crate::{BodyId, Cockpit, DroneHost, Space, Threat};
+
+/// A waypoint is passed within this many seconds of flight, before the ship would brake for it.
+const PASSING: f32 = 0.7;
+
+/// Succeeds if the ship's path, padded by its radius and the margin, runs into a big ship, or if it
+/// is on its way round one. With the gear down, the home carrier does not count.
+#[derive(Clone, Debug, Leaf)]
+#[leaf(group = "Stay alive")]
+pub struct HullAhead {
+    /// How far ahead to cast. A ship always looks far enough to stop.
+    #[setting(default = 2, above = 0, max = 60, unit = "s")]
+    pub horizon: f32,
+    /// The least gap between ship and hull.
+    #[setting(default = 6, min = 0, max = 10000, unit = "m")]
+    pub margin: f32,
+}
+
+impl<H: DroneHost> Condition<H> for HullAhead {
+    fn check(&self, cx: &Context<H>) -> bool {
+        if let Some(detour) = cx.agent.pilot().detour {
+            cx.explain(|| format!("still on the way round {}", detour.hull));
+            return true;
+        }
+        let ship = cx.agent.ship();
+        let clearance = Clearance { horizon: self.horizon, margin: self.margin }.for_ship(ship, cx.dt());
+        let threat = cast(cx, ship.body.velocity, clearance);
+        cx.explain(|| match threat {
+            Some(threat) => format!("the hull of {} is {:.2} s ahead", threat.id, threat.seconds),
+            None => format!("no hull within {} m of the next {:.1} s", self.margin, clearance.horizon),
+        });
+        threat.is_some()
+    }
+}
+
+/// Picks a way round a big ship, remembers it through any dodge, and flies it.
+///
+/// Succeeds when the interrupted course is in plain view again and no hull is ahead.
+#[derive(Clone, Debug, Leaf)]
+#[leaf(group = "Stay alive")]
+pub struct SkirtHull {
+    /// How far ahead to cast.
+    #[setting(default = 2.2, above = 0, max = 60, unit = "s")]
+    pub horizon: f32,
+    /// The gap to steer for. Keep it wider than that of `HullAhead`, or the ship dithers.
+    #[setting(default = 10, min = 0, max = 10000, unit = "m")]
+    pub margin: f32,
+    /// Fails after this long, so that the rest of the tree has a tick to change course.
+    #[setting(default = 5, above = 0, unit = "s")]
+    pub rethink: f64,
+}
+
+impl<H: DroneHost> Task<H> for SkirtHull {
+    /// When it began.
+    type State = f64;
+
+    fn start(&self, cx: &mut Context<H>) -> f64 {
+        cx.time()
+    }
+
+    fn tick(&self, began: &mut f64, cx: &mut Context<H>) -> Status {
+        let ship = cx.agent.ship();
+        let clearance = Clearance { horizon: self.horizon, margin: self.margin }.for_ship(ship, cx.dt());
+        let release = Clearance { margin: 0.8 * self.margin, ..clearance };
+        let ahead = cast(cx, ship.body.velocity, release);
+        let in_the_way = cx.agent.pilot().detour.map(|detour| detour.hull).or(ahead.map(|threat| threat.id));
+        let detour = in_the_way.and_then(|id| self.plan(cx, id));
+        cx.agent.split().1.detour = detour;
+
+        let wanted = steer_clear(cx, clearance);
+        let ahead = ahead.or_else(|| cast(cx, wanted, release));
+        cx.agent.split().1.threat =
+            ahead.or(detour.map(|detour| Threat { id: detour.hull, seconds: self.horizon }));
+        cx.explain(|| match (detour, ahead) {
+            (Some(detour), _) => {
+                format!("going round {} by {:.0} in its frame", detour.hull, detour.waypoint)
+            }
+            (None, Some(threat)) => format!("keeping off {}, {:.2} s ahead", threat.id, threat.seconds),
+            (None, None) => "the course is in plain view".to_owned(),
+        });
+        outcome(cx, detour.is_none() && ahead.is_none(), *began, self.rethink)
+    }
+
+    fn halt(&self, _: &mut f64, cx: &mut Context<H>) {
+        cx.agent.split().1.threat = None;
+    }
+}
+
+impl SkirtHull {
+    /// The way round one big ship: the remembered one while it serves, and none if none is needed.
+    fn plan<H: DroneHost>(&self, cx: &mut Context<H>, id: BodyId) -> Option<Detour> {
+        let course = course(cx);
+        let hull = cx.world.hull(&cx.world.contact(id)?)?;
+        let body = &cx.agent.ship().body;
+        let padding = body.radius + 1.5 * self.margin;
+        let aim = course.destination(cx.time()) + (course.velocity - hull.velocity) * self.horizon;
+        let remembered = cx.agent.pilot().detour.map(|detour| hull.frame.to_world(detour.waypoint));
+        let stride = PASSING * course.speed + body.radius;
+        let serves = |point: &Vec3| {
+            point.distance(body.at) > stride && is_in_view(&hull, body.at, *point, 0.5 * padding)
+        };
+
+        let waypoint = if is_buried(&hull, aim, body.radius) {
+            remembered.filter(serves)
+        } else if is_in_view(&hull, body.at, aim, padding) {
+            None
+        } else {
+            remembered.filter(serves).or_else(|| way_round(&hull, body.at, aim, padding, 1.5 * stride))
+        };
+        waypoint.map(|point| Detour { hull: id, waypoint: hull.frame.to_local(point) })
+    }
+}
+
+/// Whether no ship could get to `point`, so that there is no way round to look for.
+fn is_buried(hull: &Hull, point: Vec3, radius: f32) -> bool {
+    hull.headroom(point) < radius
+}
+
+/// The first hull that the ship would come within the margin of, flying at `velocity`.
+#[inline]
+fn cast<H: DroneHost>(cx: &Context<H>, velocity: Vec3, clearance: Clearance) -> Option<Threat> {
+    let (ship, pilot, mut soonest) = (cx.agent.ship(), cx.agent.pilot(), None);
+    let exempt = pilot.home.filter(|_| pilot.controls.gear_down);
+    cx.world.big_ships_near(ship, clearance, |other| {
+        if let Some(hull) =
+            cx.world.hull(other).filter(|_| other.id != ship.body.id && Some(other.id) != exempt)
+        {
+            let travel = (velocity - hull.velocity) * clearance.horizon;
+            if let Some(fraction) = hull.cast(ship.body.at, travel, ship.body.radius + clearance.margin) {
+                Threat { id: other.id, seconds: fraction * clearance.horizon }.keep_soonest(&mut soonest);
+            }
+        }
+    });
+    soonest
+}

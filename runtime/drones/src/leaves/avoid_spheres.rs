@@ -1,0 +1,77 @@
+//! Keeping clear of ships and asteroids.
+
+use sortie::{Condition, Context, Leaf, Status, Task};
+
+use super::manoeuvre::{outcome, steer_clear};
+use crate::geometry::Clearance;
+use crate::{Cockpit, DroneHost, Space};
+
+/// Succeeds if a ship or asteroid will come within the margin soon, or already has.
+#[derive(Clone, Debug, Leaf)]
+#[leaf(group = "Stay alive")]
+pub struct CollisionAhead {
+    /// How far ahead to look. A ship always looks far enough to stop.
+    #[setting(default = 1.5, above = 0, max = 60, unit = "s")]
+    pub horizon: f32,
+    /// The least gap between the two surfaces.
+    #[setting(default = 5, min = 0, max = 10000, unit = "m")]
+    pub margin: f32,
+}
+
+impl<H: DroneHost> Condition<H> for CollisionAhead {
+    fn check(&self, cx: &Context<H>) -> bool {
+        let ship = cx.agent.ship();
+        let clearance = Clearance { horizon: self.horizon, margin: self.margin }.for_ship(ship, cx.dt());
+        let threat = cx.world.soonest_threat(ship, clearance);
+        cx.explain(|| match threat {
+            Some(threat) => {
+                format!("{} comes within {} m in {:.2} s", threat.id, self.margin, threat.seconds)
+            }
+            None => format!("nothing comes within {} m in {:.1} s", self.margin, clearance.horizon),
+        });
+        threat.is_some()
+    }
+}
+
+/// Side-slips round ships and asteroids, staying as near to the interrupted course as is safe.
+///
+/// It heeds everything nearby at once, hulls too, so it does not dodge one thing into the next.
+/// Succeeds when both the ship's path and its course are clear.
+#[derive(Clone, Debug, Leaf)]
+#[leaf(group = "Stay alive")]
+pub struct Evade {
+    /// How far ahead to look.
+    #[setting(default = 1.8, above = 0, max = 60, unit = "s")]
+    pub horizon: f32,
+    /// The gap to steer for. Keep it wider than that of `CollisionAhead`, or the ship dithers.
+    #[setting(default = 8, min = 0, max = 10000, unit = "m")]
+    pub margin: f32,
+    /// Fails after this long, so that the rest of the tree has a tick to change course.
+    #[setting(default = 5, above = 0, unit = "s")]
+    pub rethink: f64,
+}
+
+impl<H: DroneHost> Task<H> for Evade {
+    /// When it began.
+    type State = f64;
+
+    fn start(&self, cx: &mut Context<H>) -> f64 {
+        cx.time()
+    }
+
+    fn tick(&self, began: &mut f64, cx: &mut Context<H>) -> Status {
+        let clearance =
+            Clearance { horizon: self.horizon, margin: self.margin }.for_ship(cx.agent.ship(), cx.dt());
+        steer_clear(cx, clearance);
+        let threat = cx.agent.pilot().threat;
+        cx.explain(|| match threat {
+            Some(threat) => format!("{} is in the way, {:.2} s off", threat.id, threat.seconds),
+            None => format!("the course is clear for {:.1} s", clearance.horizon),
+        });
+        outcome(cx, threat.is_none(), *began, self.rethink)
+    }
+
+    fn halt(&self, _: &mut f64, cx: &mut Context<H>) {
+        cx.agent.split().1.threat = None;
+    }
+}

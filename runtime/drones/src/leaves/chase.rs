@@ -1,0 +1,102 @@
+//! Dogfighting: follow the target, and shoot where it will be.
+
+use sortie::{Context, Leaf, Status, Task};
+
+use super::gunnery::{aim, aim_point, fire, firing_position, gun_is_ready, wheel};
+use super::{fly, range_to, target};
+use crate::geometry::intercept_time;
+use crate::{Cockpit, Course, DroneHost, Duty, Kind};
+
+/// Goes after the target with the nose on the point where a shot would meet it. Fails without a target.
+#[derive(Clone, Debug, Leaf)]
+#[leaf(group = "Attack")]
+pub struct Chase {
+    /// How far to stay behind a small ship.
+    #[setting(default = 120, min = 0, max = 1000000, unit = "m")]
+    pub behind: f32,
+    /// How far to stand off a big ship or hard point, as a share of gun range.
+    #[setting(default = 0.5, min = 0, max = 1)]
+    pub stand_off: f32,
+}
+
+impl<H: DroneHost> Task<H> for Chase {
+    type State = ();
+
+    fn tick(&self, (): &mut (), cx: &mut Context<H>) -> Status {
+        let Some(target) = target(cx) else { return Status::Failure };
+        let (ship, range) = (cx.agent.ship(), range_to(cx, &target));
+        let specs = &ship.specs;
+        let course = if target.kind == Kind::Drone {
+            let direction = (target.at - ship.body.at).normalize_or(ship.body.heading);
+            let receding = target.velocity.dot(direction);
+            // Never hangs still before a ship that comes on, and outruns one that flees.
+            let (slowest, fastest) =
+                (-receding.max(-0.7 * specs.cruise), specs.cruise.max(receding + 0.4 * specs.cruise));
+            wheel(ship, direction, (receding + 0.5 * (range - self.behind)).max(slowest).clamp(0.0, fastest))
+        } else {
+            let position = firing_position(cx, &target, self.stand_off * specs.gun_range);
+            Course::to(position, specs.cruise + target.velocity.length()).moving(target.velocity)
+        };
+        fly(cx, Duty::Attacking, aim(cx, &target, course));
+        cx.explain(|| format!("{} is {range:.0} m away", target.id));
+        Status::Running
+    }
+}
+
+/// Fires at random intervals, whenever the target is in range and a shot along the nose would meet it.
+///
+/// It does not steer: run it in parallel with `Chase`. Fails without a target.
+#[derive(Clone, Debug, Leaf)]
+#[leaf(group = "Weapons")]
+pub struct FireAtIntercept {
+    /// The shortest wait between shots.
+    #[setting(default = 0.4, min = 0, max = 1000000, unit = "s")]
+    pub min_interval: f64,
+    /// The longest wait between shots.
+    #[setting(default = 1.2, min = 0, max = 1000000, unit = "s")]
+    pub max_interval: f64,
+    /// The greatest random offset of a shot. Without one, battles end in seconds.
+    #[setting(default = 1.5, min = 0, max = 45, unit = "°")]
+    pub spread: f32,
+    /// Lined up means that a true shot would pass within this many of the target's radii of its centre.
+    #[setting(default = 0.8, above = 0)]
+    pub tolerance: f32,
+}
+
+impl<H: DroneHost> Task<H> for FireAtIntercept {
+    type State = ();
+
+    fn tick(&self, (): &mut (), cx: &mut Context<H>) -> Status {
+        let Some(target) = target(cx) else { return Status::Failure };
+        if !gun_is_ready(cx) || !cx.has_passed(cx.agent.pilot().next_shot_at, 0.0) {
+            cx.explain(|| "the gun is not ready".to_owned());
+            return Status::Running;
+        }
+        let ship = cx.agent.ship();
+        let (offset, velocity) =
+            (aim_point(cx, &target) - ship.body.at, target.velocity - ship.body.velocity);
+        let Some(seconds) = intercept_time(offset, velocity, ship.specs.shot_speed) else {
+            cx.explain(|| format!("no shot can catch {}", target.id));
+            return Status::Running;
+        };
+        let flown = seconds * ship.specs.shot_speed;
+        let miss = (offset + velocity * seconds).distance(ship.body.heading * flown);
+        let (range, allowed) =
+            (flown.max(range_to(cx, &target)), self.tolerance * target.radius.min(BIG_MARK));
+        cx.explain(|| {
+            format!(
+                "range {range:.0} m of {:.0} m; off by {miss:.1} m of {allowed:.1} m",
+                ship.specs.gun_range
+            )
+        });
+        if range <= ship.specs.gun_range && miss <= allowed {
+            let next = cx.time() + self.min_interval + cx.random() * (self.max_interval - self.min_interval);
+            cx.agent.split().1.next_shot_at = next;
+            fire(cx, Some(target.id), self.spread);
+        }
+        Status::Running
+    }
+}
+
+/// The most of a target's radius that counts for lining up, in metres: a hull does not fill its sphere.
+const BIG_MARK: f32 = 15.0;

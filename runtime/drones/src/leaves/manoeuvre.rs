@@ -1,0 +1,59 @@
+//! What both kinds of avoidance share: fly the remembered course, as nearly as is safe.
+
+use glam::Vec3;
+use sortie::{Context, Status};
+
+use crate::geometry::{Clearance, Dodge, arrive};
+use crate::{Cockpit, Course, DroneHost, Space};
+
+/// The course that avoidance interrupted. A ship that has had none yet makes for its goal, or goes straight on.
+pub(super) fn course<H: DroneHost>(cx: &mut Context<H>) -> Course {
+    let (ship, pilot) = cx.agent.split();
+    *pilot.course.get_or_insert_with(|| match ship.goal {
+        Some(goal) => Course::to(goal, ship.specs.cruise),
+        None => Course::along(ship, ship.body.velocity),
+    })
+}
+
+/// Sets the controls to the safe velocity that is nearest to the course, or to its detour, and
+/// notes the sphere that is most in the way. Gives the velocity that the ship would rather fly.
+pub(super) fn steer_clear<H: DroneHost>(cx: &mut Context<H>, clearance: Clearance) -> Vec3 {
+    let (mut course, now, dt, world) = (course(cx), cx.time(), cx.dt(), cx.world);
+    let (ship, pilot) = cx.agent.split();
+    let (mut destination, mut drift) = (course.destination(now), course.velocity);
+    if let Some(detour) = pilot.detour
+        && let Some(big_ship) = world.contact(detour.hull)
+    {
+        (destination, drift) = (big_ship.frame().to_world(detour.waypoint), big_ship.velocity);
+        course.facing = None;
+    }
+    let wanted = arrive(destination - ship.body.at, drift, course.speed, ship.specs.acceleration, dt);
+
+    let mut dodge = Dodge::new(ship, wanted, clearance);
+    world.spheres_near(ship, clearance, |other| {
+        if other.is_sphere() && other.id != ship.body.id {
+            dodge.add_sphere(other);
+        }
+    });
+    world.big_ships_near(ship, clearance, |other| {
+        if let Some(hull) = world.hull(other).filter(|_| other.id != ship.body.id) {
+            dodge.add_hull(other.id, &hull);
+        }
+    });
+    pilot.controls.velocity = Some(dodge.safe_velocity(dt));
+    // The nose stays on course while the ship side-slips, so that a leader's dodge does not swing its whole V.
+    pilot.controls.heading = course.heading(ship, wanted, dt);
+    pilot.threat = dodge.soonest_in_the_way();
+    wanted
+}
+
+/// Succeeds when the way is clear, and fails when the manoeuvre has lasted `rethink` seconds.
+pub(super) fn outcome<H: DroneHost>(cx: &mut Context<H>, is_clear: bool, began: f64, rethink: f64) -> Status {
+    let status = match (is_clear, cx.has_passed(began, rethink)) {
+        (true, _) => Status::Success,
+        (false, true) => Status::Failure,
+        (false, false) => return Status::Running,
+    };
+    cx.agent.split().1.threat = None;
+    status
+}

@@ -1,0 +1,79 @@
+//! Locking on and launching.
+
+use sortie::{Action, Context, Leaf, Status, Task};
+
+use super::burst_guns::range_in_cone;
+use crate::{BodyId, Cockpit, DroneHost, Space};
+
+/// Locks the mission target if it is within range and the cone, and else the current target.
+///
+/// Succeeds when one ship has been held without a break for long enough and the launcher has
+/// reloaded. Fails when there is nothing to lock, or no missile left.
+#[derive(Clone, Debug, Leaf)]
+#[leaf(group = "Weapons")]
+pub struct LockOn {
+    /// How long a lock takes.
+    #[setting(default = 3, min = 0, unit = "s")]
+    pub seconds: f64,
+    /// How far a lock reaches.
+    #[setting(default = 900, min = 0, max = 1000000, unit = "m")]
+    pub range: f32,
+    /// From the nose to the cone's side.
+    #[setting(default = 30, min = 0, max = 180, unit = "°")]
+    pub cone: f32,
+    /// Saves the missiles for the mission target, for as long as there is one.
+    #[setting(default = false)]
+    pub mission_only: bool,
+}
+
+impl<H: DroneHost> Task<H> for LockOn {
+    /// The ship being locked, and since when.
+    type State = Option<(BodyId, f64)>;
+
+    fn tick(&self, locking: &mut Self::State, cx: &mut Context<H>) -> Status {
+        cx.agent.split().1.lock = None;
+        let (ship, now) = (cx.agent.ship(), cx.time());
+        if ship.missiles == 0 {
+            cx.explain(|| "no missiles left".to_owned());
+            return Status::Failure;
+        }
+        let mission = ship.mission.and_then(|id| cx.world.contact(id));
+        let target = cx.agent.pilot().target.filter(|_| !self.mission_only || mission.is_none());
+        let mut choices = mission.into_iter().chain(target.and_then(|id| cx.world.contact(id)));
+        let Some(chosen) =
+            choices.find(|other| range_in_cone(cx, other, self.cone.to_radians(), self.range).is_some())
+        else {
+            cx.explain(|| format!("nothing to lock within {}° and {} m", self.cone, self.range));
+            return Status::Failure;
+        };
+        let (id, since) =
+            *locking.insert(locking.filter(|&(id, _)| id == chosen.id).unwrap_or((chosen.id, now)));
+        cx.explain(|| format!("{id} held for {:.1} s of {} s", now - since, self.seconds));
+        if !(cx.has_passed(since, self.seconds) && ship.launcher_ready) {
+            return Status::Running;
+        }
+        cx.agent.split().1.lock = Some(id);
+        Status::Success
+    }
+}
+
+/// Launches a missile at the ship that `LockOn` has just locked, which uses the lock up.
+/// Fails without a lock, a missile or a ready launcher.
+#[derive(Clone, Debug, Leaf)]
+#[leaf(group = "Weapons")]
+pub struct LaunchMissile;
+
+impl<H: DroneHost> Action<H> for LaunchMissile {
+    fn act(&self, cx: &mut Context<H>) -> bool {
+        let (ship, pilot) = cx.agent.split();
+        let able =
+            ship.missiles > 0 && ship.launcher_ready && !ship.body.disabled && !pilot.controls.gear_down;
+        let target = pilot.lock.take().filter(|_| able);
+        pilot.controls.launch = target;
+        cx.explain(|| match target {
+            Some(id) => format!("launched at {id}"),
+            None => if able { "no lock" } else { "the launcher is not ready" }.to_owned(),
+        });
+        target.is_some()
+    }
+}

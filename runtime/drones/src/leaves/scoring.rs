@@ -1,0 +1,125 @@
+//! How much each enemy is worth.
+
+use std::collections::BTreeMap;
+
+use arrayvec::ArrayVec;
+use sortie::{Context, Note, Setting};
+
+use crate::{BodyId, Cockpit, Contact, DroneHost, Kind, Space};
+
+/// The most candidates that a pick ranks.
+const MAX_RANKED: usize = 16;
+/// The score, before weights, of the worst-placed enemy in sight. Above 0, so that it is still a candidate.
+const FLOOR: f32 = 0.05;
+
+/// What makes a good target. An enemy in sight scores up to 1 for being near and ahead, times its
+/// weights. An enemy with no weight is never a target.
+#[derive(Clone, Debug, Setting)]
+pub struct Scoring {
+    /// The share of the score that is for being ahead. The rest is for being near.
+    #[setting(default = 0.35, min = 0, max = 1)]
+    pub ahead: f32,
+    /// The weight of small ships.
+    #[setting(default = 1, min = 0, max = 1000000)]
+    pub drones: f32,
+    /// The weight of big ships.
+    #[setting(default = 0.3, min = 0, max = 1000000)]
+    pub big_ships: f32,
+    /// The weight of hard points.
+    #[setting(default = 0.4, min = 0, max = 1000000)]
+    pub hard_points: f32,
+    /// A further weight on ships that are disabled.
+    #[setting(default = 1, min = 0, max = 1000000)]
+    pub disabled: f32,
+    /// Further weights by class name, such as `{"bomber": 2}`.
+    #[setting(default = {}, min = 0, max = 1000000)]
+    pub classes: BTreeMap<String, f32>,
+}
+
+/// One enemy's score, term by term.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Score {
+    pub(super) id: BodyId,
+    pub(super) total: f32,
+    range: f32,
+    near: f32,
+    ahead: f32,
+    weight: f32,
+}
+
+/// The best candidates, best first.
+pub(super) type Ranking = ArrayVec<Score, MAX_RANKED>;
+
+impl Scoring {
+    /// The score of `other`, if it is an enemy in sight with some weight.
+    #[inline]
+    pub(super) fn score<H: DroneHost>(&self, cx: &Context<H>, other: &Contact) -> Option<Score> {
+        let ship = cx.agent.ship();
+        let weight = if other.is_enemy_of(&ship.body) { self.weight(other) } else { 0.0 };
+        if weight <= 0.0 {
+            return None;
+        }
+        let offset = cx.world.mark(other, ship.body.at) - ship.body.at;
+        let range = offset.length();
+        if range > ship.specs.sight {
+            return None;
+        }
+        let near = 1.0 - range / ship.specs.sight.max(f32::MIN_POSITIVE);
+        let ahead = 0.5 + 0.5 * offset.dot(ship.body.heading) / range.max(f32::MIN_POSITIVE);
+        let placing = (1.0 - self.ahead) * near + self.ahead * ahead;
+        Some(Score {
+            id: other.id,
+            total: weight * (FLOOR + (1.0 - FLOOR) * placing),
+            range,
+            near,
+            ahead,
+            weight,
+        })
+    }
+
+    #[inline]
+    fn weight(&self, other: &Contact) -> f32 {
+        let kind = match other.kind {
+            Kind::Drone => self.drones,
+            Kind::BigShip => self.big_ships,
+            Kind::HardPoint => self.hard_points,
+            Kind::Asteroid => 0.0,
+        };
+        let class = if self.classes.is_empty() { None } else { self.classes.get(other.class.as_str()) };
+        kind * class.unwrap_or(&1.0) * if other.disabled { self.disabled } else { 1.0 }
+    }
+
+    /// The best `count` enemies in sight. Ties break by id.
+    pub(super) fn rank<H: DroneHost>(&self, cx: &Context<H>, count: usize) -> Ranking {
+        let (ship, count, mut ranking) = (cx.agent.ship(), count.clamp(1, MAX_RANKED), Ranking::new());
+        cx.world.enemies_near(&ship.body, ship.specs.sight, |other| {
+            let Some(score) = self.score(cx, other) else { return };
+            let beats = |rival: &Score| (score.total, rival.id) > (rival.total, score.id);
+            if ranking.len() < count || ranking.last().is_some_and(beats) {
+                ranking.truncate(count - 1);
+                ranking.insert(ranking.partition_point(|rival| !beats(rival)), score);
+            }
+        });
+        ranking
+    }
+}
+
+/// The candidates as a table, with a last column that `verdict` fills for each place.
+pub(super) fn table<H: DroneHost>(
+    cx: &Context<H>,
+    ranking: &Ranking,
+    verdict: impl Fn(usize) -> String,
+) -> Note {
+    if ranking.is_empty() {
+        return format!("no enemy with any weight within {} m", cx.agent.ship().specs.sight).into();
+    }
+    let rows = ranking.iter().enumerate().map(|(place, score)| {
+        let class = cx.world.contact(score.id).map(|other| other.class).unwrap_or_default();
+        let mut row = vec![format!("{} {class}", score.id), format!("{:.0} m", score.range)];
+        row.extend([score.near, score.ahead, score.weight, score.total].map(|term| format!("{term:.2}")));
+        row.push(verdict(place));
+        row
+    });
+    let columns = ["enemy", "range", "near", "ahead", "weight", "score", "pick"];
+    Note::Table { columns: columns.map(String::from).into(), rows: rows.collect() }
+}

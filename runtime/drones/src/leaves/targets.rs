@@ -1,0 +1,157 @@
+//! Picking and keeping a target.
+
+use sortie::{Action, Condition, Context, Leaf};
+
+use super::scoring::{Scoring, table};
+use super::{is, range_to, target};
+use crate::{BodyId, Cockpit, DroneHost, Space};
+
+/// How many candidates a best pick shows to somebody who watches.
+const SHOWN: usize = 5;
+
+/// Succeeds if the ship has a target that is still in the game.
+#[derive(Clone, Debug, Leaf)]
+#[leaf(group = "Targets")]
+pub struct HasTarget;
+
+impl<H: DroneHost> Condition<H> for HasTarget {
+    fn check(&self, cx: &Context<H>) -> bool {
+        let Some(target) = target(cx) else { return false };
+        cx.explain(|| format!("{} {} at {:.0} m", target.class, target.id, range_to(cx, &target)));
+        true
+    }
+}
+
+/// Succeeds while the target is worth having, so that no search is needed.
+///
+/// A target that is dead, out of sight or without weight is dropped. One that merely scores low
+/// stays until a pick replaces it.
+#[derive(Clone, Debug, Leaf)]
+#[leaf(group = "Targets")]
+pub struct KeepTarget {
+    /// The least score worth keeping.
+    #[setting(default = 0.15, min = 0)]
+    pub at_least: f32,
+    /// What makes a good target.
+    #[setting(default = Scoring())]
+    pub scoring: Scoring,
+}
+
+impl<H: DroneHost> Action<H> for KeepTarget {
+    fn act(&self, cx: &mut Context<H>) -> bool {
+        let Some(target) = target(cx) else { return pick(cx, None) };
+        let Some(score) = self.scoring.score(cx, &target) else {
+            cx.explain(|| format!("{} is out of sight, or has no weight", target.id));
+            return pick(cx, None);
+        };
+        let keep = score.total >= self.at_least;
+        cx.explain(|| {
+            format!(
+                "{} scores {:.2}, which {} at least {:.2}",
+                score.id,
+                score.total,
+                is(keep),
+                self.at_least
+            )
+        });
+        keep
+    }
+}
+
+/// Succeeds for some seconds after a pick, so that no search is needed. A target that is dead or
+/// out of sight is dropped, unless it is the living mission target.
+#[derive(Clone, Debug, Leaf)]
+#[leaf(group = "Targets")]
+pub struct HoldTarget {
+    /// How long a pick holds.
+    #[setting(default = 3, min = 0, unit = "s")]
+    pub seconds: f64,
+}
+
+impl<H: DroneHost> Action<H> for HoldTarget {
+    fn act(&self, cx: &mut Context<H>) -> bool {
+        let Some(target) = target(cx) else { return pick(cx, None) };
+        let (ship, picked_at) = (cx.agent.ship(), cx.agent.pilot().picked_at);
+        if range_to(cx, &target) > ship.specs.sight {
+            cx.explain(|| format!("{} is out of sight", target.id));
+            if ship.mission != Some(target.id) {
+                pick(cx, None);
+            }
+            return false;
+        }
+        cx.explain(|| {
+            format!("{} has been held for {:.1} s of {} s", target.id, cx.time() - picked_at, self.seconds)
+        });
+        !cx.has_passed(picked_at, self.seconds)
+    }
+}
+
+/// Takes the enemy in sight with the best score. Fails, leaving no target, if there is none.
+#[derive(Clone, Debug, Leaf)]
+#[leaf(group = "Targets")]
+pub struct PickBestTarget {
+    /// What makes a good target.
+    #[setting(default = Scoring())]
+    pub scoring: Scoring,
+}
+
+impl<H: DroneHost> Action<H> for PickBestTarget {
+    fn act(&self, cx: &mut Context<H>) -> bool {
+        let ranking = self.scoring.rank(cx, if cx.is_watched() { SHOWN } else { 1 });
+        cx.explain(|| table(cx, &ranking, |place| if place == 0 { "best" } else { "" }.to_owned()));
+        pick(cx, ranking.first().map(|score| score.id))
+    }
+}
+
+/// Ranks the enemies in sight and draws among the best, with weights 5:4:3:2:1 for five of them.
+/// Fails, leaving no target, if there is none.
+#[derive(Clone, Debug, Leaf)]
+#[leaf(group = "Targets")]
+pub struct PickWeightedTarget {
+    /// How many to draw among.
+    #[setting(default = 5, min = 1, max = 16)]
+    pub best: usize,
+    /// What makes a good target.
+    #[setting(default = Scoring())]
+    pub scoring: Scoring,
+}
+
+impl<H: DroneHost> Action<H> for PickWeightedTarget {
+    fn act(&self, cx: &mut Context<H>) -> bool {
+        let ranking = self.scoring.rank(cx, self.best);
+        let count = ranking.len();
+        // The tickets that the first `places` candidates hold between them.
+        let tickets = |places: usize| places * (2 * count + 1 - places) / 2;
+        let ticket = if count > 0 { (cx.random() * tickets(count) as f64) as usize } else { 0 };
+        let drawn = (0..count).find(|&place| ticket < tickets(place + 1));
+        cx.explain(|| {
+            table(cx, &ranking, |place| {
+                let draw =
+                    if drawn == Some(place) { format!(", drew {}", ticket + 1) } else { String::new() };
+                format!("{} in {}{draw}", count - place, tickets(count))
+            })
+        });
+        pick(cx, drawn.map(|place| ranking[place].id))
+    }
+}
+
+/// Takes the target of the ship's mission, however far away. Fails if there is none, or it is gone.
+#[derive(Clone, Debug, Leaf)]
+#[leaf(group = "Targets")]
+pub struct PickMissionTarget;
+
+impl<H: DroneHost> Action<H> for PickMissionTarget {
+    fn act(&self, cx: &mut Context<H>) -> bool {
+        let mission = cx.agent.ship().mission.filter(|&id| cx.world.contact(id).is_some());
+        cx.explain(|| mission.map_or("no mission target".to_owned(), |id| format!("the mission is {id}")));
+        mission.is_some() && pick(cx, mission)
+    }
+}
+
+/// Sets the target, and says whether there is one.
+#[inline]
+fn pick<H: DroneHost>(cx: &mut Context<H>, target: Option<BodyId>) -> bool {
+    let now = cx.time();
+    cx.agent.split().1.set_target(target, now);
+    target.is_some()
+}

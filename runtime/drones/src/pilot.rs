@@ -1,0 +1,218 @@
+//! A pilot's memory and controls.
+
+use glam::Vec3;
+use serde::{Deserialize, Serialize};
+
+use crate::{BodyId, Course, Ship, Threat};
+
+/// What a pilot asks of its ship. The game obeys as far as the ship can.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Controls {
+    /// The velocity to reach; `None` coasts.
+    pub velocity: Option<Vec3>,
+    /// The direction to turn the nose to; `None` holds it.
+    pub heading: Option<Vec3>,
+    /// A shot to fire in this step. The game takes it.
+    pub fire: Option<Trigger>,
+    /// The target of a missile to launch in this step. The game takes it.
+    pub launch: Option<BodyId>,
+    /// Whether the landing gear is down.
+    pub gear_down: bool,
+}
+
+/// A pull of the trigger.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Trigger {
+    /// The shot's unit direction: the heading as the step began, plus its random offset.
+    pub direction: Vec3,
+    /// What it is meant for.
+    pub target: Option<BodyId>,
+}
+
+impl Trigger {
+    /// A shot along the unit vector `direction`.
+    pub fn new(direction: Vec3, target: Option<BodyId>) -> Self {
+        Self { direction, target }
+    }
+}
+
+/// What a ship is about, dodges aside.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Duty {
+    /// Flying to its goal or in its slot. Only these ships count as members of a formation.
+    #[default]
+    Cruising,
+    /// After a target.
+    Attacking,
+    /// On its way to land.
+    Homing,
+    /// Stopped or adrift.
+    Waiting,
+}
+
+/// How far a landing has got.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum LandingPhase {
+    /// Flying to the approach point.
+    Inbound,
+    /// Near the approach point, and in line for the zone.
+    Queued {
+        /// When it joined the line, on its own clock.
+        since: f64,
+    },
+    /// Gear down, flying to the final point.
+    Final,
+    /// In the last braking, which nothing interrupts.
+    Touchdown {
+        /// When the braking began, on its own clock.
+        since: f64,
+    },
+    /// Aboard. The game should now remove the ship.
+    Recovered,
+}
+
+/// A landing in progress on the pilot's home.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Landing {
+    /// The index of the chosen zone.
+    pub zone: usize,
+    /// How far it has got.
+    pub phase: LandingPhase,
+}
+
+/// What a pilot remembers from tick to tick, and its controls. It outlasts any task, so a dodge
+/// loses neither a target nor a landing.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Pilot {
+    /// What it asks of the ship.
+    pub controls: Controls,
+    /// What it is about.
+    pub duty: Duty,
+    /// What it is dodging.
+    pub threat: Option<Threat>,
+    /// Whom it is after.
+    pub target: Option<BodyId>,
+    /// Its carrier.
+    pub home: Option<BodyId>,
+    /// Its landing there.
+    pub landing: Option<Landing>,
+    pub(crate) course: Option<Course>,
+    pub(crate) detour: Option<Detour>,
+    pub(crate) following: Option<Following>,
+    pub(crate) picked_at: f64,
+    /// The distance at which an attack run broke off, while the ship flies away.
+    pub(crate) broke_off_at: Option<f32>,
+    pub(crate) gun_target: Option<BodyId>,
+    pub(crate) burst: Burst,
+    pub(crate) next_shot_at: f64,
+    pub(crate) lock: Option<BodyId>,
+}
+
+impl Pilot {
+    /// Where it is making for, as of its last decision.
+    pub fn destination(&self) -> Option<Vec3> {
+        self.course.map(|course| course.at)
+    }
+
+    /// The ship that it follows in formation.
+    pub fn leader(&self) -> Option<BodyId> {
+        self.following.map(|following| following.leader)
+    }
+
+    /// The hull that it is going round, and its waypoint in that hull's frame.
+    pub fn detour(&self) -> Option<(BodyId, Vec3)> {
+        self.detour.map(|detour| (detour.hull, detour.waypoint))
+    }
+
+    /// Whether it has begun the last braking of a landing.
+    pub fn has_touched_down(&self) -> bool {
+        matches!(self.phase(), Some(LandingPhase::Touchdown { .. } | LandingPhase::Recovered))
+    }
+
+    /// How far its landing has got.
+    #[inline]
+    pub fn phase(&self) -> Option<LandingPhase> {
+        self.landing.map(|landing| landing.phase)
+    }
+
+    /// Sets the controls for a course, and remembers it, so that a dodge knows where the ship was going.
+    /// Taking up a duty forgets what belonged to another: a landing is abandoned, and its gear comes up.
+    #[inline]
+    pub fn fly(&mut self, ship: &Ship, duty: Duty, course: Course, now: f64, dt: f32) {
+        self.take_up(duty);
+        self.course = Some(Course { since: now, ..course });
+        let velocity = course.velocity_for(ship, dt);
+        self.controls.velocity = Some(velocity);
+        self.controls.heading = course.heading(ship, velocity, dt);
+    }
+
+    #[inline]
+    pub(crate) fn take_up(&mut self, duty: Duty) {
+        if self.duty == Duty::Attacking && duty != Duty::Attacking {
+            self.set_target(None, 0.0);
+        }
+        self.duty = duty;
+        self.following = None;
+        match duty {
+            Duty::Homing => {}
+            Duty::Waiting => self.go_around(),
+            Duty::Cruising | Duty::Attacking => self.set_home(None),
+        }
+    }
+
+    /// Changes the target, which starts any attack run afresh.
+    #[inline]
+    pub fn set_target(&mut self, target: Option<BodyId>, now: f64) {
+        if target != self.target {
+            self.broke_off_at = None;
+        }
+        (self.target, self.picked_at) = (target, now);
+    }
+
+    #[inline]
+    pub(crate) fn set_home(&mut self, home: Option<BodyId>) {
+        (self.home, self.landing, self.controls.gear_down) = (home, None, false);
+    }
+
+    pub(crate) fn set_phase(&mut self, phase: LandingPhase) {
+        if let Some(landing) = &mut self.landing {
+            landing.phase = phase;
+        }
+    }
+
+    /// Starts the landing again from the approach, keeping the zone.
+    pub(crate) fn go_around(&mut self) {
+        self.set_phase(LandingPhase::Inbound);
+        self.controls.gear_down = false;
+    }
+}
+
+/// A waypoint round a hull, in that hull's frame.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Detour {
+    pub(crate) hull: BodyId,
+    pub(crate) waypoint: Vec3,
+}
+
+/// What a follower tells its squadron.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Following {
+    pub(crate) leader: BodyId,
+    /// From the ship to its slot, in metres.
+    pub(crate) error: f32,
+    /// From the leader to the slot, in metres.
+    pub(crate) reach: f32,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Burst {
+    pub(crate) shots: u32,
+    pub(crate) last_shot_at: f64,
+    /// When the gun last had something to shoot at.
+    pub(crate) busy_at: f64,
+}

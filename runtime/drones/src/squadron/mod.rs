@@ -1,0 +1,148 @@
+//! Who follows whom in a two-tier V.
+
+mod vee;
+
+use glam::Vec3;
+use serde::{Deserialize, Serialize};
+
+use crate::geometry::Frame;
+use crate::{BodyId, Duty, Pilot, Ship};
+use vee::Vee;
+
+/// A squadron whose worst slot error is above this many metres is still forming, and may deal its slots anew.
+const UNSETTLED: f32 = 100.0;
+
+/// A place behind a leader.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Slot {
+    /// The ship to follow.
+    pub leader: BodyId,
+    /// 1 is next to the leader on the right, -2 the second on the left.
+    pub rank: i32,
+    /// For the leader of a flight, which flies in the wider V: the longest arm that a flight can have.
+    pub flight_arm: Option<u32>,
+}
+
+impl Slot {
+    /// A slot with these fields.
+    pub fn new(leader: BodyId, rank: i32, flight_arm: Option<u32>) -> Self {
+        Self { leader, rank, flight_arm }
+    }
+
+    /// Where the slot is in the squadron leader's axes, from the ship to follow. `pitch` is the
+    /// sideways step between neighbours, `flight_gap` the extra room between flights, and `sweep`
+    /// the step back for each metre to the side.
+    pub fn offset(&self, pitch: f32, flight_gap: f32, sweep: f32) -> Vec3 {
+        let step = self.flight_arm.map_or(pitch, |arm| (2 * arm + 1) as f32 * pitch + flight_gap);
+        let side = self.rank as f32 * step;
+        Vec3::new(-sweep * side.abs(), 0.0, side)
+    }
+}
+
+/// What a ship knows of its squadron in one step.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Station {
+    /// Its slot; the squadron leader has none.
+    pub slot: Option<Slot>,
+    /// The squadron leader's heading, by which both tiers are laid out.
+    pub heading: Vec3,
+    /// The squadron leader's up.
+    pub up: Vec3,
+    /// How those axes turn, as an axis times radians a second.
+    pub spin: Vec3,
+    /// The furthest that a follower is from its slot, in metres.
+    pub lag: f32,
+    /// At least the distance from the squadron leader to the furthest slot, in metres.
+    pub span: f32,
+}
+
+/// Deals out the slots of a squadron, once for all its ships, so that no two hold the same.
+///
+/// Call [`update`](Self::update) once a step, and write each of the [`stations`](Self::stations)
+/// to its [`Ship::station`]. Slots are kept until members change or they are clearly out of order.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Squadron {
+    flights: Vec<(Vec<BodyId>, Vee<BodyId>)>,
+    /// The wider V, of indices into `flights`.
+    wing: Vee<usize>,
+    flight_arm: u32,
+    shared: Station,
+}
+
+impl Squadron {
+    /// A squadron of these flights. The first ship of each leads it, and the first flight leads all.
+    pub fn new(flights: impl IntoIterator<Item = Vec<BodyId>>) -> Self {
+        let flights: Vec<_> = flights.into_iter().map(|roster| (roster, Vee::default())).collect();
+        let flight_arm = flights.iter().map(|(roster, _)| roster.len() as u32 / 2).max().unwrap_or(0);
+        Self { flights, flight_arm, ..Self::default() }
+    }
+
+    /// Every ship that belongs to it, in the formation or not.
+    pub fn roster(&self) -> impl Iterator<Item = BodyId> {
+        self.flights.iter().flat_map(|(roster, _)| roster).copied()
+    }
+
+    /// The ship at the head of the formation.
+    pub fn leader(&self) -> Option<BodyId> {
+        self.flights.get(self.wing.leader?)?.1.leader
+    }
+
+    /// Takes stock after a step of `dt` seconds. `find` gives `None` for a ship that has left the game.
+    pub fn update<'s>(&mut self, dt: f32, find: impl Fn(BodyId) -> Option<(&'s Ship, &'s Pilot)>) {
+        let member =
+            |id| find(id).filter(|(ship, pilot)| pilot.duty == Duty::Cruising && !ship.body.disabled);
+        let last_leader = self.leader();
+        for (roster, vee) in &mut self.flights {
+            vee.muster(roster.iter().copied(), |id| member(id).is_some());
+        }
+        let flight_leader = |index: usize| self.flights.get(index).and_then(|(_, vee)| vee.leader);
+        self.wing.muster(0..self.flights.len(), |index| flight_leader(index).is_some());
+        let Some((leader, _)) = self.leader().and_then(member) else { return };
+
+        let frame = leader.body.frame();
+        let spin = if last_leader == Some(leader.body.id) { self.spin_to(&frame, dt) } else { Vec3::ZERO };
+        let (mut lag, mut reach) = (0f32, [0f32; 2]);
+        for (id, slot) in self.slots() {
+            if let Some(following) = member(id).and_then(|(_, pilot)| pilot.following) {
+                let tier = usize::from(slot.flight_arm.is_some());
+                (lag, reach[tier]) = (lag.max(following.error), reach[tier].max(following.reach));
+            }
+        }
+        let span = reach[0] + reach[1];
+        self.shared = Station { slot: None, heading: frame.forward, up: frame.up, spin, lag, span };
+
+        let place = |id| member(id).map_or(Vec3::ZERO, |(ship, _)| frame.to_local(ship.body.at));
+        self.wing.arrange(lag > UNSETTLED, |index| flight_leader(index).map_or(Vec3::ZERO, place));
+        for (_, vee) in &mut self.flights {
+            vee.arrange(lag > UNSETTLED, place);
+        }
+    }
+
+    /// The station of each ship that is in the formation. The rest of the [`roster`](Self::roster) have none.
+    pub fn stations(&self) -> impl Iterator<Item = (BodyId, Station)> {
+        let followers = self.slots().map(|(id, slot)| (id, Station { slot: Some(slot), ..self.shared }));
+        self.leader().map(|id| (id, self.shared)).into_iter().chain(followers)
+    }
+
+    fn slots(&self) -> impl Iterator<Item = (BodyId, Slot)> {
+        let flight_leaders = self.wing.ranks().filter_map(|(index, rank)| {
+            let slot = Slot { leader: self.leader()?, rank, flight_arm: Some(self.flight_arm) };
+            Some((self.flights.get(index)?.1.leader?, slot))
+        });
+        let wingmen = self.flights.iter().flat_map(|(_, vee)| {
+            vee.ranks()
+                .filter_map(|(id, rank)| Some((id, Slot { leader: vee.leader?, rank, flight_arm: None })))
+        });
+        flight_leaders.chain(wingmen)
+    }
+
+    /// The small rotation from the last step's axes to `frame`, for each second.
+    fn spin_to(&self, frame: &Frame, dt: f32) -> Vec3 {
+        let Station { heading, up, .. } = self.shared;
+        let turned =
+            heading.cross(frame.forward) + up.cross(frame.up) + heading.cross(up).cross(frame.right());
+        if dt > 0.0 { turned / (2.0 * dt) } else { Vec3::ZERO }
+    }
+}

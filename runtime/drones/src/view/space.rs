@@ -1,0 +1,105 @@
+//! The questions that pilots ask of the world.
+
+use glam::Vec3;
+use serde::{Deserialize, Serialize};
+
+use super::{BodyId, Contact, Kind, Ship};
+use crate::geometry::{Clearance, Hull, Shape, time_to_contact};
+
+/// A crash that will happen unless somebody turns.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Threat {
+    /// What would be hit.
+    pub id: BodyId,
+    /// How soon the margin is broken; 0 if it already is.
+    pub seconds: f32,
+}
+
+impl Threat {
+    /// Keeps the sooner threat in `soonest`, and the lower id of two at once.
+    #[inline]
+    pub fn keep_soonest(self, soonest: &mut Option<Threat>) {
+        if soonest.is_none_or(|other| (self.seconds, self.id) < (other.seconds, other.id)) {
+            *soonest = Some(self);
+        }
+    }
+}
+
+/// A frozen picture of the world, which all ships read during a step.
+///
+/// Only [`contact`](Self::contact) and [`contacts_near`](Self::contacts_near) are required, and
+/// [`shape`](Self::shape) if there are big ships. A game with many ships overrides the rest to use
+/// its spatial index. Visits may come in any order, and may include more than was asked for, the
+/// asker included, but no body twice: leaves sift for themselves.
+pub trait Space {
+    /// The body with this id, unless it has left the game.
+    fn contact(&self, id: BodyId) -> Option<Contact>;
+
+    /// Visits every body that has some part within `range` of `at`.
+    fn contacts_near(&self, at: Vec3, range: f32, visit: impl FnMut(&Contact));
+
+    /// The hull and landing zones of a big ship.
+    fn shape(&self, _id: BodyId) -> Option<&Shape> {
+        None
+    }
+
+    /// Visits the enemies of `body` within `range` of it.
+    fn enemies_near(&self, body: &Contact, range: f32, visit: impl FnMut(&Contact)) {
+        self.contacts_near(body.at, range, visit);
+    }
+
+    /// Visits the big ships that could come within the clearance of `ship`, however it flies.
+    fn big_ships_near(&self, ship: &Ship, _clearance: Clearance, visit: impl FnMut(&Contact)) {
+        self.contacts_near(ship.body.at, ship.specs.sight, visit);
+    }
+
+    /// Visits the drones and asteroids that could come within the clearance of `ship`, however it flies.
+    fn spheres_near(&self, ship: &Ship, _clearance: Clearance, visit: impl FnMut(&Contact)) {
+        self.contacts_near(ship.body.at, ship.specs.sight, visit);
+    }
+
+    /// The first drone or asteroid to come within the clearance of `ship` if nobody turns.
+    fn soonest_threat(&self, ship: &Ship, clearance: Clearance) -> Option<Threat> {
+        let (body, mut soonest) = (&ship.body, None);
+        self.spheres_near(ship, clearance, |other| {
+            let reach = body.radius + other.radius + clearance.margin;
+            if let Some(seconds) = time_to_contact(other.at - body.at, other.velocity - body.velocity, reach)
+                && seconds <= clearance.horizon
+                && other.id != body.id
+                && other.is_sphere()
+            {
+                Threat { id: other.id, seconds }.keep_soonest(&mut soonest);
+            }
+        });
+        soonest
+    }
+
+    /// The nearest friend of `body` that has a landing zone, however far away.
+    fn nearest_carrier(&self, body: &Contact) -> Option<BodyId> {
+        let mut nearest = None;
+        self.contacts_near(body.at, f32::INFINITY, |other| {
+            let rank = (other.at.distance_squared(body.at), other.id);
+            if other.is_friend_of(body)
+                && self.hull(other).is_some_and(|hull| !hull.shape.zones.is_empty())
+                && nearest.is_none_or(|best| rank < best)
+            {
+                nearest = Some(rank);
+            }
+        });
+        nearest.map(|(_, id)| id)
+    }
+
+    /// A big ship's shape, where the ship is now.
+    #[inline]
+    fn hull(&self, body: &Contact) -> Option<Hull<'_>> {
+        let shape = if body.kind == Kind::BigShip { self.shape(body.id)? } else { return None };
+        Some(Hull { frame: body.frame(), velocity: body.velocity, radius: body.radius, shape })
+    }
+
+    /// The point of `body` that ranges from `from` are measured to: the nearest of a big ship's
+    /// surface, and the centre of anything else.
+    #[inline]
+    fn mark(&self, body: &Contact, from: Vec3) -> Vec3 {
+        self.hull(body).map_or(body.at, |hull| hull.nearest_point(from))
+    }
+}

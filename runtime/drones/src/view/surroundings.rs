@@ -1,0 +1,31 @@
+//! The simplest world.
+
+use std::collections::BTreeMap;
+
+use glam::Vec3;
+
+use super::{BodyId, Contact, Space};
+use crate::geometry::Shape;
+
+/// A [`Space`] that is a plain list, for tests and for games of a few dozen ships.
+#[derive(Clone, Debug, Default)]
+pub struct Surroundings {
+    /// Every body.
+    pub contacts: Vec<Contact>,
+    /// The shapes of the big ships.
+    pub shapes: BTreeMap<BodyId, Shape>,
+}
+
+impl Space for Surroundings {
+    fn contact(&self, id: BodyId) -> Option<Contact> {
+        self.contacts.iter().find(|contact| contact.id == id).copied()
+    }
+
+    fn contacts_near(&self, _at: Vec3, _range: f32, visit: impl FnMut(&Contact)) {
+        self.contacts.iter().for_each(visit);
+    }
+
+    fn shape(&self, id: BodyId) -> Option<&Shape> {
+        self.shapes.get(&id)
+    }
+}
