@@ -39,6 +39,7 @@
 //! |---|---|
 //! | `watch` (default) | Hot reload from a folder: `Engine::watch` |
 //! | `threads` | Crowds across threads: `Engine::par_tick_all` |
+//! | `link` | Debugging with `sortie edit --attach`: `Engine::listen` |
 
 // The derives name this crate, and the built-in nodes use them.
 extern crate self as sortie;
@@ -54,6 +55,8 @@ mod folder_watch;
 pub mod kit;
 mod leaf;
 mod limits;
+#[cfg(feature = "link")]
+mod link;
 mod nodes;
 mod observe;
 mod problem;
@@ -90,8 +93,10 @@ pub use source::Source;
 pub use sources::Sources;
 pub use value::{Symbol, SymbolTooLong, Value, ValueType, VarValue};
 
-/// What the derives expand to. Not part of the API.
+/// What the derives expand to, and what the editor of this release needs. Not part of the API.
 #[doc(hidden)]
 pub mod __private {
     pub use crate::declare::{Data, declaration, setting};
+    #[cfg(feature = "link")]
+    pub use crate::link::editor as link;
 }

@@ -38,6 +38,25 @@ impl<H: Host> Engine<H> {
         self.observer.profiles = is_on.then(|| self.observer.profiles.take().unwrap_or_default());
     }
 
+    /// Whether an attached editor has paused the agents. Ticks then do nothing, and report
+    /// [`Running`](crate::Status::Running). The game should hold its world still, and keep calling
+    /// [`update`](Self::update). Always false without the `link` feature.
+    pub fn is_paused(&self) -> bool {
+        #[cfg(feature = "link")]
+        return self.link.gate == crate::link::Gate::Closed;
+        #[cfg(not(feature = "link"))]
+        false
+    }
+
+    /// Whether the tick that is about to run must do nothing.
+    #[inline]
+    pub(super) fn holds_tick(&mut self) -> bool {
+        #[cfg(feature = "link")]
+        return self.link.gate.holds_tick();
+        #[cfg(not(feature = "link"))]
+        false
+    }
+
     /// The shape of the agent's tree.
     pub fn outline(&self, id: AgentId) -> Option<&Arc<Outline>> {
         Some(&self.roster.find(id)?.0.program.outline)

@@ -33,9 +33,11 @@ impl<H: Host> Engine<H> {
     }
 
     /// Call this once a frame, between ticks. It puts changed files of a watched folder to use,
-    /// and returns a report if there is anything to tell.
+    /// serves an attached editor, and returns a report if there is anything to tell.
     pub fn update(&mut self) -> Option<Report> {
         let mut report = self.take_watched_changes();
+        #[cfg(feature = "link")]
+        self.serve_link(&mut report);
         if !self.mail.refusals.is_empty() {
             report.get_or_insert_default().refused_switches = std::mem::take(&mut self.mail.refusals);
         }

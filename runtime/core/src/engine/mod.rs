@@ -51,6 +51,8 @@ pub struct Engine<H: Host> {
     /// Counts changes to the library and to the programs in use, to tell when a reload that was
     /// prepared on another thread is out of date.
     pub(crate) revision: u64,
+    #[cfg(feature = "link")]
+    pub(crate) link: crate::link::Link,
     #[cfg(feature = "watch")]
     watcher: Option<crate::reload::Watcher<H>>,
 }
@@ -70,6 +72,8 @@ impl<H: Host> Engine<H> {
             mail: Mail::default(),
             seating: Seating::default(),
             revision: 0,
+            #[cfg(feature = "link")]
+            link: Default::default(),
             #[cfg(feature = "watch")]
             watcher: None,
         }

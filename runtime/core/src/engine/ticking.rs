@@ -37,6 +37,9 @@ impl<H: Host> Engine<H> {
         dt: impl Into<f64>,
     ) -> Option<Status> {
         let address = self.roster.ledger.address(id)?;
+        if self.holds_tick() {
+            return Some(Status::Running);
+        }
         let mut seat = Some(agent);
         let outcome = self.run_one(id, address, Work::Tick, &mut seat, world, sound_dt(dt.into()));
         if !self.mail.switches.is_empty() {
@@ -127,6 +130,9 @@ impl<H: Host> Engine<H> {
         is_eager: bool,
     ) -> Seating<H::Agent<'a>> {
         let mut seating: Seating<H::Agent<'a>> = std::mem::take(&mut self.seating).recycled();
+        if self.holds_tick() {
+            return seating;
+        }
         for (order, (id, agent)) in agents.into_iter().enumerate() {
             let Some(mut address) = self.roster.ledger.address(id) else { continue };
             let mut index = seating.bench_for(address.page());

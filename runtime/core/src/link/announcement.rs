@@ -1,0 +1,94 @@
+//! How an editor finds a game: by a file that only their user can read, with the port and token.
+
+use std::fs::{self, DirBuilder, File, OpenOptions};
+use std::io::{self, Read, Write};
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+const EXTENSION: &str = "link";
+const MOST_BYTES: u64 = 64 << 10;
+
+/// Where games announce themselves: `SORTIE_LINK_DIR`, or else a folder of the user's own.
+///
+/// # Errors
+/// If there is neither.
+pub fn announcements_folder() -> io::Result<PathBuf> {
+    let chosen = std::env::var_os("SORTIE_LINK_DIR").filter(|folder| !folder.is_empty()).map(PathBuf::from);
+    let own = || Some(dirs::state_dir().or_else(dirs::data_local_dir)?.join("sortie").join("links"));
+    chosen.or_else(own).ok_or_else(|| io::Error::other("this user has no home folder; set SORTIE_LINK_DIR"))
+}
+
+/// A game that is listening. Later releases may only add fields.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Announcement {
+    /// As given to `Engine::listen`.
+    pub name: String,
+    pub(super) version: u32,
+    pub(super) port: u16,
+    pub(super) token: String,
+}
+
+/// An announcement's file. It is locked while the game lives, which tells it from that of a game
+/// that was killed, whose port may be another program's by now.
+pub(super) struct Posted {
+    path: PathBuf,
+    _lock: File,
+}
+
+impl Announcement {
+    pub(super) fn post(&self, folder: &Path) -> io::Result<Posted> {
+        let path = folder.join(format!("{}-{}.{EXTENSION}", std::process::id(), self.port));
+        let draft = path.with_extension("draft");
+        let write = || {
+            let _ = fs::remove_file(&draft);
+            let mut file = create_private(folder, &draft)?;
+            file.write_all(ron::to_string(self).map_err(io::Error::other)?.as_bytes())?;
+            file.lock_shared()?;
+            fs::rename(&draft, &path)?;
+            Ok(file)
+        };
+        let file = write().map_err(|cause: io::Error| {
+            io::Error::new(cause.kind(), format!("cannot announce the game in {}: {cause}", folder.display()))
+        })?;
+        Ok(Posted { path, _lock: file })
+    }
+
+    /// The games that are running, the last to start first. It clears away the files of dead ones.
+    pub fn read_all(folder: &Path) -> Vec<Self> {
+        let paths = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
+        let read = |path: PathBuf| {
+            let (file, mut text) = (File::open(&path).ok()?, String::new());
+            (&file).take(MOST_BYTES).read_to_string(&mut text).ok()?;
+            let announcement: Self = ron::from_str(&text).ok()?;
+            if file.try_lock().is_ok() {
+                let _ = fs::remove_file(&path);
+                return None;
+            }
+            Some((file.metadata().ok()?.modified().ok(), announcement))
+        };
+        let is_ours = |path: &PathBuf| path.extension().is_some_and(|end| end == EXTENSION) && path.is_file();
+        let mut games: Vec<_> = paths.filter(is_ours).filter_map(read).collect();
+        games.sort_by_key(|(started, _)| std::cmp::Reverse(*started));
+        games.into_iter().map(|(_, game)| game).collect()
+    }
+}
+
+/// On Windows, the user's own folders are private already.
+fn create_private(folder: &Path, path: &Path) -> io::Result<File> {
+    let (mut folders, mut options) = (DirBuilder::new(), OpenOptions::new());
+    #[cfg(unix)]
+    {
+        use std::os::unix::fs::{DirBuilderExt, OpenOptionsExt};
+        folders.mode(0o700);
+        options.mode(0o600);
+    }
+    folders.recursive(true).create(folder)?;
+    options.read(true).write(true).create_new(true).open(path)
+}
+
+impl Drop for Posted {
+    fn drop(&mut self) {
+        let _ = fs::remove_file(&self.path);
+    }
+}

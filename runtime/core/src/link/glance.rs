@@ -1,0 +1,84 @@
+//! What a debugger reads off an engine, be that in its own process or in a game's.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use crate::{AgentId, Breakpoint, Engine, Host, NodeCount, Outline, Place, Value};
+
+/// Each breakpoint is looked for in each tick, so their number is bounded.
+const MOST_BREAKPOINTS: usize = 1024;
+
+/// The census by place. Its size depends on the trees' text, and not on the crowd or its overrides.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Fleet {
+    /// The sum over the roots of all trees in use.
+    pub roots: NodeCount,
+    /// The sum over the nodes that are written at each place.
+    pub nodes: BTreeMap<Place, NodeCount>,
+}
+
+impl Fleet {
+    /// As it is now.
+    pub fn of<H: Host>(engine: &Engine<H>) -> Self {
+        let mut fleet = Self::default();
+        for census in engine.census() {
+            add(&mut fleet.roots, census.nodes.first().copied().unwrap_or_default());
+            for (node, count) in std::iter::zip(&census.outline.nodes, census.nodes) {
+                add(fleet.nodes.entry(node.place.clone()).or_default(), count);
+            }
+        }
+        fleet
+    }
+
+    /// Adds the visits and time of an earlier count of the same trees.
+    pub fn add_visits(&mut self, earlier: &Self) {
+        add(&mut self.roots, NodeCount { running: 0, ..earlier.roots });
+        for (place, &count) in &earlier.nodes {
+            add(self.nodes.entry(place.clone()).or_default(), NodeCount { running: 0, ..count });
+        }
+    }
+}
+
+fn add(sum: &mut NodeCount, more: NodeCount) {
+    sum.running += more.running;
+    sum.visits += more.visits;
+    sum.time += more.time;
+}
+
+/// One agent between ticks.
+#[derive(Clone, Debug)]
+pub struct Watched {
+    /// Which.
+    pub agent: AgentId,
+    /// Its tree.
+    pub outline: Arc<Outline>,
+    /// Indices into the outline.
+    pub running: Vec<usize>,
+    /// By name.
+    pub vars: Vec<(String, Value)>,
+}
+
+impl Watched {
+    /// `None` if the agent is gone.
+    pub fn of<H: Host>(engine: &Engine<H>, agent: AgentId) -> Option<Self> {
+        let outline = Arc::clone(engine.outline(agent)?);
+        Some(Self {
+            agent,
+            outline,
+            running: engine.running_nodes(agent).collect(),
+            vars: engine.vars(agent),
+        })
+    }
+}
+
+/// Sets `breakpoint`, or clears it if it is set.
+pub fn toggle_breakpoint<H: Host>(engine: &mut Engine<H>, breakpoint: Breakpoint) {
+    let breakpoints = &mut engine.observer.breakpoints;
+    match breakpoints.iter().position(|set| *set == breakpoint) {
+        Some(index) => drop(breakpoints.remove(index)),
+        None if breakpoints.len() < MOST_BREAKPOINTS => breakpoints.push(breakpoint),
+        None => {}
+    }
+}

@@ -1,0 +1,128 @@
+//! What the two ends say. Any change here, or to a type within, needs a new `VERSION`.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::glance::Fleet;
+use crate::{AgentId, Breakpoint, Event, NodeInfo, Outline, Place, Sources, Value};
+
+pub(super) const VERSION: u32 = 1;
+
+/// The most agents in one update, so that traffic does not grow with the crowd.
+pub const AGENTS_LISTED: usize = 50;
+
+/// The editor's first message. It never changes, so that any two releases can tell that they differ.
+#[derive(Serialize, Deserialize)]
+pub(super) struct Hello {
+    pub(super) version: u32,
+    pub(super) token: String,
+}
+
+/// Each message of the game's: first its manifest as RON, then updates. An error is its last word.
+pub(super) type Answer<T> = Result<T, String>;
+
+pub(super) fn version_clash(game: u32, editor: u32) -> String {
+    format!(
+        "the game speaks version {game} of the link and the editor version {editor}; \
+         build both with the same release of Sortie"
+    )
+}
+
+/// What the editor asks of the game.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum Request {
+    /// Only shows that the editor is there.
+    Ping,
+    /// Asks for one update, which follows all earlier requests.
+    Poll,
+    /// Stops the agents.
+    Pause,
+    /// Lets them go on.
+    Resume,
+    /// Lets them go on for one frame.
+    Step,
+    /// Keeps the traces of this agent.
+    Watch(AgentId),
+    /// Lists agents from this place in the list on.
+    ListFrom(usize),
+    /// Lists only the agents in which this node is now running, and watches one; or all again.
+    Narrow(Option<Place>),
+    /// Sets a breakpoint, or clears it if it is set.
+    Toggle(Breakpoint),
+    /// Writes a var.
+    SetVar(AgentId, String, Value),
+    /// Starts or stops counting visits.
+    Profile(bool),
+    /// A hot reload from memory.
+    Load(Sources),
+}
+
+/// The parts of an update that need no outline.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Standing {
+    /// Whether ticks do nothing.
+    pub is_paused: bool,
+    /// Where all agents are.
+    pub fleet: Fleet,
+    /// Where reloads have moved them.
+    pub breakpoints: Vec<Breakpoint>,
+    /// A stretch of the list of agents.
+    pub agents: Vec<AgentLine>,
+    /// The place of that stretch in the list.
+    pub first_listed: usize,
+    /// The length of the whole list.
+    pub list_length: usize,
+    /// Whether the list is [narrowed](Request::Narrow).
+    pub is_narrowed: bool,
+    /// The trees in use, if they are not those last sent.
+    pub trees: Option<Sources>,
+    /// What became of the last reload or var edit, if that is news.
+    pub report: Option<String>,
+}
+
+/// One line of the list of agents.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct AgentLine {
+    /// Which.
+    pub id: AgentId,
+    /// Its tree's name.
+    pub tree: String,
+    /// Its running tasks.
+    pub tasks: Vec<String>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Update {
+    pub(super) standing: Standing,
+    /// The rest names an outline by its index here.
+    pub(super) outlines: Vec<SentOutline>,
+    pub(super) watched: Option<SentWatched>,
+    pub(super) traces: Vec<SentTrace>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) enum SentOutline {
+    New(Arc<Outline>),
+    /// Its index in the update before.
+    Known(usize),
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct SentWatched {
+    pub(super) agent: AgentId,
+    pub(super) outline: usize,
+    pub(super) running: Vec<usize>,
+    pub(super) vars: Vec<(String, Value)>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct SentTrace {
+    pub(super) agent: AgentId,
+    pub(super) time: f64,
+    pub(super) outline: usize,
+    pub(super) halted_by_reload: Vec<NodeInfo>,
+    pub(super) events: Vec<Event>,
+    pub(super) vars: Vec<(String, Value)>,
+    pub(super) hits: Vec<Breakpoint>,
+}

@@ -1,0 +1,198 @@
+//! The game's side of one editor's visit.
+
+use std::collections::VecDeque;
+use std::io::{self, ErrorKind};
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use super::Gate;
+use super::glance::{Fleet, Watched, toggle_breakpoint};
+use super::messages::{
+    AGENTS_LISTED, AgentLine, Answer, Request, SentOutline, SentTrace, SentWatched, Standing, Update,
+};
+use super::wire::{MESSAGE_BYTES, Wire};
+use crate::{AgentId, Engine, Host, Manifest, Outline, Report, Sources, Trace};
+
+/// An editor that is silent for this long is taken to be gone.
+pub(super) const PATIENCE: Duration = Duration::from_secs(5);
+const REQUESTS_A_FRAME: usize = 64;
+/// Events kept for the next update. Past this the oldest traces go.
+const MOST_EVENTS: usize = 20_000;
+
+pub(super) struct Session {
+    wire: Wire,
+    last_heard: Instant,
+    is_polled: bool,
+    watched: Option<AgentId>,
+    traces: VecDeque<Trace>,
+    events: usize,
+    narrowed: Option<Vec<AgentId>>,
+    first_listed: usize,
+    report: Option<String>,
+    sent_trees: Option<Sources>,
+    sent_outlines: Vec<Arc<Outline>>,
+}
+
+impl Session {
+    pub(super) fn begin(mut wire: Wire, manifest: &Manifest) -> io::Result<Self> {
+        wire.send(&Answer::Ok(manifest.to_ron()))?;
+        Ok(Self {
+            wire,
+            last_heard: Instant::now(),
+            is_polled: false,
+            watched: None,
+            traces: VecDeque::new(),
+            events: 0,
+            narrowed: None,
+            first_listed: 0,
+            report: None,
+            sent_trees: None,
+            sent_outlines: Vec::new(),
+        })
+    }
+
+    /// One frame's work. An error ends the session.
+    pub(super) fn serve<H: Host>(
+        &mut self,
+        engine: &mut Engine<H>,
+        report: &mut Option<Report>,
+    ) -> io::Result<()> {
+        self.take_traces(engine);
+        for _ in 0..REQUESTS_A_FRAME {
+            // The game gets one report a frame, so what follows a reload waits for the next.
+            if report.is_some() {
+                break;
+            }
+            match self.wire.receive(MESSAGE_BYTES)? {
+                Some(request) => self.obey(request, engine, report),
+                None if self.last_heard.elapsed() > PATIENCE => return Err(ErrorKind::TimedOut.into()),
+                None => break,
+            }
+            self.last_heard = Instant::now();
+        }
+        if let Some(report) = report {
+            self.report = Some(report.summary());
+        }
+        let is_stepping = matches!(engine.link.gate, Gate::Ajar);
+        if self.wire.flush()? && self.is_polled {
+            self.is_polled = false;
+            let mut update = self.update(engine);
+            update.standing.is_paused |= is_stepping;
+            self.wire.send(&Answer::Ok(update)).inspect_err(|error| {
+                let _ = self.wire.send(&Answer::<()>::Err(error.to_string()));
+            })?;
+        }
+        Ok(())
+    }
+
+    /// Keeps the watched agent's traces, and pauses for a breakpoint, on the agent that met it.
+    fn take_traces<H: Host>(&mut self, engine: &mut Engine<H>) {
+        let traces: Vec<Trace> = engine.traces().collect();
+        let hits = traces.iter().filter(|trace| !trace.hits.is_empty());
+        let hit = hits.map(|trace| trace.agent).min_by_key(|&agent| Some(agent) != self.watched);
+        if hit.is_some() || engine.link.gate == Gate::Passed {
+            engine.link.gate = Gate::Closed;
+        }
+        if let Some(agent) = hit {
+            self.watch(engine, agent);
+        }
+        for trace in traces.into_iter().filter(|trace| Some(trace.agent) == self.watched) {
+            while self.events > MOST_EVENTS {
+                self.events -= self.traces.pop_front().map_or(self.events, |old| old.events.len() + 1);
+            }
+            self.events += trace.events.len() + 1;
+            self.traces.push_back(trace);
+        }
+    }
+
+    fn watch<H: Host>(&mut self, engine: &mut Engine<H>, agent: AgentId) {
+        if self.watched.replace(agent) != Some(agent) {
+            (self.traces, self.events) = Default::default();
+            engine.observe([agent]);
+        }
+    }
+
+    fn obey<H: Host>(&mut self, request: Request, engine: &mut Engine<H>, report: &mut Option<Report>) {
+        match request {
+            Request::Ping => {}
+            Request::Poll => self.is_polled = true,
+            Request::Pause => engine.link.gate = Gate::Closed,
+            Request::Resume => engine.link.gate = Gate::Open,
+            Request::Step => engine.link.gate = Gate::Ajar,
+            Request::Watch(agent) => self.watch(engine, agent),
+            Request::ListFrom(first) => self.first_listed = first,
+            Request::Narrow(place) => {
+                let agents = place.map(|place| engine.agents_at(&place));
+                let others = agents.as_ref().filter(|all| self.watched.is_none_or(|id| !all.contains(&id)));
+                if let Some(&first) = others.and_then(|all| all.first()) {
+                    self.watch(engine, first);
+                }
+                (self.narrowed, self.first_listed) = (agents, 0);
+            }
+            Request::Toggle(breakpoint) => toggle_breakpoint(engine, breakpoint),
+            Request::SetVar(agent, name, value) => {
+                if let Err(error) = engine.set_var(agent, &name, value) {
+                    self.report = Some(error.to_string());
+                }
+            }
+            Request::Profile(is_on) => engine.set_profiling(is_on),
+            Request::Load(sources) => *report = Some(engine.load(&sources)),
+        }
+    }
+
+    fn update<H: Host>(&mut self, engine: &Engine<H>) -> Update {
+        let mut used: Vec<Arc<Outline>> = Vec::new();
+        let mut index_of = |outline: Arc<Outline>| {
+            used.iter().position(|other| Arc::ptr_eq(other, &outline)).unwrap_or_else(|| {
+                used.push(outline);
+                used.len() - 1
+            })
+        };
+        let watched = self.watched.and_then(|agent| Watched::of(engine, agent)).map(
+            |Watched { agent, outline, running, vars }| SentWatched {
+                agent,
+                outline: index_of(outline),
+                running,
+                vars,
+            },
+        );
+        self.events = 0;
+        let traces = self.traces.drain(..).map(|trace| {
+            let Trace { agent, time, outline, halted_by_reload, events, vars, hits } = trace;
+            SentTrace { agent, time, outline: index_of(outline), halted_by_reload, events, vars, hits }
+        });
+        let traces = traces.collect();
+        let outlines = used.iter().map(|outline| {
+            let known = self.sent_outlines.iter().position(|sent| Arc::ptr_eq(sent, outline));
+            known.map_or_else(|| SentOutline::New(Arc::clone(outline)), SentOutline::Known)
+        });
+        let outlines = outlines.collect();
+        self.sent_outlines = used;
+        Update { standing: self.standing(engine), outlines, watched, traces }
+    }
+
+    fn standing<H: Host>(&mut self, engine: &Engine<H>) -> Standing {
+        let list: Vec<AgentId> = match &self.narrowed {
+            Some(agents) => agents.iter().copied().filter(|&id| engine.tree_of(id).is_some()).collect(),
+            None => engine.agents().collect(),
+        };
+        let first_listed = self.first_listed.min(list.len().saturating_sub(AGENTS_LISTED));
+        let lines = list[first_listed..].iter().take(AGENTS_LISTED).filter_map(|&id| {
+            let tasks = engine.running_tasks(id).map(str::to_owned).collect();
+            Some(AgentLine { id, tree: engine.tree_of(id)?.tree().to_owned(), tasks })
+        });
+        let trees = (self.sent_trees.as_ref() != Some(engine.trees())).then(|| engine.trees().clone());
+        self.sent_trees = trees.clone().or(self.sent_trees.take());
+        Standing {
+            is_paused: engine.is_paused(),
+            fleet: Fleet::of(engine),
+            breakpoints: engine.breakpoints().to_vec(),
+            agents: lines.collect(),
+            first_listed,
+            list_length: list.len(),
+            is_narrowed: self.narrowed.is_some(),
+            trees,
+            report: self.report.take(),
+        }
+    }
+}
