@@ -155,7 +155,15 @@ impl<Tokens: Iterator<Item = Token>> Parser<'_, Tokens> {
                 return Err(diagnose::unnamed_among_named(self.text, unnamed.value.span));
             }
         }
-        Ok(ExprKind::Call(call))
+        match (&call.name, call.args.as_slice()) {
+            (Some(name), _) if name.text == "None" && call.parens.is_some() => {
+                Err(SyntaxError::new(name.span, "`None` takes no parentheses"))
+            }
+            (Some(name), args) if name.text == "Some" && !matches!(args, [Arg { name: None, .. }]) => {
+                Err(SyntaxError::new(name.span, "`Some` takes one value"))
+            }
+            _ => Ok(ExprKind::Call(call)),
+        }
     }
 
     fn arg(&mut self) -> Parsed<Arg> {

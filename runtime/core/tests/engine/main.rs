@@ -1,3 +1,21 @@
 //! The engine, through its public API.
 
+mod checker;
+mod crowds;
+mod files;
+mod halting;
+mod leaves;
+mod limits;
+mod manifest;
+mod nodes;
+mod observing;
+mod properties;
+mod random_trees;
+mod reload;
+mod snapshots;
+mod support;
+mod syntax;
 mod traces;
+mod vars;
+#[cfg(feature = "watch")]
+mod watching;

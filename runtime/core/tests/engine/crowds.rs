@@ -1,0 +1,71 @@
+use proptest::prelude::*;
+use sortie::{AgentId, Engine};
+
+use crate::random_trees::{folder, inputs, shape};
+use crate::support::{Diary, Game, engine, leaves, seeded};
+
+type Tick = fn(&mut Engine<Game>, Vec<(AgentId, &mut Diary)>, &str);
+
+const WAYS: &[Tick] = &[
+    |engine, agents, on| agents.into_iter().for_each(|(id, diary)| _ = engine.tick(id, diary, on, 1.0)),
+    |engine, agents, on| engine.tick_all(agents, on, 1.0),
+    #[cfg(feature = "threads")]
+    |engine, agents, on| engine.par_tick_all(agents, on, 1.0),
+];
+
+proptest! {
+    #![proptest_config(seeded(40))]
+
+    #[test]
+    fn crowd_gives_each_agent_the_trace_that_it_has_alone(trees in [shape(), shape()], later in [shape(), shape()], inputs in inputs(14), stride in 1..150_usize) {
+        let results = WAYS.iter().map(|tick| {
+            let mut engine = Engine::new(leaves());
+            engine.load(&folder(&trees, ""));
+            let ids: Vec<AgentId> = (0..151).map(|index| engine.spawn(if index % 7 == 0 { "sub" } else { "main" }).unwrap()).collect();
+            let mut diaries = vec![Diary::new(); ids.len()];
+            for (step, on) in inputs.iter().enumerate() {
+                // Agents that sit out some ticks fall out of step with their neighbours.
+                let mut agents: Vec<_> = ids.iter().copied().zip(&mut diaries).enumerate().filter(|(index, _)| step % 3 == 0 || index % (step + 2) > 0).collect();
+                agents.sort_by_key(|(index, _)| index * stride % 151);
+                tick(&mut engine, agents.into_iter().map(|(_, agent)| agent).collect(), on);
+                if step == 8 {
+                    engine.load(&folder(&[trees[0].clone(), later[1].clone()], ""));
+                }
+            }
+            (diaries, engine.commands().collect::<Vec<_>>(), engine.snapshot())
+        });
+        let results: Vec<_> = results.collect();
+        prop_assert!(results.iter().all(|result| *result == results[0]));
+    }
+}
+
+#[test]
+fn commands_come_out_in_agent_order_across_trees_and_switches() {
+    for tick in WAYS {
+        let mut engine = engine(&[
+            ("a", r#"Sequence([Say(text: "1"), Become(tree: "b"), Job])"#),
+            ("b", r#"Sequence([Say(text: "3"), Say(text: "4")])"#),
+        ]);
+        let ids = ["a", "b", "a"].map(|tree| engine.spawn(tree).unwrap());
+        let mut diaries = [(); 3].map(|()| Diary::new());
+        tick(&mut engine, ids.into_iter().zip(&mut diaries).rev().collect(), "");
+        let expected = [(2, "1"), (2, "halt job"), (1, "3"), (1, "4"), (0, "1"), (0, "halt job")];
+        assert_eq!(
+            engine.commands().collect::<Vec<_>>(),
+            expected.map(|(agent, text)| (ids[agent], text.to_owned()))
+        );
+        assert!(ids.iter().all(|&id| engine.tree_of(id).unwrap().tree() == "b"));
+    }
+}
+
+#[test]
+fn crowd_skips_the_gone_and_ticks_a_duplicate_twice() {
+    for tick in WAYS {
+        let mut engine = engine(&[("main", "Job")]);
+        let [gone, twice] = [(); 2].map(|()| engine.spawn("main").unwrap());
+        engine.remove(gone, &mut Diary::new(), "");
+        let mut diaries = [(); 3].map(|()| Diary::new());
+        tick(&mut engine, [twice, gone, twice].into_iter().zip(&mut diaries).collect(), "");
+        assert_eq!(diaries.map(|diary| diary.join(", ")), ["start job, job 1", "", "job 2"]);
+    }
+}

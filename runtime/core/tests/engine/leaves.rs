@@ -1,0 +1,97 @@
+//! The test kit, and the built-in leaves.
+
+use sortie::kit::{Rig, var};
+use sortie::{Action, Context, Input, Leaf, Status, Var};
+
+use crate::support::{Diary, Game, Job, Solo};
+
+#[test]
+fn rig_starts_ticks_and_halts_a_task() {
+    let (mut rig, mut diary) = (Rig::task(Job::defaults()), Diary::new());
+    assert_eq!(rig.tick(&mut diary, "", 0.1), Status::Running);
+    rig.halt(&mut diary, "");
+    rig.halt(&mut diary, "");
+    rig.tick(&mut diary, "", 0.1);
+    assert_eq!(diary, ["start job", "job 1", "halt job", "start job", "job 1"]);
+    assert_eq!(rig.commands(), ["halt job"]);
+}
+
+#[derive(Leaf)]
+struct Stamp {
+    into: Var<f64>,
+    offset: Input<f64>,
+}
+
+impl Action<Game> for Stamp {
+    fn act(&self, cx: &mut Context<Game>) -> bool {
+        cx.set(self.into, cx.time() + cx.get(self.offset));
+        cx.explain(|| "stamped");
+        true
+    }
+}
+
+#[test]
+fn rig_has_a_clock_vars_and_notes() {
+    let mut rig = Rig::action(Stamp { into: var(0), offset: 10.0.into() });
+    rig.set(var(0), 0.0);
+    rig.tick(&mut Diary::new(), "", 2.0);
+    assert_eq!(rig.get(var::<f64>(0)), 12.0);
+    assert_eq!(rig.notes(), ["stamped".into()]);
+}
+
+#[derive(Leaf)]
+struct Misdeclared {
+    #[setting(default = 5, max = 1)]
+    share: f32,
+}
+
+impl Action<Game> for Misdeclared {
+    fn act(&self, _: &mut Context<Game>) -> bool {
+        self.share > 0.0
+    }
+}
+
+#[test]
+#[should_panic(expected = "the default of `share` is wrong")]
+fn wrong_default_is_caught_at_registration() {
+    let _ = sortie::Leaves::new().action::<Misdeclared>();
+}
+
+#[test]
+fn constant_leaves_give_their_result() {
+    let results =
+        ["Succeed", "Fail", "Idle", "Wait(seconds: 0)", "Chance(probability: 0)", "Chance(probability: 1)"];
+    assert_eq!(results.map(|leaf| Solo::new(leaf).statuses(3)), ["SSS", "FFF", "RRR", "SSS", "FFF", "SSS"]);
+}
+
+#[test]
+fn chance_has_its_share_and_a_pinned_stream() {
+    let draws = Solo::new("Chance(probability: 0.25)").statuses(4000);
+    assert!((900..1100).contains(&draws.matches('S').count()));
+    assert_eq!(&draws[..24], "FFFFFFFFFSFFFFFFFSFSFFSF");
+}
+
+#[test]
+fn compare_knows_each_order() {
+    let table = [
+        ("Less", "SFF"),
+        ("AtMost", "SSF"),
+        ("Equal", "FSF"),
+        ("NotEqual", "SFS"),
+        ("AtLeast", "FSS"),
+        ("Greater", "FFS"),
+    ];
+    for (op, expected) in table {
+        let results = [1, 2, 3]
+            .map(|left| Solo::new(&format!("Compare(left: {left}, op: {op}, right: 2.0)")).statuses(1));
+        assert_eq!(results.concat(), expected, "{op}");
+    }
+}
+
+#[test]
+fn set_and_add_write_their_var() {
+    let root = r#"Sequence([Set(var: Var("mood"), to: "cross"), Add(var: Var("at"), amount: (1, 0, -2))])"#;
+    let mut solo = Solo::new(&format!(r#"Tree(vars: {{"mood": "calm", "at": (0, 0, 0)}}, root: {root})"#));
+    solo.statuses(2);
+    assert_eq!([solo.var("mood"), solo.var("at")], ["\"cross\"", "(2, 0, -4)"]);
+}

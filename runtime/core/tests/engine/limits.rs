@@ -1,0 +1,75 @@
+use sortie::{Manifest, Sources};
+
+use crate::support::Solo;
+
+fn first_error(sources: &Sources) -> String {
+    sortie::check(sources, &Manifest::default())
+        .errors()
+        .next()
+        .map(|error| error.message.clone())
+        .unwrap_or_default()
+}
+
+fn one(root: &str) -> Sources {
+    Sources::new().with("main", format!("Tree(root: {root})"))
+}
+
+fn nested(depth: usize) -> String {
+    format!("{}Idle{}", "Sequence([".repeat(depth - 1), "])".repeat(depth - 1))
+}
+
+/// `levels` trees, each of which calls the next as `call` says.
+fn chain(levels: usize, call: &str) -> Sources {
+    let link = |level: usize| {
+        format!("Tree(root: {})", call.replace("NEXT", &format!("Subtree(tree: \"t{}\")", level + 1)))
+    };
+    (0..levels)
+        .fold(Sources::new(), |all, level| all.with(format!("t{level}"), link(level)))
+        .with(format!("t{levels}"), "Tree(root: Idle)")
+}
+
+#[test]
+fn deepest_tree_runs_and_reloads() {
+    let mut solo = Solo::new(&nested(128));
+    assert_eq!(solo.statuses(1), "R");
+    assert_eq!(solo.reload(&nested(128).replace("Idle", "Succeed")).halted, 1);
+    assert_eq!(solo.statuses(1), "S");
+}
+
+#[test]
+fn depth_is_limited_in_a_file_and_across_subtrees() {
+    for sources in
+        [one(&nested(129)), one(&nested(100_000)), one(&"A(".repeat(1_000_000)), chain(300, "NEXT")]
+    {
+        assert!(first_error(&sources).contains("limit on depth is 128"), "{}", first_error(&sources));
+    }
+}
+
+#[test]
+fn nodes_are_limited_even_when_subtrees_multiply_them() {
+    let wide = |leaves: usize| one(&format!("Parallel([{}])", "Idle,".repeat(leaves)));
+    assert_eq!(first_error(&wide(99_999)), "");
+    for sources in [wide(100_000), chain(50, "Parallel([NEXT, NEXT])")] {
+        assert!(first_error(&sources).contains("limit is 100,000"), "{}", first_error(&sources));
+    }
+}
+
+#[test]
+fn vars_are_limited_when_subtrees_multiply_them() {
+    let vars: String = (0..1000).map(|index| format!("\"v{index}\": 0,")).collect();
+    let sources =
+        chain(14, "Parallel([NEXT, NEXT])").with("t14", format!("Tree(vars: {{{vars}}}, root: Idle)"));
+    assert!(first_error(&sources).contains("too many values"), "{}", first_error(&sources));
+}
+
+#[test]
+fn file_size_is_limited() {
+    assert!(first_error(&one(&format!("Idle{}", " ".repeat(16 << 20)))).contains("16 MiB"));
+}
+
+#[test]
+fn problems_on_one_huge_line_keep_their_columns() {
+    let found = sortie::check(&one(&format!("Parallel([{}])", "Wiät,".repeat(5000))), &Manifest::default());
+    assert_eq!((found.len(), found[4999].column()), (5000, 22 + 5 * 4999));
+    assert!(found[4999].to_string().len() < 600);
+}

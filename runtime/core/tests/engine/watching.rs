@@ -1,0 +1,138 @@
+//! Every way of saving a file reaches the running agent.
+
+use std::fs;
+use std::io::Write;
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use sortie::{Engine, Report, Status};
+
+use crate::support::{Solo, leaves};
+
+struct Watched {
+    root: tempfile::TempDir,
+    solo: Solo,
+    ticks: usize,
+}
+
+fn job(id: &str) -> String {
+    format!(r#"Tree(root: Job(id: "{id}", ticks: 1000000))"#)
+}
+
+impl Watched {
+    fn new(prepare: impl FnOnce(&std::path::Path)) -> Self {
+        let root = tempfile::tempdir().unwrap();
+        fs::create_dir(root.path().join("trees")).unwrap();
+        fs::write(root.path().join("trees/main.ron"), job("a")).unwrap();
+        prepare(root.path());
+        let mut engine = Engine::new(leaves());
+        engine.watch(root.path().join("trees")).unwrap();
+        let id = engine.spawn("main").unwrap();
+        let mut solo = Solo { engine, id, status: Status::Running };
+        solo.tick("");
+        Self { root, solo, ticks: 1 }
+    }
+
+    fn path(&self, name: &str) -> PathBuf {
+        self.root.path().join(name)
+    }
+
+    /// The deadline only keeps a failure from hanging.
+    fn wait_for(&mut self, is_awaited: impl Fn(&Report) -> bool) -> Report {
+        let deadline = Instant::now() + Duration::from_secs(30);
+        loop {
+            match self.solo.engine.update() {
+                Some(report) if is_awaited(&report) => return report,
+                _ => assert!(Instant::now() < deadline, "no reload came"),
+            }
+            std::thread::sleep(Duration::from_millis(5));
+        }
+    }
+
+    /// The task has never been halted, and now has this id.
+    #[track_caller]
+    fn assert_goes_on_as(&mut self, id: &str) {
+        self.ticks += 1;
+        assert_eq!(self.solo.tick(""), format!("{id} {}", self.ticks));
+    }
+
+    #[track_caller]
+    fn assert_reloads_as(&mut self, id: &str) {
+        self.wait_for(|report| report.changed.contains(&"main".to_owned()));
+        self.assert_goes_on_as(id);
+    }
+}
+
+#[test]
+fn saves_in_place_and_by_rename_reload_again_and_again() {
+    let mut game = Watched::new(|_| ());
+    for id in ["b", "c"] {
+        fs::write(game.path("trees/main.ron"), job(id)).unwrap();
+        game.assert_reloads_as(id);
+        fs::write(game.path("trees/.main.tmp"), job("z")).unwrap();
+        fs::rename(game.path("trees/.main.tmp"), game.path("trees/main.ron")).unwrap();
+        game.assert_reloads_as("z");
+    }
+}
+
+#[test]
+fn slow_save_is_reported_and_then_taken() {
+    let mut game = Watched::new(|_| ());
+    let mut file = fs::File::create(game.path("trees/main.ron")).unwrap();
+    file.write_all(&job("b").as_bytes()[..15]).unwrap();
+    game.wait_for(|report| report.held == ["main"]);
+    game.assert_goes_on_as("a");
+    file.write_all(&job("b").as_bytes()[15..]).unwrap();
+    game.assert_reloads_as("b");
+}
+
+#[test]
+fn removed_file_is_reported_and_may_come_back() {
+    let mut game = Watched::new(|_| ());
+    fs::remove_file(game.path("trees/main.ron")).unwrap();
+    assert!(game.wait_for(|report| report.held == ["main"]).to_string().contains("missing"));
+    game.assert_goes_on_as("a");
+    fs::write(game.path("trees/main.ron"), job("b")).unwrap();
+    game.assert_reloads_as("b");
+}
+
+#[test]
+fn replaced_folder_is_watched_on() {
+    let mut game = Watched::new(|_| ());
+    fs::create_dir(game.path("next")).unwrap();
+    fs::write(game.path("next/main.ron"), job("b")).unwrap();
+    fs::remove_dir_all(game.path("trees")).unwrap();
+    fs::rename(game.path("next"), game.path("trees")).unwrap();
+    game.assert_reloads_as("b");
+    fs::write(game.path("trees/main.ron"), job("c")).unwrap();
+    game.assert_reloads_as("c");
+}
+
+#[cfg(unix)]
+#[test]
+fn edit_to_a_links_target_reloads() {
+    let mut game = Watched::new(|root| {
+        fs::rename(root.join("trees/main.ron"), root.join("elsewhere.ron")).unwrap();
+        std::os::unix::fs::symlink("../elsewhere.ron", root.join("trees/main.ron")).unwrap();
+    });
+    fs::write(game.path("elsewhere.ron"), job("b")).unwrap();
+    game.assert_reloads_as("b");
+}
+
+#[test]
+fn new_tree_in_a_new_folder_loads_and_a_vanished_scenario_is_no_problem() {
+    let mut game = Watched::new(|root| fs::write(root.join("trees/battle.ron"), "Scenario()").unwrap());
+    fs::remove_file(game.path("trees/battle.ron")).unwrap();
+    std::thread::sleep(Duration::from_millis(300));
+    fs::create_dir(game.path("trees/more")).unwrap();
+    fs::write(game.path("trees/more/rest.ron"), job("b")).unwrap();
+    game.wait_for(|report| report.changed == ["more/rest"]);
+    assert!(game.solo.engine.spawn("more/rest").is_ok());
+    assert_eq!(game.solo.engine.problems().to_string(), "");
+}
+
+#[test]
+fn missing_folder_is_an_error_that_names_it() {
+    let error = Engine::new(leaves()).watch("no/such/folder").unwrap_err();
+    assert!(error.to_string().contains("no/such/folder"));
+}
