@@ -1,1 +1,3 @@
-//! Tests that cross crates, and the benchmarks.
+//! What the tests that cross crates and the benchmarks share.
+
+pub mod heap;
