@@ -68,19 +68,25 @@ impl Arena {
                 world.bodies[id as usize].agent = Some(agent);
             }
         }
+        Self::assemble(world, engine, options)
+    }
+
+    pub(crate) fn assemble(
+        world: World,
+        engine: Engine<ArenaHost>,
+        options: &Options,
+    ) -> Result<Self, ArenaError> {
         let threads = if options.threads == Some(1) || world.bodies.len() < CROWD {
             Threads::One
         } else {
             options.pool()?.map_or(Threads::Shared, Threads::Own)
         };
-        Ok(Self {
-            stepper: Stepper::new(&world),
-            world,
-            engine,
-            threads,
-            problems,
-            spent: (Duration::ZERO, 0),
-        })
+        let (stepper, problems) = (Stepper::new(&world), engine.problems().clone());
+        Ok(Self { stepper, world, engine, threads, problems, spent: (Duration::ZERO, 0) })
+    }
+
+    pub(crate) fn replace_world(&mut self, world: World) {
+        (self.stepper, self.world) = (Stepper::new(&world), world);
     }
 
     /// Flies one step. It goes on past the scenario's end if asked to.
@@ -117,7 +123,7 @@ impl Arena {
 
     /// Seconds flown so far.
     pub fn time(&self) -> f64 {
-        (self.world.steps as f64 * self.world.step * 1e9).round() / 1e9
+        self.world.time()
     }
 
     /// The seed that it was laid out with.

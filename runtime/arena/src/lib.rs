@@ -23,6 +23,7 @@ mod options;
 mod report;
 mod scenario;
 mod sense;
+mod snapshot;
 mod stepping;
 mod world;
 
@@ -31,5 +32,6 @@ pub use options::{ArenaError, Options};
 pub use report::{FlightLog, Interval, Overlay, Runs, Summary, TeamRuns, TeamSummary, Tracks};
 pub use scenario::Scenario;
 pub use sense::Picture;
+pub use snapshot::{Snapshot, SnapshotError};
 pub use sortie_drones::{BodyId, Kind, Team, Vec3};
 pub use world::{Body, Event, EventKind, Fate, Intervention, Projectile};

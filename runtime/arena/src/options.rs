@@ -3,7 +3,9 @@
 use glam::Quat;
 use sortie::Problems;
 
-use crate::limits::{MAX_SECONDS, MAX_STEP, MAX_THREADS, MIN_STEP};
+use crate::SnapshotError;
+use crate::limits::{MAX_SECONDS, MAX_STEP, MAX_STEPS, MAX_THREADS, MIN_STEP};
+use crate::world::{World, steps_in};
 
 /// What to change about a scenario when flying it. The default changes nothing.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -62,6 +64,22 @@ impl Options {
         within("pace", self.pace.map(f64::from), 0.1, 10.0)
     }
 
+    /// Applies what can still change in a battle that has begun, and refuses the rest.
+    pub(crate) fn apply_in_flight(&self, world: &mut World) -> Result<(), ArenaError> {
+        self.check()?;
+        let changes = [
+            ("the seed", self.seed.is_some_and(|seed| seed != world.seed)),
+            ("the step", self.step.is_some_and(|step| step != world.step)),
+            ("the rotation", self.rotation.is_some()),
+            ("the pace", self.pace.is_some()),
+        ];
+        if let Some((name, _)) = changes.into_iter().find(|&(_, is_changed)| is_changed) {
+            return Err(ArenaError::TooLate(name));
+        }
+        world.last_step = self.seconds.map_or(world.last_step, |seconds| steps_in(seconds, world.step));
+        within("the number of steps", Some(world.last_step as f64), 0.0, MAX_STEPS as f64)
+    }
+
     /// A pool of the asked size; `None` leaves the choice to rayon.
     pub(crate) fn pool(&self) -> Result<Option<rayon::ThreadPool>, ArenaError> {
         let pool = self.threads.map(|threads| rayon::ThreadPoolBuilder::new().num_threads(threads).build());
@@ -95,6 +113,12 @@ pub enum ArenaError {
         /// The most allowed.
         max: f64,
     },
+    /// This option was given for a battle that is resumed.
+    #[error("{0} cannot change once a battle has begun")]
+    TooLate(&'static str),
+    /// A snapshot cannot be restored.
+    #[error("{0}")]
+    Snapshot(#[from] SnapshotError),
     /// The system would not start the threads.
     #[error("could not start the threads: {0}")]
     Threads(String),

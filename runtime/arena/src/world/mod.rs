@@ -77,6 +77,11 @@ impl World {
         self.step as f32
     }
 
+    /// Seconds flown so far, without the noise of rounding.
+    pub(crate) fn time(&self) -> f64 {
+        (self.steps as f64 * self.step * 1e9).round() / 1e9
+    }
+
     pub(crate) fn body(&self, id: BodyId) -> Option<&Body> {
         self.bodies.get(usize::try_from(id.0).ok()?)
     }

@@ -29,9 +29,9 @@ pub struct Projectile {
     pub velocity: Vec3,
     /// How long it disables for, in seconds; 0 unless it is a scrambler's.
     pub disables: f64,
-    damage: f32,
+    pub(crate) damage: f32,
     /// In seconds. It is at or below 0 in the step in which it expires.
-    life: f32,
+    pub(crate) life: f32,
 }
 
 /// A projectile's index, what it struck, and where.

@@ -84,6 +84,15 @@ impl Squadron {
         self.flights.iter().flat_map(|(roster, _)| roster).copied()
     }
 
+    /// Whether its slots fit its roster. One that was deserialised from a damaged file may not, and
+    /// must not be used.
+    pub fn is_consistent(&self) -> bool {
+        let longest_arm = self.flights.iter().map(|(roster, _)| roster.len() / 2).max().unwrap_or(0);
+        self.flight_arm as usize == longest_arm
+            && self.wing.is_drawn_from(0..self.flights.len())
+            && self.flights.iter().all(|(roster, vee)| vee.is_drawn_from(roster.iter().copied()))
+    }
+
     /// The ship at the head of the formation.
     pub fn leader(&self) -> Option<BodyId> {
         self.flights.get(self.wing.leader?)?.1.leader

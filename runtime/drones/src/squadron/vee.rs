@@ -25,6 +25,13 @@ impl<K: Copy + Ord> Vee<K> {
         left.iter().zip(1..).map(|(&key, rank)| (key, -rank)).chain(right.iter().copied().zip(1..))
     }
 
+    /// Whether each member is on `roster`, and has one slot.
+    pub(super) fn is_drawn_from(&self, roster: impl Iterator<Item = K>) -> bool {
+        let mut unseated: std::collections::BTreeSet<K> = roster.collect();
+        self.on_the_left <= self.followers.len()
+            && self.leader.iter().chain(&self.followers).all(|key| unseated.remove(key))
+    }
+
     /// Drops those who have gone, takes in those who have come, and fills an empty lead with the
     /// foremost follower, or the one of two that has the lower key.
     pub(super) fn muster(&mut self, roster: impl Iterator<Item = K> + Clone, is_present: impl Fn(K) -> bool) {

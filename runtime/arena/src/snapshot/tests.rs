@@ -1,0 +1,119 @@
+//! Files whose checksum is right, and whose contents are not.
+
+use serde_json::{Value, json};
+
+use super::file::seal;
+use super::*;
+use crate::Scenario;
+
+/// Has something in every list of the world.
+const BUSY: &str = r#"Scenario(
+    ships: [
+        Ship(name: "home", team: "blue", class: "carrier", at: (-600, 0, 0)),
+        Ship(team: "red", class: "mothership", at: (900, 0, 0)),
+        Ship(name: "late", team: "red", class: "fighter", tree: "fighter", at: (0, 500, 0), appears: 4.1),
+        Ship(team: "blue", class: "fighter", tree: "fighter", at: (-500, 200, 0), fuel: 0.05),
+    ],
+    squadrons: [
+        Squadron(team: "blue", class: "fighter", tree: "interceptor", at: (-300, 0, 0), flight_size: 2),
+        Squadron(team: "red", class: "fighter", tree: "fighter", at: (200, 0, 0), flight_size: 2),
+        Squadron(team: "red", class: "fighter", tree: "fighter", at: (0, 5000, 0), flights: 2, flight_size: 2),
+    ],
+    asteroids: [Asteroid(at: (0, -100, 0), radius: 20)],
+    script: [Cue(after: 4.1, ship: "late", fuel: 0.5)],
+)"#;
+
+fn busy_state() -> Value {
+    let files = sortie_trees::sources().with("busy", BUSY);
+    let scenario = Scenario::read(files.get("busy").unwrap()).unwrap();
+    let mut arena = Arena::new(&scenario, &files, &Options::default()).unwrap();
+    (0..80).for_each(|_| arena.step());
+    assert!(!arena.projectiles().is_empty());
+    serde_json::to_value(&*arena.snapshot().0).unwrap()
+}
+
+fn reseal(state: &Value) -> Result<Snapshot, SnapshotError> {
+    Snapshot::from_bytes(&seal(&rmp_serde::to_vec_named(state).unwrap()))
+}
+
+/// A JSON pointer to each number and list.
+fn places(value: &Value, path: &str, found: &mut Vec<String>) {
+    if value.is_number() || value.is_array() {
+        found.push(path.to_owned());
+    }
+    match value {
+        Value::Array(items) => {
+            items
+                .iter()
+                .enumerate()
+                .for_each(|(index, item)| places(item, &format!("{path}/{index}"), found));
+        }
+        Value::Object(fields) => {
+            fields.iter().for_each(|(name, field)| places(field, &format!("{path}/{name}"), found));
+        }
+        _ => {}
+    }
+}
+
+#[test]
+fn any_wild_number_or_list_is_refused_or_flies_without_a_panic() {
+    let (mut state, mut all) = (busy_state(), Vec::new());
+    places(&state["world"], "/world", &mut all);
+    // One place of each sort is enough.
+    let sort = |path: &String| path.replace(|c: char| c.is_ascii_digit(), "");
+    all.sort_by_cached_key(|path| (sort(path), xxhash_rust::xxh3::xxh3_64(path.as_bytes())));
+    all.dedup_by_key(|path| sort(path));
+
+    let (mut arena, _) =
+        Arena::resume(&reseal(&state).unwrap(), &Sources::new(), &Options::default()).unwrap();
+    let (mut refused, mut flown) = (0, 0);
+    for path in all {
+        let sound = state.pointer(&path).unwrap().clone();
+        let wild = match &sound {
+            Value::Array(items) => vec![json!([]), Value::Array([items.clone(), items.clone()].concat())],
+            number if number.is_f64() => vec![json!(-1.0), json!(0.0), json!(1e300)],
+            _ => vec![json!(0), json!(u32::MAX), json!(u64::MAX)],
+        };
+        for value in wild {
+            *state.pointer_mut(&path).unwrap() = value;
+            match reseal(&state) {
+                Ok(snapshot) => {
+                    arena.replace_world(snapshot.0.world.clone());
+                    (0..4).for_each(|_| arena.step());
+                    flown += 1;
+                }
+                Err(SnapshotError::Damaged(_)) => refused += 1,
+                Err(other) => panic!("{path}: {other}"),
+            }
+        }
+        *state.pointer_mut(&path).unwrap() = sound;
+    }
+    assert!(refused > 100 && flown > 100, "{refused} refused, {flown} flown");
+}
+
+#[test]
+fn nonsense_is_refused_with_its_place() {
+    let mut state = busy_state();
+    state["world"]["bodies"][2]["class"] = json!(99);
+    assert_eq!(
+        reseal(&state).unwrap_err().to_string(),
+        "the snapshot is damaged: body 2: its class is missing"
+    );
+}
+
+#[test]
+fn a_ship_whose_agent_is_not_in_the_file_is_refused() {
+    let mut state = busy_state();
+    state["world"]["bodies"][2]["agent"]["index"] = json!(99);
+    let error = Arena::resume(&reseal(&state).unwrap(), &Sources::new(), &Options::default()).unwrap_err();
+    assert_eq!(error.to_string(), "the snapshot is damaged: a ship's agent is missing");
+}
+
+#[test]
+fn endless_lists_and_nesting_are_refused() {
+    let four_billion_bodies = b"\x81\xa5world\x81\xa6bodies\xdd\xff\xff\xff\xff".to_vec();
+    let deep = [&b"\x81\xa1x"[..], &[0x91; 1_000_000]].concat();
+    for body in [four_billion_bodies, deep] {
+        assert!(matches!(Snapshot::from_bytes(&seal(&body)), Err(SnapshotError::Damaged(_))));
+    }
+}

@@ -1,0 +1,3 @@
+//! The arena through its public API.
+
+mod snapshots;
