@@ -1,3 +1,4 @@
 //! What the tests that cross crates and the benchmarks share.
 
+pub mod flight;
 pub mod heap;

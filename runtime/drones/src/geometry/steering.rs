@@ -27,6 +27,9 @@ pub fn arrive(offset: Vec3, velocity: Vec3, speed: f32, acceleration: f32, dt: f
 /// round `up`.
 #[inline]
 pub fn turn_towards(from: Vec3, up: Vec3, to: Vec3, angle: f32) -> Vec3 {
+    if angle <= 0.0 {
+        return from;
+    }
     // Compares chords, as the cosine of a small angle is lost in rounding.
     let chord = angle * (1.0 - angle * angle / 24.0);
     if angle >= std::f32::consts::PI || from.distance_squared(to) <= chord * chord {

@@ -1,0 +1,53 @@
+//! The flight trials: each stock drill, measured from positions and events and held to its bounds.
+//!
+//! `cargo run --release -p sortie-tests --example flight` prints the whole table.
+
+mod avoidance;
+mod combat;
+mod crowds;
+mod figure;
+mod formation;
+mod interceptor;
+mod landing;
+mod probe;
+mod variant;
+
+pub use crowds::{Peer, crossing_against};
+pub use figure::{Figure, worst_of};
+pub use variant::Variant;
+
+/// One row of the table.
+#[derive(Clone, Copy, Debug)]
+pub struct Trial {
+    /// The drill that it flies, or what it shows.
+    pub name: &'static str,
+    /// Flies one variant.
+    pub fly: fn(&Variant) -> Vec<Figure>,
+    /// How many variants the whole table flies.
+    pub variants: usize,
+}
+
+const fn trial(name: &'static str, fly: fn(&Variant) -> Vec<Figure>, variants: usize) -> Trial {
+    Trial { name, fly, variants }
+}
+
+/// Every trial that needs no peer.
+pub const TRIALS: &[Trial] = &[
+    trial("pairs", avoidance::pairs, 54),
+    trial("overlapped", avoidance::overlapped, 54),
+    trial("crossing_200", crowds::crossing_200, 27),
+    trial("asteroid_field", avoidance::asteroid_field, 54),
+    trial("mothership", avoidance::mothership, 54),
+    trial("battle_500", crowds::battle_500, 9),
+    trial("vee", formation::vee, 27),
+    trial("vee_sizes", formation::sizes, 9),
+    trial("vee_losses", formation::losses, 9),
+    trial("gunnery", combat::gunnery, 54),
+    trial("skirmish", combat::skirmish, 18),
+    trial("target_choice", combat::target_choice, 9),
+    trial("attack_runs", interceptor::attack_runs, 54),
+    trial("landing", landing::landing, 54),
+    trial("landing_rush", landing::rush, 54),
+    trial("carrier_lost", landing::carrier_lost, 54),
+    trial("mirror", combat::mirror, 3),
+];

@@ -1,0 +1,116 @@
+//! Watches a flight from outside, through positions and events alone.
+
+use glam::Vec3;
+use sortie_arena::{Arena, Body, BodyId, Event, EventKind, Kind};
+
+use super::Figure;
+
+/// A ship has arrived within this many metres of its goal.
+const ARRIVED: f32 = 20.0;
+
+/// An arena, with a record of what a bystander would have seen in it.
+pub(super) struct Probe {
+    pub(super) arena: Arena,
+    /// Every event but shots and hits, with its time.
+    pub(super) events: Vec<(f64, Event)>,
+    /// For each body, when it first came to its goal.
+    pub(super) arrivals: Vec<Option<f64>>,
+    /// Every body as it was before the last step.
+    pub(super) before: Vec<Before>,
+    least_gap: f32,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Before {
+    pub(super) at: Vec3,
+    pub(super) velocity: Vec3,
+    pub(super) heading: Vec3,
+}
+
+impl Probe {
+    pub(super) fn new(arena: Arena) -> Self {
+        Self { arrivals: vec![None; arena.bodies().len()], arena, events: Vec::new(), before: Vec::new(), least_gap: f32::INFINITY }
+    }
+
+    /// Flies one step, and checks that no ship broke its limits.
+    pub(super) fn step(&mut self) {
+        let contacts = self.arena.bodies().iter().map(Body::contact);
+        self.before = contacts.map(|body| Before { at: body.at, velocity: body.velocity, heading: body.heading }).collect();
+        self.arena.step();
+        let (time, dt) = (self.arena.time(), self.arena.step_seconds() as f32);
+        let notable = self.arena.events().iter().filter(|event| !matches!(event.kind, EventKind::Shot | EventKind::Hit));
+        self.events.extend(notable.map(|event| (time, *event)));
+        for ((body, before), arrival) in self.arena.bodies().iter().zip(&self.before).zip(&mut self.arrivals) {
+            let (now, specs) = (body.contact(), body.ship().specs);
+            let is_legal = now.at.is_finite()
+                && now.velocity.length() <= specs.top_speed * 1.0001
+                && now.velocity.distance(before.velocity) <= specs.acceleration * dt * 1.001
+                && now.heading.distance(before.heading) <= specs.turn_rate * dt * 1.001;
+            assert!(is_legal || body.agent().is_none(), "{} broke its limits at {time} s", now.id);
+            if arrival.is_none() && body.ship().goal.is_some_and(|goal| goal.distance(now.at) <= ARRIVED) {
+                *arrival = Some(time);
+            }
+        }
+    }
+
+    /// Flies one step, and measures the gap from each drone to every other body. For small scenes.
+    pub(super) fn step_and_measure(&mut self) {
+        self.step();
+        self.least_gap = self.least_gap.min(self.gap());
+    }
+
+    /// The least gap between a drone and any other body during the last step, in metres.
+    pub(super) fn gap(&self) -> f32 {
+        let mut least = f32::INFINITY;
+        for ours in self.drones() {
+            let others = self.arena.bodies().iter().filter(|body| body.is_alive() && body.id() != ours.id());
+            for theirs in others.filter(|body| body.contact().kind != Kind::HardPoint) {
+                let (a, b) = (ours.contact(), theirs.contact());
+                if a.at.distance_squared(b.at) > (least + a.radius + b.radius + 100.0).powi(2) {
+ continue;
+}
+ let gap = match self.arena.hull(b.id) {
+                    Some(hull) => hull.nearest_point(a.at).distance(a.at),
+                    None => {
+                        let start = self.was(b.id).at - self.was(a.id).at;
+                        let travel = b.at - a.at - start;
+                        let nearest = (-start.dot(travel) / travel.length_squared().max(1e-9)).clamp(0.0, 1.0);
+                        (start + travel * nearest).length() - b.radius
+                    }
+                };
+                least = least.min(gap - a.radius);
+            }
+        }
+        least
+    }
+
+    pub(super) fn was(&self, id: BodyId) -> Before {
+        self.before[id.0 as usize]
+    }
+
+    pub(super) fn body(&self, id: BodyId) -> &Body {
+        &self.arena.bodies()[id.0 as usize]
+    }
+
+    pub(super) fn named(&self, name: &str) -> BodyId {
+        self.arena.bodies().iter().find(|body| body.name() == Some(name)).expect("a ship of the drill").id()
+    }
+
+    pub(super) fn drones(&self) -> impl Iterator<Item = &Body> {
+        self.arena.bodies().iter().filter(|body| body.is_alive() && body.contact().kind == Kind::Drone)
+    }
+
+    pub(super) fn count(&self, kind: EventKind) -> usize {
+        self.events.iter().filter(|(_, event)| event.kind == kind).count()
+    }
+
+    /// The ships with a goal that have not come to it.
+    pub(super) fn strays(&self) -> usize {
+        self.arena.bodies().iter().zip(&self.arrivals).filter(|(body, time)| body.ship().goal.is_some() && time.is_none()).count()
+    }
+
+    /// No collision, by the arena's count and by the gaps that were measured.
+    pub(super) fn safety(&self) -> Vec<Figure> {
+        vec![Figure::none("collisions", self.count(EventKind::Collision)), Figure::at_least("least gap, m", self.least_gap, 0)]
+    }
+}

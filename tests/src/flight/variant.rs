@@ -1,0 +1,65 @@
+//! The ways in which every drill is varied.
+
+use std::fmt;
+
+use glam::{EulerRot, Quat};
+use sortie::{Source, Sources};
+use sortie_arena::{Arena, Options, Scenario};
+
+const STEPS: [f64; 3] = [0.05, 0.1, 1.0 / 60.0];
+const PACES: [f32; 3] = [1.0, 1.4, 0.7];
+
+/// A seed, a step, a pace and a rotation. The first three variants cover every step and pace once,
+/// and each nine cover every pair of them. Variant 0 is not rotated.
+#[derive(Clone, Copy, Debug)]
+pub struct Variant(pub usize);
+
+impl Variant {
+    /// In seconds.
+    pub fn step(self) -> f64 {
+        STEPS[self.0 % 3]
+    }
+
+    /// The factor on all speeds.
+    pub fn pace(self) -> f32 {
+        PACES[(self.0 + self.0 / 3) % 3]
+    }
+
+    pub(super) fn options(self) -> Options {
+        let turns = self.0 as f32;
+        let rotation = Quat::from_euler(EulerRot::YZX, 2.4 * turns, 0.9 * turns, 1.3 * turns);
+        let options = Options::default().with_seed(1000 * self.0 as u64).with_step(self.step());
+        options.with_pace(self.pace()).with_rotation(rotation).with_threads(1)
+    }
+
+    /// A stock drill with the stock trees.
+    pub(super) fn arena(self, drill: &str) -> Arena {
+        self.arena_with(drill, &sortie_trees::sources())
+    }
+
+    pub(super) fn arena_with(self, drill: &str, files: &Sources) -> Arena {
+        Arena::new(&scenario(drill, files), files, &self.options()).unwrap_or_else(|error| panic!("{error}"))
+    }
+}
+
+impl fmt::Display for Variant {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "variant {} (step {:.3} s, pace {})", self.0, self.step(), self.pace())
+    }
+}
+
+pub(super) fn scenario(drill: &str, files: &Sources) -> Scenario {
+    let source = files.get(&format!("drills/{drill}")).or(files.get(drill)).expect("a stock scenario");
+    Scenario::read(source).unwrap_or_else(|problems| panic!("{problems}"))
+}
+
+/// The stock files, with some text in one of them replaced.
+pub(super) fn edited(name: &str, from: &str, to: &str) -> Sources {
+    let files = sortie_trees::sources();
+    let text = files.get(name).map(Source::text).filter(|text| text.contains(from)).expect("the text to replace").replace(from, to);
+    files.with(name, text)
+}
+
+pub(super) fn without_avoidance() -> Sources {
+    sortie_trees::sources().with("stay_alive", "Tree(root: Fail)")
+}
