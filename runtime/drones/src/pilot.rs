@@ -103,6 +103,8 @@ pub struct Pilot {
     pub landing: Option<Landing>,
     pub(crate) course: Option<Course>,
     pub(crate) detour: Option<Detour>,
+    /// The tick in which a manoeuvre let the rest of the tree change the course, but not the controls.
+    pub(crate) rethought_at: Option<f64>,
     pub(crate) following: Option<Following>,
     pub(crate) picked_at: f64,
     /// The distance at which an attack run broke off, while the ship flies away.
@@ -146,6 +148,9 @@ impl Pilot {
     pub fn fly(&mut self, ship: &Ship, duty: Duty, course: Course, now: f64, dt: f32) {
         self.take_up(duty);
         self.course = Some(Course { since: now, ..course });
+        if self.rethought_at.take() == Some(now) {
+            return;
+        }
         let velocity = course.velocity_for(ship, dt);
         self.controls.velocity = Some(velocity);
         self.controls.heading = course.heading(ship, velocity, dt);

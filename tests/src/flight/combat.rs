@@ -27,7 +27,7 @@ fn marksmanship(mut arena: Arena) -> (f64, f64) {
 }
 
 pub(super) fn gunnery(variant: &Variant) -> Vec<Figure> {
-    let true_aim = edited("fighter", "\"drones\"", "\"spread\": 0, \"drones\"");
+    let true_aim = edited("fighter", &[("\"drones\"", "\"spread\": 0, \"drones\"")]);
     let (hits, shots) = marksmanship(variant.arena_with("gunnery", &true_aim));
     vec![
         Figure::at_least("shots", shots, 60),

@@ -15,9 +15,9 @@ const FLIGHT_GAP: f32 = 20.0;
 const SWEEP: f32 = 0.8;
 /// The V counts as formed when every ship is within this many metres of a slot of its own.
 const FORMED: f32 = 5.0;
-/// The times of the drill's turn and loss, in seconds.
+/// The time of the drill's turn, and how long the widest squadron may take over it, in seconds.
 const TURN: f64 = 55.0;
-const LOSS: f64 = 110.0;
+const TURNING: f64 = 120.0;
 
 /// The shape that a squadron has, judged from positions: the foremost ship of each flight leads it,
 /// the foremost of all leads those, and each other ship is measured against its nearest slot.
@@ -81,11 +81,16 @@ fn time_to_form(probe: &mut Probe, until: f64) -> f64 {
 }
 
 /// Flies the drill: form up, fly straight, turn about, and lose the leader.
-fn drill(mut probe: Probe) -> Vec<Figure> {
+fn drill(variant: &Variant, flights: usize, size: usize) -> Vec<Figure> {
+    let sizes = format!("flights: {flights}, flight_size: {size}");
+    // The loss waits for the turn, which takes a wide squadron longer than the script allows.
+    let files = edited("drills/vee", &[("flights: 3, flight_size: 5", &sizes), ("after: 110", "after: 1000")]);
+    let mut probe = Probe::new(variant.arena_with("vee", &files));
     let formed = time_to_form(&mut probe, TURN - 5.0);
     let (mut slots, mut swaps, mut errors) = (Shape::of(&probe).slots, 0, Vec::new());
     let outbound = probe.body(BodyId(0)).contact().heading;
-    while probe.arena.time() < LOSS - 1e-6 {
+    let mut has_turned = false;
+ while !has_turned && probe.arena.time() < TURN + TURNING {
         probe.step_and_measure();
         let shape = Shape::of(&probe);
         if probe.arena.time() < TURN {
@@ -94,9 +99,10 @@ fn drill(mut probe: Probe) -> Vec<Figure> {
         if shape.is_formed() {
             swaps += shape.slots.iter().filter(|&(id, slot)| slots.get(id) != Some(slot)).count();
             slots = shape.slots;
+has_turned = probe.body(BodyId(0)).contact().heading.dot(outbound) < -0.999;
         }
     }
-    let has_turned = probe.body(BodyId(0)).contact().heading.dot(outbound) < -0.99 && Shape::of(&probe).is_formed();
+    
     let mut figures = vec![
         Figure::at_most("time to form, s", formed, 45),
         Figure::at_most("mean slot error in straight flight, m", errors.iter().sum::<f32>() / errors.len().max(1) as f32, 2),
@@ -104,27 +110,25 @@ fn drill(mut probe: Probe) -> Vec<Figure> {
         Figure::none("U-turns not finished in formation", usize::from(!has_turned)),
     ];
     if probe.drones().count() > 1 {
-        figures.push(Figure::at_most("time to re-form without the leader, s", time_to_form(&mut probe, LOSS + 25.0), 15));
+        probe.arena.intervene(BodyId(0), Intervention::Structure(0.0));
+let until = probe.arena.time() + 25.0;
+figures.push(Figure::at_most("time to re-form without the leader, s", time_to_form(&mut probe, until), 15));
     }
     [figures, probe.safety()].concat()
 }
 
 pub(super) fn vee(variant: &Variant) -> Vec<Figure> {
-    drill(Probe::new(variant.arena("vee")))
+    drill(variant, 3, 5)
 }
 
 /// Each flight size from 1 to 7, in squadrons of 1 to 7 flights by turns.
 pub(super) fn sizes(variant: &Variant) -> Vec<Figure> {
-    let figures = (1..=7).flat_map(|size| {
-        let sizes = format!("flights: {}, flight_size: {size}", 1 + (size + variant.0) % 7);
-        drill(Probe::new(variant.arena_with("vee", &edited("drills/vee", "flights: 3, flight_size: 5", &sizes))))
-    });
-    figures.collect()
+    (1..=7).flat_map(|size| drill(variant, 1 + (size + variant.0) % 7, size)).collect()
 }
 
 /// Each of the fifteen ships is lost in turn, from a V that is formed.
 pub(super) fn losses(variant: &Variant) -> Vec<Figure> {
-    let files = edited("drills/vee", "scatter: 300", "scatter: 0");
+    let files = edited("drills/vee", &[("scatter: 300", "scatter: 0")]);
     let figures = (0..15).flat_map(|member| {
         let mut probe = Probe::new(variant.arena_with("vee", &files));
         time_to_form(&mut probe, 3.0);

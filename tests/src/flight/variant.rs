@@ -54,9 +54,13 @@ pub(super) fn scenario(drill: &str, files: &Sources) -> Scenario {
 }
 
 /// The stock files, with some text in one of them replaced.
-pub(super) fn edited(name: &str, from: &str, to: &str) -> Sources {
+pub(super) fn edited(name: &str, changes: &[(&str, &str)]) -> Sources {
     let files = sortie_trees::sources();
-    let text = files.get(name).map(Source::text).filter(|text| text.contains(from)).expect("the text to replace").replace(from, to);
+    let mut text = files.get(name).map(Source::text).expect("a stock file").to_owned();
+    for (from, to) in changes {
+        assert!(text.contains(from), "{name} no longer says {from}");
+        text = text.replace(from, to);
+    }
     files.with(name, text)
 }
 

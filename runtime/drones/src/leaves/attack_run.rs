@@ -37,7 +37,7 @@ impl<H: DroneHost> Task<H> for CloseIn {
         let direction = (target.at - ship.body.at).normalize_or(ship.body.heading);
         let speed = ship.specs.cruise.max(target.velocity.dot(direction) + 0.5 * ship.specs.cruise);
         let course = match target.kind {
-            Kind::Drone => wheel(ship, direction, speed),
+            Kind::Drone => wheel(ship, direction, direction * speed),
             _ => Course::to(firing_position(cx, &target, 0.5 * limit), speed).moving(target.velocity),
         };
         fly(cx, Duty::Attacking, aim(cx, &target, course));
@@ -78,7 +78,7 @@ impl<H: DroneHost> Task<H> for FlyAway {
         }
         let away = offset.normalize_or(ship.body.heading);
         let speed = ship.specs.cruise.max(target.velocity.dot(away) + 0.6 * ship.specs.cruise);
-        fly(cx, Duty::Attacking, wheel(ship, away, speed));
+        fly(cx, Duty::Attacking, wheel(ship, away, away * speed));
         Status::Running
     }
 }

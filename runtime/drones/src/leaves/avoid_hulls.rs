@@ -3,7 +3,7 @@
 use glam::Vec3;
 use sortie::{Condition, Context, Leaf, Status, Task};
 
-use super::manoeuvre::{course, outcome, steer_clear};
+use super::manoeuvre::{course, outcome, steer_clear, unfinished};
 use crate::geometry::{Clearance, Hull, is_in_view, way_round};
 use crate::pilot::Detour;
 use crate::{BodyId, Cockpit, DroneHost, Space, Threat};
@@ -26,8 +26,8 @@ pub struct HullAhead {
 
 impl<H: DroneHost> Condition<H> for HullAhead {
     fn check(&self, cx: &Context<H>) -> bool {
-        if let Some(detour) = cx.agent.pilot().detour {
-            cx.explain(|| format!("still on the way round {}", detour.hull));
+        if let Some(id) = cx.agent.pilot().detour.map(|detour| detour.hull).or_else(|| Some(unfinished(cx, false)?.id)) {
+            cx.explain(|| format!("still on the way round {id}"));
             return true;
         }
         let ship = cx.agent.ship();
@@ -86,7 +86,7 @@ impl<H: DroneHost> Task<H> for SkirtHull {
             (None, Some(threat)) => format!("keeping off {}, {:.2} s ahead", threat.id, threat.seconds),
             (None, None) => "the course is in plain view".to_owned(),
         });
-        outcome(cx, detour.is_none() && ahead.is_none(), *began, self.rethink)
+        outcome(cx, *began, self.rethink)
     }
 
     fn halt(&self, _: &mut f64, cx: &mut Context<H>) {

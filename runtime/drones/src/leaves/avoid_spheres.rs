@@ -2,11 +2,11 @@
 
 use sortie::{Condition, Context, Leaf, Status, Task};
 
-use super::manoeuvre::{outcome, steer_clear};
+use super::manoeuvre::{outcome, steer_clear, unfinished};
 use crate::geometry::Clearance;
 use crate::{Cockpit, DroneHost, Space};
 
-/// Succeeds if a ship or asteroid will come within the margin soon, or already has.
+/// Succeeds if a ship or asteroid will come within the margin soon, or already has, or if a dodge is not yet over.
 #[derive(Clone, Debug, Leaf)]
 #[leaf(group = "Stay alive")]
 pub struct CollisionAhead {
@@ -22,6 +22,10 @@ impl<H: DroneHost> Condition<H> for CollisionAhead {
     fn check(&self, cx: &Context<H>) -> bool {
         let ship = cx.agent.ship();
         let clearance = Clearance { horizon: self.horizon, margin: self.margin }.for_ship(ship, cx.dt());
+        if let Some(threat) = unfinished(cx, true) {
+            cx.explain(|| format!("still dodging {}", threat.id));
+            return true;
+        }
         let threat = cx.world.soonest_threat(ship, clearance);
         cx.explain(|| match threat {
             Some(threat) => {
@@ -68,7 +72,7 @@ impl<H: DroneHost> Task<H> for Evade {
             Some(threat) => format!("{} is in the way, {:.2} s off", threat.id, threat.seconds),
             None => format!("the course is clear for {:.1} s", clearance.horizon),
         });
-        outcome(cx, threat.is_none(), *began, self.rethink)
+        outcome(cx, *began, self.rethink)
     }
 
     fn halt(&self, _: &mut f64, cx: &mut Context<H>) {

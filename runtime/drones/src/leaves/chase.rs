@@ -2,16 +2,16 @@
 
 use sortie::{Context, Leaf, Status, Task};
 
-use super::gunnery::{aim, aim_point, fire, firing_position, gun_is_ready, wheel};
+use super::gunnery::{aim, aim_point, fire, firing_position, gun_is_ready, own_side, wheel};
 use super::{fly, range_to, target};
 use crate::geometry::intercept_time;
-use crate::{Cockpit, Course, DroneHost, Duty, Kind};
+use crate::{Cockpit, Contact, Course, DroneHost, Duty, Kind, Ship};
 
 /// Goes after the target with the nose on the point where a shot would meet it. Fails without a target.
 #[derive(Clone, Debug, Leaf)]
 #[leaf(group = "Attack")]
 pub struct Chase {
-    /// How far to stay behind a small ship.
+    /// How far to stay behind a small ship, or to circle one that does not flee.
     #[setting(default = 120, min = 0, max = 1000000, unit = "m")]
     pub behind: f32,
     /// How far to stand off a big ship or hard point, as a share of gun range.
@@ -27,12 +27,7 @@ impl<H: DroneHost> Task<H> for Chase {
         let (ship, range) = (cx.agent.ship(), range_to(cx, &target));
         let specs = &ship.specs;
         let course = if target.kind == Kind::Drone {
-            let direction = (target.at - ship.body.at).normalize_or(ship.body.heading);
-            let receding = target.velocity.dot(direction);
-            // Never hangs still before a ship that comes on, and outruns one that flees.
-            let (slowest, fastest) =
-                (-receding.max(-0.7 * specs.cruise), specs.cruise.max(receding + 0.4 * specs.cruise));
-            wheel(ship, direction, (receding + 0.5 * (range - self.behind)).max(slowest).clamp(0.0, fastest))
+            self.dogfight(ship, &target, range)
         } else {
             let position = firing_position(cx, &target, self.stand_off * specs.gun_range);
             Course::to(position, specs.cruise + target.velocity.length()).moving(target.velocity)
@@ -40,6 +35,21 @@ impl<H: DroneHost> Task<H> for Chase {
         fly(cx, Duty::Attacking, aim(cx, &target, course));
         cx.explain(|| format!("{} is {range:.0} m away", target.id));
         Status::Running
+    }
+}
+
+impl Chase {
+    /// Closes to the chosen range, and spends what is left of cruising speed on circling. Each ship
+    /// circles about an axis of its own, so that several on one target neither hang still nor fly in line.
+    fn dogfight(&self, ship: &Ship, target: &Contact, range: f32) -> Course {
+        let cruise = ship.specs.cruise;
+        let sight_line = (target.at - ship.body.at).normalize_or(ship.body.heading);
+        let receding = target.velocity.dot(sight_line);
+        let fastest = cruise.max(receding + 0.4 * cruise);
+        let closing = (receding + 0.5 * (range - self.behind)).clamp(-0.3 * cruise, fastest);
+        let circling = (cruise * cruise - closing * closing).max((0.1 * cruise).powi(2)).sqrt();
+        let round = own_side(ship.body.id).cross(sight_line).normalize_or_zero();
+        wheel(ship, sight_line, sight_line * closing + round * circling)
     }
 }
 
@@ -56,7 +66,7 @@ pub struct FireAtIntercept {
     #[setting(default = 1.2, min = 0, max = 1000000, unit = "s")]
     pub max_interval: f64,
     /// The greatest random offset of a shot. Without one, battles end in seconds.
-    #[setting(default = 1.5, min = 0, max = 45, unit = "°")]
+    #[setting(default = 3, min = 0, max = 45, unit = "°")]
     pub spread: f32,
     /// Lined up means that a true shot would pass within this many of the target's radii of its centre.
     #[setting(default = 0.8, above = 0)]

@@ -116,8 +116,8 @@ fn lead(ship: &Ship, station: &Station, goal: Vec3, speed: f32) -> Course {
     }
     // The further off the nose the goal is, the more of the followers' speed goes into the turn.
     let lined_up = direction.dot(heading).max(0.0).powi(8);
-    let speed = speed * (0.5 + 0.5 * lined_up);
-    let spare = 0.7 * (FLIGHT_LEADER_SHARE * specs.top_speed - speed);
+    let speed = speed * (0.4 + 0.6 * lined_up);
+    let spare = 0.8 * (FLIGHT_LEADER_SHARE * specs.top_speed - speed);
     let rate = (spare / station.span).min(0.3 * specs.acceleration / specs.top_speed);
     let has_room_to_wheel = distance * rate > 3.0 * speed;
     let way =

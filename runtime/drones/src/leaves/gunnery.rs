@@ -24,23 +24,31 @@ pub(super) fn aim_point<H: DroneHost>(cx: &Context<H>, target: &Contact) -> Vec3
     cx.world.hull(target).map_or(target.at, |hull| hull.nearest_point_inside(at))
 }
 
-/// The point `distance` from a big ship or hard point that has a clear shot and is nearest to the ship.
+/// The point `distance` from a big ship or hard point from which this ship has a clear shot.
 pub(super) fn firing_position<H: DroneHost>(cx: &Context<H>, target: &Contact, distance: f32) -> Vec3 {
-    let at = cx.agent.ship().body.at;
-    let mark = cx.world.mark(target, at);
+    let Contact { id, at, .. } = cx.agent.ship().body;
+ let mark = cx.world.mark(target, at);
     let outward = (at - mark).normalize_or(target.up);
     match target.kind {
-        Kind::HardPoint => mark + turn_towards(target.heading, target.up, outward, OPEN_SKY) * distance,
+        Kind::HardPoint => mark + turn_towards(target.heading, target.up, (outward + own_side(id)).normalize_or(outward), OPEN_SKY) * distance,
         _ => mark + outward * distance,
     }
 }
 
-/// Flies where the nose points, slowing while `direction` is off it, which tightens the turn.
-pub(super) fn wheel(ship: &Ship, direction: Vec3, speed: f32) -> Course {
-    let heading = ship.body.heading;
-    let lined_up = direction.dot(heading).max(0.0);
-    let way = heading.lerp(direction, lined_up).normalize_or(heading);
-    Course::along(ship, way * speed * (0.6 + 0.4 * lined_up).min(1.0)).facing(direction)
+/// A direction that differs from ship to ship, and is shorter than 1. The steps are those of an evenly spread sequence.
+#[inline]
+pub(super) fn own_side(id: BodyId) -> Vec3 {
+    let coordinate = |step: u32| (id.0 as u32).wrapping_mul(step).cast_signed() as f32;
+    Vec3::from([0xd1b5_4a33, 0xabc9_8389, 0x8cb9_2ba7].map(coordinate)).normalize_or(Vec3::Y) * 0.8
+}
+
+/// Turns the nose to `direction`. Until it is there the ship flies on along it, more slowly to tighten
+/// the turn, and only then at `velocity`.
+pub(super) fn wheel(ship: &Ship, direction: Vec3, velocity: Vec3) -> Course {
+    let (heading, speed) = (ship.body.heading, velocity.length());
+    let lined_up = direction.dot(heading).clamp(0.0, 1.0);
+    let way = (heading * speed).lerp(velocity, lined_up).normalize_or(heading);
+    Course::along(ship, way * speed * (0.6 + 0.4 * lined_up)).facing(direction)
 }
 
 /// Whether the ship can fire now.

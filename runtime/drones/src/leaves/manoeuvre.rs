@@ -4,7 +4,7 @@ use glam::Vec3;
 use sortie::{Context, Status};
 
 use crate::geometry::{Clearance, Dodge, arrive};
-use crate::{Cockpit, Course, DroneHost, Space};
+use crate::{Cockpit, Course, DroneHost, Space, Threat};
 
 /// The course that avoidance interrupted. A ship that has had none yet makes for its goal, or goes straight on.
 pub(super) fn course<H: DroneHost>(cx: &mut Context<H>) -> Course {
@@ -47,13 +47,24 @@ pub(super) fn steer_clear<H: DroneHost>(cx: &mut Context<H>, clearance: Clearanc
     wanted
 }
 
-/// Succeeds when the way is clear, and fails when the manoeuvre has lasted `rethink` seconds.
-pub(super) fn outcome<H: DroneHost>(cx: &mut Context<H>, is_clear: bool, began: f64, rethink: f64) -> Status {
-    let status = match (is_clear, cx.has_passed(began, rethink)) {
-        (true, _) => Status::Success,
-        (false, true) => Status::Failure,
-        (false, false) => return Status::Running,
-    };
-    cx.agent.split().1.threat = None;
-    status
+/// Succeeds when the way is clear. After `rethink` seconds it fails, which gives the rest of the tree
+/// this tick to change the course. The controls stay safe meanwhile, and the threat is remembered,
+/// so the manoeuvre goes on in the next tick.
+pub(super) fn outcome<H: DroneHost>(cx: &mut Context<H>, began: f64, rethink: f64) -> Status {
+    if cx.agent.pilot().threat.is_none() {
+        Status::Success
+    } else if cx.has_passed(began, rethink) {
+        cx.agent.split().1.rethought_at = Some(cx.time());
+        Status::Failure
+    } else {
+        Status::Running
+    }
+}
+
+/// The threat of a manoeuvre that is not over, if it is of the asked sort.
+#[inline]
+pub(super) fn unfinished<H: DroneHost>(cx: &Context<H>, is_sphere: bool) -> Option<Threat> {
+    let threat = cx.agent.pilot().threat?;
+    let is_of_sort = cx.world.contact(threat.id).map_or(is_sphere, |other| other.is_sphere() == is_sphere);
+    is_of_sort.then_some(threat)
 }
