@@ -40,7 +40,8 @@ impl Task<ArenaHost> for Orca {
         let way = cx.agent.ship.goal.unwrap_or(body.at) - body.at;
         let wanted = arrive(way, Vec3::ZERO, specs.cruise, specs.acceleration, cx.dt()).to_array().into();
         let options = dodgy_3d::AvoidanceOptions { time_horizon: HORIZON };
-        let velocity = agent(body).compute_avoiding_velocity(&near, wanted, specs.top_speed, cx.dt(), &options);
+        let velocity =
+            agent(body).compute_avoiding_velocity(&near, wanted, specs.top_speed, cx.dt(), &options);
         cx.agent.pilot.controls.velocity = Some(velocity.to_array().into());
         Status::Running
     }
@@ -55,12 +56,17 @@ fn main() -> ExitCode {
 
     let asked: Vec<String> = std::env::args().skip(1).collect();
     if let Some(unknown) = asked.iter().find(|name| trials.iter().all(|trial| trial.0 != *name)) {
-        eprintln!("no trial is called {unknown}; try {}", trials.iter().map(|trial| trial.0).collect::<Vec<_>>().join(", "));
+        eprintln!(
+            "no trial is called {unknown}; try {}",
+            trials.iter().map(|trial| trial.0).collect::<Vec<_>>().join(", ")
+        );
         return ExitCode::from(2);
     }
     let mut status = ExitCode::SUCCESS;
     println!("| Trial (variants) | Figure | Worst | Bound |\n|---|---|---|---|");
-    for (name, fly, variants) in trials.into_iter().filter(|trial| asked.is_empty() || asked.iter().any(|name| name == trial.0)) {
+    for (name, fly, variants) in
+        trials.into_iter().filter(|trial| asked.is_empty() || asked.iter().any(|name| name == trial.0))
+    {
         let mut label = format!("`{name}` ({variants})");
         for (figure, variant) in worst_of(variants, fly) {
             let miss = if figure.holds() { String::new() } else { format!(" **missed** in {variant}") };

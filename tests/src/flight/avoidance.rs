@@ -17,8 +17,12 @@ impl Reversals {
     }
 
     fn note(&mut self, probe: &Probe) {
-        for body in probe.drones().filter(|body| body.ship().goal.is_some_and(|goal| goal.distance(body.contact().at) > 120.0)) {
-            let thrust = (body.contact().velocity - probe.was(body.id()).velocity) / probe.arena.step_seconds() as f32;
+        for body in probe
+            .drones()
+            .filter(|body| body.ship().goal.is_some_and(|goal| goal.distance(body.contact().at) > 120.0))
+        {
+            let thrust =
+                (body.contact().velocity - probe.was(body.id()).velocity) / probe.arena.step_seconds() as f32;
             let (last, count) = &mut self.0[body.id().0 as usize];
             if thrust.length() > 0.1 * body.ship().specs.acceleration {
                 *count += u32::from(thrust.dot(*last) < 0.0);
@@ -38,7 +42,10 @@ fn fly_to_goals(mut probe: Probe) -> (Vec<Figure>, u32) {
         probe.step_and_measure();
         reversals.note(&probe);
     }
-    ([probe.safety(), vec![Figure::none("ships that do not arrive", probe.strays())]].concat(), reversals.most())
+    (
+        [probe.safety(), vec![Figure::none("ships that do not arrive", probe.strays())]].concat(),
+        reversals.most(),
+    )
 }
 
 pub(super) fn pairs(variant: &Variant) -> Vec<Figure> {
@@ -59,7 +66,10 @@ pub(super) fn overlapped(variant: &Variant) -> Vec<Figure> {
             last_touch = probe.arena.time();
         }
     }
-    let later = probe.events.iter().filter(|(time, event)| event.kind == EventKind::Collision && *time > 1.5 * variant.step());
+    let later = probe
+        .events
+        .iter()
+        .filter(|(time, event)| event.kind == EventKind::Collision && *time > 1.5 * variant.step());
     vec![
         Figure::at_most("time to separate, s", last_touch, 2),
         Figure::none("collisions after the first step", later.count()),
@@ -76,7 +86,10 @@ pub(super) fn asteroid_field(variant: &Variant) -> Vec<Figure> {
     let shape = Shape::of(&probe);
     let more = vec![
         Figure::context("furthest that a ship is pushed off the V, m", disturbed),
-        Figure::none("ships not back in the V beyond it", if shape.is_formed() { 15 - probe.drones().count() } else { 15 }),
+        Figure::none(
+            "ships not back in the V beyond it",
+            if shape.is_formed() { 15 - probe.drones().count() } else { 15 },
+        ),
     ];
     [probe.safety(), more].concat()
 }

@@ -40,15 +40,24 @@ pub(super) fn skirmish(variant: &Variant) -> Vec<Figure> {
     let (mut probe, mut fight) = (Probe::new(variant.arena("skirmish")), None);
     while !probe.arena.is_over() {
         probe.step();
-        let is_dogfight = |id: Option<BodyId>| id.is_some_and(|id| probe.body(id).contact().kind == Kind::Drone);
-        if probe.arena.events().iter().any(|event| event.kind == EventKind::Shot && is_dogfight(event.target)) {
+        let is_dogfight =
+            |id: Option<BodyId>| id.is_some_and(|id| probe.body(id).contact().kind == Kind::Drone);
+        if probe.arena.events().iter().any(|event| event.kind == EventKind::Shot && is_dogfight(event.target))
+        {
             fight.get_or_insert((probe.arena.time(), 0.0)).1 = probe.arena.time();
         }
     }
     let kinds = [EventKind::Missile, EventKind::Disabled, EventKind::Destroyed, EventKind::Recovered];
     vec![
-        Figure::at_least("from the first shot at a drone to the last, s", fight.map_or(0.0, |(first, last)| last - first), 60),
-        Figure::none("of missiles, disabling, kills and landings, not seen", kinds.iter().filter(|&&kind| probe.count(kind) == 0).count()),
+        Figure::at_least(
+            "from the first shot at a drone to the last, s",
+            fight.map_or(0.0, |(first, last)| last - first),
+            60,
+        ),
+        Figure::none(
+            "of missiles, disabling, kills and landings, not seen",
+            kinds.iter().filter(|&&kind| probe.count(kind) == 0).count(),
+        ),
     ]
 }
 
@@ -74,27 +83,45 @@ pub(super) fn target_choice(variant: &Variant) -> Vec<Figure> {
         }
         let is_disabled = |id| probe.body(id).contact().disabled;
         let could_do_better = (1..=2).any(|offset| !is_disabled(BodyId(scrambler.0 + offset)));
-        wasted = if target(&probe, scrambler).is_some_and(is_disabled) && could_do_better { wasted + variant.step() } else { 0.0 };
+        wasted = if target(&probe, scrambler).is_some_and(is_disabled) && could_do_better {
+            wasted + variant.step()
+        } else {
+            0.0
+        };
         longest_waste = longest_waste.max(wasted);
     }
     let expected = [5.0, 4.0, 3.0, 2.0, 1.0].map(|weight| weight / 15.0 * draws.iter().sum::<f64>());
-    let chi_square: f64 = draws.iter().zip(expected).map(|(seen, expected)| (seen - expected).powi(2) / expected).sum();
+    let chi_square: f64 =
+        draws.iter().zip(expected).map(|(seen, expected)| (seen - expected).powi(2) / expected).sum();
     vec![
         Figure::at_most("chi-square of 300 draws against 5:4:3:2:1", chi_square, CHI_SQUARE),
         Figure::at_most("draws of the sixth best", draws[5], 0),
         Figure::at_least("shortest hold of a pick, s", shortest_hold + 1e-6, 3),
-        Figure::at_most("bomber's time on drones, %", 100.0 * f64::from(bomber_on[1]) / f64::from(bomber_on[0] + bomber_on[1]), 0),
+        Figure::at_most(
+            "bomber's time on drones, %",
+            100.0 * f64::from(bomber_on[1]) / f64::from(bomber_on[0] + bomber_on[1]),
+            0,
+        ),
         Figure::at_least("ships that the scrambler disables", probe.count(EventKind::Disabled) as f64, 2),
-        Figure::at_most("scrambler's longest stay on a disabled ship beside a working one, s", longest_waste, 0.6),
+        Figure::at_most(
+            "scrambler's longest stay on a disabled ship beside a working one, s",
+            longest_waste,
+            0.6,
+        ),
     ]
 }
 
 pub(super) fn mirror(variant: &Variant) -> Vec<Figure> {
     let files = sortie_trees::sources();
-    let runs = Runs::fly(&scenario("mirror", &files), &files, &variant.options(), 200, |_| ()).expect("a stock scenario");
+    let runs = Runs::fly(&scenario("mirror", &files), &files, &variant.options(), 200, |_| ())
+        .expect("a stock scenario");
     let [blue, red] = ["blue", "red"].map(|team| runs.teams[team].wins as f64);
     vec![
         Figure::at_least("of 200 seeds, won by either side", blue + red, 100),
-        Figure::at_most("one side's lead, in standard deviations", (blue - red).abs() / (blue + red).sqrt(), STANDARD_SCORE),
+        Figure::at_most(
+            "one side's lead, in standard deviations",
+            (blue - red).abs() / (blue + red).sqrt(),
+            STANDARD_SCORE,
+        ),
     ]
 }

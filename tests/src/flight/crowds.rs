@@ -58,7 +58,11 @@ pub fn crossing_against(peer: &Peer, variant: &Variant) -> Vec<Figure> {
     vec![
         Figure::context("collisions without avoidance", blind.collisions),
         Figure::context("collisions with dodgy_3d", theirs.collisions),
-        Figure::at_most("collisions, % of those without avoidance", 100.0 * ours.collisions / blind.collisions, 1),
+        Figure::at_most(
+            "collisions, % of those without avoidance",
+            100.0 * ours.collisions / blind.collisions,
+            1,
+        ),
         Figure::at_most("collisions, less those with dodgy_3d", ours.collisions - theirs.collisions, 0),
         Figure::at_least("arrive in three times the straight flight, %", ours.punctual, 99),
     ]
@@ -74,7 +78,11 @@ pub(super) fn battle_500(variant: &Variant) -> Vec<Figure> {
     });
     vec![
         Figure::context("collisions without avoidance", blind.collisions as f64),
-        Figure::at_most("collisions, % of those without avoidance", 100.0 * ours.collisions as f64 / blind.collisions as f64, 2),
+        Figure::at_most(
+            "collisions, % of those without avoidance",
+            100.0 * ours.collisions as f64 / blind.collisions as f64,
+            2,
+        ),
         Figure::at_most("ships lost to collisions, %", ours.crashed as f64 / 5.0, 0.99),
     ]
 }

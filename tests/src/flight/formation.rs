@@ -33,7 +33,10 @@ impl Shape {
         let forward: Vec3 = probe.drones().map(|body| body.contact().heading).sum();
         let foremost = |of: Option<u32>| {
             let members = probe.drones().filter(|body| of.is_none() || flight(body) == of);
-            members.max_by(|a, b| (a.contact().at - b.contact().at).dot(forward).total_cmp(&0.0)).expect("a ship").contact()
+            members
+                .max_by(|a, b| (a.contact().at - b.contact().at).dot(forward).total_cmp(&0.0))
+                .expect("a ship")
+                .contact()
         };
         let head = foremost(None);
         let arm = probe.arena.bodies().iter().filter(|body| flight(body) == Some(0)).count() / 2;
@@ -62,7 +65,8 @@ impl Shape {
         }
         let is_whole = |ranks: &mut Vec<i32>| {
             ranks.sort_unstable();
-            ranks.windows(2).all(|pair| pair[1] == pair[0] + 1) && (ranks[0] + ranks[ranks.len() - 1]).abs() <= 1
+            ranks.windows(2).all(|pair| pair[1] == pair[0] + 1)
+                && (ranks[0] + ranks[ranks.len() - 1]).abs() <= 1
         };
         self.worst_error() <= FORMED && vees.values_mut().all(is_whole)
     }
@@ -84,13 +88,14 @@ fn time_to_form(probe: &mut Probe, until: f64) -> f64 {
 fn drill(variant: &Variant, flights: usize, size: usize) -> Vec<Figure> {
     let sizes = format!("flights: {flights}, flight_size: {size}");
     // The loss waits for the turn, which takes a wide squadron longer than the script allows.
-    let files = edited("drills/vee", &[("flights: 3, flight_size: 5", &sizes), ("after: 110", "after: 1000")]);
+    let files =
+        edited("drills/vee", &[("flights: 3, flight_size: 5", &sizes), ("after: 110", "after: 1000")]);
     let mut probe = Probe::new(variant.arena_with("vee", &files));
     let formed = time_to_form(&mut probe, TURN - 5.0);
     let (mut slots, mut swaps, mut errors) = (Shape::of(&probe).slots, 0, Vec::new());
     let outbound = probe.body(BodyId(0)).contact().heading;
     let mut has_turned = false;
- while !has_turned && probe.arena.time() < TURN + TURNING {
+    while !has_turned && probe.arena.time() < TURN + TURNING {
         probe.step_and_measure();
         let shape = Shape::of(&probe);
         if probe.arena.time() < TURN {
@@ -99,20 +104,28 @@ fn drill(variant: &Variant, flights: usize, size: usize) -> Vec<Figure> {
         if shape.is_formed() {
             swaps += shape.slots.iter().filter(|&(id, slot)| slots.get(id) != Some(slot)).count();
             slots = shape.slots;
-has_turned = probe.body(BodyId(0)).contact().heading.dot(outbound) < -0.999;
+            has_turned = probe.body(BodyId(0)).contact().heading.dot(outbound) < -0.999;
         }
     }
-    
+
     let mut figures = vec![
         Figure::at_most("time to form, s", formed, 45),
-        Figure::at_most("mean slot error in straight flight, m", errors.iter().sum::<f32>() / errors.len().max(1) as f32, 2),
+        Figure::at_most(
+            "mean slot error in straight flight, m",
+            errors.iter().sum::<f32>() / errors.len().max(1) as f32,
+            2,
+        ),
         Figure::none("slot swaps once formed", swaps),
         Figure::none("U-turns not finished in formation", usize::from(!has_turned)),
     ];
     if probe.drones().count() > 1 {
         probe.arena.intervene(BodyId(0), Intervention::Structure(0.0));
-let until = probe.arena.time() + 25.0;
-figures.push(Figure::at_most("time to re-form without the leader, s", time_to_form(&mut probe, until), 15));
+        let until = probe.arena.time() + 25.0;
+        figures.push(Figure::at_most(
+            "time to re-form without the leader, s",
+            time_to_form(&mut probe, until),
+            15,
+        ));
     }
     [figures, probe.safety()].concat()
 }
@@ -133,7 +146,8 @@ pub(super) fn losses(variant: &Variant) -> Vec<Figure> {
         let mut probe = Probe::new(variant.arena_with("vee", &files));
         time_to_form(&mut probe, 3.0);
         probe.arena.intervene(BodyId(member), Intervention::Structure(0.0));
-        let reformed = Figure::at_most("time to re-form after losing any ship, s", time_to_form(&mut probe, 23.0), 15);
+        let reformed =
+            Figure::at_most("time to re-form after losing any ship, s", time_to_form(&mut probe, 23.0), 15);
         [vec![reformed], probe.safety()].concat()
     });
     figures.collect()

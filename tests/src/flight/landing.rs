@@ -14,18 +14,28 @@ fn outcome(mut probe: Probe) -> Vec<Figure> {
     let (fit, unfit): (Vec<_>, Vec<_>) = drones.partition(|body| body.name().is_some());
     let (mut delay_error, mut slip) = (0f64, 0f32);
     for (time, event) in probe.events.iter().filter(|(_, event)| event.kind == EventKind::Recovered) {
-        let touchdown = probe.events.iter().rfind(|(_, other)| other.kind == EventKind::Touchdown && other.by == event.by);
-        delay_error = delay_error.max(touchdown.map_or(f64::INFINITY, |(began, _)| (time - began - 5.0).abs()));
+        let touchdown = probe
+            .events
+            .iter()
+            .rfind(|(_, other)| other.kind == EventKind::Touchdown && other.by == event.by);
+        delay_error =
+            delay_error.max(touchdown.map_or(f64::INFINITY, |(began, _)| (time - began - 5.0).abs()));
         let velocity = |id| probe.body(id).contact().velocity;
-        slip = slip.max(event.target.map_or(f32::INFINITY, |carrier| velocity(carrier).distance(velocity(event.by))));
+        slip = slip.max(
+            event.target.map_or(f32::INFINITY, |carrier| velocity(carrier).distance(velocity(event.by))),
+        );
     }
     let mut figures = vec![
-        Figure::none("unfit ships not recovered", unfit.iter().filter(|body| body.fate() != Fate::Recovered).count()),
+        Figure::none(
+            "unfit ships not recovered",
+            unfit.iter().filter(|body| body.fate() != Fate::Recovered).count(),
+        ),
         Figure::at_most("error in the 5 s from touchdown to recovery, s", delay_error, 0.001),
         Figure::at_most("speed against the carrier at recovery, m/s", slip, 0.1),
     ];
     if !fit.is_empty() {
-        let called_home = fit.iter().filter(|body| !body.is_alive() || body.contact().velocity.length() > 1.0);
+        let called_home =
+            fit.iter().filter(|body| !body.is_alive() || body.contact().velocity.length() > 1.0);
         figures.push(Figure::none("fit ships that go home", called_home.count()));
     }
     [figures, probe.safety()].concat()
@@ -44,7 +54,11 @@ pub(super) fn carrier_lost(variant: &Variant) -> Vec<Figure> {
     while probe.arena.time() < 24.0 {
         probe.step_and_measure();
     }
-    let is_waiting = |id| probe.body(id).contact().velocity.length() < 0.1 && probe.arena.pilot(id).is_some_and(|pilot| !pilot.controls.gear_down);
+    let is_waiting = |id| {
+        probe.body(id).contact().velocity.length() < 0.1
+            && probe.arena.pilot(id).is_some_and(|pilot| !pilot.controls.gear_down)
+    };
     let waiting = probe.drones().filter(|body| is_waiting(body.id())).count();
-    [vec![Figure::none("ships without a carrier that are not at rest, gear up", 3 - waiting)], outcome(probe)].concat()
+    [vec![Figure::none("ships without a carrier that are not at rest, gear up", 3 - waiting)], outcome(probe)]
+        .concat()
 }

@@ -29,18 +29,31 @@ pub(super) struct Before {
 
 impl Probe {
     pub(super) fn new(arena: Arena) -> Self {
-        Self { arrivals: vec![None; arena.bodies().len()], arena, events: Vec::new(), before: Vec::new(), least_gap: f32::INFINITY }
+        Self {
+            arrivals: vec![None; arena.bodies().len()],
+            arena,
+            events: Vec::new(),
+            before: Vec::new(),
+            least_gap: f32::INFINITY,
+        }
     }
 
     /// Flies one step, and checks that no ship broke its limits.
     pub(super) fn step(&mut self) {
         let contacts = self.arena.bodies().iter().map(Body::contact);
-        self.before = contacts.map(|body| Before { at: body.at, velocity: body.velocity, heading: body.heading }).collect();
+        self.before = contacts
+            .map(|body| Before { at: body.at, velocity: body.velocity, heading: body.heading })
+            .collect();
         self.arena.step();
         let (time, dt) = (self.arena.time(), self.arena.step_seconds() as f32);
-        let notable = self.arena.events().iter().filter(|event| !matches!(event.kind, EventKind::Shot | EventKind::Hit));
+        let notable = self
+            .arena
+            .events()
+            .iter()
+            .filter(|event| !matches!(event.kind, EventKind::Shot | EventKind::Hit));
         self.events.extend(notable.map(|event| (time, *event)));
-        for ((body, before), arrival) in self.arena.bodies().iter().zip(&self.before).zip(&mut self.arrivals) {
+        for ((body, before), arrival) in self.arena.bodies().iter().zip(&self.before).zip(&mut self.arrivals)
+        {
             let (now, specs) = (body.contact(), body.ship().specs);
             let is_legal = now.at.is_finite()
                 && now.velocity.length() <= specs.top_speed * 1.0001
@@ -67,14 +80,15 @@ impl Probe {
             for theirs in others.filter(|body| body.contact().kind != Kind::HardPoint) {
                 let (a, b) = (ours.contact(), theirs.contact());
                 if a.at.distance_squared(b.at) > (least + a.radius + b.radius + 100.0).powi(2) {
- continue;
-}
- let gap = match self.arena.hull(b.id) {
+                    continue;
+                }
+                let gap = match self.arena.hull(b.id) {
                     Some(hull) => hull.nearest_point(a.at).distance(a.at),
                     None => {
                         let start = self.was(b.id).at - self.was(a.id).at;
                         let travel = b.at - a.at - start;
-                        let nearest = (-start.dot(travel) / travel.length_squared().max(1e-9)).clamp(0.0, 1.0);
+                        let nearest =
+                            (-start.dot(travel) / travel.length_squared().max(1e-9)).clamp(0.0, 1.0);
                         (start + travel * nearest).length() - b.radius
                     }
                 };
@@ -106,11 +120,19 @@ impl Probe {
 
     /// The ships with a goal that have not come to it.
     pub(super) fn strays(&self) -> usize {
-        self.arena.bodies().iter().zip(&self.arrivals).filter(|(body, time)| body.ship().goal.is_some() && time.is_none()).count()
+        self.arena
+            .bodies()
+            .iter()
+            .zip(&self.arrivals)
+            .filter(|(body, time)| body.ship().goal.is_some() && time.is_none())
+            .count()
     }
 
     /// No collision, by the arena's count and by the gaps that were measured.
     pub(super) fn safety(&self) -> Vec<Figure> {
-        vec![Figure::none("collisions", self.count(EventKind::Collision)), Figure::at_least("least gap, m", self.least_gap, 0)]
+        vec![
+            Figure::none("collisions", self.count(EventKind::Collision)),
+            Figure::at_least("least gap, m", self.least_gap, 0),
+        ]
     }
 }

@@ -118,9 +118,9 @@ impl Body {
 
     pub(crate) fn hurt(&mut self, damage: f32) {
         if self.ship.body.kind != Kind::Asteroid {
-            let left = self.ship.structure - damage / self.strength;
-            // Rounding must not leave a sliver of a ship whose strength is exactly used up.
-            self.ship.structure = if left > 1e-5 { left } else { 0.0 };
+            // Whole 1024ths of a point, so that hits which add up to a threshold land on it and not beside it.
+            let left = ((self.ship.structure * self.strength - damage) * 1024.0).round() / 1024.0;
+            self.ship.structure = (left / self.strength).clamp(0.0, self.ship.structure);
         }
     }
 }

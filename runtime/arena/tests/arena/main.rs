@@ -1,3 +1,38 @@
-//! The arena through its public API.
+//! The arena's rules, files and reports.
 
+mod battles;
+mod reports;
+mod rules;
+mod scenarios;
 mod snapshots;
+
+use sortie::{Source, Sources};
+use sortie_arena::{Arena, Event, EventKind, Options, Scenario};
+
+/// The stock files, and a tree that fires along its nose at whatever is there.
+fn files() -> Sources {
+    sortie_trees::sources()
+        .with("gunner", "Tree(root: Sequence([EnemyInCone, FireBurst(shots: 1000, spread: 0)]))")
+}
+
+/// An arena from the fields of a scenario.
+fn arena(fields: &str) -> Arena {
+    let scenario = Scenario::read(&Source::new("test", format!("Scenario({fields})"))).unwrap();
+    Arena::new(&scenario, &files(), &Options::default()).unwrap()
+}
+
+fn stock(name: &str, options: &Options) -> Arena {
+    Arena::new(&Scenario::read(files().get(name).unwrap()).unwrap(), &files(), options).unwrap()
+}
+
+/// Flies to the end, and gives the events of one kind with their times.
+fn fly(arena: &mut Arena, kind: EventKind) -> Vec<(f64, Event)> {
+    let mut events = Vec::new();
+    while !arena.is_over() {
+        arena.step();
+        events.extend(
+            arena.events().iter().filter(|event| event.kind == kind).map(|event| (arena.time(), *event)),
+        );
+    }
+    events
+}

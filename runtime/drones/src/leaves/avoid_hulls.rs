@@ -26,7 +26,9 @@ pub struct HullAhead {
 
 impl<H: DroneHost> Condition<H> for HullAhead {
     fn check(&self, cx: &Context<H>) -> bool {
-        if let Some(id) = cx.agent.pilot().detour.map(|detour| detour.hull).or_else(|| Some(unfinished(cx, false)?.id)) {
+        if let Some(id) =
+            cx.agent.pilot().detour.map(|detour| detour.hull).or_else(|| Some(unfinished(cx, false)?.id))
+        {
             cx.explain(|| format!("still on the way round {id}"));
             return true;
         }

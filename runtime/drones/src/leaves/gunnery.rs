@@ -27,10 +27,17 @@ pub(super) fn aim_point<H: DroneHost>(cx: &Context<H>, target: &Contact) -> Vec3
 /// The point `distance` from a big ship or hard point from which this ship has a clear shot.
 pub(super) fn firing_position<H: DroneHost>(cx: &Context<H>, target: &Contact, distance: f32) -> Vec3 {
     let Contact { id, at, .. } = cx.agent.ship().body;
- let mark = cx.world.mark(target, at);
+    let mark = cx.world.mark(target, at);
     let outward = (at - mark).normalize_or(target.up);
     match target.kind {
-        Kind::HardPoint => mark + turn_towards(target.heading, target.up, (outward + own_side(id)).normalize_or(outward), OPEN_SKY) * distance,
+        Kind::HardPoint => {
+            mark + turn_towards(
+                target.heading,
+                target.up,
+                (outward + own_side(id)).normalize_or(outward),
+                OPEN_SKY,
+            ) * distance
+        }
         _ => mark + outward * distance,
     }
 }

@@ -1,0 +1,55 @@
+use sortie::kit::Rig;
+use sortie::{Leaf, Status};
+use sortie_drones::*;
+
+use crate::holds;
+
+#[test]
+fn chase_settles_behind_a_fleeing_ship_and_fails_when_it_is_gone() {
+    let (mut scene, mut rig) = (Scene::default(), Rig::task(Chase::defaults()));
+    scene.pilot.target = Some(scene.enemy([0.0, 300.0, 0.0]).flying([0.0, 0.0, 60.0]).id);
+    scene.fly(&mut rig, 40.0);
+    let offset = scene.others.contacts[0].at - scene.ship.body.at;
+    assert!((offset.length() - 120.0).abs() < 10.0 && offset.normalize().dot(scene.ship.body.heading) > 0.99);
+    scene.remove(BodyId(1));
+    assert_eq!(scene.tick(&mut rig), Status::Failure);
+}
+
+#[test]
+fn chase_stands_off_a_big_ship_by_its_surface() {
+    let mut scene = Scene::default();
+    scene.pilot.target = Some(scene.big_ship([1200.0, 0.0, 0.0], [300.0, 50.0, 50.0]).id);
+    scene.fly(&mut Rig::task(Chase::defaults()), 20.0);
+    assert!((scene.ship.body.at.x - 600.0).abs() < 1.0);
+}
+
+#[test]
+fn a_run_breaks_off_at_fifty_radii_and_turns_back_at_twice_that() {
+    let mut scene = Scene::flying([60.0, 0.0, 0.0]);
+    scene.pilot.target = Some(scene.enemy([600.0, 0.0, 0.0]).id);
+    assert_eq!(scene.fly(&mut Rig::task(CloseIn::defaults()), 20.0), Status::Success);
+    assert!((400.0..=406.0).contains(&scene.ship.body.at.x) && holds(&mut scene, IsFlyingAway));
+    assert_eq!(scene.fly(&mut Rig::task(FlyAway::defaults()), 20.0), Status::Success);
+    let range = scene.ship.body.at.distance(Vec3::X * 600.0);
+    assert!((400.0..=406.1).contains(&range) && !holds(&mut scene, IsFlyingAway));
+}
+
+#[test]
+fn a_run_at_a_big_ship_breaks_off_at_half_gun_range_from_its_surface() {
+    let mut scene = Scene::flying([60.0, 0.0, 0.0]);
+    scene.pilot.target = Some(scene.big_ship([1200.0, 0.0, 0.0], [300.0, 50.0, 50.0]).id);
+    scene.fly(&mut Rig::task(CloseIn::defaults()), 20.0);
+    assert!((600.0..=606.0).contains(&scene.ship.body.at.x));
+}
+
+#[test]
+fn flying_away_outlasts_a_dodge_but_not_a_change_of_target() {
+    let mut scene = Scene::default();
+    scene.pilot.target = Some(scene.enemy([150.0, 0.0, 0.0]).id);
+    scene.tick(&mut Rig::task(CloseIn::defaults()));
+    scene.others.contacts[0].at.x = 300.0;
+    assert_eq!(scene.tick(&mut Rig::task(CloseIn::defaults())), Status::Success);
+    let other = scene.enemy([500.0, 0.0, 0.0]).id;
+    scene.pilot.set_target(Some(other), 0.0);
+    assert_eq!(scene.tick(&mut Rig::task(CloseIn::defaults())), Status::Running);
+}

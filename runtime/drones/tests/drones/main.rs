@@ -1,0 +1,26 @@
+//! Each drone leaf alone, and the geometry under them.
+
+mod attack;
+mod formation;
+mod geometry;
+mod landing;
+mod odd_input;
+mod stay_alive;
+mod targets;
+mod weapons;
+
+use sortie::kit::Rig;
+use sortie::{Action, Condition, Note, Status};
+use sortie_drones::{Scene, SceneHost};
+
+fn holds(scene: &mut Scene, leaf: impl Condition<SceneHost>) -> bool {
+    scene.tick(&mut Rig::condition(leaf)) == Status::Success
+}
+
+fn does(scene: &mut Scene, leaf: impl Action<SceneHost>) -> bool {
+    scene.tick(&mut Rig::action(leaf)) == Status::Success
+}
+
+fn said(rig: &Rig<SceneHost>) -> &Note {
+    rig.notes().last().expect("an explanation")
+}

@@ -1,0 +1,139 @@
+use sortie::kit::Rig;
+use sortie::{Leaf, Status};
+use sortie_drones::*;
+
+use crate::{does, holds};
+
+/// The ticks, of `ticks`, on which the leaf fires.
+fn shots(scene: &mut Scene, rig: &mut Rig<SceneHost>, ticks: usize) -> Vec<usize> {
+    let fires = |_: &usize| {
+        scene.tick(rig);
+        scene.pilot.controls.fire.is_some()
+    };
+    (0..ticks).filter(fires).collect()
+}
+
+#[test]
+fn intercept_fire_needs_range_and_lead() {
+    let fires = |at: [f32; 3], velocity: [f32; 3]| {
+        let mut scene = Scene::default();
+        scene.pilot.target = Some(scene.enemy(at).flying(velocity).id);
+        !shots(&mut scene, &mut Rig::task(FireAtIntercept::defaults()), 1).is_empty()
+    };
+    assert!(fires([599.0, 0.0, 0.0], [0.0; 3]) && !fires([601.0, 0.0, 0.0], [0.0; 3]));
+    assert!(fires([300.0, 0.0, -30.0], [0.0, 0.0, 60.0]) && !fires([300.0, 0.0, 0.0], [0.0, 0.0, 60.0]));
+    assert!(fires([300.0, 0.0, 0.0], [-700.0, 0.0, 0.0]) && !fires([300.0, 0.0, 0.0], [700.0, 0.0, 0.0]));
+}
+
+#[test]
+fn intercept_fire_has_random_intervals() {
+    let mut scene = Scene::default();
+    scene.pilot.target = Some(scene.enemy([300.0, 0.0, 0.0]).id);
+    let ticks = shots(&mut scene, &mut Rig::task(FireAtIntercept::defaults()), 2000);
+    let gaps = || ticks.windows(2).map(|pair| pair[1] - pair[0]);
+    assert!((8..=10).contains(&gaps().min().unwrap()) && (22..=24).contains(&gaps().max().unwrap()));
+}
+
+#[test]
+fn shots_stray_up_to_the_spread() {
+    let (mut scene, mut widest) = (Scene::default(), 0f32);
+    let mut rig = Rig::action(FireBurst { shots: 1000, spread: 5.0, ..FireBurst::defaults() });
+    for _ in 0..200 {
+        scene.tick(&mut rig);
+        widest = widest.max(scene.pilot.controls.fire.unwrap().direction.x.acos().to_degrees());
+    }
+    assert!((4.8..=5.01).contains(&widest));
+}
+
+#[test]
+fn guns_take_the_nearest_enemy_in_the_cone_whatever_the_target() {
+    let mut scene = Scene::default();
+    scene.enemy([100.0, 20.0, 0.0]);
+    scene.enemy([601.0, 0.0, 0.0]);
+    assert!(!does(&mut scene, EnemyInCone::defaults()));
+    scene.pilot.target = Some(scene.enemy([500.0, 0.0, 0.0]).id);
+    let nearer = scene.enemy([300.0, 50.0, 0.0]).id;
+    assert!(does(&mut scene, EnemyInCone::defaults()) && does(&mut scene, FireBurst::defaults()));
+    assert_eq!(scene.pilot.controls.fire.unwrap().target, Some(nearer));
+}
+
+#[test]
+fn a_friend_blocks_the_guns_only_within_range_and_cone() {
+    let blocks = |at: [f32; 3]| {
+        let mut scene = Scene::default();
+        scene.friend(at);
+        holds(&mut scene, FriendInCone::defaults())
+    };
+    assert!(blocks([590.0, 0.0, 0.0]) && blocks([100.0, 20.0, 0.0]));
+    assert!(!blocks([610.0, 0.0, 0.0]) && !blocks([100.0, 25.0, 0.0]) && !blocks([-100.0, 0.0, 0.0]));
+}
+
+#[test]
+fn a_full_burst_is_followed_by_a_pause() {
+    let ticks = shots(&mut Scene::default(), &mut Rig::action(FireBurst::defaults()), 100);
+    assert_eq!(ticks, [0, 1, 2, 3, 4, 64, 65, 66, 67, 68]);
+}
+
+#[test]
+fn the_burst_count_runs_down_while_there_is_nothing_to_shoot_at() {
+    let (mut scene, mut rig) = (Scene::default(), Rig::action(FireBurst::defaults()));
+    assert_eq!(shots(&mut scene, &mut rig, 4).len(), 4);
+    // The clock runs on while this ship is not asked to fire.
+    let mut elsewhere = Scene::default();
+    elsewhere.dt = 1.3;
+    elsewhere.tick(&mut rig);
+    assert_eq!(shots(&mut scene, &mut rig, 20).len(), 3);
+}
+
+#[test]
+fn no_gun_fires_empty_reloading_or_with_the_gear_down() {
+    let changes: [fn(&mut Scene); 3] = [
+        |scene| scene.ship.ammo = 0,
+        |scene| scene.ship.gun_ready = false,
+        |scene| scene.pilot.controls.gear_down = true,
+    ];
+    for change in changes {
+        let mut scene = Scene::default();
+        scene.pilot.target = Some(scene.enemy([300.0, 0.0, 0.0]).id);
+        change(&mut scene);
+        assert!(!does(&mut scene, FireBurst::defaults()));
+        assert!(shots(&mut scene, &mut Rig::task(FireAtIntercept::defaults()), 5).is_empty());
+    }
+}
+
+#[test]
+fn a_lock_takes_three_seconds_on_one_ship_and_gives_one_missile() {
+    let (mut scene, mut rig) = (Scene::default(), Rig::task(LockOn::defaults()));
+    scene.pilot.target = Some(scene.enemy([500.0, 0.0, 0.0]).id);
+    scene.fly(&mut rig, 2.0);
+    scene.pilot.target = Some(scene.enemy([600.0, 0.0, 0.0]).id);
+    assert_eq!((scene.fly(&mut rig, 3.0), scene.tick(&mut rig)), (Status::Running, Status::Success));
+    assert!(does(&mut scene, LaunchMissile) && scene.pilot.controls.launch == Some(BodyId(2)));
+    assert!(!does(&mut scene, LaunchMissile));
+}
+
+#[test]
+fn a_lock_waits_for_the_launcher_and_breaks_outside_the_cone() {
+    let (mut scene, mut rig) = (Scene::default(), Rig::task(LockOn::defaults()));
+    scene.pilot.target = Some(scene.enemy([500.0, 0.0, 0.0]).id);
+    scene.ship.launcher_ready = false;
+    assert_eq!(scene.fly(&mut rig, 5.0), Status::Running);
+    scene.others.contacts[0].at.y = 300.0;
+    assert_eq!(scene.tick(&mut rig), Status::Failure);
+}
+
+#[test]
+fn the_mission_target_is_locked_first_and_may_be_the_only_one() {
+    let launched_at = |mission_at: f32, mission_only: bool| {
+        let mut scene = Scene::default();
+        scene.pilot.target = Some(scene.enemy([300.0, 0.0, 0.0]).id);
+        scene.ship.mission = Some(scene.enemy([mission_at, 0.0, 0.0]).id);
+        scene.fly(&mut Rig::task(LockOn { mission_only, ..LockOn::defaults() }), 4.0);
+        does(&mut scene, LaunchMissile);
+        scene.pilot.controls.launch.map(|id| id.0)
+    };
+    assert_eq!(
+        [launched_at(800.0, false), launched_at(2000.0, false), launched_at(2000.0, true)],
+        [Some(2), Some(1), None]
+    );
+}

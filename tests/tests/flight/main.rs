@@ -1,0 +1,39 @@
+//! The flight trials in a few variants each. The `flight` example flies them in all.
+
+use sortie_tests::flight::{TRIALS, worst_of};
+
+fn holds(name: &str, variants: usize) {
+    let trial = TRIALS.iter().find(|trial| trial.name == name).expect("a trial of that name");
+    let figures = worst_of(variants, trial.fly);
+    assert!(!figures.is_empty());
+    for (figure, variant) in figures {
+        assert!(figure.holds(), "{figure}, in {variant}");
+    }
+}
+
+macro_rules! trials {
+    ($($test:ident: $trial:literal * $variants:literal,)*) => {$(
+        #[test]
+        fn $test() {
+            holds($trial, $variants);
+        }
+    )*};
+}
+
+trials! {
+    two_ships_pass_without_dithering: "pairs" * 3,
+    overlapped_ships_separate: "overlapped" * 3,
+    two_hundred_ships_cross_a_sphere: "crossing_200" * 2,
+    a_squadron_threads_asteroids_and_re_forms: "asteroid_field" * 1,
+    ships_get_round_a_mothership: "mothership" * 3,
+    a_squadron_forms_turns_and_replaces_its_leader: "vee" * 3,
+    squadrons_of_every_size_form: "vee_sizes" * 1,
+    a_squadron_re_forms_after_any_loss: "vee_losses" * 1,
+    true_shots_hit_and_stray_ones_miss: "gunnery" * 3,
+    the_skirmish_lasts_and_shows_everything: "skirmish" * 1,
+    each_tree_chooses_its_own_targets: "target_choice" * 2,
+    interceptors_keep_their_distances_bursts_and_locks: "attack_runs" * 3,
+    unfit_ships_land_from_every_side: "landing" * 3,
+    twenty_ships_queue_to_land: "landing_rush" * 2,
+    ships_wait_for_a_new_carrier: "carrier_lost" * 3,
+}
