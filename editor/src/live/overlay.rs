@@ -2,17 +2,77 @@
 
 use std::collections::BTreeMap;
 
+use egui::Color32;
 use sortie::{Place, Source, Sources};
+
+use super::history::{NodeKey, Scribe, node_keys, statuses};
+use super::subject::Sight;
+use crate::theme;
+
+/// A halt takes one tick, which nobody would see in play, so it is shown for this many.
+const HALT_TICKS: u64 = 12;
 
 /// Marks by [`Place`]. Places refer to the texts that are running, which are not the documents'
 /// while those have errors or the timeline is in the past.
 #[derive(Default)]
 pub(crate) struct Overlay {
-    pub(super) texts: Sources,
-    pub(super) nodes: BTreeMap<Place, Marks>,
+    texts: Sources,
+    nodes: BTreeMap<Place, Marks>,
 }
 
 impl Overlay {
+    pub(super) fn of(sight: &Sight) -> Self {
+        let mut texts = sight.trees.clone();
+        texts.extend(sight.outline().into_iter().flat_map(|outline| outline.sources.iter().cloned()));
+        let mut overlay = Self { texts, nodes: BTreeMap::new() };
+        overlay.mark_fleet(sight);
+        overlay.mark_agent(sight);
+        overlay
+    }
+
+    fn mark_fleet(&mut self, sight: &Sight) {
+        let is_shown = |place: &Place| self.texts.get(&place.tree) == sight.trees.get(&place.tree);
+        for (place, (own, roots)) in sight.fleet.nodes.iter().filter(|(place, _)| is_shown(place)) {
+            let share = (roots.visits > 0).then(|| Share {
+                visits: (own.visits as f32 / roots.visits as f32).min(1.0),
+                time: (own.time.as_secs_f32() / roots.time.as_secs_f32().max(f32::MIN_POSITIVE)).min(1.0),
+            });
+            let is_never_reached = share.is_some() && own.visits == 0 && own.running == 0;
+            let marks = Marks { agents: own.running, share, is_never_reached, ..Marks::default() };
+            self.nodes.insert(place.clone(), marks);
+        }
+        for breakpoint in sight.breakpoints.iter().filter(|breakpoint| is_shown(&breakpoint.place)) {
+            self.nodes.entry(breakpoint.place.clone()).or_default().has_breakpoint = true;
+        }
+    }
+
+    /// Traces may be of the text before an edit, so nodes are matched by key.
+    fn mark_agent(&mut self, sight: &Sight) {
+        let Some(outline) = sight.outline() else { return };
+        let (mut scribe, mut known) = (Scribe::default(), BTreeMap::<NodeKey, (NodeStatus, bool)>::new());
+        let since = if sight.is_paused { sight.now } else { sight.now.saturating_sub(HALT_TICKS) };
+        for (tick, trace) in sight.traces.iter().filter(|(tick, _)| *tick >= since) {
+            let keys = scribe.keys(&trace.outline);
+            for (node, status) in statuses(trace) {
+                let is_hit = trace.hits.iter().any(|hit| hit.place == trace.outline.nodes[node].place);
+                if *tick == sight.now || status == NodeStatus::Halted {
+                    known.insert(keys[node], (status, is_hit && sight.is_paused));
+                }
+            }
+        }
+        let running = sight.watched.as_ref().map_or(&[][..], |watched| &watched.running);
+        for (index, (node, key)) in std::iter::zip(&outline.nodes, node_keys(outline)).enumerate() {
+            let (status, is_hit) = known.get(&key).copied().unzip();
+            let marks = self.nodes.entry(node.place.clone()).or_default();
+            marks.is_hit |= is_hit == Some(true);
+            if running.contains(&index) {
+                marks.status = Some(NodeStatus::Running);
+            } else if marks.status != Some(NodeStatus::Running) {
+                marks.status = status.filter(|&status| status != NodeStatus::Running).or(marks.status);
+            }
+        }
+    }
+
     /// The running text of a tree.
     pub(crate) fn text(&self, tree: &str) -> Option<&Source> {
         self.texts.get(tree)
@@ -49,11 +109,31 @@ pub(crate) enum NodeStatus {
     Halted,
 }
 
-/// A node's part in the work of the whole fleet, each from 0 to 1.
+impl NodeStatus {
+    pub(crate) fn colour(self) -> Color32 {
+        match self {
+            Self::Running => theme::RUNNING,
+            Self::Succeeded => theme::SUCCEEDED,
+            Self::Failed => theme::FAILED,
+            Self::Halted => theme::HALTED,
+        }
+    }
+
+    pub(crate) fn word(self) -> &'static str {
+        match self {
+            Self::Running => "running",
+            Self::Succeeded => "succeeded",
+            Self::Failed => "failed",
+            Self::Halted => "halted",
+        }
+    }
+}
+
+/// A node's part in the work of all agents that have it, each from 0 to 1.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Share {
-    /// Of all ticks, those that visited it.
+    /// Of their ticks, those that visited it.
     pub(crate) visits: f32,
-    /// Of the time in all trees, that spent in it and its children.
+    /// Of the time in their trees, that spent in it and its children.
     pub(crate) time: f32,
 }

@@ -1,6 +1,6 @@
 //! What a debugger reads off an engine, be that in its own process or in a game's.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
@@ -13,10 +13,8 @@ const MOST_BREAKPOINTS: usize = 1024;
 /// The census by place. Its size depends on the trees' text, and not on the crowd or its overrides.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Fleet {
-    /// The sum over the roots of all trees in use.
-    pub roots: NodeCount,
-    /// The sum over the nodes that are written at each place.
-    pub nodes: BTreeMap<Place, NodeCount>,
+    /// For each place: the sum over the nodes written there, and over the roots of their trees.
+    pub nodes: BTreeMap<Place, (NodeCount, NodeCount)>,
 }
 
 impl Fleet {
@@ -24,9 +22,13 @@ impl Fleet {
     pub fn of<H: Host>(engine: &Engine<H>) -> Self {
         let mut fleet = Self::default();
         for census in engine.census() {
-            add(&mut fleet.roots, census.nodes.first().copied().unwrap_or_default());
-            for (node, count) in std::iter::zip(&census.outline.nodes, census.nodes) {
-                add(fleet.nodes.entry(node.place.clone()).or_default(), count);
+            let mut met = BTreeSet::new();
+            for (node, &count) in std::iter::zip(&census.outline.nodes, &census.nodes) {
+                let (own, roots) = fleet.nodes.entry(node.place.clone()).or_default();
+                add(own, count);
+                if met.insert(&node.place) {
+                    add(roots, census.nodes[0]);
+                }
             }
         }
         fleet
@@ -34,9 +36,10 @@ impl Fleet {
 
     /// Adds the visits and time of an earlier count of the same trees.
     pub fn add_visits(&mut self, earlier: &Self) {
-        add(&mut self.roots, NodeCount { running: 0, ..earlier.roots });
-        for (place, &count) in &earlier.nodes {
-            add(self.nodes.entry(place.clone()).or_default(), NodeCount { running: 0, ..count });
+        for (place, &(own, roots)) in &earlier.nodes {
+            let sums = self.nodes.entry(place.clone()).or_default();
+            add(&mut sums.0, NodeCount { running: 0, ..own });
+            add(&mut sums.1, NodeCount { running: 0, ..roots });
         }
     }
 }

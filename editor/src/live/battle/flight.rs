@@ -1,0 +1,229 @@
+//! One flight of a scenario, which can go back to any of its steps and on from there.
+
+use std::collections::{BTreeMap, VecDeque};
+use std::sync::Arc;
+
+use sortie::__private::link::{Fleet, Watched};
+use sortie::{AgentId, Breakpoint, Place, Report, Sources, Trace};
+use sortie_arena::{Arena, ArenaError, BodyId, Options};
+
+use super::biography::{self, Biography, beat_of};
+use super::recording::{BUDGET_BYTES, Input, Recording};
+use super::scene::{Scene, title_of};
+use super::wake::Wake;
+use crate::live::history::{Beat, Scribe};
+use crate::live::subject::{RECENT_TICKS, Sight};
+
+/// How the selected ship's history and its ghost have changed.
+pub(super) enum Change {
+    Beat(u64, Beat),
+    /// The beats after this step no longer happen.
+    Cut(u64),
+    /// In place of all earlier beats.
+    History(Biography),
+    Ghost(Option<Biography>),
+}
+
+pub(super) struct Flight {
+    pub(super) arena: Arena,
+    recording: Recording,
+    /// The future that was last given up, and the step at which it was.
+    ghost: Option<(Recording, u64)>,
+    /// An agent's ship, also after it has left the game.
+    ships: BTreeMap<AgentId, BodyId>,
+    pub(super) ship: Option<BodyId>,
+    pub(super) group: Vec<BodyId>,
+    traces: VecDeque<(u64, Arc<Trace>)>,
+    wake: Wake,
+    scribe: Scribe,
+    /// The visits that were counted before the arena last went back, and in which trees.
+    counted: (Sources, Fleet),
+    pub(super) changes: Vec<Change>,
+}
+
+impl Flight {
+    pub(super) fn begin(arena: Arena, ship: Option<BodyId>) -> Self {
+        let ships = arena.bodies().iter().filter_map(|body| Some((body.agent()?, body.id()))).collect();
+        let (ghost, group, traces, wake, scribe, counted, changes) = Default::default();
+        let recording = Recording::begin(&arena, BUDGET_BYTES);
+        let mut flight = Self {
+            arena,
+            recording,
+            ghost,
+            ships,
+            ship: None,
+            group,
+            traces,
+            wake,
+            scribe,
+            counted,
+            changes,
+        };
+        let kept = ship.filter(|&id| flight.arena.body(id).is_some_and(|body| body.agent().is_some()));
+        let first = flight.flown_ships().next();
+        flight.watch(kept.or(first));
+        flight
+    }
+
+    pub(super) fn is_in_past(&self) -> bool {
+        self.arena.steps() < self.recording.last()
+    }
+
+    /// The ships in the game that a tree flies.
+    pub(super) fn flown_ships(&self) -> impl DoubleEndedIterator<Item = BodyId> + Clone {
+        let flown = self.arena.bodies().iter().filter(|body| body.is_alive() && body.agent().is_some());
+        flown.map(|body| body.id())
+    }
+
+    pub(super) fn ships_at(&self, place: &Place) -> Vec<BodyId> {
+        let agents = self.arena.engine().agents_at(place);
+        let mut ships: Vec<BodyId> =
+            agents.iter().filter_map(|agent| self.ships.get(agent).copied()).collect();
+        ships.sort_unstable();
+        ships
+    }
+
+    pub(super) fn agent(&self) -> Option<AgentId> {
+        self.arena.body(self.ship?)?.agent()
+    }
+
+    /// Selects `ship`. Its traces begin with the next step, unless the last are [flown again](Self::rewind).
+    pub(super) fn watch(&mut self, ship: Option<BodyId>) {
+        self.ship = ship;
+        self.traces.clear();
+        let steps = self.recording.first()..=self.recording.last();
+        let history = ship.map(|ship| biography::write(self.recording.clone(), ship, steps));
+        self.changes.push(Change::History(history.unwrap_or_else(|| std::sync::mpsc::channel().1)));
+        self.write_ghost();
+    }
+
+    fn write_ghost(&mut self) {
+        let ghost = self.ghost.as_ref().zip(self.ship);
+        let write = |((future, from), ship): (&(Recording, u64), _)| {
+            biography::write(future.clone(), ship, *from..=future.last())
+        };
+        self.changes.push(Change::Ghost(ghost.map(write)));
+    }
+
+    /// Flies one step: again if it is in the past, else for the first time. Returns the trace that
+    /// met a breakpoint, whose ship is then the selected one.
+    pub(super) fn step(&mut self) -> Option<Arc<Trace>> {
+        let (is_new, agent) = (!self.is_in_past(), self.agent());
+        self.arena.engine_mut().observe(agent);
+        self.arena.step();
+        self.wake.follow(&self.arena);
+        let (now, mut traces) = (self.arena.steps(), self.arena.engine_mut().traces().collect::<Vec<_>>());
+        if is_new {
+            self.recording.add_step(&self.arena);
+        }
+        let hits = traces.iter().filter(|trace| !trace.hits.is_empty());
+        let hit = hits.map(|trace| trace.agent).min_by_key(|&other| Some(other) != agent);
+        if let Some(other) = hit.filter(|_| hit != agent) {
+            self.group.clear();
+            self.watch(self.ships.get(&other).copied());
+        }
+        traces.retain(|trace| Some(trace.agent) == hit.or(agent));
+        if is_new {
+            let beat = self.ship.and_then(|ship| beat_of(&self.arena, ship, &traces, &mut self.scribe));
+            self.changes.extend(beat.map(|beat| Change::Beat(now, beat)));
+        } else {
+            self.recording.repeat_inputs(&mut self.arena);
+        }
+        self.traces.retain(|(step, _)| now - step < RECENT_TICKS);
+        self.traces.extend(traces.into_iter().map(|trace| (now, Arc::new(trace))));
+        let mut of_now = self.traces.iter().filter(|(step, _)| *step == now);
+        of_now.find(|(_, trace)| !trace.hits.is_empty()).map(|(_, trace)| Arc::clone(trace))
+    }
+
+    /// Goes to the recorded step nearest to `step`.
+    pub(super) fn seek(&mut self, step: u64) -> Result<(), ArenaError> {
+        let step = step.clamp(self.recording.first(), self.recording.last());
+        let start = self.recording.start_before(step.saturating_sub(Wake::steps_to_fill(&self.arena)));
+        if !(start..=step).contains(&self.arena.steps()) {
+            return self.rewind(step);
+        }
+        while self.arena.steps() < step {
+            self.step();
+        }
+        Ok(())
+    }
+
+    /// Flies up to `step` again from a snapshot, which gives the selected ship's traces of it.
+    /// The arena is then a new one, with no breakpoints, that counts no visits.
+    pub(super) fn rewind(&mut self, step: u64) -> Result<(), ArenaError> {
+        let start = step.saturating_sub(Wake::steps_to_fill(&self.arena));
+        let arena = self.recording.arena_before(start, &Options::default())?;
+        if !self.is_in_past() {
+            self.counted = (self.arena.engine().trees().clone(), self.fleet());
+        }
+        (self.arena, self.traces, self.wake) = (arena, VecDeque::new(), Wake::default());
+        while self.arena.steps() < step {
+            self.step();
+        }
+        Ok(())
+    }
+
+    /// Makes this step the present. What came after it becomes the ghost.
+    pub(super) fn give_up_future(&mut self) {
+        if self.is_in_past() {
+            let now = self.arena.steps();
+            self.ghost = Some((self.recording.cut(now), now));
+            self.changes.push(Change::Cut(now));
+            self.write_ghost();
+        }
+    }
+
+    /// Gives the present `trees` and `breakpoints`, and reports on the reload if there was one.
+    pub(super) fn keep_up(&mut self, trees: &Sources, breakpoints: &[Breakpoint]) -> Option<Report> {
+        let running = self.arena.engine().trees();
+        let news: Sources =
+            trees.iter().filter(|tree| running.get(tree.name()) != Some(tree)).cloned().collect();
+        let names: Vec<&str> = news.iter().map(|tree| tree.name()).collect();
+        let label = (!names.is_empty()).then(|| format!("reloaded {}", names.join(", ")));
+        let report = label.and_then(|label| self.apply(Input::Reload(news), label).ok()?);
+        self.arena.engine_mut().set_breakpoints(breakpoints.to_vec());
+        self.arena.engine_mut().set_profiling(true);
+        report
+    }
+
+    /// Does something to the present, and records it.
+    pub(super) fn apply(&mut self, input: Input, label: String) -> Result<Option<Report>, sortie::Error> {
+        let report = input.apply(&mut self.arena)?;
+        self.recording.add_input(input, label);
+        Ok(report)
+    }
+
+    fn fleet(&self) -> Fleet {
+        let mut fleet = Fleet::of(self.arena.engine());
+        if self.counted.0 == *self.arena.engine().trees() {
+            fleet.add_visits(&self.counted.1);
+        }
+        fleet
+    }
+
+    pub(super) fn scene(&self) -> Scene {
+        Scene::of(&self.arena, &self.wake, self.ship, &self.group)
+    }
+
+    /// All of the sight but the histories, the breakpoints and the pause.
+    pub(super) fn sight(&self) -> Sight {
+        let (arena, mebibytes) = (&self.arena, |bytes: usize| bytes as f64 / f64::from(1 << 20));
+        let (used, budget) = (mebibytes(self.recording.bytes()), mebibytes(BUDGET_BYTES));
+        Sight {
+            is_running: true,
+            rewinds: true,
+            now: arena.steps(),
+            first: self.recording.first(),
+            last: self.recording.last(),
+            tick_seconds: Some(arena.step_seconds()),
+            title: self.ship.and_then(|ship| arena.body(ship)).map(|body| title_of(arena, body)),
+            watched: self.agent().and_then(|agent| Watched::of(arena.engine(), agent)),
+            traces: self.traces.iter().cloned().collect(),
+            inputs: self.recording.labels(),
+            trees: arena.engine().trees().clone(),
+            fleet: self.fleet(),
+            memory: format!("The timeline takes about {used:.1} of its {budget} MiB."),
+            ..Sight::default()
+        }
+    }
+}

@@ -1,0 +1,267 @@
+//! A battle in the arena. It flies on its own thread; this is the window's side of it.
+
+mod biography;
+mod clock;
+mod controls;
+mod flight;
+mod present;
+mod recording;
+mod scene;
+mod view;
+mod wake;
+mod worker;
+
+use std::sync::mpsc::{Receiver, Sender, TryRecvError};
+
+use sortie::Sources;
+use sortie_arena::{Fate, Kind, Scenario};
+
+use self::biography::Biography;
+use self::clock::Clock;
+use self::flight::Change;
+use self::scene::Scene;
+use self::view::View;
+use self::worker::{Reply, Request};
+use super::history::History;
+use super::subject::{Notices, Order, Sight, Subject};
+
+/// How long the view stays with a lost ship that nobody chose, before it moves to another.
+const MOURNING_SECONDS: f64 = 2.0;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Motion {
+    Paused,
+    Playing,
+    Replaying,
+}
+
+pub(super) struct Battle {
+    requests: Sender<Request>,
+    replies: Receiver<Reply>,
+    /// Requests that have yet to be answered.
+    awaited: usize,
+    files: Sources,
+    scenario: String,
+    seed: u64,
+    /// Why there is no battle.
+    trouble: Option<String>,
+    motion: Motion,
+    clock: Clock,
+    /// Until the user takes an interest in a ship, the selection moves on when its ship is lost.
+    is_ship_chosen: bool,
+    /// What is still being found out of the selected ship, and the last step that it may tell of.
+    biography: Option<(Biography, u64)>,
+    ghost_biography: Option<(Biography, u64)>,
+    scene: Scene,
+    view: View,
+    sight: Sight,
+    notices: Notices,
+}
+
+impl Battle {
+    pub(super) fn new(files: &Sources) -> Self {
+        let (requests, replies) = worker::spawn();
+        let first = scenarios(files).min_by_key(|&name| name != sortie_trees::DEFAULT_SCENARIO);
+        let mut battle = Self {
+            requests,
+            replies,
+            awaited: 0,
+            files: files.clone(),
+            scenario: first.unwrap_or(sortie_trees::DEFAULT_SCENARIO).to_owned(),
+            seed: 0,
+            trouble: None,
+            motion: Motion::Playing,
+            clock: Clock::new(),
+            is_ship_chosen: false,
+            biography: None,
+            ghost_biography: None,
+            scene: Scene::default(),
+            view: View::default(),
+            sight: Sight::default(),
+            notices: Notices::default(),
+        };
+        battle.ask(Request::Load(files.clone()));
+        battle.start(None);
+        battle
+    }
+
+    fn ask(&mut self, request: Request) {
+        self.awaited += usize::from(self.requests.send(request).is_ok());
+    }
+
+    /// With `None`, by the scenario's own seed. A pause stays, to step from the start, unless it
+    /// was only for the end.
+    fn start(&mut self, seed: Option<u64>) {
+        if self.scene.is_at_end || self.motion == Motion::Replaying {
+            self.motion = Motion::Playing;
+        }
+        if self.requests.send(Request::Rest).is_ok() {
+            self.awaited += 1;
+        } else {
+            (self.requests, self.replies) = worker::spawn();
+            self.ask(Request::Load(self.files.clone()));
+        }
+        self.ask(Request::Start(self.scenario.clone(), seed));
+    }
+
+    fn take(&mut self, reply: Reply) {
+        self.awaited -= reply.served;
+        self.trouble = reply.trouble;
+        self.notices.report = reply.notices.report.or(self.notices.report.take());
+        self.notices.focus = reply.notices.focus.or(self.notices.focus.take());
+        let (mut sight, scene, seed) = reply.flying.unwrap_or_default();
+        if sight.is_running {
+            (sight.history, sight.ghost) =
+                (std::mem::take(&mut self.sight.history), std::mem::take(&mut self.sight.ghost));
+        }
+        (self.sight, self.scene) = (sight, scene);
+        reply.changes.into_iter().for_each(|change| self.change_history(change));
+        self.sight.history = self.sight.history.split_off(&self.sight.first);
+        if reply.has_begun && self.sight.is_running {
+            self.seed = seed;
+            self.clock.hold(self.scene.time);
+            self.view.begin(&self.scenario, &self.scene);
+        }
+        if reply.has_stopped {
+            self.motion = Motion::Paused;
+        }
+    }
+
+    fn change_history(&mut self, change: Change) {
+        match change {
+            Change::Beat(step, beat) => drop(self.sight.history.insert(step, beat)),
+            Change::Cut(step) => {
+                self.sight.history.split_off(&(step + 1));
+                self.biography.iter_mut().for_each(|(_, last)| *last = step.min(*last));
+            }
+            Change::History(biography) => {
+                (self.sight.history, self.biography) = (History::new(), Some((biography, u64::MAX)));
+            }
+            Change::Ghost(biography) => {
+                (self.sight.ghost, self.ghost_biography) = (History::new(), biography.zip(Some(u64::MAX)));
+            }
+        }
+    }
+
+    /// Asks for the steps that are due, once the last have been flown.
+    fn play(&mut self, frame: f64) {
+        let Some(step) = self.sight.tick_seconds.filter(|_| self.motion != Motion::Paused) else {
+            return self.clock.hold(self.scene.time);
+        };
+        let steps = self.clock.run(frame, self.scene.time, step);
+        if steps > 0 && self.awaited == 0 {
+            self.replace_lost_ship();
+            self.ask(Request::Advance { steps, is_replay: self.motion == Motion::Replaying });
+        }
+    }
+
+    fn replace_lost_ship(&mut self) {
+        let lost = self.scene.selected.as_ref().filter(|selected| selected.fate != Fate::Alive);
+        let Some(lost) = lost.filter(|_| !self.is_ship_chosen).map(|selected| selected.ship.body) else {
+            return;
+        };
+        let last_seen = self.sight.history.last_key_value().map_or(0.0, |(_, beat)| beat.time);
+        let flown = self.scene.bodies.iter().filter(|body| body.kind == Kind::Drone && body.piloted);
+        let nearest = flown.min_by_key(|body| (body.team != lost.team, body.at.distance(lost.at) as u64));
+        if let Some(id) =
+            nearest.map(|body| body.id).filter(|_| self.scene.time - last_seen > MOURNING_SECONDS)
+        {
+            self.ask(Request::Select(id));
+        }
+    }
+
+    fn pause_for(&mut self, request: Request) {
+        self.motion = Motion::Paused;
+        self.ask(request);
+    }
+}
+
+fn scenarios(files: &Sources) -> impl Iterator<Item = &str> {
+    files.iter().filter(|file| Scenario::is_scenario(file)).map(|file| file.name())
+}
+
+/// Moves the beats that have come into `history`.
+fn read_on(biography: &mut Option<(Biography, u64)>, history: &mut History) {
+    while let Some((beats, last)) = biography {
+        match beats.try_recv() {
+            Ok((step, beat)) => history.extend(beat.filter(|_| step <= *last).map(|beat| (step, beat))),
+            Err(TryRecvError::Empty) => break,
+            Err(TryRecvError::Disconnected) => *biography = None,
+        }
+    }
+}
+
+impl Subject for Battle {
+    fn frame(&mut self, ctx: &egui::Context) -> bool {
+        let mut has_changed = false;
+        loop {
+            match self.replies.try_recv() {
+                Ok(reply) => self.take(reply),
+                Err(TryRecvError::Empty) => break,
+                Err(TryRecvError::Disconnected) => {
+                    let trouble =
+                        Some("the battle has stopped by a fault of Sortie's; restart it".to_owned());
+                    self.take(Reply { served: self.awaited, trouble, ..Reply::default() });
+                    return true;
+                }
+            }
+            has_changed = true;
+        }
+        read_on(&mut self.biography, &mut self.sight.history);
+        read_on(&mut self.ghost_biography, &mut self.sight.ghost);
+        self.play(ctx.input(|input| input.stable_dt).into());
+        self.sight.is_paused = self.motion == Motion::Paused;
+        let is_busy = self.awaited > 0 || self.biography.is_some() || self.ghost_biography.is_some();
+        if is_busy || (self.sight.is_running && !self.sight.is_paused) {
+            ctx.request_repaint();
+        }
+        has_changed
+    }
+
+    fn order(&mut self, order: Order) {
+        self.is_ship_chosen |= !matches!(order, Order::Load(_) | Order::Play | Order::Pause);
+        match order {
+            Order::Pause => self.pause_for(Request::Rest),
+            Order::Play => self.motion = Motion::Playing,
+            Order::Replay => self.motion = Motion::Replaying,
+            Order::Step => self.pause_for(Request::Step),
+            Order::Seek(step) => self.pause_for(Request::Seek(step)),
+            Order::SelectNeighbour { is_next } => self.ask(Request::SelectNeighbour { is_next }),
+            Order::SelectAt(place) => self.ask(Request::SelectAt(place)),
+            Order::Toggle(breakpoint) => self.ask(Request::Toggle(breakpoint)),
+            Order::SetVar(name, value) => self.ask(Request::SetVar(name, value)),
+            Order::Load(files) => {
+                self.files = files.clone();
+                self.ask(Request::Load(files));
+            }
+        }
+    }
+
+    fn sight(&self) -> &Sight {
+        &self.sight
+    }
+
+    fn notices(&mut self) -> &mut Notices {
+        &mut self.notices
+    }
+
+    fn view_ui(&mut self, ui: &mut egui::Ui) {
+        ui.spacing_mut().item_spacing.y = 0.0;
+        egui::Frame::new().inner_margin(egui::Margin::symmetric(8, 5)).show(ui, |ui| self.bar_ui(ui));
+        if let Some(trouble) = &self.trouble {
+            return controls::trouble_ui(ui, &self.scenario, trouble);
+        }
+        let lead = self.clock.lead(self.scene.time);
+        if let Some(ship) = self.view.ui(ui, &self.scene, &self.sight, lead, self.caption().as_deref()) {
+            self.is_ship_chosen = true;
+            self.ask(Request::Select(ship));
+        }
+    }
+
+    fn instruments_ui(&mut self, ui: &mut egui::Ui) {
+        if let Some(request) = controls::instruments_ui(ui, &self.scene) {
+            self.is_ship_chosen = true;
+            self.ask(request);
+        }
+    }
+}

@@ -1,0 +1,63 @@
+//! The trees and breakpoints as they are now, which the arena lacks while it is in the past.
+
+use sortie::__private::link::toggle_breakpoint;
+use sortie::{Breakpoint, Engine, Report, Sources};
+use sortie_arena::ArenaHost;
+
+pub(super) struct Present {
+    /// It has no agents. It keeps each tree's last good text, and moves breakpoints with their nodes.
+    engine: Engine<ArenaHost>,
+    /// As last given, scenarios and broken trees too.
+    files: Sources,
+    /// The breakpoints in the trees of some past.
+    in_past: Option<(Sources, Vec<Breakpoint>)>,
+}
+
+impl Present {
+    pub(super) fn new() -> Self {
+        Self { engine: Engine::new(sortie_drones::leaves()), files: Sources::new(), in_past: None }
+    }
+
+    pub(super) fn load(&mut self, files: Sources) -> Report {
+        (self.files, self.in_past) = (files, None);
+        self.engine.load(&self.files)
+    }
+
+    pub(super) fn trees(&self) -> &Sources {
+        self.engine.trees()
+    }
+
+    /// All files, with the last good text of each tree that has had one.
+    pub(super) fn files(&self) -> Sources {
+        self.files.iter().chain(self.trees().iter()).cloned().collect()
+    }
+
+    pub(super) fn breakpoints(&self) -> &[Breakpoint] {
+        self.engine.breakpoints()
+    }
+
+    /// Those whose nodes are in `trees`, at their places there.
+    pub(super) fn breakpoints_in(&mut self, trees: &Sources) -> Vec<Breakpoint> {
+        self.in_past.take_if(|(known, _)| known != trees);
+        let moved = || (trees.clone(), follow(self.engine.breakpoints(), self.engine.trees(), trees));
+        self.in_past.get_or_insert_with(moved).1.clone()
+    }
+
+    /// Sets or clears a breakpoint whose place is in `trees`. False if its node is no more.
+    pub(super) fn toggle(&mut self, breakpoint: Breakpoint, trees: &Sources) -> bool {
+        self.in_past = None;
+        let moved = follow(&[breakpoint], trees, self.trees()).pop();
+        moved.map(|breakpoint| toggle_breakpoint(&mut self.engine, breakpoint)).is_some()
+    }
+}
+
+fn follow(breakpoints: &[Breakpoint], from: &Sources, to: &Sources) -> Vec<Breakpoint> {
+    if breakpoints.is_empty() || from == to {
+        return breakpoints.to_vec();
+    }
+    let mut engine = Engine::<ArenaHost>::new(sortie_drones::leaves());
+    engine.load(from);
+    engine.set_breakpoints(breakpoints.to_vec());
+    engine.load(to);
+    engine.breakpoints().to_vec()
+}

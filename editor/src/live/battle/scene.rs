@@ -1,0 +1,89 @@
+//! One moment of a battle as plain data, for the view to draw while the arena flies on.
+
+use glam::Vec3;
+use sortie_arena::{Arena, Body, BodyId, Fate, Kind, Overlay, Projectile, TeamSummary};
+use sortie_drones::geometry::HullBox;
+use sortie_drones::{Contact, Ship};
+
+use super::wake::Wake;
+
+#[derive(Default)]
+pub(super) struct Scene {
+    /// In seconds.
+    pub(super) time: f64,
+    pub(super) is_at_end: bool,
+    /// Those in the game, in order of id.
+    pub(super) bodies: Vec<Contact>,
+    pub(super) hulls: Vec<(Contact, Vec<HullBox>)>,
+    /// Each with the team of the ship that fired it.
+    pub(super) projectiles: Vec<(Projectile, Option<sortie_arena::Team>)>,
+    pub(super) teams: Vec<(String, TeamSummary)>,
+    pub(super) wake: Wake,
+    pub(super) selected: Option<Selected>,
+    /// All the selected ships, in order, when they are several.
+    pub(super) group: Vec<BodyId>,
+}
+
+pub(super) struct Selected {
+    pub(super) ship: Ship,
+    pub(super) fate: Fate,
+    pub(super) intent: Overlay,
+}
+
+impl Scene {
+    pub(super) fn of(arena: &Arena, wake: &Wake, ship: Option<BodyId>, group: &[BodyId]) -> Self {
+        let living = arena.bodies().iter().filter(|body| body.is_alive());
+        let bodies: Vec<Contact> = living.map(|body| *body.contact()).collect();
+        let big_ships = bodies.iter().filter(|body| body.kind == Kind::BigShip);
+        let hulls = big_ships.filter_map(|body| Some((*body, arena.hull(body.id)?.shape.boxes.clone())));
+        let team_of = |id| arena.body(id).and_then(|body| body.contact().team);
+        let selected = ship.and_then(|id| arena.body(id)).map(|body| Selected {
+            ship: *body.ship(),
+            fate: body.fate(),
+            intent: arena.overlay(body.id()).unwrap_or_default(),
+        });
+        Self {
+            time: arena.time(),
+            is_at_end: arena.steps() == arena.total_steps(),
+            hulls: hulls.collect(),
+            projectiles: arena.projectiles().iter().map(|shot| (*shot, team_of(shot.by))).collect(),
+            teams: std::iter::zip(arena.teams().iter().cloned(), arena.team_summaries()).collect(),
+            wake: wake.clone(),
+            selected,
+            group: group.to_vec(),
+            bodies,
+        }
+    }
+
+    /// `None` unless it is in the game.
+    pub(super) fn body(&self, id: BodyId) -> Option<&Contact> {
+        self.bodies.binary_search_by_key(&id, |body| body.id).ok().map(|index| &self.bodies[index])
+    }
+
+    /// The middle of the box round all bodies.
+    pub(super) fn centre(&self) -> Vec3 {
+        let corner = |pick: fn(Vec3, Vec3) -> Vec3| self.bodies.iter().map(|body| body.at).reduce(pick);
+        corner(Vec3::min).zip(corner(Vec3::max)).map_or(Vec3::ZERO, |(least, most)| least.midpoint(most))
+    }
+
+    /// Such as "blue fighter #12".
+    pub(super) fn name_of(&self, body: &Contact) -> String {
+        let team = body.team.and_then(|team| self.teams.get(usize::from(team.0)));
+        name(team.map(|(name, _)| name.as_str()), body)
+    }
+}
+
+fn name(team: Option<&str>, body: &Contact) -> String {
+    format!("{} {} {}", team.unwrap_or_default(), body.class, body.id).trim_start().to_owned()
+}
+
+/// A ship's name, and why it is not in the game if it is not.
+pub(super) fn title_of(arena: &Arena, body: &Body) -> String {
+    let fate = match body.fate() {
+        Fate::Destroyed => " (destroyed)",
+        Fate::Recovered => " (landed)",
+        Fate::Expected => " (yet to come)",
+        _ => "",
+    };
+    name(body.contact().team.and_then(|team| arena.team_name(team)), body.contact()) + fate
+}

@@ -1,0 +1,87 @@
+//! A game's agents as a list, of which only the part in view is sent.
+
+use std::time::Duration;
+
+use egui::{Button, Label, RichText, ScrollArea, Sides, Ui, vec2};
+use sortie::__private::link::{AGENTS_LISTED, Request};
+
+use super::Game;
+use crate::live::panels::dot;
+use crate::theme;
+
+/// A game that takes longer than this over a poll is said not to answer.
+const PROMPT: Duration = Duration::from_secs(1);
+
+impl Game {
+    pub(super) fn list_ui(&mut self, ui: &mut Ui) {
+        ui.set_min_size(ui.available_size());
+        let name = match &self.link {
+            Ok(name) => name,
+            Err(reason) => return waiting_ui(ui, reason),
+        };
+        let (state, colour) = match self.polled {
+            Some(polled) if polled.elapsed() > PROMPT => ("is not answering", theme::WARNING),
+            _ if self.standing.is_paused => ("is paused", theme::RUNNING),
+            _ => ("is running", theme::SUCCEEDED),
+        };
+        let title = |ui: &mut Ui| {
+            dot(ui, colour);
+            ui.add(Label::new(RichText::new(format!("{name} {state}")).color(theme::TEXT)).truncate());
+        };
+        let counting = |ui: &mut Ui| {
+            let hint = "Each node's share of visits and time, and nodes never reached. It slows each tick.";
+            ui.checkbox(&mut self.is_counting, "Count visits").on_hover_text(hint).changed()
+        };
+        if Sides::new().shrink_left().show(ui, title, counting).1 {
+            self.ask(Request::Profile(self.is_counting));
+        }
+        ui.horizontal(|ui| {
+            let (count, is_narrowed) = (self.standing.list_length, self.standing.is_narrowed);
+            let (plural, which) =
+                (if count == 1 { "" } else { "s" }, if is_narrowed { " selected" } else { "" });
+            ui.weak(format!("{count} agent{plural}{which}"));
+            if is_narrowed && ui.button("Show all").clicked() {
+                self.ask(Request::Narrow(None));
+            }
+        });
+        self.rows_ui(ui);
+    }
+
+    fn rows_ui(&self, ui: &mut Ui) {
+        let (standing, height) = (&self.standing, ui.spacing().interact_size.y);
+        ui.spacing_mut().item_spacing.y = 1.0;
+        ScrollArea::vertical().auto_shrink(false).show_rows(ui, height, standing.list_length, |ui, rows| {
+            let spare = AGENTS_LISTED.saturating_sub(rows.len()) / 2;
+            let first =
+                rows.start.saturating_sub(spare).min(standing.list_length.saturating_sub(AGENTS_LISTED));
+            if first != standing.first_listed {
+                self.ask(Request::ListFrom(first));
+            }
+            for row in rows {
+                let size = vec2(ui.available_width(), height);
+                let Some(line) =
+                    row.checked_sub(standing.first_listed).and_then(|row| standing.agents.get(row))
+                else {
+                    ui.allocate_space(size);
+                    continue;
+                };
+                let text = (line.id.to_string(), RichText::new(&line.tree).color(theme::MUTED));
+                let button = Button::selectable(Some(line.id) == self.recent.agent, text)
+                    .right_text(RichText::new(line.tasks.join(" + ")).color(theme::RUNNING));
+                if ui.add(button.truncate().min_size(size)).clicked() {
+                    self.ask(Request::Watch(line.id));
+                }
+            }
+        });
+    }
+}
+
+fn waiting_ui(ui: &mut Ui, reason: &str) {
+    ui.add_space(ui.available_height() * 0.3);
+    ui.vertical_centered(|ui| {
+        ui.label(RichText::new(reason).heading().color(theme::TEXT));
+        ui.add_space(6.0);
+        ui.weak("A game needs Sortie's \"link\" feature, and this line:");
+        ui.label(RichText::new("engine.listen(\"my game\")?;").monospace().color(theme::VALUE));
+    });
+}

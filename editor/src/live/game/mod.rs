@@ -1,0 +1,222 @@
+//! Somebody's running game, reached through the debug link.
+
+mod connection;
+mod edits;
+mod list;
+mod recent;
+
+use std::path::PathBuf;
+use std::sync::mpsc::{Receiver, Sender};
+use std::time::{Duration, Instant};
+
+use sortie::__private::link::{News, Request, Standing, Watched};
+use sortie::{Manifest, Sources};
+
+use self::connection::Happened;
+use self::edits::Edits;
+use self::recent::Recent;
+use super::subject::{Notices, Order, Sight, Subject};
+
+const POLL_EVERY: Duration = Duration::from_millis(40);
+/// Counting visits slows each tick, so in a larger crowd it waits to be asked for.
+const MOST_COUNTED_UNASKED: usize = 500;
+
+/// Which running game to attach to. The default is the one that started last.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Attach {
+    /// The name that the game listens under.
+    pub game: Option<String>,
+    /// Where games announce themselves, in place of the user's own folder for that.
+    pub announcements: Option<PathBuf>,
+}
+
+pub(super) struct Game {
+    requests: Sender<Request>,
+    happenings: Receiver<Happened>,
+    /// The game's name, or why there is none.
+    link: Result<String, String>,
+    /// Held until the first news brings the trees.
+    manifest: Option<Manifest>,
+    /// When the poll that has yet to be answered was sent.
+    polled: Option<Instant>,
+    standing: Standing,
+    present: Option<Watched>,
+    recent: Recent,
+    edits: Edits,
+    is_counting: bool,
+    is_stale: bool,
+    sight: Sight,
+    notices: Notices,
+}
+
+impl Game {
+    pub(super) fn new(attach: Attach) -> Self {
+        let (requests, happenings) = connection::connect(attach);
+        let (manifest, polled, standing, present, recent, edits, sight, notices) = Default::default();
+        Self {
+            requests,
+            happenings,
+            link: Err("Looking for a game".to_owned()),
+            manifest,
+            polled,
+            standing,
+            present,
+            recent,
+            edits,
+            is_counting: false,
+            is_stale: false,
+            sight,
+            notices,
+        }
+    }
+
+    fn ask(&self, request: Request) {
+        // The thread outlives this, unless it could not start, which `link` then says.
+        let _ = self.requests.send(request);
+    }
+
+    fn take(&mut self, happened: Happened) {
+        (self.polled, self.is_stale) = (None, true);
+        match happened {
+            Happened::News(news) => self.take_news(*news),
+            Happened::Connected(name, manifest) => (self.link, self.manifest) = (Ok(name), Some(manifest)),
+            Happened::Waiting(reason) => {
+                if let Ok(name) = std::mem::replace(&mut self.link, Err(reason)) {
+                    self.notices.report = Some(format!("lost the link to {name}"));
+                }
+                (self.standing, self.present, self.recent) = Default::default();
+                // The breakpoints wait for the game to come back.
+                let Sight { trees, breakpoints, .. } = std::mem::take(&mut self.sight);
+                self.sight = Sight { trees, breakpoints, ..Sight::default() };
+            }
+        }
+    }
+
+    fn take_news(&mut self, News { mut standing, watched, traces }: News) {
+        if let Some(manifest) = self.manifest.take() {
+            self.greet(manifest, &standing);
+        }
+        for trace in traces {
+            self.notices.tell_of_hit(&trace, &trace.agent.to_string());
+            let is_hit = !trace.hits.is_empty();
+            self.recent.push(trace, &mut self.sight);
+            // A game with a fixed step may tick again before it comes to pause.
+            self.recent.cursor = self.recent.cursor.or(is_hit.then(|| self.recent.last()));
+        }
+        self.recent.cursor = self.recent.cursor.filter(|&cursor| cursor < self.recent.last());
+        match (&watched, standing.agents.first()) {
+            (Some(watched), _) => self.recent.follow(watched.agent, &mut self.sight),
+            (None, Some(first)) if self.recent.agent.is_none() => self.ask(Request::Watch(first.id)),
+            _ => {}
+        }
+        if let Some(report) = standing.report.take() {
+            self.sight.inputs.push((self.recent.last(), report.as_str().into()));
+            self.notices.report = Some(report);
+        }
+        let sight = &mut self.sight;
+        sight.trees = standing.trees.take().unwrap_or_else(|| sight.trees.clone());
+        sight.fleet = std::mem::take(&mut standing.fleet);
+        sight.breakpoints = std::mem::take(&mut standing.breakpoints);
+        (sight.is_running, sight.is_paused) = (true, standing.is_paused);
+        (self.standing, self.present) = (standing, watched);
+    }
+
+    /// Hands the shell the game's trees, and gives a restarted game its edits and breakpoints again.
+    fn greet(&mut self, manifest: Manifest, standing: &Standing) {
+        let mut trees = standing.trees.clone().unwrap_or_default();
+        self.notices.remote_trees = Some((manifest, trees.clone()));
+        self.notices.report = self.link.as_ref().ok().map(|name| format!("attached to {name}"));
+        let edits = self.edits.restart_with(&trees);
+        trees.extend(edits.iter().cloned());
+        self.load(edits);
+        let text = |trees: &Sources, name: &str| trees.get(name).map(|source| source.text().to_owned());
+        for breakpoint in &self.sight.breakpoints {
+            if text(&trees, &breakpoint.place.tree) == text(&self.sight.trees, &breakpoint.place.tree) {
+                self.ask(Request::Toggle(breakpoint.clone()));
+            }
+        }
+        self.is_counting = standing.list_length <= MOST_COUNTED_UNASKED;
+        self.ask(Request::Profile(self.is_counting));
+    }
+
+    fn load(&self, texts: Sources) {
+        if texts.iter().next().is_some() {
+            self.ask(Request::Load(texts));
+        }
+    }
+
+    fn select_neighbour(&self, is_next: bool) {
+        let agents = &self.standing.agents;
+        let index = agents.iter().position(|line| Some(line.id) == self.recent.agent);
+        let index =
+            index.map_or(0, |index| (index + if is_next { 1 } else { agents.len() - 1 }) % agents.len());
+        if let Some(line) = agents.get(index) {
+            self.ask(Request::Watch(line.id));
+        }
+    }
+}
+
+impl Subject for Game {
+    fn frame(&mut self, ctx: &egui::Context) -> bool {
+        while let Ok(happened) = self.happenings.try_recv() {
+            self.take(happened);
+        }
+        if self.link.is_ok() && self.polled.is_none() {
+            self.polled = Some(Instant::now());
+            self.ask(Request::Poll);
+        }
+        // egui takes its guess at a frame's length off the delay.
+        let frame = Duration::from_secs_f32(ctx.input(|input| input.predicted_dt));
+        ctx.request_repaint_after(frame + if self.link.is_ok() { POLL_EVERY } else { 5 * POLL_EVERY });
+        if self.is_stale {
+            self.recent.show(self.present.as_ref(), &mut self.sight);
+        }
+        std::mem::take(&mut self.is_stale)
+    }
+
+    fn order(&mut self, order: Order) {
+        self.is_stale = true;
+        match order {
+            Order::Pause => self.ask(Request::Pause),
+            Order::Play | Order::Replay => {
+                self.recent.cursor = None;
+                self.ask(Request::Resume);
+            }
+            Order::Step if self.sight.is_in_past() => self.recent.cursor = Some(self.sight.now + 1),
+            Order::Step => {
+                self.recent.cursor = None;
+                self.ask(Request::Step);
+            }
+            Order::Seek(tick) => {
+                self.recent.cursor = Some(tick);
+                self.ask(Request::Pause);
+            }
+            Order::SelectNeighbour { is_next } => self.select_neighbour(is_next),
+            Order::SelectAt(place) => self.ask(Request::Narrow(Some(place))),
+            Order::Toggle(breakpoint) if self.link.is_ok() => self.ask(Request::Toggle(breakpoint)),
+            Order::Toggle(breakpoint) => self.sight.breakpoints.retain(|set| *set != breakpoint),
+            Order::SetVar(name, value) => {
+                let Some(agent) = self.recent.agent else { return };
+                self.sight.inputs.push((self.recent.last(), format!("set {name} to {value}").into()));
+                self.ask(Request::SetVar(agent, name, value));
+            }
+            Order::Load(texts) => {
+                let news = self.edits.news_among(&texts);
+                self.load(news);
+            }
+        }
+    }
+
+    fn sight(&self) -> &Sight {
+        &self.sight
+    }
+
+    fn notices(&mut self) -> &mut Notices {
+        &mut self.notices
+    }
+
+    fn view_ui(&mut self, ui: &mut egui::Ui) {
+        egui::Frame::new().inner_margin(8).show(ui, |ui| self.list_ui(ui));
+    }
+}

@@ -1,0 +1,83 @@
+//! The watched agent's last ticks. A game cannot be rewound, but its past can be read.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+use sortie::__private::link::Watched;
+use sortie::{AgentId, Trace};
+
+use crate::live::NodeStatus;
+use crate::live::history::{Scribe, statuses};
+use crate::live::subject::{RECENT_TICKS, Sight};
+
+const MOST_TICKS: usize = 3600;
+/// Fewer ticks are kept of a tree that is very large.
+const MOST_EVENTS: usize = 500_000;
+
+#[derive(Default)]
+pub(super) struct Recent {
+    pub(super) agent: Option<AgentId>,
+    /// By tick, counted from when the agent was selected.
+    traces: VecDeque<(u64, Arc<Trace>)>,
+    events: usize,
+    scribe: Scribe,
+    /// The tick that is shown, unless that is the last.
+    pub(super) cursor: Option<u64>,
+}
+
+impl Recent {
+    /// Starts afresh if `agent` is another.
+    pub(super) fn follow(&mut self, agent: AgentId, sight: &mut Sight) {
+        if self.agent != Some(agent) {
+            *self = Self { agent: Some(agent), ..Self::default() };
+            sight.history.clear();
+            sight.inputs.clear();
+        }
+    }
+
+    pub(super) fn last(&self) -> u64 {
+        self.traces.back().map_or(0, |(tick, _)| *tick)
+    }
+
+    pub(super) fn push(&mut self, trace: Trace, sight: &mut Sight) {
+        self.follow(trace.agent, sight);
+        let tick = self.last() + 1;
+        sight.history.insert(tick, self.scribe.beat(trace.time, [&trace]));
+        self.events += trace.events.len();
+        self.traces.push_back((tick, Arc::new(trace)));
+        while self.traces.len() > MOST_TICKS || (self.events > MOST_EVENTS && self.traces.len() > 1) {
+            self.events -= self.traces.pop_front().map_or(0, |(_, old)| old.events.len());
+            sight.history.pop_first();
+        }
+    }
+
+    /// Puts the tick at the cursor into `sight`. `present` is the agent as it is now.
+    pub(super) fn show(&self, present: Option<&Watched>, sight: &mut Sight) {
+        (sight.first, sight.last) = (self.traces.front().map_or(0, |(tick, _)| *tick), self.last());
+        let now = self.cursor.unwrap_or(sight.last).clamp(sight.first, sight.last);
+        let is_recent = |(tick, _): &&(u64, Arc<Trace>)| *tick <= now && now - *tick < RECENT_TICKS;
+        (sight.now, sight.traces) = (now, self.traces.iter().filter(is_recent).cloned().collect());
+        sight.inputs.retain(|(tick, _)| *tick >= sight.first);
+        sight.watched = match sight.traces.last().filter(|_| sight.is_in_past()) {
+            Some((_, trace)) => Some(as_left_by(trace)),
+            None => present.cloned(),
+        };
+        let gone = if present.is_none() { " (gone)" } else { "" };
+        sight.title = self.agent.map(|agent| match sight.outline() {
+            Some(outline) => format!("{agent}, on {}{gone}", outline.call),
+            None => format!("{agent}{gone}"),
+        });
+        sight.memory =
+            format!("The last {} ticks of this agent are kept, of at most {MOST_TICKS}.", self.traces.len());
+    }
+}
+
+fn as_left_by(trace: &Trace) -> Watched {
+    let running = statuses(trace).into_iter().filter(|(_, status)| *status == NodeStatus::Running);
+    Watched {
+        agent: trace.agent,
+        outline: Arc::clone(&trace.outline),
+        running: running.map(|(node, _)| node).collect(),
+        vars: trace.vars.clone(),
+    }
+}

@@ -1,0 +1,68 @@
+//! The selected agent: its name, its instruments, and a tab each for "why", vars and breakpoints.
+
+use egui::{Label, RichText, ScrollArea, Sides, Ui};
+use sortie::Place;
+
+use super::breakpoints::breakpoints_ui;
+use super::icons::{Icon, icon_button};
+use super::vars::vars_ui;
+use super::why::why_ui;
+use crate::live::subject::{Order, Sight, Subject};
+use crate::theme;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+enum Tab {
+    #[default]
+    Why,
+    Vars,
+    Breakpoints,
+}
+
+#[derive(Default)]
+pub(in crate::live) struct AgentPanel {
+    tab: Tab,
+}
+
+impl AgentPanel {
+    pub(in crate::live) fn ui(&mut self, ui: &mut Ui, subject: &mut dyn Subject, node: Option<&Place>) {
+        let (mut orders, mut focus) = (Vec::new(), None);
+        self.header_ui(ui, subject.sight(), &mut orders);
+        subject.instruments_ui(ui);
+        let sight = subject.sight();
+        ScrollArea::vertical().id_salt(self.tab).auto_shrink(false).show(ui, |ui| match self.tab {
+            Tab::Why => why_ui(ui, sight, node, &mut focus),
+            Tab::Vars => vars_ui(ui, sight, &mut orders),
+            Tab::Breakpoints => breakpoints_ui(ui, sight, &mut orders, &mut focus),
+        });
+        orders.into_iter().for_each(|order| subject.order(order));
+        if focus.is_some() {
+            subject.notices().focus = focus;
+            ui.ctx().request_repaint();
+        }
+    }
+
+    fn header_ui(&mut self, ui: &mut Ui, sight: &Sight, orders: &mut Vec<Order>) {
+        let title = |ui: &mut Ui| {
+            ui.spacing_mut().item_spacing.x = 3.0;
+            for (is_next, name) in [(false, "Previous agent"), (true, "Next agent")] {
+                if icon_button(ui, Icon::Chevron, !is_next, name).on_hover_text(name).clicked() {
+                    orders.push(Order::SelectNeighbour { is_next });
+                }
+            }
+            ui.add_space(3.0);
+            let title = sight.title.as_deref().unwrap_or("No agent is selected");
+            ui.add(Label::new(RichText::new(title).color(theme::TEXT)).truncate());
+        };
+        let breakpoints = match sight.breakpoints.len() {
+            0 => "Breakpoints".to_owned(),
+            count => format!("Breakpoints ({count})"),
+        };
+        let tabs = |ui: &mut Ui| {
+            ui.spacing_mut().item_spacing.x = 2.0;
+            ui.selectable_value(&mut self.tab, Tab::Breakpoints, breakpoints);
+            ui.selectable_value(&mut self.tab, Tab::Vars, "Vars");
+            ui.selectable_value(&mut self.tab, Tab::Why, "Why");
+        };
+        Sides::new().shrink_left().show(ui, title, tabs);
+    }
+}

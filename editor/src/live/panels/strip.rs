@@ -1,0 +1,170 @@
+//! Paints the timeline's lanes: the ruler, tasks, deeds, the selected node and the ghost.
+
+use egui::ecolor::Hsva;
+use egui::{Align2, Color32, FontId, Painter, Rangef, Rect, Shape, Stroke, pos2, vec2};
+
+use crate::live::history::{Beat, Deeds, History, NodeKey};
+use crate::live::subject::Sight;
+use crate::theme;
+
+pub(super) const HEIGHT: f32 = 60.0;
+/// From the top of the strip, in points.
+const RULER: Rangef = Rangef { min: 0.0, max: 14.0 };
+const TASKS: Rangef = Rangef { min: 15.0, max: 33.0 };
+const DEEDS: Rangef = Rangef { min: 35.0, max: 42.0 };
+const NODE: Rangef = Rangef { min: 44.0, max: 49.0 };
+const GHOST: Rangef = Rangef { min: 51.0, max: 58.0 };
+/// Room at each end for the playhead.
+const MARGIN: f32 = 5.0;
+
+type Deed = (fn(&Deeds) -> bool, &'static str, Color32);
+pub(super) const DEED_MARKS: [Deed; 4] = [
+    (|deeds| deeds.fired, "fired", theme::MUTED),
+    (|deeds| deeds.scored, "scored a hit", theme::SUCCEEDED),
+    (|deeds| deeds.was_hit, "was hit", theme::FAILED),
+    (|deeds| deeds.halted, "halted a task", theme::HALTED),
+];
+
+/// Where ticks lie across the strip.
+pub(super) struct Axis {
+    pub(super) rect: Rect,
+    pub(super) left: f64,
+    pub(super) ticks: f64,
+}
+
+impl Axis {
+    fn width(&self) -> f64 {
+        f64::from(self.rect.width() - 2.0 * MARGIN).max(1.0)
+    }
+
+    fn x(&self, tick: u64) -> f32 {
+        self.rect.left() + MARGIN + ((tick as f64 - self.left) / self.ticks * self.width()) as f32
+    }
+
+    pub(super) fn tick_at(&self, x: f32) -> u64 {
+        (self.left + f64::from(x - self.rect.left() - MARGIN) / self.width() * self.ticks).round() as u64
+    }
+
+    fn beats<'h>(&self, history: &'h History) -> impl Iterator<Item = (u64, &'h Beat)> + use<'h> {
+        let in_view = (self.left as u64).saturating_sub(1)..=(self.left + self.ticks) as u64 + 1;
+        history.range(in_view).map(|(&tick, beat)| (tick, beat))
+    }
+
+    /// At least a point wide, so that a single tick shows.
+    fn block(&self, from: u64, to: u64, lane: Rangef) -> Rect {
+        let (left, top) = (self.x(from), self.rect.top());
+        Rect::from_x_y_ranges(left..=self.x(to).max(left + 1.0), top + lane.min..=top + lane.max)
+    }
+}
+
+pub(super) fn paint(painter: &Painter, sight: &Sight, axis: &Axis, node: &[NodeKey]) {
+    painter.rect_filled(axis.rect, 4.0, theme::BACKDROP);
+    painter.rect_filled(axis.block(sight.first, sight.last, TASKS), 2.0, theme::PANEL);
+    paint_ruler(painter, sight, axis);
+    for (history, lane, strength) in [(&sight.history, TASKS, 1.0), (&sight.ghost, GHOST, 0.55)] {
+        for (from, to, tasks) in runs(axis.beats(history), |beat| Some(&*beat.doing.tasks)) {
+            let block = axis.block(from, to.min(sight.last.max(to - 1)), lane).intersect(axis.rect);
+            painter.rect_filled(block, 0.0, task_colour(tasks).gamma_multiply(strength));
+            if lane == TASKS && block.width() > 24.0 {
+                paint_label(painter, block, tasks);
+            }
+        }
+    }
+    for (happened, _, colour) in DEED_MARKS {
+        for (from, to, ()) in runs(axis.beats(&sight.history), |beat| happened(&beat.deeds).then_some(())) {
+            let block = axis.block(from, to - 1, DEEDS);
+            painter.rect_filled(block.expand2(vec2(0.25, 0.0)), 0.0, colour);
+        }
+    }
+    let status = |beat: &Beat| node.iter().find_map(|key| beat.doing.statuses.get(key).copied());
+    for (from, to, status) in runs(axis.beats(&sight.history), status) {
+        painter.rect_filled(axis.block(from, to, NODE), 0.0, status.colour());
+    }
+    for &(tick, _) in &sight.inputs {
+        let at = pos2(axis.x(tick), axis.rect.top() + RULER.max - 2.0);
+        let corners = [vec2(0.0, -4.0), vec2(4.0, 0.0), vec2(0.0, 4.0), vec2(-4.0, 0.0)];
+        painter.add(Shape::convex_polygon(corners.map(|to| at + to).into(), theme::WARNING, Stroke::NONE));
+    }
+    let (x, top) = (axis.x(sight.now), axis.rect.top());
+    let future = axis.block(sight.now, sight.last, Rangef::new(TASKS.min, NODE.max));
+    painter.rect_filled(future, 0.0, theme::BACKDROP.gamma_multiply(0.35));
+    painter.vline(x, axis.rect.y_range(), Stroke::new(1.5, theme::TEXT));
+    let head = vec![pos2(x - 4.5, top), pos2(x + 4.5, top), pos2(x, top + 6.0)];
+    painter.add(Shape::convex_polygon(head, theme::TEXT, Stroke::NONE));
+}
+
+/// The stretches of ticks with one value, each from its first tick to one past its last.
+fn runs<'h, T: PartialEq>(
+    beats: impl Iterator<Item = (u64, &'h Beat)>,
+    value: impl Fn(&'h Beat) -> Option<T>,
+) -> Vec<(u64, u64, T)> {
+    let mut runs: Vec<(u64, u64, T)> = Vec::new();
+    for (tick, value) in beats.filter_map(|(tick, beat)| Some((tick, value(beat)?))) {
+        match runs.last_mut() {
+            Some((_, end, last)) if *end == tick && *last == value => *end += 1,
+            _ => runs.push((tick, tick + 1, value)),
+        }
+    }
+    runs
+}
+
+/// All the tasks if they fit, else the first, else nothing: the tooltip has them.
+fn paint_label(painter: &Painter, block: Rect, tasks: &str) {
+    let lay_out =
+        |text: &str| painter.layout_no_wrap(text.to_owned(), FontId::proportional(11.0), theme::TEXT);
+    let texts = [tasks, tasks.split(" + ").next().unwrap_or(tasks)];
+    if let Some(text) = texts.into_iter().map(lay_out).find(|text| text.size().x + 6.0 < block.width()) {
+        painter.galley(block.left_center() + vec2(4.0, -text.size().y / 2.0), text, theme::TEXT);
+    }
+}
+
+fn task_colour(tasks: &str) -> Color32 {
+    let hash = tasks.bytes().fold(7_u32, |hash, byte| hash.wrapping_mul(31).wrapping_add(byte.into()));
+    let hue = (f64::from(hash) * 0.618_033_988_75).fract() as f32;
+    if tasks.is_empty() { theme::RAISED } else { Hsva::new(hue, 0.72, 0.2, 1.0).into() }
+}
+
+fn paint_ruler(painter: &Painter, sight: &Sight, axis: &Axis) {
+    // A game's ticks may be uneven, so its ruler counts them; each label has its tick's time.
+    let unit = sight.tick_seconds.unwrap_or(1.0);
+    let least = axis.ticks * unit * 56.0 / axis.width();
+    let decade = 10_f64.powf(least.log10().floor());
+    let round = [1.0, 2.0, 5.0].map(|times| times * decade).into_iter().find(|&gap| gap >= least);
+    let gap = (round.unwrap_or(10.0 * decade) / unit).max(1.0);
+    for mark in (axis.left / gap).ceil() as u64..=((axis.left + axis.ticks) / gap) as u64 {
+        let tick = (mark as f64 * gap).round() as u64;
+        let (x, top) = (axis.x(tick), axis.rect.top());
+        painter.vline(x, top + 3.0..=top + RULER.max, Stroke::new(1.0, theme::LINE));
+        if let Some(seconds) = sight.seconds_at(tick).filter(|_| x + 36.0 < axis.rect.right()) {
+            let text = format!("{} s", (seconds * 100.0).round() / 100.0);
+            painter.text(
+                pos2(x + 3.0, top + 1.0),
+                Align2::LEFT_TOP,
+                text,
+                FontId::proportional(10.0),
+                theme::MUTED,
+            );
+        }
+    }
+}
+
+/// What happened within a few points of `x`.
+pub(super) fn describe(sight: &Sight, axis: &Axis, x: f32) -> String {
+    let (tick, near) = (axis.tick_at(x), axis.tick_at(x - 3.0)..=axis.tick_at(x + 3.0));
+    let tasks = |history: &History| history.get(&tick).map(|beat| beat.doing.tasks.clone());
+    let mut lines = Vec::new();
+    if let Some(seconds) = sight.seconds_at(tick).filter(|_| sight.recorded().contains(&tick)) {
+        lines.push(format!("{seconds:.2} s  {}", tasks(&sight.history).unwrap_or_default()));
+    }
+    let deeds = DEED_MARKS
+        .iter()
+        .filter(|(happened, ..)| sight.history.range(near.clone()).any(|(_, beat)| happened(&beat.deeds)));
+    lines.extend(deeds.map(|(_, words, _)| (*words).to_owned()));
+    lines.extend(
+        sight.inputs.iter().filter(|(tick, _)| near.contains(tick)).map(|(_, what)| what.to_string()),
+    );
+    lines.dedup();
+    lines.extend(tasks(&sight.ghost).map(|tasks| format!("In the old future: {tasks}")));
+    lines.push("Drag to go back, scroll to zoom.".to_owned());
+    lines.join("\n")
+}

@@ -1,0 +1,118 @@
+//! Play, pause and step, by button and by key.
+
+use egui::{Align, Button, Key, Layout, Modifiers, RichText, Ui};
+
+use super::icons::{Icon, icon_button};
+use super::strip::DEED_MARKS;
+use crate::live::history::{Beat, NodeKey};
+use crate::live::subject::{Order, Sight};
+use crate::theme;
+
+/// The order that a key of this frame gives.
+pub(in crate::live) fn shortcut(ctx: &egui::Context, sight: &Sight) -> Option<Order> {
+    // Space presses a focused button, and all three are typed into text.
+    let is_free = ctx.memory(|memory| memory.focused().is_none());
+    let is_pressed = |modifiers, key, plain| {
+        ctx.input_mut(|input| {
+            input.consume_key(modifiers, key) || (is_free && input.consume_key(Modifiers::NONE, plain))
+        })
+    };
+    if is_pressed(Modifiers::SHIFT, Key::F10, Key::Comma) {
+        Some(Order::Seek(sight.now.saturating_sub(1)))
+    } else if is_pressed(Modifiers::NONE, Key::F10, Key::Period) {
+        Some(Order::Step)
+    } else {
+        let toggle = if sight.is_paused { Order::Play } else { Order::Pause };
+        is_pressed(Modifiers::NONE, Key::F5, Key::Space).then_some(toggle)
+    }
+}
+
+/// `node` has the keys of the node that is selected on the canvas, if the agent has it.
+pub(super) fn transport_ui(ui: &mut Ui, sight: &Sight, node: &[NodeKey], orders: &mut Vec<Order>) {
+    ui.spacing_mut().item_spacing.x = 3.0;
+    let what = if node.is_empty() { "of task" } else { "in the selected node's result" };
+    let mut button = |icon, is_mirrored, name: &str, hint: &str, order: &dyn Fn() -> Order| {
+        if icon_button(ui, icon, is_mirrored, name).on_hover_text(format!("{name} {hint}")).clicked() {
+            orders.push(order());
+        }
+    };
+    let back = || Order::Seek(sight.now.saturating_sub(1));
+    button(Icon::Skip, true, "Previous change", what, &|| Order::Seek(previous_change(sight, node)));
+    button(Icon::Step, true, "Step back", "(comma)", &back);
+    match sight.is_paused {
+        true => button(Icon::Play, false, "Play", "(space)", &|| Order::Play),
+        false => button(Icon::Pause, false, "Pause", "(space)", &|| Order::Pause),
+    }
+    button(Icon::Step, false, "Step", "(full stop)", &|| Order::Step);
+    button(Icon::Skip, false, "Next change", what, &|| Order::Seek(next_change(sight, node)));
+    ui.add_space(4.0);
+    if let Some(seconds) = sight.seconds_at(sight.now) {
+        ui.label(RichText::new(format!("{seconds:6.2} s")).monospace().color(theme::TEXT))
+            .on_hover_text(&sight.memory);
+    }
+    ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+        if sight.is_in_past() && sight.is_paused {
+            past_ui(ui, sight, orders);
+        }
+        if let Some(hash) = sight.hash.filter(|_| sight.is_paused && ui.available_width() > 140.0) {
+            ui.add_space(6.0);
+            ui.label(RichText::new(format!("hash {hash:016x}")).small().color(theme::MUTED))
+                .on_hover_text("Of the whole battle. Two flights with one hash at one time have gone alike.");
+        }
+        if ui.available_width() > 340.0 {
+            ui.with_layout(Layout::left_to_right(Align::Center), |ui| key_ui(ui, sight));
+        }
+    });
+}
+
+/// What the strip's marks mean. A game's agents have only halts.
+fn key_ui(ui: &mut Ui, sight: &Sight) {
+    let deeds = DEED_MARKS.iter().skip(if sight.rewinds { 0 } else { DEED_MARKS.len() - 1 });
+    for (words, colour) in deeds.map(|&(_, words, colour)| (words, colour)).chain([("edit", theme::WARNING)])
+    {
+        ui.add_space(8.0);
+        let (mark, _) = ui.allocate_exact_size(egui::vec2(2.0, 9.0), egui::Sense::hover());
+        ui.painter().rect_filled(mark, 0.0, colour);
+        ui.label(RichText::new(words).small().color(theme::MUTED));
+    }
+}
+
+fn past_ui(ui: &mut Ui, sight: &Sight, orders: &mut Vec<Order>) {
+    let fill = ui.visuals().selection.bg_fill;
+    let mut button = |button: Button, hint: &str, order| {
+        if ui.add(button).on_hover_text(hint).clicked() {
+            orders.push(order);
+        }
+    };
+    button(Button::new("Latest"), "Back to the last tick that is recorded", Order::Seek(sight.last));
+    if sight.rewinds {
+        button(Button::new("Replay"), "Play the past as it happened", Order::Replay);
+        let go_on = Button::new("Go on from here").fill(fill);
+        button(go_on, "Fly on with the trees as they are now. The old future stays as a ghost.", Order::Play);
+    }
+}
+
+/// Whether two ticks differ in the results of `node`, or with no node in their tasks.
+fn differ(a: &Beat, b: &Beat, node: &[NodeKey]) -> bool {
+    match node {
+        [] => a.doing.tasks != b.doing.tasks,
+        keys => keys.iter().any(|key| {
+            let later = b.doing.statuses.get(key);
+            later.is_some() && a.doing.statuses.get(key) != later
+        }),
+    }
+}
+
+/// The ticks on which something is not as on the tick before.
+fn changes<'s>(sight: &'s Sight, node: &'s [NodeKey]) -> impl Iterator<Item = u64> + 's {
+    let pairs = std::iter::zip(sight.history.values(), sight.history.iter().skip(1));
+    pairs.filter(|(before, (_, beat))| differ(before, beat, node)).map(|(_, (&tick, _))| tick)
+}
+
+fn previous_change(sight: &Sight, node: &[NodeKey]) -> u64 {
+    changes(sight, node).take_while(|&tick| tick < sight.now).last().unwrap_or(sight.first)
+}
+
+fn next_change(sight: &Sight, node: &[NodeKey]) -> u64 {
+    changes(sight, node).find(|&tick| tick > sight.now).unwrap_or(sight.last)
+}

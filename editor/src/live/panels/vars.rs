@@ -1,0 +1,89 @@
+//! The selected agent's vars, which can be edited while paused.
+
+use egui::{DragValue, Grid, Key, TextEdit, Ui};
+use sortie::{Symbol, Value};
+
+use crate::live::subject::{Order, Sight};
+use crate::theme;
+
+pub(super) fn vars_ui(ui: &mut Ui, sight: &Sight, orders: &mut Vec<Order>) {
+    let Some(watched) = &sight.watched else {
+        ui.weak("Select an agent that runs a tree to see its vars.");
+        return;
+    };
+    let can_edit = sight.is_paused && (sight.rewinds || !sight.is_in_past());
+    if watched.vars.is_empty() {
+        ui.weak(format!("The tree {} and its subtrees have no vars.", watched.outline.call.tree()));
+    } else if !can_edit {
+        ui.weak(if sight.is_paused { "A game's past cannot be edited." } else { "Pause to edit them." });
+    }
+    Grid::new("vars").num_columns(2).show(ui, |ui| {
+        for (name, value) in &watched.vars {
+            ui.label(name);
+            ui.horizontal(|ui| {
+                let edited = ui.add_enabled_ui(can_edit, |ui| value_ui(ui, name, *value)).inner;
+                orders.extend(edited.map(|value| Order::SetVar(name.clone(), value)));
+            });
+            ui.end_row();
+        }
+    });
+}
+
+/// The new value, if it was edited.
+fn value_ui(ui: &mut Ui, name: &str, mut value: Value) -> Option<Value> {
+    let label = format!("Value of {name}");
+    let is_edited = match &mut value {
+        Value::Bool(flag) => ui.checkbox(flag, "").accessible_name(label).changed(),
+        Value::Number(number) => number_ui(ui, &label, number),
+        Value::Vector(vector) => std::iter::zip(["x", "y", "z"], vector)
+            .fold(false, |any, (axis, number)| any | number_ui(ui, &format!("{label} {axis}"), number)),
+        Value::Symbol(symbol) => {
+            let parse = |text: &str| Symbol::new(text).map_err(|error| error.to_string());
+            return text_ui(ui, &label, symbol.to_string(), parse).map(Value::Symbol);
+        }
+        Value::Entity(entity) => {
+            let text = entity.map_or("NoEntity".to_owned(), |id| id.to_string());
+            return text_ui(ui, &label, text, parse_entity).map(Value::Entity);
+        }
+        other => {
+            ui.label(other.to_string());
+            false
+        }
+    };
+    is_edited.then_some(value)
+}
+
+fn number_ui<T: egui::emath::Numeric>(ui: &mut Ui, label: &str, number: &mut T) -> bool {
+    let drag = DragValue::new(number).speed(0.05).update_while_editing(false);
+    ui.add(drag).accessible_name(label).changed() && number.to_f64().is_finite()
+}
+
+fn parse_entity(text: &str) -> Result<Option<u64>, String> {
+    match text.trim() {
+        "" | "NoEntity" => Ok(None),
+        id => id.parse().map(Some).map_err(|_| "expected a whole number, or NoEntity".to_owned()),
+    }
+}
+
+/// A field that takes effect when it is left, unless by Escape or with a mistake in it.
+fn text_ui<T>(
+    ui: &mut Ui,
+    label: &str,
+    held: String,
+    parse: impl Fn(&str) -> Result<T, String>,
+) -> Option<T> {
+    let id = ui.scope_id().with(label);
+    let draft: Option<String> = ui.data_mut(|data| data.remove_temp(id));
+    let mut text = draft.unwrap_or_else(|| held.clone());
+    let response = ui.add(TextEdit::singleline(&mut text).desired_width(140.0)).accessible_name(label);
+    let parsed = parse(&text);
+    if let Err(mistake) = &parsed {
+        ui.colored_label(theme::ERROR, mistake);
+    }
+    let is_entered =
+        response.lost_focus() && text != held && !ui.input(|input| input.key_pressed(Key::Escape));
+    if response.has_focus() {
+        ui.data_mut(|data| data.insert_temp(id, text));
+    }
+    parsed.ok().filter(|_| is_entered)
+}
