@@ -1,0 +1,251 @@
+//! Shows the cards that are in view, and answers the pointer on them.
+
+use egui::accesskit::Role;
+use egui::{
+    CursorIcon, DragAndDrop, PointerButton, Rect, Response, RichText, Sense, Stroke, Ui, WidgetInfo, vec2,
+};
+
+use super::graph::{Card, Fold};
+use super::paint::{Brush, LEAST_ZOOM_WITH_TEXT, Look, status_style};
+use super::{Canvas, Dragged, Figure};
+use crate::commands::{Command, Commands};
+use crate::live::{Live, Marks, NodeStatus};
+use crate::panels::{doc_label, problem_label};
+use crate::project::Selection;
+use crate::session::Session;
+use crate::theme;
+
+impl Canvas {
+    fn marks(&self, index: usize, live: Option<&Live>) -> Marks {
+        let place = live.and_then(|_| self.lights.place(&self.graph.cards[index]));
+        live.zip(place).map(|(live, place)| live.overlay().marks(&place)).unwrap_or_default()
+    }
+
+    pub(super) fn cards_ui(
+        &mut self,
+        ui: &mut Ui,
+        brush: &Brush,
+        rects: &[Rect],
+        session: &mut Session,
+        mut live: Option<&mut Live>,
+        commands: &mut Commands,
+    ) {
+        let in_view = ui.clip_rect().expand(20.0);
+        self.edges(brush, rects, live.as_deref());
+        let carried = self.carried(ui, session);
+        let mut shown = Vec::new();
+        for index in (0..rects.len()).filter(|&index| in_view.intersects(rects[index])) {
+            let (card, marks) = (&self.graph.cards[index], self.marks(index, live.as_deref()));
+            let response =
+                ui.interact(rects[index], ui.unique_id().with(card.key), Sense::CLICK | Sense::DRAG);
+            let is_selected = is_selected(card, session.selection());
+            response.widget_info(|| WidgetInfo {
+                current_text_value: Some(state_in_words(card, marks)),
+                ..WidgetInfo::selected(
+                    Role::TreeItem,
+                    true,
+                    is_selected,
+                    format!("{} node", card.label.title),
+                )
+            });
+            let heat = marks.share.and_then(|share| match self.figure {
+                Figure::Agents => None,
+                Figure::Visits => Some(share.visits),
+                Figure::Time => Some(share.time),
+            });
+            let is_faded = !card.is_enabled || carried(card) || session.project.tree(&card.tree).is_none();
+            let look = Look { marks, is_selected, is_hovered: response.hovered(), is_faded, heat };
+            brush.card(card, rects[index], look);
+            shown.push((index, look, response));
+        }
+        // Badges and handles lie over neighbouring cards, so they come after all of those.
+        for (index, look, response) in shown {
+            if brush.zoom >= LEAST_ZOOM_WITH_TEXT {
+                self.badge_ui(ui, brush, index, (rects[index], look), live.as_deref_mut());
+                self.handle_ui(ui, brush, index, rects[index], session);
+            }
+            self.answer(index, &response, session);
+            response.context_menu(|ui| {
+                commands.menu(ui, session, Command::ON_NODES);
+                if let Some((live, place)) =
+                    live.as_deref_mut().zip(self.lights.place(&self.graph.cards[index]))
+                {
+                    ui.separator();
+                    live.breakpoint_menu(ui, &place);
+                }
+            });
+            if !DragAndDrop::has_any_payload(ui.ctx()) {
+                response.on_hover_ui(|ui| tooltip(ui, &self.graph.cards[index], look.marks, session));
+            }
+        }
+    }
+
+    fn edges(&self, brush: &Brush, rects: &[Rect], live: Option<&Live>) {
+        let mut running = Vec::new();
+        for (parent, card) in
+            self.graph.cards.iter().enumerate().filter(|(_, card)| card.stacked_child().is_none())
+        {
+            for &child in card
+                .children
+                .iter()
+                .filter(|&&child| brush.painter.clip_rect().intersects(rects[parent] | rects[child]))
+            {
+                if self.marks(child, live).status == Some(NodeStatus::Running) {
+                    running.push((parent, child));
+                } else {
+                    brush.edge(
+                        rects[parent],
+                        rects[child],
+                        Stroke::new(1.3, theme::mix(theme::LINE, theme::FAINT, 0.6)),
+                    );
+                }
+            }
+        }
+        running.into_iter().for_each(|(parent, child)| {
+            brush.edge(rects[parent], rects[child], Stroke::new(2.2, theme::RUNNING))
+        });
+    }
+
+    fn badge_ui(
+        &self,
+        ui: &Ui,
+        brush: &Brush,
+        index: usize,
+        (rect, look): (Rect, Look),
+        live: Option<&mut Live>,
+    ) {
+        let (card, agents) = (&self.graph.cards[index], look.marks.agents);
+        if let Some(share) = look.heat {
+            let badge = brush.badge(rect, percent(share), theme::HOVERED, theme::TEXT);
+            let name = format!(
+                "{}: {} of {}",
+                card.label.title,
+                percent(share),
+                if self.figure == Figure::Time { "time" } else { "ticks" }
+            );
+            ui.interact(badge, ui.unique_id().with((card.key, "share")), Sense::hover())
+                .widget_info(|| WidgetInfo::labeled(Role::Label, true, &name));
+        } else if agents > 0 && self.figure == Figure::Agents && self.graph.top_of_stack(index) == index {
+            let id = ui.unique_id().with((card.key, "agents"));
+            let is_hovered = ui.ctx().read_response(id).is_some_and(|response| response.hovered());
+            let fill = theme::mix(theme::RAISED, theme::ACCENT, if is_hovered { 0.6 } else { 0.3 });
+            let response = ui.interact(
+                brush.badge(rect, agents.to_string(), fill, egui::Color32::WHITE),
+                id,
+                Sense::CLICK,
+            );
+            let name = format!("{agents} in {}", card.label.title);
+            response.widget_info(|| WidgetInfo::labeled(Role::Button, true, &name));
+            let response = response
+                .on_hover_cursor(CursorIcon::PointingHand)
+                .on_hover_text(format!("{name} now. Click to select them."));
+            if let Some((live, place)) = live.zip(self.lights.place(card)).filter(|_| response.clicked()) {
+                live.select_agents_at(&place);
+            }
+        }
+    }
+
+    fn handle_ui(&mut self, ui: &Ui, brush: &Brush, index: usize, rect: Rect, session: &mut Session) {
+        let card = &self.graph.cards[index];
+        let verb = match card.fold {
+            Fold::Fixed => return,
+            Fold::Open => "Fold",
+            Fold::Closed => "Unfold",
+        };
+        let centre = brush.port(rect.right() + 2.0 * brush.zoom, rect);
+        let area = Rect::from_center_size(centre, vec2(16.0, 18.0) * brush.zoom);
+        let response = ui.interact(area, ui.unique_id().with((card.key, "fold")), Sense::CLICK);
+        response
+            .widget_info(|| WidgetInfo::labeled(Role::Button, true, format!("{verb} {}", card.label.title)));
+        brush.handle(centre, card.fold, response.hovered());
+        if response.on_hover_text(verb).clicked() {
+            self.select_card(index, session);
+            self.toggle_fold(index);
+            ui.ctx().request_repaint();
+        }
+    }
+
+    fn answer(&mut self, index: usize, response: &Response, session: &mut Session) {
+        let card = &self.graph.cards[index];
+        let (was_selected, modifiers) =
+            (is_selected(card, session.selection()), response.ctx.input(|input| input.modifiers));
+        let starts_drag = response.drag_started_by(PointerButton::Primary);
+        if response.clicked()
+            && (modifiers.command || modifiers.shift)
+            && *card.tree == *session.selection().tree
+        {
+            let mut paths = session.selection().paths.clone();
+            paths.retain(|path| *path != card.path);
+            paths.extend((!was_selected).then(|| card.path.clone()));
+            session.select(Selection::new(&card.tree, paths));
+        } else if response.double_clicked() && was_selected {
+            match &card.called_tree {
+                Some(called) if session.project.sources().get(called).is_some() => session.open(called),
+                _ => self.toggle_fold(index),
+            }
+        } else if response.clicked() || (!was_selected && (starts_drag || response.secondary_clicked())) {
+            self.select_card(index, session);
+        }
+        if starts_drag {
+            DragAndDrop::set_payload(&response.ctx, Dragged::Selection);
+        }
+    }
+}
+
+fn is_selected(card: &Card, selection: &Selection) -> bool {
+    selection.paths.contains(&card.path) && *card.tree == *selection.tree
+}
+
+fn percent(share: f32) -> String {
+    if share > 0.0 && share < 0.01 { "<1%".into() } else { format!("{:.0}%", share * 100.0) }
+}
+
+/// What the card's colours and marks say, for its tooltip and for screen readers.
+fn state_in_words(card: &Card, marks: Marks) -> String {
+    let flags = [
+        (!card.is_enabled, "disabled"),
+        (marks.is_never_reached, "never reached"),
+        (marks.has_breakpoint, "has a breakpoint"),
+    ];
+    let words = marks
+        .status
+        .map(|status| status_style(status).2)
+        .into_iter()
+        .chain(flags.into_iter().filter_map(|(is, word)| is.then_some(word)));
+    words
+        .map(str::to_owned)
+        .chain(card.severity().map(|severity| {
+            format!("has {}", if severity == sortie::Severity::Error { "an error" } else { "a warning" })
+        }))
+        .collect::<Vec<_>>()
+        .join(", ")
+}
+
+fn tooltip(ui: &mut Ui, card: &Card, marks: Marks, session: &Session) {
+    let Some(node) = session.project.tree_to_show(&card.tree).and_then(|tree| tree.node(&card.path)) else {
+        return;
+    };
+    ui.horizontal(|ui| {
+        ui.label(RichText::new(node.type_name()).color(theme::kind_colour(card.kind)));
+        ui.weak(state_in_words(card, marks));
+    });
+    match &card.called_tree {
+        Some(called) => {
+            let about =
+                session.project.tree_to_show(called).map(|tree| tree.file().comment()).unwrap_or_default();
+            doc_label(ui, &format!("{about}\n\nDouble-click to open `{called}`."));
+        }
+        None => node.declaration().into_iter().for_each(|declaration| doc_label(ui, &declaration.doc)),
+    }
+    if !card.comment.is_empty() {
+        ui.colored_label(theme::COMMENT, &card.comment);
+    }
+    if let Some(share) = marks.share {
+        ui.weak(format!(
+            "Visited in {} of ticks, and takes {} of the time.",
+            percent(share.visits),
+            percent(share.time)
+        ));
+    }
+    card.problems.iter().take(4).for_each(|problem| problem_label(ui, problem));
+}

@@ -1,0 +1,229 @@
+//! The cards that the canvas shows for one tab: its tree, with subtrees unfolded and branches folded.
+
+use std::collections::{HashMap, HashSet};
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
+use std::sync::Arc;
+
+use egui::Rect;
+use sortie::{NodeKind, Problem, Severity};
+
+use crate::icons::Icon;
+use crate::project::Project;
+use crate::text::{Holds, Label, Node, NodePath};
+
+/// Subtrees stay folded below this depth, which only a tree past the engine's limit reaches.
+const DEEPEST_CALL: usize = 128;
+
+/// Names a node by its type, name and ancestors, so it outlasts most edits around it.
+pub(super) type Identity = u64;
+
+fn identity(parts: impl Hash) -> Identity {
+    BuildHasherDefault::<DefaultHasher>::default().hash_one(parts)
+}
+
+/// The children of a node, each with its identity within the file.
+pub(super) fn identified_children(
+    node: Node<'_>,
+    of_node: Identity,
+) -> impl Iterator<Item = (Node<'_>, Identity)> {
+    let mut seen: HashMap<Identity, usize> = HashMap::new();
+    node.children().map(move |child| {
+        let likeness = identity((of_node, child.type_name(), child.called_tree().or(child.name())));
+        let twins = seen.entry(likeness).and_modify(|twins| *twins += 1).or_default();
+        (child, identity((likeness, *twins)))
+    })
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Fold {
+    /// There is nothing to fold.
+    Fixed,
+    Open,
+    Closed,
+}
+
+/// One node as it is shown.
+pub(super) struct Card {
+    /// Within its file.
+    pub(super) identity: Identity,
+    /// On the canvas, where a subtree may be unfolded twice.
+    pub(super) key: Identity,
+    pub(super) tree: Arc<str>,
+    pub(super) path: NodePath,
+    pub(super) offset: usize,
+    pub(super) parent: Option<usize>,
+    pub(super) children: Vec<usize>,
+    /// Those in the text, which a fold may hide.
+    pub(super) child_count: usize,
+    pub(super) holds: Holds,
+    pub(super) kind: Option<NodeKind>,
+    pub(super) icon: Icon,
+    pub(super) label: Label,
+    pub(super) comment: String,
+    pub(super) called_tree: Option<String>,
+    /// False too if an ancestor is disabled.
+    pub(super) is_enabled: bool,
+    pub(super) fold: Fold,
+    /// Its own, and those of what it hides.
+    pub(super) problems: Vec<Problem>,
+    /// On the canvas, at a zoom of 1.
+    pub(super) rect: Rect,
+    pub(super) comment_rows: usize,
+}
+
+impl Card {
+    /// The card that hangs directly under this one: a decorator's child, or a subtree's root.
+    pub(super) fn stacked_child(&self) -> Option<usize> {
+        self.children.first().copied().filter(|_| self.holds != Holds::Many)
+    }
+
+    pub(super) fn severity(&self) -> Option<Severity> {
+        self.problems.iter().map(|problem| problem.severity).min()
+    }
+}
+
+/// Cards in the order of the text. The first is the root.
+#[derive(Default)]
+pub(super) struct Graph {
+    pub(super) cards: Vec<Card>,
+    pub(super) bounds: Option<Rect>,
+}
+
+struct Builder<'p> {
+    project: &'p Project,
+    /// The keys of the cards whose fold is not as it starts.
+    toggled: &'p HashSet<Identity>,
+    /// The trees that are being unfolded, outermost first.
+    calls: Vec<Arc<str>>,
+    cards: Vec<Card>,
+}
+
+impl Graph {
+    pub(super) fn new(project: &Project, tab: &str, toggled: &HashSet<Identity>) -> Self {
+        let mut builder = Builder { project, toggled, calls: Vec::new(), cards: Vec::new() };
+        builder.add_tree(tab, None);
+        let mut graph = Self { cards: builder.cards, bounds: None };
+        graph.pin_problems(project);
+        graph
+    }
+
+    fn pin_problems(&mut self, project: &Project) {
+        if project.problems().is_empty() {
+            return;
+        }
+        let mut by_path: HashMap<(&str, &[usize]), Vec<usize>> = HashMap::new();
+        let mut by_hidden_tree: HashMap<&str, Vec<usize>> = HashMap::new();
+        for (index, card) in self.cards.iter().enumerate() {
+            by_path.entry((&card.tree, &card.path)).or_default().push(index);
+            if let Some(called) = card.called_tree.as_deref().filter(|_| card.fold != Fold::Open) {
+                by_hidden_tree.entry(called).or_default().push(index);
+            }
+        }
+        let mut pins = Vec::new();
+        for problem in project.problems().iter() {
+            let name = problem.source.name();
+            let path = project.tree(name).map(|tree| tree.path_at(problem.span.start)).unwrap_or_default();
+            let nearest = (1..=path.len()).rev().find_map(|length| by_path.get(&(name, &path[..length])));
+            pins.extend(
+                nearest
+                    .into_iter()
+                    .chain(by_hidden_tree.get(name))
+                    .flatten()
+                    .map(|&index| (index, problem.clone())),
+            );
+        }
+        pins.into_iter().for_each(|(index, problem)| self.cards[index].problems.push(problem));
+    }
+
+    /// A card and those stacked under it.
+    pub(super) fn stack(&self, top: usize) -> impl Iterator<Item = usize> + Clone {
+        std::iter::successors(Some(top), |&index| self.cards[index].stacked_child())
+    }
+
+    pub(super) fn top_of_stack(&self, mut index: usize) -> usize {
+        while let Some(parent) =
+            self.cards[index].parent.filter(|&parent| self.cards[parent].stacked_child() == Some(index))
+        {
+            index = parent;
+        }
+        index
+    }
+
+    pub(super) fn stack_rect(&self, top: usize) -> Rect {
+        self.stack(top).fold(Rect::NOTHING, |rect, index| rect | self.cards[index].rect)
+    }
+
+    /// The card of a node. If there are several, one with the key `preferred` or in the same call as it.
+    pub(super) fn find(&self, tree: &str, path: &[usize], preferred: Option<Identity>) -> Option<usize> {
+        let near = self.cards.iter().position(|card| Some(card.key) == preferred).unwrap_or(0);
+        let matches =
+            self.cards.iter().enumerate().filter(|(_, card)| card.path == path && *card.tree == *tree);
+        matches.map(|(index, _)| index).min_by_key(|index| index.abs_diff(near))
+    }
+}
+
+impl Builder<'_> {
+    fn add_tree(&mut self, name: &str, caller: Option<usize>) {
+        let Some(tree) = self.project.tree_to_show(name) else { return };
+        self.calls.push(name.into());
+        let call = caller.map_or(0, |caller| self.cards[caller].key);
+        self.add_children(tree.file(), 0, &[], caller, call, caller.map_or(0, |_| self.calls.len()));
+        self.calls.pop();
+    }
+
+    fn add_children(
+        &mut self,
+        node: Node,
+        of_node: Identity,
+        path: &[usize],
+        parent: Option<usize>,
+        call: Identity,
+        depth: usize,
+    ) {
+        for (position, (child, of_child)) in identified_children(node, of_node).enumerate() {
+            let (index, key, path) =
+                (self.cards.len(), identity((call, of_child)), [path, &[position]].concat());
+            let can_unfold = |name: &&str| {
+                depth < DEEPEST_CALL
+                    && self.project.tree_to_show(name).is_some()
+                    && self.calls.iter().all(|open| **open != **name)
+            };
+            let (unfolds, is_toggled) = (child.called_tree().filter(can_unfold), self.toggled.contains(&key));
+            let fold = match unfolds {
+                // A tree that only calls another would otherwise be a single card.
+                Some(_) if is_toggled == (path.len() == 1) => Fold::Closed,
+                Some(_) => Fold::Open,
+                None if child.holds() != Holds::Many || child.child_count() == 0 => Fold::Fixed,
+                None if is_toggled => Fold::Closed,
+                None => Fold::Open,
+            };
+            parent.into_iter().for_each(|parent| self.cards[parent].children.push(index));
+            self.cards.push(Card {
+                identity: of_child,
+                key,
+                tree: self.calls.last().cloned().unwrap_or_default(),
+                path: path.clone(),
+                offset: child.expr.span.start,
+                parent,
+                children: Vec::new(),
+                child_count: child.child_count(),
+                holds: if child.child_count() > 1 { Holds::Many } else { child.holds() },
+                kind: child.kind(),
+                icon: Icon::of_node(child.kind(), child.type_name()),
+                label: Label::of(child),
+                comment: child.comment().chars().take(400).collect::<String>().replace('\n', " "),
+                called_tree: child.called_tree().map(str::to_owned),
+                is_enabled: child.is_enabled() && parent.is_none_or(|parent| self.cards[parent].is_enabled),
+                fold,
+                problems: Vec::new(),
+                rect: Rect::ZERO,
+                comment_rows: 0,
+            });
+            match (fold, unfolds) {
+                (Fold::Closed, _) => {}
+                (_, Some(called)) => self.add_tree(called, Some(index)),
+                (_, None) => self.add_children(child, of_child, &path, Some(index), call, depth + 1),
+            }
+        }
+    }
+}

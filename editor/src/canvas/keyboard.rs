@@ -1,0 +1,50 @@
+//! Walks the selection about the graph.
+
+use super::Canvas;
+use super::graph::Fold;
+use crate::project::Selection;
+use crate::session::Session;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Step {
+    Up,
+    Down,
+    Left,
+    Right,
+}
+
+impl Canvas {
+    pub(super) fn select_card(&mut self, index: usize, session: &mut Session) {
+        let card = &self.graph.cards[index];
+        self.cursor = Some(card.key);
+        session.select(Selection::new(&card.tree, vec![card.path.clone()]));
+    }
+
+    /// Moves the selection to the card that lies that way.
+    pub(crate) fn step(&mut self, step: Step, session: &mut Session) {
+        let graph = &self.graph;
+        let Some(from) = self.selected(session) else {
+            if !graph.cards.is_empty() {
+                self.select_card(0, session);
+            }
+            return;
+        };
+        let top = graph.top_of_stack(from);
+        let (parent, bottom) = (graph.cards[top].parent, graph.stack(top).last().unwrap_or(top));
+        let siblings = parent.map_or(std::slice::from_ref(&top), |parent| &graph.cards[parent].children);
+        let column: Vec<usize> = siblings.iter().flat_map(|&sibling| graph.stack(sibling)).collect();
+        let row = column.iter().position(|&index| index == from).unwrap_or_default();
+        let to = match step {
+            Step::Up => row.checked_sub(1).map(|row| column[row]),
+            Step::Down => column.get(row + 1).copied(),
+            Step::Left => parent,
+            Step::Right if graph.cards[bottom].fold == Fold::Closed => return self.toggle_fold(bottom),
+            Step::Right => graph.cards[bottom].children.first().copied(),
+        };
+        to.into_iter().for_each(|index| self.select_card(index, session));
+    }
+
+    pub(crate) fn fold_selection(&mut self, session: &Session) {
+        self.selected(session).into_iter().for_each(|index| self.toggle_fold(index));
+    }
+}

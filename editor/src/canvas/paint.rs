@@ -1,0 +1,259 @@
+//! How cards and the lines between them look.
+
+use egui::text::{LayoutJob, TextWrapping};
+use egui::{Color32, FontId, Painter, Pos2, Rect, Shape, Stroke, StrokeKind, pos2, vec2};
+use sortie::NodeKind;
+
+use super::graph::{Card, Fold};
+use super::layout::{COLUMN_GAP, DETAIL_ROW, DETAIL_SIZE, EDGE, LEFT, RIGHT, TITLE_ROW, TITLE_SIZE};
+use crate::icons::Icon;
+use crate::live::{Marks, NodeStatus};
+use crate::theme::{self, mix};
+
+/// Further out than this, cards are plain blocks of colour.
+pub(super) const LEAST_ZOOM_WITH_TEXT: f32 = 0.35;
+
+/// How a card stands at this moment.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Look {
+    pub(super) marks: Marks,
+    pub(super) is_selected: bool,
+    pub(super) is_hovered: bool,
+    /// Disabled, or being dragged away.
+    pub(super) is_faded: bool,
+    /// Its share of visits or time, when that is what the canvas shows.
+    pub(super) heat: Option<f32>,
+}
+
+pub(super) fn status_style(status: NodeStatus) -> (Color32, Icon, &'static str) {
+    match status {
+        NodeStatus::Running => (theme::RUNNING, Icon::PLAY, "running"),
+        NodeStatus::Succeeded => (theme::SUCCEEDED, Icon::TICK, "succeeded"),
+        NodeStatus::Failed => (theme::FAILED, Icon::CROSS, "failed"),
+        NodeStatus::Halted => (theme::HALTED, Icon::STOP, "halted"),
+    }
+}
+
+/// Paints in screen points, at a zoom.
+pub(super) struct Brush {
+    pub(super) painter: Painter,
+    pub(super) zoom: f32,
+}
+
+impl Brush {
+    pub(super) fn grid(&self, origin: Pos2) {
+        let view = self.painter.clip_rect();
+        let pitch = 32.0 * self.zoom * (0.9 / self.zoom).log2().round().exp2();
+        let first = view.min
+            + vec2((origin.x - view.min.x).rem_euclid(pitch), (origin.y - view.min.y).rem_euclid(pitch));
+        let mut dots = egui::Mesh::default();
+        for row in 0..=(view.height() / pitch) as usize {
+            for column in 0..=(view.width() / pitch) as usize {
+                let at = (first + vec2(column as f32, row as f32) * pitch).round();
+                dots.add_colored_rect(Rect::from_min_size(at, vec2(1.0, 1.0)), theme::LINE);
+            }
+        }
+        self.painter.add(dots);
+    }
+
+    /// Where a line leaves a card's title row, or enters it.
+    pub(super) fn port(&self, x: f32, card: Rect) -> Pos2 {
+        pos2(x, card.top() + TITLE_ROW / 2.0 * self.zoom)
+    }
+
+    pub(super) fn edge(&self, parent: Rect, child: Rect, stroke: Stroke) {
+        let (from, to) = (self.port(parent.right(), parent), self.port(child.left(), child));
+        let trunk = from.x + COLUMN_GAP * 0.55 * self.zoom;
+        let radius = (7.0 * self.zoom).min((to.y - from.y).abs() / 2.0);
+        let turn = radius * (to.y - from.y).signum();
+        // Each corner is three points of a quarter circle.
+        let points = [
+            from,
+            pos2(trunk - radius, from.y),
+            pos2(trunk - 0.3 * radius, from.y + 0.3 * turn),
+            pos2(trunk, from.y + turn),
+            pos2(trunk, to.y - turn),
+            pos2(trunk + 0.3 * radius, to.y - 0.3 * turn),
+            pos2(trunk + radius, to.y),
+            to,
+        ];
+        let mut points = if radius < 0.5 {
+            vec![from, pos2(trunk, from.y), pos2(trunk, to.y), to]
+        } else {
+            points.to_vec()
+        };
+        points.dedup_by(|a, b| a.distance(*b) < 0.1);
+        self.painter.line(points, Stroke::new((stroke.width * self.zoom).max(1.0), stroke.color));
+    }
+
+    /// Each kind has its own outline, so that colour is not the only sign.
+    fn body(&self, kind: Option<NodeKind>, rect: Rect, fill: Color32, stroke: Stroke) {
+        let radius = match kind {
+            Some(NodeKind::Condition) => TITLE_ROW / 2.0,
+            Some(NodeKind::Composite | NodeKind::Task) => 6.0,
+            Some(NodeKind::Subtree) => 3.0,
+            Some(NodeKind::Decorator) => {
+                let cut = 8.0 * self.zoom;
+                let (left, right) = (rect.left_top(), rect.right_top());
+                let corners = [
+                    left + vec2(0.0, cut),
+                    left + vec2(cut, 0.0),
+                    right - vec2(cut, 0.0),
+                    right + vec2(0.0, cut),
+                ];
+                let outline = corners.into_iter().chain([rect.right_bottom(), rect.left_bottom()]).collect();
+                self.painter.add(Shape::convex_polygon(outline, fill, stroke));
+                return;
+            }
+            _ => 0.0,
+        };
+        self.painter.rect(rect, radius * self.zoom, fill, stroke, StrokeKind::Inside);
+    }
+
+    pub(super) fn card(&self, card: &Card, rect: Rect, look: Look) {
+        let (zoom, marks) = (self.zoom, look.marks);
+        let fade = |colour| if look.is_faded { mix(theme::BACKDROP, colour, 0.42) } else { colour };
+        let tint = theme::kind_colour(card.kind);
+        let is_running = marks.status == Some(NodeStatus::Running);
+        let weight = if card.kind == Some(NodeKind::Composite) { 0.2 } else { 0.11 }
+            + if look.is_hovered { 0.07 } else { 0.0 };
+        let fill = match look.heat {
+            Some(heat) => mix(theme::PANEL, theme::WARNING, 0.42 * heat.sqrt()),
+            None if marks.is_never_reached => mix(theme::BACKDROP, tint, weight / 4.0),
+            None => mix(theme::PANEL, tint, weight),
+        };
+        let alarm = card.severity().map(theme::severity_colour).or(marks.is_hit.then_some(theme::BREAKPOINT));
+        let border = match (alarm, marks.status) {
+            (Some(alarm), _) => Stroke::new(1.6, alarm),
+            (_, Some(NodeStatus::Running)) => Stroke::new(1.6, theme::RUNNING),
+            (_, Some(NodeStatus::Halted)) => Stroke::new(1.6, theme::HALTED),
+            _ => Stroke::new(1.0, mix(theme::PANEL, tint, if marks.is_never_reached { 0.25 } else { 0.5 })),
+        };
+        if zoom < LEAST_ZOOM_WITH_TEXT {
+            let colour = if look.is_selected { theme::ACCENT } else { border.color };
+            self.painter.rect_filled(
+                rect.expand2(vec2(0.0, (1.0 - rect.height()).max(0.0) / 2.0)),
+                0,
+                fade(colour),
+            );
+            return;
+        }
+        if is_running {
+            let glow = egui::Shadow {
+                offset: [0, 0],
+                blur: (16.0 * zoom) as u8,
+                spread: 0,
+                color: theme::RUNNING.gamma_multiply(0.3),
+            };
+            self.painter.add(glow.as_shape(rect, 8.0 * zoom));
+        }
+        if card.fold == Fold::Closed {
+            self.body(
+                card.kind,
+                rect.translate(vec2(3.0, 3.0) * zoom),
+                fade(theme::PANEL),
+                Stroke::new(1.0, fade(mix(theme::PANEL, tint, 0.35))),
+            );
+        }
+        self.body(card.kind, rect, fade(fill), Stroke::new(border.width, fade(border.color)));
+        if look.is_selected {
+            let radius = if card.kind == Some(NodeKind::Condition) { TITLE_ROW / 2.0 + 2.0 } else { 7.0 };
+            self.painter.rect_stroke(
+                rect.expand(1.5),
+                radius * zoom,
+                Stroke::new(2.0, theme::ACCENT),
+                StrokeKind::Outside,
+            );
+        }
+        card.icon.paint(&self.painter, self.port(rect.left() + 15.5 * zoom, rect), 6.0 * zoom, fade(tint));
+        self.labels(card, rect, fade(if marks.is_never_reached { theme::MUTED } else { theme::TEXT }), fade);
+        let status_at = self.port(rect.right() - 13.0 * zoom, rect);
+        if let Some(severity) = card.severity() {
+            self.painter.circle_filled(status_at, 6.5 * zoom, theme::severity_colour(severity));
+            Icon::ALERT.paint(&self.painter, status_at, 4.2 * zoom, theme::BACKDROP);
+        } else if let Some((colour, icon, _)) = marks.status.map(status_style) {
+            icon.paint(&self.painter, status_at, 4.6 * zoom, colour);
+        } else if marks.is_never_reached {
+            let stroke = Stroke::new(1.0, theme::FAINT);
+            self.painter.circle_stroke(status_at, 4.2 * zoom, stroke);
+            self.painter.line_segment(
+                [status_at + vec2(-3.0, 3.0) * zoom, status_at + vec2(3.0, -3.0) * zoom],
+                stroke,
+            );
+        }
+        if marks.has_breakpoint {
+            self.painter.circle(
+                rect.left_top() + vec2(3.0, 3.0) * zoom,
+                5.5 * zoom,
+                theme::BREAKPOINT,
+                Stroke::new(1.5, theme::BACKDROP),
+            );
+        }
+    }
+
+    fn labels(&self, card: &Card, rect: Rect, title: Color32, fade: impl Fn(Color32) -> Color32) {
+        let zoom = self.zoom;
+        let write = |text: &str, size: f32, colour: Color32, top: f32, margin: f32, max_rows: usize| {
+            let mut job = LayoutJob::simple_singleline(text.to_owned(), self.font(size), colour);
+            let max_width = rect.width() - (LEFT + margin) * zoom + 1.0;
+            job.wrap = TextWrapping {
+                max_width,
+                max_rows,
+                break_anywhere: max_rows == 1,
+                ..TextWrapping::default()
+            };
+            job.sections
+                .iter_mut()
+                .for_each(|section| section.format.line_height = Some((size + 2.5) * zoom));
+            let galley = self.painter.layout_job(job);
+            let written = Rect::from_min_size(rect.min + vec2(LEFT, top) * zoom, galley.size());
+            self.painter.galley(written.min, galley, colour);
+            written
+        };
+        let written = write(&card.label.title, TITLE_SIZE, title, 6.0, RIGHT, 1);
+        if !card.is_enabled {
+            self.painter.hline(written.x_range(), written.center().y, Stroke::new(1.0, title));
+        }
+        let mut top = TITLE_ROW - 5.5;
+        if !card.label.detail.is_empty() {
+            write(&card.label.detail, DETAIL_SIZE, fade(mix(theme::MUTED, theme::TEXT, 0.25)), top, EDGE, 1);
+            top += DETAIL_ROW;
+        }
+        if card.comment_rows > 0 {
+            write(&card.comment, DETAIL_SIZE, fade(theme::COMMENT), top, EDGE, card.comment_rows);
+        }
+    }
+
+    /// Sizes go in steps, or a smooth zoom would fill the font atlas.
+    fn font(&self, size: f32) -> FontId {
+        FontId::proportional(((size * self.zoom * 4.0).floor() / 4.0).max(1.0))
+    }
+
+    /// A small figure astride a card's top edge. Returns where it is.
+    pub(super) fn badge(&self, card: Rect, text: String, fill: Color32, ink: Color32) -> Rect {
+        let galley = self.painter.layout_no_wrap(text, self.font(11.0), ink);
+        let size = vec2((galley.size().x + 10.0 * self.zoom).max(20.0 * self.zoom), 14.0 * self.zoom);
+        let rect =
+            Rect::from_min_size(card.right_top() - vec2(size.x + 22.0 * self.zoom, 8.0 * self.zoom), size);
+        self.painter.rect(rect, size.y / 2.0, fill, Stroke::new(1.0, theme::BACKDROP), StrokeKind::Outside);
+        self.painter.galley(rect.center() - galley.size() / 2.0, galley, ink);
+        rect
+    }
+
+    /// The round handle that folds a card.
+    pub(super) fn handle(&self, centre: Pos2, fold: Fold, is_hovered: bool) {
+        let ink = if is_hovered { theme::TEXT } else { theme::MUTED };
+        self.painter.circle(
+            centre,
+            6.0 * self.zoom,
+            theme::RAISED,
+            Stroke::new(1.0, if is_hovered { ink } else { theme::FAINT }),
+        );
+        if fold == Fold::Open { Icon::MINUS } else { Icon::PLUS }.paint(
+            &self.painter,
+            centre,
+            3.6 * self.zoom,
+            ink,
+        );
+    }
+}

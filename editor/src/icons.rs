@@ -1,0 +1,136 @@
+//! Small pictures, drawn from lines so that they need no font and stay sharp at any zoom.
+
+use egui::{
+    Color32, Painter, Pos2, Response, Sense, Shape, Stroke, Ui, Vec2, WidgetInfo, accesskit::Role, vec2,
+};
+use sortie::NodeKind;
+
+use crate::theme;
+
+/// Points from -1 to 1, with y downwards.
+type Line = &'static [[f32; 2]];
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Icon {
+    lines: &'static [Line],
+    /// A convex shape to fill.
+    solid: Line,
+}
+
+const fn lines(lines: &'static [Line]) -> Icon {
+    Icon { lines, solid: &[] }
+}
+
+const fn solid(solid: Line) -> Icon {
+    Icon { lines: &[], solid }
+}
+
+impl Icon {
+    const IN_ORDER: Self = lines(&[&[[0.0, -0.9], [0.0, 0.9]], &[[-0.65, 0.25], [0.0, 0.9], [0.65, 0.25]]]);
+    const QUESTION: Self = lines(&[
+        &[
+            [-0.5, -0.45],
+            [-0.35, -0.8],
+            [0.0, -0.92],
+            [0.38, -0.8],
+            [0.52, -0.45],
+            [0.35, -0.12],
+            [0.0, 0.1],
+            [0.0, 0.4],
+        ],
+        &[[0.0, 0.68], [0.0, 0.98]],
+    ]);
+    const AT_ONCE: Self =
+        lines(&[&[[-0.85, -0.6], [0.85, -0.6]], &[[-0.85, 0.0], [0.85, 0.0]], &[[-0.85, 0.6], [0.85, 0.6]]]);
+    const FORK: Self = lines(&[&[[-0.9, 0.0], [-0.1, 0.0], [0.85, -0.7]], &[[-0.1, 0.0], [0.85, 0.7]]]);
+    const DIAMOND: Self = lines(&[&[[0.0, -0.8], [0.8, 0.0], [0.0, 0.8], [-0.8, 0.0], [0.0, -0.8]]]);
+    const BRANCH: Self = lines(&[&[[-0.7, -0.9], [-0.7, 0.65], [0.8, 0.65]], &[[-0.7, -0.15], [0.8, -0.15]]]);
+    const EYE: Self = Self {
+        lines: &[&[
+            [-1.0, 0.0],
+            [-0.5, -0.5],
+            [0.0, -0.65],
+            [0.5, -0.5],
+            [1.0, 0.0],
+            [0.5, 0.5],
+            [0.0, 0.65],
+            [-0.5, 0.5],
+            [-1.0, 0.0],
+        ]],
+        solid: &[[0.0, -0.32], [0.32, 0.0], [0.0, 0.32], [-0.32, 0.0]],
+    };
+    const BOLT: Self = lines(&[&[[0.35, -0.95], [-0.5, 0.1], [0.5, -0.1], [-0.35, 0.95]]]);
+    const ONWARD: Self =
+        lines(&[&[[-0.75, -0.7], [-0.1, 0.0], [-0.75, 0.7]], &[[0.1, -0.7], [0.75, 0.0], [0.1, 0.7]]]);
+    pub(crate) const ALERT: Self = lines(&[&[[0.0, -0.9], [0.0, 0.25]], &[[0.0, 0.58], [0.0, 0.95]]]);
+    pub(crate) const PLAY: Self = solid(&[[-0.6, -0.85], [0.9, 0.0], [-0.6, 0.85]]);
+    pub(crate) const STOP: Self = solid(&[[-0.7, -0.7], [0.7, -0.7], [0.7, 0.7], [-0.7, 0.7]]);
+    pub(crate) const TICK: Self = lines(&[&[[-0.85, 0.05], [-0.25, 0.65], [0.85, -0.65]]]);
+    pub(crate) const CROSS: Self = lines(&[&[[-0.7, -0.7], [0.7, 0.7]], &[[-0.7, 0.7], [0.7, -0.7]]]);
+    pub(crate) const PLUS: Self = lines(&[&[[-0.8, 0.0], [0.8, 0.0]], &[[0.0, -0.8], [0.0, 0.8]]]);
+    pub(crate) const MINUS: Self = lines(&[&[[-0.8, 0.0], [0.8, 0.0]]]);
+    pub(crate) const MORE: Self = lines(&[&[[-0.7, -0.3], [0.0, 0.4], [0.7, -0.3]]]);
+    pub(crate) const UNDO: Self = lines(&[
+        &[[-0.35, -0.9], [-0.9, -0.35], [-0.35, 0.2]],
+        &[[-0.9, -0.35], [0.3, -0.35], [0.75, -0.15], [0.9, 0.25], [0.75, 0.65], [0.3, 0.85], [-0.1, 0.85]],
+    ]);
+    pub(crate) const REDO: Self = lines(&[
+        &[[0.35, -0.9], [0.9, -0.35], [0.35, 0.2]],
+        &[
+            [0.9, -0.35],
+            [-0.3, -0.35],
+            [-0.75, -0.15],
+            [-0.9, 0.25],
+            [-0.75, 0.65],
+            [-0.3, 0.85],
+            [0.1, 0.85],
+        ],
+    ]);
+    pub(crate) const PAGE: Self =
+        lines(&[&[[-0.65, -0.9], [0.2, -0.9], [0.65, -0.4], [0.65, 0.9], [-0.65, 0.9], [-0.65, -0.9]]]);
+
+    /// Leaves are told apart only by kind. Composites are all built in, and show how they choose.
+    pub(crate) fn of_node(kind: Option<NodeKind>, type_name: &str) -> Self {
+        match kind {
+            Some(NodeKind::Composite) if type_name.ends_with("Sequence") => Self::IN_ORDER,
+            Some(NodeKind::Composite) if type_name.ends_with("Fallback") => Self::QUESTION,
+            Some(NodeKind::Composite) if type_name == "RandomChoice" => Self::FORK,
+            Some(NodeKind::Composite) => Self::AT_ONCE,
+            Some(NodeKind::Decorator) => Self::DIAMOND,
+            Some(NodeKind::Subtree) => Self::BRANCH,
+            Some(NodeKind::Condition) => Self::EYE,
+            Some(NodeKind::Action) => Self::BOLT,
+            Some(NodeKind::Task) => Self::ONWARD,
+            _ => Self::ALERT,
+        }
+    }
+
+    pub(crate) fn paint(self, painter: &Painter, centre: Pos2, radius: f32, colour: Color32) {
+        let place =
+            |line: Line| line.iter().map(|&point| centre + Vec2::from(point) * radius).collect::<Vec<_>>();
+        for line in self.lines {
+            painter.line(place(line), Stroke::new((radius * 0.27).max(1.2), colour));
+        }
+        if !self.solid.is_empty() {
+            painter.add(Shape::convex_polygon(place(self.solid), colour, Stroke::NONE));
+        }
+    }
+
+    /// The icon among widgets.
+    pub(crate) fn show(self, ui: &mut Ui, colour: Color32) {
+        let (rect, _) = ui.allocate_exact_size(vec2(14.0, 16.0), Sense::hover());
+        self.paint(ui.painter(), rect.center(), 6.0, colour);
+    }
+
+    /// A button with no frame. `name` is its tooltip, and what a screen reader calls it.
+    pub(crate) fn button(self, ui: &mut Ui, name: &str) -> Response {
+        let (rect, response) = ui.allocate_exact_size(vec2(20.0, 21.0), Sense::click());
+        response.widget_info(|| WidgetInfo::labeled(Role::Button, ui.is_enabled(), name));
+        let is_lit = response.hovered() || response.has_focus();
+        if is_lit {
+            ui.painter().rect_filled(rect, 4, theme::HOVERED);
+        }
+        self.paint(ui.painter(), rect.center(), 5.5, if is_lit { theme::TEXT } else { theme::MUTED });
+        response.on_hover_text(name)
+    }
+}

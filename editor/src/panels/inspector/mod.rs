@@ -1,0 +1,92 @@
+//! The selected node's settings, or with none selected, the tree's params and vars.
+//!
+//! Every widget comes from a declaration, so there is no code here for any particular leaf.
+
+mod binding;
+mod collections;
+mod form;
+mod header;
+mod node;
+mod scalars;
+
+use egui::{ScrollArea, Ui};
+
+use self::form::{Edit, Form};
+use super::widgets::{doc_label, problem_label};
+use crate::commands::Commands;
+use crate::session::Session;
+
+/// A field of the inspector that a key can jump to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Field {
+    Name,
+    Comment,
+}
+
+pub(crate) fn ui(ui: &mut Ui, session: &mut Session, commands: &mut Commands, focus: Option<Field>) {
+    let selection = session.selection().clone();
+    let edits = ScrollArea::vertical()
+        .id_salt(("inspector", &selection.tree, selection.paths.last()))
+        .auto_shrink(false)
+        .show(ui, |ui| {
+            let problems =
+                session.project.problems().iter().filter(|problem| problem.source.name() == selection.tree);
+            let Some(tree) = session.tree() else {
+                problems.take(5).for_each(|problem| problem_label(ui, problem));
+                if let Some(file) =
+                    session.project.sources().get(&selection.tree).filter(|file| !file.is_tree())
+                {
+                    doc_label(
+                        ui,
+                        &format!("This `{}` file is edited as text.", file.kind().unwrap_or_default()),
+                    );
+                }
+                return Vec::new();
+            };
+            let path = session.node().map(|(path, _)| path.clone()).unwrap_or_default();
+            let mut form = Form { tree, sources: session.project.sources(), edits: Vec::new() };
+            let own_problems = |ui: &mut Ui| {
+                problems
+                    .filter(|problem| tree.path_at(problem.span.start) == path)
+                    .take(5)
+                    .for_each(|problem| problem_label(ui, problem));
+            };
+            ui.push_id((&selection.tree, &path), |ui| match session.node() {
+                Some((_, node)) => {
+                    if selection.paths.len() > 1 {
+                        doc_label(ui, &format!("The last of {} selected nodes:", selection.paths.len()));
+                    }
+                    node::title_ui(ui, node, commands);
+                    own_problems(ui);
+                    form.node_ui(ui, node, commands, focus);
+                }
+                None => {
+                    header::title_ui(ui, tree);
+                    own_problems(ui);
+                    form.header_ui(ui);
+                }
+            });
+            form.edits
+        });
+    apply(edits.inner, session);
+}
+
+/// Makes one frame's edits as one step.
+fn apply(edits: Vec<(Edit, egui::Id)>, session: &mut Session) {
+    let Some((last, gesture)) = edits.last() else { return };
+    if let Edit::Rename(section, old, new) = last {
+        return session.rename_entry(*section, old, new);
+    }
+    let path = session.node().map(|(path, _)| path.clone()).unwrap_or_default();
+    session.edit(&last.label(), Some(gesture.value()), |draft, selected| {
+        for (edit, _) in &edits {
+            match edit {
+                Edit::Value(keys, change) => draft.change(&path, keys, change)?,
+                Edit::Comment(words) => draft.set_comment(&path, words)?,
+                Edit::Declare(section, name, ron) => draft.declare(*section, name, ron)?,
+                Edit::Rename(..) => {}
+            }
+        }
+        Ok(selected.to_vec())
+    });
+}

@@ -1,0 +1,173 @@
+//! One node: its type, name, comment and settings.
+
+use egui::{Align, Label, Layout, RichText, TextEdit, Ui};
+use sortie::SettingType;
+use sortie::syntax::{ExprKind, quote};
+
+use super::Field;
+use super::form::{Edit, Form, Slot, Title};
+use super::header::{declared_slot, type_by_shape};
+use super::scalars::{field, text_field};
+use crate::commands::{Command, Commands};
+use crate::icons::Icon;
+use crate::panels::widgets::{doc_label, heading};
+use crate::text::{Change, Key, Node, Section, Tree, entries, value_type};
+use crate::theme;
+
+pub(super) fn title_ui(ui: &mut Ui, node: Node, commands: &mut Commands) {
+    ui.horizontal(|ui| {
+        Icon::of_node(node.kind(), node.type_name()).show(ui, theme::kind_colour(node.kind()));
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            commands.ask_if_clicked(
+                Icon::MORE.button(ui, &Command::ChangeType.hint(ui.ctx())),
+                Command::ChangeType,
+            );
+            ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
+                ui.add(Label::new(RichText::new(node.type_name()).heading().color(theme::TEXT)).truncate());
+                if let Some(kind) =
+                    node.kind().filter(|_| node.called_tree().is_none() && ui.available_width() > 62.0)
+                {
+                    ui.label(RichText::new(kind.to_string()).small().color(theme::kind_colour(Some(kind))));
+                }
+            });
+        });
+    });
+    doc_label(
+        ui,
+        node.declaration()
+            .map_or("This type is not declared. It is kept as it is written.", |node| &node.doc),
+    );
+}
+
+impl<'t> Form<'t> {
+    pub(super) fn node_ui(
+        &mut self,
+        ui: &mut Ui,
+        node: Node<'t>,
+        commands: &mut Commands,
+        focus: Option<Field>,
+    ) {
+        self.identity_ui(ui, node, focus);
+        let declared = node.declaration().map_or(&[][..], |node| &node.settings);
+        let undeclared: Vec<_> = node
+            .settings()
+            .filter(|(name, _)| declared.iter().all(|setting| setting.name != *name))
+            .collect();
+        if !(declared.is_empty() && undeclared.is_empty()) {
+            ui.separator();
+            heading(ui, "Settings");
+        }
+        let whole = Slot::new("", Vec::new(), None);
+        for setting in declared {
+            let (slot, given) = (whole.field(setting), node.field(&setting.name));
+            let called =
+                node.called_tree().and_then(|name| Tree::of(self.sources.get(name)?, self.tree.manifest));
+            let is_map = given.is_none_or(|args| matches!(args.kind, ExprKind::Map(_)));
+            match called.filter(|_| setting.takes == SettingType::Args && is_map) {
+                Some(called) => {
+                    commands.ask_if_clicked(
+                        ui.button(format!("Open {}", called.source.name())),
+                        Command::OpenSubtree,
+                    );
+                    self.args_ui(ui, slot, node, called);
+                }
+                None => self.row(ui, &slot, self.given(given), Title::Fixed),
+            }
+        }
+        for (name, value) in undeclared {
+            self.row(ui, &whole.part(name, Key::field(name), None), self.given(Some(value)), Title::Fixed);
+        }
+    }
+
+    fn identity_ui(&mut self, ui: &mut Ui, node: Node<'t>, focus: Option<Field>) {
+        let slot = |name: &str, takes| Slot::new(name, vec![Key::field(name)], Some(takes));
+        ui.horizontal(|ui| {
+            let mut is_enabled = node.is_enabled();
+            let checkbox = ui.checkbox(&mut is_enabled, "Enabled");
+            if checkbox.changed() {
+                self.change(
+                    &slot("enabled", SettingType::Bool),
+                    if is_enabled { Change::Remove } else { Change::Set("false".into()) },
+                    checkbox.id,
+                );
+            }
+            let name =
+                text_field(ui, "name", node.name().unwrap_or_default(), |field| field.hint_text("Name"));
+            let response = name.response.accessible_name("Node name");
+            if let Some(name) = name.changed {
+                self.change(
+                    &slot("name", SettingType::Text),
+                    if name.is_empty() { Change::Remove } else { Change::Set(quote(&name)) },
+                    response.id,
+                );
+            }
+            if focus == Some(Field::Name) {
+                response.request_focus();
+            }
+        });
+        let comment = field(ui, "comment", &node.comment(), |text, ui, id| {
+            ui.add(
+                TextEdit::multiline(text)
+                    .id(id)
+                    .hint_text("Comment")
+                    .desired_rows(1)
+                    .desired_width(f32::INFINITY)
+                    .text_color(theme::COMMENT),
+            )
+        });
+        let response = comment.response.accessible_name("Node comment");
+        self.edits.extend(comment.changed.map(|words| (Edit::Comment(words), response.id)));
+        if focus == Some(Field::Comment) {
+            response.request_focus();
+        }
+        if let Some(bound) =
+            node.field("enabled").filter(|enabled| Section::Params.named_by(enabled).is_some())
+        {
+            self.row(
+                ui,
+                &Slot { default: Some("true".into()), ..slot("enabled", SettingType::Bool) },
+                self.given(Some(bound)),
+                Title::Fixed,
+            );
+        }
+    }
+
+    /// A row for each param and var of the called tree, and for anything else that it is given.
+    fn args_ui(&mut self, ui: &mut Ui, mut args: Slot, node: Node<'t>, called: Tree) {
+        args.around.push((args.keys.clone(), "{}".into()));
+        let mut given: Vec<_> = entries(node.field(&args.name)).collect();
+        for section in Section::BOTH {
+            for (index, (name, value)) in called.declared(section).enumerate() {
+                if index == 0 {
+                    ui.separator();
+                    heading(ui, &format!("Its {}", section.field()));
+                }
+                let mut slot = declared_slot(
+                    self.sources,
+                    called,
+                    section,
+                    (name, value),
+                    args.part(name, Key::Entry(name.to_owned()), None).keys,
+                );
+                (slot.default, slot.around) =
+                    (Some(called.text_of(called.resolve(value)).to_owned()), args.around.clone());
+                slot.takes = match (section, slot.takes) {
+                    (Section::Vars, _) => Some(SettingType::Input(value_type(called.resolve(value)))),
+                    // A param cannot be tied to a var, even if the setting that it ends up in could.
+                    (_, Some(SettingType::Input(_))) => type_by_shape(value),
+                    (_, takes) => takes,
+                };
+                let arg = given.iter().position(|(key, _)| *key == name).map(|index| given.remove(index).1);
+                self.row(ui, &slot, self.given(arg), Title::Fixed);
+            }
+        }
+        for (name, value) in given {
+            self.row(
+                ui,
+                &args.part(name, Key::Entry(name.to_owned()), None),
+                self.given(Some(value)),
+                Title::Key,
+            );
+        }
+    }
+}

@@ -1,0 +1,14 @@
+//! The panels around the canvas, one a file.
+
+pub(crate) mod files;
+pub(crate) mod inspector;
+pub(crate) mod palette;
+pub(crate) mod picker;
+pub(crate) mod problems;
+pub(crate) mod source;
+pub(crate) mod status_bar;
+pub(crate) mod tabs;
+pub(crate) mod top_bar;
+mod widgets;
+
+pub(crate) use widgets::{doc_label, problem_label};

@@ -1,0 +1,35 @@
+//! Colours for RON.
+
+use egui::text::LayoutJob;
+use egui::{FontId, TextFormat};
+use sortie::Manifest;
+use sortie::syntax::{TokenKind, tokens};
+
+use crate::theme;
+
+pub(super) const FONT: FontId = FontId::monospace(12.0);
+/// A longer text is left plain, as colouring it on every key would be felt.
+const MOST_BYTES: usize = 1 << 20;
+
+/// Nodes have the colours of their cards.
+pub(super) fn highlight(text: &str, manifest: &Manifest) -> LayoutJob {
+    let (mut job, mut done) = (LayoutJob::default(), 0);
+    for token in tokens(text).take_while(|_| text.len() <= MOST_BYTES) {
+        let word = &text[token.span.range()];
+        let colour = match token.kind {
+            TokenKind::Comment => theme::COMMENT,
+            TokenKind::Number | TokenKind::Text | TokenKind::OtherLiteral => theme::VALUE,
+            TokenKind::Unclosed => theme::ERROR,
+            TokenKind::Name if word == "true" || word == "false" => theme::VALUE,
+            TokenKind::Name if text[token.span.end..].starts_with(':') => theme::MUTED,
+            TokenKind::Name => {
+                manifest.get(word).map_or(theme::TEXT, |node| theme::kind_colour(Some(node.kind)))
+            }
+            _ => theme::MUTED,
+        };
+        job.append(&text[done..token.span.end], 0.0, TextFormat::simple(FONT, colour));
+        done = token.span.end;
+    }
+    job.append(&text[done..], 0.0, TextFormat::simple(FONT, theme::TEXT));
+    job
+}

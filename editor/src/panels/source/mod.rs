@@ -1,0 +1,165 @@
+//! The text of the selected file, to type in. It and the canvas follow each other.
+
+mod highlight;
+mod mirror;
+
+use std::ops::Range;
+
+use egui::text::{CCursor, CCursorRange, LayoutJob};
+use egui::text_edit::TextEditOutput;
+use egui::{
+    Align, Align2, Frame, Id, Key, Margin, Rect, ScrollArea, Sense, Shape, Stroke, TextBuffer, TextEdit, Ui,
+    pos2, vec2,
+};
+
+use self::highlight::{FONT, highlight};
+use self::mirror::{Mirror, indent_after_enter};
+use super::widgets::problem_label;
+use crate::session::{Reveal, Session};
+use crate::theme;
+
+const GUTTER: i8 = 44;
+/// Typing after a pause of this many seconds is a new step to undo.
+const PAUSE: f64 = 1.0;
+/// Finding each on the screen takes a pass over the text.
+const MOST_UNDERLINES: usize = 50;
+
+#[derive(Default)]
+pub(crate) struct SourcePane {
+    file: Option<(Mirror, LayoutJob)>,
+    cursor: Option<CCursor>,
+    typed_at: f64,
+    /// Of the text box.
+    pub(crate) id: Option<Id>,
+}
+
+impl SourcePane {
+    pub(crate) fn ui(&mut self, ui: &mut Ui, session: &mut Session) {
+        let Some(source) = session.project.sources().get(&session.selection().tree) else { return };
+        if self.file.as_ref().is_none_or(|(mirror, _)| mirror.source != *source) {
+            let mirror = Mirror::of(source);
+            let job = highlight(&mirror.shown, session.project.manifest());
+            self.file = Some((mirror, job));
+        }
+        let id = *self.id.insert(ui.unique_id().with(source.name()));
+        ui.painter().rect_filled(
+            ui.available_rect_before_wrap(),
+            0,
+            theme::mix(theme::BACKDROP, theme::PANEL, 0.35),
+        );
+        ScrollArea::both().id_salt(id).auto_shrink(false).show(ui, |ui| self.text_ui(ui, id, session));
+    }
+
+    fn text_ui(&mut self, ui: &mut Ui, id: Id, session: &mut Session) {
+        let Some((mirror, job)) = &self.file else { return };
+        let behind = ui.painter().add(Shape::Noop);
+        let (mut typed, mut fixed) = (mirror.shown.clone(), mirror.shown.as_str());
+        let buffer: &mut dyn TextBuffer = if mirror.source.is_readable() { &mut typed } else { &mut fixed };
+        let mut layouter = |ui: &Ui, text: &dyn TextBuffer, _: f32| {
+            let job = if text.as_str() == job.text {
+                job.clone()
+            } else {
+                highlight(text.as_str(), session.project.manifest())
+            };
+            ui.painter().layout_job(job)
+        };
+        let frame = Frame::NONE.inner_margin(Margin { left: GUTTER, right: 12, top: 6, bottom: 6 });
+        let text_box = TextEdit::multiline(buffer).id(id).code_editor().frame(frame).layouter(&mut layouter);
+        let mut output = text_box.desired_width(f32::INFINITY).min_size(ui.available_size()).show(ui);
+        let response = output.response.response.clone().accessible_name("Source text");
+        line_numbers(ui, &output);
+
+        let cursor = output.cursor_range.map(|range| range.primary);
+        let has_moved = std::mem::replace(&mut self.cursor, cursor) != cursor;
+        if typed != mirror.shown {
+            let mut index = cursor.map_or(0, |cursor| cursor.index.0);
+            let at = typed.char_indices().nth(index).map_or(typed.len(), |(at, _)| at);
+            if let Some(indent) = indent_after_enter(&typed, at)
+                .filter(|_| ui.input(|input| input.key_pressed(Key::Enter)))
+                .map(str::to_owned)
+            {
+                typed.insert_str(at, &indent);
+                index += indent.len();
+                output.state.cursor.set_char_range(Some(CCursorRange::one(CCursor::new(index))));
+                output.state.store(ui.ctx(), id);
+            }
+            let now = ui.input(|input| input.time);
+            if now - std::mem::replace(&mut self.typed_at, now) > PAUSE {
+                session.project.end_gesture();
+            }
+            let text = mirror.carry_back(&typed);
+            let offset = Mirror::of(&mirror.source.with_text(&text)).offset_of_character(index);
+            session.type_text(text, id.value());
+            return session.select_at(offset);
+        }
+        if let Some(cursor) = cursor.filter(|_| response.has_focus() && (has_moved || response.clicked())) {
+            session.select_at(mirror.offset_of_character(cursor.index.0));
+        }
+
+        let corners = |bytes: Range<usize>| {
+            let at = |offset| {
+                output
+                    .galley
+                    .pos_from_cursor(CCursor::new(mirror.characters_before(offset)))
+                    .translate(output.galley_pos.to_vec2())
+            };
+            (at(bytes.start), at(bytes.end))
+        };
+        let selected = session.node().map(|(_, node)| corners(node.expr.span.range()));
+        if let Some((first, last)) = selected {
+            let rect = if first.top() == last.top() {
+                (first | last).expand2(vec2(2.0, 0.0))
+            } else {
+                Rect::from_x_y_ranges(
+                    output.galley_pos.x - 4.0..=response.rect.right(),
+                    first.top()..=last.bottom(),
+                )
+            };
+            ui.painter().set(behind, Shape::rect_filled(rect, 3, theme::ACCENT.gamma_multiply(0.13)));
+        }
+        let problems =
+            session.project.problems().iter().filter(|problem| problem.source.name() == mirror.source.name());
+        for (index, problem) in problems.take(MOST_UNDERLINES).enumerate() {
+            let (first, last) = corners(problem.span.range());
+            let right = if first.top() == last.top() { last.right() } else { first.left() + 60.0 };
+            let (rect, colour) =
+                (first.with_max_x(right.max(first.left() + 7.0)), theme::severity_colour(problem.severity));
+            let wave = (0..=(rect.width() / 2.0).min(2000.0) as usize)
+                .map(|step| pos2(rect.left() + 2.0 * step as f32, rect.bottom() - 2.0 * (step % 2) as f32));
+            ui.painter().line(wave.collect(), Stroke::new(1.0, colour));
+            ui.painter().circle_filled(pos2(response.rect.left() + 7.0, rect.center().y), 3.0, colour);
+            ui.interact(rect, id.with(index), Sense::hover()).on_hover_ui(|ui| problem_label(ui, problem));
+        }
+
+        let wanted = match session.reveal_in_source.take() {
+            Some(Reveal::Bytes(bytes)) => {
+                let [start, end] =
+                    [bytes.start, bytes.end].map(|offset| CCursor::new(mirror.characters_before(offset)));
+                output.state.cursor.set_char_range(Some(CCursorRange::two(end, start)));
+                let first = corners(bytes).0;
+                output.state.store(ui.ctx(), id);
+                response.request_focus();
+                Some(first)
+            }
+            Some(Reveal::Selection) => selected.map(|(first, _)| first),
+            None => None,
+        };
+        if let Some(first) = wanted.filter(|first| !ui.clip_rect().shrink(12.0).contains_rect(*first)) {
+            // Only up or down, so that the starts of the lines stay in view.
+            ui.scroll_to_rect(
+                Rect::from_x_y_ranges(response.rect.left()..=response.rect.left(), first.y_range()),
+                Some(Align::Center),
+            );
+        }
+    }
+}
+
+fn line_numbers(ui: &Ui, output: &TextEditOutput) {
+    let in_view = ui.clip_rect().expand(20.0).y_range();
+    for (index, row) in output.galley.rows.iter().enumerate() {
+        let at = pos2(output.galley_pos.x - 10.0, output.galley_pos.y + row.pos.y);
+        if in_view.contains(at.y) {
+            ui.painter().text(at, Align2::RIGHT_TOP, index + 1, FONT, theme::FAINT);
+        }
+    }
+}

@@ -1,0 +1,51 @@
+//! What just happened, and how the files stand.
+
+use egui::{Align, Button, Label, Layout, RichText, Ui};
+
+use crate::commands::{Command, Commands};
+use crate::session::{Notice, Session};
+use crate::theme;
+
+fn count(number: usize, noun: &str) -> Option<String> {
+    (number > 0).then(|| format!("{number} {noun}{}", if number == 1 { "" } else { "s" }))
+}
+
+/// `report` is the last word from the battle or the game.
+pub(crate) fn ui(ui: &mut Ui, session: &Session, report: &str, commands: &mut Commands) {
+    let problems = session.project.problems();
+    let errors = problems.errors().count();
+    let counts: Vec<String> =
+        [count(errors, "error"), count(problems.len() - errors, "warning")].into_iter().flatten().collect();
+    let (summary, colour) = match problems.iter().map(|problem| problem.severity).min() {
+        Some(severity) => (counts.join(", "), theme::severity_colour(severity)),
+        None => ("No problems".to_owned(), theme::MUTED),
+    };
+    ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+        let button = Button::new(RichText::new(summary).color(colour).size(12.0)).frame_when_inactive(false);
+        commands.ask_if_clicked(
+            ui.add(button).on_hover_text(Command::Problems.hint(ui.ctx())),
+            Command::Problems,
+        );
+        ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
+            ui.spacing_mut().item_spacing.x = 18.0;
+            let mut say = |text: &str, colour| {
+                if !text.is_empty() && ui.available_width() > 40.0 {
+                    ui.add(
+                        Label::new(RichText::new(text.replace('\n', " ")).color(colour).size(12.0))
+                            .truncate(),
+                    );
+                }
+            };
+            match &session.notice {
+                Some(Notice::Refused(reason)) => say(reason, theme::WARNING),
+                Some(Notice::Done(news)) => say(news, theme::TEXT),
+                None if report.is_empty() => say(
+                    "Drag a node to move it. Right-click it for more, or press A to add one.",
+                    theme::MUTED,
+                ),
+                None => {}
+            }
+            say(report, theme::MUTED);
+        });
+    });
+}

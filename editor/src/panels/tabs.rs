@@ -1,0 +1,88 @@
+//! The files that are open.
+
+use egui::accesskit::Role;
+use egui::{FontId, Rect, ScrollArea, Sense, Stroke, Ui, WidgetInfo, vec2};
+
+use crate::icons::Icon;
+use crate::session::Session;
+use crate::theme;
+
+pub(crate) const HEIGHT: f32 = 30.0;
+
+/// A strip of plain tabs. Returns the index of one that is clicked.
+pub(crate) fn strip(ui: &mut Ui, titles: &[&str], open: Option<usize>) -> Option<usize> {
+    let mut clicked = None;
+    for (index, title) in titles.iter().enumerate() {
+        let is_open = open == Some(index);
+        let galley =
+            ui.painter().layout_no_wrap((*title).to_owned(), FontId::proportional(13.0), theme::MUTED);
+        let (rect, response) =
+            ui.allocate_exact_size(vec2(galley.size().x + 14.0, HEIGHT - 2.0), Sense::click());
+        response.widget_info(|| WidgetInfo::selected(Role::Tab, true, is_open, title));
+        let ink =
+            if is_open || response.hovered() || response.has_focus() { theme::TEXT } else { theme::MUTED };
+        ui.painter().galley_with_override_text_color(rect.center() - galley.size() / 2.0, galley, ink);
+        if is_open {
+            ui.painter().hline(
+                rect.x_range().shrink(5.0),
+                rect.bottom() - 1.0,
+                Stroke::new(2.0, theme::ACCENT),
+            );
+        }
+        clicked = clicked.or(response.clicked().then_some(index));
+    }
+    clicked
+}
+
+pub(crate) fn ui(ui: &mut Ui, session: &mut Session) {
+    ui.style_mut().always_scroll_the_only_direction = true;
+    ScrollArea::horizontal().id_salt("tabs").show(ui, |ui| {
+        ui.horizontal(|ui| {
+            ui.spacing_mut().item_spacing.x = 0.0;
+            session.tabs().to_vec().iter().for_each(|name| tab(ui, name, session));
+        });
+    });
+}
+
+fn tab(ui: &mut Ui, name: &str, session: &mut Session) {
+    let (is_open, is_unsaved) = (name == session.tab(), session.project.unsaved().contains(name));
+    let has_errors = session.project.problems().errors().any(|problem| problem.source.name() == name);
+    let ink = if has_errors {
+        theme::ERROR
+    } else if is_open {
+        theme::TEXT
+    } else {
+        theme::MUTED
+    };
+    let galley = ui.painter().layout_no_wrap(name.to_owned(), FontId::proportional(13.0), ink);
+    let (rect, response) = ui.allocate_exact_size(vec2(galley.size().x + 42.0, HEIGHT), Sense::click());
+    response.widget_info(|| WidgetInfo::selected(Role::Tab, true, is_open, format!("{name} tab")));
+    let corner = Rect::from_center_size(rect.right_center() - vec2(15.0, 0.0), vec2(18.0, 18.0));
+    let close = ui.interact(corner, response.id.with("close"), Sense::CLICK);
+    close.widget_info(|| WidgetInfo::labeled(Role::Button, true, format!("Close {name}")));
+    if is_open {
+        ui.painter().rect_filled(rect, 0, theme::BACKDROP);
+        ui.painter().hline(rect.x_range(), rect.top() + 1.0, Stroke::new(2.0, theme::ACCENT));
+        let shown = ui.unique_id().with("shown");
+        if ui.data_mut(|data| data.get_temp::<String>(shown)).as_deref() != Some(name) {
+            ui.data_mut(|data| data.insert_temp(shown, name.to_owned()));
+            response.scroll_to_me(None);
+        }
+    }
+    ui.painter().galley(rect.left_center() + vec2(13.0, -galley.size().y / 2.0), galley, ink);
+    if is_unsaved && !close.hovered() {
+        ui.painter().circle_filled(corner.center(), 3.5, theme::TEXT);
+    } else if is_open || response.contains_pointer() {
+        Icon::CROSS.paint(
+            ui.painter(),
+            corner.center(),
+            4.5,
+            if close.hovered() { theme::TEXT } else { theme::FAINT },
+        );
+    }
+    if close.clicked() || response.middle_clicked() {
+        session.close(name);
+    } else if response.clicked() {
+        session.open(name);
+    }
+}

@@ -1,0 +1,87 @@
+//! Small widgets that several panels share.
+
+use egui::accesskit::Role;
+use egui::text::{LayoutJob, TextWrapping};
+use egui::{Color32, FontId, Response, RichText, Sense, TextFormat, Ui, WidgetInfo, vec2};
+use sortie::Problem;
+
+use crate::icons::Icon;
+use crate::theme;
+
+/// A doc comment. Its paragraphs are flowed again, and what is in backticks stands out.
+pub(crate) fn doc_label(ui: &mut Ui, markdown: &str) {
+    if !markdown.trim().is_empty() {
+        ui.add(egui::Label::new(with_code(markdown, 12.0, theme::MUTED)).wrap());
+    }
+}
+
+fn with_code(markdown: &str, size: f32, colour: Color32) -> LayoutJob {
+    let paragraphs = markdown.trim().split("\n\n").map(|paragraph| paragraph.replace('\n', " "));
+    let mut job = LayoutJob::default();
+    for (index, part) in paragraphs.collect::<Vec<_>>().join("\n").split('`').enumerate() {
+        let colour = if index % 2 == 1 { theme::mix(colour, Color32::WHITE, 0.6) } else { colour };
+        job.append(part, 0.0, TextFormat::simple(FontId::proportional(size), colour));
+    }
+    job
+}
+
+/// A problem's cause and likely fix.
+pub(crate) fn problem_label(ui: &mut Ui, problem: &Problem) {
+    ui.add(
+        egui::Label::new(with_code(&problem_words(problem), 12.0, theme::severity_colour(problem.severity)))
+            .wrap(),
+    );
+}
+
+pub(super) fn problem_words(problem: &Problem) -> String {
+    problem
+        .help
+        .as_ref()
+        .map_or_else(|| problem.message.clone(), |help| format!("{}; {help}", problem.message))
+}
+
+pub(super) fn heading(ui: &mut Ui, text: &str) {
+    ui.label(RichText::new(text.to_uppercase()).size(10.5).extra_letter_spacing(0.8).color(theme::MUTED));
+}
+
+/// A line of a list, as wide as the list.
+pub(super) struct Row<'r> {
+    pub(super) icon: Icon,
+    pub(super) colour: Color32,
+    pub(super) title: &'r str,
+    /// Follows the title, more quietly.
+    pub(super) detail: &'r str,
+    pub(super) is_selected: bool,
+}
+
+impl Row<'_> {
+    pub(super) const HEIGHT: f32 = 23.0;
+
+    /// `name` is what a screen reader calls it.
+    pub(super) fn show(&self, ui: &mut Ui, name: &str, sense: Sense) -> Response {
+        let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), Self::HEIGHT), sense);
+        response.widget_info(|| WidgetInfo::labeled(Role::Button, true, name));
+        if !ui.is_rect_visible(rect) {
+            return response;
+        }
+        if self.is_selected || response.hovered() || response.has_focus() {
+            ui.painter().rect_filled(
+                rect,
+                4,
+                if self.is_selected { ui.visuals().selection.bg_fill } else { theme::RAISED },
+            );
+        }
+        self.icon.paint(ui.painter(), rect.left_center() + vec2(12.0, 0.0), 5.5, self.colour);
+        let mut job =
+            LayoutJob { wrap: TextWrapping::truncate_at_width(rect.width() - 30.0), ..LayoutJob::default() };
+        let format = |size, colour| TextFormat {
+            valign: egui::Align::Center,
+            ..TextFormat::simple(FontId::proportional(size), colour)
+        };
+        job.append(self.title, 0.0, format(13.0, theme::TEXT));
+        job.append(&self.detail.replace('`', "").replace('\n', " "), 10.0, format(12.0, theme::MUTED));
+        let galley = ui.painter().layout_job(job);
+        ui.painter().galley(rect.left_center() + vec2(26.0, -galley.size().y / 2.0), galley, theme::TEXT);
+        response
+    }
+}

@@ -1,0 +1,216 @@
+//! The files being edited: their texts, their history, and how they stand to the disk. There is no UI here.
+
+mod disk;
+mod history;
+mod recovery;
+mod saving;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+
+use sortie::{Manifest, Problems, Source, Sources};
+use sortie_arena::Scenario;
+
+use self::history::History;
+pub(crate) use self::history::{Direction, Selection, Step};
+pub(crate) use self::recovery::{Recovered, Recovery};
+use crate::text::{Draft, Edited, Refusal, Rewrites, Tree};
+
+/// Every file of one tree folder.
+pub(crate) struct Project {
+    manifest: Manifest,
+    /// `None` until built-in trees have been saved somewhere.
+    folder: Option<PathBuf>,
+    /// The stock trees, or an attached game's. A file in the folder replaces the one of its name.
+    built_in: Sources,
+    /// The folder as it was last read or written.
+    on_disk: Sources,
+    /// The texts with all edits.
+    sources: Sources,
+    /// The files whose text differs from what opening the folder again would give.
+    unsaved: BTreeSet<String>,
+    /// Unsaved files that changed on disk as well.
+    conflicts: BTreeSet<String>,
+    /// For each file that has stopped parsing, its last text that did.
+    last_parsed: BTreeMap<String, Source>,
+    history: History,
+    problems: Problems,
+    revision: u64,
+}
+
+impl Project {
+    pub(crate) fn new(manifest: Manifest, built_in: Sources, folder: Option<(PathBuf, Sources)>) -> Self {
+        let (folder, on_disk) =
+            folder.map_or((None, Sources::new()), |(folder, files)| (Some(folder), files));
+        let mut project = Self {
+            manifest,
+            folder,
+            sources: built_in.iter().chain(on_disk.iter()).cloned().collect(),
+            built_in,
+            on_disk,
+            unsaved: BTreeSet::new(),
+            conflicts: BTreeSet::new(),
+            last_parsed: BTreeMap::new(),
+            history: History::default(),
+            problems: Problems::default(),
+            revision: 0,
+        };
+        project.check();
+        project
+    }
+
+    pub(crate) fn manifest(&self) -> &Manifest {
+        &self.manifest
+    }
+
+    pub(crate) fn folder(&self) -> Option<&Path> {
+        self.folder.as_deref()
+    }
+
+    pub(crate) fn sources(&self) -> &Sources {
+        &self.sources
+    }
+
+    pub(crate) fn on_disk(&self) -> &Sources {
+        &self.on_disk
+    }
+
+    pub(crate) fn problems(&self) -> &Problems {
+        &self.problems
+    }
+
+    /// Grows whenever a text or the manifest changes.
+    pub(crate) fn revision(&self) -> u64 {
+        self.revision
+    }
+
+    pub(crate) fn unsaved(&self) -> &BTreeSet<String> {
+        &self.unsaved
+    }
+
+    pub(crate) fn conflicts(&self) -> &BTreeSet<String> {
+        &self.conflicts
+    }
+
+    /// The text that opening the folder again would give.
+    fn saved(&self, name: &str) -> Option<&Source> {
+        self.on_disk.get(name).or_else(|| self.built_in.get(name))
+    }
+
+    pub(crate) fn tree(&self, name: &str) -> Option<Tree<'_>> {
+        Tree::of(self.sources.get(name)?, &self.manifest)
+    }
+
+    /// The tree, or while its text does not parse, the last one that did.
+    pub(crate) fn tree_to_show(&self, name: &str) -> Option<Tree<'_>> {
+        self.tree(name).or_else(|| Tree::of(self.last_parsed.get(name)?, &self.manifest))
+    }
+
+    pub(crate) fn draft(&self, name: &str) -> Edited<Draft<'_>> {
+        let source = self.sources.get(name).ok_or_else(|| Refusal(format!("There is no {name}.ron.")))?;
+        Draft::new(source, &self.manifest)
+    }
+
+    /// Says why a new file cannot have this name.
+    pub(crate) fn check_new_name(&self, name: &str) -> Edited {
+        let is_odd = |c: char| c.is_control() || "\\:*?\"<>|".contains(c);
+        let is_passed_over =
+            |part: &str| part.is_empty() || part.starts_with(['.', '#', '~']) || part.trim() != part;
+        if name.is_empty() {
+            Err("It needs a name.".into())
+        } else if name.contains(is_odd)
+            || name.split('/').any(|part| is_passed_over(part) || part.len() > 200)
+        {
+            Err("That cannot be a file's name. Use letters, digits, _ and /.".into())
+        } else if let Some(twin) =
+            self.sources.iter().find(|source| source.name().to_lowercase() == name.to_lowercase())
+        {
+            // Many file systems ignore letter case.
+            Err(Refusal(format!("There is a {}.ron already.", twin.name())))
+        } else {
+            Ok(())
+        }
+    }
+
+    /// Makes an edit that can be undone.
+    pub(crate) fn commit(&mut self, step: Step, mut rewrites: Rewrites) {
+        rewrites.retain(|(name, new)| self.sources.get(name) != new.as_ref());
+        if !rewrites.is_empty() {
+            self.history.record(step, &rewrites, &self.sources);
+            self.apply(rewrites);
+        }
+    }
+
+    /// The next edit starts a step of its own, whatever its gesture.
+    pub(crate) fn end_gesture(&mut self) {
+        self.history.end_gesture();
+    }
+
+    pub(crate) fn next_step(&self, direction: Direction, tab: &str) -> Option<&Step> {
+        self.history.peek(direction, tab, &self.sources)
+    }
+
+    /// Undoes or redoes, and returns what was selected at that point.
+    pub(crate) fn travel(&mut self, direction: Direction, tab: &str) -> Edited<Selection> {
+        let (rewrites, selection) = self.history.travel(direction, tab, &self.sources)?;
+        self.apply(rewrites);
+        Ok(selection)
+    }
+
+    fn apply(&mut self, rewrites: Rewrites) {
+        for (name, new) in rewrites {
+            let old = self.sources.remove(&name);
+            if new.as_ref().is_none_or(|new| Tree::of(new, &self.manifest).is_some()) {
+                self.last_parsed.remove(&name);
+            } else if let Some(old) = old.filter(|old| Tree::of(old, &self.manifest).is_some()) {
+                self.last_parsed.insert(name.clone(), old);
+            }
+            self.sources.extend(new);
+            self.compare_with_saved(&name);
+        }
+        self.check();
+    }
+
+    fn compare_with_saved(&mut self, name: &str) {
+        let is_unsaved = match self.sources.get(name) {
+            // What is shown of an unreadable file is not its content, and is never written.
+            Some(source) => source.is_readable() && Some(source) != self.saved(name),
+            None => self.on_disk.get(name).is_some(),
+        };
+        if is_unsaved {
+            self.unsaved.insert(name.to_owned());
+        } else {
+            self.unsaved.remove(name);
+            self.conflicts.remove(name);
+        }
+    }
+
+    fn check(&mut self) {
+        let scenarios = self.sources.iter().filter(|source| Scenario::is_scenario(source));
+        let of_scenarios = scenarios.flat_map(|scenario| Scenario::check(scenario, &self.sources));
+        let of_others =
+            self.sources.iter().filter(|source| !source.is_tree()).filter_map(|source| source.syntax().err());
+        self.problems = sortie::check(&self.sources, &self.manifest)
+            .into_iter()
+            .chain(of_scenarios)
+            .chain(of_others)
+            .collect();
+        self.revision += 1;
+    }
+
+    /// Takes the nodes and trees of an attached game. Files that have been edited stay as they are.
+    pub(crate) fn replace_built_in(&mut self, manifest: Manifest, built_in: Sources) {
+        let old = std::mem::replace(&mut self.built_in, built_in);
+        let names: BTreeSet<String> =
+            old.iter().chain(self.built_in.iter()).map(|source| source.name().to_owned()).collect();
+        let is_untouched =
+            |name: &&String| self.on_disk.get(name).is_none() && self.sources.get(name) == old.get(name);
+        let rewrites = names
+            .iter()
+            .filter(is_untouched)
+            .map(|name| (name.clone(), self.built_in.get(name).cloned()))
+            .collect();
+        self.manifest = manifest;
+        self.apply(rewrites);
+    }
+}

@@ -1,0 +1,146 @@
+//! Copies of unsaved edits, for the day that the editor is killed.
+//!
+//! Each editor has a folder of its own among the user's state, and holds a lock on a file in it.
+//! A folder that nobody has locked was left by an editor that did not close.
+
+use std::fs::{self, File};
+use std::io;
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+use sortie::Source;
+
+use super::disk::write_atomically;
+use super::{Project, Step};
+
+const VERSION: u32 = 1;
+const EDITS: &str = "edits.ron";
+const LOCK: &str = "lock";
+
+#[derive(Serialize, Deserialize, PartialEq)]
+struct Edits {
+    version: u32,
+    /// The tree folder, as text so that any path can be written.
+    folder: Option<String>,
+    files: Vec<EditedFile>,
+}
+
+#[derive(Serialize, Deserialize, PartialEq)]
+struct EditedFile {
+    name: String,
+    /// The text that the edits were made to.
+    saved: Option<String>,
+    edited: Option<String>,
+}
+
+fn text_of(source: Option<&Source>) -> Option<String> {
+    source.map(|source| source.text().to_owned())
+}
+
+fn folder_of(project: &Project) -> Option<String> {
+    project
+        .folder()
+        .map(|folder| folder.canonicalize().as_deref().unwrap_or(folder).to_string_lossy().into_owned())
+}
+
+/// One editor's folder, and the lock that says that it is in use.
+struct Held {
+    folder: PathBuf,
+    lock: File,
+}
+
+impl Held {
+    fn take(folder: PathBuf) -> io::Result<Self> {
+        let lock = File::create(folder.join(LOCK))?;
+        lock.try_lock()?;
+        Ok(Self { folder, lock })
+    }
+
+    fn remove(self) {
+        drop(self.lock);
+        // If this fails, the same edits are offered once more, which loses nothing.
+        _ = fs::remove_dir_all(self.folder);
+    }
+}
+
+pub(crate) struct Recovery {
+    root: PathBuf,
+    own: Option<Held>,
+}
+
+/// Edits that an earlier editor left.
+pub(crate) struct Recovered {
+    held: Held,
+    edits: Edits,
+}
+
+impl Recovery {
+    pub(crate) fn new(state_folder: &Path) -> Self {
+        Self { root: state_folder.join("recovery"), own: None }
+    }
+
+    /// Brings the copy up to date. With nothing unsaved, there is none.
+    pub(crate) fn keep(&mut self, project: &Project) -> io::Result<()> {
+        if project.unsaved().is_empty() {
+            self.forget();
+            return Ok(());
+        }
+        let file = |name: &String| EditedFile {
+            name: name.clone(),
+            saved: text_of(project.saved(name)),
+            edited: text_of(project.sources().get(name)),
+        };
+        let edits = Edits {
+            version: VERSION,
+            folder: folder_of(project),
+            files: project.unsaved().iter().map(file).collect(),
+        };
+        let held = match &mut self.own {
+            Some(held) => held,
+            none => {
+                fs::create_dir_all(&self.root)?;
+                none.insert(Held::take(
+                    tempfile::Builder::new().prefix("editor-").tempdir_in(&self.root)?.keep(),
+                )?)
+            }
+        };
+        write_atomically(&held.folder.join(EDITS), &ron::to_string(&edits).map_err(io::Error::other)?)
+    }
+
+    pub(crate) fn forget(&mut self) {
+        self.own.take().into_iter().for_each(Held::remove);
+    }
+
+    /// Edits to this project's folder that an editor which is no longer running left unsaved.
+    pub(crate) fn find(&self, project: &Project) -> Option<Recovered> {
+        fs::read_dir(&self.root).ok()?.flatten().find_map(|entry| {
+            let edits: Edits = ron::from_str(&fs::read_to_string(entry.path().join(EDITS)).ok()?).ok()?;
+            let is_ours = edits.version == VERSION && edits.folder == folder_of(project);
+            Some(Recovered { held: is_ours.then(|| Held::take(entry.path()).ok())??, edits })
+        })
+    }
+}
+
+impl Recovered {
+    pub(crate) fn names(&self) -> impl Iterator<Item = &str> {
+        self.edits.files.iter().map(|file| file.name.as_str())
+    }
+
+    /// Puts the edits back, unsaved. A file that has changed on disk since becomes a conflict.
+    pub(crate) fn restore(&self, project: &mut Project) {
+        for EditedFile { name, saved, edited } in &self.edits.files {
+            let step = Step { label: "restore edits".into(), tab: name.clone(), ..Step::default() };
+            project.commit(step, vec![(name.clone(), edited.as_ref().map(|text| Source::new(name, text)))]);
+            if project.unsaved.contains(name)
+                && project.on_disk.get(name).is_some()
+                && text_of(project.saved(name)) != *saved
+            {
+                project.conflicts.insert(name.clone());
+            }
+        }
+    }
+
+    pub(crate) fn discard(self) {
+        self.held.remove();
+    }
+}

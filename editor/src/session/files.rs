@@ -1,0 +1,60 @@
+//! Gestures that make, rename or remove files, or reach into several.
+
+use sortie::Source;
+
+use super::Session;
+use crate::project::Selection;
+use crate::text::{self, Edited, Section};
+
+impl Session {
+    pub(crate) fn new_tree(&mut self, name: &str) -> Edited {
+        self.project.check_new_name(name)?;
+        self.open(name);
+        let source = Source::new(name, "Tree(\n    version: 1,\n)\n");
+        self.commit(
+            "new tree",
+            None,
+            vec![(name.to_owned(), Some(source))],
+            Selection::new(name, Vec::new()),
+        );
+        Ok(())
+    }
+
+    /// Renames the file in the open tab.
+    pub(crate) fn rename_file(&mut self, name: &str) -> Edited {
+        self.project.check_new_name(name)?;
+        let rewrites = text::rename_tree(self.project.sources(), self.project.manifest(), [&self.tab, name])?;
+        self.select_nothing();
+        self.commit("rename", None, rewrites, Selection::new(name, Vec::new()));
+        self.retitle_tab(name);
+        Ok(())
+    }
+
+    /// Removes the file in the open tab. It leaves the disk with the next save.
+    pub(crate) fn delete_file(&mut self) {
+        if self.project.sources().get(&self.tab).is_some_and(Source::is_readable) {
+            self.select_nothing();
+            self.commit("delete file", None, vec![(self.tab.clone(), None)], self.selection.clone());
+        }
+    }
+
+    /// Moves the selected nodes to a new tree.
+    pub(crate) fn extract(&mut self, name: &str) -> Edited {
+        self.project.check_new_name(name)?;
+        let caller = self.selection.tree.clone();
+        let mut draft = self.project.draft(&caller)?;
+        let (path, new) = text::extract(&mut draft, &self.selection.paths, name)?;
+        let rewrites = vec![(caller.clone(), Some(draft.finish())), (name.to_owned(), Some(new))];
+        self.commit("extract subtree", None, rewrites, Selection::new(&caller, vec![path]));
+        Ok(())
+    }
+
+    /// Renames a param or a var of the selected tree.
+    pub(crate) fn rename_entry(&mut self, section: Section, old: &str, new: &str) {
+        let Some(tree) = self.tree() else { return };
+        let rewrites = text::rename_entry(self.project.sources(), tree, section, [old, new]);
+        if let Some(rewrites) = self.report(rewrites) {
+            self.commit(&format!("rename {}", section.noun()), None, rewrites, self.selection.clone());
+        }
+    }
+}

@@ -1,0 +1,282 @@
+//! Questions that must be answered before going on, most of them so that no work is lost.
+
+use std::path::{Path, PathBuf};
+use std::sync::mpsc::{self, Receiver};
+
+use egui::text::CCursorRange;
+use egui::{Align, Button, Context, Id, Key, Layout, Modal, RichText, TextEdit, Ui};
+
+use super::Editor;
+use crate::project::Recovered;
+use crate::session::file_list;
+use crate::text::{Edited, Refusal};
+use crate::theme;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum NameFor {
+    NewTree,
+    Rename,
+    Extract,
+}
+
+pub(super) enum FolderFor {
+    Open,
+    /// And what follows once all is saved.
+    Save(Option<Leaving>),
+}
+
+#[derive(Clone)]
+pub(super) enum Leaving {
+    Close,
+    Open(PathBuf),
+}
+
+/// A line to type, and why the last answer would not do.
+#[derive(Default)]
+pub(super) struct Prompt {
+    text: String,
+    refusal: Option<Refusal>,
+    /// The system's folder chooser, while it is open.
+    browsing: Option<Receiver<Option<PathBuf>>>,
+}
+
+pub(super) enum Dialog {
+    Name(NameFor, Prompt),
+    Folder(FolderFor, Prompt),
+    Unsaved(Leaving),
+    SaveFailed(Refusal),
+    Recover(Recovered),
+}
+
+impl Dialog {
+    pub(super) fn name(purpose: NameFor, text: &str) -> Self {
+        Self::Name(purpose, Prompt { text: text.to_owned(), ..Prompt::default() })
+    }
+
+    pub(super) fn folder(purpose: FolderFor, start: Option<&Path>) -> Self {
+        let start = start.map_or_else(|| std::path::absolute("trees").unwrap_or_default(), Path::to_owned);
+        Self::Folder(purpose, Prompt { text: start.display().to_string(), ..Prompt::default() })
+    }
+}
+
+/// Shows a question, and returns the answer that is given. The first answer is the usual one, which
+/// Enter gives if there is a prompt; Escape gives "Cancel" or "OK".
+fn ask<'a>(
+    ui: &Ui,
+    title: &str,
+    words: &str,
+    prompt: Option<(&str, &mut Prompt)>,
+    answers: &[&'a str],
+) -> Option<&'a str> {
+    let frame = egui::Frame::popup(ui.style()).inner_margin(18);
+    let modal = Modal::new(Id::unique(("sortie dialog", title))).frame(frame).show(ui.ctx(), |ui| {
+        ui.set_width(420.0);
+        ui.spacing_mut().item_spacing = egui::vec2(8.0, 10.0);
+        ui.label(RichText::new(title).heading().color(theme::TEXT));
+        ui.label(words);
+        let mut answer = prompt.is_some_and(|(name, prompt)| prompt.ui(ui, name)).then(|| answers[0]);
+        ui.allocate_ui_with_layout(
+            egui::vec2(ui.available_width(), 26.0),
+            Layout::right_to_left(Align::Center),
+            |ui| {
+                for (index, &text) in answers.iter().enumerate() {
+                    let button = Button::new(text).min_size(egui::vec2(72.0, 26.0));
+                    let button = button.fill(if index == 0 {
+                        theme::mix(theme::PANEL, theme::ACCENT, 0.4)
+                    } else {
+                        theme::HOVERED
+                    });
+                    answer = answer.or(ui.add(button).clicked().then_some(text));
+                }
+            },
+        );
+        answer
+    });
+    let is_escaped = ui.input(|input| input.key_pressed(Key::Escape));
+    modal.inner.or(answers.iter().copied().find(|&answer| is_escaped && ["Cancel", "OK"].contains(&answer)))
+}
+
+impl Prompt {
+    /// True when Enter is pressed.
+    fn ui(&mut self, ui: &mut Ui, name: &str) -> bool {
+        match self.browsing.as_ref().map(Receiver::try_recv) {
+            Some(Ok(Some(folder))) => (self.text, self.browsing) = (folder.display().to_string(), None),
+            Some(Ok(None) | Err(mpsc::TryRecvError::Disconnected)) => self.browsing = None,
+            _ => {}
+        }
+        let id = Id::unique("sortie prompt");
+        if ui.memory(|memory| memory.focused().is_none()) && !ui.input(|input| input.pointer.any_down()) {
+            let mut state = TextEdit::load_state(ui.ctx(), id).unwrap_or_default();
+            state.cursor.set_char_range(Some(CCursorRange::select_all_str(&self.text)));
+            state.store(ui.ctx(), id);
+            ui.memory_mut(|memory| memory.request_focus(id));
+        }
+        let field = ui
+            .add(TextEdit::singleline(&mut self.text).id(id).desired_width(f32::INFINITY).margin(6.0))
+            .accessible_name(name);
+        if let Some(Refusal(reason)) = &self.refusal {
+            ui.colored_label(theme::WARNING, reason);
+        }
+        field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter))
+    }
+
+    fn browse(&mut self, ctx: &Context) {
+        let ((sender, receiver), ctx) = (mpsc::channel(), ctx.clone());
+        self.browsing = Some(receiver);
+        // The chooser blocks until it is answered, and the window must go on drawing.
+        std::thread::spawn(move || {
+            _ = sender.send(rfd::FileDialog::new().pick_folder());
+            ctx.request_repaint();
+        });
+    }
+
+    /// The path that is typed, with `~` for the home folder.
+    fn path(&self) -> Edited<PathBuf> {
+        let typed = Path::new(self.text.trim());
+        match typed.strip_prefix("~").ok().zip(dirs::home_dir()) {
+            _ if self.text.trim().is_empty() => Err("Give a folder.".into()),
+            Some((rest, home)) => Ok(home.join(rest)),
+            None => Ok(typed.to_owned()),
+        }
+    }
+
+    /// The prompt again if the answer was refused.
+    fn unless_done(self, outcome: Edited) -> Option<Self> {
+        Some(Self { refusal: Some(outcome.err()?), ..self })
+    }
+}
+
+impl Editor {
+    pub(super) fn dialog_ui(&mut self, ui: &Ui) {
+        let Some(dialog) = self.dialog.take() else { return self.conflict_ui(ui) };
+        let unanswered = match dialog {
+            Dialog::Name(purpose, prompt) => {
+                self.name_ui(ui, purpose, prompt).map(|prompt| Dialog::Name(purpose, prompt))
+            }
+            Dialog::Folder(purpose, prompt) => {
+                self.folder_ui(ui, &purpose, prompt).map(|prompt| Dialog::Folder(purpose, prompt))
+            }
+            Dialog::Unsaved(leaving) => self.unsaved_ui(ui, leaving).map(Dialog::Unsaved),
+            Dialog::SaveFailed(failure) => {
+                let words =
+                    format!("{failure}\n\nYour edits are still here. Mend the cause, and save again.");
+                ask(ui, "Not saved", &words, None, &["OK"]).is_none().then_some(Dialog::SaveFailed(failure))
+            }
+            Dialog::Recover(recovered) => self.recover_ui(ui, recovered).map(Dialog::Recover),
+        };
+        if unanswered.is_none() {
+            ui.memory_mut(egui::Memory::stop_text_input);
+            ui.ctx().request_repaint();
+        }
+        // An answer may have led to another question.
+        self.dialog = self.dialog.take().or(unanswered);
+    }
+
+    fn name_ui(&mut self, ui: &Ui, purpose: NameFor, mut prompt: Prompt) -> Option<Prompt> {
+        let (title, words, verb) = match purpose {
+            NameFor::NewTree => {
+                ("New tree", "Its name is its path in the tree folder, without .ron.", "Create")
+            }
+            NameFor::Rename => {
+                ("Rename file", "Subtree calls, scenarios and tests that name it will follow.", "Rename")
+            }
+            NameFor::Extract => (
+                "Extract to a subtree",
+                "The new tree is handed the params and vars that it uses.",
+                "Extract",
+            ),
+        };
+        match ask(ui, title, words, Some(("File name", &mut prompt)), &[verb, "Cancel"]) {
+            None => Some(prompt),
+            Some("Cancel") => None,
+            Some(_) => {
+                let name = prompt.text.trim().trim_end_matches(".ron");
+                let outcome = match purpose {
+                    NameFor::NewTree => self.session.new_tree(name),
+                    NameFor::Rename if name == self.session.tab() => Ok(()),
+                    NameFor::Rename => self.session.rename_file(name),
+                    NameFor::Extract => self.session.extract(name),
+                };
+                prompt.unless_done(outcome)
+            }
+        }
+    }
+
+    fn folder_ui(&mut self, ui: &Ui, purpose: &FolderFor, mut prompt: Prompt) -> Option<Prompt> {
+        let (title, words, verb) = match purpose {
+            FolderFor::Open => ("Open a folder", "Every .ron file in and below it is opened.", "Open"),
+            FolderFor::Save(_) => (
+                "Save to a folder",
+                "These trees have no files yet. All are written to this folder, and you are asked before any file there is replaced.",
+                "Save here",
+            ),
+        };
+        let outcome = match (
+            ask(ui, title, words, Some(("Folder", &mut prompt)), &[verb, "Cancel", "Browse…"]),
+            purpose,
+        ) {
+            (None, _) => return Some(prompt),
+            (Some("Cancel"), _) => return None,
+            (Some("Browse…"), _) => {
+                prompt.browse(ui.ctx());
+                return Some(prompt);
+            }
+            (_, FolderFor::Open) => prompt.path().and_then(|path| {
+                path.metadata().map_err(|cause| Refusal(format!("Could not open it: {cause}.")))?;
+                self.ask_to_leave(Leaving::Open(path), ui.ctx());
+                Ok(())
+            }),
+            (_, FolderFor::Save(then)) => {
+                match prompt.path().and_then(|path| self.session.project.save_to(&path)) {
+                    Err(refusal) if self.session.project.folder().is_none() => Err(refusal),
+                    outcome => {
+                        self.after_save(outcome, then.clone(), ui.ctx());
+                        Ok(())
+                    }
+                }
+            }
+        };
+        prompt.unless_done(outcome)
+    }
+
+    fn unsaved_ui(&mut self, ui: &Ui, leaving: Leaving) -> Option<Leaving> {
+        let words = format!("There are unsaved edits in {}.", file_list(self.session.project.unsaved()));
+        match ask(ui, "Save your edits?", &words, None, &["Save edits", "Cancel", "Discard edits"]) {
+            None => return Some(leaving),
+            Some("Cancel") => {}
+            Some("Save edits") => self.save(Some(leaving), ui.ctx()),
+            Some(_) => self.leave(leaving, ui.ctx()),
+        }
+        None
+    }
+
+    fn conflict_ui(&mut self, ui: &Ui) {
+        let project = &mut self.session.project;
+        let Some(name) = project.conflicts().first().cloned() else { return };
+        let what = if project.on_disk().get(&name).is_some() { "changed" } else { "been removed" };
+        let words = format!(
+            "{name}.ron has {what} on disk, and you have unsaved edits to it.\n\nIf you keep yours, the next save replaces what is on disk. If you take that, Undo brings yours back."
+        );
+        match ask(ui, "Changed on disk", &words, None, &["Keep my edits", "Take the disk's"]) {
+            Some("Keep my edits") => project.keep_edits(&name),
+            Some(_) => project.take_saved(&name),
+            None => {}
+        }
+    }
+
+    fn recover_ui(&mut self, ui: &Ui, recovered: Recovered) -> Option<Recovered> {
+        let words = format!("The editor stopped with unsaved edits in {}.", file_list(recovered.names()));
+        let Some(answer) = ask(ui, "Restore your edits?", &words, None, &["Restore edits", "Discard edits"])
+        else {
+            return Some(recovered);
+        };
+        if answer == "Restore edits" {
+            recovered.restore(&mut self.session.project);
+            recovered.names().for_each(|name| self.session.open(name));
+            // The old copy goes only once there is a new one.
+            self.upkeep.copy_edits(&self.session.project).ok()?;
+        }
+        recovered.discard();
+        self.upkeep.find_lost_edits(&self.session.project)
+    }
+}

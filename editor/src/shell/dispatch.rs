@@ -1,0 +1,92 @@
+//! Carries out commands.
+
+use egui::{Context, ViewportCommand};
+
+use super::Editor;
+use super::dialogs::{Dialog, FolderFor, Leaving, NameFor};
+use super::layout::{Drawer, Sidebar};
+use crate::canvas::Step;
+use crate::commands::Command;
+use crate::panels::inspector::Field;
+use crate::panels::picker::{Picker, Purpose, find_next};
+
+const ZOOM_STEP: f32 = 1.25;
+
+impl Editor {
+    pub(super) fn run_commands(&mut self, ctx: &Context) {
+        if let Some(text) = self.commands.pasted.take() {
+            self.session.paste(&text);
+        }
+        for command in std::mem::take(&mut self.commands.asked) {
+            // An undo that cannot be done says why.
+            if command.is_possible(&self.session) || matches!(command, Command::Travel(_)) {
+                self.run(command, ctx);
+                ctx.request_repaint();
+            }
+        }
+    }
+
+    fn run(&mut self, command: Command, ctx: &Context) {
+        let (session, canvas, panes) = (&mut self.session, &mut self.canvas, &mut self.panes);
+        match command {
+            Command::NewTree => self.dialog = Some(Dialog::name(NameFor::NewTree, "")),
+            Command::RenameFile => self.dialog = Some(Dialog::name(NameFor::Rename, session.tab())),
+            Command::Extract => {
+                let name = session.node().and_then(|(_, node)| node.name()).unwrap_or_default();
+                self.dialog = Some(Dialog::name(NameFor::Extract, &name.to_lowercase().replace(' ', "_")));
+            }
+            Command::OpenFolder => {
+                self.dialog = Some(Dialog::folder(FolderFor::Open, session.project.folder()))
+            }
+            Command::Save => self.save(None, ctx),
+            Command::DeleteFile => session.delete_file(),
+            Command::CloseTab => session.close_tab(),
+            Command::Quit => self.ask_to_leave(Leaving::Close, ctx),
+            Command::Travel(direction) => session.travel(direction),
+            Command::Cut | Command::Copy => {
+                let Some(text) = session.copy() else { return };
+                ctx.copy_text(text);
+                if command == Command::Cut {
+                    session.delete("cut");
+                }
+            }
+            Command::Paste => ctx.send_viewport_cmd(ViewportCommand::RequestPaste),
+            Command::Duplicate => session.duplicate(),
+            Command::Delete => session.delete("delete"),
+            Command::Add => self.pick(Purpose::Add),
+            Command::Wrap => self.pick(Purpose::Wrap),
+            Command::ChangeType => self.pick(Purpose::ChangeType),
+            Command::GoToFile => self.pick(Purpose::GoToFile),
+            Command::FindNext if !self.query.trim().is_empty() => find_next(&self.query, session),
+            Command::Find | Command::FindNext => self.pick(Purpose::Find),
+            Command::Unwrap => session.unwrap(),
+            Command::Name => (panes.sidebar, self.wanted_field) = (Sidebar::Inspector, Some(Field::Name)),
+            Command::Comment => {
+                (panes.sidebar, self.wanted_field) = (Sidebar::Inspector, Some(Field::Comment))
+            }
+            Command::ToggleEnabled => session.toggle_enabled(),
+            Command::OpenSubtree => {
+                let called = session.node().and_then(|(_, node)| node.called_tree()).map(str::to_owned);
+                called.into_iter().for_each(|called| session.open(&called));
+            }
+            Command::Move(Step::Left) => session.move_out(),
+            Command::Move(Step::Right) => session.move_in(),
+            Command::Move(step) => session.nudge(step == Step::Up),
+            Command::Select(step) => canvas.step(step, session),
+            Command::SelectNothing => session.select_nothing(),
+            Command::Fold => canvas.fold_selection(session),
+            Command::UnfoldAll => canvas.unfold_all(),
+            Command::ResetFolds => canvas.reset_folds(),
+            Command::Fit => canvas.fit(),
+            Command::ZoomIn => canvas.zoom(ZOOM_STEP),
+            Command::ZoomOut => canvas.zoom(1.0 / ZOOM_STEP),
+            Command::Source => panes.toggle(Drawer::Source),
+            Command::Problems => panes.toggle(Drawer::Problems),
+            Command::Battle => panes.hides_live ^= true,
+        }
+    }
+
+    fn pick(&mut self, purpose: Purpose) {
+        self.picker = Some(Picker::new(purpose, std::mem::take(&mut self.commands.typed_ahead)));
+    }
+}

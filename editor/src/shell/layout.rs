@@ -1,0 +1,266 @@
+//! Where each panel goes: a sidebar, the canvas over a drawer, and the battle over its timeline.
+
+use egui::{Align, CentralPanel, Frame, Layout, Margin, Panel, RichText, Ui, UiBuilder};
+
+use super::Editor;
+use crate::commands::Command;
+use crate::icons::Icon;
+use crate::panels::{doc_label, files, inspector, problem_label, problems, status_bar, tabs, top_bar};
+use crate::project::Direction;
+use crate::theme;
+
+const TIMELINE_HEIGHT: f32 = 112.0;
+/// The canvas is never squeezed below this width by the panels beside it.
+const LEAST_CANVAS: f32 = 240.0;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) enum Sidebar {
+    #[default]
+    Inspector,
+    Palette,
+    Files,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Drawer {
+    Source,
+    Problems,
+}
+
+#[derive(Default)]
+pub(super) struct Panes {
+    pub(super) sidebar: Sidebar,
+    drawer: Option<Drawer>,
+    pub(super) hides_live: bool,
+}
+
+impl Panes {
+    pub(super) fn toggle(&mut self, drawer: Drawer) {
+        self.drawer = (self.drawer != Some(drawer)).then_some(drawer);
+    }
+}
+
+fn frame(x: i8, y: i8) -> Frame {
+    Frame::NONE.fill(theme::PANEL).inner_margin(Margin::symmetric(x, y))
+}
+
+/// Shows contents that cannot make their panel grow, however wide they would like to be.
+fn confined(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
+    let rect = ui.available_rect_before_wrap();
+    let mut inner = ui.new_child(UiBuilder::new().max_rect(rect));
+    inner.shrink_clip_rect(rect.expand(2.0));
+    contents(&mut inner);
+    ui.advance_cursor_after_rect(rect);
+}
+
+impl Editor {
+    pub(super) fn panels_ui(&mut self, ui: &mut Ui) {
+        let size = ui.available_size();
+        // Panels remember their sizes, so a window of quite another size starts from its own defaults.
+        let class = ((size.x / 200.0) as u32, (size.y / 200.0) as u32);
+        Panel::top("top bar").frame(frame(8, 5)).show(ui, |ui| {
+            top_bar::ui(
+                ui,
+                &self.session,
+                &mut self.commands,
+                self.live.as_ref().map(|_| &mut self.canvas.figure),
+            );
+        });
+        Panel::bottom("status bar").frame(frame(10, 1)).exact_size(24.0).show(ui, |ui| {
+            status_bar::ui(ui, &self.session, &self.report, &mut self.commands);
+        });
+        let sidebar = Panel::left(("sidebar", class))
+            .frame(frame(10, 0))
+            .resizable(true)
+            .default_size((size.x * 0.17).clamp(256.0, 320.0));
+        sidebar
+            .size_range(220.0..=(size.x * 0.4).max(256.0))
+            .show(ui, |ui| confined(ui, |ui| self.sidebar_ui(ui)));
+        self.live_ui(ui, size, class);
+        CentralPanel::no_frame().show(ui, |ui| self.document_ui(ui, class));
+    }
+
+    fn sidebar_ui(&mut self, ui: &mut Ui) {
+        let all = [Sidebar::Inspector, Sidebar::Palette, Sidebar::Files];
+        let clicked = ui.horizontal(|ui| {
+            tabs::strip(ui, &["Inspector", "Palette", "Files"], Some(self.panes.sidebar as usize))
+        });
+        self.panes.sidebar = clicked.inner.map_or(self.panes.sidebar, |index| all[index]);
+        ui.add_space(4.0);
+        match self.panes.sidebar {
+            Sidebar::Inspector => {
+                inspector::ui(ui, &mut self.session, &mut self.commands, self.wanted_field.take())
+            }
+            Sidebar::Palette => self.palette.ui(ui, &mut self.session),
+            Sidebar::Files => files::ui(ui, &mut self.session, &mut self.commands),
+        }
+    }
+
+    fn live_ui(&mut self, ui: &mut Ui, size: egui::Vec2, class: (u32, u32)) {
+        let Some(live) = self.live.as_mut().filter(|_| !self.panes.hides_live) else { return };
+        let timeline = Panel::bottom("timeline").frame(frame(8, 1)).exact_size(TIMELINE_HEIGHT);
+        timeline.show(ui, |ui| confined(ui, |ui| live.timeline_ui(ui)));
+        let (widest, height) = ((ui.available_width() - LEAST_CANVAS).max(380.0), ui.available_height());
+        let column = Panel::right(("live", class))
+            .frame(frame(0, 0))
+            .resizable(true)
+            .default_size(size.x * 0.38)
+            .size_range(380.0..=widest);
+        let column = column.show(ui, |ui| {
+            let agent = Panel::bottom(("agent", class))
+                .frame(frame(8, 6))
+                .resizable(true)
+                .default_size((height * 0.36).min(300.0));
+            agent
+                .size_range(60.0..=(height - 240.0).max(60.0))
+                .show(ui, |ui| confined(ui, |ui| live.agent_ui(ui)));
+            confined(ui, |ui| live.view_ui(ui));
+        });
+        if let Some(pressed) = ui.input(|input| input.pointer.press_origin()) {
+            self.upkeep.follows_agent = column.response.rect.contains(pressed);
+        }
+    }
+
+    fn document_ui(&mut self, ui: &mut Ui, class: (u32, u32)) {
+        Panel::top("tabs").frame(frame(0, 0)).show_separator_line(false).exact_size(tabs::HEIGHT).show(
+            ui,
+            |ui| {
+                confined(ui, |ui| tabs::ui(ui, &mut self.session));
+            },
+        );
+        let (project, tab) = (&self.session.project, self.session.tab());
+        // Scenarios, and trees that have never parsed, have only their text to show.
+        let is_text = project.sources().get(tab).is_some() && project.tree_to_show(tab).is_none();
+        self.drawer_ui(ui, is_text, class);
+        self.banner_ui(ui);
+        if is_text {
+            return confined(ui, |ui| self.source.ui(ui, &mut self.session));
+        }
+        let (area, before) = (ui.available_rect_before_wrap(), self.session.selection().clone());
+        self.canvas.ui(ui, &mut self.session, self.live.as_mut(), &mut self.commands);
+        let is_click = ui.input(|input| {
+            input.pointer.primary_clicked()
+                && input.pointer.interact_pos().is_some_and(|at| area.contains(at))
+        });
+        if is_click && (self.session.node().is_some() || *self.session.selection() != before) {
+            self.panes.sidebar = Sidebar::Inspector;
+        }
+        self.empty_canvas_ui(
+            &mut ui.new_child(UiBuilder::new().max_rect(area).layout(Layout::top_down(Align::Center))),
+        );
+    }
+
+    fn drawer_ui(&mut self, ui: &mut Ui, is_text: bool, class: (u32, u32)) {
+        let (height, open) =
+            (ui.available_height(), self.panes.drawer.filter(|&drawer| !is_text || drawer != Drawer::Source));
+        let panel = match open {
+            Some(drawer) => {
+                let share = if drawer == Drawer::Source { 0.45 } else { 0.28 };
+                Panel::bottom((drawer as u8, class))
+                    .resizable(true)
+                    .default_size(height * share)
+                    .size_range(90.0..=(height - 60.0).max(90.0))
+            }
+            None => Panel::bottom("shut drawer").exact_size(tabs::HEIGHT - 1.0),
+        };
+        panel.frame(frame(0, 0)).show(ui, |ui| {
+            ui.spacing_mut().item_spacing.y = 1.0;
+            ui.horizontal(|ui| {
+                ui.add_space(6.0);
+                if let Some(index) =
+                    tabs::strip(ui, &["Source", "Problems"], open.map(|drawer| drawer as usize))
+                {
+                    self.panes.toggle([Drawer::Source, Drawer::Problems][index]);
+                }
+                ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                    ui.add_space(6.0);
+                    if open.is_some() && Icon::MORE.button(ui, "Hide this pane").clicked() {
+                        self.panes.drawer = None;
+                    }
+                    if open == Some(Drawer::Source) && !self.session.tab().is_empty() {
+                        ui.add(
+                            egui::Label::new(
+                                RichText::new(format!("{}.ron", self.session.selection().tree)).weak(),
+                            )
+                            .truncate(),
+                        );
+                    }
+                });
+            });
+            match open {
+                Some(Drawer::Source) => confined(ui, |ui| self.source.ui(ui, &mut self.session)),
+                Some(Drawer::Problems) => confined(ui, |ui| {
+                    let needs_source =
+                        Frame::NONE.inner_margin(4).show(ui, |ui| problems::ui(ui, &mut self.session)).inner;
+                    if needs_source && self.session.project.tree_to_show(self.session.tab()).is_some() {
+                        self.panes.drawer = Some(Drawer::Source);
+                    }
+                }),
+                None => {}
+            }
+        });
+    }
+
+    /// Says why the open file cannot be edited on the canvas.
+    fn banner_ui(&mut self, ui: &mut Ui) {
+        let (project, tab) = (&self.session.project, self.session.tab());
+        let Some(source) = project.sources().get(tab).filter(|_| project.tree(tab).is_none()) else { return };
+        let Some(problem) = project.problems().errors().find(|problem| problem.source.name() == tab).cloned()
+        else {
+            return;
+        };
+        let (is_readable, has_canvas) = (source.is_readable(), project.tree_to_show(tab).is_some());
+        // Below the text, so that the lines being typed do not jump as it comes and goes.
+        let banner =
+            Panel::bottom("banner").frame(frame(10, 6).fill(theme::mix(theme::PANEL, theme::ERROR, 0.1)));
+        banner.resizable(false).show(ui, |ui| {
+            problem_label(ui, &problem);
+            ui.horizontal_wrapped(|ui| {
+                if is_readable && ui.button(format!("Go to line {}", problem.line())).clicked() {
+                    self.session.show_bytes(problem.source.name(), problem.span.range());
+                    self.panes.drawer = if has_canvas { Some(Drawer::Source) } else { self.panes.drawer };
+                }
+                doc_label(
+                    ui,
+                    if !is_readable {
+                        "It cannot be edited here, and is never saved over."
+                    } else if has_canvas {
+                        "The canvas shows the last text that could be read."
+                    } else {
+                        ""
+                    },
+                );
+            });
+        });
+    }
+
+    /// The next thing to do, when there are no cards to show.
+    fn empty_canvas_ui(&mut self, ui: &mut Ui) {
+        let (session, tab) = (&self.session, self.session.tab());
+        let (words, offers): (String, &[(&str, Command)]) = match session.project.tree_to_show(tab) {
+            Some(tree) if tree.node(&[0]).is_some() => return,
+            Some(_) => (
+                "This tree is empty. A composite, such as Sequence, makes a good root.".into(),
+                &[("Add the first node", Command::Add)],
+            ),
+            None if tab.is_empty() => (
+                "No file is open.".into(),
+                &[("Make a new tree", Command::NewTree), ("Go to a file", Command::GoToFile)],
+            ),
+            None => (
+                format!("There is no {tab}.ron now."),
+                &[
+                    ("Undo", Command::Travel(Direction::Undo)),
+                    ("Redo", Command::Travel(Direction::Redo)),
+                    ("Close tab", Command::CloseTab),
+                ],
+            ),
+        };
+        ui.add_space((ui.available_height() / 2.0 - 50.0).max(0.0));
+        ui.weak(words);
+        ui.add_space(4.0);
+        for &(title, command) in offers.iter().filter(|(_, command)| command.is_possible(session)) {
+            self.commands.ask_if_clicked(ui.button(title), command);
+        }
+    }
+}

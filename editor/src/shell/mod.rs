@@ -1,0 +1,182 @@
+//! The whole editor: a session, what is running, and the panels on them.
+
+mod dialogs;
+mod dispatch;
+mod layout;
+mod leaving;
+mod upkeep;
+
+use std::sync::Arc;
+
+use egui::{Context, Id, Style, Ui, ViewportCommand};
+use sortie::{Manifest, Sources};
+use sortie_arena::ArenaHost;
+
+use self::dialogs::{Dialog, Leaving};
+use self::layout::Panes;
+use self::upkeep::Upkeep;
+use crate::canvas::Canvas;
+use crate::commands::{Commands, Focus};
+use crate::live::Live;
+use crate::panels::inspector::Field;
+use crate::panels::palette::Palette;
+use crate::panels::picker::{Picker, Purpose};
+use crate::panels::source::SourcePane;
+use crate::project::Project;
+use crate::session::Session;
+use crate::{Error, Options, theme};
+
+/// The editor, to show in any egui app.
+pub struct Editor {
+    options: Options,
+    session: Session,
+    /// `None` for a game's trees when no game is attached.
+    live: Option<Live>,
+    /// The last word from `live`.
+    report: String,
+    upkeep: Upkeep,
+    commands: Commands,
+    style: Arc<Style>,
+    panes: Panes,
+    canvas: Canvas,
+    palette: Palette,
+    source: SourcePane,
+    picker: Option<Picker>,
+    /// What was last looked for.
+    query: String,
+    dialog: Option<Dialog>,
+    /// The field that the inspector is to focus on its next frame.
+    wanted_field: Option<Field>,
+    /// The widget that had the keyboard at the end of the last frame.
+    focused: Option<Id>,
+    /// The user has agreed to lose what is unsaved.
+    may_close: bool,
+}
+
+impl Editor {
+    /// Reads the trees, and starts the battle or waits for the game.
+    ///
+    /// # Errors
+    /// If the path cannot be opened. Mistakes in the files are shown in the editor instead.
+    pub fn new(options: Options) -> Result<Self, Error> {
+        let (manifest, built_in) = match (&options.nodes, &options.attach) {
+            (None, None) => {
+                (sortie_drones::leaves::<ArenaHost>().manifest().clone(), sortie_trees::sources())
+            }
+            (nodes, _) => (nodes.clone().unwrap_or_else(Manifest::default), Sources::new()),
+        };
+        let (folder, file) =
+            options.open()?.map(|opened| ((opened.folder, opened.files), opened.name)).unzip();
+        let mut session = Session::new(Project::new(manifest, built_in, folder));
+        let live = match &options.attach {
+            Some(attach) => Some(Live::attach(attach.clone())),
+            None => options.nodes.is_none().then(|| Live::battle(session.project.sources())),
+        };
+        if let Some(name) = file.flatten() {
+            session.open(&name);
+        }
+        let upkeep = Upkeep::new(&options, &session.project);
+        Ok(Self {
+            dialog: upkeep.find_lost_edits(&session.project).map(Dialog::Recover),
+            options,
+            session,
+            live,
+            report: String::new(),
+            upkeep,
+            commands: Commands::default(),
+            style: Arc::new(theme::style()),
+            panes: Panes::default(),
+            canvas: Canvas::default(),
+            palette: Palette::default(),
+            source: SourcePane::default(),
+            picker: None,
+            query: String::new(),
+            wanted_field: None,
+            focused: None,
+            may_close: false,
+        })
+    }
+
+    /// Shows the editor in all the room that is left in `ui`. Call it on every frame.
+    ///
+    /// If the window is asked to close while edits are unsaved, the editor holds it open and asks.
+    pub fn ui(&mut self, ui: &mut Ui) {
+        let ctx = ui.ctx().clone();
+        // Menus and tooltips take the context's style, which is only borrowed from a host app.
+        let host_style = ctx.global_style();
+        ctx.set_global_style(Arc::clone(&self.style));
+        self.guard_close(&ctx);
+        self.before_panels(&ctx);
+        self.read_keys(&ctx);
+        ui.scope_builder(
+            egui::UiBuilder::new().id_salt("sortie editor").style(Arc::clone(&self.style)),
+            |ui| {
+                self.panels_ui(ui);
+                self.picker_ui(ui);
+                self.dialog_ui(ui);
+            },
+        );
+        self.run_commands(&ctx);
+        self.after_panels(&ctx);
+        ctx.set_global_style(host_style);
+    }
+
+    /// Every file's text as it is now, with any unsaved edits.
+    pub fn sources(&self) -> &Sources {
+        self.session.project.sources()
+    }
+
+    /// True if closing now would lose edits.
+    pub fn has_unsaved_edits(&self) -> bool {
+        !self.session.project.unsaved().is_empty()
+    }
+
+    pub(crate) fn title(&self) -> String {
+        match self.session.tab() {
+            "" => "Sortie".into(),
+            tab => format!("{}{tab} - Sortie", if self.has_unsaved_edits() { "*" } else { "" }),
+        }
+    }
+
+    /// True if the window was about to close, and now asks about unsaved edits instead.
+    pub(crate) fn guard_close(&mut self, ctx: &Context) -> bool {
+        let must_ask = ctx.input(|input| input.viewport().close_requested())
+            && self.has_unsaved_edits()
+            && !self.may_close;
+        if must_ask {
+            ctx.send_viewport_cmd(ViewportCommand::CancelClose);
+            (self.picker, self.dialog) = (None, Some(Dialog::Unsaved(Leaving::Close)));
+        }
+        must_ask
+    }
+
+    fn read_keys(&mut self, ctx: &Context) {
+        if ctx.input(|input| input.pointer.any_pressed()) {
+            self.session.project.end_gesture();
+        }
+        let is_asking =
+            self.picker.is_some() || self.dialog.is_some() || !self.session.project.conflicts().is_empty();
+        if is_asking || egui::Popup::is_any_open(ctx) || egui::DragAndDrop::has_any_payload(ctx) {
+            return;
+        }
+        // Escape has taken the focus from a field by now, and must not also reach the canvas.
+        let focus = match ctx.memory(egui::Memory::focused).or(self.focused) {
+            None if self.wanted_field.is_none() => Focus::Canvas,
+            id if id == self.source.id => Focus::SourcePane,
+            _ => Focus::Field,
+        };
+        self.commands.read_keys(ctx, focus);
+    }
+
+    fn picker_ui(&mut self, ui: &Ui) {
+        let Some(picker) = &mut self.picker else { return };
+        let is_open = picker.ui(ui, &mut self.session);
+        if picker.purpose == Purpose::Find {
+            self.query.clone_from(&picker.query);
+        }
+        if !is_open {
+            self.picker = None;
+            ui.memory_mut(egui::Memory::stop_text_input);
+        }
+    }
+}

@@ -1,0 +1,168 @@
+//! What goes on around each frame: hot reloads in both directions, and copies of unsaved edits.
+
+use std::path::PathBuf;
+use std::sync::mpsc::{self, Receiver};
+
+use egui::Context;
+use sortie::{FolderWatch, Sources};
+
+use super::Editor;
+use crate::Options;
+use crate::live::Live;
+use crate::project::{Project, Recovered, Recovery, Selection};
+use crate::session::Notice;
+use crate::text::Tree;
+
+/// Unsaved edits are copied at most this many seconds apart, so a drag does not write on every frame.
+const COPY_SECONDS: f64 = 1.0;
+
+pub(super) struct Upkeep {
+    watched: Option<PathBuf>,
+    watch: Option<(FolderWatch, Receiver<Sources>)>,
+    /// The revision that is running.
+    loaded: u64,
+    recovery: Option<Recovery>,
+    /// The revision, and the number of unsaved files, that the copy has.
+    copied: (u64, usize),
+    copied_at: f64,
+    /// The selected agent's tree, when last looked at.
+    agent_tree: Option<String>,
+    /// The user's last click was among the agents, so the canvas goes where the selection does.
+    pub(super) follows_agent: bool,
+    is_first_frame: bool,
+}
+
+impl Upkeep {
+    pub(super) fn new(options: &Options, project: &Project) -> Self {
+        Self {
+            watched: None,
+            watch: None,
+            loaded: project.revision(),
+            recovery: options.state_folder().map(|folder| Recovery::new(&folder)),
+            copied: (project.revision(), 0),
+            copied_at: f64::NEG_INFINITY,
+            agent_tree: None,
+            follows_agent: false,
+            is_first_frame: true,
+        }
+    }
+
+    pub(super) fn find_lost_edits(&self, project: &Project) -> Option<Recovered> {
+        self.recovery.as_ref()?.find(project)
+    }
+
+    /// Stops keeping copies, as the user has chosen to lose the edits.
+    pub(super) fn forget_edits(&mut self) {
+        self.recovery.take().into_iter().for_each(|mut recovery| recovery.forget());
+    }
+
+    pub(super) fn copy_edits(&mut self, project: &Project) -> std::io::Result<()> {
+        self.copied = (project.revision(), project.unsaved().len());
+        self.recovery.as_mut().map_or(Ok(()), |recovery| recovery.keep(project))
+    }
+
+    fn watch(&mut self, project: &Project, ctx: &Context) -> std::io::Result<()> {
+        let Some(folder) = project.folder().filter(|&folder| Some(folder) != self.watched.as_deref()) else {
+            return Ok(());
+        };
+        self.watched = Some(folder.to_owned());
+        let ((sender, receiver), ctx) = (mpsc::channel(), ctx.clone());
+        let watch = FolderWatch::start(folder, project.on_disk().clone(), move |changes| {
+            // The editor has gone if this fails.
+            _ = sender.send(changes);
+            ctx.request_repaint();
+        })?;
+        self.watch = Some((watch, receiver));
+        Ok(())
+    }
+}
+
+impl Editor {
+    pub(super) fn before_panels(&mut self, ctx: &Context) {
+        let (session, upkeep) = (&mut self.session, &mut self.upkeep);
+        if let Err(cause) = upkeep.watch(&session.project, ctx) {
+            session.notice =
+                Some(Notice::Refused(format!("Changes made outside will not be noticed: {cause}.")));
+        }
+        for changes in upkeep.watch.iter().flat_map(|(_, changes)| changes.try_iter()) {
+            session.reread(&changes);
+        }
+        if let Some(live) = &mut self.live {
+            live.frame(ctx);
+            if let Some((manifest, trees)) = live.take_remote_trees() {
+                session.take_game(manifest, trees);
+            }
+        }
+        self.follow_live();
+        if std::mem::take(&mut self.upkeep.is_first_frame) && self.session.tabs().is_empty() {
+            self.session.open_first();
+        }
+    }
+
+    /// Brings the selected agent's tree to the canvas, or a node that the debugger points at.
+    fn follow_live(&mut self) {
+        let (Some(live), session) = (&mut self.live, &mut self.session) else { return };
+        if let Some(tree) =
+            live.selected_tree().filter(|&tree| Some(tree) != self.upkeep.agent_tree.as_deref())
+        {
+            self.upkeep.agent_tree = Some(tree.to_owned());
+            let project = &session.project;
+            let is_shown = sortie::CallGraph::new(project.sources(), project.manifest())
+                .called_from(tree)
+                .contains(session.tab());
+            let is_wanted = session.tabs().is_empty() || (self.upkeep.follows_agent && !is_shown);
+            if is_wanted && project.sources().get(tree).is_some() {
+                session.open_body_of(tree);
+            }
+        }
+        if let Some(place) =
+            live.take_focus().filter(|place| session.project.sources().get(&place.tree).is_some())
+        {
+            let running = live
+                .overlay()
+                .text(&place.tree)
+                .and_then(|source| Tree::of(source, session.project.manifest()));
+            let path = running.map(|tree| tree.path_at(place.offset)).filter(|path| !path.is_empty());
+            if !self.canvas.shows(&place.tree) {
+                session.open(&place.tree);
+            }
+            session.select(Selection::new(&place.tree, Vec::from_iter(path)));
+        }
+    }
+
+    pub(super) fn after_panels(&mut self, ctx: &Context) {
+        let (project, upkeep) = (&mut self.session.project, &mut self.upkeep);
+        let focused = ctx.memory(egui::Memory::focused);
+        if std::mem::replace(&mut self.focused, focused) != focused {
+            project.end_gesture();
+            ctx.request_repaint();
+        }
+        if std::mem::replace(&mut upkeep.loaded, project.revision()) != project.revision() {
+            self.live.iter_mut().for_each(|live| live.load(project.sources()));
+            ctx.request_repaint();
+        }
+        if let Some(report) = self.live.as_mut().and_then(Live::take_report) {
+            self.report = report;
+            ctx.request_repaint();
+        }
+        if upkeep.copied != (project.revision(), project.unsaved().len()) {
+            let now = ctx.time();
+            if now - upkeep.copied_at < COPY_SECONDS && upkeep.copied.1 == project.unsaved().len() {
+                return ctx.request_repaint_after_secs((upkeep.copied_at + COPY_SECONDS - now) as f32);
+            }
+            upkeep.copied_at = now;
+            if let Err(cause) = upkeep.copy_edits(project) {
+                self.session.notice =
+                    Some(Notice::Refused(format!("Unsaved edits will not survive a crash: {cause}.")));
+            }
+        }
+    }
+}
+
+/// An editor that is dropped with unsaved edits, by a panic or by a host app, offers them next time.
+impl Drop for Editor {
+    fn drop(&mut self) {
+        // Nobody is left to tell of a failure.
+        _ = self.upkeep.copy_edits(&self.session.project);
+    }
+}

@@ -1,0 +1,80 @@
+//! What a node is called on the canvas, made from its name and settings alone.
+
+use sortie::syntax::{Expr, ExprKind};
+use sortie::{NodeKind, SettingDeclaration};
+
+use super::{Node, Section, Tree};
+
+/// More than fits on a node, so that a huge setting costs no time.
+const MOST_CHARACTERS: usize = 120;
+
+/// Such as "Hunt" over "Sequence", or "Cooldown" over "6 s".
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Label {
+    pub(crate) title: String,
+    pub(crate) detail: String,
+}
+
+impl Label {
+    pub(crate) fn of(node: Node) -> Self {
+        let (what, detail) = match (node.called_tree(), node.type_name()) {
+            (Some(tree), _) => (tree.to_owned(), String::new()),
+            (None, "") => (node.tree.text_of(node.expr).to_owned(), String::new()),
+            (None, type_name) => (type_name.to_owned(), settings(node)),
+        };
+        let (title, detail) = match node.name().filter(|name| !name.trim().is_empty()) {
+            Some(name) if detail.is_empty() => (name.to_owned(), what),
+            Some(name) => (name.to_owned(), format!("{what} {detail}")),
+            None if what.is_empty() => (node.type_name().to_owned(), detail),
+            None => (what, detail),
+        };
+        Self { title: one_line(&title), detail: one_line(&detail) }
+    }
+}
+
+fn settings(node: Node) -> String {
+    let declared = node.declaration().map_or(&[][..], |declaration| &declaration.settings);
+    let show = |name: &str, value: String, is_number: bool| {
+        let unit =
+            declared.iter().find(|setting| setting.name == name).and_then(|setting| setting.unit.as_deref());
+        let unit = unit.filter(|_| is_number).map_or(String::new(), |unit| format!(" {unit}"));
+        let is_plain = (declared.len() == 1
+            && (!unit.is_empty() || !is_number)
+            && !["true", "false"].contains(&value.as_str()))
+            || words(name) == words(&value);
+        if is_plain { format!("{value}{unit}") } else { format!("{} {value}{unit}", words(name)) }
+    };
+    let given = node
+        .settings()
+        .take(MOST_CHARACTERS)
+        .map(|(name, value)| show(name, brief(node.tree, value), matches!(value.kind, ExprKind::Number(_))));
+    match (given.collect::<Vec<_>>().join(", "), declared) {
+        // A decorator's one setting is its whole meaning, so it is shown even at its default.
+        (given, [SettingDeclaration { name, default: Some(default), .. }])
+            if given.is_empty() && node.kind() == Some(NodeKind::Decorator) =>
+        {
+            show(name, default.clone(), default.parse::<f64>().is_ok())
+        }
+        (given, _) => given,
+    }
+}
+
+fn brief(tree: Tree, value: &Expr) -> String {
+    let reference = Section::BOTH.into_iter().find_map(|section| section.named_by(value));
+    match (reference, &value.kind) {
+        (Some(name), _) => name.to_owned(),
+        (_, ExprKind::Call(call)) if call.args.first().is_some_and(|arg| arg.name.is_some()) => "(…)".into(),
+        (_, ExprKind::Map(entries)) if !entries.is_empty() => "{…}".into(),
+        _ => one_line(tree.text_of(value)),
+    }
+}
+
+fn one_line(text: &str) -> String {
+    let start: String = text.chars().take(4 * MOST_CHARACTERS).collect();
+    start.split_whitespace().collect::<Vec<_>>().join(" ").chars().take(MOST_CHARACTERS).collect()
+}
+
+/// `low_fuel` as "low fuel".
+pub(crate) fn words(name: &str) -> String {
+    name.replace('_', " ")
+}

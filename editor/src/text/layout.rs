@@ -1,0 +1,102 @@
+//! Lines, indents and line breaks.
+
+use std::ops::Range;
+
+use sortie::syntax::tokens;
+
+/// White space within a line.
+pub(super) const BLANK: [char; 2] = [' ', '\t'];
+
+/// The line break of the text's first line.
+pub(crate) fn line_break(text: &str) -> &'static str {
+    if text.find('\n').is_some_and(|at| text[..at].ends_with('\r')) { "\r\n" } else { "\n" }
+}
+
+pub(super) fn line_start(text: &str, at: usize) -> usize {
+    text[..at].rfind('\n').map_or(0, |newline| newline + 1)
+}
+
+/// The indent of the line that `at` is on.
+pub(crate) fn indent_at(text: &str, at: usize) -> &str {
+    let line = &text[line_start(text, at)..at];
+    &line[..line.len() - line.trim_start_matches(BLANK).len()]
+}
+
+/// True if only an indent comes before `at` on its line.
+pub(super) fn starts_line(text: &str, at: usize) -> bool {
+    text[..at].trim_end_matches(BLANK).ends_with('\n')
+}
+
+/// Where the line break is, if only blanks lie between it and `at`.
+pub(super) fn line_end(text: &str, at: usize) -> Option<usize> {
+    let rest = text[at..].trim_start_matches(BLANK);
+    (rest.starts_with('\n') || rest.starts_with("\r\n")).then(|| text.len() - rest.len())
+}
+
+/// How a text is laid out, so that what is added to it looks the same.
+#[derive(Clone, Debug)]
+pub(super) struct Layout {
+    pub(super) line_break: &'static str,
+    /// One level of indent.
+    pub(super) unit: String,
+}
+
+impl Layout {
+    pub(super) fn of(text: &str) -> Self {
+        let starts = tokens(text).map(|token| token.span.start).filter(|&at| starts_line(text, at));
+        let unit = starts.map(|at| indent_at(text, at)).find(|indent| !indent.is_empty()).unwrap_or("    ");
+        Self {
+            line_break: line_break(text),
+            unit: if unit.starts_with('\t') { "\t" } else { unit }.to_owned(),
+        }
+    }
+
+    /// `ron` as it would stand at the margin, with a tab for each level and bare line feeds.
+    pub(super) fn lift(&self, ron: &str, indent: &str) -> String {
+        relay(ron, "\n", |old| {
+            let shared = std::iter::zip(old.bytes(), indent.bytes()).take_while(|(a, b)| a == b).count();
+            old[shared..].replace(&self.unit, "\t")
+        })
+    }
+
+    /// The opposite of [`lift`](Self::lift). The first line is not indented.
+    pub(super) fn lay(&self, lifted: &str, indent: &str) -> String {
+        relay(lifted, self.line_break, |old| format!("{indent}{}", old.replace('\t', &self.unit)))
+    }
+}
+
+/// Changes the line breaks and indents between tokens. Those inside strings and comments are content.
+fn relay(ron: &str, line_break: &str, reindent: impl Fn(&str) -> String) -> String {
+    let (mut relaid, mut done) = (String::new(), 0);
+    for token in tokens(ron) {
+        let gap = &ron[done..token.span.start];
+        match gap.rsplit_once('\n') {
+            Some((_, indent)) => {
+                relaid += &line_break.repeat(gap.matches('\n').count());
+                relaid += &reindent(indent);
+            }
+            None => relaid += gap,
+        }
+        relaid += &ron[token.span.range()];
+        done = token.span.end;
+    }
+    relaid
+}
+
+/// The one stretch in which two texts differ.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Difference {
+    pub(crate) old: Range<usize>,
+    pub(crate) new: Range<usize>,
+}
+
+impl Difference {
+    pub(crate) fn between(old: &str, new: &str) -> Self {
+        fn shared(a: impl Iterator<Item = char>, b: impl Iterator<Item = char>) -> usize {
+            a.zip(b).take_while(|(a, b)| a == b).map(|(c, _)| c.len_utf8()).sum()
+        }
+        let start = shared(old.chars(), new.chars());
+        let tail = shared(old[start..].chars().rev(), new[start..].chars().rev());
+        Self { old: start..old.len() - tail, new: start..new.len() - tail }
+    }
+}

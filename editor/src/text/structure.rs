@@ -1,0 +1,264 @@
+//! Edits to which node stands where.
+
+use std::collections::HashSet;
+
+use sortie::Declaration;
+use sortie::syntax::{ExprKind, quote};
+
+use super::draft::{Line, gone};
+use super::placeholder::placeholder;
+use super::{Draft, Edited, Fragment, Holds, Node, NodePath, Refusal};
+
+/// A place among the children of a node.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Spot {
+    pub(crate) parent: NodePath,
+    pub(crate) index: usize,
+}
+
+impl Spot {
+    /// Where the node at `path` stands.
+    pub(crate) fn of(path: &[usize]) -> Self {
+        let (&index, parent) = path.split_last().unwrap_or((&0, &[]));
+        Self { parent: parent.to_vec(), index }
+    }
+
+    pub(crate) fn after(path: &[usize]) -> Self {
+        let spot = Self::of(path);
+        Self { index: spot.index + 1, ..spot }
+    }
+
+    pub(crate) fn path(&self) -> NodePath {
+        [self.parent.as_slice(), &[self.index]].concat()
+    }
+
+    /// The same place once the node at `removed`, which is not above it, has gone.
+    fn without(&self, removed: &[usize]) -> Self {
+        let (mut path, removed) = (self.path(), Self::of(removed));
+        let depth = removed.parent.len();
+        if path.starts_with(&removed.parent) && path.get(depth).is_some_and(|&index| index > removed.index) {
+            path[depth] -= 1;
+        }
+        Self::of(&path)
+    }
+}
+
+/// The paths that are not below another of them, in the order of the text.
+fn outermost(paths: &[NodePath]) -> Vec<NodePath> {
+    let mut paths = paths.to_vec();
+    paths.sort();
+    paths.dedup_by(|later, earlier| later.starts_with(earlier));
+    paths
+}
+
+impl Draft<'_> {
+    pub(crate) fn copy(&self, paths: &[NodePath]) -> Edited<Vec<Fragment>> {
+        let copy = |path: &NodePath| {
+            let (items, index) = self.node(path)?.item().ok_or_else(gone)?;
+            Ok(Fragment::of(&items, index, &self.layout))
+        };
+        outermost(paths).iter().map(copy).collect()
+    }
+
+    /// Adds nodes, and returns their paths. Where there is room for only one, a `Sequence` makes more.
+    pub(crate) fn insert(&mut self, spot: &Spot, nodes: &[Fragment]) -> Edited<Vec<NodePath>> {
+        let (mut spot, mut paths) = (spot.clone(), Vec::new());
+        let parent = self.node(&spot.parent)?;
+        let count = parent.child_count();
+        spot.index = spot.index.min(count);
+        let has_list = parent.children_arg().map(|(_, value)| matches!(value.kind, ExprKind::List(_)));
+        match (parent.holds(), has_list, nodes) {
+            (Holds::Nothing, ..) => {
+                return Err(Refusal(format!("{} takes no children.", parent.type_name())));
+            }
+            (_, Some(true), _) => {}
+            (Holds::One, None, [only]) => {
+                self.add_children_arg(&spot.parent, only.clone())?;
+                return Ok(vec![spot.path()]);
+            }
+            (Holds::Many, None, _) => self.add_children_arg(&spot.parent, Fragment::new("[]"))?,
+            (_, None, _) => {
+                self.add_children_arg(&spot.parent, Fragment::new("Sequence([])"))?;
+                spot.parent.push(0);
+            }
+            (_, Some(false), _) => {
+                spot.parent.push(0);
+                self.wrap_in_list(&[spot.parent.clone()], "Sequence")?;
+            }
+        }
+        for node in nodes {
+            let parent = self.node(&spot.parent)?;
+            let wants_line = parent.child_count() == 0 || node.body.contains('\n');
+            let list = [self.route(&spot.parent)?, vec![parent.children_arg().ok_or_else(gone)?.0]].concat();
+            self.insert_item(
+                &list,
+                spot.index,
+                node,
+                if wants_line { Line::Own } else { Line::LikeNeighbour },
+            )?;
+            self.make_name_unique(&spot)?;
+            paths.push(spot.path());
+            spot.index += 1;
+        }
+        Ok(paths)
+    }
+
+    fn add_children_arg(&mut self, path: &[usize], value: Fragment) -> Edited {
+        let node = self.node(path)?;
+        let count = node.call().map_or(0, |call| call.args.len());
+        let line = if node.is_file() { Line::Own } else { Line::LikeNeighbour };
+        let arg = if count > 0 || node.is_file() { value.named(node.children_field()) } else { value };
+        self.insert_item(&self.route(path)?, count, &arg, line)
+    }
+
+    /// Siblings may not share a name, so a newcomer called "Hunt" becomes "Hunt 2".
+    fn make_name_unique(&mut self, spot: &Spot) -> Edited {
+        let path = spot.path();
+        let Some(name) = self.node(&path)?.name() else { return Ok(()) };
+        let siblings =
+            self.node(&spot.parent)?.children().enumerate().filter(|(index, _)| *index != spot.index);
+        let taken: HashSet<&str> = siblings.filter_map(|(_, sibling)| sibling.name()).collect();
+        if !taken.contains(name) {
+            return Ok(());
+        }
+        let stem = name
+            .rsplit_once(' ')
+            .filter(|(_, number)| number.parse::<u32>().is_ok())
+            .map_or(name, |(stem, _)| stem);
+        let free = (2..).map(|number| format!("{stem} {number}")).find(|name| !taken.contains(name.as_str()));
+        self.set_field(&path, "name", free.as_deref().map(quote))
+    }
+
+    /// Deletes nodes with their comments.
+    pub(crate) fn remove(&mut self, paths: &[NodePath]) -> Edited {
+        for path in outermost(paths).iter().rev() {
+            let parent = Spot::of(path).parent;
+            self.remove_item(&self.route(path)?)?;
+            if self.node(&parent)?.children_arg().is_none() {
+                self.shorten(&parent)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Moves nodes to a place that is given as it is before the move.
+    pub(crate) fn move_to(&mut self, paths: &[NodePath], spot: &Spot) -> Edited<Vec<NodePath>> {
+        let paths = outermost(paths);
+        if paths.iter().any(|path| spot.parent.starts_with(path)) {
+            return Err("A node cannot move into itself.".into());
+        }
+        let after = paths.iter().rev().fold(spot.clone(), |spot, removed| spot.without(removed));
+        if paths == [after.path()] {
+            return Ok(paths);
+        }
+        let (nodes, mut moved) = (self.copy(&paths)?, Vec::new());
+        self.keeping_comments(|draft| {
+            draft.remove(&paths)?;
+            moved = draft.insert(&after, &nodes)?;
+            draft.route(moved.first().ok_or_else(gone)?)
+        })?;
+        Ok(moved)
+    }
+
+    pub(crate) fn duplicate(&mut self, paths: &[NodePath]) -> Edited<Vec<NodePath>> {
+        let spot = Spot::after(outermost(paths).last().ok_or_else(gone)?);
+        self.insert(&spot, &self.copy(paths)?)
+    }
+
+    /// Puts siblings under a new node, and returns its path.
+    pub(crate) fn wrap(&mut self, paths: &[NodePath], wrapper: &Declaration) -> Edited<NodePath> {
+        let paths = outermost(paths);
+        let first = paths.first().ok_or_else(gone)?;
+        match Holds::of(wrapper.kind) {
+            Holds::Nothing => return Err(Refusal(format!("{} takes no children.", wrapper.name))),
+            Holds::Many => self.wrap_in_list(&paths, &wrapper.name)?,
+            Holds::One => {
+                self.gather(&paths)?;
+                let span = self.node(first)?.expr.span;
+                self.splice(vec![
+                    (span.start..span.start, format!("{}(", wrapper.name)),
+                    (span.end..span.end, ")".into()),
+                ])?;
+            }
+        }
+        Ok(first.clone())
+    }
+
+    /// Makes one node of siblings, by a `Sequence` if they are several, and returns its path.
+    pub(super) fn gather(&mut self, paths: &[NodePath]) -> Edited<NodePath> {
+        let paths = outermost(paths);
+        if paths.len() > 1 {
+            self.wrap_in_list(&paths, "Sequence")?;
+        }
+        paths.into_iter().next().ok_or_else(gone)
+    }
+
+    fn wrap_in_list(&mut self, paths: &[NodePath], composite: &str) -> Edited {
+        let (first, others) = paths.split_first().ok_or_else(gone)?;
+        if others.iter().any(|path| Spot::of(path).parent != Spot::of(first).parent) {
+            return Err("Select nodes that have the same parent.".into());
+        }
+        let nodes = self.copy(paths)?;
+        self.remove(others)?;
+        let route = self.route(first)?;
+        self.remove_comments(&route)?;
+        self.replace(&route, &format!("{composite}([])"))?;
+        self.insert(&Spot { parent: first.clone(), index: 0 }, &nodes).map(drop)
+    }
+
+    /// Puts a node's children in its place, and returns their paths.
+    pub(crate) fn unwrap(&mut self, path: &[usize]) -> Edited<Vec<NodePath>> {
+        let children: Vec<NodePath> =
+            (0..self.node(path)?.child_count()).map(|index| [path, &[index]].concat()).collect();
+        let children = self.copy(&children)?;
+        let (first, others) = children.split_first().ok_or("It has no children to take its place.")?;
+        if !others.is_empty() && self.node(&Spot::of(path).parent)?.holds() != Holds::Many {
+            return Err("There is room for only one node here, and it has several children.".into());
+        }
+        let mut paths = vec![path.to_vec()];
+        self.keeping_comments(|draft| {
+            draft.replace(&draft.route(path)?, &first.body)?;
+            draft.make_name_unique(&Spot::of(path))?;
+            if !others.is_empty() {
+                paths.extend(draft.insert(&Spot::after(path), others)?);
+            }
+            draft.route(path)
+        })?;
+        Ok(paths)
+    }
+
+    /// Gives a node another type. It keeps its children, and the settings that both types have.
+    pub(crate) fn change_type(&mut self, path: &[usize], new: &Declaration) -> Edited {
+        let (node, holds) = (self.node(path)?, Holds::of(new.kind));
+        let name = node.call().and_then(|call| call.name.as_ref()).ok_or("That is not a node.")?.span;
+        match (holds, node.child_count()) {
+            (Holds::Nothing, 1..) => return Err(Refusal(format!("{} takes no children.", new.name))),
+            (Holds::One, 2..) => return Err(Refusal(format!("{} takes only one child.", new.name))),
+            _ => {}
+        }
+        let is_kept = |name: &str| new.settings.iter().any(|setting| setting.name == name);
+        let dropped: Vec<String> =
+            node.settings().filter(|(name, _)| !is_kept(name)).map(|(name, _)| name.to_owned()).collect();
+        let reshaped = node.children_arg().map(|(arg, _)| arg).filter(|_| holds != node.holds());
+        let child = self.copy(&Vec::from_iter(reshaped.and(node.child(0)).map(|_| [path, &[0]].concat())))?;
+        self.keeping_comments(|draft| {
+            if let Some(arg) = reshaped {
+                draft.remove_item(&[draft.route(path)?, vec![arg]].concat())?;
+            }
+            draft.splice(vec![(name.range(), new.name.clone())])?;
+            dropped.iter().try_for_each(|name| draft.set_field(path, name, None))?;
+            for setting in new.settings.iter().filter(|setting| setting.default.is_none()) {
+                let node: Node = draft.node(path)?;
+                if node.field(&setting.name).is_none() {
+                    draft.set_field(path, &setting.name, Some(placeholder(setting, node.tree)))?;
+                }
+            }
+            if child.is_empty() {
+                draft.shorten(path)?;
+            } else {
+                draft.insert(&Spot { parent: path.to_vec(), index: 0 }, &child)?;
+            }
+            draft.route(path)
+        })
+    }
+}

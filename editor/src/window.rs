@@ -1,0 +1,58 @@
+//! The editor in a window of its own.
+
+use egui::{ViewportBuilder, ViewportCommand};
+
+use crate::{Editor, Error, Options, theme};
+
+/// Opens the editor, and returns when its window is closed. Call it on the main thread.
+///
+/// # Errors
+/// If the path cannot be opened, or there is no display.
+pub fn open_window(options: Options) -> Result<(), Error> {
+    let editor = Editor::new(options)?;
+    if !has_display() {
+        return Err(Error::NoDisplay);
+    }
+    let viewport = ViewportBuilder::default()
+        .with_title("Sortie")
+        .with_app_id("sortie")
+        .with_inner_size([1600.0, 900.0])
+        .with_min_inner_size([960.0, 560.0]);
+    let native = eframe::NativeOptions { viewport, ..eframe::NativeOptions::default() };
+    let window = Window { editor, title: String::new() };
+    eframe::run_native("Sortie", native, Box::new(|_| Ok(Box::new(window))))
+        .map_err(|cause| Error::Window(cause.to_string()))
+}
+
+fn has_display() -> bool {
+    let is_set = |name| std::env::var_os(name).is_some_and(|value| !value.is_empty());
+    cfg!(any(windows, target_os = "macos"))
+        || ["DISPLAY", "WAYLAND_DISPLAY", "WAYLAND_SOCKET"].into_iter().any(is_set)
+}
+
+struct Window {
+    editor: Editor,
+    title: String,
+}
+
+impl eframe::App for Window {
+    /// Runs even while the window is hidden, when [`Editor::ui`] does not, and could not ask.
+    fn logic(&mut self, ctx: &egui::Context, _: &mut eframe::Frame) {
+        if self.editor.guard_close(ctx) {
+            ctx.send_viewport_cmd(ViewportCommand::Minimized(false));
+        }
+    }
+
+    fn ui(&mut self, ui: &mut egui::Ui, _: &mut eframe::Frame) {
+        self.editor.ui(ui);
+        let title = self.editor.title();
+        if title != self.title {
+            ui.ctx().send_viewport_cmd(ViewportCommand::Title(title.clone()));
+            self.title = title;
+        }
+    }
+
+    fn clear_color(&self, _: &egui::Visuals) -> [f32; 4] {
+        theme::PANEL.to_normalized_gamma_f32()
+    }
+}
