@@ -1,0 +1,197 @@
+//! The editor in this process, and a game in another: this same binary, running `the_game`.
+
+use std::io::{BufRead, BufReader, Read};
+use std::path::Path;
+use std::process::{Child, Command, Stdio};
+use std::sync::mpsc::{Receiver, channel};
+use std::time::Duration;
+
+use sortie::{Action, Context, Engine, Host, Leaf, Leaves, Sources};
+use sortie_editor::{Attach, Options};
+use tempfile::TempDir;
+
+use crate::driver::User;
+
+const BAKER: &str = r#"Tree(
+    vars: { "batches": 0 },
+    root: Sequence([Wait(seconds: 0.2), Add(var: Var("batches"), amount: 1), Bake(loaves: 2)]),
+)
+"#;
+
+struct Bakery;
+
+impl Host for Bakery {
+    type Agent<'a> = ();
+    type World<'w> = ();
+    type Command = u32;
+}
+
+/// Puts bread in the oven.
+#[derive(Leaf)]
+struct Bake {
+    #[setting(min = 1)]
+    loaves: u32,
+}
+
+impl Action<Bakery> for Bake {
+    fn act(&self, cx: &mut Context<Bakery>) -> bool {
+        cx.explain(|| format!("the oven took {} loaves", self.loaves));
+        cx.command(self.loaves);
+        true
+    }
+}
+
+/// Tells what happens on standard output, and ends when its standard input closes.
+#[test]
+#[ignore = "the other tests here run it, as their game"]
+fn the_game() {
+    // It must announce itself nowhere but in a test's own folder.
+    let Some(_) = std::env::var_os("SORTIE_LINK_DIR") else { return };
+    let input = std::thread::spawn(|| std::io::stdin().read_to_end(&mut Vec::new()));
+    let mut engine = Engine::new(Leaves::new().action::<Bake>());
+    engine.load(&Sources::new().with("baker", BAKER));
+    let bakers: Vec<_> = (0..1000).map(|_| engine.spawn("baker").unwrap()).collect();
+    engine.listen("bakery").unwrap();
+    let mut was_paused = false;
+    while !input.is_finished() {
+        if let Some(report) = engine.update() {
+            println!("{}", report.summary());
+        }
+        if std::mem::replace(&mut was_paused, engine.is_paused()) != engine.is_paused() {
+            println!("{}", if was_paused { "paused" } else { "resumed" });
+        }
+        engine.tick_all(bakers.iter().map(|&id| (id, ())), &(), 0.02);
+        let first: Vec<u32> =
+            engine.commands().filter(|(id, _)| *id == bakers[0]).map(|(_, loaves)| loaves).collect();
+        for loaves in first {
+            println!("baked {loaves} in batch {}", engine.var(bakers[0], "batches").unwrap());
+        }
+        std::thread::sleep(Duration::from_millis(20));
+    }
+}
+
+/// Killed when dropped.
+struct Game {
+    process: Child,
+    lines: Receiver<String>,
+}
+
+impl Game {
+    fn start(announcements: &Path) -> Self {
+        let mut command = Command::new(std::env::current_exe().unwrap());
+        command
+            .args(["attach::the_game", "--exact", "--ignored", "--nocapture"])
+            .env("SORTIE_LINK_DIR", announcements);
+        let mut process = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        let ((sender, lines), output) = (channel(), BufReader::new(process.stdout.take().unwrap()));
+        std::thread::spawn(move || {
+            output.lines().map_while(Result::ok).try_for_each(|line| sender.send(line))
+        });
+        Self { process, lines }
+    }
+
+    fn says(&self, user: &mut User, part: &str) {
+        user.until(part, |_| self.lines.try_iter().find(|line| line.contains(part)));
+    }
+}
+
+impl Drop for Game {
+    fn drop(&mut self) {
+        _ = self.process.kill();
+        _ = self.process.wait();
+    }
+}
+
+/// The user's folder is the one for announcements.
+fn attaching(announcements: TempDir, game: Option<&str>) -> User {
+    let (mut options, mut attach) = (Options::default(), Attach::default());
+    (attach.game, attach.announcements) = (game.map(str::to_owned), Some(announcements.path().to_owned()));
+    options.attach = Some(attach);
+    User::with(options, announcements)
+}
+
+#[test]
+fn attach_breakpoint_and_live_edit_work_across_processes_and_outlast_a_restart() {
+    let mut user = attaching(TempDir::new().unwrap(), None);
+    user.sees("Waiting for a game to start");
+    let game = Game::start(user.folder.path());
+    user.sees_all(&["bakery is running", "1000 agents", "agent 0, on baker"]);
+    user.sees_node("Wait", "running");
+    user.sees("1000 in Wait");
+
+    user.toggles_breakpoint("Bake", "any", "success");
+    game.says(&mut user, "paused");
+    user.sees("paused at a breakpoint: Bake succeeded in agent 0");
+    user.sees("Bake succeeded: the oven took 2 loaves");
+    user.clicks("Step back");
+    user.sees("Bake not reached: Sequence stopped at Wait, which is running");
+    user.clicks("Latest");
+
+    user.clicks("Vars");
+    user.types("Value of batches", "700");
+    user.sets("Bake", "loaves", "5");
+    game.says(&mut user, "reloaded baker: 1000 agents went on");
+    user.clicks("Play");
+    game.says(&mut user, "baked 5 in batch 701");
+    game.says(&mut user, "paused");
+
+    drop(game);
+    user.sees("Waiting for bakery to start");
+    let game = Game::start(user.folder.path());
+    game.says(&mut user, "baked 5");
+    game.says(&mut user, "paused");
+    user.sees_node("Bake", "has a breakpoint");
+
+    let User { harness, folder, .. } = user;
+    drop(harness);
+    let mut lines = std::iter::from_fn(|| game.lines.recv_timeout(Duration::from_secs(60)).ok());
+    assert!(lines.any(|line| line == "resumed"));
+    assert_eq!(
+        std::fs::read_dir(folder.path()).unwrap().count(),
+        1,
+        "the killed game's file is cleared away"
+    );
+}
+
+#[test]
+fn game_is_paused_stepped_and_counted_from_its_list() {
+    let mut user = attaching(TempDir::new().unwrap(), Some("bakery"));
+    let game = Game::start(user.folder.path());
+    let row = user.sees("agent 7 ");
+    user.until("the seventh agent", |user| {
+        let row = user.texts().into_iter().find(|text| text.starts_with(&row[..8]))?;
+        let at = egui_kittest::kittest::Queryable::get_by_label(&user.harness, &row).rect().center();
+        user.clicks_at(at);
+        Some(())
+    });
+    user.sees("agent 7, on baker");
+    user.clicks("Next agent");
+    user.sees("agent 8, on baker");
+    user.clicks("Count visits");
+    user.clicks("Visits");
+    user.sees("Wait: 100");
+    user.clicks("Agents");
+    user.clicks("Pause");
+    game.says(&mut user, "paused");
+    user.sees("bakery is paused");
+
+    for _ in 0..2 {
+        let before = user.time().unwrap();
+        user.clicks("Step");
+        user.sees_time(before + 0.02);
+    }
+    if !user.texts().contains(&"1000 in Wait".to_owned()) {
+        user.clicks("Step");
+    }
+    user.clicks("1000 in Wait");
+    user.sees("1000 agents selected");
+    user.clicks("Show all");
+    user.sees_no("agents selected");
+}
+
+#[test]
+fn editor_names_the_games_that_run_when_its_own_does_not() {
+    let mut user = attaching(TempDir::new().unwrap(), Some("bakeri"));
+    let _game = Game::start(user.folder.path());
+    user.sees("Waiting for bakeri to start. Running now: bakery");
+}

@@ -1,0 +1,66 @@
+//! Explanations and vars.
+
+use crate::driver::User;
+use egui_kittest::kittest::Queryable;
+
+#[test]
+fn failed_condition_shows_the_values_of_that_tick() {
+    let mut user = User::after_patrol();
+    user.clicks("FuelBelow node");
+    let late = user.sees("FuelBelow failed: fuel 0.4");
+    user.goes_to(0.05);
+    assert_eq!(user.sees("FuelBelow failed"), "FuelBelow failed: fuel 0.500 is not below 0.10");
+    assert_ne!(late, user.sees("FuelBelow failed"));
+    user.clicks("Rest node");
+    user.sees("Rest not reached: Tired stopped at FuelBelow, which failed");
+    user.clicks("Tired node");
+    user.sees("Tired failed: after FuelBelow, which failed (fuel 0.500 is not below 0.10)");
+}
+
+#[test]
+fn halt_names_its_cause() {
+    let mut user = User::after_patrol();
+    user.clicks("Drain");
+    user.clicks("Step");
+    user.sees("FlyToGoal halted: pre-empted by Rest in Tired");
+    user.sees_node("FlyToGoal", "halted");
+    let text =
+        user.harness.state().sources().get("sentry").unwrap().text().replace(r#"Idle(name: "Rest")"#, "Fail");
+    std::fs::write(user.folder.path().join("sentry.ron"), text).unwrap();
+    user.sees("reloaded sentry: 2 agents went on, 1 task halted");
+    user.clicks("Step");
+    user.sees("Rest halted: a reload took it away");
+}
+
+#[test]
+fn target_pick_shows_its_candidates_and_the_draw() {
+    let scenario = r#"Scenario(seconds: 0.05, ships: [
+        Ship(team: "blue", class: "fighter", tree: "picker", at: (0, 0, 0)),
+        Ship(team: "red", class: "fighter", at: (300, 0, 0)),
+        Ship(team: "red", class: "bomber", at: (-500, 0, 0)),
+    ])"#;
+    let mut user = User::opening(&[("picker", "Tree(root: PickWeightedTarget)"), ("skirmish", scenario)]);
+    user.sees("The scenario is over");
+    user.sees_all(&["PickWeightedTarget succeeded", "2 in 3", "1 in 3", ", drew "]);
+}
+
+#[test]
+fn each_type_of_var_is_edited_while_paused() {
+    let mut user = User::after_patrol();
+    user.clicks("Vars");
+    let edits = [("laps", "12"), ("mood", "cross"), ("post y", "7"), ("foe", "2")];
+    let value =
+        |user: &User, name: &str| user.harness.get_by_label(&format!("Value of {name}")).value().unwrap();
+    for (name, text) in edits {
+        user.types(&format!("Value of {name}"), text);
+        user.until(name, |user| value(user, name).starts_with(text).then_some(()));
+    }
+    user.types("Value of foe", "nobody");
+    user.types("Value of mood", &"x".repeat(31));
+    user.clicks("Value of alarm");
+    user.clicks("Step");
+    user.sees_node("Hide", "running");
+    assert!(edits.iter().all(|(name, text)| value(&user, name).starts_with(text)));
+    user.clicks("Play");
+    user.sees("Pause to edit them.");
+}
