@@ -17,6 +17,7 @@ macro_rules! embed {
 }
 
 const FILES: &[(&str, &str)] = embed![
+    "armada",
     "attack_runs",
     "bomber",
     "courier",

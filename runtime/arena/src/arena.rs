@@ -40,6 +40,17 @@ enum Threads {
     Own(rayon::ThreadPool),
 }
 
+impl Threads {
+    /// Tells `work` whether to use the rayon pool that it runs on.
+    fn run(&self, work: impl FnOnce(bool) + Send) {
+        match self {
+            Self::One => work(false),
+            Self::Shared => rayon::scope(|_| work(true)),
+            Self::Own(pool) => pool.install(|| work(true)),
+        }
+    }
+}
+
 impl Arena {
     /// Lays a scenario out, with the drone leaves and the trees among `trees`.
     ///
@@ -92,13 +103,15 @@ impl Arena {
     /// Flies one step. It goes on past the scenario's end if asked to.
     pub fn step(&mut self) {
         let began = Instant::now();
-        let mut step = |parallel| self.stepper.step(&mut self.world, &mut self.engine, parallel);
-        match &self.threads {
-            Threads::One => step(false),
-            Threads::Shared => step(true),
-            Threads::Own(pool) => pool.install(|| step(true)),
-        }
+        self.threads.run(|parallel| self.stepper.step(&mut self.world, &mut self.engine, parallel));
         self.spent = (self.spent.0 + began.elapsed(), self.spent.1 + 1);
+    }
+
+    /// The battle as leaves would see it now, to ask what they can ask. It senses afresh, which
+    /// takes a good part of a step's time, and changes nothing.
+    pub fn picture(&mut self) -> Picture<'_> {
+        self.threads.run(|parallel| self.stepper.sense(&mut self.world, parallel));
+        self.stepper.picture(&self.world)
     }
 
     /// Whether the scenario's time is up.

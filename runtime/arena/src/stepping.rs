@@ -1,32 +1,39 @@
 //! One step of a battle: sense, think, act.
+//!
+//! A large fleet does not fit in the processor's caches, so each of the three goes through the
+//! bodies once, and does all that it has to for a section while that is at hand.
 
 use rayon::prelude::*;
 use sortie::Engine;
-use sortie_drones::{Drone, LandingQueue, Pilot};
+use sortie_drones::{BodyId, Drone, LandingQueue, Pilot};
 
 use crate::sense::Index;
-use crate::world::{Strike, Touch, World};
+use crate::world::{Rules, Section, Share, Strike, Touch, World};
 use crate::{ArenaHost, EventKind, Picture};
 
-/// Bodies or projectiles in one piece of parallel work.
-const CHUNK: usize = 256;
+/// Projectiles in one piece of parallel work.
+const CHUNK: usize = 128;
 
 /// What a step works with, kept only so that it need not be allocated again. None of it is state.
 #[derive(Debug)]
 pub(crate) struct Stepper {
-    pub(crate) index: Index,
+    index: Index,
+    sections: Vec<Section>,
     queue: LandingQueue,
     touches: Findings<Touch>,
     strikes: Findings<Strike>,
+    unsettled: Vec<BodyId>,
 }
 
 impl Stepper {
     pub(crate) fn new(world: &World) -> Self {
         Self {
             index: Index::new(world),
+            sections: world.sections(),
             queue: LandingQueue::default(),
             touches: Findings::new(),
             strikes: Findings::new(),
+            unsettled: Vec::new(),
         }
     }
 
@@ -34,18 +41,42 @@ impl Stepper {
     pub(crate) fn step(&mut self, world: &mut World, engine: &mut Engine<ArenaHost>, parallel: bool) {
         world.events.clear();
         world.follow_script();
-        world.brief_ships(&mut self.queue);
-        self.index.rebuild(world);
+        self.deal(world, parallel, |section, mut share, rules| {
+            share.brief_squadrons(section, rules.dt());
+            share.survey(section, rules.dt());
+        });
+        world.line_up(&mut self.queue, self.sections.iter().flat_map(|section| &section.landing));
+        self.index.rebuild(world, parallel);
         self.think(world, engine, parallel);
         self.act(world, parallel);
         self.retire_agents(world, engine);
     }
 
+    /// Senses as a step does, and changes nothing in the world.
+    pub(crate) fn sense(&mut self, world: &mut World, parallel: bool) {
+        self.deal(world, parallel, |section, mut share, rules| share.survey(section, rules.dt()));
+        self.index.rebuild(world, parallel);
+    }
+
+    /// The world as it was last sensed.
+    pub(crate) fn picture<'w>(&'w self, world: &'w World) -> Picture<'w> {
+        Picture { bodies: &world.bodies, classes: &world.classes, index: &self.index }
+    }
+
+    fn deal(&mut self, world: &mut World, parallel: bool, work: impl Fn(&mut Section, Share, Rules) + Sync) {
+        let rules = Rules { classes: &world.classes, step: world.step, now: world.steps };
+        let World { bodies, pilots, squadrons, .. } = world;
+        let whole = Share { bodies, pilots, squadrons, blips: &mut self.index.blips };
+        whole.deal(&mut self.sections, parallel, &|section, share| work(section, share, rules));
+    }
+
     fn think(&self, world: &mut World, engine: &mut Engine<ArenaHost>, parallel: bool) {
         let (dt, picture) =
             (world.dt(), Picture { bodies: &world.bodies, classes: &world.classes, index: &self.index });
-        let crew = world.bodies.iter().zip(&mut world.pilots).filter(|(body, _)| body.is_alive());
-        let crew = crew.filter_map(|(body, pilot)| Some((body.agent?, Drone { ship: &body.ship, pilot })));
+        let agents = self.sections.iter().flat_map(|section| &section.agents);
+        let crew = agents.zip(world.bodies.iter().zip(&mut world.pilots));
+        let crew =
+            crew.filter_map(|(&agent, (body, pilot))| Some((agent?, Drone { ship: &body.ship, pilot })));
         if parallel {
             engine.par_tick_all(crew, &picture, dt);
         } else {
@@ -55,19 +86,28 @@ impl Stepper {
     }
 
     fn act(&mut self, world: &mut World, parallel: bool) {
-        world.fire();
-        world.fly_projectiles();
-        world.fly();
+        self.deal(world, parallel, |section, share, rules| share.fire_and_fly(section, rules));
+        world.carry_hard_points();
+        for section in &mut self.sections {
+            world.launch(section);
+            self.unsettled.append(&mut section.unsettled);
+        }
         let (dt, picture) =
             (world.dt(), Picture { bodies: &world.bodies, classes: &world.classes, index: &self.index });
-        self.touches
-            .gather(&world.bodies, parallel, |_, body, touches| body.find_touches(&picture, dt, touches));
-        self.strikes.gather(&world.projectiles, parallel, |index, projectile, strikes| {
+        self.touches.gather(&mut self.sections, 1, parallel, |_, section, touches| {
+            for id in section.ids().filter(|&id| picture.index.is_close(id)) {
+                picture.bodies[id].find_touches(&picture, dt, touches);
+            }
+        });
+        self.strikes.gather(&mut world.projectiles, CHUNK, parallel, |index, projectile, strikes| {
+            projectile.fly(&picture, dt);
             strikes.extend(projectile.first_strike(&picture, dt).map(|(id, at)| (index, id, at)));
         });
+        self.unsettled.extend(self.strikes.all.iter().map(|&(_, id, _)| id));
+        self.unsettled.extend(self.touches.all.iter().flat_map(|&(first, second)| [first, second]));
         world.strike(&self.strikes.all);
         world.collide(&mut self.touches.all);
-        world.settle();
+        world.settle(&mut self.unsettled);
     }
 
     /// Halts the tasks of the ships that left the game in this step.
@@ -102,19 +142,20 @@ impl<T: Send> Findings<T> {
         Self { all: Vec::new(), chunks: Vec::new() }
     }
 
-    fn gather<I: Sync>(
+    fn gather<I: Send>(
         &mut self,
-        items: &[I],
+        items: &mut [I],
+        piece: usize,
         parallel: bool,
-        search: impl Fn(usize, &I, &mut Vec<T>) + Sync,
+        search: impl Fn(usize, &mut I, &mut Vec<T>) + Sync,
     ) {
         self.all.clear();
         if !parallel {
-            return items.iter().enumerate().for_each(|(index, item)| search(index, item, &mut self.all));
+            return items.iter_mut().enumerate().for_each(|(index, item)| search(index, item, &mut self.all));
         }
-        self.chunks.resize_with(self.chunks.len().max(items.len().div_ceil(CHUNK)), Vec::new);
-        items.par_chunks(CHUNK).zip(&mut self.chunks).enumerate().for_each(|(chunk, (items, found))| {
-            (chunk * CHUNK..).zip(items).for_each(|(index, item)| search(index, item, found));
+        self.chunks.resize_with(self.chunks.len().max(items.len().div_ceil(piece)), Vec::new);
+        items.par_chunks_mut(piece).zip(&mut self.chunks).enumerate().for_each(|(chunk, (items, found))| {
+            (chunk * piece..).zip(items).for_each(|(index, item)| search(index, item, found));
         });
         self.chunks.iter_mut().for_each(|found| self.all.append(found));
     }

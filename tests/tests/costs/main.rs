@@ -1,6 +1,7 @@
 //! What can be said of cost without a clock: allocations, bytes, and the benchmarks' checksums.
 
 mod allocations;
+mod battle;
 #[path = "../../benches/guard/contenders/mod.rs"]
 mod contenders;
 

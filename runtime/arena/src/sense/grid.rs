@@ -1,137 +1,223 @@
-//! Points sorted by cell. It holds only the points, so empty space costs nothing.
+//! Moving bodies, sorted by cell.
+//!
+//! Each is filed under where it will be half-way to the horizon. Two that meet at any time before
+//! the horizon are then at most one cell apart, with cells half as wide as they would need otherwise.
 
-use glam::{IVec3, Vec3};
+use std::ops::Range;
 
-/// Bits of a key for each axis. Cells beyond that range merge with the outermost, which is still correct.
-const BITS: u32 = 21;
-const EDGE: i32 = (1 << (BITS - 1)) - 1;
+use glam::{IVec3, Vec3, Vec3A};
+use sortie_drones::geometry::Clearance;
+use wide::f32x8;
 
-/// Cells are short along x, so that a query is a few contiguous runs that fit it closely.
-#[derive(Debug)]
-pub(super) struct Grid {
-    cells_a_metre: Vec3,
-    keys: Vec<u64>,
-    ids: Vec<u32>,
-    points: Vec<Vec3>,
-    sorting: Vec<(u64, u32, Vec3)>,
-    /// The greatest of any member.
-    pub(super) radius: f32,
+use super::Blip;
+use super::buckets::Buckets;
+use super::lanes::{Columns, Lanes, Vectors};
+
+/// Up to this many members, looking at all of them is quicker than looking up cells.
+const FEW: usize = 64;
+/// In metres. Smaller cells would make a search to the limit of sight walk too many rows.
+const LEAST_CELL: f32 = 150.0;
+/// Cells further out than this merge with the outermost, which is still correct.
+const EDGE: f32 = 1e9;
+/// Covers the rounding of a few sums, as a share of their size.
+pub(super) const ROUNDING: f32 = 1e-6;
+
+/// Where to look: for bodies that are within `range` of `at`, `seconds` from now.
+#[derive(Clone, Copy)]
+pub(super) struct Ball {
+    pub(super) at: Vec3,
+    pub(super) range: f32,
+    pub(super) seconds: f32,
+}
+
+/// The greatest of any member.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Most {
     pub(super) speed: f32,
+    pub(super) stray: f32,
+    extent: f32,
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Grid {
+    pub(super) most: Most,
+    /// How many seconds ahead the members are filed.
+    lead: f32,
+    cells_a_metre: f32,
+    /// The corners of a box that holds them all, as filed.
+    bounds: [Vec3A; 2],
+    buckets: Buckets,
+    /// The members as they were added, and their buckets.
+    added: Vec<u32>,
+    added_buckets: Vec<u32>,
+    /// These three go by slot.
+    ids: Vec<u32>,
+    slot_buckets: Vec<u32>,
+    columns: Columns,
 }
 
 impl Grid {
-    pub(super) fn new(cell: f32) -> Self {
-        let cells_a_metre = Vec3::new(8.0, 1.0, 1.0) / cell;
-        Self {
-            cells_a_metre,
-            keys: Vec::new(),
-            ids: Vec::new(),
-            points: Vec::new(),
-            sorting: Vec::new(),
-            radius: 0.0,
-            speed: 0.0,
+    /// Empties it, for members that look `horizon` seconds ahead.
+    pub(super) fn clear(&mut self, horizon: f32) {
+        self.added.clear();
+        (self.lead, self.most) = (0.5 * horizon, Most::default());
+        self.bounds = [Vec3A::INFINITY, Vec3A::NEG_INFINITY];
+    }
+
+    #[inline(always)]
+    pub(super) fn add(&mut self, id: u32, blip: &Blip) {
+        let greater = |a: f32, b: f32| if a > b { a } else { b };
+        let (filed, most) = (self.filed_at(blip), self.most);
+        self.added.push(id);
+        self.bounds = [self.bounds[0].min(filed), self.bounds[1].max(filed)];
+        self.most = Most {
+            speed: greater(most.speed, blip.speed),
+            stray: greater(most.stray, blip.stray),
+            extent: greater(most.extent, blip.extent(self.lead)),
+        };
+    }
+
+    /// Files what was added, for [`pairs`](Self::pairs) within `margin`.
+    pub(super) fn sort(&mut self, blips: &[Blip], margin: f32) {
+        self.ids.clone_from(&self.added);
+        if self.added.len() > FEW {
+            self.cells_a_metre = 1.0 / (1.01 * (2.0 * self.most.extent + margin)).max(LEAST_CELL);
+            self.buckets.reset(self.added.len());
+            let mut buckets = std::mem::take(&mut self.added_buckets);
+            buckets.clear();
+            buckets.extend(
+                self.added.iter().map(|&id| self.buckets.of(self.cell(self.filed_at(&blips[id as usize])))),
+            );
+            self.slot_buckets.resize(buckets.len(), 0);
+            self.buckets.sort(&buckets, |index, slot| {
+                (self.ids[slot], self.slot_buckets[slot]) = (self.added[index], buckets[index]);
+            });
+            self.added_buckets = buckets;
         }
+        self.columns.fill(&self.ids, blips);
     }
 
-    pub(super) fn clear(&mut self) {
-        self.sorting.clear();
-        (self.radius, self.speed) = (0.0, 0.0);
-    }
-
-    /// `speed` is the most that the member can reach.
     #[inline]
-    pub(super) fn add(&mut self, id: u32, at: Vec3, radius: f32, speed: f32) {
-        self.sorting.push((key(self.cell(at)), id, at));
-        (self.radius, self.speed) = (self.radius.max(radius), self.speed.max(speed));
+    pub(super) fn len(&self) -> usize {
+        self.ids.len()
     }
 
-    pub(super) fn sort(&mut self) {
-        self.sorting.sort_unstable_by_key(|&(key, id, _)| (key, id));
-        self.keys.clear();
-        self.ids.clear();
-        self.points.clear();
-        for &(key, id, at) in &self.sorting {
-            self.keys.push(key);
-            self.ids.push(id);
-            self.points.push(at);
-        }
-    }
-
-    /// Visits the members whose centres are within `range` of `at`. Rows that are empty are skipped, however many.
-    #[inline]
-    pub(super) fn within(&self, at: Vec3, range: f32, mut visit: impl FnMut(u32)) {
-        if self.keys.is_empty() {
+    /// Visits the members that pass `test`, each once. The test must imply that a member touches
+    /// one of the balls, or a ball that lies between two of them in time, place and range.
+    #[inline(always)]
+    pub(super) fn search<const N: usize>(
+        &self,
+        balls: [Ball; N],
+        test: impl Fn(Lanes) -> f32x8,
+        mut visit: impl FnMut(u32),
+    ) {
+        if self.ids.is_empty() {
             return;
         }
-        let (low, high) = (self.cell(at - range), self.cell(at + range));
-        let (mut next, mut index) = (low, 0);
-        loop {
-            index += self.keys[index..].partition_point(|&other| other < key(next));
-            let Some(found) = self.keys.get(index).map(|&key| cell_of(key)).filter(|cell| cell.z <= high.z)
-            else {
-                return;
-            };
-            next = if found.y < low.y {
-                low.with_z(found.z)
-            } else if found.y > high.y {
-                low.with_z(found.z + 1)
-            } else if found.x < low.x {
-                found.with_x(low.x)
-            } else {
-                let last = key(found.with_x(high.x));
-                while self.keys.get(index).is_some_and(|&key| key <= last) {
-                    if self.points[index].distance_squared(at) <= range * range {
-                        visit(self.ids[index]);
-                    }
-                    index += 1;
-                }
-                IVec3::new(low.x, found.y + 1, found.z)
-            };
+        let (mut low, mut high) = (Vec3A::INFINITY, Vec3A::NEG_INFINITY);
+        for Ball { at, range, seconds } in balls {
+            let beyond = ((seconds - self.lead).abs() - self.lead).max(0.0);
+            let (at, range) = (Vec3A::from(at), range + self.most.extent + self.most.speed * beyond);
+            let range = range + (at.abs() + range) * ROUNDING;
+            (low, high) = (low.min(at - range), high.max(at + range));
+        }
+        let (low, high) = (low.max(self.bounds[0]), high.min(self.bounds[1]));
+        if !low.cmple(high).all() {
+            return;
+        }
+        let view = self.columns.view();
+        for slots in self.runs(low, high) {
+            view.sift(slots, &test, &mut |slot| visit(self.ids[slot]));
         }
     }
 
-    /// Stays one short of the range of a key, so that the cell after the last still has one.
-    #[inline]
-    fn cell(&self, at: Vec3) -> IVec3 {
-        (at * self.cells_a_metre).floor().as_ivec3().clamp(IVec3::splat(-EDGE), IVec3::splat(EDGE - 1)) + EDGE
+    /// Runs of slots that hold all that is filed in a box.
+    #[inline(always)]
+    fn runs(&self, low: Vec3A, high: Vec3A) -> Runs<'_> {
+        let everything = Runs {
+            buckets: &self.buckets,
+            pending: 0..self.len(),
+            next: IVec3::Z,
+            low: IVec3::ZERO,
+            high: IVec3::ZERO,
+        };
+        if self.len() <= FEW {
+            return everything;
+        }
+        let (low, high) = (self.cell(low), self.cell(high));
+        let sides = (high - low + 1).as_uvec3();
+        let is_worthwhile =
+            sides.max_element() <= self.buckets.span && 8 * sides.y * sides.z < self.len() as u32;
+        if is_worthwhile { Runs { pending: 0..0, next: low, low, high, ..everything } } else { everything }
+    }
+
+    /// Visits the ids of each pair that comes within the clearance if neither turns, and of a few
+    /// that nearly do. Each pair belongs to one slot, and only those of `slots` are visited.
+    pub(super) fn pairs(&self, slots: Range<usize>, clearance: Clearance, mut visit: impl FnMut(u32, u32)) {
+        let (view, rows) = (self.columns.view(), (self.len() > FEW).then(|| self.buckets.rows_ahead()));
+        let margin = clearance.margin + 2.0 * self.most.stray;
+        for slot in slots {
+            let (at, velocity, radius) = view.get(slot);
+            let (at, velocity, reach) =
+                (Vectors::splat(at), Vectors::splat(velocity), f32x8::splat(radius + margin));
+            let meets = |other: Lanes| {
+                (other.at - at)
+                    .at_closest(other.velocity - velocity, clearance.horizon)
+                    .are_within(reach + other.radius)
+            };
+            let mut visit = |other: usize| visit(self.ids[slot], self.ids[other]);
+            let Some(rows) = rows else {
+                view.sift(slot + 1..self.len(), &meets, &mut visit);
+                continue;
+            };
+            let bucket = self.slot_buckets[slot];
+            let [own, wrapped] = self.buckets.slots(bucket, 2);
+            view.sift(slot + 1..own.end, &meets, &mut visit);
+            view.sift(wrapped, &meets, &mut visit);
+            for row in rows {
+                let [run, wrapped] = self.buckets.slots(bucket + row, 3);
+                view.sift(run, &meets, &mut visit);
+                view.sift(wrapped, &meets, &mut visit);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn filed_at(&self, blip: &Blip) -> Vec3A {
+        Vec3A::from(blip.at) + Vec3A::from(blip.velocity) * self.lead
+    }
+
+    #[inline(always)]
+    fn cell(&self, at: Vec3A) -> IVec3 {
+        let cell = (at * self.cells_a_metre).max(Vec3A::splat(-EDGE)).min(Vec3A::splat(EDGE));
+        IVec3::from_slice(&wide::f32x4::from_array(cell.extend(0.0).to_array()).fast_round_int().to_array())
     }
 }
 
-#[inline]
-fn key(cell: IVec3) -> u64 {
-    (cell.z as u64) << (2 * BITS) | (cell.y as u64) << BITS | cell.x as u64
+/// The rows of a box of cells, as runs of slots.
+struct Runs<'a> {
+    buckets: &'a Buckets,
+    pending: Range<usize>,
+    next: IVec3,
+    low: IVec3,
+    high: IVec3,
 }
 
-#[inline]
-fn cell_of(key: u64) -> IVec3 {
-    let part = |shift: u32| (key >> shift & ((1 << BITS) - 1)) as i32;
-    IVec3::new(part(0), part(BITS), part(2 * BITS))
-}
+impl Iterator for Runs<'_> {
+    type Item = Range<usize>;
 
-#[cfg(test)]
-mod tests {
-    use proptest::prelude::*;
-
-    use super::*;
-
-    proptest! {
-        #![proptest_config(ProptestConfig { rng_seed: proptest::test_runner::RngSeed::Fixed(1), ..Default::default() })]
-
-        #[test]
-        fn finds_what_a_scan_finds(
-            points in prop::collection::vec([-1f32..1.0, -1f32..1.0, -1f32..1.0], 1..200),
-            scale in prop::sample::select(vec![0.0, 50.0, 2e3, 1e12]),
-            reach in prop::sample::select(vec![0.0, 0.1, 0.7, f32::INFINITY]),
-        ) {
-            let points: Vec<_> = points.into_iter().map(|point| Vec3::from(point) * scale).collect();
-            let mut grid = Grid::new(300.0);
-            (0..).zip(&points).for_each(|(id, &at)| grid.add(id, at, 1.0, 0.0));
-            grid.sort();
-            let (range, mut found) = (reach * (scale + 1.0), Vec::new());
-            grid.within(points[0], range, |id| found.push(id));
-            found.sort_unstable();
-            let scanned = (0..).zip(&points).filter(|(_, at)| at.distance_squared(points[0]) <= range * range);
-            prop_assert_eq!(found, scanned.map(|(id, _)| id).collect::<Vec<u32>>());
+    #[inline(always)]
+    fn next(&mut self) -> Option<Range<usize>> {
+        if !self.pending.is_empty() {
+            return Some(std::mem::take(&mut self.pending));
         }
+        let (low, high, row) = (self.low, self.high, self.next);
+        if row.z > high.z {
+            return None;
+        }
+        self.next = if row.y < high.y { row.with_y(row.y + 1) } else { low.with_z(row.z + 1) };
+        let [run, wrapped] = self.buckets.slots(self.buckets.of(row), (high.x - low.x + 1) as u32);
+        self.pending = wrapped;
+        Some(run)
     }
 }

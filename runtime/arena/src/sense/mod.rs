@@ -1,167 +1,137 @@
-//! The frozen picture that every ship decides from.
+//! Sensing: an index of where everything is, and the picture that ships read through it.
+//!
+//! Nearly every ship asks in every step whether it will hit something, and nearly always it will
+//! not. So the index goes once through all neighbouring pairs, and marks the few ships that have
+//! anything in the way. Only those need a search of their own, for threats or for collisions.
 
+mod blip;
+mod buckets;
 mod grid;
+mod lanes;
+mod outlook;
+mod picture;
+#[cfg(test)]
+mod tests;
 
-use glam::Vec3;
-use sortie_drones::geometry::{Clearance, Shape};
-use sortie_drones::{BodyId, Contact, Kind, Ship, Space};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use crate::class::Class;
-use crate::world::{Body, World};
+use rayon::prelude::*;
+use sortie_drones::{BodyId, Kind};
+
+pub(crate) use blip::Blip;
+pub use picture::Picture;
+
+use crate::world::World;
 use grid::Grid;
+use outlook::Outlook;
 
-/// Where the living bodies were as the step began. Each kind has its own grid, so that one huge or
-/// fast body does not widen every search.
+/// A sphere is outsize if it reaches this many times further than the mean, and further than [`USUAL_EXTENT`].
+const OUTSIZE: f32 = 3.0;
+/// In metres.
+const USUAL_EXTENT: f32 = 150.0;
+/// Slots in one piece of parallel work.
+const CHUNK: usize = 256;
+
+/// Where the living bodies were as the step began. Bodies of very different sizes or speeds have
+/// different grids, so that one huge or fast body does not widen every search.
 #[derive(Debug)]
 pub(crate) struct Index {
-    drones: Grid,
-    asteroids: Grid,
+    /// By id. Fill them before a [`rebuild`](Self::rebuild).
+    pub(crate) blips: Vec<Blip>,
+    marks: Vec<Marks>,
+    outlook: Outlook,
+    /// Drones and asteroids, but for the outsize ones.
+    crowd: Grid,
+    outsize: Grid,
     big_ships: Grid,
     hard_points: Grid,
-    /// By team, everything that it has; and the ids of its carriers.
-    teams: Vec<(Grid, Vec<BodyId>)>,
+    /// By team.
+    carriers: Vec<Vec<BodyId>>,
+}
+
+/// What a member of the crowd has to fear from the rest of it. Other bodies have both marks.
+#[derive(Debug, Default)]
+struct Marks {
+    /// Something may come within the outlook's clearance.
+    threatened: AtomicBool,
+    /// It may touch something in this step.
+    close: AtomicBool,
 }
 
 impl Index {
+    /// An empty one, with room for the bodies of `world`.
     pub(crate) fn new(world: &World) -> Self {
-        let mut index = Self {
-            drones: Grid::new(400.0),
-            asteroids: Grid::new(600.0),
-            big_ships: Grid::new(2000.0),
-            hard_points: Grid::new(2000.0),
-            teams: world.teams.iter().map(|_| (Grid::new(1000.0), Vec::new())).collect(),
-        };
-        index.rebuild(world);
-        index
-    }
-
-    pub(crate) fn rebuild(&mut self, world: &World) {
-        self.grids_mut().for_each(Grid::clear);
-        self.teams.iter_mut().for_each(|(_, carriers)| carriers.clear());
-        for body in world.bodies.iter().filter(|body| body.is_alive()) {
-            let contact = body.contact();
-            let (id, at, radius) = (contact.id.0 as u32, contact.at, contact.radius);
-            let speed =
-                if body.agent.is_some() { body.ship.specs.top_speed } else { contact.velocity.length() };
-            match contact.kind {
-                Kind::Drone => self.drones.add(id, at, radius, speed),
-                Kind::BigShip => self.big_ships.add(id, at, radius, speed),
-                Kind::HardPoint => self.hard_points.add(id, at, radius, speed),
-                _ => self.asteroids.add(id, at, radius, speed),
-            }
-            let Some((members, carriers)) = contact.team.map(|team| &mut self.teams[usize::from(team.0)])
-            else {
-                continue;
-            };
-            if contact.kind != Kind::BigShip {
-                members.add(id, at, radius, speed);
-            } else if body.class.is_some_and(|class| !world.classes[class].shape.zones.is_empty()) {
-                carriers.push(contact.id);
-            }
-        }
-        self.grids_mut().for_each(Grid::sort);
-    }
-
-    fn grids_mut(&mut self) -> impl Iterator<Item = &mut Grid> {
-        let kinds = [&mut self.drones, &mut self.asteroids, &mut self.big_ships, &mut self.hard_points];
-        kinds.into_iter().chain(self.teams.iter_mut().map(|(members, _)| members))
-    }
-}
-
-/// The arena as leaves see it: a [`Space`].
-#[derive(Clone, Copy, Debug)]
-pub struct Picture<'w> {
-    pub(crate) bodies: &'w [Body],
-    pub(crate) classes: &'w [Class],
-    pub(crate) index: &'w Index,
-}
-
-impl Picture<'_> {
-    /// Visits what a sphere that is now at `at` may have touched in the step just flown.
-    #[inline]
-    pub(crate) fn bodies_swept(
-        &self,
-        at: Vec3,
-        velocity: Vec3,
-        radius: f32,
-        dt: f32,
-        mut visit: impl FnMut(&Contact),
-    ) {
-        let travel = velocity * dt;
-        for grid in self.grids() {
-            // The last metre covers rounding, and the swing of a hard point on a turning ship.
-            let range = radius + 0.5 * travel.length() + grid.speed * dt + 1.0;
-            self.search(grid, at - 0.5 * travel, range, &mut visit);
+        Self {
+            blips: vec![Blip::default(); world.bodies.len()],
+            marks: world.bodies.iter().map(|_| Marks::default()).collect(),
+            outlook: Outlook::new(world.dt()),
+            crowd: Grid::default(),
+            outsize: Grid::default(),
+            big_ships: Grid::default(),
+            hard_points: Grid::default(),
+            carriers: vec![Vec::new(); world.teams.len()],
         }
     }
 
-    #[inline]
-    fn grids(&self) -> [&Grid; 4] {
-        [&self.index.drones, &self.index.asteroids, &self.index.big_ships, &self.index.hard_points]
-    }
-
-    #[inline]
-    fn search(&self, grid: &Grid, at: Vec3, range: f32, visit: &mut impl FnMut(&Contact)) {
-        grid.within(at, range + grid.radius, |id| visit(self.bodies[id as usize].contact()));
-    }
-
-    #[inline]
-    fn search_ahead(&self, grid: &Grid, ship: &Ship, clearance: Clearance, visit: &mut impl FnMut(&Contact)) {
-        let range =
-            ship.body.radius + clearance.margin + (ship.specs.top_speed + grid.speed) * clearance.horizon;
-        self.search(grid, ship.body.at, range, visit);
-    }
-}
-
-impl Space for Picture<'_> {
-    #[inline]
-    fn contact(&self, id: BodyId) -> Option<Contact> {
-        self.bodies
-            .get(usize::try_from(id.0).ok()?)
-            .filter(|body| body.is_alive())
-            .map(|body| *body.contact())
-    }
-
-    fn contacts_near(&self, at: Vec3, range: f32, mut visit: impl FnMut(&Contact)) {
-        for grid in self.grids() {
-            self.search(grid, at, range, &mut visit);
+    pub(crate) fn rebuild(&mut self, world: &World, parallel: bool) {
+        self.outlook.adapt(self.crowd.len());
+        self.file(world);
+        let (slots, dt) = (self.crowd.len(), world.dt());
+        if parallel {
+            let starts = (0..slots).into_par_iter().step_by(CHUNK);
+            starts.for_each(|start| self.mark(start..slots.min(start + CHUNK), dt));
+        } else {
+            self.mark(0..slots, dt);
         }
     }
 
+    /// Whether a body must look for what it touched in this step. Of any two that touched, one must.
     #[inline]
-    fn shape(&self, id: BodyId) -> Option<&Shape> {
-        let shape = &self.classes[self.bodies.get(usize::try_from(id.0).ok()?)?.class?].shape;
-        (!shape.boxes.is_empty()).then_some(shape)
+    pub(crate) fn is_close(&self, id: usize) -> bool {
+        self.marks[id].close.load(Relaxed)
     }
 
-    fn enemies_near(&self, body: &Contact, range: f32, mut visit: impl FnMut(&Contact)) {
-        for (team, (members, _)) in self.index.teams.iter().enumerate() {
-            if body.team.is_some_and(|ours| usize::from(ours.0) != team) {
-                self.search(members, body.at, range, &mut visit);
+    fn file(&mut self, world: &World) {
+        let clearance = self.outlook.clearance;
+        let lead = 0.5 * clearance.horizon;
+        let spheres = self.blips.iter().filter(|blip| blip.is_sphere());
+        let (count, total) =
+            spheres.fold((0, 0.0), |(count, total), blip| (count + 1, total + blip.extent(lead)));
+        let most_extent = (OUTSIZE * total / count as f32).max(USUAL_EXTENT);
+
+        let mut grids = [&mut self.crowd, &mut self.outsize, &mut self.big_ships, &mut self.hard_points];
+        grids.iter_mut().for_each(|grid| grid.clear(clearance.horizon));
+        self.carriers.iter_mut().for_each(Vec::clear);
+        for ((id, blip), marks) in (0..).zip(&self.blips).zip(&mut self.marks) {
+            let is_in_crowd = blip.is_sphere() && blip.extent(lead) <= most_extent;
+            let is_apart = !is_in_crowd && blip.kind.is_some();
+            *marks = Marks { threatened: (!is_in_crowd).into(), close: is_apart.into() };
+            match blip.kind {
+                _ if is_in_crowd => grids[0].add(id, blip),
+                None => {}
+                Some(Kind::HardPoint) => grids[3].add(id, blip),
+                Some(Kind::BigShip) => {
+                    grids[2].add(id, blip);
+                    let body = &world.bodies[id as usize];
+                    if let (Some(team), Some(class)) = (body.contact().team, body.class)
+                        && !world.classes[class].shape.zones.is_empty()
+                    {
+                        self.carriers[usize::from(team.0)].push(body.id());
+                    }
+                }
+                Some(_) => grids[1].add(id, blip),
             }
         }
-        self.search(&self.index.big_ships, body.at, range, &mut visit);
+        grids.iter_mut().for_each(|grid| grid.sort(&self.blips, clearance.margin));
     }
 
-    #[inline]
-    fn big_ships_near(&self, ship: &Ship, clearance: Clearance, mut visit: impl FnMut(&Contact)) {
-        self.search_ahead(&self.index.big_ships, ship, clearance, &mut visit);
-    }
-
-    #[inline]
-    fn spheres_near(&self, ship: &Ship, clearance: Clearance, mut visit: impl FnMut(&Contact)) {
-        for grid in [&self.index.drones, &self.index.asteroids] {
-            self.search_ahead(grid, ship, clearance, &mut visit);
-        }
-    }
-
-    fn nearest_carrier(&self, body: &Contact) -> Option<BodyId> {
-        let (_, carriers) = self.index.teams.get(usize::from(body.team?.0))?;
-        let distance = |id: &BodyId| self.bodies[id.0 as usize].contact().at.distance_squared(body.at);
-        carriers
-            .iter()
-            .copied()
-            .filter(|&id| id != body.id)
-            .min_by(|a, b| distance(a).total_cmp(&distance(b)))
+    fn mark(&self, slots: std::ops::Range<usize>, dt: f32) {
+        self.crowd.pairs(slots, self.outlook.clearance, |first, second| {
+            let pair = [first as usize, second as usize];
+            pair.iter().for_each(|&id| self.marks[id].threatened.store(true, Relaxed));
+            if self.blips[pair[0]].could_touch(&self.blips[pair[1]], dt) {
+                pair.iter().for_each(|&id| self.marks[id].close.store(true, Relaxed));
+            }
+        });
     }
 }

@@ -39,7 +39,7 @@ const SEAT_BYTES: usize = 40;
 #[derive(Clone, PartialEq)]
 pub struct Snapshot(Arc<State>);
 
-/// The names of its fields, and of all the fields within them, are a stored format: see [`file`].
+/// The names of its fields, and of all the fields within them, are a stored format: see [`mod@file`].
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 struct State {
     world: World,

@@ -95,8 +95,9 @@ fn check_projectile(world: &World, projectile: &Projectile) -> Verdict {
 fn check_squadrons(world: &World) -> Verdict {
     let mut seated = BTreeSet::new();
     each("squadron", &world.squadrons, |_, squadron| {
-        let mut is_free = |id| is_ship(world, id) && seated.insert(id);
-        require(squadron.roster().all(&mut is_free), "a ship is missing, or has two seats")?;
+        let mut is_next = |id| is_ship(world, id) && seated.last() < Some(&id) && seated.insert(id);
+        require(squadron.roster().next().is_some(), "it has no ships")?;
+        require(squadron.roster().all(&mut is_next), "a ship is missing, or out of order")?;
         require(squadron.is_consistent(), "its slots do not fit its ships")
     })?;
     let is_seated = |body: &Body| body.seat.is_some() == seated.contains(&body.id());

@@ -15,17 +15,23 @@ const SOLID: f32 = 4.0;
 pub(crate) type Touch = (BodyId, BodyId);
 
 impl Body {
-    /// Finds what this ship touched in the step just flown. Each pair is found by one of the two only.
-    #[inline]
+    /// Finds what it touched in the step just flown. Asteroids pass through each other, and a hard
+    /// point counts as part of its hull.
     pub(crate) fn find_touches(&self, picture: &Picture, dt: f32, touches: &mut Vec<Touch>) {
-        if !self.is_alive() || !self.is_ship() {
+        let ours = self.contact();
+        if ours.kind == Kind::HardPoint {
             return;
         }
-        let ours = self.contact();
         picture.bodies_swept(ours.at, ours.velocity, ours.radius, dt, |theirs| {
-            let is_ours_to_find = theirs.id > ours.id && theirs.kind != Kind::HardPoint;
-            if is_ours_to_find && touched(picture, ours, theirs, dt) {
-                touches.push((ours.id, theirs.id));
+            let has_ship = ours.kind != Kind::Asteroid || theirs.kind != Kind::Asteroid;
+            // In one order, so that both sides come to the same answer.
+            let (first, second) = if ours.id < theirs.id { (ours, theirs) } else { (theirs, ours) };
+            if ours.id != theirs.id
+                && has_ship
+                && theirs.kind != Kind::HardPoint
+                && touched(picture, first, second, dt)
+            {
+                touches.push((first.id, second.id));
             }
         });
     }
@@ -48,6 +54,7 @@ impl World {
     /// Counts and hurts the pairs among `touches` that were not touching in the last step.
     pub(crate) fn collide(&mut self, touches: &mut Vec<Touch>) {
         touches.sort_unstable();
+        touches.dedup();
         for &(first, second) in touches.iter().filter(|pair| self.touching.binary_search(pair).is_err()) {
             let [a, b] = [first, second].map(|id| self.bodies[id.0 as usize].ship.body);
             let impact = SCRAPE + IMPACT * a.velocity.distance(b.velocity);

@@ -1,27 +1,40 @@
 //! Moving ships within their limits, and their comings and goings.
 
-use sortie_drones::{Controls, Kind, LandingPhase};
+use sortie_drones::{BodyId, Controls, Kind, LandingPhase};
 
-use super::{Body, Event, EventKind, Fate, World};
+use super::{Body, Event, EventKind, Fate, Rules, Section, Share, World};
 
 /// The share of the top burn rate that a ship uses at rest.
 const IDLE_BURN: f32 = 0.25;
 /// An empty ship limps on reserve cells, at this share of its cruising speed.
 const RESERVE_SPEED: f32 = 0.75;
 
-impl World {
-    /// Moves every body by one step.
-    pub(crate) fn fly(&mut self) {
-        let dt = self.dt();
-        for (body, pilot) in self.bodies.iter_mut().zip(&self.pilots).filter(|(body, _)| body.is_alive()) {
+impl Share<'_> {
+    /// Fires what was asked for from where the step began, and moves every body by one step.
+    pub(crate) fn fire_and_fly(self, section: &mut Section, rules: Rules) {
+        let dt = rules.dt();
+        for (body, pilot) in self.bodies.iter_mut().zip(self.pilots) {
+            if pilot.controls.fire.is_some() || pilot.controls.launch.is_some() {
+                body.fire(&mut pilot.controls, section, rules);
+            }
+            if !body.is_alive() {
+                continue;
+            }
             match body.class.filter(|_| body.agent.is_some()) {
-                Some(class) => body.fly(pilot.controls, self.classes[class].endurance, dt),
+                Some(class) => body.fly(pilot.controls, rules.classes[class].endurance, dt),
                 None => body.ship.body.at += body.ship.body.velocity * dt,
             }
+            body.run_timers(rules.now + 1);
+            let is_landing =
+                body.gear_down || body.touched_down || pilot.controls.gear_down || pilot.has_touched_down();
+            if is_landing || body.ship.structure <= 0.0 || body.ship.body.kind == Kind::HardPoint {
+                section.unsettled.push(body.id());
+            }
         }
-        self.carry_hard_points();
     }
+}
 
+impl World {
     pub(crate) fn carry_hard_points(&mut self) {
         let first = self.bodies.partition_point(|body| body.mount.is_none());
         let (owners, points) = self.bodies.split_at_mut(first);
@@ -35,10 +48,13 @@ impl World {
         }
     }
 
-    /// Ends the step: notes landings, takes out the destroyed and the recovered, and runs the timers.
-    pub(crate) fn settle(&mut self) {
+    /// Ends the step: notes landings, and takes out the destroyed and the recovered. It empties
+    /// `unsettled`, which must have all that are landing, hurt or mounted on another.
+    pub(crate) fn settle(&mut self, unsettled: &mut Vec<BodyId>) {
         let (now, next) = (self.steps, self.steps + 1);
-        for index in 0..self.bodies.len() {
+        unsettled.sort_unstable();
+        unsettled.dedup();
+        for index in unsettled.drain(..).map(|id| id.0 as usize) {
             let has_lost_owner =
                 self.bodies[index].mount.is_some_and(|mount| !self.bodies[mount.on.0 as usize].is_alive());
             let (body, pilot) = (&mut self.bodies[index], &self.pilots[index]);
@@ -61,15 +77,20 @@ impl World {
                 body.fate = Fate::Recovered;
                 report(EventKind::Recovered, pilot.home);
             }
-            body.ship.body.disabled = next < body.disabled_until;
-            body.ship.gun_ready = next >= body.gun_ready_at;
-            body.ship.launcher_ready = next >= body.launcher_ready_at;
+            body.run_timers(next);
         }
         self.steps = next;
     }
 }
 
 impl Body {
+    #[inline]
+    fn run_timers(&mut self, step: u64) {
+        self.ship.body.disabled = step < self.disabled_until;
+        self.ship.gun_ready = step >= self.gun_ready_at;
+        self.ship.launcher_ready = step >= self.launcher_ready_at;
+    }
+
     #[inline]
     fn fly(&mut self, mut controls: Controls, endurance: f32, dt: f32) {
         let ship = &mut self.ship;

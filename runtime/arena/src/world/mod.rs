@@ -6,6 +6,7 @@ mod event;
 mod flight;
 mod orders;
 mod projectiles;
+mod section;
 mod sweep;
 
 use std::ops::Range;
@@ -20,6 +21,7 @@ pub(crate) use collisions::Touch;
 pub use event::{Event, EventKind, Intervention};
 pub use projectiles::Projectile;
 pub(crate) use projectiles::Strike;
+pub(crate) use section::{Section, Share};
 
 use crate::class::Class;
 
@@ -65,6 +67,23 @@ pub(crate) struct Totals {
     pub(crate) collisions: u64,
     /// Ships destroyed in a step in which they collided.
     pub(crate) crashed: u64,
+}
+
+/// What a section must know of the world in a step.
+#[derive(Clone, Copy)]
+pub(crate) struct Rules<'a> {
+    pub(crate) classes: &'a [Class],
+    /// In seconds.
+    pub(crate) step: f64,
+    /// The number of this step.
+    pub(crate) now: u64,
+}
+
+impl Rules<'_> {
+    #[inline]
+    pub(crate) fn dt(&self) -> f32 {
+        self.step as f32
+    }
 }
 
 impl World {

@@ -2,7 +2,8 @@
 
 use sortie_drones::{BodyId, LandingQueue};
 
-use super::{Fate, World};
+use super::{Fate, Section, Share, World};
+use crate::sense::Blip;
 
 impl World {
     /// Brings in the ships and plays the cues that are due.
@@ -24,23 +25,42 @@ impl World {
         }
     }
 
-    /// Tells each ship its slot in its squadron, and its place in line to land.
-    pub(crate) fn brief_ships(&mut self, queue: &mut LandingQueue) {
-        let (dt, bodies, pilots) = (self.dt(), &mut self.bodies, &self.pilots);
-        for squadron in &mut self.squadrons {
-            squadron.update(dt, |id| {
-                let body = &bodies[id.0 as usize];
-                (body.is_alive() && body.agent.is_some()).then(|| (&body.ship, &pilots[id.0 as usize]))
-            });
-            for id in squadron.roster() {
-                bodies[id.0 as usize].ship.station = None;
-            }
-            for (id, station) in squadron.stations() {
-                bodies[id.0 as usize].ship.station = Some(station);
-            }
+    /// Tells each of the `landing` ships its place in line.
+    pub(crate) fn line_up<'a>(
+        &mut self,
+        queue: &mut LandingQueue,
+        landing: impl Iterator<Item = &'a BodyId>,
+    ) {
+        for (id, place) in queue.places(landing.map(|&id| (id, &self.pilots[id.0 as usize]))) {
+            self.bodies[id.0 as usize].ship.queue_place = place;
         }
-        for (id, place) in queue.places((0..).map(BodyId).zip(pilots)) {
-            bodies[id.0 as usize].ship.queue_place = place;
+    }
+}
+
+impl Share<'_> {
+    /// Tells each ship its slot in its squadron.
+    pub(crate) fn brief_squadrons(&mut self, section: &Section, dt: f32) {
+        let index = |id: BodyId| id.0 as usize - section.first;
+        for squadron in &mut *self.squadrons {
+            squadron.update(dt, |id| {
+                let body = &self.bodies[index(id)];
+                (body.is_alive() && body.agent.is_some()).then(|| (&body.ship, &self.pilots[index(id)]))
+            });
+            squadron.roster().for_each(|id| self.bodies[index(id)].ship.station = None);
+            squadron.stations().for_each(|(id, station)| self.bodies[index(id)].ship.station = Some(station));
+        }
+    }
+
+    /// Notes what the index, the engine and the landing queue need, so that they need not read every body.
+    pub(crate) fn survey(&mut self, section: &mut Section, dt: f32) {
+        section.agents.clear();
+        section.landing.clear();
+        for ((body, pilot), blip) in self.bodies.iter().zip(&*self.pilots).zip(&mut *self.blips) {
+            *blip = Blip::of(body, dt);
+            section.agents.push(body.agent.filter(|_| body.is_alive()));
+            if pilot.landing.is_some() {
+                section.landing.push(body.id());
+            }
         }
     }
 }

@@ -3,9 +3,9 @@
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 use sortie_drones::geometry::intercept_time;
-use sortie_drones::{BodyId, Kind, Space};
+use sortie_drones::{BodyId, Controls, Kind, Space};
 
-use super::{Event, EventKind, World, steps_in, sweep};
+use super::{Body, Event, EventKind, Rules, Section, World, steps_in, sweep};
 use crate::Picture;
 
 /// In metres a second, metres a second each second, and seconds.
@@ -37,76 +37,54 @@ pub struct Projectile {
 /// A projectile's index, what it struck, and where.
 pub(crate) type Strike = (usize, BodyId, Vec3);
 
-impl World {
-    /// Fires the guns and launchers that were asked for and can, from where the step began.
-    pub(crate) fn fire(&mut self) {
-        for (body, pilot) in self.bodies.iter_mut().zip(&mut self.pilots) {
-            let (trigger, launch) = (pilot.controls.fire.take(), pilot.controls.launch.take());
-            if trigger.is_none() && launch.is_none() {
-                continue;
-            }
-            let can_fire = body.is_alive() && !body.ship.body.disabled && !pilot.controls.gear_down;
-            let Some(class) = body.class.filter(|_| can_fire).map(|class| &self.classes[class]) else {
-                continue;
-            };
-            let ship = &mut body.ship;
-            let (by, at, velocity) = (ship.body.id, ship.body.at, ship.body.velocity);
-            if let Some(trigger) = trigger.filter(|_| ship.gun_ready && ship.ammo > 0) {
-                ship.ammo -= 1;
-                body.gun_ready_at = self.steps + steps_in(class.reload, self.step);
-                self.projectiles.push(Projectile {
-                    by,
-                    homing_on: None,
-                    at,
-                    velocity: velocity
-                        + trigger.direction.normalize_or(ship.body.heading) * ship.specs.shot_speed,
-                    disables: class.disables,
-                    damage: class.damage,
-                    life: ship.specs.gun_range / ship.specs.shot_speed,
-                });
-                self.events.push(Event::new(EventKind::Shot, by, trigger.target, at));
-                self.totals.shots += 1;
-            }
-            if launch.is_some() && ship.launcher_ready && ship.missiles > 0 {
-                ship.missiles -= 1;
-                body.launcher_ready_at = self.steps + steps_in(class.missile_reload, self.step);
-                self.projectiles.push(Projectile {
-                    by,
-                    homing_on: launch,
-                    at,
-                    velocity: velocity + ship.body.heading * 0.2 * MISSILE_SPEED,
-                    disables: 0.0,
-                    damage: class.missile_damage,
-                    life: MISSILE_LIFE,
-                });
-                self.events.push(Event::new(EventKind::Missile, by, launch, at));
-                self.totals.missiles += 1;
-            }
+impl Body {
+    /// Takes the pilot's pulls of the trigger, and fires the gun and the launcher if they can.
+    pub(super) fn fire(&mut self, controls: &mut Controls, section: &mut Section, rules: Rules) {
+        let (trigger, launch) = (controls.fire.take(), controls.launch.take());
+        let can_fire = self.is_alive() && !self.ship.body.disabled && !controls.gear_down;
+        let Some(class) = self.class.filter(|_| can_fire).map(|class| &rules.classes[class]) else { return };
+        let ship = &mut self.ship;
+        let (by, at, velocity) = (ship.body.id, ship.body.at, ship.body.velocity);
+        if let Some(trigger) = trigger.filter(|_| ship.gun_ready && ship.ammo > 0) {
+            ship.ammo -= 1;
+            self.gun_ready_at = rules.now + steps_in(class.reload, rules.step);
+            section.fired.push(Projectile {
+                by,
+                homing_on: None,
+                at,
+                velocity: velocity
+                    + trigger.direction.normalize_or(ship.body.heading) * ship.specs.shot_speed,
+                disables: class.disables,
+                damage: class.damage,
+                life: ship.specs.gun_range / ship.specs.shot_speed,
+            });
+            section.events.push(Event::new(EventKind::Shot, by, trigger.target, at));
+        }
+        if launch.is_some() && ship.launcher_ready && ship.missiles > 0 {
+            ship.missiles -= 1;
+            self.launcher_ready_at = rules.now + steps_in(class.missile_reload, rules.step);
+            section.fired.push(Projectile {
+                by,
+                homing_on: launch,
+                at,
+                velocity: velocity + ship.body.heading * 0.2 * MISSILE_SPEED,
+                disables: 0.0,
+                damage: class.missile_damage,
+                life: MISSILE_LIFE,
+            });
+            section.events.push(Event::new(EventKind::Missile, by, launch, at));
         }
     }
+}
 
-    /// Steers the missiles by where the step began, and moves every projectile.
-    pub(crate) fn fly_projectiles(&mut self) {
-        let dt = self.dt();
-        for projectile in &mut self.projectiles {
-            let target = projectile
-                .homing_on
-                .and_then(|id| self.bodies.get(id.0 as usize))
-                .filter(|body| body.is_alive());
-            if let Some(target) = target {
-                // The middle of a hull may be open space.
-                let boxes = target.class.map_or(&[][..], |class| &self.classes[class].shape.boxes);
-                let target = target.contact();
-                let offsets = boxes.iter().map(|part| target.frame().to_world(part.centre) - projectile.at);
-                let offset = offsets.min_by(|a, b| a.length_squared().total_cmp(&b.length_squared()));
-                let offset = offset.unwrap_or(target.at - projectile.at);
-                let lead = intercept_time(offset, target.velocity, MISSILE_SPEED).unwrap_or(0.0);
-                let wanted = (offset + target.velocity * lead).normalize_or_zero() * MISSILE_SPEED;
-                projectile.velocity = projectile.velocity.move_towards(wanted, MISSILE_THRUST * dt);
-            }
-            projectile.at += projectile.velocity * dt;
-            projectile.life -= dt;
-        }
+impl World {
+    /// Takes over what a section has fired.
+    pub(crate) fn launch(&mut self, section: &mut Section) {
+        let missiles = section.fired.iter().filter(|projectile| projectile.homing_on.is_some()).count();
+        self.totals.missiles += missiles as u64;
+        self.totals.shots += (section.fired.len() - missiles) as u64;
+        self.projectiles.append(&mut section.fired);
+        self.events.append(&mut section.events);
     }
 
     /// Hurts what was struck, and clears away the projectiles that are spent.
@@ -134,6 +112,24 @@ impl World {
 }
 
 impl Projectile {
+    /// Moves it by one step, once the bodies have moved. A missile steers by where the step began.
+    #[inline]
+    pub(crate) fn fly(&mut self, picture: &Picture, dt: f32) {
+        if let Some(mut target) = self.homing_on.and_then(|id| picture.contact(id)) {
+            target.at -= target.velocity * dt;
+            // The middle of a hull may be open space.
+            let boxes = picture.shape(target.id).map_or(&[][..], |shape| &shape.boxes);
+            let offsets = boxes.iter().map(|part| target.frame().to_world(part.centre) - self.at);
+            let offset = offsets.min_by(|a, b| a.length_squared().total_cmp(&b.length_squared()));
+            let offset = offset.unwrap_or(target.at - self.at);
+            let lead = intercept_time(offset, target.velocity, MISSILE_SPEED).unwrap_or(0.0);
+            let wanted = (offset + target.velocity * lead).normalize_or_zero() * MISSILE_SPEED;
+            self.velocity = self.velocity.move_towards(wanted, MISSILE_THRUST * dt);
+        }
+        self.at += self.velocity * dt;
+        self.life -= dt;
+    }
+
     /// The first body that it met in the step just flown, and where.
     #[inline]
     pub(crate) fn first_strike(&self, picture: &Picture, dt: f32) -> Option<(BodyId, Vec3)> {

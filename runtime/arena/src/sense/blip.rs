@@ -1,0 +1,66 @@
+//! The little of a body that the index needs.
+
+use glam::Vec3;
+use sortie_drones::Kind;
+
+use super::grid::ROUNDING;
+use crate::world::Body;
+
+/// Covers the rounding of a closest approach near the origin, in metres.
+const LEAST_STRAY: f32 = 0.01;
+/// Covers the swing of a hard point on a turning ship, in metres.
+const SWING: f32 = 1.0;
+
+/// A body as the step began. The default is one that is not in the game.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Blip {
+    pub(super) at: Vec3,
+    pub(super) velocity: Vec3,
+    pub(super) speed: f32,
+    pub(super) radius: f32,
+    /// How far it can be from its straight path at the end of the step, rounding included.
+    pub(super) stray: f32,
+    /// Its team's number, or -1.
+    pub(super) team: f32,
+    pub(super) kind: Option<Kind>,
+}
+
+impl Blip {
+    #[inline]
+    pub(crate) fn of(body: &Body, dt: f32) -> Self {
+        let (contact, specs) = (body.contact(), &body.ship.specs);
+        let speed = contact.velocity.length();
+        let steering = match (body.agent, contact.kind) {
+            (Some(_), _) => (specs.acceleration * dt).min(speed + specs.top_speed) * dt,
+            (None, Kind::HardPoint) => SWING,
+            (None, _) => 0.0,
+        };
+        Self {
+            at: contact.at,
+            velocity: contact.velocity,
+            speed,
+            radius: contact.radius,
+            stray: steering + LEAST_STRAY + (contact.at.abs().element_sum() + 4.0 * speed) * ROUNDING,
+            team: contact.team.map_or(-1.0, |team| team.0.into()),
+            kind: body.is_alive().then_some(contact.kind),
+        }
+    }
+
+    #[inline]
+    pub(super) fn is_sphere(&self) -> bool {
+        matches!(self.kind, Some(Kind::Drone | Kind::Asteroid))
+    }
+
+    /// How far from its centre any part of it can get in `seconds`.
+    #[inline]
+    pub(super) fn extent(&self, seconds: f32) -> f32 {
+        self.radius + self.stray + self.speed * seconds
+    }
+
+    /// Whether the two could touch in a step of `dt` seconds, however they steer.
+    #[inline]
+    pub(super) fn could_touch(&self, other: &Self, dt: f32) -> bool {
+        let reach = self.radius + other.radius + self.stray + other.stray;
+        self.at.distance(other.at) <= reach + self.velocity.distance(other.velocity) * dt
+    }
+}

@@ -1,0 +1,155 @@
+//! Eight bodies at a time, in vector registers.
+
+use std::ops::{Add, Mul, Range, Sub};
+
+use glam::Vec3;
+use wide::f32x8;
+
+use super::Blip;
+
+const WIDTH: usize = 8;
+
+/// A vector for each of eight bodies.
+#[derive(Clone, Copy)]
+pub(super) struct Vectors([f32x8; 3]);
+
+impl Vectors {
+    #[inline(always)]
+    pub(super) fn splat(vector: Vec3) -> Self {
+        Self([f32x8::splat(vector.x), f32x8::splat(vector.y), f32x8::splat(vector.z)])
+    }
+
+    #[inline(always)]
+    pub(super) fn dot(self, other: Self) -> f32x8 {
+        self.0[0] * other.0[0] + self.0[1] * other.0[1] + self.0[2] * other.0[2]
+    }
+
+    /// A mask of those that are no longer than `length`.
+    #[inline(always)]
+    pub(super) fn are_within(self, length: f32x8) -> f32x8 {
+        self.dot(self).simd_le(length * length)
+    }
+
+    /// These offsets when they are least, as they change at `velocity` for up to `seconds`.
+    #[inline(always)]
+    pub(super) fn at_closest(self, velocity: Self, seconds: f32) -> Self {
+        let time = self.dot(velocity) / (f32x8::splat(-1e-12) - velocity.dot(velocity));
+        self + velocity * time.fast_max(f32x8::ZERO).fast_min(f32x8::splat(seconds))
+    }
+}
+
+impl Add for Vectors {
+    type Output = Self;
+
+    #[inline(always)]
+    fn add(self, other: Self) -> Self {
+        Self([self.0[0] + other.0[0], self.0[1] + other.0[1], self.0[2] + other.0[2]])
+    }
+}
+
+impl Sub for Vectors {
+    type Output = Self;
+
+    #[inline(always)]
+    fn sub(self, other: Self) -> Self {
+        Self([self.0[0] - other.0[0], self.0[1] - other.0[1], self.0[2] - other.0[2]])
+    }
+}
+
+impl Mul<f32x8> for Vectors {
+    type Output = Self;
+
+    #[inline(always)]
+    fn mul(self, factor: f32x8) -> Self {
+        Self([self.0[0] * factor, self.0[1] * factor, self.0[2] * factor])
+    }
+}
+
+/// Eight bodies. What a test does not read is not loaded.
+#[derive(Clone, Copy)]
+pub(super) struct Lanes {
+    pub(super) at: Vectors,
+    pub(super) velocity: Vectors,
+    pub(super) radius: f32x8,
+    pub(super) team: f32x8,
+}
+
+/// Bodies with each of their numbers in a list of its own.
+#[derive(Debug, Default)]
+pub(super) struct Columns([Vec<f32>; 8]);
+
+impl Columns {
+    /// Holds the blips of `ids`, in that order.
+    pub(super) fn fill(&mut self, ids: &[u32], blips: &[Blip]) {
+        // The spare places let the last body begin a load.
+        self.0.iter_mut().for_each(|column| column.resize(ids.len() + WIDTH, 0.0));
+        let mut columns = self.0.each_mut().map(|column| &mut column[..ids.len()]);
+        for (slot, &id) in ids.iter().enumerate() {
+            let Blip { at, velocity, radius, team, .. } = blips[id as usize];
+            let row = [at.x, at.y, at.z, velocity.x, velocity.y, velocity.z, radius, team];
+            columns.iter_mut().zip(row).for_each(|(column, number)| column[slot] = number);
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn view(&self) -> View<'_> {
+        // With lengths that are known to be equal, one check of bounds serves all.
+        let ([x, y, z, vx, vy, vz, radius, team], length) = (&self.0, self.0[0].len());
+        View([
+            x,
+            &y[..length],
+            &z[..length],
+            &vx[..length],
+            &vy[..length],
+            &vz[..length],
+            &radius[..length],
+            &team[..length],
+        ])
+    }
+}
+
+/// [`Columns`], ready to be read.
+#[derive(Clone, Copy)]
+pub(super) struct View<'a>([&'a [f32]; 8]);
+
+impl View<'_> {
+    /// The place, velocity and radius in one slot.
+    #[inline(always)]
+    pub(super) fn get(&self, slot: usize) -> (Vec3, Vec3, f32) {
+        let [x, y, z, vx, vy, vz, radius, _] = self.0;
+        (Vec3::new(x[slot], y[slot], z[slot]), Vec3::new(vx[slot], vy[slot], vz[slot]), radius[slot])
+    }
+
+    /// Visits each of `slots` whose lane is set in the mask that `test` gives.
+    #[inline(always)]
+    pub(super) fn sift(
+        &self,
+        slots: Range<usize>,
+        test: &impl Fn(Lanes) -> f32x8,
+        visit: &mut impl FnMut(usize),
+    ) {
+        let mut first = slots.start;
+        while first < slots.end {
+            let wanted = (1 << (slots.end - first).min(WIDTH)) - 1;
+            let mut found = test(self.load(first)).to_bitmask() & wanted;
+            while found != 0 {
+                visit(first + found.trailing_zeros() as usize);
+                found &= found - 1;
+            }
+            first += WIDTH;
+        }
+    }
+
+    #[inline(always)]
+    fn load(&self, first: usize) -> Lanes {
+        let load = |column: usize| {
+            f32x8::from_array(self.0[column][first..first + WIDTH].try_into().expect("the length is the width"))
+        };
+        Lanes {
+            at: Vectors([load(0), load(1), load(2)]),
+            velocity: Vectors([load(3), load(4), load(5)]),
+            radius: load(6),
+            team: load(7),
+        }
+    }
+}

@@ -1,0 +1,196 @@
+//! The questions that the index answers.
+//!
+//! Which bodies a question visits depends on those bodies alone, and never on how they are filed.
+//! So a resumed battle, whose index starts afresh, goes on as the unbroken one.
+
+use std::sync::atomic::Ordering::Relaxed;
+
+use glam::Vec3;
+use sortie_drones::geometry::{Clearance, Shape, time_to_contact};
+use sortie_drones::{BodyId, Contact, Ship, Space, Threat};
+use wide::f32x8;
+
+use super::Index;
+use super::grid::{Ball, Grid, ROUNDING};
+use super::lanes::{Lanes, Vectors};
+use crate::class::Class;
+use crate::world::Body;
+
+/// The arena as leaves see it: a [`Space`].
+#[derive(Clone, Copy, Debug)]
+pub struct Picture<'w> {
+    pub(crate) bodies: &'w [Body],
+    pub(crate) classes: &'w [Class],
+    pub(crate) index: &'w Index,
+}
+
+impl<'w> Picture<'w> {
+    /// Every body in the order of ids, also those that are not in the game.
+    pub fn bodies(&self) -> &'w [Body] {
+        self.bodies
+    }
+
+    /// Visits what a sphere that is now at `at` may have touched in the step just flown.
+    #[inline]
+    pub(crate) fn bodies_swept(
+        &self,
+        at: Vec3,
+        velocity: Vec3,
+        radius: f32,
+        dt: f32,
+        mut visit: impl FnMut(&Contact),
+    ) {
+        let from = at - velocity * dt;
+        let rounding = (at.abs() + from.abs()).element_sum() * ROUNDING;
+        for grid in self.grids() {
+            let range = radius + rounding + grid.most.stray;
+            self.along_path(grid, from, velocity, range, dt, &mut visit);
+        }
+    }
+
+    #[inline(always)]
+    fn grids(&self) -> [&Grid; 4] {
+        [&self.index.crowd, &self.index.outsize, &self.index.big_ships, &self.index.hard_points]
+    }
+
+    #[inline(always)]
+    fn body(&self, id: BodyId) -> Option<&Body> {
+        self.bodies.get(usize::try_from(id.0).ok()?)
+    }
+
+    /// Visits those that pass `test`, and have some part within `range` of `at`.
+    #[inline(always)]
+    fn around(&self, at: Vec3, range: f32, test: impl Fn(Lanes) -> f32x8, mut visit: impl FnMut(&Contact)) {
+        // Leaves measure again, and must not miss what rounds the other way for them.
+        let (centre, range) = (Vectors::splat(at), range * (1.0 + ROUNDING));
+        for grid in self.grids() {
+            grid.search(
+                [Ball { at, range, seconds: 0.0 }],
+                |other| (other.at - centre).are_within(other.radius + range) & test(other),
+                |id| visit(self.bodies[id as usize].contact()),
+            );
+        }
+    }
+
+    /// Visits those that come within `range` of a point in the next `seconds`, if nobody turns.
+    #[inline(always)]
+    fn along_path(
+        &self,
+        grid: &Grid,
+        at: Vec3,
+        velocity: Vec3,
+        range: f32,
+        seconds: f32,
+        visit: &mut impl FnMut(&Contact),
+    ) {
+        let (ours, our_velocity) = (Vectors::splat(at), Vectors::splat(velocity));
+        grid.search(
+            [Ball { at, range, seconds: 0.0 }, Ball { at: at + velocity * seconds, range, seconds }],
+            |other| {
+                (other.at - ours)
+                    .at_closest(other.velocity - our_velocity, seconds)
+                    .are_within(other.radius + range)
+            },
+            |id| visit(self.bodies[id as usize].contact()),
+        );
+    }
+
+    /// Visits those that `ship` could bring within its clearance, if they fly straight on.
+    #[inline(always)]
+    fn within_reach(&self, grid: &Grid, ship: &Ship, clearance: Clearance, visit: &mut impl FnMut(&Contact)) {
+        let (at, Clearance { horizon, margin }) = (ship.body.at, clearance);
+        let (ours, reach, top_speed) = (Vectors::splat(at), ship.body.radius + margin, ship.specs.top_speed);
+        // Whatever can be met at all is this near to the ship's present place at the horizon.
+        let can_be_met = |other: Lanes| {
+            let speed = other.velocity.dot(other.velocity).sqrt().fast_max(f32x8::splat(top_speed));
+            (other.at - ours + other.velocity * f32x8::splat(horizon))
+                .are_within(other.radius + reach + speed * horizon)
+        };
+        let range = reach + top_speed.max(grid.most.speed) * horizon;
+        grid.search([Ball { at, range, seconds: horizon }], can_be_met, |id| {
+            visit(self.bodies[id as usize].contact())
+        });
+    }
+
+    /// Whether the index already knows that none of the crowd comes within the clearance of `ship`.
+    #[inline(always)]
+    fn is_clear_of_crowd(&self, ship: &Ship, clearance: Clearance) -> bool {
+        // A leaf may ask about a changed copy of its ship.
+        self.body(ship.body.id).is_some_and(|body| std::ptr::eq(&body.ship, ship))
+            && self.index.outlook.covers(clearance)
+            && !self.index.marks[ship.body.id.0 as usize].threatened.load(Relaxed)
+    }
+
+    fn search_for_threat(&self, grids: &[&Grid], ship: &Ship, clearance: Clearance) -> Option<Threat> {
+        let (body, mut soonest) = (&ship.body, None);
+        for grid in grids {
+            let range = body.radius + clearance.margin + grid.most.stray;
+            self.along_path(grid, body.at, body.velocity, range, clearance.horizon, &mut |other| {
+                let reach = body.radius + other.radius + clearance.margin;
+                if other.id != body.id
+                    && let Some(seconds) =
+                        time_to_contact(other.at - body.at, other.velocity - body.velocity, reach)
+                    && seconds <= clearance.horizon
+                {
+                    Threat { id: other.id, seconds }.keep_soonest(&mut soonest);
+                }
+            });
+        }
+        soonest
+    }
+}
+
+impl Space for Picture<'_> {
+    #[inline]
+    fn contact(&self, id: BodyId) -> Option<Contact> {
+        self.body(id).filter(|body| body.is_alive()).map(|body| *body.contact())
+    }
+
+    fn contacts_near(&self, at: Vec3, range: f32, visit: impl FnMut(&Contact)) {
+        self.around(at, range, |_| !f32x8::ZERO, visit);
+    }
+
+    #[inline]
+    fn shape(&self, id: BodyId) -> Option<&Shape> {
+        let shape = &self.classes[self.body(id)?.class?].shape;
+        (!shape.boxes.is_empty()).then_some(shape)
+    }
+
+    fn enemies_near(&self, body: &Contact, range: f32, visit: impl FnMut(&Contact)) {
+        let Some(ours) = body.team.map(|team| f32x8::splat(team.0.into())) else { return };
+        self.around(
+            body.at,
+            range,
+            |other| other.team.simd_ne(ours) & other.team.simd_ge(f32x8::ZERO),
+            visit,
+        );
+    }
+
+    #[inline]
+    fn big_ships_near(&self, ship: &Ship, clearance: Clearance, mut visit: impl FnMut(&Contact)) {
+        self.within_reach(&self.index.big_ships, ship, clearance, &mut visit);
+    }
+
+    #[inline]
+    fn spheres_near(&self, ship: &Ship, clearance: Clearance, mut visit: impl FnMut(&Contact)) {
+        for grid in [&self.index.crowd, &self.index.outsize] {
+            self.within_reach(grid, ship, clearance, &mut visit);
+        }
+    }
+
+    #[inline]
+    fn soonest_threat(&self, ship: &Ship, clearance: Clearance) -> Option<Threat> {
+        let Index { crowd, outsize, .. } = self.index;
+        match (self.is_clear_of_crowd(ship, clearance), outsize.len()) {
+            (true, 0) => None,
+            (true, _) => self.search_for_threat(&[outsize], ship, clearance),
+            (false, _) => self.search_for_threat(&[crowd, outsize], ship, clearance),
+        }
+    }
+
+    fn nearest_carrier(&self, body: &Contact) -> Option<BodyId> {
+        let carriers = self.index.carriers.get(usize::from(body.team?.0))?.iter().copied();
+        let distance = |id: &BodyId| self.index.blips[id.0 as usize].at.distance_squared(body.at);
+        carriers.filter(|&id| id != body.id).min_by(|a, b| distance(a).total_cmp(&distance(b)))
+    }
+}

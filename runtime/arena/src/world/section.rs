@@ -1,0 +1,101 @@
+//! The world in pieces, so that threads can work on its bodies side by side.
+
+use sortie::AgentId;
+use sortie_drones::{BodyId, Pilot, Squadron};
+
+use super::{Body, Event, Projectile, World};
+use crate::sense::Blip;
+
+/// A section has at least this many bodies, unless it is the last.
+const LEAST_BODIES: usize = 128;
+
+/// Some bodies in a row, with whole squadrons only, and what a step has found among them.
+#[derive(Debug, Default)]
+pub(crate) struct Section {
+    /// The id of its first body.
+    pub(crate) first: usize,
+    bodies: usize,
+    squadrons: usize,
+    /// For each body, its agent if it is in the game.
+    pub(crate) agents: Vec<Option<AgentId>>,
+    /// The ships that have chosen a landing zone.
+    pub(crate) landing: Vec<BodyId>,
+    pub(crate) fired: Vec<Projectile>,
+    pub(crate) events: Vec<Event>,
+    /// The bodies that [`World::settle`] must look at.
+    pub(crate) unsettled: Vec<BodyId>,
+}
+
+/// The share of the world that belongs to one or more sections.
+pub(crate) struct Share<'a> {
+    pub(crate) bodies: &'a mut [Body],
+    pub(crate) pilots: &'a mut [Pilot],
+    pub(crate) blips: &'a mut [Blip],
+    pub(crate) squadrons: &'a mut [Squadron],
+}
+
+impl Section {
+    pub(crate) fn ids(&self) -> std::ops::Range<usize> {
+        self.first..self.first + self.bodies
+    }
+}
+
+impl World {
+    /// Cuts it up. Its squadrons must be in the order of their ships' ids.
+    pub(crate) fn sections(&self) -> Vec<Section> {
+        let spans = self.squadrons.iter().map(|squadron| {
+            let id = |id: Option<BodyId>| id.map_or(0, |id| id.0 as usize);
+            id(squadron.roster().next())..id(squadron.roster().last()) + 1
+        });
+        let (mut spans, mut sections, mut first) = (spans.peekable(), Vec::new(), 0);
+        while first < self.bodies.len() {
+            let (mut end, mut squadrons) = (self.bodies.len().min(first + LEAST_BODIES), 0);
+            while let Some(span) = spans.next_if(|span| span.start < end) {
+                (end, squadrons) = (end.max(span.end), squadrons + 1);
+            }
+            sections.push(Section { first, bodies: end - first, squadrons, ..Section::default() });
+            first = end;
+        }
+        sections
+    }
+}
+
+impl<'a> Share<'a> {
+    /// Gives each of `sections` its own share to `work` on; with `parallel`, on the current rayon pool.
+    pub(crate) fn deal(
+        self,
+        sections: &mut [Section],
+        parallel: bool,
+        work: &(impl Fn(&mut Section, Share) + Sync),
+    ) {
+        match sections {
+            [] => {}
+            [section] => work(section, self),
+            _ => {
+                let (earlier, later) = sections.split_at_mut(sections.len() / 2);
+                let (ours, theirs) = self.split_after(earlier);
+                let halves = (|| ours.deal(earlier, parallel, work), || theirs.deal(later, parallel, work));
+                if parallel {
+                    rayon::join(halves.0, halves.1);
+                } else {
+                    halves.0();
+                    halves.1();
+                }
+            }
+        }
+    }
+
+    fn split_after(self, sections: &[Section]) -> (Self, Self) {
+        let count = sections.iter().map(|section| section.bodies).sum();
+        let (bodies, pilots, blips) = (
+            self.bodies.split_at_mut(count),
+            self.pilots.split_at_mut(count),
+            self.blips.split_at_mut(count),
+        );
+        let squadrons = self.squadrons.split_at_mut(sections.iter().map(|section| section.squadrons).sum());
+        (
+            Self { bodies: bodies.0, pilots: pilots.0, blips: blips.0, squadrons: squadrons.0 },
+            Self { bodies: bodies.1, pilots: pilots.1, blips: blips.1, squadrons: squadrons.1 },
+        )
+    }
+}

@@ -1,0 +1,107 @@
+//! Sensing with kiddo, given every advantage that we know of.
+//!
+//! There is one immutable tree a step, of the spheres only. It holds where each will be half-way to
+//! the horizon, as our own index does, which makes a search for threats an eighth of the volume.
+//! Searches are unsorted and allocate nothing, and read packed copies of the bodies.
+
+use kiddo::{Eytzinger, KdTree, SquaredEuclidean, VecOfArenas};
+use sortie_arena::{Body, BodyId, Team, Vec3};
+use sortie_drones::geometry::{Clearance, time_to_contact};
+use sortie_drones::{Contact, Ship, Space, Threat};
+
+use super::questions::{Answers, ask, clearance};
+
+/// Covers rounding, in metres.
+const SLACK: f32 = 0.1;
+
+struct Sphere {
+    at: Vec3,
+    velocity: Vec3,
+    radius: f32,
+    team: Option<Team>,
+    id: BodyId,
+}
+
+/// Buffers that last from step to step.
+#[derive(Default)]
+pub(crate) struct Kiddo {
+    spheres: Vec<Sphere>,
+    points: Vec<[f32; 3]>,
+    others: Vec<Contact>,
+}
+
+impl Kiddo {
+    /// `LEAF` is the most points in a leaf of the tree.
+    pub(crate) fn sense<const LEAF: usize>(&mut self, bodies: &[Body], answers: &mut Answers) {
+        let (lead, mut extent) = (0.5 * clearance().horizon, 0f32);
+        self.spheres.clear();
+        self.points.clear();
+        self.others.clear();
+        for contact in bodies.iter().filter(|body| body.is_alive()).map(Body::contact) {
+            let Contact { at, velocity, radius, team, id, .. } = *contact;
+            if contact.is_sphere() {
+                self.spheres.push(Sphere { at, velocity, radius, team, id });
+                self.points.push((at + velocity * lead).to_array());
+                extent = extent.max(radius + velocity.length() * lead + SLACK);
+            } else {
+                self.others.push(*contact);
+            }
+        }
+        let tree = KdTree::new_from_slice(&self.points).unwrap();
+        ask(&Filed::<LEAF> { tree, lead, extent, buffers: self, bodies }, bodies, answers);
+    }
+}
+
+struct Filed<'a, const LEAF: usize> {
+    tree: KdTree<f32, u32, Eytzinger, VecOfArenas<f32, u32, 3, LEAF>, 3, LEAF>,
+    lead: f32,
+    /// The furthest that any part of a sphere gets from its point in the tree.
+    extent: f32,
+    buffers: &'a Kiddo,
+    bodies: &'a [Body],
+}
+
+impl<const LEAF: usize> Filed<'_, LEAF> {
+    #[inline]
+    fn search(&self, at: Vec3, range: f32, mut visit: impl FnMut(&Sphere)) {
+        let (at, range) = (at.to_array(), range + self.extent);
+        let query = self.tree.query(&at).within::<SquaredEuclidean<f32>>(range * range).unsorted();
+        query.visit(|found| visit(&self.buffers.spheres[found.item as usize]));
+    }
+}
+
+impl<const LEAF: usize> Space for Filed<'_, LEAF> {
+    fn contact(&self, id: BodyId) -> Option<Contact> {
+        self.bodies.get(id.0 as usize).filter(|body| body.is_alive()).map(|body| *body.contact())
+    }
+
+    fn contacts_near(&self, at: Vec3, range: f32, mut visit: impl FnMut(&Contact)) {
+        self.search(at, range, |other| visit(self.bodies[other.id.0 as usize].contact()));
+        self.buffers.others.iter().for_each(visit);
+    }
+
+    fn enemies_near(&self, body: &Contact, range: f32, mut visit: impl FnMut(&Contact)) {
+        self.search(body.at, range, |other| {
+            if other.team != body.team {
+                visit(self.bodies[other.id.0 as usize].contact());
+            }
+        });
+        self.buffers.others.iter().for_each(visit);
+    }
+
+    fn soonest_threat(&self, ship: &Ship, Clearance { horizon, margin }: Clearance) -> Option<Threat> {
+        let (ours, mut soonest) = (&ship.body, None);
+        let range = ours.radius + margin + ours.velocity.length() * self.lead;
+        self.search(ours.at + ours.velocity * self.lead, range, |other| {
+            let reach = ours.radius + other.radius + margin;
+            if other.id != ours.id
+                && let Some(seconds) =
+                    time_to_contact(other.at - ours.at, other.velocity - ours.velocity, reach)
+                && seconds <= horizon
+            {
+                Threat { id: other.id, seconds }.keep_soonest(&mut soonest);
+            }
+        });
+        soonest
+    }
+}

@@ -1,0 +1,91 @@
+//! What is timed in a battle. CI runs the same code at a small size, for its answers.
+
+pub(crate) mod fleets;
+mod kd_tree;
+pub(crate) mod questions;
+
+use std::time::{Duration, Instant};
+
+use sortie::Sources;
+use sortie_arena::{Arena, Snapshot};
+
+use kd_tree::Kiddo;
+use questions::Answers;
+
+/// Steps in a sample: one whole period of the stock trees' search for targets.
+pub(crate) const STEPS: usize = 10;
+/// Steps before a sample, in which buffers grow and the index learns what the trees ask.
+const WARM_UP: usize = 2;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Work {
+    Sense,
+    /// With leaves of this many points.
+    Kiddo(usize),
+    Step,
+    /// A step in which one ship is observed.
+    Watched,
+    /// Reading, checking, compiling and applying an edit that adds or removes a node for every ship.
+    Reload,
+}
+
+impl Work {
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Sense => "sense",
+            Self::Kiddo(_) => "kiddo",
+            Self::Step => "step",
+            Self::Watched => "watched",
+            Self::Reload => "reload",
+        }
+    }
+}
+
+pub(crate) struct Sample {
+    pub(crate) times: [Duration; STEPS],
+    /// A digest of the answers in each step, if the work is sensing.
+    pub(crate) answers: [u64; STEPS],
+    /// The battle afterwards.
+    pub(crate) arena: Arena,
+}
+
+/// Goes on from `moment`, and times `work` in each of the next steps.
+pub(crate) fn sample(moment: &Snapshot, work: Work, threads: usize) -> Sample {
+    let (mut arena, mut kiddo, mut answers) =
+        (fleets::resume(moment, threads), Kiddo::default(), Answers::default());
+    if work == Work::Watched {
+        let ship = arena.bodies()[arena.bodies().len() / 2..].iter().find_map(|body| body.agent());
+        arena.engine_mut().observe(ship);
+    }
+    let prowl = moment.trees().get("prowl").unwrap().text();
+    let edits = [prowl.replacen("HasTarget,", "HasTarget, Succeed,", 1), prowl.to_owned()];
+    let (mut times, mut digests) = ([Duration::ZERO; STEPS], [0; STEPS]);
+    for step in 0..WARM_UP + STEPS {
+        let began = Instant::now();
+        match work {
+            Work::Sense => {
+                let picture = arena.picture();
+                questions::ask(&picture, picture.bodies(), &mut answers);
+            }
+            Work::Kiddo(32) => kiddo.sense::<32>(arena.bodies(), &mut answers),
+            Work::Kiddo(64) => kiddo.sense::<64>(arena.bodies(), &mut answers),
+            Work::Kiddo(_) => kiddo.sense::<128>(arena.bodies(), &mut answers),
+            Work::Step => arena.step(),
+            Work::Watched => {
+                arena.step();
+                assert_eq!(arena.engine_mut().traces().count(), 1);
+            }
+            Work::Reload => {
+                let report = arena.engine_mut().load(&Sources::new().with("prowl", &*edits[step % 2]));
+                assert!(report.changed == ["prowl"] && report.went_on > 0, "{report}");
+            }
+        }
+        if let Some(timed) = step.checked_sub(WARM_UP) {
+            (times[timed], digests[timed]) = (began.elapsed(), answers.digest());
+        }
+        if !matches!(work, Work::Step | Work::Watched) {
+            arena.step();
+        }
+    }
+    Sample { times, answers: digests, arena }
+}

@@ -1,0 +1,76 @@
+//! What sensing means here. Both contenders are asked through the same code.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+use sortie::Leaf;
+use sortie_arena::{Body, BodyId};
+use sortie_drones::geometry::Clearance;
+use sortie_drones::{CollisionAhead, Ship, Space};
+
+/// One ship in this many looks for a target in a step.
+const SEARCHERS: usize = 30;
+/// The share of a score that is for being ahead. The rest is for being near.
+const AHEAD: f32 = 0.35;
+
+/// What the ships learnt, in the order of their ids.
+#[derive(Debug, Default, PartialEq)]
+pub(crate) struct Answers {
+    /// A ship, its soonest threat, and the bits of the time to it.
+    pub(crate) threats: Vec<(BodyId, BodyId, u32)>,
+    /// A searcher's five best enemies.
+    pub(crate) targets: Vec<[Option<BodyId>; 5]>,
+    /// How many enemies the searchers had in sight between them.
+    pub(crate) in_sight: usize,
+}
+
+impl Answers {
+    pub(crate) fn digest(&self) -> u64 {
+        let mut hasher = DefaultHasher::new();
+        (&self.threats, &self.targets, self.in_sight).hash(&mut hasher);
+        hasher.finish()
+    }
+}
+
+/// The clearance of the stock trees.
+pub(crate) fn clearance() -> Clearance {
+    let CollisionAhead { horizon, margin, .. } = CollisionAhead::defaults();
+    Clearance { horizon, margin }
+}
+
+/// Every ship that a tree flies asks for its soonest threat, and some score every enemy in sight.
+pub(crate) fn ask(space: &impl Space, bodies: &[Body], answers: &mut Answers) {
+    let clearance = clearance();
+    answers.threats.clear();
+    answers.targets.clear();
+    answers.in_sight = 0;
+    for (index, body) in bodies.iter().enumerate().filter(|(_, body)| body.agent().is_some()) {
+        if let Some(threat) = space.soonest_threat(body.ship(), clearance) {
+            answers.threats.push((body.id(), threat.id, threat.seconds.to_bits()));
+        }
+        if index.is_multiple_of(SEARCHERS) {
+            answers.targets.push(best_five(space, body.ship(), &mut answers.in_sight));
+        }
+    }
+}
+
+fn best_five(space: &impl Space, ship: &Ship, in_sight: &mut usize) -> [Option<BodyId>; 5] {
+    let (ours, sight, mut best) = (&ship.body, ship.specs.sight, [(-1.0, None); 5]);
+    space.enemies_near(ours, sight, |other| {
+        let offset = other.at - ours.at;
+        let range = offset.length();
+        if range > sight || !other.is_enemy_of(ours) {
+            return;
+        }
+        *in_sight += 1;
+        let ahead = 0.5 + 0.5 * offset.dot(ours.heading) / range.max(f32::MIN_POSITIVE);
+        let mut entry = ((1.0 - AHEAD) * (1.0 - range / sight) + AHEAD * ahead, Some(other.id));
+        if entry.0 >= best[4].0 {
+            for rival in &mut best {
+                if entry > *rival {
+                    std::mem::swap(&mut entry, rival);
+                }
+            }
+        }
+    });
+    best.map(|(_, id)| id)
+}

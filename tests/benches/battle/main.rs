@@ -1,0 +1,105 @@
+//! The cost of a fleet: `cargo bench --bench battle [-- --json] [--ships N] [--seconds S]`. See docs/speed.md.
+
+mod contenders;
+mod report;
+
+use std::time::{Duration, Instant};
+
+use contenders::{STEPS, Work, fleets, sample};
+use report::Row;
+use sortie_arena::Snapshot;
+use sortie_tests::heap;
+
+#[global_allocator]
+static ALLOCATOR: heap::Counting = heap::Counting;
+
+/// Each size, with how many rounds pass between its samples.
+const SIZES: [(usize, usize); 3] = [(1_000, 1), (10_000, 1), (100_000, 8)];
+/// Each with its threads. The report keeps the fastest of kiddo's forms.
+const CONTENDERS: [(Work, usize); 8] = [
+    (Work::Sense, 1),
+    (Work::Kiddo(32), 1),
+    (Work::Kiddo(64), 1),
+    (Work::Kiddo(128), 1),
+    (Work::Step, 1),
+    (Work::Watched, 1),
+    (Work::Step, 2),
+    (Work::Reload, 1),
+];
+/// How long to go on starting rounds, unless `--seconds` says otherwise.
+const SECONDS: usize = 100;
+
+/// A fight of one size, and the least time yet of each contender in each step.
+struct Fight {
+    ships: usize,
+    moment: Snapshot,
+    best: [[Duration; STEPS]; CONTENDERS.len()],
+}
+
+fn main() {
+    let sizes = number("--ships").map_or(SIZES.to_vec(), |ships| vec![(ships, 1)]);
+    let mut fights: Vec<Fight> = sizes.iter().map(|&(ships, _)| Fight::new(ships)).collect();
+    let end = Instant::now() + Duration::from_secs(number("--seconds").unwrap_or(SECONDS) as u64);
+    // Contenders and sizes take turns, so that a noisy spell on the machine falls on all alike.
+    for round in (0usize..).take_while(|&round| round == 0 || Instant::now() < end) {
+        for (fight, _) in fights.iter_mut().zip(&sizes).filter(|(_, size)| round.is_multiple_of(size.1)) {
+            fight.take_turns(round == 0);
+        }
+    }
+    let rows: Vec<Row> = fights.iter().flat_map(Fight::rows).collect();
+    if std::env::args().any(|arg| arg == "--json") {
+        rows.iter().for_each(Row::print_json);
+    } else {
+        fights.iter().for_each(|fight| report::describe(fight.ships, &fight.moment));
+        report::print(&rows);
+    }
+}
+
+fn number(flag: &str) -> Option<usize> {
+    let value = std::env::args().skip_while(|arg| arg != flag).nth(1)?;
+    Some(value.parse().unwrap_or_else(|_| panic!("{flag} takes a whole number, not `{value}`")))
+}
+
+impl Fight {
+    fn new(ships: usize) -> Self {
+        assert!(ships > 0 && ships.is_multiple_of(100), "the number of ships must be a multiple of 100");
+        Self { ships, moment: fleets::mid_fight(ships), best: [[Duration::MAX; STEPS]; CONTENDERS.len()] }
+    }
+
+    /// One sample of each contender. Hashes take longer than steps, so not every round checks them.
+    fn take_turns(&mut self, checks_hashes: bool) {
+        let (mut answers, mut hash) = (None, None);
+        for ((work, threads), best) in CONTENDERS.into_iter().zip(&mut self.best) {
+            let sample = sample(&self.moment, work, threads);
+            best.iter_mut().zip(sample.times).for_each(|(best, time)| *best = time.min(*best));
+            if matches!(work, Work::Sense | Work::Kiddo(_)) {
+                assert_eq!(
+                    sample.answers,
+                    *answers.get_or_insert(sample.answers),
+                    "{work:?} answers otherwise"
+                );
+            } else if checks_hashes && work != Work::Reload {
+                let ours = sample.arena.hash();
+                assert_eq!(ours, *hash.get_or_insert(ours), "{work:?} on {threads} threads flies otherwise");
+            }
+        }
+    }
+
+    fn rows(&self) -> Vec<Row> {
+        let (_, heap) = heap::measure(|| sample(&self.moment, Work::Step, 1));
+        let rows = CONTENDERS.into_iter().zip(&self.best).map(|((work, threads), best)| Row {
+            contender: work.name(),
+            ships: self.ships,
+            threads,
+            ms: best.iter().sum::<Duration>().as_secs_f64() * 1e3 / STEPS as f64,
+            bytes: (work == Work::Step && threads == 1).then_some(heap.kept as f64),
+        });
+        let mut rows: Vec<Row> = rows.collect();
+        rows.dedup_by(|later, kept| {
+            let is_same = (later.contender, later.threads) == (kept.contender, kept.threads);
+            kept.ms = if is_same { kept.ms.min(later.ms) } else { kept.ms };
+            is_same
+        });
+        rows
+    }
+}
