@@ -29,12 +29,17 @@ impl Task<ArenaHost> for Orca {
             radius: body.radius + MARGIN / 2.0,
             avoidance_responsibility: 1.0,
         };
-        let mut near = Vec::new();
-        cx.world.contacts_near(body.at, 2.0 * specs.top_speed * HORIZON, |other| {
-            if other.id != body.id {
-                near.push((other.at.distance(body.at), agent(other)));
-            }
-        });
+        let (mut near, mut range) = (Vec::new(), specs.top_speed * HORIZON / 4.0);
+        // Widens the search until it has enough, or has all that could be met within the horizon.
+        while near.len() < NEIGHBOURS && range <= 2.0 * specs.top_speed * HORIZON {
+            near.clear();
+            cx.world.contacts_near(body.at, range, |other| {
+                if other.id != body.id && other.at.distance(body.at) <= range {
+                    near.push((other.at.distance(body.at), agent(other)));
+                }
+            });
+            range *= 2.0;
+        }
         near.sort_by(|a, b| a.0.total_cmp(&b.0));
         let near: Vec<_> = near.into_iter().take(NEIGHBOURS).map(|(_, agent)| Cow::Owned(agent)).collect();
         let way = cx.agent.ship.goal.unwrap_or(body.at) - body.at;

@@ -27,6 +27,7 @@ const FILES: &[(&str, &str)] = embed![
     "drills/carrier_lost",
     "drills/crossing_200",
     "drills/crossing_812",
+    "drills/dead_ends",
     "drills/gunnery",
     "drills/landing",
     "drills/landing_rush",

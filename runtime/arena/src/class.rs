@@ -70,7 +70,7 @@ impl Class {
             ammo: 80,
             reload: 0.4,
             damage: 30.0,
-            ..plain("bomber", 7.0, 240.0, flying(45.0, 80.0, 80.0, 60.0))
+            ..plain("bomber", 7.0, 240.0, flying(45.0, 100.0, 80.0, 60.0))
         };
         let scrambler = Self {
             damage: 2.0,
@@ -79,12 +79,12 @@ impl Class {
         };
         let carrier = Self {
             shape: carrier_shape(),
-            ..plain("carrier", 200.0, 20_000.0, flying(10.0, 60.0, 5.0, 3.0))
+            ..plain("carrier", 200.0, 20_000.0, flying(10.0, 100.0, 5.0, 3.0))
         };
         let mothership = Self {
             shape: mothership_shape(),
             hard_points: mothership_hard_points(),
-            ..plain("mothership", 350.0, 40_000.0, flying(5.0, 60.0, 2.0, 1.0))
+            ..plain("mothership", 350.0, 40_000.0, flying(5.0, 100.0, 2.0, 1.0))
         };
         vec![fighter, bomber, scrambler, carrier, mothership]
     }

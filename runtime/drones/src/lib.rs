@@ -35,6 +35,7 @@ mod leaves;
 mod pilot;
 mod scene;
 mod squadron;
+mod stall;
 mod view;
 
 pub use course::Course;

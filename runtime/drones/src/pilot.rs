@@ -3,6 +3,7 @@
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
+use crate::stall::Stall;
 use crate::{BodyId, Course, Ship, Threat};
 
 /// What a pilot asks of its ship. The game obeys as far as the ship can.
@@ -105,6 +106,7 @@ pub struct Pilot {
     pub(crate) detour: Option<Detour>,
     /// The tick in which a manoeuvre let the rest of the tree change the course, but not the controls.
     pub(crate) rethought_at: Option<f64>,
+    pub(crate) stall: Stall,
     pub(crate) following: Option<Following>,
     pub(crate) picked_at: f64,
     /// The distance at which an attack run broke off, while the ship flies away.

@@ -58,6 +58,17 @@ pub(super) fn mothership(variant: &Variant) -> Vec<Figure> {
     fly_to_goals(Probe::new(variant.arena("mothership"))).0
 }
 
+pub(super) fn dead_ends(variant: &Variant) -> Vec<Figure> {
+    let mut probe = Probe::new(variant.arena("dead_ends"));
+    while !probe.arena.is_over() {
+        probe.step_and_measure();
+    }
+    let stuck = probe
+        .drones()
+        .filter(|body| body.ship().goal.is_some_and(|goal| goal.distance(body.contact().at) > 1.0));
+    [probe.safety(), vec![Figure::none("ships not on their goals at the end", stuck.count())]].concat()
+}
+
 pub(super) fn overlapped(variant: &Variant) -> Vec<Figure> {
     let (mut probe, mut last_touch) = (Probe::new(variant.arena("overlapped")), 0.0);
     while !probe.arena.is_over() {

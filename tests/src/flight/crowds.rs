@@ -40,7 +40,23 @@ fn cross(arena: Arena) -> Crossing {
 }
 
 pub(super) fn crossing_200(variant: &Variant) -> Vec<Figure> {
-    let ours = cross(variant.arena("crossing_200"));
+    safe_and_punctual(&cross(variant.arena("crossing_200")))
+}
+
+/// A hundred ships on a circle, which have no third dimension to use until they find it.
+pub(super) fn crossing_flat(variant: &Variant) -> Vec<Figure> {
+    let ship = |index: u8| {
+        let (z, x) = (f32::from(index) * std::f32::consts::TAU / 100.0).sin_cos();
+        let (at, goal) = ((500.0 * x, 0, 500.0 * z), (-500.0 * x, 0, -500.0 * z));
+        format!(
+            "Ship(team: \"blue\", class: \"fighter\", tree: \"courier\", at: {at:?}, goal: {goal:?}, speed: 60),"
+        )
+    };
+    let text = format!("Scenario(ships: [{}])", (0..100).map(ship).collect::<String>());
+    safe_and_punctual(&cross(variant.arena_with("flat", &sortie_trees::sources().with("flat", text))))
+}
+
+fn safe_and_punctual(ours: &Crossing) -> Vec<Figure> {
     vec![
         Figure::at_most("collisions", ours.collisions, 0),
         Figure::at_least("arrive in three times the straight flight, %", ours.punctual, 99),

@@ -24,6 +24,8 @@ trials! {
     two_ships_pass_without_dithering: "pairs" * 3,
     overlapped_ships_separate: "overlapped" * 3,
     two_hundred_ships_cross_a_sphere: "crossing_200" * 2,
+    a_ring_of_ships_leaves_its_plane: "crossing_flat" * 2,
+    ships_get_out_of_dead_ends: "dead_ends" * 3,
     a_squadron_threads_asteroids_and_re_forms: "asteroid_field" * 1,
     ships_get_round_a_mothership: "mothership" * 3,
     a_squadron_forms_turns_and_replaces_its_leader: "vee" * 3,

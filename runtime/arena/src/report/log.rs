@@ -93,8 +93,9 @@ impl Serialize for State<'_> {
         map.serialize_entry("heading", &contact.heading)?;
         map.serialize_entry("up", &contact.up)?;
         if let (Some(agent), Some(pilot)) = (body.agent(), arena.pilot(contact.id)) {
-            entry(&mut map, "target", pilot.target)?;
-            entry(&mut map, "leader", pilot.leader())?;
+            let is_alive = |id: &_| arena.body(*id).is_some_and(Body::is_alive);
+            entry(&mut map, "target", pilot.target.filter(is_alive))?;
+            entry(&mut map, "leader", pilot.leader().filter(is_alive))?;
             map.serialize_entry("doing", &arena.engine().running_tasks(agent).collect::<Vec<_>>())?;
             map.serialize_entry("fuel", &ship.fuel)?;
             map.serialize_entry("ammo", &ship.ammo)?;

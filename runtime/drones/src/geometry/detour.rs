@@ -9,16 +9,20 @@ const SHELLS: [f32; 4] = [0.3, 0.55, 0.8, 1.1];
 /// Waypoints tried on each shell.
 const DIRECTIONS: usize = 48;
 
-/// Whether the line between two points clears the hull by `padding`, or by nearly as much as its
+/// Whether the line between two points clears the hulls by `padding`, or by nearly as much as its
 /// ends do.
-pub(crate) fn is_in_view(hull: &Hull, from: Vec3, to: Vec3, padding: f32) -> bool {
-    let padding = padding.min(0.9 * hull.headroom(from)).min(0.9 * hull.headroom(to));
-    hull.cast(from, to - from, padding.max(0.0)).is_none()
+pub(crate) fn is_in_view(hulls: &[Hull], from: Vec3, to: Vec3, padding: f32) -> bool {
+    hulls.iter().all(|hull| {
+        let padding = padding.min(0.9 * hull.headroom(from)).min(0.9 * hull.headroom(to));
+        hull.cast(from, to - from, padding.max(0.0)).is_none()
+    })
 }
 
 /// The waypoint in view of `from`, and at least `stride` from it, that gives the shortest way to
-/// `to`. If none sees both ends, it is the one that gets furthest round.
-pub(crate) fn way_round(hull: &Hull, from: Vec3, to: Vec3, padding: f32, stride: f32) -> Option<Vec3> {
+/// `to`. If none sees both ends, it is the one that gets furthest round. It lies round the
+/// first of `hulls`, and the way keeps clear of all.
+pub(crate) fn way_round(hulls: &[Hull], from: Vec3, to: Vec3, padding: f32, stride: f32) -> Option<Vec3> {
+    let hull = hulls.first()?;
     let far_side = (to - hull.frame.origin).normalize_or_zero();
     let (mut best, mut shortest) = (None, f32::INFINITY);
     for direction in (0..DIRECTIONS).map(|index| hull.frame.direction_to_world(spiral_direction(index))) {
@@ -27,12 +31,12 @@ pub(crate) fn way_round(hull: &Hull, from: Vec3, to: Vec3, padding: f32, stride:
             let mut length = from.distance(point) + point.distance(to);
             if length >= shortest
                 || from.distance(point) < stride
-                || hull.headroom(point) < 1.5 * padding
-                || !is_in_view(hull, from, point, padding)
+                || hulls.iter().any(|hull| hull.headroom(point) < 1.5 * padding)
+                || !is_in_view(hulls, from, point, padding)
             {
                 continue;
             }
-            if !is_in_view(hull, point, to, padding) {
+            if !is_in_view(hulls, point, to, padding) {
                 // Inner shells are dearer, so that a ship leaves a pocket instead of searching it.
                 length += hull.radius
                     * (8.0 - 4.0 * shell + 2.0 * direction.angle_between(far_side + direction * 1e-3));

@@ -10,7 +10,7 @@
 use arrayvec::ArrayVec;
 use glam::Vec3;
 
-use super::{Hull, closing_speed, time_to_contact};
+use super::{Hull, closing_speed, own_side, time_to_contact};
 use crate::{BodyId, Contact, Ship, Threat};
 
 const MAX_SPHERES: usize = 16;
@@ -21,6 +21,8 @@ const SWEEPS: usize = 12;
 const RECOVERY: f32 = 0.5;
 /// The bare clearance, as shares of the pilot's.
 const BARE: Clearance = Clearance { horizon: 0.5, margin: 0.3 };
+/// How far the side of a square hit is turned, in radians at most.
+const TWIST: f32 = 0.5;
 /// A manoeuvre ends at this share of the margin that it steers for, which it only nears.
 const RELEASE: f32 = 0.9;
 
@@ -99,7 +101,7 @@ impl<'a> Dodge<'a> {
             return;
         }
         let (direction, distance) = offset.normalize_and_length();
-        let direction = if distance > 1e-3 { direction } else { direction_between_twins(body.id, other.id) };
+        let direction = if distance > 1e-3 { direction } else { between(body.id, other.id) };
         let share = if other.piloted && !other.disabled { 0.5 } else { 1.0 };
         let sphere = Sphere { rank, direction, distance, velocity: other.velocity, radii, share };
         insert_ranked(&mut self.spheres, sphere, |sphere| sphere.rank);
@@ -172,7 +174,7 @@ impl Sphere {
         let reach = self.radii + clearance.margin;
         let (normal, least) = if self.distance <= reach {
             // A little to the side as well, or two ships could lean on each other for ever.
-            let away = (0.15 * self.passing_side(closing) - self.direction).normalize();
+            let away = (0.15 * self.passing_side(ship, closing, reach) - self.direction).normalize();
             (away, (reach - self.distance) / RECOVERY)
         } else {
             let from_tip = closing - self.direction * (self.distance / clearance.horizon);
@@ -184,7 +186,10 @@ impl Sphere {
                 (off_tip, (off_tip.dot(self.direction) * self.distance + reach) / clearance.horizon)
             } else {
                 // Always pass to the side: braking only puts the meeting off.
-                (self.passing_side(closing) * (1.0 - sin * sin).sqrt() - self.direction * sin, 0.0)
+                (
+                    self.passing_side(ship, closing, reach) * (1.0 - sin * sin).sqrt() - self.direction * sin,
+                    0.0,
+                )
             }
         };
         let least = normal.dot(ship.body.velocity) + self.share * (least - normal.dot(closing));
@@ -193,24 +198,34 @@ impl Sphere {
 
     /// The side on which the ship would pass as it flies now. The other ship finds the opposite side,
     /// also when they are dead in line.
-    fn passing_side(&self, closing: Vec3) -> Vec3 {
+    fn passing_side(&self, ship: &Ship, closing: Vec3, reach: f32) -> Vec3 {
         let across = closing.reject_from_normalized(self.direction);
-        if across.length_squared() > 1e-4 + 1e-7 * closing.length_squared() {
-            return across.normalize();
+        let side = if across.length_squared() > 1e-4 + 1e-7 * closing.length_squared() {
+            across.normalize()
+        } else {
+            self.direction.cross(if self.direction.y.abs() < 0.9 { Vec3::Y } else { Vec3::X }).normalize()
+        };
+        // Nearly square hits get a twist of their own, or a crowd that starts in a plane would never leave it.
+        let squareness = 1.0 - 2.0 * across.length() * self.distance / (reach * closing.length()).max(1e-6);
+        if squareness <= 0.0 || self.share == 1.0 {
+            return side;
         }
-        self.direction.cross(if self.direction.y.abs() < 0.9 { Vec3::Y } else { Vec3::X }).normalize()
+        let twist = between(ship.body.id, self.rank.1).reject_from_normalized(self.direction);
+        (side + twist * TWIST * squareness).normalize()
     }
 }
 
-/// A direction for two ships at one point, which differs from pair to pair and is reversed for the other ship.
-fn direction_between_twins(ours: BodyId, theirs: BodyId) -> Vec3 {
-    let seed = (ours.min(theirs).0 % 1009 * 31 + ours.max(theirs).0 % 1009) as f32;
-    let direction = Vec3::new(seed.sin(), (1.7 * seed).cos(), seed.cos()).normalize();
-    if ours < theirs { direction } else { -direction }
+/// A direction that differs from pair to pair, and is reversed for the other ship of the pair.
+fn between(ours: BodyId, theirs: BodyId) -> Vec3 {
+    (own_side(theirs) - own_side(ours)).normalize_or(if ours < theirs { Vec3::X } else { Vec3::NEG_X })
 }
 
 /// Keeps `list` sorted, dropping the last when it is full, so that the order of visits cannot matter.
-fn insert_ranked<T, const N: usize>(list: &mut ArrayVec<T, N>, item: T, rank: impl Fn(&T) -> (f32, BodyId)) {
+pub(crate) fn insert_ranked<T, const N: usize>(
+    list: &mut ArrayVec<T, N>,
+    item: T,
+    rank: impl Fn(&T) -> (f32, BodyId),
+) {
     let place = list.partition_point(|other| rank(other) <= rank(&item));
     if place < N {
         list.truncate(N - 1);

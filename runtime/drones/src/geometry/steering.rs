@@ -2,6 +2,8 @@
 
 use glam::Vec3;
 
+use crate::BodyId;
+
 /// The share of its thrust that a ship plans to brake with. The rest is for what it did not foresee.
 const BRAKING_SHARE: f32 = 0.5;
 /// The time constant of the last metres of an approach, in seconds.
@@ -52,4 +54,11 @@ pub(crate) fn roll_level(heading: Vec3, up: Vec3, angle: f32) -> Vec3 {
     let up = right.cross(heading);
     // The pull fades as the nose nears the vertical, where level has no meaning.
     (up + right * (right.y * angle.min(1.0))).normalize()
+}
+
+/// A unit vector that differs from ship to ship, to break symmetries. The steps are those of an evenly spread sequence.
+#[inline]
+pub(crate) fn own_side(id: BodyId) -> Vec3 {
+    let coordinate = |step: u32| (id.0 as u32).wrapping_mul(step).cast_signed() as f32;
+    Vec3::from([0xd1b5_4a33, 0xabc9_8389, 0x8cb9_2ba7].map(coordinate)).normalize_or(Vec3::Y)
 }

@@ -1,15 +1,17 @@
 //! Keeping clear of big ships.
 
+use arrayvec::ArrayVec;
 use glam::Vec3;
 use sortie::{Condition, Context, Leaf, Status, Task};
 
 use super::manoeuvre::{course, outcome, steer_clear, unfinished};
-use crate::geometry::{Clearance, Hull, is_in_view, way_round};
+use crate::geometry::{Clearance, Hull, insert_ranked, is_in_view, way_round};
 use crate::pilot::Detour;
 use crate::{BodyId, Cockpit, DroneHost, Space, Threat};
 
 /// A waypoint is passed within this many seconds of flight, before the ship would brake for it.
 const PASSING: f32 = 0.7;
+const MAX_NEIGHBOURS: usize = 4;
 
 /// Succeeds if the ship's path, padded by its radius and the margin, runs into a big ship, or if it
 /// is on its way round one. With the gear down, the home carrier does not count.
@@ -73,7 +75,9 @@ impl<H: DroneHost> Task<H> for SkirtHull {
         let clearance = Clearance { horizon: self.horizon, margin: self.margin }.for_ship(ship, cx.dt());
         let release = Clearance { margin: 0.8 * self.margin, ..clearance };
         let ahead = cast(cx, ship.body.velocity, release);
-        let in_the_way = cx.agent.pilot().detour.map(|detour| detour.hull).or(ahead.map(|threat| threat.id));
+        // A ship at rest against a wall has nothing ahead, but remembers that its course had.
+        let threat = ahead.or_else(|| unfinished(cx, false)).map(|threat| threat.id);
+        let in_the_way = cx.agent.pilot().detour.map(|detour| detour.hull).or(threat);
         let detour = in_the_way.and_then(|id| self.plan(cx, id));
         cx.agent.split().1.detour = detour;
 
@@ -102,23 +106,44 @@ impl SkirtHull {
         let course = course(cx);
         let hull = cx.world.hull(&cx.world.contact(id)?)?;
         let body = &cx.agent.ship().body;
+        let hulls = with_neighbours(cx, id, hull);
         let padding = body.radius + 1.5 * self.margin;
         let aim = course.destination(cx.time()) + (course.velocity - hull.velocity) * self.horizon;
         let remembered = cx.agent.pilot().detour.map(|detour| hull.frame.to_world(detour.waypoint));
         let stride = PASSING * course.speed + body.radius;
         let serves = |point: &Vec3| {
-            point.distance(body.at) > stride && is_in_view(&hull, body.at, *point, 0.5 * padding)
+            point.distance(body.at) > stride && is_in_view(&hulls, body.at, *point, 0.5 * padding)
         };
 
-        let waypoint = if is_buried(&hull, aim, body.radius) {
+        let waypoint = if hulls.iter().any(|hull| is_buried(hull, aim, body.radius)) {
             remembered.filter(serves)
-        } else if is_in_view(&hull, body.at, aim, padding) {
+        } else if is_in_view(&hulls, body.at, aim, padding) {
             None
         } else {
-            remembered.filter(serves).or_else(|| way_round(&hull, body.at, aim, padding, 1.5 * stride))
+            remembered.filter(serves).or_else(|| way_round(&hulls, body.at, aim, padding, 1.5 * stride))
         };
         waypoint.map(|point| Detour { hull: id, waypoint: hull.frame.to_local(point) })
     }
+}
+
+/// The hull of `id`, and then the nearest of those whose spheres meet its own: the way round one may be shut by the next.
+fn with_neighbours<'w, H: DroneHost>(
+    cx: &'w Context<H>,
+    id: BodyId,
+    hull: Hull<'w>,
+) -> ArrayVec<Hull<'w>, { MAX_NEIGHBOURS + 1 }> {
+    let (ship, mut neighbours) = (cx.agent.ship(), ArrayVec::<_, MAX_NEIGHBOURS>::new());
+    cx.world.big_ships_near(ship, Clearance { horizon: 0.0, margin: 3.0 * hull.radius }, |other| {
+        let distance = other.at.distance(hull.frame.origin);
+        let is_near = distance < hull.radius + other.radius
+            && other.at.distance(ship.body.at) < 3.0 * hull.radius + other.radius;
+        if let Some(neighbour) =
+            cx.world.hull(other).filter(|_| is_near && other.id != id && other.id != ship.body.id)
+        {
+            insert_ranked(&mut neighbours, ((distance, other.id), neighbour), |entry| entry.0);
+        }
+    });
+    std::iter::once(hull).chain(neighbours.into_iter().map(|entry| entry.1)).collect()
 }
 
 /// Whether no ship could get to `point`, so that there is no way round to look for.

@@ -2,9 +2,9 @@
 
 use sortie::{Context, Leaf, Status, Task};
 
-use super::gunnery::{aim, aim_point, fire, firing_position, gun_is_ready, own_side, wheel};
+use super::gunnery::{aim, aim_point, fire, firing_position, gun_is_ready, wheel};
 use super::{fly, range_to, target};
-use crate::geometry::intercept_time;
+use crate::geometry::{intercept_time, own_side};
 use crate::{Cockpit, Contact, Course, DroneHost, Duty, Kind, Ship};
 
 /// Goes after the target with the nose on the point where a shot would meet it. Fails without a target.

@@ -3,7 +3,7 @@
 use glam::Vec3;
 use sortie::Context;
 
-use crate::geometry::{intercept_time, turn_towards};
+use crate::geometry::{intercept_time, own_side, turn_towards};
 use crate::{BodyId, Cockpit, Contact, Course, DroneHost, Kind, Ship, Space, Trigger};
 
 /// A hard point is attacked from within this angle of its outward direction, in radians, so that its hull does not shield it.
@@ -34,19 +34,12 @@ pub(super) fn firing_position<H: DroneHost>(cx: &Context<H>, target: &Contact, d
             mark + turn_towards(
                 target.heading,
                 target.up,
-                (outward + own_side(id)).normalize_or(outward),
+                (outward + 0.8 * own_side(id)).normalize_or(outward),
                 OPEN_SKY,
             ) * distance
         }
         _ => mark + outward * distance,
     }
-}
-
-/// A direction that differs from ship to ship, and is shorter than 1. The steps are those of an evenly spread sequence.
-#[inline]
-pub(super) fn own_side(id: BodyId) -> Vec3 {
-    let coordinate = |step: u32| (id.0 as u32).wrapping_mul(step).cast_signed() as f32;
-    Vec3::from([0xd1b5_4a33, 0xabc9_8389, 0x8cb9_2ba7].map(coordinate)).normalize_or(Vec3::Y) * 0.8
 }
 
 /// Turns the nose to `direction`. Until it is there the ship flies on along it, more slowly to tighten

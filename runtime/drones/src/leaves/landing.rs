@@ -66,7 +66,9 @@ impl<H: DroneHost> Action<H> for LowerGear {
             pilot.set_phase(LandingPhase::Final);
             (pilot.controls.gear_down, pilot.detour) = (true, None);
         }
-        pilot.landing.is_some()
+        let has_zone = pilot.landing.is_some();
+        cx.explain(|| if has_zone { "the gear is down" } else { "no zone to land on" }.to_owned());
+        has_zone
     }
 }
 

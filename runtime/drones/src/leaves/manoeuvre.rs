@@ -29,7 +29,9 @@ pub(super) fn steer_clear<H: DroneHost>(cx: &mut Context<H>, clearance: Clearanc
     }
     let wanted = arrive(destination - ship.body.at, drift, course.speed, ship.specs.acceleration, dt);
 
-    let mut dodge = Dodge::new(ship, wanted, clearance);
+    let escape = pilot.stall.escape(ship, wanted, now, dt);
+
+    let mut dodge = Dodge::new(ship, escape.unwrap_or(wanted), clearance);
     world.spheres_near(ship, clearance, |other| {
         if other.is_sphere() && other.id != ship.body.id {
             dodge.add_sphere(other);
@@ -43,7 +45,7 @@ pub(super) fn steer_clear<H: DroneHost>(cx: &mut Context<H>, clearance: Clearanc
     pilot.controls.velocity = Some(dodge.safe_velocity(dt));
     // The nose stays on course while the ship side-slips, so that a leader's dodge does not swing its whole V.
     pilot.controls.heading = course.heading(ship, wanted, dt);
-    pilot.threat = dodge.soonest_in_the_way();
+    pilot.threat = dodge.soonest_in_the_way().or(pilot.threat.filter(|_| escape.is_some()));
     wanted
 }
 
@@ -52,6 +54,7 @@ pub(super) fn steer_clear<H: DroneHost>(cx: &mut Context<H>, clearance: Clearanc
 /// so the manoeuvre goes on in the next tick.
 pub(super) fn outcome<H: DroneHost>(cx: &mut Context<H>, began: f64, rethink: f64) -> Status {
     if cx.agent.pilot().threat.is_none() {
+        cx.agent.split().1.stall.release();
         Status::Success
     } else if cx.has_passed(began, rethink) {
         cx.agent.split().1.rethought_at = Some(cx.time());

@@ -29,14 +29,15 @@ fn the_soonest_threat_is_named() {
 
 #[test]
 fn ships_dead_in_line_dodge_opposite_ways_on_every_axis() {
-    let dodge = |axis: Vec3| {
+    let dodge = |axis: Vec3, ours: u64, theirs: u64| {
         let mut scene = Scene::flying(axis * 60.0);
-        scene.enemy(axis * 150.0).flying(axis * -60.0);
+        let other = scene.enemy(axis * 150.0).flying(axis * -60.0);
+        (other.id, other.piloted, scene.ship.body.id) = (BodyId(theirs), true, BodyId(ours));
         scene.tick(&mut Rig::task(Evade::defaults()));
         scene.pilot.controls.velocity.unwrap().reject_from(axis)
     };
     for axis in Vec3::AXES {
-        assert!(dodge(axis).normalize().dot(dodge(-axis).normalize()) < -0.99);
+        assert!(dodge(axis, 1, 2).normalize().dot(dodge(-axis, 2, 1).normalize()) < -0.99);
     }
 }
 
