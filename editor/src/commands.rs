@@ -127,7 +127,7 @@ impl Command {
             ),
             Select(step) => ("Select", vec![plain(arrow(step).1)]),
             SelectNothing => ("Select nothing", vec![plain(Key::Escape)]),
-            Fold => ("Fold or unfold", vec![plain(Key::Space)]),
+            Fold => ("Fold or unfold", vec![plain(Key::H)]),
             UnfoldAll => ("Unfold all", vec![]),
             ResetFolds => ("Reset folds", vec![]),
             Fit => ("Fit to view", vec![plain(Key::F)]),

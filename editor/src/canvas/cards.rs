@@ -6,7 +6,7 @@ use egui::{
 };
 
 use super::graph::{Card, Fold};
-use super::paint::{Brush, LEAST_ZOOM_WITH_TEXT, Look, status_style};
+use super::paint::{Brush, LEAST_ZOOM_WITH_TEXT, Look};
 use super::{Canvas, Dragged, Figure};
 use crate::commands::{Command, Commands};
 use crate::live::{Live, Marks, NodeStatus};
@@ -209,7 +209,7 @@ fn state_in_words(card: &Card, marks: Marks) -> String {
     ];
     let words = marks
         .status
-        .map(|status| status_style(status).2)
+        .map(NodeStatus::word)
         .into_iter()
         .chain(flags.into_iter().filter_map(|(is, word)| is.then_some(word)));
     words

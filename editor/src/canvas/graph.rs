@@ -153,6 +153,12 @@ impl Graph {
         self.stack(top).fold(Rect::NOTHING, |rect, index| rect | self.cards[index].rect)
     }
 
+    /// The room that a card takes with all that is below it.
+    pub(super) fn branch_rect(&self, index: usize) -> Rect {
+        let card = &self.cards[index];
+        card.children.iter().fold(card.rect, |rect, &child| rect | self.branch_rect(child))
+    }
+
     /// The card of a node. If there are several, one with the key `preferred` or in the same call as it.
     pub(super) fn find(&self, tree: &str, path: &[usize], preferred: Option<Identity>) -> Option<usize> {
         let near = self.cards.iter().position(|card| Some(card.key) == preferred).unwrap_or(0);

@@ -11,12 +11,12 @@ pub(super) const DETAIL_SIZE: f32 = 11.5;
 /// The height of a card's first row, and of each row after it.
 pub(super) const TITLE_ROW: f32 = 28.0;
 pub(super) const DETAIL_ROW: f32 = 14.0;
-/// The room for the icon before the text, and for the status after the title.
+/// The room for the icon before the text, and for the fold handle after the title.
 pub(super) const LEFT: f32 = 29.0;
-pub(super) const RIGHT: f32 = 22.0;
+pub(super) const RIGHT: f32 = 11.0;
 /// The room after the rows below the title.
 pub(super) const EDGE: f32 = 8.0;
-pub(super) const COLUMN_GAP: f32 = 32.0;
+pub(super) const COLUMN_GAP: f32 = 36.0;
 pub(super) const ROW_GAP: f32 = 12.0;
 const STACK_GAP: f32 = 2.0;
 const WIDEST: f32 = 236.0;

@@ -139,7 +139,9 @@ impl Canvas {
             .bounds
             .filter(|_| std::mem::take(&mut self.needs_framing) && !self.view.camera.is_steered)
         {
-            self.view.camera.frame(bounds, selected.unwrap_or(self.graph.cards[0].rect), self.size);
+            let subject = self.selected(session).unwrap_or(0);
+            self.view.camera.frame(bounds, self.graph.branch_rect(subject), self.size);
+            self.view.camera.reveal(self.graph.cards[subject].rect, self.size);
         }
         if let Some(rect) = selected.filter(|_| reveals && !ui.input(|input| input.pointer.primary_down())) {
             self.view.camera.reveal(rect, self.size);

@@ -25,12 +25,12 @@ pub(super) struct Look {
     pub(super) heat: Option<f32>,
 }
 
-pub(super) fn status_style(status: NodeStatus) -> (Color32, Icon, &'static str) {
+fn status_icon(status: NodeStatus) -> Icon {
     match status {
-        NodeStatus::Running => (theme::RUNNING, Icon::PLAY, "running"),
-        NodeStatus::Succeeded => (theme::SUCCEEDED, Icon::TICK, "succeeded"),
-        NodeStatus::Failed => (theme::FAILED, Icon::CROSS, "failed"),
-        NodeStatus::Halted => (theme::HALTED, Icon::STOP, "halted"),
+        NodeStatus::Running => Icon::PLAY,
+        NodeStatus::Succeeded => Icon::TICK,
+        NodeStatus::Failed => Icon::CROSS,
+        NodeStatus::Halted => Icon::STOP,
     }
 }
 
@@ -63,7 +63,7 @@ impl Brush {
 
     pub(super) fn edge(&self, parent: Rect, child: Rect, stroke: Stroke) {
         let (from, to) = (self.port(parent.right(), parent), self.port(child.left(), child));
-        let trunk = from.x + COLUMN_GAP * 0.55 * self.zoom;
+        let trunk = from.x + COLUMN_GAP * 0.48 * self.zoom;
         let radius = (7.0 * self.zoom).min((to.y - from.y).abs() / 2.0);
         let turn = radius * (to.y - from.y).signum();
         // Each corner is three points of a quarter circle.
@@ -165,29 +165,40 @@ impl Brush {
                 StrokeKind::Outside,
             );
         }
-        card.icon.paint(&self.painter, self.port(rect.left() + 15.5 * zoom, rect), 6.0 * zoom, fade(tint));
+        card.icon.paint(&self.painter, self.port(rect.left() + 16.5 * zoom, rect), 6.0 * zoom, fade(tint));
         self.labels(card, rect, fade(if marks.is_never_reached { theme::MUTED } else { theme::TEXT }), fade);
-        let status_at = self.port(rect.right() - 13.0 * zoom, rect);
-        if let Some(severity) = card.severity() {
-            self.painter.circle_filled(status_at, 6.5 * zoom, theme::severity_colour(severity));
-            Icon::ALERT.paint(&self.painter, status_at, 4.2 * zoom, theme::BACKDROP);
-        } else if let Some((colour, icon, _)) = marks.status.map(status_style) {
-            icon.paint(&self.painter, status_at, 4.6 * zoom, colour);
-        } else if marks.is_never_reached {
-            let stroke = Stroke::new(1.0, theme::FAINT);
-            self.painter.circle_stroke(status_at, 4.2 * zoom, stroke);
-            self.painter.line_segment(
-                [status_at + vec2(-3.0, 3.0) * zoom, status_at + vec2(3.0, -3.0) * zoom],
-                stroke,
-            );
+        self.signs(card, rect, marks);
+    }
+
+    /// The status stands where the line comes in, a breakpoint on the corner above it, and a problem on the other corner.
+    fn signs(&self, card: &Card, rect: Rect, marks: Marks) {
+        let zoom = self.zoom;
+        let disc = |centre, radius: f32, fill| {
+            self.painter.circle(centre, radius * zoom, fill, Stroke::new(1.5, theme::BACKDROP))
+        };
+        let inlet = self.port(rect.left() - 1.5 * zoom, rect);
+        match marks.status {
+            // Most visits fail, so that is told quietly.
+            Some(status @ NodeStatus::Failed) => {
+                disc(inlet, 6.5, mix(theme::BACKDROP, status.colour(), 0.25));
+                status_icon(status).paint(&self.painter, inlet, 3.7 * zoom, status.colour());
+            }
+            Some(status) => {
+                disc(inlet, 6.5, status.colour());
+                status_icon(status).paint(&self.painter, inlet, 3.7 * zoom, theme::BACKDROP);
+            }
+            None if marks.is_never_reached => {
+                self.painter.circle(inlet, 4.0 * zoom, theme::BACKDROP, Stroke::new(1.0, theme::FAINT));
+            }
+            None => {}
         }
         if marks.has_breakpoint {
-            self.painter.circle(
-                rect.left_top() + vec2(3.0, 3.0) * zoom,
-                5.5 * zoom,
-                theme::BREAKPOINT,
-                Stroke::new(1.5, theme::BACKDROP),
-            );
+            disc(rect.left_top() + vec2(6.0, 0.0) * zoom, 5.0, theme::BREAKPOINT);
+        }
+        if let Some(severity) = card.severity() {
+            let corner = rect.right_top() + vec2(-6.0, 1.0) * zoom;
+            disc(corner, 7.0, theme::severity_colour(severity));
+            Icon::ALERT.paint(&self.painter, corner, 4.4 * zoom, theme::BACKDROP);
         }
     }
 
@@ -234,7 +245,7 @@ impl Brush {
         let galley = self.painter.layout_no_wrap(text, self.font(11.0), ink);
         let size = vec2((galley.size().x + 10.0 * self.zoom).max(20.0 * self.zoom), 14.0 * self.zoom);
         let rect =
-            Rect::from_min_size(card.right_top() - vec2(size.x + 22.0 * self.zoom, 8.0 * self.zoom), size);
+            Rect::from_min_size(card.right_top() - vec2(size.x + 15.0 * self.zoom, 8.0 * self.zoom), size);
         self.painter.rect(rect, size.y / 2.0, fill, Stroke::new(1.0, theme::BACKDROP), StrokeKind::Outside);
         self.painter.galley(rect.center() - galley.size() / 2.0, galley, ink);
         rect

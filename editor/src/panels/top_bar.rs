@@ -31,11 +31,13 @@ pub(crate) fn ui(ui: &mut Ui, session: &Session, commands: &mut Commands, figure
         }
         if let Some(figure) = figure {
             ui.separator();
-            ui.weak("Badges");
+            ui.add_space(4.0);
+            ui.label(RichText::new("Count:").weak());
+            ui.add_space(2.0);
             ui.selectable_value(figure, Figure::Agents, "Agents")
                 .on_hover_text("How many agents are in each branch now");
             ui.selectable_value(figure, Figure::Visits, "Visits")
-                .on_hover_text("The share of all ticks that visit each node");
+                .on_hover_text("The share of its agents' ticks that visit each node");
             ui.selectable_value(figure, Figure::Time, "Time")
                 .on_hover_text("Each node's share of the time, with its children");
         }

@@ -9,7 +9,7 @@ use crate::panels::{doc_label, files, inspector, problem_label, problems, status
 use crate::project::Direction;
 use crate::theme;
 
-const TIMELINE_HEIGHT: f32 = 112.0;
+const TIMELINE_HEIGHT: f32 = 98.0;
 /// The canvas is never squeezed below this width by the panels beside it.
 const LEAST_CANVAS: f32 = 240.0;
 

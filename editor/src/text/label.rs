@@ -44,10 +44,10 @@ fn settings(node: Node) -> String {
             || words(name) == words(&value);
         if is_plain { format!("{value}{unit}") } else { format!("{} {value}{unit}", words(name)) }
     };
-    let given = node
-        .settings()
-        .take(MOST_CHARACTERS)
-        .map(|(name, value)| show(name, brief(node.tree, value), matches!(value.kind, ExprKind::Number(_))));
+    let given = node.settings().take(MOST_CHARACTERS).map(|(name, value)| match brief(node.tree, value) {
+        Some(brief) => show(name, brief, matches!(value.kind, ExprKind::Number(_))),
+        None => format!("{}…", words(name)),
+    });
     match (given.collect::<Vec<_>>().join(", "), declared) {
         // A decorator's one setting is its whole meaning, so it is shown even at its default.
         (given, [SettingDeclaration { name, default: Some(default), .. }])
@@ -59,13 +59,14 @@ fn settings(node: Node) -> String {
     }
 }
 
-fn brief(tree: Tree, value: &Expr) -> String {
+/// `None` for a record or a map, which is too much for a label.
+fn brief(tree: Tree, value: &Expr) -> Option<String> {
     let reference = Section::BOTH.into_iter().find_map(|section| section.named_by(value));
     match (reference, &value.kind) {
-        (Some(name), _) => name.to_owned(),
-        (_, ExprKind::Call(call)) if call.args.first().is_some_and(|arg| arg.name.is_some()) => "(…)".into(),
-        (_, ExprKind::Map(entries)) if !entries.is_empty() => "{…}".into(),
-        _ => one_line(tree.text_of(value)),
+        (Some(name), _) => Some(name.to_owned()),
+        (_, ExprKind::Call(call)) if call.args.first().is_some_and(|arg| arg.name.is_some()) => None,
+        (_, ExprKind::Map(entries)) if !entries.is_empty() => None,
+        _ => Some(one_line(tree.text_of(value))),
     }
 }
 

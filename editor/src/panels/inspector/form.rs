@@ -189,7 +189,7 @@ impl<'t> Form<'t> {
             return;
         }
         let typing = super::scalars::text_field(ui, "key", &slot.name, |field| {
-            field.frame(egui::Frame::NONE).text_color(theme::TEXT)
+            field.frame(egui::Frame::NONE).align(egui::Align2::LEFT_CENTER).text_color(theme::TEXT)
         });
         let response = typing
             .response

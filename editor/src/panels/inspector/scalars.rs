@@ -148,6 +148,9 @@ pub(super) fn number_ui(
     let drag = DragValue::new(&mut number)
         .range(least..=most)
         .clamp_existing_to_range(false)
+        .custom_parser(|typed| {
+            typed.trim().replace('_', "").parse().ok().filter(|number: &f64| number.is_finite())
+        })
         .speed(if is_whole { speed.max(0.1) } else { speed })
         .custom_formatter(
             |number, _| if number.abs() < 1e12 { number.to_string() } else { format!("{number:e}") },
@@ -172,7 +175,7 @@ pub(super) fn number_ui(
         default.unwrap_or_default()
     ));
     let number = if is_whole { number.round() } else { number };
-    let has_changed = response.changed() && number.is_finite() && number != old;
+    let has_changed = response.changed() && number != old;
     (
         response,
         has_changed.then(|| {

@@ -1,0 +1,122 @@
+//! The canvas beside a running battle.
+
+use std::fs;
+
+use egui::accesskit::Role;
+use egui::{Key, vec2};
+use egui_kittest::kittest::{NodeT, Queryable};
+
+use crate::desk::Desk;
+
+const PILOT: &str = "Tree(root: ReactiveFallback([
+    Idle(name: \"Coast\"),
+    Stop(name: \"Brake\"),
+]))";
+
+const PAIR: &str = r#"Scenario(ships: [
+    Ship(team: "blue", class: "fighter", tree: "pilot", at: (0, 0, 0), heading: (1, 0, 0), speed: 60),
+    Ship(team: "blue", class: "fighter", tree: "pilot", at: (0, 0, 900), heading: (1, 0, 0), speed: 60),
+])"#;
+
+/// Two ships that fly `pilot`.
+fn pair() -> Desk {
+    Desk::new(|folder, options| {
+        fs::write(folder.join("pilot.ron"), PILOT).unwrap();
+        fs::write(folder.join("skirmish.ron"), PAIR).unwrap();
+        options.path = Some(folder.to_owned());
+    })
+}
+
+#[test]
+fn dragging_a_branch_changes_what_the_running_ships_do() {
+    let mut desk = pair();
+    desk.wait_for(|desk| desk.has("2 in Coast") && desk.state_of("Brake").starts_with("never reached"));
+    assert_eq!(desk.state_of("Coast"), "running");
+    desk.drag_to_card("Brake node", "Coast", 0.1);
+    assert!(desk.says("reloaded pilot"));
+    desk.wait_for(|desk| desk.has("2 in Brake") && !desk.has("2 in Coast"));
+    assert!(desk.state_of("Brake").starts_with("running"));
+    assert_eq!(desk.on_disk("pilot"), PILOT, "nothing was saved");
+}
+
+#[test]
+fn a_change_outside_reaches_the_battle_and_a_broken_one_does_not() {
+    let mut desk = pair();
+    fs::write(desk.path("pilot"), PILOT.replace("    Idle", "    Wiat,\n    Idle")).unwrap();
+    desk.wait_for(|desk| desk.says("held back pilot"));
+    assert!(desk.has("2 in Coast"), "the cards are matched to the tree that still runs");
+    fs::write(desk.path("pilot"), "Tree(root: Stop)").unwrap();
+    desk.wait_for(|desk| desk.has("2 in Stop"));
+}
+
+#[test]
+fn cards_show_shares_of_visits_and_time() {
+    let mut desk = pair();
+    desk.click("Visits");
+    desk.wait_for(|desk| desk.has("Coast: 100% of ticks") && desk.has("Brake: 0% of ticks"));
+    desk.click("Time");
+    desk.wait_for(|desk| desk.has("ReactiveFallback: 100% of time"));
+}
+
+#[test]
+fn the_first_window_shows_a_whole_lit_tree_beside_the_battle() {
+    let mut desk = Desk::new(|_, _| {});
+    assert!(desk.has("No problems") && desk.has("Battle"));
+    let [first, canvas] = ["Prowl node", "Canvas"].map(|label| desk.rect(label));
+    let cards: Vec<_> = desk.harness.query_all_by_role(Role::TreeItem).map(|card| card.rect()).collect();
+    for (index, card) in cards.iter().enumerate() {
+        assert!(
+            canvas.contains_rect(*card) && card.height() >= 24.0,
+            "{card:?} is cut off or too small to read"
+        );
+        assert!(cards[..index].iter().all(|other| !other.intersects(*card)));
+    }
+    desk.wait_for(|desk| desk.state_of("ReactiveFallback") == "running");
+    desk.harness.set_size(vec2(1920.0, 1080.0));
+    desk.settle();
+    assert!(desk.rect("Prowl node").height() > first.height());
+}
+
+#[test]
+fn clicking_a_count_selects_those_ships() {
+    let mut desk = Desk::new(|folder, options| {
+        fs::write(
+            folder.join("pilot.ron"),
+            PILOT.replace("Idle(name: \"Coast\")", "Sequence(name: \"Thrift\", children: [FuelBelow, Idle])"),
+        )
+        .unwrap();
+        fs::write(folder.join("skirmish.ron"), PAIR.replace("(0, 0, 900)", "(0, 0, 900), fuel: 0.05"))
+            .unwrap();
+        options.path = Some(folder.to_owned());
+    });
+    for branch in ["Thrift", "Brake"] {
+        desk.wait_for(|desk| desk.has(&format!("1 in {branch}")));
+        desk.click(&format!("1 in {branch}"));
+        desk.wait_for(|desk| desk.state_of(branch) == "running");
+        let lit = desk
+            .harness
+            .query_all_by_role(Role::TreeItem)
+            .filter(|card| card.value().as_deref() == Some("running"));
+        let lit: Vec<String> = lit.filter_map(|card| card.accesskit_node().label()).collect();
+        assert_eq!(lit.contains(&"Brake node".to_owned()), branch == "Brake");
+    }
+}
+
+#[test]
+fn saving_the_stock_trees_asks_for_a_folder_and_overwrites_nothing() {
+    let mut desk = Desk::new(|folder, _| fs::write(folder.join("land.ron"), "Tree(root: Stop)").unwrap());
+    desk.click("Pause");
+    desk.fill("low_fuel", "0.4");
+    desk.command(Key::S);
+    desk.fill("Folder", desk.root.path().join("trees").to_str().unwrap());
+    assert!(desk.on_disk("drone").contains("\"low_fuel\": 0.4,") && desk.path("skirmish").is_file());
+    assert_eq!([desk.on_disk("land").as_str(), desk.text("land")], ["Tree(root: Stop)"; 2]);
+    assert!(!desk.harness.state().has_unsaved_edits());
+}
+
+#[test]
+fn with_a_games_own_nodes_the_battle_gives_way() {
+    let desk = Desk::guard();
+    assert!(!desk.has("Battle") && desk.has("No problems"));
+    assert!(desk.rect("Canvas").width() > 950.0);
+}
