@@ -34,6 +34,7 @@ pub(super) struct Flight {
     pub(super) ship: Option<BodyId>,
     pub(super) group: Vec<BodyId>,
     traces: VecDeque<(u64, Arc<Trace>)>,
+    has_recalled: bool,
     wake: Wake,
     scribe: Scribe,
     /// The visits that were counted before the arena last went back, and in which trees.
@@ -44,7 +45,7 @@ pub(super) struct Flight {
 impl Flight {
     pub(super) fn begin(arena: Arena, ship: Option<BodyId>) -> Self {
         let ships = arena.bodies().iter().filter_map(|body| Some((body.agent()?, body.id()))).collect();
-        let (ghost, group, traces, wake, scribe, counted, changes) = Default::default();
+        let (ghost, group, traces, has_recalled, wake, scribe, counted, changes) = Default::default();
         let recording = Recording::begin(&arena, BUDGET_BYTES);
         let mut flight = Self {
             arena,
@@ -54,6 +55,7 @@ impl Flight {
             ship: None,
             group,
             traces,
+            has_recalled,
             wake,
             scribe,
             counted,
@@ -87,9 +89,28 @@ impl Flight {
         self.arena.body(self.ship?)?.agent()
     }
 
-    /// Selects `ship`. Its traces begin with the next step, unless the last are [flown again](Self::rewind).
-    pub(super) fn watch(&mut self, ship: Option<BodyId>) {
-        self.ship = ship;
+    /// The ship's traces begin with the next step, unless the last are [recalled](Self::recall_traces).
+    pub(super) fn select(&mut self, ship: Option<BodyId>, group: Vec<BodyId>) {
+        self.group = if group.len() > 1 { group } else { Vec::new() };
+        if ship != self.ship {
+            self.watch(ship);
+        }
+    }
+
+    /// Gets the traces of a ship that was selected after the last step.
+    pub(super) fn recall_traces(&mut self) -> Result<(), ArenaError> {
+        let is_missing = self.traces.is_empty() && self.agent().is_some();
+        if is_missing
+            && !std::mem::replace(&mut self.has_recalled, true)
+            && self.arena.steps() > self.recording.first()
+        {
+            self.rewind(self.arena.steps())?;
+        }
+        Ok(())
+    }
+
+    fn watch(&mut self, ship: Option<BodyId>) {
+        (self.ship, self.has_recalled) = (ship, false);
         self.traces.clear();
         let steps = self.recording.first()..=self.recording.last();
         let history = ship.map(|ship| biography::write(self.recording.clone(), ship, steps));
@@ -119,8 +140,7 @@ impl Flight {
         let hits = traces.iter().filter(|trace| !trace.hits.is_empty());
         let hit = hits.map(|trace| trace.agent).min_by_key(|&other| Some(other) != agent);
         if let Some(other) = hit.filter(|_| hit != agent) {
-            self.group.clear();
-            self.watch(self.ships.get(&other).copied());
+            self.select(self.ships.get(&other).copied(), Vec::new());
         }
         traces.retain(|trace| Some(trace.agent) == hit.or(agent));
         if is_new {
@@ -150,7 +170,7 @@ impl Flight {
 
     /// Flies up to `step` again from a snapshot, which gives the selected ship's traces of it.
     /// The arena is then a new one, with no breakpoints, that counts no visits.
-    pub(super) fn rewind(&mut self, step: u64) -> Result<(), ArenaError> {
+    fn rewind(&mut self, step: u64) -> Result<(), ArenaError> {
         let start = step.saturating_sub(Wake::steps_to_fill(&self.arena));
         let arena = self.recording.arena_before(start, &Options::default())?;
         if !self.is_in_past() {

@@ -12,6 +12,7 @@ mod wake;
 mod worker;
 
 use std::sync::mpsc::{Receiver, Sender, TryRecvError};
+use std::time::Duration;
 
 use sortie::Sources;
 use sortie_arena::{Fate, Kind, Scenario};
@@ -40,6 +41,7 @@ pub(super) struct Battle {
     replies: Receiver<Reply>,
     /// Requests that have yet to be answered.
     awaited: usize,
+    is_worker_lost: bool,
     files: Sources,
     scenario: String,
     seed: u64,
@@ -66,6 +68,7 @@ impl Battle {
             requests,
             replies,
             awaited: 0,
+            is_worker_lost: false,
             files: files.clone(),
             scenario: first.unwrap_or(sortie_trees::DEFAULT_SCENARIO).to_owned(),
             seed: 0,
@@ -95,9 +98,7 @@ impl Battle {
         if self.scene.is_at_end || self.motion == Motion::Replaying {
             self.motion = Motion::Playing;
         }
-        if self.requests.send(Request::Rest).is_ok() {
-            self.awaited += 1;
-        } else {
+        if std::mem::take(&mut self.is_worker_lost) {
             (self.requests, self.replies) = worker::spawn();
             self.ask(Request::Load(self.files.clone()));
         }
@@ -151,7 +152,8 @@ impl Battle {
         let steps = self.clock.run(frame, self.scene.time, step);
         if steps > 0 && self.awaited == 0 {
             self.replace_lost_ship();
-            self.ask(Request::Advance { steps, is_replay: self.motion == Motion::Replaying });
+            let within = Duration::from_secs_f64(frame.clamp(0.04, 0.25));
+            self.ask(Request::Advance { steps, within, is_replay: self.motion == Motion::Replaying });
         }
     }
 
@@ -202,6 +204,7 @@ impl Subject for Battle {
                     let trouble =
                         Some("the battle has stopped by a fault of Sortie's; restart it".to_owned());
                     self.take(Reply { served: self.awaited, trouble, ..Reply::default() });
+                    self.is_worker_lost = true;
                     return true;
                 }
             }

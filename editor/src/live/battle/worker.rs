@@ -1,5 +1,6 @@
 //! The thread that flies the battle, so that no step or replay holds up the window.
 
+use std::mem::discriminant;
 use std::sync::mpsc::{Receiver, Sender, channel};
 use std::time::{Duration, Instant};
 
@@ -12,16 +13,18 @@ use super::recording::Input;
 use super::scene::Scene;
 use crate::live::subject::{Notices, Sight};
 
-/// After this long no further step of an advance is begun, so that the view keeps up.
-const ADVANCE_WITHIN: Duration = Duration::from_millis(40);
+/// A battle of more bodies than this shows no hash, which would slow each move of the timeline.
+const MOST_HASHED: usize = 1000;
 
 pub(super) enum Request {
     /// A scenario's name, and a seed in place of its own.
     Start(String, Option<u64>),
     Load(Sources),
-    /// At most this many steps: of the recorded past in a replay, else of a new future.
+    /// At most this many steps: of the recorded past in a replay, else of a new future. None
+    /// is begun once `within` has passed, so that the view keeps up.
     Advance {
         steps: u64,
+        within: Duration,
         is_replay: bool,
     },
     Step,
@@ -57,8 +60,8 @@ pub(super) struct Reply {
 pub(super) fn spawn() -> (Sender<Request>, Receiver<Reply>) {
     let ((orders, requests), (tell, replies)) = (channel(), channel());
     let work = move || {
-        let (flight, scenario, trouble, reply) = Default::default();
-        let mut worker = Worker { present: Present::new(), flight, scenario, trouble, reply };
+        let (flight, scenario, trouble, is_in_play, reply) = Default::default();
+        let mut worker = Worker { present: Present::new(), flight, scenario, trouble, is_in_play, reply };
         while let Ok(first) = requests.recv() {
             let batch = std::iter::once(first).chain(requests.try_iter()).collect();
             if tell.send(worker.serve_all(batch)).is_err() {
@@ -76,34 +79,36 @@ struct Worker {
     flight: Option<Flight>,
     scenario: Option<(String, Option<u64>)>,
     trouble: Option<String>,
+    is_in_play: bool,
     reply: Reply,
 }
 
 impl Worker {
     fn serve_all(&mut self, batch: Vec<Request>) -> Reply {
-        let (served, mut is_in_play) = (batch.len(), false);
+        let served = batch.len();
         let mut batch = batch.into_iter().peekable();
         while let Some(request) = batch.next() {
             // Of a drag's many requests only the last matters.
-            match (&request, batch.peek()) {
-                (Request::Load(_), Some(Request::Load(_))) | (Request::Seek(_), Some(Request::Seek(_))) => {
-                    continue;
-                }
-                (Request::Start(..), Some(Request::Start(..))) => continue,
-                _ => is_in_play = matches!(request, Request::Advance { .. } | Request::Start(..)),
-            }
-            if let Err(error) = self.serve(request) {
+            let is_overtaken = matches!(request, Request::Load(_) | Request::Seek(_) | Request::Start(..))
+                && batch.peek().map(discriminant) == Some(discriminant(&request));
+            if !is_overtaken && let Err(error) = self.serve(request) {
                 self.reply.notices.report = Some(error.to_string());
             }
         }
+        self.is_in_play &= !self.reply.has_stopped;
+        // In play the next step brings them soon enough.
+        if !self.is_in_play
+            && let Some(Err(error)) = self.flight.as_mut().map(Flight::recall_traces)
+        {
+            self.reply.notices.report = Some(error.to_string());
+        }
+        self.keep_up();
         let mut reply = Reply { served, trouble: self.trouble.clone(), ..std::mem::take(&mut self.reply) };
         if let Some(flight) = &mut self.flight {
             let mut sight = flight.sight();
             sight.breakpoints = self.present.breakpoints_in(&sight.trees);
-            // Hashing a large battle takes longer than a step of it.
-            let is_cheap = flight.arena.bodies().len() <= super::wake::MOST_TRAILS;
-            let is_wanted = reply.has_stopped || !is_in_play;
-            sight.hash = (is_wanted && is_cheap).then(|| flight.arena.hash());
+            let is_hashed = !self.is_in_play && flight.arena.bodies().len() <= MOST_HASHED;
+            sight.hash = is_hashed.then(|| flight.arena.hash());
             reply.changes = std::mem::take(&mut flight.changes);
             reply.flying = Some((sight, flight.scene(), flight.arena.seed()));
         }
@@ -125,21 +130,26 @@ impl Worker {
             (None, _) => return Ok(()),
         };
         match request {
-            Request::Advance { steps, is_replay } => self.advance(steps, is_replay),
+            Request::Advance { .. } => self.is_in_play = true,
+            Request::Step | Request::Seek(_) | Request::Rest => self.is_in_play = false,
+            _ => {}
+        }
+        match request {
+            Request::Advance { steps, within, is_replay } => self.advance(steps, within, is_replay),
             Request::Step => {
                 let is_replay = flight.is_in_past();
-                self.advance(1, is_replay);
+                self.advance(1, Duration::MAX, is_replay);
             }
             Request::Seek(step) => flight.seek(step)?,
-            Request::Select(ship) => select(flight, Some(ship), Vec::new())?,
+            Request::Select(ship) => flight.select(Some(ship), Vec::new()),
             Request::SelectNeighbour { is_next } => {
                 let ship = neighbour(flight, is_next);
-                select(flight, ship, flight.group.clone())?;
+                flight.select(ship, flight.group.clone());
             }
             Request::SelectAt(place) => {
                 let group = flight.ships_at(&place);
                 let ship = flight.ship.filter(|ship| group.contains(ship)).or(group.first().copied());
-                select(flight, ship.or(flight.ship), group)?;
+                flight.select(ship.or(flight.ship), group);
             }
             Request::Toggle(breakpoint) => {
                 if !self.present.toggle(breakpoint, flight.arena.engine().trees()) {
@@ -160,7 +170,6 @@ impl Worker {
             }
             Request::Rest | Request::Start(..) | Request::Load(_) => {}
         }
-        self.keep_up();
         Ok(())
     }
 
@@ -176,7 +185,6 @@ impl Worker {
         self.trouble = arena.as_ref().err().map(ToString::to_string);
         self.flight = arena.ok().map(|arena| Flight::begin(arena, ship));
         (self.reply.has_begun, self.reply.has_stopped) = (true, false);
-        self.keep_up();
     }
 
     fn load(&mut self, files: Sources) {
@@ -221,7 +229,7 @@ impl Worker {
         self.go_on().map_or(Ok(()), |flight| flight.apply(input, label).map(drop))
     }
 
-    fn advance(&mut self, steps: u64, is_replay: bool) {
+    fn advance(&mut self, steps: u64, within: Duration, is_replay: bool) {
         if !is_replay {
             self.go_on();
         }
@@ -230,7 +238,7 @@ impl Worker {
         };
         for _ in 0..steps {
             reply.has_stopped |= is_replay && !flight.is_in_past();
-            if reply.has_stopped || began.elapsed() > ADVANCE_WITHIN {
+            if reply.has_stopped || began.elapsed() > within {
                 break;
             }
             if let Some(trace) = flight.step() {
@@ -240,19 +248,6 @@ impl Worker {
             reply.has_stopped |= !is_replay && flight.arena.steps() == flight.arena.total_steps();
         }
     }
-}
-
-fn select(
-    flight: &mut Flight,
-    ship: Option<BodyId>,
-    group: Vec<BodyId>,
-) -> Result<(), sortie_arena::ArenaError> {
-    flight.group = if group.len() > 1 { group } else { Vec::new() };
-    if ship != flight.ship {
-        flight.watch(ship);
-        flight.rewind(flight.arena.steps())?;
-    }
-    Ok(())
 }
 
 /// Within the group, if there is one.

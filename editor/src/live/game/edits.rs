@@ -4,7 +4,7 @@ use sortie::{Source, Sources};
 
 #[derive(Default)]
 pub(super) struct Edits {
-    /// The game's trees as it had them when the editor attached.
+    /// The game's trees without the editor's edits.
     original: Sources,
     /// The last text sent of each tree.
     sent: Sources,
@@ -20,6 +20,19 @@ impl Edits {
         let news: Sources = texts.trees().filter(is_news).cloned().collect();
         self.sent.extend(news.iter().cloned());
         news
+    }
+
+    /// Takes note of trees that the game has reloaded by itself. If there are any, returns all its
+    /// trees as they are without the editor's edits.
+    pub(super) fn follow(&mut self, trees: &Sources) -> Option<Sources> {
+        let is_news = |tree: &&Source| {
+            self.sent.get(tree.name()).is_none() && self.original.get(tree.name()) != Some(tree)
+        };
+        let news: Vec<Source> = trees.iter().filter(is_news).cloned().collect();
+        (!news.is_empty()).then(|| {
+            self.original.extend(news);
+            self.original.clone()
+        })
     }
 
     /// The edits to send again to a game that starts with `trees`. Where its files have changed

@@ -36,8 +36,7 @@ pub(super) struct Game {
     happenings: Receiver<Happened>,
     /// The game's name, or why there is none.
     link: Result<String, String>,
-    /// Held until the first news brings the trees.
-    manifest: Option<Manifest>,
+    manifest: Manifest,
     /// When the poll that has yet to be answered was sent.
     polled: Option<Instant>,
     standing: Standing,
@@ -80,7 +79,7 @@ impl Game {
         (self.polled, self.is_stale) = (None, true);
         match happened {
             Happened::News(news) => self.take_news(*news),
-            Happened::Connected(name, manifest) => (self.link, self.manifest) = (Ok(name), Some(manifest)),
+            Happened::Connected(name, manifest) => (self.link, self.manifest) = (Ok(name), manifest),
             Happened::Waiting(reason) => {
                 if let Ok(name) = std::mem::replace(&mut self.link, Err(reason)) {
                     self.notices.report = Some(format!("lost the link to {name}"));
@@ -94,8 +93,10 @@ impl Game {
     }
 
     fn take_news(&mut self, News { mut standing, watched, traces }: News) {
-        if let Some(manifest) = self.manifest.take() {
-            self.greet(manifest, &standing);
+        if !self.sight.is_running {
+            self.greet(&standing);
+        } else if let Some(trees) = standing.trees.as_ref().and_then(|trees| self.edits.follow(trees)) {
+            self.notices.remote_trees = Some((self.manifest.clone(), trees));
         }
         for trace in traces {
             self.notices.tell_of_hit(&trace, &trace.agent.to_string());
@@ -123,9 +124,9 @@ impl Game {
     }
 
     /// Hands the shell the game's trees, and gives a restarted game its edits and breakpoints again.
-    fn greet(&mut self, manifest: Manifest, standing: &Standing) {
+    fn greet(&mut self, standing: &Standing) {
         let mut trees = standing.trees.clone().unwrap_or_default();
-        self.notices.remote_trees = Some((manifest, trees.clone()));
+        self.notices.remote_trees = Some((self.manifest.clone(), trees.clone()));
         self.notices.report = self.link.as_ref().ok().map(|name| format!("attached to {name}"));
         let edits = self.edits.restart_with(&trees);
         trees.extend(edits.iter().cloned());

@@ -3,6 +3,7 @@
 mod agent;
 mod breakpoints;
 mod icons;
+mod marks;
 mod strip;
 mod timeline;
 mod transport;

@@ -1,29 +1,36 @@
 //! Paints the timeline's lanes: the ruler, tasks, deeds, the selected node and the ghost.
 
+use std::collections::HashMap;
+
 use egui::ecolor::Hsva;
 use egui::{Align2, Color32, FontId, Painter, Rangef, Rect, Shape, Stroke, pos2, vec2};
 
-use crate::live::history::{Beat, Deeds, History, NodeKey};
+use super::marks::Mark;
+use crate::live::history::{Beat, History, NodeKey};
 use crate::live::subject::Sight;
 use crate::theme;
 
-pub(super) const HEIGHT: f32 = 60.0;
+pub(super) const HEIGHT: f32 = 76.0;
 /// From the top of the strip, in points.
-const RULER: Rangef = Rangef { min: 0.0, max: 14.0 };
-const TASKS: Rangef = Rangef { min: 15.0, max: 33.0 };
-const DEEDS: Rangef = Rangef { min: 35.0, max: 42.0 };
-const NODE: Rangef = Rangef { min: 44.0, max: 49.0 };
-const GHOST: Rangef = Rangef { min: 51.0, max: 58.0 };
+const RULER: Rangef = Rangef { min: 0.0, max: 15.0 };
+const TASKS: Rangef = Rangef { min: 17.0, max: 37.0 };
+const DEEDS: Rangef = Rangef { min: 38.0, max: 48.0 };
+const NODE: Rangef = Rangef { min: 50.0, max: 56.0 };
+const GHOST: Rangef = Rangef { min: 59.0, max: 73.0 };
 /// Room at each end for the playhead.
 const MARGIN: f32 = 5.0;
 
-type Deed = (fn(&Deeds) -> bool, &'static str, Color32);
-pub(super) const DEED_MARKS: [Deed; 4] = [
-    (|deeds| deeds.fired, "fired", theme::MUTED),
-    (|deeds| deeds.scored, "scored a hit", theme::SUCCEEDED),
-    (|deeds| deeds.was_hit, "was hit", theme::FAILED),
-    (|deeds| deeds.halted, "halted a task", theme::HALTED),
-];
+/// Gives each set of tasks a colour, as far as can be from those given before.
+#[derive(Default)]
+pub(super) struct TaskColours(HashMap<String, Color32>);
+
+impl TaskColours {
+    fn of(&mut self, tasks: &str) -> Color32 {
+        let hue = (0.6 + self.0.len() as f32 * 0.382).fract();
+        let fresh = if tasks.is_empty() { theme::RAISED } else { Hsva::new(hue, 0.75, 0.19, 1.0).into() };
+        *self.0.entry(tasks.to_owned()).or_insert(fresh)
+    }
+}
 
 /// Where ticks lie across the strip.
 pub(super) struct Axis {
@@ -57,33 +64,44 @@ impl Axis {
     }
 }
 
-pub(super) fn paint(painter: &Painter, sight: &Sight, axis: &Axis, node: &[NodeKey]) {
+pub(super) fn paint(
+    painter: &Painter,
+    sight: &Sight,
+    axis: &Axis,
+    node: &[NodeKey],
+    colours: &mut TaskColours,
+) {
     painter.rect_filled(axis.rect, 4.0, theme::BACKDROP);
-    painter.rect_filled(axis.block(sight.first, sight.last, TASKS), 2.0, theme::PANEL);
+    painter.rect_filled(axis.block(sight.first, sight.last, TASKS), 0.0, theme::PANEL);
     paint_ruler(painter, sight, axis);
-    for (history, lane, strength) in [(&sight.history, TASKS, 1.0), (&sight.ghost, GHOST, 0.55)] {
+    for (history, lane, strength) in [(&sight.history, TASKS, 1.0), (&sight.ghost, GHOST, 0.5)] {
         for (from, to, tasks) in runs(axis.beats(history), |beat| Some(&*beat.doing.tasks)) {
-            let block = axis.block(from, to.min(sight.last.max(to - 1)), lane).intersect(axis.rect);
-            painter.rect_filled(block, 0.0, task_colour(tasks).gamma_multiply(strength));
-            if lane == TASKS && block.width() > 24.0 {
-                paint_label(painter, block, tasks);
+            let block = axis.block(from, to, lane).intersect(axis.rect);
+            painter.rect_filled(block, 0.0, colours.of(tasks).gamma_multiply(strength));
+            if block.width() > 24.0 {
+                paint_label(painter, block, tasks, theme::TEXT.gamma_multiply(strength.sqrt()));
             }
         }
     }
-    for (happened, _, colour) in DEED_MARKS {
-        for (from, to, ()) in runs(axis.beats(&sight.history), |beat| happened(&beat.deeds).then_some(())) {
-            let block = axis.block(from, to - 1, DEEDS);
-            painter.rect_filled(block.expand2(vec2(0.25, 0.0)), 0.0, colour);
+    if let Some((&from, _)) = sight.ghost.first_key_value() {
+        let at = axis.block(from, from, GHOST).left_center() - vec2(5.0, 0.0);
+        let text = painter.layout_no_wrap("old future".to_owned(), FontId::proportional(11.0), theme::MUTED);
+        if at.x - text.size().x > axis.rect.left() && at.x < axis.rect.right() {
+            painter.galley(Align2::RIGHT_CENTER.anchor_size(at, text.size()).min, text, theme::MUTED);
         }
+    }
+    for mark in Mark::ALL {
+        let ticks = axis.beats(&sight.history).filter(|(_, beat)| mark.is_among(beat.deeds));
+        let mut places: Vec<f32> = ticks.map(|(tick, _)| axis.x(tick)).collect();
+        places.dedup_by(|later, earlier| *later - *earlier < 1.5);
+        places.into_iter().for_each(|x| mark.paint(painter, pos2(x, axis.rect.top() + DEEDS.center())));
     }
     let status = |beat: &Beat| node.iter().find_map(|key| beat.doing.statuses.get(key).copied());
     for (from, to, status) in runs(axis.beats(&sight.history), status) {
-        painter.rect_filled(axis.block(from, to, NODE), 0.0, status.colour());
+        painter.rect_filled(axis.block(from, to, NODE), 0.0, status.colour().gamma_multiply(0.8));
     }
     for &(tick, _) in &sight.inputs {
-        let at = pos2(axis.x(tick), axis.rect.top() + RULER.max - 2.0);
-        let corners = [vec2(0.0, -4.0), vec2(4.0, 0.0), vec2(0.0, 4.0), vec2(-4.0, 0.0)];
-        painter.add(Shape::convex_polygon(corners.map(|to| at + to).into(), theme::WARNING, Stroke::NONE));
+        Mark::Input.paint(painter, pos2(axis.x(tick), axis.rect.top() + RULER.max));
     }
     let (x, top) = (axis.x(sight.now), axis.rect.top());
     let future = axis.block(sight.now, sight.last, Rangef::new(TASKS.min, NODE.max));
@@ -109,19 +127,12 @@ fn runs<'h, T: PartialEq>(
 }
 
 /// All the tasks if they fit, else the first, else nothing: the tooltip has them.
-fn paint_label(painter: &Painter, block: Rect, tasks: &str) {
-    let lay_out =
-        |text: &str| painter.layout_no_wrap(text.to_owned(), FontId::proportional(11.0), theme::TEXT);
+fn paint_label(painter: &Painter, block: Rect, tasks: &str, colour: Color32) {
+    let lay_out = |text: &str| painter.layout_no_wrap(text.to_owned(), FontId::proportional(11.0), colour);
     let texts = [tasks, tasks.split(" + ").next().unwrap_or(tasks)];
     if let Some(text) = texts.into_iter().map(lay_out).find(|text| text.size().x + 6.0 < block.width()) {
-        painter.galley(block.left_center() + vec2(4.0, -text.size().y / 2.0), text, theme::TEXT);
+        painter.galley(block.left_center() + vec2(4.0, -text.size().y / 2.0), text, colour);
     }
-}
-
-fn task_colour(tasks: &str) -> Color32 {
-    let hash = tasks.bytes().fold(7_u32, |hash, byte| hash.wrapping_mul(31).wrapping_add(byte.into()));
-    let hue = (f64::from(hash) * 0.618_033_988_75).fract() as f32;
-    if tasks.is_empty() { theme::RAISED } else { Hsva::new(hue, 0.72, 0.2, 1.0).into() }
 }
 
 fn paint_ruler(painter: &Painter, sight: &Sight, axis: &Axis) {
@@ -156,10 +167,8 @@ pub(super) fn describe(sight: &Sight, axis: &Axis, x: f32) -> String {
     if let Some(seconds) = sight.seconds_at(tick).filter(|_| sight.recorded().contains(&tick)) {
         lines.push(format!("{seconds:.2} s  {}", tasks(&sight.history).unwrap_or_default()));
     }
-    let deeds = DEED_MARKS
-        .iter()
-        .filter(|(happened, ..)| sight.history.range(near.clone()).any(|(_, beat)| happened(&beat.deeds)));
-    lines.extend(deeds.map(|(_, words, _)| (*words).to_owned()));
+    let is_near = |mark: &Mark| sight.history.range(near.clone()).any(|(_, beat)| mark.is_among(beat.deeds));
+    lines.extend(Mark::ALL.into_iter().filter(is_near).map(|mark| mark.words().to_owned()));
     lines.extend(
         sight.inputs.iter().filter(|(tick, _)| near.contains(tick)).map(|(_, what)| what.to_string()),
     );

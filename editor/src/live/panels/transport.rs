@@ -3,7 +3,7 @@
 use egui::{Align, Button, Key, Layout, Modifiers, RichText, Ui};
 
 use super::icons::{Icon, icon_button};
-use super::strip::DEED_MARKS;
+use super::marks::Mark;
 use crate::live::history::{Beat, NodeKey};
 use crate::live::subject::{Order, Sight};
 use crate::theme;
@@ -59,22 +59,14 @@ pub(super) fn transport_ui(ui: &mut Ui, sight: &Sight, node: &[NodeKey], orders:
             ui.label(RichText::new(format!("hash {hash:016x}")).small().color(theme::MUTED))
                 .on_hover_text("Of the whole battle. Two flights with one hash at one time have gone alike.");
         }
-        if ui.available_width() > 340.0 {
-            ui.with_layout(Layout::left_to_right(Align::Center), |ui| key_ui(ui, sight));
+        if ui.available_width() > 300.0 {
+            // Only ships shoot.
+            let marks = Mark::ALL
+                .into_iter()
+                .filter(|mark| sight.rewinds || matches!(mark, Mark::Halted | Mark::Input));
+            ui.with_layout(Layout::left_to_right(Align::Center), |ui| marks.for_each(|mark| mark.key_ui(ui)));
         }
     });
-}
-
-/// What the strip's marks mean. A game's agents have only halts.
-fn key_ui(ui: &mut Ui, sight: &Sight) {
-    let deeds = DEED_MARKS.iter().skip(if sight.rewinds { 0 } else { DEED_MARKS.len() - 1 });
-    for (words, colour) in deeds.map(|&(_, words, colour)| (words, colour)).chain([("edit", theme::WARNING)])
-    {
-        ui.add_space(8.0);
-        let (mark, _) = ui.allocate_exact_size(egui::vec2(2.0, 9.0), egui::Sense::hover());
-        ui.painter().rect_filled(mark, 0.0, colour);
-        ui.label(RichText::new(words).small().color(theme::MUTED));
-    }
 }
 
 fn past_ui(ui: &mut Ui, sight: &Sight, orders: &mut Vec<Order>) {

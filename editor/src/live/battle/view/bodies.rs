@@ -18,8 +18,8 @@ const SUN: Vec3 = Vec3::new(-0.36, 0.8, 0.48);
 const SHADOW: Color32 = Color32::from_rgb(12, 15, 22);
 const STEEL: Color32 = Color32::from_rgb(118, 128, 146);
 const ROCK: Color32 = Color32::from_rgb(132, 122, 114);
-/// With more drones than this in view, those far off are plain darts.
-const MOST_MODELS: usize = 250;
+/// Drones that have this many bodies nearer in view are plain darts.
+const MOST_MODELS: usize = 120;
 
 /// Half of a class's shape from above, nose first: forward and to the side, in radii.
 fn planform(class: &str) -> &'static [(f32, f32)] {
@@ -49,13 +49,17 @@ pub(super) fn paint_bodies(brush: &mut Brush, moment: &Moment) {
             pieces.push((lens.eye.distance(at) - body.radius, Piece::Body(body, centre)));
         }
     }
-    let is_crowd = pieces.len() > MOST_MODELS;
-    if is_crowd {
-        // Specks need no order.
-        pieces.retain(|(_, piece)| match *piece {
-            Piece::Body(body, centre) => !paint_as_dart(brush, moment, body, centre),
-            Piece::Box(..) => true,
-        });
+    if pieces.len() > MOST_MODELS {
+        pieces.select_nth_unstable_by(MOST_MODELS, |a, b| a.0.total_cmp(&b.0));
+        // Darts lie behind all models, and are too small to need an order among themselves.
+        for (distance, piece) in pieces.split_off(MOST_MODELS) {
+            match piece {
+                Piece::Body(body, centre) if body.kind == Kind::Drone => {
+                    paint_dart(brush, moment, body, centre)
+                }
+                other => pieces.push((distance, other)),
+            }
+        }
     }
     for (ship, boxes) in &moment.scene.hulls {
         let eye = ship.frame().to_local(lens.eye);
@@ -97,23 +101,12 @@ fn hull_colour(moment: &Moment, body: &Contact) -> Color32 {
     }
 }
 
-/// False if it is too near for that, or no drone.
-fn paint_as_dart(brush: &mut Brush, moment: &Moment, body: &Contact, centre: Pos2) -> bool {
-    let lens = brush.lens;
+fn paint_dart(brush: &mut Brush, moment: &Moment, body: &Contact, centre: Pos2) {
+    let (lens, heading) = (brush.lens, body.heading);
     let size = radius_on_screen(lens, body, moment.place(body));
-    let is_dart = body.kind == Kind::Drone && size < 5.5;
-    if is_dart {
-        let nose = egui::vec2(body.heading.dot(lens.right) + 1e-4, -body.heading.dot(lens.up)).normalized()
-            * size
-            * 0.8;
-        let corners = [
-            centre + nose,
-            centre - nose * 0.7 + nose.rot90() * 0.6,
-            centre - nose * 0.7 - nose.rot90() * 0.6,
-        ];
-        brush.fill(&corners, hull_colour(moment, body).gamma_multiply((size / 4.5).clamp(0.55, 1.0)));
-    }
-    is_dart
+    let nose = egui::vec2(heading.dot(lens.right) + 1e-4, -heading.dot(lens.up)).normalized() * size * 0.8;
+    let (tail, wing) = (centre - nose * 0.7, nose.rot90() * 0.55);
+    brush.fill(&[centre + nose, tail + wing, tail - wing], hull_colour(moment, body).gamma_multiply(0.7));
 }
 
 fn paint_drone(brush: &mut Brush, moment: &Moment, body: &Contact) {

@@ -13,6 +13,10 @@ const FIRE: Color32 = Color32::from_rgb(255, 150, 60);
 const FLAME: Color32 = Color32::from_rgb(255, 236, 190);
 const STATIC: Color32 = Color32::from_rgb(150, 255, 230);
 
+/// Among more projectiles than this, those where a metre is under so many points are mere specks.
+const MOST_STREAKS: usize = 500;
+const FAR_SCALE: f32 = 0.35;
+
 pub(super) fn paint_trails(brush: &mut Brush, moment: &Moment) {
     let places = &moment.scene.wake.places;
     for body in moment.scene.bodies.iter().filter(|_| !places.is_empty()) {
@@ -30,9 +34,15 @@ pub(super) fn paint_trails(brush: &mut Brush, moment: &Moment) {
 }
 
 pub(super) fn paint_projectiles(brush: &mut Brush, moment: &Moment) {
+    let is_hail = moment.scene.projectiles.len() > MOST_STREAKS;
     for (shot, team) in &moment.scene.projectiles {
         let at = shot.at + shot.velocity * moment.lead;
         let Some(head) = brush.lens.project_within(at, 40.0) else { continue };
+        if is_hail && brush.lens.scale(at) < FAR_SCALE {
+            let colour = light(theme::mix(moment.colour(*team), FLAME, 0.55), 0.5);
+            brush.fill(&[head, head + egui::vec2(1.5, 0.0), head + egui::vec2(0.0, 1.5)], colour);
+            continue;
+        }
         // A streak never reaches back past the ship that fired it.
         let flown = moment.place_of(shot.by).map_or(f32::INFINITY, |ship| ship.distance(at));
         let tail = |seconds: f32| at - (shot.velocity * seconds).clamp_length_max(flown);

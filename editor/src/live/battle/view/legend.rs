@@ -31,7 +31,7 @@ impl<'u> Legend<'u> {
             self.rect.contains_rect(*rect) && !self.taken.iter().any(|other| other.intersects(*rect))
         };
         let Some(rect) = rects.find(is_free) else { return };
-        self.painter.rect_filled(rect, 3.0, theme::BACKDROP.gamma_multiply(0.6));
+        self.painter.rect_filled(rect, 3.0, theme::BACKDROP.gamma_multiply(0.78));
         self.painter.galley(rect.min + vec2(4.0, 1.0), galley, colour);
         let response =
             self.ui.interact(rect, self.ui.scope_id().with(("legend", self.taken.len())), Sense::hover());
