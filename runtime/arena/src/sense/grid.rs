@@ -11,12 +11,12 @@ use wide::f32x8;
 
 use super::Blip;
 use super::buckets::Buckets;
-use super::lanes::{Columns, Lanes, Vectors};
+use super::lanes::{Columns, Lanes, Vectors, WIDTH};
 
 /// Up to this many members, looking at all of them is quicker than looking up cells.
-const FEW: usize = 64;
-/// In metres. Smaller cells would make a search to the limit of sight walk too many rows.
-const LEAST_CELL: f32 = 150.0;
+const FEW: usize = 2 * WIDTH;
+/// A search gathers this many finds before it visits them, so that their bodies are fetched side by side.
+const BATCH: usize = 56;
 /// Cells further out than this merge with the outermost, which is still correct.
 const EDGE: f32 = 1e9;
 /// Covers the rounding of a few sums, as a share of their size.
@@ -40,6 +40,8 @@ pub(super) struct Most {
 
 #[derive(Debug, Default)]
 pub(super) struct Grid {
+    /// In metres.
+    least_cell: f32,
     pub(super) most: Most,
     /// How many seconds ahead the members are filed.
     lead: f32,
@@ -57,6 +59,10 @@ pub(super) struct Grid {
 }
 
 impl Grid {
+    pub(super) fn new(least_cell: f32) -> Self {
+        Self { least_cell, ..Self::default() }
+    }
+
     /// Empties it, for members that look `horizon` seconds ahead.
     pub(super) fn clear(&mut self, horizon: f32) {
         self.added.clear();
@@ -81,7 +87,7 @@ impl Grid {
     pub(super) fn sort(&mut self, blips: &[Blip], margin: f32) {
         self.ids.clone_from(&self.added);
         if self.added.len() > FEW {
-            self.cells_a_metre = 1.0 / (1.01 * (2.0 * self.most.extent + margin)).max(LEAST_CELL);
+            self.cells_a_metre = 1.0 / (1.01 * (2.0 * self.most.extent + margin)).max(self.least_cell);
             self.buckets.reset(self.added.len());
             let mut buckets = std::mem::take(&mut self.added_buckets);
             buckets.clear();
@@ -125,10 +131,21 @@ impl Grid {
         if !low.cmple(high).all() {
             return;
         }
-        let view = self.columns.view();
+        let (view, mut finds, mut count) = (self.columns.view(), [0; BATCH + WIDTH], 0);
         for slots in self.runs(low, high) {
-            view.sift(slots, &test, &mut |slot| visit(self.ids[slot]));
+            view.sift(slots, &test, &mut |first, passed| {
+                for lane in 0..WIDTH {
+                    finds[count % finds.len()] = (first + lane) as u32;
+                    count += (passed >> lane & 1) as usize;
+                }
+                if count >= BATCH {
+                    finds[..std::mem::take(&mut count)]
+                        .iter()
+                        .for_each(|&slot| visit(self.ids[slot as usize]));
+                }
+            });
         }
+        finds[..count].iter().for_each(|&slot| visit(self.ids[slot as usize]));
     }
 
     /// Runs of slots that hold all that is filed in a box.
@@ -165,7 +182,12 @@ impl Grid {
                     .at_closest(other.velocity - velocity, clearance.horizon)
                     .are_within(reach + other.radius)
             };
-            let mut visit = |other: usize| visit(self.ids[slot], self.ids[other]);
+            let mut visit = |first: usize, mut passed: u32| {
+                while passed != 0 {
+                    visit(self.ids[slot], self.ids[first + passed.trailing_zeros() as usize]);
+                    passed &= passed - 1;
+                }
+            };
             let Some(rows) = rows else {
                 view.sift(slot + 1..self.len(), &meets, &mut visit);
                 continue;

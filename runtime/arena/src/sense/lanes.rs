@@ -7,7 +7,7 @@ use wide::f32x8;
 
 use super::Blip;
 
-const WIDTH: usize = 8;
+pub(super) const WIDTH: usize = 8;
 
 /// A vector for each of eight bodies.
 #[derive(Clone, Copy)]
@@ -120,21 +120,21 @@ impl View<'_> {
         (Vec3::new(x[slot], y[slot], z[slot]), Vec3::new(vx[slot], vy[slot], vz[slot]), radius[slot])
     }
 
-    /// Visits each of `slots` whose lane is set in the mask that `test` gives.
+    /// Runs `test` over `slots`. For each eight of which any pass, gives `found` the first slot and a
+    /// bit for each that did.
     #[inline(always)]
     pub(super) fn sift(
         &self,
         slots: Range<usize>,
         test: &impl Fn(Lanes) -> f32x8,
-        visit: &mut impl FnMut(usize),
+        found: &mut impl FnMut(usize, u32),
     ) {
         let mut first = slots.start;
         while first < slots.end {
             let wanted = (1 << (slots.end - first).min(WIDTH)) - 1;
-            let mut found = test(self.load(first)).to_bitmask() & wanted;
-            while found != 0 {
-                visit(first + found.trailing_zeros() as usize);
-                found &= found - 1;
+            let passed = test(self.load(first)).to_bitmask() & wanted;
+            if passed != 0 {
+                found(first, passed);
             }
             first += WIDTH;
         }
@@ -143,7 +143,9 @@ impl View<'_> {
     #[inline(always)]
     fn load(&self, first: usize) -> Lanes {
         let load = |column: usize| {
-            f32x8::from_array(self.0[column][first..first + WIDTH].try_into().expect("the length is the width"))
+            f32x8::from_array(
+                self.0[column][first..first + WIDTH].try_into().expect("the length is the width"),
+            )
         };
         Lanes {
             at: Vectors([load(0), load(1), load(2)]),

@@ -29,6 +29,9 @@ use outlook::Outlook;
 const OUTSIZE: f32 = 3.0;
 /// In metres.
 const USUAL_EXTENT: f32 = 150.0;
+/// The least cells, in metres. Smaller ones would make searches walk many rows that hold little.
+const CROWD_CELL: f32 = 150.0;
+const SPARSE_CELL: f32 = 2000.0;
 /// Slots in one piece of parallel work.
 const CHUNK: usize = 256;
 
@@ -65,10 +68,10 @@ impl Index {
             blips: vec![Blip::default(); world.bodies.len()],
             marks: world.bodies.iter().map(|_| Marks::default()).collect(),
             outlook: Outlook::new(world.dt()),
-            crowd: Grid::default(),
-            outsize: Grid::default(),
-            big_ships: Grid::default(),
-            hard_points: Grid::default(),
+            crowd: Grid::new(CROWD_CELL),
+            outsize: Grid::new(SPARSE_CELL),
+            big_ships: Grid::new(SPARSE_CELL),
+            hard_points: Grid::new(SPARSE_CELL),
             carriers: vec![Vec::new(); world.teams.len()],
         }
     }

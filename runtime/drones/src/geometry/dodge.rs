@@ -10,19 +10,15 @@
 use arrayvec::ArrayVec;
 use glam::Vec3;
 
-use super::{Hull, closing_speed, own_side, time_to_contact};
+use super::spheres::{Crowd, MAX_SPHERES, Quartet};
+use super::{Hull, closing_speed};
 use crate::{BodyId, Contact, Ship, Threat};
 
-const MAX_SPHERES: usize = 16;
 const MAX_WALLS: usize = 8;
 /// Passes over the bounds. Few are needed, as the answer is refined again on the next step.
 const SWEEPS: usize = 12;
-/// Seconds in which a broken margin is won back.
-const RECOVERY: f32 = 0.5;
 /// The bare clearance, as shares of the pilot's.
 const BARE: Clearance = Clearance { horizon: 0.5, margin: 0.3 };
-/// How far the side of a square hit is turned, in radians at most.
-const TWIST: f32 = 0.5;
 /// A manoeuvre ends at this share of the margin that it steers for, which it only nears.
 const RELEASE: f32 = 0.9;
 
@@ -42,19 +38,6 @@ impl Clearance {
         let stopping = ship.body.velocity.length() / ship.specs.acceleration.max(1.0);
         Self { horizon: self.horizon.max(stopping + 2.0 * dt), ..self }
     }
-}
-
-/// A drone or asteroid, relative to the ship.
-#[derive(Clone, Copy)]
-struct Sphere {
-    /// Lower is more pressing.
-    rank: (f32, BodyId),
-    direction: Vec3,
-    distance: f32,
-    velocity: Vec3,
-    radii: f32,
-    /// How much of the dodge falls to this ship.
-    share: f32,
 }
 
 /// The nearest side of one box of a hull.
@@ -78,33 +61,25 @@ pub(crate) struct Dodge<'a> {
     ship: &'a Ship,
     wanted: Vec3,
     clearance: Clearance,
-    spheres: ArrayVec<Sphere, MAX_SPHERES>,
+    crowd: Crowd<'a>,
     walls: ArrayVec<Wall, MAX_WALLS>,
 }
 
 impl<'a> Dodge<'a> {
+    #[inline]
     pub(crate) fn new(ship: &'a Ship, wanted: Vec3, clearance: Clearance) -> Self {
-        Self { ship, wanted, clearance, spheres: ArrayVec::new(), walls: ArrayVec::new() }
+        Self {
+            ship,
+            wanted,
+            clearance,
+            crowd: Crowd::new(ship, wanted, clearance.horizon),
+            walls: ArrayVec::new(),
+        }
     }
 
     #[inline]
     pub(crate) fn add_sphere(&mut self, other: &Contact) {
-        let (body, horizon) = (&self.ship.body, self.clearance.horizon);
-        let (offset, radii) = (other.at - body.at, body.radius + other.radius);
-        let urgency = |velocity: Vec3| {
-            let closing = velocity - other.velocity;
-            let seconds = (offset.dot(closing) / closing.length_squared().max(1e-6)).clamp(0.0, horizon);
-            (offset - closing * seconds).length() - radii + 10.0 * seconds
-        };
-        let rank = (urgency(body.velocity).min(urgency(self.wanted)), other.id);
-        if self.spheres.is_full() && self.spheres[MAX_SPHERES - 1].rank < rank {
-            return;
-        }
-        let (direction, distance) = offset.normalize_and_length();
-        let direction = if distance > 1e-3 { direction } else { between(body.id, other.id) };
-        let share = if other.piloted && !other.disabled { 0.5 } else { 1.0 };
-        let sphere = Sphere { rank, direction, distance, velocity: other.velocity, radii, share };
-        insert_ranked(&mut self.spheres, sphere, |sphere| sphere.rank);
+        self.crowd.add(other);
     }
 
     pub(crate) fn add_hull(&mut self, id: BodyId, hull: &Hull) {
@@ -118,37 +93,53 @@ impl<'a> Dodge<'a> {
         }
     }
 
-    /// The first sphere in the way of the present velocity or the wanted one.
-    pub(crate) fn soonest_in_the_way(&self) -> Option<Threat> {
+    /// The velocity to ask for in this step, and the first sphere in the way of the present velocity
+    /// or the wanted one.
+    pub(crate) fn solve(&mut self, dt: f32) -> (Vec3, Option<Threat>) {
+        let mut spheres = ArrayVec::<Quartet, { MAX_SPHERES / 4 }>::new();
+        spheres.extend(self.crowd.most_pressing());
+        let (velocity, specs) = (self.ship.body.velocity, &self.ship.specs);
+        let comfortable = self.nearest_within(&spheres, self.wanted, self.clearance, dt);
+        let reachable = velocity.move_towards(comfortable, specs.acceleration * dt);
+        let bare = Clearance {
+            horizon: BARE.horizon * self.clearance.horizon,
+            margin: BARE.margin * self.clearance.margin,
+        };
+        (self.nearest_within(&spheres, reachable, bare, dt), self.soonest_in_the_way(&spheres))
+    }
+
+    fn soonest_in_the_way(&self, spheres: &[Quartet]) -> Option<Threat> {
         let clearance = Clearance { margin: RELEASE * self.clearance.margin, ..self.clearance };
         let mut soonest = None;
-        for sphere in &self.spheres {
+        for quartet in spheres {
             for velocity in [self.ship.body.velocity, self.wanted] {
-                if let Some(seconds) = sphere.meeting(velocity, clearance) {
-                    Threat { id: sphere.rank.1, seconds }.keep_soonest(&mut soonest);
+                let (meets, seconds) = quartet.meeting(velocity, clearance);
+                let mut lanes = meets.to_bitmask();
+                while let Some(&id) = quartet.ids.get(lanes.trailing_zeros() as usize) {
+                    Threat { id, seconds: seconds.as_array()[lanes.trailing_zeros() as usize] }
+                        .keep_soonest(&mut soonest);
+                    lanes &= lanes - 1;
                 }
             }
         }
         soonest
     }
 
-    /// The velocity to ask for in this step.
-    pub(crate) fn safe_velocity(&self, dt: f32) -> Vec3 {
-        let (velocity, specs) = (self.ship.body.velocity, &self.ship.specs);
-        let comfortable = self.nearest_within(self.wanted, self.clearance, dt);
-        let reachable = velocity.move_towards(comfortable, specs.acceleration * dt);
-        let bare = Clearance {
-            horizon: BARE.horizon * self.clearance.horizon,
-            margin: BARE.margin * self.clearance.margin,
-        };
-        self.nearest_within(reachable, bare, dt)
-    }
-
-    fn nearest_within(&self, wanted: Vec3, clearance: Clearance, dt: f32) -> Vec3 {
+    fn nearest_within(&self, spheres: &[Quartet], wanted: Vec3, clearance: Clearance, dt: f32) -> Vec3 {
         let specs = &self.ship.specs;
         let mut bounds = ArrayVec::<Bound, { MAX_SPHERES + MAX_WALLS }>::new();
         // The most pressing come last, and so have the last word.
-        bounds.extend(self.spheres.iter().rev().map(|sphere| sphere.bound(self.ship, wanted, clearance)));
+        for quartet in spheres.iter().rev() {
+            let (normals, least) = quartet.bounds(self.ship, wanted, clearance);
+            let (normals, least) = (normals.to_array(), least.to_array());
+            for lane in (0..quartet.ids.len()).rev() {
+                bounds.push(Bound {
+                    normal: normals[lane],
+                    least: least[lane],
+                    strength: 2.0 * specs.top_speed,
+                });
+            }
+        }
         bounds.extend(self.walls.iter().rev().map(|wall| Bound {
             normal: wall.outward,
             least: wall.outward.dot(wall.velocity)
@@ -157,67 +148,6 @@ impl<'a> Dodge<'a> {
         }));
         least_violation(wanted, &bounds).clamp_length_max(specs.top_speed)
     }
-}
-
-impl Sphere {
-    fn meeting(&self, velocity: Vec3, clearance: Clearance) -> Option<f32> {
-        time_to_contact(
-            self.direction * self.distance,
-            self.velocity - velocity,
-            self.radii + clearance.margin,
-        )
-        .filter(|&seconds| seconds <= clearance.horizon)
-    }
-
-    fn bound(&self, ship: &Ship, wanted: Vec3, clearance: Clearance) -> Bound {
-        let closing = ship.body.velocity - self.velocity;
-        let reach = self.radii + clearance.margin;
-        let (normal, least) = if self.distance <= reach {
-            // A little to the side as well, or two ships could lean on each other for ever.
-            let away = (0.15 * self.passing_side(ship, closing, reach) - self.direction).normalize();
-            (away, (reach - self.distance) / RECOVERY)
-        } else {
-            let from_tip = closing - self.direction * (self.distance / clearance.horizon);
-            let (off_tip, sin) = (from_tip.normalize_or(-self.direction), reach / self.distance);
-            let falls_short = off_tip.dot(self.direction) < -sin
-                && self.meeting(ship.body.velocity, clearance).is_none()
-                && self.meeting(wanted, clearance).is_none();
-            if falls_short {
-                (off_tip, (off_tip.dot(self.direction) * self.distance + reach) / clearance.horizon)
-            } else {
-                // Always pass to the side: braking only puts the meeting off.
-                (
-                    self.passing_side(ship, closing, reach) * (1.0 - sin * sin).sqrt() - self.direction * sin,
-                    0.0,
-                )
-            }
-        };
-        let least = normal.dot(ship.body.velocity) + self.share * (least - normal.dot(closing));
-        Bound { normal, least, strength: 2.0 * ship.specs.top_speed }
-    }
-
-    /// The side on which the ship would pass as it flies now. The other ship finds the opposite side,
-    /// also when they are dead in line.
-    fn passing_side(&self, ship: &Ship, closing: Vec3, reach: f32) -> Vec3 {
-        let across = closing.reject_from_normalized(self.direction);
-        let side = if across.length_squared() > 1e-4 + 1e-7 * closing.length_squared() {
-            across.normalize()
-        } else {
-            self.direction.cross(if self.direction.y.abs() < 0.9 { Vec3::Y } else { Vec3::X }).normalize()
-        };
-        // Nearly square hits get a twist of their own, or a crowd that starts in a plane would never leave it.
-        let squareness = 1.0 - 2.0 * across.length() * self.distance / (reach * closing.length()).max(1e-6);
-        if squareness <= 0.0 || self.share == 1.0 {
-            return side;
-        }
-        let twist = between(ship.body.id, self.rank.1).reject_from_normalized(self.direction);
-        (side + twist * TWIST * squareness).normalize()
-    }
-}
-
-/// A direction that differs from pair to pair, and is reversed for the other ship of the pair.
-fn between(ours: BodyId, theirs: BodyId) -> Vec3 {
-    (own_side(theirs) - own_side(ours)).normalize_or(if ours < theirs { Vec3::X } else { Vec3::NEG_X })
 }
 
 /// Keeps `list` sorted, dropping the last when it is full, so that the order of visits cannot matter.
@@ -240,7 +170,12 @@ fn least_violation(wanted: Vec3, bounds: &[Bound]) -> Vec3 {
     for _ in 0..SWEEPS {
         let mut moved = 0.0;
         for (bound, push) in bounds.iter().zip(&mut pushes) {
-            let next = (*push + bound.least - bound.normal.dot(velocity)).clamp(0.0, bound.strength);
+            let next = *push + bound.least - bound.normal.dot(velocity);
+            // Most bounds are slack, and passing over them lets the next be tested at once.
+            if next <= 0.0 && *push == 0.0 {
+                continue;
+            }
+            let next = next.clamp(0.0, bound.strength);
             velocity += bound.normal * (next - *push);
             moved += (next - *push).abs();
             *push = next;

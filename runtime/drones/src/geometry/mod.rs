@@ -5,6 +5,8 @@ mod detour;
 mod dodge;
 mod frame;
 mod hull;
+mod lanes;
+mod spheres;
 mod steering;
 
 pub use approach::{in_cone, intercept_time, time_to_contact};

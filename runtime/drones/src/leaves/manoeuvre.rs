@@ -42,10 +42,11 @@ pub(super) fn steer_clear<H: DroneHost>(cx: &mut Context<H>, clearance: Clearanc
             dodge.add_hull(other.id, &hull);
         }
     });
-    pilot.controls.velocity = Some(dodge.safe_velocity(dt));
+    let (velocity, in_the_way) = dodge.solve(dt);
+    pilot.controls.velocity = Some(velocity);
     // The nose stays on course while the ship side-slips, so that a leader's dodge does not swing its whole V.
     pilot.controls.heading = course.heading(ship, wanted, dt);
-    pilot.threat = dodge.soonest_in_the_way().or(pilot.threat.filter(|_| escape.is_some()));
+    pilot.threat = in_the_way.or(pilot.threat.filter(|_| escape.is_some()));
     wanted
 }
 

@@ -11,6 +11,8 @@ use crate::{BodyId, Cockpit, Contact, DroneHost, Kind, Space};
 const MAX_RANKED: usize = 16;
 /// The score, before weights, of the worst-placed enemy in sight. Above 0, so that it is still a candidate.
 const FLOOR: f32 = 0.05;
+/// The share of its sight that a ship searches first. In a crowd, nothing further off can beat what it finds there.
+const NEARBY: f32 = 0.4;
 
 /// What makes a good target. An enemy in sight scores up to 1 for being near and ahead, times its
 /// weights. An enemy with no weight is never a target.
@@ -91,8 +93,23 @@ impl Scoring {
 
     /// The best `count` enemies in sight. Ties break by id.
     pub(super) fn rank<H: DroneHost>(&self, cx: &Context<H>, count: usize) -> Ranking {
-        let (ship, count, mut ranking) = (cx.agent.ship(), count.clamp(1, MAX_RANKED), Ranking::new());
-        cx.world.enemies_near(&ship.body, ship.specs.sight, |other| {
+        let (sight, count) = (cx.agent.ship().specs.sight, count.clamp(1, MAX_RANKED));
+        let nearby = self.rank_within(cx, NEARBY * sight, count);
+        let is_unbeatable = nearby.get(count - 1).is_some_and(|last| last.total > self.best_beyond_nearby());
+        if is_unbeatable { nearby } else { self.rank_within(cx, sight, count) }
+    }
+
+    /// A little more than any enemy can score from beyond [`NEARBY`].
+    fn best_beyond_nearby(&self) -> f32 {
+        let kind = self.drones.max(self.big_ships).max(self.hard_points);
+        let weight = kind * self.classes.values().copied().fold(1.0, f32::max) * self.disabled.max(1.0);
+        let placing = (1.0 - self.ahead) * (1.0 - NEARBY) + self.ahead;
+        1.001 * weight * (FLOOR + (1.0 - FLOOR) * placing)
+    }
+
+    fn rank_within<H: DroneHost>(&self, cx: &Context<H>, range: f32, count: usize) -> Ranking {
+        let mut ranking = Ranking::new();
+        cx.world.enemies_near(&cx.agent.ship().body, range, |other| {
             let Some(score) = self.score(cx, other) else { return };
             let beats = |rival: &Score| (score.total, rival.id) > (rival.total, score.id);
             if ranking.len() < count || ranking.last().is_some_and(beats) {
