@@ -137,9 +137,7 @@ impl<Tokens: Iterator<Item = Token>> Parser<'_, Tokens> {
             "r#" => Err(SyntaxError::new(span, "expected a name after `r#`")),
             _ => match Number::parse(word) {
                 Some(number) => Ok(ExprKind::Number(number)),
-                None => {
-                    self.call(Some(Name { text: word.strip_prefix("r#").unwrap_or(word).to_owned(), span }))
-                }
+                None => self.call(Some(self.name(span))),
             },
         }
     }
@@ -167,17 +165,21 @@ impl<Tokens: Iterator<Item = Token>> Parser<'_, Tokens> {
     }
 
     fn arg(&mut self) -> Parsed<Arg> {
+        let token = self.next;
         let first = self.value()?;
         if !self.take(':') {
             return Ok(Arg { name: None, value: first });
         }
-        match first.kind {
-            ExprKind::Call(call) if call.parens.is_none() => {
-                Ok(Arg { name: call.name, value: self.value()? })
-            }
-            _ => Err(SyntaxError::new(first.span, "expected a plain name before `:`")
-                .with_help("the name of a setting has no quotes")),
+        if token != Some(Token { kind: TokenKind::Name, span: first.span }) {
+            return Err(SyntaxError::new(first.span, "expected a plain name before `:`")
+                .with_help("the name of a setting has no quotes"));
         }
+        Ok(Arg { name: Some(self.name(first.span)), value: self.value()? })
+    }
+
+    fn name(&self, span: Span) -> Name {
+        let word = &self.text[span.range()];
+        Name { text: word.strip_prefix("r#").unwrap_or(word).to_owned(), span }
     }
 
     fn entry(&mut self) -> Parsed<(Expr, Expr)> {
