@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use petgraph::graph::{DiGraph, NodeIndex};
-use petgraph::visit::{Dfs, Reversed, Walker};
+use petgraph::visit::{Dfs, IntoNeighbors, Reversed, Visitable, Walker};
 
 use super::Checker;
 use crate::{Manifest, Sources};
@@ -37,21 +37,29 @@ impl CallGraph {
         self.graph.raw_edges().iter().map(|edge| (name(edge.source()), name(edge.target()))).collect()
     }
 
-    /// `tree` and all that it calls, directly or not.
-    pub fn called_from(&self, tree: &str) -> BTreeSet<&str> {
-        let reached = self
-            .indices
-            .get(tree)
-            .into_iter()
-            .flat_map(|&start| Dfs::new(&self.graph, start).iter(&self.graph));
-        reached.map(|index| self.graph[index].as_str()).collect()
+    /// `trees` and all that they call, directly or not.
+    pub fn called_from<'t>(&self, trees: impl IntoIterator<Item = &'t str>) -> BTreeSet<&str> {
+        self.reach(&self.graph, trees)
     }
 
-    /// `tree` and all that call it, directly or not.
-    pub fn callers_of(&self, tree: &str) -> BTreeSet<&str> {
-        let graph = Reversed(&self.graph);
-        let reached =
-            self.indices.get(tree).into_iter().flat_map(|&start| Dfs::new(graph, start).iter(graph));
-        reached.map(|index| self.graph[index].as_str()).collect()
+    /// `trees` and all that call them, directly or not.
+    pub fn callers_of<'t>(&self, trees: impl IntoIterator<Item = &'t str>) -> BTreeSet<&str> {
+        self.reach(Reversed(&self.graph), trees)
+    }
+
+    /// The trees that load together with `trees` or not at all.
+    pub(crate) fn tied_to<'t>(&self, trees: impl IntoIterator<Item = &'t str>) -> BTreeSet<&str> {
+        self.called_from(self.callers_of(trees))
+    }
+
+    fn reach<'t, Graph>(&self, graph: Graph, from: impl IntoIterator<Item = &'t str>) -> BTreeSet<&str>
+    where
+        Graph: IntoNeighbors<NodeId = NodeIndex> + Visitable,
+    {
+        let starts = from.into_iter().filter_map(|name| self.indices.get(name).copied()).collect();
+        Dfs::from_parts(starts, graph.visit_map())
+            .iter(graph)
+            .map(|index| self.graph[index].as_str())
+            .collect()
     }
 }

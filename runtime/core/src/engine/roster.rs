@@ -117,7 +117,8 @@ pub(crate) struct Group<H: Host> {
 pub(crate) struct Roster<H: Host> {
     pub(crate) ledger: Ledger,
     pub(crate) groups: BTreeMap<TreeCall, Group<H>>,
-    pub(crate) pages: Vec<Page<H>>,
+    /// Boxed, so that the spare capacity of this list costs little.
+    pub(crate) pages: Vec<Box<Page<H>>>,
     /// Pages that no group has.
     spare_pages: Vec<usize>,
 }
@@ -166,7 +167,7 @@ impl<H: Host> Roster<H> {
         let group = self.groups.entry(program.call().clone()).or_insert_with(new_group);
         let index = group.with_room.first().copied().unwrap_or_else(|| {
             let index = self.spare_pages.pop().unwrap_or(self.pages.len());
-            let page = Page::new(Arc::clone(program));
+            let page = Box::new(Page::new(Arc::clone(program)));
             match self.pages.get_mut(index) {
                 Some(spare) => *spare = page,
                 None => self.pages.push(page),

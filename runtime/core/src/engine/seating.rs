@@ -1,6 +1,6 @@
 //! Sorts the agents that a game lends into the pages where their state lives.
 
-use super::AgentId;
+use super::{AgentId, Ledger};
 use crate::run::{PAGE_ROWS, Row, Rows};
 
 /// An agent's id, and its place in the order in which the game lent them.
@@ -10,20 +10,48 @@ pub(super) struct Ticket {
     pub(super) order: u32,
 }
 
+/// An agent as the game lends it, with its order.
+type Lending<Agent> = (u32, (AgentId, Agent));
+
 /// The agents that are lent for one page.
 pub(super) struct Bench<Agent> {
     pub(super) page: usize,
     pub(super) rows: Rows,
     pub(super) seats: [Option<Agent>; PAGE_ROWS],
-    pub(super) tickets: [Ticket; PAGE_ROWS],
+    ids: [AgentId; PAGE_ROWS],
+    orders: [u32; PAGE_ROWS],
 }
 
 impl<Agent> Bench<Agent> {
+    /// Seats `next`, and those after it for as long as they have a free seat here.
     #[inline]
-    pub(super) fn seat(&mut self, row: Row, ticket: Ticket, agent: Agent) {
-        self.rows |= Rows::only(row);
-        self.seats[row.index()] = Some(agent);
-        self.tickets[row.index()] = ticket;
+    pub(super) fn seat_all(
+        &mut self,
+        ledger: &Ledger,
+        next: &mut Option<Lending<Agent>>,
+        later: &mut impl Iterator<Item = Lending<Agent>>,
+    ) {
+        let (page, mut rows) = (self.page, self.rows);
+        while let Some((order, (id, agent))) = next.take() {
+            match ledger.address(id) {
+                Some(address) if address.page() == page && !rows.has(address.row()) => {
+                    let row = address.row();
+                    rows |= Rows::only(row);
+                    self.seats[row.index()] = Some(agent);
+                    (self.ids[row.index()], self.orders[row.index()]) = (id, order);
+                    *next = later.next();
+                }
+                _ => {
+                    *next = Some((order, (id, agent)));
+                    break;
+                }
+            }
+        }
+        self.rows = rows;
+    }
+
+    pub(super) fn ticket(&self, row: Row) -> Ticket {
+        Ticket { id: self.ids[row.index()], order: self.orders[row.index()] }
     }
 }
 
@@ -64,12 +92,12 @@ impl<Agent> Seating<Agent> {
 
     fn open(&mut self, page: usize) -> usize {
         let index = self.spare.pop().unwrap_or_else(|| {
-            let ticket = Ticket { id: AgentId { index: 0, generation: 0 }, order: 0 };
             self.benches.push(Bench {
                 page,
                 rows: Rows::NONE,
                 seats: [const { None }; PAGE_ROWS],
-                tickets: [ticket; PAGE_ROWS],
+                ids: [AgentId { index: 0, generation: 0 }; PAGE_ROWS],
+                orders: [0; PAGE_ROWS],
             });
             self.benches.len() as u32 - 1
         });

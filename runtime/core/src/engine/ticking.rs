@@ -133,18 +133,19 @@ impl<H: Host> Engine<H> {
         if self.holds_tick() {
             return seating;
         }
-        for (order, (id, agent)) in agents.into_iter().enumerate() {
-            let Some(mut address) = self.roster.ledger.address(id) else { continue };
-            let mut index = seating.bench_for(address.page());
-            while seating.benches[index].rows.has(address.row()) {
-                // An agent that is lent twice is ticked twice, and may change its tree in between.
-                self.run_bench(&mut seating.benches[index], world, dt);
-                address = self.roster.ledger.address(id).unwrap_or(address);
-                index = seating.bench_for(address.page());
-            }
+        let mut agents = (0..).zip(agents);
+        let mut next = agents.next();
+        while let Some((_, (id, _))) = next {
+            let Some(address) = self.roster.ledger.address(id) else {
+                next = agents.next();
+                continue;
+            };
+            let index = seating.bench_for(address.page());
             let bench = &mut seating.benches[index];
-            bench.seat(address.row(), Ticket { id, order: order as u32 }, agent);
-            if is_eager && bench.rows == Rows::ALL {
+            // An agent that is lent twice is ticked twice.
+            let is_repeat = bench.rows.has(address.row());
+            bench.seat_all(&self.roster.ledger, &mut next, &mut agents);
+            if is_repeat || (is_eager && bench.rows == Rows::ALL) {
                 self.run_bench(bench, world, dt);
                 seating.release(index);
             }
@@ -171,7 +172,7 @@ impl<H: Host> Engine<H> {
 
     fn finish_bench(&mut self, bench: &mut Bench<H::Agent<'_>>, world: &H::World<'_>) {
         let rows = std::mem::take(&mut bench.rows);
-        self.collect(bench.page, rows, |row| bench.tickets[row.index()]);
+        self.collect(bench.page, rows, |row| bench.ticket(row));
         let asking: Vec<Row> = self.mail.switches.iter().map(|switch| switch.0).collect();
         for row in asking {
             // The commands of the halts belong with those of their agent's tick.
@@ -179,7 +180,7 @@ impl<H: Host> Engine<H> {
             self.grant_switch(row, &mut bench.seats[row.index()], world);
             self.mail.commands[first_command..]
                 .iter_mut()
-                .for_each(|command| command.0.0 = bench.tickets[row.index()].order);
+                .for_each(|command| command.0.0 = bench.ticket(row).order);
         }
     }
 

@@ -7,7 +7,9 @@ use serde::Serialize;
 
 use super::script::{Cue, Stage};
 use super::{LeafEvent, Script};
-use crate::{AgentId, Engine, Error, Leaves, Manifest, Report, Sources, Status, TreeCall, Value};
+use crate::{
+    AgentId, Engine, Error, Leaves, Manifest, Problems, Report, Severity, Sources, Status, TreeCall, Value,
+};
 
 /// What one tick of a [`DryRun`] did. As JSON, it is a line of `sortie trace --json`.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -81,6 +83,15 @@ impl DryRun {
     pub fn unscripted(&self) -> BTreeSet<&str> {
         let nodes = self.engine.outline(self.agent).into_iter().flat_map(|outline| &outline.nodes);
         nodes.map(|node| node.type_name.as_str()).filter(|name| self.unscripted.contains(*name)).collect()
+    }
+
+    /// The warnings in the tree and its subtrees.
+    pub fn warnings(&self) -> Problems {
+        let is_used = |name: &str| {
+            self.engine.outline(self.agent).is_some_and(|outline| outline.sources.get(name).is_some())
+        };
+        let problems = self.engine.problems().iter().filter(|problem| problem.severity == Severity::Warning);
+        problems.filter(|problem| is_used(problem.source.name())).cloned().collect()
     }
 
     /// Runs the next tick, `dt` seconds after the last.

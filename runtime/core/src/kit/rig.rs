@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::run::{Batch, BuiltLeaf, Column, Lent, Outbox, PAGE_ROWS, Row, Rows, Stream, sound_dt};
+use crate::run::{Backdrop, Batch, BuiltLeaf, Column, Outbox, PAGE_ROWS, Row, Rows, Stream, sound_dt};
 use crate::{Action, Condition, Host, Note, Status, Task, TreeCall, Value, Var, VarValue};
 
 /// A var for a leaf under test: the `index`-th of its [`Rig`]. Give it a value with [`Rig::set`]
@@ -89,12 +89,15 @@ impl<H: Host> Rig<H> {
     pub fn tick(&mut self, agent: H::Agent<'_>, world: &H::World<'_>, dt: impl Into<f64>) -> Status {
         let dt = sound_dt(dt.into());
         self.clocks[0] += dt;
-        self.run(agent, world, dt, |leaf, column, batch, rows| match leaf {
-            BuiltLeaf::Instant(leaf) => leaf.tick(batch, rows).has(Row::FIRST).into(),
+        self.run(agent, world, dt, |leaf, column, batch| match leaf {
+            BuiltLeaf::Instant(leaf) => {
+                let (agent, backdrop) = batch.split(Row::FIRST);
+                leaf.tick_one(agent, backdrop, Row::FIRST).into()
+            }
             BuiltLeaf::Task(task) => {
-                let starting = if column.is_none() { rows } else { Rows::NONE };
+                let is_starting = column.is_none();
                 let state = column.get_or_insert_with(|| task.new_column());
-                let status = task.tick(&mut **state, batch, rows, starting).status(Row::FIRST);
+                let status = task.tick_one(&mut **state, batch, Row::FIRST, is_starting);
                 column.take_if(|_| status != Status::Running);
                 status
             }
@@ -103,9 +106,9 @@ impl<H: Host> Rig<H> {
 
     /// Halts the task, if it is running.
     pub fn halt(&mut self, agent: H::Agent<'_>, world: &H::World<'_>) {
-        self.run(agent, world, 0.0, |leaf, column, batch, rows| {
+        self.run(agent, world, 0.0, |leaf, column, batch| {
             if let (BuiltLeaf::Task(task), Some(mut state)) = (leaf, column.take()) {
-                task.halt(&mut *state, batch, rows);
+                task.halt(&mut *state, batch, Rows::only(Row::FIRST));
             }
         });
     }
@@ -115,16 +118,12 @@ impl<H: Host> Rig<H> {
         agent: H::Agent<'_>,
         world: &H::World<'_>,
         dt: f64,
-        call: impl FnOnce(&BuiltLeaf<H>, &mut Option<Box<dyn Column>>, &mut Batch<H>, Rows) -> T,
+        call: impl FnOnce(&BuiltLeaf<H>, &mut Option<Box<dyn Column>>, &mut Batch<H>) -> T,
     ) -> T {
         let Self { leaf, column, clocks, streams, vars, outbox, notes } = self;
-        let (lent, rows) = (Lent { seats: &mut [Some(agent)], world, dt }, Rows::only(Row::FIRST));
-        let result = call(
-            leaf,
-            column,
-            &mut Batch { lent, clocks, streams, vars, vars_per_row: 0, outbox, watched: rows },
-            rows,
-        );
+        let backdrop =
+            Backdrop { world, dt, clocks, streams, vars, vars_per_row: 0, outbox, watched: Rows::ALL };
+        let result = call(leaf, column, &mut Batch { seats: &mut [Some(agent)], backdrop });
         *notes = outbox.take_notes().into_iter().map(|(_, note)| note).collect();
         result
     }

@@ -13,6 +13,8 @@ pub(crate) struct Library {
     pub(crate) accepted: Sources,
     /// Of the latest files.
     pub(crate) problems: Problems,
+    /// Among the latest files.
+    pub(super) graph: CallGraph,
 }
 
 /// What checking a set of trees found.
@@ -44,7 +46,7 @@ impl Library {
         let calls: Vec<(&str, Source)> =
             in_use.iter().map(|outline| (outline.call.tree(), outline.call.to_source())).collect();
         let mut verdict = Verdict::of(&accepted, &calls, manifest);
-        let problems = std::mem::take(&mut verdict.problems);
+        let (problems, graph) = (std::mem::take(&mut verdict.problems), verdict.graph.clone());
         while !verdict.failing.is_empty() {
             let is_changed = |name: &&str| accepted.get(name) != self.accepted.get(name);
             let is_deleted = |name: &&str| {
@@ -62,7 +64,7 @@ impl Library {
                     verdict = Verdict::of(&accepted, &calls, manifest);
                     continue;
                 }
-                let reached = failing.flat_map(|name| verdict.graph.called_from(name));
+                let reached = verdict.graph.called_from(failing).into_iter();
                 culprits = reached.filter(|name| accepted.get(name) != self.accepted.get(name)).collect();
             }
             if culprits.is_empty() {
@@ -75,7 +77,7 @@ impl Library {
             }
             verdict = Verdict::of(&accepted, &calls, manifest);
         }
-        Self { latest, accepted, problems }
+        Self { latest, accepted, problems, graph }
     }
 }
 

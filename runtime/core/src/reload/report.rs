@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::fmt;
 
 use super::Library;
-use crate::{AgentId, Error, Problem, Problems, Source};
+use crate::{AgentId, Error, Problem, Problems, Severity, Source};
 
 /// The most names that the summary lists.
 const MOST_NAMES: usize = 6;
@@ -45,7 +45,9 @@ impl Report {
         let known: HashSet<_> = old.problems.iter().map(key).collect();
         // An old error may be why a tree is held, so it is then told again.
         let is_news = |problem: &&Problem| is_new(&problem.source) || !known.contains(&key(problem));
-        let is_cause = |problem: &&Problem| !held.is_empty() && problem.severity == crate::Severity::Error;
+        let tied = new.graph.tied_to(held.iter().map(String::as_str));
+        let is_cause =
+            |problem: &&Problem| problem.severity == Severity::Error && tied.contains(problem.source.name());
         let problems =
             new.problems.iter().filter(|problem| is_news(problem) || is_cause(problem)).cloned().collect();
         Self { changed: changed.map(name).collect(), held, problems, ..Self::default() }

@@ -14,7 +14,15 @@ pub(crate) struct Lent<'t, 'a, 'w, H: Host> {
 }
 
 pub(crate) struct Batch<'t, 'a, 'w, H: Host> {
-    pub(crate) lent: Lent<'t, 'a, 'w, H>,
+    /// As in [`Lent`].
+    pub(crate) seats: &'t mut [Option<H::Agent<'a>>],
+    pub(crate) backdrop: Backdrop<'t, 'w, H>,
+}
+
+/// All that goes into a context but the agent.
+pub(crate) struct Backdrop<'t, 'w, H: Host> {
+    pub(crate) world: &'t H::World<'w>,
+    pub(crate) dt: f64,
     pub(crate) clocks: &'t [f64; PAGE_ROWS],
     pub(crate) streams: &'t mut [Stream; PAGE_ROWS],
     pub(crate) vars: &'t mut [Value],
@@ -23,38 +31,43 @@ pub(crate) struct Batch<'t, 'a, 'w, H: Host> {
     pub(crate) watched: Rows,
 }
 
-impl<'a, 'w, H: Host> Batch<'_, 'a, 'w, H> {
+impl<'w, H: Host> Backdrop<'_, 'w, H> {
+    /// Once a leaf is inlined, only the fields that it reads are left.
+    #[inline(always)]
+    pub(crate) fn context<'t, 'a>(
+        &'t mut self,
+        agent: &'t mut H::Agent<'a>,
+        row: Row,
+    ) -> Context<'t, 'a, 'w, H> {
+        Context {
+            agent,
+            world: self.world,
+            dt: self.dt,
+            time: self.clocks[row.index()],
+            stream: Cell::from_mut(&mut self.streams[row.index()]),
+            vars: self.vars,
+            first_var: row.index() * self.vars_per_row,
+            outbox: self.outbox,
+            row,
+            is_watched: self.watched.has(row),
+        }
+    }
+}
+
+impl<'t, 'a, 'w, H: Host> Batch<'t, 'a, 'w, H> {
+    /// The agent in `row`, apart from the rest.
+    #[inline(always)]
+    pub(crate) fn split(&mut self, row: Row) -> (&mut H::Agent<'a>, &mut Backdrop<'t, 'w, H>) {
+        let seat = row.index() & self.seats.len().wrapping_sub(1);
+        (self.seats[seat].as_mut().expect("only rows with an agent are run"), &mut self.backdrop)
+    }
+
     /// Calls `visit` for each of `rows`, in order.
     #[inline(always)]
     pub(crate) fn each(&mut self, rows: Rows, mut visit: impl FnMut(Row, &mut Context<'_, 'a, 'w, H>)) {
-        // Locals, so that the compiler need not read them again after each call of the leaf.
-        let Self {
-            lent: Lent { ref mut seats, world, dt },
-            clocks,
-            ref mut streams,
-            ref mut vars,
-            vars_per_row,
-            ref mut outbox,
-            watched,
-        } = *self;
-        let (seats, streams, vars, outbox) = (&mut **seats, &mut **streams, &mut **vars, &mut **outbox);
-        let Some(last_seat) = seats.len().checked_sub(1) else { return };
         for row in rows {
-            if let Some(agent) = &mut seats[row.index() & last_seat] {
-                let mut cx = Context {
-                    agent,
-                    world,
-                    dt,
-                    time: clocks[row.index()],
-                    stream: Cell::from_mut(&mut streams[row.index()]),
-                    vars,
-                    first_var: row.index() * vars_per_row,
-                    outbox,
-                    row,
-                    is_watched: watched.has(row),
-                };
-                visit(row, &mut cx);
-            }
+            let (agent, backdrop) = self.split(row);
+            visit(row, &mut backdrop.context(agent, row));
         }
     }
 

@@ -5,7 +5,7 @@ use std::any::{Any, TypeId};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::{Batch, PAGE_ROWS, Row, Rows};
+use super::{Backdrop, Batch, PAGE_ROWS, Row, Rows};
 use crate::{Action, Condition, Host, Status, Task};
 
 /// How a node ended for some rows. Those in neither set failed.
@@ -56,6 +56,8 @@ impl<H: Host> BuiltLeaf<H> {
 pub(crate) trait RunInstant<H: Host>: Send + Sync {
     /// The rows that succeed.
     fn tick(&self, batch: &mut Batch<H>, rows: Rows) -> Rows;
+
+    fn tick_one(&self, agent: &mut H::Agent<'_>, backdrop: &mut Backdrop<H>, row: Row) -> bool;
 }
 
 struct AsCondition<L>(L);
@@ -64,6 +66,10 @@ impl<H: Host, L: Condition<H>> RunInstant<H> for AsCondition<L> {
     fn tick(&self, batch: &mut Batch<H>, rows: Rows) -> Rows {
         batch.keep(rows, |_, cx| self.0.check(cx))
     }
+
+    fn tick_one(&self, agent: &mut H::Agent<'_>, backdrop: &mut Backdrop<H>, row: Row) -> bool {
+        self.0.check(&backdrop.context(agent, row))
+    }
 }
 
 struct AsAction<L>(L);
@@ -71,6 +77,10 @@ struct AsAction<L>(L);
 impl<H: Host, L: Action<H>> RunInstant<H> for AsAction<L> {
     fn tick(&self, batch: &mut Batch<H>, rows: Rows) -> Rows {
         batch.keep(rows, |_, cx| self.0.act(cx))
+    }
+
+    fn tick_one(&self, agent: &mut H::Agent<'_>, backdrop: &mut Backdrop<H>, row: Row) -> bool {
+        self.0.act(&mut backdrop.context(agent, row))
     }
 }
 
@@ -81,6 +91,8 @@ pub(crate) trait RunTask<H: Host>: Send + Sync {
 
     /// Ticks `rows`, first starting those in `starting`.
     fn tick(&self, column: &mut dyn Column, batch: &mut Batch<H>, rows: Rows, starting: Rows) -> Outcome;
+
+    fn tick_one(&self, column: &mut dyn Column, batch: &mut Batch<H>, row: Row, is_starting: bool) -> Status;
 
     fn halt(&self, column: &mut dyn Column, batch: &mut Batch<H>, rows: Rows);
 }
@@ -110,6 +122,19 @@ impl<H: Host, L: Task<H>> RunTask<H> for L {
         });
         column.release(rows - outcome.running);
         outcome
+    }
+
+    fn tick_one(&self, column: &mut dyn Column, batch: &mut Batch<H>, row: Row, is_starting: bool) -> Status {
+        let column = States::<L::State>::within(column);
+        let (agent, backdrop) = batch.split(row);
+        let cx = &mut backdrop.context(agent, row);
+        if is_starting || column.lost.has(row) {
+            column.lost -= Rows::only(row);
+            column.states[row.index()] = self.start(cx);
+        }
+        let status = Task::tick(self, &mut column.states[row.index()], cx);
+        column.release(Rows::only_if(row, status != Status::Running));
+        status
     }
 
     fn halt(&self, column: &mut dyn Column, batch: &mut Batch<H>, rows: Rows) {

@@ -6,6 +6,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::Arc;
 
 use super::BuiltLeaf;
+use super::jumps::{self, Jumps};
 use super::program::{Node, Op, Print, Program, Rival, Scope, ScopeVar, siblings};
 use crate::check::{self, Checker, Form, TreeUse, VarUse};
 use crate::declare::Data;
@@ -32,9 +33,10 @@ impl<H: Host> Program<H> {
             column_of: HashMap::new(),
         };
         compiler.tree(&used, &[], Position { parent: None, rival: None, lane: 0 });
-        let Compiler { nodes, infos, prints, scopes, initial_vars, tallies, columns, .. } = compiler;
+        let Compiler { mut nodes, infos, prints, scopes, initial_vars, tallies, columns, .. } = compiler;
+        jumps::link(&mut nodes, infos.iter().map(|info| info.parent));
         let sources = graph
-            .called_from(call.tree())
+            .called_from([call.tree()])
             .into_iter()
             .filter_map(|name| sources.get(name).cloned())
             .collect();
@@ -111,7 +113,7 @@ impl<H: Host> Compiler<'_, H> {
         };
         let (is_reactive, is_concurrent) =
             (matches!(op, Op::Reactive { .. }), matches!(op, Op::Parallel { .. } | Op::Race));
-        self.nodes.push(Node { op, end: index + 1, rival: position.rival });
+        self.nodes.push(Node { op, end: index + 1, rival: position.rival, jumps: Jumps::default() });
         self.prints.push(Print::default());
         self.infos.push(NodeInfo {
             type_name: type_name.to_owned(),

@@ -1,20 +1,21 @@
-//! Compiled trees, the agents' state, and the one executor.
+//! Compiled trees, the agents' state, and the executor.
 //!
 //! Agents of one tree live in pages of 64. Which of them a node concerns is one machine word, so
 //! a composite handles a whole page in a few bit operations, and a leaf runs in a loop of its own.
-//! Ticking a single agent is the same code with one bit set.
+//! A single agent is a set of one, with a short cut through the nodes that only pass control on.
 
 mod batch;
 mod built;
 mod compile;
 mod executor;
+mod jumps;
 mod memory;
 mod page;
 mod program;
 mod rows;
 mod stream;
 
-pub(crate) use batch::{Batch, Lent, Outbox};
+pub(crate) use batch::{Backdrop, Batch, Lent, Outbox};
 pub(crate) use built::{BuiltLeaf, Column, Outcome};
 pub(crate) use memory::Memory;
 pub(crate) use page::{Leftover, Page, Work};

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::executor::Executor;
-use super::{Batch, Lent, Memory, Outbox, Outcome, PAGE_ROWS, Program, Row, Rows, Stream};
+use super::{Backdrop, Batch, Lent, Memory, Outbox, Outcome, PAGE_ROWS, Program, Row, Rows, Stream};
 use crate::observe::{Log, Recorder};
 use crate::{HaltCause, Host};
 
@@ -63,16 +63,18 @@ impl<H: Host> Page<H> {
     }
 
     /// Ticks or halts the whole tree for `rows`, each of which has its agent in `lent`.
-    #[inline]
-    pub(crate) fn run(&mut self, work: Work, rows: Rows, mut lent: Lent<H>) -> Outcome {
+    #[inline(always)]
+    pub(crate) fn run(&mut self, work: Work, rows: Rows, lent: Lent<H>) -> Outcome {
+        let Lent { seats, world, dt } = lent;
         if !self.leftovers.is_empty() {
-            self.halt_leftovers(rows, &mut lent);
+            self.halt_leftovers(rows, seats, world);
         }
         if rows == Rows::ALL {
-            self.clocks.iter_mut().for_each(|clock| *clock += lent.dt);
+            self.clocks.iter_mut().for_each(|clock| *clock += dt);
         } else {
-            rows.into_iter().for_each(|row| self.clocks[row.index()] += lent.dt);
+            rows.into_iter().for_each(|row| self.clocks[row.index()] += dt);
         }
+        let lent = Lent { seats, world, dt };
         let (program, memory) = (&*self.program, &mut self.memory);
         let shared = Shared { clocks: &self.clocks, streams: &mut self.streams, outbox: &mut self.outbox };
         match &mut self.log {
@@ -82,7 +84,7 @@ impl<H: Host> Page<H> {
     }
 
     #[cold]
-    fn halt_leftovers(&mut self, rows: Rows, lent: &mut Lent<H>) {
+    fn halt_leftovers(&mut self, rows: Rows, seats: &mut [Option<H::Agent<'_>>], world: &H::World<'_>) {
         for leftover in &mut self.leftovers {
             let (old, due) = (&*leftover.program, rows & leftover.rows);
             for (row, &(there, here)) in
@@ -100,7 +102,7 @@ impl<H: Host> Page<H> {
                 }
                 let shared =
                     Shared { clocks: &self.clocks, streams: &mut self.streams, outbox: &mut self.outbox };
-                let lent = Lent { seats: &mut *lent.seats, world: lent.world, dt: 0.0 };
+                let lent = Lent { seats: &mut *seats, world, dt: 0.0 };
                 shared.executor(old, &mut leftover.memory, lent, ()).halt(task, due, HaltCause::ChangeOfTree);
             }
             for (row, &(there, here)) in
@@ -134,7 +136,7 @@ impl<'t, Command> Shared<'t, Command> {
         lent: Lent<'t, 'a, 'w, H>,
         recorder: R,
     ) -> Executor<'t, 'a, 'w, H, R> {
-        let Self { clocks, streams, outbox } = self;
+        let (Self { clocks, streams, outbox }, Lent { seats, world, dt }) = (self, lent);
         let (vars_per_row, watched) = (program.initial_vars.len(), recorder.watched());
         Executor {
             nodes: &program.nodes,
@@ -142,7 +144,19 @@ impl<'t, Command> Shared<'t, Command> {
             columns: &mut memory.columns,
             tallies: &mut memory.tallies,
             tallies_per_row: program.tallies,
-            batch: Batch { lent, clocks, streams, vars: &mut memory.vars, vars_per_row, outbox, watched },
+            batch: Batch {
+                seats,
+                backdrop: Backdrop {
+                    world,
+                    dt,
+                    clocks,
+                    streams,
+                    vars: &mut memory.vars,
+                    vars_per_row,
+                    outbox,
+                    watched,
+                },
+            },
             recorder,
         }
     }

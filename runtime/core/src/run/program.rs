@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::built::{RunInstant, RunTask};
+use super::jumps::Jumps;
 use crate::{Host, Input, Outline, Sources, TreeCall, Value};
 
 pub(crate) struct Program<H: Host> {
@@ -27,6 +28,7 @@ pub(crate) struct Node<H: Host> {
     pub(crate) end: usize,
     /// The nearest earlier child of a reactive node that is or holds this node.
     pub(crate) rival: Option<Rival>,
+    pub(crate) jumps: Jumps,
 }
 
 /// A child of a reactive node that has later siblings. Those are halted before a task starts in it.

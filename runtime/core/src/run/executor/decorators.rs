@@ -102,7 +102,7 @@ impl<H: Host, R: Recorder> Executor<'_, '_, '_, H, R> {
 
     fn keep_result(&mut self, rows: Rows, tally: usize, result: u32) {
         for row in rows {
-            *self.tally(row, tally) = Tally { time: self.batch.clocks[row.index()], count: result };
+            *self.tally(row, tally) = Tally { time: self.batch.backdrop.clocks[row.index()], count: result };
         }
     }
 
@@ -121,7 +121,7 @@ impl<H: Host, R: Recorder> Executor<'_, '_, '_, H, R> {
     fn explain_time(&mut self, rows: Rows, seconds: Input<f64>, tally: usize, since: &str) {
         if R::IS_ON {
             let (tallies, per_row) = (&*self.tallies, self.tallies_per_row);
-            self.batch.each(rows & self.batch.watched, |row, cx| {
+            self.batch.each(rows & self.batch.backdrop.watched, |row, cx| {
                 let (passed, seconds) =
                     (cx.time() - tallies[row.index() * per_row + tally].time, cx.get(seconds));
                 let limit = if seconds.is_finite() { format!(" of {seconds} s") } else { String::new() };

@@ -1,5 +1,6 @@
-//! The one statement of what each node does. Every function works on a set of rows at once.
+//! What each node does. Every function works on a set of rows at once.
 
+mod alone;
 mod composites;
 mod decorators;
 
@@ -30,7 +31,10 @@ impl<'t, H: Host, R: Recorder> Executor<'t, '_, '_, H, R> {
                 self.record(node, Happening::Start, rows);
                 Outcome { success: leaf.tick(&mut self.batch, rows), running: Rows::NONE }
             }
-            _ => self.tick_lasting(node, rows),
+            _ => match rows.single().filter(|_| !R::IS_ON && self.nodes[node].jumps.is_top) {
+                Some(row) => self.tick_alone(node, row),
+                None => self.tick_lasting(node, rows),
+            },
         };
         if R::IS_ON {
             self.record(node, Happening::Result(Status::Success), outcome.success);
@@ -87,11 +91,15 @@ impl<'t, H: Host, R: Recorder> Executor<'t, '_, '_, H, R> {
             let (parent, child) = (rival.parent as usize, rival.child as usize);
             let running_later = (rows & self.flags[parent].running) - self.flags[child].running;
             if !running_later.is_empty() {
-                for later in siblings(self.nodes, self.nodes[child].end, self.nodes[parent].end) {
-                    self.halt(later, running_later, HaltCause::Node(task));
-                }
+                self.halt_later(parent, child, running_later, HaltCause::Node(task));
             }
             next = self.nodes[parent].rival;
+        }
+    }
+
+    fn halt_later(&mut self, parent: usize, child: usize, rows: Rows, cause: HaltCause) {
+        for later in siblings(self.nodes, self.nodes[child].end, self.nodes[parent].end) {
+            self.halt(later, rows, cause);
         }
     }
 
@@ -108,6 +116,20 @@ impl<'t, H: Host, R: Recorder> Executor<'t, '_, '_, H, R> {
         self.flags[node].running -= rows;
         match &self.nodes[node].op {
             Op::Task { task, column } => task.halt(&mut *self.columns[*column], &mut self.batch, rows),
+            // It has one running child, and leaves no notes.
+            Op::Reactive { .. } => {
+                let mut left = rows;
+                for child in self.children(node) {
+                    let running = left & self.flags[child].running;
+                    if !running.is_empty() {
+                        self.halt_running(child, running, cause);
+                        left -= running;
+                        if left.is_empty() {
+                            break;
+                        }
+                    }
+                }
+            }
             _ => self.halt_children(node, rows, cause),
         }
         self.record(node, Happening::Halt(cause), rows);
@@ -132,7 +154,7 @@ impl<'t, H: Host, R: Recorder> Executor<'t, '_, '_, H, R> {
     #[inline(always)]
     fn record(&mut self, node: usize, what: Happening, rows: Rows) {
         if R::IS_ON && !rows.is_empty() {
-            self.recorder.record(node, what, rows, self.batch.outbox.take_notes());
+            self.recorder.record(node, what, rows, self.batch.backdrop.outbox.take_notes());
         }
     }
 }
