@@ -37,6 +37,12 @@ impl Source {
         Self::build(name.into(), None, text.into(), None)
     }
 
+    /// A file's contents, as an archive or an asset system gives them.
+    pub fn from_bytes(name: impl Into<String>, bytes: Vec<u8>) -> Self {
+        let (text, unreadable) = decode(bytes);
+        Self::build(name.into(), None, text, unreadable)
+    }
+
     /// Reads the file at `path`.
     pub fn from_file(name: impl Into<String>, path: impl Into<PathBuf>) -> Self {
         let path = path.into();

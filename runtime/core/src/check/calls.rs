@@ -9,7 +9,7 @@ use super::Checker;
 use crate::{Manifest, Sources};
 
 /// The subtree calls among a folder's trees, also those whose name arrives through a param.
-/// Disabled calls are left out.
+/// Disabled calls are left out; calls of trees that are missing are not.
 #[derive(Clone, Debug, Default)]
 pub struct CallGraph {
     graph: DiGraph<String, ()>,

@@ -7,7 +7,7 @@ use super::findings::{Findings, wrong_type};
 use super::values::{Reader, Slot};
 use crate::problem::abridge;
 use crate::syntax::{Call, Expr, ExprKind};
-use crate::{Problem, SettingType, Source, Value, ValueType};
+use crate::{Problem, SettingType, Source, Value, ValueType, limits};
 
 const VERSION: u32 = 1;
 
@@ -85,6 +85,7 @@ impl<'s> Scope<'s> {
         {
             let value =
                 Reader::new(findings, Some(&scope)).constant(Given { source, expr }, None, Slot::open(name));
+            findings.values += limits::VALUES_A_VAR - 1;
             scope.var_indices.insert(name, value.map(|_| scope.vars.len()));
             scope.vars.extend(value.map(|value| (name, value)));
         }

@@ -119,7 +119,6 @@ impl<'s> Checker<'s> {
         if self.findings.in_disabled {
             return None;
         }
-        self.calls.add_call(scope.source.name(), target.name());
         let (overrides, var_args) = args.map(|args| self.sort_args(scope, target, args)).unwrap_or_default();
         let key = key_of(target, &overrides);
         if let Some(first) = self.stack.iter().position(|open| *open == key) {
@@ -148,6 +147,9 @@ impl<'s> Checker<'s> {
         let name = expr
             .as_text()
             .or_else(|| self.findings.fail(wrong_type(source, expr, "tree", SettingType::TreeName)))?;
+        if !self.findings.in_disabled {
+            self.calls.add_call(scope.source.name(), name);
+        }
         match self.sources.get(name) {
             Some(target) if target.is_tree() => Some((target, given)),
             Some(other) => {

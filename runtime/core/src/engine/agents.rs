@@ -23,6 +23,14 @@ impl<H: Host> Engine<H> {
         let Some(address) = self.roster.ledger.address(id) else { return false };
         self.run_one(id, address, Work::Halt(HaltCause::Removal), &mut Some(agent), world, 0.0);
         self.mail.switches.clear();
+        self.forget(id)
+    }
+
+    /// Drops an agent without halting its tasks, for when the game has nothing left of it to lend.
+    /// Prefer [`remove`](Self::remove). False if it was gone already.
+    pub fn forget(&mut self, id: AgentId) -> bool {
+        let Some(address) = self.roster.ledger.address(id) else { return false };
+        self.roster.pages[address.page()].erase(address.row());
         self.roster.vacate(address);
         self.roster.ledger.retire(id);
         self.observer.agents.remove(&id);

@@ -117,7 +117,7 @@ pub(crate) struct Group<H: Host> {
 pub(crate) struct Roster<H: Host> {
     pub(crate) ledger: Ledger,
     pub(crate) groups: BTreeMap<TreeCall, Group<H>>,
-    /// Boxed, so that the spare capacity of this list costs little.
+    #[expect(clippy::vec_box, reason = "pages are large, and a list has spare capacity")]
     pub(crate) pages: Vec<Box<Page<H>>>,
     /// Pages that no group has.
     spare_pages: Vec<usize>,

@@ -140,8 +140,7 @@ impl<H: Host, L: Task<H>> RunTask<H> for L {
     fn halt(&self, column: &mut dyn Column, batch: &mut Batch<H>, rows: Rows) {
         let column = States::<L::State>::within(column);
         batch.each(rows - column.lost, |row, cx| Task::halt(self, &mut column.states[row.index()], cx));
-        column.lost -= rows;
-        column.release(rows);
+        column.end(rows);
     }
 }
 
@@ -149,6 +148,9 @@ impl<H: Host, L: Task<H>> RunTask<H> for L {
 pub(crate) trait Column: Any + Send {
     /// Moves the states of `rows` here from a column of the same type.
     fn take_from(&mut self, other: &mut dyn Column, rows: Rows);
+
+    /// Drops the states of `rows`.
+    fn end(&mut self, rows: Rows);
 
     /// A state as RON, unless it cannot be saved.
     fn save(&self, row: Row) -> Option<String>;
@@ -187,6 +189,11 @@ impl<State: Default + Send + Serialize + DeserializeOwned + 'static> Column for 
         for row in rows {
             std::mem::swap(&mut self.states[row.index()], &mut other.states[row.index()]);
         }
+    }
+
+    fn end(&mut self, rows: Rows) {
+        self.lost -= rows;
+        self.release(rows);
     }
 
     fn save(&self, row: Row) -> Option<String> {

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::executor::Executor;
+use super::memory::Flags;
 use super::{Backdrop, Batch, Lent, Memory, Outbox, Outcome, PAGE_ROWS, Program, Row, Rows, Stream};
 use crate::observe::{Log, Recorder};
 use crate::{HaltCause, Host};
@@ -60,6 +61,23 @@ impl<H: Host> Page<H> {
         (self.clocks[row.index()], self.streams[row.index()]) = (clock, stream);
         self.memory.reset(&self.program, row);
         Some(row)
+    }
+
+    /// Ends all that runs in `row`, with no halts.
+    pub(crate) fn erase(&mut self, row: Row) {
+        let rows = Rows::only(row);
+        for flags in &mut self.memory.flags {
+            *flags = Flags {
+                running: flags.running - rows,
+                marked: flags.marked - rows,
+                succeeded: flags.succeeded - rows,
+            };
+        }
+        self.memory.columns.iter_mut().for_each(|column| column.end(rows));
+        self.leftovers.retain_mut(|leftover| {
+            leftover.rows -= rows;
+            !leftover.rows.is_empty()
+        });
     }
 
     /// Ticks or halts the whole tree for `rows`, each of which has its agent in `lent`.

@@ -64,6 +64,7 @@ fn token(rest: &str) -> Option<(TokenKind, usize)> {
         }
         [b'/', b'*', ..] => closed(TokenKind::Comment, block_comment(rest)),
         [b'"', ..] => closed(TokenKind::Text, quoted(rest, 0)),
+        [b'\'', b'\'', b'\'', ..] => (TokenKind::OtherLiteral, 3),
         [b'\'', ..] => closed(TokenKind::OtherLiteral, quoted(rest, 0)),
         [b'b', b'"' | b'\'', ..] => closed(TokenKind::OtherLiteral, quoted(rest, 1)),
         [b'r', ..] if starts_raw_string(&rest[1..]) => closed(TokenKind::Text, raw_string(rest, 1)),

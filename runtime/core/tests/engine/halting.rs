@@ -116,3 +116,14 @@ fn switch_to_an_unknown_tree_is_reported() {
     assert_eq!(solo.tick(""), "job 2");
     assert_eq!(solo.engine.update(), None);
 }
+
+#[test]
+fn forgotten_agent_gets_no_halt_and_leaves_nothing_running() {
+    let mut solo = Solo::new(r#"Parallel([Say(text: "hi"), Job, Invert(Job)])"#);
+    solo.engine.spawn("main").unwrap();
+    solo.tick("");
+    solo.reload(r#"Parallel([Say(text: "hi"), Job])"#);
+    assert!(solo.engine.forget(solo.id));
+    solo.id = solo.engine.spawn("main").unwrap();
+    assert_eq!(solo.tick(""), "say hi, start job, job 1");
+}
