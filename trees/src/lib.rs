@@ -47,6 +47,7 @@ const FILES: &[(&str, &str)] = embed![
     "scrambler",
     "skirmish",
     "stay_alive",
+    "tree_tests",
 ];
 
 /// Every stock file, trees and scenarios alike, named as in a tree folder.

@@ -1,0 +1,83 @@
+//! The command line, and the flags that several commands share.
+
+use std::path::PathBuf;
+
+use clap::{Args, Parser, Subcommand};
+use sortie::{Manifest, Problems, Source};
+use sortie_arena::ArenaHost;
+
+use crate::{check, edit, graph, init, nodes, run, test, trace};
+
+/// Behaviour trees for games: edit them, check them, test them and fly them.
+///
+/// With no command, opens the editor. Stock trees and scenarios are built in, and a file in your
+/// folder replaces the stock one of its name.
+#[derive(Parser)]
+#[command(name = "sortie", version, args_conflicts_with_subcommands = true)]
+pub(crate) struct Arguments {
+    #[command(subcommand)]
+    pub(crate) command: Option<Command>,
+    #[command(flatten)]
+    pub(crate) edit: edit::Flags,
+}
+
+#[derive(Subcommand)]
+pub(crate) enum Command {
+    /// Opens the editor
+    Edit(edit::Edit),
+    /// Writes the stock trees and scenarios into a folder, and overwrites nothing
+    Init(init::Init),
+    /// Reports every mistake in files or folders
+    Check(check::Check),
+    /// Flies a scenario without a window, and prints a summary
+    Run(run::Run),
+    /// Dry-runs one tree with scripted leaves
+    Trace(trace::Trace),
+    /// Runs tree tests written in RON
+    Test(test::Test),
+    /// Prints the node reference
+    Nodes(nodes::Nodes),
+    /// Prints a tree, or a folder's subtree calls, as Graphviz DOT
+    Graph(graph::Graph),
+}
+
+#[derive(Args)]
+pub(crate) struct NodesFlag {
+    /// Use a game's own leaves, from the manifest that it exports
+    #[arg(long, value_name = "MANIFEST")]
+    nodes: Option<PathBuf>,
+}
+
+impl NodesFlag {
+    /// The game's manifest, if one is given.
+    pub(crate) fn given(&self) -> Result<Option<Manifest>, Problems> {
+        self.nodes.as_ref().map(|path| Manifest::from_ron(&Source::from_file("manifest", path))).transpose()
+    }
+
+    pub(crate) fn manifest(&self) -> Result<Manifest, Problems> {
+        Ok(self.given()?.unwrap_or_else(drone_manifest))
+    }
+}
+
+pub(crate) fn drone_manifest() -> Manifest {
+    sortie_drones::leaves::<ArenaHost>().manifest().clone()
+}
+
+/// Parses a time that is finite and not negative.
+pub(crate) fn seconds(text: &str) -> Result<f64, String> {
+    match text.parse::<f64>() {
+        Ok(seconds) if (0.0..=f32::MAX.into()).contains(&seconds) => Ok(seconds),
+        Ok(_) => Err("seconds must be finite, and at least 0".into()),
+        Err(_) if text.replace(',', ".").parse::<f64>().is_ok() => {
+            Err("write a decimal point, not a comma".into())
+        }
+        Err(_) => Err("expected a number of seconds".into()),
+    }
+}
+
+/// Splits `LEFT=RIGHT`, of which `shape` is the form to show if it is not that.
+pub(crate) fn pair<'t>(text: &'t str, shape: &str) -> Result<(&'t str, &'t str), String> {
+    text.split_once('=')
+        .filter(|(left, right)| !left.is_empty() && !right.is_empty())
+        .ok_or_else(|| format!("expected {shape}"))
+}

@@ -1,0 +1,96 @@
+//! `sortie check`
+
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+
+use clap::Args;
+use serde_json::json;
+use sortie::{CallGraph, Manifest, Problem, Problems, Severity, Source};
+use sortie_arena::Scenario;
+
+use crate::arguments::NodesFlag;
+use crate::console::{Failure, Outcome, count, print_verdict, tell_problems};
+use crate::folder::Folder;
+use crate::test;
+
+#[derive(Args)]
+pub(crate) struct Check {
+    /// Trees, scenarios, tests, manifests, or folders of them
+    #[arg(required = true, value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    /// Print a line of JSON for each problem
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    nodes: NodesFlag,
+}
+
+impl Check {
+    pub(crate) fn run(self) -> Outcome {
+        let (problems, files) = match self.nodes.manifest() {
+            Err(problems) => (problems, 1),
+            Ok(manifest) => {
+                let folders = self
+                    .paths
+                    .iter()
+                    .map(|path| Folder::open(path, &manifest))
+                    .collect::<Outcome<Vec<_>>>()?;
+                let problems = folders.iter().flat_map(|folder| problems_of(folder, &manifest)).collect();
+                (problems, folders.iter().map(|folder| folder.named.len()).sum())
+            }
+        };
+        if self.json {
+            problems.iter().try_for_each(|problem| print_verdict(as_json(problem)))?;
+        } else {
+            tell_problems(&problems);
+            let errors = problems.errors().count();
+            let (files, warnings) = (count(files, "file"), count(problems.len() - errors, "warning"));
+            print_verdict(format_args!("checked {files}: {}, {warnings}", count(errors, "error")))?;
+        }
+        if problems.has_errors() { Err(Failure::Shown) } else { Ok(()) }
+    }
+}
+
+fn as_json(problem: &Problem) -> serde_json::Value {
+    // Tools that show only the message should still show the fix.
+    let message = match &problem.help {
+        Some(help) => format!("{}; {help}", problem.message),
+        None => problem.message.clone(),
+    };
+    json!({
+        "severity": problem.severity.to_string(),
+        "file": problem.file(),
+        "line": problem.line(),
+        "column": problem.column(),
+        "message": message,
+    })
+}
+
+/// The problems of the named files, and the errors of the trees that they need.
+pub(crate) fn problems_of(folder: &Folder, manifest: &Manifest) -> Problems {
+    let named: BTreeSet<&str> = folder.named.iter().map(Source::name).collect();
+    let scenarios: Vec<Scenario> =
+        folder.named.iter().filter(|file| Scenario::is_scenario(file)).flat_map(Scenario::read).collect();
+    let graph = CallGraph::new(&folder.sources, manifest);
+    let needed = graph.called_from(named.iter().copied().chain(scenarios.iter().flat_map(Scenario::trees)));
+    let callers = graph.callers_of(named.iter().copied());
+    let of_trees = sortie::check(&folder.sources, manifest).into_iter().filter_map(|mut problem| {
+        let (name, is_error) = (problem.source.name(), problem.severity == Severity::Error);
+        if named.contains(name) || (is_error && needed.contains(name)) {
+            return Some(problem);
+        }
+        // The user may never fly the stock tree that a file of theirs has upset.
+        (is_error && problem.source.path().is_none() && callers.contains(name)).then(|| {
+            problem.severity = Severity::Warning;
+            problem.message += " (in a stock tree that calls yours)";
+            problem
+        })
+    });
+    let of_others = folder.named.iter().flat_map(|file| match file.kind() {
+        Some("Scenario") => Scenario::check(file, &folder.sources),
+        Some("Manifest") => Manifest::from_ron(file).err().unwrap_or_default(),
+        Some("Tests") => test::read(file, &folder.sources).err().unwrap_or_default(),
+        _ => Problems::default(),
+    });
+    of_trees.chain(of_others).collect()
+}

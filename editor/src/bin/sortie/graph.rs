@@ -1,0 +1,118 @@
+//! `sortie graph`
+
+use std::path::PathBuf;
+
+use clap::Args;
+use sortie::syntax::{Arg, Expr, ExprKind, TokenKind, tokens};
+use sortie::{CallGraph, Manifest, NodeKind, Source};
+
+use crate::arguments::NodesFlag;
+use crate::check::problems_of;
+use crate::console::{Failure, Outcome, print, tell_problems};
+use crate::folder::Folder;
+
+#[derive(Args)]
+pub(crate) struct Graph {
+    /// A tree, by path or stock name, or a folder
+    path: PathBuf,
+    #[command(flatten)]
+    nodes: NodesFlag,
+}
+
+impl Graph {
+    pub(crate) fn run(self) -> Outcome {
+        let manifest = self.nodes.manifest()?;
+        let is_folder = self.path.is_dir();
+        let mut folder = if is_folder {
+            Folder::open(&self.path, &manifest)?
+        } else {
+            Folder::of_tree(&self.path, &manifest)?.0
+        };
+        folder.named.retain(Source::is_tree);
+        let problems = problems_of(&folder, &manifest);
+        tell_problems(&problems);
+        if problems.has_errors() {
+            return Err(Failure::Shown);
+        }
+        let lines = if is_folder { calls(&folder, &manifest) } else { tree(&folder.named[0], &manifest) };
+        print(format_args!(
+            "digraph {{\n    ordering=out\n    node [fontname=\"sans-serif\"]\n    {}\n}}",
+            lines.join("\n    ")
+        ))
+    }
+}
+
+fn calls(folder: &Folder, manifest: &Manifest) -> Vec<String> {
+    let graph = CallGraph::new(&folder.sources, manifest);
+    let shown = graph.called_from(folder.named.iter().map(Source::name));
+    let trees = shown.iter().map(|name| format!("{} [shape=folder]", quoted([name])));
+    let calls = graph.calls().into_iter().filter(|(caller, _)| shown.contains(caller));
+    trees
+        .chain(calls.map(|(caller, called)| format!("{} -> {}", quoted([caller]), quoted([called]))))
+        .collect()
+}
+
+fn tree(source: &Source, manifest: &Manifest) -> Vec<String> {
+    let root = source.syntax().ok().and_then(|syntax| syntax.root.as_call()?.field("root"));
+    let mut lines = Vec::new();
+    root.into_iter().for_each(|root| add_node(&mut lines, source.text(), manifest, root, false));
+    lines
+}
+
+/// A node is named for the byte at which it starts.
+fn add_node(lines: &mut Vec<String>, text: &str, manifest: &Manifest, node: &Expr, in_disabled: bool) {
+    let Some(call) = node.as_call() else { return };
+    let type_name = call.name().unwrap_or_default();
+    let is_disabled =
+        in_disabled || call.field("enabled").is_some_and(|enabled| enabled.kind == ExprKind::Bool(false));
+    let is_setting = |arg: &&Arg| {
+        arg.name.as_ref().is_some_and(|name| !["child", "children"].contains(&name.text.as_str()))
+    };
+    let (settings, children): (Vec<&Arg>, Vec<&Arg>) = call.args.iter().partition(is_setting);
+    let settings = settings.iter().filter_map(|arg| {
+        Some(format!("{}: {}", arg.name.as_ref()?.text, on_one_line(&text[arg.value.span.range()])))
+    });
+    let shape = match manifest.get(type_name).map(|node| node.kind) {
+        Some(NodeKind::Condition) => "ellipse",
+        Some(NodeKind::Decorator) => "hexagon",
+        Some(NodeKind::Subtree) => "folder",
+        Some(NodeKind::Composite) => "box, peripheries=2",
+        _ => "box",
+    };
+    let (label, style) = (
+        quoted(std::iter::once(type_name.to_owned()).chain(settings)),
+        if is_disabled { ", style=dashed" } else { "" },
+    );
+    lines.push(format!("n{} [label={label}, shape={shape}{style}]", node.span.start));
+    for arg in children {
+        let children =
+            if let ExprKind::List(list) = &arg.value.kind { list } else { std::slice::from_ref(&arg.value) };
+        for child in children {
+            lines.push(format!("n{} -> n{}", node.span.start, child.span.start));
+            add_node(lines, text, manifest, child, is_disabled);
+        }
+    }
+}
+
+/// A value as typed, without its comments and line breaks.
+fn on_one_line(value: &str) -> String {
+    let pieces = tokens(value).map(|token| match token.kind {
+        TokenKind::Comment => "",
+        TokenKind::Mark(',') => ", ",
+        TokenKind::Mark(':') => ": ",
+        _ => &value[token.span.range()],
+    });
+    pieces.collect()
+}
+
+/// Lines as one DOT string, in which no character keeps a special meaning.
+fn quoted(lines: impl IntoIterator<Item = impl AsRef<str>>) -> String {
+    let escaped = lines.into_iter().map(|line| {
+        line.as_ref()
+            .replace('\\', "\\\\")
+            .replace('"', "\\\"")
+            .replace('&', "&amp;")
+            .replace(char::is_control, " ")
+    });
+    format!("\"{}\"", escaped.collect::<Vec<_>>().join("\\n"))
+}

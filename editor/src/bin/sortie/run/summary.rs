@@ -1,0 +1,50 @@
+//! What `sortie run` prints for people.
+
+use sortie_arena::{Interval, Runs, Summary};
+
+pub(super) fn of_battle(name: &str, summary: &Summary) -> String {
+    let Summary { seed, steps, seconds, hash, collisions, shots, missiles, hits, ms_per_step, .. } = summary;
+    let teams = summary.teams.iter().map(|(name, team)| {
+        [name.clone(), team.alive.to_string(), team.destroyed.to_string(), team.recovered.to_string()]
+    });
+    format!(
+        "{name}, seed {seed}: {seconds} s in {steps} steps of {ms_per_step:.2} ms\n\
+         shots {shots}, missiles {missiles}, hits {hits}, collisions {collisions}\n\n{}\n\nhash {hash}",
+        table(["team", "alive", "destroyed", "recovered"], teams)
+    )
+}
+
+pub(super) fn of_runs(name: &str, runs: &Runs) -> String {
+    let mean = |Interval { mean, low, high }: Interval| format!("{mean:.1} ({low:.1} to {high:.1})");
+    let share = |Interval { mean, low, high }: Interval| {
+        format!("{:.0} % ({:.0} to {:.0})", mean * 100.0, low * 100.0, high * 100.0)
+    };
+    let teams = runs.teams.iter().map(|(name, team)| {
+        [name.clone(), team.wins.to_string(), share(team.win_rate), mean(team.losses), mean(team.recovered)]
+    });
+    format!(
+        "{name}, {} runs from seed {}, with 95 % confidence intervals\n\n{}\n\n\
+         draws {}, collisions a run {}\nA run is won by the team that loses the smallest share of its ships.",
+        runs.runs,
+        runs.seed,
+        table(["team", "wins", "win rate", "losses a run", "recovered a run"], teams),
+        runs.draws,
+        mean(runs.collisions),
+    )
+}
+
+/// Names on the left, and figures on the right.
+fn table<const COLUMNS: usize>(
+    headings: [&str; COLUMNS],
+    rows: impl Iterator<Item = [String; COLUMNS]>,
+) -> String {
+    let rows: Vec<[String; COLUMNS]> = std::iter::once(headings.map(str::to_owned)).chain(rows).collect();
+    let widths: [usize; COLUMNS] = std::array::from_fn(|column| {
+        rows.iter().map(|row| row[column].chars().count()).fold(0, usize::max).min(40)
+    });
+    let cell = |(column, text): (usize, &String)| match (column, widths[column]) {
+        (0, width) => format!("{text:<width$}"),
+        (_, width) => format!("  {text:>width$}"),
+    };
+    rows.iter().map(|row| row.iter().enumerate().map(cell).collect::<String>()).collect::<Vec<_>>().join("\n")
+}

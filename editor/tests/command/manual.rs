@@ -1,0 +1,90 @@
+//! The samples in the README and the manual.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use crate::{Shell, repository};
+
+fn files_below(folder: &Path, extension: &str) -> Vec<PathBuf> {
+    let entries = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
+    let each = entries.flat_map(|path| match path.is_dir() {
+        true => files_below(&path, extension),
+        false => Vec::from_iter(path.extension().is_some_and(|found| found == extension).then_some(path)),
+    });
+    each.collect()
+}
+
+fn pages() -> impl Iterator<Item = (PathBuf, String)> {
+    let paths =
+        files_below(&repository().join("docs"), "md").into_iter().chain([repository().join("README.md")]);
+    paths.map(|path| (path.clone(), fs::read_to_string(path).unwrap()))
+}
+
+fn samples<'p>(page: &'p str, language: &str) -> impl Iterator<Item = &'p str> {
+    page.split("```")
+        .skip(1)
+        .step_by(2)
+        .filter_map(move |block| block.strip_prefix(language)?.strip_prefix('\n'))
+}
+
+fn squeezed(code: &str) -> String {
+    code.replace("//!", "").replace("///", "").split_whitespace().collect()
+}
+
+#[test]
+fn rust_samples_are_excerpts_of_code_that_is_run() {
+    let folders = ["examples", "runtime", "editor"]
+        .into_iter()
+        .flat_map(|folder| files_below(&repository().join(folder), "rs"));
+    let code: String = folders.map(|path| squeezed(&fs::read_to_string(path).unwrap())).collect();
+    for (path, page) in pages() {
+        for paragraph in samples(&page, "rust").flat_map(|sample| sample.split("\n\n")) {
+            assert!(
+                code.contains(&squeezed(paragraph)),
+                "{} has code that no example has:\n{paragraph}",
+                path.display()
+            );
+        }
+    }
+}
+
+/// A sample that starts with `// NAME.ron` has that name. A page's own leaves are those that it defines.
+#[test]
+fn ron_samples_have_no_problems() {
+    for (path, page) in pages().filter(|(_, page)| samples(page, "ron").next().is_some()) {
+        let shell = Shell::with(&[]);
+        for (index, sample) in samples(&page, "ron").enumerate() {
+            let name = sample
+                .lines()
+                .next()
+                .and_then(|line| line.strip_prefix("// "))
+                .filter(|name| name.ends_with(".ron"));
+            shell.write(&name.map_or(format!("sample{index}.ron"), str::to_owned), sample);
+        }
+        for problem in shell.run("check . --json").json() {
+            let leaf = problem["message"]
+                .as_str()
+                .unwrap()
+                .strip_prefix("unknown node `")
+                .and_then(|rest| rest.split('`').next());
+            assert!(
+                leaf.is_some_and(|leaf| page.contains(&format!("struct {leaf}"))),
+                "{}: {problem}",
+                path.display()
+            );
+        }
+        if page.contains("```ron\nTests(") {
+            shell.ok("test .");
+        }
+    }
+}
+
+#[test]
+fn links_between_pages_lead_somewhere() {
+    for (path, page) in pages() {
+        let targets = page.split("](").skip(1).filter_map(|rest| rest.split([')', '#']).next());
+        for target in targets.filter(|target| !target.contains("://")) {
+            assert!(path.parent().unwrap().join(target).exists(), "{} links to {target}", path.display());
+        }
+    }
+}
