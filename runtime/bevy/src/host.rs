@@ -1,0 +1,67 @@
+//! Bevy's world as a Sortie host.
+
+use std::marker::PhantomData;
+
+use bevy_ecs::prelude::*;
+use bevy_ecs::query::{IterQueryData, QueryFilter, QueryItem, ReadOnlyQueryData};
+use bevy_ecs::system::{ReadOnlySystemParam, SystemParamItem};
+
+/// The [`Host`](sortie::Host) of a Bevy game. Give it a short name:
+///
+/// ```
+/// # use bevy_ecs::prelude::*;
+/// # #[derive(Component)] struct Position; #[derive(Component)] struct Food; #[derive(Resource)] struct Map;
+/// type Game = sortie_bevy::Ecs<(Entity, &'static mut Position), (Res<'static, Map>, Query<'static, 'static, &'static Food>)>;
+/// ```
+///
+/// `cx.agent` is then a row of the query `Agent`, `cx.world` is the read-only system parameter
+/// `View`, and `cx.command` takes a [`WorldChange`]. As in any system, `View` cannot read what
+/// `Agent` writes.
+pub struct Ecs<Agent, View = ()>(PhantomData<fn(Agent, View)>);
+
+/// A change that a leaf asks for, with its agent's entity. All are made after the tick, in agent
+/// order. After the halt of a despawn, that entity is gone.
+pub type WorldChange = Box<dyn FnOnce(&mut World, Entity) + Send>;
+
+impl<Agent: IterQueryData + 'static, View: WorldView> sortie::Host for Ecs<Agent, View> {
+    type Agent<'a> = QueryItem<'a, 'a, Agent>;
+    type World<'w> = SystemParamItem<'w, 'w, View>;
+    type Command = WorldChange;
+}
+
+/// What leaves may read of the world: `()`, a `Res`, a read-only `Query`, or a tuple of those.
+pub trait WorldView: ReadOnlySystemParam + 'static {
+    /// Gives both of the parameter's lifetimes one name. For a `#[derive(SystemParam)]` struct of
+    /// your own, the body is just `view`.
+    fn shorten<'a, 'w: 'a, 's: 'a>(view: Self::Item<'w, 's>) -> Self::Item<'a, 'a>;
+}
+
+impl<T: Resource> WorldView for Res<'static, T> {
+    fn shorten<'a, 'w: 'a, 's: 'a>(view: Self::Item<'w, 's>) -> Self::Item<'a, 'a> {
+        view
+    }
+}
+
+impl<Data: ReadOnlyQueryData + 'static, Filter: QueryFilter + 'static> WorldView
+    for Query<'static, 'static, Data, Filter>
+{
+    fn shorten<'a, 'w: 'a, 's: 'a>(view: Self::Item<'w, 's>) -> Self::Item<'a, 'a> {
+        view
+    }
+}
+
+impl WorldView for () {
+    fn shorten<'a, 'w: 'a, 's: 'a>((): Self::Item<'w, 's>) -> Self::Item<'a, 'a> {}
+}
+
+macro_rules! tuple_view {
+    ($(($($part:ident $index:tt),*))*) => {$(
+        impl<$($part: WorldView),*> WorldView for ($($part,)*) {
+            fn shorten<'a, 'w: 'a, 's: 'a>(view: Self::Item<'w, 's>) -> Self::Item<'a, 'a> {
+                ($($part::shorten(view.$index),)*)
+            }
+        }
+    )*};
+}
+
+tuple_view!((A 0, B 1) (A 0, B 1, C 2) (A 0, B 1, C 2, D 3) (A 0, B 1, C 2, D 3, E 4));

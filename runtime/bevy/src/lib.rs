@@ -1,0 +1,44 @@
+//! Sortie behaviour trees for Bevy.
+//!
+//! Name what leaves see with [`Ecs`], add a [`SortiePlugin`], and give entities a [`Brain`]. Trees
+//! are assets under `assets/trees`, and hot-reload with Bevy's `file_watcher` feature.
+//!
+//! ```
+//! use bevy_app::{App, TaskPoolPlugin};
+//! use bevy_ecs::prelude::*;
+//! use sortie::{Condition, Context, Leaf, Leaves};
+//! use sortie_bevy::{Brain, Ecs, SortiePlugin};
+//!
+//! #[derive(Component)]
+//! struct Health(f32);
+//!
+//! type Game = Ecs<&'static mut Health>;
+//!
+//! #[derive(Leaf)]
+//! struct Hurt;
+//!
+//! impl Condition<Game> for Hurt {
+//!     fn check(&self, cx: &Context<Game>) -> bool {
+//!         cx.agent.0 < 30.0
+//!     }
+//! }
+//!
+//! let mut app = App::new();
+//! // `DefaultPlugins` has these three.
+//! app.add_plugins((TaskPoolPlugin::default(), bevy_time::TimePlugin, bevy_asset::AssetPlugin::default()));
+//! app.add_plugins(SortiePlugin::new(Leaves::<Game>::new().condition::<Hurt>()));
+//! app.world_mut().spawn((Health(100.0), Brain::<Game>::new("guard")));
+//! ```
+
+mod asset;
+mod brain;
+mod host;
+mod plugin;
+mod ticking;
+mod trees;
+
+pub use asset::TreeAsset;
+pub use brain::Brain;
+pub use host::{Ecs, WorldChange, WorldView};
+pub use plugin::{SortiePlugin, SortieSystems};
+pub use trees::{Trees, TreesLoaded};

@@ -1,0 +1,122 @@
+//! The engine as a resource, fed with assets.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
+
+use bevy_asset::{AssetEvent, AssetPath, AssetServer, Assets, Handle};
+use bevy_ecs::prelude::*;
+use sortie::{AgentId, CallGraph, Engine, Host, Report, Sources, TreeCall};
+
+use crate::TreeAsset;
+
+/// Sent when trees have loaded or reloaded, or have failed to. It is also logged.
+#[derive(Message, Clone, Debug)]
+pub struct TreesLoaded(pub Report);
+
+/// The engine of one [`SortiePlugin`](crate::SortiePlugin), and the assets that feed it.
+#[derive(Resource)]
+pub struct Trees<H: Host> {
+    /// A resource must be `Sync`, and tasks' states need not be. It is never locked.
+    engine: Mutex<Engine<H>>,
+    folder: PathBuf,
+    /// Every tree that has been asked for. `None` until its load begins.
+    handles: BTreeMap<String, Option<Handle<TreeAsset>>>,
+    /// Trees that have arrived, and wait for their subtrees.
+    arrived: Sources,
+    pub(crate) entities: BTreeMap<AgentId, Entity>,
+    /// Calls that the engine has refused, and that are tried again after the next load.
+    pub(crate) refused: BTreeSet<TreeCall>,
+    /// Trees that are on their way to the engine.
+    awaited: BTreeSet<String>,
+}
+
+impl<H: Host> Trees<H> {
+    pub(crate) fn new(engine: Engine<H>, folder: &Path) -> Self {
+        Self {
+            engine: Mutex::new(engine),
+            folder: folder.to_owned(),
+            handles: BTreeMap::new(),
+            arrived: Sources::new(),
+            entities: BTreeMap::new(),
+            refused: BTreeSet::new(),
+            awaited: BTreeSet::new(),
+        }
+    }
+
+    /// The engine: for vars, observation, the debug link, and trees that are not assets.
+    pub fn engine(&mut self) -> &mut Engine<H> {
+        self.engine.get_mut().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Starts loading a tree and its subtrees. A [`Brain`](crate::Brain) does this for its own;
+    /// call it for a tree that only a leaf's `switch_tree` or the game's overrides name.
+    pub fn preload(&mut self, tree: &str) {
+        if !self.handles.contains_key(tree) && self.engine().trees().get(tree).is_none() {
+            self.handles.insert(tree.to_owned(), None);
+            self.awaited.insert(tree.to_owned());
+        }
+    }
+
+    /// Whether the engine has all that there is to be had of this tree.
+    pub(crate) fn is_settled(&self, tree: &str) -> bool {
+        !self.awaited.contains(tree)
+    }
+
+    fn preload_subtrees(&mut self) {
+        let mut all = self.engine().trees().clone();
+        all.extend(self.arrived.clone());
+        let graph = CallGraph::new(&all, self.engine().leaves().manifest());
+        graph.calls().into_iter().for_each(|(_, called)| self.preload(called));
+    }
+}
+
+/// Gives the engine the trees that have changed, together with any subtrees that they need.
+pub(crate) fn load<H: Host>(
+    mut trees: ResMut<Trees<H>>,
+    (server, assets): (Res<AssetServer>, Res<Assets<TreeAsset>>),
+    mut events: MessageReader<AssetEvent<TreeAsset>>,
+    mut reports: MessageWriter<TreesLoaded>,
+) where
+    Engine<H>: Send,
+{
+    let trees = &mut *trees;
+    let changed: Vec<_> = events
+        .read()
+        .filter_map(|event| match *event {
+            AssetEvent::Added { id } | AssetEvent::Modified { id } => Some(id),
+            _ => None,
+        })
+        .collect();
+    let mut is_loading = false;
+    let mut has_news = false;
+    for (name, handle) in &mut trees.handles {
+        let handle = handle.get_or_insert_with(|| {
+            server.load(AssetPath::from_path_buf(trees.folder.join(format!("{name}.ron"))))
+        });
+        let is_first = trees.awaited.contains(name) && trees.arrived.get(name).is_none();
+        match assets.get(&*handle) {
+            Some(asset) if is_first || changed.contains(&handle.id()) => {
+                trees.arrived.insert(asset.0.with_name(name));
+                has_news = true;
+            }
+            Some(_) => {}
+            None => is_loading |= server.load_state(&*handle).is_loading(),
+        }
+    }
+    if has_news {
+        trees.preload_subtrees();
+    }
+    let mut news = Vec::from_iter(trees.engine().update());
+    if !is_loading && trees.handles.values().all(Option::is_some) {
+        trees.awaited.clear();
+        let arrived = std::mem::take(&mut trees.arrived);
+        news.extend(arrived.iter().next().map(|_| trees.engine().load(&arrived)));
+    }
+    for report in news.into_iter().filter(|report| *report != Report::default()) {
+        let is_trouble = !report.problems.is_empty() || !report.refused_switches.is_empty();
+        log::log!(if is_trouble { log::Level::Warn } else { log::Level::Info }, "{report}");
+        trees.refused.clear();
+        reports.write(TreesLoaded(report));
+    }
+}
