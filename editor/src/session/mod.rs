@@ -235,7 +235,7 @@ impl Session {
         let (project, own) = (&self.project, self.project.on_disk());
         let trees = if own.trees().next().is_some() { own } else { project.sources() }.trees();
         let calls = sortie::CallGraph::new(project.sources(), project.manifest());
-        let first = trees.min_by_key(|tree| std::cmp::Reverse(calls.called_from(tree.name()).len()));
+        let first = trees.min_by_key(|tree| std::cmp::Reverse(calls.called_from([tree.name()]).len()));
         if let Some(name) = first.map(|tree| tree.name().to_owned()) {
             self.open_body_of(&name);
         }

@@ -108,7 +108,7 @@ impl Editor {
             self.upkeep.agent_tree = Some(tree.to_owned());
             let project = &session.project;
             let is_shown = sortie::CallGraph::new(project.sources(), project.manifest())
-                .called_from(tree)
+                .called_from([tree])
                 .contains(session.tab());
             let is_wanted = session.tabs().is_empty() || (self.upkeep.follows_agent && !is_shown);
             if is_wanted && project.sources().get(tree).is_some() {
