@@ -98,7 +98,8 @@ impl fmt::Display for Problem {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let level = if self.severity == Severity::Error { Level::ERROR } else { Level::WARNING };
         let (excerpt, span) = self.excerpt();
-        // The renderer would count the column from the start of the excerpt, so the place is given apart.
+        // The renderer would count the column from the start of the excerpt, so the place is given apart,
+        // and the empty one that it then writes for the excerpt is left out.
         let place = annotate_snippets::Origin::path(self.file()).line(self.line()).char_column(self.column());
         let snippet = (!excerpt.trim().is_empty()).then(|| {
             Snippet::source(excerpt)
@@ -111,7 +112,11 @@ impl fmt::Display for Problem {
             .elements(snippet)
             .elements(help);
         let renderer = if f.alternate() { Renderer::styled() } else { Renderer::plain() };
-        f.write_str(&renderer.render(&[group]))
+        let rendered = renderer.render(&[group]);
+        let is_empty_place = |(index, line): &(usize, &str)| *index == 3 && line.contains(":::");
+        let lines: Vec<&str> =
+            rendered.lines().enumerate().filter(|line| !is_empty_place(line)).map(|(_, line)| line).collect();
+        f.write_str(&lines.join("\n"))
     }
 }
 

@@ -59,7 +59,7 @@ fn tree(source: &Source, manifest: &Manifest) -> Vec<String> {
     lines
 }
 
-/// A node is named for the byte at which it starts.
+/// A node is named for the line that declares it.
 fn add_node(lines: &mut Vec<String>, text: &str, manifest: &Manifest, node: &Expr, in_disabled: bool) {
     let Some(call) = node.as_call() else { return };
     let type_name = call.name().unwrap_or_default();
@@ -83,12 +83,13 @@ fn add_node(lines: &mut Vec<String>, text: &str, manifest: &Manifest, node: &Exp
         quoted(std::iter::once(type_name.to_owned()).chain(settings)),
         if is_disabled { ", style=dashed" } else { "" },
     );
-    lines.push(format!("n{} [label={label}, shape={shape}{style}]", node.span.start));
+    let id = lines.len();
+    lines.push(format!("n{id} [label={label}, shape={shape}{style}]"));
     for arg in children {
         let children =
             if let ExprKind::List(list) = &arg.value.kind { list } else { std::slice::from_ref(&arg.value) };
         for child in children {
-            lines.push(format!("n{} -> n{}", node.span.start, child.span.start));
+            lines.push(format!("n{id} -> n{}", lines.len() + 1));
             add_node(lines, text, manifest, child, is_disabled);
         }
     }

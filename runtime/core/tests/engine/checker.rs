@@ -155,4 +155,5 @@ fn problem_shows_its_file_line_column_and_source() {
         &["main.ron:2:16", "root: /* ü */ Wiat,", "^^^^"],
     );
     assert_eq!((problem.line(), problem.column()), (2, 16));
+    assert!(problem.to_string().lines().nth(3).unwrap().starts_with("2 |"), "{problem}");
 }
