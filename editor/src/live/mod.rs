@@ -28,7 +28,7 @@ pub(crate) struct Live {
 }
 
 impl Live {
-    /// Flies the default scenario among `sources`, which hold trees and scenarios alike.
+    /// Flies a scenario among `sources`: the user's own before a built-in one, then the default first.
     pub(crate) fn battle(sources: &Sources) -> Self {
         Self::of(battle::Battle::new(sources))
     }

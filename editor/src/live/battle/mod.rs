@@ -63,7 +63,8 @@ pub(super) struct Battle {
 impl Battle {
     pub(super) fn new(files: &Sources) -> Self {
         let (requests, replies) = worker::spawn();
-        let first = scenarios(files).min_by_key(|&name| name != sortie_trees::DEFAULT_SCENARIO);
+        let is_built_in = |name: &str| files.get(name).is_some_and(|file| file.path().is_none());
+        let first = scenarios(files).min_by_key(|&name| (is_built_in(name), name != sortie_trees::DEFAULT_SCENARIO));
         let mut battle = Self {
             requests,
             replies,
