@@ -83,7 +83,7 @@ impl Live {
         self.agent.ui(ui, &mut *self.subject, self.node.as_ref());
     }
 
-    /// The timeline. It takes the width of `ui`, and about 105 points of its height.
+    /// The timeline. It takes the width of `ui`, and 92 points of its height.
     pub(crate) fn timeline_ui(&mut self, ui: &mut egui::Ui) {
         for order in self.timeline.ui(ui, self.subject.sight(), self.node.as_ref()) {
             self.subject.order(order);

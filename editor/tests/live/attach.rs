@@ -6,6 +6,7 @@ use std::process::{Child, Command, Stdio};
 use std::sync::mpsc::{Receiver, channel};
 use std::time::Duration;
 
+use egui_kittest::kittest::Queryable;
 use sortie::{Action, Context, Engine, Host, Leaf, Leaves, Sources};
 use sortie_editor::{Attach, Options};
 use tempfile::TempDir;
@@ -157,13 +158,9 @@ fn attach_breakpoint_and_live_edit_work_across_processes_and_outlast_a_restart()
 fn game_is_paused_stepped_and_counted_from_its_list() {
     let mut user = attaching(TempDir::new().unwrap(), Some("bakery"));
     let game = Game::start(user.folder.path());
-    let row = user.sees("agent 7 ");
-    user.until("the seventh agent", |user| {
-        let row = user.texts().into_iter().find(|text| text.starts_with(&row[..8]))?;
-        let at = egui_kittest::kittest::Queryable::get_by_label(&user.harness, &row).rect().center();
-        user.clicks_at(at);
-        Some(())
-    });
+    user.sees("agent 0, on baker");
+    let row = user.harness.get_by_label_contains("agent 7 ").rect();
+    user.clicks_at(row.center());
     user.sees("agent 7, on baker");
     user.clicks("Next agent");
     user.sees("agent 8, on baker");
@@ -180,6 +177,7 @@ fn game_is_paused_stepped_and_counted_from_its_list() {
         user.clicks("Step");
         user.sees_time(before + 0.02);
     }
+    // One tick of each batch ends with no task running.
     if !user.texts().contains(&"1000 in Wait".to_owned()) {
         user.clicks("Step");
     }
@@ -187,6 +185,16 @@ fn game_is_paused_stepped_and_counted_from_its_list() {
     user.sees("1000 agents selected");
     user.clicks("Show all");
     user.sees_no("agents selected");
+}
+
+#[test]
+fn game_gets_the_trees_of_the_folder_that_is_open() {
+    let (folder, mut options, mut attach) = (TempDir::new().unwrap(), Options::default(), Attach::default());
+    std::fs::write(folder.path().join("baker.ron"), BAKER.replace("loaves: 2", "loaves: 9")).unwrap();
+    attach.announcements = Some(folder.path().join("links"));
+    (options.path, options.attach) = (Some(folder.path().to_owned()), Some(attach));
+    let game = Game::start(&folder.path().join("links"));
+    game.says(&mut User::with(options, folder), "baked 9");
 }
 
 #[test]

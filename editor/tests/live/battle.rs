@@ -35,6 +35,42 @@ fn stock_battle_flies_from_the_start_and_pauses_and_steps() {
 }
 
 #[test]
+fn nothing_leaves_the_window_at_either_size() {
+    let mut user = User::after_patrol();
+    user.goes_to(5.0);
+    for size in [vec2(1280.0, 720.0), vec2(1920.0, 1080.0)] {
+        user.harness.set_size(size);
+        user.harness.run_steps(4);
+        let labels = [
+            "Scenario",
+            "Restart",
+            "Follow",
+            "Speed",
+            "Battle",
+            "Breakpoints",
+            "Damage",
+            "Latest",
+            "Timeline",
+        ];
+        let rects = labels.map(|label| user.find(label).rect());
+        let warnings = user.sees(" warnings");
+        let status_bar = user.find(&warnings).rect();
+        for (index, rect) in rects.iter().enumerate() {
+            assert!(
+                rect.right() <= size.x && rect.bottom() < status_bar.top(),
+                "{} at {rect}",
+                labels[index]
+            );
+            assert!(
+                rects[..index].iter().all(|other| !other.intersects(rect.shrink(0.5))),
+                "{}",
+                labels[index]
+            );
+        }
+    }
+}
+
+#[test]
 fn watching_changes_nothing_and_the_seed_is_obeyed() {
     let scenario = r#"Scenario(seconds: 5, squadrons: [
         Squadron(team: "blue", class: "fighter", tree: "fighter", at: (0, 0, 0), flight_size: 3, scatter: 200),

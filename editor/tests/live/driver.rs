@@ -35,6 +35,8 @@ pub(crate) const PATROL: &str = r#"Scenario(seed: 3, step: 0.05, seconds: 20, sh
 pub(crate) struct User {
     pub(crate) harness: Harness<'static, Editor>,
     pub(crate) folder: TempDir,
+    /// The time across the timeline.
+    pub(crate) scenario_seconds: f64,
     _state: TempDir,
 }
 
@@ -55,7 +57,7 @@ impl User {
         let builder = Harness::builder().with_size(vec2(1600.0, 1000.0)).with_step_dt(0.5).with_max_steps(1);
         let harness =
             builder.build_ui_state(|ui, editor: &mut Editor| editor.ui(ui), Editor::new(options).unwrap());
-        Self { harness, folder, _state: state }
+        Self { harness, folder, scenario_seconds: 20.0, _state: state }
     }
 
     /// The patrol, flown to its end.
@@ -169,10 +171,10 @@ impl User {
         self.clicks(&format!("On {trigger}"));
     }
 
-    /// Clicks the timeline of a scenario of twenty seconds.
+    /// Clicks the timeline.
     pub(crate) fn goes_to(&mut self, seconds: f64) {
         let strip = self.find("Timeline").rect().shrink(5.0);
-        self.clicks_at(strip.lerp_inside(vec2(seconds as f32 / 20.0, 0.5)));
+        self.clicks_at(strip.lerp_inside(vec2((seconds / self.scenario_seconds) as f32, 0.5)));
         self.sees_time(seconds);
     }
 

@@ -5,4 +5,5 @@ mod battle;
 mod breakpoints;
 mod driver;
 mod timeline;
+mod tutorial;
 mod why;

@@ -64,7 +64,8 @@ impl Battle {
     pub(super) fn new(files: &Sources) -> Self {
         let (requests, replies) = worker::spawn();
         let is_built_in = |name: &str| files.get(name).is_some_and(|file| file.path().is_none());
-        let first = scenarios(files).min_by_key(|&name| (is_built_in(name), name != sortie_trees::DEFAULT_SCENARIO));
+        let first =
+            scenarios(files).min_by_key(|&name| (is_built_in(name), name != sortie_trees::DEFAULT_SCENARIO));
         let mut battle = Self {
             requests,
             replies,
@@ -165,7 +166,8 @@ impl Battle {
         };
         let last_seen = self.sight.history.last_key_value().map_or(0.0, |(_, beat)| beat.time);
         let flown = self.scene.bodies.iter().filter(|body| body.kind == Kind::Drone && body.piloted);
-        let nearest = flown.min_by_key(|body| (body.team != lost.team, body.at.distance(lost.at) as u64));
+        let nearest =
+            flown.filter(|body| body.team == lost.team).min_by_key(|body| body.at.distance(lost.at) as u64);
         if let Some(id) =
             nearest.map(|body| body.id).filter(|_| self.scene.time - last_seen > MOURNING_SECONDS)
         {

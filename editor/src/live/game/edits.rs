@@ -35,15 +35,32 @@ impl Edits {
         })
     }
 
-    /// The edits to send again to a game that starts with `trees`. Where its files have changed
-    /// since, they are newer than the edit, and stand.
-    pub(super) fn restart_with(&mut self, trees: &Sources) -> Sources {
-        let earlier = std::mem::replace(&mut self.original, trees.clone());
-        let is_due = |edit: &Source| {
-            let now = trees.get(edit.name());
-            now == earlier.get(edit.name()) && now.map(Source::text) != Some(edit.text())
-        };
-        self.sent = self.sent.iter().filter(|edit| is_due(edit)).cloned().collect();
-        self.sent.clone()
+    /// For a game that has `trees` on connecting: those without the editor's edits, which it has
+    /// already if it was only the link that broke, and the edits that it lacks.
+    pub(super) fn begin_again(&mut self, trees: &Sources) -> (Sources, Sources) {
+        let is_in = |files: &Sources, tree: &Source| files.get(tree.name()) == Some(tree);
+        let unedited = trees.iter().map(|tree| {
+            self.original.get(tree.name()).filter(|_| is_in(&self.sent, tree)).unwrap_or(tree).clone()
+        });
+        self.original = unedited.collect();
+        let lacking = self.sent.iter().filter(|edit| !is_in(trees, edit)).cloned().collect();
+        (self.original.clone(), lacking)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn edit_stays_an_edit_through_broken_links_restarts_and_the_games_own_reloads() {
+        let trees = |a: &str, b: &str| Sources::new().with("a", a).with("b", b);
+        let (mut edits, edit) = (Edits::default(), Sources::new().with("a", "edited"));
+        edits.begin_again(&trees("first", "first"));
+        assert_eq!(edits.news_among(&trees("edited", "first")), edit);
+        assert_eq!(edits.follow(&trees("edited", "first")), None);
+        assert_eq!(edits.follow(&trees("edited", "second")), Some(trees("first", "second")));
+        assert_eq!(edits.begin_again(&trees("edited", "second")), (trees("first", "second"), Sources::new()));
+        assert_eq!(edits.begin_again(&trees("saved", "second")), (trees("saved", "second"), edit));
     }
 }

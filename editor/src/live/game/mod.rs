@@ -126,9 +126,10 @@ impl Game {
     /// Hands the shell the game's trees, and gives a restarted game its edits and breakpoints again.
     fn greet(&mut self, standing: &Standing) {
         let mut trees = standing.trees.clone().unwrap_or_default();
-        self.notices.remote_trees = Some((self.manifest.clone(), trees.clone()));
+        let (unedited, edits) = self.edits.begin_again(&trees);
+        self.notices.remote_trees = Some((self.manifest.clone(), unedited));
         self.notices.report = self.link.as_ref().ok().map(|name| format!("attached to {name}"));
-        let edits = self.edits.restart_with(&trees);
+
         trees.extend(edits.iter().cloned());
         self.load(edits);
         let text = |trees: &Sources, name: &str| trees.get(name).map(|source| source.text().to_owned());

@@ -10,13 +10,13 @@ use crate::live::history::{Beat, History, NodeKey};
 use crate::live::subject::Sight;
 use crate::theme;
 
-pub(super) const HEIGHT: f32 = 76.0;
+pub(super) const HEIGHT: f32 = 66.0;
 /// From the top of the strip, in points.
-const RULER: Rangef = Rangef { min: 0.0, max: 15.0 };
-const TASKS: Rangef = Rangef { min: 17.0, max: 37.0 };
-const DEEDS: Rangef = Rangef { min: 38.0, max: 48.0 };
-const NODE: Rangef = Rangef { min: 50.0, max: 56.0 };
-const GHOST: Rangef = Rangef { min: 59.0, max: 73.0 };
+const RULER: Rangef = Rangef { min: 0.0, max: 14.0 };
+const TASKS: Rangef = Rangef { min: 15.0, max: 33.0 };
+const DEEDS: Rangef = Rangef { min: 34.0, max: 44.0 };
+const NODE: Rangef = Rangef { min: 44.0, max: 49.0 };
+const GHOST: Rangef = Rangef { min: 51.0, max: 65.0 };
 /// Room at each end for the playhead.
 const MARGIN: f32 = 5.0;
 

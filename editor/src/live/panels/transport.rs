@@ -85,20 +85,20 @@ fn past_ui(ui: &mut Ui, sight: &Sight, orders: &mut Vec<Order>) {
 }
 
 /// Whether two ticks differ in the results of `node`, or with no node in their tasks.
-fn differ(a: &Beat, b: &Beat, node: &[NodeKey]) -> bool {
+fn differ(a: Option<&Beat>, b: &Beat, node: &[NodeKey]) -> bool {
     match node {
-        [] => a.doing.tasks != b.doing.tasks,
+        [] => a.is_none_or(|a| a.doing.tasks != b.doing.tasks),
         keys => keys.iter().any(|key| {
             let later = b.doing.statuses.get(key);
-            later.is_some() && a.doing.statuses.get(key) != later
+            later.is_some() && a.and_then(|a| a.doing.statuses.get(key)) != later
         }),
     }
 }
 
 /// The ticks on which something is not as on the tick before.
 fn changes<'s>(sight: &'s Sight, node: &'s [NodeKey]) -> impl Iterator<Item = u64> + 's {
-    let pairs = std::iter::zip(sight.history.values(), sight.history.iter().skip(1));
-    pairs.filter(|(before, (_, beat))| differ(before, beat, node)).map(|(_, (&tick, _))| tick)
+    let pairs = std::iter::once(None).chain(sight.history.values().map(Some)).zip(&sight.history);
+    pairs.filter(|(before, (_, beat))| differ(*before, beat, node)).map(|(_, (&tick, _))| tick)
 }
 
 fn previous_change(sight: &Sight, node: &[NodeKey]) -> u64 {

@@ -72,6 +72,29 @@ impl<H: Host> Engine<H> {
     /// read. An attached editor takes over [`observe`](Self::observe), [`traces`](Self::traces),
     /// the breakpoints and profiling. It replaces any earlier link.
     ///
+    /// ```no_run
+    /// # use sortie::{Engine, Host, Leaves, Sources};
+    /// # struct Game;
+    /// # impl Host for Game { type Agent<'a> = (); type World<'w> = (); type Command = (); }
+    /// # fn move_the_world() {}
+    /// # fn main() -> Result<(), Box<dyn std::error::Error>> {
+    /// let mut engine = Engine::new(Leaves::<Game>::new());
+    /// engine.load(&Sources::read("trees")?);
+    /// engine.listen("bakery")?; // The one line.
+    /// let baker = engine.spawn("baker")?;
+    /// loop {
+    ///     // This serves the editor, so call it on every frame, also while paused.
+    ///     if let Some(report) = engine.update() {
+    ///         eprintln!("{report}");
+    ///     }
+    ///     if !engine.is_paused() {
+    ///         engine.tick(baker, (), &(), 0.016);
+    ///         move_the_world();
+    ///     }
+    /// }
+    /// # }
+    /// ```
+    ///
     /// # Errors
     /// If no port can be opened, or that file cannot be written.
     pub fn listen(&mut self, name: &str) -> io::Result<()> {
