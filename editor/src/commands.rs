@@ -12,6 +12,7 @@ pub(crate) enum Command {
     GoToFile,
     OpenFolder,
     Save,
+    SaveElsewhere,
     RenameFile,
     DeleteFile,
     CloseTab,
@@ -60,7 +61,15 @@ impl Command {
     ];
 
     pub(crate) const MENUS: [(&str, Menu); 4] = [
-        ("File", &[&[NewTree, GoToFile, OpenFolder], &[Save], &[RenameFile, DeleteFile], &[CloseTab, Quit]]),
+        (
+            "File",
+            &[
+                &[NewTree, GoToFile, OpenFolder],
+                &[Save, SaveElsewhere],
+                &[RenameFile, DeleteFile],
+                &[CloseTab, Quit],
+            ],
+        ),
         (
             "Edit",
             &[
@@ -99,6 +108,7 @@ impl Command {
             GoToFile => ("Go to file…", vec![command(Key::P)]),
             OpenFolder => ("Open folder…", vec![command(Key::O)]),
             Save => ("Save", vec![command(Key::S)]),
+            SaveElsewhere => ("Save to a folder…", vec![shifted(Key::S)]),
             RenameFile => ("Rename file…", vec![]),
             DeleteFile => ("Delete file", vec![]),
             CloseTab => ("Close tab", vec![command(Key::W)]),
@@ -159,7 +169,17 @@ impl Command {
     fn works_while_typing(self) -> bool {
         matches!(
             self,
-            NewTree | GoToFile | OpenFolder | Save | Quit | Find | FindNext | Source | Problems | Battle
+            NewTree
+                | GoToFile
+                | OpenFolder
+                | Save
+                | SaveElsewhere
+                | Quit
+                | Find
+                | FindNext
+                | Source
+                | Problems
+                | Battle
         )
     }
 

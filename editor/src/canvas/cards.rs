@@ -6,6 +6,7 @@ use egui::{
 };
 
 use super::graph::{Card, Fold};
+use super::lights::task_within;
 use super::paint::{Brush, LEAST_ZOOM_WITH_TEXT, Look};
 use super::{Canvas, Dragged, Figure};
 use crate::commands::{Command, Commands};
@@ -55,7 +56,11 @@ impl Canvas {
             });
             let is_faded = !card.is_enabled || carried(card) || session.project.tree(&card.tree).is_none();
             let look = Look { marks, is_selected, is_hovered: response.hovered(), is_faded, heat };
-            brush.card(card, rects[index], look);
+            let hides_task = card.fold == Fold::Closed && marks.status == Some(NodeStatus::Running);
+            let task = live.as_deref().filter(|_| hides_task).and_then(|live| {
+                task_within(&self.lights.place(card)?, live.overlay(), session.project.manifest())
+            });
+            brush.card(card, rects[index], look, task.as_deref());
             shown.push((index, look, response));
         }
         // Badges and handles lie over neighbouring cards, so they come after all of those.

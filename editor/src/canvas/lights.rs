@@ -3,12 +3,12 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use sortie::{Place, Source};
+use sortie::{Manifest, NodeKind, Place, Source};
 
 use super::graph::{Card, Graph, Identity, identified_children};
-use crate::live::Overlay;
+use crate::live::{NodeStatus, Overlay};
 use crate::project::Project;
-use crate::text::{Node, Tree};
+use crate::text::{Label, Node, Tree};
 
 type Offsets = HashMap<Identity, usize>;
 
@@ -48,6 +48,25 @@ impl Lights {
         };
         Some(Place { tree: Arc::clone(&card.tree), offset })
     }
+}
+
+/// The running leaf below a node, through any subtrees.
+pub(super) fn task_within(place: &Place, overlay: &Overlay, manifest: &Manifest) -> Option<String> {
+    let tree_of = |name: &str| Tree::of(overlay.text(name)?, manifest);
+    let is_running = |node: &Node| {
+        let place = Place { tree: node.tree.source.name().into(), offset: node.expr.span.start };
+        overlay.marks(&place).status == Some(NodeStatus::Running)
+    };
+    let tree = tree_of(&place.tree)?;
+    let way_down = std::iter::successors(tree.node(&tree.path_at(place.offset)), |node| {
+        node.called_tree().and_then(tree_of).map_or(*node, Tree::file).children().find(is_running)
+    });
+    // The bound is for a call that a param has sent elsewhere than it seems to go.
+    way_down
+        .take(256)
+        .last()
+        .filter(|node| node.kind().is_some_and(NodeKind::is_leaf))
+        .map(|leaf| Label::of(leaf).title)
 }
 
 fn collect(node: Node, identity: Identity, offsets: &mut Offsets) {

@@ -128,7 +128,7 @@ impl Canvas {
             self.rebuild(ui, session);
         }
         if session.selection().tree != self.tab
-            && !self.shows(&session.selection().tree)
+            && !self.shows(&session.selection().tree, session)
             && session.tree().is_some_and(|tree| tree.node(&[0]).is_some())
         {
             session.select_nothing();
@@ -204,8 +204,8 @@ impl Canvas {
     }
 
     /// True if the tree is the tab's, or is unfolded in it.
-    pub(crate) fn shows(&self, tree: &str) -> bool {
-        self.graph.cards.iter().any(|card| *card.tree == *tree)
+    pub(crate) fn shows(&self, tree: &str, session: &Session) -> bool {
+        self.tab == session.tab() && self.graph.cards.iter().any(|card| *card.tree == *tree)
     }
 
     fn selected(&self, session: &Session) -> Option<usize> {

@@ -110,7 +110,8 @@ impl Brush {
         self.painter.rect(rect, radius * self.zoom, fill, stroke, StrokeKind::Inside);
     }
 
-    pub(super) fn card(&self, card: &Card, rect: Rect, look: Look) {
+    /// `task` is the leaf at work inside a folded card.
+    pub(super) fn card(&self, card: &Card, rect: Rect, look: Look, task: Option<&str>) {
         let (zoom, marks) = (self.zoom, look.marks);
         let fade = |colour| if look.is_faded { mix(theme::BACKDROP, colour, 0.42) } else { colour };
         let tint = theme::kind_colour(card.kind);
@@ -166,7 +167,13 @@ impl Brush {
             );
         }
         card.icon.paint(&self.painter, self.port(rect.left() + 16.5 * zoom, rect), 6.0 * zoom, fade(tint));
-        self.labels(card, rect, fade(if marks.is_never_reached { theme::MUTED } else { theme::TEXT }), fade);
+        self.labels(
+            card,
+            rect,
+            task,
+            fade(if marks.is_never_reached { theme::MUTED } else { theme::TEXT }),
+            fade,
+        );
         self.signs(card, rect, marks);
     }
 
@@ -202,7 +209,14 @@ impl Brush {
         }
     }
 
-    fn labels(&self, card: &Card, rect: Rect, title: Color32, fade: impl Fn(Color32) -> Color32) {
+    fn labels(
+        &self,
+        card: &Card,
+        rect: Rect,
+        task: Option<&str>,
+        title: Color32,
+        fade: impl Fn(Color32) -> Color32,
+    ) {
         let zoom = self.zoom;
         let write = |text: &str, size: f32, colour: Color32, top: f32, margin: f32, max_rows: usize| {
             let mut job = LayoutJob::simple_singleline(text.to_owned(), self.font(size), colour);
@@ -227,7 +241,8 @@ impl Brush {
         }
         let mut top = TITLE_ROW - 5.5;
         if !card.label.detail.is_empty() {
-            write(&card.label.detail, DETAIL_SIZE, fade(mix(theme::MUTED, theme::TEXT, 0.25)), top, EDGE, 1);
+            let colour = task.map_or(mix(theme::MUTED, theme::TEXT, 0.25), |_| theme::RUNNING);
+            write(task.unwrap_or(&card.label.detail), DETAIL_SIZE, fade(colour), top, EDGE, 1);
             top += DETAIL_ROW;
         }
         if card.comment_rows > 0 {

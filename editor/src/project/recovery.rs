@@ -20,8 +20,8 @@ const LOCK: &str = "lock";
 #[derive(Serialize, Deserialize, PartialEq)]
 struct Edits {
     version: u32,
-    /// The tree folder, as text so that any path can be written.
-    folder: Option<String>,
+    /// See [`Recovery::subject`].
+    subject: String,
     files: Vec<EditedFile>,
 }
 
@@ -35,12 +35,6 @@ struct EditedFile {
 
 fn text_of(source: Option<&Source>) -> Option<String> {
     source.map(|source| source.text().to_owned())
-}
-
-fn folder_of(project: &Project) -> Option<String> {
-    project
-        .folder()
-        .map(|folder| folder.canonicalize().as_deref().unwrap_or(folder).to_string_lossy().into_owned())
 }
 
 /// One editor's folder, and the lock that says that it is in use.
@@ -65,6 +59,8 @@ impl Held {
 
 pub(crate) struct Recovery {
     root: PathBuf,
+    /// Whose trees they are while they have no folder.
+    owner: String,
     own: Option<Held>,
 }
 
@@ -75,8 +71,15 @@ pub(crate) struct Recovered {
 }
 
 impl Recovery {
-    pub(crate) fn new(state_folder: &Path) -> Self {
-        Self { root: state_folder.join("recovery"), own: None }
+    pub(crate) fn new(state_folder: &Path, owner: String) -> Self {
+        Self { root: state_folder.join("recovery"), owner, own: None }
+    }
+
+    /// What is being edited, so that edits are offered back only there.
+    fn subject(&self, project: &Project) -> String {
+        let in_full =
+            |folder: &Path| folder.canonicalize().as_deref().unwrap_or(folder).display().to_string();
+        project.folder().map_or_else(|| self.owner.clone(), in_full)
     }
 
     /// Brings the copy up to date. With nothing unsaved, there is none.
@@ -92,7 +95,7 @@ impl Recovery {
         };
         let edits = Edits {
             version: VERSION,
-            folder: folder_of(project),
+            subject: self.subject(project),
             files: project.unsaved().iter().map(file).collect(),
         };
         let held = match &mut self.own {
@@ -115,7 +118,7 @@ impl Recovery {
     pub(crate) fn find(&self, project: &Project) -> Option<Recovered> {
         fs::read_dir(&self.root).ok()?.flatten().find_map(|entry| {
             let edits: Edits = ron::from_str(&fs::read_to_string(entry.path().join(EDITS)).ok()?).ok()?;
-            let is_ours = edits.version == VERSION && edits.folder == folder_of(project);
+            let is_ours = edits.version == VERSION && edits.subject == self.subject(project);
             Some(Recovered { held: is_ours.then(|| Held::take(entry.path()).ok())??, edits })
         })
     }

@@ -95,20 +95,25 @@ impl Project {
         Ok(())
     }
 
-    /// Gives built-in trees a folder, and saves them all there. A file that is there already is
-    /// opened, or with edits of the same name becomes a conflict.
-    pub(crate) fn save_to(&mut self, folder: &Path) -> Edited<Vec<String>> {
+    /// Moves to another folder, where the next save writes every file. One that is there already replaces an
+    /// untouched built-in file of its name, and becomes a conflict with any other.
+    pub(crate) fn move_to(&mut self, folder: &Path) -> Edited {
         let cannot_use = |cause| Refusal(format!("Could not use the folder {}: {cause}.", folder.display()));
         let folder =
             fs::create_dir_all(folder).and_then(|()| std::path::absolute(folder)).map_err(cannot_use)?;
         // Tried first, so that another folder can still be chosen if this one takes no files.
         tempfile::tempfile_in(&folder).map_err(cannot_use)?;
         let there = Sources::read(&folder).map_err(cannot_use)?;
+        if self.folder.as_ref() == Some(&folder) {
+            return Ok(());
+        }
         self.folder = Some(folder);
+        let left = std::mem::take(&mut self.on_disk);
+        left.iter().for_each(|file| self.compare_with_saved(file.name()));
         self.reread(&there);
         let missing =
             self.sources.iter().filter(|source| source.is_readable() && there.get(source.name()).is_none());
         self.unsaved.extend(missing.map(|source| source.name().to_owned()));
-        self.save()
+        Ok(())
     }
 }

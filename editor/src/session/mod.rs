@@ -201,7 +201,9 @@ impl Session {
         if !exists(&self.tab) {
             self.retitle_tab(&selection.tree);
         }
-        self.select(selection);
+        if selection.tree == self.tab || self.project.tree_to_show(&self.tab).is_some() {
+            self.select(selection);
+        }
     }
 
     /// Has the open tab show another file, as after a rename.

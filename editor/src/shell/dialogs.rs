@@ -158,9 +158,14 @@ impl Editor {
             }
             Dialog::Unsaved(leaving) => self.unsaved_ui(ui, leaving).map(Dialog::Unsaved),
             Dialog::SaveFailed(failure) => {
-                let words =
-                    format!("{failure}\n\nYour edits are still here. Mend the cause, and save again.");
-                ask(ui, "Not saved", &words, None, &["OK"]).is_none().then_some(Dialog::SaveFailed(failure))
+                let words = format!(
+                    "{failure}\n\nYour edits are still here. Mend the cause and save again, or save them elsewhere."
+                );
+                match ask(ui, "Not saved", &words, None, &["OK", "Save to a folder…"]) {
+                    None => Some(Dialog::SaveFailed(failure)),
+                    Some("OK") => None,
+                    Some(_) => Some(Dialog::folder(FolderFor::Save(None), self.session.project.folder())),
+                }
             }
             Dialog::Recover(recovered) => self.recover_ui(ui, recovered).map(Dialog::Recover),
         };
@@ -207,7 +212,7 @@ impl Editor {
             FolderFor::Open => ("Open a folder", "Every .ron file in and below it is opened.", "Open"),
             FolderFor::Save(_) => (
                 "Save to a folder",
-                "These trees have no files yet. All are written to this folder, and you are asked before any file there is replaced.",
+                "Every file is written to this folder. You are asked before one that is there is replaced.",
                 "Save here",
             ),
         };
@@ -226,15 +231,10 @@ impl Editor {
                 self.ask_to_leave(Leaving::Open(path), ui.ctx());
                 Ok(())
             }),
-            (_, FolderFor::Save(then)) => {
-                match prompt.path().and_then(|path| self.session.project.save_to(&path)) {
-                    Err(refusal) if self.session.project.folder().is_none() => Err(refusal),
-                    outcome => {
-                        self.after_save(outcome, then.clone(), ui.ctx());
-                        Ok(())
-                    }
-                }
-            }
+            (_, FolderFor::Save(then)) => prompt
+                .path()
+                .and_then(|path| self.session.project.move_to(&path))
+                .map(|()| self.save(then.clone(), ui.ctx())),
         };
         prompt.unless_done(outcome)
     }

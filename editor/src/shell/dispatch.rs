@@ -39,6 +39,9 @@ impl Editor {
                 self.dialog = Some(Dialog::folder(FolderFor::Open, session.project.folder()))
             }
             Command::Save => self.save(None, ctx),
+            Command::SaveElsewhere => {
+                self.dialog = Some(Dialog::folder(FolderFor::Save(None), session.project.folder()))
+            }
             Command::DeleteFile => session.delete_file(),
             Command::CloseTab => session.close_tab(),
             Command::Quit => self.ask_to_leave(Leaving::Close, ctx),

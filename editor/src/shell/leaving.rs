@@ -6,21 +6,15 @@ use super::Editor;
 use super::dialogs::{Dialog, FolderFor, Leaving};
 use crate::Options;
 use crate::session::{Notice, file_list};
-use crate::text::Edited;
 
 impl Editor {
     /// Saves every file, asking for a folder if there is none.
     pub(super) fn save(&mut self, then: Option<Leaving>, ctx: &Context) {
         if self.session.project.folder().is_none() {
             self.dialog = Some(Dialog::folder(FolderFor::Save(then), None));
-        } else {
-            let outcome = self.session.project.save();
-            self.after_save(outcome, then, ctx);
+            return;
         }
-    }
-
-    pub(super) fn after_save(&mut self, outcome: Edited<Vec<String>>, then: Option<Leaving>, ctx: &Context) {
-        match outcome {
+        match self.session.project.save() {
             Err(failure) => self.dialog = Some(Dialog::SaveFailed(failure)),
             Ok(names) => {
                 self.session.notice =

@@ -34,11 +34,16 @@ pub(super) struct Upkeep {
 
 impl Upkeep {
     pub(super) fn new(options: &Options, project: &Project) -> Self {
+        let owner = match (&options.attach, &options.nodes) {
+            (Some(attach), _) => format!("the game {}", attach.game.as_deref().unwrap_or_default()),
+            (None, Some(_)) => "a game's nodes".to_owned(),
+            (None, None) => "the stock trees".to_owned(),
+        };
         Self {
             watched: None,
             watch: None,
             loaded: project.revision(),
-            recovery: options.state_folder().map(|folder| Recovery::new(&folder)),
+            recovery: options.state_folder().map(|folder| Recovery::new(&folder, owner)),
             copied: (project.revision(), 0),
             copied_at: f64::NEG_INFINITY,
             agent_tree: None,
@@ -123,7 +128,7 @@ impl Editor {
                 .text(&place.tree)
                 .and_then(|source| Tree::of(source, session.project.manifest()));
             let path = running.map(|tree| tree.path_at(place.offset)).filter(|path| !path.is_empty());
-            if !self.canvas.shows(&place.tree) {
+            if !self.canvas.shows(&place.tree, session) {
                 session.open(&place.tree);
             }
             session.select(Selection::new(&place.tree, Vec::from_iter(path)));

@@ -214,7 +214,7 @@ impl Desk {
         self.harness
             .query_all_by_label(label)
             .filter(is_widget)
-            .last()
+            .next_back()
             .unwrap_or_else(|| panic!("nothing is labelled {label}"))
             .rect()
     }

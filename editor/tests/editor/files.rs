@@ -104,6 +104,24 @@ fn a_failed_save_says_why_and_keeps_the_edits() {
 }
 
 #[test]
+fn saving_elsewhere_leaves_the_old_folder_and_asks_about_a_file_that_is_there() {
+    let mut desk = Desk::with(&[("guard", GUARD), ("rest", "Tree(root: Idle)")]);
+    desk.select("Idle");
+    desk.key(Key::Delete);
+    let other = desk.root.path().join("other");
+    fs::create_dir(&other).unwrap();
+    fs::write(other.join("rest.ron"), "Tree(root: Fail)").unwrap();
+    desk.keys(egui::Modifiers::COMMAND | egui::Modifiers::SHIFT, Key::S);
+    desk.fill("Folder", desk.path("guard").to_str().unwrap());
+    assert!(desk.says("Could not use the folder"));
+    desk.fill("Folder", other.to_str().unwrap());
+    assert!(desk.says("rest.ron has changed on disk"));
+    let there = ["guard.ron", "rest.ron"].map(|name| fs::read_to_string(other.join(name)).unwrap());
+    assert_eq!(there, [without_idle().as_str(), "Tree(root: Fail)"]);
+    assert_eq!(desk.on_disk("guard"), GUARD);
+}
+
+#[test]
 fn a_file_that_is_not_utf8_is_never_written() {
     let latin1 = b"// caf\xe9\nTree(root: Idle)\n";
     let mut desk = Desk::with(&[("old", latin1)]);
