@@ -63,9 +63,10 @@ impl Canvas {
             brush.card(card, rects[index], look, task.as_deref());
             shown.push((index, look, response));
         }
-        // Badges and handles lie over neighbouring cards, so they come after all of those.
+        // Signs, badges and handles lie over neighbouring cards, so they come after all of those.
         for (index, look, response) in shown {
             if brush.zoom >= LEAST_ZOOM_WITH_TEXT {
+                brush.signs(&self.graph.cards[index], rects[index], look);
                 self.badge_ui(ui, brush, index, (rects[index], look), live.as_deref_mut());
                 self.handle_ui(ui, brush, index, rects[index], session);
             }
@@ -79,7 +80,10 @@ impl Canvas {
                     live.breakpoint_menu(ui, &place);
                 }
             });
-            if !DragAndDrop::has_any_payload(ui.ctx()) {
+            // An open tooltip would otherwise stay on top of a dialog, for as long as the pointer rests.
+            if !DragAndDrop::has_any_payload(ui.ctx())
+                && ui.memory(|memory| memory.top_modal_layer().is_none())
+            {
                 response.on_hover_ui(|ui| tooltip(ui, &self.graph.cards[index], look.marks, session));
             }
         }

@@ -119,7 +119,7 @@ impl Brush {
         let weight = if card.kind == Some(NodeKind::Composite) { 0.2 } else { 0.11 }
             + if look.is_hovered { 0.07 } else { 0.0 };
         let fill = match look.heat {
-            Some(heat) => mix(theme::PANEL, theme::WARNING, 0.42 * heat.sqrt()),
+            Some(heat) => mix(theme::BACKDROP, theme::ACCENT, 0.04 + 0.3 * heat.sqrt()),
             None if marks.is_never_reached => mix(theme::BACKDROP, tint, weight / 4.0),
             None => mix(theme::PANEL, tint, weight),
         };
@@ -157,15 +157,6 @@ impl Brush {
             );
         }
         self.body(card.kind, rect, fade(fill), Stroke::new(border.width, fade(border.color)));
-        if look.is_selected {
-            let radius = if card.kind == Some(NodeKind::Condition) { TITLE_ROW / 2.0 + 2.0 } else { 7.0 };
-            self.painter.rect_stroke(
-                rect.expand(1.5),
-                radius * zoom,
-                Stroke::new(2.0, theme::ACCENT),
-                StrokeKind::Outside,
-            );
-        }
         card.icon.paint(&self.painter, self.port(rect.left() + 16.5 * zoom, rect), 6.0 * zoom, fade(tint));
         self.labels(
             card,
@@ -174,12 +165,21 @@ impl Brush {
             fade(if marks.is_never_reached { theme::MUTED } else { theme::TEXT }),
             fade,
         );
-        self.signs(card, rect, marks);
     }
 
-    /// The status stands where the line comes in, a breakpoint on the corner above it, and a problem on the other corner.
-    fn signs(&self, card: &Card, rect: Rect, marks: Marks) {
+    /// What lies on a card's edge: the selection, the status where the line comes in, a breakpoint
+    /// on one corner and a problem on the other.
+    pub(super) fn signs(&self, card: &Card, rect: Rect, Look { marks, is_selected, .. }: Look) {
         let zoom = self.zoom;
+        if is_selected {
+            let radius = if card.kind == Some(NodeKind::Condition) { TITLE_ROW / 2.0 + 2.0 } else { 7.0 };
+            self.painter.rect_stroke(
+                rect.expand(1.0),
+                radius * zoom,
+                Stroke::new(2.0, theme::ACCENT),
+                StrokeKind::Outside,
+            );
+        }
         let disc = |centre, radius: f32, fill| {
             self.painter.circle(centre, radius * zoom, fill, Stroke::new(1.5, theme::BACKDROP))
         };

@@ -177,7 +177,7 @@ fn entries(purpose: Purpose, query: &str, session: &Session) -> Vec<Entry> {
         icon: Icon::of_node(Some(node.kind), &node.name),
         colour: theme::kind_colour(Some(node.kind)),
         title: node.name.clone(),
-        detail: node.doc.clone(),
+        detail: node.doc.replace('`', ""),
     });
     let mut files: Vec<_> = session
         .project

@@ -19,8 +19,13 @@ fn with_code(markdown: &str, size: f32, colour: Color32) -> LayoutJob {
     let paragraphs = markdown.trim().split("\n\n").map(|paragraph| paragraph.replace('\n', " "));
     let mut job = LayoutJob::default();
     for (index, part) in paragraphs.collect::<Vec<_>>().join("\n").split('`').enumerate() {
-        let colour = if index % 2 == 1 { theme::mix(colour, Color32::WHITE, 0.6) } else { colour };
-        job.append(part, 0.0, TextFormat::simple(FontId::proportional(size), colour));
+        let format = TextFormat::simple(FontId::proportional(size), colour);
+        let code = TextFormat {
+            color: theme::mix(colour, Color32::WHITE, 0.7),
+            background: theme::HOVERED,
+            ..format.clone()
+        };
+        job.append(part, 0.0, if index % 2 == 1 { code } else { format });
     }
     job
 }
@@ -79,7 +84,7 @@ impl Row<'_> {
             ..TextFormat::simple(FontId::proportional(size), colour)
         };
         job.append(self.title, 0.0, format(13.0, theme::TEXT));
-        job.append(&self.detail.replace('`', "").replace('\n', " "), 10.0, format(12.0, theme::MUTED));
+        job.append(&self.detail.replace('`', "'").replace('\n', " "), 10.0, format(12.0, theme::MUTED));
         let galley = ui.painter().layout_job(job);
         ui.painter().galley(rect.left_center() + vec2(26.0, -galley.size().y / 2.0), galley, theme::TEXT);
         response

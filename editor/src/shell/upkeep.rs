@@ -143,6 +143,8 @@ impl Editor {
             ctx.request_repaint();
         }
         if std::mem::replace(&mut upkeep.loaded, project.revision()) != project.revision() {
+            // A file that is mended to what was running brings no new report, and the old one is then untrue.
+            self.report.clear();
             self.live.iter_mut().for_each(|live| live.load(project.sources()));
             ctx.request_repaint();
         }

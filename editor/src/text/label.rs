@@ -37,11 +37,12 @@ fn settings(node: Node) -> String {
     let show = |name: &str, value: String, is_number: bool| {
         let unit =
             declared.iter().find(|setting| setting.name == name).and_then(|setting| setting.unit.as_deref());
-        let unit = unit.filter(|_| is_number).map_or(String::new(), |unit| format!(" {unit}"));
+        let unit = unit.filter(|_| is_number).map(unit_suffix).unwrap_or_default();
         let is_plain = (declared.len() == 1
             && (!unit.is_empty() || !is_number)
             && !["true", "false"].contains(&value.as_str()))
-            || words(name) == words(&value);
+            || words(name) == words(&value)
+            || (name, unit.as_str()) == ("seconds", " s");
         if is_plain { format!("{value}{unit}") } else { format!("{} {value}{unit}", words(name)) }
     };
     let given = node.settings().take(MOST_CHARACTERS).map(|(name, value)| match brief(node.tree, value) {
@@ -63,6 +64,7 @@ fn settings(node: Node) -> String {
 fn brief(tree: Tree, value: &Expr) -> Option<String> {
     let reference = Section::BOTH.into_iter().find_map(|section| section.named_by(value));
     match (reference, &value.kind) {
+        (Some(""), _) => Some("?".into()),
         (Some(name), _) => Some(name.to_owned()),
         (_, ExprKind::Call(call)) if call.args.first().is_some_and(|arg| arg.name.is_some()) => None,
         (_, ExprKind::Map(entries)) if !entries.is_empty() => None,
@@ -73,6 +75,11 @@ fn brief(tree: Tree, value: &Expr) -> Option<String> {
 fn one_line(text: &str) -> String {
     let start: String = text.chars().take(4 * MOST_CHARACTERS).collect();
     start.split_whitespace().collect::<Vec<_>>().join(" ").chars().take(MOST_CHARACTERS).collect()
+}
+
+/// What follows a number in this unit.
+pub(crate) fn unit_suffix(unit: &str) -> String {
+    if unit == "°" { unit.to_owned() } else { format!(" {unit}") }
 }
 
 /// `low_fuel` as "low fuel".

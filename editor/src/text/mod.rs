@@ -17,7 +17,7 @@ mod values;
 
 pub(crate) use draft::Draft;
 pub(crate) use fragment::Fragment;
-pub(crate) use label::{Label, words};
+pub(crate) use label::{Label, unit_suffix, words};
 pub(crate) use layout::{Difference, indent_at, line_break};
 pub(crate) use placeholder::{new_node, placeholder_of_type, value_type};
 pub(crate) use references::{Rewrites, Section, extract, rename_entry, rename_tree, use_of_param};

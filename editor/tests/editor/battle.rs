@@ -45,6 +45,9 @@ fn a_change_outside_reaches_the_battle_and_a_broken_one_does_not() {
     fs::write(desk.path("pilot"), PILOT.replace("    Idle", "    Wiat,\n    Idle")).unwrap();
     desk.wait_for(|desk| desk.says("held back pilot"));
     assert!(desk.has("2 in Coast"), "the cards are matched to the tree that still runs");
+    fs::write(desk.path("pilot"), PILOT).unwrap();
+    desk.wait_for(|desk| !desk.has("Wiat node"));
+    assert!(!desk.says("held back"));
     fs::write(desk.path("pilot"), "Tree(root: Stop)").unwrap();
     desk.wait_for(|desk| desk.has("2 in Stop"));
 }

@@ -68,6 +68,8 @@ struct SeesEnemy {
     #[setting(default = [])]
     teams: Vec<String>,
     limit: Option<u32>,
+    #[setting(default = 1, min = 0, max = 1000000)]
+    weight: f32,
 }
 
 impl Condition<Game> for SeesEnemy {

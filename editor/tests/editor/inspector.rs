@@ -21,6 +21,17 @@ fn dragging_a_number_stays_in_range_and_is_one_step() {
 }
 
 #[test]
+fn a_short_drag_is_a_small_change_however_wide_the_range() {
+    let mut desk = Desk::guard();
+    desk.select("SeesEnemy");
+    let field = desk.rect("weight").center();
+    desk.drag(field, field + vec2(40.0, 0.0));
+    let (_, rest) = desk.text("guard").split_once("weight: ").unwrap();
+    let weight: f64 = rest[..rest.find(')').unwrap()].parse().unwrap();
+    assert!(weight > 1.0 && weight < 3.0, "{weight}");
+}
+
+#[test]
 fn each_type_of_setting_has_its_widget() {
     let mut desk = Desk::guard();
     desk.select("SeesEnemy");

@@ -46,10 +46,9 @@ pub(crate) fn ui(ui: &mut Ui, session: &mut Session, commands: &mut Commands, fo
             let path = session.node().map(|(path, _)| path.clone()).unwrap_or_default();
             let mut form = Form { tree, sources: session.project.sources(), edits: Vec::new() };
             let own_problems = |ui: &mut Ui| {
-                problems
-                    .filter(|problem| tree.path_at(problem.span.start) == path)
-                    .take(5)
-                    .for_each(|problem| problem_label(ui, problem));
+                let own = problems.filter(|problem| tree.path_at(problem.span.start) == path);
+                // In a scope, or a problem that a drag brings about would give the dragged widget another id.
+                ui.scope(|ui| own.take(5).for_each(|problem| problem_label(ui, problem)));
             };
             ui.push_id((&selection.tree, &path), |ui| match session.node() {
                 Some((_, node)) => {

@@ -5,8 +5,11 @@ use sortie::syntax::{self, ExprKind, quote};
 use sortie::{SettingType, ValueType};
 
 use super::form::{Form, Given, Slot, WIDGET_WIDTH};
-use crate::text::{Change, Key, Section, identifier, placeholder_of_type, value_type};
+use crate::text::{Change, Key, Section, identifier, placeholder_of_type, unit_suffix, value_type};
 use crate::theme;
+
+/// A wider range than this gets no bar, which would never be seen to move.
+const WIDEST_BAR: f64 = 10_000.0;
 
 /// The type of the constant in a slot that may also hold `None` or a `Var`.
 pub(super) fn plain_type(slot: &Slot, value: Given) -> Option<SettingType> {
@@ -141,9 +144,10 @@ pub(super) fn number_ui(
     let least =
         [bounds.min, bounds.above.map(|above| above + step)].into_iter().flatten().fold(least, f64::max);
     let most = bounds.max.map_or(most, |max| max.min(most)).max(least);
-    let is_closed = bounds.max.is_some() && bounds.min.or(bounds.above).is_some() && most > least;
+    let has_bar = bounds.max.is_some() && most > least && most - least <= WIDEST_BAR;
     let is_whole = step == 1.0;
-    let speed = if is_closed { (most - least) / 200.0 } else { (old.abs().min(1e30) / 100.0).max(0.01) };
+    // In proportion to the number, as a range may be only a guard that lies far from any useful value.
+    let speed = (old.abs().min(1e30) / 50.0).max(0.01).min((most - least) / 200.0);
     let mut number = old;
     let drag = DragValue::new(&mut number)
         .range(least..=most)
@@ -155,10 +159,10 @@ pub(super) fn number_ui(
         .custom_formatter(
             |number, _| if number.abs() < 1e12 { number.to_string() } else { format!("{number:e}") },
         )
-        .suffix(slot.unit.as_ref().map_or(String::new(), |unit| format!(" {unit}")));
+        .suffix(slot.unit.as_deref().map(unit_suffix).unwrap_or_default());
     let drag = if is_whole { drag.max_decimals(0) } else { drag };
     let response = ui.add_sized(vec2(width, 21.0), drag.clip_text(true)).accessible_name(&slot.name);
-    if is_closed && !response.has_focus() {
+    if has_bar && !response.has_focus() {
         let (track, share) =
             (response.rect.shrink2(vec2(3.0, 0.0)), ((old - least) / (most - least)).clamp(0.0, 1.0));
         let bar = |share: f32| {
