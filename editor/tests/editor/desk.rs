@@ -215,8 +215,7 @@ impl Desk {
             |node: &egui_kittest::Node| node.accesskit_node().role() != egui::accesskit::Role::Label;
         self.harness
             .query_all_by_label(label)
-            .filter(is_widget)
-            .next_back()
+            .rfind(is_widget)
             .unwrap_or_else(|| panic!("nothing is labelled {label}"))
             .rect()
     }
