@@ -9,10 +9,10 @@ use crate::geometry::own_side;
 /// A dodge has stalled when it makes less than this share of the wanted speed for [`PATIENCE`] seconds.
 const HEADWAY: f32 = 0.15;
 const PATIENCE: f32 = 1.5;
-/// The length of the first escape, in seconds. Each further one is this much longer, up to [`TRIES`] times.
-const ESCAPE: f64 = 1.5;
+/// The length of the first escape, in seconds. Each further one is this much longer.
+const ESCAPE: f64 = 2.0;
 /// Escapes to one side before the next side is tried.
-const TRIES: u32 = 4;
+const TRIES: u32 = 6;
 /// Seconds after an escape in which a new stall counts as the same dead end.
 const MEMORY: f64 = 20.0;
 
@@ -22,6 +22,7 @@ pub(crate) struct Stall {
     seconds: f32,
     escapes: u32,
     escaping_until: f64,
+    direction: Vec3,
 }
 
 impl Stall {
@@ -35,18 +36,26 @@ impl Stall {
             if self.seconds < PATIENCE {
                 return None;
             }
-            let escapes = if now < self.escaping_until + MEMORY { self.escapes.wrapping_add(1) } else { 1 };
-            *self = Self {
-                seconds: 0.0,
-                escapes,
-                escaping_until: now + ESCAPE * f64::from(1 + escapes.wrapping_sub(1) % TRIES),
-            };
+            self.begin_escape(ship, wanted.normalize(), now);
         }
-        let (ahead, speed) = wanted.normalize_and_length();
+        Some(self.direction * wanted.length().max(0.5 * ship.specs.cruise))
+    }
+
+    fn begin_escape(&mut self, ship: &Ship, ahead: Vec3, now: f64) {
+        let is_same_dead_end = self.escapes > 0 && now < self.escaping_until + MEMORY;
+        let (side, before) = match (is_same_dead_end, self.escapes < TRIES) {
+            (true, true) => (self.direction, self.escapes),
+            (true, false) => (self.direction.rotate_axis(ahead, 2.4), 0),
+            (false, _) => (own_side(ship.body.id), 0),
+        };
         let side =
-            own_side(ship.body.id).cross(ahead).try_normalize().unwrap_or(ahead.any_orthonormal_vector());
-        let side = side.rotate_axis(ahead, 2.4 * (self.escapes.wrapping_sub(1) / TRIES) as f32);
-        Some((side - 0.4 * ahead).normalize() * speed)
+            side.reject_from_normalized(ahead).try_normalize().unwrap_or(ahead.any_orthonormal_vector());
+        *self = Self {
+            seconds: 0.0,
+            escapes: before + 1,
+            escaping_until: now + ESCAPE * f64::from(before + 1),
+            direction: (side - 0.4 * ahead).normalize_or(side),
+        };
     }
 
     /// The dodge is over, though the dead end may lie just ahead again.

@@ -8,7 +8,7 @@ use sortie_drones::geometry::{HullBox, LandingZone};
 use super::file;
 use super::mistakes::Mistakes;
 use crate::class::{Class, HardPoint};
-use crate::limits::{MAX_CLASSES, MAX_PARTS};
+use crate::limits::{MAX_CLASSES, MAX_PARTS, MAX_SHOT_SECONDS};
 
 /// The stock classes with the file's changes, and then its own.
 pub(super) fn resolve(written: &[file::Class], mistakes: &mut Mistakes) -> Vec<Class> {
@@ -66,6 +66,14 @@ fn changed(mut class: Class, entry: &file::Class, mistakes: &mut Mistakes) -> Cl
         let message =
             format!("`{}` cruises at {cruise} m/s, above its top speed of {top_speed} m/s", class.name);
         mistakes.add(entry.name.span, message, "lower `cruise`, or raise `top_speed`");
+    }
+
+    if class.specs.gun_range > MAX_SHOT_SECONDS * class.specs.shot_speed {
+        let message = format!(
+            "the shots of `{}` would fly for more than the limit of {MAX_SHOT_SECONDS} s",
+            class.name
+        );
+        mistakes.add(entry.name.span, message, "lower `gun_range`, or raise `shot_speed`");
     }
 
     if let Some(boxes) = parts(&entry.hull, "hull boxes", mistakes) {

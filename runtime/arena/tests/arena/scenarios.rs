@@ -69,6 +69,7 @@ fn each_mistake_names_its_cause_or_limit() {
         ("fields: [Field(at: (0, 0, 0), half: (9, 9, 9), count: 1, max_radius: 1)]", "below `min_radius`"),
         (r#"classes: [Class(name: "x"), Class(name: "x")]"#, "given twice"),
         (r#"classes: [Class(name: "x", like: "bomer")]"#, "`bomber`"),
+        (r#"classes: [Class(name: "x", shot_speed: 1)]"#, "limit of 60 s"),
         (r#"classes: [Class(name: "x", cruise: 500)]"#, "above its top speed"),
         (r#"classes: [Class(name: "x", hard_points: [HardPoint(at: (0, 0, 0))])]"#, "no hull"),
         (r#"classes: [Class(name: "a name that is far too long for a class")]"#, "30 bytes"),
@@ -143,7 +144,7 @@ proptest! {
     fn extreme_numbers_within_the_limits_stay_finite(picks in prop::collection::vec(0usize..3, 12)) {
         let choices = [
             ["0.001", "0.05", "10"], ["0.01", "4", "10000"], ["0", "60", "10000"], ["0", "100", "100000"], ["0", "90", "100000"],
-            ["0", "1000", "1000000"], ["0", "600", "100000"], ["1", "600", "100000"], ["0", "30", "1000000"], ["0", "60", "10000"],
+            ["0", "1000", "1000000"], ["0", "60", "100000"], ["2000", "10000", "100000"], ["0", "30", "1000000"], ["0", "60", "10000"],
             ["carrier", "fighter", "mothership"], ["drone", "interceptor", "bomber"],
         ];
         let [step, radius, cruise, thrust, turn, sight, range, shot, x, speed, like, tree] = std::array::from_fn(|index| choices[index][picks[index]]);

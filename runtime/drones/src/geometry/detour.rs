@@ -4,8 +4,8 @@ use glam::Vec3;
 
 use super::Hull;
 
-/// Waypoints are tried at these multiples of the hull's radius. The last lies wholly outside it.
-const SHELLS: [f32; 4] = [0.3, 0.55, 0.8, 1.1];
+/// Waypoints are tried at these multiples of the hull's radius, and on a shell that encloses its neighbours too.
+const SHELLS: [f32; 3] = [0.3, 0.55, 0.8];
 /// Waypoints tried on each shell.
 const DIRECTIONS: usize = 48;
 
@@ -24,10 +24,12 @@ pub(crate) fn is_in_view(hulls: &[Hull], from: Vec3, to: Vec3, padding: f32) -> 
 pub(crate) fn way_round(hulls: &[Hull], from: Vec3, to: Vec3, padding: f32, stride: f32) -> Option<Vec3> {
     let hull = hulls.first()?;
     let far_side = (to - hull.frame.origin).normalize_or_zero();
+    let enclosing = hulls.iter().map(|other| other.frame.origin.distance(hull.frame.origin) + other.radius);
+    let outermost = 1.1 * enclosing.fold(0.0, f32::max);
     let (mut best, mut shortest) = (None, f32::INFINITY);
     for direction in (0..DIRECTIONS).map(|index| hull.frame.direction_to_world(spiral_direction(index))) {
-        for shell in SHELLS {
-            let point = hull.frame.origin + direction * (shell * hull.radius + 2.0 * padding);
+        for shell in SHELLS.map(|share| share * hull.radius).into_iter().chain([outermost]) {
+            let point = hull.frame.origin + direction * (shell + 2.0 * padding);
             let mut length = from.distance(point) + point.distance(to);
             if length >= shortest
                 || from.distance(point) < stride
@@ -37,9 +39,10 @@ pub(crate) fn way_round(hulls: &[Hull], from: Vec3, to: Vec3, padding: f32, stri
                 continue;
             }
             if !is_in_view(hulls, point, to, padding) {
-                // Inner shells are dearer, so that a ship leaves a pocket instead of searching it.
-                length += hull.radius
-                    * (8.0 - 4.0 * shell + 2.0 * direction.angle_between(far_side + direction * 1e-3));
+                // Only on the outermost shell is each leg sure to make progress, so the others are a last resort.
+                let last_resort = if shell < outermost { 20.0 } else { 4.0 };
+                length +=
+                    outermost * (last_resort + 3.0 * direction.angle_between(far_side + direction * 1e-3));
             }
             if length < shortest {
                 (best, shortest) = (Some(point), length);

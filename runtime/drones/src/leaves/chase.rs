@@ -1,10 +1,11 @@
 //! Dogfighting: follow the target, and shoot where it will be.
 
+use glam::Vec3;
 use sortie::{Context, Leaf, Status, Task};
 
 use super::gunnery::{aim, aim_point, fire, firing_position, gun_is_ready, wheel};
 use super::{fly, range_to, target};
-use crate::geometry::{intercept_time, own_side};
+use crate::geometry::intercept_time;
 use crate::{Cockpit, Contact, Course, DroneHost, Duty, Kind, Ship};
 
 /// Goes after the target with the nose on the point where a shot would meet it. Fails without a target.
@@ -20,14 +21,19 @@ pub struct Chase {
 }
 
 impl<H: DroneHost> Task<H> for Chase {
-    type State = ();
+    /// The axis to circle about. It is drawn, so that no ship or side has a better one by birth.
+    type State = Vec3;
 
-    fn tick(&self, (): &mut (), cx: &mut Context<H>) -> Status {
+    fn start(&self, cx: &mut Context<H>) -> Vec3 {
+        Vec3::from([(); 3].map(|()| cx.random() as f32 - 0.5))
+    }
+
+    fn tick(&self, axis: &mut Vec3, cx: &mut Context<H>) -> Status {
         let Some(target) = target(cx) else { return Status::Failure };
         let (ship, range) = (cx.agent.ship(), range_to(cx, &target));
         let specs = &ship.specs;
         let course = if target.kind == Kind::Drone {
-            self.dogfight(ship, &target, range)
+            self.dogfight(ship, &target, range, *axis)
         } else {
             let position = firing_position(cx, &target, self.stand_off * specs.gun_range);
             Course::to(position, specs.cruise + target.velocity.length()).moving(target.velocity)
@@ -41,14 +47,14 @@ impl<H: DroneHost> Task<H> for Chase {
 impl Chase {
     /// Closes to the chosen range, and spends what is left of cruising speed on circling. Each ship
     /// circles about an axis of its own, so that several on one target neither hang still nor fly in line.
-    fn dogfight(&self, ship: &Ship, target: &Contact, range: f32) -> Course {
+    fn dogfight(&self, ship: &Ship, target: &Contact, range: f32, axis: Vec3) -> Course {
         let cruise = ship.specs.cruise;
         let sight_line = (target.at - ship.body.at).normalize_or(ship.body.heading);
         let receding = target.velocity.dot(sight_line);
         let fastest = cruise.max(receding + 0.4 * cruise);
         let closing = (receding + 0.5 * (range - self.behind)).clamp(-0.3 * cruise, fastest);
         let circling = (cruise * cruise - closing * closing).max((0.1 * cruise).powi(2)).sqrt();
-        let round = own_side(ship.body.id).cross(sight_line).normalize_or_zero();
+        let round = axis.cross(sight_line).normalize_or_zero();
         wheel(ship, sight_line, sight_line * closing + round * circling)
     }
 }
