@@ -18,6 +18,7 @@ const MEMORY: f64 = 20.0;
 
 /// How a dodge is getting on.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 pub(crate) struct Stall {
     seconds: f32,
     escapes: u32,
