@@ -126,7 +126,7 @@ impl User {
         self.until(label, |user| user.harness.query_all_by_label(label).next().map(drop));
         // A popup finds its place in its second frame.
         self.harness.step();
-        self.harness.get_all_by_label(label).last().unwrap()
+        self.harness.get_all_by_label(label).next_back().unwrap()
     }
 
     pub(crate) fn clicks(&mut self, label: &str) {
