@@ -18,14 +18,16 @@ const SIZES: [(usize, usize); 3] = [(1_000, 1), (10_000, 1), (100_000, 8)];
 /// Each with its threads. The report keeps the fastest of kiddo's forms.
 const CONTENDERS: [(Work, usize); 8] = [
     (Work::Sense, 1),
+    (Work::Kiddo(16), 1),
     (Work::Kiddo(32), 1),
     (Work::Kiddo(64), 1),
-    (Work::Kiddo(128), 1),
     (Work::Step, 1),
     (Work::Watched, 1),
     (Work::Step, 2),
     (Work::Reload, 1),
 ];
+/// These are left out above 10,000 ships, where a sample takes seconds.
+const SIDE_ISSUES: [Work; 4] = [Work::Kiddo(16), Work::Kiddo(64), Work::Watched, Work::Reload];
 /// How long to go on starting rounds, unless `--seconds` says otherwise.
 const SECONDS: usize = 100;
 
@@ -70,6 +72,9 @@ impl Fight {
     fn take_turns(&mut self, checks_hashes: bool) {
         let (mut answers, mut hash) = (None, None);
         for ((work, threads), best) in CONTENDERS.into_iter().zip(&mut self.best) {
+            if self.ships > 10_000 && SIDE_ISSUES.contains(&work) {
+                continue;
+            }
             let sample = sample(&self.moment, work, threads);
             best.iter_mut().zip(sample.times).for_each(|(best, time)| *best = time.min(*best));
             if matches!(work, Work::Sense | Work::Kiddo(_)) {
@@ -87,7 +92,8 @@ impl Fight {
 
     fn rows(&self) -> Vec<Row> {
         let (_, heap) = heap::measure(|| sample(&self.moment, Work::Step, 1));
-        let rows = CONTENDERS.into_iter().zip(&self.best).map(|((work, threads), best)| Row {
+        let timed = CONTENDERS.into_iter().zip(&self.best).filter(|(_, best)| best[0] < Duration::MAX);
+        let rows = timed.map(|((work, threads), best)| Row {
             contender: work.name(),
             ships: self.ships,
             threads,

@@ -10,7 +10,7 @@ use std::ops::Range;
 use glam::IVec3;
 
 /// Buckets for each body, at least. More make sharing rarer, and the table slower to fill.
-const ROOM: usize = 2;
+const ROOM: usize = 4;
 const FEWEST: usize = 4096;
 
 /// Which slots of a sorted list each bucket holds.

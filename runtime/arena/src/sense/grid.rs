@@ -108,8 +108,8 @@ impl Grid {
         self.ids.len()
     }
 
-    /// Visits the members that pass `test`, each once. The test must imply that a member touches
-    /// one of the balls, or a ball that lies between two of them in time, place and range.
+    /// Visits, once each, the members that pass `test` and touch one of the balls, or a ball between
+    /// two of them in time, place and range. Others that pass may be visited too.
     #[inline(always)]
     pub(super) fn search<const N: usize>(
         &self,

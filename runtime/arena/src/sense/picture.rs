@@ -42,9 +42,16 @@ impl<'w> Picture<'w> {
     ) {
         let from = at - velocity * dt;
         let rounding = (at.abs() + from.abs()).element_sum() * ROUNDING;
+        let (middle, half_way) = (Vectors::splat(0.5 * (from + at)), 0.5 * dt * velocity.length());
         for grid in self.grids() {
+            // A step is short, so a ball round the whole path lets few through, and is quick to test.
             let range = radius + rounding + grid.most.stray;
-            self.along_path(grid, from, velocity, range, dt, &mut visit);
+            let reach = range + half_way + grid.most.speed * dt;
+            grid.search(
+                [Ball { at: from, range, seconds: 0.0 }, Ball { at, range, seconds: dt }],
+                |other| (other.at - middle).are_within(other.radius + reach),
+                |id| visit(self.bodies[id as usize].contact()),
+            );
         }
     }
 

@@ -20,7 +20,7 @@ const WARM_UP: usize = 2;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Work {
     Sense,
-    /// With leaves of this many points.
+    /// With leaves of this many points: 16, 32 or 64.
     Kiddo(usize),
     Step,
     /// A step in which one ship is observed.
@@ -68,8 +68,8 @@ pub(crate) fn sample(moment: &Snapshot, work: Work, threads: usize) -> Sample {
                 questions::ask(&picture, picture.bodies(), &mut answers);
             }
             Work::Kiddo(32) => kiddo.sense::<32>(arena.bodies(), &mut answers),
-            Work::Kiddo(64) => kiddo.sense::<64>(arena.bodies(), &mut answers),
-            Work::Kiddo(_) => kiddo.sense::<128>(arena.bodies(), &mut answers),
+            Work::Kiddo(16) => kiddo.sense::<16>(arena.bodies(), &mut answers),
+            Work::Kiddo(_) => kiddo.sense::<64>(arena.bodies(), &mut answers),
             Work::Step => arena.step(),
             Work::Watched => {
                 arena.step();
