@@ -38,6 +38,7 @@ pub(crate) enum Command {
     Select(Step),
     SelectNothing,
     Fold,
+    FoldAll,
     UnfoldAll,
     ResetFolds,
     Fit,
@@ -86,7 +87,10 @@ impl Command {
                 &[Move(Step::Up), Move(Step::Down), Move(Step::Left), Move(Step::Right)],
             ],
         ),
-        ("View", &[&[Fit, ZoomIn, ZoomOut], &[Fold, UnfoldAll, ResetFolds], &[Source, Problems, Battle]]),
+        (
+            "View",
+            &[&[Fit, ZoomIn, ZoomOut], &[Fold, FoldAll, UnfoldAll, ResetFolds], &[Source, Problems, Battle]],
+        ),
     ];
 
     const IN_NO_MENU: [Self; 5] =
@@ -138,6 +142,7 @@ impl Command {
             Select(step) => ("Select", vec![plain(arrow(step).1)]),
             SelectNothing => ("Select nothing", vec![plain(Key::Escape)]),
             Fold => ("Fold or unfold", vec![plain(Key::H)]),
+            FoldAll => ("Fold all", vec![]),
             UnfoldAll => ("Unfold all", vec![]),
             ResetFolds => ("Reset folds", vec![]),
             Fit => ("Fit to view", vec![plain(Key::F)]),

@@ -106,7 +106,7 @@ impl Canvas {
             commands.menu(
                 ui,
                 session,
-                &[&[Command::Add, Command::Paste], &[Command::Fit, Command::UnfoldAll]],
+                &[&[Command::Add, Command::Paste], &[Command::Fit, Command::FoldAll, Command::UnfoldAll]],
             )
         });
     }
@@ -236,6 +236,16 @@ impl Canvas {
             self.view.toggled.insert(card.key);
         }
         self.revision = None;
+    }
+
+    /// Leaves only the root and its children, as an overview of a large tree.
+    pub(crate) fn fold_all(&mut self) {
+        let folds = |&index: &usize| {
+            self.graph.cards[index].fold == Fold::Open && self.graph.top_of_stack(index) != 0
+        };
+        let open: Vec<usize> = (0..self.graph.cards.len()).filter(folds).collect();
+        open.into_iter().for_each(|index| self.toggle_fold(index));
+        self.view.camera.is_steered = false;
     }
 
     /// Opens every fold that can be seen.

@@ -78,6 +78,10 @@ impl Editor {
             Command::Select(step) => canvas.step(step, session),
             Command::SelectNothing => session.select_nothing(),
             Command::Fold => canvas.fold_selection(session),
+            Command::FoldAll => {
+                session.select_nothing();
+                canvas.fold_all();
+            }
             Command::UnfoldAll => canvas.unfold_all(),
             Command::ResetFolds => canvas.reset_folds(),
             Command::Fit => canvas.fit(),

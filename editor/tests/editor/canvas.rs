@@ -47,6 +47,15 @@ fn a_folded_branch_opens_when_a_node_in_it_is_found() {
 }
 
 #[test]
+fn folding_all_leaves_the_root_and_its_children() {
+    let mut desk = Desk::guard();
+    desk.select("Wait");
+    desk.click("View");
+    desk.click("Fold all");
+    assert!(desk.has("Hunt node") && !desk.has("Wait node"));
+}
+
+#[test]
 fn a_subtree_is_edited_and_undone_where_it_is_unfolded() {
     let mut desk = Desk::with(&[("caller", CALLER), ("guard", GUARD)]);
     desk.click("Unfold guard");
