@@ -51,7 +51,8 @@ pub(crate) fn tick<Agent: IterQueryData + 'static, View: WorldView>(
 pub(crate) fn end<Agent: IterQueryData + 'static, View: WorldView>(
     event: On<Discard<Brain<Ecs<Agent, View>>>>,
     mut trees: ResMut<Trees<Ecs<Agent, View>>>,
-    (brains, mut agents): (Query<&Brain<Ecs<Agent, View>>>, Query<Agent>),
+    brains: Query<&Brain<Ecs<Agent, View>>>,
+    mut agents: Query<Agent>,
     view: StaticSystemParam<View>,
     mut commands: Commands,
 ) where
