@@ -84,10 +84,10 @@ impl Arena {
         teams
     }
 
-    /// A hash of every body, pilot, squadron and projectile, and of what each ship is doing.
+    /// A hash of every body, pilot, squadron and projectile, and of each ship's place in its tree.
     /// It is the same on any number of threads.
     pub fn hash(&self) -> u64 {
-        let world = &self.world;
+        let (world, engine) = (&self.world, self.engine.snapshot());
         let state = (
             world.steps,
             &world.bodies,
@@ -96,17 +96,10 @@ impl Arena {
             &world.projectiles,
             &world.touching,
             world.totals,
+            engine.agents(),
         );
         let mut hasher = Hasher(Xxh3Default::new());
         serde_json::to_writer(&mut hasher, &state).expect("the world is plain data, and hashing cannot fail");
-        for task in self
-            .bodies()
-            .iter()
-            .filter_map(|body| body.agent())
-            .flat_map(|agent| self.engine.running_tasks(agent))
-        {
-            hasher.0.update(task.as_bytes());
-        }
         hasher.0.digest()
     }
 }

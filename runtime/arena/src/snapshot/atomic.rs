@@ -5,7 +5,8 @@ use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
 /// Writes a hidden file beside the real one, and renames it over that once it is on the disk.
-pub(super) fn write(path: &Path, bytes: &[u8]) -> io::Result<()> {
+/// A symbolic link is written through, and permissions are kept.
+pub fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
     let permissions = match fs::metadata(path) {
         // A pipe or a device must not be replaced, and a folder gives the right error.
         Ok(old) if !old.is_file() => return fs::write(path, bytes),

@@ -78,7 +78,7 @@ impl Snapshot {
     /// Writes its file, whole or not at all. A symbolic link is followed, and permissions are kept.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<(), SnapshotError> {
         let path = path.as_ref();
-        atomic::write(path, &self.to_bytes())
+        atomic::write_atomically(path, &self.to_bytes())
             .map_err(|cause| SnapshotError::Saving(path.into(), cause.into()))
     }
 

@@ -1,6 +1,6 @@
 //! A battle at one moment, to go back to or to go on from in another process.
 
-mod atomic;
+pub(crate) mod atomic;
 mod file;
 mod sanity;
 #[cfg(test)]

@@ -35,6 +35,11 @@ impl Snapshot {
     pub fn trees(&self) -> &Sources {
         &self.trees
     }
+
+    /// The agents without the trees' text. Equal states serialise alike, so hash this to compare two runs.
+    pub fn agents(&self) -> impl Serialize {
+        &self.agents
+    }
 }
 
 fn known_version<'de, D: Deserializer<'de>>(deserializer: D) -> Result<u32, D::Error> {

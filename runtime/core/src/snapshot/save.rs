@@ -9,8 +9,6 @@ use crate::{Engine, Host};
 
 impl<H: Host> Engine<H> {
     /// The state of all agents. Commands that have not been taken are not part of it.
-    ///
-    /// Equal states give equal snapshots, so one can also be hashed to compare two runs.
     pub fn snapshot(&self) -> Snapshot {
         let mut programs = Programs { saved: Vec::new(), indices: HashMap::new() };
         let agents = self.roster.ledger.agents().map(|(id, address)| {
