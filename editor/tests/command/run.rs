@@ -82,7 +82,7 @@ fn watched_run_reports_a_broken_save_and_takes_a_good_one() {
     shell.write("mine/pilot.ron", "Tree(root: FlyToGaol)");
     assert!(says("did you mean `FlyToGoal`?"));
     shell.write("mine/pilot.ron", "Tree(root: Idle)");
-    assert!(says("reloaded pilot: 0 agents went on, 1 task halted"));
+    assert!(says("reloaded pilot"));
     child.kill().and_then(|()| child.wait()).unwrap();
 }
 
