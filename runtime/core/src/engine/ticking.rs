@@ -2,7 +2,7 @@
 
 use super::seating::{Bench, Seating, Ticket};
 use super::{Address, AgentId, Engine};
-use crate::run::{Lent, Outcome, Row, Rows, Work, sound_dt};
+use crate::run::{Lent, Outcome, Page, Row, Rows, Work, sound_dt};
 use crate::{Error, Host, Status, TreeCall};
 
 /// Refusals that nobody collects are dropped past this many.
@@ -206,20 +206,30 @@ impl<H: Host> Engine<H> {
     #[inline]
     fn prepare_page(&mut self, page: usize) {
         if self.observer.is_on() {
-            let ledger = &self.roster.ledger;
-            let row_of =
-                |id: AgentId| ledger.address(id).filter(|address| address.page() == page).map(Address::row);
-            self.observer.prepare(&mut self.roster.pages[page], row_of);
+            self.prepare_log(page);
         }
+    }
+
+    #[cold]
+    fn prepare_log(&mut self, page: usize) {
+        let ledger = &self.roster.ledger;
+        let row_of =
+            |id: AgentId| ledger.address(id).filter(|address| address.page() == page).map(Address::row);
+        self.observer.prepare(&mut self.roster.pages[page], row_of);
     }
 
     /// Takes from a page what its walk over `rows` has left there.
     #[inline]
     fn collect(&mut self, page: usize, rows: Rows, ticket: impl Fn(Row) -> Ticket) {
-        let page = &mut self.roster.pages[page];
-        if page.log.is_none() && page.outbox.commands.is_empty() && page.outbox.switches.is_empty() {
-            return;
+        let Page { log, outbox, .. } = &*self.roster.pages[page];
+        if log.is_some() || !outbox.commands.is_empty() || !outbox.switches.is_empty() {
+            self.empty_page(page, rows, ticket);
         }
+    }
+
+    #[inline(never)]
+    fn empty_page(&mut self, page: usize, rows: Rows, ticket: impl Fn(Row) -> Ticket) {
+        let page = &mut self.roster.pages[page];
         if let Some(log) = page.log.take() {
             self.observer.digest(page, &log, rows, |row| ticket(row).id);
         }

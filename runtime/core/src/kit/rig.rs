@@ -97,7 +97,8 @@ impl<H: Host> Rig<H> {
             BuiltLeaf::Task(task) => {
                 let is_starting = column.is_none();
                 let state = column.get_or_insert_with(|| task.new_column());
-                let status = task.tick_one(&mut **state, batch, Row::FIRST, is_starting);
+                let (agent, backdrop) = batch.split(Row::FIRST);
+                let status = task.tick_one(&mut **state, agent, backdrop, Row::FIRST, is_starting);
                 column.take_if(|_| status != Status::Running);
                 status
             }

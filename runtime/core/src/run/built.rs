@@ -92,7 +92,14 @@ pub(crate) trait RunTask<H: Host>: Send + Sync {
     /// Ticks `rows`, first starting those in `starting`.
     fn tick(&self, column: &mut dyn Column, batch: &mut Batch<H>, rows: Rows, starting: Rows) -> Outcome;
 
-    fn tick_one(&self, column: &mut dyn Column, batch: &mut Batch<H>, row: Row, is_starting: bool) -> Status;
+    fn tick_one(
+        &self,
+        column: &mut dyn Column,
+        agent: &mut H::Agent<'_>,
+        backdrop: &mut Backdrop<H>,
+        row: Row,
+        is_starting: bool,
+    ) -> Status;
 
     fn halt(&self, column: &mut dyn Column, batch: &mut Batch<H>, rows: Rows);
 }
@@ -124,9 +131,15 @@ impl<H: Host, L: Task<H>> RunTask<H> for L {
         outcome
     }
 
-    fn tick_one(&self, column: &mut dyn Column, batch: &mut Batch<H>, row: Row, is_starting: bool) -> Status {
+    fn tick_one(
+        &self,
+        column: &mut dyn Column,
+        agent: &mut H::Agent<'_>,
+        backdrop: &mut Backdrop<H>,
+        row: Row,
+        is_starting: bool,
+    ) -> Status {
         let column = States::<L::State>::within(column);
-        let (agent, backdrop) = batch.split(row);
         let cx = &mut backdrop.context(agent, row);
         if is_starting || column.lost.has(row) {
             column.lost -= Rows::only(row);

@@ -92,13 +92,18 @@ impl<H: Host> Page<H> {
         } else {
             rows.into_iter().for_each(|row| self.clocks[row.index()] += dt);
         }
-        let lent = Lent { seats, world, dt };
-        let (program, memory) = (&*self.program, &mut self.memory);
-        let shared = Shared { clocks: &self.clocks, streams: &mut self.streams, outbox: &mut self.outbox };
-        match &mut self.log {
-            None => shared.executor(program, memory, lent, ()).work(work, rows),
-            Some(log) => shared.executor(program, memory, lent, &mut **log).work(work, rows),
+        if self.log.is_some() {
+            return self.run_logged(work, rows, Lent { seats, world, dt });
         }
+        let shared = Shared { clocks: &self.clocks, streams: &mut self.streams, outbox: &mut self.outbox };
+        shared.executor(&self.program, &mut self.memory, Lent { seats, world, dt }, ()).work(work, rows)
+    }
+
+    #[cold]
+    fn run_logged(&mut self, work: Work, rows: Rows, lent: Lent<H>) -> Outcome {
+        let shared = Shared { clocks: &self.clocks, streams: &mut self.streams, outbox: &mut self.outbox };
+        let log: &mut Log = self.log.get_or_insert_default();
+        shared.executor(&self.program, &mut self.memory, lent, log).work(work, rows)
     }
 
     #[cold]
@@ -186,7 +191,12 @@ impl<H: Host, R: Recorder> Executor<'_, '_, '_, H, R> {
         match work {
             // A tree with nothing left in it fails.
             _ if self.nodes.is_empty() => {}
-            Work::Tick => return self.tick(0, rows),
+            Work::Tick => {
+                return match rows.single().filter(|_| !R::IS_ON && self.nodes[0].jumps.is_top) {
+                    Some(row) => self.tick_alone(0, row),
+                    None => self.tick(0, rows),
+                };
+            }
             Work::Halt(cause) => self.halt(0, rows, cause),
         }
         Outcome::default()

@@ -4,95 +4,113 @@
 use super::Executor;
 use crate::observe::Recorder;
 use crate::run::jumps::Jump;
-use crate::run::program::Node;
+use crate::run::memory::Flags;
 use crate::run::{Op, Outcome, Row, Rows};
 use crate::{HaltCause, Host, Status};
 
+/// Why the tight loop stopped.
+enum Detour {
+    /// The running task goes on, so nothing has changed.
+    None,
+    /// This jump may leave a node that is running.
+    Halt(Jump),
+    /// This stop needs the whole executor; or it is past the nodes, and the region's result.
+    At(u32),
+}
+
 impl<H: Host, R: Recorder> Executor<'_, '_, '_, H, R> {
     /// Ticks the region under `top` for `row`.
-    #[inline]
-    pub(super) fn tick_alone(&mut self, top: usize, row: Row) -> Outcome {
+    #[inline(always)]
+    pub(in crate::run) fn tick_alone(&mut self, top: usize, row: Row) -> Outcome {
         let (nodes, rows) = (self.nodes, Rows::only(row));
-        let mut stop = nodes[top].jumps.entry as usize;
-        while let Some(node) = nodes.get(stop) {
-            let was_running = self.flags[stop].running.has(row);
-            let status = match node.op {
-                Op::Instant(_) => {
-                    let jump = self.tick_instants(stop, row);
-                    stop = self.take(jump, rows);
-                    continue;
-                }
-                Op::Sequence { is_fallback } => match self.resume(stop, row, was_running) {
-                    Some(child) => {
-                        stop = nodes[child].jumps.entry as usize;
-                        continue;
+        let running = Outcome { success: Rows::NONE, running: rows };
+        let mut next = nodes[top].jumps.entry;
+        loop {
+            let jump = match self.follow_jumps(next, row) {
+                Detour::None => return running,
+                Detour::Halt(jump) => jump,
+                Detour::At(stop) => {
+                    let Some(node) = nodes.get(stop as usize) else {
+                        return Outcome {
+                            success: Rows::only_if(row, stop == Jump::SUCCESS),
+                            running: Rows::NONE,
+                        };
+                    };
+                    match self.tick_stop(stop as usize, top, row) {
+                        Status::Running => return running,
+                        status => node.jumps.after[usize::from(status == Status::Success)],
                     }
-                    None => (!is_fallback).into(),
-                },
-                Op::Task { ref task, column } => {
-                    if !was_running {
-                        self.halt_before_start(stop, rows);
-                    }
-                    let status =
-                        task.tick_one(&mut *self.columns[column], &mut self.batch, row, !was_running);
-                    let running = &mut self.flags[stop].running;
-                    *running = (*running - rows) | Rows::only_if(row, status == Status::Running);
-                    status
                 }
-                _ => self.tick_lasting(stop, rows).status(row),
             };
-            if status == Status::Running {
-                if !was_running {
-                    self.settle_on(stop, top, rows);
-                }
-                return Outcome { success: Rows::NONE, running: rows };
-            }
-            stop = self.take(node.jumps.after[usize::from(status == Status::Success)], rows);
+            // Halting what has finished stops its running child, and clears the flags down to it.
+            self.halt(jump.finished as usize, rows, HaltCause::Node(jump.finished as usize));
+            next = jump.to;
         }
-        Outcome { success: Rows::only_if(row, stop == Jump::SUCCESS as usize), running: Rows::NONE }
     }
 
-    /// Runs conditions and actions from `first` on, up to a jump that needs more than that.
+    /// What most ticks consist of: conditions and actions, and the way to the running task.
     #[inline(always)]
-    fn tick_instants(&mut self, first: usize, row: Row) -> Jump {
-        let (nodes, flags, (agent, backdrop)) = (self.nodes, &*self.flags, self.batch.split(row));
-        let mut jump = Jump { to: first as u32, finished: first as u32 };
-        while let Some(Node { op: Op::Instant(leaf), jumps, .. }) = nodes.get(jump.to as usize) {
-            // A branch, where an index would do, lets the processor run ahead of the leaf's result.
-            let halts = |jump: Jump| flags[jump.finished as usize].running.has(row);
-            if leaf.tick_one(agent, backdrop, row) {
-                jump = jumps.after[1];
-                if halts(jump) {
-                    break;
+    fn follow_jumps(&mut self, mut stop: u32, row: Row) -> Detour {
+        let (nodes, columns, (agent, backdrop)) = (self.nodes, &mut *self.columns, self.batch.split(row));
+        // Equal lengths let one bounds check serve both.
+        let (flags, rows) = (&mut self.flags[..nodes.len()], Rows::only(row));
+        let is_running = |flags: &[Flags], node: u32| !(flags[node as usize].running & rows).is_empty();
+        while let Some(node) = nodes.get(stop as usize) {
+            let [on_failure, on_success] = &node.jumps.after;
+            if let Op::Instant(leaf) = &node.op {
+                // A branch, where an index would do, lets the processor run ahead of the leaf's result.
+                if leaf.tick_one(agent, backdrop, row) {
+                    if is_running(flags, on_success.finished) {
+                        return Detour::Halt(*on_success);
+                    }
+                    stop = on_success.to;
+                } else {
+                    if is_running(flags, on_failure.finished) {
+                        return Detour::Halt(*on_failure);
+                    }
+                    stop = on_failure.to;
                 }
+            } else if let Op::Sequence { .. } = node.op {
+                let mut child = stop as usize + 1;
+                while is_running(flags, stop) && !is_running(flags, child as u32) {
+                    child = nodes[child].end;
+                    if child == node.end {
+                        return Detour::At(stop);
+                    }
+                }
+                stop = nodes[child].jumps.entry;
+            } else if let (Op::Task { task, column }, true) = (&node.op, is_running(flags, stop)) {
+                let status = task.tick_one(&mut *columns[*column], agent, backdrop, row, false);
+                if status == Status::Running {
+                    return Detour::None;
+                }
+                flags[stop as usize].running -= rows;
+                return Detour::Halt(node.jumps.after[usize::from(status == Status::Success)]);
             } else {
-                jump = jumps.after[0];
-                if halts(jump) {
-                    break;
-                }
+                break;
             }
         }
-        jump
+        Detour::At(stop)
     }
 
-    /// Halting what has finished stops its running child, and clears the flags down to it.
-    #[inline(always)]
-    fn take(&mut self, Jump { to, finished }: Jump, rows: Rows) -> usize {
-        self.halt(finished as usize, rows, HaltCause::Node(finished as usize));
-        to as usize
-    }
-
-    /// The child at which a sequence goes on. `None` if a reload took all that it had left to do.
-    #[inline(always)]
-    fn resume(&mut self, sequence: usize, row: Row, was_running: bool) -> Option<usize> {
-        if !was_running {
-            return Some(sequence + 1);
+    /// A task that starts, a node that keeps state, or a sequence whose running child a reload took.
+    fn tick_stop(&mut self, stop: usize, top: usize, row: Row) -> Status {
+        let rows = Rows::only(row);
+        let was_running = self.flags[stop].running.has(row);
+        let status = match self.nodes[stop].op {
+            Op::Task { ref task, column } => {
+                self.halt_before_start(stop, rows);
+                let (agent, backdrop) = self.batch.split(row);
+                let status = task.tick_one(&mut *self.columns[column], agent, backdrop, row, true);
+                self.flags[stop].running |= Rows::only_if(row, status == Status::Running);
+                status
+            }
+            _ => self.tick_lasting(stop, rows).status(row),
+        };
+        if status == Status::Running && !was_running {
+            self.settle_on(stop, top, rows);
         }
-        let child = self
-            .children(sequence)
-            .find(|&child| (self.flags[child].running | self.flags[child].marked).has(row))?;
-        self.flags[child].marked -= Rows::only(row);
-        Some(child)
+        status
     }
 
     /// Makes `stop`, which has begun to run, the one running node under each of its ancestors.

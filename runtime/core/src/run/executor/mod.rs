@@ -6,7 +6,7 @@ mod decorators;
 
 use super::memory::{Flags, Tally};
 use super::program::{Node, Op, siblings};
-use super::{Batch, Column, Outcome, Rows};
+use super::{Batch, Column, Outcome, Row, Rows};
 use crate::observe::Recorder;
 use crate::{HaltCause, Happening, Host, Status};
 
@@ -32,7 +32,7 @@ impl<'t, H: Host, R: Recorder> Executor<'t, '_, '_, H, R> {
                 Outcome { success: leaf.tick(&mut self.batch, rows), running: Rows::NONE }
             }
             _ => match rows.single().filter(|_| !R::IS_ON && self.nodes[node].jumps.is_top) {
-                Some(row) => self.tick_alone(node, row),
+                Some(row) => self.tick_region(node, row),
                 None => self.tick_lasting(node, rows),
             },
         };
@@ -43,6 +43,12 @@ impl<'t, H: Host, R: Recorder> Executor<'t, '_, '_, H, R> {
             self.recorder.visited(node, rows, began);
         }
         outcome
+    }
+
+    /// Kept out of line, so that the general walk stays small.
+    #[inline(never)]
+    fn tick_region(&mut self, top: usize, row: Row) -> Outcome {
+        self.tick_alone(top, row)
     }
 
     /// A node that can be running.
@@ -116,8 +122,8 @@ impl<'t, H: Host, R: Recorder> Executor<'t, '_, '_, H, R> {
         self.flags[node].running -= rows;
         match &self.nodes[node].op {
             Op::Task { task, column } => task.halt(&mut *self.columns[*column], &mut self.batch, rows),
-            // It has one running child, and leaves no notes.
-            Op::Reactive { .. } => {
+            // These have one running child, or else a sequence has a note of where to go on.
+            Op::Reactive { .. } | Op::Sequence { .. } => {
                 let mut left = rows;
                 for child in self.children(node) {
                     let running = left & self.flags[child].running;
@@ -128,6 +134,7 @@ impl<'t, H: Host, R: Recorder> Executor<'t, '_, '_, H, R> {
                             break;
                         }
                     }
+                    self.flags[child].marked -= left;
                 }
             }
             _ => self.halt_children(node, rows, cause),
