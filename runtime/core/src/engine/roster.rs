@@ -91,6 +91,10 @@ impl Ledger {
     /// An id and a stream for a new agent, which is then to be placed.
     pub(crate) fn enrol(&mut self) -> (AgentId, Stream) {
         let id = self.free.pop().unwrap_or_else(|| {
+            // Doubling would leave up to an entry unused for each agent.
+            if self.entries.len() == self.entries.capacity() {
+                self.entries.reserve_exact(PAGE_ROWS.max(self.entries.len() / 8));
+            }
             self.entries.push((0, Address::NOWHERE));
             AgentId { index: self.entries.len() as u32 - 1, generation: 0 }
         });
