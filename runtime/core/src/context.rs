@@ -1,8 +1,6 @@
 //! What a leaf sees during one call.
 
-use std::cell::Cell;
-
-use crate::run::{Outbox, Row, Stream, has_passed};
+use crate::run::{Belongings, Row, Table, has_passed};
 use crate::{Host, Input, Note, TreeCall, Value, Var, VarValue};
 
 /// One agent's view of one tick. Write it as `Context<Game>`; the lifetimes can be left out.
@@ -12,13 +10,9 @@ pub struct Context<'t, 'a, 'w, H: Host> {
     /// The world, which is the same for every agent in the tick.
     pub world: &'t H::World<'w>,
     pub(crate) dt: f64,
-    pub(crate) time: f64,
-    pub(crate) stream: &'t Cell<Stream>,
-    pub(crate) vars: &'t mut [Value],
-    pub(crate) first_var: usize,
-    pub(crate) outbox: &'t mut Outbox<H::Command>,
+    pub(crate) belongings: &'t mut Belongings<H::Command>,
+    pub(crate) vars: &'t mut Table<Value>,
     pub(crate) row: Row,
-    pub(crate) is_watched: bool,
 }
 
 impl<H: Host> Context<'_, '_, '_, H> {
@@ -31,23 +25,24 @@ impl<H: Host> Context<'_, '_, '_, H> {
     /// The agent's clock in seconds: the sum of every `dt` that it has been ticked with.
     #[inline]
     pub fn time(&self) -> f64 {
-        self.time
+        self.belongings.clocks[self.row.index()]
     }
 
     /// True once `seconds` have passed since the [`time`](Self::time) `since`. It allows 10
     /// microseconds, so that 90 steps of 1/30 s are 3 s.
     #[inline]
     pub fn has_passed(&self, since: f64, seconds: f64) -> bool {
-        has_passed(self.time, since, seconds)
+        has_passed(self.time(), since, seconds)
     }
 
     /// The next number from the agent's own stream, at least 0 and below 1. The stream is the
     /// same on every platform and in every release.
     #[inline]
     pub fn random(&self) -> f64 {
-        let mut stream = self.stream.get();
+        let cell = &self.belongings.streams[self.row.index()];
+        let mut stream = cell.get();
         let draw = stream.fraction();
-        self.stream.set(stream);
+        cell.set(stream);
         draw
     }
 
@@ -56,14 +51,14 @@ impl<H: Host> Context<'_, '_, '_, H> {
     pub fn get<T: VarValue>(&self, input: impl Into<Input<T>>) -> T {
         match input.into() {
             Input::Constant(value) => value,
-            Input::Var(var) => T::from_value(self.vars[self.first_var + var.slot]),
+            Input::Var(var) => T::from_value(self.vars[self.row][var.slot]),
         }
     }
 
     /// Writes a var. A var keeps its type, so a [`Value`] of another type is ignored.
     #[inline]
     pub fn set<T: VarValue>(&mut self, var: Var<T>, value: T) {
-        let (held, value) = (&mut self.vars[self.first_var + var.slot], value.into());
+        let (held, value) = (&mut self.vars[self.row][var.slot], value.into());
         if held.value_type() == value.value_type() {
             *held = value;
         }
@@ -72,28 +67,28 @@ impl<H: Host> Context<'_, '_, '_, H> {
     /// Asks the game to change the world. See [`Engine::commands`](crate::Engine::commands).
     #[inline]
     pub fn command(&mut self, command: H::Command) {
-        self.outbox.commands.push((self.row, command));
+        self.belongings.outbox.commands.push((self.row, command));
     }
 
     /// Gives this agent another tree once the tick is over, as
     /// [`Engine::set_tree`](crate::Engine::set_tree) does. If that tree cannot be had, the agent
     /// keeps its own, and the next [`Engine::update`](crate::Engine::update) says why.
     pub fn switch_tree(&mut self, tree: impl Into<TreeCall>) {
-        self.outbox.switches.push((self.row, tree.into()));
+        self.belongings.outbox.switches.push((self.row, tree.into()));
     }
 
     /// True if a debugger or a test will read what this leaf [explains](Self::explain).
     #[inline]
     pub fn is_watched(&self) -> bool {
-        self.is_watched
+        self.belongings.watched.has(self.row)
     }
 
     /// Tells whoever watches this agent what the leaf saw. `note` runs only if somebody does, so
     /// it must not draw random numbers.
     #[inline]
     pub fn explain<N: Into<Note>>(&self, note: impl FnOnce() -> N) {
-        if self.is_watched {
-            self.outbox.add_note(self.row, note().into());
+        if self.is_watched() {
+            self.belongings.outbox.add_note(self.row, note().into());
         }
     }
 }

@@ -66,7 +66,7 @@ impl<H: Host> Engine<H> {
         self.run_one(id, address, Work::Halt(HaltCause::ChangeOfTree), seat, world, 0.0);
         self.mail.switches.truncate(asked);
         let (vars, page, row) = (self.vars(id), &self.roster.pages[address.page()], address.row().index());
-        let (clock, stream) = (page.clocks[row], page.streams[row]);
+        let (clock, stream) = (page.belongings.clocks[row], page.belongings.streams[row].get());
         self.roster.vacate(address);
         self.roster.place(id, &program, clock, stream);
         self.carry_vars(id, vars);
@@ -77,7 +77,7 @@ impl<H: Host> Engine<H> {
     pub(crate) fn carry_vars(&mut self, id: AgentId, vars: Vec<(String, Value)>) {
         let Some((page, row)) = self.roster.find_mut(id) else { return };
         let vars: std::collections::BTreeMap<String, Value> = vars.into_iter().collect();
-        let held = page.memory.vars_mut(&page.program, row);
+        let held = &mut page.memory.vars[row];
         for (name, slot) in page.program.named_vars() {
             if let Some(&value) =
                 vars.get(&name).filter(|value| value.value_type() == held[slot].value_type())
@@ -118,9 +118,8 @@ impl<H: Host> Engine<H> {
     /// The type names of the agent's running tasks, from left to right.
     pub fn running_tasks(&self, id: AgentId) -> impl Iterator<Item = &str> {
         self.roster.find(id).into_iter().flat_map(|(page, row)| {
-            let nodes = std::iter::zip(&page.program.outline.nodes, &page.memory.flags);
-            let running = nodes.filter(move |(node, flags)| flags.running.has(row) && node.kind.is_leaf());
-            running.map(|(node, _)| node.type_name.as_str())
+            let running = page.running_nodes(row).map(|node| &page.program.outline.nodes[node]);
+            running.filter(|node| node.kind.is_leaf()).map(|node| node.type_name.as_str())
         })
     }
 
@@ -128,13 +127,13 @@ impl<H: Host> Engine<H> {
     /// second call of that subtree.
     pub fn var(&self, id: AgentId, name: &str) -> Option<Value> {
         let (page, row) = self.roster.find(id)?;
-        Some(page.memory.vars(&page.program, row)[page.program.slot_of(name)?])
+        Some(page.memory.vars[row][page.program.slot_of(name)?])
     }
 
     /// All the agent's vars, in the order of their declaration.
     pub fn vars(&self, id: AgentId) -> Vec<(String, Value)> {
         let Some((page, row)) = self.roster.find(id) else { return Vec::new() };
-        let values = page.memory.vars(&page.program, row);
+        let values = &page.memory.vars[row];
         page.program.named_vars().map(|(name, slot)| (name, values[slot])).collect()
     }
 
@@ -151,7 +150,7 @@ impl<H: Host> Engine<H> {
                 nearest: nearest(name, known.iter().map(String::as_str)).map(str::to_owned),
             }
         })?;
-        let (held, value) = (&mut page.memory.vars_mut(&page.program, row)[slot], value.into());
+        let (held, value) = (&mut page.memory.vars[row][slot], value.into());
         if held.value_type() != value.value_type() {
             return Err(Error::WrongVarType {
                 name: name.to_owned(),

@@ -64,14 +64,7 @@ impl<H: Host> Engine<H> {
 
     /// The indices, in its outline, of the nodes that are running in the agent.
     pub fn running_nodes(&self, id: AgentId) -> impl Iterator<Item = usize> {
-        self.roster.find(id).into_iter().flat_map(|(page, row)| {
-            page.memory
-                .flags
-                .iter()
-                .enumerate()
-                .filter(move |(_, flags)| flags.running.has(row))
-                .map(|(node, _)| node)
-        })
+        self.roster.find(id).into_iter().flat_map(|(page, row)| page.running_nodes(row))
     }
 
     /// Where the agents of each tree are.
@@ -84,8 +77,9 @@ impl<H: Host> Engine<H> {
             census.nodes.resize(census.outline.nodes.len(), NodeCount::default());
             for page in group.pages.iter().map(|&page| &self.roster.pages[page]) {
                 census.agents += page.occupied.len();
-                std::iter::zip(&mut census.nodes, &page.memory.flags)
-                    .for_each(|(count, flags)| count.running += flags.running.len());
+                for (node, rows) in page.memory.running_counts(&page.program) {
+                    census.nodes[node].running += rows;
+                }
             }
             census
         });

@@ -2,7 +2,7 @@
 
 use super::seating::{Bench, Seating, Ticket};
 use super::{Address, AgentId, Engine};
-use crate::run::{Lent, Outcome, Page, Row, Rows, Work, sound_dt};
+use crate::run::{Lent, Outcome, Row, Rows, Work, sound_dt};
 use crate::{Error, Host, Status, TreeCall};
 
 /// Refusals that nobody collects are dropped past this many.
@@ -40,12 +40,22 @@ impl<H: Host> Engine<H> {
         if self.holds_tick() {
             return Some(Status::Running);
         }
+        let (page, row, dt) = (&mut *self.roster.pages[address.page()], address.row(), sound_dt(dt.into()));
         let mut seat = Some(agent);
-        let outcome = self.run_one(id, address, Work::Tick, &mut seat, world, sound_dt(dt.into()));
+        let status = if self.observer.is_on() || !page.set_apart(row) {
+            self.run_one(id, address, Work::Tick, &mut seat, world, dt).status(row)
+        } else {
+            let status = page.tick_alone(row, Lent { seats: std::slice::from_mut(&mut seat), world, dt });
+            if !page.belongings.outbox.has_requests() {
+                return Some(status);
+            }
+            self.collect(address.page(), Rows::only(row), |_| Ticket { id, order: 0 });
+            status
+        };
         if !self.mail.switches.is_empty() {
-            self.grant_switch(address.row(), &mut seat, world);
+            self.grant_switch(row, &mut seat, world);
         }
-        Some(outcome.status(address.row()))
+        Some(status)
     }
 
     /// Ticks each of `agents` as [`tick`](Self::tick) would, but several times faster: node by
@@ -185,7 +195,6 @@ impl<H: Host> Engine<H> {
     }
 
     /// Ticks or halts one agent.
-    #[inline]
     pub(super) fn run_one(
         &mut self,
         id: AgentId,
@@ -219,27 +228,18 @@ impl<H: Host> Engine<H> {
     }
 
     /// Takes from a page what its walk over `rows` has left there.
-    #[inline]
     fn collect(&mut self, page: usize, rows: Rows, ticket: impl Fn(Row) -> Ticket) {
-        let Page { log, outbox, .. } = &*self.roster.pages[page];
-        if log.is_some() || !outbox.commands.is_empty() || !outbox.switches.is_empty() {
-            self.empty_page(page, rows, ticket);
-        }
-    }
-
-    #[inline(never)]
-    fn empty_page(&mut self, page: usize, rows: Rows, ticket: impl Fn(Row) -> Ticket) {
         let page = &mut self.roster.pages[page];
         if let Some(log) = page.log.take() {
             self.observer.digest(page, &log, rows, |row| ticket(row).id);
         }
-        for (row, command) in page.outbox.commands.drain(..) {
+        for (row, command) in page.belongings.outbox.commands.drain(..) {
             let Ticket { id, order } = ticket(row);
             self.mail.commands.push(((order, self.mail.commands.len()), id, command));
         }
         self.mail
             .switches
-            .extend(page.outbox.switches.drain(..).map(|(row, call)| (row, ticket(row).id, call)));
+            .extend(page.belongings.outbox.switches.drain(..).map(|(row, call)| (row, ticket(row).id, call)));
     }
 
     /// Grants the last switch that the agent in `row` asked for, if that is still to do.

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::run::{Backdrop, Batch, BuiltLeaf, Column, Outbox, PAGE_ROWS, Row, Rows, Stream, sound_dt};
+use crate::run::{Backdrop, Batch, Belongings, BuiltLeaf, Column, Row, Rows, Stream, Table, sound_dt};
 use crate::{Action, Condition, Host, Note, Status, Task, TreeCall, Value, Var, VarValue};
 
 /// A var for a leaf under test: the `index`-th of its [`Rig`]. Give it a value with [`Rig::set`]
@@ -42,10 +42,8 @@ pub struct Rig<H: Host> {
     leaf: BuiltLeaf<H>,
     /// Present while a task is running.
     column: Option<Box<dyn Column>>,
-    clocks: [f64; PAGE_ROWS],
-    streams: [Stream; PAGE_ROWS],
-    vars: Vec<Value>,
-    outbox: Outbox<H::Command>,
+    belongings: Belongings<H::Command>,
+    vars: Table<Value>,
     notes: Vec<Note>,
 }
 
@@ -66,39 +64,28 @@ impl<H: Host> Rig<H> {
     }
 
     fn new(leaf: BuiltLeaf<H>) -> Self {
-        let (clocks, streams) = ([0.0; PAGE_ROWS], [Stream::new(0, 0); PAGE_ROWS]);
-        Self {
-            leaf,
-            column: None,
-            clocks,
-            streams,
-            vars: Vec::new(),
-            outbox: Outbox::default(),
-            notes: Vec::new(),
-        }
+        let belongings = Belongings { watched: Rows::ALL, ..Belongings::default() };
+        Self { leaf, column: None, belongings, vars: Table::new(&[], Rows::NONE), notes: Vec::new() }
+            .with_seed(0)
     }
 
     /// Gives the leaf another random stream.
     #[must_use]
-    pub fn with_seed(mut self, seed: u64) -> Self {
-        self.streams[0] = Stream::new(seed, 0);
+    pub fn with_seed(self, seed: u64) -> Self {
+        self.belongings.streams[0].set(Stream::new(seed, 0));
         self
     }
 
     /// Adds `dt` seconds to the clock and ticks the leaf. A task that is not running is started first.
     pub fn tick(&mut self, agent: H::Agent<'_>, world: &H::World<'_>, dt: impl Into<f64>) -> Status {
         let dt = sound_dt(dt.into());
-        self.clocks[0] += dt;
+        self.belongings.clocks[0] += dt;
         self.run(agent, world, dt, |leaf, column, batch| match leaf {
-            BuiltLeaf::Instant(leaf) => {
-                let (agent, backdrop) = batch.split(Row::FIRST);
-                leaf.tick_one(agent, backdrop, Row::FIRST).into()
-            }
+            BuiltLeaf::Instant(leaf) => leaf.tick_one(&mut batch.context(Row::FIRST)).into(),
             BuiltLeaf::Task(task) => {
                 let is_starting = column.is_none();
                 let state = column.get_or_insert_with(|| task.new_column());
-                let (agent, backdrop) = batch.split(Row::FIRST);
-                let status = task.tick_one(&mut **state, agent, backdrop, Row::FIRST, is_starting);
+                let status = task.tick_one(&mut **state, &mut batch.context(Row::FIRST), is_starting);
                 column.take_if(|_| status != Status::Running);
                 status
             }
@@ -121,18 +108,19 @@ impl<H: Host> Rig<H> {
         dt: f64,
         call: impl FnOnce(&BuiltLeaf<H>, &mut Option<Box<dyn Column>>, &mut Batch<H>) -> T,
     ) -> T {
-        let Self { leaf, column, clocks, streams, vars, outbox, notes } = self;
-        let backdrop =
-            Backdrop { world, dt, clocks, streams, vars, vars_per_row: 0, outbox, watched: Rows::ALL };
+        let Self { leaf, column, belongings, vars, notes } = self;
+        let backdrop = Backdrop { world, dt, belongings, vars };
         let result = call(leaf, column, &mut Batch { seats: &mut [Some(agent)], backdrop });
-        *notes = outbox.take_notes().into_iter().map(|(_, note)| note).collect();
+        *notes = belongings.outbox.take_notes().into_iter().map(|(_, note)| note).collect();
         result
     }
 
     /// Gives a [`var`] a value, and with it its type.
     pub fn set<T: VarValue>(&mut self, var: Var<T>, value: T) {
-        self.vars.resize(self.vars.len().max(var.slot + 1), value.into());
-        self.vars[var.slot] = value.into();
+        let mut vars = self.vars[Row::FIRST].to_vec();
+        vars.resize(vars.len().max(var.slot + 1), value.into());
+        vars[var.slot] = value.into();
+        self.vars = Table::new(&vars, Rows::only(Row::FIRST));
     }
 
     /// The value of a [`var`].
@@ -140,17 +128,17 @@ impl<H: Host> Rig<H> {
     /// # Panics
     /// If it has not been [`set`](Self::set).
     pub fn get<T: VarValue>(&self, var: Var<T>) -> T {
-        T::from_value(self.vars[var.slot])
+        T::from_value(self.vars[Row::FIRST][var.slot])
     }
 
     /// Takes the commands that the leaf has queued.
     pub fn commands(&mut self) -> Vec<H::Command> {
-        self.outbox.commands.drain(..).map(|(_, command)| command).collect()
+        self.belongings.outbox.commands.drain(..).map(|(_, command)| command).collect()
     }
 
     /// The tree that the leaf last asked to switch to.
     pub fn switch(&self) -> Option<&TreeCall> {
-        self.outbox.switches.last().map(|(_, call)| call)
+        self.belongings.outbox.switches.last().map(|(_, call)| call)
     }
 
     /// What the leaf explained in its last tick or halt.
@@ -162,7 +150,7 @@ impl<H: Host> Rig<H> {
 impl<H: Host> fmt::Debug for Rig<H> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Rig")
-            .field("time", &self.clocks[0])
+            .field("time", &self.belongings.clocks[0])
             .field("is_running", &self.column.is_some())
             .finish_non_exhaustive()
     }

@@ -9,11 +9,6 @@ use crate::run::{Row, Rows};
 pub(crate) trait Recorder {
     const IS_ON: bool;
 
-    /// The rows whose leaves are asked to explain themselves.
-    fn watched(&self) -> Rows {
-        Rows::NONE
-    }
-
     /// The wall clock, if visits are timed. It never touches a decision.
     fn now(&self) -> Option<Instant> {
         None
@@ -31,7 +26,7 @@ impl Recorder for () {
 /// One walk over one page. An entry serves all the rows that it concerns.
 #[derive(Default)]
 pub(crate) struct Log {
-    pub(super) watched: Rows,
+    pub(crate) watched: Rows,
     pub(super) is_timed: bool,
     pub(super) entries: Vec<(usize, Happening, Rows)>,
     /// Each with the number of entries before it. It belongs to its row's next entry.
@@ -42,10 +37,6 @@ pub(crate) struct Log {
 
 impl Recorder for &mut Log {
     const IS_ON: bool = true;
-
-    fn watched(&self) -> Rows {
-        self.watched
-    }
 
     fn now(&self) -> Option<Instant> {
         self.is_timed.then(Instant::now)

@@ -79,10 +79,10 @@ impl Observer {
             if self.traces.len() == MOST_TRACES {
                 self.traces.pop_front();
             }
-            let values = page.memory.vars(program, row);
+            let values = &page.memory.vars[row];
             self.traces.push_back(Trace {
                 agent,
-                time: page.clocks[row.index()],
+                time: page.belongings.clocks[row.index()],
                 outline: Arc::clone(outline),
                 halted_by_reload: log.reload_halts(row),
                 events: log.events(row),

@@ -33,6 +33,7 @@ impl<H: Host> Plan<H> {
 
     pub(crate) fn migrate(&self, page: &mut Page<H>, report: &mut Report) {
         let (old, new, rows) = (&*self.old, &*self.new, page.occupied);
+        page.memory.rejoin(old, rows);
         let mut before = std::mem::replace(&mut page.memory, Memory::new(new, rows));
         let after = &mut page.memory;
         let (mut lost_tasks, mut disturbed) = (Vec::new(), Rows::NONE);
@@ -50,16 +51,15 @@ impl<H: Host> Plan<H> {
                     if let (Op::Task { column: from, .. }, Op::Task { column: to, .. }) = (op, new_op) {
                         after.columns[*to].take_from(&mut *before.columns[*from], flags.running);
                     }
-                    if let (Some(from), Some(to)) = (op.tally(), new_op.tally()) {
-                        rows.into_iter()
-                            .for_each(|row| after.tallies_mut(new, row)[to] = before.tallies(old, row)[from]);
+                    if op.has_tally() {
+                        rows.into_iter().for_each(|row| after.set_tally(new_op, row, before.tally(op, row)));
                     }
                 }
             }
         }
         self.resume_sequences(&before, after);
         for row in rows {
-            let (from, to) = (before.vars(old, row), after.vars_mut(new, row));
+            let (from, to) = (&before.vars[row], &mut after.vars[row]);
             self.vars.iter().for_each(|&(old_slot, new_slot)| to[new_slot] = from[old_slot]);
         }
         for leftover in &mut page.leftovers {

@@ -2,7 +2,7 @@
 
 use std::cell::{Cell, RefCell};
 
-use super::{PAGE_ROWS, Row, Rows, Stream};
+use super::{PAGE_ROWS, Row, Rows, Stream, Table};
 use crate::{Context, Host, Note, TreeCall, Value};
 
 /// What the game has lent for this tick.
@@ -23,12 +23,29 @@ pub(crate) struct Batch<'t, 'a, 'w, H: Host> {
 pub(crate) struct Backdrop<'t, 'w, H: Host> {
     pub(crate) world: &'t H::World<'w>,
     pub(crate) dt: f64,
-    pub(crate) clocks: &'t [f64; PAGE_ROWS],
-    pub(crate) streams: &'t mut [Stream; PAGE_ROWS],
-    pub(crate) vars: &'t mut [Value],
-    pub(crate) vars_per_row: usize,
-    pub(crate) outbox: &'t mut Outbox<H::Command>,
+    pub(crate) belongings: &'t mut Belongings<H::Command>,
+    pub(crate) vars: &'t mut Table<Value>,
+}
+
+/// What the agents of a page have, whatever their program.
+pub(crate) struct Belongings<Command> {
+    pub(crate) outbox: Outbox<Command>,
+    /// The rows whose leaves are asked to explain themselves.
     pub(crate) watched: Rows,
+    pub(crate) clocks: [f64; PAGE_ROWS],
+    /// In cells, as conditions draw through a shared context.
+    pub(crate) streams: [Cell<Stream>; PAGE_ROWS],
+}
+
+impl<Command> Default for Belongings<Command> {
+    fn default() -> Self {
+        Self {
+            outbox: Outbox::default(),
+            watched: Rows::NONE,
+            clocks: [0.0; PAGE_ROWS],
+            streams: std::array::from_fn(|_| Cell::default()),
+        }
+    }
 }
 
 impl<'w, H: Host> Backdrop<'_, 'w, H> {
@@ -39,35 +56,27 @@ impl<'w, H: Host> Backdrop<'_, 'w, H> {
         agent: &'t mut H::Agent<'a>,
         row: Row,
     ) -> Context<'t, 'a, 'w, H> {
-        Context {
-            agent,
-            world: self.world,
-            dt: self.dt,
-            time: self.clocks[row.index()],
-            stream: Cell::from_mut(&mut self.streams[row.index()]),
-            vars: self.vars,
-            first_var: row.index() * self.vars_per_row,
-            outbox: self.outbox,
-            row,
-            is_watched: self.watched.has(row),
-        }
+        Context { agent, world: self.world, dt: self.dt, belongings: self.belongings, vars: self.vars, row }
     }
 }
 
-impl<'t, 'a, 'w, H: Host> Batch<'t, 'a, 'w, H> {
-    /// The agent in `row`, apart from the rest.
+#[inline(always)]
+pub(super) fn seated<Agent>(seat: &mut Option<Agent>) -> &mut Agent {
+    seat.as_mut().expect("only rows with an agent are run")
+}
+
+impl<'a, 'w, H: Host> Batch<'_, 'a, 'w, H> {
     #[inline(always)]
-    pub(crate) fn split(&mut self, row: Row) -> (&mut H::Agent<'a>, &mut Backdrop<'t, 'w, H>) {
+    pub(crate) fn context(&mut self, row: Row) -> Context<'_, 'a, 'w, H> {
         let seat = row.index() & self.seats.len().wrapping_sub(1);
-        (self.seats[seat].as_mut().expect("only rows with an agent are run"), &mut self.backdrop)
+        self.backdrop.context(seated(&mut self.seats[seat]), row)
     }
 
     /// Calls `visit` for each of `rows`, in order.
     #[inline(always)]
     pub(crate) fn each(&mut self, rows: Rows, mut visit: impl FnMut(Row, &mut Context<'_, 'a, 'w, H>)) {
         for row in rows {
-            let (agent, backdrop) = self.split(row);
-            visit(row, &mut backdrop.context(agent, row));
+            visit(row, &mut self.context(row));
         }
     }
 
@@ -99,6 +108,11 @@ impl<Command> Default for Outbox<Command> {
 }
 
 impl<Command> Outbox<Command> {
+    #[inline]
+    pub(crate) fn has_requests(&self) -> bool {
+        !self.commands.is_empty() || !self.switches.is_empty()
+    }
+
     #[cold]
     pub(crate) fn add_note(&self, row: Row, note: Note) {
         self.notes.borrow_mut().push((row, note));

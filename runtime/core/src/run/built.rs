@@ -5,8 +5,8 @@ use std::any::{Any, TypeId};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::{Backdrop, Batch, PAGE_ROWS, Row, Rows};
-use crate::{Action, Condition, Host, Status, Task};
+use super::{Batch, PAGE_ROWS, Row, Rows};
+use crate::{Action, Condition, Context, Host, Status, Task};
 
 /// How a node ended for some rows. Those in neither set failed.
 #[derive(Clone, Copy, Default)]
@@ -57,7 +57,7 @@ pub(crate) trait RunInstant<H: Host>: Send + Sync {
     /// The rows that succeed.
     fn tick(&self, batch: &mut Batch<H>, rows: Rows) -> Rows;
 
-    fn tick_one(&self, agent: &mut H::Agent<'_>, backdrop: &mut Backdrop<H>, row: Row) -> bool;
+    fn tick_one(&self, cx: &mut Context<H>) -> bool;
 }
 
 struct AsCondition<L>(L);
@@ -67,8 +67,8 @@ impl<H: Host, L: Condition<H>> RunInstant<H> for AsCondition<L> {
         batch.keep(rows, |_, cx| self.0.check(cx))
     }
 
-    fn tick_one(&self, agent: &mut H::Agent<'_>, backdrop: &mut Backdrop<H>, row: Row) -> bool {
-        self.0.check(&backdrop.context(agent, row))
+    fn tick_one(&self, cx: &mut Context<H>) -> bool {
+        self.0.check(cx)
     }
 }
 
@@ -79,8 +79,8 @@ impl<H: Host, L: Action<H>> RunInstant<H> for AsAction<L> {
         batch.keep(rows, |_, cx| self.0.act(cx))
     }
 
-    fn tick_one(&self, agent: &mut H::Agent<'_>, backdrop: &mut Backdrop<H>, row: Row) -> bool {
-        self.0.act(&mut backdrop.context(agent, row))
+    fn tick_one(&self, cx: &mut Context<H>) -> bool {
+        self.0.act(cx)
     }
 }
 
@@ -92,14 +92,7 @@ pub(crate) trait RunTask<H: Host>: Send + Sync {
     /// Ticks `rows`, first starting those in `starting`.
     fn tick(&self, column: &mut dyn Column, batch: &mut Batch<H>, rows: Rows, starting: Rows) -> Outcome;
 
-    fn tick_one(
-        &self,
-        column: &mut dyn Column,
-        agent: &mut H::Agent<'_>,
-        backdrop: &mut Backdrop<H>,
-        row: Row,
-        is_starting: bool,
-    ) -> Status;
+    fn tick_one(&self, column: &mut dyn Column, cx: &mut Context<H>, is_starting: bool) -> Status;
 
     fn halt(&self, column: &mut dyn Column, batch: &mut Batch<H>, rows: Rows);
 }
@@ -131,16 +124,9 @@ impl<H: Host, L: Task<H>> RunTask<H> for L {
         outcome
     }
 
-    fn tick_one(
-        &self,
-        column: &mut dyn Column,
-        agent: &mut H::Agent<'_>,
-        backdrop: &mut Backdrop<H>,
-        row: Row,
-        is_starting: bool,
-    ) -> Status {
+    fn tick_one(&self, column: &mut dyn Column, cx: &mut Context<H>, is_starting: bool) -> Status {
         let column = States::<L::State>::within(column);
-        let cx = &mut backdrop.context(agent, row);
+        let row = cx.row;
         if is_starting || column.lost.has(row) {
             column.lost -= Rows::only(row);
             column.states[row.index()] = self.start(cx);

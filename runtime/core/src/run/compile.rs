@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use super::BuiltLeaf;
 use super::jumps::{self, Jumps};
+use super::memory::Tally;
 use super::program::{Node, Op, Print, Program, Rival, Scope, ScopeVar, siblings};
 use crate::check::{self, Checker, Form, TreeUse, VarUse};
 use crate::declare::Data;
@@ -28,12 +29,14 @@ impl<H: Host> Program<H> {
             prints: Vec::new(),
             scopes: Vec::new(),
             initial_vars: Vec::new(),
+            loops: 0,
             tallies: 0,
             columns: Vec::new(),
             column_of: HashMap::new(),
         };
         compiler.tree(&used, &[], Position { parent: None, rival: None, lane: 0 });
-        let Compiler { mut nodes, infos, prints, scopes, initial_vars, tallies, columns, .. } = compiler;
+        let Compiler { mut nodes, infos, prints, scopes, initial_vars, loops, tallies, columns, .. } =
+            compiler;
         jumps::link(&mut nodes, infos.iter().map(|info| info.parent));
         let sources = graph
             .called_from([call.tree()])
@@ -41,7 +44,8 @@ impl<H: Host> Program<H> {
             .filter_map(|name| sources.get(name).cloned())
             .collect();
         let outline = Arc::new(Outline { call: call.clone(), nodes: infos, sources });
-        Ok(Self { nodes, outline, prints, scopes, initial_vars, tallies, columns })
+        let (initial_loops, initial_tallies) = (vec![0; loops], vec![Tally::default(); tallies]);
+        Ok(Self { nodes, outline, prints, scopes, initial_vars, initial_loops, initial_tallies, columns })
     }
 }
 
@@ -52,6 +56,7 @@ struct Compiler<'l, H: Host> {
     prints: Vec<Print>,
     scopes: Vec<Scope>,
     initial_vars: Vec<Value>,
+    loops: usize,
     tallies: usize,
     columns: Vec<usize>,
     column_of: HashMap<(usize, TypeId), usize>,
@@ -152,7 +157,7 @@ impl<H: Host> Compiler<'_, H> {
     }
 
     fn control(&mut self, control: Control, settings: &Data, children: usize) -> Op<H> {
-        let (tally, children) = (self.tallies, children as u32);
+        let (loops, tally, children) = (self.loops, self.tallies, children as u32);
         let op = match control {
             Control::Sequence | Control::Fallback => {
                 Op::Sequence { is_fallback: control == Control::Fallback }
@@ -170,15 +175,16 @@ impl<H: Host> Compiler<'_, H> {
             Control::ForceSuccess | Control::ForceFailure => {
                 Op::Force { is_success: control == Control::ForceSuccess }
             }
-            Control::Repeat => Op::Repeat { is_retry: false, times: Repeat::build(settings).times.0, tally },
-            Control::Retry => Op::Repeat { is_retry: true, times: Retry::build(settings).attempts.0, tally },
+            Control::Repeat => Op::Repeat { is_retry: false, times: Repeat::build(settings).times.0, loops },
+            Control::Retry => Op::Repeat { is_retry: true, times: Retry::build(settings).attempts.0, loops },
             Control::Timeout => Op::Timeout { seconds: Timeout::build(settings).seconds, tally },
             Control::Cooldown => Op::Cooldown { seconds: Cooldown::build(settings).seconds, tally },
             Control::Every => Op::Every { seconds: Every::build(settings).seconds, tally },
             Control::Once => Op::Every { seconds: Input::Constant(f64::INFINITY), tally },
             Control::Subtree => Op::Subtree,
         };
-        self.tallies += usize::from(op.tally().is_some());
+        self.loops += usize::from(matches!(op, Op::Repeat { .. }));
+        self.tallies += usize::from(op.timer().is_some());
         op
     }
 

@@ -1,11 +1,13 @@
 //! What the agents of one page remember of one program.
 
-use super::{Column, Op, Program, Row, Rows};
+use super::loners::Loners;
+use super::{Column, Op, Program, Row, Rows, Table};
 use crate::{Host, Value};
 
 /// One node's part in a page.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Flags {
+    /// Lone rows are missing here; see [`Memory::is_running`].
     pub(crate) running: Rows,
     /// Its parent's note on it. A sequence: go on here, as a reload took the running child.
     /// `Parallel`: it has finished. `RandomChoice`: it has failed.
@@ -27,10 +29,12 @@ pub(crate) struct Tally {
 pub(crate) struct Memory {
     /// One for each node.
     pub(crate) flags: Box<[Flags]>,
+    pub(super) loners: Loners,
     pub(crate) columns: Box<[Box<dyn Column>]>,
-    /// Row by row, up to the last row that has been used; likewise `vars`.
-    pub(crate) tallies: Vec<Tally>,
-    pub(crate) vars: Vec<Value>,
+    /// The loops of each `Repeat` and `Retry`, which need no whole tally.
+    pub(super) loops: Table<u32>,
+    pub(super) tallies: Table<Tally>,
+    pub(crate) vars: Table<Value>,
 }
 
 impl Memory {
@@ -40,42 +44,36 @@ impl Memory {
             Op::Task { task, .. } => Some(task.new_column()),
             _ => None,
         });
-        let used = rows.into_iter().last().map_or(0, |row| row.index() + 1);
         Self {
             flags: vec![Flags::default(); program.nodes.len()].into(),
+            loners: Loners::default(),
+            loops: Table::new(&program.initial_loops, rows),
             columns: columns.collect(),
-            tallies: vec![Tally::default(); used * program.tallies],
-            vars: program.initial_vars.repeat(used),
+            tallies: Table::new(&program.initial_tallies, rows),
+            vars: Table::new(&program.initial_vars, rows),
         }
     }
 
     /// Makes `row`, in which nothing runs, as it is before its first tick.
     pub(crate) fn reset<H: Host>(&mut self, program: &Program<H>, row: Row) {
-        while self.vars.len() < (row.index() + 1) * program.initial_vars.len() {
-            self.vars.extend_from_slice(&program.initial_vars);
+        self.loops.reset(row, &program.initial_loops);
+        self.tallies.reset(row, &program.initial_tallies);
+        self.vars.reset(row, &program.initial_vars);
+    }
+
+    /// What the node `op` counts and times in `row`.
+    pub(crate) fn tally<H: Host>(&self, op: &Op<H>, row: Row) -> Tally {
+        match *op {
+            Op::Repeat { loops, .. } => Tally { time: 0.0, count: self.loops[row][loops] },
+            _ => op.timer().map_or_else(Tally::default, |tally| self.tallies[row][tally]),
         }
-        self.tallies.resize(self.tallies.len().max((row.index() + 1) * program.tallies), Tally::default());
-        self.vars_mut(program, row).copy_from_slice(&program.initial_vars);
-        self.tallies_mut(program, row).fill(Tally::default());
     }
 
-    pub(crate) fn vars<H: Host>(&self, program: &Program<H>, row: Row) -> &[Value] {
-        &self.vars[part(row, program.initial_vars.len())]
+    pub(crate) fn set_tally<H: Host>(&mut self, op: &Op<H>, row: Row, to: Tally) {
+        if let Op::Repeat { loops, .. } = *op {
+            self.loops[row][loops] = to.count;
+        } else if let Some(tally) = op.timer() {
+            self.tallies[row][tally] = to;
+        }
     }
-
-    pub(crate) fn vars_mut<H: Host>(&mut self, program: &Program<H>, row: Row) -> &mut [Value] {
-        &mut self.vars[part(row, program.initial_vars.len())]
-    }
-
-    pub(crate) fn tallies<H: Host>(&self, program: &Program<H>, row: Row) -> &[Tally] {
-        &self.tallies[part(row, program.tallies)]
-    }
-
-    pub(crate) fn tallies_mut<H: Host>(&mut self, program: &Program<H>, row: Row) -> &mut [Tally] {
-        &mut self.tallies[part(row, program.tallies)]
-    }
-}
-
-fn part(row: Row, per_row: usize) -> std::ops::Range<usize> {
-    row.index() * per_row..(row.index() + 1) * per_row
 }

@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use super::executor::Executor;
 use super::memory::Flags;
-use super::{Backdrop, Batch, Lent, Memory, Outbox, Outcome, PAGE_ROWS, Program, Row, Rows, Stream};
-use crate::observe::{Log, Recorder};
-use crate::{HaltCause, Host};
+use super::{Belongings, Lent, Memory, Outcome, Program, Row, Rows, Stream};
+use crate::observe::Log;
+use crate::{HaltCause, Host, Status, Value};
 
 pub(crate) struct Page<H: Host> {
     pub(crate) program: Arc<Program<H>>,
@@ -14,11 +14,9 @@ pub(crate) struct Page<H: Host> {
     pub(crate) memory: Memory,
     /// Oldest first.
     pub(crate) leftovers: Vec<Leftover<H>>,
-    pub(crate) outbox: Outbox<H::Command>,
     /// Present for a tick that is observed.
     pub(crate) log: Option<Box<Log>>,
-    pub(crate) clocks: [f64; PAGE_ROWS],
-    pub(crate) streams: [Stream; PAGE_ROWS],
+    pub(crate) belongings: Belongings<H::Command>,
 }
 
 /// Tasks that a reload took away. A halt needs the agent and the world, so they wait, with their
@@ -47,10 +45,8 @@ impl<H: Host> Page<H> {
             program,
             occupied: Rows::NONE,
             leftovers: Vec::new(),
-            outbox: Outbox::default(),
             log: None,
-            clocks: [0.0; PAGE_ROWS],
-            streams: [Stream::default(); PAGE_ROWS],
+            belongings: Belongings::default(),
         }
     }
 
@@ -58,7 +54,8 @@ impl<H: Host> Page<H> {
     pub(crate) fn admit(&mut self, clock: f64, stream: Stream) -> Option<Row> {
         let row = (Rows::ALL - self.occupied).into_iter().next()?;
         self.occupied |= Rows::only(row);
-        (self.clocks[row.index()], self.streams[row.index()]) = (clock, stream);
+        self.belongings.clocks[row.index()] = clock;
+        self.belongings.streams[row.index()].set(stream);
         self.memory.reset(&self.program, row);
         Some(row)
     }
@@ -66,6 +63,7 @@ impl<H: Host> Page<H> {
     /// Ends all that runs in `row`, with no halts.
     pub(crate) fn erase(&mut self, row: Row) {
         let rows = Rows::only(row);
+        self.memory.loners.rows -= rows;
         for flags in &mut self.memory.flags {
             *flags = Flags {
                 running: flags.running - rows,
@@ -81,124 +79,77 @@ impl<H: Host> Page<H> {
     }
 
     /// Ticks or halts the whole tree for `rows`, each of which has its agent in `lent`.
-    #[inline(always)]
     pub(crate) fn run(&mut self, work: Work, rows: Rows, lent: Lent<H>) -> Outcome {
-        let Lent { seats, world, dt } = lent;
         if !self.leftovers.is_empty() {
-            self.halt_leftovers(rows, seats, world);
+            self.halt_leftovers(rows, lent.seats, lent.world);
         }
+        let Self { program, memory, log, belongings, .. } = self;
+        memory.rejoin(program, rows);
         if rows == Rows::ALL {
-            self.clocks.iter_mut().for_each(|clock| *clock += dt);
+            belongings.clocks.iter_mut().for_each(|clock| *clock += lent.dt);
         } else {
-            rows.into_iter().for_each(|row| self.clocks[row.index()] += dt);
+            rows.into_iter().for_each(|row| belongings.clocks[row.index()] += lent.dt);
         }
-        if self.log.is_some() {
-            return self.run_logged(work, rows, Lent { seats, world, dt });
+        match log {
+            None => Executor::new(program, memory, belongings, lent, ()).work(work, rows),
+            Some(log) => {
+                belongings.watched = log.watched;
+                let outcome = Executor::new(program, memory, belongings, lent, &mut **log).work(work, rows);
+                belongings.watched = Rows::NONE;
+                outcome
+            }
         }
-        let shared = Shared { clocks: &self.clocks, streams: &mut self.streams, outbox: &mut self.outbox };
-        shared.executor(&self.program, &mut self.memory, Lent { seats, world, dt }, ()).work(work, rows)
     }
 
-    #[cold]
-    fn run_logged(&mut self, work: Work, rows: Rows, lent: Lent<H>) -> Outcome {
-        let shared = Shared { clocks: &self.clocks, streams: &mut self.streams, outbox: &mut self.outbox };
-        let log: &mut Log = self.log.get_or_insert_default();
-        shared.executor(&self.program, &mut self.memory, lent, log).work(work, rows)
+    /// Readies `row` for [`tick_alone`](Self::tick_alone). False if it needs [`run`](Self::run) after a reload.
+    #[inline]
+    pub(crate) fn set_apart(&mut self, row: Row) -> bool {
+        self.memory.loners.rows.has(row)
+            || (self.leftovers.iter().all(|leftover| !leftover.rows.has(row))
+                && self.memory.set_apart(&self.program, row))
+    }
+
+    /// Ticks a row that has been set apart, as [`run`](Self::run) would with no log.
+    #[inline(always)]
+    pub(crate) fn tick_alone(&mut self, row: Row, lent: Lent<H>) -> Status {
+        let Self { program, memory, belongings, .. } = self;
+        belongings.clocks[row.index()] += lent.dt;
+        let running = memory.loners.stops[row.index()];
+        let (status, running) = Executor::new(program, memory, belongings, lent, ()).tick_alone(row, running);
+        memory.loners.stops[row.index()] = running;
+        status
+    }
+
+    /// The nodes that run in `row`, in order.
+    pub(crate) fn running_nodes(&self, row: Row) -> impl Iterator<Item = usize> {
+        (0..self.program.nodes.len()).filter(move |&node| self.memory.is_running(&self.program, node, row))
     }
 
     #[cold]
     fn halt_leftovers(&mut self, rows: Rows, seats: &mut [Option<H::Agent<'_>>], world: &H::World<'_>) {
-        for leftover in &mut self.leftovers {
-            let (old, due) = (&*leftover.program, rows & leftover.rows);
-            for (row, &(there, here)) in
-                due.into_iter().flat_map(|row| leftover.shared_vars.iter().map(move |pair| (row, pair)))
-            {
-                leftover.memory.vars_mut(old, row)[there] = self.memory.vars(&self.program, row)[here];
+        for Leftover { program, memory, tasks, rows: waiting, shared_vars } in &mut self.leftovers {
+            let due = rows & *waiting;
+            let shared = || due.into_iter().flat_map(|row| shared_vars.iter().map(move |&pair| (row, pair)));
+            for (row, (there, here)) in shared() {
+                memory.vars[row][there] = self.memory.vars[row][here];
             }
-            let before = leftover.memory.vars.clone();
-            for &task in &leftover.tasks {
+            let before: Vec<Value> = shared().map(|(row, (there, _))| memory.vars[row][there]).collect();
+            for &task in &*tasks {
                 if let Some(log) = &mut self.log {
-                    log.record_reload_halt(
-                        &old.outline.nodes[task],
-                        due & leftover.memory.flags[task].running,
-                    );
+                    log.record_reload_halt(&program.outline.nodes[task], due & memory.flags[task].running);
                 }
-                let shared =
-                    Shared { clocks: &self.clocks, streams: &mut self.streams, outbox: &mut self.outbox };
                 let lent = Lent { seats: &mut *seats, world, dt: 0.0 };
-                shared.executor(old, &mut leftover.memory, lent, ()).halt(task, due, HaltCause::ChangeOfTree);
+                let mut executor = Executor::new(program, memory, &mut self.belongings, lent, ());
+                executor.halt(task, due, HaltCause::ChangeOfTree);
             }
-            for (row, &(there, here)) in
-                due.into_iter().flat_map(|row| leftover.shared_vars.iter().map(move |pair| (row, pair)))
-            {
+            for ((row, (there, here)), before) in shared().zip(before) {
                 // One old var may have become several, which may differ by now: only what a halt wrote goes back.
-                let value = leftover.memory.vars(old, row)[there];
-                if value != before[row.index() * old.initial_vars.len() + there] {
-                    self.memory.vars_mut(&self.program, row)[here] = value;
+                if memory.vars[row][there] != before {
+                    self.memory.vars[row][here] = memory.vars[row][there];
                 }
             }
-            leftover.rows -= due;
+            *waiting -= due;
         }
         self.leftovers.retain(|leftover| !leftover.rows.is_empty());
-    }
-}
-
-/// The parts of a page that do not depend on its program.
-struct Shared<'t, Command> {
-    clocks: &'t [f64; PAGE_ROWS],
-    streams: &'t mut [Stream; PAGE_ROWS],
-    outbox: &'t mut Outbox<Command>,
-}
-
-impl<'t, Command> Shared<'t, Command> {
-    #[inline(always)]
-    fn executor<'a, 'w, H: Host<Command = Command>, R: Recorder>(
-        self,
-        program: &'t Program<H>,
-        memory: &'t mut Memory,
-        lent: Lent<'t, 'a, 'w, H>,
-        recorder: R,
-    ) -> Executor<'t, 'a, 'w, H, R> {
-        let (Self { clocks, streams, outbox }, Lent { seats, world, dt }) = (self, lent);
-        let (vars_per_row, watched) = (program.initial_vars.len(), recorder.watched());
-        Executor {
-            nodes: &program.nodes,
-            flags: &mut memory.flags,
-            columns: &mut memory.columns,
-            tallies: &mut memory.tallies,
-            tallies_per_row: program.tallies,
-            batch: Batch {
-                seats,
-                backdrop: Backdrop {
-                    world,
-                    dt,
-                    clocks,
-                    streams,
-                    vars: &mut memory.vars,
-                    vars_per_row,
-                    outbox,
-                    watched,
-                },
-            },
-            recorder,
-        }
-    }
-}
-
-impl<H: Host, R: Recorder> Executor<'_, '_, '_, H, R> {
-    #[inline(always)]
-    fn work(&mut self, work: Work, rows: Rows) -> Outcome {
-        match work {
-            // A tree with nothing left in it fails.
-            _ if self.nodes.is_empty() => {}
-            Work::Tick => {
-                return match rows.single().filter(|_| !R::IS_ON && self.nodes[0].jumps.is_top) {
-                    Some(row) => self.tick_alone(0, row),
-                    None => self.tick(0, rows),
-                };
-            }
-            Work::Halt(cause) => self.halt(0, rows, cause),
-        }
-        Outcome::default()
     }
 }

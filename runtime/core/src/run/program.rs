@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::built::{RunInstant, RunTask};
 use super::jumps::Jumps;
+use super::memory::Tally;
 use crate::{Host, Input, Outline, Sources, TreeCall, Value};
 
 pub(crate) struct Program<H: Host> {
@@ -16,8 +17,8 @@ pub(crate) struct Program<H: Host> {
     /// The root's scope, then each subtree's in preorder.
     pub(crate) scopes: Vec<Scope>,
     pub(crate) initial_vars: Vec<Value>,
-    /// How many nodes have a timer and a count.
-    pub(crate) tallies: usize,
+    pub(crate) initial_loops: Vec<u32>,
+    pub(crate) initial_tallies: Vec<Tally>,
     /// For each column of task states, a task that uses it.
     pub(crate) columns: Vec<usize>,
 }
@@ -38,7 +39,7 @@ pub(crate) struct Rival {
     pub(crate) child: u32,
 }
 
-/// `is_fallback` and `is_retry` mean the mirror image. `tally` indexes an agent's tallies.
+/// `is_fallback` and `is_retry` mean the mirror image. `loops` and `tally` index an agent's memory.
 pub(crate) enum Op<H: Host> {
     Instant(Box<dyn RunInstant<H>>),
     Task {
@@ -68,7 +69,7 @@ pub(crate) enum Op<H: Host> {
     Repeat {
         is_retry: bool,
         times: Option<u32>,
-        tally: usize,
+        loops: usize,
     },
     Timeout {
         seconds: Input<f64>,
@@ -86,12 +87,16 @@ pub(crate) enum Op<H: Host> {
 }
 
 impl<H: Host> Op<H> {
-    pub(crate) fn tally(&self) -> Option<usize> {
+    pub(crate) fn has_tally(&self) -> bool {
+        matches!(self, Self::Repeat { .. }) || self.timer().is_some()
+    }
+
+    /// Its tally, if it keeps time.
+    pub(super) fn timer(&self) -> Option<usize> {
         match *self {
-            Self::Repeat { tally, .. }
-            | Self::Timeout { tally, .. }
-            | Self::Cooldown { tally, .. }
-            | Self::Every { tally, .. } => Some(tally),
+            Self::Timeout { tally, .. } | Self::Cooldown { tally, .. } | Self::Every { tally, .. } => {
+                Some(tally)
+            }
             _ => None,
         }
     }

@@ -53,12 +53,6 @@ impl Rows {
         self.0 >> row.index() & 1 == 1
     }
 
-    /// Its one row, if it has exactly one.
-    #[inline]
-    pub(crate) fn single(self) -> Option<Row> {
-        self.0.is_power_of_two().then(|| Row(self.0.trailing_zeros()))
-    }
-
     pub(crate) fn len(self) -> usize {
         self.0.count_ones() as usize
     }

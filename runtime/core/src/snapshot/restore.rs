@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::{SavedAgent, SavedMemory, Snapshot};
 use crate::engine::Ledger;
-use crate::run::{Leftover, Memory, Op, Program, Row, Rows};
+use crate::run::{Leftover, Memory, Op, Program, Row, Rows, Tally};
 use crate::{Engine, Error, Host, Report, Value};
 
 impl<H: Host> Engine<H> {
@@ -132,7 +132,7 @@ fn load_memory<H: Host>(
     if !saved.vars.iter().map(Value::value_type).eq(program.initial_vars.iter().map(Value::value_type)) {
         return Err(damaged("an agent's vars do not fit its tree"));
     }
-    memory.vars_mut(program, row).copy_from_slice(&saved.vars);
+    memory.vars[row].copy_from_slice(&saved.vars);
     let mut restarted = 0;
     for node in &saved.nodes {
         let op = &program.nodes.get(node.node).ok_or_else(|| damaged("a node is not in its tree"))?.op;
@@ -141,10 +141,7 @@ fn load_memory<H: Host>(
         flags.running |= Rows::only_if(row, node.running && !matches!(op, Op::Instant(_)));
         flags.marked |= Rows::only_if(row, node.marked);
         flags.succeeded |= Rows::only_if(row, node.succeeded);
-        if let Some(tally) = op.tally() {
-            let tally = &mut memory.tallies_mut(program, row)[tally];
-            (tally.time, tally.count) = (node.time, node.count);
-        }
+        memory.set_tally(op, row, Tally { time: node.time, count: node.count });
         if let (Op::Task { column, .. }, true) = (op, node.running) {
             restarted += usize::from(!memory.columns[*column].load(row, node.state.as_deref()));
         }

@@ -34,8 +34,8 @@ impl<H: Host> Engine<H> {
             });
             SavedAgent {
                 id,
-                clock: page.clocks[row.index()],
-                stream: page.streams[row.index()],
+                clock: page.belongings.clocks[row.index()],
+                stream: page.belongings.streams[row.index()].get(),
                 memory,
                 leftovers: leftovers.collect(),
             }
@@ -82,8 +82,8 @@ fn save_memory<H: Host>(
 ) -> SavedMemory {
     let nodes = nodes.filter_map(|node| {
         let (flags, op) = (memory.flags[node], &program.nodes[node].op);
-        let running = flags.running.has(row);
-        let tally = op.tally().map(|tally| memory.tallies(program, row)[tally]).unwrap_or_default();
+        let running = memory.is_running(program, node, row);
+        let tally = memory.tally(op, row);
         let state = match op {
             Op::Task { column, .. } if running => memory.columns[*column].save(row),
             _ => None,
@@ -93,5 +93,5 @@ fn save_memory<H: Host>(
             SavedNode { node, running, marked, succeeded, time: tally.time, count: tally.count, state };
         (saved != SavedNode { node, ..SavedNode::default() }).then_some(saved)
     });
-    SavedMemory { program: index, nodes: nodes.collect(), vars: memory.vars(program, row).to_vec() }
+    SavedMemory { program: index, nodes: nodes.collect(), vars: memory.vars[row].to_vec() }
 }

@@ -9,6 +9,15 @@ type Tick = fn(&mut Engine<Game>, Vec<(AgentId, &mut Diary)>, &str);
 const WAYS: &[Tick] = &[
     |engine, agents, on| agents.into_iter().for_each(|(id, diary)| _ = engine.tick(id, diary, on, 1.0)),
     |engine, agents, on| engine.tick_all(agents, on, 1.0),
+    // Agents move between the two ways as the inputs change.
+    |engine, agents, on| {
+        for (nth, (id, diary)) in agents.into_iter().enumerate() {
+            match (nth + on.len()) % 3 {
+                0 => engine.tick_all([(id, diary)], on, 1.0),
+                _ => _ = engine.tick(id, diary, on, 1.0),
+            }
+        }
+    },
     #[cfg(feature = "threads")]
     |engine, agents, on| engine.par_tick_all(agents, on, 1.0),
 ];
@@ -23,16 +32,19 @@ proptest! {
             engine.load(&folder(&trees, ""));
             let ids: Vec<AgentId> = (0..151).map(|index| engine.spawn(if index % 7 == 0 { "sub" } else { "main" }).unwrap()).collect();
             let mut diaries = vec![Diary::new(); ids.len()];
+            let mut places = Vec::new();
             for (step, on) in inputs.iter().enumerate() {
                 // Agents that sit out some ticks fall out of step with their neighbours.
                 let mut agents: Vec<_> = ids.iter().copied().zip(&mut diaries).enumerate().filter(|(index, _)| step % 3 == 0 || index % (step + 2) > 0).collect();
                 agents.sort_by_key(|(index, _)| index * stride % 151);
                 tick(&mut engine, agents.into_iter().map(|(_, agent)| agent).collect(), on);
+                let counts = engine.census().into_iter().flat_map(|census| census.nodes).map(|node| node.running);
+                places.push(counts.chain(engine.running_nodes(ids[step])).collect::<Vec<_>>());
                 if step == 8 {
                     engine.load(&folder(&[trees[0].clone(), later[1].clone()], ""));
                 }
             }
-            (diaries, engine.commands().collect::<Vec<_>>(), engine.snapshot())
+            (diaries, places, engine.commands().collect::<Vec<_>>(), engine.snapshot())
         });
         let results: Vec<_> = results.collect();
         prop_assert!(results.iter().all(|result| *result == results[0]));

@@ -22,6 +22,28 @@ fn edits(ticks: usize) -> impl Strategy<Value = Vec<Option<(usize, Vec<usize>, S
 }
 
 proptest! {
+    #![proptest_config(seeded(500))]
+
+    /// An observed agent takes the general walk, and any other the jumps.
+    #[test]
+    fn jumps_do_as_the_general_walk_does(mut trees in [shape(), shape()], inputs in inputs(20), edits in edits(20)) {
+        let mut both = [start(&folder(&trees, "")), start(&folder(&trees, ""))];
+        both[0].0.observe([both[0].1]);
+        for (on, edit) in inputs.into_iter().zip(edits) {
+            if let Some((which, path, other)) = edit {
+                trees[which].edit(&path, other);
+                both.iter_mut().for_each(|(engine, _)| _ = engine.load(&folder(&trees, "")));
+            }
+            let [walked, jumped] = both.each_mut().map(|(engine, id)| {
+                let mut diary = Diary::new();
+                (engine.tick(*id, &mut diary, on, 1.0), diary, engine.snapshot())
+            });
+            prop_assert_eq!(walked, jumped);
+        }
+    }
+}
+
+proptest! {
     #![proptest_config(seeded(150))]
 
     #[test]

@@ -3,7 +3,7 @@
 use super::Executor;
 use crate::observe::Recorder;
 use crate::run::memory::Tally;
-use crate::run::{Outcome, Row, Rows};
+use crate::run::{Outcome, Rows};
 use crate::{HaltCause, Host, Input};
 
 /// The kept results of `Cooldown` and `Every`. A count of 0 is no result yet.
@@ -19,18 +19,18 @@ impl<H: Host, R: Recorder> Executor<'_, '_, '_, H, R> {
         starting: Rows,
         is_retry: bool,
         times: Option<u32>,
-        tally: usize,
+        loops: usize,
     ) -> Outcome {
-        starting.into_iter().for_each(|row| self.tally(row, tally).count = 0);
+        starting.into_iter().for_each(|row| self.loops[row][loops] = 0);
         let mut result = Outcome::default();
         let mut due = rows;
         while !due.is_empty() {
             let was_running = self.flags[node + 1].running;
             let outcome = self.tick(node + 1, due).mirrored(due, is_retry);
             let done = outcome.success.keep(|row| {
-                let tally = self.tally(row, tally);
-                tally.count = tally.count.saturating_add(1);
-                times.is_some_and(|times| tally.count >= times)
+                let count = &mut self.loops[row][loops];
+                *count = count.saturating_add(1);
+                times.is_some_and(|times| *count >= times)
             });
             // A child that started and finished in one visit waits for the next tick, so no loop can hang.
             due = (outcome.success - done) & was_running;
@@ -66,11 +66,7 @@ impl<H: Host, R: Recorder> Executor<'_, '_, '_, H, R> {
         seconds: Input<f64>,
         tally: usize,
     ) -> Outcome {
-        let resting = self.resting(starting, seconds, tally);
-        let outcome = self.tick_any(node + 1, rows - resting);
-        self.explain_time(resting, seconds, tally, "its child succeeded");
-        self.keep_result(outcome.success, tally, KEPT_SUCCESS);
-        outcome
+        self.tick_unless_resting(node + 1, rows, starting, seconds, tally, "its child succeeded").0
     }
 
     #[inline(never)]
@@ -82,48 +78,47 @@ impl<H: Host, R: Recorder> Executor<'_, '_, '_, H, R> {
         seconds: Input<f64>,
         tally: usize,
     ) -> Outcome {
-        let resting = self.resting(starting, seconds, tally);
-        let outcome = self.tick_any(node + 1, rows - resting);
-        self.explain_time(resting, seconds, tally, "its child finished");
-        self.keep_result(outcome.success, tally, KEPT_SUCCESS);
+        let (outcome, resting) =
+            self.tick_unless_resting(node + 1, rows, starting, seconds, tally, "its child finished");
         self.keep_result(outcome.failure(rows - resting), tally, KEPT_FAILURE);
-        let repeated = resting.keep(|row| self.tally(row, tally).count == KEPT_SUCCESS);
+        let repeated = resting.keep(|row| self.tallies[row][tally].count == KEPT_SUCCESS);
         Outcome { success: outcome.success | repeated, ..outcome }
     }
 
-    fn tick_any(&mut self, node: usize, rows: Rows) -> Outcome {
-        if rows.is_empty() { Outcome::default() } else { self.tick(node, rows) }
-    }
-
-    #[inline]
-    fn tally(&mut self, row: Row, tally: usize) -> &mut Tally {
-        &mut self.tallies[row.index() * self.tallies_per_row + tally]
+    /// Ticks `child`, and keeps its successes. Rows that are `starting` while their kept result is
+    /// younger than `seconds` rest instead, and are returned too.
+    fn tick_unless_resting(
+        &mut self,
+        child: usize,
+        rows: Rows,
+        starting: Rows,
+        seconds: Input<f64>,
+        tally: usize,
+        since: &str,
+    ) -> (Outcome, Rows) {
+        let with_result = starting.keep(|row| self.tallies[row][tally].count != 0);
+        let resting = with_result - self.have_passed(with_result, seconds, tally);
+        let outcome = if resting == rows { Outcome::default() } else { self.tick(child, rows - resting) };
+        self.explain_time(resting, seconds, tally, since);
+        self.keep_result(outcome.success, tally, KEPT_SUCCESS);
+        (outcome, resting)
     }
 
     fn keep_result(&mut self, rows: Rows, tally: usize, result: u32) {
         for row in rows {
-            *self.tally(row, tally) = Tally { time: self.batch.backdrop.clocks[row.index()], count: result };
+            self.tallies[row][tally] =
+                Tally { time: self.batch.backdrop.belongings.clocks[row.index()], count: result };
         }
     }
 
-    /// The rows with a kept result that is younger than `seconds`.
-    fn resting(&mut self, rows: Rows, seconds: Input<f64>, tally: usize) -> Rows {
-        let with_result = rows.keep(|row| self.tally(row, tally).count != 0);
-        with_result - self.have_passed(with_result, seconds, tally)
-    }
-
     fn have_passed(&mut self, rows: Rows, seconds: Input<f64>, tally: usize) -> Rows {
-        let (tallies, per_row) = (&*self.tallies, self.tallies_per_row);
-        self.batch
-            .keep(rows, |row, cx| cx.has_passed(tallies[row.index() * per_row + tally].time, cx.get(seconds)))
+        self.batch.keep(rows, |row, cx| cx.has_passed(self.tallies[row][tally].time, cx.get(seconds)))
     }
 
     fn explain_time(&mut self, rows: Rows, seconds: Input<f64>, tally: usize, since: &str) {
         if R::IS_ON {
-            let (tallies, per_row) = (&*self.tallies, self.tallies_per_row);
-            self.batch.each(rows & self.batch.backdrop.watched, |row, cx| {
-                let (passed, seconds) =
-                    (cx.time() - tallies[row.index() * per_row + tally].time, cx.get(seconds));
+            self.batch.each(rows & self.batch.backdrop.belongings.watched, |row, cx| {
+                let (passed, seconds) = (cx.time() - self.tallies[row][tally].time, cx.get(seconds));
                 let limit = if seconds.is_finite() { format!(" of {seconds} s") } else { String::new() };
                 cx.explain(|| format!("{passed:.2} s{limit} have passed since {since}"));
             });

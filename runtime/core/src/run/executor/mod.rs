@@ -4,37 +4,60 @@ mod alone;
 mod composites;
 mod decorators;
 
+use super::jumps::Stop;
 use super::memory::{Flags, Tally};
 use super::program::{Node, Op, siblings};
-use super::{Batch, Column, Outcome, Row, Rows};
+use super::{Backdrop, Batch, Belongings, Column, Lent, Memory, Outcome, Program, Rows, Table, Work};
 use crate::observe::Recorder;
 use crate::{HaltCause, Happening, Host, Status};
 
 /// One walk over a program for one page. With a `Recorder` that is `()`, observing costs nothing.
 pub(super) struct Executor<'t, 'a, 'w, H: Host, R> {
-    pub(super) nodes: &'t [Node<H>],
-    pub(super) flags: &'t mut [Flags],
-    pub(super) columns: &'t mut [Box<dyn Column>],
-    pub(super) tallies: &'t mut [Tally],
-    pub(super) tallies_per_row: usize,
-    pub(super) batch: Batch<'t, 'a, 'w, H>,
-    pub(super) recorder: R,
+    nodes: &'t [Node<H>],
+    flags: &'t mut [Flags],
+    columns: &'t mut [Box<dyn Column>],
+    loops: &'t mut Table<u32>,
+    tallies: &'t mut Table<Tally>,
+    batch: Batch<'t, 'a, 'w, H>,
+    /// For a lone row, whose flags do not lead to it: the stop that a starting task pre-empts.
+    later_stop: Option<Stop>,
+    recorder: R,
 }
 
-impl<'t, H: Host, R: Recorder> Executor<'t, '_, '_, H, R> {
+impl<'t, 'a, 'w, H: Host, R: Recorder> Executor<'t, 'a, 'w, H, R> {
+    #[inline(always)]
+    pub(super) fn new(
+        program: &'t Program<H>,
+        Memory { flags, columns, loops, tallies, vars, .. }: &'t mut Memory,
+        belongings: &'t mut Belongings<H::Command>,
+        Lent { seats, world, dt }: Lent<'t, 'a, 'w, H>,
+        recorder: R,
+    ) -> Self {
+        let batch = Batch { seats, backdrop: Backdrop { world, dt, belongings, vars } };
+        Self { nodes: &program.nodes, flags, columns, loops, tallies, batch, later_stop: None, recorder }
+    }
+
+    /// Ticks or halts the root.
+    pub(super) fn work(mut self, work: Work, rows: Rows) -> Outcome {
+        match work {
+            // A tree with nothing left in it fails.
+            _ if self.nodes.is_empty() => {}
+            Work::Tick => return self.tick(0, rows),
+            Work::Halt(cause) => self.halt(0, rows, cause),
+        }
+        Outcome::default()
+    }
+
     /// Ticks `node` for `rows`, of which there is at least one.
     #[inline(always)]
-    pub(super) fn tick(&mut self, node: usize, rows: Rows) -> Outcome {
+    fn tick(&mut self, node: usize, rows: Rows) -> Outcome {
         let began = self.recorder.now();
         let outcome = match &self.nodes[node].op {
             Op::Instant(leaf) => {
                 self.record(node, Happening::Start, rows);
                 Outcome { success: leaf.tick(&mut self.batch, rows), running: Rows::NONE }
             }
-            _ => match rows.single().filter(|_| !R::IS_ON && self.nodes[node].jumps.is_top) {
-                Some(row) => self.tick_region(node, row),
-                None => self.tick_lasting(node, rows),
-            },
+            _ => self.tick_lasting(node, rows),
         };
         if R::IS_ON {
             self.record(node, Happening::Result(Status::Success), outcome.success);
@@ -43,12 +66,6 @@ impl<'t, H: Host, R: Recorder> Executor<'t, '_, '_, H, R> {
             self.recorder.visited(node, rows, began);
         }
         outcome
-    }
-
-    /// Kept out of line, so that the general walk stays small.
-    #[inline(never)]
-    fn tick_region(&mut self, top: usize, row: Row) -> Outcome {
-        self.tick_alone(top, row)
     }
 
     /// A node that can be running.
@@ -76,8 +93,8 @@ impl<'t, H: Host, R: Recorder> Executor<'t, '_, '_, H, R> {
             Op::Force { is_success } => {
                 Outcome { success: Rows::NONE, ..self.tick(child, rows) }.mirrored(rows, is_success)
             }
-            Op::Repeat { is_retry, times, tally } => {
-                self.repeat(node, rows, starting, is_retry, times, tally)
+            Op::Repeat { is_retry, times, loops } => {
+                self.repeat(node, rows, starting, is_retry, times, loops)
             }
             Op::Timeout { seconds, tally } => self.timeout(node, rows, starting, seconds, tally),
             Op::Cooldown { seconds, tally } => self.cooldown(node, rows, starting, seconds, tally),
@@ -101,6 +118,9 @@ impl<'t, H: Host, R: Recorder> Executor<'t, '_, '_, H, R> {
             }
             next = self.nodes[parent].rival;
         }
+        if let Some(stop) = self.later_stop.take() {
+            self.halt_running(stop.node(), rows, HaltCause::Node(task));
+        }
     }
 
     fn halt_later(&mut self, parent: usize, child: usize, rows: Rows, cause: HaltCause) {
@@ -122,21 +142,6 @@ impl<'t, H: Host, R: Recorder> Executor<'t, '_, '_, H, R> {
         self.flags[node].running -= rows;
         match &self.nodes[node].op {
             Op::Task { task, column } => task.halt(&mut *self.columns[*column], &mut self.batch, rows),
-            // These have one running child, or else a sequence has a note of where to go on.
-            Op::Reactive { .. } | Op::Sequence { .. } => {
-                let mut left = rows;
-                for child in self.children(node) {
-                    let running = left & self.flags[child].running;
-                    if !running.is_empty() {
-                        self.halt_running(child, running, cause);
-                        left -= running;
-                        if left.is_empty() {
-                            break;
-                        }
-                    }
-                    self.flags[child].marked -= left;
-                }
-            }
             _ => self.halt_children(node, rows, cause),
         }
         self.record(node, Happening::Halt(cause), rows);
@@ -161,7 +166,7 @@ impl<'t, H: Host, R: Recorder> Executor<'t, '_, '_, H, R> {
     #[inline(always)]
     fn record(&mut self, node: usize, what: Happening, rows: Rows) {
         if R::IS_ON && !rows.is_empty() {
-            self.recorder.record(node, what, rows, self.batch.backdrop.outbox.take_notes());
+            self.recorder.record(node, what, rows, self.batch.backdrop.belongings.outbox.take_notes());
         }
     }
 }
