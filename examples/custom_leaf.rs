@@ -122,6 +122,6 @@ mod tests {
         rig.tick(&mut guard, &DRY, 0.0);
         rig.halt(&mut guard, &DRY);
         assert!(!guard.is_kneeling);
-        assert_eq!(rig.commands(), [Order::PlaySound("grumble")]);
+        assert_eq!(rig.take_commands(), [Order::PlaySound("grumble")]);
     }
 }

@@ -26,9 +26,8 @@ impl eframe::App for Toolbox {
 }
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
-    let mut options = Options::default();
-    options.path = std::env::args_os().nth(1).map(Into::into);
-    // A game's tools would also set `options.nodes` to `leaves.manifest()`.
+    // A game's tools would add `.with_nodes(leaves.manifest().clone())`.
+    let options = std::env::args_os().nth(1).into_iter().fold(Options::default(), Options::with_path);
     let toolbox = Toolbox { editor: Editor::new(options)?, shows_trees: true };
     Ok(eframe::run_native("Toolbox", eframe::NativeOptions::default(), Box::new(|_| Ok(Box::new(toolbox))))?)
 }

@@ -1,7 +1,8 @@
 //! Small pictures, drawn from lines so that they need no font and stay sharp at any zoom.
 
 use egui::{
-    Color32, Painter, Pos2, Response, Sense, Shape, Stroke, Ui, Vec2, WidgetInfo, accesskit::Role, vec2,
+    Button, Color32, Painter, Pos2, Response, Sense, Shape, Stroke, Ui, Vec2, WidgetInfo, accesskit::Role,
+    vec2,
 };
 use sortie::NodeKind;
 
@@ -13,16 +14,17 @@ type Line = &'static [[f32; 2]];
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Icon {
     lines: &'static [Line],
-    /// A convex shape to fill.
-    solid: Line,
+    /// Convex shapes to fill.
+    solids: &'static [Line],
+    is_mirrored: bool,
 }
 
 const fn lines(lines: &'static [Line]) -> Icon {
-    Icon { lines, solid: &[] }
+    Icon { lines, solids: &[], is_mirrored: false }
 }
 
-const fn solid(solid: Line) -> Icon {
-    Icon { lines: &[], solid }
+const fn solids(solids: &'static [Line]) -> Icon {
+    Icon { lines: &[], solids, is_mirrored: false }
 }
 
 impl Icon {
@@ -57,14 +59,26 @@ impl Icon {
             [-0.5, 0.5],
             [-1.0, 0.0],
         ]],
-        solid: &[[0.0, -0.32], [0.32, 0.0], [0.0, 0.32], [-0.32, 0.0]],
+        solids: &[&[[0.0, -0.32], [0.32, 0.0], [0.0, 0.32], [-0.32, 0.0]]],
+        is_mirrored: false,
     };
     const BOLT: Self = lines(&[&[[0.35, -0.95], [-0.5, 0.1], [0.5, -0.1], [-0.35, 0.95]]]);
     const ONWARD: Self =
         lines(&[&[[-0.75, -0.7], [-0.1, 0.0], [-0.75, 0.7]], &[[0.1, -0.7], [0.75, 0.0], [0.1, 0.7]]]);
     pub(crate) const ALERT: Self = lines(&[&[[0.0, -0.9], [0.0, 0.25]], &[[0.0, 0.58], [0.0, 0.95]]]);
-    pub(crate) const PLAY: Self = solid(&[[-0.6, -0.85], [0.9, 0.0], [-0.6, 0.85]]);
-    pub(crate) const STOP: Self = solid(&[[-0.7, -0.7], [0.7, -0.7], [0.7, 0.7], [-0.7, 0.7]]);
+    pub(crate) const PLAY: Self = solids(&[&[[-0.6, -0.85], [0.9, 0.0], [-0.6, 0.85]]]);
+    pub(crate) const STOP: Self = solids(&[&[[-0.7, -0.7], [0.7, -0.7], [0.7, 0.7], [-0.7, 0.7]]]);
+    pub(crate) const PAUSE: Self = solids(&[
+        &[[-0.7, -0.85], [-0.2, -0.85], [-0.2, 0.85], [-0.7, 0.85]],
+        &[[0.2, -0.85], [0.7, -0.85], [0.7, 0.85], [0.2, 0.85]],
+    ]);
+    pub(crate) const STEP: Self = solids(&[
+        &[[-0.75, -0.75], [0.35, 0.0], [-0.75, 0.75]],
+        &[[0.4, -0.75], [0.75, -0.75], [0.75, 0.75], [0.4, 0.75]],
+    ]);
+    pub(crate) const SKIP: Self =
+        solids(&[&[[-0.9, -0.75], [0.1, 0.0], [-0.9, 0.75]], &[[0.0, -0.75], [1.0, 0.0], [0.0, 0.75]]]);
+    pub(crate) const NEXT: Self = lines(&[&[[-0.3, -0.7], [0.4, 0.0], [-0.3, 0.7]]]);
     pub(crate) const TICK: Self = lines(&[&[[-0.85, 0.05], [-0.25, 0.65], [0.85, -0.65]]]);
     pub(crate) const CROSS: Self = lines(&[&[[-0.7, -0.7], [0.7, 0.7]], &[[-0.7, 0.7], [0.7, -0.7]]]);
     pub(crate) const PLUS: Self = lines(&[&[[-0.8, 0.0], [0.8, 0.0]], &[[0.0, -0.8], [0.0, 0.8]]]);
@@ -105,14 +119,27 @@ impl Icon {
         }
     }
 
+    /// With left and right swapped.
+    pub(crate) fn mirrored(self) -> Self {
+        Self { is_mirrored: !self.is_mirrored, ..self }
+    }
+
     pub(crate) fn paint(self, painter: &Painter, centre: Pos2, radius: f32, colour: Color32) {
-        let place =
-            |line: Line| line.iter().map(|&point| centre + Vec2::from(point) * radius).collect::<Vec<_>>();
+        let place = |line: Line| {
+            let scale = vec2(if self.is_mirrored { -radius } else { radius }, radius);
+            let mut points: Vec<Pos2> =
+                line.iter().map(|&point| centre + Vec2::from(point) * scale).collect();
+            // egui wants a shape's points clockwise.
+            if self.is_mirrored {
+                points.reverse();
+            }
+            points
+        };
         for line in self.lines {
             painter.line(place(line), Stroke::new((radius * 0.27).max(1.2), colour));
         }
-        if !self.solid.is_empty() {
-            painter.add(Shape::convex_polygon(place(self.solid), colour, Stroke::NONE));
+        for solid in self.solids {
+            painter.add(Shape::convex_polygon(place(solid), colour, Stroke::NONE));
         }
     }
 
@@ -133,4 +160,18 @@ impl Icon {
         self.paint(ui.painter(), rect.center(), 5.5, if is_lit { theme::TEXT } else { theme::MUTED });
         response.on_hover_text(name)
     }
+
+    /// A button with a frame and no tooltip. `name` is what a screen reader calls it.
+    pub(crate) fn framed_button(self, ui: &mut Ui, name: &str) -> Response {
+        let response = ui.add(Button::new("").min_size(vec2(24.0, ui.spacing().interact_size.y)));
+        response.widget_info(|| WidgetInfo::labeled(Role::Button, ui.is_enabled(), name));
+        self.paint(ui.painter(), response.rect.center(), 6.0, ui.style().interact(&response).text_color());
+        response
+    }
+}
+
+/// A coloured dot before a line of text.
+pub(crate) fn dot(ui: &mut Ui, colour: Color32) {
+    let (rect, _) = ui.allocate_exact_size(vec2(8.0, 15.0), Sense::hover());
+    ui.painter().circle_filled(rect.center(), 3.5, colour);
 }

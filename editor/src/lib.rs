@@ -5,9 +5,7 @@
 //! ```no_run
 //! use sortie_editor::{Editor, Options};
 //!
-//! let mut options = Options::default();
-//! options.path = Some("assets/trees".into());
-//! let mut editor = Editor::new(options)?;
+//! let mut editor = Editor::new(Options::default().with_path("assets/trees"))?;
 //! // On each frame:
 //! # egui::__run_test_ui(|ui| {
 //! editor.ui(ui);

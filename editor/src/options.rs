@@ -3,6 +3,7 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
+use sortie::__private::link::state_folder;
 use sortie::{Manifest, Source, Sources};
 
 use crate::Attach;
@@ -17,8 +18,8 @@ pub struct Options {
     pub nodes: Option<Manifest>,
     /// A running game to debug. It supplies the nodes, and any trees that are not at `path`.
     pub attach: Option<Attach>,
-    /// Where copies of unsaved edits are kept. The default is the environment's `SORTIE_STATE_DIR`,
-    /// or else `sortie` in the user's folder for application state.
+    /// Where copies of unsaved edits are kept, and where games are looked for. The default is the
+    /// environment's `SORTIE_STATE_DIR`, or else `sortie` in the user's folder for application state.
     pub state_folder: Option<PathBuf>,
 }
 
@@ -52,11 +53,32 @@ pub(crate) struct Opened {
 }
 
 impl Options {
+    /// Sets [`path`](Self::path).
+    #[must_use]
+    pub fn with_path(self, path: impl Into<PathBuf>) -> Self {
+        Self { path: Some(path.into()), ..self }
+    }
+
+    /// Sets [`nodes`](Self::nodes).
+    #[must_use]
+    pub fn with_nodes(self, nodes: Manifest) -> Self {
+        Self { nodes: Some(nodes), ..self }
+    }
+
+    /// Sets [`attach`](Self::attach).
+    #[must_use]
+    pub fn with_attach(self, attach: Attach) -> Self {
+        Self { attach: Some(attach), ..self }
+    }
+
+    /// Sets [`state_folder`](#structfield.state_folder).
+    #[must_use]
+    pub fn with_state_folder(self, folder: impl Into<PathBuf>) -> Self {
+        Self { state_folder: Some(folder.into()), ..self }
+    }
+
     pub(crate) fn state_folder(&self) -> Option<PathBuf> {
-        let from_environment =
-            || std::env::var_os("SORTIE_STATE_DIR").filter(|folder| !folder.is_empty()).map(PathBuf::from);
-        let usual = || Some(dirs::state_dir().or_else(dirs::data_local_dir)?.join("sortie"));
-        self.state_folder.clone().or_else(from_environment).or_else(usual)
+        self.state_folder.clone().or_else(state_folder)
     }
 
     pub(crate) fn open(&self) -> Result<Option<Opened>, Error> {

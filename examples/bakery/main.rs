@@ -76,7 +76,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         }
         shop.customers += u32::from(frame % 15 == 0);
         engine.tick_all(bakers.iter().map(|baker| (baker.id, baker)), &shop, FRAME.as_secs_f64());
-        for (_, (baker, deed)) in engine.commands() {
+        for (_, (baker, deed)) in engine.take_commands() {
             shop.apply(baker, deed);
         }
     }

@@ -34,8 +34,8 @@ impl Live {
     }
 
     /// Waits for a game, and attaches to it whenever it runs.
-    pub(crate) fn attach(attach: Attach) -> Self {
-        Self::of(game::Game::new(attach))
+    pub(crate) fn attach(attach: Attach, state_folder: Option<std::path::PathBuf>) -> Self {
+        Self::of(game::Game::new(attach, state_folder))
     }
 
     fn of(subject: impl Subject + 'static) -> Self {

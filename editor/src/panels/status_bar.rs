@@ -1,21 +1,21 @@
 //! What just happened, and how the files stand.
 
 use egui::{Align, Button, Label, Layout, RichText, Ui};
+use sortie::__private::count;
 
 use crate::commands::{Command, Commands};
 use crate::session::{Notice, Session};
 use crate::theme;
 
-fn count(number: usize, noun: &str) -> Option<String> {
-    (number > 0).then(|| format!("{number} {noun}{}", if number == 1 { "" } else { "s" }))
-}
-
 /// `report` is the last word from the battle or the game.
 pub(crate) fn ui(ui: &mut Ui, session: &Session, report: &str, commands: &mut Commands) {
     let problems = session.project.problems();
     let errors = problems.errors().count();
-    let counts: Vec<String> =
-        [count(errors, "error"), count(problems.len() - errors, "warning")].into_iter().flatten().collect();
+    let counts: Vec<String> = [(errors, "error"), (problems.len() - errors, "warning")]
+        .into_iter()
+        .filter(|&(number, _)| number > 0)
+        .map(|(number, noun)| count(number, noun))
+        .collect();
     let (summary, colour) = match problems.iter().map(|problem| problem.severity).min() {
         Some(severity) => (counts.join(", "), theme::severity_colour(severity)),
         None => ("No problems".to_owned(), theme::MUTED),

@@ -8,6 +8,7 @@ mod saving;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
+use sortie::__private::{CallGraph, check_with_calls};
 use sortie::{Manifest, Problems, Source, Sources};
 use sortie_arena::Scenario;
 
@@ -35,6 +36,7 @@ pub(crate) struct Project {
     last_parsed: BTreeMap<String, Source>,
     history: History,
     problems: Problems,
+    calls: CallGraph,
     revision: u64,
 }
 
@@ -53,6 +55,7 @@ impl Project {
             last_parsed: BTreeMap::new(),
             history: History::default(),
             problems: Problems::default(),
+            calls: CallGraph::default(),
             revision: 0,
         };
         project.check();
@@ -73,6 +76,10 @@ impl Project {
 
     pub(crate) fn on_disk(&self) -> &Sources {
         &self.on_disk
+    }
+
+    pub(crate) fn calls(&self) -> &CallGraph {
+        &self.calls
     }
 
     pub(crate) fn problems(&self) -> &Problems {
@@ -190,11 +197,9 @@ impl Project {
         let of_scenarios = scenarios.flat_map(|scenario| Scenario::check(scenario, &self.sources));
         let of_others =
             self.sources.iter().filter(|source| !source.is_tree()).filter_map(|source| source.syntax().err());
-        self.problems = sortie::check(&self.sources, &self.manifest)
-            .into_iter()
-            .chain(of_scenarios)
-            .chain(of_others)
-            .collect();
+        let of_trees;
+        (of_trees, self.calls) = check_with_calls(&self.sources, &self.manifest);
+        self.problems = of_trees.into_iter().chain(of_scenarios).chain(of_others).collect();
         self.revision += 1;
     }
 

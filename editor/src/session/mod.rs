@@ -236,7 +236,7 @@ impl Session {
     pub(crate) fn open_first(&mut self) {
         let (project, own) = (&self.project, self.project.on_disk());
         let trees = if own.trees().next().is_some() { own } else { project.sources() }.trees();
-        let calls = sortie::CallGraph::new(project.sources(), project.manifest());
+        let calls = project.calls();
         let first = trees.min_by_key(|tree| std::cmp::Reverse(calls.called_from([tree.name()]).len()));
         if let Some(name) = first.map(|tree| tree.name().to_owned()) {
             self.open_body_of(&name);

@@ -69,7 +69,7 @@ impl Editor {
             options.open()?.map(|opened| ((opened.folder, opened.files), opened.name)).unzip();
         let mut session = Session::new(Project::new(manifest, built_in, folder));
         let live = match &options.attach {
-            Some(attach) => Some(Live::attach(attach.clone())),
+            Some(attach) => Some(Live::attach(attach.clone(), options.state_folder())),
             None => options.nodes.is_none().then(|| Live::battle(session.project.sources())),
         };
         if let Some(name) = file.flatten() {

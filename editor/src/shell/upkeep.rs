@@ -4,14 +4,15 @@ use std::path::PathBuf;
 use std::sync::mpsc::{self, Receiver};
 
 use egui::Context;
-use sortie::{FolderWatch, Sources};
+use sortie::__private::FolderWatch;
+use sortie::Sources;
 
 use super::Editor;
-use crate::Options;
 use crate::live::Live;
 use crate::project::{Project, Recovered, Recovery, Selection};
 use crate::session::Notice;
 use crate::text::Tree;
+use crate::{Attach, Options};
 
 /// Unsaved edits are copied at most this many seconds apart, so a drag does not write on every frame.
 const COPY_SECONDS: f64 = 1.0;
@@ -35,7 +36,8 @@ pub(super) struct Upkeep {
 impl Upkeep {
     pub(super) fn new(options: &Options, project: &Project) -> Self {
         let owner = match (&options.attach, &options.nodes) {
-            (Some(attach), _) => format!("the game {}", attach.game.as_deref().unwrap_or_default()),
+            (Some(Attach::Named(name)), _) => format!("the game {name}"),
+            (Some(Attach::Latest), _) => "a game".to_owned(),
             (None, Some(_)) => "a game's nodes".to_owned(),
             (None, None) => "the stock trees".to_owned(),
         };
@@ -112,9 +114,7 @@ impl Editor {
         {
             self.upkeep.agent_tree = Some(tree.to_owned());
             let project = &session.project;
-            let is_shown = sortie::CallGraph::new(project.sources(), project.manifest())
-                .called_from([tree])
-                .contains(session.tab());
+            let is_shown = project.calls().called_from([tree]).contains(session.tab());
             let is_wanted = session.tabs().is_empty() || (self.upkeep.follows_agent && !is_shown);
             if is_wanted && project.sources().get(tree).is_some() {
                 session.open_body_of(tree);

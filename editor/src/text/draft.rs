@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use sortie::syntax::Expr;
+use sortie::__private::syntax::Expr;
 use sortie::{Manifest, Source};
 
 use super::items::{Items, Splice};

@@ -1,7 +1,7 @@
 //! A value lifted out of its file, with its comments.
 
+use sortie::__private::syntax::ExprKind;
 use sortie::Source;
-use sortie::syntax::ExprKind;
 
 use super::items::Items;
 use super::layout::{Layout, indent_at};
@@ -27,8 +27,7 @@ impl Fragment {
     /// The value of one of `items`, without any name before it.
     pub(super) fn of(items: &Items, index: usize, layout: &Layout) -> Self {
         let (text, extent, value) = (items.text, items.extent(index), items.value(index).span);
-        let copy =
-            |spans: &[sortie::syntax::Span]| spans.iter().map(|span| text[span.range()].to_owned()).collect();
+        let copy = |spans: &[sortie::Span]| spans.iter().map(|span| text[span.range()].to_owned()).collect();
         Self {
             above: copy(&extent.above),
             body: layout.lift(&text[value.range()], indent_at(text, value.start)),

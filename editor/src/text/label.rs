@@ -1,6 +1,6 @@
 //! What a node is called on the canvas, made from its name and settings alone.
 
-use sortie::syntax::{Expr, ExprKind};
+use sortie::__private::syntax::{Expr, ExprKind};
 use sortie::{NodeKind, SettingDeclaration};
 
 use super::{Node, Section, Tree};

@@ -1,6 +1,6 @@
 //! First values for settings that must be given.
 
-use sortie::syntax::{Expr, ExprKind};
+use sortie::__private::syntax::{Expr, ExprKind};
 use sortie::{Bounds, Declaration, SettingDeclaration, SettingType, ValueType};
 
 use super::values::identifier;

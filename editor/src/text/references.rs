@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use sortie::syntax::{Expr, ExprKind, Span, quote};
+use sortie::__private::syntax::{Expr, ExprKind, Span, quote};
 use sortie::{Manifest, NodeKind, SettingDeclaration, SettingType, Source, Sources};
 
 use super::items::Items;

@@ -1,6 +1,6 @@
 //! A tree file seen as nodes, whether or not it passes the checker.
 
-use sortie::syntax::{Call, Expr, ExprKind, Span};
+use sortie::__private::syntax::{Call, Expr, ExprKind, Span};
 use sortie::{Declaration, Manifest, NodeKind, Source};
 
 use super::Section;

@@ -47,7 +47,7 @@ impl Action<Bakery> for Bake {
 #[ignore = "the other tests here run it, as their game"]
 fn the_game() {
     // It must announce itself nowhere but in a test's own folder.
-    let Some(_) = std::env::var_os("SORTIE_LINK_DIR") else { return };
+    let Some(_) = std::env::var_os("SORTIE_STATE_DIR") else { return };
     let input = std::thread::spawn(|| std::io::stdin().read_to_end(&mut Vec::new()));
     let mut engine = Engine::new(Leaves::new().action::<Bake>());
     engine.load(&Sources::new().with("baker", BAKER));
@@ -63,7 +63,7 @@ fn the_game() {
         }
         engine.tick_all(bakers.iter().map(|&id| (id, ())), &(), 0.02);
         let first: Vec<u32> =
-            engine.commands().filter(|(id, _)| *id == bakers[0]).map(|(_, loaves)| loaves).collect();
+            engine.take_commands().filter(|(id, _)| *id == bakers[0]).map(|(_, loaves)| loaves).collect();
         for loaves in first {
             println!("baked {loaves} in batch {}", engine.var(bakers[0], "batches").unwrap());
         }
@@ -78,11 +78,11 @@ struct Game {
 }
 
 impl Game {
-    fn start(announcements: &Path) -> Self {
+    fn start(state_folder: &Path) -> Self {
         let mut command = Command::new(std::env::current_exe().unwrap());
         command
             .args(["attach::the_game", "--exact", "--ignored", "--nocapture"])
-            .env("SORTIE_LINK_DIR", announcements);
+            .env("SORTIE_STATE_DIR", state_folder);
         let mut process = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
         let ((sender, lines), output) = (channel(), BufReader::new(process.stdout.take().unwrap()));
         std::thread::spawn(move || {
@@ -103,12 +103,10 @@ impl Drop for Game {
     }
 }
 
-/// The user's folder is the one for announcements.
-fn attaching(announcements: TempDir, game: Option<&str>) -> User {
-    let (mut options, mut attach) = (Options::default(), Attach::default());
-    (attach.game, attach.announcements) = (game.map(str::to_owned), Some(announcements.path().to_owned()));
-    options.attach = Some(attach);
-    User::with(options, announcements)
+/// The user's folder is the one for state, where games announce themselves.
+fn attaching(folder: TempDir, game: Option<&str>) -> User {
+    let attach = game.map_or(Attach::Latest, |name| Attach::Named(name.to_owned()));
+    User::with(Options::default().with_attach(attach).with_state_folder(folder.path()), folder)
 }
 
 #[test]
@@ -148,7 +146,7 @@ fn attach_breakpoint_and_live_edit_work_across_processes_and_outlast_a_restart()
     let mut lines = std::iter::from_fn(|| game.lines.recv_timeout(Duration::from_secs(60)).ok());
     assert!(lines.any(|line| line == "resumed"));
     assert_eq!(
-        std::fs::read_dir(folder.path()).unwrap().count(),
+        std::fs::read_dir(folder.path().join("links")).unwrap().count(),
         1,
         "the killed game's file is cleared away"
     );
@@ -189,11 +187,13 @@ fn game_is_paused_stepped_and_counted_from_its_list() {
 
 #[test]
 fn game_gets_the_trees_of_the_folder_that_is_open() {
-    let (folder, mut options, mut attach) = (TempDir::new().unwrap(), Options::default(), Attach::default());
+    let [folder, state] = [(); 2].map(|()| TempDir::new().unwrap());
     std::fs::write(folder.path().join("baker.ron"), BAKER.replace("loaves: 2", "loaves: 9")).unwrap();
-    attach.announcements = Some(folder.path().join("links"));
-    (options.path, options.attach) = (Some(folder.path().to_owned()), Some(attach));
-    let game = Game::start(&folder.path().join("links"));
+    let options = Options::default()
+        .with_path(folder.path())
+        .with_attach(Attach::Latest)
+        .with_state_folder(state.path());
+    let game = Game::start(state.path());
     game.says(&mut User::with(options, folder), "baked 9");
 }
 

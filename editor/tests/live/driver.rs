@@ -53,7 +53,7 @@ impl User {
 
     pub(crate) fn with(mut options: Options, folder: TempDir) -> Self {
         let state = TempDir::new().unwrap();
-        options.state_folder = Some(state.path().to_owned());
+        options.state_folder.get_or_insert_with(|| state.path().to_owned());
         let builder = Harness::builder().with_size(vec2(1600.0, 1000.0)).with_step_dt(0.5).with_max_steps(1);
         let harness =
             builder.build_ui_state(|ui, editor: &mut Editor| editor.ui(ui), Editor::new(options).unwrap());

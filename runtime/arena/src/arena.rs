@@ -8,7 +8,7 @@ use sortie_drones::{BodyId, Drone, Pilot, Team};
 
 use crate::stepping::Stepper;
 use crate::world::World;
-use crate::{ArenaError, Body, Event, Intervention, Options, Picture, Projectile, Scenario};
+use crate::{Body, Error, Event, Intervention, Options, Picture, Projectile, Scenario};
 
 /// Below this many bodies, handing work to other threads costs more than it saves.
 const CROWD: usize = 128;
@@ -55,7 +55,7 @@ impl Arena {
     /// Lays a scenario out, with the drone leaves and the trees among `trees`.
     ///
     /// A broken tree is an error only if a ship needs it; see [`tree_problems`](Self::tree_problems).
-    pub fn new(scenario: &Scenario, trees: &Sources, options: &Options) -> Result<Self, ArenaError> {
+    pub fn new(scenario: &Scenario, trees: &Sources, options: &Options) -> Result<Self, Error> {
         Self::with_leaves(scenario, trees, options, sortie_drones::leaves())
     }
 
@@ -65,7 +65,7 @@ impl Arena {
         trees: &Sources,
         options: &Options,
         leaves: Leaves<ArenaHost>,
-    ) -> Result<Self, ArenaError> {
+    ) -> Result<Self, Error> {
         let mut world = scenario.lay_out(trees, options)?;
         let mut engine = Engine::new(leaves).with_seed(world.seed);
         let problems = engine.load(trees).problems;
@@ -86,7 +86,7 @@ impl Arena {
         world: World,
         engine: Engine<ArenaHost>,
         options: &Options,
-    ) -> Result<Self, ArenaError> {
+    ) -> Result<Self, Error> {
         let threads = if options.threads == Some(1) || world.bodies.len() < CROWD {
             Threads::One
         } else {

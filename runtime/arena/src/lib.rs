@@ -18,6 +18,7 @@
 
 mod arena;
 mod class;
+mod error;
 mod limits;
 mod options;
 mod report;
@@ -28,7 +29,8 @@ mod stepping;
 mod world;
 
 pub use arena::{Arena, ArenaHost};
-pub use options::{ArenaError, Options};
+pub use error::Error;
+pub use options::Options;
 pub use report::{FlightLog, Interval, Overlay, Runs, Summary, TeamRuns, TeamSummary, Tracks};
 pub use scenario::Scenario;
 pub use sense::Picture;

@@ -1,9 +1,8 @@
 //! Overrides for one flight of a scenario.
 
 use glam::Quat;
-use sortie::Problems;
 
-use crate::SnapshotError;
+use crate::Error;
 use crate::limits::{MAX_SECONDS, MAX_STEP, MAX_STEPS, MAX_THREADS, MIN_STEP};
 use crate::world::{World, steps_in};
 
@@ -27,36 +26,42 @@ pub struct Options {
 
 impl Options {
     /// Sets [`seed`](Self::seed).
+    #[must_use]
     pub fn with_seed(self, seed: u64) -> Self {
         Self { seed: Some(seed), ..self }
     }
 
     /// Sets [`seconds`](Self::seconds).
+    #[must_use]
     pub fn with_seconds(self, seconds: f64) -> Self {
         Self { seconds: Some(seconds), ..self }
     }
 
     /// Sets [`step`](Self::step).
+    #[must_use]
     pub fn with_step(self, step: f64) -> Self {
         Self { step: Some(step), ..self }
     }
 
     /// Sets [`threads`](Self::threads).
+    #[must_use]
     pub fn with_threads(self, threads: usize) -> Self {
         Self { threads: Some(threads), ..self }
     }
 
     /// Sets [`rotation`](Self::rotation).
+    #[must_use]
     pub fn with_rotation(self, rotation: Quat) -> Self {
         Self { rotation: Some(rotation), ..self }
     }
 
     /// Sets [`pace`](Self::pace).
+    #[must_use]
     pub fn with_pace(self, pace: f32) -> Self {
         Self { pace: Some(pace), ..self }
     }
 
-    pub(crate) fn check(&self) -> Result<(), ArenaError> {
+    pub(crate) fn check(&self) -> Result<(), Error> {
         within("seconds", self.seconds, 0.0, MAX_SECONDS)?;
         within("step", self.step, MIN_STEP, MAX_STEP)?;
         within("threads", self.threads.map(|threads| threads as f64), 1.0, MAX_THREADS as f64)?;
@@ -65,7 +70,7 @@ impl Options {
     }
 
     /// Applies what can still change in a battle that has begun, and refuses the rest.
-    pub(crate) fn apply_in_flight(&self, world: &mut World) -> Result<(), ArenaError> {
+    pub(crate) fn apply_in_flight(&self, world: &mut World) -> Result<(), Error> {
         self.check()?;
         let changes = [
             ("the seed", self.seed.is_some_and(|seed| seed != world.seed)),
@@ -74,52 +79,22 @@ impl Options {
             ("the pace", self.pace.is_some()),
         ];
         if let Some((name, _)) = changes.into_iter().find(|&(_, is_changed)| is_changed) {
-            return Err(ArenaError::TooLate(name));
+            return Err(Error::TooLate(name));
         }
         world.last_step = self.seconds.map_or(world.last_step, |seconds| steps_in(seconds, world.step));
         within("the number of steps", Some(world.last_step as f64), 0.0, MAX_STEPS as f64)
     }
 
     /// A pool of the asked size; `None` leaves the choice to rayon.
-    pub(crate) fn pool(&self) -> Result<Option<rayon::ThreadPool>, ArenaError> {
+    pub(crate) fn pool(&self) -> Result<Option<rayon::ThreadPool>, Error> {
         let pool = self.threads.map(|threads| rayon::ThreadPoolBuilder::new().num_threads(threads).build());
-        pool.transpose().map_err(|error| ArenaError::Threads(error.to_string()))
+        pool.transpose().map_err(|error| Error::Threads(error.to_string()))
     }
 }
 
-pub(crate) fn within(name: &'static str, value: Option<f64>, min: f64, max: f64) -> Result<(), ArenaError> {
+pub(crate) fn within(name: &'static str, value: Option<f64>, min: f64, max: f64) -> Result<(), Error> {
     match value {
-        Some(value) if !(min..=max).contains(&value) => Err(ArenaError::OutOfRange { name, value, min, max }),
+        Some(value) if !(min..=max).contains(&value) => Err(Error::OutOfRange { name, value, min, max }),
         _ => Ok(()),
     }
-}
-
-/// Why a scenario cannot be flown.
-#[derive(Clone, Debug, thiserror::Error)]
-#[non_exhaustive]
-pub enum ArenaError {
-    /// There are mistakes in the scenario, or in a tree that it needs.
-    #[error("{0}")]
-    Files(#[from] Problems),
-    /// An option is past its limit.
-    #[error("{name} must be from {min} to {max}, not {value}")]
-    OutOfRange {
-        /// Which.
-        name: &'static str,
-        /// What it was.
-        value: f64,
-        /// The least allowed.
-        min: f64,
-        /// The most allowed.
-        max: f64,
-    },
-    /// This option was given for a battle that is resumed.
-    #[error("{0} cannot change once a battle has begun")]
-    TooLate(&'static str),
-    /// A snapshot cannot be restored.
-    #[error("{0}")]
-    Snapshot(#[from] SnapshotError),
-    /// The system would not start the threads.
-    #[error("could not start the threads: {0}")]
-    Threads(String),
 }

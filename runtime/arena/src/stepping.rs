@@ -82,7 +82,7 @@ impl Stepper {
         } else {
             engine.tick_all(crew, &picture, dt);
         }
-        engine.commands().for_each(drop);
+        engine.take_commands().for_each(drop);
     }
 
     fn act(&mut self, world: &mut World, parallel: bool) {

@@ -28,8 +28,8 @@ pub(crate) fn tick<Agent: IterQueryData + 'static, View: WorldView>(
             continue;
         }
         let started = match brain.agent {
-            Some(id) => trees.engine().set_tree(id, call.clone(), agent, &world).map(|()| id),
-            None => trees.engine().spawn(call.clone()),
+            Some(id) => trees.engine_mut().set_tree(id, call.clone(), agent, &world).map(|()| id),
+            None => trees.engine_mut().spawn(call.clone()),
         };
         match started {
             Ok(id) => {
@@ -43,7 +43,7 @@ pub(crate) fn tick<Agent: IterQueryData + 'static, View: WorldView>(
         }
     }
     let lent = agents.reborrow().into_iter().filter_map(|(_, brain, agent)| Some((brain.agent?, agent)));
-    trees.engine().tick_all(lent, &world, time.delta_secs_f64());
+    trees.engine_mut().tick_all(lent, &world, time.delta_secs_f64());
     queue_changes(&mut trees, &mut commands);
 }
 
@@ -60,9 +60,9 @@ pub(crate) fn end<Agent: IterQueryData + 'static, View: WorldView>(
 {
     let Some(id) = brains.get(event.entity).ok().and_then(Brain::agent) else { return };
     match agents.reborrow().get_inner(event.entity) {
-        Ok(agent) => trees.engine().remove(id, agent, &View::shorten(view.into_inner())),
+        Ok(agent) => trees.engine_mut().remove(id, agent, &View::shorten(view.into_inner())),
         // It lost those components earlier, so there is no agent to give to a halt.
-        Err(_) => trees.engine().forget(id),
+        Err(_) => trees.engine_mut().forget(id),
     };
     queue_changes(&mut trees, &mut commands);
     trees.entities.remove(&id);
@@ -72,7 +72,7 @@ fn queue_changes<Agent: IterQueryData + 'static, View: WorldView>(
     trees: &mut Trees<Ecs<Agent, View>>,
     commands: &mut Commands,
 ) {
-    let changes: Vec<_> = trees.engine().commands().collect();
+    let changes: Vec<_> = trees.engine_mut().take_commands().collect();
     for (id, change) in changes {
         if let Some(&entity) = trees.entities.get(&id) {
             commands.queue(move |world: &mut World| change(world, entity));

@@ -6,7 +6,8 @@ use std::sync::{Mutex, PoisonError};
 
 use bevy_asset::{AssetEvent, AssetPath, AssetServer, Assets, Handle};
 use bevy_ecs::prelude::*;
-use sortie::{AgentId, CallGraph, Engine, Host, Report, Sources, TreeCall};
+use sortie::__private::check_with_calls;
+use sortie::{AgentId, Engine, Host, Report, Sources, TreeCall};
 
 use crate::TreeAsset;
 
@@ -45,14 +46,14 @@ impl<H: Host> Trees<H> {
     }
 
     /// The engine: for vars, observation, the debug link, and trees that are not assets.
-    pub fn engine(&mut self) -> &mut Engine<H> {
+    pub fn engine_mut(&mut self) -> &mut Engine<H> {
         self.engine.get_mut().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// Starts loading a tree and its subtrees. A [`Brain`](crate::Brain) does this for its own;
     /// call it for a tree that only a leaf's `switch_tree` or the game's overrides name.
     pub fn preload(&mut self, tree: &str) {
-        if !self.handles.contains_key(tree) && self.engine().trees().get(tree).is_none() {
+        if !self.handles.contains_key(tree) && self.engine_mut().trees().get(tree).is_none() {
             self.handles.insert(tree.to_owned(), None);
             self.awaited.insert(tree.to_owned());
         }
@@ -64,9 +65,9 @@ impl<H: Host> Trees<H> {
     }
 
     fn preload_subtrees(&mut self) {
-        let mut all = self.engine().trees().clone();
+        let mut all = self.engine_mut().trees().clone();
         all.extend(self.arrived.clone());
-        let graph = CallGraph::new(&all, self.engine().leaves().manifest());
+        let (_, graph) = check_with_calls(&all, self.engine_mut().leaves().manifest());
         graph.calls().into_iter().for_each(|(_, called)| self.preload(called));
     }
 }
@@ -107,11 +108,11 @@ pub(crate) fn load<H: Host>(
     if has_news {
         trees.preload_subtrees();
     }
-    let mut news = Vec::from_iter(trees.engine().update());
+    let mut news = Vec::from_iter(trees.engine_mut().update());
     if !is_loading && trees.handles.values().all(Option::is_some) {
         trees.awaited.clear();
         let arrived = std::mem::take(&mut trees.arrived);
-        news.extend(arrived.iter().next().map(|_| trees.engine().load(&arrived)));
+        news.extend(arrived.iter().next().map(|_| trees.engine_mut().load(&arrived)));
     }
     for report in news.into_iter().filter(|report| *report != Report::default()) {
         let is_trouble = !report.problems.is_empty() || !report.refused_switches.is_empty();

@@ -124,7 +124,7 @@ impl Scene {
     }
 
     fn agents(&mut self) -> usize {
-        self.app.world_mut().resource_mut::<Trees<Game>>().engine().agents().count()
+        self.app.world_mut().resource_mut::<Trees<Game>>().engine_mut().agents().count()
     }
 }
 
@@ -132,7 +132,7 @@ impl Scene {
 fn leaves_read_and_write_components_each_fixed_update() {
     let mut scene = Scene::new();
     assert_eq!([scene.step(), scene.step()], [2.5, 2.5]);
-    assert_eq!(scene.reports(), "reloaded main, moves/walk: 0 agents went on, 0 tasks halted\n");
+    assert_eq!(scene.reports(), "loaded main, moves/walk\n");
 }
 
 #[test]

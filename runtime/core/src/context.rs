@@ -64,7 +64,7 @@ impl<H: Host> Context<'_, '_, '_, H> {
         }
     }
 
-    /// Asks the game to change the world. See [`Engine::commands`](crate::Engine::commands).
+    /// Asks the game to change the world. See [`Engine::take_commands`](crate::Engine::take_commands).
     #[inline]
     pub fn command(&mut self, command: H::Command) {
         self.belongings.outbox.commands.push((self.row, command));

@@ -48,6 +48,7 @@ mod call;
 mod check;
 mod context;
 mod declare;
+mod dry_run;
 mod engine;
 mod error;
 #[cfg(feature = "watch")]
@@ -66,37 +67,46 @@ mod run;
 mod snapshot;
 mod source;
 mod sources;
-pub mod syntax;
+mod syntax;
 mod value;
+mod wording;
 
 pub use call::TreeCall;
-pub use check::{CallGraph, check};
+pub use check::check;
 pub use context::Context;
 pub use declare::{
-    Bounds, Declaration, Input, Located, Manifest, NodeKind, Setting, SettingDeclaration, SettingType, Var,
+    Bounds, Declaration, Input, Manifest, NodeKind, Setting, SettingDeclaration, SettingType, Var,
 };
 pub use engine::{AgentId, Engine};
 pub use error::Error;
-#[cfg(feature = "watch")]
-pub use folder_watch::FolderWatch;
 pub use leaf::{Action, Condition, Host, Leaf, Status, Task, Unsaved};
 pub use observe::{
     Breakpoint, Census, Event, HaltCause, Happening, NodeCount, NodeInfo, Note, Outline, Place, Trace,
     Trigger,
 };
-pub use problem::{Problem, Problems, Severity, nearest};
+pub use problem::{Problem, Problems, Severity};
 pub use registry::Leaves;
 pub use reload::Report;
 pub use snapshot::Snapshot;
 pub use sortie_derive::{Leaf, Setting};
 pub use source::Source;
 pub use sources::Sources;
+pub use syntax::Span;
 pub use value::{Symbol, SymbolTooLong, Value, ValueType, VarValue};
 
-/// What the derives expand to, and what the editor of this release needs. Not part of the API.
+/// What the derives expand to, and what the other crates of this release need. Not part of the API.
 #[doc(hidden)]
 pub mod __private {
-    pub use crate::declare::{Data, declaration, setting};
+    pub use crate::check::{CallGraph, check_with_calls};
+    pub use crate::declare::{Data, Located, declaration, setting};
+    pub use crate::dry_run::{DryRun, DryTick, LeafEvent, Script, ScriptError};
+    #[cfg(feature = "watch")]
+    pub use crate::folder_watch::FolderWatch;
     #[cfg(feature = "link")]
     pub use crate::link::editor as link;
+    pub use crate::wording::{count, nearest};
+
+    pub mod syntax {
+        pub use crate::syntax::*;
+    }
 }

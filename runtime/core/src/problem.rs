@@ -1,6 +1,5 @@
 //! Mistakes in files, with their place, cause and likely fix.
 
-use std::borrow::Cow;
 use std::fmt;
 use std::ops::Deref;
 
@@ -45,16 +44,19 @@ pub struct Problem {
 
 impl Problem {
     /// A mistake that stops `source` from loading.
+    #[doc(hidden)]
     pub fn error(source: &Source, span: Span, message: impl Into<String>) -> Self {
         Self { severity: Severity::Error, source: source.clone(), span, message: message.into(), help: None }
     }
 
     /// Something in `source` that was probably not meant.
+    #[doc(hidden)]
     pub fn warning(source: &Source, span: Span, message: impl Into<String>) -> Self {
         Self { severity: Severity::Warning, ..Self::error(source, span, message) }
     }
 
     /// Adds the likely fix.
+    #[doc(hidden)]
     #[must_use]
     pub fn with_help(self, help: impl Into<String>) -> Self {
         self.with_any_help(Some(help.into()))
@@ -192,33 +194,3 @@ impl fmt::Debug for Problems {
 }
 
 impl std::error::Error for Problems {}
-
-/// The candidate that `name` is most likely a slip for, if any is close.
-///
-/// ```
-/// assert_eq!(sortie::nearest("sequnce", ["Fallback", "Sequence"]), Some("Sequence"));
-/// ```
-pub fn nearest<'c>(name: &str, candidates: impl IntoIterator<Item = &'c str>) -> Option<&'c str> {
-    // Comparing costs the product of the lengths, and nobody types names this long.
-    const LONGEST: usize = 100;
-    let name = (name.len() <= LONGEST).then(|| name.to_lowercase())?;
-    let allowed = name.chars().count().div_ceil(3);
-    let scored =
-        candidates.into_iter().filter(|candidate| candidate.len() <= LONGEST).filter_map(|candidate| {
-            let lower = candidate.to_lowercase();
-            let distance = strsim::osa_distance(&name, &lower);
-            let is_part =
-                name.len().min(lower.len()) >= 3 && (lower.contains(&name) || name.contains(&lower));
-            (distance <= allowed || is_part).then_some((distance, candidate))
-        });
-    scored.min().map(|(_, candidate)| candidate)
-}
-
-/// A user's text, cut to what fits in a message.
-pub(crate) fn abridge(text: &str) -> Cow<'_, str> {
-    let cut = text.char_indices().enumerate().find(|(count, (_, c))| *count == 60 || c.is_control());
-    match cut {
-        Some((_, (end, _))) => format!("{}…", &text[..end]).into(),
-        None => text.into(),
-    }
-}

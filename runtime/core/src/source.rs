@@ -57,11 +57,13 @@ impl Source {
     }
 
     /// The same file with other text, as while it is being edited.
+    #[doc(hidden)]
     pub fn with_text(&self, text: impl Into<String>) -> Self {
         Self::build(self.0.name.clone(), self.0.path.clone(), text.into(), None)
     }
 
     /// The same file under another name.
+    #[doc(hidden)]
     pub fn with_name(&self, name: impl Into<String>) -> Self {
         Self::build(name.into(), self.0.path.clone(), self.0.text.clone(), self.0.unreadable.clone())
     }
@@ -100,6 +102,7 @@ impl Source {
     }
 
     /// The first name in the file, such as `Tree` or `Scenario`, even if a syntax error follows.
+    #[doc(hidden)]
     pub fn kind(&self) -> Option<&str> {
         let mut in_header = false;
         for token in syntax::tokens(self.text()) {
@@ -123,6 +126,7 @@ impl Source {
     ///
     /// # Errors
     /// Why the file could not be read, or its first syntax error.
+    #[doc(hidden)]
     pub fn syntax(&self) -> Result<&Syntax, Problem> {
         let parse = || self.0.unreadable.clone().map_or_else(|| syntax::parse(self.text()), Err);
         self.0.syntax.get_or_init(parse).as_ref().map_err(|error| {
@@ -136,6 +140,7 @@ impl Source {
     ///
     /// # Errors
     /// Every mistake in the file.
+    #[doc(hidden)]
     pub fn read<T: Setting>(&self) -> Result<T, Problems> {
         check::read_file(self, &T::setting_type()).map(|data| T::build(&data))
     }

@@ -30,10 +30,10 @@
 
 mod course;
 pub mod geometry;
+pub mod kit;
 mod landing_queue;
-mod leaves;
+pub mod leaves;
 mod pilot;
-mod scene;
 mod squadron;
 mod stall;
 mod view;
@@ -41,10 +41,8 @@ mod view;
 pub use course::Course;
 pub use glam::Vec3;
 pub use landing_queue::LandingQueue;
-pub use leaves::all::*;
 pub use leaves::leaves;
-pub use pilot::{Controls, Duty, Landing, LandingPhase, Pilot, Trigger};
-pub use scene::{Scene, SceneHost};
+pub use pilot::{Controls, Duty, Landing, LandingPhase, Pilot, Shot};
 pub use squadron::{Slot, Squadron, Station};
 pub use view::{
     BodyId, Cockpit, Contact, Drone, DroneHost, Kind, Ship, Space, Specs, Surroundings, Team, Threat,

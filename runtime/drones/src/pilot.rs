@@ -15,7 +15,7 @@ pub struct Controls {
     /// The direction to turn the nose to; `None` holds it.
     pub heading: Option<Vec3>,
     /// A shot to fire in this step. The game takes it.
-    pub fire: Option<Trigger>,
+    pub fire: Option<Shot>,
     /// The target of a missile to launch in this step. The game takes it.
     pub launch: Option<BodyId>,
     /// Whether the landing gear is down.
@@ -25,14 +25,14 @@ pub struct Controls {
 /// A pull of the trigger.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
-pub struct Trigger {
+pub struct Shot {
     /// The shot's unit direction: the heading as the step began, plus its random offset.
     pub direction: Vec3,
     /// What it is meant for.
     pub target: Option<BodyId>,
 }
 
-impl Trigger {
+impl Shot {
     /// A shot along the unit vector `direction`.
     pub fn new(direction: Vec3, target: Option<BodyId>) -> Self {
         Self { direction, target }

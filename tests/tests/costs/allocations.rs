@@ -45,7 +45,7 @@ fn steady_tick_allocates_nothing() {
         engine.tick_all(ids.iter().copied().zip(&mut shouts), &(), 0.1);
         ids.iter().zip(&mut shouts).for_each(|(&id, agent)| _ = engine.tick(id, agent, &(), 0.1));
         engine.set_var(ids[1], "n", 0.0).unwrap();
-        engine.commands().count()
+        engine.take_commands().count()
     };
     frame();
     let (commands, heap) = heap::measure(|| (0..100).map(|_| frame()).sum::<usize>());

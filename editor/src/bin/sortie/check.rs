@@ -5,11 +5,13 @@ use std::path::PathBuf;
 
 use clap::Args;
 use serde_json::json;
-use sortie::{CallGraph, Manifest, Problem, Problems, Severity, Source};
+use sortie::__private::count;
+use sortie::__private::{CallGraph, check_with_calls};
+use sortie::{Manifest, Problem, Problems, Severity, Source};
 use sortie_arena::Scenario;
 
 use crate::arguments::NodesFlag;
-use crate::console::{Failure, Outcome, count, print_verdict, tell_problems};
+use crate::console::{Failure, Outcome, print_verdict, tell_problems};
 use crate::folder::Folder;
 use crate::test;
 
@@ -35,7 +37,7 @@ impl Check {
                     .iter()
                     .map(|path| Folder::open(path, &manifest))
                     .collect::<Outcome<Vec<_>>>()?;
-                let problems = folders.iter().flat_map(|folder| problems_of(folder, &manifest)).collect();
+                let problems = folders.iter().flat_map(|folder| problems_of(folder, &manifest).0).collect();
                 (problems, folders.iter().map(|folder| folder.named.len()).sum())
             }
         };
@@ -66,15 +68,15 @@ fn as_json(problem: &Problem) -> serde_json::Value {
     })
 }
 
-/// The problems of the named files, and the errors of the trees that they need.
-pub(crate) fn problems_of(folder: &Folder, manifest: &Manifest) -> Problems {
+/// The problems of the named files, and the errors of the trees that they need; and the calls among those.
+pub(crate) fn problems_of(folder: &Folder, manifest: &Manifest) -> (Problems, CallGraph) {
     let named: BTreeSet<&str> = folder.named.iter().map(Source::name).collect();
     let scenarios: Vec<Scenario> =
         folder.named.iter().filter(|file| Scenario::is_scenario(file)).flat_map(Scenario::read).collect();
-    let graph = CallGraph::new(&folder.sources, manifest);
+    let (problems, graph) = check_with_calls(&folder.sources, manifest);
     let needed = graph.called_from(named.iter().copied().chain(scenarios.iter().flat_map(Scenario::trees)));
     let callers = graph.callers_of(named.iter().copied());
-    let of_trees = sortie::check(&folder.sources, manifest).into_iter().filter_map(|mut problem| {
+    let of_trees = problems.into_iter().filter_map(|mut problem| {
         let (name, is_error) = (problem.source.name(), problem.severity == Severity::Error);
         if named.contains(name) || (is_error && needed.contains(name)) {
             return Some(problem);
@@ -92,5 +94,5 @@ pub(crate) fn problems_of(folder: &Folder, manifest: &Manifest) -> Problems {
         Some("Tests") => test::read(file, &folder.sources).err().unwrap_or_default(),
         _ => Problems::default(),
     });
-    of_trees.chain(of_others).collect()
+    (of_trees.chain(of_others).collect(), graph)
 }

@@ -8,7 +8,6 @@ use std::process::ExitCode;
 
 use indicatif::{ProgressBar, ProgressStyle};
 use sortie::Problems;
-use sortie_arena::ArenaError;
 
 /// Why a command stopped.
 pub(crate) enum Failure {
@@ -57,11 +56,11 @@ impl From<sortie::Error> for Failure {
     }
 }
 
-impl From<ArenaError> for Failure {
-    fn from(error: ArenaError) -> Self {
+impl From<sortie_arena::Error> for Failure {
+    fn from(error: sortie_arena::Error) -> Self {
         match error {
-            ArenaError::Files(problems) => Self::Problems(problems),
-            ArenaError::OutOfRange { .. } => Self::Usage(error.to_string()),
+            sortie_arena::Error::Files(problems) => Self::Problems(problems),
+            sortie_arena::Error::OutOfRange { .. } => Self::Usage(error.to_string()),
             other => Self::Input(other.to_string()),
         }
     }
@@ -111,9 +110,4 @@ pub(crate) fn tell_problems(problems: &Problems) {
 pub(crate) fn progress_bar(total: u64, unit: &str) -> ProgressBar {
     let style = ProgressStyle::with_template(&format!("{{wide_bar}} {{pos}}/{{len}} {unit}, {{eta}} left"));
     ProgressBar::new(total).with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
-}
-
-/// Such as "1 file" or "2 files".
-pub(crate) fn count(number: usize, noun: &str) -> String {
-    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }

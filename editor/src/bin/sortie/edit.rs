@@ -37,11 +37,7 @@ impl Edit {
         let mut options = Options::default();
         options.path = self.path.or_else(default_folder);
         options.nodes = self.flags.nodes.given()?;
-        options.attach = self.flags.attach.map(|game| {
-            let mut attach = Attach::default();
-            attach.game = game;
-            attach
-        });
+        options.attach = self.flags.attach.map(|game| game.map_or(Attach::Latest, Attach::Named));
         sortie_editor::open_window(options).map_err(|cause| Failure::Input(cause.to_string()))
     }
 }

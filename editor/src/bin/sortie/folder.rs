@@ -3,8 +3,9 @@
 use std::collections::BTreeSet;
 use std::path::{Component, Path, PathBuf};
 
-use sortie::syntax::{TokenKind, parse, tokens};
-use sortie::{Manifest, Source, Sources, nearest};
+use sortie::__private::nearest;
+use sortie::__private::syntax::{TokenKind, parse, tokens};
+use sortie::{Manifest, Source, Sources};
 
 use crate::arguments::drone_manifest;
 use crate::console::{Failure, Outcome};

@@ -3,8 +3,9 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use sortie::syntax::{Arg, Expr, ExprKind, TokenKind, tokens};
-use sortie::{CallGraph, Manifest, NodeKind, Source};
+use sortie::__private::CallGraph;
+use sortie::__private::syntax::{Arg, Expr, ExprKind, TokenKind, tokens};
+use sortie::{Manifest, NodeKind, Source};
 
 use crate::arguments::NodesFlag;
 use crate::check::problems_of;
@@ -29,12 +30,12 @@ impl Graph {
             Folder::of_tree(&self.path, &manifest)?.0
         };
         folder.named.retain(Source::is_tree);
-        let problems = problems_of(&folder, &manifest);
+        let (problems, graph) = problems_of(&folder, &manifest);
         tell_problems(&problems);
         if problems.has_errors() {
             return Err(Failure::Shown);
         }
-        let lines = if is_folder { calls(&folder, &manifest) } else { tree(&folder.named[0], &manifest) };
+        let lines = if is_folder { calls(&folder, &graph) } else { tree(&folder.named[0], &manifest) };
         print(format_args!(
             "digraph {{\n    ordering=out\n    node [fontname=\"sans-serif\"]\n    {}\n}}",
             lines.join("\n    ")
@@ -42,8 +43,7 @@ impl Graph {
     }
 }
 
-fn calls(folder: &Folder, manifest: &Manifest) -> Vec<String> {
-    let graph = CallGraph::new(&folder.sources, manifest);
+fn calls(folder: &Folder, graph: &CallGraph) -> Vec<String> {
     let shown = graph.called_from(folder.named.iter().map(Source::name));
     let trees = shown.iter().map(|name| format!("{} [shape=folder]", quoted([name])));
     let calls = graph.calls().into_iter().filter(|(caller, _)| shown.contains(caller));

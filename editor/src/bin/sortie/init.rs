@@ -5,8 +5,9 @@ use std::io::{ErrorKind, Write};
 use std::path::PathBuf;
 
 use clap::Args;
+use sortie::__private::count;
 
-use crate::console::{Failure, Outcome, count, print, tell};
+use crate::console::{Failure, Outcome, print, tell};
 
 #[derive(Args)]
 pub(crate) struct Init {

@@ -1,7 +1,8 @@
 //! `sortie nodes`: the reference, as Markdown made from the declarations.
 
 use clap::Args;
-use sortie::{Declaration, Manifest, SettingDeclaration, SettingType, nearest};
+use sortie::__private::nearest;
+use sortie::{Declaration, Manifest, SettingDeclaration, SettingType};
 
 use crate::arguments::NodesFlag;
 use crate::console::{Failure, Outcome, print};

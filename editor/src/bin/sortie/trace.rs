@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use clap::Args;
-use sortie::kit::{DryRun, DryTick, Script};
+use sortie::__private::{DryRun, DryTick, Script};
 use sortie::{NodeKind, Source};
 
 use crate::arguments::{NodesFlag, pair, seconds};

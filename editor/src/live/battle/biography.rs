@@ -65,7 +65,7 @@ fn fly(
         let agent = arena.body(ship)?.agent();
         arena.engine_mut().observe(agent);
         arena.step();
-        let traces: Vec<Trace> = arena.engine_mut().traces().collect();
+        let traces: Vec<Trace> = arena.engine_mut().take_traces().collect();
         let beat = told.contains(&arena.steps()).then(|| beat_of(&arena, ship, &traces, &mut scribe));
         // A step with no beat is sent too, to find out whether anybody still waits.
         sender.send((arena.steps(), beat.flatten())).ok()?;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use sortie::__private::link::{Fleet, Watched};
 use sortie::{AgentId, Breakpoint, Place, Report, Sources, Trace};
-use sortie_arena::{Arena, ArenaError, BodyId, Options};
+use sortie_arena::{Arena, BodyId, Options};
 
 use super::biography::{self, Biography, beat_of};
 use super::recording::{BUDGET_BYTES, Input, Recording};
@@ -98,7 +98,7 @@ impl Flight {
     }
 
     /// Gets the traces of a ship that was selected after the last step.
-    pub(super) fn recall_traces(&mut self) -> Result<(), ArenaError> {
+    pub(super) fn recall_traces(&mut self) -> Result<(), sortie_arena::Error> {
         let is_missing = self.traces.is_empty() && self.agent().is_some();
         if is_missing
             && !std::mem::replace(&mut self.has_recalled, true)
@@ -133,7 +133,8 @@ impl Flight {
         self.arena.engine_mut().observe(agent);
         self.arena.step();
         self.wake.follow(&self.arena);
-        let (now, mut traces) = (self.arena.steps(), self.arena.engine_mut().traces().collect::<Vec<_>>());
+        let (now, mut traces) =
+            (self.arena.steps(), self.arena.engine_mut().take_traces().collect::<Vec<_>>());
         if is_new {
             self.recording.add_step(&self.arena);
         }
@@ -156,7 +157,7 @@ impl Flight {
     }
 
     /// Goes to the recorded step nearest to `step`.
-    pub(super) fn seek(&mut self, step: u64) -> Result<(), ArenaError> {
+    pub(super) fn seek(&mut self, step: u64) -> Result<(), sortie_arena::Error> {
         let step = step.clamp(self.recording.first(), self.recording.last());
         let start = self.recording.start_before(step.saturating_sub(Wake::steps_to_fill(&self.arena)));
         if !(start..=step).contains(&self.arena.steps()) {
@@ -170,7 +171,7 @@ impl Flight {
 
     /// Flies up to `step` again from a snapshot, which gives the selected ship's traces of it.
     /// The arena is then a new one, with no breakpoints, that counts no visits.
-    fn rewind(&mut self, step: u64) -> Result<(), ArenaError> {
+    fn rewind(&mut self, step: u64) -> Result<(), sortie_arena::Error> {
         let start = step.saturating_sub(Wake::steps_to_fill(&self.arena));
         let arena = self.recording.arena_before(start, &Options::default())?;
         if !self.is_in_past() {

@@ -4,7 +4,7 @@
 use std::sync::Arc;
 
 use sortie::{AgentId, Report, Sources, Value};
-use sortie_arena::{Arena, ArenaError, BodyId, Intervention, Options, Snapshot};
+use sortie_arena::{Arena, BodyId, Intervention, Options, Snapshot};
 
 /// The most memory that snapshots and inputs take. Past it snapshots are thinned out, which makes
 /// going back slower but loses nothing.
@@ -141,7 +141,7 @@ impl Recording {
     }
 
     /// The battle at [`start_before`](Self::start_before), with the trees that it had then.
-    pub(super) fn arena_before(&self, step: u64, options: &Options) -> Result<Arena, ArenaError> {
+    pub(super) fn arena_before(&self, step: u64, options: &Options) -> Result<Arena, sortie_arena::Error> {
         let (mut arena, _) =
             Arena::resume(&self.snapshots[self.index_before(step)].0, &Sources::new(), options)?;
         self.repeat_inputs(&mut arena);

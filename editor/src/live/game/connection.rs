@@ -2,6 +2,7 @@
 //! the game must not take that for a vanished editor.
 
 use std::io::{self, ErrorKind};
+use std::path::PathBuf;
 use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, TryRecvError, channel};
 use std::time::{Duration, Instant};
 
@@ -24,9 +25,13 @@ pub(super) enum Happened {
 }
 
 /// The thread ends when these are dropped.
-pub(super) fn connect(attach: Attach) -> (Sender<Request>, Receiver<Happened>) {
+pub(super) fn connect(
+    attach: Attach,
+    state_folder: Option<PathBuf>,
+) -> (Sender<Request>, Receiver<Happened>) {
     let ((orders, requests), (tell, happenings)) = (channel(), channel());
-    let mut connection = Connection { attach, requests, tell: tell.clone(), last_reason: String::new() };
+    let mut connection =
+        Connection { attach, state_folder, requests, tell: tell.clone(), last_reason: String::new() };
     let thread = std::thread::Builder::new().name("sortie link".to_owned());
     if let Err(cause) = thread.spawn(move || while connection.look_for_games().is_some() {}) {
         let _ = tell.send(Happened::Waiting(format!("Cannot start a thread: {cause}")));
@@ -36,6 +41,7 @@ pub(super) fn connect(attach: Attach) -> (Sender<Request>, Receiver<Happened>) {
 
 struct Connection {
     attach: Attach,
+    state_folder: Option<PathBuf>,
     requests: Receiver<Request>,
     tell: Sender<Happened>,
     last_reason: String,
@@ -44,7 +50,7 @@ struct Connection {
 impl Connection {
     /// Tries each game that fits. `None` when the editor has closed.
     fn look_for_games(&mut self) -> Option<()> {
-        let reason = match self.attach.announcements.clone().map_or_else(announcements_folder, Ok) {
+        let reason = match announcements_folder(self.state_folder.as_deref()) {
             Ok(folder) => self.try_games(&Announcement::read_all(&folder))?,
             Err(cause) => format!("Cannot look for games: {cause}"),
         };
@@ -58,7 +64,10 @@ impl Connection {
 
     /// Why there is no connection afterwards.
     fn try_games(&mut self, games: &[Announcement]) -> Option<String> {
-        let wanted = self.attach.game.clone();
+        let wanted = match &self.attach {
+            Attach::Latest => None,
+            Attach::Named(name) => Some(name.clone()),
+        };
         let names: Vec<&str> = games.iter().map(|game| game.name.as_str()).collect();
         let mut reason = match &wanted {
             Some(name) if names.is_empty() => format!("Waiting for {name} to start"),
@@ -77,7 +86,7 @@ impl Connection {
     /// Why the connection ended.
     fn stay(&mut self, mut client: Client, name: &str, manifest: Manifest) -> Option<String> {
         // After a restart it is this game that is wanted, whatever else has started since.
-        self.attach.game = Some(name.to_owned());
+        self.attach = Attach::Named(name.to_owned());
         self.last_reason.clear();
         self.drop_requests()?;
         self.tell.send(Happened::Connected(name.to_owned(), manifest)).ok()?;

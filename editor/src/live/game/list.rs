@@ -6,7 +6,7 @@ use egui::{Button, Label, RichText, ScrollArea, Sides, Ui, vec2};
 use sortie::__private::link::{AGENTS_LISTED, Request};
 
 use super::Game;
-use crate::live::panels::dot;
+use crate::icons::dot;
 use crate::theme;
 
 /// A game that takes longer than this over a poll is said not to answer.

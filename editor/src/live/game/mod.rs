@@ -21,14 +21,15 @@ const POLL_EVERY: Duration = Duration::from_millis(40);
 /// Counting visits slows each tick, so in a larger crowd it waits to be asked for.
 const MOST_COUNTED_UNASKED: usize = 500;
 
-/// Which running game to attach to. The default is the one that started last.
+/// Which running game to attach to.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
-pub struct Attach {
-    /// The name that the game listens under.
-    pub game: Option<String>,
-    /// Where games announce themselves, in place of the user's own folder for that.
-    pub announcements: Option<PathBuf>,
+pub enum Attach {
+    /// The one that started last.
+    #[default]
+    Latest,
+    /// The one that gave this name to `Engine::listen`.
+    Named(String),
 }
 
 pub(super) struct Game {
@@ -50,8 +51,8 @@ pub(super) struct Game {
 }
 
 impl Game {
-    pub(super) fn new(attach: Attach) -> Self {
-        let (requests, happenings) = connection::connect(attach);
+    pub(super) fn new(attach: Attach, state_folder: Option<PathBuf>) -> Self {
+        let (requests, happenings) = connection::connect(attach, state_folder);
         let (manifest, polled, standing, present, recent, edits, sight, notices) = Default::default();
         Self {
             requests,

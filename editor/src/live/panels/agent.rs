@@ -4,9 +4,9 @@ use egui::{Label, RichText, ScrollArea, Sides, Ui};
 use sortie::Place;
 
 use super::breakpoints::breakpoints_ui;
-use super::icons::{Icon, icon_button};
 use super::vars::vars_ui;
 use super::why::why_ui;
+use crate::icons::Icon;
 use crate::live::subject::{Order, Sight, Subject};
 use crate::theme;
 
@@ -45,7 +45,8 @@ impl AgentPanel {
         let title = |ui: &mut Ui| {
             ui.spacing_mut().item_spacing.x = 3.0;
             for (is_next, name) in [(false, "Previous agent"), (true, "Next agent")] {
-                if icon_button(ui, Icon::Chevron, !is_next, name).on_hover_text(name).clicked() {
+                let icon = if is_next { Icon::NEXT } else { Icon::NEXT.mirrored() };
+                if icon.framed_button(ui, name).on_hover_text(name).clicked() {
                     orders.push(Order::SelectNeighbour { is_next });
                 }
             }

@@ -1,10 +1,10 @@
 //! Setting breakpoints from a node's menu, and the list of them.
 
 use egui::{Checkbox, Label, RichText, Sense, Ui};
-use sortie::syntax::tokens;
+use sortie::__private::syntax::tokens;
 use sortie::{Breakpoint, Place, Trigger};
 
-use super::icons::{Icon, dot, icon_button};
+use crate::icons::{Icon, dot};
 use crate::live::subject::{Order, Sight};
 use crate::theme;
 
@@ -51,7 +51,7 @@ pub(super) fn breakpoints_ui(ui: &mut Ui, sight: &Sight, orders: &mut Vec<Order>
     }
     for breakpoint in &sight.breakpoints {
         ui.horizontal(|ui| {
-            if icon_button(ui, Icon::Cross, false, "Clear breakpoint").on_hover_text("Clear").clicked() {
+            if Icon::CROSS.framed_button(ui, "Clear breakpoint").on_hover_text("Clear").clicked() {
                 orders.push(Order::Toggle(breakpoint.clone()));
             }
             dot(ui, theme::BREAKPOINT);

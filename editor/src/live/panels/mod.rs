@@ -2,7 +2,6 @@
 
 mod agent;
 mod breakpoints;
-mod icons;
 mod marks;
 mod strip;
 mod timeline;
@@ -12,6 +11,5 @@ mod why;
 
 pub(super) use agent::AgentPanel;
 pub(super) use breakpoints::{breakpoint_menu, past_tense};
-pub(super) use icons::dot;
 pub(super) use timeline::Timeline;
 pub(super) use transport::shortcut;

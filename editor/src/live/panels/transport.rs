@@ -2,8 +2,8 @@
 
 use egui::{Align, Button, Key, Layout, Modifiers, RichText, Ui};
 
-use super::icons::{Icon, icon_button};
 use super::marks::Mark;
+use crate::icons::Icon;
 use crate::live::history::{Beat, NodeKey};
 use crate::live::subject::{Order, Sight};
 use crate::theme;
@@ -31,20 +31,20 @@ pub(in crate::live) fn shortcut(ctx: &egui::Context, sight: &Sight) -> Option<Or
 pub(super) fn transport_ui(ui: &mut Ui, sight: &Sight, node: &[NodeKey], orders: &mut Vec<Order>) {
     ui.spacing_mut().item_spacing.x = 3.0;
     let what = if node.is_empty() { "of task" } else { "in the selected node's result" };
-    let mut button = |icon, is_mirrored, name: &str, hint: &str, order: &dyn Fn() -> Order| {
-        if icon_button(ui, icon, is_mirrored, name).on_hover_text(format!("{name} {hint}")).clicked() {
+    let mut button = |icon: Icon, name: &str, hint: &str, order: &dyn Fn() -> Order| {
+        if icon.framed_button(ui, name).on_hover_text(format!("{name} {hint}")).clicked() {
             orders.push(order());
         }
     };
     let back = || Order::Seek(sight.now.saturating_sub(1));
-    button(Icon::Skip, true, "Previous change", what, &|| Order::Seek(previous_change(sight, node)));
-    button(Icon::Step, true, "Step back", "(comma)", &back);
+    button(Icon::SKIP.mirrored(), "Previous change", what, &|| Order::Seek(previous_change(sight, node)));
+    button(Icon::STEP.mirrored(), "Step back", "(comma)", &back);
     match sight.is_paused {
-        true => button(Icon::Play, false, "Play", "(space)", &|| Order::Play),
-        false => button(Icon::Pause, false, "Pause", "(space)", &|| Order::Pause),
+        true => button(Icon::PLAY, "Play", "(space)", &|| Order::Play),
+        false => button(Icon::PAUSE, "Pause", "(space)", &|| Order::Pause),
     }
-    button(Icon::Step, false, "Step", "(full stop)", &|| Order::Step);
-    button(Icon::Skip, false, "Next change", what, &|| Order::Seek(next_change(sight, node)));
+    button(Icon::STEP, "Step", "(full stop)", &|| Order::Step);
+    button(Icon::SKIP, "Next change", what, &|| Order::Seek(next_change(sight, node)));
     ui.add_space(4.0);
     if let Some(seconds) = sight.seconds_at(sight.now) {
         ui.label(RichText::new(format!("{seconds:6.2} s")).monospace().color(theme::TEXT))

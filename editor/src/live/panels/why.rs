@@ -4,7 +4,7 @@ use egui::text::LayoutJob;
 use egui::{Color32, Frame, Grid, Label, RichText, ScrollArea, Sense, TextFormat, TextStyle, Ui};
 use sortie::{Event, HaltCause, Happening, NodeKind, Note, Outline, Place, Trace};
 
-use super::icons::dot;
+use crate::icons::dot;
 use crate::live::NodeStatus;
 use crate::live::history::{NodeKey, Scribe, keys_at, name_of, statuses};
 use crate::live::subject::Sight;

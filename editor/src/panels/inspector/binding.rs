@@ -1,7 +1,7 @@
 //! The menu of a row: what stands for the value, such as a param or a var.
 
 use egui::{Popup, Ui};
-use sortie::syntax::Expr;
+use sortie::__private::syntax::Expr;
 use sortie::{SettingType, ValueType};
 
 use super::collections::free_name;

@@ -1,8 +1,8 @@
 //! Widgets for values that have parts: vectors, records, lists and maps.
 
 use egui::Ui;
+use sortie::__private::syntax::{Expr, ExprKind};
 use sortie::SettingType;
-use sortie::syntax::{Expr, ExprKind};
 
 use super::form::{Form, Given, Slot, Title};
 use super::scalars::{number_ui, plain_type};

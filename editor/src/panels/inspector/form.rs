@@ -1,7 +1,7 @@
 //! One row for each value: its name, a widget that fits its type, a menu and its doc.
 
 use egui::{Align, Id, Label, Layout, RichText, Ui, vec2};
-use sortie::syntax::{self, Expr};
+use sortie::__private::syntax::{self, Expr};
 use sortie::{Bounds, SettingDeclaration, SettingType, Sources};
 
 use crate::icons::Icon;

@@ -1,7 +1,7 @@
 //! A tree's params and vars.
 
 use egui::{Align, Label, Layout, RichText, Ui};
-use sortie::syntax::{Expr, ExprKind};
+use sortie::__private::syntax::{Expr, ExprKind};
 use sortie::{SettingType, Sources};
 
 use super::collections::free_name;

@@ -1,8 +1,8 @@
 //! One node: its type, name, comment and settings.
 
 use egui::{Align, Label, Layout, RichText, TextEdit, Ui};
+use sortie::__private::syntax::{ExprKind, quote};
 use sortie::SettingType;
-use sortie::syntax::{ExprKind, quote};
 
 use super::Field;
 use super::form::{Edit, Form, Slot, Title};

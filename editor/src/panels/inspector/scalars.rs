@@ -1,7 +1,7 @@
 //! Widgets for values that fit on one row.
 
 use egui::{Button, ComboBox, DragValue, Rect, Response, RichText, TextEdit, Ui, vec2};
-use sortie::syntax::{self, ExprKind, quote};
+use sortie::__private::syntax::{self, ExprKind, quote};
 use sortie::{SettingType, ValueType};
 
 use super::form::{Form, Given, Slot, WIDGET_WIDTH};

@@ -10,7 +10,7 @@ use sortie::Sources;
 use crate::limits::MAX_RUNS;
 use crate::options::within;
 use crate::world::Totals;
-use crate::{Arena, ArenaError, Options, Scenario, TeamSummary};
+use crate::{Arena, Error, Options, Scenario, TeamSummary};
 
 /// Standard deviations that hold 95 % of a normal distribution.
 const Z: f64 = 1.959_964;
@@ -72,7 +72,7 @@ impl Runs {
         options: &Options,
         runs: u64,
         progress: impl Fn(u64) + Sync,
-    ) -> Result<Self, ArenaError> {
+    ) -> Result<Self, Error> {
         within("runs", Some(runs as f64), 1.0, MAX_RUNS as f64)?;
         options.check()?;
         let seed = options.seed.unwrap_or(scenario.seed());
@@ -89,7 +89,7 @@ impl Runs {
             progress(done.fetch_add(1, Ordering::Relaxed) + 1);
             Ok(Outcome { totals: arena.world.totals, teams: arena.team_summaries() })
         };
-        let fly_all = || (0..runs).into_par_iter().map(fly).collect::<Result<Vec<_>, ArenaError>>();
+        let fly_all = || (0..runs).into_par_iter().map(fly).collect::<Result<Vec<_>, Error>>();
         let outcomes = options.pool()?.map_or_else(fly_all, |pool| pool.install(fly_all))?;
 
         let mean =

@@ -2,7 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use sortie::{Located, Symbol};
+use sortie::__private::Located;
+use sortie::Symbol;
 use sortie_drones::geometry::{HullBox, LandingZone};
 
 use super::file;

@@ -1,6 +1,7 @@
 //! A scenario file, field by field. The ranges keep every sum and square in the arena finite.
 
-use sortie::{Located, Setting};
+use sortie::__private::Located;
+use sortie::Setting;
 
 #[derive(Clone, Debug, Setting)]
 pub(crate) struct Scenario {

@@ -3,10 +3,11 @@
 use std::collections::HashMap;
 
 use glam::{Quat, Vec3};
-use sortie::syntax::Span;
+use sortie::Span;
 use sortie::{Leaf, Symbol};
 use sortie_drones::geometry::Frame;
-use sortie_drones::{BodyId, Contact, FollowLeader, Kind, Pilot, Ship, Slot, Specs, Squadron};
+use sortie_drones::leaves::FollowLeader;
+use sortie_drones::{BodyId, Contact, Kind, Pilot, Ship, Slot, Specs, Squadron};
 
 use super::mistakes::Mistakes;
 use super::plan::{Group, Pattern, Plan};

@@ -1,8 +1,9 @@
 //! Collects a scenario's mistakes.
 
 use glam::Vec3;
-use sortie::syntax::Span;
-use sortie::{Located, Problem, Problems, Source, nearest};
+use sortie::__private::{Located, nearest};
+use sortie::Span;
+use sortie::{Problem, Problems, Source};
 
 /// Past this many, more mistakes would only bury the first, and looking for near names would be slow.
 const MAX_REPORTED: usize = 200;

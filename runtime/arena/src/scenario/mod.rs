@@ -10,10 +10,11 @@ mod room;
 use std::ops::Range;
 use std::sync::Arc;
 
-use sortie::{Located, Problems, Source, Sources};
+use sortie::__private::Located;
+use sortie::{Problems, Source, Sources};
 
 use crate::world::World;
-use crate::{ArenaError, Options};
+use crate::{Error, Options};
 use mistakes::Mistakes;
 use plan::Plan;
 
@@ -72,7 +73,7 @@ impl Scenario {
         self.plan.groups.iter().filter_map(|group| Some((group.ship.tree.as_ref()?, group.ids.clone())))
     }
 
-    pub(crate) fn lay_out(&self, trees: &Sources, options: &Options) -> Result<World, ArenaError> {
+    pub(crate) fn lay_out(&self, trees: &Sources, options: &Options) -> Result<World, Error> {
         options.check()?;
         let mut mistakes = Mistakes::new(&self.source);
         check_trees(&self.plan, trees, &mut mistakes);

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use glam::Vec3;
-use sortie::Located;
-use sortie::syntax::Span;
+use sortie::__private::Located;
+use sortie::Span;
 use sortie_drones::{BodyId, Team};
 
 use super::mistakes::Mistakes;

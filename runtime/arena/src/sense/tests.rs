@@ -68,7 +68,8 @@ proptest! {
     fn the_soonest_threat_is_what_a_scan_finds(world in fleets(), horizon in 0f32..3.0, margin in 0f32..9.0) {
         let index = index(&world, Clearance { horizon: 2.0, margin: 8.0 });
         let picture = Picture { bodies: &world.bodies, classes: &[], index: &index };
-        let scan = Surroundings { contacts: world.bodies.iter().map(|body| *body.contact()).collect(), ..Default::default() };
+        let mut scan = Surroundings::default();
+scan.contacts.extend(world.bodies.iter().map(|body| *body.contact()));
         let clearance = Clearance { horizon, margin };
         for body in &world.bodies {
             let mut turned = body.ship;

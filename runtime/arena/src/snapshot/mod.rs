@@ -14,7 +14,7 @@ use sortie::{Engine, Leaves, Report, Sources};
 pub use file::SnapshotError;
 
 use crate::world::World;
-use crate::{Arena, ArenaError, ArenaHost, Options};
+use crate::{Arena, ArenaHost, Error, Options};
 
 /// About what the engine's snapshot holds for an agent on a stock tree, in bytes.
 const AGENT_BYTES: usize = 700;
@@ -63,6 +63,7 @@ impl Snapshot {
     }
 
     /// An estimate of the memory that it holds. The trees' text is shared with the arena, and not counted.
+    #[doc(hidden)]
     pub fn bytes_in_memory(&self) -> usize {
         let world = &self.0.world;
         let agents = world.bodies.iter().filter(|body| body.agent.is_some()).count();
@@ -98,7 +99,7 @@ impl Arena {
     /// differ from the snapshot's, a hot reload follows, and the report tells of it.
     ///
     /// Breakpoints, watches and the number of threads stay. After an error nothing has changed.
-    pub fn restore(&mut self, snapshot: &Snapshot) -> Result<Report, ArenaError> {
+    pub fn restore(&mut self, snapshot: &Snapshot) -> Result<Report, Error> {
         let report = self.engine.restore(&snapshot.0.agents).map_err(SnapshotError::Agents)?;
         self.replace_world(snapshot.0.world.clone());
         Ok(report)
@@ -108,11 +109,7 @@ impl Arena {
     /// is then hot-reloaded, and the report tells of it; give none to go on exactly as before.
     ///
     /// Of the options, only `threads` and `seconds`, the scenario's whole length, can still change.
-    pub fn resume(
-        snapshot: &Snapshot,
-        trees: &Sources,
-        options: &Options,
-    ) -> Result<(Self, Report), ArenaError> {
+    pub fn resume(snapshot: &Snapshot, trees: &Sources, options: &Options) -> Result<(Self, Report), Error> {
         Self::resume_with_leaves(snapshot, trees, options, sortie_drones::leaves())
     }
 
@@ -122,7 +119,7 @@ impl Arena {
         trees: &Sources,
         options: &Options,
         leaves: Leaves<ArenaHost>,
-    ) -> Result<(Self, Report), ArenaError> {
+    ) -> Result<(Self, Report), Error> {
         let mut world = snapshot.0.world.clone();
         options.apply_in_flight(&mut world)?;
 
@@ -132,7 +129,7 @@ impl Arena {
         let loaded = engine.load(trees);
         let mut report = engine.restore(&snapshot.0.agents).map_err(SnapshotError::Agents)?;
         (report.held, report.problems) = (loaded.held, loaded.problems);
-        if !world.bodies.iter().filter_map(|body| body.agent).all(|agent| engine.tree_of(agent).is_some()) {
+        if !world.bodies.iter().filter_map(|body| body.agent).all(|agent| engine.tree(agent).is_some()) {
             return Err(SnapshotError::Damaged("a ship's agent is missing".into()).into());
         }
         Ok((Self::assemble(world, engine, options)?, report))

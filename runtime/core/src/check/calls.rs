@@ -5,9 +5,6 @@ use std::collections::{BTreeMap, BTreeSet};
 use petgraph::graph::{DiGraph, NodeIndex};
 use petgraph::visit::{Dfs, IntoNeighbors, Reversed, Visitable, Walker};
 
-use super::Checker;
-use crate::{Manifest, Sources};
-
 /// The subtree calls among a folder's trees, also those whose name arrives through a param.
 /// Disabled calls are left out; calls of trees that are missing are not.
 #[derive(Clone, Debug, Default)]
@@ -17,11 +14,6 @@ pub struct CallGraph {
 }
 
 impl CallGraph {
-    /// The calls among `sources`, as far as their errors allow them to be followed.
-    pub fn new(sources: &Sources, manifest: &Manifest) -> Self {
-        Checker::of_all(sources, manifest).finish().1
-    }
-
     pub(super) fn add_tree(&mut self, name: &str) -> NodeIndex {
         *self.indices.entry(name.to_owned()).or_insert_with(|| self.graph.add_node(name.to_owned()))
     }

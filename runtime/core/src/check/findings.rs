@@ -2,9 +2,10 @@
 
 use std::collections::HashSet;
 
-use crate::problem::abridge;
 use crate::syntax::{Call, Expr, ExprKind, Span};
-use crate::{Problem, Problems, Severity, Source, nearest};
+use crate::wording::abridge;
+use crate::wording::nearest;
+use crate::{Problem, Problems, Severity, Source};
 
 /// Past this many problems no more near names are searched for, which would take quadratic time.
 const MOST_WITH_SUGGESTIONS: usize = 500;

@@ -5,8 +5,8 @@ use std::collections::{BTreeMap, HashSet};
 use super::Given;
 use super::findings::{Findings, wrong_type};
 use super::values::{Reader, Slot};
-use crate::problem::abridge;
 use crate::syntax::{Call, Expr, ExprKind};
+use crate::wording::abridge;
 use crate::{Problem, SettingType, Source, Value, ValueType, limits};
 
 const VERSION: u32 = 1;

@@ -1,10 +1,12 @@
 //! The one checker: finds every mistake, and turns syntax into checked trees.
 
 mod calls;
+mod constants;
 mod findings;
 mod flow;
 mod header;
 mod node;
+mod standalone;
 mod subtree;
 mod values;
 
@@ -13,7 +15,7 @@ use std::rc::Rc;
 
 pub use calls::CallGraph;
 pub(crate) use header::refuse_newer;
-pub(crate) use values::{check_declared, defaults, read_file};
+pub(crate) use standalone::{check_declared, defaults, read_file};
 
 use self::findings::Findings;
 use self::flow::Flow;
@@ -33,7 +35,16 @@ use crate::{Declaration, Manifest, Problems, Source, Sources, Value};
 /// assert_eq!(problems[0].help.as_deref(), Some("did you mean `Wait`?"));
 /// ```
 pub fn check(sources: &Sources, manifest: &Manifest) -> Problems {
-    Checker::of_all(sources, manifest).finish().0
+    check_with_calls(sources, manifest).0
+}
+
+/// Also the calls among `sources`, as far as their errors allow them to be followed.
+pub fn check_with_calls(sources: &Sources, manifest: &Manifest) -> (Problems, CallGraph) {
+    let mut checker = Checker::new(sources, manifest);
+    for source in sources.trees() {
+        checker.tree(source);
+    }
+    checker.finish()
 }
 
 /// A value in a file. A param's value may come from another file than the node that uses it.
@@ -124,14 +135,6 @@ impl<'s> Checker<'s> {
             size: Size::default(),
             past_limit: false,
         }
-    }
-
-    fn of_all(sources: &'s Sources, manifest: &'s Manifest) -> Self {
-        let mut checker = Self::new(sources, manifest);
-        for source in sources.trees() {
-            checker.tree(source);
-        }
-        checker
     }
 
     /// The tree in `source` with its default params, unless it or a tree that it calls has errors.

@@ -9,8 +9,8 @@ use super::values::{Reader, Slot};
 use super::{Checker, Form, Given, Node};
 use crate::declare::{Data, DataKind};
 use crate::nodes::{self, Control, Parallel};
-use crate::problem::abridge;
 use crate::syntax::{Call, Expr, ExprKind, Name, Span};
+use crate::wording::abridge;
 use crate::{Declaration, Leaf, NodeKind, Problem, Setting};
 
 impl<'s> Checker<'s> {

@@ -7,8 +7,8 @@ use super::findings::wrong_type;
 use super::header::{Scope, declared, is_constant, tree_call};
 use super::values::{Reader, Slot};
 use super::{Checker, Given, Instance, InstanceKey, Size, TreeUse, VarUse};
-use crate::problem::abridge;
 use crate::syntax::{Call, Expr, Span};
+use crate::wording::abridge;
 use crate::{Problem, SettingType, Source, limits};
 
 type Overrides<'s> = Vec<(&'s str, Given<'s>)>;

@@ -1,69 +1,18 @@
 //! Checks values against declared types.
 
-use std::collections::HashSet;
-
 use super::Given;
 use super::findings::{Findings, wrong_type};
-use super::header::{Scope, refuse_newer};
+use super::header::Scope;
+use super::standalone::default_of;
 use crate::declare::{Data, DataKind};
-use crate::problem::abridge;
-use crate::syntax::{Call, Expr, ExprKind, Span};
-use crate::{Bounds, Problem, Problems, SettingDeclaration, SettingType, Source, Symbol, Value, ValueType};
-
-/// Reads a whole file that is not a tree.
-pub(crate) fn read_file(source: &Source, takes: &SettingType) -> Result<Data, Problems> {
-    let expr = &source.syntax()?.root;
-    if let (Some(call), SettingType::Record { fields, .. }) = (expr.as_call(), takes)
-        && let Some(newest) =
-            fields.iter().find(|field| field.name == "version").and_then(|field| field.bounds.max)
-    {
-        refuse_newer(source, call, newest)?;
-    }
-    read_alone(Given { source, expr }, takes, Slot::open(source.name()))
-}
-
-fn read_alone(given: Given, takes: &SettingType, slot: Slot) -> Result<Data, Problems> {
-    let mut findings = Findings::default();
-    let data = Reader::new(&mut findings, None).read(given, takes, slot);
-    data.filter(|_| findings.errors == 0).ok_or_else(|| findings.into_problems())
-}
-
-/// The record that a node gets when it is given no settings.
-pub(crate) fn defaults(settings: &[SettingDeclaration]) -> Result<Data, String> {
-    let items = settings.iter().map(|setting| default_of(setting, Span::default()));
-    Ok(Data { span: Span::default(), kind: DataKind::Items(items.collect::<Result<_, _>>()?) })
-}
-
-fn default_of(setting: &SettingDeclaration, span: Span) -> Result<Data, String> {
-    let name = &setting.name;
-    let text = setting.default.as_ref().ok_or_else(|| format!("missing setting `{name}`"))?;
-    let source = &Source::new(name, text);
-    let expr = source.syntax().map(|syntax| &syntax.root).map_err(Problems::from);
-    match expr.and_then(|expr| read_alone(Given { source, expr }, &setting.takes, Slot::of(setting))) {
-        Ok(data) => Ok(Data { span, ..data }),
-        Err(problems) => Err(format!("the default of `{name}` is wrong: {}", problems[0].message)),
-    }
-}
-
-/// Says what is wrong with a leaf's declared settings.
-pub(crate) fn check_declared(settings: &[SettingDeclaration]) -> Result<(), String> {
-    let mut names = HashSet::new();
-    for setting in settings {
-        if !names.insert(&setting.name) {
-            return Err(format!("the setting `{}` is declared twice", setting.name));
-        }
-        if setting.default.is_some() {
-            default_of(setting, Span::default())?;
-        }
-    }
-    Ok(())
-}
+use crate::syntax::{Call, Expr, ExprKind};
+use crate::{Bounds, Problem, SettingDeclaration, SettingType, Value, ValueType};
 
 /// The setting that a value is for.
 #[derive(Clone, Copy)]
 pub(super) struct Slot<'n> {
-    name: &'n str,
-    bounds: Bounds,
+    pub(super) name: &'n str,
+    pub(super) bounds: Bounds,
 }
 
 impl<'n> Slot<'n> {
@@ -71,14 +20,14 @@ impl<'n> Slot<'n> {
         Self { name, bounds: Bounds::default() }
     }
 
-    fn of(setting: &'n SettingDeclaration) -> Self {
+    pub(super) fn of(setting: &'n SettingDeclaration) -> Self {
         Self { name: &setting.name, bounds: setting.bounds }
     }
 }
 
 /// Reads the settings of one node. Each `None` comes with a problem.
 pub(super) struct Reader<'r, 's> {
-    findings: &'r mut Findings,
+    pub(super) findings: &'r mut Findings,
     /// `None` outside trees, where `Param` and `Var` mean nothing.
     scope: Option<&'r Scope<'s>>,
     /// The type that the node's settings of any type have settled on.
@@ -253,112 +202,6 @@ impl<'r, 's> Reader<'r, 's> {
         }
         Some(kind)
     }
-
-    /// A value that a var could hold.
-    pub(super) fn constant(
-        &mut self,
-        given: Given<'s>,
-        wanted: Option<ValueType>,
-        slot: Slot,
-    ) -> Option<Value> {
-        let given @ Given { source, expr } = self.resolve(given)?;
-        let allows = |found: ValueType| wanted.is_none_or(|wanted| wanted == found);
-        let entity = expr.unwrap_call("Entity").and_then(whole_of).and_then(|id| u64::try_from(id).ok());
-        match &expr.kind {
-            ExprKind::Bool(value) if allows(ValueType::Bool) => Some(Value::Bool(*value)),
-            ExprKind::Number(_) if allows(ValueType::Number) => self.number(given, slot).map(Value::Number),
-            ExprKind::Text(text) if allows(ValueType::Symbol) => {
-                Symbol::new(text).map(Value::Symbol).map_or_else(
-                    |cause| {
-                        self.findings.fail(Problem::error(
-                            source,
-                            expr.span,
-                            format!("this text is too long: {cause}"),
-                        ))
-                    },
-                    Some,
-                )
-            }
-            ExprKind::Call(call) if allows(ValueType::Vector) && call.name.is_none() => {
-                self.vector(given, call, slot)
-            }
-            _ if allows(ValueType::Entity) && (entity.is_some() || expr.as_word() == Some("NoEntity")) => {
-                Some(Value::Entity(entity))
-            }
-            _ => {
-                let expected = match wanted {
-                    Some(ValueType::Bool) => SettingType::Bool.to_string(),
-                    Some(ValueType::Number) => SettingType::Number.to_string(),
-                    Some(ValueType::Vector) => SettingType::Vector.to_string(),
-                    Some(ValueType::Symbol) => SettingType::Symbol.to_string(),
-                    Some(ValueType::Entity) => "`NoEntity`".into(),
-                    None => "`true`, `false`, a number, a vector, a short string or `NoEntity`".into(),
-                };
-                self.findings.fail(wrong_type(source, expr, slot.name, expected))
-            }
-        }
-    }
-
-    fn vector(&mut self, Given { source, expr }: Given<'s>, call: &'s Call, slot: Slot) -> Option<Value> {
-        if call.args.len() != 3 || call.args[0].name.is_some() {
-            let mut problem = wrong_type(source, expr, slot.name, SettingType::Vector);
-            if call.args.len() > 3
-                && call.args.windows(2).any(|pair| pair[0].value.span.end + 1 == pair[1].value.span.start)
-            {
-                problem.message += ", which may have a decimal comma";
-                problem = problem.with_help("write a half as `0.5`, not `0,5`");
-            }
-            return self.findings.fail(problem);
-        }
-        let parts = all(call
-            .args
-            .iter()
-            .map(|arg| self.constant(Given { source, expr: &arg.value }, Some(ValueType::Number), slot)))?;
-        Some(Value::Vector([0, 1, 2].map(|axis| crate::VarValue::from_value(parts[axis]))))
-    }
-
-    fn number(&mut self, Given { source, expr }: Given, slot: Slot) -> Option<f64> {
-        let ExprKind::Number(number) = expr.kind else { return None };
-        let (number, name) = (number.value(), abridge(slot.name));
-        // Leaves may hold it as an `f32`, so it must be sound as one too.
-        let narrow = f64::from(number as f32);
-        let message = if !number.is_finite() {
-            format!("`{name}` is not finite")
-        } else if !narrow.is_finite() {
-            format!("`{name}` is out of range: it is too large to stay finite")
-        } else if !slot.bounds.contains(number) || slot.bounds.above == Some(narrow) {
-            format!("`{name}` is out of range: it must be {}", slot.bounds)
-        } else {
-            return Some(number);
-        };
-        self.findings.fail(Problem::error(source, expr.span, message))
-    }
-
-    fn whole(
-        &mut self,
-        given: Given,
-        takes: &SettingType,
-        min: i128,
-        max: i128,
-        slot: Slot,
-    ) -> Option<DataKind> {
-        let Given { source, expr } = given;
-        let is_whole = matches!(expr.kind, ExprKind::Number(number) if number.value().fract() == 0.0 || !number.value().is_finite());
-        if !is_whole {
-            return self.findings.fail(wrong_type(source, expr, slot.name, takes));
-        }
-        let number = self.number(given, slot)?;
-        whole_of(expr).filter(|whole| (min..=max).contains(whole)).map(DataKind::Whole).or_else(|| {
-            let limit =
-                if number < min as f64 { format!("at least {min}") } else { format!("at most {max}") };
-            let message = format!("`{}` is out of range: it must be {limit}", slot.name);
-            self.findings.fail(Problem::error(source, expr.span, message))
-        })
-    }
-}
-
-fn whole_of(expr: &Expr) -> Option<i128> {
-    if let ExprKind::Number(number) = expr.kind { number.whole() } else { None }
 }
 
 fn is_misspelt(missing: &SettingDeclaration, call: &Call, fields: &[SettingDeclaration]) -> bool {
@@ -367,10 +210,10 @@ fn is_misspelt(missing: &SettingDeclaration, call: &Call, fields: &[SettingDecla
         !["name", "enabled", "child", "children"].contains(name)
             && fields.iter().all(|field| field.name != *name)
     };
-    crate::nearest(&missing.name, names.filter(is_unknown)).is_some()
+    crate::wording::nearest(&missing.name, names.filter(is_unknown)).is_some()
 }
 
 /// Unlike `collect`, reads on past a failure, so that every mistake is reported.
-fn all<T>(items: impl Iterator<Item = Option<T>>) -> Option<Vec<T>> {
+pub(super) fn all<T>(items: impl Iterator<Item = Option<T>>) -> Option<Vec<T>> {
     items.collect::<Vec<Option<T>>>().into_iter().collect()
 }

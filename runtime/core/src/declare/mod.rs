@@ -187,6 +187,7 @@ pub struct Bounds {
 
 impl Bounds {
     /// True if they allow any number.
+    #[doc(hidden)]
     pub fn is_open(&self) -> bool {
         *self == Self::default()
     }

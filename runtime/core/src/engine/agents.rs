@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use super::{AgentId, Engine};
 use crate::run::{Program, Work};
-use crate::{Error, HaltCause, Host, Source, TreeCall, Value, nearest};
+use crate::wording::nearest;
+use crate::{Error, HaltCause, Host, Source, TreeCall, Value};
 
 impl<H: Host> Engine<H> {
     /// Adds an agent at the start of `tree`: a name, or a [`TreeCall`] with overrides.
@@ -111,7 +112,7 @@ impl<H: Host> Engine<H> {
     }
 
     /// The agent's tree, unless the agent is gone.
-    pub fn tree_of(&self, id: AgentId) -> Option<&TreeCall> {
+    pub fn tree(&self, id: AgentId) -> Option<&TreeCall> {
         Some(self.roster.find(id)?.0.program.call())
     }
 

@@ -14,7 +14,7 @@ impl<H: Host> Engine<H> {
 
     /// Takes the traces of observed agents and of those that met a breakpoint. Only the last few
     /// thousand are kept, so take them every frame.
-    pub fn traces(&mut self) -> impl Iterator<Item = Trace> {
+    pub fn take_traces(&mut self) -> impl Iterator<Item = Trace> {
         self.observer.traces.drain(..)
     }
 

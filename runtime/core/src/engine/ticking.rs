@@ -126,7 +126,7 @@ impl<H: Host> Engine<H> {
 
     /// Takes the commands that leaves have queued: in the order in which their agents were
     /// ticked, and each agent's in the order of queuing. They pile up until taken.
-    pub fn commands(&mut self) -> impl Iterator<Item = (AgentId, H::Command)> {
+    pub fn take_commands(&mut self) -> impl Iterator<Item = (AgentId, H::Command)> {
         self.mail.commands.drain(..).map(|(_, id, command)| (id, command))
     }
 

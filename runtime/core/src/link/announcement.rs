@@ -9,14 +9,19 @@ use serde::{Deserialize, Serialize};
 const EXTENSION: &str = "link";
 const MOST_BYTES: u64 = 64 << 10;
 
-/// Where games announce themselves: `SORTIE_LINK_DIR`, or else a folder of the user's own.
+/// What Sortie keeps for the user goes here: `SORTIE_STATE_DIR`, or else a folder of their own.
+pub fn state_folder() -> Option<PathBuf> {
+    let chosen = std::env::var_os("SORTIE_STATE_DIR").filter(|folder| !folder.is_empty()).map(PathBuf::from);
+    chosen.or_else(|| Some(dirs::state_dir().or_else(dirs::data_local_dir)?.join("sortie")))
+}
+
+/// Where games announce themselves.
 ///
 /// # Errors
-/// If there is neither.
-pub fn announcements_folder() -> io::Result<PathBuf> {
-    let chosen = std::env::var_os("SORTIE_LINK_DIR").filter(|folder| !folder.is_empty()).map(PathBuf::from);
-    let own = || Some(dirs::state_dir().or_else(dirs::data_local_dir)?.join("sortie").join("links"));
-    chosen.or_else(own).ok_or_else(|| io::Error::other("this user has no home folder; set SORTIE_LINK_DIR"))
+/// If there is no `state_folder`.
+pub fn announcements_folder(state_folder: Option<&Path>) -> io::Result<PathBuf> {
+    let missing = || io::Error::other("this user has no home folder; set SORTIE_STATE_DIR");
+    Ok(state_folder.ok_or_else(missing)?.join("links"))
 }
 
 /// A game that is listening. Later releases may only add fields.

@@ -22,7 +22,7 @@ use crate::{Engine, Host, Report};
 
 /// The editor's end of the link. It changes with the protocol, and is not part of the API.
 pub mod editor {
-    pub use super::announcement::{Announcement, announcements_folder};
+    pub use super::announcement::{Announcement, announcements_folder, state_folder};
     pub use super::client::{Client, News};
     pub use super::glance::{Fleet, Watched, toggle_breakpoint};
     pub use super::messages::{AGENTS_LISTED, AgentLine, Request, Standing};
@@ -98,7 +98,7 @@ impl<H: Host> Engine<H> {
     /// # Errors
     /// If no port can be opened, or that file cannot be written.
     pub fn listen(&mut self, name: &str) -> io::Result<()> {
-        self.listen_in(name, &announcement::announcements_folder()?)
+        self.listen_in(name, &announcement::announcements_folder(announcement::state_folder().as_deref())?)
     }
 
     /// [`listen`](Self::listen), announced in another folder.

@@ -87,7 +87,7 @@ impl Session {
 
     /// Keeps the watched agent's traces, and pauses for a breakpoint, on the agent that met it.
     fn take_traces<H: Host>(&mut self, engine: &mut Engine<H>) {
-        let traces: Vec<Trace> = engine.traces().collect();
+        let traces: Vec<Trace> = engine.take_traces().collect();
         let hits = traces.iter().filter(|trace| !trace.hits.is_empty());
         let hit = hits.map(|trace| trace.agent).min_by_key(|&agent| Some(agent) != self.watched);
         if hit.is_some() || engine.link.gate == Gate::Passed {
@@ -173,13 +173,13 @@ impl Session {
 
     fn standing<H: Host>(&mut self, engine: &Engine<H>) -> Standing {
         let list: Vec<AgentId> = match &self.narrowed {
-            Some(agents) => agents.iter().copied().filter(|&id| engine.tree_of(id).is_some()).collect(),
+            Some(agents) => agents.iter().copied().filter(|&id| engine.tree(id).is_some()).collect(),
             None => engine.agents().collect(),
         };
         let first_listed = self.first_listed.min(list.len().saturating_sub(AGENTS_LISTED));
         let lines = list[first_listed..].iter().take(AGENTS_LISTED).filter_map(|&id| {
             let tasks = engine.running_tasks(id).map(str::to_owned).collect();
-            Some(AgentLine { id, tree: engine.tree_of(id)?.tree().to_owned(), tasks })
+            Some(AgentLine { id, tree: engine.tree(id)?.tree().to_owned(), tasks })
         });
         let trees = (self.sent_trees.as_ref() != Some(engine.trees())).then(|| engine.trees().clone());
         self.sent_trees = trees.clone().or(self.sent_trees.take());

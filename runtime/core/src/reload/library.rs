@@ -2,8 +2,9 @@
 
 use std::collections::BTreeSet;
 
+use crate::check::CallGraph;
 use crate::check::Checker;
-use crate::{CallGraph, Manifest, Outline, Problems, Source, Sources};
+use crate::{Manifest, Outline, Problems, Source, Sources};
 
 #[derive(Default)]
 pub(crate) struct Library {

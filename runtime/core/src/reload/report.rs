@@ -4,6 +4,7 @@ use std::collections::HashSet;
 use std::fmt;
 
 use super::Library;
+use crate::wording::count;
 use crate::{AgentId, Error, Problem, Problems, Severity, Source};
 
 /// The most names that the summary lists.
@@ -28,6 +29,10 @@ pub struct Report {
     pub problems: Problems,
     /// Changes of tree that leaves asked for in vain.
     pub refused_switches: Vec<(AgentId, Error)>,
+    /// The errors for which trees are held.
+    holding_errors: usize,
+    /// Some of the changed trees had an earlier text.
+    is_reload: bool,
 }
 
 impl Report {
@@ -46,26 +51,35 @@ impl Report {
         // An old error may be why a tree is held, so it is then told again.
         let is_news = |problem: &&Problem| is_new(&problem.source) || !known.contains(&key(problem));
         let tied = new.graph.tied_to(held.iter().map(String::as_str));
+        // What is in no file is in one of the game's calls.
+        let is_tied = |name: &str| tied.contains(name) || new.latest.get(name).is_none();
         let is_cause =
-            |problem: &&Problem| problem.severity == Severity::Error && tied.contains(problem.source.name());
+            |problem: &&Problem| problem.severity == Severity::Error && is_tied(problem.source.name());
         let problems =
             new.problems.iter().filter(|problem| is_news(problem) || is_cause(problem)).cloned().collect();
-        Self { changed: changed.map(name).collect(), held, problems, ..Self::default() }
+        let holding_errors = new.problems.iter().filter(is_cause).count();
+        let is_reload = changed.clone().any(|source| old.accepted.get(source.name()).is_some());
+        Self {
+            changed: changed.map(name).collect(),
+            held,
+            holding_errors,
+            is_reload,
+            problems,
+            ..Self::default()
+        }
     }
 
     /// The report on one line, without its problems.
     pub fn summary(&self) -> String {
         let mut parts = Vec::new();
-        if !self.changed.is_empty() {
+        if self.is_reload {
             let (went_on, halted) = (count(self.went_on, "agent"), count(self.halted, "task"));
             parts.push(format!("reloaded {}: {went_on} went on, {halted} halted", list(&self.changed)));
+        } else if !self.changed.is_empty() {
+            parts.push(format!("loaded {}", list(&self.changed)));
         }
         if !self.held.is_empty() {
-            parts.push(format!(
-                "held back {}: {}",
-                list(&self.held),
-                count(self.problems.errors().count(), "error")
-            ));
+            parts.push(format!("held back {}: {}", list(&self.held), count(self.holding_errors, "error")));
         }
         if self.restarted > 0 {
             parts.push(format!("{} to start afresh", count(self.restarted, "task")));
@@ -73,10 +87,6 @@ impl Report {
         parts.extend(self.refused_switches.iter().map(|(agent, _)| format!("{agent} keeps its tree")));
         if parts.is_empty() { "no tree changed".to_owned() } else { parts.join("; ") }
     }
-}
-
-fn count(number: usize, noun: &str) -> String {
-    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 
 fn list(names: &[String]) -> String {

@@ -6,8 +6,9 @@ use std::path::Path;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use super::{Library, Reload};
+use crate::folder_watch::FolderWatch;
 use crate::run::Program;
-use crate::{FolderWatch, Host, Leaves, Sources};
+use crate::{Host, Leaves, Sources};
 
 /// Files that the engine has yet to take.
 pub(crate) struct Change<H: Host> {

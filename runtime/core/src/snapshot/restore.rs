@@ -52,7 +52,7 @@ impl<H: Host> Engine<H> {
         report.problems = report.problems.errors().cloned().collect();
         report.restarted = restorer.restarted;
         (self.library, self.roster) = (next.library, next.roster);
-        self.commands().for_each(drop);
+        self.take_commands().for_each(drop);
         self.revision += 1;
         Ok(report)
     }

@@ -1,7 +1,7 @@
 //! Names the real cause of a syntax error: what a word processor, a merge or a habit left behind.
 
 use super::{Span, SyntaxError, Token, TokenKind, tokens};
-use crate::problem::abridge;
+use crate::wording::abridge;
 
 /// A cause that spoils the whole file, and so explains any error in it.
 pub(super) fn whole_file(text: &str, stopped_at: Span) -> Option<SyntaxError> {

@@ -4,11 +4,11 @@
 //!
 //! ```
 //! let text = "Wait(seconds: 2) // a breather";
-//! let syntax = sortie::syntax::parse(text)?;
+//! let syntax = sortie::__private::syntax::parse(text)?;
 //! let seconds = syntax.root.as_call().unwrap().field("seconds").unwrap();
 //! assert_eq!(&text[seconds.span.range()], "2");
 //! assert_eq!(&text[syntax.comments[0].range()], "// a breather");
-//! # Ok::<(), sortie::syntax::SyntaxError>(())
+//! # Ok::<(), sortie::__private::syntax::SyntaxError>(())
 //! ```
 
 mod diagnose;

@@ -44,7 +44,7 @@ proptest! {
                     engine.load(&folder(&[trees[0].clone(), later[1].clone()], ""));
                 }
             }
-            (diaries, places, engine.commands().collect::<Vec<_>>(), engine.snapshot())
+            (diaries, places, engine.take_commands().collect::<Vec<_>>(), engine.snapshot())
         });
         let results: Vec<_> = results.collect();
         prop_assert!(results.iter().all(|result| *result == results[0]));
@@ -63,10 +63,10 @@ fn commands_come_out_in_agent_order_across_trees_and_switches() {
         tick(&mut engine, ids.into_iter().zip(&mut diaries).rev().collect(), "");
         let expected = [(2, "1"), (2, "halt job"), (1, "3"), (1, "4"), (0, "1"), (0, "halt job")];
         assert_eq!(
-            engine.commands().collect::<Vec<_>>(),
+            engine.take_commands().collect::<Vec<_>>(),
             expected.map(|(agent, text)| (ids[agent], text.to_owned()))
         );
-        assert!(ids.iter().all(|&id| engine.tree_of(id).unwrap().tree() == "b"));
+        assert!(ids.iter().all(|&id| engine.tree(id).unwrap().tree() == "b"));
     }
 }
 

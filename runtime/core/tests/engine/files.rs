@@ -2,7 +2,8 @@
 
 use std::fs;
 
-use sortie::{Engine, Located, Problems, Setting, Source, Sources};
+use sortie::__private::Located;
+use sortie::{Engine, Problems, Setting, Source, Sources};
 
 use crate::support::{Solo, leaves};
 

@@ -13,7 +13,7 @@ fn rig_starts_ticks_and_halts_a_task() {
     rig.halt(&mut diary, "");
     rig.tick(&mut diary, "", 0.1);
     assert_eq!(diary, ["start job", "job 1", "halt job", "start job", "job 1"]);
-    assert_eq!(rig.commands(), ["halt job"]);
+    assert_eq!(rig.take_commands(), ["halt job"]);
 }
 
 #[derive(Leaf)]

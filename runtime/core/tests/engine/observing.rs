@@ -14,7 +14,7 @@ fn trace_tells_what_a_condition_saw_and_what_pre_empted_a_task() {
     solo.engine.observe([solo.id]);
     solo.tick("x");
     solo.tick("e");
-    let traces: Vec<Trace> = solo.engine.traces().collect();
+    let traces: Vec<Trace> = solo.engine.take_traces().collect();
     let failed =
         traces[0].events.iter().find(|event| event.what == Happening::Result(Status::Failure)).unwrap();
     assert_eq!(traces[0].outline.nodes[failed.node].place, place(GUARD, "On("));
@@ -33,7 +33,7 @@ fn only_the_observed_agent_of_a_crowd_is_traced() {
     let ids: Vec<_> = (0..1000).map(|_| engine.spawn("main").unwrap()).collect();
     engine.observe([ids[500]]);
     engine.tick_all(ids.iter().copied().zip(&mut vec![Diary::new(); 1000]), "", 1.0);
-    assert_eq!(engine.traces().map(|trace| trace.agent).collect::<Vec<_>>(), [ids[500]]);
+    assert_eq!(engine.take_traces().map(|trace| trace.agent).collect::<Vec<_>>(), [ids[500]]);
 }
 
 #[test]
@@ -44,9 +44,9 @@ fn breakpoint_follows_its_node_through_reloads_before_and_after_a_spawn() {
     let id = engine.spawn("main").unwrap();
     engine.tick(id, &mut Diary::new(), "", 1.0);
     engine.load(&sources(&[("main", &GUARD.replace("[Seq", "[Fail, Seq"))]));
-    assert_eq!(engine.traces().count(), 0);
+    assert_eq!(engine.take_traces().count(), 0);
     engine.tick(id, &mut Diary::new(), "e", 1.0);
-    assert_eq!(engine.traces().map(|trace| trace.hits.len()).collect::<Vec<_>>(), [1]);
+    assert_eq!(engine.take_traces().map(|trace| trace.hits.len()).collect::<Vec<_>>(), [1]);
     engine.load(&sources(&[("main", "Idle")]));
     assert_eq!(engine.breakpoints(), []);
 }

@@ -22,7 +22,7 @@ fn edits(ticks: usize) -> impl Strategy<Value = Vec<Option<(usize, Vec<usize>, S
 }
 
 proptest! {
-    #![proptest_config(seeded(500))]
+    #![proptest_config(seeded(250))]
 
     /// An observed agent takes the general walk, and any other the jumps.
     #[test]

@@ -203,3 +203,16 @@ fn broken_file_holds_up_only_its_callers_at_start_up() {
     engine.load(&sources(&[("bad", "Job")]));
     assert!(engine.spawn("caller").is_ok());
 }
+
+#[test]
+fn summary_counts_only_the_errors_that_hold_a_tree_back() {
+    let mut engine = engine(&[("main", r#"Tree(params: {"n": 5}, root: Job(ticks: Param("n")))"#)]);
+    engine.spawn(TreeCall::new("main").with("n", 1)).unwrap();
+    assert_eq!(engine.load(&sources(&[("main", "Idle")])).summary(), "held back main: 1 error");
+    engine.load(&sources(&[("main", r#"Tree(params: {"n": 5}, root: Job(ticks: Param("n")))"#)]));
+    assert_eq!(
+        engine.load(&sources(&[("apart", "Sequence([Jbo, Jbo])")])).summary(),
+        "held back apart: 2 errors"
+    );
+    assert_eq!(engine.load(&sources(&[("other", "Jbo")])).summary(), "held back other: 1 error");
+}

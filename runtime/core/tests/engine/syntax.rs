@@ -1,7 +1,7 @@
 //! The parser against the `ron` crate, which is the judge of what is RON.
 
 use proptest::prelude::*;
-use sortie::syntax::{ExprKind, parse, quote, tokens};
+use sortie::__private::syntax::{ExprKind, parse, quote, tokens};
 
 use crate::properties::fragment;
 use crate::support::seeded;

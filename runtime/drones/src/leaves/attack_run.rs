@@ -10,6 +10,7 @@ use crate::{Cockpit, Course, DroneHost, Duty, Kind, Space};
 /// is time to break off. Fails without a target.
 #[derive(Clone, Debug, Leaf)]
 #[leaf(group = "Attack")]
+#[non_exhaustive]
 pub struct CloseIn {
     /// Breaks off within this many times the target's radius.
     #[setting(default = 50, above = 0, max = 1000000)]
@@ -48,6 +49,7 @@ impl<H: DroneHost> Task<H> for CloseIn {
 /// Flies away from the target after `CloseIn`, and succeeds when it is time to turn back. Fails without a target.
 #[derive(Clone, Debug, Leaf)]
 #[leaf(group = "Attack")]
+#[non_exhaustive]
 pub struct FlyAway {
     /// Turns back at this many times the distance at which it broke off.
     #[setting(default = 2, min = 1, max = 1000)]
@@ -86,6 +88,7 @@ impl<H: DroneHost> Task<H> for FlyAway {
 /// Succeeds between breaking off from a living target and turning back.
 #[derive(Clone, Debug, Leaf)]
 #[leaf(group = "Attack")]
+#[non_exhaustive]
 pub struct IsFlyingAway;
 
 impl<H: DroneHost> Condition<H> for IsFlyingAway {

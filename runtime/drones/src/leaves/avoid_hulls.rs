@@ -17,6 +17,7 @@ const MAX_NEIGHBOURS: usize = 4;
 /// is on its way round one. With the gear down, the home carrier does not count.
 #[derive(Clone, Debug, Leaf)]
 #[leaf(group = "Stay alive")]
+#[non_exhaustive]
 pub struct HullAhead {
     /// How far ahead to cast. A ship always looks far enough to stop.
     #[setting(default = 2, above = 0, max = 60, unit = "s")]
@@ -50,6 +51,7 @@ impl<H: DroneHost> Condition<H> for HullAhead {
 /// Succeeds when the interrupted course is in plain view again and no hull is ahead.
 #[derive(Clone, Debug, Leaf)]
 #[leaf(group = "Stay alive")]
+#[non_exhaustive]
 pub struct SkirtHull {
     /// How far ahead to cast.
     #[setting(default = 2.2, above = 0, max = 60, unit = "s")]

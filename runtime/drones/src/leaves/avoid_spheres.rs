@@ -9,6 +9,7 @@ use crate::{Cockpit, DroneHost, Space};
 /// Succeeds if a ship or asteroid will come within the margin soon, or already has, or if a dodge is not yet over.
 #[derive(Clone, Debug, Leaf)]
 #[leaf(group = "Stay alive")]
+#[non_exhaustive]
 pub struct CollisionAhead {
     /// How far ahead to look. A ship always looks far enough to stop.
     #[setting(default = 1.5, above = 0, max = 60, unit = "s")]
@@ -43,6 +44,7 @@ impl<H: DroneHost> Condition<H> for CollisionAhead {
 /// Succeeds when both the ship's path and its course are clear.
 #[derive(Clone, Debug, Leaf)]
 #[leaf(group = "Stay alive")]
+#[non_exhaustive]
 pub struct Evade {
     /// How far ahead to look.
     #[setting(default = 1.8, above = 0, max = 60, unit = "s")]

@@ -10,6 +10,7 @@ use crate::{BodyId, Cockpit, Contact, DroneHost, Space};
 /// Lays the guns on the nearest enemy within gun range and the cone, current target or not. Fails if there is none.
 #[derive(Clone, Debug, Leaf)]
 #[leaf(group = "Weapons")]
+#[non_exhaustive]
 pub struct EnemyInCone {
     /// From the nose to the cone's side.
     #[setting(default = 10, min = 0, max = 180, unit = "°")]
@@ -40,6 +41,7 @@ impl<H: DroneHost> Action<H> for EnemyInCone {
 /// Succeeds if any part of a friend is within gun range and the cone. A big ship counts as its whole sphere.
 #[derive(Clone, Debug, Leaf)]
 #[leaf(group = "Weapons")]
+#[non_exhaustive]
 pub struct FriendInCone {
     /// From the nose to the cone's side.
     #[setting(default = 10, min = 0, max = 180, unit = "°")]
@@ -70,6 +72,7 @@ impl<H: DroneHost> Condition<H> for FriendInCone {
 /// Fires the next shot of a burst along the nose. Fails while the gun reloads, and in the pause after a full burst.
 #[derive(Clone, Debug, Leaf)]
 #[leaf(group = "Weapons")]
+#[non_exhaustive]
 pub struct FireBurst {
     /// The shots in a full burst.
     #[setting(default = 5, min = 1)]

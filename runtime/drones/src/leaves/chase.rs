@@ -11,6 +11,7 @@ use crate::{Cockpit, Contact, Course, DroneHost, Duty, Kind, Ship};
 /// Goes after the target with the nose on the point where a shot would meet it. Fails without a target.
 #[derive(Clone, Debug, Leaf)]
 #[leaf(group = "Attack")]
+#[non_exhaustive]
 pub struct Chase {
     /// How far to stay behind a small ship, or to circle one that does not flee.
     #[setting(default = 120, min = 0, max = 1000000, unit = "m")]
@@ -64,6 +65,7 @@ impl Chase {
 /// It does not steer: run it in parallel with `Chase`. Fails without a target.
 #[derive(Clone, Debug, Leaf)]
 #[leaf(group = "Weapons")]
+#[non_exhaustive]
 pub struct FireAtIntercept {
     /// The shortest wait between shots.
     #[setting(default = 0.4, min = 0, max = 1000000, unit = "s")]

@@ -8,6 +8,7 @@ use crate::{Cockpit, DroneHost};
 /// Succeeds if less than this much fuel is left.
 #[derive(Clone, Debug, Leaf)]
 #[leaf(group = "Return to base")]
+#[non_exhaustive]
 pub struct FuelBelow {
     /// A share of a full tank.
     #[setting(default = 0.1, min = 0, max = 1)]
@@ -25,6 +26,7 @@ impl<H: DroneHost> Condition<H> for FuelBelow {
 /// Succeeds if the ship is damaged down to this much of its structure, or further.
 #[derive(Clone, Debug, Leaf)]
 #[leaf(group = "Return to base")]
+#[non_exhaustive]
 pub struct StructureAtMost {
     /// A share of an unhurt ship's structure.
     #[setting(default = 0.25, min = 0, max = 1)]
@@ -43,6 +45,7 @@ impl<H: DroneHost> Condition<H> for StructureAtMost {
 /// Succeeds if nothing is left for any weapon that the tree uses.
 #[derive(Clone, Debug, Leaf)]
 #[leaf(group = "Return to base")]
+#[non_exhaustive]
 pub struct OutOfAmmo {
     /// Whether missiles count as well as rounds.
     #[setting(default = false)]
@@ -63,6 +66,7 @@ impl<H: DroneHost> Condition<H> for OutOfAmmo {
 /// Succeeds while a scrambler's shot keeps the ship from flying and firing.
 #[derive(Clone, Debug, Leaf)]
 #[leaf(group = "Flight")]
+#[non_exhaustive]
 pub struct IsDisabled;
 
 impl<H: DroneHost> Condition<H> for IsDisabled {
@@ -76,6 +80,7 @@ impl<H: DroneHost> Condition<H> for IsDisabled {
 /// Succeeds unless the gear is down or the ship is disabled.
 #[derive(Clone, Debug, Leaf)]
 #[leaf(group = "Weapons")]
+#[non_exhaustive]
 pub struct WeaponsFree;
 
 impl<H: DroneHost> Condition<H> for WeaponsFree {

@@ -20,6 +20,7 @@ const FLIGHT_LEADER_SHARE: f32 = 0.9;
 /// Succeeds if the ship has a slot behind a leader.
 #[derive(Clone, Debug, Leaf)]
 #[leaf(group = "Formation")]
+#[non_exhaustive]
 pub struct HasLeader;
 
 impl<H: DroneHost> Condition<H> for HasLeader {
@@ -33,6 +34,7 @@ impl<H: DroneHost> Condition<H> for HasLeader {
 /// Flies in the ship's slot of the two-tier V. Fails if it has no leader.
 #[derive(Clone, Debug, Leaf)]
 #[leaf(group = "Formation")]
+#[non_exhaustive]
 pub struct FollowLeader {
     /// The sideways gap between neighbours in a flight. Keep it well above the avoidance margins.
     #[setting(default = 20, min = 0, max = 10000, unit = "m")]
@@ -47,6 +49,7 @@ pub struct FollowLeader {
 
 impl FollowLeader {
     /// Where `slot` is from its leader, in the squadron's axes, for ships of this radius.
+    #[doc(hidden)]
     pub fn offset(&self, slot: &crate::Slot, radius: f32) -> Vec3 {
         slot.offset(2.0 * radius + self.gap, self.flight_gap, self.sweep)
     }
@@ -79,6 +82,7 @@ impl<H: DroneHost> Task<H> for FollowLeader {
 /// A squadron leader flies and turns slowly enough for its followers to keep up.
 #[derive(Clone, Debug, Leaf)]
 #[leaf(group = "Formation")]
+#[non_exhaustive]
 pub struct FlyToGoal {
     /// A multiple of cruising speed.
     #[setting(default = 1, above = 0, max = 100)]

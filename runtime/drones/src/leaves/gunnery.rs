@@ -4,7 +4,7 @@ use glam::Vec3;
 use sortie::Context;
 
 use crate::geometry::{intercept_time, own_side, turn_towards};
-use crate::{BodyId, Cockpit, Contact, Course, DroneHost, Kind, Ship, Space, Trigger};
+use crate::{BodyId, Cockpit, Contact, Course, DroneHost, Kind, Ship, Shot, Space};
 
 /// A hard point is attacked from within this angle of its outward direction, in radians, so that its hull does not shield it.
 const OPEN_SKY: f32 = 0.9;
@@ -64,5 +64,5 @@ pub(super) fn fire<H: DroneHost>(cx: &mut Context<H>, target: Option<BodyId>, sp
     let (ship, pilot) = cx.agent.split();
     let direction =
         ship.body.frame().direction_to_world(Vec3::new(off_cos, off_sin * round_sin, off_sin * round_cos));
-    pilot.controls.fire = Some(Trigger { direction, target });
+    pilot.controls.fire = Some(Shot { direction, target });
 }

@@ -8,6 +8,7 @@ use crate::{Cockpit, DroneHost, Landing, LandingPhase, Space};
 /// Keeps the home carrier until it is lost, and then takes the nearest friendly one. Fails if there is none.
 #[derive(Clone, Debug, Leaf)]
 #[leaf(group = "Return to base")]
+#[non_exhaustive]
 pub struct ChooseHome;
 
 impl<H: DroneHost> Action<H> for ChooseHome {
@@ -25,6 +26,7 @@ impl<H: DroneHost> Action<H> for ChooseHome {
 /// Takes the home carrier's landing zone with the nearest approach point, once. Fails without a home.
 #[derive(Clone, Debug, Leaf)]
 #[leaf(group = "Return to base")]
+#[non_exhaustive]
 pub struct ChooseLandingZone;
 
 impl<H: DroneHost> Action<H> for ChooseLandingZone {

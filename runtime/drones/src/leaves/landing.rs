@@ -19,6 +19,7 @@ const QUEUE_GAP: f32 = 24.0;
 /// Succeeds when the ship is there and it is its turn. Fails without a zone.
 #[derive(Clone, Debug, Leaf)]
 #[leaf(group = "Return to base")]
+#[non_exhaustive]
 pub struct FlyToApproach {
     /// How near is there.
     #[setting(default = 50, above = 0, unit = "m")]
@@ -57,6 +58,7 @@ impl<H: DroneHost> Task<H> for FlyToApproach {
 /// The gear comes up by itself if the landing is abandoned.
 #[derive(Clone, Debug, Leaf)]
 #[leaf(group = "Return to base")]
+#[non_exhaustive]
 pub struct LowerGear;
 
 impl<H: DroneHost> Action<H> for LowerGear {
@@ -77,6 +79,7 @@ impl<H: DroneHost> Action<H> for LowerGear {
 /// Fails if the gear is up, and goes around if a dodge has left the hull in the way.
 #[derive(Clone, Debug, Leaf)]
 #[leaf(group = "Return to base")]
+#[non_exhaustive]
 pub struct FlyToFinal {
     /// How near is there.
     #[setting(default = 50, above = 0, unit = "m")]
@@ -109,6 +112,7 @@ impl<H: DroneHost> Task<H> for FlyToFinal {
 /// Fails, with the gear up, if the carrier is lost.
 #[derive(Clone, Debug, Leaf)]
 #[leaf(group = "Return to base")]
+#[non_exhaustive]
 pub struct TouchDown {
     /// From the start of the braking to recovery.
     #[setting(default = 5, min = 0, unit = "s")]
@@ -146,6 +150,7 @@ impl<H: DroneHost> Task<H> for TouchDown {
 /// Succeeds once the last braking of a landing has begun.
 #[derive(Clone, Debug, Leaf)]
 #[leaf(group = "Return to base")]
+#[non_exhaustive]
 pub struct HasTouchedDown;
 
 impl<H: DroneHost> Condition<H> for HasTouchedDown {

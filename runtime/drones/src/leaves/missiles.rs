@@ -11,6 +11,7 @@ use crate::{BodyId, Cockpit, DroneHost, Space};
 /// reloaded. Fails when there is nothing to lock, or no missile left.
 #[derive(Clone, Debug, Leaf)]
 #[leaf(group = "Weapons")]
+#[non_exhaustive]
 pub struct LockOn {
     /// How long a lock takes.
     #[setting(default = 3, min = 0, unit = "s")]
@@ -61,6 +62,7 @@ impl<H: DroneHost> Task<H> for LockOn {
 /// Fails without a lock, a missile or a ready launcher.
 #[derive(Clone, Debug, Leaf)]
 #[leaf(group = "Weapons")]
+#[non_exhaustive]
 pub struct LaunchMissile;
 
 impl<H: DroneHost> Action<H> for LaunchMissile {

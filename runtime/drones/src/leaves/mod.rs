@@ -1,4 +1,7 @@
-//! The drone leaves, a file for each heading of the palette or part of one.
+//! The drone leaves. [`leaves()`] registers them all.
+//!
+//! They may gain settings, so make one for a test with [`Leaf::defaults`](sortie::Leaf::defaults),
+//! and then set its fields.
 
 mod attack_run;
 mod avoid_hulls;
@@ -18,29 +21,25 @@ mod targets;
 
 use sortie::{Context, Leaves};
 
+pub use self::attack_run::{CloseIn, FlyAway, IsFlyingAway};
+pub use self::avoid_hulls::{HullAhead, SkirtHull};
+pub use self::avoid_spheres::{CollisionAhead, Evade};
+pub use self::burst_guns::{EnemyInCone, FireBurst, FriendInCone};
+pub use self::chase::{Chase, FireAtIntercept};
+pub use self::fitness::{FuelBelow, IsDisabled, OutOfAmmo, StructureAtMost, WeaponsFree};
+pub use self::formation::{FlyToGoal, FollowLeader, HasLeader};
+pub use self::home::{ChooseHome, ChooseLandingZone};
+pub use self::landing::{FlyToApproach, FlyToFinal, HasTouchedDown, LowerGear, TouchDown};
+pub use self::missiles::{LaunchMissile, LockOn};
+pub use self::rest::{Drift, Stop};
+pub use self::scoring::Scoring;
+pub use self::targets::{
+    HasTarget, HoldTarget, KeepTarget, PickBestTarget, PickMissionTarget, PickWeightedTarget,
+};
 use crate::{Cockpit, Contact, Course, DroneHost, Duty, Space};
-
-pub(crate) mod all {
-    pub use super::attack_run::{CloseIn, FlyAway, IsFlyingAway};
-    pub use super::avoid_hulls::{HullAhead, SkirtHull};
-    pub use super::avoid_spheres::{CollisionAhead, Evade};
-    pub use super::burst_guns::{EnemyInCone, FireBurst, FriendInCone};
-    pub use super::chase::{Chase, FireAtIntercept};
-    pub use super::fitness::{FuelBelow, IsDisabled, OutOfAmmo, StructureAtMost, WeaponsFree};
-    pub use super::formation::{FlyToGoal, FollowLeader, HasLeader};
-    pub use super::home::{ChooseHome, ChooseLandingZone};
-    pub use super::landing::{FlyToApproach, FlyToFinal, HasTouchedDown, LowerGear, TouchDown};
-    pub use super::missiles::{LaunchMissile, LockOn};
-    pub use super::rest::{Drift, Stop};
-    pub use super::scoring::Scoring;
-    pub use super::targets::{
-        HasTarget, HoldTarget, KeepTarget, PickBestTarget, PickMissionTarget, PickWeightedTarget,
-    };
-}
 
 /// The built-in nodes and every drone leaf. Register a game's own leaves on the result.
 pub fn leaves<H: DroneHost>() -> Leaves<H> {
-    use all::*;
     Leaves::new()
         .condition::<CollisionAhead>()
         .task::<Evade>()

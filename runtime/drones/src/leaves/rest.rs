@@ -9,6 +9,7 @@ use crate::{Cockpit, Course, DroneHost, Duty};
 /// Lets go of the controls. Never ends.
 #[derive(Clone, Debug, Leaf)]
 #[leaf(group = "Flight")]
+#[non_exhaustive]
 pub struct Drift;
 
 impl<H: DroneHost> Task<H> for Drift {
@@ -27,6 +28,7 @@ impl<H: DroneHost> Task<H> for Drift {
 /// Brakes to a stop and stays there. Never ends.
 #[derive(Clone, Debug, Leaf)]
 #[leaf(group = "Flight")]
+#[non_exhaustive]
 pub struct Stop;
 
 impl<H: DroneHost> Task<H> for Stop {

@@ -17,6 +17,7 @@ const NEARBY: f32 = 0.4;
 /// What makes a good target. An enemy in sight scores up to 1 for being near and ahead, times its
 /// weights. An enemy with no weight is never a target.
 #[derive(Clone, Debug, Setting)]
+#[non_exhaustive]
 pub struct Scoring {
     /// The share of the score that is for being ahead. The rest is for being near.
     #[setting(default = 0.35, min = 0, max = 1)]

@@ -12,6 +12,7 @@ const SHOWN: usize = 5;
 /// Succeeds if the ship has a target that is still in the game.
 #[derive(Clone, Debug, Leaf)]
 #[leaf(group = "Targets")]
+#[non_exhaustive]
 pub struct HasTarget;
 
 impl<H: DroneHost> Condition<H> for HasTarget {
@@ -28,6 +29,7 @@ impl<H: DroneHost> Condition<H> for HasTarget {
 /// stays until a pick replaces it.
 #[derive(Clone, Debug, Leaf)]
 #[leaf(group = "Targets")]
+#[non_exhaustive]
 pub struct KeepTarget {
     /// The least score worth keeping.
     #[setting(default = 0.15, min = 0)]
@@ -62,6 +64,7 @@ impl<H: DroneHost> Action<H> for KeepTarget {
 /// out of sight is dropped, unless it is the living mission target.
 #[derive(Clone, Debug, Leaf)]
 #[leaf(group = "Targets")]
+#[non_exhaustive]
 pub struct HoldTarget {
     /// How long a pick holds.
     #[setting(default = 3, min = 0, unit = "s")]
@@ -89,6 +92,7 @@ impl<H: DroneHost> Action<H> for HoldTarget {
 /// Takes the enemy in sight with the best score. Fails, leaving no target, if there is none.
 #[derive(Clone, Debug, Leaf)]
 #[leaf(group = "Targets")]
+#[non_exhaustive]
 pub struct PickBestTarget {
     /// What makes a good target.
     #[setting(default = Scoring())]
@@ -107,6 +111,7 @@ impl<H: DroneHost> Action<H> for PickBestTarget {
 /// Fails, leaving no target, if there is none.
 #[derive(Clone, Debug, Leaf)]
 #[leaf(group = "Targets")]
+#[non_exhaustive]
 pub struct PickWeightedTarget {
     /// How many to draw among.
     #[setting(default = 5, min = 1, max = 16)]
@@ -138,6 +143,7 @@ impl<H: DroneHost> Action<H> for PickWeightedTarget {
 /// Takes the target of the ship's mission, however far away. Fails if there is none, or it is gone.
 #[derive(Clone, Debug, Leaf)]
 #[leaf(group = "Targets")]
+#[non_exhaustive]
 pub struct PickMissionTarget;
 
 impl<H: DroneHost> Action<H> for PickMissionTarget {

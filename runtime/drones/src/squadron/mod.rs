@@ -86,6 +86,7 @@ impl Squadron {
 
     /// Whether its slots fit its roster. One that was deserialised from a damaged file may not, and
     /// must not be used.
+    #[doc(hidden)]
     pub fn is_consistent(&self) -> bool {
         let longest_arm = self.flights.iter().map(|(roster, _)| roster.len() / 2).max().unwrap_or(0);
         self.flight_arm as usize == longest_arm

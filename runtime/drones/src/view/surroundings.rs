@@ -9,6 +9,7 @@ use crate::geometry::Shape;
 
 /// A [`Space`] that is a plain list, for tests and for games of a few dozen ships.
 #[derive(Clone, Debug, Default)]
+#[non_exhaustive]
 pub struct Surroundings {
     /// Every body.
     pub contacts: Vec<Contact>,

@@ -1,5 +1,7 @@
 use sortie::kit::Rig;
 use sortie::{Leaf, Status};
+use sortie_drones::kit::*;
+use sortie_drones::leaves::*;
 use sortie_drones::*;
 
 use crate::holds;
@@ -59,12 +61,12 @@ fn the_foremost_follower_succeeds_a_leader_and_stays_when_it_returns() {
 fn a_follower_flies_to_its_slot_and_matches_its_leader() {
     let (mut scene, mut rig, mut station) =
         (Scene::default(), Rig::task(FollowLeader::defaults()), Station::default());
-    assert!(!holds(&mut scene, HasLeader) && scene.tick(&mut rig) == Status::Failure);
+    assert!(!holds(&mut scene, HasLeader::defaults()) && scene.tick(&mut rig) == Status::Failure);
     let leader = scene.friend([200.0, 50.0, 0.0]).flying([60.0, 0.0, 0.0]).id;
     (station.slot, station.heading, station.up) = (Some(Slot::new(leader, -2, None)), Vec3::X, Vec3::Y);
     scene.ship.station = Some(station);
     scene.fly(&mut rig, 20.0);
-    assert!(holds(&mut scene, HasLeader) && scene.pilot.leader() == Some(leader));
+    assert!(holds(&mut scene, HasLeader::defaults()) && scene.pilot.leader() == Some(leader));
     assert!(
         (scene.ship.body.at - scene.others.contacts[0].at).abs_diff_eq(Vec3::new(-44.8, 0.0, -56.0), 0.1)
     );
@@ -75,7 +77,7 @@ fn a_ship_holds_at_its_goal_unless_told_to_finish() {
     let mut scene = Scene::flying([60.0, 0.0, 0.0]);
     scene.ship.goal = Some(Vec3::new(-300.0, 100.0, 0.0));
     assert_eq!(
-        scene.clone().fly(&mut Rig::task(FlyToGoal { within: Some(10.0), throttle: 1.0 }), 15.0),
+        scene.clone().fly(&mut Rig::task(leaf!(FlyToGoal { within: Some(10.0), throttle: 1.0 })), 15.0),
         Status::Success
     );
     assert_eq!(scene.fly(&mut Rig::task(FlyToGoal::defaults()), 15.0), Status::Running);

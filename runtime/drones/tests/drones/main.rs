@@ -1,5 +1,16 @@
 //! Each drone leaf alone, and the geometry under them.
 
+/// A leaf with its defaults, but for these settings.
+macro_rules! leaf {
+    ($leaf:ident { $($setting:ident $(: $value:expr)?),* }) => {{
+        let mut leaf = <$leaf as sortie::Leaf>::defaults();
+        $(leaf.$setting = leaf!($setting $(: $value)?);)*
+        leaf
+    }};
+    ($setting:ident) => { $setting };
+    ($setting:ident: $value:expr) => { $value };
+}
+
 mod attack;
 mod formation;
 mod geometry;
@@ -11,7 +22,7 @@ mod weapons;
 
 use sortie::kit::Rig;
 use sortie::{Action, Condition, Note, Status};
-use sortie_drones::{Scene, SceneHost};
+use sortie_drones::kit::{Scene, SceneHost};
 
 fn holds(scene: &mut Scene, leaf: impl Condition<SceneHost>) -> bool {
     scene.tick(&mut Rig::condition(leaf)) == Status::Success

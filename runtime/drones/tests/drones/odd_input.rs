@@ -1,5 +1,7 @@
 use sortie::kit::Rig;
 use sortie::{Leaf, Status};
+use sortie_drones::kit::*;
+use sortie_drones::leaves::*;
 use sortie_drones::*;
 
 use crate::does;
@@ -17,7 +19,7 @@ fn tasks() -> [Rig<SceneHost>; 12] {
         Rig::task(LockOn::defaults()),
         Rig::task(FollowLeader::defaults()),
         Rig::task(FlyToGoal::defaults()),
-        Rig::task(Stop),
+        Rig::task(Stop::defaults()),
     ]
 }
 
@@ -30,7 +32,9 @@ fn coincident_bodies_and_odd_steps_give_no_nan() {
             scene.big_ship(Vec3::ZERO, Vec3::ONE * 50.0);
             (station.slot, station.span) = (Some(Slot::new(scene.carrier(Vec3::ZERO).id, 1, None)), 50.0);
             (scene.dt, scene.ship.goal, scene.ship.station) = (dt, Some(Vec3::ZERO), Some(station));
-            assert!(does(&mut scene, ChooseHome) && does(&mut scene, ChooseLandingZone));
+            assert!(
+                does(&mut scene, ChooseHome::defaults()) && does(&mut scene, ChooseLandingZone::defaults())
+            );
             scene.pilot.target = Some(BodyId(target));
             for _ in 0..5 {
                 scene.step(&mut rig);

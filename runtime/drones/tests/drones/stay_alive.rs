@@ -1,5 +1,7 @@
 use sortie::kit::Rig;
 use sortie::{Leaf, Status};
+use sortie_drones::kit::*;
+use sortie_drones::leaves::*;
 use sortie_drones::*;
 
 use crate::{does, holds, said};
@@ -11,7 +13,7 @@ fn a_threat_is_within_both_the_horizon_and_the_margin() {
     let threatens = |at: [f32; 3]| {
         let mut scene = Scene::flying(CRUISE);
         scene.asteroid(at, 21.0);
-        holds(&mut scene, CollisionAhead { horizon: 2.0, margin: 5.0 })
+        holds(&mut scene, leaf!(CollisionAhead { horizon: 2.0, margin: 5.0 }))
     };
     assert!(threatens([149.0, 0.0, 0.0]) && !threatens([151.0, 0.0, 0.0]));
     assert!(threatens([100.0, 29.0, 0.0]) && !threatens([100.0, 31.0, 0.0]));
@@ -54,8 +56,7 @@ fn evade_does_not_dodge_one_asteroid_into_the_next() {
 
 #[test]
 fn a_long_dodge_lets_the_course_change_but_not_the_controls() {
-    let (mut scene, mut rig) =
-        (Scene::flying(CRUISE), Rig::task(Evade { rethink: 1e-6, ..Evade::defaults() }));
+    let (mut scene, mut rig) = (Scene::flying(CRUISE), Rig::task(leaf!(Evade { rethink: 1e-6 })));
     scene.asteroid([60.0, 0.0, 0.0], 20.0);
     assert_eq!(scene.tick(&mut rig), Status::Failure);
     let controls = scene.pilot.controls;
@@ -90,17 +91,16 @@ fn the_cast_is_padded_so_a_deck_that_a_ray_would_miss_is_seen() {
 fn only_the_home_carrier_is_exempt_and_only_with_the_gear_down() {
     let mut scene = Scene::flying([0.0, -60.0, 0.0]);
     scene.carrier([0.0, -100.0, 0.0]);
-    assert!(does(&mut scene, ChooseHome) && does(&mut scene, ChooseLandingZone));
+    assert!(does(&mut scene, ChooseHome::defaults()) && does(&mut scene, ChooseLandingZone::defaults()));
     assert!(holds(&mut scene, HullAhead::defaults()));
-    assert!(does(&mut scene, LowerGear) && !holds(&mut scene, HullAhead::defaults()));
+    assert!(does(&mut scene, LowerGear::defaults()) && !holds(&mut scene, HullAhead::defaults()));
     scene.carrier([0.0, -120.0, 0.0]);
     assert!(holds(&mut scene, HullAhead::defaults()));
 }
 
 #[test]
 fn a_way_round_a_wall_is_remembered_through_a_halt_and_flown() {
-    let (mut scene, mut rig) =
-        (Scene::flying(CRUISE), Rig::task(SkirtHull { rethink: 60.0, ..SkirtHull::defaults() }));
+    let (mut scene, mut rig) = (Scene::flying(CRUISE), Rig::task(leaf!(SkirtHull { rethink: 60.0 })));
     scene.ship.goal = Some(Vec3::X * 600.0);
     scene.big_ship([130.0, 0.0, 0.0], [20.0, 200.0, 200.0]);
     scene.step(&mut rig);
@@ -115,17 +115,17 @@ fn a_way_round_a_wall_is_remembered_through_a_halt_and_flown() {
 #[test]
 fn a_disabled_ship_drifts_with_its_weapons_off() {
     let mut scene = Scene::flying(CRUISE);
-    assert!(!holds(&mut scene, IsDisabled) && holds(&mut scene, WeaponsFree));
+    assert!(!holds(&mut scene, IsDisabled::defaults()) && holds(&mut scene, WeaponsFree::defaults()));
     scene.ship.body.disabled = true;
-    assert!(holds(&mut scene, IsDisabled) && !holds(&mut scene, WeaponsFree));
+    assert!(holds(&mut scene, IsDisabled::defaults()) && !holds(&mut scene, WeaponsFree::defaults()));
 }
 
 #[test]
 fn stop_brakes_and_drift_lets_go() {
     let mut scene = Scene::flying(CRUISE);
-    scene.fly(&mut Rig::task(Stop), 0.3);
-    scene.fly(&mut Rig::task(Drift), 1.0);
+    scene.fly(&mut Rig::task(Stop::defaults()), 0.3);
+    scene.fly(&mut Rig::task(Drift::defaults()), 1.0);
     assert!((scene.ship.body.velocity.x - 30.0).abs() < 1e-3);
-    assert_eq!(scene.fly(&mut Rig::task(Stop), 1.0), Status::Running);
+    assert_eq!(scene.fly(&mut Rig::task(Stop::defaults()), 1.0), Status::Running);
     assert_eq!(scene.ship.body.velocity, Vec3::ZERO);
 }

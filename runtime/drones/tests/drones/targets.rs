@@ -1,5 +1,7 @@
 use sortie::kit::Rig;
 use sortie::{Leaf, Note, Status, Symbol};
+use sortie_drones::kit::*;
+use sortie_drones::leaves::*;
 use sortie_drones::*;
 
 use crate::{does, holds, said};
@@ -53,7 +55,7 @@ fn a_target_is_kept_until_it_scores_low_leaves_sight_or_dies() {
         let mut scene = Scene::default();
         scene.pilot.target = Some(scene.enemy(at).id);
         scene.others.contacts.retain(|_| !dies);
-        (does(&mut scene, KeepTarget::defaults()), holds(&mut scene, HasTarget))
+        (does(&mut scene, KeepTarget::defaults()), holds(&mut scene, HasTarget::defaults()))
     };
     assert_eq!(keeps([900.0, 0.0, 0.0], false), (true, true));
     assert_eq!(keeps([-950.0, 0.0, 0.0], false), (false, true));
@@ -102,7 +104,7 @@ fn a_pick_shows_each_term_and_the_draw() {
 fn the_mission_target_is_taken_at_any_range_while_it_lives() {
     let mut scene = Scene::default();
     scene.ship.mission = Some(scene.enemy([9000.0, 0.0, 0.0]).id);
-    assert!(does(&mut scene, PickMissionTarget) && scene.pilot.target == scene.ship.mission);
+    assert!(does(&mut scene, PickMissionTarget::defaults()) && scene.pilot.target == scene.ship.mission);
     scene.remove(BodyId(1));
-    assert!(!does(&mut scene, PickMissionTarget));
+    assert!(!does(&mut scene, PickMissionTarget::defaults()));
 }

@@ -1,5 +1,7 @@
 use sortie::kit::Rig;
 use sortie::{Leaf, Status};
+use sortie_drones::kit::*;
+use sortie_drones::leaves::*;
 use sortie_drones::*;
 
 use crate::{does, holds};
@@ -37,7 +39,7 @@ fn intercept_fire_has_random_intervals() {
 #[test]
 fn shots_stray_up_to_the_spread() {
     let (mut scene, mut widest) = (Scene::default(), 0f32);
-    let mut rig = Rig::action(FireBurst { shots: 1000, spread: 5.0, ..FireBurst::defaults() });
+    let mut rig = Rig::action(leaf!(FireBurst { shots: 1000, spread: 5.0 }));
     for _ in 0..200 {
         scene.tick(&mut rig);
         widest = widest.max(scene.pilot.controls.fire.unwrap().direction.x.acos().to_degrees());
@@ -108,8 +110,8 @@ fn a_lock_takes_three_seconds_on_one_ship_and_gives_one_missile() {
     scene.fly(&mut rig, 2.0);
     scene.pilot.target = Some(scene.enemy([600.0, 0.0, 0.0]).id);
     assert_eq!((scene.fly(&mut rig, 3.0), scene.tick(&mut rig)), (Status::Running, Status::Success));
-    assert!(does(&mut scene, LaunchMissile) && scene.pilot.controls.launch == Some(BodyId(2)));
-    assert!(!does(&mut scene, LaunchMissile));
+    assert!(does(&mut scene, LaunchMissile::defaults()) && scene.pilot.controls.launch == Some(BodyId(2)));
+    assert!(!does(&mut scene, LaunchMissile::defaults()));
 }
 
 #[test]
@@ -128,8 +130,8 @@ fn the_mission_target_is_locked_first_and_may_be_the_only_one() {
         let mut scene = Scene::default();
         scene.pilot.target = Some(scene.enemy([300.0, 0.0, 0.0]).id);
         scene.ship.mission = Some(scene.enemy([mission_at, 0.0, 0.0]).id);
-        scene.fly(&mut Rig::task(LockOn { mission_only, ..LockOn::defaults() }), 4.0);
-        does(&mut scene, LaunchMissile);
+        scene.fly(&mut Rig::task(leaf!(LockOn { mission_only })), 4.0);
+        does(&mut scene, LaunchMissile::defaults());
         scene.pilot.controls.launch.map(|id| id.0)
     };
     assert_eq!(

@@ -73,7 +73,7 @@ pub(crate) fn sample(moment: &Snapshot, work: Work, threads: usize) -> Sample {
             Work::Step => arena.step(),
             Work::Watched => {
                 arena.step();
-                assert_eq!(arena.engine_mut().traces().count(), 1);
+                assert_eq!(arena.engine_mut().take_traces().count(), 1);
             }
             Work::Reload => {
                 let report = arena.engine_mut().load(&Sources::new().with("prowl", &*edits[step % 2]));

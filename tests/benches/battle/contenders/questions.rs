@@ -5,7 +5,8 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use sortie::Leaf;
 use sortie_arena::{Body, BodyId};
 use sortie_drones::geometry::Clearance;
-use sortie_drones::{CollisionAhead, Ship, Space};
+use sortie_drones::leaves::CollisionAhead;
+use sortie_drones::{Ship, Space};
 
 /// One ship in this many looks for a target in a step.
 const SEARCHERS: usize = 30;

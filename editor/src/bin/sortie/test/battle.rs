@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use sortie::{Located, Problem, Problems, Setting, Source};
+use sortie::__private::Located;
+use sortie::{Problem, Problems, Setting, Source};
 use sortie_arena::{Arena, Options, Scenario, Summary};
 
 use super::{Surroundings, place};

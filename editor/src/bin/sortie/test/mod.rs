@@ -6,7 +6,8 @@ mod trace;
 use std::path::PathBuf;
 
 use clap::Args;
-use sortie::{Located, Manifest, Problem, Problems, Setting, Source, Sources, nearest};
+use sortie::__private::{Located, nearest};
+use sortie::{Manifest, Problem, Problems, Setting, Source, Sources};
 
 use self::battle::Battle;
 use self::trace::Trace;

@@ -2,8 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use sortie::kit::{DryRun, Script};
-use sortie::{Located, Manifest, NodeKind, Problem, Setting, Source};
+use sortie::__private::Located;
+use sortie::__private::{DryRun, Script};
+use sortie::{Manifest, NodeKind, Problem, Setting, Source};
 
 use super::{Surroundings, place};
 use crate::console::Outcome;

@@ -1,4 +1,4 @@
-//! One leaf, with no tree around it.
+//! For tests: one leaf in a [`Rig`], with no tree around it.
 
 use std::fmt;
 
@@ -132,12 +132,12 @@ impl<H: Host> Rig<H> {
     }
 
     /// Takes the commands that the leaf has queued.
-    pub fn commands(&mut self) -> Vec<H::Command> {
+    pub fn take_commands(&mut self) -> Vec<H::Command> {
         self.belongings.outbox.commands.drain(..).map(|(_, command)| command).collect()
     }
 
     /// The tree that the leaf last asked to switch to.
-    pub fn switch(&self) -> Option<&TreeCall> {
+    pub fn requested_tree(&self) -> Option<&TreeCall> {
         self.belongings.outbox.switches.last().map(|(_, call)| call)
     }
 

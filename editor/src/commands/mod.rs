@@ -1,7 +1,10 @@
 //! Everything that a menu or a key can ask for, with its name and shortcut.
 
-use egui::{Button, Context, Event, Key, KeyboardShortcut, Modifiers, Response, Ui};
+mod asked;
 
+use egui::{Context, Key, KeyboardShortcut, Modifiers};
+
+pub(crate) use self::asked::{Commands, Focus};
 use crate::canvas::Step;
 use crate::project::Direction;
 use crate::session::Session;
@@ -193,111 +196,5 @@ impl Command {
         let (name, keys) = self.entry();
         let name = name.trim_end_matches('…');
         keys.first().map_or(name.to_owned(), |keys| format!("{name} ({})", ctx.format_shortcut(keys)))
-    }
-}
-
-/// Who has the keyboard.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Focus {
-    Canvas,
-    /// Its undo is the document's.
-    SourcePane,
-    Field,
-}
-
-/// What has been asked for during this frame. It is done once every panel has been shown.
-#[derive(Default)]
-pub(crate) struct Commands {
-    pub(crate) asked: Vec<Command>,
-    pub(crate) pasted: Option<String>,
-    /// Typed so soon after a key that opens a picker that it came in the same frame.
-    pub(crate) typed_ahead: String,
-}
-
-impl Commands {
-    pub(crate) fn ask(&mut self, command: Command) {
-        self.asked.push(command);
-    }
-
-    pub(crate) fn ask_if_clicked(&mut self, response: Response, command: Command) {
-        if response.clicked() {
-            self.ask(command);
-        }
-    }
-
-    /// Takes our shortcuts out of this frame's input.
-    pub(crate) fn read_keys(&mut self, ctx: &Context, focus: Focus) {
-        let is_heard = |command: &Command| {
-            focus == Focus::Canvas
-                || command.works_while_typing()
-                || (focus == Focus::SourcePane && matches!(command, Travel(_)))
-        };
-        let command_for = |key: Key, held: Modifiers| {
-            let all = Command::MENUS
-                .into_iter()
-                .flat_map(|(_, menu)| menu)
-                .copied()
-                .flatten()
-                .copied()
-                .chain(Command::IN_NO_MENU);
-            // On many keyboards, + needs Shift.
-            let held = Modifiers { shift: held.shift && key != Key::Plus, ..held };
-            all.filter(is_heard).find(|command| {
-                command
-                    .entry()
-                    .1
-                    .iter()
-                    .any(|keys| keys.logical_key == key && held.matches_exact(keys.modifiers))
-            })
-        };
-        let mut typed: Option<String> = None;
-        ctx.input_mut(|input| {
-            input.events.retain(|event| {
-                let command = match (event, &mut typed) {
-                    (Event::Text(text), Some(typed)) => {
-                        typed.push_str(text);
-                        return false;
-                    }
-                    (Event::Key { key, pressed: true, modifiers, .. }, None) => command_for(*key, *modifiers),
-                    (Event::Cut, _) if focus == Focus::Canvas => Some(Cut),
-                    (Event::Copy, _) if focus == Focus::Canvas => Some(Copy),
-                    (Event::Paste(text), _) if focus == Focus::Canvas => {
-                        self.pasted = Some(text.clone());
-                        return false;
-                    }
-                    _ => None,
-                };
-                if matches!(command, Some(Add | Wrap | ChangeType)) {
-                    typed = Some(String::new());
-                }
-                self.asked.extend(command);
-                command.is_none()
-            });
-        });
-        // The first letter is the shortcut's own.
-        self.typed_ahead = typed.unwrap_or_default().chars().skip(1).collect();
-    }
-
-    pub(crate) fn menu(&mut self, ui: &mut Ui, session: &Session, menu: &[&[Command]]) {
-        for (index, group) in menu.iter().enumerate() {
-            if index > 0 {
-                ui.separator();
-            }
-            for &command in *group {
-                let (name, keys) = command.entry();
-                let name = match command {
-                    Travel(direction) => session
-                        .project
-                        .next_step(direction, session.tab())
-                        .map(|step| format!("{name} {}", step.label)),
-                    _ => None,
-                }
-                .unwrap_or(name.to_owned());
-                let keys = keys.first().map(|keys| ui.ctx().format_shortcut(keys)).unwrap_or_default();
-                let button =
-                    ui.add_enabled(command.is_possible(session), Button::new(&name).shortcut_text(keys));
-                self.ask_if_clicked(button.accessible_name(name), command);
-            }
-        }
     }
 }

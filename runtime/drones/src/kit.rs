@@ -21,7 +21,8 @@ impl Host for SceneHost {
 ///
 /// ```
 /// use sortie::{Leaf, Status, kit::Rig};
-/// use sortie_drones::{CollisionAhead, Scene};
+/// use sortie_drones::leaves::CollisionAhead;
+/// use sortie_drones::kit::Scene;
 ///
 /// let mut scene = Scene::flying([60.0, 0.0, 0.0]);
 /// scene.enemy([150.0, 0.0, 0.0]).flying([-60.0, 0.0, 0.0]);

@@ -1,12 +1,14 @@
 //! One tree, with scripts in place of its game.
 
+mod script;
+
 use std::collections::BTreeSet;
 use std::fmt;
 
 use serde::Serialize;
 
-use super::script::{Cue, Stage};
-use super::{LeafEvent, Script};
+use self::script::{Cue, Stage};
+pub use self::script::{LeafEvent, Script, ScriptError};
 use crate::{
     AgentId, Engine, Error, Leaves, Manifest, Problems, Report, Severity, Sources, Status, TreeCall, Value,
 };
@@ -26,7 +28,7 @@ pub struct DryTick {
 /// Runs one agent on one tree, with [`Script`]s in place of the game's leaves.
 ///
 /// ```
-/// use sortie::kit::{DryRun, Script};
+/// use sortie::__private::{DryRun, Script};
 /// use sortie::{Manifest, NodeKind, Sources, Status};
 ///
 /// let sources = Sources::new().with("walk", "Tree(root: Timeout(seconds: 1, child: Walk))");

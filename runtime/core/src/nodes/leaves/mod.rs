@@ -223,3 +223,6 @@ impl<H: Host> Action<H> for Add {
         true
     }
 }
+
+#[cfg(test)]
+mod tests;

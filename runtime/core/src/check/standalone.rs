@@ -1,0 +1,59 @@
+//! Checks values that stand outside trees: declared defaults, and Sortie's other files.
+
+use std::collections::HashSet;
+
+use super::Given;
+use super::findings::Findings;
+use super::header::refuse_newer;
+use super::values::{Reader, Slot};
+use crate::declare::{Data, DataKind};
+use crate::{Problems, SettingDeclaration, SettingType, Source, Span};
+
+/// Reads a whole file that is not a tree.
+pub(crate) fn read_file(source: &Source, takes: &SettingType) -> Result<Data, Problems> {
+    let expr = &source.syntax()?.root;
+    if let (Some(call), SettingType::Record { fields, .. }) = (expr.as_call(), takes)
+        && let Some(newest) =
+            fields.iter().find(|field| field.name == "version").and_then(|field| field.bounds.max)
+    {
+        refuse_newer(source, call, newest)?;
+    }
+    read_alone(Given { source, expr }, takes, Slot::open(source.name()))
+}
+
+fn read_alone(given: Given, takes: &SettingType, slot: Slot) -> Result<Data, Problems> {
+    let mut findings = Findings::default();
+    let data = Reader::new(&mut findings, None).read(given, takes, slot);
+    data.filter(|_| findings.errors == 0).ok_or_else(|| findings.into_problems())
+}
+
+/// The record that a node gets when it is given no settings.
+pub(crate) fn defaults(settings: &[SettingDeclaration]) -> Result<Data, String> {
+    let items = settings.iter().map(|setting| default_of(setting, Span::default()));
+    Ok(Data { span: Span::default(), kind: DataKind::Items(items.collect::<Result<_, _>>()?) })
+}
+
+pub(super) fn default_of(setting: &SettingDeclaration, span: Span) -> Result<Data, String> {
+    let name = &setting.name;
+    let text = setting.default.as_ref().ok_or_else(|| format!("missing setting `{name}`"))?;
+    let source = &Source::new(name, text);
+    let expr = source.syntax().map(|syntax| &syntax.root).map_err(Problems::from);
+    match expr.and_then(|expr| read_alone(Given { source, expr }, &setting.takes, Slot::of(setting))) {
+        Ok(data) => Ok(Data { span, ..data }),
+        Err(problems) => Err(format!("the default of `{name}` is wrong: {}", problems[0].message)),
+    }
+}
+
+/// Says what is wrong with a leaf's declared settings.
+pub(crate) fn check_declared(settings: &[SettingDeclaration]) -> Result<(), String> {
+    let mut names = HashSet::new();
+    for setting in settings {
+        if !names.insert(&setting.name) {
+            return Err(format!("the setting `{}` is declared twice", setting.name));
+        }
+        if setting.default.is_some() {
+            default_of(setting, Span::default())?;
+        }
+    }
+    Ok(())
+}

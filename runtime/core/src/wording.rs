@@ -1,0 +1,38 @@
+//! Parts of messages.
+
+use std::borrow::Cow;
+
+/// The candidate that `name` is most likely a slip for, if any is close.
+///
+/// ```
+/// assert_eq!(sortie::__private::nearest("sequnce", ["Fallback", "Sequence"]), Some("Sequence"));
+/// ```
+pub fn nearest<'c>(name: &str, candidates: impl IntoIterator<Item = &'c str>) -> Option<&'c str> {
+    // Comparing costs the product of the lengths, and nobody types names this long.
+    const LONGEST: usize = 100;
+    let name = (name.len() <= LONGEST).then(|| name.to_lowercase())?;
+    let allowed = name.chars().count().div_ceil(3);
+    let scored =
+        candidates.into_iter().filter(|candidate| candidate.len() <= LONGEST).filter_map(|candidate| {
+            let lower = candidate.to_lowercase();
+            let distance = strsim::osa_distance(&name, &lower);
+            let is_part =
+                name.len().min(lower.len()) >= 3 && (lower.contains(&name) || name.contains(&lower));
+            (distance <= allowed || is_part).then_some((distance, candidate))
+        });
+    scored.min().map(|(_, candidate)| candidate)
+}
+
+/// A user's text, cut to what fits in a message.
+pub(crate) fn abridge(text: &str) -> Cow<'_, str> {
+    let cut = text.char_indices().enumerate().find(|(count, (_, c))| *count == 60 || c.is_control());
+    match cut {
+        Some((_, (end, _))) => format!("{}…", &text[..end]).into(),
+        None => text.into(),
+    }
+}
+
+/// Such as "1 file" or "2 files".
+pub fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
