@@ -1,6 +1,6 @@
 //! Files as earlier releases wrote them. They are never edited: a release that cannot open one is at fault.
 
-use sortie::Sources;
+use sortie::{Engine, Host, Leaves, Manifest, Source, Sources};
 use sortie_arena::{Arena, Fate, Options, Scenario, Snapshot};
 
 const FOLDER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/formats");
@@ -41,4 +41,48 @@ fn a_snapshot_of_format_1_opens_and_flies_on() {
         arena.engine().agents().any(|agent| arena.engine().running_tasks(agent).any(|task| task == "Chase"))
     );
     fly_to_the_end(arena);
+}
+
+#[test]
+fn a_manifest_of_format_1_opens_and_checks_trees() {
+    let manifest =
+        Manifest::from_ron(&Source::from_file("nodes", format!("{FOLDER}/manifest_1.ron"))).unwrap();
+    let errors = |root: &str| {
+        let tree = format!(r#"Tree(vars: {{"seen": NoEntity, "mood": "calm"}}, root: {root})"#);
+        sortie::check(&Sources::new().with("guard", tree), &manifest).errors().count()
+    };
+    let good = r#"Sequence([Sees(who: Var("seen")), Shout(mood: Var("mood"), text: "halt"),
+        Patrol(gait: Run, laps: 2, routes: [Route(to: (1, 2, 3))], costs: {"mud": 3})])"#;
+    assert_eq!(errors(good), 0);
+    for (right, wrong) in
+        [("laps: 2", "laps: 256"), ("Run", "Fly"), ("3})", "0})"), (r#"Var("seen")"#, "NoEntity")]
+    {
+        assert_eq!(errors(&good.replace(right, wrong)), 1, "{wrong}");
+    }
+    let speed = &manifest.get("Patrol").unwrap().settings[0];
+    assert_eq!((speed.doc.as_str(), speed.unit.as_deref()), ("How fast.", Some("m/s")));
+}
+
+struct Game;
+
+impl Host for Game {
+    type Agent<'a> = ();
+    type World<'w> = ();
+    type Command = ();
+}
+
+/// It is three agents on its tree `main`, with the seed 5, after seven ticks of a second.
+#[test]
+fn an_engines_snapshot_of_format_1_goes_on_as_if_unbroken() {
+    let saved: sortie::Snapshot = serde_json::from_str(include_str!("engine_1.json")).unwrap();
+    let [mut resumed, mut unbroken] = [(); 2].map(|()| Engine::new(Leaves::<Game>::new()).with_seed(5));
+    assert_eq!(resumed.restore(&saved).unwrap().restarted, 0);
+    unbroken.load(saved.trees());
+    let ids = [(); 3].map(|()| unbroken.spawn("main").unwrap());
+    (0..7).for_each(|_| unbroken.tick_all(ids.map(|id| (id, ())), &(), 1.0));
+    for id in ids.repeat(50) {
+        let [resumed, unbroken] =
+            [&mut resumed, &mut unbroken].map(|engine| (engine.tick(id, (), &(), 1.0), engine.vars(id)));
+        assert_eq!(resumed, unbroken);
+    }
 }
