@@ -27,7 +27,7 @@ impl<H: Host> Brain<H> {
         self.wanted = Some(tree.into());
     }
 
-    /// Its agent in [the engine](crate::Trees::engine), once it has started.
+    /// Its agent in [the engine](crate::Trees::engine_mut), once it has started.
     pub fn agent(&self) -> Option<AgentId> {
         self.agent
     }

@@ -16,18 +16,20 @@ static ALLOCATOR: heap::Counting = heap::Counting;
 /// Each size, with how many rounds pass between its samples.
 const SIZES: [(usize, usize); 3] = [(1_000, 1), (10_000, 1), (100_000, 8)];
 /// Each with its threads. The report keeps the fastest of kiddo's forms.
-const CONTENDERS: [(Work, usize); 8] = [
+const CONTENDERS: [(Work, usize); 9] = [
     (Work::Sense, 1),
     (Work::Kiddo(16), 1),
     (Work::Kiddo(32), 1),
     (Work::Kiddo(64), 1),
     (Work::Step, 1),
     (Work::Watched, 1),
+    (Work::Profiled, 1),
     (Work::Step, 2),
     (Work::Reload, 1),
 ];
 /// These are left out above 10,000 ships, where a sample takes seconds.
-const SIDE_ISSUES: [Work; 4] = [Work::Kiddo(16), Work::Kiddo(64), Work::Watched, Work::Reload];
+const SIDE_ISSUES: [Work; 5] =
+    [Work::Kiddo(16), Work::Kiddo(64), Work::Watched, Work::Profiled, Work::Reload];
 /// How long to go on starting rounds, unless `--seconds` says otherwise.
 const SECONDS: usize = 100;
 

@@ -65,8 +65,8 @@ pub(crate) fn print(rows: &[Row]) {
     let time = |over, under| Some(find(over)?.ms / find(under)?.ms);
     let memory = |over, under| Some(find(over)?.bytes? / find(under)?.bytes?);
     let [small, step, large] = [1_000, 10_000, 100_000].map(|ships| ("step", ships, 1));
-    let [sense, kiddo, watched, reload] =
-        ["sense", "kiddo", "watched", "reload"].map(|name| (name, 10_000, 1));
+    let [sense, kiddo, watched, profiled, reload] =
+        ["sense", "kiddo", "watched", "profiled", "reload"].map(|name| (name, 10_000, 1));
     let ratios = [
         ("kiddo / sense", time(kiddo, sense), "at least 4"),
         ("step / kiddo", time(step, kiddo), "at most 1"),
@@ -77,6 +77,7 @@ pub(crate) fn print(rows: &[Row]) {
         ("memory, 100,000 / 10,000", memory(large, step), "at most 13"),
         ("reload / step", time(reload, step), "at most 1"),
         ("watched / step", time(watched, step), "under 1.05"),
+        ("profiled / step", time(profiled, step), ""),
     ];
     println!("\n{:<28}{:>9}  target", "at 10,000 ships", "measured");
     for (name, ratio, target) in ratios {

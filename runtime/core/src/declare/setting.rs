@@ -12,8 +12,8 @@ use crate::{Symbol, VarValue};
 /// A type that a setting can have.
 ///
 /// These are `bool`, the integers, `f32`, `f64`, `String`, [`Symbol`], `[f32; 3]`,
-/// [`Input`](crate::Input), [`Var`](crate::Var), and `Option`, `Vec`, `BTreeMap<String, _>` and
-/// [`Located`] of any of them. Derive it for your own structs and enums; it is not for
+/// [`Input`](crate::Input), [`Var`](crate::Var), and `Option`, `Vec` and `BTreeMap<String, _>`
+/// of any of them. Derive it for your own structs and enums; it is not for
 /// implementing by hand.
 pub trait Setting: Sized {
     #[doc(hidden)]

@@ -69,7 +69,7 @@ impl<H: Host> Engine<H> {
     /// change their trees. [`update`](Self::update) does the work, and never waits for the editor.
     ///
     /// It listens on loopback only, for a token that it leaves in a file which only this user can
-    /// read. An attached editor takes over [`observe`](Self::observe), [`traces`](Self::traces),
+    /// read. An attached editor takes over [`observe`](Self::observe), [`take_traces`](Self::take_traces),
     /// the breakpoints and profiling. It replaces any earlier link.
     ///
     /// ```no_run
@@ -102,8 +102,7 @@ impl<H: Host> Engine<H> {
     }
 
     /// [`listen`](Self::listen), announced in another folder.
-    #[doc(hidden)]
-    pub fn listen_in(&mut self, name: &str, folder: &Path) -> io::Result<()> {
+    fn listen_in(&mut self, name: &str, folder: &Path) -> io::Result<()> {
         self.link.door = Some(Door::open(name, folder)?);
         if self.link.session.take().is_some() {
             self.forget_editor();

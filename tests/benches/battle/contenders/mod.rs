@@ -25,6 +25,8 @@ pub(crate) enum Work {
     Step,
     /// A step in which one ship is observed.
     Watched,
+    /// A step in which every visit is counted and timed, as in the editor.
+    Profiled,
     /// Reading, checking, compiling and applying an edit that adds or removes a node for every ship.
     Reload,
 }
@@ -36,6 +38,7 @@ impl Work {
             Self::Kiddo(_) => "kiddo",
             Self::Step => "step",
             Self::Watched => "watched",
+            Self::Profiled => "profiled",
             Self::Reload => "reload",
         }
     }
@@ -57,6 +60,7 @@ pub(crate) fn sample(moment: &Snapshot, work: Work, threads: usize) -> Sample {
         let ship = arena.bodies()[arena.bodies().len() / 2..].iter().find_map(|body| body.agent());
         arena.engine_mut().observe(ship);
     }
+    arena.engine_mut().set_profiling(work == Work::Profiled);
     let prowl = moment.trees().get("prowl").unwrap().text();
     let edits = [prowl.replacen("HasTarget,", "HasTarget, Succeed,", 1), prowl.to_owned()];
     let (mut times, mut digests) = ([Duration::ZERO; STEPS], [0; STEPS]);
@@ -70,7 +74,7 @@ pub(crate) fn sample(moment: &Snapshot, work: Work, threads: usize) -> Sample {
             Work::Kiddo(32) => kiddo.sense::<32>(arena.bodies(), &mut answers),
             Work::Kiddo(16) => kiddo.sense::<16>(arena.bodies(), &mut answers),
             Work::Kiddo(_) => kiddo.sense::<64>(arena.bodies(), &mut answers),
-            Work::Step => arena.step(),
+            Work::Step | Work::Profiled => arena.step(),
             Work::Watched => {
                 arena.step();
                 assert_eq!(arena.engine_mut().take_traces().count(), 1);
@@ -83,7 +87,7 @@ pub(crate) fn sample(moment: &Snapshot, work: Work, threads: usize) -> Sample {
         if let Some(timed) = step.checked_sub(WARM_UP) {
             (times[timed], digests[timed]) = (began.elapsed(), answers.digest());
         }
-        if !matches!(work, Work::Step | Work::Watched) {
+        if !matches!(work, Work::Step | Work::Watched | Work::Profiled) {
             arena.step();
         }
     }
