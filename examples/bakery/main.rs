@@ -64,6 +64,9 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         Baker { id: engine.spawn("baker")?, name: "the baker" },
         Baker { id: engine.spawn(TreeCall::new("baker").with("batch", 2))?, name: "the apprentice" },
     ];
+    for baker in &bakers {
+        engine.set_name(baker.id, baker.name);
+    }
     let mut shop = Shop::default();
     for frame in 0..seconds.saturating_mul(10) {
         std::thread::sleep(FRAME);

@@ -72,6 +72,14 @@ pub(super) struct Card {
 }
 
 impl Card {
+    /// The line under the title. A folded card always has one, as it shows its running task there.
+    pub(super) fn detail(&self) -> &str {
+        match self.label.detail.as_str() {
+            "" if self.fold == Fold::Closed => "folded",
+            detail => detail,
+        }
+    }
+
     /// The card that hangs directly under this one: a decorator's child, or a subtree's root.
     pub(super) fn stacked_child(&self) -> Option<usize> {
         self.children.first().copied().filter(|_| self.holds != Holds::Many)

@@ -45,7 +45,7 @@ fn wanted_width(card: &Card, fonts: &mut FontsView) -> f32 {
         1.03 * text.chars().take(60).map(|c| fonts.glyph_width(&font, c)).sum::<f32>() + 2.0
     };
     let title = LEFT + measure(&card.label.title, TITLE_SIZE) + RIGHT;
-    let detail = LEFT + measure(&card.label.detail, DETAIL_SIZE) + EDGE;
+    let detail = LEFT + measure(card.detail(), DETAIL_SIZE) + EDGE;
     let comment = LEFT + measure(&card.comment, DETAIL_SIZE) + EDGE;
     title.max(detail).max(comment.min(WIDEST_FOR_COMMENT)).clamp(90.0, WIDEST).ceil()
 }
@@ -65,7 +65,7 @@ fn size_column(graph: &mut Graph, tops: &[usize], fonts: &mut FontsView) {
                 .len();
             card.comment_rows = rows.min(MOST_COMMENT_ROWS);
         }
-        let rows = card.comment_rows + usize::from(!card.label.detail.is_empty());
+        let rows = card.comment_rows + usize::from(!card.detail().is_empty());
         card.rect = Rect::from_min_size(Pos2::ZERO, vec2(width, TITLE_ROW + rows as f32 * DETAIL_ROW));
         if card.stacked_child().is_none() {
             let children = card.children.clone();

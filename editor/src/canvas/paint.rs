@@ -240,9 +240,9 @@ impl Brush {
             self.painter.hline(written.x_range(), written.center().y, Stroke::new(1.0, title));
         }
         let mut top = TITLE_ROW - 5.5;
-        if !card.label.detail.is_empty() {
+        if !card.detail().is_empty() {
             let colour = task.map_or(mix(theme::MUTED, theme::TEXT, 0.25), |_| theme::RUNNING);
-            write(task.unwrap_or(&card.label.detail), DETAIL_SIZE, fade(colour), top, EDGE, 1);
+            write(task.unwrap_or(card.detail()), DETAIL_SIZE, fade(colour), top, EDGE, 1);
             top += DETAIL_ROW;
         }
         if card.comment_rows > 0 {

@@ -10,7 +10,7 @@ mod overlay;
 mod panels;
 mod subject;
 
-use sortie::{Manifest, Place, Sources};
+use sortie::{Manifest, Place, Sources, TreeCall};
 
 pub use game::Attach;
 pub(crate) use overlay::{Marks, NodeStatus, Overlay};
@@ -66,6 +66,11 @@ impl Live {
     /// A game's nodes and trees, on each connection and when it reloads a file by itself.
     pub(crate) fn take_remote_trees(&mut self) -> Option<(Manifest, Sources)> {
         self.subject.notices().remote_trees.take()
+    }
+
+    /// The overrides with which a game calls its trees, whenever those change.
+    pub(crate) fn take_remote_calls(&mut self) -> Option<Vec<TreeCall>> {
+        self.subject.notices().remote_calls.take()
     }
 
     /// A node that the canvas should show: a breakpoint was hit, or a line of "why" clicked.

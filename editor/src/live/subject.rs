@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use sortie::__private::link::{Fleet, Watched};
-use sortie::{Breakpoint, Manifest, Outline, Place, Sources, Trace, Value};
+use sortie::{Breakpoint, Manifest, Outline, Place, Sources, Trace, TreeCall, Value};
 
 use super::history::History;
 
@@ -91,6 +91,7 @@ pub(super) struct Notices {
     pub(super) report: Option<String>,
     pub(super) focus: Option<Place>,
     pub(super) remote_trees: Option<(Manifest, Sources)>,
+    pub(super) remote_calls: Option<Vec<TreeCall>>,
 }
 
 impl Sight {

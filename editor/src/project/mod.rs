@@ -8,8 +8,8 @@ mod saving;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
-use sortie::__private::{CallGraph, check_with_calls};
-use sortie::{Manifest, Problems, Source, Sources};
+use sortie::__private::{CallGraph, survey};
+use sortie::{Manifest, Problems, Source, Sources, TreeCall};
 use sortie_arena::Scenario;
 
 use self::history::History;
@@ -37,6 +37,8 @@ pub(crate) struct Project {
     history: History,
     problems: Problems,
     calls: CallGraph,
+    /// Those of an attached game that have overrides, which the trees must go on taking.
+    game_calls: Vec<TreeCall>,
     revision: u64,
 }
 
@@ -56,6 +58,7 @@ impl Project {
             history: History::default(),
             problems: Problems::default(),
             calls: CallGraph::default(),
+            game_calls: Vec::new(),
             revision: 0,
         };
         project.check();
@@ -192,15 +195,24 @@ impl Project {
         }
     }
 
+    pub(crate) fn set_game_calls(&mut self, calls: Vec<TreeCall>) {
+        self.game_calls = calls;
+        self.find_problems();
+    }
+
     fn check(&mut self) {
+        self.find_problems();
+        self.revision += 1;
+    }
+
+    fn find_problems(&mut self) {
         let scenarios = self.sources.iter().filter(|source| Scenario::is_scenario(source));
         let of_scenarios = scenarios.flat_map(|scenario| Scenario::check(scenario, &self.sources));
         let of_others =
             self.sources.iter().filter(|source| !source.is_tree()).filter_map(|source| source.syntax().err());
         let of_trees;
-        (of_trees, self.calls) = check_with_calls(&self.sources, &self.manifest);
+        (of_trees, self.calls) = survey(&self.sources, &self.manifest, &self.game_calls);
         self.problems = of_trees.into_iter().chain(of_scenarios).chain(of_others).collect();
-        self.revision += 1;
     }
 
     /// Takes the nodes and trees of an attached game. Files that have been edited stay as they are.

@@ -99,6 +99,9 @@ impl Editor {
             if let Some((manifest, trees)) = live.take_remote_trees() {
                 session.take_game(manifest, trees);
             }
+            if let Some(calls) = live.take_remote_calls() {
+                session.project.set_game_calls(calls);
+            }
         }
         self.follow_live();
         if std::mem::take(&mut self.upkeep.is_first_frame) && self.session.tabs().is_empty() {

@@ -76,4 +76,15 @@ fn manifest_brings_a_games_leaves_to_every_command() {
     assert!(shell.ok("nodes Bake --nodes game.ron").out.contains("Makes bread."));
     assert!(shell.ok("graph ai/baker.ron --nodes game.ron").out.contains("Bake"));
     assert!(shell.ok("trace ai/baker.ron --nodes game.ron").out.contains("in Bake"));
+
+    shell.write("trees/nodes.ron", manifest);
+    shell.write("trees/shop/baker.ron", "Tree(root: Bake)");
+    for line in
+        ["check trees", "check trees/shop/baker.ron", "nodes Bake", "graph shop/baker", "trace shop/baker"]
+    {
+        shell.ok(line);
+    }
+    shell.write("trees/old.ron", manifest);
+    shell.fails("check trees", 1, "second manifest");
+    shell.ok("check trees --nodes trees/nodes.ron");
 }

@@ -7,15 +7,16 @@ use std::sync::mpsc::{Receiver, channel};
 use std::time::Duration;
 
 use egui_kittest::kittest::Queryable;
-use sortie::{Action, Context, Engine, Host, Leaf, Leaves, Sources};
+use sortie::{Action, Context, Engine, Host, Leaf, Leaves, Sources, TreeCall};
 use sortie_editor::{Attach, Options};
 use tempfile::TempDir;
 
 use crate::driver::User;
 
 const BAKER: &str = r#"Tree(
+    params: { "rest": 0.2 },
     vars: { "batches": 0 },
-    root: Sequence([Wait(seconds: 0.2), Add(var: Var("batches"), amount: 1), Bake(loaves: 2)]),
+    root: Sequence([Wait(seconds: Param("rest")), Add(var: Var("batches"), amount: 1), Bake(loaves: 2)]),
 )
 "#;
 
@@ -51,7 +52,9 @@ fn the_game() {
     let input = std::thread::spawn(|| std::io::stdin().read_to_end(&mut Vec::new()));
     let mut engine = Engine::new(Leaves::new().action::<Bake>());
     engine.load(&Sources::new().with("baker", BAKER));
-    let bakers: Vec<_> = (0..1000).map(|_| engine.spawn("baker").unwrap()).collect();
+    let bakers: Vec<_> =
+        (0..1000).map(|_| engine.spawn(TreeCall::new("baker").with("rest", 0.2)).unwrap()).collect();
+    engine.set_name(bakers[1], "Ada");
     engine.listen("bakery").unwrap();
     let mut was_paused = false;
     while !input.is_finished() {
@@ -202,4 +205,19 @@ fn editor_names_the_games_that_run_when_its_own_does_not() {
     let mut user = attaching(TempDir::new().unwrap(), Some("bakeri"));
     let _game = Game::start(user.folder.path());
     user.sees("Waiting for bakeri to start. Running now: bakery");
+}
+
+#[test]
+fn edit_that_breaks_the_games_own_call_is_a_problem_in_the_editor() {
+    let [folder, state] = [(); 2].map(|()| TempDir::new().unwrap());
+    std::fs::write(folder.path().join("baker.ron"), BAKER.replace("rest", "nap")).unwrap();
+    let options = Options::default()
+        .with_path(folder.path())
+        .with_attach(Attach::Latest)
+        .with_state_folder(state.path());
+    let _game = Game::start(state.path());
+    let mut user = User::with(options, folder);
+    user.sees("Ada baker(rest: 0.2)");
+    user.clicks("Problems");
+    user.sees("baker.ron:2 the game calls `baker(rest: 0.2)`: unknown param or var `rest`");
 }

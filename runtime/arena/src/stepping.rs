@@ -120,7 +120,7 @@ impl Stepper {
             let index = event.by.0 as usize;
             let Some(agent) = world.bodies[index].agent.take() else { continue };
             let picture = Picture { bodies: &world.bodies, classes: &world.classes, index: &self.index };
-            engine.remove(
+            engine.despawn(
                 agent,
                 Drone { ship: &world.bodies[index].ship, pilot: &mut world.pilots[index] },
                 &picture,

@@ -60,7 +60,7 @@ pub(crate) fn end<Agent: IterQueryData + 'static, View: WorldView>(
 {
     let Some(id) = brains.get(event.entity).ok().and_then(Brain::agent) else { return };
     match agents.reborrow().get_inner(event.entity) {
-        Ok(agent) => trees.engine_mut().remove(id, agent, &View::shorten(view.into_inner())),
+        Ok(agent) => trees.engine_mut().despawn(id, agent, &View::shorten(view.into_inner())),
         // It lost those components earlier, so there is no agent to give to a halt.
         Err(_) => trees.engine_mut().forget(id),
     };

@@ -8,6 +8,9 @@ use serde::{Deserialize, Serialize};
 use crate::Source;
 use crate::syntax::quote;
 
+/// How the name of a call's text begins, as it is no file.
+pub(crate) const GAMES_CALL: &str = "(the game's call of";
+
 /// A tree's name, with any overrides of its params and of its vars' initial values.
 ///
 /// A plain `&str` converts to one. Agents share a compiled tree, and tick as one crowd, only if
@@ -53,7 +56,7 @@ impl TreeCall {
         let args: Vec<String> =
             self.args.iter().map(|(name, value)| format!("{}: {value}", quote(name))).collect();
         let text = format!("Subtree(tree: {}, args: {{{}}})", quote(&self.tree), args.join(", "));
-        Source::new(format!("(the game's call of {})", self.tree), text)
+        Source::new(format!("{GAMES_CALL} {})", self.tree), text)
     }
 }
 

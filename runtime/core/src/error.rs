@@ -1,6 +1,6 @@
 //! What can go wrong when a game asks something of the engine.
 
-use std::fmt;
+use std::{fmt, io};
 
 use crate::{AgentId, Problems, ValueType};
 
@@ -52,6 +52,21 @@ pub enum Error {
     /// A snapshot contradicts itself, for this reason.
     #[error("the snapshot is damaged: {0}")]
     DamagedSnapshot(String),
+    /// The system refused a folder, a thread or a port.
+    #[error("{message}")]
+    #[non_exhaustive]
+    Io {
+        /// The sort of refusal.
+        kind: io::ErrorKind,
+        /// What was refused, and why.
+        message: String,
+    },
+}
+
+impl From<io::Error> for Error {
+    fn from(cause: io::Error) -> Self {
+        Self::Io { kind: cause.kind(), message: cause.to_string() }
+    }
 }
 
 fn suggestion(nearest: &Option<String>) -> String {

@@ -7,6 +7,31 @@ use crate::{Action, Condition, Host, Note, Status, Task, TreeCall, Value, Var, V
 
 /// A var for a leaf under test: the `index`-th of its [`Rig`]. Give it a value with [`Rig::set`]
 /// before the leaf uses it.
+///
+/// ```
+/// # use sortie::{Action, Context, Host, Input, Leaf, Var, kit::{self, Rig}};
+/// # struct Game;
+/// # impl Host for Game { type Agent<'a> = (); type World<'w> = (); type Command = (); }
+/// #[derive(Leaf)]
+/// struct Fill {
+///     sack: Var<f32>,
+///     weight: Input<f32>,
+/// }
+///
+/// # impl Action<Game> for Fill {
+/// #     fn act(&self, cx: &mut Context<Game>) -> bool {
+/// #         cx.set(self.sack, cx.get(self.sack) + cx.get(self.weight));
+/// #         cx.explain(|| format!("the sack holds {} kg", cx.get(self.sack)));
+/// #         true
+/// #     }
+/// # }
+/// let sack = kit::var(0);
+/// let mut rig = Rig::action(Fill { sack, weight: 2.0.into() });
+/// rig.set(sack, 1.0);
+/// rig.tick((), &(), 0.1);
+/// assert_eq!(rig.get(sack), 3.0);
+/// assert_eq!(rig.notes(), ["the sack holds 3 kg"]);
+/// ```
 pub const fn var<T: VarValue>(index: usize) -> Var<T> {
     Var::at(index)
 }

@@ -97,7 +97,7 @@ pub use value::{Symbol, SymbolTooLong, Value, ValueType, VarValue};
 /// What the derives expand to, and what the other crates of this release need. Not part of the API.
 #[doc(hidden)]
 pub mod __private {
-    pub use crate::check::{CallGraph, check_with_calls};
+    pub use crate::check::{CallGraph, survey};
     pub use crate::declare::{Data, Located, declaration, setting};
     pub use crate::dry_run::{DryRun, DryTick, LeafEvent, Script, ScriptError};
     #[cfg(feature = "watch")]

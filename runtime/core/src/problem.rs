@@ -68,9 +68,11 @@ impl Problem {
 
     /// The file's path, or `NAME.ron` for text in memory.
     pub fn file(&self) -> String {
-        self.source
-            .path()
-            .map_or_else(|| format!("{}.ron", self.source.name()), |path| path.display().to_string())
+        match (self.source.path(), self.source.name()) {
+            (Some(path), _) => path.display().to_string(),
+            (None, name) if name.starts_with(crate::call::GAMES_CALL) => name.to_owned(),
+            (None, name) => format!("{name}.ron"),
+        }
     }
 
     /// The line, from 1.

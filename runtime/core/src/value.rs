@@ -142,6 +142,10 @@ impl fmt::Display for ValueType {
 /// `Option<u64>` for an entity, or [`Value`] for any of them.
 ///
 /// All the `Value` settings of one leaf must be given the same type.
+#[diagnostic::on_unimplemented(
+    message = "a var cannot hold a `{Self}`",
+    note = "use `bool`, `f32`, `f64`, `[f32; 3]`, `Symbol`, `Option<u64>` for an entity, or `Value`"
+)]
 pub trait VarValue: Copy + Into<Value> + Send + Sync + 'static {
     #[doc(hidden)]
     const TYPE: Option<ValueType>;

@@ -1,11 +1,12 @@
 //! The command line, and the flags that several commands share.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::{Args, Parser, Subcommand};
 use sortie::{Manifest, Problems, Source};
 use sortie_arena::ArenaHost;
 
+use crate::folder::manifest_near;
 use crate::{check, edit, graph, init, nodes, run, test, trace};
 
 /// Behaviour trees for games: edit them, check them, test them and fly them.
@@ -43,19 +44,23 @@ pub(crate) enum Command {
 
 #[derive(Args)]
 pub(crate) struct NodesFlag {
-    /// Use a game's own leaves, from the manifest that it exports
+    /// Use a game's own leaves, from the manifest that it exports [default: one in the tree folder]
     #[arg(long, value_name = "MANIFEST")]
     nodes: Option<PathBuf>,
 }
 
 impl NodesFlag {
-    /// The game's manifest, if one is given.
-    pub(crate) fn given(&self) -> Result<Option<Manifest>, Problems> {
-        self.nodes.as_ref().map(|path| Manifest::from_ron(&Source::from_file("manifest", path))).transpose()
+    /// The game's manifest for the trees at `path`, if one is given or lies among them.
+    pub(crate) fn given(&self, path: Option<&Path>) -> Result<Option<Manifest>, Problems> {
+        let file = match &self.nodes {
+            Some(file) => Some(Source::from_file("manifest", file)),
+            None => path.map_or(Ok(None), manifest_near)?,
+        };
+        file.as_ref().map(Manifest::from_ron).transpose()
     }
 
-    pub(crate) fn manifest(&self) -> Result<Manifest, Problems> {
-        Ok(self.given()?.unwrap_or_else(drone_manifest))
+    pub(crate) fn manifest(&self, path: Option<&Path>) -> Result<Manifest, Problems> {
+        Ok(self.given(path)?.unwrap_or_else(drone_manifest))
     }
 }
 

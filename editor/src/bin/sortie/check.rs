@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use clap::Args;
 use serde_json::json;
 use sortie::__private::count;
-use sortie::__private::{CallGraph, check_with_calls};
+use sortie::__private::{CallGraph, survey};
 use sortie::{Manifest, Problem, Problems, Severity, Source};
 use sortie_arena::Scenario;
 
@@ -29,18 +29,21 @@ pub(crate) struct Check {
 
 impl Check {
     pub(crate) fn run(self) -> Outcome {
-        let (problems, files) = match self.nodes.manifest() {
-            Err(problems) => (problems, 1),
-            Ok(manifest) => {
-                let folders = self
-                    .paths
-                    .iter()
-                    .map(|path| Folder::open(path, &manifest))
-                    .collect::<Outcome<Vec<_>>>()?;
-                let problems = folders.iter().flat_map(|folder| problems_of(folder, &manifest).0).collect();
-                (problems, folders.iter().map(|folder| folder.named.len()).sum())
+        let (mut found, mut files) = (Vec::new(), 0);
+        for path in &self.paths {
+            match self.nodes.manifest(Some(path)) {
+                Ok(manifest) => {
+                    let folder = Folder::open(path, &manifest)?;
+                    found.extend(problems_of(&folder, &manifest).0);
+                    files += folder.named.len();
+                }
+                Err(problems) => {
+                    found.extend(problems);
+                    files += 1;
+                }
             }
-        };
+        }
+        let problems: Problems = found.into_iter().collect();
         if self.json {
             problems.iter().try_for_each(|problem| print_verdict(as_json(problem)))?;
         } else {
@@ -73,7 +76,7 @@ pub(crate) fn problems_of(folder: &Folder, manifest: &Manifest) -> (Problems, Ca
     let named: BTreeSet<&str> = folder.named.iter().map(Source::name).collect();
     let scenarios: Vec<Scenario> =
         folder.named.iter().filter(|file| Scenario::is_scenario(file)).flat_map(Scenario::read).collect();
-    let (problems, graph) = check_with_calls(&folder.sources, manifest);
+    let (problems, graph) = survey(&folder.sources, manifest, &[]);
     let needed = graph.called_from(named.iter().copied().chain(scenarios.iter().flat_map(Scenario::trees)));
     let callers = graph.callers_of(named.iter().copied());
     let of_trees = problems.into_iter().filter_map(|mut problem| {

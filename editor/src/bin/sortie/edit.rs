@@ -36,7 +36,7 @@ impl Edit {
     pub(crate) fn run(self) -> Outcome {
         let mut options = Options::default();
         options.path = self.path.or_else(default_folder);
-        options.nodes = self.flags.nodes.given()?;
+        options.nodes = self.flags.nodes.given(options.path.as_deref())?;
         options.attach = self.flags.attach.map(|game| game.map_or(Attach::Latest, Attach::Named));
         sortie_editor::open_window(options).map_err(|cause| Failure::Input(cause.to_string()))
     }

@@ -5,7 +5,7 @@ use std::path::{Component, Path, PathBuf};
 
 use sortie::__private::nearest;
 use sortie::__private::syntax::{TokenKind, parse, tokens};
-use sortie::{Manifest, Source, Sources};
+use sortie::{Manifest, Problem, Problems, Source, Sources, Span};
 
 use crate::arguments::drone_manifest;
 use crate::console::{Failure, Outcome};
@@ -62,14 +62,8 @@ impl Folder {
     /// it is not read to the bottom. A file deep in a folder called `trees` also finds names there.
     pub(crate) fn around(file: &Path, stock: Sources) -> Self {
         let source = Source::from_file(file.file_stem().unwrap_or_default().to_string_lossy(), file);
-        let parent = file.parent().unwrap_or(Path::new(""));
-        let above = parent.ancestors().skip(1).find(|folder| folder.ends_with("trees"));
-        let search = std::iter::once(parent).chain(above).map(Path::to_owned).collect();
-        let mut folder = Self { sources: stock, named: vec![source.clone()], search };
-        let neighbours = Path::new(".").join(parent).read_dir().into_iter().flatten().flatten();
-        let neighbours =
-            neighbours.filter_map(|entry| Some(entry.file_name().to_str()?.strip_suffix(".ron")?.to_owned()));
-        let mut names: Vec<String> = neighbours.filter(|name| !name.starts_with(['.', '#', '~'])).collect();
+        let mut folder = Self { sources: stock, named: vec![source.clone()], search: folders_of(file) };
+        let mut names = names_in(&folder.search[0]);
         names.extend(folder.sources.iter().map(|stock| stock.name().to_owned()));
         names.extend(strings(&source));
         folder.fetch(names);
@@ -102,6 +96,52 @@ impl Folder {
             }
         }
     }
+}
+
+/// A file's own folder, and any above it that is called `trees`.
+fn folders_of(file: &Path) -> Vec<PathBuf> {
+    let parent = file.parent().unwrap_or(Path::new(""));
+    let above = parent.ancestors().skip(1).find(|folder| folder.ends_with("trees"));
+    std::iter::once(parent).chain(above).map(Path::to_owned).collect()
+}
+
+/// Of the RON files directly in `folder`, in order.
+fn names_in(folder: &Path) -> Vec<String> {
+    let entries = Path::new(".").join(folder).read_dir().into_iter().flatten().flatten();
+    let names =
+        entries.filter_map(|entry| Some(entry.file_name().to_str()?.strip_suffix(".ron")?.to_owned()));
+    let names: BTreeSet<String> = names.filter(|name| !name.starts_with(['.', '#', '~'])).collect();
+    names.into_iter().collect()
+}
+
+/// The manifest directly in the folder `path`, or where the file `path` finds its subtrees.
+pub(crate) fn manifest_near(path: &Path) -> Result<Option<Source>, Problems> {
+    let folders = match path {
+        _ if path.is_dir() => vec![path.to_owned()],
+        _ if path.exists() => folders_of(path),
+        _ => Vec::new(),
+    };
+    let files = folders.iter().flat_map(|folder| {
+        names_in(folder)
+            .into_iter()
+            .map(move |name| Source::from_file(&name, folder.join(format!("{name}.ron"))))
+    });
+    let mut manifests = files.filter(|file| file.kind() == Some("Manifest"));
+    match (manifests.next(), manifests.next()) {
+        (Some(first), Some(second)) => {
+            let message = format!("this is a second manifest, beside {}.ron", first.name());
+            Err(Problem::error(&second, Span::default(), message)
+                .with_help("choose one with `--nodes`")
+                .into())
+        }
+        (first, _) => Ok(first),
+    }
+}
+
+/// `path`, unless it is only the name of a tree in `./trees`.
+pub(crate) fn tree_file(path: &Path) -> PathBuf {
+    let own = default_folder().map(|folder| folder.join(path).with_added_extension("ron"));
+    own.filter(|own| !path.exists() && own.is_file()).unwrap_or_else(|| path.to_owned())
 }
 
 /// Every string in a file that could be a tree's name, as that may arrive through a param.

@@ -10,7 +10,7 @@ use sortie::{Manifest, NodeKind, Source};
 use crate::arguments::NodesFlag;
 use crate::check::problems_of;
 use crate::console::{Failure, Outcome, print, tell_problems};
-use crate::folder::Folder;
+use crate::folder::{Folder, tree_file};
 
 #[derive(Args)]
 pub(crate) struct Graph {
@@ -22,13 +22,11 @@ pub(crate) struct Graph {
 
 impl Graph {
     pub(crate) fn run(self) -> Outcome {
-        let manifest = self.nodes.manifest()?;
-        let is_folder = self.path.is_dir();
-        let mut folder = if is_folder {
-            Folder::open(&self.path, &manifest)?
-        } else {
-            Folder::of_tree(&self.path, &manifest)?.0
-        };
+        let path = tree_file(&self.path);
+        let manifest = self.nodes.manifest(Some(&path))?;
+        let is_folder = path.is_dir();
+        let mut folder =
+            if is_folder { Folder::open(&path, &manifest)? } else { Folder::of_tree(&path, &manifest)?.0 };
         folder.named.retain(Source::is_tree);
         let (problems, graph) = problems_of(&folder, &manifest);
         tell_problems(&problems);

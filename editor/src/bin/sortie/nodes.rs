@@ -25,7 +25,7 @@ pub(crate) struct Nodes {
 
 impl Nodes {
     pub(crate) fn run(self) -> Outcome {
-        let manifest = self.nodes.manifest()?;
+        let manifest = self.nodes.manifest(crate::folder::default_folder().as_deref())?;
         let Some(name) = self.name else { return print(reference(&manifest)) };
         let node = manifest.get(&name).ok_or_else(|| {
             let near = nearest(&name, manifest.nodes().map(|node| node.name.as_str()));

@@ -9,7 +9,7 @@ use sortie::{NodeKind, Source};
 
 use crate::arguments::{NodesFlag, pair, seconds};
 use crate::console::{Failure, Outcome, print, print_json, tell, tell_problems};
-use crate::folder::Folder;
+use crate::folder::{Folder, tree_file};
 
 #[derive(Args)]
 #[command(allow_negative_numbers = true)]
@@ -61,8 +61,9 @@ impl Trace {
         if let Some(twice) = scripts.iter().find(|script| !names.insert(script.name())) {
             return Err(Failure::Usage(format!("`{}` is scripted twice", twice.name())));
         }
-        let manifest = self.nodes.manifest()?;
-        let (mut folder, tree) = Folder::of_tree(&self.file, &manifest)?;
+        let file = tree_file(&self.file);
+        let manifest = self.nodes.manifest(Some(&file))?;
+        let (mut folder, tree) = Folder::of_tree(&file, &manifest)?;
         let swaps: Vec<(usize, Source)> =
             self.swaps.iter().map(|(tick, file)| (*tick, Source::from_file(tree.name(), file))).collect();
         for (tick, source) in &swaps {

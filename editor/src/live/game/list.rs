@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use egui::{Button, Label, RichText, ScrollArea, Sides, Ui, vec2};
+use sortie::__private::count;
 use sortie::__private::link::{AGENTS_LISTED, Request};
 
 use super::Game;
@@ -36,10 +37,8 @@ impl Game {
             self.ask(Request::Profile(self.is_counting));
         }
         ui.horizontal(|ui| {
-            let (count, is_narrowed) = (self.standing.list_length, self.standing.is_narrowed);
-            let (plural, which) =
-                (if count == 1 { "" } else { "s" }, if is_narrowed { " selected" } else { "" });
-            ui.weak(format!("{count} agent{plural}{which}"));
+            let is_narrowed = self.standing.is_narrowed;
+            ui.weak(count(self.standing.list_length, "agent") + if is_narrowed { " selected" } else { "" });
             if is_narrowed && ui.button("Show all").clicked() {
                 self.ask(Request::Narrow(None));
             }
@@ -65,7 +64,7 @@ impl Game {
                     ui.allocate_space(size);
                     continue;
                 };
-                let text = (line.id.to_string(), RichText::new(&line.tree).color(theme::MUTED));
+                let text = (line.name.as_str(), RichText::new(&line.tree).color(theme::MUTED));
                 let button = Button::selectable(Some(line.id) == self.recent.agent, text)
                     .right_text(RichText::new(line.tasks.join(" + ")).color(theme::RUNNING));
                 if ui.add(button.truncate().min_size(size)).clicked() {

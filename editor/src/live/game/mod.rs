@@ -99,8 +99,11 @@ impl Game {
         } else if let Some(trees) = standing.trees.as_ref().and_then(|trees| self.edits.follow(trees)) {
             self.notices.remote_trees = Some((self.manifest.clone(), trees));
         }
+        if standing.calls.is_some() {
+            self.notices.remote_calls = standing.calls.take();
+        }
         for trace in traces {
-            self.notices.tell_of_hit(&trace, &trace.agent.to_string());
+            self.notices.tell_of_hit(&trace, standing.watched_name.as_deref().unwrap_or_default());
             let is_hit = !trace.hits.is_empty();
             self.recent.push(trace, &mut self.sight);
             // A game with a fixed step may tick again before it comes to pause.
@@ -173,7 +176,7 @@ impl Subject for Game {
         let frame = Duration::from_secs_f32(ctx.input(|input| input.predicted_dt));
         ctx.request_repaint_after(frame + if self.link.is_ok() { POLL_EVERY } else { 5 * POLL_EVERY });
         if self.is_stale {
-            self.recent.show(self.present.as_ref(), &mut self.sight);
+            self.recent.show(self.present.as_ref(), self.standing.watched_name.as_deref(), &mut self.sight);
         }
         std::mem::take(&mut self.is_stale)
     }

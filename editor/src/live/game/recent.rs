@@ -52,7 +52,7 @@ impl Recent {
     }
 
     /// Puts the tick at the cursor into `sight`. `present` is the agent as it is now.
-    pub(super) fn show(&self, present: Option<&Watched>, sight: &mut Sight) {
+    pub(super) fn show(&self, present: Option<&Watched>, name: Option<&str>, sight: &mut Sight) {
         (sight.first, sight.last) = (self.traces.front().map_or(0, |(tick, _)| *tick), self.last());
         let now = self.cursor.unwrap_or(sight.last).clamp(sight.first, sight.last);
         let is_recent = |(tick, _): &&(u64, Arc<Trace>)| *tick <= now && now - *tick < RECENT_TICKS;
@@ -63,7 +63,7 @@ impl Recent {
             None => present.cloned(),
         };
         let gone = if present.is_none() { " (gone)" } else { "" };
-        sight.title = self.agent.map(|agent| match sight.outline() {
+        sight.title = name.map(|agent| match sight.outline() {
             Some(outline) => format!("{agent}, on {}{gone}", outline.call),
             None => format!("{agent}{gone}"),
         });

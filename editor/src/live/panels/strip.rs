@@ -26,7 +26,8 @@ pub(super) struct TaskColours(HashMap<String, Color32>);
 
 impl TaskColours {
     fn of(&mut self, tasks: &str) -> Color32 {
-        let hue = (0.6 + self.0.len() as f32 * 0.382).fract();
+        // From green to violet, as red would read as a failure.
+        let hue = 0.25 + 0.6 * (0.58 + self.0.len() as f32 * 0.382).fract();
         let fresh = if tasks.is_empty() { theme::RAISED } else { Hsva::new(hue, 0.75, 0.19, 1.0).into() };
         *self.0.entry(tasks.to_owned()).or_insert(fresh)
     }
@@ -74,6 +75,10 @@ pub(super) fn paint(
     painter.rect_filled(axis.rect, 4.0, theme::BACKDROP);
     painter.rect_filled(axis.block(sight.first, sight.last, TASKS), 0.0, theme::PANEL);
     paint_ruler(painter, sight, axis);
+    if sight.is_running && !sight.rewinds && sight.history.len() <= 1 {
+        let (at, hint) = (axis.rect.center(), "An agent's history begins when it is selected.");
+        painter.text(at, Align2::CENTER_CENTER, hint, FontId::proportional(11.0), theme::MUTED);
+    }
     for (history, lane, strength) in [(&sight.history, TASKS, 1.0), (&sight.ghost, GHOST, 0.5)] {
         for (from, to, tasks) in runs(axis.beats(history), |beat| Some(&*beat.doing.tasks)) {
             let block = axis.block(from, to, lane).intersect(axis.rect);
@@ -136,27 +141,39 @@ fn paint_label(painter: &Painter, block: Rect, tasks: &str, colour: Color32) {
 }
 
 fn paint_ruler(painter: &Painter, sight: &Sight, axis: &Axis) {
-    // A game's ticks may be uneven, so its ruler counts them; each label has its tick's time.
-    let unit = sight.tick_seconds.unwrap_or(1.0);
-    let least = axis.ticks * unit * 56.0 / axis.width();
-    let decade = 10_f64.powf(least.log10().floor());
-    let round = [1.0, 2.0, 5.0].map(|times| times * decade).into_iter().find(|&gap| gap >= least);
-    let gap = (round.unwrap_or(10.0 * decade) / unit).max(1.0);
-    for mark in (axis.left / gap).ceil() as u64..=((axis.left + axis.ticks) / gap) as u64 {
-        let tick = (mark as f64 * gap).round() as u64;
+    for (tick, seconds) in ruler_marks(sight, axis) {
         let (x, top) = (axis.x(tick), axis.rect.top());
         painter.vline(x, top + 3.0..=top + RULER.max, Stroke::new(1.0, theme::LINE));
-        if let Some(seconds) = sight.seconds_at(tick).filter(|_| x + 36.0 < axis.rect.right()) {
-            let text = format!("{} s", (seconds * 100.0).round() / 100.0);
-            painter.text(
-                pos2(x + 3.0, top + 1.0),
-                Align2::LEFT_TOP,
-                text,
-                FontId::proportional(10.0),
-                theme::MUTED,
-            );
+        if x + 36.0 < axis.rect.right() {
+            let (at, text) = (pos2(x + 3.0, top + 1.0), format!("{} s", (seconds * 1000.0).round() / 1000.0));
+            painter.text(at, Align2::LEFT_TOP, text, FontId::proportional(10.0), theme::MUTED);
         }
     }
+}
+
+/// Round times, far enough apart for their labels, each with its tick.
+fn ruler_marks(sight: &Sight, axis: &Axis) -> Vec<(u64, f64)> {
+    let round_gap = |tick_seconds: f64| {
+        let least = tick_seconds * (axis.ticks * 56.0 / axis.width()).max(1.0);
+        let decade = 10_f64.powf(least.log10().floor());
+        [1.0, 2.0, 5.0]
+            .map(|times| times * decade)
+            .into_iter()
+            .find(|&gap| gap >= least)
+            .unwrap_or(10.0 * decade)
+    };
+    if let Some(unit) = sight.tick_seconds {
+        let gap = round_gap(unit);
+        let marks = (axis.left * unit / gap).ceil() as u64..=((axis.left + axis.ticks) * unit / gap) as u64;
+        return marks.map(|mark| ((mark as f64 * gap / unit).round() as u64, mark as f64 * gap)).collect();
+    }
+    // A game's ticks may be uneven, so a mark goes on the tick that passes its time.
+    let times: Vec<(u64, f64)> = axis.beats(&sight.history).map(|(tick, beat)| (tick, beat.time)).collect();
+    let [(first, began), .., (last, ended)] = times[..] else { return Vec::new() };
+    let gap = round_gap((ended - began) / (last - first) as f64);
+    let mark = |time: f64| (time / gap + 1e-6).floor();
+    let passing = times.windows(2).filter(|pair| gap > 0.0 && mark(pair[1].1) > mark(pair[0].1));
+    passing.map(|pair| (pair[1].0, mark(pair[1].1) * gap)).collect()
 }
 
 /// What happened within a few points of `x`.

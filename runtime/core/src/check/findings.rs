@@ -39,6 +39,10 @@ impl Findings {
         None
     }
 
+    pub(super) fn nearest<'k>(&self, name: &str, known: impl Iterator<Item = &'k str>) -> Option<&'k str> {
+        (self.problems.len() < MOST_WITH_SUGGESTIONS).then(|| nearest(name, known)).flatten()
+    }
+
     /// Reports `name` as an unknown `what`, with the nearest of `known`, or else a list of them.
     pub(super) fn unknown<'k, T>(
         &mut self,
@@ -48,9 +52,7 @@ impl Findings {
         known: impl Iterator<Item = &'k str> + Clone,
     ) -> Option<T> {
         let mut message = format!("unknown {what} `{}`", abridge(name));
-        let near =
-            (self.problems.len() < MOST_WITH_SUGGESTIONS).then(|| nearest(name, known.clone())).flatten();
-        let help = match near {
+        let help = match self.nearest(name, known.clone()) {
             Some(near) => {
                 if near.to_lowercase() == name.to_lowercase() {
                     message += ": the letter case is wrong";
@@ -58,7 +60,7 @@ impl Findings {
                 Some(format!("did you mean `{near}`?"))
             }
             None => match known.take(MOST_LISTED + 1).collect::<Vec<&str>>() {
-                names if names.is_empty() => Some(format!("no {what}s are declared here")),
+                names if names.is_empty() => Some(format!("no {what} is declared here")),
                 names if names.len() <= MOST_LISTED => {
                     Some(format!("expected one of `{}`", names.join("`, `")))
                 }
@@ -100,7 +102,11 @@ impl Findings {
         self.values += entries.len();
         let mut seen = HashSet::new();
         let checked = entries.iter().filter_map(|(key, value)| match key.as_text() {
-            None => self.fail(wrong_type(source, key, label, "a name in quotes")),
+            None => {
+                self.add(wrong_type(source, key, label, "a name in quotes"));
+                // A bare word stands for its name, so that its uses are not reported too.
+                Some((key.as_word()?, key.span, value))
+            }
             Some(name) if !seen.insert(name) => {
                 let message = format!("duplicate `{}` in `{}`", abridge(name), abridge(label));
                 self.fail(

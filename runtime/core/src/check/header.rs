@@ -92,6 +92,10 @@ impl<'s> Scope<'s> {
         scope
     }
 
+    pub(super) fn has_param(&self, name: &str) -> bool {
+        self.params.contains_key(name)
+    }
+
     /// The value of `Param(name)`.
     pub(super) fn param(&self, name: &Expr, findings: &mut Findings) -> Option<Given<'s>> {
         self.look_up(
@@ -115,7 +119,7 @@ impl<'s> Scope<'s> {
             name,
             "var",
             &self.var_indices,
-            self.params.contains_key(name.as_text().unwrap_or_default()),
+            self.has_param(name.as_text().unwrap_or_default()),
             findings,
         )?;
         let (text, value) = self.vars[index];

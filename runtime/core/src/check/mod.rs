@@ -23,7 +23,7 @@ use self::header::Scope;
 use crate::declare::Data;
 use crate::nodes::Control;
 use crate::syntax::{Expr, Span};
-use crate::{Declaration, Manifest, Problems, Source, Sources, Value};
+use crate::{Declaration, Manifest, Problem, Problems, Source, Sources, TreeCall, Value};
 
 /// Every mistake in the trees among `sources`, for a game with the nodes in `manifest`.
 ///
@@ -35,16 +35,35 @@ use crate::{Declaration, Manifest, Problems, Source, Sources, Value};
 /// assert_eq!(problems[0].help.as_deref(), Some("did you mean `Wait`?"));
 /// ```
 pub fn check(sources: &Sources, manifest: &Manifest) -> Problems {
-    check_with_calls(sources, manifest).0
+    survey(sources, manifest, &[]).0
 }
 
-/// Also the calls among `sources`, as far as their errors allow them to be followed.
-pub fn check_with_calls(sources: &Sources, manifest: &Manifest) -> (Problems, CallGraph) {
+/// Also checks the `game_calls`, and gives the calls among `sources`, as far as their errors allow
+/// them to be followed.
+pub fn survey(sources: &Sources, manifest: &Manifest, game_calls: &[TreeCall]) -> (Problems, CallGraph) {
+    let texts: Vec<Source> = game_calls.iter().map(TreeCall::to_source).collect();
     let mut checker = Checker::new(sources, manifest);
-    for source in sources.trees() {
-        checker.tree(source);
-    }
-    checker.finish()
+    sources.trees().for_each(|source| _ = checker.tree(source));
+    texts.iter().for_each(|text| _ = checker.call(text));
+    let (problems, graph) = checker.finish();
+    // A game's call is in no file, so its mistakes are shown in the tree that it calls.
+    let in_tree = |problem: Problem| {
+        let Some(call) = texts.iter().position(|text| *text == problem.source).map(|nth| &game_calls[nth])
+        else {
+            return Some(problem);
+        };
+        let source = sources.get(call.tree())?;
+        let tree = header::tree_call(source).ok()?;
+        let span = tree.field("params").map(|params| params.span).or(tree.parens).unwrap_or_default();
+        let message = format!("the game calls `{call}`: {}", problem.message);
+        Some(Problem {
+            source: source.clone(),
+            span: Span::new(span.start, span.start + 1),
+            message,
+            ..problem
+        })
+    };
+    (problems.into_iter().filter_map(in_tree).collect(), graph)
 }
 
 /// A value in a file. A param's value may come from another file than the node that uses it.

@@ -11,7 +11,16 @@ use crate::declare::{Data, DataKind};
 use crate::nodes::{self, Control, Parallel};
 use crate::syntax::{Call, Expr, ExprKind, Name, Span};
 use crate::wording::abridge;
-use crate::{Declaration, Leaf, NodeKind, Problem, Setting};
+use crate::{Declaration, Leaf, NodeKind, Problem, Setting, Source};
+
+/// What other tools call some of the built-in nodes.
+const NAMES_ELSEWHERE: [(&str, &str); 5] = [
+    ("Selector", "Fallback"),
+    ("Select", "Fallback"),
+    ("Not", "Invert"),
+    ("Loop", "Repeat"),
+    ("Sleep", "Wait"),
+];
 
 impl<'s> Checker<'s> {
     /// The node in `expr`, the `depth`-th from the root. `None` if it is as if absent.
@@ -66,8 +75,7 @@ impl<'s> Checker<'s> {
     ) -> bool {
         let source = scope.source;
         let Some(declaration) = self.manifest.get(&type_name.text) else {
-            let known = self.manifest.nodes().map(|node| node.name.as_str());
-            self.findings.unknown::<()>((source, type_name.span), "node", &type_name.text, known);
+            self.unknown_node(source, type_name);
             self.children(scope, likely_children(call), depth);
             return true;
         };
@@ -111,6 +119,22 @@ impl<'s> Checker<'s> {
             }
         }
         true
+    }
+
+    fn unknown_node(&mut self, source: &Source, Name { text: name, span }: &Name) {
+        let known = self.manifest.nodes().map(|node| node.name.as_str());
+        let help = if self.sources.get(name).is_some_and(Source::is_tree) {
+            format!("to call that tree, write `Subtree(tree: \"{name}\")`")
+        } else if let Some((_, ours)) = NAMES_ELSEWHERE.iter().find(|(theirs, _)| theirs == name) {
+            format!("did you mean `{ours}`?")
+        } else if self.findings.nearest(name, known.clone()).is_some() {
+            return self.findings.unknown((source, *span), "node", name, known).unwrap_or_default();
+        } else {
+            "a game registers its leaves in `Leaves`, and gives them to the `sortie` command with `--nodes`"
+                .into()
+        };
+        self.findings
+            .add(Problem::error(source, *span, format!("unknown node `{}`", abridge(name))).with_help(help));
     }
 
     fn settings(

@@ -62,9 +62,13 @@ impl<'r, 's> Reader<'r, 's> {
                     slot,
                 );
             }
-            _ if self.scope.is_some() && expr.unwrap_call("Var").is_some() => {
+            _ if let (Some(scope), Some(name)) = (self.scope, expr.unwrap_call("Var")) => {
+                let help = match name.as_text().filter(|name| scope.has_param(name)) {
+                    Some(name) => format!("`{name}` is a param: write `Param(\"{name}\")`"),
+                    None => format!("give {takes}, or a `Param`"),
+                };
                 let problem = Problem::error(source, expr.span, format!("`{}` cannot be a `Var`", slot.name));
-                return self.findings.fail(problem.with_help(format!("give {takes}, or a `Param`")));
+                return self.findings.fail(problem.with_help(help));
             }
             (SettingType::Bool, _) => DataKind::Value(self.constant(given, Some(ValueType::Bool), slot)?),
             (SettingType::Number, _) => {

@@ -15,6 +15,10 @@ use crate::{Symbol, VarValue};
 /// [`Input`](crate::Input), [`Var`](crate::Var), and `Option`, `Vec` and `BTreeMap<String, _>`
 /// of any of them. Derive it for your own structs and enums; it is not for
 /// implementing by hand.
+#[diagnostic::on_unimplemented(
+    message = "a tree cannot give a setting of type `{Self}`",
+    note = "use a number, `bool`, `String`, `[f32; 3]`, `Input` or `Var`, or `#[derive(Setting)]` on your own type"
+)]
 pub trait Setting: Sized {
     #[doc(hidden)]
     fn setting_type() -> SettingType;

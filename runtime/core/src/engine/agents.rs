@@ -20,7 +20,7 @@ impl<H: Host> Engine<H> {
     }
 
     /// Halts the agent's running tasks and forgets it. False if it was gone already.
-    pub fn remove(&mut self, id: AgentId, agent: H::Agent<'_>, world: &H::World<'_>) -> bool {
+    pub fn despawn(&mut self, id: AgentId, agent: H::Agent<'_>, world: &H::World<'_>) -> bool {
         let Some(address) = self.roster.ledger.address(id) else { return false };
         self.run_one(id, address, Work::Halt(HaltCause::Removal), &mut Some(agent), world, 0.0);
         self.mail.switches.clear();
@@ -28,13 +28,14 @@ impl<H: Host> Engine<H> {
     }
 
     /// Drops an agent without halting its tasks, for when the game has nothing left of it to lend.
-    /// Prefer [`remove`](Self::remove). False if it was gone already.
+    /// Prefer [`despawn`](Self::despawn). False if it was gone already.
     pub fn forget(&mut self, id: AgentId) -> bool {
         let Some(address) = self.roster.ledger.address(id) else { return false };
         self.roster.pages[address.page()].erase(address.row());
         self.roster.vacate(address);
         self.roster.ledger.retire(id);
         self.observer.agents.remove(&id);
+        self.names.remove(&id);
         true
     }
 

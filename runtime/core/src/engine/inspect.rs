@@ -6,6 +6,18 @@ use super::{AgentId, Engine};
 use crate::{Breakpoint, Census, Host, NodeCount, Outline, Place, Trace};
 
 impl<H: Host> Engine<H> {
+    /// Gives the agent a name for an attached editor to show. Snapshots do not hold names.
+    pub fn set_name(&mut self, id: AgentId, name: impl Into<String>) {
+        if self.roster.ledger.address(id).is_some() {
+            self.names.insert(id, name.into());
+        }
+    }
+
+    /// The agent's name, if it has been given one.
+    pub fn name(&self, id: AgentId) -> Option<&str> {
+        self.names.get(&id).map(String::as_str)
+    }
+
     /// From now on, keeps a [`Trace`] of each tick of these agents and no others. It changes no
     /// decision, and slows only the up to 63 agents that share a page with each.
     pub fn observe(&mut self, agents: impl IntoIterator<Item = AgentId>) {

@@ -24,7 +24,7 @@ impl<H: Host> Engine<H> {
     /// # Errors
     /// If `folder` cannot be listed, or no thread can be started.
     #[cfg(feature = "watch")]
-    pub fn watch(&mut self, folder: impl AsRef<std::path::Path>) -> std::io::Result<Report> {
+    pub fn watch(&mut self, folder: impl AsRef<std::path::Path>) -> Result<Report, crate::Error> {
         let sources = Sources::read(&folder)?;
         let watcher =
             crate::reload::Watcher::start(folder.as_ref(), sources.clone(), Arc::clone(&self.leaves))?;
@@ -47,13 +47,14 @@ impl<H: Host> Engine<H> {
     #[cfg(feature = "watch")]
     fn take_watched_changes(&mut self) -> Option<Report> {
         let change = self.watcher.as_ref()?.take();
+        let is_news = change.as_ref().is_some_and(|change| !self.library.has_seen(&change.sources));
         let report = change.map(|change| match change.prepared {
             Some((revision, reload)) if revision == self.revision => self.apply(reload),
             // The files are parsed already, so little is left to do on this thread.
             _ => self.load(&change.sources),
         });
         self.watcher.as_mut()?.keep_informed(self.revision, &self.library, || self.roster.programs());
-        report
+        report.filter(|_| is_news)
     }
 
     #[cfg(not(feature = "watch"))]

@@ -7,6 +7,7 @@ mod roster;
 mod seating;
 mod ticking;
 
+use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::Arc;
 
@@ -45,6 +46,8 @@ pub struct Engine<H: Host> {
     pub(crate) library: Arc<Library>,
     pub(crate) roster: Roster<H>,
     pub(crate) observer: Observer,
+    /// Of the agents that the game has named.
+    pub(crate) names: BTreeMap<AgentId, String>,
     mail: Mail<H::Command>,
     /// Kept empty between ticks, for its capacity.
     seating: Seating<H::Agent<'static>>,
@@ -69,6 +72,7 @@ impl<H: Host> Engine<H> {
             library: Arc::default(),
             roster: Roster::default(),
             observer: Observer::default(),
+            names: BTreeMap::new(),
             mail: Mail::default(),
             seating: Seating::default(),
             revision: 0,

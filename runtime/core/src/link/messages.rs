@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::glance::Fleet;
-use crate::{AgentId, Breakpoint, Event, NodeInfo, Outline, Place, Sources, Value};
+use crate::{AgentId, Breakpoint, Event, NodeInfo, Outline, Place, Sources, TreeCall, Value};
 
 pub(super) const VERSION: u32 = 1;
 
@@ -77,6 +77,10 @@ pub struct Standing {
     pub is_narrowed: bool,
     /// The trees in use, if they are not those last sent.
     pub trees: Option<Sources>,
+    /// The calls in use that have overrides, if they are not those last sent.
+    pub calls: Option<Vec<TreeCall>>,
+    /// The name of the watched agent.
+    pub watched_name: Option<String>,
     /// What became of the last reload or var edit, if that is news.
     pub report: Option<String>,
 }
@@ -86,7 +90,9 @@ pub struct Standing {
 pub struct AgentLine {
     /// Which.
     pub id: AgentId,
-    /// Its tree's name.
+    /// The game's name for it, or else its id.
+    pub name: String,
+    /// Its tree, with any overrides.
     pub tree: String,
     /// Its running tasks.
     pub tasks: Vec<String>,

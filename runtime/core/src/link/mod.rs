@@ -18,7 +18,7 @@ use std::path::Path;
 
 use self::door::Door;
 use self::session::Session;
-use crate::{Engine, Host, Report};
+use crate::{Engine, Error, Host, Report};
 
 /// The editor's end of the link. It changes with the protocol, and is not part of the API.
 pub mod editor {
@@ -77,7 +77,7 @@ impl<H: Host> Engine<H> {
     /// # struct Game;
     /// # impl Host for Game { type Agent<'a> = (); type World<'w> = (); type Command = (); }
     /// # fn move_the_world() {}
-    /// # fn main() -> Result<(), Box<dyn std::error::Error>> {
+    /// # fn main() -> Result<(), sortie::Error> {
     /// let mut engine = Engine::new(Leaves::<Game>::new());
     /// engine.load(&Sources::read("trees")?);
     /// engine.listen("bakery")?; // The one line.
@@ -97,8 +97,9 @@ impl<H: Host> Engine<H> {
     ///
     /// # Errors
     /// If no port can be opened, or that file cannot be written.
-    pub fn listen(&mut self, name: &str) -> io::Result<()> {
-        self.listen_in(name, &announcement::announcements_folder(announcement::state_folder().as_deref())?)
+    pub fn listen(&mut self, name: &str) -> Result<(), Error> {
+        let folder = announcement::announcements_folder(announcement::state_folder().as_deref())?;
+        Ok(self.listen_in(name, &folder)?)
     }
 
     /// [`listen`](Self::listen), announced in another folder.

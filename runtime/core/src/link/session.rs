@@ -11,13 +11,15 @@ use super::messages::{
     AGENTS_LISTED, AgentLine, Answer, Request, SentOutline, SentTrace, SentWatched, Standing, Update,
 };
 use super::wire::{MESSAGE_BYTES, Wire};
-use crate::{AgentId, Engine, Host, Manifest, Outline, Report, Sources, Trace};
+use crate::{AgentId, Engine, Host, Manifest, Outline, Report, Sources, Trace, TreeCall};
 
 /// An editor that is silent for this long is taken to be gone.
 pub(super) const PATIENCE: Duration = Duration::from_secs(5);
 const REQUESTS_A_FRAME: usize = 64;
 /// Events kept for the next update. Past this the oldest traces go.
 const MOST_EVENTS: usize = 20_000;
+/// A game may give each agent overrides of its own.
+const MOST_CALLS: usize = 64;
 
 pub(super) struct Session {
     wire: Wire,
@@ -30,6 +32,7 @@ pub(super) struct Session {
     first_listed: usize,
     report: Option<String>,
     sent_trees: Option<Sources>,
+    sent_calls: Option<Vec<TreeCall>>,
     sent_outlines: Vec<Arc<Outline>>,
 }
 
@@ -47,6 +50,7 @@ impl Session {
             first_listed: 0,
             report: None,
             sent_trees: None,
+            sent_calls: None,
             sent_outlines: Vec::new(),
         })
     }
@@ -136,6 +140,7 @@ impl Session {
                 }
             }
             Request::Profile(is_on) => engine.set_profiling(is_on),
+            Request::Load(sources) if engine.library.has_seen(&sources) => {}
             Request::Load(sources) => *report = Some(engine.load(&sources)),
         }
     }
@@ -177,12 +182,16 @@ impl Session {
             None => engine.agents().collect(),
         };
         let first_listed = self.first_listed.min(list.len().saturating_sub(AGENTS_LISTED));
+        let name_of = |id: AgentId| engine.name(id).map_or_else(|| id.to_string(), str::to_owned);
         let lines = list[first_listed..].iter().take(AGENTS_LISTED).filter_map(|&id| {
             let tasks = engine.running_tasks(id).map(str::to_owned).collect();
-            Some(AgentLine { id, tree: engine.tree(id)?.tree().to_owned(), tasks })
+            Some(AgentLine { id, name: name_of(id), tree: engine.tree(id)?.to_string(), tasks })
         });
         let trees = (self.sent_trees.as_ref() != Some(engine.trees())).then(|| engine.trees().clone());
         self.sent_trees = trees.clone().or(self.sent_trees.take());
+        let calls = engine.roster.groups.keys().filter(|call| call.has_args()).take(MOST_CALLS);
+        let calls = Some(calls.cloned().collect());
+        let has_new_calls = std::mem::replace(&mut self.sent_calls, calls) != self.sent_calls;
         Standing {
             is_paused: engine.is_paused(),
             fleet: Fleet::of(engine),
@@ -192,6 +201,8 @@ impl Session {
             list_length: list.len(),
             is_narrowed: self.narrowed.is_some(),
             trees,
+            calls: self.sent_calls.clone().filter(|_| has_new_calls),
+            watched_name: self.watched.map(name_of),
             report: self.report.take(),
         }
     }

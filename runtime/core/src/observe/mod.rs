@@ -72,6 +72,13 @@ impl From<String> for Note {
     }
 }
 
+/// For tests of what a leaf explains.
+impl PartialEq<&str> for Note {
+    fn eq(&self, other: &&str) -> bool {
+        matches!(self, Self::Text(text) if text == other)
+    }
+}
+
 impl From<&str> for Note {
     fn from(text: &str) -> Self {
         Self::Text(text.to_owned())

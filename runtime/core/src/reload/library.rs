@@ -27,6 +27,12 @@ struct Verdict {
 }
 
 impl Library {
+    /// Whether it was last given just these texts, as when an edit comes both by link and by disk.
+    #[cfg(any(feature = "link", feature = "watch"))]
+    pub(crate) fn has_seen(&self, sources: &Sources) -> bool {
+        sources.iter().all(|source| self.latest.get(source.name()) == Some(source))
+    }
+
     /// This library with `changes`. Changed trees are taken back until the rest has no errors,
     /// also for the overrides of the calls `in_use`.
     pub(super) fn with(&self, changes: &Sources, manifest: &Manifest, in_use: &[&Outline]) -> Self {

@@ -52,6 +52,7 @@ impl<H: Host> Engine<H> {
         report.problems = report.problems.errors().cloned().collect();
         report.restarted = restorer.restarted;
         (self.library, self.roster) = (next.library, next.roster);
+        self.names.retain(|&id, _| self.roster.ledger.address(id).is_some());
         self.take_commands().for_each(drop);
         self.revision += 1;
         Ok(report)

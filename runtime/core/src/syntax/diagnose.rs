@@ -90,6 +90,13 @@ pub(super) fn unexpected(
         {
             named(format!("invisible character U+{:04X}", u32::from(c)), "delete it")
         }
+        TokenKind::Mark(')' | ']' | '}')
+            if let Some(open) = open
+                && !["()", "[]", "{}"].contains(&format!("{}{found}", &text[open.range()]).as_str()) =>
+        {
+            let line = text[..open.start].matches('\n').count() + 1;
+            plain.with_help(format!("the `{}` on line {line} is still open", &text[open.range()]))
+        }
         TokenKind::Mark('#') => plain.with_help("a comment starts with `//`"),
         TokenKind::Mark('=') => plain.with_help("a setting is written `name: value`"),
         TokenKind::Mark(';') => plain.with_help("items are separated by `,`"),

@@ -45,6 +45,17 @@ fn unknown_names_come_with_the_nearest() {
 }
 
 #[test]
+fn beginners_mistakes_get_one_error_with_the_fix() {
+    error("^Selector([Idle])", &["did you mean `Fallback`?"]);
+    error("Sequence([^sub])", &[r#"`Subtree(tree: "sub")`"#]);
+    error("^Excavate", &["unknown node", "`Leaves`", "`--nodes`"]);
+    error("Sequence([Wait(seconds: 1,\n^])", &["the `(` on line 1 is still open"]);
+    error(r#"Tree(vars: {^n: 0}, root: Add(var: Var("n"), amount: 1))"#, &["put it in quotes"]);
+    let found = problems(&[("main", r#"Tree(params: {"n": 1}, root: Job(ticks: Var("n")))"#)]);
+    assert!(found.to_string().contains(r#"write `Param("n")`"#), "{found}");
+}
+
+#[test]
 fn wrong_values_name_the_setting_and_the_cause() {
     error("Wait(seconds: 1, ^seconds: 2)", &["duplicate setting `seconds`"]);
     error(r#"Wait(seconds: ^"3")"#, &["wrong type for `seconds`", "leave out the quotes"]);

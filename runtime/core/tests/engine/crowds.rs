@@ -75,7 +75,7 @@ fn crowd_skips_the_gone_and_ticks_a_duplicate_twice() {
     for tick in WAYS {
         let mut engine = engine(&[("main", "Job")]);
         let [gone, twice] = [(); 2].map(|()| engine.spawn("main").unwrap());
-        engine.remove(gone, &mut Diary::new(), "");
+        engine.despawn(gone, &mut Diary::new(), "");
         let mut diaries = [(); 3].map(|()| Diary::new());
         tick(&mut engine, [twice, gone, twice].into_iter().zip(&mut diaries).collect(), "");
         assert_eq!(diaries.map(|diary| diary.join(", ")), ["start job, job 1", "", "job 2"]);

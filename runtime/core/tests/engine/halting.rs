@@ -61,12 +61,12 @@ fn removal_halts_from_left_to_right_and_ends_the_id() {
     let mut solo = Solo::new(r#"Parallel([Job(id: "a"), Job(id: "b")])"#);
     solo.tick("");
     let mut diary = Diary::new();
-    assert!(solo.engine.remove(solo.id, &mut diary, ""));
+    assert!(solo.engine.despawn(solo.id, &mut diary, ""));
     assert_eq!(diary, ["halt a", "halt b"]);
     let successor = solo.engine.spawn("main").unwrap();
     assert_ne!(successor, solo.id);
     assert_eq!(solo.engine.tick(solo.id, &mut diary, "", 1.0), None);
-    assert!(!solo.engine.remove(solo.id, &mut diary, ""));
+    assert!(!solo.engine.despawn(solo.id, &mut diary, ""));
 }
 
 #[test]
@@ -74,7 +74,7 @@ fn reused_row_remembers_nothing_of_its_last_agent() {
     let mut solo = Solo::new(r#"Tree(vars: {"n": 0}, root: Once(Add(var: Var("n"), amount: 1)))"#);
     solo.engine.spawn("main").unwrap();
     solo.tick("");
-    solo.engine.remove(solo.id, &mut Diary::new(), "");
+    solo.engine.despawn(solo.id, &mut Diary::new(), "");
     solo.id = solo.engine.spawn("main").unwrap();
     assert_eq!(solo.var("n"), "0");
     solo.tick("");

@@ -36,7 +36,7 @@ fn rig_has_a_clock_vars_and_notes() {
     rig.set(var(0), 0.0);
     rig.tick(&mut Diary::new(), "", 2.0);
     assert_eq!(rig.get(var::<f64>(0)), 12.0);
-    assert_eq!(rig.notes(), ["stamped".into()]);
+    assert_eq!(rig.notes(), ["stamped"]);
 }
 
 #[derive(Leaf)]

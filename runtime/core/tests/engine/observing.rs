@@ -18,7 +18,7 @@ fn trace_tells_what_a_condition_saw_and_what_pre_empted_a_task() {
     let failed =
         traces[0].events.iter().find(|event| event.what == Happening::Result(Status::Failure)).unwrap();
     assert_eq!(traces[0].outline.nodes[failed.node].place, place(GUARD, "On("));
-    assert_eq!(failed.notes, ["looked for e in \"x\"".into()]);
+    assert_eq!(failed.notes, ["looked for e in \"x\""]);
     assert!(
         traces[1]
             .events

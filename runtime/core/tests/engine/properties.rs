@@ -64,7 +64,7 @@ proptest! {
             let running = engine.running_tasks(id).filter(|task| *task == "Job").count();
             prop_assert_eq!(count(&diary, "start"), count(&diary, "end") + count(&diary, "halt") + running);
         }
-        engine.remove(id, &mut diary, "");
+        engine.despawn(id, &mut diary, "");
         prop_assert_eq!(count(&diary, "start"), count(&diary, "end") + count(&diary, "halt"));
     }
 

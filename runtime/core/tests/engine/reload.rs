@@ -124,7 +124,7 @@ fn removal_delivers_a_halt_that_a_reload_left() {
     solo.tick("");
     solo.reload("Idle");
     let mut diary = Diary::new();
-    solo.engine.remove(solo.id, &mut diary, "");
+    solo.engine.despawn(solo.id, &mut diary, "");
     assert_eq!(diary, ["halt job"]);
 }
 

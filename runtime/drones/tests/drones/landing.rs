@@ -25,7 +25,7 @@ fn fuel_is_low_only_below_the_threshold() {
     assert_eq!(scene.tick(&mut rig), Status::Failure);
     scene.ship.fuel = 0.08;
     assert_eq!(scene.tick(&mut rig), Status::Success);
-    assert_eq!(said(&rig), &"fuel 0.080 is below 0.10".to_owned().into());
+    assert_eq!(said(&rig), &"fuel 0.080 is below 0.10");
 }
 
 #[test]

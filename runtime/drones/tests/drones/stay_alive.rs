@@ -26,7 +26,7 @@ fn the_soonest_threat_is_named() {
     scene.enemy([73.0, 0.0, 0.0]);
     scene.enemy([133.0, 0.0, 0.0]).flying([-180.0, 0.0, 0.0]);
     scene.tick(&mut rig);
-    assert_eq!(said(&rig), &"#2 comes within 5 m in 0.50 s".to_owned().into());
+    assert_eq!(said(&rig), &"#2 comes within 5 m in 0.50 s");
 }
 
 #[test]

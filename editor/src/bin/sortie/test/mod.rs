@@ -82,9 +82,9 @@ struct Score {
 
 impl Test {
     pub(crate) fn run(self) -> Outcome {
-        let manifest = self.nodes.manifest()?;
         let mut score = Score::default();
         for path in &self.paths {
+            let manifest = self.nodes.manifest(Some(path))?;
             let folder = Folder::open(path, &manifest)?;
             // A file that cannot be told from a spoilt test must not be passed over in silence.
             let is_meant = |file: &&Source| {

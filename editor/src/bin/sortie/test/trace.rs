@@ -2,8 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use sortie::__private::Located;
-use sortie::__private::{DryRun, Script};
+use sortie::__private::{DryRun, Located, Script, nearest};
 use sortie::{Manifest, NodeKind, Problem, Setting, Source};
 
 use super::{Surroundings, place};
@@ -60,7 +59,11 @@ impl Trace {
         };
         events.chunks(2).try_for_each(|event| match *event {
             [name, ..] if !is_scripted(name) => {
-                Err(format!("`{name}` has no script in this test, and so no events"))
+                let scripted =
+                    [&self.conditions, &self.actions, &self.tasks].into_iter().flat_map(BTreeMap::keys);
+                let near = nearest(name, scripted.map(String::as_str));
+                let near = near.map(|near| format!("; `{near}` has one")).unwrap_or_default();
+                Err(format!("`{name}` has no script in this test, and so no events{near}"))
             }
             [_, "start" | "running" | "success" | "failure" | "halt"] => Ok(()),
             _ => Err(format!(
