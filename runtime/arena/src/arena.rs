@@ -59,7 +59,7 @@ impl Arena {
         Self::with_leaves(scenario, trees, options, sortie_drones::leaves())
     }
 
-    /// The same with other leaves, usually [`sortie_drones::leaves`] and some more.
+    /// The same with other leaves, usually [`sortie_drones::leaves()`] and some more.
     pub fn with_leaves(
         scenario: &Scenario,
         trees: &Sources,

@@ -124,6 +124,7 @@ impl<T> From<T> for Located<T> {
     }
 }
 
+#[doc(hidden)]
 impl<T: Setting> Setting for Located<T> {
     fn setting_type() -> SettingType {
         T::setting_type()

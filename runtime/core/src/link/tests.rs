@@ -91,7 +91,8 @@ fn breakpoint_set_before_the_spawn_survives_a_reload_and_pauses_the_agents() {
     let mut client = game.attach();
     let news = game.ask(&mut client, [Request::Toggle(on_lap(TREE))]);
     assert_eq!(news.standing.trees.unwrap().get("lap").unwrap().text(), TREE);
-    game.ask(&mut client, [Request::Load(Sources::new().with("lap", &edited))]);
+    // The second is no news, as when the game has also seen the saved file.
+    game.ask(&mut client, [(); 2].map(|()| Request::Load(Sources::new().with("lap", &edited))));
     assert_eq!(game.reports, ["reloaded lap: 0 agents went on, 0 tasks halted"]);
     let agent = game.engine.spawn("lap").unwrap();
     game.until(|game| game.engine.is_paused().then_some(()));
