@@ -13,8 +13,7 @@ use sortie_tests::heap;
 #[global_allocator]
 static ALLOCATOR: heap::Counting = heap::Counting;
 
-/// Each size, with how many rounds pass between its samples.
-const SIZES: [(usize, usize); 3] = [(1_000, 1), (10_000, 1), (100_000, 8)];
+const SIZES: [usize; 3] = [1_000, 10_000, 100_000];
 /// Each with its threads. The report keeps the fastest of kiddo's forms.
 const CONTENDERS: [(Work, usize); 9] = [
     (Work::Sense, 1),
@@ -27,9 +26,6 @@ const CONTENDERS: [(Work, usize); 9] = [
     (Work::Step, 2),
     (Work::Reload, 1),
 ];
-/// These are left out above 10,000 ships, where a sample takes seconds.
-const SIDE_ISSUES: [Work; 5] =
-    [Work::Kiddo(16), Work::Kiddo(64), Work::Watched, Work::Profiled, Work::Reload];
 /// How long to go on starting rounds, unless `--seconds` says otherwise.
 const SECONDS: usize = 100;
 
@@ -41,14 +37,12 @@ struct Fight {
 }
 
 fn main() {
-    let sizes = number("--ships").map_or(SIZES.to_vec(), |ships| vec![(ships, 1)]);
-    let mut fights: Vec<Fight> = sizes.iter().map(|&(ships, _)| Fight::new(ships)).collect();
+    let sizes = number("--ships").map_or(SIZES.to_vec(), |ships| vec![ships]);
+    let mut fights: Vec<Fight> = sizes.into_iter().map(Fight::new).collect();
     let end = Instant::now() + Duration::from_secs(number("--seconds").unwrap_or(SECONDS) as u64);
     // Contenders and sizes take turns, so that a noisy spell on the machine falls on all alike.
     for round in (0usize..).take_while(|&round| round == 0 || Instant::now() < end) {
-        for (fight, _) in fights.iter_mut().zip(&sizes).filter(|(_, size)| round.is_multiple_of(size.1)) {
-            fight.take_turns(round == 0);
-        }
+        fights.iter_mut().for_each(|fight| fight.take_turns(round));
     }
     let rows: Vec<Row> = fights.iter().flat_map(Fight::rows).collect();
     if std::env::args().any(|arg| arg == "--json") {
@@ -64,17 +58,28 @@ fn number(flag: &str) -> Option<usize> {
     Some(value.parse().unwrap_or_else(|_| panic!("{flag} takes a whole number, not `{value}`")))
 }
 
+/// Both sides of a ratio get as many samples, as more would lower the least time of one. Above 10,000 ships
+/// a sample takes seconds, so what is in no ratio there gets few or none.
+fn is_due(ships: usize, contender: (Work, usize), round: usize) -> bool {
+    match contender {
+        _ if ships <= 10_000 => true,
+        (Work::Step, 1) => true,
+        (Work::Step | Work::Sense | Work::Kiddo(32), _) => round.is_multiple_of(10),
+        _ => false,
+    }
+}
+
 impl Fight {
     fn new(ships: usize) -> Self {
         assert!(ships > 0 && ships.is_multiple_of(100), "the number of ships must be a multiple of 100");
         Self { ships, moment: fleets::mid_fight(ships), best: [[Duration::MAX; STEPS]; CONTENDERS.len()] }
     }
 
-    /// One sample of each contender. Hashes take longer than steps, so not every round checks them.
-    fn take_turns(&mut self, checks_hashes: bool) {
+    /// One sample of each contender that is due. Hashes take longer than steps, so only the first round checks them.
+    fn take_turns(&mut self, round: usize) {
         let (mut answers, mut hash) = (None, None);
         for ((work, threads), best) in CONTENDERS.into_iter().zip(&mut self.best) {
-            if self.ships > 10_000 && SIDE_ISSUES.contains(&work) {
+            if !is_due(self.ships, (work, threads), round) {
                 continue;
             }
             let sample = sample(&self.moment, work, threads);
@@ -85,7 +90,7 @@ impl Fight {
                     *answers.get_or_insert(sample.answers),
                     "{work:?} answers otherwise"
                 );
-            } else if checks_hashes && work != Work::Reload {
+            } else if round == 0 && work != Work::Reload {
                 let ours = sample.arena.hash();
                 assert_eq!(ours, *hash.get_or_insert(ours), "{work:?} on {threads} threads flies otherwise");
             }
