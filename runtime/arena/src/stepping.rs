@@ -154,7 +154,9 @@ impl<T: Send> Findings<T> {
             return items.iter_mut().enumerate().for_each(|(index, item)| search(index, item, &mut self.all));
         }
         self.chunks.resize_with(self.chunks.len().max(items.len().div_ceil(piece)), Vec::new);
-        items.par_chunks_mut(piece).zip(&mut self.chunks).enumerate().for_each(|(chunk, (items, found))| {
+        // Left to itself, rayon cuts a few long pieces, and one thread then waits for the other's last.
+        let pieces = items.par_chunks_mut(piece).zip(&mut self.chunks).with_max_len(1);
+        pieces.enumerate().for_each(|(chunk, (items, found))| {
             (chunk * piece..).zip(items).for_each(|(index, item)| search(index, item, found));
         });
         self.chunks.iter_mut().for_each(|found| self.all.append(found));

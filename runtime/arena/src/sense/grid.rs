@@ -15,7 +15,7 @@ use super::lanes::{Columns, Lanes, Vectors, WIDTH};
 
 /// Up to this many members, looking at all of them is quicker than looking up cells.
 const FEW: usize = 2 * WIDTH;
-/// A search gathers this many finds before it visits them, so that their bodies are fetched side by side.
+/// A search hands over this many finds at a time, so that their bodies can be fetched side by side.
 const BATCH: usize = 56;
 /// Cells further out than this merge with the outermost, which is still correct.
 const EDGE: f32 = 1e9;
@@ -108,14 +108,14 @@ impl Grid {
         self.ids.len()
     }
 
-    /// Visits, once each, the members that pass `test` and touch one of the balls, or a ball between
-    /// two of them in time, place and range. Others that pass may be visited too.
+    /// Visits, in batches and once each, the ids of the members that pass `test` and touch one of the balls,
+    /// or a ball between two of them in time, place and range. Others that pass may be visited too.
     #[inline(always)]
     pub(super) fn search<const N: usize>(
         &self,
         balls: [Ball; N],
         test: impl Fn(Lanes) -> f32x8,
-        mut visit: impl FnMut(u32),
+        mut visit: impl FnMut(&[u32]),
     ) {
         if self.ids.is_empty() {
             return;
@@ -139,13 +139,17 @@ impl Grid {
                     count += (passed >> lane & 1) as usize;
                 }
                 if count >= BATCH {
-                    finds[..std::mem::take(&mut count)]
-                        .iter()
-                        .for_each(|&slot| visit(self.ids[slot as usize]));
+                    visit(self.slots_to_ids(&mut finds[..std::mem::take(&mut count)]));
                 }
             });
         }
-        finds[..count].iter().for_each(|&slot| visit(self.ids[slot as usize]));
+        visit(self.slots_to_ids(&mut finds[..count]));
+    }
+
+    #[inline(always)]
+    fn slots_to_ids<'a>(&self, finds: &'a mut [u32]) -> &'a [u32] {
+        finds.iter_mut().for_each(|find| *find = self.ids[*find as usize]);
+        finds
     }
 
     /// Runs of slots that hold all that is filed in a box.
@@ -178,9 +182,13 @@ impl Grid {
             let (at, velocity, reach) =
                 (Vectors::splat(at), Vectors::splat(velocity), f32x8::splat(radius + margin));
             let meets = |other: Lanes| {
-                (other.at - at)
-                    .at_closest(other.velocity - velocity, clearance.horizon)
-                    .are_within(reach + other.radius)
+                let (offset, velocity, reach) =
+                    (other.at - at, other.velocity - velocity, reach + other.radius);
+                let in_line = offset.are_ever_within(velocity, reach);
+                if in_line.to_bitmask() == 0 {
+                    return in_line;
+                }
+                offset.at_closest(velocity, clearance.horizon).are_within(reach)
             };
             let mut visit = |first: usize, mut passed: u32| {
                 while passed != 0 {

@@ -6,6 +6,7 @@ use glam::Vec3;
 use wide::f32x8;
 
 use super::Blip;
+use super::grid::ROUNDING;
 
 pub(super) const WIDTH: usize = 8;
 
@@ -28,6 +29,15 @@ impl Vectors {
     #[inline(always)]
     pub(super) fn are_within(self, length: f32x8) -> f32x8 {
         self.dot(self).simd_le(length * length)
+    }
+
+    /// A mask of those that are ever no longer than `length`, before or after now, as they change at
+    /// `velocity`. It errs towards yes, and is quicker than [`at_closest`](Self::at_closest).
+    #[inline(always)]
+    pub(super) fn are_ever_within(self, velocity: Self, length: f32x8) -> f32x8 {
+        let along = self.dot(velocity);
+        ((self.dot(self) * (1.0 - 10.0 * ROUNDING) - length * length) * velocity.dot(velocity))
+            .simd_le(along * along)
     }
 
     /// These offsets when they are least, as they change at `velocity` for up to `seconds`.

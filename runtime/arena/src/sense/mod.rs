@@ -81,7 +81,7 @@ impl Index {
         self.file(world);
         let (slots, dt) = (self.crowd.len(), world.dt());
         if parallel {
-            let starts = (0..slots).into_par_iter().step_by(CHUNK);
+            let starts = (0..slots).into_par_iter().step_by(CHUNK).with_max_len(1);
             starts.for_each(|start| self.mark(start..slots.min(start + CHUNK), dt));
         } else {
             self.mark(0..slots, dt);

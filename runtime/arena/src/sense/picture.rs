@@ -50,7 +50,7 @@ impl<'w> Picture<'w> {
             grid.search(
                 [Ball { at: from, range, seconds: 0.0 }, Ball { at, range, seconds: dt }],
                 |other| (other.at - middle).are_within(other.radius + reach),
-                |id| visit(self.bodies[id as usize].contact()),
+                |ids| self.visit_all(ids, &mut visit),
             );
         }
     }
@@ -65,6 +65,16 @@ impl<'w> Picture<'w> {
         self.bodies.get(usize::try_from(id.0).ok()?)
     }
 
+    #[inline(always)]
+    fn visit_all(&self, ids: &[u32], visit: &mut impl FnMut(&Contact)) {
+        let contacts = || ids.iter().map(|&id| self.bodies[id as usize].contact());
+        // Read first, they come from memory side by side. Behind a visitor's branches, each would wait its turn.
+        std::hint::black_box(
+            contacts().fold(0, |sum, other| sum ^ other.id.0 ^ u64::from(other.at.x.to_bits())),
+        );
+        contacts().for_each(visit);
+    }
+
     /// Visits those that pass `test`, and have some part within `range` of `at`.
     #[inline(always)]
     fn around(&self, at: Vec3, range: f32, test: impl Fn(Lanes) -> f32x8, mut visit: impl FnMut(&Contact)) {
@@ -74,7 +84,7 @@ impl<'w> Picture<'w> {
             grid.search(
                 [Ball { at, range, seconds: 0.0 }],
                 |other| (other.at - centre).are_within(other.radius + range) & test(other),
-                |id| visit(self.bodies[id as usize].contact()),
+                |ids| self.visit_all(ids, &mut visit),
             );
         }
     }
@@ -98,7 +108,7 @@ impl<'w> Picture<'w> {
                     .at_closest(other.velocity - our_velocity, seconds)
                     .are_within(other.radius + range)
             },
-            |id| visit(self.bodies[id as usize].contact()),
+            |ids| self.visit_all(ids, visit),
         );
     }
 
@@ -114,9 +124,7 @@ impl<'w> Picture<'w> {
                 .are_within(other.radius + reach + speed * horizon)
         };
         let range = reach + top_speed.max(grid.most.speed) * horizon;
-        grid.search([Ball { at, range, seconds: horizon }], can_be_met, |id| {
-            visit(self.bodies[id as usize].contact())
-        });
+        grid.search([Ball { at, range, seconds: horizon }], can_be_met, |ids| self.visit_all(ids, visit));
     }
 
     /// Whether the index already knows that none of the crowd comes within the clearance of `ship`.

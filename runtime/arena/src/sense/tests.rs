@@ -69,7 +69,7 @@ proptest! {
         let index = index(&world, Clearance { horizon: 2.0, margin: 8.0 });
         let picture = Picture { bodies: &world.bodies, classes: &[], index: &index };
         let mut scan = Surroundings::default();
-scan.contacts.extend(world.bodies.iter().map(|body| *body.contact()));
+        scan.contacts.extend(world.bodies.iter().map(|body| *body.contact()));
         let clearance = Clearance { horizon, margin };
         for body in &world.bodies {
             let mut turned = body.ship;

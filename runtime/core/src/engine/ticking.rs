@@ -88,36 +88,13 @@ impl<H: Host> Engine<H> {
         H::World<'w>: Sync,
         H::Command: Send,
     {
-        use rayon::prelude::*;
-
         let (dt, first_command) = (sound_dt(dt.into()), self.mail.commands.len());
         let mut seating = self.seat(agents, world, dt, false);
         seating.benches.sort_unstable_by_key(|bench| (bench.rows.is_empty(), bench.page));
         let in_use = seating.benches.partition_point(|bench| !bench.rows.is_empty());
         let benches = &mut seating.benches[..in_use];
         benches.iter().for_each(|bench| self.prepare_page(bench.page));
-        // Halving pages and benches together pairs them off with no list to allocate.
-        let halves = rayon::iter::split(
-            (0, &mut self.roster.pages[..], &mut *benches),
-            |(first_page, pages, benches)| {
-                if benches.len() < 2 {
-                    return ((first_page, pages, benches), None);
-                }
-                let (benches, later_benches) = benches.split_at_mut(benches.len() / 2);
-                let middle = later_benches[0].page;
-                let (pages, later_pages) = pages.split_at_mut(middle - first_page);
-                ((first_page, pages, benches), Some((middle, later_pages, later_benches)))
-            },
-        );
-        halves.for_each(|(first_page, pages, benches)| {
-            for bench in benches {
-                pages[bench.page - first_page].run(
-                    Work::Tick,
-                    bench.rows,
-                    Lent { seats: &mut bench.seats, world, dt },
-                );
-            }
-        });
+        run_halves(0, &mut self.roster.pages, benches, world, dt);
         for bench in benches {
             self.finish_bench(bench, world);
         }
@@ -252,6 +229,38 @@ impl<H: Host> Engine<H> {
             && self.mail.refusals.len() < MOST_REFUSALS
         {
             self.mail.refusals.push((id, error));
+        }
+    }
+}
+
+/// Ticks `benches`, which are in the order of `pages`. Halving both together pairs them off with no list to
+/// allocate. It goes down to single pages, so that no thread waits long for another at the end.
+#[cfg(feature = "threads")]
+fn run_halves<'a, 'w, H: Host>(
+    first_page: usize,
+    pages: &mut [Box<crate::run::Page<H>>],
+    benches: &mut [Bench<H::Agent<'a>>],
+    world: &H::World<'w>,
+    dt: f64,
+) where
+    H::Agent<'a>: Send,
+    H::World<'w>: Sync,
+    H::Command: Send,
+{
+    match benches {
+        [] => {}
+        [bench] => {
+            let lent = Lent { seats: &mut bench.seats, world, dt };
+            pages[bench.page - first_page].run(Work::Tick, bench.rows, lent);
+        }
+        _ => {
+            let (benches, later_benches) = benches.split_at_mut(benches.len() / 2);
+            let middle = later_benches[0].page;
+            let (pages, later_pages) = pages.split_at_mut(middle - first_page);
+            rayon::join(
+                || run_halves(first_page, pages, benches, world, dt),
+                || run_halves(middle, later_pages, later_benches, world, dt),
+            );
         }
     }
 }
