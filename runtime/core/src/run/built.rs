@@ -148,6 +148,9 @@ pub(crate) trait Column: Any + Send {
     /// Moves the states of `rows` here from a column of the same type.
     fn take_from(&mut self, other: &mut dyn Column, rows: Rows);
 
+    /// Brings it into the cache.
+    fn fetch(&self);
+
     /// Drops the states of `rows`.
     fn end(&mut self, rows: Rows);
 
@@ -188,6 +191,10 @@ impl<State: Default + Send + Serialize + DeserializeOwned + 'static> Column for 
         for row in rows {
             std::mem::swap(&mut self.states[row.index()], &mut other.states[row.index()]);
         }
+    }
+
+    fn fetch(&self) {
+        std::hint::black_box(self.lost);
     }
 
     fn end(&mut self, rows: Rows) {

@@ -1,8 +1,13 @@
 //! What the agents of one page remember of one program.
 
+use std::hint::black_box;
+
 use super::loners::Loners;
 use super::{Column, Op, Program, Row, Rows, Table};
 use crate::{Host, Value};
+
+/// The most reads of each kind ahead of a walk, which comes to little of a large tree.
+const MOST_FETCHED: usize = 32;
 
 /// One node's part in a page.
 #[derive(Clone, Copy, Default)]
@@ -59,6 +64,15 @@ impl Memory {
         self.loops.reset(row, &program.initial_loops);
         self.tallies.reset(row, &program.initial_tallies);
         self.vars.reset(row, &program.initial_vars);
+    }
+
+    /// Reads what a walk will, so that in a crowd too large for the caches it comes from memory side by
+    /// side. In the walk, each read would wait for the one before.
+    #[inline]
+    pub(super) fn fetch(&self) {
+        self.flags.iter().step_by(2).take(MOST_FETCHED).for_each(|flags| _ = black_box(flags.running));
+        self.columns.iter().take(MOST_FETCHED).for_each(|column| column.fetch());
+        self.loops.cells().iter().step_by(16).take(MOST_FETCHED).for_each(|&loops| _ = black_box(loops));
     }
 
     /// What the node `op` counts and times in `row`.

@@ -86,6 +86,7 @@ impl<H: Host> Page<H> {
         let Self { program, memory, log, belongings, .. } = self;
         memory.rejoin(program, rows);
         if rows == Rows::ALL {
+            memory.fetch();
             belongings.clocks.iter_mut().for_each(|clock| *clock += lent.dt);
         } else {
             rows.into_iter().for_each(|row| belongings.clocks[row.index()] += lent.dt);

@@ -17,6 +17,11 @@ impl<T: Copy> Table<T> {
         Self { cells: initial.repeat(used), width: initial.len() }
     }
 
+    #[inline]
+    pub(crate) fn cells(&self) -> &[T] {
+        &self.cells
+    }
+
     /// Makes `row` hold `initial`, whether or not it has been used.
     pub(crate) fn reset(&mut self, row: Row, initial: &[T]) {
         while self.cells.len() < (row.index() + 1) * self.width {
