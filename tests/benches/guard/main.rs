@@ -10,29 +10,31 @@ use sortie_tests::heap;
 #[global_allocator]
 static ALLOCATOR: heap::Counting = heap::Counting;
 
-/// Each size with its repetitions.
-const SIZES: [(usize, usize); 3] = [(1_000, 40), (10_000, 12), (100_000, 3)];
+const SIZES: [usize; 3] = [1_000, 10_000, 100_000];
+const ROUNDS: usize = 20;
 
 fn main() {
     let is_json = std::env::args().any(|arg| arg == "--json");
     if !is_json {
         println!("{:<10}{:>8}{:>9}{:>9}{:>9}  checksum", "contender", "agents", "ns", "x hand", "bytes");
     }
-    let mut best = [[Duration::MAX; CONTENDERS.len()]; SIZES.len()];
+    // The least time yet for each tick, which does the same work in every round.
+    let mut best = [[[Duration::MAX; TIMED_TICKS]; CONTENDERS.len()]; SIZES.len()];
     let mut checksums = [const { [const { String::new() }; CONTENDERS.len()] }; SIZES.len()];
     // Contenders and sizes take turns, so that a noisy spell on the machine falls on all alike.
-    let rounds = SIZES[0].1;
-    for round in 0..rounds {
-        for (size, (agents, _)) in
-            SIZES.into_iter().enumerate().filter(|(_, (_, repetitions))| round % (rounds / repetitions) == 0)
-        {
-            for (index, (_, new)) in CONTENDERS.iter().enumerate() {
-                let (time, checksum) = contenders::play(&mut *new(agents), agents);
-                (best[size][index], checksums[size][index]) = (time.min(best[size][index]), checksum);
+    for round in 0..ROUNDS {
+        for (size, agents) in SIZES.into_iter().enumerate() {
+            for (index, (contender, new)) in CONTENDERS.iter().enumerate() {
+                if is_due(agents, contender, round) {
+                    let (times, checksum) = contenders::play(&mut *new(agents), agents);
+                    best[size][index].iter_mut().zip(times).for_each(|(best, time)| *best = time.min(*best));
+                    checksums[size][index] = checksum;
+                }
             }
         }
     }
-    for (size, (agents, _)) in SIZES.into_iter().enumerate() {
+    let best = best.map(|size| size.map(|ticks| ticks.iter().sum::<Duration>()));
+    for (size, agents) in SIZES.into_iter().enumerate() {
         for (index, (contender, new)) in CONTENDERS.iter().enumerate() {
             let ns = best[size][index].as_nanos() as f64 / (agents * TIMED_TICKS) as f64;
             let (bytes, checksum) = (bytes_an_agent(*new, agents), &checksums[size][index]);
@@ -48,6 +50,11 @@ fn main() {
             }
         }
     }
+}
+
+/// Both sides of a ratio get as many samples. Above 10,000 agents the peers are in none, and take seconds.
+fn is_due(agents: usize, contender: &str, round: usize) -> bool {
+    agents <= 10_000 || round == 0 || !matches!(contender, "bonsai" | "bhv")
 }
 
 /// The heap that the agents hold after a game, beyond what a single agent needs.

@@ -25,22 +25,22 @@ pub(crate) const CONTENDERS: [(&str, New); 5] = [
     ("bhv", |agents| Box::new(bhv::Trees::new(agents))),
 ];
 
-/// The time of the timed ticks, and the checksum.
-pub(crate) fn play(contender: &mut dyn Contender, agents: usize) -> (Duration, String) {
+/// The time of each timed tick, and the checksum.
+pub(crate) fn play(contender: &mut dyn Contender, agents: usize) -> ([Duration; TIMED_TICKS], String) {
     let mut guards: Vec<Guard> = (0..agents as u32).map(Guard::new).collect();
-    let mut time = Duration::ZERO;
+    let mut times = [Duration::ZERO; TIMED_TICKS];
     for tick in 0..TICKS {
         guards.iter_mut().for_each(Guard::perhaps_draw);
         let began = Instant::now();
         contender.tick(&mut guards);
-        if tick >= TICKS - TIMED_TICKS {
-            time += began.elapsed();
+        if let Some(timed) = tick.checked_sub(TICKS - TIMED_TICKS) {
+            times[timed] = began.elapsed();
         }
     }
     let fold = |value: fn(&Guard) -> u32| {
         guards.iter().fold(0_u32, |x, guard| x.wrapping_mul(33).wrapping_add(value(guard)))
     };
-    (time, format!("{:08x}/{:08x}", fold(|guard| guard.sum), fold(|guard| guard.halts)))
+    (times, format!("{:08x}/{:08x}", fold(|guard| guard.sum), fold(|guard| guard.halts)))
 }
 
 pub(crate) struct Guard {
