@@ -39,35 +39,39 @@ impl Findings {
         None
     }
 
-    pub(super) fn nearest<'k>(&self, name: &str, known: impl Iterator<Item = &'k str>) -> Option<&'k str> {
-        (self.problems.len() < MOST_WITH_SUGGESTIONS).then(|| nearest(name, known)).flatten()
+    /// The problem of an unknown `what`, if `name` is near one of `known`.
+    pub(super) fn misspelt<'k>(
+        &self,
+        place: (&Source, Span),
+        what: &str,
+        name: &str,
+        known: impl Iterator<Item = &'k str>,
+    ) -> Option<Problem> {
+        let near = (self.problems.len() < MOST_WITH_SUGGESTIONS).then(|| nearest(name, known))??;
+        let mut problem = unknown_name(place, what, name);
+        if near.to_lowercase() == name.to_lowercase() {
+            problem.message += ": the letter case is wrong";
+        }
+        Some(problem.with_help(format!("did you mean `{near}`?")))
     }
 
     /// Reports `name` as an unknown `what`, with the nearest of `known`, or else a list of them.
     pub(super) fn unknown<'k, T>(
         &mut self,
-        (source, span): (&Source, Span),
+        place: (&Source, Span),
         what: &str,
         name: &str,
         known: impl Iterator<Item = &'k str> + Clone,
     ) -> Option<T> {
-        let mut message = format!("unknown {what} `{}`", abridge(name));
-        let help = match self.nearest(name, known.clone()) {
-            Some(near) => {
-                if near.to_lowercase() == name.to_lowercase() {
-                    message += ": the letter case is wrong";
-                }
-                Some(format!("did you mean `{near}`?"))
-            }
-            None => match known.take(MOST_LISTED + 1).collect::<Vec<&str>>() {
-                names if names.is_empty() => Some(format!("no {what} is declared here")),
-                names if names.len() <= MOST_LISTED => {
-                    Some(format!("expected one of `{}`", names.join("`, `")))
-                }
-                _ => None,
-            },
+        if let Some(problem) = self.misspelt(place, what, name, known.clone()) {
+            return self.fail(problem);
+        }
+        let help = match known.take(MOST_LISTED + 1).collect::<Vec<&str>>() {
+            names if names.is_empty() => Some(format!("no {what} is declared here")),
+            names if names.len() <= MOST_LISTED => Some(format!("expected one of `{}`", names.join("`, `"))),
+            _ => None,
         };
-        self.fail(Problem::error(source, span, message).with_any_help(help))
+        self.fail(unknown_name(place, what, name).with_any_help(help))
     }
 
     /// Reports each named argument of `call` that is given twice, or is not among `known`.
@@ -149,4 +153,8 @@ pub(super) fn wrong_type(
     };
     let message = format!("wrong type for `{}`: expected {expected}, found `{text}`", abridge(label));
     Problem::error(source, found.span, message).with_any_help(help)
+}
+
+pub(super) fn unknown_name((source, span): (&Source, Span), what: &str, name: &str) -> Problem {
+    Problem::error(source, span, format!("unknown {what} `{}`", abridge(name)))
 }

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::findings::wrong_type;
+use super::findings::{unknown_name, wrong_type};
 use super::flow::{self, Flow};
 use super::header::Scope;
 use super::values::{Reader, Slot};
@@ -127,14 +127,13 @@ impl<'s> Checker<'s> {
             format!("to call that tree, write `Subtree(tree: \"{name}\")`")
         } else if let Some((_, ours)) = NAMES_ELSEWHERE.iter().find(|(theirs, _)| theirs == name) {
             format!("did you mean `{ours}`?")
-        } else if self.findings.nearest(name, known.clone()).is_some() {
-            return self.findings.unknown((source, *span), "node", name, known).unwrap_or_default();
+        } else if let Some(problem) = self.findings.misspelt((source, *span), "node", name, known) {
+            return self.findings.add(problem);
         } else {
             "a game registers its leaves in `Leaves`, and gives them to the `sortie` command with `--nodes`"
                 .into()
         };
-        self.findings
-            .add(Problem::error(source, *span, format!("unknown node `{}`", abridge(name))).with_help(help));
+        self.findings.add(unknown_name((source, *span), "node", name).with_help(help));
     }
 
     fn settings(
