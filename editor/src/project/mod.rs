@@ -8,7 +8,7 @@ mod saving;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
-use sortie::__private::{CallGraph, survey};
+use sortie::__private::{CallGraph, is_clutter_name, survey};
 use sortie::{Manifest, Problems, Source, Sources, TreeCall};
 use sortie_arena::Scenario;
 
@@ -124,8 +124,7 @@ impl Project {
     /// Says why a new file cannot have this name.
     pub(crate) fn check_new_name(&self, name: &str) -> Edited {
         let is_odd = |c: char| c.is_control() || "\\:*?\"<>|".contains(c);
-        let is_passed_over =
-            |part: &str| part.is_empty() || part.starts_with(['.', '#', '~']) || part.trim() != part;
+        let is_passed_over = |part: &str| part.is_empty() || is_clutter_name(part) || part.trim() != part;
         if name.is_empty() {
             Err("It needs a name.".into())
         } else if name.contains(is_odd)

@@ -104,6 +104,7 @@ pub mod __private {
     pub use crate::folder_watch::FolderWatch;
     #[cfg(feature = "link")]
     pub use crate::link::editor as link;
+    pub use crate::sources::is_clutter_name;
     pub use crate::wording::{count, nearest};
 
     pub mod syntax {

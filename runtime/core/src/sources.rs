@@ -109,7 +109,12 @@ pub(crate) fn ron_files(folder: &Path) -> io::Result<BTreeMap<String, PathBuf>> 
 }
 
 fn is_clutter(path: &Path) -> bool {
-    path.file_name().is_some_and(|name| name.to_string_lossy().starts_with(['.', '#', '~']))
+    path.file_name().is_some_and(|name| is_clutter_name(&name.to_string_lossy()))
+}
+
+/// Whether a file or folder of this name is hidden or an editor's scrap, and so is passed over.
+pub fn is_clutter_name(name: &str) -> bool {
+    name.starts_with(['.', '#', '~'])
 }
 
 fn name_of(relative: &Path) -> Option<String> {

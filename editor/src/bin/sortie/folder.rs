@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 use std::path::{Component, Path, PathBuf};
 
-use sortie::__private::nearest;
 use sortie::__private::syntax::{TokenKind, parse, tokens};
+use sortie::__private::{is_clutter_name, nearest};
 use sortie::{Manifest, Problem, Problems, Source, Sources, Span};
 
 use crate::arguments::drone_manifest;
@@ -110,7 +110,7 @@ fn names_in(folder: &Path) -> Vec<String> {
     let entries = Path::new(".").join(folder).read_dir().into_iter().flatten().flatten();
     let names =
         entries.filter_map(|entry| Some(entry.file_name().to_str()?.strip_suffix(".ron")?.to_owned()));
-    let names: BTreeSet<String> = names.filter(|name| !name.starts_with(['.', '#', '~'])).collect();
+    let names: BTreeSet<String> = names.filter(|name| !is_clutter_name(name)).collect();
     names.into_iter().collect()
 }
 
