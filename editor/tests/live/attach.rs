@@ -112,6 +112,14 @@ fn attaching(folder: TempDir, game: Option<&str>) -> User {
     User::with(Options::default().with_attach(attach).with_state_folder(folder.path()), folder)
 }
 
+/// The user has a folder open, with this text as the baker's tree.
+fn attaching_with_baker(text: &str, state: &TempDir) -> User {
+    let folder = TempDir::new().unwrap();
+    std::fs::write(folder.path().join("baker.ron"), text).unwrap();
+    let options = Options::default().with_path(folder.path()).with_attach(Attach::Latest);
+    User::with(options.with_state_folder(state.path()), folder)
+}
+
 #[test]
 fn attach_breakpoint_and_live_edit_work_across_processes_and_outlast_a_restart() {
     let mut user = attaching(TempDir::new().unwrap(), None);
@@ -190,14 +198,9 @@ fn game_is_paused_stepped_and_counted_from_its_list() {
 
 #[test]
 fn game_gets_the_trees_of_the_folder_that_is_open() {
-    let [folder, state] = [(); 2].map(|()| TempDir::new().unwrap());
-    std::fs::write(folder.path().join("baker.ron"), BAKER.replace("loaves: 2", "loaves: 9")).unwrap();
-    let options = Options::default()
-        .with_path(folder.path())
-        .with_attach(Attach::Latest)
-        .with_state_folder(state.path());
+    let state = TempDir::new().unwrap();
     let game = Game::start(state.path());
-    game.says(&mut User::with(options, folder), "baked 9");
+    game.says(&mut attaching_with_baker(&BAKER.replace("loaves: 2", "loaves: 9"), &state), "baked 9");
 }
 
 #[test]
@@ -209,14 +212,9 @@ fn editor_names_the_games_that_run_when_its_own_does_not() {
 
 #[test]
 fn edit_that_breaks_the_games_own_call_is_a_problem_in_the_editor() {
-    let [folder, state] = [(); 2].map(|()| TempDir::new().unwrap());
-    std::fs::write(folder.path().join("baker.ron"), BAKER.replace("rest", "nap")).unwrap();
-    let options = Options::default()
-        .with_path(folder.path())
-        .with_attach(Attach::Latest)
-        .with_state_folder(state.path());
+    let state = TempDir::new().unwrap();
     let _game = Game::start(state.path());
-    let mut user = User::with(options, folder);
+    let mut user = attaching_with_baker(&BAKER.replace("rest", "nap"), &state);
     user.sees("Ada baker(rest: 0.2)");
     user.clicks("Problems");
     user.sees("baker.ron:2 the game calls `baker(rest: 0.2)`: unknown param or var `rest`");
