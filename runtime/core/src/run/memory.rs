@@ -68,6 +68,7 @@ impl Memory {
 
     /// Reads what a walk will, so that in a crowd too large for the caches it comes from memory side by
     /// side. In the walk, each read would wait for the one before.
+    /// The strides are at most a 64-byte cache line.
     #[inline]
     pub(super) fn fetch(&self) {
         self.flags.iter().step_by(2).take(MOST_FETCHED).for_each(|flags| _ = black_box(flags.running));
