@@ -10,8 +10,8 @@ use std::time::{Duration, Instant, SystemTime};
 
 use notify::{Config, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher};
 
-use crate::sources::ron_files;
 use crate::{Source, Sources};
+use sortie_language::ron_files;
 
 /// Events miss a replaced folder and a link's target, so the folder is also looked over this often.
 const POLL: Duration = Duration::from_millis(100);

@@ -44,7 +44,6 @@
 // The derives name this crate, and the built-in nodes use them.
 extern crate self as sortie;
 
-mod call;
 mod check;
 mod context;
 mod declare;
@@ -55,23 +54,15 @@ mod error;
 mod folder_watch;
 pub mod kit;
 mod leaf;
-mod limits;
 #[cfg(feature = "link")]
 mod link;
 mod nodes;
 mod observe;
-mod problem;
 mod registry;
 mod reload;
 mod run;
 mod snapshot;
-mod source;
-mod sources;
-mod syntax;
-mod value;
-mod wording;
 
-pub use call::TreeCall;
 pub use check::check;
 pub use context::Context;
 pub use declare::{
@@ -84,30 +75,26 @@ pub use observe::{
     Breakpoint, Census, Event, HaltCause, Happening, NodeCount, NodeInfo, Note, Outline, Place, Trace,
     Trigger,
 };
-pub use problem::{Problem, Problems, Severity};
 pub use registry::Leaves;
 pub use reload::Report;
 pub use snapshot::Snapshot;
 pub use sortie_derive::{Leaf, Setting};
-pub use source::Source;
-pub use sources::Sources;
-pub use syntax::Span;
-pub use value::{Symbol, SymbolTooLong, Value, ValueType, VarValue};
+pub use sortie_language::{
+    Problem, Problems, Severity, Source, Sources, Span, Symbol, SymbolTooLong, TreeCall, Value, ValueType,
+    VarValue,
+};
+use sortie_language::{limits, syntax, wording};
 
 /// What the derives expand to, and what the other crates of this release need. Not part of the API.
 #[doc(hidden)]
 pub mod __private {
-    pub use crate::check::{CallGraph, survey};
+    pub use crate::check::{CallGraph, read_file, survey};
     pub use crate::declare::{Data, Located, declaration, setting};
     pub use crate::dry_run::{DryRun, DryTick, LeafEvent, Script, ScriptError};
     #[cfg(feature = "watch")]
     pub use crate::folder_watch::FolderWatch;
     #[cfg(feature = "link")]
     pub use crate::link::editor as link;
-    pub use crate::sources::is_clutter_name;
-    pub use crate::wording::{count, nearest};
-
-    pub mod syntax {
-        pub use crate::syntax::*;
-    }
+    pub use sortie_language::wording::{count, nearest};
+    pub use sortie_language::{is_clutter_name, syntax};
 }

@@ -34,13 +34,13 @@ impl Scenario {
     /// Reads a file. Whether the trees that it names exist is left to [`check`](Self::check) and to the arena.
     pub fn read(source: &Source) -> Result<Self, Problems> {
         let mut mistakes = Mistakes::new(source);
-        let plan = Plan::new(source.read()?, &mut mistakes);
+        let plan = Plan::new(sortie::__private::read_file(source)?, &mut mistakes);
         mistakes.or(Self { source: source.clone(), plan: Arc::new(plan) })
     }
 
     /// Every mistake in a scenario file, without flying it. Mistakes inside `trees` are not its own.
     pub fn check(source: &Source, trees: &Sources) -> Problems {
-        let file = match source.read() {
+        let file = match sortie::__private::read_file(source) {
             Ok(file) => file,
             Err(problems) => return problems,
         };

@@ -47,7 +47,7 @@ impl<'s> Reader<'_, 's> {
                     Some(ValueType::Vector) => SettingType::Vector.to_string(),
                     Some(ValueType::Symbol) => SettingType::Symbol.to_string(),
                     Some(ValueType::Entity) => "`NoEntity`".into(),
-                    None => "`true`, `false`, a number, a vector, a short string or `NoEntity`".into(),
+                    _ => "`true`, `false`, a number, a vector, a short string or `NoEntity`".into(),
                 };
                 self.findings.fail(wrong_type(source, expr, slot.name, expected))
             }

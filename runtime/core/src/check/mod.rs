@@ -15,7 +15,8 @@ use std::rc::Rc;
 
 pub use calls::CallGraph;
 pub(crate) use header::refuse_newer;
-pub(crate) use standalone::{check_declared, defaults, read_file};
+pub use standalone::read_file;
+pub(crate) use standalone::{check_declared, defaults};
 
 use self::findings::Findings;
 use self::flow::Flow;
@@ -56,12 +57,10 @@ pub fn survey(sources: &Sources, manifest: &Manifest, game_calls: &[TreeCall]) -
         let tree = header::tree_call(source).ok()?;
         let span = tree.field("params").map(|params| params.span).or(tree.parens).unwrap_or_default();
         let message = format!("the game calls `{call}`: {}", problem.message);
-        Some(Problem {
-            source: source.clone(),
-            span: Span::new(span.start, span.start + 1),
-            message,
-            ..problem
-        })
+        let mut moved = problem;
+        (moved.source, moved.span, moved.message) =
+            (source.clone(), Span::new(span.start, span.start + 1), message);
+        Some(moved)
     };
     (problems.into_iter().filter_map(in_tree).collect(), graph)
 }

@@ -121,7 +121,7 @@ impl<'s> Checker<'s> {
         true
     }
 
-    fn unknown_node(&mut self, source: &Source, Name { text: name, span }: &Name) {
+    fn unknown_node(&mut self, source: &Source, Name { text: name, span, .. }: &Name) {
         let known = self.manifest.nodes().map(|node| node.name.as_str());
         let help = if self.sources.get(name).is_some_and(Source::is_tree) {
             format!("to call that tree, write `Subtree(tree: \"{name}\")`")

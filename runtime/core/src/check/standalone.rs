@@ -7,18 +7,23 @@ use super::findings::Findings;
 use super::header::refuse_newer;
 use super::values::{Reader, Slot};
 use crate::declare::{Data, DataKind};
-use crate::{Problems, SettingDeclaration, SettingType, Source, Span};
+use crate::{Problems, Setting, SettingDeclaration, SettingType, Source, Span};
 
-/// Reads a whole file that is not a tree.
-pub(crate) fn read_file(source: &Source, takes: &SettingType) -> Result<Data, Problems> {
-    let expr = &source.syntax()?.root;
+/// Reads a whole file that is not a tree, as a type that derives [`Setting`].
+///
+/// A top-level `version` above its declared `max` is refused as coming from a newer release.
+///
+/// # Errors
+/// Every mistake in the file.
+pub fn read_file<T: Setting>(source: &Source) -> Result<T, Problems> {
+    let (expr, takes) = (&source.syntax()?.root, &T::setting_type());
     if let (Some(call), SettingType::Record { fields, .. }) = (expr.as_call(), takes)
         && let Some(newest) =
             fields.iter().find(|field| field.name == "version").and_then(|field| field.bounds.max)
     {
         refuse_newer(source, call, newest)?;
     }
-    read_alone(Given { source, expr }, takes, Slot::open(source.name()))
+    read_alone(Given { source, expr }, takes, Slot::open(source.name())).map(|data| T::build(&data))
 }
 
 fn read_alone(given: Given, takes: &SettingType, slot: Slot) -> Result<Data, Problems> {

@@ -80,6 +80,7 @@ impl Hash for Data {
             DataKind::Value(Value::Vector(value)) => value.map(f32::to_bits).hash(state),
             DataKind::Value(Value::Symbol(value)) => value.hash(state),
             DataKind::Value(Value::Entity(value)) => value.hash(state),
+            DataKind::Value(_) => {}
             DataKind::Whole(whole) => whole.hash(state),
             DataKind::Text(text) | DataKind::Var { name: text, .. } => text.hash(state),
             DataKind::Choice(index) => index.hash(state),

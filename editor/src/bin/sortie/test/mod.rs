@@ -63,7 +63,8 @@ impl Surroundings<'_> {
 
 /// Reads a file of tests, with every mistake that shows without running them.
 pub(crate) fn read(file: &Source, sources: &Sources) -> Result<Tests, Problems> {
-    let (tests, around) = (file.read::<Located<Tests>>()?, Surroundings { file, sources });
+    let (tests, around) =
+        (sortie::__private::read_file::<Located<Tests>>(file)?, Surroundings { file, sources });
     let is_empty = tests.traces.is_empty() && tests.battles.is_empty();
     let nothing = is_empty.then(|| {
         Problem::error(file, tests.span, "there are no tests here").with_help("add `traces` or `battles`")

@@ -10,7 +10,7 @@ type Parsed<T> = Result<T, SyntaxError>;
 const EXTENSIONS: [&str; 4] =
     ["unwrap_newtypes", "implicit_some", "unwrap_variant_newtypes", "explicit_struct_names"];
 
-/// Parses one RON value, with any `#![enable(..)]` headers before it.
+/// Parses one RON value, with any `#![..]` headers before it.
 ///
 /// # Errors
 /// The first place where `text` is not RON, or nests too deeply to be a tree.
@@ -88,6 +88,12 @@ impl<Tokens: Iterator<Item = Token>> Parser<'_, Tokens> {
             return Err(not_a_header);
         }
         let header = self.value()?;
+        // These tell other tools which Rust type or schema a file has.
+        if matches!(header.as_word(), Some("type" | "schema")) && self.take('=') {
+            let value = self.value()?;
+            value.as_text().ok_or_else(|| SyntaxError::new(value.span, "expected a string"))?;
+            return self.expect(']');
+        }
         let is_extension = |arg: &Arg| arg.value.as_word().is_some_and(|word| EXTENSIONS.contains(&word));
         let is_known = header.as_call().is_some_and(|call| match call.name() {
             Some("enable") => !call.args.is_empty() && call.args.iter().all(is_extension),

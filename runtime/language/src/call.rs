@@ -6,10 +6,8 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use crate::Source;
+use crate::source::GAMES_CALL;
 use crate::syntax::quote;
-
-/// How the name of a call's text begins, as it is no file.
-pub(crate) const GAMES_CALL: &str = "(the game's call of";
 
 /// A tree's name, with any overrides of its params and of its vars' initial values.
 ///
@@ -17,6 +15,7 @@ pub(crate) const GAMES_CALL: &str = "(the game's call of";
 /// their calls are equal; what differs from agent to agent belongs in vars.
 ///
 /// ```
+/// # use sortie_language as sortie;
 /// let patient = sortie::TreeCall::new("guard").with("patience", 10.0);
 /// assert_eq!(patient.to_string(), "guard(patience: 10.0)");
 /// ```
@@ -47,12 +46,15 @@ impl TreeCall {
         &self.tree
     }
 
-    pub(crate) fn has_args(&self) -> bool {
+    /// True if it overrides anything.
+    #[doc(hidden)]
+    pub fn has_args(&self) -> bool {
         !self.args.is_empty()
     }
 
     /// This call as a tree would write it, for the checker.
-    pub(crate) fn to_source(&self) -> Source {
+    #[doc(hidden)]
+    pub fn to_source(&self) -> Source {
         let args: Vec<String> =
             self.args.iter().map(|(name, value)| format!("{}: {value}", quote(name))).collect();
         let text = format!("Subtree(tree: {}, args: {{{}}})", quote(&self.tree), args.join(", "));

@@ -5,6 +5,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use unicode_normalization::UnicodeNormalization;
 use walkdir::WalkDir;
 
 use crate::Source;
@@ -12,6 +13,7 @@ use crate::Source;
 /// Trees and Sortie's other files by name, from a folder or from memory.
 ///
 /// ```
+/// # use sortie_language as sortie;
 /// let sources = sortie::Sources::new().with("rest", "Tree(root: Wait(seconds: 2))");
 /// assert!(sources.get("rest").is_some());
 /// ```
@@ -51,9 +53,15 @@ impl Sources {
         self.0.remove(name)
     }
 
-    /// The file of this name.
+    /// The file of this name. Accented letters match whether they are composed or, as some disks
+    /// store them, decomposed.
     pub fn get(&self, name: &str) -> Option<&Source> {
-        self.0.get(name)
+        match self.0.get(name) {
+            None if !name.is_ascii() => [name.nfc().collect::<String>(), name.nfd().collect()]
+                .iter()
+                .find_map(|name| self.0.get(name)),
+            found => found,
+        }
     }
 
     /// Every file, in order of name.
@@ -92,7 +100,10 @@ impl IntoIterator for Sources {
 }
 
 /// The path of each RON file below `folder`, by name.
-pub(crate) fn ron_files(folder: &Path) -> io::Result<BTreeMap<String, PathBuf>> {
+///
+/// # Errors
+/// If `folder` cannot be listed.
+pub fn ron_files(folder: &Path) -> io::Result<BTreeMap<String, PathBuf>> {
     if let Err(cause) = folder.read_dir() {
         return Err(io::Error::new(
             cause.kind(),

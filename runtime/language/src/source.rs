@@ -7,10 +7,13 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use crate::syntax::{self, Span, Syntax, SyntaxError, TokenKind};
-use crate::{Problem, Problems, Setting, check, limits};
+use crate::{Problem, limits};
+
+/// How the name begins of the text that stands for a game's own call of a tree, as it is no file.
+pub(crate) const GAMES_CALL: &str = "(the game's call of";
 
 /// First names of the files that may lie among trees without being one.
-const OTHER_KINDS: [&str; 4] = ["Scenario", "Manifest", "Tests", "Snapshot"];
+pub const OTHER_KINDS: [&str; 4] = ["Scenario", "Manifest", "Tests", "Snapshot"];
 
 /// Bytes between the places whose line and column are kept, so that a look-up is quick even in a
 /// file of one huge line.
@@ -132,17 +135,6 @@ impl Source {
         self.0.syntax.get_or_init(parse).as_ref().map_err(|error| {
             Problem::error(self, error.span, &error.message).with_any_help(error.help.clone())
         })
-    }
-
-    /// Reads the whole file as a type that derives [`Setting`], with the checker that trees use.
-    ///
-    /// A top-level `version` above its declared `max` is refused as coming from a newer release.
-    ///
-    /// # Errors
-    /// Every mistake in the file.
-    #[doc(hidden)]
-    pub fn read<T: Setting>(&self) -> Result<T, Problems> {
-        check::read_file(self, &T::setting_type()).map(|data| T::build(&data))
     }
 
     /// The line and column of a byte, both from 1. Columns count characters.

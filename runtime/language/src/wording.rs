@@ -5,7 +5,7 @@ use std::borrow::Cow;
 /// The candidate that `name` is most likely a slip for, if any is close.
 ///
 /// ```
-/// assert_eq!(sortie::__private::nearest("sequnce", ["Fallback", "Sequence"]), Some("Sequence"));
+/// assert_eq!(sortie_language::wording::nearest("sequnce", ["Fallback", "Sequence"]), Some("Sequence"));
 /// ```
 pub fn nearest<'c>(name: &str, candidates: impl IntoIterator<Item = &'c str>) -> Option<&'c str> {
     // Comparing costs the product of the lengths, and nobody types names this long.
@@ -24,7 +24,7 @@ pub fn nearest<'c>(name: &str, candidates: impl IntoIterator<Item = &'c str>) ->
 }
 
 /// A user's text, cut to what fits in a message.
-pub(crate) fn abridge(text: &str) -> Cow<'_, str> {
+pub fn abridge(text: &str) -> Cow<'_, str> {
     let cut = text.char_indices().enumerate().find(|(count, (_, c))| *count == 60 || c.is_control());
     match cut {
         Some((_, (end, _))) => format!("{}…", &text[..end]).into(),
@@ -35,4 +35,11 @@ pub(crate) fn abridge(text: &str) -> Cow<'_, str> {
 /// Such as "1 file" or "2 files".
 pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+/// A user's text with its control characters spelt out, so that a terminal does not obey them.
+pub fn printable(text: &str) -> String {
+    let is_unsafe =
+        |c: char| c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    text.chars().map(|c| if is_unsafe(c) { c.escape_default().to_string() } else { c.to_string() }).collect()
 }

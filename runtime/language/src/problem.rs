@@ -7,6 +7,7 @@ use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 
 use crate::Source;
 use crate::syntax::Span;
+use crate::wording::printable;
 
 /// Bytes of the source line that are shown on each side of a problem.
 const EXCERPT_BYTES: usize = 160;
@@ -62,7 +63,10 @@ impl Problem {
         self.with_any_help(Some(help.into()))
     }
 
-    pub(crate) fn with_any_help(self, help: Option<String>) -> Self {
+    /// Adds the likely fix, if there is one.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn with_any_help(self, help: Option<String>) -> Self {
         Self { help, ..self }
     }
 
@@ -70,7 +74,7 @@ impl Problem {
     pub fn file(&self) -> String {
         match (self.source.path(), self.source.name()) {
             (Some(path), _) => path.display().to_string(),
-            (None, name) if name.starts_with(crate::call::GAMES_CALL) => name.to_owned(),
+            (None, name) if name.starts_with(crate::source::GAMES_CALL) => name.to_owned(),
             (None, name) => format!("{name}.ron"),
         }
     }
@@ -104,14 +108,16 @@ impl fmt::Display for Problem {
         let (excerpt, span) = self.excerpt();
         // The renderer would count the column from the start of the excerpt, so the place is given apart,
         // and the empty one that it then writes for the excerpt is left out.
-        let place = annotate_snippets::Origin::path(self.file()).line(self.line()).char_column(self.column());
+        let place = annotate_snippets::Origin::path(printable(&self.file()))
+            .line(self.line())
+            .char_column(self.column());
         let snippet = (!excerpt.trim().is_empty()).then(|| {
             Snippet::source(excerpt)
                 .line_start(self.line())
                 .annotation(AnnotationKind::Primary.span(span.range()))
         });
-        let help = self.help.as_ref().map(|help| Level::HELP.message(help));
-        let group = Group::with_title(level.primary_title(&self.message))
+        let help = self.help.as_ref().map(|help| Level::HELP.message(printable(help)));
+        let group = Group::with_title(level.primary_title(printable(&self.message)))
             .element(place)
             .elements(snippet)
             .elements(help);

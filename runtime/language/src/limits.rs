@@ -1,15 +1,15 @@
 //! The sizes past which input is refused.
 
 /// Bytes in one file.
-pub(crate) const FILE_BYTES: usize = 16 << 20;
+pub const FILE_BYTES: usize = 16 << 20;
 /// Nodes from the root to a leaf, subtrees included.
-pub(crate) const DEPTH: usize = 128;
+pub const DEPTH: usize = 128;
 /// Nodes in one tree, subtrees included.
-pub(crate) const NODES: usize = 100_000;
+pub const NODES: usize = 100_000;
 /// Values of settings, params and vars in one tree. Params and subtrees can repeat a large value
 /// many times, so the size of the files does not bound this.
-pub(crate) const VALUES: usize = 4_000_000;
+pub const VALUES: usize = 4_000_000;
 /// What a var counts as among those, as every agent has its own copy.
-pub(crate) const VALUES_A_VAR: usize = 40;
+pub const VALUES_A_VAR: usize = 40;
 /// Open brackets: two for each level of nodes, and room for a leaf's settings.
-pub(crate) const BRACKETS: usize = 2 * DEPTH + 32;
+pub const BRACKETS: usize = 2 * DEPTH + 32;

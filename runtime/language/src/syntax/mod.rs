@@ -4,11 +4,11 @@
 //!
 //! ```
 //! let text = "Wait(seconds: 2) // a breather";
-//! let syntax = sortie::__private::syntax::parse(text)?;
+//! let syntax = sortie_language::syntax::parse(text)?;
 //! let seconds = syntax.root.as_call().unwrap().field("seconds").unwrap();
 //! assert_eq!(&text[seconds.span.range()], "2");
 //! assert_eq!(&text[syntax.comments[0].range()], "// a breather");
-//! # Ok::<(), sortie::__private::syntax::SyntaxError>(())
+//! # Ok::<(), sortie_language::syntax::SyntaxError>(())
 //! ```
 
 mod diagnose;
@@ -87,7 +87,6 @@ pub enum ExprKind {
 
 /// A name, parentheses, or both.
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct Call {
     /// The name before the parentheses.
     pub name: Option<Name>,

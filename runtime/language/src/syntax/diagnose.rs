@@ -101,11 +101,23 @@ pub(super) fn unexpected(
         TokenKind::Mark('=') => plain.with_help("a setting is written `name: value`"),
         TokenKind::Mark(';') => plain.with_help("items are separated by `,`"),
         TokenKind::Mark('%') => plain.with_help("write a share as a fraction: 0.1 for 10 %"),
+        TokenKind::Name | TokenKind::Mark('°') if expected.starts_with("`,`") && is_unit(text, span) => {
+            named(format!("a unit, `{}`, after a number", abridge(found)), NO_UNITS)
+        }
         TokenKind::Name | TokenKind::Text | TokenKind::Number if expected.starts_with("`,`") => {
             plain.with_help("is a comma missing before it?")
         }
         _ => plain,
     }
+}
+
+const NO_UNITS: &str = "write numbers without units, like `3`, `0.5` or `1e3`";
+
+/// Whether the word at `span` follows a number on its line, and does not begin a setting or a node.
+fn is_unit(text: &str, span: Span) -> bool {
+    let (before, after) = (text[..span.start].trim_end_matches(' '), text[span.end..].trim_start());
+    let follows_number = tokens(before).last().is_some_and(|last| last.kind == TokenKind::Number);
+    follows_number && !before.ends_with(char::is_whitespace) && !after.starts_with([':', '('])
 }
 
 /// The error for `1,5`, if `fraction` is the `5` of such a number.
@@ -133,6 +145,5 @@ pub(super) fn unnamed_among_named(text: &str, value: Span) -> SyntaxError {
 }
 
 pub(super) fn bad_number(text: &str, span: Span) -> SyntaxError {
-    SyntaxError::new(span, format!("`{}` is not a number", abridge(&text[span.range()])))
-        .with_help("write numbers without units, like `3`, `0.5` or `1e3`")
+    SyntaxError::new(span, format!("`{}` is not a number", abridge(&text[span.range()]))).with_help(NO_UNITS)
 }

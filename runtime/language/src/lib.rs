@@ -1,0 +1,20 @@
+//! Sortie's files as text and as checked data. It knows no host, agent or screen.
+//!
+//! Games use the `sortie` crate, which re-exports what they need of this one. The rest is for tools,
+//! and may change from one release to the next.
+
+mod call;
+pub mod limits;
+mod problem;
+mod source;
+mod sources;
+pub mod syntax;
+mod value;
+pub mod wording;
+
+pub use call::TreeCall;
+pub use problem::{Problem, Problems, Severity};
+pub use source::{OTHER_KINDS, Source};
+pub use sources::{Sources, is_clutter_name, ron_files};
+pub use syntax::Span;
+pub use value::{Symbol, SymbolTooLong, Value, ValueType, VarValue};
