@@ -1,0 +1,87 @@
+//! A small game with vars, subtrees and the debug link: `cargo run --example bakery [SECONDS]`.
+//!
+//! While it runs, save a file in `examples/bakery/trees`, or watch and change the bakers with
+//! `cargo run -- edit examples/bakery/trees --attach`.
+
+mod leaves;
+
+use std::time::Duration;
+
+use sortie::{AgentId, Engine, Host, TreeCall};
+
+const FRAME: Duration = Duration::from_millis(100);
+
+struct Baker {
+    id: AgentId,
+    name: &'static str,
+}
+
+#[derive(Default)]
+struct Shop {
+    loaves: u32,
+    customers: u32,
+}
+
+/// What bakers do to the shop.
+enum Deed {
+    Shelve(u32),
+    Sell,
+}
+
+struct Bakery;
+
+impl Host for Bakery {
+    type Agent<'a> = &'a Baker;
+    type World<'w> = Shop;
+    type Command = (&'static str, Deed);
+}
+
+impl Shop {
+    /// Deeds come in agent order, so of two bakers who reach for the last loaf, the first gets it.
+    fn apply(&mut self, baker: &str, deed: Deed) {
+        match deed {
+            Deed::Shelve(loaves) => {
+                self.loaves += loaves;
+                println!("{baker} shelves {loaves} loaves");
+            }
+            Deed::Sell if self.loaves > 0 && self.customers > 0 => {
+                (self.loaves, self.customers) = (self.loaves - 1, self.customers - 1);
+                println!("{baker} sells a loaf; {} left, {} waiting", self.loaves, self.customers);
+            }
+            Deed::Sell => {}
+        }
+    }
+}
+
+fn main() -> Result<(), Box<dyn std::error::Error>> {
+    let seconds: u64 = std::env::args().nth(1).map_or(Ok(600), |seconds| seconds.parse())?;
+
+    let mut engine = Engine::new(leaves::all());
+    eprintln!("{}", engine.watch(concat!(env!("CARGO_MANIFEST_DIR"), "/bakery/trees"))?);
+    engine.listen("bakery")?;
+
+    let bakers = [
+        Baker { id: engine.spawn("baker")?, name: "the baker" },
+        Baker { id: engine.spawn(TreeCall::new("baker").with("batch", 2))?, name: "the apprentice" },
+    ];
+    for baker in &bakers {
+        engine.set_name(baker.id, baker.name);
+    }
+    let mut shop = Shop::default();
+    for frame in 0..seconds.saturating_mul(10) {
+        std::thread::sleep(FRAME);
+        if let Some(report) = engine.update() {
+            eprintln!("{report}");
+        }
+        // A breakpoint stops the agents by itself; the rest of the game stops here.
+        if engine.is_paused() {
+            continue;
+        }
+        shop.customers += u32::from(frame % 15 == 0);
+        engine.tick_all(bakers.iter().map(|baker| (baker.id, baker)), &shop, FRAME.as_secs_f64());
+        for (_, (baker, deed)) in engine.take_commands() {
+            shop.apply(baker, deed);
+        }
+    }
+    Ok(())
+}
