@@ -15,6 +15,7 @@
 
 mod canvas;
 mod commands;
+mod field;
 mod icons;
 mod live;
 mod options;

@@ -18,7 +18,15 @@ pub fn open_window(options: Options) -> Result<(), Error> {
         .with_app_id("sortie")
         .with_inner_size([1600.0, 900.0])
         .with_min_inner_size([960.0, 560.0]);
-    let native = eframe::NativeOptions { viewport, ..eframe::NativeOptions::default() };
+    let native = eframe::NativeOptions {
+        viewport,
+        // The default menu takes Cmd+Q and ends the program, with no request to close that could be held.
+        #[cfg(target_os = "macos")]
+        event_loop_builder: Some(Box::new(|builder| {
+            winit::platform::macos::EventLoopBuilderExtMacOS::with_default_menu(builder, false);
+        })),
+        ..eframe::NativeOptions::default()
+    };
     let window = Window { editor, title: String::new() };
     eframe::run_native("Sortie", native, Box::new(|_| Ok(Box::new(window))))
         .map_err(|cause| Error::Window(cause.to_string()))

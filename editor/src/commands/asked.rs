@@ -19,13 +19,33 @@ pub(crate) enum Focus {
 pub(crate) struct Commands {
     pub(crate) asked: Vec<Command>,
     pub(crate) pasted: Option<String>,
-    /// Typed so soon after a key that opens a picker that it came in the same frame.
-    pub(crate) typed_ahead: String,
+    /// What is typed between a command that opens a field and that field's having the keyboard.
+    held: Option<Vec<Event>>,
+}
+
+fn is_typing(event: &Event) -> bool {
+    matches!(event, Event::Text(_) | Event::Key { .. } | Event::Paste(_))
 }
 
 impl Commands {
     pub(crate) fn ask(&mut self, command: Command) {
         self.asked.push(command);
+        if command.opens_field() {
+            self.held.get_or_insert_default();
+        }
+    }
+
+    /// Holds back what is typed while a field [is on its way](Command::opens_field), and hands it over
+    /// once that has the keyboard. If none is coming after all, it is dropped.
+    pub(crate) fn hand_over_keys(&mut self, ctx: &Context, is_field_coming: bool) {
+        let Some(mut held) = self.held.take() else { return };
+        if ctx.text_edit_focused() {
+            ctx.input_mut(|input| drop(input.events.splice(..0, held)));
+        } else if is_field_coming {
+            ctx.input_mut(|input| held.extend(input.events.extract_if(.., |event| is_typing(event))));
+            self.held = Some(held);
+            ctx.request_repaint();
+        }
     }
 
     pub(crate) fn ask_if_clicked(&mut self, response: Response, command: Command) {
@@ -59,15 +79,20 @@ impl Commands {
                     .any(|keys| keys.logical_key == key && held.matches_exact(keys.modifiers))
             })
         };
-        let mut typed: Option<String> = None;
+        let mut own_letter = None;
         ctx.input_mut(|input| {
             input.events.retain(|event| {
-                let command = match (event, &mut typed) {
-                    (Event::Text(text), Some(typed)) => {
-                        typed.push_str(text);
+                let command = match (event, &mut self.held) {
+                    (event, Some(held)) if is_typing(event) => {
+                        let is_own = matches!(event, Event::Text(_)) && own_letter.take() == Some(true);
+                        held.extend((!is_own).then(|| event.clone()));
                         return false;
                     }
-                    (Event::Key { key, pressed: true, modifiers, .. }, None) => command_for(*key, *modifiers),
+                    (Event::Key { key, pressed: true, modifiers, .. }, _) => {
+                        // A plain letter comes as a key and then as text.
+                        own_letter = Some(modifiers.is_none() && key.name().len() == 1);
+                        command_for(*key, *modifiers)
+                    }
                     (Event::Cut, _) if focus == Focus::Canvas => Some(Cut),
                     (Event::Copy, _) if focus == Focus::Canvas => Some(Copy),
                     (Event::Paste(text), _) if focus == Focus::Canvas => {
@@ -76,15 +101,9 @@ impl Commands {
                     }
                     _ => None,
                 };
-                if matches!(command, Some(Add | Wrap | ChangeType)) {
-                    typed = Some(String::new());
-                }
-                self.asked.extend(command);
-                command.is_none()
+                command.inspect(|&command| self.ask(command)).is_none()
             });
         });
-        // The first letter is the shortcut's own.
-        self.typed_ahead = typed.unwrap_or_default().chars().skip(1).collect();
     }
 
     pub(crate) fn menu(&mut self, ui: &mut Ui, session: &Session, menu: &[&[Command]]) {

@@ -174,6 +174,25 @@ impl Command {
         }
     }
 
+    /// True if what is typed next is meant for a field that it brings up.
+    pub(crate) fn opens_field(self) -> bool {
+        matches!(
+            self,
+            NewTree
+                | GoToFile
+                | OpenFolder
+                | SaveElsewhere
+                | RenameFile
+                | Find
+                | Add
+                | Wrap
+                | ChangeType
+                | Name
+                | Comment
+                | Extract
+        )
+    }
+
     fn works_while_typing(self) -> bool {
         matches!(
             self,

@@ -46,8 +46,8 @@ pub(crate) struct Picker {
 }
 
 impl Picker {
-    pub(crate) fn new(purpose: Purpose, query: String) -> Self {
-        Self { purpose, query, entries: None, highlighted: 0 }
+    pub(crate) fn new(purpose: Purpose) -> Self {
+        Self { purpose, query: String::new(), entries: None, highlighted: 0 }
     }
 
     /// False once it has closed.

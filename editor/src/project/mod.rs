@@ -2,19 +2,21 @@
 
 mod disk;
 mod history;
+mod names;
 mod recovery;
 mod saving;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
-use sortie::__private::{CallGraph, is_clutter_name, survey};
-use sortie::{Manifest, Problems, Source, Sources, TreeCall};
+use sortie::__private::{CallGraph, survey};
+use sortie::{Manifest, Problem, Problems, Source, Sources, TreeCall};
 use sortie_arena::Scenario;
 
 use self::history::History;
 pub(crate) use self::history::{Direction, Selection, Step};
 pub(crate) use self::recovery::{Recovered, Recovery};
+pub(crate) use self::saving::Saved;
 use crate::text::{Draft, Edited, Refusal, Rewrites, Tree};
 
 /// Every file of one tree folder.
@@ -26,9 +28,12 @@ pub(crate) struct Project {
     built_in: Sources,
     /// The folder as it was last read or written.
     on_disk: Sources,
+    /// Files that belong in the folder and are not there, so that a built-in text does not count as saved:
+    /// those that a save has removed, and all of them after a move to another folder.
+    missing: BTreeSet<String>,
     /// The texts with all edits.
     sources: Sources,
-    /// The files whose text differs from what opening the folder again would give.
+    /// The files whose text differs from the [saved](Self::saved) one.
     unsaved: BTreeSet<String>,
     /// Unsaved files that changed on disk as well.
     conflicts: BTreeSet<String>,
@@ -52,6 +57,7 @@ impl Project {
             sources: built_in.iter().chain(on_disk.iter()).cloned().collect(),
             built_in,
             on_disk,
+            missing: BTreeSet::new(),
             unsaved: BTreeSet::new(),
             conflicts: BTreeSet::new(),
             last_parsed: BTreeMap::new(),
@@ -102,9 +108,9 @@ impl Project {
         &self.conflicts
     }
 
-    /// The text that opening the folder again would give.
+    /// The text that needs no saving.
     fn saved(&self, name: &str) -> Option<&Source> {
-        self.on_disk.get(name).or_else(|| self.built_in.get(name))
+        self.on_disk.get(name).or_else(|| self.built_in.get(name).filter(|_| !self.missing.contains(name)))
     }
 
     pub(crate) fn tree(&self, name: &str) -> Option<Tree<'_>> {
@@ -121,23 +127,20 @@ impl Project {
         Draft::new(source, &self.manifest)
     }
 
-    /// Says why a new file cannot have this name.
-    pub(crate) fn check_new_name(&self, name: &str) -> Edited {
-        let is_odd = |c: char| c.is_control() || "\\:*?\"<>|".contains(c);
-        let is_passed_over = |part: &str| part.is_empty() || is_clutter_name(part) || part.trim() != part;
-        if name.is_empty() {
-            Err("It needs a name.".into())
-        } else if name.contains(is_odd)
-            || name.split('/').any(|part| is_passed_over(part) || part.len() > 200)
-        {
-            Err("That cannot be a file's name. Use letters, digits, _ and /.".into())
-        } else if let Some(twin) =
-            self.sources.iter().find(|source| source.name().to_lowercase() == name.to_lowercase())
-        {
-            // Many file systems ignore letter case.
-            Err(Refusal(format!("There is a {}.ron already.", twin.name())))
-        } else {
-            Ok(())
+    /// Refuses rewrites that are meant to change nothing, if they would add an error to the trees.
+    pub(crate) fn check_harmless(&self, rewrites: &Rewrites) -> Edited {
+        let mut sources = self.sources.clone();
+        for (name, new) in rewrites {
+            sources.remove(name);
+            sources.extend(new.clone());
+        }
+        let [before, after] = [&self.sources, &sources].map(|sources| survey(sources, &self.manifest, &[]).0);
+        let is_new = |problem: &&Problem| before.errors().all(|old| old.message != problem.message);
+        match after.errors().find(is_new).filter(|_| after.errors().count() > before.errors().count()) {
+            Some(new) => {
+                Err(Refusal(format!("That would break {}.ron: {}.", new.source.name(), new.message)))
+            }
+            None => Ok(()),
         }
     }
 

@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 use sortie::Source;
 
-use super::disk::write_atomically;
+use super::disk::Staged;
 use super::{Project, Step};
 
 const VERSION: u32 = 1;
@@ -107,7 +107,8 @@ impl Recovery {
                 )?)
             }
         };
-        write_atomically(&held.folder.join(EDITS), &ron::to_string(&edits).map_err(io::Error::other)?)
+        Staged::new(&held.folder.join(EDITS), &ron::to_string(&edits).map_err(io::Error::other)?)?
+            .put_in_place()
     }
 
     pub(crate) fn forget(&mut self) {
@@ -134,6 +135,10 @@ impl Recovered {
         for EditedFile { name, saved, edited } in &self.edits.files {
             let step = Step { label: "restore edits".into(), tab: name.clone(), ..Step::default() };
             project.commit(step, vec![(name.clone(), edited.as_ref().map(|text| Source::new(name, text)))]);
+            if saved.is_none() && project.on_disk.get(name).is_none() {
+                project.missing.insert(name.clone());
+                project.compare_with_saved(name);
+            }
             if project.unsaved.contains(name)
                 && project.on_disk.get(name).is_some()
                 && text_of(project.saved(name)) != *saved

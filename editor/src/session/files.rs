@@ -8,7 +8,7 @@ use crate::text::{self, Edited, Section};
 
 impl Session {
     pub(crate) fn new_tree(&mut self, name: &str) -> Edited {
-        self.project.check_new_name(name)?;
+        self.project.check_new_name(name, None)?;
         self.open(name);
         let source = Source::new(name, "Tree(\n    version: 1,\n)\n");
         self.commit(
@@ -22,8 +22,9 @@ impl Session {
 
     /// Renames the file in the open tab.
     pub(crate) fn rename_file(&mut self, name: &str) -> Edited {
-        self.project.check_new_name(name)?;
+        self.project.check_new_name(name, Some(&self.tab))?;
         let rewrites = text::rename_tree(self.project.sources(), self.project.manifest(), [&self.tab, name])?;
+        self.project.check_harmless(&rewrites)?;
         self.select_nothing();
         self.commit("rename", None, rewrites, Selection::new(name, Vec::new()));
         self.retitle_tab(name);
@@ -40,11 +41,12 @@ impl Session {
 
     /// Moves the selected nodes to a new tree.
     pub(crate) fn extract(&mut self, name: &str) -> Edited {
-        self.project.check_new_name(name)?;
+        self.project.check_new_name(name, None)?;
         let caller = self.selection.tree.clone();
         let mut draft = self.project.draft(&caller)?;
         let (path, new) = text::extract(&mut draft, &self.selection.paths, name)?;
         let rewrites = vec![(caller.clone(), Some(draft.finish())), (name.to_owned(), Some(new))];
+        self.project.check_harmless(&rewrites)?;
         self.commit("extract subtree", None, rewrites, Selection::new(&caller, vec![path]));
         Ok(())
     }
@@ -52,7 +54,8 @@ impl Session {
     /// Renames a param or a var of the selected tree.
     pub(crate) fn rename_entry(&mut self, section: Section, old: &str, new: &str) {
         let Some(tree) = self.tree() else { return };
-        let rewrites = text::rename_entry(self.project.sources(), tree, section, [old, new]);
+        let rewrites = text::rename_entry(self.project.sources(), tree, section, [old, new])
+            .and_then(|rewrites| self.project.check_harmless(&rewrites).map(|()| rewrites));
         if let Some(rewrites) = self.report(rewrites) {
             self.commit(&format!("rename {}", section.noun()), None, rewrites, self.selection.clone());
         }

@@ -1,6 +1,8 @@
 //! What the user has open and selected, and each gesture as a method. There is no UI here.
 
 mod files;
+#[cfg(test)]
+mod meaning;
 mod nodes;
 
 use std::ops::Range;
@@ -180,13 +182,14 @@ impl Session {
     /// Replaces the selected file's text with what has been typed.
     pub(crate) fn type_text(&mut self, text: String, gesture: u64) {
         let name = self.selection.tree.clone();
-        if let Some(source) = self.project.sources().get(&name).filter(|source| source.is_readable()) {
-            self.commit(
-                "typing",
-                Some(gesture),
-                vec![(name, Some(source.with_text(text)))],
-                self.selection.clone(),
-            );
+        let Some(source) = self.project.sources().get(&name).filter(|source| source.is_readable()) else {
+            return;
+        };
+        let typed = source.with_text(text);
+        if typed.is_readable() {
+            self.commit("typing", Some(gesture), vec![(name, Some(typed))], self.selection.clone());
+        } else {
+            self.notice = Some(Notice::Refused("That would make the file too large to read.".into()));
         }
     }
 

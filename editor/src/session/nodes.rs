@@ -4,7 +4,7 @@ use sortie::Declaration;
 
 use super::Session;
 use crate::project::Selection;
-use crate::text::{Draft, Edited, Fragment, Holds, NodePath, Spot, Tree, new_node};
+use crate::text::{Draft, Edited, Fragment, Holds, NodePath, Spot, Tree, move_between, new_node};
 
 /// The outermost of the decorators on a node, or else the node. They move as one.
 fn with_decorators(tree: Tree, path: &[usize]) -> NodePath {
@@ -101,7 +101,10 @@ impl Session {
     }
 
     pub(crate) fn unwrap(&mut self) {
-        self.edit("unwrap", None, |draft, paths| draft.unwrap(paths.last().ok_or("Select a node first.")?));
+        let sources = self.project.sources().clone();
+        self.edit("unwrap", None, |draft, paths| {
+            draft.unwrap(paths.last().ok_or("Select a node first.")?, &sources)
+        });
     }
 
     pub(crate) fn change_type(&mut self, type_name: &str) {
@@ -136,8 +139,7 @@ impl Session {
         }
         let moved = self.project.draft(&from).and_then(|mut old| {
             let mut new = self.project.draft(tree)?;
-            let paths = new.insert(spot, &old.copy(&branches)?)?;
-            old.remove(&branches)?;
+            let paths = move_between(&mut old, &branches, &mut new, spot)?;
             Ok((paths, vec![(from, Some(old.finish())), (tree.to_owned(), Some(new.finish()))]))
         });
         if let Some((paths, rewrites)) = self.report(moved) {

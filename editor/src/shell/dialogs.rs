@@ -3,14 +3,13 @@
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, Receiver};
 
-use egui::text::CCursorRange;
 use egui::{Align, Button, Context, Id, Key, Layout, Modal, RichText, TextEdit, Ui};
 
 use super::Editor;
 use crate::project::Recovered;
 use crate::session::file_list;
 use crate::text::{Edited, Refusal};
-use crate::theme;
+use crate::{field, theme};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum NameFor {
@@ -106,9 +105,7 @@ impl Prompt {
         }
         let id = Id::unique("sortie prompt");
         if ui.memory(|memory| memory.focused().is_none()) && !ui.input(|input| input.pointer.any_down()) {
-            let mut state = TextEdit::load_state(ui.ctx(), id).unwrap_or_default();
-            state.cursor.set_char_range(Some(CCursorRange::select_all_str(&self.text)));
-            state.store(ui.ctx(), id);
+            field::select_all(ui.ctx(), id, &self.text);
             ui.memory_mut(|memory| memory.request_focus(id));
         }
         let field = ui
@@ -251,6 +248,9 @@ impl Editor {
     }
 
     fn conflict_ui(&mut self, ui: &Ui) {
+        if !self.asks_of_conflict(ui.ctx()) {
+            return;
+        }
         let project = &mut self.session.project;
         let Some(name) = project.conflicts().first().cloned() else { return };
         let what = if project.on_disk().get(&name).is_some() { "changed" } else { "been removed" };

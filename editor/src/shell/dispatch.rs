@@ -7,7 +7,7 @@ use super::dialogs::{Dialog, FolderFor, Leaving, NameFor};
 use super::layout::{Drawer, Sidebar};
 use crate::canvas::Step;
 use crate::commands::Command;
-use crate::panels::inspector::Field;
+use crate::panels::inspector::Wanted;
 use crate::panels::picker::{Picker, Purpose, find_next};
 
 const ZOOM_STEP: f32 = 1.25;
@@ -20,6 +20,9 @@ impl Editor {
         for command in std::mem::take(&mut self.commands.asked) {
             // An undo that cannot be done says why.
             if command.is_possible(&self.session) || matches!(command, Command::Travel(_)) {
+                if command.opens_field() {
+                    ctx.memory_mut(egui::Memory::stop_text_input);
+                }
                 self.run(command, ctx);
                 ctx.request_repaint();
             }
@@ -63,9 +66,9 @@ impl Editor {
             Command::FindNext if !self.query.trim().is_empty() => find_next(&self.query, session),
             Command::Find | Command::FindNext => self.pick(Purpose::Find),
             Command::Unwrap => session.unwrap(),
-            Command::Name => (panes.sidebar, self.wanted_field) = (Sidebar::Inspector, Some(Field::Name)),
+            Command::Name => (panes.sidebar, self.wanted_field) = (Sidebar::Inspector, Some(Wanted::Name)),
             Command::Comment => {
-                (panes.sidebar, self.wanted_field) = (Sidebar::Inspector, Some(Field::Comment))
+                (panes.sidebar, self.wanted_field) = (Sidebar::Inspector, Some(Wanted::Comment))
             }
             Command::ToggleEnabled => session.toggle_enabled(),
             Command::OpenSubtree => {
@@ -94,6 +97,6 @@ impl Editor {
     }
 
     fn pick(&mut self, purpose: Purpose) {
-        self.picker = Some(Picker::new(purpose, std::mem::take(&mut self.commands.typed_ahead)));
+        self.picker = Some(Picker::new(purpose));
     }
 }

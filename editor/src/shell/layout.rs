@@ -1,6 +1,6 @@
 //! Where each panel goes: a sidebar, the canvas over a drawer, and the battle over its timeline.
 
-use egui::{Align, CentralPanel, Frame, Layout, Margin, Panel, RichText, Ui, UiBuilder};
+use egui::{Align, CentralPanel, Frame, Id, Layout, Margin, Panel, RichText, Ui, UiBuilder};
 
 use super::Editor;
 use crate::commands::Command;
@@ -32,6 +32,8 @@ pub(super) struct Panes {
     pub(super) sidebar: Sidebar,
     drawer: Option<Drawer>,
     pub(super) hides_live: bool,
+    /// The last frame showed text in place of the canvas.
+    was_text: bool,
 }
 
 impl Panes {
@@ -45,9 +47,11 @@ fn frame(x: i8, y: i8) -> Frame {
 }
 
 /// Shows contents that cannot make their panel grow, however wide they would like to be.
-fn confined(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
+///
+/// Their ids come from `id` alone, so a field keeps the keyboard whatever comes and goes around it.
+fn confined(ui: &mut Ui, id: Id, contents: impl FnOnce(&mut Ui)) {
     let rect = ui.available_rect_before_wrap();
-    let mut inner = ui.new_child(UiBuilder::new().max_rect(rect));
+    let mut inner = ui.new_child(UiBuilder::new().scope_id(id).max_rect(rect));
     inner.shrink_clip_rect(rect.expand(2.0));
     contents(&mut inner);
     ui.advance_cursor_after_rect(rect);
@@ -55,7 +59,7 @@ fn confined(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
 
 impl Editor {
     pub(super) fn panels_ui(&mut self, ui: &mut Ui) {
-        let size = ui.available_size();
+        let (size, id) = (ui.available_size(), ui.scope_id());
         // Panels remember their sizes, so a window of quite another size starts from its own defaults.
         let class = ((size.x / 200.0) as u32, (size.y / 200.0) as u32);
         Panel::top("top bar").frame(frame(8, 5)).show(ui, |ui| {
@@ -75,9 +79,9 @@ impl Editor {
             .default_size((size.x * 0.17).clamp(256.0, 320.0));
         sidebar
             .size_range(220.0..=(size.x * 0.4).max(256.0))
-            .show(ui, |ui| confined(ui, |ui| self.sidebar_ui(ui)));
-        self.live_ui(ui, size, class);
-        CentralPanel::no_frame().show(ui, |ui| self.document_ui(ui, class));
+            .show(ui, |ui| confined(ui, id.with("sidebar pane"), |ui| self.sidebar_ui(ui)));
+        self.live_ui(ui, id, size, class);
+        CentralPanel::no_frame().show(ui, |ui| self.document_ui(ui, id, class));
     }
 
     fn sidebar_ui(&mut self, ui: &mut Ui) {
@@ -85,7 +89,6 @@ impl Editor {
         let clicked = ui.horizontal(|ui| {
             tabs::strip(ui, &["Inspector", "Palette", "Files"], Some(self.panes.sidebar as usize))
         });
-        self.panes.sidebar = clicked.inner.map_or(self.panes.sidebar, |index| all[index]);
         ui.add_space(4.0);
         match self.panes.sidebar {
             Sidebar::Inspector => {
@@ -94,12 +97,14 @@ impl Editor {
             Sidebar::Palette => self.palette.ui(ui, &mut self.session),
             Sidebar::Files => files::ui(ui, &mut self.session, &mut self.commands),
         }
+        // Only now, so that a field of the inspector has applied what was typed.
+        self.panes.sidebar = clicked.inner.map_or(self.panes.sidebar, |index| all[index]);
     }
 
-    fn live_ui(&mut self, ui: &mut Ui, size: egui::Vec2, class: (u32, u32)) {
+    fn live_ui(&mut self, ui: &mut Ui, id: Id, size: egui::Vec2, class: (u32, u32)) {
         let Some(live) = self.live.as_mut().filter(|_| !self.panes.hides_live) else { return };
         let timeline = Panel::bottom("timeline").frame(frame(8, 1)).exact_size(TIMELINE_HEIGHT);
-        timeline.show(ui, |ui| confined(ui, |ui| live.timeline_ui(ui)));
+        timeline.show(ui, |ui| confined(ui, id.with("timeline pane"), |ui| live.timeline_ui(ui)));
         let (widest, height) = ((ui.available_width() - LEAST_CANVAS).max(380.0), ui.available_height());
         let column = Panel::right(("live", class))
             .frame(frame(0, 0))
@@ -113,28 +118,32 @@ impl Editor {
                 .default_size((height * 0.36).min(300.0));
             agent
                 .size_range(60.0..=(height - 240.0).max(60.0))
-                .show(ui, |ui| confined(ui, |ui| live.agent_ui(ui)));
-            confined(ui, |ui| live.view_ui(ui));
+                .show(ui, |ui| confined(ui, id.with("agent pane"), |ui| live.agent_ui(ui)));
+            confined(ui, id.with("view pane"), |ui| live.view_ui(ui));
         });
         if let Some(pressed) = ui.input(|input| input.pointer.press_origin()) {
             self.upkeep.follows_agent = column.response.rect.contains(pressed);
         }
     }
 
-    fn document_ui(&mut self, ui: &mut Ui, class: (u32, u32)) {
+    fn document_ui(&mut self, ui: &mut Ui, id: Id, class: (u32, u32)) {
         Panel::top("tabs").frame(frame(0, 0)).show_separator_line(false).exact_size(tabs::HEIGHT).show(
             ui,
             |ui| {
-                confined(ui, |ui| tabs::ui(ui, &mut self.session));
+                confined(ui, id.with("tab strip"), |ui| tabs::ui(ui, &mut self.session));
             },
         );
         let (project, tab) = (&self.session.project, self.session.tab());
         // Scenarios, and trees that have never parsed, have only their text to show.
         let is_text = project.sources().get(tab).is_some() && project.tree_to_show(tab).is_none();
-        self.drawer_ui(ui, is_text, class);
+        // Text that has just become a tree gives way to the canvas, and the typing goes on in the drawer.
+        if std::mem::replace(&mut self.panes.was_text, is_text) && !is_text && self.source.has_keyboard(ui) {
+            self.panes.drawer = Some(Drawer::Source);
+        }
+        self.drawer_ui(ui, id, is_text, class);
         self.banner_ui(ui);
         if is_text {
-            return confined(ui, |ui| self.source.ui(ui, &mut self.session));
+            return confined(ui, id.with("source pane"), |ui| self.source.ui(ui, &mut self.session));
         }
         let (area, before) = (ui.available_rect_before_wrap(), self.session.selection().clone());
         self.canvas.ui(ui, &mut self.session, self.live.as_mut(), &mut self.commands);
@@ -150,7 +159,7 @@ impl Editor {
         );
     }
 
-    fn drawer_ui(&mut self, ui: &mut Ui, is_text: bool, class: (u32, u32)) {
+    fn drawer_ui(&mut self, ui: &mut Ui, id: Id, is_text: bool, class: (u32, u32)) {
         let (height, open) =
             (ui.available_height(), self.panes.drawer.filter(|&drawer| !is_text || drawer != Drawer::Source));
         let panel = match open {
@@ -188,8 +197,10 @@ impl Editor {
                 });
             });
             match open {
-                Some(Drawer::Source) => confined(ui, |ui| self.source.ui(ui, &mut self.session)),
-                Some(Drawer::Problems) => confined(ui, |ui| {
+                Some(Drawer::Source) => {
+                    confined(ui, id.with("source pane"), |ui| self.source.ui(ui, &mut self.session))
+                }
+                Some(Drawer::Problems) => confined(ui, id.with("problem list"), |ui| {
                     let needs_source =
                         Frame::NONE.inner_margin(4).show(ui, |ui| problems::ui(ui, &mut self.session)).inner;
                     if needs_source && self.session.project.tree_to_show(self.session.tab()).is_some() {

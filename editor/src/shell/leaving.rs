@@ -5,6 +5,7 @@ use egui::{Context, ViewportCommand};
 use super::Editor;
 use super::dialogs::{Dialog, FolderFor, Leaving};
 use crate::Options;
+use crate::project::Saved;
 use crate::session::{Notice, file_list};
 
 impl Editor {
@@ -14,11 +15,16 @@ impl Editor {
             self.dialog = Some(Dialog::folder(FolderFor::Save(then), None));
             return;
         }
+        // If the editor is killed between two files, the rest is offered back. A save is worth trying even
+        // without that copy, and `after_panels` reports a failure to make one.
+        _ = self.upkeep.copy_edits(&self.session.project);
         match self.session.project.save() {
             Err(failure) => self.dialog = Some(Dialog::SaveFailed(failure)),
-            Ok(names) => {
-                self.session.notice =
-                    (!names.is_empty()).then(|| Notice::Done(format!("Saved {}", file_list(&names))));
+            Ok(saved) => {
+                self.session.notice = self.news_of(&saved);
+                if self.has_unsaved_edits() {
+                    ctx.memory_mut(egui::Memory::stop_text_input);
+                }
                 // A file in conflict is still unsaved, and is asked about next.
                 if let Some(leaving) = then.filter(|_| !self.has_unsaved_edits()) {
                     self.leave(leaving, ctx);
@@ -27,8 +33,17 @@ impl Editor {
         }
     }
 
+    fn news_of(&self, Saved { written, removed }: &Saved) -> Option<Notice> {
+        let unsaved = Vec::from_iter(self.session.project.unsaved().iter().cloned());
+        let parts = [("Saved", written), ("Removed", removed), ("Not yet saved:", &unsaved)];
+        let parts = parts.iter().filter(|(_, names)| !names.is_empty());
+        let news = parts.map(|(verb, names)| format!("{verb} {}", file_list(*names))).collect::<Vec<_>>();
+        (!news.is_empty()).then(|| Notice::Done(news.join(". ")))
+    }
+
     pub(super) fn ask_to_leave(&mut self, leaving: Leaving, ctx: &Context) {
         if self.has_unsaved_edits() {
+            ctx.memory_mut(egui::Memory::stop_text_input);
             self.dialog = Some(Dialog::Unsaved(leaving));
         } else {
             self.leave(leaving, ctx);

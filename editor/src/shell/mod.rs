@@ -12,19 +12,19 @@ use egui::{Context, Id, Style, Ui, ViewportCommand};
 use sortie::{Manifest, Sources};
 use sortie_arena::ArenaHost;
 
-use self::dialogs::{Dialog, Leaving};
+use self::dialogs::Dialog;
 use self::layout::Panes;
 use self::upkeep::Upkeep;
 use crate::canvas::Canvas;
-use crate::commands::{Commands, Focus};
+use crate::commands::{Command, Commands, Focus};
 use crate::live::Live;
-use crate::panels::inspector::Field;
+use crate::panels::inspector::Wanted;
 use crate::panels::palette::Palette;
 use crate::panels::picker::{Picker, Purpose};
 use crate::panels::source::SourcePane;
 use crate::project::Project;
 use crate::session::Session;
-use crate::{Error, Options, theme};
+use crate::{Error, Options, field, theme};
 
 /// The editor, to show in any egui app.
 pub struct Editor {
@@ -46,7 +46,7 @@ pub struct Editor {
     query: String,
     dialog: Option<Dialog>,
     /// The field that the inspector is to focus on its next frame.
-    wanted_field: Option<Field>,
+    wanted_field: Option<Wanted>,
     /// The widget that had the keyboard at the end of the last frame.
     focused: Option<Id>,
     /// The user has agreed to lose what is unsaved.
@@ -106,8 +106,8 @@ impl Editor {
         let host_style = ctx.global_style();
         ctx.set_global_style(Arc::clone(&self.style));
         self.guard_close(&ctx);
-        self.before_panels(&ctx);
         self.read_keys(&ctx);
+        self.before_panels(&ctx);
         ui.scope_builder(
             egui::UiBuilder::new().id_salt("sortie editor").style(Arc::clone(&self.style)),
             |ui| {
@@ -141,31 +141,41 @@ impl Editor {
     /// True if the window was about to close, and now asks about unsaved edits instead.
     pub(crate) fn guard_close(&mut self, ctx: &Context) -> bool {
         let must_ask = ctx.input(|input| input.viewport().close_requested())
-            && self.has_unsaved_edits()
+            && (self.has_unsaved_edits() || field::has_typing(ctx))
             && !self.may_close;
         if must_ask {
             ctx.send_viewport_cmd(ViewportCommand::CancelClose);
-            (self.picker, self.dialog) = (None, Some(Dialog::Unsaved(Leaving::Close)));
+            self.picker = None;
+            self.commands.ask(Command::Quit);
         }
         must_ask
+    }
+
+    /// True while a file's conflict is asked about. The question waits for typing to end, or for a save.
+    fn asks_of_conflict(&self, ctx: &Context) -> bool {
+        !self.session.project.conflicts().is_empty() && !ctx.text_edit_focused()
     }
 
     fn read_keys(&mut self, ctx: &Context) {
         if ctx.input(|input| input.pointer.any_pressed()) {
             self.session.project.end_gesture();
         }
-        let is_asking =
-            self.picker.is_some() || self.dialog.is_some() || !self.session.project.conflicts().is_empty();
-        if is_asking || egui::Popup::is_any_open(ctx) || egui::DragAndDrop::has_any_payload(ctx) {
-            return;
+        let has_prompt = matches!(self.dialog, Some(Dialog::Name(..) | Dialog::Folder(..)));
+        self.commands.hand_over_keys(ctx, has_prompt || self.picker.is_some() || self.wanted_field.is_some());
+        let is_asking = self.picker.is_some() || self.dialog.is_some() || self.asks_of_conflict(ctx);
+        if !(is_asking || egui::Popup::is_any_open(ctx) || egui::DragAndDrop::has_any_payload(ctx)) {
+            // Escape has taken the focus from a field by now, and must not also reach the canvas.
+            let focus = match ctx.memory(egui::Memory::focused).or(self.focused) {
+                None => Focus::Canvas,
+                id if id == self.source.id => Focus::SourcePane,
+                _ => Focus::Field,
+            };
+            self.commands.read_keys(ctx, focus);
         }
-        // Escape has taken the focus from a field by now, and must not also reach the canvas.
-        let focus = match ctx.memory(egui::Memory::focused).or(self.focused) {
-            None if self.wanted_field.is_none() => Focus::Canvas,
-            id if id == self.source.id => Focus::SourcePane,
-            _ => Focus::Field,
-        };
-        self.commands.read_keys(ctx, focus);
+        // Commands run after the panels, and must find what has been typed in the files by then.
+        if !self.commands.asked.is_empty() {
+            field::apply_typing(ctx);
+        }
     }
 
     fn picker_ui(&mut self, ui: &Ui) {

@@ -12,7 +12,7 @@ use crate::live::Live;
 use crate::project::{Project, Recovered, Recovery, Selection};
 use crate::session::Notice;
 use crate::text::Tree;
-use crate::{Attach, Options};
+use crate::{Attach, Options, field};
 
 /// Unsaved edits are copied at most this many seconds apart, so a drag does not write on every frame.
 const COPY_SECONDS: f64 = 1.0;
@@ -20,6 +20,8 @@ const COPY_SECONDS: f64 = 1.0;
 pub(super) struct Upkeep {
     watched: Option<PathBuf>,
     watch: Option<(FolderWatch, Receiver<Sources>)>,
+    /// Files that have changed outside, and are yet to be read again.
+    changed: Sources,
     /// The revision that is running.
     loaded: u64,
     recovery: Option<Recovery>,
@@ -44,6 +46,7 @@ impl Upkeep {
         Self {
             watched: None,
             watch: None,
+            changed: Sources::new(),
             loaded: project.revision(),
             recovery: options.state_folder().map(|folder| Recovery::new(&folder, owner)),
             copied: (project.revision(), 0),
@@ -91,9 +94,10 @@ impl Editor {
             session.notice =
                 Some(Notice::Refused(format!("Changes made outside will not be noticed: {cause}.")));
         }
-        for changes in upkeep.watch.iter().flat_map(|(_, changes)| changes.try_iter()) {
-            session.reread(&changes);
-        }
+        upkeep.changed.extend(upkeep.watch.iter().flat_map(|(_, changes)| changes.try_iter()).flatten());
+        // A reload could take away the field that is being typed in, so that file waits.
+        let waiting = field::has_typing(ctx).then(|| upkeep.changed.remove(&session.selection().tree));
+        session.reread(&std::mem::replace(&mut upkeep.changed, waiting.flatten().into_iter().collect()));
         if let Some(live) = &mut self.live {
             live.frame(ctx);
             if let Some((manifest, trees)) = live.take_remote_trees() {
@@ -103,7 +107,10 @@ impl Editor {
                 session.project.set_game_calls(calls);
             }
         }
-        self.follow_live();
+        // Turning to another node or tab would leave the rest of a word to act as shortcuts.
+        if !ctx.text_edit_focused() || self.session.tabs().is_empty() {
+            self.follow_live();
+        }
         if std::mem::take(&mut self.upkeep.is_first_frame) && self.session.tabs().is_empty() {
             self.session.open_first();
         }
@@ -139,6 +146,10 @@ impl Editor {
     }
 
     pub(super) fn after_panels(&mut self, ctx: &Context) {
+        if let Some(mistake) = field::take_mistake(ctx) {
+            self.session.notice = Some(Notice::Refused(mistake));
+            ctx.request_repaint();
+        }
         let (project, upkeep) = (&mut self.session.project, &mut self.upkeep);
         let focused = ctx.memory(egui::Memory::focused);
         if std::mem::replace(&mut self.focused, focused) != focused {

@@ -13,6 +13,7 @@ use super::{Edited, Fragment, Node, Refusal, Tree};
 /// A copy of a tree file that is changed one splice at a time, and parses after each.
 ///
 /// An edit that is refused half-way leaves the draft half-edited, so it must then be dropped.
+#[derive(Clone)]
 pub(crate) struct Draft<'m> {
     source: Source,
     pub(super) manifest: &'m Manifest,

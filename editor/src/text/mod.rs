@@ -2,13 +2,16 @@
 
 mod draft;
 mod fragment;
+mod grouping;
 mod items;
 mod label;
 mod layout;
+mod moving;
 mod placeholder;
 #[cfg(test)]
 mod property;
 mod references;
+mod renaming;
 mod structure;
 #[cfg(test)]
 mod tests;
@@ -19,8 +22,10 @@ pub(crate) use draft::Draft;
 pub(crate) use fragment::Fragment;
 pub(crate) use label::{Label, unit_suffix, words};
 pub(crate) use layout::{Difference, indent_at, line_break};
+pub(crate) use moving::{extract, move_between};
 pub(crate) use placeholder::{new_node, placeholder_of_type, value_type};
-pub(crate) use references::{Rewrites, Section, extract, rename_entry, rename_tree, use_of_param};
+pub(crate) use references::{Section, free_name, use_of_param};
+pub(crate) use renaming::{rename_entry, rename_tree};
 pub(crate) use structure::Spot;
 pub(crate) use tree::{Holds, Node, NodePath, Tree, entries};
 pub(crate) use values::{Change, Key, identifier};
@@ -37,3 +42,6 @@ impl From<&str> for Refusal {
 }
 
 pub(crate) type Edited<T = ()> = Result<T, Refusal>;
+
+/// Files by name with their new text, or `None` for one that goes.
+pub(crate) type Rewrites = Vec<(String, Option<sortie::Source>)>;

@@ -44,7 +44,7 @@ impl Spot {
 }
 
 /// The paths that are not below another of them, in the order of the text.
-fn outermost(paths: &[NodePath]) -> Vec<NodePath> {
+pub(super) fn outermost(paths: &[NodePath]) -> Vec<NodePath> {
     let mut paths = paths.to_vec();
     paths.sort();
     paths.dedup_by(|later, earlier| later.starts_with(earlier));
@@ -112,7 +112,7 @@ impl Draft<'_> {
     }
 
     /// Siblings may not share a name, so a newcomer called "Hunt" becomes "Hunt 2".
-    fn make_name_unique(&mut self, spot: &Spot) -> Edited {
+    pub(super) fn make_name_unique(&mut self, spot: &Spot) -> Edited {
         let path = spot.path();
         let Some(name) = self.node(&path)?.name() else { return Ok(()) };
         let siblings =
@@ -163,68 +163,6 @@ impl Draft<'_> {
     pub(crate) fn duplicate(&mut self, paths: &[NodePath]) -> Edited<Vec<NodePath>> {
         let spot = Spot::after(outermost(paths).last().ok_or_else(gone)?);
         self.insert(&spot, &self.copy(paths)?)
-    }
-
-    /// Puts siblings under a new node, and returns its path.
-    pub(crate) fn wrap(&mut self, paths: &[NodePath], wrapper: &Declaration) -> Edited<NodePath> {
-        let paths = outermost(paths);
-        let first = paths.first().ok_or_else(gone)?;
-        match Holds::of(wrapper.kind) {
-            Holds::Nothing => return Err(Refusal(format!("{} takes no children.", wrapper.name))),
-            Holds::Many => self.wrap_in_list(&paths, &wrapper.name)?,
-            Holds::One => {
-                self.gather(&paths)?;
-                let span = self.node(first)?.expr.span;
-                self.splice(vec![
-                    (span.start..span.start, format!("{}(", wrapper.name)),
-                    (span.end..span.end, ")".into()),
-                ])?;
-            }
-        }
-        Ok(first.clone())
-    }
-
-    /// Makes one node of siblings, by a `Sequence` if they are several, and returns its path.
-    pub(super) fn gather(&mut self, paths: &[NodePath]) -> Edited<NodePath> {
-        let paths = outermost(paths);
-        if paths.len() > 1 {
-            self.wrap_in_list(&paths, "Sequence")?;
-        }
-        paths.into_iter().next().ok_or_else(gone)
-    }
-
-    fn wrap_in_list(&mut self, paths: &[NodePath], composite: &str) -> Edited {
-        let (first, others) = paths.split_first().ok_or_else(gone)?;
-        if others.iter().any(|path| Spot::of(path).parent != Spot::of(first).parent) {
-            return Err("Select nodes that have the same parent.".into());
-        }
-        let nodes = self.copy(paths)?;
-        self.remove(others)?;
-        let route = self.route(first)?;
-        self.remove_comments(&route)?;
-        self.replace(&route, &format!("{composite}([])"))?;
-        self.insert(&Spot { parent: first.clone(), index: 0 }, &nodes).map(drop)
-    }
-
-    /// Puts a node's children in its place, and returns their paths.
-    pub(crate) fn unwrap(&mut self, path: &[usize]) -> Edited<Vec<NodePath>> {
-        let children: Vec<NodePath> =
-            (0..self.node(path)?.child_count()).map(|index| [path, &[index]].concat()).collect();
-        let children = self.copy(&children)?;
-        let (first, others) = children.split_first().ok_or("It has no children to take its place.")?;
-        if !others.is_empty() && self.node(&Spot::of(path).parent)?.holds() != Holds::Many {
-            return Err("There is room for only one node here, and it has several children.".into());
-        }
-        let mut paths = vec![path.to_vec()];
-        self.keeping_comments(|draft| {
-            draft.replace(&draft.route(path)?, &first.body)?;
-            draft.make_name_unique(&Spot::of(path))?;
-            if !others.is_empty() {
-                paths.extend(draft.insert(&Spot::after(path), others)?);
-            }
-            draft.route(path)
-        })?;
-        Ok(paths)
     }
 
     /// Gives a node another type. It keeps its children, and the settings that both types have.

@@ -120,3 +120,26 @@ fn labels_come_from_names_and_settings() {
     assert_eq!(label("Wait(name: \"Rest\", seconds: Param(\"pause\"))"), "Rest | Wait pause");
     assert_eq!(label("Set(var: Var(\"alarm\"), to: true)"), "Set | var alarm, to true");
 }
+
+#[test]
+fn a_renamed_scenario_is_followed_into_tests() {
+    let tests = "Tests(battles: [Battle(name: \"old\", scenario: \"OLD\")])";
+    let sources = Sources::new().with("old", "Scenario()").with("tests", tests.replace("OLD", "old"));
+    let rewrites = rename_tree(&sources, &Manifest::default(), ["old", "new"]).unwrap();
+    assert_eq!(rewrites[0].1.as_ref().unwrap().text(), tests.replace("OLD", "new"));
+}
+
+#[test]
+fn nodes_that_are_wrapped_in_a_decorator_keep_the_logic_of_their_parent() {
+    for (parent, need) in
+        [("Fallback", ""), ("ReactiveSequence", ""), ("Race", ""), ("Parallel", "need: 1, children: ")]
+    {
+        let text = format!("Tree(root: {parent}({need}[Wait, Fail, Idle]))");
+        let wrapped = edited(&text, |draft| draft.wrap(&[vec![0, 1], vec![0, 2]], &declared("Invert")));
+        let bare = |text: &str| text.replace([' ', '\n', ','], "");
+        assert_eq!(
+            bare(&wrapped),
+            bare(&text.replace("Fail, Idle", &format!("Invert({parent}({need}[Fail, Idle]))")))
+        );
+    }
+}

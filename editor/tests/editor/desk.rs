@@ -4,7 +4,10 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use egui::{Event, Key, Modifiers, OutputCommand, PointerButton, Pos2, Rect, ViewportCommand, pos2, vec2};
+use egui::{
+    Event, Key, Modifiers, OutputCommand, PointerButton, Pos2, Rect, ViewportCommand, ViewportEvent,
+    ViewportId, pos2, vec2,
+};
 use egui_kittest::Harness;
 use egui_kittest::kittest::{NodeT, Queryable};
 use sortie::{Condition, Context, Host, Leaf, Leaves, Manifest, Setting, Source};
@@ -97,6 +100,22 @@ fn harness(options: &Options) -> Harness<'static, Editor> {
     builder.build_ui_state(|ui, editor: &mut Editor| editor.ui(ui), Editor::new(options.clone()).unwrap())
 }
 
+/// What a keyboard sends for a letter, or for Enter if that is a line feed.
+pub(crate) fn key_events(letter: char) -> Vec<Event> {
+    let text = (letter != '\n').then(|| letter.to_string());
+    let key = text.as_deref().map_or(Some(Key::Enter), Key::from_name);
+    let event = |pressed| {
+        key.map(|key| Event::Key {
+            key,
+            physical_key: None,
+            pressed,
+            repeat: false,
+            modifiers: Modifiers::NONE,
+        })
+    };
+    [event(true), text.map(Event::Text), event(false)].into_iter().flatten().collect()
+}
+
 impl Desk {
     pub(crate) fn guard() -> Self {
         Self::with(&[("guard", GUARD)])
@@ -144,6 +163,12 @@ impl Desk {
             Self { harness: harness(&options), options, clipboard, window_commands: Vec::new(), root };
         desk.settle();
         desk
+    }
+
+    /// The same, for when the file that was opened has gone.
+    pub(crate) fn reopen_folder(mut self) -> Self {
+        self.options.path = Some(self.root.path().join("trees"));
+        self.reopen()
     }
 
     pub(crate) fn path(&self, name: &str) -> PathBuf {
@@ -330,6 +355,32 @@ impl Desk {
 
     pub(crate) fn write(&mut self, text: &str) {
         self.send(Event::Text(text.to_owned()));
+    }
+
+    /// Types as a keyboard does, with a key and its text in each frame.
+    pub(crate) fn type_keys(&mut self, text: &str) {
+        text.chars().for_each(|letter| self.frame(key_events(letter)));
+    }
+
+    /// Puts the cursor of the source pane at the end of a line, counted from 1.
+    pub(crate) fn go_to_line(&mut self, line: usize) {
+        let pane = self.rect("Source text").intersect(self.harness.ctx.content_rect());
+        self.click_at(pane.left_top() + vec2(200.0, 12.0), PointerButton::Primary, Modifiers::NONE);
+        self.tap(Modifiers::COMMAND, Key::Home);
+        (1..line).for_each(|_| self.tap(Modifiers::NONE, Key::ArrowDown));
+        self.key(Key::End);
+    }
+
+    pub(crate) fn ask_to_close(&mut self) {
+        self.window_commands.clear();
+        self.harness
+            .input_mut()
+            .viewports
+            .entry(ViewportId::ROOT)
+            .or_default()
+            .events
+            .push(ViewportEvent::Close);
+        self.settle();
     }
 
     /// Types a line into whatever has the keyboard.

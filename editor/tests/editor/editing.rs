@@ -175,9 +175,9 @@ fn a_node_is_named_and_commented_from_the_keyboard() {
     let mut desk = Desk::guard();
     desk.select("Idle");
     desk.key(Key::C);
-    desk.enter("All quiet.");
-    desk.write("For now.");
-    desk.key(Key::Escape);
+    desk.write("All quiet.");
+    desk.keys(Modifiers::SHIFT, Key::Enter);
+    desk.enter("For now.");
     desk.key(Key::F2);
     desk.write("Doze ");
     desk.enter("\"off\"");

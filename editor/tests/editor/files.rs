@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use egui::{Key, ViewportCommand, ViewportEvent, ViewportId};
+use egui::{Key, ViewportCommand};
 use egui_kittest::kittest::Queryable;
 use sortie_editor::{Editor, Options};
 
@@ -17,12 +17,6 @@ fn edited() -> Desk {
     desk.select("Idle");
     desk.key(Key::Delete);
     desk
-}
-
-fn ask_to_close(desk: &mut Desk) {
-    desk.window_commands.clear();
-    desk.harness.input_mut().viewports.entry(ViewportId::ROOT).or_default().events.push(ViewportEvent::Close);
-    desk.settle();
 }
 
 #[test]
@@ -140,10 +134,10 @@ fn a_file_that_is_not_utf8_is_never_written() {
 #[test]
 fn closing_with_unsaved_edits_asks() {
     let mut desk = edited();
-    ask_to_close(&mut desk);
+    desk.ask_to_close();
     desk.click("Cancel");
     assert_eq!(desk.window_commands, [ViewportCommand::CancelClose]);
-    ask_to_close(&mut desk);
+    desk.ask_to_close();
     desk.click("Save edits");
     assert!(desk.window_commands.contains(&ViewportCommand::Close));
     assert_eq!(desk.on_disk("guard"), without_idle());
@@ -152,7 +146,7 @@ fn closing_with_unsaved_edits_asks() {
 #[test]
 fn edits_that_were_discarded_are_not_offered_again() {
     let mut desk = edited();
-    ask_to_close(&mut desk);
+    desk.ask_to_close();
     desk.click("Discard edits");
     let desk = desk.reopen();
     assert!(!desk.has("Restore edits"));
@@ -190,13 +184,20 @@ fn restored_edits_ask_before_replacing_a_file_that_has_changed_since() {
 fn a_new_file_cannot_leave_the_folder_or_take_a_name() {
     let mut desk = Desk::guard();
     desk.command(Key::N);
-    for name in ["../out", "/out", ".hidden", "GUARD", "a:b"] {
+    for name in
+        ["../out", "/out", ".hidden", "GUARD", "a:b", "a./b", "aux", "Con", "NUL.old", "com1/a", "a/lpt9"]
+    {
         desk.fill("File name", name);
         assert!(desk.says("cannot be a file's name") || desk.says("guard.ron already"), "{name}");
     }
     desk.fill("File name", "ships/scout.ron");
     desk.command(Key::S);
     assert!(desk.path("ships/scout").is_file());
+    desk.command(Key::N);
+    desk.enter("Ships/console");
+    assert!(desk.says("There is a folder called ships already"));
+    desk.enter("ships/console");
+    assert!(desk.has("ships/console tab"));
 }
 
 #[test]

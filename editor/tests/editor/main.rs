@@ -7,4 +7,6 @@ mod editing;
 mod files;
 mod inspector;
 mod pitfalls;
+mod saving;
 mod source;
+mod typing;

@@ -4,25 +4,12 @@ use egui::{Key, Modifiers};
 
 use crate::desk::{Desk, GUARD};
 
-/// Puts the cursor at the end of a line, counted from 1.
-fn go_to_line(desk: &mut Desk, line: usize) {
-    desk.click_at(
-        desk.rect("Source text").intersect(desk.harness.ctx.content_rect()).left_top()
-            + egui::vec2(200.0, 12.0),
-        egui::PointerButton::Primary,
-        Modifiers::NONE,
-    );
-    desk.tap(Modifiers::COMMAND, Key::Home);
-    (1..line).for_each(|_| desk.tap(Modifiers::NONE, Key::ArrowDown));
-    desk.key(Key::End);
-}
-
 #[test]
 fn typing_reaches_the_canvas_and_keeps_the_line_endings() {
     let windows = |text: &str| format!("\u{feff}{}", text.replace('\n', "\r\n"));
     let mut desk = Desk::with(&[("guard", windows(GUARD))]);
     desk.click("Source");
-    go_to_line(&mut desk, 14);
+    desk.go_to_line(14);
     desk.tap(Modifiers::NONE, Key::Enter);
     desk.write("Fail");
     assert_eq!(desk.text("guard"), windows(&GUARD.replace("Idle,\n", "Idle,\n        Fail\n")));
@@ -35,7 +22,7 @@ fn typing_reaches_the_canvas_and_keeps_the_line_endings() {
 fn the_cursor_selects_the_node_that_it_is_in() {
     let mut desk = Desk::guard();
     desk.click("Source");
-    go_to_line(&mut desk, 9);
+    desk.go_to_line(9);
     desk.key(Key::ArrowLeft);
     assert!(desk.is_selected("SeesEnemy"));
 }
@@ -54,7 +41,7 @@ fn the_source_scrolls_to_the_selected_node() {
 fn a_syntax_error_leaves_the_last_tree_on_show_and_the_text_alone() {
     let mut desk = Desk::guard();
     desk.click("Source");
-    go_to_line(&mut desk, 14);
+    desk.go_to_line(14);
     desk.write("(");
     desk.key(Key::Escape);
     desk.drag_to_card("Idle node", "Hunt", 0.1);
@@ -78,7 +65,7 @@ fn a_problem_marks_its_node_and_the_list_jumps_to_it() {
 #[test]
 fn a_scenario_is_edited_as_text() {
     let mut desk = Desk::with(&[("duel", "Scenario(\n    version: 1,\n)\n")]);
-    go_to_line(&mut desk, 2);
+    desk.go_to_line(2);
     desk.write(" seed: 3,");
     desk.command(Key::S);
     assert_eq!(desk.on_disk("duel"), "Scenario(\n    version: 1, seed: 3,\n)\n");

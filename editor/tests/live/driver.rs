@@ -143,7 +143,8 @@ impl User {
         self.harness.run_steps(2);
     }
 
-    pub(crate) fn types(&mut self, label: &str, text: &str) {
+    /// Gives a field the keyboard, with all its text selected.
+    pub(crate) fn focuses(&mut self, label: &str) {
         self.find(label);
         self.harness
             .get_all_by_label(label)
@@ -152,6 +153,10 @@ impl User {
             .focus();
         self.harness.run_steps(2);
         self.harness.key_press_modifiers(Modifiers::COMMAND, Key::A);
+    }
+
+    pub(crate) fn types(&mut self, label: &str, text: &str) {
+        self.focuses(label);
         self.harness.event(egui::Event::Text(text.to_owned()));
         self.harness.key_press(Key::Enter);
         self.harness.run_steps(2);

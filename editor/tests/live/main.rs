@@ -6,4 +6,5 @@ mod breakpoints;
 mod driver;
 mod timeline;
 mod tutorial;
+mod typing;
 mod why;

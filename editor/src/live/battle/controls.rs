@@ -9,6 +9,7 @@ use sortie_arena::{Fate, Intervention};
 use super::scene::Scene;
 use super::worker::Request;
 use super::{Battle, Motion, scenarios};
+use crate::field::Field;
 use crate::theme;
 
 const SPEEDS: [f64; 7] = [0.1, 0.25, 0.5, 1.0, 2.0, 4.0, 16.0];
@@ -21,10 +22,17 @@ impl Battle {
         ui.horizontal(|ui| {
             ui.spacing_mut().item_spacing.x = 4.0;
             self.scenario_ui(ui);
-            let seed = DragValue::new(&mut self.seed).prefix("seed ").speed(0.1).update_while_editing(false);
-            let seed =
-                ui.add(seed).accessible_name("Seed").on_hover_text("Another seed gives another battle");
-            if ui.button("Restart").clicked() | seed.changed() {
+            let field = Field::new(ui, "seed", &self.seed.to_string());
+            let (seed, typed) =
+                field.number(ui, DragValue::new(&mut self.seed).prefix("seed ").speed(0.1), |typed| {
+                    typed
+                        .trim()
+                        .parse()
+                        .map_err(|_| format!("A seed is a whole number from 0 to {}.", u64::MAX))
+                });
+            self.seed = typed.unwrap_or(self.seed);
+            let seed = seed.accessible_name("Seed").on_hover_text("Another seed gives another battle");
+            if ui.button("Restart").clicked() || seed.changed() || typed.is_some() {
                 self.start(Some(self.seed).filter(|_| self.trouble.is_none()));
             }
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {

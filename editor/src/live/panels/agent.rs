@@ -26,10 +26,12 @@ pub(in crate::live) struct AgentPanel {
 impl AgentPanel {
     pub(in crate::live) fn ui(&mut self, ui: &mut Ui, subject: &mut dyn Subject, node: Option<&Place>) {
         let (mut orders, mut focus) = (Vec::new(), None);
+        // The tab that is being left is shown once more, so that a field in it can apply what was typed.
+        let tab = self.tab;
         self.header_ui(ui, subject.sight(), &mut orders);
         subject.instruments_ui(ui);
         let sight = subject.sight();
-        ScrollArea::vertical().id_salt(self.tab).auto_shrink(false).show(ui, |ui| match self.tab {
+        ScrollArea::vertical().id_salt(tab).auto_shrink(false).show(ui, |ui| match tab {
             Tab::Why => why_ui(ui, sight, node, &mut focus),
             Tab::Vars => vars_ui(ui, sight, &mut orders),
             Tab::Breakpoints => breakpoints_ui(ui, sight, &mut orders, &mut focus),

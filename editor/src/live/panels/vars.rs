@@ -1,10 +1,10 @@
 //! The selected agent's vars, which can be edited while paused.
 
-use egui::{DragValue, Grid, Key, TextEdit, Ui};
+use egui::{DragValue, Grid, Ui};
 use sortie::{Symbol, Value};
 
+use crate::field::{Field, read_number};
 use crate::live::subject::{Order, Sight};
-use crate::theme;
 
 pub(super) fn vars_ui(ui: &mut Ui, sight: &Sight, orders: &mut Vec<Order>) {
     let Some(watched) = &sight.watched else {
@@ -39,11 +39,11 @@ fn value_ui(ui: &mut Ui, name: &str, mut value: Value) -> Option<Value> {
             .fold(false, |any, (axis, number)| any | number_ui(ui, &format!("{label} {axis}"), number)),
         Value::Symbol(symbol) => {
             let parse = |text: &str| Symbol::new(text).map_err(|error| error.to_string());
-            return text_ui(ui, &label, symbol.to_string(), parse).map(Value::Symbol);
+            return text_ui(ui, &label, &symbol.to_string(), parse).map(Value::Symbol);
         }
         Value::Entity(entity) => {
             let text = entity.map_or("NoEntity".to_owned(), |id| id.to_string());
-            return text_ui(ui, &label, text, parse_entity).map(Value::Entity);
+            return text_ui(ui, &label, &text, parse_entity).map(Value::Entity);
         }
         other => {
             ui.label(other.to_string());
@@ -53,37 +53,29 @@ fn value_ui(ui: &mut Ui, name: &str, mut value: Value) -> Option<Value> {
     is_edited.then_some(value)
 }
 
-fn number_ui<T: egui::emath::Numeric>(ui: &mut Ui, label: &str, number: &mut T) -> bool {
-    let drag = DragValue::new(number).speed(0.05).update_while_editing(false);
-    ui.add(drag).accessible_name(label).changed() && number.to_f64().is_finite()
+fn number_ui<T: egui::emath::Numeric + ToString>(ui: &mut Ui, label: &str, number: &mut T) -> bool {
+    let read = |typed: &str| {
+        let number = T::from_f64(read_number(typed)?);
+        if number.to_f64().is_finite() { Ok(number) } else { Err("That number is too large.".to_owned()) }
+    };
+    let (old, shown) = (*number, number.to_string());
+    let (response, typed) =
+        Field::new(ui, label, &shown).number(ui, DragValue::new(number).speed(0.05), read);
+    *number = typed.unwrap_or(*number);
+    (response.accessible_name(label).changed() || typed.is_some())
+        && *number != old
+        && number.to_f64().is_finite()
 }
 
 fn parse_entity(text: &str) -> Result<Option<u64>, String> {
     match text.trim() {
         "" | "NoEntity" => Ok(None),
-        id => id.parse().map(Some).map_err(|_| "expected a whole number, or NoEntity".to_owned()),
+        id => id.parse().map(Some).map_err(|_| "Give a whole number, or NoEntity.".to_owned()),
     }
 }
 
-/// A field that takes effect when it is left, unless by Escape or with a mistake in it.
-fn text_ui<T>(
-    ui: &mut Ui,
-    label: &str,
-    held: String,
-    parse: impl Fn(&str) -> Result<T, String>,
-) -> Option<T> {
-    let id = ui.scope_id().with(label);
-    let draft: Option<String> = ui.data_mut(|data| data.remove_temp(id));
-    let mut text = draft.unwrap_or_else(|| held.clone());
-    let response = ui.add(TextEdit::singleline(&mut text).desired_width(140.0)).accessible_name(label);
-    let parsed = parse(&text);
-    if let Err(mistake) = &parsed {
-        ui.colored_label(theme::ERROR, mistake);
-    }
-    let is_entered =
-        response.lost_focus() && text != held && !ui.input(|input| input.key_pressed(Key::Escape));
-    if response.has_focus() {
-        ui.data_mut(|data| data.insert_temp(id, text));
-    }
-    parsed.ok().filter(|_| is_entered)
+fn text_ui<T>(ui: &mut Ui, label: &str, held: &str, read: impl Fn(&str) -> Result<T, String>) -> Option<T> {
+    let (response, value) = Field::new(ui, label, held).line(ui, |edit| edit.desired_width(140.0), read);
+    response.accessible_name(label);
+    value
 }

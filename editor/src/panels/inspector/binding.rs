@@ -4,7 +4,6 @@ use egui::{Popup, Ui};
 use sortie::__private::syntax::Expr;
 use sortie::{SettingType, ValueType};
 
-use super::collections::free_name;
 use super::form::{Edit, Form, Given, Slot, Title};
 use super::scalars::word_for_no_number;
 use crate::icons::Icon;
@@ -128,8 +127,7 @@ impl Form<'_> {
                 .then(|| ui.button(format!("Make a new {}", section.noun())))
                 .filter(egui::Response::clicked)
             {
-                let name =
-                    free_name(&slot.name, tree.declared(Section::Params).chain(tree.declared(Section::Vars)));
+                let name = tree.free_name(&slot.name);
                 self.edits.push((Edit::Declare(section, name.clone(), constant.clone()), button.id));
                 self.change(slot, Change::Set(section.reference(&name)), button.id);
             }

@@ -1,12 +1,13 @@
 //! Widgets for values that have parts: vectors, records, lists and maps.
 
 use egui::Ui;
-use sortie::__private::syntax::{Expr, ExprKind};
+use sortie::__private::syntax::ExprKind;
 use sortie::SettingType;
 
 use super::form::{Form, Given, Slot, Title};
-use super::scalars::{number_ui, plain_type};
-use crate::text::{Change, Key, entries, placeholder_of_type};
+use super::number::number_ui;
+use super::scalars::plain_type;
+use crate::text::{Change, Key, entries, free_name, placeholder_of_type};
 
 /// More parts than this are left to the source pane.
 const MOST_PARTS: usize = 100;
@@ -111,10 +112,4 @@ impl Form<'_> {
             );
         }
     }
-}
-
-/// `stem`, or `stem_2` and so on if that is taken.
-pub(super) fn free_name<'e>(stem: &str, taken: impl Iterator<Item = (&'e str, &'e Expr)> + Clone) -> String {
-    let mut names = std::iter::once(stem.to_owned()).chain((2..).map(|number| format!("{stem}_{number}")));
-    names.find(|name| taken.clone().all(|(taken, _)| taken != name)).unwrap_or_default()
 }

@@ -4,6 +4,7 @@ use egui::{Align, Id, Label, Layout, RichText, Ui, vec2};
 use sortie::__private::syntax::{self, Expr};
 use sortie::{Bounds, SettingDeclaration, SettingType, Sources};
 
+use crate::field::Field;
 use crate::icons::Icon;
 use crate::panels::doc_label;
 use crate::text::{Change, Key, Section, Tree, words};
@@ -188,14 +189,14 @@ impl<'t> Form<'t> {
             ui.add(Label::new(text).truncate());
             return;
         }
-        let typing = super::scalars::text_field(ui, "key", &slot.name, |field| {
-            field.frame(egui::Frame::NONE).align(egui::Align2::LEFT_CENTER).text_color(theme::TEXT)
-        });
-        let response = typing
-            .response
-            .accessible_name(format!("Name of {}", slot.name))
-            .on_hover_text("Click to rename");
-        match (typing.finished, title) {
+        let (response, name) = Field::new(ui, "key", &slot.name).line(
+            ui,
+            |edit| edit.frame(egui::Frame::NONE).align(egui::Align2::LEFT_CENTER).text_color(theme::TEXT),
+            |typed| Ok(typed.to_owned()),
+        );
+        let response =
+            response.accessible_name(format!("Name of {}", slot.name)).on_hover_text("Click to rename");
+        match (name, title) {
             (Some(name), Title::Declared(section)) => {
                 self.edits.push((Edit::Rename(section, slot.name.clone(), name), response.id))
             }

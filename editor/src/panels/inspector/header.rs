@@ -4,7 +4,6 @@ use egui::{Align, Label, Layout, RichText, Ui};
 use sortie::__private::syntax::{Expr, ExprKind};
 use sortie::{SettingType, Sources};
 
-use super::collections::free_name;
 use super::form::{Edit, Form, Slot, Title};
 use super::scalars::setting_type;
 use crate::icons::Icon;
@@ -56,10 +55,7 @@ impl Form<'_> {
                     })
                     .inner;
                 if add.clicked() {
-                    let name = free_name(
-                        section.noun(),
-                        tree.declared(Section::Params).chain(tree.declared(Section::Vars)),
-                    );
+                    let name = tree.free_name(section.noun());
                     self.edits.push((Edit::Declare(section, name, "0".into()), add.id));
                 }
             });

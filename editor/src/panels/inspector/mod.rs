@@ -7,6 +7,7 @@ mod collections;
 mod form;
 mod header;
 mod node;
+mod number;
 mod scalars;
 
 use egui::{ScrollArea, Ui};
@@ -18,12 +19,12 @@ use crate::session::Session;
 
 /// A field of the inspector that a key can jump to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Field {
+pub(crate) enum Wanted {
     Name,
     Comment,
 }
 
-pub(crate) fn ui(ui: &mut Ui, session: &mut Session, commands: &mut Commands, focus: Option<Field>) {
+pub(crate) fn ui(ui: &mut Ui, session: &mut Session, commands: &mut Commands, focus: Option<Wanted>) {
     let selection = session.selection().clone();
     let edits = ScrollArea::vertical()
         .id_salt(("inspector", &selection.tree, selection.paths.last()))
@@ -70,15 +71,23 @@ pub(crate) fn ui(ui: &mut Ui, session: &mut Session, commands: &mut Commands, fo
     apply(edits.inner, session);
 }
 
-/// Makes one frame's edits as one step.
+/// Makes one frame's edits as one step, and then any rename, which the others must not see.
 fn apply(edits: Vec<(Edit, egui::Id)>, session: &mut Session) {
-    let Some((last, gesture)) = edits.last() else { return };
-    if let Edit::Rename(section, old, new) = last {
-        return session.rename_entry(*section, old, new);
+    change(&edits, session);
+    for (edit, _) in &edits {
+        if let Edit::Rename(section, old, new) = edit {
+            session.rename_entry(*section, old, new);
+        }
     }
+}
+
+fn change(edits: &[(Edit, egui::Id)], session: &mut Session) {
+    let Some((last, gesture)) = edits.iter().rfind(|(edit, _)| !matches!(edit, Edit::Rename(..))) else {
+        return;
+    };
     let path = session.node().map(|(path, _)| path.clone()).unwrap_or_default();
     session.edit(&last.label(), Some(gesture.value()), |draft, selected| {
-        for (edit, _) in &edits {
+        for (edit, _) in edits {
             match edit {
                 Edit::Value(keys, change) => draft.change(&path, keys, change)?,
                 Edit::Comment(words) => draft.set_comment(&path, words)?,

@@ -1,14 +1,14 @@
 //! One node: its type, name, comment and settings.
 
-use egui::{Align, Label, Layout, RichText, TextEdit, Ui};
+use egui::{Align, Label, Layout, RichText, Ui};
 use sortie::__private::syntax::{ExprKind, quote};
 use sortie::SettingType;
 
-use super::Field;
+use super::Wanted;
 use super::form::{Edit, Form, Slot, Title};
 use super::header::{declared_slot, type_by_shape};
-use super::scalars::{field, text_field};
 use crate::commands::{Command, Commands};
+use crate::field::Field;
 use crate::icons::Icon;
 use crate::panels::widgets::{doc_label, heading};
 use crate::text::{Change, Key, Node, Section, Tree, entries, value_type};
@@ -45,7 +45,7 @@ impl<'t> Form<'t> {
         ui: &mut Ui,
         node: Node<'t>,
         commands: &mut Commands,
-        focus: Option<Field>,
+        focus: Option<Wanted>,
     ) {
         self.identity_ui(ui, node, focus);
         let declared = node.declaration().map_or(&[][..], |node| &node.settings);
@@ -79,7 +79,7 @@ impl<'t> Form<'t> {
         }
     }
 
-    fn identity_ui(&mut self, ui: &mut Ui, node: Node<'t>, focus: Option<Field>) {
+    fn identity_ui(&mut self, ui: &mut Ui, node: Node<'t>, focus: Option<Wanted>) {
         let slot = |name: &str, takes| Slot::new(name, vec![Key::field(name)], Some(takes));
         ui.horizontal(|ui| {
             let mut is_enabled = node.is_enabled();
@@ -91,33 +91,27 @@ impl<'t> Form<'t> {
                     checkbox.id,
                 );
             }
-            let name =
-                text_field(ui, "name", node.name().unwrap_or_default(), |field| field.hint_text("Name"));
-            let response = name.response.accessible_name("Node name");
-            if let Some(name) = name.changed {
+            let field = Field::new(ui, "name", node.name().unwrap_or_default());
+            let (response, name) =
+                field.line(ui, |edit| edit.hint_text("Name"), |typed| Ok(typed.to_owned()));
+            let response = response.accessible_name("Node name");
+            if let Some(name) = name {
                 self.change(
                     &slot("name", SettingType::Text),
                     if name.is_empty() { Change::Remove } else { Change::Set(quote(&name)) },
                     response.id,
                 );
             }
-            if focus == Some(Field::Name) {
+            if focus == Some(Wanted::Name) {
                 response.request_focus();
             }
         });
-        let comment = field(ui, "comment", &node.comment(), |text, ui, id| {
-            ui.add(
-                TextEdit::multiline(text)
-                    .id(id)
-                    .hint_text("Comment")
-                    .desired_rows(1)
-                    .desired_width(f32::INFINITY)
-                    .text_color(theme::COMMENT),
-            )
-        });
-        let response = comment.response.accessible_name("Node comment");
-        self.edits.extend(comment.changed.map(|words| (Edit::Comment(words), response.id)));
-        if focus == Some(Field::Comment) {
+        let (response, comment) = Field::new(ui, "comment", &node.comment())
+            .lines(ui, |edit| edit.hint_text("Comment").text_color(theme::COMMENT));
+        let response =
+            response.accessible_name("Node comment").on_hover_text("Shift+Enter starts a new line");
+        self.edits.extend(comment.map(|words| (Edit::Comment(words), response.id)));
+        if focus == Some(Wanted::Comment) {
             response.request_focus();
         }
         if let Some(bound) =

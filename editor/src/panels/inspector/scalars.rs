@@ -1,15 +1,14 @@
 //! Widgets for values that fit on one row.
 
-use egui::{Button, ComboBox, DragValue, Rect, Response, RichText, TextEdit, Ui, vec2};
+use egui::{Button, ComboBox, Response, RichText, Ui, vec2};
 use sortie::__private::syntax::{self, ExprKind, quote};
 use sortie::{SettingType, ValueType};
 
 use super::form::{Form, Given, Slot, WIDGET_WIDTH};
-use crate::text::{Change, Key, Section, identifier, placeholder_of_type, unit_suffix, value_type};
+use super::number::number_ui;
+use crate::field::Field;
+use crate::text::{Change, Key, Section, identifier, placeholder_of_type, value_type};
 use crate::theme;
-
-/// A wider range than this gets no bar, which would never be seen to move.
-const WIDEST_BAR: f64 = 10_000.0;
 
 /// The type of the constant in a slot that may also hold `None` or a `Var`.
 pub(super) fn plain_type(slot: &Slot, value: Given) -> Option<SettingType> {
@@ -93,24 +92,25 @@ impl Form<'_> {
                 choice_ui(ui, name, self.sources.trees().map(sortie::Source::name), quote)
             }
             (Some(SettingType::Text | SettingType::Symbol), ExprKind::Text(text)) => {
-                let typing = text_field(ui, "text", text, |field| field.desired_width(WIDGET_WIDTH));
-                (typing.response, typing.changed.as_deref().map(quote))
+                let field = Field::new(ui, "text", text);
+                field.line(ui, |edit| edit.desired_width(WIDGET_WIDTH), |typed| Ok(quote(typed)))
             }
-            _ => {
-                let typing = text_field(ui, "ron", value.ron(), |field| {
-                    field.desired_width(WIDGET_WIDTH).font(egui::TextStyle::Monospace)
-                });
-                // What is not RON yet is left in the field, and what is has any comment after it cut off.
-                let ron = typing
-                    .changed
-                    .and_then(|typed| Some(typed[syntax::parse(&typed).ok()?.root.span.range()].to_owned()));
-                (typing.response, ron)
-            }
+            _ => Field::new(ui, "ron", value.ron()).line(
+                ui,
+                |edit| edit.desired_width(WIDGET_WIDTH).font(egui::TextStyle::Monospace),
+                read_ron,
+            ),
         };
         if let Some(ron) = ron {
             self.change(slot, Change::Set(ron), response.id);
         }
     }
+}
+
+/// The value alone, as a comment after it could swallow the rest of its line.
+fn read_ron(typed: &str) -> Result<String, String> {
+    let syntax = syntax::parse(typed).map_err(|error| format!("That is not RON: {}.", error.message))?;
+    Ok(typed[syntax.root.span.range()].to_owned())
 }
 
 /// True for `None` where that is allowed, and for a count's `forever` or `all`.
@@ -124,72 +124,6 @@ pub(super) fn word_for_no_number(slot: &Slot) -> Option<&str> {
         SettingType::Count(word) => Some(word),
         _ => None,
     }
-}
-
-/// A number to drag or type, written with a point if it had one. A bar shows where it lies in its range.
-pub(super) fn number_ui(
-    ui: &mut Ui,
-    slot: &Slot,
-    takes: &SettingType,
-    old: f64,
-    literal: &str,
-    width: f32,
-) -> (Response, Option<String>) {
-    let (least, most, step) = match *takes {
-        SettingType::Whole { min, max } => (min as f64, max as f64, 1.0),
-        SettingType::Count(_) => (1.0, u32::MAX.into(), 1.0),
-        _ => (f32::MIN.into(), f32::MAX.into(), 0.001),
-    };
-    let bounds = slot.bounds;
-    let least =
-        [bounds.min, bounds.above.map(|above| above + step)].into_iter().flatten().fold(least, f64::max);
-    let most = bounds.max.map_or(most, |max| max.min(most)).max(least);
-    let has_bar = bounds.max.is_some() && most > least && most - least <= WIDEST_BAR;
-    let is_whole = step == 1.0;
-    // In proportion to the number, as a range may be only a guard that lies far from any useful value.
-    let speed = (old.abs().min(1e30) / 50.0).max(0.01).min((most - least) / 200.0);
-    let mut number = old;
-    let drag = DragValue::new(&mut number)
-        .range(least..=most)
-        .clamp_existing_to_range(false)
-        .custom_parser(|typed| {
-            typed.trim().replace('_', "").parse().ok().filter(|number: &f64| number.is_finite())
-        })
-        .speed(if is_whole { speed.max(0.1) } else { speed })
-        .custom_formatter(
-            |number, _| if number.abs() < 1e12 { number.to_string() } else { format!("{number:e}") },
-        )
-        .suffix(slot.unit.as_deref().map(unit_suffix).unwrap_or_default());
-    let drag = if is_whole { drag.max_decimals(0) } else { drag };
-    let response = ui.add_sized(vec2(width, 21.0), drag.clip_text(true)).accessible_name(&slot.name);
-    if has_bar && !response.has_focus() {
-        let (track, share) =
-            (response.rect.shrink2(vec2(3.0, 0.0)), ((old - least) / (most - least)).clamp(0.0, 1.0));
-        let bar = |share: f32| {
-            Rect::from_min_size(track.left_bottom() - vec2(0.0, 2.0), vec2(track.width() * share, 2.0))
-        };
-        ui.painter().rect_filled(bar(1.0), 1, theme::HOVERED);
-        ui.painter().rect_filled(bar(share as f32), 1, theme::ACCENT);
-    }
-    let range = (!bounds.is_open()).then(|| format!(" It must be {bounds}."));
-    let default = slot.default.as_ref().map(|default| format!(" The default is {default}."));
-    let response = response.on_hover_text(format!(
-        "Drag, or click to type.{}{}",
-        range.unwrap_or_default(),
-        default.unwrap_or_default()
-    ));
-    let number = if is_whole { number.round() } else { number };
-    let has_changed = response.changed() && number != old;
-    (
-        response,
-        has_changed.then(|| {
-            if literal.contains('.') || number.abs() >= 1e15 {
-                format!("{number:?}")
-            } else {
-                number.to_string()
-            }
-        }),
-    )
 }
 
 fn choice_ui<'c>(
@@ -215,48 +149,4 @@ fn choice_ui<'c>(
             })
     });
     (combo.inner.response, chosen)
-}
-
-pub(super) struct Typing {
-    pub(super) response: Response,
-    /// The text, on each key.
-    pub(super) changed: Option<String>,
-    /// The text, if it is new, once the field is left.
-    pub(super) finished: Option<String>,
-}
-
-/// A field that shows `current`, except that it keeps exactly what is typed while it has the focus.
-pub(super) fn text_field(
-    ui: &mut Ui,
-    salt: &str,
-    current: &str,
-    style: impl FnOnce(TextEdit) -> TextEdit,
-) -> Typing {
-    field(ui, salt, current, |text, ui, id| {
-        ui.add(style(TextEdit::singleline(text).id(id).desired_width(f32::INFINITY)))
-    })
-}
-
-pub(super) fn field(
-    ui: &mut Ui,
-    salt: &str,
-    current: &str,
-    show: impl FnOnce(&mut String, &mut Ui, egui::Id) -> Response,
-) -> Typing {
-    let id = ui.make_persistent_id(salt);
-    let typed: Option<String> = ui
-        .data_mut(|data| data.remove_temp(id))
-        .filter(|_| ui.memory(|memory| memory.has_focus(id) || memory.had_focus_last_frame(id)));
-    let mut text = typed.unwrap_or_else(|| current.to_owned());
-    let response = show(&mut text, ui, id);
-    if response.has_focus() {
-        ui.data_mut(|data| data.insert_temp(id, text.clone()));
-    }
-    let is_finished =
-        response.lost_focus() && text != current && !ui.input(|input| input.key_pressed(egui::Key::Escape));
-    Typing {
-        changed: response.changed().then(|| text.clone()),
-        finished: is_finished.then_some(text),
-        response,
-    }
 }

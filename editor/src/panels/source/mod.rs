@@ -34,6 +34,10 @@ pub(crate) struct SourcePane {
 }
 
 impl SourcePane {
+    pub(crate) fn has_keyboard(&self, ui: &Ui) -> bool {
+        self.id.is_some_and(|id| ui.memory(|memory| memory.has_focus(id)))
+    }
+
     pub(crate) fn ui(&mut self, ui: &mut Ui, session: &mut Session) {
         let Some(source) = session.project.sources().get(&session.selection().tree) else { return };
         if self.file.as_ref().is_none_or(|(mirror, _)| mirror.source != *source) {
@@ -41,7 +45,7 @@ impl SourcePane {
             let job = highlight(&mirror.shown, session.project.manifest());
             self.file = Some((mirror, job));
         }
-        let id = *self.id.insert(ui.unique_id().with(source.name()));
+        let id = *self.id.insert(ui.make_persistent_id(source.name()));
         ui.painter().rect_filled(
             ui.available_rect_before_wrap(),
             0,
