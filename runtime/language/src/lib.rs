@@ -4,6 +4,7 @@
 //! and may change from one release to the next.
 
 mod call;
+pub mod expression;
 pub mod limits;
 mod problem;
 mod source;

@@ -2,6 +2,10 @@
 
 /// Bytes in one file.
 pub const FILE_BYTES: usize = 16 << 20;
+/// Bytes in one expression.
+pub const EXPRESSION_BYTES: usize = 4096;
+/// Brackets, signs and `?` branches around any part of an expression.
+pub const EXPRESSION_DEPTH: usize = 64;
 /// Nodes from the root to a leaf, subtrees included.
 pub const DEPTH: usize = 128;
 /// Nodes in one tree, subtrees included.

@@ -36,7 +36,7 @@ pub(super) fn whole_file(text: &str, stopped_at: Span) -> Option<SyntaxError> {
     })
 }
 
-const CURLY_QUOTES: [char; 8] = ['“', '”', '„', '‘', '’', '‚', '«', '»'];
+pub(crate) const CURLY_QUOTES: [char; 8] = ['“', '”', '„', '‘', '’', '‚', '«', '»'];
 
 /// The error for finding `found`, or the end of the file, where `expected` belongs.
 pub(super) fn unexpected(
@@ -121,7 +121,7 @@ fn is_unit(text: &str, span: Span) -> bool {
 }
 
 /// The error for `1,5`, if `fraction` is the `5` of such a number.
-pub(super) fn decimal_comma(text: &str, fraction: Span) -> Option<SyntaxError> {
+pub(crate) fn decimal_comma(text: &str, fraction: Span) -> Option<SyntaxError> {
     let before = text[..fraction.start].strip_suffix(',')?;
     let start = before.trim_end_matches(|c: char| c.is_ascii_digit()).len();
     let (whole, digits) = (&before[start..], &text[fraction.range()]);

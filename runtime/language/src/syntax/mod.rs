@@ -11,7 +11,7 @@
 //! # Ok::<(), sortie_language::syntax::SyntaxError>(())
 //! ```
 
-mod diagnose;
+pub(crate) mod diagnose;
 mod lexer;
 mod literal;
 mod parser;

@@ -1,0 +1,262 @@
+//! Resolves names: of vars, params and lists, and of the facts and functions that are called.
+
+use super::check::{Checked, Checker, Hint, a, words};
+use super::diagnose::{PARTS, decimal_comma};
+use super::functions::{self, Body};
+use super::parser::{Ast, Form};
+use super::term::{List, Op, Term};
+use super::{ExpressionError, FUNCTIONS, Function, MOST_ARGS, Meaning, Mistake, is_name, mistake};
+use crate::wording::{abridge, count, nearest};
+use crate::{Span, Symbol, Value, ValueType};
+
+const TIME: &str = "time";
+
+impl Checker<'_> {
+    /// A name with no parentheses after it.
+    pub(super) fn name(&self, span: Span, hint: Hint) -> Checked {
+        let name = self.spelling(span);
+        let (op, value_type, words) = match self.names.meaning(name) {
+            Some(Meaning::Constant(value)) => (Op::Param(value), value.value_type(), None),
+            Some(Meaning::Var { slot, holds, words }) => (Op::Var(slot), holds, words),
+            Some(Meaning::Fact { index, takes, gives, words }) if takes.is_empty() => {
+                (Op::Fact(index), gives, words)
+            }
+            Some(Meaning::Fact { takes, .. }) => {
+                let message = format!("the fact `{name}` takes {}", count(takes.len(), "argument"));
+                return Err(mistake(span, message, format!("write `{}`", signature(name, &takes))));
+            }
+            Some(Meaning::List { .. } | Meaning::ConstantList { .. }) => {
+                let help = format!("write `{name}[0]`, `count({name})` or `contains({name}, item)`");
+                return Err(mistake(span, format!("`{name}` is a list, not a single value"), help));
+            }
+            Some(Meaning::Unusable(message)) => return Err(unusable(span, message)),
+            None if name == TIME => (Op::Time, ValueType::Number, None),
+            None => return Err(self.unknown_name(span, hint)),
+        };
+        Ok(Term { words, ..Term::new(op, Vec::new(), value_type, name, span) })
+    }
+
+    fn unknown_name(&self, span: Span, hint: Hint) -> Mistake {
+        let name = self.spelling(span);
+        let all = self.names.all();
+        let usable = all.iter().map(String::as_str).filter(|known| is_name(known));
+        let near = nearest(name, usable.chain([TIME, "true", "false", "NoEntity"]));
+        let is_word = hint.words.iter().any(|word| *word == name);
+        let is_symbol = |near: &str| match self.names.meaning(near) {
+            Some(Meaning::Var { holds, .. } | Meaning::Fact { gives: holds, .. }) => {
+                holds == ValueType::Symbol
+            }
+            meaning => matches!(meaning, Some(Meaning::Constant(Value::Symbol(_)))),
+        };
+        if is_word || hint.is_symbol && !near.is_some_and(is_symbol) {
+            let word =
+                nearest(name, hint.words.iter().map(Symbol::as_str)).filter(|_| !is_word).unwrap_or(name);
+            let message = format!("unknown name `{}`: a symbol needs single quotes", abridge(name));
+            return mistake(span, message, format!("write `'{}'`", abridge(word)));
+        }
+        if let Some(function) = functions::named(name) {
+            return mistake(
+                span,
+                format!("`{name}` is a function"),
+                format!("write `{}`", function.signature),
+            );
+        }
+        let unwritable =
+            all.iter().find(|known| !is_name(known) && self.text[span.start..].starts_with(*known));
+        let help = match (unwritable.filter(|known| known.len() > name.len()), near) {
+            (Some(known), _) => {
+                format!("rename `{}`: a name here has only letters, digits and `_`", abridge(known))
+            }
+            _ if matches!(name, "None" | "null" | "nil") => "write `NoEntity`".to_owned(),
+            (_, Some(near)) => format!("did you mean `{near}`?"),
+            _ => "declare it in `vars`, `shared` or `params`, or as a fact of the game".to_owned(),
+        };
+        mistake(span, format!("unknown name `{}`", abridge(name)), help)
+    }
+
+    /// The list that `ast` names, the type of its items, and its name.
+    fn list(&self, mut ast: &Ast) -> Option<(List, ValueType, &str)> {
+        while let Form::Group = ast.form {
+            ast = &ast.args[0];
+        }
+        let name = matches!(ast.form, Form::Name).then(|| self.spelling(ast.span))?;
+        match self.names.meaning(name)? {
+            Meaning::List { slot, holds } => Some((List::Var(slot), holds, name)),
+            Meaning::ConstantList { holds, items } => Some((List::Param(items), holds, name)),
+            _ => None,
+        }
+    }
+
+    /// `list[index]`.
+    pub(super) fn item(&self, ast: &Ast) -> Checked {
+        let Some((list, holds, name)) = self.list(&ast.args[0]) else {
+            let found = self.term(&ast.args[0], Hint::NONE)?.value_type;
+            return Err(self.not_a_list(&ast.args[0], found, "`[..]`"));
+        };
+        let index = self.typed(&ast.args[1], ValueType::Number, "an index")?;
+        Ok(Term::new(Op::Item(list), vec![index], holds, &format!("{name}[]"), ast.span))
+    }
+
+    fn not_a_list(&self, ast: &Ast, found: ValueType, user: &str) -> Mistake {
+        let message =
+            format!("{user} needs a list, but `{}` is {}", abridge(self.spelling(ast.span)), a(found));
+        let help = if found == ValueType::Vector { PARTS } else { "name a var or param that is a list" };
+        mistake(ast.span, message, help)
+    }
+
+    /// A built-in function comes first, and then a fact of the same name.
+    pub(super) fn call(&self, ast: &Ast, name: Span) -> Checked {
+        let function = functions::named(self.spelling(name));
+        let meaning = self.names.meaning(self.spelling(name));
+        if let Some(function) = function
+            && function.bodies[0].types().is_none()
+            && let Some(list) = ast.args.first().and_then(|first| self.list(first))
+        {
+            return self.list_call(ast, function, list);
+        }
+        let takes = match &meaning {
+            Some(Meaning::Fact { takes, .. }) => &takes[..],
+            _ if function.is_some() => &[],
+            _ => return Err(self.not_callable(name, meaning)),
+        };
+        let mut args = Vec::new();
+        for (index, arg) in ast.args.iter().enumerate() {
+            args.push(self.term(arg, takes.get(index).map_or(Hint::NONE, |&wanted| Hint::of(wanted)))?);
+        }
+        self.overload(ast, name, args, meaning)
+    }
+
+    /// Picks the function's body, or else the fact, that takes `args`.
+    fn overload(&self, ast: &Ast, place: Span, args: Vec<Term>, meaning: Option<Meaning>) -> Checked {
+        let name = self.spelling(place);
+        let function = functions::named(name);
+        let given: Vec<ValueType> = args.iter().map(|arg| arg.value_type).collect();
+        let mut candidates = Vec::new();
+        if let Some(function) = function {
+            for (index, (takes, gives)) in function.bodies.iter().filter_map(|body| body.types()).enumerate()
+            {
+                if takes == given {
+                    return Ok(Term::new(Op::Call(function, index), args, gives, name, ast.span));
+                }
+                candidates.push((takes, function.signature.to_owned()));
+            }
+        }
+        if let Some(Meaning::Fact { index, takes, gives, words }) = &meaning {
+            if takes.len() > MOST_ARGS {
+                return Err(unusable(place, format!("a fact takes at most {MOST_ARGS} arguments")));
+            }
+            if *takes == given {
+                return Ok(Term {
+                    words: words.clone(),
+                    ..Term::new(Op::Fact(*index), args, *gives, name, ast.span)
+                });
+            }
+            candidates.push((takes, signature(name, takes)));
+        }
+        // The one that fits best is the one that was meant.
+        let misfits =
+            |takes: &[ValueType]| takes.iter().zip(&given).filter(|(wanted, found)| wanted != found).count();
+        let meant =
+            candidates.iter().min_by_key(|(takes, _)| (takes.len().abs_diff(given.len()), misfits(takes)));
+        let user = format!("`{name}`");
+        Err(match (meant, function) {
+            (Some((takes, signature)), _) => {
+                match takes.iter().zip(&given).position(|(wanted, found)| wanted != found) {
+                    Some(at) if takes.len() == given.len() => {
+                        self.wrong_type(&ast.args[at], given[at], takes[at], &user)
+                    }
+                    _ => self.wrong_arity(ast, name, takes.len(), signature),
+                }
+            }
+            (None, Some(function)) if function.bodies[0].arity() != given.len() => {
+                self.wrong_arity(ast, name, function.bodies[0].arity(), function.signature)
+            }
+            (None, _) => self.not_a_list(&ast.args[0], given[0], &user),
+        })
+    }
+
+    /// `count(list)` or `contains(list, item)`.
+    fn list_call(
+        &self,
+        ast: &Ast,
+        function: &Function,
+        (list, holds, name): (List, ValueType, &str),
+    ) -> Checked {
+        let spelling = format!("{}({name})", function.name);
+        match (function.bodies[0], &ast.args[1..]) {
+            (Body::Count, []) => {
+                Ok(Term::new(Op::Count(list), Vec::new(), ValueType::Number, &spelling, ast.span))
+            }
+            (Body::Contains, [item]) => {
+                let item = self.typed(item, holds, "`contains`, for this list,")?;
+                if let (List::Param(items), Some(allowed)) = (&list, &item.words) {
+                    // Each item is compared with the `OneOf`, as by `==`.
+                    let term =
+                        |item: &Value| Term::new(Op::Param(*item), Vec::new(), holds, name, ast.args[0].span);
+                    items.iter().try_for_each(|item| words(&term(item), allowed))?;
+                }
+                Ok(Term::new(Op::Contains(list), vec![item], ValueType::Bool, &spelling, ast.span))
+            }
+            (body, _) => Err(self.wrong_arity(ast, function.name, body.arity(), function.signature)),
+        }
+    }
+
+    fn wrong_arity(&self, ast: &Ast, name: &str, takes: usize, signature: &str) -> Mistake {
+        let given = ast.args.len();
+        if given > takes {
+            let commas = ast.args[..given - 1].iter().map(|arg| arg.span.end);
+            let mut suspects: Vec<Mistake> =
+                commas.filter_map(|comma| decimal_comma(self.text, comma)).collect();
+            // With more suspects than spare arguments, as in `vec(1,0,0,0)`, there is no telling which.
+            if suspects.len() == given - takes {
+                return suspects.swap_remove(0);
+            }
+        }
+        let help = match name {
+            "min" | "max" if given > takes => format!("nest them: `{name}(a, {name}(b, c))`"),
+            _ => format!("write `{signature}`"),
+        };
+        mistake(ast.span, format!("`{name}` takes {}, not {given}", count(takes, "argument")), help)
+    }
+
+    fn not_callable(&self, span: Span, meaning: Option<Meaning>) -> Mistake {
+        let name = self.spelling(span);
+        let help = match meaning {
+            Some(Meaning::Unusable(message)) => return unusable(span, message),
+            Some(Meaning::List { .. } | Meaning::ConstantList { .. }) => {
+                format!("an item is written `{name}[0]`")
+            }
+            None if name != TIME => return self.unknown_function(span),
+            _ => "write it without parentheses; to multiply, write `*`".to_owned(),
+        };
+        mistake(span, format!("`{name}` is not a function or a fact"), help)
+    }
+
+    fn unknown_function(&self, span: Span) -> Mistake {
+        let (name, all) = (self.spelling(span), self.names.all());
+        let is_fact = |known: &&str| matches!(self.names.meaning(known), Some(Meaning::Fact { .. }));
+        let built_in = || FUNCTIONS.iter().map(|function| function.name);
+        let help = match nearest(
+            name,
+            all.iter().map(String::as_str).filter(is_fact).chain(built_in().map(|name| name as &str)),
+        ) {
+            _ if matches!(name, "Var" | "Param" | "Expr") => "write what it holds without it".to_owned(),
+            _ if name.starts_with("rand") => {
+                "an expression has no chance: draw into a var with `SetRandom`".to_owned()
+            }
+            _ if matches!(name, "len" | "size") => "write `count(list)` or `length(vector)`".to_owned(),
+            Some(near) => format!("did you mean `{near}`?"),
+            None => format!("the functions are {}", built_in().collect::<Vec<_>>().join(", ")),
+        };
+        mistake(span, format!("unknown function or fact `{}`", abridge(name)), help)
+    }
+}
+
+fn unusable(span: Span, message: String) -> Mistake {
+    Box::new(ExpressionError { span, message, help: None })
+}
+
+/// Such as `distance_to(entity)`.
+fn signature(name: &str, takes: &[ValueType]) -> String {
+    format!("{name}({})", takes.iter().map(ValueType::to_string).collect::<Vec<_>>().join(", "))
+}

@@ -1,0 +1,258 @@
+//! The nodes that run. Each gives a plain Rust type, so no `Value` is moved between them.
+
+use std::array::from_fn;
+use std::convert::Infallible;
+use std::fmt::Debug;
+
+use super::functions::{length, lerp, normalize};
+use super::operators::{Arithmetic, Comparison};
+use super::term::List;
+use super::{Inputs, MOST_ARGS, Slot, equal};
+use crate::{Symbol, Value, VarValue};
+
+pub(super) type Vector = [f32; 3];
+pub(super) type Entity = Option<u64>;
+
+/// A node of any type.
+#[derive(Clone, Debug)]
+pub(super) enum Code {
+    Bool(Node<bool>),
+    Number(Node<f64>),
+    Vector(Node<Vector>),
+    Symbol(Node<Symbol>),
+    Entity(Node<Entity>),
+}
+
+impl Code {
+    /// The value as it leaves the expression, for its result or for a fact.
+    pub(super) fn evaluate(&self, inputs: &impl Inputs) -> Value {
+        match self {
+            Self::Number(node) => without_nan(node.get(inputs)).into(),
+            Self::Vector(node) => node.get(inputs).map(|part| without_nan(part.into()) as f32).into(),
+            _ => self.raw(inputs),
+        }
+    }
+
+    /// The value within the expression, which may be NaN.
+    pub(super) fn raw(&self, inputs: &impl Inputs) -> Value {
+        match self {
+            Self::Bool(node) => node.get(inputs).into(),
+            Self::Number(node) => node.get(inputs).into(),
+            Self::Vector(node) => node.get(inputs).into(),
+            Self::Symbol(node) => node.get(inputs).into(),
+            Self::Entity(node) => node.get(inputs).into(),
+        }
+    }
+}
+
+#[inline]
+pub(super) fn without_nan(number: f64) -> f64 {
+    if number.is_nan() { 0.0 } else { number }
+}
+
+/// A type that nodes give. Its default is its zero.
+pub(super) trait Typed: VarValue + Default + Debug {
+    /// The operations that give this type and no other.
+    type Operation: Clone + Debug;
+
+    fn run(operation: &Self::Operation, inputs: &impl Inputs) -> Self;
+}
+
+#[derive(Clone, Debug)]
+pub(super) enum Node<T: Typed> {
+    Constant(T),
+    Var(Slot),
+    /// A fact without arguments.
+    Fact(usize),
+    Operation(Box<T::Operation>),
+    Generic(Box<Generic<T>>),
+}
+
+impl<T: Typed> Node<T> {
+    /// Inlined into each operation, so that the usual operands, as in `health < 0.3`, cost no call.
+    /// A debug build would pay for that in stack.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(super) fn get(&self, inputs: &impl Inputs) -> T {
+        match self {
+            Self::Constant(value) => *value,
+            Self::Var(slot) => T::from_value(inputs.var(*slot)),
+            Self::Fact(index) => T::from_value(inputs.fact(*index, &[])),
+            Self::Operation(operation) => T::run(operation, inputs),
+            Self::Generic(generic) => generic.run(inputs),
+        }
+    }
+}
+
+/// The operations that can give any type.
+#[derive(Clone, Debug)]
+pub(super) enum Generic<T: Typed> {
+    Fact(usize, Box<[Code]>),
+    Item(List, Node<f64>),
+    Choice(Box<[(Node<bool>, Node<T>)]>, Node<T>),
+}
+
+impl<T: Typed> Generic<T> {
+    #[inline(never)]
+    fn run(&self, inputs: &impl Inputs) -> T {
+        match self {
+            Self::Fact(index, args) => {
+                let mut values = [Value::Bool(false); MOST_ARGS];
+                for (value, arg) in values.iter_mut().zip(args) {
+                    *value = arg.evaluate(inputs);
+                }
+                T::from_value(inputs.fact(*index, &values[..args.len()]))
+            }
+            Self::Item(list, index) => {
+                let index = index.get(inputs);
+                let (front, back) = list.items(inputs);
+                let item = front.iter().chain(back).nth(index as usize).filter(|_| index >= 0.0);
+                item.map_or_else(T::default, |item| T::from_value(*item))
+            }
+            Self::Choice(branches, otherwise) => {
+                let taken = branches.iter().find(|(condition, _)| condition.get(inputs));
+                taken.map_or(otherwise, |(_, value)| value).get(inputs)
+            }
+        }
+    }
+}
+
+impl List {
+    /// The items, in two runs as a ring buffer has them.
+    fn items<'l>(&'l self, inputs: &'l impl Inputs) -> (&'l [Value], &'l [Value]) {
+        match self {
+            Self::Param(items) => (items, &[]),
+            Self::Var(slot) => inputs.list(*slot).as_slices(),
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(super) enum BoolOperation {
+    /// The commonest shapes, with no dispatch on their operands.
+    VarAgainst(Slot, Comparison, f64),
+    FactAgainst(usize, Comparison, f64),
+    Numbers(Node<f64>, Comparison, Node<f64>),
+    /// For each other type: two sides, and whether they must be equal.
+    Bools([Node<bool>; 2], bool),
+    Vectors([Node<Vector>; 2], bool),
+    Symbols([Node<Symbol>; 2], bool),
+    Entities([Node<Entity>; 2], bool),
+    Not(Node<bool>),
+    All(Box<[Node<bool>]>),
+    Any(Box<[Node<bool>]>),
+    Contains(List, Code),
+}
+
+impl Typed for bool {
+    type Operation = BoolOperation;
+
+    fn run(operation: &BoolOperation, inputs: &impl Inputs) -> bool {
+        use BoolOperation::*;
+        match operation {
+            VarAgainst(slot, comparison, bound) => {
+                comparison.holds(f64::from_value(inputs.var(*slot)), *bound)
+            }
+            FactAgainst(index, comparison, bound) => {
+                comparison.holds(f64::from_value(inputs.fact(*index, &[])), *bound)
+            }
+            Numbers(a, comparison, b) => comparison.holds(a.get(inputs), b.get(inputs)),
+            Bools([a, b], wanted) => (a.get(inputs) == b.get(inputs)) == *wanted,
+            Vectors([a, b], wanted) => (a.get(inputs) == b.get(inputs)) == *wanted,
+            Symbols([a, b], wanted) => (a.get(inputs) == b.get(inputs)) == *wanted,
+            Entities([a, b], wanted) => (a.get(inputs) == b.get(inputs)) == *wanted,
+            Not(operand) => !operand.get(inputs),
+            All(operands) => operands.iter().all(|operand| operand.get(inputs)),
+            Any(operands) => operands.iter().any(|operand| operand.get(inputs)),
+            Contains(list, wanted) => {
+                let (wanted, (front, back)) = (wanted.raw(inputs), list.items(inputs));
+                front.iter().chain(back).any(|item| equal(*item, wanted))
+            }
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(super) enum NumberOperation {
+    Time,
+    Count(List),
+    Part(Node<Vector>, usize),
+    Chain(Node<f64>, Box<[(Arithmetic, Node<f64>)]>),
+    One(fn(f64) -> f64, Node<f64>),
+    Two(fn(f64, f64) -> f64, [Node<f64>; 2]),
+    Three(fn(f64, f64, f64) -> f64, [Node<f64>; 3]),
+    Measure(fn(Vector, Vector) -> f64, [Node<Vector>; 2]),
+    Length(Node<Vector>),
+}
+
+impl Typed for f64 {
+    type Operation = NumberOperation;
+
+    fn run(operation: &NumberOperation, inputs: &impl Inputs) -> f64 {
+        use NumberOperation::*;
+        match operation {
+            Time => inputs.time(),
+            Count(list) => {
+                let (front, back) = list.items(inputs);
+                (front.len() + back.len()) as f64
+            }
+            Part(vector, axis) => vector.get(inputs)[*axis].into(),
+            Chain(first, steps) => steps
+                .iter()
+                .fold(first.get(inputs), |so_far, (step, next)| step.apply(so_far, next.get(inputs))),
+            One(function, a) => function(a.get(inputs)),
+            Two(function, [a, b]) => function(a.get(inputs), b.get(inputs)),
+            Three(function, [a, b, c]) => function(a.get(inputs), b.get(inputs), c.get(inputs)),
+            Measure(function, [a, b]) => function(a.get(inputs), b.get(inputs)),
+            Length(vector) => length(vector.get(inputs)),
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(super) enum VectorOperation {
+    Parts([Node<f64>; 3]),
+    Sum(Node<Vector>, Box<[(Arithmetic, Node<Vector>)]>),
+    Scaled(Node<Vector>, Box<[(Arithmetic, Node<f64>)]>),
+    Normalized(Node<Vector>),
+    Lerp([Node<Vector>; 2], Node<f64>),
+}
+
+impl Typed for Vector {
+    type Operation = VectorOperation;
+
+    fn run(operation: &VectorOperation, inputs: &impl Inputs) -> Vector {
+        use VectorOperation::*;
+        match operation {
+            Parts([x, y, z]) => [x.get(inputs) as f32, y.get(inputs) as f32, z.get(inputs) as f32],
+            Sum(first, steps) => steps.iter().fold(first.get(inputs), |so_far, (step, next)| {
+                let next = next.get(inputs);
+                from_fn(|axis| step.apply(so_far[axis].into(), next[axis].into()) as f32)
+            }),
+            Scaled(first, steps) => steps.iter().fold(first.get(inputs), |so_far, (step, factor)| {
+                let factor = factor.get(inputs);
+                so_far.map(|part| step.apply(part.into(), factor) as f32)
+            }),
+            Normalized(vector) => normalize(vector.get(inputs)),
+            Lerp([a, b], t) => {
+                let (a, b, t) = (a.get(inputs), b.get(inputs), t.get(inputs));
+                from_fn(|axis| lerp(a[axis].into(), b[axis].into(), t) as f32)
+            }
+        }
+    }
+}
+
+impl Typed for Symbol {
+    type Operation = Infallible;
+
+    fn run(operation: &Infallible, _: &impl Inputs) -> Self {
+        match *operation {}
+    }
+}
+
+impl Typed for Entity {
+    type Operation = Infallible;
+
+    fn run(operation: &Infallible, _: &impl Inputs) -> Self {
+        match *operation {}
+    }
+}

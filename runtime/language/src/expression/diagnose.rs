@@ -1,0 +1,236 @@
+//! Names the cause of a syntax error, which is most often a habit from another language.
+
+use super::parser::Ast;
+use super::{Mistake, Token, TokenKind, mistake, tokens};
+use crate::Span;
+use crate::syntax::diagnose::{self as ron, CURLY_QUOTES};
+use crate::wording::abridge;
+
+/// What the parser needed next.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Expected {
+    Value,
+    /// The name after a `.`.
+    Part,
+    /// An operator, or the end of the text.
+    End,
+    /// An operator, or the partner of this bracket.
+    Closing(Span),
+    /// An operator, or the partner of this `?`.
+    Colon(Span),
+}
+
+pub(super) const PARTS: &str = "a vector's parts are `.x`, `.y` and `.z`";
+const CHOICE: &str = "a choice is written `condition ? a : b`";
+
+/// The error for finding token number `at`, or the end, in place of what was `expected`.
+pub(super) fn unexpected(text: &str, tokens: &[Token], at: usize, expected: Expected) -> Mistake {
+    let place = Place { text, before: &tokens[..at], rest: &tokens[at..], expected };
+    let Some(&found) = place.rest.first() else { return place.early_end() };
+    place
+        .quotes(found)
+        .or_else(|| place.number(found))
+        .or_else(|| place.habit(found))
+        .unwrap_or_else(|| place.plain(found))
+}
+
+struct Place<'t> {
+    text: &'t str,
+    before: &'t [Token],
+    /// From the token that was found on.
+    rest: &'t [Token],
+    expected: Expected,
+}
+
+impl Place<'_> {
+    fn spelling(&self, token: &Token) -> &str {
+        &self.text[token.span.range()]
+    }
+
+    /// The token that is `count` before the one found.
+    fn back(&self, count: usize) -> &str {
+        self.before.iter().nth_back(count - 1).map_or("", |token| self.spelling(token))
+    }
+
+    fn follows_value(&self) -> bool {
+        !matches!(self.expected, Expected::Value | Expected::Part)
+    }
+
+    fn early_end(&self) -> Mistake {
+        let Some(last) = self.before.last() else {
+            let span = Span::new(0, self.text.len());
+            return mistake(span, "the expression is empty", "write one, such as `health < 0.3`");
+        };
+        match self.expected {
+            Expected::Closing(open) => {
+                let bracket = &self.text[open.range()];
+                mistake(
+                    open,
+                    format!("this `{bracket}` is never closed"),
+                    format!("add a `{}`", partner(bracket)),
+                )
+            }
+            Expected::Colon(question) => mistake(question, "this `?` has no `:`", CHOICE),
+            Expected::Part => mistake(last.span, "expected a part after `.`", PARTS),
+            Expected::Value | Expected::End => self.percentage().unwrap_or_else(|| {
+                let message = format!("expected a value after `{}`, but the expression ends", self.back(1));
+                mistake(last.span, message, "finish it, or delete this")
+            }),
+        }
+    }
+
+    /// `30%` with nothing to divide by.
+    fn percentage(&self) -> Option<Mistake> {
+        let [.., number, sign] = self.before else { return None };
+        (number.kind == TokenKind::Number && self.spelling(sign) == "%").then(|| {
+            mistake(sign.span, "a unit, `%`, after a number", "write a share as a fraction: 0.1 for 10 %")
+        })
+    }
+
+    fn quotes(&self, found: Token) -> Option<Mistake> {
+        let is_quote = |c: char| matches!(c, '"' | '`' | '\'') || CURLY_QUOTES.contains(&c);
+        let rest = &self.text[found.span.start..];
+        let opening = rest.chars().next().filter(|&c| is_quote(c) && found.kind != TokenKind::Symbol)?;
+        let inside = &rest[opening.len_utf8()..];
+        let closing = inside.char_indices().find(|&(_, c)| is_quote(c));
+        let length = closing.map_or(0, |(at, c)| at + c.len_utf8());
+        let span = Span::new(found.span.start, found.span.start + opening.len_utf8() + length);
+        let Some((end, closing)) = closing else {
+            return Some(mistake(span, "this quote is never closed", "write a symbol as `'calm'`"));
+        };
+        let word = abridge(&inside[..end]);
+        if self.back(1) == "(" && matches!(self.back(2), "Var" | "Param") {
+            let message = format!("an expression needs no `{}(..)`", self.back(2));
+            return Some(mistake(span, message, format!("write just `{word}`")));
+        }
+        let message = if CURLY_QUOTES.contains(&opening) || CURLY_QUOTES.contains(&closing) {
+            "curly quotes do not make a symbol"
+        } else {
+            "a symbol in an expression takes single quotes"
+        };
+        Some(mistake(span, message, format!("write `'{word}'`")))
+    }
+
+    /// What people put in or after a number.
+    fn number(&self, found: Token) -> Option<Mistake> {
+        if self.expected == Expected::Value {
+            return self.percentage();
+        }
+        self.before.last().filter(|last| last.kind == TokenKind::Number)?;
+        let word = self.spelling(&found);
+        if word == "," {
+            return decimal_comma(self.text, found.span.start).filter(|_| !self.is_vector());
+        }
+        let is_unit = word == "°" || found.kind == TokenKind::Name && foreign(word).is_none();
+        let is_operand = self.rest.get(1).is_some_and(|next| self.spelling(next) == "(");
+        (is_unit && !is_operand).then(|| {
+            let help = "write numbers without units; to multiply, write `*`";
+            mistake(found.span, format!("a unit, `{}`, after a number", abridge(word)), help)
+        })
+    }
+
+    /// Whether the comma that was found is the first of two in plain parentheses.
+    fn is_vector(&self) -> bool {
+        let inside = self.rest.iter().map(|token| self.spelling(token)).take_while(|&mark| mark != ")");
+        matches!(self.expected, Expected::Closing(_)) && inside.filter(|&mark| mark == ",").count() == 2
+    }
+
+    fn habit(&self, found: Token) -> Option<Mistake> {
+        let word = self.spelling(&found);
+        let told = |message: &str, help: &str| Some(mistake(found.span, message, help));
+        // These were taken for names, so the parser stops only at what follows.
+        if let Some(last) = self.before.last()
+            && ["if", "not"].iter().any(|word| self.back(1).eq_ignore_ascii_case(word))
+        {
+            return not_an_operator(last.span, self.back(1));
+        }
+        match word {
+            "=" => told("a single `=` does not compare", "write `==`; to change a var, use a `Set` node"),
+            "+=" | "-=" | "*=" | "/=" => told("an expression cannot change a var", "use a `Set` node"),
+            "//" | "#" => told("an expression cannot hold a comment", "put it outside the string"),
+            "," if self.follows_value() && self.is_vector() => {
+                told("parentheses alone do not make a vector", "write `vec(x, y, z)`")
+            }
+            "[" if self.expected == Expected::Value => told(
+                "an expression cannot spell out a list",
+                "declare it as a param or a var, and use its name",
+            ),
+            "[" if self.follows_value() => told("only a list has items", PARTS),
+            "." if self.follows_value() => told("only a vector has parts", "delete this part"),
+            _ => not_an_operator(found.span, word),
+        }
+    }
+
+    fn plain(&self, found: Token) -> Mistake {
+        let word = self.spelling(&found);
+        let is_value = found.kind != TokenKind::Mark || word == "(";
+        if let Some(c) = word.chars().next().filter(|c| !is_value && !c.is_ascii_graphic()) {
+            let message =
+                format!("`{}` (U+{:04X}) has no meaning in an expression", c.escape_debug(), u32::from(c));
+            return mistake(found.span, message, "delete it, or type it again as a plain character");
+        }
+        let (what, help) = match self.expected {
+            Expected::Value => ("a value".to_owned(), "a value is a number, a name, a `'symbol'` or a call"),
+            Expected::Part => ("a part".to_owned(), PARTS),
+            Expected::Colon(_) if !is_value => ("`:`".to_owned(), CHOICE),
+            Expected::Closing(open) => (
+                format!("`{}`", partner(&self.text[open.range()])),
+                if is_value {
+                    "is an operator or a comma missing before it?"
+                } else {
+                    "close the bracket first"
+                },
+            ),
+            _ if matches!(word, ")" | "]") => {
+                return mistake(found.span, format!("this `{word}` closes nothing"), "delete it");
+            }
+            _ if is_value => ("an operator".to_owned(), "is one missing before it, such as `&&`?"),
+            _ => ("an operator".to_owned(), "delete it, or join conditions with `&&` or `||`"),
+        };
+        mistake(found.span, format!("expected {what}, found `{}`", abridge(word)), help)
+    }
+}
+
+fn partner(opening: &str) -> char {
+    if opening == "(" { ')' } else { ']' }
+}
+
+/// How to write here what other languages write as `word`.
+fn foreign(word: &str) -> Option<&'static str> {
+    Some(match word.to_lowercase().as_str() {
+        "and" | "&" => "&&",
+        "or" | "|" => "||",
+        "not" | "~" => "!",
+        "is" | "===" => "==",
+        "!==" | "<>" | "~=" | "≠" => "!=",
+        "=<" | "≤" => "<=",
+        "=>" | "≥" => ">=",
+        "−" | "–" | "—" => "-",
+        "×" | "·" => "*",
+        "÷" => "/",
+        "mod" => "%",
+        "^" | "**" => "pow(x, power)",
+        "in" => "contains(list, item)",
+        "if" | "then" | "else" => "condition ? a : b",
+        _ => return None,
+    })
+}
+
+fn not_an_operator(span: Span, word: &str) -> Option<Mistake> {
+    foreign(word).map(|ours| mistake(span, format!("`{word}` is not an operator"), format!("write `{ours}`")))
+}
+
+/// The error for `0,5`, if the byte at `comma` is the comma of such a number.
+pub(super) fn decimal_comma(text: &str, comma: usize) -> Option<Mistake> {
+    let is_digits = |token: &Token| text[token.span.range()].bytes().all(|byte| byte.is_ascii_digit());
+    tokens(text).find(|token| token.span.end == comma).filter(is_digits)?;
+    let fraction = tokens(text).find(|token| token.span.start == comma + 1)?;
+    let error = ron::decimal_comma(text, fraction.span)?;
+    Some(mistake(error.span, error.message, error.help?))
+}
+
+/// The error for `a < b < c`, whose second operator is at `second`.
+pub(super) fn chained_comparison(text: &str, args: &[Ast], second: Span) -> Mistake {
+    let pair = |left: usize| abridge(&text[args[left].span.start..args[left + 1].span.end]);
+    mistake(second, "comparisons cannot be chained", format!("write `{} && {}`", pair(0), pair(1)))
+}

@@ -1,0 +1,185 @@
+//! Turns checked terms into the nodes that run, working out the constant ones.
+
+use std::collections::VecDeque;
+
+use super::code::{
+    BoolOperation, Code, Entity, Generic, Node, NumberOperation, Typed, Vector, VectorOperation,
+};
+use super::functions::Body;
+use super::operators::{Arithmetic, Comparison};
+use super::term::{Op, Term};
+use super::{Inputs, Slot};
+use crate::{Symbol, Value, ValueType};
+
+pub(super) fn code(term: &Term) -> Code {
+    match term.value_type {
+        ValueType::Bool => Code::Bool(node(term)),
+        ValueType::Number => Code::Number(node(term)),
+        ValueType::Vector => Code::Vector(node(term)),
+        ValueType::Symbol => Code::Symbol(node(term)),
+        ValueType::Entity => Code::Entity(node(term)),
+    }
+}
+
+/// The value of `term`, if it is constant.
+pub(super) fn constant(term: &Term) -> Option<Value> {
+    term.is_constant.then(|| code(term).evaluate(&NoInputs))
+}
+
+fn node<T: Lower>(term: &Term) -> Node<T> {
+    let node = match &term.op {
+        Op::Literal(value) | Op::Param(value) => Node::Constant(T::from_value(*value)),
+        Op::Var(slot) => Node::Var(*slot),
+        Op::Fact(index) if term.args.is_empty() => Node::Fact(*index),
+        Op::Fact(_) | Op::Item(_) | Op::Choice => Node::Generic(Box::new(generic(term))),
+        _ => Node::Operation(Box::new(T::operation(term))),
+    };
+    if term.is_constant { Node::Constant(node.get(&NoInputs)) } else { node }
+}
+
+fn nodes<T: Lower, const N: usize>(terms: &[Term]) -> [Node<T>; N] {
+    std::array::from_fn(|index| node(&terms[index]))
+}
+
+fn generic<T: Lower>(term: &Term) -> Generic<T> {
+    let args = &term.args;
+    match &term.op {
+        Op::Fact(index) => Generic::Fact(*index, args.iter().map(code).collect()),
+        Op::Item(list) => Generic::Item(list.clone(), node(&args[0])),
+        _ => {
+            let branches = args.as_chunks().0.iter().map(|[condition, value]| (node(condition), node(value)));
+            Generic::Choice(branches.collect(), node(&args[args.len() - 1]))
+        }
+    }
+}
+
+/// Each operator with the operand after it.
+fn steps<T: Lower>(operators: &[Arithmetic], args: &[Term]) -> Vec<(Arithmetic, Node<T>)> {
+    let mut steps = Vec::with_capacity(operators.len());
+    for (operator, arg) in operators.iter().zip(&args[1..]) {
+        steps.push((*operator, node(arg)));
+    }
+    steps
+}
+
+trait Lower: Typed {
+    fn operation(term: &Term) -> Self::Operation {
+        mistyped(term)
+    }
+}
+
+fn mistyped(term: &Term) -> ! {
+    unreachable!("the checker never gives {:?} the type {}", term.op, term.value_type)
+}
+
+impl Lower for Symbol {}
+
+impl Lower for Entity {}
+
+impl Lower for bool {
+    fn operation(term: &Term) -> BoolOperation {
+        let args = &term.args;
+        match &term.op {
+            Op::Not => BoolOperation::Not(node(&args[0])),
+            Op::All => BoolOperation::All(args.iter().map(node).collect()),
+            Op::Any => BoolOperation::Any(args.iter().map(node).collect()),
+            Op::Contains(list) => BoolOperation::Contains(list.clone(), code(&args[0])),
+            Op::Compare(comparison) => compared(args, *comparison),
+            _ => mistyped(term),
+        }
+    }
+}
+
+fn compared(sides: &[Term], comparison: Comparison) -> BoolOperation {
+    let wanted = comparison == Comparison::EQUAL;
+    match sides[0].value_type {
+        ValueType::Number => match (node(&sides[0]), node(&sides[1])) {
+            (Node::Var(slot), Node::Constant(bound)) => BoolOperation::VarAgainst(slot, comparison, bound),
+            (Node::Fact(index), Node::Constant(bound)) => {
+                BoolOperation::FactAgainst(index, comparison, bound)
+            }
+            (a, b) => BoolOperation::Numbers(a, comparison, b),
+        },
+        ValueType::Bool => BoolOperation::Bools(nodes(sides), wanted),
+        ValueType::Vector => BoolOperation::Vectors(nodes(sides), wanted),
+        ValueType::Symbol => BoolOperation::Symbols(nodes(sides), wanted),
+        ValueType::Entity => BoolOperation::Entities(nodes(sides), wanted),
+    }
+}
+
+impl Lower for f64 {
+    fn operation(term: &Term) -> NumberOperation {
+        let args = &term.args;
+        match &term.op {
+            Op::Time => NumberOperation::Time,
+            Op::Count(list) => NumberOperation::Count(list.clone()),
+            Op::Part(axis) => NumberOperation::Part(node(&args[0]), *axis),
+            Op::Negate => NumberOperation::One(|x| -x, node(&args[0])),
+            Op::Arithmetic(operators) => number_chain(node(&args[0]), steps(operators, args)),
+            Op::Call(function, body) => match function.bodies[*body] {
+                Body::One(function) => NumberOperation::One(function, node(&args[0])),
+                Body::Two(function) => NumberOperation::Two(function, nodes(args)),
+                Body::Three(function) => NumberOperation::Three(function, nodes(args)),
+                Body::Measure(function) => NumberOperation::Measure(function, nodes(args)),
+                Body::Length => NumberOperation::Length(node(&args[0])),
+                _ => mistyped(term),
+            },
+            _ => mistyped(term),
+        }
+    }
+}
+
+/// Works out the constants that a chain starts with. Moving later ones would change the rounding.
+fn number_chain(mut first: Node<f64>, steps: Vec<(Arithmetic, Node<f64>)>) -> NumberOperation {
+    let mut steps = steps.into_iter().peekable();
+    while let (Node::Constant(so_far), Some((step, Node::Constant(next)))) = (&mut first, steps.peek()) {
+        *so_far = step.apply(*so_far, *next);
+        steps.next();
+    }
+    NumberOperation::Chain(first, steps.collect())
+}
+
+impl Lower for Vector {
+    fn operation(term: &Term) -> VectorOperation {
+        let args = &term.args;
+        match &term.op {
+            Op::Negate => {
+                VectorOperation::Scaled(node(&args[0]), [(Arithmetic::Multiply, Node::Constant(-1.0))].into())
+            }
+            Op::Arithmetic(operators) if args[1].value_type == ValueType::Vector => {
+                VectorOperation::Sum(node(&args[0]), steps(operators, args).into())
+            }
+            Op::Arithmetic(operators) => {
+                VectorOperation::Scaled(node(&args[0]), steps(operators, args).into())
+            }
+            Op::Call(function, body) => match function.bodies[*body] {
+                Body::Vec => VectorOperation::Parts(nodes(args)),
+                Body::Normalize => VectorOperation::Normalized(node(&args[0])),
+                Body::LerpVectors => VectorOperation::Lerp(nodes(args), node(&args[2])),
+                _ => mistyped(term),
+            },
+            _ => mistyped(term),
+        }
+    }
+}
+
+/// For constant terms, which read nothing.
+struct NoInputs;
+
+impl Inputs for NoInputs {
+    fn var(&self, _: Slot) -> Value {
+        unreachable!("a constant reads no var")
+    }
+
+    fn list(&self, _: Slot) -> &VecDeque<Value> {
+        unreachable!("a constant reads no list")
+    }
+
+    fn fact(&self, _: usize, _: &[Value]) -> Value {
+        unreachable!("a constant reads no fact")
+    }
+
+    fn time(&self) -> f64 {
+        unreachable!("a constant reads no clock")
+    }
+}

@@ -1,0 +1,92 @@
+//! The operators that stand between two values.
+
+use std::cmp::Ordering;
+
+use super::compare;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Operator {
+    Or,
+    And,
+    Compare(Comparison),
+    Arithmetic(Arithmetic),
+}
+
+impl Operator {
+    pub(super) fn spelt(text: &str) -> Option<Self> {
+        Some(match text {
+            "||" => Self::Or,
+            "&&" => Self::And,
+            "<" => Self::Compare(Comparison::LESS),
+            "<=" => Self::Compare(Comparison::AT_MOST),
+            ">" => Self::Compare(Comparison::GREATER),
+            ">=" => Self::Compare(Comparison::AT_LEAST),
+            "==" => Self::Compare(Comparison::EQUAL),
+            "!=" => Self::Compare(Comparison::UNEQUAL),
+            "+" => Self::Arithmetic(Arithmetic::Add),
+            "-" => Self::Arithmetic(Arithmetic::Subtract),
+            "*" => Self::Arithmetic(Arithmetic::Multiply),
+            "/" => Self::Arithmetic(Arithmetic::Divide),
+            "%" => Self::Arithmetic(Arithmetic::Remainder),
+            _ => return None,
+        })
+    }
+
+    /// Higher binds tighter.
+    pub(super) fn precedence(self) -> u8 {
+        match self {
+            Self::Or => 0,
+            Self::And => 1,
+            Self::Compare(_) => 2,
+            Self::Arithmetic(Arithmetic::Add | Arithmetic::Subtract) => 3,
+            Self::Arithmetic(_) => 4,
+        }
+    }
+}
+
+/// The outcomes for which a comparison holds, a bit each, so that all six run the same code.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Comparison(u8);
+
+impl Comparison {
+    const LESS: Self = Self(1);
+    pub(super) const EQUAL: Self = Self(2);
+    const GREATER: Self = Self(4);
+    const UNORDERED: Self = Self(8);
+    const AT_MOST: Self = Self(Self::LESS.0 | Self::EQUAL.0);
+    const AT_LEAST: Self = Self(Self::GREATER.0 | Self::EQUAL.0);
+    pub(super) const UNEQUAL: Self = Self(Self::LESS.0 | Self::GREATER.0 | Self::UNORDERED.0);
+
+    #[inline]
+    pub(super) fn holds(self, a: f64, b: f64) -> bool {
+        let outcome = match compare(a, b) {
+            Some(Ordering::Less) => Self::LESS,
+            Some(Ordering::Equal) => Self::EQUAL,
+            Some(Ordering::Greater) => Self::GREATER,
+            None => Self::UNORDERED,
+        };
+        self.0 & outcome.0 != 0
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Arithmetic {
+    Add,
+    Subtract,
+    Multiply,
+    Divide,
+    Remainder,
+}
+
+impl Arithmetic {
+    #[inline]
+    pub(super) fn apply(self, a: f64, b: f64) -> f64 {
+        match self {
+            Self::Add => a + b,
+            Self::Subtract => a - b,
+            Self::Multiply => a * b,
+            Self::Divide => a / b,
+            Self::Remainder => a % b,
+        }
+    }
+}

@@ -1,0 +1,228 @@
+//! Precedence climbing over the tokens.
+//!
+//! A run of operators of one precedence is one node, so only nesting makes the tree deep, and that is
+//! bounded. Every later pass may therefore recurse.
+
+use super::diagnose::{self, Expected};
+use super::operators::Operator;
+use super::{Mistake, Token, TokenKind, mistake, tokens};
+use crate::wording::abridge;
+use crate::{Span, Symbol, Value, limits};
+
+/// An expression as it is written.
+pub(super) struct Ast {
+    pub(super) span: Span,
+    pub(super) form: Form,
+    pub(super) args: Vec<Ast>,
+}
+
+pub(super) enum Form {
+    Literal(Value),
+    Name,
+    /// `name(args)`, with the place of the name.
+    Call(Span),
+    /// `(a)`.
+    Group,
+    /// `a.x`, with the place of the `x`.
+    Part(Span),
+    /// `a[b]`.
+    Index,
+    Not,
+    Negate,
+    /// The operators between the args, all of one precedence.
+    Chain(Vec<(Operator, Span)>),
+    /// `a ? b : c ? d : e`.
+    Choice,
+}
+
+type Parsed = Result<Ast, Mistake>;
+
+pub(super) fn parse(text: &str) -> Parsed {
+    if text.len() > limits::EXPRESSION_BYTES {
+        let span = Span::new(text.floor_char_boundary(limits::EXPRESSION_BYTES), text.len());
+        let message =
+            format!("the expression is longer than the limit of {} bytes", limits::EXPRESSION_BYTES);
+        return Err(mistake(span, message, SPLIT));
+    }
+    let mut parser = Parser { text, tokens: tokens(text).collect(), at: 0, depth: 0 };
+    let ast = parser.choice()?;
+    if parser.next().is_some() { Err(parser.unexpected(Expected::End)) } else { Ok(ast) }
+}
+
+const SPLIT: &str = "work out a part of it into a var first";
+
+struct Parser<'t> {
+    text: &'t str,
+    tokens: Vec<Token>,
+    /// How many tokens are taken.
+    at: usize,
+    depth: usize,
+}
+
+impl Parser<'_> {
+    fn next(&self) -> Option<Token> {
+        self.tokens.get(self.at).copied()
+    }
+
+    fn spelling(&self) -> &str {
+        self.next().map_or("", |token| &self.text[token.span.range()])
+    }
+
+    /// The place of the last token that was taken.
+    fn taken(&self) -> Span {
+        self.tokens[self.at - 1].span
+    }
+
+    fn take(&mut self, mark: &str) -> bool {
+        let found = self.spelling() == mark;
+        self.at += usize::from(found);
+        found
+    }
+
+    fn expect(&mut self, mark: &str, expected: Expected) -> Result<(), Mistake> {
+        if self.take(mark) { Ok(()) } else { Err(self.unexpected(expected)) }
+    }
+
+    fn unexpected(&self, expected: Expected) -> Mistake {
+        diagnose::unexpected(self.text, &self.tokens, self.at, expected)
+    }
+
+    /// A node from `start` to the last token taken.
+    fn node(&self, start: Span, form: Form, args: Vec<Ast>) -> Ast {
+        Ast { span: Span::new(start.start, self.taken().end), form, args }
+    }
+
+    fn nested(&mut self, part: fn(&mut Self) -> Parsed) -> Parsed {
+        if self.depth == limits::EXPRESSION_DEPTH {
+            let message = format!("the expression is nested deeper than the limit of {}", self.depth);
+            return Err(mistake(self.taken(), message, SPLIT));
+        }
+        self.depth += 1;
+        let ast = part(self);
+        self.depth -= 1;
+        ast
+    }
+
+    fn choice(&mut self) -> Parsed {
+        let first = self.chain(0)?;
+        if self.spelling() == "?" { self.branches(first) } else { Ok(first) }
+    }
+
+    fn branches(&mut self, first: Ast) -> Parsed {
+        let mut args = vec![first];
+        while self.take("?") {
+            let question = self.taken();
+            args.push(self.nested(Self::choice)?);
+            self.expect(":", Expected::Colon(question))?;
+            args.push(self.chain(0)?);
+        }
+        Ok(self.node(args[0].span, Form::Choice, args))
+    }
+
+    /// Values joined by operators of precedence `lowest` or more.
+    fn chain(&mut self, lowest: u8) -> Parsed {
+        let mut left = self.signed()?;
+        while let Some(operator) = Operator::spelt(self.spelling())
+            && operator.precedence() >= lowest
+        {
+            left = self.run(left, operator.precedence())?;
+        }
+        Ok(left)
+    }
+
+    fn run(&mut self, first: Ast, precedence: u8) -> Parsed {
+        let (mut operators, mut args) = (Vec::new(), vec![first]);
+        while let Some(operator) = Operator::spelt(self.spelling())
+            && operator.precedence() == precedence
+        {
+            self.at += 1;
+            operators.push((operator, self.taken()));
+            args.push(self.chain(precedence + 1)?);
+        }
+        if let [(Operator::Compare(_), _), (_, second), ..] = operators[..] {
+            return Err(diagnose::chained_comparison(self.text, &args, second));
+        }
+        Ok(self.node(args[0].span, Form::Chain(operators), args))
+    }
+
+    fn signed(&mut self) -> Parsed {
+        let form = match self.spelling() {
+            "!" => Form::Not,
+            "-" => Form::Negate,
+            _ => return self.atom().and_then(|atom| self.suffixes(atom)),
+        };
+        self.at += 1;
+        let sign = self.taken();
+        self.nested(Self::signed).map(|operand| self.node(sign, form, vec![operand]))
+    }
+
+    /// No list holds lists and no part has parts, so `list[i].x` is the most that can follow a value.
+    fn suffixes(&mut self, mut ast: Ast) -> Parsed {
+        if self.take("[") {
+            let open = self.taken();
+            let index = self.nested(Self::choice)?;
+            self.expect("]", Expected::Closing(open))?;
+            ast = self.node(ast.span, Form::Index, vec![ast, index]);
+        }
+        if self.take(".") {
+            if self.next().is_none_or(|token| token.kind != TokenKind::Name) {
+                return Err(self.unexpected(Expected::Part));
+            }
+            self.at += 1;
+            ast = self.node(ast.span, Form::Part(self.taken()), vec![ast]);
+        }
+        Ok(ast)
+    }
+
+    fn atom(&mut self) -> Parsed {
+        if self.take("(") {
+            return self.group();
+        }
+        let Some(Token { kind: TokenKind::Name, span }) = self.next() else { return self.literal() };
+        self.at += 1;
+        if self.take("(") { self.call(span) } else { Ok(self.node(span, Form::Name, Vec::new())) }
+    }
+
+    fn group(&mut self) -> Parsed {
+        let open = self.taken();
+        let inner = self.nested(Self::choice)?;
+        self.expect(")", Expected::Closing(open))?;
+        Ok(self.node(open, Form::Group, vec![inner]))
+    }
+
+    fn call(&mut self, name: Span) -> Parsed {
+        let (open, mut args) = (self.taken(), Vec::new());
+        while !self.take(")") {
+            args.push(self.nested(Self::choice)?);
+            if !self.take(",") && self.spelling() != ")" {
+                return Err(self.unexpected(Expected::Closing(open)));
+            }
+        }
+        Ok(self.node(name, Form::Call(name), args))
+    }
+
+    fn literal(&mut self) -> Parsed {
+        let Some(Token { kind, span }) = self.next() else { return Err(self.unexpected(Expected::Value)) };
+        let value = match (kind, self.spelling()) {
+            (_, "true") => Value::Bool(true),
+            (_, "false") => Value::Bool(false),
+            (_, "NoEntity") => Value::Entity(None),
+            (TokenKind::Number, digits) => match digits.replace('_', "").parse() {
+                Ok(number) if f64::is_finite(number) => Value::Number(number),
+                _ => {
+                    let message = format!("`{}` is too large for a number", abridge(digits));
+                    return Err(mistake(span, message, "the largest is about `1e308`"));
+                }
+            },
+            (TokenKind::Symbol, quoted) => match Symbol::new(&quoted[1..quoted.len() - 1]) {
+                Ok(symbol) => Value::Symbol(symbol),
+                Err(cause) => {
+                    return Err(mistake(span, cause.to_string(), "shorten it, or is a `'` missing?"));
+                }
+            },
+            _ => return Err(self.unexpected(Expected::Value)),
+        };
+        self.at += 1;
+        Ok(self.node(span, Form::Literal(value), Vec::new()))
+    }
+}
