@@ -5,6 +5,7 @@
 
 mod call;
 pub mod expression;
+pub mod folder;
 pub mod limits;
 mod problem;
 mod source;

@@ -128,7 +128,7 @@ pub fn is_clutter_name(name: &str) -> bool {
     name.starts_with(['.', '#', '~'])
 }
 
-fn name_of(relative: &Path) -> Option<String> {
+pub(crate) fn name_of(relative: &Path) -> Option<String> {
     relative.extension().filter(|extension| extension.eq_ignore_ascii_case("ron"))?;
     let stem = relative.with_extension("");
     Some(stem.iter().map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/"))

@@ -1,0 +1,132 @@
+//! The rule that gives a path its tree folder.
+
+use std::collections::HashMap;
+use std::io;
+use std::path::{Component, Path, PathBuf};
+
+use super::listing::manifests_in;
+use crate::sources::{name_of, ron_files};
+
+/// Where a file or a folder is in its tree folder.
+#[derive(Clone)]
+pub(super) struct Place {
+    /// The tree folder's absolute path.
+    pub(super) folder: PathBuf,
+    /// The same, to show to the user.
+    pub(super) spelling: PathBuf,
+    /// The way from there.
+    within: PathBuf,
+}
+
+impl Place {
+    /// Takes the folder `top`, which is at or above `absolute`, for the tree folder of `path`.
+    fn new(path: &Path, absolute: &Path, top: &Path) -> Self {
+        let spelling = path.is_relative().then(|| from_here(top)).flatten().unwrap_or_else(|| top.to_owned());
+        Self { folder: top.to_owned(), spelling, within: below(top, absolute).to_owned() }
+    }
+
+    /// What trees call the file. One that is asked for need not end in `.ron`.
+    pub(super) fn name(&self) -> String {
+        name_of(&self.within.with_extension("ron")).unwrap_or_default()
+    }
+}
+
+/// Looks into each folder once, however many files lie below it.
+pub(super) struct Locator<'g> {
+    /// The tree folder that the user gave, and its absolute paths.
+    given: Option<(&'g Path, Vec<PathBuf>)>,
+    is_marked: HashMap<PathBuf, bool>,
+}
+
+impl<'g> Locator<'g> {
+    pub(super) fn new(given: Option<&'g Path>) -> io::Result<Self> {
+        let open = |folder: &'g Path| {
+            let paths = folder.read_dir().and_then(|_| absolute_paths(folder));
+            paths.map(|paths| (folder, paths)).map_err(|cause| {
+                io::Error::new(cause.kind(), format!("cannot read the folder {}: {cause}", folder.display()))
+            })
+        };
+        Ok(Self { given: given.map(open).transpose()?, is_marked: HashMap::new() })
+    }
+
+    /// The file at `path`, or the RON files in and below the folder, each with its place.
+    pub(super) fn files(&mut self, path: &Path) -> io::Result<Vec<(PathBuf, Place)>> {
+        if !path.is_dir() {
+            return Ok(vec![(path.to_owned(), self.place(path, false)?)]);
+        }
+        let (outer, top) = (self.folder(path)?, absolute(path)?);
+        let place = |file: PathBuf| {
+            let absolute = top.join(below(path, &file));
+            let mut between = absolute.ancestors().skip(1).take_while(|&folder| folder != top);
+            let place = match between.find(|folder| self.given.is_none() && self.is_marked(folder)) {
+                Some(inner) => Place::new(path, &absolute, inner),
+                None => Place { within: outer.within.join(below(path, &file)), ..outer.clone() },
+            };
+            (file, place)
+        };
+        Ok(ron_files(path)?.into_values().map(place).collect())
+    }
+
+    pub(super) fn folder(&mut self, path: &Path) -> io::Result<Place> {
+        self.place(path, true)
+    }
+
+    fn place(&mut self, path: &Path, is_folder: bool) -> io::Result<Place> {
+        let paths = absolute_paths(path)?;
+        let own = if is_folder { &paths[0] } else { paths[0].parent().unwrap_or(&paths[0]) };
+        let Some((given, tops)) = &self.given else {
+            return Ok(self
+                .nearest(path, &paths, is_folder)
+                .unwrap_or_else(|| Place::new(path, &paths[0], own)));
+        };
+        // What lies outside the given folder is named as if it lay at its top.
+        let inside = paths.iter().find_map(|path| tops.iter().find_map(|top| path.strip_prefix(top).ok()));
+        let within = inside.unwrap_or(below(own, &paths[0])).to_owned();
+        Ok(Place { folder: tops[0].clone(), spelling: given.into(), within })
+    }
+
+    /// The place of a folder, if it or one above it is marked.
+    pub(super) fn marked(&mut self, folder: &Path) -> io::Result<Option<Place>> {
+        Ok(self.nearest(folder, &absolute_paths(folder)?, true))
+    }
+
+    fn nearest(&mut self, path: &Path, absolute_paths: &[PathBuf], is_folder: bool) -> Option<Place> {
+        absolute_paths.iter().find_map(|absolute| {
+            let top =
+                absolute.ancestors().skip(usize::from(!is_folder)).find(|folder| self.is_marked(folder))?;
+            Some(Place::new(path, absolute, top))
+        })
+    }
+
+    fn is_marked(&mut self, folder: &Path) -> bool {
+        let look = || folder.ends_with("trees") || manifests_in(folder).next().is_some();
+        *self.is_marked.entry(folder.to_owned()).or_insert_with(look)
+    }
+}
+
+/// The path with its links, as a game reads through those; and then where they lead, if elsewhere.
+fn absolute_paths(path: &Path) -> io::Result<Vec<PathBuf>> {
+    let mut paths = vec![absolute(path)?];
+    paths.extend(path.canonicalize().ok().filter(|real| *real != paths[0]));
+    Ok(paths)
+}
+
+/// An absolute path with no `..`, whose meaning after a link only the system knows.
+fn absolute(path: &Path) -> io::Result<PathBuf> {
+    let path = std::path::absolute(path)?;
+    let climb = path.ancestors().find(|part| part.components().next_back() == Some(Component::ParentDir));
+    let resolved = climb.and_then(|climb| Some(climb.canonicalize().ok()?.join(below(climb, &path))));
+    Ok(resolved.unwrap_or(path).components().collect())
+}
+
+fn below<'p>(top: &Path, path: &'p Path) -> &'p Path {
+    path.strip_prefix(top).unwrap_or(path)
+}
+
+/// The way to an absolute path from the working directory.
+fn from_here(absolute: &Path) -> Option<PathBuf> {
+    std::env::current_dir().ok()?.ancestors().enumerate().find_map(|(steps_up, shared)| {
+        let down = absolute.strip_prefix(shared).ok()?.components();
+        Some(std::iter::repeat_n(Component::ParentDir, steps_up).chain(down).collect())
+    })
+}

@@ -1,0 +1,27 @@
+//! The files that a file may need, found without checking it.
+
+use crate::syntax::{TokenKind, parse, tokens};
+use crate::{Source, Sources, Span};
+
+/// Every string in a file, with its place. Any may be a tree's name, as that can arrive through a param.
+pub fn strings(source: &Source) -> impl Iterator<Item = (String, Span)> {
+    let literals = tokens(source.text()).filter(|token| token.kind == TokenKind::Text);
+    literals.filter_map(|token| {
+        Some((parse(&source.text()[token.span.range()]).ok()?.root.as_text()?.to_owned(), token.span))
+    })
+}
+
+/// Those of `sources` that have one of `names`, and all that the trees among them may call.
+pub fn needed_by<'n>(sources: &Sources, names: impl IntoIterator<Item = &'n str>) -> Sources {
+    let mut needed = Sources::new();
+    let mut waiting: Vec<&Source> = names.into_iter().filter_map(|name| sources.get(name)).collect();
+    while let Some(source) = waiting.pop() {
+        if needed.get(source.name()).is_none() {
+            needed.insert(source.clone());
+            if source.is_tree() {
+                waiting.extend(strings(source).filter_map(|(name, _)| sources.get(&name)));
+            }
+        }
+    }
+    needed
+}

@@ -1,0 +1,80 @@
+//! Reads as much of a tree folder as some files need. It may be a home directory, or hold another
+//! program's huge files, so it is not read to the bottom.
+
+use std::collections::HashMap;
+use std::path::Path;
+
+use super::listing::{Listing, head};
+use super::{TreeFolder, strings};
+use crate::{Source, Sources};
+
+/// What [`TreeFolder::read`] found.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Files {
+    /// Those that were asked for, in order of name.
+    pub asked: Vec<Source>,
+    /// The folder's files by name. A tree that was asked for stands in for any of its name.
+    pub sources: Sources,
+}
+
+impl TreeFolder {
+    /// Reads the files that were asked for, those of `names`, and all that they may call. Sortie's
+    /// files beside those are read too, so that a misspelt name can be put right.
+    pub fn read<'n>(&self, names: impl IntoIterator<Item = &'n str>) -> Files {
+        let asked: Vec<Source> = self.asked().map(|(name, path)| Source::from_file(name, path)).collect();
+        let mut reader = Reader {
+            sources: asked.iter().filter(|file| file.is_tree()).cloned().collect(),
+            listings: HashMap::new(),
+            waiting: names.into_iter().map(str::to_owned).collect(),
+        };
+        for file in &asked {
+            reader.waiting.push(file.name().to_owned());
+            reader.waiting.extend(strings(file).map(|(name, _)| name));
+        }
+        reader.list("", &self.path);
+        while let Some(name) = reader.waiting.pop() {
+            reader.fetch(&name);
+        }
+        Files { asked, sources: reader.sources }
+    }
+}
+
+struct Reader {
+    sources: Sources,
+    /// By the start of their files' names, such as `boss/`. Names are looked up here rather than on
+    /// the disk, which may ignore letter case, and would take `..` or a hidden file.
+    listings: HashMap<String, Listing>,
+    /// Names to look for.
+    waiting: Vec<String>,
+}
+
+impl Reader {
+    fn fetch(&mut self, name: &str) -> Option<()> {
+        let mut prefix = "";
+        for (end, _) in name.match_indices('/') {
+            let folder = self.listings[prefix].folders.get(&name[prefix.len()..end])?.clone();
+            prefix = &name[..=end];
+            self.list(prefix, &folder);
+        }
+        let path = self.listings[prefix].files.get(&name[prefix.len()..])?;
+        if self.sources.get(name).is_none() {
+            let source = Source::from_file(name, path);
+            self.waiting.extend(strings(&source).map(|(name, _)| name));
+            self.sources.insert(source);
+        }
+        Some(())
+    }
+
+    fn list(&mut self, prefix: &str, folder: &Path) {
+        if self.listings.contains_key(prefix) {
+            return;
+        }
+        let listing = Listing::of(folder);
+        let is_ours = |head: Source| head.kind() == Some("Tree") || !head.is_tree();
+        let files = listing.files.iter().map(|(name, path)| (format!("{prefix}{name}"), path));
+        let unread = files.filter(|(name, path)| self.sources.get(name).is_none() && is_ours(head(path)));
+        self.waiting.extend(unread.map(|(name, _)| name));
+        self.listings.insert(prefix.to_owned(), listing);
+    }
+}

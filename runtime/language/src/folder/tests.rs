@@ -1,0 +1,118 @@
+use std::fs;
+use std::path::Path;
+
+use tempfile::TempDir;
+
+use super::{TreeFolder, needed_by};
+use crate::{Source, Sources};
+
+const IDLE: &str = "Tree(root: Idle)";
+const MANIFEST: &str = "// The game's leaves.\nManifest(version: 1, nodes: [])";
+
+fn disk(files: &[(&str, &str)]) -> TempDir {
+    let disk = tempfile::tempdir().unwrap();
+    for (name, text) in files {
+        let path = disk.path().join(name);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, text).unwrap();
+    }
+    disk
+}
+
+/// Each tree folder as `folder: name name`.
+fn sorted(disk: &TempDir, paths: &[&str], given: Option<&str>) -> Vec<String> {
+    let top = disk.path().canonicalize().unwrap();
+    let paths: Vec<_> = paths.iter().map(|path| top.join(path)).collect();
+    let describe = |folder: TreeFolder| {
+        let names: Vec<&str> = folder.asked().map(|(name, _)| name).collect();
+        format!("{}: {}", folder.path().strip_prefix(&top).unwrap().display(), names.join(" "))
+    };
+    let given = given.map(|given| top.join(given));
+    TreeFolder::of_all(&paths, given.as_deref()).unwrap().into_iter().map(describe).collect()
+}
+
+fn names(sources: &Sources) -> Vec<&str> {
+    sources.iter().map(Source::name).collect()
+}
+
+#[test]
+fn folder_is_the_given_one_else_the_nearest_marked_one_else_the_files_own() {
+    let disk = disk(&[
+        ("trees/boss/a.ron", IDLE),
+        ("trees/mod/nodes.ron", MANIFEST),
+        ("trees/mod/deep/b.ron", IDLE),
+        ("loose/deep/c.ron", IDLE),
+    ]);
+    let cases = [
+        ("trees/boss/a.ron", None, "trees: boss/a"),
+        ("trees/boss", None, "trees: boss/a"),
+        ("trees/mod/../boss/./a.ron", None, "trees: boss/a"),
+        ("trees/mod/deep/b.ron", None, "trees/mod: deep/b"),
+        ("trees/../loose/deep/c.ron", None, "loose/deep: c"),
+        ("loose", None, "loose: deep/c"),
+        ("loose/deep/c.ron", Some("loose"), "loose: deep/c"),
+        ("loose/deep/c.ron", Some("trees"), "trees: c"),
+        ("trees", Some("trees"), "trees: boss/a mod/deep/b mod/nodes"),
+    ];
+    for (path, given, expected) in cases {
+        assert_eq!(sorted(&disk, &[path], given), [expected], "{path}");
+    }
+    assert_eq!(sorted(&disk, &[""], None), [": loose/deep/c", "trees: boss/a", "trees/mod: deep/b nodes"]);
+}
+
+#[cfg(unix)]
+#[test]
+fn links_into_and_out_of_a_tree_folder_both_lead_to_it() {
+    let disk = disk(&[("trees/boss/a.ron", IDLE), ("common/b.ron", IDLE)]);
+    for (link, target) in
+        [("in", "trees/boss"), ("short.ron", "trees/boss/a.ron"), ("trees/out", "../common")]
+    {
+        std::os::unix::fs::symlink(target, disk.path().join(link)).unwrap();
+    }
+    for path in ["in", "in/a.ron", "short.ron", "in/../boss/a.ron"] {
+        assert_eq!(sorted(&disk, &[path], None), ["trees: boss/a"], "{path}");
+    }
+    assert_eq!(sorted(&disk, &["trees/out/b.ron"], None), ["trees: out/b"]);
+}
+
+#[test]
+fn files_of_one_folder_come_together_and_none_hides_another() {
+    let disk = disk(&[("ai/a.ron", IDLE), ("ai/b.ron", IDLE), ("ai/a.txt", IDLE)]);
+    let paths = ["ai/a.ron", "ai/a.txt", "ai/b.ron", "ai"];
+    assert_eq!(sorted(&disk, &paths, None), ["ai: a b", "ai: a"]);
+}
+
+#[test]
+fn only_what_a_game_would_find_is_read_and_no_other_programs_files() {
+    let calls =
+        r#"Tree(root: ["deep/er/b", "spoilt", "../outside", ".hidden", "deep//er/b", "DEEP/er/b", "/"])"#;
+    let disk = disk(&[
+        ("ai/a.ron", calls),
+        ("ai/deep/er/b.RON", IDLE),
+        ("ai/spoilt.ron", "Tre("),
+        ("ai/beside.ron", IDLE),
+        ("ai/.hidden.ron", IDLE),
+        ("ai/level.ron", "Level(tiles: [])"),
+        ("ai/far/c.ron", IDLE),
+        ("outside.ron", IDLE),
+    ]);
+    let files = TreeFolder::of(&disk.path().join("ai/a.ron"), None).unwrap().read([]);
+    assert_eq!(names(&files.sources), ["a", "beside", "deep/er/b", "spoilt"]);
+    assert_eq!(names(&needed_by(&files.sources, ["a"])), ["a", "deep/er/b", "spoilt"]);
+}
+
+#[test]
+fn other_kind_of_file_from_outside_hides_no_tree() {
+    let disk = disk(&[("trees/a.ron", IDLE), ("else/a.ron", "Tests()")]);
+    let [file, trees] = ["else/a.ron", "trees"].map(|path| disk.path().join(path));
+    let files = TreeFolder::of(&file, Some(&trees)).unwrap().read([]);
+    assert_eq!((files.asked[0].text(), files.sources.get("a").unwrap().text()), ("Tests()", IDLE));
+}
+
+#[test]
+fn missing_folder_and_second_manifest_are_named() {
+    let missing = TreeFolder::of(Path::new("a.ron"), Some(Path::new("nowhere"))).unwrap_err();
+    assert!(missing.to_string().contains("nowhere"));
+    let disk = disk(&[("a.ron", MANIFEST), ("b.ron", MANIFEST)]);
+    assert!(TreeFolder::at(disk.path()).manifest().unwrap_err()[0].message.contains("beside a.ron"));
+}
