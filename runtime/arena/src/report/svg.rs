@@ -1,4 +1,7 @@
 //! Draws tracks as SVG.
+//!
+//! It keeps to what ImageMagick's own renderer gets right. That fills any shape that has an `opacity`,
+//! outlines what has no `stroke`, and gives up at a shape with too few points.
 
 use glam::{Vec2, Vec3};
 use sortie_drones::geometry::{Frame, HullBox};
@@ -18,11 +21,11 @@ const MARKS: [(EventKind, &str); 3] = [
     (EventKind::Collision, "collision"),
     (EventKind::Recovered, "recovered"),
 ];
-const PREAMBLE: &str = r##"<style>text{font:14px sans-serif;fill:#333}.track{fill:none;stroke-linejoin:round}</style>
+const PREAMBLE: &str = r##"<style>text{font:14px sans-serif;fill:#333}</style>
 <defs><path id="destroyed" d="M-4-4 4 4M-4 4 4-4" stroke="#111" stroke-width="1.8"/>
 <circle id="collision" r="6" fill="none" stroke="#f08c00" stroke-width="2.2"/>
 <path id="recovered" d="M0-4 4 0 0 4-4 0z" fill="#2c9a5b" stroke="#fff" stroke-width=".6"/></defs>
-<rect width="100%" height="100%" fill="#fff"/>
+<g stroke="none"><rect width="100%" height="100%" fill="#fff"/>
 "##;
 
 /// One of the two projections. Both have x to the right, at one scale.
@@ -42,12 +45,16 @@ impl View {
         Vec2::new(WIDTH / 2.0 + offset.x, self.top + self.height / 2.0 + offset.dot(self.down))
     }
 
-    /// SVG coordinates, leaving out points that would fall on the one before.
-    fn points(&self, points: impl Iterator<Item = Vec3>) -> String {
+    /// Leaves out points that would fall on the one before.
+    fn line(&self, points: impl Iterator<Item = Vec3>) -> Vec<Vec2> {
         let mut points: Vec<_> = points.map(|point| self.project(point)).collect();
         points.dedup_by(|a, b| a.distance(*b) < 1.5);
-        points.iter().map(|point| format!("{:.1},{:.1} ", point.x, point.y)).collect()
+        points
     }
+}
+
+fn coordinates(points: &[Vec2]) -> String {
+    points.iter().map(|point| format!("{:.1},{:.1} ", point.x, point.y)).collect()
 }
 
 pub(super) fn draw(tracks: &Tracks, arena: &Arena, title: &str) -> String {
@@ -80,7 +87,7 @@ pub(super) fn draw(tracks: &Tracks, arena: &Arena, title: &str) -> String {
             }
         }
     }
-    svg + "</svg>\n"
+    svg + "</g></svg>\n"
 }
 
 fn bounds(tracks: &Tracks, arena: &Arena) -> (Vec3, Vec3) {
@@ -154,7 +161,7 @@ fn track(view: &View, arena: &Arena, body: &Body, points: &[Vec3], crowd: usize)
     let (at, radius) = (view.project(contact.at), contact.radius * view.scale);
     let disc = |radius: f32, opacity: f32| {
         format!(
-            "<circle cx=\"{:.1}\" cy=\"{:.1}\" r=\"{radius:.1}\" fill=\"{colour}\" opacity=\"{opacity}\"/>\n",
+            "<circle cx=\"{:.1}\" cy=\"{:.1}\" r=\"{radius:.1}\" fill=\"{colour}\" fill-opacity=\"{opacity}\"/>\n",
             at.x, at.y
         )
     };
@@ -162,14 +169,19 @@ fn track(view: &View, arena: &Arena, body: &Body, points: &[Vec3], crowd: usize)
         return disc(radius.max(1.0), 0.35);
     }
     let (width, opacity) = if crowd > 30 { (0.7, 0.55) } else { (1.3, 0.8) };
-    let line = view.points(points.iter().copied().chain([contact.at]));
-    let mut svg = format!(
-        "<polyline class=\"track\" stroke=\"{colour}\" stroke-width=\"{width}\" opacity=\"{opacity}\" points=\"{line}\"/>\n"
-    );
+    let line = view.line(points.iter().copied().chain([contact.at]));
+    let mut svg = String::new();
+    if line.len() > 1 {
+        svg += &format!(
+            "<polyline fill=\"none\" stroke=\"{colour}\" stroke-width=\"{width}\" stroke-opacity=\"{opacity}\" \
+             stroke-linejoin=\"round\" points=\"{}\"/>\n",
+            coordinates(&line)
+        );
+    }
     if let Some(hull) = arena.hull(contact.id) {
         let faces: String = hull.shape.boxes.iter().map(|part| faces(view, &hull.frame, part)).collect();
         svg += &format!(
-            "<g fill=\"{colour}\" opacity=\"{}\">{faces}</g>\n",
+            "<path fill=\"{colour}\" fill-opacity=\"{}\" fill-rule=\"nonzero\" d=\"{faces}\"/>\n",
             if body.is_alive() { 0.35 } else { 0.12 }
         );
     } else if body.is_alive() {
@@ -185,10 +197,12 @@ fn faces(view: &View, frame: &Frame, part: &HullBox) -> String {
         let [out, along, across] = [0, 1, 2].map(|turn| Vec3::AXES[(axis + turn) % 3] * part.half);
         let middle = part.centre + out * 1f32.copysign(towards[axis]);
         let corners = [along + across, along - across, -along - across, across - along];
-        format!(
-            "<polygon points=\"{}\"/>",
-            view.points(corners.into_iter().map(|corner| frame.to_world(middle + corner)))
-        )
+        let mut corners = corners.map(|corner| view.project(frame.to_world(middle + corner)));
+        // Faces that wind opposite ways would cancel where they overlap.
+        if (corners[1] - corners[0]).perp_dot(corners[2] - corners[1]) < 0.0 {
+            corners.reverse();
+        }
+        format!("M{}L{}z", coordinates(&corners[..1]), coordinates(&corners[1..]))
     };
     (0..3).map(face).collect()
 }
@@ -218,7 +232,9 @@ fn text(text: &str, most: usize) -> String {
             '&' => escaped += "&amp;",
             '<' => escaped += "&lt;",
             '>' => escaped += "&gt;",
-            '\0'..='\u{1f}' | '\u{fffe}' | '\u{ffff}' => escaped.push(char::REPLACEMENT_CHARACTER),
+            '\0'..='\u{1f}' | '\u{7f}'..='\u{9f}' | '\u{fffe}' | '\u{ffff}' => {
+                escaped.push(char::REPLACEMENT_CHARACTER)
+            }
             _ => escaped.push(character),
         }
     }

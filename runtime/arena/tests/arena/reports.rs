@@ -94,3 +94,12 @@ fn the_picture_of_nothing_or_of_a_crowd_is_sound_and_small() {
     );
     assert!(svg.contains("1000 of 3000 bodies") && svg.len() < 2_000_000);
 }
+
+#[test]
+fn the_picture_has_nothing_that_a_simple_renderer_would_fill_or_stop_at() {
+    let ships = r#"Ship(team: "a", class: "carrier", at: (0, 0, 0)), Ship(team: "a", class: "fighter", at: (0, 900, 0), speed: 90)"#;
+    let svg = picture(arena(&format!("seconds: 1, ships: [{ships}]")), "");
+    let tracks: Vec<&str> = svg.lines().filter(|line| line.starts_with("<polyline")).collect();
+    assert!(tracks.len() == 2 && tracks.iter().all(|track| track.contains(r#"fill="none""#)), "{tracks:?}");
+    assert!(!svg.contains(" opacity=") && !svg.contains("class="));
+}
