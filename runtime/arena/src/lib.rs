@@ -41,5 +41,5 @@ pub use world::{Body, Event, EventKind, Fate, Intervention, Projectile};
 /// Shared with the editor. Not part of the API.
 #[doc(hidden)]
 pub mod __private {
-    pub use crate::snapshot::atomic::write_atomically;
+    pub use crate::snapshot::atomic::{draft_for, follow_links, write_atomically};
 }

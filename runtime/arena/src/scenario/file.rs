@@ -55,7 +55,7 @@ macro_rules! with_ship_fields {
             pub(crate) ammo: Option<u32>,
             pub(crate) missiles: Option<u32>,
             #[setting(default = 0, min = 0, max = 1000000, unit = "s")]
-            pub(crate) appears: f64,
+            pub(crate) appears: Located<f64>,
             $($own)*
         }
 
@@ -118,7 +118,7 @@ pub(crate) struct Field {
 #[derive(Clone, Debug, Setting)]
 pub(crate) struct Cue {
     #[setting(min = 0, max = 1000000, unit = "s")]
-    pub(crate) after: f64,
+    pub(crate) after: Located<f64>,
     pub(crate) ship: Located<String>,
     pub(crate) member: Option<Located<usize>>,
     #[setting(min = -1000000, max = 1000000, unit = "m")]

@@ -92,9 +92,9 @@ fn add_ships(world: &mut World, group: &Group, dice: &mut Dice) {
         let mut body = Body::new(ship, Some(group.class), class.strength);
         body.name = written.name.as_ref().filter(|_| index == 0).map(|name| name.value.clone());
         body.seat = seat;
-        if written.appears > 0.0 {
+        if *written.appears > 0.0 {
             body.fate = Fate::Expected;
-            world.arrivals.push((steps_in(written.appears, world.step), id));
+            world.arrivals.push((steps_in(*written.appears, world.step), id));
         }
         world.bodies.push(body);
     }

@@ -6,7 +6,7 @@ use sortie::Span;
 use sortie::{Problem, Problems, Source};
 
 /// Past this many, more mistakes would only bury the first, and looking for near names would be slow.
-const MAX_REPORTED: usize = 200;
+pub(super) const MAX_REPORTED: usize = 200;
 
 pub(super) struct Mistakes<'a> {
     source: &'a Source,

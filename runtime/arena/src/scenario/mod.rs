@@ -6,6 +6,7 @@ mod layout;
 mod mistakes;
 mod plan;
 mod room;
+mod warnings;
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -23,6 +24,7 @@ use plan::Plan;
 pub struct Scenario {
     source: Source,
     plan: Arc<Plan>,
+    warnings: Problems,
 }
 
 impl Scenario {
@@ -34,8 +36,10 @@ impl Scenario {
     /// Reads a file. Whether the trees that it names exist is left to [`check`](Self::check) and to the arena.
     pub fn read(source: &Source) -> Result<Self, Problems> {
         let mut mistakes = Mistakes::new(source);
-        let plan = Plan::new(sortie::__private::read_file(source)?, &mut mistakes);
-        mistakes.or(Self { source: source.clone(), plan: Arc::new(plan) })
+        let file = sortie::__private::read_file(source)?;
+        let warnings = warnings::of(&file, source);
+        let plan = Plan::new(file, &mut mistakes);
+        mistakes.or(Self { source: source.clone(), plan: Arc::new(plan), warnings })
     }
 
     /// Every mistake in a scenario file, without flying it. Mistakes inside `trees` are not its own.
@@ -45,12 +49,18 @@ impl Scenario {
             Err(problems) => return problems,
         };
         let mut mistakes = Mistakes::new(source);
+        let warnings = warnings::of(&file, source);
         let plan = Plan::new(file, &mut mistakes);
         if mistakes.is_empty() {
             layout::lay_out(&plan, &Options::default(), &mut mistakes);
         }
         check_trees(&plan, trees, &mut mistakes);
-        mistakes.into_problems()
+        mistakes.into_problems().into_iter().chain(warnings).collect()
+    }
+
+    /// What it can be flown with, but was probably not meant. [`check`](Self::check) gives these too.
+    pub fn warnings(&self) -> &Problems {
+        &self.warnings
     }
 
     /// The file.

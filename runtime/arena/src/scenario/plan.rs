@@ -237,7 +237,7 @@ impl Plan {
             let help = "give it a `goal`, `fuel`, `structure`, `ammo` or `missiles`";
             mistakes.add(cue.ship.span, "this cue changes nothing".into(), help);
         }
-        self.script.extend(changes.into_iter().flatten().map(|change| (cue.after, ids.clone(), change)));
+        self.script.extend(changes.into_iter().flatten().map(|change| (*cue.after, ids.clone(), change)));
     }
 }
 

@@ -1,15 +1,26 @@
 //! Replacing a file whole or not at all.
 
-use std::fs::{self, OpenOptions};
+use std::fs::{self, File};
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
+
+use tempfile::NamedTempFile;
 
 /// Writes a hidden file beside the real one, and renames it over that once it is on the disk.
 /// A symbolic link is written through, and permissions are kept.
 pub fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let Some((mut draft, target)) = draft_for(path)? else { return fs::write(path, bytes) };
+    draft.as_file_mut().write_all(bytes)?;
+    draft.as_file().sync_all()?;
+    draft.persist(target)?;
+    Ok(())
+}
+
+/// An empty hidden file that can take the place of `path`, and the path to rename it to.
+/// `None` for a pipe or a device, which must not be replaced, and for a folder.
+pub fn draft_for(path: &Path) -> io::Result<Option<(NamedTempFile, PathBuf)>> {
     let permissions = match fs::metadata(path) {
-        // A pipe or a device must not be replaced, and a folder gives the right error.
-        Ok(old) if !old.is_file() => return fs::write(path, bytes),
+        Ok(old) if !old.is_file() => return Ok(None),
         Ok(old) if old.permissions().readonly() => {
             return Err(io::Error::new(ErrorKind::PermissionDenied, "the file is read-only"));
         }
@@ -18,19 +29,19 @@ pub fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
         Err(cause) => return Err(cause),
     };
     let path = follow_links(&std::path::absolute(path)?);
-    let create = |draft: &Path| OpenOptions::new().write(true).create_new(true).open(draft);
-    let mut draft = tempfile::Builder::new().make_in(path.parent().unwrap_or(&path), create)?;
+    if path.to_string_lossy().ends_with(std::path::is_separator) {
+        return Err(ErrorKind::IsADirectory.into());
+    }
+    let draft =
+        tempfile::Builder::new().make_in(path.parent().unwrap_or(&path), |draft| File::create_new(draft))?;
     if let Some(permissions) = permissions {
         draft.as_file().set_permissions(permissions)?;
     }
-    draft.as_file_mut().write_all(bytes)?;
-    draft.as_file().sync_all()?;
-    draft.persist(path)?;
-    Ok(())
+    Ok(Some((draft, path)))
 }
 
 /// Unlike `canonicalize`, also follows a link whose target is yet to be made.
-fn follow_links(path: &Path) -> PathBuf {
+pub fn follow_links(path: &Path) -> PathBuf {
     /// More than any system follows.
     const MAX_LINKS: usize = 64;
     let next = |link: &PathBuf| Some(link.parent()?.join(fs::read_link(link).ok()?));

@@ -161,3 +161,29 @@ proptest! {
         prop_assert!(!state.contains("NaN") && !state.contains("inf"), "{state}");
     }
 }
+
+#[test]
+fn teams_that_look_alike_and_times_after_the_end_are_warned_of_and_still_fly() {
+    let ship = |team: &str| {
+        format!(r#"ships: [Ship(SHIP), Ship(team: "{team}", class: "fighter", at: (90, 0, 0))]"#)
+    };
+    let cue = |after: f64| {
+        format!(
+            r#"seconds: 2, ships: [Ship(name: "n", SHIP)], script: [Cue(after: {after}, ship: "n", fuel: 0)]"#
+        )
+    };
+    let cases = [
+        (ship("A"), r#""A" and "a" are different teams"#),
+        (ship("a "), r#""a " and "a" are different teams"#),
+        (ship(""), "no name"),
+        (cue(2.0), "comes at 2 s, but the scenario ends at 2 s"),
+        ("seconds: 2, ships: [Ship(SHIP, appears: 3)]".into(), "appears at 3 s"),
+    ];
+    for (fields, cause) in cases {
+        assert!(matches!(&mistakes(&fields)[..], [only] if only.contains(cause)), "{:?}", mistakes(&fields));
+        arena(&fields.replace("SHIP", SHIP)).step();
+    }
+    for fields in [ship("a"), ship("b"), cue(1.95)] {
+        assert_eq!(mistakes(&fields), [""; 0]);
+    }
+}
