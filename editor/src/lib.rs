@@ -12,22 +12,45 @@
 //! # });
 //! # Ok::<(), sortie_editor::Error>(())
 //! ```
+//!
+//! | Feature | Adds |
+//! |---|---|
+//! | `window` (default) | All of this library, and `sortie edit`. It implies `arena`. |
+//! | `arena` (default) | `sortie run`, scenarios and battle tests |
 
+#[cfg(feature = "window")]
 mod canvas;
+#[cfg(feature = "window")]
 mod commands;
+#[cfg(feature = "window")]
 mod field;
+#[cfg(feature = "window")]
 mod icons;
+#[cfg(feature = "window")]
 mod live;
+#[cfg(feature = "window")]
 mod options;
+#[cfg(feature = "window")]
 mod panels;
+#[cfg(feature = "window")]
 mod project;
+#[cfg(feature = "window")]
 mod session;
+#[cfg(feature = "window")]
 mod shell;
+#[doc(hidden)]
+pub mod stock;
+#[cfg(feature = "window")]
 mod text;
+#[cfg(feature = "window")]
 mod theme;
+#[cfg(feature = "window")]
 mod window;
 
-pub use live::Attach;
-pub use options::{Error, Options};
-pub use shell::Editor;
-pub use window::open_window;
+#[cfg(feature = "window")]
+pub use {
+    live::Attach,
+    options::{Error, Options},
+    shell::Editor,
+    window::open_window,
+};

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use sortie::__private::link::state_folder;
 use sortie::{Manifest, Source, Sources};
+use sortie_language::folder::TreeFolder;
 
 use crate::Attach;
 
@@ -12,9 +13,13 @@ use crate::Attach;
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Options {
-    /// A tree folder, or a file in one.
+    /// A tree folder, or a file or a folder in one.
     pub path: Option<PathBuf>,
-    /// A game's own nodes. There are then no stock trees and no battle.
+    /// The tree folder. The default is the nearest at or above `path` that is called `trees` or
+    /// holds a manifest, or else the path's own.
+    pub trees: Option<PathBuf>,
+    /// A game's own nodes. There is then no battle, and no stock trees unless it has their leaves.
+    /// The default is the manifest in the tree folder, if there is one.
     pub nodes: Option<Manifest>,
     /// A running game to debug. It supplies the nodes, and any trees that are not at `path`.
     pub attach: Option<Attach>,
@@ -50,6 +55,8 @@ pub(crate) struct Opened {
     pub(crate) files: Sources,
     /// The file that was asked for, if one was.
     pub(crate) name: Option<String>,
+    /// A broken one is left out, as the editor must open to mend it.
+    pub(crate) manifest: Option<Manifest>,
 }
 
 impl Options {
@@ -57,6 +64,12 @@ impl Options {
     #[must_use]
     pub fn with_path(self, path: impl Into<PathBuf>) -> Self {
         Self { path: Some(path.into()), ..self }
+    }
+
+    /// Sets [`trees`](Self::trees).
+    #[must_use]
+    pub fn with_trees(self, folder: impl Into<PathBuf>) -> Self {
+        Self { trees: Some(folder.into()), ..self }
     }
 
     /// Sets [`nodes`](Self::nodes).
@@ -82,26 +95,34 @@ impl Options {
     }
 
     pub(crate) fn open(&self) -> Result<Option<Opened>, Error> {
-        self.path
-            .as_ref()
-            .map(|path| open(path).map_err(|cause| Error::Path { path: path.clone(), cause }))
-            .transpose()
+        let Some(path) = self.path.as_ref().or(self.trees.as_ref()) else { return Ok(None) };
+        open(path, self.trees.as_deref()).map(Some).map_err(|cause| Error::Path { path: path.clone(), cause })
     }
 }
 
-fn open(path: &Path) -> io::Result<Opened> {
+fn open(path: &Path, trees: Option<&Path>) -> io::Result<Opened> {
     let path = std::path::absolute(path)?;
-    if path.metadata()?.is_dir() {
-        return Ok(Opened { files: Sources::read(&path)?, folder: path, name: None });
+    let is_file = !path.metadata()?.is_dir();
+    if is_file && !path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("ron")) {
+        return Err(io::Error::other("it is neither a folder nor a .ron file"));
     }
-    let is_ron = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("ron"));
-    let (folder, stem) = path
-        .parent()
-        .zip(path.file_stem())
-        .filter(|_| is_ron)
-        .ok_or_else(|| io::Error::other("it is neither a folder nor a .ron file"))?;
-    let (mut files, name) = (Sources::read(folder)?, stem.to_string_lossy().into_owned());
-    // Reading a folder passes over hidden files, but this one was asked for.
-    files.insert(Source::from_file(&name, &path));
-    Ok(Opened { folder: folder.to_owned(), files, name: Some(name) })
+    let folder = TreeFolder::of(&path, trees.map(std::path::absolute).transpose()?.as_deref())?;
+    let mut files = folder.read_all()?;
+    let name = folder.asked().next().filter(|_| is_file).map(|(name, _)| name.to_owned());
+    if let Some(name) = &name {
+        let own = files.get(name).and_then(Source::path).map(Path::to_owned);
+        let own = own.unwrap_or_else(|| folder.path().join(format!("{name}.ron")));
+        if trees.is_some() && own.canonicalize().ok() != path.canonicalize().ok() {
+            return Err(io::Error::other(format!(
+                "it is not in the tree folder {}",
+                folder.path().display()
+            )));
+        }
+        // Reading a folder passes over hidden files, but this one was asked for.
+        if files.get(name).is_none() {
+            files.insert(Source::from_file(name, &path));
+        }
+    }
+    let manifest = folder.manifest().ok().flatten().and_then(|file| Manifest::from_ron(&file).ok());
+    Ok(Opened { folder: folder.path().to_owned(), files, name, manifest })
 }

@@ -58,10 +58,12 @@ impl Editor {
                 self.may_close = true;
                 ctx.send_viewport_cmd(ViewportCommand::Close);
             }
-            Leaving::Open(path) => match Self::new(Options { path: Some(path), ..self.options.clone() }) {
-                Ok(editor) => std::mem::replace(self, editor).upkeep.forget_edits(),
-                Err(error) => self.session.notice = Some(Notice::Refused(error.to_string())),
-            },
+            Leaving::Open(path) => {
+                match Self::new(Options { path: Some(path), trees: None, ..self.options.clone() }) {
+                    Ok(editor) => std::mem::replace(self, editor).upkeep.forget_edits(),
+                    Err(error) => self.session.notice = Some(Notice::Refused(error.to_string())),
+                }
+            }
         }
     }
 }

@@ -10,7 +10,6 @@ use std::sync::Arc;
 
 use egui::{Context, Id, Style, Ui, ViewportCommand};
 use sortie::{Manifest, Sources};
-use sortie_arena::ArenaHost;
 
 use self::dialogs::Dialog;
 use self::layout::Panes;
@@ -24,7 +23,7 @@ use crate::panels::picker::{Picker, Purpose};
 use crate::panels::source::SourcePane;
 use crate::project::Project;
 use crate::session::Session;
-use crate::{Error, Options, field, theme};
+use crate::{Error, Options, field, stock, theme};
 
 /// The editor, to show in any egui app.
 pub struct Editor {
@@ -59,18 +58,21 @@ impl Editor {
     /// # Errors
     /// If the path cannot be opened. Mistakes in the files are shown in the editor instead.
     pub fn new(options: Options) -> Result<Self, Error> {
-        let (manifest, built_in) = match (&options.nodes, &options.attach) {
-            (None, None) => {
-                (sortie_drones::leaves::<ArenaHost>().manifest().clone(), sortie_trees::sources())
+        let opened = options.open()?;
+        let nodes = options.nodes.clone().or_else(|| opened.as_ref()?.manifest.clone());
+        let (manifest, built_in) = match (nodes.clone(), &options.attach) {
+            (nodes, None) => {
+                let manifest = nodes.unwrap_or_else(stock::manifest);
+                let files = stock::files(&manifest);
+                (manifest, files)
             }
-            (nodes, _) => (nodes.clone().unwrap_or_else(Manifest::default), Sources::new()),
+            (nodes, Some(_)) => (nodes.unwrap_or_else(Manifest::default), Sources::new()),
         };
-        let (folder, file) =
-            options.open()?.map(|opened| ((opened.folder, opened.files), opened.name)).unzip();
+        let (folder, file) = opened.map(|opened| ((opened.folder, opened.files), opened.name)).unzip();
         let mut session = Session::new(Project::new(manifest, built_in, folder));
         let live = match &options.attach {
             Some(attach) => Some(Live::attach(attach.clone(), options.state_folder())),
-            None => options.nodes.is_none().then(|| Live::battle(session.project.sources())),
+            None => nodes.is_none().then(|| Live::battle(session.project.sources())),
         };
         if let Some(name) = file.flatten() {
             session.open(&name);

@@ -66,16 +66,16 @@ fn manifest_brings_a_games_leaves_to_every_command() {
         Setting(name: "loaves", takes: Number, default: "4", bounds: (max: 9)),
     ])])"#;
     let shell = Shell::with(&[
-        ("game.ron", manifest),
+        ("export/game.ron", manifest),
         ("ai/baker.ron", "Tree(root: Bake)"),
         ("greedy.ron", "Tree(root: Bake(loaves: 10))"),
     ]);
     shell.fails("check ai", 1, "unknown node `Bake`");
-    shell.ok("check ai game.ron --nodes game.ron");
-    shell.fails("check greedy.ron --nodes game.ron", 1, "at most 9");
-    assert!(shell.ok("nodes Bake --nodes game.ron").out.contains("Makes bread."));
-    assert!(shell.ok("graph ai/baker.ron --nodes game.ron").out.contains("Bake"));
-    assert!(shell.ok("trace ai/baker.ron --nodes game.ron").out.contains("in Bake"));
+    shell.ok("check ai export/game.ron --nodes export/game.ron");
+    shell.fails("check greedy.ron --nodes export/game.ron", 1, "at most 9");
+    assert!(shell.ok("nodes Bake --nodes export/game.ron").out.contains("Makes bread."));
+    assert!(shell.ok("graph ai/baker.ron --nodes export/game.ron").out.contains("Bake"));
+    assert!(shell.ok("trace ai/baker.ron --nodes export/game.ron").out.contains("in Bake"));
 
     shell.write("trees/nodes.ron", manifest);
     shell.write("trees/shop/baker.ron", "Tree(root: Bake)");

@@ -1,9 +1,12 @@
 //! The `sortie` command, run as a process in an empty folder.
 
 mod check;
+mod folders;
 mod manual;
+mod outputs;
 mod reference;
 mod run;
+mod terminal;
 mod trace;
 mod tree_tests;
 
@@ -54,7 +57,11 @@ impl Shell {
     }
 
     fn run(&self, line: &str) -> Ran {
-        let output = self.command(line).output().unwrap();
+        self.run_in("", line)
+    }
+
+    fn run_in(&self, folder: &str, line: &str) -> Ran {
+        let output = self.command(line).current_dir(self.0.path().join(folder)).output().unwrap();
         let [out, err] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
         Ran { status: output.status.code().unwrap(), out, err }
     }

@@ -103,3 +103,15 @@ fn wrong_flags_and_paths_name_their_cause() {
     shell.fails("run --log solo.ron", 2, "would be overwritten");
     shell.fails("run --resume junk", 1, "junk");
 }
+
+#[test]
+fn scenario_with_warnings_says_so_and_flies() {
+    let ship = |team: &str, x: u32| format!(r#"Ship(team: "{team}", class: "fighter", at: ({x}, 0, 0))"#);
+    let shell = Shell::with(&[(
+        "s.ron",
+        &format!("Scenario(seconds: 1, ships: [{}, {}])", ship("blue", 0), ship("Blue", 90)),
+    )]);
+    for line in ["run s.ron", "run s.ron --runs 2", "check s.ron"] {
+        assert!(shell.ok(line).err.contains(r#""Blue" and "blue" are different teams"#), "{line}");
+    }
+}

@@ -84,3 +84,33 @@ fn tests_of_format_1_open_and_pass() {
     }
     assert_eq!(shell.ok("test tests_1.ron").out.lines().filter(|line| line.starts_with("ok")).count(), 2);
 }
+
+#[test]
+fn misspelt_script_is_an_error_with_the_nearest_name() {
+    let shell = with_tests(
+        r#"traces: [Trace(name: "n", tree: "fighter", conditions: {"FuelBelwo": "S"}, expect: ["running"])]"#,
+    );
+    shell.fails("test ai", 1, "did you mean `FuelBelow`?");
+    shell.fails("check ai/tests.ron", 1, "did you mean `FuelBelow`?");
+    shell.fails("trace fighter --condition FuelBelwo=S", 2, "did you mean `FuelBelow`?");
+}
+
+#[test]
+fn script_that_is_only_spare_fails_no_test() {
+    let shell = with_tests(
+        r#"traces: [Trace(name: "n", tree: "guard", conditions: {"Sees": "F", "FuelBelow": "S", "Hears": "S"},
+            tasks: {"Walk": "R", "Walking": "R"}, expect: ["failure: Sees failure"])]"#,
+    );
+    shell.write("ai/dog.ron", "Tree(root: Hears)");
+    let err = shell.ok("test ai").err;
+    assert!(err.matches("warning").count() == 1 && err.contains("`Walking`"), "{err}");
+}
+
+#[test]
+fn misspelt_subtree_is_put_right_from_the_whole_folder() {
+    let shell = with_tests(&trace(r#""running""#));
+    shell.write("ai/guard.ron", r#"Tree(root: Sequence([Sees, Walk, Subtree(tree: "patorl")]))"#);
+    shell.write("ai/patrol.ron", "Tree(root: Idle)");
+    shell.fails("test ai/tests.ron", 1, "did you mean `patrol`?");
+    shell.fails("check ai/guard.ron", 1, "did you mean `patrol`?");
+}

@@ -1,12 +1,8 @@
-//! The command line, and the flags that several commands share.
+//! The command line, and the kinds of value that several flags take.
 
-use std::path::{Path, PathBuf};
+use clap::{Parser, Subcommand};
 
-use clap::{Args, Parser, Subcommand};
-use sortie::{Manifest, Problems, Source};
-use sortie_arena::ArenaHost;
-
-use crate::folder::manifest_near;
+use crate::console::printable;
 use crate::{check, edit, graph, init, nodes, run, test, trace};
 
 /// Behaviour trees for games: edit them, check them, test them and fly them.
@@ -42,30 +38,15 @@ pub(crate) enum Command {
     Graph(graph::Graph),
 }
 
-#[derive(Args)]
-pub(crate) struct NodesFlag {
-    /// Use a game's own leaves, from the manifest that it exports [default: one in the tree folder]
-    #[arg(long, value_name = "MANIFEST")]
-    nodes: Option<PathBuf>,
-}
-
-impl NodesFlag {
-    /// The game's manifest for the trees at `path`, if one is given or lies among them.
-    pub(crate) fn given(&self, path: Option<&Path>) -> Result<Option<Manifest>, Problems> {
-        let file = match &self.nodes {
-            Some(file) => Some(Source::from_file("manifest", file)),
-            None => path.map_or(Ok(None), manifest_near)?,
-        };
-        file.as_ref().map(Manifest::from_ron).transpose()
+impl Arguments {
+    /// Parses the command line, or exits with the reason.
+    pub(crate) fn read() -> Self {
+        Self::try_parse().unwrap_or_else(|error| {
+            // The message quotes the arguments, so it is made again from ones that a terminal can show.
+            let shown = std::env::args_os().map(|argument| printable(argument.to_string_lossy()));
+            Self::try_parse_from(shown).err().unwrap_or(error).exit()
+        })
     }
-
-    pub(crate) fn manifest(&self, path: Option<&Path>) -> Result<Manifest, Problems> {
-        Ok(self.given(path)?.unwrap_or_else(drone_manifest))
-    }
-}
-
-pub(crate) fn drone_manifest() -> Manifest {
-    sortie_drones::leaves::<ArenaHost>().manifest().clone()
 }
 
 /// Parses a time that is finite and not negative.

@@ -5,13 +5,14 @@ use std::path::PathBuf;
 
 use clap::Args;
 use serde_json::json;
-use sortie::__private::count;
 use sortie::__private::{CallGraph, survey};
 use sortie::{Manifest, Problem, Problems, Severity, Source};
-use sortie_arena::Scenario;
+use sortie_language::wording::count;
 
-use crate::arguments::NodesFlag;
-use crate::console::{Failure, Outcome, print_verdict, tell_problems};
+#[cfg(not(feature = "arena"))]
+use crate::absent::scenario;
+use crate::console::{Failure, Outcome, json, print_verdict, tell_problems};
+use crate::flags::FolderFlags;
 use crate::folder::Folder;
 use crate::test;
 
@@ -24,28 +25,28 @@ pub(crate) struct Check {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
-    nodes: NodesFlag,
+    folder: FolderFlags,
 }
 
 impl Check {
     pub(crate) fn run(self) -> Outcome {
         let (mut found, mut files) = (Vec::new(), 0);
-        for path in &self.paths {
-            match self.nodes.manifest(Some(path)) {
-                Ok(manifest) => {
-                    let folder = Folder::open(path, &manifest)?;
-                    found.extend(problems_of(&folder, &manifest).0);
-                    files += folder.named.len();
-                }
-                Err(problems) => {
-                    found.extend(problems);
-                    files += 1;
-                }
+        let folders = match self.folder.locate(&self.paths) {
+            Err(Failure::Problems(problems)) => {
+                found.extend(problems);
+                Vec::new()
             }
+            located => located?,
+        };
+        for folder in folders {
+            files += folder.asked().count();
+            found.extend(
+                self.folder.read(&folder).map_or_else(|problems| problems, |read| problems_of(&read).0),
+            );
         }
         let problems: Problems = found.into_iter().collect();
         if self.json {
-            problems.iter().try_for_each(|problem| print_verdict(as_json(problem)))?;
+            problems.iter().try_for_each(|problem| print_verdict(json(&as_json(problem))?))?;
         } else {
             tell_problems(&problems);
             let errors = problems.errors().count();
@@ -72,12 +73,13 @@ fn as_json(problem: &Problem) -> serde_json::Value {
 }
 
 /// The problems of the named files, and the errors of the trees that they need; and the calls among those.
-pub(crate) fn problems_of(folder: &Folder, manifest: &Manifest) -> (Problems, CallGraph) {
-    let named: BTreeSet<&str> = folder.named.iter().map(Source::name).collect();
-    let scenarios: Vec<Scenario> =
-        folder.named.iter().filter(|file| Scenario::is_scenario(file)).flat_map(Scenario::read).collect();
-    let (problems, graph) = survey(&folder.sources, manifest, &[]);
-    let needed = graph.called_from(named.iter().copied().chain(scenarios.iter().flat_map(Scenario::trees)));
+pub(crate) fn problems_of(folder: &Folder) -> (Problems, CallGraph) {
+    let named: BTreeSet<&str> = folder.named.iter().filter(|file| file.is_tree()).map(Source::name).collect();
+    let flown: Vec<String> = folder.named.iter().flat_map(scenario::trees).collect();
+    let wanted = named.iter().copied().chain(flown.iter().map(String::as_str));
+    let stock = folder.sources.trees().filter(|tree| tree.path().is_none()).map(Source::name);
+    let (problems, graph) = survey(&folder.needed_by(wanted.clone().chain(stock)), &folder.manifest, &[]);
+    let needed = graph.called_from(wanted);
     let callers = graph.callers_of(named.iter().copied());
     let of_trees = problems.into_iter().filter_map(|mut problem| {
         let (name, is_error) = (problem.source.name(), problem.severity == Severity::Error);
@@ -92,10 +94,29 @@ pub(crate) fn problems_of(folder: &Folder, manifest: &Manifest) -> (Problems, Ca
         })
     });
     let of_others = folder.named.iter().flat_map(|file| match file.kind() {
-        Some("Scenario") => Scenario::check(file, &folder.sources),
+        Some("Scenario") => scenario::check(file, folder),
         Some("Manifest") => Manifest::from_ron(file).err().unwrap_or_default(),
-        Some("Tests") => test::read(file, &folder.sources).err().unwrap_or_default(),
+        Some("Tests") => test::check(file, folder),
         _ => Problems::default(),
     });
-    (of_trees.chain(of_others).collect(), graph)
+    (folder.with_full_help(of_trees.collect()).into_iter().chain(of_others).collect(), graph)
+}
+
+#[cfg(feature = "arena")]
+mod scenario {
+    use sortie::{Problems, Source};
+    use sortie_arena::Scenario;
+
+    use crate::folder::Folder;
+
+    /// Those that its ships fly, if `file` is a sound scenario.
+    pub(super) fn trees(file: &Source) -> Vec<String> {
+        let scenario =
+            Some(file).filter(|file| Scenario::is_scenario(file)).and_then(|file| Scenario::read(file).ok());
+        scenario.iter().flat_map(Scenario::trees).map(str::to_owned).collect()
+    }
+
+    pub(super) fn check(file: &Source, folder: &Folder) -> Problems {
+        Scenario::check(file, &folder.sources)
+    }
 }

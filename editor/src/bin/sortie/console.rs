@@ -1,12 +1,11 @@
 //! Results go to standard output, and progress and problems to standard error. Neither panics on a
-//! closed pipe, and only a terminal gets colour.
+//! closed pipe, only a terminal gets colour, and no name can give the terminal orders.
 
 use std::fmt::Display;
 use std::io::{self, IsTerminal, Write};
 use std::path::Path;
 use std::process::ExitCode;
 
-use indicatif::{ProgressBar, ProgressStyle};
 use sortie::Problems;
 
 /// Why a command stopped.
@@ -56,6 +55,7 @@ impl From<sortie::Error> for Failure {
     }
 }
 
+#[cfg(feature = "arena")]
 impl From<sortie_arena::Error> for Failure {
     fn from(error: sortie_arena::Error) -> Self {
         match error {
@@ -70,16 +70,40 @@ pub(crate) fn exit(outcome: Outcome) -> ExitCode {
     let Err(failure) = outcome else { return ExitCode::SUCCESS };
     match &failure {
         Failure::Usage(message) | Failure::Input(message) => tell(format_args!("error: {message}")),
-        Failure::Problems(problems) => tell(problems),
+        Failure::Problems(problems) => tell_styled(problems),
         Failure::Shown => {}
         Failure::PipeClosed => return ExitCode::SUCCESS,
     }
     ExitCode::from(if matches!(failure, Failure::Usage(_)) { 2 } else { 1 })
 }
 
+/// Whether a terminal would act on a character rather than show it. The ranges reorder a line.
+fn is_order(character: char) -> bool {
+    (character.is_control() && character != '\t')
+        || matches!(character, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+fn escaped(text: impl Display, escape: impl Fn(char) -> String) -> String {
+    let mut shown = String::new();
+    for character in text.to_string().chars() {
+        if is_order(character) { shown += &escape(character) } else { shown.push(character) }
+    }
+    shown
+}
+
+/// Text on one line, with control characters as they are written in RON.
+pub(crate) fn printable(text: impl Display) -> String {
+    escaped(text, |character| character.escape_default().to_string())
+}
+
 /// Writes a line of the result.
 pub(crate) fn print(line: impl Display) -> Outcome {
-    writeln!(io::stdout(), "{line}").map_err(Failure::writing(Path::new("to standard output")))
+    print_lines([line])
+}
+
+pub(crate) fn print_lines(lines: impl IntoIterator<Item = impl Display>) -> Outcome {
+    let text: String = lines.into_iter().map(|line| printable(line) + "\n").collect();
+    io::stdout().write_all(text.as_bytes()).map_err(Failure::writing(Path::new("to standard output")))
 }
 
 /// The same where the exit status is the verdict, which a closed pipe must not turn into success.
@@ -88,11 +112,22 @@ pub(crate) fn print_verdict(line: impl Display) -> Outcome {
 }
 
 pub(crate) fn print_json(value: &impl serde::Serialize) -> Outcome {
-    print(serde_json::to_string(value).map_err(io::Error::from)?)
+    print(json(value)?)
 }
 
-/// Writes progress or problems. There is nowhere left to report a failure to do so.
-pub(crate) fn tell(text: impl Display) {
+/// JSON allows some control characters as they are, so those are escaped here, in its own way.
+pub(crate) fn json(value: &impl serde::Serialize) -> io::Result<String> {
+    Ok(escaped(serde_json::to_string(value)?, |character| format!("\\u{:04x}", u32::from(character))))
+}
+
+/// Writes a line of progress, a warning or an error.
+pub(crate) fn tell(line: impl Display) {
+    tell_styled(printable(line));
+}
+
+/// Writes problems or a report, which lay themselves out and escape what they quote. There is nowhere
+/// left to report a failure to do so.
+pub(crate) fn tell_styled(text: impl Display) {
     let is_coloured =
         io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
     let text = if is_coloured { format!("{text:#}\n") } else { format!("{text}\n") };
@@ -101,13 +136,7 @@ pub(crate) fn tell(text: impl Display) {
 
 pub(crate) fn tell_problems(problems: &Problems) {
     problems.iter().for_each(|problem| {
-        tell(problem);
+        tell_styled(problem);
         tell("");
     });
-}
-
-/// A bar that shows only on a terminal, and clears itself when dropped.
-pub(crate) fn progress_bar(total: u64, unit: &str) -> ProgressBar {
-    let style = ProgressStyle::with_template(&format!("{{wide_bar}} {{pos}}/{{len}} {unit}, {{eta}} left"));
-    ProgressBar::new(total).with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
 }

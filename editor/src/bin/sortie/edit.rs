@@ -4,10 +4,10 @@ use std::path::PathBuf;
 
 use clap::Args;
 use sortie_editor::{Attach, Options};
+use sortie_language::folder::TreeFolder;
 
-use crate::arguments::NodesFlag;
 use crate::console::{Failure, Outcome};
-use crate::folder::default_folder;
+use crate::flags::FolderFlags;
 
 #[derive(Args)]
 pub(crate) struct Edit {
@@ -23,7 +23,7 @@ pub(crate) struct Flags {
     #[arg(long, value_name = "GAME", conflicts_with = "nodes")]
     attach: Option<Option<String>>,
     #[command(flatten)]
-    nodes: NodesFlag,
+    folder: FolderFlags,
 }
 
 impl From<Flags> for Edit {
@@ -34,9 +34,17 @@ impl From<Flags> for Edit {
 
 impl Edit {
     pub(crate) fn run(self) -> Outcome {
-        let mut options = Options::default();
-        options.path = self.path.or_else(default_folder);
-        options.nodes = self.flags.nodes.given(options.path.as_deref())?;
+        let (flags, mut options) = (&self.flags.folder, Options::default());
+        // If a path has no folder, the editor says why.
+        let folder = match &self.path {
+            Some(path) => TreeFolder::of(path, flags.trees.given()).ok(),
+            None => flags.trees.or_default()?,
+        };
+        // The editor finds a folder's manifest itself, but would open in spite of a broken one.
+        flags.manifest(folder.as_ref())?;
+        options.nodes = flags.given_manifest()?;
+        options.trees = flags.trees.given().map(Into::into);
+        options.path = self.path.or(folder.map(|folder| folder.path().into()));
         options.attach = self.flags.attach.map(|game| game.map_or(Attach::Latest, Attach::Named));
         sortie_editor::open_window(options).map_err(|cause| Failure::Input(cause.to_string()))
     }

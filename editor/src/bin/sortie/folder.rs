@@ -1,154 +1,134 @@
-//! Finds the files that a path on the command line stands for, and those that they call.
+//! The files that a command works on: the user's, laid over the stock ones.
 
+use std::cell::OnceCell;
 use std::collections::BTreeSet;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
-use sortie::__private::syntax::{TokenKind, parse, tokens};
-use sortie::__private::{is_clutter_name, nearest};
-use sortie::{Manifest, Problem, Problems, Source, Sources, Span};
+use sortie::{Manifest, Problem, Problems, Source, Sources};
+use sortie_editor::stock;
+use sortie_language::folder::{TreeFolder, needed_by, strings};
+use sortie_language::wording::nearest;
 
-use crate::arguments::drone_manifest;
-use crate::console::{Failure, Outcome};
+use crate::console::{Failure, tell, tell_problems};
+use crate::scripts::words_in;
 
-/// The user's files, laid over the stock ones.
+/// A tree folder that has been read.
+#[derive(Clone)]
 pub(crate) struct Folder {
-    pub(crate) sources: Sources,
-    /// The files that the path named.
+    pub(crate) manifest: Manifest,
+    /// The files that the command line stands for.
     pub(crate) named: Vec<Source>,
-    /// Where a single file's subtrees are looked for, in order.
-    search: Vec<PathBuf>,
-}
-
-/// The stock files, unless the game lacks the leaves for them.
-pub(crate) fn stock(manifest: &Manifest) -> Sources {
-    let has_drones = drone_manifest().nodes().all(|node| manifest.get(&node.name).is_some());
-    if has_drones { sortie_trees::sources() } else { Sources::new() }
+    /// Where trees are looked up.
+    pub(crate) sources: Sources,
+    /// The user's files alone. A scenario with a stock tree's name is only here, as it hides no tree.
+    own: Sources,
+    problems: OnceCell<Problems>,
+    words: OnceCell<BTreeSet<String>>,
 }
 
 impl Folder {
-    /// A folder with all in it, or a file with what it needs.
-    pub(crate) fn open(path: &Path, manifest: &Manifest) -> Outcome<Self> {
-        if !path.is_dir() {
-            return Ok(Self::around(path, stock(manifest)));
+    pub(crate) fn new(manifest: Manifest, named: Vec<Source>, own: Sources) -> Self {
+        let mut sources = stock::files(&manifest);
+        for file in own.iter() {
+            if file.is_tree() || !sources.get(file.name()).is_some_and(Source::is_tree) {
+                sources.insert(file.clone());
+            }
         }
-        let named: Vec<Source> = Sources::read(path)?.into_iter().collect();
-        if named.is_empty() {
-            return Err(Failure::Input(format!("there are no .ron files in {}", path.display())));
-        }
-        let mut sources = stock(manifest);
-        sources.extend(named.iter().cloned());
-        Ok(Self { sources, named, search: Vec::new() })
+        Self { manifest, named, sources, own, problems: OnceCell::new(), words: OnceCell::new() }
     }
 
-    /// One tree, by path or by stock name.
-    pub(crate) fn of_tree(path: &Path, manifest: &Manifest) -> Outcome<(Self, Source)> {
-        let stock = stock(manifest);
-        let folder = match path.to_str().filter(|_| !path.exists() && path.extension().is_none()) {
-            Some(name) => {
-                let tree = stock.get(name).ok_or_else(|| unknown("tree", name, stock.trees()))?;
-                Self { named: vec![tree.clone()], sources: stock, search: Vec::new() }
-            }
-            None => Self::around(path, stock),
+    /// Reads the files that were asked for, and what they and `names` need.
+    pub(crate) fn read(folder: &TreeFolder, manifest: Manifest, names: &[String]) -> Self {
+        let stock = stock::files(&manifest);
+        let files = folder.read(stock.iter().map(Source::name).chain(names.iter().map(String::as_str)));
+        Self::new(manifest, files.asked, files.sources)
+    }
+
+    /// The file of this name, where a scenario is wanted.
+    #[cfg(feature = "arena")]
+    pub(crate) fn scenario(&self, name: &str) -> Option<&Source> {
+        self.own.get(name).or(self.sources.get(name))
+    }
+
+    /// The trees of `names` with all that they may call. Loading no more keeps a test's cost apart
+    /// from the size of its folder.
+    pub(crate) fn needed_by<'n>(&self, names: impl IntoIterator<Item = &'n str>) -> Sources {
+        needed_by(&self.sources, names)
+    }
+
+    /// Problems that were found among a few trees, with suggestions of names from among all.
+    pub(crate) fn with_full_help(&self, problems: Problems) -> Problems {
+        let in_full = |problem: &Problem| {
+            problem.source.text().get(problem.span.range()).filter(|text| text.ends_with('"'))?;
+            let all = self.problems.get_or_init(|| sortie::check(&self.sources, &self.manifest));
+            let is_same = |other: &&Problem| {
+                (other.span, &other.message, &other.source)
+                    == (problem.span, &problem.message, &problem.source)
+            };
+            all.errors().find(is_same).cloned()
         };
-        let tree = folder.named[0].clone();
-        if !tree.is_tree() {
-            let kind = tree.kind().unwrap_or_default();
-            return Err(Failure::Input(format!("{} is a `{kind}` file, not a tree", path.display())));
+        let is_error = |problem: &&Problem| problem.severity == sortie::Severity::Error;
+        let help = |problem: Problem| Some(&problem).filter(is_error).and_then(in_full).unwrap_or(problem);
+        problems.into_iter().map(help).collect()
+    }
+
+    /// Whether any tree has this word, as it would the name of a leaf.
+    pub(crate) fn has_word(&self, word: &str) -> bool {
+        self.words
+            .get_or_init(|| self.sources.trees().flat_map(words_in).map(str::to_owned).collect())
+            .contains(word)
+    }
+
+    /// The same folder with those of `names` that it lacks, but that lie beside `file`, if any do.
+    ///
+    /// Release 0.1 looked there first, so scenarios and tests that rely on it still run, with a warning.
+    pub(crate) fn with_files_beside(&self, file: &Source, names: &[&str]) -> Option<Self> {
+        let is_missing = |name: &&str| self.sources.get(name).is_none();
+        let missing: Vec<&str> = names.iter().copied().filter(is_missing).collect();
+        let parent = file.path()?.parent().filter(|_| !missing.is_empty())?;
+        let beside = TreeFolder::at(parent).read(missing.iter().copied()).sources;
+        let found: BTreeSet<&str> = missing.into_iter().filter(|name| beside.get(name).is_some()).collect();
+        let called: Vec<String> = found
+            .iter()
+            .filter_map(|name| beside.get(name))
+            .flat_map(strings)
+            .map(|(name, _)| name)
+            .collect();
+        let needed = needed_by(&beside, found.iter().copied().chain(called.iter().map(String::as_str)));
+        let prefix = file.name().trim_end_matches(|letter| letter != '/');
+        for name in &found {
+            let (_, span) = strings(file).find(|(text, _)| text == name).unwrap_or_default();
+            let message = format!("the tree folder has no `{name}`, so the one beside this file is used");
+            let help = match prefix {
+                "" => "move it into the tree folder".to_owned(),
+                _ => format!("write `{prefix}{name}`, which `sortie check` and the editor also find"),
+            };
+            tell_problems(&Problem::warning(file, span, message).with_help(help).into());
         }
-        Ok((folder, tree))
+        let mut own = self.own.clone();
+        own.extend(needed.into_iter().filter(|file| is_missing(&file.name())));
+        (!found.is_empty()).then(|| Self::new(self.manifest.clone(), self.named.clone(), own))
     }
 
-    /// A file, its neighbours, and the files that it names. Its folder may be a home directory, so
-    /// it is not read to the bottom. A file deep in a folder called `trees` also finds names there.
-    pub(crate) fn around(file: &Path, stock: Sources) -> Self {
-        let source = Source::from_file(file.file_stem().unwrap_or_default().to_string_lossy(), file);
-        let mut folder = Self { sources: stock, named: vec![source.clone()], search: folders_of(file) };
-        let mut names = names_in(&folder.search[0]);
-        names.extend(folder.sources.iter().map(|stock| stock.name().to_owned()));
-        names.extend(strings(&source));
-        folder.fetch(names);
-        folder.sources.insert(source);
-        folder
-    }
-
-    /// Reads the files that `source` names, which is to replace one of these.
-    pub(crate) fn fetch_for(&mut self, source: &Source) {
-        self.fetch(strings(source).collect());
-    }
-
-    fn fetch(&mut self, mut names: Vec<String>) {
-        let mut tried = BTreeSet::new();
-        while let Some(name) = names.pop() {
-            let is_inside = Path::new(&name).components().all(|part| matches!(part, Component::Normal(_)));
-            let is_read = self.sources.get(&name).is_some_and(|source| source.path().is_some());
-            if !is_inside || is_read || !tried.insert(name.clone()) {
-                continue;
+    /// Warns of each stock tree that `names` need while the user has another of its name near `file`.
+    pub(crate) fn warn_of_trees_passed_over(&self, file: &Source, names: &[&str]) {
+        let Some(own) = file.path().and_then(Path::parent) else { return };
+        let above = own.parent().filter(|_| own.file_name().is_some()).map_or(own.join(".."), Path::to_owned);
+        let near = [own.to_owned(), above, PathBuf::from("trees")];
+        for stock in self.needed_by(names.iter().copied()).trees().filter(|tree| tree.path().is_none()) {
+            let name = stock.name();
+            let differs = |path: &PathBuf| {
+                let other = Source::from_file(name, path);
+                other.kind() == Some("Tree") && other != *stock
+            };
+            if let Some(path) = near.iter().map(|folder| folder.join(format!("{name}.ron"))).find(differs) {
+                tell(format_args!(
+                    "warning: the stock `{name}` is used, not {}; `--trees` chooses the tree folder",
+                    path.display()
+                ));
             }
-            if let Some(path) = self
-                .search
-                .iter()
-                .map(|folder| folder.join(format!("{name}.ron")))
-                .find(|path| path.is_file())
-            {
-                let source = Source::from_file(name, path);
-                names.extend(strings(&source));
-                self.sources.insert(source);
-            }
         }
     }
-}
-
-/// A file's own folder, and any above it that is called `trees`.
-fn folders_of(file: &Path) -> Vec<PathBuf> {
-    let parent = file.parent().unwrap_or(Path::new(""));
-    let above = parent.ancestors().skip(1).find(|folder| folder.ends_with("trees"));
-    std::iter::once(parent).chain(above).map(Path::to_owned).collect()
-}
-
-/// Of the RON files directly in `folder`, in order.
-fn names_in(folder: &Path) -> Vec<String> {
-    let entries = Path::new(".").join(folder).read_dir().into_iter().flatten().flatten();
-    let names =
-        entries.filter_map(|entry| Some(entry.file_name().to_str()?.strip_suffix(".ron")?.to_owned()));
-    let names: BTreeSet<String> = names.filter(|name| !is_clutter_name(name)).collect();
-    names.into_iter().collect()
-}
-
-/// The manifest directly in the folder `path`, or where the file `path` finds its subtrees.
-pub(crate) fn manifest_near(path: &Path) -> Result<Option<Source>, Problems> {
-    let folders = match path {
-        _ if path.is_dir() => vec![path.to_owned()],
-        _ if path.exists() => folders_of(path),
-        _ => Vec::new(),
-    };
-    let files = folders.iter().flat_map(|folder| {
-        names_in(folder)
-            .into_iter()
-            .map(move |name| Source::from_file(&name, folder.join(format!("{name}.ron"))))
-    });
-    let mut manifests = files.filter(|file| file.kind() == Some("Manifest"));
-    match (manifests.next(), manifests.next()) {
-        (Some(first), Some(second)) => {
-            let message = format!("this is a second manifest, beside {}.ron", first.name());
-            Err(Problem::error(&second, Span::default(), message)
-                .with_help("choose one with `--nodes`")
-                .into())
-        }
-        (first, _) => Ok(first),
-    }
-}
-
-/// `path`, unless it is only the name of a tree in `./trees`.
-pub(crate) fn tree_file(path: &Path) -> PathBuf {
-    let own = default_folder().map(|folder| folder.join(path).with_added_extension("ron"));
-    own.filter(|own| !path.exists() && own.is_file()).unwrap_or_else(|| path.to_owned())
-}
-
-/// Every string in a file that could be a tree's name, as that may arrive through a param.
-fn strings(source: &Source) -> impl Iterator<Item = String> {
-    let literals = tokens(source.text()).filter(|token| token.kind == TokenKind::Text);
-    literals
-        .filter_map(|token| Some(parse(&source.text()[token.span.range()]).ok()?.root.as_text()?.to_owned()))
 }
 
 /// The error for a `name` that is neither a file nor among `known`.
@@ -164,9 +144,4 @@ pub(crate) fn unknown<'s>(
         None => format!("; the {what}s are: {}", names.collect::<Vec<_>>().join(", ")),
     };
     Failure::Input(format!("`{name}` is neither a file nor a known {what}{help}"))
-}
-
-/// `./trees`, if there is one.
-pub(crate) fn default_folder() -> Option<PathBuf> {
-    Some(PathBuf::from("trees")).filter(|folder| folder.is_dir())
 }

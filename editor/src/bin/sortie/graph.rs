@@ -4,50 +4,59 @@ use std::path::PathBuf;
 
 use clap::Args;
 use sortie::__private::CallGraph;
-use sortie::__private::syntax::{Arg, Expr, ExprKind, TokenKind, tokens};
 use sortie::{Manifest, NodeKind, Source};
+use sortie_language::syntax::{Arg, Expr, ExprKind, TokenKind, tokens};
 
-use crate::arguments::NodesFlag;
 use crate::check::problems_of;
-use crate::console::{Failure, Outcome, print, tell_problems};
-use crate::folder::{Folder, tree_file};
+use crate::console::{Failure, Outcome, print_lines, tell_problems};
+use crate::flags::FolderFlags;
+use crate::folder::Folder;
 
 #[derive(Args)]
 pub(crate) struct Graph {
     /// A tree, by path or stock name, or a folder
     path: PathBuf,
     #[command(flatten)]
-    nodes: NodesFlag,
+    folder: FolderFlags,
 }
 
 impl Graph {
     pub(crate) fn run(self) -> Outcome {
-        let path = tree_file(&self.path);
-        let manifest = self.nodes.manifest(Some(&path))?;
-        let is_folder = path.is_dir();
-        let mut folder =
-            if is_folder { Folder::open(&path, &manifest)? } else { Folder::of_tree(&path, &manifest)?.0 };
-        folder.named.retain(Source::is_tree);
-        let (problems, graph) = problems_of(&folder, &manifest);
-        tell_problems(&problems);
-        if problems.has_errors() {
-            return Err(Failure::Shown);
+        let mut lines = Vec::new();
+        if self.path.is_dir() {
+            let folders = self.folder.locate(std::slice::from_ref(&self.path))?;
+            for located in &folders {
+                // Trees of two tree folders may share a name.
+                let prefix =
+                    if folders.len() > 1 { format!("{}/", located.path().display()) } else { String::new() };
+                let mut folder = self.folder.read(located)?;
+                folder.named.retain(Source::is_tree);
+                lines.extend(calls(&folder, &checked(&folder)?, &prefix));
+            }
+        } else {
+            let (folder, source) = self.folder.tree(&self.path, &[])?;
+            checked(&folder)?;
+            lines = tree(&source, &folder.manifest);
         }
-        let lines = if is_folder { calls(&folder, &graph) } else { tree(&folder.named[0], &manifest) };
-        print(format_args!(
-            "digraph {{\n    ordering=out\n    node [fontname=\"sans-serif\"]\n    {}\n}}",
-            lines.join("\n    ")
-        ))
+        let body =
+            ["ordering=out", "node [fontname=\"sans-serif\"]"].map(String::from).into_iter().chain(lines);
+        let indented = body.map(|line| format!("    {line}"));
+        print_lines(["digraph {".to_owned()].into_iter().chain(indented).chain(["}".to_owned()]))
     }
 }
 
-fn calls(folder: &Folder, graph: &CallGraph) -> Vec<String> {
+fn checked(folder: &Folder) -> Outcome<CallGraph> {
+    let (problems, graph) = problems_of(folder);
+    tell_problems(&problems);
+    if problems.has_errors() { Err(Failure::Shown) } else { Ok(graph) }
+}
+
+fn calls(folder: &Folder, graph: &CallGraph, prefix: &str) -> Vec<String> {
+    let id = |name: &str| quoted([format!("{prefix}{name}")]);
     let shown = graph.called_from(folder.named.iter().map(Source::name));
-    let trees = shown.iter().map(|name| format!("{} [shape=folder]", quoted([name])));
+    let trees = shown.iter().map(|name| format!("{} [shape=folder]", id(name)));
     let calls = graph.calls().into_iter().filter(|(caller, _)| shown.contains(caller));
-    trees
-        .chain(calls.map(|(caller, called)| format!("{} -> {}", quoted([caller]), quoted([called]))))
-        .collect()
+    trees.chain(calls.map(|(caller, called)| format!("{} -> {}", id(caller), id(called)))).collect()
 }
 
 fn tree(source: &Source, manifest: &Manifest) -> Vec<String> {

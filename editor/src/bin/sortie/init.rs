@@ -1,11 +1,12 @@
 //! `sortie init`
 
 use std::fs::{self, File};
-use std::io::{ErrorKind, Write};
-use std::path::PathBuf;
+use std::io::{self, ErrorKind, Write};
+use std::path::{Path, PathBuf};
 
 use clap::Args;
-use sortie::__private::count;
+use sortie_language::folder::TreeFolder;
+use sortie_language::wording::count;
 
 use crate::console::{Failure, Outcome, print, tell};
 
@@ -23,19 +24,32 @@ impl Init {
             let path = self.folder.join(format!("{}.ron", source.name()));
             let parent = path.parent().unwrap_or(&self.folder);
             fs::create_dir_all(parent).map_err(Failure::writing(parent))?;
-            match File::create_new(&path) {
+            match write_new(&path, parent, source.text()) {
                 Err(cause) if cause.kind() == ErrorKind::AlreadyExists => {
                     tell(format_args!("kept {}, which exists", path.display()))
                 }
-                created => {
-                    let result =
-                        created.map_err(Failure::writing(&path))?.write_all(source.text().as_bytes());
-                    // Half a file would be kept by the next `init`, as if it were the user's.
-                    result.inspect_err(|_| drop(fs::remove_file(&path))).map_err(Failure::writing(&path))?;
+                result => {
+                    result.map_err(Failure::writing(&path))?;
                     written += 1;
                 }
             }
         }
-        print(format_args!("wrote {} to {}", count(written, "file"), self.folder.display()))
+        let found = TreeFolder::enclosing(&self.folder).and_then(|found| found.path().canonicalize().ok());
+        let folder = self.folder.display();
+        if found != self.folder.canonicalize().ok() {
+            tell(format_args!("note: {folder} is not called `trees`, so give commands `--trees {folder}`"));
+        }
+        print(format_args!("wrote {} to {folder}", count(written, "file")))
     }
+}
+
+/// The file appears whole or not at all: half of one would be kept by the next `init`, as if it were the user's.
+fn write_new(path: &Path, parent: &Path, text: &str) -> io::Result<()> {
+    if path.symlink_metadata().is_ok() {
+        return Err(ErrorKind::AlreadyExists.into());
+    }
+    let mut draft = tempfile::Builder::new().make_in(parent, |draft| File::create_new(draft))?;
+    draft.write_all(text.as_bytes())?;
+    draft.persist_noclobber(path)?;
+    Ok(())
 }

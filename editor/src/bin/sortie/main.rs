@@ -1,25 +1,33 @@
 //! The `sortie` command.
 
+#[cfg(not(feature = "window"))]
+mod absent;
 mod arguments;
 mod check;
 mod console;
+#[cfg(feature = "window")]
 mod edit;
+mod flags;
 mod folder;
 mod graph;
 mod init;
 mod nodes;
+#[cfg(feature = "arena")]
 mod run;
+mod scripts;
 mod test;
 mod trace;
 
 use std::process::ExitCode;
 
-use clap::Parser;
-
+#[cfg(not(feature = "window"))]
+use crate::absent::edit;
+#[cfg(not(feature = "arena"))]
+use crate::absent::run;
 use crate::arguments::{Arguments, Command};
 
 fn main() -> ExitCode {
-    let Arguments { command, edit } = Arguments::parse();
+    let Arguments { command, edit } = Arguments::read();
     console::exit(match command.unwrap_or_else(|| Command::Edit(edit.into())) {
         Command::Edit(edit) => edit.run(),
         Command::Init(init) => init.run(),

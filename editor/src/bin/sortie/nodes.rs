@@ -1,11 +1,11 @@
 //! `sortie nodes`: the reference, as Markdown made from the declarations.
 
 use clap::Args;
-use sortie::__private::nearest;
 use sortie::{Declaration, Manifest, SettingDeclaration, SettingType};
+use sortie_language::wording::nearest;
 
-use crate::arguments::NodesFlag;
-use crate::console::{Failure, Outcome, print};
+use crate::console::{Failure, Outcome, print_lines};
+use crate::flags::FolderFlags;
 
 const INTRODUCTION: &str = "# Nodes
 
@@ -20,20 +20,20 @@ pub(crate) struct Nodes {
     /// Print just this node
     name: Option<String>,
     #[command(flatten)]
-    nodes: NodesFlag,
+    folder: FolderFlags,
 }
 
 impl Nodes {
     pub(crate) fn run(self) -> Outcome {
-        let manifest = self.nodes.manifest(crate::folder::default_folder().as_deref())?;
-        let Some(name) = self.name else { return print(reference(&manifest)) };
+        let manifest = self.folder.manifest(self.folder.trees.or_default()?.as_ref())?;
+        let Some(name) = self.name else { return print_lines(reference(&manifest).lines()) };
         let node = manifest.get(&name).ok_or_else(|| {
             let near = nearest(&name, manifest.nodes().map(|node| node.name.as_str()));
             let help =
                 near.map_or("`sortie nodes` lists them all".into(), |near| format!("did you mean `{near}`?"));
             Failure::Input(format!("unknown node `{name}`; {help}"))
         })?;
-        print(entry(node))
+        print_lines(entry(node).lines())
     }
 }
 

@@ -6,15 +6,17 @@ use std::path::PathBuf;
 use clap::Args;
 use sortie::__private::{DryRun, DryTick, Script};
 use sortie::{NodeKind, Source};
+use sortie_language::folder::strings;
 
-use crate::arguments::{NodesFlag, pair, seconds};
-use crate::console::{Failure, Outcome, print, print_json, tell, tell_problems};
-use crate::folder::{Folder, tree_file};
+use crate::arguments::{pair, seconds};
+use crate::console::{Failure, Outcome, print, print_json, tell, tell_problems, tell_styled};
+use crate::flags::FolderFlags;
+use crate::scripts::{Stray, strays};
 
 #[derive(Args)]
 #[command(allow_negative_numbers = true)]
 pub(crate) struct Trace {
-    /// The tree, by path or stock name. Subtrees come from its folder
+    /// The tree, by path or by name
     file: PathBuf,
     /// How many ticks to run
     #[arg(long, value_name = "N", default_value_t = 10)]
@@ -41,7 +43,7 @@ pub(crate) struct Trace {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
-    nodes: NodesFlag,
+    folder: FolderFlags,
 }
 
 fn script(kind: NodeKind, text: &str) -> Result<Script, String> {
@@ -61,18 +63,25 @@ impl Trace {
         if let Some(twice) = scripts.iter().find(|script| !names.insert(script.name())) {
             return Err(Failure::Usage(format!("`{}` is scripted twice", twice.name())));
         }
-        let file = tree_file(&self.file);
-        let manifest = self.nodes.manifest(Some(&file))?;
-        let (mut folder, tree) = Folder::of_tree(&file, &manifest)?;
         let swaps: Vec<(usize, Source)> =
-            self.swaps.iter().map(|(tick, file)| (*tick, Source::from_file(tree.name(), file))).collect();
-        for (tick, source) in &swaps {
-            folder.fetch_for(source);
-            if *tick >= self.ticks {
-                tell(format_args!("warning: the swap at tick {tick} comes after the last tick"));
-            }
+            self.swaps.iter().map(|(tick, file)| (*tick, Source::from_file("swap", file))).collect();
+        let called: Vec<String> =
+            swaps.iter().flat_map(|(_, file)| strings(file)).map(|(name, _)| name).collect();
+        let (folder, tree) = self.folder.tree(&self.file, &called)?;
+        let swaps: Vec<(usize, Source)> =
+            swaps.into_iter().map(|(tick, file)| (tick, file.with_name(tree.name()))).collect();
+        for (tick, _) in swaps.iter().filter(|(tick, _)| *tick >= self.ticks) {
+            tell(format_args!("warning: the swap at tick {tick} comes after the last tick"));
         }
-        let mut run = DryRun::new(tree.name(), &folder.sources, &manifest, &scripts, self.seed)?;
+        let mut run = DryRun::new(tree.name(), &folder.sources, &folder.manifest, &scripts, self.seed)?;
+        let needed = folder.needed_by(called.iter().map(String::as_str).chain([tree.name()]));
+        let trees = needed.trees().chain(swaps.iter().map(|(_, file)| file));
+        for Stray { is_error, message, help, .. } in strays(&names, trees, &folder) {
+            if is_error {
+                return Err(Failure::Usage(format!("{message}; {help}")));
+            }
+            tell(format_args!("warning: {message}; {help}"));
+        }
         tell_problems(&run.warnings());
         tell_of_unscripted(&run);
         if !self.json {
@@ -102,7 +111,7 @@ fn swap_in(run: &mut DryRun, source: &Source) {
         let file = source.path().unwrap_or(source.name().as_ref()).display();
         return tell(format_args!("error: {file} is not a tree, so it is not swapped in"));
     }
-    tell(run.load(&[source.clone()].into_iter().collect()));
+    tell_styled(run.load(&[source.clone()].into_iter().collect()));
     tell_of_unscripted(run);
 }
 

@@ -1,5 +1,7 @@
 //! `sortie run`
 
+mod interrupt;
+mod output;
 mod outputs;
 mod summary;
 
@@ -7,12 +9,17 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use clap::Args;
+use indicatif::{ProgressBar, ProgressStyle};
 use sortie::{Source, Sources};
 use sortie_arena::{Arena, Options, Runs, Scenario, Snapshot};
+use sortie_editor::stock;
+use sortie_language::folder::TreeFolder;
 
+use self::interrupt::Interrupt;
 use self::outputs::{OutputFlags, Outputs};
-use crate::console::{Failure, Outcome, print, print_json, progress_bar, tell, tell_problems};
-use crate::folder::{Folder, default_folder, unknown};
+use crate::console::{Failure, Outcome, print_json, print_lines, tell, tell_problems, tell_styled};
+use crate::flags::TreesFlag;
+use crate::folder::{Folder, unknown};
 
 /// How often a watched run looks for reloads while it waits for the next step.
 const FRAME: Duration = Duration::from_millis(10);
@@ -22,9 +29,8 @@ const FRAME: Duration = Duration::from_millis(10);
 pub(crate) struct Run {
     /// A scenario, by path or by name [default: skirmish]
     scenario: Option<PathBuf>,
-    /// The tree folder [default: the scenario file's, else ./trees if there is one]
-    #[arg(long, value_name = "DIR")]
-    trees: Option<PathBuf>,
+    #[command(flatten)]
+    trees: TreesFlag,
     /// Replaces the scenario's seed
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
@@ -50,118 +56,162 @@ pub(crate) struct Run {
     outputs: OutputFlags,
 }
 
+/// Where a battle came from.
+struct Origin<'o> {
+    title: &'o str,
+    /// The tree folder, unless all is built in.
+    folder: Option<&'o Path>,
+    /// The files that were read for it.
+    files: Vec<&'o Source>,
+    /// The trees that were found beside the scenario, under other names than the folder gives them.
+    beside: Vec<&'o Source>,
+}
+
 impl Run {
     pub(crate) fn run(self) -> Outcome {
         let mut options = Options::default();
         (options.seed, options.seconds, options.threads) = (self.seed, self.seconds, self.threads);
-        if let Some(file) = &self.resume {
-            let snapshot = Snapshot::open(file).map_err(|cause| Failure::Input(cause.to_string()))?;
-            let trees = self.trees.as_ref().map(Sources::read).transpose()?.unwrap_or_default();
-            let (arena, report) = Arena::resume(&snapshot, &trees, &options)?;
-            if report != sortie::Report::default() {
-                tell(report);
-            }
-            return self.fly(arena, &file.display().to_string(), self.trees.as_deref());
+        match &self.resume {
+            Some(file) => self.resume(file, &options),
+            None => self.start(&options),
         }
-        let (scenario, sources, folder) = self.files()?;
-        let (name, scenario) = (scenario.name(), Scenario::read(&scenario)?);
-        if let Some(runs) = self.runs {
-            tell_problems(Arena::new(&scenario, &sources, &options)?.tree_problems());
-            let bar = progress_bar(runs, "runs");
-            let runs = Runs::fly(&scenario, &sources, &options, runs, |_| bar.inc(1))?;
-            bar.finish_and_clear();
-            return if self.json { print_json(&runs) } else { print(summary::of_runs(name, &runs)) };
+    }
+
+    fn resume(&self, file: &Path, options: &Options) -> Outcome {
+        let snapshot = Snapshot::open(file).map_err(|cause| Failure::Input(cause.to_string()))?;
+        let folder = self.trees.given();
+        let trees = folder.map(|folder| TreeFolder::at(folder).read_all()).transpose()?.unwrap_or_default();
+        let (arena, report) = Arena::resume(&snapshot, &trees, options)?;
+        if report != sortie::Report::default() {
+            tell_styled(report);
         }
-        let arena = Arena::new(&scenario, &sources, &options)?;
+        let title = &file.display().to_string();
+        self.fly(arena, &Origin { title, folder, files: trees.iter().collect(), beside: Vec::new() })
+    }
+
+    fn start(&self, options: &Options) -> Outcome {
+        let (file, folder, located) = self.files()?;
+        let (title, scenario) = (file.name(), Scenario::read(&file)?);
+        let flown: Vec<&str> = scenario.trees().collect();
+        let wider = folder.with_files_beside(&file, &flown);
+        let trees = &wider.as_ref().unwrap_or(&folder).sources;
+        if self.trees.given().is_none() {
+            wider.as_ref().unwrap_or(&folder).warn_of_trees_passed_over(&file, &flown);
+        }
+        let arena = Arena::new(&scenario, trees, options)?;
+        tell_problems(scenario.warnings());
         tell_problems(arena.tree_problems());
-        self.fly(arena, name, folder.as_deref())
+        if let Some(runs) = self.runs {
+            let bar = progress_bar(runs, "runs");
+            let runs = Runs::fly(&scenario, trees, options, runs, |_| bar.inc(1))?;
+            bar.finish_and_clear();
+            return if self.json {
+                print_json(&runs)
+            } else {
+                print_lines(summary::of_runs(title, &runs).lines())
+            };
+        }
+        let origin = Origin {
+            title,
+            folder: located.as_ref().map(TreeFolder::path),
+            files: trees.iter().chain([&file]).collect(),
+            beside: trees.trees().filter(|tree| folder.sources.get(tree.name()).is_none()).collect(),
+        };
+        self.fly(arena, &origin)
     }
 
     /// The scenario, the trees, and the folder that those came from.
-    fn files(&self) -> Outcome<(Source, Sources, Option<PathBuf>)> {
+    fn files(&self) -> Outcome<(Source, Folder, Option<TreeFolder>)> {
         let given = self.scenario.as_deref().unwrap_or(sortie_trees::DEFAULT_SCENARIO.as_ref());
-        let is_file = given.is_file() || given.extension().is_some();
-        let mut sources = sortie_trees::sources();
-        if is_file && self.trees.is_none() {
-            let Folder { sources, mut named, .. } = Folder::around(given, sources);
-            return Ok((
-                named.remove(0),
-                sources,
-                Some(Path::new(".").join(given.parent().unwrap_or(given))),
-            ));
+        if given.is_file() || (given.extension().is_some() && !given.is_dir()) {
+            let located = TreeFolder::of(given, self.trees.given())?;
+            let folder = Folder::read(&located, stock::manifest(), &[]);
+            return Ok((folder.named[0].clone(), folder, Some(located)));
         }
-        let folder = self.trees.clone().or_else(default_folder);
-        sources.extend(folder.as_ref().map(Sources::read).transpose()?.into_iter().flatten());
-        let name = given.to_string_lossy();
-        let scenario = match sources.get(&name) {
-            _ if is_file => Source::from_file(given.file_stem().unwrap_or_default().to_string_lossy(), given),
-            Some(tree) if tree.kind() == Some("Tree") => {
-                return Err(Failure::Input(format!(
-                    "`{name}` is a tree, not a scenario; `sortie trace` runs a tree alone"
-                )));
-            }
-            Some(scenario) => scenario.clone(),
-            None => {
-                return Err(unknown(
-                    "scenario",
-                    &name,
-                    sources.iter().filter(|file| Scenario::is_scenario(file)),
-                ));
-            }
-        };
-        Ok((scenario, sources, folder))
+        let located = self.trees.or_default()?;
+        let own = located.as_ref().map(TreeFolder::read_all).transpose()?.unwrap_or_default();
+        let (name, folder) = (given.to_string_lossy(), Folder::new(stock::manifest(), Vec::new(), own));
+        match folder.scenario(&name) {
+            Some(tree) if tree.kind() == Some("Tree") => Err(Failure::Input(format!(
+                "`{name}` is a tree, not a scenario; `sortie trace` runs a tree alone"
+            ))),
+            Some(scenario) => Ok((scenario.clone(), folder, located)),
+            None => Err(unknown(
+                "scenario",
+                &name,
+                folder.sources.iter().filter(|file| Scenario::is_scenario(file)),
+            )),
+        }
     }
 
-    fn fly(&self, mut arena: Arena, name: &str, folder: Option<&Path>) -> Outcome {
-        if self.watch {
-            let needs_folder = || {
-                Failure::Usage(
-                    "--watch needs a folder: give --trees DIR, which `sortie init DIR` makes".into(),
-                )
-            };
-            let folder = folder.ok_or_else(needs_folder)?;
-            let report = arena.engine_mut().watch(folder)?;
-            if !report.changed.is_empty() || !report.held.is_empty() {
-                tell(report);
-            }
+    fn fly(&self, mut arena: Arena, origin: &Origin) -> Outcome {
+        let watched = self.watch.then(|| watch(&mut arena, origin)).transpose()?;
+        self.outputs.check(&arena, &origin.files, self.resume.as_deref())?;
+        let interrupt = Interrupt::catch()?;
+        let mut outputs = Outputs::open(&self.outputs, &arena, self.watch)?;
+        if let Some(folder) = watched {
             tell(format_args!("watching {}", folder.display()));
         }
-        let mut outputs = Outputs::open(&self.outputs, &arena)?;
-        let bar = if self.watch {
-            indicatif::ProgressBar::hidden()
-        } else {
-            progress_bar(arena.total_steps(), "steps")
-        };
+        let bar = if self.watch { ProgressBar::hidden() } else { progress_bar(arena.total_steps(), "steps") };
         let mut due = Instant::now();
-        while !arena.is_over() {
+        while !arena.is_over() && !interrupt.has_come() {
             if self.watch {
                 // After a stall, such as a suspended process, the battle goes on without racing to catch up.
                 due = (due + Duration::from_secs_f64(arena.step_seconds())).max(Instant::now());
                 outputs.flush()?;
-                reload_until(due, &mut arena);
+                reload_until(due, &mut arena, origin, &interrupt);
             }
             arena.step();
             outputs.record(&arena)?;
             bar.set_position(arena.steps());
         }
         bar.finish_and_clear();
-        outputs.finish(&arena, name)?;
-        if self.json {
-            print_json(&arena.summary())
-        } else {
-            print(summary::of_battle(name, &arena.summary()))
+        if !arena.is_over() {
+            tell(format_args!("stopped at {:.2} s", arena.time()));
         }
+        outputs.finish(&arena, origin.title, || match self.json {
+            true => print_json(&arena.summary()),
+            false => print_lines(summary::of_battle(origin.title, &arena.summary()).lines()),
+        })?;
+        Ok(interrupt.pass_on()?)
     }
 }
 
-fn reload_until(due: Instant, arena: &mut Arena) {
-    loop {
+/// Starts to watch the tree folder, and returns it.
+fn watch<'o>(arena: &mut Arena, origin: &Origin<'o>) -> Outcome<&'o Path> {
+    let needs_folder =
+        || Failure::Usage("--watch needs a folder: give --trees DIR, which `sortie init DIR` makes".into());
+    let folder = origin.folder.ok_or_else(needs_folder)?;
+    tell_of_changes(arena.engine_mut().watch(folder)?);
+    Ok(folder)
+}
+
+fn tell_of_changes(report: sortie::Report) {
+    if !report.changed.is_empty() || !report.held.is_empty() {
+        tell_styled(report);
+    }
+}
+
+fn reload_until(due: Instant, arena: &mut Arena, origin: &Origin, interrupt: &Interrupt) {
+    while !interrupt.has_come() {
         if let Some(report) = arena.engine_mut().update() {
-            tell(report);
+            tell_styled(report);
+            let reread = |tree: &&Source| Some(Source::from_file(tree.name(), tree.path()?));
+            if !origin.beside.is_empty() {
+                tell_of_changes(
+                    arena.engine_mut().load(&origin.beside.iter().filter_map(reread).collect::<Sources>()),
+                );
+            }
         }
         match due.checked_duration_since(Instant::now()) {
             Some(left) => std::thread::sleep(left.min(FRAME)),
             None => return,
         }
     }
+}
+
+/// A bar that shows only on a terminal, and clears itself when dropped.
+fn progress_bar(total: u64, unit: &str) -> ProgressBar {
+    let style = ProgressStyle::with_template(&format!("{{wide_bar}} {{pos}}/{{len}} {unit}, {{eta}} left"));
+    ProgressBar::new(total).with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
 }

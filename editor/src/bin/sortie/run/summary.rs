@@ -2,11 +2,14 @@
 
 use sortie_arena::{Interval, Runs, Summary};
 
+use crate::console::printable;
+
 pub(super) fn of_battle(name: &str, summary: &Summary) -> String {
     let Summary { seed, steps, seconds, hash, collisions, shots, missiles, hits, ms_per_step, .. } = summary;
     let teams = summary.teams.iter().map(|(name, team)| {
-        [name.clone(), team.alive.to_string(), team.destroyed.to_string(), team.recovered.to_string()]
+        [printable(name), team.alive.to_string(), team.destroyed.to_string(), team.recovered.to_string()]
     });
+    let name = printable(name);
     format!(
         "{name}, seed {seed}: {seconds} s in {steps} steps of {ms_per_step:.2} ms\n\
          shots {shots}, missiles {missiles}, hits {hits}, collisions {collisions}\n\n{}\n\nhash {hash}",
@@ -20,8 +23,15 @@ pub(super) fn of_runs(name: &str, runs: &Runs) -> String {
         format!("{:.0} % ({:.0} to {:.0})", mean * 100.0, low * 100.0, high * 100.0)
     };
     let teams = runs.teams.iter().map(|(name, team)| {
-        [name.clone(), team.wins.to_string(), share(team.win_rate), mean(team.losses), mean(team.recovered)]
+        [
+            printable(name),
+            team.wins.to_string(),
+            share(team.win_rate),
+            mean(team.losses),
+            mean(team.recovered),
+        ]
     });
+    let name = printable(name);
     format!(
         "{name}, {} runs from seed {}, with 95 % confidence intervals\n\n{}\n\n\
          draws {}, collisions a run {}\nA run is won by the team that loses the smallest share of its ships.",

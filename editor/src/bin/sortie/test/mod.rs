@@ -1,18 +1,22 @@
 //! `sortie test`
 
 mod battle;
+#[cfg(feature = "arena")]
+mod flight;
 mod trace;
 
-use std::path::PathBuf;
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
 
 use clap::Args;
-use sortie::__private::{Located, nearest};
-use sortie::{Manifest, Problem, Problems, Setting, Source, Sources};
+use sortie::__private::{Located, read_file};
+use sortie::{Problem, Problems, Setting, Source};
+use sortie_language::wording::nearest;
 
 use self::battle::Battle;
 use self::trace::Trace;
-use crate::arguments::NodesFlag;
 use crate::console::{Failure, Outcome, print_verdict, tell, tell_problems};
+use crate::flags::FolderFlags;
 use crate::folder::Folder;
 
 #[derive(Args)]
@@ -21,7 +25,7 @@ pub(crate) struct Test {
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<PathBuf>,
     #[command(flatten)]
-    nodes: NodesFlag,
+    folder: FolderFlags,
 }
 
 /// A file of tree tests.
@@ -40,7 +44,7 @@ pub(crate) struct Tests {
 #[derive(Clone, Copy)]
 struct Surroundings<'f> {
     file: &'f Source,
-    sources: &'f Sources,
+    folder: &'f Folder,
 }
 
 impl Surroundings<'_> {
@@ -61,18 +65,19 @@ impl Surroundings<'_> {
     }
 }
 
-/// Reads a file of tests, with every mistake that shows without running them.
-pub(crate) fn read(file: &Source, sources: &Sources) -> Result<Tests, Problems> {
-    let (tests, around) =
-        (sortie::__private::read_file::<Located<Tests>>(file)?, Surroundings { file, sources });
-    let is_empty = tests.traces.is_empty() && tests.battles.is_empty();
-    let nothing = is_empty.then(|| {
-        Problem::error(file, tests.span, "there are no tests here").with_help("add `traces` or `battles`")
+/// Every mistake in a file of tests that shows without running them.
+pub(crate) fn check(file: &Source, folder: &Folder) -> Problems {
+    read_file(file).map_or_else(|problems| problems, |tests| mistakes(&tests, Surroundings { file, folder }))
+}
+
+fn mistakes(tests: &Located<Tests>, around: Surroundings) -> Problems {
+    let nothing = (tests.traces.is_empty() && tests.battles.is_empty()).then(|| {
+        Problem::error(around.file, tests.span, "there are no tests here")
+            .with_help("add `traces` or `battles`")
     });
     let of_traces = tests.traces.iter().flat_map(|test| test.mistakes(around));
     let of_battles = tests.battles.iter().flat_map(|test| test.mistakes(around));
-    let problems: Problems = of_traces.chain(of_battles).chain(nothing).collect();
-    if problems.is_empty() { Ok(tests.value) } else { Err(problems) }
+    of_traces.chain(of_battles).chain(nothing).collect()
 }
 
 #[derive(Default)]
@@ -83,21 +88,28 @@ struct Score {
 
 impl Test {
     pub(crate) fn run(self) -> Outcome {
+        let folders = self.folder.locate(&self.paths)?;
+        let folders: Vec<Folder> =
+            folders.iter().map(|folder| self.folder.read(folder)).collect::<Result<_, _>>()?;
+        let given: BTreeSet<&Path> = self.paths.iter().map(PathBuf::as_path).collect();
+        // A file that cannot be told from a spoilt test must not be passed over in silence.
+        let is_meant = |Surroundings { file, .. }: &Surroundings| {
+            file.path().is_some_and(|path| given.contains(path))
+                || !matches!(file.kind(), Some("Tree" | "Scenario" | "Manifest" | "Snapshot"))
+        };
+        let all = folders
+            .iter()
+            .flat_map(|folder| folder.named.iter().map(move |file| Surroundings { file, folder }));
+        let files: Vec<Surroundings> = all.filter(is_meant).collect();
+        let has_tests = |folder: &Path| {
+            files.iter().flat_map(|tests| tests.file.path()).any(|path| path.starts_with(folder))
+        };
+        if let Some(path) = self.paths.iter().find(|path| path.is_dir() && !has_tests(path)) {
+            return Err(Failure::Input(format!("there is no `Tests(..)` file in {}", path.display())));
+        }
         let mut score = Score::default();
-        for path in &self.paths {
-            let manifest = self.nodes.manifest(Some(path))?;
-            let folder = Folder::open(path, &manifest)?;
-            // A file that cannot be told from a spoilt test must not be passed over in silence.
-            let is_meant = |file: &&Source| {
-                !path.is_dir() || !matches!(file.kind(), Some("Tree" | "Scenario" | "Manifest" | "Snapshot"))
-            };
-            let files: Vec<&Source> = folder.named.iter().filter(is_meant).collect();
-            if files.is_empty() {
-                return Err(Failure::Input(format!("there is no `Tests(..)` file in {}", path.display())));
-            }
-            for file in files {
-                score.run_file(Surroundings { file, sources: &folder.sources }, &manifest)?;
-            }
+        for around in files {
+            score.run_file(around, self.folder.trees.given().is_some())?;
         }
         print_verdict(format_args!("{} passed, {} failed", score.passed, score.failed))?;
         if score.failed == 0 { Ok(()) } else { Err(Failure::Shown) }
@@ -105,12 +117,26 @@ impl Test {
 }
 
 impl Score {
-    fn run_file(&mut self, around: Surroundings, manifest: &Manifest) -> Outcome {
-        let tests = match read(around.file, around.sources) {
+    fn run_file(&mut self, around: Surroundings, is_folder_given: bool) -> Outcome {
+        const UNREAD: &str = "(the file has mistakes)";
+        let Surroundings { file, folder } = around;
+        let tests: Located<Tests> = match read_file(file) {
             Ok(tests) => tests,
-            Err(problems) => return self.add(around, "(the file has mistakes)", Err(problems.into())),
+            Err(problems) => return self.add(around, UNREAD, Err(problems.into())),
         };
-        tests.traces.iter().try_for_each(|test| self.add(around, &test.name, test.run(around, manifest)))?;
+        let trees = tests.traces.iter().map(|test| test.tree.as_str());
+        let names: Vec<&str> = trees.chain(tests.battles.iter().map(|test| test.scenario.as_str())).collect();
+        let wider = folder.with_files_beside(file, &names);
+        let around = Surroundings { file, folder: wider.as_ref().unwrap_or(folder) };
+        if !is_folder_given {
+            around.folder.warn_of_trees_passed_over(file, &names);
+        }
+        let problems = mistakes(&tests, around);
+        if problems.has_errors() {
+            return self.add(around, UNREAD, Err(problems.into()));
+        }
+        tell_problems(&problems);
+        tests.traces.iter().try_for_each(|test| self.add(around, &test.name, test.run(around)))?;
         tests.battles.iter().try_for_each(|test| self.add(around, &test.name, test.run(around)))
     }
 
@@ -125,7 +151,7 @@ impl Score {
         ))?;
         match outcome {
             Ok(lines) => lines.iter().try_for_each(|line| print_verdict(format_args!("         {line}")))?,
-            Err(Failure::Problems(problems)) => tell_problems(&problems),
+            Err(Failure::Problems(problems)) => tell_problems(&around.folder.with_full_help(problems)),
             Err(Failure::Input(message) | Failure::Usage(message)) => tell(format_args!("error: {message}")),
             Err(other) => return Err(other),
         }

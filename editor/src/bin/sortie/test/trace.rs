@@ -2,17 +2,20 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use sortie::__private::{DryRun, Located, Script, nearest};
-use sortie::{Manifest, NodeKind, Problem, Setting, Source};
+use sortie::__private::Located;
+use sortie::__private::{DryRun, Script};
+use sortie::{NodeKind, Problem, Setting, Source};
+use sortie_language::wording::nearest;
 
 use super::{Surroundings, place};
 use crate::console::Outcome;
+use crate::scripts::strays;
 use crate::trace::describe;
 
 #[derive(Setting)]
 pub(super) struct Trace {
     pub(super) name: String,
-    tree: Located<String>,
+    pub(super) tree: Located<String>,
     #[setting(default = 0.1, min = 0, unit = "s")]
     dt: f64,
     #[setting(default = 0)]
@@ -31,7 +34,15 @@ impl Trace {
     pub(super) fn mistakes(&self, around: Surroundings) -> Vec<Problem> {
         let file = around.file;
         let mut problems: Vec<Problem> = self.scripts(file).filter_map(Result::err).collect();
-        problems.extend(around.require("tree", &self.tree, around.sources.trees().map(Source::name)));
+        if around.folder.sources.get(&self.tree).is_some_and(Source::is_tree) {
+            problems.extend(self.stray_scripts(around));
+        } else {
+            problems.extend(around.require(
+                "tree",
+                &self.tree,
+                around.folder.sources.trees().map(Source::name),
+            ));
+        }
         if self.expect.is_empty() {
             problems.push(
                 Problem::error(file, self.expect.span, "this test expects nothing")
@@ -47,6 +58,18 @@ impl Trace {
             }
         }
         problems
+    }
+
+    fn stray_scripts(&self, Surroundings { file, folder }: Surroundings) -> Vec<Problem> {
+        let all = [&self.conditions, &self.actions, &self.tasks].into_iter().flatten();
+        let spans: BTreeMap<&str, _> = all.map(|(name, letters)| (name.as_str(), letters.span)).collect();
+        let trees = folder.needed_by([self.tree.as_str()]);
+        let problems =
+            strays(&spans.keys().copied().collect(), trees.trees(), folder).into_iter().map(|stray| {
+                let problem = if stray.is_error { Problem::error } else { Problem::warning };
+                problem(file, spans[stray.name], stray.message).with_help(stray.help)
+            });
+        problems.collect()
     }
 
     fn check_line(&self, line: &str) -> Result<(), String> {
@@ -92,9 +115,10 @@ impl Trace {
     }
 
     /// The first tick that differs, if any does.
-    pub(super) fn run(&self, around: Surroundings, manifest: &Manifest) -> Outcome<Vec<String>> {
+    pub(super) fn run(&self, around: Surroundings) -> Outcome<Vec<String>> {
         let scripts: Vec<Script> = self.scripts(around.file).flatten().collect();
-        let mut run = DryRun::new(self.tree.as_str(), around.sources, manifest, &scripts, self.seed)?;
+        let trees = around.folder.needed_by([self.tree.as_str()]);
+        let mut run = DryRun::new(self.tree.as_str(), &trees, &around.folder.manifest, &scripts, self.seed)?;
         for (tick, expected) in self.expect.iter().enumerate() {
             let actual = describe(&run.tick(self.dt));
             if words(&actual) != words(expected) {
