@@ -33,7 +33,7 @@ impl Checker<'_> {
             None if name == TIME => (Op::Time, ValueType::Number, None),
             None => return Err(self.unknown_name(span, hint)),
         };
-        Ok(Term { words, ..Term::new(op, Vec::new(), value_type, name, span) })
+        Ok(Term::new(op, Vec::new(), value_type, name, span).with_words(words))
     }
 
     fn unknown_name(&self, span: Span, hint: Hint) -> Mistake {
@@ -94,7 +94,7 @@ impl Checker<'_> {
             return Err(self.not_a_list(&ast.args[0], found, "`[..]`"));
         };
         let index = self.typed(&ast.args[1], ValueType::Number, "an index")?;
-        Ok(Term::new(Op::Item(list), vec![index], holds, &format!("{name}[]"), ast.span))
+        Ok(Term::new(Op::Item(list), vec![*index], holds, &format!("{name}[]"), ast.span))
     }
 
     fn not_a_list(&self, ast: &Ast, found: ValueType, user: &str) -> Mistake {
@@ -121,7 +121,7 @@ impl Checker<'_> {
         };
         let mut args = Vec::new();
         for (index, arg) in ast.args.iter().enumerate() {
-            args.push(self.term(arg, takes.get(index).map_or(Hint::NONE, |&wanted| Hint::of(wanted)))?);
+            args.push(*self.term(arg, takes.get(index).map_or(Hint::NONE, |&wanted| Hint::of(wanted)))?);
         }
         self.overload(ast, name, args, meaning)
     }
@@ -146,10 +146,9 @@ impl Checker<'_> {
                 return Err(unusable(place, format!("a fact takes at most {MOST_ARGS} arguments")));
             }
             if *takes == given {
-                return Ok(Term {
-                    words: words.clone(),
-                    ..Term::new(Op::Fact(*index), args, *gives, name, ast.span)
-                });
+                return Ok(
+                    Term::new(Op::Fact(*index), args, *gives, name, ast.span).with_words(words.clone())
+                );
             }
             candidates.push((takes, signature(name, takes)));
         }
@@ -195,7 +194,7 @@ impl Checker<'_> {
                         |item: &Value| Term::new(Op::Param(*item), Vec::new(), holds, name, ast.args[0].span);
                     items.iter().try_for_each(|item| words(&term(item), allowed))?;
                 }
-                Ok(Term::new(Op::Contains(list), vec![item], ValueType::Bool, &spelling, ast.span))
+                Ok(Term::new(Op::Contains(list), vec![*item], ValueType::Bool, &spelling, ast.span))
             }
             (body, _) => Err(self.wrong_arity(ast, function.name, body.arity(), function.signature)),
         }

@@ -9,7 +9,8 @@ use crate::ValueType::{Bool, Entity, Number, Vector};
 use crate::wording::{abridge, nearest};
 use crate::{Span, Symbol, Value, ValueType};
 
-pub(super) type Checked = Result<Term, Mistake>;
+/// Boxed, as is a `Mistake`.
+pub(super) type Checked = Result<Box<Term>, Mistake>;
 
 pub(super) struct Checker<'c> {
     pub(super) text: &'c str,
@@ -111,7 +112,7 @@ impl Checker<'_> {
             return Err(mistake(part, message, help));
         }
         match ["x", "y", "z"].iter().position(|&axis| axis == name) {
-            Some(axis) => Ok(Term::new(Op::Part(axis), vec![vector], Number, name, ast.span)),
+            Some(axis) => Ok(Term::new(Op::Part(axis), vec![*vector], Number, name, ast.span)),
             None => Err(mistake(part, format!("a vector has no part `{}`", abridge(name)), PARTS)),
         }
     }
@@ -119,7 +120,7 @@ impl Checker<'_> {
     fn logic(&self, ast: &Ast, op: Op, spelling: &str) -> Checked {
         let mut args = Vec::new();
         for arg in &ast.args {
-            args.push(self.typed(arg, Bool, spelling)?);
+            args.push(*self.typed(arg, Bool, spelling)?);
         }
         Ok(Term::new(op, args, Bool, spelling, ast.span))
     }
@@ -127,7 +128,7 @@ impl Checker<'_> {
     fn negation(&self, ast: &Ast) -> Checked {
         let operand = self.quantity(&ast.args[0], "-")?;
         let value_type = operand.value_type;
-        Ok(Term::new(Op::Negate, vec![operand], value_type, "-", ast.span))
+        Ok(Term::new(Op::Negate, vec![*operand], value_type, "-", ast.span))
     }
 
     /// A number or a vector.
@@ -145,7 +146,7 @@ impl Checker<'_> {
             self.alike(&ast.args[0], &ast.args[1], spelling)?
         } else {
             let user = format!("`{spelling}`");
-            vec![self.typed(&ast.args[0], Number, &user)?, self.typed(&ast.args[1], Number, &user)?]
+            vec![*self.typed(&ast.args[0], Number, &user)?, *self.typed(&ast.args[1], Number, &user)?]
         };
         Ok(Term::new(Op::Compare(comparison), args, Bool, spelling, ast.span))
     }
@@ -160,8 +161,8 @@ impl Checker<'_> {
         {
             self.name(left.span, Hint::like(&other))?;
         }
-        let mut sides = vec![self.term(left, Hint::NONE)?];
-        sides.push(self.term(right, Hint::like(&sides[0]))?);
+        let mut sides = vec![*self.term(left, Hint::NONE)?];
+        sides.push(*self.term(right, Hint::like(&sides[0]))?);
         if sides[0].value_type != sides[1].value_type {
             let user = format!("`{operator}` after {}", a(sides[0].value_type));
             return Err(self.wrong_type(right, sides[1].value_type, sides[0].value_type, &user));
@@ -175,7 +176,7 @@ impl Checker<'_> {
     fn arithmetic(&self, ast: &Ast, operators: &[(Operator, Span)]) -> Checked {
         let mut terms = Vec::new();
         for (index, arg) in ast.args.iter().enumerate() {
-            terms.push(self.quantity(arg, self.spelling(operators[index.saturating_sub(1)].1))?);
+            terms.push(*self.quantity(arg, self.spelling(operators[index.saturating_sub(1)].1))?);
         }
         self.combine(terms, operators, ast.span)
     }
@@ -184,7 +185,7 @@ impl Checker<'_> {
     fn combine(&self, terms: Vec<Term>, operators: &[(Operator, Span)], span: Span) -> Checked {
         let join = |mut args: Vec<Term>, steps: Vec<(Arithmetic, &str)>| {
             if steps.is_empty() {
-                return args.swap_remove(0);
+                return Box::new(args.swap_remove(0));
             }
             let (steps, spelling): (Vec<_>, String) = steps.into_iter().unzip();
             let value_type = args[0].value_type;
@@ -196,7 +197,7 @@ impl Checker<'_> {
             let Operator::Arithmetic(step) = operator else { continue };
             match (args[0].value_type, step, next.value_type) {
                 (Number, Arithmetic::Multiply, Vector) => {
-                    (args, steps) = (vec![next, join(args, steps)], Vec::new())
+                    (args, steps) = (vec![next, *join(args, steps)], Vec::new())
                 }
                 (Number, _, Number)
                 | (Vector, Arithmetic::Add | Arithmetic::Subtract, Vector)
@@ -222,7 +223,7 @@ impl Checker<'_> {
                 Some(first) => self.typed(arg, first.value_type, "this branch, like the first,"),
                 None => self.term(arg, hint),
             };
-            args.push(term?);
+            args.push(*term?);
         }
         let value_type = args[1].value_type;
         Ok(Term::new(Op::Choice, args, value_type, "?", ast.span))

@@ -58,7 +58,7 @@ impl Expression {
             Some(wanted) => checker.typed(&ast, wanted, "this setting"),
             None => checker.term(&ast, check::Hint::NONE),
         });
-        Ok(Self::new(term.map_err(|error| *error)?, text.into()))
+        Ok(Self::new(*term.map_err(|error| *error)?, text.into()))
     }
 
     fn new(term: Term, text: Arc<str>) -> Self {

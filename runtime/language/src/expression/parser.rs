@@ -35,7 +35,8 @@ pub(super) enum Form {
     Choice,
 }
 
-type Parsed = Result<Ast, Mistake>;
+/// Boxed, as is a `Mistake`.
+type Parsed = Result<Box<Ast>, Mistake>;
 
 pub(super) fn parse(text: &str) -> Parsed {
     if text.len() > limits::EXPRESSION_BYTES {
@@ -88,8 +89,8 @@ impl Parser<'_> {
     }
 
     /// A node from `start` to the last token taken.
-    fn node(&self, start: Span, form: Form, args: Vec<Ast>) -> Ast {
-        Ast { span: Span::new(start.start, self.taken().end), form, args }
+    fn node(&self, start: Span, form: Form, args: Vec<Ast>) -> Parsed {
+        Ok(Box::new(Ast { span: Span::new(start.start, self.taken().end), form, args }))
     }
 
     fn nested(&mut self, part: fn(&mut Self) -> Parsed) -> Parsed {
@@ -108,15 +109,15 @@ impl Parser<'_> {
         if self.spelling() == "?" { self.branches(first) } else { Ok(first) }
     }
 
-    fn branches(&mut self, first: Ast) -> Parsed {
-        let mut args = vec![first];
+    fn branches(&mut self, first: Box<Ast>) -> Parsed {
+        let mut args = vec![*first];
         while self.take("?") {
             let question = self.taken();
-            args.push(self.nested(Self::choice)?);
+            args.push(*self.nested(Self::choice)?);
             self.expect(":", Expected::Colon(question))?;
-            args.push(self.chain(0)?);
+            args.push(*self.chain(0)?);
         }
-        Ok(self.node(args[0].span, Form::Choice, args))
+        self.node(args[0].span, Form::Choice, args)
     }
 
     /// Values joined by operators of precedence `lowest` or more.
@@ -130,19 +131,19 @@ impl Parser<'_> {
         Ok(left)
     }
 
-    fn run(&mut self, first: Ast, precedence: u8) -> Parsed {
-        let (mut operators, mut args) = (Vec::new(), vec![first]);
+    fn run(&mut self, first: Box<Ast>, precedence: u8) -> Parsed {
+        let (mut operators, mut args) = (Vec::new(), vec![*first]);
         while let Some(operator) = Operator::spelt(self.spelling())
             && operator.precedence() == precedence
         {
             self.at += 1;
             operators.push((operator, self.taken()));
-            args.push(self.chain(precedence + 1)?);
+            args.push(*self.chain(precedence + 1)?);
         }
         if let [(Operator::Compare(_), _), (_, second), ..] = operators[..] {
             return Err(diagnose::chained_comparison(self.text, &args, second));
         }
-        Ok(self.node(args[0].span, Form::Chain(operators), args))
+        self.node(args[0].span, Form::Chain(operators), args)
     }
 
     fn signed(&mut self) -> Parsed {
@@ -153,23 +154,23 @@ impl Parser<'_> {
         };
         self.at += 1;
         let sign = self.taken();
-        self.nested(Self::signed).map(|operand| self.node(sign, form, vec![operand]))
+        self.nested(Self::signed).and_then(|operand| self.node(sign, form, vec![*operand]))
     }
 
     /// No list holds lists and no part has parts, so `list[i].x` is the most that can follow a value.
-    fn suffixes(&mut self, mut ast: Ast) -> Parsed {
+    fn suffixes(&mut self, mut ast: Box<Ast>) -> Parsed {
         if self.take("[") {
             let open = self.taken();
             let index = self.nested(Self::choice)?;
             self.expect("]", Expected::Closing(open))?;
-            ast = self.node(ast.span, Form::Index, vec![ast, index]);
+            ast = self.node(ast.span, Form::Index, vec![*ast, *index])?;
         }
         if self.take(".") {
             if self.next().is_none_or(|token| token.kind != TokenKind::Name) {
                 return Err(self.unexpected(Expected::Part));
             }
             self.at += 1;
-            ast = self.node(ast.span, Form::Part(self.taken()), vec![ast]);
+            ast = self.node(ast.span, Form::Part(self.taken()), vec![*ast])?;
         }
         Ok(ast)
     }
@@ -180,25 +181,25 @@ impl Parser<'_> {
         }
         let Some(Token { kind: TokenKind::Name, span }) = self.next() else { return self.literal() };
         self.at += 1;
-        if self.take("(") { self.call(span) } else { Ok(self.node(span, Form::Name, Vec::new())) }
+        if self.take("(") { self.call(span) } else { self.node(span, Form::Name, Vec::new()) }
     }
 
     fn group(&mut self) -> Parsed {
         let open = self.taken();
         let inner = self.nested(Self::choice)?;
         self.expect(")", Expected::Closing(open))?;
-        Ok(self.node(open, Form::Group, vec![inner]))
+        self.node(open, Form::Group, vec![*inner])
     }
 
     fn call(&mut self, name: Span) -> Parsed {
         let (open, mut args) = (self.taken(), Vec::new());
         while !self.take(")") {
-            args.push(self.nested(Self::choice)?);
+            args.push(*self.nested(Self::choice)?);
             if !self.take(",") && self.spelling() != ")" {
                 return Err(self.unexpected(Expected::Closing(open)));
             }
         }
-        Ok(self.node(name, Form::Call(name), args))
+        self.node(name, Form::Call(name), args)
     }
 
     fn literal(&mut self) -> Parsed {
@@ -223,6 +224,6 @@ impl Parser<'_> {
             _ => return Err(self.unexpected(Expected::Value)),
         };
         self.at += 1;
-        Ok(self.node(span, Form::Literal(value), Vec::new()))
+        self.node(span, Form::Literal(value), Vec::new())
     }
 }

@@ -54,11 +54,22 @@ pub(super) enum List {
 }
 
 impl Term {
-    pub(super) fn new(op: Op, args: Vec<Term>, value_type: ValueType, spelling: &str, span: Span) -> Self {
+    pub(super) fn new(
+        op: Op,
+        args: Vec<Term>,
+        value_type: ValueType,
+        spelling: &str,
+        span: Span,
+    ) -> Box<Self> {
         let varies =
             matches!(op, Op::Var(_) | Op::Fact(_) | Op::Time) || matches!(op.list(), Some(List::Var(_)));
         let is_constant = !varies && args.iter().all(|arg| arg.is_constant);
-        Self { op, args, value_type, spelling: spelling.into(), span, words: None, is_constant }
+        Box::new(Self { op, args, value_type, spelling: spelling.into(), span, words: None, is_constant })
+    }
+
+    pub(super) fn with_words(mut self: Box<Self>, words: Option<Arc<[Symbol]>>) -> Box<Self> {
+        self.words = words;
+        self
     }
 
     pub(super) fn renumber(&mut self, var: &dyn Fn(Slot) -> Slot, list: &dyn Fn(Slot) -> Slot) {

@@ -1,0 +1,10 @@
+//! Expressions, from their text to their values.
+
+mod errors;
+mod limits;
+mod plain;
+#[path = "../seeded/mod.rs"]
+mod seeded;
+mod tools;
+mod values;
+mod world;

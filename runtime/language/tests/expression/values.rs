@@ -1,0 +1,176 @@
+use std::cmp::Ordering;
+
+use sortie_language::expression::{Expression, Meaning, Names, compare, equal, zero};
+use sortie_language::{Value, ValueType};
+
+use crate::world::{World, compile};
+
+#[track_caller]
+fn assert_gives(cases: &[(&str, &str)]) {
+    for (text, expected) in cases {
+        let (expression, world) = (compile(text), World::new());
+        let value = expression.evaluate(&world);
+        assert_eq!(value.to_string(), *expected, "{text}");
+        assert_eq!(value.value_type(), expression.value_type(), "{text}");
+    }
+}
+
+#[test]
+fn values_and_names() {
+    assert_gives(&[
+        ("3", "3"),
+        (".5", "0.5"),
+        ("1e3", "1000"),
+        ("2.5E-1", "0.25"),
+        ("1_000.", "1000"),
+        ("false", "false"),
+        ("'two words'", "\"two words\""),
+        ("NoEntity", "NoEntity"),
+        ("vec(1, 0, 0)", "(1, 0, 0)"),
+        ("größe", "1.5"),
+        ("nerve", "0.3"),
+        ("health", "0.25"),
+        ("health()", "0.25"),
+        ("time", "12.5"),
+        ("post.z", "4"),
+        ("xs[0] + xs[2]", "40"),
+        ("xs[1.9]", "20"),
+        ("route[0].y", "2"),
+        ("steps[a - 1]", "0.3"),
+    ]);
+}
+
+#[test]
+fn operators_bind_as_documented() {
+    assert_gives(&[
+        ("a + b * 2", "12"),
+        ("(a + b) * 2", "14"),
+        ("b - a - 1", "2"),
+        ("b / a * 4", "10"),
+        ("-b % 3", "-2"),
+        ("-post.x + 1", "-2"),
+        ("a - -b", "7"),
+        ("!flag == false", "true"),
+        ("flag || flag && !flag", "true"),
+        ("a + 1 < b && a != b", "true"),
+        ("a > b ? 1 : b > a ? 2 : 3", "2"),
+        ("flag ? !flag ? 1 : 2 : 3", "2"),
+        ("flag ? .5 : 1", "0.5"),
+        ("2 * 3 * post / a", "(9, 0, 12)"),
+        ("post - route[0] + -post", "(-1, -2, -3)"),
+        ("post == vec(3, 0, 4)", "true"),
+        ("intruder != NoEntity", "true"),
+        ("mood == stance", "false"),
+    ]);
+}
+
+#[test]
+fn functions() {
+    assert_gives(&[
+        ("min(a, b)", "2"),
+        ("max(a, b)", "5"),
+        ("abs(a - b)", "3"),
+        ("clamp(b, 0, a)", "2"),
+        ("clamp(a, 3, 4)", "3"),
+        ("floor(-größe)", "-2"),
+        ("ceil(größe)", "2"),
+        ("round(a + .5)", "3"),
+        ("sqrt(a * 8)", "4"),
+        ("pow(a, b)", "32"),
+        ("lerp(a, b, 2)", "8"),
+        ("lerp(post, vec(1, 2, 0), .5)", "(2, 1, 2)"),
+        ("ramp(a, 1, 5)", "0.25"),
+        ("ramp(a, 5, 1)", "0.75"),
+        ("ramp(b, 0, 1)", "1"),
+        ("ramp(b, 1, 0)", "0"),
+        ("length(post)", "5"),
+        ("distance(post, vec(3, 2, 4))", "2"),
+        ("dot(post, route[0])", "15"),
+        ("normalize(post)", "(0.6, 0, 0.8)"),
+        ("count(xs)", "3"),
+        ("count(nobody)", "0"),
+        ("contains(xs, 30)", "true"),
+        ("contains(xs, a)", "false"),
+        ("contains(steps, 0.1 + 0.2)", "true"),
+        ("sees(post, a, 'x', flag)", "true"),
+    ]);
+}
+
+#[test]
+fn what_has_no_answer_gives_zero_or_a_bound() {
+    assert_gives(&[
+        ("a % 0", "0"),
+        ("0 / 0", "0"),
+        ("sqrt(-a) + 1", "0"),
+        ("a / 0", "inf"),
+        ("post / 0", "(inf, 0, inf)"),
+        ("sqrt(-a) == sqrt(-a)", "false"),
+        ("sqrt(-a) != 0", "true"),
+        ("twice(sqrt(-a)) + 1", "1"),
+        ("normalize(post * 0)", "(0, 0, 0)"),
+        ("normalize(vec(1e30, 0, 0))", "(1, 0, 0)"),
+        ("clamp(a, 9, 1)", "1"),
+        ("clamp(a, 0 / 0, 0 / 0)", "2"),
+        ("ramp(a, 2, 2)", "1"),
+        ("ramp(a, 3, 3)", "0"),
+        ("xs[3]", "0"),
+        ("xs[-0.5]", "0"),
+        ("xs[0 / 0]", "0"),
+        ("xs[1e300]", "0"),
+        ("route[1]", "(0, 0, 0)"),
+        ("nobody[0]", "NoEntity"),
+    ]);
+    assert_eq!(compile("sqrt(-a)").number(&World::new()), 0.0);
+    assert_eq!(compile("tempers[5]").constant(), Some(zero(ValueType::Symbol)));
+}
+
+#[test]
+fn fractions_are_compared_as_f32_and_whole_numbers_exactly() {
+    assert_eq!(compare(0.7, 0.7_f32.into()), Some(Ordering::Equal));
+    assert_eq!(compare([0.1; 10].iter().sum(), 1.0), Some(Ordering::Equal));
+    assert_eq!(compare(16_777_216.0, 16_777_217.0), Some(Ordering::Less));
+    assert_eq!(compare(f64::INFINITY, 1e300), Some(Ordering::Greater));
+    assert_eq!(compare(f64::NAN, f64::NAN), None);
+    assert!(equal(0.7.into(), 0.7_f32.into()) && !equal(0.0.into(), false.into()));
+    assert_gives(&[("0.1 + 0.2 > nerve", "false"), ("0.1 + 0.2 <= nerve", "true")]);
+}
+
+#[test]
+fn a_fact_is_computed_only_where_it_is_read() {
+    let world = World::new();
+    let expression = compile("!flag && health > 0 || (flag ? twice(a) : twice(b)) > 0 || count > 0");
+    assert!(expression.holds(&world));
+    assert_eq!(*world.asked.borrow(), ["twice(2)"]);
+}
+
+#[test]
+fn a_fact_named_like_a_function_gets_the_calls_that_do_not_fit_it() {
+    assert_gives(&[
+        ("distance(intruder)", "14"),
+        ("distance(post, post)", "0"),
+        ("count() + count + count(xs)", "201"),
+    ]);
+}
+
+#[test]
+fn any_other_meaning_of_time_hides_the_clock() {
+    struct Timed;
+    impl Names for Timed {
+        fn meaning(&self, _: &str) -> Option<Meaning> {
+            Some(Meaning::Constant(true.into()))
+        }
+        fn all(&self) -> Vec<String> {
+            vec!["time".into()]
+        }
+    }
+    assert_eq!(Expression::compile("time", &Timed, None).unwrap().constant(), Some(true.into()));
+}
+
+#[test]
+fn only_what_names_no_var_fact_or_time_is_constant() {
+    assert_eq!(compile("max(nerve, 1) * count(steps)").constant(), Some(Value::Number(2.0)));
+    assert_eq!(compile("0 / 0").constant(), Some(Value::Number(0.0)));
+    for text in ["false && flag", "time * 0", "true ? 1 : health", "count(xs)", "steps[a]"] {
+        assert_eq!(compile(text).constant(), None, "{text}");
+    }
+}

@@ -1,0 +1,133 @@
+//! A guard's names and values.
+
+use std::cell::RefCell;
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+use sortie_language::ValueType::{self, Bool, Entity, Number, Vector};
+use sortie_language::expression::{Expression, Inputs, Meaning, Names, Slot};
+use sortie_language::{Symbol, Value};
+
+const VARS: [&str; 9] = ["a", "b", "flag", "post", "mood", "word", "intruder", "größe", "my-var"];
+const LISTS: [&str; 3] = ["xs", "route", "nobody"];
+const FACTS: [(&str, &[ValueType], ValueType); 7] = [
+    ("health", &[], Number),
+    ("distance_to", &[Entity], Number),
+    ("distance", &[Entity], Number),
+    ("count", &[], Number),
+    ("stance", &[], ValueType::Symbol),
+    ("twice", &[Number], Number),
+    ("sees", &[Vector, Number, ValueType::Symbol, Bool], Bool),
+];
+
+pub(crate) struct World {
+    pub(crate) nerve: f64,
+    /// In the order of `VARS`.
+    pub(crate) vars: Vec<Value>,
+    pub(crate) lists: Vec<VecDeque<Value>>,
+    /// Each fact that was computed, with its arguments.
+    pub(crate) asked: RefCell<Vec<String>>,
+}
+
+pub(crate) fn symbol(text: &str) -> Symbol {
+    Symbol::new(text).unwrap()
+}
+
+pub(crate) fn words(texts: &[&str]) -> Arc<[Symbol]> {
+    texts.iter().map(|text| symbol(text)).collect()
+}
+
+pub(crate) fn compile(text: &str) -> Expression {
+    Expression::compile(text, &World::new(), None).unwrap_or_else(|error| panic!("{text}: {error:?}"))
+}
+
+impl World {
+    pub(crate) fn new() -> Self {
+        let (calm, hello) = (symbol("calm").into(), symbol("hello").into());
+        let (post, intruder) = ([3.0, 0.0, 4.0].into(), Some(7).into());
+        let vars =
+            vec![2.0.into(), 5.0.into(), true.into(), post, calm, hello, intruder, 1.5.into(), 0.0.into()];
+        // Pushed at both ends, so that it wraps round its buffer.
+        let mut xs = VecDeque::with_capacity(4);
+        xs.extend([20.0, 30.0].map(Value::Number));
+        xs.push_front(10.0.into());
+        let lists = vec![xs, [[1.0, 2.0, 3.0].into()].into(), VecDeque::new()];
+        Self { nerve: 0.3, vars, lists, asked: RefCell::default() }
+    }
+}
+
+impl Names for World {
+    fn meaning(&self, name: &str) -> Option<Meaning> {
+        let words = matches!(name, "mood" | "stance").then(|| words(&["calm", "angry"]));
+        if let Some(index) = VARS.iter().position(|var| *var == name) {
+            return Some(Meaning::Var {
+                slot: Slot::Own(index as u32),
+                holds: self.vars[index].value_type(),
+                words,
+            });
+        }
+        if let Some(index) = LISTS.iter().position(|list| *list == name) {
+            return Some(Meaning::List {
+                slot: Slot::Own(index as u32),
+                holds: [Number, Vector, Entity][index],
+            });
+        }
+        if let Some(index) = FACTS.iter().position(|fact| fact.0 == name) {
+            return Some(Meaning::Fact {
+                index,
+                takes: FACTS[index].1.to_vec(),
+                gives: FACTS[index].2,
+                words,
+            });
+        }
+        Some(match name {
+            "nerve" => Meaning::Constant(self.nerve.into()),
+            "temper" => Meaning::Constant(symbol("angy").into()),
+            "steps" => Meaning::ConstantList { holds: Number, items: [1.0.into(), self.nerve.into()].into() },
+            "tempers" => {
+                Meaning::ConstantList { holds: ValueType::Symbol, items: [symbol("angy").into()].into() }
+            }
+            "gait" => Meaning::Unusable("the param `gait` is not a value".into()),
+            _ => return None,
+        })
+    }
+
+    fn all(&self) -> Vec<String> {
+        let names = VARS.into_iter().chain(LISTS).chain(FACTS.map(|fact| fact.0));
+        names.chain(["nerve", "temper", "steps", "tempers", "gait"]).map(str::to_owned).collect()
+    }
+}
+
+fn index(slot: Slot) -> usize {
+    let (Slot::Own(index) | Slot::Shared(index)) = slot;
+    index as usize
+}
+
+impl Inputs for World {
+    fn var(&self, slot: Slot) -> Value {
+        self.vars[index(slot)]
+    }
+
+    fn list(&self, slot: Slot) -> &VecDeque<Value> {
+        &self.lists[index(slot)]
+    }
+
+    fn fact(&self, index: usize, args: &[Value]) -> Value {
+        let name = FACTS[index].0;
+        let shown: Vec<String> = args.iter().map(Value::to_string).collect();
+        self.asked.borrow_mut().push(format!("{name}({})", shown.join(", ")));
+        match (name, args) {
+            ("health", []) => 0.25.into(),
+            ("distance_to" | "distance", [Value::Entity(id)]) => (id.unwrap_or(0) as f64 * 2.0).into(),
+            ("count", []) => 99.0.into(),
+            ("stance", []) => symbol("angry").into(),
+            ("twice", [Value::Number(number)]) => (number * 2.0).into(),
+            ("sees", [_, _, _, last]) => *last,
+            _ => panic!("{name} was given {args:?}"),
+        }
+    }
+
+    fn time(&self) -> f64 {
+        12.5
+    }
+}
