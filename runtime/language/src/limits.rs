@@ -2,6 +2,8 @@
 
 /// Bytes in one file.
 pub const FILE_BYTES: usize = 16 << 20;
+/// Syntax errors that are reported for one file.
+pub const SYNTAX_ERRORS: usize = 20;
 /// Bytes in one expression.
 pub const EXPRESSION_BYTES: usize = 4096;
 /// Brackets, signs and `?` branches around any part of an expression.

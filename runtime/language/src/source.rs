@@ -30,7 +30,7 @@ struct Inner {
     path: Option<PathBuf>,
     text: String,
     unreadable: Option<SyntaxError>,
-    syntax: OnceLock<Result<Syntax, SyntaxError>>,
+    syntax: OnceLock<(Syntax, Vec<SyntaxError>)>,
     milestones: OnceLock<Vec<(usize, usize)>>,
 }
 
@@ -131,10 +131,31 @@ impl Source {
     /// Why the file could not be read, or its first syntax error.
     #[doc(hidden)]
     pub fn syntax(&self) -> Result<&Syntax, Problem> {
-        let parse = || self.0.unreadable.clone().map_or_else(|| syntax::parse(self.text()), Err);
-        self.0.syntax.get_or_init(parse).as_ref().map_err(|error| {
-            Problem::error(self, error.span, &error.message).with_any_help(error.help.clone())
+        let (syntax, errors) = self.parsed();
+        errors.first().map_or(Ok(syntax), |error| Err(self.problem(error)))
+    }
+
+    /// The parsed text, with [holes and guesses](syntax::parse_recovering) where it has errors.
+    #[doc(hidden)]
+    pub fn recovered_syntax(&self) -> &Syntax {
+        &self.parsed().0
+    }
+
+    /// The error of [`syntax`](Self::syntax), and then those that do not follow from it.
+    #[doc(hidden)]
+    pub fn syntax_problems(&self) -> Vec<Problem> {
+        self.parsed().1.iter().map(|error| self.problem(error)).collect()
+    }
+
+    fn parsed(&self) -> &(Syntax, Vec<SyntaxError>) {
+        self.0.syntax.get_or_init(|| {
+            let (syntax, errors) = syntax::parse_recovering(self.text());
+            (syntax, self.0.unreadable.clone().map_or(errors, |cause| vec![cause]))
         })
+    }
+
+    fn problem(&self, error: &SyntaxError) -> Problem {
+        Problem::error(self, error.span, &error.message).with_any_help(error.help.clone())
     }
 
     /// The line and column of a byte, both from 1. Columns count characters.

@@ -14,7 +14,6 @@ mod random_trees;
 mod reload;
 mod snapshots;
 mod support;
-mod syntax;
 mod traces;
 mod vars;
 #[cfg(feature = "watch")]

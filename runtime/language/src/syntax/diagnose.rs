@@ -17,10 +17,12 @@ pub(super) fn whole_file(text: &str, stopped_at: Span) -> Option<SyntaxError> {
         let error = SyntaxError::new(Span::new(at, at + 1), message);
         return Some(error.with_help("save the file with LF or CRLF line endings"));
     }
-    if tokens(text).all(|token| token.kind == TokenKind::Comment) {
-        return Some(SyntaxError::new(Span::default(), "the file is empty, or holds only comments"));
-    }
-    // A string that lost its closing quote swallows text up to the next one, so the error comes late.
+    let is_empty = tokens(text).all(|token| token.kind == TokenKind::Comment);
+    is_empty.then(|| SyntaxError::new(Span::default(), "the file is empty, or holds only comments"))
+}
+
+/// A string that lost its closing quote swallows text up to the next one, so the error comes late.
+pub(super) fn runaway_string(text: &str, stopped_at: Span) -> Option<SyntaxError> {
     let strings = tokens(text).filter(|token| matches!(token.kind, TokenKind::Text | TokenKind::Unclosed));
     strings.take_while(|token| token.span.start <= stopped_at.start).find_map(|Token { span, .. }| {
         let (line, _) = text[span.range()].strip_prefix('"')?.split_once('\n')?;
@@ -142,6 +144,10 @@ pub(super) fn unnamed_among_named(text: &str, value: Span) -> SyntaxError {
         SyntaxError::new(value, "this value needs a name, as the others in its parentheses have one")
             .with_help("write `child: ..`, `children: [..]` or the setting's name before it")
     })
+}
+
+pub(super) fn left_open(text: &str, bracket: Span) -> SyntaxError {
+    SyntaxError::new(bracket, format!("this `{}` is never closed", &text[bracket.range()]))
 }
 
 pub(super) fn bad_number(text: &str, span: Span) -> SyntaxError {

@@ -36,7 +36,12 @@ pub enum TokenKind {
 
 /// The tokens of `text`, in order. A leading byte-order mark is skipped.
 pub fn tokens(text: &str) -> impl Iterator<Item = Token> {
-    let mut rest = text.strip_prefix('\u{feff}').unwrap_or(text);
+    tokens_from(text, 0)
+}
+
+/// The tokens from the byte `start` on.
+pub(super) fn tokens_from(text: &str, start: usize) -> impl Iterator<Item = Token> {
+    let mut rest = text.strip_prefix('\u{feff}').filter(|_| start == 0).unwrap_or(&text[start..]);
     std::iter::from_fn(move || {
         rest = rest.trim_start_matches(is_space);
         let start = text.len() - rest.len();

@@ -11,10 +11,12 @@
 //! # Ok::<(), sortie_language::syntax::SyntaxError>(())
 //! ```
 
+mod cursor;
 pub(crate) mod diagnose;
 mod lexer;
 mod literal;
 mod parser;
+mod recovery;
 
 use std::ops::Range;
 
@@ -22,7 +24,7 @@ use serde::{Deserialize, Serialize};
 
 pub use lexer::{Token, TokenKind, tokens};
 pub use literal::{Number, quote};
-pub use parser::parse;
+pub use parser::{parse, parse_recovering};
 
 /// A range of bytes in a text.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -83,6 +85,8 @@ pub enum ExprKind {
     Map(Vec<(Expr, Expr)>),
     /// RON that no setting takes: a character or bytes.
     Other,
+    /// Where [`parse_recovering`] found no value, or one that it could not read. The span may be empty.
+    Missing,
 }
 
 /// A name, parentheses, or both.
@@ -92,7 +96,7 @@ pub struct Call {
     pub name: Option<Name>,
     /// From `(` to `)`, both included.
     pub parens: Option<Span>,
-    /// What the parentheses hold. Either all have names or none has.
+    /// What the parentheses hold. In a file without errors, either all have names or none has.
     pub args: Vec<Arg>,
 }
 

@@ -1,11 +1,11 @@
-//! Recursive descent over the tokens, with a bound on nesting.
+//! Recursive descent over the tokens, with a bound on nesting. It notes each fault and goes on.
 
+use super::cursor::Cursor;
 use super::diagnose::{self, unexpected};
 use super::literal::unquote;
+use super::recovery::{Balance, forgiving_tokens, next_indent};
 use super::{Arg, Call, Expr, ExprKind, Name, Number, Span, Syntax, SyntaxError, Token, TokenKind, tokens};
 use crate::limits;
-
-type Parsed<T> = Result<T, SyntaxError>;
 
 const EXTENSIONS: [&str; 4] =
     ["unwrap_newtypes", "implicit_some", "unwrap_variant_newtypes", "explicit_struct_names"];
@@ -15,203 +15,393 @@ const EXTENSIONS: [&str; 4] =
 /// # Errors
 /// The first place where `text` is not RON, or nests too deeply to be a tree.
 pub fn parse(text: &str) -> Result<Syntax, SyntaxError> {
-    let mut parser = Parser {
-        text,
-        tokens: tokens(text),
-        next: None,
-        taken_end: 0,
-        comments: Vec::new(),
-        open: Vec::new(),
+    let (syntax, errors) = Parser::new(text, &mut tokens(text), Mode::Strict).file();
+    let Some(error) = errors.into_iter().next() else { return Ok(syntax) };
+    let cause = diagnose::whole_file(text, error.span).or_else(|| diagnose::runaway_string(text, error.span));
+    Err(cause.unwrap_or(error))
+}
+
+/// Parses any text, in linear time, to the tree that it was most likely meant to be.
+///
+/// The first error is the one that [`parse`] gives. Later ones are left out where they may follow from
+/// an earlier one, and there are at most [`limits::SYNTAX_ERRORS`].
+///
+/// Where there are errors, the tree may hold [`ExprKind::Missing`], brackets and strings that lack
+/// their last character, and arguments without names among those with.
+pub fn parse_recovering(text: &str) -> (Syntax, Vec<SyntaxError>) {
+    let first = match parse(text) {
+        Ok(syntax) => return (syntax, Vec::new()),
+        Err(first) => first,
     };
-    parser.advance();
-    match parser.file() {
-        Ok(root) => Ok(Syntax { root, comments: parser.comments }),
-        Err(error) => Err(diagnose::whole_file(text, error.span).unwrap_or(error)),
+    let (syntax, mut errors) = Parser::new(text, &mut forgiving_tokens(text), Mode::Recovering).file();
+    if diagnose::whole_file(text, Span::default()).is_some() {
+        errors.clear();
     }
+    // The second reading's first error is the same mistake, though it may be noticed at another place.
+    let is_on_another_line = |error: &SyntaxError| {
+        let (a, b) = (error.span.start, first.span.start);
+        text[a.min(b)..a.max(b)].contains('\n')
+    };
+    let later: Vec<SyntaxError> = errors.into_iter().skip(1).filter(is_on_another_line).collect();
+    (syntax, std::iter::once(first).chain(later).collect())
 }
 
-struct Parser<'t, Tokens> {
-    text: &'t str,
-    tokens: Tokens,
-    next: Option<Token>,
-    /// Where the last token that was taken ends.
-    taken_end: usize,
-    comments: Vec<Span>,
-    /// The brackets that are open, outermost first.
-    open: Vec<Span>,
+#[derive(Clone, Copy, PartialEq)]
+enum Mode {
+    /// Makes no guesses, and stops at the first fault.
+    Strict,
+    /// For a text that is known to be broken, so that its layout may overrule its brackets.
+    Recovering,
 }
 
-impl<Tokens: Iterator<Item = Token>> Parser<'_, Tokens> {
-    fn advance(&mut self) {
-        self.taken_end = self.next.map_or(0, |token| token.span.end);
-        self.next = self.tokens.next();
-        while let Some(Token { kind: TokenKind::Comment, span }) = self.next {
-            self.comments.push(span);
-            self.next = self.tokens.next();
+struct Parser<'t> {
+    cursor: Cursor<'t>,
+    mode: Mode,
+    /// Outermost first.
+    open: Vec<Bracket>,
+    balance: Balance,
+    errors: Vec<SyntaxError>,
+    /// Counts also those that were not reported.
+    faults: usize,
+    line_of_last_fault: usize,
+}
+
+/// An opening bracket, and how things stood at it.
+#[derive(Clone, Copy)]
+struct Bracket {
+    span: Span,
+    closing: char,
+    line: usize,
+    indent: usize,
+    faults: usize,
+}
+
+impl<'t> Parser<'t> {
+    fn new(text: &'t str, tokens: &'t mut dyn Iterator<Item = Token>, mode: Mode) -> Self {
+        let balance = if mode == Mode::Recovering { Balance::of(text) } else { Balance::default() };
+        let cursor = Cursor::new(text, tokens);
+        Self { cursor, mode, open: Vec::new(), balance, errors: Vec::new(), faults: 0, line_of_last_fault: 0 }
+    }
+
+    /// Notes a fault. Its error is built only if it is reported, as that may scan the whole text.
+    fn fault(&mut self, error: impl FnOnce(&Self) -> SyntaxError) {
+        // A lost bracket makes all that follows look wrong, up to the end of the one around it.
+        let is_independent = self.mode == Mode::Recovering
+            && self.cursor.line > self.line_of_last_fault
+            && self.open.last().is_some_and(|open| self.balance.is_even() || open.faults == self.faults);
+        if self.faults == 0 || is_independent && self.errors.len() < limits::SYNTAX_ERRORS {
+            self.errors.push(error(self));
+        }
+        (self.faults, self.line_of_last_fault) = (self.faults + 1, self.cursor.line);
+        if self.mode == Mode::Strict {
+            self.cursor.next = None;
         }
     }
 
-    fn is_at(&self, mark: char) -> bool {
-        self.next.is_some_and(|token| token.kind == TokenKind::Mark(mark))
+    fn unexpected(&self, what: &str) -> SyntaxError {
+        unexpected(self.cursor.text, self.cursor.next, self.open.last().map(|open| open.span), what)
     }
 
-    fn take(&mut self, mark: char) -> bool {
-        let found = self.is_at(mark);
-        if found {
-            self.advance();
+    fn expected(&mut self, what: &str) {
+        self.fault(|parser| parser.unexpected(what));
+    }
+
+    fn expected_separator(&mut self, closing: char) {
+        self.fault(|parser| parser.unexpected(&format!("`,` or `{closing}`")));
+    }
+
+    fn file(mut self) -> (Syntax, Vec<SyntaxError>) {
+        while self.cursor.is_at('#') {
+            self.header();
         }
-        found
-    }
-
-    fn expected(&self, what: &str) -> SyntaxError {
-        unexpected(self.text, self.next, self.open.last().copied(), what)
-    }
-
-    fn expect(&mut self, mark: char) -> Parsed<()> {
-        if self.take(mark) { Ok(()) } else { Err(self.expected(&format!("`{mark}`"))) }
-    }
-
-    fn file(&mut self) -> Parsed<Expr> {
-        while self.is_at('#') {
-            self.header()?;
-        }
-        let root = self.value()?;
-        match self.next {
-            None => Ok(root),
-            Some(_) => Err(self.expected("the end of the file")),
-        }
-    }
-
-    fn header(&mut self) -> Parsed<()> {
-        let not_a_header = self.expected("a value");
-        if !(self.take('#') && self.take('!') && self.take('[')) {
-            return Err(not_a_header);
-        }
-        let header = self.value()?;
-        // These tell other tools which Rust type or schema a file has.
-        if matches!(header.as_word(), Some("type" | "schema")) && self.take('=') {
-            let value = self.value()?;
-            value.as_text().ok_or_else(|| SyntaxError::new(value.span, "expected a string"))?;
-            return self.expect(']');
-        }
-        let is_extension = |arg: &Arg| arg.value.as_word().is_some_and(|word| EXTENSIONS.contains(&word));
-        let is_known = header.as_call().is_some_and(|call| match call.name() {
-            Some("enable") => !call.args.is_empty() && call.args.iter().all(is_extension),
-            _ => false,
-        });
-        if !is_known {
-            let help = format!("a header is `#![enable(..)]` with any of: {}", EXTENSIONS.join(", "));
-            return Err(SyntaxError::new(header.span, "unknown header").with_help(help));
-        }
-        self.expect(']')
-    }
-
-    fn value(&mut self) -> Parsed<Expr> {
-        let Some(token) = self.next else { return Err(self.expected("a value")) };
-        let kind = match token.kind {
-            TokenKind::Mark('[') => ExprKind::List(self.items(']', Self::value)?),
-            TokenKind::Mark('{') => ExprKind::Map(self.items('}', Self::entry)?),
-            TokenKind::Mark('(') => self.call(None)?,
-            TokenKind::Name => self.named(token.span)?,
-            _ => self.literal(token)?,
-        };
-        Ok(Expr { span: Span::new(token.span.start, self.taken_end), kind })
-    }
-
-    fn literal(&mut self, Token { kind, span }: Token) -> Parsed<ExprKind> {
-        let literal = &self.text[span.range()];
-        let kind = match kind {
-            TokenKind::Number => {
-                ExprKind::Number(Number::parse(literal).ok_or_else(|| diagnose::bad_number(self.text, span))?)
+        let mut root = self.value();
+        // Of several values, the longest is the file's, and the rest are strays.
+        while self.cursor.next.is_some() {
+            self.expected("the end of the file");
+            if self.cursor.is_at_end_of_item() {
+                self.cursor.advance();
+            } else {
+                root = std::cmp::max_by_key(self.value(), root, |value| value.span.range().len());
             }
-            TokenKind::Text => ExprKind::Text(unquote(literal).map_err(|cause| {
-                SyntaxError::new(span, format!("bad escape in a string: {cause}"))
-                    .with_help("write a backslash as `\\\\`")
-            })?),
-            TokenKind::OtherLiteral if ron::from_str::<ron::Value>(literal).is_ok() => ExprKind::Other,
-            _ => return Err(self.expected("a value")),
-        };
-        self.advance();
-        Ok(kind)
+        }
+        (Syntax { root, comments: self.cursor.comments }, self.errors)
     }
 
-    fn named(&mut self, span: Span) -> Parsed<ExprKind> {
-        let word = &self.text[span.range()];
-        self.advance();
+    fn header(&mut self) {
+        let hash = self.cursor.next;
+        if !(self.cursor.take('#') && self.cursor.take('!') && self.cursor.take('[')) {
+            self.fault(|parser| unexpected(parser.cursor.text, hash, None, "a value"));
+            while self.cursor.next.is_some() && !self.cursor.starts_line {
+                self.cursor.advance();
+            }
+            return;
+        }
+        let header = self.value();
+        let is_extension = |arg: &Arg| arg.value.as_word().is_some_and(|word| EXTENSIONS.contains(&word));
+        let enables = |call: &Call| {
+            call.name() == Some("enable") && !call.args.is_empty() && call.args.iter().all(is_extension)
+        };
+        // These tell other tools which Rust type or schema a file has.
+        if matches!(header.as_word(), Some("type" | "schema")) && self.cursor.take('=') {
+            let value = self.value();
+            if value.as_text().is_none() {
+                self.fault(|_| SyntaxError::new(value.span, "expected a string"));
+            }
+        } else if !header.as_call().is_some_and(enables) {
+            let help = format!("a header is `#![enable(..)]` with any of: {}", EXTENSIONS.join(", "));
+            self.fault(|_| SyntaxError::new(header.span, "unknown header").with_help(help));
+        }
+        if !self.cursor.take(']') {
+            self.expected("`]`");
+        }
+    }
+
+    fn skip_strays(&mut self) {
+        while self.cursor.is_at_stray() {
+            self.expected("a value");
+            self.cursor.advance();
+        }
+    }
+
+    fn hole(&mut self) -> Expr {
+        self.expected("a value");
+        Expr { span: Span::new(self.cursor.taken_end, self.cursor.taken_end), kind: ExprKind::Missing }
+    }
+
+    fn value(&mut self) -> Expr {
+        self.skip_strays();
+        let Some(token) = self.cursor.next.filter(|_| !self.cursor.is_at_end_of_item()) else {
+            return self.hole();
+        };
+        let kind = match token.kind {
+            TokenKind::Mark('[') => ExprKind::List(self.items(']', Self::value)),
+            TokenKind::Mark('{') => ExprKind::Map(self.items('}', Self::entry)),
+            TokenKind::Mark('(') => self.call(None),
+            TokenKind::Name => self.named(token.span),
+            _ => self.literal(token),
+        };
+        Expr { span: Span::new(token.span.start, self.cursor.taken_end), kind }
+    }
+
+    /// The value after a colon. What comes next may be the next item instead, if it is not typed yet.
+    fn labelled_value(&mut self) -> Expr {
+        self.skip_strays();
+        let is_missing = self.mode == Mode::Recovering && (self.cursor.is_at_label() || self.is_dedented());
+        if is_missing { self.hole() } else { self.value() }
+    }
+
+    fn literal(&mut self, Token { kind, span }: Token) -> ExprKind {
+        let literal = &self.cursor.text[span.range()];
+        let kind = match kind {
+            TokenKind::Number => Number::parse(literal).map(ExprKind::Number).unwrap_or_else(|| {
+                self.fault(|parser| diagnose::bad_number(parser.cursor.text, span));
+                ExprKind::Missing
+            }),
+            TokenKind::Text => unquote(literal).map(ExprKind::Text).unwrap_or_else(|cause| {
+                self.fault(|_| {
+                    SyntaxError::new(span, format!("bad escape in a string: {cause}"))
+                        .with_help("write a backslash as `\\\\`")
+                });
+                ExprKind::Missing
+            }),
+            TokenKind::OtherLiteral if ron::from_str::<ron::Value>(literal).is_ok() => ExprKind::Other,
+            _ => {
+                self.expected("a value");
+                literal.strip_prefix('"').map_or(ExprKind::Missing, |typed| ExprKind::Text(typed.to_owned()))
+            }
+        };
+        self.cursor.advance();
+        kind
+    }
+
+    fn named(&mut self, span: Span) -> ExprKind {
+        let word = &self.cursor.text[span.range()];
+        self.cursor.advance();
         match word {
-            "true" | "false" => Ok(ExprKind::Bool(word == "true")),
-            "r#" => Err(SyntaxError::new(span, "expected a name after `r#`")),
+            "true" | "false" => ExprKind::Bool(word == "true"),
+            "r#" => {
+                self.fault(|_| SyntaxError::new(span, "expected a name after `r#`"));
+                ExprKind::Missing
+            }
             _ => match Number::parse(word) {
-                Some(number) => Ok(ExprKind::Number(number)),
+                Some(number) => ExprKind::Number(number),
                 None => self.call(Some(self.name(span))),
             },
         }
     }
 
-    fn call(&mut self, name: Option<Name>) -> Parsed<ExprKind> {
+    fn call(&mut self, name: Option<Name>) -> ExprKind {
         let mut call = Box::new(Call { name, parens: None, args: Vec::new() });
-        if let Some(Token { kind: TokenKind::Mark('('), span }) = self.next {
-            call.args = self.items(')', Self::arg)?;
-            call.parens = Some(Span::new(span.start, self.taken_end));
-            if call.args.iter().any(|arg| arg.name.is_some())
-                && let Some(unnamed) = call.args.iter().find(|arg| arg.name.is_none())
-            {
-                return Err(diagnose::unnamed_among_named(self.text, unnamed.value.span));
-            }
+        let (start, faults) = (self.cursor.span().start, self.faults);
+        if self.cursor.is_at('(') {
+            call.args = self.items(')', Self::arg);
+            call.parens = Some(Span::new(start, self.cursor.taken_end));
+        }
+        // The shape of a call that had to be guessed at proves nothing.
+        if self.faults == faults {
+            self.check_shape(&call);
+        }
+        ExprKind::Call(call)
+    }
+
+    fn check_shape(&mut self, call: &Call) {
+        if call.args.iter().any(|arg| arg.name.is_some())
+            && let Some(unnamed) = call.args.iter().find(|arg| arg.name.is_none())
+        {
+            return self
+                .fault(|parser| diagnose::unnamed_among_named(parser.cursor.text, unnamed.value.span));
         }
         match (&call.name, call.args.as_slice()) {
             (Some(name), _) if name.text == "None" && call.parens.is_some() => {
-                Err(SyntaxError::new(name.span, "`None` takes no parentheses"))
+                self.fault(|_| SyntaxError::new(name.span, "`None` takes no parentheses"));
             }
             (Some(name), args) if name.text == "Some" && !matches!(args, [Arg { name: None, .. }]) => {
-                Err(SyntaxError::new(name.span, "`Some` takes one value"))
+                self.fault(|_| SyntaxError::new(name.span, "`Some` takes one value"));
             }
-            _ => Ok(ExprKind::Call(call)),
+            _ => {}
         }
     }
 
-    fn arg(&mut self) -> Parsed<Arg> {
-        let token = self.next;
-        let first = self.value()?;
-        if !self.take(':') {
-            return Ok(Arg { name: None, value: first });
+    fn arg(&mut self) -> Arg {
+        self.skip_strays();
+        let token = self.cursor.next;
+        let first = self.value();
+        let is_name = token == Some(Token { kind: TokenKind::Name, span: first.span });
+        let cursor = &mut self.cursor;
+        if cursor.take(':') {
+            if !is_name {
+                self.fault(|_| {
+                    SyntaxError::new(first.span, "expected a plain name before `:`")
+                        .with_help("the name of a setting has no quotes")
+                });
+            }
+        } else if is_name && !(cursor.is_at_end_of_item() || cursor.starts_line || cursor.is_at_label()) {
+            // As in `seconds 2` or `seconds = 2`.
+            self.expected_separator(')');
+        } else {
+            return Arg { name: None, value: first };
         }
-        if token != Some(Token { kind: TokenKind::Name, span: first.span }) {
-            return Err(SyntaxError::new(first.span, "expected a plain name before `:`")
-                .with_help("the name of a setting has no quotes"));
-        }
-        Ok(Arg { name: Some(self.name(first.span)), value: self.value()? })
+        let name = match first.kind {
+            ExprKind::Text(text) => Name { text, span: first.span },
+            _ if is_name => self.name(first.span),
+            // The colon is the stray, and what follows it is the next argument.
+            _ => return Arg { name: None, value: first },
+        };
+        Arg { name: Some(name), value: self.labelled_value() }
     }
 
     fn name(&self, span: Span) -> Name {
-        let word = &self.text[span.range()];
+        let word = &self.cursor.text[span.range()];
         Name { text: word.strip_prefix("r#").unwrap_or(word).to_owned(), span }
     }
 
-    fn entry(&mut self) -> Parsed<(Expr, Expr)> {
-        let key = self.value()?;
-        self.expect(':').map_err(|error| diagnose::decimal_comma(self.text, key.span).unwrap_or(error))?;
-        Ok((key, self.value()?))
+    fn entry(&mut self) -> (Expr, Expr) {
+        let key = self.value();
+        if !self.cursor.take(':') {
+            self.fault(|parser| {
+                diagnose::decimal_comma(parser.cursor.text, key.span)
+                    .unwrap_or_else(|| parser.unexpected("`:`"))
+            });
+        }
+        (key, self.labelled_value())
     }
 
     /// The items between the opening bracket that comes next and `closing`.
-    fn items<T>(&mut self, closing: char, item: fn(&mut Self) -> Parsed<T>) -> Parsed<Vec<T>> {
-        let opening = self.next.map(|token| token.span).unwrap_or_default();
-        if self.open.len() == limits::BRACKETS {
-            let message = format!("nested too deeply: the limit on depth is {} nodes", limits::DEPTH);
-            return Err(SyntaxError::new(opening, message));
-        }
-        self.open.push(opening);
-        self.advance();
+    fn items<T>(&mut self, closing: char, item: fn(&mut Self) -> T) -> Vec<T> {
         let mut items = Vec::new();
-        while !self.take(closing) {
-            items.push(item(self)?);
-            if !self.take(',') && !self.is_at(closing) {
-                return Err(self.expected(&format!("`,` or `{closing}`")));
+        if !self.open(closing) {
+            return items;
+        }
+        while !self.close(closing) {
+            items.push(item(self));
+            if !self.cursor.take(',') && !self.cursor.is_at(closing) {
+                self.expected_separator(closing);
+                self.skip_strays();
+                self.cursor.take(',');
             }
         }
         self.open.pop();
         items.shrink_to_fit();
-        Ok(items)
+        items
+    }
+
+    /// Enters the bracket that comes next, or passes over all of it if it is too deep.
+    fn open(&mut self, closing: char) -> bool {
+        let (span, Cursor { line, indent, .. }) = (self.cursor.span(), &self.cursor);
+        let bracket = Bracket { span, closing, line: *line, indent: *indent, faults: self.faults };
+        self.cursor.advance();
+        if self.open.len() < limits::BRACKETS {
+            self.open.push(bracket);
+            return true;
+        }
+        self.fault(|_| {
+            SyntaxError::new(
+                span,
+                format!("nested too deeply: the limit on depth is {} nodes", limits::DEPTH),
+            )
+        });
+        self.cursor.skip_to_partner();
+        false
+    }
+
+    /// Whether the innermost bracket ends here, with its partner or without. Passes over spare ones.
+    fn close(&mut self, closing: char) -> bool {
+        loop {
+            let found = self.cursor.mark().filter(|mark| matches!(mark, ')' | ']' | '}'));
+            let is_outer = |found: char| {
+                !self.balance.has_spare(found) && self.open.iter().any(|open| open.closing == found)
+            };
+            if self.cursor.next.is_none()
+                || self.is_dedented()
+                || found.is_some_and(|found| found != closing && is_outer(found))
+            {
+                self.fault(|parser| match (parser.mode, parser.cursor.next, parser.open.last()) {
+                    (Mode::Recovering, Some(_), Some(open)) => {
+                        diagnose::left_open(parser.cursor.text, open.span)
+                    }
+                    _ => parser.unexpected("a value"),
+                });
+                self.balance.insert(closing);
+                return true;
+            }
+            let Some(found) = found else { return false };
+            if found == closing && !self.is_early(closing) {
+                return self.cursor.take(closing);
+            }
+            self.expected("a value");
+            self.cursor.advance();
+            self.balance.remove(found);
+            // One of the wrong kind, where the right kind is lacking, was typed in its place.
+            if self.balance.lacks(closing) {
+                self.balance.insert(closing);
+                return true;
+            }
+            self.cursor.take(',');
+        }
+    }
+
+    /// Whether the file lacks a partner for the innermost bracket, and the next token is indented as if
+    /// it were outside that.
+    fn is_dedented(&self) -> bool {
+        let Cursor { indent, starts_line, .. } = self.cursor;
+        self.open.last().is_some_and(|open| {
+            // A file with no indentation at all says nothing by it.
+            let is_beside = indent == open.indent && indent > 0 && !self.cursor.is_at_end_of_item();
+            self.balance.lacks(open.closing) && starts_line && (indent < open.indent || is_beside)
+        })
+    }
+
+    /// Whether the file has a `closing` to spare, and goes on as if the one that comes next were not there.
+    fn is_early(&self, closing: char) -> bool {
+        let rest = self.cursor.rest();
+        self.balance.has_spare(closing)
+            && match self.open[..] {
+                [_] => rest.trim_start().starts_with(','),
+                [.., open] => {
+                    open.line < self.cursor.line
+                        && next_indent(rest).is_some_and(|indent| indent > open.indent)
+                }
+                [] => false,
+            }
     }
 }

@@ -1,10 +1,10 @@
 //! The parser against the `ron` crate, which is the judge of what is RON.
 
 use proptest::prelude::*;
-use sortie::__private::syntax::{ExprKind, parse, quote, tokens};
+use sortie_language::syntax::{ExprKind, parse, quote, tokens};
 
-use crate::properties::fragment;
-use crate::support::seeded;
+use crate::fragment;
+use crate::seeded::seeded;
 
 const SAMPLE: &str =
     "A(x: [1, -2.5e1, .5, 0xF], /* c */ y: {\"k\\n\": (true, 'c')}, // d\n z: B(C, r#\"s\"#),)";
@@ -45,4 +45,26 @@ fn tokens_and_white_space_make_up_the_whole_text() {
         parse(SAMPLE).unwrap().comments.iter().map(|span| &SAMPLE[span.range()]).collect::<Vec<_>>(),
         ["/* c */", "// d"]
     );
+}
+
+#[test]
+fn headers_may_name_a_type_or_a_schema() {
+    let text = "#![type = \"game::Tree\"]\n#![schema = \"./tree.ron\"]\n#![enable(implicit_some)]\nTree()";
+    assert_eq!(&text[parse(text).unwrap().root.span.range()], "Tree()");
+    assert_eq!(blamed("#![type = 3] Tree()"), ("3", "expected a string".into()));
+    assert_eq!(blamed("#![kind = \"x\"] Tree()"), ("kind", "unknown header".into()));
+    assert_eq!(blamed("#![schema] Tree()"), ("schema", "unknown header".into()));
+}
+
+#[test]
+fn a_word_after_a_number_is_blamed_as_a_unit_unless_it_begins_an_item() {
+    assert_eq!(blamed("Wait(seconds: 2 s)"), ("s", "a unit, `s`, after a number".into()));
+    assert_eq!(blamed("Turn(by: 90°)"), ("°", "a unit, `°`, after a number".into()));
+    assert_eq!(blamed("Wait(seconds: 2 up_to: 3)"), ("up_to", "expected `,` or `)`, found `up_to`".into()));
+    assert_eq!(blamed("[2\n s]"), ("s", "expected `,` or `]`, found `s`".into()));
+}
+
+fn blamed(text: &str) -> (&str, String) {
+    let error = parse(text).unwrap_err();
+    (&text[error.span.range()], error.message)
 }
