@@ -106,11 +106,11 @@ impl Parser<'_> {
 
     fn choice(&mut self) -> Parsed {
         let first = self.chain(0)?;
-        if self.spelling() == "?" { self.branches(first) } else { Ok(first) }
+        if self.spelling() == "?" { self.branches(*first) } else { Ok(first) }
     }
 
-    fn branches(&mut self, first: Box<Ast>) -> Parsed {
-        let mut args = vec![*first];
+    fn branches(&mut self, first: Ast) -> Parsed {
+        let mut args = vec![first];
         while self.take("?") {
             let question = self.taken();
             args.push(*self.nested(Self::choice)?);
@@ -126,13 +126,13 @@ impl Parser<'_> {
         while let Some(operator) = Operator::spelt(self.spelling())
             && operator.precedence() >= lowest
         {
-            left = self.run(left, operator.precedence())?;
+            left = self.run(*left, operator.precedence())?;
         }
         Ok(left)
     }
 
-    fn run(&mut self, first: Box<Ast>, precedence: u8) -> Parsed {
-        let (mut operators, mut args) = (Vec::new(), vec![*first]);
+    fn run(&mut self, first: Ast, precedence: u8) -> Parsed {
+        let (mut operators, mut args) = (Vec::new(), vec![first]);
         while let Some(operator) = Operator::spelt(self.spelling())
             && operator.precedence() == precedence
         {
