@@ -3,7 +3,7 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use sortie::__private::link::state_folder;
+use sortie::tools::link::state_folder;
 use sortie::{Manifest, Source, Sources};
 use sortie_language::folder::TreeFolder;
 

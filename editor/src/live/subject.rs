@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use sortie::__private::link::{Fleet, Watched};
+use sortie::tools::link::{Fleet, Watched};
 use sortie::{Breakpoint, Manifest, Outline, Place, Sources, Trace, TreeCall, Value};
 
 use super::history::History;

@@ -1,7 +1,7 @@
 //! What just happened, and how the files stand.
 
 use egui::{Align, Button, Label, Layout, RichText, Ui};
-use sortie::__private::count;
+use sortie_language::wording::count;
 
 use crate::commands::{Command, Commands};
 use crate::session::{Notice, Session};

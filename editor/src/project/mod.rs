@@ -9,9 +9,9 @@ mod saving;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
-use sortie::__private::{CallGraph, survey};
 use sortie::{Manifest, Problem, Problems, Source, Sources, TreeCall};
 use sortie_arena::Scenario;
+use sortie_language::check::{CallGraph, survey};
 
 use self::history::History;
 pub(crate) use self::history::{Direction, Selection, Step};
@@ -134,7 +134,8 @@ impl Project {
             sources.remove(name);
             sources.extend(new.clone());
         }
-        let [before, after] = [&self.sources, &sources].map(|sources| survey(sources, &self.manifest, &[]).0);
+        let [before, after] =
+            [&self.sources, &sources].map(|sources| survey(sources, self.manifest.vocabulary(), &[]).0);
         let is_new = |problem: &&Problem| before.errors().all(|old| old.message != problem.message);
         match after.errors().find(is_new).filter(|_| after.errors().count() > before.errors().count()) {
             Some(new) => {
@@ -213,7 +214,7 @@ impl Project {
         let of_others =
             self.sources.iter().filter(|source| !source.is_tree()).filter_map(|source| source.syntax().err());
         let of_trees;
-        (of_trees, self.calls) = survey(&self.sources, &self.manifest, &self.game_calls);
+        (of_trees, self.calls) = survey(&self.sources, self.manifest.vocabulary(), &self.game_calls);
         self.problems = of_trees.into_iter().chain(of_scenarios).chain(of_others).collect();
     }
 

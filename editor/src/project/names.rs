@@ -1,6 +1,6 @@
 //! Which names a file may take, so that its folder works on every system.
 
-use sortie::__private::is_clutter_name;
+use sortie_language::is_clutter_name;
 
 use super::Project;
 use super::disk::{is_same_but_for_case, other_spelling};

@@ -3,7 +3,7 @@
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::{Config, RngSeed};
-use sortie::__private::{DryRun, DryTick, Script};
+use sortie::tools::{DryRun, DryTick, Script};
 use sortie::{Manifest, NodeKind, Sources};
 
 use super::{Notice, Session};

@@ -44,7 +44,7 @@ impl Session {
 
     /// Adds a call of another tree.
     pub(crate) fn add_call(&mut self, called: &str, at: Option<(&str, Spot)>) {
-        let call = Fragment::new(format!("Subtree(tree: {})", sortie::__private::syntax::quote(called)));
+        let call = Fragment::new(format!("Subtree(tree: {})", sortie_language::syntax::quote(called)));
         self.insert("add Subtree", at, |_| Ok(vec![call]));
     }
 

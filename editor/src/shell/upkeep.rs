@@ -4,8 +4,8 @@ use std::path::PathBuf;
 use std::sync::mpsc::{self, Receiver};
 
 use egui::Context;
-use sortie::__private::FolderWatch;
 use sortie::Sources;
+use sortie_language::FolderWatch;
 
 use super::Editor;
 use crate::live::Live;

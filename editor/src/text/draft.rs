@@ -2,8 +2,8 @@
 
 use std::collections::HashMap;
 
-use sortie::__private::syntax::Expr;
 use sortie::{Manifest, Source};
+use sortie_language::syntax::Expr;
 
 use super::items::{Items, Splice};
 use super::layout::{BLANK, Layout, indent_at};

@@ -1,7 +1,7 @@
 //! A value lifted out of its file, with its comments.
 
-use sortie::__private::syntax::ExprKind;
 use sortie::Source;
+use sortie_language::syntax::ExprKind;
 
 use super::items::Items;
 use super::layout::{Layout, indent_at};

@@ -1,7 +1,7 @@
 //! Edits that put a node round others or take it away, while those others go on meaning the same.
 
-use sortie::__private::syntax::{Expr, ExprKind};
 use sortie::{Declaration, Sources};
+use sortie_language::syntax::{Expr, ExprKind};
 
 use super::draft::gone;
 use super::structure::outermost;

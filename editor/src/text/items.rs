@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use sortie::__private::syntax::{Expr, ExprKind, Span, TokenKind, tokens};
+use sortie_language::syntax::{Expr, ExprKind, Span, TokenKind, tokens};
 
 use super::Fragment;
 use super::layout::{BLANK, Layout, indent_at, line_end, line_start, starts_line};

@@ -1,7 +1,7 @@
 //! What a node is called on the canvas, made from its name and settings alone.
 
-use sortie::__private::syntax::{Expr, ExprKind};
 use sortie::{NodeKind, SettingDeclaration};
+use sortie_language::syntax::{Expr, ExprKind};
 
 use super::{Node, Section, Tree};
 

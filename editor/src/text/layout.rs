@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use sortie::__private::syntax::tokens;
+use sortie_language::syntax::tokens;
 
 /// White space within a line.
 pub(super) const BLANK: [char; 2] = [' ', '\t'];

@@ -2,8 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use sortie::__private::syntax::{Expr, ExprKind, quote};
 use sortie::Source;
+use sortie_language::syntax::{Expr, ExprKind, quote};
 
 use super::draft::gone;
 use super::grouping::Keep;

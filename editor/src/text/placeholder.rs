@@ -1,7 +1,7 @@
 //! First values for settings that must be given.
 
-use sortie::__private::syntax::{Expr, ExprKind};
 use sortie::{Bounds, Declaration, SettingDeclaration, SettingType, ValueType};
+use sortie_language::syntax::{Expr, ExprKind};
 
 use super::values::identifier;
 use super::{Fragment, Section, Tree};

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use sortie::__private::syntax::{Expr, ExprKind, quote};
 use sortie::{SettingDeclaration, SettingType, Sources};
+use sortie_language::syntax::{Expr, ExprKind, quote};
 
 use super::{Change, Draft, Edited, Key, Refusal, Tree, entries};
 

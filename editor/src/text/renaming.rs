@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use sortie::__private::syntax::{Expr, Span, quote};
 use sortie::{Manifest, NodeKind, SettingType, Source, Sources};
+use sortie_language::syntax::{Expr, Span, quote};
 
 use super::items::Items;
 use super::references::{each_value, refuse_taken, uses_of_param};

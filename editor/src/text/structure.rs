@@ -2,8 +2,8 @@
 
 use std::collections::HashSet;
 
-use sortie::__private::syntax::{ExprKind, quote};
 use sortie::Declaration;
+use sortie_language::syntax::{ExprKind, quote};
 
 use super::draft::{Line, gone};
 use super::placeholder::placeholder;

@@ -1,7 +1,7 @@
 //! A tree file seen as nodes, whether or not it passes the checker.
 
-use sortie::__private::syntax::{Call, Expr, ExprKind, Span};
 use sortie::{Declaration, Manifest, NodeKind, Source};
+use sortie_language::syntax::{Call, Expr, ExprKind, Span};
 
 use super::Section;
 use super::items::Items;

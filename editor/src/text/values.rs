@@ -1,6 +1,6 @@
 //! Edits to settings, params, vars and comments.
 
-use sortie::__private::syntax::{ExprKind, TokenKind, quote, tokens};
+use sortie_language::syntax::{ExprKind, TokenKind, quote, tokens};
 
 use super::draft::{Line, gone};
 use super::tree::Route;
@@ -118,7 +118,7 @@ impl Draft<'_> {
             .chain(["child", "children", "root"])
             .collect();
         let rank = |name: &str| order.iter().position(|known| *known == name).unwrap_or(order.len() - 3);
-        let is_later = |arg: &sortie::__private::syntax::Arg| {
+        let is_later = |arg: &sortie_language::syntax::Arg| {
             arg.name.as_ref().is_some_and(|given| rank(&given.text) >= rank(name))
         };
         let index = call.args.iter().position(is_later).unwrap_or(call.args.len());
@@ -197,6 +197,6 @@ impl Draft<'_> {
 /// A setting's name as RON writes it.
 pub(crate) fn identifier(name: &str) -> String {
     let is_plain =
-        sortie::__private::syntax::parse(name).is_ok_and(|syntax| syntax.root.as_word() == Some(name));
+        sortie_language::syntax::parse(name).is_ok_and(|syntax| syntax.root.as_word() == Some(name));
     if is_plain { name.to_owned() } else { format!("r#{name}") }
 }

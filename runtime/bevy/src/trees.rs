@@ -6,8 +6,8 @@ use std::sync::{Mutex, PoisonError};
 
 use bevy_asset::{AssetEvent, AssetPath, AssetServer, Assets, Handle};
 use bevy_ecs::prelude::*;
-use sortie::__private::survey;
 use sortie::{AgentId, Engine, Host, Report, Sources, TreeCall};
+use sortie_language::check::survey;
 
 use crate::TreeAsset;
 
@@ -67,7 +67,7 @@ impl<H: Host> Trees<H> {
     fn preload_subtrees(&mut self) {
         let mut all = self.engine_mut().trees().clone();
         all.extend(self.arrived.clone());
-        let (_, graph) = survey(&all, self.engine_mut().leaves().manifest(), &[]);
+        let (_, graph) = survey(&all, self.engine_mut().leaves().manifest().vocabulary(), &[]);
         graph.calls().into_iter().for_each(|(_, called)| self.preload(called));
     }
 }

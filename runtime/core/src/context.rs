@@ -1,6 +1,7 @@
 //! What a leaf sees during one call.
 
-use crate::run::{Belongings, Row, Table, has_passed};
+use crate::clock::has_passed;
+use crate::storage::{AgentData, Row, Table};
 use crate::{Host, Input, Note, TreeCall, Value, Var, VarValue};
 
 /// One agent's view of one tick. Write it as `Context<Game>`; the lifetimes can be left out.
@@ -10,7 +11,7 @@ pub struct Context<'t, 'a, 'w, H: Host> {
     /// The world, which is the same for every agent in the tick.
     pub world: &'t H::World<'w>,
     pub(crate) dt: f64,
-    pub(crate) belongings: &'t mut Belongings<H::Command>,
+    pub(crate) data: &'t mut AgentData<H::Command>,
     pub(crate) vars: &'t mut Table<Value>,
     pub(crate) row: Row,
 }
@@ -25,7 +26,7 @@ impl<H: Host> Context<'_, '_, '_, H> {
     /// The agent's clock in seconds: the sum of every `dt` that it has been ticked with.
     #[inline]
     pub fn time(&self) -> f64 {
-        self.belongings.clocks[self.row.index()]
+        self.data.clocks[self.row.index()]
     }
 
     /// True once `seconds` have passed since the [`time`](Self::time) `since`. It allows 10
@@ -39,7 +40,7 @@ impl<H: Host> Context<'_, '_, '_, H> {
     /// same on every platform and in every release.
     #[inline]
     pub fn random(&self) -> f64 {
-        let cell = &self.belongings.streams[self.row.index()];
+        let cell = &self.data.streams[self.row.index()];
         let mut stream = cell.get();
         let draw = stream.fraction();
         cell.set(stream);
@@ -51,14 +52,14 @@ impl<H: Host> Context<'_, '_, '_, H> {
     pub fn get<T: VarValue>(&self, input: impl Into<Input<T>>) -> T {
         match input.into() {
             Input::Constant(value) => value,
-            Input::Var(var) => T::from_value(self.vars[self.row][var.slot]),
+            Input::Var(var) => T::from_value(self.vars[self.row][var.slot()]),
         }
     }
 
     /// Writes a var. A var keeps its type, so a [`Value`] of another type is ignored.
     #[inline]
     pub fn set<T: VarValue>(&mut self, var: Var<T>, value: T) {
-        let (held, value) = (&mut self.vars[self.row][var.slot], value.into());
+        let (held, value) = (&mut self.vars[self.row][var.slot()], value.into());
         if held.value_type() == value.value_type() {
             *held = value;
         }
@@ -67,20 +68,20 @@ impl<H: Host> Context<'_, '_, '_, H> {
     /// Asks the game to change the world. See [`Engine::take_commands`](crate::Engine::take_commands).
     #[inline]
     pub fn command(&mut self, command: H::Command) {
-        self.belongings.outbox.commands.push((self.row, command));
+        self.data.outbox.commands.push((self.row, command));
     }
 
     /// Gives this agent another tree once the tick is over, as
     /// [`Engine::set_tree`](crate::Engine::set_tree) does. If that tree cannot be had, the agent
     /// keeps its own, and the next [`Engine::update`](crate::Engine::update) says why.
     pub fn switch_tree(&mut self, tree: impl Into<TreeCall>) {
-        self.belongings.outbox.switches.push((self.row, tree.into()));
+        self.data.outbox.switches.push((self.row, tree.into()));
     }
 
     /// True if a debugger or a test will read what this leaf [explains](Self::explain).
     #[inline]
     pub fn is_watched(&self) -> bool {
-        self.belongings.watched.has(self.row)
+        self.data.watched.has(self.row)
     }
 
     /// Tells whoever watches this agent what the leaf saw. `note` runs only if somebody does, so
@@ -88,7 +89,7 @@ impl<H: Host> Context<'_, '_, '_, H> {
     #[inline]
     pub fn explain<N: Into<Note>>(&self, note: impl FnOnce() -> N) {
         if self.is_watched() {
-            self.belongings.outbox.add_note(self.row, note().into());
+            self.data.outbox.add_note(self.row, note().into());
         }
     }
 }

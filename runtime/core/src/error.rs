@@ -2,6 +2,8 @@
 
 use std::{fmt, io};
 
+use sortie_language::wording::printable;
+
 use crate::{AgentId, Problems, ValueType};
 
 /// Why the engine refused a request. Nothing has changed.
@@ -9,7 +11,7 @@ use crate::{AgentId, Problems, ValueType};
 #[non_exhaustive]
 pub enum Error {
     /// No tree of this name has been loaded.
-    #[error("unknown tree `{name}`{}", suggestion(.nearest))]
+    #[error("unknown tree `{}`{}", printable(.name), suggestion(.nearest))]
     #[non_exhaustive]
     UnknownTree {
         /// The name that was asked for.
@@ -18,7 +20,7 @@ pub enum Error {
         nearest: Option<String>,
     },
     /// The tree has never loaded without errors, or the overrides do not fit it.
-    #[error("the tree `{name}` has errors:\n{problems}")]
+    #[error("the tree `{}` has errors:\n{problems}", printable(.name))]
     #[non_exhaustive]
     BrokenTree {
         /// The tree's name.
@@ -30,7 +32,7 @@ pub enum Error {
     #[error("{0} is gone")]
     UnknownAgent(AgentId),
     /// The agent's tree has no var of this name.
-    #[error("unknown var `{name}`{}", suggestion(.nearest))]
+    #[error("unknown var `{}`{}", printable(.name), suggestion(.nearest))]
     #[non_exhaustive]
     UnknownVar {
         /// The name that was asked for.
@@ -39,7 +41,7 @@ pub enum Error {
         nearest: Option<String>,
     },
     /// A var keeps the type of its initial value.
-    #[error("the var `{name}` is of type {expected}, not {found}")]
+    #[error("the var `{}` is of type {expected}, not {found}", printable(.name))]
     #[non_exhaustive]
     WrongVarType {
         /// The var's name.
@@ -70,7 +72,7 @@ impl From<io::Error> for Error {
 }
 
 fn suggestion(nearest: &Option<String>) -> String {
-    nearest.as_ref().map(|name| format!("; did you mean `{name}`?")).unwrap_or_default()
+    nearest.as_ref().map(|name| format!("; did you mean `{}`?", printable(name))).unwrap_or_default()
 }
 
 /// As `Display`, so that `unwrap` and `?` in `main` print something readable.

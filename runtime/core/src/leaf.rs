@@ -1,64 +1,23 @@
-//! What a game implements: its types, and its leaves.
-
-use std::fmt;
+//! What a game implements to add a leaf.
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use crate::declare::Data;
-use crate::{Context, Declaration, NodeKind};
+use sortie_language::declare::Data;
 
-/// Names the types that a game lends to its leaves.
-///
-/// ```
-/// # struct Guard; struct Level; enum Order {}
-/// struct Game;
-///
-/// impl sortie::Host for Game {
-///     type Agent<'a> = &'a mut Guard;
-///     type World<'w> = Level;
-///     type Command = Order;
-/// }
-/// ```
-pub trait Host: Sized + 'static {
-    /// One agent, as it is lent for a tick: a `&mut`, or a row of an ECS.
-    type Agent<'a>;
-    /// What all agents share. Leaves only read it.
-    type World<'w>: ?Sized;
-    /// A change to the world that a leaf asks for. Use `()` if there are none.
-    type Command;
-}
+use crate::{Context, Declaration, Host, NodeKind, Refusal, Status};
 
-/// The result of ticking a node.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Status {
-    /// It goes on at the next tick.
-    Running,
-    /// It has finished, and did what it is for.
-    Success,
-    /// It has finished, and did not.
-    Failure,
-}
-
-/// `Success` for true, `Failure` for false.
-impl From<bool> for Status {
-    fn from(succeeded: bool) -> Self {
-        if succeeded { Self::Success } else { Self::Failure }
-    }
-}
-
-impl fmt::Display for Status {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(&format!("{self:?}").to_lowercase())
-    }
-}
+type Prepare<L> = fn(&mut L) -> Result<(), Refusal>;
 
 /// A struct whose fields are a node's settings. Get it from `#[derive(Leaf)]`, then implement
-/// [`Condition`], [`Action`] or [`Task`].
+/// [`Condition`], [`Action`] or [`Task`]; or, for a node with children, a trait of [`control`](crate::control).
 ///
 /// One value serves every agent on a tree, so it holds nothing that changes.
 pub trait Leaf: Sized + Send + Sync + 'static {
+    /// What `#[leaf(prepare = ..)]` names.
+    #[doc(hidden)]
+    const SORTIE_PREPARE: Option<Prepare<Self>> = None;
+
     #[doc(hidden)]
     fn declare(kind: NodeKind) -> Declaration;
 
@@ -68,15 +27,24 @@ pub trait Leaf: Sized + Send + Sync + 'static {
     /// The leaf as a tree gets it when it gives no settings. Meant for tests.
     ///
     /// # Panics
-    /// If a setting has no default, or its default is wrong.
+    /// If a setting has no default, or its default is wrong or refused.
     #[track_caller]
     fn defaults() -> Self {
         let Declaration { name, settings, .. } = Self::declare(NodeKind::Task);
-        match crate::check::defaults(&settings) {
-            Ok(data) => Self::build(&data),
+        let leaf = sortie_language::check::defaults(&settings)
+            .and_then(|data| prepared(&data).map_err(|refusal| refusal.0.message));
+        match leaf {
+            Ok(leaf) => leaf,
             Err(cause) => panic!("`{name}` has no defaults: {cause}"),
         }
     }
+}
+
+/// Builds a node from its checked settings, and lets it prepare itself.
+pub(crate) fn prepared<L: Leaf>(settings: &Data) -> Result<L, Refusal> {
+    let mut leaf = L::build(settings);
+    L::SORTIE_PREPARE.map_or(Ok(()), |prepare| prepare(&mut leaf))?;
+    Ok(leaf)
 }
 
 /// A leaf that looks, and changes nothing.

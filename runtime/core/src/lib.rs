@@ -44,57 +44,79 @@
 // The derives name this crate, and the built-in nodes use them.
 extern crate self as sortie;
 
-mod check;
-mod context;
-mod declare;
-mod dry_run;
-mod engine;
+// Modules are listed in floors: each uses only those before it. A test sees to that.
+mod agent_id;
+mod clock;
+mod host;
+mod refusal;
+
 mod error;
-#[cfg(feature = "watch")]
-mod folder_watch;
-pub mod kit;
+mod trace;
+
+mod storage;
+
+mod context;
+
 mod leaf;
+
+pub mod control;
+
+mod run;
+
+mod compile;
+pub mod dynamic;
+
+mod nodes;
+
+mod manifest;
+
+mod registry;
+
+pub mod kit;
+mod observer;
+mod reload;
+
+mod engine;
+
+mod dry_run;
 #[cfg(feature = "link")]
 mod link;
-mod nodes;
-mod observe;
-mod registry;
-mod reload;
-mod run;
 mod snapshot;
 
-pub use check::check;
+pub use agent_id::AgentId;
 pub use context::Context;
-pub use declare::{
-    Bounds, Declaration, Input, Manifest, NodeKind, Setting, SettingDeclaration, SettingType, Var,
-};
-pub use engine::{AgentId, Engine};
+pub use engine::Engine;
 pub use error::Error;
-pub use leaf::{Action, Condition, Host, Leaf, Status, Task, Unsaved};
-pub use observe::{
-    Breakpoint, Census, Event, HaltCause, Happening, NodeCount, NodeInfo, Note, Outline, Place, Trace,
-    Trigger,
-};
+pub use host::{Host, Status};
+pub use leaf::{Action, Condition, Leaf, Task, Unsaved};
+pub use manifest::{Manifest, check};
+pub use refusal::Refusal;
 pub use registry::Leaves;
 pub use reload::Report;
 pub use snapshot::Snapshot;
 pub use sortie_derive::{Leaf, Setting};
+pub use sortie_language::declare::{
+    Bounds, Declaration, Input, NodeKind, Setting, SettingDeclaration, SettingType, Var,
+};
 pub use sortie_language::{
     Problem, Problems, Severity, Source, Sources, Span, Symbol, SymbolTooLong, TreeCall, Value, ValueType,
     VarValue,
 };
-use sortie_language::{limits, syntax, wording};
+pub use trace::{
+    Breakpoint, Census, Event, HaltCause, Happening, NodeCount, NodeInfo, Note, Outline, Place, Trace,
+    Trigger,
+};
 
-/// What the derives expand to, and what the other crates of this release need. Not part of the API.
-#[doc(hidden)]
-pub mod __private {
-    pub use crate::check::{CallGraph, read_file, survey};
-    pub use crate::declare::{Data, Located, declaration, setting};
+/// For editors, debuggers and test runners that need an engine. Like the `sortie-language` crate, which has
+/// the rest of what tools need, it may change from one release to the next.
+pub mod tools {
     pub use crate::dry_run::{DryRun, DryTick, LeafEvent, Script, ScriptError};
-    #[cfg(feature = "watch")]
-    pub use crate::folder_watch::FolderWatch;
     #[cfg(feature = "link")]
     pub use crate::link::editor as link;
-    pub use sortie_language::wording::{count, nearest};
-    pub use sortie_language::{is_clutter_name, syntax};
+}
+
+/// What the derives expand to. Not part of the API.
+#[doc(hidden)]
+pub mod __private {
+    pub use sortie_language::declare::Data;
 }

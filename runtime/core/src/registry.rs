@@ -1,52 +1,119 @@
-//! A game's leaves.
+//! A game's nodes.
 
 use std::collections::BTreeMap;
 use std::fmt;
+use std::panic::AssertUnwindSafe;
 use std::sync::Arc;
 
-use crate::declare::Data;
-use crate::run::BuiltLeaf;
-use crate::{Action, Condition, Declaration, Host, Manifest, NodeKind, Task, nodes};
+use sortie_language::declare::{Flow, Inspect, Inspection, NodeType, Part, Rules};
 
-type Builder<H> = Arc<dyn Fn(&Data) -> BuiltLeaf<H> + Send + Sync>;
+use crate::compile::{Builder, Builders, Child, compile};
+use crate::control::{Composite, Decorator};
+use crate::dynamic::{Behaviour, DeclarationError, Settings};
+use crate::leaf::prepared;
+use crate::nodes::custom::{AsComposite, Custom};
+use crate::nodes::{self, Entry};
+use crate::run::{Op, Program};
+use crate::{
+    Action, Condition, Declaration, Host, Leaf, Manifest, NodeKind, Problems, Refusal, Sources, Task,
+    TreeCall,
+};
 
-/// The leaves that a game's trees may use, starting with the built-in ones.
+/// The nodes that a game's trees may use, starting with the built-in ones.
 ///
-/// Each method adds one leaf under the name of its struct, and replaces any leaf of that name.
+/// Each method adds one node under the name of its struct, and replaces any node of that name. So a
+/// game's node hides a built-in one, also one that a later release brings.
 ///
 /// # Panics
-/// The methods panic on a wrong declaration: a default that does not fit its setting, or the name
-/// of a built-in composite or decorator.
+/// The methods that take a Rust type panic on a wrong declaration: a default that does not fit its
+/// setting, or the name of one of the first release's composites and decorators.
 pub struct Leaves<H: Host> {
     manifest: Manifest,
-    builders: BTreeMap<String, Builder<H>>,
+    builders: Builders<H>,
+    /// The full name of each Rust type that was registered, by the node's name.
+    types: BTreeMap<String, &'static str>,
 }
 
 impl<H: Host> Leaves<H> {
     /// The built-in nodes.
     pub fn new() -> Self {
-        nodes::register(Self { manifest: Manifest::of_controls(), builders: BTreeMap::new() })
+        let mut leaves = Self {
+            manifest: Manifest(Default::default()),
+            builders: Builders::new(),
+            types: BTreeMap::new(),
+        };
+        nodes::built_in()
+            .into_iter()
+            .for_each(|node| leaves.add(node).expect("built-in nodes are not checked"));
+        leaves
     }
 
     /// Adds a condition.
     #[must_use]
     #[track_caller]
     pub fn condition<L: Condition<H>>(self) -> Self {
-        self.with(L::declare(NodeKind::Condition), |data| BuiltLeaf::condition(L::build(data)))
+        self.with(L::declare(NodeKind::Condition), |leaf: L, _| Op::condition(leaf))
     }
 
     /// Adds an action.
     #[must_use]
     #[track_caller]
     pub fn action<L: Action<H>>(self) -> Self {
-        self.with(L::declare(NodeKind::Action), |data| BuiltLeaf::action(L::build(data)))
+        self.with(L::declare(NodeKind::Action), |leaf: L, _| Op::action(leaf))
     }
 
     /// Adds a task.
     #[must_use]
     #[track_caller]
     pub fn task<L: Task<H>>(self) -> Self {
-        self.with(L::declare(NodeKind::Task), |data| BuiltLeaf::task(L::build(data)))
+        self.with(L::declare(NodeKind::Task), |leaf: L, _| Op::task(leaf))
+    }
+
+    /// Adds a decorator.
+    #[must_use]
+    #[track_caller]
+    pub fn decorator<D: Decorator<H>>(self) -> Self {
+        self.with(D::declare(NodeKind::Decorator), |node: D, children| custom(AsComposite(node), children))
+    }
+
+    /// Adds a composite.
+    #[must_use]
+    #[track_caller]
+    pub fn composite<C: Composite<H>>(self) -> Self {
+        let mut declaration = C::declare(NodeKind::Composite);
+        declaration.children = C::CHILDREN;
+        self.with(declaration, custom::<H, C>)
+    }
+
+    /// Adds a leaf that has no Rust type; see [`dynamic`](crate::dynamic).
+    ///
+    /// `factory` gets the settings of each such node in a tree. It is called whenever the tree is checked or
+    /// compiled, perhaps on another thread, and must answer alike each time.
+    ///
+    /// # Errors
+    /// If the declaration is wrong. Nothing is then added.
+    pub fn declare(
+        &mut self,
+        leaf: Declaration,
+        factory: impl Fn(Settings) -> Result<Behaviour<H>, Refusal> + Send + Sync + 'static,
+    ) -> Result<(), DeclarationError> {
+        if !leaf.kind.is_leaf() {
+            return Err(DeclarationError(format!(
+                "`{}` must be a condition, an action or a task",
+                leaf.name
+            )));
+        }
+        let declaration = leaf.clone();
+        let builder: Builder<H> =
+            Arc::new(move |data, _| match factory(Settings { declaration: &leaf, data })? {
+                Behaviour { kind, op } if kind == leaf.kind => Ok(op),
+                Behaviour { kind, .. } => Err(Refusal::new(format!(
+                    "`{}` is declared as {}, but made as {kind}",
+                    leaf.name, leaf.kind
+                ))),
+            });
+        let rules = Rules { inspect: Some(trial(declaration.kind, &builder)), ..Rules::default() };
+        self.add(Entry { declaration, rules, builder })
     }
 
     /// The declarations of all these nodes, for the checker and for tools.
@@ -55,28 +122,79 @@ impl<H: Host> Leaves<H> {
     }
 
     #[track_caller]
-    fn with(mut self, leaf: Declaration, build: fn(&Data) -> BuiltLeaf<H>) -> Self {
-        if let Err(cause) = self.add(leaf, build) {
-            panic!("cannot register a leaf: {cause}");
+    fn with<L: Leaf>(mut self, declaration: Declaration, op: fn(L, &[Child]) -> Op<H>) -> Self {
+        let builder: Builder<H> = Arc::new(move |data, children| Ok(op(prepared(data)?, children)));
+        let rules = Rules {
+            inspect: L::SORTIE_PREPARE.map(|_| trial(declaration.kind, &builder)),
+            ..Rules::default()
+        };
+        if let Err(cause) = self.add_type(Entry { declaration, rules, builder }, std::any::type_name::<L>()) {
+            panic!("cannot register a node: {cause}");
         }
         self
     }
 
+    /// Two instances of one generic struct would hide one another, so each also gets a name with its
+    /// arguments: `Has<0>` and `Has<1>` become `Has0` and `Has1`. The plain name then draws a warning.
+    fn add_type(&mut self, mut node: Entry<H>, rust_type: &'static str) -> Result<(), DeclarationError> {
+        let name = node.declaration.name.clone();
+        let is_twin =
+            |other: &&str| *other != rust_type && other.split('<').next() == rust_type.split('<').next();
+        if let Some(twin) = self.types.insert(name.clone(), rust_type).filter(is_twin) {
+            let [earlier, own] = [twin, rust_type].map(|rust_type| name.clone() + &arguments_of(rust_type));
+            let NodeType { declaration, rules } =
+                self.manifest.0.node(&name).cloned().expect("it was registered");
+            let builder = Arc::clone(&self.builders[&name]);
+            for (name, mut node) in [(&earlier, Entry { declaration, rules, builder }), (&own, node.clone())]
+            {
+                if self.manifest.get(name).is_none() {
+                    node.declaration.name.clone_from(name);
+                    self.add(node)?;
+                }
+            }
+            let (inner, kind) = (node.rules.inspect.take(), node.declaration.kind);
+            node.rules.inspect = Some(Arc::new(move |node: &mut Inspection| {
+                let message = format!("the game has several nodes called `{name}`, and this is the last");
+                node.warn(Part::Node, message, &format!("write `{earlier}` or `{own}`"));
+                inner.as_ref().map_or(Flow::of_kind(kind, node.children), |inspect| inspect(node))
+            }));
+        }
+        self.add(node)
+    }
+
     pub(crate) fn add(
         &mut self,
-        leaf: Declaration,
-        build: impl Fn(&Data) -> BuiltLeaf<H> + Send + Sync + 'static,
-    ) -> Result<(), String> {
-        let name = leaf.name.clone();
-        self.manifest.add(leaf)?;
-        self.builders.insert(name, Arc::new(build));
+        Entry { declaration, rules, builder }: Entry<H>,
+    ) -> Result<(), DeclarationError> {
+        let name = declaration.name.clone();
+        self.manifest.0.add(declaration, rules)?;
+        self.builders.insert(name, builder);
         Ok(())
     }
 
-    /// The leaf `name`, which is in the manifest.
-    pub(crate) fn build(&self, name: &str, settings: &Data) -> BuiltLeaf<H> {
-        self.builders[name](settings)
+    /// Checks and compiles `call` against the trees in `sources`.
+    pub(crate) fn compile(&self, call: &TreeCall, sources: &Sources) -> Result<Program<H>, Problems> {
+        compile(call, sources, &self.manifest.0, &self.builders)
     }
+}
+
+/// The generic arguments in a type's name, run together without their paths.
+fn arguments_of(rust_type: &str) -> String {
+    let arguments = rust_type.split(|c: char| !c.is_alphanumeric() && !"_:".contains(c)).skip(1);
+    arguments.filter_map(|argument| argument.rsplit("::").next()).collect()
+}
+
+fn custom<H: Host, C: Composite<H>>(composite: C, children: &[Child]) -> Op<H> {
+    Op::control(Custom::new(composite, children.iter().map(|child| child.node)))
+}
+
+/// Has the checker build a node on trial, so that its refusal holds a tree back like any other mistake.
+fn trial<H: Host>(kind: NodeKind, builder: &Builder<H>) -> Inspect {
+    let builder = AssertUnwindSafe(Arc::clone(builder));
+    Arc::new(move |node: &mut Inspection| {
+        node.remarks.extend((*builder)(node.settings, &[]).err().map(|refusal| refusal.0));
+        Flow::of_kind(kind, node.children)
+    })
 }
 
 impl<H: Host> Default for Leaves<H> {
@@ -87,7 +205,7 @@ impl<H: Host> Default for Leaves<H> {
 
 impl<H: Host> Clone for Leaves<H> {
     fn clone(&self) -> Self {
-        Self { manifest: self.manifest.clone(), builders: self.builders.clone() }
+        Self { manifest: self.manifest.clone(), builders: self.builders.clone(), types: self.types.clone() }
     }
 }
 

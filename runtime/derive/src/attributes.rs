@@ -23,55 +23,69 @@ pub(crate) fn doc_of(attributes: &[Attribute]) -> String {
 
 pub(crate) struct LeafOptions {
     pub(crate) group: String,
+    /// An expression that gives a string.
+    pub(crate) name: Option<TokenStream>,
+    /// An expression that gives a function.
+    pub(crate) prepare: Option<Expr>,
 }
 
 impl LeafOptions {
     pub(crate) fn parse(attributes: &[Attribute]) -> Result<Self> {
-        let mut group = "Game".to_owned();
+        let mut options = Self { group: "Game".to_owned(), name: None, prepare: None };
         for attribute in attributes.iter().filter(|attribute| attribute.path().is_ident("leaf")) {
             attribute.parse_nested_meta(|option| {
-                if !option.path.is_ident("group") {
-                    return Err(option.error("expected `group`"));
+                match option.path.require_ident()?.to_string().as_str() {
+                    "group" => options.group = option.value()?.parse::<LitStr>()?.value(),
+                    "name" => options.name = Some(until_comma(option.value()?)?),
+                    "prepare" => options.prepare = Some(option.value()?.parse()?),
+                    _ => return Err(option.error("expected `group`, `name` or `prepare`")),
                 }
-                group = option.value()?.parse::<LitStr>()?.value();
                 Ok(())
             })?;
         }
-        Ok(Self { group })
+        Ok(options)
     }
 }
 
-/// Each option as an expression of type `Option<_>`.
+#[derive(Default)]
 pub(crate) struct SettingOptions {
-    pub(crate) default: TokenStream,
-    pub(crate) unit: TokenStream,
-    pub(crate) min: TokenStream,
-    pub(crate) above: TokenStream,
-    pub(crate) max: TokenStream,
+    /// The field is no setting.
+    pub(crate) skip: bool,
+    /// Statements that fill in the declaration `setting`.
+    pub(crate) statements: TokenStream,
 }
 
 impl SettingOptions {
     pub(crate) fn parse(attributes: &[Attribute]) -> Result<Self> {
-        let none = || quote!(::std::option::Option::None);
-        let mut options = Self { default: none(), unit: none(), min: none(), above: none(), max: none() };
+        let mut options = Self::default();
+        let (mut least, mut most) = (f64::NEG_INFINITY, f64::INFINITY);
         for attribute in attributes.iter().filter(|attribute| attribute.path().is_ident("setting")) {
             attribute.parse_nested_meta(|option| {
-                let name = option.path.require_ident()?.to_string();
+                let name = option.path.require_ident()?;
+                if name == "skip" {
+                    options.skip = true;
+                    return Ok(());
+                }
                 let tokens = until_comma(option.value()?)?;
-                let number = quote!((#tokens) as f64);
-                let (slot, value) = match name.as_str() {
+                let literal = ron_text(tokens.clone()).replace('_', "").parse::<f64>().ok();
+                options.statements.extend(match name.to_string().as_str() {
                     "default" => {
                         let text = ron_text(tokens);
-                        (&mut options.default, quote!(#text))
+                        quote!(setting.default = ::std::option::Option::Some(#text.into());)
                     }
-                    "unit" => (&mut options.unit, tokens),
-                    "min" => (&mut options.min, number),
-                    "above" => (&mut options.above, number),
-                    "max" => (&mut options.max, number),
-                    _ => return Err(option.error("expected `default`, `unit`, `min`, `above` or `max`")),
-                };
-                *slot = quote!(::std::option::Option::Some(#value));
-                Ok(())
+                    "unit" => quote!(setting.unit = ::std::option::Option::Some(::std::string::String::from(#tokens));),
+                    bound @ ("min" | "above" | "max") => {
+                        match (bound, literal) {
+                            ("min", Some(min)) => least = least.max(min),
+                            ("above", Some(above)) => least = least.max(above.next_up()),
+                            (_, Some(max)) => most = max,
+                            (_, None) => {}
+                        }
+                        quote!(setting.bounds.#name = ::std::option::Option::Some((#tokens) as f64);)
+                    }
+                    _ => return Err(option.error("expected `default`, `unit`, `min`, `above`, `max` or `skip`")),
+                });
+                if least > most { Err(option.error("no number is within these bounds")) } else { Ok(()) }
             })?;
         }
         Ok(options)
@@ -86,20 +100,30 @@ fn until_comma(input: ParseStream) -> Result<TokenStream> {
     Ok(tokens)
 }
 
-/// Prints tokens as a person would type them. `to_string` would split `-1` into `- 1`.
+/// Prints tokens as a person would type them in RON. `to_string` would split `-1` into `- 1`.
 fn ron_text(tokens: TokenStream) -> String {
-    let pieces = tokens.into_iter().map(|token| match token {
-        TokenTree::Group(group) => {
-            let inner = ron_text(group.stream());
-            match group.delimiter() {
-                Delimiter::Parenthesis => format!("({inner})"),
-                Delimiter::Bracket => format!("[{inner}]"),
-                Delimiter::Brace => format!("{{{inner}}}"),
-                Delimiter::None => inner,
+    let mut pieces: Vec<String> = Vec::new();
+    for token in tokens {
+        let piece = match token {
+            TokenTree::Group(group) => {
+                let inner = ron_text(group.stream());
+                match group.delimiter() {
+                    Delimiter::Parenthesis => format!("({inner})"),
+                    Delimiter::Bracket => format!("[{inner}]"),
+                    Delimiter::Brace => format!("{{{inner}}}"),
+                    Delimiter::None => inner,
+                }
             }
+            TokenTree::Punct(mark) if matches!(mark.as_char(), ',' | ':') => format!("{mark} "),
+            other => other.to_string(),
+        };
+        // RON has no paths: `Gait::Walk` is `Walk`.
+        match pieces.as_slice() {
+            [.., path, colon] if piece == ": " && colon == ": " && path.starts_with(char::is_alphabetic) => {
+                pieces.truncate(pieces.len() - 2);
+            }
+            _ => pieces.push(piece),
         }
-        TokenTree::Punct(mark) if matches!(mark.as_char(), ',' | ':') => format!("{mark} "),
-        other => other.to_string(),
-    });
-    pieces.collect::<String>().trim_end().to_owned()
+    }
+    pieces.concat().trim_end().to_owned()
 }

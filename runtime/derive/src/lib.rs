@@ -6,7 +6,7 @@ use attributes::{LeafOptions, SettingOptions, doc_of};
 use proc_macro2::TokenStream;
 use quote::quote;
 use syn::ext::IdentExt;
-use syn::{Data, DataEnum, DeriveInput, Error, Fields, Result, parse_macro_input};
+use syn::{Data, DataEnum, DeriveInput, Error, Field, Fields, Result, parse_macro_input};
 
 /// Settings that the engine reads on every node.
 const RESERVED: [&str; 4] = ["name", "enabled", "child", "children"];
@@ -14,7 +14,14 @@ const RESERVED: [&str; 4] = ["name", "enabled", "child", "children"];
 /// Declares a struct as a leaf: its name, doc comments and fields become the node's name, docs and
 /// settings.
 ///
-/// `#[leaf(group = "Combat")]` on the struct gives its heading in the palette and the reference.
+/// `#[leaf(..)]` on the struct takes:
+///
+/// | Option | Meaning |
+/// |---|---|
+/// | `group = "Combat"` | Its heading in the palette and the reference. |
+/// | `name = "Attack"` | What trees call it, if not the struct's name. Any expression will do, such as `format!("Has{N}")` for a generic struct. |
+/// | `prepare = Self::load` | A `fn(&mut Self) -> Result<(), Refusal>`, to work something out from the settings or to refuse them. It runs whenever a tree is checked or compiled. |
+///
 /// `#[setting(..)]` on a field takes:
 ///
 /// | Option | Meaning |
@@ -22,6 +29,7 @@ const RESERVED: [&str; 4] = ["name", "enabled", "child", "children"];
 /// | `default = 0.5` | The value when a tree leaves it out, written in RON. Without it the setting is required, unless it is an `Option`. |
 /// | `min = 0`, `above = 0`, `max = 1` | Bounds on every number in the setting. |
 /// | `unit = "m"` | Shown beside the value. |
+/// | `skip` | The field is no setting. It starts as its `Default`, for `prepare` to fill in. |
 #[proc_macro_derive(Leaf, attributes(leaf, setting))]
 pub fn derive_leaf(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
     let input = parse_macro_input!(input as DeriveInput);
@@ -41,7 +49,8 @@ fn leaf(input: &DeriveInput) -> Result<TokenStream> {
     let Data::Struct(data) = &input.data else {
         return Err(Error::new_spanned(&input.ident, "a leaf is a struct"));
     };
-    let mut names = data.fields.iter().flat_map(|field| &field.ident);
+    let is_setting = |field: &&Field| !SettingOptions::parse(&field.attrs).is_ok_and(|options| options.skip);
+    let mut names = data.fields.iter().filter(is_setting).flat_map(|field| &field.ident);
     if let Some(name) = names.find(|name| RESERVED.iter().any(|reserved| name == reserved)) {
         let message = format!("`{name}` belongs to the engine; call this setting something else");
         return Err(Error::new_spanned(name, message));
@@ -50,12 +59,22 @@ fn leaf(input: &DeriveInput) -> Result<TokenStream> {
     let ident = &input.ident;
     let name = ident.unraw().to_string();
     let doc = doc_of(&input.attrs);
-    let group = LeafOptions::parse(&input.attrs)?.group;
+    let LeafOptions { group, name: given_name, prepare } = LeafOptions::parse(&input.attrs)?;
+    let name = given_name.unwrap_or_else(|| quote!(#name));
+    let prepare = prepare.map(|prepare| {
+        quote! {
+            const SORTIE_PREPARE: ::std::option::Option<fn(&mut Self) -> ::std::result::Result<(), ::sortie::Refusal>> =
+                ::std::option::Option::Some(#prepare);
+        }
+    });
     let (generics, arguments, bounds) = input.generics.split_for_impl();
     Ok(quote! {
         impl #generics ::sortie::Leaf for #ident #arguments #bounds {
+            #prepare
             fn declare(kind: ::sortie::NodeKind) -> ::sortie::Declaration {
-                ::sortie::__private::declaration(#name, kind, #group, #doc, #declarations)
+                let mut node = ::sortie::Declaration::new(#name, kind).with_doc(#doc);
+                (node.group, node.settings) = (#group.into(), #declarations);
+                node
             }
             fn build(data: &::sortie::__private::Data) -> Self { #build }
         }
@@ -87,15 +106,23 @@ fn setting(input: &DeriveInput) -> Result<TokenStream> {
 fn record(fields: &Fields) -> Result<(TokenStream, TokenStream)> {
     let mut declarations = Vec::new();
     let mut values = Vec::new();
-    for (index, field) in fields.iter().enumerate() {
+    for field in fields {
         let Some(ident) = &field.ident else {
             return Err(Error::new_spanned(field, "settings need names"));
         };
         let (name, doc, ty) = (ident.unraw().to_string(), doc_of(&field.attrs), &field.ty);
-        let SettingOptions { default, unit, min, above, max } = SettingOptions::parse(&field.attrs)?;
-        declarations.push(quote! {
-            ::sortie::__private::setting::<#ty>(#name, #doc, #default, #unit, [#min, #above, #max])
-        });
+        let SettingOptions { skip, statements } = SettingOptions::parse(&field.attrs)?;
+        if skip {
+            values.push(quote!(#ident: ::std::default::Default::default()));
+            continue;
+        }
+        let index = declarations.len();
+        declarations.push(quote!({
+            #[allow(unused_mut)]
+            let mut setting = ::sortie::SettingDeclaration::of::<#ty>(#name).with_doc(#doc);
+            #statements
+            setting
+        }));
         values.push(quote!(#ident: <#ty as ::sortie::Setting>::build(data.item(#index))));
     }
     Ok((quote!(::std::vec![#(#declarations),*]), quote!(let _ = data; Self { #(#values),* })))

@@ -4,14 +4,20 @@
 //! and may change from one release to the next.
 
 mod call;
+pub mod check;
+pub mod declare;
 pub mod expression;
 pub mod folder;
 pub mod limits;
+mod manifest;
 mod problem;
 mod source;
 mod sources;
 pub mod syntax;
 mod value;
+pub mod view;
+#[cfg(feature = "watch")]
+mod watch;
 pub mod wording;
 
 pub use call::TreeCall;
@@ -20,3 +26,5 @@ pub use source::{OTHER_KINDS, Source};
 pub use sources::{Sources, is_clutter_name, ron_files};
 pub use syntax::Span;
 pub use value::{Symbol, SymbolTooLong, Value, ValueType, VarValue};
+#[cfg(feature = "watch")]
+pub use watch::FolderWatch;

@@ -5,8 +5,8 @@ use std::path::PathBuf;
 
 use clap::Args;
 use serde_json::json;
-use sortie::__private::{CallGraph, survey};
 use sortie::{Manifest, Problem, Problems, Severity, Source};
+use sortie_language::check::{CallGraph, survey};
 use sortie_language::wording::count;
 
 #[cfg(not(feature = "arena"))]
@@ -78,7 +78,8 @@ pub(crate) fn problems_of(folder: &Folder) -> (Problems, CallGraph) {
     let flown: Vec<String> = folder.named.iter().flat_map(scenario::trees).collect();
     let wanted = named.iter().copied().chain(flown.iter().map(String::as_str));
     let stock = folder.sources.trees().filter(|tree| tree.path().is_none()).map(Source::name);
-    let (problems, graph) = survey(&folder.needed_by(wanted.clone().chain(stock)), &folder.manifest, &[]);
+    let (problems, graph) =
+        survey(&folder.needed_by(wanted.clone().chain(stock)), folder.manifest.vocabulary(), &[]);
     let needed = graph.called_from(wanted);
     let callers = graph.callers_of(named.iter().copied());
     let of_trees = problems.into_iter().filter_map(|mut problem| {

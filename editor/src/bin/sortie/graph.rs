@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use sortie::__private::CallGraph;
 use sortie::{Manifest, NodeKind, Source};
+use sortie_language::check::CallGraph;
 use sortie_language::syntax::{Arg, Expr, ExprKind, TokenKind, tokens};
 
 use crate::check::problems_of;

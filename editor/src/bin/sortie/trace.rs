@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use clap::Args;
-use sortie::__private::{DryRun, DryTick, Script};
+use sortie::tools::{DryRun, DryTick, Script};
 use sortie::{NodeKind, Source};
 use sortie_language::folder::strings;
 

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 
-use sortie::__private::link::{Fleet, Watched};
+use sortie::tools::link::{Fleet, Watched};
 use sortie::{AgentId, Breakpoint, Place, Report, Sources, Trace};
 use sortie_arena::{Arena, BodyId, Options};
 

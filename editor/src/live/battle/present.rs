@@ -1,6 +1,6 @@
 //! The trees and breakpoints as they are now, which the arena lacks while it is in the past.
 
-use sortie::__private::link::toggle_breakpoint;
+use sortie::tools::link::toggle_breakpoint;
 use sortie::{Breakpoint, Engine, Report, Sources};
 use sortie_arena::ArenaHost;
 

@@ -6,8 +6,8 @@ use std::path::PathBuf;
 use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, TryRecvError, channel};
 use std::time::{Duration, Instant};
 
-use sortie::__private::link::{Announcement, Client, News, Request, announcements_folder};
 use sortie::Manifest;
+use sortie::tools::link::{Announcement, Client, News, Request, announcements_folder};
 
 use super::Attach;
 

@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use egui::{Button, Label, RichText, ScrollArea, Sides, Ui, vec2};
-use sortie::__private::count;
-use sortie::__private::link::{AGENTS_LISTED, Request};
+use sortie::tools::link::{AGENTS_LISTED, Request};
+use sortie_language::wording::count;
 
 use super::Game;
 use crate::icons::dot;

@@ -9,7 +9,7 @@ use std::path::PathBuf;
 use std::sync::mpsc::{Receiver, Sender};
 use std::time::{Duration, Instant};
 
-use sortie::__private::link::{News, Request, Standing, Watched};
+use sortie::tools::link::{News, Request, Standing, Watched};
 use sortie::{Manifest, Sources};
 
 use self::connection::Happened;

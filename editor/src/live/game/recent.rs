@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use sortie::__private::link::Watched;
+use sortie::tools::link::Watched;
 use sortie::{AgentId, Trace};
 
 use crate::live::NodeStatus;

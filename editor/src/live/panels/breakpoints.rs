@@ -1,8 +1,8 @@
 //! Setting breakpoints from a node's menu, and the list of them.
 
 use egui::{Checkbox, Label, RichText, Sense, Ui};
-use sortie::__private::syntax::tokens;
 use sortie::{Breakpoint, Place, Trigger};
+use sortie_language::syntax::tokens;
 
 use crate::icons::{Icon, dot};
 use crate::live::subject::{Order, Sight};

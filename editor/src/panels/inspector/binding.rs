@@ -1,8 +1,8 @@
 //! The menu of a row: what stands for the value, such as a param or a var.
 
 use egui::{Popup, Ui};
-use sortie::__private::syntax::Expr;
 use sortie::{SettingType, ValueType};
+use sortie_language::syntax::Expr;
 
 use super::form::{Edit, Form, Given, Slot, Title};
 use super::scalars::word_for_no_number;

@@ -1,8 +1,8 @@
 //! Widgets for values that have parts: vectors, records, lists and maps.
 
 use egui::Ui;
-use sortie::__private::syntax::ExprKind;
 use sortie::SettingType;
+use sortie_language::syntax::ExprKind;
 
 use super::form::{Form, Given, Slot, Title};
 use super::number::number_ui;

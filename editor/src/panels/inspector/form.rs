@@ -1,8 +1,8 @@
 //! One row for each value: its name, a widget that fits its type, a menu and its doc.
 
 use egui::{Align, Id, Label, Layout, RichText, Ui, vec2};
-use sortie::__private::syntax::{self, Expr};
 use sortie::{Bounds, SettingDeclaration, SettingType, Sources};
+use sortie_language::syntax::{self, Expr};
 
 use crate::field::Field;
 use crate::icons::Icon;

@@ -1,8 +1,8 @@
 //! A tree's params and vars.
 
 use egui::{Align, Label, Layout, RichText, Ui};
-use sortie::__private::syntax::{Expr, ExprKind};
 use sortie::{SettingType, Sources};
+use sortie_language::syntax::{Expr, ExprKind};
 
 use super::form::{Edit, Form, Slot, Title};
 use super::scalars::setting_type;

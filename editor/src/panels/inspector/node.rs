@@ -1,8 +1,8 @@
 //! One node: its type, name, comment and settings.
 
 use egui::{Align, Label, Layout, RichText, Ui};
-use sortie::__private::syntax::{ExprKind, quote};
 use sortie::SettingType;
+use sortie_language::syntax::{ExprKind, quote};
 
 use super::Wanted;
 use super::form::{Edit, Form, Slot, Title};

@@ -1,8 +1,8 @@
 //! Widgets for values that fit on one row.
 
 use egui::{Button, ComboBox, Response, RichText, Ui, vec2};
-use sortie::__private::syntax::{self, ExprKind, quote};
 use sortie::{SettingType, ValueType};
+use sortie_language::syntax::{self, ExprKind, quote};
 
 use super::form::{Form, Given, Slot, WIDGET_WIDTH};
 use super::number::number_ui;

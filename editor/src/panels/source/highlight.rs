@@ -2,8 +2,8 @@
 
 use egui::text::LayoutJob;
 use egui::{FontId, TextFormat};
-use sortie::__private::syntax::{TokenKind, tokens};
 use sortie::Manifest;
+use sortie_language::syntax::{TokenKind, tokens};
 
 use crate::theme;
 

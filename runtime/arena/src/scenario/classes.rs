@@ -2,9 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use sortie::__private::Located;
 use sortie::Symbol;
 use sortie_drones::geometry::{HullBox, LandingZone};
+use sortie_language::declare::Located;
 
 use super::file;
 use super::mistakes::Mistakes;

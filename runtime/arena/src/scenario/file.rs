@@ -1,7 +1,7 @@
 //! A scenario file, field by field. The ranges keep every sum and square in the arena finite.
 
-use sortie::__private::Located;
 use sortie::Setting;
+use sortie_language::declare::Located;
 
 #[derive(Clone, Debug, Setting)]
 pub(crate) struct Scenario {

@@ -1,9 +1,10 @@
 //! Collects a scenario's mistakes.
 
 use glam::Vec3;
-use sortie::__private::{Located, nearest};
 use sortie::Span;
 use sortie::{Problem, Problems, Source};
+use sortie_language::declare::Located;
+use sortie_language::wording::nearest;
 
 /// Past this many, more mistakes would only bury the first, and looking for near names would be slow.
 pub(super) const MAX_REPORTED: usize = 200;

@@ -11,8 +11,8 @@ mod warnings;
 use std::ops::Range;
 use std::sync::Arc;
 
-use sortie::__private::Located;
 use sortie::{Problems, Source, Sources};
+use sortie_language::declare::Located;
 
 use crate::world::World;
 use crate::{Error, Options};
@@ -36,7 +36,7 @@ impl Scenario {
     /// Reads a file. Whether the trees that it names exist is left to [`check`](Self::check) and to the arena.
     pub fn read(source: &Source) -> Result<Self, Problems> {
         let mut mistakes = Mistakes::new(source);
-        let file = sortie::__private::read_file(source)?;
+        let file = sortie_language::check::read_file(source)?;
         let warnings = warnings::of(&file, source);
         let plan = Plan::new(file, &mut mistakes);
         mistakes.or(Self { source: source.clone(), plan: Arc::new(plan), warnings })
@@ -44,7 +44,7 @@ impl Scenario {
 
     /// Every mistake in a scenario file, without flying it. Mistakes inside `trees` are not its own.
     pub fn check(source: &Source, trees: &Sources) -> Problems {
-        let file = match sortie::__private::read_file(source) {
+        let file = match sortie_language::check::read_file(source) {
             Ok(file) => file,
             Err(problems) => return problems,
         };

@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use glam::Vec3;
-use sortie::__private::Located;
 use sortie::Span;
 use sortie_drones::{BodyId, Team};
+use sortie_language::declare::Located;
 
 use super::mistakes::Mistakes;
 use super::{classes, file};

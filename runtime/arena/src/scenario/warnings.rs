@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use sortie::__private::Located;
 use sortie::{Problem, Problems, Source};
+use sortie_language::declare::Located;
 
 use super::file::{Scenario, Ship};
 use super::mistakes::MAX_REPORTED;

@@ -7,7 +7,7 @@ use std::fmt;
 
 use serde::Serialize;
 
-use self::script::{Cue, Stage};
+use self::script::{DryHost, DryWorld, stand_in};
 pub use self::script::{LeafEvent, Script, ScriptError};
 use crate::{
     AgentId, Engine, Error, Leaves, Manifest, Problems, Report, Severity, Sources, Status, TreeCall, Value,
@@ -28,7 +28,7 @@ pub struct DryTick {
 /// Runs one agent on one tree, with [`Script`]s in place of the game's leaves.
 ///
 /// ```
-/// use sortie::__private::{DryRun, Script};
+/// use sortie::tools::{DryRun, Script};
 /// use sortie::{Manifest, NodeKind, Sources, Status};
 ///
 /// let sources = Sources::new().with("walk", "Tree(root: Timeout(seconds: 1, child: Walk))");
@@ -39,9 +39,9 @@ pub struct DryTick {
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub struct DryRun {
-    engine: Engine<Stage>,
+    engine: Engine<DryHost>,
     agent: AgentId,
-    cue: Cue,
+    world: DryWorld,
     unscripted: BTreeSet<String>,
 }
 
@@ -58,30 +58,24 @@ impl DryRun {
         seed: u64,
     ) -> Result<Self, Error> {
         let mut leaves = Leaves::new();
-        let built_in = leaves.manifest().clone();
         let is_scripted = |name: &str| scripts.iter().any(|script| script.name() == name);
-        let unscripted = manifest
-            .nodes()
-            .filter(|&node| built_in.get(&node.name) != Some(node) && !is_scripted(&node.name));
-        let stand_ins = unscripted.clone().map(|leaf| (Script::idle(leaf), Some(leaf)));
-        for (script, declared) in stand_ins.chain(scripts.iter().map(|script| (script.clone(), None))) {
-            script
-                .add_to(&mut leaves, declared)
-                .expect("scripts and manifests are checked when they are made");
-        }
+        let unscripted = manifest.vocabulary().own_nodes().filter(|node| !is_scripted(&node.name));
+        let checked = "scripts and manifests are checked when they are made";
+        unscripted.clone().try_for_each(|node| leaves.add(stand_in(node))).expect(checked);
+        scripts.iter().try_for_each(|script| script.add_to(&mut leaves)).expect(checked);
         let mut engine = Engine::new(leaves).with_seed(seed);
         engine.load(sources);
         let agent = engine.spawn(tree)?;
         Ok(Self {
             engine,
             agent,
-            cue: Cue::default(),
+            world: DryWorld::default(),
             unscripted: unscripted.map(|leaf| leaf.name.clone()).collect(),
         })
     }
 
-    /// The game's leaves that the tree uses without a script. Of these, conditions fail, actions
-    /// succeed and tasks run for ever, all without events.
+    /// The game's nodes that the tree uses without a script. Conditions fail, actions succeed and tasks run
+    /// for ever, all without events; decorators give their child's result, and composites are sequences.
     pub fn unscripted(&self) -> BTreeSet<&str> {
         let nodes = self.engine.outline(self.agent).into_iter().flat_map(|outline| &outline.nodes);
         nodes.map(|node| node.type_name.as_str()).filter(|name| self.unscripted.contains(*name)).collect()
@@ -98,9 +92,9 @@ impl DryRun {
 
     /// Runs the next tick, `dt` seconds after the last.
     pub fn tick(&mut self, dt: f64) -> DryTick {
-        let status = self.engine.tick(self.agent, (), &self.cue, dt).expect("the agent is never removed");
-        self.cue.tick += 1;
-        DryTick { tick: self.cue.tick - 1, status, events: self.cue.events.take() }
+        let status = self.engine.tick(self.agent, (), &self.world, dt).expect("the agent is never removed");
+        self.world.tick += 1;
+        DryTick { tick: self.world.tick - 1, status, events: self.world.events.take() }
     }
 
     /// Hot-reloads `sources`. Halts that this causes come first in the next tick.
@@ -123,7 +117,7 @@ impl fmt::Debug for DryRun {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("DryRun")
             .field("engine", &self.engine)
-            .field("tick", &self.cue.tick)
+            .field("tick", &self.world.tick)
             .finish_non_exhaustive()
     }
 }

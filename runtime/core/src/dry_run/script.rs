@@ -1,12 +1,16 @@
-//! Leaves whose results are given as letters.
+//! Nodes whose results are given as letters.
 
+use std::cell::RefCell;
 use std::fmt;
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
+use sortie_language::declare::Rules;
 
-use crate::declare::{Data, declaration};
-use crate::run::BuiltLeaf;
-use crate::{Action, Condition, Context, Declaration, Host, Leaf, Leaves, NodeKind, Status, Task};
+use crate::dynamic::{Behaviour, DeclarationError};
+use crate::nodes::Entry;
+use crate::run::{Op, Passing};
+use crate::{Context, Declaration, Host, Leaves, NodeKind, Status};
 
 /// Why a [`Script`] cannot be made.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -54,13 +58,12 @@ impl Script {
     /// If the name cannot be a leaf's, or the letters are wrong or missing.
     pub fn new(kind: NodeKind, name: &str, letters: &str) -> Result<Self, ScriptError> {
         let allowed = if kind == NodeKind::Task { "R, S or F" } else { "S or F" };
-        let results = letters.chars().map(|letter| match letter {
-            'S' => Ok(Status::Success),
-            'F' => Ok(Status::Failure),
-            'R' if kind == NodeKind::Task => Ok(Status::Running),
-            _ => {
-                Err(ScriptError(format!("`{letter}` is not a result of the {kind} `{name}`: use {allowed}")))
-            }
+        let results = letters.chars().map(|letter| {
+            let result = Status::of_letter(letter)
+                .filter(|&result| result != Status::Running || kind == NodeKind::Task);
+            result.ok_or_else(|| {
+                ScriptError(format!("`{letter}` is not a result of the {kind} `{name}`: use {allowed}"))
+            })
         });
         let script = Self {
             name: name.to_owned(),
@@ -71,7 +74,7 @@ impl Script {
         if script.results.is_empty() {
             return Err(ScriptError(format!("the {kind} `{name}` needs at least one letter: {allowed}")));
         }
-        script.add_to(&mut Leaves::new(), None).map_err(ScriptError)?;
+        script.add_to(&mut Leaves::new()).map_err(|cause| ScriptError(cause.0))?;
         Ok(script)
     }
 
@@ -80,111 +83,81 @@ impl Script {
         &self.name
     }
 
-    /// What a game's leaf does when it has no script: a condition fails, an action succeeds and a task runs.
-    pub(super) fn idle(leaf: &Declaration) -> Self {
-        let result = if leaf.kind == NodeKind::Task {
-            Status::Running
-        } else {
-            (leaf.kind == NodeKind::Action).into()
-        };
-        Self { name: leaf.name.clone(), kind: leaf.kind, results: vec![result], is_logged: false }
+    pub(super) fn add_to(&self, leaves: &mut Leaves<DryHost>) -> Result<(), DeclarationError> {
+        let (script, rules) =
+            (Arc::new(self.clone()), Rules { takes_any_settings: true, ..Rules::default() });
+        let builder = Arc::new(move |_: &_, _: &[crate::compile::Child]| Ok(script.behaviour().op));
+        leaves.add(Entry { declaration: Declaration::new(&self.name, self.kind), rules, builder })
     }
 
-    /// Registers it, with the settings of `declared` or else with any.
-    pub(super) fn add_to(
-        &self,
-        leaves: &mut Leaves<Stage>,
-        declared: Option<&Declaration>,
-    ) -> Result<(), String> {
-        let open = || Declaration {
-            takes_any_settings: true,
-            ..declaration(&self.name, self.kind, "Scripted", "", Vec::new())
+    fn behaviour(self: &Arc<Self>) -> Behaviour<DryHost> {
+        let [start, script, halt] = [self, self, self].map(Arc::clone);
+        let tick = move |ticks: &mut usize, cx: &mut Context<DryHost>| {
+            *ticks += 1;
+            script.play(cx.world, *ticks - 1)
         };
-        let script = std::sync::Arc::new(self.clone());
-        leaves.add(declared.cloned().unwrap_or_else(open), move |_| {
-            match (script.kind, Actor(script.clone())) {
-                (NodeKind::Condition, actor) => BuiltLeaf::condition(actor),
-                (NodeKind::Action, actor) => BuiltLeaf::action(actor),
-                (_, actor) => BuiltLeaf::task(actor),
+        match self.kind {
+            NodeKind::Task => Behaviour::task(
+                move |cx| {
+                    start.log(cx.world, LeafEvent::Start);
+                    0
+                },
+                tick,
+                move |_, cx| halt.log(cx.world, LeafEvent::Halt),
+            ),
+            _ => {
+                Behaviour::<DryHost>::action(move |cx| start.play(cx.world, cx.world.tick) == Status::Success)
             }
-        })
-    }
-}
-
-/// The host of a dry run.
-pub(super) enum Stage {}
-
-/// The number of the tick, and its events so far. Conditions must log too, hence the cell.
-#[derive(Default)]
-pub(super) struct Cue {
-    pub(super) tick: usize,
-    pub(super) events: std::cell::RefCell<Vec<(String, LeafEvent)>>,
-}
-
-impl Host for Stage {
-    type Agent<'a> = ();
-    type World<'w> = Cue;
-    type Command = ();
-}
-
-struct Actor(std::sync::Arc<Script>);
-
-impl Actor {
-    fn log(&self, cue: &Cue, event: LeafEvent) {
-        if self.0.is_logged {
-            cue.events.borrow_mut().push((self.0.name.clone(), event));
         }
     }
 
-    fn play(&self, cue: &Cue, step: usize) -> Status {
-        let status = self.0.results[step.min(self.0.results.len() - 1)];
+    fn log(&self, world: &DryWorld, event: LeafEvent) {
+        if self.is_logged {
+            world.events.borrow_mut().push((self.name.clone(), event));
+        }
+    }
+
+    fn play(&self, world: &DryWorld, step: usize) -> Status {
+        let status = self.results[step.min(self.results.len() - 1)];
         let event = match status {
             Status::Running => LeafEvent::Running,
             Status::Success => LeafEvent::Success,
             Status::Failure => LeafEvent::Failure,
         };
-        self.log(cue, event);
+        self.log(world, event);
         status
     }
 }
 
-impl Leaf for Actor {
-    fn declare(_: NodeKind) -> Declaration {
-        unreachable!("`Script::add_to` declares it")
-    }
-
-    fn build(_: &Data) -> Self {
-        unreachable!("`Script::add_to` builds it")
-    }
-}
-
-impl Condition<Stage> for Actor {
-    fn check(&self, cx: &Context<Stage>) -> bool {
-        self.play(cx.world, cx.world.tick) == Status::Success
-    }
-}
-
-impl Action<Stage> for Actor {
-    fn act(&self, cx: &mut Context<Stage>) -> bool {
-        self.check(cx)
+/// A game's node that has no script: a condition fails, an action succeeds, a task runs, a decorator gives
+/// its child's result, and a composite is a sequence.
+pub(super) fn stand_in(declaration: &Declaration) -> Entry<DryHost> {
+    let (name, kind) = (declaration.name.clone(), declaration.kind);
+    let result = if kind == NodeKind::Task { Status::Running } else { (kind == NodeKind::Action).into() };
+    let script = Arc::new(Script { name, kind, results: vec![result], is_logged: false });
+    let op = move || match kind {
+        NodeKind::Decorator => Op::Passing(Passing::Through),
+        NodeKind::Composite => Op::Passing(Passing::Sequence { is_fallback: false }),
+        _ => script.behaviour().op,
+    };
+    Entry {
+        declaration: declaration.clone(),
+        rules: Rules::default(),
+        builder: Arc::new(move |_, _| Ok(op())),
     }
 }
 
-impl Task<Stage> for Actor {
-    /// Its ticks so far.
-    type State = usize;
+pub(super) enum DryHost {}
 
-    fn start(&self, cx: &mut Context<Stage>) -> usize {
-        self.log(cx.world, LeafEvent::Start);
-        0
-    }
+/// The number of the tick, and its events so far. Leaves only read the world, hence the cell.
+#[derive(Default)]
+pub(super) struct DryWorld {
+    pub(super) tick: usize,
+    pub(super) events: RefCell<Vec<(String, LeafEvent)>>,
+}
 
-    fn tick(&self, ticks: &mut usize, cx: &mut Context<Stage>) -> Status {
-        *ticks += 1;
-        self.play(cx.world, *ticks - 1)
-    }
-
-    fn halt(&self, _: &mut usize, cx: &mut Context<Stage>) {
-        self.log(cx.world, LeafEvent::Halt);
-    }
+impl Host for DryHost {
+    type Agent<'a> = ();
+    type World<'w> = DryWorld;
+    type Command = ();
 }

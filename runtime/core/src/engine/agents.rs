@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use super::{AgentId, Engine};
 use crate::run::{Program, Work};
-use crate::wording::nearest;
 use crate::{Error, HaltCause, Host, Source, TreeCall, Value};
+use sortie_language::wording::nearest;
 
 impl<H: Host> Engine<H> {
     /// Adds an agent at the start of `tree`: a name, or a [`TreeCall`] with overrides.
@@ -14,26 +14,25 @@ impl<H: Host> Engine<H> {
     /// If the tree is unknown or has never loaded, or the overrides do not fit it.
     pub fn spawn(&mut self, tree: impl Into<TreeCall>) -> Result<AgentId, Error> {
         let program = self.program(&tree.into())?;
-        let (id, stream) = self.roster.ledger.enrol();
+        let (id, stream) = self.roster.ids.issue();
         self.roster.place(id, &program, 0.0, stream);
         Ok(id)
     }
 
     /// Halts the agent's running tasks and forgets it. False if it was gone already.
     pub fn despawn(&mut self, id: AgentId, agent: H::Agent<'_>, world: &H::World<'_>) -> bool {
-        let Some(address) = self.roster.ledger.address(id) else { return false };
+        let Some(address) = self.roster.ids.address(id) else { return false };
         self.run_one(id, address, Work::Halt(HaltCause::Removal), &mut Some(agent), world, 0.0);
-        self.mail.switches.clear();
+        self.requests.switches.clear();
         self.forget(id)
     }
 
     /// Drops an agent without halting its tasks, for when the game has nothing left of it to lend.
     /// Prefer [`despawn`](Self::despawn). False if it was gone already.
     pub fn forget(&mut self, id: AgentId) -> bool {
-        let Some(address) = self.roster.ledger.address(id) else { return false };
-        self.roster.pages[address.page()].erase(address.row());
+        let Some(address) = self.roster.ids.address(id) else { return false };
         self.roster.vacate(address);
-        self.roster.ledger.retire(id);
+        self.roster.ids.retire(id);
         self.observer.agents.remove(&id);
         self.names.remove(&id);
         true
@@ -58,17 +57,17 @@ impl<H: Host> Engine<H> {
         &mut self,
         id: AgentId,
         call: &TreeCall,
-        seat: &mut Option<H::Agent<'_>>,
+        agent: &mut Option<H::Agent<'_>>,
         world: &H::World<'_>,
     ) -> Result<(), Error> {
-        let address = self.roster.ledger.address(id).ok_or(Error::UnknownAgent(id))?;
+        let address = self.roster.ids.address(id).ok_or(Error::UnknownAgent(id))?;
         let program = self.program(call)?;
         // A switch that one of these halts asks for gives way to this one.
-        let asked = self.mail.switches.len();
-        self.run_one(id, address, Work::Halt(HaltCause::ChangeOfTree), seat, world, 0.0);
-        self.mail.switches.truncate(asked);
+        let asked = self.requests.switches.len();
+        self.run_one(id, address, Work::Halt(HaltCause::ChangeOfTree), agent, world, 0.0);
+        self.requests.switches.truncate(asked);
         let (vars, page, row) = (self.vars(id), &self.roster.pages[address.page()], address.row().index());
-        let (clock, stream) = (page.belongings.clocks[row], page.belongings.streams[row].get());
+        let (clock, stream) = (page.data.clocks[row], page.data.streams[row].get());
         self.roster.vacate(address);
         self.roster.place(id, &program, clock, stream);
         self.carry_vars(id, vars);
@@ -90,26 +89,26 @@ impl<H: Host> Engine<H> {
     }
 
     pub(crate) fn program(&mut self, call: &TreeCall) -> Result<Arc<Program<H>>, Error> {
-        let group = self.roster.groups.get(call);
-        self.revision += u64::from(group.is_none_or(|group| group.pages.is_empty()));
-        if let Some(group) = group {
-            return Ok(Arc::clone(&group.program));
+        let crowd = self.roster.crowds.get(call);
+        self.revision += u64::from(crowd.is_none_or(|crowd| crowd.pages.is_empty()));
+        if let Some(crowd) = crowd {
+            return Ok(Arc::clone(&crowd.program));
         }
         let (name, library) = (call.tree().to_owned(), &self.library);
         let Some(_) = library.latest.get(&name).or(library.accepted.get(&name)) else {
             let nearest = nearest(&name, library.latest.trees().map(Source::name)).map(str::to_owned);
             return Err(Error::UnknownTree { name, nearest });
         };
-        Program::compile(call, &library.accepted, &self.leaves).map(Arc::new).map_err(|problems| {
+        self.leaves.compile(call, &library.accepted).map(Arc::new).map_err(|problems| {
             // A tree that never loaded is unknown among the accepted ones; its own errors say more.
-            let problems = Program::compile(call, &library.latest, &self.leaves).err().unwrap_or(problems);
+            let problems = self.leaves.compile(call, &library.latest).err().unwrap_or(problems);
             Error::BrokenTree { name, problems: problems.errors().cloned().collect() }
         })
     }
 
     /// Every agent, in an order that is the same from run to run.
     pub fn agents(&self) -> impl Iterator<Item = AgentId> {
-        self.roster.ledger.agents().map(|(id, _)| id)
+        self.roster.ids.agents().map(|(id, _)| id)
     }
 
     /// The agent's tree, unless the agent is gone.

@@ -8,7 +8,7 @@ use crate::{Breakpoint, Census, Host, NodeCount, Outline, Place, Trace};
 impl<H: Host> Engine<H> {
     /// Gives the agent a name for an attached editor to show. Snapshots do not hold names.
     pub fn set_name(&mut self, id: AgentId, name: impl Into<String>) {
-        if self.roster.ledger.address(id).is_some() {
+        if self.roster.ids.address(id).is_some() {
             self.names.insert(id, name.into());
         }
     }
@@ -54,19 +54,7 @@ impl<H: Host> Engine<H> {
     /// [`Running`](crate::Status::Running). The game should hold its world still, and keep calling
     /// [`update`](Self::update). Always false without the `link` feature.
     pub fn is_paused(&self) -> bool {
-        #[cfg(feature = "link")]
-        return self.link.gate == crate::link::Gate::Closed;
-        #[cfg(not(feature = "link"))]
-        false
-    }
-
-    /// Whether the tick that is about to run must do nothing.
-    #[inline]
-    pub(super) fn holds_tick(&mut self) -> bool {
-        #[cfg(feature = "link")]
-        return self.link.gate.holds_tick();
-        #[cfg(not(feature = "link"))]
-        false
+        self.pause == super::Pause::On
     }
 
     /// The shape of the agent's tree.
@@ -81,13 +69,13 @@ impl<H: Host> Engine<H> {
 
     /// Where the agents of each tree are.
     pub fn census(&self) -> Vec<Census> {
-        let in_use = self.roster.groups.iter().filter(|(_, group)| !group.pages.is_empty());
-        let each = in_use.map(|(call, group)| {
-            let outline = Arc::clone(&group.program.outline);
+        let in_use = self.roster.crowds.iter().filter(|(_, crowd)| !crowd.pages.is_empty());
+        let each = in_use.map(|(call, crowd)| {
+            let outline = Arc::clone(&crowd.program.outline);
             let profile = self.observer.profiles.as_ref().and_then(|profiles| profiles.get(call));
             let mut census = Census { agents: 0, nodes: profile.cloned().unwrap_or_default(), outline };
             census.nodes.resize(census.outline.nodes.len(), NodeCount::default());
-            for page in group.pages.iter().map(|&page| &self.roster.pages[page]) {
+            for page in crowd.pages.iter().map(|&page| &self.roster.pages[page]) {
                 census.agents += page.occupied.len();
                 for (node, rows) in page.memory.running_counts(&page.program) {
                     census.nodes[node].running += rows;

@@ -36,10 +36,12 @@ impl<H: Host> Engine<H> {
     /// serves an attached editor, and returns a report if there is anything to tell.
     pub fn update(&mut self) -> Option<Report> {
         let mut report = self.take_watched_changes();
-        #[cfg(feature = "link")]
-        self.serve_link(&mut report);
-        if !self.mail.refusals.is_empty() {
-            report.get_or_insert_default().refused_switches = std::mem::take(&mut self.mail.refusals);
+        if let Some(mut debugger) = self.debugger.take() {
+            debugger.serve(self, &mut report);
+            self.debugger = Some(debugger);
+        }
+        if !self.requests.refusals.is_empty() {
+            report.get_or_insert_default().refused_switches = std::mem::take(&mut self.requests.refusals);
         }
         report
     }
@@ -74,7 +76,7 @@ impl<H: Host> Engine<H> {
 
     fn apply(&mut self, Reload { library, plans, mut report }: Reload<H>) -> Report {
         self.revision += 1;
-        self.roster.groups.retain(|_, group| !group.pages.is_empty());
+        self.roster.crowds.retain(|_, crowd| !crowd.pages.is_empty());
         if !self.observer.breakpoints.is_empty() {
             let moved = follow_places(
                 &self.leaves,
@@ -89,9 +91,9 @@ impl<H: Host> Engine<H> {
             });
         }
         for plan in &plans {
-            let Some(group) = self.roster.groups.get_mut(plan.new.call()) else { continue };
-            group.program = Arc::clone(&plan.new);
-            for &page in &group.pages {
+            let Some(crowd) = self.roster.crowds.get_mut(plan.new.call()) else { continue };
+            crowd.program = Arc::clone(&plan.new);
+            for &page in &crowd.pages {
                 plan.migrate(&mut self.roster.pages[page], &mut report);
             }
             if let Some(profiles) = &mut self.observer.profiles {

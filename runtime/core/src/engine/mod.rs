@@ -1,24 +1,25 @@
 //! The engine: a game's trees, and the state of all its agents.
 
 mod agents;
+mod batches;
 mod inspect;
 mod loading;
+mod pause;
 mod roster;
-mod seating;
 mod ticking;
 
 use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::Arc;
 
-pub use roster::AgentId;
-pub(crate) use roster::{Address, Ledger, Roster};
+pub(crate) use pause::{Debugger, Pause};
+pub(crate) use roster::{Address, Ids, Roster};
 
-use self::seating::Seating;
-use self::ticking::Mail;
-use crate::observe::Observer;
+use self::batches::Batches;
+use self::ticking::Requests;
+use crate::observer::Observer;
 use crate::reload::Library;
-use crate::{Host, Leaves};
+use crate::{AgentId, Host, Leaves};
 
 /// Holds a game's trees and each agent's place in them. The game keeps its own agents and world,
 /// and lends them for each tick.
@@ -48,14 +49,14 @@ pub struct Engine<H: Host> {
     pub(crate) observer: Observer,
     /// Of the agents that the game has named.
     pub(crate) names: BTreeMap<AgentId, String>,
-    mail: Mail<H::Command>,
+    requests: Requests<H::Command>,
     /// Kept empty between ticks, for its capacity.
-    seating: Seating<H::Agent<'static>>,
+    batches: Batches<H::Agent<'static>>,
     /// Counts changes to the library and to the programs in use, to tell when a reload that was
     /// prepared on another thread is out of date.
     pub(crate) revision: u64,
-    #[cfg(feature = "link")]
-    pub(crate) link: crate::link::Link,
+    pub(crate) pause: Pause,
+    pub(crate) debugger: Option<Box<dyn Debugger<H>>>,
     #[cfg(feature = "watch")]
     watcher: Option<crate::reload::Watcher<H>>,
 }
@@ -73,11 +74,11 @@ impl<H: Host> Engine<H> {
             roster: Roster::default(),
             observer: Observer::default(),
             names: BTreeMap::new(),
-            mail: Mail::default(),
-            seating: Seating::default(),
+            requests: Requests::default(),
+            batches: Batches::default(),
             revision: 0,
-            #[cfg(feature = "link")]
-            link: Default::default(),
+            pause: Pause::Off,
+            debugger: None,
             #[cfg(feature = "watch")]
             watcher: None,
         }
@@ -86,7 +87,7 @@ impl<H: Host> Engine<H> {
     /// Sets the seed from which, with its order of spawning, each later agent gets its random stream.
     #[must_use]
     pub fn with_seed(mut self, seed: u64) -> Self {
-        self.roster.ledger.seed = seed;
+        self.roster.ids.seed = seed;
         self
     }
 

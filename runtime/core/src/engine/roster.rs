@@ -1,30 +1,11 @@
 //! Which agents exist, and in which page and row each lives.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::fmt;
 use std::sync::Arc;
 
-use serde::{Deserialize, Serialize};
-
-use crate::run::{PAGE_ROWS, Page, Program, Row, Rows, Stream};
-use crate::{Host, TreeCall};
-
-/// Names one agent of an [`Engine`](crate::Engine). It never comes to name another after that
-/// agent's removal, and it stays valid through snapshots.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-pub struct AgentId {
-    pub(crate) index: u32,
-    pub(crate) generation: u32,
-}
-
-impl fmt::Display for AgentId {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.generation {
-            0 => write!(f, "agent {}", self.index),
-            generation => write!(f, "agent {}.{generation}", self.index),
-        }
-    }
-}
+use crate::run::{Page, Program};
+use crate::storage::{PAGE_ROWS, Row, Rows, Stream};
+use crate::{AgentId, Host, TreeCall};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Address(u32);
@@ -49,7 +30,7 @@ impl Address {
 
 /// Hands out ids and random streams.
 #[derive(Clone, Default)]
-pub(crate) struct Ledger {
+pub(crate) struct Ids {
     pub(crate) seed: u64,
     pub(crate) spawned: u64,
     /// By index: the generation of its agent, or of its next one, and where that lives.
@@ -58,8 +39,8 @@ pub(crate) struct Ledger {
     pub(crate) free: Vec<AgentId>,
 }
 
-impl Ledger {
-    /// A ledger with these ids in use but not yet placed. `None` unless they and the free ones
+impl Ids {
+    /// A ids with these ids in use but not yet placed. `None` unless they and the free ones
     /// have each index once.
     pub(crate) fn restored(
         seed: u64,
@@ -89,7 +70,7 @@ impl Ledger {
     }
 
     /// An id and a stream for a new agent, which is then to be placed.
-    pub(crate) fn enrol(&mut self) -> (AgentId, Stream) {
+    pub(crate) fn issue(&mut self) -> (AgentId, Stream) {
         let id = self.free.pop().unwrap_or_else(|| {
             // Doubling would leave up to an entry unused for each agent.
             if self.entries.len() == self.entries.capacity() {
@@ -111,7 +92,7 @@ impl Ledger {
 }
 
 /// The agents of one tree call.
-pub(crate) struct Group<H: Host> {
+pub(crate) struct Crowd<H: Host> {
     pub(crate) program: Arc<Program<H>>,
     pub(crate) pages: BTreeSet<usize>,
     /// Those of its pages that have a free row.
@@ -119,42 +100,37 @@ pub(crate) struct Group<H: Host> {
 }
 
 pub(crate) struct Roster<H: Host> {
-    pub(crate) ledger: Ledger,
-    pub(crate) groups: BTreeMap<TreeCall, Group<H>>,
+    pub(crate) ids: Ids,
+    pub(crate) crowds: BTreeMap<TreeCall, Crowd<H>>,
     #[expect(clippy::vec_box, reason = "pages are large, and a list has spare capacity")]
     pub(crate) pages: Vec<Box<Page<H>>>,
-    /// Pages that no group has.
+    /// Pages that no crowd has.
     spare_pages: Vec<usize>,
 }
 
 impl<H: Host> Default for Roster<H> {
     fn default() -> Self {
-        Self {
-            ledger: Ledger::default(),
-            groups: BTreeMap::new(),
-            pages: Vec::new(),
-            spare_pages: Vec::new(),
-        }
+        Self { ids: Ids::default(), crowds: BTreeMap::new(), pages: Vec::new(), spare_pages: Vec::new() }
     }
 }
 
 impl<H: Host> Roster<H> {
     pub(crate) fn find(&self, id: AgentId) -> Option<(&Page<H>, Row)> {
-        let address = self.ledger.address(id)?;
+        let address = self.ids.address(id)?;
         Some((&self.pages[address.page()], address.row()))
     }
 
     pub(crate) fn find_mut(&mut self, id: AgentId) -> Option<(&mut Page<H>, Row)> {
-        let address = self.ledger.address(id)?;
+        let address = self.ids.address(id)?;
         Some((&mut self.pages[address.page()], address.row()))
     }
 
     /// The programs that have agents.
     pub(crate) fn programs(&self) -> Vec<Arc<Program<H>>> {
-        self.groups
+        self.crowds
             .values()
-            .filter(|group| !group.pages.is_empty())
-            .map(|group| Arc::clone(&group.program))
+            .filter(|crowd| !crowd.pages.is_empty())
+            .map(|crowd| Arc::clone(&crowd.program))
             .collect()
     }
 
@@ -166,43 +142,43 @@ impl<H: Host> Roster<H> {
         clock: f64,
         stream: Stream,
     ) -> (&mut Page<H>, Row) {
-        let new_group =
-            || Group { program: Arc::clone(program), pages: BTreeSet::new(), with_room: BTreeSet::new() };
-        let group = self.groups.entry(program.call().clone()).or_insert_with(new_group);
-        let index = group.with_room.first().copied().unwrap_or_else(|| {
+        let new_crowd =
+            || Crowd { program: Arc::clone(program), pages: BTreeSet::new(), with_room: BTreeSet::new() };
+        let crowd = self.crowds.entry(program.call().clone()).or_insert_with(new_crowd);
+        let index = crowd.with_room.first().copied().unwrap_or_else(|| {
             let index = self.spare_pages.pop().unwrap_or(self.pages.len());
             let page = Box::new(Page::new(Arc::clone(program)));
             match self.pages.get_mut(index) {
                 Some(spare) => *spare = page,
                 None => self.pages.push(page),
             }
-            group.pages.insert(index);
-            group.with_room.insert(index);
+            crowd.pages.insert(index);
+            crowd.with_room.insert(index);
             index
         });
         let page = &mut self.pages[index];
-        let row = page.admit(clock, stream).expect("the page has room");
+        let row = page.add(clock, stream).expect("the page has room");
         if page.occupied == Rows::ALL {
-            group.with_room.remove(&index);
+            crowd.with_room.remove(&index);
         }
-        self.ledger.entries[id.index as usize].1 = Address::new(index, row);
+        self.ids.entries[id.index as usize].1 = Address::new(index, row);
         (page, row)
     }
 
-    /// Frees a row in which nothing runs.
+    /// Frees a row, with no halts.
     pub(crate) fn vacate(&mut self, address: Address) {
         let (index, page) = (address.page(), &mut self.pages[address.page()]);
-        page.occupied -= Rows::only(address.row());
+        page.remove(address.row());
         let call = page.program.call();
-        let Some(group) = self.groups.get_mut(call) else { return };
-        group.with_room.insert(index);
+        let Some(crowd) = self.crowds.get_mut(call) else { return };
+        crowd.with_room.insert(index);
         if page.occupied.is_empty() {
-            group.pages.remove(&index);
-            group.with_room.remove(&index);
+            crowd.pages.remove(&index);
+            crowd.with_room.remove(&index);
             self.spare_pages.push(index);
             // A tree stays compiled for its next agent; calls with overrides could pile up without end.
-            if group.pages.is_empty() && call.has_args() {
-                self.groups.remove(call);
+            if crowd.pages.is_empty() && call.has_args() {
+                self.crowds.remove(call);
             }
         }
     }

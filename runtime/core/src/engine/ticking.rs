@@ -1,15 +1,17 @@
 //! Ticking one agent, a crowd, or a crowd across threads.
 
-use super::seating::{Bench, Seating, Ticket};
+use super::batches::{Batch, Batches, Origin};
 use super::{Address, AgentId, Engine};
-use crate::run::{Lent, Outcome, Row, Rows, Work, sound_dt};
+use crate::clock::sound_dt;
+use crate::run::{Outcome, TickInput, Work};
+use crate::storage::{Row, Rows};
 use crate::{Error, Host, Status, TreeCall};
 
 /// Refusals that nobody collects are dropped past this many.
 const MOST_REFUSALS: usize = 16;
 
 /// What leaves have asked for.
-pub(super) struct Mail<Command> {
+pub(super) struct Requests<Command> {
     /// Each with its agent's order within the call, and then its own.
     commands: Vec<((u32, usize), AgentId, Command)>,
     /// Requests of the page that has just run.
@@ -17,7 +19,7 @@ pub(super) struct Mail<Command> {
     pub(super) refusals: Vec<(AgentId, Error)>,
 }
 
-impl<Command> Default for Mail<Command> {
+impl<Command> Default for Requests<Command> {
     fn default() -> Self {
         Self { commands: Vec::new(), switches: Vec::new(), refusals: Vec::new() }
     }
@@ -36,24 +38,25 @@ impl<H: Host> Engine<H> {
         world: &H::World<'_>,
         dt: impl Into<f64>,
     ) -> Option<Status> {
-        let address = self.roster.ledger.address(id)?;
-        if self.holds_tick() {
+        let address = self.roster.ids.address(id)?;
+        if self.pause.holds_tick() {
             return Some(Status::Running);
         }
         let (page, row, dt) = (&mut *self.roster.pages[address.page()], address.row(), sound_dt(dt.into()));
-        let mut seat = Some(agent);
-        let status = if self.observer.is_on() || !page.set_apart(row) {
-            self.run_one(id, address, Work::Tick, &mut seat, world, dt).status(row)
+        let mut agent = Some(agent);
+        let status = if self.observer.is_on() || !page.give_cursor(row) {
+            self.run_one(id, address, Work::Tick, &mut agent, world, dt).status(row)
         } else {
-            let status = page.tick_alone(row, Lent { seats: std::slice::from_mut(&mut seat), world, dt });
-            if !page.belongings.outbox.has_requests() {
+            let status =
+                page.tick_alone(row, TickInput { agents: std::slice::from_mut(&mut agent), world, dt });
+            if !page.data.outbox.has_requests() {
                 return Some(status);
             }
-            self.collect(address.page(), Rows::only(row), |_| Ticket { id, order: 0 });
+            self.collect(address.page(), Rows::only(row), |_| Origin { id, order: 0 });
             status
         };
-        if !self.mail.switches.is_empty() {
-            self.grant_switch(row, &mut seat, world);
+        if !self.requests.switches.is_empty() {
+            self.grant_switch(row, &mut agent, world);
         }
         Some(status)
     }
@@ -67,12 +70,12 @@ impl<H: Host> Engine<H> {
         world: &H::World<'_>,
         dt: impl Into<f64>,
     ) {
-        let (dt, first_command) = (sound_dt(dt.into()), self.mail.commands.len());
-        let mut seating = self.seat(agents, world, dt, true);
-        for bench in &mut seating.benches {
-            self.run_bench(bench, world, dt);
+        let (dt, first_command) = (sound_dt(dt.into()), self.requests.commands.len());
+        let mut batches = self.sort_into_batches(agents, world, dt, true);
+        for batch in &mut batches.all {
+            self.run_batch(batch, world, dt);
         }
-        self.close(seating, first_command);
+        self.close(batches, first_command);
     }
 
     /// [`tick_all`](Self::tick_all) on the current rayon pool. The result is the same on any
@@ -88,86 +91,86 @@ impl<H: Host> Engine<H> {
         H::World<'w>: Sync,
         H::Command: Send,
     {
-        let (dt, first_command) = (sound_dt(dt.into()), self.mail.commands.len());
-        let mut seating = self.seat(agents, world, dt, false);
-        seating.benches.sort_unstable_by_key(|bench| (bench.rows.is_empty(), bench.page));
-        let in_use = seating.benches.partition_point(|bench| !bench.rows.is_empty());
-        let benches = &mut seating.benches[..in_use];
-        benches.iter().for_each(|bench| self.prepare_page(bench.page));
-        run_halves(0, &mut self.roster.pages, benches, world, dt);
-        for bench in benches {
-            self.finish_bench(bench, world);
+        let (dt, first_command) = (sound_dt(dt.into()), self.requests.commands.len());
+        let mut batches = self.sort_into_batches(agents, world, dt, false);
+        batches.all.sort_unstable_by_key(|batch| (batch.rows.is_empty(), batch.page));
+        let in_use = batches.all.partition_point(|batch| !batch.rows.is_empty());
+        let in_use = &mut batches.all[..in_use];
+        in_use.iter().for_each(|batch| self.prepare_page(batch.page));
+        run_halves(0, &mut self.roster.pages, in_use, world, dt);
+        for batch in in_use {
+            self.finish_batch(batch, world);
         }
-        self.close(seating, first_command);
+        self.close(batches, first_command);
     }
 
     /// Takes the commands that leaves have queued: in the order in which their agents were
     /// ticked, and each agent's in the order of queuing. They pile up until taken.
     pub fn take_commands(&mut self) -> impl Iterator<Item = (AgentId, H::Command)> {
-        self.mail.commands.drain(..).map(|(_, id, command)| (id, command))
+        self.requests.commands.drain(..).map(|(_, id, command)| (id, command))
     }
 
-    /// Seats `agents`. If `is_eager`, a page is ticked as soon as all its agents have come.
+    /// Sorts `agents` by page. If `is_eager`, a page is ticked as soon as all its agents have come.
     #[inline]
-    fn seat<'a>(
+    fn sort_into_batches<'a>(
         &mut self,
         agents: impl IntoIterator<Item = (AgentId, H::Agent<'a>)>,
         world: &H::World<'_>,
         dt: f64,
         is_eager: bool,
-    ) -> Seating<H::Agent<'a>> {
-        let mut seating: Seating<H::Agent<'a>> = std::mem::take(&mut self.seating).recycled();
-        if self.holds_tick() {
-            return seating;
+    ) -> Batches<H::Agent<'a>> {
+        let mut batches: Batches<H::Agent<'a>> = std::mem::take(&mut self.batches).recycled();
+        if self.pause.holds_tick() {
+            return batches;
         }
         let mut agents = (0..).zip(agents);
         let mut next = agents.next();
         while let Some((_, (id, _))) = next {
-            let Some(address) = self.roster.ledger.address(id) else {
+            let Some(address) = self.roster.ids.address(id) else {
                 next = agents.next();
                 continue;
             };
-            let index = seating.bench_for(address.page());
-            let bench = &mut seating.benches[index];
+            let index = batches.batch_for(address.page());
+            let batch = &mut batches.all[index];
             // An agent that is lent twice is ticked twice.
-            let is_repeat = bench.rows.has(address.row());
-            bench.seat_all(&self.roster.ledger, &mut next, &mut agents);
-            if is_repeat || (is_eager && bench.rows == Rows::ALL) {
-                self.run_bench(bench, world, dt);
-                seating.release(index);
+            let is_repeat = batch.rows.has(address.row());
+            batch.add_all(&self.roster.ids, &mut next, &mut agents);
+            if is_repeat || (is_eager && batch.rows == Rows::ALL) {
+                self.run_batch(batch, world, dt);
+                batches.release(index);
             }
         }
-        seating
+        batches
     }
 
-    fn close(&mut self, seating: Seating<H::Agent<'_>>, first_command: usize) {
-        self.seating = seating.recycled();
-        self.mail.commands[first_command..].sort_unstable_by_key(|(order, ..)| *order);
+    fn close(&mut self, batches: Batches<H::Agent<'_>>, first_command: usize) {
+        self.batches = batches.recycled();
+        self.requests.commands[first_command..].sort_unstable_by_key(|(order, ..)| *order);
     }
 
-    fn run_bench(&mut self, bench: &mut Bench<H::Agent<'_>>, world: &H::World<'_>, dt: f64) {
-        if !bench.rows.is_empty() {
-            self.prepare_page(bench.page);
-            self.roster.pages[bench.page].run(
+    fn run_batch(&mut self, batch: &mut Batch<H::Agent<'_>>, world: &H::World<'_>, dt: f64) {
+        if !batch.rows.is_empty() {
+            self.prepare_page(batch.page);
+            self.roster.pages[batch.page].run(
                 Work::Tick,
-                bench.rows,
-                Lent { seats: &mut bench.seats, world, dt },
+                batch.rows,
+                TickInput { agents: &mut batch.agents, world, dt },
             );
-            self.finish_bench(bench, world);
+            self.finish_batch(batch, world);
         }
     }
 
-    fn finish_bench(&mut self, bench: &mut Bench<H::Agent<'_>>, world: &H::World<'_>) {
-        let rows = std::mem::take(&mut bench.rows);
-        self.collect(bench.page, rows, |row| bench.ticket(row));
-        let asking: Vec<Row> = self.mail.switches.iter().map(|switch| switch.0).collect();
+    fn finish_batch(&mut self, batch: &mut Batch<H::Agent<'_>>, world: &H::World<'_>) {
+        let rows = std::mem::take(&mut batch.rows);
+        self.collect(batch.page, rows, |row| batch.origin(row));
+        let asking: Vec<Row> = self.requests.switches.iter().map(|switch| switch.0).collect();
         for row in asking {
             // The commands of the halts belong with those of their agent's tick.
-            let first_command = self.mail.commands.len();
-            self.grant_switch(row, &mut bench.seats[row.index()], world);
-            self.mail.commands[first_command..]
+            let first_command = self.requests.commands.len();
+            self.grant_switch(row, &mut batch.agents[row.index()], world);
+            self.requests.commands[first_command..]
                 .iter_mut()
-                .for_each(|command| command.0.0 = bench.ticket(row).order);
+                .for_each(|command| command.0.0 = batch.origin(row).order);
         }
     }
 
@@ -177,15 +180,18 @@ impl<H: Host> Engine<H> {
         id: AgentId,
         address: Address,
         work: Work,
-        seat: &mut Option<H::Agent<'_>>,
+        agent: &mut Option<H::Agent<'_>>,
         world: &H::World<'_>,
         dt: f64,
     ) -> Outcome {
         let (page, rows) = (address.page(), Rows::only(address.row()));
         self.prepare_page(page);
-        let outcome =
-            self.roster.pages[page].run(work, rows, Lent { seats: std::slice::from_mut(seat), world, dt });
-        self.collect(page, rows, |_| Ticket { id, order: 0 });
+        let outcome = self.roster.pages[page].run(
+            work,
+            rows,
+            TickInput { agents: std::slice::from_mut(agent), world, dt },
+        );
+        self.collect(page, rows, |_| Origin { id, order: 0 });
         outcome
     }
 
@@ -198,48 +204,48 @@ impl<H: Host> Engine<H> {
 
     #[cold]
     fn prepare_log(&mut self, page: usize) {
-        let ledger = &self.roster.ledger;
-        let row_of =
-            |id: AgentId| ledger.address(id).filter(|address| address.page() == page).map(Address::row);
+        let ids = &self.roster.ids;
+        let row_of = |id: AgentId| ids.address(id).filter(|address| address.page() == page).map(Address::row);
         self.observer.prepare(&mut self.roster.pages[page], row_of);
     }
 
     /// Takes from a page what its walk over `rows` has left there.
-    fn collect(&mut self, page: usize, rows: Rows, ticket: impl Fn(Row) -> Ticket) {
+    fn collect(&mut self, page: usize, rows: Rows, origin: impl Fn(Row) -> Origin) {
         let page = &mut self.roster.pages[page];
         if let Some(log) = page.log.take() {
-            self.observer.digest(page, &log, rows, |row| ticket(row).id);
+            self.observer.digest(page, &log, rows, |row| origin(row).id);
         }
-        for (row, command) in page.belongings.outbox.commands.drain(..) {
-            let Ticket { id, order } = ticket(row);
-            self.mail.commands.push(((order, self.mail.commands.len()), id, command));
+        for (row, command) in page.data.outbox.commands.drain(..) {
+            let Origin { id, order } = origin(row);
+            self.requests.commands.push(((order, self.requests.commands.len()), id, command));
         }
-        self.mail
+        self.requests
             .switches
-            .extend(page.belongings.outbox.switches.drain(..).map(|(row, call)| (row, ticket(row).id, call)));
+            .extend(page.data.outbox.switches.drain(..).map(|(row, call)| (row, origin(row).id, call)));
     }
 
     /// Grants the last switch that the agent in `row` asked for, if that is still to do.
     #[cold]
-    fn grant_switch(&mut self, row: Row, seat: &mut Option<H::Agent<'_>>, world: &H::World<'_>) {
-        let Some((_, id, call)) = self.mail.switches.extract_if(.., |switch| switch.0 == row).last() else {
+    fn grant_switch(&mut self, row: Row, agent: &mut Option<H::Agent<'_>>, world: &H::World<'_>) {
+        let Some((_, id, call)) = self.requests.switches.extract_if(.., |switch| switch.0 == row).last()
+        else {
             return;
         };
-        if let Err(error) = self.switch(id, &call, seat, world)
-            && self.mail.refusals.len() < MOST_REFUSALS
+        if let Err(error) = self.switch(id, &call, agent, world)
+            && self.requests.refusals.len() < MOST_REFUSALS
         {
-            self.mail.refusals.push((id, error));
+            self.requests.refusals.push((id, error));
         }
     }
 }
 
-/// Ticks `benches`, which are in the order of `pages`. Halving both together pairs them off with no list to
+/// Ticks `batches`, which are in the order of `pages`. Halving both together pairs them off with no list to
 /// allocate. It goes down to single pages, so that no thread waits long for another at the end.
 #[cfg(feature = "threads")]
 fn run_halves<'a, 'w, H: Host>(
     first_page: usize,
     pages: &mut [Box<crate::run::Page<H>>],
-    benches: &mut [Bench<H::Agent<'a>>],
+    batches: &mut [Batch<H::Agent<'a>>],
     world: &H::World<'w>,
     dt: f64,
 ) where
@@ -247,19 +253,19 @@ fn run_halves<'a, 'w, H: Host>(
     H::World<'w>: Sync,
     H::Command: Send,
 {
-    match benches {
+    match batches {
         [] => {}
-        [bench] => {
-            let lent = Lent { seats: &mut bench.seats, world, dt };
-            pages[bench.page - first_page].run(Work::Tick, bench.rows, lent);
+        [batch] => {
+            let lent = TickInput { agents: &mut batch.agents, world, dt };
+            pages[batch.page - first_page].run(Work::Tick, batch.rows, lent);
         }
         _ => {
-            let (benches, later_benches) = benches.split_at_mut(benches.len() / 2);
-            let middle = later_benches[0].page;
+            let (batches, later_batches) = batches.split_at_mut(batches.len() / 2);
+            let middle = later_batches[0].page;
             let (pages, later_pages) = pages.split_at_mut(middle - first_page);
             rayon::join(
-                || run_halves(first_page, pages, benches, world, dt),
-                || run_halves(middle, later_pages, later_benches, world, dt),
+                || run_halves(first_page, pages, batches, world, dt),
+                || run_halves(middle, later_pages, later_batches, world, dt),
             );
         }
     }

@@ -8,7 +8,7 @@ use std::time::Duration;
 use serde::de::DeserializeOwned;
 
 use super::announcement::Announcement;
-use super::glance::Watched;
+use super::inspect::Watched;
 use super::messages::{
     Answer, Hello, Request, SentOutline, SentTrace, SentWatched, Standing, Update, VERSION, version_clash,
 };

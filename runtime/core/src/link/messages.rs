@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::glance::Fleet;
+use super::inspect::Fleet;
 use crate::{AgentId, Breakpoint, Event, NodeInfo, Outline, Place, Sources, TreeCall, Value};
 
 pub(super) const VERSION: u32 = 1;

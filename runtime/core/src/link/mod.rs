@@ -5,8 +5,8 @@
 
 mod announcement;
 mod client;
-mod door;
-mod glance;
+mod inspect;
+mod listener;
 mod messages;
 mod session;
 #[cfg(test)]
@@ -16,52 +16,23 @@ mod wire;
 use std::io;
 use std::path::Path;
 
-use self::door::Door;
+use self::listener::Listener;
 use self::session::Session;
+use crate::engine::{Debugger, Pause};
 use crate::{Engine, Error, Host, Report};
 
-/// The editor's end of the link. It changes with the protocol, and is not part of the API.
+/// The editor's end of the link. It changes with the protocol.
 pub mod editor {
     pub use super::announcement::{Announcement, announcements_folder, state_folder};
     pub use super::client::{Client, News};
-    pub use super::glance::{Fleet, Watched, toggle_breakpoint};
+    pub use super::inspect::{Fleet, Watched, toggle_breakpoint};
     pub use super::messages::{AGENTS_LISTED, AgentLine, Request, Standing};
 }
 
 /// An engine's end of the link.
-#[derive(Default)]
-pub(crate) struct Link {
-    pub(crate) gate: Gate,
-    door: Option<Door>,
+struct Link {
+    listener: Listener,
     session: Option<Session>,
-}
-
-/// Whether ticks run.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) enum Gate {
-    #[default]
-    Open,
-    Closed,
-    /// Open for one frame that has ticks, which in a game with a fixed step may not be the next.
-    Ajar,
-    /// That frame has begun; the next update closes the gate.
-    Passed,
-}
-
-impl Gate {
-    /// Whether a tick must do nothing.
-    #[inline]
-    pub(crate) fn holds_tick(&mut self) -> bool {
-        *self != Self::Open && self.holds_or_passes()
-    }
-
-    #[cold]
-    fn holds_or_passes(&mut self) -> bool {
-        if *self == Self::Ajar {
-            *self = Self::Passed;
-        }
-        *self == Self::Closed
-    }
 }
 
 impl<H: Host> Engine<H> {
@@ -104,29 +75,31 @@ impl<H: Host> Engine<H> {
 
     /// [`listen`](Self::listen), announced in another folder.
     fn listen_in(&mut self, name: &str, folder: &Path) -> io::Result<()> {
-        self.link.door = Some(Door::open(name, folder)?);
-        if self.link.session.take().is_some() {
+        let link = Link { listener: Listener::open(name, folder)?, session: None };
+        if self.debugger.replace(Box::new(link)).is_some_and(|old| old.is_attached()) {
             self.forget_editor();
         }
         Ok(())
     }
 
-    /// `report` is that of this update so far, and gets that of an edit.
-    pub(crate) fn serve_link(&mut self, report: &mut Option<Report>) {
-        let Some(door) = &mut self.link.door else { return };
-        if let Some(wire) = door.admit(self.link.session.is_some()) {
-            self.link.session = Session::begin(wire, self.leaves.manifest()).ok();
-        }
-        let Some(mut session) = self.link.session.take() else { return };
-        match session.serve(self, report) {
-            Ok(()) => self.link.session = Some(session),
-            Err(_) => self.forget_editor(),
-        }
-    }
-
     /// The game goes on at full speed, with the trees as the editor left them.
     fn forget_editor(&mut self) {
-        self.link.gate = Gate::Open;
+        self.pause = Pause::Off;
         self.observer = Default::default();
+    }
+}
+
+impl<H: Host> Debugger<H> for Link {
+    fn is_attached(&self) -> bool {
+        self.session.is_some()
+    }
+
+    fn serve(&mut self, engine: &mut Engine<H>, report: &mut Option<Report>) {
+        if let Some(wire) = self.listener.admit(self.session.is_some()) {
+            self.session = Session::begin(wire, engine.leaves.manifest()).ok();
+        }
+        if self.session.take_if(|session| session.serve(engine, report).is_err()).is_some() {
+            engine.forget_editor();
+        }
     }
 }

@@ -5,12 +5,12 @@ use std::io::{self, ErrorKind};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use super::Gate;
-use super::glance::{Fleet, Watched, toggle_breakpoint};
+use super::inspect::{Fleet, Watched, toggle_breakpoint};
 use super::messages::{
     AGENTS_LISTED, AgentLine, Answer, Request, SentOutline, SentTrace, SentWatched, Standing, Update,
 };
 use super::wire::{MESSAGE_BYTES, Wire};
+use crate::engine::Pause;
 use crate::{AgentId, Engine, Host, Manifest, Outline, Report, Sources, Trace, TreeCall};
 
 /// An editor that is silent for this long is taken to be gone.
@@ -77,7 +77,7 @@ impl Session {
         if let Some(report) = report {
             self.report = Some(report.summary());
         }
-        let is_stepping = matches!(engine.link.gate, Gate::Ajar);
+        let is_stepping = matches!(engine.pause, Pause::StepAsked);
         if self.wire.flush()? && self.is_polled {
             self.is_polled = false;
             let mut update = self.update(engine);
@@ -94,8 +94,8 @@ impl Session {
         let traces: Vec<Trace> = engine.take_traces().collect();
         let hits = traces.iter().filter(|trace| !trace.hits.is_empty());
         let hit = hits.map(|trace| trace.agent).min_by_key(|&agent| Some(agent) != self.watched);
-        if hit.is_some() || engine.link.gate == Gate::Passed {
-            engine.link.gate = Gate::Closed;
+        if hit.is_some() || engine.pause == Pause::StepTaken {
+            engine.pause = Pause::On;
         }
         if let Some(agent) = hit {
             self.watch(engine, agent);
@@ -120,9 +120,9 @@ impl Session {
         match request {
             Request::Ping => {}
             Request::Poll => self.is_polled = true,
-            Request::Pause => engine.link.gate = Gate::Closed,
-            Request::Resume => engine.link.gate = Gate::Open,
-            Request::Step => engine.link.gate = Gate::Ajar,
+            Request::Pause => engine.pause = Pause::On,
+            Request::Resume => engine.pause = Pause::Off,
+            Request::Step => engine.pause = Pause::StepAsked,
             Request::Watch(agent) => self.watch(engine, agent),
             Request::ListFrom(first) => self.first_listed = first,
             Request::Narrow(place) => {
@@ -189,7 +189,7 @@ impl Session {
         });
         let trees = (self.sent_trees.as_ref() != Some(engine.trees())).then(|| engine.trees().clone());
         self.sent_trees = trees.clone().or(self.sent_trees.take());
-        let calls = engine.roster.groups.keys().filter(|call| call.has_args()).take(MOST_CALLS);
+        let calls = engine.roster.crowds.keys().filter(|call| call.has_args()).take(MOST_CALLS);
         let calls = Some(calls.cloned().collect());
         let has_new_calls = std::mem::replace(&mut self.sent_calls, calls) != self.sent_calls;
         Standing {

@@ -10,7 +10,7 @@ use super::editor::{Announcement, Client, News, Request};
 use super::messages::{Answer, Hello, SentTrace, Standing, Update, VERSION};
 use super::session::PATIENCE;
 use super::wire::{MESSAGE_BYTES, Wire};
-use crate::nodes::NoGame;
+use crate::manifest::NoGame;
 use crate::{AgentId, Breakpoint, Engine, Leaves, Manifest, Place, Sources, TreeCall, Trigger, Value};
 
 const TREE: &str = r#"Tree(params: {"pause": 1}, vars: {"laps": 0},

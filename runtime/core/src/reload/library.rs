@@ -2,9 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use crate::check::CallGraph;
-use crate::check::Checker;
 use crate::{Manifest, Outline, Problems, Source, Sources};
+use sortie_language::check::CallGraph;
+use sortie_language::check::Checker;
 
 #[derive(Default)]
 pub(crate) struct Library {
@@ -53,14 +53,15 @@ impl Library {
         let calls: Vec<(&str, Source)> =
             in_use.iter().map(|outline| (outline.call.tree(), outline.call.to_source())).collect();
         let mut verdict = Verdict::of(&accepted, &calls, manifest);
+        let obsolete = obsolete(&latest, &verdict.graph, in_use);
+        if !obsolete.is_empty() {
+            obsolete.iter().for_each(|name| _ = (latest.remove(name), accepted.remove(name)));
+            verdict = Verdict::of(&accepted, &calls, manifest);
+        }
         let (problems, graph) = (std::mem::take(&mut verdict.problems), verdict.graph.clone());
         while !verdict.failing.is_empty() {
             let is_changed = |name: &&str| accepted.get(name) != self.accepted.get(name);
-            let is_deleted = |name: &&str| {
-                latest.get(name).is_some_and(|source| {
-                    !source.is_readable() && source.path().is_some_and(|path| !path.exists())
-                })
-            };
+            let is_deleted = |name: &&str| latest.get(name).is_some_and(is_deleted);
             let is_unused = |name: &&str| in_use.iter().all(|outline| outline.sources.get(name).is_none());
             let failing = verdict.failing.iter().map(String::as_str);
             let mut culprits: Vec<&str> = failing.clone().filter(is_changed).collect();
@@ -88,9 +89,32 @@ impl Library {
     }
 }
 
+fn is_deleted(source: &Source) -> bool {
+    !source.is_readable() && source.path().is_some_and(|path| !path.exists())
+}
+
+/// The deleted trees that no agent runs and no other tree calls. Losing those is no mistake.
+fn obsolete(latest: &Sources, graph: &CallGraph, in_use: &[&Outline]) -> Vec<String> {
+    let (deleted, present): (Vec<&Source>, Vec<&Source>) =
+        latest.iter().partition(|source| is_deleted(source));
+    if deleted.is_empty() {
+        return Vec::new();
+    }
+    // A file that does not parse may call anything.
+    let is_named_in_broken =
+        |name: &str| present.iter().any(|file| file.syntax().is_err() && file.text().contains(name));
+    let called = graph.called_from(present.iter().map(|source| source.name()));
+    let is_needed = |name: &str| {
+        called.contains(name)
+            || is_named_in_broken(name)
+            || in_use.iter().any(|outline| outline.sources.get(name).is_some())
+    };
+    deleted.into_iter().map(Source::name).filter(|name| !is_needed(name)).map(str::to_owned).collect()
+}
+
 impl Verdict {
     fn of(trees: &Sources, calls: &[(&str, Source)], manifest: &Manifest) -> Self {
-        let mut checker = Checker::new(trees, manifest);
+        let mut checker = Checker::new(trees, manifest.vocabulary());
         let mut failing: BTreeSet<String> = trees
             .iter()
             .filter(|source| checker.tree(source).is_none())

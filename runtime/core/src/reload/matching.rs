@@ -13,7 +13,7 @@ const MOST_PAIRS_A_TRAIT: usize = 4096;
 /// For each node of `old`, its match in `new`. A node is matched only if its parent is.
 pub(super) fn match_nodes<H: Host>(old: &Program<H>, new: &Program<H>) -> Vec<Option<usize>> {
     let mut matches = vec![None; old.nodes.len()];
-    if old.prints.first().zip(new.prints.first()).is_some_and(|(old, new)| old.sort == new.sort) {
+    if old.fingerprints.first().zip(new.fingerprints.first()).is_some_and(|(old, new)| old.sort == new.sort) {
         matches[0] = Some(0);
     }
     // Preorder puts each parent before its children.
@@ -45,12 +45,12 @@ struct Siblings<'p, H: Host> {
 impl<'p, H: Host> Siblings<'p, H> {
     fn pair_all(&mut self) {
         self.pair_by(|program, node| {
-            Some((program.prints[node].sort, program.outline.nodes[node].name.as_ref()?))
+            Some((program.fingerprints[node].sort, program.outline.nodes[node].name.as_ref()?))
         });
         self.pair_unchanged_ends();
-        self.pair_by(|program, node| Some(program.prints[node].content));
+        self.pair_by(|program, node| Some(program.fingerprints[node].content));
         self.pair_most_similar();
-        self.pair_by(|program, node| Some(program.prints[node].sort));
+        self.pair_by(|program, node| Some(program.fingerprints[node].sort));
     }
 
     fn pair(&mut self, pairs: Vec<(usize, usize)>) {
@@ -77,7 +77,7 @@ impl<'p, H: Host> Siblings<'p, H> {
     /// Of identical siblings, those whose neighbours are unchanged belong together.
     fn pair_unchanged_ends(&mut self) {
         let (old, new) = (self.old, self.new);
-        let is_same = |&(a, b): &(usize, usize)| old.prints[a].content == new.prints[b].content;
+        let is_same = |&(a, b): &(usize, usize)| old.fingerprints[a].content == new.fingerprints[b].content;
         self.pair(self.olds.iter().copied().zip(self.news.iter().copied()).take_while(is_same).collect());
         self.pair(
             self.olds
@@ -104,7 +104,7 @@ impl<'p, H: Host> Siblings<'p, H> {
                 let traits = traits(program, node);
                 sizes[side].insert(node, traits.len());
                 traits.into_iter().for_each(|found| {
-                    holders.entry((program.prints[node].sort, found)).or_default()[side].push(node)
+                    holders.entry((program.fingerprints[node].sort, found)).or_default()[side].push(node)
                 });
             }
         }
@@ -134,10 +134,11 @@ type Trait = (u64, usize);
 
 /// The settings of `node`, and the type, settings and whole content of each node below it.
 fn traits<H: Host>(program: &Program<H>, node: usize) -> Vec<Trait> {
-    let below = &program.prints[node + 1..program.nodes[node].end];
-    let of_below =
-        below.iter().flat_map(|print| print.settings.iter().copied().chain([print.sort, print.content]));
-    let mut hashes: Vec<u64> = program.prints[node].settings.iter().copied().chain(of_below).collect();
+    let below = &program.fingerprints[node + 1..program.nodes[node].end];
+    let of_below = below.iter().flat_map(|fingerprint| {
+        fingerprint.settings.iter().copied().chain([fingerprint.sort, fingerprint.content])
+    });
+    let mut hashes: Vec<u64> = program.fingerprints[node].settings.iter().copied().chain(of_below).collect();
     hashes.sort_unstable();
     hashes.chunk_by(|a, b| a == b).flat_map(|equal| equal.iter().copied().zip(0..)).collect()
 }

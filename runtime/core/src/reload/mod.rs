@@ -62,7 +62,7 @@ pub(crate) fn follow_places<'p, H: Host>(
         }
         // No agent need be on the tree yet, so it may have no plan.
         plans.iter().find_map(|plan| plan.follow(place)).or_else(|| {
-            let alone = Program::compile(&TreeCall::new(&*place.tree), &old.accepted, leaves).ok()?;
+            let alone = leaves.compile(&TreeCall::new(&*place.tree), &old.accepted).ok()?;
             Plan::new(&Arc::new(alone), &new.accepted, leaves)?.follow(place)
         })
     };

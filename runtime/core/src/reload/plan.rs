@@ -4,7 +4,8 @@ use std::collections::{BTreeMap, HashMap, VecDeque};
 use std::sync::Arc;
 
 use super::matching::match_nodes;
-use crate::run::{Leftover, Memory, Op, Page, Program, Rows};
+use crate::run::{Memory, Op, Page, Passing, PendingHalts, Program};
+use crate::storage::Rows;
 use crate::{Host, Leaves, Place, Report, Sources};
 
 pub(crate) struct Plan<H: Host> {
@@ -19,7 +20,7 @@ pub(crate) struct Plan<H: Host> {
 impl<H: Host> Plan<H> {
     /// `None` if the call no longer compiles against `sources`.
     pub(super) fn new(old: &Arc<Program<H>>, sources: &Sources, leaves: &Leaves<H>) -> Option<Self> {
-        let new = Arc::new(Program::compile(old.call(), sources, leaves).ok()?);
+        let new = Arc::new(leaves.compile(old.call(), sources).ok()?);
         let matches = match_nodes(old, &new);
         Some(Self { vars: match_vars(old, &new, &matches), old: Arc::clone(old), new, matches })
     }
@@ -33,28 +34,24 @@ impl<H: Host> Plan<H> {
 
     pub(crate) fn migrate(&self, page: &mut Page<H>, report: &mut Report) {
         let (old, new, rows) = (&*self.old, &*self.new, page.occupied);
-        page.memory.rejoin(old, rows);
+        page.memory.drop_cursors(old, rows);
         let mut before = std::mem::replace(&mut page.memory, Memory::new(new, rows));
         let after = &mut page.memory;
-        let (mut lost_tasks, mut disturbed) = (Vec::new(), Rows::NONE);
+        let (mut lost, mut waiting) = (Vec::new(), Rows::NONE);
         for (node, partner) in self.matches.iter().enumerate() {
             let flags = before.flags[node];
-            match (&old.nodes[node].op, partner.map(|partner| (partner, &new.nodes[partner].op))) {
-                (Op::Task { .. }, None) if !flags.running.is_empty() => {
-                    lost_tasks.push(node);
-                    disturbed |= flags.running;
-                    report.halted += flags.running.len();
+            if let &Some(partner) = partner {
+                after.flags[partner] = flags;
+                let columns =
+                    [&old.nodes[node], &new.nodes[partner]].map(|node| node.op.column(rows, flags.running));
+                if let [Some((from, rows)), Some((to, _))] = columns {
+                    after.columns[to].take_from(&mut *before.columns[from], rows);
                 }
-                (_, None) => {}
-                (op, Some((partner, new_op))) => {
-                    after.flags[partner] = flags;
-                    if let (Op::Task { column: from, .. }, Op::Task { column: to, .. }) = (op, new_op) {
-                        after.columns[*to].take_from(&mut *before.columns[*from], flags.running);
-                    }
-                    if op.has_tally() {
-                        rows.into_iter().for_each(|row| after.set_tally(new_op, row, before.tally(op, row)));
-                    }
-                }
+            } else if !flags.running.is_empty()
+                && old.outline.nodes[node].parent.is_none_or(|parent| self.matches[parent].is_some())
+            {
+                lost.push(node);
+                waiting |= flags.running;
             }
         }
         self.resume_sequences(&before, after);
@@ -62,21 +59,20 @@ impl<H: Host> Plan<H> {
             let (from, to) = (&before.vars[row], &mut after.vars[row]);
             self.vars.iter().for_each(|&(old_slot, new_slot)| to[new_slot] = from[old_slot]);
         }
-        for leftover in &mut page.leftovers {
+        for pending in &mut page.pending_halts {
             let onward =
                 |&(there, here): &(usize, usize)| self.carried_from(here).map(move |slot| (there, slot));
-            leftover.shared_vars = leftover.shared_vars.iter().flat_map(onward).collect();
+            pending.carried_vars = pending.carried_vars.iter().flat_map(onward).collect();
         }
-        if !disturbed.is_empty() {
-            let (program, shared_vars) = (Arc::clone(&self.old), self.vars.clone());
-            page.leftovers.push(Leftover {
-                program,
-                memory: before,
-                tasks: lost_tasks,
-                rows: disturbed,
-                shared_vars,
-            });
+        debug_assert_eq!(after.validate(new, rows), Ok(()));
+        let (program, carried_vars) = (Arc::clone(&self.old), self.vars.clone());
+        let pending = PendingHalts { program, memory: before, nodes: lost, rows: waiting, carried_vars };
+        let mut disturbed = Rows::NONE;
+        for (_, running) in pending.tasks() {
+            disturbed |= running;
+            report.halted += running.len();
         }
+        page.pending_halts.extend((!waiting.is_empty()).then_some(pending));
         page.program = Arc::clone(&self.new);
         report.went_on += (rows - disturbed).len();
     }
@@ -89,7 +85,10 @@ impl<H: Host> Plan<H> {
     /// A sequence that lost its running child goes on after the last surviving child that it had finished.
     fn resume_sequences(&self, before: &Memory, after: &mut Memory) {
         for (node, partner) in self.matches.iter().enumerate() {
-            let (Op::Sequence { .. }, &Some(partner)) = (&self.old.nodes[node].op, partner) else { continue };
+            let (Op::Passing(Passing::Sequence { .. }), &Some(partner)) = (&self.old.nodes[node].op, partner)
+            else {
+                continue;
+            };
             let mut resume_at = |next: usize, rows: Rows| {
                 if next < self.new.nodes[partner].end {
                     after.flags[next].marked |= rows;

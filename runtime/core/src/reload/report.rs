@@ -4,8 +4,8 @@ use std::collections::HashSet;
 use std::fmt;
 
 use super::Library;
-use crate::wording::count;
 use crate::{AgentId, Error, Problem, Problems, Severity, Source};
+use sortie_language::wording::{count, printable};
 
 /// The most names that the summary lists.
 const MOST_NAMES: usize = 6;
@@ -19,6 +19,8 @@ pub struct Report {
     pub changed: Vec<String>,
     /// The trees whose new text did not, for its own errors or those of a tree tied to it.
     pub held: Vec<String>,
+    /// The trees whose files were deleted while nothing used them.
+    pub removed: Vec<String>,
     /// Agents on changed trees that went on without a halt.
     pub went_on: usize,
     /// Running tasks that the new trees no longer have.
@@ -62,6 +64,12 @@ impl Report {
         Self {
             changed: changed.map(name).collect(),
             held,
+            removed: old
+                .latest
+                .trees()
+                .filter(|source| new.latest.get(source.name()).is_none())
+                .map(name)
+                .collect(),
             holding_errors,
             is_reload,
             problems,
@@ -78,6 +86,9 @@ impl Report {
         } else if !self.changed.is_empty() {
             parts.push(format!("loaded {}", list(&self.changed)));
         }
+        if !self.removed.is_empty() {
+            parts.push(format!("removed {}", list(&self.removed)));
+        }
         if !self.held.is_empty() {
             parts.push(format!("held back {}: {}", list(&self.held), count(self.holding_errors, "error")));
         }
@@ -90,10 +101,10 @@ impl Report {
 }
 
 fn list(names: &[String]) -> String {
-    match names.split_at_checked(MOST_NAMES) {
+    printable(&match names.split_at_checked(MOST_NAMES) {
         Some((first, rest)) if !rest.is_empty() => format!("{} and {} more", first.join(", "), rest.len()),
         _ => names.join(", "),
-    }
+    })
 }
 
 impl fmt::Display for Report {

@@ -6,9 +6,9 @@ use std::path::Path;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use super::{Library, Reload};
-use crate::folder_watch::FolderWatch;
 use crate::run::Program;
 use crate::{Host, Leaves, Sources};
+use sortie_language::FolderWatch;
 
 /// Files that the engine has yet to take.
 pub(crate) struct Change<H: Host> {
@@ -25,25 +25,25 @@ struct Base<H: Host> {
 }
 
 /// Locked only to put something in or take it out, so the game never waits.
-struct Desk<H: Host> {
+struct Exchange<H: Host> {
     base: Option<Arc<Base<H>>>,
     change: Option<Change<H>>,
 }
 
 pub(crate) struct Watcher<H: Host> {
-    desk: Arc<Mutex<Desk<H>>>,
+    exchange: Arc<Mutex<Exchange<H>>>,
     informed_of: Option<u64>,
     _folder: FolderWatch,
 }
 
-fn lock<T>(desk: &Mutex<T>) -> MutexGuard<'_, T> {
-    desk.lock().unwrap_or_else(PoisonError::into_inner)
+fn lock<T>(exchange: &Mutex<T>) -> MutexGuard<'_, T> {
+    exchange.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl<H: Host> Watcher<H> {
     pub(crate) fn start(folder: &Path, known: Sources, leaves: Arc<Leaves<H>>) -> io::Result<Self> {
-        let desk = Arc::new(Mutex::new(Desk { base: None, change: None }));
-        let shared = Arc::clone(&desk);
+        let exchange = Arc::new(Mutex::new(Exchange { base: None, change: None }));
+        let shared = Arc::clone(&exchange);
         let mut other_files: BTreeSet<String> =
             known.iter().filter(|source| !source.is_tree()).map(|source| source.name().to_owned()).collect();
         let folder = FolderWatch::start(folder, known, move |changes| {
@@ -58,8 +58,8 @@ impl<H: Host> Watcher<H> {
                 return;
             }
             let (base, untaken) = {
-                let mut desk = lock(&shared);
-                (desk.base.clone(), desk.change.take())
+                let mut exchange = lock(&shared);
+                (exchange.base.clone(), exchange.change.take())
             };
             let mut sources = untaken.map(|change| change.sources).unwrap_or_default();
             sources.extend(trees);
@@ -67,11 +67,11 @@ impl<H: Host> Watcher<H> {
                 .map(|base| (base.revision, Reload::prepare(&leaves, &base.library, &base.in_use, &sources)));
             lock(&shared).change = Some(Change { sources, prepared });
         })?;
-        Ok(Self { desk, informed_of: None, _folder: folder })
+        Ok(Self { exchange, informed_of: None, _folder: folder })
     }
 
     pub(crate) fn take(&self) -> Option<Change<H>> {
-        lock(&self.desk).change.take()
+        lock(&self.exchange).change.take()
     }
 
     pub(crate) fn keep_informed(
@@ -82,7 +82,7 @@ impl<H: Host> Watcher<H> {
     ) {
         if self.informed_of.replace(revision) != Some(revision) {
             let base = Arc::new(Base { revision, library: Arc::clone(library), in_use: in_use() });
-            lock(&self.desk).base = Some(base);
+            lock(&self.exchange).base = Some(base);
         }
     }
 }

@@ -1,9 +1,10 @@
-//! For one agent alone, the nodes at the top of a tree that only pass control on are compiled to jumps.
+//! The jumps of the lone walk.
 //!
-//! Those are sequences and fallbacks, reactive or not, and the decorators that keep no state. Jumps
-//! lead to stops: the other nodes directly under them, and sequences, which must look where to resume.
+//! A **stop** is a node at which that walk has something to do: a leaf, a node with a tick of its own, or
+//! a sequence, which must look where to resume. All other nodes above them [only pass control
+//! on](Passing), so each stop knows the next one for either result, and those nodes are never visited.
 
-use super::program::{Node, Op};
+use super::{Node, Op, Passing, siblings};
 use crate::Host;
 
 /// A node, or one of the marks that come after all nodes.
@@ -14,7 +15,7 @@ impl Stop {
     /// The tree's results.
     pub(crate) const FAILURE: Self = Self(u32::MAX - 2);
     pub(crate) const SUCCESS: Self = Self(u32::MAX - 1);
-    /// Where an agent is in which nothing runs.
+    /// The cursor of an agent in which nothing runs.
     pub(crate) const NONE: Self = Self(u32::MAX);
 
     pub(crate) fn at(node: usize) -> Self {
@@ -42,42 +43,28 @@ pub(crate) struct Jumps {
     pub(crate) on_failure: Stop,
 }
 
-impl<H: Host> Op<H> {
-    /// It keeps no state but which child is running.
-    pub(super) fn only_passes_control(&self) -> bool {
-        matches!(
-            self,
-            Self::Sequence { .. }
-                | Self::Reactive { .. }
-                | Self::Invert
-                | Self::Force { .. }
-                | Self::Weighted { .. }
-                | Self::Subtree
-        )
-    }
-}
-
-/// Fills in each node's jumps. `parents` has the parent of each.
-pub(super) fn link<H: Host>(nodes: &mut [Node<H>], parents: impl Iterator<Item = Option<usize>>) {
+/// Fills in each node's jumps.
+pub(crate) fn link_jumps<H: Host>(nodes: &mut [Node<H>]) {
     for node in (0..nodes.len()).rev() {
-        let is_stop = !nodes[node].op.only_passes_control() || matches!(nodes[node].op, Op::Sequence { .. });
-        nodes[node].jumps.entry = if is_stop { Stop::at(node) } else { nodes[node + 1].jumps.entry };
+        let is_stop =
+            !matches!(nodes[node].op, Op::Passing(passing) if !matches!(passing, Passing::Sequence { .. }));
+        let entry = if is_stop { Stop::at(node) } else { nodes[node + 1].jumps.entry };
+        nodes[node].jumps = Jumps { entry, on_success: Stop::SUCCESS, on_failure: Stop::FAILURE };
     }
-    for (node, parent) in parents.enumerate() {
-        let (mut on_success, mut on_failure) = (Stop::SUCCESS, Stop::FAILURE);
-        if let Some(parent) = parent.map(|parent| &nodes[parent]) {
-            Jumps { on_success, on_failure, .. } = parent.jumps;
-            let next = nodes[node].end;
-            match parent.op {
-                Op::Sequence { is_fallback } | Op::Reactive { is_fallback } if next < parent.end => {
+    for parent in 0..nodes.len() {
+        let Node { op: Op::Passing(passing), end, jumps, .. } = nodes[parent] else { continue };
+        for child in siblings(nodes, parent + 1, end).collect::<Vec<usize>>() {
+            let (Jumps { mut on_success, mut on_failure, .. }, next) = (jumps, nodes[child].end);
+            match passing {
+                Passing::Sequence { is_fallback } | Passing::Reactive { is_fallback } if next < end => {
                     *(if is_fallback { &mut on_failure } else { &mut on_success }) = nodes[next].jumps.entry;
                 }
-                Op::Invert => std::mem::swap(&mut on_success, &mut on_failure),
-                Op::Force { is_success: true } => on_failure = on_success,
-                Op::Force { is_success: false } => on_success = on_failure,
-                _ => {}
+                Passing::Invert => std::mem::swap(&mut on_success, &mut on_failure),
+                Passing::Force { is_success: true } => on_failure = on_success,
+                Passing::Force { is_success: false } => on_success = on_failure,
+                Passing::Sequence { .. } | Passing::Reactive { .. } | Passing::Through => {}
             }
+            nodes[child].jumps = Jumps { on_success, on_failure, ..nodes[child].jumps };
         }
-        nodes[node].jumps = Jumps { on_success, on_failure, ..nodes[node].jumps };
     }
 }

@@ -2,8 +2,9 @@
 
 use std::hint::black_box;
 
-use super::loners::Loners;
-use super::{Column, Op, Program, Row, Rows, Table};
+use super::cursors::Cursors;
+use super::{Concurrency, Op, Program};
+use crate::storage::{Column, Row, Rows, Table};
 use crate::{Host, Value};
 
 /// The most reads of each kind ahead of a walk, which comes to little of a large tree.
@@ -12,58 +13,41 @@ const MOST_FETCHED: usize = 32;
 /// One node's part in a page.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Flags {
-    /// Lone rows are missing here; see [`Memory::is_running`].
+    /// Rows with a cursor are missing here; see [`Memory::is_running`].
     pub(crate) running: Rows,
-    /// Its parent's note on it. A sequence: go on here, as a reload took the running child.
-    /// `Parallel`: it has finished. `RandomChoice`: it has failed.
+    /// Two bits a row that belong to the node's parent, whose own file says what they mean. They follow
+    /// the node through a reload, and are erased when the parent finishes or is halted.
     pub(crate) marked: Rows,
-    /// Under `Parallel`, among the marked: it succeeded.
     pub(crate) succeeded: Rows,
-}
-
-/// A decorator's part in one agent.
-#[derive(Clone, Copy, Default, PartialEq)]
-#[repr(C, packed(4))]
-pub(crate) struct Tally {
-    /// When it started, or when its child last finished.
-    pub(crate) time: f64,
-    /// The loops so far, or the kept result.
-    pub(crate) count: u32,
 }
 
 pub(crate) struct Memory {
     /// One for each node.
     pub(crate) flags: Box<[Flags]>,
-    pub(super) loners: Loners,
+    pub(super) cursors: Cursors,
     pub(crate) columns: Box<[Box<dyn Column>]>,
-    /// The loops of each `Repeat` and `Retry`, which need no whole tally.
-    pub(super) loops: Table<u32>,
-    pub(super) tallies: Table<Tally>,
     pub(crate) vars: Table<Value>,
 }
 
 impl Memory {
     /// The memory of `rows` before their first tick.
     pub(crate) fn new<H: Host>(program: &Program<H>, rows: Rows) -> Self {
-        let columns = program.columns.iter().filter_map(|&node| match &program.nodes[node].op {
-            Op::Task { task, .. } => Some(task.new_column()),
-            _ => None,
-        });
         Self {
             flags: vec![Flags::default(); program.nodes.len()].into(),
-            loners: Loners::default(),
-            loops: Table::new(&program.initial_loops, rows),
-            columns: columns.collect(),
-            tallies: Table::new(&program.initial_tallies, rows),
+            cursors: Cursors::default(),
+            columns: program.columns.iter().map(|new_column| new_column()).collect(),
             vars: Table::new(&program.initial_vars, rows),
         }
     }
 
-    /// Makes `row`, in which nothing runs, as it is before its first tick.
-    pub(crate) fn reset<H: Host>(&mut self, program: &Program<H>, row: Row) {
-        self.loops.reset(row, &program.initial_loops);
-        self.tallies.reset(row, &program.initial_tallies);
-        self.vars.reset(row, &program.initial_vars);
+    /// Forgets all that runs in `row` and all its nodes' state, with no halts.
+    pub(super) fn erase(&mut self, row: Row) {
+        let rows = Rows::only(row);
+        self.cursors.rows -= rows;
+        for Flags { running, marked, succeeded } in &mut self.flags {
+            (*running, *marked, *succeeded) = (*running - rows, *marked - rows, *succeeded - rows);
+        }
+        self.columns.iter_mut().for_each(|column| column.reset(row));
     }
 
     /// Reads what a walk will, so that in a crowd too large for the caches it comes from memory side by
@@ -73,22 +57,28 @@ impl Memory {
     pub(super) fn fetch(&self) {
         self.flags.iter().step_by(2).take(MOST_FETCHED).for_each(|flags| _ = black_box(flags.running));
         self.columns.iter().take(MOST_FETCHED).for_each(|column| column.fetch());
-        self.loops.cells().iter().step_by(16).take(MOST_FETCHED).for_each(|&loops| _ = black_box(loops));
     }
 
-    /// What the node `op` counts and times in `row`.
-    pub(crate) fn tally<H: Host>(&self, op: &Op<H>, row: Row) -> Tally {
-        match *op {
-            Op::Repeat { loops, .. } => Tally { time: 0.0, count: self.loops[row][loops] },
-            _ => op.timer().map_or_else(Tally::default, |tally| self.tallies[row][tally]),
+    /// Checks the invariants of the flags of `rows`, between walks.
+    pub(crate) fn validate<H: Host>(&self, program: &Program<H>, rows: Rows) -> Result<(), &'static str> {
+        let rows = rows - self.cursors.rows;
+        for (index, node) in program.nodes.iter().enumerate() {
+            let (running, mut in_children) = (self.flags[index].running, Rows::NONE);
+            if matches!(node.op, Op::Instant(_)) && !(running & rows).is_empty() {
+                return Err("a condition or an action is running");
+            }
+            for child in program.children(index).map(|child| self.flags[child]) {
+                if !((child.running | child.marked | child.succeeded) & (rows - running)).is_empty() {
+                    return Err("a node is running under one that is not");
+                }
+                if !(in_children & child.running & rows).is_empty()
+                    && node.op.concurrency() != Concurrency::Concurrent
+                {
+                    return Err("two children are running where only one can");
+                }
+                in_children |= child.running;
+            }
         }
-    }
-
-    pub(crate) fn set_tally<H: Host>(&mut self, op: &Op<H>, row: Row, to: Tally) {
-        if let Op::Repeat { loops, .. } = *op {
-            self.loops[row][loops] = to.count;
-        } else if let Some(tally) = op.timer() {
-            self.tallies[row][tally] = to;
-        }
+        Ok(())
     }
 }

@@ -1,11 +1,16 @@
 //! A compiled tree: flat, immutable, and shared by its agents.
 
+use std::any::TypeId;
 use std::sync::Arc;
 
-use super::built::{RunInstant, RunTask};
-use super::jumps::Jumps;
-use super::memory::Tally;
-use crate::{Host, Input, Outline, Sources, TreeCall, Value};
+use super::control::RunControl;
+use super::leaves::{RunInstant, RunTask};
+use super::{Concurrency, Jumps};
+use crate::storage::{Column, Rows};
+use crate::{Host, Outline, Sources, TreeCall, Value};
+
+/// Makes a page's column of default states.
+pub(crate) type NewColumn = fn() -> Box<dyn Column>;
 
 pub(crate) struct Program<H: Host> {
     /// In preorder, subtrees included. Empty if everything is disabled.
@@ -13,98 +18,101 @@ pub(crate) struct Program<H: Host> {
     /// The same nodes, as tools see them.
     pub(crate) outline: Arc<Outline>,
     /// The same nodes, as a reload tells them apart.
-    pub(crate) prints: Vec<Print>,
+    pub(crate) fingerprints: Vec<Fingerprint>,
     /// The root's scope, then each subtree's in preorder.
     pub(crate) scopes: Vec<Scope>,
     pub(crate) initial_vars: Vec<Value>,
-    pub(crate) initial_loops: Vec<u32>,
-    pub(crate) initial_tallies: Vec<Tally>,
-    /// For each column of task states, a task that uses it.
-    pub(crate) columns: Vec<usize>,
+    pub(crate) columns: Vec<NewColumn>,
 }
 
 pub(crate) struct Node<H: Host> {
     pub(crate) op: Op<H>,
     /// One past its last descendant, and so its next sibling if it has one.
     pub(crate) end: usize,
-    /// The nearest earlier child of a reactive node that is or holds this node.
-    pub(crate) rival: Option<Rival>,
+    /// The nearest one whose child is or holds this node.
+    pub(crate) preemption: Option<Preemption>,
     pub(crate) jumps: Jumps,
 }
 
-/// A child of a reactive node that has later siblings. Those are halted before a task starts in it.
+impl<H: Host> Node<H> {
+    /// A node that has yet to be laid out.
+    pub(crate) fn new(op: Op<H>, end: usize) -> Self {
+        Self { op, end, preemption: None, jumps: Jumps::default() }
+    }
+}
+
+/// Before a task starts in `child`, the other children of `parent` are halted.
 #[derive(Clone, Copy)]
-pub(crate) struct Rival {
+pub(crate) struct Preemption {
     pub(crate) parent: u32,
     pub(crate) child: u32,
 }
 
-/// `is_fallback` and `is_retry` mean the mirror image. `loops` and `tally` index an agent's memory.
+/// What a node does. `column` is where a page keeps its state.
 pub(crate) enum Op<H: Host> {
+    /// A condition or an action.
     Instant(Box<dyn RunInstant<H>>),
+    /// It has a state only while it runs.
     Task {
         task: Box<dyn RunTask<H>>,
         column: usize,
     },
+    Control {
+        control: Box<dyn RunControl<H>>,
+        column: usize,
+    },
+    Passing(Passing),
+}
+
+/// A node that only passes control on: its one state is which child is running. The walks run these
+/// themselves, and the lone walk jumps over them.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Passing {
     Sequence {
         is_fallback: bool,
     },
     Reactive {
         is_fallback: bool,
     },
-    Parallel {
-        need: u32,
-        children: u32,
-    },
-    Race,
-    RandomChoice,
-    Weighted {
-        weight: Input<f64>,
-    },
-    Subtree,
+    /// Gives its child's result as it is.
+    Through,
     Invert,
     Force {
         is_success: bool,
     },
-    Repeat {
-        is_retry: bool,
-        times: Option<u32>,
-        loops: usize,
-    },
-    Timeout {
-        seconds: Input<f64>,
-        tally: usize,
-    },
-    Cooldown {
-        seconds: Input<f64>,
-        tally: usize,
-    },
-    /// `Once` is `Every` with no end to its `seconds`.
-    Every {
-        seconds: Input<f64>,
-        tally: usize,
-    },
 }
 
 impl<H: Host> Op<H> {
-    pub(crate) fn has_tally(&self) -> bool {
-        matches!(self, Self::Repeat { .. }) || self.timer().is_some()
+    pub(crate) fn concurrency(&self) -> Concurrency {
+        match self {
+            Self::Control { control, .. } => control.concurrency(),
+            Self::Passing(Passing::Reactive { .. }) => Concurrency::Preempting,
+            Self::Passing(_) | Self::Instant(_) | Self::Task { .. } => Concurrency::InTurn,
+        }
     }
 
-    /// Its tally, if it keeps time.
-    pub(super) fn timer(&self) -> Option<usize> {
+    /// The type of its state, and how to make a column of it.
+    pub(crate) fn state(&self) -> Option<(TypeId, NewColumn)> {
+        match self {
+            Self::Task { task, .. } => Some(task.state()),
+            Self::Control { control, .. } => control.state(),
+            Self::Instant(_) | Self::Passing(_) => None,
+        }
+    }
+
+    /// Its column, and those of a page's rows that have a state there.
+    pub(crate) fn column(&self, occupied: Rows, running: Rows) -> Option<(usize, Rows)> {
         match *self {
-            Self::Timeout { tally, .. } | Self::Cooldown { tally, .. } | Self::Every { tally, .. } => {
-                Some(tally)
-            }
-            _ => None,
+            Self::Task { column, .. } => Some((column, occupied & running)),
+            Self::Control { ref control, column } => control.state().map(|_| (column, occupied)),
+            Self::Instant(_) | Self::Passing(_) => None,
         }
     }
 }
 
 /// Hashes of a node. They are compared only within one process.
 #[derive(Default)]
-pub(crate) struct Print {
+pub(crate) struct Fingerprint {
     /// Its type, and the tree that it calls. Only nodes of one sort can be matched.
     pub(crate) sort: u64,
     /// One for each of its settings.

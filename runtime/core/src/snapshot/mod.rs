@@ -1,14 +1,14 @@
 //! The whole state of an engine's agents, as data.
 //!
 //! These types are a stored format. A field may be added only with a new `VERSION` and a
-//! migration, and nodes and vars must stay numbered as `run::compile` numbers them.
+//! migration, and nodes and vars must stay numbered as `compile` numbers them.
 
 mod restore;
 mod save;
 
 use serde::{Deserialize, Deserializer, Serialize};
 
-use crate::run::Stream;
+use crate::storage::Stream;
 use crate::{AgentId, Sources, TreeCall, Value};
 
 const VERSION: u32 = 1;
@@ -69,7 +69,8 @@ struct SavedAgent {
     stream: Stream,
     memory: SavedMemory,
     /// Each with the slots, in it and in `memory`, of the vars that they share.
-    leftovers: Vec<(SavedMemory, Vec<(usize, usize)>)>,
+    #[serde(rename = "leftovers")]
+    pending_halts: Vec<(SavedMemory, Vec<(usize, usize)>)>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -88,6 +89,6 @@ struct SavedNode {
     succeeded: bool,
     time: f64,
     count: u32,
-    /// A running task's state as RON, which lets it be refused alone if its type has changed.
+    /// This and the two before it are the node's [`Saved`](crate::storage::Saved) state.
     state: Option<String>,
 }

@@ -3,8 +3,9 @@
 use std::sync::Arc;
 
 use super::{SavedAgent, SavedMemory, Snapshot};
-use crate::engine::Ledger;
-use crate::run::{Leftover, Memory, Op, Program, Row, Rows, Tally};
+use crate::engine::Ids;
+use crate::run::{Memory, Op, PendingHalts, Program};
+use crate::storage::{Row, Rows, Saved};
 use crate::{Engine, Error, Host, Report, Value};
 
 impl<H: Host> Engine<H> {
@@ -21,10 +22,11 @@ impl<H: Host> Engine<H> {
         let mut next = Self::sharing(Arc::clone(&self.leaves));
         next.load(&snapshot.trees);
         let ids = snapshot.agents.iter().map(|agent| agent.id);
-        next.roster.ledger = Ledger::restored(snapshot.seed, snapshot.spawned, ids, snapshot.free.clone())
+        next.roster.ids = Ids::restored(snapshot.seed, snapshot.spawned, ids, snapshot.free.clone())
             .ok_or_else(|| damaged("its agents' ids clash"))?;
         let programs = snapshot.programs.iter().map(|saved| {
-            Program::compile(&saved.call, saved.retired.as_ref().unwrap_or(next.trees()), &self.leaves)
+            self.leaves
+                .compile(&saved.call, saved.retired.as_ref().unwrap_or(next.trees()))
                 .ok()
                 .map(Arc::new)
         });
@@ -44,7 +46,8 @@ impl<H: Host> Engine<H> {
                 agent.id,
                 std::iter::zip(saved.vars.clone(), agent.memory.vars.clone()).collect(),
             );
-            restorer.restarted += agent.memory.nodes.iter().filter(|node| node.state.is_some()).count();
+            restorer.restarted +=
+                agent.memory.nodes.iter().filter(|node| node.running && node.state.is_some()).count();
         }
         // Edits that were being held back still are, and are not news.
         next.load(&self.library.latest);
@@ -52,7 +55,7 @@ impl<H: Host> Engine<H> {
         report.problems = report.problems.errors().cloned().collect();
         report.restarted = restorer.restarted;
         (self.library, self.roster) = (next.library, next.roster);
-        self.names.retain(|&id, _| self.roster.ledger.address(id).is_some());
+        self.names.retain(|&id, _| self.roster.ids.address(id).is_some());
         self.take_commands().for_each(drop);
         self.revision += 1;
         Ok(report)
@@ -79,37 +82,31 @@ impl<H: Host> Restorer<'_, H> {
         let Some(program) = self.program(&agent.memory, false)? else { return Ok(false) };
         let (page, row) = engine.roster.place(agent.id, &program, agent.clock, agent.stream);
         self.restarted += load_memory(&program, &agent.memory, &mut page.memory, row)?;
-        let is_orphan = |node: usize| {
-            program.outline.nodes[node]
-                .parent
-                .is_some_and(|parent| !page.memory.flags[parent].running.has(row))
-        };
-        if agent
-            .memory
-            .nodes
-            .iter()
-            .any(|saved| (saved.running || saved.marked || saved.succeeded) && is_orphan(saved.node))
-        {
-            return Err(damaged("a node is running under one that is not"));
-        }
-        for (saved, shared_vars) in &agent.leftovers {
+        page.memory.validate(&program, Rows::only(row)).map_err(damaged)?;
+        for (saved, carried_vars) in &agent.pending_halts {
             let Some(old) = self.program(saved, true)? else { continue };
             let type_of =
                 |program: &Program<H>, slot: usize| program.initial_vars.get(slot).map(Value::value_type);
-            if !shared_vars.iter().all(|&(there, here)| {
+            if !carried_vars.iter().all(|&(there, here)| {
                 type_of(&old, there).is_some_and(|shared| Some(shared) == type_of(&program, here))
             }) {
                 return Err(damaged("a var is not in its tree"));
             }
             let mut memory = Memory::new(&old, Rows::only(row));
             load_memory(&old, saved, &mut memory, row)?;
-            let tasks = saved.nodes.iter().map(|node| node.node).collect();
-            page.leftovers.push(Leftover {
+            let is_running = |node: usize| memory.flags[node].running.has(row);
+            let is_topmost = |&node: &usize| {
+                let mut above =
+                    std::iter::successors(Some(node), |&node| old.outline.nodes[node].parent).skip(1);
+                is_running(node) && !above.any(is_running)
+            };
+            let nodes = (0..old.nodes.len()).filter(is_topmost).collect();
+            page.pending_halts.push(PendingHalts {
                 program: old,
                 memory,
-                tasks,
+                nodes,
                 rows: Rows::only(row),
-                shared_vars: shared_vars.clone(),
+                carried_vars: carried_vars.clone(),
             });
         }
         Ok(true)
@@ -142,9 +139,10 @@ fn load_memory<H: Host>(
         flags.running |= Rows::only_if(row, node.running && !matches!(op, Op::Instant(_)));
         flags.marked |= Rows::only_if(row, node.marked);
         flags.succeeded |= Rows::only_if(row, node.succeeded);
-        memory.set_tally(op, row, Tally { time: node.time, count: node.count });
-        if let (Op::Task { column, .. }, true) = (op, node.running) {
-            restarted += usize::from(!memory.columns[*column].load(row, node.state.as_deref()));
+        let column = op.column(Rows::only(row), flags.running).filter(|(_, rows)| !rows.is_empty());
+        if let Some((column, _)) = column {
+            let state = Saved { time: node.time, count: node.count, text: node.state.clone() };
+            restarted += usize::from(!memory.columns[column].load(row, &state) && node.running);
         }
     }
     Ok(restarted)

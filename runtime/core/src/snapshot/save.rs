@@ -4,14 +4,15 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::{SavedAgent, SavedMemory, SavedNode, SavedProgram, Snapshot, VERSION};
-use crate::run::{Memory, Op, Program, Row};
+use crate::run::{Memory, Program};
+use crate::storage::{Row, Rows, Saved};
 use crate::{Engine, Host};
 
 impl<H: Host> Engine<H> {
     /// The state of all agents. Commands that have not been taken are not part of it.
     pub fn snapshot(&self) -> Snapshot {
         let mut programs = Programs { saved: Vec::new(), indices: HashMap::new() };
-        let agents = self.roster.ledger.agents().map(|(id, address)| {
+        let agents = self.roster.ids.agents().map(|(id, address)| {
             let (page, row) = (&self.roster.pages[address.page()], address.row());
             let memory = save_memory(
                 &page.program,
@@ -20,32 +21,30 @@ impl<H: Host> Engine<H> {
                 row,
                 0..page.program.nodes.len(),
             );
-            let leftovers = page.leftovers.iter().filter(|leftover| leftover.rows.has(row)).map(|leftover| {
-                let index = programs.index(&leftover.program, true);
-                let tasks = leftover
-                    .tasks
-                    .iter()
-                    .copied()
-                    .filter(|&task| leftover.memory.flags[task].running.has(row));
-                (
-                    save_memory(&leftover.program, index, &leftover.memory, row, tasks),
-                    leftover.shared_vars.clone(),
-                )
-            });
+            let pending_halts =
+                page.pending_halts.iter().filter(|pending| pending.rows.has(row)).map(|pending| {
+                    let index = programs.index(&pending.program, true);
+                    let nodes =
+                        pending.all_nodes().filter(|&node| pending.memory.flags[node].running.has(row));
+                    (
+                        save_memory(&pending.program, index, &pending.memory, row, nodes),
+                        pending.carried_vars.clone(),
+                    )
+                });
             SavedAgent {
                 id,
-                clock: page.belongings.clocks[row.index()],
-                stream: page.belongings.streams[row.index()].get(),
+                clock: page.data.clocks[row.index()],
+                stream: page.data.streams[row.index()].get(),
                 memory,
-                leftovers: leftovers.collect(),
+                pending_halts: pending_halts.collect(),
             }
         });
-        let (agents, ledger) = (agents.collect(), &self.roster.ledger);
+        let (agents, ids) = (agents.collect(), &self.roster.ids);
         Snapshot {
             version: VERSION,
-            seed: ledger.seed,
-            spawned: ledger.spawned,
-            free: ledger.free.clone(),
+            seed: ids.seed,
+            spawned: ids.spawned,
+            free: ids.free.clone(),
             trees: self.trees().clone(),
             programs: programs.saved,
             agents,
@@ -83,14 +82,12 @@ fn save_memory<H: Host>(
     let nodes = nodes.filter_map(|node| {
         let (flags, op) = (memory.flags[node], &program.nodes[node].op);
         let running = memory.is_running(program, node, row);
-        let tally = memory.tally(op, row);
-        let state = match op {
-            Op::Task { column, .. } if running => memory.columns[*column].save(row),
-            _ => None,
-        };
+        let column =
+            op.column(Rows::only(row), Rows::only_if(row, running)).filter(|(_, rows)| !rows.is_empty());
+        let Saved { time, count, text: state } =
+            column.map(|(column, _)| memory.columns[column].save(row)).unwrap_or_default();
         let (marked, succeeded) = (flags.marked.has(row), flags.succeeded.has(row));
-        let saved =
-            SavedNode { node, running, marked, succeeded, time: tally.time, count: tally.count, state };
+        let saved = SavedNode { node, running, marked, succeeded, time, count, state };
         (saved != SavedNode { node, ..SavedNode::default() }).then_some(saved)
     });
     SavedMemory { program: index, nodes: nodes.collect(), vars: memory.vars[row].to_vec() }

@@ -168,3 +168,47 @@ fn problem_shows_its_file_line_column_and_source() {
     assert_eq!((problem.line(), problem.column()), (2, 16));
     assert!(problem.to_string().lines().nth(3).unwrap().starts_with("2 |"), "{problem}");
 }
+
+#[test]
+fn misspelt_kind_of_file_gets_the_nearest() {
+    for (text, message, help) in [
+        (
+            "scenario(ships: [])",
+            "unknown kind of file `scenario`: the letter case is wrong",
+            "did you mean `Scenario`?",
+        ),
+        ("Test(tests: [])", "unknown kind of file `Test`", "did you mean `Tests`?"),
+    ] {
+        let found = sortie::check(&sortie::Sources::new().with("file", text), &sortie::Manifest::default());
+        assert_eq!((found[0].message.as_str(), found[0].help.as_deref()), (message, Some(help)));
+    }
+}
+
+#[test]
+fn name_may_be_written_as_an_option() {
+    let solo = crate::support::Solo::new(r#"Parallel([Idle(name: Some("x")), Idle(name: None)])"#);
+    let names: Vec<_> =
+        solo.engine.outline(solo.id).unwrap().nodes.iter().map(|node| node.name.as_deref()).collect();
+    assert_eq!(names, [None, Some("x"), None]);
+}
+
+#[test]
+fn accented_name_finds_its_file_however_the_disk_spells_it() {
+    for (file, call) in [("wa\u{308}chter", "wächter"), ("wächter", "wa\u{308}chter")] {
+        let mut solo =
+            crate::support::Solo::among(&[("main", &format!("Subtree(tree: \"{call}\")")), (file, "Idle")]);
+        assert!(solo.engine.spawn(call).is_ok());
+        solo.engine.load(&crate::support::sources(&[(file, "Succeed")]));
+        assert_eq!(solo.statuses(1), "S");
+    }
+}
+
+#[test]
+fn control_characters_in_names_are_spelt_out() {
+    let mut engine = sortie::Engine::new(crate::support::leaves());
+    let text = r#"Tree(vars: {"a\u{1b}[2J": 0}, root: Set(var: Var("a[2J"), to: 1))"#;
+    let report = engine.load(&sortie::Sources::new().with("x\u{1b}[2J", text));
+    for shown in [report.to_string(), engine.spawn("x[2J").unwrap_err().to_string()] {
+        assert!(shown.contains("\\u{1b}[2J") && !shown.contains('\u{1b}'), "{shown}");
+    }
+}

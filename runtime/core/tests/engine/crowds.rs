@@ -1,8 +1,8 @@
 use proptest::prelude::*;
 use sortie::{AgentId, Engine};
 
-use crate::random_trees::{folder, inputs, shape};
-use crate::support::{Diary, Game, engine, leaves, seeded};
+use crate::random_trees::{folder, inputs, leaves, shape};
+use crate::support::{Diary, Game, engine, seeded};
 
 type Tick = fn(&mut Engine<Game>, Vec<(AgentId, &mut Diary)>, &str);
 

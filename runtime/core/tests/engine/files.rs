@@ -2,8 +2,8 @@
 
 use std::fs;
 
-use sortie::__private::Located;
 use sortie::{Engine, Problems, Setting, Source, Sources};
+use sortie_language::declare::Located;
 
 use crate::support::{Solo, leaves};
 
@@ -105,7 +105,7 @@ struct Level {
 
 #[test]
 fn other_files_are_read_by_the_same_checker() {
-    let read = |text: &str| sortie::__private::read_file::<Level>(&Source::new("level", text));
+    let read = |text: &str| sortie_language::check::read_file::<Level>(&Source::new("level", text));
     let level = read(r#"Level(seed: 18446744073709551615, rooms: ["hall"])"#).unwrap();
     assert_eq!((level.version, level.seed, level.rooms[0].span.start), (1, u64::MAX, 42));
     assert_eq!(read("Level(sede: 1, rooms: [1, 2])").unwrap_err().len(), 3);

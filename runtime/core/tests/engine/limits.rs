@@ -73,3 +73,23 @@ fn problems_on_one_huge_line_keep_their_columns() {
     assert_eq!((found.len(), found[4999].column()), (5000, 22 + 5 * 4999));
     assert!(found[4999].to_string().len() < 600);
 }
+
+#[test]
+fn unused_param_counts_towards_the_limit_on_values() {
+    let sources = Sources::new()
+        .with("main", format!("Tree(params: {{\"p\": [{}]}}, root: Idle)", "1,".repeat(4_000_001)));
+    assert!(first_error(&sources).contains("too many values"), "{}", first_error(&sources));
+}
+
+#[test]
+fn callers_of_one_subtree_each_get_their_own_mistakes_and_settings() {
+    let call = |seconds: &str| format!(r#"Tree(root: Subtree(tree: "part", args: {{"p": {seconds}}}))"#);
+    let part =
+        r#"Tree(params: {"p": 1}, root: Sequence([Succeed, Invert(Invert(Wait(seconds: Param("p"))))]))"#;
+    let sources =
+        Sources::new().with("a", call("2")).with("b", call("-1")).with("c", call("-1")).with("part", part);
+    let problems = sortie::check(&sources, &Manifest::default());
+    assert_eq!(problems.iter().map(sortie::Problem::file).collect::<Vec<_>>(), ["b.ron", "c.ron"]);
+    let both = r#"Sequence([Subtree(tree: "part", args: {"p": 2}), Subtree(tree: "part", args: {"p": 0})])"#;
+    assert_eq!(Solo::among(&[("main", both), ("part", part)]).statuses(3), "RRS");
+}

@@ -9,6 +9,7 @@ mod limits;
 mod manifest;
 mod nodes;
 mod observing;
+mod own_nodes;
 mod properties;
 mod random_trees;
 mod reload;
@@ -18,3 +19,4 @@ mod traces;
 mod vars;
 #[cfg(feature = "watch")]
 mod watching;
+mod whim;

@@ -1,8 +1,8 @@
 use proptest::prelude::*;
 use sortie::{AgentId, Engine, Sources};
 
-use crate::random_trees::{Shape, folder, inputs, shape};
-use crate::support::{Diary, Game, leaves, seeded};
+use crate::random_trees::{Shape, folder, inputs, leaves, shape};
+use crate::support::{Diary, Game, seeded};
 
 fn start(sources: &Sources) -> (Engine<Game>, AgentId) {
     let mut engine = Engine::new(leaves());
@@ -24,9 +24,9 @@ fn edits(ticks: usize) -> impl Strategy<Value = Vec<Option<(usize, Vec<usize>, S
 proptest! {
     #![proptest_config(seeded(250))]
 
-    /// An observed agent takes the general walk, and any other the jumps.
+    /// An observed agent takes the page walk, and any other the lone walk.
     #[test]
-    fn jumps_do_as_the_general_walk_does(mut trees in [shape(), shape()], inputs in inputs(20), edits in edits(20)) {
+    fn lone_walk_does_as_the_page_walk_does(mut trees in [shape(), shape()], inputs in inputs(20), edits in edits(20)) {
         let mut both = [start(&folder(&trees, "")), start(&folder(&trees, ""))];
         both[0].0.observe([both[0].1]);
         for (on, edit) in inputs.into_iter().zip(edits) {
@@ -63,9 +63,13 @@ proptest! {
             }
             let running = engine.running_tasks(id).filter(|task| *task == "Job").count();
             prop_assert_eq!(count(&diary, "start"), count(&diary, "end") + count(&diary, "halt") + running);
+            let outline = engine.outline(id).unwrap();
+            let is_own = |&node: &usize| ["Whim", "WhimAtOnce", "Moody"].contains(&outline.nodes[node].type_name.as_str());
+            prop_assert_eq!(count(&diary, "open"), count(&diary, "close") + engine.running_nodes(id).filter(is_own).count());
         }
         engine.despawn(id, &mut diary, "");
         prop_assert_eq!(count(&diary, "start"), count(&diary, "end") + count(&diary, "halt"));
+        prop_assert_eq!(count(&diary, "open"), count(&diary, "close"));
     }
 
     #[test]

@@ -2,7 +2,15 @@
 
 use proptest::prelude::*;
 use proptest::sample::select;
-use sortie::Sources;
+use sortie::{Leaves, Sources};
+
+use crate::support::Game;
+use crate::whim::{Moody, Whim};
+
+/// All that the random trees use.
+pub(crate) fn leaves() -> Leaves<Game> {
+    crate::support::leaves().composite::<Whim<false>>().composite::<Whim<true>>().decorator::<Moody>()
+}
 
 /// A node: the text before its children, the children, and the text after them.
 #[derive(Clone, Debug)]
@@ -62,6 +70,9 @@ pub(crate) fn shape() -> impl Strategy<Value = Shape> {
         "Parallel(need: 2, children: [",
         "Race([",
         "RandomChoice([",
+        "Whim([",
+        "Whim([",
+        "WhimAtOnce([",
     ][..];
     let decorators = &[
         "Invert(",
@@ -74,6 +85,8 @@ pub(crate) fn shape() -> impl Strategy<Value = Shape> {
         "Cooldown(seconds: 2, child: ",
         "Every(seconds: 3, child: ",
         "Once(",
+        "Moody(",
+        "Moody(",
         r#"Weighted(weight: Var("n"), child: "#,
     ][..];
     leaf().prop_map(|text| Shape(text, Vec::new(), "")).prop_recursive(5, 60, 3, move |inner| {

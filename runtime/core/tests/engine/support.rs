@@ -194,6 +194,14 @@ impl Solo {
         Self::among(&[("main", root)])
     }
 
+    /// The same for a game with other nodes.
+    pub(crate) fn with(leaves: Leaves<Game>, root: &str) -> Self {
+        let mut engine = Engine::new(leaves);
+        engine.load(&sources(&[("main", root)]));
+        let id = engine.spawn("main").unwrap();
+        Self { engine, id, status: Status::Running }
+    }
+
     pub(crate) fn among(trees: &[(&str, &str)]) -> Self {
         let mut engine = engine(trees);
         let id = engine.spawn("main").unwrap();
@@ -229,9 +237,12 @@ impl Solo {
     }
 }
 
-/// The same cases on every run.
+/// The same cases on every run, unless `PROPTEST_RNG_SEED` gives another seed.
 pub(crate) fn seeded(cases: u32) -> proptest::test_runner::Config {
-    let rng_seed = proptest::test_runner::RngSeed::Fixed(7);
+    let rng_seed = match proptest::test_runner::Config::default().rng_seed {
+        proptest::test_runner::RngSeed::Random => proptest::test_runner::RngSeed::Fixed(7),
+        given => given,
+    };
     proptest::test_runner::Config {
         cases,
         rng_seed,

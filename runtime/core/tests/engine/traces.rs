@@ -2,7 +2,7 @@
 //! the same statuses and events on BehaviorTree.CPP 4.10, apart from where in the tick a halt falls.
 
 use serde_json::{Value, json};
-use sortie::__private::{DryRun, Script};
+use sortie::tools::{DryRun, Script};
 use sortie::{Manifest, NodeKind, Sources};
 
 #[test]

@@ -136,3 +136,17 @@ fn missing_folder_is_an_error_that_names_it() {
     let error = Engine::new(leaves()).watch("no/such/folder").unwrap_err();
     assert!(error.to_string().contains("no/such/folder"));
 }
+
+#[test]
+fn deleting_an_unused_tree_is_no_problem_but_deleting_a_called_one_is() {
+    let mut game = Watched::new(|root| {
+        fs::write(root.join("trees/spare.ron"), r#"Tree(root: Subtree(tree: "part"))"#).unwrap();
+        fs::write(root.join("trees/part.ron"), job("b")).unwrap();
+    });
+    fs::remove_file(game.path("trees/part.ron")).unwrap();
+    assert!(game.wait_for(|report| report.held == ["part"]).problems.has_errors());
+    fs::remove_file(game.path("trees/spare.ron")).unwrap();
+    assert_eq!(game.wait_for(|_| true).to_string(), "removed part, spare");
+    assert_eq!(game.solo.engine.problems().to_string(), "");
+    game.assert_goes_on_as("a");
+}

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use sortie::__private::Located;
 use sortie::{Problem, Setting};
+use sortie_language::declare::Located;
 
 use super::Surroundings;
 

@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use sortie::__private::Located;
 use sortie::{Problem, Problems, Source};
 use sortie_arena::{Arena, Options, Scenario, Summary};
+use sortie_language::declare::Located;
 
 use super::battle::{Battle, Between};
 use super::{Surroundings, place};

@@ -9,8 +9,9 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use sortie::__private::{Located, read_file};
 use sortie::{Problem, Problems, Setting, Source};
+use sortie_language::check::read_file;
+use sortie_language::declare::Located;
 use sortie_language::wording::nearest;
 
 use self::battle::Battle;

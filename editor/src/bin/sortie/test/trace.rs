@@ -2,9 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use sortie::__private::Located;
-use sortie::__private::{DryRun, Script};
+use sortie::tools::{DryRun, Script};
 use sortie::{NodeKind, Problem, Setting, Source};
+use sortie_language::declare::Located;
 use sortie_language::wording::nearest;
 
 use super::{Surroundings, place};

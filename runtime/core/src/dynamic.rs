@@ -1,0 +1,98 @@
+//! Leaves that are declared while the game runs, as by a scripting language or a plugin.
+//!
+//! ```
+//! use sortie::dynamic::Behaviour;
+//! use sortie::{Declaration, Leaves, NodeKind, Refusal, SettingDeclaration};
+//! # struct Game;
+//! # impl sortie::Host for Game { type Agent<'a> = &'a mut f32; type World<'w> = (); type Command = (); }
+//!
+//! let heal = Declaration::new("Heal", NodeKind::Action).with_setting(SettingDeclaration::of::<f32>("by"));
+//! let mut leaves = Leaves::<Game>::new();
+//! leaves.declare(heal, |settings| {
+//!     let by: f32 = settings.get("by")?;
+//!     if by == 0.0 {
+//!         return Err(Refusal::new("it heals nothing").at("by"));
+//!     }
+//!     Ok(Behaviour::<Game>::action(move |cx| {
+//!         **cx.agent += by;
+//!         true
+//!     }))
+//! })?;
+//! # Ok::<(), sortie::dynamic::DeclarationError>(())
+//! ```
+
+use std::fmt;
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+pub use sortie_language::check::DeclarationError;
+use sortie_language::declare::Data;
+
+use crate::run::Op;
+use crate::{Context, Declaration, Host, NodeKind, Refusal, Setting, Status};
+
+/// What one node of a tree was given, checked against its declaration and with the defaults filled in.
+#[derive(Clone, Copy, Debug)]
+pub struct Settings<'s> {
+    pub(crate) declaration: &'s Declaration,
+    pub(crate) data: &'s Data,
+}
+
+impl Settings<'_> {
+    /// The setting of this name.
+    ///
+    /// # Errors
+    /// If no such setting is declared, or not as a `T`.
+    pub fn get<T: Setting>(&self, name: &str) -> Result<T, Refusal> {
+        let (node, wanted) = (&self.declaration.name, T::setting_type());
+        match self.declaration.settings.iter().enumerate().find(|(_, setting)| setting.name == name) {
+            Some((index, setting)) if setting.takes == wanted => Ok(T::build(self.data.item(index))),
+            Some((_, setting)) => Err(Refusal::new(format!(
+                "`{node}` reads `{name}` as {wanted}, but declares it as {}",
+                setting.takes
+            ))),
+            None => {
+                Err(Refusal::new(format!("`{node}` reads the setting `{name}`, which it does not declare")))
+            }
+        }
+    }
+}
+
+/// What a declared leaf does with its settings. One serves every agent on a tree.
+pub struct Behaviour<H: Host> {
+    pub(crate) kind: NodeKind,
+    pub(crate) op: Op<H>,
+}
+
+impl<H: Host> Behaviour<H> {
+    /// As [`Condition::check`](crate::Condition::check).
+    pub fn condition(check: impl Fn(&Context<H>) -> bool + Send + Sync + 'static) -> Self {
+        Self { kind: NodeKind::Condition, op: Op::instant(move |cx| check(cx)) }
+    }
+
+    /// As [`Action::act`](crate::Action::act).
+    pub fn action(act: impl Fn(&mut Context<H>) -> bool + Send + Sync + 'static) -> Self {
+        Self { kind: NodeKind::Action, op: Op::instant(act) }
+    }
+
+    /// As the `start`, `tick` and `halt` of a [`Task`](crate::Task).
+    pub fn task<State: Default + Send + Serialize + DeserializeOwned + 'static>(
+        start: impl Fn(&mut Context<H>) -> State + Send + Sync + 'static,
+        tick: impl Fn(&mut State, &mut Context<H>) -> Status + Send + Sync + 'static,
+        halt: impl Fn(&mut State, &mut Context<H>) + Send + Sync + 'static,
+    ) -> Self {
+        let op = Op::task_of(
+            (),
+            move |(), cx| start(cx),
+            move |(), state, cx| tick(state, cx),
+            move |(), state, cx| halt(state, cx),
+        );
+        Self { kind: NodeKind::Task, op }
+    }
+}
+
+impl<H: Host> fmt::Debug for Behaviour<H> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Behaviour({})", self.kind)
+    }
+}

@@ -1,0 +1,75 @@
+//! What a game's trees may use, without the game's code.
+
+use sortie_language::check::survey;
+use sortie_language::declare::Vocabulary;
+
+use crate::{Declaration, Host, Problems, Source, Sources, nodes};
+
+/// Every node that a game's trees may use: the built-in ones and its own.
+///
+/// Get it from [`Leaves::manifest`](crate::Leaves::manifest). Saved with [`to_ron`](Self::to_ron), it lets
+/// the editor and the `sortie` command work with that game's trees. The default has only the built-in nodes.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Manifest(pub(crate) Vocabulary);
+
+/// A host for when only declarations matter.
+pub(crate) enum NoGame {}
+
+impl Host for NoGame {
+    type Agent<'a> = ();
+    type World<'w> = ();
+    type Command = ();
+}
+
+impl Default for Manifest {
+    fn default() -> Self {
+        let mut vocabulary = Vocabulary::default();
+        for node in nodes::built_in::<NoGame>() {
+            vocabulary.add(node.declaration, node.rules).expect("built-in nodes are not checked");
+        }
+        Self(vocabulary)
+    }
+}
+
+impl Manifest {
+    /// The node of this name.
+    pub fn get(&self, name: &str) -> Option<&Declaration> {
+        self.0.get(name)
+    }
+
+    /// Every node, in order of name.
+    pub fn nodes(&self) -> impl Iterator<Item = &Declaration> + Clone {
+        self.0.nodes()
+    }
+
+    /// What the game has added, as a versioned RON file for `sortie --nodes`.
+    pub fn to_ron(&self) -> String {
+        self.0.to_ron()
+    }
+
+    /// Reads what [`to_ron`](Self::to_ron) wrote.
+    ///
+    /// # Errors
+    /// If the file is not a manifest, is damaged, or comes from a newer release.
+    pub fn from_ron(source: &Source) -> Result<Self, Problems> {
+        Self::default().0.with_ron(source).map(Self)
+    }
+
+    /// The same, as the tools of the `sortie-language` crate take it.
+    pub fn vocabulary(&self) -> &Vocabulary {
+        &self.0
+    }
+}
+
+/// Every mistake in the trees among `sources`, for a game with the nodes in `manifest`.
+///
+/// ```
+/// use sortie::{Manifest, Sources};
+///
+/// let sources = Sources::new().with("rest", "Tree(root: Wiat(seconds: 2))");
+/// let problems = sortie::check(&sources, &Manifest::default());
+/// assert_eq!(problems[0].help.as_deref(), Some("did you mean `Wait`?"));
+/// ```
+pub fn check(sources: &Sources, manifest: &Manifest) -> Problems {
+    survey(sources, &manifest.0, &[]).0
+}

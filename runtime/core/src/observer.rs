@@ -1,0 +1,94 @@
+//! Decides which pages are logged, and turns their logs into traces and counts.
+
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
+use std::sync::Arc;
+
+use crate::run::{Log, Page};
+use crate::storage::{Row, Rows};
+use crate::{AgentId, Breakpoint, Host, NodeCount, Trace, TreeCall};
+
+/// Traces that nobody takes are dropped past this many, oldest first.
+const MOST_TRACES: usize = 4096;
+
+#[derive(Default)]
+pub(crate) struct Observer {
+    pub(crate) agents: BTreeSet<AgentId>,
+    pub(crate) breakpoints: Vec<Breakpoint>,
+    /// Present while profiling.
+    pub(crate) profiles: Option<BTreeMap<TreeCall, Vec<NodeCount>>>,
+    pub(crate) traces: VecDeque<Trace>,
+}
+
+impl Observer {
+    #[inline]
+    pub(crate) fn is_on(&self) -> bool {
+        !self.agents.is_empty() || !self.breakpoints.is_empty() || self.profiles.is_some()
+    }
+
+    /// Gives `page` a log, if anything is wanted of it. `row_of` finds an agent in that page.
+    pub(crate) fn prepare<H: Host>(&self, page: &mut Page<H>, row_of: impl Fn(AgentId) -> Option<Row>) {
+        let rows_of = |agent: AgentId| row_of(agent).map_or(Rows::NONE, Rows::only);
+        let breakpoints = self
+            .breakpoints
+            .iter()
+            .filter(|breakpoint| page.program.sources().get(&breakpoint.place.tree).is_some());
+        let awaited = breakpoints.map(|breakpoint| breakpoint.agent.map_or(Rows::ALL, rows_of));
+        let watched =
+            self.agents.iter().copied().map(rows_of).chain(awaited).fold(Rows::NONE, |all, rows| all | rows);
+        let mut log = Log::watching(watched);
+        log.is_timed = self.profiles.is_some();
+        page.log = (log.is_timed || !log.watched.is_empty()).then(|| Box::new(log));
+    }
+
+    /// Reads the log of a walk over `rows`.
+    pub(crate) fn digest<H: Host>(
+        &mut self,
+        page: &Page<H>,
+        log: &Log,
+        rows: Rows,
+        agent_in: impl Fn(Row) -> AgentId,
+    ) {
+        let (program, outline) = (&*page.program, &page.program.outline);
+        if let Some(profiles) = &mut self.profiles {
+            let counts = profiles.entry(program.call().clone()).or_default();
+            counts.resize(outline.nodes.len(), NodeCount::default());
+            for &(node, rows, time) in &log.visits {
+                counts[node].visits += rows.len() as u64;
+                counts[node].time += time;
+            }
+        }
+        let met = |breakpoint: &Breakpoint| {
+            let entries = log.entries.iter().filter(|(node, what, _)| {
+                what.trigger() == Some(breakpoint.trigger) && outline.nodes[*node].place == breakpoint.place
+            });
+            let rows = entries.fold(Rows::NONE, |all, entry| all | entry.2);
+            rows.keep(|row| breakpoint.agent.is_none_or(|agent| agent == agent_in(row)))
+        };
+        let met: Vec<(&Breakpoint, Rows)> =
+            self.breakpoints.iter().map(|breakpoint| (breakpoint, met(breakpoint))).collect();
+        for row in rows & log.watched {
+            let agent = agent_in(row);
+            let hits: Vec<Breakpoint> = met
+                .iter()
+                .filter(|(_, rows)| rows.has(row))
+                .map(|&(breakpoint, _)| breakpoint.clone())
+                .collect();
+            if hits.is_empty() && !self.agents.contains(&agent) {
+                continue;
+            }
+            if self.traces.len() == MOST_TRACES {
+                self.traces.pop_front();
+            }
+            let values = &page.memory.vars[row];
+            self.traces.push_back(Trace {
+                agent,
+                time: page.data.clocks[row.index()],
+                outline: Arc::clone(outline),
+                halted_by_reload: log.reload_halts(row),
+                events: log.events(row),
+                vars: program.named_vars().map(|(name, slot)| (name, values[slot])).collect(),
+                hits,
+            });
+        }
+    }
+}

@@ -1,0 +1,124 @@
+//! Leaves behind one indirect call a page: each is inlined into its own loop over the rows.
+
+use std::any::TypeId;
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use super::batch::Batch;
+use super::{NewColumn, Op, Outcome};
+use crate::storage::{Column, Rows, Serde, States};
+use crate::{Action, Condition, Context, Host, Status, Task};
+
+impl<H: Host> Op<H> {
+    pub(crate) fn condition(leaf: impl Condition<H>) -> Self {
+        Self::instant(move |cx| leaf.check(cx))
+    }
+
+    pub(crate) fn action(leaf: impl Action<H>) -> Self {
+        Self::instant(move |cx| leaf.act(cx))
+    }
+
+    pub(crate) fn instant(act: impl Fn(&mut Context<H>) -> bool + Send + Sync + 'static) -> Self {
+        Self::Instant(Box::new(act))
+    }
+
+    pub(crate) fn task<L: Task<H>>(leaf: L) -> Self {
+        Self::task_of(leaf, L::start, L::tick, L::halt)
+    }
+
+    /// A task whose three functions each get `leaf`.
+    pub(crate) fn task_of<
+        L: Send + Sync + 'static,
+        S: Default + Send + Serialize + DeserializeOwned + 'static,
+    >(
+        leaf: L,
+        start: impl Fn(&L, &mut Context<H>) -> S + Send + Sync + 'static,
+        tick: impl Fn(&L, &mut S, &mut Context<H>) -> Status + Send + Sync + 'static,
+        halt: impl Fn(&L, &mut S, &mut Context<H>) + Send + Sync + 'static,
+    ) -> Self {
+        Self::Task { task: Box::new(TaskFunctions { leaf, start, tick, halt }), column: 0 }
+    }
+}
+
+/// A condition or an action.
+pub(crate) trait RunInstant<H: Host>: Send + Sync {
+    /// The rows that succeed.
+    fn tick(&self, batch: &mut Batch<H>, rows: Rows) -> Rows;
+
+    fn tick_one(&self, cx: &mut Context<H>) -> bool;
+}
+
+impl<H: Host, F: Fn(&mut Context<H>) -> bool + Send + Sync> RunInstant<H> for F {
+    fn tick(&self, batch: &mut Batch<H>, rows: Rows) -> Rows {
+        batch.keep(rows, |cx| self(cx))
+    }
+
+    fn tick_one(&self, cx: &mut Context<H>) -> bool {
+        self(cx)
+    }
+}
+
+pub(crate) trait RunTask<H: Host>: Send + Sync {
+    fn state(&self) -> (TypeId, NewColumn);
+
+    /// Ticks `rows`, first starting those in `starting`.
+    fn tick(&self, column: &mut dyn Column, batch: &mut Batch<H>, rows: Rows, starting: Rows) -> Outcome;
+
+    fn tick_one(&self, column: &mut dyn Column, cx: &mut Context<H>, is_starting: bool) -> Status;
+
+    fn halt(&self, column: &mut dyn Column, batch: &mut Batch<H>, rows: Rows);
+}
+
+struct TaskFunctions<L, Start, Tick, Halt> {
+    leaf: L,
+    start: Start,
+    tick: Tick,
+    halt: Halt,
+}
+
+impl<H: Host, L: Send + Sync, S, Start, Tick, Halt> RunTask<H> for TaskFunctions<L, Start, Tick, Halt>
+where
+    S: Default + Send + Serialize + DeserializeOwned + 'static,
+    Start: Fn(&L, &mut Context<H>) -> S + Send + Sync,
+    Tick: Fn(&L, &mut S, &mut Context<H>) -> Status + Send + Sync,
+    Halt: Fn(&L, &mut S, &mut Context<H>) + Send + Sync,
+{
+    fn state(&self) -> (TypeId, NewColumn) {
+        (TypeId::of::<S>(), States::<Serde<S>>::new_column)
+    }
+
+    fn tick(&self, column: &mut dyn Column, batch: &mut Batch<H>, rows: Rows, starting: Rows) -> Outcome {
+        let column = States::<Serde<S>>::within(column);
+        let starting = starting | (rows & column.lost);
+        column.lost -= rows;
+        batch.each(starting, |cx| column.states[cx.row.index()].0 = (self.start)(&self.leaf, cx));
+        let mut outcome = Outcome::default();
+        batch.each(rows, |cx| {
+            let row = cx.row;
+            outcome |= Outcome::of(row, (self.tick)(&self.leaf, &mut column.states[row.index()].0, cx));
+        });
+        column.release(rows - outcome.running);
+        outcome
+    }
+
+    fn tick_one(&self, column: &mut dyn Column, cx: &mut Context<H>, is_starting: bool) -> Status {
+        let column = States::<Serde<S>>::within(column);
+        let row = cx.row;
+        if is_starting || column.lost.has(row) {
+            column.lost -= Rows::only(row);
+            column.states[row.index()].0 = (self.start)(&self.leaf, cx);
+        }
+        let status = (self.tick)(&self.leaf, &mut column.states[row.index()].0, cx);
+        column.release(Rows::only_if(row, status != Status::Running));
+        status
+    }
+
+    fn halt(&self, column: &mut dyn Column, batch: &mut Batch<H>, rows: Rows) {
+        let column = States::<Serde<S>>::within(column);
+        batch
+            .each(rows - column.lost, |cx| (self.halt)(&self.leaf, &mut column.states[cx.row.index()].0, cx));
+        column.lost -= rows;
+        column.release(rows);
+    }
+}

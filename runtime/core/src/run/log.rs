@@ -1,0 +1,58 @@
+//! What the walk writes down while a page is observed.
+
+use std::time::{Duration, Instant};
+
+use crate::storage::{Row, Rows};
+use crate::{Event, Happening, NodeInfo, Note};
+
+/// One walk over one page. An entry serves all the rows that it concerns.
+#[derive(Default)]
+pub(crate) struct Log {
+    pub(crate) watched: Rows,
+    pub(crate) is_timed: bool,
+    pub(crate) entries: Vec<(usize, Happening, Rows)>,
+    /// Each with the number of entries before it. It belongs to its row's next entry.
+    notes: Vec<(usize, Row, Note)>,
+    reload_halts: Vec<(NodeInfo, Rows)>,
+    pub(crate) visits: Vec<(usize, Rows, Duration)>,
+}
+
+impl Log {
+    pub(crate) fn watching(watched: Rows) -> Self {
+        Self { watched, ..Self::default() }
+    }
+
+    /// The wall clock, if visits are timed. It never touches a decision.
+    pub(super) fn now(&self) -> Option<Instant> {
+        self.is_timed.then(Instant::now)
+    }
+
+    pub(super) fn record(&mut self, node: usize, what: Happening, rows: Rows, notes: Vec<(Row, Note)>) {
+        if !self.watched.is_empty() {
+            self.notes.extend(notes.into_iter().map(|(row, note)| (self.entries.len(), row, note)));
+            self.entries.push((node, what, rows));
+        }
+    }
+
+    pub(super) fn visited(&mut self, node: usize, rows: Rows, began: Option<Instant>) {
+        self.visits.extend(began.map(|began| (node, rows, began.elapsed())));
+    }
+
+    pub(super) fn record_reload_halt(&mut self, task: &NodeInfo, rows: Rows) {
+        self.reload_halts.push((task.clone(), rows));
+    }
+
+    pub(crate) fn reload_halts(&self, row: Row) -> Vec<NodeInfo> {
+        self.reload_halts.iter().filter(|(_, rows)| rows.has(row)).map(|(task, _)| task.clone()).collect()
+    }
+
+    pub(crate) fn events(&self, row: Row) -> Vec<Event> {
+        let mut notes = self.notes.iter().filter(|note| note.1 == row).peekable();
+        let entries = self.entries.iter().enumerate().filter(|(_, (_, _, rows))| rows.has(row));
+        let events = entries.map(|(index, &(node, what, _))| {
+            let own = std::iter::from_fn(|| notes.next_if(|note| note.0 <= index));
+            Event { node, what, notes: own.map(|(_, _, note)| note.clone()).collect() }
+        });
+        events.collect()
+    }
+}

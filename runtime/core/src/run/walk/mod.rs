@@ -1,0 +1,192 @@
+//! One walk over a program for one page. Starting and halting happen here and nowhere else.
+
+mod alone;
+mod passing;
+mod services;
+
+use super::batch::Batch;
+use super::jumps::Stop;
+use super::memory::Flags;
+use super::{Log, Memory, Node, Op, Outcome, Passing, Program, TickInput, Visit, Work, siblings};
+use crate::storage::{AgentData, Column, Rows};
+use crate::{HaltCause, Happening, Host, Status};
+
+/// The functions with a `LOGS` parameter are compiled twice, so that observing costs nothing when off.
+pub(crate) struct Walk<'t, 'a, 'w, H: Host> {
+    nodes: &'t [Node<H>],
+    flags: &'t mut [Flags],
+    columns: &'t mut [Box<dyn Column>],
+    pub(crate) batch: Batch<'t, 'a, 'w, H>,
+    /// In the lone walk: the running stop that a starting task would pre-empt, as no flags lead to it.
+    later_stop: Option<Stop>,
+    log: Option<&'t mut Log>,
+}
+
+impl<'t, 'a, 'w, H: Host> Walk<'t, 'a, 'w, H> {
+    #[inline(always)]
+    pub(super) fn new(
+        program: &'t Program<H>,
+        Memory { flags, columns, vars, .. }: &'t mut Memory,
+        data: &'t mut AgentData<H::Command>,
+        input: TickInput<'t, 'a, 'w, H>,
+        log: Option<&'t mut Log>,
+    ) -> Self {
+        Self {
+            nodes: &program.nodes,
+            flags,
+            columns,
+            batch: Batch { input, data, vars },
+            later_stop: None,
+            log,
+        }
+    }
+
+    /// Ticks or halts the root.
+    pub(super) fn work(mut self, work: Work, rows: Rows) -> Outcome {
+        match work {
+            // A tree with nothing left in it fails.
+            _ if self.nodes.is_empty() => {}
+            Work::Tick => return self.tick(0, rows),
+            Work::Halt(cause) => self.halt(0, rows, cause),
+        }
+        Outcome::default()
+    }
+
+    /// Ticks `node` for `rows`, of which there is at least one.
+    #[inline(always)]
+    fn visit<const LOGS: bool>(&mut self, node: usize, rows: Rows) -> Outcome {
+        debug_assert!(!rows.is_empty(), "a node is visited for no row");
+        let began = self.log.as_ref().filter(|_| LOGS).and_then(|log| log.now());
+        let outcome = match &self.nodes[node].op {
+            Op::Instant(leaf) => {
+                self.record::<LOGS>(node, Happening::Start, rows);
+                Outcome { success: leaf.tick(&mut self.batch, rows), running: Rows::NONE }
+            }
+            _ => self.visit_lasting::<LOGS>(node, rows),
+        };
+        if LOGS {
+            self.record::<LOGS>(node, Happening::Result(Status::Success), outcome.success);
+            self.record::<LOGS>(node, Happening::Result(Status::Failure), outcome.failure(rows));
+            self.record::<LOGS>(node, Happening::Result(Status::Running), outcome.running);
+            self.log.iter_mut().for_each(|log| log.visited(node, rows, began));
+        }
+        outcome
+    }
+
+    /// The same for a node that can be running.
+    fn visit_lasting<const LOGS: bool>(&mut self, node: usize, rows: Rows) -> Outcome {
+        let starting = rows - self.flags[node].running;
+        let (op, child) = (&self.nodes[node].op, node + 1);
+        if LOGS && !matches!(op, Op::Task { .. }) {
+            self.record::<LOGS>(node, Happening::Start, starting);
+        }
+        let outcome = match *op {
+            Op::Task { ref task, column } => {
+                if !starting.is_empty() {
+                    self.halt_before_start::<LOGS>(node, starting);
+                    self.record::<LOGS>(node, Happening::Start, starting);
+                }
+                task.tick(&mut *self.columns[column], &mut self.batch, rows, starting)
+            }
+            Op::Control { ref control, column } => {
+                let outcome = control.tick(self, Visit::new(node, rows, starting, column));
+                self.halt_children(node, rows - outcome.running);
+                outcome
+            }
+            Op::Passing(Passing::Sequence { is_fallback }) => {
+                self.sequence::<LOGS>(node, rows, starting, is_fallback)
+            }
+            Op::Passing(Passing::Reactive { is_fallback }) => {
+                self.reactive::<LOGS>(node, rows, starting, is_fallback)
+            }
+            Op::Passing(Passing::Through) => self.visit::<LOGS>(child, rows),
+            Op::Passing(Passing::Invert) => self.visit::<LOGS>(child, rows).inverted_if(true, rows),
+            Op::Passing(Passing::Force { is_success }) => {
+                Outcome { success: Rows::NONE, ..self.visit::<LOGS>(child, rows) }
+                    .inverted_if(is_success, rows)
+            }
+            Op::Instant(_) => unreachable!("`visit` runs these itself"),
+        };
+        debug_assert!(
+            ((outcome.success | outcome.running) - rows).is_empty(),
+            "a result for a row that was not ticked"
+        );
+        debug_assert!((outcome.success & outcome.running).is_empty(), "two results for one row");
+        let running = &mut self.flags[node].running;
+        *running = (*running - rows) | outcome.running;
+        outcome
+    }
+
+    /// Halts what `task` is about to pre-empt, so that the old clean-up cannot undo the new work.
+    #[inline]
+    fn halt_before_start<const LOGS: bool>(&mut self, task: usize, rows: Rows) {
+        let mut next = self.nodes[task].preemption;
+        while let Some(preemption) = next {
+            let (parent, child) = (preemption.parent as usize, preemption.child as usize);
+            let mut elsewhere = rows - self.flags[child].running;
+            // Unlike a game's composite, a reactive node has no running child in the visit that starts it.
+            if let Op::Passing(_) = self.nodes[parent].op {
+                elsewhere = elsewhere & self.flags[parent].running;
+            }
+            if !elsewhere.is_empty() {
+                self.halt_others::<LOGS>(parent, child, elsewhere, HaltCause::Node(task));
+            }
+            next = self.nodes[parent].preemption;
+        }
+        if let Some(stop) = self.later_stop.take() {
+            self.halt_running::<LOGS>(stop.node(), rows, HaltCause::Node(task));
+        }
+    }
+
+    /// Halts the children of `parent` other than `child`.
+    fn halt_others<const LOGS: bool>(&mut self, parent: usize, child: usize, rows: Rows, cause: HaltCause) {
+        // A reactive node has already passed its earlier children.
+        let first =
+            if let Op::Passing(_) = self.nodes[parent].op { self.nodes[child].end } else { parent + 1 };
+        for other in siblings(self.nodes, first, self.nodes[parent].end).filter(|&other| other != child) {
+            self.halt_if_running::<LOGS>(other, rows, cause);
+        }
+    }
+
+    #[inline(always)]
+    fn halt_if_running<const LOGS: bool>(&mut self, node: usize, rows: Rows, cause: HaltCause) {
+        let rows = rows & self.flags[node].running;
+        if !rows.is_empty() {
+            self.halt_running::<LOGS>(node, rows, cause);
+        }
+    }
+
+    fn halt_running<const LOGS: bool>(&mut self, node: usize, rows: Rows, cause: HaltCause) {
+        self.flags[node].running -= rows;
+        match self.nodes[node].op {
+            Op::Task { ref task, column } => task.halt(&mut *self.columns[column], &mut self.batch, rows),
+            Op::Control { ref control, column } => {
+                self.halt_each_child::<LOGS>(node, rows, cause);
+                control.halt(self, Visit::new(node, rows, Rows::NONE, column));
+            }
+            _ => self.halt_each_child::<LOGS>(node, rows, cause),
+        }
+        self.record::<LOGS>(node, Happening::Halt(cause), rows);
+    }
+
+    /// Halts the children of `node` from left to right, and erases its marks on them.
+    #[inline]
+    fn halt_each_child<const LOGS: bool>(&mut self, node: usize, rows: Rows, cause: HaltCause) {
+        for child in self.children(node) {
+            self.flags[child].marked -= rows;
+            self.flags[child].succeeded -= rows;
+            self.halt_if_running::<LOGS>(child, rows, cause);
+        }
+    }
+
+    /// Notes that have been left since the last event belong to this one.
+    #[inline(always)]
+    fn record<const LOGS: bool>(&mut self, node: usize, what: Happening, rows: Rows) {
+        if LOGS
+            && !rows.is_empty()
+            && let Some(log) = &mut self.log
+        {
+            log.record(node, what, rows, self.batch.data.outbox.notes.take());
+        }
+    }
+}

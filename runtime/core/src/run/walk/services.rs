@@ -1,0 +1,133 @@
+//! What the walk does for a [`Control`](crate::run::Control). Any set of rows may be empty.
+
+use super::Walk;
+use crate::run::memory::Flags;
+use crate::run::{Outcome, Visit, siblings};
+use crate::storage::{Row, Rows, State, States};
+use crate::{Context, HaltCause, Host};
+
+impl<'t, 'a, 'w, H: Host> Walk<'t, 'a, 'w, H> {
+    #[inline(always)]
+    pub(crate) fn children(&self, node: usize) -> impl Iterator<Item = usize> + Clone + use<'t, H> {
+        siblings(self.nodes, node + 1, self.nodes[node].end)
+    }
+
+    #[inline]
+    pub(crate) fn running(&self, node: usize) -> Rows {
+        self.flags[node].running
+    }
+
+    /// A parent's two marks on `child`: [`marked` and `succeeded`](Flags).
+    #[inline]
+    pub(crate) fn marks(&mut self, child: usize) -> (&mut Rows, &mut Rows) {
+        let Flags { marked, succeeded, .. } = &mut self.flags[child];
+        (marked, succeeded)
+    }
+
+    #[inline]
+    pub(crate) fn marked(&self, child: usize) -> Rows {
+        self.flags[child].marked
+    }
+
+    /// The rows that will read what a node explains.
+    #[inline]
+    pub(crate) fn watched(&self) -> Rows {
+        self.batch.data.watched
+    }
+
+    #[inline(always)]
+    pub(crate) fn tick(&mut self, node: usize, rows: Rows) -> Outcome {
+        match self.log {
+            _ if rows.is_empty() => Outcome::default(),
+            None => self.visit::<false>(node, rows),
+            Some(_) => self.logged(|walk| walk.visit::<true>(node, rows)),
+        }
+    }
+
+    /// Ticks a child of a [pre-empting](crate::run::Concurrency::Preempting) `parent`. Where it has
+    /// come to run without starting a task, the other running child is halted afterwards.
+    pub(crate) fn tick_preempting(&mut self, parent: usize, child: usize, rows: Rows) -> Outcome {
+        let was_running = self.running(child);
+        let outcome = self.tick(child, rows);
+        let (new, cause) = (outcome.running - was_running, HaltCause::Node(parent));
+        match self.log {
+            _ if new.is_empty() => {}
+            None => self.halt_others::<false>(parent, child, new, cause),
+            Some(_) => self.logged(|walk| walk.halt_others::<true>(parent, child, new, cause)),
+        }
+        outcome
+    }
+
+    /// Halts `node` for those of `rows` in which it runs.
+    #[inline]
+    pub(crate) fn halt(&mut self, node: usize, rows: Rows, cause: HaltCause) {
+        match self.log {
+            None => self.halt_if_running::<false>(node, rows, cause),
+            Some(_) => self.logged(|walk| walk.halt_if_running::<true>(node, rows, cause)),
+        }
+    }
+
+    /// What happens when `node` finishes: halts its running children, and erases its marks.
+    #[inline]
+    pub(crate) fn halt_children(&mut self, node: usize, rows: Rows) {
+        match self.log {
+            _ if rows.is_empty() => {}
+            None => self.halt_each_child::<false>(node, rows, HaltCause::Node(node)),
+            Some(_) => self.logged(|walk| walk.halt_each_child::<true>(node, rows, HaltCause::Node(node))),
+        }
+    }
+
+    /// What a node has explained so far is put aside during its children's events, for its own.
+    #[cold]
+    fn logged<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+        let own = self.batch.data.outbox.notes.take();
+        let result = work(self);
+        self.batch.data.outbox.notes.get_mut().splice(..0, own);
+        result
+    }
+
+    #[inline]
+    pub(crate) fn states<S: State>(&mut self, visit: Visit<S>) -> &mut States<S> {
+        States::within(&mut *self.columns[visit.column])
+    }
+
+    /// Calls `work` with the node's state in each of `rows`, in order.
+    #[inline(always)]
+    pub(crate) fn each<S: State>(
+        &mut self,
+        visit: Visit<S>,
+        rows: Rows,
+        mut work: impl FnMut(&mut S, &mut Context<'_, 'a, 'w, H>),
+    ) {
+        self.keep(visit, rows, |state, cx| {
+            work(state, cx);
+            true
+        });
+    }
+
+    /// The rows for which `test` holds.
+    #[inline(always)]
+    pub(crate) fn keep<S: State>(
+        &mut self,
+        visit: Visit<S>,
+        rows: Rows,
+        mut test: impl FnMut(&mut S, &mut Context<'_, 'a, 'w, H>) -> bool,
+    ) -> Rows {
+        if rows.is_empty() {
+            return rows;
+        }
+        let column = States::<S>::within(&mut *self.columns[visit.column]);
+        self.batch.keep(rows, |cx| test(&mut column.states[cx.row.index()], cx))
+    }
+
+    /// Lends one row's state and context, and a way to tell which nodes are running in it.
+    pub(crate) fn with_row<S: State, T>(
+        &mut self,
+        visit: Visit<S>,
+        row: Row,
+        work: impl FnOnce(&mut S, &mut Context<'_, 'a, 'w, H>, &dyn Fn(usize) -> bool) -> T,
+    ) -> T {
+        let state = &mut States::<S>::within(&mut *self.columns[visit.column]).states[row.index()];
+        work(state, &mut self.batch.context(row), &|node| self.flags[node].running.has(row))
+    }
+}

@@ -1,0 +1,121 @@
+//! The one checker: finds every mistake, and turns syntax into checked trees.
+
+mod calls;
+mod checked;
+mod constants;
+mod declarations;
+mod findings;
+mod header;
+mod memo;
+mod node;
+mod standalone;
+mod subtree;
+mod values;
+
+pub use calls::CallGraph;
+pub use checked::{Form, Instance, Node, TreeUse, VarUse};
+pub use declarations::DeclarationError;
+pub(crate) use header::refuse_newer;
+pub use standalone::{defaults, read_file};
+
+use self::checked::Size;
+use self::findings::Findings;
+use self::header::Scope;
+use self::memo::{InstanceKey, Memo};
+use crate::declare::Vocabulary;
+use crate::syntax::{Expr, Span};
+use crate::{Problem, Problems, Source, Sources, TreeCall};
+
+/// Every mistake in the trees among `sources` and in the `game_calls`; and the calls among the trees,
+/// as far as their errors allow them to be followed.
+pub fn survey(sources: &Sources, vocabulary: &Vocabulary, game_calls: &[TreeCall]) -> (Problems, CallGraph) {
+    let texts: Vec<Source> = game_calls.iter().map(TreeCall::to_source).collect();
+    let mut checker = Checker::new(sources, vocabulary);
+    sources.trees().for_each(|source| _ = checker.tree(source));
+    texts.iter().for_each(|text| _ = checker.call(text));
+    let (problems, graph) = checker.finish();
+    // A game's call is in no file, so its mistakes are shown in the tree that it calls.
+    let in_tree = |problem: Problem| {
+        let Some(call) = texts.iter().position(|text| *text == problem.source).map(|nth| &game_calls[nth])
+        else {
+            return Some(problem);
+        };
+        let source = sources.get(call.tree())?;
+        let tree = header::tree_call(source).ok()?;
+        let span = tree.field("params").map(|params| params.span).or(tree.parens).unwrap_or_default();
+        let message = format!("the game calls `{call}`: {}", problem.message);
+        let mut moved = problem;
+        (moved.source, moved.span, moved.message) =
+            (source.clone(), Span::new(span.start, span.start + 1), message);
+        Some(moved)
+    };
+    (problems.into_iter().filter_map(in_tree).collect(), graph)
+}
+
+/// A value in a file. A param's value may come from another file than the node that uses it.
+#[derive(Clone, Copy)]
+struct Given<'s> {
+    source: &'s Source,
+    expr: &'s Expr,
+}
+
+/// Checks the trees of one folder, each once however many call it.
+pub struct Checker<'s> {
+    sources: &'s Sources,
+    vocabulary: &'s Vocabulary,
+    findings: Findings,
+    calls: CallGraph,
+    memo: Memo<'s>,
+    /// The calls being expanded, outermost first.
+    stack: Vec<InstanceKey<'s>>,
+    /// Of the outermost tree, so far.
+    size: Size,
+    /// A limit was passed, so the rest of the outermost tree is skipped.
+    past_limit: bool,
+}
+
+impl<'s> Checker<'s> {
+    /// A checker that has found nothing yet.
+    pub fn new(sources: &'s Sources, vocabulary: &'s Vocabulary) -> Self {
+        Self {
+            sources,
+            vocabulary,
+            findings: Findings::default(),
+            calls: CallGraph::default(),
+            memo: Memo::default(),
+            stack: Vec::new(),
+            size: Size::default(),
+            past_limit: false,
+        }
+    }
+
+    /// The tree in `source` with its default params, unless it or a tree that it calls has errors.
+    pub fn tree(&mut self, source: &'s Source) -> Option<TreeUse<'s>> {
+        self.begin();
+        self.calls.add_tree(source.name());
+        let errors = self.findings.errors;
+        header::check_unused(source, &mut self.findings);
+        let instance = self.instance(source, Vec::new(), 0);
+        let vars = instance.vars.iter().map(|&(_, value)| VarUse::Own(value)).collect();
+        (self.findings.errors == errors).then_some(TreeUse { instance, vars })
+    }
+
+    /// The same for a game's own call, where `call` holds a bare `Subtree(..)`.
+    pub fn call(&mut self, call: &'s Source) -> Option<TreeUse<'s>> {
+        self.begin();
+        let errors = self.findings.errors;
+        let root = &call.syntax().map_err(|problem| self.findings.add(problem)).ok()?.root;
+        let used = self.subtree(&Scope::empty(call), root, root.as_call()?, 0)?;
+        (self.findings.errors == errors).then_some(used)
+    }
+
+    fn begin(&mut self) {
+        (self.size, self.past_limit) = (Size::default(), false);
+        self.memo.trim();
+    }
+
+    /// What it has found.
+    pub fn finish(self) -> (Problems, CallGraph) {
+        (self.findings.into_problems(), self.calls)
+    }
+}

@@ -1,0 +1,261 @@
+//! Checks one node and those below it.
+
+use std::collections::HashSet;
+use std::rc::Rc;
+
+use super::findings::{unknown_name, wrong_type};
+use super::header::Scope;
+use super::values::{Reader, Slot};
+use super::{Checker, Form, Given, Node};
+use crate::declare::{Child, Data, DataKind, Flow, Inspection, NodeKind, NodeType, Part, Remark, Setting};
+use crate::syntax::{Call, Expr, ExprKind, Name, Span};
+use crate::view::{COMMON_SETTINGS, Holds, Shape};
+use crate::wording::abridge;
+use crate::{Problem, Source, ValueType};
+
+/// What other tools call some of the built-in nodes.
+const NAMES_ELSEWHERE: [(&str, &str); 5] = [
+    ("Selector", "Fallback"),
+    ("Select", "Fallback"),
+    ("Not", "Invert"),
+    ("Loop", "Repeat"),
+    ("Sleep", "Wait"),
+];
+
+impl<'s> Checker<'s> {
+    /// The node in `expr`, the `depth`-th from the root. `None` if it is as if absent.
+    pub(super) fn node(&mut self, scope: &Scope<'s>, expr: &'s Expr, depth: usize) -> Option<Rc<Node<'s>>> {
+        if !scope.shares_nodes || self.findings.in_disabled {
+            return self.new_node(scope, expr, depth).map(Rc::new);
+        }
+        if let Some((node, size)) = self.memo.nodes.get(&std::ptr::from_ref(expr)).cloned() {
+            self.grow(size, depth - 1);
+            self.is_past_limit(scope.source, expr.span);
+            return node;
+        }
+        let (before, errors, params_read) =
+            (self.begin_part(depth - 1), self.findings.errors, scope.params_read.get());
+        let node = self.new_node(scope, expr, depth).map(Rc::new);
+        let size = self.end_part(before, depth - 1);
+        if (errors, params_read) == (self.findings.errors, scope.params_read.get()) && !self.past_limit {
+            self.memo.nodes.insert(expr, (node.clone(), size));
+        }
+        node
+    }
+
+    fn new_node(&mut self, scope: &Scope<'s>, expr: &'s Expr, depth: usize) -> Option<Node<'s>> {
+        let settings = Data { span: expr.span, kind: DataKind::Items(Vec::new()) };
+        let mut node = Node {
+            form: Form::Broken,
+            name: None,
+            span: expr.span,
+            settings,
+            children: Vec::new(),
+            flow: Flow::UNKNOWN,
+        };
+        let Some(shape @ Shape { call, type_name, .. }) = Shape::of(expr, self.vocabulary) else {
+            let problem = wrong_type(scope.source, expr, "child", "a node");
+            let is_list = matches!(expr.kind, ExprKind::List(_));
+            self.findings
+                .add(problem.with_any_help(is_list.then(|| "wrap several nodes in `Sequence([..])`".into())));
+            return Some(node);
+        };
+        let is_enabled = self.common::<bool>(scope, call, "enabled").is_none_or(|(enabled, _)| enabled);
+        let was_disabled = self.findings.in_disabled;
+        self.findings.in_disabled |= !is_enabled;
+        self.findings.values += 1;
+        if !self.findings.in_disabled {
+            self.size.nodes += 1;
+            self.size.depth = self.size.depth.max(depth);
+        }
+        node.name =
+            self.common::<Option<String>>(scope, call, "name").and_then(|(name, span)| Some((name?, span)));
+        let is_present =
+            self.is_past_limit(scope.source, type_name.span) || self.fill(&mut node, scope, shape, depth);
+        self.findings.in_disabled = was_disabled;
+        (is_enabled && is_present).then_some(node)
+    }
+
+    /// A setting that every node has, if it is given and sound.
+    fn common<T: Setting>(&mut self, scope: &Scope<'s>, call: &'s Call, name: &str) -> Option<(T, Span)> {
+        let given = Given { source: scope.source, expr: call.field(name)? };
+        let data =
+            Reader::new(&mut self.findings, Some(scope)).read(given, &T::setting_type(), Slot::open(name))?;
+        Some((T::build(&data), given.expr.span))
+    }
+
+    /// Gives `node` its form, settings and children. False if none of its children is left.
+    fn fill(&mut self, node: &mut Node<'s>, scope: &Scope<'s>, shape: Shape<'s>, depth: usize) -> bool {
+        let (source, Shape { expr, call, .. }) = (scope.source, shape);
+        let Some(node_type @ NodeType { declaration, rules }) = shape.node_type else {
+            self.unknown_node(source, shape.type_name);
+            self.children(scope, shape.children(), depth);
+            return true;
+        };
+        if !rules.takes_any_settings {
+            let declared = declaration.settings.iter().map(|setting| setting.name.as_str());
+            self.findings.check_names(
+                source,
+                call,
+                declared.chain(shape.holds().field()).chain(COMMON_SETTINGS),
+            );
+        }
+        if declaration.kind == NodeKind::Subtree {
+            let Some(used) = self.subtree(scope, expr, call, depth) else { return true };
+            let Some(root) = &used.instance.root else { return false };
+            node.flow = root.flow;
+            node.form = Form::Subtree(used);
+            return true;
+        }
+        let settings = self.settings(scope, shape, node_type);
+        let children = self.child_exprs(source, shape);
+        node.children = self.children(scope, children.unwrap_or(shape.children()), depth);
+        let (Some((settings, settled)), Some(_)) = (settings, children) else { return true };
+        if node.children.is_empty() && !declaration.kind.is_leaf() {
+            return false;
+        }
+        (node.form, node.settings) = (Form::Declared(node_type), settings);
+        node.flow = self.inspect(source, shape, node, node_type, settled);
+        true
+    }
+
+    /// Applies the rules of the node's type, and returns its flow.
+    fn inspect(
+        &mut self,
+        source: &Source,
+        shape: Shape,
+        node: &Node,
+        NodeType { declaration, rules }: &NodeType,
+        settled: Option<ValueType>,
+    ) -> Flow {
+        let children: Vec<Child> = node.children.iter().map(|child| child.as_child()).collect();
+        let mut inspection =
+            Inspection { settings: &node.settings, settled, children: &children, remarks: Vec::new() };
+        if let Some(wanted) = declaration.children.filter(|&wanted| wanted != children.len()) {
+            let (name, have) = (&declaration.name, children.len());
+            let wanted = if wanted == 1 { "1 child".to_owned() } else { format!("{wanted} children") };
+            let message = format!("`{name}` takes {wanted}, but the enabled ones number {have}");
+            inspection.error(Part::Node, message, None);
+        }
+        for (nth, child) in node.children.iter().enumerate() {
+            if let Some(NodeType { declaration: wrapper, rules: of_wrapper }) = child.node_type()
+                && let Some(parent) =
+                    of_wrapper.parent.filter(|&parent| !rules.is_built_in || parent != declaration.name)
+            {
+                let help = format!("it is for a child of `{parent}`");
+                inspection.warn(Part::Child(nth), format!("`{}` has no effect here", wrapper.name), &help);
+            }
+        }
+        let flow = match &rules.inspect {
+            Some(inspect) => inspect(&mut inspection),
+            None => Flow::of_kind(declaration.kind, &children),
+        };
+        for Remark { severity, part, message, help } in inspection.remarks {
+            let span = match part {
+                Part::Node => node.span,
+                Part::Setting(name) => shape.call.field(&name).map_or(node.span, |value| value.span),
+                Part::Child(nth) => node.children[nth].span,
+            };
+            self.findings.add(Problem { severity, source: source.clone(), span, message, help });
+        }
+        flow
+    }
+
+    fn unknown_node(&mut self, source: &Source, Name { text: name, span, .. }: &Name) {
+        let known = self.vocabulary.nodes().map(|node| node.name.as_str());
+        let help = if self.sources.get(name).is_some_and(Source::is_tree) {
+            format!("to call that tree, write `Subtree(tree: \"{name}\")`")
+        } else if let Some((_, ours)) = NAMES_ELSEWHERE.iter().find(|(theirs, _)| theirs == name) {
+            format!("did you mean `{ours}`?")
+        } else if let Some(problem) = self.findings.misspelt((source, *span), "node", name, known) {
+            return self.findings.add(problem);
+        } else {
+            "a game registers its leaves in `Leaves`, and gives them to the `sortie` command with `--nodes`"
+                .into()
+        };
+        self.findings.add(unknown_name((source, *span), "node", name).with_help(help));
+    }
+
+    /// The node's settings, and the type that those of any type have settled on.
+    fn settings(
+        &mut self,
+        scope: &Scope<'s>,
+        Shape { expr, call, .. }: Shape<'s>,
+        NodeType { declaration, rules }: &NodeType,
+    ) -> Option<(Data, Option<ValueType>)> {
+        static NO_ARGS: Call = Call { name: None, parens: None, args: Vec::new() };
+        let given = Given { source: scope.source, expr };
+        let mut reader = Reader::new(&mut self.findings, Some(scope));
+        if rules.takes_any_settings {
+            let mut args: Vec<(&str, &Expr)> = call
+                .args
+                .iter()
+                .map(|arg| (arg.name.as_ref().map_or("", |name| &name.text), &arg.value))
+                .collect();
+            args.retain(|(name, _)| !COMMON_SETTINGS.contains(name));
+            args.sort_by_key(|(name, _)| *name);
+            let entries = args.into_iter().filter_map(|(name, expr)| {
+                let entry = (name.to_owned(), reader.anything(Given { expr, ..given })?);
+                Some(Data { span: expr.span, kind: DataKind::Map(vec![entry]) })
+            });
+            return Some((Data { span: expr.span, kind: DataKind::Items(entries.collect()) }, None));
+        }
+        // In `Invert(X)` the one argument is the child, and every setting takes its default.
+        let is_short = !declaration.kind.is_leaf() && call.args.first().is_some_and(|arg| arg.name.is_none());
+        let settings = reader.record(given, if is_short { &NO_ARGS } else { call }, &declaration.settings)?;
+        Some((settings, reader.settled))
+    }
+
+    /// Its children, if they are written as its kind needs.
+    fn child_exprs(&mut self, source: &Source, node: Shape<'s>) -> Option<&'s [Expr]> {
+        let Some(field) = node.holds().field() else { return Some(&[]) };
+        let Shape { call, type_name, .. } = node;
+        let (name, is_one) = (&type_name.text, node.holds() == Holds::One);
+        let shape = if is_one { format!("{name}(child: ..)") } else { format!("{name}([.., ..])") };
+        let misshapen = |span, message: String| {
+            Problem::error(source, span, message).with_help(format!("write `{shape}`"))
+        };
+        let given = match call.args.as_slice() {
+            [only] if only.name.is_none() => Some(&only.value),
+            [_, second, ..] if second.name.is_none() => {
+                let wanted = if is_one {
+                    "one child, and its settings need their names"
+                } else {
+                    "its children in one list"
+                };
+                return self.findings.fail(misshapen(second.value.span, format!("`{name}` takes {wanted}")));
+            }
+            _ => call.field(field),
+        };
+        match given.map(|given| (given, &given.kind)) {
+            Some((child, _)) if is_one => Some(std::slice::from_ref(child)),
+            Some((_, ExprKind::List(children))) if !children.is_empty() => Some(children),
+            None if is_one => self
+                .findings
+                .fail(misshapen(type_name.span, format!("`{name}` is empty: it needs a `child`"))),
+            None | Some((_, ExprKind::List(_))) => self
+                .findings
+                .fail(misshapen(type_name.span, format!("`{name}` is empty: it needs at least one child"))),
+            Some((other, _)) => self.findings.fail(
+                wrong_type(source, other, field, "a list of nodes").with_help(format!("write `{shape}`")),
+            ),
+        }
+    }
+
+    fn children(&mut self, scope: &Scope<'s>, exprs: &'s [Expr], depth: usize) -> Vec<Rc<Node<'s>>> {
+        let children: Vec<Rc<Node>> =
+            exprs.iter().filter_map(|expr| self.node(scope, expr, depth + 1)).collect();
+        let mut names = HashSet::new();
+        for (name, span) in
+            children.iter().filter_map(|child| child.name.as_ref()).filter(|(name, _)| !names.insert(name))
+        {
+            let problem = Problem::error(
+                scope.source,
+                *span,
+                format!("duplicate name `{}` among siblings", abridge(name)),
+            );
+            self.findings.add(problem.with_help("a reload finds a node by its name, so give each its own"));
+        }
+        children
+    }
+}

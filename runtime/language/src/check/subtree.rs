@@ -1,0 +1,244 @@
+//! Follows subtree calls, within the limits.
+
+use std::collections::HashSet;
+use std::rc::Rc;
+
+use super::findings::wrong_type;
+use super::header::{Scope, is_constant, tree_call};
+use super::values::{Reader, Slot};
+use super::{Checker, Given, Instance, InstanceKey, Size, TreeUse, VarUse};
+use crate::declare::SettingType;
+use crate::syntax::{Call, Expr, Span};
+use crate::view::Section;
+use crate::wording::{abridge, thousands};
+use crate::{Problem, Source, limits};
+
+type Overrides<'s> = Vec<(&'s str, Given<'s>)>;
+
+fn key_of<'s>(source: &'s Source, overrides: &Overrides<'s>) -> InstanceKey<'s> {
+    (source.name(), overrides.iter().map(|(name, given)| (*name, std::ptr::from_ref(given.expr))).collect())
+}
+
+impl<'s> Checker<'s> {
+    /// The tree in `source`, whose root has `depth` nodes above it.
+    pub(super) fn instance(
+        &mut self,
+        source: &'s Source,
+        overrides: Overrides<'s>,
+        depth: usize,
+    ) -> Rc<Instance<'s>> {
+        let key = key_of(source, &overrides);
+        if let Some(known) = self.memo.instance(&key) {
+            self.findings.errors += usize::from(known.has_errors);
+            self.grow(known.size, depth);
+            return known;
+        }
+        let (before, errors) = (self.begin_part(depth), self.findings.errors);
+        self.stack.push(key.clone());
+        let mut instance =
+            Instance { source, vars: Vec::new(), root: None, size: Size::default(), has_errors: false };
+        match tree_call(source) {
+            Err(problem) => self.findings.add(problem),
+            Ok(tree) => {
+                let scope = Scope::new(source, tree, &overrides, &mut self.findings);
+                match tree.field("root") {
+                    Some(root) => instance.root = self.node(&scope, root, depth + 1),
+                    None => {
+                        let span =
+                            tree.name.as_ref().map(|name| name.span).or(tree.parens).unwrap_or_default();
+                        self.findings.add(
+                            Problem::error(source, span, "missing setting `root`")
+                                .with_help("a tree file is `Tree(root: ..)`"),
+                        );
+                    }
+                }
+                instance.vars = scope.vars;
+            }
+        }
+        self.stack.pop();
+        instance.size = self.end_part(before, depth);
+        instance.has_errors = self.findings.errors > errors;
+        let instance = Rc::new(instance);
+        // A tree that was cut short may be sound when it stands alone.
+        if !self.past_limit {
+            self.memo.keep(key, Rc::clone(&instance));
+        }
+        instance
+    }
+
+    /// Begins to measure a part of the outermost tree, which has `depth` nodes above it.
+    pub(super) fn begin_part(&mut self, depth: usize) -> Size {
+        self.size.values += std::mem::take(&mut self.findings.values);
+        let part = Size { depth, ..self.size };
+        std::mem::replace(&mut self.size, part)
+    }
+
+    /// The size of the part for which `begin_part` gave `before`.
+    pub(super) fn end_part(&mut self, before: Size, depth: usize) -> Size {
+        self.size.values += std::mem::take(&mut self.findings.values);
+        let Size { nodes, values, depth: deepest } = self.size;
+        self.size.depth = deepest.max(before.depth);
+        Size { nodes: nodes - before.nodes, values: values - before.values, depth: deepest - depth }
+    }
+
+    /// Counts a part that was measured earlier.
+    pub(super) fn grow(&mut self, part: Size, depth: usize) {
+        self.size.nodes += part.nodes;
+        self.size.values += part.values;
+        self.size.depth = self.size.depth.max(depth + part.depth);
+    }
+
+    /// Reports, once, that the outermost tree has grown past a limit at this place.
+    pub(super) fn is_past_limit(&mut self, source: &Source, span: Span) -> bool {
+        self.size.values += std::mem::take(&mut self.findings.values);
+        let (excess, limit) = match self.size {
+            _ if self.past_limit => return true,
+            Size { depth, .. } if depth > limits::DEPTH => {
+                ("is too deep: the limit on depth is", format!("{} nodes", limits::DEPTH))
+            }
+            Size { nodes, .. } if nodes > limits::NODES => {
+                ("has too many nodes: the limit is", thousands(limits::NODES))
+            }
+            Size { values, .. } if values > limits::VALUES => {
+                ("has too many values in its settings: the limit is", thousands(limits::VALUES))
+            }
+            _ => return false,
+        };
+        let tree = self.stack.first().map_or(source.name(), |(name, _)| name);
+        // Even within a disabled node this is an error, as the rest of the tree goes unchecked.
+        let in_disabled = std::mem::take(&mut self.findings.in_disabled);
+        self.findings.add(Problem::error(
+            source,
+            span,
+            format!("the tree `{tree}` {excess} {limit}, subtrees included"),
+        ));
+        (self.findings.in_disabled, self.past_limit) = (in_disabled, true);
+        true
+    }
+
+    /// The tree that `call`, which is `expr`, stands for. `None` if it cannot be followed.
+    pub(super) fn subtree(
+        &mut self,
+        scope: &Scope<'s>,
+        expr: &'s Expr,
+        call: &'s Call,
+        depth: usize,
+    ) -> Option<TreeUse<'s>> {
+        let (target, name) = self.target(scope, expr, call)?;
+        let args = match call.field("args") {
+            Some(expr) => {
+                Reader::new(&mut self.findings, Some(scope)).resolve(Given { source: scope.source, expr })
+            }
+            None => None,
+        };
+        if self.findings.in_disabled {
+            return None;
+        }
+        let (overrides, var_args) = args.map(|args| self.sort_args(scope, target, args)).unwrap_or_default();
+        let key = key_of(target, &overrides);
+        if let Some(first) = self.stack.iter().position(|open| *open == key) {
+            let path: Vec<&str> =
+                self.stack[first..].iter().map(|(name, _)| *name).chain([target.name()]).collect();
+            let problem =
+                Problem::error(name.source, name.expr.span, format!("subtree cycle: {}", path.join(" -> ")));
+            return self.findings.fail(problem.with_help("a tree cannot call itself; loop with `Repeat`"));
+        }
+        let instance = self.instance(target, overrides, depth);
+        if self.is_past_limit(scope.source, expr.span) {
+            return None;
+        }
+        let vars = self.var_uses(scope, &instance, var_args);
+        (!instance.has_errors).then_some(TreeUse { instance, vars })
+    }
+
+    /// The file that `call` names, and where that name is written.
+    fn target(&mut self, scope: &Scope<'s>, expr: &Expr, call: &'s Call) -> Option<(&'s Source, Given<'s>)> {
+        let Some(name) = call.field("tree") else {
+            let problem = Problem::error(scope.source, expr.span, "missing setting `tree`");
+            return self.findings.fail(problem.with_help("write `Subtree(tree: \"its name\")`"));
+        };
+        let given @ Given { source, expr } = Reader::new(&mut self.findings, Some(scope))
+            .resolve(Given { source: scope.source, expr: name })?;
+        let name = expr
+            .as_text()
+            .or_else(|| self.findings.fail(wrong_type(source, expr, "tree", SettingType::TreeName)))?;
+        if !self.findings.in_disabled {
+            self.calls.add_call(scope.source.name(), self.sources.get(name).map_or(name, Source::name));
+        }
+        match self.sources.get(name) {
+            Some(target) if target.is_tree() => Some((target, given)),
+            Some(other) => {
+                let message =
+                    format!("`{name}` is a `{}` file, not a tree", other.kind().unwrap_or_default());
+                self.findings.fail(Problem::error(source, expr.span, message))
+            }
+            None => self.findings.unknown(
+                (source, expr.span),
+                "tree",
+                name,
+                self.sources.trees().map(Source::name),
+            ),
+        }
+    }
+
+    /// Splits `args` into those for the params of `target`, and those for its vars.
+    fn sort_args(
+        &mut self,
+        scope: &Scope<'s>,
+        target: &'s Source,
+        args: Given<'s>,
+    ) -> (Overrides<'s>, Overrides<'s>) {
+        let source = args.source;
+        let entries = self.findings.entries(source, args.expr, "args");
+        let (mut for_params, mut for_vars) = (Vec::new(), Vec::new());
+        let Ok(tree) = tree_call(target) else { return (for_params, for_vars) };
+        let [params, vars] =
+            [Section::Params, Section::Vars].map(|section| section.declared(tree).map(|(name, ..)| name));
+        let (is_param, is_var): (HashSet<&str>, HashSet<&str>) =
+            (params.clone().collect(), vars.clone().collect());
+        for (name, span, expr) in entries {
+            let given = Given { source, expr };
+            let is_tie = expr.unwrap_call("Var").is_some();
+            if is_var.contains(name) && (is_tie || !is_param.contains(name)) {
+                for_vars.push((name, given));
+            } else if !is_param.contains(name) {
+                self.findings.unknown::<()>(
+                    (source, span),
+                    "param or var",
+                    name,
+                    params.clone().chain(vars.clone()),
+                );
+            } else if is_tie {
+                let message = format!(
+                    "`{}` is a param of `{}`, so it cannot be tied to a `Var`",
+                    abridge(name),
+                    target.name()
+                );
+                self.findings.add(
+                    Problem::error(source, expr.span, message)
+                        .with_help("declare it under `vars` in that tree"),
+                );
+            } else if let Some(value) = Reader::new(&mut self.findings, Some(scope)).resolve(given)
+                && (!std::ptr::eq(value.expr, expr) || is_constant(value, &mut self.findings))
+            {
+                for_params.push((name, value));
+            }
+        }
+        (for_params, for_vars)
+    }
+
+    fn var_uses(&mut self, scope: &Scope<'s>, instance: &Instance<'s>, args: Overrides<'s>) -> Vec<VarUse> {
+        let args: std::collections::HashMap<&str, Given> = args.into_iter().collect();
+        let uses = instance.vars.iter().map(|&(name, initial)| {
+            let wanted = Some(initial.value_type());
+            let given = args.get(name).and_then(|&given| match given.expr.unwrap_call("Var") {
+                Some(var) => Some(VarUse::Tied(scope.var(var, wanted, name, &mut self.findings)?.0)),
+                None => Reader::new(&mut self.findings, Some(scope))
+                    .constant(given, wanted, Slot::open(name))
+                    .map(VarUse::Own),
+            });
+            given.unwrap_or(VarUse::Own(initial))
+        });
+        uses.collect()
+    }
+}

@@ -1,0 +1,261 @@
+//! What tools know of a node: its name, docs and settings, as plain data.
+
+mod data;
+mod rules;
+mod setting;
+mod vars;
+mod vocabulary;
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+pub use data::{Data, DataKind};
+pub use rules::{Child, Flow, Inspect, Inspection, Part, Remark, Rules};
+pub use setting::{Located, Setting};
+pub use vars::{Input, Var};
+pub use vocabulary::{NodeType, Vocabulary};
+
+use crate::ValueType;
+
+/// The part that a node plays in a tree.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum NodeKind {
+    /// Has a list of children.
+    Composite,
+    /// Has one child.
+    Decorator,
+    /// Stands for another tree.
+    Subtree,
+    /// A leaf that looks, and changes nothing.
+    Condition,
+    /// A leaf that is done within the tick.
+    Action,
+    /// A leaf that may run for many ticks.
+    Task,
+}
+
+impl NodeKind {
+    /// True for conditions, actions and tasks.
+    pub fn is_leaf(self) -> bool {
+        matches!(self, Self::Condition | Self::Action | Self::Task)
+    }
+}
+
+impl fmt::Display for NodeKind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&format!("{self:?}").to_lowercase())
+    }
+}
+
+/// One type of node.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename = "Node", deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Declaration {
+    /// What trees call it.
+    pub name: String,
+    /// Its part in a tree.
+    pub kind: NodeKind,
+    /// Its heading in the palette and the reference.
+    #[serde(default)]
+    pub group: String,
+    /// What it does, in Markdown.
+    #[serde(default)]
+    pub doc: String,
+    /// Its settings, apart from `name` and `enabled`, which every node has.
+    #[serde(default)]
+    pub settings: Vec<SettingDeclaration>,
+    /// For a composite: how many children it must have, if not any number.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub children: Option<usize>,
+}
+
+impl Declaration {
+    /// A node of the group "Game", with no settings. The derive writes this for a Rust type.
+    pub fn new(name: impl Into<String>, kind: NodeKind) -> Self {
+        let (group, doc) = ("Game".into(), String::new());
+        Self { name: name.into(), kind, group, doc, settings: Vec::new(), children: None }
+    }
+
+    /// Says what it does.
+    #[must_use]
+    pub fn with_doc(self, doc: impl Into<String>) -> Self {
+        Self { doc: doc.into(), ..self }
+    }
+
+    /// Adds a setting.
+    #[must_use]
+    pub fn with_setting(mut self, setting: SettingDeclaration) -> Self {
+        self.settings.push(setting);
+        self
+    }
+}
+
+/// One setting of a node, or field of a record.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename = "Setting", deny_unknown_fields)]
+#[non_exhaustive]
+pub struct SettingDeclaration {
+    /// What trees call it.
+    pub name: String,
+    /// What it means, in Markdown.
+    #[serde(default)]
+    pub doc: String,
+    /// What it may be given.
+    pub takes: SettingType,
+    /// Its value when left out, as RON. `None` if it is required.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub default: Option<String>,
+    /// The unit of its numbers.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub unit: Option<String>,
+    /// The bounds on every number in it.
+    #[serde(default, skip_serializing_if = "Bounds::is_open")]
+    pub bounds: Bounds,
+}
+
+impl SettingDeclaration {
+    /// A setting with no bounds. It is required, unless it is [optional](SettingType::Optional).
+    pub fn new(name: impl Into<String>, takes: SettingType) -> Self {
+        let default = matches!(takes, SettingType::Optional(_)).then(|| "None".to_owned());
+        Self { name: name.into(), doc: String::new(), takes, default, unit: None, bounds: Bounds::default() }
+    }
+
+    /// The same for a setting that is read as a `T`.
+    pub fn of<T: Setting>(name: impl Into<String>) -> Self {
+        Self::new(name, T::setting_type())
+    }
+
+    /// Says what it means.
+    #[must_use]
+    pub fn with_doc(self, doc: impl Into<String>) -> Self {
+        Self { doc: doc.into(), ..self }
+    }
+
+    /// Gives its value when left out, as RON.
+    #[must_use]
+    pub fn with_default(self, ron: impl Into<String>) -> Self {
+        Self { default: Some(ron.into()), ..self }
+    }
+}
+
+/// What a setting may be given.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum SettingType {
+    /// `true` or `false`.
+    Bool,
+    /// A finite number.
+    Number,
+    /// A whole number that fits the Rust type behind it.
+    Whole {
+        /// The least that fits.
+        min: i64,
+        /// The most that fits.
+        max: u64,
+    },
+    /// A whole number from 1, or this word, such as `forever`.
+    Count(String),
+    /// A string.
+    Text,
+    /// A string that fits a [`Symbol`](crate::Symbol).
+    Symbol,
+    /// `(x, y, z)`.
+    Vector,
+    /// One of these names.
+    Choice(Vec<String>),
+    /// `None`, or the value with or without `Some(..)`.
+    Optional(Box<SettingType>),
+    /// `[a, b]`.
+    List(Box<SettingType>),
+    /// `{"name": value}`.
+    Map(Box<SettingType>),
+    /// `Name(field: value)`; the name may be left out.
+    Record {
+        /// The name before the parentheses.
+        name: String,
+        /// Its fields.
+        fields: Vec<SettingDeclaration>,
+    },
+    /// A constant, or a `Var` that is read. `None` is any type, the same for all such settings of a node.
+    Input(Option<ValueType>),
+    /// A `Var` that is written.
+    Output(Option<ValueType>),
+    /// The name of a tree.
+    TreeName,
+    /// A subtree's params and vars by name.
+    Args,
+}
+
+/// Completes "expected …".
+impl fmt::Display for SettingType {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Bool => f.write_str("`true` or `false`"),
+            Self::Number => f.write_str("a number"),
+            Self::Whole { .. } => f.write_str("a whole number"),
+            Self::Count(word) => write!(f, "a whole number from 1, or `{word}`"),
+            Self::Text => f.write_str("a string"),
+            Self::Symbol => f.write_str("a short string"),
+            Self::Vector => f.write_str("a vector `(x, y, z)`"),
+            Self::Choice(names) => write!(f, "one of `{}`", names.join("`, `")),
+            Self::Optional(inner) => write!(f, "{inner}, or `None`"),
+            Self::List(item) => write!(f, "a list `[..]`, each item {item}"),
+            Self::Map(item) => write!(f, "a map `{{\"name\": ..}}`, each value {item}"),
+            Self::Record { name, .. } => write!(f, "`{name}(..)`"),
+            Self::Input(Some(ValueType::Entity)) => f.write_str("`NoEntity` or a `Var`"),
+            Self::Input(Some(value)) => write!(f, "a {value} or a `Var`"),
+            Self::Input(None) => f.write_str("a value or a `Var`"),
+            Self::Output(Some(value)) => write!(f, "a `Var` of type {value} to write"),
+            Self::Output(None) => f.write_str("a `Var` to write"),
+            Self::TreeName => f.write_str("a tree's name in quotes"),
+            Self::Args => f.write_str("a map of the tree's params and vars"),
+        }
+    }
+}
+
+/// Limits on a number.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Bounds {
+    /// The least that is allowed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub min: Option<f64>,
+    /// The number must be greater than this.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub above: Option<f64>,
+    /// The most that is allowed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub max: Option<f64>,
+}
+
+impl Bounds {
+    /// True if they allow any number.
+    #[doc(hidden)]
+    pub fn is_open(&self) -> bool {
+        *self == Self::default()
+    }
+
+    /// True if they allow `number`.
+    pub fn contains(&self, number: f64) -> bool {
+        self.min.is_none_or(|min| number >= min)
+            && self.above.is_none_or(|above| number > above)
+            && self.max.is_none_or(|max| number <= max)
+    }
+}
+
+/// Completes "it must be …".
+impl fmt::Display for Bounds {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Self { min: Some(min), above: None, max: Some(max) } = self {
+            return write!(f, "from {min} to {max}");
+        }
+        let limits = [("at least", self.min), ("above", self.above), ("at most", self.max)];
+        let parts: Vec<String> =
+            limits.iter().filter_map(|(words, limit)| Some(format!("{words} {}", (*limit)?))).collect();
+        f.write_str(&parts.join(" and "))
+    }
+}

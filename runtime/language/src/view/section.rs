@@ -1,0 +1,80 @@
+//! The names that a tree declares.
+
+use crate::syntax::{Call, Expr, ExprKind, quote};
+
+/// A part of a tree file that declares names.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Section {
+    /// Constants that a caller can override.
+    Params,
+    /// One agent's memory.
+    Vars,
+}
+
+impl Section {
+    /// In the order of a file.
+    pub const ALL: [Self; 2] = [Self::Params, Self::Vars];
+
+    /// Its name in `Tree(..)`.
+    pub fn field(self) -> &'static str {
+        match self {
+            Self::Params => "params",
+            Self::Vars => "vars",
+        }
+    }
+
+    /// What one of its names is called.
+    pub fn noun(self) -> &'static str {
+        match self {
+            Self::Params => "param",
+            Self::Vars => "var",
+        }
+    }
+
+    /// The name before the parentheses of a [reference](Self::reference).
+    pub fn wrapper(self) -> &'static str {
+        if self == Self::Params { "Param" } else { "Var" }
+    }
+
+    /// Such as `Param("name")`.
+    pub fn reference(self, name: &str) -> String {
+        format!("{}({})", self.wrapper(), quote(name))
+    }
+
+    /// The name, if `value` is a [reference](Self::reference).
+    pub fn named_by(self, value: &Expr) -> Option<&str> {
+        value.unwrap_call(self.wrapper())?.as_text()
+    }
+
+    /// What stands between the parentheses of each reference within `value`.
+    pub fn references(self, value: &Expr) -> Vec<&Expr> {
+        let mut found = Vec::new();
+        each_value(value, &mut |inner| found.extend(inner.unwrap_call(self.wrapper())));
+        found
+    }
+
+    /// Each name that the file's `tree` declares here, with its key and its value.
+    pub fn declared(self, tree: &Call) -> impl Iterator<Item = (&str, &Expr, &Expr)> + Clone {
+        entries(tree.field(self.field()))
+    }
+}
+
+/// The entries whose keys are strings, if `map` is a map: each name, its key and its value.
+pub fn entries(map: Option<&Expr>) -> impl Iterator<Item = (&str, &Expr, &Expr)> + Clone {
+    let entries = match map.map(|map| &map.kind) {
+        Some(ExprKind::Map(entries)) => entries.as_slice(),
+        _ => &[],
+    };
+    entries.iter().filter_map(|(key, value)| Some((key.as_text()?, key, value)))
+}
+
+/// Calls `visit` with `value` and all the values within it, but not with the keys of maps.
+pub fn each_value<'e>(value: &'e Expr, visit: &mut impl FnMut(&'e Expr)) {
+    visit(value);
+    match &value.kind {
+        ExprKind::Call(call) => call.args.iter().for_each(|arg| each_value(&arg.value, visit)),
+        ExprKind::List(items) => items.iter().for_each(|item| each_value(item, visit)),
+        ExprKind::Map(entries) => entries.iter().for_each(|(_, inner)| each_value(inner, visit)),
+        _ => {}
+    }
+}
