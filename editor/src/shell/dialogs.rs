@@ -130,7 +130,7 @@ impl Prompt {
     /// The path that is typed, with `~` for the home folder.
     fn path(&self) -> Edited<PathBuf> {
         let typed = Path::new(self.text.trim());
-        match typed.strip_prefix("~").ok().zip(dirs::home_dir()) {
+        match typed.strip_prefix("~").ok().zip(std::env::home_dir()) {
             _ if self.text.trim().is_empty() => Err("Give a folder.".into()),
             Some((rest, home)) => Ok(home.join(rest)),
             None => Ok(typed.to_owned()),
