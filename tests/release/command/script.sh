@@ -11,7 +11,9 @@ cp -r "$release/trees" stock
 cp -r "$release/saves/trees" game
 mkdir old
 cp "$release"/../tests/formats/{tree,scenario,tests}_1.ron old
-mv game/nodes.ron nodes.ron
+# In a folder of its own, as a manifest makes a tree folder of all that lies below it.
+mkdir manifest
+mv game/nodes.ron manifest
 export SORTIE_STATE_DIR=$scratch/state
 unset DISPLAY WAYLAND_DISPLAY WAYLAND_SOCKET
 
@@ -38,16 +40,16 @@ ends 2 run --no-such-flag
 
 # With no display the editor ends with 1, where an unknown flag would give 2.
 ends 1
-ends 1 --nodes nodes.ron
+ends 1 --nodes manifest/nodes.ron
 ends 1 --attach
-ends 1 edit game --nodes nodes.ron
+ends 1 edit game --nodes manifest/nodes.ron
 ends 1 edit --attach bakery
 
 ends 0 init fresh
 ends 0 check fresh/fighter.ron fresh/skirmish.ron
 
 ends 0 check stock old
-ends 0 check game --nodes nodes.ron
+ends 0 check game --nodes manifest/nodes.ron
 mkdir bad
 printf 'Tree(\n  root: Sequnce([Idle]))' >bad/wrong.ron
 printf 'Tree(vars: {"unused": 0}, root: Idle)' >bad/odd.ron
@@ -59,7 +61,7 @@ says '[.severity, .file, .line, .column]'
 ends 0 test stock
 ends 0 test old
 echo 'Tests(traces: [Trace(name: "own", tree: "vars", expect: ["running:"])])' >game/tests.ron
-ends 0 test game/tests.ron --nodes nodes.ron
+ends 0 test game/tests.ron --nodes manifest/nodes.ron
 echo 'Tests(traces: [Trace(name: "wrong", tree: "odd", expect: ["success:"])])' >bad/tests.ron
 rm bad/wrong.ron
 ends 1 test bad/tests.ron
@@ -88,7 +90,7 @@ says "$keys"
 ends 0 run --trees stock --watch --seconds 0.2
 
 echo 'Tree(root: Work(job: "other"))' >swap.ron
-ends 0 trace game/loops.ron --nodes nodes.ron --ticks 6 --dt 0.5 --seed 4 --json \
+ends 0 trace game/loops.ron --nodes manifest/nodes.ron --ticks 6 --dt 0.5 --seed 4 --json \
     --condition Bell=FFSF --task Work=RRS --action Say=SF --swap 4=swap.ron
 ran="sortie trace"
 says "$keys"
@@ -99,9 +101,9 @@ has 'running: FuelBelow success, FlyToGoal halt'
 ends 0 nodes
 ends 0 nodes Chase
 has stand_off
-ends 0 nodes Work --nodes nodes.ron
+ends 0 nodes Work --nodes manifest/nodes.ron
 has ticks
 ends 0 graph fighter
 has digraph
-ends 0 graph game --nodes nodes.ron
+ends 0 graph game --nodes manifest/nodes.ron
 has parts/errand
