@@ -103,13 +103,13 @@ impl Icon {
     pub(crate) const PAGE: Self =
         lines(&[&[[-0.65, -0.9], [0.2, -0.9], [0.65, -0.4], [0.65, 0.9], [-0.65, 0.9], [-0.65, -0.9]]]);
 
-    /// Leaves are told apart only by kind. Composites are all built in, and show how they choose.
+    /// Leaves are told apart only by kind. Composites show how they choose, as far as their names tell.
     pub(crate) fn of_node(kind: Option<NodeKind>, type_name: &str) -> Self {
         match kind {
             Some(NodeKind::Composite) if type_name.ends_with("Sequence") => Self::IN_ORDER,
             Some(NodeKind::Composite) if type_name.ends_with("Fallback") => Self::QUESTION,
-            Some(NodeKind::Composite) if type_name == "RandomChoice" => Self::FORK,
-            Some(NodeKind::Composite) => Self::AT_ONCE,
+            Some(NodeKind::Composite) if matches!(type_name, "Parallel" | "Race") => Self::AT_ONCE,
+            Some(NodeKind::Composite) => Self::FORK,
             Some(NodeKind::Decorator) => Self::DIAMOND,
             Some(NodeKind::Subtree) => Self::BRANCH,
             Some(NodeKind::Condition) => Self::EYE,

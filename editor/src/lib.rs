@@ -15,9 +15,13 @@
 //!
 //! | Feature | Adds |
 //! |---|---|
-//! | `window` (default) | All of this library, and `sortie edit`. It implies `arena`. |
-//! | `arena` (default) | `sortie run`, scenarios and battle tests |
+//! | `window` (default) | All of this library, and `sortie edit`. |
+//! | `arena` (default) | The battle, the drones' leaves, the stock files, `sortie init`, `sortie run` and battle tests |
 
+#[cfg(all(feature = "window", feature = "arena"))]
+mod arena;
+#[cfg(feature = "window")]
+mod attached;
 #[cfg(feature = "window")]
 mod canvas;
 #[cfg(feature = "window")]
@@ -33,23 +37,25 @@ mod options;
 #[cfg(feature = "window")]
 mod panels;
 #[cfg(feature = "window")]
+mod plugin;
+#[cfg(feature = "window")]
 mod project;
 #[cfg(feature = "window")]
 mod session;
 #[cfg(feature = "window")]
 mod shell;
-#[doc(hidden)]
-pub mod stock;
 #[cfg(feature = "window")]
 mod text;
 #[cfg(feature = "window")]
 mod theme;
 #[cfg(feature = "window")]
+mod widgets;
+#[cfg(feature = "window")]
 mod window;
 
 #[cfg(feature = "window")]
 pub use {
-    live::Attach,
+    attached::Attach,
     options::{Error, Options},
     shell::Editor,
     window::open_window,

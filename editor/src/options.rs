@@ -7,9 +7,9 @@ use sortie::tools::link::state_folder;
 use sortie::{Manifest, Source, Sources};
 use sortie_language::folder::TreeFolder;
 
-use crate::Attach;
+use crate::attached::Attach;
 
-/// What to edit. The default is the stock trees, beside a battle.
+/// What to edit. The default is the stock trees, beside a battle; without the feature `arena`, nothing.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Options {
@@ -28,6 +28,9 @@ pub struct Options {
     pub state_folder: Option<PathBuf>,
 }
 
+const WITHOUT_WINDOW: &str =
+    if cfg!(feature = "arena") { "; `sortie run` flies a battle without one" } else { "" };
+
 /// Why the editor did not open.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
@@ -42,10 +45,10 @@ pub enum Error {
         cause: io::Error,
     },
     /// There is no screen to show a window on.
-    #[error("there is no display for the editor's window; `sortie run` flies a battle without one")]
+    #[error("there is no display for the editor's window{WITHOUT_WINDOW}")]
     NoDisplay,
     /// The window system or OpenGL refused.
-    #[error("cannot open a window: {0}; `sortie run` flies a battle without one")]
+    #[error("cannot open a window: {0}{WITHOUT_WINDOW}")]
     Window(String),
 }
 

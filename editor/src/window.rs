@@ -2,7 +2,9 @@
 
 use egui::{ViewportBuilder, ViewportCommand};
 
-use crate::{Editor, Error, Options, theme};
+use crate::options::{Error, Options};
+use crate::shell::Editor;
+use crate::theme;
 
 /// Opens the editor, and returns when its window is closed. Call it on the main thread.
 ///

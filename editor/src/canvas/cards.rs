@@ -11,10 +11,10 @@ use super::paint::{Brush, LEAST_ZOOM_WITH_TEXT, Look};
 use super::{Canvas, Dragged, Figure};
 use crate::commands::{Command, Commands};
 use crate::live::{Live, Marks, NodeStatus};
-use crate::panels::{doc_label, problem_label};
 use crate::project::Selection;
 use crate::session::Session;
 use crate::theme;
+use crate::widgets::{doc_label, problem_label};
 
 impl Canvas {
     fn marks(&self, index: usize, live: Option<&Live>) -> Marks {

@@ -2,16 +2,9 @@
 
 use super::Canvas;
 use super::graph::Fold;
+use crate::commands::Step;
 use crate::project::Selection;
 use crate::session::Session;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Step {
-    Up,
-    Down,
-    Left,
-    Right,
-}
 
 impl Canvas {
     pub(super) fn select_card(&mut self, index: usize, session: &mut Session) {

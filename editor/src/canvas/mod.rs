@@ -18,7 +18,6 @@ use sortie::Place;
 use self::camera::Camera;
 pub(crate) use self::dropping::Dragged;
 use self::graph::{Fold, Graph, Identity};
-pub(crate) use self::keyboard::Step;
 use self::lights::Lights;
 use self::paint::Brush;
 use crate::commands::{Command, Commands};

@@ -5,7 +5,6 @@ mod asked;
 use egui::{Context, Key, KeyboardShortcut, Modifiers};
 
 pub(crate) use self::asked::{Commands, Focus};
-use crate::canvas::Step;
 use crate::project::Direction;
 use crate::session::Session;
 
@@ -49,7 +48,16 @@ pub(crate) enum Command {
     ZoomOut,
     Source,
     Problems,
-    Battle,
+    LivePane,
+}
+
+/// The way that an arrow key points.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Step {
+    Up,
+    Down,
+    Left,
+    Right,
 }
 
 /// Commands in groups, with a rule between.
@@ -92,7 +100,11 @@ impl Command {
         ),
         (
             "View",
-            &[&[Fit, ZoomIn, ZoomOut], &[Fold, FoldAll, UnfoldAll, ResetFolds], &[Source, Problems, Battle]],
+            &[
+                &[Fit, ZoomIn, ZoomOut],
+                &[Fold, FoldAll, UnfoldAll, ResetFolds],
+                &[Source, Problems, LivePane],
+            ],
         ),
     ];
 
@@ -153,7 +165,9 @@ impl Command {
             ZoomOut => ("Zoom out", vec![plain(Key::Minus)]),
             Source => ("Source pane", vec![command(Key::E)]),
             Problems => ("Problem list", vec![shifted(Key::M)]),
-            Battle => ("Battle pane", vec![command(Key::B)]),
+            LivePane => {
+                (if cfg!(feature = "arena") { "Battle pane" } else { "Game pane" }, vec![command(Key::B)])
+            }
         }
     }
 
@@ -206,7 +220,7 @@ impl Command {
                 | FindNext
                 | Source
                 | Problems
-                | Battle
+                | LivePane
         )
     }
 

@@ -4,47 +4,43 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::sync::Arc;
 
-use glam::Vec3;
+use egui::Color32;
 use sortie::{Happening, NodeInfo, NodeKind, Outline, Place, Status, Trace};
 
-use super::NodeStatus;
+use super::marker::Marker;
+use crate::theme;
 
-/// Distinct sorts of tick that a scribe remembers, to share them between beats.
-const MOST_DOINGS: usize = 4096;
+/// Distinct sorts of tick that a recorder remembers, to share them between records.
+const MOST_ACTIVITIES: usize = 4096;
 
 /// By tick.
-pub(super) type History = BTreeMap<u64, Beat>;
+pub(crate) type History = BTreeMap<u64, TickRecord>;
 
+/// What one agent did in one tick.
 #[derive(Clone)]
-pub(super) struct Beat {
+pub(crate) struct TickRecord {
     /// In seconds.
-    pub(super) time: f64,
-    pub(super) doing: Arc<Doing>,
-    pub(super) at: Option<Vec3>,
-    pub(super) deeds: Deeds,
+    pub(crate) time: f64,
+    pub(crate) activity: Arc<Activity>,
+    /// Where the agent was, if the game tells.
+    #[cfg_attr(not(feature = "arena"), expect(dead_code, reason = "the link carries no positions"))]
+    pub(crate) at: Option<[f32; 3]>,
+    pub(crate) markers: Vec<&'static Marker>,
 }
 
 #[derive(Default, PartialEq, Eq, Hash)]
-pub(super) struct Doing {
+pub(crate) struct Activity {
     /// The running tasks, as one label.
-    pub(super) tasks: String,
-    pub(super) statuses: BTreeMap<NodeKey, NodeStatus>,
-}
-
-#[derive(Clone, Copy, Default)]
-pub(super) struct Deeds {
-    pub(super) fired: bool,
-    pub(super) scored: bool,
-    pub(super) was_hit: bool,
-    pub(super) halted: bool,
+    pub(crate) tasks: String,
+    pub(crate) statuses: BTreeMap<NodeKey, NodeStatus>,
 }
 
 /// Names a node by its path from the root, so that it is the same after most edits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(super) struct NodeKey(u64);
+pub(crate) struct NodeKey(u64);
 
 /// One for each of the outline's nodes.
-pub(super) fn node_keys(outline: &Outline) -> Vec<NodeKey> {
+pub(crate) fn node_keys(outline: &Outline) -> Vec<NodeKey> {
     let (mut keys, mut twins) = (Vec::<NodeKey>::new(), HashMap::new());
     for node in &outline.nodes {
         let sort = (node.parent.map(|parent| keys[parent]), &node.type_name, &node.name);
@@ -55,18 +51,45 @@ pub(super) fn node_keys(outline: &Outline) -> Vec<NodeKey> {
 }
 
 /// The keys of the nodes that are written at `place`: one for each call of its tree.
-pub(super) fn keys_at(outline: &Outline, place: &Place) -> Vec<NodeKey> {
+pub(crate) fn keys_at(outline: &Outline, place: &Place) -> Vec<NodeKey> {
     let nodes = std::iter::zip(&outline.nodes, node_keys(outline));
     nodes.filter(|(node, _)| node.place == *place).map(|(_, key)| key).collect()
 }
 
-pub(super) fn name_of(node: &NodeInfo) -> &str {
+pub(crate) fn name_of(node: &NodeInfo) -> &str {
     node.name.as_deref().unwrap_or(&node.type_name)
 }
 
+/// What became of a node in one tick.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum NodeStatus {
+    Running,
+    Succeeded,
+    Failed,
+    Halted,
+}
+
 impl NodeStatus {
+    pub(crate) fn colour(self) -> Color32 {
+        match self {
+            Self::Running => theme::RUNNING,
+            Self::Succeeded => theme::SUCCEEDED,
+            Self::Failed => theme::FAILED,
+            Self::Halted => theme::HALTED,
+        }
+    }
+
+    pub(crate) fn word(self) -> &'static str {
+        match self {
+            Self::Running => "running",
+            Self::Succeeded => "succeeded",
+            Self::Failed => "failed",
+            Self::Halted => "halted",
+        }
+    }
+
     /// `None` for a start, which a result follows in the same tick.
-    pub(super) fn after(what: Happening) -> Option<Self> {
+    pub(crate) fn after(what: Happening) -> Option<Self> {
         match what {
             Happening::Result(Status::Running) => Some(Self::Running),
             Happening::Result(Status::Success) => Some(Self::Succeeded),
@@ -78,40 +101,44 @@ impl NodeStatus {
 }
 
 /// The last that became of each node that `trace` came to, by index.
-pub(super) fn statuses(trace: &Trace) -> BTreeMap<usize, NodeStatus> {
+pub(crate) fn statuses(trace: &Trace) -> BTreeMap<usize, NodeStatus> {
     trace.events.iter().filter_map(|event| Some((event.node, NodeStatus::after(event.what)?))).collect()
 }
 
-/// Turns traces into beats.
+/// Turns traces into records.
 #[derive(Default)]
-pub(super) struct Scribe {
+pub(crate) struct Recorder {
     keys: Option<(Arc<Outline>, Vec<NodeKey>)>,
-    doings: HashSet<Arc<Doing>>,
+    activities: HashSet<Arc<Activity>>,
 }
 
-impl Scribe {
-    pub(super) fn keys(&mut self, outline: &Arc<Outline>) -> &[NodeKey] {
+impl Recorder {
+    pub(crate) fn keys(&mut self, outline: &Arc<Outline>) -> &[NodeKey] {
         self.keys.take_if(|(known, _)| !Arc::ptr_eq(known, outline));
         &self.keys.get_or_insert_with(|| (Arc::clone(outline), node_keys(outline))).1
     }
 
-    /// The beat of one tick's `traces`.
-    pub(super) fn beat<'t>(&mut self, time: f64, traces: impl IntoIterator<Item = &'t Trace>) -> Beat {
-        let (mut doing, mut deeds) = (Doing::default(), Deeds::default());
+    /// The record of one tick's `traces`.
+    pub(crate) fn record<'t>(
+        &mut self,
+        time: f64,
+        traces: impl IntoIterator<Item = &'t Trace>,
+    ) -> TickRecord {
+        let (mut activity, mut has_halt) = (Activity::default(), false);
         for trace in traces {
             let (statuses, keys, nodes) = (statuses(trace), self.keys(&trace.outline), &trace.outline.nodes);
             let running = statuses.iter().filter(|(_, status)| **status == NodeStatus::Running);
             let tasks = running.map(|(&node, _)| &nodes[node]).filter(|node| node.kind == NodeKind::Task);
-            doing.tasks = tasks.map(name_of).collect::<Vec<_>>().join(" + ");
-            doing.statuses.extend(statuses.iter().map(|(&node, &status)| (keys[node], status)));
-            deeds.halted |= !trace.halted_by_reload.is_empty()
+            activity.tasks = tasks.map(name_of).collect::<Vec<_>>().join(" + ");
+            activity.statuses.extend(statuses.iter().map(|(&node, &status)| (keys[node], status)));
+            has_halt |= !trace.halted_by_reload.is_empty()
                 || trace.events.iter().any(|event| matches!(event.what, Happening::Halt(_)));
         }
-        if self.doings.len() == MOST_DOINGS {
-            self.doings.clear();
+        if self.activities.len() == MOST_ACTIVITIES {
+            self.activities.clear();
         }
-        let doing = self.doings.get(&doing).cloned().unwrap_or_else(|| Arc::new(doing));
-        self.doings.insert(Arc::clone(&doing));
-        Beat { time, doing, at: None, deeds }
+        let activity = self.activities.get(&activity).cloned().unwrap_or_else(|| Arc::new(activity));
+        self.activities.insert(Arc::clone(&activity));
+        TickRecord { time, activity, at: None, markers: Vec::from_iter(has_halt.then_some(&Marker::HALT)) }
     }
 }

@@ -2,12 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use egui::Color32;
 use sortie::{Place, Source, Sources};
 
-use super::history::{NodeKey, Scribe, node_keys, statuses};
-use super::subject::Sight;
-use crate::theme;
+use super::game::Overview;
+use super::history::{NodeKey, NodeStatus, Recorder, node_keys, statuses};
 
 /// A halt takes one tick, which nobody would see in play, so it is shown for this many.
 const HALT_TICKS: u64 = 12;
@@ -21,18 +19,18 @@ pub(crate) struct Overlay {
 }
 
 impl Overlay {
-    pub(super) fn of(sight: &Sight) -> Self {
-        let mut texts = sight.trees.clone();
-        texts.extend(sight.outline().into_iter().flat_map(|outline| outline.sources.iter().cloned()));
+    pub(super) fn of(overview: &Overview) -> Self {
+        let mut texts = overview.trees.clone();
+        texts.extend(overview.outline().into_iter().flat_map(|outline| outline.sources.iter().cloned()));
         let mut overlay = Self { texts, nodes: BTreeMap::new() };
-        overlay.mark_fleet(sight);
-        overlay.mark_agent(sight);
+        overlay.mark_census(overview);
+        overlay.mark_agent(overview);
         overlay
     }
 
-    fn mark_fleet(&mut self, sight: &Sight) {
-        let is_shown = |place: &Place| self.texts.get(&place.tree) == sight.trees.get(&place.tree);
-        for (place, (own, roots)) in sight.fleet.nodes.iter().filter(|(place, _)| is_shown(place)) {
+    fn mark_census(&mut self, overview: &Overview) {
+        let is_shown = |place: &Place| self.texts.get(&place.tree) == overview.trees.get(&place.tree);
+        for (place, (own, roots)) in overview.census.nodes.iter().filter(|(place, _)| is_shown(place)) {
             let share = (roots.visits > 0).then(|| Share {
                 visits: (own.visits as f32 / roots.visits as f32).min(1.0),
                 time: (own.time.as_secs_f32() / roots.time.as_secs_f32().max(f32::MIN_POSITIVE)).min(1.0),
@@ -41,26 +39,26 @@ impl Overlay {
             let marks = Marks { agents: own.running, share, is_never_reached, ..Marks::default() };
             self.nodes.insert(place.clone(), marks);
         }
-        for breakpoint in sight.breakpoints.iter().filter(|breakpoint| is_shown(&breakpoint.place)) {
+        for breakpoint in overview.breakpoints.iter().filter(|breakpoint| is_shown(&breakpoint.place)) {
             self.nodes.entry(breakpoint.place.clone()).or_default().has_breakpoint = true;
         }
     }
 
     /// Traces may be of the text before an edit, so nodes are matched by key.
-    fn mark_agent(&mut self, sight: &Sight) {
-        let Some(outline) = sight.outline() else { return };
-        let (mut scribe, mut known) = (Scribe::default(), BTreeMap::<NodeKey, (NodeStatus, bool)>::new());
-        let since = if sight.is_paused { sight.now } else { sight.now.saturating_sub(HALT_TICKS) };
-        for (tick, trace) in sight.traces.iter().filter(|(tick, _)| *tick >= since) {
-            let keys = scribe.keys(&trace.outline);
+    fn mark_agent(&mut self, overview: &Overview) {
+        let Some(outline) = overview.outline() else { return };
+        let (mut recorder, mut known) = (Recorder::default(), BTreeMap::<NodeKey, (NodeStatus, bool)>::new());
+        let since = if overview.is_paused { overview.now } else { overview.now.saturating_sub(HALT_TICKS) };
+        for (tick, trace) in overview.traces.iter().filter(|(tick, _)| *tick >= since) {
+            let keys = recorder.keys(&trace.outline);
             for (node, status) in statuses(trace) {
                 let is_hit = trace.hits.iter().any(|hit| hit.place == trace.outline.nodes[node].place);
-                if *tick == sight.now || status == NodeStatus::Halted {
-                    known.insert(keys[node], (status, is_hit && sight.is_paused));
+                if *tick == overview.now || status == NodeStatus::Halted {
+                    known.insert(keys[node], (status, is_hit && overview.is_paused));
                 }
             }
         }
-        let running = sight.watched.as_ref().map_or(&[][..], |watched| &watched.running);
+        let running = overview.watched.as_ref().map_or(&[][..], |watched| &watched.running);
         for (index, (node, key)) in std::iter::zip(&outline.nodes, node_keys(outline)).enumerate() {
             let (status, is_hit) = known.get(&key).copied().unzip();
             let marks = self.nodes.entry(node.place.clone()).or_default();
@@ -98,35 +96,6 @@ pub(crate) struct Marks {
     pub(crate) has_breakpoint: bool,
     /// The pause is for a breakpoint on it.
     pub(crate) is_hit: bool,
-}
-
-/// What became of a node in one tick.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum NodeStatus {
-    Running,
-    Succeeded,
-    Failed,
-    Halted,
-}
-
-impl NodeStatus {
-    pub(crate) fn colour(self) -> Color32 {
-        match self {
-            Self::Running => theme::RUNNING,
-            Self::Succeeded => theme::SUCCEEDED,
-            Self::Failed => theme::FAILED,
-            Self::Halted => theme::HALTED,
-        }
-    }
-
-    pub(crate) fn word(self) -> &'static str {
-        match self {
-            Self::Running => "running",
-            Self::Succeeded => "succeeded",
-            Self::Failed => "failed",
-            Self::Halted => "halted",
-        }
-    }
 }
 
 /// A node's part in the work of all agents that have it, each from 0 to 1.

@@ -3,12 +3,12 @@
 use egui::{Color32, DragAndDrop, ScrollArea, Sense, Ui};
 use sortie::{NodeKind, Source};
 
-use super::widgets::{Row, heading};
 use crate::canvas::Dragged;
 use crate::commands::{Command, Commands};
 use crate::icons::Icon;
 use crate::session::Session;
 use crate::theme;
+use crate::widgets::{Row, heading};
 
 pub(super) fn file_icon(file: &Source) -> (Icon, Color32) {
     let kind = Some(NodeKind::Subtree);

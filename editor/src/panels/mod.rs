@@ -9,6 +9,3 @@ pub(crate) mod source;
 pub(crate) mod status_bar;
 pub(crate) mod tabs;
 pub(crate) mod top_bar;
-mod widgets;
-
-pub(crate) use widgets::{doc_label, problem_label};

@@ -3,12 +3,12 @@
 use egui::{DragAndDrop, ScrollArea, Sense, TextEdit, Ui};
 use sortie::{Declaration, Manifest, NodeKind};
 
-use super::widgets::{Row, doc_label, heading};
 use crate::canvas::Dragged;
 use crate::icons::Icon;
 use crate::session::Session;
 use crate::text::words;
 use crate::theme;
+use crate::widgets::{Row, doc_label, heading};
 
 /// How well `query` fits a name and the words about it. Lower is better, and `None` is not at all.
 pub(super) fn rank(query: &str, name: &str, about: &str) -> Option<u8> {
@@ -32,7 +32,11 @@ pub(super) fn search<'m>(manifest: &'m Manifest, query: &str) -> Vec<&'m Declara
         Some((rank(query, &node.name, &format!("{} {} {}", node.group, node.kind, node.doc))?, node))
     });
     let mut ranked: Vec<(u8, &Declaration)> = ranked.collect();
-    ranked.sort_by_key(|&(rank, node)| (rank, node.kind.min(NodeKind::Subtree), &node.group, node.kind));
+    // Composites come first, then decorators, then leaves. A group of several kinds stays in one piece.
+    let last_kind = |group: &str| {
+        manifest.nodes().filter(|node| node.group == group).map(|node| node.kind.min(NodeKind::Subtree)).max()
+    };
+    ranked.sort_by_cached_key(|&(rank, node)| (rank, last_kind(&node.group), &node.group, node.kind));
     ranked.into_iter().map(|(_, node)| node).collect()
 }
 

@@ -5,11 +5,11 @@ use sortie::NodeKind;
 
 use super::files::file_icon;
 use super::palette::{describe, rank, search};
-use super::widgets::{Row, doc_label};
 use crate::icons::Icon;
 use crate::session::{Notice, Session};
 use crate::text::{Holds, Label, NodePath};
 use crate::theme;
+use crate::widgets::{Row, doc_label};
 
 const WIDTH: f32 = 520.0;
 const ROWS: usize = 11;

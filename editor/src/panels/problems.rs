@@ -2,10 +2,10 @@
 
 use egui::{ScrollArea, Sense, Ui};
 
-use super::widgets::{Row, problem_label, problem_words};
 use crate::icons::Icon;
 use crate::session::Session;
 use crate::theme;
+use crate::widgets::{Row, problem_label, problem_words};
 
 /// True if the problem that was clicked has no node, and so can only be seen in the source.
 pub(crate) fn ui(ui: &mut Ui, session: &mut Session) -> bool {

@@ -10,7 +10,6 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use sortie::{Manifest, Problem, Problems, Source, Sources, TreeCall};
-use sortie_arena::Scenario;
 use sortie_language::check::{CallGraph, survey};
 
 use self::history::History;
@@ -18,6 +17,9 @@ pub(crate) use self::history::{Direction, Selection, Step};
 pub(crate) use self::recovery::{Recovered, Recovery};
 pub(crate) use self::saving::Saved;
 use crate::text::{Draft, Edited, Refusal, Rewrites, Tree};
+
+/// Finds the problems in a game's own kinds of file.
+pub(crate) type FileCheck = fn(&Sources) -> Vec<Problem>;
 
 /// Every file of one tree folder.
 pub(crate) struct Project {
@@ -40,6 +42,7 @@ pub(crate) struct Project {
     /// For each file that has stopped parsing, its last text that did.
     last_parsed: BTreeMap<String, Source>,
     history: History,
+    file_check: FileCheck,
     problems: Problems,
     calls: CallGraph,
     /// Those of an attached game that have overrides, which the trees must go on taking.
@@ -62,6 +65,7 @@ impl Project {
             conflicts: BTreeSet::new(),
             last_parsed: BTreeMap::new(),
             history: History::default(),
+            file_check: |_| Vec::new(),
             problems: Problems::default(),
             calls: CallGraph::default(),
             game_calls: Vec::new(),
@@ -198,6 +202,11 @@ impl Project {
         }
     }
 
+    pub(crate) fn set_file_check(&mut self, check: FileCheck) {
+        self.file_check = check;
+        self.find_problems();
+    }
+
     pub(crate) fn set_game_calls(&mut self, calls: Vec<TreeCall>) {
         self.game_calls = calls;
         self.find_problems();
@@ -209,13 +218,12 @@ impl Project {
     }
 
     fn find_problems(&mut self) {
-        let scenarios = self.sources.iter().filter(|source| Scenario::is_scenario(source));
-        let of_scenarios = scenarios.flat_map(|scenario| Scenario::check(scenario, &self.sources));
+        let of_game = (self.file_check)(&self.sources);
         let of_others =
             self.sources.iter().filter(|source| !source.is_tree()).filter_map(|source| source.syntax().err());
         let of_trees;
         (of_trees, self.calls) = survey(&self.sources, self.manifest.vocabulary(), &self.game_calls);
-        self.problems = of_trees.into_iter().chain(of_scenarios).chain(of_others).collect();
+        self.problems = of_trees.into_iter().chain(of_game).chain(of_others).collect();
     }
 
     /// Takes the nodes and trees of an attached game. Files that have been edited stay as they are.

@@ -5,8 +5,7 @@ use egui::{Context, ViewportCommand};
 use super::Editor;
 use super::dialogs::{Dialog, FolderFor, Leaving, NameFor};
 use super::layout::{Drawer, Sidebar};
-use crate::canvas::Step;
-use crate::commands::Command;
+use crate::commands::{Command, Step};
 use crate::panels::inspector::Wanted;
 use crate::panels::picker::{Picker, Purpose, find_next};
 
@@ -92,7 +91,7 @@ impl Editor {
             Command::ZoomOut => canvas.zoom(1.0 / ZOOM_STEP),
             Command::Source => panes.toggle(Drawer::Source),
             Command::Problems => panes.toggle(Drawer::Problems),
-            Command::Battle => panes.hides_live ^= true,
+            Command::LivePane => panes.hides_live ^= true,
         }
     }
 

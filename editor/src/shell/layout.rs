@@ -1,13 +1,14 @@
-//! Where each panel goes: a sidebar, the canvas over a drawer, and the battle over its timeline.
+//! Where each panel goes: a sidebar, the canvas over a drawer, and the live game over its timeline.
 
 use egui::{Align, CentralPanel, Frame, Id, Layout, Margin, Panel, RichText, Ui, UiBuilder};
 
 use super::Editor;
 use crate::commands::Command;
 use crate::icons::Icon;
-use crate::panels::{doc_label, files, inspector, problem_label, problems, status_bar, tabs, top_bar};
+use crate::panels::{files, inspector, problems, status_bar, tabs, top_bar};
 use crate::project::Direction;
 use crate::theme;
+use crate::widgets::{doc_label, problem_label};
 
 const TIMELINE_HEIGHT: f32 = 98.0;
 /// The canvas is never squeezed below this width by the panels beside it.

@@ -14,16 +14,25 @@ use sortie::{Manifest, Sources};
 use self::dialogs::Dialog;
 use self::layout::Panes;
 use self::upkeep::Upkeep;
+use crate::attached::AttachedGame;
 use crate::canvas::Canvas;
 use crate::commands::{Command, Commands, Focus};
 use crate::live::Live;
+use crate::live::game::LiveGame;
+use crate::options::{Error, Options};
 use crate::panels::inspector::Wanted;
 use crate::panels::palette::Palette;
 use crate::panels::picker::{Picker, Purpose};
 use crate::panels::source::SourcePane;
+use crate::plugin::Plugin;
 use crate::project::Project;
 use crate::session::Session;
-use crate::{Error, Options, field, stock, theme};
+use crate::{field, theme};
+
+#[cfg(feature = "arena")]
+const PLUGIN: Plugin = crate::arena::PLUGIN;
+#[cfg(not(feature = "arena"))]
+const PLUGIN: Plugin = Plugin::NONE;
 
 /// The editor, to show in any egui app.
 pub struct Editor {
@@ -62,17 +71,19 @@ impl Editor {
         let nodes = options.nodes.clone().or_else(|| opened.as_ref()?.manifest.clone());
         let (manifest, built_in) = match (nodes.clone(), &options.attach) {
             (nodes, None) => {
-                let manifest = nodes.unwrap_or_else(stock::manifest);
-                let files = stock::files(&manifest);
+                let manifest = nodes.unwrap_or_else(PLUGIN.manifest);
+                let files = (PLUGIN.files)(&manifest);
                 (manifest, files)
             }
             (nodes, Some(_)) => (nodes.unwrap_or_else(Manifest::default), Sources::new()),
         };
         let (folder, file) = opened.map(|opened| ((opened.folder, opened.files), opened.name)).unzip();
         let mut session = Session::new(Project::new(manifest, built_in, folder));
-        let live = match &options.attach {
-            Some(attach) => Some(Live::attach(attach.clone(), options.state_folder())),
-            None => nodes.is_none().then(|| Live::battle(session.project.sources())),
+        session.project.set_file_check(PLUGIN.check);
+        let game: Option<Box<dyn LiveGame>> = match &options.attach {
+            Some(attach) => Some(Box::new(AttachedGame::new(attach.clone(), options.state_folder()))),
+            None if nodes.is_none() => (PLUGIN.start)(session.project.sources()),
+            None => None,
         };
         if let Some(name) = file.flatten() {
             session.open(&name);
@@ -82,7 +93,7 @@ impl Editor {
             dialog: upkeep.find_lost_edits(&session.project).map(Dialog::Recover),
             options,
             session,
-            live,
+            live: game.map(Live::new),
             report: String::new(),
             upkeep,
             commands: Commands::default(),

@@ -8,11 +8,13 @@ use sortie::Sources;
 use sortie_language::FolderWatch;
 
 use super::Editor;
+use crate::attached::Attach;
+use crate::field;
 use crate::live::Live;
+use crate::options::Options;
 use crate::project::{Project, Recovered, Recovery, Selection};
 use crate::session::Notice;
 use crate::text::Tree;
-use crate::{Attach, Options, field};
 
 /// Unsaved edits are copied at most this many seconds apart, so a drag does not write on every frame.
 const COPY_SECONDS: f64 = 1.0;

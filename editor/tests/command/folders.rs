@@ -171,10 +171,10 @@ fn editor_and_check_agree_on_a_folder() {
         let mut options = Options::default().with_path(within(path)).with_state_folder(within(".state"));
         options.trees = trees.map(within);
         let editor = Editor::new(options).unwrap();
-        let manifest = editor
-            .sources()
-            .get("nodes")
-            .map_or_else(sortie_editor::stock::manifest, |file: &Source| Manifest::from_ron(file).unwrap());
+        let manifest = editor.sources().get("nodes").map_or_else(
+            || sortie_drones::leaves::<sortie_drones::kit::SceneHost>().manifest().clone(),
+            |file: &Source| Manifest::from_ron(file).unwrap(),
+        );
         let shown = sortie::check(editor.sources(), &manifest);
         let shown: Vec<_> = shown.errors().map(|problem| problem.column() as u64).collect();
         let flag = trees.map(|trees| format!("--trees {trees}")).unwrap_or_default();

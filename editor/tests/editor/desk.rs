@@ -32,7 +32,7 @@ Tree(
 )
 "#;
 
-struct Game;
+pub(crate) struct Game;
 
 impl Host for Game {
     type Agent<'a> = ();
@@ -56,7 +56,7 @@ struct Cone {
 /// Succeeds when an intruder is near.
 #[derive(Leaf)]
 #[expect(dead_code, reason = "only its declaration is used")]
-struct SeesEnemy {
+pub(crate) struct SeesEnemy {
     /// How far it looks.
     #[setting(default = 10, min = 0, max = 100, unit = "m")]
     range: f32,

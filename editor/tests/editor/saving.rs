@@ -72,6 +72,7 @@ fn a_file_is_not_removed_while_it_is_kept_under_another_name() {
 }
 
 #[test]
+#[cfg(feature = "arena")]
 fn a_stock_file_that_was_removed_is_put_back_by_undo_and_save() {
     let stock = sortie_trees::sources().get("prowl").unwrap().text().to_owned();
     for is_reopened in [false, true] {

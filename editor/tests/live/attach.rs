@@ -7,7 +7,8 @@ use std::sync::mpsc::{Receiver, channel};
 use std::time::Duration;
 
 use egui_kittest::kittest::Queryable;
-use sortie::{Action, Context, Engine, Host, Leaf, Leaves, Sources, TreeCall};
+use sortie::control::{Children, Composite, Decorator, Next};
+use sortie::{Action, Context, Engine, Host, Leaf, Leaves, Sources, Status, TreeCall};
 use sortie_editor::{Attach, Options};
 use tempfile::TempDir;
 
@@ -43,6 +44,38 @@ impl Action<Bakery> for Bake {
     }
 }
 
+/// Keeps an oven while its child runs.
+#[derive(Leaf)]
+struct WithOven {
+    #[setting(default = 1)]
+    oven: u32,
+}
+
+impl Decorator<Bakery> for WithOven {
+    type State = ();
+
+    fn before(&self, (): &mut (), cx: &mut Context<Bakery>) -> Option<Status> {
+        cx.explain(|| format!("it holds oven {}", self.oven));
+        None
+    }
+}
+
+/// Gives the work to its last child.
+#[derive(Leaf)]
+struct Rota;
+
+impl Composite<Bakery> for Rota {
+    type State = ();
+
+    fn next(&self, (): &mut (), children: &Children, cx: &mut Context<Bakery>) -> Next {
+        if let Some((_, result)) = children.last() {
+            return Next::Return(result);
+        }
+        cx.explain(|| format!("it is shift {}", children.count()));
+        Next::Tick(children.count() - 1)
+    }
+}
+
 /// Tells what happens on standard output, and ends when its standard input closes.
 #[test]
 #[ignore = "the other tests here run it, as their game"]
@@ -50,7 +83,7 @@ fn the_game() {
     // It must announce itself nowhere but in a test's own folder.
     let Some(_) = std::env::var_os("SORTIE_STATE_DIR") else { return };
     let input = std::thread::spawn(|| std::io::stdin().read_to_end(&mut Vec::new()));
-    let mut engine = Engine::new(Leaves::new().action::<Bake>());
+    let mut engine = Engine::new(Leaves::new().action::<Bake>().decorator::<WithOven>().composite::<Rota>());
     engine.load(&Sources::new().with("baker", BAKER));
     let bakers: Vec<_> =
         (0..1000).map(|_| engine.spawn(TreeCall::new("baker").with("rest", 0.2)).unwrap()).collect();
@@ -201,6 +234,18 @@ fn game_gets_the_trees_of_the_folder_that_is_open() {
     let state = TempDir::new().unwrap();
     let game = Game::start(state.path());
     game.says(&mut attaching_with_baker(&BAKER.replace("loaves: 2", "loaves: 9"), &state), "baked 9");
+}
+
+#[test]
+fn games_own_decorator_and_composite_explain_themselves_in_why() {
+    let state = TempDir::new().unwrap();
+    let _game = Game::start(state.path());
+    let tree = r#"Tree(params: { "rest": 0.2 }, root: WithOven(Rota([Bake(loaves: 1), Idle])))"#;
+    let mut user = attaching_with_baker(tree, &state);
+    user.sees("Rota running: after Idle, which is running; it is shift 2");
+    user.sees("WithOven running: after Idle, which is running; it holds oven 1");
+    user.sets("WithOven", "oven", "4");
+    user.sees("it holds oven 4");
 }
 
 #[test]

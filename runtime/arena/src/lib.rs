@@ -37,9 +37,3 @@ pub use sense::Picture;
 pub use snapshot::{Snapshot, SnapshotError};
 pub use sortie_drones::{BodyId, Kind, Team, Vec3};
 pub use world::{Body, Event, EventKind, Fate, Intervention, Projectile};
-
-/// Shared with the editor. Not part of the API.
-#[doc(hidden)]
-pub mod __private {
-    pub use crate::snapshot::atomic::{draft_for, follow_links, write_atomically};
-}

@@ -13,6 +13,7 @@ pub(crate) struct Ignored {
     _arguments: Vec<std::ffi::OsString>,
 }
 
+#[cfg(not(feature = "window"))]
 pub(crate) mod edit {
     use super::{Ignored, needs};
     use crate::console::Outcome;
@@ -54,6 +55,37 @@ pub(crate) mod run {
         pub(crate) fn run(self) -> Outcome {
             Err(needs("`sortie run`", "arena"))
         }
+    }
+}
+
+#[cfg(not(feature = "arena"))]
+pub(crate) mod init {
+    use super::{Ignored, needs};
+    use crate::console::Outcome;
+
+    #[derive(clap::Args)]
+    pub(crate) struct Init {
+        #[command(flatten)]
+        _ignored: Ignored,
+    }
+
+    impl Init {
+        pub(crate) fn run(self) -> Outcome {
+            Err(needs("`sortie init`", "arena"))
+        }
+    }
+}
+
+#[cfg(not(feature = "arena"))]
+pub(crate) mod stock {
+    use sortie::{Manifest, Sources};
+
+    pub(crate) fn manifest() -> Manifest {
+        Manifest::default()
+    }
+
+    pub(crate) fn files(_: &Manifest) -> Sources {
+        Sources::new()
     }
 }
 

@@ -4,11 +4,11 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 use sortie::{Manifest, Problems, Source, Sources};
-use sortie_editor::stock;
 use sortie_language::folder::TreeFolder;
 
 use crate::console::{Failure, Outcome};
 use crate::folder::{Folder, unknown};
+use crate::stock;
 
 #[derive(Args)]
 pub(crate) struct TreesFlag {

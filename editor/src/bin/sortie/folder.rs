@@ -5,12 +5,12 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use sortie::{Manifest, Problem, Problems, Source, Sources};
-use sortie_editor::stock;
 use sortie_language::folder::{TreeFolder, needed_by, strings};
 use sortie_language::wording::nearest;
 
 use crate::console::{Failure, tell, tell_problems};
 use crate::scripts::words_in;
+use crate::stock;
 
 /// A tree folder that has been read.
 #[derive(Clone)]

@@ -1,6 +1,6 @@
 //! The `sortie` command.
 
-#[cfg(not(feature = "window"))]
+#[cfg(not(all(feature = "window", feature = "arena")))]
 mod absent;
 mod arguments;
 mod check;
@@ -10,11 +10,15 @@ mod edit;
 mod flags;
 mod folder;
 mod graph;
+#[cfg(feature = "arena")]
 mod init;
 mod nodes;
 #[cfg(feature = "arena")]
 mod run;
 mod scripts;
+#[cfg(feature = "arena")]
+#[path = "../../arena/stock.rs"]
+mod stock;
 mod test;
 mod trace;
 
@@ -23,7 +27,7 @@ use std::process::ExitCode;
 #[cfg(not(feature = "window"))]
 use crate::absent::edit;
 #[cfg(not(feature = "arena"))]
-use crate::absent::run;
+use crate::absent::{init, run, stock};
 use crate::arguments::{Arguments, Command};
 
 fn main() -> ExitCode {

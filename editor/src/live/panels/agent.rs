@@ -7,7 +7,7 @@ use super::breakpoints::breakpoints_ui;
 use super::vars::vars_ui;
 use super::why::why_ui;
 use crate::icons::Icon;
-use crate::live::subject::{Order, Sight, Subject};
+use crate::live::game::{LiveGame, Order, Overview};
 use crate::theme;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -24,26 +24,26 @@ pub(in crate::live) struct AgentPanel {
 }
 
 impl AgentPanel {
-    pub(in crate::live) fn ui(&mut self, ui: &mut Ui, subject: &mut dyn Subject, node: Option<&Place>) {
+    pub(in crate::live) fn ui(&mut self, ui: &mut Ui, game: &mut dyn LiveGame, node: Option<&Place>) {
         let (mut orders, mut focus) = (Vec::new(), None);
         // The tab that is being left is shown once more, so that a field in it can apply what was typed.
         let tab = self.tab;
-        self.header_ui(ui, subject.sight(), &mut orders);
-        subject.instruments_ui(ui);
-        let sight = subject.sight();
+        self.header_ui(ui, game.overview(), &mut orders);
+        game.instruments_ui(ui);
+        let overview = game.overview();
         ScrollArea::vertical().id_salt(tab).auto_shrink(false).show(ui, |ui| match tab {
-            Tab::Why => why_ui(ui, sight, node, &mut focus),
-            Tab::Vars => vars_ui(ui, sight, &mut orders),
-            Tab::Breakpoints => breakpoints_ui(ui, sight, &mut orders, &mut focus),
+            Tab::Why => why_ui(ui, overview, node, &mut focus),
+            Tab::Vars => vars_ui(ui, overview, &mut orders),
+            Tab::Breakpoints => breakpoints_ui(ui, overview, &mut orders, &mut focus),
         });
-        orders.into_iter().for_each(|order| subject.order(order));
+        orders.into_iter().for_each(|order| game.order(order));
         if focus.is_some() {
-            subject.notices().focus = focus;
+            game.notices().focus = focus;
             ui.ctx().request_repaint();
         }
     }
 
-    fn header_ui(&mut self, ui: &mut Ui, sight: &Sight, orders: &mut Vec<Order>) {
+    fn header_ui(&mut self, ui: &mut Ui, overview: &Overview, orders: &mut Vec<Order>) {
         let title = |ui: &mut Ui| {
             ui.spacing_mut().item_spacing.x = 3.0;
             for (is_next, name) in [(false, "Previous agent"), (true, "Next agent")] {
@@ -53,10 +53,10 @@ impl AgentPanel {
                 }
             }
             ui.add_space(3.0);
-            let title = sight.title.as_deref().unwrap_or("No agent is selected");
+            let title = overview.title.as_deref().unwrap_or("No agent is selected");
             ui.add(Label::new(RichText::new(title).color(theme::TEXT)).truncate());
         };
-        let breakpoints = match sight.breakpoints.len() {
+        let breakpoints = match overview.breakpoints.len() {
             0 => "Breakpoints".to_owned(),
             count => format!("Breakpoints ({count})"),
         };

@@ -1,8 +1,7 @@
-//! The panels that a battle and a game share. They read a sight, and give orders.
+//! The panels that every live game gets. They read an overview, and give orders.
 
 mod agent;
 mod breakpoints;
-mod marks;
 mod strip;
 mod timeline;
 mod transport;
@@ -10,6 +9,6 @@ mod vars;
 mod why;
 
 pub(super) use agent::AgentPanel;
-pub(super) use breakpoints::{breakpoint_menu, past_tense};
+pub(super) use breakpoints::breakpoint_menu;
 pub(super) use timeline::Timeline;
 pub(super) use transport::shortcut;

@@ -1,20 +1,20 @@
-//! Paints the timeline's lanes: the ruler, tasks, deeds, the selected node and the ghost.
+//! Paints the timeline's lanes: the ruler, tasks, markers, the selected node and the ghost.
 
 use std::collections::HashMap;
 
 use egui::ecolor::Hsva;
 use egui::{Align2, Color32, FontId, Painter, Rangef, Rect, Shape, Stroke, pos2, vec2};
 
-use super::marks::Mark;
-use crate::live::history::{Beat, History, NodeKey};
-use crate::live::subject::Sight;
+use crate::live::game::Overview;
+use crate::live::history::{History, NodeKey, TickRecord};
+use crate::live::marker::Marker;
 use crate::theme;
 
 pub(super) const HEIGHT: f32 = 66.0;
 /// From the top of the strip, in points.
 const RULER: Rangef = Rangef { min: 0.0, max: 14.0 };
 const TASKS: Rangef = Rangef { min: 15.0, max: 33.0 };
-const DEEDS: Rangef = Rangef { min: 34.0, max: 44.0 };
+const MARKERS: Rangef = Rangef { min: 34.0, max: 44.0 };
 const NODE: Rangef = Rangef { min: 44.0, max: 49.0 };
 const GHOST: Rangef = Rangef { min: 51.0, max: 65.0 };
 /// Room at each end for the playhead.
@@ -53,9 +53,9 @@ impl Axis {
         (self.left + f64::from(x - self.rect.left() - MARGIN) / self.width() * self.ticks).round() as u64
     }
 
-    fn beats<'h>(&self, history: &'h History) -> impl Iterator<Item = (u64, &'h Beat)> + use<'h> {
+    fn records<'h>(&self, history: &'h History) -> impl Iterator<Item = (u64, &'h TickRecord)> + use<'h> {
         let in_view = (self.left as u64).saturating_sub(1)..=(self.left + self.ticks) as u64 + 1;
-        history.range(in_view).map(|(&tick, beat)| (tick, beat))
+        history.range(in_view).map(|(&tick, record)| (tick, record))
     }
 
     /// At least a point wide, so that a single tick shows.
@@ -67,20 +67,20 @@ impl Axis {
 
 pub(super) fn paint(
     painter: &Painter,
-    sight: &Sight,
+    overview: &Overview,
     axis: &Axis,
     node: &[NodeKey],
     colours: &mut TaskColours,
 ) {
     painter.rect_filled(axis.rect, 4.0, theme::BACKDROP);
-    painter.rect_filled(axis.block(sight.first, sight.last, TASKS), 0.0, theme::PANEL);
-    paint_ruler(painter, sight, axis);
-    if sight.is_running && !sight.rewinds && sight.history.len() <= 1 {
+    painter.rect_filled(axis.block(overview.first, overview.last, TASKS), 0.0, theme::PANEL);
+    paint_ruler(painter, overview, axis);
+    if overview.is_running && !overview.rewinds && overview.history.len() <= 1 {
         let (at, hint) = (axis.rect.center(), "An agent's history begins when it is selected.");
         painter.text(at, Align2::CENTER_CENTER, hint, FontId::proportional(11.0), theme::MUTED);
     }
-    for (history, lane, strength) in [(&sight.history, TASKS, 1.0), (&sight.ghost, GHOST, 0.5)] {
-        for (from, to, tasks) in runs(axis.beats(history), |beat| Some(&*beat.doing.tasks)) {
+    for (history, lane, strength) in [(&overview.history, TASKS, 1.0), (&overview.ghost, GHOST, 0.5)] {
+        for (from, to, tasks) in runs(axis.records(history), |record| Some(&*record.activity.tasks)) {
             let block = axis.block(from, to, lane).intersect(axis.rect);
             painter.rect_filled(block, 0.0, colours.of(tasks).gamma_multiply(strength));
             if block.width() > 24.0 {
@@ -88,28 +88,28 @@ pub(super) fn paint(
             }
         }
     }
-    if let Some((&from, _)) = sight.ghost.first_key_value() {
+    if let Some((&from, _)) = overview.ghost.first_key_value() {
         let at = axis.block(from, from, GHOST).left_center() - vec2(5.0, 0.0);
         let text = painter.layout_no_wrap("old future".to_owned(), FontId::proportional(11.0), theme::MUTED);
         if at.x - text.size().x > axis.rect.left() && at.x < axis.rect.right() {
             painter.galley(Align2::RIGHT_CENTER.anchor_size(at, text.size()).min, text, theme::MUTED);
         }
     }
-    for mark in Mark::ALL {
-        let ticks = axis.beats(&sight.history).filter(|(_, beat)| mark.is_among(beat.deeds));
+    for marker in overview.all_markers() {
+        let ticks = axis.records(&overview.history).filter(|(_, record)| record.markers.contains(&marker));
         let mut places: Vec<f32> = ticks.map(|(tick, _)| axis.x(tick)).collect();
         places.dedup_by(|later, earlier| *later - *earlier < 1.5);
-        places.into_iter().for_each(|x| mark.paint(painter, pos2(x, axis.rect.top() + DEEDS.center())));
+        places.into_iter().for_each(|x| marker.paint(painter, pos2(x, axis.rect.top() + MARKERS.center())));
     }
-    let status = |beat: &Beat| node.iter().find_map(|key| beat.doing.statuses.get(key).copied());
-    for (from, to, status) in runs(axis.beats(&sight.history), status) {
+    let status = |record: &TickRecord| node.iter().find_map(|key| record.activity.statuses.get(key).copied());
+    for (from, to, status) in runs(axis.records(&overview.history), status) {
         painter.rect_filled(axis.block(from, to, NODE), 0.0, status.colour().gamma_multiply(0.8));
     }
-    for &(tick, _) in &sight.inputs {
-        Mark::Input.paint(painter, pos2(axis.x(tick), axis.rect.top() + RULER.max));
+    for &(tick, _) in &overview.inputs {
+        Marker::INPUT.paint(painter, pos2(axis.x(tick), axis.rect.top() + RULER.max));
     }
-    let (x, top) = (axis.x(sight.now), axis.rect.top());
-    let future = axis.block(sight.now, sight.last, Rangef::new(TASKS.min, NODE.max));
+    let (x, top) = (axis.x(overview.now), axis.rect.top());
+    let future = axis.block(overview.now, overview.last, Rangef::new(TASKS.min, NODE.max));
     painter.rect_filled(future, 0.0, theme::BACKDROP.gamma_multiply(0.35));
     painter.vline(x, axis.rect.y_range(), Stroke::new(1.5, theme::TEXT));
     let head = vec![pos2(x - 4.5, top), pos2(x + 4.5, top), pos2(x, top + 6.0)];
@@ -118,11 +118,11 @@ pub(super) fn paint(
 
 /// The stretches of ticks with one value, each from its first tick to one past its last.
 fn runs<'h, T: PartialEq>(
-    beats: impl Iterator<Item = (u64, &'h Beat)>,
-    value: impl Fn(&'h Beat) -> Option<T>,
+    records: impl Iterator<Item = (u64, &'h TickRecord)>,
+    value: impl Fn(&'h TickRecord) -> Option<T>,
 ) -> Vec<(u64, u64, T)> {
     let mut runs: Vec<(u64, u64, T)> = Vec::new();
-    for (tick, value) in beats.filter_map(|(tick, beat)| Some((tick, value(beat)?))) {
+    for (tick, value) in records.filter_map(|(tick, record)| Some((tick, value(record)?))) {
         match runs.last_mut() {
             Some((_, end, last)) if *end == tick && *last == value => *end += 1,
             _ => runs.push((tick, tick + 1, value)),
@@ -140,8 +140,8 @@ fn paint_label(painter: &Painter, block: Rect, tasks: &str, colour: Color32) {
     }
 }
 
-fn paint_ruler(painter: &Painter, sight: &Sight, axis: &Axis) {
-    for (tick, seconds) in ruler_marks(sight, axis) {
+fn paint_ruler(painter: &Painter, overview: &Overview, axis: &Axis) {
+    for (tick, seconds) in ruler_marks(overview, axis) {
         let (x, top) = (axis.x(tick), axis.rect.top());
         painter.vline(x, top + 3.0..=top + RULER.max, Stroke::new(1.0, theme::LINE));
         if x + 36.0 < axis.rect.right() {
@@ -152,7 +152,7 @@ fn paint_ruler(painter: &Painter, sight: &Sight, axis: &Axis) {
 }
 
 /// Round times, far enough apart for their labels, each with its tick.
-fn ruler_marks(sight: &Sight, axis: &Axis) -> Vec<(u64, f64)> {
+fn ruler_marks(overview: &Overview, axis: &Axis) -> Vec<(u64, f64)> {
     let round_gap = |tick_seconds: f64| {
         let least = tick_seconds * (axis.ticks * 56.0 / axis.width()).max(1.0);
         let decade = 10_f64.powf(least.log10().floor());
@@ -162,13 +162,14 @@ fn ruler_marks(sight: &Sight, axis: &Axis) -> Vec<(u64, f64)> {
             .find(|&gap| gap >= least)
             .unwrap_or(10.0 * decade)
     };
-    if let Some(unit) = sight.tick_seconds {
+    if let Some(unit) = overview.tick_seconds {
         let gap = round_gap(unit);
         let marks = (axis.left * unit / gap).ceil() as u64..=((axis.left + axis.ticks) * unit / gap) as u64;
         return marks.map(|mark| ((mark as f64 * gap / unit).round() as u64, mark as f64 * gap)).collect();
     }
     // A game's ticks may be uneven, so a mark goes on the tick that passes its time.
-    let times: Vec<(u64, f64)> = axis.beats(&sight.history).map(|(tick, beat)| (tick, beat.time)).collect();
+    let times: Vec<(u64, f64)> =
+        axis.records(&overview.history).map(|(tick, record)| (tick, record.time)).collect();
     let [(first, began), .., (last, ended)] = times[..] else { return Vec::new() };
     let gap = round_gap((ended - began) / (last - first) as f64);
     let mark = |time: f64| (time / gap + 1e-6).floor();
@@ -177,20 +178,22 @@ fn ruler_marks(sight: &Sight, axis: &Axis) -> Vec<(u64, f64)> {
 }
 
 /// What happened within a few points of `x`.
-pub(super) fn describe(sight: &Sight, axis: &Axis, x: f32) -> String {
+pub(super) fn describe(overview: &Overview, axis: &Axis, x: f32) -> String {
     let (tick, near) = (axis.tick_at(x), axis.tick_at(x - 3.0)..=axis.tick_at(x + 3.0));
-    let tasks = |history: &History| history.get(&tick).map(|beat| beat.doing.tasks.clone());
+    let tasks = |history: &History| history.get(&tick).map(|record| record.activity.tasks.clone());
     let mut lines = Vec::new();
-    if let Some(seconds) = sight.seconds_at(tick).filter(|_| sight.recorded().contains(&tick)) {
-        lines.push(format!("{seconds:.2} s  {}", tasks(&sight.history).unwrap_or_default()));
+    if let Some(seconds) = overview.seconds_at(tick).filter(|_| overview.recorded().contains(&tick)) {
+        lines.push(format!("{seconds:.2} s  {}", tasks(&overview.history).unwrap_or_default()));
     }
-    let is_near = |mark: &Mark| sight.history.range(near.clone()).any(|(_, beat)| mark.is_among(beat.deeds));
-    lines.extend(Mark::ALL.into_iter().filter(is_near).map(|mark| mark.words().to_owned()));
+    let is_near = |marker: &&'static Marker| {
+        overview.history.range(near.clone()).any(|(_, record)| record.markers.contains(marker))
+    };
+    lines.extend(overview.all_markers().filter(is_near).map(|marker| marker.label.to_owned()));
     lines.extend(
-        sight.inputs.iter().filter(|(tick, _)| near.contains(tick)).map(|(_, what)| what.to_string()),
+        overview.inputs.iter().filter(|(tick, _)| near.contains(tick)).map(|(_, what)| what.to_string()),
     );
     lines.dedup();
-    lines.extend(tasks(&sight.ghost).map(|tasks| format!("In the old future: {tasks}")));
+    lines.extend(tasks(&overview.ghost).map(|tasks| format!("In the old future: {tasks}")));
     lines.push("Drag to go back, scroll to zoom.".to_owned());
     lines.join("\n")
 }

@@ -5,8 +5,8 @@ use sortie::Place;
 
 use super::strip::{Axis, HEIGHT, TaskColours, describe, paint};
 use super::transport::transport_ui;
+use crate::live::game::{Order, Overview};
 use crate::live::history::keys_at;
-use crate::live::subject::{Order, Sight};
 
 /// The fewest ticks across the strip: before it is zoomed, and at most zoom.
 const USUAL_TICKS: f64 = 400.0;
@@ -20,41 +20,48 @@ pub(in crate::live) struct Timeline {
 }
 
 impl Timeline {
-    pub(in crate::live) fn ui(&mut self, ui: &mut Ui, sight: &Sight, node: Option<&Place>) -> Vec<Order> {
-        let keys = sight.outline().zip(node).map(|(outline, place)| keys_at(outline, place));
+    pub(in crate::live) fn ui(
+        &mut self,
+        ui: &mut Ui,
+        overview: &Overview,
+        node: Option<&Place>,
+    ) -> Vec<Order> {
+        let keys = overview.outline().zip(node).map(|(outline, place)| keys_at(outline, place));
         let (keys, mut orders) = (keys.unwrap_or_default(), Vec::new());
-        ui.add_enabled_ui(sight.is_running, |ui| {
-            ui.horizontal(|ui| transport_ui(ui, sight, &keys, &mut orders));
+        ui.add_enabled_ui(overview.is_running, |ui| {
+            ui.horizontal(|ui| transport_ui(ui, overview, &keys, &mut orders));
             let size = vec2(ui.available_width(), HEIGHT);
             let (rect, response) = ui.allocate_exact_size(size, Sense::CLICK | Sense::DRAG);
             response.widget_info(|| WidgetInfo::labeled(Role::Slider, ui.is_enabled(), "Timeline"));
-            let mut axis = self.axis(rect, sight, response.dragged());
+            let mut axis = self.axis(rect, overview, response.dragged());
             if let Some(pointer) = response.hover_pos() {
                 let zoom =
                     ui.input(|input| input.zoom_delta() * (input.smooth_scroll_delta().y / 200.0).exp());
                 if zoom != 1.0 {
-                    let (pivot, ticks) = (sight.now as f64, (axis.ticks / f64::from(zoom)).max(FEWEST_TICKS));
+                    let (pivot, ticks) =
+                        (overview.now as f64, (axis.ticks / f64::from(zoom)).max(FEWEST_TICKS));
                     self.window = Some((pivot - (pivot - axis.left) * ticks / axis.ticks, ticks));
-                    axis = self.axis(rect, sight, false);
+                    axis = self.axis(rect, overview, false);
                 }
                 if !response.is_pointer_button_down_on() {
-                    let text = describe(sight, &axis, pointer.x);
+                    let text = describe(overview, &axis, pointer.x);
                     response.clone().on_hover_text_at_pointer(text);
                 }
             }
             if let Some(pointer) = response.interact_pointer_pos() {
-                let tick = axis.tick_at(pointer.x).min(sight.last).max(sight.first);
-                orders.extend((tick != sight.now || !sight.is_paused).then_some(Order::Seek(tick)));
+                let tick = axis.tick_at(pointer.x).min(overview.last).max(overview.first);
+                orders.extend((tick != overview.now || !overview.is_paused).then_some(Order::Seek(tick)));
             }
-            paint(&ui.painter_at(rect), sight, &axis, &keys, &mut self.colours);
+            paint(&ui.painter_at(rect), overview, &axis, &keys, &mut self.colours);
         });
         orders
     }
 
     /// A zoomed window keeps the shown tick in view, but holds still under a drag.
-    fn axis(&mut self, rect: egui::Rect, sight: &Sight, is_held: bool) -> Axis {
-        let last = sight.ghost.last_key_value().map_or(sight.last, |(&tick, _)| tick.max(sight.last));
-        let (first, now) = (sight.first as f64, sight.now as f64);
+    fn axis(&mut self, rect: egui::Rect, overview: &Overview, is_held: bool) -> Axis {
+        let last =
+            overview.ghost.last_key_value().map_or(overview.last, |(&tick, _)| tick.max(overview.last));
+        let (first, now) = (overview.first as f64, overview.now as f64);
         let whole = (last as f64 - first).max(USUAL_TICKS);
         self.window.take_if(|(_, ticks)| *ticks >= whole);
         if let Some((left, ticks)) = self.window.as_mut().filter(|_| !is_held) {

@@ -2,14 +2,13 @@
 
 use egui::{Align, Button, Key, Layout, Modifiers, RichText, Ui};
 
-use super::marks::Mark;
 use crate::icons::Icon;
-use crate::live::history::{Beat, NodeKey};
-use crate::live::subject::{Order, Sight};
+use crate::live::game::{Order, Overview};
+use crate::live::history::{NodeKey, TickRecord};
 use crate::theme;
 
 /// The order that a key of this frame gives.
-pub(in crate::live) fn shortcut(ctx: &egui::Context, sight: &Sight) -> Option<Order> {
+pub(in crate::live) fn shortcut(ctx: &egui::Context, overview: &Overview) -> Option<Order> {
     // Space presses a focused button, and all three are typed into text.
     let is_free = ctx.memory(|memory| memory.focused().is_none());
     let is_pressed = |modifiers, key, plain| {
@@ -18,17 +17,17 @@ pub(in crate::live) fn shortcut(ctx: &egui::Context, sight: &Sight) -> Option<Or
         })
     };
     if is_pressed(Modifiers::SHIFT, Key::F10, Key::Comma) {
-        Some(Order::Seek(sight.now.saturating_sub(1)))
+        Some(Order::Seek(overview.now.saturating_sub(1)))
     } else if is_pressed(Modifiers::NONE, Key::F10, Key::Period) {
         Some(Order::Step)
     } else {
-        let toggle = if sight.is_paused { Order::Play } else { Order::Pause };
+        let toggle = if overview.is_paused { Order::Play } else { Order::Pause };
         is_pressed(Modifiers::NONE, Key::F5, Key::Space).then_some(toggle)
     }
 }
 
 /// `node` has the keys of the node that is selected on the canvas, if the agent has it.
-pub(super) fn transport_ui(ui: &mut Ui, sight: &Sight, node: &[NodeKey], orders: &mut Vec<Order>) {
+pub(super) fn transport_ui(ui: &mut Ui, overview: &Overview, node: &[NodeKey], orders: &mut Vec<Order>) {
     ui.spacing_mut().item_spacing.x = 3.0;
     let what = if node.is_empty() { "of task" } else { "in the selected node's result" };
     let mut button = |icon: Icon, name: &str, hint: &str, order: &dyn Fn() -> Order| {
@@ -36,75 +35,77 @@ pub(super) fn transport_ui(ui: &mut Ui, sight: &Sight, node: &[NodeKey], orders:
             orders.push(order());
         }
     };
-    let back = || Order::Seek(sight.now.saturating_sub(1));
-    button(Icon::SKIP.mirrored(), "Previous change", what, &|| Order::Seek(previous_change(sight, node)));
+    let back = || Order::Seek(overview.now.saturating_sub(1));
+    button(Icon::SKIP.mirrored(), "Previous change", what, &|| Order::Seek(previous_change(overview, node)));
     button(Icon::STEP.mirrored(), "Step back", "(comma)", &back);
-    match sight.is_paused {
+    match overview.is_paused {
         true => button(Icon::PLAY, "Play", "(space)", &|| Order::Play),
         false => button(Icon::PAUSE, "Pause", "(space)", &|| Order::Pause),
     }
     button(Icon::STEP, "Step", "(full stop)", &|| Order::Step);
-    button(Icon::SKIP, "Next change", what, &|| Order::Seek(next_change(sight, node)));
+    button(Icon::SKIP, "Next change", what, &|| Order::Seek(next_change(overview, node)));
     ui.add_space(4.0);
-    if let Some(seconds) = sight.seconds_at(sight.now) {
+    if let Some(seconds) = overview.seconds_at(overview.now) {
         ui.label(RichText::new(format!("{seconds:6.2} s")).monospace().color(theme::TEXT))
-            .on_hover_text(&sight.memory);
+            .on_hover_text(&overview.memory);
     }
     ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-        if sight.is_in_past() && sight.is_paused {
-            past_ui(ui, sight, orders);
+        if overview.is_in_past() && overview.is_paused {
+            past_ui(ui, overview, orders);
         }
-        if let Some(hash) = sight.hash.filter(|_| sight.is_paused && ui.available_width() > 140.0) {
+        if let Some(hash) = overview.hash.filter(|_| overview.is_paused && ui.available_width() > 140.0) {
             ui.add_space(6.0);
             ui.label(RichText::new(format!("hash {hash:016x}")).small().color(theme::MUTED))
-                .on_hover_text("Of the whole battle. Two flights with one hash at one time have gone alike.");
+                .on_hover_text("Of the whole game. Two runs with one hash at one time have gone alike.");
         }
         if ui.available_width() > 300.0 {
-            // Only ships shoot.
-            let marks = Mark::ALL
-                .into_iter()
-                .filter(|mark| sight.rewinds || matches!(mark, Mark::Halted | Mark::Input));
-            ui.with_layout(Layout::left_to_right(Align::Center), |ui| marks.for_each(|mark| mark.key_ui(ui)));
+            ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
+                overview.all_markers().for_each(|marker| marker.key_ui(ui))
+            });
         }
     });
 }
 
-fn past_ui(ui: &mut Ui, sight: &Sight, orders: &mut Vec<Order>) {
+fn past_ui(ui: &mut Ui, overview: &Overview, orders: &mut Vec<Order>) {
     let fill = ui.visuals().selection.bg_fill;
     let mut button = |button: Button, hint: &str, order| {
         if ui.add(button).on_hover_text(hint).clicked() {
             orders.push(order);
         }
     };
-    button(Button::new("Latest"), "Back to the last tick that is recorded", Order::Seek(sight.last));
-    if sight.rewinds {
+    button(Button::new("Latest"), "Back to the last tick that is recorded", Order::Seek(overview.last));
+    if overview.rewinds {
         button(Button::new("Replay"), "Play the past as it happened", Order::Replay);
         let go_on = Button::new("Go on from here").fill(fill);
-        button(go_on, "Fly on with the trees as they are now. The old future stays as a ghost.", Order::Play);
+        button(
+            go_on,
+            "Play on with the trees as they are now. The old future stays as a ghost.",
+            Order::Play,
+        );
     }
 }
 
 /// Whether two ticks differ in the results of `node`, or with no node in their tasks.
-fn differ(a: Option<&Beat>, b: &Beat, node: &[NodeKey]) -> bool {
+fn differ(a: Option<&TickRecord>, b: &TickRecord, node: &[NodeKey]) -> bool {
     match node {
-        [] => a.is_none_or(|a| a.doing.tasks != b.doing.tasks),
+        [] => a.is_none_or(|a| a.activity.tasks != b.activity.tasks),
         keys => keys.iter().any(|key| {
-            let later = b.doing.statuses.get(key);
-            later.is_some() && a.and_then(|a| a.doing.statuses.get(key)) != later
+            let later = b.activity.statuses.get(key);
+            later.is_some() && a.and_then(|a| a.activity.statuses.get(key)) != later
         }),
     }
 }
 
 /// The ticks on which something is not as on the tick before.
-fn changes<'s>(sight: &'s Sight, node: &'s [NodeKey]) -> impl Iterator<Item = u64> + 's {
-    let pairs = std::iter::once(None).chain(sight.history.values().map(Some)).zip(&sight.history);
-    pairs.filter(|(before, (_, beat))| differ(*before, beat, node)).map(|(_, (&tick, _))| tick)
+fn changes<'s>(overview: &'s Overview, node: &'s [NodeKey]) -> impl Iterator<Item = u64> + 's {
+    let pairs = std::iter::once(None).chain(overview.history.values().map(Some)).zip(&overview.history);
+    pairs.filter(|(before, (_, record))| differ(*before, record, node)).map(|(_, (&tick, _))| tick)
 }
 
-fn previous_change(sight: &Sight, node: &[NodeKey]) -> u64 {
-    changes(sight, node).take_while(|&tick| tick < sight.now).last().unwrap_or(sight.first)
+fn previous_change(overview: &Overview, node: &[NodeKey]) -> u64 {
+    changes(overview, node).take_while(|&tick| tick < overview.now).last().unwrap_or(overview.first)
 }
 
-fn next_change(sight: &Sight, node: &[NodeKey]) -> u64 {
-    changes(sight, node).find(|&tick| tick > sight.now).unwrap_or(sight.last)
+fn next_change(overview: &Overview, node: &[NodeKey]) -> u64 {
+    changes(overview, node).find(|&tick| tick > overview.now).unwrap_or(overview.last)
 }

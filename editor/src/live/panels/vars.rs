@@ -4,18 +4,18 @@ use egui::{DragValue, Grid, Ui};
 use sortie::{Symbol, Value};
 
 use crate::field::{Field, read_number};
-use crate::live::subject::{Order, Sight};
+use crate::live::game::{Order, Overview};
 
-pub(super) fn vars_ui(ui: &mut Ui, sight: &Sight, orders: &mut Vec<Order>) {
-    let Some(watched) = &sight.watched else {
+pub(super) fn vars_ui(ui: &mut Ui, overview: &Overview, orders: &mut Vec<Order>) {
+    let Some(watched) = &overview.watched else {
         ui.weak("Select an agent that runs a tree to see its vars.");
         return;
     };
-    let can_edit = sight.is_paused && (sight.rewinds || !sight.is_in_past());
+    let can_edit = overview.is_paused && (overview.rewinds || !overview.is_in_past());
     if watched.vars.is_empty() {
         ui.weak(format!("The tree {} and its subtrees have no vars.", watched.outline.call.tree()));
     } else if !can_edit {
-        ui.weak(if sight.is_paused { "A game's past cannot be edited." } else { "Pause to edit them." });
+        ui.weak(if overview.is_paused { "A game's past cannot be edited." } else { "Pause to edit them." });
     }
     Grid::new("vars").num_columns(2).show(ui, |ui| {
         for (name, value) in &watched.vars {

@@ -5,9 +5,9 @@ use egui::{Color32, Frame, Grid, Label, RichText, ScrollArea, Sense, TextFormat,
 use sortie::{Event, HaltCause, Happening, NodeKind, Note, Outline, Place, Trace};
 
 use crate::icons::dot;
-use crate::live::NodeStatus;
-use crate::live::history::{NodeKey, Scribe, keys_at, name_of, statuses};
-use crate::live::subject::Sight;
+use crate::live::game::Overview;
+use crate::live::history::NodeStatus;
+use crate::live::history::{NodeKey, Recorder, keys_at, name_of, statuses};
 use crate::theme;
 
 /// The most lines listed for one tick, so that a huge tree costs no frames.
@@ -21,33 +21,33 @@ struct Line<'t> {
     status: NodeStatus,
 }
 
-pub(super) fn why_ui(ui: &mut Ui, sight: &Sight, node: Option<&Place>, focus: &mut Option<Place>) {
+pub(super) fn why_ui(ui: &mut Ui, overview: &Overview, node: Option<&Place>, focus: &mut Option<Place>) {
     ui.spacing_mut().item_spacing.y = 2.0;
     ui.spacing_mut().interact_size.y = 15.0;
-    if sight.traces_now().next().is_none() {
-        ui.weak(match (&sight.title, &sight.watched) {
+    if overview.traces_now().next().is_none() {
+        ui.weak(match (&overview.title, &overview.watched) {
             (None, _) => "Select an agent to see what it does, and why.",
             (_, None) => "It runs no tree on this tick.",
             _ => "It has not been ticked yet. Step or play.",
         });
         return;
     }
-    let keys = sight.outline().zip(node).map(|(outline, place)| keys_at(outline, place));
+    let keys = overview.outline().zip(node).map(|(outline, place)| keys_at(outline, place));
     for key in keys.into_iter().flatten() {
         Frame::new().fill(theme::RAISED).corner_radius(4).inner_margin(6).show(ui, |ui| {
             ui.set_width(ui.available_width());
-            ui.push_id(key, |ui| node_ui(ui, sight, key, focus));
+            ui.push_id(key, |ui| node_ui(ui, overview, key, focus));
         });
         ui.add_space(3.0);
     }
     // The last thing that happened comes first, as it is the outcome, and the rest led to it.
-    for trace in sight.traces_now().rev() {
+    for trace in overview.traces_now().rev() {
         for task in &trace.halted_by_reload {
             text_line(ui, NodeStatus::Halted.colour(), name_of(task), "halted", "a reload took it away");
         }
         let is_leaf = |line: &Line| trace.outline.nodes[line.event().node].kind.is_leaf();
         let mut lines = lines(trace).rev().filter(|line| is_leaf(line) || !line.event().notes.is_empty());
-        lines.by_ref().take(MOST_LINES).for_each(|line| line.ui(ui, sight.is_paused, focus));
+        lines.by_ref().take(MOST_LINES).for_each(|line| line.ui(ui, overview.is_paused, focus));
         if let more @ 1.. = lines.count() {
             ui.weak(format!("and {more} more; select a node to see its own"));
         }
@@ -55,24 +55,24 @@ pub(super) fn why_ui(ui: &mut Ui, sight: &Sight, node: Option<&Place>, focus: &m
 }
 
 /// The selected node on this tick, or else why it was not reached and its last visit.
-fn node_ui(ui: &mut Ui, sight: &Sight, key: NodeKey, focus: &mut Option<Place>) {
-    let mut scribe = Scribe::default();
-    let mut index_in = |trace: &Trace| scribe.keys(&trace.outline).iter().position(|&other| other == key);
+fn node_ui(ui: &mut Ui, overview: &Overview, key: NodeKey, focus: &mut Option<Place>) {
+    let mut recorder = Recorder::default();
+    let mut index_in = |trace: &Trace| recorder.keys(&trace.outline).iter().position(|&other| other == key);
     let mut visits = Vec::new();
-    for (tick, trace) in &sight.traces {
+    for (tick, trace) in &overview.traces {
         let node = index_in(trace);
         visits.extend(lines(trace).filter(|line| Some(line.event().node) == node).map(|line| (*tick, line)));
     }
     let last = visits.last().map(|(tick, _)| *tick);
-    if last != Some(sight.now) {
-        match sight.traces_now().find_map(|trace| Some((trace, index_in(trace)?))) {
+    if last != Some(overview.now) {
+        match overview.traces_now().find_map(|trace| Some((trace, index_in(trace)?))) {
             Some((trace, node)) => {
                 let name = name_of(&trace.outline.nodes[node]);
                 text_line(ui, theme::FAINT, name, "not reached", &why_not_reached(trace, node));
             }
             None => drop(ui.weak("The selected node was not in the tree on this tick.")),
         }
-        if let Some(seconds) = last.and_then(|tick| sight.seconds_at(tick)) {
+        if let Some(seconds) = last.and_then(|tick| overview.seconds_at(tick)) {
             ui.label(
                 RichText::new(format!("Its last visit, at {seconds:.2} s:")).small().color(theme::MUTED),
             );

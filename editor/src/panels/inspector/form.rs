@@ -6,9 +6,9 @@ use sortie_language::syntax::{self, Expr};
 
 use crate::field::Field;
 use crate::icons::Icon;
-use crate::panels::doc_label;
 use crate::text::{Change, Key, Section, Tree, words};
 use crate::theme;
+use crate::widgets::doc_label;
 
 /// The width of a widget that shares its row with the name.
 pub(super) const WIDGET_WIDTH: f32 = 96.0;

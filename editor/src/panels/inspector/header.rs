@@ -7,9 +7,9 @@ use sortie_language::syntax::{Expr, ExprKind};
 use super::form::{Edit, Form, Slot, Title};
 use super::scalars::setting_type;
 use crate::icons::Icon;
-use crate::panels::widgets::{doc_label, heading};
 use crate::text::{Key, Section, Tree, use_of_param, value_type};
 use crate::theme;
+use crate::widgets::{doc_label, heading};
 
 pub(super) fn title_ui(ui: &mut Ui, tree: Tree) {
     ui.add(Label::new(RichText::new(tree.source.name()).heading().color(theme::TEXT)).truncate());

@@ -13,9 +13,9 @@ mod scalars;
 use egui::{ScrollArea, Ui};
 
 use self::form::{Edit, Form};
-use super::widgets::{doc_label, problem_label};
 use crate::commands::Commands;
 use crate::session::Session;
+use crate::widgets::{doc_label, problem_label};
 
 /// A field of the inspector that a key can jump to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

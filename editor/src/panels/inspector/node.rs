@@ -10,9 +10,9 @@ use super::header::{declared_slot, type_by_shape};
 use crate::commands::{Command, Commands};
 use crate::field::Field;
 use crate::icons::Icon;
-use crate::panels::widgets::{doc_label, heading};
 use crate::text::{Change, Key, Node, Section, Tree, entries, value_type};
 use crate::theme;
+use crate::widgets::{doc_label, heading};
 
 pub(super) fn title_ui(ui: &mut Ui, node: Node, commands: &mut Commands) {
     ui.horizontal(|ui| {

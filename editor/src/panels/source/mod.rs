@@ -14,9 +14,9 @@ use egui::{
 
 use self::highlight::{FONT, highlight};
 use self::mirror::{Mirror, indent_after_enter};
-use super::widgets::problem_label;
 use crate::session::{Reveal, Session};
 use crate::theme;
+use crate::widgets::problem_label;
 
 const GUTTER: i8 = 44;
 /// Typing after a pause of this many seconds is a new step to undo.

@@ -13,7 +13,7 @@ use std::sync::Arc;
 use serde::Deserialize;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::{Snapshot, State, atomic, sanity};
+use super::{Snapshot, State, sanity};
 
 const MAGIC: &[u8; 16] = b"Sortie snapshot\n";
 const VERSION: u64 = 1;
@@ -78,7 +78,7 @@ impl Snapshot {
     /// Writes its file, whole or not at all. A symbolic link is followed, and permissions are kept.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<(), SnapshotError> {
         let path = path.as_ref();
-        atomic::write_atomically(path, &self.to_bytes())
+        sortie_language::atomic::write(path, &self.to_bytes())
             .map_err(|cause| SnapshotError::Saving(path.into(), cause.into()))
     }
 

@@ -1,6 +1,5 @@
 //! A battle at one moment, to go back to or to go on from in another process.
 
-pub(crate) mod atomic;
 mod file;
 mod sanity;
 #[cfg(test)]
@@ -63,7 +62,6 @@ impl Snapshot {
     }
 
     /// An estimate of the memory that it holds. The trees' text is shared with the arena, and not counted.
-    #[doc(hidden)]
     pub fn bytes_in_memory(&self) -> usize {
         let world = &self.0.world;
         let agents = world.bodies.iter().filter(|body| body.agent.is_some()).count();

@@ -8,11 +8,12 @@ use std::time::Duration;
 use serde::de::DeserializeOwned;
 
 use super::announcement::Announcement;
+use super::connection::{Connection, MESSAGE_BYTES, garbled};
 use super::inspect::Watched;
 use super::messages::{
-    Answer, Hello, Request, SentOutline, SentTrace, SentWatched, Standing, Update, VERSION, version_clash,
+    Answer, GameState, Hello, Request, SentOutline, SentTrace, SentUpdate, SentWatched, VERSION,
+    version_clash,
 };
-use super::wire::{MESSAGE_BYTES, Wire, garbled};
 use crate::{HaltCause, Happening, Manifest, Outline, Source, Trace};
 
 const CONNECT_WITHIN: Duration = Duration::from_secs(1);
@@ -20,19 +21,19 @@ const CONNECT_WITHIN: Duration = Duration::from_secs(1);
 /// A connection to a game. Only [`connect`](Self::connect) can wait, and only briefly.
 #[derive(Debug)]
 pub struct Client {
-    wire: Wire,
+    connection: Connection,
     manifest: Option<Manifest>,
     outlines: Vec<Arc<Outline>>,
 }
 
 /// The answer to a [`Request::Poll`]. Every index in it is within its outline.
 #[derive(Clone, Debug)]
-pub struct News {
+pub struct Update {
     /// The game as a whole.
-    pub standing: Standing,
+    pub state: GameState,
     /// The watched agent, unless it is gone.
     pub watched: Option<Watched>,
-    /// Its ticks since the last news, or the last of them if they were very many.
+    /// Its ticks since the last update, or the last of them if they were very many.
     pub traces: Vec<Trace>,
 }
 
@@ -46,9 +47,9 @@ impl Client {
             return Err(io::Error::other(version_clash(game.version, VERSION)));
         }
         let stream = TcpStream::connect_timeout(&(Ipv4Addr::LOCALHOST, game.port).into(), CONNECT_WITHIN)?;
-        let mut wire = Wire::new(stream)?;
-        wire.send(&Hello { version: VERSION, token: game.token.clone() })?;
-        Ok(Self { wire, manifest: None, outlines: Vec::new() })
+        let mut connection = Connection::new(stream)?;
+        connection.send(&Hello { version: VERSION, token: game.token.clone() })?;
+        Ok(Self { connection, manifest: None, outlines: Vec::new() })
     }
 
     /// The game's nodes, once it has let this client in. Send nothing before that.
@@ -62,18 +63,18 @@ impl Client {
     /// If the game is gone, or the request is too large.
     pub fn send(&mut self, request: &Request) -> io::Result<()> {
         // Pings must not pile up for a game that has stopped reading.
-        if matches!(request, Request::Ping) && !self.wire.flush()? {
+        if matches!(request, Request::Ping) && !self.connection.flush()? {
             return Ok(());
         }
-        self.wire.send(request)
+        self.connection.send(request)
     }
 
-    /// News, if any has come. Call it often: it also sends what is queued.
+    /// An update, if one has come. Call it often: it also sends what is queued.
     ///
     /// # Errors
     /// If the game is gone, has refused, or talks nonsense. The client is then of no more use.
-    pub fn receive(&mut self) -> io::Result<Option<News>> {
-        self.wire.flush()?;
+    pub fn receive(&mut self) -> io::Result<Option<Update>> {
+        self.connection.flush()?;
         if self.manifest.is_some() {
             return self.answer()?.map(|update| self.unpack(update)).transpose();
         }
@@ -84,10 +85,10 @@ impl Client {
     }
 
     fn answer<T: DeserializeOwned>(&mut self) -> io::Result<Option<T>> {
-        self.wire.receive::<Answer<T>>(MESSAGE_BYTES)?.transpose().map_err(io::Error::other)
+        self.connection.receive::<Answer<T>>(MESSAGE_BYTES)?.transpose().map_err(io::Error::other)
     }
 
-    fn unpack(&mut self, Update { standing, outlines, watched, traces }: Update) -> io::Result<News> {
+    fn unpack(&mut self, SentUpdate { state, outlines, watched, traces }: SentUpdate) -> io::Result<Update> {
         let outlines = outlines.into_iter().map(|sent| match sent {
             SentOutline::New(outline) => Some(outline).filter(|outline| is_in_preorder(outline)),
             SentOutline::Known(index) => self.outlines.get(index).cloned(),
@@ -106,7 +107,7 @@ impl Client {
             let outline = self.outline_with(outline, nodes)?;
             Ok(Trace { agent, time, outline, halted_by_reload, events, vars, hits })
         });
-        Ok(News { standing, watched: watched.transpose()?, traces: traces.collect::<io::Result<_>>()? })
+        Ok(Update { state, watched: watched.transpose()?, traces: traces.collect::<io::Result<_>>()? })
     }
 
     fn outline_with(&self, index: usize, mut nodes: impl Iterator<Item = usize>) -> io::Result<Arc<Outline>> {

@@ -12,26 +12,26 @@ const MOST_BREAKPOINTS: usize = 1024;
 
 /// The census by place. Its size depends on the trees' text, and not on the crowd or its overrides.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Fleet {
+pub struct PlaceCensus {
     /// For each place: the sum over the nodes written there, and over the roots of their trees.
     pub nodes: BTreeMap<Place, (NodeCount, NodeCount)>,
 }
 
-impl Fleet {
+impl PlaceCensus {
     /// As it is now.
     pub fn of<H: Host>(engine: &Engine<H>) -> Self {
-        let mut fleet = Self::default();
+        let mut sums = Self::default();
         for census in engine.census() {
             let mut met = BTreeSet::new();
             for (node, &count) in std::iter::zip(&census.outline.nodes, &census.nodes) {
-                let (own, roots) = fleet.nodes.entry(node.place.clone()).or_default();
+                let (own, roots) = sums.nodes.entry(node.place.clone()).or_default();
                 add(own, count);
                 if met.insert(&node.place) {
                     add(roots, census.nodes[0]);
                 }
             }
         }
-        fleet
+        sums
     }
 
     /// Adds the visits and time of an earlier count of the same trees.

@@ -6,8 +6,8 @@ use std::net::{Ipv4Addr, TcpListener};
 use std::path::Path;
 
 use super::announcement::{Announcement, Posted};
+use super::connection::Connection;
 use super::messages::{Answer, Hello, VERSION, version_clash};
-use super::wire::Wire;
 
 /// Callers that have yet to say hello. One more turns away the one that has waited longest.
 const MOST_CALLERS: usize = 8;
@@ -18,7 +18,7 @@ pub(super) struct Listener {
     _posted: Posted,
     listener: TcpListener,
     token: String,
-    callers: VecDeque<Wire>,
+    callers: VecDeque<Connection>,
 }
 
 impl Listener {
@@ -35,20 +35,20 @@ impl Listener {
     }
 
     /// A caller that has proved itself, unless the game `is_taken` by another.
-    pub(super) fn admit(&mut self, is_taken: bool) -> Option<Wire> {
-        if let Ok(wire) = self.listener.accept().and_then(|(stream, _)| Wire::new(stream)) {
+    pub(super) fn admit(&mut self, is_taken: bool) -> Option<Connection> {
+        if let Ok(connection) = self.listener.accept().and_then(|(stream, _)| Connection::new(stream)) {
             if self.callers.len() == MOST_CALLERS {
                 self.callers.pop_front();
             }
-            self.callers.push_back(wire);
+            self.callers.push_back(connection);
         }
         for _ in 0..self.callers.len() {
-            let mut wire = self.callers.pop_front()?;
-            match wire.receive::<Hello>(HELLO_BYTES) {
-                Ok(None) => self.callers.push_back(wire),
+            let mut connection = self.callers.pop_front()?;
+            match connection.receive::<Hello>(HELLO_BYTES) {
+                Ok(None) => self.callers.push_back(connection),
                 Ok(Some(hello)) => match self.refusal(&hello, is_taken) {
-                    None => return Some(wire),
-                    Some(reason) => drop(wire.send(&Answer::<()>::Err(reason))),
+                    None => return Some(connection),
+                    Some(reason) => drop(connection.send(&Answer::<()>::Err(reason))),
                 },
                 Err(_) => {}
             }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::inspect::Fleet;
+use super::inspect::PlaceCensus;
 use crate::{AgentId, Breakpoint, Event, NodeInfo, Outline, Place, Sources, TreeCall, Value};
 
 pub(super) const VERSION: u32 = 1;
@@ -60,11 +60,11 @@ pub enum Request {
 
 /// The parts of an update that need no outline.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct Standing {
+pub struct GameState {
     /// Whether ticks do nothing.
     pub is_paused: bool,
     /// Where all agents are.
-    pub fleet: Fleet,
+    pub census: PlaceCensus,
     /// Where reloads have moved them.
     pub breakpoints: Vec<Breakpoint>,
     /// A stretch of the list of agents.
@@ -81,7 +81,7 @@ pub struct Standing {
     pub calls: Option<Vec<TreeCall>>,
     /// The name of the watched agent.
     pub watched_name: Option<String>,
-    /// What became of the last reload or var edit, if that is news.
+    /// What became of the last reload or var edit, if that is new.
     pub report: Option<String>,
 }
 
@@ -99,8 +99,8 @@ pub struct AgentLine {
 }
 
 #[derive(Serialize, Deserialize)]
-pub(super) struct Update {
-    pub(super) standing: Standing,
+pub(super) struct SentUpdate {
+    pub(super) state: GameState,
     /// The rest names an outline by its index here.
     pub(super) outlines: Vec<SentOutline>,
     pub(super) watched: Option<SentWatched>,

@@ -5,13 +5,13 @@
 
 mod announcement;
 mod client;
+mod connection;
 mod inspect;
 mod listener;
 mod messages;
 mod session;
 #[cfg(test)]
 mod tests;
-mod wire;
 
 use std::io;
 use std::path::Path;
@@ -24,9 +24,9 @@ use crate::{Engine, Error, Host, Report};
 /// The editor's end of the link. It changes with the protocol.
 pub mod editor {
     pub use super::announcement::{Announcement, announcements_folder, state_folder};
-    pub use super::client::{Client, News};
-    pub use super::inspect::{Fleet, Watched, toggle_breakpoint};
-    pub use super::messages::{AGENTS_LISTED, AgentLine, Request, Standing};
+    pub use super::client::{Client, Update};
+    pub use super::inspect::{PlaceCensus, Watched, toggle_breakpoint};
+    pub use super::messages::{AGENTS_LISTED, AgentLine, GameState, Request};
 }
 
 /// An engine's end of the link.
@@ -95,8 +95,8 @@ impl<H: Host> Debugger<H> for Link {
     }
 
     fn serve(&mut self, engine: &mut Engine<H>, report: &mut Option<Report>) {
-        if let Some(wire) = self.listener.admit(self.session.is_some()) {
-            self.session = Session::begin(wire, engine.leaves.manifest()).ok();
+        if let Some(connection) = self.listener.admit(self.session.is_some()) {
+            self.session = Session::begin(connection, engine.leaves.manifest()).ok();
         }
         if self.session.take_if(|session| session.serve(engine, report).is_err()).is_some() {
             engine.forget_editor();

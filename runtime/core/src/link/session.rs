@@ -5,11 +5,11 @@ use std::io::{self, ErrorKind};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use super::inspect::{Fleet, Watched, toggle_breakpoint};
+use super::connection::{Connection, MESSAGE_BYTES};
+use super::inspect::{PlaceCensus, Watched, toggle_breakpoint};
 use super::messages::{
-    AGENTS_LISTED, AgentLine, Answer, Request, SentOutline, SentTrace, SentWatched, Standing, Update,
+    AGENTS_LISTED, AgentLine, Answer, GameState, Request, SentOutline, SentTrace, SentUpdate, SentWatched,
 };
-use super::wire::{MESSAGE_BYTES, Wire};
 use crate::engine::Pause;
 use crate::{AgentId, Engine, Host, Manifest, Outline, Report, Sources, Trace, TreeCall};
 
@@ -22,7 +22,7 @@ const MOST_EVENTS: usize = 20_000;
 const MOST_CALLS: usize = 64;
 
 pub(super) struct Session {
-    wire: Wire,
+    connection: Connection,
     last_heard: Instant,
     is_polled: bool,
     watched: Option<AgentId>,
@@ -37,10 +37,10 @@ pub(super) struct Session {
 }
 
 impl Session {
-    pub(super) fn begin(mut wire: Wire, manifest: &Manifest) -> io::Result<Self> {
-        wire.send(&Answer::Ok(manifest.to_ron()))?;
+    pub(super) fn begin(mut connection: Connection, manifest: &Manifest) -> io::Result<Self> {
+        connection.send(&Answer::Ok(manifest.to_ron()))?;
         Ok(Self {
-            wire,
+            connection,
             last_heard: Instant::now(),
             is_polled: false,
             watched: None,
@@ -67,7 +67,7 @@ impl Session {
             if report.is_some() {
                 break;
             }
-            match self.wire.receive(MESSAGE_BYTES)? {
+            match self.connection.receive(MESSAGE_BYTES)? {
                 Some(request) => self.obey(request, engine, report),
                 None if self.last_heard.elapsed() > PATIENCE => return Err(ErrorKind::TimedOut.into()),
                 None => break,
@@ -78,12 +78,12 @@ impl Session {
             self.report = Some(report.summary());
         }
         let is_stepping = matches!(engine.pause, Pause::StepAsked);
-        if self.wire.flush()? && self.is_polled {
+        if self.connection.flush()? && self.is_polled {
             self.is_polled = false;
             let mut update = self.update(engine);
-            update.standing.is_paused |= is_stepping;
-            self.wire.send(&Answer::Ok(update)).inspect_err(|error| {
-                let _ = self.wire.send(&Answer::<()>::Err(error.to_string()));
+            update.state.is_paused |= is_stepping;
+            self.connection.send(&Answer::Ok(update)).inspect_err(|error| {
+                let _ = self.connection.send(&Answer::<()>::Err(error.to_string()));
             })?;
         }
         Ok(())
@@ -145,7 +145,7 @@ impl Session {
         }
     }
 
-    fn update<H: Host>(&mut self, engine: &Engine<H>) -> Update {
+    fn update<H: Host>(&mut self, engine: &Engine<H>) -> SentUpdate {
         let mut used: Vec<Arc<Outline>> = Vec::new();
         let mut index_of = |outline: Arc<Outline>| {
             used.iter().position(|other| Arc::ptr_eq(other, &outline)).unwrap_or_else(|| {
@@ -173,10 +173,10 @@ impl Session {
         });
         let outlines = outlines.collect();
         self.sent_outlines = used;
-        Update { standing: self.standing(engine), outlines, watched, traces }
+        SentUpdate { state: self.state(engine), outlines, watched, traces }
     }
 
-    fn standing<H: Host>(&mut self, engine: &Engine<H>) -> Standing {
+    fn state<H: Host>(&mut self, engine: &Engine<H>) -> GameState {
         let list: Vec<AgentId> = match &self.narrowed {
             Some(agents) => agents.iter().copied().filter(|&id| engine.tree(id).is_some()).collect(),
             None => engine.agents().collect(),
@@ -192,9 +192,9 @@ impl Session {
         let calls = engine.roster.crowds.keys().filter(|call| call.has_args()).take(MOST_CALLS);
         let calls = Some(calls.cloned().collect());
         let has_new_calls = std::mem::replace(&mut self.sent_calls, calls) != self.sent_calls;
-        Standing {
+        GameState {
             is_paused: engine.is_paused(),
-            fleet: Fleet::of(engine),
+            census: PlaceCensus::of(engine),
             breakpoints: engine.breakpoints().to_vec(),
             agents: lines.collect(),
             first_listed,

@@ -6,10 +6,10 @@ use std::time::{Duration, Instant};
 
 use tempfile::TempDir;
 
-use super::editor::{Announcement, Client, News, Request};
-use super::messages::{Answer, Hello, SentTrace, Standing, Update, VERSION};
+use super::connection::{Connection, MESSAGE_BYTES};
+use super::editor::{Announcement, Client, Request, Update};
+use super::messages::{Answer, GameState, Hello, SentTrace, SentUpdate, VERSION};
 use super::session::PATIENCE;
-use super::wire::{MESSAGE_BYTES, Wire};
 use crate::manifest::NoGame;
 use crate::{AgentId, Breakpoint, Engine, Leaves, Manifest, Place, Sources, TreeCall, Trigger, Value};
 
@@ -65,7 +65,7 @@ impl Game {
         client
     }
 
-    fn ask(&mut self, client: &mut Client, requests: impl IntoIterator<Item = Request>) -> News {
+    fn ask(&mut self, client: &mut Client, requests: impl IntoIterator<Item = Request>) -> Update {
         requests.into_iter().chain([Request::Poll]).for_each(|request| client.send(&request).unwrap());
         self.until(|_| client.receive().unwrap())
     }
@@ -75,9 +75,9 @@ impl Game {
     }
 
     fn refusal(&mut self, hello: Hello) -> String {
-        let mut wire = Wire::new(self.call()).unwrap();
-        wire.send(&hello).unwrap();
-        self.until(|_| wire.receive::<Answer<String>>(MESSAGE_BYTES).unwrap()).unwrap_err()
+        let mut connection = Connection::new(self.call()).unwrap();
+        connection.send(&hello).unwrap();
+        self.until(|_| connection.receive::<Answer<String>>(MESSAGE_BYTES).unwrap()).unwrap_err()
     }
 }
 
@@ -89,18 +89,18 @@ fn on_lap(text: &str) -> Breakpoint {
 fn breakpoint_set_before_the_spawn_survives_a_reload_and_pauses_the_agents() {
     let (mut game, edited) = (Game::with_agents(0), format!("// Longer.\n{}", TREE.replace("t: 1", "t: 5")));
     let mut client = game.attach();
-    let news = game.ask(&mut client, [Request::Toggle(on_lap(TREE))]);
-    assert_eq!(news.standing.trees.unwrap().get("lap").unwrap().text(), TREE);
-    // The second is no news, as when the game has also seen the saved file.
+    let update = game.ask(&mut client, [Request::Toggle(on_lap(TREE))]);
+    assert_eq!(update.state.trees.unwrap().get("lap").unwrap().text(), TREE);
+    // The second is nothing new, as when the game has also seen the saved file.
     game.ask(&mut client, [(); 2].map(|()| Request::Load(Sources::new().with("lap", &edited))));
     assert_eq!(game.reports, ["reloaded lap: 0 agents went on, 0 tasks halted"]);
     let agent = game.engine.spawn("lap").unwrap();
     game.until(|game| game.engine.is_paused().then_some(()));
     (0..20).for_each(|_| game.frame());
     (0..20).for_each(|_| assert!(game.engine.tick(agent, (), &(), 1.0).is_some()));
-    let news = game.ask(&mut client, []);
-    assert_eq!(news.traces.last().unwrap().hits, [on_lap(&edited)]);
-    assert_eq!(news.watched.unwrap().vars, [("laps".to_owned(), Value::Number(5.0))]);
+    let update = game.ask(&mut client, []);
+    assert_eq!(update.traces.last().unwrap().hits, [on_lap(&edited)]);
+    assert_eq!(update.watched.unwrap().vars, [("laps".to_owned(), Value::Number(5.0))]);
 }
 
 #[test]
@@ -123,9 +123,9 @@ fn var_edits_arrive_even_if_not_finite_and_mistakes_are_reported() {
     let mut game = Game::with_agents(1);
     let (mut client, agent) = (game.attach(), game.first());
     let set = |name: &str| Request::SetVar(agent, name.to_owned(), Value::Number(f64::INFINITY));
-    let news = game.ask(&mut client, [Request::Watch(agent), set("laps"), set("lap")]);
-    assert_eq!(news.watched.unwrap().vars[0].1, Value::Number(f64::INFINITY));
-    assert_eq!(news.standing.report.unwrap(), "unknown var `lap`; did you mean `laps`?");
+    let update = game.ask(&mut client, [Request::Watch(agent), set("laps"), set("lap")]);
+    assert_eq!(update.watched.unwrap().vars[0].1, Value::Number(f64::INFINITY));
+    assert_eq!(update.state.report.unwrap(), "unknown var `lap`; did you mean `laps`?");
 }
 
 #[test]
@@ -151,9 +151,9 @@ fn traffic_does_not_grow_with_the_crowd() {
         game.ask(&mut client, [Request::Pause, Request::Watch(game.first()), Request::Profile(true)]);
         client.send(&Request::Step).unwrap();
         game.until(|game| (!game.engine.is_paused()).then_some(()));
-        let news = game.ask(&mut client, []);
-        assert_eq!((news.standing.list_length, news.traces.len()), (agents, 1));
-        rmp_serde::to_vec(&news.standing).unwrap().len()
+        let update = game.ask(&mut client, []);
+        assert_eq!((update.state.list_length, update.traces.len()), (agents, 1));
+        rmp_serde::to_vec(&update.state).unwrap().len()
     };
     let (few, many) = (bytes(100), bytes(1000));
     assert!(many < few + few / 10, "{few} bytes grew to {many}");
@@ -172,7 +172,7 @@ fn editor_that_asks_but_never_reads_does_not_block_the_game() {
         game.frame();
     }
     assert!(matches!(game.engine.var(game.first(), "laps"), Some(Value::Number(4.0..))));
-    assert!(game.until(|_| client.receive().unwrap()).standing.trees.is_some());
+    assert!(game.until(|_| client.receive().unwrap()).state.trees.is_some());
 }
 
 #[test]
@@ -198,39 +198,39 @@ fn garbled_and_silent_callers_keep_no_editor_out() {
     for nonsense in NONSENSE {
         game.call().write_all(nonsense).unwrap();
         let mut stream = game.call();
-        let mut wire = Wire::new(stream.try_clone().unwrap()).unwrap();
-        wire.send(&Hello { version: VERSION, token: game.announcement().token }).unwrap();
-        wire.send(&Request::Pause).unwrap();
+        let mut connection = Connection::new(stream.try_clone().unwrap()).unwrap();
+        connection.send(&Hello { version: VERSION, token: game.announcement().token }).unwrap();
+        connection.send(&Request::Pause).unwrap();
         game.until(|game| game.engine.is_paused().then_some(()));
         stream.write_all(nonsense).unwrap();
         game.until(|game| (!game.engine.is_paused()).then_some(()));
     }
     let mut client = game.attach();
-    assert_eq!(game.ask(&mut client, []).standing.list_length, 1);
+    assert_eq!(game.ask(&mut client, []).state.list_length, 1);
 }
 
 #[test]
 fn garbled_game_is_an_error_to_the_editor() {
-    let error_after = |say: &dyn Fn(&mut Wire, &TcpStream)| {
+    let error_after = |say: &dyn Fn(&mut Connection, &TcpStream)| {
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).unwrap();
         let port = listener.local_addr().unwrap().port();
         let game = Announcement { name: String::new(), version: VERSION, port, token: String::new() };
         let (mut client, (stream, _)) = (Client::connect(&game).unwrap(), listener.accept().unwrap());
-        let mut wire = Wire::new(stream.try_clone().unwrap()).unwrap();
-        wire.send(&Answer::Ok(Manifest::default().to_ron())).unwrap();
-        say(&mut wire, &stream);
+        let mut connection = Connection::new(stream.try_clone().unwrap()).unwrap();
+        connection.send(&Answer::Ok(Manifest::default().to_ron())).unwrap();
+        say(&mut connection, &stream);
         Game::with_agents(0).until(|_| client.receive().err()).to_string()
     };
     for nonsense in NONSENSE {
         let error = error_after(&|_, mut stream| stream.write_all(nonsense).unwrap());
         assert!(error.contains("garbled") || error.contains("limit"), "{error}");
     }
-    let error = error_after(&|wire, _| {
+    let error = error_after(&|connection, _| {
         let (agent, (halted_by_reload, events, vars, hits)) =
             (Game::with_agents(1).first(), Default::default());
         let traces = vec![SentTrace { agent, time: 0.0, outline: 7, halted_by_reload, events, vars, hits }];
-        let update = Update { standing: Standing::default(), outlines: Vec::new(), watched: None, traces };
-        wire.send(&Answer::Ok(update)).unwrap();
+        let update = SentUpdate { state: GameState::default(), outlines: Vec::new(), watched: None, traces };
+        connection.send(&Answer::Ok(update)).unwrap();
     });
     assert_eq!(error, "a message is garbled: a node is not in its tree");
 }

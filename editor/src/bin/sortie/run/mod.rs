@@ -12,7 +12,6 @@ use clap::Args;
 use indicatif::{ProgressBar, ProgressStyle};
 use sortie::{Source, Sources};
 use sortie_arena::{Arena, Options, Runs, Scenario, Snapshot};
-use sortie_editor::stock;
 use sortie_language::folder::TreeFolder;
 
 use self::interrupt::Interrupt;
@@ -20,6 +19,7 @@ use self::outputs::{OutputFlags, Outputs};
 use crate::console::{Failure, Outcome, print_json, print_lines, tell, tell_problems, tell_styled};
 use crate::flags::TreesFlag;
 use crate::folder::{Folder, unknown};
+use crate::stock;
 
 /// How often a watched run looks for reloads while it waits for the next step.
 const FRAME: Duration = Duration::from_millis(10);

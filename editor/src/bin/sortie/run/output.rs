@@ -5,7 +5,7 @@ use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
 use same_file::Handle;
-use sortie_arena::__private::{draft_for, follow_links};
+use sortie_language::atomic::{draft_for, follow_links};
 use tempfile::TempPath;
 
 pub(super) struct Output<'p> {

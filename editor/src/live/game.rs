@@ -3,23 +3,25 @@
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use sortie::tools::link::{Fleet, Watched};
+use sortie::tools::link::{PlaceCensus, Watched};
 use sortie::{Breakpoint, Manifest, Outline, Place, Sources, Trace, TreeCall, Value};
 
-use super::history::History;
+use super::history::{History, name_of};
+use super::marker::Marker;
+use super::trigger::past_tense;
 
-/// How many ticks' traces a [`Sight`] holds.
-pub(super) const RECENT_TICKS: u64 = 40;
+/// How many ticks' traces an [`Overview`] holds.
+pub(crate) const RECENT_TICKS: u64 = 40;
 
-/// A battle in the arena, or an attached game. No method waits for it.
-pub(super) trait Subject {
-    /// Moves it on, and takes in its news. True if the sight has changed.
+/// A game whose agents run the trees: an attached one, or the arena. No method waits for it.
+pub(crate) trait LiveGame {
+    /// Moves it on, and takes in what it has sent. True if the overview has changed.
     fn frame(&mut self, ctx: &egui::Context) -> bool;
 
-    /// The effect shows in the sight of a later frame.
+    /// The effect shows in the overview of a later frame.
     fn order(&mut self, order: Order);
 
-    fn sight(&self) -> &Sight;
+    fn overview(&self) -> &Overview;
 
     fn notices(&mut self) -> &mut Notices;
 
@@ -30,9 +32,9 @@ pub(super) trait Subject {
     fn instruments_ui(&mut self, _ui: &mut egui::Ui) {}
 }
 
-pub(super) enum Order {
+pub(crate) enum Order {
     Pause,
-    /// From the past, a subject that [rewinds](Sight::rewinds) makes a new future; any other goes
+    /// From the past, a game that [rewinds](Overview::rewinds) makes a new future; any other goes
     /// back to the present.
     Play,
     /// Plays the past as it happened.
@@ -53,68 +55,74 @@ pub(super) enum Order {
 
 /// All that the panels show.
 #[derive(Default)]
-pub(super) struct Sight {
+pub(crate) struct Overview {
     /// Whether there is anything to give orders to.
-    pub(super) is_running: bool,
-    pub(super) is_paused: bool,
+    pub(crate) is_running: bool,
+    pub(crate) is_paused: bool,
     /// Whether the world itself goes back with the timeline, and can go on from there.
-    pub(super) rewinds: bool,
+    pub(crate) rewinds: bool,
     /// The tick that is shown, and the first and last that can be.
-    pub(super) now: u64,
-    pub(super) first: u64,
-    pub(super) last: u64,
+    pub(crate) now: u64,
+    pub(crate) first: u64,
+    pub(crate) last: u64,
     /// Present if all ticks are as long.
-    pub(super) tick_seconds: Option<f64>,
+    pub(crate) tick_seconds: Option<f64>,
     /// The selected agent's name, and what became of it if it is gone.
-    pub(super) title: Option<String>,
-    pub(super) watched: Option<Watched>,
+    pub(crate) title: Option<String>,
+    pub(crate) watched: Option<Watched>,
     /// Its traces, by tick, up to now. A tick in which it was removed has two.
-    pub(super) traces: Vec<(u64, Arc<Trace>)>,
-    pub(super) history: History,
+    pub(crate) traces: Vec<(u64, Arc<Trace>)>,
+    pub(crate) history: History,
     /// Its history in the future that was last given up.
-    pub(super) ghost: History,
+    pub(crate) ghost: History,
+    /// The kinds of marker that the game adds to histories.
+    pub(crate) markers: &'static [Marker],
     /// Reloads, var edits and button presses, by tick.
-    pub(super) inputs: Vec<(u64, Arc<str>)>,
-    /// The texts that `fleet` and `breakpoints` refer to.
-    pub(super) trees: Sources,
-    pub(super) fleet: Fleet,
-    pub(super) breakpoints: Vec<Breakpoint>,
+    pub(crate) inputs: Vec<(u64, Arc<str>)>,
+    /// The texts that `census` and `breakpoints` refer to.
+    pub(crate) trees: Sources,
+    pub(crate) census: PlaceCensus,
+    pub(crate) breakpoints: Vec<Breakpoint>,
     /// Of the whole state, while paused.
-    pub(super) hash: Option<u64>,
+    pub(crate) hash: Option<u64>,
     /// How much of its budget the timeline has used, as a sentence.
-    pub(super) memory: String,
+    pub(crate) memory: String,
 }
 
 /// What the shell has yet to take.
 #[derive(Default)]
-pub(super) struct Notices {
-    pub(super) report: Option<String>,
-    pub(super) focus: Option<Place>,
-    pub(super) remote_trees: Option<(Manifest, Sources)>,
-    pub(super) remote_calls: Option<Vec<TreeCall>>,
+pub(crate) struct Notices {
+    pub(crate) report: Option<String>,
+    pub(crate) focus: Option<Place>,
+    pub(crate) remote_trees: Option<(Manifest, Sources)>,
+    pub(crate) remote_calls: Option<Vec<TreeCall>>,
 }
 
-impl Sight {
-    pub(super) fn is_in_past(&self) -> bool {
+impl Overview {
+    pub(crate) fn all_markers(&self) -> impl Iterator<Item = &'static Marker> {
+        self.markers.iter().chain(&[Marker::HALT, Marker::INPUT])
+    }
+
+    pub(crate) fn is_in_past(&self) -> bool {
         self.now < self.last
     }
 
-    pub(super) fn recorded(&self) -> RangeInclusive<u64> {
+    pub(crate) fn recorded(&self) -> RangeInclusive<u64> {
         self.first..=self.last.max(self.first)
     }
 
-    pub(super) fn seconds_at(&self, tick: u64) -> Option<f64> {
+    pub(crate) fn seconds_at(&self, tick: u64) -> Option<f64> {
         let by_count = self.tick_seconds.map(|seconds| seconds * tick as f64);
         by_count.or_else(|| Some(self.history.get(&tick)?.time))
     }
 
     /// The traces of the tick that is shown.
-    pub(super) fn traces_now(&self) -> impl DoubleEndedIterator<Item = &Trace> {
+    pub(crate) fn traces_now(&self) -> impl DoubleEndedIterator<Item = &Trace> {
         self.traces.iter().filter(|(tick, _)| *tick == self.now).map(|(_, trace)| &**trace)
     }
 
     /// The selected agent's tree, or its last one if it has just gone.
-    pub(super) fn outline(&self) -> Option<&Arc<Outline>> {
+    pub(crate) fn outline(&self) -> Option<&Arc<Outline>> {
         let last = || self.traces.last().map(|(_, trace)| &trace.outline);
         self.watched.as_ref().map(|watched| &watched.outline).or_else(last)
     }
@@ -122,11 +130,10 @@ impl Sight {
 
 impl Notices {
     /// Tells of the first breakpoint that `trace` met, if any.
-    pub(super) fn tell_of_hit(&mut self, trace: &Trace, agent: &str) {
+    pub(crate) fn tell_of_hit(&mut self, trace: &Trace, agent: &str) {
         let Some(hit) = trace.hits.first() else { return };
         let node = trace.outline.nodes.iter().find(|node| node.place == hit.place);
-        let (name, what) =
-            (node.map_or("a node", super::history::name_of), super::panels::past_tense(hit.trigger));
+        let (name, what) = (node.map_or("a node", name_of), past_tense(hit.trigger));
         self.report = Some(format!("paused at a breakpoint: {name} {what} in {agent}"));
         self.focus = Some(hit.place.clone());
     }

@@ -11,26 +11,26 @@ pub(super) struct Edits {
 }
 
 impl Edits {
-    /// Those of the editor's `texts` that are news to the game.
-    pub(super) fn news_among(&mut self, texts: &Sources) -> Sources {
-        let is_news = |source: &&Source| {
+    /// Those of the editor's `texts` that the game does not have.
+    pub(super) fn changed_among(&mut self, texts: &Sources) -> Sources {
+        let is_changed = |source: &&Source| {
             let known = self.sent.get(source.name()).or(self.original.get(source.name()));
             source.is_readable() && known.map(Source::text) != Some(source.text())
         };
-        let news: Sources = texts.trees().filter(is_news).cloned().collect();
-        self.sent.extend(news.iter().cloned());
-        news
+        let changed: Sources = texts.trees().filter(is_changed).cloned().collect();
+        self.sent.extend(changed.iter().cloned());
+        changed
     }
 
     /// Takes note of trees that the game has reloaded by itself. If there are any, returns all its
     /// trees as they are without the editor's edits.
     pub(super) fn follow(&mut self, trees: &Sources) -> Option<Sources> {
-        let is_news = |tree: &&Source| {
+        let is_changed = |tree: &&Source| {
             self.sent.get(tree.name()).is_none() && self.original.get(tree.name()) != Some(tree)
         };
-        let news: Vec<Source> = trees.iter().filter(is_news).cloned().collect();
-        (!news.is_empty()).then(|| {
-            self.original.extend(news);
+        let changed: Vec<Source> = trees.iter().filter(is_changed).cloned().collect();
+        (!changed.is_empty()).then(|| {
+            self.original.extend(changed);
             self.original.clone()
         })
     }
@@ -57,7 +57,7 @@ mod tests {
         let trees = |a: &str, b: &str| Sources::new().with("a", a).with("b", b);
         let (mut edits, edit) = (Edits::default(), Sources::new().with("a", "edited"));
         edits.begin_again(&trees("first", "first"));
-        assert_eq!(edits.news_among(&trees("edited", "first")), edit);
+        assert_eq!(edits.changed_among(&trees("edited", "first")), edit);
         assert_eq!(edits.follow(&trees("edited", "first")), None);
         assert_eq!(edits.follow(&trees("edited", "second")), Some(trees("first", "second")));
         assert_eq!(edits.begin_again(&trees("edited", "second")), (trees("first", "second"), Sources::new()));

@@ -6,28 +6,28 @@ use egui::{Button, Label, RichText, ScrollArea, Sides, Ui, vec2};
 use sortie::tools::link::{AGENTS_LISTED, Request};
 use sortie_language::wording::count;
 
-use super::Game;
+use super::AttachedGame;
 use crate::icons::dot;
 use crate::theme;
 
 /// A game that takes longer than this over a poll is said not to answer.
 const PROMPT: Duration = Duration::from_secs(1);
 
-impl Game {
+impl AttachedGame {
     pub(super) fn list_ui(&mut self, ui: &mut Ui) {
         ui.set_min_size(ui.available_size());
         let name = match &self.link {
             Ok(name) => name,
             Err(reason) => return waiting_ui(ui, reason),
         };
-        let (state, colour) = match self.polled {
+        let (words, colour) = match self.polled {
             Some(polled) if polled.elapsed() > PROMPT => ("is not answering", theme::WARNING),
-            _ if self.standing.is_paused => ("is paused", theme::RUNNING),
+            _ if self.state.is_paused => ("is paused", theme::RUNNING),
             _ => ("is running", theme::SUCCEEDED),
         };
         let title = |ui: &mut Ui| {
             dot(ui, colour);
-            ui.add(Label::new(RichText::new(format!("{name} {state}")).color(theme::TEXT)).truncate());
+            ui.add(Label::new(RichText::new(format!("{name} {words}")).color(theme::TEXT)).truncate());
         };
         let counting = |ui: &mut Ui| {
             let hint = "Each node's share of visits and time, and nodes never reached. It slows each tick.";
@@ -37,8 +37,8 @@ impl Game {
             self.ask(Request::Profile(self.is_counting));
         }
         ui.horizontal(|ui| {
-            let is_narrowed = self.standing.is_narrowed;
-            ui.weak(count(self.standing.list_length, "agent") + if is_narrowed { " selected" } else { "" });
+            let is_narrowed = self.state.is_narrowed;
+            ui.weak(count(self.state.list_length, "agent") + if is_narrowed { " selected" } else { "" });
             if is_narrowed && ui.button("Show all").clicked() {
                 self.ask(Request::Narrow(None));
             }
@@ -47,19 +47,17 @@ impl Game {
     }
 
     fn rows_ui(&self, ui: &mut Ui) {
-        let (standing, height) = (&self.standing, ui.spacing().interact_size.y);
+        let (state, height) = (&self.state, ui.spacing().interact_size.y);
         ui.spacing_mut().item_spacing.y = 1.0;
-        ScrollArea::vertical().auto_shrink(false).show_rows(ui, height, standing.list_length, |ui, rows| {
+        ScrollArea::vertical().auto_shrink(false).show_rows(ui, height, state.list_length, |ui, rows| {
             let spare = AGENTS_LISTED.saturating_sub(rows.len()) / 2;
-            let first =
-                rows.start.saturating_sub(spare).min(standing.list_length.saturating_sub(AGENTS_LISTED));
-            if first != standing.first_listed {
+            let first = rows.start.saturating_sub(spare).min(state.list_length.saturating_sub(AGENTS_LISTED));
+            if first != state.first_listed {
                 self.ask(Request::ListFrom(first));
             }
             for row in rows {
                 let size = vec2(ui.available_width(), height);
-                let Some(line) =
-                    row.checked_sub(standing.first_listed).and_then(|row| standing.agents.get(row))
+                let Some(line) = row.checked_sub(state.first_listed).and_then(|row| state.agents.get(row))
                 else {
                     ui.allocate_space(size);
                     continue;

@@ -5,7 +5,7 @@ use sortie_arena::{Arena, Body, BodyId, Fate, Kind, Overlay, Projectile, TeamSum
 use sortie_drones::geometry::HullBox;
 use sortie_drones::{Contact, Ship};
 
-use super::wake::Wake;
+use super::trails::Trails;
 
 #[derive(Default)]
 pub(super) struct Scene {
@@ -18,7 +18,7 @@ pub(super) struct Scene {
     /// Each with the team of the ship that fired it.
     pub(super) projectiles: Vec<(Projectile, Option<sortie_arena::Team>)>,
     pub(super) teams: Vec<(String, TeamSummary)>,
-    pub(super) wake: Wake,
+    pub(super) trails: Trails,
     pub(super) selected: Option<Selected>,
     /// All the selected ships, in order, when they are several.
     pub(super) group: Vec<BodyId>,
@@ -31,7 +31,7 @@ pub(super) struct Selected {
 }
 
 impl Scene {
-    pub(super) fn of(arena: &Arena, wake: &Wake, ship: Option<BodyId>, group: &[BodyId]) -> Self {
+    pub(super) fn of(arena: &Arena, trails: &Trails, ship: Option<BodyId>, group: &[BodyId]) -> Self {
         let living = arena.bodies().iter().filter(|body| body.is_alive());
         let bodies: Vec<Contact> = living.map(|body| *body.contact()).collect();
         let big_ships = bodies.iter().filter(|body| body.kind == Kind::BigShip);
@@ -48,7 +48,7 @@ impl Scene {
             hulls: hulls.collect(),
             projectiles: arena.projectiles().iter().map(|shot| (*shot, team_of(shot.by))).collect(),
             teams: std::iter::zip(arena.teams().iter().cloned(), arena.team_summaries()).collect(),
-            wake: wake.clone(),
+            trails: trails.clone(),
             selected,
             group: group.to_vec(),
             bodies,

@@ -6,9 +6,9 @@ use std::sync::Arc;
 use sortie::tools::link::Watched;
 use sortie::{AgentId, Trace};
 
-use crate::live::NodeStatus;
-use crate::live::history::{Scribe, statuses};
-use crate::live::subject::{RECENT_TICKS, Sight};
+use crate::live::game::{Overview, RECENT_TICKS};
+use crate::live::history::NodeStatus;
+use crate::live::history::{Recorder, statuses};
 
 const MOST_TICKS: usize = 3600;
 /// Fewer ticks are kept of a tree that is very large.
@@ -20,18 +20,18 @@ pub(super) struct Recent {
     /// By tick, counted from when the agent was selected.
     traces: VecDeque<(u64, Arc<Trace>)>,
     events: usize,
-    scribe: Scribe,
+    recorder: Recorder,
     /// The tick that is shown, unless that is the last.
     pub(super) cursor: Option<u64>,
 }
 
 impl Recent {
     /// Starts afresh if `agent` is another.
-    pub(super) fn follow(&mut self, agent: AgentId, sight: &mut Sight) {
+    pub(super) fn follow(&mut self, agent: AgentId, overview: &mut Overview) {
         if self.agent != Some(agent) {
             *self = Self { agent: Some(agent), ..Self::default() };
-            sight.history.clear();
-            sight.inputs.clear();
+            overview.history.clear();
+            overview.inputs.clear();
         }
     }
 
@@ -39,35 +39,35 @@ impl Recent {
         self.traces.back().map_or(0, |(tick, _)| *tick)
     }
 
-    pub(super) fn push(&mut self, trace: Trace, sight: &mut Sight) {
-        self.follow(trace.agent, sight);
+    pub(super) fn push(&mut self, trace: Trace, overview: &mut Overview) {
+        self.follow(trace.agent, overview);
         let tick = self.last() + 1;
-        sight.history.insert(tick, self.scribe.beat(trace.time, [&trace]));
+        overview.history.insert(tick, self.recorder.record(trace.time, [&trace]));
         self.events += trace.events.len();
         self.traces.push_back((tick, Arc::new(trace)));
         while self.traces.len() > MOST_TICKS || (self.events > MOST_EVENTS && self.traces.len() > 1) {
             self.events -= self.traces.pop_front().map_or(0, |(_, old)| old.events.len());
-            sight.history.pop_first();
+            overview.history.pop_first();
         }
     }
 
-    /// Puts the tick at the cursor into `sight`. `present` is the agent as it is now.
-    pub(super) fn show(&self, present: Option<&Watched>, name: Option<&str>, sight: &mut Sight) {
-        (sight.first, sight.last) = (self.traces.front().map_or(0, |(tick, _)| *tick), self.last());
-        let now = self.cursor.unwrap_or(sight.last).clamp(sight.first, sight.last);
+    /// Puts the tick at the cursor into `overview`. `present` is the agent as it is now.
+    pub(super) fn show(&self, present: Option<&Watched>, name: Option<&str>, overview: &mut Overview) {
+        (overview.first, overview.last) = (self.traces.front().map_or(0, |(tick, _)| *tick), self.last());
+        let now = self.cursor.unwrap_or(overview.last).clamp(overview.first, overview.last);
         let is_recent = |(tick, _): &&(u64, Arc<Trace>)| *tick <= now && now - *tick < RECENT_TICKS;
-        (sight.now, sight.traces) = (now, self.traces.iter().filter(is_recent).cloned().collect());
-        sight.inputs.retain(|(tick, _)| *tick >= sight.first);
-        sight.watched = match sight.traces.last().filter(|_| sight.is_in_past()) {
+        (overview.now, overview.traces) = (now, self.traces.iter().filter(is_recent).cloned().collect());
+        overview.inputs.retain(|(tick, _)| *tick >= overview.first);
+        overview.watched = match overview.traces.last().filter(|_| overview.is_in_past()) {
             Some((_, trace)) => Some(as_left_by(trace)),
             None => present.cloned(),
         };
         let gone = if present.is_none() { " (gone)" } else { "" };
-        sight.title = name.map(|agent| match sight.outline() {
+        overview.title = name.map(|agent| match overview.outline() {
             Some(outline) => format!("{agent}, on {}{gone}", outline.call),
             None => format!("{agent}{gone}"),
         });
-        sight.memory =
+        overview.memory =
             format!("The last {} ticks of this agent are kept, of at most {MOST_TICKS}.", self.traces.len());
     }
 }

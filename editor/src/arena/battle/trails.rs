@@ -14,7 +14,7 @@ const MOST_FLASHES: usize = 300;
 pub(super) const MOST_TRAILS: usize = 400;
 
 #[derive(Clone, Default)]
-pub(super) struct Wake {
+pub(super) struct Trails {
     /// Oldest first: a time, and by id where each drone in the game was.
     pub(super) places: VecDeque<(f64, Arc<[Option<Vec3>]>)>,
     pub(super) flashes: VecDeque<Flash>,
@@ -29,8 +29,8 @@ pub(super) struct Flash {
     pub(super) radius: f32,
 }
 
-impl Wake {
-    /// The steps that it takes to fill a wake.
+impl Trails {
+    /// The steps that it takes to fill them.
     pub(super) fn steps_to_fill(arena: &Arena) -> u64 {
         let seconds = if arena.bodies().len() <= MOST_TRAILS { TRAIL_SECONDS } else { 0.0 };
         ((seconds / arena.step_seconds()) as u64).clamp(1, 240)

@@ -72,11 +72,11 @@ impl Battle {
     /// What the view says of the time, if that is not simply passing.
     pub(super) fn caption(&self) -> Option<String> {
         let (asked, kept) = (self.clock.speed, self.clock.kept_speed);
-        let ago = self.sight.seconds_at(self.sight.last).unwrap_or_default() - self.scene.time;
+        let ago = self.overview.seconds_at(self.overview.last).unwrap_or_default() - self.scene.time;
         Some(match self.motion {
-            _ if !self.sight.is_running => "Laying out".to_owned(),
+            _ if !self.overview.is_running => "Laying out".to_owned(),
             Motion::Replaying => "Replay".to_owned(),
-            Motion::Paused if self.sight.is_in_past() => format!("{ago:.2} s in the past"),
+            Motion::Paused if self.overview.is_in_past() => format!("{ago:.2} s in the past"),
             Motion::Paused if self.scene.is_at_end => "The scenario is over".to_owned(),
             Motion::Paused => "Paused".to_owned(),
             Motion::Playing if kept < 0.7 * asked => format!("As fast as it can: {kept:.1}×"),

@@ -23,7 +23,7 @@ use self::intent::Tag;
 use self::legend::Legend;
 use self::moment::Moment;
 use super::scene::Scene;
-use crate::live::subject::Sight;
+use crate::live::game::Overview;
 use crate::theme;
 
 const SPACE: Color32 = Color32::from_rgb(8, 11, 17);
@@ -103,7 +103,7 @@ impl View {
         &mut self,
         ui: &mut Ui,
         scene: &Scene,
-        sight: &Sight,
+        overview: &Overview,
         lead: f32,
         caption: Option<&str>,
     ) -> Option<BodyId> {
@@ -119,7 +119,7 @@ impl View {
         self.steer(ui, &response);
         self.glide(ui, &moment);
         let lens = self.camera.lens(rect);
-        let mut tags = self.paint(ui, &lens, &moment, sight);
+        let mut tags = self.paint(ui, &lens, &moment, overview);
         let pointer =
             response.interact_pointer_pos().or(response.hover_pos()).filter(|_| !response.dragged());
         let pointed = pointer.and_then(|pointer| ship_at(&lens, &moment, pointer));
@@ -146,17 +146,17 @@ impl View {
         pointed.filter(|_| response.clicked()).map(|(ship, ..)| ship.id)
     }
 
-    fn paint(&self, ui: &Ui, lens: &Lens, moment: &Moment, sight: &Sight) -> Vec<Tag> {
+    fn paint(&self, ui: &Ui, lens: &Lens, moment: &Moment, overview: &Overview) -> Vec<Tag> {
         let mut brush = Brush { lens, mesh: Mesh::default() };
         brush.mesh.add_colored_rect(lens.rect, SPACE);
         backdrop::paint_sky(&mut brush);
         backdrop::paint_floor(&mut brush, &self.camera, self.floor);
         effects::paint_trails(&mut brush, moment);
-        intent::paint_tracks(&mut brush, moment, sight, self.floor);
+        intent::paint_tracks(&mut brush, moment, overview, self.floor);
         bodies::paint_bodies(&mut brush, moment);
         effects::paint_projectiles(&mut brush, moment);
         effects::paint_flashes(&mut brush, moment);
-        let tags = intent::paint_intent(&mut brush, moment, sight);
+        let tags = intent::paint_intent(&mut brush, moment, overview);
         ui.painter_at(lens.rect).add(brush.mesh);
         tags
     }

@@ -9,13 +9,13 @@ use std::path::PathBuf;
 use std::sync::mpsc::{Receiver, Sender};
 use std::time::{Duration, Instant};
 
-use sortie::tools::link::{News, Request, Standing, Watched};
+use sortie::tools::link::{GameState, Request, Update, Watched};
 use sortie::{Manifest, Sources};
 
-use self::connection::Happened;
+use self::connection::LinkEvent;
 use self::edits::Edits;
 use self::recent::Recent;
-use super::subject::{Notices, Order, Sight, Subject};
+use crate::live::game::{LiveGame, Notices, Order, Overview};
 
 const POLL_EVERY: Duration = Duration::from_millis(40);
 /// Counting visits slows each tick, so in a larger crowd it waits to be asked for.
@@ -32,41 +32,41 @@ pub enum Attach {
     Named(String),
 }
 
-pub(super) struct Game {
+pub(crate) struct AttachedGame {
     requests: Sender<Request>,
-    happenings: Receiver<Happened>,
+    events: Receiver<LinkEvent>,
     /// The game's name, or why there is none.
     link: Result<String, String>,
     manifest: Manifest,
     /// When the poll that has yet to be answered was sent.
     polled: Option<Instant>,
-    standing: Standing,
+    state: GameState,
     present: Option<Watched>,
     recent: Recent,
     edits: Edits,
     is_counting: bool,
     is_stale: bool,
-    sight: Sight,
+    overview: Overview,
     notices: Notices,
 }
 
-impl Game {
-    pub(super) fn new(attach: Attach, state_folder: Option<PathBuf>) -> Self {
-        let (requests, happenings) = connection::connect(attach, state_folder);
-        let (manifest, polled, standing, present, recent, edits, sight, notices) = Default::default();
+impl AttachedGame {
+    pub(crate) fn new(attach: Attach, state_folder: Option<PathBuf>) -> Self {
+        let (requests, events) = connection::connect(attach, state_folder);
+        let (manifest, polled, state, present, recent, edits, overview, notices) = Default::default();
         Self {
             requests,
-            happenings,
+            events,
             link: Err("Looking for a game".to_owned()),
             manifest,
             polled,
-            standing,
+            state,
             present,
             recent,
             edits,
             is_counting: false,
             is_stale: false,
-            sight,
+            overview,
             notices,
         }
     }
@@ -76,60 +76,60 @@ impl Game {
         let _ = self.requests.send(request);
     }
 
-    fn take(&mut self, happened: Happened) {
+    fn take(&mut self, event: LinkEvent) {
         (self.polled, self.is_stale) = (None, true);
-        match happened {
-            Happened::News(news) => self.take_news(*news),
-            Happened::Connected(name, manifest) => (self.link, self.manifest) = (Ok(name), manifest),
-            Happened::Waiting(reason) => {
+        match event {
+            LinkEvent::Update(update) => self.take_update(*update),
+            LinkEvent::Connected(name, manifest) => (self.link, self.manifest) = (Ok(name), manifest),
+            LinkEvent::Waiting(reason) => {
                 if let Ok(name) = std::mem::replace(&mut self.link, Err(reason)) {
                     self.notices.report = Some(format!("lost the link to {name}"));
                 }
-                (self.standing, self.present, self.recent) = Default::default();
+                (self.state, self.present, self.recent) = Default::default();
                 // The breakpoints wait for the game to come back.
-                let Sight { trees, breakpoints, .. } = std::mem::take(&mut self.sight);
-                self.sight = Sight { trees, breakpoints, ..Sight::default() };
+                let Overview { trees, breakpoints, .. } = std::mem::take(&mut self.overview);
+                self.overview = Overview { trees, breakpoints, ..Overview::default() };
             }
         }
     }
 
-    fn take_news(&mut self, News { mut standing, watched, traces }: News) {
-        if !self.sight.is_running {
-            self.greet(&standing);
-        } else if let Some(trees) = standing.trees.as_ref().and_then(|trees| self.edits.follow(trees)) {
+    fn take_update(&mut self, Update { mut state, watched, traces }: Update) {
+        if !self.overview.is_running {
+            self.greet(&state);
+        } else if let Some(trees) = state.trees.as_ref().and_then(|trees| self.edits.follow(trees)) {
             self.notices.remote_trees = Some((self.manifest.clone(), trees));
         }
-        if standing.calls.is_some() {
-            self.notices.remote_calls = standing.calls.take();
+        if state.calls.is_some() {
+            self.notices.remote_calls = state.calls.take();
         }
         for trace in traces {
-            self.notices.tell_of_hit(&trace, standing.watched_name.as_deref().unwrap_or_default());
+            self.notices.tell_of_hit(&trace, state.watched_name.as_deref().unwrap_or_default());
             let is_hit = !trace.hits.is_empty();
-            self.recent.push(trace, &mut self.sight);
+            self.recent.push(trace, &mut self.overview);
             // A game with a fixed step may tick again before it comes to pause.
             self.recent.cursor = self.recent.cursor.or(is_hit.then(|| self.recent.last()));
         }
         self.recent.cursor = self.recent.cursor.filter(|&cursor| cursor < self.recent.last());
-        match (&watched, standing.agents.first()) {
-            (Some(watched), _) => self.recent.follow(watched.agent, &mut self.sight),
+        match (&watched, state.agents.first()) {
+            (Some(watched), _) => self.recent.follow(watched.agent, &mut self.overview),
             (None, Some(first)) if self.recent.agent.is_none() => self.ask(Request::Watch(first.id)),
             _ => {}
         }
-        if let Some(report) = standing.report.take() {
-            self.sight.inputs.push((self.recent.last(), report.as_str().into()));
+        if let Some(report) = state.report.take() {
+            self.overview.inputs.push((self.recent.last(), report.as_str().into()));
             self.notices.report = Some(report);
         }
-        let sight = &mut self.sight;
-        sight.trees = standing.trees.take().unwrap_or_else(|| sight.trees.clone());
-        sight.fleet = std::mem::take(&mut standing.fleet);
-        sight.breakpoints = std::mem::take(&mut standing.breakpoints);
-        (sight.is_running, sight.is_paused) = (true, standing.is_paused);
-        (self.standing, self.present) = (standing, watched);
+        let overview = &mut self.overview;
+        overview.trees = state.trees.take().unwrap_or_else(|| overview.trees.clone());
+        overview.census = std::mem::take(&mut state.census);
+        overview.breakpoints = std::mem::take(&mut state.breakpoints);
+        (overview.is_running, overview.is_paused) = (true, state.is_paused);
+        (self.state, self.present) = (state, watched);
     }
 
     /// Hands the shell the game's trees, and gives a restarted game its edits and breakpoints again.
-    fn greet(&mut self, standing: &Standing) {
-        let mut trees = standing.trees.clone().unwrap_or_default();
+    fn greet(&mut self, state: &GameState) {
+        let mut trees = state.trees.clone().unwrap_or_default();
         let (unedited, edits) = self.edits.begin_again(&trees);
         self.notices.remote_trees = Some((self.manifest.clone(), unedited));
         self.notices.report = self.link.as_ref().ok().map(|name| format!("attached to {name}"));
@@ -137,12 +137,12 @@ impl Game {
         trees.extend(edits.iter().cloned());
         self.load(edits);
         let text = |trees: &Sources, name: &str| trees.get(name).map(|source| source.text().to_owned());
-        for breakpoint in &self.sight.breakpoints {
-            if text(&trees, &breakpoint.place.tree) == text(&self.sight.trees, &breakpoint.place.tree) {
+        for breakpoint in &self.overview.breakpoints {
+            if text(&trees, &breakpoint.place.tree) == text(&self.overview.trees, &breakpoint.place.tree) {
                 self.ask(Request::Toggle(breakpoint.clone()));
             }
         }
-        self.is_counting = standing.list_length <= MOST_COUNTED_UNASKED;
+        self.is_counting = state.list_length <= MOST_COUNTED_UNASKED;
         self.ask(Request::Profile(self.is_counting));
     }
 
@@ -153,7 +153,7 @@ impl Game {
     }
 
     fn select_neighbour(&self, is_next: bool) {
-        let agents = &self.standing.agents;
+        let agents = &self.state.agents;
         let index = agents.iter().position(|line| Some(line.id) == self.recent.agent);
         let index =
             index.map_or(0, |index| (index + if is_next { 1 } else { agents.len() - 1 }) % agents.len());
@@ -163,10 +163,10 @@ impl Game {
     }
 }
 
-impl Subject for Game {
+impl LiveGame for AttachedGame {
     fn frame(&mut self, ctx: &egui::Context) -> bool {
-        while let Ok(happened) = self.happenings.try_recv() {
-            self.take(happened);
+        while let Ok(event) = self.events.try_recv() {
+            self.take(event);
         }
         if self.link.is_ok() && self.polled.is_none() {
             self.polled = Some(Instant::now());
@@ -176,7 +176,7 @@ impl Subject for Game {
         let frame = Duration::from_secs_f32(ctx.input(|input| input.predicted_dt));
         ctx.request_repaint_after(frame + if self.link.is_ok() { POLL_EVERY } else { 5 * POLL_EVERY });
         if self.is_stale {
-            self.recent.show(self.present.as_ref(), self.standing.watched_name.as_deref(), &mut self.sight);
+            self.recent.show(self.present.as_ref(), self.state.watched_name.as_deref(), &mut self.overview);
         }
         std::mem::take(&mut self.is_stale)
     }
@@ -189,7 +189,7 @@ impl Subject for Game {
                 self.recent.cursor = None;
                 self.ask(Request::Resume);
             }
-            Order::Step if self.sight.is_in_past() => self.recent.cursor = Some(self.sight.now + 1),
+            Order::Step if self.overview.is_in_past() => self.recent.cursor = Some(self.overview.now + 1),
             Order::Step => {
                 self.recent.cursor = None;
                 self.ask(Request::Step);
@@ -201,21 +201,21 @@ impl Subject for Game {
             Order::SelectNeighbour { is_next } => self.select_neighbour(is_next),
             Order::SelectAt(place) => self.ask(Request::Narrow(Some(place))),
             Order::Toggle(breakpoint) if self.link.is_ok() => self.ask(Request::Toggle(breakpoint)),
-            Order::Toggle(breakpoint) => self.sight.breakpoints.retain(|set| *set != breakpoint),
+            Order::Toggle(breakpoint) => self.overview.breakpoints.retain(|set| *set != breakpoint),
             Order::SetVar(name, value) => {
                 let Some(agent) = self.recent.agent else { return };
-                self.sight.inputs.push((self.recent.last(), format!("set {name} to {value}").into()));
+                self.overview.inputs.push((self.recent.last(), format!("set {name} to {value}").into()));
                 self.ask(Request::SetVar(agent, name, value));
             }
             Order::Load(texts) => {
-                let news = self.edits.news_among(&texts);
-                self.load(news);
+                let changed = self.edits.changed_among(&texts);
+                self.load(changed);
             }
         }
     }
 
-    fn sight(&self) -> &Sight {
-        &self.sight
+    fn overview(&self) -> &Overview {
+        &self.overview
     }
 
     fn notices(&mut self) -> &mut Notices {

@@ -14,14 +14,14 @@ const GULP_BYTES: usize = 1 << 20;
 const LENGTH_BYTES: usize = 4;
 
 #[derive(Debug)]
-pub(super) struct Wire {
+pub(super) struct Connection {
     stream: TcpStream,
     /// What has come of the next message. It grows with what arrives, not with what is claimed.
     inbox: Vec<u8>,
     outbox: VecDeque<u8>,
 }
 
-impl Wire {
+impl Connection {
     pub(super) fn new(stream: TcpStream) -> io::Result<Self> {
         stream.set_nonblocking(true)?;
         stream.set_nodelay(true)?;
@@ -52,7 +52,7 @@ impl Wire {
         Ok(true)
     }
 
-    /// The next message, if all of it has come. After an error the wire is of no more use.
+    /// The next message, if all of it has come. After an error the connection is of no more use.
     pub(super) fn receive<T: DeserializeOwned>(&mut self, most_bytes: usize) -> io::Result<Option<T>> {
         if !self.fill(LENGTH_BYTES)? {
             return Ok(None);

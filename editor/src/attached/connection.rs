@@ -7,7 +7,7 @@ use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, TryRecvError, channel}
 use std::time::{Duration, Instant};
 
 use sortie::Manifest;
-use sortie::tools::link::{Announcement, Client, News, Request, announcements_folder};
+use sortie::tools::link::{Announcement, Client, Request, Update, announcements_folder};
 
 use super::Attach;
 
@@ -17,33 +17,33 @@ const READ_EVERY: Duration = Duration::from_millis(5);
 /// How long a game has to let the editor in, before others are tried.
 const WELCOME_WITHIN: Duration = Duration::from_secs(3);
 
-pub(super) enum Happened {
+pub(super) enum LinkEvent {
     /// There is no connection, for this reason.
     Waiting(String),
     Connected(String, Manifest),
-    News(Box<News>),
+    Update(Box<Update>),
 }
 
 /// The thread ends when these are dropped.
 pub(super) fn connect(
     attach: Attach,
     state_folder: Option<PathBuf>,
-) -> (Sender<Request>, Receiver<Happened>) {
-    let ((orders, requests), (tell, happenings)) = (channel(), channel());
+) -> (Sender<Request>, Receiver<LinkEvent>) {
+    let ((orders, requests), (tell, events)) = (channel(), channel());
     let mut connection =
         Connection { attach, state_folder, requests, tell: tell.clone(), last_reason: String::new() };
     let thread = std::thread::Builder::new().name("sortie link".to_owned());
     if let Err(cause) = thread.spawn(move || while connection.look_for_games().is_some() {}) {
-        let _ = tell.send(Happened::Waiting(format!("Cannot start a thread: {cause}")));
+        let _ = tell.send(LinkEvent::Waiting(format!("Cannot start a thread: {cause}")));
     }
-    (orders, happenings)
+    (orders, events)
 }
 
 struct Connection {
     attach: Attach,
     state_folder: Option<PathBuf>,
     requests: Receiver<Request>,
-    tell: Sender<Happened>,
+    tell: Sender<LinkEvent>,
     last_reason: String,
 }
 
@@ -56,7 +56,7 @@ impl Connection {
         };
         if reason != self.last_reason {
             self.last_reason.clone_from(&reason);
-            self.tell.send(Happened::Waiting(reason)).ok()?;
+            self.tell.send(LinkEvent::Waiting(reason)).ok()?;
         }
         std::thread::sleep(LOOK_EVERY);
         self.drop_requests()
@@ -89,7 +89,7 @@ impl Connection {
         self.attach = Attach::Named(name.to_owned());
         self.last_reason.clear();
         self.drop_requests()?;
-        self.tell.send(Happened::Connected(name.to_owned(), manifest)).ok()?;
+        self.tell.send(LinkEvent::Connected(name.to_owned(), manifest)).ok()?;
         let mut last_sent = Instant::now();
         loop {
             let request = match self.requests.recv_timeout(READ_EVERY) {
@@ -103,7 +103,7 @@ impl Connection {
             });
             match sent.and_then(|()| client.receive()) {
                 Ok(None) => {}
-                Ok(Some(news)) => self.tell.send(Happened::News(Box::new(news))).ok()?,
+                Ok(Some(update)) => self.tell.send(LinkEvent::Update(Box::new(update))).ok()?,
                 Err(cause) if is_hang_up(&cause) => return Some(format!("Waiting for {name} to start")),
                 Err(cause) => return Some(format!("Lost {name}: {cause}")),
             }

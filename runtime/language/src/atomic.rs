@@ -8,7 +8,10 @@ use tempfile::NamedTempFile;
 
 /// Writes a hidden file beside the real one, and renames it over that once it is on the disk.
 /// A symbolic link is written through, and permissions are kept.
-pub fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
+///
+/// # Errors
+/// If the file is read-only or the disk refuses. The old file is then as it was.
+pub fn write(path: &Path, bytes: &[u8]) -> io::Result<()> {
     let Some((mut draft, target)) = draft_for(path)? else { return fs::write(path, bytes) };
     draft.as_file_mut().write_all(bytes)?;
     draft.as_file().sync_all()?;
@@ -18,6 +21,9 @@ pub fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
 
 /// An empty hidden file that can take the place of `path`, and the path to rename it to.
 /// `None` for a pipe or a device, which must not be replaced, and for a folder.
+///
+/// # Errors
+/// If the file is read-only, or none can be made in its folder.
 pub fn draft_for(path: &Path) -> io::Result<Option<(NamedTempFile, PathBuf)>> {
     let permissions = match fs::metadata(path) {
         Ok(old) if !old.is_file() => return Ok(None),

@@ -1,4 +1,4 @@
-//! Small widgets that several panels share.
+//! Small widgets that the canvas and the panels share.
 
 use egui::accesskit::Role;
 use egui::text::{LayoutJob, TextWrapping};
@@ -38,32 +38,32 @@ pub(crate) fn problem_label(ui: &mut Ui, problem: &Problem) {
     );
 }
 
-pub(super) fn problem_words(problem: &Problem) -> String {
+pub(crate) fn problem_words(problem: &Problem) -> String {
     problem
         .help
         .as_ref()
         .map_or_else(|| problem.message.clone(), |help| format!("{}; {help}", problem.message))
 }
 
-pub(super) fn heading(ui: &mut Ui, text: &str) {
+pub(crate) fn heading(ui: &mut Ui, text: &str) {
     ui.label(RichText::new(text.to_uppercase()).size(10.5).extra_letter_spacing(0.8).color(theme::MUTED));
 }
 
 /// A line of a list, as wide as the list.
-pub(super) struct Row<'r> {
-    pub(super) icon: Icon,
-    pub(super) colour: Color32,
-    pub(super) title: &'r str,
+pub(crate) struct Row<'r> {
+    pub(crate) icon: Icon,
+    pub(crate) colour: Color32,
+    pub(crate) title: &'r str,
     /// Follows the title, more quietly.
-    pub(super) detail: &'r str,
-    pub(super) is_selected: bool,
+    pub(crate) detail: &'r str,
+    pub(crate) is_selected: bool,
 }
 
 impl Row<'_> {
-    pub(super) const HEIGHT: f32 = 23.0;
+    pub(crate) const HEIGHT: f32 = 23.0;
 
     /// `name` is what a screen reader calls it.
-    pub(super) fn show(&self, ui: &mut Ui, name: &str, sense: Sense) -> Response {
+    pub(crate) fn show(&self, ui: &mut Ui, name: &str, sense: Sense) -> Response {
         let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), Self::HEIGHT), sense);
         response.widget_info(|| WidgetInfo::labeled(Role::Button, true, name));
         if !ui.is_rect_visible(rect) {

@@ -1,14 +1,15 @@
 //! A battle in the arena. It flies on its own thread; this is the window's side of it.
 
-mod biography;
+mod backfill;
 mod clock;
 mod controls;
 mod flight;
+mod markers;
 mod present;
 mod recording;
 mod scene;
+mod trails;
 mod view;
-mod wake;
 mod worker;
 
 use std::sync::mpsc::{Receiver, Sender, TryRecvError};
@@ -17,14 +18,14 @@ use std::time::Duration;
 use sortie::Sources;
 use sortie_arena::{Fate, Kind, Scenario};
 
-use self::biography::Biography;
+use self::backfill::Backfill;
 use self::clock::Clock;
 use self::flight::Change;
 use self::scene::Scene;
 use self::view::View;
 use self::worker::{Reply, Request};
-use super::history::History;
-use super::subject::{Notices, Order, Sight, Subject};
+use crate::live::game::{LiveGame, Notices, Order, Overview};
+use crate::live::history::History;
 
 /// How long the view stays with a lost ship that nobody chose, before it moves to another.
 const MOURNING_SECONDS: f64 = 2.0;
@@ -52,15 +53,16 @@ pub(super) struct Battle {
     /// Until the user takes an interest in a ship, the selection moves on when its ship is lost.
     is_ship_chosen: bool,
     /// What is still being found out of the selected ship, and the last step that it may tell of.
-    biography: Option<(Biography, u64)>,
-    ghost_biography: Option<(Biography, u64)>,
+    backfill: Option<(Backfill, u64)>,
+    ghost_backfill: Option<(Backfill, u64)>,
     scene: Scene,
     view: View,
-    sight: Sight,
+    overview: Overview,
     notices: Notices,
 }
 
 impl Battle {
+    /// Flies a scenario among `files`: the user's own before a built-in one, then the default first.
     pub(super) fn new(files: &Sources) -> Self {
         let (requests, replies) = worker::spawn();
         let is_built_in = |name: &str| files.get(name).is_some_and(|file| file.path().is_none());
@@ -78,11 +80,11 @@ impl Battle {
             motion: Motion::Playing,
             clock: Clock::new(),
             is_ship_chosen: false,
-            biography: None,
-            ghost_biography: None,
+            backfill: None,
+            ghost_backfill: None,
             scene: Scene::default(),
             view: View::default(),
-            sight: Sight::default(),
+            overview: Overview::default(),
             notices: Notices::default(),
         };
         battle.ask(Request::Load(files.clone()));
@@ -112,15 +114,15 @@ impl Battle {
         self.trouble = reply.trouble;
         self.notices.report = reply.notices.report.or(self.notices.report.take());
         self.notices.focus = reply.notices.focus.or(self.notices.focus.take());
-        let (mut sight, scene, seed) = reply.flying.unwrap_or_default();
-        if sight.is_running {
-            (sight.history, sight.ghost) =
-                (std::mem::take(&mut self.sight.history), std::mem::take(&mut self.sight.ghost));
+        let (mut overview, scene, seed) = reply.flying.unwrap_or_default();
+        if overview.is_running {
+            (overview.history, overview.ghost) =
+                (std::mem::take(&mut self.overview.history), std::mem::take(&mut self.overview.ghost));
         }
-        (self.sight, self.scene) = (sight, scene);
+        (self.overview, self.scene) = (overview, scene);
         reply.changes.into_iter().for_each(|change| self.change_history(change));
-        self.sight.history = self.sight.history.split_off(&self.sight.first);
-        if reply.has_begun && self.sight.is_running {
+        self.overview.history = self.overview.history.split_off(&self.overview.first);
+        if reply.has_begun && self.overview.is_running {
             self.seed = seed;
             self.clock.hold(self.scene.time);
             self.view.begin(&self.scenario, &self.scene);
@@ -132,23 +134,23 @@ impl Battle {
 
     fn change_history(&mut self, change: Change) {
         match change {
-            Change::Beat(step, beat) => drop(self.sight.history.insert(step, beat)),
+            Change::TickRecord(step, record) => drop(self.overview.history.insert(step, record)),
             Change::Cut(step) => {
-                self.sight.history.split_off(&(step + 1));
-                self.biography.iter_mut().for_each(|(_, last)| *last = step.min(*last));
+                self.overview.history.split_off(&(step + 1));
+                self.backfill.iter_mut().for_each(|(_, last)| *last = step.min(*last));
             }
-            Change::History(biography) => {
-                (self.sight.history, self.biography) = (History::new(), Some((biography, u64::MAX)));
+            Change::History(backfill) => {
+                (self.overview.history, self.backfill) = (History::new(), Some((backfill, u64::MAX)));
             }
-            Change::Ghost(biography) => {
-                (self.sight.ghost, self.ghost_biography) = (History::new(), biography.zip(Some(u64::MAX)));
+            Change::Ghost(backfill) => {
+                (self.overview.ghost, self.ghost_backfill) = (History::new(), backfill.zip(Some(u64::MAX)));
             }
         }
     }
 
     /// Asks for the steps that are due, once the last have been flown.
     fn play(&mut self, frame: f64) {
-        let Some(step) = self.sight.tick_seconds.filter(|_| self.motion != Motion::Paused) else {
+        let Some(step) = self.overview.tick_seconds.filter(|_| self.motion != Motion::Paused) else {
             return self.clock.hold(self.scene.time);
         };
         let steps = self.clock.run(frame, self.scene.time, step);
@@ -164,7 +166,7 @@ impl Battle {
         let Some(lost) = lost.filter(|_| !self.is_ship_chosen).map(|selected| selected.ship.body) else {
             return;
         };
-        let last_seen = self.sight.history.last_key_value().map_or(0.0, |(_, beat)| beat.time);
+        let last_seen = self.overview.history.last_key_value().map_or(0.0, |(_, record)| record.time);
         let flown = self.scene.bodies.iter().filter(|body| body.kind == Kind::Drone && body.piloted);
         let nearest =
             flown.filter(|body| body.team == lost.team).min_by_key(|body| body.at.distance(lost.at) as u64);
@@ -185,18 +187,20 @@ fn scenarios(files: &Sources) -> impl Iterator<Item = &str> {
     files.iter().filter(|file| Scenario::is_scenario(file)).map(|file| file.name())
 }
 
-/// Moves the beats that have come into `history`.
-fn read_on(biography: &mut Option<(Biography, u64)>, history: &mut History) {
-    while let Some((beats, last)) = biography {
-        match beats.try_recv() {
-            Ok((step, beat)) => history.extend(beat.filter(|_| step <= *last).map(|beat| (step, beat))),
+/// Moves the records that have come into `history`.
+fn read_on(backfill: &mut Option<(Backfill, u64)>, history: &mut History) {
+    while let Some((records, last)) = backfill {
+        match records.try_recv() {
+            Ok((step, record)) => {
+                history.extend(record.filter(|_| step <= *last).map(|record| (step, record)))
+            }
             Err(TryRecvError::Empty) => break,
-            Err(TryRecvError::Disconnected) => *biography = None,
+            Err(TryRecvError::Disconnected) => *backfill = None,
         }
     }
 }
 
-impl Subject for Battle {
+impl LiveGame for Battle {
     fn frame(&mut self, ctx: &egui::Context) -> bool {
         let mut has_changed = false;
         loop {
@@ -213,12 +217,12 @@ impl Subject for Battle {
             }
             has_changed = true;
         }
-        read_on(&mut self.biography, &mut self.sight.history);
-        read_on(&mut self.ghost_biography, &mut self.sight.ghost);
+        read_on(&mut self.backfill, &mut self.overview.history);
+        read_on(&mut self.ghost_backfill, &mut self.overview.ghost);
         self.play(ctx.input(|input| input.stable_dt).into());
-        self.sight.is_paused = self.motion == Motion::Paused;
-        let is_busy = self.awaited > 0 || self.biography.is_some() || self.ghost_biography.is_some();
-        if is_busy || (self.sight.is_running && !self.sight.is_paused) {
+        self.overview.is_paused = self.motion == Motion::Paused;
+        let is_busy = self.awaited > 0 || self.backfill.is_some() || self.ghost_backfill.is_some();
+        if is_busy || (self.overview.is_running && !self.overview.is_paused) {
             ctx.request_repaint();
         }
         has_changed
@@ -243,8 +247,8 @@ impl Subject for Battle {
         }
     }
 
-    fn sight(&self) -> &Sight {
-        &self.sight
+    fn overview(&self) -> &Overview {
+        &self.overview
     }
 
     fn notices(&mut self) -> &mut Notices {
@@ -258,7 +262,7 @@ impl Subject for Battle {
             return controls::trouble_ui(ui, &self.scenario, trouble);
         }
         let lead = self.clock.lead(self.scene.time);
-        if let Some(ship) = self.view.ui(ui, &self.scene, &self.sight, lead, self.caption().as_deref()) {
+        if let Some(ship) = self.view.ui(ui, &self.scene, &self.overview, lead, self.caption().as_deref()) {
             self.is_ship_chosen = true;
             self.ask(Request::Select(ship));
         }

@@ -7,8 +7,8 @@ use sortie_arena::BodyId;
 use super::bodies::radius_on_screen;
 use super::brush::{Brush, light};
 use super::moment::Moment;
-use crate::live::history::Beat;
-use crate::live::subject::Sight;
+use crate::live::game::Overview;
+use crate::live::history::TickRecord;
 use crate::theme;
 
 /// The seconds of track that are drawn on each side of now, and the points in them.
@@ -25,38 +25,39 @@ pub(super) struct Tag {
 }
 
 /// Behind the bodies.
-pub(super) fn paint_tracks(brush: &mut Brush, moment: &Moment, sight: &Sight, floor: f32) {
-    let (Some(selected), Some(step)) = (&moment.scene.selected, sight.tick_seconds) else { return };
+pub(super) fn paint_tracks(brush: &mut Brush, moment: &Moment, overview: &Overview, floor: f32) {
+    let (Some(selected), Some(step)) = (&moment.scene.selected, overview.tick_seconds) else { return };
     let (reach, colour) = ((TRACK_SECONDS / step) as u64, moment.colour(selected.ship.body.team));
-    let (now, apart) = (sight.now, (reach / TRACK_POINTS).max(1));
+    let (now, apart) = (overview.now, (reach / TRACK_POINTS).max(1));
     let mut paint =
-        |beats: &mut dyn Iterator<Item = (&u64, &Beat)>, colour, strength: f32, is_dashed: bool| {
-            let beats = beats.filter(|(step, _)| step.is_multiple_of(apart));
-            let points: Vec<(u64, Vec3)> = beats.filter_map(|(&step, beat)| Some((step, beat.at?))).collect();
+        |records: &mut dyn Iterator<Item = (&u64, &TickRecord)>, colour, strength: f32, is_dashed: bool| {
+            let records = records.filter(|(step, _)| step.is_multiple_of(apart));
+            let points: Vec<(u64, Vec3)> =
+                records.filter_map(|(&step, record)| Some((step, record.at?.into()))).collect();
             let fade = |step: u64| light(colour, strength * (1.0 - step.abs_diff(now) as f32 / reach as f32));
             for pair in points.windows(2).filter(|pair| !is_dashed || (pair[0].0 / apart).is_multiple_of(2)) {
                 brush.line(pair[0].1, pair[1].1, 1.4, [fade(pair[0].0), fade(pair[1].0)]);
             }
         };
-    paint(&mut sight.history.range(now.saturating_sub(reach)..now), colour, 0.7, false);
-    paint(&mut sight.history.range(now..=now + reach), colour, 0.6, true);
-    paint(&mut sight.ghost.range(now.saturating_sub(reach)..=now + reach), GHOST, 0.8, true);
+    paint(&mut overview.history.range(now.saturating_sub(reach)..now), colour, 0.7, false);
+    paint(&mut overview.history.range(now..=now + reach), colour, 0.6, true);
+    paint(&mut overview.ghost.range(now.saturating_sub(reach)..=now + reach), GHOST, 0.8, true);
     if let Some(at) = moment.place_of(selected.ship.body.id) {
         brush.line(at, at.with_y(floor), 0.8, [light(colour, 0.25), light(colour, 0.06)]);
     }
 }
 
 /// In front of the bodies. The tags come most important first.
-pub(super) fn paint_intent(brush: &mut Brush, moment: &Moment, sight: &Sight) -> Vec<Tag> {
+pub(super) fn paint_intent(brush: &mut Brush, moment: &Moment, overview: &Overview) -> Vec<Tag> {
     let mut markers = Markers { brush, moment, tags: Vec::new() };
     for &id in &moment.scene.group {
         markers.round_body(id, 16, theme::ACCENT.gamma_multiply(0.7), None);
     }
     let Some(selected) = &moment.scene.selected else { return Vec::new() };
     let (ship, intent) = (&selected.ship.body, &selected.intent);
-    let tasks = sight.history.get(&sight.now).map(|beat| beat.doing.tasks.clone());
+    let tasks = overview.history.get(&overview.now).map(|record| record.activity.tasks.clone());
     markers.round_body(ship.id, 28, theme::TEXT, tasks.filter(|tasks| !tasks.is_empty()));
-    if let Some(at) = sight.ghost.get(&sight.now).and_then(|beat| beat.at) {
+    if let Some(at) = overview.ghost.get(&overview.now).and_then(|record| record.at.map(Vec3::from)) {
         markers.at_point(at, 6.0, 20, GHOST, Some("ghost".to_owned()));
     }
     let Some(from) = moment.place_of(ship.id) else { return markers.tags };

@@ -5,7 +5,7 @@ use glam::Vec3;
 use sortie_arena::{BodyId, Team};
 use sortie_drones::Contact;
 
-use crate::live::battle::scene::Scene;
+use crate::arena::battle::scene::Scene;
 use crate::theme;
 
 /// A team that is named for one of these gets it. The others share out the rest.

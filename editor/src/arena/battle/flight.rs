@@ -3,25 +3,25 @@
 use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 
-use sortie::tools::link::{Fleet, Watched};
+use sortie::tools::link::{PlaceCensus, Watched};
 use sortie::{AgentId, Breakpoint, Place, Report, Sources, Trace};
 use sortie_arena::{Arena, BodyId, Options};
 
-use super::biography::{self, Biography, beat_of};
+use super::backfill::{self, Backfill, record_of};
 use super::recording::{BUDGET_BYTES, Input, Recording};
 use super::scene::{Scene, title_of};
-use super::wake::Wake;
-use crate::live::history::{Beat, Scribe};
-use crate::live::subject::{RECENT_TICKS, Sight};
+use super::trails::Trails;
+use crate::live::game::{Overview, RECENT_TICKS};
+use crate::live::history::{Recorder, TickRecord};
 
 /// How the selected ship's history and its ghost have changed.
 pub(super) enum Change {
-    Beat(u64, Beat),
-    /// The beats after this step no longer happen.
+    TickRecord(u64, TickRecord),
+    /// The records after this step no longer happen.
     Cut(u64),
-    /// In place of all earlier beats.
-    History(Biography),
-    Ghost(Option<Biography>),
+    /// In place of all earlier records.
+    History(Backfill),
+    Ghost(Option<Backfill>),
 }
 
 pub(super) struct Flight {
@@ -35,17 +35,17 @@ pub(super) struct Flight {
     pub(super) group: Vec<BodyId>,
     traces: VecDeque<(u64, Arc<Trace>)>,
     has_recalled: bool,
-    wake: Wake,
-    scribe: Scribe,
+    trails: Trails,
+    recorder: Recorder,
     /// The visits that were counted before the arena last went back, and in which trees.
-    counted: (Sources, Fleet),
+    counted: (Sources, PlaceCensus),
     pub(super) changes: Vec<Change>,
 }
 
 impl Flight {
     pub(super) fn begin(arena: Arena, ship: Option<BodyId>) -> Self {
         let ships = arena.bodies().iter().filter_map(|body| Some((body.agent()?, body.id()))).collect();
-        let (ghost, group, traces, has_recalled, wake, scribe, counted, changes) = Default::default();
+        let (ghost, group, traces, has_recalled, trails, recorder, counted, changes) = Default::default();
         let recording = Recording::begin(&arena, BUDGET_BYTES);
         let mut flight = Self {
             arena,
@@ -56,8 +56,8 @@ impl Flight {
             group,
             traces,
             has_recalled,
-            wake,
-            scribe,
+            trails,
+            recorder,
             counted,
             changes,
         };
@@ -113,7 +113,7 @@ impl Flight {
         (self.ship, self.has_recalled) = (ship, false);
         self.traces.clear();
         let steps = self.recording.first()..=self.recording.last();
-        let history = ship.map(|ship| biography::write(self.recording.clone(), ship, steps));
+        let history = ship.map(|ship| backfill::start(self.recording.clone(), ship, steps));
         self.changes.push(Change::History(history.unwrap_or_else(|| std::sync::mpsc::channel().1)));
         self.write_ghost();
     }
@@ -121,7 +121,7 @@ impl Flight {
     fn write_ghost(&mut self) {
         let ghost = self.ghost.as_ref().zip(self.ship);
         let write = |((future, from), ship): (&(Recording, u64), _)| {
-            biography::write(future.clone(), ship, *from..=future.last())
+            backfill::start(future.clone(), ship, *from..=future.last())
         };
         self.changes.push(Change::Ghost(ghost.map(write)));
     }
@@ -132,7 +132,7 @@ impl Flight {
         let (is_new, agent) = (!self.is_in_past(), self.agent());
         self.arena.engine_mut().observe(agent);
         self.arena.step();
-        self.wake.follow(&self.arena);
+        self.trails.follow(&self.arena);
         let (now, mut traces) =
             (self.arena.steps(), self.arena.engine_mut().take_traces().collect::<Vec<_>>());
         if is_new {
@@ -145,8 +145,8 @@ impl Flight {
         }
         traces.retain(|trace| Some(trace.agent) == hit.or(agent));
         if is_new {
-            let beat = self.ship.and_then(|ship| beat_of(&self.arena, ship, &traces, &mut self.scribe));
-            self.changes.extend(beat.map(|beat| Change::Beat(now, beat)));
+            let record = self.ship.and_then(|ship| record_of(&self.arena, ship, &traces, &mut self.recorder));
+            self.changes.extend(record.map(|record| Change::TickRecord(now, record)));
         } else {
             self.recording.repeat_inputs(&mut self.arena);
         }
@@ -159,7 +159,7 @@ impl Flight {
     /// Goes to the recorded step nearest to `step`.
     pub(super) fn seek(&mut self, step: u64) -> Result<(), sortie_arena::Error> {
         let step = step.clamp(self.recording.first(), self.recording.last());
-        let start = self.recording.start_before(step.saturating_sub(Wake::steps_to_fill(&self.arena)));
+        let start = self.recording.start_before(step.saturating_sub(Trails::steps_to_fill(&self.arena)));
         if !(start..=step).contains(&self.arena.steps()) {
             return self.rewind(step);
         }
@@ -172,12 +172,12 @@ impl Flight {
     /// Flies up to `step` again from a snapshot, which gives the selected ship's traces of it.
     /// The arena is then a new one, with no breakpoints, that counts no visits.
     fn rewind(&mut self, step: u64) -> Result<(), sortie_arena::Error> {
-        let start = step.saturating_sub(Wake::steps_to_fill(&self.arena));
+        let start = step.saturating_sub(Trails::steps_to_fill(&self.arena));
         let arena = self.recording.arena_before(start, &Options::default())?;
         if !self.is_in_past() {
-            self.counted = (self.arena.engine().trees().clone(), self.fleet());
+            self.counted = (self.arena.engine().trees().clone(), self.census());
         }
-        (self.arena, self.traces, self.wake) = (arena, VecDeque::new(), Wake::default());
+        (self.arena, self.traces, self.trails) = (arena, VecDeque::new(), Trails::default());
         while self.arena.steps() < step {
             self.step();
         }
@@ -214,25 +214,26 @@ impl Flight {
         Ok(report)
     }
 
-    fn fleet(&self) -> Fleet {
-        let mut fleet = Fleet::of(self.arena.engine());
+    fn census(&self) -> PlaceCensus {
+        let mut census = PlaceCensus::of(self.arena.engine());
         if self.counted.0 == *self.arena.engine().trees() {
-            fleet.add_visits(&self.counted.1);
+            census.add_visits(&self.counted.1);
         }
-        fleet
+        census
     }
 
     pub(super) fn scene(&self) -> Scene {
-        Scene::of(&self.arena, &self.wake, self.ship, &self.group)
+        Scene::of(&self.arena, &self.trails, self.ship, &self.group)
     }
 
-    /// All of the sight but the histories, the breakpoints and the pause.
-    pub(super) fn sight(&self) -> Sight {
+    /// All of the overview but the histories, the breakpoints and the pause.
+    pub(super) fn overview(&self) -> Overview {
         let (arena, mebibytes) = (&self.arena, |bytes: usize| bytes as f64 / f64::from(1 << 20));
         let (used, budget) = (mebibytes(self.recording.bytes()), mebibytes(BUDGET_BYTES));
-        Sight {
+        Overview {
             is_running: true,
             rewinds: true,
+            markers: super::markers::ALL,
             now: arena.steps(),
             first: self.recording.first(),
             last: self.recording.last(),
@@ -242,9 +243,9 @@ impl Flight {
             traces: self.traces.iter().cloned().collect(),
             inputs: self.recording.labels(),
             trees: arena.engine().trees().clone(),
-            fleet: self.fleet(),
+            census: self.census(),
             memory: format!("The timeline takes about {used:.1} of its {budget} MiB."),
-            ..Sight::default()
+            ..Overview::default()
         }
     }
 }

@@ -11,7 +11,7 @@ use super::flight::{Change, Flight};
 use super::present::Present;
 use super::recording::Input;
 use super::scene::Scene;
-use crate::live::subject::{Notices, Sight};
+use crate::live::game::{Notices, Overview};
 
 /// A battle of more bodies than this shows no hash, which would slow each move of the timeline.
 const MOST_HASHED: usize = 1000;
@@ -47,7 +47,7 @@ pub(super) enum Request {
 pub(super) struct Reply {
     pub(super) served: usize,
     /// The battle and its seed, unless it cannot be flown.
-    pub(super) flying: Option<(Sight, Scene, u64)>,
+    pub(super) flying: Option<(Overview, Scene, u64)>,
     pub(super) trouble: Option<String>,
     pub(super) changes: Vec<Change>,
     pub(super) notices: Notices,
@@ -105,12 +105,12 @@ impl Worker {
         self.keep_up();
         let mut reply = Reply { served, trouble: self.trouble.clone(), ..std::mem::take(&mut self.reply) };
         if let Some(flight) = &mut self.flight {
-            let mut sight = flight.sight();
-            sight.breakpoints = self.present.breakpoints_in(&sight.trees);
+            let mut overview = flight.overview();
+            overview.breakpoints = self.present.breakpoints_in(&overview.trees);
             let is_hashed = !self.is_in_play && flight.arena.bodies().len() <= MOST_HASHED;
-            sight.hash = is_hashed.then(|| flight.arena.hash());
+            overview.hash = is_hashed.then(|| flight.arena.hash());
             reply.changes = std::mem::take(&mut flight.changes);
-            reply.flying = Some((sight, flight.scene(), flight.arena.seed()));
+            reply.flying = Some((overview, flight.scene(), flight.arena.seed()));
         }
         reply
     }
@@ -242,7 +242,7 @@ impl Worker {
                 break;
             }
             if let Some(trace) = flight.step() {
-                reply.notices.tell_of_hit(&trace, &flight.sight().title.unwrap_or_default());
+                reply.notices.tell_of_hit(&trace, &flight.overview().title.unwrap_or_default());
                 reply.has_stopped = true;
             }
             reply.has_stopped |= !is_replay && flight.arena.steps() == flight.arena.total_steps();

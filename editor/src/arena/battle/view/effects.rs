@@ -6,7 +6,7 @@ use sortie_arena::EventKind;
 use super::backdrop::direction;
 use super::brush::{Brush, light};
 use super::moment::Moment;
-use crate::live::battle::wake::{FLASH_SECONDS, Flash, TRAIL_SECONDS};
+use crate::arena::battle::trails::{FLASH_SECONDS, Flash, TRAIL_SECONDS};
 use crate::theme;
 
 const FIRE: Color32 = Color32::from_rgb(255, 150, 60);
@@ -18,7 +18,7 @@ const MOST_STREAKS: usize = 500;
 const FAR_SCALE: f32 = 0.35;
 
 pub(super) fn paint_trails(brush: &mut Brush, moment: &Moment) {
-    let places = &moment.scene.wake.places;
+    let places = &moment.scene.trails.places;
     for body in moment.scene.bodies.iter().filter(|_| !places.is_empty()) {
         let colour = |time: f64| {
             let left = 1.0 - ((moment.time - time) / TRAIL_SECONDS) as f32;
@@ -59,7 +59,7 @@ pub(super) fn paint_projectiles(brush: &mut Brush, moment: &Moment) {
 }
 
 pub(super) fn paint_flashes(brush: &mut Brush, moment: &Moment) {
-    for flash in &moment.scene.wake.flashes {
+    for flash in &moment.scene.trails.flashes {
         let (seconds, metres, colour) = match flash.kind {
             EventKind::Destroyed => (FLASH_SECONDS, 45.0 + 1.5 * flash.radius, FIRE),
             EventKind::Collision => (0.7, 25.0, theme::WARNING),
