@@ -45,19 +45,16 @@ pub struct Problem {
 
 impl Problem {
     /// A mistake that stops `source` from loading.
-    #[doc(hidden)]
     pub fn error(source: &Source, span: Span, message: impl Into<String>) -> Self {
         Self { severity: Severity::Error, source: source.clone(), span, message: message.into(), help: None }
     }
 
     /// Something in `source` that was probably not meant.
-    #[doc(hidden)]
     pub fn warning(source: &Source, span: Span, message: impl Into<String>) -> Self {
         Self { severity: Severity::Warning, ..Self::error(source, span, message) }
     }
 
     /// Adds the likely fix.
-    #[doc(hidden)]
     #[must_use]
     pub fn with_help(self, help: impl Into<String>) -> Self {
         self.with_any_help(Some(help.into()))

@@ -60,13 +60,11 @@ impl Source {
     }
 
     /// The same file with other text, as while it is being edited.
-    #[doc(hidden)]
     pub fn with_text(&self, text: impl Into<String>) -> Self {
         Self::build(self.0.name.clone(), self.0.path.clone(), text.into(), None)
     }
 
     /// The same file under another name.
-    #[doc(hidden)]
     pub fn with_name(&self, name: impl Into<String>) -> Self {
         Self::build(name.into(), self.0.path.clone(), self.0.text.clone(), self.0.unreadable.clone())
     }
@@ -105,7 +103,6 @@ impl Source {
     }
 
     /// The first name in the file, such as `Tree` or `Scenario`, even if a syntax error follows.
-    #[doc(hidden)]
     pub fn kind(&self) -> Option<&str> {
         let mut in_header = false;
         for token in syntax::tokens(self.text()) {

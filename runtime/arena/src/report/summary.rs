@@ -68,7 +68,6 @@ impl Arena {
     }
 
     /// What has become of each team, in the order of [`teams`](Self::teams).
-    #[doc(hidden)]
     pub fn team_summaries(&self) -> Vec<TeamSummary> {
         let mut teams = vec![TeamSummary::default(); self.teams().len()];
         for body in self.bodies().iter().filter(|body| body.is_ship()) {

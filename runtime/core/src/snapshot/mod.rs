@@ -37,7 +37,6 @@ impl Snapshot {
     }
 
     /// The agents without the trees' text. Equal states serialise alike, so hash this to compare two runs.
-    #[doc(hidden)]
     pub fn agents(&self) -> impl Serialize {
         &self.agents
     }
