@@ -45,8 +45,6 @@ mod session;
 #[cfg(feature = "window")]
 mod shell;
 #[cfg(feature = "window")]
-mod text;
-#[cfg(feature = "window")]
 mod theme;
 #[cfg(feature = "window")]
 mod widgets;

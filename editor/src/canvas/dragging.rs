@@ -1,13 +1,13 @@
 //! The preview while something is dragged over the canvas, and the drop.
 
 use egui::{DragAndDrop, FontId, LayerId, Order, Rect, Stroke, StrokeKind, Ui, Vec2, vec2};
+use sortie_language::edit::Spot;
 
 use super::Canvas;
 use super::dropping::{self, Dragged};
 use super::graph::Card;
 use super::paint::Brush;
 use crate::session::Session;
-use crate::text::Spot;
 use crate::theme;
 
 /// Holding a drag this near the edge of the view scrolls it, by this many points a second.

@@ -3,10 +3,11 @@
 use std::sync::Arc;
 
 use egui::{Pos2, Rect, pos2, vec2};
+use sortie_language::edit::Spot;
+use sortie_language::view::Holds;
 
 use super::graph::Graph;
 use super::layout::{COLUMN_GAP, ROW_GAP, TITLE_ROW};
-use crate::text::{Holds, Spot};
 
 /// A drop further than this from every card does nothing, at a zoom of 1.
 const REACH: f32 = 130.0;

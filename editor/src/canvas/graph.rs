@@ -6,10 +6,10 @@ use std::sync::Arc;
 
 use egui::Rect;
 use sortie::{NodeKind, Problem, Severity};
+use sortie_language::view::{Holds, Label, Node, NodePath};
 
 use crate::icons::Icon;
 use crate::project::Project;
-use crate::text::{Holds, Label, Node, NodePath};
 
 /// Subtrees stay folded below this depth, which only a tree past the engine's limit reaches.
 const DEEPEST_CALL: usize = 128;

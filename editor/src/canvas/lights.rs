@@ -4,11 +4,11 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use sortie::{Manifest, NodeKind, Place, Source};
+use sortie_language::view::{Label, Node, Tree};
 
 use super::graph::{Card, Graph, Identity, identified_children};
 use crate::live::{NodeStatus, Overlay};
 use crate::project::Project;
-use crate::text::{Label, Node, Tree};
 
 type Offsets = HashMap<Identity, usize>;
 
@@ -31,7 +31,7 @@ impl Lights {
                 let differing = running.as_ref().filter(|&running| Some(running) != shown);
                 *offsets = differing.map(|running| {
                     let mut offsets = HashMap::new();
-                    Tree::of(running, project.manifest())
+                    Tree::of(running, project.manifest().vocabulary())
                         .into_iter()
                         .for_each(|tree| collect(tree.file(), 0, &mut offsets));
                     offsets
@@ -52,7 +52,7 @@ impl Lights {
 
 /// The running leaf below a node, through any subtrees.
 pub(super) fn task_within(place: &Place, overlay: &Overlay, manifest: &Manifest) -> Option<String> {
-    let tree_of = |name: &str| Tree::of(overlay.text(name)?, manifest);
+    let tree_of = |name: &str| Tree::of(overlay.text(name)?, manifest.vocabulary());
     let is_running = |node: &Node| {
         let place = Place { tree: node.tree.source.name().into(), offset: node.expr.span.start };
         overlay.marks(&place).status == Some(NodeStatus::Running)

@@ -2,11 +2,11 @@
 
 use egui::{DragAndDrop, ScrollArea, Sense, TextEdit, Ui};
 use sortie::{Declaration, Manifest, NodeKind};
+use sortie_language::view::words;
 
 use crate::canvas::Dragged;
 use crate::icons::Icon;
 use crate::session::Session;
-use crate::text::words;
 use crate::theme;
 use crate::widgets::{Row, doc_label, heading};
 

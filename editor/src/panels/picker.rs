@@ -2,12 +2,12 @@
 
 use egui::{Align2, Color32, Event, Id, Key, Modal, Modifiers, ScrollArea, Sense, TextEdit, Ui, vec2};
 use sortie::NodeKind;
+use sortie_language::view::{Holds, Label, NodePath};
 
 use super::files::file_icon;
 use super::palette::{describe, rank, search};
 use crate::icons::Icon;
 use crate::session::{Notice, Session};
-use crate::text::{Holds, Label, NodePath};
 use crate::theme;
 use crate::widgets::{Row, doc_label};
 

@@ -1,8 +1,8 @@
 //! Undo and redo. Each file has its own, though one step may span several.
 
 use sortie::{Source, Sources};
-
-use crate::text::{Edited, NodePath, Refusal, Rewrites};
+use sortie_language::edit::{Edited, Refusal, Rewrites};
+use sortie_language::view::NodePath;
 
 /// The oldest steps are forgotten once the texts that are kept pass this size.
 const BUDGET_BYTES: usize = 256 << 20;

@@ -11,12 +11,13 @@ use std::path::{Path, PathBuf};
 
 use sortie::{Manifest, Problem, Problems, Source, Sources, TreeCall};
 use sortie_language::check::{CallGraph, survey};
+use sortie_language::edit::{Draft, Edited, Refusal, Rewrites};
+use sortie_language::view::Tree;
 
 use self::history::History;
 pub(crate) use self::history::{Direction, Selection, Step};
 pub(crate) use self::recovery::{Recovered, Recovery};
 pub(crate) use self::saving::Saved;
-use crate::text::{Draft, Edited, Refusal, Rewrites, Tree};
 
 /// Finds the problems in a game's own kinds of file.
 pub(crate) type FileCheck = fn(&Sources) -> Vec<Problem>;
@@ -118,17 +119,17 @@ impl Project {
     }
 
     pub(crate) fn tree(&self, name: &str) -> Option<Tree<'_>> {
-        Tree::of(self.sources.get(name)?, &self.manifest)
+        Tree::of(self.sources.get(name)?, self.manifest.vocabulary())
     }
 
     /// The tree, or while its text does not parse, the last one that did.
     pub(crate) fn tree_to_show(&self, name: &str) -> Option<Tree<'_>> {
-        self.tree(name).or_else(|| Tree::of(self.last_parsed.get(name)?, &self.manifest))
+        self.tree(name).or_else(|| Tree::of(self.last_parsed.get(name)?, self.manifest.vocabulary()))
     }
 
     pub(crate) fn draft(&self, name: &str) -> Edited<Draft<'_>> {
         let source = self.sources.get(name).ok_or_else(|| Refusal(format!("There is no {name}.ron.")))?;
-        Draft::new(source, &self.manifest)
+        Draft::new(source, self.manifest.vocabulary())
     }
 
     /// Refuses rewrites that are meant to change nothing, if they would add an error to the trees.
@@ -177,9 +178,9 @@ impl Project {
     fn apply(&mut self, rewrites: Rewrites) {
         for (name, new) in rewrites {
             let old = self.sources.remove(&name);
-            if new.as_ref().is_none_or(|new| Tree::of(new, &self.manifest).is_some()) {
+            if new.as_ref().is_none_or(|new| Tree::of(new, self.manifest.vocabulary()).is_some()) {
                 self.last_parsed.remove(&name);
-            } else if let Some(old) = old.filter(|old| Tree::of(old, &self.manifest).is_some()) {
+            } else if let Some(old) = old.filter(|old| Tree::of(old, self.manifest.vocabulary()).is_some()) {
                 self.last_parsed.insert(name.clone(), old);
             }
             self.sources.extend(new);

@@ -1,10 +1,10 @@
 //! Which names a file may take, so that its folder works on every system.
 
+use sortie_language::edit::{Edited, Refusal};
 use sortie_language::is_clutter_name;
 
 use super::Project;
 use super::disk::{is_same_but_for_case, other_spelling};
-use crate::text::{Edited, Refusal};
 
 /// Whether Windows takes a file or folder of this name for a device, as it does with any extension.
 fn is_reserved(part: &str) -> bool {

@@ -4,10 +4,10 @@ use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use sortie::{Source, Sources};
+use sortie_language::edit::{Edited, Refusal};
 
 use super::disk::{Staged, is_needed_by, is_same_but_for_case, is_there};
 use super::{Project, Step};
-use crate::text::{Edited, Refusal};
 
 /// What a save did, by the files' names.
 #[derive(Debug, Default)]

@@ -1,10 +1,11 @@
 //! Gestures that make, rename or remove files, or reach into several.
 
 use sortie::Source;
+use sortie_language::edit::{self, Edited};
+use sortie_language::view::Section;
 
 use super::Session;
 use crate::project::Selection;
-use crate::text::{self, Edited, Section};
 
 impl Session {
     pub(crate) fn new_tree(&mut self, name: &str) -> Edited {
@@ -23,7 +24,11 @@ impl Session {
     /// Renames the file in the open tab.
     pub(crate) fn rename_file(&mut self, name: &str) -> Edited {
         self.project.check_new_name(name, Some(&self.tab))?;
-        let rewrites = text::rename_tree(self.project.sources(), self.project.manifest(), [&self.tab, name])?;
+        let rewrites = edit::rename_tree(
+            self.project.sources(),
+            self.project.manifest().vocabulary(),
+            [&self.tab, name],
+        )?;
         self.project.check_harmless(&rewrites)?;
         self.select_nothing();
         self.commit("rename", None, rewrites, Selection::new(name, Vec::new()));
@@ -44,7 +49,7 @@ impl Session {
         self.project.check_new_name(name, None)?;
         let caller = self.selection.tree.clone();
         let mut draft = self.project.draft(&caller)?;
-        let (path, new) = text::extract(&mut draft, &self.selection.paths, name)?;
+        let (path, new) = edit::extract(&mut draft, &self.selection.paths, name)?;
         let rewrites = vec![(caller.clone(), Some(draft.finish())), (name.to_owned(), Some(new))];
         self.project.check_harmless(&rewrites)?;
         self.commit("extract subtree", None, rewrites, Selection::new(&caller, vec![path]));
@@ -54,7 +59,7 @@ impl Session {
     /// Renames a param or a var of the selected tree.
     pub(crate) fn rename_entry(&mut self, section: Section, old: &str, new: &str) {
         let Some(tree) = self.tree() else { return };
-        let rewrites = text::rename_entry(self.project.sources(), tree, section, [old, new])
+        let rewrites = edit::rename_entry(self.project.sources(), tree, section, [old, new])
             .and_then(|rewrites| self.project.check_harmless(&rewrites).map(|()| rewrites));
         if let Some(rewrites) = self.report(rewrites) {
             self.commit(&format!("rename {}", section.noun()), None, rewrites, self.selection.clone());

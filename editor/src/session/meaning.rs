@@ -5,10 +5,11 @@ use proptest::sample::{Index, select};
 use proptest::test_runner::{Config, RngSeed};
 use sortie::tools::{DryRun, DryTick, Script};
 use sortie::{Manifest, NodeKind, Sources};
+use sortie_language::edit::Spot;
+use sortie_language::view::{Holds, Node, NodePath, Section};
 
 use super::{Notice, Session};
 use crate::project::{Project, Selection};
-use crate::text::{Holds, Node, NodePath, Section, Spot};
 
 /// The composites whose children can be grouped in any way.
 const IN_ORDER: [&str; 4] = ["Sequence", "Fallback", "ReactiveSequence", "ReactiveFallback"];

@@ -4,13 +4,16 @@ mod files;
 #[cfg(test)]
 mod meaning;
 mod nodes;
+#[cfg(test)]
+mod property;
 
 use std::ops::Range;
 
 use sortie::{Manifest, Sources};
+use sortie_language::edit::{Draft, Edited, Refusal, Rewrites};
+use sortie_language::view::{Node, NodePath, Tree};
 
 use crate::project::{Direction, Project, Selection, Step};
-use crate::text::{Draft, Edited, Node, NodePath, Refusal, Rewrites, Tree};
 
 /// A line for the status bar.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -1,10 +1,11 @@
 //! Gestures on the selected nodes.
 
 use sortie::Declaration;
+use sortie_language::edit::{Draft, Edited, Fragment, Spot, move_between, new_node};
+use sortie_language::view::{Holds, NodePath, Tree};
 
 use super::Session;
 use crate::project::Selection;
-use crate::text::{Draft, Edited, Fragment, Holds, NodePath, Spot, Tree, move_between, new_node};
 
 /// The outermost of the decorators on a node, or else the node. They move as one.
 fn with_decorators(tree: Tree, path: &[usize]) -> NodePath {

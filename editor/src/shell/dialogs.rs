@@ -4,11 +4,11 @@ use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, Receiver};
 
 use egui::{Align, Button, Context, Id, Key, Layout, Modal, RichText, TextEdit, Ui};
+use sortie_language::edit::{Edited, Refusal};
 
 use super::Editor;
 use crate::project::Recovered;
 use crate::session::file_list;
-use crate::text::{Edited, Refusal};
 use crate::{field, theme};
 
 #[derive(Clone, Copy, PartialEq, Eq)]

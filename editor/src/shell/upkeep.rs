@@ -6,6 +6,7 @@ use std::sync::mpsc::{self, Receiver};
 use egui::Context;
 use sortie::Sources;
 use sortie_language::FolderWatch;
+use sortie_language::view::Tree;
 
 use super::Editor;
 use crate::attached::Attach;
@@ -14,7 +15,6 @@ use crate::live::Live;
 use crate::options::Options;
 use crate::project::{Project, Recovered, Recovery, Selection};
 use crate::session::Notice;
-use crate::text::Tree;
 
 /// Unsaved edits are copied at most this many seconds apart, so a drag does not write on every frame.
 const COPY_SECONDS: f64 = 1.0;
@@ -138,7 +138,7 @@ impl Editor {
             let running = live
                 .overlay()
                 .text(&place.tree)
-                .and_then(|source| Tree::of(source, session.project.manifest()));
+                .and_then(|source| Tree::of(source, session.project.manifest().vocabulary()));
             let path = running.map(|tree| tree.path_at(place.offset)).filter(|path| !path.is_empty());
             if !self.canvas.shows(&place.tree, session) {
                 session.open(&place.tree);

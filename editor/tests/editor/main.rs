@@ -11,4 +11,5 @@ mod own_nodes;
 mod pitfalls;
 mod saving;
 mod source;
+mod splices;
 mod typing;

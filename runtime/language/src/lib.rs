@@ -8,6 +8,7 @@ pub mod atomic;
 mod call;
 pub mod check;
 pub mod declare;
+pub mod edit;
 pub mod expression;
 pub mod folder;
 pub mod limits;

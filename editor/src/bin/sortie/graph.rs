@@ -5,7 +5,8 @@ use std::path::PathBuf;
 use clap::Args;
 use sortie::{Manifest, NodeKind, Source};
 use sortie_language::check::CallGraph;
-use sortie_language::syntax::{Arg, Expr, ExprKind, TokenKind, tokens};
+use sortie_language::syntax::{TokenKind, tokens};
+use sortie_language::view::{Node, Shape, Tree};
 
 use crate::check::problems_of;
 use crate::console::{Failure, Outcome, print_lines, tell_problems};
@@ -60,26 +61,23 @@ fn calls(folder: &Folder, graph: &CallGraph, prefix: &str) -> Vec<String> {
 }
 
 fn tree(source: &Source, manifest: &Manifest) -> Vec<String> {
-    let root = source.syntax().ok().and_then(|syntax| syntax.root.as_call()?.field("root"));
     let mut lines = Vec::new();
-    root.into_iter().for_each(|root| add_node(&mut lines, source.text(), manifest, root, false));
+    if let Some(root) = Tree::of(source, manifest.vocabulary()).and_then(|tree| tree.node(&[0])) {
+        add_node(&mut lines, root, false);
+    }
     lines
 }
 
 /// A node is named for the line that declares it.
-fn add_node(lines: &mut Vec<String>, text: &str, manifest: &Manifest, node: &Expr, in_disabled: bool) {
-    let Some(call) = node.as_call() else { return };
-    let type_name = call.name().unwrap_or_default();
-    let is_disabled =
-        in_disabled || call.field("enabled").is_some_and(|enabled| enabled.kind == ExprKind::Bool(false));
-    let is_setting = |arg: &&Arg| {
-        arg.name.as_ref().is_some_and(|name| !["child", "children"].contains(&name.text.as_str()))
-    };
-    let (settings, children): (Vec<&Arg>, Vec<&Arg>) = call.args.iter().partition(is_setting);
-    let settings = settings.iter().filter_map(|arg| {
-        Some(format!("{}: {}", arg.name.as_ref()?.text, on_one_line(&text[arg.value.span.range()])))
-    });
-    let shape = match manifest.get(type_name).map(|node| node.kind) {
+fn add_node(lines: &mut Vec<String>, node: Node, in_disabled: bool) {
+    let is_disabled = in_disabled || !node.is_enabled();
+    let common = [("name", node.shape().and_then(Shape::name)), ("enabled", node.field("enabled"))];
+    let mut settings: Vec<_> =
+        node.settings().chain(common.into_iter().filter_map(|(name, value)| Some((name, value?)))).collect();
+    settings.sort_by_key(|(_, value)| value.span);
+    let settings =
+        settings.iter().map(|(name, value)| format!("{name}: {}", on_one_line(node.tree.text_of(value))));
+    let shape = match node.kind() {
         Some(NodeKind::Condition) => "ellipse",
         Some(NodeKind::Decorator) => "hexagon",
         Some(NodeKind::Subtree) => "folder",
@@ -87,18 +85,14 @@ fn add_node(lines: &mut Vec<String>, text: &str, manifest: &Manifest, node: &Exp
         _ => "box",
     };
     let (label, style) = (
-        quoted(std::iter::once(type_name.to_owned()).chain(settings)),
+        quoted(std::iter::once(node.type_name().to_owned()).chain(settings)),
         if is_disabled { ", style=dashed" } else { "" },
     );
     let id = lines.len();
     lines.push(format!("n{id} [label={label}, shape={shape}{style}]"));
-    for arg in children {
-        let children =
-            if let ExprKind::List(list) = &arg.value.kind { list } else { std::slice::from_ref(&arg.value) };
-        for child in children {
-            lines.push(format!("n{id} -> n{}", lines.len() + 1));
-            add_node(lines, text, manifest, child, is_disabled);
-        }
+    for child in node.children() {
+        lines.push(format!("n{id} -> n{}", lines.len() + 1));
+        add_node(lines, child, is_disabled);
     }
 }
 

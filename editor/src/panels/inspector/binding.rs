@@ -2,12 +2,13 @@
 
 use egui::{Popup, Ui};
 use sortie::{SettingType, ValueType};
+use sortie_language::edit::{Change, placeholder_of_type, value_type};
 use sortie_language::syntax::Expr;
+use sortie_language::view::Section;
 
 use super::form::{Edit, Form, Given, Slot, Title};
 use super::scalars::word_for_no_number;
 use crate::icons::Icon;
-use crate::text::{Change, Section, placeholder_of_type, value_type};
 
 const TYPES: [ValueType; 5] =
     [ValueType::Number, ValueType::Bool, ValueType::Vector, ValueType::Symbol, ValueType::Entity];
@@ -84,7 +85,7 @@ impl Form<'_> {
     pub(super) fn bindings_ui(&mut self, ui: &mut Ui, slot: &Slot, value: Option<Given>) {
         let (tree, takes) = (self.tree, slot.takes.as_ref());
         let bound = value.and_then(|value| {
-            Section::BOTH.into_iter().find_map(|section| Some((section, section.named_by(value.expr)?)))
+            Section::ALL.into_iter().find_map(|section| Some((section, section.named_by(value.expr)?)))
         });
         let written = match takes {
             Some(SettingType::Output(wanted)) => Some(SettingType::Input(*wanted)),
@@ -105,7 +106,7 @@ impl Form<'_> {
         if bound.is_some() && written.is_none() {
             self.offer(ui, slot, "Use a constant", Change::Set(constant.clone()));
         }
-        for section in Section::BOTH {
+        for section in Section::ALL {
             let fitting = tree.declared(section).filter(|&(name, value)| {
                 bound != Some((section, name)) && fits(takes, section, tree.resolve(value))
             });

@@ -2,12 +2,13 @@
 
 use egui::Ui;
 use sortie::SettingType;
+use sortie_language::edit::{Change, Key, free_name, placeholder_of_type};
 use sortie_language::syntax::ExprKind;
+use sortie_language::view::entries;
 
 use super::form::{Form, Given, Slot, Title};
 use super::number::number_ui;
 use super::scalars::plain_type;
-use crate::text::{Change, Key, entries, free_name, placeholder_of_type};
 
 /// More parts than this are left to the source pane.
 const MOST_PARTS: usize = 100;
@@ -67,7 +68,7 @@ impl Form<'_> {
             }
             (Some(SettingType::Map(item)), _) => {
                 let given = entries(Some(value.expr));
-                for (key, expr) in given.clone().take(MOST_PARTS) {
+                for (key, _, expr) in given.clone().take(MOST_PARTS) {
                     self.row(
                         ui,
                         &slot.part(key, Key::Entry(key.to_owned()), Some((*item).clone())),
@@ -75,7 +76,7 @@ impl Form<'_> {
                         Title::Key,
                     );
                 }
-                self.add_ui(ui, slot, Key::Entry(free_name("name", given)), &item);
+                self.add_ui(ui, slot, Key::Entry(free_name("name", given.map(|(key, ..)| key))), &item);
             }
             _ => {}
         }

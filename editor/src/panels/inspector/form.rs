@@ -2,11 +2,12 @@
 
 use egui::{Align, Id, Label, Layout, RichText, Ui, vec2};
 use sortie::{Bounds, SettingDeclaration, SettingType, Sources};
+use sortie_language::edit::{Change, Key};
 use sortie_language::syntax::{self, Expr};
+use sortie_language::view::{Section, Tree, words};
 
 use crate::field::Field;
 use crate::icons::Icon;
-use crate::text::{Change, Key, Section, Tree, words};
 use crate::theme;
 use crate::widgets::doc_label;
 

@@ -2,12 +2,13 @@
 
 use egui::{Align, Label, Layout, RichText, Ui};
 use sortie::{SettingType, Sources};
+use sortie_language::edit::{Key, use_of_param, value_type};
 use sortie_language::syntax::{Expr, ExprKind};
+use sortie_language::view::{Section, Tree};
 
 use super::form::{Edit, Form, Slot, Title};
 use super::scalars::setting_type;
 use crate::icons::Icon;
-use crate::text::{Key, Section, Tree, use_of_param, value_type};
 use crate::theme;
 use crate::widgets::{doc_label, heading};
 
@@ -45,7 +46,7 @@ pub(super) fn type_by_shape(value: &Expr) -> Option<SettingType> {
 impl Form<'_> {
     pub(super) fn header_ui(&mut self, ui: &mut Ui) {
         let tree = self.tree;
-        for section in Section::BOTH {
+        for section in Section::ALL {
             ui.separator();
             ui.horizontal(|ui| {
                 heading(ui, section.field());

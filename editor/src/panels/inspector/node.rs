@@ -2,7 +2,9 @@
 
 use egui::{Align, Label, Layout, RichText, Ui};
 use sortie::SettingType;
+use sortie_language::edit::{Change, Key, value_type};
 use sortie_language::syntax::{ExprKind, quote};
+use sortie_language::view::{Node, Section, Tree, entries};
 
 use super::Wanted;
 use super::form::{Edit, Form, Slot, Title};
@@ -10,7 +12,6 @@ use super::header::{declared_slot, type_by_shape};
 use crate::commands::{Command, Commands};
 use crate::field::Field;
 use crate::icons::Icon;
-use crate::text::{Change, Key, Node, Section, Tree, entries, value_type};
 use crate::theme;
 use crate::widgets::{doc_label, heading};
 
@@ -61,7 +62,7 @@ impl<'t> Form<'t> {
         for setting in declared {
             let (slot, given) = (whole.field(setting), node.field(&setting.name));
             let called =
-                node.called_tree().and_then(|name| Tree::of(self.sources.get(name)?, self.tree.manifest));
+                node.called_tree().and_then(|name| Tree::of(self.sources.get(name)?, self.tree.vocabulary));
             let is_map = given.is_none_or(|args| matches!(args.kind, ExprKind::Map(_)));
             match called.filter(|_| setting.takes == SettingType::Args && is_map) {
                 Some(called) => {
@@ -129,8 +130,9 @@ impl<'t> Form<'t> {
     /// A row for each param and var of the called tree, and for anything else that it is given.
     fn args_ui(&mut self, ui: &mut Ui, mut args: Slot, node: Node<'t>, called: Tree) {
         args.around.push((args.keys.clone(), "{}".into()));
-        let mut given: Vec<_> = entries(node.field(&args.name)).collect();
-        for section in Section::BOTH {
+        let mut given: Vec<_> =
+            entries(node.field(&args.name)).map(|(name, _, value)| (name, value)).collect();
+        for section in Section::ALL {
             for (index, (name, value)) in called.declared(section).enumerate() {
                 if index == 0 {
                     ui.separator();

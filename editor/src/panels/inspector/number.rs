@@ -2,10 +2,10 @@
 
 use egui::{Direction, DragValue, Layout, Rect, Response, Ui, vec2};
 use sortie::SettingType;
+use sortie_language::view::unit_suffix;
 
 use super::form::Slot;
 use crate::field::{Field, read_number};
-use crate::text::unit_suffix;
 use crate::theme;
 
 /// A wider range than this gets no bar, which would never be seen to move.

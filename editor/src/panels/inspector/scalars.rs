@@ -2,12 +2,13 @@
 
 use egui::{Button, ComboBox, Response, RichText, Ui, vec2};
 use sortie::{SettingType, ValueType};
+use sortie_language::edit::{Change, Key, identifier, placeholder_of_type, value_type};
 use sortie_language::syntax::{self, ExprKind, quote};
+use sortie_language::view::Section;
 
 use super::form::{Form, Given, Slot, WIDGET_WIDTH};
 use super::number::number_ui;
 use crate::field::Field;
-use crate::text::{Change, Key, Section, identifier, placeholder_of_type, value_type};
 use crate::theme;
 
 /// The type of the constant in a slot that may also hold `None` or a `Var`.
@@ -44,7 +45,7 @@ impl Form<'_> {
             return;
         };
         if let Some((section, name)) =
-            Section::BOTH.into_iter().find_map(|section| Some((section, section.named_by(value.expr)?)))
+            Section::ALL.into_iter().find_map(|section| Some((section, section.named_by(value.expr)?)))
         {
             let declared = self.tree.value_of(section, name).map(|value| self.tree.text_of(value));
             let text = RichText::new(if name.is_empty() { "Choose" } else { name })

@@ -3,8 +3,7 @@
 //! Typing is carried back as one splice, so the rest of the file keeps its bytes.
 
 use sortie::Source;
-
-use crate::text::{Difference, indent_at, line_break};
+use sortie_language::edit::{Difference, indent_at, line_break};
 
 pub(super) struct Mirror {
     pub(super) source: Source,

@@ -1,8 +1,17 @@
 //! Tree files seen as nodes, whether or not they pass the checker. The checker and all tools find a
 //! node's parts here, and so agree on them.
 
+mod items;
+mod label;
+mod node;
 mod section;
 mod shape;
+mod tree;
 
+pub(crate) use items::Items;
+pub use label::{Label, unit_suffix, words};
+pub use node::Node;
 pub use section::{Section, each_value, entries};
 pub use shape::{COMMON_SETTINGS, Holds, Shape};
+pub(crate) use tree::Route;
+pub use tree::{NodePath, Tree};

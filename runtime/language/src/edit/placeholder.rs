@@ -1,13 +1,14 @@
 //! First values for settings that must be given.
 
-use sortie::{Bounds, Declaration, SettingDeclaration, SettingType, ValueType};
-use sortie_language::syntax::{Expr, ExprKind};
-
+use super::Fragment;
 use super::values::identifier;
-use super::{Fragment, Section, Tree};
+use crate::ValueType;
+use crate::declare::{Bounds, Declaration, SettingDeclaration, SettingType};
+use crate::syntax::{Expr, ExprKind};
+use crate::view::{Section, Tree};
 
 /// A node with only its required settings.
-pub(crate) fn new_node(declaration: &Declaration, tree: Tree) -> Fragment {
+pub fn new_node(declaration: &Declaration, tree: Tree) -> Fragment {
     let settings = required(&declaration.settings, tree);
     Fragment::new(if settings.is_empty() {
         declaration.name.clone()
@@ -24,12 +25,12 @@ fn required(settings: &[SettingDeclaration], tree: Tree) -> String {
 }
 
 /// The setting's default, or else the plainest RON that it takes.
-pub(crate) fn placeholder(setting: &SettingDeclaration, tree: Tree) -> String {
+pub(super) fn placeholder(setting: &SettingDeclaration, tree: Tree) -> String {
     setting.default.clone().unwrap_or_else(|| placeholder_of_type(&setting.takes, setting.bounds, tree))
 }
 
 /// The plainest RON of a type, other than `None`.
-pub(crate) fn placeholder_of_type(takes: &SettingType, bounds: Bounds, tree: Tree) -> String {
+pub fn placeholder_of_type(takes: &SettingType, bounds: Bounds, tree: Tree) -> String {
     let between = bounds.above.map(|above| bounds.max.map_or(above + 1.0, |max| above.midpoint(max)));
     let candidates = [Some(0.0), Some(1.0), bounds.min, bounds.max, between];
     let number = candidates.into_iter().flatten().find(|&number| bounds.contains(number)).unwrap_or_default();
@@ -60,7 +61,7 @@ pub(crate) fn placeholder_of_type(takes: &SettingType, bounds: Bounds, tree: Tre
 }
 
 /// The type that a var with this first value has.
-pub(crate) fn value_type(value: &Expr) -> Option<ValueType> {
+pub fn value_type(value: &Expr) -> Option<ValueType> {
     match &value.kind {
         ExprKind::Bool(_) => Some(ValueType::Bool),
         ExprKind::Number(_) => Some(ValueType::Number),

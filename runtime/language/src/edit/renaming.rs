@@ -2,12 +2,12 @@
 
 use std::collections::BTreeSet;
 
-use sortie::{Manifest, NodeKind, SettingType, Source, Sources};
-use sortie_language::syntax::{Expr, Span, quote};
-
-use super::items::Items;
-use super::references::{each_value, refuse_taken, uses_of_param};
-use super::{Draft, Edited, Node, Refusal, Rewrites, Section, Tree, entries};
+use super::references::{refuse_taken, uses_of_param};
+use super::{Draft, Edited, Refusal, Rewrites};
+use crate::declare::{NodeKind, SettingType, Vocabulary};
+use crate::syntax::{Expr, Span, quote};
+use crate::view::{Items, Node, Section, Tree, each_value, entries};
+use crate::{Source, Sources};
 
 fn subtree_calls(tree: Tree<'_>) -> Vec<Node<'_>> {
     let mut calls = Vec::new();
@@ -19,7 +19,7 @@ fn subtree_calls(tree: Tree<'_>) -> Vec<Node<'_>> {
 /// parse stops the whole rename, as its uses would be left behind.
 fn requote(
     sources: &Sources,
-    manifest: &Manifest,
+    vocabulary: &Vocabulary,
     [old, new]: [&str; 2],
     find: impl Fn(&Source) -> Edited<Vec<Span>>,
 ) -> Edited<Rewrites> {
@@ -27,7 +27,7 @@ fn requote(
     for source in
         sources.iter().filter(|source| source.syntax().is_ok() || source.text().contains(&quote(old)))
     {
-        let mut draft = Draft::new(source, manifest)?;
+        let mut draft = Draft::new(source, vocabulary)?;
         let spans = BTreeSet::from_iter(find(source)?);
         if !spans.is_empty() {
             draft.splice(spans.into_iter().map(|span| (span.range(), quote(new))).collect())?;
@@ -38,7 +38,7 @@ fn requote(
 }
 
 /// Renames a param or a var of `owner`, with its uses there and its callers' args.
-pub(crate) fn rename_entry(
+pub fn rename_entry(
     sources: &Sources,
     owner: Tree,
     section: Section,
@@ -50,9 +50,9 @@ pub(crate) fn rename_entry(
         let (key, value) = items.item(items.named(old)?);
         Some((key?.1, value.unwrap_call("Var").is_some()))
     };
-    let has_twin = Section::BOTH.into_iter().all(|section| owner.value_of(section, old).is_some());
-    requote(sources, owner.manifest, [old, new], |source| {
-        let Some(tree) = Tree::of(source, owner.manifest) else { return Ok(Vec::new()) };
+    let has_twin = Section::ALL.into_iter().all(|section| owner.value_of(section, old).is_some());
+    requote(sources, owner.vocabulary, [old, new], |source| {
+        let Some(tree) = Tree::of(source, owner.vocabulary) else { return Ok(Vec::new()) };
         let calls =
             subtree_calls(tree).into_iter().filter(|call| call.called_tree() == Some(owner.source.name()));
         // Where a param and a var share the name, only a tie is the var's.
@@ -60,8 +60,7 @@ pub(crate) fn rename_entry(
         let args = calls.filter_map(|call| key_in(source, call.field("args").map(|args| tree.resolve(args))));
         let mut spans: Vec<Span> = args.filter(is_ours).map(|(span, _)| span).collect();
         if source.name() == owner.source.name() {
-            let uses = section.references(tree.file().expr).into_iter();
-            let names = uses.filter_map(|used| used.unwrap_call(section.wrapper()));
+            let names = section.references(tree.file().expr).into_iter();
             spans.extend(names.filter(|name| name.as_text() == Some(old)).map(|name| name.span));
             spans.extend(key_in(source, tree.file().field(section.field())).map(|(span, _)| span));
         }
@@ -70,7 +69,7 @@ pub(crate) fn rename_entry(
 }
 
 /// Renames a file, with the subtree calls, params, scenarios and tests that name it.
-pub(crate) fn rename_tree(sources: &Sources, manifest: &Manifest, [old, new]: [&str; 2]) -> Edited<Rewrites> {
+pub fn rename_tree(sources: &Sources, vocabulary: &Vocabulary, [old, new]: [&str; 2]) -> Edited<Rewrites> {
     // Whether `value`, which is given to a param of `tree`, is the old name and stands for the file.
     let names_file = |tree: Option<Tree>, param: &str, value: &Expr| -> Edited<bool> {
         let Some(tree) = tree.filter(|_| value.as_text() == Some(old)) else { return Ok(false) };
@@ -85,15 +84,15 @@ pub(crate) fn rename_tree(sources: &Sources, manifest: &Manifest, [old, new]: [&
         Ok(as_tree > 0)
     };
     let is_scenario = sources.get(old).is_some_and(|source| source.kind() == Some("Scenario"));
-    let mut rewrites = requote(sources, manifest, [old, new], |source| {
+    let mut rewrites = requote(sources, vocabulary, [old, new], |source| {
         let mut values: Vec<&Expr> = Vec::new();
-        if let Some(tree) = Tree::of(source, manifest) {
+        if let Some(tree) = Tree::of(source, vocabulary) {
             for (name, value) in tree.declared(Section::Params) {
                 values.extend(names_file(Some(tree), name, value)?.then_some(value));
             }
             for call in subtree_calls(tree) {
-                let called = call.called_tree().and_then(|name| Tree::of(sources.get(name)?, manifest));
-                for (name, value) in entries(call.field("args").map(|args| tree.resolve(args))) {
+                let called = call.called_tree().and_then(|name| Tree::of(sources.get(name)?, vocabulary));
+                for (name, _, value) in entries(call.field("args").map(|args| tree.resolve(args))) {
                     values.extend(names_file(called, name, value)?.then_some(value));
                 }
                 values.extend(call.field("tree"));

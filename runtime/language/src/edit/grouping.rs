@@ -1,11 +1,12 @@
 //! Edits that put a node round others or take it away, while those others go on meaning the same.
 
-use sortie::{Declaration, Sources};
-use sortie_language::syntax::{Expr, ExprKind};
-
 use super::draft::gone;
 use super::structure::outermost;
-use super::{Draft, Edited, Holds, Node, NodePath, Refusal, Section, Spot, Tree};
+use super::{Draft, Edited, Refusal, Spot};
+use crate::Sources;
+use crate::declare::Declaration;
+use crate::syntax::{Expr, ExprKind};
+use crate::view::{Holds, Node, NodePath, Section, Tree};
 
 /// How much of their parent's behaviour a group of siblings must keep.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -42,7 +43,7 @@ fn need_of_group(parent: Node, first: usize, keep: Keep) -> Edited<Option<String
 
 /// True if a `RandomChoice` directly above `node` may take a weight from it.
 fn has_weight(node: Node, sources: &Sources) -> bool {
-    let root_of = |source| Tree::of(source, node.tree.manifest)?.node(&[0]);
+    let root_of = |source| Tree::of(source, node.tree.vocabulary)?.node(&[0]);
     // The bound ends a cycle of calls.
     let roots = std::iter::successors(Some(node), |call| root_of(sources.get(call.called_tree()?)?));
     roots.take(sources.iter().count() + 1).any(|root| {
@@ -55,7 +56,7 @@ fn has_weight(node: Node, sources: &Sources) -> bool {
 
 impl Draft<'_> {
     /// Puts siblings under a new node, and returns its path. Under a decorator, several keep their parent's logic.
-    pub(crate) fn wrap(&mut self, paths: &[NodePath], wrapper: &Declaration) -> Edited<NodePath> {
+    pub fn wrap(&mut self, paths: &[NodePath], wrapper: &Declaration) -> Edited<NodePath> {
         match Holds::of(wrapper.kind) {
             Holds::Nothing => Err(Refusal(format!("{} takes no children.", wrapper.name))),
             Holds::Many => self.wrap_in_list(&neighbours(paths)?, &wrapper.name),
@@ -97,7 +98,7 @@ impl Draft<'_> {
     }
 
     /// Puts a node's children in its place, and returns their paths. If it was disabled, so are they.
-    pub(crate) fn unwrap(&mut self, path: &[usize], sources: &Sources) -> Edited<Vec<NodePath>> {
+    pub fn unwrap(&mut self, path: &[usize], sources: &Sources) -> Edited<Vec<NodePath>> {
         let (node, parent) = (self.node(path)?, self.node(&Spot::of(path).parent)?);
         // A root stands wherever its tree is called.
         let may_be_drawn = parent.is_file() || parent.type_name() == "RandomChoice";

@@ -2,77 +2,31 @@
 
 use std::collections::BTreeSet;
 
-use sortie::{SettingDeclaration, SettingType, Sources};
-use sortie_language::syntax::{Expr, ExprKind, quote};
-
-use super::{Change, Draft, Edited, Key, Refusal, Tree, entries};
-
-/// The two kinds of name that a tree declares.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) enum Section {
-    Params,
-    Vars,
-}
-
-impl Section {
-    pub(crate) const BOTH: [Self; 2] = [Self::Params, Self::Vars];
-
-    pub(crate) fn field(self) -> &'static str {
-        if self == Self::Params { "params" } else { "vars" }
-    }
-
-    pub(crate) fn noun(self) -> &'static str {
-        if self == Self::Params { "param" } else { "var" }
-    }
-
-    pub(super) fn wrapper(self) -> &'static str {
-        if self == Self::Params { "Param" } else { "Var" }
-    }
-
-    /// Such as `Param("name")`.
-    pub(crate) fn reference(self, name: &str) -> String {
-        format!("{}({})", self.wrapper(), quote(name))
-    }
-
-    /// The name, if `value` is a [reference](Self::reference).
-    pub(crate) fn named_by(self, value: &Expr) -> Option<&str> {
-        value.unwrap_call(self.wrapper())?.as_text()
-    }
-
-    /// Each [reference](Self::reference) within `value`.
-    pub(super) fn references(self, value: &Expr) -> Vec<&Expr> {
-        let mut found = Vec::new();
-        each_value(value, &mut |inner| found.extend(self.named_by(inner).map(|_| inner)));
-        found
-    }
-}
-
-pub(super) fn each_value<'e>(value: &'e Expr, visit: &mut impl FnMut(&'e Expr)) {
-    visit(value);
-    match &value.kind {
-        ExprKind::Call(call) => call.args.iter().for_each(|arg| each_value(&arg.value, visit)),
-        ExprKind::List(items) => items.iter().for_each(|item| each_value(item, visit)),
-        ExprKind::Map(entries) => entries.iter().for_each(|(_, inner)| each_value(inner, visit)),
-        _ => {}
-    }
-}
+use super::{Change, Draft, Edited, Key, Refusal};
+use crate::Sources;
+use crate::declare::{SettingDeclaration, SettingType};
+use crate::syntax::Expr;
+use crate::view::{Section, Tree, entries};
 
 /// `stem`, or `stem_2` and so on if that is taken.
-pub(crate) fn free_name<'e>(stem: &str, taken: impl Iterator<Item = (&'e str, &'e Expr)> + Clone) -> String {
+pub fn free_name<'e>(stem: &str, taken: impl Iterator<Item = &'e str> + Clone) -> String {
     let mut names = std::iter::once(stem.to_owned()).chain((2..).map(|number| format!("{stem}_{number}")));
-    names.find(|name| taken.clone().all(|(taken, _)| taken != name)).unwrap_or_default()
+    names.find(|name| taken.clone().all(|taken| taken != name)).unwrap_or_default()
 }
 
 impl Tree<'_> {
     /// A name like `stem` that none of its params and vars has.
-    pub(crate) fn free_name(self, stem: &str) -> String {
-        free_name(stem, self.declared(Section::Params).chain(self.declared(Section::Vars)))
+    pub fn free_name(self, stem: &str) -> String {
+        free_name(
+            stem,
+            Section::ALL.into_iter().flat_map(|section| self.declared(section)).map(|(name, _)| name),
+        )
     }
 }
 
 impl Draft<'_> {
     /// Adds a param or a var.
-    pub(crate) fn declare(&mut self, section: Section, name: &str, ron: &str) -> Edited {
+    pub fn declare(&mut self, section: Section, name: &str, ron: &str) -> Edited {
         refuse_taken(self.tree()?, name)?;
         let map = Key::field(section.field());
         self.change(&[], std::slice::from_ref(&map), &Change::Ensure("{}".into()))?;
@@ -81,7 +35,7 @@ impl Draft<'_> {
 }
 
 pub(super) fn refuse_taken(tree: Tree, name: &str) -> Edited {
-    match Section::BOTH.into_iter().find(|&section| tree.value_of(section, name).is_some()) {
+    match Section::ALL.into_iter().find(|&section| tree.value_of(section, name).is_some()) {
         _ if name.trim().is_empty() => Err("It needs a name.".into()),
         Some(section) => Err(Refusal(format!("There is a {} called {name} already.", section.noun()))),
         None => Ok(()),
@@ -89,11 +43,7 @@ pub(super) fn refuse_taken(tree: Tree, name: &str) -> Edited {
 }
 
 /// A setting that a param ends up in, here or in a subtree. It tells the param's type, unit and range.
-pub(crate) fn use_of_param<'t>(
-    sources: &'t Sources,
-    tree: Tree<'t>,
-    param: &str,
-) -> Option<&'t SettingDeclaration> {
+pub fn use_of_param<'t>(sources: &'t Sources, tree: Tree<'t>, param: &str) -> Option<&'t SettingDeclaration> {
     uses_of_param(sources, tree, param).into_iter().flatten().next()
 }
 
@@ -128,16 +78,19 @@ pub(super) fn uses_of_param<'t>(
             let settings = node.declaration().map_or(&[][..], |declaration| &declaration.settings);
             uses.extend(among(settings, node.expr, &param).into_iter().map(Some));
             if let Some(called) =
-                node.called_tree().and_then(|name| Tree::of(sources.get(name)?, tree.manifest))
+                node.called_tree().and_then(|name| Tree::of(sources.get(name)?, tree.vocabulary))
             {
-                let passed = entries(node.field("args")).filter(|(name, value)| {
+                let passed = entries(node.field("args")).filter(|(name, _, value)| {
                     is_ours(value) && called.value_of(Section::Params, name).is_some()
                 });
-                open.extend(passed.map(|(name, _)| (called, name.to_owned())));
+                open.extend(passed.map(|(name, ..)| (called, name.to_owned())));
             }
         });
         let followed = uses.len() + open.len() - before;
-        let all = Section::Params.references(tree.file().expr).into_iter().filter(|used| is_ours(used));
+        let all = Section::Params
+            .references(tree.file().expr)
+            .into_iter()
+            .filter(|used| used.as_text() == Some(&param));
         uses.extend(all.skip(followed).map(|_| None));
     }
     uses

@@ -2,22 +2,22 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use sortie::Source;
-use sortie_language::syntax::{Expr, ExprKind, quote};
-
 use super::draft::gone;
 use super::grouping::Keep;
 use super::layout::{Layout, indent_at};
 use super::structure::outermost;
-use super::{Change, Draft, Edited, Fragment, Key, Node, NodePath, Refusal, Section, Spot, Tree, entries};
+use super::{Change, Draft, Edited, Fragment, Key, Refusal, Spot};
+use crate::Source;
+use crate::syntax::{Expr, ExprKind, quote};
+use crate::view::{Node, NodePath, Section, Tree, each_value, entries};
 
 /// Moves siblings to a new tree called `name`, and calls that in their place, handing on the params
 /// and vars that they use. Returns the call's path and the new file.
-pub(crate) fn extract(draft: &mut Draft, paths: &[NodePath], name: &str) -> Edited<(NodePath, Source)> {
+pub fn extract(draft: &mut Draft, paths: &[NodePath], name: &str) -> Edited<(NodePath, Source)> {
     let path = draft.gather(paths, Keep::Trace)?;
     let (tree, node) = (draft.tree()?, draft.node(&path)?);
     let uses = |section: Section, value: &Expr, name: &str| {
-        section.references(value).iter().any(|used| section.named_by(used) == Some(name))
+        section.references(value).iter().any(|used| used.as_text() == Some(name))
     };
     let vars: Vec<_> =
         tree.declared(Section::Vars).filter(|(name, _)| uses(Section::Vars, node.expr, name)).collect();
@@ -27,7 +27,7 @@ pub(crate) fn extract(draft: &mut Draft, paths: &[NodePath], name: &str) -> Edit
         .filter(|(name, _)| users.iter().any(|user| uses(Section::Params, user, name)));
 
     let empty = Source::new(name, draft.layout.lay("Tree(\n\tversion: 1,\n)", "") + draft.layout.line_break);
-    let (mut new, mut args) = (Draft::new(&empty, draft.manifest)?, Vec::new());
+    let (mut new, mut args) = (Draft::new(&empty, draft.vocabulary)?, Vec::new());
     for (section, (name, value)) in
         params.map(|param| (Section::Params, param)).chain(vars.into_iter().map(|var| (Section::Vars, var)))
     {
@@ -51,7 +51,7 @@ pub(crate) fn extract(draft: &mut Draft, paths: &[NodePath], name: &str) -> Edit
 ///
 /// The params and vars that they use follow the call between the two trees, which gains any args
 /// that it lacks. Without such a call, only nodes that use none can move.
-pub(crate) fn move_between(
+pub fn move_between(
     old: &mut Draft,
     paths: &[NodePath],
     new: &mut Draft,
@@ -63,9 +63,10 @@ pub(crate) fn move_between(
     let mut uses = Vec::new();
     for path in &paths {
         let node = from.node(path).ok_or_else(gone)?;
-        for section in Section::BOTH {
-            let references = section.references(node.expr).into_iter();
-            uses.extend(references.filter_map(|used| Some(((section, section.named_by(used)?), used.span))));
+        for section in Section::ALL {
+            each_value(node.expr, &mut |used| {
+                uses.extend(section.named_by(used).map(|name| ((section, name), used.span)));
+            });
         }
     }
     let (down, up) = (calls_of(from, to), calls_of(to, from));
@@ -117,7 +118,7 @@ fn is_spelt_out(call: Node) -> bool {
 
 /// What `call` gives to a param or a var of `called`. Where both have one name, only a tie is the var's.
 fn arg_for<'t>(call: Node<'t>, called: Tree, section: Section, name: &str) -> Option<&'t Expr> {
-    let (_, arg) = entries(call.field("args")).find(|(key, _)| *key == name)?;
+    let (.., arg) = entries(call.field("args")).find(|(key, ..)| *key == name)?;
     let is_for_var =
         Section::Vars.named_by(arg).is_some() || called.value_of(Section::Params, name).is_none();
     (is_for_var == (section == Section::Vars)).then_some(arg)

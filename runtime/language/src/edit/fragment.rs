@@ -1,15 +1,14 @@
 //! A value lifted out of its file, with its comments.
 
-use sortie::Source;
-use sortie_language::syntax::ExprKind;
-
-use super::items::Items;
 use super::layout::{Layout, indent_at};
 use super::{Edited, Refusal};
+use crate::Source;
+use crate::syntax::ExprKind;
+use crate::view::Items;
 
 /// RON on its way from one place to another.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Fragment {
+pub struct Fragment {
     /// The comments above it.
     pub(super) above: Vec<String>,
     /// See [`Layout::lift`].
@@ -20,14 +19,14 @@ pub(crate) struct Fragment {
 
 impl Fragment {
     /// RON of our own making, with a tab for each level of indent.
-    pub(crate) fn new(body: impl Into<String>) -> Self {
+    pub fn new(body: impl Into<String>) -> Self {
         Self { body: body.into(), ..Self::default() }
     }
 
     /// The value of one of `items`, without any name before it.
     pub(super) fn of(items: &Items, index: usize, layout: &Layout) -> Self {
         let (text, extent, value) = (items.text, items.extent(index), items.value(index).span);
-        let copy = |spans: &[sortie::Span]| spans.iter().map(|span| text[span.range()].to_owned()).collect();
+        let copy = |spans: &[crate::Span]| spans.iter().map(|span| text[span.range()].to_owned()).collect();
         Self {
             above: copy(&extent.above),
             body: layout.lift(&text[value.range()], indent_at(text, value.start)),
@@ -36,7 +35,7 @@ impl Fragment {
     }
 
     /// The nodes in pasted text: one, several with commas between, or a whole tree.
-    pub(crate) fn from_clipboard(pasted: &str) -> Edited<Vec<Self>> {
+    pub fn from_clipboard(pasted: &str) -> Edited<Vec<Self>> {
         let source = Source::new("", format!("[\n{}\n]", pasted.trim_start_matches('\u{feff}')));
         let syntax =
             source.syntax().map_err(|problem| Refusal(format!("That is not RON: {}.", problem.message)))?;
@@ -65,7 +64,7 @@ impl Fragment {
     }
 
     /// Text for the clipboard, which can also go straight into a list of children.
-    pub(crate) fn to_clipboard(fragments: &[Self]) -> String {
+    pub fn to_clipboard(fragments: &[Self]) -> String {
         let layout = Layout::of("");
         let comma = if fragments.len() > 1 { "," } else { "" };
         fragments.iter().map(|fragment| fragment.lines(&layout, "", comma)).collect::<Vec<_>>().join("\n")

@@ -1,14 +1,13 @@
 //! Edits to settings, params, vars and comments.
 
-use sortie_language::syntax::{ExprKind, TokenKind, quote, tokens};
-
 use super::draft::{Line, gone};
-use super::tree::Route;
 use super::{Draft, Edited, Fragment};
+use crate::syntax::{ExprKind, TokenKind, quote, tokens};
+use crate::view::Route;
 
 /// One step from a value to a value inside it.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Key {
+pub enum Key {
     /// A named argument.
     Field(String),
     /// An entry of a map.
@@ -18,18 +17,20 @@ pub(crate) enum Key {
 }
 
 impl Key {
-    pub(crate) fn field(name: &str) -> Self {
+    /// The argument of this name.
+    pub fn field(name: &str) -> Self {
         Self::Field(name.to_owned())
     }
 }
 
 /// What to do to the value at the end of some keys.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) enum Change {
+pub enum Change {
     /// Gives it this RON, adding it if it is not there.
     Set(String),
     /// The same, but only if it is not there: a default is written out before a part of it changes.
     Ensure(String),
+    /// Takes it out.
     Remove,
     /// Gives an entry another key.
     Rekey(String),
@@ -37,7 +38,7 @@ pub(crate) enum Change {
 
 impl Draft<'_> {
     /// Changes a value within a node, or with the empty path within the file's `Tree(..)`.
-    pub(crate) fn change(&mut self, path: &[usize], keys: &[Key], change: &Change) -> Edited {
+    pub fn change(&mut self, path: &[usize], keys: &[Key], change: &Change) -> Edited {
         let (last, outer) = keys.split_last().ok_or_else(gone)?;
         let mut holder = self.route(path)?;
         for key in outer {
@@ -73,7 +74,8 @@ impl Draft<'_> {
         }
     }
 
-    pub(crate) fn set_field(&mut self, path: &[usize], name: &str, ron: Option<String>) -> Edited {
+    /// Gives a node a setting, or with `None` takes that away.
+    pub fn set_field(&mut self, path: &[usize], name: &str, ron: Option<String>) -> Edited {
         self.change(path, &[Key::field(name)], &ron.map_or(Change::Remove, Change::Set))
     }
 
@@ -118,9 +120,8 @@ impl Draft<'_> {
             .chain(["child", "children", "root"])
             .collect();
         let rank = |name: &str| order.iter().position(|known| *known == name).unwrap_or(order.len() - 3);
-        let is_later = |arg: &sortie_language::syntax::Arg| {
-            arg.name.as_ref().is_some_and(|given| rank(&given.text) >= rank(name))
-        };
+        let is_later =
+            |arg: &crate::syntax::Arg| arg.name.as_ref().is_some_and(|given| rank(&given.text) >= rank(name));
         let index = call.args.iter().position(is_later).unwrap_or(call.args.len());
         self.insert_item(
             &self.route(path)?,
@@ -176,13 +177,13 @@ impl Draft<'_> {
     }
 
     /// Replaces a node's comments with these words, which may be none.
-    pub(crate) fn set_comment(&mut self, path: &[usize], words: &str) -> Edited {
+    pub fn set_comment(&mut self, path: &[usize], words: &str) -> Edited {
         let lines = words
             .trim()
             .lines()
             .map(|line| format!("// {}", line.replace(char::is_control, " ")).trim_end().to_owned());
         let lines: Vec<String> = lines.collect();
-        let (route, (items, index)) = (self.route(path)?, self.node(path)?.item().ok_or_else(gone)?);
+        let (route, (items, index)) = (self.route(path)?, self.node(path)?.item.ok_or_else(gone)?);
         let extent = items.extent(index);
         if let ([], [beside], [line]) = (extent.above.as_slice(), extent.beside.as_slice(), lines.as_slice())
             && self.text()[beside.range()].starts_with("//")
@@ -195,8 +196,7 @@ impl Draft<'_> {
 }
 
 /// A setting's name as RON writes it.
-pub(crate) fn identifier(name: &str) -> String {
-    let is_plain =
-        sortie_language::syntax::parse(name).is_ok_and(|syntax| syntax.root.as_word() == Some(name));
+pub fn identifier(name: &str) -> String {
+    let is_plain = crate::syntax::parse(name).is_ok_and(|syntax| syntax.root.as_word() == Some(name));
     if is_plain { name.to_owned() } else { format!("r#{name}") }
 }

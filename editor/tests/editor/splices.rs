@@ -1,12 +1,12 @@
 //! Splices on awkward layouts.
 
 use sortie::{Manifest, Source, Sources};
-
-use super::*;
+use sortie_language::edit::{Draft, Edited, Fragment, Spot, rename_tree};
+use sortie_language::view::{Label, Tree};
 
 fn edited<T>(text: &str, edit: impl FnOnce(&mut Draft) -> Edited<T>) -> String {
     let manifest = Manifest::default();
-    let mut draft = Draft::new(&Source::new("a", text), &manifest).unwrap();
+    let mut draft = Draft::new(&Source::new("a", text), manifest.vocabulary()).unwrap();
     edit(&mut draft).unwrap();
     draft.finish().text().to_owned()
 }
@@ -88,7 +88,7 @@ fn a_renamed_tree_is_followed_through_params_and_into_scenarios() {
     ];
     let sources: Sources =
         files.iter().map(|(name, text)| Source::new(*name, text.replace("OLD", "old"))).collect();
-    let rewrites = rename_tree(&sources, &Manifest::default(), ["old", "new"]).unwrap();
+    let rewrites = rename_tree(&sources, Manifest::default().vocabulary(), ["old", "new"]).unwrap();
     let text_of = |name: &str| {
         rewrites.iter().find(|(rewritten, _)| rewritten == name).unwrap().1.as_ref().map(Source::text)
     };
@@ -101,7 +101,7 @@ fn a_rename_waits_for_a_caller_that_does_not_parse() {
     let sources =
         Sources::new().with("old", "Tree(root: Idle)").with("caller", "Tree(root: Subtree(tree: \"old\"");
     assert!(
-        rename_tree(&sources, &Manifest::default(), ["old", "new"])
+        rename_tree(&sources, Manifest::default().vocabulary(), ["old", "new"])
             .unwrap_err()
             .0
             .starts_with("Mend caller.ron")
@@ -112,10 +112,12 @@ fn a_rename_waits_for_a_caller_that_does_not_parse() {
 fn labels_come_from_names_and_settings() {
     let label = |node: &str| {
         let (source, manifest) = (Source::new("a", format!("Tree(root: {node})")), Manifest::default());
-        let Label { title, detail } = Label::of(Tree::of(&source, &manifest).unwrap().node(&[0]).unwrap());
+        let Label { title, detail } =
+            Label::of(Tree::of(&source, manifest.vocabulary()).unwrap().node(&[0]).unwrap());
         format!("{title} | {detail}")
     };
     assert_eq!(label("Cooldown(seconds: 6, child: Idle)"), "Cooldown | 6 s");
+    assert_eq!(label("Idle(name: Some(\"Rest\"))"), "Rest | Idle");
     assert_eq!(label("Repeat(Idle)"), "Repeat | forever");
     assert_eq!(label("Wait(name: \"Rest\", seconds: Param(\"pause\"))"), "Rest | Wait pause");
     assert_eq!(label("Set(var: Var(\"alarm\"), to: true)"), "Set | var alarm, to true");
@@ -125,7 +127,7 @@ fn labels_come_from_names_and_settings() {
 fn a_renamed_scenario_is_followed_into_tests() {
     let tests = "Tests(battles: [Battle(name: \"old\", scenario: \"OLD\")])";
     let sources = Sources::new().with("old", "Scenario()").with("tests", tests.replace("OLD", "old"));
-    let rewrites = rename_tree(&sources, &Manifest::default(), ["old", "new"]).unwrap();
+    let rewrites = rename_tree(&sources, Manifest::default().vocabulary(), ["old", "new"]).unwrap();
     assert_eq!(rewrites[0].1.as_ref().unwrap().text(), tests.replace("OLD", "new"));
 }
 

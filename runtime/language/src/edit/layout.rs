@@ -2,13 +2,13 @@
 
 use std::ops::Range;
 
-use sortie_language::syntax::tokens;
+use crate::syntax::tokens;
 
 /// White space within a line.
 pub(super) const BLANK: [char; 2] = [' ', '\t'];
 
 /// The line break of the text's first line.
-pub(crate) fn line_break(text: &str) -> &'static str {
+pub fn line_break(text: &str) -> &'static str {
     if text.find('\n').is_some_and(|at| text[..at].ends_with('\r')) { "\r\n" } else { "\n" }
 }
 
@@ -17,7 +17,7 @@ pub(super) fn line_start(text: &str, at: usize) -> usize {
 }
 
 /// The indent of the line that `at` is on.
-pub(crate) fn indent_at(text: &str, at: usize) -> &str {
+pub fn indent_at(text: &str, at: usize) -> &str {
     let line = &text[line_start(text, at)..at];
     &line[..line.len() - line.trim_start_matches(BLANK).len()]
 }
@@ -85,13 +85,16 @@ fn relay(ron: &str, line_break: &str, reindent: impl Fn(&str) -> String) -> Stri
 
 /// The one stretch in which two texts differ.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Difference {
-    pub(crate) old: Range<usize>,
-    pub(crate) new: Range<usize>,
+pub struct Difference {
+    /// Its bytes in the old text.
+    pub old: Range<usize>,
+    /// Its bytes in the new text.
+    pub new: Range<usize>,
 }
 
 impl Difference {
-    pub(crate) fn between(old: &str, new: &str) -> Self {
+    /// All but the start and the end that the two share.
+    pub fn between(old: &str, new: &str) -> Self {
         fn shared(a: impl Iterator<Item = char>, b: impl Iterator<Item = char>) -> usize {
             a.zip(b).take_while(|(a, b)| a == b).map(|(c, _)| c.len_utf8()).sum()
         }

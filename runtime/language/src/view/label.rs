@@ -1,22 +1,24 @@
-//! What a node is called on the canvas, made from its name and settings alone.
-
-use sortie::{NodeKind, SettingDeclaration};
-use sortie_language::syntax::{Expr, ExprKind};
+//! What a node is called in a picture of its tree, made from its name and settings alone.
 
 use super::{Node, Section, Tree};
+use crate::declare::{NodeKind, SettingDeclaration};
+use crate::syntax::{Expr, ExprKind};
 
 /// More than fits on a node, so that a huge setting costs no time.
 const MOST_CHARACTERS: usize = 120;
 
 /// Such as "Hunt" over "Sequence", or "Cooldown" over "6 s".
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Label {
-    pub(crate) title: String,
-    pub(crate) detail: String,
+pub struct Label {
+    /// Its name, or else its type.
+    pub title: String,
+    /// What the title leaves out.
+    pub detail: String,
 }
 
 impl Label {
-    pub(crate) fn of(node: Node) -> Self {
+    /// The label of `node`.
+    pub fn of(node: Node) -> Self {
         let (what, detail) = match (node.called_tree(), node.type_name()) {
             (Some(tree), _) => (tree.to_owned(), String::new()),
             (None, "") => (node.tree.text_of(node.expr).to_owned(), String::new()),
@@ -62,7 +64,7 @@ fn settings(node: Node) -> String {
 
 /// `None` for a record or a map, which is too much for a label.
 fn brief(tree: Tree, value: &Expr) -> Option<String> {
-    let reference = Section::BOTH.into_iter().find_map(|section| section.named_by(value));
+    let reference = Section::ALL.into_iter().find_map(|section| section.named_by(value));
     match (reference, &value.kind) {
         (Some(""), _) => Some("?".into()),
         (Some(name), _) => Some(name.to_owned()),
@@ -78,11 +80,11 @@ fn one_line(text: &str) -> String {
 }
 
 /// What follows a number in this unit.
-pub(crate) fn unit_suffix(unit: &str) -> String {
+pub fn unit_suffix(unit: &str) -> String {
     if unit == "°" { unit.to_owned() } else { format!(" {unit}") }
 }
 
 /// `low_fuel` as "low fuel".
-pub(crate) fn words(name: &str) -> String {
+pub fn words(name: &str) -> String {
     name.replace('_', " ")
 }

@@ -2,33 +2,37 @@
 
 use std::collections::HashSet;
 
-use sortie::Declaration;
-use sortie_language::syntax::{ExprKind, quote};
-
 use super::draft::{Line, gone};
 use super::placeholder::placeholder;
-use super::{Draft, Edited, Fragment, Holds, Node, NodePath, Refusal};
+use super::{Draft, Edited, Fragment, Refusal};
+use crate::declare::Declaration;
+use crate::syntax::{ExprKind, quote};
+use crate::view::{Holds, Node, NodePath};
 
 /// A place among the children of a node.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Spot {
-    pub(crate) parent: NodePath,
-    pub(crate) index: usize,
+pub struct Spot {
+    /// The node.
+    pub parent: NodePath,
+    /// How many of its children come before the place.
+    pub index: usize,
 }
 
 impl Spot {
     /// Where the node at `path` stands.
-    pub(crate) fn of(path: &[usize]) -> Self {
+    pub fn of(path: &[usize]) -> Self {
         let (&index, parent) = path.split_last().unwrap_or((&0, &[]));
         Self { parent: parent.to_vec(), index }
     }
 
-    pub(crate) fn after(path: &[usize]) -> Self {
+    /// Just after the node at `path`.
+    pub fn after(path: &[usize]) -> Self {
         let spot = Self::of(path);
         Self { index: spot.index + 1, ..spot }
     }
 
-    pub(crate) fn path(&self) -> NodePath {
+    /// The path of a node that stands here.
+    pub fn path(&self) -> NodePath {
         [self.parent.as_slice(), &[self.index]].concat()
     }
 
@@ -52,16 +56,17 @@ pub(super) fn outermost(paths: &[NodePath]) -> Vec<NodePath> {
 }
 
 impl Draft<'_> {
-    pub(crate) fn copy(&self, paths: &[NodePath]) -> Edited<Vec<Fragment>> {
+    /// The nodes with their comments, in the order of the text.
+    pub fn copy(&self, paths: &[NodePath]) -> Edited<Vec<Fragment>> {
         let copy = |path: &NodePath| {
-            let (items, index) = self.node(path)?.item().ok_or_else(gone)?;
+            let (items, index) = self.node(path)?.item.ok_or_else(gone)?;
             Ok(Fragment::of(&items, index, &self.layout))
         };
         outermost(paths).iter().map(copy).collect()
     }
 
     /// Adds nodes, and returns their paths. Where there is room for only one, a `Sequence` makes more.
-    pub(crate) fn insert(&mut self, spot: &Spot, nodes: &[Fragment]) -> Edited<Vec<NodePath>> {
+    pub fn insert(&mut self, spot: &Spot, nodes: &[Fragment]) -> Edited<Vec<NodePath>> {
         let (mut spot, mut paths) = (spot.clone(), Vec::new());
         let parent = self.node(&spot.parent)?;
         let count = parent.child_count();
@@ -130,7 +135,7 @@ impl Draft<'_> {
     }
 
     /// Deletes nodes with their comments.
-    pub(crate) fn remove(&mut self, paths: &[NodePath]) -> Edited {
+    pub fn remove(&mut self, paths: &[NodePath]) -> Edited {
         for path in outermost(paths).iter().rev() {
             let parent = Spot::of(path).parent;
             self.remove_item(&self.route(path)?)?;
@@ -142,7 +147,7 @@ impl Draft<'_> {
     }
 
     /// Moves nodes to a place that is given as it is before the move.
-    pub(crate) fn move_to(&mut self, paths: &[NodePath], spot: &Spot) -> Edited<Vec<NodePath>> {
+    pub fn move_to(&mut self, paths: &[NodePath], spot: &Spot) -> Edited<Vec<NodePath>> {
         let paths = outermost(paths);
         if paths.iter().any(|path| spot.parent.starts_with(path)) {
             return Err("A node cannot move into itself.".into());
@@ -160,13 +165,14 @@ impl Draft<'_> {
         Ok(moved)
     }
 
-    pub(crate) fn duplicate(&mut self, paths: &[NodePath]) -> Edited<Vec<NodePath>> {
+    /// Puts copies after the last of the nodes, and returns their paths.
+    pub fn duplicate(&mut self, paths: &[NodePath]) -> Edited<Vec<NodePath>> {
         let spot = Spot::after(outermost(paths).last().ok_or_else(gone)?);
         self.insert(&spot, &self.copy(paths)?)
     }
 
     /// Gives a node another type. It keeps its children, and the settings that both types have.
-    pub(crate) fn change_type(&mut self, path: &[usize], new: &Declaration) -> Edited {
+    pub fn change_type(&mut self, path: &[usize], new: &Declaration) -> Edited {
         let (node, holds) = (self.node(path)?, Holds::of(new.kind));
         let name = node.call().and_then(|call| call.name.as_ref()).ok_or("That is not a node.")?.span;
         match (holds, node.child_count()) {

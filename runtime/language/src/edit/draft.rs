@@ -2,21 +2,21 @@
 
 use std::collections::HashMap;
 
-use sortie::{Manifest, Source};
-use sortie_language::syntax::Expr;
-
-use super::items::{Items, Splice};
 use super::layout::{BLANK, Layout, indent_at};
-use super::tree::Route;
-use super::{Edited, Fragment, Node, Refusal, Tree};
+use super::splices::Splice;
+use super::{Edited, Fragment, Refusal};
+use crate::Source;
+use crate::declare::Vocabulary;
+use crate::syntax::Expr;
+use crate::view::{Items, Node, Route, Tree};
 
 /// A copy of a tree file that is changed one splice at a time, and parses after each.
 ///
 /// An edit that is refused half-way leaves the draft half-edited, so it must then be dropped.
 #[derive(Clone)]
-pub(crate) struct Draft<'m> {
+pub struct Draft<'m> {
     source: Source,
-    pub(super) manifest: &'m Manifest,
+    pub(super) vocabulary: &'m Vocabulary,
     pub(super) layout: Layout,
 }
 
@@ -33,14 +33,16 @@ pub(super) fn gone() -> Refusal {
 }
 
 impl<'m> Draft<'m> {
-    pub(crate) fn new(source: &Source, manifest: &'m Manifest) -> Edited<Self> {
+    /// Refused for a file with a syntax error.
+    pub fn new(source: &Source, vocabulary: &'m Vocabulary) -> Edited<Self> {
         if let Err(problem) = source.syntax() {
             return Err(Refusal(format!("Mend {}.ron first: {}.", source.name(), problem.message)));
         }
-        Ok(Self { source: source.clone(), manifest, layout: Layout::of(source.text()) })
+        Ok(Self { source: source.clone(), vocabulary, layout: Layout::of(source.text()) })
     }
 
-    pub(crate) fn finish(self) -> Source {
+    /// The file with all its edits.
+    pub fn finish(self) -> Source {
         self.source
     }
 
@@ -48,12 +50,14 @@ impl<'m> Draft<'m> {
         self.source.text()
     }
 
-    pub(crate) fn tree(&self) -> Edited<Tree<'_>> {
-        Tree::of(&self.source, self.manifest)
+    /// The tree as it is now.
+    pub fn tree(&self) -> Edited<Tree<'_>> {
+        Tree::of(&self.source, self.vocabulary)
             .ok_or_else(|| Refusal(format!("{}.ron is not a tree.", self.source.name())))
     }
 
-    pub(crate) fn node(&self, path: &[usize]) -> Edited<Node<'_>> {
+    /// The node that is now at `path`.
+    pub fn node(&self, path: &[usize]) -> Edited<Node<'_>> {
         self.tree()?.node(path).ok_or_else(gone)
     }
 
@@ -174,6 +178,6 @@ impl<'m> Draft<'m> {
 }
 
 /// The text of every comment in a file that parses.
-pub(super) fn comments(source: &Source) -> impl Iterator<Item = &str> {
+fn comments(source: &Source) -> impl Iterator<Item = &str> {
     source.syntax().into_iter().flat_map(|syntax| &syntax.comments).map(|span| &source.text()[span.range()])
 }

@@ -3,11 +3,11 @@
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 use sortie::{Manifest, Source, Sources};
+use sortie_language::edit::Spot;
+use sortie_language::view::{NodePath, Section, Tree};
 
-use super::draft::comments;
-use super::*;
+use super::Session;
 use crate::project::{Direction, Project, Selection};
-use crate::session::Session;
 
 /// `~` marks each place where white space or a comment may go.
 const TEMPLATE: &str = r#"~Tree(~params:~{~"p":~2~},~vars:~{~"v":~true,~},~root:~Fallback(~[~
@@ -38,7 +38,7 @@ fn paths(tree: Tree) -> Vec<NodePath> {
 /// Makes one edit, and returns the bytes whose comments it may take away.
 fn edit(session: &mut Session, (kind, first, second): (u8, usize, usize)) -> std::ops::Range<usize> {
     let tree = session.project.tree("a").unwrap();
-    let (all, types) = (paths(tree), Vec::from_iter(tree.manifest.nodes().map(|node| node.name.clone())));
+    let (all, types) = (paths(tree), Vec::from_iter(tree.vocabulary.nodes().map(|node| node.name.clone())));
     let type_name = &types[second % types.len()];
     if all.is_empty() {
         session.select_nothing();
@@ -46,8 +46,7 @@ fn edit(session: &mut Session, (kind, first, second): (u8, usize, usize)) -> std
         return 0..0;
     }
     let (path, other) = (all[first % all.len()].clone(), all[second % all.len()].clone());
-    let (items, index) = tree.node(&path).unwrap().item().unwrap();
-    let extent = items.extent(index);
+    let extent = tree.node(&path).unwrap().extent();
     let is_pair = first % 5 == 0 && !(kind == 0 || kind == 1);
     session.select(Selection::new(
         "a",
@@ -81,7 +80,11 @@ fn edit(session: &mut Session, (kind, first, second): (u8, usize, usize)) -> std
             draft.declare(Section::Vars, &format!("v{second}"), "0").map(|()| Vec::new())
         }),
     }
-    if kind <= 1 { extent.start..extent.end } else { 0..0 }
+    if kind <= 1 { extent.range() } else { 0..0 }
+}
+
+fn comments(source: &Source) -> impl Iterator<Item = &str> {
+    source.syntax().unwrap().comments.iter().map(|span| &source.text()[span.range()])
 }
 
 fn count_nodes(project: &Project) -> usize {

@@ -1,0 +1,40 @@
+//! Changes trees by splicing their text, so that all other bytes stay as they are.
+
+mod draft;
+mod fragment;
+mod grouping;
+mod layout;
+mod moving;
+mod placeholder;
+mod references;
+mod renaming;
+mod splices;
+mod structure;
+mod values;
+
+pub use draft::Draft;
+pub use fragment::Fragment;
+pub use layout::{Difference, indent_at, line_break};
+pub use moving::{extract, move_between};
+pub use placeholder::{new_node, placeholder_of_type, value_type};
+pub use references::{free_name, use_of_param};
+pub use renaming::{rename_entry, rename_tree};
+pub use structure::Spot;
+pub use values::{Change, Key, identifier};
+
+/// Why an edit was not made, as a sentence for the user.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct Refusal(pub String);
+
+impl From<&str> for Refusal {
+    fn from(reason: &str) -> Self {
+        Self(reason.to_owned())
+    }
+}
+
+/// What an edit gives, unless it is refused.
+pub type Edited<T = ()> = Result<T, Refusal>;
+
+/// Files by name with their new text, or `None` for one that goes.
+pub type Rewrites = Vec<(String, Option<crate::Source>)>;

@@ -1,0 +1,155 @@
+//! One node of a tree file, with its params at their defaults.
+
+use super::items::Items;
+use super::{Holds, Shape, Tree};
+use crate::declare::{Declaration, NodeKind};
+use crate::syntax::{Call, Expr, ExprKind, Span};
+
+/// A value that stands where a node should, or the file's `Tree(..)`.
+#[derive(Clone, Copy)]
+pub struct Node<'t> {
+    /// The file that it is in.
+    pub tree: Tree<'t>,
+    /// All of it.
+    pub expr: &'t Expr,
+    /// The items that it is among, and its index there.
+    pub(crate) item: Option<(Items<'t>, usize)>,
+}
+
+impl<'t> Node<'t> {
+    /// True for the `Tree(..)` around the root.
+    pub fn is_file(self) -> bool {
+        self.item.is_none()
+    }
+
+    /// `None` for the file, and for a value that cannot be a node.
+    pub fn shape(self) -> Option<Shape<'t>> {
+        Shape::of(self.expr, self.tree.vocabulary).filter(|_| !self.is_file())
+    }
+
+    pub(crate) fn call(self) -> Option<&'t Call> {
+        self.expr.as_call()
+    }
+
+    /// Empty for a value that has no name.
+    pub fn type_name(self) -> &'t str {
+        self.call().and_then(Call::name).unwrap_or_default()
+    }
+
+    /// `None` if its type is unknown.
+    pub fn declaration(self) -> Option<&'t Declaration> {
+        Some(&self.shape()?.node_type?.declaration)
+    }
+
+    /// `None` if its type is unknown.
+    pub fn kind(self) -> Option<NodeKind> {
+        self.shape()?.kind()
+    }
+
+    /// The value of the argument of this name.
+    pub fn field(self, name: &str) -> Option<&'t Expr> {
+        self.call()?.field(name)
+    }
+
+    /// The name that its author gave it.
+    pub fn name(self) -> Option<&'t str> {
+        let name = self.tree.resolve(self.shape()?.name()?);
+        name.unwrap_call("Some").unwrap_or(name).as_text()
+    }
+
+    /// Whether it is enabled itself, whatever the nodes above it are.
+    pub fn is_enabled(self) -> bool {
+        self.field("enabled").is_none_or(|enabled| self.tree.resolve(enabled).kind != ExprKind::Bool(false))
+    }
+
+    /// The tree that a `Subtree` calls.
+    pub fn called_tree(self) -> Option<&'t str> {
+        self.tree.resolve(self.field("tree").filter(|_| self.kind() == Some(NodeKind::Subtree))?).as_text()
+    }
+
+    /// What it has below it.
+    pub fn holds(self) -> Holds {
+        if self.is_file() { Holds::One } else { self.shape().map_or(Holds::Nothing, Shape::holds) }
+    }
+
+    /// The name of the argument that holds its children.
+    pub(crate) fn children_field(self) -> &'static str {
+        if self.is_file() { "root" } else { self.holds().field().unwrap_or("child") }
+    }
+
+    /// The index and value of the argument that holds its child, or the list of its children.
+    pub(crate) fn children_arg(self) -> Option<(usize, &'t Expr)> {
+        if !self.is_file() {
+            return self.shape()?.children_arg();
+        }
+        let items = Items::of(self.tree.source.text(), self.expr)?;
+        items.named("root").map(|index| (index, items.value(index)))
+    }
+
+    /// The items that its children are among, and the indices that they take there.
+    fn child_items(self) -> Option<(Items<'t>, std::ops::Range<usize>)> {
+        let (text, (arg, value)) = (self.tree.source.text(), self.children_arg()?);
+        match &value.kind {
+            ExprKind::List(children) => Some((Items::of(text, value)?, 0..children.len())),
+            _ => Some((Items::of(text, self.expr)?, arg..arg + 1)),
+        }
+    }
+
+    fn among(self, items: Items<'t>, index: usize) -> Self {
+        Self { expr: items.value(index), item: Some((items, index)), ..self }
+    }
+
+    /// The child of this index.
+    pub fn child(self, index: usize) -> Option<Self> {
+        let (items, mut indices) = self.child_items()?;
+        Some(self.among(items, indices.nth(index)?))
+    }
+
+    /// Its children, disabled ones too.
+    pub fn children(self) -> impl Iterator<Item = Self> {
+        let all = self.child_items().into_iter();
+        all.flat_map(move |(items, indices)| indices.map(move |index| self.among(items, index)))
+    }
+
+    /// How many [`children`](Self::children) it has.
+    pub fn child_count(self) -> usize {
+        self.child_items().map_or(0, |(_, indices)| indices.len())
+    }
+
+    /// See [`Shape::settings`].
+    pub fn settings(self) -> impl Iterator<Item = (&'t str, &'t Expr)> {
+        self.shape().into_iter().flat_map(Shape::settings)
+    }
+
+    /// Its place with the comments and the comma that belong to it.
+    pub fn extent(self) -> Span {
+        let extent = self.item.map(|(items, index)| items.extent(index));
+        extent.map_or(self.expr.span, |extent| Span::new(extent.start, extent.end))
+    }
+
+    /// The words of its comments, a line each. The file's are those before `Tree(`.
+    pub fn comment(self) -> String {
+        match (self.item, self.tree.source.syntax()) {
+            (Some((items, index)), _) => comment_of(items, index),
+            (None, Ok(syntax)) => {
+                let before = syntax.comments.iter().take_while(|comment| comment.end <= self.expr.span.start);
+                words_of(self.tree.source.text(), before)
+            }
+            (None, Err(_)) => String::new(),
+        }
+    }
+}
+
+pub(super) fn comment_of(items: Items, index: usize) -> String {
+    let extent = items.extent(index);
+    words_of(items.text, extent.above.iter().chain(&extent.beside))
+}
+
+fn words_of<'s>(text: &str, comments: impl Iterator<Item = &'s Span>) -> String {
+    let lines = comments.flat_map(|span| {
+        let comment = &text[span.range()];
+        let inside = comment.strip_prefix("//").or_else(|| comment.strip_prefix("/*")?.strip_suffix("*/"));
+        inside.unwrap_or(comment).split('\n').map(str::trim)
+    });
+    lines.collect::<Vec<_>>().join("\n").trim().to_owned()
+}
