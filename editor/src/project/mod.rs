@@ -221,7 +221,7 @@ impl Project {
     fn find_problems(&mut self) {
         let of_game = (self.file_check)(&self.sources);
         let of_others =
-            self.sources.iter().filter(|source| !source.is_tree()).filter_map(|source| source.syntax().err());
+            self.sources.iter().filter(|source| !source.is_tree()).flat_map(Source::syntax_problems);
         let of_trees;
         (of_trees, self.calls) = survey(&self.sources, self.manifest.vocabulary(), &self.game_calls);
         self.problems = of_trees.into_iter().chain(of_game).chain(of_others).collect();

@@ -88,3 +88,22 @@ fn manifest_brings_a_games_leaves_to_every_command() {
     shell.fails("check trees", 1, "second manifest");
     shell.ok("check trees --nodes trees/nodes.ron");
 }
+
+#[test]
+fn later_syntax_errors_are_reported_in_every_kind_of_file() {
+    for kind in ["Scenario", "Tests", "Manifest"] {
+        let text = format!("{kind}(\n    version: 1\n    a: [1, 2],\n    b: [3 4],\n)");
+        let problems = Shell::with(&[("a.ron", &text)]).run("check a.ron --json").json();
+        let lines: Vec<_> = problems.iter().map(|problem| problem["line"].as_u64().unwrap()).collect();
+        assert!(lines.len() == 2 && lines[1] == 4, "{kind}: {problems:?}");
+    }
+}
+
+#[test]
+fn graph_reads_a_node_as_the_checker_does() {
+    let tree =
+        r#"Tree(params: {"on": false}, root: Race([Idle(name: Some("x")), Fail(enabled: Param("on"))]))"#;
+    let graph = Shell::with(&[("a.ron", tree)]).ok("graph a.ron").out;
+    assert!(graph.contains(r#"Idle\nname: \"x\"""#), "{graph}");
+    assert!(graph.lines().all(|line| line.contains("Fail") == line.contains("dashed")), "{graph}");
+}

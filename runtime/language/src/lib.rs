@@ -11,6 +11,7 @@ pub mod declare;
 pub mod edit;
 pub mod expression;
 pub mod folder;
+pub mod index;
 pub mod limits;
 mod manifest;
 mod problem;

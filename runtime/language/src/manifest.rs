@@ -35,7 +35,7 @@ impl Vocabulary {
     /// # Errors
     /// If the file is not a manifest, is damaged, or comes from a newer release.
     pub fn with_ron(mut self, source: &Source) -> Result<Self, Problems> {
-        let root = &source.syntax()?.root;
+        let root = &source.whole_syntax()?.root;
         let Some(call) = root.as_call().filter(|call| call.name() == Some("Manifest")) else {
             let problem = Problem::error(source, root.span, "expected `Manifest(..)`");
             return Err(problem

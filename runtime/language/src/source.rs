@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use crate::syntax::{self, Span, Syntax, SyntaxError, TokenKind};
-use crate::{Problem, limits};
+use crate::{Problem, Problems, limits};
 
 /// How the name begins of the text that stands for a game's own call of a tree, as it is no file.
 pub(crate) const GAMES_CALL: &str = "(the game's call of";
@@ -142,6 +142,12 @@ impl Source {
     #[doc(hidden)]
     pub fn syntax_problems(&self) -> Vec<Problem> {
         self.parsed().1.iter().map(|error| self.problem(error)).collect()
+    }
+
+    /// As [`syntax`](Self::syntax), but with all the [problems](Self::syntax_problems).
+    #[doc(hidden)]
+    pub fn whole_syntax(&self) -> Result<&Syntax, Problems> {
+        self.syntax().map_err(|_| self.syntax_problems().into_iter().collect())
     }
 
     fn parsed(&self) -> &(Syntax, Vec<SyntaxError>) {

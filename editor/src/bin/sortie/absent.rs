@@ -111,6 +111,6 @@ pub(crate) mod scenario {
             let name = syntax.root.as_call().and_then(|call| call.name.as_ref());
             super::unchecked(file, name.map(|name| name.span).unwrap_or_default(), "this scenario is")
         };
-        file.syntax().map_or_else(|error| error, unchecked).into()
+        file.whole_syntax().map_or_else(|errors| errors, |syntax| unchecked(syntax).into())
     }
 }

@@ -3,6 +3,7 @@
 use egui::{Align, Id, Label, Layout, RichText, Ui, vec2};
 use sortie::{Bounds, SettingDeclaration, SettingType, Sources};
 use sortie_language::edit::{Change, Key};
+use sortie_language::index::Index;
 use sortie_language::syntax::{self, Expr};
 use sortie_language::view::{Section, Tree, words};
 
@@ -130,6 +131,7 @@ pub(super) enum Title {
 pub(super) struct Form<'t> {
     pub(super) tree: Tree<'t>,
     pub(super) sources: &'t Sources,
+    pub(super) index: Index<'t>,
     /// Each with the widget that made it, which marks its gesture.
     pub(super) edits: Vec<(Edit, Id)>,
 }

@@ -1,8 +1,9 @@
 //! A tree's params and vars.
 
 use egui::{Align, Label, Layout, RichText, Ui};
-use sortie::{SettingType, Sources};
-use sortie_language::edit::{Key, use_of_param, value_type};
+use sortie::SettingType;
+use sortie_language::edit::{Key, value_type};
+use sortie_language::index::Index;
 use sortie_language::syntax::{Expr, ExprKind};
 use sortie_language::view::{Section, Tree};
 
@@ -18,18 +19,18 @@ pub(super) fn title_ui(ui: &mut Ui, tree: Tree) {
 }
 
 /// A slot for a param or var of `tree`. A param borrows the type, unit and range of a setting that uses it.
-pub(super) fn declared_slot(
-    sources: &Sources,
-    tree: Tree,
+pub(super) fn declared_slot<'t>(
+    index: &Index<'t>,
+    tree: Tree<'t>,
     section: Section,
-    (name, value): (&str, &Expr),
+    (name, value): (&'t str, &Expr),
     keys: Vec<Key>,
 ) -> Slot {
     let slot = Slot {
         doc: tree.comment_on(section, name),
         ..Slot::new(name, keys, type_by_shape(tree.resolve(value)))
     };
-    match (section == Section::Params).then(|| use_of_param(sources, tree, name)).flatten() {
+    match (section == Section::Params).then(|| index.setting_of_param(tree.source.name(), name)).flatten() {
         Some(setting) => Slot { doc: slot.doc.clone(), ..slot.like(setting) },
         None => slot,
     }
@@ -72,7 +73,7 @@ impl Form<'_> {
                 let keys = vec![Key::field(section.field()), Key::Entry(name.to_owned())];
                 let slot = Slot {
                     can_bind: false,
-                    ..declared_slot(self.sources, tree, section, (name, value), keys)
+                    ..declared_slot(&self.index, tree, section, (name, value), keys)
                 };
                 self.row(ui, &slot, self.given(Some(value)), Title::Declared(section));
             }

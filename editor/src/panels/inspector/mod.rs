@@ -11,6 +11,7 @@ mod number;
 mod scalars;
 
 use egui::{ScrollArea, Ui};
+use sortie_language::index::Index;
 
 use self::form::{Edit, Form};
 use crate::commands::Commands;
@@ -45,7 +46,9 @@ pub(crate) fn ui(ui: &mut Ui, session: &mut Session, commands: &mut Commands, fo
                 return Vec::new();
             };
             let path = session.node().map(|(path, _)| path.clone()).unwrap_or_default();
-            let mut form = Form { tree, sources: session.project.sources(), edits: Vec::new() };
+            let sources = session.project.sources();
+            let mut form =
+                Form { tree, sources, index: Index::new(sources, tree.vocabulary), edits: Vec::new() };
             let own_problems = |ui: &mut Ui| {
                 let own = problems.filter(|problem| tree.path_at(problem.span.start) == path);
                 // In a scope, or a problem that a drag brings about would give the dragged widget another id.

@@ -128,7 +128,7 @@ impl<'t> Form<'t> {
     }
 
     /// A row for each param and var of the called tree, and for anything else that it is given.
-    fn args_ui(&mut self, ui: &mut Ui, mut args: Slot, node: Node<'t>, called: Tree) {
+    fn args_ui(&mut self, ui: &mut Ui, mut args: Slot, node: Node<'t>, called: Tree<'t>) {
         args.around.push((args.keys.clone(), "{}".into()));
         let mut given: Vec<_> =
             entries(node.field(&args.name)).map(|(name, _, value)| (name, value)).collect();
@@ -139,7 +139,7 @@ impl<'t> Form<'t> {
                     heading(ui, &format!("Its {}", section.field()));
                 }
                 let mut slot = declared_slot(
-                    self.sources,
+                    &self.index,
                     called,
                     section,
                     (name, value),

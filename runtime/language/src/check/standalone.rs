@@ -14,7 +14,7 @@ use crate::{Problems, Source, Span};
 /// # Errors
 /// Every mistake in the file.
 pub fn read_file<T: Setting>(source: &Source) -> Result<T, Problems> {
-    let (expr, takes) = (&source.syntax()?.root, &T::setting_type());
+    let (expr, takes) = (&source.whole_syntax()?.root, &T::setting_type());
     if let (Some(call), SettingType::Record { fields, .. }) = (expr.as_call(), takes)
         && let Some(newest) =
             fields.iter().find(|field| field.name == "version").and_then(|field| field.bounds.max)

@@ -1,23 +1,23 @@
 //! Changes trees by splicing their text, so that all other bytes stay as they are.
 
+mod declaring;
 mod draft;
 mod fragment;
 mod grouping;
 mod layout;
 mod moving;
 mod placeholder;
-mod references;
 mod renaming;
 mod splices;
 mod structure;
 mod values;
 
+pub use declaring::free_name;
 pub use draft::Draft;
 pub use fragment::Fragment;
 pub use layout::{Difference, indent_at, line_break};
 pub use moving::{extract, move_between};
 pub use placeholder::{new_node, placeholder_of_type, value_type};
-pub use references::{free_name, use_of_param};
 pub use renaming::{rename_entry, rename_tree};
 pub use structure::Spot;
 pub use values::{Change, Key, identifier};

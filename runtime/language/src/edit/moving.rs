@@ -8,23 +8,21 @@ use super::layout::{Layout, indent_at};
 use super::structure::outermost;
 use super::{Change, Draft, Edited, Fragment, Key, Refusal, Spot};
 use crate::Source;
+use crate::index::{Name, Role, names_in};
 use crate::syntax::{Expr, ExprKind, quote};
-use crate::view::{Node, NodePath, Section, Tree, each_value, entries};
+use crate::view::{Node, NodePath, Section, Tree};
 
 /// Moves siblings to a new tree called `name`, and calls that in their place, handing on the params
 /// and vars that they use. Returns the call's path and the new file.
 pub fn extract(draft: &mut Draft, paths: &[NodePath], name: &str) -> Edited<(NodePath, Source)> {
     let path = draft.gather(paths, Keep::Trace)?;
     let (tree, node) = (draft.tree()?, draft.node(&path)?);
-    let uses = |section: Section, value: &Expr, name: &str| {
-        section.references(value).iter().any(|used| used.as_text() == Some(name))
-    };
+    let mut used = BTreeSet::from_iter(names_in(tree, node.expr).iter().map(|used| used.name));
+    let is_used = |used: &BTreeSet<Name>, section, name| used.contains(&Name::declared(tree, section, name));
     let vars: Vec<_> =
-        tree.declared(Section::Vars).filter(|(name, _)| uses(Section::Vars, node.expr, name)).collect();
-    let users: Vec<&Expr> = vars.iter().map(|(_, value)| *value).chain([node.expr]).collect();
-    let params = tree
-        .declared(Section::Params)
-        .filter(|(name, _)| users.iter().any(|user| uses(Section::Params, user, name)));
+        tree.declared(Section::Vars).filter(|(name, _)| is_used(&used, Section::Vars, name)).collect();
+    used.extend(vars.iter().flat_map(|(_, first)| names_in(tree, first)).map(|used| used.name));
+    let params = tree.declared(Section::Params).filter(|(name, _)| is_used(&used, Section::Params, name));
 
     let empty = Source::new(name, draft.layout.lay("Tree(\n\tversion: 1,\n)", "") + draft.layout.line_break);
     let (mut new, mut args) = (Draft::new(&empty, draft.vocabulary)?, Vec::new());
@@ -63,10 +61,10 @@ pub fn move_between(
     let mut uses = Vec::new();
     for path in &paths {
         let node = from.node(path).ok_or_else(gone)?;
-        for section in Section::ALL {
-            each_value(node.expr, &mut |used| {
-                uses.extend(section.named_by(used).map(|name| ((section, name), used.span)));
-            });
+        for used in names_in(from, node.expr) {
+            if let (Some(section), Role::Reference { whole, .. }) = (used.name.section(), used.role) {
+                uses.push(((section, used.name.text()), whole));
+            }
         }
     }
     let (down, up) = (calls_of(from, to), calls_of(to, from));
@@ -116,12 +114,10 @@ fn is_spelt_out(call: Node) -> bool {
         && call.field("args").is_none_or(|args| matches!(args.kind, ExprKind::Map(_)))
 }
 
-/// What `call` gives to a param or a var of `called`. Where both have one name, only a tie is the var's.
+/// What `call` gives to a param or a var of `called`.
 fn arg_for<'t>(call: Node<'t>, called: Tree, section: Section, name: &str) -> Option<&'t Expr> {
-    let (.., arg) = entries(call.field("args")).find(|(key, ..)| *key == name)?;
-    let is_for_var =
-        Section::Vars.named_by(arg).is_some() || called.value_of(Section::Params, name).is_none();
-    (is_for_var == (section == Section::Vars)).then_some(arg)
+    let (.., arg) = call.args().find(|(key, ..)| *key == name)?;
+    (called.section_of_arg(name, arg) == section).then_some(arg)
 }
 
 /// A param or a var of `tree` that a moving node uses.

@@ -1,7 +1,7 @@
 //! One node of a tree file, with its params at their defaults.
 
 use super::items::Items;
-use super::{Holds, Shape, Tree};
+use super::{Holds, Shape, Tree, entries};
 use crate::declare::{Declaration, NodeKind};
 use crate::syntax::{Call, Expr, ExprKind, Span};
 
@@ -65,6 +65,11 @@ impl<'t> Node<'t> {
     /// The tree that a `Subtree` calls.
     pub fn called_tree(self) -> Option<&'t str> {
         self.tree.resolve(self.field("tree").filter(|_| self.kind() == Some(NodeKind::Subtree))?).as_text()
+    }
+
+    /// What a `Subtree` gives to the tree that it calls: each name, its key and its value.
+    pub fn args(self) -> impl Iterator<Item = (&'t str, &'t Expr, &'t Expr)> {
+        entries(self.field("args").map(|args| self.tree.resolve(args)))
     }
 
     /// What it has below it.

@@ -92,6 +92,17 @@ impl<'t> Tree<'t> {
         self.declared(section).find(|(declared, _)| *declared == name).map(|(_, value)| value)
     }
 
+    /// What a caller sets with this arg. Where a param and a var share the name, only a tie is the var's.
+    pub fn section_of_arg(self, name: &str, arg: &Expr) -> Section {
+        let has = |section| self.value_of(section, name).is_some();
+        match (has(Section::Params), has(Section::Vars)) {
+            (true, false) => Section::Params,
+            (false, true) => Section::Vars,
+            _ if Section::Vars.named_by(arg).is_some() => Section::Vars,
+            _ => Section::Params,
+        }
+    }
+
     /// The default of the param that `value` names, or else `value`.
     pub fn resolve(self, value: &'t Expr) -> &'t Expr {
         Section::Params.named_by(value).and_then(|name| self.value_of(Section::Params, name)).unwrap_or(value)

@@ -1,0 +1,59 @@
+//! Finds the strings that name files.
+
+use super::{Index, Mention, Name, Role};
+use crate::Source;
+use crate::declare::{NodeKind, SettingType};
+use crate::syntax::Expr;
+use crate::view::{Section, Tree, each_value};
+
+/// Those in one file, with its own definition.
+pub(super) fn mentions<'s>(index: &Index<'s>, source: &'s Source) -> Vec<Mention<'s>> {
+    let root = &source.recovered_syntax().root;
+    let own = match source.kind() {
+        Some("Scenario") => Some(Name::Scenario(source.name())),
+        _ => source.is_tree().then_some(Name::Tree(source.name())),
+    };
+    let span = root.as_call().and_then(|call| call.name.as_ref()).map(|name| name.span).unwrap_or_default();
+    let mut found = Vec::from_iter(own.map(|name| Mention { source, span, name, role: Role::Definition }));
+    let mut add = |kind: fn(&'s str) -> Name<'s>, value: &'s Expr, role| {
+        // The disk may spell an accented name in another way.
+        let name = value.as_text().map(|name| kind(index.sources.get(name).map_or(name, Source::name)));
+        found.extend(name.map(|name| Mention { source, span: value.span, name, role }));
+    };
+    if let Some(tree) = Tree::recovered(source, index.vocabulary) {
+        tree_names(index, tree).into_iter().for_each(|(value, role)| add(Name::Tree, value, role));
+    } else {
+        each_value(root, &mut |value| {
+            let field =
+                |name| value.as_call()?.field(name).map(|given| given.unwrap_call("Some").unwrap_or(given));
+            field("tree").into_iter().for_each(|tree| add(Name::Tree, tree, Role::Path));
+            field("scenario").into_iter().for_each(|scenario| add(Name::Scenario, scenario, Role::Path));
+        });
+    }
+    found
+}
+
+/// The values in `tree` that end up as the `tree` of a `Subtree`, directly or through params.
+fn tree_names<'s>(index: &Index<'s>, tree: Tree<'s>) -> Vec<(&'s Expr, Role<'s>)> {
+    let given_to = |owner: Tree<'s>, param: &'s str, value: &'s Expr| {
+        value.as_text()?;
+        let tree = owner.source.name();
+        let ends = index.ends_of_param(tree, param);
+        match ends.iter().flatten().filter(|setting| setting.takes == SettingType::TreeName).count() {
+            0 => None,
+            as_tree if as_tree == ends.len() => Some((value, Role::Path)),
+            _ => Some((value, Role::PathAndValue { tree, param })),
+        }
+    };
+    let mut found: Vec<_> =
+        tree.declared(Section::Params).filter_map(|(param, value)| given_to(tree, param, value)).collect();
+    tree.walk(&mut |_, node| {
+        if node.kind() == Some(NodeKind::Subtree) {
+            found.extend(node.field("tree").map(|value| (value, Role::Path)));
+        }
+        if let Some(called) = node.called_tree().and_then(|name| index.tree(name)) {
+            found.extend(node.args().filter_map(|(param, _, value)| given_to(called, param, value)));
+        }
+    });
+    found
+}

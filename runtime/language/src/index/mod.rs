@@ -1,0 +1,125 @@
+//! Where the names in a tree folder are defined and used, in half-typed files too.
+//!
+//! ```
+//! use sortie_language::{Sources, declare::Vocabulary, index::Index};
+//!
+//! let call = r#"Tree(root: Subtree(tree: "rest", args: {"pause": 3}))"#;
+//! let sources = Sources::new().with("guard", call).with("rest", r#"Tree(params: {"pause": 1}, root: "#);
+//! let vocabulary = Vocabulary::default();
+//! let index = Index::new(&sources, &vocabulary);
+//! let name = index.at("guard", call.find("pause").unwrap()).unwrap().name;
+//! assert_eq!(index.definitions(name).next().unwrap().source.name(), "rest");
+//! ```
+
+mod declared;
+mod files;
+mod mention;
+
+use std::cell::OnceCell;
+use std::collections::{BTreeMap, BTreeSet};
+
+pub(crate) use declared::names_in;
+pub use mention::{Mention, Name, Role, Target};
+
+use crate::declare::{SettingDeclaration, Vocabulary};
+use crate::view::Tree;
+use crate::{Source, Sources};
+
+/// The names in a folder. It is cheap to make, as a file is searched when first asked about.
+pub struct Index<'s> {
+    sources: &'s Sources,
+    vocabulary: &'s Vocabulary,
+    files: BTreeMap<&'s str, File<'s>>,
+}
+
+/// The two kinds of mention are found apart: which strings name files depends on where params go.
+struct File<'s> {
+    source: &'s Source,
+    of_declared: OnceCell<Vec<Mention<'s>>>,
+    of_files: OnceCell<Vec<Mention<'s>>>,
+}
+
+impl<'s> Index<'s> {
+    /// The index of `sources`, whose nodes are those of `vocabulary`.
+    pub fn new(sources: &'s Sources, vocabulary: &'s Vocabulary) -> Self {
+        let file = |source| File { source, of_declared: OnceCell::new(), of_files: OnceCell::new() };
+        Self {
+            sources,
+            vocabulary,
+            files: sources.iter().map(|source| (source.name(), file(source))).collect(),
+        }
+    }
+
+    /// The name at a byte of a file, or just before it, as a cursor at the end of a word is.
+    pub fn at(&self, file: &str, offset: usize) -> Option<&Mention<'s>> {
+        let touching =
+            self.in_file(file).filter(|mention| (mention.span.start..=mention.span.end).contains(&offset));
+        touching.max_by_key(|mention| mention.span.start)
+    }
+
+    /// Every name in one file.
+    pub fn in_file(&self, file: &str) -> impl Iterator<Item = &Mention<'s>> {
+        self.files
+            .get(file)
+            .into_iter()
+            .flat_map(|file| self.of_declared(file).iter().chain(self.of_files(file)))
+    }
+
+    /// Everywhere that `name` is defined or used, in order of file and then of place.
+    pub fn mentions(&self, name: Name<'s>) -> impl Iterator<Item = &Mention<'s>> {
+        let all = self.files.values().flat_map(move |file| match name {
+            Name::Tree(_) | Name::Scenario(_) => self.of_files(file),
+            _ => self.of_declared(file),
+        });
+        all.filter(move |mention| mention.name == name)
+    }
+
+    /// Where `name` is defined, if it is.
+    pub fn definitions(&self, name: Name<'s>) -> impl Iterator<Item = &Mention<'s>> {
+        self.mentions(name).filter(|mention| mention.role == Role::Definition)
+    }
+
+    /// A setting that a param of `tree` ends up in, there or in a subtree. It tells the param's
+    /// type, unit and range.
+    pub fn setting_of_param(&self, tree: &'s str, param: &'s str) -> Option<&'s SettingDeclaration> {
+        self.ends_of_param(tree, param).into_iter().flatten().next()
+    }
+
+    /// Each place that a param ends up in, there or in a subtree, with its setting if it is a whole one.
+    fn ends_of_param(&self, tree: &'s str, param: &'s str) -> Vec<Option<&'s SettingDeclaration>> {
+        let (mut open, mut seen, mut ends) = (vec![(tree, param)], BTreeSet::new(), Vec::new());
+        while let Some((tree, name)) = open.pop() {
+            let Some(file) = self.files.get(tree).filter(|_| seen.insert((tree, name))) else { continue };
+            for mention in
+                self.of_declared(file).iter().filter(|used| used.name == Name::Param { tree, name })
+            {
+                match mention.role {
+                    Role::Reference { target: Target::Setting(setting), .. } => ends.push(Some(setting)),
+                    Role::Reference { target: Target::Param { tree, name }, .. } => open.push((tree, name)),
+                    Role::Definition | Role::Arg => {}
+                    _ => ends.push(None),
+                }
+            }
+        }
+        ends
+    }
+
+    fn tree(&self, name: &str) -> Option<Tree<'s>> {
+        Tree::recovered(self.sources.get(name)?, self.vocabulary)
+    }
+
+    fn of_declared<'i>(&self, file: &'i File<'s>) -> &'i [Mention<'s>] {
+        file.of_declared.get_or_init(|| in_order(declared::mentions(self, file.source)))
+    }
+
+    fn of_files<'i>(&self, file: &'i File<'s>) -> &'i [Mention<'s>] {
+        file.of_files.get_or_init(|| in_order(files::mentions(self, file.source)))
+    }
+}
+
+/// A value that several calls take from one param is found once for each.
+fn in_order(mut mentions: Vec<Mention>) -> Vec<Mention> {
+    mentions.sort_by_key(|mention| (mention.span, mention.name));
+    mentions.dedup_by(|a, b| (a.span, a.name, a.role) == (b.span, b.name, b.role));
+    mentions
+}
