@@ -166,6 +166,7 @@ impl Desk {
     }
 
     /// The same, for when the file that was opened has gone.
+    #[cfg(feature = "arena")]
     pub(crate) fn reopen_folder(mut self) -> Self {
         self.options.path = Some(self.root.path().join("trees"));
         self.reopen()
