@@ -5,7 +5,6 @@ use crate::{Host, Report};
 
 /// Whether ticks run.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[cfg_attr(not(feature = "link"), expect(dead_code, reason = "only an attached editor pauses"))]
 pub(crate) enum Pause {
     #[default]
     Off,
