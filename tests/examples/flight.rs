@@ -1,6 +1,8 @@
 //! Flies every trial in all its variants, and prints the worst of each figure as a Markdown table.
 //!
-//! `cargo run --release -p sortie-tests --example flight [TRIAL...]`
+//! `cargo run --release -p sortie-tests --example flight [TRIAL...] [VARIANTS]`
+//!
+//! A number caps the variants of each trial.
 
 use std::borrow::Cow;
 use std::process::ExitCode;
@@ -59,7 +61,8 @@ fn main() -> ExitCode {
     let mut trials: Vec<_> = TRIALS.iter().map(|trial| (trial.name, trial.fly, trial.variants)).collect();
     trials.insert(3, ("crossing_812", against_dodgy, 9));
 
-    let asked: Vec<String> = std::env::args().skip(1).collect();
+    let mut asked: Vec<String> = std::env::args().skip(1).collect();
+    let most = asked.last().and_then(|last| last.parse().ok()).inspect(|_| drop(asked.pop()));
     if let Some(unknown) = asked.iter().find(|name| trials.iter().all(|trial| trial.0 != *name)) {
         eprintln!(
             "no trial is called {unknown}; try {}",
@@ -72,6 +75,7 @@ fn main() -> ExitCode {
     for (name, fly, variants) in
         trials.into_iter().filter(|trial| asked.is_empty() || asked.iter().any(|name| name == trial.0))
     {
+        let variants = variants.min(most.unwrap_or(usize::MAX));
         let mut label = format!("`{name}` ({variants})");
         for (figure, variant) in worst_of(variants, fly) {
             let miss = if figure.holds() { String::new() } else { format!(" **missed** in {variant}") };

@@ -7,8 +7,8 @@ use sortie_drones::geometry::Hull;
 use sortie_drones::{BodyId, Drone, Pilot, Team};
 
 use crate::stepping::Stepper;
-use crate::world::World;
-use crate::{Body, Error, Event, Intervention, Options, Picture, Projectile, Scenario};
+use crate::world::{Unit, World};
+use crate::{Body, Error, Event, Intervention, Options, Order, Picture, Projectile, Scenario};
 
 /// Below this many bodies, handing work to other threads costs more than it saves.
 const CROWD: usize = 128;
@@ -69,15 +69,13 @@ impl Arena {
         let mut world = scenario.lay_out(trees, options)?;
         let mut engine = Engine::new(leaves).with_seed(world.seed);
         let problems = engine.load(trees).problems;
-        for (tree, ids) in scenario.crews() {
-            for id in ids {
-                let agent = engine.spawn(tree.as_str()).map_err(|_| {
-                    let message = format!("the tree `{}` has errors, so this cannot fly", tree.value);
-                    let cause = Problem::error(scenario.source(), tree.span, message);
-                    problems.errors().cloned().chain([cause]).collect::<Problems>()
-                })?;
-                world.bodies[id as usize].agent = Some(agent);
-            }
+        for (tree, id) in scenario.crews() {
+            let agent = engine.spawn(tree.as_str()).map_err(|_| {
+                let message = format!("the tree `{}` has errors, so this cannot fly", tree.value);
+                let cause = Problem::error(scenario.source(), tree.span, message);
+                problems.errors().cloned().chain([cause]).collect::<Problems>()
+            })?;
+            world.bodies[id as usize].agent = Some(agent);
         }
         Self::assemble(world, engine, options)
     }
@@ -114,7 +112,7 @@ impl Arena {
         self.stepper.picture(&self.world)
     }
 
-    /// Whether the scenario's time is up.
+    /// Whether the scenario's time is up, or a `decisive` one is decided.
     pub fn is_over(&self) -> bool {
         self.world.steps >= self.world.last_step
     }
@@ -205,7 +203,36 @@ impl Arena {
     /// Changes a living ship between steps. Says whether there was one, and the value was in range.
     pub fn intervene(&mut self, id: BodyId, change: Intervention) -> bool {
         let is_ship = self.body(id).is_some_and(|body| body.is_alive() && body.is_ship());
-        is_ship && change.apply(&mut self.world.bodies[id.0 as usize].ship)
+        match change {
+            Intervention::Goal(goal) => {
+                is_ship && self.give(&Unit::Ships(id.0..id.0 + 1), &Order::Goal(goal))
+            }
+            _ => is_ship && change.apply(&mut self.world.bodies[id.0 as usize].ship),
+        }
+    }
+
+    /// Gives an order to a ship between steps, and to the rest of its squadron. Says whether there
+    /// is such a ship, and the order made sense.
+    pub fn order(&mut self, id: BodyId, order: &Order) -> bool {
+        self.body(id).is_some_and(Body::is_ship) && self.give(&self.world.unit_of(id), order)
+    }
+
+    /// The same for every ship of the wing with this name.
+    pub fn order_wing(&mut self, name: &str, order: &Order) -> bool {
+        let wing = self.world.wings.iter().position(|wing| wing.name == name);
+        wing.is_some_and(|wing| self.give(&Unit::Wing(wing), order))
+    }
+
+    fn give(&mut self, to: &Unit, order: &Order) -> bool {
+        let is_target = |id| self.body(id).is_some_and(|body| body.contact().team.is_some());
+        let makes_sense =
+            order.makes_sense() && !matches!(order, Order::Mission(Some(id)) if !is_target(*id));
+        makes_sense && !self.world.order(to, order).is_empty()
+    }
+
+    /// The team that has won a `decisive` scenario: the only one with big ships left.
+    pub fn victor(&self) -> Option<Team> {
+        self.world.victor()
     }
 }
 

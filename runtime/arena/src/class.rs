@@ -22,6 +22,12 @@ pub(crate) struct Class {
     pub(crate) missiles: u32,
     pub(crate) missile_reload: f64,
     pub(crate) missile_damage: f32,
+    /// What it adds to the damage of a collision with an enemy, which it then does not survive.
+    #[serde(default)]
+    pub(crate) warhead: f32,
+    /// How long a ship stays aboard, if it launches again.
+    #[serde(default)]
+    pub(crate) rearm: Option<f64>,
     pub(crate) shape: Shape,
     pub(crate) hard_points: Vec<HardPoint>,
 }
@@ -55,6 +61,8 @@ impl Class {
             missiles: 2,
             missile_reload: 5.0,
             missile_damage: 60.0,
+            warhead: 0.0,
+            rearm: None,
             shape: Shape::default(),
             hard_points: Vec::new(),
         };

@@ -35,5 +35,5 @@ pub use report::{FlightLog, Interval, Overlay, Runs, Summary, TeamRuns, TeamSumm
 pub use scenario::Scenario;
 pub use sense::Picture;
 pub use snapshot::{Snapshot, SnapshotError};
-pub use sortie_drones::{BodyId, Kind, Team, Vec3};
-pub use world::{Body, Event, EventKind, Fate, Intervention, Projectile};
+pub use sortie_drones::{BodyId, Kind, Stance, Team, Vec3};
+pub use world::{Body, Cause, Event, EventKind, Fate, Intervention, Order, Projectile};

@@ -6,6 +6,11 @@ pub(crate) const MAX_TEAMS: usize = 256;
 pub(crate) const MAX_CLASSES: usize = 256;
 /// Of each of a class's hull boxes, landing zones and hard points.
 pub(crate) const MAX_PARTS: usize = 64;
+pub(crate) const MAX_WINGS: usize = 10_000;
+/// Of a wing's members, and of wings within wings.
+pub(crate) const MAX_MEMBERS: usize = 64;
+pub(crate) const MAX_DEPTH: u8 = 16;
+pub(crate) const MAX_ROUTE: usize = 1000;
 pub(crate) const MAX_STEPS: u64 = 100_000_000;
 /// Bodies that may start in one cube of [`CROWD_CUBE`] metres. Each must be checked against all the others.
 pub(crate) const MAX_CROWD: usize = 1000;

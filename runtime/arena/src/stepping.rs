@@ -23,6 +23,7 @@ pub(crate) struct Stepper {
     touches: Findings<Touch>,
     strikes: Findings<Strike>,
     unsettled: Vec<BodyId>,
+    ordered: Vec<BodyId>,
 }
 
 impl Stepper {
@@ -34,22 +35,34 @@ impl Stepper {
             touches: Findings::new(),
             strikes: Findings::new(),
             unsettled: Vec::new(),
+            ordered: Vec::new(),
         }
     }
 
     /// With `parallel`, uses the current rayon pool. The result is the same.
     pub(crate) fn step(&mut self, world: &mut World, engine: &mut Engine<ArenaHost>, parallel: bool) {
         world.events.clear();
-        world.follow_script();
+        world.follow_script(&mut self.ordered);
+        self.ordered.clear();
+        world.advance_patrols();
         self.deal(world, parallel, |section, mut share, rules| {
             share.brief_squadrons(section, rules.dt());
             share.survey(section, rules.dt());
         });
-        world.line_up(&mut self.queue, self.sections.iter().flat_map(|section| &section.landing));
+        world.pass_on_wards(self.sections.iter().flat_map(|section| &section.on_mission));
+        world.brief_wings();
+        world.line_up(
+            &mut self.queue,
+            &self.index,
+            self.sections.iter().flat_map(|section| &section.landing),
+        );
         self.index.rebuild(world, parallel);
         self.think(world, engine, parallel);
         self.act(world, parallel);
+        world.stow();
         self.retire_agents(world, engine);
+        world.launch_rearmed(&self.index);
+        world.end_if_decided();
     }
 
     /// Senses as a step does, and changes nothing in the world.
@@ -86,6 +99,7 @@ impl Stepper {
     }
 
     fn act(&mut self, world: &mut World, parallel: bool) {
+        self.sections.iter().flat_map(|section| &section.big_ships).for_each(|&id| world.fire_turrets(id));
         self.deal(world, parallel, |section, share, rules| share.fire_and_fly(section, rules));
         world.carry_hard_points();
         for section in &mut self.sections {
@@ -110,7 +124,7 @@ impl Stepper {
         world.settle(&mut self.unsettled);
     }
 
-    /// Halts the tasks of the ships that left the game in this step.
+    /// Halts the tasks of the ships that left the game in this step. One that will be back keeps its agent.
     fn retire_agents(&self, world: &mut World, engine: &mut Engine<ArenaHost>) {
         for event in world
             .events
@@ -118,13 +132,18 @@ impl Stepper {
             .filter(|event| matches!(event.kind, EventKind::Destroyed | EventKind::Recovered))
         {
             let index = event.by.0 as usize;
-            let Some(agent) = world.bodies[index].agent.take() else { continue };
+            let Some(agent) = world.bodies[index].agent else { continue };
+            let is_stowed = event.kind == EventKind::Recovered && world.is_stowed(event.by);
             let picture = Picture { bodies: &world.bodies, classes: &world.classes, index: &self.index };
-            engine.despawn(
-                agent,
-                Drone { ship: &world.bodies[index].ship, pilot: &mut world.pilots[index] },
-                &picture,
-            );
+            let drone = Drone { ship: &world.bodies[index].ship, pilot: &mut world.pilots[index] };
+            match engine.tree(agent).filter(|_| is_stowed).cloned() {
+                // Its tree has compiled before. If it no longer does, the agent goes on as it is.
+                Some(tree) => drop(engine.set_tree(agent, tree, drone, &picture)),
+                None => {
+                    engine.despawn(agent, drone, &picture);
+                    world.bodies[index].agent = None;
+                }
+            }
             world.pilots[index] = Pilot::default();
         }
     }

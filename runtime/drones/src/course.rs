@@ -19,13 +19,16 @@ pub struct Course {
     pub(crate) turn_rate: Option<f32>,
     /// When the point was at `at`.
     pub(crate) since: f64,
+    /// The point is never nearer than this many seconds at the asked speed, so that what lies beyond it sets off no dodge.
+    #[serde(default)]
+    pub(crate) easing: f32,
 }
 
 impl Course {
     /// To a fixed point, nose first, no faster than `speed`.
     #[inline]
     pub fn to(at: Vec3, speed: f32) -> Self {
-        Self { at, velocity: Vec3::ZERO, speed, facing: None, turn_rate: None, since: 0.0 }
+        Self { at, velocity: Vec3::ZERO, speed, facing: None, turn_rate: None, since: 0.0, easing: 0.0 }
     }
 
     /// On from the ship's place at `velocity`, with no end in view.
@@ -63,18 +66,17 @@ impl Course {
     /// The velocity to ask for, when the course is fresh.
     #[inline]
     pub(crate) fn velocity_for(&self, ship: &Ship, dt: f32) -> Vec3 {
-        arrive(self.at - ship.body.at, self.velocity, self.speed, ship.specs.acceleration, dt)
+        let offset = self.at - ship.body.at;
+        let speed =
+            if self.easing > 0.0 { self.speed.min(offset.length() / self.easing) } else { self.speed };
+        arrive(offset, self.velocity, speed, ship.specs.acceleration, dt)
     }
 
-    /// The heading to ask for while flying at `velocity`.
+    /// The unit heading to ask for while flying at `velocity`.
     #[inline]
     pub(crate) fn heading(&self, ship: &Ship, velocity: Vec3, dt: f32) -> Option<Vec3> {
         let wanted = self.facing.or((velocity.length_squared() > STEERAGE * STEERAGE).then_some(velocity))?;
-        match self.turn_rate {
-            Some(rate) => {
-                Some(turn_towards(ship.body.heading, ship.body.up, wanted.try_normalize()?, rate * dt))
-            }
-            None => Some(wanted),
-        }
+        let (body, wanted) = (&ship.body, wanted.try_normalize()?);
+        Some(self.turn_rate.map_or(wanted, |rate| turn_towards(body.heading, body.up, wanted, rate * dt)))
     }
 }

@@ -109,6 +109,7 @@ impl Scene {
     /// Ticks the leaf once. Nothing moves.
     pub fn tick(&mut self, rig: &mut Rig<SceneHost>) -> Status {
         (self.pilot.controls.fire, self.pilot.controls.launch) = (None, None);
+        self.pilot.salvo.clear();
         rig.tick(Drone { ship: &self.ship, pilot: &mut self.pilot }, &self.others, self.dt)
     }
 

@@ -1,19 +1,61 @@
 //! Who lands next.
 
-use crate::{BodyId, LandingPhase, Pilot};
+use crate::{BodyId, LandingPhase, Pilot, Ship, Space};
+
+/// About how long a ship holds a zone, and what it loses by going round the hull, in seconds.
+const LANDING: f32 = 8.0;
+const FAR_SIDE: f32 = 3.0;
 
 /// Lines ships up for each landing zone, first come first served.
 ///
 /// Call [`places`](Self::places) once a step and write each answer to
 /// [`Ship::queue_place`](crate::Ship::queue_place). A game that does not lets all ships land at once.
-/// It keeps nothing between steps but its buffer.
+/// It keeps nothing between steps but its buffers.
 #[derive(Clone, Debug, Default)]
 pub struct LandingQueue {
     /// Carrier and zone, time of joining, ship.
     line: Vec<((BodyId, usize), f64, BodyId)>,
+    /// The carrier and zone of each ship that has one for good, sorted.
+    taken: Vec<(BodyId, usize)>,
+    assigned: Vec<(BodyId, usize)>,
 }
 
 impl LandingQueue {
+    /// Spreads landings over each carrier's zones. Each of `ships` that has just turned for home gets
+    /// the zone where it would be down soonest; pass that to [`Pilot::assign_zone`]. A game that does
+    /// not lets each ship take its nearest zone.
+    pub fn zones<'s>(
+        &mut self,
+        world: &impl Space,
+        ships: impl Iterator<Item = (&'s Ship, &'s Pilot)> + Clone,
+    ) -> &[(BodyId, usize)] {
+        self.assigned.clear();
+        if !ships.clone().any(|(_, pilot)| pilot.awaits_zone) {
+            return &self.assigned;
+        }
+        let settled = ships.clone().filter(|(_, pilot)| !pilot.awaits_zone);
+        self.taken.clear();
+        self.taken.extend(settled.filter_map(|(_, pilot)| Some((pilot.home?, pilot.landing?.zone))));
+        self.taken.sort_unstable();
+        for (ship, pilot) in ships.filter(|(_, pilot)| pilot.awaits_zone) {
+            let Some(home) = pilot.home.and_then(|id| world.contact(id)) else { continue };
+            let Some(hull) = world.hull(&home) else { continue };
+            let place = |zone| self.taken.partition_point(|&other| other < (home.id, zone));
+            let at = hull.frame.to_local(ship.body.at);
+            let waits = hull.shape.zones.iter().enumerate().map(|(index, zone)| {
+                let is_behind = (zone.approach - zone.touchdown).dot(at - zone.touchdown) < 0.0;
+                let flight = zone.approach.distance(at) / ship.specs.cruise.max(1.0);
+                let ahead = (place(index + 1) - place(index)) as f32;
+                (flight + LANDING * ahead + if is_behind { FAR_SIDE } else { 0.0 }, index)
+            });
+            if let Some((_, zone)) = waits.min_by(|a, b| a.0.total_cmp(&b.0)) {
+                self.taken.insert(place(zone), (home.id, zone));
+                self.assigned.push((ship.body.id, zone));
+            }
+        }
+        &self.assigned
+    }
+
     /// For each of `pilots` that is in line, the number of ships ahead of it.
     pub fn places<'q, 'p, P>(&'q mut self, pilots: P) -> impl Iterator<Item = (BodyId, u32)> + use<'q, P>
     where

@@ -28,12 +28,14 @@
 //! assert!(ship.body.at.distance(Vec3::new(0.0, 0.0, 500.0)) < 1.0);
 //! ```
 
+mod berth;
 mod course;
 pub mod geometry;
 pub mod kit;
 mod landing_queue;
 pub mod leaves;
 mod pilot;
+mod route;
 mod squadron;
 mod stall;
 mod view;
@@ -43,7 +45,9 @@ pub use glam::Vec3;
 pub use landing_queue::LandingQueue;
 pub use leaves::leaves;
 pub use pilot::{Controls, Duty, Landing, LandingPhase, Pilot, Shot};
-pub use squadron::{Slot, Squadron, Station};
+pub use route::Route;
+pub use squadron::{Slot, Squadron, Station, Wing};
 pub use view::{
-    BodyId, Cockpit, Contact, Drone, DroneHost, Kind, Ship, Space, Specs, Surroundings, Team, Threat,
+    Blow, BodyId, Cockpit, Contact, Dossier, Drone, DroneHost, Kind, Ship, Space, Specs, Stance,
+    Surroundings, Team, Threat,
 };

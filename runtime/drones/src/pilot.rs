@@ -3,8 +3,9 @@
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
+use crate::berth::Berth;
 use crate::stall::Stall;
-use crate::{BodyId, Course, Ship, Threat};
+use crate::{BodyId, Course, Ship, Stance, Threat};
 
 /// What a pilot asks of its ship. The game obeys as far as the ship can.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -12,8 +13,11 @@ use crate::{BodyId, Course, Ship, Threat};
 pub struct Controls {
     /// The velocity to reach; `None` coasts.
     pub velocity: Option<Vec3>,
-    /// The direction to turn the nose to; `None` holds it.
+    /// The unit vector to turn the nose to; `None` holds it.
     pub heading: Option<Vec3>,
+    /// How fast to turn at most, in radians a second. It keeps a slow turn even between two ticks of the tree.
+    #[serde(default)]
+    pub turn_rate: Option<f32>,
     /// A shot to fire in this step. The game takes it.
     pub fire: Option<Shot>,
     /// The target of a missile to launch in this step. The game takes it.
@@ -52,6 +56,8 @@ pub enum Duty {
     Homing,
     /// Stopped or adrift.
     Waiting,
+    /// Getting away from something.
+    Fleeing,
 }
 
 /// How far a landing has got.
@@ -102,6 +108,10 @@ pub struct Pilot {
     pub home: Option<BodyId>,
     /// Its landing there.
     pub landing: Option<Landing>,
+    /// The shots that a big ship's hard points are to fire in this step, each from its surface
+    /// straight out of the hull. The game takes them.
+    #[serde(default)]
+    pub salvo: Vec<(BodyId, Shot)>,
     pub(crate) course: Option<Course>,
     pub(crate) detour: Option<Detour>,
     /// The tick in which a manoeuvre let the rest of the tree change the course, but not the controls.
@@ -115,6 +125,20 @@ pub struct Pilot {
     pub(crate) burst: Burst,
     pub(crate) next_shot_at: f64,
     pub(crate) lock: Option<BodyId>,
+    #[serde(default)]
+    pub(crate) berth: Option<Berth>,
+    /// The gap that its last dodge steered for, in metres.
+    #[serde(default)]
+    pub(crate) margin: f32,
+    /// How far along its way it has come, which a defensive ship stays near.
+    #[serde(default)]
+    pub(crate) post: Option<Vec3>,
+    /// The body that it means to hit, and so does not avoid.
+    #[serde(default)]
+    pub(crate) quarry: Option<BodyId>,
+    /// Whether its zone is a first choice, which the carrier may change.
+    #[serde(default)]
+    pub(crate) awaits_zone: bool,
 }
 
 impl Pilot {
@@ -155,7 +179,29 @@ impl Pilot {
         }
         let velocity = course.velocity_for(ship, dt);
         self.controls.velocity = Some(velocity);
-        self.controls.heading = course.heading(ship, velocity, dt);
+        (self.controls.heading, self.controls.turn_rate) =
+            (course.heading(ship, velocity, dt), course.turn_rate);
+    }
+
+    /// Sends it to the zone that [`LandingQueue::zones`](crate::LandingQueue::zones) gave it.
+    pub fn assign_zone(&mut self, zone: usize) {
+        self.awaits_zone = false;
+        if self.landing.is_some_and(|landing| landing.zone != zone) {
+            self.landing = Some(Landing { zone, phase: LandingPhase::Inbound });
+        }
+    }
+
+    /// Moves the post on along the straight way to the goal, as far as the ship has come.
+    #[inline]
+    pub(crate) fn advance_post(&mut self, ship: &Ship) {
+        let (at, post) = (ship.body.at, self.post.unwrap_or(ship.body.at));
+        self.post = Some(match (ship.stance, ship.goal) {
+            (Stance::Defensive, Some(goal)) => {
+                post.move_towards(goal, (post.distance(goal) - at.distance(goal)).max(0.0))
+            }
+            (Stance::Defensive, None) => post,
+            _ => at,
+        });
     }
 
     #[inline]
@@ -164,11 +210,11 @@ impl Pilot {
             self.set_target(None, 0.0);
         }
         self.duty = duty;
-        self.following = None;
+        (self.following, self.berth, self.quarry) = (None, None, None);
         match duty {
             Duty::Homing => {}
             Duty::Waiting => self.go_around(),
-            Duty::Cruising | Duty::Attacking => self.set_home(None),
+            Duty::Cruising | Duty::Attacking | Duty::Fleeing => self.set_home(None),
         }
     }
 
@@ -184,6 +230,7 @@ impl Pilot {
     #[inline]
     pub(crate) fn set_home(&mut self, home: Option<BodyId>) {
         (self.home, self.landing, self.controls.gear_down) = (home, None, false);
+        self.awaits_zone = false;
     }
 
     pub(crate) fn set_phase(&mut self, phase: LandingPhase) {

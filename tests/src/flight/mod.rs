@@ -6,7 +6,9 @@ mod avoidance;
 mod combat;
 mod crowds;
 mod figure;
+mod fire;
 mod formation;
+mod gathering;
 mod interceptor;
 mod landing;
 mod probe;
@@ -51,5 +53,13 @@ pub const TRIALS: &[Trial] = &[
     trial("landing", landing::landing, 54),
     trial("landing_rush", landing::rush, 54),
     trial("carrier_lost", landing::carrier_lost, 54),
+    trial("gather_ships", gathering::ships, 18),
+    trial("gather_squadrons", gathering::squadrons, 18),
+    trial("buried_goal", gathering::buried, 18),
+    trial("big_ships", gathering::big_ships, 9),
+    trial("screened", fire::screened, 18),
+    trial("friendly_fire", fire::friendly_fire, 3),
+    trial("classes", fire::classes, 9),
+    trial("missiles", fire::missiles, 9),
     trial("mirror", combat::mirror, 3),
 ];

@@ -2,6 +2,7 @@
 
 use glam::Vec3;
 use sortie_arena::{Arena, Body, BodyId, Event, EventKind, Kind};
+use sortie_drones::Contact;
 
 use super::Figure;
 
@@ -25,6 +26,7 @@ pub(super) struct Before {
     pub(super) at: Vec3,
     pub(super) velocity: Vec3,
     pub(super) heading: Vec3,
+    is_alive: bool,
 }
 
 impl Probe {
@@ -40,10 +42,11 @@ impl Probe {
 
     /// Flies one step, and checks that no ship broke its limits.
     pub(super) fn step(&mut self) {
-        let contacts = self.arena.bodies().iter().map(Body::contact);
-        self.before = contacts
-            .map(|body| Before { at: body.at, velocity: body.velocity, heading: body.heading })
-            .collect();
+        let before = |body: &Body| {
+            let &Contact { at, velocity, heading, .. } = body.contact();
+            Before { at, velocity, heading, is_alive: body.is_alive() }
+        };
+        self.before = self.arena.bodies().iter().map(before).collect();
         self.arena.step();
         let (time, dt) = (self.arena.time(), self.arena.step_seconds() as f32);
         let notable = self
@@ -59,7 +62,11 @@ impl Probe {
                 && now.velocity.length() <= specs.top_speed * 1.0001
                 && now.velocity.distance(before.velocity) <= specs.acceleration * dt * 1.001
                 && now.heading.distance(before.heading) <= specs.turn_rate * dt * 1.001;
-            assert!(is_legal || body.agent().is_none(), "{} broke its limits at {time} s", now.id);
+            assert!(
+                is_legal || body.agent().is_none() || !before.is_alive,
+                "{} broke its limits at {time} s",
+                now.id
+            );
             if arrival.is_none() && body.ship().goal.is_some_and(|goal| goal.distance(now.at) <= ARRIVED) {
                 *arrival = Some(time);
             }
@@ -70,6 +77,13 @@ impl Probe {
     pub(super) fn step_and_measure(&mut self) {
         self.step();
         self.least_gap = self.least_gap.min(self.gap());
+    }
+
+    /// Flies on to a time.
+    pub(super) fn fly_to(&mut self, time: f64) {
+        while self.arena.time() < time - 1e-6 {
+            self.step();
+        }
     }
 
     /// The least gap between a drone and any other body during the last step, in metres.

@@ -37,8 +37,19 @@ impl Variant {
         self.arena_with(drill, &sortie_trees::sources())
     }
 
+    /// A scenario with these fields, and the stock trees.
+    pub(super) fn scene(self, fields: &str) -> Arena {
+        self.arena_with("scene", &sortie_trees::sources().with("scene", format!("Scenario({fields})")))
+    }
+
+    /// One of many seeds in this variant.
+    pub(super) fn reseeded(self, drill: &str, files: &Sources, seed: u64) -> Arena {
+        let options = self.options().with_seed(1000 * self.0 as u64 + seed);
+        Arena::new(&scenario(drill, files), files, &options).unwrap_or_else(|error| panic!("{error}"))
+    }
+
     pub(super) fn arena_with(self, drill: &str, files: &Sources) -> Arena {
-        Arena::new(&scenario(drill, files), files, &self.options()).unwrap_or_else(|error| panic!("{error}"))
+        self.reseeded(drill, files, 0)
     }
 }
 

@@ -38,4 +38,9 @@ trials! {
     unfit_ships_land_from_every_side: "landing" * 3,
     twenty_ships_queue_to_land: "landing_rush" * 2,
     ships_wait_for_a_new_carrier: "carrier_lost" * 3,
+    ships_sent_to_one_point_come_to_rest: "gather_ships" * 2,
+    squadrons_sent_to_one_point_come_to_rest: "gather_squadrons" * 1,
+    ships_rest_beside_a_goal_that_is_buried: "buried_goal" * 1,
+    big_ships_keep_clear_at_cruising_speed: "big_ships" * 1,
+    ships_hold_fire_and_move_for_a_clear_shot: "screened" * 2,
 }

@@ -5,7 +5,7 @@ use std::io::{self, BufWriter, Write};
 use serde::ser::{Serialize, SerializeMap, Serializer};
 use sortie_drones::Kind;
 
-use crate::{Arena, Body, Event};
+use crate::{Arena, Body, Event, EventKind};
 
 const VERSION: u32 = 1;
 
@@ -115,6 +115,9 @@ impl Serialize for Happening<'_> {
         map.serialize_entry("event", &self.0.kind)?;
         map.serialize_entry("by", &self.0.by)?;
         entry(&mut map, "target", self.0.target)?;
+        entry(&mut map, if self.0.kind == EventKind::Hit { "with" } else { "cause" }, self.0.cause)?;
+        entry(&mut map, "damage", self.0.damage)?;
+        entry(&mut map, "killer", self.0.killer)?;
         map.end()
     }
 }

@@ -10,12 +10,13 @@ use sortie::Sources;
 use crate::limits::MAX_RUNS;
 use crate::options::within;
 use crate::world::Totals;
-use crate::{Arena, Error, Options, Scenario, TeamSummary};
+use crate::{Arena, Error, Options, Scenario, Team, TeamSummary};
 
 /// Standard deviations that hold 95 % of a normal distribution.
 const Z: f64 = 1.959_964;
 
-/// The outcome of many seeds. A run is won by the team that lost the smallest share of its ships.
+/// The outcome of many seeds. A run is won by the team that lost the smallest share of its ships,
+/// unless it has a [`victor`](Arena::victor).
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Runs {
@@ -61,6 +62,7 @@ pub struct Interval {
 struct Outcome {
     totals: Totals,
     teams: Vec<TeamSummary>,
+    victor: Option<Team>,
 }
 
 impl Runs {
@@ -87,7 +89,7 @@ impl Runs {
                 arena.step();
             }
             progress(done.fetch_add(1, Ordering::Relaxed) + 1);
-            Ok(Outcome { totals: arena.world.totals, teams: arena.team_summaries() })
+            Ok(Outcome { totals: arena.world.totals, teams: arena.team_summaries(), victor: arena.victor() })
         };
         let fly_all = || (0..runs).into_par_iter().map(fly).collect::<Result<Vec<_>, Error>>();
         let outcomes = options.pool()?.map_or_else(fly_all, |pool| pool.install(fly_all))?;
@@ -113,6 +115,9 @@ impl Runs {
 
 impl Outcome {
     fn winner(&self) -> Option<usize> {
+        if let Some(victor) = self.victor {
+            return Some(victor.0.into());
+        }
         let lost = |team: &TeamSummary| {
             team.destroyed as f64 / (team.alive + team.destroyed + team.recovered) as f64
         };

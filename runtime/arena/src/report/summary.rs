@@ -96,6 +96,7 @@ impl Arena {
             &world.projectiles,
             &world.touching,
             world.totals,
+            (&world.wings, &world.patrols, &world.hangar),
             engine.agents(),
         );
         let mut hasher = Hasher(Xxh3Default::new());

@@ -59,7 +59,8 @@ fn changed(mut class: Class, entry: &file::Class, mistakes: &mut Mistakes) -> Cl
         ($into:expr => $($field:ident),*) => { $($into.$field = entry.$field.unwrap_or($into.$field);)* };
     }
     class.name.clone_from(&entry.name);
-    take!(class => radius, strength, endurance, ammo, reload, damage, disables, missiles, missile_reload, missile_damage);
+    take!(class => radius, strength, endurance, ammo, reload, damage, disables, missiles, missile_reload, missile_damage, warhead);
+    class.rearm = entry.rearm.or(class.rearm);
     take!(class.specs => cruise, top_speed, acceleration, sight, gun_range, shot_speed);
     class.specs.turn_rate = entry.turn_rate.map_or(class.specs.turn_rate, f32::to_radians);
     if class.specs.cruise > class.specs.top_speed {

@@ -1,6 +1,7 @@
 //! A scenario file, field by field. The ranges keep every sum and square in the arena finite.
 
 use sortie::Setting;
+use sortie_drones::Stance;
 use sortie_language::declare::Located;
 
 #[derive(Clone, Debug, Setting)]
@@ -14,6 +15,8 @@ pub(crate) struct Scenario {
     pub(crate) step: f64,
     #[setting(default = 120, min = 0, max = 1000000, unit = "s")]
     pub(crate) seconds: Located<f64>,
+    #[setting(default = false)]
+    pub(crate) decisive: bool,
     #[setting(default = [])]
     pub(crate) classes: Vec<Class>,
     #[setting(default = [])]
@@ -23,6 +26,8 @@ pub(crate) struct Scenario {
     #[setting(default = [])]
     pub(crate) swarms: Vec<Located<Swarm>>,
     #[setting(default = [])]
+    pub(crate) wings: Vec<Wing>,
+    #[setting(default = [])]
     pub(crate) asteroids: Vec<Located<Asteroid>>,
     #[setting(default = [])]
     pub(crate) fields: Vec<Located<Field>>,
@@ -30,11 +35,44 @@ pub(crate) struct Scenario {
     pub(crate) script: Vec<Cue>,
 }
 
-/// Declares a record that takes a ship's fields beside its own.
-macro_rules! with_ship_fields {
+/// The orders of a record, as written.
+pub(crate) struct Orders<'a> {
+    pub(crate) goal: &'a Option<Located<[f32; 3]>>,
+    pub(crate) route: &'a Option<Located<Vec<[f32; 3]>>>,
+    pub(crate) mission: &'a Option<Located<String>>,
+    pub(crate) stance: Option<Stance>,
+    pub(crate) recall: &'a Option<Located<bool>>,
+}
+
+/// Declares a record that takes orders beside its own fields.
+macro_rules! with_orders {
     ($record:ident { $($own:tt)* }) => {
         #[derive(Clone, Debug, Setting)]
         pub(crate) struct $record {
+            $($own)*
+            #[setting(min = -1000000, max = 1000000, unit = "m")]
+            pub(crate) goal: Option<Located<[f32; 3]>>,
+            #[setting(min = -1000000, max = 1000000, unit = "m")]
+            pub(crate) route: Option<Located<Vec<[f32; 3]>>>,
+            pub(crate) mission: Option<Located<String>>,
+            pub(crate) stance: Option<Stance>,
+            pub(crate) recall: Option<Located<bool>>,
+        }
+
+        impl $record {
+            #[allow(dead_code, reason = "squadrons and swarms give theirs as a ship's")]
+            pub(crate) fn orders(&self) -> Orders<'_> {
+                let Self { goal, route, mission, stance, recall, .. } = self;
+                Orders { goal, route, mission, stance: *stance, recall }
+            }
+        }
+    };
+}
+
+/// Declares a record that takes a ship's fields beside its own.
+macro_rules! with_ship_fields {
+    ($record:ident { $($own:tt)* }) => {
+        with_orders!($record {
             pub(crate) name: Option<Located<String>>,
             pub(crate) team: Located<String>,
             pub(crate) class: Located<String>,
@@ -45,9 +83,6 @@ macro_rules! with_ship_fields {
             pub(crate) heading: Option<Located<[f32; 3]>>,
             #[setting(default = 0, min = 0, max = 10000, unit = "m/s")]
             pub(crate) speed: Located<f32>,
-            #[setting(min = -1000000, max = 1000000, unit = "m")]
-            pub(crate) goal: Option<[f32; 3]>,
-            pub(crate) mission: Option<Located<String>>,
             #[setting(default = 1, min = 0, max = 1)]
             pub(crate) fuel: f32,
             #[setting(default = 1, above = 0, max = 1)]
@@ -57,15 +92,19 @@ macro_rules! with_ship_fields {
             #[setting(default = 0, min = 0, max = 1000000, unit = "s")]
             pub(crate) appears: Located<f64>,
             $($own)*
-        }
+        });
 
         impl $record {
             /// The fields that every ship of the record shares.
             pub(crate) fn ship(&self) -> Ship {
                 let Self {
-                    name, team, class, tree, at, heading, speed, goal, mission, fuel, structure, ammo, missiles, appears, ..
+                    name, team, class, tree, at, heading, speed, fuel, structure, ammo, missiles, appears,
+                    goal, route, mission, stance, recall, ..
                 } = self.clone();
-                Ship { name, team, class, tree, at, heading, speed, goal, mission, fuel, structure, ammo, missiles, appears }
+                Ship {
+                    name, team, class, tree, at, heading, speed, fuel, structure, ammo, missiles, appears,
+                    goal, route, mission, stance, recall,
+                }
             }
         }
     };
@@ -80,6 +119,21 @@ with_ship_fields!(Squadron {
     pub(crate) flight_size: usize,
     #[setting(default = 0, min = 0, max = 1000000, unit = "m")]
     pub(crate) scatter: Located<f32>,
+    #[setting(default = [])]
+    pub(crate) mix: Vec<Mix>,
+});
+
+/// Some of a squadron's ships that differ from the rest.
+#[derive(Clone, Debug, Setting)]
+pub(crate) struct Mix {
+    pub(crate) members: Vec<Located<usize>>,
+    pub(crate) class: Located<String>,
+    pub(crate) tree: Option<Located<String>>,
+}
+
+with_orders!(Wing {
+    pub(crate) name: Located<String>,
+    pub(crate) members: Located<Vec<Located<String>>>,
 });
 
 with_ship_fields!(Swarm {
@@ -115,21 +169,18 @@ pub(crate) struct Field {
     pub(crate) max_speed: f32,
 }
 
-#[derive(Clone, Debug, Setting)]
-pub(crate) struct Cue {
+with_orders!(Cue {
     #[setting(min = 0, max = 1000000, unit = "s")]
     pub(crate) after: Located<f64>,
     pub(crate) ship: Located<String>,
     pub(crate) member: Option<Located<usize>>,
-    #[setting(min = -1000000, max = 1000000, unit = "m")]
-    pub(crate) goal: Option<[f32; 3]>,
     #[setting(min = 0, max = 1)]
     pub(crate) fuel: Option<f32>,
     #[setting(min = 0, max = 1)]
     pub(crate) structure: Option<f32>,
     pub(crate) ammo: Option<u32>,
     pub(crate) missiles: Option<u32>,
-}
+});
 
 #[derive(Clone, Debug, Setting)]
 pub(crate) struct Class {
@@ -167,6 +218,10 @@ pub(crate) struct Class {
     pub(crate) missile_reload: Option<f64>,
     #[setting(min = 0, max = 1000000000)]
     pub(crate) missile_damage: Option<f32>,
+    #[setting(min = 0, max = 1000000000)]
+    pub(crate) warhead: Option<f32>,
+    #[setting(min = 0, max = 1000000, unit = "s")]
+    pub(crate) rearm: Option<f64>,
     pub(crate) hull: Option<Located<Vec<HullBox>>>,
     pub(crate) zones: Option<Located<Vec<Zone>>>,
     pub(crate) hard_points: Option<Located<Vec<HardPoint>>>,

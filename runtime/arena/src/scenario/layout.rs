@@ -1,6 +1,7 @@
 //! Puts every body of a plan in its first place.
 
 use std::collections::HashMap;
+use std::ops::Range;
 
 use glam::{Quat, Vec3};
 use sortie::Span;
@@ -10,27 +11,24 @@ use sortie_drones::leaves::FollowLeader;
 use sortie_drones::{BodyId, Contact, Kind, Pilot, Ship, Slot, Specs, Squadron};
 
 use super::mistakes::Mistakes;
+use super::orders::Command;
 use super::plan::{Group, Pattern, Plan};
 use super::room::{Dice, Room};
 use crate::limits::{CROWD_CUBE, MAX_CROWD};
-use crate::world::{Body, Cue, Mount, World, steps_in};
-use crate::{Fate, Intervention, Options};
+use crate::world::{Body, Cue, Dispatch, Mount, World, steps_in};
+use crate::{Fate, Options};
 
 pub(super) fn lay_out(plan: &Plan, options: &Options, mistakes: &mut Mistakes) -> World {
     let (seed, step) = (options.seed.unwrap_or(plan.seed), options.step.unwrap_or(plan.step));
     let mut world = World::new(seed, step, options.seconds.unwrap_or(plan.seconds));
     (world.classes, world.teams) = (plan.classes.clone(), plan.teams.clone());
-    world.script = plan
-        .script
-        .iter()
-        .rev()
-        .map(|(after, ids, change)| Cue { step: steps_in(*after, step), ids: ids.clone(), change: *change })
-        .collect();
+    world.decisive = plan.decisive;
 
     let mut dice = Dice::new(seed);
     let mut spans = Vec::new();
-    for group in &plan.groups {
-        add_ships(&mut world, group, &mut dice);
+    for (group, goal) in plan.groups.iter().zip(plan.command.first_goals(plan.groups.len())) {
+        let towards_goal = goal.and_then(|goal| (goal - Vec3::from(group.ship.at)).try_normalize());
+        add_ships(&mut world, group, group.heading.or(towards_goal).unwrap_or(Vec3::X), &mut dice);
         spans.resize(world.bodies.len(), group.span);
     }
     for asteroid in &plan.asteroids {
@@ -50,19 +48,21 @@ pub(super) fn lay_out(plan: &Plan, options: &Options, mistakes: &mut Mistakes) -
         check_crowding(&world, &spans, mistakes);
     }
     add_hard_points(&mut world);
-    vary(&mut world, options.rotation.unwrap_or(Quat::IDENTITY), options.pace.unwrap_or(1.0));
+    let rotation = options.rotation.unwrap_or(Quat::IDENTITY);
+    vary(&mut world, rotation, options.pace.unwrap_or(1.0));
+    give_orders(&mut world, &plan.command, rotation);
     world.pilots = vec![Pilot::default(); world.bodies.len()];
     world
 }
 
-fn add_ships(world: &mut World, group: &Group, dice: &mut Dice) {
-    let (written, class) = (&group.ship, &world.classes[group.class]);
-    let (frame, count) = (Frame::level(written.at.into(), group.heading), group.ids.clone().count());
+fn add_ships(world: &mut World, group: &Group, heading: Vec3, dice: &mut Dice) {
+    let (written, largest) = (&group.ship, group.largest_radius(&world.classes));
+    let (frame, count) = (Frame::level(written.at.into(), heading), group.ids.clone().count());
     let (spacing, twist) = (FollowLeader::defaults(), dice.unit() * std::f32::consts::TAU);
-    for (index, id) in group.ids.clone().map(BodyId).enumerate() {
+    for ((index, id), (class_index, tree)) in group.ids.clone().map(BodyId).enumerate().zip(group.crew()) {
+        let class = &world.classes[class_index];
         let mut ship = Ship::new(Contact::new(id, class.kind(), class.radius), class.specs);
-        ship.body.at(written.at).facing(group.heading);
-        ship.goal = written.goal.map(Vec3::from);
+        ship.body.at(written.at).facing(heading);
         let mut seat = None;
         match group.pattern {
             Pattern::Alone => {}
@@ -72,8 +72,7 @@ fn add_ships(world: &mut World, group: &Group, dice: &mut Dice) {
                     Slot::new(id, rank(flight), Some(flight_size as u32 / 2)),
                     Slot::new(id, rank(member), None),
                 ];
-                ship.body.at =
-                    frame.to_world(slots.iter().map(|slot| spacing.offset(slot, class.radius)).sum());
+                ship.body.at = frame.to_world(slots.iter().map(|slot| spacing.offset(slot, largest)).sum());
                 seat = Some((world.squadrons.len() as u32, flight as u32));
             }
             Pattern::Swarm { radius } => {
@@ -84,12 +83,12 @@ fn add_ships(world: &mut World, group: &Group, dice: &mut Dice) {
         }
         ship.body.velocity = ship.body.heading * *written.speed;
         ship.body.class = Symbol::new(&class.name).unwrap_or_default();
-        (ship.body.team, ship.body.piloted) = (Some(group.team), written.tree.is_some());
-        (ship.fuel, ship.structure, ship.mission) = (written.fuel, written.structure, group.mission);
+        (ship.body.team, ship.body.piloted) = (Some(group.team), tree.is_some());
+        (ship.fuel, ship.structure) = (written.fuel, written.structure);
         (ship.ammo, ship.missiles) =
             (written.ammo.unwrap_or(class.ammo), written.missiles.unwrap_or(class.missiles));
 
-        let mut body = Body::new(ship, Some(group.class), class.strength);
+        let mut body = Body::new(ship, Some(class_index), class.strength);
         body.name = written.name.as_ref().filter(|_| index == 0).map(|name| name.value.clone());
         body.seat = seat;
         if *written.appears > 0.0 {
@@ -127,7 +126,7 @@ fn add_asteroid(world: &mut World, at: Vec3, radius: f32, velocity: Vec3) {
 fn scatter(world: &mut World, plan: &Plan, dice: &mut Dice, mistakes: &mut Mistakes) {
     let scattered = plan.groups.iter().filter_map(|group| match group.pattern {
         Pattern::Squadron { scatter, .. } if *scatter > 0.0 => {
-            Some((group, scatter, plan.classes[group.class].radius))
+            Some((group, scatter, group.largest_radius(&plan.classes)))
         }
         _ => None,
     });
@@ -203,9 +202,24 @@ fn vary(world: &mut World, rotation: Quat, pace: f32) {
         ship.specs.cruise *= pace;
         ship.specs.top_speed *= pace;
     }
-    for cue in &mut world.script {
-        if let Intervention::Goal(goal) = &mut cue.change {
-            *goal = rotation * *goal;
+}
+
+/// Gives the orders that stand from the start, and files the rest.
+fn give_orders(world: &mut World, command: &Command, rotation: Quat) {
+    world.wings.clone_from(&command.roll.wings);
+    for written in &command.orders {
+        let (to, mut order) = (written.to.clone(), written.order.clone());
+        order.points_mut().iter_mut().for_each(|point| *point = rotation * *point);
+        match written.after {
+            Some(after) => world.dispatches.push(Dispatch { step: steps_in(after, world.step), to, order }),
+            None => drop(world.order(&to, &order)),
         }
     }
+    world.dispatches.reverse();
+    let cue = |(after, ids, change): &(f64, _, _)| Cue {
+        step: steps_in(*after, world.step),
+        ids: Range::clone(ids),
+        change: *change,
+    };
+    world.script = command.changes.iter().rev().map(cue).collect();
 }

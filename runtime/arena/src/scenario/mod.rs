@@ -4,11 +4,12 @@ mod classes;
 mod file;
 mod layout;
 mod mistakes;
+mod orders;
 mod plan;
 mod room;
 mod warnings;
+mod wings;
 
-use std::ops::Range;
 use std::sync::Arc;
 
 use sortie::{Problems, Source, Sources};
@@ -78,9 +79,10 @@ impl Scenario {
         self.plan.trees().map(|tree| tree.as_str())
     }
 
-    /// Each tree that is named, with the ids of the ships that fly it.
-    pub(crate) fn crews(&self) -> impl Iterator<Item = (&Located<String>, Range<u64>)> {
-        self.plan.groups.iter().filter_map(|group| Some((group.ship.tree.as_ref()?, group.ids.clone())))
+    /// Each ship that flies a tree, with that tree, in the order of ids.
+    pub(crate) fn crews(&self) -> impl Iterator<Item = (&Located<String>, u64)> {
+        let ships = self.plan.groups.iter().flat_map(|group| group.crew().zip(group.ids.clone()));
+        ships.filter_map(|((_, tree), id)| Some((tree?, id)))
     }
 
     pub(crate) fn lay_out(&self, trees: &Sources, options: &Options) -> Result<World, Error> {

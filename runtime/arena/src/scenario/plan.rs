@@ -5,12 +5,12 @@ use std::ops::Range;
 
 use glam::Vec3;
 use sortie::Span;
-use sortie_drones::{BodyId, Team};
+use sortie_drones::Team;
 use sortie_language::declare::Located;
 
 use super::mistakes::Mistakes;
+use super::orders::Command;
 use super::{classes, file};
-use crate::Intervention;
 use crate::class::Class;
 use crate::limits::{MAX_BODIES, MAX_STEPS, MAX_TEAMS};
 
@@ -24,8 +24,8 @@ pub(super) struct Plan {
     pub(super) groups: Vec<Group>,
     pub(super) asteroids: Vec<Located<file::Asteroid>>,
     pub(super) fields: Vec<Located<file::Field>>,
-    /// When, to which ids, and what.
-    pub(super) script: Vec<(f64, Range<u64>, Intervention)>,
+    pub(super) decisive: bool,
+    pub(super) command: Command,
 }
 
 /// One ship, squadron or swarm.
@@ -37,8 +37,27 @@ pub(super) struct Group {
     pub(super) ids: Range<u64>,
     pub(super) class: usize,
     pub(super) team: Team,
-    pub(super) heading: Vec3,
-    pub(super) mission: Option<BodyId>,
+    pub(super) heading: Option<Vec3>,
+    /// The members of a squadron that differ, each with its class and any tree of its own.
+    pub(super) mix: BTreeMap<usize, (usize, Option<Located<String>>)>,
+}
+
+impl Group {
+    /// The class and the tree of each ship, in the order of ids.
+    pub(super) fn crew(&self) -> impl Iterator<Item = (usize, Option<&Located<String>>)> {
+        (0..self.ids.clone().count()).map(|member| match self.mix.get(&member) {
+            Some((class, tree)) => (*class, tree.as_ref().or(self.ship.tree.as_ref())),
+            None => (self.class, self.ship.tree.as_ref()),
+        })
+    }
+
+    pub(super) fn trees(&self) -> impl Iterator<Item = &Located<String>> {
+        self.ship.tree.iter().chain(self.mix.values().filter_map(|(_, tree)| tree.as_ref()))
+    }
+
+    pub(super) fn largest_radius(&self, classes: &[Class]) -> f32 {
+        self.mix.values().map(|(class, _)| classes[*class].radius).fold(classes[self.class].radius, f32::max)
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -47,8 +66,6 @@ pub(super) enum Pattern {
     Squadron { flight_size: usize, scatter: Located<f32> },
     Swarm { radius: f32 },
 }
-
-type Names = BTreeMap<String, Range<u64>>;
 
 impl Plan {
     pub(super) fn new(file: file::Scenario, mistakes: &mut Mistakes) -> Self {
@@ -68,7 +85,8 @@ impl Plan {
             groups: Vec::new(),
             asteroids: file.asteroids,
             fields: file.fields,
-            script: Vec::new(),
+            decisive: file.decisive,
+            command: Command::default(),
         };
         for ship in &file.ships {
             plan.add_group(ship.span, ship.ship(), Pattern::Alone, 1, mistakes);
@@ -82,11 +100,12 @@ impl Plan {
                 squadron.flights * squadron.flight_size,
                 mistakes,
             );
+            plan.mix_last_group(squadron, mistakes);
         }
         for swarm in &file.swarms {
-            if swarm.goal.is_some() || swarm.heading.is_some() {
+            if swarm.goal.is_some() || swarm.route.is_some() || swarm.heading.is_some() {
                 let help = "each ship heads for the point opposite its own; leave them out";
-                mistakes.add(swarm.span, "a swarm takes no `goal` or `heading`".into(), help);
+                mistakes.add(swarm.span, "a swarm takes no `goal`, `route` or `heading`".into(), help);
             }
             plan.add_group(
                 swarm.span,
@@ -101,30 +120,12 @@ impl Plan {
         }
         plan.check_size(mistakes);
 
-        let names = plan.names(mistakes);
-        for group in &mut plan.groups {
-            let mission =
-                group.ship.mission.as_ref().and_then(|name| find(&names, "mission target", name, mistakes));
-            if let (Some(ids), Some(name)) = (&mission, &group.ship.mission)
-                && *ids == group.ids
-            {
-                mistakes.add(
-                    name.span,
-                    format!("`{}` is its own mission target", name.value),
-                    "name another ship",
-                );
-            }
-            group.mission = mission.map(|ids| BodyId(ids.start));
-        }
-        for cue in &file.script {
-            plan.add_cue(cue, &names, mistakes);
-        }
-        plan.script.sort_by(|a, b| a.0.total_cmp(&b.0));
+        plan.command = Command::new(&plan.groups, &file.wings, &file.script, mistakes);
         plan
     }
 
     pub(super) fn trees(&self) -> impl Iterator<Item = &Located<String>> {
-        self.groups.iter().filter_map(|group| group.ship.tree.as_ref())
+        self.groups.iter().flat_map(Group::trees)
     }
 
     fn add_group(
@@ -136,23 +137,8 @@ impl Plan {
         mistakes: &mut Mistakes,
     ) {
         let class = classes::find(&self.classes, &ship.class, mistakes);
-        if let Some(class) =
-            class.map(|index| &self.classes[index]).filter(|class| *ship.speed > class.specs.top_speed)
-        {
-            let message = format!(
-                "{} m/s is above the top speed of `{}`, {} m/s",
-                *ship.speed, class.name, class.specs.top_speed
-            );
-            let help = format!(
-                "lower it, or add `classes: [Class(name: {:?}, top_speed: {})]`",
-                class.name, *ship.speed
-            );
-            mistakes.add(ship.speed.span, message, help);
-        }
-        let towards_goal =
-            ship.goal.and_then(|goal| (Vec3::from(goal) - Vec3::from(ship.at)).try_normalize());
-        let heading =
-            ship.heading.as_ref().map(|heading| mistakes.direction("heading", heading)).or(towards_goal);
+        self.check_speed(class, ship.speed, mistakes);
+        let heading = ship.heading.as_ref().map(|heading| mistakes.direction("heading", heading));
         let first = self.groups.last().map_or(0, |group| group.ids.end);
         let team = self.team(&ship.team, mistakes);
         self.groups.push(Group {
@@ -162,9 +148,36 @@ impl Plan {
             ids: first..first + count as u64,
             class: class.unwrap_or(0),
             team,
-            heading: heading.unwrap_or(Vec3::X),
-            mission: None,
+            heading,
+            mix: BTreeMap::new(),
         });
+    }
+
+    fn mix_last_group(&mut self, squadron: &file::Squadron, mistakes: &mut Mistakes) {
+        for mix in &squadron.mix {
+            let class = classes::find(&self.classes, &mix.class, mistakes);
+            self.check_speed(class, squadron.speed, mistakes);
+            let (Some(class), Some(group)) = (class, self.groups.last_mut()) else { continue };
+            for member in &mix.members {
+                let last = group.ids.clone().count() - 1;
+                if **member > last {
+                    let message = format!("the squadron has no member {}", **member);
+                    mistakes.add(member.span, message, format!("its members are 0 to {last}"));
+                } else if group.mix.insert(**member, (class, mix.tree.clone())).is_some() {
+                    mistakes.add(member.span, format!("member {} is given twice", **member), "keep one");
+                }
+            }
+        }
+    }
+
+    fn check_speed(&self, class: Option<usize>, speed: Located<f32>, mistakes: &mut Mistakes) {
+        let Some(Class { name, specs, .. }) = class.map(|index| &self.classes[index]) else { return };
+        if *speed > specs.top_speed {
+            let message =
+                format!("{} m/s is above the top speed of `{name}`, {} m/s", *speed, specs.top_speed);
+            let help = format!("lower it, or add `classes: [Class(name: {name:?}, top_speed: {})]`", *speed);
+            mistakes.add(speed.span, message, help);
+        }
     }
 
     fn team(&mut self, name: &Located<String>, mistakes: &mut Mistakes) -> Team {
@@ -182,9 +195,8 @@ impl Plan {
     }
 
     fn check_size(&self, mistakes: &mut Mistakes) {
-        let parts = |group: &Group| 1 + self.classes[group.class].hard_points.len() as u64;
-        let ships =
-            self.groups.iter().map(|group| (group.span, (group.ids.end - group.ids.start) * parts(group)));
+        let parts = |(class, _): (usize, _)| 1 + self.classes[class].hard_points.len() as u64;
+        let ships = self.groups.iter().map(|group| (group.span, group.crew().map(parts).sum()));
         let asteroids = self.asteroids.iter().map(|asteroid| (asteroid.span, 1));
         let fields = self.fields.iter().map(|field| (field.span, field.count as u64));
         let mut total = 0;
@@ -196,55 +208,4 @@ impl Plan {
             }
         }
     }
-
-    fn names(&self, mistakes: &mut Mistakes) -> Names {
-        let mut names = Names::new();
-        for group in &self.groups {
-            if let Some(name) = &group.ship.name
-                && names.insert(name.value.clone(), group.ids.clone()).is_some()
-            {
-                mistakes.add(
-                    name.span,
-                    format!("the name `{}` is used twice", name.value),
-                    "rename one of them",
-                );
-            }
-        }
-        names
-    }
-
-    fn add_cue(&mut self, cue: &file::Cue, names: &Names, mistakes: &mut Mistakes) {
-        let Some(mut ids) = find(names, "ship", &cue.ship, mistakes) else { return };
-        if let Some(member) = cue.member {
-            let Some(id) = ids.clone().nth(*member) else {
-                let message = format!("`{}` has no member {}", cue.ship.value, *member);
-                return mistakes.add(
-                    member.span,
-                    message,
-                    format!("its members are 0 to {}", ids.end - ids.start - 1),
-                );
-            };
-            ids = id..id + 1;
-        }
-        let changes = [
-            cue.goal.map(|goal| Intervention::Goal(goal.into())),
-            cue.fuel.map(Intervention::Fuel),
-            cue.structure.map(Intervention::Structure),
-            cue.ammo.map(Intervention::Ammo),
-            cue.missiles.map(Intervention::Missiles),
-        ];
-        if changes.iter().all(Option::is_none) {
-            let help = "give it a `goal`, `fuel`, `structure`, `ammo` or `missiles`";
-            mistakes.add(cue.ship.span, "this cue changes nothing".into(), help);
-        }
-        self.script.extend(changes.into_iter().flatten().map(|change| (*cue.after, ids.clone(), change)));
-    }
-}
-
-fn find(names: &Names, what: &str, name: &Located<String>, mistakes: &mut Mistakes) -> Option<Range<u64>> {
-    let ids = names.get(name.as_str()).cloned();
-    if ids.is_none() {
-        mistakes.unknown(what, name, names.keys().map(String::as_str));
-    }
-    ids
 }

@@ -15,6 +15,7 @@ mod tests;
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
+use glam::Vec3;
 use rayon::prelude::*;
 use sortie_drones::{BodyId, Kind};
 
@@ -50,6 +51,8 @@ pub(crate) struct Index {
     hard_points: Grid,
     /// By team.
     carriers: Vec<Vec<BodyId>>,
+    /// The target, number, place and velocity of each missile, sorted.
+    missiles: Vec<(BodyId, usize, Vec3, Vec3)>,
 }
 
 /// What a member of the crowd has to fear from the rest of it. Other bodies have both marks.
@@ -73,12 +76,20 @@ impl Index {
             big_ships: Grid::new(SPARSE_CELL),
             hard_points: Grid::new(SPARSE_CELL),
             carriers: vec![Vec::new(); world.teams.len()],
+            missiles: Vec::new(),
         }
     }
 
     pub(crate) fn rebuild(&mut self, world: &World, parallel: bool) {
         self.outlook.adapt(self.crowd.len());
         self.file(world);
+        self.missiles.clear();
+        self.missiles.extend(
+            world.projectiles.iter().enumerate().filter_map(|(index, missile)| {
+                Some((missile.homing_on?, index, missile.at, missile.velocity))
+            }),
+        );
+        self.missiles.sort_unstable_by_key(|&(target, index, ..)| (target, index));
         let (slots, dt) = (self.crowd.len(), world.dt());
         if parallel {
             let starts = (0..slots).into_par_iter().step_by(CHUNK).with_max_len(1);

@@ -7,7 +7,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use glam::Vec3;
 use sortie_drones::geometry::{Clearance, Shape, time_to_contact};
-use sortie_drones::{BodyId, Contact, Ship, Space, Threat};
+use sortie_drones::{BodyId, Contact, Dossier, Ship, Space, Threat};
 use wide::f32x8;
 
 use super::Index;
@@ -169,6 +169,35 @@ impl Space for Picture<'_> {
     fn shape(&self, id: BodyId) -> Option<&Shape> {
         let shape = &self.classes[self.body(id)?.class?].shape;
         (!shape.boxes.is_empty()).then_some(shape)
+    }
+
+    fn dossier(&self, id: BodyId) -> Option<Dossier> {
+        let body = self.body(id).filter(|body| body.is_alive())?;
+        let mut dossier = Dossier::of(&body.ship);
+        (dossier.target, dossier.mounted_on) = (body.target, body.mounted_on());
+        Some(dossier)
+    }
+
+    #[inline]
+    fn missiles_homing_on(&self, id: BodyId, mut visit: impl FnMut(Vec3, Vec3)) {
+        let missiles = &self.index.missiles[self.index.missiles.partition_point(|missile| missile.0 < id)..];
+        missiles
+            .iter()
+            .take_while(|missile| missile.0 == id)
+            .for_each(|&(.., at, velocity)| visit(at, velocity));
+    }
+
+    fn contacts_along(
+        &self,
+        from: Vec3,
+        velocity: Vec3,
+        seconds: f32,
+        range: f32,
+        mut visit: impl FnMut(&Contact),
+    ) {
+        for grid in self.grids() {
+            self.along_path(grid, from, velocity, range, seconds, &mut visit);
+        }
     }
 
     fn enemies_near(&self, body: &Contact, range: f32, visit: impl FnMut(&Contact)) {

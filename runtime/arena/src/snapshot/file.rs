@@ -2,8 +2,8 @@
 //!
 //! [`MAGIC`] is followed by three little-endian `u64`: the version, the length of the body, and the
 //! body's XXH3 checksum. The body is the [`State`] in MessagePack with every field named, so the
-//! order of fields is free, and a new one needs only a `#[serde(default)]`. Any other change needs
-//! a new [`VERSION`] and a migration.
+//! order of fields is free, and a new one needs a `#[serde(default)]`. Each release that adds any has
+//! a new [`VERSION`], so that an older one does not fly on without them. [`migrate`] does the rest.
 
 use std::fs::File;
 use std::io::{self, Read};
@@ -16,7 +16,7 @@ use xxhash_rust::xxh3::xxh3_64;
 use super::{Snapshot, State, sanity};
 
 const MAGIC: &[u8; 16] = b"Sortie snapshot\n";
-const VERSION: u64 = 1;
+const VERSION: u64 = 2;
 const HEADER_BYTES: usize = MAGIC.len() + 3 * size_of::<u64>();
 /// Well above the nesting of any state, and far below what would overflow the stack.
 const MAX_DEPTH: usize = 32;
@@ -59,7 +59,7 @@ impl Snapshot {
 
     /// Reads what [`to_bytes`](Self::to_bytes) wrote. Nothing in it is trusted.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, SnapshotError> {
-        let (length, checksum) = read_header(bytes)?;
+        let [version, length, checksum] = read_header(bytes)?;
         let body = &bytes[HEADER_BYTES..];
         if (body.len() as u64) < length {
             return Err(SnapshotError::Truncated(bytes.len()));
@@ -69,8 +69,9 @@ impl Snapshot {
         }
         let mut decoder = rmp_serde::Deserializer::from_read_ref(body);
         decoder.set_max_depth(MAX_DEPTH);
-        let state =
+        let mut state =
             State::deserialize(&mut decoder).map_err(|cause| SnapshotError::Damaged(cause.to_string()))?;
+        migrate(&mut state, version);
         sanity::check(&state.world).map_err(SnapshotError::Damaged)?;
         Ok(Self(Arc::new(state)))
     }
@@ -89,12 +90,20 @@ impl Snapshot {
     }
 }
 
+/// Fills in what an older version did not store, where the default will not do.
+fn migrate(state: &mut State, version: u64) {
+    if version < 2 {
+        let world = &mut state.world;
+        world.bodies.iter_mut().zip(&world.pilots).for_each(|(body, pilot)| body.target = pilot.target);
+    }
+}
+
 /// Looks at the header before the rest, as a foreign file may be huge.
 fn read(path: &Path) -> Result<Snapshot, SnapshotError> {
     let refused = |cause: io::Error| SnapshotError::Io(cause.into());
     let (file, mut bytes) = (File::open(path).map_err(refused)?, Vec::new());
     (&file).take(HEADER_BYTES as u64).read_to_end(&mut bytes).map_err(refused)?;
-    let (length, _) = read_header(&bytes)?;
+    let [_, length, _] = read_header(&bytes)?;
     file.take(length.saturating_add(1)).read_to_end(&mut bytes).map_err(refused)?;
     Snapshot::from_bytes(&bytes)
 }
@@ -105,8 +114,8 @@ pub(super) fn seal(body: &[u8]) -> Vec<u8> {
     [MAGIC, words.as_flattened(), body].concat()
 }
 
-/// The body's length and checksum.
-fn read_header(bytes: &[u8]) -> Result<(u64, u64), SnapshotError> {
+/// The version, and the body's length and checksum.
+fn read_header(bytes: &[u8]) -> Result<[u64; 3], SnapshotError> {
     if !MAGIC.starts_with(&bytes[..bytes.len().min(MAGIC.len())]) {
         return Err(SnapshotError::Foreign);
     }
@@ -116,7 +125,7 @@ fn read_header(bytes: &[u8]) -> Result<(u64, u64), SnapshotError> {
     };
     match word(0)? {
         0 => Err(SnapshotError::Damaged("no snapshot has version 0".into())),
-        VERSION => Ok((word(1)?, word(2)?)),
+        version @ ..=VERSION => Ok([version, word(1)?, word(2)?]),
         newer => Err(SnapshotError::Newer(newer)),
     }
 }

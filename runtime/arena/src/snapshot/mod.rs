@@ -76,6 +76,7 @@ impl Snapshot {
             + size_of_val(&*world.projectiles)
             + size_of_val(&*world.touching)
             + size_of_val(&*world.script)
+            + size_of_val(&*world.dispatches)
             + size_of_val(&*world.arrivals)
             + size_of_val(&*world.events)
     }

@@ -10,8 +10,10 @@ use glam::Vec3;
 use sortie_drones::{BodyId, Kind, Specs};
 
 use crate::class::Class;
-use crate::limits::{MAX_BODIES, MAX_PARTS, MAX_SECONDS, MAX_STEP, MAX_STEPS, MAX_TEAMS, MIN_STEP};
-use crate::world::{Body, Fate, Projectile, World};
+use crate::limits::{
+    MAX_BODIES, MAX_DEPTH, MAX_PARTS, MAX_SECONDS, MAX_STEP, MAX_STEPS, MAX_TEAMS, MIN_STEP,
+};
+use crate::world::{Body, Fate, Member, Projectile, Unit, World};
 
 /// Each is well past what a scenario can reach, and keeps every sum and square finite.
 const MAX_PLACE: f32 = 1e13;
@@ -34,12 +36,14 @@ pub(super) fn check(world: &World) -> Verdict {
     each("body", &world.bodies, |index, body| check_body(world, index, body))?;
     each("projectile", &world.projectiles, |_, projectile| check_projectile(world, projectile))?;
     check_squadrons(world)?;
+    check_wings(world)?;
+    check_orders(world)?;
     check_references(world)
 }
 
 fn check_class(class: &Class) -> Verdict {
     let (boxes, zones) = (&class.shape.boxes, &class.shape.zones);
-    let times = [class.reload, class.disables, class.missile_reload];
+    let times = [class.reload, class.disables, class.missile_reload, class.rearm.unwrap_or(0.0)];
     let points = zones.iter().flat_map(|zone| [zone.approach, zone.touchdown]);
     let mut points = points.chain(boxes.iter().flat_map(|part| [part.centre, part.half]));
     require(boxes.len().max(zones.len()) <= MAX_PARTS, "it has too many parts")?;
@@ -47,7 +51,8 @@ fn check_class(class: &Class) -> Verdict {
     require(boxes.iter().all(|part| part.half.min_element() >= 0.0), "its hull is inside out")?;
     require(times.iter().all(|time| (0.0..=MAX_SECONDS).contains(time)), "a time is out of range")?;
     within([class.endurance], 1e-3..=MAX_AMOUNT, "its endurance")?;
-    within([class.damage, class.missile_damage], 0.0..=MAX_AMOUNT, "its damage")
+    within([class.damage, class.missile_damage, class.warhead], 0.0..=MAX_AMOUNT, "its damage")?;
+    check_specs(&class.specs)
 }
 
 fn check_body(world: &World, index: usize, body: &Body) -> Verdict {
@@ -71,7 +76,8 @@ fn check_body(world: &World, index: usize, body: &Body) -> Verdict {
     require(fits(contact.velocity, MAX_SIZE), "its velocity is out of range")?;
     require(ship.goal.is_none_or(Vec3::is_finite), "its goal is out of range")?;
     require(is_unit(contact.heading) && is_unit(contact.up), "its axes are not of unit length")?;
-    require(ship.station.is_none() || body.seat.is_some(), "it has a station, but no squadron")?;
+    require(ship.station.is_none() || body.is_ship(), "it has a station, but is no ship")?;
+    within([body.charge.0], 0.0..=MAX_AMOUNT, "its charge")?;
     within([contact.radius], 0.0..=MAX_SIZE, "its radius")?;
     within([body.strength], 1e-3..=MAX_AMOUNT, "its strength")?;
     within([ship.fuel, ship.structure], 0.0..=1.0, "its fuel or structure")?;
@@ -85,7 +91,8 @@ fn check_specs(specs: &Specs) -> Verdict {
 }
 
 fn check_projectile(world: &World, projectile: &Projectile) -> Verdict {
-    require(is_ship(world, projectile.by), "the ship that fired it is missing")?;
+    let is_armed = |body: &Body| body.is_ship() || body.mount.is_some();
+    require(world.body(projectile.by).is_some_and(is_armed), "the ship that fired it is missing")?;
     require(fits(projectile.at, MAX_PLACE), "its place is out of range")?;
     require(fits(projectile.velocity, MAX_SIZE), "its velocity is out of range")?;
     require((0.0..=MAX_SECONDS).contains(&projectile.disables), "its effect is out of range")?;
@@ -102,6 +109,38 @@ fn check_squadrons(world: &World) -> Verdict {
     })?;
     let is_seated = |body: &Body| body.seat.is_some() == seated.contains(&body.id());
     require(world.bodies.iter().all(is_seated), "a ship and its squadron disagree")
+}
+
+fn check_wings(world: &World) -> Verdict {
+    let mut joined = BTreeSet::new();
+    each("wing", &world.wings, |index, wing| {
+        let exists = |member| match member {
+            Member::Ship(id) => is_ship(world, id),
+            Member::Squadron(squadron) => squadron < world.squadrons.len(),
+            Member::Wing(inner) => inner < index && world.wings[inner].depth > wing.depth,
+        };
+        require(wing.depth < MAX_DEPTH, "it lies too deep")?;
+        require(wing.members.iter().all(|&member| exists(member)), "a member is missing")?;
+        require(wing.members.iter().all(|&member| joined.insert(member)), "a member is in two wings")?;
+        require(wing.vee.is_consistent(wing.members.len()), "its slots do not fit its members")
+    })
+}
+
+fn check_orders(world: &World) -> Verdict {
+    each("patrol", &world.patrols, |_, patrol| {
+        require(patrol.route.points().iter().all(|point| point.is_finite()), "a point is out of range")?;
+        require(patrol.ships.iter().all(|&id| is_ship(world, id)), "a ship is missing")
+    })?;
+    each("order", &world.dispatches, |_, dispatch| {
+        let has_unit = match &dispatch.to {
+            Unit::Ships(ids) => ids.clone().all(|id| is_ship(world, BodyId(id))),
+            Unit::Wing(wing) => *wing < world.wings.len(),
+        };
+        require(has_unit && dispatch.order.makes_sense(), "it goes to nobody, or makes no sense")
+    })?;
+    let is_aboard = |id| is_ship(world, id) && world.bodies[id.0 as usize].fate == Fate::Recovered;
+    let is_stowed = world.hangar.iter().all(|stay| is_aboard(stay.ship) && is_ship(world, stay.carrier));
+    require(is_stowed, "a ship that is being rearmed, or its carrier, is missing")
 }
 
 fn check_references(world: &World) -> Verdict {

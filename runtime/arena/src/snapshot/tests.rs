@@ -10,17 +10,18 @@ use crate::Scenario;
 const BUSY: &str = r#"Scenario(
     ships: [
         Ship(name: "home", team: "blue", class: "carrier", at: (-600, 0, 0)),
-        Ship(team: "red", class: "mothership", at: (900, 0, 0)),
+        Ship(name: "flag", team: "red", class: "mothership", tree: "courier", at: (900, 0, 0)),
         Ship(name: "late", team: "red", class: "fighter", tree: "fighter", at: (0, 500, 0), appears: 4.1),
         Ship(team: "blue", class: "fighter", tree: "fighter", at: (-500, 200, 0), fuel: 0.05),
     ],
     squadrons: [
         Squadron(team: "blue", class: "fighter", tree: "interceptor", at: (-300, 0, 0), flight_size: 2),
         Squadron(team: "red", class: "fighter", tree: "fighter", at: (200, 0, 0), flight_size: 2),
-        Squadron(team: "red", class: "fighter", tree: "fighter", at: (0, 5000, 0), flights: 2, flight_size: 2),
+        Squadron(name: "far", team: "red", class: "fighter", tree: "fighter", at: (0, 5000, 0), flights: 2, flight_size: 2),
     ],
     asteroids: [Asteroid(at: (0, -100, 0), radius: 20)],
-    script: [Cue(after: 4.1, ship: "late", fuel: 0.5)],
+    wings: [Wing(name: "inner", members: ["far"]), Wing(name: "all", members: ["flag", "inner"], route: [(0, 0, 0), (9, 9, 9)])],
+    script: [Cue(after: 4.1, ship: "late", fuel: 0.5, goal: (1, 1, 1)), Cue(after: 4.1, ship: "all", stance: Passive)],
 )"#;
 
 fn busy_state() -> Value {

@@ -5,6 +5,8 @@ use serde::{Deserialize, Serialize};
 use sortie::AgentId;
 use sortie_drones::{BodyId, Contact, Kind, Ship};
 
+use super::Cause;
+
 /// Whether a body is in the game, and if not, why.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -15,7 +17,7 @@ pub enum Fate {
     Alive,
     /// It was shot down, or crashed.
     Destroyed,
-    /// It landed.
+    /// It landed. If its carrier rearms it, it will be back.
     Recovered,
 }
 
@@ -41,6 +43,20 @@ pub struct Body {
     pub(crate) crashed_at: Option<u64>,
     pub(crate) gear_down: bool,
     pub(crate) touched_down: bool,
+    /// Its pilot's target as the last step ended, for others to read while pilots think.
+    #[serde(default)]
+    pub(crate) target: Option<BodyId>,
+    /// How far down the chain of command its goal and its mission came from: see [`Unit`](super::Unit).
+    #[serde(default)]
+    pub(crate) goal_rank: u8,
+    #[serde(default)]
+    pub(crate) mission_rank: u8,
+    /// The scramblers' hits that still tell, as of a step.
+    #[serde(default)]
+    pub(crate) charge: (f32, u64),
+    /// What took the last of its structure.
+    #[serde(default)]
+    pub(crate) death_blow: Option<(Cause, BodyId)>,
 }
 
 impl Body {
@@ -60,6 +76,11 @@ impl Body {
             crashed_at: None,
             gear_down: false,
             touched_down: false,
+            target: None,
+            goal_rank: 0,
+            mission_rank: 0,
+            charge: (0.0, 0),
+            death_blow: None,
         }
     }
 
@@ -96,7 +117,7 @@ impl Body {
         self.class.is_some()
     }
 
-    /// Its agent in the engine, until it leaves the game. A ship without a tree has none.
+    /// Its agent in the engine, until it leaves the game for good. A ship without a tree has none.
     pub fn agent(&self) -> Option<AgentId> {
         self.agent
     }
@@ -116,11 +137,14 @@ impl Body {
         self.mount.map(|mount| mount.on)
     }
 
-    pub(crate) fn hurt(&mut self, damage: f32) {
+    pub(crate) fn hurt(&mut self, damage: f32, cause: Cause, by: BodyId) {
         if self.ship.body.kind != Kind::Asteroid {
             // Whole 1024ths of a point, so that hits which add up to a threshold land on it and not beside it.
             let left = ((self.ship.structure * self.strength - damage) * 1024.0).round() / 1024.0;
             self.ship.structure = (left / self.strength).clamp(0.0, self.ship.structure);
+            if self.ship.structure <= 0.0 {
+                self.death_blow.get_or_insert((cause, by));
+            }
         }
     }
 }

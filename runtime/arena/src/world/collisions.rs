@@ -2,7 +2,7 @@
 
 use sortie_drones::{BodyId, Contact, Kind, Space};
 
-use super::{Body, Event, EventKind, World, sweep};
+use super::{Body, Cause, Event, EventKind, World, sweep};
 use crate::Picture;
 
 /// The damage of the gentlest touch, and what each metre a second of the impact adds.
@@ -59,8 +59,13 @@ impl World {
             let [a, b] = [first, second].map(|id| self.bodies[id.0 as usize].ship.body);
             let impact = SCRAPE + IMPACT * a.velocity.distance(b.velocity);
             for (ours, theirs) in [(a, b), (b, a)] {
+                let [spent, blast] = [ours, theirs].map(|body| {
+                    let class = self.bodies[body.id.0 as usize].class.filter(|_| a.is_enemy_of(&b));
+                    class.map_or(0.0, |class| self.classes[class].warhead)
+                });
                 let body = &mut self.bodies[ours.id.0 as usize];
-                body.hurt(if theirs.kind == Kind::Drone { impact } else { SOLID * impact });
+                let damage = blast + if theirs.kind == Kind::Drone { impact } else { SOLID * impact };
+                body.hurt(if spent > 0.0 { body.strength } else { damage }, Cause::Collision, theirs.id);
                 body.crashed_at = Some(self.steps);
             }
             let (by, target) = if a.kind == Kind::BigShip && b.kind == Kind::Drone { (b, a) } else { (a, b) };

@@ -13,10 +13,42 @@ pub struct Event {
     pub kind: EventKind,
     /// Who fired or collided; for the other kinds, the ship that it happened to.
     pub by: BodyId,
-    /// Who was aimed at, hit or collided with; the carrier in a landing.
+    /// Who was aimed at, hit or collided with; the carrier in a landing or a launch.
     pub target: Option<BodyId>,
     /// Where.
     pub at: Vec3,
+    /// What a hit was with, or what destroyed a ship.
+    #[serde(default)]
+    pub cause: Option<Cause>,
+    /// What a hit was for, in points.
+    #[serde(default)]
+    pub damage: Option<f32>,
+    /// Who destroyed a ship, or what it crashed into.
+    #[serde(default)]
+    pub killer: Option<BodyId>,
+}
+
+impl Event {
+    pub(super) fn new(kind: EventKind, by: BodyId, target: Option<BodyId>, at: Vec3) -> Self {
+        Self { kind, by, target, at, cause: None, damage: None, killer: None }
+    }
+}
+
+/// What hurt a body.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Cause {
+    /// A gun's shot.
+    Shot,
+    /// A missile.
+    Missile,
+    /// A collision.
+    Collision,
+    /// The loss of the ship that it was on or in.
+    ShipLost,
+    /// A cue, or an [`Intervention`].
+    Script,
 }
 
 /// The sorts of [`Event`].
@@ -42,6 +74,8 @@ pub enum EventKind {
     Touchdown,
     /// A ship was taken aboard.
     Recovered,
+    /// A ship that was taken aboard set out again.
+    Launched,
 }
 
 /// A change made to a ship from outside, by a scenario's script or by a person.
@@ -56,19 +90,18 @@ pub enum Intervention {
     Ammo(u32),
     /// Sets its missiles.
     Missiles(u32),
-    /// Gives it a new goal.
+    /// Gives it an [`Order::Goal`](crate::Order::Goal), but not the rest of its squadron.
     Goal(Vec3),
 }
 
 impl Intervention {
-    /// Says whether the change made sense.
+    /// Says whether the change made sense. A goal is no change of this sort.
     pub(crate) fn apply(self, ship: &mut Ship) -> bool {
         match self {
             Self::Fuel(fuel) if (0.0..=1.0).contains(&fuel) => ship.fuel = fuel,
             Self::Structure(structure) if (0.0..=1.0).contains(&structure) => ship.structure = structure,
             Self::Ammo(ammo) => ship.ammo = ammo,
             Self::Missiles(missiles) => ship.missiles = missiles,
-            Self::Goal(goal) if goal.length_squared().is_finite() => ship.goal = Some(goal),
             _ => return false,
         }
         true

@@ -2,12 +2,14 @@
 
 use sortie_drones::{BodyId, Controls, Kind, LandingPhase};
 
-use super::{Body, Event, EventKind, Fate, Rules, Section, Share, World};
+use super::{Body, Cause, Event, EventKind, Fate, Rules, Section, Share, World};
 
 /// The share of the top burn rate that a ship uses at rest.
 const IDLE_BURN: f32 = 0.25;
 /// An empty ship limps on reserve cells, at this share of its cruising speed.
 const RESERVE_SPEED: f32 = 0.75;
+/// Seconds for which a hit from beyond sight gives the shooter away.
+const EXPOSURE: f32 = 30.0;
 
 impl Share<'_> {
     /// Fires what was asked for from where the step began, and moves every body by one step.
@@ -25,6 +27,8 @@ impl Share<'_> {
                 None => body.ship.body.at += body.ship.body.velocity * dt,
             }
             body.run_timers(rules.now + 1);
+            body.age_blows(dt);
+            body.target = pilot.target;
             let is_landing =
                 body.gear_down || body.touched_down || pilot.controls.gear_down || pilot.has_touched_down();
             if is_landing || body.ship.structure <= 0.0 || body.ship.body.kind == Kind::HardPoint {
@@ -57,6 +61,9 @@ impl World {
         for index in unsettled.drain(..).map(|id| id.0 as usize) {
             let has_lost_owner =
                 self.bodies[index].mount.is_some_and(|mount| !self.bodies[mount.on.0 as usize].is_alive());
+            let owner =
+                self.bodies[index].mount.and_then(|mount| self.bodies[mount.on.0 as usize].death_blow);
+            let owners_killer = owner.map(|(_, killer)| killer);
             let (body, pilot) = (&mut self.bodies[index], &self.pilots[index]);
             if !body.is_alive() || body.ship.body.kind == Kind::Asteroid {
                 continue;
@@ -72,7 +79,14 @@ impl World {
             if body.ship.structure <= 0.0 || has_lost_owner {
                 body.fate = Fate::Destroyed;
                 self.totals.crashed += u64::from(body.crashed_at == Some(now));
-                report(EventKind::Destroyed, None);
+                let otherwise = if has_lost_owner { Cause::ShipLost } else { Cause::Script };
+                let (cause, killer) = body.death_blow.unzip();
+                let event = Event::new(EventKind::Destroyed, id, None, at);
+                self.events.push(Event {
+                    cause: cause.or(Some(otherwise)),
+                    killer: killer.or(owners_killer),
+                    ..event
+                });
             } else if pilot.phase() == Some(LandingPhase::Recovered) {
                 body.fate = Fate::Recovered;
                 report(EventKind::Recovered, pilot.home);
@@ -84,6 +98,14 @@ impl World {
 }
 
 impl Body {
+    #[inline]
+    fn age_blows(&mut self, dt: f32) {
+        for blow in [&mut self.ship.struck, &mut self.ship.sniped].into_iter().flatten() {
+            blow.ago += dt;
+        }
+        self.ship.sniped.take_if(|blow| blow.ago > EXPOSURE);
+    }
+
     #[inline]
     fn run_timers(&mut self, step: u64) {
         self.ship.body.disabled = step < self.disabled_until;

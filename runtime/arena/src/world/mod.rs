@@ -2,26 +2,32 @@
 
 mod body;
 mod collisions;
+mod command;
 mod event;
 mod flight;
+mod hangar;
 mod orders;
 mod projectiles;
 mod section;
 mod sweep;
+mod wings;
 
 use std::ops::Range;
 
-use glam::Vec3;
 use serde::{Deserialize, Serialize};
-use sortie_drones::{BodyId, Pilot, Squadron};
+use sortie_drones::{BodyId, Kind, Pilot, Squadron, Team};
 
 pub(crate) use body::Mount;
 pub use body::{Body, Fate};
 pub(crate) use collisions::Touch;
-pub use event::{Event, EventKind, Intervention};
+pub use command::Order;
+pub(crate) use command::{Dispatch, Patrol, Unit};
+pub use event::{Cause, Event, EventKind, Intervention};
+pub(crate) use hangar::Stay;
 pub use projectiles::Projectile;
 pub(crate) use projectiles::Strike;
 pub(crate) use section::{Section, Share};
+pub(crate) use wings::{Formation, Member};
 
 use crate::class::Class;
 
@@ -50,6 +56,20 @@ pub(crate) struct World {
     /// What happened in the last step.
     pub(crate) events: Vec<Event>,
     pub(crate) totals: Totals,
+    /// Each comes after the wings that are its members.
+    #[serde(default)]
+    pub(crate) wings: Vec<Formation>,
+    #[serde(default)]
+    pub(crate) patrols: Vec<Patrol>,
+    /// The orders still to come, last first.
+    #[serde(default)]
+    pub(crate) dispatches: Vec<Dispatch>,
+    /// The ships that are being rearmed, in the order of landing.
+    #[serde(default)]
+    pub(crate) hangar: Vec<Stay>,
+    /// Whether it ends when one team alone has big ships left.
+    #[serde(default)]
+    pub(crate) decisive: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -101,14 +121,34 @@ impl World {
         (self.steps as f64 * self.step * 1e9).round() / 1e9
     }
 
+    /// The team of each big ship that is not destroyed.
+    fn teams_of_big_ships(&self) -> impl Iterator<Item = Team> {
+        let left = |body: &&Body| body.contact().kind == Kind::BigShip && body.fate != Fate::Destroyed;
+        self.bodies.iter().filter(left).filter_map(|body| body.contact().team)
+    }
+
+    /// The one team with big ships left, in a battle that this decides.
+    pub(crate) fn victor(&self) -> Option<Team> {
+        let first = self.teams_of_big_ships().next().filter(|_| self.decisive)?;
+        self.teams_of_big_ships().all(|team| team == first).then_some(first)
+    }
+
+    /// Ends a decisive battle if the step just flown has decided it.
+    pub(crate) fn end_if_decided(&mut self) {
+        let is_great_loss = |event: &Event| {
+            event.kind == EventKind::Destroyed
+                && self.bodies[event.by.0 as usize].contact().kind == Kind::BigShip
+        };
+        if self.decisive
+            && self.events.iter().any(is_great_loss)
+            && (self.victor().is_some() || self.teams_of_big_ships().next().is_none())
+        {
+            self.last_step = self.last_step.min(self.steps);
+        }
+    }
+
     pub(crate) fn body(&self, id: BodyId) -> Option<&Body> {
         self.bodies.get(usize::try_from(id.0).ok()?)
-    }
-}
-
-impl Event {
-    fn new(kind: EventKind, by: BodyId, target: Option<BodyId>, at: Vec3) -> Self {
-        Self { kind, by, target, at }
     }
 }
 

@@ -1,13 +1,14 @@
 //! What ships are told before they think.
 
-use sortie_drones::{BodyId, LandingQueue};
+use sortie_drones::{BodyId, Kind, LandingQueue};
 
-use super::{Fate, Section, Share, World};
-use crate::sense::Blip;
+use super::{Fate, Intervention, Order, Section, Share, Unit, World};
+use crate::Picture;
+use crate::sense::{Blip, Index};
 
 impl World {
-    /// Brings in the ships and plays the cues that are due.
-    pub(crate) fn follow_script(&mut self) {
+    /// Brings in the ships and plays the cues that are due, and notes who has been `ordered`.
+    pub(crate) fn follow_script(&mut self, ordered: &mut Vec<BodyId>) {
         let now = self.steps;
         let mut arrived = false;
         for (_, id) in self.arrivals.extract_if(.., |&mut (step, _)| step <= now) {
@@ -18,19 +19,32 @@ impl World {
             self.carry_hard_points();
         }
         while let Some(cue) = self.script.pop_if(|cue| cue.step <= now) {
+            if let Intervention::Goal(goal) = cue.change {
+                ordered.extend(self.order(&Unit::Ships(cue.ids), &Order::Goal(goal)));
+                continue;
+            }
             let bodies = &mut self.bodies[cue.ids.start as usize..cue.ids.end as usize];
             for body in bodies.iter_mut().filter(|body| matches!(body.fate, Fate::Alive | Fate::Expected)) {
                 cue.change.apply(&mut body.ship);
             }
         }
+        while let Some(dispatch) = self.dispatches.pop_if(|dispatch| dispatch.step <= now) {
+            ordered.extend(self.order(&dispatch.to, &dispatch.order));
+        }
     }
 
-    /// Tells each of the `landing` ships its place in line.
+    /// Tells each of the `landing` ships its zone, and its place in line there.
     pub(crate) fn line_up<'a>(
         &mut self,
         queue: &mut LandingQueue,
-        landing: impl Iterator<Item = &'a BodyId>,
+        index: &Index,
+        landing: impl Iterator<Item = &'a BodyId> + Clone,
     ) {
+        let picture = Picture { bodies: &self.bodies, classes: &self.classes, index };
+        let ships = landing.clone().map(|id| (&self.bodies[id.0 as usize].ship, &self.pilots[id.0 as usize]));
+        for &(id, zone) in queue.zones(&picture, ships) {
+            self.pilots[id.0 as usize].assign_zone(zone);
+        }
         for (id, place) in queue.places(landing.map(|&id| (id, &self.pilots[id.0 as usize]))) {
             self.bodies[id.0 as usize].ship.queue_place = place;
         }
@@ -38,7 +52,7 @@ impl World {
 }
 
 impl Share<'_> {
-    /// Tells each ship its slot in its squadron.
+    /// Tells each ship its slot in its squadron, and its leader.
     pub(crate) fn brief_squadrons(&mut self, section: &Section, dt: f32) {
         let index = |id: BodyId| id.0 as usize - section.first;
         for squadron in &mut *self.squadrons {
@@ -46,7 +60,11 @@ impl Share<'_> {
                 let body = &self.bodies[index(id)];
                 (body.is_alive() && body.agent.is_some()).then(|| (&body.ship, &self.pilots[index(id)]))
             });
-            squadron.roster().for_each(|id| self.bodies[index(id)].ship.station = None);
+            let mut chain = squadron.leaders();
+            for id in squadron.roster() {
+                let body = &mut self.bodies[index(id)];
+                (body.ship.station, body.ship.leader) = (None, chain(body.is_alive()));
+            }
             squadron.stations().for_each(|(id, station)| self.bodies[index(id)].ship.station = Some(station));
         }
     }
@@ -55,11 +73,19 @@ impl Share<'_> {
     pub(crate) fn survey(&mut self, section: &mut Section, dt: f32) {
         section.agents.clear();
         section.landing.clear();
+        section.on_mission.clear();
+        section.big_ships.clear();
         for ((body, pilot), blip) in self.bodies.iter().zip(&*self.pilots).zip(&mut *self.blips) {
             *blip = Blip::of(body, dt);
             section.agents.push(body.agent.filter(|_| body.is_alive()));
             if pilot.landing.is_some() {
                 section.landing.push(body.id());
+            }
+            if body.ship.mission.is_some() {
+                section.on_mission.push(body.id());
+            }
+            if body.contact().kind == Kind::BigShip && body.is_alive() {
+                section.big_ships.push(body.id());
             }
         }
     }

@@ -3,10 +3,11 @@
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 use sortie_drones::geometry::intercept_time;
-use sortie_drones::{BodyId, Controls, Kind, Space};
+use sortie_drones::{Blow, BodyId, Contact, Controls, Kind, Shot, Space};
 
-use super::{Body, Event, EventKind, Rules, Section, World, steps_in, sweep};
+use super::{Body, Cause, Event, EventKind, Rules, Section, World, steps_in, sweep};
 use crate::Picture;
+use crate::class::Class;
 
 /// In metres a second, metres a second each second, and seconds.
 const MISSILE_SPEED: f32 = 250.0;
@@ -14,12 +15,16 @@ const MISSILE_THRUST: f32 = 300.0;
 const MISSILE_LIFE: f32 = 8.0;
 /// A missile goes off this many metres from a surface.
 const MISSILE_FUSE: f32 = 2.0;
+/// For this many seconds before it would hit, a missile does not steer. A hard break then makes it miss.
+const MISSILE_BLIND: f32 = 0.45;
+/// One scrambler's hit disables this many metres of a ship's radius.
+const SCRAMBLED: f32 = 8.0;
 
 /// A shot or missile in flight.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Projectile {
-    /// Who fired it.
+    /// The ship or hard point that fired it.
     pub by: BodyId,
     /// What a missile homes on; a shot has nothing.
     pub homing_on: Option<BodyId>,
@@ -48,16 +53,7 @@ impl Body {
         if let Some(trigger) = trigger.filter(|_| ship.gun_ready && ship.ammo > 0) {
             ship.ammo -= 1;
             self.gun_ready_at = rules.now + steps_in(class.reload, rules.step);
-            section.fired.push(Projectile {
-                by,
-                homing_on: None,
-                at,
-                velocity: velocity
-                    + trigger.direction.normalize_or(ship.body.heading) * ship.specs.shot_speed,
-                disables: class.disables,
-                damage: class.damage,
-                life: ship.specs.gun_range / ship.specs.shot_speed,
-            });
+            section.fired.push(Projectile::shot(class, &ship.body, at, trigger));
             section.events.push(Event::new(EventKind::Shot, by, trigger.target, at));
         }
         if launch.is_some() && ship.launcher_ready && ship.missiles > 0 {
@@ -87,31 +83,104 @@ impl World {
         self.events.append(&mut section.events);
     }
 
+    /// Takes the salvo of a big ship's pilot, and fires those of its hard points that can.
+    pub(crate) fn fire_turrets(&mut self, id: BodyId) {
+        let owner = &self.bodies[id.0 as usize];
+        let class = owner.class.filter(|_| !owner.ship.body.disabled).map(|class| &self.classes[class]);
+        for (turret, shot) in self.pilots[id.0 as usize].salvo.drain(..) {
+            let turret = usize::try_from(turret.0).ok().and_then(|index| self.bodies.get_mut(index));
+            let (Some(class), Some(turret)) = (class, turret) else { continue };
+            if turret.is_alive()
+                && turret.mounted_on() == Some(id)
+                && std::mem::take(&mut turret.ship.gun_ready)
+            {
+                turret.gun_ready_at = self.steps + steps_in(class.reload, self.step);
+                let point = turret.contact();
+                let muzzle = point.at + point.heading * point.radius;
+                self.projectiles.push(Projectile::shot(class, point, muzzle, shot));
+                self.events.push(Event::new(EventKind::Shot, point.id, shot.target, muzzle));
+                self.totals.shots += 1;
+            }
+        }
+    }
+
     /// Hurts what was struck, and clears away the projectiles that are spent.
     pub(crate) fn strike(&mut self, strikes: &[Strike]) {
         for &(index, id, at) in strikes {
-            let (projectile, body) = (&mut self.projectiles[index], &mut self.bodies[id.0 as usize]);
-            projectile.life = 0.0;
+            self.projectiles[index].life = 0.0;
+            let (projectile, body) = (self.projectiles[index], &mut self.bodies[id.0 as usize]);
             if body.ship.body.kind == Kind::Asteroid {
                 continue;
             }
-            body.hurt(projectile.damage);
-            self.events.push(Event::new(EventKind::Hit, projectile.by, Some(id), at));
+            let cause = if projectile.homing_on.is_some() { Cause::Missile } else { Cause::Shot };
+            body.hurt(projectile.damage, cause, projectile.by);
+            let hit = Event::new(EventKind::Hit, projectile.by, Some(id), at);
+            self.events.push(Event { cause: Some(cause), damage: Some(projectile.damage), ..hit });
             self.totals.hits += 1;
-            if projectile.disables > 0.0 && body.is_ship() {
-                let next = self.steps + 1;
-                if body.disabled_until <= next {
-                    self.events.push(Event::new(EventKind::Disabled, id, None, at));
-                }
-                body.disabled_until =
-                    body.disabled_until.max(next + steps_in(projectile.disables, self.step));
+            if projectile.disables > 0.0
+                && body.is_ship()
+                && body.scramble(projectile.disables, self.steps, self.step)
+            {
+                self.events.push(Event::new(EventKind::Disabled, id, None, at));
             }
+            self.note_attacker(id, projectile.by);
         }
         self.projectiles.retain(|projectile| projectile.life > 0.0);
+    }
+
+    /// Tells a ship which enemy hit it or its hard point, and its squadron too if it cannot see that far.
+    fn note_attacker(&mut self, victim: BodyId, by: BodyId) {
+        let shooter = *self.bodies[by.0 as usize].contact();
+        let (body, blow) = (&mut self.bodies[victim.0 as usize], Some(Blow { by, ago: 0.0 }));
+        if !shooter.is_enemy_of(body.contact()) {
+            return;
+        }
+        body.ship.struck = blow;
+        if let Some(owner) = body.mounted_on() {
+            return self.note_attacker(owner, by);
+        }
+        if shooter.at.distance(body.contact().at) > body.ship.specs.sight {
+            body.ship.sniped = blow;
+            let squadron = body.seat.and_then(|(squadron, _)| self.squadrons.get(squadron as usize));
+            for mate in squadron.into_iter().flat_map(|squadron| squadron.roster()) {
+                self.bodies[mate.0 as usize].ship.sniped = blow;
+            }
+        }
+    }
+}
+
+impl Body {
+    /// Takes a scrambler's hit, and says whether that disabled a working ship. A larger ship takes
+    /// more hits, and each fades in about the `seconds` that they disable for.
+    fn scramble(&mut self, seconds: f64, now: u64, step: f64) -> bool {
+        let (charge, since) = self.charge;
+        let charge = 1.0 + charge * (-(now.saturating_sub(since) as f64) * step / seconds).exp() as f32;
+        let is_enough = charge * SCRAMBLED >= self.ship.body.radius;
+        self.charge = (if is_enough { 0.0 } else { charge }, now);
+        let was_working = self.disabled_until <= now + 1;
+        if is_enough {
+            self.disabled_until = self.disabled_until.max(now + 1 + steps_in(seconds, step));
+        }
+        is_enough && was_working
     }
 }
 
 impl Projectile {
+    /// One from the gun of `class`.
+    #[inline]
+    fn shot(class: &Class, shooter: &Contact, at: Vec3, trigger: Shot) -> Self {
+        Self {
+            by: shooter.id,
+            homing_on: None,
+            at,
+            velocity: shooter.velocity
+                + trigger.direction.normalize_or(shooter.heading) * class.specs.shot_speed,
+            disables: class.disables,
+            damage: class.damage,
+            life: class.specs.gun_range / class.specs.shot_speed,
+        }
+    }
+
     /// Moves it by one step, once the bodies have moved. A missile steers by where the step began.
     #[inline]
     pub(crate) fn fly(&mut self, picture: &Picture, dt: f32) {
@@ -124,7 +193,12 @@ impl Projectile {
             let offset = offset.unwrap_or(target.at - self.at);
             let lead = intercept_time(offset, target.velocity, MISSILE_SPEED).unwrap_or(0.0);
             let wanted = (offset + target.velocity * lead).normalize_or_zero() * MISSILE_SPEED;
-            self.velocity = self.velocity.move_towards(wanted, MISSILE_THRUST * dt);
+            // It must first have turned onto its target.
+            let is_blind =
+                lead < MISSILE_BLIND && self.velocity.dot(wanted) > 0.8 * MISSILE_SPEED * MISSILE_SPEED;
+            if !is_blind {
+                self.velocity = self.velocity.move_towards(wanted, MISSILE_THRUST * dt);
+            }
         }
         self.at += self.velocity * dt;
         self.life -= dt;

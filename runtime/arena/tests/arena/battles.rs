@@ -52,7 +52,7 @@ fn runs_find_the_better_tree_whatever_the_threads() {
     let (scenario, told) =
         (Scenario::read(&sortie::Source::new("uneven", text)).unwrap(), Mutex::new(BTreeSet::new()));
     let fly = |threads| {
-        let options = Options::default().with_threads(threads).with_step(0.1).with_seconds(45.0);
+        let options = Options::default().with_threads(threads).with_step(0.1).with_seconds(60.0);
         Runs::fly(&scenario, &files(), &options, 6, |done| _ = told.lock().unwrap().insert(done)).unwrap()
     };
     let runs = fly(1);

@@ -45,8 +45,8 @@ fn a_hull_is_hit_by_its_boxes_and_not_by_its_sphere() {
 #[test]
 fn guns_keep_their_rate_use_rounds_and_hurt_friends_too() {
     let ships = ship("a", "fighter", "at: (0, 0, 0), tree: \"gunner\", ammo: 3")
-        + &ship("a", "fighter", "at: (200, 0, 0)")
-        + &ship("b", "fighter", "at: (400, 0, 0)");
+        + &ship("a", "fighter", "at: (400, 0, 0), appears: 0.5")
+        + &ship("b", "fighter", "at: (500, 0, 0)");
     let mut arena = arena(&format!("seconds: 3, ships: [{ships}]"));
     assert_eq!(
         fly(&mut arena, EventKind::Shot).iter().map(|shot| shot.0).collect::<Vec<_>>(),

@@ -27,7 +27,7 @@ pub(crate) fn way_round(hulls: &[Hull], from: Vec3, to: Vec3, padding: f32, stri
     let enclosing = hulls.iter().map(|other| other.frame.origin.distance(hull.frame.origin) + other.radius);
     let outermost = 1.1 * enclosing.fold(0.0, f32::max);
     let (mut best, mut shortest) = (None, f32::INFINITY);
-    for direction in (0..DIRECTIONS).map(|index| hull.frame.direction_to_world(spiral_direction(index))) {
+    for direction in spiral_directions().map(|local| hull.frame.direction_to_world(local)) {
         for shell in SHELLS.map(|share| share * hull.radius).into_iter().chain([outermost]) {
             let point = hull.frame.origin + direction * (shell + 2.0 * padding);
             let mut length = from.distance(point) + point.distance(to);
@@ -52,10 +52,12 @@ pub(crate) fn way_round(hulls: &[Hull], from: Vec3, to: Vec3, padding: f32, stri
     best
 }
 
-/// One of [`DIRECTIONS`] unit vectors spread evenly over the sphere, along a golden-angle spiral.
-fn spiral_direction(index: usize) -> Vec3 {
-    let height = 1.0 - (2 * index + 1) as f32 / DIRECTIONS as f32;
-    let (sin, cos) = (index as f32 * 2.399_963).sin_cos();
-    let ring = (1.0 - height * height).sqrt();
-    Vec3::new(ring * cos, height, ring * sin)
+/// Unit vectors spread evenly over the sphere, along a golden-angle spiral.
+pub(crate) fn spiral_directions() -> impl Iterator<Item = Vec3> {
+    (0..DIRECTIONS).map(|index| {
+        let height = 1.0 - (2 * index + 1) as f32 / DIRECTIONS as f32;
+        let (sin, cos) = (index as f32 * 2.399_963).sin_cos();
+        let ring = (1.0 - height * height).sqrt();
+        Vec3::new(ring * cos, height, ring * sin)
+    })
 }

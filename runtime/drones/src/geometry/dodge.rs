@@ -32,11 +32,13 @@ pub struct Clearance {
 }
 
 impl Clearance {
-    /// The same, but looking at least far enough ahead for `ship` to stop.
+    /// The same, but looking at least far enough ahead for `ship` to stop. A big ship, which dodges
+    /// at cruising speed, looks far enough to move aside by a good part of its size.
     #[inline]
     pub(crate) fn for_ship(self, ship: &Ship, dt: f32) -> Self {
         let stopping = ship.body.velocity.length() / ship.specs.acceleration.max(1.0);
-        Self { horizon: self.horizon.max(stopping + 2.0 * dt), ..self }
+        let aside = if ship.is_big() { (0.5 * ship.body.radius / ship.specs.cruise).min(20.0) } else { 0.0 };
+        Self { horizon: self.horizon.max(stopping + aside + 2.0 * dt), ..self }
     }
 }
 

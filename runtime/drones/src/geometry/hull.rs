@@ -117,6 +117,18 @@ impl Hull<'_> {
         gaps.fold(f32::INFINITY, f32::min)
     }
 
+    /// A landing zone in the world, moved out along its lane until a ship of `radius` clears the hull.
+    pub fn zone_for(&self, index: usize, radius: f32) -> Option<LandingZone> {
+        /// The least gap under a ship at the final point, in metres.
+        const CLEAR: f32 = 4.0;
+        let LandingZone { approach, touchdown } = self.zone(index)?;
+        let (outward, length) = (approach - touchdown).normalize_and_length();
+        let lane = outward * (length + radius);
+        let blocked = self.cast(touchdown + lane, -lane, radius + CLEAR).filter(|&share| share > 0.0);
+        let shift = blocked.map_or(Vec3::ZERO, |share| lane * (1.0 - share));
+        Some(LandingZone { approach: approach + shift, touchdown: touchdown + shift })
+    }
+
     /// A landing zone, with its points in the world.
     pub fn zone(&self, index: usize) -> Option<LandingZone> {
         let zone = self.shape.zones.get(index)?;

@@ -10,7 +10,7 @@ mod spheres;
 mod steering;
 
 pub use approach::{in_cone, intercept_time, time_to_contact};
-pub(crate) use detour::{is_in_view, way_round};
+pub(crate) use detour::{is_in_view, spiral_directions, way_round};
 pub use dodge::Clearance;
 pub(crate) use dodge::{Dodge, insert_ranked};
 pub use frame::Frame;

@@ -2,9 +2,17 @@
 
 use sortie::{Condition, Context, Leaf, Status, Task};
 
-use super::gunnery::{aim, firing_position, wheel};
-use super::{fly, is, range_to, target};
-use crate::{Cockpit, Course, DroneHost, Duty, Kind, Space};
+use super::gunnery::{aim, fighting_speed, firing_position, screen, trackable, wheel};
+use super::{fly, is, range_to, stance, target};
+use crate::{Cockpit, Course, DroneHost, Duty, Kind, Ship, Space};
+
+/// A run breaks off at least this many seconds from its target, before a dodge would spoil the aim.
+const PULL_UP: f32 = 2.3;
+
+/// The speed of a run that breaks off at `distance`, which leaves the ship time to line up.
+fn run_speed(ship: &Ship, distance: f32) -> f32 {
+    fighting_speed(ship).min(distance / PULL_UP).min(0.6 * ship.specs.turn_rate * distance)
+}
 
 /// Flies at the target with the nose on the point where a shot would meet it, and succeeds when it
 /// is time to break off. Fails without a target.
@@ -30,15 +38,23 @@ impl<H: DroneHost> Task<H> for CloseIn {
         }
         let (ship, range) = (cx.agent.ship(), range_to(cx, &target));
         let limit = (self.radii * target.radius).min(self.cap * ship.specs.gun_range);
+        // Room to pull up in, whatever the sizes.
+        let limit = limit
+            .max(2.0 * (ship.body.radius + if target.kind == Kind::Drone { target.radius } else { 0.0 }));
         cx.explain(|| format!("{} at {range:.0} m {} within {limit:.0} m", target.id, is(range <= limit)));
-        if range <= limit {
+        // A run ends only where the target can be seen, so that the next one starts with a clear shot.
+        let is_solid = |id| cx.world.contact(id).is_some_and(|other| other.kind != Kind::Drone);
+        if range <= limit && !screen(cx, &target, 0.0).is_some_and(is_solid) {
             cx.agent.split().1.broke_off_at = Some(limit);
             return Status::Success;
         }
         let direction = (target.at - ship.body.at).normalize_or(ship.body.heading);
-        let speed = ship.specs.cruise.max(target.velocity.dot(direction) + 0.5 * ship.specs.cruise);
+        let cruise = (run_speed(ship, limit) + 0.3 * (range - 2.0 * limit).max(0.0)).min(ship.specs.cruise);
+        let speed = cruise.max(target.velocity.dot(direction) + 0.5 * cruise);
         let course = match target.kind {
-            Kind::Drone => wheel(ship, direction, direction * speed),
+            Kind::Drone => {
+                Course::along(ship, trackable(ship, &target, wheel(ship, direction, direction * speed)))
+            }
             _ => Course::to(firing_position(cx, &target, 0.5 * limit), speed).moving(target.velocity),
         };
         fly(cx, Duty::Attacking, aim(cx, &target, course));
@@ -74,13 +90,14 @@ impl<H: DroneHost> Task<H> for FlyAway {
         let offset = ship.body.at - cx.world.mark(&target, ship.body.at);
         let (range, limit) = (offset.length(), self.times * broke_off_at);
         cx.explain(|| format!("{} at {range:.0} m {} beyond {limit:.0} m", target.id, is(range >= limit)));
-        if range >= limit || cx.has_passed(*began, self.give_up) {
+        if range >= limit || cx.has_passed(*began, self.give_up) || stance::is_at_full_stretch(cx) {
             cx.agent.split().1.broke_off_at = None;
             return Status::Success;
         }
         let away = offset.normalize_or(ship.body.heading);
-        let speed = ship.specs.cruise.max(target.velocity.dot(away) + 0.6 * ship.specs.cruise);
-        fly(cx, Duty::Attacking, wheel(ship, away, away * speed));
+        let cruise = run_speed(ship, broke_off_at);
+        let speed = cruise.max(target.velocity.dot(away) + 0.6 * cruise);
+        fly(cx, Duty::Attacking, Course::along(ship, wheel(ship, away, away * speed)).facing(away));
         Status::Running
     }
 }

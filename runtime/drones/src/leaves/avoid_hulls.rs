@@ -14,7 +14,8 @@ const PASSING: f32 = 0.7;
 const MAX_NEIGHBOURS: usize = 4;
 
 /// Succeeds if the ship's path, padded by its radius and the margin, runs into a big ship, or if it
-/// is on its way round one. With the gear down, the home carrier does not count.
+/// is on its way round one. With the gear down, the home carrier does not count. A big ship
+/// leaves hulls to `CollisionAhead`.
 #[derive(Clone, Debug, Leaf)]
 #[leaf(group = "Stay alive")]
 #[non_exhaustive]
@@ -158,9 +159,11 @@ fn is_buried(hull: &Hull, point: Vec3, radius: f32) -> bool {
 fn cast<H: DroneHost>(cx: &Context<H>, velocity: Vec3, clearance: Clearance) -> Option<Threat> {
     let (ship, pilot, mut soonest) = (cx.agent.ship(), cx.agent.pilot(), None);
     let exempt = pilot.home.filter(|_| pilot.controls.gear_down);
+    if ship.is_big() {
+        return None;
+    }
     cx.world.big_ships_near(ship, clearance, |other| {
-        if let Some(hull) =
-            cx.world.hull(other).filter(|_| other.id != ship.body.id && Some(other.id) != exempt)
+        if let Some(hull) = cx.world.hull(other).filter(|_| ![exempt, pilot.quarry].contains(&Some(other.id)))
         {
             let travel = (velocity - hull.velocity) * clearance.horizon;
             if let Some(fraction) = hull.cast(ship.body.at, travel, ship.body.radius + clearance.margin) {

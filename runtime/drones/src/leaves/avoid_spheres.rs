@@ -2,11 +2,13 @@
 
 use sortie::{Condition, Context, Leaf, Status, Task};
 
-use super::manoeuvre::{outcome, steer_clear, unfinished};
+use super::manoeuvre::{outcome, soonest_threat, steer_clear, unfinished};
 use crate::geometry::Clearance;
-use crate::{Cockpit, DroneHost, Space};
+use crate::{Cockpit, DroneHost};
 
 /// Succeeds if a ship or asteroid will come within the margin soon, or already has, or if a dodge is not yet over.
+///
+/// A big ship heeds only asteroids and other big ships.
 #[derive(Clone, Debug, Leaf)]
 #[leaf(group = "Stay alive")]
 #[non_exhaustive]
@@ -27,7 +29,7 @@ impl<H: DroneHost> Condition<H> for CollisionAhead {
             cx.explain(|| format!("still dodging {}", threat.id));
             return true;
         }
-        let threat = cx.world.soonest_threat(ship, clearance);
+        let threat = soonest_threat(cx, clearance);
         cx.explain(|| match threat {
             Some(threat) => {
                 format!("{} comes within {} m in {:.2} s", threat.id, self.margin, threat.seconds)

@@ -69,7 +69,8 @@ impl<H: DroneHost> Condition<H> for FriendInCone {
     }
 }
 
-/// Fires the next shot of a burst along the nose. Fails while the gun reloads, and in the pause after a full burst.
+/// Fires the next shot of a burst along the nose. Fails while the gun reloads, in the pause after a
+/// full burst, and if a friend, hull or asteroid would get the shot.
 #[derive(Clone, Debug, Leaf)]
 #[leaf(group = "Weapons")]
 #[non_exhaustive]
@@ -98,13 +99,13 @@ impl<H: DroneHost> Action<H> for FireBurst {
             shots = 0;
         }
         busy_at = now;
-        let fires = shots < self.shots && gun_is_ready(cx);
         cx.explain(|| {
             format!("{shots} of {} shots fired, the last {:.1} s ago", self.shots, now - last_shot_at)
         });
-        if fires {
-            fire(cx, cx.agent.pilot().gun_target, self.spread);
-        }
+        let fires = shots < self.shots && gun_is_ready(cx) && {
+            let target = cx.agent.pilot().gun_target.and_then(|id| cx.world.contact(id));
+            fire(cx, target.as_ref(), self.spread)
+        };
         let last_shot_at = if fires { now } else { last_shot_at };
         cx.agent.split().1.burst = Burst { shots: shots + u32::from(fires), last_shot_at, busy_at };
         fires

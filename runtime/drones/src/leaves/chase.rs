@@ -3,17 +3,18 @@
 use glam::Vec3;
 use sortie::{Context, Leaf, Status, Task};
 
-use super::gunnery::{aim, aim_point, fire, firing_position, gun_is_ready, wheel};
+use super::gunnery::{aim, aim_point, fighting_speed, fire, firing_position, gun_is_ready, trackable, wheel};
 use super::{fly, range_to, target};
-use crate::geometry::intercept_time;
-use crate::{Cockpit, Contact, Course, DroneHost, Duty, Kind, Ship};
+use crate::geometry::{closing_speed, intercept_time};
+use crate::{Cockpit, Contact, Course, DroneHost, Duty, Kind, Ship, Specs};
 
 /// Goes after the target with the nose on the point where a shot would meet it. Fails without a target.
 #[derive(Clone, Debug, Leaf)]
 #[leaf(group = "Attack")]
 #[non_exhaustive]
 pub struct Chase {
-    /// How far to stay behind a small ship, or to circle one that does not flee.
+    /// How far to stay behind a small ship, or to circle one that does not flee. It is for two
+    /// stock fighters: a shorter gun or a smaller target brings it in, and larger ships add their radii.
     #[setting(default = 120, min = 0, max = 1000000, unit = "m")]
     pub behind: f32,
     /// How far to stand off a big ship or hard point, as a share of gun range.
@@ -34,7 +35,7 @@ impl<H: DroneHost> Task<H> for Chase {
         let (ship, range) = (cx.agent.ship(), range_to(cx, &target));
         let specs = &ship.specs;
         let course = if target.kind == Kind::Drone {
-            self.dogfight(ship, &target, range, *axis)
+            self.dogfight(ship, &target, range, *axis, cx.dt())
         } else {
             let position = firing_position(cx, &target, self.stand_off * specs.gun_range);
             Course::to(position, specs.cruise + target.velocity.length()).moving(target.velocity)
@@ -48,21 +49,28 @@ impl<H: DroneHost> Task<H> for Chase {
 impl Chase {
     /// Closes to the chosen range, and spends what is left of cruising speed on circling. Each ship
     /// circles about an axis of its own, so that several on one target neither hang still nor fly in line.
-    fn dogfight(&self, ship: &Ship, target: &Contact, range: f32, axis: Vec3) -> Course {
-        let cruise = ship.specs.cruise;
+    fn dogfight(&self, ship: &Ship, target: &Contact, range: f32, axis: Vec3, dt: f32) -> Course {
+        let (cruise, specs) = (fighting_speed(ship), &ship.specs);
+        let scale = (specs.gun_range / Specs::FIGHTER.gun_range).min(target.radius / FIGHTER_RADIUS).min(1.0);
+        let behind = self.behind * scale + (ship.body.radius + target.radius - 2.0 * FIGHTER_RADIUS).max(0.0);
         let sight_line = (target.at - ship.body.at).normalize_or(ship.body.heading);
         let receding = target.velocity.dot(sight_line);
         let fastest = cruise.max(receding + 0.4 * cruise);
-        let closing = (receding + 0.5 * (range - self.behind)).clamp(-0.3 * cruise, fastest);
+        let closing =
+            (0.5 * (range - behind)).min(closing_speed((range - behind).max(0.0), specs.acceleration, dt));
+        let closing = (receding + closing).min(fastest).max(-0.3 * cruise);
         let circling = (cruise * cruise - closing * closing).max((0.1 * cruise).powi(2)).sqrt();
+        // No faster than thrust can hold it to the circle, with some left to aim by.
+        let circling = circling.min((0.5 * specs.acceleration * range).sqrt());
         let round = axis.cross(sight_line).normalize_or_zero();
-        wheel(ship, sight_line, sight_line * closing + round * circling)
+        let velocity = wheel(ship, sight_line, sight_line * closing + round * circling);
+        Course::along(ship, trackable(ship, target, velocity))
     }
 }
 
 /// Fires at random intervals, whenever the target is in range and a shot along the nose would meet it.
 ///
-/// It does not steer: run it in parallel with `Chase`. Fails without a target.
+/// It holds a shot that a friend, hull or asteroid would get. It does not steer: run it in parallel with `Chase`. Fails without a target.
 #[derive(Clone, Debug, Leaf)]
 #[leaf(group = "Weapons")]
 #[non_exhaustive]
@@ -110,11 +118,13 @@ impl<H: DroneHost> Task<H> for FireAtIntercept {
         if range <= ship.specs.gun_range && miss <= allowed {
             let next = cx.time() + self.min_interval + cx.random() * (self.max_interval - self.min_interval);
             cx.agent.split().1.next_shot_at = next;
-            fire(cx, Some(target.id), self.spread);
+            fire(cx, Some(&target), self.spread);
         }
         Status::Running
     }
 }
 
+/// In metres.
+const FIGHTER_RADIUS: f32 = 4.0;
 /// The most of a target's radius that counts for lining up, in metres: a hull does not fill its sphere.
 const BIG_MARK: f32 = 15.0;

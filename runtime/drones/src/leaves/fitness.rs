@@ -3,7 +3,7 @@
 use sortie::{Condition, Context, Leaf};
 
 use super::is;
-use crate::{Cockpit, DroneHost};
+use crate::{Cockpit, DroneHost, Stance};
 
 /// Succeeds if less than this much fuel is left.
 #[derive(Clone, Debug, Leaf)]
@@ -77,7 +77,7 @@ impl<H: DroneHost> Condition<H> for IsDisabled {
     }
 }
 
-/// Succeeds unless the gear is down or the ship is disabled.
+/// Succeeds unless the gear is down, or the ship is disabled or passive.
 #[derive(Clone, Debug, Leaf)]
 #[leaf(group = "Weapons")]
 #[non_exhaustive]
@@ -86,6 +86,10 @@ pub struct WeaponsFree;
 impl<H: DroneHost> Condition<H> for WeaponsFree {
     fn check(&self, cx: &Context<H>) -> bool {
         let (gear_down, disabled) = (cx.agent.pilot().controls.gear_down, cx.agent.ship().body.disabled);
+        if cx.agent.ship().stance == Stance::Passive {
+            cx.explain(|| "the ship is passive".to_owned());
+            return false;
+        }
         cx.explain(|| format!("the gear {} down, and the ship {} disabled", is(gear_down), is(disabled)));
         !gear_down && !disabled
     }

@@ -4,18 +4,11 @@ use glam::Vec3;
 use sortie::{Condition, Context, Leaf, Status, Task};
 
 use super::fly;
+use super::travel::{Command, FLIGHT_LEADER_SHARE, IN_FORMATION, berth, moor, travel};
 use crate::geometry::Frame;
 use crate::pilot::Following;
-use crate::{Cockpit, Course, DroneHost, Duty, Ship, Space, Station};
-
-/// Within this many metres of its slot, a follower points the way that the squadron does.
-const IN_FORMATION: f32 = 60.0;
-/// A leader slows to [`WAITING_PACE`] as its worst follower falls this many metres behind.
-const FAR_BEHIND: f32 = 200.0;
-const WAITING_PACE: f32 = 0.5;
-/// The share of top speed that a leader may use, so that followers always have more.
-const LEADER_SHARE: f32 = 0.7;
-const FLIGHT_LEADER_SHARE: f32 = 0.9;
+use crate::squadron::chasing_speed;
+use crate::{Cockpit, Course, DroneHost, Duty, Space, Stance, Station};
 
 /// Succeeds if the ship has a slot behind a leader.
 #[derive(Clone, Debug, Leaf)]
@@ -63,23 +56,38 @@ impl<H: DroneHost> Task<H> for FollowLeader {
         let Some(station @ Station { slot: Some(slot), .. }) = ship.station else { return Status::Failure };
         let Some(leader) = cx.world.contact(slot.leader) else { return Status::Failure };
         let axes = Frame { origin: leader.at, forward: station.heading, up: station.up };
-        let offset = axes.direction_to_world(self.offset(&slot, ship.body.radius));
-        let error = ship.body.at.distance(leader.at + offset);
+        let offset = axes.direction_to_world(self.offset(&slot, ship.body.radius.max(station.radius)));
+        let berth = station.is_at_rest.then(|| berth(cx, leader.at + offset, true));
+        let place = berth.map_or(leader.at + offset, |berth| berth.at);
+        let error = ship.body.at.distance(place);
 
-        let speed = ship.specs.top_speed * if slot.flight_arm.is_some() { FLIGHT_LEADER_SHARE } else { 1.0 };
-        let course =
-            Course::to(leader.at + offset, speed).moving(leader.velocity + station.spin.cross(offset));
-        fly(cx, Duty::Cruising, if error < IN_FORMATION { course.facing(station.heading) } else { course });
-        cx.agent.split().1.following = Some(Following { leader: leader.id, error, reach: offset.length() });
+        let speed = chasing_speed(ship) * if slot.flight_arm.is_some() { FLIGHT_LEADER_SHARE } else { 1.0 };
+        let mut course = Course::to(place, speed);
+        if error < IN_FORMATION || slot.side.is_some() {
+            course = course.facing(station.heading);
+        }
+        // In a wing it leads a formation of its own, which must be able to keep up.
+        if let Some(command) = Command::of(ship).filter(|_| slot.side.is_some()) {
+            course.speed = speed.min(FLIGHT_LEADER_SHARE * command.chasing_speed());
+            course = course.turning(command.turn_rate(0.0).max(1.2 * station.spin.length()));
+        }
+        match berth {
+            Some(berth) => moor(cx, course, berth),
+            None => fly(cx, Duty::Cruising, course.moving(leader.velocity + station.spin.cross(offset))),
+        }
+        let (ship, pilot) = cx.agent.split();
+        pilot.following = Some(Following { leader: leader.id, error, reach: offset.length() });
+        pilot.advance_post(ship);
         let arm = if slot.rank < 0 { "left" } else { "right" };
         cx.explain(|| format!("{error:.1} m from slot {} on the {arm} of {}", slot.rank.abs(), leader.id));
         Status::Running
     }
 }
 
-/// Flies to the ship's goal and comes to rest there. A ship without a goal stops where it is.
+/// Flies to the ship's goal and comes to rest there, or as near as there is room. A ship without a
+/// goal stops where it is, or if it is defensive, where it was.
 ///
-/// A squadron leader flies and turns slowly enough for its followers to keep up.
+/// A leader flies and turns slowly enough for its followers to keep up.
 #[derive(Clone, Debug, Leaf)]
 #[leaf(group = "Formation")]
 #[non_exhaustive]
@@ -90,41 +98,31 @@ pub struct FlyToGoal {
     /// Succeeds this near to the goal. Without it, the ship holds there and the task never ends.
     #[setting(min = 0, unit = "m")]
     pub within: Option<f32>,
+    /// A ship without a goal holds its heading and speed, and does not stop.
+    #[setting(default = false)]
+    pub hold_course: bool,
 }
 
 impl<H: DroneHost> Task<H> for FlyToGoal {
     type State = ();
 
     fn tick(&self, (): &mut (), cx: &mut Context<H>) -> Status {
-        let ship = cx.agent.ship();
-        let (goal, speed) = (ship.goal.unwrap_or(ship.body.at), ship.specs.cruise * self.throttle);
-        let distance = goal.distance(ship.body.at);
-        let course = match ship.station.filter(|station| station.span > 0.0) {
-            Some(station) => lead(ship, &station, goal, speed),
-            None => Course::to(goal, speed),
+        let (ship, pilot) = cx.agent.split();
+        pilot.advance_post(ship);
+        let post = pilot.post.filter(|_| ship.stance == Stance::Defensive && !self.hold_course);
+        let distance = match ship.goal.or(post) {
+            Some(goal) => travel(cx, goal, self.throttle),
+            None => {
+                // A dodge changes the velocity, but not the course.
+                let held = pilot.course.map_or(ship.body.velocity, |course| course.velocity).length();
+                let speed = if self.hold_course { held } else { 0.0 };
+                let course = Course::to(ship.body.at, speed.max(ship.specs.cruise * self.throttle));
+                let course = course.moving(ship.body.heading * speed).facing(ship.body.heading);
+                fly(cx, Duty::Cruising, course);
+                cx.explain(|| format!("no goal: going on at {speed:.0} m/s"));
+                0.0
+            }
         };
-        fly(cx, Duty::Cruising, course);
-        cx.explain(|| format!("{distance:.0} m to go, at up to {:.0} m/s", course.speed));
         if self.within.is_some_and(|within| distance <= within) { Status::Success } else { Status::Running }
     }
-}
-
-/// The course of a leader: a turn that the tips of the V can follow, at a pace that lets stragglers close up.
-fn lead(ship: &Ship, station: &Station, goal: Vec3, speed: f32) -> Course {
-    let (specs, heading) = (&ship.specs, ship.body.heading);
-    let pace = 1.0 - (1.0 - WAITING_PACE) * (station.lag / FAR_BEHIND).min(1.0).powi(2);
-    let speed = speed.min(LEADER_SHARE * specs.top_speed) * pace;
-    let (direction, distance) = (goal - ship.body.at).normalize_and_length();
-    if distance < IN_FORMATION {
-        return Course::to(goal, speed).facing(heading).turning(0.0);
-    }
-    // The further off the nose the goal is, the more of the followers' speed goes into the turn.
-    let lined_up = direction.dot(heading).max(0.0).powi(8);
-    let speed = speed * (0.4 + 0.6 * lined_up);
-    let spare = 0.8 * (FLIGHT_LEADER_SHARE * specs.top_speed - speed);
-    let rate = (spare / station.span).min(0.3 * specs.acceleration / specs.top_speed);
-    let has_room_to_wheel = distance * rate > 3.0 * speed;
-    let way =
-        if has_room_to_wheel { heading.lerp(direction, lined_up).normalize_or(heading) } else { direction };
-    Course::to(ship.body.at + way * distance, speed).facing(direction).turning(rate)
 }

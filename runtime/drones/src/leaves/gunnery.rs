@@ -3,11 +3,22 @@
 use glam::Vec3;
 use sortie::Context;
 
+use super::line_of_fire::Path;
 use crate::geometry::{intercept_time, own_side, turn_towards};
 use crate::{BodyId, Cockpit, Contact, Course, DroneHost, Kind, Ship, Shot, Space};
 
 /// A hard point is attacked from within this angle of its outward direction, in radians, so that its hull does not shield it.
 const OPEN_SKY: f32 = 0.9;
+/// The room that a ship wants round its line of fire, in metres.
+const OPEN_LINE: f32 = 12.0;
+/// A ship whose line is blocked makes for a place this many radians round its target...
+const SIDESTEP: f32 = 0.4;
+/// ...and tries another way round after this many seconds.
+const ONE_WAY: f64 = 20.0;
+/// The share of its turn rate that a ship spends on following its target across the sky.
+const TRACKING: f32 = 0.6;
+/// The widest circle that a ship turns in, as a share of its gun range.
+const TURNING_CIRCLE: f32 = 0.2;
 
 /// `course`, with the nose on the point where a shot in the next step would meet the target.
 pub(super) fn aim<H: DroneHost>(cx: &Context<H>, target: &Contact, course: Course) -> Course {
@@ -24,31 +35,57 @@ pub(super) fn aim_point<H: DroneHost>(cx: &Context<H>, target: &Contact) -> Vec3
     cx.world.hull(target).map_or(target.at, |hull| hull.nearest_point_inside(at))
 }
 
-/// The point `distance` from a big ship or hard point from which this ship has a clear shot.
-pub(super) fn firing_position<H: DroneHost>(cx: &Context<H>, target: &Contact, distance: f32) -> Vec3 {
-    let Contact { id, at, .. } = cx.agent.ship().body;
-    let mark = cx.world.mark(target, at);
-    let outward = (at - mark).normalize_or(target.up);
-    match target.kind {
-        Kind::HardPoint => {
-            mark + turn_towards(
-                target.heading,
-                target.up,
-                (outward + 0.8 * own_side(id)).normalize_or(outward),
-                OPEN_SKY,
-            ) * distance
-        }
-        _ => mark + outward * distance,
+/// A point `distance` from a big ship or hard point. It leads round the target until the shot from there is clear.
+pub(super) fn firing_position<H: DroneHost>(cx: &Context<H>, target: &Contact, mut distance: f32) -> Vec3 {
+    let ship = cx.agent.ship();
+    let mark = cx.world.mark(target, ship.body.at);
+    if ship.is_big() {
+        distance = distance.max(1.1 * (ship.body.radius + target.radius) - mark.distance(target.at));
     }
+    let place = |outward| match target.kind {
+        Kind::HardPoint => mark + turn_towards(target.heading, target.up, outward, OPEN_SKY) * distance,
+        _ => mark + outward * distance,
+    };
+    let outward = (ship.body.at - mark).normalize_or(target.up);
+    let line = Path::to(cx.world, place(outward), target, ship.specs.shot_speed);
+    if ship.is_big() || line.screen(cx.world, &ship.body, target.id, OPEN_LINE + ship.body.radius).is_none() {
+        return place(outward);
+    }
+    let axis = own_side(BodyId(ship.body.id.0.wrapping_add(7 * (cx.time() / ONE_WAY) as u64)));
+    place((outward + SIDESTEP * axis.cross(outward).normalize_or_zero()).normalize_or(outward))
 }
 
-/// Turns the nose to `direction`. Until it is there the ship flies on along it, more slowly to tighten
-/// the turn, and only then at `velocity`.
-pub(super) fn wheel(ship: &Ship, direction: Vec3, velocity: Vec3) -> Course {
+/// The friend, hull or asteroid that comes within `padding` of the line from the ship to `target`.
+pub(super) fn screen<H: DroneHost>(cx: &Context<H>, target: &Contact, padding: f32) -> Option<BodyId> {
+    let ship = cx.agent.ship();
+    Path::to(cx.world, ship.body.at, target, ship.specs.shot_speed)
+        .screen(cx.world, &ship.body, target.id, padding)
+}
+
+/// Cruising speed, or as much of it as the ship can shed within a quarter of its gun range.
+#[inline]
+pub(super) fn fighting_speed(ship: &Ship) -> f32 {
+    let specs = &ship.specs;
+    specs.cruise.min((0.5 * specs.acceleration * specs.gun_range).sqrt())
+}
+
+/// The velocity while the nose turns to `direction`. Until it is there the ship flies on along it,
+/// more slowly to tighten the turn, and only then at `velocity`.
+#[inline]
+pub(super) fn wheel(ship: &Ship, direction: Vec3, velocity: Vec3) -> Vec3 {
     let (heading, speed) = (ship.body.heading, velocity.length());
     let lined_up = direction.dot(heading).clamp(0.0, 1.0);
     let way = (heading * speed).lerp(velocity, lined_up).normalize_or(heading);
-    Course::along(ship, way * speed * (0.6 + 0.4 * lined_up)).facing(direction)
+    let turning = (0.6 * speed).min(ship.specs.turn_rate * TURNING_CIRCLE * ship.specs.gun_range);
+    way * (turning + (speed - turning) * lined_up)
+}
+
+/// `velocity`, less what would carry `target` across the sky faster than the nose can follow.
+#[inline]
+pub(super) fn trackable(ship: &Ship, target: &Contact, velocity: Vec3) -> Vec3 {
+    let (sight_line, range) = (target.at - ship.body.at).normalize_and_length();
+    let across = (velocity - target.velocity).reject_from_normalized(sight_line);
+    velocity - across + across.clamp_length_max(TRACKING * ship.specs.turn_rate * range)
 }
 
 /// Whether the ship can fire now.
@@ -57,12 +94,35 @@ pub(super) fn gun_is_ready<H: DroneHost>(cx: &Context<H>) -> bool {
     ship.gun_ready && ship.ammo > 0 && !ship.body.disabled && !cx.agent.pilot().controls.gear_down
 }
 
-/// Fires along the heading, off by a random angle that is spread evenly over a disc of `spread` degrees.
-pub(super) fn fire<H: DroneHost>(cx: &mut Context<H>, target: Option<BodyId>, spread: f32) {
+/// Fires along the heading, unless that very shot would be a hazard, and says whether it did.
+pub(super) fn fire<H: DroneHost>(cx: &mut Context<H>, target: Option<&Contact>, spread: f32) -> bool {
+    let body = &cx.agent.ship().body;
+    let shot = safe_shot(cx, body, body.at, body.heading, target, spread);
+    cx.agent.split().1.controls.fire = shot;
+    shot.is_some()
+}
+
+/// A shot of the ship's gun from `from`, off `aim` by a random angle that is spread evenly over a
+/// disc of `spread` degrees. There is none if something is in its way.
+pub(super) fn safe_shot<H: DroneHost>(
+    cx: &Context<H>,
+    shooter: &Contact,
+    from: Vec3,
+    aim: Vec3,
+    target: Option<&Contact>,
+    spread: f32,
+) -> Option<Shot> {
     let (off_sin, off_cos) = (spread.to_radians() * (cx.random() as f32).sqrt()).sin_cos();
     let (round_sin, round_cos) = (std::f32::consts::TAU * cx.random() as f32).sin_cos();
-    let (ship, pilot) = cx.agent.split();
-    let direction =
-        ship.body.frame().direction_to_world(Vec3::new(off_cos, off_sin * round_sin, off_sin * round_cos));
-    pilot.controls.fire = Some(Shot { direction, target });
+    let ((up, right), specs) = (aim.any_orthonormal_pair(), &cx.agent.ship().specs);
+    let direction = aim * off_cos + (up * round_sin + right * round_cos) * off_sin;
+    let velocity = shooter.velocity + direction * specs.shot_speed;
+    let path = Path { from, velocity, seconds: specs.gun_range / specs.shot_speed };
+    match path.hazard(cx.world, shooter, target) {
+        Some(id) => {
+            cx.explain(|| format!("holds fire: {id} is in the way"));
+            None
+        }
+        None => Some(Shot { direction, target: target.map(|target| target.id) }),
+    }
 }

@@ -23,7 +23,8 @@ impl<H: DroneHost> Action<H> for ChooseHome {
     }
 }
 
-/// Takes the home carrier's landing zone with the nearest approach point, once. Fails without a home.
+/// Takes the home carrier's landing zone with the nearest approach point, once. A busy carrier may
+/// then give the ship another. Fails without a home.
 #[derive(Clone, Debug, Leaf)]
 #[leaf(group = "Return to base")]
 #[non_exhaustive]
@@ -39,6 +40,7 @@ impl<H: DroneHost> Action<H> for ChooseLandingZone {
             let distances = hull.shape.zones.iter().map(|zone| zone.approach.distance_squared(at));
             let nearest = distances.enumerate().min_by(|a, b| a.1.total_cmp(&b.1));
             pilot.landing = nearest.map(|(zone, _)| Landing { zone, phase: LandingPhase::Inbound });
+            pilot.awaits_zone = true;
         }
         let landing = pilot.landing;
         cx.explain(|| {

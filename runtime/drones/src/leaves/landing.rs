@@ -30,7 +30,9 @@ impl<H: DroneHost> Task<H> for FlyToApproach {
     type State = ();
 
     fn tick(&self, (): &mut (), cx: &mut Context<H>) -> Status {
-        let Some((hull, zone, phase)) = landing(cx.world, cx.agent.pilot()) else { return Status::Failure };
+        let Some((hull, zone, phase)) = landing(cx.world, cx.agent.ship(), cx.agent.pilot()) else {
+            return Status::Failure;
+        };
         let ship = cx.agent.ship();
         let distance = ship.body.at.distance(zone.approach);
         let ahead = match phase {
@@ -42,7 +44,7 @@ impl<H: DroneHost> Task<H> for FlyToApproach {
             .filter(|&ahead| ahead > 0)
             .map_or(zone.approach, |ahead| waiting_point(&hull, &zone, ahead, ship.body.radius));
         fly_home(cx, point, hull.velocity);
-        if ahead.is_none() && distance <= JOINING.max(self.within) {
+        if ahead.is_none() && distance <= JOINING.max(self.within) + 4.0 * cx.agent.ship().body.radius {
             let since = cx.time();
             cx.agent.split().1.set_phase(LandingPhase::Queued { since });
         }
@@ -90,7 +92,8 @@ impl<H: DroneHost> Task<H> for FlyToFinal {
     type State = ();
 
     fn tick(&self, (): &mut (), cx: &mut Context<H>) -> Status {
-        let Some((hull, zone, LandingPhase::Final)) = landing(cx.world, cx.agent.pilot()) else {
+        let Some((hull, zone, LandingPhase::Final)) = landing(cx.world, cx.agent.ship(), cx.agent.pilot())
+        else {
             return if cx.agent.pilot().has_touched_down() { Status::Success } else { Status::Failure };
         };
         let ship = cx.agent.ship();
@@ -123,7 +126,7 @@ impl<H: DroneHost> Task<H> for TouchDown {
     type State = ();
 
     fn tick(&self, (): &mut (), cx: &mut Context<H>) -> Status {
-        let Some((hull, _, phase)) = landing(cx.world, cx.agent.pilot()) else {
+        let Some((hull, _, phase)) = landing(cx.world, cx.agent.ship(), cx.agent.pilot()) else {
             cx.agent.split().1.set_home(None);
             return Status::Failure;
         };
@@ -163,10 +166,11 @@ impl<H: DroneHost> Condition<H> for HasTouchedDown {
 
 fn landing<'w>(
     world: &'w (impl crate::Space + ?Sized),
+    ship: &crate::Ship,
     pilot: &crate::Pilot,
 ) -> Option<(Hull<'w>, LandingZone, LandingPhase)> {
     let (hull, landing) = (home_hull(world, pilot)?, pilot.landing?);
-    Some((hull, hull.zone(landing.zone)?, landing.phase))
+    Some((hull, hull.zone_for(landing.zone, ship.body.radius)?, landing.phase))
 }
 
 /// Flies at cruising speed on top of the carrier's own, so that a moving carrier is caught.

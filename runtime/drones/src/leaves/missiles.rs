@@ -3,12 +3,16 @@
 use sortie::{Action, Context, Leaf, Status, Task};
 
 use super::burst_guns::range_in_cone;
+use super::gunnery::screen;
 use crate::{BodyId, Cockpit, DroneHost, Space};
+
+/// The room that a missile needs round the line to its target, in metres, as it does not fly straight.
+const LANE: f32 = 25.0;
 
 /// Locks the mission target if it is within range and the cone, and else the current target.
 ///
-/// Succeeds when one ship has been held without a break for long enough and the launcher has
-/// reloaded. Fails when there is nothing to lock, or no missile left.
+/// Succeeds when one ship has been held without a break for long enough, the launcher has
+/// reloaded, and no friend, hull or asteroid is in the way. Fails when there is nothing to lock, or no missile left.
 #[derive(Clone, Debug, Leaf)]
 #[leaf(group = "Weapons")]
 #[non_exhaustive]
@@ -39,6 +43,7 @@ impl<H: DroneHost> Task<H> for LockOn {
             return Status::Failure;
         }
         let mission = ship.mission.and_then(|id| cx.world.contact(id));
+        let mission = mission.filter(|mission| !mission.is_friend_of(&ship.body));
         let target = cx.agent.pilot().target.filter(|_| !self.mission_only || mission.is_none());
         let mut choices = mission.into_iter().chain(target.and_then(|id| cx.world.contact(id)));
         let Some(chosen) =
@@ -53,13 +58,17 @@ impl<H: DroneHost> Task<H> for LockOn {
         if !(cx.has_passed(since, self.seconds) && ship.launcher_ready) {
             return Status::Running;
         }
+        if let Some(other) = screen(cx, &chosen, LANE) {
+            cx.explain(|| format!("{other} is in the way"));
+            return Status::Running;
+        }
         cx.agent.split().1.lock = Some(id);
         Status::Success
     }
 }
 
 /// Launches a missile at the ship that `LockOn` has just locked, which uses the lock up.
-/// Fails without a lock, a missile or a ready launcher.
+/// Fails without a lock, a missile, a ready launcher or a clear line.
 #[derive(Clone, Debug, Leaf)]
 #[leaf(group = "Weapons")]
 #[non_exhaustive]
@@ -67,14 +76,16 @@ pub struct LaunchMissile;
 
 impl<H: DroneHost> Action<H> for LaunchMissile {
     fn act(&self, cx: &mut Context<H>) -> bool {
+        let locked = cx.agent.pilot().lock.and_then(|id| cx.world.contact(id));
+        let is_clear = locked.is_some_and(|locked| screen(cx, &locked, LANE).is_none());
         let (ship, pilot) = cx.agent.split();
         let able =
             ship.missiles > 0 && ship.launcher_ready && !ship.body.disabled && !pilot.controls.gear_down;
-        let target = pilot.lock.take().filter(|_| able);
+        let target = pilot.lock.take().filter(|_| able && is_clear);
         pilot.controls.launch = target;
         cx.explain(|| match target {
             Some(id) => format!("launched at {id}"),
-            None => if able { "no lock" } else { "the launcher is not ready" }.to_owned(),
+            None => if able { "no lock with a clear line" } else { "the launcher is not ready" }.to_owned(),
         });
         target.is_some()
     }

@@ -5,38 +5,49 @@
 
 mod attack_run;
 mod avoid_hulls;
+mod avoid_missiles;
 mod avoid_spheres;
 mod burst_guns;
 mod chase;
 mod fitness;
+mod flight;
 mod formation;
 mod gunnery;
 mod home;
 mod landing;
+mod line_of_fire;
 mod manoeuvre;
 mod missiles;
+mod ram;
 mod rest;
 mod scoring;
+mod stance;
 mod targets;
+mod travel;
+mod turrets;
 
-use sortie::{Context, Leaves};
+use sortie::{Context, Input, Leaves};
 
 pub use self::attack_run::{CloseIn, FlyAway, IsFlyingAway};
 pub use self::avoid_hulls::{HullAhead, SkirtHull};
+pub use self::avoid_missiles::DodgeMissile;
 pub use self::avoid_spheres::{CollisionAhead, Evade};
 pub use self::burst_guns::{EnemyInCone, FireBurst, FriendInCone};
 pub use self::chase::{Chase, FireAtIntercept};
 pub use self::fitness::{FuelBelow, IsDisabled, OutOfAmmo, StructureAtMost, WeaponsFree};
+pub use self::flight::{Flee, FlyTo, KeepStation};
 pub use self::formation::{FlyToGoal, FollowLeader, HasLeader};
 pub use self::home::{ChooseHome, ChooseLandingZone};
 pub use self::landing::{FlyToApproach, FlyToFinal, HasTouchedDown, LowerGear, TouchDown};
 pub use self::missiles::{LaunchMissile, LockOn};
+pub use self::ram::Ram;
 pub use self::rest::{Drift, Stop};
 pub use self::scoring::Scoring;
 pub use self::targets::{
-    HasTarget, HoldTarget, KeepTarget, PickBestTarget, PickMissionTarget, PickWeightedTarget,
+    HasTarget, HoldTarget, KeepTarget, PickBestTarget, PickMissionTarget, PickWeightedTarget, SetTarget,
 };
-use crate::{Cockpit, Contact, Course, DroneHost, Duty, Space};
+pub use self::turrets::FireTurrets;
+use crate::{BodyId, Cockpit, Contact, Course, DroneHost, Duty, Space, Stance};
 
 /// The built-in nodes and every drone leaf. Register a game's own leaves on the result.
 pub fn leaves<H: DroneHost>() -> Leaves<H> {
@@ -78,23 +89,50 @@ pub fn leaves<H: DroneHost>() -> Leaves<H> {
         .task::<FlyToFinal>()
         .task::<TouchDown>()
         .condition::<HasTouchedDown>()
+        .task::<FlyTo>()
+        .task::<Flee>()
+        .task::<KeepStation>()
+        .task::<Ram>()
+        .task::<DodgeMissile>()
+        .action::<SetTarget>()
+        .task::<FireTurrets>()
 }
 
 #[inline]
-fn fly<H: DroneHost>(cx: &mut Context<H>, duty: Duty, course: Course) {
+fn fly<H: DroneHost>(cx: &mut Context<H>, duty: Duty, mut course: Course) {
+    if cx.agent.ship().stance == Stance::Defensive && matches!(duty, Duty::Attacking | Duty::Fleeing) {
+        course = stance::leashed(cx, course);
+    }
     let (now, dt) = (cx.time(), cx.dt());
     let (ship, pilot) = cx.agent.split();
     pilot.fly(ship, duty, course, now, dt);
 }
 
-/// The pilot's target, unless it has left the game.
+/// The pilot's target, unless it has left the game or the ship's stance rules it out.
 #[inline]
 fn target<H: DroneHost>(cx: &Context<H>) -> Option<Contact> {
     let target = cx.agent.pilot().target.and_then(|id| cx.world.contact(id));
+    let target = target.filter(|target| stance::allows(cx, target));
     if target.is_none() {
         cx.explain(|| "no target".to_owned());
     }
     target
+}
+
+/// The body that a setting names, unless it has left the game or is the ship itself.
+fn other<H: DroneHost>(cx: &Context<H>, input: Input<Option<u64>>) -> Option<Contact> {
+    let other = cx.get(input).map(BodyId).filter(|&id| id != cx.agent.ship().body.id);
+    let other = other.and_then(|id| cx.world.contact(id));
+    if other.is_none() {
+        cx.explain(|| "there is no such ship".to_owned());
+    }
+    other
+}
+
+/// A multiple of cruising speed from a setting, whose var may hold anything.
+fn throttle<H: DroneHost>(cx: &Context<H>, input: Input<f32>) -> f32 {
+    let throttle = cx.get(input);
+    if throttle > 0.0 { throttle.min(100.0) } else { 0.0 }
 }
 
 /// The distance from the ship to `other`: to the surface of a big ship, else to the centre.

@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 use arrayvec::ArrayVec;
 use sortie::{Context, Note, Setting};
 
-use crate::{BodyId, Cockpit, Contact, DroneHost, Kind, Space};
+use super::stance;
+use crate::{BodyId, Cockpit, Contact, DroneHost, Kind, Space, Stance};
 
 /// The most candidates that a pick ranks.
 const MAX_RANKED: usize = 16;
@@ -54,7 +55,7 @@ pub(super) struct Score {
 pub(super) type Ranking = ArrayVec<Score, MAX_RANKED>;
 
 impl Scoring {
-    /// The score of `other`, if it is an enemy in sight with some weight.
+    /// The score of `other`, if it is an enemy in sight with some weight, which the stance allows.
     #[inline]
     pub(super) fn score<H: DroneHost>(&self, cx: &Context<H>, other: &Contact) -> Option<Score> {
         let ship = cx.agent.ship();
@@ -64,10 +65,10 @@ impl Scoring {
         }
         let offset = cx.world.mark(other, ship.body.at) - ship.body.at;
         let range = offset.length();
-        if range > ship.specs.sight {
+        if range > ship.specs.sight && !is_sniper(cx, other.id) || !stance::allows(cx, other) {
             return None;
         }
-        let near = 1.0 - range / ship.specs.sight.max(f32::MIN_POSITIVE);
+        let near = (1.0 - range / ship.specs.sight.max(f32::MIN_POSITIVE)).max(0.0);
         let ahead = 0.5 + 0.5 * offset.dot(ship.body.heading) / range.max(f32::MIN_POSITIVE);
         let placing = (1.0 - self.ahead) * near + self.ahead * ahead;
         Some(Score {
@@ -95,9 +96,17 @@ impl Scoring {
     /// The best `count` enemies in sight. Ties break by id.
     pub(super) fn rank<H: DroneHost>(&self, cx: &Context<H>, count: usize) -> Ranking {
         let (sight, count) = (cx.agent.ship().specs.sight, count.clamp(1, MAX_RANKED));
+        if cx.agent.ship().stance == Stance::Passive {
+            return Ranking::new();
+        }
         let nearby = self.rank_within(cx, NEARBY * sight, count);
         let is_unbeatable = nearby.get(count - 1).is_some_and(|last| last.total > self.best_beyond_nearby());
-        if is_unbeatable { nearby } else { self.rank_within(cx, sight, count) }
+        let mut ranking = if is_unbeatable { nearby } else { self.rank_within(cx, sight, count) };
+        if ranking.is_empty() {
+            let sniper = cx.agent.ship().sniped.and_then(|blow| cx.world.contact(blow.by));
+            ranking.extend(sniper.and_then(|sniper| self.score(cx, &sniper)));
+        }
+        ranking
     }
 
     /// A little more than any enemy can score from beyond [`NEARBY`].
@@ -109,9 +118,10 @@ impl Scoring {
     }
 
     fn rank_within<H: DroneHost>(&self, cx: &Context<H>, range: f32, count: usize) -> Ranking {
-        let mut ranking = Ranking::new();
+        let (mut ranking, sight) = (Ranking::new(), cx.agent.ship().specs.sight);
         cx.world.enemies_near(&cx.agent.ship().body, range, |other| {
-            let Some(score) = self.score(cx, other) else { return };
+            // A search may visit more than it was asked for, and a sniper must not depend on that.
+            let Some(score) = self.score(cx, other).filter(|score| score.range <= sight) else { return };
             let beats = |rival: &Score| (score.total, rival.id) > (rival.total, score.id);
             if ranking.len() < count || ranking.last().is_some_and(beats) {
                 ranking.truncate(count - 1);
@@ -120,6 +130,12 @@ impl Scoring {
         });
         ranking
     }
+}
+
+/// Whether its fire has given a body away, though it is out of sight.
+#[inline]
+pub(super) fn is_sniper<H: DroneHost>(cx: &Context<H>, id: BodyId) -> bool {
+    cx.agent.ship().sniped.is_some_and(|blow| blow.by == id)
 }
 
 /// The candidates as a table, with a last column that `verdict` fills for each place.

@@ -1,10 +1,10 @@
 //! Picking and keeping a target.
 
-use sortie::{Action, Condition, Context, Leaf};
+use sortie::{Action, Condition, Context, Input, Leaf};
 
-use super::scoring::{Scoring, table};
-use super::{is, range_to, target};
-use crate::{BodyId, Cockpit, DroneHost, Space};
+use super::scoring::{Scoring, is_sniper, table};
+use super::{is, other, range_to, stance, target};
+use crate::{BodyId, Cockpit, Contact, DroneHost, Kind, Space};
 
 /// How many candidates a best pick shows to somebody who watches.
 const SHOWN: usize = 5;
@@ -75,7 +75,7 @@ impl<H: DroneHost> Action<H> for HoldTarget {
     fn act(&self, cx: &mut Context<H>) -> bool {
         let Some(target) = target(cx) else { return pick(cx, None) };
         let (ship, picked_at) = (cx.agent.ship(), cx.agent.pilot().picked_at);
-        if range_to(cx, &target) > ship.specs.sight {
+        if range_to(cx, &target) > ship.specs.sight && !is_sniper(cx, target.id) {
             cx.explain(|| format!("{} is out of sight", target.id));
             if ship.mission != Some(target.id) {
                 pick(cx, None);
@@ -140,7 +140,8 @@ impl<H: DroneHost> Action<H> for PickWeightedTarget {
     }
 }
 
-/// Takes the target of the ship's mission, however far away. Fails if there is none, or it is gone.
+/// Takes the target of the ship's mission, however far away. Fails if there is none, if it is
+/// gone or a friend, or if the ship is passive.
 #[derive(Clone, Debug, Leaf)]
 #[leaf(group = "Targets")]
 #[non_exhaustive]
@@ -148,10 +149,38 @@ pub struct PickMissionTarget;
 
 impl<H: DroneHost> Action<H> for PickMissionTarget {
     fn act(&self, cx: &mut Context<H>) -> bool {
-        let mission = cx.agent.ship().mission.filter(|&id| cx.world.contact(id).is_some());
+        let mission = cx.agent.ship().mission.and_then(|id| cx.world.contact(id));
+        let mission = mission.filter(|mission| may_attack(cx, mission)).map(|mission| mission.id);
         cx.explain(|| mission.map_or("no mission target".to_owned(), |id| format!("the mission is {id}")));
         mission.is_some() && pick(cx, mission)
     }
+}
+
+/// Makes a body the target, however far away. Fails, changing nothing, if it is gone, a friend or an
+/// asteroid, or if the ship's stance rules it out.
+#[derive(Clone, Debug, Leaf)]
+#[leaf(group = "Targets")]
+#[non_exhaustive]
+pub struct SetTarget {
+    /// The new target.
+    pub to: Input<Option<u64>>,
+}
+
+impl<H: DroneHost> Action<H> for SetTarget {
+    fn act(&self, cx: &mut Context<H>) -> bool {
+        let Some(other) = other(cx, self.to) else { return false };
+        let is_fair = may_attack(cx, &other);
+        cx.explain(|| format!("{} {} a ship that it may attack", other.id, is(is_fair)));
+        is_fair && pick(cx, Some(other.id))
+    }
+}
+
+fn may_attack<H: DroneHost>(cx: &Context<H>, other: &Contact) -> bool {
+    let body = &cx.agent.ship().body;
+    other.kind != Kind::Asteroid
+        && other.id != body.id
+        && !other.is_friend_of(body)
+        && stance::allows(cx, other)
 }
 
 /// Sets the target, and says whether there is one.

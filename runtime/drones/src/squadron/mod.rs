@@ -1,13 +1,17 @@
 //! Who follows whom in a two-tier V.
 
+mod pace;
 mod vee;
+mod wing;
 
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use crate::geometry::Frame;
 use crate::{BodyId, Duty, Pilot, Ship};
+pub(crate) use pace::{Pace, chasing_speed};
 use vee::Vee;
+pub use wing::Wing;
 
 /// A squadron whose worst slot error is above this many metres is still forming, and may deal its slots anew.
 const UNSETTLED: f32 = 100.0;
@@ -22,12 +26,15 @@ pub struct Slot {
     pub rank: i32,
     /// For the leader of a flight, which flies in the wider V: the longest arm that a flight can have.
     pub flight_arm: Option<u32>,
+    /// In a [`Wing`], whose members differ in width: how far to the right of the leader, in metres.
+    #[serde(default)]
+    pub(crate) side: Option<f32>,
 }
 
 impl Slot {
     /// A slot with these fields.
     pub fn new(leader: BodyId, rank: i32, flight_arm: Option<u32>) -> Self {
-        Self { leader, rank, flight_arm }
+        Self { leader, rank, flight_arm, side: None }
     }
 
     /// Where the slot is in the squadron leader's axes, from the ship to follow. `pitch` is the
@@ -35,7 +42,7 @@ impl Slot {
     /// the step back for each metre to the side.
     pub fn offset(&self, pitch: f32, flight_gap: f32, sweep: f32) -> Vec3 {
         let step = self.flight_arm.map_or(pitch, |arm| (2 * arm + 1) as f32 * pitch + flight_gap);
-        let side = self.rank as f32 * step;
+        let side = self.side.unwrap_or(self.rank as f32 * step);
         Vec3::new(-sweep * side.abs(), 0.0, side)
     }
 }
@@ -56,6 +63,45 @@ pub struct Station {
     pub lag: f32,
     /// At least the distance from the squadron leader to the furthest slot, in metres.
     pub span: f32,
+    /// The radius of the largest ship, by which slots are spaced.
+    #[serde(default)]
+    pub(crate) radius: f32,
+    /// What the slowest can do.
+    #[serde(default)]
+    pub(crate) pace: Option<Pace>,
+    /// Whether the leader has come to its goal.
+    #[serde(default)]
+    pub(crate) is_at_rest: bool,
+}
+
+impl Station {
+    /// That of a leader with no followers. `before` is the same ship's, `dt` seconds ago.
+    fn of_leader(ship: &Ship, pilot: &Pilot, before: Option<&Self>, dt: f32) -> Self {
+        let frame = ship.body.frame();
+        Self {
+            heading: frame.forward,
+            up: frame.up,
+            spin: before.map_or(Vec3::ZERO, |before| before.spin_to(&frame, dt)),
+            radius: ship.body.radius,
+            pace: Some(Pace::of_leader(ship)),
+            is_at_rest: pilot.berth.is_some_and(|berth| berth.is_reached),
+            ..Self::default()
+        }
+    }
+
+    /// The small rotation from its axes to `frame`, for each second.
+    fn spin_to(&self, frame: &Frame, dt: f32) -> Vec3 {
+        let Self { heading, up, .. } = *self;
+        let turned =
+            heading.cross(frame.forward) + up.cross(frame.up) + heading.cross(up).cross(frame.right());
+        if dt > 0.0 { turned / (2.0 * dt) } else { Vec3::ZERO }
+    }
+}
+
+/// Whether a ship counts as flying in its formation.
+#[inline]
+fn is_in_formation((ship, pilot): &(&Ship, &Pilot)) -> bool {
+    pilot.duty == Duty::Cruising && !ship.body.disabled
 }
 
 /// Deals out the slots of a squadron, once for all its ships, so that no two hold the same.
@@ -99,29 +145,48 @@ impl Squadron {
         self.flights.get(self.wing.leader?)?.1.leader
     }
 
+    /// Gives each [`Ship::leader`]: the first of its flight that is in the game, and for that one the
+    /// first of the squadron. Unlike a slot, this outlasts a fight.
+    ///
+    /// Call the result for each ship of the [`roster`](Self::roster) in turn, with whether it is in the game.
+    pub fn leaders(&self) -> impl FnMut(bool) -> Option<BodyId> {
+        let mut seats = self.flights.iter().flat_map(|(roster, _)| roster.iter().enumerate());
+        let (mut head, mut first) = (None, None);
+        move |is_in_game| {
+            let (seat, &id) = seats.next()?;
+            first = first.filter(|_| seat > 0);
+            let leader = first.or(head);
+            if is_in_game {
+                (head, first) = (head.or(Some(id)), first.or(Some(id)));
+            }
+            leader
+        }
+    }
+
     /// Takes stock after a step of `dt` seconds. `find` gives `None` for a ship that has left the game.
     pub fn update<'s>(&mut self, dt: f32, find: impl Fn(BodyId) -> Option<(&'s Ship, &'s Pilot)>) {
-        let member =
-            |id| find(id).filter(|(ship, pilot)| pilot.duty == Duty::Cruising && !ship.body.disabled);
+        let member = |id| find(id).filter(is_in_formation);
         let last_leader = self.leader();
         for (roster, vee) in &mut self.flights {
             vee.muster(roster.iter().copied(), |id| member(id).is_some());
         }
         let flight_leader = |index: usize| self.flights.get(index).and_then(|(_, vee)| vee.leader);
         self.wing.muster(0..self.flights.len(), |index| flight_leader(index).is_some());
-        let Some((leader, _)) = self.leader().and_then(member) else { return };
+        let Some((leader, pilot)) = self.leader().and_then(member) else { return };
 
-        let frame = leader.body.frame();
-        let spin = if last_leader == Some(leader.body.id) { self.spin_to(&frame, dt) } else { Vec3::ZERO };
+        let before = (last_leader == Some(leader.body.id)).then_some(&self.shared);
+        let (frame, mut shared) = (leader.body.frame(), Station::of_leader(leader, pilot, before, dt));
         let (mut lag, mut reach) = (0f32, [0f32; 2]);
         for (id, slot) in self.slots() {
-            if let Some(following) = member(id).and_then(|(_, pilot)| pilot.following) {
+            let Some((ship, pilot)) = member(id) else { continue };
+            shared.radius = shared.radius.max(ship.body.radius);
+            if let Some(following) = pilot.following {
                 let tier = usize::from(slot.flight_arm.is_some());
                 (lag, reach[tier]) = (lag.max(following.error), reach[tier].max(following.reach));
+                shared.pace = shared.pace.map(|pace| pace.slowest(Pace::of_follower(ship)));
             }
         }
-        let span = reach[0] + reach[1];
-        self.shared = Station { slot: None, heading: frame.forward, up: frame.up, spin, lag, span };
+        self.shared = Station { lag, span: reach[0] + reach[1], ..shared };
 
         let place = |id| member(id).map_or(Vec3::ZERO, |(ship, _)| frame.to_local(ship.body.at));
         self.wing.arrange(lag > UNSETTLED, |index| flight_leader(index).map_or(Vec3::ZERO, place));
@@ -138,21 +203,12 @@ impl Squadron {
 
     fn slots(&self) -> impl Iterator<Item = (BodyId, Slot)> {
         let flight_leaders = self.wing.ranks().filter_map(|(index, rank)| {
-            let slot = Slot { leader: self.leader()?, rank, flight_arm: Some(self.flight_arm) };
+            let slot = Slot::new(self.leader()?, rank, Some(self.flight_arm));
             Some((self.flights.get(index)?.1.leader?, slot))
         });
         let wingmen = self.flights.iter().flat_map(|(_, vee)| {
-            vee.ranks()
-                .filter_map(|(id, rank)| Some((id, Slot { leader: vee.leader?, rank, flight_arm: None })))
+            vee.ranks().filter_map(|(id, rank)| Some((id, Slot::new(vee.leader?, rank, None))))
         });
         flight_leaders.chain(wingmen)
-    }
-
-    /// The small rotation from the last step's axes to `frame`, for each second.
-    fn spin_to(&self, frame: &Frame, dt: f32) -> Vec3 {
-        let Station { heading, up, .. } = self.shared;
-        let turned =
-            heading.cross(frame.forward) + up.cross(frame.up) + heading.cross(up).cross(frame.right());
-        if dt > 0.0 { turned / (2.0 * dt) } else { Vec3::ZERO }
     }
 }

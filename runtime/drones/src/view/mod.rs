@@ -6,8 +6,8 @@ mod space;
 mod surroundings;
 
 pub use contact::{BodyId, Contact, Kind, Team};
-pub use ship::{Ship, Specs};
-pub use space::{Space, Threat};
+pub use ship::{Blow, Ship, Specs, Stance};
+pub use space::{Dossier, Space, Threat};
 pub use surroundings::Surroundings;
 
 use sortie::Host;

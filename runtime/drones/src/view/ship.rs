@@ -43,6 +43,28 @@ impl Specs {
     };
 }
 
+/// How ready a ship is to leave its way for a fight. Every leaf that picks or attacks a target heeds it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, sortie::Setting)]
+#[non_exhaustive]
+pub enum Stance {
+    /// Fights whatever it sees.
+    #[default]
+    Aggressive,
+    /// Fights, but stays within 800 m of where it should be.
+    Defensive,
+    /// Never leaves its way, and breaks off a fight at once.
+    Passive,
+}
+
+/// An enemy's hit.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Blow {
+    /// Who fired.
+    pub by: BodyId,
+    /// How long ago it struck, in seconds.
+    pub ago: f32,
+}
+
 /// A ship's instruments and orders. The game writes them, and leaves only read them.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -65,12 +87,27 @@ pub struct Ship {
     pub launcher_ready: bool,
     /// Where it was sent.
     pub goal: Option<Vec3>,
-    /// What it was sent to attack.
+    /// The enemy that it was sent to attack, or the friend to escort.
     pub mission: Option<BodyId>,
     /// Its place in a [`Squadron`](crate::Squadron). Without one it is its own leader.
     pub station: Option<Station>,
     /// How many ships are ahead of it in its [`LandingQueue`](crate::LandingQueue).
     pub queue_place: u32,
+    /// How ready it is to fight.
+    #[serde(default)]
+    pub stance: Stance,
+    /// Whether it was told to go home and land.
+    #[serde(default)]
+    pub recalled: bool,
+    /// The ship that it answers to, in formation or not: see [`Squadron::leaders`](crate::Squadron::leaders).
+    #[serde(default)]
+    pub leader: Option<BodyId>,
+    /// The last hit that it took from an enemy.
+    #[serde(default)]
+    pub struck: Option<Blow>,
+    /// A recent hit on it or its squadron from beyond sight. While it is set, the shooter counts as seen.
+    #[serde(default)]
+    pub sniped: Option<Blow>,
 }
 
 impl Ship {
@@ -89,6 +126,11 @@ impl Ship {
             mission: None,
             station: None,
             queue_place: 0,
+            stance: Stance::Aggressive,
+            recalled: false,
+            leader: None,
+            struck: None,
+            sniped: None,
         }
     }
 
@@ -97,6 +139,22 @@ impl Ship {
         let body =
             Contact { team: Some(Team(0)), piloted: true, ..Contact::new(BodyId(0), Kind::Drone, 4.0) };
         Self { ammo: 200, missiles: 2, ..Self::new(body, Specs::FIGHTER) }
+    }
+
+    /// Whether it has a hull of boxes, and so the right of way over small ships.
+    #[inline]
+    pub(crate) fn is_big(&self) -> bool {
+        self.body.kind == Kind::BigShip
+    }
+
+    /// Whether it steers round `other`, taken as a sphere. Small ships take hulls box by box instead.
+    #[inline]
+    pub(crate) fn gives_way_to(&self, other: &Contact) -> bool {
+        let is_obstacle = match self.is_big() {
+            true => matches!(other.kind, Kind::BigShip | Kind::Asteroid),
+            false => other.is_sphere(),
+        };
+        is_obstacle && other.id != self.body.id
     }
 
     /// Moves the ship for `dt` seconds, obeying the controls as far as its specs allow. A disabled
@@ -110,7 +168,8 @@ impl Ship {
                 body.velocity = body.velocity.move_towards(wanted, specs.acceleration * dt);
             }
             if let Some(wanted) = controls.heading.and_then(Vec3::try_normalize) {
-                body.heading = turn_towards(body.heading, body.up, wanted, specs.turn_rate * dt);
+                let rate = controls.turn_rate.map_or(specs.turn_rate, |rate| rate.min(specs.turn_rate));
+                body.heading = turn_towards(body.heading, body.up, wanted, rate * dt);
                 body.up = roll_level(body.heading, body.up, LEVELLING_RATE * dt);
             }
         }

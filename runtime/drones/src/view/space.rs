@@ -25,6 +25,38 @@ impl Threat {
     }
 }
 
+/// What a game knows of a ship or hard point, beyond its [`Contact`].
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Dossier {
+    /// From 0 to 1.
+    pub structure: f32,
+    /// Whom it is after.
+    pub target: Option<BodyId>,
+    /// Whom it was sent to attack or escort.
+    pub mission: Option<BodyId>,
+    /// The enemy that last hit it.
+    pub attacker: Option<BodyId>,
+    /// The ship that a hard point is on.
+    pub mounted_on: Option<BodyId>,
+    /// Whether its gun has reloaded.
+    pub gun_ready: bool,
+}
+
+impl Dossier {
+    /// What the instruments of `ship` show, with no target and no mount.
+    pub fn of(ship: &Ship) -> Self {
+        Self {
+            structure: ship.structure,
+            target: None,
+            mission: ship.mission,
+            attacker: ship.struck.map(|blow| blow.by),
+            mounted_on: None,
+            gun_ready: ship.gun_ready,
+        }
+    }
+}
+
 /// A frozen picture of the world, which all ships read during a step.
 ///
 /// Only [`contact`](Self::contact) and [`contacts_near`](Self::contacts_near) are required, and
@@ -41,6 +73,28 @@ pub trait Space {
     /// The hull and landing zones of a big ship.
     fn shape(&self, _id: BodyId) -> Option<&Shape> {
         None
+    }
+
+    /// More about a body. Without it, trees see others as unhurt and idle, and no hard point fires.
+    fn dossier(&self, _id: BodyId) -> Option<Dossier> {
+        None
+    }
+
+    /// Visits the place and the velocity of each missile that homes on a body. Without it, none is dodged.
+    fn missiles_homing_on(&self, _id: BodyId, _visit: impl FnMut(Vec3, Vec3)) {}
+
+    /// Visits every body that comes within `range` of a point that leaves `from` at `velocity`, in
+    /// the next `seconds`, if nobody turns. The default allows for bodies of up to 200 m/s.
+    fn contacts_along(
+        &self,
+        from: Vec3,
+        velocity: Vec3,
+        seconds: f32,
+        range: f32,
+        visit: impl FnMut(&Contact),
+    ) {
+        let half_way = 0.5 * seconds * velocity;
+        self.contacts_near(from + half_way, half_way.length() + range + 200.0 * seconds, visit);
     }
 
     /// Visits the enemies of `body` within `range` of it.

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use glam::Vec3;
 
-use super::{BodyId, Contact, Space};
+use super::{BodyId, Contact, Dossier, Space};
 use crate::geometry::Shape;
 
 /// A [`Space`] that is a plain list, for tests and for games of a few dozen ships.
@@ -15,6 +15,8 @@ pub struct Surroundings {
     pub contacts: Vec<Contact>,
     /// The shapes of the big ships.
     pub shapes: BTreeMap<BodyId, Shape>,
+    /// What else is known of some of the bodies.
+    pub dossiers: BTreeMap<BodyId, Dossier>,
 }
 
 impl Space for Surroundings {
@@ -28,5 +30,9 @@ impl Space for Surroundings {
 
     fn shape(&self, id: BodyId) -> Option<&Shape> {
         self.shapes.get(&id)
+    }
+
+    fn dossier(&self, id: BodyId) -> Option<Dossier> {
+        self.dossiers.get(&id).copied()
     }
 }

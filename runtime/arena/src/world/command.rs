@@ -1,0 +1,142 @@
+//! Orders, and whom they go to.
+
+use std::ops::Range;
+
+use glam::Vec3;
+use serde::{Deserialize, Serialize};
+use sortie_drones::{BodyId, Route, Stance};
+
+use super::{Fate, Member, World};
+use crate::limits::MAX_ROUTE;
+
+/// What an admiral can tell a ship, a squadron or a wing.
+///
+/// A goal or a route ends any mission, and each of the three ends a recall.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Order {
+    /// Fly there and come to rest, or as near as there is room.
+    Goal(Vec3),
+    /// Patrol these points, round and round.
+    Route(Vec<Vec3>),
+    /// Attack this enemy, or escort this friend. When it is gone, or with `None`, the goal or route holds again.
+    Mission(Option<BodyId>),
+    /// Be this ready to fight.
+    Stance(Stance),
+    /// Go home, land, and stay aboard; or with `false`, no longer.
+    Recall(bool),
+}
+
+impl Order {
+    pub(crate) fn points_mut(&mut self) -> &mut [Vec3] {
+        match self {
+            Self::Goal(goal) => std::slice::from_mut(goal),
+            Self::Route(points) => points,
+            _ => &mut [],
+        }
+    }
+
+    pub(crate) fn makes_sense(&self) -> bool {
+        let is_place = |point: &Vec3| point.length_squared().is_finite();
+        match self {
+            Self::Goal(goal) => is_place(goal),
+            Self::Route(points) => (1..=MAX_ROUTE).contains(&points.len()) && points.iter().all(is_place),
+            _ => true,
+        }
+    }
+}
+
+/// Whom an order goes to. Its rank is 0 for an outermost wing, and greatest for ships. A member
+/// flies with a wing unless the order that it follows came from further down.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) enum Unit {
+    Ships(Range<u64>),
+    Wing(usize),
+}
+
+/// An order of the script.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Dispatch {
+    pub(crate) step: u64,
+    pub(crate) to: Unit,
+    pub(crate) order: Order,
+}
+
+/// A route, and who is on it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Patrol {
+    pub(crate) route: Route,
+    pub(crate) ships: Vec<BodyId>,
+}
+
+impl World {
+    /// The ship alone, or its whole squadron.
+    pub(crate) fn unit_of(&self, id: BodyId) -> Unit {
+        let squadron = self.body(id).and_then(|body| self.squadrons.get(body.seat?.0 as usize));
+        let ends = squadron.and_then(|squadron| squadron.roster().next().zip(squadron.roster().last()));
+        let (first, last) = ends.unwrap_or((id, id));
+        Unit::Ships(first.0..last.0 + 1)
+    }
+
+    /// Gives an order, and says to which ships, in the order of their ids.
+    pub(crate) fn order(&mut self, to: &Unit, order: &Order) -> Vec<BodyId> {
+        let (mut ships, rank) = match to {
+            Unit::Ships(ids) => (ids.clone().map(BodyId).collect(), u8::MAX),
+            Unit::Wing(wing) => (self.ships_of(Member::Wing(*wing)), self.wings[*wing].depth),
+        };
+        ships.retain(|id| self.bodies[id.0 as usize].fate != Fate::Destroyed);
+        ships.sort_unstable();
+        if matches!(order, Order::Goal(_) | Order::Route(_)) {
+            self.patrols.retain_mut(|patrol| {
+                patrol.ships.retain(|id| ships.binary_search(id).is_err());
+                !patrol.ships.is_empty()
+            });
+        }
+        if let Order::Route(points) = order {
+            self.patrols.push(Patrol { route: Route::new(points.clone()), ships: ships.clone() });
+        }
+        for &id in &ships {
+            let body = &mut self.bodies[id.0 as usize];
+            let ship = &mut body.ship;
+            let mut send =
+                |goal| (ship.goal, ship.mission, ship.recalled, body.goal_rank) = (goal, None, false, rank);
+            match order {
+                Order::Goal(goal) => send(Some(*goal)),
+                Order::Route(points) => send(points.first().copied()),
+                Order::Mission(mission) => {
+                    ship.recalled &= mission.is_none();
+                    (ship.mission, body.mission_rank) = (mission.filter(|&other| other != id), rank);
+                }
+                Order::Stance(stance) => ship.stance = *stance,
+                Order::Recall(recalled) => ship.recalled = *recalled,
+            }
+        }
+        ships
+    }
+
+    /// Moves each patrol on to its next point, if its leader has come to the last.
+    pub(crate) fn advance_patrols(&mut self) {
+        for Patrol { route, ships } in &mut self.patrols {
+            for index in ships.iter().map(|id| id.0 as usize).filter(|&index| self.bodies[index].is_alive()) {
+                route.advance(&self.bodies[index].ship, &self.pilots[index]);
+            }
+            ships.iter().for_each(|id| self.bodies[id.0 as usize].ship.goal = route.goal());
+        }
+    }
+
+    /// An escort whose ward has left the game stays with the rest of the ward's squadron.
+    pub(crate) fn pass_on_wards<'a>(&mut self, on_mission: impl Iterator<Item = &'a BodyId>) {
+        for &id in on_mission {
+            let escort = &self.bodies[id.0 as usize];
+            let ward = escort.ship.mission.and_then(|ward| self.body(ward));
+            let squadron = ward
+                .filter(|ward| matches!(ward.fate, Fate::Destroyed | Fate::Recovered))
+                .filter(|ward| ward.contact().is_friend_of(escort.contact()))
+                .and_then(|ward| self.squadrons.get(ward.seat?.0 as usize));
+            let is_heir = |&other: &BodyId| other != id && self.bodies[other.0 as usize].is_alive();
+            if let Some(heir) = squadron.and_then(|squadron| squadron.roster().find(is_heir)) {
+                self.bodies[id.0 as usize].ship.mission = Some(heir);
+            }
+        }
+    }
+}

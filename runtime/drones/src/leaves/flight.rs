@@ -1,0 +1,139 @@
+//! Flying to, from and beside whatever a tree names.
+
+use glam::Vec3;
+use sortie::{Context, Input, Leaf, Status, Task};
+
+use super::travel::{Command, IN_FORMATION, berth, moor, travel};
+use super::{fly, other, throttle};
+use crate::geometry::own_side;
+use crate::squadron::chasing_speed;
+use crate::{Cockpit, Course, DroneHost, Duty};
+
+/// Beyond this many metres from the origin, the squares of distances would overflow.
+const FURTHEST: f32 = 1e12;
+/// A ship that is slower than this, in metres a second, is at rest to one that keeps station on it.
+const AT_REST: f32 = 1.0;
+
+/// Flies to a point, and succeeds there or as near as there is room. A leader takes its formation along.
+#[derive(Clone, Debug, Leaf)]
+#[leaf(group = "Flight")]
+#[non_exhaustive]
+pub struct FlyTo {
+    /// Where to.
+    #[setting(unit = "m")]
+    pub point: Input<[f32; 3]>,
+    /// How near is there. At 0 the ship comes to rest, and the task never ends.
+    #[setting(default = 30, min = 0, unit = "m")]
+    pub within: Input<f32>,
+    /// A multiple of cruising speed.
+    #[setting(default = 1, min = 0, max = 100)]
+    pub throttle: Input<f32>,
+}
+
+impl<H: DroneHost> Task<H> for FlyTo {
+    type State = ();
+
+    fn tick(&self, (): &mut (), cx: &mut Context<H>) -> Status {
+        let Some(point) = point(cx, self.point) else { return Status::Failure };
+        let distance = travel(cx, point, throttle(cx, self.throttle));
+        if distance < cx.get(self.within) { Status::Success } else { Status::Running }
+    }
+}
+
+/// Flies straight away from a point, and gives up any target. Succeeds when it is far enough.
+#[derive(Clone, Debug, Leaf)]
+#[leaf(group = "Flight")]
+#[non_exhaustive]
+pub struct Flee {
+    /// What to get away from.
+    #[setting(unit = "m")]
+    pub from: Input<[f32; 3]>,
+    /// How far is far enough. Without it the task never ends.
+    #[setting(min = 0, unit = "m")]
+    pub beyond: Option<Input<f32>>,
+    /// A multiple of cruising speed.
+    #[setting(default = 1.5, min = 0, max = 100)]
+    pub throttle: Input<f32>,
+}
+
+impl<H: DroneHost> Task<H> for Flee {
+    type State = ();
+
+    fn tick(&self, (): &mut (), cx: &mut Context<H>) -> Status {
+        let Some(from) = point(cx, self.from) else { return Status::Failure };
+        let ship = cx.agent.ship();
+        let (offset, speed) = (ship.body.at - from, throttle(cx, self.throttle) * ship.specs.cruise);
+        cx.explain(|| format!("{:.0} m away", offset.length()));
+        if self.beyond.is_some_and(|beyond| offset.length() >= cx.get(beyond)) {
+            return Status::Success;
+        }
+        let velocity = offset.normalize_or(ship.body.heading) * speed.min(ship.specs.top_speed);
+        fly(cx, Duty::Fleeing, Course::along(ship, velocity));
+        Status::Running
+    }
+}
+
+/// Flies beside another ship and matches its velocity. A leader takes its formation along. Fails when that ship is gone.
+#[derive(Clone, Debug, Leaf)]
+#[leaf(group = "Flight")]
+#[non_exhaustive]
+pub struct KeepStation {
+    /// The ship to stay with.
+    pub on: Input<Option<u64>>,
+    /// The gap between the two. Each ship takes a bearing of its own, above or below the other's formation.
+    #[setting(default = 100, min = 0, max = 1000000, unit = "m")]
+    pub gap: Input<f32>,
+    /// An exact place instead, in the other's axes: forward, up and right.
+    #[setting(unit = "m")]
+    pub offset: Option<Input<[f32; 3]>>,
+    /// How much faster than the other it may fly, as a multiple of cruising speed.
+    #[setting(default = 1, min = 0, max = 100)]
+    pub throttle: Input<f32>,
+}
+
+impl<H: DroneHost> Task<H> for KeepStation {
+    type State = ();
+
+    fn tick(&self, (): &mut (), cx: &mut Context<H>) -> Status {
+        let Some(ward) = other(cx, self.on) else { return Status::Failure };
+        let ship = cx.agent.ship();
+        let place = match self.offset.map(|offset| point(cx, offset)) {
+            Some(Some(offset)) => ward.frame().to_world(offset),
+            Some(None) => return Status::Failure,
+            None => {
+                // Mostly in the world's axes, so that the place hardly swings as the other turns.
+                let side = own_side(ship.body.id);
+                let bearing = (side + 0.5 * ward.up * 1f32.copysign(side.dot(ward.up))).normalize_or(side);
+                ward.at + bearing * (ward.radius + ship.body.radius + cx.get(self.gap).max(0.0).min(FURTHEST))
+            }
+        };
+        let berth = (ward.velocity.length() < AT_REST).then(|| berth(cx, place, true));
+        let place = berth.map_or(place, |berth| berth.at);
+        let (distance, ward_speed) = (place.distance(ship.body.at), ward.velocity.length());
+        let speed = (ward_speed + throttle(cx, self.throttle) * ship.specs.cruise).min(chasing_speed(ship));
+        let mut course = Course::to(place, speed);
+        if distance < IN_FORMATION {
+            course = course.facing(ward.heading);
+        }
+        if let Some(command) = Command::of(ship) {
+            course.speed = speed.min(command.top_speed().max(1.2 * ward_speed));
+            course = course.turning(command.turn_rate(0.5 * course.speed));
+        }
+        match berth {
+            Some(berth) => moor(cx, course, berth),
+            None => fly(cx, Duty::Cruising, course.moving(ward.velocity)),
+        }
+        cx.explain(|| format!("{distance:.0} m from its place beside {}", ward.id));
+        Status::Running
+    }
+}
+
+/// A point from a setting, whose var may hold anything.
+fn point<H: DroneHost>(cx: &Context<H>, input: Input<[f32; 3]>) -> Option<Vec3> {
+    let point = Vec3::from(cx.get(input));
+    let is_place = point.abs().cmple(Vec3::splat(FURTHEST)).all();
+    if !is_place {
+        cx.explain(|| format!("{point} is no place"));
+    }
+    is_place.then_some(point)
+}

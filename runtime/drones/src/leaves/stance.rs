@@ -1,0 +1,57 @@
+//! What a ship's stance lets it do. The leaves ask here, so every tree obeys.
+
+use glam::Vec3;
+use sortie::Context;
+
+use crate::geometry::time_to_contact;
+use crate::{Cockpit, Contact, Course, DroneHost, Space, Stance};
+
+/// How far from its post a defensive ship steers, in metres. The rest of 800 m is for dodges.
+const LEASH: f32 = 700.0;
+/// The share of its gun range that it reaches out with from there.
+const REACH: f32 = 0.5;
+
+/// Where the ship should be, and how that moves: with its mission, or else on its way.
+pub(super) fn post<H: DroneHost>(cx: &Context<H>) -> (Vec3, Vec3) {
+    let ship = cx.agent.ship();
+    match ship.mission.and_then(|id| cx.world.contact(id)) {
+        Some(mission) => (mission.at, mission.velocity),
+        None => (cx.agent.pilot().post.unwrap_or(ship.body.at), Vec3::ZERO),
+    }
+}
+
+/// Whether the ship may go after `enemy`.
+#[inline]
+pub(super) fn allows<H: DroneHost>(cx: &Context<H>, enemy: &Contact) -> bool {
+    let ship = cx.agent.ship();
+    match ship.stance {
+        Stance::Aggressive => true,
+        Stance::Defensive => {
+            let (post, _) = post(cx);
+            cx.world.mark(enemy, post).distance(post) <= LEASH + REACH * ship.specs.gun_range
+        }
+        Stance::Passive => false,
+    }
+}
+
+/// Whether the ship is as far out as its stance lets it go.
+pub(super) fn is_at_full_stretch<H: DroneHost>(cx: &Context<H>) -> bool {
+    let ship = cx.agent.ship();
+    ship.stance == Stance::Defensive && post(cx).0.distance(ship.body.at) > 0.97 * LEASH
+}
+
+/// `course`, cut short where it would leave the leash, or bent along it.
+pub(super) fn leashed<H: DroneHost>(cx: &mut Context<H>, course: Course) -> Course {
+    let (ship, pilot) = cx.agent.split();
+    let at = ship.body.at;
+    pilot.post.get_or_insert(at);
+    let (post, velocity) = post(cx);
+    if course.at.distance(post) <= LEASH && at.distance(post) <= LEASH {
+        return course;
+    }
+    let edge =
+        time_to_contact(post - course.at, course.at - at, LEASH).filter(|_| at.distance(post) < 0.9 * LEASH);
+    let at =
+        edge.map_or(post + (course.at - post).clamp_length_max(LEASH), |share| course.at.lerp(at, share));
+    Course { at, velocity, speed: course.speed.max(1.3 * velocity.length()), ..course }
+}

@@ -1,0 +1,140 @@
+//! Many ships sent to one point, and goals where there is no room.
+
+use glam::Vec3;
+use sortie_arena::{Body, EventKind};
+
+use super::probe::Probe;
+use super::{Figure, Variant};
+
+/// A ship counts as arriving within this many metres of the room round its goal.
+const NEARBY: f32 = 500.0;
+/// How long they must stay at rest to count as settled, in seconds.
+const STAYS: f64 = 15.0;
+
+/// `count` records that start on all sides of the origin, or all on one, and are sent there.
+fn sent(record: &str, count: usize, from: f32, variant: &Variant, rest: &str) -> String {
+    let one = |index: usize| {
+        let (turn, tier) = (index as f32 * 2.4, (index % 5) as f32 - 2.0);
+        let at = match variant.0 / 3 % 2 {
+            0 => Vec3::new(turn.cos(), 0.2 * tier, turn.sin()) * (from + 20.0 * index as f32),
+            _ => Vec3::new(-from - 200.0 * (index / 5) as f32, 120.0 * tier, 50.0 * tier),
+        };
+        format!("{record}(team: \"blue\", at: {:?}, goal: (0, 0, 0), {rest}),", <(_, _, _)>::from(at))
+    };
+    (0..count).map(one).collect()
+}
+
+/// Flies until all are at rest for good. `taken` is the radius about the goal that something else fills.
+/// Gives the figures, and how far beyond that the furthest ship ends.
+fn settle(variant: &Variant, fields: &str, taken: f32) -> (Vec<Figure>, f32) {
+    let mut probe = Probe::new(variant.scene(fields));
+    let distance = |body: &Body| body.contact().at.distance(body.ship().goal.unwrap_or_default()) - taken;
+    let (mut arrived, mut last_motion) = (None, 0.0);
+    while probe.arena.time() < arrived.map_or(300.0, |at: f64| (at + 120.0).min(last_motion + STAYS)) {
+        probe.step();
+        let ships = || probe.arena.bodies().iter().filter(|body| body.agent().is_some());
+        if arrived.is_none() && ships().all(|body| distance(body) < NEARBY + body.contact().radius) {
+            (arrived, last_motion) = (Some(probe.arena.time()), probe.arena.time());
+        }
+        if ships().any(|body| body.contact().velocity.length() >= 2.0) {
+            last_motion = probe.arena.time();
+        }
+    }
+    let ships = probe.arena.bodies().iter().filter(|body| body.agent().is_some());
+    let figures = vec![
+        Figure::at_most(
+            "from arriving to all under 2 m/s, s",
+            arrived.map_or(f64::NAN, |at| last_motion - at),
+            60,
+        ),
+        Figure::none("collisions", probe.count(EventKind::Collision)),
+    ];
+    (figures, ships.map(distance).fold(0.0, f32::max))
+}
+
+pub(super) fn ships(variant: &Variant) -> Vec<Figure> {
+    let figures = [2, 3 + variant.0 % 17, 20].map(|count| {
+        let class = ["fighter", "bomber"][count % 2];
+        let ships = sent("Ship", count, 700.0, variant, &format!("class: {class:?}, tree: {class:?}"));
+        let (figures, furthest) = settle(variant, &format!("ships: [{ships}]"), 0.0);
+        [figures, vec![Figure::at_most("furthest from the goal, m", furthest, 80)]].concat()
+    });
+    figures.concat()
+}
+
+pub(super) fn squadrons(variant: &Variant) -> Vec<Figure> {
+    let figures = [(2, 3), (3 + variant.0 % 8, 1 + variant.0 % 2), (20, 1)].map(|(count, flights)| {
+        let rest = format!("class: \"fighter\", tree: \"fighter\", flights: {flights}");
+        let (figures, furthest) = settle(
+            variant,
+            &format!("squadrons: [{}]", sent("Squadron", count, 1200.0, variant, &rest)),
+            0.0,
+        );
+        let tip = 72.0 + 205.0 * (flights / 2) as f32;
+        [
+            figures,
+            vec![Figure::at_most("furthest from the goal, less the reach of its V, m", furthest - tip, 120)],
+        ]
+        .concat()
+    });
+    figures.concat()
+}
+
+/// Ships and squadrons sent into an asteroid, a carrier and a mothership's stern.
+pub(super) fn buried(variant: &Variant) -> Vec<Figure> {
+    let fighters = "class: \"fighter\", tree: \"fighter\"";
+    let hull = |class: &str, x: f32| format!("Ship(team: \"blue\", class: {class:?}, at: ({x}, 0, 0)),");
+    let radius = 40.0 + 90.0 * (variant.0 % 5) as f32;
+    let obstacles = [
+        (String::new(), format!("Asteroid(at: (10, 0, 0), radius: {radius})"), radius + 10.0),
+        (hull("carrier", 0.0), String::new(), 50.0),
+        (hull("mothership", 200.0), String::new(), 120.0),
+    ];
+    let figures = obstacles.map(|(hull, asteroid, taken)| {
+        let ships = sent("Ship", 6, 1100.0, variant, fighters);
+        let squadrons = sent("Squadron", 2, 1500.0, variant, &format!("{fighters}, flights: 3"));
+        let fields = format!("ships: [{hull}{ships}], squadrons: [{squadrons}], asteroids: [{asteroid}]");
+        let (figures, furthest) = settle(variant, &fields, taken);
+        [
+            figures,
+            vec![Figure::at_most(
+                "furthest from the obstacle, less the reach of a V, m",
+                furthest - 277.0,
+                120,
+            )],
+        ]
+        .concat()
+    });
+    figures.concat()
+}
+
+/// Big ships sent to one point, past an asteroid.
+pub(super) fn big_ships(variant: &Variant) -> Vec<Figure> {
+    let ship = |class: &str, at: &str| {
+        format!("Ship(team: \"blue\", class: {class:?}, tree: \"courier\", at: {at}, goal: (0, 0, 0)),")
+    };
+    let ships = ship("carrier", "(-1500, 0, 0)")
+        + &ship("carrier", "(1400, 0, 0)")
+        + &ship("mothership", "(0, 0, 900)");
+    let fields = format!("ships: [{ships}], asteroids: [Asteroid(at: (-900, 0, 0), radius: 120)]");
+    let (mut probe, mut haste) = (Probe::new(variant.scene(&fields)), 0f32);
+    let ships =
+        |probe: &Probe| probe.arena.bodies().iter().take(3).map(|body| *body.ship()).collect::<Vec<_>>();
+    while probe.arena.time() < 400.0 {
+        probe.step();
+        haste = ships(&probe)
+            .iter()
+            .map(|ship| ship.body.velocity.length() / ship.specs.cruise)
+            .fold(haste, f32::max);
+    }
+    let is_settled =
+        |ship: &&sortie_drones::Ship| ship.body.velocity.length() < 2.0 && ship.body.at.length() < 700.0;
+    vec![
+        Figure::none("collisions", probe.count(EventKind::Collision)),
+        Figure::at_most("speed, times cruising speed", haste, 1.001),
+        Figure::none(
+            "not at rest within 700 m of the goal",
+            3 - ships(&probe).iter().filter(is_settled).count(),
+        ),
+    ]
+}
