@@ -1,4 +1,4 @@
-//! The name of an agent.
+//! The names of agents and groups.
 
 use std::fmt;
 
@@ -18,5 +18,23 @@ impl fmt::Display for AgentId {
             0 => write!(f, "agent {}", self.index),
             generation => write!(f, "agent {}.{generation}", self.index),
         }
+    }
+}
+/// Names a group: agents that have one value for each shared var, and compete for the same claims.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct GroupId(Option<u64>);
+
+impl GroupId {
+    /// The group in which every agent starts. No number names it.
+    pub const COMMON: Self = Self(None);
+
+    /// The group of this number, which is the game's to choose.
+    pub const fn new(number: u64) -> Self {
+        Self(Some(number))
+    }
+
+    /// `None` for the common group.
+    pub const fn number(self) -> Option<u64> {
+        self.0
     }
 }

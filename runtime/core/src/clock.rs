@@ -8,8 +8,22 @@ pub(crate) fn has_passed(now: f64, since: f64, seconds: f64) -> bool {
     now - since >= seconds - SLACK
 }
 
+/// True while at most `seconds` have passed.
+#[inline]
+pub(crate) fn is_within(now: f64, since: f64, seconds: f64) -> bool {
+    now - since <= seconds + SLACK
+}
+
+/// A longer step would leave a clock too coarse to count the next frames. It is about 32 years.
+const LONGEST_STEP: f64 = 1e9;
+
 /// A host's `dt`; time never runs backwards or becomes NaN.
 #[inline]
 pub(crate) fn sound_dt(dt: f64) -> f64 {
-    if (0.0..=f64::from(f32::MAX)).contains(&dt) { dt } else { 0.0 }
+    if (0.0..=LONGEST_STEP).contains(&dt) { dt } else { odd_dt(dt) }
+}
+
+#[cold]
+fn odd_dt(dt: f64) -> f64 {
+    if dt.is_finite() { dt.clamp(0.0, LONGEST_STEP) } else { 0.0 }
 }

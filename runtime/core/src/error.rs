@@ -51,6 +51,35 @@ pub enum Error {
         /// The type of the value that was given.
         found: ValueType,
     },
+    /// A value is of the var's type, but cannot be written to it.
+    #[error("cannot write the var `{}`: {reason}", printable(.name))]
+    #[non_exhaustive]
+    UnfitValue {
+        /// The var's name.
+        name: String,
+        /// Such as a word that a `OneOf` lacks.
+        reason: String,
+    },
+    /// The game has declared no event of this name.
+    #[error("unknown event `{}`{}", printable(.name), suggestion(.nearest))]
+    #[non_exhaustive]
+    UnknownEvent {
+        /// The name that was asked for.
+        name: String,
+        /// The event that was probably meant.
+        nearest: Option<String>,
+    },
+    /// An event carries what it was declared with.
+    #[error("the event `{}` carries {}, but was given {}", printable(.name), carried(.expected), carried(.found))]
+    #[non_exhaustive]
+    WrongEventValue {
+        /// The event's name.
+        name: String,
+        /// The type of its value, if it has one.
+        expected: Option<ValueType>,
+        /// The type of what was given.
+        found: Option<ValueType>,
+    },
     /// A snapshot contradicts itself, for this reason.
     #[error("the snapshot is damaged: {0}")]
     DamagedSnapshot(String),
@@ -69,6 +98,10 @@ impl From<io::Error> for Error {
     fn from(cause: io::Error) -> Self {
         Self::Io { kind: cause.kind(), message: cause.to_string() }
     }
+}
+
+fn carried(value: &Option<ValueType>) -> String {
+    value.map_or("no value".to_owned(), |of| format!("a value of type {of}"))
 }
 
 fn suggestion(nearest: &Option<String>) -> String {

@@ -39,6 +39,7 @@
 //! |---|---|
 //! | `watch` (default) | Hot reload from a folder: `Engine::watch` |
 //! | `threads` | Crowds across threads: `Engine::par_tick_all` |
+//! | `glam` | Vars and settings as glam's `Vec2` and `Vec3` |
 //! | `link` | Debugging with `sortie edit --attach`: `Engine::listen` |
 
 // The derives name this crate, and the built-in nodes use them.
@@ -54,6 +55,8 @@ mod error;
 mod trace;
 
 mod storage;
+
+mod bindings;
 
 mod context;
 
@@ -72,6 +75,7 @@ mod manifest;
 
 mod registry;
 
+mod game;
 pub mod kit;
 mod observer;
 mod reload;
@@ -83,28 +87,30 @@ mod dry_run;
 mod link;
 mod snapshot;
 
-pub use agent_id::AgentId;
+pub use agent_id::{AgentId, GroupId};
 pub use context::Context;
-pub use engine::Engine;
+pub use engine::{AgentOptions, Engine, Recipient};
 pub use error::Error;
+pub use game::About;
 pub use host::{Host, Status};
 pub use leaf::{Action, Condition, Leaf, Task, Unsaved};
 pub use manifest::{Manifest, check};
 pub use refusal::Refusal;
 pub use registry::Leaves;
-pub use reload::Report;
+pub use reload::{Loss, Report};
 pub use snapshot::Snapshot;
-pub use sortie_derive::{Leaf, Setting};
+pub use sortie_derive::{Leaf, Setting, VarValue};
 pub use sortie_language::declare::{
-    Bounds, Declaration, Input, NodeKind, Setting, SettingDeclaration, SettingType, Var,
+    Bounds, Declaration, EventDeclaration, FactDeclaration, Input, ListInput, ListVar, NodeKind, Setting,
+    SettingDeclaration, SettingType, Var,
 };
 pub use sortie_language::{
-    Problem, Problems, Severity, Source, Sources, Span, Symbol, SymbolTooLong, TreeCall, Value, ValueType,
-    VarValue,
+    FactArguments, Problem, Problems, Severity, Source, Sources, Span, Symbol, SymbolTooLong, TreeCall,
+    Value, ValueType, VarValue,
 };
 pub use trace::{
-    Breakpoint, Census, Event, HaltCause, Happening, NodeCount, NodeInfo, Note, Outline, Place, Trace,
-    Trigger,
+    Breakpoint, Census, Event, EventFate, Fate, HaltCause, Happening, NodeCount, NodeInfo, Note, Outline,
+    Place, Trace, Trigger,
 };
 
 /// For editors, debuggers and test runners that need an engine. Like the `sortie-language` crate, which has

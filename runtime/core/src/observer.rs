@@ -3,9 +3,11 @@
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::sync::Arc;
 
+use sortie_language::declare::Vocabulary;
+
 use crate::run::{Log, Page};
-use crate::storage::{Row, Rows};
-use crate::{AgentId, Breakpoint, Host, NodeCount, Trace, TreeCall};
+use crate::storage::{Groups, Row, Rows};
+use crate::{AgentId, Breakpoint, EventFate, Host, NodeCount, Trace, TreeCall};
 
 /// Traces that nobody takes are dropped past this many, oldest first.
 const MOST_TRACES: usize = 4096;
@@ -46,6 +48,7 @@ impl Observer {
         page: &Page<H>,
         log: &Log,
         rows: Rows,
+        (vocabulary, groups): (&Vocabulary, &Groups),
         agent_in: impl Fn(Row) -> AgentId,
     ) {
         let (program, outline) = (&*page.program, &page.program.outline);
@@ -79,14 +82,22 @@ impl Observer {
             if self.traces.len() == MOST_TRACES {
                 self.traces.pop_front();
             }
-            let values = &page.memory.vars[row];
+            let shared = groups.shared_with(agent);
+            let fates =
+                log.fates.iter().filter(|(own, ..)| *own == row).map(|&(_, message, fate)| EventFate {
+                    event: vocabulary.events()[message.event].name.clone(),
+                    value: message.value,
+                    fate,
+                });
             self.traces.push_back(Trace {
                 agent,
                 time: page.data.clocks[row.index()],
                 outline: Arc::clone(outline),
                 halted_by_reload: log.reload_halts(row),
                 events: log.events(row),
-                vars: program.named_vars().map(|(name, slot)| (name, values[slot])).collect(),
+                vars: page.values(row, shared),
+                lists: page.lists(row, shared),
+                fates: fates.collect(),
                 hits,
             });
         }

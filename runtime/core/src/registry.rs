@@ -7,13 +7,13 @@ use std::sync::Arc;
 
 use sortie_language::declare::{Flow, Inspect, Inspection, NodeType, Part, Rules};
 
-use crate::compile::{Builder, Builders, Child, compile};
+use crate::compile::{Builder, Child, Code, Errors, compile};
 use crate::control::{Composite, Decorator};
 use crate::dynamic::{Behaviour, DeclarationError, Settings};
 use crate::leaf::prepared;
 use crate::nodes::custom::{AsComposite, Custom};
 use crate::nodes::{self, Entry};
-use crate::run::{Op, Program};
+use crate::run::{Needs, Op, Program};
 use crate::{
     Action, Condition, Declaration, Host, Leaf, Manifest, NodeKind, Problems, Refusal, Sources, Task,
     TreeCall,
@@ -28,8 +28,8 @@ use crate::{
 /// The methods that take a Rust type panic on a wrong declaration: a default that does not fit its
 /// setting, or the name of one of the first release's composites and decorators.
 pub struct Leaves<H: Host> {
-    manifest: Manifest,
-    builders: Builders<H>,
+    pub(crate) manifest: Manifest,
+    pub(crate) code: Code<H>,
     /// The full name of each Rust type that was registered, by the node's name.
     types: BTreeMap<String, &'static str>,
 }
@@ -39,7 +39,7 @@ impl<H: Host> Leaves<H> {
     pub fn new() -> Self {
         let mut leaves = Self {
             manifest: Manifest(Default::default()),
-            builders: Builders::new(),
+            code: Code { builders: BTreeMap::new(), facts: Arc::new([]) },
             types: BTreeMap::new(),
         };
         nodes::built_in()
@@ -105,7 +105,7 @@ impl<H: Host> Leaves<H> {
         }
         let declaration = leaf.clone();
         let builder: Builder<H> =
-            Arc::new(move |data, _| match factory(Settings { declaration: &leaf, data })? {
+            Arc::new(move |data, _, _| match factory(Settings { declaration: &leaf, data })? {
                 Behaviour { kind, op } if kind == leaf.kind => Ok(op),
                 Behaviour { kind, .. } => Err(Refusal::new(format!(
                     "`{}` is declared as {}, but made as {kind}",
@@ -123,7 +123,7 @@ impl<H: Host> Leaves<H> {
 
     #[track_caller]
     fn with<L: Leaf>(mut self, declaration: Declaration, op: fn(L, &[Child]) -> Op<H>) -> Self {
-        let builder: Builder<H> = Arc::new(move |data, children| Ok(op(prepared(data)?, children)));
+        let builder: Builder<H> = Arc::new(move |data, children, _| Ok(op(prepared(data)?, children)));
         let rules = Rules {
             inspect: L::SORTIE_PREPARE.map(|_| trial(declaration.kind, &builder)),
             ..Rules::default()
@@ -144,7 +144,7 @@ impl<H: Host> Leaves<H> {
             let [earlier, own] = [twin, rust_type].map(|rust_type| name.clone() + &arguments_of(rust_type));
             let NodeType { declaration, rules } =
                 self.manifest.0.node(&name).cloned().expect("it was registered");
-            let builder = Arc::clone(&self.builders[&name]);
+            let builder = Arc::clone(&self.code.builders[&name]);
             for (name, mut node) in [(&earlier, Entry { declaration, rules, builder }), (&own, node.clone())]
             {
                 if self.manifest.get(name).is_none() {
@@ -168,13 +168,18 @@ impl<H: Host> Leaves<H> {
     ) -> Result<(), DeclarationError> {
         let name = declaration.name.clone();
         self.manifest.0.add(declaration, rules)?;
-        self.builders.insert(name, builder);
+        self.code.builders.insert(name, builder);
         Ok(())
     }
 
     /// Checks and compiles `call` against the trees in `sources`.
     pub(crate) fn compile(&self, call: &TreeCall, sources: &Sources) -> Result<Program<H>, Problems> {
-        compile(call, sources, &self.manifest.0, &self.builders)
+        compile(call, sources, &self.manifest.0, &self.code, Errors::Refuse)
+    }
+
+    /// The same for trees from a save. A node that no longer fits gets a stand-in.
+    pub(crate) fn compile_saved(&self, call: &TreeCall, sources: &Sources) -> Result<Program<H>, Problems> {
+        compile(call, sources, &self.manifest.0, &self.code, Errors::StandIn)
     }
 }
 
@@ -192,7 +197,8 @@ fn custom<H: Host, C: Composite<H>>(composite: C, children: &[Child]) -> Op<H> {
 fn trial<H: Host>(kind: NodeKind, builder: &Builder<H>) -> Inspect {
     let builder = AssertUnwindSafe(Arc::clone(builder));
     Arc::new(move |node: &mut Inspection| {
-        node.remarks.extend((*builder)(node.settings, &[]).err().map(|refusal| refusal.0));
+        node.remarks
+            .extend((*builder)(node.settings, &[], &mut Needs::default()).err().map(|refusal| refusal.0));
         Flow::of_kind(kind, node.children)
     })
 }
@@ -205,12 +211,16 @@ impl<H: Host> Default for Leaves<H> {
 
 impl<H: Host> Clone for Leaves<H> {
     fn clone(&self) -> Self {
-        Self { manifest: self.manifest.clone(), builders: self.builders.clone(), types: self.types.clone() }
+        Self {
+            manifest: self.manifest.clone(),
+            code: Code { builders: self.code.builders.clone(), facts: Arc::clone(&self.code.facts) },
+            types: self.types.clone(),
+        }
     }
 }
 
 impl<H: Host> fmt::Debug for Leaves<H> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_set().entries(self.builders.keys()).finish()
+        f.debug_set().entries(self.code.builders.keys()).finish()
     }
 }

@@ -110,6 +110,38 @@ pub struct Trace {
     pub vars: Vec<(String, Value)>,
     /// The breakpoints that it met.
     pub hits: Vec<Breakpoint>,
+    /// Its lists afterwards.
+    #[serde(default)]
+    pub lists: Vec<(String, Vec<Value>)>,
+    /// What became of the game's events that were sent to it, in order.
+    #[serde(default)]
+    pub fates: Vec<EventFate>,
+}
+
+/// One step in the life of an event that was sent to an agent.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct EventFate {
+    /// The event's name.
+    pub event: String,
+    /// What it carried.
+    pub value: Option<Value>,
+    /// What became of it.
+    pub fate: Fate,
+}
+
+/// What can become of an event.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Fate {
+    /// It began to wait.
+    Arrived,
+    /// The `On` of this index took it.
+    Taken(usize),
+    /// It grew too old for every `On` in the tree.
+    Expired,
+    /// Too many came after it.
+    PushedOut,
 }
 
 /// One thing that happened to one node.

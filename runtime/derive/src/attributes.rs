@@ -27,18 +27,20 @@ pub(crate) struct LeafOptions {
     pub(crate) name: Option<TokenStream>,
     /// An expression that gives a function.
     pub(crate) prepare: Option<Expr>,
+    pub(crate) was: Vec<LitStr>,
 }
 
 impl LeafOptions {
     pub(crate) fn parse(attributes: &[Attribute]) -> Result<Self> {
-        let mut options = Self { group: "Game".to_owned(), name: None, prepare: None };
+        let mut options = Self { group: "Game".to_owned(), name: None, prepare: None, was: Vec::new() };
         for attribute in attributes.iter().filter(|attribute| attribute.path().is_ident("leaf")) {
             attribute.parse_nested_meta(|option| {
                 match option.path.require_ident()?.to_string().as_str() {
                     "group" => options.group = option.value()?.parse::<LitStr>()?.value(),
                     "name" => options.name = Some(until_comma(option.value()?)?),
                     "prepare" => options.prepare = Some(option.value()?.parse()?),
-                    _ => return Err(option.error("expected `group`, `name` or `prepare`")),
+                    "was" => options.was.push(option.value()?.parse()?),
+                    _ => return Err(option.error("expected `group`, `name`, `prepare` or `was`")),
                 }
                 Ok(())
             })?;
@@ -74,6 +76,7 @@ impl SettingOptions {
                         quote!(setting.default = ::std::option::Option::Some(#text.into());)
                     }
                     "unit" => quote!(setting.unit = ::std::option::Option::Some(::std::string::String::from(#tokens));),
+                    "was" => quote!(setting.was.push(::std::string::String::from(#tokens));),
                     bound @ ("min" | "above" | "max") => {
                         match (bound, literal) {
                             ("min", Some(min)) => least = least.max(min),
@@ -83,7 +86,7 @@ impl SettingOptions {
                         }
                         quote!(setting.bounds.#name = ::std::option::Option::Some((#tokens) as f64);)
                     }
-                    _ => return Err(option.error("expected `default`, `unit`, `min`, `above`, `max` or `skip`")),
+                    _ => return Err(option.error("expected `default`, `unit`, `min`, `above`, `max`, `was` or `skip`")),
                 });
                 if least > most { Err(option.error("no number is within these bounds")) } else { Ok(()) }
             })?;

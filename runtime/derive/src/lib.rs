@@ -1,6 +1,7 @@
 //! Derive macros for Sortie's leaves and settings. Use them through the `sortie` crate.
 
 mod attributes;
+mod words;
 
 use attributes::{LeafOptions, SettingOptions, doc_of};
 use proc_macro2::TokenStream;
@@ -20,15 +21,17 @@ const RESERVED: [&str; 4] = ["name", "enabled", "child", "children"];
 /// |---|---|
 /// | `group = "Combat"` | Its heading in the palette and the reference. |
 /// | `name = "Attack"` | What trees call it, if not the struct's name. Any expression will do, such as `format!("Has{N}")` for a generic struct. |
+/// | `was = "Strike"` | A former name, so that old trees and saves still load. It may be given several times. |
 /// | `prepare = Self::load` | A `fn(&mut Self) -> Result<(), Refusal>`, to work something out from the settings or to refuse them. It runs whenever a tree is checked or compiled. |
 ///
 /// `#[setting(..)]` on a field takes:
 ///
 /// | Option | Meaning |
 /// |---|---|
-/// | `default = 0.5` | The value when a tree leaves it out, written in RON. Without it the setting is required, unless it is an `Option`. |
+/// | `default = 0.5` | The value when a tree leaves it out, written in RON; it may be a `Var("name")`. Without it the setting is required, unless it is an `Option`. |
 /// | `min = 0`, `above = 0`, `max = 1` | Bounds on every number in the setting. |
 /// | `unit = "m"` | Shown beside the value. |
+/// | `was = "range"` | A former name, likewise. |
 /// | `skip` | The field is no setting. It starts as its `Default`, for `prepare` to fill in. |
 #[proc_macro_derive(Leaf, attributes(leaf, setting))]
 pub fn derive_leaf(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
@@ -45,6 +48,16 @@ pub fn derive_setting(input: proc_macro::TokenStream) -> proc_macro::TokenStream
     setting(&input).unwrap_or_else(Error::into_compile_error).into()
 }
 
+/// Lets an enum without data be read and written as a `OneOf` var, or be a fact's value.
+///
+/// Each variant is a word in snake case: `Mood::OnEdge` is `"on_edge"`. The checker sees to it that the
+/// var has just these words. The enum must be `Copy`.
+#[proc_macro_derive(VarValue)]
+pub fn derive_var_value(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
+    let input = parse_macro_input!(input as DeriveInput);
+    words::var_value(&input).unwrap_or_else(Error::into_compile_error).into()
+}
+
 fn leaf(input: &DeriveInput) -> Result<TokenStream> {
     let Data::Struct(data) = &input.data else {
         return Err(Error::new_spanned(&input.ident, "a leaf is a struct"));
@@ -59,7 +72,7 @@ fn leaf(input: &DeriveInput) -> Result<TokenStream> {
     let ident = &input.ident;
     let name = ident.unraw().to_string();
     let doc = doc_of(&input.attrs);
-    let LeafOptions { group, name: given_name, prepare } = LeafOptions::parse(&input.attrs)?;
+    let LeafOptions { group, name: given_name, prepare, was } = LeafOptions::parse(&input.attrs)?;
     let name = given_name.unwrap_or_else(|| quote!(#name));
     let prepare = prepare.map(|prepare| {
         quote! {
@@ -74,6 +87,7 @@ fn leaf(input: &DeriveInput) -> Result<TokenStream> {
             fn declare(kind: ::sortie::NodeKind) -> ::sortie::Declaration {
                 let mut node = ::sortie::Declaration::new(#name, kind).with_doc(#doc);
                 (node.group, node.settings) = (#group.into(), #declarations);
+                node.was = ::std::vec![#(#was.into()),*];
                 node
             }
             fn build(data: &::sortie::__private::Data) -> Self { #build }

@@ -3,11 +3,12 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
+use ron::extensions::Extensions;
 use serde::{Deserialize, Serialize};
 
-use crate::Source;
 use crate::source::GAMES_CALL;
 use crate::syntax::quote;
+use crate::{Source, Value};
 
 /// A tree's name, with any overrides of its params and of its vars' initial values.
 ///
@@ -35,8 +36,11 @@ impl TreeCall {
     /// Overrides one param. The value is checked like one in a file, when an agent is given the tree.
     #[must_use]
     pub fn with(mut self, name: impl Into<String>, value: impl Serialize) -> Self {
-        let text = ron::to_string(&value)
-            .unwrap_or_else(|cause| format!("Unwritable({})", quote(&cause.to_string())));
+        // A newtype stands for what it wraps, and a `Value` is written as a tree would write it.
+        let text =
+            ron::Options::default().with_default_extension(Extensions::UNWRAP_NEWTYPES).to_string(&value);
+        let text = text.unwrap_or_else(|cause| format!("Unwritable({})", quote(&cause.to_string())));
+        let text = ron::from_str::<Value>(&text).map_or(text, |value| value.to_string());
         self.args.insert(name.into(), text);
         self
     }
@@ -44,6 +48,23 @@ impl TreeCall {
     /// The tree's name.
     pub fn tree(&self) -> &str {
         &self.tree
+    }
+
+    /// The names that it overrides.
+    #[doc(hidden)]
+    pub fn overrides(&self) -> impl Iterator<Item = &str> {
+        self.args.keys().map(String::as_str)
+    }
+
+    /// With only those of its overrides that `is_kept`.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn keeping(&self, is_kept: impl Fn(&str) -> bool) -> Self {
+        let args = self.args.iter().filter(|(name, _)| is_kept(name));
+        Self {
+            tree: self.tree.clone(),
+            args: args.map(|(name, value)| (name.clone(), value.clone())).collect(),
+        }
     }
 
     /// True if it overrides anything.

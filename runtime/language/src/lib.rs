@@ -19,6 +19,7 @@ mod source;
 mod sources;
 pub mod syntax;
 mod value;
+mod var_value;
 pub mod view;
 #[cfg(feature = "watch")]
 mod watch;
@@ -29,6 +30,7 @@ pub use problem::{Problem, Problems, Severity};
 pub use source::{OTHER_KINDS, Source};
 pub use sources::{Sources, is_clutter_name, ron_files};
 pub use syntax::Span;
-pub use value::{Symbol, SymbolTooLong, Value, ValueType, VarValue};
+pub use value::{Symbol, SymbolTooLong, Value, ValueType};
+pub use var_value::{FactArguments, VarValue};
 #[cfg(feature = "watch")]
 pub use watch::FolderWatch;

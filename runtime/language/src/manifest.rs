@@ -3,7 +3,10 @@
 use ron::extensions::Extensions;
 use serde::{Deserialize, Serialize};
 
-use crate::declare::{Declaration, Rules, Vocabulary};
+use crate::check::DeclarationError;
+use crate::declare::{
+    Declaration, EventDeclaration, FactDeclaration, Rules, SettingDeclaration, SettingType, Vocabulary,
+};
 use crate::syntax::{ExprKind, Span};
 use crate::{Problem, Problems, Source, check};
 
@@ -15,18 +18,27 @@ const VERSION: u32 = 2;
 struct ManifestFile {
     version: u32,
     nodes: Vec<Declaration>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    facts: Vec<FactDeclaration>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    events: Vec<EventDeclaration>,
 }
 
 impl Vocabulary {
     /// What is not built in, as a RON file of the lowest version that can hold it.
     pub fn to_ron(&self) -> String {
         let nodes: Vec<Declaration> = self.own_nodes().cloned().collect();
-        let version = if nodes.iter().all(|node| node.kind.is_leaf()) { 1 } else { VERSION };
+        let (facts, events) = (self.facts.clone(), self.events.clone());
+        let is_first = |node: &Declaration| {
+            node.kind.is_leaf() && node.was.is_empty() && node.settings.iter().all(is_first_version)
+        };
+        let version =
+            if nodes.iter().all(is_first) && facts.is_empty() && events.is_empty() { 1 } else { VERSION };
         let style = ron::ser::PrettyConfig::new().struct_names(true).depth_limit(4).new_line("\n");
         let options = ron::Options::default()
             .with_default_extension(Extensions::IMPLICIT_SOME)
             .without_recursion_limit();
-        let text = options.to_string_pretty(&ManifestFile { version, nodes }, style);
+        let text = options.to_string_pretty(&ManifestFile { version, nodes, facts, events }, style);
         text.expect("declarations are plain data") + "\n"
     }
 
@@ -49,17 +61,39 @@ impl Vocabulary {
             let at = root.span.start + offset_of(text, error.span.start);
             Problem::error(source, Span::new(at, at), error.code.to_string())
         })?;
-        let entries = match call.field("nodes").map(|nodes| &nodes.kind) {
-            Some(ExprKind::List(entries)) => entries.as_slice(),
-            _ => &[],
+        let mut problems = Vec::new();
+        let mut report = |field: &str, results: Vec<Result<(), DeclarationError>>| {
+            let Some(ExprKind::List(entries)) = call.field(field).map(|list| &list.kind) else { return };
+            let errors =
+                std::iter::zip(results, entries).filter_map(|(result, entry)| Some((result.err()?, entry)));
+            problems.extend(errors.map(|(error, entry)| Problem::error(source, entry.span, error.0)));
         };
-        let problems: Problems = std::iter::zip(file.nodes, entries)
-            .filter_map(|(node, entry)| {
-                Some(Problem::error(source, entry.span, self.add(node, Rules::default()).err()?.0))
-            })
-            .collect();
-        if problems.is_empty() { Ok(self) } else { Err(problems) }
+        report("nodes", file.nodes.into_iter().map(|node| self.add(node, Rules::default())).collect());
+        report("facts", file.facts.into_iter().map(|fact| self.add_fact(fact).map(drop)).collect());
+        report("events", file.events.into_iter().map(|event| self.add_event(event)).collect());
+        if problems.is_empty() { Ok(self) } else { Err(problems.into_iter().collect()) }
     }
+}
+
+fn is_first_version(setting: &SettingDeclaration) -> bool {
+    fn is_first_type(takes: &SettingType) -> bool {
+        match takes {
+            SettingType::Optional(inner) | SettingType::List(inner) | SettingType::Map(inner) => {
+                is_first_type(inner)
+            }
+            SettingType::Record { fields, .. } => fields.iter().all(is_first_version),
+            _ => {
+                !matches!(takes, SettingType::ListInput(_) | SettingType::ListOutput(_) | SettingType::Event)
+            }
+        }
+    }
+    let SettingDeclaration { takes, bounds, words, reads_vars, was, .. } = setting;
+    is_first_type(takes)
+        && !bounds.whole
+        && !reads_vars
+        && words.is_empty()
+        && was.is_empty()
+        && !check::has_scoped_default(setting)
 }
 
 fn offset_of(text: &str, position: ron::error::Position) -> usize {

@@ -1,6 +1,7 @@
 //! What a var can hold.
 
 use std::fmt;
+use std::hash::{Hash, Hasher};
 
 use serde::{Deserialize, Serialize};
 
@@ -89,7 +90,7 @@ pub enum Value {
 }
 
 /// The type of a var, fixed by its initial value.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
 #[allow(missing_docs, reason = "named as the variants of `Value`")]
 pub enum ValueType {
@@ -100,7 +101,25 @@ pub enum ValueType {
     Entity,
 }
 
+impl ValueType {
+    /// Every type.
+    #[doc(hidden)]
+    pub const ALL: [Self; 5] = [Self::Bool, Self::Number, Self::Vector, Self::Symbol, Self::Entity];
+}
+
 impl Value {
+    /// Hashes it by its bits, so that `0.0` and `-0.0` differ.
+    #[doc(hidden)]
+    pub fn hash_bits(&self, state: &mut impl Hasher) {
+        match self {
+            Self::Bool(value) => value.hash(state),
+            Self::Number(value) => value.to_bits().hash(state),
+            Self::Vector(value) => value.map(f32::to_bits).hash(state),
+            Self::Symbol(value) => value.hash(state),
+            Self::Entity(value) => value.hash(state),
+        }
+    }
+
     /// Its type.
     pub fn value_type(&self) -> ValueType {
         match self {
@@ -137,50 +156,3 @@ impl fmt::Display for ValueType {
         })
     }
 }
-
-/// A Rust type that a var is read or written as: `bool`, `f32`, `f64`, `[f32; 3]`, [`Symbol`],
-/// `Option<u64>` for an entity, or [`Value`] for any of them.
-///
-/// All the `Value` settings of one leaf must be given the same type.
-#[diagnostic::on_unimplemented(
-    message = "a var cannot hold a `{Self}`",
-    note = "use `bool`, `f32`, `f64`, `[f32; 3]`, `Symbol`, `Option<u64>` for an entity, or `Value`"
-)]
-pub trait VarValue: Copy + Into<Value> + Send + Sync + 'static {
-    #[doc(hidden)]
-    const TYPE: Option<ValueType>;
-
-    /// The checker has matched the types, so the fallback for a mismatch is met only by unset vars
-    /// in the test kit.
-    #[doc(hidden)]
-    fn from_value(value: Value) -> Self;
-}
-
-impl VarValue for Value {
-    const TYPE: Option<ValueType> = None;
-
-    fn from_value(value: Value) -> Self {
-        value
-    }
-}
-
-macro_rules! var_value {
-    ($($rust:ty => $variant:ident),*) => {$(
-        impl From<$rust> for Value {
-            fn from(value: $rust) -> Self {
-                Self::$variant(value as _)
-            }
-        }
-
-        impl VarValue for $rust {
-            const TYPE: Option<ValueType> = Some(ValueType::$variant);
-
-            #[inline]
-            fn from_value(value: Value) -> Self {
-                if let Value::$variant(inner) = value { inner as _ } else { Self::default() }
-            }
-        }
-    )*};
-}
-
-var_value!(bool => Bool, f32 => Number, f64 => Number, [f32; 3] => Vector, Symbol => Symbol, Option<u64> => Entity);

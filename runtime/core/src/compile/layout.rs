@@ -4,31 +4,35 @@ use std::any::TypeId;
 use std::collections::HashMap;
 
 use crate::Host;
-use crate::run::{Concurrency, NewColumn, Node, Op, Preemption, link_jumps, siblings};
+use crate::run::{Concurrency, Layout, Node, Op, Preemption, link_jumps, siblings};
 
 /// Fills in the nodes' columns, pre-emptions and jumps. Returns the columns that a page needs.
-pub(crate) fn lay_out<H: Host>(nodes: &mut [Node<H>]) -> Vec<NewColumn> {
-    let mut columns = Vec::new();
+pub(crate) fn lay_out<H: Host>(nodes: &mut [Node<H>]) -> Layout {
+    let (mut columns, mut child_columns) = (Vec::new(), vec![None; nodes.len()]);
     // At most one task runs in a lane, as a running task is halted before another starts, so its tasks
     // share a column for each type of state. Only a concurrent node opens more lanes.
     let mut lanes = vec![0; nodes.len()];
     let mut shared: HashMap<(usize, TypeId), usize> = HashMap::new();
     for index in 0..nodes.len() {
-        if let Some((state, new_column)) = nodes[index].op.state() {
-            let mut add = || {
-                columns.push(new_column);
-                columns.len() - 1
-            };
-            match &mut nodes[index].op {
-                Op::Task { column, .. } => *column = *shared.entry((lanes[index], state)).or_insert_with(add),
-                Op::Control { column, .. } => *column = add(),
-                Op::Instant(_) | Op::Passing(_) => {}
+        let (state, first) = (nodes[index].op.state(), columns.len());
+        let mut child_state = None;
+        match (&mut nodes[index].op, state) {
+            (Op::Task { column, .. }, Some(state)) => {
+                *column = *shared.entry((lanes[index], state.id)).or_insert(first);
+                columns.extend((*column == first).then_some(state));
             }
+            (Op::Control { control, column }, _) => {
+                (*column, child_state) = (first, control.child_state());
+                columns.extend(state);
+            }
+            _ => {}
         }
         let Node { end, preemption: inherited, .. } = nodes[index];
         let (concurrency, is_reactive) =
             (nodes[index].op.concurrency(), matches!(nodes[index].op, Op::Passing(_)));
         for child in siblings(nodes, index + 1, end).collect::<Vec<usize>>() {
+            child_columns[child] = child_state.map(|_| columns.len());
+            columns.extend(child_state);
             let opens_lane = concurrency == Concurrency::Concurrent && child > index + 1;
             lanes[child] = if opens_lane { child } else { lanes[index] };
             // A reactive node comes to its last child only when no other runs.
@@ -39,5 +43,5 @@ pub(crate) fn lay_out<H: Host>(nodes: &mut [Node<H>]) -> Vec<NewColumn> {
         }
     }
     link_jumps(nodes);
-    columns
+    Layout { columns, child_columns }
 }

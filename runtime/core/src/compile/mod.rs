@@ -1,7 +1,10 @@
 //! Flattens a checked tree into a program.
 
+mod assign;
 mod fingerprint;
 mod layout;
+mod stand_in;
+mod vars;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -9,17 +12,27 @@ use std::sync::Arc;
 use sortie_language::check::{self, Checker, Form, TreeUse, VarUse};
 use sortie_language::declare::{Data, Vocabulary};
 
+use self::assign::Assign;
 pub(crate) use self::layout::lay_out;
-use crate::run::{Fingerprint, Node, Op, Passing, Program, Scope, ScopeVar};
+use self::stand_in::StandIn;
+use crate::bindings::{Bindings, Fact};
+use crate::run::{Fingerprint, Needs, Node, Op, Passing, Program, Scope, ScopeVar};
+use crate::storage::{VarId, VarKey};
 use crate::{
-    Host, NodeInfo, NodeKind, Outline, Place, Problem, Problems, Refusal, Source, Sources, TreeCall, Value,
+    Host, Input, NodeInfo, NodeKind, Outline, Place, Problem, Problems, Refusal, Setting, Source, Sources,
+    TreeCall, Var,
 };
 
-/// Makes a node from its settings and those of its children.
-pub(crate) type Builder<H> = Arc<dyn Fn(&Data, &[Child]) -> Result<Op<H>, Refusal> + Send + Sync>;
+/// Makes a node from its settings and those of its children, and says what it needs of the engine.
+pub(crate) type Builder<H> = Arc<dyn Fn(&Data, &[Child], &mut Needs) -> Result<Op<H>, Refusal> + Send + Sync>;
 
-/// The builder of each node in a vocabulary, by name.
-pub(crate) type Builders<H> = BTreeMap<String, Builder<H>>;
+/// The code behind a vocabulary.
+pub(crate) struct Code<H: Host> {
+    /// By the node's name.
+    pub(crate) builders: BTreeMap<String, Builder<H>>,
+    /// By the fact's index.
+    pub(crate) facts: Arc<[Fact<H>]>,
+}
 
 /// A child as its parent's builder sees it. A `Subtree` appears as the root that it stands for.
 pub(crate) struct Child<'s> {
@@ -28,6 +41,16 @@ pub(crate) struct Child<'s> {
     /// Its type's name, if that is built in.
     pub(crate) built_in: Option<&'s str>,
     pub(crate) settings: Data,
+    /// For explanations: the first `name` on the way down through decorators, or else the type at the end of it.
+    pub(crate) label: String,
+}
+
+/// What to do with a node that has errors.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Errors {
+    Refuse,
+    /// For the trees in a save, which were sound for the game that wrote it.
+    StandIn,
 }
 
 /// Checks and compiles `call` against the trees in `sources`.
@@ -35,74 +58,80 @@ pub(crate) fn compile<H: Host>(
     call: &TreeCall,
     sources: &Sources,
     vocabulary: &Vocabulary,
-    builders: &Builders<H>,
+    code: &Code<H>,
+    errors: Errors,
 ) -> Result<Program<H>, Problems> {
     let call_source = call.to_source();
     let mut checker = Checker::new(sources, vocabulary);
+    checker.is_forgiving = errors == Errors::StandIn;
     let used = checker.call(&call_source);
     let (problems, graph) = checker.finish();
     let used = used.ok_or(problems)?;
     let mut compiler = Compiler {
-        builders,
+        code,
+        errors,
         nodes: Vec::new(),
         infos: Vec::new(),
         fingerprints: Vec::new(),
         scopes: Vec::new(),
-        initial_vars: Vec::new(),
+        bindings: Bindings::new(Arc::clone(&code.facts)),
+        shared: BTreeMap::new(),
+        needs: Needs::default(),
     };
-    compiler.tree(&used, &[], None)?;
-    let Compiler { mut nodes, infos, fingerprints, scopes, initial_vars, .. } = compiler;
-    let columns = lay_out(&mut nodes);
+    let file = compiler.file(&used, &[], None);
+    used.instance
+        .root
+        .as_ref()
+        .map(|root| compiler.node(root, &file, None))
+        .transpose()
+        .map_err(|problem| *problem)?;
+    let Compiler { mut nodes, infos, fingerprints, scopes, bindings, mut needs, .. } = compiler;
+    needs.group |= !bindings.vars.shared.is_empty();
+    let layout = lay_out(&mut nodes);
     let called = graph.called_from([used.instance.source.name()]);
     let sources = called.into_iter().filter_map(|name| sources.get(name).cloned()).collect();
     let outline = Arc::new(Outline { call: call.clone(), nodes: infos, sources });
-    Ok(Program { nodes, outline, fingerprints, scopes, initial_vars, columns })
+    Ok(Program { nodes, outline, fingerprints, scopes, bindings, layout, needs })
 }
 
-struct Compiler<'b, H: Host> {
-    builders: &'b Builders<H>,
+struct Compiler<'c, H: Host> {
+    code: &'c Code<H>,
+    errors: Errors,
     nodes: Vec<Node<H>>,
     infos: Vec<NodeInfo>,
     fingerprints: Vec<Fingerprint>,
     scopes: Vec<Scope>,
-    initial_vars: Vec<Value>,
+    bindings: Bindings<H>,
+    /// The index of each shared var so far.
+    shared: BTreeMap<VarKey, usize>,
+    needs: Needs,
 }
 
-/// The file that a node is from.
+/// One use of a tree file.
 struct File<'s> {
     source: &'s Source,
     tree: Arc<str>,
-    /// The agent's slot for each of its vars.
-    slots: Vec<usize>,
+    /// The id of each of its vars.
+    vars: Vec<VarId>,
 }
 
 impl<H: Host> Compiler<'_, H> {
-    /// Adds the tree that the node `caller` stands for, and returns its root if it has one.
-    fn tree<'s>(
-        &mut self,
-        used: &TreeUse<'s>,
-        caller_slots: &[usize],
-        caller: Option<usize>,
-    ) -> Result<Option<Child<'s>>, Problem> {
-        let (instance, source) = (&used.instance, used.instance.source);
-        let vars = std::iter::zip(&instance.vars, &used.vars).map(|(&(name, _), var)| {
-            let slot = match *var {
-                VarUse::Tied(index) => caller_slots[index],
-                VarUse::Own(value) => {
-                    self.initial_vars.push(value);
-                    self.initial_vars.len() - 1
-                }
+    /// Adds the vars of the tree that the node `caller` stands for.
+    fn file<'s>(&mut self, used: &TreeUse<'s>, caller_vars: &[VarId], caller: Option<usize>) -> File<'s> {
+        let source = used.instance.source;
+        let vars = std::iter::zip(&used.instance.vars, &used.vars).map(|(var, usage)| {
+            let id = match usage {
+                VarUse::Tied(index) => caller_vars[*index],
+                VarUse::Own(initial) => self.add_var(var, initial),
+                VarUse::Assigned(_) => self.add_var(var, &var.initial),
             };
-            ScopeVar { name: name.to_owned(), slot, is_tied: matches!(var, VarUse::Tied(_)) }
+            ScopeVar { name: var.name.to_owned(), id, is_tied: matches!(usage, VarUse::Tied(_)) }
         });
         let scope = Scope { node: caller, tree: source.name().to_owned(), vars: vars.collect() };
-        let file = File {
-            source,
-            tree: source.name().into(),
-            slots: scope.vars.iter().map(|var| var.slot).collect(),
-        };
+        let file =
+            File { source, tree: source.name().into(), vars: scope.vars.iter().map(|var| var.id).collect() };
         self.scopes.push(scope);
-        instance.root.as_ref().map(|root| self.node(root, &file, caller)).transpose()
+        file
     }
 
     /// Nodes are numbered before their children, and built after them.
@@ -111,11 +140,37 @@ impl<H: Host> Compiler<'_, H> {
         node: &check::Node<'s>,
         file: &File,
         parent: Option<usize>,
-    ) -> Result<Child<'s>, Problem> {
-        let (index, node_type) = (self.nodes.len(), node.node_type());
-        let (type_name, kind) = node_type
-            .map_or(("Subtree", NodeKind::Subtree), |node| (&node.declaration.name, node.declaration.kind));
-        self.nodes.push(Node::new(Op::Passing(Passing::Through), index + 1));
+    ) -> Result<Child<'s>, Box<Problem>> {
+        let index = self.add_node(node, file, parent);
+        let mut as_child = if let Form::Subtree(used) = &node.form {
+            let called = self.subtree(index, used, file);
+            self.node(
+                used.instance.root.as_ref().expect("the checker leaves out an empty subtree"),
+                &called,
+                Some(index),
+            )?
+        } else {
+            let mut children = Vec::with_capacity(node.children.len());
+            for child in &node.children {
+                children.push(self.node(child, file, Some(index))?);
+            }
+            self.build(index, node, file, &children)?
+        };
+        self.nodes[index].end = self.nodes.len();
+        self.fingerprint(index, node);
+        (as_child.node, as_child.label) = (index, self.infos[index].name.clone().unwrap_or(as_child.label));
+        Ok(as_child)
+    }
+
+    fn add_node(&mut self, node: &check::Node, file: &File, parent: Option<usize>) -> usize {
+        let (type_name, kind) = match &node.form {
+            Form::Declared(node) => (node.declaration.name.as_str(), node.declaration.kind),
+            Form::Subtree(_) => ("Subtree", NodeKind::Subtree),
+            Form::Broken(name) => {
+                (*name, if node.children.is_empty() { NodeKind::Task } else { NodeKind::Composite })
+            }
+        };
+        self.nodes.push(Node::new(Op::Passing(Passing::Through), 0));
         self.fingerprints.push(Fingerprint::default());
         self.infos.push(NodeInfo {
             type_name: type_name.to_owned(),
@@ -124,25 +179,52 @@ impl<H: Host> Compiler<'_, H> {
             parent,
             place: Place { tree: Arc::clone(&file.tree), offset: node.span.start },
         });
-        let as_child = if let Form::Subtree(used) = &node.form {
-            self.tree(used, &file.slots, Some(index))?.expect("the checker leaves out an empty subtree")
-        } else {
-            let mut children = Vec::with_capacity(node.children.len());
-            for child in &node.children {
-                children.push(self.node(child, file, Some(index))?);
+        self.nodes.len() - 1
+    }
+
+    fn subtree<'s>(&mut self, index: usize, used: &TreeUse<'s>, caller: &File) -> File<'s> {
+        let file = self.file(used, &caller.vars, Some(index));
+        let mut assigned = Vec::new();
+        for (usage, &id) in std::iter::zip(&used.vars, &file.vars) {
+            if let VarUse::Assigned(expression) = usage {
+                let value = Input::build(&expression.linked(&mut |kind| self.operand(kind, &caller.vars)));
+                assigned.push((Var::at(self.output(id)), value));
             }
-            let settings = node.settings.with_slots(&file.slots);
+        }
+        if !assigned.is_empty() {
+            self.nodes[index].op = Op::control(Assign(assigned));
+        }
+        file
+    }
+
+    fn build<'s>(
+        &mut self,
+        index: usize,
+        node: &check::Node<'s>,
+        file: &File,
+        children: &[Child],
+    ) -> Result<Child<'s>, Box<Problem>> {
+        let settings = node.settings.linked(&mut |kind| self.operand(kind, &file.vars));
+        let node_type = node.node_type();
+        let built = node_type
+            .map(|node| self.code.builders[&node.declaration.name](&settings, children, &mut self.needs));
+        self.nodes[index].op = match built {
+            Some(Ok(op)) => op,
             // The checker has asked already, so only a node that changes its mind is refused here.
-            self.nodes[index].op = self.builders[type_name](&settings, &children)
-                .map_err(|refusal| Problem::error(file.source, node.span, refusal.0.message))?;
-            Child {
-                node: index,
-                built_in: node_type.filter(|node| node.rules.is_built_in).map(|_| type_name),
-                settings,
+            Some(Err(refusal)) if self.errors == Errors::Refuse => {
+                return Err(Problem::error(file.source, node.span, refusal.0.message).into());
+            }
+            Some(Err(_)) | None => {
+                self.fingerprints[index].is_stand_in = true;
+                Op::control(StandIn)
             }
         };
-        self.nodes[index].end = self.nodes.len();
-        self.fingerprints[index] = self.fingerprint(index, node);
-        Ok(Child { node: index, ..as_child })
+        let built_in =
+            node_type.filter(|node| node.rules.is_built_in).map(|node| node.declaration.name.as_str());
+        let label = match children {
+            [only] => only.label.clone(),
+            _ => self.infos[index].type_name.clone(),
+        };
+        Ok(Child { node: index, built_in, settings, label })
     }
 }

@@ -6,14 +6,16 @@ use std::collections::BTreeSet;
 use std::fmt;
 
 use serde::Serialize;
+use sortie_language::expression::zero;
 
 use self::script::{DryHost, DryWorld, stand_in};
 pub use self::script::{LeafEvent, Script, ScriptError};
 use crate::{
-    AgentId, Engine, Error, Leaves, Manifest, Problems, Report, Severity, Sources, Status, TreeCall, Value,
+    AgentId, Engine, Error, EventDeclaration, FactDeclaration, GroupId, Leaves, Manifest, Problems, Report,
+    Severity, Sources, Status, TreeCall, Value,
 };
 
-/// What one tick of a [`DryRun`] did. As JSON, it is a line of `sortie trace --json`.
+/// What one tick of one agent in a [`DryRun`] did. As JSON, it is a line of `sortie trace --json`.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct DryTick {
@@ -25,7 +27,7 @@ pub struct DryTick {
     pub events: Vec<(String, LeafEvent)>,
 }
 
-/// Runs one agent on one tree, with [`Script`]s in place of the game's leaves.
+/// Runs agents on one tree, with [`Script`]s in place of the game's leaves.
 ///
 /// ```
 /// use sortie::tools::{DryRun, Script};
@@ -40,13 +42,37 @@ pub struct DryTick {
 /// ```
 pub struct DryRun {
     engine: Engine<DryHost>,
-    agent: AgentId,
+    /// At least one, all in the common group.
+    agents: Vec<AgentId>,
+    /// The index of the agent that is ticked next.
+    turn: usize,
     world: DryWorld,
     unscripted: BTreeSet<String>,
 }
 
+impl Manifest {
+    /// For tools: adds a fact that the game may not have, in place of any of its name.
+    ///
+    /// # Errors
+    /// If the declaration is wrong.
+    #[doc(hidden)]
+    pub fn add_fact(&mut self, fact: FactDeclaration) -> Result<(), crate::dynamic::DeclarationError> {
+        self.0.add_fact(fact).map(drop)
+    }
+
+    /// The same for an event.
+    ///
+    /// # Errors
+    /// If the declaration is wrong.
+    #[doc(hidden)]
+    pub fn add_event(&mut self, event: EventDeclaration) -> Result<(), crate::dynamic::DeclarationError> {
+        self.0.add_event(event)
+    }
+}
+
 impl DryRun {
-    /// Starts `tree`. Leaves of `manifest` that have no script are [stood in for](Self::unscripted).
+    /// Starts one agent on `tree`. Nodes of `manifest` that have no script are [stood in for](Self::unscripted),
+    /// and its facts are zero until they are set.
     ///
     /// # Errors
     /// If the tree is not among `sources`, or it or a subtree has errors.
@@ -57,44 +83,101 @@ impl DryRun {
         scripts: &[Script],
         seed: u64,
     ) -> Result<Self, Error> {
-        let mut leaves = Leaves::new();
+        let (mut leaves, vocabulary) = (Leaves::<DryHost>::new(), manifest.vocabulary());
         let is_scripted = |name: &str| scripts.iter().any(|script| script.name() == name);
-        let unscripted = manifest.vocabulary().own_nodes().filter(|node| !is_scripted(&node.name));
+        let unscripted = vocabulary.own_nodes().filter(|node| !is_scripted(&node.name));
         let checked = "scripts and manifests are checked when they are made";
         unscripted.clone().try_for_each(|node| leaves.add(stand_in(node))).expect(checked);
         scripts.iter().try_for_each(|script| script.add_to(&mut leaves)).expect(checked);
+        for (index, fact) in vocabulary.facts().iter().enumerate() {
+            leaves.declare_fact(fact.clone(), move |(), world, _| world.facts[index]).expect(checked);
+        }
+        vocabulary.events().iter().try_for_each(|event| leaves.declare_event(event.clone())).expect(checked);
         let mut engine = Engine::new(leaves).with_seed(seed);
         engine.load(sources);
-        let agent = engine.spawn(tree)?;
+        let agents = vec![engine.spawn(tree)?];
+        let world = DryWorld {
+            facts: vocabulary.facts().iter().map(|fact| zero(fact.gives)).collect(),
+            ..DryWorld::default()
+        };
         Ok(Self {
             engine,
-            agent,
-            world: DryWorld::default(),
+            agents,
+            turn: 0,
+            world,
             unscripted: unscripted.map(|leaf| leaf.name.clone()).collect(),
         })
+    }
+
+    /// Adds another agent on the same tree.
+    pub fn add_agent(&mut self) {
+        let tree = self.engine.tree(self.agent()).cloned();
+        self.agents.extend(tree.and_then(|tree| self.engine.spawn(tree).ok()));
+    }
+
+    /// The agent that was ticked last, or else the last to be added.
+    fn agent(&self) -> AgentId {
+        self.agents[self.turn.checked_sub(1).unwrap_or(self.agents.len() - 1)]
+    }
+
+    /// Sets a var of the root in every agent, or else a fact, which then keeps the value whatever its arguments.
+    ///
+    /// # Errors
+    /// If there is neither, or it is of another type.
+    pub fn set(&mut self, name: &str, value: Value) -> Result<(), Error> {
+        let fact =
+            self.engine.leaves().manifest().vocabulary().fact(name).map(|(index, fact)| (index, fact.gives));
+        match (self.agents.iter().try_for_each(|&agent| self.engine.set_var(agent, name, value)), fact) {
+            (Err(Error::UnknownVar { .. }), Some((index, gives))) if gives == value.value_type() => {
+                self.world.facts[index] = value
+            }
+            (Err(Error::UnknownVar { .. }), Some((_, expected))) => {
+                return Err(Error::WrongVarType {
+                    name: name.to_owned(),
+                    expected,
+                    found: value.value_type(),
+                });
+            }
+            (result, _) => result?,
+        }
+        Ok(())
+    }
+
+    /// Sends an event to every agent.
+    ///
+    /// # Errors
+    /// If the manifest has no such event.
+    pub fn send(&mut self, event: &str, value: Option<Value>) -> Result<(), Error> {
+        match value {
+            Some(value) => self.engine.send_with(GroupId::COMMON, event, value),
+            None => self.engine.send(GroupId::COMMON, event),
+        }
     }
 
     /// The game's nodes that the tree uses without a script. Conditions fail, actions succeed and tasks run
     /// for ever, all without events; decorators give their child's result, and composites are sequences.
     pub fn unscripted(&self) -> BTreeSet<&str> {
-        let nodes = self.engine.outline(self.agent).into_iter().flat_map(|outline| &outline.nodes);
+        let nodes = self.engine.outline(self.agent()).into_iter().flat_map(|outline| &outline.nodes);
         nodes.map(|node| node.type_name.as_str()).filter(|name| self.unscripted.contains(*name)).collect()
     }
 
     /// The warnings in the tree and its subtrees.
     pub fn warnings(&self) -> Problems {
         let is_used = |name: &str| {
-            self.engine.outline(self.agent).is_some_and(|outline| outline.sources.get(name).is_some())
+            self.engine.outline(self.agent()).is_some_and(|outline| outline.sources.get(name).is_some())
         };
         let problems = self.engine.problems().iter().filter(|problem| problem.severity == Severity::Warning);
         problems.filter(|problem| is_used(problem.source.name())).cloned().collect()
     }
 
-    /// Runs the next tick, `dt` seconds after the last.
+    /// Ticks the next agent, `dt` seconds after its last tick. A tick ends when all have had their turn.
     pub fn tick(&mut self, dt: f64) -> DryTick {
-        let status = self.engine.tick(self.agent, (), &self.world, dt).expect("the agent is never removed");
-        self.world.tick += 1;
-        DryTick { tick: self.world.tick - 1, status, events: self.world.events.take() }
+        let status =
+            self.engine.tick(self.agents[self.turn], (), &self.world, dt).expect("no agent is ever removed");
+        let tick = DryTick { tick: self.world.tick, status, events: self.world.events.take() };
+        self.turn = (self.turn + 1) % self.agents.len();
+        self.world.tick += usize::from(self.turn == 0);
+        tick
     }
 
     /// Hot-reloads `sources`. Halts that this causes come first in the next tick.
@@ -102,14 +185,19 @@ impl DryRun {
         self.engine.load(sources)
     }
 
-    /// The type names of the running tasks, scripted or not.
+    /// The type names of the running tasks, scripted or not, of the agent that was ticked last.
     pub fn running_tasks(&self) -> impl Iterator<Item = &str> {
-        self.engine.running_tasks(self.agent)
+        self.engine.running_tasks(self.agent())
     }
 
-    /// The agent's vars.
+    /// That agent's vars.
     pub fn vars(&self) -> Vec<(String, Value)> {
-        self.engine.vars(self.agent)
+        self.engine.vars(self.agent())
+    }
+
+    /// That agent's lists.
+    pub fn lists(&self) -> Vec<(String, Vec<Value>)> {
+        self.engine.lists(self.agent())
     }
 }
 

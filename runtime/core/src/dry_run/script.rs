@@ -86,7 +86,8 @@ impl Script {
     pub(super) fn add_to(&self, leaves: &mut Leaves<DryHost>) -> Result<(), DeclarationError> {
         let (script, rules) =
             (Arc::new(self.clone()), Rules { takes_any_settings: true, ..Rules::default() });
-        let builder = Arc::new(move |_: &_, _: &[crate::compile::Child]| Ok(script.behaviour().op));
+        let builder =
+            Arc::new(move |_: &_, _: &[crate::compile::Child], _: &mut _| Ok(script.behaviour().op));
         leaves.add(Entry { declaration: Declaration::new(&self.name, self.kind), rules, builder })
     }
 
@@ -143,7 +144,7 @@ pub(super) fn stand_in(declaration: &Declaration) -> Entry<DryHost> {
     Entry {
         declaration: declaration.clone(),
         rules: Rules::default(),
-        builder: Arc::new(move |_, _| Ok(op())),
+        builder: Arc::new(move |_, _, _| Ok(op())),
     }
 }
 
@@ -153,6 +154,7 @@ pub(super) enum DryHost {}
 #[derive(Default)]
 pub(super) struct DryWorld {
     pub(super) tick: usize,
+    pub(super) facts: Vec<crate::Value>,
     pub(super) events: RefCell<Vec<(String, LeafEvent)>>,
 }
 

@@ -1,11 +1,16 @@
-//! Adding and removing agents, changing their trees, and their vars.
+//! Adding and removing agents, and changing their trees.
 
 use std::sync::Arc;
 
-use super::{AgentId, Engine};
+use super::{AgentId, AgentOptions, Engine};
+use crate::clock::sound_dt;
 use crate::run::{Program, Work};
-use crate::{Error, HaltCause, Host, Source, TreeCall, Value};
+use crate::storage::Carried;
+use crate::{Error, HaltCause, Host, Source, TreeCall};
 use sortie_language::wording::nearest;
+
+/// Calls with overrides could pile up without end.
+const MOST_REFUSED: usize = 256;
 
 impl<H: Host> Engine<H> {
     /// Adds an agent at the start of `tree`: a name, or a [`TreeCall`] with overrides.
@@ -13,10 +18,42 @@ impl<H: Host> Engine<H> {
     /// # Errors
     /// If the tree is unknown or has never loaded, or the overrides do not fit it.
     pub fn spawn(&mut self, tree: impl Into<TreeCall>) -> Result<AgentId, Error> {
+        self.spawn_with(tree, &AgentOptions::new())
+    }
+
+    /// The same for an agent with vars, a group or an interval of its own.
+    ///
+    /// # Errors
+    /// Also if the tree lacks one of the vars, or it cannot hold its value. No agent is then added.
+    pub fn spawn_with(
+        &mut self,
+        tree: impl Into<TreeCall>,
+        options: &AgentOptions,
+    ) -> Result<AgentId, Error> {
         let program = self.program(&tree.into())?;
+        let vars = options.vars.iter().map(|(name, written)| written.fit(&program, name));
+        let vars: Vec<_> = vars.collect::<Result<_, _>>()?;
         let (id, stream) = self.roster.ids.issue();
-        self.roster.place(id, &program, 0.0, stream);
+        self.roster.place(id, &program, Carried { stream, ..Carried::default() });
+        self.set_group(id, options.group)?;
+        self.set_interval(id, options.interval)?;
+        vars.iter().for_each(|(var, contents)| self.put_var(id, *var, contents));
         Ok(id)
+    }
+
+    /// Has the agent's tree ticked only once in `seconds`, however often the game lends the agent; 0 is
+    /// for every time. Agents take their turns at different times. In between, its clock still runs, and
+    /// a tick does nothing and reports running. An event wakes it at once.
+    ///
+    /// # Errors
+    /// If the agent is gone.
+    pub fn set_interval(&mut self, id: AgentId, seconds: impl Into<f64>) -> Result<(), Error> {
+        let (page, row) = self.roster.find_mut(id).ok_or(Error::UnknownAgent(id))?;
+        let seconds = sound_dt(seconds.into());
+        if seconds != page.data.intervals.get(row.index()).map_or(0.0, |interval| interval.length) {
+            page.set_interval(row, seconds, id.index);
+        }
+        Ok(())
     }
 
     /// Halts the agent's running tasks and forgets it. False if it was gone already.
@@ -24,22 +61,27 @@ impl<H: Host> Engine<H> {
         let Some(address) = self.roster.ids.address(id) else { return false };
         self.run_one(id, address, Work::Halt(HaltCause::Removal), &mut Some(agent), world, 0.0);
         self.requests.switches.clear();
-        self.forget(id)
+        self.broadcast(id, |_, _| ());
+        self.forget(id);
+        self.requests.resume_panic();
+        true
     }
 
     /// Drops an agent without halting its tasks, for when the game has nothing left of it to lend.
-    /// Prefer [`despawn`](Self::despawn). False if it was gone already.
+    /// Its claims are given back, but no `Finally` runs. Prefer [`despawn`](Self::despawn). False if it was gone already.
     pub fn forget(&mut self, id: AgentId) -> bool {
         let Some(address) = self.roster.ids.address(id) else { return false };
         self.roster.vacate(address);
+        self.roster.groups.forget(id);
         self.roster.ids.retire(id);
         self.observer.agents.remove(&id);
         self.names.remove(&id);
         true
     }
 
-    /// Halts the agent's running tasks and puts it at the start of `tree`. Its clock, its random
-    /// stream and vars of the same name and type carry over.
+    /// Halts the agent's running tasks and puts it at the start of `tree`. Its clock, random stream,
+    /// group, interval, waiting events, and vars of the same name and type carry over. What nodes such as
+    /// `Once` and `Cooldown` remember does not, even if it later comes back to this tree.
     ///
     /// # Errors
     /// As for [`spawn`](Self::spawn), or if the agent is gone. It then keeps its tree, undisturbed.
@@ -50,7 +92,10 @@ impl<H: Host> Engine<H> {
         agent: H::Agent<'_>,
         world: &H::World<'_>,
     ) -> Result<(), Error> {
-        self.switch(id, &tree.into(), &mut Some(agent), world)
+        let result = self.switch(id, &tree.into(), &mut Some(agent), world);
+        self.broadcast(id, |_, _| ());
+        self.requests.resume_panic();
+        result
     }
 
     pub(super) fn switch(
@@ -66,34 +111,31 @@ impl<H: Host> Engine<H> {
         let asked = self.requests.switches.len();
         self.run_one(id, address, Work::Halt(HaltCause::ChangeOfTree), agent, world, 0.0);
         self.requests.switches.truncate(asked);
-        let (vars, page, row) = (self.vars(id), &self.roster.pages[address.page()], address.row().index());
-        let (clock, stream) = (page.data.clocks[row], page.data.streams[row].get());
-        self.roster.vacate(address);
-        self.roster.place(id, &program, clock, stream);
+        let vars = self.own_vars(id);
+        let carried = self.roster.vacate(address);
+        self.roster.place(id, &program, carried);
         self.carry_vars(id, vars);
         Ok(())
     }
 
-    /// Sets those of `vars` that the agent has, by name and type.
-    pub(crate) fn carry_vars(&mut self, id: AgentId, vars: Vec<(String, Value)>) {
-        let Some((page, row)) = self.roster.find_mut(id) else { return };
-        let vars: std::collections::BTreeMap<String, Value> = vars.into_iter().collect();
-        let held = &mut page.memory.vars[row];
-        for (name, slot) in page.program.named_vars() {
-            if let Some(&value) =
-                vars.get(&name).filter(|value| value.value_type() == held[slot].value_type())
-            {
-                held[slot] = value;
-            }
-        }
-    }
-
     pub(crate) fn program(&mut self, call: &TreeCall) -> Result<Arc<Program<H>>, Error> {
+        if let Some(error) = self.refused.get(call) {
+            return Err(error.clone());
+        }
         let crowd = self.roster.crowds.get(call);
         self.revision += u64::from(crowd.is_none_or(|crowd| crowd.pages.is_empty()));
         if let Some(crowd) = crowd {
             return Ok(Arc::clone(&crowd.program));
         }
+        self.compile(call).inspect_err(|error| {
+            if self.refused.len() == MOST_REFUSED {
+                self.refused.clear();
+            }
+            self.refused.insert(call.clone(), error.clone());
+        })
+    }
+
+    pub(crate) fn compile(&self, call: &TreeCall) -> Result<Arc<Program<H>>, Error> {
         let (name, library) = (call.tree().to_owned(), &self.library);
         let Some(_) = library.latest.get(&name).or(library.accepted.get(&name)) else {
             let nearest = nearest(&name, library.latest.trees().map(Source::name)).map(str::to_owned);
@@ -122,44 +164,5 @@ impl<H: Host> Engine<H> {
             let running = page.running_nodes(row).map(|node| &page.program.outline.nodes[node]);
             running.filter(|node| node.kind.is_leaf()).map(|node| node.type_name.as_str())
         })
-    }
-
-    /// One of the agent's vars. A subtree's own var is named `tree/var`, and `tree#2/var` in the
-    /// second call of that subtree.
-    pub fn var(&self, id: AgentId, name: &str) -> Option<Value> {
-        let (page, row) = self.roster.find(id)?;
-        Some(page.memory.vars[row][page.program.slot_of(name)?])
-    }
-
-    /// All the agent's vars, in the order of their declaration.
-    pub fn vars(&self, id: AgentId) -> Vec<(String, Value)> {
-        let Some((page, row)) = self.roster.find(id) else { return Vec::new() };
-        let values = &page.memory.vars[row];
-        page.program.named_vars().map(|(name, slot)| (name, values[slot])).collect()
-    }
-
-    /// Writes one of the agent's vars.
-    ///
-    /// # Errors
-    /// If the agent is gone, or has no var of that name and type.
-    pub fn set_var(&mut self, id: AgentId, name: &str, value: impl Into<Value>) -> Result<(), Error> {
-        let (page, row) = self.roster.find_mut(id).ok_or(Error::UnknownAgent(id))?;
-        let slot = page.program.slot_of(name).ok_or_else(|| {
-            let known: Vec<String> = page.program.named_vars().map(|(name, _)| name).collect();
-            Error::UnknownVar {
-                name: name.to_owned(),
-                nearest: nearest(name, known.iter().map(String::as_str)).map(str::to_owned),
-            }
-        })?;
-        let (held, value) = (&mut page.memory.vars[row][slot], value.into());
-        if held.value_type() != value.value_type() {
-            return Err(Error::WrongVarType {
-                name: name.to_owned(),
-                expected: held.value_type(),
-                found: value.value_type(),
-            });
-        }
-        *held = value;
-        Ok(())
     }
 }

@@ -1,6 +1,6 @@
 //! Sorts the agents that a game lends into the pages where their state lives.
 
-use super::{AgentId, Ids};
+use super::{Address, AgentId, Ids};
 use crate::storage::{PAGE_ROWS, Row, Rows};
 
 /// An agent's id, and its place in the order in which the game lent them.
@@ -88,6 +88,12 @@ impl<Agent> Batches<Agent> {
             Some(&Some(batch)) => batch as usize,
             _ => self.open(page),
         }
+    }
+
+    /// The index of the batch in which the agent at `address` waits.
+    pub(super) fn holding(&self, address: Address) -> Option<usize> {
+        let index = (*self.batch_of.get(address.page())?)? as usize;
+        self.all[index].rows.has(address.row()).then_some(index)
     }
 
     fn open(&mut self, page: usize) -> usize {

@@ -76,6 +76,7 @@ impl<H: Host> Engine<H> {
 
     fn apply(&mut self, Reload { library, plans, mut report }: Reload<H>) -> Report {
         self.revision += 1;
+        self.refused.clear();
         self.roster.crowds.retain(|_, crowd| !crowd.pages.is_empty());
         if !self.observer.breakpoints.is_empty() {
             let moved = follow_places(
@@ -100,6 +101,7 @@ impl<H: Host> Engine<H> {
                 profiles.remove(plan.new.call());
             }
         }
+        self.roster.follow_shared_vars(&plans);
         self.library = Arc::new(library);
         report
     }

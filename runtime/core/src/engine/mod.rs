@@ -2,24 +2,30 @@
 
 mod agents;
 mod batches;
+mod events;
 mod inspect;
 mod loading;
+mod options;
 mod pause;
+mod requests;
 mod roster;
 mod ticking;
+mod vars;
 
 use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::Arc;
 
+pub use events::Recipient;
+pub use options::AgentOptions;
 pub(crate) use pause::{Debugger, Pause};
 pub(crate) use roster::{Address, Ids, Roster};
 
 use self::batches::Batches;
-use self::ticking::Requests;
+use self::requests::Requests;
 use crate::observer::Observer;
 use crate::reload::Library;
-use crate::{AgentId, Host, Leaves};
+use crate::{AgentId, Error, Host, Leaves, TreeCall};
 
 /// Holds a game's trees and each agent's place in them. The game keeps its own agents and world,
 /// and lends them for each tick.
@@ -50,6 +56,8 @@ pub struct Engine<H: Host> {
     /// Of the agents that the game has named.
     pub(crate) names: BTreeMap<AgentId, String>,
     requests: Requests<H::Command>,
+    /// Calls that did not compile against the library as it is, so that asking again costs little.
+    refused: BTreeMap<TreeCall, Error>,
     /// Kept empty between ticks, for its capacity.
     batches: Batches<H::Agent<'static>>,
     /// Counts changes to the library and to the programs in use, to tell when a reload that was
@@ -74,6 +82,7 @@ impl<H: Host> Engine<H> {
             roster: Roster::default(),
             observer: Observer::default(),
             names: BTreeMap::new(),
+            refused: BTreeMap::new(),
             requests: Requests::default(),
             batches: Batches::default(),
             revision: 0,
@@ -89,6 +98,15 @@ impl<H: Host> Engine<H> {
     pub fn with_seed(mut self, seed: u64) -> Self {
         self.roster.ids.seed = seed;
         self
+    }
+
+    /// Takes over the trees and agents of `other`, which has the same leaves.
+    pub(crate) fn adopt(&mut self, other: Self) {
+        (self.library, self.roster) = (other.library, other.roster);
+        self.names.retain(|&id, _| self.roster.ids.address(id).is_some());
+        self.take_commands().for_each(drop);
+        self.refused.clear();
+        self.revision += 1;
     }
 
     /// The leaves that it was made with.

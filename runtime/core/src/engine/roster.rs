@@ -3,8 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
+use crate::reload::Plan;
 use crate::run::{Page, Program};
-use crate::storage::{PAGE_ROWS, Row, Rows, Stream};
+use crate::storage::{Carried, Groups, PAGE_ROWS, Row, Rows, Stream};
 use crate::{AgentId, Host, TreeCall};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -99,8 +100,15 @@ pub(crate) struct Crowd<H: Host> {
     with_room: BTreeSet<usize>,
 }
 
+impl<H: Host> Crowd<H> {
+    fn new(program: &Arc<Program<H>>) -> Self {
+        Self { program: Arc::clone(program), pages: BTreeSet::new(), with_room: BTreeSet::new() }
+    }
+}
+
 pub(crate) struct Roster<H: Host> {
     pub(crate) ids: Ids,
+    pub(crate) groups: Groups,
     pub(crate) crowds: BTreeMap<TreeCall, Crowd<H>>,
     #[expect(clippy::vec_box, reason = "pages are large, and a list has spare capacity")]
     pub(crate) pages: Vec<Box<Page<H>>>,
@@ -110,7 +118,13 @@ pub(crate) struct Roster<H: Host> {
 
 impl<H: Host> Default for Roster<H> {
     fn default() -> Self {
-        Self { ids: Ids::default(), crowds: BTreeMap::new(), pages: Vec::new(), spare_pages: Vec::new() }
+        Self {
+            ids: Ids::default(),
+            groups: Groups::default(),
+            crowds: BTreeMap::new(),
+            pages: Vec::new(),
+            spare_pages: Vec::new(),
+        }
     }
 }
 
@@ -139,12 +153,9 @@ impl<H: Host> Roster<H> {
         &mut self,
         id: AgentId,
         program: &Arc<Program<H>>,
-        clock: f64,
-        stream: Stream,
+        carried: Carried,
     ) -> (&mut Page<H>, Row) {
-        let new_crowd =
-            || Crowd { program: Arc::clone(program), pages: BTreeSet::new(), with_room: BTreeSet::new() };
-        let crowd = self.crowds.entry(program.call().clone()).or_insert_with(new_crowd);
+        let crowd = self.crowds.entry(program.call().clone()).or_insert_with(|| Crowd::new(program));
         let index = crowd.with_room.first().copied().unwrap_or_else(|| {
             let index = self.spare_pages.pop().unwrap_or(self.pages.len());
             let page = Box::new(Page::new(Arc::clone(program)));
@@ -157,7 +168,7 @@ impl<H: Host> Roster<H> {
             index
         });
         let page = &mut self.pages[index];
-        let row = page.add(clock, stream).expect("the page has room");
+        let row = page.add(carried).expect("the page has room");
         if page.occupied == Rows::ALL {
             crowd.with_room.remove(&index);
         }
@@ -166,11 +177,11 @@ impl<H: Host> Roster<H> {
     }
 
     /// Frees a row, with no halts.
-    pub(crate) fn vacate(&mut self, address: Address) {
+    pub(crate) fn vacate(&mut self, address: Address) -> Carried {
         let (index, page) = (address.page(), &mut self.pages[address.page()]);
-        page.remove(address.row());
+        let carried = page.remove(address.row());
         let call = page.program.call();
-        let Some(crowd) = self.crowds.get_mut(call) else { return };
+        let Some(crowd) = self.crowds.get_mut(call) else { return carried };
         crowd.with_room.insert(index);
         if page.occupied.is_empty() {
             crowd.pages.remove(&index);
@@ -180,6 +191,34 @@ impl<H: Host> Roster<H> {
             if crowd.pages.is_empty() && call.has_args() {
                 self.crowds.remove(call);
             }
+        }
+        carried
+    }
+
+    /// Shared vars follow a reload as an agent's own do, but are kept if any tree in use can write them.
+    pub(crate) fn follow_shared_vars(&mut self, plans: &[Plan<H>]) {
+        let in_use = self.programs();
+        let all = in_use.iter().flat_map(|program| &program.bindings.vars.shared);
+        let written: BTreeSet<_> = all.filter(|var| var.is_written).map(|var| &var.key).collect();
+        for (old, new) in plans.iter().flat_map(Plan::shared_vars) {
+            for shared in self.groups.shared.values_mut() {
+                let is_kept =
+                    |held: &_| new.keeps(held, old) || (written.contains(&new.key) && new.can_hold(held));
+                if shared.get(&new.key).is_some_and(|held| !is_kept(&held)) {
+                    shared.set(&new.key.0, &new.initial);
+                }
+            }
+        }
+    }
+
+    /// Files each crowd under the program that its pages now have, after a restore has changed those.
+    pub(crate) fn regroup(&mut self) {
+        for (_, mut crowd) in std::mem::take(&mut self.crowds) {
+            let Some(&first) = crowd.pages.first() else { continue };
+            let program = Arc::clone(&self.pages[first].program);
+            let joined = self.crowds.entry(program.call().clone()).or_insert_with(|| Crowd::new(&program));
+            joined.pages.append(&mut crowd.pages);
+            joined.with_room.append(&mut crowd.with_room);
         }
     }
 }

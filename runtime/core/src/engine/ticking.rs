@@ -5,31 +5,17 @@ use super::{Address, AgentId, Engine};
 use crate::clock::sound_dt;
 use crate::run::{Outcome, TickInput, Work};
 use crate::storage::{Row, Rows};
-use crate::{Error, Host, Status, TreeCall};
-
-/// Refusals that nobody collects are dropped past this many.
-const MOST_REFUSALS: usize = 16;
-
-/// What leaves have asked for.
-pub(super) struct Requests<Command> {
-    /// Each with its agent's order within the call, and then its own.
-    commands: Vec<((u32, usize), AgentId, Command)>,
-    /// Requests of the page that has just run.
-    pub(super) switches: Vec<(Row, AgentId, TreeCall)>,
-    pub(super) refusals: Vec<(AgentId, Error)>,
-}
-
-impl<Command> Default for Requests<Command> {
-    fn default() -> Self {
-        Self { commands: Vec::new(), switches: Vec::new(), refusals: Vec::new() }
-    }
-}
+use crate::{Host, Status};
 
 impl<H: Host> Engine<H> {
     /// Adds `dt` seconds to the agent's clock and ticks its tree. `None` if the agent is gone.
     ///
-    /// A `dt` that is negative or not finite counts as zero. A tick allocates nothing, unless
-    /// leaves do.
+    /// A `dt` that is negative or not finite counts as zero, and one over 10⁹ as 10⁹. A steady tick
+    /// allocates nothing, unless leaves do.
+    ///
+    /// # Panics
+    /// If the game's own code does. That call then counts as a failure, with no halt, and the panic goes
+    /// on only once the tick is complete. So a game that catches it finds the engine in order.
     #[inline]
     pub fn tick(
         &mut self,
@@ -44,33 +30,40 @@ impl<H: Host> Engine<H> {
         }
         let (page, row, dt) = (&mut *self.roster.pages[address.page()], address.row(), sound_dt(dt.into()));
         let mut agent = Some(agent);
-        let status = if self.observer.is_on() || !page.give_cursor(row) {
-            self.run_one(id, address, Work::Tick, &mut agent, world, dt).status(row)
-        } else {
-            let status =
-                page.tick_alone(row, TickInput { agents: std::slice::from_mut(&mut agent), world, dt });
-            if !page.data.outbox.has_requests() {
-                return Some(status);
-            }
+        if self.observer.is_on() || !page.give_cursor(row) {
+            let status = self.run_one(id, address, Work::Tick, &mut agent, world, dt).status(row);
+            self.follow_up(id, row, &mut agent, world);
+            return Some(status);
+        }
+        let status = page.tick_alone(row, TickInput::new(std::slice::from_mut(&mut agent), world, dt));
+        if page.data.outbox.may_have_requests() {
             self.collect(address.page(), Rows::only(row), |_| Origin { id, order: 0 });
-            status
-        };
-        if !self.requests.switches.is_empty() {
-            self.grant_switch(row, &mut agent, world);
+            self.follow_up(id, row, &mut agent, world);
         }
         Some(status)
     }
 
+    /// Does what an agent that was ticked alone has asked for.
+    #[inline(never)]
+    fn follow_up(&mut self, id: AgentId, row: Row, agent: &mut Option<H::Agent<'_>>, world: &H::World<'_>) {
+        if !self.requests.switches.is_empty() {
+            self.grant_switch(row, agent, world);
+        }
+        self.broadcast(id, |_, _| ());
+        self.requests.resume_panic();
+    }
+
     /// Ticks each of `agents` as [`tick`](Self::tick) would, but several times faster: node by
     /// node, for many agents at once. They may be on any trees and in any order. Ids of agents
-    /// that are gone are passed over.
+    /// that are gone are passed over. Agents whose trees have shared vars, claims or sends to their mates
+    /// are ticked one by one, in the order given.
     pub fn tick_all<'a>(
         &mut self,
         agents: impl IntoIterator<Item = (AgentId, H::Agent<'a>)>,
         world: &H::World<'_>,
         dt: impl Into<f64>,
     ) {
-        let (dt, first_command) = (sound_dt(dt.into()), self.requests.commands.len());
+        let (dt, first_command) = (sound_dt(dt.into()), self.requests.next_command());
         let mut batches = self.sort_into_batches(agents, world, dt, true);
         for batch in &mut batches.all {
             self.run_batch(batch, world, dt);
@@ -91,7 +84,7 @@ impl<H: Host> Engine<H> {
         H::World<'w>: Sync,
         H::Command: Send,
     {
-        let (dt, first_command) = (sound_dt(dt.into()), self.requests.commands.len());
+        let (dt, first_command) = (sound_dt(dt.into()), self.requests.next_command());
         let mut batches = self.sort_into_batches(agents, world, dt, false);
         batches.all.sort_unstable_by_key(|batch| (batch.rows.is_empty(), batch.page));
         let in_use = batches.all.partition_point(|batch| !batch.rows.is_empty());
@@ -102,12 +95,6 @@ impl<H: Host> Engine<H> {
             self.finish_batch(batch, world);
         }
         self.close(batches, first_command);
-    }
-
-    /// Takes the commands that leaves have queued: in the order in which their agents were
-    /// ticked, and each agent's in the order of queuing. They pile up until taken.
-    pub fn take_commands(&mut self) -> impl Iterator<Item = (AgentId, H::Command)> {
-        self.requests.commands.drain(..).map(|(_, id, command)| (id, command))
     }
 
     /// Sorts `agents` by page. If `is_eager`, a page is ticked as soon as all its agents have come.
@@ -130,6 +117,13 @@ impl<H: Host> Engine<H> {
                 next = agents.next();
                 continue;
             };
+            if self.roster.pages[address.page()].needs_group()
+                && let Some(lent) = next.take()
+            {
+                self.tick_in_turn(lent, &mut batches, world, dt);
+                next = agents.next();
+                continue;
+            }
             let index = batches.batch_for(address.page());
             let batch = &mut batches.all[index];
             // An agent that is lent twice is ticked twice.
@@ -143,9 +137,36 @@ impl<H: Host> Engine<H> {
         batches
     }
 
+    /// Ticks an agent that affects others, at once. An agent that was lent before it must not see its
+    /// events in this tick, so if it still waits in a batch, that is ticked first.
+    #[inline(never)]
+    fn tick_in_turn<'a>(
+        &mut self,
+        (order, (id, agent)): (u32, (AgentId, H::Agent<'a>)),
+        batches: &mut Batches<H::Agent<'a>>,
+        world: &H::World<'_>,
+        dt: f64,
+    ) {
+        let Some(address) = self.roster.ids.address(id) else { return };
+        let (mut agent, first_command) = (Some(agent), self.requests.next_command());
+        self.run_one(id, address, Work::Tick, &mut agent, world, dt);
+        if !self.requests.switches.is_empty() {
+            self.grant_switch(address.row(), &mut agent, world);
+        }
+        self.requests.attribute_commands(first_command, order);
+        self.broadcast(id, |engine, mate| {
+            if let Some(index) = engine.roster.ids.address(mate).and_then(|address| batches.holding(address))
+            {
+                engine.run_batch(&mut batches.all[index], world, dt);
+                batches.release(index);
+            }
+        });
+    }
+
     fn close(&mut self, batches: Batches<H::Agent<'_>>, first_command: usize) {
         self.batches = batches.recycled();
-        self.requests.commands[first_command..].sort_unstable_by_key(|(order, ..)| *order);
+        self.requests.sort_commands(first_command);
+        self.requests.resume_panic();
     }
 
     fn run_batch(&mut self, batch: &mut Batch<H::Agent<'_>>, world: &H::World<'_>, dt: f64) {
@@ -154,7 +175,7 @@ impl<H: Host> Engine<H> {
             self.roster.pages[batch.page].run(
                 Work::Tick,
                 batch.rows,
-                TickInput { agents: &mut batch.agents, world, dt },
+                TickInput::new(&mut batch.agents, world, dt),
             );
             self.finish_batch(batch, world);
         }
@@ -166,11 +187,9 @@ impl<H: Host> Engine<H> {
         let asking: Vec<Row> = self.requests.switches.iter().map(|switch| switch.0).collect();
         for row in asking {
             // The commands of the halts belong with those of their agent's tick.
-            let first_command = self.requests.commands.len();
+            let first_command = self.requests.next_command();
             self.grant_switch(row, &mut batch.agents[row.index()], world);
-            self.requests.commands[first_command..]
-                .iter_mut()
-                .for_each(|command| command.0.0 = batch.origin(row).order);
+            self.requests.attribute_commands(first_command, batch.origin(row).order);
         }
     }
 
@@ -186,11 +205,10 @@ impl<H: Host> Engine<H> {
     ) -> Outcome {
         let (page, rows) = (address.page(), Rows::only(address.row()));
         self.prepare_page(page);
-        let outcome = self.roster.pages[page].run(
-            work,
-            rows,
-            TickInput { agents: std::slice::from_mut(agent), world, dt },
-        );
+        let own = &mut self.roster.pages[page];
+        let membership = own.needs_group().then(|| self.roster.groups.membership(id));
+        let outcome =
+            own.run(work, rows, TickInput { agents: std::slice::from_mut(agent), world, dt, membership });
         self.collect(page, rows, |_| Origin { id, order: 0 });
         outcome
     }
@@ -207,35 +225,6 @@ impl<H: Host> Engine<H> {
         let ids = &self.roster.ids;
         let row_of = |id: AgentId| ids.address(id).filter(|address| address.page() == page).map(Address::row);
         self.observer.prepare(&mut self.roster.pages[page], row_of);
-    }
-
-    /// Takes from a page what its walk over `rows` has left there.
-    fn collect(&mut self, page: usize, rows: Rows, origin: impl Fn(Row) -> Origin) {
-        let page = &mut self.roster.pages[page];
-        if let Some(log) = page.log.take() {
-            self.observer.digest(page, &log, rows, |row| origin(row).id);
-        }
-        for (row, command) in page.data.outbox.commands.drain(..) {
-            let Origin { id, order } = origin(row);
-            self.requests.commands.push(((order, self.requests.commands.len()), id, command));
-        }
-        self.requests
-            .switches
-            .extend(page.data.outbox.switches.drain(..).map(|(row, call)| (row, origin(row).id, call)));
-    }
-
-    /// Grants the last switch that the agent in `row` asked for, if that is still to do.
-    #[cold]
-    fn grant_switch(&mut self, row: Row, agent: &mut Option<H::Agent<'_>>, world: &H::World<'_>) {
-        let Some((_, id, call)) = self.requests.switches.extract_if(.., |switch| switch.0 == row).last()
-        else {
-            return;
-        };
-        if let Err(error) = self.switch(id, &call, agent, world)
-            && self.requests.refusals.len() < MOST_REFUSALS
-        {
-            self.requests.refusals.push((id, error));
-        }
     }
 }
 
@@ -256,7 +245,7 @@ fn run_halves<'a, 'w, H: Host>(
     match batches {
         [] => {}
         [batch] => {
-            let lent = TickInput { agents: &mut batch.agents, world, dt };
+            let lent = TickInput::new(&mut batch.agents, world, dt);
             pages[batch.page - first_page].run(Work::Tick, batch.rows, lent);
         }
         _ => {

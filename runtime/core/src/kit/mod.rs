@@ -5,16 +5,19 @@ mod children;
 use std::fmt;
 use std::sync::Arc;
 
+use sortie_language::declare::Operand;
+
+use crate::bindings::Bindings;
 use crate::clock::sound_dt;
 use crate::compile::lay_out;
 use crate::control::{Composite, Decorator};
 use crate::dynamic::Behaviour;
 use crate::nodes::custom::{AsComposite, Custom};
 use crate::run::{Log, Node, Op, Page, Program, TickInput, Work};
-use crate::storage::{Row, Rows, Stream, Table};
+use crate::storage::{Carried, Row, Rows, Stream};
 use crate::{
-    Action, Condition, HaltCause, Happening, Host, Note, Outline, Sources, Status, Task, TreeCall, Var,
-    VarValue,
+    Action, Condition, HaltCause, Happening, Host, ListVar, Note, Outline, Sources, Status, Task, TreeCall,
+    Var, VarValue,
 };
 
 /// A var for a leaf under test: the `index`-th of its [`Rig`]. Give it a value with [`Rig::set`]
@@ -45,7 +48,17 @@ use crate::{
 /// assert_eq!(rig.notes(), ["the sack holds 3 kg"]);
 /// ```
 pub const fn var<T: VarValue>(index: usize) -> Var<T> {
-    Var::at(index)
+    Var::at(Operand::Own(index as u32))
+}
+
+/// The same for a list, which is numbered apart from the vars. Give it items with [`Rig::set_list`].
+pub const fn list<T: VarValue>(index: usize) -> ListVar<T> {
+    ListVar::at(Operand::Own(index as u32))
+}
+
+fn index_of(operand: Operand) -> usize {
+    let (Operand::Own(index) | Operand::Shared(index) | Operand::Compiled(index)) = operand;
+    index as usize
 }
 
 /// Runs one node as the engine would, for an agent and a world that the test makes up.
@@ -128,11 +141,11 @@ impl<H: Host> Rig<H> {
         }
         let outline =
             Arc::new(Outline { call: TreeCall::new("rig"), nodes: Vec::new(), sources: Sources::new() });
-        let (columns, fingerprints, scopes, initial_vars) =
-            (lay_out(&mut nodes), Vec::new(), Vec::new(), Vec::new());
+        let (layout, bindings) = (lay_out(&mut nodes), Bindings::new(Arc::new([])));
+        let (fingerprints, scopes, needs) = Default::default();
         let mut page =
-            Page::new(Arc::new(Program { nodes, outline, fingerprints, scopes, initial_vars, columns }));
-        page.add(0.0, Stream::new(0, 0));
+            Page::new(Arc::new(Program { nodes, outline, fingerprints, scopes, bindings, layout, needs }));
+        page.add(Carried { stream: Stream::new(0, 0), ..Carried::default() });
         Self { page, notes: Vec::new(), children_events: Vec::new() }
     }
 
@@ -145,12 +158,12 @@ impl<H: Host> Rig<H> {
 
     /// Adds `dt` seconds to the clock and ticks the node. One that is not running is started first.
     pub fn tick(&mut self, agent: H::Agent<'_>, world: &H::World<'_>, dt: impl Into<f64>) -> Status {
-        self.run(Work::Tick, TickInput { agents: &mut [Some(agent)], world, dt: sound_dt(dt.into()) })
+        self.run(Work::Tick, TickInput::new(&mut [Some(agent)], world, sound_dt(dt.into())))
     }
 
     /// Halts the node, if it is running.
     pub fn halt(&mut self, agent: H::Agent<'_>, world: &H::World<'_>) {
-        self.run(Work::Halt(HaltCause::Removal), TickInput { agents: &mut [Some(agent)], world, dt: 0.0 });
+        self.run(Work::Halt(HaltCause::Removal), TickInput::new(&mut [Some(agent)], world, 0.0));
     }
 
     fn run(&mut self, work: Work, input: TickInput<H>) -> Status {
@@ -164,6 +177,9 @@ impl<H: Host> Rig<H> {
         });
         self.children_events = of_children.collect();
         self.notes = events.into_iter().flat_map(|event| event.notes).collect();
+        if let Some(panic) = self.page.data.outbox.rare.as_mut().and_then(|rare| rare.panic.take()) {
+            std::panic::resume_unwind(panic);
+        }
         status
     }
 
@@ -175,10 +191,28 @@ impl<H: Host> Rig<H> {
 
     /// Gives a [`var`] a value, and with it its type.
     pub fn set<T: VarValue>(&mut self, var: Var<T>, value: T) {
-        let mut vars = self.page.memory.vars[Row::FIRST].to_vec();
-        vars.resize(vars.len().max(var.slot() + 1), value.into());
-        vars[var.slot()] = value.into();
-        self.page.memory.vars = Table::new(&vars, Rows::only(Row::FIRST));
+        let (values, index) = (&mut self.page.memory.vars.values, index_of(var.operand()));
+        values.widen(index + 1, value.into());
+        values[Row::FIRST][index] = value.into();
+    }
+
+    /// Gives a [`list`] its items.
+    pub fn set_list<T: VarValue>(&mut self, list: ListVar<T>, items: impl IntoIterator<Item = T>) {
+        let (lists, index) = (&mut self.page.memory.vars.lists, index_of(list.operand()));
+        lists.widen(index + 1, Default::default());
+        lists[Row::FIRST][index] = items.into_iter().map(Into::into).collect();
+    }
+
+    /// The items of a [`list`].
+    ///
+    /// # Panics
+    /// If it has not been [set](Self::set_list).
+    pub fn items<T: VarValue>(&self, list: ListVar<T>) -> Vec<T> {
+        self.page.memory.vars.lists[Row::FIRST][index_of(list.operand())]
+            .iter()
+            .copied()
+            .map(T::from_value)
+            .collect()
     }
 
     /// The value of a [`var`].
@@ -186,7 +220,7 @@ impl<H: Host> Rig<H> {
     /// # Panics
     /// If it has not been [`set`](Self::set).
     pub fn get<T: VarValue>(&self, var: Var<T>) -> T {
-        T::from_value(self.page.memory.vars[Row::FIRST][var.slot()])
+        T::from_value(self.page.memory.vars.values[Row::FIRST][index_of(var.operand())])
     }
 
     /// Takes the commands that the leaf has queued.
@@ -196,7 +230,7 @@ impl<H: Host> Rig<H> {
 
     /// The tree that the leaf last asked to switch to.
     pub fn requested_tree(&self) -> Option<&TreeCall> {
-        self.page.data.outbox.switches.last().map(|(_, call)| call)
+        self.page.data.outbox.rare.as_ref()?.switches.last().map(|(_, call)| call)
     }
 
     /// What the leaf explained in its last tick or halt.

@@ -99,13 +99,14 @@ impl Client {
             io::Result::Ok(Watched { agent, outline, running, vars })
         });
         let traces = traces.into_iter().map(|trace| {
-            let SentTrace { agent, time, outline, halted_by_reload, events, vars, hits } = trace;
+            let SentTrace { agent, time, outline, halted_by_reload, events, vars, hits, lists, fates } =
+                trace;
             let nodes = events.iter().flat_map(|event| match event.what {
                 Happening::Halt(HaltCause::Node(cause)) => [event.node, cause],
                 _ => [event.node; 2],
             });
             let outline = self.outline_with(outline, nodes)?;
-            Ok(Trace { agent, time, outline, halted_by_reload, events, vars, hits })
+            Ok(Trace { agent, time, outline, halted_by_reload, events, vars, hits, lists, fates })
         });
         Ok(Update { state, watched: watched.transpose()?, traces: traces.collect::<io::Result<_>>()? })
     }

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::inspect::PlaceCensus;
 use crate::{AgentId, Breakpoint, Event, NodeInfo, Outline, Place, Sources, TreeCall, Value};
 
-pub(super) const VERSION: u32 = 1;
+pub(super) const VERSION: u32 = 2;
 
 /// The most agents in one update, so that traffic does not grow with the crowd.
 pub const AGENTS_LISTED: usize = 50;
@@ -131,4 +131,6 @@ pub(super) struct SentTrace {
     pub(super) events: Vec<Event>,
     pub(super) vars: Vec<(String, Value)>,
     pub(super) hits: Vec<Breakpoint>,
+    pub(super) lists: Vec<(String, Vec<Value>)>,
+    pub(super) fates: Vec<crate::EventFate>,
 }

@@ -163,8 +163,18 @@ impl Session {
         );
         self.events = 0;
         let traces = self.traces.drain(..).map(|trace| {
-            let Trace { agent, time, outline, halted_by_reload, events, vars, hits } = trace;
-            SentTrace { agent, time, outline: index_of(outline), halted_by_reload, events, vars, hits }
+            let Trace { agent, time, outline, halted_by_reload, events, vars, hits, lists, fates } = trace;
+            SentTrace {
+                agent,
+                time,
+                outline: index_of(outline),
+                halted_by_reload,
+                events,
+                vars,
+                hits,
+                lists,
+                fates,
+            }
         });
         let traces = traces.collect();
         let outlines = used.iter().map(|outline| {

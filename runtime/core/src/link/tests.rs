@@ -228,7 +228,17 @@ fn garbled_game_is_an_error_to_the_editor() {
     let error = error_after(&|connection, _| {
         let (agent, (halted_by_reload, events, vars, hits)) =
             (Game::with_agents(1).first(), Default::default());
-        let traces = vec![SentTrace { agent, time: 0.0, outline: 7, halted_by_reload, events, vars, hits }];
+        let traces = vec![SentTrace {
+            agent,
+            time: 0.0,
+            outline: 7,
+            halted_by_reload,
+            events,
+            vars,
+            hits,
+            lists: Vec::new(),
+            fates: Vec::new(),
+        }];
         let update = SentUpdate { state: GameState::default(), outlines: Vec::new(), watched: None, traces };
         connection.send(&Answer::Ok(update)).unwrap();
     });

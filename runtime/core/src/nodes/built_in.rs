@@ -2,15 +2,15 @@
 
 use std::sync::Arc;
 
-use sortie_language::declare::{Data, DataKind, Rules};
+use sortie_language::declare::Rules;
 pub(super) use sortie_language::declare::{Flow, Inspection, Part};
 
+use crate::Declaration;
 use crate::compile::Builder;
 pub(super) use crate::compile::Child;
-pub(super) use crate::run::{Concurrency, Control, Op, Outcome, Passing, Visit, Walk};
+pub(super) use crate::run::{Concurrency, Control, Needs, Op, Outcome, Passing, Reloading, Visit, Walk};
 pub(super) use crate::storage::Rows;
 pub(super) use crate::{Context, Host, Input, Leaf, NodeKind};
-use crate::{Declaration, Setting, SettingType};
 
 /// The derive gives its declaration, and this trait the rest.
 pub(super) trait BuiltIn: Leaf {
@@ -19,8 +19,14 @@ pub(super) trait BuiltIn: Leaf {
     /// The parent that gives it its meaning, if it only carries settings for that.
     const PARENT: Option<&'static str> = None;
 
+    /// The setting that it may be given without its name.
+    const SHORT_SETTING: Option<&'static str> = None;
+
     /// Tells the checker what it can do, and what is wrong with it.
     fn inspect(&self, node: &mut Inspection) -> Flow;
+
+    /// Adds what it needs of the engine, beyond its state.
+    fn needs(&self, _needs: &mut Needs) {}
 
     /// How it runs.
     fn compile<H: Host>(self, children: &[Child]) -> Op<H>;
@@ -52,12 +58,21 @@ pub(super) fn entry<H: Host, N: BuiltIn>() -> Entry<H> {
     }
     .into();
     let inspect = |node: &mut Inspection| N::build(node.settings).inspect(node);
-    let rules =
-        Rules { inspect: Some(Arc::new(inspect)), parent: N::PARENT, is_built_in: true, ..Rules::default() };
+    let rules = Rules {
+        inspect: Some(Arc::new(inspect)),
+        parent: N::PARENT,
+        short_setting: N::SHORT_SETTING,
+        is_built_in: true,
+        ..Rules::default()
+    };
     Entry {
         declaration,
         rules,
-        builder: Arc::new(|settings, children| Ok(N::build(settings).compile(children))),
+        builder: Arc::new(|settings, children, needs| {
+            let node = N::build(settings);
+            node.needs(needs);
+            Ok(node.compile(children))
+        }),
     }
 }
 
@@ -66,16 +81,3 @@ pub(super) const SUCCEEDS: Flow = Flow { fails: false, ..EITHER };
 
 /// The flow of a condition or an action that may succeed or fail.
 pub(super) const EITHER: Flow = Flow { runs: false, ..Flow::UNKNOWN };
-
-/// A number from 1, or `None` for its word: `all` or `forever`.
-pub(super) struct Count<const IS_ALL: bool>(pub(super) Option<u32>);
-
-impl<const IS_ALL: bool> Setting for Count<IS_ALL> {
-    fn setting_type() -> SettingType {
-        SettingType::Count(if IS_ALL { "all" } else { "forever" }.into())
-    }
-
-    fn build(data: &Data) -> Self {
-        Self((data.kind != DataKind::Nothing).then(|| u32::build(data)))
-    }
-}

@@ -24,12 +24,13 @@ impl<H: Host, C: Composite<H>> Control<H> for Custom<C> {
         if C::CONCURRENT { Concurrency::Concurrent } else { Concurrency::Preempting };
 
     type State = Serde<C::State>;
+    type ChildState = ();
 
     fn tick(&self, walk: &mut Walk<H>, visit: Visit<Self::State>) -> Outcome {
         let Visit { node, rows, .. } = visit;
         let children = &self.children;
-        let starting = visit.starting | (rows & walk.states(visit).lost);
-        walk.states(visit).lost -= rows;
+        let starting = visit.starting | (rows & *walk.states(visit).lost);
+        *walk.states(visit).lost -= rows;
         walk.each(visit, starting, |state, cx| self.composite.start(&mut state.0, cx));
 
         let (mut result, mut asking) = (Outcome::default(), rows);
@@ -42,7 +43,7 @@ impl<H: Host, C: Composite<H>> Control<H> for Custom<C> {
                     let is_running = &|nth: usize| is_running(children[nth]);
                     self.ask(&mut state.0, &Children { count: children.len(), last, is_running }, cx)
                 });
-                match next {
+                match next.unwrap_or(Next::Return(Status::Failure)) {
                     Next::Tick(nth) if walk.marked(children[nth]).has(row) => {
                         result |= Outcome::of(row, Status::Running)
                     }
@@ -80,7 +81,7 @@ impl<H: Host, C: Composite<H>> Control<H> for Custom<C> {
     }
 
     fn halt(&self, walk: &mut Walk<H>, visit: Visit<Self::State>) {
-        let started = visit.rows - walk.states(visit).lost;
+        let started = visit.rows - *walk.states(visit).lost;
         walk.each(visit, started, |state, cx| self.composite.halt(&mut state.0, cx));
     }
 }

@@ -30,7 +30,7 @@ fn after(leaf: impl Action<Game>, before: impl Into<Value>) -> Value {
 
 #[test]
 fn wait_counts_from_its_start_and_afresh_after_a_halt() {
-    let mut rig = Rig::<Game>::task(Wait { seconds: 2.0.into() });
+    let mut rig = Rig::<Game>::task(Wait { seconds: 2.0.into(), up_to: None });
     assert_eq!([9.0, 1.5].map(|dt| rig.tick((), &(), dt)), [Status::Running; 2]);
     rig.halt((), &());
     assert_eq!(

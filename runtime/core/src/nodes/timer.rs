@@ -1,44 +1,93 @@
 //! The state of a node that keeps time.
 
-use super::built_in::{Context, Host, Input, Outcome, Rows, Visit, Walk};
+use super::built_in::{Context, Host, Input, Inspection, Outcome, Part, Rows, Visit, Walk};
 use crate::Status;
 use crate::storage::{Saved, State};
+
+/// How long a timer runs: `seconds`, or an even draw between that and `up_to`.
+#[derive(Clone, Copy)]
+pub(super) struct Length {
+    pub(super) seconds: Input<f64>,
+    pub(super) up_to: Option<Input<f64>>,
+}
+
+impl Length {
+    /// A share of the way from the one to the other. It is that which is kept, so that a timer follows a
+    /// change to its settings. Without `up_to`, nothing is drawn.
+    pub(super) fn draw<H: Host>(self, cx: &Context<H>) -> f32 {
+        self.up_to.map_or(0.0, |_| cx.random() as f32)
+    }
+
+    #[inline]
+    pub(super) fn get<H: Host>(self, draw: f32, cx: &Context<H>) -> f64 {
+        let least = cx.get(self.seconds);
+        match self.up_to.map(|most| cx.get(most)) {
+            Some(most) if most > least && draw > 0.0 => least + (most - least) * f64::from(draw),
+            _ => least,
+        }
+    }
+
+    pub(super) fn inspect(self, node: &mut Inspection) {
+        if let (Input::Constant(least), Some(Input::Constant(most))) = (self.seconds, self.up_to)
+            && most < least
+        {
+            node.error(
+                Part::Setting("up_to".into()),
+                format!("`up_to` is out of range: it must be at least {least}"),
+                Some("it is the longest time, and not what is added"),
+            );
+        }
+    }
+}
+
+impl From<Input<f64>> for Length {
+    fn from(seconds: Input<f64>) -> Self {
+        Self { seconds, up_to: None }
+    }
+}
 
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Timer {
     /// On the agent's clock.
     since: f64,
+    draw: f32,
     /// The result that started it, if one did.
     pub(super) kept: Option<Status>,
 }
 
 impl Timer {
-    pub(super) fn start<H: Host>(kept: Option<Status>, cx: &Context<H>) -> Self {
-        Self { since: cx.time(), kept }
+    pub(super) fn start<H: Host>(kept: Option<Status>, length: Length, cx: &Context<H>) -> Self {
+        Self { since: cx.time(), draw: length.draw(cx), kept }
     }
 
-    pub(super) fn has_run_out<H: Host>(&self, seconds: Input<f64>, cx: &Context<H>) -> bool {
-        cx.has_passed(self.since, cx.get(seconds))
+    pub(super) fn has_run_out<H: Host>(&self, length: Length, cx: &Context<H>) -> bool {
+        cx.has_passed(self.since, length.get(self.draw, cx))
     }
 
     /// `event` completes "… have passed since".
-    pub(super) fn explain<H: Host>(&self, seconds: Input<f64>, event: &str, cx: &Context<H>) {
+    pub(super) fn explain<H: Host>(&self, length: Length, event: &str, cx: &Context<H>) {
         cx.explain(|| {
-            let (passed, seconds) = (cx.time() - self.since, cx.get(seconds));
-            let limit = if seconds.is_finite() { format!(" of {seconds} s") } else { String::new() };
+            let (passed, seconds) = (cx.time() - self.since, length.get(self.draw, cx));
+            let limit = if seconds.is_finite() { format!(" of {} s", short(seconds)) } else { String::new() };
             format!("{passed:.2} s{limit} have passed since {event}")
         });
     }
 }
 
+/// A number for an explanation, to three decimals at most.
+pub(super) fn short(number: f64) -> f64 {
+    Some((number * 1000.0).round() / 1000.0).filter(|short| short.is_finite()).unwrap_or(number)
+}
+
 impl State for Timer {
     fn save(&self) -> Saved {
         let count = self.kept.map_or(0, |kept| if kept == Status::Success { 1 } else { 2 });
-        Saved { time: self.since, count, text: None }
+        Saved { time: self.since, count, text: (self.draw != 0.0).then(|| self.draw.to_string()) }
     }
 
     fn load(saved: &Saved) -> Option<Self> {
-        Some(Self { since: saved.time, kept: (saved.count != 0).then(|| (saved.count == 1).into()) })
+        let draw = saved.text.as_ref().map_or(Some(0.0), |text| text.parse().ok())?;
+        Some(Self { since: saved.time, draw, kept: (saved.count != 0).then(|| (saved.count == 1).into()) })
     }
 }
 
@@ -47,13 +96,13 @@ impl State for Timer {
 pub(super) fn tick_unless_resting<H: Host>(
     walk: &mut Walk<H>,
     visit: Visit<Timer>,
-    seconds: Input<f64>,
+    length: Length,
     event: &str,
 ) -> (Outcome, Rows) {
     let resting =
-        walk.keep(visit, visit.starting, |timer, cx| timer.kept.is_some() && !timer.has_run_out(seconds, cx));
-    walk.each(visit, resting & walk.watched(), |timer, cx| timer.explain(seconds, event, cx));
+        walk.keep(visit, visit.starting, |timer, cx| timer.kept.is_some() && !timer.has_run_out(length, cx));
+    walk.each(visit, resting & walk.watched(), |timer, cx| timer.explain(length, event, cx));
     let outcome = walk.tick(visit.child(), visit.rows - resting);
-    walk.each(visit, outcome.success, |timer, cx| *timer = Timer::start(Some(Status::Success), cx));
+    walk.each(visit, outcome.success, |timer, cx| *timer = Timer::start(Some(Status::Success), length, cx));
     (outcome, resting)
 }

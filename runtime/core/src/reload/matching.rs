@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap, VecDeque};
 use std::hash::Hash;
 
 use crate::Host;
-use crate::run::Program;
+use crate::run::{Op, Program, Reloading};
 
 /// A trait that more pairs of siblings share than this tells none of them apart, and counting it
 /// would take quadratic time.
@@ -13,24 +13,39 @@ const MOST_PAIRS_A_TRAIT: usize = 4096;
 /// For each node of `old`, its match in `new`. A node is matched only if its parent is.
 pub(super) fn match_nodes<H: Host>(old: &Program<H>, new: &Program<H>) -> Vec<Option<usize>> {
     let mut matches = vec![None; old.nodes.len()];
-    if old.fingerprints.first().zip(new.fingerprints.first()).is_some_and(|(old, new)| old.sort == new.sort) {
-        matches[0] = Some(0);
-    }
+    let roots = |program: &Program<H>| (0..program.nodes.len().min(1)).collect();
+    Siblings { old, new, olds: roots(old), news: roots(new), matches: &mut matches }.pair_all();
     // Preorder puts each parent before its children.
     for node in 0..matches.len() {
         let Some(partner) = matches[node] else { continue };
-        let mut siblings = Siblings {
-            old,
-            new,
-            olds: old.children(node).collect(),
-            news: new.children(partner).collect(),
-            matches: &mut matches,
-        };
-        if !siblings.olds.is_empty() {
-            siblings.pair_all();
+        let (olds, news): (Vec<usize>, _) = (old.children(node).collect(), new.children(partner).collect());
+        if !olds.is_empty() {
+            Siblings { old, new, olds, news, matches: &mut matches }.pair_all();
+        }
+        if !survives(old, node, new, partner, &matches) {
+            old.children(node).chain([node]).for_each(|gone| matches[gone] = None);
         }
     }
     matches
+}
+
+/// Whether `node`, whose children have been matched, can go on as `partner`.
+fn survives<H: Host>(
+    old: &Program<H>,
+    node: usize,
+    new: &Program<H>,
+    partner: usize,
+    matches: &[Option<usize>],
+) -> bool {
+    let (before, after) = (&old.nodes[node].op, &new.nodes[partner].op);
+    match (before, after) {
+        // A leaf that is made at run time can choose its state's type by its settings.
+        (Op::Task { .. }, Op::Task { .. }) => {
+            before.state().map(|state| state.id) == after.state().map(|state| state.id)
+        }
+        _ if before.reloading() == Reloading::WithFirstChild => matches[node + 1] == Some(partner + 1),
+        _ => true,
+    }
 }
 
 /// The children of two matched nodes that are still without a partner, in order.
@@ -51,6 +66,39 @@ impl<'p, H: Host> Siblings<'p, H> {
         self.pair_by(|program, node| Some(program.fingerprints[node].content));
         self.pair_most_similar();
         self.pair_by(|program, node| Some(program.fingerprints[node].sort));
+        self.pair_stand_ins();
+    }
+
+    /// A saved node of a type that the game no longer has may have been renamed. It is paired with a
+    /// node that has as many children, and the same `name` or else the same place among its siblings.
+    fn pair_stand_ins(&mut self) {
+        let (old, new) = (self.old, self.new);
+        self.olds.retain(|&node| old.fingerprints[node].is_stand_in);
+        if self.olds.is_empty() {
+            return;
+        }
+        self.pair_by(|program, node| {
+            Some((program.children(node).count(), program.outline.nodes[node].name.as_ref()?))
+        });
+        let mut pairs = Vec::new();
+        for &node in &self.olds {
+            let parent = old.outline.nodes[node].parent;
+            let before =
+                parent.into_iter().flat_map(|parent| old.children(parent)).take_while(|&other| other < node);
+            let partner_of = |other: usize| {
+                self.matches[other]
+                    .or_else(|| pairs.iter().find(|&&(own, _)| own == other).map(|&(_, new)| new))
+            };
+            let first = parent.and_then(|parent| self.matches[parent]).map_or(0, |parent| parent + 1);
+            let next = before.filter_map(partner_of).last().map_or(first, |partner| new.nodes[partner].end);
+            if self.news.contains(&next)
+                && pairs.iter().all(|&(_, taken)| taken != next)
+                && old.children(node).count() == new.children(next).count()
+            {
+                pairs.push((node, next));
+            }
+        }
+        self.pair(pairs);
     }
 
     fn pair(&mut self, pairs: Vec<(usize, usize)>) {

@@ -4,17 +4,18 @@ mod library;
 mod matching;
 mod plan;
 mod report;
+mod vars;
 #[cfg(feature = "watch")]
 mod watch;
 
 use std::sync::Arc;
 
 pub(crate) use library::Library;
-pub use report::Report;
+pub(crate) use plan::Plan;
+pub use report::{Loss, Report};
 #[cfg(feature = "watch")]
 pub(crate) use watch::Watcher;
 
-use self::plan::Plan;
 use crate::run::Program;
 use crate::{Host, Leaves, Place, Sources, TreeCall};
 
@@ -41,10 +42,15 @@ impl<H: Host> Reload<H> {
         let plans = in_use
             .iter()
             .filter(is_outdated)
-            .filter_map(|program| Plan::new(program, &library.accepted, leaves))
+            .filter_map(|program| plan(program, &library.accepted, leaves))
             .collect();
         Self { report: Report::of_change(old, &library), library, plans }
     }
+}
+
+/// `None` if the call no longer compiles against `sources`.
+fn plan<H: Host>(old: &Arc<Program<H>>, sources: &Sources, leaves: &Leaves<H>) -> Option<Plan<H>> {
+    Some(Plan::new(Arc::clone(old), Arc::new(leaves.compile(old.call(), sources).ok()?)))
 }
 
 /// Where the nodes at `places` are after a reload; `None` for those that are gone.
@@ -63,7 +69,7 @@ pub(crate) fn follow_places<'p, H: Host>(
         // No agent need be on the tree yet, so it may have no plan.
         plans.iter().find_map(|plan| plan.follow(place)).or_else(|| {
             let alone = leaves.compile(&TreeCall::new(&*place.tree), &old.accepted).ok()?;
-            Plan::new(&Arc::new(alone), &new.accepted, leaves)?.follow(place)
+            plan(&Arc::new(alone), &new.accepted, leaves)?.follow(place)
         })
     };
     places.map(follow).collect()

@@ -1,28 +1,27 @@
 //! Moves the agents of a page from an old program to a new one.
 
-use std::collections::{BTreeMap, HashMap, VecDeque};
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::matching::match_nodes;
-use crate::run::{Memory, Op, Page, Passing, PendingHalts, Program};
-use crate::storage::Rows;
-use crate::{Host, Leaves, Place, Report, Sources};
+use super::vars::match_vars;
+use crate::run::{Memory, Op, Page, PendingHalts, Program, Reloading};
+use crate::storage::{Rows, Saved, VarId, VarInfo};
+use crate::{Host, Place, Report};
 
 pub(crate) struct Plan<H: Host> {
-    old: Arc<Program<H>>,
+    pub(crate) old: Arc<Program<H>>,
     pub(crate) new: Arc<Program<H>>,
     /// For each old node, the new one.
-    matches: Vec<Option<usize>>,
-    /// The old and new slot of each var that carries over, in order.
-    vars: Vec<(usize, usize)>,
+    pub(crate) matches: Vec<Option<usize>>,
+    /// The old and new id of each var that carries over, in order.
+    vars: Vec<(VarId, VarId)>,
 }
 
 impl<H: Host> Plan<H> {
-    /// `None` if the call no longer compiles against `sources`.
-    pub(super) fn new(old: &Arc<Program<H>>, sources: &Sources, leaves: &Leaves<H>) -> Option<Self> {
-        let new = Arc::new(leaves.compile(old.call(), sources).ok()?);
-        let matches = match_nodes(old, &new);
-        Some(Self { vars: match_vars(old, &new, &matches), old: Arc::clone(old), new, matches })
+    pub(crate) fn new(old: Arc<Program<H>>, new: Arc<Program<H>>) -> Self {
+        let matches = match_nodes(&old, &new);
+        Self { vars: match_vars(&old, &new, &matches), old, new, matches }
     }
 
     pub(super) fn follow(&self, place: &Place) -> Option<Place> {
@@ -32,39 +31,51 @@ impl<H: Host> Plan<H> {
         })
     }
 
+    /// Each shared var that both programs have, as the old and the new one declare it.
+    pub(crate) fn shared_vars(&self) -> impl Iterator<Item = (&VarInfo, &VarInfo)> {
+        let old: BTreeMap<_, _> = self.old.bindings.vars.shared.iter().map(|var| (&var.key, var)).collect();
+        self.new.bindings.vars.shared.iter().filter_map(move |new| Some((*old.get(&new.key)?, new)))
+    }
+
+    /// The new vars that get the value of this old one.
+    pub(crate) fn carried_from(&self, old: VarId) -> impl Iterator<Item = VarId> {
+        let pairs = &self.vars[self.vars.partition_point(|pair| pair.0 < old)..];
+        pairs.iter().take_while(move |pair| pair.0 == old).map(|pair| pair.1)
+    }
+
     pub(crate) fn migrate(&self, page: &mut Page<H>, report: &mut Report) {
         let (old, new, rows) = (&*self.old, &*self.new, page.occupied);
         page.memory.drop_cursors(old, rows);
         let mut before = std::mem::replace(&mut page.memory, Memory::new(new, rows));
         let after = &mut page.memory;
         let (mut lost, mut waiting) = (Vec::new(), Rows::NONE);
-        for (node, partner) in self.matches.iter().enumerate() {
-            let flags = before.flags[node];
-            if let &Some(partner) = partner {
-                after.flags[partner] = flags;
-                let columns =
-                    [&old.nodes[node], &new.nodes[partner]].map(|node| node.op.column(rows, flags.running));
-                if let [Some((from, rows)), Some((to, _))] = columns {
-                    after.columns[to].take_from(&mut *before.columns[from], rows);
-                }
-            } else if !flags.running.is_empty()
+        for (node, &partner) in self.matches.iter().enumerate() {
+            let running = before.flags[node].running;
+            if let Some(partner) = partner {
+                self.move_node((node, &mut before), (partner, after), rows);
+            } else if !running.is_empty()
                 && old.outline.nodes[node].parent.is_none_or(|parent| self.matches[parent].is_some())
             {
                 lost.push(node);
-                waiting |= flags.running;
+                waiting |= running;
             }
         }
         self.resume_sequences(&before, after);
-        for row in rows {
-            let (from, to) = (&before.vars[row], &mut after.vars[row]);
-            self.vars.iter().for_each(|&(old_slot, new_slot)| to[new_slot] = from[old_slot]);
+        for (row, &(from, to)) in
+            rows.into_iter().flat_map(|row| self.vars.iter().map(move |pair| (row, pair)))
+        {
+            let contents = before.vars.get(&old.bindings.vars, row, from, None);
+            if new.bindings.vars[to].keeps(&contents, &old.bindings.vars[from]) {
+                after.vars.set(row, to, &contents);
+            }
         }
         for pending in &mut page.pending_halts {
-            let onward =
-                |&(there, here): &(usize, usize)| self.carried_from(here).map(move |slot| (there, slot));
+            let onward = |&(there, here): &(VarId, VarId)| self.carried_from(here).map(move |id| (there, id));
             pending.carried_vars = pending.carried_vars.iter().flat_map(onward).collect();
         }
-        debug_assert_eq!(after.validate(new, rows), Ok(()));
+        debug_assert!(
+            after.validate(new, rows).is_ok() || old.fingerprints.iter().any(|node| node.is_stand_in)
+        );
         let (program, carried_vars) = (Arc::clone(&self.old), self.vars.clone());
         let pending = PendingHalts { program, memory: before, nodes: lost, rows: waiting, carried_vars };
         let mut disturbed = Rows::NONE;
@@ -77,15 +88,47 @@ impl<H: Host> Plan<H> {
         report.went_on += (rows - disturbed).len();
     }
 
-    fn carried_from(&self, old_slot: usize) -> impl Iterator<Item = usize> {
-        let pairs = &self.vars[self.vars.partition_point(|pair| pair.0 < old_slot)..];
-        pairs.iter().take_while(move |pair| pair.0 == old_slot).map(|pair| pair.1)
+    /// Whether the old `node` stands in for one that starts afresh in its place, as its state may no
+    /// longer mean what it did: a leaf, or a node of another type.
+    pub(crate) fn starts_afresh(&self, node: usize, partner: usize) -> bool {
+        let (old, new) = (&self.old.outline.nodes[node], &self.new.outline.nodes[partner]);
+        self.old.fingerprints[node].is_stand_in && (old.kind.is_leaf() || old.type_name != new.type_name)
+    }
+
+    fn move_node(
+        &self,
+        (node, before): (usize, &mut Memory),
+        (partner, after): (usize, &mut Memory),
+        rows: Rows,
+    ) {
+        let (flags, op) = (before.flags[node], &self.new.nodes[partner].op);
+        after.flags[partner] = flags;
+        if matches!(op, Op::Instant(_)) {
+            after.resume_at(&self.new, partner, flags.running);
+        }
+        if let (Some((from, _)), Some((to, rows))) =
+            (self.old.nodes[node].op.column(rows, flags.running), op.column(rows, flags.running))
+        {
+            if self.starts_afresh(node, partner) {
+                (rows & flags.running)
+                    .into_iter()
+                    .for_each(|row| _ = after.columns[to].load(row, &Saved::default()));
+            } else {
+                after.columns[to].take_from(&mut before.columns[from], rows);
+            }
+        }
+        if let (Some(from), Some(to)) =
+            (self.old.layout.child_columns[node], self.new.layout.child_columns[partner])
+        {
+            after.columns[to].take_from(&mut before.columns[from], rows);
+        }
     }
 
     /// A sequence that lost its running child goes on after the last surviving child that it had finished.
     fn resume_sequences(&self, before: &Memory, after: &mut Memory) {
         for (node, partner) in self.matches.iter().enumerate() {
-            let (Op::Passing(Passing::Sequence { .. }), &Some(partner)) = (&self.old.nodes[node].op, partner)
+            let Some(partner) =
+                partner.filter(|&partner| self.new.nodes[partner].op.reloading() == Reloading::InOrder)
             else {
                 continue;
             };
@@ -106,43 +149,4 @@ impl<H: Host> Plan<H> {
             resume_at(next, past_the_end);
         }
     }
-}
-
-/// Vars carry over by name and type: within matched subtree calls, and else among the calls of
-/// one tree in order, so that moving a call keeps its vars.
-fn match_vars<H: Host>(old: &Program<H>, new: &Program<H>, matches: &[Option<usize>]) -> Vec<(usize, usize)> {
-    let new_calls: HashMap<Option<usize>, usize> =
-        new.scopes.iter().enumerate().map(|(index, scope)| (scope.node, index)).collect();
-    let mut origins = vec![None; new.scopes.len()];
-    let mut unmatched: HashMap<&str, VecDeque<_>> = HashMap::new();
-    for scope in &old.scopes {
-        match scope
-            .node
-            .map_or(Some(None), |node| matches[node].map(Some))
-            .and_then(|call| new_calls.get(&call))
-        {
-            Some(&index) => origins[index] = Some(scope),
-            None => unmatched.entry(&scope.tree).or_default().push_back(scope),
-        }
-    }
-    let mut pairs = Vec::new();
-    for (scope, origin) in std::iter::zip(&new.scopes, origins) {
-        let Some(origin) = origin.or_else(|| unmatched.get_mut(scope.tree.as_str())?.pop_front()) else {
-            continue;
-        };
-        let old_slots: BTreeMap<&str, usize> =
-            origin.vars.iter().map(|var| (var.name.as_str(), var.slot)).collect();
-        let own = scope
-            .vars
-            .iter()
-            .filter(|var| !var.is_tied)
-            .filter_map(|var| Some((*old_slots.get(var.name.as_str())?, var.slot)));
-        pairs.extend(
-            own.filter(|&(from, to)| {
-                old.initial_vars[from].value_type() == new.initial_vars[to].value_type()
-            }),
-        );
-    }
-    pairs.sort_unstable();
-    pairs
 }

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::fmt;
 
 use super::Library;
-use crate::{AgentId, Error, Problem, Problems, Severity, Source};
+use crate::{AgentId, Error, Problem, Problems, Severity, Source, Sources};
 use sortie_language::wording::{count, printable};
 
 /// The most names that the summary lists.
@@ -27,6 +27,10 @@ pub struct Report {
     pub halted: usize,
     /// After a restore: running tasks that start afresh, as their state was not saved or no longer decodes.
     pub restarted: usize,
+    /// After a restore: each thing in the snapshot that did not carry over.
+    pub losses: Vec<Loss>,
+    /// After a restore: trees that the engine lacked, and has taken from the snapshot for the agents on them.
+    pub adopted: Vec<String>,
     /// The problems in the files that changed, and any new ones that they cause elsewhere.
     pub problems: Problems,
     /// Changes of tree that leaves asked for in vain.
@@ -37,7 +41,37 @@ pub struct Report {
     is_reload: bool,
 }
 
+/// Something in a snapshot that did not carry over to today's trees and nodes.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Loss {
+    /// The tree that it was in.
+    pub tree: String,
+    /// What it is, and what became of it.
+    pub what: String,
+    /// How many agents it concerns.
+    pub agents: usize,
+}
+
+impl fmt::Display for Loss {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&printable(&format!(
+            "in `{}`, {} ({})",
+            self.tree,
+            self.what,
+            count(self.agents, "agent")
+        )))
+    }
+}
+
 impl Report {
+    pub(crate) fn of_restore(saved: &Sources, today: &Sources) -> Self {
+        let differs = |source: &&Source| saved.get(source.name()).is_some_and(|saved| saved != *source);
+        let changed: Vec<String> =
+            today.iter().filter(differs).map(|source| source.name().to_owned()).collect();
+        Self { is_reload: !changed.is_empty(), changed, ..Self::default() }
+    }
+
     pub(super) fn of_change(old: &Library, new: &Library) -> Self {
         let name = |source: &Source| source.name().to_owned();
         let is_new = |source: &Source| old.latest.get(source.name()) != Some(source);
@@ -86,6 +120,9 @@ impl Report {
         } else if !self.changed.is_empty() {
             parts.push(format!("loaded {}", list(&self.changed)));
         }
+        if !self.adopted.is_empty() {
+            parts.push(format!("took {} from the snapshot", list(&self.adopted)));
+        }
         if !self.removed.is_empty() {
             parts.push(format!("removed {}", list(&self.removed)));
         }
@@ -116,6 +153,7 @@ impl fmt::Display for Report {
         for (_, error) in &self.refused_switches {
             writeln!(f, "error: {error}")?;
         }
+        self.losses.iter().try_for_each(|loss| writeln!(f, "warning: {loss}"))?;
         f.write_str(&self.summary())
     }
 }

@@ -1,11 +1,10 @@
 //! Decorators and composites that have a tick of their own.
 
-use std::any::TypeId;
 use std::marker::PhantomData;
 
-use super::{NewColumn, Op, Outcome, Walk};
+use super::{Op, Outcome, Walk};
 use crate::Host;
-use crate::storage::{Rows, State, States};
+use crate::storage::{Rows, State, StateType};
 
 /// How many of a node's children can be running.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -19,6 +18,17 @@ pub(crate) enum Concurrency {
     Concurrent,
 }
 
+/// What a reload must know of a node's children.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Reloading {
+    /// Nothing: the node copes with any change to them.
+    Plain,
+    /// It runs them in order. If the running one goes, the reload marks the one at which to go on.
+    InOrder,
+    /// It stands or falls with the first: if that goes, the whole node is halted.
+    WithFirstChild,
+}
+
 /// What a node with children does, for a set of rows at once.
 ///
 /// The walk keeps track of what is running, and halts the children of a node that finishes.
@@ -28,24 +38,35 @@ pub(crate) trait Control<H: Host>: Sized + Send + Sync + 'static {
     /// One agent's state. It is kept from run to run, through halts, reloads and snapshots.
     type State: State;
 
-    fn tick(&self, walk: &mut Walk<H>, visit: Visit<Self::State>) -> Outcome;
+    /// The same for each child, which it follows through a reload.
+    type ChildState: State;
+
+    const RELOADING: Reloading = Reloading::Plain;
+
+    /// False spares the columns, where its settings leave it no use for them.
+    fn has_child_state(&self) -> bool {
+        true
+    }
+
+    fn tick(&self, walk: &mut Walk<H>, visit: Visit<Self::State, Self::ChildState>) -> Outcome;
 
     /// Called for a halt, once the children have been halted.
-    fn halt(&self, _walk: &mut Walk<H>, _visit: Visit<Self::State>) {}
+    fn halt(&self, _walk: &mut Walk<H>, _visit: Visit<Self::State, Self::ChildState>) {}
 }
 
-/// One visit of a node whose state is an `S`.
-pub(crate) struct Visit<S> {
+/// One visit of a node whose state is an `S`, and that keeps a `C` for each child.
+pub(crate) struct Visit<S, C = ()> {
     pub(crate) node: usize,
     /// At least one.
     pub(crate) rows: Rows,
     /// Those of the rows in which the node was not running.
     pub(crate) starting: Rows,
+    /// That of its own state. Those of its children follow.
     pub(super) column: usize,
-    state: PhantomData<fn() -> S>,
+    state: PhantomData<fn() -> (S, C)>,
 }
 
-impl<S> Visit<S> {
+impl<S, C> Visit<S, C> {
     #[inline]
     pub(super) fn new(node: usize, rows: Rows, starting: Rows, column: usize) -> Self {
         Self { node, rows, starting, column, state: PhantomData }
@@ -58,14 +79,14 @@ impl<S> Visit<S> {
     }
 
     #[inline]
-    fn typed<T>(self) -> Visit<T> {
+    fn typed<T, U>(self) -> Visit<T, U> {
         Visit::new(self.node, self.rows, self.starting, self.column)
     }
 }
 
-impl<S> Copy for Visit<S> {}
+impl<S, C> Copy for Visit<S, C> {}
 
-impl<S> Clone for Visit<S> {
+impl<S, C> Clone for Visit<S, C> {
     fn clone(&self) -> Self {
         *self
     }
@@ -75,7 +96,11 @@ impl<S> Clone for Visit<S> {
 pub(crate) trait RunControl<H: Host>: Send + Sync {
     fn concurrency(&self) -> Concurrency;
 
-    fn state(&self) -> Option<(TypeId, NewColumn)>;
+    fn reloading(&self) -> Reloading;
+
+    fn state(&self) -> Option<StateType>;
+
+    fn child_state(&self) -> Option<StateType>;
 
     fn tick(&self, walk: &mut Walk<H>, visit: Visit<()>) -> Outcome;
 
@@ -87,9 +112,16 @@ impl<H: Host, C: Control<H>> RunControl<H> for C {
         C::CONCURRENCY
     }
 
-    fn state(&self) -> Option<(TypeId, NewColumn)> {
-        let state = TypeId::of::<C::State>();
-        (state != TypeId::of::<()>()).then_some((state, States::<C::State>::new_column))
+    fn reloading(&self) -> Reloading {
+        C::RELOADING
+    }
+
+    fn state(&self) -> Option<StateType> {
+        StateType::of::<C::State>()
+    }
+
+    fn child_state(&self) -> Option<StateType> {
+        StateType::of::<C::ChildState>().filter(|_| self.has_child_state())
     }
 
     fn tick(&self, walk: &mut Walk<H>, visit: Visit<()>) -> Outcome {

@@ -1,13 +1,11 @@
 //! Leaves behind one indirect call a page: each is inlined into its own loop over the rows.
 
-use std::any::TypeId;
-
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::batch::Batch;
-use super::{NewColumn, Op, Outcome};
-use crate::storage::{Column, Rows, Serde, States};
+use super::{Op, Outcome};
+use crate::storage::{Column, Rows, Serde, StateType};
 use crate::{Action, Condition, Context, Host, Status, Task};
 
 impl<H: Host> Op<H> {
@@ -55,19 +53,19 @@ impl<H: Host, F: Fn(&mut Context<H>) -> bool + Send + Sync> RunInstant<H> for F 
     }
 
     fn tick_one(&self, cx: &mut Context<H>) -> bool {
-        self(cx)
+        cx.guard(|cx| self(cx)).unwrap_or(false)
     }
 }
 
 pub(crate) trait RunTask<H: Host>: Send + Sync {
-    fn state(&self) -> (TypeId, NewColumn);
+    fn state(&self) -> Option<StateType>;
 
     /// Ticks `rows`, first starting those in `starting`.
-    fn tick(&self, column: &mut dyn Column, batch: &mut Batch<H>, rows: Rows, starting: Rows) -> Outcome;
+    fn tick(&self, column: &mut Column, batch: &mut Batch<H>, rows: Rows, starting: Rows) -> Outcome;
 
-    fn tick_one(&self, column: &mut dyn Column, cx: &mut Context<H>, is_starting: bool) -> Status;
+    fn tick_one(&self, column: &mut Column, cx: &mut Context<H>, is_starting: bool) -> Status;
 
-    fn halt(&self, column: &mut dyn Column, batch: &mut Batch<H>, rows: Rows);
+    fn halt(&self, column: &mut Column, batch: &mut Batch<H>, rows: Rows);
 }
 
 struct TaskFunctions<L, Start, Tick, Halt> {
@@ -84,17 +82,20 @@ where
     Tick: Fn(&L, &mut S, &mut Context<H>) -> Status + Send + Sync,
     Halt: Fn(&L, &mut S, &mut Context<H>) + Send + Sync,
 {
-    fn state(&self) -> (TypeId, NewColumn) {
-        (TypeId::of::<S>(), States::<Serde<S>>::new_column)
+    fn state(&self) -> Option<StateType> {
+        StateType::of::<Serde<S>>()
     }
 
-    fn tick(&self, column: &mut dyn Column, batch: &mut Batch<H>, rows: Rows, starting: Rows) -> Outcome {
-        let column = States::<Serde<S>>::within(column);
-        let starting = starting | (rows & column.lost);
-        column.lost -= rows;
-        batch.each(starting, |cx| column.states[cx.row.index()].0 = (self.start)(&self.leaf, cx));
+    fn tick(&self, column: &mut Column, batch: &mut Batch<H>, rows: Rows, starting: Rows) -> Outcome {
+        let mut column = column.typed::<Serde<S>>();
+        let starting = starting | (rows & *column.lost);
+        *column.lost -= rows;
+        let started = batch.keep(starting, |cx| {
+            column.states[cx.row.index()].0 = (self.start)(&self.leaf, cx);
+            true
+        });
         let mut outcome = Outcome::default();
-        batch.each(rows, |cx| {
+        batch.each(rows - (starting - started), |cx| {
             let row = cx.row;
             outcome |= Outcome::of(row, (self.tick)(&self.leaf, &mut column.states[row.index()].0, cx));
         });
@@ -102,23 +103,27 @@ where
         outcome
     }
 
-    fn tick_one(&self, column: &mut dyn Column, cx: &mut Context<H>, is_starting: bool) -> Status {
-        let column = States::<Serde<S>>::within(column);
+    fn tick_one(&self, column: &mut Column, cx: &mut Context<H>, is_starting: bool) -> Status {
+        let mut column = column.typed::<Serde<S>>();
         let row = cx.row;
-        if is_starting || column.lost.has(row) {
-            column.lost -= Rows::only(row);
-            column.states[row.index()].0 = (self.start)(&self.leaf, cx);
-        }
-        let status = (self.tick)(&self.leaf, &mut column.states[row.index()].0, cx);
+        let status = cx.guard(|cx| {
+            if is_starting || column.lost.has(row) {
+                *column.lost -= Rows::only(row);
+                column.states[row.index()].0 = (self.start)(&self.leaf, cx);
+            }
+            (self.tick)(&self.leaf, &mut column.states[row.index()].0, cx)
+        });
+        let status = status.unwrap_or(Status::Failure);
         column.release(Rows::only_if(row, status != Status::Running));
         status
     }
 
-    fn halt(&self, column: &mut dyn Column, batch: &mut Batch<H>, rows: Rows) {
-        let column = States::<Serde<S>>::within(column);
-        batch
-            .each(rows - column.lost, |cx| (self.halt)(&self.leaf, &mut column.states[cx.row.index()].0, cx));
-        column.lost -= rows;
+    fn halt(&self, column: &mut Column, batch: &mut Batch<H>, rows: Rows) {
+        let mut column = column.typed::<Serde<S>>();
+        batch.each(rows - *column.lost, |cx| {
+            (self.halt)(&self.leaf, &mut column.states[cx.row.index()].0, cx)
+        });
+        *column.lost -= rows;
         column.release(rows);
     }
 }

@@ -2,8 +2,8 @@
 
 use std::time::{Duration, Instant};
 
-use crate::storage::{Row, Rows};
-use crate::{Event, Happening, NodeInfo, Note};
+use crate::storage::{Message, Row, Rows};
+use crate::{Event, Fate, Happening, NodeInfo, Note};
 
 /// One walk over one page. An entry serves all the rows that it concerns.
 #[derive(Default)]
@@ -14,6 +14,7 @@ pub(crate) struct Log {
     /// Each with the number of entries before it. It belongs to its row's next entry.
     notes: Vec<(usize, Row, Note)>,
     reload_halts: Vec<(NodeInfo, Rows)>,
+    pub(crate) fates: Vec<(Row, Message, Fate)>,
     pub(crate) visits: Vec<(usize, Rows, Duration)>,
 }
 
@@ -36,6 +37,10 @@ impl Log {
 
     pub(super) fn visited(&mut self, node: usize, rows: Rows, began: Option<Instant>) {
         self.visits.extend(began.map(|began| (node, rows, began.elapsed())));
+    }
+
+    pub(super) fn record_fate(&mut self, row: Row, message: Message, fate: Fate) {
+        self.fates.extend(self.watched.has(row).then_some((row, message, fate)));
     }
 
     pub(super) fn record_reload_halt(&mut self, task: &NodeInfo, rows: Rows) {

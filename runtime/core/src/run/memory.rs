@@ -3,12 +3,15 @@
 use std::hint::black_box;
 
 use super::cursors::Cursors;
-use super::{Concurrency, Op, Program};
-use crate::storage::{Column, Row, Rows, Table};
-use crate::{Host, Value};
+use super::{Concurrency, Op, Program, Reloading};
+use crate::Host;
+use crate::storage::{Column, Row, Rows, Vars};
 
 /// The most reads of each kind ahead of a walk, which comes to little of a large tree.
 const MOST_FETCHED: usize = 32;
+
+/// The one broken invariant that a patch can cause, by making a game's composite no longer concurrent.
+pub(crate) const TOO_MANY_RUNNING: &str = "two children are running where only one can";
 
 /// One node's part in a page.
 #[derive(Clone, Copy, Default)]
@@ -25,8 +28,8 @@ pub(crate) struct Memory {
     /// One for each node.
     pub(crate) flags: Box<[Flags]>,
     pub(super) cursors: Cursors,
-    pub(crate) columns: Box<[Box<dyn Column>]>,
-    pub(crate) vars: Table<Value>,
+    pub(crate) columns: Box<[Column]>,
+    pub(crate) vars: Vars,
 }
 
 impl Memory {
@@ -35,13 +38,13 @@ impl Memory {
         Self {
             flags: vec![Flags::default(); program.nodes.len()].into(),
             cursors: Cursors::default(),
-            columns: program.columns.iter().map(|new_column| new_column()).collect(),
-            vars: Table::new(&program.initial_vars, rows),
+            columns: program.layout.columns.iter().copied().map(Column::new).collect(),
+            vars: Vars::new(&program.bindings.vars, rows),
         }
     }
 
     /// Forgets all that runs in `row` and all its nodes' state, with no halts.
-    pub(super) fn erase(&mut self, row: Row) {
+    pub(crate) fn erase(&mut self, row: Row) {
         let rows = Rows::only(row);
         self.cursors.rows -= rows;
         for Flags { running, marked, succeeded } in &mut self.flags {
@@ -50,13 +53,24 @@ impl Memory {
         self.columns.iter_mut().for_each(|column| column.reset(row));
     }
 
+    /// For `rows` in which `node` was running but no longer can be: has a sequence go on with it.
+    pub(crate) fn resume_at<H: Host>(&mut self, program: &Program<H>, node: usize, rows: Rows) {
+        self.flags[node].running -= rows;
+        if program.outline.nodes[node]
+            .parent
+            .is_some_and(|parent| program.nodes[parent].op.reloading() == Reloading::InOrder)
+        {
+            self.flags[node].marked |= rows;
+        }
+    }
+
     /// Reads what a walk will, so that in a crowd too large for the caches it comes from memory side by
     /// side. In the walk, each read would wait for the one before.
     /// The strides are at most a 64-byte cache line.
     #[inline]
     pub(super) fn fetch(&self) {
         self.flags.iter().step_by(2).take(MOST_FETCHED).for_each(|flags| _ = black_box(flags.running));
-        self.columns.iter().take(MOST_FETCHED).for_each(|column| column.fetch());
+        self.columns.iter().step_by(2).take(MOST_FETCHED).for_each(|column| _ = black_box(column.lost));
     }
 
     /// Checks the invariants of the flags of `rows`, between walks.
@@ -74,7 +88,7 @@ impl Memory {
                 if !(in_children & child.running & rows).is_empty()
                     && node.op.concurrency() != Concurrency::Concurrent
                 {
-                    return Err("two children are running where only one can");
+                    return Err(TOO_MANY_RUNNING);
                 }
                 in_children |= child.running;
             }

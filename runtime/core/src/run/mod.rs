@@ -18,13 +18,13 @@ mod program;
 mod walk;
 
 pub(crate) use batch::TickInput;
-pub(crate) use control::{Concurrency, Control, Visit};
+pub(crate) use control::{Concurrency, Control, Reloading, Visit};
 pub(crate) use jumps::{Jumps, link_jumps};
 pub(crate) use log::Log;
-pub(crate) use memory::Memory;
+pub(crate) use memory::{Memory, TOO_MANY_RUNNING};
 pub(crate) use outcome::Outcome;
 pub(crate) use page::{Page, PendingHalts, Work};
 pub(crate) use program::{
-    Fingerprint, NewColumn, Node, Op, Passing, Preemption, Program, Scope, ScopeVar, siblings,
+    Fingerprint, Layout, Needs, Node, Op, Passing, Preemption, Program, Scope, ScopeVar, siblings,
 };
 pub(crate) use walk::Walk;

@@ -1,16 +1,13 @@
 //! A compiled tree: flat, immutable, and shared by its agents.
 
-use std::any::TypeId;
 use std::sync::Arc;
 
 use super::control::RunControl;
 use super::leaves::{RunInstant, RunTask};
-use super::{Concurrency, Jumps};
-use crate::storage::{Column, Rows};
-use crate::{Host, Outline, Sources, TreeCall, Value};
-
-/// Makes a page's column of default states.
-pub(crate) type NewColumn = fn() -> Box<dyn Column>;
+use super::{Concurrency, Jumps, Reloading};
+use crate::bindings::Bindings;
+use crate::storage::{Rows, StateType, VarId};
+use crate::{Host, Outline, Sources, TreeCall};
 
 pub(crate) struct Program<H: Host> {
     /// In preorder, subtrees included. Empty if everything is disabled.
@@ -21,8 +18,25 @@ pub(crate) struct Program<H: Host> {
     pub(crate) fingerprints: Vec<Fingerprint>,
     /// The root's scope, then each subtree's in preorder.
     pub(crate) scopes: Vec<Scope>,
-    pub(crate) initial_vars: Vec<Value>,
-    pub(crate) columns: Vec<NewColumn>,
+    pub(crate) bindings: Bindings<H>,
+    pub(crate) layout: Layout,
+    pub(crate) needs: Needs,
+}
+
+/// Where a page keeps the state of nodes.
+pub(crate) struct Layout {
+    pub(crate) columns: Vec<StateType>,
+    /// By node: the column of what its parent keeps for it.
+    pub(crate) child_columns: Vec<Option<usize>>,
+}
+
+/// What a program's nodes need of the engine.
+#[derive(Default)]
+pub(crate) struct Needs {
+    /// Its agents affect one another, and so are ticked one by one, each with its group.
+    pub(crate) group: bool,
+    /// By event: the greatest age in seconds at which a node would take it, if over 0.
+    pub(crate) longest_waits: std::collections::BTreeMap<usize, f64>,
 }
 
 pub(crate) struct Node<H: Host> {
@@ -91,10 +105,17 @@ impl<H: Host> Op<H> {
         }
     }
 
-    /// The type of its state, and how to make a column of it.
-    pub(crate) fn state(&self) -> Option<(TypeId, NewColumn)> {
+    pub(crate) fn reloading(&self) -> Reloading {
         match self {
-            Self::Task { task, .. } => Some(task.state()),
+            Self::Control { control, .. } => control.reloading(),
+            Self::Passing(Passing::Sequence { .. }) => Reloading::InOrder,
+            Self::Passing(_) | Self::Instant(_) | Self::Task { .. } => Reloading::Plain,
+        }
+    }
+
+    pub(crate) fn state(&self) -> Option<StateType> {
+        match self {
+            Self::Task { task, .. } => task.state(),
             Self::Control { control, .. } => control.state(),
             Self::Instant(_) | Self::Passing(_) => None,
         }
@@ -119,6 +140,8 @@ pub(crate) struct Fingerprint {
     pub(crate) settings: Vec<u64>,
     /// Everything in and below it, but for its own name.
     pub(crate) content: u64,
+    /// It is from a save, and no longer fits the game's nodes.
+    pub(crate) is_stand_in: bool,
 }
 
 /// The vars of the root or of one subtree call.
@@ -131,8 +154,8 @@ pub(crate) struct Scope {
 
 pub(crate) struct ScopeVar {
     pub(crate) name: String,
-    pub(crate) slot: usize,
-    /// The slot is the caller's.
+    pub(crate) id: VarId,
+    /// It is the caller's.
     pub(crate) is_tied: bool,
 }
 
@@ -165,28 +188,33 @@ impl<H: Host> Program<H> {
         siblings(&self.nodes, node + 1, self.nodes[node].end)
     }
 
-    /// Each var with a slot of its own, by the name that the host uses: `name` for the root's, and
-    /// `tree/name` for a subtree's, with `#2`, `#3` after the tree for its later calls.
-    pub(crate) fn named_vars(&self) -> impl Iterator<Item = (String, usize)> {
-        let mut calls = std::collections::BTreeMap::<&str, usize>::new();
-        self.scopes.iter().flat_map(move |scope| {
+    /// Each var once, by the name that the game uses: `name` for the root's and for a shared one, and
+    /// `tree/name` for a subtree's own, with `#2`, `#3` after the tree for its later calls.
+    pub(crate) fn named_vars(&self) -> impl Iterator<Item = (String, VarId)> {
+        let (mut calls, mut shared) = (std::collections::BTreeMap::<&str, usize>::new(), 0);
+        let all = self.scopes.iter().flat_map(move |scope| {
             let call = *calls.entry(&scope.tree).and_modify(|call| *call += 1).or_insert(1);
             let prefix = match (scope.node, call) {
                 (None, _) => String::new(),
                 (_, 1) => format!("{}/", scope.tree),
                 _ => format!("{}#{call}/", scope.tree),
             };
-            scope
-                .vars
-                .iter()
-                .filter(|var| !var.is_tied)
-                .map(move |var| (format!("{prefix}{}", var.name), var.slot))
+            scope.vars.iter().filter(|var| !var.is_tied).map(move |var| match var.id {
+                VarId::Shared(_) => (var.name.clone(), var.id),
+                _ => (format!("{prefix}{}", var.name), var.id),
+            })
+        });
+        // Shared vars are numbered as they are first met.
+        all.filter(move |&(_, id)| {
+            let is_new = id == VarId::Shared(shared);
+            shared += usize::from(is_new);
+            is_new || !matches!(id, VarId::Shared(_))
         })
     }
 
-    /// The slot of a var by one of those names. The root's are found without allocating.
-    pub(crate) fn slot_of(&self, name: &str) -> Option<usize> {
-        let of_root = self.scopes[0].vars.iter().find(|var| var.name == name).map(|var| var.slot);
-        of_root.or_else(|| self.named_vars().find(|(known, _)| known == name).map(|(_, slot)| slot))
+    /// A var by one of those names. The root's are found without allocating.
+    pub(crate) fn var_id(&self, name: &str) -> Option<VarId> {
+        let of_root = self.scopes[0].vars.iter().find(|var| var.name == name).map(|var| var.id);
+        of_root.or_else(|| self.named_vars().find(|(known, _)| known == name).map(|(_, id)| id))
     }
 }

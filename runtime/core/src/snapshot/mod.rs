@@ -1,55 +1,53 @@
 //! The whole state of an engine's agents, as data.
 //!
-//! These types are a stored format. A field may be added only with a new `VERSION` and a
-//! migration, and nodes and vars must stay numbered as `compile` numbers them.
+//! The types here are a stored format: a change to them needs a new version in `file`, with a migration.
+//! Nodes and vars must stay numbered as `compile` numbers them.
 
+mod file;
+mod first_version;
+mod losses;
 mod restore;
+mod rows;
 mod save;
 
-use serde::{Deserialize, Deserializer, Serialize};
+use serde::{Deserialize, Serialize};
+use sortie_language::check::Contents;
 
-use crate::storage::Stream;
-use crate::{AgentId, Sources, TreeCall, Value};
+use crate::storage::{Interval, Saved, Stream, VarId};
+use crate::{AgentId, GroupId, Sources, TreeCall, Value};
 
-const VERSION: u32 = 1;
-
-/// Every agent's running tasks, timers, vars and random stream, with the text of the trees.
+/// Every agent's running nodes, timers, vars, events and random stream, with the text of the trees.
 ///
 /// Put it in a save with any serde format, or keep it to roll back. Get it from
-/// [`Engine::snapshot`](crate::Engine::snapshot). One from a newer release fails to deserialise,
-/// with an error that says so.
+/// [`Engine::snapshot`](crate::Engine::snapshot). It is written as a version and one string, so every
+/// value comes back exactly, whatever the format makes of numbers. One that is damaged, or from a newer
+/// release, fails to deserialise, with an error that says so.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Snapshot(State);
+
+impl Snapshot {
+    /// The trees as they were when it was taken.
+    pub fn trees(&self) -> &Sources {
+        &self.0.trees
+    }
+
+    /// The agents and groups without the trees' text. Equal states serialise alike, so hash this to compare
+    /// two runs of one build.
+    pub fn agents(&self) -> impl Serialize {
+        (&self.0.agents, &self.0.groups)
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Snapshot {
-    #[serde(deserialize_with = "known_version")]
-    version: u32,
+struct State {
     seed: u64,
     spawned: u64,
     free: Vec<AgentId>,
     trees: Sources,
     programs: Vec<SavedProgram>,
     agents: Vec<SavedAgent>,
-}
-
-impl Snapshot {
-    /// The trees as they were when it was taken.
-    pub fn trees(&self) -> &Sources {
-        &self.trees
-    }
-
-    /// The agents without the trees' text. Equal states serialise alike, so hash this to compare two runs.
-    pub fn agents(&self) -> impl Serialize {
-        &self.agents
-    }
-}
-
-fn known_version<'de, D: Deserializer<'de>>(deserializer: D) -> Result<u32, D::Error> {
-    match u32::deserialize(deserializer)? {
-        0 => Err(serde::de::Error::custom("no snapshot has version 0")),
-        VERSION => Ok(VERSION),
-        newer => Err(serde::de::Error::custom(format_args!(
-            "snapshot version {newer} is newer than this release of Sortie, which reads up to version {VERSION}"
-        ))),
-    }
+    /// Each group's shared vars.
+    groups: Vec<(GroupId, Vec<(String, Contents)>)>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -57,7 +55,7 @@ struct SavedProgram {
     call: TreeCall,
     /// For a program that a reload has replaced, and that has halts to come: its own text.
     retired: Option<Sources>,
-    /// The name of each slot, in case the text no longer compiles against the game's leaves.
+    /// The name of each var that is no list, in case the text cannot be compiled at all.
     vars: Vec<String>,
 }
 
@@ -67,9 +65,20 @@ struct SavedAgent {
     clock: f64,
     stream: Stream,
     memory: SavedMemory,
-    /// Each with the slots, in it and in `memory`, of the vars that they share.
-    #[serde(rename = "leftovers")]
-    pending_halts: Vec<(SavedMemory, Vec<(usize, usize)>)>,
+    /// Each with the ids, in it and in `memory`, of the vars that carried over.
+    pending_halts: Vec<(SavedMemory, Vec<(VarId, VarId)>)>,
+    group: GroupId,
+    interval: Option<Interval>,
+    /// Oldest first.
+    events: Vec<SavedEvent>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+struct SavedEvent {
+    name: String,
+    value: Option<Value>,
+    /// `None` until it has.
+    arrived: Option<f64>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -78,6 +87,7 @@ struct SavedMemory {
     /// Only those that remember anything, in order.
     nodes: Vec<SavedNode>,
     vars: Vec<Value>,
+    lists: Vec<Vec<Value>>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -86,8 +96,7 @@ struct SavedNode {
     running: bool,
     marked: bool,
     succeeded: bool,
-    time: f64,
-    count: u32,
-    /// This and the two before it are the node's [`Saved`](crate::storage::Saved) state.
-    state: Option<String>,
+    state: Saved,
+    /// What its parent keeps for it.
+    child_state: Option<Saved>,
 }

@@ -1,149 +1,360 @@
-//! Snapshot -> engine. A snapshot comes from a file, so nothing in it is trusted.
+//! Snapshot -> engine. Agents are put on their saved trees, and then reloaded to today's.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::{SavedAgent, SavedMemory, Snapshot};
+use sortie_language::check::Contents;
+
+use super::losses::Losses;
+use super::rows::{self, damaged};
+use super::{SavedAgent, SavedEvent, SavedMemory, SavedProgram, Snapshot, State};
 use crate::engine::Ids;
-use crate::run::{Memory, Op, PendingHalts, Program};
-use crate::storage::{Row, Rows, Saved};
-use crate::{Engine, Error, Host, Report, Value};
+use crate::reload::Plan;
+use crate::run::{Memory, PendingHalts, Program, TOO_MANY_RUNNING};
+use crate::storage::{Carried, Inbox, MOST_WAITING, Row, Rows, VarId};
+use crate::{Engine, Error, Host, Report, Sources, TreeCall};
 
 impl<H: Host> Engine<H> {
     /// Replaces all agents with those of `snapshot`, under the same ids. Nothing is halted: the
     /// game is taken to restore its own state to match.
     ///
-    /// Trees that this engine lacks come from the snapshot. Where its own differ, a hot reload to
-    /// them follows, and the report tells of it. An agent whose saved tree no longer fits the
-    /// game's leaves starts its current tree afresh, with its vars.
+    /// The trees in force stay so. Where the saved ones differ, agents move over as in a hot reload, even
+    /// if those no longer fit the game's nodes, and the report names each [loss](Report::losses).
+    /// An engine with no trees takes the snapshot's; any other takes only a tree that it lacks, and that
+    /// saved agents are on.
     ///
     /// # Errors
-    /// If the snapshot is damaged, or an agent has no tree that loads. Nothing has then changed.
+    /// If the snapshot is damaged, or the engine has no trees and an agent's does not load. Nothing has
+    /// then changed.
     pub fn restore(&mut self, snapshot: &Snapshot) -> Result<Report, Error> {
+        let saved = &snapshot.0;
         let mut next = Self::sharing(Arc::clone(&self.leaves));
-        next.load(&snapshot.trees);
-        let ids = snapshot.agents.iter().map(|agent| agent.id);
-        next.roster.ids = Ids::restored(snapshot.seed, snapshot.spawned, ids, snapshot.free.clone())
+        next.library = Arc::clone(&self.library);
+        let ids = saved.agents.iter().map(|agent| agent.id);
+        next.roster.ids = Ids::restored(saved.seed, saved.spawned, ids, saved.free.clone())
             .ok_or_else(|| damaged("its agents' ids clash"))?;
-        let programs = snapshot.programs.iter().map(|saved| {
-            self.leaves
-                .compile(&saved.call, saved.retired.as_ref().unwrap_or(next.trees()))
-                .ok()
-                .map(Arc::new)
-        });
-        let mut restorer = Restorer { snapshot, programs: programs.collect(), restarted: 0 };
+        let mut restore = Restore {
+            saved,
+            before: self,
+            next,
+            compiled: BTreeMap::new(),
+            losses: Losses::default(),
+            restarted: 0,
+        };
+        restore.adopt_trees();
+        let programs: Vec<Programs<H>> =
+            saved.programs.iter().map(|program| restore.programs(program)).collect();
         let mut stranded = Vec::new();
-        for agent in &snapshot.agents {
-            if !restorer.place(&mut next, agent)? {
-                stranded.push(agent);
-            }
+        for agent in &saved.agents {
+            stranded.extend((!restore.place(agent, &programs)?).then_some(agent));
         }
-        let mut report = next.load(self.trees());
-        for agent in stranded {
-            let saved = &snapshot.programs[agent.memory.program];
-            let program = next.program(&saved.call)?;
-            next.roster.place(agent.id, &program, agent.clock, agent.stream);
-            next.carry_vars(
-                agent.id,
-                std::iter::zip(saved.vars.clone(), agent.memory.vars.clone()).collect(),
-            );
-            restorer.restarted +=
-                agent.memory.nodes.iter().filter(|node| node.running && node.state.is_some()).count();
-        }
-        // Edits that were being held back still are, and are not news.
-        next.load(&self.library.latest);
-        report.changed.retain(|name| snapshot.trees.get(name).is_some());
-        report.problems = report.problems.errors().cloned().collect();
-        report.restarted = restorer.restarted;
-        (self.library, self.roster) = (next.library, next.roster);
-        self.names.retain(|&id, _| self.roster.ids.address(id).is_some());
-        self.take_commands().for_each(drop);
-        self.revision += 1;
+        let report = restore.reload(&programs);
+        stranded
+            .into_iter()
+            .try_for_each(|agent| restore.start_afresh(agent, &programs[agent.memory.program]))?;
+        let (next, report) = restore.finish(report);
+        self.adopt(next);
         Ok(report)
     }
 }
 
-fn damaged(reason: &str) -> Error {
-    Error::DamagedSnapshot(reason.to_owned())
-}
-
-struct Restorer<'s, H: Host> {
-    snapshot: &'s Snapshot,
-    /// `None` for one that no longer compiles.
-    programs: Vec<Option<Arc<Program<H>>>>,
+struct Restore<'r, H: Host> {
+    saved: &'r State,
+    before: &'r Engine<H>,
+    next: Engine<H>,
+    compiled: BTreeMap<TreeCall, Result<Arc<Program<H>>, Error>>,
+    losses: Losses,
     restarted: usize,
 }
 
-impl<H: Host> Restorer<'_, H> {
-    /// False if the agent's saved tree no longer compiles.
-    fn place(&mut self, engine: &mut Engine<H>, agent: &SavedAgent) -> Result<bool, Error> {
-        if !agent.clock.is_finite() {
-            return Err(damaged("an agent's clock is not finite"));
-        }
-        let Some(program) = self.program(&agent.memory, false)? else { return Ok(false) };
-        let (page, row) = engine.roster.place(agent.id, &program, agent.clock, agent.stream);
-        self.restarted += load_memory(&program, &agent.memory, &mut page.memory, row)?;
-        page.memory.validate(&program, Rows::only(row)).map_err(damaged)?;
-        for (saved, carried_vars) in &agent.pending_halts {
-            let Some(old) = self.program(saved, true)? else { continue };
-            let type_of =
-                |program: &Program<H>, slot: usize| program.initial_vars.get(slot).map(Value::value_type);
-            if !carried_vars.iter().all(|&(there, here)| {
-                type_of(&old, there).is_some_and(|shared| Some(shared) == type_of(&program, here))
-            }) {
-                return Err(damaged("a var is not in its tree"));
+/// One of the snapshot's programs.
+struct Programs<H: Host> {
+    /// As it was saved, unless its text cannot be compiled at all.
+    old: Option<Arc<Program<H>>>,
+    /// What its agents are to run now. `None` for one that only has halts to come.
+    new: Option<Result<Arc<Program<H>>, Error>>,
+}
+
+impl<H: Host> Restore<'_, H> {
+    fn adopt_trees(&mut self) {
+        let (own, saved) = (self.before.trees(), &self.saved.trees);
+        let is_empty = own.iter().next().is_none();
+        let mut lacking = if is_empty { saved.clone() } else { Sources::new() };
+        for SavedProgram { call, .. } in
+            self.saved.programs.iter().filter(|program| program.retired.is_none())
+        {
+            if !is_empty
+                && own.get(call.tree()).is_none()
+                && let Ok(program) = self.next.leaves.compile_saved(call, saved)
+            {
+                lacking.extend(
+                    program.sources().iter().filter(|source| own.get(source.name()).is_none()).cloned(),
+                );
             }
-            let mut memory = Memory::new(&old, Rows::only(row));
-            load_memory(&old, saved, &mut memory, row)?;
-            let is_running = |node: usize| memory.flags[node].running.has(row);
-            let is_topmost = |&node: &usize| {
-                let mut above =
-                    std::iter::successors(Some(node), |&node| old.outline.nodes[node].parent).skip(1);
-                is_running(node) && !above.any(is_running)
-            };
-            let nodes = (0..old.nodes.len()).filter(is_topmost).collect();
-            page.pending_halts.push(PendingHalts {
-                program: old,
-                memory,
-                nodes,
-                rows: Rows::only(row),
-                carried_vars: carried_vars.clone(),
-            });
         }
+        if lacking.iter().next().is_some() {
+            self.next.load(&lacking);
+            // Edits that were being held back still are.
+            self.next.load(&self.before.library.latest);
+        }
+    }
+
+    /// Today's program for `call`.
+    fn current(&mut self, call: &TreeCall) -> Result<Arc<Program<H>>, Error> {
+        let in_use = self
+            .before
+            .roster
+            .crowds
+            .get(call)
+            .filter(|_| Arc::ptr_eq(&self.before.library, &self.next.library));
+        let compile =
+            || in_use.map_or_else(|| self.next.compile(call), |crowd| Ok(Arc::clone(&crowd.program)));
+        self.compiled.entry(call.clone()).or_insert_with(compile).clone()
+    }
+
+    fn programs(&mut self, SavedProgram { call, retired, .. }: &SavedProgram) -> Programs<H> {
+        let new = retired.is_none().then(|| {
+            self.current(call).or_else(|_| {
+                let fitting: Vec<&str> = call
+                    .overrides()
+                    .filter(|name| self.current(&call.keeping(|kept| kept == *name)).is_ok())
+                    .collect();
+                self.current(&call.keeping(|name| fitting.contains(&name)))
+                    .or_else(|_| self.current(&call.keeping(|_| false)))
+            })
+        });
+        let is_unchanged = |new: &&Arc<Program<H>>| {
+            new.call() == call
+                && new.sources().iter().all(|source| self.saved.trees.get(source.name()) == Some(source))
+        };
+        let old = new.iter().flatten().find(is_unchanged).cloned().or_else(|| {
+            self.next
+                .leaves
+                .compile_saved(call, retired.as_ref().unwrap_or(&self.saved.trees))
+                .ok()
+                .map(Arc::new)
+        });
+        Programs { old, new }
+    }
+
+    /// Puts the agent on its saved tree. False if it must start afresh instead.
+    fn place(&mut self, agent: &SavedAgent, programs: &[Programs<H>]) -> Result<bool, Error> {
+        let of = |memory: &SavedMemory, is_retired: bool| {
+            let found = programs.get(memory.program).filter(|found| found.new.is_none() == is_retired);
+            found.ok_or_else(|| damaged("an agent's tree is not in it"))
+        };
+        let (Programs { old: Some(program), new: Some(Ok(new)) }, true) =
+            (of(&agent.memory, false)?, agent.clock.is_finite())
+        else {
+            return if agent.clock.is_finite() {
+                Ok(false)
+            } else {
+                Err(damaged("an agent's clock is not finite"))
+            };
+        };
+        if self
+            .next
+            .roster
+            .crowds
+            .get(program.call())
+            .is_some_and(|crowd| !Arc::ptr_eq(&crowd.program, program))
+        {
+            return Err(damaged("it has one tree twice"));
+        }
+        let carried = self.carried(agent, program.call());
+        let (page, row) = self.next.roster.place(agent.id, program, carried);
+        for node in rows::load(program, &agent.memory, &mut page.memory, row)? {
+            let is_running = agent.memory.nodes.iter().any(|saved| saved.node == node && saved.running);
+            self.restarted += usize::from(is_running);
+            self.losses.add_node(
+                program,
+                node,
+                "starts afresh, as its state was not saved or no longer decodes",
+                1,
+            );
+        }
+        match page.memory.validate(program, Rows::only(row)) {
+            Err(TOO_MANY_RUNNING) | Ok(()) => {}
+            Err(reason) => return Err(damaged(reason)),
+        }
+        for (saved, carried_vars) in &agent.pending_halts {
+            if let Some(old) = &of(saved, true)?.old {
+                page.pending_halts.push(pending_halts(old, saved, carried_vars, program, row)?);
+            }
+        }
+        if page.memory.validate(program, Rows::only(row)).is_err() {
+            self.start_over(agent.id);
+        }
+        self.note_stale_overrides(program.call(), new);
         Ok(true)
     }
 
-    fn program(&self, memory: &SavedMemory, is_retired: bool) -> Result<Option<Arc<Program<H>>>, Error> {
-        match self.snapshot.programs.get(memory.program) {
-            Some(saved) if saved.retired.is_some() == is_retired => Ok(self.programs[memory.program].clone()),
-            _ => Err(damaged("an agent's tree is not in it")),
+    /// For an agent whose running nodes cannot all run at once any more.
+    fn start_over(&mut self, id: crate::AgentId) {
+        let Some((page, row)) = self.next.roster.find_mut(id) else { return };
+        page.memory.erase(row);
+        self.losses.add(
+            page.program.call().tree(),
+            "a composite no longer runs children at once, so the tree starts afresh".into(),
+            1,
+        );
+    }
+
+    fn note_stale_overrides(&mut self, call: &TreeCall, new: &Program<H>) {
+        for name in call.overrides().filter(|name| new.call().overrides().all(|kept| kept != *name)) {
+            self.losses.add(
+                call.tree(),
+                format!("the override of `{name}` no longer fits, and is dropped"),
+                1,
+            );
         }
+    }
+
+    fn carried(&mut self, agent: &SavedAgent, call: &TreeCall) -> Carried {
+        let mut inbox = Inbox::default();
+        for SavedEvent { name, value, arrived } in &agent.events {
+            match (self.next.message(name, *value), *arrived) {
+                (Ok(message), Some(arrived)) if inbox.waiting.len() < MOST_WAITING => {
+                    inbox.waiting.push_back((message, arrived))
+                }
+                (Ok(message), _) => inbox.receive(message),
+                (Err(_), _) => self.losses.add(
+                    call.tree(),
+                    format!("a waiting event `{name}` is no longer declared so"),
+                    1,
+                ),
+            }
+        }
+        self.next.roster.groups.join(agent.id, agent.group);
+        Carried {
+            clock: agent.clock,
+            stream: agent.stream,
+            inbox,
+            interval: agent.interval.unwrap_or_default(),
+        }
+    }
+
+    /// Moves all agents that have been placed to today's trees.
+    fn reload(&mut self, programs: &[Programs<H>]) -> Report {
+        for (group, vars) in &self.saved.groups {
+            let shared = self.next.roster.groups.shared.entry(*group).or_default();
+            vars.iter().for_each(|(name, contents)| shared.set(&name.as_str().into(), contents));
+        }
+        let mut report = Report::of_restore(&self.saved.trees, self.next.trees());
+        let changed = programs.iter().filter_map(|program| match program {
+            Programs { old: Some(old), new: Some(Ok(new)) } if !Arc::ptr_eq(old, new) => {
+                Some(Plan::new(Arc::clone(old), Arc::clone(new)))
+            }
+            _ => None,
+        });
+        let plans: Vec<Plan<H>> = changed.collect();
+        let roster = &mut self.next.roster;
+        for plan in &plans {
+            let Some(crowd) =
+                roster.crowds.get(plan.old.call()).filter(|crowd| Arc::ptr_eq(&crowd.program, &plan.old))
+            else {
+                continue;
+            };
+            for &page in &crowd.pages {
+                self.restarted += self.losses.add_plan(plan, &roster.pages[page]);
+                plan.migrate(&mut roster.pages[page], &mut report);
+            }
+        }
+        roster.regroup();
+        roster.follow_shared_vars(&plans);
+        let is_unsound = |&(_, address): &(_, crate::engine::Address)| {
+            let page = &roster.pages[address.page()];
+            !plans.is_empty() && page.memory.validate(&page.program, Rows::only(address.row())).is_err()
+        };
+        let unsound: Vec<_> = roster.ids.agents().filter(is_unsound).collect();
+        unsound.into_iter().for_each(|(id, _)| self.start_over(id));
+        report
+    }
+
+    /// For an agent whose saved tree cannot be compiled at all, or that has no tree today.
+    fn start_afresh(&mut self, agent: &SavedAgent, programs: &Programs<H>) -> Result<(), Error> {
+        let SavedProgram { call, vars, .. } = &self.saved.programs[agent.memory.program];
+        match programs.new.as_ref().expect("`place` has seen that it is not retired") {
+            Ok(program) => {
+                let carried = self.carried(agent, call);
+                self.next.roster.place(agent.id, program, carried);
+                let values = agent.memory.vars.iter().map(|&value| Contents::Value(value));
+                self.next.carry_vars(agent.id, vars.iter().cloned().zip(values).collect());
+                self.restarted += agent
+                    .memory
+                    .nodes
+                    .iter()
+                    .filter(|node| node.running && node.state.text.is_some())
+                    .count();
+                self.losses.add(
+                    call.tree(),
+                    "the saved tree cannot be read, so today's starts afresh".into(),
+                    1,
+                );
+                self.note_stale_overrides(call, program);
+            }
+            Err(error) if self.before.trees().iter().next().is_none() => return Err(error.clone()),
+            Err(_) => {
+                self.next.roster.ids.retire(agent.id);
+                self.losses.add(
+                    call.tree(),
+                    "the tree is gone and its saved text no longer loads, so its agents are left out".into(),
+                    1,
+                );
+            }
+        }
+        Ok(())
+    }
+
+    /// Claims are not saved: each is known from the node that holds it.
+    fn finish(mut self, mut report: Report) -> (Engine<H>, Report) {
+        let roster = &mut self.next.roster;
+        for (id, address) in roster.ids.agents() {
+            let page = &roster.pages[address.page()];
+            if page.needs_group() {
+                page.claims(address.row()).for_each(|key| _ = roster.groups.claims.take(id, key, u32::MAX));
+            }
+        }
+        let adopted =
+            self.next.trees().iter().filter(|source| self.before.trees().get(source.name()).is_none());
+        report.adopted = adopted
+            .map(|source| source.name().to_owned())
+            .filter(|_| self.before.trees().iter().next().is_some())
+            .collect();
+        (report.restarted, report.losses) = (self.restarted, self.losses.into_list());
+        (self.next, report)
     }
 }
 
-/// Fills a fresh row, and returns the number of tasks that must start afresh.
-fn load_memory<H: Host>(
-    program: &Program<H>,
+/// The halts that `row` has to come, of the `old` program. It is now on `program`.
+fn pending_halts<H: Host>(
+    old: &Arc<Program<H>>,
     saved: &SavedMemory,
-    memory: &mut Memory,
+    carried_vars: &[(VarId, VarId)],
+    program: &Program<H>,
     row: Row,
-) -> Result<usize, Error> {
-    if !saved.vars.iter().map(Value::value_type).eq(program.initial_vars.iter().map(Value::value_type)) {
-        return Err(damaged("an agent's vars do not fit its tree"));
+) -> Result<PendingHalts<H>, Error> {
+    let type_of = |program: &Program<H>, id: VarId| {
+        Some(program.bindings.vars.get(id).filter(|_| !matches!(id, VarId::Shared(_)))?.key.1)
+    };
+    if !carried_vars
+        .iter()
+        .all(|&(there, here)| type_of(old, there).is_some_and(|of| Some(of) == type_of(program, here)))
+    {
+        return Err(damaged("a var is not in its tree"));
     }
-    memory.vars[row].copy_from_slice(&saved.vars);
-    let mut restarted = 0;
-    for node in &saved.nodes {
-        let op = &program.nodes.get(node.node).ok_or_else(|| damaged("a node is not in its tree"))?.op;
-        let flags = &mut memory.flags[node.node];
-        // A leaf that was a task may have become a condition or an action since.
-        flags.running |= Rows::only_if(row, node.running && !matches!(op, Op::Instant(_)));
-        flags.marked |= Rows::only_if(row, node.marked);
-        flags.succeeded |= Rows::only_if(row, node.succeeded);
-        let column = op.column(Rows::only(row), flags.running).filter(|(_, rows)| !rows.is_empty());
-        if let Some((column, _)) = column {
-            let state = Saved { time: node.time, count: node.count, text: node.state.clone() };
-            restarted += usize::from(!memory.columns[column].load(row, &state) && node.running);
-        }
-    }
-    Ok(restarted)
+    let mut memory = Memory::new(old, Rows::only(row));
+    rows::load(old, saved, &mut memory, row)?;
+    let is_running = |node: usize| memory.flags[node].running.has(row);
+    let parent = |&node: &usize| old.outline.nodes[node].parent;
+    let is_topmost =
+        |node: &usize| is_running(*node) && !std::iter::successors(parent(node), parent).any(is_running);
+    let nodes = (0..old.nodes.len()).filter(is_topmost).collect();
+    Ok(PendingHalts {
+        program: Arc::clone(old),
+        memory,
+        nodes,
+        rows: Rows::only(row),
+        carried_vars: carried_vars.to_vec(),
+    })
 }

@@ -3,31 +3,27 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use super::{SavedAgent, SavedMemory, SavedNode, SavedProgram, Snapshot, VERSION};
-use crate::run::{Memory, Program};
-use crate::storage::{Row, Rows, Saved};
+use super::{SavedAgent, SavedEvent, SavedProgram, Snapshot, State, rows};
+use crate::run::{Page, Program};
+use crate::storage::{Message, Row, VarId};
 use crate::{Engine, Host};
 
 impl<H: Host> Engine<H> {
-    /// The state of all agents. Commands that have not been taken are not part of it.
+    /// The state of all agents and groups. Commands that have not been taken are not part of it.
     pub fn snapshot(&self) -> Snapshot {
+        let (ids, groups) = (&self.roster.ids, &self.roster.groups);
         let mut programs = Programs { saved: Vec::new(), indices: HashMap::new() };
-        let agents = self.roster.ids.agents().map(|(id, address)| {
+        let agents = ids.agents().map(|(id, address)| {
             let (page, row) = (&self.roster.pages[address.page()], address.row());
-            let memory = save_memory(
-                &page.program,
-                programs.index(&page.program, false),
-                &page.memory,
-                row,
-                0..page.program.nodes.len(),
-            );
+            let index = programs.index(&page.program, false);
+            let memory = rows::save(&page.program, index, &page.memory, row, 0..page.program.nodes.len());
             let pending_halts =
                 page.pending_halts.iter().filter(|pending| pending.rows.has(row)).map(|pending| {
                     let index = programs.index(&pending.program, true);
                     let nodes =
                         pending.all_nodes().filter(|&node| pending.memory.flags[node].running.has(row));
                     (
-                        save_memory(&pending.program, index, &pending.memory, row, nodes),
+                        rows::save(&pending.program, index, &pending.memory, row, nodes),
                         pending.carried_vars.clone(),
                     )
                 });
@@ -37,18 +33,39 @@ impl<H: Host> Engine<H> {
                 stream: page.data.streams[row.index()].get(),
                 memory,
                 pending_halts: pending_halts.collect(),
+                group: groups.of(id),
+                interval: page.data.with_interval.has(row).then(|| page.data.intervals[row.index()]),
+                events: self.saved_events(page, row),
             }
         });
-        let (agents, ids) = (agents.collect(), &self.roster.ids);
-        Snapshot {
-            version: VERSION,
+        let agents = agents.collect();
+        let shared = groups.shared.iter().map(|(&group, shared)| {
+            (
+                group,
+                shared.iter().map(|((name, _), contents)| (name.to_string(), contents)).collect::<Vec<_>>(),
+            )
+        });
+        Snapshot(State {
             seed: ids.seed,
             spawned: ids.spawned,
             free: ids.free.clone(),
             trees: self.trees().clone(),
             programs: programs.saved,
             agents,
-        }
+            groups: shared.filter(|(_, vars)| !vars.is_empty()).collect(),
+        })
+    }
+
+    fn saved_events(&self, page: &Page<H>, row: Row) -> Vec<SavedEvent> {
+        let Some(inbox) = page.data.inboxes.get(row.index()) else { return Vec::new() };
+        let declared = self.leaves.manifest().vocabulary().events();
+        let saved = |Message { event, value }, arrived| SavedEvent {
+            name: declared[event].name.clone(),
+            value,
+            arrived,
+        };
+        let waiting = inbox.waiting.iter().map(|&(message, arrived)| saved(message, Some(arrived)));
+        waiting.chain(inbox.incoming.iter().map(|&message| saved(message, None))).collect()
     }
 }
 
@@ -61,34 +78,13 @@ struct Programs<H: Host> {
 impl<H: Host> Programs<H> {
     fn index(&mut self, program: &Arc<Program<H>>, is_retired: bool) -> usize {
         *self.indices.entry(Arc::as_ptr(program)).or_insert_with(|| {
-            let vars = program.named_vars().map(|(name, _)| name).collect();
+            let singles = program.named_vars().filter(|(_, id)| matches!(id, VarId::Value(_)));
             self.saved.push(SavedProgram {
                 call: program.call().clone(),
                 retired: is_retired.then(|| program.sources().clone()),
-                vars,
+                vars: singles.map(|(name, _)| name).collect(),
             });
             self.saved.len() - 1
         })
     }
-}
-
-fn save_memory<H: Host>(
-    program: &Program<H>,
-    index: usize,
-    memory: &Memory,
-    row: Row,
-    nodes: impl Iterator<Item = usize>,
-) -> SavedMemory {
-    let nodes = nodes.filter_map(|node| {
-        let (flags, op) = (memory.flags[node], &program.nodes[node].op);
-        let running = memory.is_running(program, node, row);
-        let column =
-            op.column(Rows::only(row), Rows::only_if(row, running)).filter(|(_, rows)| !rows.is_empty());
-        let Saved { time, count, text: state } =
-            column.map(|(column, _)| memory.columns[column].save(row)).unwrap_or_default();
-        let (marked, succeeded) = (flags.marked.has(row), flags.succeeded.has(row));
-        let saved = SavedNode { node, running, marked, succeeded, time, count, state };
-        (saved != SavedNode { node, ..SavedNode::default() }).then_some(saved)
-    });
-    SavedMemory { program: index, nodes: nodes.collect(), vars: memory.vars[row].to_vec() }
 }

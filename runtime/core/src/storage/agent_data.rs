@@ -1,43 +1,134 @@
 //! What the agents of a page have, whatever their tree.
 
+use std::any::Any;
 use std::cell::{Cell, RefCell};
 
-use super::{PAGE_ROWS, Row, Rows, Stream};
+use super::{Inbox, Interval, Message, PAGE_ROWS, Row, Rows, Stream};
 use crate::{Note, TreeCall};
 
 pub(crate) struct AgentData<Command> {
     pub(crate) outbox: Outbox<Command>,
     /// The rows whose nodes are asked to explain themselves.
     pub(crate) watched: Rows,
+    /// The rows whose inbox may not be empty.
+    pub(crate) with_events: Rows,
+    pub(crate) with_interval: Rows,
+    /// A tick of rows with an interval is under way, rather than a halt.
+    pub(crate) is_ticking: bool,
+    /// These two are empty until a row needs one.
+    pub(crate) inboxes: Box<[Inbox]>,
+    pub(crate) intervals: Box<[Interval]>,
     /// In seconds.
     pub(crate) clocks: [f64; PAGE_ROWS],
     /// In cells, as conditions draw through a shared context.
     pub(crate) streams: [Cell<Stream>; PAGE_ROWS],
 }
 
+/// One row of [`AgentData`]: what an agent takes along to another page.
+#[derive(Default)]
+pub(crate) struct Carried {
+    pub(crate) clock: f64,
+    pub(crate) stream: Stream,
+    pub(crate) inbox: Inbox,
+    pub(crate) interval: Interval,
+}
+
 impl<Command> Default for AgentData<Command> {
     fn default() -> Self {
         Self {
-            outbox: Outbox { commands: Vec::new(), switches: Vec::new(), notes: RefCell::default() },
+            outbox: Outbox { commands: Vec::new(), rare: None, notes: RefCell::default() },
             watched: Rows::NONE,
+            with_events: Rows::NONE,
+            with_interval: Rows::NONE,
+            is_ticking: false,
+            inboxes: Box::default(),
+            intervals: Box::default(),
             clocks: [0.0; PAGE_ROWS],
             streams: std::array::from_fn(|_| Cell::default()),
         }
     }
 }
 
-/// What leaves have asked for or explained. The engine empties it after each tick.
+impl<Command> AgentData<Command> {
+    pub(crate) fn put(&mut self, row: Row, Carried { clock, stream, inbox, interval }: Carried) {
+        self.clocks[row.index()] = clock;
+        self.streams[row.index()].set(stream);
+        if !inbox.is_empty() {
+            *self.inbox(row) = inbox;
+        }
+        if interval != Interval::default() {
+            *self.interval(row) = interval;
+        }
+    }
+
+    pub(crate) fn take(&mut self, row: Row) -> Carried {
+        self.with_events -= Rows::only(row);
+        self.with_interval -= Rows::only(row);
+        Carried {
+            clock: self.clocks[row.index()],
+            stream: self.streams[row.index()].get(),
+            inbox: self.inboxes.get_mut(row.index()).map(std::mem::take).unwrap_or_default(),
+            interval: self.intervals.get_mut(row.index()).map(std::mem::take).unwrap_or_default(),
+        }
+    }
+
+    /// The row's inbox, to add to.
+    pub(crate) fn inbox(&mut self, row: Row) -> &mut Inbox {
+        self.with_events |= Rows::only(row);
+        cell_of(&mut self.inboxes, row)
+    }
+
+    /// The row's interval, to change.
+    pub(crate) fn interval(&mut self, row: Row) -> &mut Interval {
+        self.with_interval |= Rows::only(row);
+        cell_of(&mut self.intervals, row)
+    }
+}
+
+fn cell_of<T: Default>(cells: &mut Box<[T]>, row: Row) -> &mut T {
+    if cells.is_empty() {
+        *cells = (0..PAGE_ROWS).map(|_| T::default()).collect();
+    }
+    &mut cells[row.index()]
+}
+
+/// What nodes have asked for or explained. The engine empties it after each tick.
 pub(crate) struct Outbox<Command> {
     pub(crate) commands: Vec<(Row, Command)>,
-    pub(crate) switches: Vec<(Row, TreeCall)>,
+    /// Present once a node of the page has used it.
+    pub(crate) rare: Option<Box<RareRequests>>,
     /// In a cell, as conditions explain themselves through a shared context.
     pub(crate) notes: RefCell<Vec<(Row, Note)>>,
 }
 
+#[derive(Default)]
+pub(crate) struct RareRequests {
+    pub(crate) switches: Vec<(Row, TreeCall)>,
+    /// Each with whether it is for the agent's mates, rather than for itself.
+    pub(crate) sends: Vec<(Row, Message, bool)>,
+    /// The first panic in the game's code, which goes on once all agents have been ticked.
+    pub(crate) panic: Option<Box<dyn Any + Send>>,
+}
+
 impl<Command> Outbox<Command> {
     #[inline]
-    pub(crate) fn has_requests(&self) -> bool {
-        !self.commands.is_empty() || !self.switches.is_empty()
+    pub(crate) fn may_have_requests(&self) -> bool {
+        !self.commands.is_empty() || self.rare.is_some()
+    }
+
+    #[cold]
+    pub(crate) fn rare(&mut self) -> &mut RareRequests {
+        self.rare.get_or_insert_default()
+    }
+
+    /// A node may read one expression several times, and need not say so each time.
+    #[cold]
+    pub(crate) fn add_note_once(&self, row: Row, note: Note) {
+        let is_said =
+            self.notes.borrow().iter().rev().take_while(|said| said.0 == row).any(|said| said.1 == note);
+        if !is_said {
+            self.add_note(row, note);
+        }
     }
 
     #[cold]

@@ -1,9 +1,9 @@
 //! A node's state for each row of a page. Reloads and snapshots handle all state through here.
 
-use std::any::Any;
+use std::any::{Any, TypeId};
 
-use serde::Serialize;
 use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
 
 use super::{PAGE_ROWS, Row, Rows};
 
@@ -16,7 +16,7 @@ pub(crate) trait State: Default + Send + 'static {
 }
 
 /// A state as snapshots hold it. Where it is the default, they leave it out.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Saved {
     pub(crate) time: f64,
     pub(crate) count: u32,
@@ -32,6 +32,17 @@ impl State for () {
 
     fn load(_: &Saved) -> Option<Self> {
         Some(())
+    }
+}
+
+/// The state of a node that can no longer read it.
+impl State for Saved {
+    fn save(&self) -> Saved {
+        self.clone()
+    }
+
+    fn load(saved: &Saved) -> Option<Self> {
+        Some(saved.clone())
     }
 }
 
@@ -60,41 +71,38 @@ impl<T: Default + Send + Serialize + DeserializeOwned + 'static> State for Serde
     }
 }
 
-/// [`States`] of any type.
-pub(crate) trait Column: Any + Send {
-    /// Moves the states of `rows` here from a column of the same type.
-    fn take_from(&mut self, other: &mut dyn Column, rows: Rows);
-
-    /// Brings it into the cache.
-    fn fetch(&self);
-
-    /// Gives `row` the default state.
-    fn reset(&mut self, row: Row);
-
-    fn save(&self, row: Row) -> Saved;
-
-    /// False if `saved` does not decode; the row is then [lost](States::lost).
-    fn load(&mut self, row: Row, saved: &Saved) -> bool;
+/// A type of [`State`].
+#[derive(Clone, Copy)]
+pub(crate) struct StateType {
+    pub(crate) id: TypeId,
+    new_states: fn() -> Box<dyn AnyStates>,
 }
 
-pub(crate) struct States<S> {
-    pub(crate) states: [S; PAGE_ROWS],
+impl StateType {
+    /// `None` for `()`, which needs no column.
+    pub(crate) fn of<S: State>() -> Option<Self> {
+        // Built on the heap, as 64 large states would overflow a small stack.
+        let new_states = || {
+            let states: Box<[S]> = (0..PAGE_ROWS).map(|_| S::default()).collect();
+            Box::<[S; PAGE_ROWS]>::try_from(states).ok().expect("that is a page's rows") as Box<dyn AnyStates>
+        };
+        (TypeId::of::<S>() != TypeId::of::<()>()).then_some(Self { id: TypeId::of::<S>(), new_states })
+    }
+}
+
+pub(crate) struct Column {
     /// Rows that a snapshot left without their state. If running, they get a start, and no halt before it.
     pub(crate) lost: Rows,
+    states: Box<dyn AnyStates>,
 }
 
-impl<S: State> States<S> {
-    pub(crate) fn new_column() -> Box<dyn Column> {
-        Box::new(Self { states: std::array::from_fn(|_| S::default()), lost: Rows::NONE })
-    }
+/// A [`Column`] whose type is known.
+pub(crate) struct States<'c, S> {
+    pub(crate) lost: &'c mut Rows,
+    pub(crate) states: &'c mut [S; PAGE_ROWS],
+}
 
-    #[inline]
-    pub(crate) fn within(column: &mut dyn Column) -> &mut Self {
-        (column as &mut dyn Any)
-            .downcast_mut()
-            .expect("the compiler gives a node a column of its state's type")
-    }
-
+impl<S: State> States<'_, S> {
     /// Drops what ended runs hold, such as handles.
     #[inline]
     pub(crate) fn release(&mut self, rows: Rows) {
@@ -104,32 +112,77 @@ impl<S: State> States<S> {
     }
 }
 
-impl<S: State> Column for States<S> {
-    fn take_from(&mut self, other: &mut dyn Column, rows: Rows) {
-        let other = Self::within(other);
-        self.lost |= other.lost & rows;
-        for row in rows {
-            std::mem::swap(&mut self.states[row.index()], &mut other.states[row.index()]);
+impl Column {
+    pub(crate) fn new(of: StateType) -> Self {
+        Self { lost: Rows::NONE, states: (of.new_states)() }
+    }
+
+    #[inline]
+    pub(crate) fn typed<S: State>(&mut self) -> States<'_, S> {
+        let states = (&mut *self.states as &mut dyn Any).downcast_mut();
+        States {
+            lost: &mut self.lost,
+            states: states.expect("the compiler gives a node a column of its state's type"),
         }
     }
 
-    fn fetch(&self) {
-        std::hint::black_box(self.lost);
+    /// The state of `row`, if it is an `S`.
+    pub(crate) fn get<S: State>(&self, row: Row) -> Option<&S> {
+        (&*self.states as &dyn Any).downcast_ref::<[S; PAGE_ROWS]>().map(|states| &states[row.index()])
     }
 
-    fn reset(&mut self, row: Row) {
+    /// Moves the states of `rows` here. If `other` is of another type, they go as through a snapshot.
+    pub(crate) fn take_from(&mut self, other: &mut Self, rows: Rows) {
+        if self.states.swap(&mut *other.states, rows) {
+            self.lost |= other.lost & rows;
+        } else {
+            rows.into_iter().for_each(|row| _ = self.load(row, &other.save(row)));
+        }
+    }
+
+    /// Gives `row` the default state.
+    pub(crate) fn reset(&mut self, row: Row) {
         self.lost -= Rows::only(row);
-        self.states[row.index()] = S::default();
+        self.states.load(row, None);
+    }
+
+    pub(crate) fn save(&self, row: Row) -> Saved {
+        if self.lost.has(row) { Saved::default() } else { self.states.save(row) }
+    }
+
+    /// False if `saved` does not decode; the row is then lost.
+    pub(crate) fn load(&mut self, row: Row, saved: &Saved) -> bool {
+        let is_loaded = self.states.load(row, Some(saved));
+        self.lost |= Rows::only_if(row, !is_loaded);
+        is_loaded
+    }
+}
+
+trait AnyStates: Any + Send {
+    /// False if `other` is of another type.
+    fn swap(&mut self, other: &mut dyn AnyStates, rows: Rows) -> bool;
+
+    fn save(&self, row: Row) -> Saved;
+
+    /// False if the row gets the default state.
+    fn load(&mut self, row: Row, saved: Option<&Saved>) -> bool;
+}
+
+impl<S: State> AnyStates for [S; PAGE_ROWS] {
+    fn swap(&mut self, other: &mut dyn AnyStates, rows: Rows) -> bool {
+        let Some(other) = (other as &mut dyn Any).downcast_mut::<Self>() else { return false };
+        rows.into_iter().for_each(|row| std::mem::swap(&mut self[row.index()], &mut other[row.index()]));
+        true
     }
 
     fn save(&self, row: Row) -> Saved {
-        if self.lost.has(row) { Saved::default() } else { self.states[row.index()].save() }
+        self[row.index()].save()
     }
 
-    fn load(&mut self, row: Row, saved: &Saved) -> bool {
-        let state = S::load(saved);
-        self.lost |= Rows::only_if(row, state.is_none());
-        self.states[row.index()] = state.unwrap_or_default();
-        !self.lost.has(row)
+    fn load(&mut self, row: Row, saved: Option<&Saved>) -> bool {
+        let state = saved.and_then(S::load);
+        let is_loaded = state.is_some();
+        self[row.index()] = state.unwrap_or_default();
+        is_loaded
     }
 }

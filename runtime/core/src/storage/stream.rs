@@ -1,5 +1,8 @@
 //! Each agent's random numbers.
 
+use std::cell::Cell;
+use std::convert::Infallible;
+
 use serde::{Deserialize, Serialize};
 
 /// SplitMix64. It is written out because snapshots store its one word, so it may never change.
@@ -25,6 +28,35 @@ impl Stream {
     #[inline]
     pub(crate) fn fraction(&mut self) -> f64 {
         (self.next() >> 11) as f64 / (1_u64 << 53) as f64
+    }
+}
+
+/// A stream, as `rand` takes it.
+pub(crate) struct Generator<'s>(pub(crate) &'s Cell<Stream>);
+
+impl Generator<'_> {
+    #[inline]
+    pub(crate) fn draw<T>(&self, draw: impl FnOnce(&mut Stream) -> T) -> T {
+        let mut stream = self.0.get();
+        let drawn = draw(&mut stream);
+        self.0.set(stream);
+        drawn
+    }
+}
+
+impl rand_core::TryRng for Generator<'_> {
+    type Error = Infallible;
+
+    fn try_next_u32(&mut self) -> Result<u32, Infallible> {
+        Ok((self.draw(Stream::next) >> 32) as u32)
+    }
+
+    fn try_next_u64(&mut self) -> Result<u64, Infallible> {
+        Ok(self.draw(Stream::next))
+    }
+
+    fn try_fill_bytes(&mut self, bytes: &mut [u8]) -> Result<(), Infallible> {
+        rand_core::utils::fill_bytes_via_next_word(bytes, || self.try_next_u64())
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::ops::{Index, IndexMut};
 
-use super::{Row, Rows};
+use super::Row;
 
 /// Row by row, up to the last row that has been used.
 pub(crate) struct Table<T> {
@@ -10,19 +10,20 @@ pub(crate) struct Table<T> {
     width: usize,
 }
 
-impl<T: Copy> Table<T> {
-    /// A table in which each of `rows` holds `initial`.
-    pub(crate) fn new(initial: &[T], rows: Rows) -> Self {
-        let used = rows.into_iter().last().map_or(0, |row| row.index() + 1);
-        Self { cells: initial.repeat(used), width: initial.len() }
+impl<T: Clone> Table<T> {
+    pub(crate) fn new(width: usize) -> Self {
+        Self { cells: Vec::new(), width }
     }
 
-    /// Makes `row` hold `initial`, whether or not it has been used.
-    pub(crate) fn reset(&mut self, row: Row, initial: &[T]) {
-        while self.cells.len() < (row.index() + 1) * self.width {
-            self.cells.extend_from_slice(initial);
-        }
-        self[row].copy_from_slice(initial);
+    /// Adds rows of `filler` up to `row`, if that has not been used.
+    pub(crate) fn make_room(&mut self, row: Row, filler: T) {
+        self.cells.resize(self.cells.len().max((row.index() + 1) * self.width), filler);
+    }
+
+    /// For a table of one row: makes it at least `width` wide.
+    pub(crate) fn widen(&mut self, width: usize, filler: T) {
+        self.width = self.width.max(width);
+        self.make_room(Row::FIRST, filler);
     }
 }
 

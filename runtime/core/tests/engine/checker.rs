@@ -58,7 +58,7 @@ fn beginners_mistakes_get_one_error_with_the_fix() {
 #[test]
 fn wrong_values_name_the_setting_and_the_cause() {
     error("Wait(seconds: 1, ^seconds: 2)", &["duplicate setting `seconds`"]);
-    error(r#"Wait(seconds: ^"3")"#, &["wrong type for `seconds`", "leave out the quotes"]);
+    error(r#"Wait(seconds: ^[3])"#, &["wrong type for `seconds`", "leave out the quotes"]);
     error("Wait(seconds: ^-1)", &["out of range", "at least 0"]);
     error("Wait(seconds: ^inf)", &["not finite"]);
     error("Wait(seconds: ^NaN)", &["not finite"]);
@@ -84,7 +84,7 @@ fn vars_are_typed_and_scoped() {
     error(r#"Tree(vars: {"a": true}, root: Set(var: Var("a"), to: ^1))"#, &["`true` or `false`"]);
     error(r#"Tree(vars: {"a": true}, root: ^Add(var: Var("a"), amount: true))"#, &["numbers and vectors"]);
     error(r#"Tree(vars: {"a": 1}, root: Job(ticks: ^Var("a")))"#, &["cannot be a `Var`"]);
-    error(r#"Tree(vars: {"a": ^[1]}, root: Wait(seconds: Var("a")))"#, &["wrong type for `a`"]);
+    error(r#"Tree(vars: {"a": ^{"b": 1}}, root: Wait(seconds: Var("a")))"#, &["wrong type for `a`"]);
     error(
         r#"Tree(vars: {"a": 1}, root: Subtree(tree: "sub", args: {"alarmed": Var(^"a")}))"#,
         &["expected bool"],
@@ -154,7 +154,7 @@ fn doubtful_trees_get_warnings() {
 #[test]
 fn guarded_tasks_get_no_warning() {
     let found =
-        problems(&[("main", "ReactiveFallback([ReactiveSequence([Chance, Job]), Cooldown(Job), Job])")]);
+        problems(&[("main", "ReactiveFallback([ReactiveSequence([Chance, Job]), Cooldown(ForceSuccess(Job)), Job])")]);
     assert!(found.is_empty(), "{found}");
 }
 

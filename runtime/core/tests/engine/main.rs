@@ -4,6 +4,7 @@ mod checker;
 mod crowds;
 mod files;
 mod halting;
+mod language;
 mod leaves;
 mod limits;
 mod manifest;

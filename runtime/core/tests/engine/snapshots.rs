@@ -70,30 +70,26 @@ fn state_that_no_longer_decodes_starts_afresh_and_is_reported() {
 fn tree_that_no_longer_fits_the_leaves_gives_way_to_the_current_one() {
     let mut solo = Solo::new(r#"Tree(vars: {"n": 4}, root: Job(ticks: 9))"#);
     solo.tick("");
+    solo.engine.set_var(solo.id, "n", 5).unwrap();
     let snapshot = solo.engine.snapshot();
     solo.engine = Engine::new(leaves().task::<Job>());
     assert!(solo.engine.restore(&snapshot).unwrap_err().to_string().contains("unknown setting `ticks`"));
     solo.reload(r#"Tree(vars: {"n": 0}, root: Job)"#);
     assert_eq!(solo.engine.restore(&snapshot).unwrap().restarted, 1);
-    assert_eq!([solo.tick(""), solo.var("n")], ["new job", "4"]);
+    assert_eq!([solo.tick(""), solo.var("n")], ["new job", "5"]);
 }
 
 #[test]
 fn newer_snapshot_is_refused_as_such() {
     let error =
-        serde_json::from_str::<Snapshot>(&json(&Solo::new("Idle")).replace("\"version\":1", "\"version\":2"))
+        serde_json::from_str::<Snapshot>(&json(&Solo::new("Idle")).replace("\"version\":2", "\"version\":3"))
             .unwrap_err();
-    assert!(error.to_string().contains("version 2 is newer"));
+    assert!(error.to_string().contains("version 3 is newer"));
 }
 
 #[test]
-fn any_number_in_a_snapshot_may_be_wrong_without_a_panic_or_a_loss() {
-    let mut solo = Solo::new(
-        r#"Tree(vars: {"n": 0}, root: Parallel([Repeat(Job(halted_at: Var("n"))), Timeout(seconds: 9, child: Job)]))"#,
-    );
-    solo.tick("");
-    solo.reload(r#"Tree(vars: {"n": 0}, root: Parallel([Timeout(seconds: 9, child: Job)]))"#);
-    let (text, mut refused) = (json(&solo), 0);
+fn any_number_in_a_snapshot_of_version_1_may_be_wrong_without_a_panic_or_a_loss() {
+    let (mut solo, text, mut refused) = (Solo::new("Idle"), include_str!("snapshot_1.json"), 0);
     for (at, wrong) in text
         .match_indices(char::is_numeric)
         .flat_map(|(at, _)| ["0", "1", "2", "4000000000"].map(|wrong| (at, wrong)))

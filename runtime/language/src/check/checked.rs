@@ -1,9 +1,12 @@
 //! What the checker makes of a tree, for the engine to compile.
 
+use std::collections::BTreeSet;
+use std::fmt;
 use std::rc::Rc;
+use std::sync::Arc;
 
-use crate::declare::{Child, Data, Flow, NodeType};
-use crate::{Source, Span, Value};
+use crate::declare::{Child, Data, Flow, NodeType, Words};
+use crate::{Source, Span, Value, ValueType};
 
 /// A tree as one caller uses it.
 pub struct TreeUse<'s> {
@@ -14,24 +17,88 @@ pub struct TreeUse<'s> {
 }
 
 /// What a caller makes of one of a tree's vars.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub enum VarUse {
-    /// It is the tree's own, and starts with this value.
-    Own(Value),
+    /// It is the tree's own or shared, and starts with this.
+    Own(Contents),
     /// It is the caller's var of this index.
     Tied(usize),
+    /// It is the tree's own, and gets this expression of the caller's whenever the subtree starts.
+    Assigned(Data),
+}
+
+/// One entry of a tree's `vars` or `shared`.
+#[derive(Clone, Debug)]
+pub struct VarDeclaration<'s> {
+    /// Its name.
+    pub name: &'s str,
+    /// Where that is written.
+    pub span: Span,
+    /// What it starts with, which also gives its type.
+    pub initial: Contents,
+    /// Its words, if it is a `OneOf`.
+    pub words: Option<Words>,
+    /// It has one value for a group.
+    pub is_shared: bool,
+}
+
+/// What a var holds.
+#[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+pub enum Contents {
+    /// One value.
+    Value(Value),
+    /// A list.
+    List {
+        /// The type of its items.
+        holds: ValueType,
+        /// The items.
+        items: Arc<[Value]>,
+    },
+}
+
+impl Contents {
+    /// Its type.
+    pub fn var_type(&self) -> VarType {
+        match self {
+            Self::Value(value) => VarType { holds: value.value_type(), is_list: false },
+            Self::List { holds, .. } => VarType::list(*holds),
+        }
+    }
+}
+
+/// The type of a var, which may be a list.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct VarType {
+    /// The type of its value, or of its items.
+    pub holds: ValueType,
+    /// Whether it is a list.
+    pub is_list: bool,
+}
+
+impl VarType {
+    pub(super) fn list(holds: ValueType) -> Self {
+        Self { holds, is_list: true }
+    }
+}
+
+impl fmt::Display for VarType {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}{}", if self.is_list { "list of " } else { "" }, self.holds)
+    }
 }
 
 /// A tree with its params filled in. Calls with the same arguments share one.
 pub struct Instance<'s> {
     /// Its file.
     pub source: &'s Source,
-    /// Names and initial values.
-    pub vars: Vec<(&'s str, Value)>,
+    /// Its own vars, then the shared ones.
+    pub vars: Vec<VarDeclaration<'s>>,
     /// `None` if everything is disabled.
     pub root: Option<Rc<Node<'s>>>,
     pub(super) size: Size,
     pub(super) has_errors: bool,
+    /// The names that its expressions and defaults use.
+    pub(super) asked_for: BTreeSet<String>,
 }
 
 /// What counts towards the limits, subtrees included.
@@ -63,9 +130,9 @@ pub enum Form<'s> {
     Declared(&'s NodeType),
     /// A call of another tree.
     Subtree(TreeUse<'s>),
-    /// A node with errors, kept so that its parent is not also reported as empty. No tree that the
-    /// checker hands out has one.
-    Broken,
+    /// A node of this type with errors, kept so that its parent is not also reported as empty. Only a
+    /// [forgiving](super::Checker::is_forgiving) checker hands one out.
+    Broken(&'s str),
 }
 
 impl<'s> Node<'s> {

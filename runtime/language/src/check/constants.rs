@@ -2,11 +2,13 @@
 
 use super::Given;
 use super::findings::wrong_type;
-use super::values::{Reader, Slot, all};
+use super::values::{Field, Reader, all};
 use crate::declare::{DataKind, SettingType};
-use crate::syntax::{Call, Expr, ExprKind};
+use crate::source::GAMES_CALL;
+use crate::syntax::{Call, Expr, ExprKind, quote};
+use crate::view::each_value;
 use crate::wording::abridge;
-use crate::{Problem, Symbol, Value, ValueType};
+use crate::{Problem, Symbol, Value, ValueType, VarValue};
 
 impl<'s> Reader<'_, 's> {
     /// A value that a var could hold.
@@ -14,14 +16,39 @@ impl<'s> Reader<'_, 's> {
         &mut self,
         given: Given<'s>,
         wanted: Option<ValueType>,
-        slot: Slot,
+        field: Field,
     ) -> Option<Value> {
-        let given @ Given { source, expr } = self.resolve(given)?;
+        let given @ Given { source, expr, .. } = self.resolve(given)?;
         let allows = |found: ValueType| wanted.is_none_or(|wanted| wanted == found);
-        let entity = expr.unwrap_call("Entity").and_then(whole_of).and_then(|id| u64::try_from(id).ok());
+        if let Some(literal) = self.expression_text(given, wanted) {
+            let folded = Some(self.folded(literal, wanted, field)?);
+            return self.constant(Given { folded, ..given }, wanted, field);
+        }
+        match given.folded {
+            Some(Value::Number(_)) if allows(ValueType::Number) => {
+                return self.number(given, field).map(Value::Number);
+            }
+            Some(Value::Vector(parts)) if allows(ValueType::Vector) => {
+                let is_sound = |part: &f32| {
+                    self.number(Given { folded: Some((*part).into()), ..given }, field).is_some()
+                };
+                return parts.iter().all(is_sound).then_some(Value::Vector(parts));
+            }
+            Some(value) if allows(value.value_type()) => return Some(value),
+            _ => {}
+        }
+        // Serde writes an entity of the game's as a number or an `Option`, and a flat vector as a pair.
+        let is_from_game = source.name().starts_with(GAMES_CALL);
+        let id = match expr.unwrap_call("Entity") {
+            None if is_from_game => expr.unwrap_call("Some").or(Some(expr).filter(|_| wanted.is_some())),
+            id => id,
+        };
+        let entity = id.and_then(whole_of).and_then(|id| u64::try_from(id).ok());
+        let is_nobody =
+            expr.as_word().is_some_and(|word| word == "NoEntity" || (is_from_game && word == "None"));
         match &expr.kind {
             ExprKind::Bool(value) if allows(ValueType::Bool) => Some(Value::Bool(*value)),
-            ExprKind::Number(_) if allows(ValueType::Number) => self.number(given, slot).map(Value::Number),
+            ExprKind::Number(_) if allows(ValueType::Number) => self.number(given, field).map(Value::Number),
             ExprKind::Text(text) if allows(ValueType::Symbol) => {
                 Symbol::new(text).map(Value::Symbol).map_or_else(
                     |cause| {
@@ -35,11 +62,9 @@ impl<'s> Reader<'_, 's> {
                 )
             }
             ExprKind::Call(call) if allows(ValueType::Vector) && call.name.is_none() => {
-                self.vector(given, call, slot)
+                self.vector(given, call, field)
             }
-            _ if allows(ValueType::Entity) && (entity.is_some() || expr.as_word() == Some("NoEntity")) => {
-                Some(Value::Entity(entity))
-            }
+            _ if allows(ValueType::Entity) && (entity.is_some() || is_nobody) => Some(Value::Entity(entity)),
             _ => {
                 let expected = match wanted {
                     Some(ValueType::Bool) => SettingType::Bool.to_string(),
@@ -49,14 +74,67 @@ impl<'s> Reader<'_, 's> {
                     Some(ValueType::Entity) => "`NoEntity`".into(),
                     None => "`true`, `false`, a number, a vector, a short string or `NoEntity`".into(),
                 };
-                self.findings.fail(wrong_type(source, expr, slot.name, expected))
+                let problem = wrong_type(source, expr, field.name, expected);
+                self.findings.fail(
+                    match expr.as_text().filter(|_| problem.help.is_none() && self.scope.is_some()) {
+                        Some(text) => problem.with_help(format!(
+                            "a string here is a symbol; for an expression, write `Expr({})`",
+                            quote(&abridge(text))
+                        )),
+                        None => problem,
+                    },
+                )
             }
         }
     }
 
-    fn vector(&mut self, Given { source, expr }: Given<'s>, call: &'s Call, slot: Slot) -> Option<Value> {
-        if call.args.len() != 3 || call.args[0].name.is_some() {
-            let mut problem = wrong_type(source, expr, slot.name, SettingType::Vector);
+    /// A string, which a constant expression may give as a symbol.
+    pub(super) fn text(&mut self, given: Given<'s>, takes: &SettingType, field: Field) -> Option<String> {
+        let folded = match self.expression_text(given, None) {
+            Some(literal) => Some(self.folded(literal, Some(ValueType::Symbol), field)?),
+            None => given.folded,
+        };
+        match (folded, given.expr.as_text()) {
+            (Some(Value::Symbol(symbol)), _) => Some(symbol.into()),
+            (None, Some(text)) => Some(text.to_owned()),
+            _ => self.findings.fail(wrong_type(given.source, given.expr, field.name, takes)),
+        }
+    }
+
+    /// The value of a param, which is a constant wherever it is used.
+    pub(super) fn param_value(
+        &mut self,
+        given @ Given { source, expr, .. }: Given<'s>,
+        name: &str,
+    ) -> Option<Given<'s>> {
+        if let Some(literal) = self.expression_text(given, None) {
+            return Some(Given { folded: Some(self.folded(literal, None, Field::open(name))?), ..given });
+        }
+        let mut is_constant = true;
+        for wrapper in ["Param", "Var", "Expr"] {
+            each_value(expr, &mut |inner| {
+                if let Some(name) = inner.unwrap_call(wrapper) {
+                    let message = format!(
+                        "a param is a constant, so its value cannot contain a{} `{wrapper}`",
+                        if wrapper == "Expr" { "n" } else { "" }
+                    );
+                    self.findings.add(Problem::error(source, name.span, message));
+                    is_constant = false;
+                }
+            });
+        }
+        is_constant.then_some(given)
+    }
+
+    fn vector(
+        &mut self,
+        Given { source, expr, .. }: Given<'s>,
+        call: &'s Call,
+        field: Field,
+    ) -> Option<Value> {
+        let is_flat = call.args.len() == 2 && source.name().starts_with(GAMES_CALL);
+        if (call.args.len() != 3 && !is_flat) || call.args[0].name.is_some() {
+            let mut problem = wrong_type(source, expr, field.name, SettingType::Vector);
             if call.args.len() > 3
                 && call.args.windows(2).any(|pair| pair[0].value.span.end + 1 == pair[1].value.span.start)
             {
@@ -68,21 +146,20 @@ impl<'s> Reader<'_, 's> {
         let parts = all(call
             .args
             .iter()
-            .map(|arg| self.constant(Given { source, expr: &arg.value }, Some(ValueType::Number), slot)))?;
-        Some(Value::Vector([0, 1, 2].map(|axis| crate::VarValue::from_value(parts[axis]))))
+            .map(|arg| self.constant(Given::new(source, &arg.value), Some(ValueType::Number), field)))?;
+        Some(Value::Vector([0, 1, 2].map(|axis| parts.get(axis).copied().map_or(0.0, VarValue::from_value))))
     }
 
-    fn number(&mut self, Given { source, expr }: Given, slot: Slot) -> Option<f64> {
-        let ExprKind::Number(number) = expr.kind else { return None };
-        let (number, name) = (number.value(), abridge(slot.name));
+    fn number(&mut self, given @ Given { source, expr, .. }: Given, field: Field) -> Option<f64> {
+        let (number, name) = (number_of(given)?, abridge(field.name));
         // Leaves may hold it as an `f32`, so it must be sound as one too.
         let narrow = f64::from(number as f32);
         let message = if !number.is_finite() {
             format!("`{name}` is not finite")
         } else if !narrow.is_finite() {
             format!("`{name}` is out of range: it is too large to stay finite")
-        } else if !slot.bounds.contains(number) || slot.bounds.above == Some(narrow) {
-            format!("`{name}` is out of range: it must be {}", slot.bounds)
+        } else if !field.bounds.contains(number) || field.bounds.above == Some(narrow) {
+            format!("`{name}` is out of range: it must be {}", field.bounds)
         } else {
             return Some(number);
         };
@@ -91,24 +168,40 @@ impl<'s> Reader<'_, 's> {
 
     pub(super) fn whole(
         &mut self,
-        given: Given,
+        given: Given<'s>,
         takes: &SettingType,
         min: i128,
         max: i128,
-        slot: Slot,
+        field: Field,
     ) -> Option<DataKind> {
-        let Given { source, expr } = given;
-        let is_whole = matches!(expr.kind, ExprKind::Number(number) if number.value().fract() == 0.0 || !number.value().is_finite());
+        let folded = match self.expression_text(given, Some(ValueType::Number)) {
+            Some(literal) => Some(self.folded(literal, Some(ValueType::Number), field)?),
+            None => given.folded,
+        };
+        let given @ Given { source, expr, .. } = Given { folded, ..given };
+        let is_whole = number_of(given).is_some_and(|number| number.fract() == 0.0 || !number.is_finite());
         if !is_whole {
-            return self.findings.fail(wrong_type(source, expr, slot.name, takes));
+            return self.findings.fail(wrong_type(source, expr, field.name, takes));
         }
-        let number = self.number(given, slot)?;
-        whole_of(expr).filter(|whole| (min..=max).contains(whole)).map(DataKind::Whole).or_else(|| {
-            let limit =
-                if number < min as f64 { format!("at least {min}") } else { format!("at most {max}") };
-            let message = format!("`{}` is out of range: it must be {limit}", slot.name);
-            self.findings.fail(Problem::error(source, expr.span, message))
-        })
+        let number = self.number(given, field)?;
+        whole_of(expr)
+            .or(folded.map(|_| number as i128))
+            .filter(|whole| (min..=max).contains(whole))
+            .map(DataKind::Whole)
+            .or_else(|| {
+                let limit =
+                    if number < min as f64 { format!("at least {min}") } else { format!("at most {max}") };
+                let message = format!("`{}` is out of range: it must be {limit}", field.name);
+                self.findings.fail(Problem::error(source, expr.span, message))
+            })
+    }
+}
+
+fn number_of(given: Given) -> Option<f64> {
+    match (given.folded, &given.expr.kind) {
+        (Some(Value::Number(number)), _) => Some(number),
+        (None, ExprKind::Number(number)) => Some(number.value()),
+        _ => None,
     }
 }
 

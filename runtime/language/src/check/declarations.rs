@@ -2,10 +2,15 @@
 
 use std::collections::HashSet;
 
-use super::standalone::default_of;
-use crate::declare::{Bounds, Declaration, NodeKind, NodeType, Rules, SettingDeclaration, Vocabulary};
+use super::findings::Findings;
+use super::standalone::has_scoped_default;
+use super::values::Reader;
+use crate::declare::{
+    Bounds, Declaration, EventDeclaration, FactDeclaration, NodeKind, NodeType, Rules, SettingDeclaration,
+    Vocabulary,
+};
 use crate::view::COMMON_SETTINGS;
-use crate::{Span, syntax};
+use crate::{Span, Symbol, expression, syntax};
 
 /// Names that no game can have taken. The list never grows: a game's node hides any later built-in.
 const RESERVED: [&str; 20] = [
@@ -45,16 +50,53 @@ impl Vocabulary {
         if !rules.is_built_in {
             check_node(&declaration).map_err(DeclarationError)?;
         }
+        self.renamed.extend(declaration.was.iter().map(|was| (was.clone(), declaration.name.clone())));
         self.nodes.insert(declaration.name.clone(), NodeType { declaration, rules });
+        Ok(())
+    }
+
+    /// Adds a fact, in place of any of its name, and returns its index.
+    ///
+    /// # Errors
+    /// If an expression could not name it, or it takes too many arguments.
+    pub fn add_fact(&mut self, fact: FactDeclaration) -> Result<usize, DeclarationError> {
+        if !expression::is_name(&fact.name) {
+            return Err(DeclarationError(format!(
+                "{:?} cannot be the name of a fact: use letters, digits and `_`",
+                fact.name
+            )));
+        }
+        if fact.takes.len() > expression::MOST_ARGS {
+            return Err(DeclarationError(format!(
+                "`{}` takes more than {} arguments",
+                fact.name,
+                expression::MOST_ARGS
+            )));
+        }
+        let index = self.fact(&fact.name).map_or(self.facts.len(), |(index, _)| index);
+        self.facts.splice(index..self.facts.len().min(index + 1), [fact]);
+        Ok(index)
+    }
+
+    /// Adds an event, in place of any of its name.
+    ///
+    /// # Errors
+    /// If its name is empty.
+    pub fn add_event(&mut self, event: EventDeclaration) -> Result<(), DeclarationError> {
+        if event.name.trim().is_empty() {
+            return Err(DeclarationError("an event needs a name".to_owned()));
+        }
+        let index = self.event(&event.name).map_or(self.events.len(), |(index, _)| index);
+        self.events.splice(index..self.events.len().min(index + 1), [event]);
         Ok(())
     }
 }
 
-fn check_node(Declaration { name, kind, children, settings, .. }: &Declaration) -> Result<(), String> {
+fn check_node(Declaration { name, kind, children, settings, was, .. }: &Declaration) -> Result<(), String> {
     if *kind == NodeKind::Subtree {
         return Err(format!("`{name}` must be a condition, an action, a task, a decorator or a composite"));
     }
-    if RESERVED.contains(&name.as_str()) {
+    if let Some(name) = was.iter().chain([name]).find(|name| RESERVED.contains(&name.as_str())) {
         return Err(format!("`{name}` is built in, and cannot be the name of a game's node"));
     }
     if !is_word(name) {
@@ -84,8 +126,11 @@ fn check_settings(settings: &[SettingDeclaration]) -> Result<(), String> {
         {
             return Err(format!("no number fits `{name}`, which must be {}", setting.bounds));
         }
-        if setting.default.is_some() {
-            default_of(setting, Span::default())?;
+        if let Some(word) = setting.words.iter().find(|word| Symbol::new(word).is_err()) {
+            return Err(format!("the word `{word}` of `{name}` is longer than {} bytes", Symbol::MAX_BYTES));
+        }
+        if setting.default.is_some() && !has_scoped_default(setting) {
+            Reader::new(&mut Findings::default(), None).default(setting, Span::default())?;
         }
     }
     Ok(())

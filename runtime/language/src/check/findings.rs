@@ -2,7 +2,9 @@
 
 use std::collections::HashSet;
 
-use crate::syntax::{Call, Expr, ExprKind, Span};
+use crate::declare::SettingDeclaration;
+use crate::syntax::{Call, Expr, ExprKind, Name, Span};
+use crate::view::setting_named;
 use crate::wording::abridge;
 use crate::wording::nearest;
 use crate::{Problem, Problems, Severity, Source};
@@ -15,6 +17,7 @@ const MOST_LISTED: usize = 16;
 #[derive(Default)]
 pub(super) struct Findings {
     problems: Vec<Problem>,
+    seen: HashSet<(String, Span, String)>,
     /// Errors met so far; one in a subtree counts again for each call.
     pub(super) errors: usize,
     /// Values read so far.
@@ -30,7 +33,10 @@ impl Findings {
             problem.message += " (in a disabled node)";
         }
         self.errors += usize::from(problem.severity == Severity::Error);
-        self.problems.push(problem);
+        // A subtree is checked again for each caller that overrides its params.
+        if self.seen.insert((problem.source.name().to_owned(), problem.span, problem.message.clone())) {
+            self.problems.push(problem);
+        }
     }
 
     /// Adds `problem`, for use as the last expression of a reader that has no value to give.
@@ -74,20 +80,27 @@ impl Findings {
         self.fail(unknown_name(place, what, name).with_any_help(help))
     }
 
-    /// Reports each named argument of `call` that is given twice, or is not among `known`.
-    pub(super) fn check_names<'k>(
+    /// Reports each named argument of `call` that is given twice, or is not among `settings` or the `others`.
+    pub(super) fn check_settings(
         &mut self,
         source: &Source,
         call: &Call,
-        known: impl Iterator<Item = &'k str> + Clone,
+        settings: &[SettingDeclaration],
+        others: &[&str],
     ) {
+        let known = settings.iter().map(|setting| setting.name.as_str()).chain(others.iter().copied());
         let mut seen = HashSet::new();
         for name in call.args.iter().filter_map(|arg| arg.name.as_ref()) {
-            if !known.clone().any(|known| known == name.text) {
+            let declared = setting_named(settings, &name.text).map(|setting| setting.name.as_str());
+            let Some(meant) = declared.or(others.iter().copied().find(|other| *other == name.text)) else {
                 self.unknown::<()>((source, name.span), "setting", &name.text, known.clone());
-            } else if !seen.insert(&name.text) {
-                let problem = Problem::error(source, name.span, format!("duplicate setting `{}`", name.text));
+                continue;
+            };
+            if !seen.insert(meant) {
+                let problem = Problem::error(source, name.span, format!("duplicate setting `{meant}`"));
                 self.add(problem.with_help("delete one of the two"));
+            } else if meant != name.text {
+                self.add(renamed(source, name, meant));
             }
         }
     }
@@ -157,4 +170,10 @@ pub(super) fn wrong_type(
 
 pub(super) fn unknown_name((source, span): (&Source, Span), what: &str, name: &str) -> Problem {
     Problem::error(source, span, format!("unknown {what} `{}`", abridge(name)))
+}
+
+/// The warning for using the former name of what is `now` called otherwise.
+pub(super) fn renamed(source: &Source, name: &Name, now: &str) -> Problem {
+    Problem::warning(source, name.span, format!("`{}` is now called `{now}`", name.text))
+        .with_help(format!("write `{now}`"))
 }

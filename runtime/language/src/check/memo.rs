@@ -9,16 +9,17 @@ use crate::syntax::Expr;
 /// Instances with overrides are forgotten once they hold about this many nodes, to bound the memory.
 const MOST_NODES_KEPT: usize = 200_000;
 
-/// A tree, and the address of the value of each param that is overridden.
-pub(super) type InstanceKey<'s> = (&'s str, Vec<(&'s str, *const Expr)>);
+/// A tree, and for each param that is overridden, the address of its value and what an `Expr` there came to.
+pub(super) type InstanceKey<'s> = (&'s str, Vec<(&'s str, *const Expr, Option<String>)>);
 
 #[derive(Default)]
 pub(super) struct Memo<'s> {
     plain: HashMap<&'s str, Rc<Instance<'s>>>,
     overridden: HashMap<InstanceKey<'s>, Rc<Instance<'s>>>,
     overridden_nodes: usize,
-    /// Sound nodes that read no param, and so are the same for every caller. `None` if as if absent.
-    pub(super) nodes: HashMap<*const Expr, (Option<Rc<Node<'s>>>, Size)>,
+    /// Sound nodes that read no param, and so are the same for every caller whose scope has this
+    /// signature. `None` if as if absent.
+    pub(super) nodes: HashMap<(*const Expr, u64), (Option<Rc<Node<'s>>>, Size)>,
 }
 
 impl<'s> Memo<'s> {

@@ -1,30 +1,37 @@
 //! The one checker: finds every mistake, and turns syntax into checked trees.
 
+mod arguments;
 mod calls;
 mod checked;
 mod constants;
 mod declarations;
+mod expressions;
 mod findings;
 mod header;
 mod memo;
 mod node;
+mod scope;
+mod shared;
 mod standalone;
 mod subtree;
 mod values;
+mod vars;
 
 pub use calls::CallGraph;
-pub use checked::{Form, Instance, Node, TreeUse, VarUse};
+pub use checked::{Contents, Form, Instance, Node, TreeUse, VarDeclaration, VarType, VarUse};
 pub use declarations::DeclarationError;
 pub(crate) use header::refuse_newer;
+pub(crate) use standalone::has_scoped_default;
 pub use standalone::{defaults, read_file};
 
 use self::checked::Size;
 use self::findings::Findings;
-use self::header::Scope;
 use self::memo::{InstanceKey, Memo};
+use self::scope::Scope;
+use self::shared::SharedVars;
 use crate::declare::Vocabulary;
 use crate::syntax::{Expr, Span};
-use crate::{Problem, Problems, Source, Sources, TreeCall};
+use crate::{Problem, Problems, Source, Sources, TreeCall, Value};
 
 /// Every mistake in the trees among `sources` and in the `game_calls`; and the calls among the trees,
 /// as far as their errors allow them to be followed.
@@ -57,15 +64,26 @@ pub fn survey(sources: &Sources, vocabulary: &Vocabulary, game_calls: &[TreeCall
 struct Given<'s> {
     source: &'s Source,
     expr: &'s Expr,
+    /// What it came to where it is written, if it is a constant expression.
+    folded: Option<Value>,
+}
+
+impl<'s> Given<'s> {
+    fn new(source: &'s Source, expr: &'s Expr) -> Self {
+        Self { source, expr, folded: None }
+    }
 }
 
 /// Checks the trees of one folder, each once however many call it.
 pub struct Checker<'s> {
+    /// Hands out a call's tree even if nodes in it have errors, as for one that an older game has saved.
+    pub is_forgiving: bool,
     sources: &'s Sources,
     vocabulary: &'s Vocabulary,
     findings: Findings,
     calls: CallGraph,
     memo: Memo<'s>,
+    shared: SharedVars<'s>,
     /// The calls being expanded, outermost first.
     stack: Vec<InstanceKey<'s>>,
     /// Of the outermost tree, so far.
@@ -78,11 +96,13 @@ impl<'s> Checker<'s> {
     /// A checker that has found nothing yet.
     pub fn new(sources: &'s Sources, vocabulary: &'s Vocabulary) -> Self {
         Self {
+            is_forgiving: false,
             sources,
             vocabulary,
             findings: Findings::default(),
             calls: CallGraph::default(),
             memo: Memo::default(),
+            shared: SharedVars::default(),
             stack: Vec::new(),
             size: Size::default(),
             past_limit: false,
@@ -94,9 +114,10 @@ impl<'s> Checker<'s> {
         self.begin();
         self.calls.add_tree(source.name());
         let errors = self.findings.errors;
-        header::check_unused(source, &mut self.findings);
         let instance = self.instance(source, Vec::new(), 0);
-        let vars = instance.vars.iter().map(|&(_, value)| VarUse::Own(value)).collect();
+        header::check_unused(&instance, &mut self.findings);
+        self.shared.add(&instance);
+        let vars = instance.vars.iter().map(|var| VarUse::Own(var.initial.clone())).collect();
         (self.findings.errors == errors).then_some(TreeUse { instance, vars })
     }
 
@@ -105,8 +126,8 @@ impl<'s> Checker<'s> {
         self.begin();
         let errors = self.findings.errors;
         let root = &call.syntax().map_err(|problem| self.findings.add(problem)).ok()?.root;
-        let used = self.subtree(&Scope::empty(call), root, root.as_call()?, 0)?;
-        (self.findings.errors == errors).then_some(used)
+        let used = self.subtree(&Scope::empty(call, self.vocabulary), root, root.as_call()?, 0)?;
+        (self.findings.errors == errors || (self.is_forgiving && !self.past_limit)).then_some(used)
     }
 
     fn begin(&mut self) {
@@ -115,7 +136,8 @@ impl<'s> Checker<'s> {
     }
 
     /// What it has found.
-    pub fn finish(self) -> (Problems, CallGraph) {
+    pub fn finish(mut self) -> (Problems, CallGraph) {
+        self.shared.warn(&mut self.findings);
         (self.findings.into_problems(), self.calls)
     }
 }

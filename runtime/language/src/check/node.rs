@@ -3,9 +3,9 @@
 use std::collections::HashSet;
 use std::rc::Rc;
 
-use super::findings::{unknown_name, wrong_type};
-use super::header::Scope;
-use super::values::{Reader, Slot};
+use super::findings::{renamed, unknown_name, wrong_type};
+use super::scope::Scope;
+use super::values::{Field, Reader};
 use super::{Checker, Form, Given, Node};
 use crate::declare::{Child, Data, DataKind, Flow, Inspection, NodeKind, NodeType, Part, Remark, Setting};
 use crate::syntax::{Call, Expr, ExprKind, Name, Span};
@@ -25,10 +25,11 @@ const NAMES_ELSEWHERE: [(&str, &str); 5] = [
 impl<'s> Checker<'s> {
     /// The node in `expr`, the `depth`-th from the root. `None` if it is as if absent.
     pub(super) fn node(&mut self, scope: &Scope<'s>, expr: &'s Expr, depth: usize) -> Option<Rc<Node<'s>>> {
-        if !scope.shares_nodes || self.findings.in_disabled {
+        let Some(signature) = scope.signature.filter(|_| !self.findings.in_disabled) else {
             return self.new_node(scope, expr, depth).map(Rc::new);
-        }
-        if let Some((node, size)) = self.memo.nodes.get(&std::ptr::from_ref(expr)).cloned() {
+        };
+        let key = (std::ptr::from_ref(expr), signature);
+        if let Some((node, size)) = self.memo.nodes.get(&key).cloned() {
             self.grow(size, depth - 1);
             self.is_past_limit(scope.source, expr.span);
             return node;
@@ -38,7 +39,7 @@ impl<'s> Checker<'s> {
         let node = self.new_node(scope, expr, depth).map(Rc::new);
         let size = self.end_part(before, depth - 1);
         if (errors, params_read) == (self.findings.errors, scope.params_read.get()) && !self.past_limit {
-            self.memo.nodes.insert(expr, (node.clone(), size));
+            self.memo.nodes.insert(key, (node.clone(), size));
         }
         node
     }
@@ -46,7 +47,7 @@ impl<'s> Checker<'s> {
     fn new_node(&mut self, scope: &Scope<'s>, expr: &'s Expr, depth: usize) -> Option<Node<'s>> {
         let settings = Data { span: expr.span, kind: DataKind::Items(Vec::new()) };
         let mut node = Node {
-            form: Form::Broken,
+            form: Form::Broken(""),
             name: None,
             span: expr.span,
             settings,
@@ -60,6 +61,7 @@ impl<'s> Checker<'s> {
                 .add(problem.with_any_help(is_list.then(|| "wrap several nodes in `Sequence([..])`".into())));
             return Some(node);
         };
+        node.form = Form::Broken(shape.node_type.map_or(&type_name.text, |known| &known.declaration.name));
         let is_enabled = self.common::<bool>(scope, call, "enabled").is_none_or(|(enabled, _)| enabled);
         let was_disabled = self.findings.in_disabled;
         self.findings.in_disabled |= !is_enabled;
@@ -78,9 +80,12 @@ impl<'s> Checker<'s> {
 
     /// A setting that every node has, if it is given and sound.
     fn common<T: Setting>(&mut self, scope: &Scope<'s>, call: &'s Call, name: &str) -> Option<(T, Span)> {
-        let given = Given { source: scope.source, expr: call.field(name)? };
-        let data =
-            Reader::new(&mut self.findings, Some(scope)).read(given, &T::setting_type(), Slot::open(name))?;
+        let given = Given::new(scope.source, call.field(name)?);
+        let data = Reader::new(&mut self.findings, Some(scope)).read(
+            given,
+            &T::setting_type(),
+            Field::open(name),
+        )?;
         Some((T::build(&data), given.expr.span))
     }
 
@@ -89,16 +94,15 @@ impl<'s> Checker<'s> {
         let (source, Shape { expr, call, .. }) = (scope.source, shape);
         let Some(node_type @ NodeType { declaration, rules }) = shape.node_type else {
             self.unknown_node(source, shape.type_name);
-            self.children(scope, shape.children(), depth);
-            return true;
+            node.children = self.children(scope, shape.children(), depth);
+            return self.is_left(node, shape);
         };
         if !rules.takes_any_settings {
-            let declared = declaration.settings.iter().map(|setting| setting.name.as_str());
-            self.findings.check_names(
-                source,
-                call,
-                declared.chain(shape.holds().field()).chain(COMMON_SETTINGS),
-            );
+            let others: Vec<&str> = shape.holds().field().into_iter().chain(COMMON_SETTINGS).collect();
+            self.findings.check_settings(source, call, &declaration.settings, &others);
+        }
+        if declaration.name != shape.type_name.text {
+            self.findings.add(renamed(source, shape.type_name, &declaration.name));
         }
         if declaration.kind == NodeKind::Subtree {
             let Some(used) = self.subtree(scope, expr, call, depth) else { return true };
@@ -110,13 +114,20 @@ impl<'s> Checker<'s> {
         let settings = self.settings(scope, shape, node_type);
         let children = self.child_exprs(source, shape);
         node.children = self.children(scope, children.unwrap_or(shape.children()), depth);
-        let (Some((settings, settled)), Some(_)) = (settings, children) else { return true };
+        let (Some((settings, settled)), Some(_)) = (settings, children) else {
+            return self.is_left(node, shape);
+        };
         if node.children.is_empty() && !declaration.kind.is_leaf() {
             return false;
         }
         (node.form, node.settings) = (Form::Declared(node_type), settings);
         node.flow = self.inspect(source, shape, node, node_type, settled);
         true
+    }
+
+    /// A saved node whose children were all disabled was absent, and must be now, to keep the numbering.
+    fn is_left(&self, broken: &Node, shape: Shape) -> bool {
+        !self.is_forgiving || !broken.children.is_empty() || shape.children().is_empty()
     }
 
     /// Applies the rules of the node's type, and returns its flow.
@@ -154,7 +165,8 @@ impl<'s> Checker<'s> {
             let span = match part {
                 Part::Node => node.span,
                 Part::Setting(name) => shape.call.field(&name).map_or(node.span, |value| value.span),
-                Part::Child(nth) => node.children[nth].span,
+                Part::InChild(nth, span) if node.children[nth].span.range().contains(&span.start) => span,
+                Part::Child(nth) | Part::InChild(nth, _) => node.children[nth].span,
             };
             self.findings.add(Problem { severity, source: source.clone(), span, message, help });
         }
@@ -180,11 +192,11 @@ impl<'s> Checker<'s> {
     fn settings(
         &mut self,
         scope: &Scope<'s>,
-        Shape { expr, call, .. }: Shape<'s>,
+        shape @ Shape { expr, call, .. }: Shape<'s>,
         NodeType { declaration, rules }: &NodeType,
     ) -> Option<(Data, Option<ValueType>)> {
         static NO_ARGS: Call = Call { name: None, parens: None, args: Vec::new() };
-        let given = Given { source: scope.source, expr };
+        let given = Given::new(scope.source, expr);
         let mut reader = Reader::new(&mut self.findings, Some(scope));
         if rules.takes_any_settings {
             let mut args: Vec<(&str, &Expr)> = call
@@ -195,14 +207,19 @@ impl<'s> Checker<'s> {
             args.retain(|(name, _)| !COMMON_SETTINGS.contains(name));
             args.sort_by_key(|(name, _)| *name);
             let entries = args.into_iter().filter_map(|(name, expr)| {
-                let entry = (name.to_owned(), reader.anything(Given { expr, ..given })?);
+                let entry = (name.to_owned(), reader.anything(Given::new(given.source, expr))?);
                 Some(Data { span: expr.span, kind: DataKind::Map(vec![entry]) })
             });
             return Some((Data { span: expr.span, kind: DataKind::Items(entries.collect()) }, None));
         }
+        if let (Some((_, value)), [only]) = (shape.short_setting(), declaration.settings.as_slice()) {
+            let value = reader.read(Given::new(scope.source, value), &only.takes, Field::of(only))?;
+            return Some((Data { span: expr.span, kind: DataKind::Items(vec![value]) }, reader.settled));
+        }
         // In `Invert(X)` the one argument is the child, and every setting takes its default.
         let is_short = !declaration.kind.is_leaf() && call.args.first().is_some_and(|arg| arg.name.is_none());
         let settings = reader.record(given, if is_short { &NO_ARGS } else { call }, &declaration.settings)?;
+        reader.check_settled_words()?;
         Some((settings, reader.settled))
     }
 

@@ -3,8 +3,10 @@
 use super::Given;
 use super::findings::Findings;
 use super::header::refuse_newer;
-use super::values::{Reader, Slot};
+use super::values::{Field, Reader};
 use crate::declare::{Data, DataKind, Setting, SettingDeclaration, SettingType};
+use crate::syntax;
+use crate::view::each_value;
 use crate::{Problems, Source, Span};
 
 /// Reads a whole file that is not a tree, as a type that derives [`Setting`].
@@ -21,12 +23,12 @@ pub fn read_file<T: Setting>(source: &Source) -> Result<T, Problems> {
     {
         refuse_newer(source, call, newest)?;
     }
-    read_alone(Given { source, expr }, takes, Slot::open(source.name())).map(|data| T::build(&data))
+    read_alone(Given::new(source, expr), takes, Field::open(source.name())).map(|data| T::build(&data))
 }
 
-fn read_alone(given: Given, takes: &SettingType, slot: Slot) -> Result<Data, Problems> {
+fn read_alone(given: Given, takes: &SettingType, field: Field) -> Result<Data, Problems> {
     let mut findings = Findings::default();
-    let data = Reader::new(&mut findings, None).read(given, takes, slot);
+    let data = Reader::new(&mut findings, None).read(given, takes, field);
     data.filter(|_| findings.errors == 0).ok_or_else(|| findings.into_problems())
 }
 
@@ -35,17 +37,48 @@ fn read_alone(given: Given, takes: &SettingType, slot: Slot) -> Result<Data, Pro
 /// # Errors
 /// If a setting has no default, or a wrong one.
 pub fn defaults(settings: &[SettingDeclaration]) -> Result<Data, String> {
-    let items = settings.iter().map(|setting| default_of(setting, Span::default()));
+    let items = settings
+        .iter()
+        .map(|setting| Reader::new(&mut Findings::default(), None).default(setting, Span::default()));
     Ok(Data { span: Span::default(), kind: DataKind::Items(items.collect::<Result<_, _>>()?) })
 }
 
-pub(super) fn default_of(setting: &SettingDeclaration, span: Span) -> Result<Data, String> {
-    let name = &setting.name;
-    let text = setting.default.as_ref().ok_or_else(|| format!("missing setting `{name}`"))?;
-    let source = &Source::new(name, text);
-    let expr = source.syntax().map(|syntax| &syntax.root).map_err(Problems::from);
-    match expr.and_then(|expr| read_alone(Given { source, expr }, &setting.takes, Slot::of(setting))) {
-        Ok(data) => Ok(Data { span, ..data }),
-        Err(problems) => Err(format!("the default of `{name}` is wrong: {}", problems[0].message)),
+/// Whether the setting's default names a var or is an expression, and so means something only in a tree.
+pub(crate) fn has_scoped_default(setting: &SettingDeclaration) -> bool {
+    let mut is_scoped = false;
+    if let Some(Ok(syntax)) = setting.default.as_deref().map(syntax::parse) {
+        each_value(&syntax.root, &mut |value| {
+            is_scoped |= value.unwrap_call("Var").or(value.unwrap_call("Expr")).is_some()
+        });
+    }
+    is_scoped
+}
+
+impl Reader<'_, '_> {
+    /// The default of `setting`, for the node at `span`.
+    pub(super) fn default(&mut self, setting: &SettingDeclaration, span: Span) -> Result<Data, String> {
+        let name = &setting.name;
+        let text = setting.default.as_ref().ok_or_else(|| format!("missing setting `{name}`"))?;
+        let (source, mut findings) = (&Source::new(name, text), Findings::default());
+        let expr = source.syntax().map(|syntax| &syntax.root).map_err(|problem| findings.add(problem));
+        let mut reader = Reader::new(&mut findings, self.scope);
+        reader.settled = self.settled;
+        let data = expr
+            .ok()
+            .and_then(|expr| reader.read(Given::new(source, expr), &setting.takes, Field::of(setting)));
+        self.settled = reader.settled;
+        match (data, findings.into_problems().errors().next()) {
+            (Some(data), None) => Ok(Data { span, ..data }),
+            (_, problem) if has_scoped_default(setting) => {
+                let cause = problem
+                    .filter(|_| self.scope.is_some())
+                    .map_or("it needs a tree's vars", |problem| &problem.message);
+                Err(format!("`{name}` is left out, and its default `{text}` does not fit here: {cause}"))
+            }
+            (_, problem) => Err(format!(
+                "the default of `{name}` is wrong: {}",
+                problem.map_or("", |problem| &problem.message)
+            )),
+        }
     }
 }

@@ -1,22 +1,23 @@
 //! Follows subtree calls, within the limits.
 
-use std::collections::HashSet;
+use std::collections::BTreeSet;
 use std::rc::Rc;
 
-use super::findings::wrong_type;
-use super::header::{Scope, is_constant, tree_call};
-use super::values::{Reader, Slot};
-use super::{Checker, Given, Instance, InstanceKey, Size, TreeUse, VarUse};
+use super::arguments::Arguments;
+use super::header::tree_call;
+use super::scope::Scope;
+use super::values::{Field, Reader};
+use super::{Checker, Given, Instance, InstanceKey, Size, TreeUse};
 use crate::declare::SettingType;
 use crate::syntax::{Call, Expr, Span};
-use crate::view::Section;
-use crate::wording::{abridge, thousands};
+use crate::wording::thousands;
 use crate::{Problem, Source, limits};
 
-type Overrides<'s> = Vec<(&'s str, Given<'s>)>;
-
-fn key_of<'s>(source: &'s Source, overrides: &Overrides<'s>) -> InstanceKey<'s> {
-    (source.name(), overrides.iter().map(|(name, given)| (*name, std::ptr::from_ref(given.expr))).collect())
+fn key_of<'s>(source: &'s Source, overrides: &Arguments<'s>) -> InstanceKey<'s> {
+    let key = |&(name, given): &(&'s str, Given)| {
+        (name, std::ptr::from_ref(given.expr), given.folded.map(|value| value.to_string()))
+    };
+    (source.name(), overrides.iter().map(key).collect())
 }
 
 impl<'s> Checker<'s> {
@@ -24,7 +25,7 @@ impl<'s> Checker<'s> {
     pub(super) fn instance(
         &mut self,
         source: &'s Source,
-        overrides: Overrides<'s>,
+        overrides: Arguments<'s>,
         depth: usize,
     ) -> Rc<Instance<'s>> {
         let key = key_of(source, &overrides);
@@ -35,12 +36,22 @@ impl<'s> Checker<'s> {
         }
         let (before, errors) = (self.begin_part(depth), self.findings.errors);
         self.stack.push(key.clone());
-        let mut instance =
-            Instance { source, vars: Vec::new(), root: None, size: Size::default(), has_errors: false };
+        let mut instance = Instance {
+            source,
+            vars: Vec::new(),
+            root: None,
+            size: Size::default(),
+            has_errors: false,
+            asked_for: BTreeSet::new(),
+        };
         match tree_call(source) {
-            Err(problem) => self.findings.add(problem),
+            Err(problem) => {
+                self.findings.add(problem);
+                source.syntax_problems().into_iter().skip(1).for_each(|later| self.findings.add(later));
+            }
             Ok(tree) => {
-                let scope = Scope::new(source, tree, &overrides, &mut self.findings);
+                let mut scope = Scope::empty(source, self.vocabulary);
+                scope.declare(tree, &overrides, &mut self.findings);
                 match tree.field("root") {
                     Some(root) => instance.root = self.node(&scope, root, depth + 1),
                     None => {
@@ -52,7 +63,7 @@ impl<'s> Checker<'s> {
                         );
                     }
                 }
-                instance.vars = scope.vars;
+                (instance.vars, instance.asked_for) = (scope.vars, scope.asked_for.into_inner());
             }
         }
         self.stack.pop();
@@ -127,7 +138,7 @@ impl<'s> Checker<'s> {
         let (target, name) = self.target(scope, expr, call)?;
         let args = match call.field("args") {
             Some(expr) => {
-                Reader::new(&mut self.findings, Some(scope)).resolve(Given { source: scope.source, expr })
+                Reader::new(&mut self.findings, Some(scope)).resolve(Given::new(scope.source, expr))
             }
             None => None,
         };
@@ -148,7 +159,7 @@ impl<'s> Checker<'s> {
             return None;
         }
         let vars = self.var_uses(scope, &instance, var_args);
-        (!instance.has_errors).then_some(TreeUse { instance, vars })
+        (!instance.has_errors || self.is_forgiving).then_some(TreeUse { instance, vars })
     }
 
     /// The file that `call` names, and where that name is written.
@@ -157,13 +168,12 @@ impl<'s> Checker<'s> {
             let problem = Problem::error(scope.source, expr.span, "missing setting `tree`");
             return self.findings.fail(problem.with_help("write `Subtree(tree: \"its name\")`"));
         };
-        let given @ Given { source, expr } = Reader::new(&mut self.findings, Some(scope))
-            .resolve(Given { source: scope.source, expr: name })?;
-        let name = expr
-            .as_text()
-            .or_else(|| self.findings.fail(wrong_type(source, expr, "tree", SettingType::TreeName)))?;
+        let mut reader = Reader::new(&mut self.findings, Some(scope));
+        let given @ Given { source, expr, .. } = reader.resolve(Given::new(scope.source, name))?;
+        let name = &reader.text(given, &SettingType::TreeName, Field::open("tree"))?;
         if !self.findings.in_disabled {
-            self.calls.add_call(scope.source.name(), self.sources.get(name).map_or(name, Source::name));
+            self.calls
+                .add_call(scope.source.name(), self.sources.get(name).map_or(name.as_str(), Source::name));
         }
         match self.sources.get(name) {
             Some(target) if target.is_tree() => Some((target, given)),
@@ -179,66 +189,5 @@ impl<'s> Checker<'s> {
                 self.sources.trees().map(Source::name),
             ),
         }
-    }
-
-    /// Splits `args` into those for the params of `target`, and those for its vars.
-    fn sort_args(
-        &mut self,
-        scope: &Scope<'s>,
-        target: &'s Source,
-        args: Given<'s>,
-    ) -> (Overrides<'s>, Overrides<'s>) {
-        let source = args.source;
-        let entries = self.findings.entries(source, args.expr, "args");
-        let (mut for_params, mut for_vars) = (Vec::new(), Vec::new());
-        let Ok(tree) = tree_call(target) else { return (for_params, for_vars) };
-        let [params, vars] =
-            [Section::Params, Section::Vars].map(|section| section.declared(tree).map(|(name, ..)| name));
-        let (is_param, is_var): (HashSet<&str>, HashSet<&str>) =
-            (params.clone().collect(), vars.clone().collect());
-        for (name, span, expr) in entries {
-            let given = Given { source, expr };
-            let is_tie = expr.unwrap_call("Var").is_some();
-            if is_var.contains(name) && (is_tie || !is_param.contains(name)) {
-                for_vars.push((name, given));
-            } else if !is_param.contains(name) {
-                self.findings.unknown::<()>(
-                    (source, span),
-                    "param or var",
-                    name,
-                    params.clone().chain(vars.clone()),
-                );
-            } else if is_tie {
-                let message = format!(
-                    "`{}` is a param of `{}`, so it cannot be tied to a `Var`",
-                    abridge(name),
-                    target.name()
-                );
-                self.findings.add(
-                    Problem::error(source, expr.span, message)
-                        .with_help("declare it under `vars` in that tree"),
-                );
-            } else if let Some(value) = Reader::new(&mut self.findings, Some(scope)).resolve(given)
-                && (!std::ptr::eq(value.expr, expr) || is_constant(value, &mut self.findings))
-            {
-                for_params.push((name, value));
-            }
-        }
-        (for_params, for_vars)
-    }
-
-    fn var_uses(&mut self, scope: &Scope<'s>, instance: &Instance<'s>, args: Overrides<'s>) -> Vec<VarUse> {
-        let args: std::collections::HashMap<&str, Given> = args.into_iter().collect();
-        let uses = instance.vars.iter().map(|&(name, initial)| {
-            let wanted = Some(initial.value_type());
-            let given = args.get(name).and_then(|&given| match given.expr.unwrap_call("Var") {
-                Some(var) => Some(VarUse::Tied(scope.var(var, wanted, name, &mut self.findings)?.0)),
-                None => Reader::new(&mut self.findings, Some(scope))
-                    .constant(given, wanted, Slot::open(name))
-                    .map(VarUse::Own),
-            });
-            given.unwrap_or(VarUse::Own(initial))
-        });
-        uses.collect()
     }
 }

@@ -2,26 +2,33 @@
 
 use super::Given;
 use super::findings::{Findings, wrong_type};
-use super::header::Scope;
-use super::standalone::default_of;
+use super::scope::Scope;
+use super::vars::Access;
 use crate::declare::{Bounds, Data, DataKind, SettingDeclaration, SettingType};
 use crate::syntax::{Call, Expr, ExprKind};
-use crate::{Problem, Value, ValueType};
+use crate::{Problem, Value, ValueType, VarValue};
 
 /// The setting that a value is for.
 #[derive(Clone, Copy)]
-pub(super) struct Slot<'n> {
+pub(super) struct Field<'n> {
     pub(super) name: &'n str,
     pub(super) bounds: Bounds,
+    pub(super) words: &'n [String],
+    reads_vars: bool,
 }
 
-impl<'n> Slot<'n> {
+impl<'n> Field<'n> {
     pub(super) fn open(name: &'n str) -> Self {
-        Self { name, bounds: Bounds::default() }
+        Self { name, bounds: Bounds::default(), words: &[], reads_vars: false }
     }
 
     pub(super) fn of(setting: &'n SettingDeclaration) -> Self {
-        Self { name: &setting.name, bounds: setting.bounds }
+        Self {
+            name: &setting.name,
+            bounds: setting.bounds,
+            words: &setting.words,
+            reads_vars: setting.reads_vars,
+        }
     }
 }
 
@@ -29,37 +36,47 @@ impl<'n> Slot<'n> {
 pub(super) struct Reader<'r, 's> {
     pub(super) findings: &'r mut Findings,
     /// `None` outside trees, where `Param` and `Var` mean nothing.
-    scope: Option<&'r Scope<'s>>,
+    pub(super) scope: Option<&'r Scope<'s>>,
     /// The type that the node's settings of any type have settled on.
     pub(super) settled: Option<ValueType>,
+    /// Those settings, to be held to the words of any `OneOf` among them.
+    pub(super) of_any_type: Vec<(Given<'s>, DataKind)>,
 }
 
 impl<'r, 's> Reader<'r, 's> {
     pub(super) fn new(findings: &'r mut Findings, scope: Option<&'r Scope<'s>>) -> Self {
-        Self { findings, scope, settled: None }
+        Self { findings, scope, settled: None, of_any_type: Vec::new() }
     }
 
     /// The value of the param that `given` names, or else `given`.
     pub(super) fn resolve(&mut self, given: Given<'s>) -> Option<Given<'s>> {
         match (self.scope, given.expr.unwrap_call("Param")) {
-            (Some(scope), Some(name)) => scope.param(name, self.findings),
+            (Some(scope), Some(name)) => scope.param(Given::new(given.source, name), self.findings),
             _ => Some(given),
         }
     }
 
-    pub(super) fn read(&mut self, given: Given<'s>, takes: &SettingType, slot: Slot) -> Option<Data> {
+    pub(super) fn read(&mut self, given: Given<'s>, takes: &SettingType, field: Field) -> Option<Data> {
         self.findings.values += 1;
-        let given @ Given { source, expr } = self.resolve(given)?;
+        let given @ Given { source, expr, .. } = self.resolve(given)?;
         let kind = match (takes, &expr.kind) {
-            (SettingType::Input(wanted) | SettingType::Output(wanted), _) => {
-                self.var_or_constant(given, *wanted, matches!(takes, SettingType::Output(_)), slot)?
+            (SettingType::Input(of), _) => self.single(given, *of, Access::Read, field)?,
+            (SettingType::Output(of), _) => self.single(given, *of, Access::Write, field)?,
+            (SettingType::ListInput(of), _) => self.many(given, *of, Access::Read, field)?,
+            (SettingType::ListOutput(of), _) => self.many(given, *of, Access::Write, field)?,
+            (SettingType::Count(_), _) if field.reads_vars && self.is_variable(given) => {
+                match self.single(given, Some(ValueType::Number), Access::Read, field)? {
+                    // As with a var, a count under 1 is no mistake here.
+                    DataKind::Value(count) => DataKind::Whole(u32::from_value(count).into()),
+                    variable => variable,
+                }
             }
             (SettingType::Optional(_), _) if expr.as_word() == Some("None") => DataKind::Nothing,
             (SettingType::Optional(inner), _) => {
                 return self.read(
-                    Given { source, expr: expr.unwrap_call("Some").unwrap_or(expr) },
+                    expr.unwrap_call("Some").map_or(given, |expr| Given::new(source, expr)),
                     inner,
-                    slot,
+                    field,
                 );
             }
             _ if let (Some(scope), Some(name)) = (self.scope, expr.unwrap_call("Var")) => {
@@ -67,42 +84,41 @@ impl<'r, 's> Reader<'r, 's> {
                     Some(name) => format!("`{name}` is a param: write `Param(\"{name}\")`"),
                     None => format!("give {takes}, or a `Param`"),
                 };
-                let problem = Problem::error(source, expr.span, format!("`{}` cannot be a `Var`", slot.name));
+                let problem =
+                    Problem::error(source, expr.span, format!("`{}` cannot be a `Var`", field.name));
                 return self.findings.fail(problem.with_help(help));
             }
-            (SettingType::Bool, _) => DataKind::Value(self.constant(given, Some(ValueType::Bool), slot)?),
-            (SettingType::Number, _) => {
-                DataKind::Value(self.constant(given, Some(ValueType::Number), slot)?)
+            (SettingType::Bool | SettingType::Number | SettingType::Vector | SettingType::Symbol, _) => {
+                DataKind::Value(self.constant(given, takes.value_type(), field)?)
             }
-            (SettingType::Vector, _) => {
-                DataKind::Value(self.constant(given, Some(ValueType::Vector), slot)?)
-            }
-            (SettingType::Symbol, _) => {
-                DataKind::Value(self.constant(given, Some(ValueType::Symbol), slot)?)
-            }
+            (SettingType::Event, _) if self.scope.is_some() => self.event(given, field)?,
             (SettingType::Whole { min, max }, _) => {
-                self.whole(given, takes, (*min).into(), (*max).into(), slot)?
+                self.whole(given, takes, (*min).into(), (*max).into(), field)?
             }
             (SettingType::Count(word), _) if expr.as_word() == Some(word) => DataKind::Nothing,
-            (SettingType::Count(_), _) => self.whole(given, takes, 1, u32::MAX.into(), slot)?,
-            (SettingType::Text | SettingType::TreeName, ExprKind::Text(text)) => {
+            (SettingType::Count(_), _) => self.whole(given, takes, 1, u32::MAX.into(), field)?,
+            (SettingType::Text | SettingType::TreeName, _) => {
+                let text = self.text(given, takes, field)?;
                 self.findings.values += text.len() / 32;
-                DataKind::Text(text.clone())
+                DataKind::Text(text)
             }
-            (SettingType::Choice(names), _) if let Some(word) = expr.as_word() => {
-                let index = names.iter().position(|name| name == word);
-                let known = names.iter().map(String::as_str);
+            (SettingType::Choice(names), _)
+                if expr.as_word().is_some() || expr.unwrap_call("Expr").is_some() =>
+            {
+                let word = expr.as_word().map(str::to_owned).or_else(|| self.text(given, takes, field))?;
+                let (index, known) =
+                    (names.iter().position(|name| *name == word), names.iter().map(String::as_str));
                 DataKind::Choice(
-                    index.or_else(|| self.findings.unknown((source, expr.span), "choice", word, known))?,
+                    index.or_else(|| self.findings.unknown((source, expr.span), "choice", &word, known))?,
                 )
             }
-            (SettingType::List(item), ExprKind::List(items)) => {
-                DataKind::Items(all(items.iter().map(|expr| self.read(Given { source, expr }, item, slot)))?)
-            }
+            (SettingType::List(item), ExprKind::List(items)) => DataKind::Items(all(items
+                .iter()
+                .map(|expr| self.read(Given::new(source, expr), item, field)))?),
             (SettingType::Map(item), _) => {
-                let entries = self.findings.entries(source, expr, slot.name).into_iter();
+                let entries = self.findings.entries(source, expr, field.name).into_iter();
                 let read = |(key, _, expr): (&str, _, _)| {
-                    Some((key.to_owned(), self.read(Given { source, expr }, item, slot)?))
+                    Some((key.to_owned(), self.read(Given::new(source, expr), item, field)?))
                 };
                 DataKind::Map(all(entries.map(read))?)
             }
@@ -115,10 +131,10 @@ impl<'r, 's> Reader<'r, 's> {
                         [name.as_str()].into_iter(),
                     );
                 }
-                self.findings.check_names(source, call, fields.iter().map(|field| field.name.as_str()));
+                self.findings.check_settings(source, call, fields, &[]);
                 return self.record(given, call, fields);
             }
-            _ => return self.findings.fail(wrong_type(source, expr, slot.name, takes)),
+            _ => return self.findings.fail(wrong_type(source, expr, field.name, takes)),
         };
         Some(Data { span: expr.span, kind })
     }
@@ -130,7 +146,7 @@ impl<'r, 's> Reader<'r, 's> {
         call: &'s Call,
         fields: &[SettingDeclaration],
     ) -> Option<Data> {
-        let Given { source, expr } = given;
+        let Given { source, expr, .. } = given;
         let head = call.name.as_ref().map_or(expr.span, |name| name.span);
         if let Some(unnamed) = call.args.first().filter(|arg| arg.name.is_none()) {
             let example = fields.first().map(|field| format!("write it as `{}: ..`", field.name));
@@ -139,25 +155,33 @@ impl<'r, 's> Reader<'r, 's> {
                 .findings
                 .fail(problem.with_help(example.unwrap_or("this node has no settings".into())));
         }
-        let items = all(fields.iter().map(|field| match call.field(&field.name) {
-            Some(expr) => self.read(Given { source, expr }, &field.takes, Slot::of(field)),
-            // A misspelt name has been reported already.
-            None if field.default.is_none() && is_misspelt(field, call, fields) => None,
-            None => default_of(field, head).map(Some).unwrap_or_else(|message| {
-                let help = format!("add `{}:` with {}", field.name, field.takes);
-                self.findings.fail(Problem::error(source, head, message).with_help(help))
-            }),
+        let items = all(fields.iter().map(|field| {
+            let mut former = field.was.iter().filter(|&was| fields.iter().all(|other| other.name != *was));
+            match call.field(&field.name).or_else(|| former.find_map(|was| call.field(was))) {
+                Some(expr) => self.read(Given::new(source, expr), &field.takes, Field::of(field)),
+                // A misspelt name has been reported already.
+                None if field.default.is_none() && is_misspelt(field, call, fields) => None,
+                None => self.default(field, head).map(Some).unwrap_or_else(|message| {
+                    let help = format!("add `{}:` with {}", field.name, field.takes);
+                    self.findings.fail(Problem::error(source, head, message).with_help(help))
+                }),
+            }
         }))?;
         self.findings.values += items.len();
         Some(Data { span: expr.span, kind: DataKind::Items(items) })
     }
 
+    fn is_variable(&self, given: Given<'s>) -> bool {
+        given.expr.unwrap_call("Var").is_some()
+            || self.expression_text(given, Some(ValueType::Number)).is_some()
+    }
+
     /// Any value at all, kept so that a reload can tell scripted leaves apart by their settings.
     pub(super) fn anything(&mut self, given: Given<'s>) -> Option<Data> {
         self.findings.values += 1;
-        let Given { source, expr } = self.resolve(given)?;
+        let Given { source, expr, .. } = self.resolve(given)?;
         let mut entry =
-            |key: &str, expr: &'s Expr| Some((key.to_owned(), self.anything(Given { source, expr })?));
+            |key: &str, expr: &'s Expr| Some((key.to_owned(), self.anything(Given::new(source, expr))?));
         let kind = match &expr.kind {
             ExprKind::Number(number) => DataKind::Value(Value::Number(number.value())),
             ExprKind::List(items) => DataKind::Map(all(items.iter().map(|item| entry("", item)))?),
@@ -174,37 +198,6 @@ impl<'r, 's> Reader<'r, 's> {
             _ => DataKind::Text(source.text()[expr.span.range()].to_owned()),
         };
         Some(Data { span: expr.span, kind })
-    }
-
-    fn var_or_constant(
-        &mut self,
-        given: Given<'s>,
-        declared: Option<ValueType>,
-        is_written: bool,
-        slot: Slot,
-    ) -> Option<DataKind> {
-        let Given { source, expr } = given;
-        let wanted = declared.or(self.settled);
-        let (kind, found) = match (self.scope, expr.unwrap_call("Var")) {
-            (Some(scope), Some(name)) => {
-                let (index, name, found) = scope.var(name, wanted, slot.name, self.findings)?;
-                (DataKind::Var { name: name.to_owned(), slot: index }, found)
-            }
-            _ if is_written => {
-                let message = format!("`{}` is an output, so it needs a `Var`, not a constant", slot.name);
-                let help =
-                    format!("declare a var under `vars`, and write `{}: Var(\"its name\")`", slot.name);
-                return self.findings.fail(Problem::error(source, expr.span, message).with_help(help));
-            }
-            _ => {
-                let value = self.constant(given, wanted, slot)?;
-                (DataKind::Value(value), value.value_type())
-            }
-        };
-        if declared.is_none() {
-            self.settled = Some(found);
-        }
-        Some(kind)
     }
 }
 

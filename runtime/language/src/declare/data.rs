@@ -1,9 +1,15 @@
-//! Settings after checking, from which leaves are built.
+//! Settings after checking, from which nodes are built.
 
 use std::hash::{Hash, Hasher};
+use std::sync::Arc;
 
-use crate::Value;
+use super::Operand;
+use crate::expression::Expression;
 use crate::syntax::Span;
+use crate::{Symbol, Value, ValueType};
+
+/// The words of a `OneOf`, of which there is at least one.
+pub type Words = Arc<[Symbol]>;
 
 /// A value that fits its declared type, with params and defaults filled in.
 #[derive(Clone, Debug, PartialEq)]
@@ -31,13 +37,59 @@ pub enum DataKind {
     Items(Vec<Data>),
     /// Entries in the order of the text.
     Map(Vec<(String, Data)>),
-    /// A var.
-    Var {
-        /// Its name in the file.
+    /// One of the file's vars.
+    Var(Box<VarReference>),
+    /// An expression that is not constant. Its slots count the file's vars.
+    Expression(Arc<Expression>),
+    /// A constant where a list var could stand.
+    List(Arc<[Value]>),
+    /// One of the three above, once the tree is compiled.
+    Operand(Operand),
+    /// One of the game's events.
+    Event {
+        /// Its index in the vocabulary.
+        index: usize,
+        /// Its name.
         name: String,
-        /// It counts a file's vars until the tree is compiled, and the agent's after that.
-        slot: usize,
+        /// The type of its value, if it has one.
+        carries: Option<ValueType>,
     },
+}
+
+/// A `Var("name")` that has been looked up.
+#[derive(Clone, Debug, PartialEq)]
+pub struct VarReference {
+    /// Its name in the file.
+    pub name: String,
+    /// Its index among the file's vars.
+    pub index: usize,
+    /// The type of its value, or of its items.
+    pub holds: ValueType,
+    /// Its words, if it is a `OneOf`.
+    pub words: Option<Words>,
+    /// The node may write it.
+    pub is_output: bool,
+}
+
+impl DataKind {
+    /// The type of a constant, a var or an expression.
+    pub fn value_type(&self) -> Option<ValueType> {
+        match self {
+            Self::Value(value) => Some(value.value_type()),
+            Self::Var(var) => Some(var.holds),
+            Self::Expression(expression) => Some(expression.value_type()),
+            _ => None,
+        }
+    }
+
+    /// The words of a `OneOf` var, or of an expression that is just one.
+    pub fn words(&self) -> Option<Words> {
+        match self {
+            Self::Var(var) => var.words.clone(),
+            Self::Expression(expression) => expression.words(),
+            _ => None,
+        }
+    }
 }
 
 impl Data {
@@ -60,21 +112,26 @@ impl Data {
         if let DataKind::Value(value) = self.kind { value } else { self.mismatch() }
     }
 
+    /// A node that is built on trial, for the checker, is never run, and so needs no true operand.
+    pub(crate) fn operand(&self) -> Operand {
+        if let DataKind::Operand(operand) = self.kind { operand } else { Operand::Compiled(u32::MAX) }
+    }
+
     pub(crate) fn mismatch(&self) -> ! {
         unreachable!("the checker let {self:?} through for another type")
     }
 
-    /// A copy whose vars are renumbered through `slots`.
+    /// A copy in which each var, expression and constant list is the operand that `link` gives for it.
     #[must_use]
-    pub fn with_slots(&self, slots: &[usize]) -> Self {
+    pub fn linked(&self, link: &mut impl FnMut(&DataKind) -> Operand) -> Self {
         let kind = match &self.kind {
-            DataKind::Var { name, slot } => DataKind::Var { name: name.clone(), slot: slots[*slot] },
-            DataKind::Items(items) => {
-                DataKind::Items(items.iter().map(|item| item.with_slots(slots)).collect())
+            DataKind::Var(_) | DataKind::Expression(_) | DataKind::List(_) => {
+                DataKind::Operand(link(&self.kind))
             }
-            DataKind::Map(entries) => DataKind::Map(
-                entries.iter().map(|(key, item)| (key.clone(), item.with_slots(slots))).collect(),
-            ),
+            DataKind::Items(items) => DataKind::Items(items.iter().map(|item| item.linked(link)).collect()),
+            DataKind::Map(entries) => {
+                DataKind::Map(entries.iter().map(|(key, item)| (key.clone(), item.linked(link))).collect())
+            }
             other => other.clone(),
         };
         Self { span: self.span, kind }
@@ -87,16 +144,16 @@ impl Hash for Data {
         std::mem::discriminant(&self.kind).hash(state);
         match &self.kind {
             DataKind::Nothing => {}
-            DataKind::Value(Value::Bool(value)) => value.hash(state),
-            DataKind::Value(Value::Number(value)) => value.to_bits().hash(state),
-            DataKind::Value(Value::Vector(value)) => value.map(f32::to_bits).hash(state),
-            DataKind::Value(Value::Symbol(value)) => value.hash(state),
-            DataKind::Value(Value::Entity(value)) => value.hash(state),
+            DataKind::Value(value) => value.hash_bits(state),
             DataKind::Whole(whole) => whole.hash(state),
-            DataKind::Text(text) | DataKind::Var { name: text, .. } => text.hash(state),
+            DataKind::Text(text) | DataKind::Event { name: text, .. } => text.hash(state),
             DataKind::Choice(index) => index.hash(state),
             DataKind::Items(items) => items.hash(state),
             DataKind::Map(entries) => entries.hash(state),
+            DataKind::Var(var) => var.name.hash(state),
+            DataKind::Expression(expression) => expression.hash(state),
+            DataKind::List(items) => items.iter().for_each(|item| item.hash_bits(state)),
+            DataKind::Operand(operand) => operand.hash(state),
         }
     }
 }

@@ -1,6 +1,7 @@
 //! What tools know of a node: its name, docs and settings, as plain data.
 
 mod data;
+mod game;
 mod rules;
 mod setting;
 mod vars;
@@ -10,10 +11,11 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-pub use data::{Data, DataKind};
+pub use data::{Data, DataKind, VarReference, Words};
+pub use game::{EventDeclaration, FactDeclaration};
 pub use rules::{Child, Flow, Inspect, Inspection, Part, Remark, Rules};
 pub use setting::{Located, Setting};
-pub use vars::{Input, Var};
+pub use vars::{Input, ListInput, ListVar, Operand, Var};
 pub use vocabulary::{NodeType, Vocabulary};
 
 use crate::ValueType;
@@ -70,13 +72,16 @@ pub struct Declaration {
     /// For a composite: how many children it must have, if not any number.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub children: Option<usize>,
+    /// What it used to be called. Trees that say so load, with a warning, and so do saves.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub was: Vec<String>,
 }
 
 impl Declaration {
     /// A node of the group "Game", with no settings. The derive writes this for a Rust type.
     pub fn new(name: impl Into<String>, kind: NodeKind) -> Self {
         let (group, doc) = ("Game".into(), String::new());
-        Self { name: name.into(), kind, group, doc, settings: Vec::new(), children: None }
+        Self { name: name.into(), kind, group, doc, settings: Vec::new(), children: None, was: Vec::new() }
     }
 
     /// Says what it does.
@@ -114,18 +119,39 @@ pub struct SettingDeclaration {
     /// The bounds on every number in it.
     #[serde(default, skip_serializing_if = "Bounds::is_open")]
     pub bounds: Bounds,
+    /// For a var of a Rust enum: its words.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub words: Vec<String>,
+    /// For a [count](SettingType::Count): whether it also takes a var or an expression.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub reads_vars: bool,
+    /// What it used to be called. Trees that say so load, with a warning.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub was: Vec<String>,
 }
 
 impl SettingDeclaration {
     /// A setting with no bounds. It is required, unless it is [optional](SettingType::Optional).
     pub fn new(name: impl Into<String>, takes: SettingType) -> Self {
         let default = matches!(takes, SettingType::Optional(_)).then(|| "None".to_owned());
-        Self { name: name.into(), doc: String::new(), takes, default, unit: None, bounds: Bounds::default() }
+        Self {
+            name: name.into(),
+            doc: String::new(),
+            takes,
+            default,
+            unit: None,
+            bounds: Bounds::default(),
+            words: Vec::new(),
+            reads_vars: false,
+            was: Vec::new(),
+        }
     }
 
     /// The same for a setting that is read as a `T`.
     pub fn of<T: Setting>(name: impl Into<String>) -> Self {
-        Self::new(name, T::setting_type())
+        let mut setting = Self::new(name, T::setting_type());
+        T::narrow(&mut setting);
+        setting
     }
 
     /// Says what it means.
@@ -187,6 +213,27 @@ pub enum SettingType {
     TreeName,
     /// A subtree's params and vars by name.
     Args,
+    /// A constant list, or a list `Var` that is read. The type is that of its items.
+    ListInput(Option<ValueType>),
+    /// A list `Var` that is changed.
+    ListOutput(Option<ValueType>),
+    /// The name of one of the game's events.
+    Event,
+}
+
+impl SettingType {
+    /// The type of the one value that it takes, if that is declared.
+    #[doc(hidden)]
+    pub fn value_type(&self) -> Option<ValueType> {
+        match self {
+            Self::Bool => Some(ValueType::Bool),
+            Self::Number | Self::Whole { .. } | Self::Count(_) => Some(ValueType::Number),
+            Self::Vector => Some(ValueType::Vector),
+            Self::Symbol => Some(ValueType::Symbol),
+            Self::Input(value) | Self::Output(value) => *value,
+            _ => None,
+        }
+    }
 }
 
 /// Completes "expected …".
@@ -210,6 +257,11 @@ impl fmt::Display for SettingType {
             Self::Input(None) => f.write_str("a value or a `Var`"),
             Self::Output(Some(value)) => write!(f, "a `Var` of type {value} to write"),
             Self::Output(None) => f.write_str("a `Var` to write"),
+            Self::ListInput(Some(item)) => write!(f, "a list or a list `Var`, each item a {item}"),
+            Self::ListInput(None) => f.write_str("a list or a list `Var`"),
+            Self::ListOutput(Some(item)) => write!(f, "a list `Var` of type {item} to change"),
+            Self::ListOutput(None) => f.write_str("a list `Var` to change"),
+            Self::Event => f.write_str("an event's name in quotes"),
             Self::TreeName => f.write_str("a tree's name in quotes"),
             Self::Args => f.write_str("a map of the tree's params and vars"),
         }
@@ -230,6 +282,9 @@ pub struct Bounds {
     /// The most that is allowed.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub max: Option<f64>,
+    /// It must have no fraction.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub whole: bool,
 }
 
 impl Bounds {
@@ -244,13 +299,18 @@ impl Bounds {
         self.min.is_none_or(|min| number >= min)
             && self.above.is_none_or(|above| number > above)
             && self.max.is_none_or(|max| number <= max)
+            && (!self.whole || number.fract() == 0.0)
     }
 }
 
 /// Completes "it must be …".
 impl fmt::Display for Bounds {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if let Self { min: Some(min), above: None, max: Some(max) } = self {
+        if self.whole {
+            let rest = Self { whole: false, ..*self };
+            return write!(f, "a whole number{}{rest}", if rest.is_open() { "" } else { ", " });
+        }
+        if let Self { min: Some(min), above: None, max: Some(max), .. } = self {
             return write!(f, "from {min} to {max}");
         }
         let limits = [("at least", self.min), ("above", self.above), ("at most", self.max)];

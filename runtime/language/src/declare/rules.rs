@@ -5,7 +5,7 @@ use std::panic::RefUnwindSafe;
 use std::sync::Arc;
 
 use super::{Data, NodeKind};
-use crate::{Severity, ValueType};
+use crate::{Severity, Span, ValueType};
 
 /// Looks over one node whose settings and children are sound, and says what it can do.
 pub type Inspect = Arc<dyn Fn(&mut Inspection) -> Flow + Send + Sync + RefUnwindSafe>;
@@ -17,6 +17,8 @@ pub struct Rules {
     pub inspect: Option<Inspect>,
     /// The built-in parent that gives this node its meaning, as `RandomChoice` does `Weighted`.
     pub parent: Option<&'static str>,
+    /// The setting that a leaf may be given without its name, as `If("..")` is.
+    pub short_setting: Option<&'static str>,
     /// It is the engine's, and so is left out of a game's manifest.
     pub is_built_in: bool,
     /// It stands in for any leaf of its name, whatever that is given.
@@ -42,12 +44,23 @@ pub struct Flow {
     pub has_task: bool,
     /// It starts a task whenever it starts, whatever any condition says.
     pub always_starts_task: bool,
+    /// Each run that succeeds has started a task or returned running, and another follows at once.
+    pub busy_to_succeed: bool,
+    /// The same for each run that fails.
+    pub busy_to_fail: bool,
 }
 
 impl Flow {
     /// Of a node with errors.
-    pub const UNKNOWN: Self =
-        Self { succeeds: true, fails: true, runs: true, has_task: false, always_starts_task: false };
+    pub const UNKNOWN: Self = Self {
+        succeeds: true,
+        fails: true,
+        runs: true,
+        has_task: false,
+        always_starts_task: false,
+        busy_to_succeed: false,
+        busy_to_fail: false,
+    };
 
     /// Of a node of which only its kind and its children are known.
     pub fn of_kind(kind: NodeKind, children: &[Child]) -> Self {
@@ -63,7 +76,20 @@ impl Flow {
     /// With success and failure swapped.
     #[must_use]
     pub fn inverted(self) -> Self {
-        Self { succeeds: self.fails, fails: self.succeeds, ..self }
+        let (busy_to_succeed, busy_to_fail) = (self.busy_to_fail, self.busy_to_succeed);
+        Self { succeeds: self.fails, fails: self.succeeds, busy_to_succeed, busy_to_fail, ..self }
+    }
+
+    /// Behind a node that may skip it.
+    #[must_use]
+    pub fn sometimes(self) -> Self {
+        Self { always_starts_task: false, busy_to_succeed: false, busy_to_fail: false, ..self }
+    }
+
+    /// Behind a node that may fail in its place.
+    #[must_use]
+    pub fn guarded(self) -> Self {
+        Self { fails: true, ..self.sometimes() }
     }
 }
 
@@ -157,4 +183,6 @@ pub enum Part {
     Setting(String),
     /// The enabled child of this index.
     Child(usize),
+    /// This place in that child, or all of it if the place is elsewhere.
+    InChild(usize, Span),
 }

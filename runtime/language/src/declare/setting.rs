@@ -5,14 +5,14 @@ use std::ops::Deref;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Data, DataKind, SettingType};
+use super::{Data, DataKind, SettingDeclaration, SettingType};
 use crate::syntax::Span;
 use crate::{Symbol, VarValue};
 
 /// A type that a setting can have.
 ///
 /// These are `bool`, the integers, `f32`, `f64`, `String`, [`Symbol`], `[f32; 3]`,
-/// [`Input`](super::Input), [`Var`](super::Var), and `Option`, `Vec` and `BTreeMap<String, _>`
+/// [`Input`](super::Input), [`Var`](super::Var), [`ListInput`](super::ListInput), [`ListVar`](super::ListVar), and `Option`, `Vec` and `BTreeMap<String, _>`
 /// of any of them. Derive it for your own structs and enums; it is not for
 /// implementing by hand.
 #[diagnostic::on_unimplemented(
@@ -22,6 +22,10 @@ use crate::{Symbol, VarValue};
 pub trait Setting: Sized {
     #[doc(hidden)]
     fn setting_type() -> SettingType;
+
+    /// Adds what the [`SettingType`] does not say, such as an enum's words.
+    #[doc(hidden)]
+    fn narrow(_setting: &mut SettingDeclaration) {}
 
     #[doc(hidden)]
     fn build(data: &Data) -> Self;
@@ -42,6 +46,8 @@ macro_rules! value_setting {
 }
 
 value_setting!(bool => Bool, f32 => Number, f64 => Number, [f32; 3] => Vector, Symbol => Symbol);
+#[cfg(feature = "glam")]
+value_setting!(glam::Vec2 => Vector, glam::Vec3 => Vector);
 
 macro_rules! whole_setting {
     ($($rust:ty),*) => {$(
@@ -74,6 +80,10 @@ impl<T: Setting> Setting for Option<T> {
         SettingType::Optional(Box::new(T::setting_type()))
     }
 
+    fn narrow(setting: &mut SettingDeclaration) {
+        T::narrow(setting);
+    }
+
     fn build(data: &Data) -> Self {
         (data.kind != DataKind::Nothing).then(|| T::build(data))
     }
@@ -84,6 +94,10 @@ impl<T: Setting> Setting for Vec<T> {
         SettingType::List(Box::new(T::setting_type()))
     }
 
+    fn narrow(setting: &mut SettingDeclaration) {
+        T::narrow(setting);
+    }
+
     fn build(data: &Data) -> Self {
         data.items().iter().map(T::build).collect()
     }
@@ -92,6 +106,10 @@ impl<T: Setting> Setting for Vec<T> {
 impl<T: Setting> Setting for BTreeMap<String, T> {
     fn setting_type() -> SettingType {
         SettingType::Map(Box::new(T::setting_type()))
+    }
+
+    fn narrow(setting: &mut SettingDeclaration) {
+        T::narrow(setting);
     }
 
     fn build(data: &Data) -> Self {

@@ -1,39 +1,106 @@
-//! Settings that read or write the agent's vars.
+//! Settings that read or write vars.
 
 use std::marker::PhantomData;
 
-use super::{Data, DataKind, Setting, SettingType};
+use super::{Data, DataKind, Setting, SettingDeclaration, SettingType};
 use crate::VarValue;
+use crate::expression::Slot;
 
-/// A setting that names a var for the leaf to write, and perhaps read: `into: Var("target")`.
-///
-/// Use it with `Context::set` and `Context::get`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Var<T> {
-    slot: usize,
-    value: PhantomData<T>,
+/// Where a compiled node finds a value or a list.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Operand {
+    /// Among the agent's vars.
+    Own(u32),
+    /// Among its group's.
+    Shared(u32),
+    /// In the compiled tree: an expression, or a constant list.
+    Compiled(u32),
 }
 
-impl<T> Var<T> {
-    #[doc(hidden)]
-    pub const fn at(slot: usize) -> Self {
-        Self { slot, value: PhantomData }
-    }
-
-    #[doc(hidden)]
-    pub const fn slot(&self) -> usize {
-        self.slot
+impl From<Slot> for Operand {
+    #[inline]
+    fn from(slot: Slot) -> Self {
+        match slot {
+            Slot::Own(index) => Self::Own(index),
+            Slot::Shared(index) => Self::Shared(index),
+        }
     }
 }
 
-/// A setting that is a constant or a var to read: `range: 30` or `range: Var("sight")`.
+macro_rules! handle {
+    ($(#[$doc:meta])* $name:ident takes $takes:ident) => {
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub struct $name<T> {
+            operand: Operand,
+            value: PhantomData<T>,
+        }
+
+        impl<T> $name<T> {
+            #[doc(hidden)]
+            pub const fn at(operand: Operand) -> Self {
+                Self { operand, value: PhantomData }
+            }
+
+            #[doc(hidden)]
+            #[inline]
+            pub const fn operand(&self) -> Operand {
+                self.operand
+            }
+        }
+
+        impl<T: VarValue> Setting for $name<T> {
+            fn setting_type() -> SettingType {
+                SettingType::$takes(T::TYPE)
+            }
+
+            fn narrow(setting: &mut SettingDeclaration) {
+                narrow::<T>(setting);
+            }
+
+            fn build(data: &Data) -> Self {
+                Self::at(data.operand())
+            }
+        }
+    };
+}
+
+handle! {
+    /// A setting that names a var for the leaf to write, and perhaps read: `into: Var("target")`.
+    ///
+    /// Use it with `Context::set` and `Context::get`.
+    Var takes Output
+}
+
+handle! {
+    /// A setting that names a list var for the leaf to change, and perhaps read: `seen: Var("enemies")`.
+    ///
+    /// Use it with `Context::push`, `pop`, `clear` and `items`.
+    ListVar takes ListOutput
+}
+
+handle! {
+    /// A setting that is a list to read: `route: [(0, 0, 0), (9, 0, 4)]` or `route: Var("route")`.
+    ///
+    /// Read it with `Context::items`.
+    ListInput takes ListInput
+}
+
+impl<T> From<ListVar<T>> for ListInput<T> {
+    fn from(list: ListVar<T>) -> Self {
+        Self::at(list.operand)
+    }
+}
+
+/// A setting that is a constant, a var or an expression to read: `range: 30`, `range: Var("sight")` or
+/// `range: "sight / 2"`.
 ///
 /// Read it with `Context::get`. Declared bounds hold only for constants.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Input<T> {
     /// The same for every agent.
     Constant(T),
-    /// Read from the agent's vars.
+    /// Read for each agent: a var, or an expression, to which a write does nothing.
     Var(Var<T>),
 }
 
@@ -49,25 +116,27 @@ impl<T: VarValue> From<Var<T>> for Input<T> {
     }
 }
 
-impl<T: VarValue> Setting for Var<T> {
-    fn setting_type() -> SettingType {
-        SettingType::Output(T::TYPE)
-    }
-
-    fn build(data: &Data) -> Self {
-        if let DataKind::Var { slot, .. } = data.kind { Self::at(slot) } else { data.mismatch() }
-    }
-}
-
 impl<T: VarValue> Setting for Input<T> {
     fn setting_type() -> SettingType {
         SettingType::Input(T::TYPE)
     }
 
+    fn narrow(setting: &mut SettingDeclaration) {
+        narrow::<T>(setting);
+    }
+
     fn build(data: &Data) -> Self {
         match data.kind {
-            DataKind::Var { slot, .. } => Self::Var(Var::at(slot)),
-            _ => Self::Constant(T::from_value(data.value())),
+            DataKind::Value(value) => Self::Constant(T::from_value(value)),
+            _ => Self::Var(Var::build(data)),
         }
+    }
+}
+
+fn narrow<T: VarValue>(setting: &mut SettingDeclaration) {
+    setting.words = T::WORDS.iter().map(|&word| word.to_owned()).collect();
+    if let Some(is_signed) = T::WHOLE {
+        setting.bounds.whole = true;
+        setting.bounds.min = (!is_signed).then_some(0.0);
     }
 }

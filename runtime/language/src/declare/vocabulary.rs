@@ -2,7 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use super::{Declaration, NodeKind, Rules, SettingDeclaration, SettingType};
+use super::{
+    Declaration, EventDeclaration, FactDeclaration, NodeKind, Rules, SettingDeclaration, SettingType,
+};
 
 /// One type of node, as the checker knows it.
 #[derive(Clone, Debug)]
@@ -20,11 +22,15 @@ impl PartialEq for NodeType {
     }
 }
 
-/// The nodes that trees may use. By default that is `Subtree`, which is part of the language; the
+/// The nodes, facts and events that trees may use. By default that is `Subtree`, which is part of the language; the
 /// engine adds the other built-in nodes, and a game its own.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Vocabulary {
     pub(crate) nodes: BTreeMap<String, NodeType>,
+    /// The present name for each former one.
+    pub(crate) renamed: BTreeMap<String, String>,
+    pub(crate) facts: Vec<FactDeclaration>,
+    pub(crate) events: Vec<EventDeclaration>,
 }
 
 impl Default for Vocabulary {
@@ -32,7 +38,7 @@ impl Default for Vocabulary {
         let tree = SettingDeclaration::new("tree", SettingType::TreeName)
             .with_doc("The tree's path in the tree folder, without `.ron`.");
         let args = SettingDeclaration::new("args", SettingType::Args).with_default("{}").with_doc(
-            "Constants for its params and vars, or `Var(..)` to tie one of its vars to the caller's.",
+            "Constants for its params and vars; `Var(..)` to tie one of its vars to the caller's; or `Expr(..)` to assign one at each start.",
         );
         let declaration =
             Declaration { group: "Basics".into(), ..Declaration::new("Subtree", NodeKind::Subtree) }
@@ -40,14 +46,41 @@ impl Default for Vocabulary {
                 .with_setting(tree)
                 .with_setting(args);
         let subtree = NodeType { declaration, rules: Rules { is_built_in: true, ..Rules::default() } };
-        Self { nodes: [("Subtree".to_owned(), subtree)].into() }
+        Self {
+            nodes: [("Subtree".to_owned(), subtree)].into(),
+            renamed: BTreeMap::new(),
+            facts: Vec::new(),
+            events: Vec::new(),
+        }
     }
 }
 
 impl Vocabulary {
-    /// The node of this name.
+    /// The node that a tree means by this name. A game's node that was once called so hides a built-in one.
     pub fn node(&self, name: &str) -> Option<&NodeType> {
-        self.nodes.get(name)
+        let named = self.nodes.get(name);
+        let renamed = || self.renamed.get(name).and_then(|now| self.nodes.get(now));
+        named.filter(|node| !node.rules.is_built_in).or_else(renamed).or(named)
+    }
+
+    /// The game's facts, each at its index.
+    pub fn facts(&self) -> &[FactDeclaration] {
+        &self.facts
+    }
+
+    /// The fact of this name, and its index.
+    pub fn fact(&self, name: &str) -> Option<(usize, &FactDeclaration)> {
+        self.facts.iter().enumerate().find(|(_, fact)| fact.name == name)
+    }
+
+    /// The game's events, each at its index.
+    pub fn events(&self) -> &[EventDeclaration] {
+        &self.events
+    }
+
+    /// The event of this name, and its index.
+    pub fn event(&self, name: &str) -> Option<(usize, &EventDeclaration)> {
+        self.events.iter().enumerate().find(|(_, event)| event.name == name)
     }
 
     /// The declaration of the node of this name.

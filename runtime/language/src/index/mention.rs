@@ -34,7 +34,7 @@ impl<'s> Name<'s> {
         let tree = tree.source.name();
         match section {
             Section::Params => Self::Param { tree, name },
-            Section::Vars => Self::Var { tree, name },
+            Section::Vars | Section::Shared => Self::Var { tree, name },
         }
     }
 

@@ -17,6 +17,7 @@ mod lexer;
 mod literal;
 mod parser;
 mod recovery;
+mod within;
 
 use std::ops::Range;
 
@@ -25,6 +26,7 @@ use serde::{Deserialize, Serialize};
 pub use lexer::{Token, TokenKind, tokens};
 pub use literal::{Number, quote};
 pub use parser::{parse, parse_recovering};
+pub use within::span_within;
 
 /// A range of bytes in a text.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]

@@ -9,17 +9,20 @@ pub enum Section {
     Params,
     /// One agent's memory.
     Vars,
+    /// Vars that have one value for a group.
+    Shared,
 }
 
 impl Section {
     /// In the order of a file.
-    pub const ALL: [Self; 2] = [Self::Params, Self::Vars];
+    pub const ALL: [Self; 3] = [Self::Params, Self::Vars, Self::Shared];
 
     /// Its name in `Tree(..)`.
     pub fn field(self) -> &'static str {
         match self {
             Self::Params => "params",
             Self::Vars => "vars",
+            Self::Shared => "shared",
         }
     }
 
@@ -28,6 +31,7 @@ impl Section {
         match self {
             Self::Params => "param",
             Self::Vars => "var",
+            Self::Shared => "shared var",
         }
     }
 

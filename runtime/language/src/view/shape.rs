@@ -1,6 +1,7 @@
 //! Which of a node's arguments are its children, and which its settings.
 
-use crate::declare::{NodeKind, NodeType, Vocabulary};
+use crate::ValueType;
+use crate::declare::{NodeKind, NodeType, SettingDeclaration, SettingType, Vocabulary};
 use crate::syntax::{Call, Expr, ExprKind, Name};
 
 /// The settings that every node has.
@@ -109,8 +110,82 @@ impl<'t> Shape<'t> {
     pub fn settings(self) -> impl Iterator<Item = (&'t str, &'t Expr)> + Clone {
         let children = self.children_arg().map(|(index, _)| index);
         let args = self.call.args.iter().enumerate().filter(move |(index, _)| Some(*index) != children);
-        args.filter_map(|(_, arg)| Some((arg.name.as_ref()?.text.as_str(), &arg.value)))
-            .filter(|(name, _)| !COMMON_SETTINGS.contains(name))
+        let short = self.short_setting().map(|(name, _)| name);
+        args.filter_map(move |(_, arg)| {
+            Some((arg.name.as_ref().map(|name| name.text.as_str()).or(short)?, &arg.value))
+        })
+        .filter(|(name, _)| !COMMON_SETTINGS.contains(name))
+    }
+
+    /// The name and value of the setting that it is given without a name, as in `If("..")`.
+    pub fn short_setting(self) -> Option<(&'static str, &'t Expr)> {
+        let [only] = self.call.args.as_slice() else { return None };
+        Some((self.node_type?.rules.short_setting.filter(|_| only.name.is_none())?, &only.value))
+    }
+
+    /// The strings among its settings that are expressions, by its declaration. In a `Subtree`'s `args`
+    /// that is only what stands in `Expr(..)`: a bare string's meaning depends on the other tree.
+    pub fn expressions(self) -> Vec<&'t Expr> {
+        let mut found = Vec::new();
+        for (name, value) in self.settings() {
+            let declared = self.node_type.and_then(|node| setting_named(&node.declaration.settings, name));
+            expressions_in(value, declared.map(|setting| &setting.takes), &mut found);
+        }
+        self.call
+            .field("enabled")
+            .into_iter()
+            .for_each(|value| expressions_in(value, Some(&SettingType::Bool), &mut found));
+        self.call.field("name").into_iter().for_each(|value| expressions_in(value, None, &mut found));
+        found
+    }
+}
+
+/// The setting that a tree means by `name`, which may be a former one.
+pub fn setting_named<'d>(settings: &'d [SettingDeclaration], name: &str) -> Option<&'d SettingDeclaration> {
+    let renamed = || settings.iter().find(|setting| setting.was.iter().any(|was| was == name));
+    settings.iter().find(|setting| setting.name == name).or_else(renamed)
+}
+
+/// The string, if `value` is an expression: `Expr("..")`, or a bare string where a type other than symbol
+/// is `declared`.
+pub fn expression_in(value: &Expr, declared: Option<ValueType>) -> Option<&Expr> {
+    let is_short =
+        value.as_text().is_some() && declared.is_some_and(|declared| declared != ValueType::Symbol);
+    if is_short { Some(value) } else { value.unwrap_call("Expr") }
+}
+
+/// Adds the expressions within `value`, which is for a setting that `takes` that, if it is known.
+pub fn expressions_in<'e>(value: &'e Expr, takes: Option<&SettingType>, found: &mut Vec<&'e Expr>) {
+    if let Some(literal) = expression_in(value, takes.and_then(SettingType::value_type)) {
+        return found.push(literal);
+    }
+    let item = match takes {
+        Some(SettingType::Optional(inner)) => {
+            return expressions_in(value.unwrap_call("Some").unwrap_or(value), Some(inner), found);
+        }
+        Some(SettingType::List(item) | SettingType::Map(item)) => Some(&**item),
+        Some(SettingType::Vector | SettingType::Input(Some(ValueType::Vector)))
+            if value.unwrap_call("Var").or(value.unwrap_call("Param")).is_none() =>
+        {
+            Some(&SettingType::Number)
+        }
+        _ => None,
+    };
+    match &value.kind {
+        ExprKind::List(items) => items.iter().for_each(|inner| expressions_in(inner, item, found)),
+        ExprKind::Map(entries) => entries.iter().for_each(|(_, inner)| expressions_in(inner, item, found)),
+        ExprKind::Call(call) => {
+            for arg in &call.args {
+                let field = match (takes, &arg.name) {
+                    (Some(SettingType::Record { fields, .. }), Some(name)) => {
+                        setting_named(fields, &name.text).map(|field| &field.takes)
+                    }
+                    _ => item.filter(|_| call.name.is_none()),
+                };
+                expressions_in(&arg.value, field, found);
+            }
+        }
+        _ => {}
     }
 }
 

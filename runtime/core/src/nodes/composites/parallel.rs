@@ -1,6 +1,7 @@
 //! `Parallel`
 
 use crate::nodes::built_in::*;
+use crate::nodes::settings::Need;
 use crate::storage::PAGE_ROWS;
 
 /// Ticks all its unfinished children. Succeeds once enough have succeeded, and fails once that is impossible.
@@ -8,7 +9,7 @@ use crate::storage::PAGE_ROWS;
 pub(crate) struct Parallel {
     /// How many children must succeed.
     #[setting(default = all)]
-    need: Count<true>,
+    need: Need,
 }
 
 impl BuiltIn for Parallel {
@@ -20,6 +21,17 @@ impl BuiltIn for Parallel {
             let message =
                 format!("impossible `need`: {need} must succeed, but the enabled children number {have}");
             node.error(Part::Setting("need".into()), message, Some("lower it, or write `need: all`"));
+        }
+        for nth in (0..have).filter(|_| have > 1 && self.need.0.is_none_or(|need| need > 1)) {
+            if node.children[nth].built_in == Some("Every") && node.any_child().runs {
+                let message =
+                    "this runs only once, as `Parallel` does not tick a child again that has finished";
+                node.warn(
+                    Part::Child(nth),
+                    message,
+                    "to repeat a job beside other work, write `Service(every: .., children: [job, work])`",
+                );
+            }
         }
         node.any_child()
     }
@@ -42,6 +54,7 @@ impl<H: Host> Control<H> for Quorum {
     const CONCURRENCY: Concurrency = Concurrency::Concurrent;
 
     type State = ();
+    type ChildState = ();
 
     fn tick(&self, walk: &mut Walk<H>, Visit { node, rows, .. }: Visit<()>) -> Outcome {
         let mut score = Score { successes: [0; PAGE_ROWS], failures: [0; PAGE_ROWS], quorum: *self };

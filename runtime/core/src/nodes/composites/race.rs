@@ -23,6 +23,7 @@ impl<H: Host> Control<H> for Race {
     const CONCURRENCY: Concurrency = Concurrency::Concurrent;
 
     type State = ();
+    type ChildState = ();
 
     fn tick(&self, walk: &mut Walk<H>, visit: Visit<()>) -> Outcome {
         let mut result = Outcome { success: Rows::NONE, running: visit.rows };

@@ -12,7 +12,7 @@ impl BuiltIn for RandomChoice {
 
     fn inspect(&self, node: &mut Inspection) -> Flow {
         let always_starts_task = node.children.iter().all(|child| child.flow.always_starts_task);
-        Flow { fails: true, always_starts_task, ..node.any_child() }
+        Flow { fails: true, always_starts_task, ..node.any_child().sometimes() }
     }
 
     fn compile<H: Host>(self, children: &[Child]) -> Op<H> {
@@ -53,6 +53,7 @@ impl<H: Host> Control<H> for Draw {
     const CONCURRENCY: Concurrency = Concurrency::InTurn;
 
     type State = ();
+    type ChildState = ();
 
     fn tick(&self, walk: &mut Walk<H>, visit: Visit<()>) -> Outcome {
         let (mut result, mut drawing) = (Outcome::default(), visit.rows);

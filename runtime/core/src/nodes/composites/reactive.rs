@@ -38,7 +38,18 @@ fn inspect(node: &mut Inspection, is_fallback: bool) -> Flow {
     let (flow, reached) = super::sequence::in_order(node, is_fallback);
     let last_task = node.children[..reached].iter().rposition(|child| child.flow.has_task).unwrap_or(0);
     for nth in 0..last_task {
-        if node.children[nth].flow.always_starts_task {
+        let child = node.children[nth].flow;
+        if !child.always_starts_task && if is_fallback { child.busy_to_fail } else { child.busy_to_succeed } {
+            let message = format!(
+                "each time that this {}, it starts over on the next tick, and so restarts the task after it",
+                if is_fallback { "fails" } else { "succeeds" }
+            );
+            node.warn(
+                Part::Child(nth),
+                message,
+                "put a condition in front of it, or use a plain `Sequence` or `Fallback`",
+            );
+        } else if child.always_starts_task {
             node.warn(
                 Part::Child(nth),
                 "this starts a task on every tick, and so restarts the task after it on every tick",

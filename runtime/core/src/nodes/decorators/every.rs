@@ -2,7 +2,7 @@
 
 use crate::Status;
 use crate::nodes::built_in::*;
-use crate::nodes::timer::{Timer, tick_unless_resting};
+use crate::nodes::timer::{Length, Timer, tick_unless_resting};
 
 /// After its child finishes, repeats that result for a while without ticking it. A halt does not reset it.
 #[derive(Leaf)]
@@ -10,13 +10,23 @@ pub(crate) struct Every {
     /// How long a result is repeated.
     #[setting(default = 1, min = 0, unit = "s")]
     seconds: Input<f64>,
+    /// If given, the time is drawn evenly up to this, each time that it starts.
+    #[setting(min = 0, unit = "s")]
+    up_to: Option<Input<f64>>,
+}
+
+impl Every {
+    fn length(&self) -> Length {
+        Length { seconds: self.seconds, up_to: self.up_to }
+    }
 }
 
 impl BuiltIn for Every {
     const KIND: NodeKind = NodeKind::Decorator;
 
     fn inspect(&self, node: &mut Inspection) -> Flow {
-        Flow { always_starts_task: false, ..node.child() }
+        self.length().inspect(node);
+        node.child().sometimes()
     }
 
     fn compile<H: Host>(self, _: &[Child]) -> Op<H> {
@@ -28,11 +38,12 @@ impl<H: Host> Control<H> for Every {
     const CONCURRENCY: Concurrency = Concurrency::InTurn;
 
     type State = Timer;
+    type ChildState = ();
 
     fn tick(&self, walk: &mut Walk<H>, visit: Visit<Timer>) -> Outcome {
-        let (outcome, resting) = tick_unless_resting(walk, visit, self.seconds, "its child finished");
+        let (outcome, resting) = tick_unless_resting(walk, visit, self.length(), "its child finished");
         let failed = outcome.failure(visit.rows - resting);
-        walk.each(visit, failed, |timer, cx| *timer = Timer::start(Some(Status::Failure), cx));
+        walk.each(visit, failed, |timer, cx| *timer = Timer::start(Some(Status::Failure), self.length(), cx));
         let repeated = walk.keep(visit, resting, |timer, _| timer.kept == Some(Status::Success));
         Outcome { success: outcome.success | repeated, ..outcome }
     }
@@ -46,10 +57,10 @@ impl BuiltIn for Once {
     const KIND: NodeKind = NodeKind::Decorator;
 
     fn inspect(&self, node: &mut Inspection) -> Flow {
-        Flow { always_starts_task: false, ..node.child() }
+        node.child().sometimes()
     }
 
     fn compile<H: Host>(self, _: &[Child]) -> Op<H> {
-        Op::control(Every { seconds: Input::Constant(f64::INFINITY) })
+        Op::control(Every { seconds: Input::Constant(f64::INFINITY), up_to: None })
     }
 }

@@ -35,5 +35,11 @@ impl BuiltIn for ForceFailure {
 }
 
 fn forced(child: Flow) -> Flow {
-    Flow { succeeds: child.succeeds || child.fails, fails: false, ..child }
+    Flow {
+        succeeds: child.succeeds || child.fails,
+        fails: false,
+        busy_to_succeed: child.busy_to_succeed || child.busy_to_fail,
+        busy_to_fail: false,
+        ..child
+    }
 }

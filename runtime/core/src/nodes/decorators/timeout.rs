@@ -27,13 +27,14 @@ impl<H: Host> Control<H> for Timeout {
     const CONCURRENCY: Concurrency = Concurrency::InTurn;
 
     type State = Timer;
+    type ChildState = ();
 
     fn tick(&self, walk: &mut Walk<H>, visit: Visit<Timer>) -> Outcome {
-        walk.each(visit, visit.starting, |timer, cx| *timer = Timer::start(None, cx));
+        walk.each(visit, visit.starting, |timer, cx| *timer = Timer::start(None, self.seconds.into(), cx));
         let outcome = walk.tick(visit.child(), visit.rows);
         let late = walk.keep(visit, outcome.running, |timer, cx| {
-            timer.explain(self.seconds, "it started", cx);
-            timer.has_run_out(self.seconds, cx)
+            timer.explain(self.seconds.into(), "it started", cx);
+            timer.has_run_out(self.seconds.into(), cx)
         });
         Outcome { running: outcome.running - late, ..outcome }
     }

@@ -2,6 +2,8 @@
 
 use std::cmp::Ordering;
 
+use sortie_language::expression::{compare, equal};
+
 use crate::nodes::built_in::*;
 use crate::{Condition, Setting, Value, ValueType};
 
@@ -31,14 +33,14 @@ impl<H: Host> Condition<H> for Compare {
     fn check(&self, cx: &Context<H>) -> bool {
         let (left, right) = (cx.get(self.left), cx.get(self.right));
         let order = match (left, right) {
-            (Value::Number(left), Value::Number(right)) => left.partial_cmp(&right),
-            _ => (left == right).then_some(Ordering::Equal),
+            (Value::Number(left), Value::Number(right)) => compare(left, right),
+            _ => equal(left, right).then_some(Ordering::Equal),
         };
         let (holds, words) = match self.op {
             Relation::Less => (order.is_some_and(Ordering::is_lt), "less than"),
             Relation::AtMost => (order.is_some_and(Ordering::is_le), "at most"),
-            Relation::Equal => (left == right, "equal to"),
-            Relation::NotEqual => (left != right, "different from"),
+            Relation::Equal => (equal(left, right), "equal to"),
+            Relation::NotEqual => (!equal(left, right), "different from"),
             Relation::AtLeast => (order.is_some_and(Ordering::is_ge), "at least"),
             Relation::Greater => (order.is_some_and(Ordering::is_gt), "greater than"),
         };

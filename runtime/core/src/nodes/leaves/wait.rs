@@ -1,6 +1,9 @@
 //! `Wait`
 
+use serde::{Deserialize, Serialize};
+
 use crate::nodes::built_in::*;
+use crate::nodes::timer::{Length, short};
 use crate::{Status, Task};
 
 /// Succeeds once some time has passed since the tick that started it.
@@ -9,31 +12,61 @@ pub(crate) struct Wait {
     /// How long to wait.
     #[setting(default = 1, min = 0, unit = "s")]
     pub(crate) seconds: Input<f64>,
+    /// If given, the time is drawn evenly up to this, each time that it starts.
+    #[setting(min = 0, unit = "s")]
+    pub(crate) up_to: Option<Input<f64>>,
 }
 
-impl<H: Host> Task<H> for Wait {
-    /// When it started.
-    type State = f64;
-
-    fn start(&self, cx: &mut Context<H>) -> f64 {
-        cx.time()
-    }
-
-    fn tick(&self, started: &mut f64, cx: &mut Context<H>) -> Status {
-        let seconds = cx.get(self.seconds);
-        cx.explain(|| format!("{:.2} s of {seconds} s have passed", cx.time() - *started));
-        if cx.has_passed(*started, seconds) { Status::Success } else { Status::Running }
+impl Wait {
+    fn length(&self) -> Length {
+        Length { seconds: self.seconds, up_to: self.up_to }
     }
 }
 
 impl BuiltIn for Wait {
     const KIND: NodeKind = NodeKind::Task;
 
-    fn inspect(&self, _: &mut Inspection) -> Flow {
+    fn inspect(&self, node: &mut Inspection) -> Flow {
+        self.length().inspect(node);
         Flow { fails: false, ..Flow::of_kind(Self::KIND, &[]) }
     }
 
     fn compile<H: Host>(self, _: &[Child]) -> Op<H> {
         Op::task(self)
+    }
+}
+
+/// When it started, and what it drew if it did.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+#[serde(untagged)]
+pub(crate) enum Started {
+    Plain(f64),
+    Drawn(f64, f32),
+}
+
+impl Default for Started {
+    fn default() -> Self {
+        Self::Plain(0.0)
+    }
+}
+
+impl<H: Host> Task<H> for Wait {
+    type State = Started;
+
+    fn start(&self, cx: &mut Context<H>) -> Started {
+        if self.up_to.is_some() {
+            Started::Drawn(cx.time(), self.length().draw(cx))
+        } else {
+            Started::Plain(cx.time())
+        }
+    }
+
+    fn tick(&self, started: &mut Started, cx: &mut Context<H>) -> Status {
+        let (since, seconds) = match *started {
+            Started::Plain(since) => (since, cx.get(self.seconds)),
+            Started::Drawn(since, draw) => (since, self.length().get(draw, cx)),
+        };
+        cx.explain(|| format!("{:.2} s of {} s have passed", cx.time() - since, short(seconds)));
+        if cx.has_passed(since, seconds) { Status::Success } else { Status::Running }
     }
 }

@@ -50,7 +50,7 @@ impl<H: Host> Walk<'_, '_, '_, H> {
                     continue;
                 }
                 Op::Task { task, column } => {
-                    (task.tick_one(&mut *self.columns[*column], cx, stop != running), Stop::NONE)
+                    (task.tick_one(&mut self.columns[*column], cx, stop != running), Stop::NONE)
                 }
                 _ => self.tick_stop(stop, row, running),
             };

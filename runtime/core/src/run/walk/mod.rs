@@ -8,15 +8,17 @@ use super::batch::Batch;
 use super::jumps::Stop;
 use super::memory::Flags;
 use super::{Log, Memory, Node, Op, Outcome, Passing, Program, TickInput, Visit, Work, siblings};
-use crate::storage::{AgentData, Column, Rows};
+use crate::storage::{AgentData, Column, PAGE_ROWS, Rows};
 use crate::{HaltCause, Happening, Host, Status};
 
 /// The functions with a `LOGS` parameter are compiled twice, so that observing costs nothing when off.
 pub(crate) struct Walk<'t, 'a, 'w, H: Host> {
     nodes: &'t [Node<H>],
     flags: &'t mut [Flags],
-    columns: &'t mut [Box<dyn Column>],
+    columns: &'t mut [Column],
     pub(crate) batch: Batch<'t, 'a, 'w, H>,
+    /// By row: the items that loops over lists have begun in this walk.
+    items: Option<[u16; PAGE_ROWS]>,
     /// In the lone walk: the running stop that a starting task would pre-empt, as no flags lead to it.
     later_stop: Option<Stop>,
     log: Option<&'t mut Log>,
@@ -35,7 +37,8 @@ impl<'t, 'a, 'w, H: Host> Walk<'t, 'a, 'w, H> {
             nodes: &program.nodes,
             flags,
             columns,
-            batch: Batch { input, data, vars },
+            batch: Batch { input, data, vars, bindings: &program.bindings },
+            items: None,
             later_stop: None,
             log,
         }
@@ -86,7 +89,7 @@ impl<'t, 'a, 'w, H: Host> Walk<'t, 'a, 'w, H> {
                     self.halt_before_start::<LOGS>(node, starting);
                     self.record::<LOGS>(node, Happening::Start, starting);
                 }
-                task.tick(&mut *self.columns[column], &mut self.batch, rows, starting)
+                task.tick(&mut self.columns[column], &mut self.batch, rows, starting)
             }
             Op::Control { ref control, column } => {
                 let outcome = control.tick(self, Visit::new(node, rows, starting, column));
@@ -159,7 +162,7 @@ impl<'t, 'a, 'w, H: Host> Walk<'t, 'a, 'w, H> {
     fn halt_running<const LOGS: bool>(&mut self, node: usize, rows: Rows, cause: HaltCause) {
         self.flags[node].running -= rows;
         match self.nodes[node].op {
-            Op::Task { ref task, column } => task.halt(&mut *self.columns[column], &mut self.batch, rows),
+            Op::Task { ref task, column } => task.halt(&mut self.columns[column], &mut self.batch, rows),
             Op::Control { ref control, column } => {
                 self.halt_each_child::<LOGS>(node, rows, cause);
                 control.halt(self, Visit::new(node, rows, Rows::NONE, column));

@@ -3,8 +3,8 @@
 use super::Walk;
 use crate::run::memory::Flags;
 use crate::run::{Outcome, Visit, siblings};
-use crate::storage::{Row, Rows, State, States};
-use crate::{Context, HaltCause, Host};
+use crate::storage::{Membership, Message, PAGE_ROWS, Row, Rows, State, StateType, States};
+use crate::{Context, Fate, HaltCause, Host};
 
 impl<'t, 'a, 'w, H: Host> Walk<'t, 'a, 'w, H> {
     #[inline(always)]
@@ -87,15 +87,46 @@ impl<'t, 'a, 'w, H: Host> Walk<'t, 'a, 'w, H> {
     }
 
     #[inline]
-    pub(crate) fn states<S: State>(&mut self, visit: Visit<S>) -> &mut States<S> {
-        States::within(&mut *self.columns[visit.column])
+    pub(crate) fn states<S: State, C>(&mut self, visit: Visit<S, C>) -> States<'_, S> {
+        self.columns[visit.column].typed()
+    }
+
+    /// A visit whose state is what the node keeps for its `nth` child.
+    #[inline]
+    pub(crate) fn for_child<S: State, C>(&self, visit: Visit<S, C>, nth: usize) -> Visit<C> {
+        let first = visit.column + usize::from(StateType::of::<S>().is_some());
+        Visit::new(visit.node, visit.rows, visit.starting, first + nth)
+    }
+
+    /// How many items loops over lists have begun for `row` in this tick.
+    pub(crate) fn items(&mut self, row: Row) -> &mut u16 {
+        &mut self.items.get_or_insert([0; PAGE_ROWS])[row.index()]
+    }
+
+    /// The rows for which an event may be waiting.
+    #[inline]
+    pub(crate) fn with_events(&self) -> Rows {
+        self.batch.data.with_events
+    }
+
+    /// Takes for `node` the oldest `event` of `row` whose age is at most `within` seconds.
+    pub(crate) fn take_event(&mut self, node: usize, row: Row, event: usize, within: f64) -> Option<Message> {
+        let data = &mut *self.batch.data;
+        let message = data.inboxes.get_mut(row.index())?.take(event, data.clocks[row.index()], within)?;
+        self.log.iter_mut().for_each(|log| log.record_fate(row, message, Fate::Taken(node)));
+        Some(message)
+    }
+
+    /// For a node that has said that it [needs its group](crate::run::Needs::group).
+    pub(crate) fn membership(&mut self) -> Membership<'_> {
+        self.batch.input.membership.as_mut().expect("such a tree is ticked with its group").reborrow()
     }
 
     /// Calls `work` with the node's state in each of `rows`, in order.
     #[inline(always)]
-    pub(crate) fn each<S: State>(
+    pub(crate) fn each<S: State, C>(
         &mut self,
-        visit: Visit<S>,
+        visit: Visit<S, C>,
         rows: Rows,
         mut work: impl FnMut(&mut S, &mut Context<'_, 'a, 'w, H>),
     ) {
@@ -107,27 +138,27 @@ impl<'t, 'a, 'w, H: Host> Walk<'t, 'a, 'w, H> {
 
     /// The rows for which `test` holds.
     #[inline(always)]
-    pub(crate) fn keep<S: State>(
+    pub(crate) fn keep<S: State, C>(
         &mut self,
-        visit: Visit<S>,
+        visit: Visit<S, C>,
         rows: Rows,
         mut test: impl FnMut(&mut S, &mut Context<'_, 'a, 'w, H>) -> bool,
     ) -> Rows {
         if rows.is_empty() {
             return rows;
         }
-        let column = States::<S>::within(&mut *self.columns[visit.column]);
+        let column = self.columns[visit.column].typed::<S>();
         self.batch.keep(rows, |cx| test(&mut column.states[cx.row.index()], cx))
     }
 
-    /// Lends one row's state and context, and a way to tell which nodes are running in it.
-    pub(crate) fn with_row<S: State, T>(
+    /// Lends one row's state and context, and a way to tell which nodes are running in it. `None` after a panic.
+    pub(crate) fn with_row<S: State, C, T>(
         &mut self,
-        visit: Visit<S>,
+        visit: Visit<S, C>,
         row: Row,
         work: impl FnOnce(&mut S, &mut Context<'_, 'a, 'w, H>, &dyn Fn(usize) -> bool) -> T,
-    ) -> T {
-        let state = &mut States::<S>::within(&mut *self.columns[visit.column]).states[row.index()];
-        work(state, &mut self.batch.context(row), &|node| self.flags[node].running.has(row))
+    ) -> Option<T> {
+        let state = &mut self.columns[visit.column].typed::<S>().states[row.index()];
+        self.batch.context(row).guard(|cx| work(state, cx, &|node| self.flags[node].running.has(row)))
     }
 }

@@ -1,8 +1,13 @@
 //! What a leaf sees during one call.
 
+mod vars;
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use crate::bindings::Bindings;
 use crate::clock::has_passed;
-use crate::storage::{AgentData, Row, Table};
-use crate::{Host, Input, Note, TreeCall, Value, Var, VarValue};
+use crate::storage::{AgentData, Generator, Row, SharedVars, Stream, Vars};
+use crate::{Host, Note, TreeCall};
 
 /// One agent's view of one tick. Write it as `Context<Game>`; the lifetimes can be left out.
 pub struct Context<'t, 'a, 'w, H: Host> {
@@ -12,7 +17,10 @@ pub struct Context<'t, 'a, 'w, H: Host> {
     pub world: &'t H::World<'w>,
     pub(crate) dt: f64,
     pub(crate) data: &'t mut AgentData<H::Command>,
-    pub(crate) vars: &'t mut Table<Value>,
+    pub(crate) vars: &'t mut Vars,
+    pub(crate) bindings: &'t Bindings<H>,
+    /// Those of its group, if its tree has any.
+    pub(crate) shared: Option<&'t mut SharedVars>,
     pub(crate) row: Row,
 }
 
@@ -20,7 +28,8 @@ impl<H: Host> Context<'_, '_, '_, H> {
     /// Seconds since the agent's last tick. Zero in a halt between ticks.
     #[inline]
     pub fn dt(&self) -> f32 {
-        self.dt as f32
+        let skipped = self.data.intervals.get(self.row.index()).filter(|_| self.data.is_ticking);
+        (self.dt + skipped.map_or(0.0, |interval| interval.skipped)) as f32
     }
 
     /// The agent's clock in seconds: the sum of every `dt` that it has been ticked with.
@@ -40,29 +49,14 @@ impl<H: Host> Context<'_, '_, '_, H> {
     /// same on every platform and in every release.
     #[inline]
     pub fn random(&self) -> f64 {
-        let cell = &self.data.streams[self.row.index()];
-        let mut stream = cell.get();
-        let draw = stream.fraction();
-        cell.set(stream);
-        draw
+        Generator(&self.data.streams[self.row.index()]).draw(Stream::fraction)
     }
 
-    /// The value of an [`Input`] or a [`Var`].
+    /// The same stream as a generator of the `rand` crate, for its distributions and shuffles. What
+    /// `rand` makes of the stream's numbers may change with its version.
     #[inline]
-    pub fn get<T: VarValue>(&self, input: impl Into<Input<T>>) -> T {
-        match input.into() {
-            Input::Constant(value) => value,
-            Input::Var(var) => T::from_value(self.vars[self.row][var.slot()]),
-        }
-    }
-
-    /// Writes a var. A var keeps its type, so a [`Value`] of another type is ignored.
-    #[inline]
-    pub fn set<T: VarValue>(&mut self, var: Var<T>, value: T) {
-        let (held, value) = (&mut self.vars[self.row][var.slot()], value.into());
-        if held.value_type() == value.value_type() {
-            *held = value;
-        }
+    pub fn rng(&self) -> impl rand_core::Rng {
+        Generator(&self.data.streams[self.row.index()])
     }
 
     /// Asks the game to change the world. See [`Engine::take_commands`](crate::Engine::take_commands).
@@ -75,7 +69,15 @@ impl<H: Host> Context<'_, '_, '_, H> {
     /// [`Engine::set_tree`](crate::Engine::set_tree) does. If that tree cannot be had, the agent
     /// keeps its own, and the next [`Engine::update`](crate::Engine::update) says why.
     pub fn switch_tree(&mut self, tree: impl Into<TreeCall>) {
-        self.data.outbox.switches.push((self.row, tree.into()));
+        self.data.outbox.rare().switches.push((self.row, tree.into()));
+    }
+
+    /// Calls the game's code. If that panics, the panic is put aside until the other agents have had their tick.
+    #[inline(always)]
+    pub(crate) fn guard<T>(&mut self, call: impl FnOnce(&mut Self) -> T) -> Option<T> {
+        catch_unwind(AssertUnwindSafe(|| call(self)))
+            .map_err(|panic| _ = self.data.outbox.rare().panic.get_or_insert(panic))
+            .ok()
     }
 
     /// True if a debugger or a test will read what this leaf [explains](Self::explain).

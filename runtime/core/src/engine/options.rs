@@ -1,0 +1,54 @@
+//! What an agent can be given as it is spawned.
+
+use super::vars::Written;
+use crate::{GroupId, Value};
+
+/// An agent's own vars, group and interval, for [`Engine::spawn_with`](crate::Engine::spawn_with).
+///
+/// Unlike the overrides of a [`TreeCall`](crate::TreeCall), these need no compile, and agents that differ
+/// in them still tick as one crowd.
+///
+/// ```
+/// use sortie::{AgentOptions, GroupId};
+///
+/// let sentry = AgentOptions::new()
+///     .with_var("nerve", 0.4)
+///     .with_list("route", [[0.0, 0.0, 0.0], [9.0, 0.0, 4.0]])
+///     .with_group(GroupId::new(2));
+/// ```
+#[derive(Clone, Debug, Default, PartialEq)]
+#[must_use]
+pub struct AgentOptions {
+    pub(super) vars: Vec<(String, Written)>,
+    pub(super) group: GroupId,
+    pub(super) interval: f64,
+}
+
+impl AgentOptions {
+    /// The tree's initial values, the common group, and no interval.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// As [`Engine::set_var`](crate::Engine::set_var).
+    pub fn with_var(mut self, name: impl Into<String>, value: impl Into<Value>) -> Self {
+        self.vars.push((name.into(), Written::Value(value.into())));
+        self
+    }
+
+    /// As [`Engine::set_list`](crate::Engine::set_list).
+    pub fn with_list(mut self, name: impl Into<String>, items: impl IntoIterator<Item: Into<Value>>) -> Self {
+        self.vars.push((name.into(), Written::List(items.into_iter().map(Into::into).collect())));
+        self
+    }
+
+    /// As [`Engine::set_group`](crate::Engine::set_group).
+    pub fn with_group(self, group: GroupId) -> Self {
+        Self { group, ..self }
+    }
+
+    /// As [`Engine::set_interval`](crate::Engine::set_interval).
+    pub fn with_interval(self, seconds: impl Into<f64>) -> Self {
+        Self { interval: seconds.into(), ..self }
+    }
+}

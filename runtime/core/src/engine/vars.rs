@@ -1,0 +1,150 @@
+//! The game's access to its agents' vars.
+
+use sortie_language::check::Contents;
+use sortie_language::limits::LIST_ITEMS;
+use sortie_language::wording::nearest;
+
+use super::Engine;
+use crate::run::Program;
+use crate::storage::VarId;
+use crate::{AgentId, Error, Host, Value};
+
+/// What the game writes to a var.
+#[derive(Clone, Debug, PartialEq)]
+pub(super) enum Written {
+    Value(Value),
+    List(Vec<Value>),
+}
+
+impl Written {
+    /// The var `name` of `program`, and this as its contents.
+    pub(super) fn fit<H: Host>(&self, program: &Program<H>, name: &str) -> Result<(VarId, Contents), Error> {
+        let id = program.var_id(name).ok_or_else(|| {
+            let known: Vec<String> = program.named_vars().map(|(name, _)| name).collect();
+            let nearest = nearest(name, known.iter().map(String::as_str)).map(str::to_owned);
+            Error::UnknownVar { name: name.to_owned(), nearest }
+        })?;
+        let var = &program.bindings.vars[id];
+        let (expected, unfit) =
+            (var.key.1.holds, |reason: String| Error::UnfitValue { name: name.to_owned(), reason });
+        let (values, contents) = match self {
+            Self::Value(_) if var.key.1.is_list => {
+                return Err(unfit("it is a list; write it with `set_list`".into()));
+            }
+            Self::List(_) if !var.key.1.is_list => {
+                return Err(unfit("it is no list; write it with `set_var`".into()));
+            }
+            Self::List(items) if items.len() > LIST_ITEMS => {
+                return Err(unfit(format!("a list holds at most {LIST_ITEMS} items")));
+            }
+            Self::Value(value) => (std::slice::from_ref(value), Contents::Value(*value)),
+            Self::List(items) => {
+                (items.as_slice(), Contents::List { holds: expected, items: items.as_slice().into() })
+            }
+        };
+        match values.iter().find(|&&value| !var.admits(value)) {
+            None => Ok((id, contents)),
+            Some(word) if word.value_type() == expected => Err(unfit(format!(
+                "{word} is not one of its words, {:?}",
+                var.words.as_deref().unwrap_or_default()
+            ))),
+            Some(value) => {
+                Err(Error::WrongVarType { name: name.to_owned(), expected, found: value.value_type() })
+            }
+        }
+    }
+}
+
+impl<H: Host> Engine<H> {
+    /// One of the agent's vars or shared vars, unless it is a [list](Self::list). A subtree's own var is
+    /// named `tree/var`, and `tree#2/var` in the second call of that subtree.
+    pub fn var(&self, id: AgentId, name: &str) -> Option<Value> {
+        if let Contents::Value(value) = self.contents(id, name)? { Some(value) } else { None }
+    }
+
+    /// One of the agent's lists, named as for [`var`](Self::var).
+    pub fn list(&self, id: AgentId, name: &str) -> Option<Vec<Value>> {
+        if let Contents::List { items, .. } = self.contents(id, name)? { Some(items.to_vec()) } else { None }
+    }
+
+    fn contents(&self, id: AgentId, name: &str) -> Option<Contents> {
+        let (page, row) = self.roster.find(id)?;
+        Some(page.var(row, page.program.var_id(name)?, self.roster.groups.shared_with(id)))
+    }
+
+    /// All the agent's vars but for its lists, in the order of their declaration.
+    pub fn vars(&self, id: AgentId) -> Vec<(String, Value)> {
+        self.roster
+            .find(id)
+            .map(|(page, row)| page.values(row, self.roster.groups.shared_with(id)))
+            .unwrap_or_default()
+    }
+
+    /// All the agent's lists, in the order of their declaration.
+    pub fn lists(&self, id: AgentId) -> Vec<(String, Vec<Value>)> {
+        self.roster
+            .find(id)
+            .map(|(page, row)| page.lists(row, self.roster.groups.shared_with(id)))
+            .unwrap_or_default()
+    }
+
+    /// Writes one of the agent's vars. A shared var changes for its whole group.
+    ///
+    /// # Errors
+    /// If the agent is gone, or has no var of that name that can hold the value.
+    pub fn set_var(&mut self, id: AgentId, name: &str, value: impl Into<Value>) -> Result<(), Error> {
+        self.write(id, name, &Written::Value(value.into()))
+    }
+
+    /// Replaces the items of one of the agent's lists.
+    ///
+    /// # Errors
+    /// As for [`set_var`](Self::set_var).
+    pub fn set_list(
+        &mut self,
+        id: AgentId,
+        name: &str,
+        items: impl IntoIterator<Item: Into<Value>>,
+    ) -> Result<(), Error> {
+        self.write(id, name, &Written::List(items.into_iter().map(Into::into).collect()))
+    }
+
+    fn write(&mut self, id: AgentId, name: &str, written: &Written) -> Result<(), Error> {
+        let (page, _) = self.roster.find(id).ok_or(Error::UnknownAgent(id))?;
+        let (var, contents) = written.fit(&page.program, name)?;
+        self.put_var(id, var, &contents);
+        Ok(())
+    }
+
+    /// `var` is of the agent's program, and can hold `contents`.
+    pub(super) fn put_var(&mut self, id: AgentId, var: VarId, contents: &Contents) {
+        let Some(address) = self.roster.ids.address(id) else { return };
+        let page = &mut self.roster.pages[address.page()];
+        match var {
+            VarId::Shared(_) => {
+                self.roster.groups.membership(id).shared.set(&page.program.bindings.vars[var].key.0, contents)
+            }
+            _ => page.memory.vars.set(address.row(), var, contents),
+        }
+    }
+
+    /// The agent's own vars, by name.
+    pub(super) fn own_vars(&self, id: AgentId) -> Vec<(String, Contents)> {
+        let Some((page, row)) = self.roster.find(id) else { return Vec::new() };
+        let own = page.program.named_vars().filter(|(_, var)| !matches!(var, VarId::Shared(_)));
+        own.map(|(name, var)| (name, page.var(row, var, None))).collect()
+    }
+
+    /// Sets those of the agent's own vars that can hold what `vars` has under their name.
+    pub(crate) fn carry_vars(&mut self, id: AgentId, vars: Vec<(String, Contents)>) {
+        let Some((page, row)) = self.roster.find_mut(id) else { return };
+        let vars: std::collections::BTreeMap<String, Contents> = vars.into_iter().collect();
+        for (name, var) in page.program.named_vars().filter(|(_, var)| !matches!(var, VarId::Shared(_))) {
+            if let Some(contents) =
+                vars.get(&name).filter(|contents| page.program.bindings.vars[var].can_hold(contents))
+            {
+                page.memory.vars.set(row, var, contents);
+            }
+        }
+    }
+}

@@ -1,0 +1,134 @@
+//! A game's facts and events.
+
+use std::sync::Arc;
+
+use sortie_language::FactArguments;
+use sortie_language::declare::{EventDeclaration, FactDeclaration};
+
+use crate::{Host, Leaves, Value, ValueType, VarValue};
+
+/// The name, doc and unit of a fact or an event. Write it as `("health", "Its share of hit points.")`, or
+/// with a unit as `("speed", "How fast it goes.", "m/s")`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct About {
+    name: String,
+    doc: String,
+    unit: Option<String>,
+}
+
+impl From<(&str, &str)> for About {
+    fn from((name, doc): (&str, &str)) -> Self {
+        Self { name: name.to_owned(), doc: doc.to_owned(), unit: None }
+    }
+}
+
+impl From<(&str, &str, &str)> for About {
+    fn from((name, doc, unit): (&str, &str, &str)) -> Self {
+        Self { unit: Some(unit.to_owned()), ..Self::from((name, doc)) }
+    }
+}
+
+/// ```
+/// # struct Guard { health: f32, at: f32 }
+/// # struct Game;
+/// # impl sortie::Host for Game { type Agent<'a> = &'a mut Guard; type World<'w> = [f32]; type Command = (); }
+/// let leaves = sortie::Leaves::<Game>::new()
+///     .fact(("health", "Its share of hit points."), |guard, _| guard.health)
+///     .fact_with(("distance_to", "How far off somebody is.", "m"), |guard, places, who: Option<u64>| {
+///         who.map_or(f32::INFINITY, |who| (places[who as usize] - guard.at).abs())
+///     })
+///     .event(("alarm", "The bell has rung."))
+///     .event_with::<[f32; 3]>(("noise", "Something was heard there."));
+/// ```
+///
+/// These methods panic on a name that a tree could not write, and on the type [`Value`].
+impl<H: Host> Leaves<H> {
+    /// Adds a fact: something that expressions can read. It is computed only where it is read, perhaps
+    /// several times in a tick, and must change nothing.
+    #[must_use]
+    #[track_caller]
+    pub fn fact<T: VarValue>(
+        self,
+        about: impl Into<About>,
+        compute: impl Fn(&H::Agent<'_>, &H::World<'_>) -> T + Send + Sync + 'static,
+    ) -> Self {
+        self.fact_with(about, move |agent, world, ()| compute(agent, world))
+    }
+
+    /// Adds a fact that takes an argument, or a tuple of up to four.
+    #[must_use]
+    #[track_caller]
+    pub fn fact_with<A: FactArguments, T: VarValue>(
+        mut self,
+        about: impl Into<About>,
+        compute: impl Fn(&H::Agent<'_>, &H::World<'_>, A) -> T + Send + Sync + 'static,
+    ) -> Self {
+        let About { name, doc, unit } = about.into();
+        let takes = A::types().into_iter().map(|takes| fixed(takes, &name)).collect();
+        let mut fact = FactDeclaration::new(&name, takes, fixed(T::TYPE, &name));
+        (fact.doc, fact.unit, fact.words) =
+            (doc, unit, T::WORDS.iter().map(|&word| word.to_owned()).collect());
+        if let Err(cause) = self
+            .declare_fact(fact, move |agent, world, args| compute(agent, world, A::from_values(args)).into())
+        {
+            panic!("cannot register a fact: {cause}");
+        }
+        self
+    }
+
+    /// Adds an event that has no value. The game sends it with [`Engine::send`](crate::Engine::send), and
+    /// a tree with `Send`; `On` takes it.
+    #[must_use]
+    #[track_caller]
+    pub fn event(self, about: impl Into<About>) -> Self {
+        self.with_event(about.into(), None)
+    }
+
+    /// Adds an event that carries a `T`.
+    #[must_use]
+    #[track_caller]
+    pub fn event_with<T: VarValue>(self, about: impl Into<About>) -> Self {
+        let about = about.into();
+        let carries = fixed(T::TYPE, &about.name);
+        self.with_event(about, Some(carries))
+    }
+
+    #[track_caller]
+    fn with_event(mut self, About { name, doc, unit }: About, carries: Option<ValueType>) -> Self {
+        let mut event = EventDeclaration::new(name, carries);
+        (event.doc, event.unit) = (doc, unit);
+        if let Err(cause) = self.declare_event(event) {
+            panic!("cannot register an event: {cause}");
+        }
+        self
+    }
+
+    /// Adds a fact whose types are known only at run time. A result of another type reads as zero.
+    ///
+    /// # Errors
+    /// If the declaration is wrong.
+    pub fn declare_fact(
+        &mut self,
+        fact: FactDeclaration,
+        compute: impl Fn(&H::Agent<'_>, &H::World<'_>, &[Value]) -> Value + Send + Sync + 'static,
+    ) -> Result<(), crate::dynamic::DeclarationError> {
+        let index = self.manifest.0.add_fact(fact)?;
+        let mut facts = self.code.facts.to_vec();
+        facts.splice(index..facts.len().min(index + 1), [Arc::new(compute) as _]);
+        self.code.facts = facts.into();
+        Ok(())
+    }
+
+    /// Adds an event whose type is known only at run time.
+    ///
+    /// # Errors
+    /// If the declaration is wrong.
+    pub fn declare_event(&mut self, event: EventDeclaration) -> Result<(), crate::dynamic::DeclarationError> {
+        self.manifest.0.add_event(event)
+    }
+}
+
+#[track_caller]
+fn fixed(declared: Option<ValueType>, name: &str) -> ValueType {
+    declared.unwrap_or_else(|| panic!("`{name}` needs one fixed type in place of `Value`"))
+}

@@ -1,0 +1,143 @@
+//! `Switch`, and `Case` for its children.
+
+use std::collections::HashSet;
+
+use sortie_language::declare::DataKind;
+use sortie_language::expression::equal;
+use sortie_language::wording::nearest;
+
+use crate::nodes::built_in::*;
+use crate::storage::PAGE_ROWS;
+use crate::{HaltCause, Symbol, Value};
+
+/// On every visit, runs the first `Case` that equals a value, and halts any other. A last child that is no `Case` takes the rest.
+#[derive(Leaf)]
+pub(crate) struct Switch {
+    /// The value, usually a `Var` or an `Expr`.
+    on: Input<Value>,
+}
+
+impl BuiltIn for Switch {
+    const KIND: NodeKind = NodeKind::Composite;
+
+    fn inspect(&self, node: &mut Inspection) -> Flow {
+        let (on, last) = (&node.settings.item(0).kind, node.children.len() - 1);
+        if let DataKind::Value(Value::Symbol(word)) = on {
+            let help = format!(
+                "a bare string here is a symbol; to read a var, write `Var({word:?})`, or else `Expr({word:?})`"
+            );
+            node.warn(Part::Setting("on".into()), "`on` is a constant, so the same case always runs", &help);
+        }
+        let mut seen = HashSet::new();
+        for (nth, child) in node.children.iter().enumerate() {
+            if child.built_in == Some("Case") {
+                inspect_case(node, nth, on, &mut seen);
+            } else if nth < last && child.kind.is_some() {
+                node.error(
+                    Part::Child(nth),
+                    "only the last child of `Switch` can be other than a `Case`",
+                    Some("write `Case(is: .., child: ..)`"),
+                );
+            }
+        }
+        let any = node.any_child().sometimes();
+        Flow { fails: any.fails || node.children[last].built_in == Some("Case"), ..any }
+    }
+
+    fn compile<H: Host>(self, children: &[Child]) -> Op<H> {
+        let case = |child: &Child| (child.built_in == Some("Case")).then(|| Case::build(&child.settings).is);
+        Op::control(Cases {
+            on: self.on,
+            cases: children.iter().map(|child| (child.node, case(child))).collect(),
+        })
+    }
+}
+
+/// `seen` has the constants of the cases before it.
+fn inspect_case(node: &mut Inspection, nth: usize, on: &DataKind, seen: &mut HashSet<String>) {
+    let is = node.children[nth].settings.item(0);
+    let part = Part::InChild(nth, is.span);
+    match (&is.kind, on.value_type().zip(is.kind.value_type()), on.words()) {
+        (_, Some((expected, found)), _) if expected != found => {
+            node.error(
+                part,
+                format!("wrong type for `is`: expected {expected}, as `on` is, but found {found}"),
+                None,
+            );
+        }
+        (DataKind::Value(Value::Symbol(word)), _, Some(words)) if !words.contains(word) => {
+            let near = nearest(word.as_str(), words.iter().map(Symbol::as_str));
+            let help = near.map_or_else(
+                || format!("expected one of {words:?}"),
+                |near| format!("did you mean `{near}`?"),
+            );
+            node.error(part, format!("unknown word `{word}`"), Some(&help));
+        }
+        (DataKind::Value(value), ..) if !seen.insert(value.to_string()) => {
+            node.warn(
+                part,
+                format!("unreachable: an earlier case is {value} too"),
+                "change it, or delete it",
+            );
+        }
+        _ => {}
+    }
+}
+
+/// One of the children of `Switch`.
+#[derive(Leaf)]
+pub(crate) struct Case {
+    /// The value for which it runs.
+    is: Input<Value>,
+}
+
+impl BuiltIn for Case {
+    const KIND: NodeKind = NodeKind::Decorator;
+    const PARENT: Option<&'static str> = Some("Switch");
+
+    fn inspect(&self, node: &mut Inspection) -> Flow {
+        node.child()
+    }
+
+    fn compile<H: Host>(self, _: &[Child]) -> Op<H> {
+        Op::Passing(Passing::Through)
+    }
+}
+
+struct Cases {
+    on: Input<Value>,
+    /// Each child with its value, or with none if it takes the rest.
+    cases: Box<[(usize, Option<Input<Value>>)]>,
+}
+
+impl<H: Host> Control<H> for Cases {
+    const CONCURRENCY: Concurrency = Concurrency::InTurn;
+
+    type State = ();
+    type ChildState = ();
+
+    fn tick(&self, walk: &mut Walk<H>, visit: Visit<()>) -> Outcome {
+        // By row: the child that it picks.
+        let mut picks = [0; PAGE_ROWS];
+        let picking = walk.batch.keep(visit.rows, |cx| {
+            let on = cx.get(self.on);
+            let pick = self.cases.iter().find(|(_, is)| is.is_none_or(|is| equal(on, cx.get(is))));
+            cx.explain(|| {
+                if pick.is_some() { format!("the value is {on}") } else { format!("no case is {on}") }
+            });
+            pick.inspect(|&&(child, _)| picks[cx.row.index()] = child as u32).is_some()
+        });
+        let picked = |child: usize, rows: Rows| rows.keep(|row| picks[row.index()] as usize == child);
+        for &(child, _) in &self.cases {
+            let running = picking & walk.running(child);
+            walk.halt(child, running - picked(child, running), HaltCause::Node(visit.node));
+        }
+        let (mut result, mut left) = (Outcome::default(), picking);
+        while let Some(child) = left.into_iter().next().map(|row| picks[row.index()] as usize) {
+            let together = picked(child, left);
+            result |= walk.tick(child, together);
+            left -= together;
+        }
+        result
+    }
+}

@@ -1,0 +1,34 @@
+//! `While`
+
+use crate::nodes::built_in::*;
+
+/// On every visit, ticks its child if a condition holds, and otherwise fails.
+#[derive(Leaf)]
+pub(crate) struct While {
+    /// The condition, usually an expression such as `"health < 0.3"`.
+    when: Input<bool>,
+}
+
+impl BuiltIn for While {
+    const KIND: NodeKind = NodeKind::Decorator;
+
+    fn inspect(&self, node: &mut Inspection) -> Flow {
+        node.child().guarded()
+    }
+
+    fn compile<H: Host>(self, _: &[Child]) -> Op<H> {
+        Op::control(self)
+    }
+}
+
+impl<H: Host> Control<H> for While {
+    const CONCURRENCY: Concurrency = Concurrency::InTurn;
+
+    type State = ();
+    type ChildState = ();
+
+    fn tick(&self, walk: &mut Walk<H>, visit: Visit<()>) -> Outcome {
+        let allowed = walk.batch.keep(visit.rows, |cx| cx.get(self.when));
+        walk.tick(visit.child(), allowed)
+    }
+}

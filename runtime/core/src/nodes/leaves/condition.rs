@@ -1,0 +1,30 @@
+//! `If`
+
+use crate::Condition;
+use crate::nodes::built_in::*;
+
+/// Succeeds if a condition holds. `If("..")` is short for `If(when: "..")`.
+#[derive(Leaf)]
+pub(crate) struct If {
+    /// The condition, usually an expression such as `"health < 0.3"`.
+    when: Input<bool>,
+}
+
+impl BuiltIn for If {
+    const KIND: NodeKind = NodeKind::Condition;
+    const SHORT_SETTING: Option<&'static str> = Some("when");
+
+    fn inspect(&self, _: &mut Inspection) -> Flow {
+        EITHER
+    }
+
+    fn compile<H: Host>(self, _: &[Child]) -> Op<H> {
+        Op::condition(self)
+    }
+}
+
+impl<H: Host> Condition<H> for If {
+    fn check(&self, cx: &Context<H>) -> bool {
+        cx.get(self.when)
+    }
+}

@@ -1,0 +1,144 @@
+//! A snapshot in the game's own serde format.
+//!
+//! Version 2 is `version` and `data`. That is Base64 of the state in postcard, followed by its XXH3 hash
+//! as 8 bytes, least first. Formats differ on infinities, on the last digit of a float and on 64-bit
+//! numbers, but all of them can hold a string.
+
+use std::fmt;
+
+use base64::Engine as _;
+use base64::engine::general_purpose::STANDARD;
+use serde::de::{Error, IgnoredAny, MapAccess, SeqAccess, Visitor};
+use serde::ser::SerializeStruct;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::{Snapshot, State, first_version};
+
+const VERSION: u32 = 2;
+
+impl Serialize for Snapshot {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut bytes = postcard::to_allocvec(&self.0).map_err(serde::ser::Error::custom)?;
+        bytes.extend(xxh3_64(&bytes).to_le_bytes());
+        let mut fields = serializer.serialize_struct("Snapshot", 2)?;
+        fields.serialize_field("version", &VERSION)?;
+        fields.serialize_field("data", &STANDARD.encode(bytes))?;
+        fields.end()
+    }
+}
+
+fn decode<E: Error>(data: &str) -> Result<State, E> {
+    let damaged = |cause: &dyn fmt::Display| E::custom(format_args!("the snapshot is damaged: {cause}"));
+    let bytes = STANDARD.decode(data).map_err(|cause| damaged(&cause))?;
+    match bytes.split_last_chunk() {
+        Some((state, hash)) if xxh3_64(state).to_le_bytes() == *hash => {
+            postcard::from_bytes(state).map_err(|cause| damaged(&cause))
+        }
+        _ => Err(damaged(&"it has been cut short or changed")),
+    }
+}
+
+fn known<E: Error>(version: u32) -> Result<u32, E> {
+    match version {
+        0 => Err(E::custom("no snapshot has version 0")),
+        1..=VERSION => Ok(version),
+        newer => Err(E::custom(format_args!(
+            "snapshot version {newer} is newer than this release of Sortie, which reads up to version {VERSION}"
+        ))),
+    }
+}
+
+/// Those of version 1 in their order, and then `data`.
+const FIELDS: &[&str] = &["version", "seed", "spawned", "free", "trees", "programs", "agents", "data"];
+
+#[derive(Deserialize)]
+#[serde(field_identifier, rename_all = "lowercase")]
+enum Field {
+    Version,
+    Seed,
+    Spawned,
+    Free,
+    Trees,
+    Programs,
+    Agents,
+    Data,
+    #[serde(other)]
+    Other,
+}
+
+impl<'de> Deserialize<'de> for Snapshot {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_struct("Snapshot", FIELDS, AnyVersion).map(Self)
+    }
+}
+
+/// Written by hand, as in a format without names the version alone says which fields follow.
+struct AnyVersion;
+
+impl<'de> Visitor<'de> for AnyVersion {
+    type Value = State;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a snapshot")
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut fields: A) -> Result<State, A::Error> {
+        fn next<'de, T: Deserialize<'de>, A: SeqAccess<'de>>(fields: &mut A) -> Result<T, A::Error> {
+            fields
+                .next_element()?
+                .ok_or_else(|| A::Error::custom("the snapshot is damaged: it has been cut short"))
+        }
+        let fields = &mut fields;
+        if known(next(fields)?)? > 1 {
+            return decode(&next::<String, A>(fields)?);
+        }
+        let (seed, spawned, free, trees, programs) =
+            (next(fields)?, next(fields)?, next(fields)?, next(fields)?, next(fields)?);
+        Ok(State {
+            seed,
+            spawned,
+            free,
+            trees,
+            programs,
+            agents: migrated(next(fields)?),
+            groups: Vec::new(),
+        })
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut fields: A) -> Result<State, A::Error> {
+        let (mut version, mut data) = (None, None::<String>);
+        let (mut seed, mut spawned, mut free, mut trees, mut programs, mut agents) =
+            (None, None, None, None, None, None);
+        while let Some(field) = fields.next_key()? {
+            match field {
+                Field::Version => version = Some(known(fields.next_value()?)?),
+                Field::Seed => seed = Some(fields.next_value()?),
+                Field::Spawned => spawned = Some(fields.next_value()?),
+                Field::Free => free = Some(fields.next_value()?),
+                Field::Trees => trees = Some(fields.next_value()?),
+                Field::Programs => programs = Some(fields.next_value()?),
+                Field::Agents => agents = Some(fields.next_value()?),
+                Field::Data => data = Some(fields.next_value()?),
+                Field::Other => _ = fields.next_value::<IgnoredAny>()?,
+            }
+        }
+        let missing = |field: &'static str| move || A::Error::missing_field(field);
+        if version.ok_or_else(missing("version"))? > 1 {
+            return decode(&data.ok_or_else(missing("data"))?);
+        }
+        Ok(State {
+            seed: seed.ok_or_else(missing("seed"))?,
+            spawned: spawned.ok_or_else(missing("spawned"))?,
+            free: free.ok_or_else(missing("free"))?,
+            trees: trees.ok_or_else(missing("trees"))?,
+            programs: programs.ok_or_else(missing("programs"))?,
+            agents: migrated(agents.ok_or_else(missing("agents"))?),
+            groups: Vec::new(),
+        })
+    }
+}
+
+fn migrated(agents: Vec<first_version::Agent>) -> Vec<super::SavedAgent> {
+    agents.into_iter().map(Into::into).collect()
+}

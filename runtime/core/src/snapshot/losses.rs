@@ -1,0 +1,89 @@
+//! Counts what a restore could not carry over.
+
+use std::collections::BTreeMap;
+
+use crate::reload::Plan;
+use crate::run::{Page, Program};
+use crate::storage::{Rows, Saved, VarId};
+use crate::{Host, Loss};
+
+/// The number of agents, by tree and by what they lost.
+#[derive(Default)]
+pub(super) struct Losses(BTreeMap<(String, String), usize>);
+
+impl Losses {
+    pub(super) fn add(&mut self, tree: &str, what: String, agents: usize) {
+        if agents > 0 {
+            *self.0.entry((tree.to_owned(), what)).or_default() += agents;
+        }
+    }
+
+    /// `fate` completes a sentence about the node.
+    pub(super) fn add_node<H: Host>(&mut self, program: &Program<H>, node: usize, fate: &str, agents: usize) {
+        let info = &program.outline.nodes[node];
+        let name = info.name.as_ref().map(|name| format!(" named {name:?}")).unwrap_or_default();
+        let line =
+            program.sources().get(&info.place.tree).map_or(0, |source| source.position(info.place.offset).0);
+        self.add(
+            &info.place.tree,
+            format!("`{}`{name}, on line {line} of the saved tree, {fate}", info.type_name),
+            agents,
+        );
+    }
+
+    /// What `plan` is about to leave behind of `page`. Returns how many running nodes will start afresh.
+    pub(super) fn add_plan<H: Host>(&mut self, plan: &Plan<H>, page: &Page<H>) -> usize {
+        let (old, rows, mut restarted) = (&*plan.old, page.occupied, 0);
+        for (node, &partner) in plan.matches.iter().enumerate() {
+            let running = page.memory.flags[node].running;
+            let is_leaf = old.outline.nodes[node].kind.is_leaf();
+            // Of a node that is not running, only what a halt would have kept is missed.
+            let remembering =
+                old.nodes[node].op.column(rows, running).map_or(Rows::NONE, |(column, rows)| {
+                    rows.keep(|row| page.memory.columns[column].save(row) != Saved::default())
+                });
+            match partner {
+                None if is_leaf => self.add_node(old, node, "is gone, and no longer runs", running.len()),
+                None => self.add_node(old, node, "is gone, with what it remembered", remembering.len()),
+                Some(partner) if plan.starts_afresh(node, partner) => {
+                    restarted += running.len();
+                    self.add_node(
+                        old,
+                        node,
+                        "no longer fits the game's nodes, and starts afresh",
+                        (running | remembering).len(),
+                    );
+                }
+                Some(_) => {}
+            }
+        }
+        for (name, id) in old.named_vars() {
+            let agents = match id {
+                VarId::Shared(_) => Rows::NONE,
+                _ => rows.keep(|row| {
+                    !plan
+                        .carried_from(id)
+                        .any(|new| plan.new.bindings.vars[new].can_hold(&page.var(row, id, None)))
+                }),
+            };
+            self.add(
+                old.call().tree(),
+                format!("the var `{name}` is gone, or can no longer hold its value"),
+                agents.len(),
+            );
+        }
+        let kept: Vec<_> = plan.shared_vars().map(|(var, _)| &var.key).collect();
+        for var in old.bindings.vars.shared.iter().filter(|var| !kept.contains(&&var.key)) {
+            self.add(
+                old.call().tree(),
+                format!("the shared var `{}` is gone, or has another type", var.key.0),
+                rows.len(),
+            );
+        }
+        restarted
+    }
+
+    pub(super) fn into_list(self) -> Vec<Loss> {
+        self.0.into_iter().map(|((tree, what), agents)| Loss { tree, what, agents }).collect()
+    }
+}

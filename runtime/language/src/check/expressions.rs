@@ -1,0 +1,67 @@
+//! Finds expressions among a node's settings, and places their mistakes in the file.
+
+use super::Given;
+use super::values::{Field, Reader};
+use crate::expression::{Expression, ExpressionError, names_in};
+use crate::source::GAMES_CALL;
+use crate::syntax::span_within;
+use crate::view::expression_in;
+use crate::wording::abridge;
+use crate::{Problem, Value, ValueType};
+
+impl<'s> Reader<'_, 's> {
+    /// The string of the expression that `given` is, for a setting of the type `declared`.
+    pub(super) fn expression_text(&self, given: Given<'s>, declared: Option<ValueType>) -> Option<Given<'s>> {
+        // A string that the game passes in stays text, whatever a player may have typed into it.
+        let declared = declared.filter(|_| !given.source.name().starts_with(GAMES_CALL));
+        let literal =
+            expression_in(given.expr, declared).filter(|_| self.scope.is_some() && given.folded.is_none())?;
+        Some(Given::new(given.source, literal))
+    }
+
+    /// Compiles the string `literal`.
+    pub(super) fn expression(
+        &mut self,
+        literal: Given<'s>,
+        wanted: Option<ValueType>,
+        field: Field,
+    ) -> Option<Expression> {
+        let (scope, Given { source, expr, .. }) = (self.scope?, literal);
+        let Some(text) = expr.as_text() else {
+            let problem = Problem::error(
+                source,
+                expr.span,
+                format!("the expression for `{}` needs quotes", field.name),
+            );
+            return self.findings.fail(problem.with_help("write `Expr(\"..\")`"));
+        };
+        self.findings.values += text.len() / 2;
+        match Expression::compile(text, scope, wanted) {
+            Ok(expression) => Some(expression),
+            Err(_) if names_in(text).iter().any(|name| scope.is_broken(&text[name.range()])) => None,
+            Err(error) => self.findings.fail(problem_in(literal, error)),
+        }
+    }
+
+    /// The value of an expression that stands where only a constant can.
+    pub(super) fn folded(
+        &mut self,
+        literal: Given<'s>,
+        wanted: Option<ValueType>,
+        field: Field,
+    ) -> Option<Value> {
+        self.expression(literal, wanted, field)?.constant().or_else(|| {
+            let message = format!(
+                "`{}` is fixed at load, so its expression can use only constants and params",
+                abridge(field.name)
+            );
+            self.findings.fail(Problem::error(literal.source, literal.expr.span, message))
+        })
+    }
+}
+
+/// `error`, at its place inside the string `literal`.
+pub(super) fn problem_in(literal: Given, error: ExpressionError) -> Problem {
+    let span = span_within(literal.source.text(), literal.expr.span, error.span);
+    Problem::error(literal.source, span, error.message).with_any_help(error.help)
+}

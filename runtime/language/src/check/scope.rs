@@ -1,0 +1,206 @@
+//! The names that one file's nodes may use.
+
+use std::cell::{Cell, RefCell};
+use std::collections::{BTreeMap, BTreeSet};
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+use super::Given;
+use super::checked::{Contents, VarDeclaration};
+use super::findings::{Findings, wrong_type};
+use super::values::{Field, Reader};
+use crate::declare::{SettingType, Vocabulary};
+use crate::expression::{Meaning, Names, Slot};
+use crate::syntax::{Call, ExprKind};
+use crate::view::Section;
+use crate::wording::abridge;
+use crate::{Problem, Source, Symbol, ValueType, limits};
+
+pub(super) const VERSION: u32 = 1;
+
+pub(super) struct Scope<'s> {
+    pub(super) source: &'s Source,
+    pub(super) vocabulary: &'s Vocabulary,
+    /// `None` for one whose own value has been reported as wrong; likewise in `var_indices`.
+    params: BTreeMap<&'s str, Option<Given<'s>>>,
+    var_indices: BTreeMap<&'s str, Option<usize>>,
+    /// Its own vars, then the shared ones.
+    pub(super) vars: Vec<VarDeclaration<'s>>,
+    /// If a caller has overridden params: a hash of the vars' types. Where that is the same, so is
+    /// every node that reads no param.
+    pub(super) signature: Option<u64>,
+    pub(super) params_read: Cell<usize>,
+    /// The names that expressions and defaults have asked for, which the file's text alone does not show.
+    pub(super) asked_for: RefCell<BTreeSet<String>>,
+}
+
+impl<'s> Scope<'s> {
+    pub(super) fn empty(source: &'s Source, vocabulary: &'s Vocabulary) -> Self {
+        Self {
+            source,
+            vocabulary,
+            params: BTreeMap::new(),
+            var_indices: BTreeMap::new(),
+            vars: Vec::new(),
+            signature: None,
+            params_read: Cell::new(0),
+            asked_for: RefCell::default(),
+        }
+    }
+
+    /// Reads what `tree` declares, with a caller's `overrides` of its params.
+    pub(super) fn declare(
+        &mut self,
+        tree: &'s Call,
+        overrides: &[(&'s str, Given<'s>)],
+        findings: &mut Findings,
+    ) {
+        let (source, errors) = (self.source, findings.errors);
+        findings.check_settings(source, tree, &[], &["version", "params", "vars", "shared", "root"]);
+        if let Some(expr) = tree.field("version") {
+            let takes = SettingType::Whole { min: 1, max: VERSION.into() };
+            Reader::new(findings, None).read(Given::new(source, expr), &takes, Field::open("version"));
+        }
+        let entries = |section: Section, findings: &mut Findings| {
+            tree.field(section.field())
+                .map(|map| findings.entries(source, map, section.field()))
+                .unwrap_or_default()
+        };
+        let overridden: BTreeMap<&str, Given> = overrides.iter().copied().collect();
+        // In order, as an `Expr` may use the params before it.
+        for (name, _, expr) in entries(Section::Params, findings) {
+            let default = Reader::new(findings, Some(self)).param_value(Given::new(source, expr), name);
+            self.params.insert(name, overridden.get(name).copied().or(default));
+        }
+        for section in [Section::Vars, Section::Shared] {
+            for (name, span, expr) in entries(section, findings) {
+                if self.var_indices.contains_key(name) {
+                    let message = format!("`{}` is both a var and a shared var", abridge(name));
+                    findings.add(
+                        Problem::error(source, span, message).with_help("delete or rename one of the two"),
+                    );
+                    continue;
+                }
+                let initial = Reader::new(findings, Some(self)).initial(Given::new(source, expr), name);
+                findings.values += limits::VALUES_A_VAR - 1;
+                self.var_indices.insert(name, initial.as_ref().map(|_| self.vars.len()));
+                let is_shared = section == Section::Shared;
+                self.vars.extend(initial.map(|(initial, words)| VarDeclaration {
+                    name,
+                    span,
+                    initial,
+                    words,
+                    is_shared,
+                }));
+            }
+        }
+        self.signature = (!overrides.is_empty() && findings.errors == errors).then(|| {
+            let mut hasher = DefaultHasher::new();
+            self.vars.iter().for_each(|var| (var.initial.var_type(), &var.words).hash(&mut hasher));
+            hasher.finish()
+        });
+    }
+
+    pub(super) fn has_param(&self, name: &str) -> bool {
+        self.params.contains_key(name)
+    }
+
+    /// Whether `name` is declared, but wrongly, so that a use of it has nothing new to report.
+    pub(super) fn is_broken(&self, name: &str) -> bool {
+        matches!(self.var_indices.get(name), Some(None)) || matches!(self.params.get(name), Some(None))
+    }
+
+    /// The value of `Param(name)`.
+    pub(super) fn param(&self, name: Given, findings: &mut Findings) -> Option<Given<'s>> {
+        self.params_read.update(|read| read + 1);
+        look_up(name, Section::Params, &self.params, |text| self.var_indices.contains_key(text), findings)
+    }
+
+    /// The index of `Var(name)`.
+    pub(super) fn var(&self, name: Given, findings: &mut Findings) -> Option<usize> {
+        let text = name.expr.as_text().unwrap_or_default();
+        if !std::ptr::eq(name.source, self.source) {
+            self.asked_for.borrow_mut().insert(text.to_owned());
+        }
+        if !self.var_indices.contains_key(text)
+            && self.vocabulary.fact(text).is_some()
+            && !self.has_param(text)
+        {
+            let problem = Problem::error(name.source, name.expr.span, format!("unknown var `{text}`"));
+            return findings
+                .fail(problem.with_help(format!("`{text}` is a fact: read it with `Expr(\"{text}\")`")));
+        }
+        look_up(name, Section::Vars, &self.var_indices, |text| self.has_param(text), findings)
+    }
+
+    fn meaning_of_param(&self, name: &str, value: Given<'s>) -> Meaning {
+        self.params_read.update(|read| read + 1);
+        let mut unheard = Findings::default();
+        let mut reader = Reader::new(&mut unheard, None);
+        let is_list =
+            matches!(value.expr.kind, ExprKind::List(_)) || value.expr.unwrap_call("ListOf").is_some();
+        let meaning = if is_list {
+            reader
+                .list(value, None, Field::open(name))
+                .map(|(holds, items)| Meaning::ConstantList { holds, items })
+        } else {
+            reader.constant(value, None, Field::open(name)).map(Meaning::Constant)
+        };
+        meaning.unwrap_or_else(|| {
+            Meaning::Unusable(format!("the param `{name}` is not a value that a var could hold"))
+        })
+    }
+}
+
+impl Names for Scope<'_> {
+    fn meaning(&self, name: &str) -> Option<Meaning> {
+        if !self.asked_for.borrow().contains(name) {
+            self.asked_for.borrow_mut().insert(name.to_owned());
+        }
+        if let Some(&Some(index)) = self.var_indices.get(name) {
+            let (var, slot) = (&self.vars[index], Slot::Own(index as u32));
+            return Some(match var.initial {
+                Contents::Value(value) => {
+                    Meaning::Var { slot, holds: value.value_type(), words: var.words.clone() }
+                }
+                Contents::List { holds, .. } => Meaning::List { slot, holds },
+            });
+        }
+        if let Some(&Some(value)) = self.params.get(name) {
+            return Some(self.meaning_of_param(name, value));
+        }
+        if self.is_broken(name) {
+            return Some(Meaning::Unusable(format!("`{name}` is declared wrongly")));
+        }
+        let (index, fact) = self.vocabulary.fact(name)?;
+        let words = Some(&fact.words).filter(|words| !words.is_empty() && fact.gives == ValueType::Symbol);
+        let words = words.map(|words| words.iter().flat_map(|word| Symbol::new(word)).collect());
+        Some(Meaning::Fact { index, takes: fact.takes.clone(), gives: fact.gives, words })
+    }
+
+    fn all(&self) -> Vec<String> {
+        let facts = self.vocabulary.facts().iter().map(|fact| fact.name.as_str());
+        self.var_indices.keys().chain(self.params.keys()).copied().chain(facts).map(str::to_owned).collect()
+    }
+}
+
+fn look_up<T: Copy>(
+    Given { source, expr: name, .. }: Given,
+    section: Section,
+    known: &BTreeMap<&str, Option<T>>,
+    is_other_kind: impl Fn(&str) -> bool,
+    findings: &mut Findings,
+) -> Option<T> {
+    let what = section.noun();
+    let Some(text) = name.as_text() else {
+        return findings.fail(wrong_type(source, name, what, "a name in quotes"));
+    };
+    match known.get(text) {
+        Some(found) => *found,
+        None if is_other_kind(text) => {
+            let (other, text) = (if section == Section::Params { "Var" } else { "Param" }, abridge(text));
+            let problem = Problem::error(source, name.span, format!("unknown {what} `{text}`"));
+            findings.fail(problem.with_help(format!("did you mean `{other}(\"{text}\")`?")))
+        }
+        None => findings.unknown((source, name.span), what, text, known.keys().copied()),
+    }
+}

@@ -1,0 +1,302 @@
+//! Checks the declarations of vars, and the settings that read or write them.
+
+use std::sync::Arc;
+
+use super::Given;
+use super::checked::{Contents, VarType};
+use super::expressions::problem_in;
+use super::findings::wrong_type;
+use super::values::{Field, Reader, all};
+use crate::declare::{DataKind, SettingType, VarReference, Words};
+use crate::syntax::ExprKind;
+use crate::wording::{abridge, thousands};
+use crate::{Problem, Symbol, Value, ValueType, limits};
+
+/// What a setting does with a var.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Access {
+    Read,
+    Write,
+}
+
+impl<'s> Reader<'_, 's> {
+    /// The initial value of the var `name`, and its words if it is a `OneOf`.
+    pub(super) fn initial(&mut self, given: Given<'s>, name: &str) -> Option<(Contents, Option<Words>)> {
+        let (given, field) = (self.resolve(given)?, Field::open(name));
+        match given.expr.as_call().and_then(|call| call.name()) {
+            Some("OneOf") => {
+                self.one_of(given, field).map(|words| (Contents::Value(words[0].into()), Some(words)))
+            }
+            kind if kind == Some("ListOf") || matches!(given.expr.kind, ExprKind::List(_)) => {
+                self.list(given, None, field).map(|(holds, items)| (Contents::List { holds, items }, None))
+            }
+            Some(other)
+                if let Some(problem) = self.findings.misspelt(
+                    (given.source, given.expr.span),
+                    "kind of var",
+                    other,
+                    ["OneOf", "ListOf"].into_iter(),
+                ) =>
+            {
+                self.findings.fail(problem)
+            }
+            _ => self.constant(given, None, field).map(|value| (Contents::Value(value), None)),
+        }
+    }
+
+    fn one_of(&mut self, Given { source, expr, .. }: Given<'s>, field: Field) -> Option<Words> {
+        let list = expr.unwrap_call("OneOf").map(|list| self.resolve(Given::new(source, list)));
+        let (source, items) = match list {
+            Some(None) => return None,
+            Some(Some(list))
+                if let ExprKind::List(items) = &list.expr.kind
+                    && !items.is_empty() =>
+            {
+                (list.source, items)
+            }
+            _ => {
+                let problem = Problem::error(source, expr.span, "`OneOf` needs a list of at least one word");
+                return self.findings.fail(problem.with_help("write `OneOf([\"calm\", \"angry\"])`"));
+            }
+        };
+        self.findings.values += items.len();
+        let mut seen = std::collections::HashSet::new();
+        let words = items.iter().map(|item| {
+            match self.constant(Given::new(source, item), Some(ValueType::Symbol), field)? {
+                Value::Symbol(word) if seen.insert(word) => Some(word),
+                word => self.findings.fail(
+                    Problem::error(source, item.span, format!("duplicate word {word}"))
+                        .with_help("delete one of the two"),
+                ),
+            }
+        });
+        all(words).map(Words::from)
+    }
+
+    /// A constant list, and the type of its items.
+    pub(super) fn list(
+        &mut self,
+        given: Given<'s>,
+        wanted: Option<ValueType>,
+        field: Field,
+    ) -> Option<(ValueType, Arc<[Value]>)> {
+        let Given { source, expr, .. } = self.resolve(given)?;
+        if let Some(of) = expr.unwrap_call("ListOf") {
+            let names = ValueType::ALL.map(|holds| format!("{holds:?}"));
+            let word = of.as_word().unwrap_or(&source.text()[of.span.range()]);
+            let Some(holds) = names.iter().position(|name| name == word).map(|nth| ValueType::ALL[nth])
+            else {
+                return self.findings.unknown(
+                    (source, of.span),
+                    "type",
+                    word,
+                    names.iter().map(String::as_str),
+                );
+            };
+            return match wanted.filter(|&wanted| wanted != holds) {
+                Some(wanted) => {
+                    self.findings.fail(wrong_type(source, expr, field.name, VarType::list(wanted)))
+                }
+                None => Some((holds, [].into())),
+            };
+        }
+        let ExprKind::List(items) = &expr.kind else {
+            return self.findings.fail(wrong_type(
+                source,
+                expr,
+                field.name,
+                "a list, such as `[1, 2]` or `ListOf(Number)`",
+            ));
+        };
+        if items.len() > limits::LIST_ITEMS {
+            let message =
+                format!("this list is too long: the limit is {} items", thousands(limits::LIST_ITEMS));
+            return self.findings.fail(Problem::error(source, items[limits::LIST_ITEMS].span, message));
+        }
+        self.findings.values += items.len();
+        let mut holds = wanted;
+        let items = all(items.iter().map(|item| {
+            let item = self.constant(Given::new(source, item), holds, field)?;
+            holds = Some(item.value_type());
+            Some(item)
+        }))?;
+        let untyped = || Problem::error(source, expr.span, "an empty list needs the type of its items");
+        let holds = holds.or_else(|| {
+            self.findings.fail(
+                untyped().with_help("write `ListOf(Number)`, or `Bool`, `Vector`, `Symbol` or `Entity`"),
+            )
+        })?;
+        Some((holds, items.into()))
+    }
+
+    /// An `Input` or a `Var` of the type `declared`, or else of the type that the node has settled on.
+    pub(super) fn single(
+        &mut self,
+        given: Given<'s>,
+        declared: Option<ValueType>,
+        access: Access,
+        field: Field,
+    ) -> Option<DataKind> {
+        let wanted = declared.or(self.settled);
+        let kind = if given.expr.unwrap_call("Var").is_some() && self.scope.is_some() {
+            self.var(given, wanted, false, access, field)?
+        } else if access == Access::Write {
+            return self.refuse_constant(given, field);
+        } else if let Some(literal) = self.expression_text(given, declared) {
+            let expression = self.expression(literal, wanted, field)?;
+            match expression.constant() {
+                Some(value) => {
+                    DataKind::Value(self.constant(Given { folded: Some(value), ..given }, wanted, field)?)
+                }
+                None => DataKind::Expression(Arc::new(expression)),
+            }
+        } else {
+            DataKind::Value(self.constant(given, wanted, field)?)
+        };
+        if declared.is_none() {
+            self.settle(given, &kind);
+        } else if !field.words.is_empty() {
+            self.check_words(
+                given,
+                &kind,
+                &field.words.iter().flat_map(|word| Symbol::new(word)).collect::<Vec<_>>(),
+            )?;
+        }
+        Some(kind)
+    }
+
+    /// A `ListInput` or a `ListVar`, likewise.
+    pub(super) fn many(
+        &mut self,
+        given: Given<'s>,
+        declared: Option<ValueType>,
+        access: Access,
+        field: Field,
+    ) -> Option<DataKind> {
+        let wanted = declared.or(self.settled);
+        let (kind, holds) = if given.expr.unwrap_call("Var").is_some() && self.scope.is_some() {
+            let DataKind::Var(var) = self.var(given, wanted, true, access, field)? else { return None };
+            (DataKind::Var(var.clone()), var.holds)
+        } else if access == Access::Write {
+            return self.refuse_constant(given, field);
+        } else {
+            self.list(given, wanted, field).map(|(holds, items)| (DataKind::List(items), holds))?
+        };
+        if declared.is_none() {
+            self.settled = Some(holds);
+        }
+        Some(kind)
+    }
+
+    fn refuse_constant<T>(&mut self, Given { source, expr, .. }: Given, field: Field) -> Option<T> {
+        let what = if expr.unwrap_call("Expr").is_some() { "an expression" } else { "a constant" };
+        let message = format!("`{}` is an output, so it needs a `Var`, not {what}", field.name);
+        let help = format!("declare a var under `vars`, and write `{}: Var(\"its name\")`", field.name);
+        self.findings.fail(Problem::error(source, expr.span, message).with_help(help))
+    }
+
+    /// The var that `given` names, which must be a list or not, and hold what is `wanted`.
+    pub(super) fn var(
+        &mut self,
+        given: Given<'s>,
+        wanted: Option<ValueType>,
+        is_list: bool,
+        access: Access,
+        field: Field,
+    ) -> Option<DataKind> {
+        let (scope, name) = (self.scope?, Given::new(given.source, given.expr.unwrap_call("Var")?));
+        let index = scope.var(name, self.findings)?;
+        let (var, found) = (&scope.vars[index], scope.vars[index].initial.var_type());
+        let expected = VarType { holds: wanted.unwrap_or(found.holds), is_list };
+        if expected != found {
+            let expected = match wanted {
+                None if is_list => "a list".to_owned(),
+                None => "a single value".to_owned(),
+                Some(_) => expected.to_string(),
+            };
+            let (label, var) = (abridge(field.name), abridge(var.name));
+            let message = format!(
+                "wrong type for `{label}`: expected {expected}, but the var `{var}` is of type {found}"
+            );
+            let problem = Problem::error(name.source, name.expr.span, message);
+            return self.findings.fail(problem.with_help("a var has the type of its initial value"));
+        }
+        let (name, words, is_output) = (var.name.to_owned(), var.words.clone(), access == Access::Write);
+        Some(DataKind::Var(Box::new(VarReference { name, index, holds: found.holds, words, is_output })))
+    }
+
+    fn settle(&mut self, given: Given<'s>, kind: &DataKind) {
+        self.settled = kind.value_type();
+        self.of_any_type.push((given, kind.clone()));
+    }
+
+    /// Holds the settings of any type to the words of a `OneOf` var among them.
+    pub(super) fn check_settled_words(&mut self) -> Option<()> {
+        let settings = std::mem::take(&mut self.of_any_type);
+        let Some((_, first)) = settings.iter().find(|(_, kind)| kind.words().is_some()) else {
+            return Some(());
+        };
+        let (words, is_written) = (first.words()?, matches!(first, DataKind::Var(var) if var.is_output));
+        // Any var can be compared with it, and one without words is checked as it is copied.
+        let others = settings
+            .iter()
+            .filter(|(_, kind)| !matches!(kind, DataKind::Var(var) if !is_written || var.words.is_none()));
+        all(others.map(|(given, kind)| match kind.words() {
+            Some(own) if own.iter().all(|word| words.contains(word)) => Some(()),
+            _ => self.check_words(*given, kind, &words),
+        }))
+        .map(drop)
+    }
+
+    /// Reports a word that is not among `words`, or a var that does not have just those.
+    pub(super) fn check_words(&mut self, given: Given<'s>, kind: &DataKind, words: &[Symbol]) -> Option<()> {
+        let Given { source, expr, .. } = given;
+        match kind {
+            DataKind::Value(Value::Symbol(word)) if !words.contains(word) => self.findings.unknown(
+                (source, expr.span),
+                "word",
+                word.as_str(),
+                words.iter().map(Symbol::as_str),
+            ),
+            DataKind::Expression(expression) if let Err(error) = expression.check_words(words) => {
+                self.findings.fail(problem_in(self.expression_text(given, None)?, error))
+            }
+            DataKind::Var(var) => {
+                let own = var.words.as_deref().unwrap_or_default();
+                let odd = words
+                    .iter()
+                    .find(|word| !own.contains(word))
+                    .map(|word| format!("lacks the word {word:?}"));
+                let extra = own
+                    .iter()
+                    .find(|word| !words.contains(word))
+                    .map(|word| format!("also has the word {word:?}"));
+                let Some(cause) = odd.or(extra) else { return Some(()) };
+                let problem =
+                    Problem::error(source, expr.span, format!("the var `{}` {cause}", abridge(&var.name)));
+                self.findings.fail(problem.with_help(format!("declare it as `OneOf({words:?})`")))
+            }
+            _ => Some(()),
+        }
+    }
+
+    /// One of the game's events. The node's settings of any type are for its value.
+    pub(super) fn event(&mut self, given: Given<'s>, field: Field) -> Option<DataKind> {
+        let (vocabulary, name) = (self.scope?.vocabulary, self.text(given, &SettingType::Event, field)?);
+        let place = (given.source, given.expr.span);
+        let Some((index, event)) = vocabulary.event(&name) else {
+            if vocabulary.events().is_empty() {
+                let problem = super::findings::unknown_name(place, "event", &name);
+                return self.findings.fail(problem.with_help("a game declares its events in `Leaves`, and gives them to the `sortie` command in its manifest"));
+            }
+            return self.findings.unknown(
+                place,
+                "event",
+                &name,
+                vocabulary.events().iter().map(|event| event.name.as_str()),
+            );
+        };
+        self.settled = event.carries;
+        Some(DataKind::Event { index, name, carries: event.carries })
+    }
+}

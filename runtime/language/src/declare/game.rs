@@ -1,0 +1,60 @@
+//! The facts and events that a game declares.
+
+use serde::{Deserialize, Serialize};
+
+use crate::ValueType;
+
+/// Something that expressions can ask of the game.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename = "Fact", deny_unknown_fields)]
+#[non_exhaustive]
+pub struct FactDeclaration {
+    /// What expressions call it.
+    pub name: String,
+    /// What it means, in Markdown.
+    #[serde(default)]
+    pub doc: String,
+    /// The unit of its value.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub unit: Option<String>,
+    /// The types of its arguments.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub takes: Vec<ValueType>,
+    /// The type of its value.
+    pub gives: ValueType,
+    /// The words that it can give, if its value is a Rust enum.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub words: Vec<String>,
+}
+
+impl FactDeclaration {
+    /// A fact with no doc, unit or words.
+    pub fn new(name: impl Into<String>, takes: Vec<ValueType>, gives: ValueType) -> Self {
+        Self { name: name.into(), doc: String::new(), unit: None, takes, gives, words: Vec::new() }
+    }
+}
+
+/// Something that the game, or another agent, can tell an agent.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename = "Event", deny_unknown_fields)]
+#[non_exhaustive]
+pub struct EventDeclaration {
+    /// What trees call it.
+    pub name: String,
+    /// What it means, in Markdown.
+    #[serde(default)]
+    pub doc: String,
+    /// The unit of its value.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub unit: Option<String>,
+    /// The type of its value, if it has one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub carries: Option<ValueType>,
+}
+
+impl EventDeclaration {
+    /// An event with no doc or unit.
+    pub fn new(name: impl Into<String>, carries: Option<ValueType>) -> Self {
+        Self { name: name.into(), doc: String::new(), unit: None, carries }
+    }
+}
