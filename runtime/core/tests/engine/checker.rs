@@ -58,7 +58,8 @@ fn beginners_mistakes_get_one_error_with_the_fix() {
 #[test]
 fn wrong_values_name_the_setting_and_the_cause() {
     error("Wait(seconds: 1, ^seconds: 2)", &["duplicate setting `seconds`"]);
-    error(r#"Wait(seconds: ^[3])"#, &["wrong type for `seconds`", "leave out the quotes"]);
+    error(r#"Wait(seconds: ^[3])"#, &["wrong type for `seconds`"]);
+    error(r#"Go(gait: ^"Run")"#, &["wrong type for `gait`", "leave out the quotes"]);
     error("Wait(seconds: ^-1)", &["out of range", "at least 0"]);
     error("Wait(seconds: ^inf)", &["not finite"]);
     error("Wait(seconds: ^NaN)", &["not finite"]);

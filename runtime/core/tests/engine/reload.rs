@@ -105,8 +105,9 @@ fn start_times_counts_and_kept_results_carry_over() {
 #[test]
 fn vars_carry_over_by_name_and_type() {
     let mut solo = Solo::new(r#"Tree(vars: {"a": 1, "b": 2, "c": 3}, root: Idle)"#);
+    solo.engine.set_var(solo.id, "a", 4).unwrap();
     solo.reload(r#"Tree(vars: {"new": 7, "b": true, "a": 0}, root: Idle)"#);
-    assert_eq!(["new", "b", "a"].map(|name| solo.var(name)), ["7", "true", "1"]);
+    assert_eq!(["new", "b", "a"].map(|name| solo.var(name)), ["7", "true", "4"]);
 }
 
 #[test]
