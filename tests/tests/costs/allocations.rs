@@ -51,3 +51,43 @@ fn steady_tick_allocates_nothing() {
     let (commands, heap) = heap::measure(|| (0..100).map(|_| frame()).sum::<usize>());
     assert_eq!((commands, heap.allocations), (100 * 2 * 240, 0));
 }
+
+const EVERY_LATER_NODE: &str = r#"Tree(vars: {"n": 0, "x": 0, "xs": [1, 2, 3], "mood": OneOf(["calm", "cross"])}, shared: {"pot": 0}, root: Service(every: 0.2, up_to: 0.3, children: [
+    Sequence([Send(event: "ping", value: Expr("shouts % 3"), to: Mates), Send(event: "ping", value: 1), Add(var: Var("pot"), amount: 1)]),
+    Sequence([Push(list: Var("xs"), value: Var("n")), Pop(list: Var("xs")), SetRandom(var: Var("x"))]),
+    On(event: "ping", into: Var("n"), within: 0.3, child: Shout),
+    Repeat(times: "n + 2", child: Best([
+        Scored(score: "x", child: Claim(key: Var("n"), slots: 2, child: Finally([Wait(seconds: 0.1, up_to: 0.3), Shout]))),
+        Scored(score: "pot % 2 + 0.1", child: Switch(on: Var("mood"), children: [
+            Case(is: "calm", child: Set(var: Var("mood"), to: "cross")),
+            Sequence(resume: true, children: [
+                While(when: "contains(xs, 1) || x < 2", child: ForEach(list: Var("xs"), item: Var("x"), child: RunLimit(times: 999, child: If("x >= 0")))),
+                Set(var: Var("mood"), to: "calm"),
+            ]),
+        ])),
+    ])),
+]))"#;
+
+#[test]
+fn steady_tick_allocates_nothing_with_expressions_events_and_groups() {
+    let leaves = Leaves::<Game>::new()
+        .action::<Shout>()
+        .fact(("shouts", ""), |shouts, _| **shouts)
+        .event_with::<f32>(("ping", ""));
+    let mut engine = Engine::new(leaves);
+    engine.load(&Sources::new().with("main", EVERY_LATER_NODE));
+    let in_group = |index: u64| sortie::AgentOptions::new().with_group(sortie::GroupId::new(index / 8));
+    let ids: Vec<AgentId> =
+        (0..80).map(|index| engine.spawn_with("main", &in_group(index)).unwrap()).collect();
+    let mut shouts = vec![0; ids.len()];
+    let mut frame = || {
+        engine.send_with(ids[0], "ping", 2).unwrap();
+        engine.tick_all(ids.iter().copied().zip(&mut shouts), &(), 0.1);
+        engine.take_commands().count()
+    };
+    // Queues and lists grow to their working size first.
+    (0..1000).for_each(|_| _ = frame());
+    let (commands, heap) = heap::measure(|| (0..100).map(|_| frame()).sum::<usize>());
+    assert!(commands > 1000);
+    assert_eq!(heap.allocations, 0);
+}

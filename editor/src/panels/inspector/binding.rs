@@ -122,7 +122,9 @@ impl Form<'_> {
                 Section::Params => {
                     written.is_none() && !constant.contains("Param(") && !constant.contains("Var(")
                 }
-                Section::Vars | Section::Shared => matches!(takes, Some(SettingType::Input(_) | SettingType::Output(_))),
+                Section::Vars | Section::Shared => {
+                    matches!(takes, Some(SettingType::Input(_) | SettingType::Output(_)))
+                }
             };
             if let Some(button) = is_allowed
                 .then(|| ui.button(format!("Make a new {}", section.noun())))

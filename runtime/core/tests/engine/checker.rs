@@ -154,8 +154,10 @@ fn doubtful_trees_get_warnings() {
 
 #[test]
 fn guarded_tasks_get_no_warning() {
-    let found =
-        problems(&[("main", "ReactiveFallback([ReactiveSequence([Chance, Job]), Cooldown(ForceSuccess(Job)), Job])")]);
+    let found = problems(&[(
+        "main",
+        "ReactiveFallback([ReactiveSequence([Chance, Job]), Cooldown(ForceSuccess(Job)), Job])",
+    )]);
     assert!(found.is_empty(), "{found}");
 }
 

@@ -31,9 +31,14 @@ proptest! {
             let mut engine = Engine::new(leaves());
             engine.load(&folder(&trees, ""));
             let ids: Vec<AgentId> = (0..151).map(|index| engine.spawn(if index % 7 == 0 { "sub" } else { "main" }).unwrap()).collect();
+            for (index, &id) in ids.iter().enumerate().skip(40) {
+                engine.set_group(id, sortie::GroupId::new(index as u64 % 9)).unwrap();
+                engine.set_interval(id, if index % 11 == 0 { 2.5 } else { 0.0 }).unwrap();
+            }
             let mut diaries = vec![Diary::new(); ids.len()];
             let mut places = Vec::new();
             for (step, on) in inputs.iter().enumerate() {
+                crate::properties::ping(&mut engine, on);
                 // Agents that sit out some ticks fall out of step with their neighbours.
                 let mut agents: Vec<_> = ids.iter().copied().zip(&mut diaries).enumerate().filter(|(index, _)| step % 3 == 0 || index % (step + 2) > 0).collect();
                 agents.sort_by_key(|(index, _)| index * stride % 151);

@@ -2,15 +2,20 @@
 
 mod checker;
 mod crowds;
+mod expressive;
 mod files;
+mod floors;
+mod groups;
 mod halting;
 mod language;
 mod leaves;
 mod limits;
 mod manifest;
+mod mishaps;
 mod nodes;
 mod observing;
 mod own_nodes;
+mod patches;
 mod properties;
 mod random_trees;
 mod reload;

@@ -11,6 +11,12 @@ fn start(sources: &Sources) -> (Engine<Game>, AgentId) {
     (engine, id)
 }
 
+pub(crate) fn ping(engine: &mut Engine<Game>, on: &str) {
+    if on.ends_with('c') {
+        engine.send_with(sortie::GroupId::COMMON, "ping", on.len()).unwrap();
+    }
+}
+
 fn count(diary: &Diary, prefix: &str) -> usize {
     diary.iter().filter(|entry| entry.starts_with(prefix)).count()
 }
@@ -36,6 +42,7 @@ proptest! {
             }
             let [walked, jumped] = both.each_mut().map(|(engine, id)| {
                 let mut diary = Diary::new();
+                ping(engine, on);
                 (engine.tick(*id, &mut diary, on, 1.0), diary, engine.snapshot())
             });
             prop_assert_eq!(walked, jumped);
@@ -59,15 +66,22 @@ proptest! {
             match tick % 11 {
                 5 => continue,
                 10 => engine.set_tree(id, ["main", "sub"][tick % 2], &mut diary, on).unwrap(),
-                _ => _ = engine.tick(id, &mut diary, on, 1.0),
+                _ => _ = (engine.send_with(id, "ping", tick % 3), engine.tick(id, &mut diary, on, 1.0)),
             }
             let running = engine.running_tasks(id).filter(|task| *task == "Job").count();
             prop_assert_eq!(count(&diary, "start"), count(&diary, "end") + count(&diary, "halt") + running);
             let outline = engine.outline(id).unwrap();
             let is_own = |&node: &usize| ["Whim", "WhimAtOnce", "Moody"].contains(&outline.nodes[node].type_name.as_str());
             prop_assert_eq!(count(&diary, "open"), count(&diary, "close") + engine.running_nodes(id).filter(is_own).count());
+            let unfinished = engine.running_nodes(id).filter(|&node| outline.nodes[node].type_name == "Finally").count();
+            prop_assert_eq!(count(&diary, "try"), count(&diary, "say fin") + unfinished);
         }
-        engine.despawn(id, &mut diary, "");
+        let probe = r#"Tree(root: Claim(key: 0, child: Claim(key: 1, child: Succeed)))"#;
+        engine.load(&Sources::new().with("probe", probe).with("idle", "Tree(root: Idle)"));
+        engine.set_tree(id, "idle", &mut diary, "").unwrap();
+        let other = engine.spawn("probe").unwrap();
+        prop_assert_eq!(engine.tick(other, &mut diary, "", 1.0), Some(sortie::Status::Success), "a claim was not given back");
+        prop_assert_eq!(count(&diary, "try"), count(&diary, "say fin"));
         prop_assert_eq!(count(&diary, "start"), count(&diary, "end") + count(&diary, "halt"));
         prop_assert_eq!(count(&diary, "open"), count(&diary, "close"));
     }
@@ -80,6 +94,7 @@ proptest! {
             prop_assert_eq!((report.changed.len(), report.halted), (if tick % 2 == 0 { 2 } else { 0 }, 0));
             let [expected, actual] = [&mut plain, &mut reloaded].map(|(engine, id)| {
                 let mut diary = Diary::new();
+                ping(engine, on);
                 (engine.tick(*id, &mut diary, on, 1.0), diary, engine.vars(*id))
             });
             prop_assert_eq!(expected, actual);
@@ -100,6 +115,7 @@ proptest! {
             prop_assert_eq!(resumed.restore(&serde_json::from_str(&saved).unwrap()).unwrap().summary(), "no tree changed");
             let [expected, actual] = [&mut unbroken, &mut resumed].map(|engine| {
                 let mut diary = Diary::new();
+                ping(engine, on);
                 (engine.tick(id, &mut diary, on, 1.0), diary, engine.snapshot())
             });
             prop_assert_eq!(expected, actual);

@@ -4,12 +4,26 @@ use proptest::prelude::*;
 use proptest::sample::select;
 use sortie::{Leaves, Sources};
 
-use crate::support::Game;
-use crate::whim::{Moody, Whim};
+use crate::support::{Game, Job, Say};
+use crate::whim::{Moody, Try, Whim};
 
-/// All that the random trees use.
+/// All that the random trees use. The facts `a`, `b` and `c` hold while their letter is on.
 pub(crate) fn leaves() -> Leaves<Game> {
-    crate::support::leaves().composite::<Whim<false>>().composite::<Whim<true>>().decorator::<Moody>()
+    leaves_but_job().task::<Job>()
+}
+
+pub(crate) fn leaves_but_job() -> Leaves<Game> {
+    let leaves = Leaves::<Game>::new()
+        .action::<Say>()
+        .composite::<Whim<false>>()
+        .composite::<Whim<true>>()
+        .decorator::<Moody>()
+        .decorator::<Try>()
+        .event(("bell", "It carries nothing."))
+        .event_with::<f64>(("ping", "It carries a number."));
+    ["a", "b", "c"]
+        .into_iter()
+        .fold(leaves, |leaves, letter| leaves.fact((letter, ""), move |_, on| on.contains(letter)))
 }
 
 /// A node: the text before its children, the children, and the text after them.
@@ -18,7 +32,19 @@ pub(crate) struct Shape(String, Vec<Shape>, &'static str);
 
 impl Shape {
     fn text(&self, gap: &str) -> String {
-        let children: Vec<String> = self.1.iter().map(|child| child.text(gap)).collect();
+        let children: Vec<String> = self
+            .1
+            .iter()
+            .enumerate()
+            .map(|(nth, child)| match (self.0.split('(').next(), child.text(gap)) {
+                (Some("Switch"), child) => format!("Case(is: {nth}, child: {child})"),
+                (Some("Best"), child) => format!(
+                    r#"Scored(score: "{}", child: {child})"#,
+                    ["a ? 1 : 0", "b ? 2 : 0.5", "n % 3"][nth % 3]
+                ),
+                (_, child) => child,
+            })
+            .collect();
         format!("{gap}{}{}{}", self.0, children.join(","), self.2)
     }
 
@@ -45,7 +71,7 @@ fn leaf() -> impl Strategy<Value = String> {
     let letter = || select(&["a", "b", "c"][..]);
     prop_oneof![
         4 => (letter(), 1..5, any::<bool>()).prop_map(|(id, ticks, succeeds)| format!(r#"Job(id: "{id}", ticks: {ticks}, succeeds: {succeeds})"#)),
-        3 => letter().prop_map(|letter| format!(r#"On(is: "{letter}")"#)),
+        3 => letter().prop_map(|letter| format!(r#"If("{letter}")"#)),
         3 => select(&[
             r#"Say(text: "s")"#,
             r#"Job(id: "h", halted_at: Var("n"))"#,
@@ -55,6 +81,15 @@ fn leaf() -> impl Strategy<Value = String> {
             r#"Compare(left: Var("n"), op: Less, right: 3)"#,
             "SUB",
             "SUB",
+        ][..]).prop_map(str::to_owned),
+        2 => select(&[
+            r#"Send(event: "ping", value: Var("n"))"#,
+            r#"Send(event: "ping", value: 2, to: Mates)"#,
+            r#"Set(var: Var("pot"), to: Expr("(pot + n) % 7"))"#,
+            r#"If("pot < 3")"#,
+            r#"Push(list: Var("xs"), value: Var("n"))"#,
+            r#"Pop(list: Var("xs"), into: Var("n"))"#,
+            r#"Wait(seconds: Param("p"), up_to: 4)"#,
         ][..]).prop_map(str::to_owned),
     ]
 }
@@ -73,6 +108,11 @@ pub(crate) fn shape() -> impl Strategy<Value = Shape> {
         "Whim([",
         "Whim([",
         "WhimAtOnce([",
+        "Sequence(resume: true, children: [",
+        r#"Switch(on: Expr("a ? 0 : b ? 1 : n % 4"), children: ["#,
+        "Best([",
+        "Best(every: 2, children: [",
+        "Service(every: 1, up_to: 3, children: [",
     ][..];
     let decorators = &[
         "Invert(",
@@ -85,6 +125,17 @@ pub(crate) fn shape() -> impl Strategy<Value = Shape> {
         "Cooldown(seconds: 2, child: ",
         "Every(seconds: 3, child: ",
         "Once(",
+        "Finally([Try(",
+        "Finally([Try(",
+        r#"While(when: "a || n > 4", child: "#,
+        r#"On(event: "ping", into: Var("n"), child: "#,
+        r#"On(event: "ping", within: 3, restart: false, child: "#,
+        r#"Claim(key: Expr("n % 2"), slots: 2, child: "#,
+        r#"ForEach(list: [1, 2, 3], item: Var("n"), resume: true, child: "#,
+        r#"ForEach(list: Var("xs"), item: Var("n"), child: "#,
+        r#"Repeat(times: "n % 3", child: "#,
+        "RunLimit(times: 2, child: ",
+        "Cooldown(up_to: 4, child: ",
         "Moody(",
         "Moody(",
         r#"Weighted(weight: Var("n"), child: "#,
@@ -92,7 +143,7 @@ pub(crate) fn shape() -> impl Strategy<Value = Shape> {
     leaf().prop_map(|text| Shape(text, Vec::new(), "")).prop_recursive(5, 60, 3, move |inner| {
         prop_oneof![
             2 => (select(composites), prop::collection::vec(inner.clone(), 2..5)).prop_map(|(open, children)| Shape(open.into(), children, "])")),
-            1 => (select(decorators), inner).prop_map(|(open, child)| Shape(open.into(), vec![child], ")")),
+            1 => (select(decorators), inner).prop_map(|(open, child)| Shape(open.into(), vec![child], if open.starts_with("Finally") { r#"), Say(text: "fin")]) "# } else { ")" })),
         ]
     })
 }
@@ -100,7 +151,12 @@ pub(crate) fn shape() -> impl Strategy<Value = Shape> {
 /// The trees `main` and `sub`, with `gap` before every node.
 pub(crate) fn folder([main, sub]: &[Shape; 2], gap: &str) -> Sources {
     let file = |shape: &Shape, call: &str| {
-        format!(r#"Tree(vars: {{"n": 1}}, root: {})"#, shape.text(gap).replace("SUB", call))
+        let root = shape.text(gap).replace("SUB", call);
+        // Trees without a shared var can tick as a crowd, beside those with one.
+        let shared = if root.contains("pot") { r#""pot": 0"# } else { "" };
+        format!(
+            r#"Tree(params: {{"p": 1}}, vars: {{"n": 1, "xs": [1, 2], "spare": 0}}, shared: {{{shared}}}, root: {root})"#
+        )
     };
     Sources::new()
         .with("main", file(main, r#"Subtree(tree: "sub", args: {"n": Var("n")})"#))

@@ -62,13 +62,13 @@ impl Action<Game> for Become {
 #[derive(Leaf)]
 pub(crate) struct Job {
     #[setting(default = "job")]
-    id: String,
+    pub(crate) id: String,
     #[setting(default = 1000, min = 1, unit = "ticks")]
-    ticks: u32,
+    pub(crate) ticks: u32,
     #[setting(default = true)]
-    succeeds: bool,
+    pub(crate) succeeds: bool,
     /// Gets the ticks so far on a halt.
-    halted_at: Option<Var<f64>>,
+    pub(crate) halted_at: Option<Var<f64>>,
 }
 
 impl Task<Game> for Job {

@@ -71,3 +71,15 @@ impl Decorator<Game> for Moody {
         cx.agent.push("close by halt".into());
     }
 }
+
+/// Writes down that it has started.
+#[derive(Leaf)]
+pub(crate) struct Try;
+
+impl Decorator<Game> for Try {
+    type State = ();
+
+    fn start(&self, (): &mut (), cx: &mut Context<Game>) {
+        cx.agent.push("try".into());
+    }
+}

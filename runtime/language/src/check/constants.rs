@@ -18,9 +18,21 @@ impl<'s> Reader<'_, 's> {
         wanted: Option<ValueType>,
         field: Field,
     ) -> Option<Value> {
+        self.constant_declared(given, wanted, wanted, field)
+    }
+
+    /// The same where the `wanted` type may have been inferred. Only a `declared` one makes a bare string an
+    /// expression.
+    pub(super) fn constant_declared(
+        &mut self,
+        given: Given<'s>,
+        wanted: Option<ValueType>,
+        declared: Option<ValueType>,
+        field: Field,
+    ) -> Option<Value> {
         let given @ Given { source, expr, .. } = self.resolve(given)?;
         let allows = |found: ValueType| wanted.is_none_or(|wanted| wanted == found);
-        if let Some(literal) = self.expression_text(given, wanted) {
+        if let Some(literal) = self.expression_text(given, declared) {
             let folded = Some(self.folded(literal, wanted, field)?);
             return self.constant(Given { folded, ..given }, wanted, field);
         }

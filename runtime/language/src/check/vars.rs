@@ -116,7 +116,7 @@ impl<'s> Reader<'_, 's> {
         self.findings.values += items.len();
         let mut holds = wanted;
         let items = all(items.iter().map(|item| {
-            let item = self.constant(Given::new(source, item), holds, field)?;
+            let item = self.constant_declared(Given::new(source, item), holds, None, field)?;
             holds = Some(item.value_type());
             Some(item)
         }))?;
@@ -151,7 +151,7 @@ impl<'s> Reader<'_, 's> {
                 None => DataKind::Expression(Arc::new(expression)),
             }
         } else {
-            DataKind::Value(self.constant(given, wanted, field)?)
+            DataKind::Value(self.constant_declared(given, wanted, declared, field)?)
         };
         if declared.is_none() {
             self.settle(given, &kind);

@@ -1,0 +1,177 @@
+//! Events, shared vars, claims and tick intervals.
+
+use proptest::prelude::*;
+use sortie::{AgentId, AgentOptions, Context, Engine, Fate, GroupId, Leaf, Status, Task, Value};
+
+use crate::random_trees::leaves;
+use crate::support::{Diary, Game, Solo, seeded, sources};
+
+fn engine(trees: &[(&str, &str)]) -> Engine<Game> {
+    let mut engine = Engine::new(leaves());
+    let report = engine.load(&sources(trees));
+    assert!(!report.problems.has_errors(), "{report}");
+    engine
+}
+
+fn spawn(engine: &mut Engine<Game>, tree: &str, group: u64) -> AgentId {
+    engine.spawn_with(tree, &AgentOptions::new().with_group(GroupId::new(group))).unwrap()
+}
+
+fn tick(engine: &mut Engine<Game>, id: AgentId, on: &str) -> String {
+    let mut diary = Diary::new();
+    engine.tick(id, &mut diary, on, 1.0);
+    diary.join(", ")
+}
+
+const LISTENER: &str = r#"Tree(vars: {"n": 0}, root: While(when: "a", child: On(event: "ping", into: Var("n"), within: 2, restart: false, child: Succeed)))"#;
+
+#[test]
+fn events_wait_in_order_and_the_debugger_sees_each_ones_fate() {
+    let mut solo = Solo::with(leaves(), LISTENER);
+    solo.engine.observe([solo.id]);
+    (1..=66).for_each(|n| solo.engine.send_with(solo.id, "ping", n).unwrap());
+    assert_eq!(["", "a", "a", "a"].map(|on| (solo.tick(on), solo.var("n")).1), ["0", "3", "4", "4"]);
+    let fates: Vec<_> = solo.engine.take_traces().flat_map(|trace| trace.fates).collect();
+    let values = |wanted: Fate| {
+        fates
+            .iter()
+            .filter(|event| event.fate == wanted)
+            .flat_map(|event| event.value)
+            .collect::<Vec<Value>>()
+    };
+    assert_eq!(
+        (values(Fate::PushedOut), values(Fate::Taken(1))),
+        (vec![1.into(), 2.into()], vec![3.into(), 4.into()])
+    );
+    assert_eq!((values(Fate::Arrived).len(), values(Fate::Expired).len()), (66, 62));
+}
+
+#[test]
+fn wrong_event_is_refused_with_its_cause() {
+    let mut solo = Solo::with(leaves(), "Idle");
+    assert_eq!(
+        solo.engine.send(solo.id, "pign").unwrap_err().to_string(),
+        "unknown event `pign`; did you mean `ping`?"
+    );
+    assert_eq!(
+        solo.engine.send(solo.id, "ping").unwrap_err().to_string(),
+        "the event `ping` carries a value of type number, but was given no value"
+    );
+}
+
+#[test]
+fn events_and_shared_vars_stay_within_their_group_across_trees() {
+    let caller = r#"Tree(shared: {"pot": 0, "log": ListOf(Number)}, root: Sequence([Add(var: Var("pot"), amount: 1), Push(list: Var("log"), value: Var("pot")), Send(event: "ping", value: Var("pot"), to: Mates)]))"#;
+    let mut engine =
+        engine(&[("caller", caller), ("listener", LISTENER), ("reader", r#"Subtree(tree: "caller")"#)]);
+    let [caller, reader, mate, stranger] = [("caller", 1), ("reader", 1), ("listener", 1), ("listener", 2)]
+        .map(|(tree, group)| spawn(&mut engine, tree, group));
+    [caller, reader, mate, mate, stranger].into_iter().for_each(|id| _ = tick(&mut engine, id, "a"));
+    assert_eq!(
+        [engine.var(caller, "pot"), engine.var(mate, "n"), engine.var(stranger, "n")],
+        [2, 2, 0].map(|n| Some(n.into()))
+    );
+    assert_eq!(engine.list(reader, "log").unwrap(), [1.into(), 2.into()]);
+    engine.set_group(reader, GroupId::new(2)).unwrap();
+    engine.send_with(GroupId::new(2), "ping", 9).unwrap();
+    tick(&mut engine, stranger, "a");
+    assert_eq!((engine.var(reader, "pot"), engine.var(stranger, "n")), (Some(0.into()), Some(9.into())));
+}
+
+#[test]
+fn waiting_events_go_along_to_another_tree() {
+    let mut engine = engine(&[("idle", "Idle"), ("listener", LISTENER)]);
+    let id = engine.spawn("idle").unwrap();
+    engine.send_with(id, "ping", 4).unwrap();
+    engine.set_tree(id, "listener", &mut Diary::new(), "").unwrap();
+    tick(&mut engine, id, "a");
+    assert_eq!(engine.var(id, "n"), Some(4.into()));
+}
+
+const ATTACKER: &str = r#"ReactiveFallback([While(when: "a", child: Claim(key: "attack", slots: 2, child: Job(id: "attack", ticks: 4))), Job(id: "cover")])"#;
+
+#[test]
+fn refused_claim_halts_nothing_and_slots_can_span_groups() {
+    let mut engine = engine(&[
+        ("main", ATTACKER),
+        ("lone", r#"Claim(key: 1, among: Everyone, child: Claim(key: 1, among: Everyone, child: Job))"#),
+    ]);
+    let ids = [1, 1, 1, 2].map(|group| spawn(&mut engine, "main", group));
+    ids.iter().for_each(|&id| _ = tick(&mut engine, id, ""));
+    let attack = "halt cover, start attack, attack 1";
+    assert_eq!(ids.map(|id| tick(&mut engine, id, "a")), [attack, attack, "cover 2", attack]);
+    let lone = [1, 2].map(|group| spawn(&mut engine, "lone", group));
+    assert_eq!(lone.map(|id| tick(&mut engine, id, "")), ["start job, job 1", ""]);
+}
+
+proptest! {
+    #![proptest_config(seeded(60))]
+
+    #[test]
+    fn claim_has_no_more_holders_than_slots_under_churn_and_loses_none(steps in prop::collection::vec((0..12_u8, any::<usize>()), 120)) {
+        let mut engine = engine(&[("main", ATTACKER), ("idle", "Idle")]);
+        let mut ids: Vec<AgentId> = (0..6).map(|_| spawn(&mut engine, "main", 1)).collect();
+        for (step, (action, pick)) in steps.into_iter().enumerate() {
+            let (nth, diary) = (pick % ids.len(), &mut Diary::new());
+            match action {
+                0 => _ = (engine.despawn(ids[nth], diary, ""), ids[nth] = spawn(&mut engine, "main", 1)),
+                1 => _ = (engine.forget(ids[nth]), ids[nth] = spawn(&mut engine, "main", 1)),
+                2 => engine.set_tree(ids[nth], ["main", "idle"][step % 2], diary, "").unwrap(),
+                3 => _ = engine.load(&sources(&[("main", &[ATTACKER.to_owned(), format!("Invert({ATTACKER})")][step % 2])])),
+                4 => _ = engine.restore(&engine.snapshot()).unwrap(),
+                _ => _ = tick(&mut engine, ids[nth], ["a", "a", ""][pick / 7 % 3]),
+            }
+            let is_holder = |&&id: &&AgentId| engine.running_nodes(id).any(|node| engine.outline(id).unwrap().nodes[node].type_name == "Claim");
+            prop_assert!(ids.iter().filter(is_holder).count() <= 2);
+        }
+        ids.iter().for_each(|&id| _ = tick(&mut engine, id, ""));
+        let fresh = [1; 3].map(|group| spawn(&mut engine, "main", group));
+        prop_assert_eq!(fresh.map(|id| tick(&mut engine, id, "a").contains("attack")), [true, true, false]);
+    }
+}
+
+/// Writes down the time that it is given.
+#[derive(Leaf)]
+struct Think;
+
+impl Task<Game> for Think {
+    type State = ();
+
+    fn tick(&self, (): &mut (), cx: &mut Context<Game>) -> Status {
+        let entry = cx.dt().to_string();
+        cx.agent.push(entry);
+        Status::Running
+    }
+}
+
+#[test]
+fn agents_with_an_interval_take_turns_lose_no_time_and_wake_for_an_event() {
+    let mut engine = Engine::new(leaves().task::<Think>());
+    engine.load(&sources(&[("main", "Think")]));
+    let ids: Vec<AgentId> =
+        (0..80).map(|_| engine.spawn_with("main", &AgentOptions::new().with_interval(1)).unwrap()).collect();
+    let mut diaries = vec![Diary::new(); ids.len()];
+    let mut thinking = Vec::new();
+    for frame in 0..81 {
+        if frame == 40 {
+            engine.restore(&engine.snapshot()).unwrap();
+        }
+        if frame == 80 {
+            engine.send(GroupId::COMMON, "bell").unwrap();
+        }
+        let before: usize = diaries.iter().map(Vec::len).sum();
+        engine.tick_all(ids.iter().copied().zip(&mut diaries), "", 0.125);
+        thinking.push(diaries.iter().map(Vec::len).sum::<usize>() - before);
+    }
+    assert!(
+        thinking[0] == 80
+            && thinking[80] == 80
+            && thinking[1..80].iter().all(|count| (8..=12).contains(count)),
+        "{thinking:?}"
+    );
+    assert!(
+        diaries
+            .iter()
+            .all(|diary| diary.iter().map(|dt| dt.parse::<f64>().unwrap()).sum::<f64>() == 81.0 * 0.125)
+    );
+}
