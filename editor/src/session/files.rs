@@ -49,14 +49,14 @@ impl Session {
         self.project.check_new_name(name, None)?;
         let caller = self.selection.tree.clone();
         let mut draft = self.project.draft(&caller)?;
-        let (path, new) = edit::extract(&mut draft, &self.selection.paths, name)?;
+        let (path, new) = edit::extract(&mut draft, &self.selection.paths, name, self.project.sources())?;
         let rewrites = vec![(caller.clone(), Some(draft.finish())), (name.to_owned(), Some(new))];
         self.project.check_harmless(&rewrites)?;
         self.commit("extract subtree", None, rewrites, Selection::new(&caller, vec![path]));
         Ok(())
     }
 
-    /// Renames a param or a var of the selected tree.
+    /// Renames a param, a var or a shared var of the selected tree.
     pub(crate) fn rename_entry(&mut self, section: Section, old: &str, new: &str) {
         let Some(tree) = self.tree() else { return };
         let rewrites = edit::rename_entry(self.project.sources(), tree, section, [old, new])

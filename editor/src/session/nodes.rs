@@ -1,7 +1,7 @@
 //! Gestures on the selected nodes.
 
 use sortie::Declaration;
-use sortie_language::edit::{Draft, Edited, Fragment, Spot, move_between, new_node};
+use sortie_language::edit::{Draft, Edited, Fragment, Spot, move_between};
 use sortie_language::view::{Holds, NodePath, Tree};
 
 use super::Session;
@@ -40,31 +40,31 @@ impl Session {
     /// Adds a node at a spot in a tree, or else by the selection.
     pub(crate) fn add(&mut self, type_name: &str, at: Option<(&str, Spot)>) {
         let Some(declaration) = self.declaration(type_name) else { return };
-        self.insert(&format!("add {type_name}"), at, |tree| Ok(vec![new_node(&declaration, tree)]));
+        self.insert(&format!("add {type_name}"), at, |draft, spot| draft.add(spot, &declaration));
     }
 
     /// Adds a call of another tree.
     pub(crate) fn add_call(&mut self, called: &str, at: Option<(&str, Spot)>) {
         let call = Fragment::new(format!("Subtree(tree: {})", sortie_language::syntax::quote(called)));
-        self.insert("add Subtree", at, |_| Ok(vec![call]));
+        self.insert("add Subtree", at, |draft, spot| draft.insert(spot, &[call]));
     }
 
     pub(crate) fn paste(&mut self, text: &str) {
-        self.insert("paste", None, |_| Fragment::from_clipboard(text));
+        self.insert("paste", None, |draft, spot| draft.insert(spot, &Fragment::from_clipboard(text)?));
     }
 
     fn insert(
         &mut self,
         label: &str,
         at: Option<(&str, Spot)>,
-        nodes: impl FnOnce(Tree) -> Edited<Vec<Fragment>>,
+        insert: impl FnOnce(&mut Draft, &Spot) -> Edited<Vec<NodePath>>,
     ) {
         if let Some((tree, _)) = at.as_ref().filter(|(tree, _)| *tree != self.selection.tree) {
             self.selection = Selection::new(tree, Vec::new());
         }
         self.edit(label, None, |draft, selected| {
             let spot = at.map_or_else(|| spot_for(draft, selected), |(_, spot)| Ok(spot))?;
-            draft.insert(&spot, &nodes(draft.tree()?)?)
+            insert(draft, &spot)
         });
     }
 
@@ -96,8 +96,9 @@ impl Session {
 
     pub(crate) fn wrap(&mut self, type_name: &str) {
         let Some(wrapper) = self.declaration(type_name) else { return };
+        let sources = self.project.sources().clone();
         self.edit(&format!("wrap in {type_name}"), None, |draft, paths| {
-            Ok(vec![draft.wrap(paths, &wrapper)?])
+            Ok(vec![draft.wrap(paths, &wrapper, &sources)?])
         });
     }
 
@@ -140,7 +141,7 @@ impl Session {
         }
         let moved = self.project.draft(&from).and_then(|mut old| {
             let mut new = self.project.draft(tree)?;
-            let paths = move_between(&mut old, &branches, &mut new, spot)?;
+            let paths = move_between(&mut old, &branches, &mut new, spot, self.project.sources())?;
             Ok((paths, vec![(from, Some(old.finish())), (tree.to_owned(), Some(new.finish()))]))
         });
         if let Some((paths, rewrites)) = self.report(moved) {

@@ -77,7 +77,7 @@ fn edit(session: &mut Session, (kind, first, second): (u8, usize, usize)) -> std
         14 => drop(session.extract(&format!("part{second}"))),
         15 => session.rename_entry(Section::Params, "p", "q"),
         _ => session.edit("declare", None, |draft, _| {
-            draft.declare(Section::Vars, &format!("v{second}"), "0").map(|()| Vec::new())
+            draft.declare(Section::Vars, &format!("v{second}"), "0", &Sources::new()).map(|()| Vec::new())
         }),
     }
     if kind <= 1 { extent.range() } else { 0..0 }

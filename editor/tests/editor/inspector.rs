@@ -115,3 +115,55 @@ fn a_subtree_offers_the_params_and_vars_of_its_tree() {
     assert_eq!(desk.text("caller"), caller(r#", args: {"patience": 9.0, "alarm": Var("fuss")}"#));
     assert!(desk.has("No problems"));
 }
+
+const MOODY: &str = r#"Tree(
+    vars: {"mood": OneOf(["calm", "angry"]), "route": [1, 2], "seen": ListOf(Entity)},
+    shared: {"alarm": 0},
+    root: Race([If("alarm > 1"), Wait(seconds: 2), Set(var: Var("mood"), to: Expr("'angry'")), Clear(list: Var("route"))]),
+)"#;
+
+#[test]
+fn an_expression_is_typed_without_its_quotes_and_keeps_its_form() {
+    let mut desk = Desk::with(&[("a", MOODY)]);
+    desk.select("If");
+    desk.fill("when", "mood == 'calm'");
+    desk.select("Set");
+    desk.fill("to", "mood");
+    desk.select("Wait");
+    desk.click("Options for seconds");
+    desk.click("Use an expression");
+    desk.fill("seconds", "2 * alarm");
+    let changes = [
+        ("alarm > 1", "mood == 'calm'"),
+        ("\"'angry'\"", "\"mood\""),
+        ("seconds: 2", "seconds: Expr(\"2 * alarm\")"),
+    ];
+    assert_eq!(
+        desk.text("a"),
+        changes.iter().fold(MOODY.to_owned(), |text, (old, new)| text.replace(old, new))
+    );
+}
+
+#[test]
+fn shared_vars_lists_and_words_are_edited() {
+    let mut desk = Desk::with(&[("a", MOODY)]);
+    desk.fill("Name of alarm", "fuss");
+    desk.fill("mood", r#"OneOf(["sad", "angry"])"#);
+    desk.fill("route 2", "5");
+    desk.click("Add a shared var");
+    desk.select("Clear");
+    desk.click("Options for list");
+    assert!(!desk.has("Use the var mood") && !desk.has("Use the shared var fuss"));
+    desk.click("Use the var seen");
+    let changes = [
+        ("alarm", "fuss"),
+        ("calm", "sad"),
+        ("1, 2", "1, 5"),
+        (": 0}", ": 0, \"shared_var\": 0}"),
+        ("Var(\"route", "Var(\"seen"),
+    ];
+    assert_eq!(
+        desk.text("a"),
+        changes.iter().fold(MOODY.to_owned(), |text, (old, new)| text.replace(old, new))
+    );
+}

@@ -137,11 +137,33 @@ fn nodes_that_are_wrapped_in_a_decorator_keep_the_logic_of_their_parent() {
         [("Fallback", ""), ("ReactiveSequence", ""), ("Race", ""), ("Parallel", "need: 1, children: ")]
     {
         let text = format!("Tree(root: {parent}({need}[Wait, Fail, Idle]))");
-        let wrapped = edited(&text, |draft| draft.wrap(&[vec![0, 1], vec![0, 2]], &declared("Invert")));
+        let wrapped = edited(&text, |draft| {
+            draft.wrap(&[vec![0, 1], vec![0, 2]], &declared("Invert"), &Sources::new())
+        });
         let bare = |text: &str| text.replace([' ', '\n', ','], "");
         assert_eq!(
             bare(&wrapped),
             bare(&text.replace("Fail, Idle", &format!("Invert({parent}({need}[Fail, Idle]))")))
         );
     }
+}
+
+#[test]
+fn a_short_if_is_written_out_only_while_it_must_be() {
+    let text = r#"Tree(root: If("a"))"#;
+    let disabled = edited(text, |draft| draft.set_field(&[0], "enabled", Some("false".into())));
+    assert_eq!(disabled, r#"Tree(root: If(enabled: false, when: "a"))"#);
+    assert_eq!(edited(&disabled, |draft| draft.set_field(&[0], "enabled", None)), text);
+    assert_eq!(
+        edited(text, |draft| draft.change_type(&[0], &declared("While"))),
+        r#"Tree(root: While(when: "a"))"#
+    );
+}
+
+#[test]
+fn an_expression_over_params_can_disable_a_node() {
+    let text = r#"Tree(params: {"a": 2, "b": Expr("a * 2")}, root: Race([Idle(enabled: "b > 4"), Idle(enabled: Expr("b > 3"))]))"#;
+    let (source, manifest) = (Source::new("a", text), Manifest::default());
+    let root = Tree::of(&source, manifest.vocabulary()).unwrap().node(&[0]).unwrap();
+    assert_eq!(Vec::from_iter(root.children().map(|node| node.is_enabled())), [false, true]);
 }

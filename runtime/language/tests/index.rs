@@ -55,6 +55,15 @@ fn a_tree_is_found_through_params_and_in_scenarios_and_tests() {
 }
 
 #[test]
+fn a_shared_var_is_one_name_in_all_trees_and_within_their_expressions() {
+    assert_one_name(&[
+        ("a", r#"Tree(shared: {*"s": 0}, root: Go(to: Var(^"s"), by: Expr("'s' == '\u{e9}' ? v.s : ^s")))"#),
+        ("b", r#"Tree(shared: {*"s": 0}, root: Subtree(tree: "c", args: {"s": "^s + 1", "word": "s"}))"#),
+        ("c", r#"Tree(vars: {"s": 0, "word": ""}, root: Go(to: Var("s"), by: Expr("s")))"#),
+    ]);
+}
+
+#[test]
 fn names_are_found_in_half_typed_files() {
     assert_one_name(&[
         ("a", "Tree(\n  vars: {*\"v\": }\n  root: All([\n    Go(to: ),\n    Go(to: Var(^\"v\")"),

@@ -1,41 +1,73 @@
 //! The menu of a row: what stands for the value, such as a param or a var.
 
 use egui::{Popup, Ui};
-use sortie::{SettingType, ValueType};
-use sortie_language::edit::{Change, placeholder_of_type, value_type};
-use sortie_language::syntax::Expr;
-use sortie_language::view::Section;
+use sortie::{SettingType, Value, ValueType};
+use sortie_language::edit::{Change, placeholder_of_type};
+use sortie_language::expression::is_name;
+use sortie_language::syntax::{Expr, quote};
+use sortie_language::view::{Section, Tree};
 
 use super::form::{Edit, Form, Given, Slot, Title};
 use super::scalars::word_for_no_number;
 use crate::icons::Icon;
 
-const TYPES: [ValueType; 5] =
-    [ValueType::Number, ValueType::Bool, ValueType::Vector, ValueType::Symbol, ValueType::Entity];
+/// Whether the slot can be given a var at all.
+fn takes_var(slot: &Slot) -> bool {
+    slot.reads_vars
+        || matches!(slot.takes_some(), Some(SettingType::Input(_) | SettingType::ListInput(_)))
+        || written(slot).is_some()
+}
 
-/// False if a param or var with this first value is sure to be of the wrong type for the slot.
-fn fits(takes: Option<&SettingType>, section: Section, value: &Expr) -> bool {
-    let found = value_type(value);
-    match (takes, section) {
-        (Some(SettingType::Input(wanted)), _) | (Some(SettingType::Output(wanted)), Section::Vars) => {
-            wanted.is_none() || found == *wanted
-        }
-        (_, Section::Vars) | (Some(SettingType::Output(_)), _) => false,
-        (Some(SettingType::Optional(inner)), _) => {
-            value.as_word() == Some("None") || fits(Some(inner), section, value)
-        }
-        (Some(SettingType::Bool), _) => found == Some(ValueType::Bool),
-        (Some(SettingType::Number | SettingType::Whole { .. }), _) => found == Some(ValueType::Number),
-        (Some(SettingType::Count(word)), _) => {
-            found == Some(ValueType::Number) || value.as_word() == Some(word)
-        }
-        (Some(SettingType::Vector), _) => found == Some(ValueType::Vector),
-        (Some(SettingType::Text | SettingType::Symbol | SettingType::TreeName), _) => {
+/// The type of the first value of a var for the slot to write, if it writes one.
+fn written(slot: &Slot) -> Option<SettingType> {
+    match slot.takes_some()? {
+        SettingType::Output(wanted) => Some(SettingType::Input(*wanted)),
+        SettingType::ListOutput(wanted) => Some(SettingType::ListInput(*wanted)),
+        _ => None,
+    }
+}
+
+/// False if a param or var that is declared as `value` is sure to be of the wrong type for the slot.
+fn fits(tree: Tree, slot: &Slot, section: Section, value: &Expr) -> bool {
+    let (found, item) = (tree.type_of(value), tree.item_type_of(value));
+    let is = |found: Option<ValueType>, wanted: &Option<ValueType>| {
+        found.is_some() && (wanted.is_none() || found == *wanted)
+    };
+    let is_allowed = if section == Section::Params { written(slot).is_none() } else { takes_var(slot) };
+    match slot.takes_some() {
+        _ if !is_allowed => false,
+        _ if value.as_word().is_some() && value.as_word() == word_for_no_number(slot) => true,
+        Some(SettingType::Input(wanted) | SettingType::Output(wanted)) => is(found, wanted),
+        Some(SettingType::ListInput(wanted) | SettingType::ListOutput(wanted)) => is(item, wanted),
+        Some(SettingType::Text | SettingType::TreeName | SettingType::Event) => {
             found == Some(ValueType::Symbol)
         }
-        (Some(_), _) => found.is_none(),
-        (None, _) => true,
+        Some(takes) => found == takes.value_type(),
+        None => true,
     }
+}
+
+/// The first value of a new var or param for a slot that takes this.
+fn first_value(takes: &SettingType, slot: &Slot, tree: Tree) -> String {
+    match takes {
+        SettingType::ListInput(item) => format!("ListOf({:?})", item.unwrap_or(ValueType::Number)),
+        _ => placeholder_of_type(takes, slot.bounds, tree),
+    }
+}
+
+/// An expression that gives what `value` does, if that is plain to write.
+fn as_expression(tree: Tree, value: Given) -> Option<String> {
+    if let Some((section, name)) = tree.referred(value.expr) {
+        return (is_name(name) && tree.section_of(name) == Some(section)).then(|| name.to_owned());
+    }
+    Some(match tree.constant(value.expr, None)? {
+        Value::Bool(flag) => flag.to_string(),
+        Value::Number(number) => number.to_string(),
+        Value::Vector([x, y, z]) => format!("vec({x}, {y}, {z})"),
+        Value::Symbol(word) if !word.as_str().contains('\'') => format!("'{}'", word.as_str()),
+        Value::Entity(None) => "NoEntity".to_owned(),
+        _ => return None,
+    })
 }
 
 impl Form<'_> {
@@ -48,6 +80,7 @@ impl Form<'_> {
         title: Title,
     ) {
         let button = Icon::MORE.button(ui, &format!("Options for {}", slot.name));
+        let tree = self.tree;
         Popup::menu(&button).show(|ui| {
             if slot.can_bind && !matches!(title, Title::Declared(_)) {
                 self.bindings_ui(ui, slot, value);
@@ -56,13 +89,22 @@ impl Form<'_> {
                 self.offer(ui, slot, &format!("Set to {word}"), Change::Set(word.to_owned()));
             }
             if matches!(title, Title::Declared(_)) || slot.takes == Some(SettingType::Input(None)) {
-                for wanted in TYPES
+                for wanted in ValueType::ALL
                     .into_iter()
-                    .filter(|&wanted| value.and_then(|value| value_type(value.expr)) != Some(wanted))
+                    .filter(|&wanted| value.and_then(|value| tree.type_of(value.expr)) != Some(wanted))
                 {
                     let ron = placeholder_of_type(&SettingType::Input(Some(wanted)), slot.bounds, self.tree);
                     self.offer(ui, slot, &format!("Change to {wanted}"), Change::Set(ron));
                 }
+            }
+            if matches!(title, Title::Declared(Section::Vars | Section::Shared)) {
+                self.offer(ui, slot, "Change to list", Change::Set("[0]".into()));
+                self.offer(
+                    ui,
+                    slot,
+                    "Change to one of some words",
+                    Change::Set(r#"OneOf(["on", "off"])"#.into()),
+                );
             }
             match (&slot.default, title) {
                 (Some(_), Title::Fixed) if is_given => {
@@ -83,32 +125,34 @@ impl Form<'_> {
     }
 
     pub(super) fn bindings_ui(&mut self, ui: &mut Ui, slot: &Slot, value: Option<Given>) {
-        let (tree, takes) = (self.tree, slot.takes.as_ref());
-        let bound = value.and_then(|value| {
-            Section::ALL.into_iter().find_map(|section| Some((section, section.named_by(value.expr)?)))
-        });
-        let written = match takes {
-            Some(SettingType::Output(wanted)) => Some(SettingType::Input(*wanted)),
-            _ => None,
-        };
+        let (tree, written) = (self.tree, written(slot));
+        let bound = value.and_then(|value| tree.referred(value.expr));
+        let is_expression = value.is_some_and(|value| slot.expression(value.expr).is_some());
         // What the slot amounts to now, as a constant.
         let constant = match bound {
-            Some((section, name)) => tree
-                .value_of(section, name)
-                .map(|value| tree.text_of(tree.resolve(value)))
-                .or(slot.default.as_deref()),
-            None => value.map(Given::ron),
+            Some((section, name)) => {
+                tree.value_of(section, name).map(|value| tree.text_of(tree.first_value(value)))
+            }
+            None => value
+                .filter(|value| !is_expression && (written.is_none() || value.expr.as_word().is_none()))
+                .map(Given::ron),
         };
+        let is_constant = |ron: &&str| !ron.contains("Var(") && *ron != "None";
         let constant = constant
+            .or(slot.default.as_deref().filter(is_constant))
             .map(str::to_owned)
-            .or_else(|| Some(placeholder_of_type(written.as_ref().or(takes)?, slot.bounds, tree)));
+            .or_else(|| Some(first_value(written.as_ref().or(slot.takes.as_ref())?, slot, tree)));
         let constant = constant.unwrap_or("0".into());
-        if bound.is_some() && written.is_none() {
+        if (bound.is_some() || is_expression) && written.is_none() {
             self.offer(ui, slot, "Use a constant", Change::Set(constant.clone()));
+        }
+        let can_compute = takes_var(slot) && written.is_none() && !is_expression;
+        if let Some(text) = value.filter(|_| can_compute).and_then(|value| as_expression(tree, value)) {
+            self.offer(ui, slot, "Use an expression", Change::Set(format!("Expr({})", quote(&text))));
         }
         for section in Section::ALL {
             let fitting = tree.declared(section).filter(|&(name, value)| {
-                bound != Some((section, name)) && fits(takes, section, tree.resolve(value))
+                bound != Some((section, name)) && fits(tree, slot, section, tree.resolve(value))
             });
             for (name, _) in fitting.take(30) {
                 self.offer(
@@ -123,14 +167,14 @@ impl Form<'_> {
                     written.is_none() && !constant.contains("Param(") && !constant.contains("Var(")
                 }
                 Section::Vars | Section::Shared => {
-                    matches!(takes, Some(SettingType::Input(_) | SettingType::Output(_)))
+                    takes_var(slot) && word_for_no_number(slot) != Some(&constant)
                 }
             };
             if let Some(button) = is_allowed
                 .then(|| ui.button(format!("Make a new {}", section.noun())))
                 .filter(egui::Response::clicked)
             {
-                let name = tree.free_name(&slot.name);
+                let name = self.free_name(section, &slot.name);
                 self.edits.push((Edit::Declare(section, name.clone(), constant.clone()), button.id));
                 self.change(slot, Change::Set(section.reference(&name)), button.id);
             }

@@ -4,7 +4,7 @@ use egui::Ui;
 use sortie::SettingType;
 use sortie_language::edit::{Change, Key, free_name, placeholder_of_type};
 use sortie_language::syntax::ExprKind;
-use sortie_language::view::entries;
+use sortie_language::view::{Tree, entries};
 
 use super::form::{Form, Given, Slot, Title};
 use super::number::number_ui;
@@ -18,9 +18,9 @@ fn unwrapped(value: Given) -> Given {
 }
 
 /// True if the value has the shape of its type, and that has parts.
-pub(super) fn is_compound(slot: &Slot, value: Given) -> bool {
+pub(super) fn is_compound(tree: Tree, slot: &Slot, value: Given) -> bool {
     let value = unwrapped(value);
-    match (plain_type(slot, value), &value.expr.kind) {
+    match (plain_type(tree, slot, value), &value.expr.kind) {
         (Some(SettingType::Vector), ExprKind::Call(call)) => call.name.is_none() && call.args.len() == 3,
         (Some(SettingType::Record { name, .. }), ExprKind::Call(call)) => {
             call.name().is_none_or(|given| given == name) && call.args.iter().all(|arg| arg.name.is_some())
@@ -41,7 +41,7 @@ impl Form<'_> {
                 unwrapped(value),
             );
         }
-        match (plain_type(slot, value), &value.expr.kind) {
+        match (plain_type(self.tree, slot, value), &value.expr.kind) {
             (Some(SettingType::Vector), ExprKind::Call(call)) => {
                 self.vector_ui(ui, slot, call.args.iter().map(|arg| value.with(&arg.value)))
             }

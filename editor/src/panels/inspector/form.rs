@@ -5,7 +5,7 @@ use sortie::{Bounds, SettingDeclaration, SettingType, Sources};
 use sortie_language::edit::{Change, Key};
 use sortie_language::index::Index;
 use sortie_language::syntax::{self, Expr};
-use sortie_language::view::{Section, Tree, words};
+use sortie_language::view::{Section, Tree, expression_in, words};
 
 use crate::field::Field;
 use crate::icons::Icon;
@@ -50,6 +50,8 @@ pub(super) struct Slot {
     pub(super) default: Option<String>,
     pub(super) unit: Option<String>,
     pub(super) bounds: Bounds,
+    /// A count that takes a var too.
+    pub(super) reads_vars: bool,
     pub(super) keys: Vec<Key>,
     /// The values around it that are at their defaults, and must be written out before it can be.
     pub(super) around: Vec<(Vec<Key>, String)>,
@@ -67,6 +69,7 @@ impl Slot {
             default: None,
             unit: None,
             bounds,
+            reads_vars: false,
             keys,
             around: Vec::new(),
             can_bind: true,
@@ -80,8 +83,23 @@ impl Slot {
             takes: Some(setting.takes.clone()),
             unit: setting.unit.clone(),
             bounds: setting.bounds,
+            reads_vars: setting.reads_vars,
             ..self
         }
+    }
+
+    /// What it takes, apart from any `None`.
+    pub(super) fn takes_some(&self) -> Option<&SettingType> {
+        let mut takes = self.takes.as_ref()?;
+        while let SettingType::Optional(inner) = takes {
+            takes = inner;
+        }
+        Some(takes)
+    }
+
+    /// The string, if `value` is an expression here.
+    pub(super) fn expression<'e>(&self, value: &'e Expr) -> Option<&'e str> {
+        expression_in(value, self.takes_some().and_then(SettingType::value_type))?.as_text()
     }
 
     /// A part of this value. It shares the unit and the range.
@@ -150,7 +168,7 @@ impl<'t> Form<'t> {
     pub(super) fn row(&mut self, ui: &mut Ui, slot: &Slot, given: Option<Given>, title: Title) {
         let default = slot.default.as_deref().and_then(|text| Some((syntax::parse(text).ok()?, text)));
         let value = given.or(default.as_ref().map(|(syntax, text)| Given { expr: &syntax.root, text }));
-        let is_compound = value.is_some_and(|value| super::collections::is_compound(slot, value));
+        let is_compound = value.is_some_and(|value| super::collections::is_compound(self.tree, slot, value));
         ui.push_id(&slot.keys, |ui| {
             ui.allocate_ui_with_layout(
                 vec2(ui.available_width(), 22.0),

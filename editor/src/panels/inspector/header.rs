@@ -1,8 +1,8 @@
-//! A tree's params and vars.
+//! A tree's params, vars and shared vars.
 
 use egui::{Align, Label, Layout, RichText, Ui};
 use sortie::SettingType;
-use sortie_language::edit::{Key, value_type};
+use sortie_language::edit::Key;
 use sortie_language::index::Index;
 use sortie_language::syntax::{Expr, ExprKind};
 use sortie_language::view::{Section, Tree};
@@ -28,7 +28,7 @@ pub(super) fn declared_slot<'t>(
 ) -> Slot {
     let slot = Slot {
         doc: tree.comment_on(section, name),
-        ..Slot::new(name, keys, type_by_shape(tree.resolve(value)))
+        ..Slot::new(name, keys, type_by_shape(tree, tree.resolve(value)))
     };
     match (section == Section::Params).then(|| index.setting_of_param(tree.source.name(), name)).flatten() {
         Some(setting) => Slot { doc: slot.doc.clone(), ..slot.like(setting) },
@@ -36,15 +36,23 @@ pub(super) fn declared_slot<'t>(
     }
 }
 
-pub(super) fn type_by_shape(value: &Expr) -> Option<SettingType> {
+pub(super) fn type_by_shape(tree: Tree, value: &Expr) -> Option<SettingType> {
     match &value.kind {
-        ExprKind::List(items) => Some(SettingType::List(Box::new(type_by_shape(items.first()?)?))),
-        ExprKind::Map(entries) => Some(SettingType::Map(Box::new(type_by_shape(&entries.first()?.1)?))),
-        _ => setting_type(value_type(value)?),
+        ExprKind::List(items) => Some(SettingType::List(Box::new(type_by_shape(tree, items.first()?)?))),
+        ExprKind::Map(entries) => Some(SettingType::Map(Box::new(type_by_shape(tree, &entries.first()?.1)?))),
+        _ => setting_type(tree.type_of(value)?),
     }
 }
 
 impl Form<'_> {
+    /// A name like `stem`. A new shared var must not join one of another tree by chance.
+    pub(super) fn free_name(&self, section: Section, stem: &str) -> String {
+        let trees = self.sources.iter().filter_map(|source| Tree::recovered(source, self.tree.vocabulary));
+        let shared =
+            trees.filter(|_| section == Section::Shared).flat_map(|tree| tree.declared(Section::Shared));
+        self.tree.free_name(stem, shared.map(|(name, _)| name))
+    }
+
     pub(super) fn header_ui(&mut self, ui: &mut Ui) {
         let tree = self.tree;
         for section in Section::ALL {
@@ -57,15 +65,15 @@ impl Form<'_> {
                     })
                     .inner;
                 if add.clicked() {
-                    let name = tree.free_name(section.noun());
+                    let name = self.free_name(section, &section.noun().replace(' ', "_"));
                     self.edits.push((Edit::Declare(section, name, "0".into()), add.id));
                 }
             });
             if tree.declared(section).next().is_none() {
-                let about = if section == Section::Params {
-                    "Constants that a caller can override."
-                } else {
-                    "What each agent remembers."
+                let about = match section {
+                    Section::Params => "Constants that a caller can override.",
+                    Section::Vars => "What each agent remembers.",
+                    Section::Shared => "What the agents of a group remember together.",
                 };
                 doc_label(ui, about);
             }

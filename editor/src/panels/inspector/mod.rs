@@ -89,12 +89,13 @@ fn change(edits: &[(Edit, egui::Id)], session: &mut Session) {
         return;
     };
     let path = session.node().map(|(path, _)| path.clone()).unwrap_or_default();
+    let sources = session.project.sources().clone();
     session.edit(&last.label(), Some(gesture.value()), |draft, selected| {
         for (edit, _) in edits {
             match edit {
                 Edit::Value(keys, change) => draft.change(&path, keys, change)?,
                 Edit::Comment(words) => draft.set_comment(&path, words)?,
-                Edit::Declare(section, name, ron) => draft.declare(*section, name, ron)?,
+                Edit::Declare(section, name, ron) => draft.declare(*section, name, ron, &sources)?,
                 Edit::Rename(..) => {}
             }
         }

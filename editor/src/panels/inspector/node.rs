@@ -2,7 +2,7 @@
 
 use egui::{Align, Label, Layout, RichText, Ui};
 use sortie::SettingType;
-use sortie_language::edit::{Change, Key, value_type};
+use sortie_language::edit::{Change, Key};
 use sortie_language::syntax::{ExprKind, quote};
 use sortie_language::view::{Node, Section, Tree, entries};
 
@@ -52,7 +52,9 @@ impl<'t> Form<'t> {
         let declared = node.declaration().map_or(&[][..], |node| &node.settings);
         let undeclared: Vec<_> = node
             .settings()
-            .filter(|(name, _)| declared.iter().all(|setting| setting.name != *name))
+            .filter(|(name, _)| {
+                declared.iter().all(|setting| node.given(setting).is_none_or(|(key, _)| key != *name))
+            })
             .collect();
         if !(declared.is_empty() && undeclared.is_empty()) {
             ui.separator();
@@ -60,7 +62,8 @@ impl<'t> Form<'t> {
         }
         let whole = Slot::new("", Vec::new(), None);
         for setting in declared {
-            let (slot, given) = (whole.field(setting), node.field(&setting.name));
+            let (key, given) = node.given(setting).unzip();
+            let slot = Slot { keys: vec![Key::field(key.unwrap_or(&setting.name))], ..whole.field(setting) };
             let called =
                 node.called_tree().and_then(|name| Tree::of(self.sources.get(name)?, self.tree.vocabulary));
             let is_map = given.is_none_or(|args| matches!(args.kind, ExprKind::Map(_)));
@@ -116,12 +119,20 @@ impl<'t> Form<'t> {
             response.request_focus();
         }
         if let Some(bound) =
-            node.field("enabled").filter(|enabled| Section::Params.named_by(enabled).is_some())
+            node.field("enabled").filter(|enabled| !matches!(enabled.kind, ExprKind::Bool(_)))
         {
             self.row(
                 ui,
                 &Slot { default: Some("true".into()), ..slot("enabled", SettingType::Bool) },
                 self.given(Some(bound)),
+                Title::Fixed,
+            );
+        }
+        if let Some(name) = node.field("name").filter(|_| node.name().is_none()) {
+            self.row(
+                ui,
+                &Slot::new("name", vec![Key::field("name")], None),
+                self.given(Some(name)),
                 Title::Fixed,
             );
         }
@@ -132,7 +143,7 @@ impl<'t> Form<'t> {
         args.around.push((args.keys.clone(), "{}".into()));
         let mut given: Vec<_> =
             entries(node.field(&args.name)).map(|(name, _, value)| (name, value)).collect();
-        for section in Section::ALL {
+        for section in [Section::Params, Section::Vars] {
             for (index, (name, value)) in called.declared(section).enumerate() {
                 if index == 0 {
                     ui.separator();
@@ -146,13 +157,19 @@ impl<'t> Form<'t> {
                     args.part(name, Key::Entry(name.to_owned()), None).keys,
                 );
                 (slot.default, slot.around) =
-                    (Some(called.text_of(called.resolve(value)).to_owned()), args.around.clone());
+                    (Some(called.text_of(called.first_value(value)).to_owned()), args.around.clone());
                 slot.takes = match (section, slot.takes) {
-                    (Section::Vars, _) => Some(SettingType::Input(value_type(called.resolve(value)))),
+                    (Section::Vars, _) if let Some(item) = called.item_type_of(value) => {
+                        Some(SettingType::ListInput(Some(item)))
+                    }
+                    (Section::Vars, _) => Some(SettingType::Input(called.type_of(value))),
                     // A param cannot be tied to a var, even if the setting that it ends up in could.
-                    (_, Some(SettingType::Input(_))) => type_by_shape(value),
+                    (_, Some(SettingType::Input(_) | SettingType::ListInput(_))) => {
+                        type_by_shape(called, value)
+                    }
                     (_, takes) => takes,
                 };
+                slot.reads_vars = false;
                 let arg = given.iter().position(|(key, _)| *key == name).map(|index| given.remove(index).1);
                 self.row(ui, &slot, self.given(arg), Title::Fixed);
             }

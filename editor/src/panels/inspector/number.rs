@@ -1,7 +1,7 @@
 //! The widget for a number, which is dragged within its range or typed.
 
 use egui::{Direction, DragValue, Layout, Rect, Response, Ui, vec2};
-use sortie::SettingType;
+use sortie::{Bounds, SettingType};
 use sortie_language::view::unit_suffix;
 
 use super::form::Slot;
@@ -14,11 +14,11 @@ const WIDEST_BAR: f64 = 10_000.0;
 const LEAST_INEXACT: f64 = (1_u64 << f64::MANTISSA_DIGITS) as f64;
 
 /// The least and the most that a type holds, and whether its numbers are whole.
-fn range_of(takes: &SettingType) -> (f64, f64, bool) {
+fn range_of(takes: &SettingType, bounds: Bounds) -> (f64, f64, bool) {
     match *takes {
         SettingType::Whole { min, max } => (min as f64, max as f64, true),
         SettingType::Count(_) => (1.0, u32::MAX.into(), true),
-        _ => (f32::MIN.into(), f32::MAX.into(), false),
+        _ => (f32::MIN.into(), f32::MAX.into(), bounds.whole),
     }
 }
 
@@ -28,7 +28,7 @@ fn shown(number: f64) -> String {
 
 /// The number that is typed for a slot, or why the slot cannot take it. Nothing is rounded or clamped.
 fn read(typed: &str, slot: &Slot, takes: &SettingType) -> Result<f64, String> {
-    let (typed, bounds, (least, most, is_whole)) = (typed.trim(), slot.bounds, range_of(takes));
+    let (typed, bounds, (least, most, is_whole)) = (typed.trim(), slot.bounds, range_of(takes, slot.bounds));
     let typed = slot.unit.as_deref().and_then(|unit| typed.strip_suffix(unit)).unwrap_or(typed);
     let number = match typed.strip_suffix('%').filter(|_| bounds.max == Some(1.0)) {
         // Dividing by 100 would turn 1.1 into 0.011000000000000001.
@@ -57,7 +57,7 @@ pub(super) fn number_ui(
     literal: &str,
     width: f32,
 ) -> (Response, Option<String>) {
-    let (bounds, (least, most, is_whole)) = (slot.bounds, range_of(takes));
+    let (bounds, (least, most, is_whole)) = (slot.bounds, range_of(takes, slot.bounds));
     let step = if is_whole { 1.0 } else { 0.001 };
     let least =
         [bounds.min, bounds.above.map(|above| above + step)].into_iter().flatten().fold(least, f64::max);

@@ -2,23 +2,24 @@
 
 use egui::{Button, ComboBox, Response, RichText, Ui, vec2};
 use sortie::{SettingType, ValueType};
-use sortie_language::edit::{Change, Key, identifier, placeholder_of_type, value_type};
+use sortie_language::edit::{Change, Key, identifier, placeholder_of_type};
 use sortie_language::syntax::{self, ExprKind, quote};
-use sortie_language::view::Section;
+use sortie_language::view::{Section, Tree};
 
 use super::form::{Form, Given, Slot, WIDGET_WIDTH};
 use super::number::number_ui;
 use crate::field::Field;
 use crate::theme;
 
+const EXPRESSION_WIDTH: f32 = 1.4 * WIDGET_WIDTH;
+
 /// The type of the constant in a slot that may also hold `None` or a `Var`.
-pub(super) fn plain_type(slot: &Slot, value: Given) -> Option<SettingType> {
-    let mut takes = slot.takes.as_ref()?;
-    while let SettingType::Optional(inner) = takes {
-        takes = inner;
-    }
-    match takes {
-        SettingType::Input(wanted) => setting_type(wanted.or(value_type(value.expr))?),
+pub(super) fn plain_type(tree: Tree, slot: &Slot, value: Given) -> Option<SettingType> {
+    match slot.takes_some()? {
+        SettingType::Input(wanted) => setting_type(wanted.or(tree.type_of(value.expr))?),
+        SettingType::ListInput(wanted) => {
+            Some(SettingType::List(Box::new(setting_type(wanted.or(tree.item_type_of(value.expr))?)?)))
+        }
         takes => Some(takes.clone()),
     }
 }
@@ -44,9 +45,7 @@ impl Form<'_> {
             }
             return;
         };
-        if let Some((section, name)) =
-            Section::ALL.into_iter().find_map(|section| Some((section, section.named_by(value.expr)?)))
-        {
+        if let Some((section, name)) = self.tree.referred(value.expr) {
             let declared = self.tree.value_of(section, name).map(|value| self.tree.text_of(value));
             let text = RichText::new(if name.is_empty() { "Choose" } else { name })
                 .color(if declared.is_some() { theme::ACCENT } else { theme::ERROR });
@@ -56,8 +55,10 @@ impl Form<'_> {
                 section.noun()
             ));
             egui::Popup::menu(&button).show(|ui| self.bindings_ui(ui, slot, Some(value)));
-            let first_value = declared
-                .map_or("is not declared".to_owned(), |ron| format!("is {ron}, unless a caller sets it"));
+            let first_value = declared.map_or("is not declared".to_owned(), |ron| match section {
+                Section::Shared => format!("starts as {ron}"),
+                _ => format!("is {ron}, unless a caller sets it"),
+            });
             button.on_hover_text(format!("The {} {name} {first_value}", section.noun()));
             return;
         }
@@ -68,8 +69,20 @@ impl Form<'_> {
                 Some(value.with(inner)),
             );
         }
+        if let Some(text) = slot.expression(value.expr) {
+            let (response, typed) = Field::new(ui, "expression", text).line(
+                ui,
+                |edit| edit.desired_width(EXPRESSION_WIDTH).font(egui::TextStyle::Monospace),
+                |typed| Ok(quote(typed)),
+            );
+            let is_bare = value.expr.as_text().is_some();
+            let string = if is_bare { slot.clone() } else { slot.part(&slot.name, Key::Index(0), None) };
+            typed.into_iter().for_each(|ron| self.change(&string, Change::Set(ron), response.id));
+            response.accessible_name(&slot.name).on_hover_text(text);
+            return;
+        }
         let word = value.expr.as_word();
-        let (response, ron) = match (plain_type(slot, value), &value.expr.kind) {
+        let (response, ron) = match (plain_type(self.tree, slot, value), &value.expr.kind) {
             (Some(takes), _) if is_word_for_no_number(slot, word) => {
                 let button = ui
                     .add_sized(size, wide(RichText::new(word.unwrap_or_default())))
@@ -92,6 +105,12 @@ impl Form<'_> {
             (Some(SettingType::TreeName), ExprKind::Text(name)) => {
                 choice_ui(ui, name, self.sources.trees().map(sortie::Source::name), quote)
             }
+            (Some(SettingType::Event), ExprKind::Text(name)) => choice_ui(
+                ui,
+                name,
+                self.tree.vocabulary.events().iter().map(|event| event.name.as_str()),
+                quote,
+            ),
             (Some(SettingType::Text | SettingType::Symbol), ExprKind::Text(text)) => {
                 let field = Field::new(ui, "text", text);
                 field.line(ui, |edit| edit.desired_width(WIDGET_WIDTH), |typed| Ok(quote(typed)))

@@ -1,6 +1,8 @@
 //! New params and vars, and the names that they may have.
 
 use super::{Change, Draft, Edited, Key, Refusal};
+use crate::Sources;
+use crate::index::{Name, mentions_in};
 use crate::view::{Section, Tree};
 
 /// `stem`, or `stem_2` and so on if that is taken.
@@ -9,30 +11,39 @@ pub fn free_name<'e>(stem: &str, taken: impl Iterator<Item = &'e str> + Clone) -
     names.find(|name| taken.clone().all(|taken| taken != name)).unwrap_or_default()
 }
 
-impl Tree<'_> {
-    /// A name like `stem` that none of its params and vars has.
-    pub fn free_name(self, stem: &str) -> String {
-        free_name(
-            stem,
-            Section::ALL.into_iter().flat_map(|section| self.declared(section)).map(|(name, _)| name),
-        )
+impl<'t> Tree<'t> {
+    /// A name like `stem` that neither it nor the game has a use for, and that is not among `others`.
+    pub fn free_name(self, stem: &str, others: impl Iterator<Item = &'t str> + Clone) -> String {
+        let declared =
+            Section::ALL.into_iter().flat_map(|section| self.declared(section)).map(|(name, _)| name);
+        free_name(stem, declared.chain(facts(self)).chain(others))
     }
 }
 
+/// The names that an expression can use without their being declared.
+fn facts(tree: Tree<'_>) -> impl Iterator<Item = &str> + Clone {
+    tree.vocabulary.facts().iter().map(|fact| fact.name.as_str()).chain(["time"])
+}
+
 impl Draft<'_> {
-    /// Adds a param or a var.
-    pub fn declare(&mut self, section: Section, name: &str, ron: &str) -> Edited {
-        refuse_taken(self.tree()?, name)?;
+    /// Adds a param, a var or a shared var.
+    pub fn declare(&mut self, section: Section, name: &str, ron: &str, sources: &Sources) -> Edited {
+        refuse_taken(self.tree()?, name, sources)?;
         let map = Key::field(section.field());
         self.change(&[], std::slice::from_ref(&map), &Change::Ensure("{}".into()))?;
         self.change(&[], &[map, Key::Entry(name.to_owned())], &Change::Set(ron.to_owned()))
     }
 }
 
-pub(super) fn refuse_taken(tree: Tree, name: &str) -> Edited {
-    match Section::ALL.into_iter().find(|&section| tree.value_of(section, name).is_some()) {
+/// Refuses a name that `tree` declares already, or that would hide a fact from its expressions.
+pub(super) fn refuse_taken(tree: Tree, name: &str, sources: &Sources) -> Edited {
+    let is_read = || mentions_in(tree, sources).iter().any(|used| used.name == Name::Fact(name));
+    match tree.section_of(name) {
         _ if name.trim().is_empty() => Err("It needs a name.".into()),
         Some(section) => Err(Refusal(format!("There is a {} called {name} already.", section.noun()))),
+        None if facts(tree).any(|fact| fact == name) && is_read() => {
+            Err(Refusal(format!("An expression reads the fact {name}, which this name would hide.")))
+        }
         None => Ok(()),
     }
 }

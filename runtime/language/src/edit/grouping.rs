@@ -1,75 +1,36 @@
 //! Edits that put a node round others or take it away, while those others go on meaning the same.
 
 use super::draft::gone;
+use super::layout::lifted;
+use super::parents::{Keep, refuse_unwrap, refuse_wrap, settings_of_group};
 use super::structure::outermost;
 use super::{Draft, Edited, Refusal, Spot};
 use crate::Sources;
 use crate::declare::Declaration;
-use crate::syntax::{Expr, ExprKind};
-use crate::view::{Holds, Node, NodePath, Section, Tree};
-
-/// How much of their parent's behaviour a group of siblings must keep.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Keep {
-    /// How their results add up: "and" stays "and", and "or" stays "or".
-    Logic,
-    /// That, and the order of every start, tick and halt.
-    Trace,
-}
-
-/// The `need` with which some children of `parent` can go under another node of its type.
-/// `first` is the index of the first of them.
-fn need_of_group(parent: Node, first: usize, keep: Keep) -> Edited<Option<String>> {
-    let type_name = parent.type_name();
-    let refuse =
-        |reason: &str| Err(Refusal(format!("{reason}. Select one node, or the {type_name} itself.")));
-    let need = match (type_name, parent.field("need")) {
-        ("Sequence" | "Fallback" | "ReactiveSequence" | "ReactiveFallback", _) => return Ok(None),
-        ("Race" | "Parallel", None) => None,
-        ("Parallel", Some(need)) if need.as_word() == Some("all") => None,
-        ("Parallel", Some(Expr { kind: ExprKind::Number(need), .. })) if need.value() == 1.0 => {
-            Some("1".into())
-        }
-        ("Parallel", _) => return refuse("A group would count as one child towards the Parallel's need"),
-        ("RandomChoice", _) => return refuse("A group would be drawn as one child, which changes the odds"),
-        _ => return refuse("It is not known what a group would mean here"),
-    };
-    // A group that finishes halts its own children first, and only then does its parent halt the others.
-    if keep == Keep::Trace && first > 0 {
-        return refuse("As a group, these would be halted before the children above them, and not after");
-    }
-    Ok(need)
-}
-
-/// True if a `RandomChoice` directly above `node` may take a weight from it.
-fn has_weight(node: Node, sources: &Sources) -> bool {
-    let root_of = |source| Tree::of(source, node.tree.vocabulary)?.node(&[0]);
-    // The bound ends a cycle of calls.
-    let roots = std::iter::successors(Some(node), |call| root_of(sources.get(call.called_tree()?)?));
-    roots.take(sources.iter().count() + 1).any(|root| {
-        let may_call_any = root.called_tree().is_some()
-            && root.field("tree").is_some_and(|tree| Section::Params.named_by(tree).is_some());
-        let is_weighted = |node: Node| node.type_name() == "Weighted";
-        is_weighted(root) || (may_call_any && sources.trees().filter_map(root_of).any(is_weighted))
-    })
-}
+use crate::syntax::ExprKind;
+use crate::view::{Holds, NodePath};
 
 impl Draft<'_> {
     /// Puts siblings under a new node, and returns its path. Under a decorator, several keep their parent's logic.
-    pub fn wrap(&mut self, paths: &[NodePath], wrapper: &Declaration) -> Edited<NodePath> {
-        match Holds::of(wrapper.kind) {
-            Holds::Nothing => Err(Refusal(format!("{} takes no children.", wrapper.name))),
-            Holds::Many => self.wrap_in_list(&neighbours(paths)?, &wrapper.name),
+    pub fn wrap(&mut self, paths: &[NodePath], wrapper: &Declaration, sources: &Sources) -> Edited<NodePath> {
+        let paths = neighbours(paths)?;
+        let first = Spot::of(&paths[0]);
+        refuse_wrap(self.node(&first.parent)?, first.index..first.index + paths.len(), wrapper, sources)?;
+        let path = match Holds::of(wrapper.kind) {
+            Holds::Nothing => return Err(Refusal(format!("{} takes no children.", wrapper.name))),
+            Holds::Many => self.wrap_in_list(&paths, &wrapper.name)?,
             Holds::One => {
-                let path = self.gather(paths, Keep::Logic)?;
+                let path = self.gather(&paths, Keep::Logic)?;
                 let span = self.node(&path)?.expr.span;
                 self.splice(vec![
                     (span.start..span.start, format!("{}(", wrapper.name)),
                     (span.end..span.end, ")".into()),
                 ])?;
-                Ok(path)
+                path
             }
-        }
+        };
+        self.give_required_settings(&path)?;
+        Ok(path)
     }
 
     /// Makes one node of siblings, of their parent's type if they are several, and returns its path.
@@ -80,9 +41,10 @@ impl Draft<'_> {
         }
         let first = Spot::of(&paths[0]);
         let parent = self.node(&first.parent)?;
-        let (type_name, need) = (parent.type_name().to_owned(), need_of_group(parent, first.index, keep)?);
+        let (type_name, setting) =
+            (parent.type_name().to_owned(), settings_of_group(parent, first.index, keep)?);
         let path = self.wrap_in_list(&paths, &type_name)?;
-        self.set_field(&path, "need", need)?;
+        setting.into_iter().try_for_each(|(name, ron)| self.set_field(&path, name, Some(ron)))?;
         Ok(path)
     }
 
@@ -100,12 +62,7 @@ impl Draft<'_> {
     /// Puts a node's children in its place, and returns their paths. If it was disabled, so are they.
     pub fn unwrap(&mut self, path: &[usize], sources: &Sources) -> Edited<Vec<NodePath>> {
         let (node, parent) = (self.node(path)?, self.node(&Spot::of(path).parent)?);
-        // A root stands wherever its tree is called.
-        let may_be_drawn = parent.is_file() || parent.type_name() == "RandomChoice";
-        let hides_weights = node.holds() == Holds::Many && node.type_name() != "RandomChoice";
-        if may_be_drawn && hides_weights && node.children().any(|child| has_weight(child, sources)) {
-            return Err("The Weighted below it has no effect now, and would then change the odds.".into());
-        }
+        refuse_unwrap(parent, node, sources)?;
         let children: Vec<NodePath> =
             (0..node.child_count()).map(|index| [path, &[index]].concat()).collect();
         if children.len() > 1 && parent.holds() != Holds::Many {
@@ -131,14 +88,14 @@ impl Draft<'_> {
         let tree = self.tree()?;
         let condition = |path| {
             let enabled = tree.node(path)?.field("enabled")?;
-            let param = Section::Params.named_by(enabled).map(|name| Section::Params.reference(name));
-            param.or_else(|| (enabled.kind == ExprKind::Bool(false)).then(|| "false".to_owned()))
+            let is_true = enabled.kind == ExprKind::Bool(true);
+            (!is_true).then(|| lifted(tree, enabled))
         };
         match (condition(parent), condition(child)) {
             (None, _) => Ok(()),
             (Some(outer), Some(inner)) if inner == outer || inner == "false" => Ok(()),
             (Some(outer), Some(_)) if outer != "false" => {
-                Err("It and its child are enabled by different params, and one node can take only one."
+                Err("It and its child are enabled by different params or expressions, and one node can take only one."
                     .into())
             }
             (outer, _) => self.set_field(child, "enabled", outer),

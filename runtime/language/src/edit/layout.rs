@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use crate::syntax::tokens;
+use crate::syntax::{Expr, tokens};
+use crate::view::Tree;
 
 /// White space within a line.
 pub(super) const BLANK: [char; 2] = [' ', '\t'];
@@ -63,6 +64,12 @@ impl Layout {
     pub(super) fn lay(&self, lifted: &str, indent: &str) -> String {
         relay(lifted, self.line_break, |old| format!("{indent}{}", old.replace('\t', &self.unit)))
     }
+}
+
+/// A value of `tree`, ready to be laid in another file.
+pub(super) fn lifted(tree: Tree, value: &Expr) -> String {
+    let text = tree.source.text();
+    Layout::of(text).lift(tree.text_of(value), indent_at(text, value.span.start))
 }
 
 /// Changes the line breaks and indents between tokens. Those inside strings and comments are content.

@@ -2,10 +2,12 @@
 
 mod declaring;
 mod draft;
+mod extracting;
 mod fragment;
 mod grouping;
 mod layout;
 mod moving;
+mod parents;
 mod placeholder;
 mod renaming;
 mod splices;
@@ -14,10 +16,11 @@ mod values;
 
 pub use declaring::free_name;
 pub use draft::Draft;
+pub use extracting::extract;
 pub use fragment::Fragment;
 pub use layout::{Difference, indent_at, line_break};
-pub use moving::{extract, move_between};
-pub use placeholder::{new_node, placeholder_of_type, value_type};
+pub use moving::move_between;
+pub use placeholder::placeholder_of_type;
 pub use renaming::{rename_entry, rename_tree};
 pub use structure::Spot;
 pub use values::{Change, Key, identifier};

@@ -1,102 +1,91 @@
-//! Edits that take nodes to another file, where their params and vars must still mean the same.
+//! Moves nodes to another file, where their names must still mean the same.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use super::draft::gone;
-use super::grouping::Keep;
-use super::layout::{Layout, indent_at};
+use super::layout::lifted;
+use super::renaming::respelt;
+use super::splices::Splice;
 use super::structure::outermost;
-use super::{Change, Draft, Edited, Fragment, Key, Refusal, Spot};
-use crate::Source;
-use crate::index::{Name, Role, names_in};
-use crate::syntax::{Expr, ExprKind, quote};
-use crate::view::{Node, NodePath, Section, Tree};
-
-/// Moves siblings to a new tree called `name`, and calls that in their place, handing on the params
-/// and vars that they use. Returns the call's path and the new file.
-pub fn extract(draft: &mut Draft, paths: &[NodePath], name: &str) -> Edited<(NodePath, Source)> {
-    let path = draft.gather(paths, Keep::Trace)?;
-    let (tree, node) = (draft.tree()?, draft.node(&path)?);
-    let mut used = BTreeSet::from_iter(names_in(tree, node.expr).iter().map(|used| used.name));
-    let is_used = |used: &BTreeSet<Name>, section, name| used.contains(&Name::declared(tree, section, name));
-    let vars: Vec<_> =
-        tree.declared(Section::Vars).filter(|(name, _)| is_used(&used, Section::Vars, name)).collect();
-    used.extend(vars.iter().flat_map(|(_, first)| names_in(tree, first)).map(|used| used.name));
-    let params = tree.declared(Section::Params).filter(|(name, _)| is_used(&used, Section::Params, name));
-
-    let empty = Source::new(name, draft.layout.lay("Tree(\n\tversion: 1,\n)", "") + draft.layout.line_break);
-    let (mut new, mut args) = (Draft::new(&empty, draft.vocabulary)?, Vec::new());
-    for (section, (name, value)) in
-        params.map(|param| (Section::Params, param)).chain(vars.into_iter().map(|var| (Section::Vars, var)))
-    {
-        new.declare(section, name, &lifted(tree, value))?;
-        args.push(format!("{}: {}", quote(name), section.reference(name)));
-    }
-    let body = draft.copy(std::slice::from_ref(&path))?.remove(0).body;
-    new.insert(&Spot::of(&[0]), &[Fragment::new(body)])?;
-
-    let label = node.name().map_or(String::new(), |label| format!("name: {}, ", quote(label)));
-    let args = match args.as_slice() {
-        [] => String::new(),
-        [only] => format!(", args: {{{only}}}"),
-        several => format!(", args: {{\n\t{},\n}}", several.join(",\n\t")),
-    };
-    draft.replace(&draft.route(&path)?, &format!("Subtree({label}tree: {}{args})", quote(name)))?;
-    Ok((path, new.finish()))
-}
+use super::{Change, Draft, Edited, Key, Refusal, Spot};
+use crate::Sources;
+use crate::index::{Mention, Name, Role, mentions_in};
+use crate::syntax::{Expr, ExprKind};
+use crate::view::{Node, NodePath, Section, Tree, expression_in};
 
 /// Moves nodes from the tree in `old` to a spot in `new`, and returns their paths there.
 ///
 /// The params and vars that they use follow the call between the two trees, which gains any args
-/// that it lacks. Without such a call, only nodes that use none can move.
+/// that it lacks. Without such a call, only nodes that use none can move. Shared vars need no call.
 pub fn move_between(
     old: &mut Draft,
     paths: &[NodePath],
     new: &mut Draft,
     spot: &Spot,
+    sources: &Sources,
 ) -> Edited<Vec<NodePath>> {
     // The drafts change below, and these keep the trees as they were.
     let (old_before, new_before, paths) = (old.clone(), new.clone(), outermost(paths));
     let (from, to) = (old_before.tree()?, new_before.tree()?);
-    let mut uses = Vec::new();
+    let mut all = mentions_in(from, sources);
+    all.retain(|used| used.role != Role::Arg);
+    let mut uses: BTreeMap<Name, Vec<&Mention>> = BTreeMap::new();
     for path in &paths {
-        let node = from.node(path).ok_or_else(gone)?;
-        for used in names_in(from, node.expr) {
-            if let (Some(section), Role::Reference { whole, .. }) = (used.name.section(), used.role) {
-                uses.push(((section, used.name.text()), whole));
-            }
+        for used in within(&all, from.node(path).ok_or_else(gone)?.expr) {
+            uses.entry(used.name).or_default().push(used);
         }
     }
     let (down, up) = (calls_of(from, to), calls_of(to, from));
-    let mut stand_ins = BTreeMap::new();
-    for entry @ (section, name) in BTreeSet::from_iter(uses.iter().map(|(entry, _)| *entry)) {
-        let refuse = |reason: &str| Refusal(format!("This uses the {} {name}, {reason}.", section.noun()));
-        let value = from.value_of(section, name).ok_or_else(|| refuse("which is not declared"))?;
-        let [from_name, to_name] = [from, to].map(|tree| tree.source.name());
-        let used = Used { section, name, value, tree: from };
+    let [from_name, to_name] = [from, to].map(|tree| tree.source.name());
+    let mut splices = Vec::new();
+    for (meant, mentions) in &uses {
+        let name = meant.text();
+        let Some(section) = meant.section() else {
+            if let Some(section) = to.section_of(name) {
+                return Err(Refusal(format!(
+                    "This reads the fact {name}, which a {} of {to_name} would hide.",
+                    section.noun()
+                )));
+            }
+            continue;
+        };
+        let value =
+            from.value_of(section, name).ok_or_else(|| refusal(section, name, "which is not declared"))?;
+        let used = Used { section, name, value, tree: from, mentions, all: &all, sources };
         let stand_in = match (down.as_slice(), up.as_slice()) {
+            _ if section == Section::Shared => used.share(new)?,
+            _ if value.as_text().is_some() && within(&all, value).next().is_some() => {
+                return used.refuse("which holds an expression over the names of this tree");
+            }
             _ if down.iter().chain(&up).any(|(_, call)| !is_spelt_out(*call)) => {
-                return Err(refuse("and the call between the trees takes its tree or its args from a param"));
+                return used.refuse("and the call between the trees takes its tree or its args from a param");
             }
             ([_, ..], _) => used.hand_down(&down, old, new)?,
             ([], [call]) => used.take_up(call, new)?,
             ([], []) => {
-                return Err(refuse(&format!(
-                    "and neither of {from_name} and {to_name} calls the other directly"
-                )));
+                return used
+                    .refuse(&format!("and neither of {from_name} and {to_name} calls the other directly"));
             }
-            ([], _) => return Err(refuse(&format!("and each call of {from_name} in {to_name} has its own"))),
+            ([], _) => return used.refuse(&format!("and each call of {from_name} in {to_name} has its own")),
         };
-        stand_ins.insert(entry, stand_in);
+        splices.extend(used.rebind(&stand_in, old, new.tree()?)?);
     }
     let mut rebound = old_before.clone();
-    let splices =
-        uses.iter().filter(|((section, name), _)| stand_ins[&(*section, *name)] != section.reference(name));
-    let splices =
-        splices.map(|(entry, span)| (span.range(), old.layout.lay(&stand_ins[entry], ""))).collect();
     rebound.splice(splices)?;
     old.remove(&paths)?;
     new.insert(spot, &rebound.copy(&paths)?)
+}
+
+fn within<'m, 't>(
+    mentions: &'m [Mention<'t>],
+    value: &Expr,
+) -> impl Iterator<Item = &'m Mention<'t>> + use<'m, 't> {
+    let range = value.span.range();
+    mentions.iter().filter(move |mention| range.contains(&mention.span.start))
+}
+
+fn refusal(section: Section, name: &str, reason: &str) -> Refusal {
+    Refusal(format!("This uses the {} {name}, {reason}.", section.noun()))
 }
 
 type Call<'t> = (NodePath, Node<'t>);
@@ -120,67 +109,141 @@ fn arg_for<'t>(call: Node<'t>, called: Tree, section: Section, name: &str) -> Op
     (called.section_of_arg(name, arg) == section).then_some(arg)
 }
 
-/// A param or a var of `tree` that a moving node uses.
+/// What takes the place of a name in the other tree.
+enum StandIn {
+    /// One of its own names, of the same kind.
+    Name(String),
+    /// The RON of a param's value.
+    Value(String),
+}
+
+/// A name of `tree` that the moving nodes use.
 #[derive(Clone, Copy)]
 struct Used<'t> {
     tree: Tree<'t>,
     section: Section,
     name: &'t str,
+    /// What it is declared as.
     value: &'t Expr,
+    /// Its uses among the moving nodes.
+    mentions: &'t [&'t Mention<'t>],
+    /// Those of every name in `tree`.
+    all: &'t [Mention<'t>],
+    sources: &'t Sources,
 }
 
 impl Used<'_> {
-    /// The RON that stands for it in the tree that `calls` call.
-    fn hand_down(self, calls: &[Call], caller: &mut Draft, called: &mut Draft) -> Edited<String> {
+    fn refuse<T>(self, reason: &str) -> Edited<T> {
+        Err(refusal(self.section, self.name, reason))
+    }
+
+    /// The RON of a value of its tree, if that means the same in any other.
+    fn portable(self, value: &Expr) -> Edited<String> {
+        match within(self.all, value).next() {
+            Some(other) => self.refuse(&format!("whose value depends on {}", other.name.text())),
+            None => Ok(lifted(self.tree, value)),
+        }
+    }
+
+    /// Declares a shared var in `other` too.
+    fn share(self, other: &mut Draft) -> Edited<StandIn> {
+        let tree = other.tree()?;
+        let type_in = |tree: Tree, value: &Expr| (tree.type_of(value), tree.item_type_of(value));
+        match tree.value_of(Section::Shared, self.name) {
+            Some(value) if type_in(tree, value) == type_in(self.tree, self.value) => {}
+            None if tree.section_of(self.name).is_none() => {
+                other.declare(Section::Shared, self.name, &self.portable(self.value)?, self.sources)?;
+            }
+            _ => {
+                return self.refuse(&format!("and {} means something else by that name", tree.source.name()));
+            }
+        }
+        Ok(StandIn::Name(self.name.to_owned()))
+    }
+
+    /// What stands for it in the tree that `calls` call.
+    fn hand_down(self, calls: &[Call], caller: &mut Draft, called: &mut Draft) -> Edited<StandIn> {
         let (Self { section, name, .. }, tree) = (self, called.tree()?);
         let is_handed = |key: &&str| {
             let arg = |call| arg_for(call, tree, section, key).and_then(|arg| section.named_by(arg));
             calls.iter().all(|(_, call)| arg(*call) == Some(name))
         };
         if let Some(key) = tree.declared(section).map(|(key, _)| key).find(is_handed) {
-            return Ok(section.reference(key));
+            return Ok(StandIn::Name(key.to_owned()));
         }
-        let key = called.declare_like(section, name, &lifted(self.tree, self.tree.resolve(self.value)))?;
+        let key = self.declare_in(called, &self.portable(self.tree.resolve(self.value))?)?;
         calls.iter().try_for_each(|(path, _)| caller.set_arg(path, &key, section.reference(name)))?;
-        Ok(section.reference(&key))
+        Ok(StandIn::Name(key))
     }
 
-    /// The RON that stands for it in the tree that has `call`.
-    fn take_up(self, (path, call): &Call, caller: &mut Draft) -> Edited<String> {
-        let Self { tree, section, name, value } = self;
+    /// What stands for it in the tree that has `call`.
+    fn take_up(self, (path, call): &Call, caller: &mut Draft) -> Edited<StandIn> {
+        let Self { tree, section, name, value, .. } = self;
         let arg = arg_for(*call, tree, section, name);
-        if let Some(arg) = arg.filter(|arg| section == Section::Params || section.named_by(arg).is_some()) {
-            return Ok(lifted(call.tree, arg));
+        if let Some(outer) = arg.and_then(|arg| section.named_by(arg)) {
+            return Ok(StandIn::Name(outer.to_owned()));
         }
-        if section == Section::Vars && tree.value_of(Section::Params, name).is_some() {
-            return Err(Refusal(format!("{name} is both a param and a var. Rename one of them first.")));
+        let needs_name = self.mentions.iter().any(|used| !matches!(used.role, Role::Reference { .. }));
+        match (section, arg) {
+            (Section::Params, Some(arg)) if !needs_name => return Ok(StandIn::Value(lifted(call.tree, arg))),
+            (Section::Params, _) => {}
+            _ if tree.value_of(Section::Params, name).is_some() => {
+                return Err(Refusal(format!("{name} is both a param and a var. Rename one of them first.")));
+            }
+            (_, Some(arg)) if expression_in(call.tree.resolve(arg), tree.type_of(value)).is_some() => {
+                return self.refuse("which the call assigns at each start");
+            }
+            (_, Some(arg))
+                if !tree.words_of(value).is_empty()
+                    || call.tree.item_type_of(arg) != tree.item_type_of(value) =>
+            {
+                return self.refuse("whose type would be lost with the first value that the call gives it");
+            }
+            _ => {}
         }
         // A var's first value may be a param, which the call may set in turn.
         let of_param = || arg_for(*call, tree, Section::Params, Section::Params.named_by(value)?);
         let first = match arg.or_else(of_param) {
             Some(given) => lifted(call.tree, given),
-            None => lifted(tree, tree.resolve(value)),
+            None => self.portable(tree.resolve(value))?,
         };
-        let reference = section.reference(&caller.declare_like(section, name, &first)?);
-        caller.set_arg(path, name, reference.clone())?;
-        Ok(reference)
+        let outer = self.declare_in(caller, &first)?;
+        caller.set_arg(path, name, section.reference(&outer))?;
+        Ok(StandIn::Name(outer))
     }
-}
 
-/// A value of `tree`, ready to be laid in another file.
-fn lifted(tree: Tree, value: &Expr) -> String {
-    let text = tree.source.text();
-    Layout::of(text).lift(tree.text_of(value), indent_at(text, value.span.start))
-}
-
-impl Draft<'_> {
-    /// Adds a param or a var whose name is `stem` or like it, and returns that name.
-    fn declare_like(&mut self, section: Section, stem: &str, ron: &str) -> Edited<String> {
-        let name = self.tree()?.free_name(stem);
-        self.declare(section, &name, ron)?;
+    /// Adds one of its kind to `other`, under its name or one like it, and returns that name.
+    fn declare_in(self, other: &mut Draft, ron: &str) -> Edited<String> {
+        let name = other.tree()?.free_name(self.name, std::iter::empty());
+        other.declare(self.section, &name, ron, self.sources)?;
         Ok(name)
     }
 
+    /// The splices to `old` after which its uses mean `stand_in` in the tree `to`.
+    fn rebind(self, stand_in: &StandIn, old: &Draft, to: Tree) -> Edited<Vec<Splice>> {
+        let mut splices = Vec::new();
+        for used in self.mentions {
+            match (stand_in, used.role) {
+                (StandIn::Value(ron), Role::Reference { whole, .. }) => {
+                    splices.push((whole.range(), old.layout.lay(ron, "")))
+                }
+                (StandIn::Value(_), _) => return Err(gone()),
+                (StandIn::Name(name), Role::Operand)
+                    if self.section == Section::Params && to.section_of(name) != Some(Section::Params) =>
+                {
+                    return self.refuse(&format!("which the var {name} of {} would hide", to.source.name()));
+                }
+                (StandIn::Name(name), _) if name == self.name => {}
+                (StandIn::Name(name), _) => {
+                    splices.extend(respelt(used, name)?.map(|new| (used.span.range(), new)))
+                }
+            }
+        }
+        Ok(splices)
+    }
+}
+
+impl Draft<'_> {
     fn set_arg(&mut self, call: &[usize], name: &str, ron: String) -> Edited {
         self.change(call, &[Key::field("args")], &Change::Ensure("{}".into()))?;
         self.change(call, &[Key::field("args"), Key::Entry(name.to_owned())], &Change::Set(ron))

@@ -3,7 +3,8 @@
 use super::declaring::refuse_taken;
 use super::{Draft, Edited, Refusal, Rewrites};
 use crate::declare::Vocabulary;
-use crate::index::{Index, Name, Role};
+use crate::expression::is_name;
+use crate::index::{Index, Mention, Name, Role};
 use crate::syntax::quote;
 use crate::view::{Section, Tree};
 use crate::{Source, Sources};
@@ -25,12 +26,7 @@ fn respell<'s>(
     for in_file in mentions.chunk_by(|a, b| a.source.name() == b.source.name()) {
         let mut splices = Vec::new();
         for mention in in_file {
-            if let Role::PathAndValue { tree, param } = mention.role {
-                return Err(Refusal(format!(
-                    "The param {param} of {tree} names this tree and is used as a value too, which would change."
-                )));
-            }
-            splices.extend(mention.respelt(new).map(|new| (mention.span.range(), new)));
+            splices.extend(respelt(mention, new)?.map(|new| (mention.span.range(), new)));
         }
         if !splices.is_empty() {
             let mut draft = Draft::new(in_file[0].source, vocabulary)?;
@@ -41,14 +37,50 @@ fn respell<'s>(
     Ok(rewrites)
 }
 
-/// Renames a param or a var of `owner`, with its uses there and its callers' args.
+/// What takes the place of a mention when its name becomes `new`. `None` if it stays as it is.
+pub(super) fn respelt(mention: &Mention, new: &str) -> Edited<Option<String>> {
+    let (file, old) = (mention.source.name(), mention.name.text());
+    Err(Refusal(match mention.role {
+        Role::Definition if mention.name.section().is_none() => return Ok(None),
+        Role::Definition | Role::Reference { .. } | Role::Arg | Role::Path => return Ok(Some(quote(new))),
+        Role::Operand if is_name(new) => return Ok(Some(new.to_owned())),
+        Role::Operand => format!(
+            "An expression in {file}.ron uses {old}, and cannot call it {new}. Use letters, digits and _, and no reserved word."
+        ),
+        Role::Default(setting) => format!(
+            "A {} in {file}.ron uses {old} as the default of its {}. Write that setting out first.",
+            &mention.source.text()[mention.span.range()],
+            setting.name
+        ),
+        Role::PathAndValue { tree, param } => {
+            format!(
+                "The param {param} of {tree} names this tree and is used as a value too, which would change."
+            )
+        }
+        Role::Symbol => format!("An expression in {file}.ron names this tree. Change that by hand."),
+    }))
+}
+
+/// Renames a param or a var of `owner`, with its uses there and its callers' args; or a shared var, in
+/// every tree that has it.
 pub fn rename_entry(
     sources: &Sources,
     owner: Tree,
     section: Section,
     [old, new]: [&str; 2],
 ) -> Edited<Rewrites> {
-    refuse_taken(owner, new)?;
+    refuse_taken(owner, new, sources)?;
+    if section == Section::Shared {
+        for other in sources.iter().filter_map(|source| Tree::recovered(source, owner.vocabulary)) {
+            let has = |name| other.value_of(Section::Shared, name).is_some();
+            // Under the name of another tree's shared var, the two would become one.
+            if has(old) || has(new) {
+                refuse_taken(other, new, sources).map_err(|Refusal(reason)| {
+                    Refusal(format!("In {}.ron: {reason}", other.source.name()))
+                })?;
+            }
+        }
+    }
     respell(sources, owner.vocabulary, Name::declared(owner, section, old), new)
 }
 

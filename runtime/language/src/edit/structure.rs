@@ -3,11 +3,10 @@
 use std::collections::HashSet;
 
 use super::draft::{Line, gone};
-use super::placeholder::placeholder;
 use super::{Draft, Edited, Fragment, Refusal};
 use crate::declare::Declaration;
 use crate::syntax::{ExprKind, quote};
-use crate::view::{Holds, Node, NodePath};
+use crate::view::{Holds, NodePath, Shape};
 
 /// A place among the children of a node.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -173,6 +172,10 @@ impl Draft<'_> {
 
     /// Gives a node another type. It keeps its children, and the settings that both types have.
     pub fn change_type(&mut self, path: &[usize], new: &Declaration) -> Edited {
+        // Another type may have the setting, but not the short form.
+        if self.node(path)?.shape().and_then(Shape::short_setting).is_some() {
+            self.lengthen(path)?;
+        }
         let (node, holds) = (self.node(path)?, Holds::of(new.kind));
         let name = node.call().and_then(|call| call.name.as_ref()).ok_or("That is not a node.")?.span;
         match (holds, node.child_count()) {
@@ -191,12 +194,7 @@ impl Draft<'_> {
             }
             draft.splice(vec![(name.range(), new.name.clone())])?;
             dropped.iter().try_for_each(|name| draft.set_field(path, name, None))?;
-            for setting in new.settings.iter().filter(|setting| setting.default.is_none()) {
-                let node: Node = draft.node(path)?;
-                if node.field(&setting.name).is_none() {
-                    draft.set_field(path, &setting.name, Some(placeholder(setting, node.tree)))?;
-                }
-            }
+            draft.give_required_settings(path)?;
             if child.is_empty() {
                 draft.shorten(path)?;
             } else {

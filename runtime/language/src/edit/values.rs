@@ -3,7 +3,7 @@
 use super::draft::{Line, gone};
 use super::{Draft, Edited, Fragment};
 use crate::syntax::{ExprKind, TokenKind, quote, tokens};
-use crate::view::Route;
+use crate::view::{Route, Shape};
 
 /// One step from a value to a value inside it.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -39,6 +39,12 @@ pub enum Change {
 impl Draft<'_> {
     /// Changes a value within a node, or with the empty path within the file's `Tree(..)`.
     pub fn change(&mut self, path: &[usize], keys: &[Key], change: &Change) -> Edited {
+        let mut keys = keys.to_vec();
+        if let Some((short, _)) = self.node(path)?.shape().and_then(Shape::short_setting)
+            && keys.first() == Some(&Key::field(short))
+        {
+            keys[0] = Key::Index(0);
+        }
         let (last, outer) = keys.split_last().ok_or_else(gone)?;
         let mut holder = self.route(path)?;
         for key in outer {
@@ -112,7 +118,7 @@ impl Draft<'_> {
             .into_iter()
             .flat_map(|node| &node.settings)
             .map(|setting| setting.name.as_str());
-        let order: Vec<&str> = ["version", "params", "vars"]
+        let order: Vec<&str> = ["version", "params", "vars", "shared"]
             .into_iter()
             .filter(|_| node.is_file())
             .chain(["name", "enabled"])
@@ -131,28 +137,32 @@ impl Draft<'_> {
         )
     }
 
-    /// `Sequence([..])` to `Sequence(children: [..])`.
-    fn lengthen(&mut self, path: &[usize]) -> Edited {
+    /// `Sequence([..])` to `Sequence(children: [..])`, and `If("..")` to `If(when: "..")`.
+    pub(super) fn lengthen(&mut self, path: &[usize]) -> Edited {
         let node = self.node(path)?;
         let is_short = node.call().and_then(|call| call.args.first()).is_some_and(|arg| arg.name.is_none());
-        match node.children_arg().filter(|_| is_short) {
-            Some((_, children)) => {
-                let at = children.span.start;
-                self.splice(vec![(at..at, format!("{}: ", node.children_field()))])
+        let children =
+            node.children_arg().filter(|_| is_short).map(|(_, value)| (node.children_field(), value));
+        match children.or_else(|| node.shape()?.short_setting()) {
+            Some((name, value)) => {
+                self.splice(vec![(value.span.start..value.span.start, format!("{name}: "))])
             }
             None => Ok(()),
         }
     }
 
-    /// `Sequence(children: [..])` to `Sequence([..])`, and `Chase()` to `Chase`.
+    /// The opposite of [`lengthen`](Self::lengthen), and `Chase()` to `Chase`.
     pub(super) fn shorten(&mut self, path: &[usize]) -> Edited {
         let node = self.node(path)?;
         let Some(call) = node.call().filter(|call| !node.is_file() && call.name.is_some()) else {
             return Ok(());
         };
+        let short = node.shape().and_then(|shape| shape.node_type?.rules.short_setting);
+        let has_short_form = short.is_some_and(|name| call.field(name).is_some())
+            || (node.children_arg().is_some() && node.kind().is_some());
         let spare = match (call.args.as_slice(), call.parens) {
             ([], Some(parens)) => parens.range(),
-            ([only], _) if node.children_arg().is_some() && node.kind().is_some() => {
+            ([only], _) if has_short_form => {
                 only.name.as_ref().map_or(0..0, |name| name.span.start..only.value.span.start)
             }
             _ => 0..0,

@@ -72,6 +72,12 @@ pub fn names_in(text: &str) -> Vec<Span> {
         .collect()
 }
 
+/// What stands between the quotes of each symbol.
+pub fn symbols_in(text: &str) -> impl Iterator<Item = Span> {
+    let symbols = tokens(text).filter(|token| token.kind == TokenKind::Symbol);
+    symbols.map(|symbol| Span::new(symbol.span.start + 1, symbol.span.end - 1))
+}
+
 /// The kind and length of the token that `rest` starts with.
 fn token(rest: &str) -> Option<(TokenKind, usize)> {
     let first = rest.chars().next()?;

@@ -28,7 +28,7 @@ use std::sync::Arc;
 
 pub use equality::{compare, equal};
 pub use functions::{FUNCTIONS, Function};
-pub use lexer::{Token, TokenKind, is_name, names_in, tokens};
+pub use lexer::{Token, TokenKind, is_name, names_in, symbols_in, tokens};
 pub use names::{Inputs, MOST_ARGS, Meaning, Names, Slot};
 
 use crate::{Span, Symbol, Value, ValueType};

@@ -1,13 +1,19 @@
 //! The files that a file may need, found without checking it.
 
+use crate::expression::symbols_in;
 use crate::syntax::{TokenKind, parse, tokens};
 use crate::{Source, Sources, Span};
 
-/// Every string in a file, with its place. Any may be a tree's name, as that can arrive through a param.
+/// Every string in a file, and every symbol within one, with the string's place. Any may be a tree's
+/// name, as that can arrive through a param or an expression.
 pub fn strings(source: &Source) -> impl Iterator<Item = (String, Span)> {
     let literals = tokens(source.text()).filter(|token| token.kind == TokenKind::Text);
-    literals.filter_map(|token| {
+    let strings = literals.filter_map(|token| {
         Some((parse(&source.text()[token.span.range()]).ok()?.root.as_text()?.to_owned(), token.span))
+    });
+    strings.flat_map(|(text, span)| {
+        let symbols: Vec<String> = symbols_in(&text).map(|symbol| text[symbol.range()].to_owned()).collect();
+        std::iter::once(text).chain(symbols).map(move |name| (name, span))
     })
 }
 

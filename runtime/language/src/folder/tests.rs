@@ -102,6 +102,13 @@ fn only_what_a_game_would_find_is_read_and_no_other_programs_files() {
 }
 
 #[test]
+fn trees_that_an_expression_chooses_between_are_needed() {
+    let call = r#"Tree(root: Subtree(tree: Expr("hard ? 'b' : 'c'")))"#;
+    let sources = Sources::new().with("a", call).with("b", IDLE).with("c", IDLE).with("hard", IDLE);
+    assert_eq!(names(&needed_by(&sources, ["a"])), ["a", "b", "c"]);
+}
+
+#[test]
 fn other_kind_of_file_from_outside_hides_no_tree() {
     let disk = disk(&[("trees/a.ron", IDLE), ("else/a.ron", "Tests()")]);
     let [file, trees] = ["else/a.ron", "trees"].map(|path| disk.path().join(path));

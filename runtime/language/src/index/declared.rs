@@ -1,71 +1,145 @@
 //! Finds the names that trees declare, and their uses.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap, HashSet};
 
-use super::{Index, Mention, Name, Role, Target};
-use crate::Source;
+use super::{Mention, Name, Role, Target};
 use crate::declare::{SettingDeclaration, SettingType};
-use crate::syntax::{Expr, Span};
-use crate::view::{Section, Tree, each_value, entries};
+use crate::expression::names_in;
+use crate::syntax::{self, Expr, Span, span_within};
+use crate::view::{Node, Section, Tree, each_value, entries, expression_in, expressions_in, setting_named};
+use crate::{Sources, limits};
 
-/// Those in one file, with the args that it gives to other trees.
-pub(super) fn mentions<'s>(index: &Index<'s>, source: &'s Source) -> Vec<Mention<'s>> {
-    let Some(tree) = Tree::recovered(source, index.vocabulary) else { return Vec::new() };
-    let (mut found, mut targets) = (Vec::new(), HashMap::new());
+/// Those in one tree, which need not be among `sources`, with the args that it gives to those that are.
+pub(crate) fn mentions_in<'s>(tree: Tree<'s>, sources: &'s Sources) -> Vec<Mention<'s>> {
+    let mut search = Search {
+        tree,
+        declared: HashMap::new(),
+        targets: HashMap::new(),
+        expressions: Vec::new(),
+        found: Vec::new(),
+    };
     for section in Section::ALL {
         for (name, key, _) in entries(tree.file().field(section.field())) {
-            let name = Name::declared(tree, section, name);
-            found.push(Mention { source, span: key.span, name, role: Role::Definition });
+            search.declared.entry(section).or_default().insert(name);
+            search.add(key.span, Name::declared(tree, section, name), Role::Definition);
         }
     }
     tree.walk(&mut |_, node| {
-        for setting in node.declaration().into_iter().flat_map(|node| &node.settings) {
-            note_setting(&mut targets, setting, node.field(&setting.name));
-        }
-        let Some(called) = node.called_tree().and_then(|name| index.tree(name)) else { return };
-        for (name, key, value) in node.args() {
-            let name = Name::declared(called, called.section_of_arg(name, value), name);
-            found.push(Mention { source, span: key.span, name, role: Role::Arg });
-            if let Name::Param { tree, name } = name {
-                targets.insert(value.span, Target::Param { tree, name });
-            }
+        search.settings(node);
+        if let Some(called) =
+            node.called_tree().and_then(|name| Tree::recovered(sources.get(name)?, tree.vocabulary))
+        {
+            search.args(node, called);
         }
     });
-    found.extend(names_in(tree, tree.file().expr).into_iter().map(|mut mention| {
-        if let Role::Reference { whole, target } = &mut mention.role {
-            *target = targets.get(whole).copied().unwrap_or(Target::Other);
-        }
-        mention
-    }));
-    found
+    each_value(tree.file().expr, &mut |value| search.value(value));
+    search.operands();
+    search.found
 }
 
-fn note_setting<'s>(
-    targets: &mut HashMap<Span, Target<'s>>,
-    setting: &'s SettingDeclaration,
-    value: Option<&Expr>,
-) {
-    let Some(value) = value else { return };
-    targets.insert(value.span, Target::Setting(setting));
-    if let (SettingType::Record { fields, .. }, Some(record)) = (&setting.takes, value.as_call()) {
-        fields.iter().for_each(|field| note_setting(targets, field, record.field(&field.name)));
+struct Search<'s> {
+    tree: Tree<'s>,
+    declared: HashMap<Section, HashSet<&'s str>>,
+    /// What the value at each place is given to.
+    targets: HashMap<Span, Target<'s>>,
+    /// The strings that are expressions. One may come more than once.
+    expressions: Vec<&'s Expr>,
+    found: Vec<Mention<'s>>,
+}
+
+impl<'s> Search<'s> {
+    fn add(&mut self, span: Span, name: Name<'s>, role: Role<'s>) {
+        self.found.push(Mention { source: self.tree.source, span, name, role });
     }
-}
 
-/// The uses of names within one value of `tree`, such as a node. That takes no other file, as their
-/// [targets](Target) are not looked for.
-pub(crate) fn names_in<'s>(tree: Tree<'s>, value: &'s Expr) -> Vec<Mention<'s>> {
-    let mut found = Vec::new();
-    each_value(value, &mut |inner| {
-        for section in Section::ALL {
-            if let Some(quoted) = inner.unwrap_call(section.wrapper())
-                && let Some(name) = quoted.as_text()
-            {
-                let role = Role::Reference { whole: inner.span, target: Target::Other };
-                let name = Name::declared(tree, section, name);
-                found.push(Mention { source: tree.source, span: quoted.span, name, role });
+    /// What `name` is in the first of `sections` that has it.
+    fn look_up(&self, name: &str, sections: &[Section]) -> Option<Name<'s>> {
+        sections.iter().find_map(|section| {
+            self.declared.get(section)?.get(name).map(|name| Name::declared(self.tree, *section, name))
+        })
+    }
+
+    fn settings(&mut self, node: Node<'s>) {
+        let Some(shape) = node.shape() else { return };
+        self.expressions.extend(shape.expressions());
+        for setting in node.declaration().into_iter().flat_map(|node| &node.settings) {
+            match node.given(setting) {
+                Some((_, value)) => self.setting(setting, value),
+                None => self.default(setting, shape.type_name.span),
             }
         }
-    });
-    found
+    }
+
+    fn setting(&mut self, setting: &'s SettingDeclaration, value: &'s Expr) {
+        self.targets.insert(value.span, Target::Setting(setting));
+        // A param's string is an expression if the setting that it ends up in makes it one.
+        self.expressions.extend(expression_in(self.tree.resolve(value), setting.takes.value_type()));
+        if let (SettingType::Record { fields, .. }, Some(record)) = (&setting.takes, value.as_call()) {
+            for arg in &record.args {
+                if let Some(field) = arg.name.as_ref().and_then(|name| setting_named(fields, &name.text)) {
+                    self.setting(field, &arg.value);
+                }
+            }
+        }
+    }
+
+    fn default(&mut self, setting: &'s SettingDeclaration, span: Span) {
+        let default = setting.default.as_deref().filter(|default| default.contains("Var"));
+        let Some(Ok(default)) = default.map(syntax::parse) else { return };
+        for var in Section::Vars.references(&default.root).into_iter().filter_map(Expr::as_text) {
+            if let Some(name) = self.look_up(var, &[Section::Vars, Section::Shared]) {
+                self.add(span, name, Role::Default(setting));
+            }
+        }
+    }
+
+    fn args(&mut self, call: Node<'s>, called: Tree<'s>) {
+        for (name, key, value) in call.args() {
+            let meant = Name::declared(called, called.section_of_arg(name, value), name);
+            self.add(key.span, meant, Role::Arg);
+            if let Name::Param { tree, name } = meant {
+                self.targets.insert(value.span, Target::Param { tree, name });
+            } else {
+                let holds = called.value_of(Section::Vars, name).and_then(|var| called.type_of(var));
+                expressions_in(
+                    self.tree.resolve(value),
+                    Some(&SettingType::Input(holds)),
+                    &mut self.expressions,
+                );
+            }
+        }
+    }
+
+    fn value(&mut self, value: &'s Expr) {
+        self.expressions.extend(value.unwrap_call("Expr"));
+        if let Some((section, name)) = self.tree.referred(value)
+            && let Some(quoted) = value.unwrap_call(section.wrapper())
+        {
+            let target = self.targets.get(&value.span).copied().unwrap_or(Target::Other);
+            self.add(
+                quoted.span,
+                Name::declared(self.tree, section, name),
+                Role::Reference { whole: value.span, target },
+            );
+        }
+    }
+
+    fn operands(&mut self) {
+        let root = self.tree.file().field("root").map(|root| root.span).unwrap_or_default();
+        let texts = self.expressions.iter().filter_map(|literal| Some((literal.span, literal.as_text()?)));
+        let texts = texts.filter(|(_, text)| text.len() <= limits::EXPRESSION_BYTES);
+        for (literal, text) in texts.collect::<BTreeMap<_, _>>() {
+            // A declaration is worked out before there are vars to hide params.
+            let sections = if root.range().contains(&literal.start) {
+                [Section::Vars, Section::Shared, Section::Params]
+            } else {
+                Section::ALL
+            };
+            for inner in names_in(text) {
+                let name = &text[inner.range()];
+                let span = span_within(self.tree.source.text(), literal, inner);
+                self.add(span, self.look_up(name, &sections).unwrap_or(Name::Fact(name)), Role::Operand);
+            }
+        }
+    }
 }

@@ -3,8 +3,9 @@
 use super::{Index, Mention, Name, Role};
 use crate::Source;
 use crate::declare::{NodeKind, SettingType};
-use crate::syntax::Expr;
-use crate::view::{Section, Tree, each_value};
+use crate::expression::symbols_in;
+use crate::syntax::{Expr, span_within};
+use crate::view::{Node, Section, Tree, each_value};
 
 /// Those in one file, with its own definition.
 pub(super) fn mentions<'s>(index: &Index<'s>, source: &'s Source) -> Vec<Mention<'s>> {
@@ -22,6 +23,7 @@ pub(super) fn mentions<'s>(index: &Index<'s>, source: &'s Source) -> Vec<Mention
     };
     if let Some(tree) = Tree::recovered(source, index.vocabulary) {
         tree_names(index, tree).into_iter().for_each(|(value, role)| add(Name::Tree, value, role));
+        tree.walk(&mut |_, node| found.extend(symbols_for_tree(node).into_iter().flatten()));
     } else {
         each_value(root, &mut |value| {
             let field =
@@ -31,6 +33,17 @@ pub(super) fn mentions<'s>(index: &Index<'s>, source: &'s Source) -> Vec<Mention
         });
     }
     found
+}
+
+/// The symbols in the expression that gives a `Subtree` its tree.
+fn symbols_for_tree<'s>(node: Node<'s>) -> Option<impl Iterator<Item = Mention<'s>>> {
+    let given = node.field("tree").filter(|_| node.kind() == Some(NodeKind::Subtree))?;
+    let (source, literal) = (node.tree.source, node.tree.resolve(given).unwrap_call("Expr")?);
+    let text = literal.as_text()?;
+    Some(symbols_in(text).map(move |inner| {
+        let span = span_within(source.text(), literal.span, inner);
+        Mention { source, span, name: Name::Tree(&text[inner.range()]), role: Role::Symbol }
+    }))
 }
 
 /// The values in `tree` that end up as the `tree` of a `Subtree`, directly or through params.

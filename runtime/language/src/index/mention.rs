@@ -2,7 +2,7 @@
 
 use crate::Source;
 use crate::declare::SettingDeclaration;
-use crate::syntax::{Span, quote};
+use crate::syntax::Span;
 use crate::view::{Section, Tree};
 
 /// Something that files name. It need not be defined.
@@ -26,6 +26,10 @@ pub enum Name<'s> {
         /// What that calls it.
         name: &'s str,
     },
+    /// A shared var, which is the same in all trees that declare it.
+    Shared(&'s str),
+    /// A name in an expression that its tree does not declare: a fact, `time`, or a mistake.
+    Fact(&'s str),
 }
 
 impl<'s> Name<'s> {
@@ -34,16 +38,20 @@ impl<'s> Name<'s> {
         let tree = tree.source.name();
         match section {
             Section::Params => Self::Param { tree, name },
-            Section::Vars | Section::Shared => Self::Var { tree, name },
+            Section::Vars => Self::Var { tree, name },
+            Section::Shared => Self::Shared(name),
         }
     }
 
     /// How it is spelt.
     pub fn text(self) -> &'s str {
         match self {
-            Self::Tree(name) | Self::Scenario(name) | Self::Param { name, .. } | Self::Var { name, .. } => {
-                name
-            }
+            Self::Tree(name)
+            | Self::Scenario(name)
+            | Self::Shared(name)
+            | Self::Fact(name)
+            | Self::Param { name, .. }
+            | Self::Var { name, .. } => name,
         }
     }
 
@@ -52,7 +60,8 @@ impl<'s> Name<'s> {
         match self {
             Self::Param { .. } => Some(Section::Params),
             Self::Var { .. } => Some(Section::Vars),
-            Self::Tree(_) | Self::Scenario(_) => None,
+            Self::Shared(_) => Some(Section::Shared),
+            Self::Tree(_) | Self::Scenario(_) | Self::Fact(_) => None,
         }
     }
 }
@@ -62,22 +71,12 @@ impl<'s> Name<'s> {
 pub struct Mention<'s> {
     /// The file.
     pub source: &'s Source,
-    /// The name's string, with its quotes. A file is defined by its first word, such as `Tree`.
+    /// The name, with its quotes unless it is within an expression. A file is defined by its first word, such as `Tree`.
     pub span: Span,
     /// What is meant.
     pub name: Name<'s>,
     /// How it is meant.
     pub role: Role<'s>,
-}
-
-impl Mention<'_> {
-    /// What takes the place of its span when the name becomes `new`. `None` if that stays as it is.
-    pub fn respelt(&self, new: &str) -> Option<String> {
-        match (self.role, self.name) {
-            (Role::Definition, Name::Tree(_) | Name::Scenario(_)) => None,
-            _ => Some(quote(new)),
-        }
-    }
 }
 
 /// What a [`Mention`] does with its name.
@@ -92,6 +91,10 @@ pub enum Role<'s> {
         /// What it is given to.
         target: Target<'s>,
     },
+    /// A name within an expression.
+    Operand,
+    /// A node leaves out this setting, whose default has the name. The span is that of the node's type.
+    Default(&'s SettingDeclaration),
     /// A key in a caller's `args`.
     Arg,
     /// A string that names a file.
@@ -103,6 +106,8 @@ pub enum Role<'s> {
         /// The param.
         param: &'s str,
     },
+    /// A symbol in an expression that chooses a tree. It may be a result, or only be compared.
+    Symbol,
 }
 
 /// What a [reference](Role::Reference) is given to.

@@ -18,7 +18,7 @@ mod mention;
 use std::cell::OnceCell;
 use std::collections::{BTreeMap, BTreeSet};
 
-pub(crate) use declared::names_in;
+pub(crate) use declared::mentions_in;
 pub use mention::{Mention, Name, Role, Target};
 
 use crate::declare::{SettingDeclaration, Vocabulary};
@@ -109,7 +109,10 @@ impl<'s> Index<'s> {
     }
 
     fn of_declared<'i>(&self, file: &'i File<'s>) -> &'i [Mention<'s>] {
-        file.of_declared.get_or_init(|| in_order(declared::mentions(self, file.source)))
+        file.of_declared.get_or_init(|| {
+            let tree = Tree::recovered(file.source, self.vocabulary);
+            in_order(tree.map(|tree| mentions_in(tree, self.sources)).unwrap_or_default())
+        })
     }
 
     fn of_files<'i>(&self, file: &'i File<'s>) -> &'i [Mention<'s>] {

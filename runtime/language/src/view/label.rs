@@ -1,7 +1,7 @@
 //! What a node is called in a picture of its tree, made from its name and settings alone.
 
-use super::{Node, Section, Tree};
-use crate::declare::{NodeKind, SettingDeclaration};
+use super::{Node, Tree, expression_in, setting_named};
+use crate::declare::{NodeKind, SettingDeclaration, SettingType};
 use crate::syntax::{Expr, ExprKind};
 
 /// More than fits on a node, so that a huge setting costs no time.
@@ -36,22 +36,30 @@ impl Label {
 
 fn settings(node: Node) -> String {
     let declared = node.declaration().map_or(&[][..], |declaration| &declaration.settings);
+    // A setting that may be `None`, such as `up_to`, is an extra beside the main one.
+    let main: Vec<_> =
+        declared.iter().filter(|setting| !matches!(setting.takes, SettingType::Optional(_))).collect();
+    let is_only = |name: &str| declared.len() == 1 || matches!(main[..], [only] if only.name == name);
     let show = |name: &str, value: String, is_number: bool| {
         let unit =
             declared.iter().find(|setting| setting.name == name).and_then(|setting| setting.unit.as_deref());
         let unit = unit.filter(|_| is_number).map(unit_suffix).unwrap_or_default();
-        let is_plain = (declared.len() == 1
+        let is_plain = (is_only(name)
             && (!unit.is_empty() || !is_number)
             && !["true", "false"].contains(&value.as_str()))
             || words(name) == words(&value)
             || (name, unit.as_str()) == ("seconds", " s");
         if is_plain { format!("{value}{unit}") } else { format!("{} {value}{unit}", words(name)) }
     };
-    let given = node.settings().take(MOST_CHARACTERS).map(|(name, value)| match brief(node.tree, value) {
+    let brief = |name: &str, value: &Expr| {
+        let takes = setting_named(declared, name).and_then(|setting| setting.takes.value_type());
+        expression_in(value, takes).and_then(Expr::as_text).map(one_line).or_else(|| brief(node.tree, value))
+    };
+    let given = node.settings().take(MOST_CHARACTERS).map(|(name, value)| match brief(name, value) {
         Some(brief) => show(name, brief, matches!(value.kind, ExprKind::Number(_))),
         None => format!("{}…", words(name)),
     });
-    match (given.collect::<Vec<_>>().join(", "), declared) {
+    match (given.collect::<Vec<_>>().join(", "), main.as_slice()) {
         // A decorator's one setting is its whole meaning, so it is shown even at its default.
         (given, [SettingDeclaration { name, default: Some(default), .. }])
             if given.is_empty() && node.kind() == Some(NodeKind::Decorator) =>
@@ -64,7 +72,7 @@ fn settings(node: Node) -> String {
 
 /// `None` for a record or a map, which is too much for a label.
 fn brief(tree: Tree, value: &Expr) -> Option<String> {
-    let reference = Section::ALL.into_iter().find_map(|section| section.named_by(value));
+    let reference = tree.referred(value).map(|(_, name)| name);
     match (reference, &value.kind) {
         (Some(""), _) => Some("?".into()),
         (Some(name), _) => Some(name.to_owned()),

@@ -1,6 +1,7 @@
 //! Tree files seen as nodes, whether or not they pass the checker. The checker and all tools find a
 //! node's parts here, and so agree on them.
 
+mod constants;
 mod items;
 mod label;
 mod node;

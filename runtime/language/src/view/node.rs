@@ -1,9 +1,10 @@
 //! One node of a tree file, with its params at their defaults.
 
 use super::items::Items;
-use super::{Holds, Shape, Tree, entries};
-use crate::declare::{Declaration, NodeKind};
+use super::{Holds, Shape, Tree, entries, setting_named};
+use crate::declare::{Declaration, NodeKind, SettingDeclaration};
 use crate::syntax::{Call, Expr, ExprKind, Span};
+use crate::{Value, ValueType};
 
 /// A value that stands where a node should, or the file's `Tree(..)`.
 #[derive(Clone, Copy)]
@@ -46,9 +47,23 @@ impl<'t> Node<'t> {
         self.shape()?.kind()
     }
 
+    /// The name of its type, if that is the engine's. A game's own node may hide one of those.
+    pub fn built_in(self) -> Option<&'t str> {
+        self.shape()?.node_type?.rules.is_built_in.then(|| self.type_name())
+    }
+
     /// The value of the argument of this name.
     pub fn field(self, name: &str) -> Option<&'t Expr> {
-        self.call()?.field(name)
+        let short =
+            || self.shape()?.short_setting().filter(|(short, _)| *short == name).map(|(_, value)| value);
+        self.call()?.field(name).or_else(short)
+    }
+
+    /// What it is given for one of its declared settings, and under which name: that may be a former one.
+    pub fn given(self, setting: &SettingDeclaration) -> Option<(&'t str, &'t Expr)> {
+        let declared = &self.declaration()?.settings;
+        self.settings()
+            .find(|(name, _)| setting_named(declared, name).is_some_and(|meant| meant.name == setting.name))
     }
 
     /// The name that its author gave it.
@@ -59,7 +74,9 @@ impl<'t> Node<'t> {
 
     /// Whether it is enabled itself, whatever the nodes above it are.
     pub fn is_enabled(self) -> bool {
-        self.field("enabled").is_none_or(|enabled| self.tree.resolve(enabled).kind != ExprKind::Bool(false))
+        self.field("enabled").is_none_or(|enabled| {
+            self.tree.constant(enabled, Some(ValueType::Bool)) != Some(Value::Bool(false))
+        })
     }
 
     /// The tree that a `Subtree` calls.

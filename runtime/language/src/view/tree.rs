@@ -82,7 +82,7 @@ impl<'t> Tree<'t> {
         below(self.file(), &mut NodePath::new(), visit);
     }
 
-    /// Its params or vars, with their values.
+    /// Its params, vars or shared vars, with their values.
     pub fn declared(self, section: Section) -> impl Iterator<Item = (&'t str, &'t Expr)> + Clone {
         entries(self.file().field(section.field())).map(|(name, _, value)| (name, value))
     }
@@ -90,6 +90,24 @@ impl<'t> Tree<'t> {
     /// What a name is declared as.
     pub fn value_of(self, section: Section, name: &str) -> Option<&'t Expr> {
         self.declared(section).find(|(declared, _)| *declared == name).map(|(_, value)| value)
+    }
+
+    /// Where `name` is declared, as an expression among its nodes sees it: a var hides a param.
+    pub fn section_of(self, name: &str) -> Option<Section> {
+        [Section::Vars, Section::Shared, Section::Params]
+            .into_iter()
+            .find(|&section| self.value_of(section, name).is_some())
+    }
+
+    /// What `value` refers to, if it is a `Param(..)` or a `Var(..)`. That need not be declared.
+    pub fn referred(self, value: &'t Expr) -> Option<(Section, &'t str)> {
+        let Some(var) = Section::Vars.named_by(value) else {
+            return Section::Params.named_by(value).map(|param| (Section::Params, param));
+        };
+        Some((
+            if self.section_of(var) == Some(Section::Shared) { Section::Shared } else { Section::Vars },
+            var,
+        ))
     }
 
     /// What a caller sets with this arg. Where a param and a var share the name, only a tie is the var's.

@@ -1,5 +1,8 @@
 //! Gestures that claim to keep the meaning are made on random trees, which must then run as they did.
 
+mod language;
+mod trees;
+
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::{Config, RngSeed};
@@ -8,88 +11,20 @@ use sortie::{Manifest, NodeKind, Sources};
 use sortie_language::edit::Spot;
 use sortie_language::view::{Holds, Node, NodePath, Section};
 
+use self::trees::{CALLS, CONDITIONS, IN_ORDER, INDIRECT_CALL, TASKS, branch, folder, folders};
 use super::{Notice, Session};
 use crate::project::{Project, Selection};
 
-/// The composites whose children can be grouped in any way.
-const IN_ORDER: [&str; 4] = ["Sequence", "Fallback", "ReactiveSequence", "ReactiveFallback"];
-const TASKS: [&str; 6] = ["RS", "RF", "RRS", "RRRF", "RRRRRS", "S"];
-const CONDITIONS: [&str; 3] = ["SSFSFFSSSFSFFFSSFSSF", "FFFSSFFSFSSSFFSFFFFS", "SSSSFSSSSSFFSSSSSSFS"];
-
-fn leaf() -> BoxedStrategy<String> {
-    let others = [
-        r#"Wait(seconds: Param("p"))"#,
-        r#"Wait(seconds: Param("q"))"#,
-        r#"Add(var: Var("v"), amount: 1)"#,
-        r#"Add(var: Var("w"), amount: Param("p"))"#,
-        r#"Set(var: Var("v"), to: Param("q"))"#,
-        r#"Compare(left: Var("v"), op: Less, right: Var("w"))"#,
-        r#"Wait(seconds: Var("w"))"#,
-        r#"Task2(enabled: Param("on"))"#,
-        "Task3(enabled: false)",
-        "Chance",
-    ];
-    prop_oneof![
-        3 => (0..TASKS.len()).prop_map(|index| format!("Task{index}")),
-        1 => (0..CONDITIONS.len()).prop_map(|index| format!("Condition{index}")),
-        3 => select(others.to_vec()).prop_map(str::to_owned),
-    ]
-    .boxed()
-}
-
-/// A branch, some of whose leaves are `calls`.
-fn branch(calls: &[&'static str]) -> BoxedStrategy<String> {
-    let leaf = match calls {
-        [] => leaf(),
-        _ => prop_oneof![6 => leaf(), 1 => select(calls.to_vec()).prop_map(str::to_owned)].boxed(),
-    };
-    let others =
-        ["Race(", "Parallel(", "Parallel(need: 1, ", "RandomChoice(", "RandomChoice("].map(str::to_owned);
-    let composites = [IN_ORDER.map(|name| format!("{name}(")).as_slice(), &others].concat();
-    let decorators = [
-        "Invert(",
-        "Repeat(times: 2, ",
-        "Cooldown(seconds: 2, ",
-        "Timeout(seconds: 3, ",
-        "Weighted(weight: 9, ",
-    ];
-    let enabled = ["", "", "", "", "", "", "enabled: false, ", r#"enabled: Param("on"), "#];
-    leaf.prop_recursive(3, 24, 4, move |inner| {
-        let children = prop::collection::vec(inner.clone(), 1..5).prop_map(|children| children.join(", "));
-        prop_oneof![
-            8 => (select(composites.clone()), select(enabled.to_vec()), children.clone())
-                .prop_map(|(start, enabled, children)| format!("{start}{enabled}children: [{children}])")),
-            1 => children.prop_map(|children| format!("Parallel(need: 2, children: [Task0, Task3, {children}])")),
-            3 => (select(decorators.to_vec()), inner).prop_map(|(start, child)| format!("{start}child: {child})")),
-        ]
-    })
-    .boxed()
-}
-
-/// The two trees give the same names different values, and cross them over in their calls.
-const CALLS: [&str; 4] = [
-    r#"Subtree(tree: "part")"#,
-    r#"Subtree(tree: "part", args: {"p": Param("q"), "v": Var("w")})"#,
-    r#"Subtree(tree: "part", args: {"q": 3, "on": Param("on"), "w": 1, "v": Var("v")})"#,
-    r#"Subtree(tree: "part", args: {"p": Param("p"), "q": Param("p"), "w": Var("v")})"#,
-];
-const INDIRECT_CALL: &str = r#"Subtree(tree: Param("body"), args: {"p": 2})"#;
-
-fn folder(main: &str, part: &str) -> Sources {
-    let top = r#"Tree(vars: {"x": 3}, root: Subtree(tree: "main", args: {"p": 3, "on": false, "v": Var("x"), "body": "part"}))"#;
-    let main = format!(
-        r#"Tree(params: {{"p": 1, "q": 2, "on": true, "body": "part"}}, vars: {{"v": 0, "w": Param("p")}}, root: {main})"#
+fn manifest() -> Manifest {
+    let tasks = (0..TASKS.len()).map(|index| format!("Node(name: \"Task{index}\", kind: Task)"));
+    let conditions =
+        (0..CONDITIONS.len()).map(|index| format!("Node(name: \"Condition{index}\", kind: Condition)"));
+    let leaves = tasks.chain(conditions).collect::<Vec<_>>().join(", ");
+    let text = format!(
+        r#"Manifest(version: 2, events: [Event(name: "ping", carries: Number)], facts: [Fact(name: "health", gives: Number)],
+        nodes: [{leaves}, Node(name: "Look", kind: Task, settings: [Setting(name: "into", takes: Output(Number), default: "Var(\"w\")")])])"#
     );
-    let part = format!(
-        r#"Tree(params: {{"p": 4, "q": 0, "on": false}}, vars: {{"v": 2, "w": Param("q")}}, root: {part})"#
-    );
-    Sources::new().with("top", top).with("main", main).with("part", part)
-}
-
-fn folders() -> impl Strategy<Value = Sources> {
-    let calls = [CALLS.as_slice(), &[INDIRECT_CALL]].concat();
-    (select(IN_ORDER.to_vec()), branch(&calls), branch(&calls), branch(&[]))
-        .prop_map(|(root, first, second, part)| folder(&format!("{root}([{first}, {second}])"), &part))
+    Manifest::from_ron(&sortie::Source::new("nodes", text)).unwrap()
 }
 
 /// What `top` does. It overrides the params of `main`, so that is also run through a call with none.
@@ -102,23 +37,14 @@ fn traces(sources: &Sources, main: &str) -> Vec<Vec<DryTick>> {
         CONDITIONS.iter().enumerate().map(|condition| script(NodeKind::Condition, "Condition", condition));
     let scripts: Vec<Script> = tasks.chain(conditions).collect();
     let trace = |tree| {
-        let mut run = DryRun::new(tree, sources, &Manifest::default(), &scripts, 7).unwrap();
+        let mut run = DryRun::new(tree, sources, &manifest(), &scripts, 7).unwrap();
         (0..24).map(|_| run.tick(1.0)).collect()
     };
     vec![trace("top"), trace(main)]
 }
 
 fn session(sources: &Sources) -> Session {
-    let leaves = (0..TASKS.len()).map(|index| format!("Node(name: \"Task{index}\", kind: Task)"));
-    let leaves = leaves.chain(
-        (0..CONDITIONS.len()).map(|index| format!("Node(name: \"Condition{index}\", kind: Condition)")),
-    );
-    let manifest = sortie::Source::new(
-        "nodes",
-        format!("Manifest(version: 1, nodes: [{}])", leaves.collect::<Vec<_>>().join(", ")),
-    );
-    let mut session =
-        Session::new(Project::new(Manifest::from_ron(&manifest).unwrap(), sources.clone(), None));
+    let mut session = Session::new(Project::new(manifest(), sources.clone(), None));
     assert_eq!(session.project.problems().errors().next(), None);
     session.open("main");
     session
@@ -205,12 +131,22 @@ proptest! {
     }
 
     #[test]
+    fn wrapping_children_that_have_parts_of_their_own_keeps_the_trace(sources in folders()) {
+        for (parent, _, count) in nodes(&sources, |node| ["Switch", "Best", "Service", "Finally"].contains(&node.type_name())).iter().take(2) {
+            for (selection, _) in choices(parent, (*count).min(3)) {
+                _ = attempt(&sources, selection, |session| session.wrap("Weighted"));
+            }
+        }
+    }
+
+    #[test]
     fn unwrapping_a_lone_child_keeps_the_trace(sources in folders()) {
         // Even with one child, a `RandomChoice` draws a number.
         let is_lone = |node: Node| node.holds() == Holds::Many && node.child_count() == 1 && node.type_name() != "RandomChoice";
         for (path, ..) in nodes(&sources, is_lone) {
             let outcome = attempt(&sources, Selection::new("main", vec![path]), Session::unwrap);
-            prop_assert!(outcome.as_ref().err().is_none_or(|reason| reason.contains("odds")), "{outcome:?}");
+            let is_expected = |reason: &String| ["odds", "picks", "needs its", "enabled by"].iter().any(|words| reason.contains(words));
+            prop_assert!(outcome.as_ref().err().is_none_or(is_expected), "{outcome:?}");
         }
     }
 
@@ -218,7 +154,7 @@ proptest! {
     fn renaming_keeps_the_trace(sources in folders(), tree in select(vec!["main", "part"])) {
         let whole = || Selection::new(tree, Vec::new());
         prop_assert_eq!(attempt(&sources, whole(), rename_file), Ok(()));
-        for (section, name) in [(Section::Params, "p"), (Section::Params, "on"), (Section::Vars, "v"), (Section::Vars, "w")] {
+        for (section, name) in [(Section::Params, "p"), (Section::Params, "on"), (Section::Vars, "v"), (Section::Vars, "w"), (Section::Vars, "route"), (Section::Vars, "mood"), (Section::Shared, "s")] {
             prop_assert_eq!(attempt(&sources, whole(), |session| session.rename_entry(section, name, "z")), Ok(()));
         }
     }
