@@ -223,7 +223,7 @@ fn find(query: &str, session: &Session) -> Vec<Entry> {
             let mut words =
                 [node.type_name(), node.name().unwrap_or_default(), &comment].into_iter().chain(settings);
             if words.any(|words| words.to_lowercase().contains(&query)) {
-                let (name, Label { title, detail }) = (tree.source.name(), Label::of(node));
+                let (name, Label { title, detail, .. }) = (tree.source.name(), Label::of(node));
                 found.push(Entry {
                     choice: Choice::Node(name.to_owned(), path.to_vec()),
                     icon: Icon::of_node(node.kind(), node.type_name()),

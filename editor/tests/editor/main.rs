@@ -1,5 +1,6 @@
 //! Drives the real UI without a window, and looks at the text that results.
 
+mod assist;
 #[cfg(feature = "arena")]
 mod battle;
 mod canvas;

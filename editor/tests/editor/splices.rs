@@ -112,7 +112,7 @@ fn a_rename_waits_for_a_caller_that_does_not_parse() {
 fn labels_come_from_names_and_settings() {
     let label = |node: &str| {
         let (source, manifest) = (Source::new("a", format!("Tree(root: {node})")), Manifest::default());
-        let Label { title, detail } =
+        let Label { title, detail, .. } =
             Label::of(Tree::of(&source, manifest.vocabulary()).unwrap().node(&[0]).unwrap());
         format!("{title} | {detail}")
     };
@@ -120,7 +120,14 @@ fn labels_come_from_names_and_settings() {
     assert_eq!(label("Idle(name: Some(\"Rest\"))"), "Rest | Idle");
     assert_eq!(label("Repeat(Idle)"), "Repeat | forever");
     assert_eq!(label("Wait(name: \"Rest\", seconds: Param(\"pause\"))"), "Rest | Wait pause");
-    assert_eq!(label("Set(var: Var(\"alarm\"), to: true)"), "Set | var alarm, to true");
+    assert_eq!(label("Set(var: Var(\"alarm\"), to: true)"), "Set | alarm to true");
+    assert_eq!(label("While(when: \"health < nerve\", child: Idle)"), "While | health < nerve");
+    assert_eq!(label("Switch(on: Var(\"mood\"), children: [])"), "Switch | on mood");
+    assert_eq!(
+        label("On(within: 2, event: \"noise\", into: Var(\"spot\"))"),
+        "On | 'noise' within 2 s into spot"
+    );
+    assert_eq!(label("Claim(key: \"attack\", slots: 2)"), "Claim | 'attack', slots 2");
 }
 
 #[test]

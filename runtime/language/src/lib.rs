@@ -3,6 +3,7 @@
 //! Games use the `sortie` crate, which re-exports what they need of this one. The rest is for tools,
 //! and may change from one release to the next.
 
+pub mod assist;
 #[cfg(feature = "atomic")]
 pub mod atomic;
 mod call;

@@ -23,6 +23,36 @@ pub fn nearest<'c>(name: &str, candidates: impl IntoIterator<Item = &'c str>) ->
     scored.min().map(|(_, candidate)| candidate)
 }
 
+/// How well what is typed fits a name, best first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Closeness {
+    /// It is the name.
+    Same,
+    /// It is another tool's word for it.
+    SameElsewhere,
+    /// The name starts with it.
+    Start,
+    /// It is the name's capitals, as `rf` is of `ReactiveFallback`.
+    Initials,
+    /// The name has it.
+    Within,
+    /// Another tool's word for it has it.
+    Elsewhere,
+}
+
+/// `None` if `typed` does not fit `name` at all. Letter case, spaces and underscores do not count.
+pub fn closeness(typed: &str, name: &str) -> Option<Closeness> {
+    let initials = name.chars().filter(char::is_ascii_uppercase).collect::<String>().to_lowercase();
+    let [typed, name] = [typed, name].map(|text| text.to_lowercase().replace([' ', '_'], ""));
+    let fits = [
+        (name == typed, Closeness::Same),
+        (name.starts_with(&typed), Closeness::Start),
+        (initials == typed, Closeness::Initials),
+        (name.contains(&typed), Closeness::Within),
+    ];
+    fits.into_iter().find_map(|(fits, closeness)| fits.then_some(closeness))
+}
+
 /// A user's text, cut to what fits in a message.
 pub fn abridge(text: &str) -> Cow<'_, str> {
     let cut = text.char_indices().enumerate().find(|(count, (_, c))| *count == 60 || c.is_control());

@@ -34,6 +34,12 @@ impl Scenario {
         source.kind() == Some("Scenario")
     }
 
+    /// The fields of a scenario file, for tools.
+    #[doc(hidden)]
+    pub fn file_type() -> sortie::SettingType {
+        <file::Scenario as sortie::Setting>::setting_type()
+    }
+
     /// Reads a file. Whether the trees that it names exist is left to [`check`](Self::check) and to the arena.
     pub fn read(source: &Source) -> Result<Self, Problems> {
         let mut mistakes = Mistakes::new(source);

@@ -2,6 +2,7 @@
 
 mod data;
 mod game;
+mod other_words;
 mod rules;
 mod setting;
 mod vars;

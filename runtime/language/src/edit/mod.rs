@@ -1,5 +1,6 @@
 //! Changes trees by splicing their text, so that all other bytes stay as they are.
 
+mod bringing;
 mod declaring;
 mod draft;
 mod extracting;

@@ -16,7 +16,7 @@ impl Draft<'_> {
     }
 
     /// Gives a node the required settings that it lacks, each to suit those before it.
-    pub(super) fn give_required_settings(&mut self, path: &[usize]) -> Edited {
+    pub(crate) fn give_required_settings(&mut self, path: &[usize]) -> Edited {
         let vocabulary = self.vocabulary;
         let Some(declaration) = vocabulary.get(self.node(path)?.type_name()) else { return Ok(()) };
         for setting in &declaration.settings {

@@ -23,9 +23,11 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
+pub(crate) use lexer::tokens_from;
 pub use lexer::{Token, TokenKind, tokens};
 pub use literal::{Number, quote};
 pub use parser::{parse, parse_recovering};
+pub(crate) use recovery::forgiving_tokens;
 pub use within::span_within;
 
 /// A range of bytes in a text.

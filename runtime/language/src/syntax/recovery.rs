@@ -9,7 +9,7 @@ use super::{Span, Token, TokenKind};
 const MOST_CUTS: usize = 32;
 
 /// As `tokens`, but a string that has lost its closing quote ends within its line, as an `Unclosed`.
-pub(super) fn forgiving_tokens(text: &str) -> impl Iterator<Item = Token> {
+pub(crate) fn forgiving_tokens(text: &str) -> impl Iterator<Item = Token> {
     let (mut tokens, mut cuts) = (tokens_from(text, 0), 0);
     std::iter::from_fn(move || {
         let token = tokens.next()?;

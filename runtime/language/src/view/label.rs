@@ -7,6 +7,10 @@ use crate::syntax::{Expr, ExprKind};
 /// More than fits on a node, so that a huge setting costs no time.
 const MOST_CHARACTERS: usize = 120;
 
+/// Settings of these names join a sentence without a comma, and keep their name at its start.
+const JOINING_WORDS: [&str; 14] =
+    ["among", "at", "by", "every", "for", "from", "in", "into", "is", "on", "to", "up_to", "with", "within"];
+
 /// Such as "Hunt" over "Sequence", or "Cooldown" over "6 s".
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Label {
@@ -14,14 +18,16 @@ pub struct Label {
     pub title: String,
     /// What the title leaves out.
     pub detail: String,
+    /// The detail goes on from the type as a sentence does: "While health < nerve".
+    pub is_sentence: bool,
 }
 
 impl Label {
     /// The label of `node`.
     pub fn of(node: Node) -> Self {
-        let (what, detail) = match (node.called_tree(), node.type_name()) {
-            (Some(tree), _) => (tree.to_owned(), String::new()),
-            (None, "") => (node.tree.text_of(node.expr).to_owned(), String::new()),
+        let (what, (detail, is_sentence)) = match (node.called_tree(), node.type_name()) {
+            (Some(tree), _) => (tree.to_owned(), Default::default()),
+            (None, "") => (node.tree.text_of(node.expr).to_owned(), Default::default()),
             (None, type_name) => (type_name.to_owned(), settings(node)),
         };
         let (title, detail) = match node.name().filter(|name| !name.trim().is_empty()) {
@@ -30,43 +36,59 @@ impl Label {
             None if what.is_empty() => (node.type_name().to_owned(), detail),
             None => (what, detail),
         };
-        Self { title: one_line(&title), detail: one_line(&detail) }
+        Self { title: one_line(&title), detail: one_line(&detail), is_sentence }
     }
 }
 
-fn settings(node: Node) -> String {
+/// The settings in words, and whether those go on from the type as a sentence.
+fn settings(node: Node) -> (String, bool) {
     let declared = node.declaration().map_or(&[][..], |declaration| &declaration.settings);
     // A setting that may be `None`, such as `up_to`, is an extra beside the main one.
     let main: Vec<_> =
         declared.iter().filter(|setting| !matches!(setting.takes, SettingType::Optional(_))).collect();
     let is_only = |name: &str| declared.len() == 1 || matches!(main[..], [only] if only.name == name);
+    // What the node is about needs no name: the `when` of a `While`, or the `var` of a `Set`.
+    let subject = declared.first().filter(|first| first.default.is_none()).map(|first| first.name.as_str());
     let show = |name: &str, value: String, is_number: bool| {
-        let unit =
-            declared.iter().find(|setting| setting.name == name).and_then(|setting| setting.unit.as_deref());
+        let unit = setting_named(declared, name).and_then(|setting| setting.unit.as_deref());
         let unit = unit.filter(|_| is_number).map(unit_suffix).unwrap_or_default();
-        let is_plain = (is_only(name)
-            && (!unit.is_empty() || !is_number)
-            && !["true", "false"].contains(&value.as_str()))
+        let is_telling = !unit.is_empty() || !is_number;
+        let is_plain = (subject == Some(name) && is_telling)
+            || (is_only(name) && is_telling && !["true", "false"].contains(&value.as_str()))
             || words(name) == words(&value)
             || (name, unit.as_str()) == ("seconds", " s");
-        if is_plain { format!("{value}{unit}") } else { format!("{} {value}{unit}", words(name)) }
+        match is_plain && !JOINING_WORDS.contains(&name) {
+            true => (format!("{value}{unit}"), true),
+            false => (format!("{} {value}{unit}", words(name)), JOINING_WORDS.contains(&name)),
+        }
     };
-    let brief = |name: &str, value: &Expr| {
+    let mut given: Vec<_> = node.settings().take(MOST_CHARACTERS).collect();
+    given.sort_by_key(|(name, _)| Some(*name) != subject);
+    let (mut text, mut is_sentence) = (String::new(), false);
+    for (name, value) in given {
         let takes = setting_named(declared, name).and_then(|setting| setting.takes.value_type());
-        expression_in(value, takes).and_then(Expr::as_text).map(one_line).or_else(|| brief(node.tree, value))
-    };
-    let given = node.settings().take(MOST_CHARACTERS).map(|(name, value)| match brief(name, value) {
-        Some(brief) => show(name, brief, matches!(value.kind, ExprKind::Number(_))),
-        None => format!("{}…", words(name)),
-    });
-    match (given.collect::<Vec<_>>().join(", "), main.as_slice()) {
+        let brief = expression_in(value, takes)
+            .and_then(Expr::as_text)
+            .map(one_line)
+            .or_else(|| brief(node.tree, value));
+        let (part, goes_on) = match brief {
+            Some(brief) => show(name, brief, matches!(value.kind, ExprKind::Number(_))),
+            None => (format!("{}…", words(name)), false),
+        };
+        match text.is_empty() {
+            true => is_sentence = goes_on,
+            false => text += if JOINING_WORDS.contains(&name) { " " } else { ", " },
+        }
+        text += &part;
+    }
+    match main.as_slice() {
         // A decorator's one setting is its whole meaning, so it is shown even at its default.
-        (given, [SettingDeclaration { name, default: Some(default), .. }])
-            if given.is_empty() && node.kind() == Some(NodeKind::Decorator) =>
+        [SettingDeclaration { name, default: Some(default), .. }]
+            if text.is_empty() && node.kind() == Some(NodeKind::Decorator) =>
         {
             show(name, default.clone(), default.parse::<f64>().is_ok())
         }
-        (given, _) => given,
+        _ => (text, is_sentence),
     }
 }
 
@@ -77,6 +99,9 @@ fn brief(tree: Tree, value: &Expr) -> Option<String> {
         (Some(""), _) => Some("?".into()),
         (Some(name), _) => Some(name.to_owned()),
         (_, ExprKind::Call(call)) if call.args.first().is_some_and(|arg| arg.name.is_some()) => None,
+        (_, ExprKind::Text(text)) if crate::expression::is_name(text) => {
+            Some(format!("'{}'", one_line(text)))
+        }
         (_, ExprKind::Map(entries)) if !entries.is_empty() => None,
         _ => Some(one_line(tree.text_of(value))),
     }

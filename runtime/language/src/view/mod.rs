@@ -7,6 +7,7 @@ mod label;
 mod node;
 mod section;
 mod shape;
+mod suiting;
 mod tree;
 
 pub(crate) use items::Items;

@@ -35,6 +35,15 @@ impl Section {
         }
     }
 
+    /// What its names are for.
+    pub fn doc(self) -> &'static str {
+        match self {
+            Self::Params => "Constants that a caller can override.",
+            Self::Vars => "What each agent remembers.",
+            Self::Shared => "What the agents of a group remember together.",
+        }
+    }
+
     /// The name before the parentheses of a [reference](Self::reference).
     pub fn wrapper(self) -> &'static str {
         if self == Self::Params { "Param" } else { "Var" }

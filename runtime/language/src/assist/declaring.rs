@@ -1,0 +1,136 @@
+//! Fixes that add to a tree or take from it: a name that is not declared or not used, or a missing setting.
+
+use super::{Assistant, Fix};
+use crate::edit::{Change, Difference, Draft, Edited, Key, placeholder_of_type};
+use crate::index::{Name, Role, Target, mentions_in};
+use crate::view::{Section, Tree};
+use crate::wording::abridge;
+use crate::{Problem, Source, Span};
+
+/// A value of each type, for the checker to choose from.
+const FIRST_VALUES: [&str; 10] = [
+    "0",
+    "false",
+    "NoEntity",
+    "(0, 0, 0)",
+    "\"\"",
+    "ListOf(Number)",
+    "ListOf(Vector)",
+    "ListOf(Entity)",
+    "ListOf(Symbol)",
+    "ListOf(Bool)",
+];
+
+pub(super) fn fixes(assistant: &Assistant, problem: &Problem) -> Vec<Fix> {
+    let Some(tree) = Tree::of(&problem.source, assistant.vocabulary) else { return Vec::new() };
+    let (mending, start) = (Mending { assistant, tree }, problem.span.start);
+    if let Some(name) =
+        problem.message.strip_prefix("missing setting `").and_then(|rest| rest.split('`').next())
+    {
+        let given = mending.edited(|draft| draft.give_required_settings(&tree.path_at(start)));
+        return mending.fix(format!("Add `{name}`"), given).into_iter().collect();
+    }
+    let mentions = mentions_in(tree, assistant.sources);
+    let Some(mention) = mentions.iter().find(|mention| mention.span == problem.span) else {
+        return Vec::new();
+    };
+    let name = mention.name.text();
+    match (mention.role, mention.name.section()) {
+        (Role::Definition, Some(section)) if problem.message.starts_with("unused") => {
+            let keys = [Key::field(section.field()), Key::Entry(name.to_owned())];
+            // A caller that sets it would be left with an error.
+            let is_set = |caller: &Source| {
+                let caller = Tree::recovered(caller, tree.vocabulary)
+                    .filter(|caller| caller.source.text().contains(name));
+                caller.is_some_and(|caller| {
+                    mentions_in(caller, assistant.sources)
+                        .iter()
+                        .any(|arg| arg.role == Role::Arg && arg.name == mention.name)
+                })
+            };
+            let removed = mending.edited(|draft| draft.change(&[], &keys, &Change::Remove));
+            let removed = removed.filter(|_| !assistant.sources.trees().any(is_set));
+            mending
+                .fix(format!("Delete the {} `{}`", section.noun(), abridge(name)), removed)
+                .into_iter()
+                .collect()
+        }
+        _ if !problem.message.starts_with("unknown") => Vec::new(),
+        (Role::Reference { target, .. }, Some(Section::Params)) => {
+            let suited = match target {
+                Target::Setting(setting) => Some(
+                    setting
+                        .default
+                        .clone()
+                        .unwrap_or_else(|| placeholder_of_type(&setting.takes, setting.bounds, tree)),
+                ),
+                _ => None,
+            };
+            mending.declarations(name, &[Section::Params], suited.as_deref())
+        }
+        (Role::Reference { .. }, _) => mending.declarations(name, &[Section::Vars], None),
+        (Role::Operand, _)
+            if matches!(mention.name, Name::Fact(_)) && !problem.message.contains("function") =>
+        {
+            mending.declarations(name, &[Section::Vars, Section::Params], None)
+        }
+        _ => Vec::new(),
+    }
+}
+
+struct Mending<'m> {
+    assistant: &'m Assistant<'m>,
+    tree: Tree<'m>,
+}
+
+impl Mending<'_> {
+    fn edited(&self, edit: impl FnOnce(&mut Draft) -> Edited) -> Option<Source> {
+        let mut draft = Draft::new(self.tree.source, self.tree.vocabulary).ok()?;
+        edit(&mut draft).ok().map(|()| draft.finish()).filter(|new| new != self.tree.source)
+    }
+
+    fn fix(&self, title: String, mended: Option<Source>) -> Option<Fix> {
+        let mended = mended?;
+        let Difference { old, new } = Difference::between(self.tree.source.text(), mended.text());
+        Some(Fix::replacing(title, Span::new(old.start, old.end), &mended.text()[new]))
+    }
+
+    /// Declares `name` in each of `sections`, with the first value that leaves the fewest errors.
+    fn declarations(&self, name: &str, sections: &[Section], suited: Option<&str>) -> Vec<Fix> {
+        let Assistant { sources, vocabulary, .. } = *self.assistant;
+        // An expression tells only its first mistake, so another unknown name may be a step forward.
+        let badness = |source: &Source| {
+            let errors = self.assistant.errors(source);
+            (errors.len(), errors.iter().filter(|error| !error.message.starts_with("unknown")).count())
+        };
+        let before = badness(self.tree.source);
+        let mut others = sources
+            .trees()
+            .filter(|other| other.text().contains(name))
+            .filter_map(|other| Tree::of(other, vocabulary));
+        let sharer = others.find(|other| {
+            sections.contains(&Section::Vars) && other.value_of(Section::Shared, name).is_some()
+        });
+        let shared = sharer.and_then(|other| {
+            let brought =
+                self.edited(|draft| draft.bring(other, &[(Section::Shared, name.to_owned())], sources));
+            self.fix(
+                format!("Share `{}` with {}", abridge(name), other.source.name()),
+                brought.filter(|new| badness(new) <= before),
+            )
+        });
+        let declared = sections.iter().filter_map(|&section| {
+            let tried = suited
+                .into_iter()
+                .chain(FIRST_VALUES)
+                .filter_map(|ron| self.edited(|draft| draft.declare(section, name, ron, sources)));
+            let (left, best) =
+                tried.map(|source| (badness(&source), source)).min_by_key(|(left, _)| *left)?;
+            self.fix(
+                format!("Declare the {} `{}`", section.noun(), abridge(name)),
+                Some(best).filter(|_| left <= before),
+            )
+        });
+        shared.into_iter().chain(declared).collect()
+    }
+}

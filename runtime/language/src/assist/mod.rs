@@ -1,0 +1,141 @@
+//! Help while typing: what could stand at the cursor, and edits that mend a problem.
+//!
+//! ```
+//! use sortie_language::{Source, Sources, assist::Assistant, declare::Vocabulary};
+//!
+//! let (sources, vocabulary) = (Sources::new().with("rest", "Tree()"), Vocabulary::default());
+//! let typed = Source::new("guard", r#"Tree(root: Subtree(tree: "re"#);
+//! let found = Assistant::new(&sources, &vocabulary).complete(&typed, typed.text().len());
+//! assert_eq!(found.items[0].label, "rest");
+//! ```
+
+mod cursor;
+mod declaring;
+mod fixes;
+mod offers;
+mod operands;
+mod rewording;
+mod wanted;
+
+use crate::declare::{NodeKind, SettingType, Vocabulary};
+use crate::view::Section;
+use crate::{Sources, Span};
+
+/// Answers for the files of one folder. It is cheap to make.
+#[derive(Clone, Copy)]
+pub struct Assistant<'a> {
+    sources: &'a Sources,
+    vocabulary: &'a Vocabulary,
+    file_types: &'a [SettingType],
+}
+
+impl<'a> Assistant<'a> {
+    /// For `sources`, whose nodes are those of `vocabulary`.
+    pub fn new(sources: &'a Sources, vocabulary: &'a Vocabulary) -> Self {
+        Self { sources, vocabulary, file_types: &[] }
+    }
+
+    /// Adds the records that other kinds of file are, such as `Scenario` and `Tests`.
+    #[must_use]
+    pub fn with_file_types(self, file_types: &'a [SettingType]) -> Self {
+        Self { file_types, ..self }
+    }
+}
+
+/// What could stand at a cursor.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Completions {
+    /// The bytes that each replaces: the word at the cursor, which may be empty.
+    pub span: Span,
+    /// Those that fit what is typed of that word, best first.
+    pub items: Vec<Completion>,
+}
+
+/// One thing that could stand at a cursor.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Completion {
+    /// What a list shows.
+    pub label: String,
+    /// What it is.
+    pub kind: CompletionKind,
+    /// A few words, such as its type.
+    pub detail: String,
+    /// What it means, in Markdown.
+    pub doc: String,
+    /// What is written.
+    pub text: String,
+    /// The byte of `text` at which typing goes on.
+    pub cursor: usize,
+}
+
+/// The sorts of thing that can be completed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum CompletionKind {
+    /// A type of node.
+    Node(NodeKind),
+    /// The name of a setting or a field.
+    Setting,
+    /// A choice, a word of a `OneOf`, or a form such as `Expr("..")`.
+    Value,
+    /// A tree or a scenario.
+    File,
+    /// A param, a var or a shared var.
+    Declared(Section),
+    /// One of the game's facts, or `time`.
+    Fact,
+    /// One of the game's events.
+    Event,
+    /// A built-in function.
+    Function,
+}
+
+impl Completion {
+    fn new(kind: CompletionKind, label: &str) -> Self {
+        let (detail, doc) = Default::default();
+        Self { label: label.to_owned(), kind, detail, doc, text: label.to_owned(), cursor: label.len() }
+    }
+
+    fn about(self, detail: impl ToString, doc: &str) -> Self {
+        Self { detail: detail.to_string(), doc: doc.to_owned(), ..self }
+    }
+
+    /// With this text around the cursor.
+    fn writing(self, before: impl Into<String>, after: &str) -> Self {
+        let before = before.into();
+        Self { cursor: before.len(), text: before + after, ..self }
+    }
+}
+
+/// A way to mend a problem, by edits to its file.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Fix {
+    /// Such as "Write `&&`".
+    pub title: String,
+    /// In order. They do not overlap, and their spans are of the text before any is made.
+    pub edits: Vec<TextEdit>,
+}
+
+/// New text for some bytes.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct TextEdit {
+    /// The bytes that go.
+    pub span: Span,
+    /// What takes their place.
+    pub text: String,
+}
+
+impl Fix {
+    fn replacing(title: impl Into<String>, span: Span, text: impl Into<String>) -> Self {
+        Self { title: title.into(), edits: vec![TextEdit { span, text: text.into() }] }
+    }
+
+    /// The mended text. `text` must be that of the problem's file.
+    pub fn apply(&self, text: &str) -> String {
+        let mut text = text.to_owned();
+        self.edits.iter().rev().for_each(|edit| text.replace_range(edit.span.range(), &edit.text));
+        text
+    }
+}
