@@ -46,6 +46,9 @@ mod session;
 mod shell;
 #[cfg(feature = "window")]
 mod theme;
+// Shared with the command, and no part of the API.
+#[doc(hidden)]
+pub mod tree_tests;
 #[cfg(feature = "window")]
 mod widgets;
 #[cfg(feature = "window")]

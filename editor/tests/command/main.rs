@@ -6,6 +6,7 @@ mod manual;
 mod outputs;
 mod reference;
 mod run;
+mod steps;
 mod terminal;
 mod trace;
 mod tree_tests;

@@ -42,3 +42,13 @@ fn graph_of_a_folder_shows_its_calls_into_the_stock_trees() {
         "{dot}"
     );
 }
+
+#[test]
+fn facts_and_events_are_listed_and_found_by_name() {
+    let shell = Shell::with(&[("nodes.ron", crate::steps::MANIFEST)]);
+    let (fact, event) = ("| `distance_to(entity)` | number, in m | How far. |", "| `noise` | vector |  |");
+    let page = shell.ok("nodes").out;
+    assert!(page.contains(fact) && page.contains(event), "{page}");
+    assert!(shell.ok("nodes distance_to").out.contains(fact));
+    shell.fails("nodes nosie", 1, "did you mean `noise`?");
+}

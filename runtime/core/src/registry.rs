@@ -39,7 +39,7 @@ impl<H: Host> Leaves<H> {
     pub fn new() -> Self {
         let mut leaves = Self {
             manifest: Manifest(Default::default()),
-            code: Code { builders: BTreeMap::new(), facts: Arc::new([]) },
+            code: Code { builders: BTreeMap::new(), facts: Arc::new([]), replace: None },
             types: BTreeMap::new(),
         };
         nodes::built_in()
@@ -213,7 +213,11 @@ impl<H: Host> Clone for Leaves<H> {
     fn clone(&self) -> Self {
         Self {
             manifest: self.manifest.clone(),
-            code: Code { builders: self.code.builders.clone(), facts: Arc::clone(&self.code.facts) },
+            code: Code {
+                builders: self.code.builders.clone(),
+                facts: Arc::clone(&self.code.facts),
+                replace: self.code.replace.clone(),
+            },
             types: self.types.clone(),
         }
     }

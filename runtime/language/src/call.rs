@@ -45,6 +45,20 @@ impl TreeCall {
         self
     }
 
+    /// The same with a value that is written in RON already.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn with_ron(mut self, name: impl Into<String>, ron: impl Into<String>) -> Self {
+        self.args.insert(name.into(), ron.into());
+        self
+    }
+
+    /// Each override, with its value as RON.
+    #[doc(hidden)]
+    pub fn args(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.args.iter().map(|(name, ron)| (name.as_str(), ron.as_str()))
+    }
+
     /// The tree's name.
     pub fn tree(&self) -> &str {
         &self.tree

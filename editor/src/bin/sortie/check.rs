@@ -30,7 +30,7 @@ pub(crate) struct Check {
 
 impl Check {
     pub(crate) fn run(self) -> Outcome {
-        let (mut found, mut files) = (Vec::new(), 0);
+        let (mut found, mut files, mut checked) = (Vec::new(), 0, Vec::new());
         let folders = match self.folder.locate(&self.paths) {
             Err(Failure::Problems(problems)) => {
                 found.extend(problems);
@@ -40,15 +40,21 @@ impl Check {
         };
         for folder in folders {
             files += folder.asked().count();
-            found.extend(
-                self.folder.read(&folder).map_or_else(|problems| problems, |read| problems_of(&read).0),
-            );
+            match self.folder.read(&folder) {
+                Ok(read) => {
+                    let problems = problems_of(&read).0;
+                    found.extend(problems.iter().cloned());
+                    checked.extend(problems.has_errors().then_some((read, problems)));
+                }
+                Err(problems) => found.extend(problems),
+            }
         }
         let problems: Problems = found.into_iter().collect();
         if self.json {
             problems.iter().try_for_each(|problem| print_verdict(json(&as_json(problem))?))?;
         } else {
             tell_problems(&problems);
+            checked.iter().for_each(|(folder, problems)| folder.explain(problems));
             let errors = problems.errors().count();
             let (files, warnings) = (count(files, "file"), count(problems.len() - errors, "warning"));
             print_verdict(format_args!("checked {files}: {}, {warnings}", count(errors, "error")))?;

@@ -14,6 +14,8 @@ pub(crate) enum Failure {
     Usage(String),
     /// Input that is wrong or out of reach: status 1.
     Input(String),
+    /// The same, with a note below it.
+    Noted(String, String),
     /// Mistakes in files: status 1.
     Problems(Problems),
     /// Errors or failed tests that have been shown: status 1.
@@ -70,6 +72,10 @@ pub(crate) fn exit(outcome: Outcome) -> ExitCode {
     let Err(failure) = outcome else { return ExitCode::SUCCESS };
     match &failure {
         Failure::Usage(message) | Failure::Input(message) => tell(format_args!("error: {message}")),
+        Failure::Noted(message, note) => {
+            tell(format_args!("error: {message}"));
+            tell(format_args!("note: {note}"));
+        }
         Failure::Problems(problems) => tell_styled(problems),
         Failure::Shown => {}
         Failure::PipeClosed => return ExitCode::SUCCESS,

@@ -22,6 +22,22 @@ impl TreesFlag {
         self.trees.as_deref()
     }
 
+    /// Which tree folder was taken, and why.
+    pub(crate) fn reason(&self, folder: Option<&TreeFolder>) -> String {
+        let Some(folder) = folder else {
+            return "there is no tree folder: no `--trees`, no `./trees`, and nothing at or above this folder is called `trees` or holds a manifest".into();
+        };
+        let is_called_trees = std::path::absolute(folder.path()).is_ok_and(|path| path.ends_with("trees"))
+            || folder.path().canonicalize().is_ok_and(|path| path.ends_with("trees"));
+        let why = match folder.manifest() {
+            _ if self.trees.is_some() => "`--trees` says so",
+            _ if is_called_trees => "it is the nearest that is called `trees`",
+            Ok(None) => "nothing at or above it is called `trees` or holds a manifest",
+            _ => "it is the nearest that holds a manifest",
+        };
+        format!("the tree folder is `{}`, as {why}", folder.path().display())
+    }
+
     /// The folder to use when no path leads to one: the given one, else `./trees`, else the one
     /// that the working directory is in.
     pub(crate) fn or_default(&self) -> Outcome<Option<TreeFolder>> {
@@ -57,6 +73,22 @@ impl FolderFlags {
         file.map_or_else(|| Ok(stock::manifest()), |file| Manifest::from_ron(&file))
     }
 
+    /// Which tree folder and which leaves were taken, and why.
+    pub(crate) fn origin(&self, folder: Option<&TreeFolder>) -> String {
+        let own = folder.and_then(|folder| folder.manifest().ok()?);
+        let leaves = match self.nodes.as_deref().or(own.as_ref().and_then(Source::path)) {
+            Some(file) => format!("the leaves are those of {}", file.display()),
+            None => {
+                "no manifest gives a game's leaves, which `--nodes` or one in the tree folder would".into()
+            }
+        };
+        format!("{}; {leaves}", self.trees.reason(folder))
+    }
+
+    fn read_with(&self, folder: &TreeFolder, names: &[String]) -> Result<Folder, Problems> {
+        Ok(Folder::read(folder, self.manifest(Some(folder))?, names).with_origin(self.origin(Some(folder))))
+    }
+
     /// The tree folders of files and folders.
     pub(crate) fn locate(&self, paths: &[PathBuf]) -> Outcome<Vec<TreeFolder>> {
         let folders = TreeFolder::of_all(paths, self.trees.given())?;
@@ -72,7 +104,7 @@ impl FolderFlags {
     }
 
     pub(crate) fn read(&self, folder: &TreeFolder) -> Result<Folder, Problems> {
-        Ok(Folder::read(folder, self.manifest(Some(folder))?, &[]))
+        self.read_with(folder, &[])
     }
 
     /// One tree, by path or by name, and its folder, in which `names` are looked up too.
@@ -84,10 +116,7 @@ impl FolderFlags {
                 return Err(Failure::Input(format!("{} is a folder, not a tree", path.display())));
             }
             Some(Err(failure)) if path.extension().is_none() => return Err(failure),
-            _ => {
-                let folder = TreeFolder::of(path, self.trees.given())?;
-                Folder::read(&folder, self.manifest(Some(&folder))?, names)
-            }
+            _ => self.read_with(&TreeFolder::of(path, self.trees.given())?, names)?,
         };
         let tree = folder.named[0].clone();
         if !tree.is_tree() {
@@ -99,14 +128,15 @@ impl FolderFlags {
 
     fn tree_named(&self, name: &str, names: &[String]) -> Outcome<Folder> {
         let names = [names, &[name.to_owned()]].concat();
-        let stock = Folder::new(self.manifest(None)?, Vec::new(), Sources::new());
+        let stock =
+            Folder::new(self.manifest(None)?, Vec::new(), Sources::new()).with_origin(self.origin(None));
         let own = match self.trees.or_default()? {
-            Some(folder) => Folder::read(&folder, self.manifest(Some(&folder))?, &names),
+            Some(folder) => self.read_with(&folder, &names)?,
             None => stock.clone(),
         };
         // A game's folder has no stock trees, but they can still be looked at from within it.
         let found = [&own, &stock].into_iter().find_map(|folder| Some((folder, folder.sources.get(name)?)));
-        let (folder, tree) = found.ok_or_else(|| unknown("tree", name, own.sources.trees()))?;
+        let (folder, tree) = found.ok_or_else(|| unknown("tree", name, own.sources.trees(), &own))?;
         let mut folder = folder.clone();
         folder.named = vec![tree.clone()];
         Ok(folder)

@@ -5,11 +5,11 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use sortie::{Manifest, Problem, Problems, Source, Sources};
+use sortie_editor::tree_tests::TestFolder;
 use sortie_language::folder::{TreeFolder, needed_by, strings};
 use sortie_language::wording::nearest;
 
 use crate::console::{Failure, tell, tell_problems};
-use crate::scripts::words_in;
 use crate::stock;
 
 /// A tree folder that has been read.
@@ -23,7 +23,9 @@ pub(crate) struct Folder {
     /// The user's files alone. A scenario with a stock tree's name is only here, as it hides no tree.
     own: Sources,
     problems: OnceCell<Problems>,
-    words: OnceCell<BTreeSet<String>>,
+    for_tests: OnceCell<TestFolder>,
+    /// Which tree folder and which leaves were taken, and why.
+    pub(crate) origin: String,
 }
 
 impl Folder {
@@ -34,7 +36,15 @@ impl Folder {
                 sources.insert(file.clone());
             }
         }
-        Self { manifest, named, sources, own, problems: OnceCell::new(), words: OnceCell::new() }
+        Self {
+            manifest,
+            named,
+            sources,
+            own,
+            problems: OnceCell::new(),
+            for_tests: OnceCell::new(),
+            origin: String::new(),
+        }
     }
 
     /// Reads the files that were asked for, and what they and `names` need.
@@ -72,11 +82,40 @@ impl Folder {
         problems.into_iter().map(help).collect()
     }
 
-    /// Whether any tree has this word, as it would the name of a leaf.
-    pub(crate) fn has_word(&self, word: &str) -> bool {
-        self.words
-            .get_or_init(|| self.sources.trees().flat_map(words_in).map(str::to_owned).collect())
-            .contains(word)
+    pub(crate) fn for_tests(&self) -> &TestFolder {
+        self.for_tests
+            .get_or_init(|| TestFolder::new(self.manifest.clone(), self.sources.clone(), self.own.clone()))
+    }
+
+    /// Says where names were looked up, if any of `problems` may come of that.
+    pub(crate) fn explain(&self, problems: &Problems) {
+        let starts = [
+            "unknown tree",
+            "unknown node",
+            "unknown scenario",
+            "unknown event",
+            "unknown name",
+            "unknown function",
+        ];
+        if problems.errors().any(|problem| starts.iter().any(|start| problem.message.starts_with(start))) {
+            tell(format_args!("note: {}", self.origin));
+        }
+    }
+
+    /// Shows a failure's problems now, and [explains](Self::explain) them.
+    pub(crate) fn refuse(&self, failure: impl Into<Failure>) -> Failure {
+        match failure.into() {
+            Failure::Problems(problems) => {
+                tell_problems(&problems);
+                self.explain(&problems);
+                Failure::Shown
+            }
+            other => other,
+        }
+    }
+
+    pub(crate) fn with_origin(self, origin: String) -> Self {
+        Self { origin, ..self }
     }
 
     /// The same folder with those of `names` that it lacks, but that lie beside `file`, if any do.
@@ -107,7 +146,9 @@ impl Folder {
         }
         let mut own = self.own.clone();
         own.extend(needed.into_iter().filter(|file| is_missing(&file.name())));
-        (!found.is_empty()).then(|| Self::new(self.manifest.clone(), self.named.clone(), own))
+        (!found.is_empty()).then(|| {
+            Self::new(self.manifest.clone(), self.named.clone(), own).with_origin(self.origin.clone())
+        })
     }
 
     /// Warns of each stock tree that `names` need while the user has another of its name near `file`.
@@ -136,6 +177,7 @@ pub(crate) fn unknown<'s>(
     what: &str,
     name: &str,
     known: impl Iterator<Item = &'s Source> + Clone,
+    folder: &Folder,
 ) -> Failure {
     let names = known.map(Source::name);
     let help = match nearest(name, names.clone()) {
@@ -143,5 +185,5 @@ pub(crate) fn unknown<'s>(
         None if names.clone().next().is_none() => String::new(),
         None => format!("; the {what}s are: {}", names.collect::<Vec<_>>().join(", ")),
     };
-    Failure::Input(format!("`{name}` is neither a file nor a known {what}{help}"))
+    Failure::Noted(format!("`{name}` is neither a file nor a known {what}{help}"), folder.origin.clone())
 }

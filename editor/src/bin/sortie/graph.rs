@@ -49,6 +49,7 @@ impl Graph {
 fn checked(folder: &Folder) -> Outcome<CallGraph> {
     let (problems, graph) = problems_of(folder);
     tell_problems(&problems);
+    folder.explain(&problems);
     if problems.has_errors() { Err(Failure::Shown) } else { Ok(graph) }
 }
 

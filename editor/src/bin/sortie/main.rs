@@ -15,7 +15,6 @@ mod init;
 mod nodes;
 #[cfg(feature = "arena")]
 mod run;
-mod scripts;
 #[cfg(feature = "arena")]
 #[path = "../../arena/stock.rs"]
 mod stock;

@@ -1,7 +1,7 @@
 //! `sortie nodes`: the reference, as Markdown made from the declarations.
 
 use clap::Args;
-use sortie::{Declaration, Manifest, SettingDeclaration, SettingType};
+use sortie::{Declaration, EventDeclaration, FactDeclaration, Manifest, SettingDeclaration, SettingType};
 use sortie_language::wording::nearest;
 
 use crate::console::{Failure, Outcome, print_lines};
@@ -17,7 +17,7 @@ const FIRST_GROUPS: [&str; 3] = ["Composites", "Decorators", "Basics"];
 
 #[derive(Args)]
 pub(crate) struct Nodes {
-    /// Print just this node
+    /// Print just this node, fact or event
     name: Option<String>,
     #[command(flatten)]
     folder: FolderFlags,
@@ -25,15 +25,29 @@ pub(crate) struct Nodes {
 
 impl Nodes {
     pub(crate) fn run(self) -> Outcome {
-        let manifest = self.folder.manifest(self.folder.trees.or_default()?.as_ref())?;
+        let folder = self.folder.trees.or_default()?;
+        let manifest = self.folder.manifest(folder.as_ref())?;
         let Some(name) = self.name else { return print_lines(reference(&manifest).lines()) };
-        let node = manifest.get(&name).ok_or_else(|| {
-            let near = nearest(&name, manifest.nodes().map(|node| node.name.as_str()));
+        let vocabulary = manifest.vocabulary();
+        let found = [
+            manifest.get(&name).map(entry),
+            vocabulary.fact(&name).and_then(|(_, fact)| facts(std::slice::from_ref(fact))),
+            vocabulary.event(&name).and_then(|(_, event)| events(std::slice::from_ref(event))),
+        ];
+        let found: Vec<String> = found.into_iter().flatten().collect();
+        if found.is_empty() {
+            let known = (manifest.nodes().map(|node| &node.name))
+                .chain(vocabulary.facts().iter().map(|fact| &fact.name))
+                .chain(vocabulary.events().iter().map(|event| &event.name));
+            let near = nearest(&name, known.map(String::as_str));
             let help =
                 near.map_or("`sortie nodes` lists them all".into(), |near| format!("did you mean `{near}`?"));
-            Failure::Input(format!("unknown node `{name}`; {help}"))
-        })?;
-        print_lines(entry(node).lines())
+            return Err(Failure::Noted(
+                format!("unknown node `{name}`; {help}"),
+                self.folder.origin(folder.as_ref()),
+            ));
+        }
+        print_lines(found.join("\n\n").lines())
     }
 }
 
@@ -48,7 +62,49 @@ fn reference(manifest: &Manifest) -> String {
     let groups = nodes.chunk_by(|a, b| a.group == b.group).flat_map(|group| {
         std::iter::once(format!("## {}", group[0].group)).chain(group.iter().map(|node| entry(node)))
     });
-    std::iter::once(INTRODUCTION.to_owned()).chain(groups).collect::<Vec<_>>().join("\n\n")
+    let of_game = [facts(manifest.vocabulary().facts()), events(manifest.vocabulary().events())];
+    std::iter::once(INTRODUCTION.to_owned())
+        .chain(groups)
+        .chain(of_game.into_iter().flatten())
+        .collect::<Vec<_>>()
+        .join("\n\n")
+}
+
+fn facts(facts: &[FactDeclaration]) -> Option<String> {
+    let rows = facts.iter().map(|fact| {
+        let takes: Vec<String> = fact.takes.iter().map(ToString::to_string).collect();
+        let takes = if takes.is_empty() { String::new() } else { format!("({})", takes.join(", ")) };
+        let gives = if fact.words.is_empty() {
+            fact.gives.to_string()
+        } else {
+            format!("one of `'{}'`", fact.words.join("'`, `'"))
+        };
+        row([format!("`{}{takes}`", fact.name), gives + &in_unit(fact.unit.as_deref()), fact.doc.clone()])
+    });
+    table("## Facts\n\nExpressions can read these.\n\n| Fact | Gives | Meaning |", rows.collect())
+}
+
+fn events(events: &[EventDeclaration]) -> Option<String> {
+    let rows = events.iter().map(|event| {
+        let carries = event.carries.map_or("nothing".to_owned(), |carries| carries.to_string());
+        row([format!("`{}`", event.name), carries + &in_unit(event.unit.as_deref()), event.doc.clone()])
+    });
+    table(
+        "## Events\n\n`On` takes these, and `Send` sends them.\n\n| Event | Carries | Meaning |",
+        rows.collect(),
+    )
+}
+
+fn table(heading: &str, rows: String) -> Option<String> {
+    (!rows.is_empty()).then(|| format!("{heading}\n|---|---|---|{rows}"))
+}
+
+fn row<const N: usize>(cells: [String; N]) -> String {
+    format!("\n| {} |", cells.map(|cell| cell.replace('|', "\\|").replace('\n', " ")).join(" | "))
+}
+
+fn in_unit(unit: Option<&str>) -> String {
+    unit.map(|unit| format!(", in {unit}")).unwrap_or_default()
 }
 
 fn entry(node: &Declaration) -> String {
@@ -63,13 +119,12 @@ fn entry(node: &Declaration) -> String {
 fn add_rows(table: &mut String, prefix: &str, settings: &[SettingDeclaration]) {
     for setting in settings {
         let name = format!("{prefix}{}", setting.name);
-        let unit = setting.unit.as_ref().map(|unit| format!(", in {unit}")).unwrap_or_default();
+        let unit = in_unit(setting.unit.as_deref());
         let bounds = if setting.bounds.is_open() { String::new() } else { format!(", {}", setting.bounds) };
         let default = setting.default.as_ref().map(|default| format!("`{default}`")).unwrap_or_default();
         let cells =
             [format!("`{name}`"), format!("{}{unit}{bounds}", setting.takes), default, setting.doc.clone()];
-        *table +=
-            &format!("\n| {} |", cells.map(|cell| cell.replace('|', "\\|").replace('\n', " ")).join(" | "));
+        *table += &row(cells);
         let mut inner = &setting.takes;
         while let SettingType::Optional(item) | SettingType::List(item) | SettingType::Map(item) = inner {
             inner = item;

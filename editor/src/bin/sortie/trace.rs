@@ -4,14 +4,19 @@ use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use clap::Args;
-use sortie::tools::{DryRun, DryTick, Script};
-use sortie::{NodeKind, Source};
+use serde::Serialize;
+use serde_json::{Value as Json, json};
+use sortie::tools::{DryRun, DryTick, LeafEvent, Script};
+use sortie::{Manifest, NodeKind, Source, Status, Value};
+use sortie_editor::tree_tests::inputs::Typed;
+use sortie_editor::tree_tests::strays::{Stray, strays};
+use sortie_language::check::Contents;
 use sortie_language::folder::strings;
 
 use crate::arguments::{pair, seconds};
 use crate::console::{Failure, Outcome, print, print_json, tell, tell_problems, tell_styled};
 use crate::flags::FolderFlags;
-use crate::scripts::{Stray, strays};
+use crate::stock;
 
 #[derive(Args)]
 #[command(allow_negative_numbers = true)]
@@ -33,15 +38,27 @@ pub(crate) struct Trace {
     /// A scripted action, likewise
     #[arg(long = "action", value_name = "NAME=SF", value_parser = |text: &str| script(NodeKind::Action, text))]
     actions: Vec<Script>,
-    /// A scripted task. Letter k is its result on the k-th tick since it started
+    /// A scripted task. Letter k is its result on the k-th tick since it started. In RF,RS each part is for one start
     #[arg(long = "task", value_name = "NAME=RRS", value_parser = |text: &str| script(NodeKind::Task, text))]
     tasks: Vec<Script>,
     /// Just before that tick, hot-reload the tree with the text of FILE
     #[arg(long = "swap", value_name = "TICK=FILE", value_parser = swap)]
     swaps: Vec<(usize, PathBuf)>,
+    /// Before that tick, set a var of the root, or else a fact, to a RON value
+    #[arg(long = "set", value_name = "TICK:NAME=VALUE", value_parser = set)]
+    sets: Vec<(usize, Typed)>,
+    /// Before that tick, send an event
+    #[arg(long = "event", value_name = "TICK:NAME[=VALUE]", value_parser = event)]
+    events: Vec<(usize, Typed)>,
+    /// Run N agents of one group, in order, with a line for each
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=100_000))]
+    agents: Option<u32>,
     /// Print a line of JSON for each tick
     #[arg(long)]
     json: bool,
+    /// Add the root's vars and the shared vars to each line of JSON
+    #[arg(long)]
+    vars: bool,
     #[command(flatten)]
     folder: FolderFlags,
 }
@@ -51,9 +68,44 @@ fn script(kind: NodeKind, text: &str) -> Result<Script, String> {
     Script::new(kind, name, letters).map_err(|error| error.to_string())
 }
 
+fn tick(text: &str) -> Result<usize, String> {
+    text.parse().map_err(|_| format!("`{text}` is not the number of a tick"))
+}
+
 fn swap(text: &str) -> Result<(usize, PathBuf), String> {
-    let (tick, file) = pair(text, "TICK=FILE")?;
-    Ok((tick.parse().map_err(|_| format!("`{tick}` is not the number of a tick"))?, file.into()))
+    let (number, file) = pair(text, "TICK=FILE")?;
+    Ok((tick(number)?, file.into()))
+}
+
+fn set(text: &str) -> Result<(usize, Typed), String> {
+    const SHAPE: &str = "TICK:NAME=VALUE, such as 3:health=0.2";
+    let (number, rest) = text.split_once(':').ok_or(format!("expected {SHAPE}"))?;
+    let (name, ron) = pair(rest, SHAPE)?;
+    Ok((tick(number)?, Typed::Set { name: name.to_owned(), ron: ron.to_owned() }))
+}
+
+fn event(text: &str) -> Result<(usize, Typed), String> {
+    const SHAPE: &str = "TICK:NAME or TICK:NAME=VALUE, such as 3:alarm";
+    let (number, rest) =
+        text.split_once(':').filter(|(_, rest)| !rest.is_empty()).ok_or(format!("expected {SHAPE}"))?;
+    let (name, ron) = if rest.contains('=') {
+        pair(rest, SHAPE).map(|(name, ron)| (name, Some(ron)))?
+    } else {
+        (rest, None)
+    };
+    Ok((tick(number)?, Typed::Send { name: name.to_owned(), ron: ron.map(str::to_owned) }))
+}
+
+/// A line of `--json`.
+#[derive(Serialize)]
+struct Line<'t> {
+    tick: usize,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    agent: Option<u32>,
+    status: Status,
+    events: &'t [(String, LeafEvent)],
+    #[serde(skip_serializing_if = "Option::is_none")]
+    vars: Option<Json>,
 }
 
 impl Trace {
@@ -73,10 +125,14 @@ impl Trace {
         for (tick, _) in swaps.iter().filter(|(tick, _)| *tick >= self.ticks) {
             tell(format_args!("warning: the swap at tick {tick} comes after the last tick"));
         }
-        let mut run = DryRun::new(tree.name(), &folder.sources, &folder.manifest, &scripts, self.seed)?;
+        let run =
+            DryRun::new(tree.name(), &folder.sources, &self.declare(&folder.manifest)?, &scripts, self.seed);
+        let mut run = run.map_err(|error| folder.refuse(error))?;
+        (1..self.agents.unwrap_or(1)).for_each(|_| run.add_agent());
+        self.check_inputs(&run, &folder.manifest)?;
         let needed = folder.needed_by(called.iter().map(String::as_str).chain([tree.name()]));
         let trees = needed.trees().chain(swaps.iter().map(|(_, file)| file));
-        for Stray { is_error, message, help, .. } in strays(&names, trees, &folder) {
+        for Stray { is_error, message, help, .. } in strays(&names, trees, folder.for_tests()) {
             if is_error {
                 return Err(Failure::Usage(format!("{message}; {help}")));
             }
@@ -85,24 +141,105 @@ impl Trace {
         tell_problems(&run.warnings());
         tell_of_unscripted(&run);
         if !self.json {
-            print("tick     time  result: events")?;
+            print(format_args!(
+                "tick     time  {}result: events",
+                if self.agents.is_some() { "agent  " } else { "" }
+            ))?;
         }
         for number in 0..self.ticks {
             for (_, source) in swaps.iter().filter(|(tick, _)| *tick == number) {
                 swap_in(&mut run, source);
             }
-            let tick = run.tick(self.dt);
-            if self.json { print_json(&tick) } else { print(self.timeline_row(&run, &tick)) }?;
+            for input @ (_, typed) in self.inputs().filter(|(tick, _)| *tick == number) {
+                typed.read(&run).map_err(|mistake| refusal(input, mistake))?.apply(&mut run)?;
+            }
+            for agent in 0..self.agents.unwrap_or(1) {
+                let (tick, agent) = (run.tick(self.dt), self.agents.and(Some(agent)));
+                if self.json {
+                    let vars = self
+                        .vars
+                        .then(|| run.root_vars().iter().map(|(name, var)| (name, as_json(var))).collect());
+                    print_json(&Line {
+                        tick: number,
+                        agent,
+                        status: tick.status,
+                        events: &tick.events,
+                        vars,
+                    })?;
+                } else {
+                    print(self.timeline_row(&run, &tick, agent))?;
+                }
+            }
         }
         Ok(())
     }
 
-    fn timeline_row(&self, run: &DryRun, tick: &DryTick) -> String {
-        let vars = run.vars().into_iter().map(|(name, value)| format!("{name} = {value}"));
+    fn inputs(&self) -> impl Iterator<Item = &(usize, Typed)> {
+        self.sets.iter().chain(&self.events)
+    }
+
+    /// The game's manifest with the facts and events that the flags declare. The first flag for each gives its type.
+    fn declare(&self, game: &Manifest) -> Outcome<Manifest> {
+        // The drones stand in for a game that has given no manifest, and must not keep it from using their names.
+        let (mut manifest, mut flagged, is_stock) =
+            (game.clone(), Manifest::default(), *game == stock::manifest());
+        for input @ (_, typed) in self.inputs() {
+            if !typed.is_in(&flagged) && (is_stock || !typed.is_in(game)) {
+                typed
+                    .declare(&mut flagged)
+                    .and_then(|()| typed.declare(&mut manifest))
+                    .map_err(|mistake| refusal(input, mistake))?;
+            }
+        }
+        Ok(manifest)
+    }
+
+    /// Finds the mistakes before anything is printed, except in flags for a tree that is yet to be swapped in.
+    fn check_inputs(&self, run: &DryRun, game: &Manifest) -> Outcome {
+        let first_swap = self.swaps.iter().map(|(tick, _)| *tick).min();
+        let mut warnings = BTreeSet::new();
+        for input @ (_, typed) in self.inputs().filter(|(tick, _)| first_swap.is_none_or(|swap| *tick < swap))
+        {
+            typed.read(run).map_err(|mistake| refusal(input, mistake))?;
+            warnings.extend(
+                typed
+                    .if_unheard(run, game)
+                    .map(|mistake| format!("warning: a flag changes nothing: {mistake}")),
+            );
+        }
+        warnings.iter().for_each(tell);
+        Ok(())
+    }
+
+    fn timeline_row(&self, run: &DryRun, tick: &DryTick, agent: Option<u32>) -> String {
+        let vars =
+            run.var_names().into_iter().filter_map(|name| Some(format!("{name} = {}", run.contents(&name)?)));
         let silent = run.running_tasks().filter(|task| tick.events.iter().all(|(name, _)| name != task));
         let state: Vec<String> = silent.map(|task| format!("in {task}")).chain(vars).collect();
         let state = if state.is_empty() { String::new() } else { format!("  ({})", state.join(", ")) };
-        format!("{:>4} {:>8.2}  {}{state}", tick.tick, (tick.tick + 1) as f64 * self.dt, describe(tick))
+        let agent = agent.map(|agent| format!("{agent:>5}  ")).unwrap_or_default();
+        format!("{:>4} {:>8.2}  {agent}{tick}{state}", tick.tick, (tick.tick + 1) as f64 * self.dt)
+    }
+}
+
+fn refusal((tick, typed): &(usize, Typed), mistake: impl std::fmt::Display) -> Failure {
+    let flag = if matches!(typed, Typed::Set { .. }) { "--set" } else { "--event" };
+    Failure::Usage(format!("in `{flag} {tick}:{}`: {mistake}", typed.name()))
+}
+
+/// What JSON has no form for, such as an entity or infinity, is a string of its RON.
+fn as_json(contents: &Contents) -> Json {
+    let number = |text: String| text.parse().unwrap_or(Json::String(text));
+    let single = |value: &Value| match value {
+        Value::Bool(value) => json!(value),
+        Value::Number(value) => number(value.to_string()),
+        Value::Vector(parts) => parts.iter().map(|part| number(part.to_string())).collect(),
+        Value::Symbol(symbol) => json!(symbol.as_str()),
+        other => json!(other.to_string()),
+    };
+    match contents {
+        Contents::Value(value) => single(value),
+        Contents::List { items, .. } => items.iter().map(single).collect(),
     }
 }
 
@@ -122,15 +259,5 @@ fn tell_of_unscripted(run: &DryRun) {
             "note: without a script, conditions fail, actions succeed and tasks keep running: {}",
             names.join(", ")
         ));
-    }
-}
-
-/// A tick as the timeline shows it and tree tests expect it: `running: Walk halt, Chase start`.
-pub(crate) fn describe(tick: &DryTick) -> String {
-    let events: Vec<String> = tick.events.iter().map(|(name, event)| format!("{name} {event}")).collect();
-    if events.is_empty() {
-        tick.status.to_string()
-    } else {
-        format!("{}: {}", tick.status, events.join(", "))
     }
 }

@@ -32,7 +32,11 @@ pub(crate) struct Code<H: Host> {
     pub(crate) builders: BTreeMap<String, Builder<H>>,
     /// By the fact's index.
     pub(crate) facts: Arc<[Fact<H>]>,
+    pub(crate) replace: Option<Replace<H>>,
 }
+
+/// For dry runs: what the node of an index is to do in place of its own work, if anything.
+pub(crate) type Replace<H> = Arc<dyn Fn(usize, &NodeInfo) -> Option<Op<H>> + Send + Sync>;
 
 /// A child as its parent's builder sees it. A `Subtree` appears as the root that it stands for.
 pub(crate) struct Child<'s> {
@@ -156,6 +160,9 @@ impl<H: Host> Compiler<'_, H> {
             }
             self.build(index, node, file, &children)?
         };
+        if let Some(op) = self.code.replace.as_ref().and_then(|replace| replace(index, &self.infos[index])) {
+            self.nodes[index].op = op;
+        }
         self.nodes[index].end = self.nodes.len();
         self.fingerprint(index, node);
         (as_child.node, as_child.label) = (index, self.infos[index].name.clone().unwrap_or(as_child.label));

@@ -1,18 +1,21 @@
 //! One tree, with scripts in place of its game.
 
+mod actor;
+mod directing;
 mod script;
 
 use std::collections::BTreeSet;
 use std::fmt;
+use std::sync::Arc;
 
 use serde::Serialize;
 use sortie_language::expression::zero;
 
-use self::script::{DryHost, DryWorld, stand_in};
+use self::actor::{Actor, DryHost, DryWorld, scripted, stand_in};
 pub use self::script::{LeafEvent, Script, ScriptError};
 use crate::{
-    AgentId, Engine, Error, EventDeclaration, FactDeclaration, GroupId, Leaves, Manifest, Problems, Report,
-    Severity, Sources, Status, TreeCall, Value,
+    AgentId, Engine, Error, EventDeclaration, FactDeclaration, GroupId, Leaves, Manifest, NodeInfo, Problems,
+    Report, Severity, Sources, Status, Symbol, TreeCall, Value,
 };
 
 /// What one tick of one agent in a [`DryRun`] did. As JSON, it is a line of `sortie trace --json`.
@@ -25,6 +28,17 @@ pub struct DryTick {
     pub status: Status,
     /// What the scripted leaves did, by name and in order.
     pub events: Vec<(String, LeafEvent)>,
+}
+
+/// As a timeline shows it and tree tests expect it: `running: Walk halt, Chase start`.
+impl fmt::Display for DryTick {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}", self.status)?;
+        for (index, (name, event)) in self.events.iter().enumerate() {
+            write!(f, "{} {name} {event}", if index == 0 { ':' } else { ',' })?;
+        }
+        Ok(())
+    }
 }
 
 /// Runs agents on one tree, with [`Script`]s in place of the game's leaves.
@@ -44,8 +58,6 @@ pub struct DryRun {
     engine: Engine<DryHost>,
     /// At least one, all in the common group.
     agents: Vec<AgentId>,
-    /// The index of the agent that is ticked next.
-    turn: usize,
     world: DryWorld,
     unscripted: BTreeSet<String>,
 }
@@ -72,7 +84,7 @@ impl Manifest {
 
 impl DryRun {
     /// Starts one agent on `tree`. Nodes of `manifest` that have no script are [stood in for](Self::unscripted),
-    /// and its facts are zero until they are set.
+    /// and its facts are zero, or their first word, until they are set.
     ///
     /// # Errors
     /// If the tree is not among `sources`, or it or a subtree has errors.
@@ -83,12 +95,36 @@ impl DryRun {
         scripts: &[Script],
         seed: u64,
     ) -> Result<Self, Error> {
+        Self::directing(tree, sources, manifest, scripts, seed, BTreeSet::new())
+    }
+
+    /// The same, where the `directed` nodes, by their index in the [outline](Self::outline), do no work of their
+    /// own and can be given a [script](Self::script) or [values to write](Self::write). It is not for reloading.
+    ///
+    /// # Errors
+    /// As for [`new`](Self::new).
+    pub fn directing(
+        tree: impl Into<TreeCall>,
+        sources: &Sources,
+        manifest: &Manifest,
+        scripts: &[Script],
+        seed: u64,
+        directed: BTreeSet<usize>,
+    ) -> Result<Self, Error> {
         let (mut leaves, vocabulary) = (Leaves::<DryHost>::new(), manifest.vocabulary());
         let is_scripted = |name: &str| scripts.iter().any(|script| script.name() == name);
         let unscripted = vocabulary.own_nodes().filter(|node| !is_scripted(&node.name));
         let checked = "scripts and manifests are checked when they are made";
         unscripted.clone().try_for_each(|node| leaves.add(stand_in(node))).expect(checked);
-        scripts.iter().try_for_each(|script| script.add_to(&mut leaves)).expect(checked);
+        scripts.iter().try_for_each(|script| leaves.add(scripted(script))).expect(checked);
+        let of_types = scripts.to_vec();
+        leaves.code.replace = Some(Arc::new(move |index: usize, node: &NodeInfo| {
+            directed.contains(&index).then(|| {
+                let of_type = of_types.iter().find(|script| script.name() == node.type_name);
+                let script = of_type.cloned().unwrap_or_else(|| Script::silent(node.kind, &node.type_name));
+                Actor { script: Arc::new(script), is_logged: of_type.is_some(), node: Some(index) }.op()
+            })
+        }));
         for (index, fact) in vocabulary.facts().iter().enumerate() {
             leaves.declare_fact(fact.clone(), move |(), world, _| world.facts[index]).expect(checked);
         }
@@ -96,17 +132,10 @@ impl DryRun {
         let mut engine = Engine::new(leaves).with_seed(seed);
         engine.load(sources);
         let agents = vec![engine.spawn(tree)?];
-        let world = DryWorld {
-            facts: vocabulary.facts().iter().map(|fact| zero(fact.gives)).collect(),
-            ..DryWorld::default()
-        };
-        Ok(Self {
-            engine,
-            agents,
-            turn: 0,
-            world,
-            unscripted: unscripted.map(|leaf| leaf.name.clone()).collect(),
-        })
+        let first_word = |fact: &FactDeclaration| Some(Symbol::new(fact.words.first()?).ok()?.into());
+        let facts = vocabulary.facts().iter().map(|fact| first_word(fact).unwrap_or(zero(fact.gives)));
+        let world = DryWorld { facts: facts.collect(), ..DryWorld::default() };
+        Ok(Self { engine, agents, world, unscripted: unscripted.map(|leaf| leaf.name.clone()).collect() })
     }
 
     /// Adds another agent on the same tree.
@@ -117,7 +146,7 @@ impl DryRun {
 
     /// The agent that was ticked last, or else the last to be added.
     fn agent(&self) -> AgentId {
-        self.agents[self.turn.checked_sub(1).unwrap_or(self.agents.len() - 1)]
+        self.agents[self.world.turn.checked_sub(1).unwrap_or(self.agents.len() - 1)]
     }
 
     /// Sets a var of the root in every agent, or else a fact, which then keeps the value whatever its arguments.
@@ -172,11 +201,13 @@ impl DryRun {
 
     /// Ticks the next agent, `dt` seconds after its last tick. A tick ends when all have had their turn.
     pub fn tick(&mut self, dt: f64) -> DryTick {
-        let status =
-            self.engine.tick(self.agents[self.turn], (), &self.world, dt).expect("no agent is ever removed");
+        let status = self
+            .engine
+            .tick(self.agents[self.world.turn], (), &self.world, dt)
+            .expect("no agent is ever removed");
         let tick = DryTick { tick: self.world.tick, status, events: self.world.events.take() };
-        self.turn = (self.turn + 1) % self.agents.len();
-        self.world.tick += usize::from(self.turn == 0);
+        self.world.turn = (self.world.turn + 1) % self.agents.len();
+        self.world.tick += usize::from(self.world.turn == 0);
         tick
     }
 

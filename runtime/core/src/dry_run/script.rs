@@ -1,16 +1,11 @@
 //! Nodes whose results are given as letters.
 
-use std::cell::RefCell;
 use std::fmt;
-use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
-use sortie_language::declare::Rules;
 
-use crate::dynamic::{Behaviour, DeclarationError};
-use crate::nodes::Entry;
-use crate::run::{Op, Passing};
-use crate::{Context, Declaration, Host, Leaves, NodeKind, Status};
+use super::actor::scripted;
+use crate::{Leaves, NodeKind, Status};
 
 /// Why a [`Script`] cannot be made.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -44,38 +39,63 @@ impl fmt::Display for LeafEvent {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Script {
     name: String,
-    kind: NodeKind,
-    /// Never empty.
-    results: Vec<Status>,
-    is_logged: bool,
+    pub(super) kind: NodeKind,
+    /// The results for each start. Neither it nor any of them is empty.
+    starts: Vec<Vec<Status>>,
 }
 
 impl Script {
     /// `letters` are `S` for success, `F` for failure and, for a task, `R` for running. Letter k
-    /// is the result on tick k; for a task, on the k-th tick since it started. The last repeats.
+    /// is the result on tick k; for a task, on the k-th tick since it started. With commas, as in
+    /// `RF,RS`, part k is for the k-th start. The last letter and the last part repeat.
     ///
     /// # Errors
     /// If the name cannot be a leaf's, or the letters are wrong or missing.
     pub fn new(kind: NodeKind, name: &str, letters: &str) -> Result<Self, ScriptError> {
-        let allowed = if kind == NodeKind::Task { "R, S or F" } else { "S or F" };
-        let results = letters.chars().map(|letter| {
-            let result = Status::of_letter(letter)
-                .filter(|&result| result != Status::Running || kind == NodeKind::Task);
-            result.ok_or_else(|| {
+        let script = Self::of_node(kind, name, letters)?;
+        Leaves::new().add(scripted(&script)).map_err(|cause| ScriptError(cause.0))?;
+        Ok(script)
+    }
+
+    /// The same to [give to a node](super::DryRun::script), whatever that is called. A node with children
+    /// takes the letters of a task.
+    ///
+    /// # Errors
+    /// If the letters are wrong or missing.
+    pub fn of_node(kind: NodeKind, name: &str, letters: &str) -> Result<Self, ScriptError> {
+        let (lasts, has_parts) = (lasts(kind), letters.contains(','));
+        let allowed = if lasts { "R, S or F" } else { "S or F" };
+        let result = |letter: char| {
+            Status::of_letter(letter).filter(|&result| lasts || result != Status::Running).ok_or_else(|| {
                 ScriptError(format!("`{letter}` is not a result of the {kind} `{name}`: use {allowed}"))
             })
-        });
-        let script = Self {
+        };
+        let start = |part: &str| {
+            let part = if has_parts { part.trim() } else { part };
+            match part.chars().map(result).collect::<Result<Vec<_>, _>>()? {
+                results if results.is_empty() => {
+                    let each = if has_parts { " for each start" } else { "" };
+                    Err(ScriptError(format!(
+                        "the {kind} `{name}` needs at least one letter{each}: {allowed}"
+                    )))
+                }
+                results if results.len() > 1 && has_parts && !lasts => Err(ScriptError(format!(
+                    "the {kind} `{name}` ends as it starts, so it takes one letter between commas"
+                ))),
+                results => Ok(results),
+            }
+        };
+        Ok(Self {
             name: name.to_owned(),
             kind,
-            results: results.collect::<Result<_, _>>()?,
-            is_logged: true,
-        };
-        if script.results.is_empty() {
-            return Err(ScriptError(format!("the {kind} `{name}` needs at least one letter: {allowed}")));
-        }
-        script.add_to(&mut Leaves::new()).map_err(|cause| ScriptError(cause.0))?;
-        Ok(script)
+            starts: letters.split(',').map(start).collect::<Result<_, _>>()?,
+        })
+    }
+
+    /// For a node without one: a condition fails, an action succeeds, and a task runs.
+    pub(super) fn silent(kind: NodeKind, name: &str) -> Self {
+        let result = if lasts(kind) { Status::Running } else { (kind == NodeKind::Action).into() };
+        Self { name: name.to_owned(), kind, starts: vec![vec![result]] }
     }
 
     /// The name of the leaf that it replaces.
@@ -83,83 +103,13 @@ impl Script {
         &self.name
     }
 
-    pub(super) fn add_to(&self, leaves: &mut Leaves<DryHost>) -> Result<(), DeclarationError> {
-        let (script, rules) =
-            (Arc::new(self.clone()), Rules { takes_any_settings: true, ..Rules::default() });
-        let builder =
-            Arc::new(move |_: &_, _: &[crate::compile::Child], _: &mut _| Ok(script.behaviour().op));
-        leaves.add(Entry { declaration: Declaration::new(&self.name, self.kind), rules, builder })
-    }
-
-    fn behaviour(self: &Arc<Self>) -> Behaviour<DryHost> {
-        let [start, script, halt] = [self, self, self].map(Arc::clone);
-        let tick = move |ticks: &mut usize, cx: &mut Context<DryHost>| {
-            *ticks += 1;
-            script.play(cx.world, *ticks - 1)
-        };
-        match self.kind {
-            NodeKind::Task => Behaviour::task(
-                move |cx| {
-                    start.log(cx.world, LeafEvent::Start);
-                    0
-                },
-                tick,
-                move |_, cx| halt.log(cx.world, LeafEvent::Halt),
-            ),
-            _ => {
-                Behaviour::<DryHost>::action(move |cx| start.play(cx.world, cx.world.tick) == Status::Success)
-            }
-        }
-    }
-
-    fn log(&self, world: &DryWorld, event: LeafEvent) {
-        if self.is_logged {
-            world.events.borrow_mut().push((self.name.clone(), event));
-        }
-    }
-
-    fn play(&self, world: &DryWorld, step: usize) -> Status {
-        let status = self.results[step.min(self.results.len() - 1)];
-        let event = match status {
-            Status::Running => LeafEvent::Running,
-            Status::Success => LeafEvent::Success,
-            Status::Failure => LeafEvent::Failure,
-        };
-        self.log(world, event);
-        status
+    /// The result after `starts` earlier starts, `ticks` into this one, when the script is `age` ticks old.
+    pub(super) fn result(&self, starts: usize, ticks: usize, age: usize) -> Status {
+        let results = &self.starts[starts.min(self.starts.len() - 1)];
+        results[if lasts(self.kind) { ticks } else { age }.min(results.len() - 1)]
     }
 }
 
-/// A game's node that has no script: a condition fails, an action succeeds, a task runs, a decorator gives
-/// its child's result, and a composite is a sequence.
-pub(super) fn stand_in(declaration: &Declaration) -> Entry<DryHost> {
-    let (name, kind) = (declaration.name.clone(), declaration.kind);
-    let result = if kind == NodeKind::Task { Status::Running } else { (kind == NodeKind::Action).into() };
-    let script = Arc::new(Script { name, kind, results: vec![result], is_logged: false });
-    let op = move || match kind {
-        NodeKind::Decorator => Op::Passing(Passing::Through),
-        NodeKind::Composite => Op::Passing(Passing::Sequence { is_fallback: false }),
-        _ => script.behaviour().op,
-    };
-    Entry {
-        declaration: declaration.clone(),
-        rules: Rules::default(),
-        builder: Arc::new(move |_, _, _| Ok(op())),
-    }
-}
-
-pub(super) enum DryHost {}
-
-/// The number of the tick, and its events so far. Leaves only read the world, hence the cell.
-#[derive(Default)]
-pub(super) struct DryWorld {
-    pub(super) tick: usize,
-    pub(super) facts: Vec<crate::Value>,
-    pub(super) events: RefCell<Vec<(String, LeafEvent)>>,
-}
-
-impl Host for DryHost {
-    type Agent<'a> = ();
-    type World<'w> = DryWorld;
-    type Command = ();
+fn lasts(kind: NodeKind) -> bool {
+    !matches!(kind, NodeKind::Condition | NodeKind::Action)
 }

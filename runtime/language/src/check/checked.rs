@@ -66,6 +66,18 @@ impl Contents {
     }
 }
 
+/// As a tree would write it.
+impl fmt::Display for Contents {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Value(value) => value.fmt(f),
+            Self::List { items, .. } => {
+                write!(f, "[{}]", items.iter().map(Value::to_string).collect::<Vec<_>>().join(", "))
+            }
+        }
+    }
+}
+
 /// The type of a var, which may be a list.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct VarType {

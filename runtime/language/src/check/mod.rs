@@ -22,7 +22,7 @@ pub use checked::{Contents, Form, Instance, Node, TreeUse, VarDeclaration, VarTy
 pub use declarations::DeclarationError;
 pub(crate) use header::refuse_newer;
 pub(crate) use standalone::has_scoped_default;
-pub use standalone::{defaults, read_file};
+pub use standalone::{Wanted, defaults, read_contents, read_file};
 
 use self::checked::Size;
 use self::findings::Findings;

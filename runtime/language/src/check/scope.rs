@@ -177,6 +177,10 @@ impl Names for Scope<'_> {
         Some(Meaning::Fact { index, takes: fact.takes.clone(), gives: fact.gives, words })
     }
 
+    fn takes_any(&self, name: &str) -> bool {
+        self.vocabulary.fact(name).is_some_and(|(_, fact)| fact.takes_any)
+    }
+
     fn all(&self) -> Vec<String> {
         let facts = self.vocabulary.facts().iter().map(|fact| fact.name.as_str());
         self.var_indices.keys().chain(self.params.keys()).copied().chain(facts).map(str::to_owned).collect()

@@ -1,13 +1,13 @@
 //! Checks values that stand outside trees: declared defaults, and Sortie's other files.
 
-use super::Given;
 use super::findings::Findings;
 use super::header::refuse_newer;
 use super::values::{Field, Reader};
+use super::{Contents, Given, VarType};
 use crate::declare::{Data, DataKind, Setting, SettingDeclaration, SettingType};
 use crate::syntax;
 use crate::view::each_value;
-use crate::{Problems, Source, Span};
+use crate::{Problems, Source, Span, Symbol};
 
 /// Reads a whole file that is not a tree, as a type that derives [`Setting`].
 ///
@@ -24,6 +24,39 @@ pub fn read_file<T: Setting>(source: &Source) -> Result<T, Problems> {
         refuse_newer(source, call, newest)?;
     }
     read_alone(Given::new(source, expr), takes, Field::open(source.name())).map(|data| T::build(&data))
+}
+
+/// What a var, a fact or an event can hold.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Wanted {
+    /// Its type.
+    pub var_type: VarType,
+    /// The symbols that it takes, if not all.
+    pub words: Vec<Symbol>,
+}
+
+/// Reads `ron` as a value or a list for `name`. With nothing `wanted`, the text gives the type.
+///
+/// # Errors
+/// The mistakes, placed in `ron` alone.
+pub fn read_contents(name: &str, ron: &str, wanted: Option<&Wanted>) -> Result<Contents, Problems> {
+    let (source, mut findings) = (&Source::new(name, ron), Findings::default());
+    let (given, field) = (Given::new(source, &source.syntax()?.root), Field::open(name));
+    let mut reader = Reader::new(&mut findings, None);
+    let holds = wanted.map(|wanted| wanted.var_type.holds);
+    let looks_like_list = matches!(given.expr.kind, syntax::ExprKind::List(_));
+    let contents = if wanted.map_or(looks_like_list, |wanted| wanted.var_type.is_list) {
+        reader.list(given, holds, field).map(|(holds, items)| Contents::List { holds, items })
+    } else {
+        let words = wanted.map_or(&[][..], |wanted| &wanted.words);
+        let value = reader.constant(given, holds, field);
+        value
+            .filter(|&value| {
+                words.is_empty() || reader.check_words(given, &DataKind::Value(value), words).is_some()
+            })
+            .map(Contents::Value)
+    };
+    contents.ok_or_else(|| findings.into_problems())
 }
 
 fn read_alone(given: Given, takes: &SettingType, field: Field) -> Result<Data, Problems> {

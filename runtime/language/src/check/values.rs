@@ -91,6 +91,9 @@ impl<'r, 's> Reader<'r, 's> {
             (SettingType::Bool | SettingType::Number | SettingType::Vector | SettingType::Symbol, _) => {
                 DataKind::Value(self.constant(given, takes.value_type(), field)?)
             }
+            (SettingType::Args, _) if self.scope.is_none() => {
+                DataKind::Text(source.text()[expr.span.range()].to_owned())
+            }
             (SettingType::Event, _) if self.scope.is_some() => self.event(given, field)?,
             (SettingType::Whole { min, max }, _) => {
                 self.whole(given, takes, (*min).into(), (*max).into(), field)?

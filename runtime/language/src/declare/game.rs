@@ -25,12 +25,17 @@ pub struct FactDeclaration {
     /// The words that it can give, if its value is a Rust enum.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub words: Vec<String>,
+    /// It stands in for any fact of its name, whatever the arguments.
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub takes_any: bool,
 }
 
 impl FactDeclaration {
     /// A fact with no doc, unit or words.
     pub fn new(name: impl Into<String>, takes: Vec<ValueType>, gives: ValueType) -> Self {
-        Self { name: name.into(), doc: String::new(), unit: None, takes, gives, words: Vec::new() }
+        let (name, doc, words) = (name.into(), String::new(), Vec::new());
+        Self { name, doc, unit: None, takes, gives, words, takes_any: false }
     }
 }
 

@@ -15,7 +15,7 @@ use serde::{Deserialize, Serialize};
 pub use data::{Data, DataKind, VarReference, Words};
 pub use game::{EventDeclaration, FactDeclaration};
 pub use rules::{Child, Flow, Inspect, Inspection, Part, Remark, Rules};
-pub use setting::{Located, Setting};
+pub use setting::{Located, Setting, Verbatim};
 pub use vars::{Input, ListInput, ListVar, Operand, Var};
 pub use vocabulary::{NodeType, Vocabulary};
 

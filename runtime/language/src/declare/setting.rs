@@ -118,6 +118,21 @@ impl<T: Setting> Setting for BTreeMap<String, T> {
     }
 }
 
+/// Any value as it is written, in a file that is not a tree, for when only a later step knows its type.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Verbatim(pub String);
+
+#[doc(hidden)]
+impl Setting for Verbatim {
+    fn setting_type() -> SettingType {
+        SettingType::Args
+    }
+
+    fn build(data: &Data) -> Self {
+        Self(String::build(data))
+    }
+}
+
 /// A value with its place in the file, for mistakes that only a later step can find.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Located<T> {

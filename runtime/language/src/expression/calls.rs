@@ -145,7 +145,7 @@ impl Checker<'_> {
             if takes.len() > MOST_ARGS {
                 return Err(unusable(place, format!("a fact takes at most {MOST_ARGS} arguments")));
             }
-            if *takes == given {
+            if *takes == given || (given.len() <= MOST_ARGS && self.names.takes_any(name)) {
                 return Ok(
                     Term::new(Op::Fact(*index), args, *gives, name, ast.span).with_words(words.clone())
                 );

@@ -67,6 +67,11 @@ pub trait Names {
 
     /// Every name that has a meaning, to suggest one for a slip.
     fn all(&self) -> Vec<String>;
+
+    /// Whether the fact `name` is a stand-in, which takes any arguments.
+    fn takes_any(&self, _name: &str) -> bool {
+        false
+    }
 }
 
 /// The values that an expression reads. One of another type than was declared reads as zero.

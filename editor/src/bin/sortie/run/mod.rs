@@ -98,7 +98,7 @@ impl Run {
         if self.trees.given().is_none() {
             wider.as_ref().unwrap_or(&folder).warn_of_trees_passed_over(&file, &flown);
         }
-        let arena = Arena::new(&scenario, trees, options)?;
+        let arena = Arena::new(&scenario, trees, options).map_err(|error| folder.refuse(error))?;
         tell_problems(scenario.warnings());
         tell_problems(arena.tree_problems());
         if let Some(runs) = self.runs {
@@ -125,12 +125,14 @@ impl Run {
         let given = self.scenario.as_deref().unwrap_or(sortie_trees::DEFAULT_SCENARIO.as_ref());
         if given.is_file() || (given.extension().is_some() && !given.is_dir()) {
             let located = TreeFolder::of(given, self.trees.given())?;
-            let folder = Folder::read(&located, stock::manifest(), &[]);
+            let folder =
+                Folder::read(&located, stock::manifest(), &[]).with_origin(self.trees.reason(Some(&located)));
             return Ok((folder.named[0].clone(), folder, Some(located)));
         }
         let located = self.trees.or_default()?;
         let own = located.as_ref().map(TreeFolder::read_all).transpose()?.unwrap_or_default();
         let (name, folder) = (given.to_string_lossy(), Folder::new(stock::manifest(), Vec::new(), own));
+        let folder = folder.with_origin(self.trees.reason(located.as_ref()));
         match folder.scenario(&name) {
             Some(tree) if tree.kind() == Some("Tree") => Err(Failure::Input(format!(
                 "`{name}` is a tree, not a scenario; `sortie trace` runs a tree alone"
@@ -140,6 +142,7 @@ impl Run {
                 "scenario",
                 &name,
                 folder.sources.iter().filter(|file| Scenario::is_scenario(file)),
+                &folder,
             )),
         }
     }

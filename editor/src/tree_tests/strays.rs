@@ -6,23 +6,23 @@ use sortie::Source;
 use sortie_language::syntax::{TokenKind, tokens};
 use sortie_language::wording::nearest;
 
-use crate::folder::Folder;
+use super::TestFolder;
 
 /// A script whose name neither the manifest nor any tree has.
-pub(crate) struct Stray<'n> {
-    pub(crate) name: &'n str,
+pub struct Stray<'n> {
+    pub name: &'n str,
     /// It is a slip for a leaf that now runs without its script. Any other is only left over.
-    pub(crate) is_error: bool,
-    pub(crate) message: String,
-    pub(crate) help: String,
+    pub is_error: bool,
+    pub message: String,
+    pub help: String,
 }
 
 /// The strays among the `scripted` names of a run of `trees`. A script for a real leaf that these
 /// lack is none: it shows that the leaf does not run.
-pub(crate) fn strays<'n, 't>(
+pub fn strays<'n, 't>(
     scripted: &BTreeSet<&'n str>,
     trees: impl Iterator<Item = &'t Source>,
-    folder: &Folder,
+    folder: &TestFolder,
 ) -> Vec<Stray<'n>> {
     let used: BTreeSet<&str> = trees.flat_map(words_in).collect();
     let leaves = folder.manifest.nodes().filter(|node| node.kind.is_leaf()).map(|leaf| leaf.name.as_str());
@@ -32,7 +32,7 @@ pub(crate) fn strays<'n, 't>(
         let meant = nearest(name, unscripted.clone());
         let help = match meant.or_else(|| nearest(name, leaves.clone())) {
             Some(near) => format!("did you mean `{near}`?"),
-            None => "remove it".to_owned(),
+            None => "remove it; a node is scripted by its name in a test's `steps`".to_owned(),
         };
         Stray {
             name,
@@ -45,7 +45,7 @@ pub(crate) fn strays<'n, 't>(
 }
 
 /// The bare words in a tree, and so the types of all its nodes, even if it has errors.
-pub(crate) fn words_in(tree: &Source) -> impl Iterator<Item = &str> {
+pub(super) fn words_in(tree: &Source) -> impl Iterator<Item = &str> {
     let names = tokens(tree.text()).filter(|token| token.kind == TokenKind::Name);
     names.map(|token| tree.text()[token.span.range()].trim_start_matches("r#"))
 }

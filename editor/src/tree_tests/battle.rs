@@ -10,7 +10,7 @@ use super::Surroundings;
 #[derive(Setting)]
 #[cfg_attr(not(feature = "arena"), expect(dead_code, reason = "the file is still checked"))]
 pub(super) struct Battle {
-    pub(super) name: String,
+    pub(super) name: Located<String>,
     pub(super) scenario: Located<String>,
     pub(super) seed: Option<u64>,
     #[setting(min = 0, unit = "s")]
@@ -53,13 +53,23 @@ impl Battle {
 }
 
 #[cfg(not(feature = "arena"))]
+const NEEDS_ARENA: &str = "needs the feature `arena`, which this `sortie` was built without";
+
+#[cfg(not(feature = "arena"))]
 impl Battle {
     fn unknown_names(&self, around: Surroundings) -> Vec<Problem> {
-        vec![crate::absent::unchecked(around.file, self.scenario.span, "this battle's names are")]
+        let unchecked =
+            Problem::warning(around.file, self.scenario.span, "this battle's names are not checked");
+        vec![unchecked.with_help(format!("that {NEEDS_ARENA}"))]
     }
 
     /// A test that cannot run fails, so that nobody takes it to have passed.
-    pub(super) fn run(&self, _: Surroundings) -> crate::console::Outcome<Vec<String>> {
-        Err(crate::absent::needs("a battle test", "arena"))
+    pub(super) fn run(
+        &self,
+        _: Surroundings,
+        _: Option<&mut super::Coverage>,
+        _: &dyn Fn() -> bool,
+    ) -> super::Verdict {
+        super::Verdict::Refused(format!("a battle test {NEEDS_ARENA}"))
     }
 }

@@ -1,0 +1,241 @@
+//! Tree tests: reading, checking and running them, with the results as data. See docs/tree-tests.md.
+
+mod battle;
+mod coverage;
+#[cfg(feature = "arena")]
+mod flight;
+pub mod inputs;
+mod lines;
+mod naming;
+mod plan;
+mod step;
+mod story;
+pub mod strays;
+mod trace;
+
+use std::cell::OnceCell;
+use std::collections::BTreeSet;
+use std::fmt;
+
+use sortie::{Manifest, Problem, Problems, Setting, Source, Sources, Span};
+use sortie_language::check::read_file;
+use sortie_language::declare::Located;
+use sortie_language::wording::{abridge, nearest};
+
+use self::battle::Battle;
+pub use self::coverage::{Coverage, Gap, TreeCoverage};
+use self::trace::Trace;
+
+/// What tests are run against.
+#[derive(Clone)]
+pub struct TestFolder {
+    manifest: Manifest,
+    sources: Sources,
+    /// Looked through first for a scenario, as one with a tree's name is not among `sources`.
+    #[cfg_attr(not(feature = "arena"), expect(dead_code, reason = "only battles need it"))]
+    scenarios: Sources,
+    words: OnceCell<BTreeSet<String>>,
+}
+
+impl TestFolder {
+    pub fn new(manifest: Manifest, sources: Sources, scenarios: Sources) -> Self {
+        Self { manifest, sources, scenarios, words: OnceCell::new() }
+    }
+
+    /// Whether any tree has this word, as it would the name of a leaf.
+    fn has_word(&self, word: &str) -> bool {
+        let words = || self.sources.trees().flat_map(strays::words_in).map(str::to_owned).collect();
+        self.words.get_or_init(words).contains(word)
+    }
+}
+
+#[derive(Setting)]
+struct Tests {
+    #[setting(default = 1, min = 1, max = 1)]
+    #[expect(dead_code, reason = "the checker refuses newer versions")]
+    version: u32,
+    #[setting(default = [])]
+    traces: Vec<Trace>,
+    #[setting(default = [])]
+    battles: Vec<Battle>,
+}
+
+/// A file of tree tests.
+pub struct TestFile {
+    source: Source,
+    tests: Located<Tests>,
+}
+
+impl TestFile {
+    /// # Errors
+    /// If it does not have the form of `Tests(..)`.
+    pub fn read(source: &Source) -> Result<Self, Problems> {
+        Ok(Self { source: source.clone(), tests: read_file(source)? })
+    }
+
+    pub fn tests(&self) -> impl Iterator<Item = Test<'_>> {
+        let kinds =
+            self.tests.traces.iter().map(Kind::Trace).chain(self.tests.battles.iter().map(Kind::Battle));
+        kinds.map(|kind| Test { file: &self.source, kind })
+    }
+
+    /// Every mistake that shows without running the tests.
+    pub fn mistakes(&self, folder: &TestFolder) -> Problems {
+        let nothing = self.tests().next().is_none().then(|| {
+            Problem::error(&self.source, self.tests.span, "there are no tests here")
+                .with_help("add `traces` or `battles`")
+        });
+        self.tests().flat_map(|test| test.mistakes(folder)).chain(nothing).collect()
+    }
+}
+
+/// One test of a file.
+#[derive(Clone, Copy)]
+pub struct Test<'f> {
+    file: &'f Source,
+    kind: Kind<'f>,
+}
+
+#[derive(Clone, Copy)]
+enum Kind<'f> {
+    Trace(&'f Trace),
+    Battle(&'f Battle),
+}
+
+impl<'f> Test<'f> {
+    pub fn name(self) -> &'f Located<String> {
+        match self.kind {
+            Kind::Trace(trace) => &trace.name,
+            Kind::Battle(battle) => &battle.name,
+        }
+    }
+
+    /// The name of its tree or scenario.
+    pub fn subject(self) -> &'f str {
+        match self.kind {
+            Kind::Trace(trace) => &trace.tree,
+            Kind::Battle(battle) => &battle.scenario,
+        }
+    }
+
+    /// A battle takes seconds, and a trace next to no time.
+    pub fn is_battle(self) -> bool {
+        matches!(self.kind, Kind::Battle(_))
+    }
+
+    /// Every mistake that shows without running it.
+    pub fn mistakes(self, folder: &TestFolder) -> Problems {
+        let around = Surroundings { file: self.file, folder };
+        match self.kind {
+            Kind::Trace(trace) => trace.mistakes(around).into_iter().collect(),
+            Kind::Battle(battle) => battle.mistakes(around).into_iter().collect(),
+        }
+    }
+
+    /// Runs a test that has no errors among its [mistakes](Self::mistakes), and adds what it reaches to any
+    /// `coverage`. It asks `goes_on` before each tick.
+    pub fn run(
+        self,
+        folder: &TestFolder,
+        coverage: Option<&mut Coverage>,
+        goes_on: &dyn Fn() -> bool,
+    ) -> Verdict {
+        let around = Surroundings { file: self.file, folder };
+        match self.kind {
+            Kind::Trace(trace) => trace.run(around, coverage, goes_on),
+            Kind::Battle(battle) => battle.run(around, coverage, goes_on),
+        }
+    }
+}
+
+/// How a test ended.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Verdict {
+    Passed,
+    Failed(Vec<Miss>),
+    /// The test, its tree or its scenario has these errors.
+    Broken(Problems),
+    /// It cannot run, for this reason.
+    Refused(String),
+    Stopped,
+}
+
+/// An expectation that was not met.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Miss {
+    /// Where it is written, in the test's file.
+    pub span: Span,
+    pub summary: String,
+    /// Lines to show below that, in a fixed-width font.
+    pub details: Vec<String>,
+}
+
+/// A problem that has yet to be placed, in a file or in a flag.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Mistake {
+    message: String,
+    help: Option<String>,
+}
+
+impl Mistake {
+    fn new(message: impl Into<String>) -> Self {
+        Self { message: message.into(), help: None }
+    }
+
+    fn with_help(self, help: impl Into<String>) -> Self {
+        Self { help: Some(help.into()), ..self }
+    }
+
+    /// With the nearest of `known`, or else a list of them.
+    fn unknown<'k>(what: &str, name: &str, known: impl IntoIterator<Item = &'k str>) -> Self {
+        const MOST_LISTED: usize = 60;
+        let known: BTreeSet<&str> = known.into_iter().collect();
+        let help = match nearest(name, known.iter().copied()) {
+            Some(near) => Some(format!("did you mean `{near}`?")),
+            None => (1..=MOST_LISTED)
+                .contains(&known.len())
+                .then(|| format!("the {what}s are: {}", Vec::from_iter(known.iter().copied()).join(", "))),
+        };
+        Self { message: format!("unknown {what} `{}`", abridge(name)), help }
+    }
+
+    fn at(self, file: &Source, span: Span) -> Problem {
+        Problem::error(file, span, self.message).with_any_help(self.help)
+    }
+}
+
+/// The first of some problems, without its place.
+impl From<Problems> for Mistake {
+    fn from(problems: Problems) -> Self {
+        let (message, help) =
+            problems.into_iter().next().map(|first| (first.message, first.help)).unwrap_or_default();
+        Self { message, help }
+    }
+}
+
+impl fmt::Display for Mistake {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.message)?;
+        self.help.iter().try_for_each(|help| write!(f, "; {help}"))
+    }
+}
+
+/// A test's file, and the files around it.
+#[derive(Clone, Copy)]
+struct Surroundings<'f> {
+    file: &'f Source,
+    folder: &'f TestFolder,
+}
+
+impl Surroundings<'_> {
+    /// An error unless `name` is among `known`.
+    fn require<'k>(
+        &self,
+        what: &str,
+        name: &Located<String>,
+        known: impl Iterator<Item = &'k str> + Clone,
+    ) -> Option<Problem> {
+        let is_unknown = known.clone().all(|known| known != name.value);
+        is_unknown.then(|| Mistake::unknown(what, name, known).at(self.file, name.span))
+    }
+}

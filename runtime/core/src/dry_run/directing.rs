@@ -1,0 +1,112 @@
+//! What a test needs of a dry run: its nodes one by one, and its vars with their types.
+
+use std::sync::Arc;
+
+use sortie_language::check::{Contents, VarType, Wanted};
+
+use super::actor::DryHost;
+use super::{DryRun, Script};
+use crate::run::Program;
+use crate::storage::VarId;
+use crate::{Error, Manifest, NodeKind, Outline, Symbol, Trace};
+
+impl DryRun {
+    fn program(&self) -> &Program<DryHost> {
+        &self.engine.roster.find(self.agent()).expect("no agent is ever removed").0.program
+    }
+
+    /// The shape of the tree.
+    pub fn outline(&self) -> &Arc<Outline> {
+        &self.program().outline
+    }
+
+    /// What the tree was checked with, the scripted leaves included.
+    pub fn manifest(&self) -> &Manifest {
+        self.engine.leaves().manifest()
+    }
+
+    /// From now on, keeps a [trace](Self::take_trace) of each tick.
+    pub fn observe(&mut self) {
+        self.engine.observe(self.agents.clone());
+    }
+
+    /// All that happened in the last tick, if that was [observed](Self::observe).
+    pub fn take_trace(&mut self) -> Option<Trace> {
+        self.engine.take_traces().last()
+    }
+
+    /// From the next tick on, a [directed](Self::directing) node follows `script`, from its first letter.
+    pub fn script(&mut self, node: usize, script: Script) {
+        self.world.directions.entry(node).or_default().script = Some((script, self.world.tick));
+    }
+
+    /// From the next tick on, a [directed](Self::directing) node writes `contents` whenever it is ticked, to what
+    /// its own file calls `var`. As with a real leaf, a value that does not fit is ignored.
+    pub fn write(&mut self, node: usize, var: &str, contents: Contents) {
+        let fits = |id: &VarId| self.program().bindings.vars[*id].can_hold(&contents);
+        if let Some(id) = self.var_at(node, var).filter(fits) {
+            self.world.directions.entry(node).or_default().writes.insert(id, contents);
+        }
+    }
+
+    fn var_at(&self, node: usize, var: &str) -> Option<VarId> {
+        let nodes = &self.outline().nodes;
+        let mut above = std::iter::successors(nodes.get(node)?.parent, |&node| nodes[node].parent);
+        let caller = above.find(|&node| nodes[node].kind == NodeKind::Subtree);
+        let scope = self.program().scopes.iter().find(|scope| scope.node == caller)?;
+        Some(scope.vars.iter().find(|known| known.name == var)?.id)
+    }
+
+    fn wanted_by_id(&self, id: VarId) -> Wanted {
+        let var = &self.program().bindings.vars[id];
+        Wanted { var_type: var.key.1, words: var.words.as_deref().unwrap_or_default().to_vec() }
+    }
+
+    /// For what the file of `node` calls `var`: its name for [`contents`](Self::contents).
+    pub fn var_name(&self, node: usize, var: &str) -> Option<String> {
+        let id = self.var_at(node, var)?;
+        self.program().named_vars().find(|(_, known)| *known == id).map(|(name, _)| name)
+    }
+
+    /// The names of all vars and lists, as for [`Engine::var`](crate::Engine::var).
+    pub fn var_names(&self) -> Vec<String> {
+        self.program().named_vars().map(|(name, _)| name).collect()
+    }
+
+    /// What the var `name` can hold, or else the fact.
+    pub fn wanted_by(&self, name: &str) -> Option<Wanted> {
+        self.program().var_id(name).map(|id| self.wanted_by_id(id)).or_else(|| {
+            let (_, fact) = self.manifest().vocabulary().fact(name)?;
+            let words = fact.words.iter().flat_map(|word| Symbol::new(word)).collect();
+            Some(Wanted { var_type: VarType { holds: fact.gives, is_list: false }, words })
+        })
+    }
+
+    /// A var or a list of the agent that was ticked last.
+    pub fn contents(&self, name: &str) -> Option<Contents> {
+        let (page, row) = self.engine.roster.find(self.agent())?;
+        Some(page.var(row, page.program.var_id(name)?, self.engine.roster.groups.shared_with(self.agent())))
+    }
+
+    /// That agent's shared vars and those of its root.
+    pub fn root_vars(&self) -> Vec<(String, Contents)> {
+        let of_root = |id: VarId| self.program().scopes[0].vars.iter().any(|var| var.id == id);
+        let vars =
+            self.program().named_vars().filter(|&(_, id)| matches!(id, VarId::Shared(_)) || of_root(id));
+        vars.filter_map(|(name, _)| self.contents(&name).map(|contents| (name, contents))).collect()
+    }
+
+    /// As [`set`](Self::set), for lists too.
+    ///
+    /// # Errors
+    /// If nothing of that name can hold `contents`.
+    pub fn put(&mut self, name: &str, contents: &Contents) -> Result<(), Error> {
+        match contents {
+            Contents::Value(value) => self.set(name, *value),
+            Contents::List { items, .. } => self
+                .agents
+                .iter()
+                .try_for_each(|&agent| self.engine.set_list(agent, name, items.iter().copied())),
+        }
+    }
+}
