@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::source::GAMES_CALL;
 use crate::syntax::quote;
-use crate::{Source, Value};
+use crate::{Source, Sources, Value};
 
 /// A tree's name, with any overrides of its params and of its vars' initial values.
 ///
@@ -78,6 +78,14 @@ impl TreeCall {
         Self {
             tree: self.tree.clone(),
             args: args.map(|(name, value)| (name.clone(), value.clone())).collect(),
+        }
+    }
+
+    /// Replaces the id of each entity in its overrides. `trees` say which bare numbers are entities.
+    #[doc(hidden)]
+    pub fn map_entities(&mut self, trees: &Sources, map: &mut impl FnMut(u64) -> u64) {
+        for (name, text) in &mut self.args {
+            *text = crate::entities::map_override(text, name, trees.get(&self.tree), map);
         }
     }
 

@@ -10,6 +10,8 @@ mod call;
 pub mod check;
 pub mod declare;
 pub mod edit;
+#[doc(hidden)]
+pub mod entities;
 pub mod expression;
 pub mod folder;
 pub mod index;

@@ -108,6 +108,14 @@ impl ValueType {
 }
 
 impl Value {
+    /// Replaces its id, if it is an entity that has one.
+    #[doc(hidden)]
+    pub fn map_entity(&mut self, map: &mut impl FnMut(u64) -> u64) {
+        if let Self::Entity(Some(id)) = self {
+            *id = map(*id);
+        }
+    }
+
     /// Hashes it by its bits, so that `0.0` and `-0.0` differ.
     #[doc(hidden)]
     pub fn hash_bits(&self, state: &mut impl Hasher) {

@@ -3,6 +3,7 @@
 //! The types here are a stored format: a change to them needs a new version in `file`, with a migration.
 //! Nodes and vars must stay numbered as `compile` numbers them.
 
+mod entities;
 mod file;
 mod first_version;
 mod losses;

@@ -1,0 +1,77 @@
+//! Gives the entities in a snapshot other ids.
+
+use std::collections::BTreeMap;
+
+use sortie_language::check::Contents;
+use sortie_language::entities::map_serialised;
+
+use super::{SavedAgent, SavedMemory, Snapshot, State};
+
+impl Snapshot {
+    /// Replaces the id of each entity, for a game whose ids differ once it has loaded a save. Call it before
+    /// [`restore`](crate::Engine::restore). `map` must answer alike for one id, and should keep ids apart.
+    ///
+    /// It reaches vars, lists, shared vars, the keys of claims, waiting events and overrides. In the state of a
+    /// game's node it reaches what serialises as a [`Value::Entity`](crate::Value::Entity) does. It cannot
+    /// tell an id from any other number there, or in a [`GroupId`](crate::GroupId).
+    pub fn map_entities(&mut self, mut map: impl FnMut(u64) -> u64) {
+        let (State { trees, programs, agents, groups, .. }, map) = (&mut self.0, &mut map);
+        for program in programs {
+            program.call.map_entities(program.retired.as_ref().unwrap_or(trees), map);
+        }
+        for agent in agents {
+            agent
+                .events
+                .iter_mut()
+                .flat_map(|event| &mut event.value)
+                .for_each(|value| value.map_entity(map));
+            agent.memories().for_each(|memory| memory.map_entities(map));
+        }
+        for (_, contents) in groups.iter_mut().flat_map(|(_, vars)| vars) {
+            match contents {
+                Contents::Value(value) => value.map_entity(map),
+                Contents::List { items, .. } => {
+                    std::sync::Arc::make_mut(items).iter_mut().for_each(|item| item.map_entity(map));
+                }
+            }
+        }
+        self.0.merge_equal_calls();
+    }
+}
+
+impl State {
+    /// Two calls may have become one, and a restore takes each only once.
+    fn merge_equal_calls(&mut self) {
+        let (mut firsts, mut indices) = (BTreeMap::new(), Vec::new());
+        for program in std::mem::take(&mut self.programs) {
+            let next = self.programs.len();
+            let index = if program.retired.is_some() {
+                next
+            } else {
+                *firsts.entry(program.call.clone()).or_insert(next)
+            };
+            self.programs.extend((index == next).then_some(program));
+            indices.push(index);
+        }
+        for memory in self.agents.iter_mut().flat_map(SavedAgent::memories) {
+            // An index that was out of range still is, for the restore to refuse.
+            memory.program = indices.get(memory.program).copied().unwrap_or(memory.program);
+        }
+    }
+}
+
+impl SavedAgent {
+    fn memories(&mut self) -> impl Iterator<Item = &mut SavedMemory> {
+        std::iter::once(&mut self.memory).chain(self.pending_halts.iter_mut().map(|(memory, _)| memory))
+    }
+}
+
+impl SavedMemory {
+    fn map_entities(&mut self, map: &mut impl FnMut(u64) -> u64) {
+        self.vars.iter_mut().chain(self.lists.iter_mut().flatten()).for_each(|value| value.map_entity(map));
+        let states =
+            self.nodes.iter_mut().flat_map(|node| node.child_state.iter_mut().chain([&mut node.state]));
+        // A claim's key is such a state too.
+        states.flat_map(|state| &mut state.text).for_each(|text| *text = map_serialised(text, map));
+    }
+}
