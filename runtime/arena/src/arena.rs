@@ -100,9 +100,10 @@ impl Arena {
 
     /// Flies one step. It goes on past the scenario's end if asked to.
     pub fn step(&mut self) {
-        let began = Instant::now();
+        // Bare wasm has no clock.
+        let began = (!cfg!(all(target_family = "wasm", target_os = "unknown"))).then(Instant::now);
         self.threads.run(|parallel| self.stepper.step(&mut self.world, &mut self.engine, parallel));
-        self.spent = (self.spent.0 + began.elapsed(), self.spent.1 + 1);
+        self.spent = (self.spent.0 + began.map_or(Duration::ZERO, |began| began.elapsed()), self.spent.1 + 1);
     }
 
     /// The battle as leaves would see it now, to ask what they can ask. It senses afresh, which

@@ -16,12 +16,21 @@ use bevy_ecs::system::{ReadOnlySystemParam, SystemParamItem};
 ///
 /// `cx.agent` is then a row of the query `Agent`, `cx.world` is the read-only system parameter
 /// `View`, and `cx.command` takes a [`WorldChange`]. As in any system, `View` cannot read what
-/// `Agent` writes.
+/// `Agent` writes, but it can read a [`Seen`](crate::Seen) copy.
 pub struct Ecs<Agent, View = ()>(PhantomData<fn(Agent, View)>);
 
 /// A change that a leaf asks for, with its agent's entity. All are made after the tick, in agent
-/// order. After the halt of a despawn, that entity is gone.
+/// order. That entity may be gone by then, and always is after the halt of a despawn; see [`on_entity`].
 pub type WorldChange = Box<dyn FnOnce(&mut World, Entity) + Send>;
+
+/// A change to the agent's own entity. It is left out if that is gone, so it is safe in a halt.
+pub fn on_entity(change: impl FnOnce(EntityWorldMut) + Send + 'static) -> WorldChange {
+    Box::new(|world, entity| {
+        if let Ok(entity) = world.get_entity_mut(entity) {
+            change(entity);
+        }
+    })
+}
 
 impl<Agent: IterQueryData + 'static, View: WorldView> sortie::Host for Ecs<Agent, View> {
     type Agent<'a> = QueryItem<'a, 'a, Agent>;
@@ -29,7 +38,7 @@ impl<Agent: IterQueryData + 'static, View: WorldView> sortie::Host for Ecs<Agent
     type Command = WorldChange;
 }
 
-/// What leaves may read of the world: `()`, a `Res`, a read-only `Query`, or a tuple of those.
+/// What leaves may read of the world: `()`, a `Res`, a read-only `Query`, or an `Option` or a tuple of those.
 pub trait WorldView: ReadOnlySystemParam + 'static {
     /// Gives both of the parameter's lifetimes one name. For a `#[derive(SystemParam)]` struct of
     /// your own, the body is just `view`.
@@ -47,6 +56,12 @@ impl<Data: ReadOnlyQueryData + 'static, Filter: QueryFilter + 'static> WorldView
 {
     fn shorten<'a, 'w: 'a, 's: 'a>(view: Self::Item<'w, 's>) -> Self::Item<'a, 'a> {
         view
+    }
+}
+
+impl<View: WorldView> WorldView for Option<View> {
+    fn shorten<'a, 'w: 'a, 's: 'a>(view: Self::Item<'w, 's>) -> Self::Item<'a, 'a> {
+        view.map(View::shorten)
     }
 }
 

@@ -33,12 +33,24 @@
 mod asset;
 mod brain;
 mod host;
+mod job;
+mod names;
 mod plugin;
+mod roll;
+mod save;
+mod saving;
+mod seen;
+mod signal;
 mod ticking;
 mod trees;
 
 pub use asset::TreeAsset;
 pub use brain::Brain;
-pub use host::{Ecs, WorldChange, WorldView};
+pub use host::{Ecs, WorldChange, WorldView, on_entity};
+pub use job::{BySystem, Job, SystemTask};
 pub use plugin::{SortiePlugin, SortieSystems};
+pub use save::{Save, SavedEntity};
+pub use saving::RestoreError;
+pub use seen::Seen;
+pub use signal::Signal;
 pub use trees::{Trees, TreesLoaded};

@@ -1,80 +1,123 @@
 //! Starts, ticks and ends agents.
 
-use bevy_ecs::lifecycle::Discard;
+use bevy_ecs::entity_disabling::Disabled;
 use bevy_ecs::prelude::*;
 use bevy_ecs::query::IterQueryData;
-use bevy_ecs::system::StaticSystemParam;
+use bevy_ecs::system::{StaticSystemParam, SystemParamValidationError};
 use bevy_time::Time;
-use sortie::Engine;
+use sortie::{Engine, Host};
 
-use crate::{Brain, Ecs, Trees, WorldView};
+use crate::{Brain, Ecs, Trees, WorldChange, WorldView};
 
 type Agents<'w, 's, Agent, View> = Query<'w, 's, (Entity, &'static mut Brain<Ecs<Agent, View>>, Agent)>;
 
+pub(crate) fn line_up<H: Host>(event: On<Insert<Brain<H>>>, trees: Option<ResMut<Trees<H>>>)
+where
+    Engine<H>: Send,
+{
+    // A restored brain has its agent already.
+    if let Some(mut trees) = trees.filter(|trees| !trees.roll.agents.contains_key(&event.entity)) {
+        trees.roll.line_up(event.entity);
+    }
+}
+
+/// Agents start in the order in which they got their brains, and tick in the order of their ids. A query's
+/// order depends on the world's history, and so would differ after a load.
 pub(crate) fn tick<Agent: IterQueryData + 'static, View: WorldView>(
     mut trees: ResMut<Trees<Ecs<Agent, View>>>,
     mut agents: Agents<Agent, View>,
-    view: StaticSystemParam<View>,
+    view: Result<StaticSystemParam<View>, SystemParamValidationError>,
     time: Res<Time>,
+    mut has_warned: Local<bool>,
     mut commands: Commands,
 ) where
     Engine<Ecs<Agent, View>>: Send,
 {
-    let world = View::shorten(view.into_inner());
-    for (entity, mut brain, agent) in agents.reborrow() {
-        let Some(call) = &brain.wanted else { continue };
-        trees.preload(call.tree());
-        if !trees.is_settled(call.tree()) || trees.refused.contains(call) {
-            continue;
-        }
-        let started = match brain.agent {
-            Some(id) => trees.engine_mut().set_tree(id, call.clone(), agent, &world).map(|()| id),
-            None => trees.engine_mut().spawn(call.clone()),
-        };
-        match started {
-            Ok(id) => {
-                trees.entities.insert(id, entity);
-                (brain.agent, brain.wanted) = (Some(id), None);
+    let world = match view {
+        Ok(view) => View::shorten(view.into_inner()),
+        Err(cause) => {
+            if !agents.is_empty() && !std::mem::replace(&mut *has_warned, true) {
+                log::warn!("brains are not ticked while their view of the world is missing: {cause}");
             }
-            Err(error) => {
-                log::error!("{entity} cannot start its tree: {error}");
-                trees.refused.insert(call.clone());
-            }
+            return;
         }
+    };
+    *has_warned = false;
+
+    let mut wanting: Vec<_> =
+        agents.reborrow().into_iter().filter(|(_, brain, _)| brain.mind.wanted.is_some()).collect();
+    wanting.sort_by_key(|(entity, brain, _)| (trees.roll.waiting.get(entity).copied(), brain.agent()));
+    for (entity, brain, agent) in wanting {
+        give_tree(&mut trees, entity, brain, agent, &world);
     }
-    let lent = agents.reborrow().into_iter().filter_map(|(_, brain, agent)| Some((brain.agent?, agent)));
+
+    let lent = agents.reborrow().into_iter().filter_map(|(_, brain, agent)| Some((brain.agent()?, agent)));
+    let mut lent: Vec<_> = lent.collect();
+    lent.sort_by_key(|(id, _)| *id);
     trees.engine_mut().tick_all(lent, &world, time.delta_secs_f64());
     queue_changes(&mut trees, &mut commands);
+}
+
+/// Starts the agent or changes its tree, if the tree that it wants can be had.
+fn give_tree<H: Host>(
+    trees: &mut Trees<H>,
+    entity: Entity,
+    mut brain: Mut<Brain<H>>,
+    agent: H::Agent<'_>,
+    world: &H::World<'_>,
+) {
+    let Some(call) = &brain.mind.wanted else { return };
+    trees.preload(call.tree());
+    if !trees.is_settled(call.tree()) || brain.refused_at == Some(trees.loads) {
+        return;
+    }
+    let given = match trees.roll.agents.get(&entity) {
+        Some(&id) => trees.engine_mut().set_tree(id, call.clone(), agent, world).map(|()| id),
+        None => trees
+            .engine_mut()
+            .spawn_with(call.clone(), &brain.mind.options())
+            .inspect(|&id| trees.pair(id, entity)),
+    };
+    match given {
+        Ok(id) => {
+            (brain.mind.agent, brain.mind.wanted) = (Some(id), None);
+            brain.mind.mail.drain(..).for_each(|letter| trees.deliver(id, &letter));
+        }
+        Err(error) => {
+            trees.complain(format_args!("{entity} cannot start its tree"), &error);
+            brain.refused_at = Some(trees.loads);
+        }
+    }
 }
 
 /// Runs while the entity still has its components, so that halts can use them.
 pub(crate) fn end<Agent: IterQueryData + 'static, View: WorldView>(
     event: On<Discard<Brain<Ecs<Agent, View>>>>,
-    mut trees: ResMut<Trees<Ecs<Agent, View>>>,
-    brains: Query<&Brain<Ecs<Agent, View>>>,
-    mut agents: Query<Agent>,
-    view: StaticSystemParam<View>,
+    trees: Option<ResMut<Trees<Ecs<Agent, View>>>>,
+    mut agents: Query<Agent, Allow<Disabled>>,
+    view: Option<StaticSystemParam<View>>,
     mut commands: Commands,
 ) where
     Engine<Ecs<Agent, View>>: Send,
 {
-    let Some(id) = brains.get(event.entity).ok().and_then(Brain::agent) else { return };
-    match agents.reborrow().get_inner(event.entity) {
-        Ok(agent) => trees.engine_mut().despawn(id, agent, &View::shorten(view.into_inner())),
-        // It lost those components earlier, so there is no agent to give to a halt.
-        Err(_) => trees.engine_mut().forget(id),
-    };
-    queue_changes(&mut trees, &mut commands);
-    trees.entities.remove(&id);
+    let Some(mut trees) = trees else { return };
+    if let Some(&id) = trees.roll.agents.get(&event.entity) {
+        match (agents.reborrow().get_inner(event.entity), view) {
+            (Ok(agent), Some(view)) => {
+                trees.engine_mut().despawn(id, agent, &View::shorten(view.into_inner()))
+            }
+            // Its components or the level have gone before it, so there is nothing to give to a halt.
+            _ => trees.engine_mut().forget(id),
+        };
+        queue_changes(&mut trees, &mut commands);
+    }
+    trees.roll.strike_off(event.entity);
 }
 
-fn queue_changes<Agent: IterQueryData + 'static, View: WorldView>(
-    trees: &mut Trees<Ecs<Agent, View>>,
-    commands: &mut Commands,
-) {
+fn queue_changes<H: Host<Command = WorldChange>>(trees: &mut Trees<H>, commands: &mut Commands) {
     let changes: Vec<_> = trees.engine_mut().take_commands().collect();
     for (id, change) in changes {
-        if let Some(&entity) = trees.entities.get(&id) {
+        if let Some(entity) = trees.entity(id) {
             commands.queue(move |world: &mut World| change(world, entity));
         }
     }

@@ -1,15 +1,17 @@
 //! The engine as a resource, fed with assets.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::fmt::Display;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
 use bevy_asset::{AssetEvent, AssetPath, AssetServer, Assets, Handle};
 use bevy_ecs::prelude::*;
-use sortie::{AgentId, Engine, Host, Report, Sources, TreeCall};
+use sortie::{AgentId, Engine, Host, Report, Sources};
 use sortie_language::check::survey;
 
 use crate::TreeAsset;
+use crate::roll::Roll;
 
 /// Sent when trees have loaded or reloaded, or have failed to. It is also logged.
 #[derive(Message, Clone, Debug)]
@@ -25,9 +27,11 @@ pub struct Trees<H: Host> {
     handles: BTreeMap<String, Option<Handle<TreeAsset>>>,
     /// Trees that have arrived, and wait for their subtrees.
     arrived: Sources,
-    pub(crate) entities: BTreeMap<AgentId, Entity>,
-    /// Calls that the engine has refused, and that are tried again after the next load.
-    pub(crate) refused: BTreeSet<TreeCall>,
+    pub(crate) roll: Roll,
+    /// Counts loads. A brain that was refused tries again after the next.
+    pub(crate) loads: u64,
+    /// The errors that have been logged since then, so that a crowd's is logged once.
+    logged: BTreeSet<String>,
     /// Trees that are on their way to the engine.
     awaited: BTreeSet<String>,
 }
@@ -39,8 +43,9 @@ impl<H: Host> Trees<H> {
             folder: folder.to_owned(),
             handles: BTreeMap::new(),
             arrived: Sources::new(),
-            entities: BTreeMap::new(),
-            refused: BTreeSet::new(),
+            roll: Roll::default(),
+            loads: 0,
+            logged: BTreeSet::new(),
             awaited: BTreeSet::new(),
         }
     }
@@ -56,6 +61,25 @@ impl<H: Host> Trees<H> {
         if !self.handles.contains_key(tree) && self.engine_mut().trees().get(tree).is_none() {
             self.handles.insert(tree.to_owned(), None);
             self.awaited.insert(tree.to_owned());
+        }
+    }
+
+    /// The entity of an agent, such as one that a trace or a report names.
+    pub fn entity(&self, agent: AgentId) -> Option<Entity> {
+        self.roll.entities.get(&agent).copied()
+    }
+
+    pub(crate) fn pair(&mut self, agent: AgentId, entity: Entity) {
+        self.roll.waiting.remove(&entity);
+        self.roll.entities.insert(agent, entity);
+        self.roll.agents.insert(entity, agent);
+        self.engine_mut().set_name(agent, entity.to_string());
+    }
+
+    /// Logs an error, unless the same has been logged since the last load.
+    pub(crate) fn complain(&mut self, context: impl Display, error: &sortie::Error) {
+        if self.logged.insert(error.to_string()) {
+            log::error!("{context}: {error}");
         }
     }
 
@@ -117,7 +141,8 @@ pub(crate) fn load<H: Host>(
     for report in news.into_iter().filter(|report| *report != Report::default()) {
         let is_trouble = !report.problems.is_empty() || !report.refused_switches.is_empty();
         log::log!(if is_trouble { log::Level::Warn } else { log::Level::Info }, "{report}");
-        trees.refused.clear();
+        trees.loads += 1;
+        trees.logged.clear();
         reports.write(TreesLoaded(report));
     }
 }

@@ -40,6 +40,7 @@
 //! | `watch` (default) | Hot reload from a folder: `Engine::watch` |
 //! | `threads` | Crowds across threads: `Engine::par_tick_all` |
 //! | `glam` | Vars and settings as glam's `Vec2` and `Vec3` |
+//! | `web` | On wasm32, times for the profiler, through wasm-bindgen |
 //! | `link` | Debugging with `sortie edit --attach`: `Engine::listen` |
 
 // The derives name this crate, and the built-in nodes use them.

@@ -5,6 +5,7 @@ use crate::{Symbol, Value, ValueType};
 /// A Rust type that a var is read or written as: `bool`, `f32`, `f64`, a whole number, `[f32; 3]`,
 /// [`Symbol`], `Option<u64>` for an entity, or [`Value`] for any of them. With the feature `glam`, also
 /// `Vec3`, and `Vec2`, whose `z` is 0. Derive it for an enum without data, to have a `OneOf` var.
+/// With `sortie-bevy`, also Bevy's `Vec2`, `Vec3` and `Entity`, whose `PLACEHOLDER` is `NoEntity`.
 ///
 /// A whole number is read with its fraction dropped, and stops at the ends of its type.
 ///
@@ -88,9 +89,17 @@ fn whole(number: f64) -> f64 {
     if number as f32 == number.round() as f32 { number.round() } else { number.trunc() }
 }
 
-#[cfg(feature = "glam")]
-macro_rules! vector_value {
-    ($($rust:ty: $to:expr, $from:expr;)*) => {$(
+#[cfg(any(feature = "glam", feature = "glam-033"))]
+macro_rules! vector_values {
+    ($glam:ident) => {
+        vector_values!($glam::Vec3, <[f32; 3]>::from, Self::from_array);
+        vector_values!(
+            $glam::Vec2,
+            |flat: $glam::Vec2| flat.extend(0.0).to_array(),
+            |[x, y, _]: [f32; 3]| { Self::new(x, y) }
+        );
+    };
+    ($rust:ty, $to:expr, $from:expr) => {
         impl From<$rust> for Value {
             fn from(vector: $rust) -> Self {
                 Self::Vector($to(vector))
@@ -105,13 +114,30 @@ macro_rules! vector_value {
                 $from(<[f32; 3]>::from_value(value))
             }
         }
-    )*};
+    };
 }
 
 #[cfg(feature = "glam")]
-vector_value! {
-    glam::Vec3: <[f32; 3]>::from, Self::from_array;
-    glam::Vec2: |flat: glam::Vec2| flat.extend(0.0).to_array(), |[x, y, _]: [f32; 3]| Self::new(x, y);
+vector_values!(glam);
+#[cfg(feature = "glam-033")]
+vector_values!(glam_033);
+
+// Not `Option<Entity>`: with a second `Option` that converts, a game's `set_var(id, name, None)` would not compile.
+#[cfg(feature = "bevy")]
+impl From<bevy_ecs::entity::Entity> for Value {
+    fn from(entity: bevy_ecs::entity::Entity) -> Self {
+        Self::Entity((entity != bevy_ecs::entity::Entity::PLACEHOLDER).then(|| entity.to_bits()))
+    }
+}
+
+#[cfg(feature = "bevy")]
+impl VarValue for bevy_ecs::entity::Entity {
+    const TYPE: Option<ValueType> = Some(ValueType::Entity);
+
+    #[inline]
+    fn from_value(value: Value) -> Self {
+        <Option<u64>>::from_value(value).and_then(Self::try_from_bits).unwrap_or(Self::PLACEHOLDER)
+    }
 }
 
 /// What a fact takes: nothing, one [`VarValue`], or a tuple of up to four.

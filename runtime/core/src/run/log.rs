@@ -1,9 +1,18 @@
 //! What the walk writes down while a page is observed.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
+#[cfg(not(feature = "web"))]
+use std::time::Instant;
+
+#[cfg(feature = "web")]
+use web_time::Instant;
 
 use crate::storage::{Message, Row, Rows};
 use crate::{Event, Fate, Happening, NodeInfo, Note};
+
+/// Bare wasm has no clock. JavaScript's is a feature, as a game that is not built with wasm-bindgen could not
+/// load with it.
+const HAS_CLOCK: bool = cfg!(any(feature = "web", not(all(target_family = "wasm", target_os = "unknown"))));
 
 /// One walk over one page. An entry serves all the rows that it concerns.
 #[derive(Default)]
@@ -25,7 +34,7 @@ impl Log {
 
     /// The wall clock, if visits are timed. It never touches a decision.
     pub(super) fn now(&self) -> Option<Instant> {
-        self.is_timed.then(Instant::now)
+        (self.is_timed && HAS_CLOCK).then(Instant::now)
     }
 
     pub(super) fn record(&mut self, node: usize, what: Happening, rows: Rows, notes: Vec<(Row, Note)>) {
@@ -36,7 +45,9 @@ impl Log {
     }
 
     pub(super) fn visited(&mut self, node: usize, rows: Rows, began: Option<Instant>) {
-        self.visits.extend(began.map(|began| (node, rows, began.elapsed())));
+        if self.is_timed {
+            self.visits.push((node, rows, began.map_or(Duration::ZERO, |began| began.elapsed())));
+        }
     }
 
     pub(super) fn record_fate(&mut self, row: Row, message: Message, fate: Fate) {

@@ -48,6 +48,8 @@ macro_rules! value_setting {
 value_setting!(bool => Bool, f32 => Number, f64 => Number, [f32; 3] => Vector, Symbol => Symbol);
 #[cfg(feature = "glam")]
 value_setting!(glam::Vec2 => Vector, glam::Vec3 => Vector);
+#[cfg(feature = "glam-033")]
+value_setting!(glam_033::Vec2 => Vector, glam_033::Vec3 => Vector);
 
 macro_rules! whole_setting {
     ($($rust:ty),*) => {$(

@@ -1,14 +1,16 @@
-//! The plugin in a real headless app, with trees on disk.
+//! How agents start, reload and end.
 
 use std::fs;
 use std::time::{Duration, Instant};
 
-use bevy_app::{App, TaskPoolPlugin};
+use bevy_app::App;
 use bevy_asset::AssetPlugin;
+use bevy_ecs::entity_disabling::Disabled;
 use bevy_ecs::prelude::*;
-use bevy_time::{TimePlugin, TimeUpdateStrategy};
 use sortie::{Context, Leaf, Leaves, Status, Task};
 use sortie_bevy::{Brain, Ecs, SortiePlugin, Trees, TreesLoaded};
+
+use crate::support::{app, asset_plugin, folder};
 
 #[derive(Component, Default)]
 struct Walked(f32);
@@ -59,35 +61,22 @@ struct Scene {
 impl Scene {
     /// One walker on `main`, which walks in a subtree that a param names.
     fn new() -> Self {
-        let assets = tempfile::tempdir().unwrap();
-        fs::create_dir_all(assets.path().join("trees/moves")).unwrap();
-        fs::write(
-            assets.path().join("trees/main.ron"),
-            r#"Tree(params: {"how": "moves/walk"}, root: Subtree(tree: Param("how")))"#,
-        )
-        .unwrap();
-        fs::write(assets.path().join("trees/moves/walk.ron"), "Tree(root: Walk)").unwrap();
-        fs::write(assets.path().join("trees/rest.ron"), "Tree(root: Idle)").unwrap();
-        let file_path = assets.path().canonicalize().unwrap().display().to_string();
-        let asset_plugin =
-            AssetPlugin { file_path, watch_for_changes_override: Some(true), ..Default::default() };
-        let mut app = App::new();
-        app.add_plugins((
-            TaskPoolPlugin::default(),
-            TimePlugin,
-            asset_plugin,
-            SortiePlugin::new(Leaves::<Game>::new().task::<Walk>()),
-        ))
-        .insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_secs(1) / 64))
-        .insert_resource(Pace(2.0))
-        .init_resource::<Halts>()
-        .init_resource::<Reports>()
-        .add_systems(
-            bevy_app::Last,
-            |mut loads: MessageReader<TreesLoaded>, mut reports: ResMut<Reports>| {
-                loads.read().for_each(|load| reports.0 += &format!("{}\n", load.0));
-            },
-        );
+        let assets = folder(&[
+            ("trees/main.ron", r#"Tree(params: {"how": "moves/walk"}, root: Subtree(tree: Param("how")))"#),
+            ("trees/moves/walk.ron", "Tree(root: Walk)"),
+            ("trees/rest.ron", "Tree(root: Idle)"),
+        ]);
+        let mut app = app(AssetPlugin { watch_for_changes_override: Some(true), ..asset_plugin(&assets) });
+        app.add_plugins(SortiePlugin::new(Leaves::<Game>::new().task::<Walk>()))
+            .insert_resource(Pace(2.0))
+            .init_resource::<Halts>()
+            .init_resource::<Reports>()
+            .add_systems(
+                bevy_app::Last,
+                |mut loads: MessageReader<TreesLoaded>, mut reports: ResMut<Reports>| {
+                    loads.read().for_each(|load| reports.0 += &format!("{}\n", load.0));
+                },
+            );
         app.world_mut().spawn(Wind(0.5));
         let walker = app.world_mut().spawn((Walked::default(), Brain::<Game>::new("main"))).id();
         let mut scene = Self { app, assets, walker };
@@ -138,7 +127,7 @@ fn leaves_read_and_write_components_each_fixed_update() {
 #[test]
 fn saved_subtree_reloads_and_a_broken_one_is_reported() {
     let mut scene = Scene::new();
-    let file = scene.assets.path().join("trees/moves/walk.ron");
+    let file = scene.assets.path().join("assets/trees/moves/walk.ron");
     fs::write(&file, "Tree(root: Wlak)").unwrap();
     scene.run_until(|scene| scene.reports().contains("did you mean `Walk`?"));
     assert_eq!(scene.step(), 2.5);
@@ -174,4 +163,57 @@ fn old_tree_runs_until_a_new_one_has_loaded() {
     scene.app.world_mut().get_mut::<Brain<Game>>(scene.walker).unwrap().set_tree("rest");
     scene.run_until(|scene| scene.halts().len() == 1);
     assert_eq!((scene.step(), scene.agents()), (0.0, 1));
+}
+
+#[test]
+fn disabled_entity_sits_out_and_is_halted_once_when_despawned() {
+    let mut scene = Scene::new();
+    scene.app.world_mut().entity_mut(scene.walker).insert(Disabled);
+    assert_eq!((scene.step(), scene.halts()), (0.0, &[][..]));
+    scene.app.world_mut().entity_mut(scene.walker).remove::<Disabled>();
+    assert_eq!(scene.step(), 2.5);
+    let walked = scene.walked();
+    scene.app.world_mut().entity_mut(scene.walker).insert(Disabled);
+    scene.app.world_mut().despawn(scene.walker);
+    scene.app.update();
+    assert_eq!((scene.agents(), scene.halts()), (0, &[(scene.walker, walked)][..]));
+}
+
+#[test]
+fn entity_that_the_game_hides_in_its_own_way_leaves_no_agent() {
+    #[derive(Component)]
+    struct Hidden;
+
+    let mut app = app(AssetPlugin { watch_for_changes_override: Some(false), ..Default::default() });
+    app.world_mut().register_disabling_component::<Hidden>();
+    app.add_plugins(SortiePlugin::new(Leaves::<Game>::new())).insert_resource(Pace(1.0));
+    let trees = sortie::Sources::new().with("rest", "Tree(root: Idle)");
+    app.world_mut().resource_mut::<Trees<Game>>().engine_mut().load(&trees);
+    let walker = app.world_mut().spawn((Walked::default(), Brain::<Game>::new("rest"))).id();
+    crate::support::run_until(&mut app, |app| {
+        app.world().get::<Brain<Game>>(walker).unwrap().agent().is_some()
+    });
+    app.world_mut().entity_mut(walker).insert(Hidden);
+    app.world_mut().despawn(walker);
+    assert_eq!(app.world_mut().resource_mut::<Trees<Game>>().engine_mut().agents().count(), 0);
+}
+
+#[test]
+fn agents_wait_for_a_missing_resource_and_can_be_despawned_without_it() {
+    let mut scene = Scene::new();
+    let pace = scene.app.world_mut().remove_resource::<Pace>().unwrap();
+    assert_eq!(scene.step(), 0.0);
+    scene.app.insert_resource(pace);
+    assert_eq!(scene.step(), 2.5);
+    scene.app.world_mut().remove_resource::<Pace>();
+    scene.app.world_mut().despawn(scene.walker);
+    scene.app.update();
+    assert_eq!((scene.agents(), scene.halts()), (0, &[][..]));
+}
+
+#[test]
+fn replacing_a_brain_halts_the_old_agent_and_starts_one_new() {
+    let mut scene = Scene::new();
+    scene.app.world_mut().entity_mut(scene.walker).insert(Brain::<Game>::new("main"));
+    assert_eq!((scene.step(), scene.halts().len(), scene.agents()), (2.5, 1, 1));
 }

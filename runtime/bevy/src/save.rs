@@ -1,0 +1,97 @@
+//! All brains and their agents, as data.
+
+use std::collections::BTreeSet;
+
+use bevy_ecs::entity::MapEntities;
+use bevy_ecs::prelude::*;
+use serde::{Deserialize, Serialize};
+use sortie::{Snapshot, Value, VarValue};
+
+use crate::brain::Mind;
+
+const VERSION: u32 = 1;
+
+/// The engine's [`Snapshot`], and which entity has which brain. Get it from
+/// [`Trees::save`](crate::Trees::save), and put it in the game's save with any serde format.
+///
+/// [`MapEntities`] maps the brains' entities, and all that [`Snapshot::map_entities`] reaches.
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[serde(try_from = "File<Snapshot>")]
+pub struct Save {
+    pub(crate) snapshot: Snapshot,
+    pub(crate) brains: Vec<(SavedEntity, Mind)>,
+}
+
+impl MapEntities for Save {
+    fn map_entities<M: EntityMapper>(&mut self, mapper: &mut M) {
+        let mut map = |id| Entity::try_from_bits(id).map_or(id, |entity| mapper.get_mapped(entity).to_bits());
+        for (SavedEntity(entity), mind) in &mut self.brains {
+            *entity = Entity::from_bits(map(entity.to_bits()));
+            mind.map_entities(self.snapshot.trees(), &mut map);
+        }
+        self.snapshot.map_entities(map);
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename = "Save")]
+struct File<S> {
+    version: u32,
+    /// As RON, since not every format has infinities and 64-bit numbers.
+    brains: String,
+    snapshot: S,
+}
+
+impl Serialize for Save {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let brains = ron::to_string(&self.brains).map_err(serde::ser::Error::custom)?;
+        File { version: VERSION, brains, snapshot: &self.snapshot }.serialize(serializer)
+    }
+}
+
+impl TryFrom<File<Snapshot>> for Save {
+    type Error = String;
+
+    fn try_from(File { version, brains, snapshot }: File<Snapshot>) -> Result<Self, String> {
+        match version {
+            0 => return Err("no save of brains has version 0".into()),
+            VERSION => {}
+            _ => {
+                return Err(format!(
+                    "version {version} of saved brains is newer than this release of Sortie, which reads up to version {VERSION}"
+                ));
+            }
+        }
+        let brains: Vec<(SavedEntity, Mind)> =
+            ron::from_str(&brains).map_err(|cause| format!("the saved brains are damaged: {cause}"))?;
+        let mut agents = BTreeSet::new();
+        match brains.iter().filter_map(|(_, mind)| mind.agent).find(|&agent| !agents.insert(agent)) {
+            Some(agent) => Err(format!("the saved brains are damaged: two of them have {agent}")),
+            None => Ok(Self { snapshot, brains }),
+        }
+    }
+}
+
+/// An entity in a task's state, which is mapped with the [`Save`]. A plain `Entity` there is saved as a
+/// number like any other, and is not. Its default is `Entity::PLACEHOLDER`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(from = "Value", into = "Value")]
+pub struct SavedEntity(pub Entity);
+
+impl Default for SavedEntity {
+    fn default() -> Self {
+        Self(Entity::PLACEHOLDER)
+    }
+}
+
+impl From<Value> for SavedEntity {
+    fn from(value: Value) -> Self {
+        Self(Entity::from_value(value))
+    }
+}
+
+impl From<SavedEntity> for Value {
+    fn from(SavedEntity(entity): SavedEntity) -> Self {
+        entity.into()
+    }
+}

@@ -1,0 +1,9 @@
+//! The plugin in real headless apps, with trees on disk.
+
+mod assets;
+mod jobs;
+mod lifecycle;
+mod pasture;
+mod saving;
+mod sensing;
+mod support;
