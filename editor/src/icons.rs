@@ -155,9 +155,9 @@ impl Icon {
         response.widget_info(|| WidgetInfo::labeled(Role::Button, ui.is_enabled(), name));
         let is_lit = response.hovered() || response.has_focus();
         if is_lit {
-            ui.painter().rect_filled(rect, 4, theme::HOVERED);
+            ui.painter().rect_filled(rect, 4, theme::hovered());
         }
-        self.paint(ui.painter(), rect.center(), 5.5, if is_lit { theme::TEXT } else { theme::MUTED });
+        self.paint(ui.painter(), rect.center(), 5.5, if is_lit { theme::text() } else { theme::muted() });
         response.on_hover_text(name)
     }
 

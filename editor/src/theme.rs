@@ -1,54 +1,103 @@
-//! The one theme: colours, text sizes and spacing.
+//! The dark and the light theme: colours, text sizes and spacing.
 //!
-//! Kinds of node have muted colours, so that the bright ones can mean what is happening now.
+//! Ask for a colour each time that it is painted, and do not keep it, as the theme can change on any frame.
+//! Kinds of node have muted colours, so that the strong ones can mean what is happening now.
 
-use egui::{Color32, CornerRadius, FontId, Margin, Shadow, Stroke, Style, TextStyle, Visuals, vec2};
+use std::cell::Cell;
+
+use egui::ecolor::Hsva;
+use egui::{Color32, CornerRadius, FontId, Margin, Shadow, Stroke, Style, TextStyle, Theme, Visuals, vec2};
 use sortie::{NodeKind, Severity};
+
+thread_local! {
+    /// That of the editor which is being shown. Much is painted far from any `Ui` that could say.
+    static THEME: Cell<Theme> = const { Cell::new(Theme::Dark) };
+}
+
+/// Chooses the theme of all that this thread paints from now on.
+pub(crate) fn set(theme: Theme) {
+    THEME.set(theme);
+}
+
+fn by_theme<T>(dark: T, light: T) -> T {
+    if THEME.get() == Theme::Dark { dark } else { light }
+}
 
 const fn rgb(hex: u32) -> Color32 {
     Color32::from_rgb((hex >> 16) as u8, (hex >> 8) as u8, hex as u8)
 }
 
-/// Behind the canvas, text fields and the battle.
-pub(crate) const BACKDROP: Color32 = rgb(0x11151c);
-pub(crate) const PANEL: Color32 = rgb(0x191e27);
-/// Buttons, cards and menus.
-pub(crate) const RAISED: Color32 = rgb(0x252c38);
-pub(crate) const HOVERED: Color32 = rgb(0x323b4b);
-pub(crate) const LINE: Color32 = rgb(0x2d3543);
-pub(crate) const TEXT: Color32 = rgb(0xe4e9f1);
-pub(crate) const MUTED: Color32 = rgb(0x9aa5b6);
-pub(crate) const FAINT: Color32 = rgb(0x5d687a);
-/// The selection, and whatever the pointer is about to do.
-pub(crate) const ACCENT: Color32 = rgb(0x6cb2ff);
+/// Gives each colour a function, which follows the theme, and a field in [`DARK`].
+macro_rules! colours {
+    ($($(#[$doc:meta])* $name:ident: $dark:literal, $light:literal;)*) => {
+        pub(crate) struct Colours {
+            $(pub(crate) $name: Color32,)*
+        }
 
-pub(crate) const RUNNING: Color32 = rgb(0xffcb57);
-pub(crate) const SUCCEEDED: Color32 = rgb(0x62d394);
-pub(crate) const FAILED: Color32 = rgb(0xe0747c);
-pub(crate) const HALTED: Color32 = rgb(0xd28cf0);
-pub(crate) const BREAKPOINT: Color32 = rgb(0xff5560);
+        /// For what is painted on space, which is dark in either theme.
+        pub(crate) const DARK: Colours = Colours { $($name: rgb($dark),)* };
 
-pub(crate) const ERROR: Color32 = rgb(0xff6b6b);
-pub(crate) const WARNING: Color32 = rgb(0xf0a952);
-pub(crate) const COMMENT: Color32 = rgb(0x8fa896);
-/// Numbers and other constants.
-pub(crate) const VALUE: Color32 = rgb(0xe6bd96);
+        $($(#[$doc])* pub(crate) fn $name() -> Color32 {
+            by_theme(DARK.$name, rgb($light))
+        })*
+    };
+}
+
+// Dark, then light.
+colours! {
+    /// Behind the canvas and text fields.
+    backdrop: 0x11151c, 0xfcfcfd;
+    panel: 0x191e27, 0xf0f2f6;
+    /// Buttons, cards and menus.
+    raised: 0x252c38, 0xe0e4eb;
+    hovered: 0x323b4b, 0xd0d6e0;
+    line: 0x2d3543, 0xcdd3dd;
+    /// Stands out from the text.
+    strong: 0xffffff, 0x000000;
+    text: 0xe4e9f1, 0x1b2230;
+    muted: 0x9aa5b6, 0x535e70;
+    faint: 0x5d687a, 0x8b95a5;
+    /// The selection, and whatever the pointer is about to do.
+    accent: 0x6cb2ff, 0x1667c9;
+
+    running: 0xffcb57, 0xa85f00;
+    succeeded: 0x62d394, 0x147a43;
+    failed: 0xe0747c, 0xbb3642;
+    halted: 0xd28cf0, 0x8e3bb8;
+    breakpoint: 0xff5560, 0xd91f2e;
+
+    error: 0xff6b6b, 0xc4232b;
+    warning: 0xf0a952, 0x9c5600;
+    comment: 0x8fa896, 0x4a7056;
+    /// Numbers and other constants.
+    value: 0xe6bd96, 0x8c4f16;
+}
 
 /// The colour of a kind of node. `None` is a type that the manifest does not have.
 pub(crate) fn kind_colour(kind: Option<NodeKind>) -> Color32 {
     match kind {
-        Some(NodeKind::Composite) => rgb(0x7ea6e8),
-        Some(NodeKind::Decorator) => rgb(0xb39ce8),
-        Some(NodeKind::Subtree) => rgb(0x66c2d1),
-        Some(NodeKind::Condition) => rgb(0xa9c77d),
-        Some(NodeKind::Action) => rgb(0xe39ab8),
-        Some(NodeKind::Task) => rgb(0xe5a273),
-        _ => MUTED,
+        Some(NodeKind::Composite) => rgb(by_theme(0x7ea6e8, 0x2f62b8)),
+        Some(NodeKind::Decorator) => rgb(by_theme(0xb39ce8, 0x6f4fc0)),
+        Some(NodeKind::Subtree) => rgb(by_theme(0x66c2d1, 0x0f7585)),
+        Some(NodeKind::Condition) => rgb(by_theme(0xa9c77d, 0x4f7519)),
+        Some(NodeKind::Action) => rgb(by_theme(0xe39ab8, 0xb03d70)),
+        Some(NodeKind::Task) => rgb(by_theme(0xe5a273, 0xad5315)),
+        _ => muted(),
     }
 }
 
 pub(crate) fn severity_colour(severity: Severity) -> Color32 {
-    if severity == Severity::Error { ERROR } else { WARNING }
+    if severity == Severity::Error { error() } else { warning() }
+}
+
+/// A fill of any hue, from 0 to 1, that text can be read on.
+pub(crate) fn fill_of_hue(hue: f32) -> Color32 {
+    by_theme(Hsva::new(hue, 0.75, 0.19, 1.0), Hsva::new(hue, 0.5, 0.82, 1.0)).into()
+}
+
+/// The fill of the button that is most likely wanted.
+pub(crate) fn invitation() -> Color32 {
+    mix(panel(), accent(), by_theme(0.4, 0.3))
 }
 
 /// An opaque colour, `share` of the way from `base` to `tint`.
@@ -77,36 +126,63 @@ pub(crate) fn style() -> Style {
 }
 
 fn visuals() -> Visuals {
-    let mut visuals = Visuals::dark();
-    visuals.panel_fill = PANEL;
-    visuals.window_fill = mix(PANEL, RAISED, 0.4);
-    visuals.window_stroke = Stroke::new(1.0, HOVERED);
-    visuals.extreme_bg_color = BACKDROP;
-    visuals.faint_bg_color = mix(PANEL, RAISED, 0.5);
-    visuals.weak_text_color = Some(MUTED);
-    visuals.hyperlink_color = ACCENT;
-    visuals.warn_fg_color = WARNING;
-    visuals.error_fg_color = ERROR;
-    visuals.selection.bg_fill = mix(PANEL, ACCENT, 0.32);
-    visuals.selection.stroke = Stroke::new(1.0, mix(ACCENT, Color32::WHITE, 0.7));
+    let mut visuals = by_theme(Visuals::dark(), Visuals::light());
+    visuals.panel_fill = panel();
+    visuals.window_fill = by_theme(mix(panel(), raised(), 0.4), mix(panel(), backdrop(), 0.7));
+    visuals.window_stroke = Stroke::new(1.0, hovered());
+    visuals.extreme_bg_color = backdrop();
+    visuals.faint_bg_color = mix(panel(), raised(), 0.5);
+    visuals.weak_text_color = Some(muted());
+    visuals.hyperlink_color = accent();
+    visuals.warn_fg_color = warning();
+    visuals.error_fg_color = error();
+    visuals.selection.bg_fill = mix(panel(), accent(), by_theme(0.32, 0.22));
+    visuals.selection.stroke = Stroke::new(1.0, mix(accent(), strong(), 0.7));
     visuals.slider_trailing_fill = true;
     visuals.popup_shadow =
-        Shadow { offset: [0, 4], blur: 16, spread: 0, color: Color32::from_black_alpha(110) };
+        Shadow { offset: [0, 4], blur: 16, spread: 0, color: Color32::from_black_alpha(by_theme(110, 45)) };
     visuals.window_shadow = visuals.popup_shadow;
     let widgets = &mut visuals.widgets;
-    for (widget, fill, border, text) in [
-        (&mut widgets.noninteractive, PANEL, LINE, mix(TEXT, MUTED, 0.2)),
-        (&mut widgets.inactive, RAISED, Color32::TRANSPARENT, TEXT),
-        (&mut widgets.hovered, HOVERED, FAINT, Color32::WHITE),
-        (&mut widgets.active, HOVERED, ACCENT, Color32::WHITE),
-        (&mut widgets.open, HOVERED, LINE, TEXT),
+    for (widget, fill, border, ink) in [
+        (&mut widgets.noninteractive, panel(), line(), mix(text(), muted(), 0.2)),
+        (&mut widgets.inactive, raised(), Color32::TRANSPARENT, text()),
+        (&mut widgets.hovered, hovered(), faint(), strong()),
+        (&mut widgets.active, hovered(), accent(), strong()),
+        (&mut widgets.open, hovered(), line(), text()),
     ] {
         (widget.bg_fill, widget.weak_bg_fill) = (fill, fill);
         widget.bg_stroke = Stroke::new(1.0, border);
-        widget.fg_stroke.color = text;
+        widget.fg_stroke.color = ink;
         widget.corner_radius = CornerRadius::same(4);
         widget.expansion = 0.0;
     }
-    widgets.inactive.bg_fill = HOVERED;
+    widgets.inactive.bg_fill = hovered();
     visuals
 }
+
+/// The dark theme's colours by their earlier names, until the last panel has moved to the functions.
+#[allow(dead_code)]
+mod dark_only {
+    use super::{Color32, DARK};
+
+    pub(crate) const BACKDROP: Color32 = DARK.backdrop;
+    pub(crate) const PANEL: Color32 = DARK.panel;
+    pub(crate) const RAISED: Color32 = DARK.raised;
+    pub(crate) const HOVERED: Color32 = DARK.hovered;
+    pub(crate) const LINE: Color32 = DARK.line;
+    pub(crate) const TEXT: Color32 = DARK.text;
+    pub(crate) const MUTED: Color32 = DARK.muted;
+    pub(crate) const FAINT: Color32 = DARK.faint;
+    pub(crate) const ACCENT: Color32 = DARK.accent;
+    pub(crate) const RUNNING: Color32 = DARK.running;
+    pub(crate) const SUCCEEDED: Color32 = DARK.succeeded;
+    pub(crate) const FAILED: Color32 = DARK.failed;
+    pub(crate) const HALTED: Color32 = DARK.halted;
+    pub(crate) const BREAKPOINT: Color32 = DARK.breakpoint;
+    pub(crate) const ERROR: Color32 = DARK.error;
+    pub(crate) const WARNING: Color32 = DARK.warning;
+    pub(crate) const COMMENT: Color32 = DARK.comment;
+    pub(crate) const VALUE: Color32 = DARK.value;
+}
+#[allow(unused_imports)]
+pub(crate) use dark_only::*;

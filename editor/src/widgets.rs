@@ -11,7 +11,7 @@ use crate::theme;
 /// A doc comment. Its paragraphs are flowed again, and what is in backticks stands out.
 pub(crate) fn doc_label(ui: &mut Ui, markdown: &str) {
     if !markdown.trim().is_empty() {
-        ui.add(egui::Label::new(with_code(markdown, 12.0, theme::MUTED)).wrap());
+        ui.add(egui::Label::new(with_code(markdown, 12.0, theme::muted())).wrap());
     }
 }
 
@@ -21,8 +21,8 @@ fn with_code(markdown: &str, size: f32, colour: Color32) -> LayoutJob {
     for (index, part) in paragraphs.collect::<Vec<_>>().join("\n").split('`').enumerate() {
         let format = TextFormat::simple(FontId::proportional(size), colour);
         let code = TextFormat {
-            color: theme::mix(colour, Color32::WHITE, 0.7),
-            background: theme::HOVERED,
+            color: theme::mix(colour, theme::strong(), 0.7),
+            background: theme::hovered(),
             ..format.clone()
         };
         job.append(part, 0.0, if index % 2 == 1 { code } else { format });
@@ -46,7 +46,7 @@ pub(crate) fn problem_words(problem: &Problem) -> String {
 }
 
 pub(crate) fn heading(ui: &mut Ui, text: &str) {
-    ui.label(RichText::new(text.to_uppercase()).size(10.5).extra_letter_spacing(0.8).color(theme::MUTED));
+    ui.label(RichText::new(text.to_uppercase()).size(10.5).extra_letter_spacing(0.8).color(theme::muted()));
 }
 
 /// A line of a list, as wide as the list.
@@ -73,7 +73,7 @@ impl Row<'_> {
             ui.painter().rect_filled(
                 rect,
                 4,
-                if self.is_selected { ui.visuals().selection.bg_fill } else { theme::RAISED },
+                if self.is_selected { ui.visuals().selection.bg_fill } else { theme::raised() },
             );
         }
         self.icon.paint(ui.painter(), rect.left_center() + vec2(12.0, 0.0), 5.5, self.colour);
@@ -83,10 +83,10 @@ impl Row<'_> {
             valign: egui::Align::Center,
             ..TextFormat::simple(FontId::proportional(size), colour)
         };
-        job.append(self.title, 0.0, format(13.0, theme::TEXT));
-        job.append(&self.detail.replace('`', "'").replace('\n', " "), 10.0, format(12.0, theme::MUTED));
+        job.append(self.title, 0.0, format(13.0, theme::text()));
+        job.append(&self.detail.replace('`', "'").replace('\n', " "), 10.0, format(12.0, theme::muted()));
         let galley = ui.painter().layout_job(job);
-        ui.painter().galley(rect.left_center() + vec2(26.0, -galley.size().y / 2.0), galley, theme::TEXT);
+        ui.painter().galley(rect.left_center() + vec2(26.0, -galley.size().y / 2.0), galley, theme::text());
         response
     }
 }

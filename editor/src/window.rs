@@ -63,6 +63,6 @@ impl eframe::App for Window {
     }
 
     fn clear_color(&self, _: &egui::Visuals) -> [f32; 4] {
-        theme::PANEL.to_normalized_gamma_f32()
+        theme::panel().to_normalized_gamma_f32()
     }
 }

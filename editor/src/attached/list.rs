@@ -21,13 +21,13 @@ impl AttachedGame {
             Err(reason) => return waiting_ui(ui, reason),
         };
         let (words, colour) = match self.polled {
-            Some(polled) if polled.elapsed() > PROMPT => ("is not answering", theme::WARNING),
-            _ if self.state.is_paused => ("is paused", theme::RUNNING),
-            _ => ("is running", theme::SUCCEEDED),
+            Some(polled) if polled.elapsed() > PROMPT => ("is not answering", theme::warning()),
+            _ if self.state.is_paused => ("is paused", theme::running()),
+            _ => ("is running", theme::succeeded()),
         };
         let title = |ui: &mut Ui| {
             dot(ui, colour);
-            ui.add(Label::new(RichText::new(format!("{name} {words}")).color(theme::TEXT)).truncate());
+            ui.add(Label::new(RichText::new(format!("{name} {words}")).color(theme::text())).truncate());
         };
         let counting = |ui: &mut Ui| {
             let hint = "Each node's share of visits and time, and nodes never reached. It slows each tick.";
@@ -62,9 +62,9 @@ impl AttachedGame {
                     ui.allocate_space(size);
                     continue;
                 };
-                let text = (line.name.as_str(), RichText::new(&line.tree).color(theme::MUTED));
+                let text = (line.name.as_str(), RichText::new(&line.tree).color(theme::muted()));
                 let button = Button::selectable(Some(line.id) == self.recent.agent, text)
-                    .right_text(RichText::new(line.tasks.join(" + ")).color(theme::RUNNING));
+                    .right_text(RichText::new(line.tasks.join(" + ")).color(theme::running()));
                 if ui.add(button.truncate().min_size(size)).clicked() {
                     self.ask(Request::Watch(line.id));
                 }
@@ -76,9 +76,9 @@ impl AttachedGame {
 fn waiting_ui(ui: &mut Ui, reason: &str) {
     ui.add_space(ui.available_height() * 0.3);
     ui.vertical_centered(|ui| {
-        ui.label(RichText::new(reason).heading().color(theme::TEXT));
+        ui.label(RichText::new(reason).heading().color(theme::text()));
         ui.add_space(6.0);
         ui.weak("A game needs Sortie's \"link\" feature, and this line:");
-        ui.label(RichText::new("engine.listen(\"my game\")?;").monospace().color(theme::VALUE));
+        ui.label(RichText::new("engine.listen(\"my game\")?;").monospace().color(theme::value()));
     });
 }

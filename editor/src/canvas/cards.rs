@@ -105,13 +105,13 @@ impl Canvas {
                     brush.edge(
                         rects[parent],
                         rects[child],
-                        Stroke::new(1.3, theme::mix(theme::LINE, theme::FAINT, 0.6)),
+                        Stroke::new(1.3, theme::mix(theme::line(), theme::faint(), 0.6)),
                     );
                 }
             }
         }
         running.into_iter().for_each(|(parent, child)| {
-            brush.edge(rects[parent], rects[child], Stroke::new(2.2, theme::RUNNING))
+            brush.edge(rects[parent], rects[child], Stroke::new(2.2, theme::running()))
         });
     }
 
@@ -125,7 +125,7 @@ impl Canvas {
     ) {
         let (card, agents) = (&self.graph.cards[index], look.marks.agents);
         if let Some(share) = look.heat {
-            let badge = brush.badge(rect, percent(share), theme::HOVERED, theme::TEXT);
+            let badge = brush.badge(rect, percent(share), theme::hovered(), theme::text());
             let name = format!(
                 "{}: {} of {}",
                 card.label.title,
@@ -137,12 +137,9 @@ impl Canvas {
         } else if agents > 0 && self.figure == Figure::Agents && self.graph.top_of_stack(index) == index {
             let id = ui.unique_id().with((card.key, "agents"));
             let is_hovered = ui.ctx().read_response(id).is_some_and(|response| response.hovered());
-            let fill = theme::mix(theme::RAISED, theme::ACCENT, if is_hovered { 0.6 } else { 0.3 });
-            let response = ui.interact(
-                brush.badge(rect, agents.to_string(), fill, egui::Color32::WHITE),
-                id,
-                Sense::CLICK,
-            );
+            let fill = theme::mix(theme::raised(), theme::accent(), if is_hovered { 0.6 } else { 0.3 });
+            let response =
+                ui.interact(brush.badge(rect, agents.to_string(), fill, theme::strong()), id, Sense::CLICK);
             let name = format!("{agents} in {}", card.label.title);
             response.widget_info(|| WidgetInfo::labeled(Role::Button, true, &name));
             let response = response
@@ -247,7 +244,7 @@ fn tooltip(ui: &mut Ui, card: &Card, marks: Marks, session: &Session) {
         None => node.declaration().into_iter().for_each(|declaration| doc_label(ui, &declaration.doc)),
     }
     if !card.comment.is_empty() {
-        ui.colored_label(theme::COMMENT, &card.comment);
+        ui.colored_label(theme::comment(), &card.comment);
     }
     if let Some(share) = marks.share {
         ui.weak(format!(

@@ -41,16 +41,16 @@ impl Canvas {
         let target =
             dropping::target(&self.graph, to_screen.inverse() * pointer, is_carried).filter(|_| is_over);
         if let Some(target) = &target {
-            let (mark, stroke) = (to_screen * target.mark, Stroke::new(2.5, theme::ACCENT));
+            let (mark, stroke) = (to_screen * target.mark, Stroke::new(2.5, theme::accent()));
             if let Some(parent) = target.parent.map(|parent| to_screen * cards[parent].rect) {
                 brush.edge(
                     parent,
                     mark.translate(vec2(0.0, -14.0 * brush.zoom)),
-                    Stroke::new(1.6, theme::ACCENT),
+                    Stroke::new(1.6, theme::accent()),
                 );
             }
             brush.painter.line_segment([mark.min, mark.max], stroke);
-            brush.painter.circle_filled(mark.min, 3.5, theme::ACCENT);
+            brush.painter.circle_filled(mark.min, 3.5, theme::accent());
         }
         let what = match &*dragged {
             Dragged::Selection => self.selected(session).map_or("", |index| &cards[index].label.title),
@@ -99,14 +99,14 @@ impl Canvas {
 /// Says by the pointer what is being dragged, and where it would go.
 fn tag(ui: &Ui, pointer: egui::Pos2, words: &str) {
     let painter = ui.ctx().layer_painter(LayerId::new(Order::Tooltip, ui.unique_id().with("dragged")));
-    let galley = painter.layout_no_wrap(words.to_owned(), FontId::proportional(13.0), theme::TEXT);
+    let galley = painter.layout_no_wrap(words.to_owned(), FontId::proportional(13.0), theme::text());
     let rect = Rect::from_min_size(pointer + vec2(22.0, 16.0), galley.size());
     painter.rect(
         rect.expand2(vec2(8.0, 5.0)),
         5,
-        theme::RAISED,
-        Stroke::new(1.0, theme::ACCENT),
+        theme::raised(),
+        Stroke::new(1.0, theme::accent()),
         StrokeKind::Inside,
     );
-    painter.galley(rect.min, galley, theme::TEXT);
+    painter.galley(rect.min, galley, theme::text());
 }

@@ -88,7 +88,7 @@ impl Canvas {
 
         let to_screen = self.view.camera.to_screen(area);
         let brush = Brush { painter: ui.painter().clone(), zoom: to_screen.scaling };
-        brush.painter.rect_filled(area, 0, theme::BACKDROP);
+        brush.painter.rect_filled(area, 0, theme::backdrop());
         brush.grid(to_screen * Pos2::ZERO);
         let places = self.graph.cards.iter().zip(&self.lag);
         let rects: Vec<Rect> = places.map(|(card, &lag)| to_screen * card.rect.translate(lag)).collect();

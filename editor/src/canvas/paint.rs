@@ -50,7 +50,7 @@ impl Brush {
         for row in 0..=(view.height() / pitch) as usize {
             for column in 0..=(view.width() / pitch) as usize {
                 let at = (first + vec2(column as f32, row as f32) * pitch).round();
-                dots.add_colored_rect(Rect::from_min_size(at, vec2(1.0, 1.0)), theme::LINE);
+                dots.add_colored_rect(Rect::from_min_size(at, vec2(1.0, 1.0)), theme::line());
             }
         }
         self.painter.add(dots);
@@ -113,25 +113,26 @@ impl Brush {
     /// `task` is the leaf at work inside a folded card.
     pub(super) fn card(&self, card: &Card, rect: Rect, look: Look, task: Option<&str>) {
         let (zoom, marks) = (self.zoom, look.marks);
-        let fade = |colour| if look.is_faded { mix(theme::BACKDROP, colour, 0.42) } else { colour };
+        let fade = |colour| if look.is_faded { mix(theme::backdrop(), colour, 0.42) } else { colour };
         let tint = theme::kind_colour(card.kind);
         let is_running = marks.status == Some(NodeStatus::Running);
         let weight = if card.kind == Some(NodeKind::Composite) { 0.2 } else { 0.11 }
             + if look.is_hovered { 0.07 } else { 0.0 };
         let fill = match look.heat {
-            Some(heat) => mix(theme::BACKDROP, theme::ACCENT, 0.04 + 0.3 * heat.sqrt()),
-            None if marks.is_never_reached => mix(theme::BACKDROP, tint, weight / 4.0),
-            None => mix(theme::PANEL, tint, weight),
+            Some(heat) => mix(theme::backdrop(), theme::accent(), 0.04 + 0.3 * heat.sqrt()),
+            None if marks.is_never_reached => mix(theme::backdrop(), tint, weight / 4.0),
+            None => mix(theme::panel(), tint, weight),
         };
-        let alarm = card.severity().map(theme::severity_colour).or(marks.is_hit.then_some(theme::BREAKPOINT));
+        let alarm =
+            card.severity().map(theme::severity_colour).or(marks.is_hit.then_some(theme::breakpoint()));
         let border = match (alarm, marks.status) {
             (Some(alarm), _) => Stroke::new(1.6, alarm),
-            (_, Some(NodeStatus::Running)) => Stroke::new(1.6, theme::RUNNING),
-            (_, Some(NodeStatus::Halted)) => Stroke::new(1.6, theme::HALTED),
-            _ => Stroke::new(1.0, mix(theme::PANEL, tint, if marks.is_never_reached { 0.25 } else { 0.5 })),
+            (_, Some(NodeStatus::Running)) => Stroke::new(1.6, theme::running()),
+            (_, Some(NodeStatus::Halted)) => Stroke::new(1.6, theme::halted()),
+            _ => Stroke::new(1.0, mix(theme::panel(), tint, if marks.is_never_reached { 0.25 } else { 0.5 })),
         };
         if zoom < LEAST_ZOOM_WITH_TEXT {
-            let colour = if look.is_selected { theme::ACCENT } else { border.color };
+            let colour = if look.is_selected { theme::accent() } else { border.color };
             self.painter.rect_filled(
                 rect.expand2(vec2(0.0, (1.0 - rect.height()).max(0.0) / 2.0)),
                 0,
@@ -144,7 +145,7 @@ impl Brush {
                 offset: [0, 0],
                 blur: (16.0 * zoom) as u8,
                 spread: 0,
-                color: theme::RUNNING.gamma_multiply(0.3),
+                color: theme::running().gamma_multiply(0.3),
             };
             self.painter.add(glow.as_shape(rect, 8.0 * zoom));
         }
@@ -152,8 +153,8 @@ impl Brush {
             self.body(
                 card.kind,
                 rect.translate(vec2(3.0, 3.0) * zoom),
-                fade(theme::PANEL),
-                Stroke::new(1.0, fade(mix(theme::PANEL, tint, 0.35))),
+                fade(theme::panel()),
+                Stroke::new(1.0, fade(mix(theme::panel(), tint, 0.35))),
             );
         }
         self.body(card.kind, rect, fade(fill), Stroke::new(border.width, fade(border.color)));
@@ -162,7 +163,7 @@ impl Brush {
             card,
             rect,
             task,
-            fade(if marks.is_never_reached { theme::MUTED } else { theme::TEXT }),
+            fade(if marks.is_never_reached { theme::muted() } else { theme::text() }),
             fade,
         );
     }
@@ -176,36 +177,36 @@ impl Brush {
             self.painter.rect_stroke(
                 rect.expand(1.0),
                 radius * zoom,
-                Stroke::new(2.0, theme::ACCENT),
+                Stroke::new(2.0, theme::accent()),
                 StrokeKind::Outside,
             );
         }
         let disc = |centre, radius: f32, fill| {
-            self.painter.circle(centre, radius * zoom, fill, Stroke::new(1.5, theme::BACKDROP))
+            self.painter.circle(centre, radius * zoom, fill, Stroke::new(1.5, theme::backdrop()))
         };
         let inlet = self.port(rect.left() - 1.5 * zoom, rect);
         match marks.status {
             // Most visits fail, so that is told quietly.
             Some(status @ NodeStatus::Failed) => {
-                disc(inlet, 6.5, mix(theme::BACKDROP, status.colour(), 0.25));
+                disc(inlet, 6.5, mix(theme::backdrop(), status.colour(), 0.25));
                 status_icon(status).paint(&self.painter, inlet, 3.7 * zoom, status.colour());
             }
             Some(status) => {
                 disc(inlet, 6.5, status.colour());
-                status_icon(status).paint(&self.painter, inlet, 3.7 * zoom, theme::BACKDROP);
+                status_icon(status).paint(&self.painter, inlet, 3.7 * zoom, theme::backdrop());
             }
             None if marks.is_never_reached => {
-                self.painter.circle(inlet, 4.0 * zoom, theme::BACKDROP, Stroke::new(1.0, theme::FAINT));
+                self.painter.circle(inlet, 4.0 * zoom, theme::backdrop(), Stroke::new(1.0, theme::faint()));
             }
             None => {}
         }
         if marks.has_breakpoint {
-            disc(rect.left_top() + vec2(6.0, 0.0) * zoom, 5.0, theme::BREAKPOINT);
+            disc(rect.left_top() + vec2(6.0, 0.0) * zoom, 5.0, theme::breakpoint());
         }
         if let Some(severity) = card.severity() {
             let corner = rect.right_top() + vec2(-6.0, 1.0) * zoom;
             disc(corner, 7.0, theme::severity_colour(severity));
-            Icon::ALERT.paint(&self.painter, corner, 4.4 * zoom, theme::BACKDROP);
+            Icon::ALERT.paint(&self.painter, corner, 4.4 * zoom, theme::backdrop());
         }
     }
 
@@ -241,12 +242,12 @@ impl Brush {
         }
         let mut top = TITLE_ROW - 5.5;
         if !card.detail().is_empty() {
-            let colour = task.map_or(mix(theme::MUTED, theme::TEXT, 0.25), |_| theme::RUNNING);
+            let colour = task.map_or(mix(theme::muted(), theme::text(), 0.25), |_| theme::running());
             write(task.unwrap_or(card.detail()), DETAIL_SIZE, fade(colour), top, EDGE, 1);
             top += DETAIL_ROW;
         }
         if card.comment_rows > 0 {
-            write(&card.comment, DETAIL_SIZE, fade(theme::COMMENT), top, EDGE, card.comment_rows);
+            write(&card.comment, DETAIL_SIZE, fade(theme::comment()), top, EDGE, card.comment_rows);
         }
     }
 
@@ -261,19 +262,19 @@ impl Brush {
         let size = vec2((galley.size().x + 10.0 * self.zoom).max(20.0 * self.zoom), 14.0 * self.zoom);
         let rect =
             Rect::from_min_size(card.right_top() - vec2(size.x + 15.0 * self.zoom, 8.0 * self.zoom), size);
-        self.painter.rect(rect, size.y / 2.0, fill, Stroke::new(1.0, theme::BACKDROP), StrokeKind::Outside);
+        self.painter.rect(rect, size.y / 2.0, fill, Stroke::new(1.0, theme::backdrop()), StrokeKind::Outside);
         self.painter.galley(rect.center() - galley.size() / 2.0, galley, ink);
         rect
     }
 
     /// The round handle that folds a card.
     pub(super) fn handle(&self, centre: Pos2, fold: Fold, is_hovered: bool) {
-        let ink = if is_hovered { theme::TEXT } else { theme::MUTED };
+        let ink = if is_hovered { theme::text() } else { theme::muted() };
         self.painter.circle(
             centre,
             6.0 * self.zoom,
-            theme::RAISED,
-            Stroke::new(1.0, if is_hovered { ink } else { theme::FAINT }),
+            theme::raised(),
+            Stroke::new(1.0, if is_hovered { ink } else { theme::faint() }),
         );
         if fold == Fold::Open { Icon::MINUS } else { Icon::PLUS }.paint(
             &self.painter,

@@ -169,7 +169,7 @@ impl Field {
         }
         if has_keyboard() && text != current {
             if let Some(reason) = &mistake {
-                Tooltip::for_widget(&response).show(|ui| ui.colored_label(theme::WARNING, reason));
+                Tooltip::for_widget(&response).show(|ui| ui.colored_label(theme::warning(), reason));
             }
             ctx.data_mut(|data| data.insert_temp(id, Typing { text, mistake }));
         }

@@ -72,10 +72,10 @@ pub(crate) enum NodeStatus {
 impl NodeStatus {
     pub(crate) fn colour(self) -> Color32 {
         match self {
-            Self::Running => theme::RUNNING,
-            Self::Succeeded => theme::SUCCEEDED,
-            Self::Failed => theme::FAILED,
-            Self::Halted => theme::HALTED,
+            Self::Running => theme::running(),
+            Self::Succeeded => theme::succeeded(),
+            Self::Failed => theme::failed(),
+            Self::Halted => theme::halted(),
         }
     }
 

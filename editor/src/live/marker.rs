@@ -21,13 +21,13 @@ impl PartialEq for Marker {
 impl Marker {
     pub(super) const HALT: Self = Self {
         label: "halt",
-        shape: |at| polygon(at, &[(0.0, -4.5), (3.0, 1.0), (-3.0, 1.0)], theme::HALTED),
+        shape: |at| polygon(at, &[(0.0, -4.5), (3.0, 1.0), (-3.0, 1.0)], theme::halted()),
     };
 
     /// A reload, a var edit or a button press.
     pub(super) const INPUT: Self = Self {
         label: "edit",
-        shape: |at| polygon(at, &[(0.0, -4.0), (4.0, 0.0), (0.0, 4.0), (-4.0, 0.0)], theme::WARNING),
+        shape: |at| polygon(at, &[(0.0, -4.0), (4.0, 0.0), (0.0, 4.0), (-4.0, 0.0)], theme::warning()),
     };
 
     pub(super) fn paint(&self, painter: &Painter, at: Pos2) {
@@ -39,7 +39,7 @@ impl Marker {
         ui.add_space(8.0);
         let (rect, _) = ui.allocate_exact_size(vec2(8.0, 10.0), Sense::hover());
         self.paint(ui.painter(), rect.center());
-        ui.label(RichText::new(self.label).small().color(theme::MUTED));
+        ui.label(RichText::new(self.label).small().color(theme::muted()));
     }
 }
 

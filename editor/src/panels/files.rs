@@ -15,7 +15,7 @@ pub(super) fn file_icon(file: &Source) -> (Icon, Color32) {
     if file.is_tree() {
         (Icon::of_node(kind, ""), theme::kind_colour(kind))
     } else {
-        (Icon::PAGE, theme::MUTED)
+        (Icon::PAGE, theme::muted())
     }
 }
 

@@ -18,7 +18,7 @@ pub(crate) fn ui(ui: &mut Ui, session: &Session, report: &str, commands: &mut Co
         .collect();
     let (summary, colour) = match problems.iter().map(|problem| problem.severity).min() {
         Some(severity) => (counts.join(", "), theme::severity_colour(severity)),
-        None => ("No problems".to_owned(), theme::MUTED),
+        None => ("No problems".to_owned(), theme::muted()),
     };
     ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
         let button = Button::new(RichText::new(summary).color(colour).size(12.0)).frame_when_inactive(false);
@@ -37,15 +37,15 @@ pub(crate) fn ui(ui: &mut Ui, session: &Session, report: &str, commands: &mut Co
                 }
             };
             match &session.notice {
-                Some(Notice::Refused(reason)) => say(reason, theme::WARNING),
-                Some(Notice::Done(news)) => say(news, theme::TEXT),
+                Some(Notice::Refused(reason)) => say(reason, theme::warning()),
+                Some(Notice::Done(news)) => say(news, theme::text()),
                 None if report.is_empty() => say(
                     "Drag a node to move it. Right-click it for more, or press A to add one.",
-                    theme::MUTED,
+                    theme::muted(),
                 ),
                 None => {}
             }
-            say(report, theme::MUTED);
+            say(report, theme::muted());
         });
     });
 }

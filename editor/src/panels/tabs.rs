@@ -15,18 +15,21 @@ pub(crate) fn strip(ui: &mut Ui, titles: &[&str], open: Option<usize>) -> Option
     for (index, title) in titles.iter().enumerate() {
         let is_open = open == Some(index);
         let galley =
-            ui.painter().layout_no_wrap((*title).to_owned(), FontId::proportional(13.0), theme::MUTED);
+            ui.painter().layout_no_wrap((*title).to_owned(), FontId::proportional(13.0), theme::muted());
         let (rect, response) =
             ui.allocate_exact_size(vec2(galley.size().x + 14.0, HEIGHT - 2.0), Sense::click());
         response.widget_info(|| WidgetInfo::selected(Role::Tab, true, is_open, title));
-        let ink =
-            if is_open || response.hovered() || response.has_focus() { theme::TEXT } else { theme::MUTED };
+        let ink = if is_open || response.hovered() || response.has_focus() {
+            theme::text()
+        } else {
+            theme::muted()
+        };
         ui.painter().galley_with_override_text_color(rect.center() - galley.size() / 2.0, galley, ink);
         if is_open {
             ui.painter().hline(
                 rect.x_range().shrink(5.0),
                 rect.bottom() - 1.0,
-                Stroke::new(2.0, theme::ACCENT),
+                Stroke::new(2.0, theme::accent()),
             );
         }
         clicked = clicked.or(response.clicked().then_some(index));
@@ -48,11 +51,11 @@ fn tab(ui: &mut Ui, name: &str, session: &mut Session) {
     let (is_open, is_unsaved) = (name == session.tab(), session.project.unsaved().contains(name));
     let has_errors = session.project.problems().errors().any(|problem| problem.source.name() == name);
     let ink = if has_errors {
-        theme::ERROR
+        theme::error()
     } else if is_open {
-        theme::TEXT
+        theme::text()
     } else {
-        theme::MUTED
+        theme::muted()
     };
     let galley = ui.painter().layout_no_wrap(name.to_owned(), FontId::proportional(13.0), ink);
     let (rect, response) = ui.allocate_exact_size(vec2(galley.size().x + 42.0, HEIGHT), Sense::click());
@@ -61,8 +64,8 @@ fn tab(ui: &mut Ui, name: &str, session: &mut Session) {
     let close = ui.interact(corner, response.id.with("close"), Sense::CLICK);
     close.widget_info(|| WidgetInfo::labeled(Role::Button, true, format!("Close {name}")));
     if is_open {
-        ui.painter().rect_filled(rect, 0, theme::BACKDROP);
-        ui.painter().hline(rect.x_range(), rect.top() + 1.0, Stroke::new(2.0, theme::ACCENT));
+        ui.painter().rect_filled(rect, 0, theme::backdrop());
+        ui.painter().hline(rect.x_range(), rect.top() + 1.0, Stroke::new(2.0, theme::accent()));
         let shown = ui.unique_id().with("shown");
         if ui.data_mut(|data| data.get_temp::<String>(shown)).as_deref() != Some(name) {
             ui.data_mut(|data| data.insert_temp(shown, name.to_owned()));
@@ -71,13 +74,13 @@ fn tab(ui: &mut Ui, name: &str, session: &mut Session) {
     }
     ui.painter().galley(rect.left_center() + vec2(13.0, -galley.size().y / 2.0), galley, ink);
     if is_unsaved && !close.hovered() {
-        ui.painter().circle_filled(corner.center(), 3.5, theme::TEXT);
+        ui.painter().circle_filled(corner.center(), 3.5, theme::text());
     } else if is_open || response.contains_pointer() {
         Icon::CROSS.paint(
             ui.painter(),
             corner.center(),
             4.5,
-            if close.hovered() { theme::TEXT } else { theme::FAINT },
+            if close.hovered() { theme::text() } else { theme::faint() },
         );
     }
     if close.clicked() || response.middle_clicked() {

@@ -46,7 +46,7 @@ pub(crate) fn ui(ui: &mut Ui, session: &Session, commands: &mut Commands, figure
             let title = if project.folder().is_some() { "Save" } else { "Save to a folder" };
             let mut save = Button::new(title);
             if !project.unsaved().is_empty() {
-                save = save.fill(theme::mix(theme::PANEL, theme::ACCENT, 0.4));
+                save = save.fill(theme::invitation());
             }
             let save = ui.add_enabled(!project.unsaved().is_empty() || project.folder().is_none(), save);
             commands.ask_if_clicked(save.on_hover_text(Command::Save.hint(ui.ctx())), Command::Save);

@@ -71,7 +71,7 @@ fn ask<'a>(
     let modal = Modal::new(Id::unique(("sortie dialog", title))).frame(frame).show(ui.ctx(), |ui| {
         ui.set_width(420.0);
         ui.spacing_mut().item_spacing = egui::vec2(8.0, 10.0);
-        ui.label(RichText::new(title).heading().color(theme::TEXT));
+        ui.label(RichText::new(title).heading().color(theme::text()));
         ui.label(words);
         let mut answer = prompt.is_some_and(|(name, prompt)| prompt.ui(ui, name)).then(|| answers[0]);
         ui.allocate_ui_with_layout(
@@ -80,11 +80,7 @@ fn ask<'a>(
             |ui| {
                 for (index, &text) in answers.iter().enumerate() {
                     let button = Button::new(text).min_size(egui::vec2(72.0, 26.0));
-                    let button = button.fill(if index == 0 {
-                        theme::mix(theme::PANEL, theme::ACCENT, 0.4)
-                    } else {
-                        theme::HOVERED
-                    });
+                    let button = button.fill(if index == 0 { theme::invitation() } else { theme::hovered() });
                     answer = answer.or(ui.add(button).clicked().then_some(text));
                 }
             },
@@ -112,7 +108,7 @@ impl Prompt {
             .add(TextEdit::singleline(&mut self.text).id(id).desired_width(f32::INFINITY).margin(6.0))
             .accessible_name(name);
         if let Some(Refusal(reason)) = &self.refusal {
-            ui.colored_label(theme::WARNING, reason);
+            ui.colored_label(theme::warning(), reason);
         }
         field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter))
     }

@@ -44,7 +44,7 @@ impl Panes {
 }
 
 fn frame(x: i8, y: i8) -> Frame {
-    Frame::NONE.fill(theme::PANEL).inner_margin(Margin::symmetric(x, y))
+    Frame::NONE.fill(theme::panel()).inner_margin(Margin::symmetric(x, y))
 }
 
 /// Shows contents that cannot make their panel grow, however wide they would like to be.
@@ -224,7 +224,7 @@ impl Editor {
         let (is_readable, has_canvas) = (source.is_readable(), project.tree_to_show(tab).is_some());
         // Below the text, so that the lines being typed do not jump as it comes and goes.
         let banner =
-            Panel::bottom("banner").frame(frame(10, 6).fill(theme::mix(theme::PANEL, theme::ERROR, 0.1)));
+            Panel::bottom("banner").frame(frame(10, 6).fill(theme::mix(theme::panel(), theme::error(), 0.1)));
         banner.resizable(false).show(ui, |ui| {
             problem_label(ui, &problem);
             ui.horizontal_wrapped(|ui| {

@@ -8,7 +8,7 @@ mod upkeep;
 
 use std::sync::Arc;
 
-use egui::{Context, Id, Style, Ui, ViewportCommand};
+use egui::{Context, Id, Ui, ViewportCommand};
 use sortie::{Manifest, Sources};
 
 use self::dialogs::Dialog;
@@ -44,7 +44,6 @@ pub struct Editor {
     report: String,
     upkeep: Upkeep,
     commands: Commands,
-    style: Arc<Style>,
     panes: Panes,
     canvas: Canvas,
     palette: Palette,
@@ -97,7 +96,6 @@ impl Editor {
             report: String::new(),
             upkeep,
             commands: Commands::default(),
-            style: Arc::new(theme::style()),
             panes: Panes::default(),
             canvas: Canvas::default(),
             palette: Palette::default(),
@@ -117,18 +115,17 @@ impl Editor {
         let ctx = ui.ctx().clone();
         // Menus and tooltips take the context's style, which is only borrowed from a host app.
         let host_style = ctx.global_style();
-        ctx.set_global_style(Arc::clone(&self.style));
+        theme::set(egui::Theme::Dark);
+        let style = Arc::new(theme::style());
+        ctx.set_global_style(Arc::clone(&style));
         self.guard_close(&ctx);
         self.read_keys(&ctx);
         self.before_panels(&ctx);
-        ui.scope_builder(
-            egui::UiBuilder::new().id_salt("sortie editor").style(Arc::clone(&self.style)),
-            |ui| {
-                self.panels_ui(ui);
-                self.picker_ui(ui);
-                self.dialog_ui(ui);
-            },
-        );
+        ui.scope_builder(egui::UiBuilder::new().id_salt("sortie editor").style(style), |ui| {
+            self.panels_ui(ui);
+            self.picker_ui(ui);
+            self.dialog_ui(ui);
+        });
         self.run_commands(&ctx);
         self.after_panels(&ctx);
         ctx.set_global_style(host_style);

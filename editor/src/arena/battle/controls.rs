@@ -86,9 +86,9 @@ impl Battle {
 }
 
 pub(super) fn trouble_ui(ui: &mut Ui, scenario: &str, trouble: &str) {
-    Frame::new().fill(theme::BACKDROP).inner_margin(12).show(ui, |ui| {
+    Frame::new().fill(theme::backdrop()).inner_margin(12).show(ui, |ui| {
         ui.colored_label(
-            theme::ERROR,
+            theme::error(),
             format!("Cannot fly {scenario}. It starts as soon as this is mended:"),
         );
         ui.add_space(8.0);
@@ -155,11 +155,11 @@ fn gauge_ui(ui: &mut Ui, width: f32, name: &str, value: &str, share: Option<f32>
     response.widget_info(|| WidgetInfo::labeled(Role::Meter, true, format!("{name} {value}")));
     response.on_hover_text(if share.is_some() { name } else { "Rounds + missiles" });
     let painter = ui.painter_at(rect);
-    painter.rect_filled(rect, 4.0, theme::BACKDROP);
+    painter.rect_filled(rect, 4.0, theme::backdrop());
     if let Some(share) = share {
-        let colour: Color32 = if share <= 0.25 { theme::FAILED } else { theme::ACCENT };
+        let colour: Color32 = if share <= 0.25 { theme::failed() } else { theme::accent() };
         let bar = Rect::from_min_size(rect.min, vec2(rect.width() * share, rect.height()));
-        painter.rect_filled(bar, 4.0, theme::mix(theme::BACKDROP, colour, 0.3));
+        painter.rect_filled(bar, 4.0, theme::mix(theme::backdrop(), colour, 0.3));
     }
     let font = FontId::proportional(11.5);
     let value = painter.text(
@@ -167,10 +167,10 @@ fn gauge_ui(ui: &mut Ui, width: f32, name: &str, value: &str, share: Option<f32>
         Align2::RIGHT_CENTER,
         value,
         font.clone(),
-        theme::TEXT,
+        theme::text(),
     );
-    let name = painter.layout_no_wrap(name.to_owned(), font, theme::MUTED);
+    let name = painter.layout_no_wrap(name.to_owned(), font, theme::muted());
     if rect.left() + name.size().x + 7.0 < value.left() {
-        painter.galley(rect.left_center() + vec2(4.0, -name.size().y / 2.0), name, theme::MUTED);
+        painter.galley(rect.left_center() + vec2(4.0, -name.size().y / 2.0), name, theme::muted());
     }
 }

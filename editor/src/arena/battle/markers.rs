@@ -7,16 +7,16 @@ use crate::live::marker::Marker;
 use crate::theme;
 
 const FIRED: Marker =
-    Marker { label: "fired", shape: |at| Shape::vline(at.x, at.y - 3.5..=at.y + 3.5, (1.0, theme::MUTED)) };
+    Marker { label: "fired", shape: |at| Shape::vline(at.x, at.y - 3.5..=at.y + 3.5, (1.0, theme::muted())) };
 
 const SCORED: Marker =
-    Marker { label: "scored", shape: |at| Shape::circle_filled(at, 2.5, theme::SUCCEEDED) };
+    Marker { label: "scored", shape: |at| Shape::circle_filled(at, 2.5, theme::succeeded()) };
 
 const WAS_HIT: Marker = Marker {
     label: "was hit",
     shape: |at| {
         let slash =
-            |y: f32| Shape::line_segment([at + vec2(-3.0, y), at + vec2(3.0, -y)], (1.5, theme::FAILED));
+            |y: f32| Shape::line_segment([at + vec2(-3.0, y), at + vec2(3.0, -y)], (1.5, theme::failed()));
         Shape::Vec(vec![slash(3.0), slash(-3.0)])
     },
 };

@@ -54,7 +54,7 @@ impl AgentPanel {
             }
             ui.add_space(3.0);
             let title = overview.title.as_deref().unwrap_or("No agent is selected");
-            ui.add(Label::new(RichText::new(title).color(theme::TEXT)).truncate());
+            ui.add(Label::new(RichText::new(title).color(theme::text())).truncate());
         };
         let breakpoints = match overview.breakpoints.len() {
             0 => "Breakpoints".to_owned(),

@@ -48,8 +48,8 @@ pub(super) fn breakpoints_ui(
             if Icon::CROSS.framed_button(ui, "Clear breakpoint").on_hover_text("Clear").clicked() {
                 orders.push(Order::Toggle(breakpoint.clone()));
             }
-            dot(ui, theme::BREAKPOINT);
-            let text = RichText::new(describe(breakpoint, overview)).color(theme::TEXT);
+            dot(ui, theme::breakpoint());
+            let text = RichText::new(describe(breakpoint, overview)).color(theme::text());
             if ui.add(Label::new(text).truncate().sense(Sense::click())).clicked() {
                 *focus = Some(breakpoint.place.clone());
             }

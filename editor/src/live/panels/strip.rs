@@ -2,7 +2,6 @@
 
 use std::collections::HashMap;
 
-use egui::ecolor::Hsva;
 use egui::{Align2, Color32, FontId, Painter, Rangef, Rect, Shape, Stroke, pos2, vec2};
 
 use crate::live::game::Overview;
@@ -22,14 +21,14 @@ const MARGIN: f32 = 5.0;
 
 /// Gives each set of tasks a colour, as far as can be from those given before.
 #[derive(Default)]
-pub(super) struct TaskColours(HashMap<String, Color32>);
+pub(super) struct TaskColours(HashMap<String, f32>);
 
 impl TaskColours {
     fn of(&mut self, tasks: &str) -> Color32 {
         // From green to violet, as red would read as a failure.
         let hue = 0.25 + 0.6 * (0.58 + self.0.len() as f32 * 0.382).fract();
-        let fresh = if tasks.is_empty() { theme::RAISED } else { Hsva::new(hue, 0.75, 0.19, 1.0).into() };
-        *self.0.entry(tasks.to_owned()).or_insert(fresh)
+        let hue = *self.0.entry(tasks.to_owned()).or_insert(hue);
+        if tasks.is_empty() { theme::raised() } else { theme::fill_of_hue(hue) }
     }
 }
 
@@ -72,27 +71,28 @@ pub(super) fn paint(
     node: &[NodeKey],
     colours: &mut TaskColours,
 ) {
-    painter.rect_filled(axis.rect, 4.0, theme::BACKDROP);
-    painter.rect_filled(axis.block(overview.first, overview.last, TASKS), 0.0, theme::PANEL);
+    painter.rect_filled(axis.rect, 4.0, theme::backdrop());
+    painter.rect_filled(axis.block(overview.first, overview.last, TASKS), 0.0, theme::panel());
     paint_ruler(painter, overview, axis);
     if overview.is_running && !overview.rewinds && overview.history.len() <= 1 {
         let (at, hint) = (axis.rect.center(), "An agent's history begins when it is selected.");
-        painter.text(at, Align2::CENTER_CENTER, hint, FontId::proportional(11.0), theme::MUTED);
+        painter.text(at, Align2::CENTER_CENTER, hint, FontId::proportional(11.0), theme::muted());
     }
     for (history, lane, strength) in [(&overview.history, TASKS, 1.0), (&overview.ghost, GHOST, 0.5)] {
         for (from, to, tasks) in runs(axis.records(history), |record| Some(&*record.activity.tasks)) {
             let block = axis.block(from, to, lane).intersect(axis.rect);
             painter.rect_filled(block, 0.0, colours.of(tasks).gamma_multiply(strength));
             if block.width() > 24.0 {
-                paint_label(painter, block, tasks, theme::TEXT.gamma_multiply(strength.sqrt()));
+                paint_label(painter, block, tasks, theme::text().gamma_multiply(strength.sqrt()));
             }
         }
     }
     if let Some((&from, _)) = overview.ghost.first_key_value() {
         let at = axis.block(from, from, GHOST).left_center() - vec2(5.0, 0.0);
-        let text = painter.layout_no_wrap("old future".to_owned(), FontId::proportional(11.0), theme::MUTED);
+        let text =
+            painter.layout_no_wrap("old future".to_owned(), FontId::proportional(11.0), theme::muted());
         if at.x - text.size().x > axis.rect.left() && at.x < axis.rect.right() {
-            painter.galley(Align2::RIGHT_CENTER.anchor_size(at, text.size()).min, text, theme::MUTED);
+            painter.galley(Align2::RIGHT_CENTER.anchor_size(at, text.size()).min, text, theme::muted());
         }
     }
     for marker in overview.all_markers() {
@@ -110,10 +110,10 @@ pub(super) fn paint(
     }
     let (x, top) = (axis.x(overview.now), axis.rect.top());
     let future = axis.block(overview.now, overview.last, Rangef::new(TASKS.min, NODE.max));
-    painter.rect_filled(future, 0.0, theme::BACKDROP.gamma_multiply(0.35));
-    painter.vline(x, axis.rect.y_range(), Stroke::new(1.5, theme::TEXT));
+    painter.rect_filled(future, 0.0, theme::backdrop().gamma_multiply(0.35));
+    painter.vline(x, axis.rect.y_range(), Stroke::new(1.5, theme::text()));
     let head = vec![pos2(x - 4.5, top), pos2(x + 4.5, top), pos2(x, top + 6.0)];
-    painter.add(Shape::convex_polygon(head, theme::TEXT, Stroke::NONE));
+    painter.add(Shape::convex_polygon(head, theme::text(), Stroke::NONE));
 }
 
 /// The stretches of ticks with one value, each from its first tick to one past its last.
@@ -143,10 +143,10 @@ fn paint_label(painter: &Painter, block: Rect, tasks: &str, colour: Color32) {
 fn paint_ruler(painter: &Painter, overview: &Overview, axis: &Axis) {
     for (tick, seconds) in ruler_marks(overview, axis) {
         let (x, top) = (axis.x(tick), axis.rect.top());
-        painter.vline(x, top + 3.0..=top + RULER.max, Stroke::new(1.0, theme::LINE));
+        painter.vline(x, top + 3.0..=top + RULER.max, Stroke::new(1.0, theme::line()));
         if x + 36.0 < axis.rect.right() {
             let (at, text) = (pos2(x + 3.0, top + 1.0), format!("{} s", (seconds * 1000.0).round() / 1000.0));
-            painter.text(at, Align2::LEFT_TOP, text, FontId::proportional(10.0), theme::MUTED);
+            painter.text(at, Align2::LEFT_TOP, text, FontId::proportional(10.0), theme::muted());
         }
     }
 }

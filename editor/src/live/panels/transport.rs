@@ -46,7 +46,7 @@ pub(super) fn transport_ui(ui: &mut Ui, overview: &Overview, node: &[NodeKey], o
     button(Icon::SKIP, "Next change", what, &|| Order::Seek(next_change(overview, node)));
     ui.add_space(4.0);
     if let Some(seconds) = overview.seconds_at(overview.now) {
-        ui.label(RichText::new(format!("{seconds:6.2} s")).monospace().color(theme::TEXT))
+        ui.label(RichText::new(format!("{seconds:6.2} s")).monospace().color(theme::text()))
             .on_hover_text(&overview.memory);
     }
     ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
@@ -55,7 +55,7 @@ pub(super) fn transport_ui(ui: &mut Ui, overview: &Overview, node: &[NodeKey], o
         }
         if let Some(hash) = overview.hash.filter(|_| overview.is_paused && ui.available_width() > 140.0) {
             ui.add_space(6.0);
-            ui.label(RichText::new(format!("hash {hash:016x}")).small().color(theme::MUTED))
+            ui.label(RichText::new(format!("hash {hash:016x}")).small().color(theme::muted()))
                 .on_hover_text("Of the whole game. Two runs with one hash at one time have gone alike.");
         }
         if ui.available_width() > 300.0 {

@@ -34,7 +34,7 @@ pub(super) fn why_ui(ui: &mut Ui, overview: &Overview, node: Option<&Place>, foc
     }
     let keys = overview.outline().zip(node).map(|(outline, place)| keys_at(outline, place));
     for key in keys.into_iter().flatten() {
-        Frame::new().fill(theme::RAISED).corner_radius(4).inner_margin(6).show(ui, |ui| {
+        Frame::new().fill(theme::raised()).corner_radius(4).inner_margin(6).show(ui, |ui| {
             ui.set_width(ui.available_width());
             ui.push_id(key, |ui| node_ui(ui, overview, key, focus));
         });
@@ -68,13 +68,13 @@ fn node_ui(ui: &mut Ui, overview: &Overview, key: NodeKey, focus: &mut Option<Pl
         match overview.traces_now().find_map(|trace| Some((trace, index_in(trace)?))) {
             Some((trace, node)) => {
                 let name = name_of(&trace.outline.nodes[node]);
-                text_line(ui, theme::FAINT, name, "not reached", &why_not_reached(trace, node));
+                text_line(ui, theme::faint(), name, "not reached", &why_not_reached(trace, node));
             }
             None => drop(ui.weak("The selected node was not in the tree on this tick.")),
         }
         if let Some(seconds) = last.and_then(|tick| overview.seconds_at(tick)) {
             ui.label(
-                RichText::new(format!("Its last visit, at {seconds:.2} s:")).small().color(theme::MUTED),
+                RichText::new(format!("Its last visit, at {seconds:.2} s:")).small().color(theme::muted()),
             );
         }
     }
@@ -180,10 +180,10 @@ impl Line<'_> {
 /// True if it was clicked.
 fn text_line(ui: &mut Ui, colour: Color32, name: &str, result: &str, reasons: &str) -> bool {
     let (font, mut text) = (TextStyle::Body.resolve(ui.style()), LayoutJob::default());
-    text.append(&format!("{name} "), 0.0, TextFormat::simple(font.clone(), theme::TEXT));
-    text.append(result, 0.0, TextFormat::simple(font.clone(), theme::mix(colour, theme::MUTED, 0.3)));
+    text.append(&format!("{name} "), 0.0, TextFormat::simple(font.clone(), theme::text()));
+    text.append(result, 0.0, TextFormat::simple(font.clone(), theme::mix(colour, theme::muted(), 0.3)));
     if !reasons.is_empty() {
-        text.append(&format!(": {reasons}"), 0.0, TextFormat::simple(font, theme::MUTED));
+        text.append(&format!(": {reasons}"), 0.0, TextFormat::simple(font, theme::muted()));
     }
     let line = ui.horizontal_top(|ui| {
         dot(ui, colour);
@@ -195,8 +195,8 @@ fn text_line(ui: &mut Ui, colour: Color32, name: &str, result: &str, reasons: &s
 fn table_ui(ui: &mut Ui, columns: &[String], rows: &[Vec<String>]) {
     ScrollArea::horizontal().show(ui, |ui| {
         Grid::new("table").striped(true).min_col_width(8.0).spacing([12.0, 1.0]).show(ui, |ui| {
-            let rows = rows.iter().take(MOST_LINES).map(|row| (row.as_slice(), theme::TEXT));
-            for (cells, colour) in std::iter::once((columns, theme::MUTED)).chain(rows) {
+            let rows = rows.iter().take(MOST_LINES).map(|row| (row.as_slice(), theme::text()));
+            for (cells, colour) in std::iter::once((columns, theme::muted())).chain(rows) {
                 ui.label("");
                 for cell in cells {
                     ui.add(Label::new(RichText::new(cell).small().color(colour)).extend());

@@ -206,13 +206,13 @@ impl<'t> Form<'t> {
     fn title_ui(&mut self, ui: &mut Ui, slot: &Slot, title: Title, is_given: bool) {
         if matches!(title, Title::Fixed | Title::Item) {
             let text =
-                RichText::new(words(&slot.name)).color(if is_given { theme::TEXT } else { theme::MUTED });
+                RichText::new(words(&slot.name)).color(if is_given { theme::text() } else { theme::muted() });
             ui.add(Label::new(text).truncate());
             return;
         }
         let (response, name) = Field::new(ui, "key", &slot.name).line(
             ui,
-            |edit| edit.frame(egui::Frame::NONE).align(egui::Align2::LEFT_CENTER).text_color(theme::TEXT),
+            |edit| edit.frame(egui::Frame::NONE).align(egui::Align2::LEFT_CENTER).text_color(theme::text()),
             |typed| Ok(typed.to_owned()),
         );
         let response =

@@ -14,7 +14,7 @@ use crate::theme;
 use crate::widgets::{doc_label, heading};
 
 pub(super) fn title_ui(ui: &mut Ui, tree: Tree) {
-    ui.add(Label::new(RichText::new(tree.source.name()).heading().color(theme::TEXT)).truncate());
+    ui.add(Label::new(RichText::new(tree.source.name()).heading().color(theme::text())).truncate());
     doc_label(ui, &tree.file().comment());
 }
 

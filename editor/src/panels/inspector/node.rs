@@ -24,7 +24,7 @@ pub(super) fn title_ui(ui: &mut Ui, node: Node, commands: &mut Commands) {
                 Command::ChangeType,
             );
             ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
-                ui.add(Label::new(RichText::new(node.type_name()).heading().color(theme::TEXT)).truncate());
+                ui.add(Label::new(RichText::new(node.type_name()).heading().color(theme::text())).truncate());
                 if let Some(kind) =
                     node.kind().filter(|_| node.called_tree().is_none() && ui.available_width() > 62.0)
                 {
@@ -111,7 +111,7 @@ impl<'t> Form<'t> {
             }
         });
         let (response, comment) = Field::new(ui, "comment", &node.comment())
-            .lines(ui, |edit| edit.hint_text("Comment").text_color(theme::COMMENT));
+            .lines(ui, |edit| edit.hint_text("Comment").text_color(theme::comment()));
         let response =
             response.accessible_name("Node comment").on_hover_text("Shift+Enter starts a new line");
         self.edits.extend(comment.map(|words| (Edit::Comment(words), response.id)));

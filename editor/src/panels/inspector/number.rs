@@ -105,6 +105,6 @@ fn bar_ui(ui: &Ui, widget: Rect, share: f32) {
     let bar = |share: f32| {
         Rect::from_min_size(track.left_bottom() - vec2(0.0, 2.0), vec2(track.width() * share, 2.0))
     };
-    ui.painter().rect_filled(bar(1.0), 1, theme::HOVERED);
-    ui.painter().rect_filled(bar(share), 1, theme::ACCENT);
+    ui.painter().rect_filled(bar(1.0), 1, theme::hovered());
+    ui.painter().rect_filled(bar(share), 1, theme::accent());
 }

@@ -39,7 +39,7 @@ impl Form<'_> {
         let wide = |text: RichText| Button::new(text).truncate();
         let size = vec2(WIDGET_WIDTH, 21.0);
         let Some(value) = value else {
-            let button = ui.add_sized(size, wide(RichText::new("Give a value").color(theme::ERROR)));
+            let button = ui.add_sized(size, wide(RichText::new("Give a value").color(theme::error())));
             if let Some(takes) = slot.takes.as_ref().filter(|_| button.clicked()) {
                 self.change(slot, Change::Set(placeholder_of_type(takes, slot.bounds, self.tree)), button.id);
             }
@@ -48,7 +48,7 @@ impl Form<'_> {
         if let Some((section, name)) = self.tree.referred(value.expr) {
             let declared = self.tree.value_of(section, name).map(|value| self.tree.text_of(value));
             let text = RichText::new(if name.is_empty() { "Choose" } else { name })
-                .color(if declared.is_some() { theme::ACCENT } else { theme::ERROR });
+                .color(if declared.is_some() { theme::accent() } else { theme::error() });
             let button = ui.add_sized(size, wide(text)).accessible_name(format!(
                 "{} is the {} {name}",
                 slot.name,

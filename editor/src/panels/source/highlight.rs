@@ -17,19 +17,19 @@ pub(super) fn highlight(text: &str, manifest: &Manifest) -> LayoutJob {
     for token in tokens(text).take_while(|_| text.len() <= MOST_BYTES) {
         let word = &text[token.span.range()];
         let colour = match token.kind {
-            TokenKind::Comment => theme::COMMENT,
-            TokenKind::Number | TokenKind::Text | TokenKind::OtherLiteral => theme::VALUE,
-            TokenKind::Unclosed => theme::ERROR,
-            TokenKind::Name if word == "true" || word == "false" => theme::VALUE,
-            TokenKind::Name if text[token.span.end..].starts_with(':') => theme::MUTED,
+            TokenKind::Comment => theme::comment(),
+            TokenKind::Number | TokenKind::Text | TokenKind::OtherLiteral => theme::value(),
+            TokenKind::Unclosed => theme::error(),
+            TokenKind::Name if word == "true" || word == "false" => theme::value(),
+            TokenKind::Name if text[token.span.end..].starts_with(':') => theme::muted(),
             TokenKind::Name => {
-                manifest.get(word).map_or(theme::TEXT, |node| theme::kind_colour(Some(node.kind)))
+                manifest.get(word).map_or(theme::text(), |node| theme::kind_colour(Some(node.kind)))
             }
-            _ => theme::MUTED,
+            _ => theme::muted(),
         };
         job.append(&text[done..token.span.end], 0.0, TextFormat::simple(FONT, colour));
         done = token.span.end;
     }
-    job.append(&text[done..], 0.0, TextFormat::simple(FONT, theme::TEXT));
+    job.append(&text[done..], 0.0, TextFormat::simple(FONT, theme::text()));
     job
 }

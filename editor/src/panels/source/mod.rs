@@ -27,6 +27,8 @@ const MOST_UNDERLINES: usize = 50;
 #[derive(Default)]
 pub(crate) struct SourcePane {
     file: Option<(Mirror, LayoutJob)>,
+    /// That of the colours in `file`.
+    was_dark: bool,
     cursor: Option<CCursor>,
     typed_at: f64,
     /// Of the text box.
@@ -40,7 +42,8 @@ impl SourcePane {
 
     pub(crate) fn ui(&mut self, ui: &mut Ui, session: &mut Session) {
         let Some(source) = session.project.sources().get(&session.selection().tree) else { return };
-        if self.file.as_ref().is_none_or(|(mirror, _)| mirror.source != *source) {
+        let is_new_theme = std::mem::replace(&mut self.was_dark, ui.visuals().dark_mode) != self.was_dark;
+        if is_new_theme || self.file.as_ref().is_none_or(|(mirror, _)| mirror.source != *source) {
             let mirror = Mirror::of(source);
             let job = highlight(&mirror.shown, session.project.manifest());
             self.file = Some((mirror, job));
@@ -49,7 +52,7 @@ impl SourcePane {
         ui.painter().rect_filled(
             ui.available_rect_before_wrap(),
             0,
-            theme::mix(theme::BACKDROP, theme::PANEL, 0.35),
+            theme::mix(theme::backdrop(), theme::panel(), 0.35),
         );
         ScrollArea::both().id_salt(id).auto_shrink(false).show(ui, |ui| self.text_ui(ui, id, session));
     }
@@ -119,7 +122,7 @@ impl SourcePane {
                     first.top()..=last.bottom(),
                 )
             };
-            ui.painter().set(behind, Shape::rect_filled(rect, 3, theme::ACCENT.gamma_multiply(0.13)));
+            ui.painter().set(behind, Shape::rect_filled(rect, 3, theme::accent().gamma_multiply(0.13)));
         }
         let problems =
             session.project.problems().iter().filter(|problem| problem.source.name() == mirror.source.name());
@@ -163,7 +166,7 @@ fn line_numbers(ui: &Ui, output: &TextEditOutput) {
     for (index, row) in output.galley.rows.iter().enumerate() {
         let at = pos2(output.galley_pos.x - 10.0, output.galley_pos.y + row.pos.y);
         if in_view.contains(at.y) {
-            ui.painter().text(at, Align2::RIGHT_TOP, index + 1, FONT, theme::FAINT);
+            ui.painter().text(at, Align2::RIGHT_TOP, index + 1, FONT, theme::faint());
         }
     }
 }

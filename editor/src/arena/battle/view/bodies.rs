@@ -95,7 +95,7 @@ fn paint_facet(brush: &mut Brush, corners: [Vec3; 3], outward: Vec3, colour: Col
 
 fn hull_colour(moment: &Moment, body: &Contact) -> Color32 {
     if body.disabled {
-        theme::mix(moment.colour(body.team), theme::FAINT, 0.75)
+        theme::mix(moment.colour(body.team), theme::DARK.faint, 0.75)
     } else {
         moment.colour(body.team)
     }

@@ -62,9 +62,9 @@ pub(super) fn paint_flashes(brush: &mut Brush, moment: &Moment) {
     for flash in &moment.scene.trails.flashes {
         let (seconds, metres, colour) = match flash.kind {
             EventKind::Destroyed => (FLASH_SECONDS, 45.0 + 1.5 * flash.radius, FIRE),
-            EventKind::Collision => (0.7, 25.0, theme::WARNING),
+            EventKind::Collision => (0.7, 25.0, theme::DARK.warning),
             EventKind::Disabled => (0.8, 22.0, STATIC),
-            EventKind::Recovered => (1.2, 30.0, theme::SUCCEEDED),
+            EventKind::Recovered => (1.2, 30.0, theme::DARK.succeeded),
             _ => (0.3, 12.0, FLAME),
         };
         paint_flash(brush, flash, ((moment.time - flash.time).max(0.0) / seconds) as f32, metres, colour);

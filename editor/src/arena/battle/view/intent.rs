@@ -51,12 +51,12 @@ pub(super) fn paint_tracks(brush: &mut Brush, moment: &Moment, overview: &Overvi
 pub(super) fn paint_intent(brush: &mut Brush, moment: &Moment, overview: &Overview) -> Vec<Tag> {
     let mut markers = Markers { brush, moment, tags: Vec::new() };
     for &id in &moment.scene.group {
-        markers.round_body(id, 16, theme::ACCENT.gamma_multiply(0.7), None);
+        markers.round_body(id, 16, theme::DARK.accent.gamma_multiply(0.7), None);
     }
     let Some(selected) = &moment.scene.selected else { return Vec::new() };
     let (ship, intent) = (&selected.ship.body, &selected.intent);
     let tasks = overview.history.get(&overview.now).map(|record| record.activity.tasks.clone());
-    markers.round_body(ship.id, 28, theme::TEXT, tasks.filter(|tasks| !tasks.is_empty()));
+    markers.round_body(ship.id, 28, theme::DARK.text, tasks.filter(|tasks| !tasks.is_empty()));
     if let Some(at) = overview.ghost.get(&overview.now).and_then(|record| record.at.map(Vec3::from)) {
         markers.at_point(at, 6.0, 20, GHOST, Some("ghost".to_owned()));
     }
@@ -69,10 +69,10 @@ pub(super) fn paint_intent(brush: &mut Brush, moment: &Moment, overview: &Overvi
         markers.round_body(id, sides, colour, Some(text));
     };
     if let Some(threat) = intent.threat {
-        to_body(threat.id, 28, theme::BREAKPOINT, format!("threat in {:.1} s", threat.seconds));
+        to_body(threat.id, 28, theme::DARK.breakpoint, format!("threat in {:.1} s", threat.seconds));
     }
     if let Some(target) = intent.target {
-        to_body(target, 4, theme::RUNNING, format!("target {target}"));
+        to_body(target, 4, theme::DARK.running, format!("target {target}"));
     }
     let moving_with = |id: Option<BodyId>| {
         id.and_then(|id| moment.scene.body(id)).map_or(Vec3::ZERO, |body| body.velocity * moment.lead)
@@ -82,7 +82,7 @@ pub(super) fn paint_intent(brush: &mut Brush, moment: &Moment, overview: &Overvi
             point + moving_with(intent.target),
             3.0,
             10,
-            theme::RUNNING,
+            theme::DARK.running,
             Some("lead".to_owned()),
         );
     }
@@ -94,9 +94,9 @@ pub(super) fn paint_intent(brush: &mut Brush, moment: &Moment, overview: &Overvi
             markers.at_point(end, 4.5, 4, colour, (index + 1 == points.len()).then(|| text.to_owned()));
         }
     };
-    path(intent.slot.map(|slot| slot + moving_with(intent.leader)).as_slice(), theme::ACCENT, "slot");
-    path(intent.waypoint.as_slice(), theme::WARNING, "detour");
-    path(&intent.landing_path, theme::SUCCEEDED, "landing");
+    path(intent.slot.map(|slot| slot + moving_with(intent.leader)).as_slice(), theme::DARK.accent, "slot");
+    path(intent.waypoint.as_slice(), theme::DARK.warning, "detour");
+    path(&intent.landing_path, theme::DARK.succeeded, "landing");
     markers.tags
 }
 

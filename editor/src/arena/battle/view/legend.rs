@@ -31,7 +31,7 @@ impl<'u> Legend<'u> {
             self.rect.contains_rect(*rect) && !self.taken.iter().any(|other| other.intersects(*rect))
         };
         let Some(rect) = rects.find(is_free) else { return };
-        self.painter.rect_filled(rect, 3.0, theme::BACKDROP.gamma_multiply(0.78));
+        self.painter.rect_filled(rect, 3.0, theme::DARK.backdrop.gamma_multiply(0.78));
         self.painter.galley(rect.min + vec2(4.0, 1.0), galley, colour);
         let response =
             self.ui.interact(rect, self.ui.scope_id().with(("legend", self.taken.len())), Sense::hover());
@@ -45,7 +45,7 @@ impl<'u> Legend<'u> {
             let counts = counts.iter().filter(|&&(count, what)| count > 0 || what == "flying");
             let counts: Vec<String> = counts.map(|(count, what)| format!("{count} {what}")).collect();
             let at = self.rect.min + vec2(MARGIN + 2.0, MARGIN + 17.0 * index as f32);
-            let colour = theme::mix(moment.colour(Some(Team(index as u16))), theme::TEXT, 0.25);
+            let colour = theme::mix(moment.colour(Some(Team(index as u16))), theme::DARK.text, 0.25);
             self.write(&format!("{name}: {}", counts.join(", ")), colour, &[(Align2::LEFT_TOP, at)]);
         }
     }
@@ -54,7 +54,7 @@ impl<'u> Legend<'u> {
         let inner = self.rect.shrink2(vec2(MARGIN + 2.0, MARGIN));
         self.write(
             text,
-            theme::RUNNING,
+            theme::DARK.running,
             &[(Align2::RIGHT_TOP, inner.right_top()), (Align2::RIGHT_BOTTOM, inner.max)],
         );
     }

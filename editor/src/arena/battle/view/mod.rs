@@ -127,7 +127,12 @@ impl View {
             ui.ctx().set_cursor_icon(CursorIcon::PointingHand);
             tags.insert(
                 0,
-                Tag { at, radius: radius.min(30.0) + 4.0, text: scene.name_of(ship), colour: theme::TEXT },
+                Tag {
+                    at,
+                    radius: radius.min(30.0) + 4.0,
+                    text: scene.name_of(ship),
+                    colour: theme::DARK.text,
+                },
             );
         }
         if response.double_clicked() && pointed.is_some() {
@@ -138,9 +143,9 @@ impl View {
         legend.teams(&moment);
         caption.into_iter().for_each(|caption| legend.caption(caption));
         if !scene.group.is_empty() {
-            legend.footnote(&format!("{} ships selected", scene.group.len()), theme::ACCENT);
+            legend.footnote(&format!("{} ships selected", scene.group.len()), theme::DARK.accent);
         } else if !self.has_been_used {
-            legend.footnote("Drag to orbit, scroll to zoom, click a ship", theme::MUTED);
+            legend.footnote("Drag to orbit, scroll to zoom, click a ship", theme::DARK.muted);
         }
         tags.iter().for_each(|tag| legend.tag(tag));
         pointed.filter(|_| response.clicked()).map(|(ship, ..)| ship.id)

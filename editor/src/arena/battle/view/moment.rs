@@ -46,6 +46,6 @@ impl<'s> Moment<'s> {
     }
 
     pub(super) fn colour(&self, team: Option<Team>) -> Color32 {
-        team.and_then(|team| self.colours.get(usize::from(team.0)).copied()).unwrap_or(theme::MUTED)
+        team.and_then(|team| self.colours.get(usize::from(team.0)).copied()).unwrap_or(theme::DARK.muted)
     }
 }
