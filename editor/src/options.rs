@@ -23,9 +23,11 @@ pub struct Options {
     pub nodes: Option<Manifest>,
     /// A running game to debug. It supplies the nodes, and any trees that are not at `path`.
     pub attach: Option<Attach>,
-    /// Where copies of unsaved edits are kept, and where games are looked for. The default is the
+    /// Where unsaved edits, tabs and panes are kept, and where games are looked for. The default is the
     /// environment's `SORTIE_STATE_DIR`, or else `sortie` in the user's folder for application state.
     pub state_folder: Option<PathBuf>,
+    /// `path` is the tree folder that the user chose from among several.
+    pub(crate) is_chosen: bool,
 }
 
 const WITHOUT_WINDOW: &str =
@@ -60,6 +62,10 @@ pub(crate) struct Opened {
     pub(crate) name: Option<String>,
     /// A broken one is left out, as the editor must open to mend it.
     pub(crate) manifest: Option<Manifest>,
+    /// Tree folders of their own that lie inside it.
+    pub(crate) inner_folders: Vec<PathBuf>,
+    /// All the tree folders at the path, if that leaves open which is meant. The first has been opened.
+    pub(crate) choices: Vec<PathBuf>,
 }
 
 impl Options {
@@ -99,17 +105,39 @@ impl Options {
 
     pub(crate) fn open(&self) -> Result<Option<Opened>, Error> {
         let Some(path) = self.path.as_ref().or(self.trees.as_ref()) else { return Ok(None) };
-        open(path, self.trees.as_deref()).map(Some).map_err(|cause| Error::Path { path: path.clone(), cause })
+        open(path, self.trees.as_deref(), self.is_chosen)
+            .map(Some)
+            .map_err(|cause| Error::Path { path: path.clone(), cause })
     }
 }
 
-fn open(path: &Path, trees: Option<&Path>) -> io::Result<Opened> {
+/// The tree folders that the files in and below `folder` belong to, the fullest first.
+fn tree_folders_in(folder: &Path, trees: Option<&Path>) -> io::Result<Vec<PathBuf>> {
+    let mut folders = TreeFolder::of_all(&[folder], trees)?;
+    // What lies outside every marked folder is often another program's.
+    folders.sort_by_key(|inner| (inner.path() == folder, std::cmp::Reverse(inner.asked().count())));
+    Ok(folders.iter().map(|inner| inner.path().to_owned()).collect())
+}
+
+fn open(path: &Path, trees: Option<&Path>, is_chosen: bool) -> io::Result<Opened> {
     let path = std::path::absolute(path)?;
     let is_file = !path.metadata()?.is_dir();
     if is_file && !path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("ron")) {
         return Err(io::Error::other("it is neither a folder nor a .ron file"));
     }
-    let folder = TreeFolder::of(&path, trees.map(std::path::absolute).transpose()?.as_deref())?;
+    let given = trees.map(std::path::absolute).transpose()?;
+    let is_open_question =
+        !is_file && !is_chosen && given.is_none() && TreeFolder::enclosing(&path).is_none();
+    let mut choices = if is_open_question { tree_folders_in(&path, None)? } else { Vec::new() };
+    let folder = match choices.first() {
+        Some(first) => TreeFolder::at(first),
+        None => TreeFolder::of(&path, given.as_deref())?,
+    };
+    if choices.len() == 1 {
+        choices.clear();
+    }
+    let mut inner_folders = tree_folders_in(folder.path(), given.as_deref())?;
+    inner_folders.retain(|inner| inner != folder.path() && inner.starts_with(folder.path()));
     let mut files = folder.read_all()?;
     let name = folder.asked().next().filter(|_| is_file).map(|(name, _)| name.to_owned());
     if let Some(name) = &name {
@@ -127,5 +155,5 @@ fn open(path: &Path, trees: Option<&Path>) -> io::Result<Opened> {
         }
     }
     let manifest = folder.manifest().ok().flatten().and_then(|file| Manifest::from_ron(&file).ok());
-    Ok(Opened { folder: folder.path().to_owned(), files, name, manifest })
+    Ok(Opened { folder: folder.path().to_owned(), files, name, manifest, inner_folders, choices })
 }

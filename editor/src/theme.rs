@@ -186,3 +186,24 @@ mod dark_only {
 }
 #[allow(unused_imports)]
 pub(crate) use dark_only::*;
+
+#[test]
+fn text_has_the_contrast_that_wcag_asks_in_both_themes() {
+    let brightness = |colour: Color32| {
+        let linear = egui::Rgba::from(colour);
+        0.05 + 0.2126 * linear.r() + 0.7152 * linear.g() + 0.0722 * linear.b()
+    };
+    for theme in [Theme::Dark, Theme::Light] {
+        set(theme);
+        let inks = [text, muted, accent, running, succeeded, failed, halted, error, warning, comment, value];
+        use NodeKind::*;
+        let kinds =
+            [Composite, Decorator, Subtree, Condition, Action, Task].map(|kind| kind_colour(Some(kind)));
+        for ink in inks.map(|ink| ink()).into_iter().chain(kinds) {
+            for paper in [backdrop(), panel()] {
+                let ratio = brightness(ink) / brightness(paper);
+                assert!(ratio.max(1.0 / ratio) >= 4.5, "{ink:?} on {paper:?}");
+            }
+        }
+    }
+}

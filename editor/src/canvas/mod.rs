@@ -8,6 +8,7 @@ mod graph;
 mod keyboard;
 mod layout;
 mod lights;
+mod memory;
 mod paint;
 
 use std::collections::{HashMap, HashSet};
@@ -19,6 +20,7 @@ use self::camera::Camera;
 pub(crate) use self::dropping::Dragged;
 use self::graph::{Fold, Graph, Identity};
 use self::lights::Lights;
+pub(crate) use self::memory::ViewMemory;
 use self::paint::Brush;
 use crate::commands::{Command, Commands};
 use crate::live::Live;

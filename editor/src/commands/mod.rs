@@ -11,6 +11,11 @@ use crate::session::Session;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Command {
     NewTree,
+    NewScenario,
+    NewTests,
+    DuplicateFile,
+    Appearance,
+    Shortcuts,
     GoToFile,
     OpenFolder,
     Save,
@@ -72,13 +77,14 @@ impl Command {
         &[Name, Comment, ToggleEnabled, OpenSubtree],
     ];
 
-    pub(crate) const MENUS: [(&str, Menu); 4] = [
+    pub(crate) const MENUS: [(&str, Menu); 5] = [
         (
             "File",
             &[
-                &[NewTree, GoToFile, OpenFolder],
+                &[NewTree, NewScenario, NewTests],
+                &[GoToFile, OpenFolder],
                 &[Save, SaveElsewhere],
-                &[RenameFile, DeleteFile],
+                &[DuplicateFile, RenameFile, DeleteFile],
                 &[CloseTab, Quit],
             ],
         ),
@@ -104,15 +110,17 @@ impl Command {
                 &[Fit, ZoomIn, ZoomOut],
                 &[Fold, FoldAll, UnfoldAll, ResetFolds],
                 &[Source, Problems, LivePane],
+                &[Appearance],
             ],
         ),
+        ("Help", &[&[Shortcuts]]),
     ];
 
-    const IN_NO_MENU: [Self; 5] =
+    pub(crate) const IN_NO_MENU: [Self; 5] =
         [Select(Step::Up), Select(Step::Down), Select(Step::Left), Select(Step::Right), SelectNothing];
 
     /// Its name, and its keys with the usual one first.
-    fn entry(self) -> (&'static str, Vec<KeyboardShortcut>) {
+    pub(crate) fn entry(self) -> (&'static str, Vec<KeyboardShortcut>) {
         let plain = |key| KeyboardShortcut::new(Modifiers::NONE, key);
         let command = |key| KeyboardShortcut::new(Modifiers::COMMAND, key);
         let shifted = |key| KeyboardShortcut::new(Modifiers::COMMAND | Modifiers::SHIFT, key);
@@ -124,6 +132,11 @@ impl Command {
         };
         match self {
             NewTree => ("New tree…", vec![command(Key::N)]),
+            NewScenario => ("New scenario…", vec![]),
+            NewTests => ("New tests…", vec![]),
+            DuplicateFile => ("Duplicate file…", vec![]),
+            Appearance => ("Appearance…", vec![]),
+            Shortcuts => ("Shortcuts…", vec![plain(Key::F1)]),
             GoToFile => ("Go to file…", vec![command(Key::P)]),
             OpenFolder => ("Open folder…", vec![command(Key::O)]),
             Save => ("Save", vec![command(Key::S)]),
@@ -178,6 +191,11 @@ impl Command {
             RenameFile | DeleteFile => {
                 session.project.sources().get(session.tab()).is_some_and(sortie::Source::is_readable)
             }
+            NewScenario => session.project.takes_scenarios(),
+            NewTests => session.project.sources().trees().next().is_some(),
+            // A folder has one manifest.
+            DuplicateFile => (session.project.sources().get(session.tab()))
+                .is_some_and(|file| file.is_readable() && file.kind() != Some("Manifest")),
             CloseTab => !session.tabs().is_empty(),
             Add | Paste => session.tree().is_some(),
             Unwrap => node.is_some_and(|node| node.child_count() > 0),
@@ -193,6 +211,9 @@ impl Command {
         matches!(
             self,
             NewTree
+                | NewScenario
+                | NewTests
+                | DuplicateFile
                 | GoToFile
                 | OpenFolder
                 | SaveElsewhere

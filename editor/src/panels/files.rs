@@ -56,7 +56,11 @@ pub(crate) fn ui(ui: &mut Ui, session: &mut Session, commands: &mut Commands) {
                     opened = Some(name.to_owned());
                 }
                 response.context_menu(|ui| {
-                    commands.menu(ui, session, &[&[Command::RenameFile, Command::DeleteFile]])
+                    commands.menu(
+                        ui,
+                        session,
+                        &[&[Command::DuplicateFile, Command::RenameFile, Command::DeleteFile]],
+                    )
                 });
             }
         }

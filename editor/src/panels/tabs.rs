@@ -1,13 +1,16 @@
 //! The files that are open.
 
 use egui::accesskit::Role;
-use egui::{FontId, Rect, ScrollArea, Sense, Stroke, Ui, WidgetInfo, vec2};
+use egui::scroll_area::ScrollBarVisibility;
+use egui::{FontId, Popup, Rect, ScrollArea, Sense, Stroke, Ui, UiBuilder, WidgetInfo, vec2};
 
 use crate::icons::Icon;
 use crate::session::Session;
 use crate::theme;
 
 pub(crate) const HEIGHT: f32 = 30.0;
+/// Kept free for the button that lists the tabs when they overflow.
+const LIST_WIDTH: f32 = 26.0;
 
 /// A strip of plain tabs. Returns the index of one that is clicked.
 pub(crate) fn strip(ui: &mut Ui, titles: &[&str], open: Option<usize>) -> Option<usize> {
@@ -39,12 +42,29 @@ pub(crate) fn strip(ui: &mut Ui, titles: &[&str], open: Option<usize>) -> Option
 
 pub(crate) fn ui(ui: &mut Ui, session: &mut Session) {
     ui.style_mut().always_scroll_the_only_direction = true;
-    ScrollArea::horizontal().id_salt("tabs").show(ui, |ui| {
+    let room = ui.available_rect_before_wrap();
+    let strip = ScrollArea::horizontal().id_salt("tabs").max_width(room.width() - LIST_WIDTH);
+    let strip = strip.scroll_bar_visibility(ScrollBarVisibility::AlwaysHidden).show(ui, |ui| {
         ui.horizontal(|ui| {
             ui.spacing_mut().item_spacing.x = 0.0;
             session.tabs().to_vec().iter().for_each(|name| tab(ui, name, session));
         });
     });
+    if strip.content_size.x > room.width() - LIST_WIDTH {
+        let corner = Rect::from_min_size(room.right_top() + vec2(3.0 - LIST_WIDTH, 4.0), vec2(20.0, 21.0));
+        let button = Icon::MORE.button(&mut ui.new_child(UiBuilder::new().max_rect(corner)), "All tabs");
+        Popup::menu(&button).show(|ui| ScrollArea::vertical().show(ui, |ui| list_ui(ui, session)));
+    }
+}
+
+fn list_ui(ui: &mut Ui, session: &mut Session) {
+    for name in session.tabs().to_vec() {
+        let entry =
+            ui.selectable_label(name == session.tab(), &name).accessible_name(format!("Go to {name}"));
+        if entry.clicked() {
+            session.open(&name);
+        }
+    }
 }
 
 fn tab(ui: &mut Ui, name: &str, session: &mut Session) {

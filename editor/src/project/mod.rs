@@ -1,6 +1,8 @@
 //! The files being edited: their texts, their history, and how they stand to the disk. There is no UI here.
 
+mod conflict;
 mod disk;
+mod folder;
 mod history;
 mod names;
 mod recovery;
@@ -14,6 +16,7 @@ use sortie_language::check::{CallGraph, survey};
 use sortie_language::edit::{Draft, Edited, Refusal, Rewrites};
 use sortie_language::view::Tree;
 
+pub(crate) use self::conflict::{Change, Changes, Comparison, Diff, Line};
 use self::history::History;
 pub(crate) use self::history::{Direction, Selection, Step};
 pub(crate) use self::recovery::{Recovered, Recovery};
@@ -36,10 +39,14 @@ pub(crate) struct Project {
     missing: BTreeSet<String>,
     /// The texts with all edits.
     sources: Sources,
+    /// See [`resolved`](Self::resolved).
+    resolved: Sources,
+    /// Tree folders of their own that lie inside `folder`.
+    inner_folders: Vec<PathBuf>,
     /// The files whose text differs from the [saved](Self::saved) one.
     unsaved: BTreeSet<String>,
-    /// Unsaved files that changed on disk as well.
-    conflicts: BTreeSet<String>,
+    /// Unsaved files that changed on disk as well, each with the text that both sides began as.
+    conflicts: BTreeMap<String, Option<String>>,
     /// For each file that has stopped parsing, its last text that did.
     last_parsed: BTreeMap<String, Source>,
     history: History,
@@ -59,11 +66,13 @@ impl Project {
             manifest,
             folder,
             sources: built_in.iter().chain(on_disk.iter()).cloned().collect(),
+            resolved: Sources::new(),
+            inner_folders: Vec::new(),
             built_in,
             on_disk,
             missing: BTreeSet::new(),
             unsaved: BTreeSet::new(),
-            conflicts: BTreeSet::new(),
+            conflicts: BTreeMap::new(),
             last_parsed: BTreeMap::new(),
             history: History::default(),
             file_check: |_| Vec::new(),
@@ -82,6 +91,13 @@ impl Project {
 
     pub(crate) fn folder(&self) -> Option<&Path> {
         self.folder.as_deref()
+    }
+
+    /// What is being edited, to find what was kept of it: the folder, or with none, the trees' `owner`.
+    pub(crate) fn subject(&self, owner: &str) -> String {
+        let in_full =
+            |folder: &Path| folder.canonicalize().as_deref().unwrap_or(folder).display().to_string();
+        self.folder().map_or_else(|| owner.to_owned(), in_full)
     }
 
     pub(crate) fn sources(&self) -> &Sources {
@@ -109,8 +125,13 @@ impl Project {
         &self.unsaved
     }
 
-    pub(crate) fn conflicts(&self) -> &BTreeSet<String> {
-        &self.conflicts
+    pub(crate) fn conflicts(&self) -> impl Iterator<Item = &str> {
+        self.conflicts.keys().map(String::as_str)
+    }
+
+    /// Whether its game has scenarios, as the arena does.
+    pub(crate) fn takes_scenarios(&self) -> bool {
+        self.built_in.iter().any(|file| file.kind() == Some("Scenario"))
     }
 
     /// The text that needs no saving.
@@ -139,8 +160,8 @@ impl Project {
             sources.remove(name);
             sources.extend(new.clone());
         }
-        let [before, after] =
-            [&self.sources, &sources].map(|sources| survey(sources, self.manifest.vocabulary(), &[]).0);
+        let [before, after] = [&self.sources, &sources]
+            .map(|sources| survey(&self.resolve(sources), self.manifest.vocabulary(), &[]).0);
         let is_new = |problem: &&Problem| before.errors().all(|old| old.message != problem.message);
         match after.errors().find(is_new).filter(|_| after.errors().count() > before.errors().count()) {
             Some(new) => {
@@ -208,6 +229,12 @@ impl Project {
         self.find_problems();
     }
 
+    pub(crate) fn set_inner_folders(&mut self, folders: Vec<PathBuf>) {
+        if std::mem::replace(&mut self.inner_folders, folders) != self.inner_folders {
+            self.find_problems();
+        }
+    }
+
     pub(crate) fn set_game_calls(&mut self, calls: Vec<TreeCall>) {
         self.game_calls = calls;
         self.find_problems();
@@ -219,12 +246,17 @@ impl Project {
     }
 
     fn find_problems(&mut self) {
-        let of_game = (self.file_check)(&self.sources);
+        self.resolved = self.resolve(&self.sources);
+        let of_game = (self.file_check)(&self.resolved);
         let of_others =
-            self.sources.iter().filter(|source| !source.is_tree()).flat_map(Source::syntax_problems);
+            self.sources.iter().filter(|source| !source.is_tree()).flat_map(|source| match source.kind() {
+                Some("Manifest") => Vec::from_iter(Manifest::from_ron(source).err().unwrap_or_default()),
+                _ => source.syntax_problems(),
+            });
         let of_trees;
-        (of_trees, self.calls) = survey(&self.sources, self.manifest.vocabulary(), &self.game_calls);
-        self.problems = of_trees.into_iter().chain(of_game).chain(of_others).collect();
+        (of_trees, self.calls) = survey(&self.resolved, self.manifest.vocabulary(), &self.game_calls);
+        self.problems =
+            self.own_problems(of_trees.into_iter().chain(of_game).chain(of_others)).into_iter().collect();
     }
 
     /// Takes the nodes and trees of an attached game. Files that have been edited stay as they are.

@@ -20,7 +20,7 @@ const LOCK: &str = "lock";
 #[derive(Serialize, Deserialize, PartialEq)]
 struct Edits {
     version: u32,
-    /// See [`Recovery::subject`].
+    /// See [`Project::subject`].
     subject: String,
     files: Vec<EditedFile>,
 }
@@ -75,13 +75,6 @@ impl Recovery {
         Self { root: state_folder.join("recovery"), owner, own: None }
     }
 
-    /// What is being edited, so that edits are offered back only there.
-    fn subject(&self, project: &Project) -> String {
-        let in_full =
-            |folder: &Path| folder.canonicalize().as_deref().unwrap_or(folder).display().to_string();
-        project.folder().map_or_else(|| self.owner.clone(), in_full)
-    }
-
     /// Brings the copy up to date. With nothing unsaved, there is none.
     pub(crate) fn keep(&mut self, project: &Project) -> io::Result<()> {
         if project.unsaved().is_empty() {
@@ -90,12 +83,12 @@ impl Recovery {
         }
         let file = |name: &String| EditedFile {
             name: name.clone(),
-            saved: text_of(project.saved(name)),
+            saved: project.conflicts.get(name).cloned().unwrap_or_else(|| text_of(project.saved(name))),
             edited: text_of(project.sources().get(name)),
         };
         let edits = Edits {
             version: VERSION,
-            subject: self.subject(project),
+            subject: project.subject(&self.owner),
             files: project.unsaved().iter().map(file).collect(),
         };
         let held = match &mut self.own {
@@ -119,7 +112,7 @@ impl Recovery {
     pub(crate) fn find(&self, project: &Project) -> Option<Recovered> {
         fs::read_dir(&self.root).ok()?.flatten().find_map(|entry| {
             let edits: Edits = ron::from_str(&fs::read_to_string(entry.path().join(EDITS)).ok()?).ok()?;
-            let is_ours = edits.version == VERSION && edits.subject == self.subject(project);
+            let is_ours = edits.version == VERSION && edits.subject == project.subject(&self.owner);
             Some(Recovered { held: is_ours.then(|| Held::take(entry.path()).ok())??, edits })
         })
     }
@@ -143,7 +136,7 @@ impl Recovered {
                 && project.on_disk.get(name).is_some()
                 && text_of(project.saved(name)) != *saved
             {
-                project.conflicts.insert(name.clone());
+                project.conflicts.insert(name.clone(), saved.clone());
             }
         }
     }

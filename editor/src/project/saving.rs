@@ -48,7 +48,8 @@ impl Project {
         self.missing.remove(name);
         if was_unsaved {
             if self.saved(name) != before.as_ref() {
-                self.conflicts.insert(name.to_owned());
+                let ancestor = before.filter(Source::is_readable).map(|file| file.text().to_owned());
+                self.conflicts.entry(name.to_owned()).or_insert(ancestor);
             }
             self.compare_with_saved(name);
             return false;
@@ -85,7 +86,8 @@ impl Project {
             self.unsaved.iter().cloned().partition(|name| self.sources.get(name).is_some());
         let old_spelling = |name: &str| removed.iter().find(|old| is_same_but_for_case(old, name)).cloned();
         let is_new = |name: &str| self.on_disk.get(name).is_none() && old_spelling(name).is_none();
-        written.retain(|name| self.conflicts.is_empty() || (is_new(name) && !self.conflicts.contains(name)));
+        written
+            .retain(|name| self.conflicts.is_empty() || (is_new(name) && !self.conflicts.contains_key(name)));
         written.sort_by_key(|name| !is_new(name));
 
         let (mut staged, mut failures) = (Vec::new(), Vec::new());

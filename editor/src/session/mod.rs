@@ -3,6 +3,7 @@
 mod files;
 #[cfg(test)]
 mod meaning;
+mod new_files;
 mod nodes;
 #[cfg(test)]
 mod property;
@@ -243,6 +244,7 @@ impl Session {
         let (project, own) = (&self.project, self.project.on_disk());
         let trees = if own.trees().next().is_some() { own } else { project.sources() }.trees();
         let calls = project.calls();
+        let trees = trees.filter(|tree| project.inner_folder_of(tree.name()).is_none());
         let first = trees.min_by_key(|tree| std::cmp::Reverse(calls.called_from([tree.name()]).len()));
         if let Some(name) = first.map(|tree| tree.name().to_owned()) {
             self.open_body_of(&name);

@@ -1,12 +1,14 @@
 //! Questions that must be answered before going on, most of them so that no work is lost.
 
 use std::path::{Path, PathBuf};
-use std::sync::mpsc::{self, Receiver};
 
-use egui::{Align, Button, Context, Id, Key, Layout, Modal, RichText, TextEdit, Ui};
+use egui::{Align, Button, Id, Key, Layout, Modal, RichText, ScrollArea, TextEdit, Ui};
 use sortie_language::edit::{Edited, Refusal};
 
 use super::Editor;
+use super::appearance::appearance_ui;
+use super::browse::Browsing;
+use super::help::shortcuts_ui;
 use crate::project::Recovered;
 use crate::session::file_list;
 use crate::{field, theme};
@@ -14,6 +16,9 @@ use crate::{field, theme};
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum NameFor {
     NewTree,
+    NewScenario,
+    NewTests,
+    Duplicate,
     Rename,
     Extract,
 }
@@ -27,7 +32,11 @@ pub(super) enum FolderFor {
 #[derive(Clone)]
 pub(super) enum Leaving {
     Close,
-    Open(PathBuf),
+    /// A path that `is_chosen` is a tree folder, whatever others lie in it.
+    Open {
+        path: PathBuf,
+        is_chosen: bool,
+    },
 }
 
 /// A line to type, and why the last answer would not do.
@@ -35,8 +44,7 @@ pub(super) enum Leaving {
 pub(super) struct Prompt {
     text: String,
     refusal: Option<Refusal>,
-    /// The system's folder chooser, while it is open.
-    browsing: Option<Receiver<Option<PathBuf>>>,
+    browsing: Option<Browsing>,
 }
 
 pub(super) enum Dialog {
@@ -45,6 +53,10 @@ pub(super) enum Dialog {
     Unsaved(Leaving),
     SaveFailed(Refusal),
     Recover(Recovered),
+    /// The tree folders at the path that was given. The first is open.
+    ChooseFolder(Vec<PathBuf>),
+    Appearance,
+    Shortcuts,
 }
 
 impl Dialog {
@@ -67,13 +79,27 @@ fn ask<'a>(
     prompt: Option<(&str, &mut Prompt)>,
     answers: &[&'a str],
 ) -> Option<&'a str> {
+    let body = |ui: &mut Ui| {
+        ui.label(words);
+        prompt.is_some_and(|(name, prompt)| prompt.ui(ui, name))
+    };
+    ask_about(ui, title, 420.0, body, answers)
+}
+
+/// The same about any `body`, which returns true to give the first answer.
+pub(super) fn ask_about<'a>(
+    ui: &Ui,
+    title: &str,
+    width: f32,
+    body: impl FnOnce(&mut Ui) -> bool,
+    answers: &[&'a str],
+) -> Option<&'a str> {
     let frame = egui::Frame::popup(ui.style()).inner_margin(18);
     let modal = Modal::new(Id::unique(("sortie dialog", title))).frame(frame).show(ui.ctx(), |ui| {
-        ui.set_width(420.0);
+        ui.set_width(width.min(ui.ctx().content_rect().width() - 60.0).max(200.0));
         ui.spacing_mut().item_spacing = egui::vec2(8.0, 10.0);
         ui.label(RichText::new(title).heading().color(theme::text()));
-        ui.label(words);
-        let mut answer = prompt.is_some_and(|(name, prompt)| prompt.ui(ui, name)).then(|| answers[0]);
+        let mut answer = body(ui).then(|| answers[0]);
         ui.allocate_ui_with_layout(
             egui::vec2(ui.available_width(), 26.0),
             Layout::right_to_left(Align::Center),
@@ -94,10 +120,12 @@ fn ask<'a>(
 impl Prompt {
     /// True when Enter is pressed.
     fn ui(&mut self, ui: &mut Ui, name: &str) -> bool {
-        match self.browsing.as_ref().map(Receiver::try_recv) {
-            Some(Ok(Some(folder))) => (self.text, self.browsing) = (folder.display().to_string(), None),
-            Some(Ok(None) | Err(mpsc::TryRecvError::Disconnected)) => self.browsing = None,
-            _ => {}
+        if let Some(answer) = self.browsing.as_ref().and_then(Browsing::answer) {
+            (self.browsing, self.refusal) = (None, None);
+            match answer {
+                Ok(folder) => self.text = folder.display().to_string(),
+                Err(news) => self.refusal = Some(news.into()),
+            }
         }
         let id = Id::unique("sortie prompt");
         if ui.memory(|memory| memory.focused().is_none()) && !ui.input(|input| input.pointer.any_down()) {
@@ -111,16 +139,6 @@ impl Prompt {
             ui.colored_label(theme::warning(), reason);
         }
         field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter))
-    }
-
-    fn browse(&mut self, ctx: &Context) {
-        let ((sender, receiver), ctx) = (mpsc::channel(), ctx.clone());
-        self.browsing = Some(receiver);
-        // The chooser blocks until it is answered, and the window must go on drawing.
-        std::thread::spawn(move || {
-            _ = sender.send(rfd::FileDialog::new().pick_folder());
-            ctx.request_repaint();
-        });
     }
 
     /// The path that is typed, with `~` for the home folder.
@@ -161,6 +179,17 @@ impl Editor {
                 }
             }
             Dialog::Recover(recovered) => self.recover_ui(ui, recovered).map(Dialog::Recover),
+            Dialog::ChooseFolder(choices) => self.choose_folder_ui(ui, choices).map(Dialog::ChooseFolder),
+            Dialog::Appearance => {
+                let before = self.theme;
+                let is_open = appearance_ui(ui, &mut self.theme);
+                if self.theme != before {
+                    self.memory.keep_theme(self.theme);
+                    ui.ctx().request_repaint();
+                }
+                is_open.then_some(Dialog::Appearance)
+            }
+            Dialog::Shortcuts => shortcuts_ui(ui, self.live.is_some()).then_some(Dialog::Shortcuts),
         };
         if unanswered.is_none() {
             ui.memory_mut(egui::Memory::stop_text_input);
@@ -174,6 +203,15 @@ impl Editor {
         let (title, words, verb) = match purpose {
             NameFor::NewTree => {
                 ("New tree", "Its name is its path in the tree folder, without .ron.", "Create")
+            }
+            NameFor::NewScenario => {
+                ("New scenario", "A small battle, in which blue flies the open tree.", "Create")
+            }
+            NameFor::NewTests => {
+                ("New tests", "A file of tests, with a first one of the open tree.", "Create")
+            }
+            NameFor::Duplicate => {
+                ("Duplicate file", "The copy has the text as it is now, saved or not.", "Create")
             }
             NameFor::Rename => {
                 ("Rename file", "Subtree calls, scenarios and tests that name it will follow.", "Rename")
@@ -191,6 +229,9 @@ impl Editor {
                 let name = prompt.text.trim().trim_end_matches(".ron");
                 let outcome = match purpose {
                     NameFor::NewTree => self.session.new_tree(name),
+                    NameFor::NewScenario => self.session.new_scenario(name),
+                    NameFor::NewTests => self.session.new_tests(name),
+                    NameFor::Duplicate => self.session.duplicate_file(name),
                     NameFor::Rename if name == self.session.tab() => Ok(()),
                     NameFor::Rename => self.session.rename_file(name),
                     NameFor::Extract => self.session.extract(name),
@@ -216,12 +257,14 @@ impl Editor {
             (None, _) => return Some(prompt),
             (Some("Cancel"), _) => return None,
             (Some("Browse…"), _) => {
-                prompt.browse(ui.ctx());
+                prompt.browsing.get_or_insert_with(|| {
+                    Browsing::start(ui.ctx(), || rfd::FileDialog::new().pick_folder())
+                });
                 return Some(prompt);
             }
             (_, FolderFor::Open) => prompt.path().and_then(|path| {
                 path.metadata().map_err(|cause| Refusal(format!("Could not open it: {cause}.")))?;
-                self.ask_to_leave(Leaving::Open(path), ui.ctx());
+                self.ask_to_leave(Leaving::Open { path, is_chosen: false }, ui.ctx());
                 Ok(())
             }),
             (_, FolderFor::Save(then)) => prompt
@@ -243,21 +286,26 @@ impl Editor {
         None
     }
 
-    fn conflict_ui(&mut self, ui: &Ui) {
-        if !self.asks_of_conflict(ui.ctx()) {
-            return;
+    fn choose_folder_ui(&mut self, ui: &Ui, choices: Vec<PathBuf>) -> Option<Vec<PathBuf>> {
+        let mut chosen = None;
+        let body = |ui: &mut Ui| {
+            ui.label("There are several here, each with its own names and leaves.");
+            ScrollArea::vertical().max_height(240.0).show(ui, |ui| {
+                for (index, folder) in choices.iter().enumerate() {
+                    let button = Button::selectable(index == 0, folder.display().to_string()).wrap();
+                    chosen = chosen.or(ui.add(button).clicked().then_some(index));
+                }
+            });
+            false
+        };
+        match (ask_about(ui, "Which tree folder?", 480.0, body, &["OK"]), chosen) {
+            (None, None) => return Some(choices),
+            (_, None | Some(0)) => {}
+            (_, Some(index)) => {
+                self.ask_to_leave(Leaving::Open { path: choices[index].clone(), is_chosen: true }, ui.ctx())
+            }
         }
-        let project = &mut self.session.project;
-        let Some(name) = project.conflicts().first().cloned() else { return };
-        let what = if project.on_disk().get(&name).is_some() { "changed" } else { "been removed" };
-        let words = format!(
-            "{name}.ron has {what} on disk, and you have unsaved edits to it.\n\nIf you keep yours, the next save replaces what is on disk. If you take that, Undo brings yours back."
-        );
-        match ask(ui, "Changed on disk", &words, None, &["Keep my edits", "Take the disk's"]) {
-            Some("Keep my edits") => project.keep_edits(&name),
-            Some(_) => project.take_saved(&name),
-            None => {}
-        }
+        None
     }
 
     fn recover_ui(&mut self, ui: &Ui, recovered: Recovered) -> Option<Recovered> {
@@ -275,4 +323,21 @@ impl Editor {
         recovered.discard();
         self.upkeep.find_lost_edits(&self.session.project)
     }
+}
+
+#[test]
+fn prompt_takes_the_folder_that_is_chosen_and_says_when_none_is() {
+    use egui_kittest::kittest::Queryable;
+
+    let browse = |choose| {
+        let show = |ui: &mut Ui, prompt: &mut Prompt| _ = prompt.ui(ui, "Folder");
+        let mut harness = egui_kittest::Harness::new_ui_state(show, Prompt::default());
+        harness.state_mut().browsing = Some(Browsing::start(&egui::Context::default(), choose));
+        while harness.state().browsing.is_some() {
+            harness.step();
+        }
+        (harness.state().text.clone(), harness.query_by_label_contains("No folder was chosen").is_some())
+    };
+    assert_eq!(browse(|| Some("ai".into())), ("ai".to_owned(), false));
+    assert_eq!(browse(|| None), (String::new(), true));
 }

@@ -32,6 +32,17 @@ impl Editor {
         let (session, canvas, panes) = (&mut self.session, &mut self.canvas, &mut self.panes);
         match command {
             Command::NewTree => self.dialog = Some(Dialog::name(NameFor::NewTree, "")),
+            Command::NewScenario => {
+                self.dialog = Some(Dialog::name(NameFor::NewScenario, &session.free_name("trial")))
+            }
+            Command::NewTests => {
+                self.dialog = Some(Dialog::name(NameFor::NewTests, &session.free_name("tests")))
+            }
+            Command::DuplicateFile => {
+                self.dialog = Some(Dialog::name(NameFor::Duplicate, &session.free_name(session.tab())))
+            }
+            Command::Appearance => self.dialog = Some(Dialog::Appearance),
+            Command::Shortcuts => self.dialog = Some(Dialog::Shortcuts),
             Command::RenameFile => self.dialog = Some(Dialog::name(NameFor::Rename, session.tab())),
             Command::Extract => {
                 let name = session.node().and_then(|(_, node)| node.name()).unwrap_or_default();

@@ -1,8 +1,12 @@
 //! Where each panel goes: a sidebar, the canvas over a drawer, and the live game over its timeline.
 
+use std::collections::BTreeMap;
+
 use egui::{Align, CentralPanel, Frame, Id, Layout, Margin, Panel, RichText, Ui, UiBuilder};
+use serde::{Deserialize, Serialize};
 
 use super::Editor;
+use super::dialogs::Leaving;
 use crate::commands::Command;
 use crate::icons::Icon;
 use crate::panels::{files, inspector, problems, status_bar, tabs, top_bar};
@@ -14,7 +18,7 @@ const TIMELINE_HEIGHT: f32 = 98.0;
 /// The canvas is never squeezed below this width by the panels beside it.
 const LEAST_CANVAS: f32 = 240.0;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(super) enum Sidebar {
     #[default]
     Inspector,
@@ -22,24 +26,40 @@ pub(super) enum Sidebar {
     Files,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(super) enum Drawer {
     Source,
     Problems,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 pub(super) struct Panes {
     pub(super) sidebar: Sidebar,
     drawer: Option<Drawer>,
     pub(super) hides_live: bool,
+    /// For each pane that the user has resized, its share of the room that there was for it.
+    shares: BTreeMap<String, f32>,
     /// The last frame showed text in place of the canvas.
+    #[serde(skip)]
     was_text: bool,
 }
 
 impl Panes {
     pub(super) fn toggle(&mut self, drawer: Drawer) {
         self.drawer = (self.drawer != Some(drawer)).then_some(drawer);
+    }
+
+    /// The size that a pane starts with: as the user left it, or else `usual`.
+    fn size(&self, pane: &str, room: f32, usual: f32) -> f32 {
+        self.shares.get(pane).filter(|share| (0.0..=1.0).contains(*share)).map_or(usual, |share| share * room)
+    }
+
+    /// Notes a pane's size if a drag has just left it other than it would start.
+    fn note_size(&mut self, ui: &Ui, pane: &str, room: f32, [start, now]: [f32; 2]) {
+        if ui.ctx().drag_stopped_id().is_some() && (now - start).abs() > 2.0 {
+            self.shares.insert(pane.to_owned(), now / room);
+        }
     }
 }
 
@@ -74,13 +94,12 @@ impl Editor {
         Panel::bottom("status bar").frame(frame(10, 1)).exact_size(24.0).show(ui, |ui| {
             status_bar::ui(ui, &self.session, &self.report, &mut self.commands);
         });
-        let sidebar = Panel::left(("sidebar", class))
-            .frame(frame(10, 0))
-            .resizable(true)
-            .default_size((size.x * 0.17).clamp(256.0, 320.0));
-        sidebar
+        let start = self.panes.size("sidebar", size.x, (size.x * 0.17).clamp(256.0, 320.0));
+        let sidebar = Panel::left(("sidebar", class)).frame(frame(10, 0)).resizable(true).default_size(start);
+        let sidebar = sidebar
             .size_range(220.0..=(size.x * 0.4).max(256.0))
             .show(ui, |ui| confined(ui, id.with("sidebar pane"), |ui| self.sidebar_ui(ui)));
+        self.panes.note_size(ui, "sidebar", size.x, [start, sidebar.response.rect.width()]);
         self.live_ui(ui, id, size, class);
         CentralPanel::no_frame().show(ui, |ui| self.document_ui(ui, id, class));
     }
@@ -107,27 +126,30 @@ impl Editor {
         let timeline = Panel::bottom("timeline").frame(frame(8, 1)).exact_size(TIMELINE_HEIGHT);
         timeline.show(ui, |ui| confined(ui, id.with("timeline pane"), |ui| live.timeline_ui(ui)));
         let (widest, height) = ((ui.available_width() - LEAST_CANVAS).max(380.0), ui.available_height());
+        let start = self.panes.size("live", size.x, size.x * 0.38);
         let column = Panel::right(("live", class))
             .frame(frame(0, 0))
             .resizable(true)
-            .default_size(size.x * 0.38)
+            .default_size(start)
             .size_range(380.0..=widest);
         let column = column.show(ui, |ui| {
-            let agent = Panel::bottom(("agent", class))
-                .frame(frame(8, 6))
-                .resizable(true)
-                .default_size((height * 0.36).min(300.0));
-            agent
+            let start = self.panes.size("agent", height, (height * 0.36).min(300.0));
+            let agent =
+                Panel::bottom(("agent", class)).frame(frame(8, 6)).resizable(true).default_size(start);
+            let agent = agent
                 .size_range(60.0..=(height - 240.0).max(60.0))
                 .show(ui, |ui| confined(ui, id.with("agent pane"), |ui| live.agent_ui(ui)));
+            self.panes.note_size(ui, "agent", height, [start, agent.response.rect.height()]);
             confined(ui, id.with("view pane"), |ui| live.view_ui(ui));
         });
+        self.panes.note_size(ui, "live", size.x, [start, column.response.rect.width()]);
         if let Some(pressed) = ui.input(|input| input.pointer.press_origin()) {
             self.upkeep.follows_agent = column.response.rect.contains(pressed);
         }
     }
 
     fn document_ui(&mut self, ui: &mut Ui, id: Id, class: (u32, u32)) {
+        self.inner_folder_ui(ui);
         Panel::top("tabs").frame(frame(0, 0)).show_separator_line(false).exact_size(tabs::HEIGHT).show(
             ui,
             |ui| {
@@ -163,17 +185,16 @@ impl Editor {
     fn drawer_ui(&mut self, ui: &mut Ui, id: Id, is_text: bool, class: (u32, u32)) {
         let (height, open) =
             (ui.available_height(), self.panes.drawer.filter(|&drawer| !is_text || drawer != Drawer::Source));
+        let (pane, share) = (format!("{open:?}"), if open == Some(Drawer::Source) { 0.45 } else { 0.28 });
+        let start = self.panes.size(&pane, height, height * share);
         let panel = match open {
-            Some(drawer) => {
-                let share = if drawer == Drawer::Source { 0.45 } else { 0.28 };
-                Panel::bottom((drawer as u8, class))
-                    .resizable(true)
-                    .default_size(height * share)
-                    .size_range(90.0..=(height - 60.0).max(90.0))
-            }
+            Some(drawer) => Panel::bottom((drawer as u8, class))
+                .resizable(true)
+                .default_size(start)
+                .size_range(90.0..=(height - 60.0).max(90.0)),
             None => Panel::bottom("shut drawer").exact_size(tabs::HEIGHT - 1.0),
         };
-        panel.frame(frame(0, 0)).show(ui, |ui| {
+        let panel = panel.frame(frame(0, 0)).show(ui, |ui| {
             ui.spacing_mut().item_spacing.y = 1.0;
             ui.horizontal(|ui| {
                 ui.add_space(6.0);
@@ -211,6 +232,25 @@ impl Editor {
                 None => {}
             }
         });
+        if open.is_some() {
+            self.panes.note_size(ui, &pane, height, [start, panel.response.rect.height()]);
+        }
+    }
+
+    /// Says so if the open file belongs to another tree folder, inside this one.
+    fn inner_folder_ui(&mut self, ui: &mut Ui) {
+        let project = &self.session.project;
+        let Some(path) = project.inner_folder_of(self.session.tab()).map(ToOwned::to_owned) else { return };
+        let inner = project.folder().and_then(|outer| path.strip_prefix(outer).ok()).unwrap_or(&path);
+        let words = format!("This file is checked in its own tree folder, {}.", inner.display());
+        let banner = Panel::bottom("inner folder").frame(frame(10, 6).fill(theme::raised()));
+        let offer = |ui: &mut Ui| {
+            ui.label(words);
+            ui.button("Open that folder").clicked()
+        };
+        if banner.show(ui, |ui| ui.horizontal_wrapped(offer).inner).inner {
+            self.ask_to_leave(Leaving::Open { path, is_chosen: true }, ui.ctx());
+        }
     }
 
     /// Says why the open file cannot be edited on the canvas.

@@ -58,9 +58,15 @@ impl Editor {
                 self.may_close = true;
                 ctx.send_viewport_cmd(ViewportCommand::Close);
             }
-            Leaving::Open(path) => {
-                match Self::new(Options { path: Some(path), trees: None, ..self.options.clone() }) {
-                    Ok(editor) => std::mem::replace(self, editor).upkeep.forget_edits(),
+            Leaving::Open { path, is_chosen } => {
+                // It may be the same folder again.
+                self.remember();
+                match Self::new(Options { path: Some(path), trees: None, is_chosen, ..self.options.clone() })
+                {
+                    Ok(mut editor) => {
+                        editor.placement = self.placement;
+                        std::mem::replace(self, editor).upkeep.forget_edits();
+                    }
                     Err(error) => self.session.notice = Some(Notice::Refused(error.to_string())),
                 }
             }

@@ -1,9 +1,14 @@
 //! The whole editor: a session, what is running, and the panels on them.
 
+mod appearance;
+mod browse;
+mod conflict;
 mod dialogs;
 mod dispatch;
+mod help;
 mod layout;
 mod leaving;
+mod memory;
 mod upkeep;
 
 use std::sync::Arc;
@@ -11,8 +16,10 @@ use std::sync::Arc;
 use egui::{Context, Id, Ui, ViewportCommand};
 use sortie::{Manifest, Sources};
 
+use self::appearance::ThemeChoice;
 use self::dialogs::Dialog;
 use self::layout::Panes;
+use self::memory::Memory;
 use self::upkeep::Upkeep;
 use crate::attached::AttachedGame;
 use crate::canvas::Canvas;
@@ -25,8 +32,9 @@ use crate::panels::palette::Palette;
 use crate::panels::picker::{Picker, Purpose};
 use crate::panels::source::SourcePane;
 use crate::plugin::Plugin;
-use crate::project::Project;
+use crate::project::{Comparison, Project};
 use crate::session::Session;
+use crate::window::Placement;
 use crate::{field, theme};
 
 #[cfg(feature = "arena")]
@@ -44,6 +52,10 @@ pub struct Editor {
     report: String,
     upkeep: Upkeep,
     commands: Commands,
+    memory: Memory,
+    pub(crate) theme: ThemeChoice,
+    /// Of its own window, if it has or ever had one.
+    pub(crate) placement: Option<Placement>,
     panes: Panes,
     canvas: Canvas,
     palette: Palette,
@@ -52,6 +64,8 @@ pub struct Editor {
     /// What was last looked for.
     query: String,
     dialog: Option<Dialog>,
+    /// Of the conflict that is being asked about.
+    comparison: Option<Comparison>,
     /// The field that the inspector is to focus on its next frame.
     wanted_field: Option<Wanted>,
     /// The widget that had the keyboard at the end of the last frame.
@@ -76,20 +90,27 @@ impl Editor {
             }
             (nodes, Some(_)) => (nodes.unwrap_or_else(Manifest::default), Sources::new()),
         };
+        let (inner_folders, choices) = opened
+            .as_ref()
+            .map(|opened| (opened.inner_folders.clone(), opened.choices.clone()))
+            .unwrap_or_default();
         let (folder, file) = opened.map(|opened| ((opened.folder, opened.files), opened.name)).unzip();
         let mut session = Session::new(Project::new(manifest, built_in, folder));
+        session.project.set_inner_folders(inner_folders);
         session.project.set_file_check(PLUGIN.check);
         let game: Option<Box<dyn LiveGame>> = match &options.attach {
             Some(attach) => Some(Box::new(AttachedGame::new(attach.clone(), options.state_folder()))),
-            None if nodes.is_none() => (PLUGIN.start)(session.project.sources()),
+            None if nodes.is_none() => (PLUGIN.start)(session.project.resolved()),
             None => None,
         };
-        if let Some(name) = file.flatten() {
-            session.open(&name);
-        }
-        let upkeep = Upkeep::new(&options, &session.project);
-        Ok(Self {
-            dialog: upkeep.find_lost_edits(&session.project).map(Dialog::Recover),
+        let (upkeep, memory) = (Upkeep::new(&options, &session.project), Memory::new(options.state_folder()));
+        let lost_edits = upkeep.find_lost_edits(&session.project).map(Dialog::Recover);
+        let mut editor = Self {
+            dialog: lost_edits.or((!choices.is_empty()).then_some(Dialog::ChooseFolder(choices))),
+            comparison: None,
+            theme: memory.theme(),
+            memory,
+            placement: None,
             options,
             session,
             live: game.map(Live::new),
@@ -105,7 +126,12 @@ impl Editor {
             wanted_field: None,
             focused: None,
             may_close: false,
-        })
+        };
+        editor.recall();
+        if let Some(name) = file.flatten() {
+            editor.session.open(&name);
+        }
+        Ok(editor)
     }
 
     /// Shows the editor in all the room that is left in `ui`. Call it on every frame.
@@ -115,17 +141,20 @@ impl Editor {
         let ctx = ui.ctx().clone();
         // Menus and tooltips take the context's style, which is only borrowed from a host app.
         let host_style = ctx.global_style();
-        theme::set(egui::Theme::Dark);
+        theme::set(self.theme.theme(&ctx));
         let style = Arc::new(theme::style());
         ctx.set_global_style(Arc::clone(&style));
         self.guard_close(&ctx);
         self.read_keys(&ctx);
         self.before_panels(&ctx);
-        ui.scope_builder(egui::UiBuilder::new().id_salt("sortie editor").style(style), |ui| {
-            self.panels_ui(ui);
-            self.picker_ui(ui);
-            self.dialog_ui(ui);
-        });
+        ui.scope_builder(
+            egui::UiBuilder::new().id_salt(("sortie editor", &self.options.path)).style(style),
+            |ui| {
+                self.panels_ui(ui);
+                self.picker_ui(ui);
+                self.dialog_ui(ui);
+            },
+        );
         self.run_commands(&ctx);
         self.after_panels(&ctx);
         ctx.set_global_style(host_style);
@@ -163,7 +192,7 @@ impl Editor {
 
     /// True while a file's conflict is asked about. The question waits for typing to end, or for a save.
     fn asks_of_conflict(&self, ctx: &Context) -> bool {
-        !self.session.project.conflicts().is_empty() && !ctx.text_edit_focused()
+        self.session.project.conflicts().next().is_some() && !ctx.text_edit_focused()
     }
 
     fn read_keys(&mut self, ctx: &Context) {

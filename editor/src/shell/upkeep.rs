@@ -26,6 +26,8 @@ pub(super) struct Upkeep {
     changed: Sources,
     /// The revision that is running.
     loaded: u64,
+    /// Whose trees they are while they have no folder.
+    owner: String,
     recovery: Option<Recovery>,
     /// The revision, and the number of unsaved files, that the copy has.
     copied: (u64, usize),
@@ -50,13 +52,18 @@ impl Upkeep {
             watch: None,
             changed: Sources::new(),
             loaded: project.revision(),
-            recovery: options.state_folder().map(|folder| Recovery::new(&folder, owner)),
+            recovery: options.state_folder().map(|folder| Recovery::new(&folder, owner.clone())),
+            owner,
             copied: (project.revision(), 0),
             copied_at: f64::NEG_INFINITY,
             agent_tree: None,
             follows_agent: false,
             is_first_frame: true,
         }
+    }
+
+    pub(super) fn subject(&self, project: &Project) -> String {
+        project.subject(&self.owner)
     }
 
     pub(super) fn find_lost_edits(&self, project: &Project) -> Option<Recovered> {
@@ -148,6 +155,7 @@ impl Editor {
     }
 
     pub(super) fn after_panels(&mut self, ctx: &Context) {
+        self.remember_soon(ctx);
         if let Some(mistake) = field::take_mistake(ctx) {
             self.session.notice = Some(Notice::Refused(mistake));
             ctx.request_repaint();
@@ -161,7 +169,7 @@ impl Editor {
         if std::mem::replace(&mut upkeep.loaded, project.revision()) != project.revision() {
             // A file that is mended to what was running brings no new report, and the old one is then untrue.
             self.report.clear();
-            self.live.iter_mut().for_each(|live| live.load(project.sources()));
+            self.live.iter_mut().for_each(|live| live.load(project.resolved()));
             ctx.request_repaint();
         }
         if let Some(report) = self.live.as_mut().and_then(Live::take_report) {
@@ -187,5 +195,6 @@ impl Drop for Editor {
     fn drop(&mut self) {
         // Nobody is left to tell of a failure.
         _ = self.upkeep.copy_edits(&self.session.project);
+        self.remember();
     }
 }

@@ -82,7 +82,7 @@ impl Condition<Game> for SeesEnemy {
 }
 
 /// The game's nodes, by way of the file that it would export.
-fn manifest() -> Manifest {
+pub(crate) fn manifest() -> Manifest {
     let exported = Leaves::<Game>::new().condition::<SeesEnemy>().manifest().to_ron();
     Manifest::from_ron(&Source::new("nodes", exported)).unwrap()
 }

@@ -4,9 +4,13 @@ mod assist;
 #[cfg(feature = "arena")]
 mod battle;
 mod canvas;
+mod conflicts;
 mod desk;
+mod desktop;
 mod editing;
 mod files;
+#[cfg(feature = "arena")]
+mod folders;
 mod inspector;
 mod own_nodes;
 mod pitfalls;

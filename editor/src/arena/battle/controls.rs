@@ -151,7 +151,9 @@ pub(super) fn instruments_ui(ui: &mut Ui, scene: &Scene) -> Option<Request> {
 }
 
 fn gauge_ui(ui: &mut Ui, width: f32, name: &str, value: &str, share: Option<f32>) {
-    let (rect, response) = ui.allocate_exact_size(vec2(width, ui.spacing().interact_size.y), Sense::hover());
+    // A narrow gauge has its name above its value.
+    let (height, rise) = if width < 96.0 { (30.0, 6.5) } else { (ui.spacing().interact_size.y, 0.0) };
+    let (rect, response) = ui.allocate_exact_size(vec2(width, height), Sense::hover());
     response.widget_info(|| WidgetInfo::labeled(Role::Meter, true, format!("{name} {value}")));
     response.on_hover_text(if share.is_some() { name } else { "Rounds + missiles" });
     let painter = ui.painter_at(rect);
@@ -162,15 +164,12 @@ fn gauge_ui(ui: &mut Ui, width: f32, name: &str, value: &str, share: Option<f32>
         painter.rect_filled(bar, 4.0, theme::mix(theme::backdrop(), colour, 0.3));
     }
     let font = FontId::proportional(11.5);
-    let value = painter.text(
-        rect.right_center() - vec2(4.0, 0.0),
-        Align2::RIGHT_CENTER,
-        value,
+    painter.text(
+        rect.left_center() + vec2(4.0, -rise),
+        Align2::LEFT_CENTER,
+        name,
         font.clone(),
-        theme::text(),
+        theme::muted(),
     );
-    let name = painter.layout_no_wrap(name.to_owned(), font, theme::muted());
-    if rect.left() + name.size().x + 7.0 < value.left() {
-        painter.galley(rect.left_center() + vec2(4.0, -name.size().y / 2.0), name, theme::muted());
-    }
+    painter.text(rect.right_center() + vec2(-4.0, rise), Align2::RIGHT_CENTER, value, font, theme::text());
 }

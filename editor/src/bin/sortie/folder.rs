@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use sortie::{Manifest, Problem, Problems, Source, Sources};
 use sortie_editor::tree_tests::TestFolder;
-use sortie_language::folder::{TreeFolder, needed_by, strings};
+use sortie_language::folder::{TreeFolder, lay_over, needed_by, strings};
 use sortie_language::wording::nearest;
 
 use crate::console::{Failure, tell, tell_problems};
@@ -30,12 +30,7 @@ pub(crate) struct Folder {
 
 impl Folder {
     pub(crate) fn new(manifest: Manifest, named: Vec<Source>, own: Sources) -> Self {
-        let mut sources = stock::files(&manifest);
-        for file in own.iter() {
-            if file.is_tree() || !sources.get(file.name()).is_some_and(Source::is_tree) {
-                sources.insert(file.clone());
-            }
-        }
+        let sources = lay_over(stock::files(&manifest), &own);
         Self {
             manifest,
             named,

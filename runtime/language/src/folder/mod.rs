@@ -17,7 +17,7 @@ use std::path::{Path, PathBuf};
 
 use self::listing::{manifests_in, or_here};
 use self::locate::{Locator, Place};
-pub use self::names::{needed_by, strings};
+pub use self::names::{lay_over, needed_by, strings};
 pub use self::read::Files;
 use crate::{Problem, Problems, Source, Sources, Span};
 

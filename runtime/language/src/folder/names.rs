@@ -31,3 +31,13 @@ pub fn needed_by<'n>(sources: &Sources, names: impl IntoIterator<Item = &'n str>
     }
     needed
 }
+
+/// The stock files with the user's in their place, except that only a tree replaces a tree.
+pub fn lay_over(mut stock: Sources, own: &Sources) -> Sources {
+    for file in own.iter() {
+        if file.is_tree() || !stock.get(file.name()).is_some_and(Source::is_tree) {
+            stock.insert(file.clone());
+        }
+    }
+    stock
+}

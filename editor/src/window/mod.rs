@@ -1,7 +1,13 @@
 //! The editor in a window of its own.
 
+mod placement;
+#[cfg(all(unix, not(target_os = "macos")))]
+mod portal;
+
 use egui::{ViewportBuilder, ViewportCommand};
 
+use self::placement::LEAST_SIZE;
+pub(crate) use self::placement::Placement;
 use crate::options::{Error, Options};
 use crate::shell::Editor;
 use crate::theme;
@@ -11,15 +17,13 @@ use crate::theme;
 /// # Errors
 /// If the path cannot be opened, or there is no display.
 pub fn open_window(options: Options) -> Result<(), Error> {
-    let editor = Editor::new(options)?;
+    let mut editor = Editor::new(options)?;
     if !has_display() {
         return Err(Error::NoDisplay);
     }
-    let viewport = ViewportBuilder::default()
-        .with_title("Sortie")
-        .with_app_id("sortie")
-        .with_inner_size([1600.0, 900.0])
-        .with_min_inner_size([960.0, 560.0]);
+    let placement = editor.placement.unwrap_or_default().or_default_if_absurd();
+    let viewport = ViewportBuilder::default().with_title("Sortie").with_app_id("sortie");
+    let viewport = placement.size(viewport).with_min_inner_size(LEAST_SIZE);
     let native = eframe::NativeOptions {
         viewport,
         // The default menu takes Cmd+Q and ends the program, with no request to close that could be held.
@@ -29,9 +33,14 @@ pub fn open_window(options: Options) -> Result<(), Error> {
         })),
         ..eframe::NativeOptions::default()
     };
-    let window = Window { editor, title: String::new() };
-    eframe::run_native("Sortie", native, Box::new(|_| Ok(Box::new(window))))
-        .map_err(|cause| Error::Window(cause.to_string()))
+    editor.placement = Some(placement);
+    let create = |creation: &eframe::CreationContext| {
+        placement.place(creation.winit_window().map(AsRef::as_ref), &creation.egui_ctx);
+        #[cfg(all(unix, not(target_os = "macos")))]
+        portal::follow_theme(creation.egui_ctx.clone());
+        Ok(Box::new(Window { editor, title: String::new() }) as Box<dyn eframe::App>)
+    };
+    eframe::run_native("Sortie", native, Box::new(create)).map_err(|cause| Error::Window(cause.to_string()))
 }
 
 fn has_display() -> bool {
@@ -54,7 +63,10 @@ impl eframe::App for Window {
     }
 
     fn ui(&mut self, ui: &mut egui::Ui, _: &mut eframe::Frame) {
+        // For the window's frame.
+        ui.ctx().set_theme(self.editor.theme);
         self.editor.ui(ui);
+        self.editor.placement.iter_mut().for_each(|placement| placement.follow(ui.ctx()));
         let title = self.editor.title();
         if title != self.title {
             ui.ctx().send_viewport_cmd(ViewportCommand::Title(title.clone()));

@@ -1,0 +1,75 @@
+//! Gestures that make a scenario, a file of tests, or a copy of a file.
+
+use sortie::Source;
+use sortie_language::edit::Edited;
+
+use super::Session;
+use crate::project::Selection;
+
+impl Session {
+    /// Makes a small battle, in which blue flies the open tree.
+    pub(crate) fn new_scenario(&mut self, name: &str) -> Edited {
+        let tree = self.tree_in_mind();
+        let text = format!(
+            r#"Scenario(
+    version: 1, seconds: 90,
+    squadrons: [
+        Squadron(team: "blue", class: "fighter", tree: {tree}, at: (-800, 0, 0), goal: (0, 0, 0),
+                 speed: 60, flight_size: 5, scatter: 150),
+        Squadron(team: "red", class: "fighter", tree: "fighter", at: (800, 0, 0), goal: (0, 0, 0),
+                 speed: 60, flight_size: 5, scatter: 150),
+    ],
+)
+"#
+        );
+        self.add_file("new scenario", Source::new(name, text))
+    }
+
+    /// Makes a first test of the open tree.
+    pub(crate) fn new_tests(&mut self, name: &str) -> Edited {
+        let tree = self.tree_in_mind();
+        let text = format!(
+            r#"Tests(
+    version: 1,
+    traces: [
+        Trace(
+            name: "it is running after one tick",
+            tree: {tree},
+            expect: ["running"],
+        ),
+    ],
+)
+"#
+        );
+        self.add_file("new tests", Source::new(name, text))
+    }
+
+    /// Copies the file in the open tab, with its unsaved edits.
+    pub(crate) fn duplicate_file(&mut self, name: &str) -> Edited {
+        let file = self.project.sources().get(&self.tab).ok_or("No file is open.")?;
+        self.add_file("duplicate file", Source::new(name, file.text()))
+    }
+
+    /// `stem`, or if a file has that name, `stem_2` and so on.
+    pub(crate) fn free_name(&self, stem: &str) -> String {
+        let mut names =
+            std::iter::once(stem.to_owned()).chain((2..).map(|number| format!("{stem}_{number}")));
+        names.find(|name| self.project.sources().get(name).is_none()).unwrap_or_default()
+    }
+
+    /// The name of the open tree, else of one in another tab, else of any, in RON.
+    fn tree_in_mind(&self) -> String {
+        let files = self.project.sources();
+        let open = [&self.tab].into_iter().chain(self.tabs.iter().rev()).filter_map(|name| files.get(name));
+        let tree = open.chain(files.get("fighter")).chain(files.iter()).find(|file| file.is_tree());
+        ron::to_string(tree.map_or("", Source::name)).unwrap_or_default()
+    }
+
+    fn add_file(&mut self, label: &str, file: Source) -> Edited {
+        let name = file.name().to_owned();
+        self.project.check_new_name(&name, None)?;
+        self.open(&name);
+        self.commit(label, None, vec![(name.clone(), Some(file))], Selection::new(&name, Vec::new()));
+        Ok(())
+    }
+}

@@ -1,0 +1,131 @@
+//! How a folder was last looked at, kept among the user's state and never in the folder.
+//!
+//! None of it is work, so a file that cannot be read or written is passed over in silence.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use egui::Context;
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use super::Editor;
+use super::appearance::ThemeChoice;
+use super::layout::Panes;
+use crate::canvas::ViewMemory;
+use crate::window::Placement;
+
+/// The file is at most this many seconds behind, should the editor be killed.
+const KEEP_SECONDS: f64 = 2.0;
+
+#[derive(Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+struct Workspace {
+    /// The folder, for whoever reads the file.
+    subject: String,
+    tabs: Vec<String>,
+    tab: String,
+    views: BTreeMap<String, ViewMemory>,
+    panes: Panes,
+    window: Option<Placement>,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+struct Preferences {
+    theme: ThemeChoice,
+}
+
+pub(super) struct Memory {
+    state_folder: Option<PathBuf>,
+    /// What was last written.
+    kept: Workspace,
+    /// When to look again, if the user has done anything since.
+    due: Option<f64>,
+}
+
+fn read<T: DeserializeOwned + Default>(path: Option<PathBuf>) -> T {
+    // Opening a pipe could block for ever.
+    let text = path.filter(|path| path.is_file()).and_then(|path| fs::read_to_string(path).ok());
+    text.and_then(|text| ron::from_str(&text).ok()).unwrap_or_default()
+}
+
+fn write(path: &Path, value: &impl Serialize) -> Option<()> {
+    let folder = path.parent()?;
+    fs::create_dir_all(folder).ok()?;
+    let draft = tempfile::NamedTempFile::new_in(folder).ok()?;
+    fs::write(&draft, ron::to_string(value).ok()?).ok()?;
+    draft.persist(path).ok().map(drop)
+}
+
+impl Memory {
+    pub(super) fn new(state_folder: Option<PathBuf>) -> Self {
+        Self { state_folder, kept: Workspace::default(), due: None }
+    }
+
+    fn workspace_path(&self, subject: &str) -> Option<PathBuf> {
+        // FNV-1a, which unlike the standard hasher is the same in every build.
+        let step = |hash: u64, byte| (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3);
+        let hash = subject.bytes().fold(0xcbf2_9ce4_8422_2325, step);
+        Some(self.state_folder.as_ref()?.join(format!("workspaces/{hash:016x}.ron")))
+    }
+
+    fn preferences_path(&self) -> Option<PathBuf> {
+        Some(self.state_folder.as_ref()?.join("preferences.ron"))
+    }
+
+    pub(super) fn theme(&self) -> ThemeChoice {
+        read::<Preferences>(self.preferences_path()).theme
+    }
+
+    pub(super) fn keep_theme(&self, theme: ThemeChoice) {
+        self.preferences_path().and_then(|path| write(&path, &Preferences { theme }));
+    }
+}
+
+impl Editor {
+    /// Opens the tabs and sets the panes as they were left. Files that have gone since are passed over.
+    pub(super) fn recall(&mut self) {
+        let last: Workspace = read(self.memory.workspace_path(&self.upkeep.subject(&self.session.project)));
+        for name in last.tabs.iter().chain([&last.tab]) {
+            if self.session.project.sources().get(name).is_some() {
+                self.session.open(name);
+            }
+        }
+        self.canvas.recall(last.views);
+        (self.panes, self.placement) = (last.panes, last.window);
+    }
+
+    pub(super) fn remember(&mut self) {
+        let exists = |name: &str| self.session.project.sources().get(name).is_some();
+        let now = Workspace {
+            subject: self.upkeep.subject(&self.session.project),
+            tabs: self.session.tabs().to_vec(),
+            tab: self.session.tab().to_owned(),
+            views: self.canvas.memories().filter(|(name, _)| exists(name)).collect(),
+            panes: self.panes.clone(),
+            window: self.placement,
+        };
+        if now != self.memory.kept {
+            self.memory.workspace_path(&now.subject).and_then(|path| write(&path, &now));
+            self.memory.kept = now;
+        }
+    }
+
+    /// Remembers a little after the user has done something, so that a drag does not write on every frame.
+    pub(super) fn remember_soon(&mut self, ctx: &Context) {
+        let now = ctx.time();
+        if ctx.input(|input| !input.raw.events.is_empty()) {
+            self.memory.due.get_or_insert(now + KEEP_SECONDS);
+        }
+        match self.memory.due {
+            Some(due) if due > now => ctx.request_repaint_after_secs((due - now) as f32),
+            Some(_) => {
+                self.memory.due = None;
+                self.remember();
+            }
+            None => {}
+        }
+    }
+}
