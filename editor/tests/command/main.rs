@@ -10,6 +10,7 @@ mod steps;
 mod terminal;
 mod trace;
 mod tree_tests;
+mod village;
 
 use std::fs;
 use std::path::{Path, PathBuf};

@@ -48,7 +48,8 @@ fn rust_samples_are_excerpts_of_code_that_is_run() {
     }
 }
 
-/// A sample that starts with `// NAME.ron` has that name. A page's own leaves are those that it defines.
+/// A sample that starts with `// NAME.ron` has that name. A page's own leaves are those that it defines,
+/// or those of the manifest that it links to.
 #[test]
 fn ron_samples_have_no_problems() {
     for (path, page) in pages().filter(|(_, page)| samples(page, "ron").next().is_some()) {
@@ -60,6 +61,11 @@ fn ron_samples_have_no_problems() {
                 .and_then(|line| line.strip_prefix("// "))
                 .filter(|name| name.ends_with(".ron"));
             shell.write(&name.map_or(format!("sample{index}.ron"), str::to_owned), sample);
+        }
+        for link in
+            page.split(['(', ')']).filter(|link| link.starts_with("../") && link.ends_with("/nodes.ron"))
+        {
+            shell.write("nodes.ron", &fs::read_to_string(path.with_file_name(link)).unwrap());
         }
         for problem in shell.run("check . --json").json() {
             let leaf = problem["message"]

@@ -1,0 +1,187 @@
+//! What anybody in the village can know and do. None of it decides anything.
+
+use glam::Vec2;
+use sortie::{Action, Context, Input, Leaf, Leaves, Status, Task, Var};
+
+use crate::world::{Deed, Side, Stealth};
+
+pub(crate) fn all() -> Leaves<Stealth> {
+    Leaves::<Stealth>::new()
+        .task::<WalkTo>()
+        .task::<Hide>()
+        .action::<Look>()
+        .action::<Strike>()
+        .action::<Stun>()
+        .action::<MakeNoise>()
+        .action::<Heal>()
+        .action::<Tell>()
+        .fact(("health", "From 1 when unhurt, down to 0."), |me, _| me.health)
+        .fact(("here", "Where the agent stands.", "m"), |me, _| me.place)
+        .fact_with(("place_of", "Where somebody stands, or `here` for nobody.", "m"), |me, village, who| {
+            village.person(who).map_or(me.place, |other| other.place)
+        })
+        .fact_with(("distance_to", "Infinite for nobody, and for the hidden.", "m"), |me, village, who| {
+            let seen = village.person(who).filter(|other| !other.is_hidden);
+            seen.map_or(f32::INFINITY, |other| other.place.distance(me.place))
+        })
+        .event_with::<Vec2>(("noise", "Something was heard there.", "m"))
+        .event_with::<Vec2>(("alarm", "A mate calls for help there.", "m"))
+        .event_with::<f32>(("stunned", "The agent is stunned for so long.", "s"))
+}
+
+/// Walks to a spot, which may move.
+#[derive(Leaf)]
+struct WalkTo {
+    /// Where to.
+    #[setting(unit = "m")]
+    spot: Input<Vec2>,
+    /// How fast.
+    #[setting(default = 1.5, min = 0, unit = "m/s")]
+    speed: Input<f32>,
+    /// How near is there.
+    #[setting(default = 0.5, above = 0, unit = "m")]
+    within: f32,
+}
+
+impl Task<Stealth> for WalkTo {
+    type State = ();
+
+    fn tick(&self, _: &mut (), cx: &mut Context<Stealth>) -> Status {
+        let (place, spot) = (cx.agent.place, cx.get(self.spot));
+        cx.explain(|| format!("{:.1} m to go", place.distance(spot)));
+        if place.distance(spot) <= self.within {
+            return Status::Success;
+        }
+        cx.command(Deed::MoveTo(place.move_towards(spot, cx.get(self.speed) * cx.dt())));
+        Status::Running
+    }
+}
+
+/// Stays out of sight until it is halted.
+#[derive(Leaf)]
+struct Hide;
+
+impl Task<Stealth> for Hide {
+    type State = ();
+
+    fn start(&self, cx: &mut Context<Stealth>) {
+        cx.command(Deed::SetHidden(true));
+    }
+
+    fn tick(&self, _: &mut (), _: &mut Context<Stealth>) -> Status {
+        Status::Running
+    }
+
+    fn halt(&self, _: &mut (), cx: &mut Context<Stealth>) {
+        cx.command(Deed::SetHidden(false));
+    }
+}
+
+/// Finds the nearest of a side who is not hidden. Fails, and writes nothing, if there is none.
+#[derive(Leaf)]
+struct Look {
+    /// Whom to look for.
+    side: Side,
+    /// How far.
+    #[setting(default = 8, min = 0, unit = "m")]
+    range: Input<f32>,
+    /// Gets who it is.
+    into: Option<Var<Option<u64>>>,
+}
+
+impl Action<Stealth> for Look {
+    fn act(&self, cx: &mut Context<Stealth>) -> bool {
+        let me = *cx.agent;
+        let nearest = (cx.world.near(me.place, cx.get(self.range)))
+            .filter(|(_, other)| other.side == self.side && other.id != me.id && !other.is_hidden)
+            .min_by(|(_, a), (_, b)| a.place.distance(me.place).total_cmp(&b.place.distance(me.place)));
+        cx.explain(|| format!("sees {}", nearest.map_or("nobody", |(_, other)| other.name)));
+        if let (Some(into), Some((entity, _))) = (self.into, nearest) {
+            cx.set(into, Some(entity));
+        }
+        nearest.is_some()
+    }
+}
+
+/// Strikes one blow. Fails if the target is out of reach.
+#[derive(Leaf)]
+struct Strike {
+    /// Whom to strike.
+    target: Input<Option<u64>>,
+    /// What it takes off.
+    #[setting(default = 4, min = 0, unit = "hp")]
+    damage: Input<f32>,
+}
+
+impl Action<Stealth> for Strike {
+    fn act(&self, cx: &mut Context<Stealth>) -> bool {
+        const REACH: f32 = 2.0;
+        let target = cx.world.person(cx.get(self.target));
+        let Some(victim) = target.filter(|other| other.place.distance(cx.agent.place) <= REACH) else {
+            return false;
+        };
+        cx.command(Deed::Strike { victim: victim.id, damage: cx.get(self.damage) });
+        true
+    }
+}
+
+/// Sends `stunned` to those of other sides who are near.
+#[derive(Leaf)]
+struct Stun {
+    /// How far it reaches.
+    #[setting(min = 0, unit = "m")]
+    radius: f32,
+    /// How long it lasts.
+    #[setting(min = 0, unit = "s")]
+    seconds: f32,
+}
+
+impl Action<Stealth> for Stun {
+    fn act(&self, cx: &mut Context<Stealth>) -> bool {
+        cx.command(Deed::Stun { radius: self.radius, seconds: self.seconds });
+        true
+    }
+}
+
+/// Sends `noise` to all who are near a spot.
+#[derive(Leaf)]
+struct MakeNoise {
+    /// Where it sounds.
+    #[setting(unit = "m")]
+    spot: Input<Vec2>,
+    /// How far it carries.
+    #[setting(min = 0, unit = "m")]
+    radius: f32,
+}
+
+impl Action<Stealth> for MakeNoise {
+    fn act(&self, cx: &mut Context<Stealth>) -> bool {
+        cx.command(Deed::Noise { spot: cx.get(self.spot), radius: self.radius });
+        true
+    }
+}
+
+/// Restores all health.
+#[derive(Leaf)]
+struct Heal;
+
+impl Action<Stealth> for Heal {
+    fn act(&self, cx: &mut Context<Stealth>) -> bool {
+        cx.command(Deed::Heal);
+        true
+    }
+}
+
+/// Adds a line to the account.
+#[derive(Leaf)]
+struct Tell {
+    /// What follows the agent's name.
+    text: String,
+}
+
+impl Action<Stealth> for Tell {
+    fn act(&self, cx: &mut Context<Stealth>) -> bool {
+        cx.command(Deed::Tell(self.text.clone()));
+        true
+    }
+}

@@ -1,0 +1,105 @@
+//! The story really happens, whatever the seed.
+
+use std::collections::BTreeMap;
+
+use sortie::{AgentId, Sources};
+
+use crate::game::Game;
+use crate::{TREES, leaves};
+
+const SEEDS: std::ops::Range<u64> = 0..8;
+const STEPS: usize = 900;
+
+fn village(seed: u64) -> Game {
+    let mut game = Game::new();
+    game.engine = game.engine.with_seed(seed);
+    let report = game.engine.load(&Sources::read(TREES).unwrap());
+    assert!(report.problems.is_empty(), "{report}");
+    game.populate().unwrap();
+    game
+}
+
+/// Those in whom a node of this name is running.
+fn doing(game: &Game, name: &str) -> Vec<AgentId> {
+    let is_doing = |&id: &AgentId| {
+        let nodes = &game.engine.outline(id).unwrap().nodes;
+        game.engine.running_nodes(id).any(|node| nodes[node].name.as_deref() == Some(name))
+    };
+    game.engine.agents().filter(is_doing).collect()
+}
+
+#[test]
+fn everybody_plays_their_part_in_order() {
+    let threads: [&[&str]; 3] = [
+        &[
+            "throws a stone",
+            "Bram hears something",
+            "Bram finds nothing",
+            "calls the squad",
+            "runs to help",
+            "takes cover",
+            "is hurt, and flees",
+            "attacks",
+            "makes for the hall",
+            "the captain wakes",
+            "the captain flies into a rage",
+            "the captain is beaten",
+            "makes off with the chest",
+        ],
+        &["smoke bomb", "is stunned", "attacks"],
+        &["Otto is hungry", "Otto takes fright", "Otto is"],
+    ];
+    for seed in SEEDS {
+        let mut game = village(seed);
+        let account: Vec<String> = (0..STEPS).flat_map(|_| game.step().unwrap()).collect();
+        for thread in threads {
+            let mut lines = account.iter();
+            for beat in thread {
+                assert!(lines.any(|line| line.contains(beat)), "seed {seed} lacks {beat:?}: {account:#?}");
+            }
+        }
+    }
+}
+
+#[test]
+fn two_guards_attack_at_once_and_all_get_their_turn() {
+    for seed in SEEDS {
+        let (mut game, mut most, mut attackers) = (village(seed), 0, std::collections::BTreeSet::new());
+        for _ in 0..STEPS {
+            game.step().unwrap();
+            let now = doing(&game, "Attack");
+            most = most.max(now.len());
+            attackers.extend(now);
+        }
+        assert_eq!((most, attackers.len()), (2, 5), "seed {seed}");
+    }
+}
+
+#[test]
+fn guard_leaves_cover_only_with_a_slot() {
+    for seed in SEEDS {
+        let (mut game, mut steps_in_cover) = (village(seed), BTreeMap::new());
+        for _ in 0..STEPS {
+            let before = doing(&game, "Cover");
+            let account = game.step().unwrap();
+            let (after, attackers) = (doing(&game, "Cover"), doing(&game, "Attack"));
+            for id in before {
+                *steps_in_cover.entry(id).or_insert(0) += 1;
+                let restart = format!("{} takes cover", game.person(id).name);
+                assert!(!account.contains(&restart), "seed {seed}: {restart} again");
+                assert!(after.contains(&id) || attackers.contains(&id), "seed {seed}: {account:?}");
+            }
+        }
+        // Five guards and two slots leave three to wait, each for a second or more.
+        assert!(steps_in_cover.values().filter(|&&steps| steps >= 10).count() >= 3, "{steps_in_cover:?}");
+    }
+}
+
+#[test]
+fn manifest_is_current() {
+    let (path, manifest) = (format!("{TREES}/nodes.ron"), leaves::all().manifest().to_ron());
+    if std::env::var_os("UPDATE_MANIFEST").is_some() {
+        std::fs::write(&path, &manifest).unwrap();
+    }
+    assert!(std::fs::read_to_string(path).unwrap() == manifest, "run this test with UPDATE_MANIFEST=1");
+}
