@@ -239,13 +239,15 @@ impl Session {
         }
     }
 
-    /// Opens a tree that no other calls, the user's own if there is one.
+    /// Opens `fighter` or else a tree that no other calls, the user's own if there is one.
     pub(crate) fn open_first(&mut self) {
         let (project, own) = (&self.project, self.project.on_disk());
         let trees = if own.trees().next().is_some() { own } else { project.sources() }.trees();
         let calls = project.calls();
         let trees = trees.filter(|tree| project.inner_folder_of(tree.name()).is_none());
-        let first = trees.min_by_key(|tree| std::cmp::Reverse(calls.called_from([tree.name()]).len()));
+        let reach = |name| std::cmp::Reverse(calls.called_from([name]).len());
+        // The stock `escort` calls the most, but `fighter` flies in the battle that is shown beside it.
+        let first = trees.min_by_key(|tree| (tree.name() != "fighter", reach(tree.name())));
         if let Some(name) = first.map(|tree| tree.name().to_owned()) {
             self.open_body_of(&name);
         }

@@ -118,9 +118,9 @@ fn closed_pipe_is_no_panic() {
 
 #[test]
 fn init_writes_sound_files_and_overwrites_nothing() {
-    let shell = Shell::with(&[("mine/fighter.ron", "Tree(root: Idle)")]);
-    assert!(shell.ok("init mine").err.contains("fighter.ron"));
-    assert_eq!(shell.read("mine/fighter.ron"), "Tree(root: Idle)");
+    let shell = Shell::with(&[("mine/kamikaze.ron", "Tree(root: Idle)")]);
+    assert!(shell.ok("init mine").err.contains("kamikaze.ron"));
+    assert_eq!(shell.read("mine/kamikaze.ron"), "Tree(root: Idle)");
     assert!(shell.ok("check mine").out.ends_with("0 errors, 0 warnings\n"));
     shell.fails("init mine/fighter.ron", 1, "cannot write mine/fighter.ron");
 }

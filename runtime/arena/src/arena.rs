@@ -2,11 +2,11 @@
 
 use std::time::{Duration, Instant};
 
-use sortie::{Engine, Host, Leaves, Problem, Problems, Sources};
+use sortie::{AgentOptions, Engine, Host, Leaves, Problem, Problems, Sources};
 use sortie_drones::geometry::Hull;
 use sortie_drones::{BodyId, Drone, Pilot, Team};
 
-use crate::stepping::Stepper;
+use crate::stepping::{Stepper, tell_of_orders};
 use crate::world::{Unit, World};
 use crate::{Body, Error, Event, Intervention, Options, Order, Picture, Projectile, Scenario};
 
@@ -69,8 +69,9 @@ impl Arena {
         let mut world = scenario.lay_out(trees, options)?;
         let mut engine = Engine::new(leaves).with_seed(world.seed);
         let problems = engine.load(trees).problems;
+        let think = AgentOptions::new().with_interval(options.think.unwrap_or(scenario.think()));
         for (tree, id) in scenario.crews() {
-            let agent = engine.spawn(tree.as_str()).map_err(|_| {
+            let agent = engine.spawn_with(tree.as_str(), &think).map_err(|_| {
                 let message = format!("the tree `{}` has errors, so this cannot fly", tree.value);
                 let cause = Problem::error(scenario.source(), tree.span, message);
                 problems.errors().cloned().chain([cause]).collect::<Problems>()
@@ -228,7 +229,9 @@ impl Arena {
         let is_target = |id| self.body(id).is_some_and(|body| body.contact().team.is_some());
         let makes_sense =
             order.makes_sense() && !matches!(order, Order::Mission(Some(id)) if !is_target(*id));
-        makes_sense && !self.world.order(to, order).is_empty()
+        let ships = if makes_sense { self.world.order(to, order) } else { Vec::new() };
+        tell_of_orders(&self.world, &mut self.engine, ships.iter().copied());
+        !ships.is_empty()
     }
 
     /// The team that has won a `decisive` scenario: the only one with big ships left.

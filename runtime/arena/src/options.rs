@@ -16,6 +16,8 @@ pub struct Options {
     pub seconds: Option<f64>,
     /// Replaces the scenario's step, in seconds.
     pub step: Option<f64>,
+    /// Replaces the scenario's time between ticks of each tree, in seconds. 0 is every step.
+    pub think: Option<f64>,
     /// How many threads to use; by default, one for each core. It never changes the result.
     pub threads: Option<usize>,
     /// Turns the whole scenario about the origin, to show whether a tree relies on the axes.
@@ -43,6 +45,12 @@ impl Options {
         Self { step: Some(step), ..self }
     }
 
+    /// Sets [`think`](Self::think).
+    #[must_use]
+    pub fn with_think(self, think: f64) -> Self {
+        Self { think: Some(think), ..self }
+    }
+
     /// Sets [`threads`](Self::threads).
     #[must_use]
     pub fn with_threads(self, threads: usize) -> Self {
@@ -64,6 +72,7 @@ impl Options {
     pub(crate) fn check(&self) -> Result<(), Error> {
         within("seconds", self.seconds, 0.0, MAX_SECONDS)?;
         within("step", self.step, MIN_STEP, MAX_STEP)?;
+        within("think", self.think, 0.0, MAX_STEP)?;
         within("threads", self.threads.map(|threads| threads as f64), 1.0, MAX_THREADS as f64)?;
         within("the length of the rotation", self.rotation.map(|turn| turn.length().into()), 0.999, 1.001)?;
         within("pace", self.pace.map(f64::from), 0.1, 10.0)
@@ -75,6 +84,7 @@ impl Options {
         let changes = [
             ("the seed", self.seed.is_some_and(|seed| seed != world.seed)),
             ("the step", self.step.is_some_and(|step| step != world.step)),
+            ("the time between ticks", self.think.is_some()),
             ("the rotation", self.rotation.is_some()),
             ("the pace", self.pace.is_some()),
         ];

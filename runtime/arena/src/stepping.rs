@@ -43,7 +43,7 @@ impl Stepper {
     pub(crate) fn step(&mut self, world: &mut World, engine: &mut Engine<ArenaHost>, parallel: bool) {
         world.events.clear();
         world.follow_script(&mut self.ordered);
-        self.ordered.clear();
+        tell_of_orders(world, engine, self.ordered.drain(..));
         world.advance_patrols();
         self.deal(world, parallel, |section, mut share, rules| {
             share.brief_squadrons(section, rules.dt());
@@ -59,6 +59,7 @@ impl Stepper {
         self.index.rebuild(world, parallel);
         self.think(world, engine, parallel);
         self.act(world, parallel);
+        tell_of_hits(world, engine);
         world.stow();
         self.retire_agents(world, engine);
         world.launch_rearmed(&self.index);
@@ -145,6 +146,28 @@ impl Stepper {
                 }
             }
             world.pilots[index] = Pilot::default();
+        }
+    }
+}
+
+/// Sends the event `ordered`. Like the next, it is lost on leaves that do not declare it.
+pub(crate) fn tell_of_orders(
+    world: &World,
+    engine: &mut Engine<ArenaHost>,
+    ships: impl Iterator<Item = BodyId>,
+) {
+    for agent in ships.filter_map(|id| world.body(id)?.agent) {
+        let _ = engine.send(agent, "ordered");
+    }
+}
+
+/// Sends the event `hit`. A ship feels the hits on its hard points. One that would not heed it is spared the cost.
+fn tell_of_hits(world: &World, engine: &mut Engine<ArenaHost>) {
+    for hit in world.events.iter().filter(|event| event.kind == EventKind::Hit) {
+        let victim = hit.target.and_then(|id| world.body(id));
+        let victim = victim.and_then(|body| world.body(body.mounted_on().unwrap_or(body.id())));
+        if let Some(agent) = victim.and_then(|body| body.agent).filter(|&agent| engine.heeds(agent, "hit")) {
+            let _ = engine.send_with(agent, "hit", Some(hit.by.0));
         }
     }
 }

@@ -15,7 +15,10 @@ pub struct Controls {
     pub velocity: Option<Vec3>,
     /// The unit vector to turn the nose to; `None` holds it.
     pub heading: Option<Vec3>,
-    /// How fast to turn at most, in radians a second. It keeps a slow turn even between two ticks of the tree.
+    /// The direction to roll the roof to as it turns; `None` rolls level.
+    #[serde(default)]
+    pub up: Option<Vec3>,
+    /// How fast to turn and roll at most, in radians a second. It keeps a slow turn even between two ticks of the tree.
     #[serde(default)]
     pub turn_rate: Option<f32>,
     /// A shot to fire in this step. The game takes it.
@@ -136,9 +139,15 @@ pub struct Pilot {
     /// The body that it means to hit, and so does not avoid.
     #[serde(default)]
     pub(crate) quarry: Option<BodyId>,
+    /// The direction of a break from a missile, and when that is due.
+    #[serde(default)]
+    pub(crate) breaking: Option<(Vec3, f64)>,
     /// Whether its zone is a first choice, which the carrier may change.
     #[serde(default)]
     pub(crate) awaits_zone: bool,
+    /// Where it came to rest over the deck, in its carrier's frame.
+    #[serde(default)]
+    pub(crate) on_deck: Option<Vec3>,
 }
 
 impl Pilot {
@@ -178,7 +187,7 @@ impl Pilot {
             return;
         }
         let velocity = course.velocity_for(ship, dt);
-        self.controls.velocity = Some(velocity);
+        (self.controls.velocity, self.controls.up) = (Some(velocity), None);
         (self.controls.heading, self.controls.turn_rate) =
             (course.heading(ship, velocity, dt), course.turn_rate);
     }
@@ -230,7 +239,7 @@ impl Pilot {
     #[inline]
     pub(crate) fn set_home(&mut self, home: Option<BodyId>) {
         (self.home, self.landing, self.controls.gear_down) = (home, None, false);
-        self.awaits_zone = false;
+        (self.awaits_zone, self.on_deck) = (false, None);
     }
 
     pub(crate) fn set_phase(&mut self, phase: LandingPhase) {

@@ -9,7 +9,7 @@ use super::{Figure, Variant};
 /// The chi-square that four degrees of freedom exceed once in a thousand.
 const CHI_SQUARE: f64 = 18.47;
 /// The standard score that chance exceeds, either way, once in a thousand.
-const STANDARD_SCORE: f64 = 3.29;
+pub(super) const STANDARD_SCORE: f64 = 3.29;
 
 /// The share of shots that hit, in per cent, and the number of shots.
 fn marksmanship(mut arena: Arena) -> (f64, f64) {

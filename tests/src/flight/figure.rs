@@ -73,7 +73,7 @@ impl fmt::Display for Figure {
 /// Flies the first `variants` variants, and gives the worst of each figure and where it was found.
 pub fn worst_of(variants: usize, fly: impl Fn(&Variant) -> Vec<Figure> + Sync) -> Vec<(Figure, Variant)> {
     let flown: Vec<_> =
-        (0..variants).into_par_iter().map(|index| (fly(&Variant(index)), Variant(index))).collect();
+        (0..variants).into_par_iter().map(|index| (fly(&Variant::new(index)), Variant::new(index))).collect();
     let mut worst: Vec<(Figure, Variant)> = Vec::new();
     for (figure, variant) in
         flown.iter().flat_map(|(figures, variant)| figures.iter().map(|figure| (*figure, *variant)))

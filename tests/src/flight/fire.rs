@@ -1,6 +1,6 @@
 //! Holding fire, and fighting in ships that are not the stock fighter.
 
-use sortie_arena::{Arena, BodyId, Cause, Event, EventKind, Kind};
+use sortie_arena::{Arena, BodyId, Cause, Event, EventKind, Kind, Projectile};
 
 use super::variant::edited;
 use super::{Figure, Variant};
@@ -34,14 +34,16 @@ pub(super) fn screened(variant: &Variant) -> Vec<Figure> {
         ));
         let (mut shots, mut wasted, mut hits) = (0, 0, 0);
         while !arena.is_over() {
+            let before = arena.projectiles().to_vec();
+            arena.step();
             // A shot that strikes an asteroid makes no event, so its last step is worked out.
             let rock = arena.bodies().iter().map(|body| body.contact()).find(|body| body.kind == Kind::Asteroid);
-            wasted += rock.map_or(0, |rock| {
-                let dt = arena.step_seconds() as f32;
-                let strikes = arena.projectiles().iter().filter(|shot| (shot.at + shot.velocity * dt).distance(rock.at) < rock.radius);
-                strikes.count()
-            });
-            arena.step();
+            let is_lost = |shot: &&Projectile| {
+                let hit = |event: &Event| event.kind == EventKind::Hit && event.by == shot.by;
+                let end = shot.at + shot.velocity * arena.step_seconds() as f32;
+                rock.is_some_and(|rock| end.distance(rock.at) < rock.radius) && !arena.events().iter().any(hit)
+            };
+            wasted += before.iter().filter(is_lost).count();
             for event in arena.events() {
                 let is_enemy = |id| arena.body(id).is_some_and(|body| body.contact().is_enemy_of(arena.bodies()[event.by.0 as usize].contact()));
                 match event.kind {
@@ -59,6 +61,23 @@ pub(super) fn screened(variant: &Variant) -> Vec<Figure> {
         ]
     });
     figures.collect()
+}
+
+/// A mothership turns after a carrier, and its hard points fire along its own hull.
+pub(super) fn turrets(variant: &Variant) -> Vec<Figure> {
+    let scene = variant.scene(
+        r#"seconds: 600, ships: [Ship(team: "blue", class: "mothership", tree: "capital", at: (0, 0, 0), mission: "prize"),
+            Ship(name: "prize", team: "red", class: "carrier", tree: "capital", at: (1500, 0, 0))]"#,
+    );
+    let (arena, events) = events(scene, |_| false);
+    let hits = |id| {
+        events.iter().filter(move |event| event.kind == EventKind::Hit && event.target == Some(BodyId(id)))
+    };
+    vec![
+        Figure::at_least("hits on the enemy", hits(1).count() as f64, 100),
+        Figure::none("hits on its own hull", hits(0).count()),
+        Figure::at_most("collisions", arena.summary().collisions as f64, 0),
+    ]
 }
 
 /// Twenty seeds of the skirmish.
@@ -118,7 +137,6 @@ pub(super) fn classes(variant: &Variant) -> Vec<Figure> {
             format!(r#"Squadron(team: {team:?}, class: "x", tree: "fighter", at: ({x}, 0, 0), goal: (0, 0, 0), scatter: 500),"#)
         };
         let fight = time_to_kill(format!("{class}, squadrons: [{}{}]", side("blue", -1200.0), side("red", 1200.0)));
-        if std::env::var_os("V").is_some() { eprintln!("{turn_rate} {cruise} {radius}: {parked:?} {fight}"); }
         [
             Figure::at_most("time for a fighter to kill a parked target, s", parked[0], 300),
             Figure::at_most("time for an interceptor to kill it, s", parked[1], 300),
@@ -134,11 +152,11 @@ pub(super) fn missiles(variant: &Variant) -> Vec<Figure> {
         classes: [Class(name: "launcher", missiles: 8, ammo: 0, strength: 1000000), Class(name: "target", strength: 1000000)],
         squadrons: [Squadron(team: "blue", class: "launcher", tree: "interceptor", at: (-600, 0, 0), goal: (0, 0, 0), scatter: 300),
                     Squadron(team: "red", class: "target", tree: "fighter", at: (600, 0, 0), goal: (0, 0, 0), scatter: 300)])"#;
-    let blind = edited("stay_alive", &[("missile_in < 0.8", "missile_in < 0")]);
+    let blind = edited("stay_alive", &[("missiles: 0.8", "missiles: 0")]);
     let [dodging, blind] = [sortie_trees::sources(), blind].map(|files| {
         let files = files.with("scene", scene);
         let events: Vec<_> =
-            (0..3).flat_map(|seed| events(variant.reseeded("scene", &files, seed), |_| false).1).collect();
+            (0..10).flat_map(|seed| events(variant.reseeded("scene", &files, seed), |_| false).1).collect();
         let launched = events.iter().filter(|event| event.kind == EventKind::Missile).count() as f64;
         let hits =
             events.iter().filter(|event| event.kind == EventKind::Hit && event.cause == Some(Cause::Missile));

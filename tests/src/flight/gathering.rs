@@ -108,6 +108,21 @@ pub(super) fn buried(variant: &Variant) -> Vec<Figure> {
     figures.concat()
 }
 
+/// Twenty squadrons sent into a carrier, and one with no goal whose slots lie in it.
+pub(super) fn crowded_hull(variant: &Variant) -> Vec<Figure> {
+    let (fighters, carrier) = (
+        r#"class: "fighter", tree: "fighter""#,
+        r#"ships: [Ship(team: "blue", class: "carrier", at: (0, 0, 0))]"#,
+    );
+    let idle = format!(
+        r#"Squadron(team: "blue", {fighters}, at: (200, 0, 250), heading: (1, 0, 1), flights: 5, scatter: 100)"#
+    );
+    let squadrons = [sent("Squadron", 20, 1200.0, variant, fighters), idle];
+    squadrons
+        .map(|squadrons| settle(variant, &format!("{carrier}, squadrons: [{squadrons}]"), 50.0).0)
+        .concat()
+}
+
 /// Big ships sent to one point, past an asteroid.
 pub(super) fn big_ships(variant: &Variant) -> Vec<Figure> {
     let ship = |class: &str, at: &str| {

@@ -7,11 +7,14 @@ mod combat;
 mod crowds;
 mod figure;
 mod fire;
+mod fleet;
 mod formation;
 mod gathering;
 mod interceptor;
 mod landing;
+mod orders;
 mod probe;
+mod recipes;
 mod variant;
 
 pub use crowds::{Peer, crossing_against};
@@ -31,6 +34,23 @@ pub struct Trial {
 
 const fn trial(name: &'static str, fly: fn(&Variant) -> Vec<Figure>, variants: usize) -> Trial {
     Trial { name, fly, variants }
+}
+
+type Drills = &'static [fn(&Variant) -> Vec<Figure>];
+
+const AVOIDANCE: Drills = &[
+    avoidance::pairs,
+    avoidance::overlapped,
+    avoidance::asteroid_field,
+    avoidance::mothership,
+    avoidance::dead_ends,
+];
+const FORMATION: Drills = &[formation::vee, formation::sizes, formation::losses, fleet::fleet_turn];
+const LANDING: Drills = &[landing::landing, landing::rush, landing::carrier_lost, fleet::recovery];
+
+/// The figures of other trials, to the same bounds, with `think: 0.1`.
+fn thinking_slowly(drills: Drills, variant: &Variant) -> Vec<Figure> {
+    drills.iter().flat_map(|fly| fly(&variant.thinking_slowly())).collect()
 }
 
 /// Every trial that needs no peer.
@@ -56,10 +76,31 @@ pub const TRIALS: &[Trial] = &[
     trial("gather_ships", gathering::ships, 18),
     trial("gather_squadrons", gathering::squadrons, 18),
     trial("buried_goal", gathering::buried, 18),
+    trial("crowded_hull", gathering::crowded_hull, 9),
     trial("big_ships", gathering::big_ships, 9),
     trial("screened", fire::screened, 18),
+    trial("turrets", fire::turrets, 9),
     trial("friendly_fire", fire::friendly_fire, 3),
     trial("classes", fire::classes, 9),
     trial("missiles", fire::missiles, 9),
+    trial("obedience", orders::obedience, 9),
+    trial("stances", orders::stances, 9),
+    trial("sniped", orders::sniped, 9),
+    trial("escort", fleet::escort, 9),
+    trial("recovery", fleet::recovery, 27),
+    trial("relaunch", fleet::relaunch, 18),
+    trial("large_landing", fleet::large_landing, 18),
+    trial("fleet_turn", fleet::fleet_turn, 18),
+    trial("one_fleet_action", fleet::one_fleet_action, 3),
+    trial("fleet_action", fleet::fleet_action, 3),
+    trial("recipes", recipes::recipes, 9),
     trial("mirror", combat::mirror, 3),
+    trial("think_avoidance", |variant| thinking_slowly(AVOIDANCE, variant), 18),
+    trial(
+        "think_crowds",
+        |variant| thinking_slowly(&[crowds::crossing_200, crowds::crossing_flat], variant),
+        9,
+    ),
+    trial("think_formation", |variant| thinking_slowly(FORMATION, variant), 9),
+    trial("think_landing", |variant| thinking_slowly(LANDING, variant), 18),
 ];

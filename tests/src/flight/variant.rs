@@ -12,12 +12,22 @@ const PACES: [f32; 3] = [1.0, 1.4, 0.7];
 /// A seed, a step, a pace and a rotation. The first three variants cover every step and pace once,
 /// and each nine cover every pair of them. Variant 0 is not rotated.
 #[derive(Clone, Copy, Debug)]
-pub struct Variant(pub usize);
+pub struct Variant(pub usize, Option<f64>);
 
 impl Variant {
+    /// The one with this number.
+    pub fn new(index: usize) -> Self {
+        Self(index, None)
+    }
+
+    /// The same at a step of 1/60 s, with trees ticked ten times a second.
+    pub(super) fn thinking_slowly(self) -> Self {
+        Self(self.0, Some(0.1))
+    }
+
     /// In seconds.
     pub fn step(self) -> f64 {
-        STEPS[self.0 % 3]
+        if self.1.is_some() { 1.0 / 60.0 } else { STEPS[self.0 % 3] }
     }
 
     /// The factor on all speeds.
@@ -29,7 +39,11 @@ impl Variant {
         let turns = self.0 as f32;
         let rotation = Quat::from_euler(EulerRot::YZX, 2.4 * turns, 0.9 * turns, 1.3 * turns);
         let options = Options::default().with_seed(1000 * self.0 as u64).with_step(self.step());
-        options.with_pace(self.pace()).with_rotation(rotation).with_threads(1)
+        options
+            .with_think(self.1.unwrap_or(0.0))
+            .with_pace(self.pace())
+            .with_rotation(rotation)
+            .with_threads(1)
     }
 
     /// A stock drill with the stock trees.

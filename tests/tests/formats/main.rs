@@ -1,7 +1,7 @@
 //! Files as earlier releases wrote them. They are never edited: a release that cannot open one is at fault.
 
 use sortie::{Engine, Host, Leaves, Manifest, Source, Sources};
-use sortie_arena::{Arena, Fate, Options, Scenario, Snapshot};
+use sortie_arena::{Arena, BodyId, Fate, Options, Scenario, Snapshot, Stance, Vec3};
 
 const FOLDER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/formats");
 
@@ -41,6 +41,32 @@ fn a_snapshot_of_format_1_opens_and_flies_on() {
         arena.engine().agents().any(|agent| arena.engine().running_tasks(agent).any(|task| task == "Chase"))
     );
     fly_to_the_end(arena);
+}
+
+/// It is `fleet_1` after twenty seconds.
+#[test]
+fn a_snapshot_of_format_2_keeps_its_wings_orders_and_hangar() {
+    let snapshot = Snapshot::open(format!("{FOLDER}/battle_2.snapshot")).unwrap();
+    let (mut arena, report) = Arena::resume(&snapshot, &Sources::new(), &Options::default()).unwrap();
+    assert_eq!((report.restarted, report.problems.errors().count()), (0, 0), "{report}");
+    assert_eq!((arena.time(), arena.bodies()[1].fate()), (20.0, Fate::Recovered));
+    (0..10).for_each(|_| arena.step());
+    let ship = *arena.bodies()[5].ship();
+    assert_eq!((ship.stance, ship.goal), (Stance::Defensive, Some(Vec3::new(800.0, 0.0, 3000.0))));
+    assert_eq!(arena.pilot(BodyId(5)).unwrap().leader(), Some(BodyId(3)), "the wing holds");
+    while !arena.is_over() {
+        arena.step();
+    }
+    let ship = |id: usize| arena.bodies()[id].ship();
+    assert!(arena.bodies()[1].is_alive() && ship(1).fuel > 0.9, "the rearmed ship launches");
+    assert!(ship(3).mission == Some(BodyId(0)) && ship(5).recalled, "the script goes on");
+}
+
+#[test]
+fn a_scenario_with_a_fleet_opens_without_a_warning() {
+    let source = Source::from_file("fleet_1", format!("{FOLDER}/fleet_1.ron"));
+    let problems = Scenario::check(&source, &sortie_trees::sources());
+    assert!(problems.is_empty(), "{problems}");
 }
 
 #[test]

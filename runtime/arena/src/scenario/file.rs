@@ -15,6 +15,8 @@ pub(crate) struct Scenario {
     pub(crate) step: f64,
     #[setting(default = 120, min = 0, max = 1000000, unit = "s")]
     pub(crate) seconds: Located<f64>,
+    #[setting(default = 0, min = 0, max = 10, unit = "s")]
+    pub(crate) think: f64,
     #[setting(default = false)]
     pub(crate) decisive: bool,
     #[setting(default = [])]

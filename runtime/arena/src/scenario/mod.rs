@@ -4,6 +4,7 @@ mod classes;
 mod file;
 mod layout;
 mod mistakes;
+mod obedience;
 mod orders;
 mod plan;
 mod room;
@@ -50,6 +51,7 @@ impl Scenario {
     }
 
     /// Every mistake in a scenario file, without flying it. Mistakes inside `trees` are not its own.
+    /// It also warns of orders that a ship's tree will not obey.
     pub fn check(source: &Source, trees: &Sources) -> Problems {
         let file = match sortie_language::check::read_file(source) {
             Ok(file) => file,
@@ -62,7 +64,9 @@ impl Scenario {
             layout::lay_out(&plan, &Options::default(), &mut mistakes);
         }
         check_trees(&plan, trees, &mut mistakes);
-        mistakes.into_problems().into_iter().chain(warnings).collect()
+        let ignored =
+            if mistakes.is_empty() { obedience::warnings(&plan, source, trees) } else { Vec::new() };
+        mistakes.into_problems().into_iter().chain(warnings).chain(ignored).collect()
     }
 
     /// What it can be flown with, but was probably not meant. [`check`](Self::check) gives these too.
@@ -83,6 +87,11 @@ impl Scenario {
     /// The trees that its ships fly, in the order of the file, with repeats.
     pub fn trees(&self) -> impl Iterator<Item = &str> {
         self.plan.trees().map(|tree| tree.as_str())
+    }
+
+    /// The time between ticks of each tree, in seconds.
+    pub(crate) fn think(&self) -> f64 {
+        self.plan.think
     }
 
     /// Each ship that flies a tree, with that tree, in the order of ids.

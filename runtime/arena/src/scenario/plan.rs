@@ -24,6 +24,7 @@ pub(super) struct Plan {
     pub(super) groups: Vec<Group>,
     pub(super) asteroids: Vec<Located<file::Asteroid>>,
     pub(super) fields: Vec<Located<file::Field>>,
+    pub(super) think: f64,
     pub(super) decisive: bool,
     pub(super) command: Command,
 }
@@ -85,6 +86,7 @@ impl Plan {
             groups: Vec::new(),
             asteroids: file.asteroids,
             fields: file.fields,
+            think: file.think,
             decisive: file.decisive,
             command: Command::default(),
         };

@@ -12,6 +12,8 @@ use crate::sense::Index;
 const LAUNCH_SPEED: f32 = 0.5;
 /// The room that it needs round the lane, in metres.
 const LANE: f32 = 25.0;
+/// A ship with no goal is sent this many metres out along the lane, so that it does not stop in it.
+const STAND_OFF: f32 = 500.0;
 
 /// One ship's time aboard.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -72,6 +74,7 @@ impl World {
                 (body.ship.ammo, body.ship.missiles) = (class.ammo, class.missiles);
             }
             (body.ship.body, body.ship.fuel, body.ship.structure) = (start, 1.0, 1.0);
+            body.ship.goal.get_or_insert(start.at + start.heading * (STAND_OFF + 4.0 * start.radius));
             (body.ship.struck, body.ship.sniped, body.ship.queue_place) = (None, None, 0);
             (body.fate, body.gear_down, body.touched_down, body.disabled_until) =
                 (Fate::Alive, false, false, 0);

@@ -15,8 +15,8 @@ const MISSILE_THRUST: f32 = 300.0;
 const MISSILE_LIFE: f32 = 8.0;
 /// A missile goes off this many metres from a surface.
 const MISSILE_FUSE: f32 = 2.0;
-/// For this many seconds before it would hit, a missile does not steer. A hard break then makes it miss.
-const MISSILE_BLIND: f32 = 0.45;
+/// For this many seconds before it would hit, a missile stops steering for good, so a hard break makes it miss.
+const MISSILE_BLIND: f32 = 0.5;
 /// One scrambler's hit disables this many metres of a ship's radius.
 const SCRAMBLED: f32 = 8.0;
 
@@ -37,6 +37,8 @@ pub struct Projectile {
     pub(crate) damage: f32,
     /// In seconds. It is at or below 0 in the step in which it expires.
     pub(crate) life: f32,
+    #[serde(default)]
+    pub(crate) is_blind: bool,
 }
 
 /// A projectile's index, what it struck, and where.
@@ -67,6 +69,7 @@ impl Body {
                 disables: 0.0,
                 damage: class.missile_damage,
                 life: MISSILE_LIFE,
+                is_blind: false,
             });
             section.events.push(Event::new(EventKind::Missile, by, launch, at));
         }
@@ -178,13 +181,15 @@ impl Projectile {
             disables: class.disables,
             damage: class.damage,
             life: class.specs.gun_range / class.specs.shot_speed,
+            is_blind: false,
         }
     }
 
     /// Moves it by one step, once the bodies have moved. A missile steers by where the step began.
     #[inline]
     pub(crate) fn fly(&mut self, picture: &Picture, dt: f32) {
-        if let Some(mut target) = self.homing_on.and_then(|id| picture.contact(id)) {
+        if let Some(mut target) = self.homing_on.filter(|_| !self.is_blind).and_then(|id| picture.contact(id))
+        {
             target.at -= target.velocity * dt;
             // The middle of a hull may be open space.
             let boxes = picture.shape(target.id).map_or(&[][..], |shape| &shape.boxes);
@@ -193,11 +198,10 @@ impl Projectile {
             let offset = offset.unwrap_or(target.at - self.at);
             let lead = intercept_time(offset, target.velocity, MISSILE_SPEED).unwrap_or(0.0);
             let wanted = (offset + target.velocity * lead).normalize_or_zero() * MISSILE_SPEED;
+            self.velocity = self.velocity.move_towards(wanted, MISSILE_THRUST * dt);
             // It must first have turned onto its target.
-            let is_blind =
-                lead < MISSILE_BLIND && self.velocity.dot(wanted) > 0.8 * MISSILE_SPEED * MISSILE_SPEED;
-            if !is_blind {
-                self.velocity = self.velocity.move_towards(wanted, MISSILE_THRUST * dt);
+            if lead < MISSILE_BLIND + 0.5 * dt && self.velocity.distance(wanted) < 0.02 * MISSILE_SPEED {
+                (self.is_blind, self.life) = (true, self.life.min(2.0 * MISSILE_BLIND + dt));
             }
         }
         self.at += self.velocity * dt;

@@ -1,6 +1,8 @@
 //! The arena's rules, files and reports.
 
 mod battles;
+mod big_ships;
+mod orders;
 mod reports;
 mod rules;
 mod scenarios;

@@ -49,6 +49,15 @@ impl<H: Host> Engine<H> {
         self.roster.ids.address(id).map(|_| self.roster.groups.of(id))
     }
 
+    /// Whether the event could change anything for the agent: its tree has an `On` for it, or it would be woken.
+    #[doc(hidden)]
+    pub fn heeds(&self, id: AgentId, event: &str) -> bool {
+        let event = self.leaves.manifest().vocabulary().event(event);
+        self.roster.find(id).zip(event).is_some_and(|((page, row), (event, _))| {
+            page.program.needs.longest_waits.contains_key(&event) || page.data.with_interval.has(row)
+        })
+    }
+
     /// Sends an event that has no value. It arrives as each recipient's next tick starts.
     ///
     /// # Errors

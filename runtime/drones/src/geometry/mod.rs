@@ -16,4 +16,4 @@ pub(crate) use dodge::{Dodge, insert_ranked};
 pub use frame::Frame;
 pub use hull::{Hull, HullBox, LandingZone, Shape};
 pub use steering::{arrive, turn_towards};
-pub(crate) use steering::{closing_speed, own_side, roll_level};
+pub(crate) use steering::{closing_speed, own_side, roll_towards};

@@ -47,13 +47,13 @@ pub fn turn_towards(from: Vec3, up: Vec3, to: Vec3, angle: f32) -> Vec3 {
     (from * cos + side.normalize_or_zero() * sin).normalize_or(from)
 }
 
-/// Squares `up` to a new `heading`, and rolls it towards the world's up by `angle` at most.
+/// Squares `up` to a new `heading`, and rolls it towards `roof` by `angle` at most. A longer `roof` pulls harder.
 #[inline]
-pub(crate) fn roll_level(heading: Vec3, up: Vec3, angle: f32) -> Vec3 {
+pub(crate) fn roll_towards(heading: Vec3, up: Vec3, roof: Vec3, angle: f32) -> Vec3 {
     let right = heading.cross(up).try_normalize().unwrap_or_else(|| heading.any_orthonormal_vector());
     let up = right.cross(heading);
-    // The pull fades as the nose nears the vertical, where level has no meaning.
-    (up + right * (right.y * angle.min(1.0))).normalize()
+    // The pull fades as the nose nears `roof`, where a roll has no meaning.
+    (up + right * (right.dot(roof).clamp(-1.0, 1.0) * angle.min(1.0))).normalize()
 }
 
 /// A unit vector that differs from ship to ship, to break symmetries. The steps are those of an evenly spread sequence.

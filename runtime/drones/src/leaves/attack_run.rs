@@ -1,9 +1,9 @@
 //! Attack runs: close in, fly away, turn back.
 
-use sortie::{Condition, Context, Leaf, Status, Task};
+use sortie::{Condition, Context, Input, Leaf, Status, Task};
 
-use super::gunnery::{aim, fighting_speed, firing_position, screen, trackable, wheel};
-use super::{fly, is, range_to, stance, target};
+use super::gunnery::{aim, charge, corkscrew, fighting_speed, firing_position, screen, trackable, wheel};
+use super::{fly, is, other, range_to, stance, target};
 use crate::{Cockpit, Course, DroneHost, Duty, Kind, Ship, Space};
 
 /// A run breaks off at least this many seconds from its target, before a dodge would spoil the aim.
@@ -57,6 +57,7 @@ impl<H: DroneHost> Task<H> for CloseIn {
             }
             _ => Course::to(firing_position(cx, &target, 0.5 * limit), speed).moving(target.velocity),
         };
+        let course = charge(cx, &target, range).unwrap_or(course);
         fly(cx, Duty::Attacking, aim(cx, &target, course));
         Status::Running
     }
@@ -73,6 +74,8 @@ pub struct FlyAway {
     /// Turns back anyway after this long, as from a pursuer that cannot be shaken off.
     #[setting(default = 20, above = 0, unit = "s")]
     pub give_up: f64,
+    /// Runs from this ship instead, in a corkscrew that spoils its aim, and fails when it is gone.
+    pub from: Option<Input<Option<u64>>>,
 }
 
 impl<H: DroneHost> Task<H> for FlyAway {
@@ -84,6 +87,14 @@ impl<H: DroneHost> Task<H> for FlyAway {
     }
 
     fn tick(&self, began: &mut f64, cx: &mut Context<H>) -> Status {
+        if let Some(from) = self.from {
+            let Some(from) = other(cx, from) else { return Status::Failure };
+            let ship = cx.agent.ship();
+            let away = (ship.body.at - from.at).normalize_or(ship.body.heading);
+            fly(cx, Duty::Fleeing, corkscrew(ship, away, ship.specs.top_speed, cx.time()));
+            cx.explain(|| format!("{} is {:.0} m away", from.id, range_to(cx, &from)));
+            return Status::Running;
+        }
         let Some(target) = target(cx) else { return Status::Failure };
         let Some(broke_off_at) = cx.agent.pilot().broke_off_at else { return Status::Success };
         let ship = cx.agent.ship();

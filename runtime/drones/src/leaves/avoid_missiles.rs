@@ -6,7 +6,7 @@ use sortie::{Context, Input, Leaf, Status, Task};
 use super::manoeuvre::safest;
 use super::throttle;
 use crate::geometry::{Clearance, own_side};
-use crate::{Cockpit, DroneHost, Space};
+use crate::{Cockpit, Contact, DroneHost, Space};
 
 /// Enough not to break into a neighbour.
 const CLEARANCE: Clearance = Clearance { horizon: 1.0, margin: 5.0 };
@@ -14,7 +14,7 @@ const CLEARANCE: Clearance = Clearance { horizon: 1.0, margin: 5.0 };
 /// Breaks hard across the path of the nearest missile, clear of everything else. The course and the
 /// target are kept for afterwards.
 ///
-/// Fails while no missile is that near, and succeeds when it has passed.
+/// Succeeds when the missile has passed. Fails while none is that near, with the gear down, and for a big ship.
 #[derive(Clone, Debug, Leaf)]
 #[leaf(group = "Stay alive")]
 #[non_exhaustive]
@@ -28,35 +28,53 @@ pub struct DodgeMissile {
 }
 
 impl<H: DroneHost> Task<H> for DodgeMissile {
-    /// The direction of the break.
-    type State = Option<Vec3>;
+    /// Whether it has begun to break.
+    type State = bool;
 
-    fn tick(&self, side: &mut Option<Vec3>, cx: &mut Context<H>) -> Status {
-        let Some((seconds, line)) =
-            nearest_missile(cx).filter(|&(seconds, _)| seconds <= cx.get(self.within))
-        else {
-            cx.explain(|| "no missile is near".to_owned());
-            return if side.is_some() { Status::Success } else { Status::Failure };
-        };
-        let (ship, quarry) = (cx.agent.ship(), cx.agent.pilot().quarry);
-        // Against its present drift, the ship can go on accelerating for longest.
-        let against = (own_side(ship.body.id) - ship.body.velocity).reject_from_normalized(line);
-        let side = *side.get_or_insert(against.normalize_or(ship.body.up));
-        let wanted = side * (throttle(cx, self.throttle) * ship.specs.cruise).min(ship.specs.top_speed);
-        let wanted = wanted + 0.5 * ship.body.velocity.project_onto_normalized(line);
-        let clearance = CLEARANCE.for_ship(ship, cx.dt());
-        let (velocity, _) = safest(cx.world, ship, quarry, wanted, clearance, cx.dt());
-        cx.agent.split().1.controls.velocity = Some(velocity);
-        cx.explain(|| format!("a missile is {seconds:.2} s off"));
-        Status::Running
+    fn tick(&self, has_begun: &mut bool, cx: &mut Context<H>) -> Status {
+        if break_from_missile(cx, cx.get(self.within), throttle(cx, self.throttle)) {
+            *has_begun = true;
+            return Status::Running;
+        }
+        cx.explain(|| "no missile is near".to_owned());
+        if *has_begun { Status::Success } else { Status::Failure }
     }
+}
+
+/// The nearest missile, if it is due `within` some seconds and the ship is free to break.
+#[inline]
+pub(super) fn missile_to_dodge<H: DroneHost>(cx: &Context<H>, within: f32) -> Option<(f32, Vec3)> {
+    let ship = cx.agent.ship();
+    nearest_missile(cx.world, &ship.body)
+        .filter(|&(seconds, _)| seconds <= within && !ship.is_big() && !cx.agent.pilot().controls.gear_down)
+}
+
+/// Steers across the path of any missile that is due `within` some seconds, and says whether there is one.
+#[inline]
+pub(super) fn break_from_missile<H: DroneHost>(cx: &mut Context<H>, within: f32, throttle: f32) -> bool {
+    let Some((seconds, line)) = missile_to_dodge(cx, within) else { return false };
+    let (now, dt, world) = (cx.time(), cx.dt(), cx.world);
+    let (ship, pilot) = cx.agent.split();
+    // Against its present drift, the ship can go on accelerating for longest.
+    let against = (own_side(ship.body.id) - ship.body.velocity).reject_from_normalized(line);
+    let side = match pilot.breaking {
+        Some((side, due)) if now <= due => side,
+        _ => against.normalize_or(ship.body.up),
+    };
+    pilot.breaking = Some((side, now + f64::from(seconds + dt)));
+    let wanted = side * (throttle * ship.specs.cruise).min(ship.specs.top_speed);
+    let wanted = wanted + 0.5 * ship.body.velocity.project_onto_normalized(line);
+    pilot.controls.velocity =
+        Some(safest(world, ship, pilot.quarry, wanted, CLEARANCE.for_ship(ship, dt), dt).0);
+    cx.explain(|| format!("a missile is {seconds:.2} s off"));
+    true
 }
 
 /// How soon the first missile that is closing on the ship arrives, and the direction that it comes from.
 #[inline]
-pub(super) fn nearest_missile<H: DroneHost>(cx: &Context<H>) -> Option<(f32, Vec3)> {
-    let (body, mut nearest) = (&cx.agent.ship().body, None::<(f32, Vec3)>);
-    cx.world.missiles_homing_on(body.id, |at, velocity| {
+pub(super) fn nearest_missile(world: &(impl Space + ?Sized), body: &Contact) -> Option<(f32, Vec3)> {
+    let mut nearest = None::<(f32, Vec3)>;
+    world.missiles_homing_on(body.id, |at, velocity| {
         let (line, distance) = (at - body.at).normalize_and_length();
         let seconds = distance / (body.velocity - velocity).dot(line);
         if seconds > 0.0 && seconds < nearest.map_or(f32::INFINITY, |(least, _)| least) {

@@ -2,6 +2,7 @@
 
 use sortie::{Condition, Context, Leaf, Status, Task};
 
+use super::avoid_missiles::{break_from_missile, missile_to_dodge};
 use super::manoeuvre::{outcome, soonest_threat, steer_clear, unfinished};
 use crate::geometry::Clearance;
 use crate::{Cockpit, DroneHost};
@@ -19,6 +20,9 @@ pub struct CollisionAhead {
     /// The least gap between the two surfaces.
     #[setting(default = 5, min = 0, max = 10000, unit = "m")]
     pub margin: f32,
+    /// Also succeeds if a missile is due within this long.
+    #[setting(default = 0, min = 0, unit = "s")]
+    pub missiles: f32,
 }
 
 impl<H: DroneHost> Condition<H> for CollisionAhead {
@@ -27,6 +31,10 @@ impl<H: DroneHost> Condition<H> for CollisionAhead {
         let clearance = Clearance { horizon: self.horizon, margin: self.margin }.for_ship(ship, cx.dt());
         if let Some(threat) = unfinished(cx, true) {
             cx.explain(|| format!("still dodging {}", threat.id));
+            return true;
+        }
+        if let Some((seconds, _)) = missile_to_dodge(cx, self.missiles) {
+            cx.explain(|| format!("a missile is {seconds:.2} s off"));
             return true;
         }
         let threat = soonest_threat(cx, clearance);
@@ -57,6 +65,9 @@ pub struct Evade {
     /// Fails after this long, so that the rest of the tree has a tick to change course.
     #[setting(default = 5, above = 0, unit = "s")]
     pub rethink: f64,
+    /// Breaks from a missile that is due within this long, as `DodgeMissile` does.
+    #[setting(default = 0, min = 0, unit = "s")]
+    pub missiles: f32,
 }
 
 impl<H: DroneHost> Task<H> for Evade {
@@ -68,6 +79,9 @@ impl<H: DroneHost> Task<H> for Evade {
     }
 
     fn tick(&self, began: &mut f64, cx: &mut Context<H>) -> Status {
+        if break_from_missile(cx, self.missiles, 2.0) {
+            return Status::Running;
+        }
         let clearance =
             Clearance { horizon: self.horizon, margin: self.margin }.for_ship(cx.agent.ship(), cx.dt());
         steer_clear(cx, clearance);

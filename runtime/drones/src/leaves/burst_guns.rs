@@ -3,7 +3,8 @@
 use sortie::{Action, Condition, Context, Leaf};
 
 use super::gunnery::{fire, gun_is_ready};
-use crate::geometry::in_cone;
+use super::range_to;
+use crate::geometry::{Hull, in_cone};
 use crate::pilot::Burst;
 use crate::{BodyId, Cockpit, Contact, DroneHost, Space};
 
@@ -38,7 +39,8 @@ impl<H: DroneHost> Action<H> for EnemyInCone {
     }
 }
 
-/// Succeeds if any part of a friend is within gun range and the cone. A big ship counts as its whole sphere.
+/// Succeeds if any part of a friend is within gun range and the cone. A big ship counts only if its hull is dead
+/// ahead, and nearer than the enemy that the guns are laid on.
 #[derive(Clone, Debug, Leaf)]
 #[leaf(group = "Weapons")]
 #[non_exhaustive]
@@ -52,11 +54,17 @@ impl<H: DroneHost> Condition<H> for FriendInCone {
     fn check(&self, cx: &Context<H>) -> bool {
         let (ship, mut friend) = (cx.agent.ship(), None::<BodyId>);
         let (body, range) = (&ship.body, ship.specs.gun_range);
+        let is_before_the_enemy = |hull: Hull| {
+            let enemy = cx.agent.pilot().gun_target.and_then(|id| cx.world.contact(id));
+            let reach = enemy.map_or(range, |enemy| range_to(cx, &enemy).min(range));
+            hull.cast(body.at, body.heading * reach, 0.0).is_some()
+        };
         cx.world.contacts_near(body.at, range, |other| {
             let offset = other.at - body.at;
             if other.is_friend_of(body)
                 && offset.length() <= range + other.radius
                 && in_cone(offset, other.radius, body.heading, self.cone.to_radians())
+                && cx.world.hull(other).is_none_or(is_before_the_enemy)
             {
                 friend = Some(friend.map_or(other.id, |first| first.min(other.id)));
             }

@@ -3,9 +3,11 @@
 use glam::Vec3;
 use sortie::{Context, Leaf, Status, Task};
 
-use super::gunnery::{aim, aim_point, fighting_speed, fire, firing_position, gun_is_ready, trackable, wheel};
+use super::gunnery::{
+    aim, aim_point, charge, fighting_speed, fire, firing_position, gun_is_ready, trackable, wheel,
+};
 use super::{fly, range_to, target};
-use crate::geometry::{closing_speed, intercept_time};
+use crate::geometry::{Frame, closing_speed, intercept_time};
 use crate::{Cockpit, Contact, Course, DroneHost, Duty, Kind, Ship, Specs};
 
 /// Goes after the target with the nose on the point where a shot would meet it. Fails without a target.
@@ -20,6 +22,9 @@ pub struct Chase {
     /// How far to stand off a big ship or hard point, as a share of gun range.
     #[setting(default = 0.5, min = 0, max = 1)]
     pub stand_off: f32,
+    /// Keeps the target off the nose, above the deck and to the right, where hard points can see it past the hull.
+    #[setting(default = false)]
+    pub broadside: bool,
 }
 
 impl<H: DroneHost> Task<H> for Chase {
@@ -34,13 +39,21 @@ impl<H: DroneHost> Task<H> for Chase {
         let Some(target) = target(cx) else { return Status::Failure };
         let (ship, range) = (cx.agent.ship(), range_to(cx, &target));
         let specs = &ship.specs;
-        let course = if target.kind == Kind::Drone {
+        let course = if let Some(course) = charge(cx, &target, range).filter(|_| !ship.is_big()) {
+            course
+        } else if target.kind == Kind::Drone {
             self.dogfight(ship, &target, range, *axis, cx.dt())
         } else {
             let position = firing_position(cx, &target, self.stand_off * specs.gun_range);
             Course::to(position, specs.cruise + target.velocity.length()).moving(target.velocity)
         };
-        fly(cx, Duty::Attacking, aim(cx, &target, course));
+        let course = if self.broadside {
+            let sight_line = (target.at - ship.body.at).normalize_or(ship.body.heading);
+            course.facing(Frame::level(ship.body.at, sight_line).direction_to_world(BROADSIDE))
+        } else {
+            aim(cx, &target, course)
+        };
+        fly(cx, Duty::Attacking, course);
         cx.explain(|| format!("{} is {range:.0} m away", target.id));
         Status::Running
     }
@@ -124,6 +137,8 @@ impl<H: DroneHost> Task<H> for FireAtIntercept {
     }
 }
 
+/// Where the nose points for a broadside, in axes along the line of sight.
+const BROADSIDE: Vec3 = Vec3::new(1.0, -0.7, -0.7);
 /// In metres.
 const FIGHTER_RADIUS: f32 = 4.0;
 /// The most of a target's radius that counts for lining up, in metres: a hull does not fill its sphere.

@@ -3,7 +3,7 @@
 use glam::Vec3;
 use sortie::{Context, Input, Leaf, Status, Task};
 
-use super::travel::{Command, IN_FORMATION, berth, moor, travel};
+use super::travel::{AT_REST, Command, IN_FORMATION, berth, moor, travel};
 use super::{fly, other, throttle};
 use crate::geometry::own_side;
 use crate::squadron::chasing_speed;
@@ -11,8 +11,6 @@ use crate::{Cockpit, Course, DroneHost, Duty};
 
 /// Beyond this many metres from the origin, the squares of distances would overflow.
 const FURTHEST: f32 = 1e12;
-/// A ship that is slower than this, in metres a second, is at rest to one that keeps station on it.
-const AT_REST: f32 = 1.0;
 
 /// Flies to a point, and succeeds there or as near as there is room. A leader takes its formation along.
 #[derive(Clone, Debug, Leaf)]
@@ -116,7 +114,8 @@ impl<H: DroneHost> Task<H> for KeepStation {
             course = course.facing(ward.heading);
         }
         if let Some(command) = Command::of(ship) {
-            course.speed = speed.min(command.top_speed().max(1.2 * ward_speed));
+            let pace = ward_speed + throttle(cx, self.throttle) * command.cruise();
+            course.speed = speed.min(pace).min(command.top_speed().max(1.2 * ward_speed));
             course = course.turning(command.turn_rate(0.5 * course.speed));
         }
         match berth {

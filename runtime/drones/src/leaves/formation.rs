@@ -1,10 +1,10 @@
 //! Leading and following.
 
 use glam::Vec3;
-use sortie::{Condition, Context, Leaf, Status, Task};
+use sortie::{Condition, Context, Input, Leaf, Status, Task};
 
-use super::fly;
-use super::travel::{Command, FLIGHT_LEADER_SHARE, IN_FORMATION, berth, moor, travel};
+use super::travel::{AT_REST, Command, FLIGHT_LEADER_SHARE, IN_FORMATION, berth, moor, travel};
+use super::{KeepStation, fly};
 use crate::geometry::Frame;
 use crate::pilot::Following;
 use crate::squadron::chasing_speed;
@@ -77,6 +77,8 @@ impl<H: DroneHost> Task<H> for FollowLeader {
         }
         let (ship, pilot) = cx.agent.split();
         pilot.following = Some(Following { leader: leader.id, error, reach: offset.length() });
+        // What it leads in turn must lie in the same plane.
+        pilot.controls.up = Some(station.up);
         pilot.advance_post(ship);
         let arm = if slot.rank < 0 { "left" } else { "right" };
         cx.explain(|| format!("{error:.1} m from slot {} on the {arm} of {}", slot.rank.abs(), leader.id));
@@ -101,16 +103,28 @@ pub struct FlyToGoal {
     /// A ship without a goal holds its heading and speed, and does not stop.
     #[setting(default = false)]
     pub hold_course: bool,
+    /// Stays beside this ship instead, as `KeepStation` does, and fails when it is gone.
+    pub beside: Option<Input<Option<u64>>>,
 }
 
 impl<H: DroneHost> Task<H> for FlyToGoal {
     type State = ();
 
     fn tick(&self, (): &mut (), cx: &mut Context<H>) -> Status {
+        if let Some(on) = self.beside {
+            return KeepStation { on, gap: 100.0.into(), offset: None, throttle: self.throttle.into() }
+                .tick(&mut (), cx);
+        }
         let (ship, pilot) = cx.agent.split();
         pilot.advance_post(ship);
         let post = pilot.post.filter(|_| ship.stance == Stance::Defensive && !self.hold_course);
-        let distance = match ship.goal.or(post) {
+        // Once it has stopped it takes a berth there, so that its followers come to rest too.
+        let stopped = match pilot.berth {
+            Some(berth) if berth.is_reached => Some(berth.goal),
+            _ => (ship.body.velocity.length() < AT_REST).then_some(ship.body.at),
+        };
+        let leads = Command::of(ship).is_some() && !self.hold_course;
+        let distance = match ship.goal.or(post).or(stopped.filter(|_| leads)) {
             Some(goal) => travel(cx, goal, self.throttle),
             None => {
                 // A dodge changes the velocity, but not the course.

@@ -4,7 +4,8 @@ use glam::Vec3;
 use sortie::Context;
 
 use super::line_of_fire::Path;
-use crate::geometry::{intercept_time, own_side, turn_towards};
+use super::scoring::is_sniper;
+use crate::geometry::{Frame, closing_speed, intercept_time, own_side, turn_towards};
 use crate::{BodyId, Cockpit, Contact, Course, DroneHost, Kind, Ship, Shot, Space};
 
 /// A hard point is attacked from within this angle of its outward direction, in radians, so that its hull does not shield it.
@@ -19,6 +20,11 @@ const ONE_WAY: f64 = 20.0;
 const TRACKING: f32 = 0.6;
 /// The widest circle that a ship turns in, as a share of its gun range.
 const TURNING_CIRCLE: f32 = 0.2;
+/// A charge at a small sniper ends at this share of gun range.
+const CHARGE_ENDS: f32 = 0.4;
+/// A corkscrew turns at this many radians a second, on this share of the ship's thrust.
+const CORKSCREW_RATE: f32 = 2.5;
+const CORKSCREW_THRUST: f32 = 0.9;
 
 /// `course`, with the nose on the point where a shot in the next step would meet the target.
 pub(super) fn aim<H: DroneHost>(cx: &Context<H>, target: &Contact, course: Course) -> Course {
@@ -86,6 +92,29 @@ pub(super) fn trackable(ship: &Ship, target: &Contact, velocity: Vec3) -> Vec3 {
     let (sight_line, range) = (target.at - ship.body.at).normalize_and_length();
     let across = (velocity - target.velocity).reject_from_normalized(sight_line);
     velocity - across + across.clamp_length_max(TRACKING * ship.specs.turn_rate * range)
+}
+
+/// The way to a sniper, while that is too far off to be hit. The ship is under fire all the way.
+#[inline]
+pub(super) fn charge<H: DroneHost>(cx: &Context<H>, target: &Contact, range: f32) -> Option<Course> {
+    let ship = cx.agent.ship();
+    let way = range - ship.specs.gun_range * if target.kind == Kind::Drone { CHARGE_ENDS } else { 1.0 };
+    (way > 0.0 && is_sniper(cx, target.id)).then(|| {
+        let speed = fighting_speed(ship) + closing_speed(way, ship.specs.acceleration, cx.dt());
+        let direction = (target.at - ship.body.at).normalize_or(ship.body.heading);
+        corkscrew(ship, direction, speed, cx.time())
+    })
+}
+
+/// Along `direction` in a tight spiral, so that a shot from far off misses. Ships of one class turn in step.
+pub(super) fn corkscrew(ship: &Ship, direction: Vec3, speed: f32, now: f64) -> Course {
+    let top_speed = ship.specs.top_speed;
+    let across = (CORKSCREW_THRUST * ship.specs.acceleration / CORKSCREW_RATE).min(0.5 * top_speed);
+    let (sin, cos) = ((now * f64::from(CORKSCREW_RATE) % std::f64::consts::TAU) as f32).sin_cos();
+    let frame = Frame::level(ship.body.at, direction);
+    let along = speed.min((top_speed * top_speed - across * across).sqrt());
+    Course::along(ship, frame.direction_to_world(Vec3::new(along, across * sin, across * cos)))
+        .facing(direction)
 }
 
 /// Whether the ship can fire now.

@@ -5,6 +5,7 @@ use glam::Vec3;
 use sortie::{Action, Condition, Context, Leaf, Status, Task};
 
 use super::home::home_hull;
+use super::travel::AT_REST;
 use super::{fly, is};
 use crate::geometry::{Hull, LandingZone};
 use crate::{Cockpit, Course, DroneHost, Duty, LandingPhase};
@@ -136,8 +137,13 @@ impl<H: DroneHost> Task<H> for TouchDown {
             LandingPhase::Recovered => return Status::Success,
             _ => return Status::Failure,
         };
-        let ship = cx.agent.ship();
-        let course = Course::to(ship.body.at, ship.specs.top_speed).moving(hull.velocity);
+        let (ship, pilot) = cx.agent.split();
+        // Once at rest it keeps its place over the deck, or a carrier that turns would swing into it.
+        let has_stopped = ship.body.velocity.distance(hull.velocity) < AT_REST;
+        pilot.on_deck = pilot.on_deck.filter(|_| phase != LandingPhase::Final);
+        pilot.on_deck = pilot.on_deck.or(has_stopped.then(|| hull.frame.to_local(ship.body.at)));
+        let place = pilot.on_deck.map_or(ship.body.at, |place| hull.frame.to_world(place));
+        let course = Course::to(place, ship.specs.top_speed).moving(hull.velocity);
         fly(cx, Duty::Homing, course.facing(hull.frame.forward));
         let recovered = cx.has_passed(since, self.seconds);
         cx.agent.split().1.set_phase(if recovered {

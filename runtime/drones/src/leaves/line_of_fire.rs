@@ -11,6 +11,9 @@ const BERTH: f32 = 1.5;
 const SWERVE: f32 = 60.0;
 /// The most that is allowed for that, in metres.
 const WIDEST: f32 = 30.0;
+/// A hull that is flown may have swung by this many metres, after that many seconds of a shot's flight.
+const SWING: f32 = 6.0;
+const SWINGS_AFTER: f32 = 0.15;
 
 /// The straight flight of a shot.
 #[derive(Clone, Copy)]
@@ -44,6 +47,13 @@ impl Path {
         let seconds = (offset.dot(velocity) / velocity.length_squared()).max(0.0).min(self.seconds);
         let swerve = if friend.piloted { (0.5 * SWERVE * seconds * seconds).min(WIDEST) } else { 0.0 };
         offset.distance(velocity * seconds) <= friend.radius + BERTH + swerve
+    }
+
+    /// Whether it skims a big ship so closely that a turn could bring the hull into it.
+    fn skims(&self, world: &(impl Space + ?Sized), other: &Contact) -> bool {
+        let from = self.from + (self.velocity - other.velocity) * SWINGS_AFTER;
+        let rest = Self { from, seconds: self.seconds - SWINGS_AFTER, ..*self };
+        other.piloted && rest.seconds > 0.0 && rest.meets(world, other, SWING).is_some()
     }
 
     /// A friend, hull or asteroid within `padding` of it, but for `shooter` and `target`.
@@ -84,7 +94,9 @@ impl Path {
                 Kind::BigShip if other.is_enemy_of(shooter) => hides_target(),
                 _ if other.is_enemy_of(shooter) => false,
                 Kind::Drone => flown.endangers(other),
-                _ => flown.meets(world, other, BERTH).is_some() || hides_target(),
+                _ => {
+                    flown.meets(world, other, BERTH).is_some() || flown.skims(world, other) || hides_target()
+                }
             }
         })
     }

@@ -9,6 +9,7 @@ mod avoid_missiles;
 mod avoid_spheres;
 mod burst_guns;
 mod chase;
+mod facts;
 mod fitness;
 mod flight;
 mod formation;
@@ -49,9 +50,9 @@ pub use self::targets::{
 pub use self::turrets::FireTurrets;
 use crate::{BodyId, Cockpit, Contact, Course, DroneHost, Duty, Space, Stance};
 
-/// The built-in nodes and every drone leaf. Register a game's own leaves on the result.
+/// The built-in nodes and every drone leaf, fact and event. Register a game's own leaves on the result.
 pub fn leaves<H: DroneHost>() -> Leaves<H> {
-    Leaves::new()
+    facts::register(Leaves::new())
         .condition::<CollisionAhead>()
         .task::<Evade>()
         .condition::<HullAhead>()

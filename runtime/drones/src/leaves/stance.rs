@@ -3,6 +3,7 @@
 use glam::Vec3;
 use sortie::Context;
 
+use super::scoring::is_sniper;
 use crate::geometry::time_to_contact;
 use crate::{Cockpit, Contact, Course, DroneHost, Space, Stance};
 
@@ -29,6 +30,7 @@ pub(super) fn allows<H: DroneHost>(cx: &Context<H>, enemy: &Contact) -> bool {
         Stance::Defensive => {
             let (post, _) = post(cx);
             cx.world.mark(enemy, post).distance(post) <= LEASH + REACH * ship.specs.gun_range
+                || is_sniper(cx, enemy.id)
         }
         Stance::Passive => false,
     }

@@ -145,12 +145,19 @@ impl<H: DroneHost> Action<H> for PickWeightedTarget {
 #[derive(Clone, Debug, Leaf)]
 #[leaf(group = "Targets")]
 #[non_exhaustive]
-pub struct PickMissionTarget;
+pub struct PickMissionTarget {
+    /// Also fails while it is out of sight.
+    #[setting(default = false)]
+    pub in_sight: bool,
+}
 
 impl<H: DroneHost> Action<H> for PickMissionTarget {
     fn act(&self, cx: &mut Context<H>) -> bool {
         let mission = cx.agent.ship().mission.and_then(|id| cx.world.contact(id));
-        let mission = mission.filter(|mission| may_attack(cx, mission)).map(|mission| mission.id);
+        let mission = mission.filter(|mission| {
+            may_attack(cx, mission) && !(self.in_sight && range_to(cx, mission) > cx.agent.ship().specs.sight)
+        });
+        let mission = mission.map(|mission| mission.id);
         cx.explain(|| mission.map_or("no mission target".to_owned(), |id| format!("the mission is {id}")));
         mission.is_some() && pick(cx, mission)
     }

@@ -10,6 +10,8 @@ use crate::{Cockpit, Course, DroneHost, Duty, Ship, Station};
 
 /// Within this many metres of its place, a ship points the way that its formation does.
 pub(super) const IN_FORMATION: f32 = 60.0;
+/// A ship that is slower than this, in metres a second, is at rest.
+pub(super) const AT_REST: f32 = 1.0;
 /// A leader slows to [`WAITING_PACE`] as its worst follower falls this many metres behind.
 const FAR_BEHIND: f32 = 200.0;
 const WAITING_PACE: f32 = 0.5;
@@ -54,6 +56,11 @@ impl Command {
     pub(super) fn of(ship: &Ship) -> Option<Self> {
         let station = ship.station.filter(|station| station.span > 0.0)?;
         Some(Self { station, pace: station.pace.unwrap_or(Pace::of_leader(ship)) })
+    }
+
+    /// That of the slowest.
+    pub(super) fn cruise(&self) -> f32 {
+        self.pace.cruise
     }
 
     /// The most that leaves the followers something to catch up with.

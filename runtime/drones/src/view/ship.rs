@@ -4,11 +4,15 @@ use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use super::{BodyId, Contact, Kind, Team};
-use crate::geometry::{roll_level, turn_towards};
+use crate::geometry::{roll_towards, turn_towards};
 use crate::{Controls, Station};
 
 /// How fast a ship rolls its roof back to y, in radians a second. A squadron rolls with its leader.
 const LEVELLING_RATE: f32 = 0.1;
+/// How fast it rolls to a roof that its pilot asks for.
+const ROLLING_RATE: f32 = 0.5;
+/// It rolls at that full rate until it is within one part in this many of a radian.
+const FIRMNESS: f32 = 10.0;
 
 /// What a ship can do.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -44,7 +48,9 @@ impl Specs {
 }
 
 /// How ready a ship is to leave its way for a fight. Every leaf that picks or attacks a target heeds it.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, sortie::Setting)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, sortie::Setting, sortie::VarValue,
+)]
 #[non_exhaustive]
 pub enum Stance {
     /// Fights whatever it sees.
@@ -169,8 +175,12 @@ impl Ship {
             }
             if let Some(wanted) = controls.heading.and_then(Vec3::try_normalize) {
                 let rate = controls.turn_rate.map_or(specs.turn_rate, |rate| rate.min(specs.turn_rate));
+                let (roof, rolling) = match controls.up.filter(|up| up.is_finite()) {
+                    Some(up) => (up * FIRMNESS, ROLLING_RATE.min(rate)),
+                    None => (Vec3::Y, LEVELLING_RATE.min(0.5 * rate)),
+                };
                 body.heading = turn_towards(body.heading, body.up, wanted, rate * dt);
-                body.up = roll_level(body.heading, body.up, LEVELLING_RATE * dt);
+                body.up = roll_towards(body.heading, body.up, roof, rolling * dt);
             }
         }
         body.at += body.velocity * dt;

@@ -12,6 +12,7 @@ macro_rules! leaf {
 }
 
 mod attack;
+mod flight;
 mod formation;
 mod geometry;
 mod landing;

@@ -139,3 +139,31 @@ fn the_mission_target_is_locked_first_and_may_be_the_only_one() {
         [Some(2), Some(1), None]
     );
 }
+
+#[test]
+fn no_gun_or_missile_fires_through_a_friend_a_hull_or_an_asteroid() {
+    let obstacles: [fn(&mut Scene) -> BodyId; 4] = [
+        |scene| scene.friend([200.0, 0.0, 0.0]).id,
+        |scene| scene.asteroid([200.0, 0.0, 0.0], 30.0).id,
+        |scene| scene.carrier([200.0, 0.0, 0.0]).id,
+        |scene| scene.big_ship([200.0, 0.0, 0.0], [30.0; 3]).id,
+    ];
+    for place in obstacles {
+        let mut scene = Scene::default();
+        scene.pilot.target = Some(scene.enemy([500.0, 0.0, 0.0]).id);
+        assert!(does(&mut scene, EnemyInCone::defaults()));
+        let obstacle = place(&mut scene);
+        let fires = |scene: &mut Scene| {
+            [
+                !shots(scene, &mut Rig::task(leaf!(FireAtIntercept { spread: 0.0 })), 60).is_empty(),
+                does(scene, leaf!(FireBurst { spread: 0.0 })),
+                scene.fly(&mut Rig::task(LockOn::defaults()), 4.0) == Status::Success,
+            ]
+        };
+        assert_eq!(fires(&mut scene), [false; 3]);
+        scene.remove(obstacle);
+        scene.pilot = Pilot::default();
+        scene.pilot.target = Some(BodyId(1));
+        assert_eq!(fires(&mut scene), [true; 3]);
+    }
+}

@@ -1,0 +1,98 @@
+//! Warns of orders that nothing in a ship's tree reads.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use sortie::{Problem, Source, Sources};
+use sortie_language::syntax::{TokenKind, tokens};
+
+use super::mistakes::MAX_REPORTED;
+use super::orders::Written;
+use super::plan::{Pattern, Plan};
+use crate::Order;
+use crate::world::Unit;
+
+pub(super) fn warnings(plan: &Plan, source: &Source, trees: &Sources) -> Vec<Problem> {
+    let mut known = BTreeMap::new();
+    let warning = |written: &Written| {
+        let (what, readers) = demand(plan, written)?;
+        let mut groups = written.groups.iter().map(|&group| &plan.groups[group]);
+        let (message, help): (_, String) = if is_for_a_follower(plan, written) {
+            (
+                format!("a follower keeps to its slot, and will {what} only once it leads"),
+                "leave out `member`".into(),
+            )
+        } else if groups.clone().any(|group| group.ship.tree.is_none()) {
+            (
+                format!("a ship without a tree will not {what}"),
+                "give it one, such as `capital` or `fighter`".into(),
+            )
+        } else {
+            let tree = groups.by_ref().flat_map(|group| group.trees()).find(|tree| {
+                let words = known.entry(tree.as_str()).or_insert_with(|| words_of(tree, trees));
+                !words.is_empty() && !readers.iter().any(|reader| words.contains(reader))
+            })?;
+            let help =
+                format!("nothing in it uses `{}`, so only a leaf of your own could", readers.join("` or `"));
+            (format!("the tree `{}` will not {what}", tree.value), help)
+        };
+        Some(Problem::warning(source, written.span, message).with_help(help))
+    };
+    plan.command.orders.iter().filter_map(warning).take(MAX_REPORTED).collect()
+}
+
+/// What an order asks, and the leaves and facts of which a tree needs one to do it.
+fn demand(plan: &Plan, written: &Written) -> Option<(&'static str, &'static [&'static str])> {
+    Some(match written.order {
+        Order::Goal(_) => ("fly to its goal", &["FlyToGoal", "goal"]),
+        Order::Route(_) => ("fly its route", &["FlyToGoal", "goal"]),
+        Order::Mission(Some(id)) => {
+            let target = &plan.groups[plan.groups.partition_point(|group| group.ids.end <= id.0)];
+            match plan.groups[*written.groups.first()?].team == target.team {
+                true => ("escort its mission", &["mission"]),
+                false => ("attack its mission", &["PickMissionTarget", "SetTarget", "Ram"]),
+            }
+        }
+        Order::Recall(true) => ("land when it is recalled", &["recalled"]),
+        _ => return None,
+    })
+}
+
+/// Whether it sends one ship of a squadron, other than the first, somewhere.
+fn is_for_a_follower(plan: &Plan, written: &Written) -> bool {
+    let (Unit::Ships(ids), Order::Goal(_) | Order::Route(_)) = (&written.to, &written.order) else {
+        return false;
+    };
+    written.groups.iter().map(|&group| &plan.groups[group]).any(|group| {
+        matches!(group.pattern, Pattern::Squadron { .. })
+            && group.ids.contains(&ids.start)
+            && ids.start > group.ids.start
+    })
+}
+
+/// The names in a tree and in the trees that it names, those inside expressions included.
+fn words_of<'a>(name: &'a str, trees: &'a Sources) -> BTreeSet<&'a str> {
+    let (mut words, mut seen, mut waiting) = (BTreeSet::new(), BTreeSet::from([name]), vec![name]);
+    while let Some(name) = waiting.pop() {
+        let Some(text) = trees.get(name).filter(|source| source.is_tree()).map(Source::text) else {
+            continue;
+        };
+        let mut field = "";
+        for token in tokens(text) {
+            let written = &text[token.span.range()];
+            match token.kind {
+                TokenKind::Name => {
+                    words.insert(written);
+                    field = written;
+                }
+                TokenKind::Text if field == "tree" => {
+                    waiting.extend(Some(written.trim_matches('"')).filter(|name| seen.insert(name)));
+                }
+                TokenKind::Text if field != "name" && field != "note" => {
+                    words.extend(written.split(|letter: char| !letter.is_alphanumeric() && letter != '_'));
+                }
+                _ => {}
+            }
+        }
+    }
+    words
+}

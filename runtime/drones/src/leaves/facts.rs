@@ -1,0 +1,171 @@
+//! What expressions can ask about a ship and the others, and the events that it can be sent.
+
+use sortie::Leaves;
+
+use super::avoid_missiles::nearest_missile;
+use super::line_of_fire::Path;
+use crate::{BodyId, Cockpit, Contact, Dossier, DroneHost, Kind, Ship, Space};
+
+type Entity = Option<u64>;
+
+pub(super) fn register<H: DroneHost>(leaves: Leaves<H>) -> Leaves<H> {
+    of_others(of_the_ship(leaves))
+        .event_with::<Entity>(("hit", "A shot or missile has struck the ship. The value is the shooter."))
+        .event(("ordered", "The ship has been given an order."))
+}
+
+fn of_the_ship<H: DroneHost>(leaves: Leaves<H>) -> Leaves<H> {
+    leaves
+        .fact(("fuel", "The share of a full tank that is left."), |me, _| me.ship().fuel)
+        .fact(("structure", "The share of its structure that is left."), |me, _| me.ship().structure)
+        .fact(("ammo", "The rounds left."), |me, _| f64::from(me.ship().ammo))
+        .fact(("missiles", "The missiles left."), |me, _| f64::from(me.ship().missiles))
+        .fact(("speed", "How fast it flies.", "m/s"), |me, _| me.ship().body.velocity.length())
+        .fact(("position", "Where it is.", "m"), |me, _| me.ship().body.at.to_array())
+        .fact(
+            ("goal", "Its goal, or the next point of its route. With neither, where it is.", "m"),
+            |me, _| me.ship().goal.unwrap_or(me.ship().body.at).to_array(),
+        )
+        .fact(("has_goal", "Whether it has a goal or a route."), |me, _| me.ship().goal.is_some())
+        .fact(("recalled", "Whether it was told to go home and land."), |me, _| me.ship().recalled)
+        .fact(("stance", "How ready it is to fight."), |me, _| me.ship().stance)
+        .fact(("target", "Whom it is after."), |me, world| present(world, me.pilot().target))
+        .fact(("mission", "Whom it was sent to attack or escort."), |me, world| {
+            present(world, me.ship().mission)
+        })
+        .fact(
+            ("leader", "The first ship of its flight, or for that one of its squadron or wing."),
+            |me, world| {
+                let ship = me.ship();
+                present(world, ship.leader.or_else(|| Some(ship.station?.slot?.leader)))
+            },
+        )
+        .fact(("attacker", "The enemy that last hit it."), |me, world| {
+            present(world, me.ship().struck.map(|blow| blow.by))
+        })
+        .fact(
+            ("sniper", "An enemy that has lately hit it or its squadron from beyond sight."),
+            |me, world| present(world, me.ship().sniped.map(|blow| blow.by)),
+        )
+        .fact(("nearest_enemy", "The nearest enemy ship in sight."), |me, world| {
+            nearest_enemy(world, me.ship())
+        })
+        .fact(("since_hit", "How long ago an enemy last hit it; infinite if none has.", "s"), |me, _| {
+            me.ship().struck.map_or(f32::INFINITY, |blow| blow.ago)
+        })
+        .fact(
+            ("missile_in", "How soon a missile reaches it; infinite if none is closing.", "s"),
+            |me, world| nearest_missile(world, &me.ship().body).map_or(f32::INFINITY, |(seconds, _)| seconds),
+        )
+        .fact(
+            (
+                "clear_shot",
+                "Whether its target is in gun range, with no friend, hull or asteroid in the way.",
+            ),
+            |me, world| {
+                let Ship { body, specs, .. } = me.ship();
+                me.pilot().target.and_then(|id| world.contact(id)).is_some_and(|target| {
+                    range(world, body, &target) <= specs.gun_range
+                        && Path::to(world, body.at, &target, specs.shot_speed)
+                            .screen(world, body, target.id, 0.0)
+                            .is_none()
+                })
+            },
+        )
+}
+
+fn of_others<H: DroneHost>(leaves: Leaves<H>) -> Leaves<H> {
+    leaves
+        .fact_with(
+            ("distance_to", "How far off a body is, or the surface of a big ship; infinite for nobody.", "m"),
+            |me, world, who: Entity| {
+                contact(world, who).map_or(f32::INFINITY, |other| range(world, &me.ship().body, &other))
+            },
+        )
+        .fact_with(
+            ("position_of", "Where a body is; for nobody, where the ship itself is.", "m"),
+            |me, world, who: Entity| {
+                contact(world, who).map_or(me.ship().body.at, |other| other.at).to_array()
+            },
+        )
+        .fact_with(("is_friend", "Whether a body is another of its own side."), |me, world, who: Entity| {
+            contact(world, who).is_some_and(|other| other.is_friend_of(&me.ship().body))
+        })
+        .fact_with(
+            ("structure_of", "The share of a body's structure that is left; 0 for nobody."),
+            |_, world, who: Entity| {
+                dossier(world, who)
+                    .map_or_else(|| f32::from(contact(world, who).is_some()), |other| other.structure)
+            },
+        )
+        .fact_with(("target_of", "Whom a ship is after."), |_, world, who: Entity| {
+            present(world, dossier(world, who).and_then(|other| other.target))
+        })
+        .fact_with(("mission_of", "Whom a ship was sent to attack or escort."), |_, world, who: Entity| {
+            present(world, dossier(world, who).and_then(|other| other.mission))
+        })
+        .fact_with(("attacker_of", "The enemy that last hit a body."), |_, world, who: Entity| {
+            present(world, dossier(world, who).and_then(|other| other.attacker))
+        })
+        .fact_with(
+            ("enemies_within", "How many enemy ships are within this many metres."),
+            |me, world, metres: f32| {
+                let (body, mut count) = (&me.ship().body, 0.0);
+                world.enemies_near(body, metres.max(0.0), |other| {
+                    count += f64::from(
+                        other.is_enemy_of(body) && is_ship(other) && range(world, body, other) <= metres,
+                    );
+                });
+                count
+            },
+        )
+        .fact_with(
+            ("friends_within", "How many other ships of its side are within this many metres."),
+            |me, world, metres: f32| {
+                let (body, mut count) = (&me.ship().body, 0.0);
+                world.contacts_near(body.at, metres.max(0.0), |other| {
+                    count += f64::from(
+                        other.is_friend_of(body) && is_ship(other) && range(world, body, other) <= metres,
+                    );
+                });
+                count
+            },
+        )
+}
+
+fn contact(world: &(impl Space + ?Sized), who: Entity) -> Option<Contact> {
+    world.contact(BodyId(who?))
+}
+
+fn dossier(world: &(impl Space + ?Sized), who: Entity) -> Option<Dossier> {
+    world.dossier(BodyId(who?))
+}
+
+/// A body that has left the game is nobody.
+#[inline]
+fn present(world: &(impl Space + ?Sized), id: Option<BodyId>) -> Entity {
+    id.filter(|&id| world.contact(id).is_some()).map(|id| id.0)
+}
+
+fn is_ship(body: &Contact) -> bool {
+    matches!(body.kind, Kind::Drone | Kind::BigShip)
+}
+
+fn range(world: &(impl Space + ?Sized), from: &Contact, to: &Contact) -> f32 {
+    world.mark(to, from.at).distance(from.at)
+}
+
+fn nearest_enemy(world: &(impl Space + ?Sized), Ship { body, specs, .. }: &Ship) -> Entity {
+    let mut nearest = None;
+    world.enemies_near(body, specs.sight, |other| {
+        let rank = (range(world, body, other), other.id);
+        if other.is_enemy_of(body)
+            && is_ship(other)
+            && rank.0 <= specs.sight
+            && nearest.is_none_or(|best| rank < best)
+        {
+            nearest = Some(rank);
+        }
+    });
+    nearest.map(|(_, id)| id.0)
+}
