@@ -112,7 +112,7 @@ pub(super) fn buried(variant: &Variant) -> Vec<Figure> {
 pub(super) fn crowded_hull(variant: &Variant) -> Vec<Figure> {
     let (fighters, carrier) = (
         r#"class: "fighter", tree: "fighter""#,
-        r#"ships: [Ship(team: "blue", class: "carrier", at: (0, 0, 0))]"#,
+        r#"ships: [Ship(team: "blue", class: "carrier", tree: "capital", at: (0, 0, 0))]"#,
     );
     let idle = format!(
         r#"Squadron(team: "blue", {fighters}, at: (200, 0, 250), heading: (1, 0, 1), flights: 5, scatter: 100)"#

@@ -133,6 +133,9 @@ impl<H: DroneHost> Task<H> for FlyToGoal {
                 let course = Course::to(ship.body.at, speed.max(ship.specs.cruise * self.throttle));
                 let course = course.moving(ship.body.heading * speed).facing(ship.body.heading);
                 fly(cx, Duty::Cruising, course);
+                // A hull that rolled level would sweep through the ships that rest or land beside it.
+                let (ship, pilot) = cx.agent.split();
+                pilot.controls.up = ship.is_big().then_some(ship.body.up);
                 cx.explain(|| format!("no goal: going on at {speed:.0} m/s"));
                 0.0
             }
