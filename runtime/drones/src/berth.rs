@@ -101,14 +101,17 @@ impl Berth {
             self.dodged_for += if is_dodging { REVIEW as f32 } else { 0.0 };
             self.waited += if is_dodging || self.at != self.goal { REVIEW as f32 } else { 0.0 };
         }
-        let (is_settled, is_resigned) = (self.waited > SETTLED, self.is_resigned(ship));
-        let is_in_reach = |point| !(harbour.is_barred(point) || is_settled && harbour.is_hidden(point));
+        // One that a hull has pushed far from its goal must find its way back, however hard that is.
+        let is_about = goal.distance(ship.body.at) < NEAR + ship.body.radius;
+        let (is_settled, is_resigned) = (self.waited > SETTLED, is_about && self.is_resigned(ship));
+        let is_in_reach =
+            |point| !(harbour.is_barred(point) || is_about && is_settled && harbour.is_hidden(point));
         let spare = if is_settled { AMPLE } else { CHOSEN };
         if self.at != goal && harbour.shortfall(goal, spare) <= 0.0 && is_in_reach(goal) {
             (self.goal, self.at) = (goal, goal);
         } else if harbour.shortfall(self.at, KEPT) > 0.0 {
             // One that is there only steps aside: a place across the crowd would take it through the others.
-            let is_there = is_resigned || self.is_reached && distance < ARRIVED;
+            let is_there = is_resigned || is_about && self.is_reached && distance < ARRIVED;
             self.at = harbour.nearest_room(if is_there { ship.body.at } else { self.goal });
         } else if self.dodged_for > PATIENCE && (self.at != self.goal || harbour.is_barred(self.at))
             || is_resigned && self.at != self.goal && distance > ARRIVED && !is_in_reach(self.at)
