@@ -35,7 +35,10 @@ impl Session {
         Trace(
             name: "it is running after one tick",
             tree: {tree},
-            expect: ["running"],
+            steps: [
+                // A step can also `set` vars and facts, `send` events, `script` nodes, and say which are `running`.
+                At(tick: 0, result: Running),
+            ],
         ),
     ],
 )

@@ -41,6 +41,8 @@ pub(super) struct Memory {
     state_folder: Option<PathBuf>,
     /// What was last written.
     kept: Workspace,
+    /// The tabs to open, and last the one to show, once there are files.
+    awaited_tabs: Vec<String>,
     /// When to look again, if the user has done anything since.
     due: Option<f64>,
 }
@@ -61,7 +63,7 @@ fn write(path: &Path, value: &impl Serialize) -> Option<()> {
 
 impl Memory {
     pub(super) fn new(state_folder: Option<PathBuf>) -> Self {
-        Self { state_folder, kept: Workspace::default(), due: None }
+        Self { state_folder, kept: Workspace::default(), awaited_tabs: Vec::new(), due: None }
     }
 
     fn workspace_path(&self, subject: &str) -> Option<PathBuf> {
@@ -88,16 +90,31 @@ impl Editor {
     /// Opens the tabs and sets the panes as they were left. Files that have gone since are passed over.
     pub(super) fn recall(&mut self) {
         let last: Workspace = read(self.memory.workspace_path(&self.upkeep.subject(&self.session.project)));
-        for name in last.tabs.iter().chain([&last.tab]) {
-            if self.session.project.sources().get(name).is_some() {
-                self.session.open(name);
-            }
-        }
+        self.memory.awaited_tabs = [last.tabs, vec![last.tab]].concat();
+        self.reopen_tabs();
         self.canvas.recall(last.views);
         (self.panes, self.placement) = (last.panes, last.window);
     }
 
+    /// An attached game's files come only after the editor has opened.
+    pub(super) fn reopen_tabs(&mut self) {
+        if self.has_files() {
+            for name in std::mem::take(&mut self.memory.awaited_tabs) {
+                if self.session.project.sources().get(&name).is_some() {
+                    self.session.open(&name);
+                }
+            }
+        }
+    }
+
+    fn has_files(&self) -> bool {
+        self.sources().iter().next().is_some()
+    }
+
     pub(super) fn remember(&mut self) {
+        if !self.has_files() {
+            return;
+        }
         let exists = |name: &str| self.session.project.sources().get(name).is_some();
         let now = Workspace {
             subject: self.upkeep.subject(&self.session.project),

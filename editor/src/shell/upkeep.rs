@@ -116,6 +116,7 @@ impl Editor {
                 session.project.set_game_calls(calls);
             }
         }
+        self.reopen_tabs();
         // Turning to another node or tab would leave the rest of a word to act as shortcuts.
         if !ctx.text_edit_focused() || self.session.tabs().is_empty() {
             self.follow_live();
