@@ -60,7 +60,7 @@ colours! {
     /// The selection, and whatever the pointer is about to do.
     accent: 0x6cb2ff, 0x1667c9;
 
-    running: 0xffcb57, 0xa85f00;
+    running: 0xffcb57, 0xa05a00;
     succeeded: 0x62d394, 0x147a43;
     failed: 0xe0747c, 0xbb3642;
     halted: 0xd28cf0, 0x8e3bb8;
