@@ -42,6 +42,48 @@ impl Icon {
         ],
         &[[0.0, 0.68], [0.0, 0.98]],
     ]);
+    /// A reactive composite has the sign of its plain one, beside an arrow that goes back to the top.
+    const IN_ORDER_AGAIN: Self = lines(&[
+        &[[0.55, -0.9], [0.55, 0.9]],
+        &[[0.1, 0.4], [0.55, 0.9], [1.0, 0.4]],
+        Self::BACK_UP[0],
+        Self::BACK_UP[1],
+    ]);
+    const QUESTION_AGAIN: Self = lines(&[
+        &[
+            [0.15, -0.5],
+            [0.28, -0.82],
+            [0.6, -0.92],
+            [0.95, -0.8],
+            [1.05, -0.45],
+            [0.9, -0.12],
+            [0.6, 0.1],
+            [0.6, 0.4],
+        ],
+        &[[0.6, 0.68], [0.6, 0.98]],
+        Self::BACK_UP[0],
+        Self::BACK_UP[1],
+    ]);
+    const BACK_UP: [Line; 2] = [
+        &[[-0.2, 0.9], [-0.55, 0.8], [-0.7, 0.45], [-0.7, -0.85]],
+        &[[-1.15, -0.35], [-0.7, -0.85], [-0.25, -0.35]],
+    ];
+    const BARS: Self =
+        lines(&[&[[-0.85, -0.6], [0.2, -0.6]], &[[-0.85, 0.0], [0.9, 0.0]], &[[-0.85, 0.6], [-0.3, 0.6]]]);
+    const BESIDE: Self = lines(&[
+        &[[-0.85, -0.45], [-0.35, -0.45]],
+        &[[0.25, -0.45], [0.85, -0.45]],
+        &[[-0.85, 0.45], [0.85, 0.45]],
+    ]);
+    const TO_THE_END: Self = lines(&[
+        &[[0.0, -0.9], [0.0, 0.4]],
+        &[[-0.55, -0.15], [0.0, 0.4], [0.55, -0.15]],
+        &[[-0.75, 0.9], [0.75, 0.9]],
+    ]);
+    const POINTS: Self =
+        lines(&[&[[-0.95, 0.0], [-0.4, 0.0], [0.35, -0.6], [0.95, -0.6]], &[[0.35, 0.6], [0.95, 0.6]]]);
+    pub(crate) const DOT: Self = solids(&[&[[0.0, -0.55], [0.55, 0.0], [0.0, 0.55], [-0.55, 0.0]]]);
+    pub(crate) const SKIPPED: Self = Self::ONWARD;
     const AT_ONCE: Self =
         lines(&[&[[-0.85, -0.6], [0.85, -0.6]], &[[-0.85, 0.0], [0.85, 0.0]], &[[-0.85, 0.6], [0.85, 0.6]]]);
     const FORK: Self = lines(&[&[[-0.9, 0.0], [-0.1, 0.0], [0.85, -0.7]], &[[-0.1, 0.0], [0.85, 0.7]]]);
@@ -106,6 +148,12 @@ impl Icon {
     /// Leaves are told apart only by kind. Composites show how they choose, as far as their names tell.
     pub(crate) fn of_node(kind: Option<NodeKind>, type_name: &str) -> Self {
         match kind {
+            Some(NodeKind::Composite) if type_name == "ReactiveSequence" => Self::IN_ORDER_AGAIN,
+            Some(NodeKind::Composite) if type_name == "ReactiveFallback" => Self::QUESTION_AGAIN,
+            Some(NodeKind::Composite) if type_name == "Best" => Self::BARS,
+            Some(NodeKind::Composite) if type_name == "Service" => Self::BESIDE,
+            Some(NodeKind::Composite) if type_name == "Finally" => Self::TO_THE_END,
+            Some(NodeKind::Composite) if type_name == "Switch" => Self::POINTS,
             Some(NodeKind::Composite) if type_name.ends_with("Sequence") => Self::IN_ORDER,
             Some(NodeKind::Composite) if type_name.ends_with("Fallback") => Self::QUESTION,
             Some(NodeKind::Composite) if matches!(type_name, "Parallel" | "Race") => Self::AT_ONCE,
@@ -174,4 +222,11 @@ impl Icon {
 pub(crate) fn dot(ui: &mut Ui, colour: Color32) {
     let (rect, _) = ui.allocate_exact_size(vec2(8.0, 15.0), Sense::hover());
     ui.painter().circle_filled(rect.center(), 3.5, colour);
+}
+
+#[test]
+fn reactive_composites_have_icons_of_their_own() {
+    let icons = ["Sequence", "ReactiveSequence", "Fallback", "ReactiveFallback"]
+        .map(|name| Icon::of_node(Some(NodeKind::Composite), name));
+    assert!((1..icons.len()).all(|index| !icons[..index].contains(&icons[index])));
 }

@@ -11,6 +11,8 @@ pub(crate) struct Plugin {
     /// The files that it brings to a project with these nodes.
     pub(crate) files: fn(&Manifest) -> Sources,
     pub(crate) check: FileCheck,
+    /// The records that its own kinds of file are.
+    pub(crate) file_types: fn() -> Vec<sortie::SettingType>,
     /// Starts it on a project's files.
     pub(crate) start: fn(&Sources) -> Option<Box<dyn LiveGame>>,
 }
@@ -22,6 +24,7 @@ impl Plugin {
         manifest: Manifest::default,
         files: |_| Sources::new(),
         check: |_| Vec::new(),
+        file_types: Vec::new,
         start: |_| None,
     };
 }

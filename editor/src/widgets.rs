@@ -15,17 +15,23 @@ pub(crate) fn doc_label(ui: &mut Ui, markdown: &str) {
     }
 }
 
-fn with_code(markdown: &str, size: f32, colour: Color32) -> LayoutJob {
+/// What is in backticks is set off, in a way that shows even for a comma.
+pub(crate) fn with_code(markdown: &str, size: f32, colour: Color32) -> LayoutJob {
     let paragraphs = markdown.trim().split("\n\n").map(|paragraph| paragraph.replace('\n', " "));
     let mut job = LayoutJob::default();
     for (index, part) in paragraphs.collect::<Vec<_>>().join("\n").split('`').enumerate() {
-        let format = TextFormat::simple(FontId::proportional(size), colour);
+        let format = TextFormat {
+            valign: egui::Align::Center,
+            ..TextFormat::simple(FontId::proportional(size), colour)
+        };
         let code = TextFormat {
+            font_id: FontId::monospace(size - 1.0),
             color: theme::mix(colour, theme::strong(), 0.7),
             background: theme::hovered(),
+            expand_bg: 1.0,
             ..format.clone()
         };
-        job.append(part, 0.0, if index % 2 == 1 { code } else { format });
+        job.append(part, if index == 0 { 0.0 } else { 2.0 }, if index % 2 == 1 { code } else { format });
     }
     job
 }
@@ -84,7 +90,15 @@ impl Row<'_> {
             ..TextFormat::simple(FontId::proportional(size), colour)
         };
         job.append(self.title, 0.0, format(13.0, theme::text()));
-        job.append(&self.detail.replace('`', "'").replace('\n', " "), 10.0, format(12.0, theme::muted()));
+        let detail = with_code(&self.detail.replace('\n', " "), 12.0, theme::muted());
+        for (index, section) in detail.sections.iter().enumerate() {
+            let gap = if index == 0 { 10.0 } else { section.leading_space };
+            job.append(
+                &detail.text[section.byte_range.start.0..section.byte_range.end.0],
+                gap,
+                section.format.clone(),
+            );
+        }
         let galley = ui.painter().layout_job(job);
         ui.painter().galley(rect.left_center() + vec2(26.0, -galley.size().y / 2.0), galley, theme::text());
         response

@@ -13,6 +13,7 @@ pub(crate) const PLUGIN: Plugin = Plugin {
     manifest: stock::manifest,
     files: stock::files,
     check: check_scenarios,
+    file_types: || vec![Scenario::file_type()],
     start: |files| Some(Box::new(Battle::new(files))),
 };
 

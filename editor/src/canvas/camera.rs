@@ -15,7 +15,7 @@ pub(super) struct Camera {
     wanted: TSTransform,
     /// It glides towards `wanted`. `None` until the first frame.
     shown: Option<TSTransform>,
-    /// The user has moved it, so it no longer follows the tree's shape.
+    /// The user has moved it or edited the tree, so it no longer follows the tree's shape.
     pub(super) is_steered: bool,
 }
 
@@ -54,6 +54,32 @@ impl Camera {
     pub(super) fn reveal(&mut self, rect: Rect, size: Vec2) {
         let seen = (self.wanted * rect).expand2(MARGIN * 0.75);
         self.wanted.translation += (size - seen.max.to_vec2()).min(Vec2::ZERO).max(-seen.min.to_vec2());
+    }
+
+    /// Leaves `rect` where it is if it can be read there, and else puts it in the middle, large enough.
+    pub(super) fn land(&mut self, rect: Rect, size: Vec2) {
+        let is_readable = self.wanted.scaling >= LEAST_READABLE;
+        if !(is_readable && Rect::from_min_size(Pos2::ZERO, size).contains_rect(self.wanted * rect)) {
+            let zoom = if is_readable { self.wanted.scaling } else { 1.0 };
+            self.wanted = TSTransform::new(size / 2.0 - rect.center().to_vec2() * zoom, zoom);
+            self.is_steered = true;
+        }
+    }
+
+    pub(super) fn centre_on(&mut self, point: Pos2, size: Vec2) {
+        self.pan(size / 2.0 - (self.wanted * point).to_vec2());
+    }
+
+    /// Goes along with cards that have moved by this much, so that they seem not to.
+    pub(super) fn keep_up(&mut self, moved: Vec2) {
+        for transform in self.shown.iter_mut().chain([&mut self.wanted]) {
+            transform.translation -= moved * transform.scaling;
+        }
+    }
+
+    /// The part of the canvas that it shows.
+    pub(super) fn in_view(self, size: Vec2) -> Rect {
+        self.wanted.inverse() * Rect::from_min_size(Pos2::ZERO, size)
     }
 
     pub(super) fn pan(&mut self, by: Vec2) {

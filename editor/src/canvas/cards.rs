@@ -5,7 +5,7 @@ use egui::{
     CursorIcon, DragAndDrop, PointerButton, Rect, Response, RichText, Sense, Stroke, Ui, WidgetInfo, vec2,
 };
 
-use super::graph::{Card, Fold};
+use super::graph::{Card, Fold, Part};
 use super::lights::task_within;
 use super::paint::{Brush, LEAST_ZOOM_WITH_TEXT, Look};
 use super::{Canvas, Dragged, Figure};
@@ -17,7 +17,7 @@ use crate::theme;
 use crate::widgets::{doc_label, problem_label};
 
 impl Canvas {
-    fn marks(&self, index: usize, live: Option<&Live>) -> Marks {
+    pub(super) fn marks(&self, index: usize, live: Option<&Live>) -> Marks {
         let place = live.and_then(|_| self.lights.place(&self.graph.cards[index]));
         live.zip(place).map(|(live, place)| live.overlay().marks(&place)).unwrap_or_default()
     }
@@ -49,6 +49,12 @@ impl Canvas {
                     format!("{} node", card.label.title),
                 )
             });
+            ui.ctx().accesskit_node_builder(response.id, |node| {
+                let texts = [card.part.map_or("", Part::word), &card.heading, &card.detail];
+                node.set_description(
+                    texts.into_iter().filter(|text| !text.is_empty()).collect::<Vec<_>>().join(": "),
+                );
+            });
             let heat = marks.share.and_then(|share| match self.figure {
                 Figure::Agents => None,
                 Figure::Visits => Some(share.visits),
@@ -68,6 +74,9 @@ impl Canvas {
             if brush.zoom >= LEAST_ZOOM_WITH_TEXT {
                 brush.signs(&self.graph.cards[index], rects[index], look);
                 self.badge_ui(ui, brush, index, (rects[index], look), live.as_deref_mut());
+                if let Some(live) = live.as_deref_mut() {
+                    self.gauge_ui(ui, brush, index, (rects[index], look.marks), live);
+                }
                 self.handle_ui(ui, brush, index, rects[index], session);
             }
             self.answer(index, &response, session);
@@ -91,6 +100,13 @@ impl Canvas {
 
     fn edges(&self, brush: &Brush, rects: &[Rect], live: Option<&Live>) {
         let mut running = Vec::new();
+        let edge = |parent: usize, child: usize, stroke| match self.graph.cards[child]
+            .part
+            .is_some_and(Part::is_aside)
+        {
+            true => brush.dashed_edge(rects[parent], rects[child], stroke),
+            false => brush.edge(rects[parent], rects[child], stroke),
+        };
         for (parent, card) in
             self.graph.cards.iter().enumerate().filter(|(_, card)| card.stacked_child().is_none())
         {
@@ -102,17 +118,13 @@ impl Canvas {
                 if self.marks(child, live).status == Some(NodeStatus::Running) {
                     running.push((parent, child));
                 } else {
-                    brush.edge(
-                        rects[parent],
-                        rects[child],
-                        Stroke::new(1.3, theme::mix(theme::line(), theme::faint(), 0.6)),
-                    );
+                    edge(parent, child, Stroke::new(1.3, theme::mix(theme::line(), theme::faint(), 0.6)));
                 }
             }
         }
-        running.into_iter().for_each(|(parent, child)| {
-            brush.edge(rects[parent], rects[child], Stroke::new(2.2, theme::running()))
-        });
+        running
+            .into_iter()
+            .for_each(|(parent, child)| edge(parent, child, Stroke::new(2.2, theme::running())));
     }
 
     fn badge_ui(
@@ -183,7 +195,7 @@ impl Canvas {
             let mut paths = session.selection().paths.clone();
             paths.retain(|path| *path != card.path);
             paths.extend((!was_selected).then(|| card.path.clone()));
-            session.select(Selection::new(&card.tree, paths));
+            session.select_in_view(Selection::new(&card.tree, paths));
         } else if response.double_clicked() && was_selected {
             match &card.called_tree {
                 Some(called) if session.project.sources().get(called).is_some() => session.open(called),
@@ -235,6 +247,9 @@ fn tooltip(ui: &mut Ui, card: &Card, marks: Marks, session: &Session) {
         ui.label(RichText::new(node.type_name()).color(theme::kind_colour(card.kind)));
         ui.weak(state_in_words(card, marks));
     });
+    if card.label.is_sentence {
+        ui.colored_label(theme::value(), &card.label.detail);
+    }
     match &card.called_tree {
         Some(called) => {
             let about =

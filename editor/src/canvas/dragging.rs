@@ -79,7 +79,7 @@ impl Canvas {
     }
 
     /// Scrolls towards cards that are out of view.
-    fn scroll_at_edge(&mut self, ui: &Ui, area: Rect, pointer: egui::Pos2) {
+    pub(super) fn scroll_at_edge(&mut self, ui: &Ui, area: Rect, pointer: egui::Pos2) {
         let Some(bounds) = self.graph.bounds.map(|bounds| self.view.camera.to_screen(area) * bounds) else {
             return;
         };

@@ -7,12 +7,16 @@ use std::sync::Arc;
 use egui::Rect;
 use sortie::{NodeKind, Problem, Severity};
 use sortie_language::view::{Holds, Label, Node, NodePath};
+use sortie_language::wording::count;
 
 use crate::icons::Icon;
 use crate::project::Project;
 
 /// Subtrees stay folded below this depth, which only a tree past the engine's limit reaches.
 const DEEPEST_CALL: usize = 128;
+
+/// Nor are any unfolded past this many cards, as calls of calls multiply.
+const MOST_CARDS: usize = 20_000;
 
 /// Names a node by its type, name and ancestors, so it outlasts most edits around it.
 pub(super) type Identity = u64;
@@ -42,6 +46,68 @@ pub(super) enum Fold {
     Closed,
 }
 
+/// The part that a child plays, where its parent's children are not all alike.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Part {
+    Job,
+    Work,
+    CleanUp,
+    Otherwise,
+}
+
+impl Part {
+    fn of(child: Node, position: usize, parent: Node) -> Option<Self> {
+        let is_last = position + 1 == parent.child_count();
+        match parent.built_in().filter(|_| parent.child_count() > 1)? {
+            "Service" => Some(if is_last { Self::Work } else { Self::Job }),
+            "Finally" => Some(if position == 0 { Self::Work } else { Self::CleanUp }),
+            "Switch" if is_last && child.built_in() != Some("Case") => Some(Self::Otherwise),
+            _ => None,
+        }
+    }
+
+    pub(super) fn word(self) -> &'static str {
+        match self {
+            Self::Job => "job",
+            Self::Work => "work",
+            Self::CleanUp => "clean-up",
+            Self::Otherwise => "otherwise",
+        }
+    }
+
+    /// Its result is ignored.
+    pub(super) fn is_aside(self) -> bool {
+        matches!(self, Self::Job | Self::CleanUp)
+    }
+}
+
+/// What a card keeps room to tell of the running game.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Gauge {
+    Score,
+    Case,
+    Holders,
+}
+
+impl Gauge {
+    fn of(child: Node, parent: Node) -> Option<Self> {
+        match (parent.built_in(), child.built_in()) {
+            (Some("Best"), _) => Some(Self::Score),
+            (_, Some("Claim")) => Some(Self::Holders),
+            (Some("Switch"), _) => Some(Self::Case),
+            _ => None,
+        }
+    }
+}
+
+/// How many lines each text of a card takes.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Rows {
+    pub(super) heading: usize,
+    pub(super) detail: usize,
+    pub(super) comment: usize,
+}
+
 /// One node as it is shown.
 pub(super) struct Card {
     /// Within its file.
@@ -59,6 +125,12 @@ pub(super) struct Card {
     pub(super) kind: Option<NodeKind>,
     pub(super) icon: Icon,
     pub(super) label: Label,
+    /// The label's title, with its detail if the two make a sentence.
+    pub(super) heading: String,
+    /// The line under that. A folded card always has one, as it shows its running task there.
+    pub(super) detail: String,
+    pub(super) part: Option<Part>,
+    pub(super) gauge: Option<Gauge>,
     pub(super) comment: String,
     pub(super) called_tree: Option<String>,
     /// False too if an ancestor is disabled.
@@ -68,18 +140,10 @@ pub(super) struct Card {
     pub(super) problems: Vec<Problem>,
     /// On the canvas, at a zoom of 1.
     pub(super) rect: Rect,
-    pub(super) comment_rows: usize,
+    pub(super) rows: Rows,
 }
 
 impl Card {
-    /// The line under the title. A folded card always has one, as it shows its running task there.
-    pub(super) fn detail(&self) -> &str {
-        match self.label.detail.as_str() {
-            "" if self.fold == Fold::Closed => "folded",
-            detail => detail,
-        }
-    }
-
     /// The card that hangs directly under this one: a decorator's child, or a subtree's root.
     pub(super) fn stacked_child(&self) -> Option<usize> {
         self.children.first().copied().filter(|_| self.holds != Holds::Many)
@@ -176,6 +240,10 @@ impl Graph {
     }
 }
 
+fn nodes_below(node: Node) -> usize {
+    node.children().map(|child| 1 + nodes_below(child)).sum()
+}
+
 impl Builder<'_> {
     fn add_tree(&mut self, name: &str, caller: Option<usize>) {
         let Some(tree) = self.project.tree_to_show(name) else { return };
@@ -199,6 +267,7 @@ impl Builder<'_> {
                 (self.cards.len(), identity((call, of_child)), [path, &[position]].concat());
             let can_unfold = |name: &&str| {
                 depth < DEEPEST_CALL
+                    && index < MOST_CARDS
                     && self.project.tree_to_show(name).is_some()
                     && self.calls.iter().all(|open| **open != **name)
             };
@@ -210,6 +279,16 @@ impl Builder<'_> {
                 None if child.holds() != Holds::Many || child.child_count() == 0 => Fold::Fixed,
                 None if is_toggled => Fold::Closed,
                 None => Fold::Open,
+            };
+            let label = Label::of(child);
+            let (heading, detail) = match label.is_sentence && label.title == child.type_name() {
+                true => (format!("{} {}", label.title, label.detail), String::new()),
+                false => (label.title.clone(), label.detail.clone()),
+            };
+            let detail = match unfolds.and_then(|called| self.project.tree_to_show(called)) {
+                _ if fold != Fold::Closed || !detail.is_empty() => detail,
+                Some(called) => format!("subtree of {}", count(nodes_below(called.file()), "node")),
+                None => count(nodes_below(child), "node"),
             };
             parent.into_iter().for_each(|parent| self.cards[parent].children.push(index));
             self.cards.push(Card {
@@ -224,14 +303,18 @@ impl Builder<'_> {
                 holds: if child.child_count() > 1 { Holds::Many } else { child.holds() },
                 kind: child.kind(),
                 icon: Icon::of_node(child.kind(), child.type_name()),
-                label: Label::of(child),
+                label,
+                heading,
+                detail,
+                part: Part::of(child, position, node),
+                gauge: Gauge::of(child, node),
                 comment: child.comment().chars().take(400).collect::<String>().replace('\n', " "),
                 called_tree: child.called_tree().map(str::to_owned),
                 is_enabled: child.is_enabled() && parent.is_none_or(|parent| self.cards[parent].is_enabled),
                 fold,
                 problems: Vec::new(),
                 rect: Rect::ZERO,
-                comment_rows: 0,
+                rows: Rows::default(),
             });
             match (fold, unfolds) {
                 (Fold::Closed, _) => {}

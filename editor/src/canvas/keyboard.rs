@@ -10,7 +10,8 @@ impl Canvas {
     pub(super) fn select_card(&mut self, index: usize, session: &mut Session) {
         let card = &self.graph.cards[index];
         self.cursor = Some(card.key);
-        session.select(Selection::new(&card.tree, vec![card.path.clone()]));
+        session.select_in_view(Selection::new(&card.tree, vec![card.path.clone()]));
+        session.reveal_on_canvas = true;
     }
 
     /// Moves the selection to the card that lies that way.

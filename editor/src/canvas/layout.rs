@@ -4,16 +4,18 @@
 use egui::epaint::FontsView;
 use egui::{Color32, FontId, Pos2, Rect, pos2, vec2};
 
-use super::graph::{Card, Graph};
+use super::graph::{Card, Gauge, Graph, Rows};
 
 pub(super) const TITLE_SIZE: f32 = 13.5;
 pub(super) const DETAIL_SIZE: f32 = 11.5;
 /// The height of a card's first row, and of each row after it.
 pub(super) const TITLE_ROW: f32 = 28.0;
 pub(super) const DETAIL_ROW: f32 = 14.0;
+/// A further row of a heading that is wrapped.
+pub(super) const HEADING_ROW: f32 = TITLE_SIZE + 2.5;
 /// The room for the icon before the text, and for the fold handle after the title.
 pub(super) const LEFT: f32 = 29.0;
-pub(super) const RIGHT: f32 = 11.0;
+const RIGHT: f32 = 11.0;
 /// The room after the rows below the title.
 pub(super) const EDGE: f32 = 8.0;
 pub(super) const COLUMN_GAP: f32 = 36.0;
@@ -22,7 +24,12 @@ const STACK_GAP: f32 = 2.0;
 const WIDEST: f32 = 236.0;
 /// A card grows no wider than this for the sake of its comment.
 const WIDEST_FOR_COMMENT: f32 = 184.0;
-const MOST_COMMENT_ROWS: usize = 3;
+const MOST_ROWS: usize = 3;
+
+/// The room after a card's heading.
+pub(super) fn right_of(card: &Card) -> f32 {
+    RIGHT + card.gauge.map_or(0.0, |gauge| if gauge == Gauge::Holders { 56.0 } else { 36.0 })
+}
 
 pub(super) fn lay_out(graph: &mut Graph, fonts: &mut FontsView) {
     if graph.cards.is_empty() {
@@ -44,8 +51,10 @@ fn wanted_width(card: &Card, fonts: &mut FontsView) -> f32 {
         let font = FontId::proportional(size);
         1.03 * text.chars().take(60).map(|c| fonts.glyph_width(&font, c)).sum::<f32>() + 2.0
     };
-    let title = LEFT + measure(&card.label.title, TITLE_SIZE) + RIGHT;
-    let detail = LEFT + measure(card.detail(), DETAIL_SIZE) + EDGE;
+    // A sentence wraps, and must not do so for want of the margin that wrapping leaves.
+    let slack = if card.label.is_sentence { 1.02 } else { 1.0 };
+    let title = LEFT + slack * measure(&card.heading, TITLE_SIZE) + right_of(card);
+    let detail = LEFT + slack * measure(&card.detail, DETAIL_SIZE) + EDGE;
     let comment = LEFT + measure(&card.comment, DETAIL_SIZE) + EDGE;
     title.max(detail).max(comment.min(WIDEST_FOR_COMMENT)).clamp(90.0, WIDEST).ceil()
 }
@@ -56,17 +65,25 @@ fn size_column(graph: &mut Graph, tops: &[usize], fonts: &mut FontsView) {
     let width = column.iter().map(|&index| wanted_width(&graph.cards[index], fonts)).fold(0.0, f32::max);
     for index in column {
         let card = &mut graph.cards[index];
-        if !card.comment.is_empty() {
+        let mut rows = |text: &str, size, margin: f32, most: usize| {
             // Wrapped a little early, as text does not scale exactly with the zoom.
-            let wrap = 0.96 * (width - LEFT - EDGE);
-            let rows = fonts
-                .layout(card.comment.clone(), FontId::proportional(DETAIL_SIZE), Color32::WHITE, wrap)
-                .rows
-                .len();
-            card.comment_rows = rows.min(MOST_COMMENT_ROWS);
-        }
-        let rows = card.comment_rows + usize::from(!card.detail().is_empty());
-        card.rect = Rect::from_min_size(Pos2::ZERO, vec2(width, TITLE_ROW + rows as f32 * DETAIL_ROW));
+            let (font, wrap) = (FontId::proportional(size), 0.96 * (width - LEFT - margin));
+            match most {
+                _ if text.is_empty() => 0,
+                1 => 1,
+                _ => fonts.layout(text.to_owned(), font, Color32::PLACEHOLDER, wrap).rows.len().min(most),
+            }
+        };
+        let most = |wraps: bool| if wraps { MOST_ROWS } else { 1 };
+        card.rows = Rows {
+            heading: rows(&card.heading, TITLE_SIZE, right_of(card), most(card.heading != card.label.title))
+                .max(1),
+            detail: rows(&card.detail, DETAIL_SIZE, EDGE, most(card.label.is_sentence).min(2)),
+            comment: rows(&card.comment, DETAIL_SIZE, EDGE, MOST_ROWS),
+        };
+        let Rows { heading, detail, comment } = card.rows;
+        let height = TITLE_ROW + (heading - 1) as f32 * HEADING_ROW + (detail + comment) as f32 * DETAIL_ROW;
+        card.rect = Rect::from_min_size(Pos2::ZERO, vec2(width, height));
         if card.stacked_child().is_none() {
             let children = card.children.clone();
             size_column(graph, &children, fonts);

@@ -1,14 +1,18 @@
 //! The tree as a graph of cards, lit by what is running.
 
+mod bearings;
+mod boxing;
 mod camera;
 mod cards;
 mod dragging;
 mod dropping;
+mod gauges;
 mod graph;
 mod keyboard;
 mod layout;
 mod lights;
 mod memory;
+mod offers;
 mod paint;
 
 use std::collections::{HashMap, HashSet};
@@ -53,6 +57,10 @@ pub(crate) struct Canvas {
     other_views: HashMap<String, View>,
     graph: Graph,
     lights: Lights,
+    scores: gauges::Scores,
+    boxing: Option<boxing::Boxing>,
+    /// The running card that the camera last went to.
+    followed: Option<Identity>,
     /// The tab that `graph` shows.
     tab: String,
     /// The revision that `graph` shows, or `None` if a fold has changed since.
@@ -79,14 +87,18 @@ impl Canvas {
         background.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, "Canvas"));
         let ui = &mut ui.new_child(egui::UiBuilder::new().max_rect(area));
         ui.shrink_clip_rect(area);
-        self.needs_framing |= std::mem::replace(&mut self.size, area.size()) != area.size();
+        self.resize(area.size(), session);
         self.refresh(ui, session);
-        self.steer(ui, area, &background);
-        self.glide(ui);
+        self.begin_box(ui, area, &background, session);
+        session.follows_running &= !self.steer(ui, area, &background);
         if let Some(live) = &mut live {
             self.lights.update(live.overlay(), &session.project);
+            self.scores.update(live.overview());
             live.select_node(self.selected_place(session));
         }
+        let running = live.as_deref().map(|live| self.running(Some(live)));
+        self.follow(running.as_deref().unwrap_or_default(), session);
+        self.glide(ui);
 
         let to_screen = self.view.camera.to_screen(area);
         let brush = Brush { painter: ui.painter().clone(), zoom: to_screen.scaling };
@@ -96,6 +108,9 @@ impl Canvas {
         let rects: Vec<Rect> = places.map(|(card, &lag)| to_screen * card.rect.translate(lag)).collect();
         self.cards_ui(ui, &brush, &rects, session, live, commands);
         self.drag_ui(ui, &brush, area, session);
+        self.box_ui(ui, area, session);
+        self.bearings_ui(ui, area, running.as_deref(), session);
+        offers::ui(ui, area, session, commands);
 
         if background.clicked() || background.secondary_clicked() {
             session.select_nothing();
@@ -112,6 +127,19 @@ impl Canvas {
         });
     }
 
+    /// A pane that opens must not cover the selection.
+    fn resize(&mut self, size: Vec2, session: &Session) {
+        let seen = self.view.camera.in_view(self.size);
+        if std::mem::replace(&mut self.size, size) != size {
+            self.needs_framing = true;
+            let selected = self.selected(session).map(|index| self.graph.cards[index].rect);
+            selected
+                .filter(|rect| seen.contains_rect(*rect))
+                .into_iter()
+                .for_each(|rect| self.view.camera.reveal(rect, size));
+        }
+    }
+
     /// Brings the cards up to date with the text, and the camera with the selection.
     fn refresh(&mut self, ui: &Ui, session: &mut Session) {
         if self.tab != session.tab() {
@@ -123,7 +151,8 @@ impl Canvas {
         if self.revision != Some(session.project.revision()) {
             self.rebuild(ui, session);
         }
-        let reveals = std::mem::take(&mut session.reveal_on_canvas);
+        let (reveals, jumps) =
+            (std::mem::take(&mut session.reveal_on_canvas), std::mem::take(&mut session.has_jumped));
         while reveals && let Some(hider) = self.hider_of_selection(session) {
             self.toggle_fold(hider);
             self.rebuild(ui, session);
@@ -144,7 +173,12 @@ impl Canvas {
             self.view.camera.frame(bounds, self.graph.branch_rect(subject), self.size);
             self.view.camera.reveal(self.graph.cards[subject].rect, self.size);
         }
-        if let Some(rect) = selected.filter(|_| reveals && !ui.input(|input| input.pointer.primary_down())) {
+        if let Some(rect) = selected.filter(|_| jumps) {
+            self.view.camera.land(rect, self.size);
+            session.follows_running = false;
+        } else if let Some(rect) =
+            selected.filter(|_| reveals && !ui.input(|input| input.pointer.primary_down()))
+        {
             self.view.camera.reveal(rect, self.size);
         }
     }
@@ -152,35 +186,64 @@ impl Canvas {
     fn rebuild(&mut self, ui: &Ui, session: &Session) {
         let mut graph = Graph::new(&session.project, &self.tab, &self.view.toggled);
         ui.ctx().fonts_mut(|fonts| layout::lay_out(&mut graph, fonts));
-        let was: HashMap<Identity, Pos2> = self
-            .graph
-            .cards
-            .iter()
-            .zip(&self.lag)
-            .map(|(card, &lag)| (card.key, card.rect.min + lag))
-            .collect();
-        self.lag = graph
-            .cards
-            .iter()
-            .map(|card| was.get(&card.key).map_or(Vec2::ZERO, |&was| was - card.rect.min))
-            .collect();
-        // A label that grows by a digit while its number is dragged is no reason to move the camera.
-        let growth =
-            graph.bounds.zip(self.graph.bounds).map(|(new, old)| (new.size() - old.size()).abs().max_elem());
-        self.needs_framing |=
-            growth.is_none_or(|growth| growth > 0.0 && !ui.input(|input| input.pointer.primary_down()));
+        let was: HashMap<Identity, usize> =
+            self.graph.cards.iter().enumerate().map(|(index, card)| (card.key, index)).collect();
+        let moved = self.drift(&graph, &was, session);
+        self.view.camera.keep_up(moved);
+        let lag = |card: &graph::Card| {
+            was.get(&card.key).map_or(Vec2::ZERO, |&old| {
+                self.graph.cards[old].rect.min + self.lag[old] + moved - card.rect.min
+            })
+        };
+        self.lag = graph.cards.iter().map(lag).collect();
+        let (is_edit, seen) =
+            (self.revision.is_some() && self.graph.bounds.is_some(), self.view.camera.in_view(self.size));
+        let is_seen = |graph: &Graph, seen: Rect| graph.cards.iter().any(|card| seen.intersects(card.rect));
+        if !is_edit {
+            self.needs_framing = true;
+        } else if is_seen(&self.graph, seen.translate(-moved)) && !is_seen(&graph, seen) {
+            (self.needs_framing, self.view.camera.is_steered) = (true, false);
+        } else {
+            self.view.camera.is_steered |=
+                graph.cards.iter().any(|card| session.project.unsaved().contains(&*card.tree));
+        }
         self.lights = Lights::new(&graph);
         (self.graph, self.revision) = (graph, Some(session.project.revision()));
     }
 
-    fn steer(&mut self, ui: &Ui, area: Rect, background: &egui::Response) {
+    /// How far the layout has moved what is being looked at: the selected card if that is still in its
+    /// place in the tree, or else most of the cards in view. `was` has each key's index in the old graph.
+    fn drift(&self, new: &Graph, was: &HashMap<Identity, usize>, session: &Session) -> Vec2 {
+        let (seen, selection) = (self.view.camera.in_view(self.size), session.selection());
+        let mut counts: HashMap<[i32; 2], usize> = HashMap::new();
+        for card in &new.cards {
+            let Some(old) =
+                was.get(&card.key).map(|&old| &self.graph.cards[old]).filter(|old| seen.intersects(old.rect))
+            else {
+                continue;
+            };
+            let moved = card.rect.min - old.rect.min;
+            if card.path == old.path
+                && selection.paths.last() == Some(&card.path)
+                && *card.tree == *selection.tree
+            {
+                return moved;
+            }
+            *counts.entry([moved.x, moved.y].map(|part| part.round() as i32)).or_default() += 1;
+        }
+        let commonest = counts.into_iter().max_by_key(|&([x, y], count)| (count, -x.abs() - y.abs(), x, y));
+        commonest.map_or(Vec2::ZERO, |([x, y], _)| Vec2::new(x as f32, y as f32))
+    }
+
+    /// True if the user has panned.
+    fn steer(&mut self, ui: &Ui, area: Rect, background: &egui::Response) -> bool {
         let camera = &mut self.view.camera;
         let is_over = ui.rect_contains_pointer(area);
         let (scroll, zoom, pointer) =
             ui.input(|input| (input.smooth_scroll_delta(), input.zoom_delta(), input.pointer.hover_pos()));
-        if background.dragged()
-            || (is_over && ui.input(|input| input.pointer.button_down(PointerButton::Middle)))
-        {
+        let is_dragged = (background.dragged() && self.boxing.is_none())
+            || (is_over && ui.input(|input| input.pointer.button_down(PointerButton::Middle)));
+        if is_dragged {
             camera.pan(ui.input(|input| input.pointer.delta()));
             ui.ctx().set_cursor_icon(egui::CursorIcon::Grabbing);
         }
@@ -190,6 +253,7 @@ impl Canvas {
         if let Some(pointer) = pointer.filter(|_| is_over && zoom != 1.0) {
             camera.zoom(zoom, pointer - area.min.to_vec2());
         }
+        is_dragged || (is_over && scroll != Vec2::ZERO)
     }
 
     fn glide(&mut self, ui: &Ui) {
@@ -249,12 +313,17 @@ impl Canvas {
         self.view.camera.is_steered = false;
     }
 
-    /// Opens every fold that can be seen.
-    pub(crate) fn unfold_all(&mut self) {
-        let closed: Vec<usize> = (0..self.graph.cards.len())
-            .filter(|&index| self.graph.cards[index].fold == Fold::Closed)
-            .collect();
-        closed.into_iter().for_each(|index| self.toggle_fold(index));
+    /// Opens every fold, and those that this brings to light.
+    pub(crate) fn unfold_all(&mut self, session: &Session) {
+        loop {
+            let graph = Graph::new(&session.project, &self.tab, &self.view.toggled);
+            let closed: HashSet<Identity> =
+                graph.cards.iter().filter(|card| card.fold == Fold::Closed).map(|card| card.key).collect();
+            if closed.is_empty() {
+                return self.revision = None;
+            }
+            self.view.toggled = &self.view.toggled ^ &closed;
+        }
     }
 
     pub(crate) fn reset_folds(&mut self) {

@@ -1,11 +1,13 @@
 //! How cards and the lines between them look.
 
 use egui::text::{LayoutJob, TextWrapping};
-use egui::{Color32, FontId, Painter, Pos2, Rect, Shape, Stroke, StrokeKind, pos2, vec2};
+use egui::{Align2, Color32, FontId, Painter, Pos2, Rect, Shape, Stroke, StrokeKind, TextFormat, pos2, vec2};
 use sortie::NodeKind;
 
 use super::graph::{Card, Fold};
-use super::layout::{COLUMN_GAP, DETAIL_ROW, DETAIL_SIZE, EDGE, LEFT, RIGHT, TITLE_ROW, TITLE_SIZE};
+use super::layout::{
+    COLUMN_GAP, DETAIL_ROW, DETAIL_SIZE, EDGE, HEADING_ROW, LEFT, TITLE_ROW, TITLE_SIZE, right_of,
+};
 use crate::icons::Icon;
 use crate::live::{Marks, NodeStatus};
 use crate::theme::{self, mix};
@@ -62,6 +64,27 @@ impl Brush {
     }
 
     pub(super) fn edge(&self, parent: Rect, child: Rect, stroke: Stroke) {
+        self.painter.line(self.way(parent, child), self.scaled(stroke));
+    }
+
+    /// The line to a child whose result is ignored.
+    pub(super) fn dashed_edge(&self, parent: Rect, child: Rect, stroke: Stroke) {
+        if self.zoom < LEAST_ZOOM_WITH_TEXT {
+            return self.edge(parent, child, stroke);
+        }
+        self.painter.extend(Shape::dashed_line(
+            &self.way(parent, child),
+            self.scaled(stroke),
+            4.0 * self.zoom,
+            3.0 * self.zoom,
+        ));
+    }
+
+    fn scaled(&self, stroke: Stroke) -> Stroke {
+        Stroke::new((stroke.width * self.zoom).max(1.0), stroke.color)
+    }
+
+    fn way(&self, parent: Rect, child: Rect) -> Vec<Pos2> {
         let (from, to) = (self.port(parent.right(), parent), self.port(child.left(), child));
         let trunk = from.x + COLUMN_GAP * 0.48 * self.zoom;
         let radius = (7.0 * self.zoom).min((to.y - from.y).abs() / 2.0);
@@ -83,7 +106,7 @@ impl Brush {
             points.to_vec()
         };
         points.dedup_by(|a, b| a.distance(*b) < 0.1);
-        self.painter.line(points, Stroke::new((stroke.width * self.zoom).max(1.0), stroke.color));
+        points
     }
 
     /// Each kind has its own outline, so that colour is not the only sign.
@@ -219,8 +242,11 @@ impl Brush {
         fade: impl Fn(Color32) -> Color32,
     ) {
         let zoom = self.zoom;
-        let write = |text: &str, size: f32, colour: Color32, top: f32, margin: f32, max_rows: usize| {
-            let mut job = LayoutJob::simple_singleline(text.to_owned(), self.font(size), colour);
+        let write = |parts: &[(&str, Color32)], size: f32, top: f32, margin: f32, max_rows: usize| {
+            let mut job = LayoutJob::default();
+            parts.iter().for_each(|&(text, colour)| {
+                job.append(text, 0.0, TextFormat::simple(self.font(size), colour))
+            });
             let max_width = rect.width() - (LEFT + margin) * zoom + 1.0;
             job.wrap = TextWrapping {
                 max_width,
@@ -233,22 +259,57 @@ impl Brush {
                 .for_each(|section| section.format.line_height = Some((size + 2.5) * zoom));
             let galley = self.painter.layout_job(job);
             let written = Rect::from_min_size(rect.min + vec2(LEFT, top) * zoom, galley.size());
-            self.painter.galley(written.min, galley, colour);
+            self.painter.galley(written.min, galley, title);
             written
         };
-        let written = write(&card.label.title, TITLE_SIZE, title, 6.0, RIGHT, 1);
+        let (name, rest) = card.heading.split_at(card.label.title.len());
+        let written = write(
+            &[(name, title), (rest, mix(title, fade(theme::value()), 0.8))],
+            TITLE_SIZE,
+            6.0,
+            right_of(card),
+            card.rows.heading,
+        );
         if !card.is_enabled {
-            self.painter.hline(written.x_range(), written.center().y, Stroke::new(1.0, title));
+            self.painter.hline(
+                written.x_range(),
+                written.top() + HEADING_ROW / 2.0 * zoom,
+                Stroke::new(1.0, title),
+            );
         }
-        let mut top = TITLE_ROW - 5.5;
-        if !card.detail().is_empty() {
+        let mut top = TITLE_ROW - 5.5 + (card.rows.heading - 1) as f32 * HEADING_ROW;
+        if card.rows.detail > 0 {
             let colour = task.map_or(mix(theme::muted(), theme::text(), 0.25), |_| theme::running());
-            write(task.unwrap_or(card.detail()), DETAIL_SIZE, fade(colour), top, EDGE, 1);
-            top += DETAIL_ROW;
+            write(&[(task.unwrap_or(&card.detail), fade(colour))], DETAIL_SIZE, top, EDGE, card.rows.detail);
+            top += card.rows.detail as f32 * DETAIL_ROW;
         }
-        if card.comment_rows > 0 {
-            write(&card.comment, DETAIL_SIZE, fade(theme::comment()), top, EDGE, card.comment_rows);
+        if card.rows.comment > 0 {
+            write(
+                &[(card.comment.as_str(), fade(theme::comment()))],
+                DETAIL_SIZE,
+                top,
+                EDGE,
+                card.rows.comment,
+            );
         }
+        if let Some(part) = card.part {
+            let at = rect.left_top() + vec2(14.0, 0.0) * zoom;
+            self.painter.text(at, Align2::LEFT_BOTTOM, part.word(), self.font(10.0), fade(theme::muted()));
+        }
+    }
+
+    /// A few live words at the end of a card's title row. Returns where they are.
+    pub(super) fn reading(&self, card: Rect, words: &str, colour: Color32) -> Rect {
+        let at = self.port(card.right() - EDGE * self.zoom, card);
+        self.painter.text(at, Align2::RIGHT_CENTER, words, self.font(DETAIL_SIZE), colour)
+    }
+
+    /// Along a card's foot, filled to `share` of its length.
+    pub(super) fn bar(&self, card: Rect, share: f32, colour: Color32) {
+        let start = card.left_bottom() + vec2(LEFT, -5.0) * self.zoom;
+        let size = vec2(card.width() - (LEFT + EDGE) * self.zoom, 2.5 * self.zoom);
+        self.painter.rect_filled(Rect::from_min_size(start, size), 1, theme::line());
+        self.painter.rect_filled(Rect::from_min_size(start, size * vec2(share, 1.0)), 1, colour);
     }
 
     /// Sizes go in steps, or a smooth zoom would fill the font atlas.

@@ -122,8 +122,11 @@ impl Commands {
                 }
                 .unwrap_or(name.to_owned());
                 let keys = keys.first().map(|keys| ui.ctx().format_shortcut(keys)).unwrap_or_default();
-                let button =
-                    ui.add_enabled(command.is_possible(session), Button::new(&name).shortcut_text(keys));
+                let mut button = Button::new(&name).shortcut_text(keys);
+                if command == Follow {
+                    button = button.selected(session.follows_running);
+                }
+                let button = ui.add_enabled(command.is_possible(session), button);
                 self.ask_if_clicked(button.accessible_name(name), command);
             }
         }

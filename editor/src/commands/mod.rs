@@ -51,6 +51,7 @@ pub(crate) enum Command {
     Fit,
     ZoomIn,
     ZoomOut,
+    Follow,
     Source,
     Problems,
     LivePane,
@@ -107,7 +108,7 @@ impl Command {
         (
             "View",
             &[
-                &[Fit, ZoomIn, ZoomOut],
+                &[Fit, ZoomIn, ZoomOut, Follow],
                 &[Fold, FoldAll, UnfoldAll, ResetFolds],
                 &[Source, Problems, LivePane],
                 &[Appearance],
@@ -176,6 +177,7 @@ impl Command {
             Fit => ("Fit to view", vec![plain(Key::F)]),
             ZoomIn => ("Zoom in", vec![plain(Key::Plus), plain(Key::Equals)]),
             ZoomOut => ("Zoom out", vec![plain(Key::Minus)]),
+            Follow => ("Follow the running node", vec![plain(Key::L)]),
             Source => ("Source pane", vec![command(Key::E)]),
             Problems => ("Problem list", vec![shifted(Key::M)]),
             LivePane => {

@@ -2,6 +2,7 @@
 //!
 //! Half a word never reaches a file or a battle, and what cannot be read is refused with the reason.
 
+mod completion;
 mod number;
 
 use egui::text::CCursorRange;
@@ -9,6 +10,7 @@ use egui::{
     Context, DragValue, Id, Key, KeyboardShortcut, Modifiers, Response, TextEdit, Tooltip, Ui, UiBuilder,
 };
 
+pub(crate) use self::completion::Completer;
 pub(crate) use self::number::read_number;
 use crate::theme;
 
@@ -127,25 +129,36 @@ impl Field {
         edit: impl FnOnce(&mut String) -> TextEdit,
         read: impl FnOnce(&str) -> Result<T, String>,
     ) -> (Response, Option<T>) {
+        self.custom(ui, |ui, text, id| ui.add(edit(text).id(id)), read)
+    }
+
+    /// `add` shows the text in a box that has the id which it is given.
+    pub(crate) fn custom<T>(
+        self,
+        ui: &mut Ui,
+        add: impl FnOnce(&mut Ui, &mut String, Id) -> Response,
+        read: impl FnOnce(&str) -> Result<T, String>,
+    ) -> (Response, Option<T>) {
         let (Self { id, current }, ctx) = (self, ui.ctx().clone());
         let has_keyboard = || ctx.memory(|memory| memory.has_focus(id));
         let typing: Option<Typing> = ctx.data_mut(|data| data.remove_temp(id));
         let Typing { mut text, mut mistake } =
             typing.unwrap_or(Typing { text: current.clone(), mistake: None });
         let had_keyboard = has_keyboard();
-        let mut response = ui.add(edit(&mut text).id(id));
+        let mut response = add(ui, &mut text, id);
         mistake = mistake.filter(|_| !response.changed());
         response.flags.remove(egui::response::Flags::CHANGED);
 
         // The press, and not the click that it becomes: a drag may take this field off the screen before that.
-        let (is_pressed_elsewhere, is_entered, is_cancelled) = ctx.input(|input| {
+        let (pressed, is_entered, is_cancelled) = ctx.input(|input| {
             let is_plain = |event: &egui::Event| {
                 matches!(event, egui::Event::Key { key: Key::Enter, pressed: true, modifiers, .. } if !modifiers.shift)
             };
             let pressed = input.pointer.press_origin().filter(|_| input.pointer.any_pressed());
-            let is_elsewhere = pressed.is_some_and(|at| !response.rect.contains(at));
-            (is_elsewhere, input.events.iter().any(is_plain), input.key_pressed(Key::Escape))
+            (pressed, input.events.iter().any(is_plain), input.key_pressed(Key::Escape))
         });
+        let is_pressed_elsewhere =
+            pressed.is_some_and(|at| !response.rect.contains(at) && !completion::covers(&ctx, id, at));
         let is_entered = is_entered && had_keyboard;
         if is_pressed_elsewhere || is_entered || is_cancelled {
             response.surrender_focus();

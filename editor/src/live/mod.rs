@@ -84,6 +84,10 @@ impl Live {
         }
     }
 
+    pub(crate) fn overview(&self) -> &game::Overview {
+        self.game.overview()
+    }
+
     pub(crate) fn overlay(&self) -> &Overlay {
         &self.overlay
     }

@@ -1,6 +1,8 @@
 //! The panels around the canvas, one a file.
 
 pub(crate) mod files;
+pub(crate) mod find;
+mod highlight;
 pub(crate) mod inspector;
 pub(crate) mod palette;
 pub(crate) mod picker;

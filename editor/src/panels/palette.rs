@@ -3,6 +3,7 @@
 use egui::{DragAndDrop, ScrollArea, Sense, TextEdit, Ui};
 use sortie::{Declaration, Manifest, NodeKind};
 use sortie_language::view::words;
+use sortie_language::wording::{Closeness, closeness};
 
 use crate::canvas::Dragged;
 use crate::icons::Icon;
@@ -10,28 +11,33 @@ use crate::session::Session;
 use crate::theme;
 use crate::widgets::{Row, doc_label, heading};
 
-/// How well `query` fits a name and the words about it. Lower is better, and `None` is not at all.
-pub(super) fn rank(query: &str, name: &str, about: &str) -> Option<u8> {
-    let initials: String = name.chars().filter(char::is_ascii_uppercase).collect::<String>().to_lowercase();
-    let (query, name) = (query.trim().to_lowercase(), name.to_lowercase());
-    let joined = query.replace(' ', "");
+/// How well a search fits, best first: by a name, or else only by the words about it.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Rank {
+    Name(Closeness),
+    About,
+}
+
+/// `None` if `query` does not fit the node at all.
+pub(super) fn rank(manifest: &Manifest, query: &str, node: &Declaration) -> Option<Rank> {
     let is_described = || {
-        let about = about.to_lowercase();
-        query.split(' ').all(|word| name.contains(word) || about.contains(word))
+        let about = format!("{} {} {} {}", node.name, node.group, node.kind, node.doc).to_lowercase();
+        query.to_lowercase().split_whitespace().all(|word| about.contains(word))
     };
-    [name == joined, name.starts_with(&joined), initials == joined, name.contains(&joined)]
-        .iter()
-        .position(|&fits| fits)
-        .map(|rank| rank as u8)
-        .or_else(|| is_described().then_some(4))
+    let by_name = manifest.vocabulary().closeness(query, &node.name).map(Rank::Name);
+    by_name.or_else(|| is_described().then_some(Rank::About))
+}
+
+/// Such as "selector", if that is why `query` finds the node.
+pub(super) fn other_word(manifest: &Manifest, query: &str, node: &Declaration) -> Option<&'static str> {
+    let found = manifest.vocabulary().other_word(query, &node.name);
+    found.filter(|_| closeness(query, &node.name).is_none()).map(|(_, word)| word)
 }
 
 /// The nodes that fit, best first, or by group while there is no query.
 pub(super) fn search<'m>(manifest: &'m Manifest, query: &str) -> Vec<&'m Declaration> {
-    let ranked = manifest.nodes().filter_map(|node| {
-        Some((rank(query, &node.name, &format!("{} {} {}", node.group, node.kind, node.doc))?, node))
-    });
-    let mut ranked: Vec<(u8, &Declaration)> = ranked.collect();
+    let mut ranked: Vec<_> =
+        manifest.nodes().filter_map(|node| Some((rank(manifest, query, node)?, node))).collect();
     // Composites come first, then decorators, then leaves. A group of several kinds stays in one piece.
     let last_kind = |group: &str| {
         manifest.nodes().filter(|node| node.group == group).map(|node| node.kind.min(NodeKind::Subtree)).max()
@@ -75,7 +81,8 @@ impl Palette {
                 }
                 let (icon, colour) =
                     (Icon::of_node(Some(node.kind), &node.name), theme::kind_colour(Some(node.kind)));
-                let row = Row { icon, colour, title: &node.name, detail: "", is_selected: false };
+                let detail = other_word(session.project.manifest(), &self.query, node).unwrap_or_default();
+                let row = Row { icon, colour, title: &node.name, detail, is_selected: false };
                 let response = row.show(ui, &format!("Add {}", node.name), Sense::click_and_drag());
                 if response.drag_started() {
                     DragAndDrop::set_payload(ui.ctx(), Dragged::New(node.name.clone()));

@@ -2,12 +2,14 @@
 
 use egui::{Align2, Color32, Event, Id, Key, Modal, Modifiers, ScrollArea, Sense, TextEdit, Ui, vec2};
 use sortie::NodeKind;
-use sortie_language::view::{Holds, Label, NodePath};
+use sortie_language::view::Holds;
+use sortie_language::wording::closeness;
 
 use super::files::file_icon;
-use super::palette::{describe, rank, search};
+use super::find::{Found, Target, find};
+use super::palette::{Rank, describe, other_word, rank, search};
 use crate::icons::Icon;
-use crate::session::{Notice, Session};
+use crate::session::Session;
 use crate::theme;
 use crate::widgets::{Row, doc_label};
 
@@ -26,7 +28,7 @@ pub(crate) enum Purpose {
 enum Choice {
     Type(String),
     File(String),
-    Node(String, NodePath),
+    Found(Found),
 }
 
 struct Entry {
@@ -63,7 +65,7 @@ impl Picker {
                 (Choice::Type(name), _) => session.add(name, None),
                 (Choice::File(name), Purpose::Add) => session.add_call(name, None),
                 (Choice::File(name), _) => session.open(name),
-                (Choice::Node(tree, path), _) => session.show(tree, path.clone()),
+                (Choice::Found(found), _) => found.show(session),
             },
             None => return !response.should_close(),
         }
@@ -125,8 +127,9 @@ impl Picker {
                     Some(Choice::File(name)) => {
                         project.tree(name).into_iter().for_each(|tree| doc_label(ui, &tree.file().comment()))
                     }
-                    Some(Choice::Node(tree, path)) => project
-                        .tree(tree)
+                    Some(Choice::Found(Found { target: Target::Bytes(_), .. })) => {}
+                    Some(Choice::Found(Found { file, target: Target::Node(path), .. })) => project
+                        .tree(file)
                         .and_then(|tree| tree.node(path))
                         .into_iter()
                         .for_each(|node| doc_label(ui, &node.comment())),
@@ -142,7 +145,7 @@ impl Picker {
             Purpose::Wrap => "Wrap in",
             Purpose::ChangeType => "Change the type to",
             Purpose::GoToFile => "Go to a file",
-            Purpose::Find => "Find a node by type, name, setting or comment",
+            Purpose::Find => "Find in trees, scenarios and tests",
         };
         let before = self.query.clone();
         let id = ui.unique_id().with("query");
@@ -167,7 +170,8 @@ fn entries(purpose: Purpose, query: &str, session: &Session) -> Vec<Entry> {
         (Purpose::ChangeType, Holds::Nothing) => children == 0,
         _ => true,
     };
-    let mut types = search(session.project.manifest(), query);
+    let manifest = session.project.manifest();
+    let mut types = search(manifest, query);
     types.retain(|node| fits(node.kind));
     if purpose == Purpose::ChangeType && query.is_empty() {
         types.sort_by_key(|node| Some(node.kind) != session.node().and_then(|(_, node)| node.kind()));
@@ -177,13 +181,16 @@ fn entries(purpose: Purpose, query: &str, session: &Session) -> Vec<Entry> {
         icon: Icon::of_node(Some(node.kind), &node.name),
         colour: theme::kind_colour(Some(node.kind)),
         title: node.name.clone(),
-        detail: node.doc.replace('`', ""),
+        detail: match other_word(manifest, query, node) {
+            Some(word) => format!("\"{word}\" elsewhere. {}", node.doc),
+            None => node.doc.clone(),
+        },
     });
     let mut files: Vec<_> = session
         .project
         .sources()
         .iter()
-        .filter_map(|file| Some((rank(query, file.name(), "")?, file)))
+        .filter_map(|file| Some((closeness(query, file.name())?, file)))
         .collect();
     files.retain(|(_, file)| {
         purpose != Purpose::Add || (file.is_tree() && file.name() != session.selection().tree)
@@ -197,59 +204,30 @@ fn entries(purpose: Purpose, query: &str, session: &Session) -> Vec<Entry> {
     match purpose {
         Purpose::Add => {
             let mut all: Vec<Entry> = types.chain(files).collect();
-            all.sort_by_key(|entry| rank(query, &entry.title, "").unwrap_or(u8::MAX));
+            all.sort_by_cached_key(|entry| match &entry.choice {
+                Choice::Type(name) => manifest.get(name).and_then(|node| rank(manifest, query, node)),
+                _ => closeness(query, &entry.title).map(Rank::Name),
+            });
             all
         }
         Purpose::Wrap | Purpose::ChangeType => types.collect(),
         Purpose::GoToFile => files.collect(),
         Purpose::Find => {
             let mut found = find(query, session);
-            found.sort_by_key(
-                |entry| !matches!(&entry.choice, Choice::Node(tree, _) if tree == session.tab()),
-            );
-            found
+            found.sort_by_key(|found| {
+                (
+                    !matches!(&found.target, Target::Node(path) if !path.is_empty()),
+                    found.file != session.tab(),
+                )
+            });
+            let entry = |found: Found| Entry {
+                icon: found.icon,
+                colour: theme::kind_colour(found.kind),
+                title: found.title.clone(),
+                detail: found.detail.clone(),
+                choice: Choice::Found(found),
+            };
+            found.into_iter().map(entry).collect()
         }
-    }
-}
-
-/// The nodes that mention `query`, by file and then in the order of the text.
-fn find(query: &str, session: &Session) -> Vec<Entry> {
-    let (query, mut found) = (query.trim().to_lowercase(), Vec::new());
-    let trees = session.project.sources().trees().filter_map(|source| session.project.tree(source.name()));
-    for tree in trees.filter(|_| !query.is_empty()) {
-        tree.walk(&mut |path, node| {
-            let comment = node.comment();
-            let settings = node.settings().flat_map(|(name, value)| [name, tree.text_of(value)]);
-            let mut words =
-                [node.type_name(), node.name().unwrap_or_default(), &comment].into_iter().chain(settings);
-            if words.any(|words| words.to_lowercase().contains(&query)) {
-                let (name, Label { title, detail, .. }) = (tree.source.name(), Label::of(node));
-                found.push(Entry {
-                    choice: Choice::Node(name.to_owned(), path.to_vec()),
-                    icon: Icon::of_node(node.kind(), node.type_name()),
-                    colour: theme::kind_colour(node.kind()),
-                    title,
-                    detail: format!(
-                        "{name}.ron:{}    {detail}",
-                        tree.source.position(node.expr.span.start).0
-                    ),
-                });
-            }
-        });
-    }
-    found
-}
-
-/// Goes to the next node that mentions `query`, round all the files.
-pub(crate) fn find_next(query: &str, session: &mut Session) {
-    let places = find(query, session).into_iter().filter_map(|entry| match entry.choice {
-        Choice::Node(tree, path) => Some((tree, path)),
-        _ => None,
-    });
-    let (places, selection): (Vec<_>, _) = (places.collect(), session.selection());
-    let here = (selection.tree.clone(), selection.paths.last().cloned().unwrap_or_default());
-    match places.iter().find(|place| **place > here).or(places.first()) {
-        Some((tree, path)) => session.show(tree, path.clone()),
-        None => session.notice = Some(Notice::Refused(format!("No node mentions \"{query}\"."))),
     }
 }

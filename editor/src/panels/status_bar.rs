@@ -31,7 +31,7 @@ pub(crate) fn ui(ui: &mut Ui, session: &Session, report: &str, commands: &mut Co
             let mut say = |text: &str, colour| {
                 if !text.is_empty() && ui.available_width() > 40.0 {
                     ui.add(
-                        Label::new(RichText::new(text.replace('\n', " ")).color(colour).size(12.0))
+                        Label::new(crate::widgets::with_code(&text.replace('\n', " "), 12.0, colour))
                             .truncate(),
                     );
                 }

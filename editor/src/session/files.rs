@@ -1,17 +1,36 @@
 //! Gestures that make, rename or remove files, or reach into several.
 
+use std::collections::BTreeSet;
+
 use sortie::Source;
 use sortie_language::edit::{self, Edited};
+use sortie_language::index::{Index, Name};
 use sortie_language::view::Section;
 
 use super::Session;
 use crate::project::Selection;
 
+/// It passes the checker and can be flown. The first node that is added takes the place of its root.
+const NEW_TREE: &str = "Tree(\n    version: 1,\n    root: Idle,\n)\n";
+
 impl Session {
+    pub(crate) fn is_new_tree(&self, name: &str) -> bool {
+        self.project.sources().get(name).is_some_and(|source| source.text() == NEW_TREE)
+    }
+
+    /// The other files that name the one in the open tab.
+    pub(crate) fn users_of_file(&self) -> Vec<String> {
+        let index = Index::new(self.project.sources(), self.project.manifest().vocabulary());
+        let uses = index.mentions(Name::Tree(&self.tab)).chain(index.mentions(Name::Scenario(&self.tab)));
+        let users: BTreeSet<&str> =
+            uses.map(|used| used.source.name()).filter(|user| *user != self.tab).collect();
+        users.into_iter().map(str::to_owned).collect()
+    }
+
     pub(crate) fn new_tree(&mut self, name: &str) -> Edited {
         self.project.check_new_name(name, None)?;
         self.open(name);
-        let source = Source::new(name, "Tree(\n    version: 1,\n)\n");
+        let source = Source::new(name, NEW_TREE);
         self.commit(
             "new tree",
             None,

@@ -1,6 +1,8 @@
 //! What the user has open and selected, and each gesture as a method. There is no UI here.
 
+mod clipboard;
 mod files;
+mod fixes;
 #[cfg(test)]
 mod meaning;
 mod new_files;
@@ -33,6 +35,14 @@ pub(crate) struct Session {
     pub(crate) notice: Option<Notice>,
     /// The canvas has yet to bring the selection into view.
     pub(crate) reveal_on_canvas: bool,
+    /// The selection has come from elsewhere than the canvas, which must also make it readable.
+    pub(crate) has_jumped: bool,
+    /// The canvas keeps the selected agent's running node in view.
+    pub(crate) follows_running: bool,
+    /// What Find last selected, and the byte that it found there.
+    pub(crate) found: Option<(Selection, usize)>,
+    copied: Option<clipboard::Copied>,
+    fixes: fixes::KnownFixes,
     /// What the source pane has yet to bring into view.
     pub(crate) reveal_in_source: Option<Reveal>,
 }
@@ -53,6 +63,11 @@ impl Session {
             selection: Selection::default(),
             notice: None,
             reveal_on_canvas: false,
+            has_jumped: false,
+            follows_running: false,
+            found: None,
+            copied: None,
+            fixes: Default::default(),
             reveal_in_source: None,
         }
     }
@@ -119,8 +134,13 @@ impl Session {
     }
 
     pub(crate) fn select(&mut self, selection: Selection) {
+        self.select_in_view(selection);
+        (self.reveal_on_canvas, self.has_jumped) = (true, true);
+    }
+
+    /// Selects without moving the canvas.
+    pub(crate) fn select_in_view(&mut self, selection: Selection) {
         self.selection = selection;
-        self.reveal_on_canvas = true;
         self.reveal_in_source = Some(Reveal::Selection);
     }
 
@@ -132,7 +152,9 @@ impl Session {
     pub(crate) fn select_at(&mut self, offset: usize) {
         let Some(path) = self.tree().map(|tree| tree.path_at(offset)) else { return };
         let paths = if path.is_empty() { Vec::new() } else { vec![path] };
-        self.reveal_on_canvas |= paths != self.selection.paths;
+        if paths != self.selection.paths {
+            (self.reveal_on_canvas, self.has_jumped) = (true, true);
+        }
         self.selection.paths = paths;
     }
 
@@ -209,7 +231,8 @@ impl Session {
             self.retitle_tab(&selection.tree);
         }
         if selection.tree == self.tab || self.project.tree_to_show(&self.tab).is_some() {
-            self.select(selection);
+            self.select_in_view(selection);
+            self.reveal_on_canvas = true;
         }
     }
 

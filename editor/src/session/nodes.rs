@@ -49,11 +49,7 @@ impl Session {
         self.insert("add Subtree", at, |draft, spot| draft.insert(spot, &[call]));
     }
 
-    pub(crate) fn paste(&mut self, text: &str) {
-        self.insert("paste", None, |draft, spot| draft.insert(spot, &Fragment::from_clipboard(text)?));
-    }
-
-    fn insert(
+    pub(super) fn insert(
         &mut self,
         label: &str,
         at: Option<(&str, Spot)>,
@@ -62,17 +58,15 @@ impl Session {
         if let Some((tree, _)) = at.as_ref().filter(|(tree, _)| *tree != self.selection.tree) {
             self.selection = Selection::new(tree, Vec::new());
         }
+        let is_first = self.is_new_tree(&self.selection.tree);
         self.edit(label, None, |draft, selected| {
+            if is_first {
+                draft.remove(&[vec![0]])?;
+                return insert(draft, &Spot::of(&[0]));
+            }
             let spot = at.map_or_else(|| spot_for(draft, selected), |(_, spot)| Ok(spot))?;
             insert(draft, &spot)
         });
-    }
-
-    /// The selected nodes as RON.
-    pub(crate) fn copy(&mut self) -> Option<String> {
-        let nodes =
-            self.project.draft(&self.selection.tree).and_then(|draft| draft.copy(&self.selection.paths));
-        self.report(nodes).map(|nodes| Fragment::to_clipboard(&nodes))
     }
 
     pub(crate) fn delete(&mut self, label: &str) {

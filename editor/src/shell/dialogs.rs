@@ -51,6 +51,8 @@ pub(super) enum Dialog {
     Name(NameFor, Prompt),
     Folder(FolderFor, Prompt),
     Unsaved(Leaving),
+    /// The files that name the one which is to be deleted.
+    InUse(Vec<String>),
     SaveFailed(Refusal),
     Recover(Recovered),
     /// The tree folders at the path that was given. The first is open.
@@ -168,6 +170,18 @@ impl Editor {
                 self.folder_ui(ui, &purpose, prompt).map(|prompt| Dialog::Folder(purpose, prompt))
             }
             Dialog::Unsaved(leaving) => self.unsaved_ui(ui, leaving).map(Dialog::Unsaved),
+            Dialog::InUse(users) => {
+                let words = format!(
+                    "{}.ron is used by {}, which will have errors without it.",
+                    self.session.tab(),
+                    file_list(&users)
+                );
+                let answer = ask(ui, "Delete a file in use?", &words, None, &["Cancel", "Delete anyway"]);
+                if answer == Some("Delete anyway") {
+                    self.session.delete_file();
+                }
+                answer.is_none().then_some(Dialog::InUse(users))
+            }
             Dialog::SaveFailed(failure) => {
                 let words = format!(
                     "{failure}\n\nYour edits are still here. Mend the cause and save again, or save them elsewhere."

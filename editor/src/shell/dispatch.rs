@@ -6,8 +6,9 @@ use super::Editor;
 use super::dialogs::{Dialog, FolderFor, Leaving, NameFor};
 use super::layout::{Drawer, Sidebar};
 use crate::commands::{Command, Step};
+use crate::panels::find::find_next;
 use crate::panels::inspector::Wanted;
-use crate::panels::picker::{Picker, Purpose, find_next};
+use crate::panels::picker::{Picker, Purpose};
 
 const ZOOM_STEP: f32 = 1.25;
 
@@ -55,7 +56,10 @@ impl Editor {
             Command::SaveElsewhere => {
                 self.dialog = Some(Dialog::folder(FolderFor::Save(None), session.project.folder()))
             }
-            Command::DeleteFile => session.delete_file(),
+            Command::DeleteFile => match session.users_of_file() {
+                users if users.is_empty() => session.delete_file(),
+                users => self.dialog = Some(Dialog::InUse(users)),
+            },
             Command::CloseTab => session.close_tab(),
             Command::Quit => self.ask_to_leave(Leaving::Close, ctx),
             Command::Travel(direction) => session.travel(direction),
@@ -95,7 +99,8 @@ impl Editor {
                 session.select_nothing();
                 canvas.fold_all();
             }
-            Command::UnfoldAll => canvas.unfold_all(),
+            Command::UnfoldAll => canvas.unfold_all(session),
+            Command::Follow => session.follows_running ^= true,
             Command::ResetFolds => canvas.reset_folds(),
             Command::Fit => canvas.fit(),
             Command::ZoomIn => canvas.zoom(ZOOM_STEP),

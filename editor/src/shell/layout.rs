@@ -111,9 +111,13 @@ impl Editor {
         });
         ui.add_space(4.0);
         match self.panes.sidebar {
-            Sidebar::Inspector => {
-                inspector::ui(ui, &mut self.session, &mut self.commands, self.wanted_field.take())
-            }
+            Sidebar::Inspector => inspector::ui(
+                ui,
+                &mut self.session,
+                &mut self.commands,
+                self.wanted_field.take(),
+                self.live.as_ref(),
+            ),
             Sidebar::Palette => self.palette.ui(ui, &mut self.session),
             Sidebar::Files => files::ui(ui, &mut self.session, &mut self.commands),
         }

@@ -120,7 +120,7 @@ impl Editor {
             panes: Panes::default(),
             canvas: Canvas::default(),
             palette: Palette::default(),
-            source: SourcePane::default(),
+            source: SourcePane::new((PLUGIN.file_types)()),
             picker: None,
             query: String::new(),
             wanted_field: None,

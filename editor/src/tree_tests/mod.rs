@@ -67,6 +67,11 @@ pub struct TestFile {
 }
 
 impl TestFile {
+    /// The fields of such a file, for completion.
+    pub fn file_type() -> sortie::SettingType {
+        Tests::setting_type()
+    }
+
     /// # Errors
     /// If it does not have the form of `Tests(..)`.
     pub fn read(source: &Source) -> Result<Self, Problems> {

@@ -2,7 +2,7 @@
 
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
-use sortie::{Leaves, Manifest, Setting, SettingType, Source, Sources};
+use sortie::{Leaves, Manifest, Source, Sources};
 use sortie_language::assist::{Assistant, Completions};
 
 use crate::desk::{Game, SeesEnemy};
@@ -19,15 +19,6 @@ const HEADER: &str = r#"Tree(
 const REST: &str = r#"// Takes a break.
 Tree(params: {"pause": 1}, shared: {"noon": true}, root: While(when: "noon", child: Wait(seconds: Param("pause"))))"#;
 
-#[derive(Setting)]
-#[expect(dead_code, reason = "only its declaration is used")]
-struct Tests {
-    tree: String,
-    /// How long a tick is.
-    dt: f64,
-    conditions: std::collections::BTreeMap<String, String>,
-}
-
 pub(crate) fn manifest() -> Manifest {
     let leaves = Leaves::<Game>::new()
         .condition::<SeesEnemy>()
@@ -40,7 +31,7 @@ pub(crate) fn manifest() -> Manifest {
 /// At the `^`.
 fn complete(marked: &str) -> Completions {
     let (sources, manifest) = (Sources::new().with("rest", REST), manifest());
-    let file_types: [SettingType; 1] = [Tests::setting_type()];
+    let file_types = [sortie_editor::tree_tests::TestFile::file_type()];
     let assistant = Assistant::new(&sources, manifest.vocabulary()).with_file_types(&file_types);
     assistant.complete(&Source::new("typed", marked.replace('^', "")), marked.find('^').unwrap())
 }
@@ -80,6 +71,7 @@ fn the_first_completion_is_written_to_suit_what_is_around_it() {
         ("Race([If(\"1 < dist^), If(\"alarm\")]))", "Race([If(\"1 < distance_to(^)), If(\"alarm\")]))"),
         ("If(\"min(1, ne^", "If(\"min(1, nerve^"),
         ("If(\"mood == 'a^'\"))", "If(\"mood == 'angry'^\"))"),
+        ("If(\"alarm and hea^\"))", "If(\"alarm and health^\"))"),
         ("If(\"post.^\"))", "If(\"post.x^\"))"),
         ("Switch(on: Expr(\"mo^\")))", "Switch(on: Expr(\"mood^\")))"),
     ] {
@@ -119,9 +111,19 @@ fn each_completion_has_its_doc() {
 #[test]
 fn other_kinds_of_file_are_completed_from_their_records() {
     assert_eq!(taken("Tes^"), "Tests(^)");
-    assert_eq!(taken("Tests(tree: \"r^"), "Tests(tree: \"rest\"^");
-    assert_eq!(taken("Tests(tree: \"rest\", ^)"), "Tests(tree: \"rest\", dt: ^)");
-    assert_eq!(taken("Tests(conditions: {S^})"), "Tests(conditions: {\"SeesEnemy\": ^})");
+    for (typed, expected) in [
+        ("tree: \"r^", "tree: \"rest\"^"),
+        ("tree: \"rest\", d^)])", "tree: \"rest\", dt: ^)])"),
+        ("conditions: {S^})])", "conditions: {\"SeesEnemy\": ^})])"),
+        ("tree: \"rest\", args: {^})])", "tree: \"rest\", args: {\"pause\": ^})])"),
+        ("tree: \"rest\", steps: [At(set: {\"h^", "tree: \"rest\", steps: [At(set: {\"health\": ^"),
+        ("steps: [At(send: {^", "steps: [At(send: {\"noise\": ^"),
+    ] {
+        assert_eq!(
+            taken(&format!("Tests(traces: [Trace({typed}")),
+            format!("Tests(traces: [Trace({expected}")
+        );
+    }
     assert_eq!(taken("Tree(vars: {\"seen\": ListOf(E^)"), "Tree(vars: {\"seen\": ListOf(Entity^)");
 }
 

@@ -123,3 +123,83 @@ fn with_a_games_own_nodes_the_battle_gives_way() {
     assert!(!desk.has("Battle") && desk.has("No problems"));
     assert!(desk.rect("Canvas").width() > 950.0);
 }
+
+const CHOOSY: &str = r#"Tree(
+    params: {"nerve": 0.5},
+    vars: {"mood": OneOf(["calm", "angry"]), "urge": 0.25},
+    root: Switch(on: Var("mood"), children: [
+        Case(name: "Angry", is: "angry", child: Stop),
+        Case(name: "Calm", is: "calm", child: Best([
+            Scored(name: "Low", score: "urge", child: Drift),
+            Scored(name: "High", score: "urge + nerve", child: Claim(name: "Turn", key: "turn", slots: 2, child: Idle)),
+        ])),
+    ]),
+)"#;
+
+fn pair_flying(files: &[(&str, &str)]) -> Desk {
+    Desk::new(|folder, options| {
+        files.iter().for_each(|(name, text)| fs::write(folder.join(format!("{name}.ron")), text).unwrap());
+        fs::write(folder.join("skirmish.ron"), PAIR).unwrap();
+        options.path = Some(folder.join(format!("{}.ron", files[0].0)));
+    })
+}
+
+#[test]
+fn cards_show_scores_the_active_case_and_a_claims_holders() {
+    let mut desk = pair_flying(&[("pilot", CHOOSY)]);
+    desk.wait_for(|desk| {
+        ["Low: 0.25", "High: 0.75", "Calm: active", "Turn: 2 holders"].iter().all(|words| desk.has(words))
+    });
+    assert!(!desk.has("Angry: active"));
+    desk.fill("nerve", "0.125");
+    desk.wait_for(|desk| desk.has("High: 0.38"));
+}
+
+#[test]
+fn an_expression_shows_its_names_as_the_selected_ships_call_of_the_tree_has_them() {
+    let pilot = r#"Tree(vars: {"zeal": 7}, root: Race([Subtree(tree: "choosy", args: {"nerve": 2, "urge": Var("zeal")})]))"#;
+    let mut desk = pair_flying(&[("choosy", CHOOSY), ("pilot", pilot)]);
+    desk.wait_for(|desk| desk.has("High: 9.00"));
+    desk.select("High");
+    assert!(desk.has("urge is 7") && desk.has("nerve is 2"));
+    desk.click("score");
+    desk.command(Key::A);
+    desk.write("mood == ");
+    assert!(desk.has("mood is 'calm'") && !desk.has("urge is 7"));
+}
+
+#[test]
+fn the_view_follows_the_running_node_until_it_is_panned() {
+    let tall = format!("Tree(root: ReactiveFallback([{}Idle(name: \"Last\")]))", "IsDisabled, ".repeat(60));
+    let mut desk = pair_flying(&[("pilot", &tall)]);
+    let is_seen =
+        |desk: &Desk| desk.has("Last node") && desk.rect("Canvas").contains_rect(desk.rect("Last node"));
+    assert!(!is_seen(&desk));
+    desk.click("Follow node");
+    desk.wait_for(is_seen);
+    let empty = desk.rect("Canvas").left_top() + vec2(4.0, 4.0);
+    desk.drag(empty, empty + vec2(0.0, 400.0));
+    desk.settle();
+    assert!(!is_seen(&desk));
+    desk.key(Key::L);
+    desk.wait_for(is_seen);
+}
+
+#[test]
+fn the_first_view_offers_only_params_that_reach_the_ships() {
+    let mut desk = Desk::new(|_, _| {});
+    desk.click("Pause");
+    assert!(desk.has("low_fuel") && !desk.has("drones"));
+    let folded = desk.harness.get_by_label_contains("set by every caller").rect();
+    desk.click_at(folded.center(), egui::PointerButton::Primary, egui::Modifiers::NONE);
+    assert!(desk.has("drones is overridden by fighter"));
+}
+
+#[test]
+fn a_scenario_is_completed_from_its_declaration() {
+    let mut desk = pair_flying(&[("pilot", PILOT)]);
+    desk.open("skirmish");
+    desk.go_to_line(3);
+    desk.type_keys("Sh\ntre\npil\n");
+    assert_eq!(desk.text("skirmish"), PAIR.replace("60),\n]", "60),Ship(tree: \"pilot\")\n]"));
+}

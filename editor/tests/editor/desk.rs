@@ -252,6 +252,12 @@ impl Desk {
         self.harness.get_by_label(&format!("{title} node")).value().unwrap_or_default()
     }
 
+    /// What is written on a card.
+    #[track_caller]
+    pub(crate) fn words_on(&self, title: &str) -> String {
+        self.harness.get_by_label(&format!("{title} node")).accesskit_node().description().unwrap_or_default()
+    }
+
     #[track_caller]
     pub(crate) fn is_selected(&self, title: &str) -> bool {
         let label = format!("{title} node");

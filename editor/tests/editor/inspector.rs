@@ -148,7 +148,7 @@ fn an_expression_is_typed_without_its_quotes_and_keeps_its_form() {
 fn shared_vars_lists_and_words_are_edited() {
     let mut desk = Desk::with(&[("a", MOODY)]);
     desk.fill("Name of alarm", "fuss");
-    desk.fill("mood", r#"OneOf(["sad", "angry"])"#);
+    desk.fill("mood word 1", "sad");
     desk.fill("route 2", "5");
     desk.click("Add a shared var");
     desk.select("Clear");

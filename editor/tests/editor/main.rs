@@ -12,6 +12,8 @@ mod files;
 #[cfg(feature = "arena")]
 mod folders;
 mod inspector;
+mod language;
+mod large_trees;
 mod own_nodes;
 mod pitfalls;
 mod saving;

@@ -81,6 +81,7 @@ fn a_stock_file_that_was_removed_is_put_back_by_undo_and_save() {
             options.path = Some(folder.join("prowl.ron"));
         });
         from_file_menu(&mut desk, "Delete file");
+        desk.click("Delete anyway");
         desk.command(Key::S);
         assert!(desk.says("Removed prowl.ron") && !desk.path("prowl").exists());
         desk.command(Key::Z);

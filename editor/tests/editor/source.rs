@@ -44,6 +44,7 @@ fn a_syntax_error_leaves_the_last_tree_on_show_and_the_text_alone() {
     desk.go_to_line(14);
     desk.write("(");
     desk.key(Key::Escape);
+    desk.key(Key::F);
     desk.drag_to_card("Idle node", "Hunt", 0.1);
     desk.assert_guard(&[("Idle,", "Idle,(")]);
     assert!(desk.has("1 error") && desk.says("Mend guard.ron first"));

@@ -28,23 +28,10 @@ fn written(slot: &Slot) -> Option<SettingType> {
 }
 
 /// False if a param or var that is declared as `value` is sure to be of the wrong type for the slot.
-fn fits(tree: Tree, slot: &Slot, section: Section, value: &Expr) -> bool {
-    let (found, item) = (tree.type_of(value), tree.item_type_of(value));
-    let is = |found: Option<ValueType>, wanted: &Option<ValueType>| {
-        found.is_some() && (wanted.is_none() || found == *wanted)
-    };
-    let is_allowed = if section == Section::Params { written(slot).is_none() } else { takes_var(slot) };
-    match slot.takes_some() {
-        _ if !is_allowed => false,
-        _ if value.as_word().is_some() && value.as_word() == word_for_no_number(slot) => true,
-        Some(SettingType::Input(wanted) | SettingType::Output(wanted)) => is(found, wanted),
-        Some(SettingType::ListInput(wanted) | SettingType::ListOutput(wanted)) => is(item, wanted),
-        Some(SettingType::Text | SettingType::TreeName | SettingType::Event) => {
-            found == Some(ValueType::Symbol)
-        }
-        Some(takes) => found == takes.value_type(),
-        None => true,
-    }
+fn fits<'t>(tree: Tree<'t>, slot: &Slot, section: Section, value: &'t Expr) -> bool {
+    slot.takes
+        .as_ref()
+        .map_or(section == Section::Params, |takes| tree.suits(section, value, takes, slot.reads_vars))
 }
 
 /// The first value of a new var or param for a slot that takes this.
@@ -97,14 +84,22 @@ impl Form<'_> {
                     self.offer(ui, slot, &format!("Change to {wanted}"), Change::Set(ron));
                 }
             }
-            if matches!(title, Title::Declared(Section::Vars | Section::Shared)) {
-                self.offer(ui, slot, "Change to list", Change::Set("[0]".into()));
+            if let Title::Declared(section @ (Section::Vars | Section::Shared)) = title {
+                let holds = value.and_then(|value| tree.type_of(value.expr)).unwrap_or(ValueType::Number);
+                self.offer(ui, slot, "Change to list", Change::Set(format!("ListOf({holds:?})")));
                 self.offer(
                     ui,
                     slot,
                     "Change to one of some words",
                     Change::Set(r#"OneOf(["on", "off"])"#.into()),
                 );
+                let (text, other) = match section {
+                    Section::Vars => ("Share with the group", Section::Shared),
+                    _ => ("Make it each agent's own", Section::Vars),
+                };
+                if let Some(button) = Some(ui.button(text)).filter(egui::Response::clicked) {
+                    self.edits.push((Edit::Redeclare(slot.name.clone(), [section, other]), button.id));
+                }
             }
             match (&slot.default, title) {
                 (Some(_), Title::Fixed) if is_given => {

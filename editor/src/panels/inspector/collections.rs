@@ -13,7 +13,7 @@ use super::scalars::plain_type;
 /// More parts than this are left to the source pane.
 const MOST_PARTS: usize = 100;
 
-fn unwrapped(value: Given) -> Given {
+pub(super) fn unwrapped(value: Given) -> Given {
     value.with(value.expr.unwrap_call("Some").unwrap_or(value.expr))
 }
 

@@ -5,7 +5,7 @@ use sortie::{Bounds, SettingDeclaration, SettingType, Sources};
 use sortie_language::edit::{Change, Key};
 use sortie_language::index::Index;
 use sortie_language::syntax::{self, Expr};
-use sortie_language::view::{Section, Tree, expression_in, words};
+use sortie_language::view::{NodePath, Section, Tree, expression_in, words};
 
 use crate::field::Field;
 use crate::icons::Icon;
@@ -21,6 +21,12 @@ pub(super) enum Edit {
     Comment(String),
     Declare(Section, String, String),
     Rename(Section, String, String),
+    /// A word of a `OneOf`, as it is and as it is to be.
+    Word(Vec<Key>, String, String),
+    /// Moves a name from one section to another.
+    Redeclare(String, [Section; 2]),
+    /// Changes nothing, and goes to a node of another tree.
+    Show(String, NodePath),
 }
 
 impl Edit {
@@ -36,6 +42,9 @@ impl Edit {
             Self::Comment(_) => "comment".into(),
             Self::Declare(section, ..) => format!("add {}", section.noun()),
             Self::Rename(section, ..) => format!("rename {}", section.noun()),
+            Self::Redeclare(_, [_, section]) => format!("change to {}", section.noun()),
+            Self::Word(..) => "rename word".into(),
+            Self::Show(..) => String::new(),
         }
     }
 }
@@ -52,6 +61,8 @@ pub(super) struct Slot {
     pub(super) bounds: Bounds,
     /// A count that takes a var too.
     pub(super) reads_vars: bool,
+    /// The words that a symbol here is held to, if any.
+    pub(super) words: Vec<String>,
     pub(super) keys: Vec<Key>,
     /// The values around it that are at their defaults, and must be written out before it can be.
     pub(super) around: Vec<(Vec<Key>, String)>,
@@ -70,6 +81,7 @@ impl Slot {
             unit: None,
             bounds,
             reads_vars: false,
+            words: Vec::new(),
             keys,
             around: Vec::new(),
             can_bind: true,
@@ -84,6 +96,7 @@ impl Slot {
             unit: setting.unit.clone(),
             bounds: setting.bounds,
             reads_vars: setting.reads_vars,
+            words: setting.words.clone(),
             ..self
         }
     }
@@ -150,6 +163,8 @@ pub(super) struct Form<'t> {
     pub(super) tree: Tree<'t>,
     pub(super) sources: &'t Sources,
     pub(super) index: Index<'t>,
+    /// Present if the selected agent runs the tree.
+    pub(super) watch: Option<super::watch::Watch<'t>>,
     /// Each with the widget that made it, which marks its gesture.
     pub(super) edits: Vec<(Edit, Id)>,
 }
@@ -168,7 +183,11 @@ impl<'t> Form<'t> {
     pub(super) fn row(&mut self, ui: &mut Ui, slot: &Slot, given: Option<Given>, title: Title) {
         let default = slot.default.as_deref().and_then(|text| Some((syntax::parse(text).ok()?, text)));
         let value = given.or(default.as_ref().map(|(syntax, text)| Given { expr: &syntax.root, text }));
-        let is_compound = value.is_some_and(|value| super::collections::is_compound(self.tree, slot, value));
+        let is_var = matches!(title, Title::Declared(Section::Vars | Section::Shared));
+        let several = value.filter(|_| is_var).and_then(|value| self.several(value));
+        let expression = value.and_then(|value| super::expression::text_of(slot, value));
+        let is_compound = several.is_none()
+            && value.is_some_and(|value| super::collections::is_compound(self.tree, slot, value));
         ui.push_id(&slot.keys, |ui| {
             ui.allocate_ui_with_layout(
                 vec2(ui.available_width(), 22.0),
@@ -176,7 +195,9 @@ impl<'t> Form<'t> {
                 |ui| {
                     ui.spacing_mut().item_spacing.x = 3.0;
                     self.menu_ui(ui, slot, value, given.is_some(), title);
-                    if !is_compound {
+                    if let Some(several) = several {
+                        ui.name_inputs(&slot.name, |ui| self.several_head_ui(ui, slot, several));
+                    } else if !is_compound && expression.is_none() {
                         ui.name_inputs(&slot.name, |ui| self.scalar_ui(ui, slot, value));
                     }
                     if given.is_some() && slot.default.is_some() && title == Title::Fixed {
@@ -193,6 +214,14 @@ impl<'t> Form<'t> {
             if !slot.doc.is_empty() {
                 ui.add_space(-4.0);
                 doc_label(ui, &slot.doc);
+            }
+            if let Some((value, text)) = value.zip(expression) {
+                let mut slot = slot.clone();
+                slot.around.extend(given.is_none().then(|| (slot.keys.clone(), value.ron().to_owned())));
+                self.expression_ui(ui, &slot, value, text);
+            }
+            if let Some((value, several)) = value.zip(several) {
+                ui.indent("items", |ui| self.several_ui(ui, slot, value, several));
             }
             if let Some(value) = value.filter(|_| is_compound) {
                 let mut slot = slot.clone();

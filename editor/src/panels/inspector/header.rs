@@ -1,12 +1,13 @@
 //! A tree's params, vars and shared vars.
 
-use egui::{Align, Label, Layout, RichText, Ui};
+use egui::{Align, CollapsingHeader, Label, Layout, RichText, Ui};
 use sortie::SettingType;
 use sortie_language::edit::Key;
 use sortie_language::index::Index;
 use sortie_language::syntax::{Expr, ExprKind};
 use sortie_language::view::{Section, Tree};
 
+use super::callers::{Call, calls_of, overrides};
 use super::form::{Edit, Form, Slot, Title};
 use super::scalars::setting_type;
 use crate::icons::Icon;
@@ -44,7 +45,7 @@ pub(super) fn type_by_shape(tree: Tree, value: &Expr) -> Option<SettingType> {
     }
 }
 
-impl Form<'_> {
+impl<'t> Form<'t> {
     /// A name like `stem`. A new shared var must not join one of another tree by chance.
     pub(super) fn free_name(&self, section: Section, stem: &str) -> String {
         let trees = self.sources.iter().filter_map(|source| Tree::recovered(source, self.tree.vocabulary));
@@ -54,7 +55,7 @@ impl Form<'_> {
     }
 
     pub(super) fn header_ui(&mut self, ui: &mut Ui) {
-        let tree = self.tree;
+        let (tree, calls) = (self.tree, calls_of(self.tree, self.sources));
         for section in Section::ALL {
             ui.separator();
             ui.horizontal(|ui| {
@@ -70,21 +71,44 @@ impl Form<'_> {
                 }
             });
             if tree.declared(section).next().is_none() {
-                let about = match section {
-                    Section::Params => "Constants that a caller can override.",
-                    Section::Vars => "What each agent remembers.",
-                    Section::Shared => "What the agents of a group remember together.",
-                };
-                doc_label(ui, about);
+                doc_label(ui, section.doc());
             }
-            for (name, value) in tree.declared(section) {
-                let keys = vec![Key::field(section.field()), Key::Entry(name.to_owned())];
-                let slot = Slot {
-                    can_bind: false,
-                    ..declared_slot(&self.index, tree, section, (name, value), keys)
-                };
-                self.row(ui, &slot, self.given(Some(value)), Title::Declared(section));
+            let mut names: Vec<_> = tree.declared(section).collect();
+            let mut idle = Vec::new();
+            if section == Section::Params {
+                // What changes the most agents comes first.
+                names.sort_by_key(|(name, _)| overrides(&calls, name));
+                let is_idle =
+                    |(name, _): &(&str, &Expr)| !calls.is_empty() && overrides(&calls, name) == calls.len();
+                idle = names.split_off(names.partition_point(|entry| !is_idle(entry)));
             }
+            names.iter().for_each(|&entry| self.declared_ui(ui, section, entry, &calls));
+            if !idle.is_empty() {
+                let title =
+                    RichText::new(format!("{} set by every caller", idle.len())).color(theme::muted());
+                CollapsingHeader::new(title).id_salt("overridden").default_open(names.is_empty()).show_unindented(ui, |ui| {
+                    doc_label(ui, "These values count only where the tree is run by itself. Change them in a caller.");
+                    idle.iter().for_each(|&entry| self.declared_ui(ui, section, entry, &calls));
+                });
+            }
+        }
+    }
+
+    fn declared_ui(
+        &mut self,
+        ui: &mut Ui,
+        section: Section,
+        (name, value): (&'t str, &'t Expr),
+        calls: &[Call],
+    ) {
+        let keys = vec![Key::field(section.field()), Key::Entry(name.to_owned())];
+        let slot =
+            Slot { can_bind: false, ..declared_slot(&self.index, self.tree, section, (name, value), keys) };
+        self.row(ui, &slot, self.given(Some(value)), Title::Declared(section));
+        match section {
+            Section::Params => self.overriders_ui(ui, calls, name),
+            Section::Vars => {}
+            Section::Shared => self.sharers_ui(ui, name),
         }
     }
 }

@@ -63,7 +63,11 @@ impl<'t> Form<'t> {
         let whole = Slot::new("", Vec::new(), None);
         for setting in declared {
             let (key, given) = node.given(setting).unzip();
-            let slot = Slot { keys: vec![Key::field(key.unwrap_or(&setting.name))], ..whole.field(setting) };
+            let slot = Slot {
+                keys: vec![Key::field(key.unwrap_or(&setting.name))],
+                words: node.words_for(setting),
+                ..whole.field(setting)
+            };
             let called =
                 node.called_tree().and_then(|name| Tree::of(self.sources.get(name)?, self.tree.vocabulary));
             let is_map = given.is_none_or(|args| matches!(args.kind, ExprKind::Map(_)));
@@ -170,6 +174,7 @@ impl<'t> Form<'t> {
                     (_, takes) => takes,
                 };
                 slot.reads_vars = false;
+                slot.words = called.words_named(name);
                 let arg = given.iter().position(|(key, _)| *key == name).map(|index| given.remove(index).1);
                 self.row(ui, &slot, self.given(arg), Title::Fixed);
             }

@@ -11,8 +11,6 @@ use super::number::number_ui;
 use crate::field::Field;
 use crate::theme;
 
-const EXPRESSION_WIDTH: f32 = 1.4 * WIDGET_WIDTH;
-
 /// The type of the constant in a slot that may also hold `None` or a `Var`.
 pub(super) fn plain_type(tree: Tree, slot: &Slot, value: Given) -> Option<SettingType> {
     match slot.takes_some()? {
@@ -69,18 +67,6 @@ impl Form<'_> {
                 Some(value.with(inner)),
             );
         }
-        if let Some(text) = slot.expression(value.expr) {
-            let (response, typed) = Field::new(ui, "expression", text).line(
-                ui,
-                |edit| edit.desired_width(EXPRESSION_WIDTH).font(egui::TextStyle::Monospace),
-                |typed| Ok(quote(typed)),
-            );
-            let is_bare = value.expr.as_text().is_some();
-            let string = if is_bare { slot.clone() } else { slot.part(&slot.name, Key::Index(0), None) };
-            typed.into_iter().for_each(|ron| self.change(&string, Change::Set(ron), response.id));
-            response.accessible_name(&slot.name).on_hover_text(text);
-            return;
-        }
         let word = value.expr.as_word();
         let (response, ron) = match (plain_type(self.tree, slot, value), &value.expr.kind) {
             (Some(takes), _) if is_word_for_no_number(slot, word) => {
@@ -111,6 +97,9 @@ impl Form<'_> {
                 self.tree.vocabulary.events().iter().map(|event| event.name.as_str()),
                 quote,
             ),
+            (Some(SettingType::Symbol), ExprKind::Text(word)) if !slot.words.is_empty() => {
+                choice_ui(ui, word, slot.words.iter().map(String::as_str), quote)
+            }
             (Some(SettingType::Text | SettingType::Symbol), ExprKind::Text(text)) => {
                 let field = Field::new(ui, "text", text);
                 field.line(ui, |edit| edit.desired_width(WIDGET_WIDTH), |typed| Ok(quote(typed)))
@@ -146,7 +135,7 @@ pub(super) fn word_for_no_number(slot: &Slot) -> Option<&str> {
     }
 }
 
-fn choice_ui<'c>(
+pub(super) fn choice_ui<'c>(
     ui: &mut Ui,
     current: &str,
     choices: impl Iterator<Item = &'c str>,

@@ -1,6 +1,5 @@
 //! The text of the selected file, to type in. It and the canvas follow each other.
 
-mod highlight;
 mod mirror;
 
 use std::ops::Range;
@@ -12,8 +11,9 @@ use egui::{
     pos2, vec2,
 };
 
-use self::highlight::{FONT, highlight};
 use self::mirror::{Mirror, indent_after_enter};
+use super::highlight::{FONT, highlight};
+use crate::field::Completer;
 use crate::session::{Reveal, Session};
 use crate::theme;
 use crate::widgets::problem_label;
@@ -31,11 +31,19 @@ pub(crate) struct SourcePane {
     was_dark: bool,
     cursor: Option<CCursor>,
     typed_at: f64,
+    /// The records that files other than trees are.
+    file_types: Vec<sortie::SettingType>,
     /// Of the text box.
     pub(crate) id: Option<Id>,
 }
 
 impl SourcePane {
+    /// `file_types` are the game's own.
+    pub(crate) fn new(mut file_types: Vec<sortie::SettingType>) -> Self {
+        file_types.push(crate::tree_tests::TestFile::file_type());
+        Self { file_types, ..Self::default() }
+    }
+
     pub(crate) fn has_keyboard(&self, ui: &Ui) -> bool {
         self.id.is_some_and(|id| ui.memory(|memory| memory.has_focus(id)))
     }
@@ -72,11 +80,20 @@ impl SourcePane {
         };
         let frame = Frame::NONE.inner_margin(Margin { left: GUTTER, right: 12, top: 6, bottom: 6 });
         let text_box = TextEdit::multiline(buffer).id(id).code_editor().frame(frame).layouter(&mut layouter);
+        let completer = Completer::before(ui, id);
         let mut output = text_box.desired_width(f32::INFINITY).min_size(ui.available_size()).show(ui);
         let response = output.response.response.clone().accessible_name("Source text");
         line_numbers(ui, &output);
 
-        let cursor = output.cursor_range.map(|range| range.primary);
+        let completed = mirror.source.is_readable().then(|| {
+            completer.after(ui, &output, &mut typed, |typed, cursor| {
+                session
+                    .assistant()
+                    .with_file_types(&self.file_types)
+                    .complete(&mirror.source.with_text(typed), cursor)
+            })
+        });
+        let cursor = completed.flatten().map(CCursor::new).or(output.cursor_range.map(|range| range.primary));
         let has_moved = std::mem::replace(&mut self.cursor, cursor) != cursor;
         if typed != mirror.shown {
             let mut index = cursor.map_or(0, |cursor| cursor.index.0);

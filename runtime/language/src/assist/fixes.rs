@@ -35,8 +35,8 @@ impl Assistant<'_> {
         new != *old && !is_spoilt && !errors.iter().any(|error| is_there(error) && !is_next_step(error))
     }
 
-    /// Those in `source` itself. Other kinds of file than trees are only parsed.
-    pub(super) fn errors(&self, source: &Source) -> Vec<Problem> {
+    /// Those in `source` itself, which need not be among the folder's. Other files than trees are only parsed.
+    pub fn errors(&self, source: &Source) -> Vec<Problem> {
         if !source.is_tree() {
             return source.syntax_problems();
         }

@@ -15,6 +15,7 @@ mod fixes;
 mod offers;
 mod operands;
 mod rewording;
+mod tests_file;
 mod wanted;
 
 use crate::declare::{NodeKind, SettingType, Vocabulary};

@@ -29,8 +29,12 @@ pub(super) fn complete(
     let end = end + usize::from(is_symbol && text[end..].starts_with('\''));
     let span = Span::new(word.map_or(offset, |word| string.start + word.span.start), end);
     let back = |count: usize| before.iter().nth_back(count).map_or("", |token| &typed[token.span.range()]);
-    let follows_value =
-        before.last().is_some_and(|last| last.kind != TokenKind::Mark) || [")", "]"].contains(&back(0));
+    // Another language's operator is a mistake that has its own fix, and the rest can be typed meanwhile.
+    let follows_value = match back(0) {
+        "and" | "or" | "not" => false,
+        ")" | "]" => true,
+        _ => before.last().is_some_and(|last| last.kind != TokenKind::Mark),
+    };
     let words = match back(0) {
         "==" | "!=" => tree.words_named(back(1)),
         "" | "?" | ":" => setting.words.clone(),

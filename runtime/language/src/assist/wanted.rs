@@ -193,11 +193,8 @@ impl<'a> Typed<'a> {
             }
             (SettingType::List(of), '[') => item((**of).clone()).into(),
             (SettingType::Map(of), '{') => {
-                // A test scripts leaves in maps that are named for their kind, such as `conditions`.
-                let leaves = self.assistant.vocabulary.own_nodes();
-                let leaves =
-                    leaves.filter(|leaf| self.tree.is_none() && format!("{}s", leaf.kind) == setting.name);
-                let labels = leaves.map(|leaf| Label::new(&leaf.name, &leaf.doc, item((**of).clone())));
+                let keys = self.keys_in_test(&setting.name, open.at);
+                let labels = keys.iter().map(|(name, doc)| Label::new(name, doc, item((**of).clone())));
                 Contents { labels: labels.collect(), other: item((**of).clone()) }
             }
             (SettingType::Args, '{') => {

@@ -14,6 +14,7 @@ mod renaming;
 mod splices;
 mod structure;
 mod values;
+mod words;
 
 pub use declaring::free_name;
 pub use draft::Draft;

@@ -1,0 +1,166 @@
+//! Ways about a tree that is larger than the view: a minimap, a breadcrumb, and following what runs.
+
+use egui::accesskit::Role;
+use egui::emath::RectTransform;
+use egui::{
+    Align, Button, Frame, Layout, Mesh, Rect, RichText, Sense, Stroke, StrokeKind, Ui, UiBuilder, Vec2,
+    WidgetInfo, vec2,
+};
+
+use super::Canvas;
+use crate::icons::Icon;
+use crate::live::{Live, NodeStatus};
+use crate::session::Session;
+use crate::theme::{self, mix};
+
+const MARGIN: f32 = 8.0;
+/// The most that the minimap takes. It is squeezed in each direction apart, as large trees are very tall.
+const MINIMAP: Vec2 = vec2(84.0, 200.0);
+/// Of a longer breadcrumb, the root and the last of these are shown.
+const MOST_CRUMBS: usize = 4;
+
+impl Canvas {
+    /// The cards that run in the selected agent, each after its parent. The last is where the work is done.
+    pub(super) fn running(&self, live: Option<&Live>) -> Vec<usize> {
+        let (mut open, mut running) = (Vec::from_iter(self.graph.bounds.map(|_| 0)), Vec::new());
+        while let Some(index) = open.pop() {
+            if self.marks(index, live).status == Some(NodeStatus::Running) {
+                running.push(index);
+                open.extend(self.graph.cards[index].children.iter().rev());
+            }
+        }
+        running
+    }
+
+    pub(super) fn follow(&mut self, running: &[usize], session: &Session) {
+        let card = running.last().map(|&index| &self.graph.cards[index]).filter(|_| session.follows_running);
+        if let Some(card) = card.filter(|card| self.followed != Some(card.key)) {
+            self.view.camera.land(card.rect, self.size);
+        }
+        self.followed = card.map(|card| card.key);
+    }
+
+    /// Nothing is shown while the whole tree could be seen.
+    pub(super) fn bearings_ui(
+        &mut self,
+        ui: &mut Ui,
+        area: Rect,
+        running: Option<&[usize]>,
+        session: &mut Session,
+    ) {
+        let Some(bounds) = self.graph.bounds else { return };
+        let seen = self.view.camera.to_screen(area) * bounds;
+        if seen.width() <= area.width() && seen.height() <= area.height() && area.intersects(seen) {
+            return;
+        }
+        let size = (bounds.size() * MINIMAP.x / bounds.width())
+            .clamp(vec2(0.0, 40.0), vec2(MINIMAP.x, MINIMAP.y.min(area.height() / 2.0).max(40.0)));
+        // A tree fans out to the right, so this corner has the fewest cards.
+        let map = Rect::from_min_size(area.left_bottom() + vec2(MARGIN, -MARGIN - size.y), size);
+        self.minimap_ui(ui, area, (map, bounds), running.unwrap_or_default(), session);
+        if running.is_some() {
+            let place = Rect::from_min_size(map.left_top() - vec2(0.0, 25.0), vec2(map.width(), 21.0));
+            let button = ui.put(
+                place,
+                Button::new(RichText::new("Follow node").size(12.0)).selected(session.follows_running),
+            );
+            session.follows_running ^=
+                button.on_hover_text(crate::commands::Command::Follow.hint(ui.ctx())).clicked();
+        }
+        self.breadcrumb_ui(ui, area, session);
+    }
+
+    fn minimap_ui(
+        &mut self,
+        ui: &Ui,
+        area: Rect,
+        (map, bounds): (Rect, Rect),
+        running: &[usize],
+        session: &mut Session,
+    ) {
+        let response = ui.interact(map, ui.unique_id().with("minimap"), Sense::CLICK | Sense::DRAG);
+        response.widget_info(|| WidgetInfo::labeled(Role::Button, true, "Minimap"));
+        let (to_map, painter) = (RectTransform::from_to(bounds, map.shrink(5.0)), ui.painter_at(map));
+        painter.rect(map, 4, theme::panel(), Stroke::new(1.0, theme::line()), StrokeKind::Inside);
+        let (cards, mut blocks) = (&self.graph.cards, Mesh::default());
+        let plain =
+            cards.iter().map(|card| (card, mix(theme::panel(), theme::kind_colour(card.kind), 0.5), 0.0));
+        let lit = running.iter().map(|&index| (&cards[index], theme::running(), 2.0));
+        let troubled =
+            cards.iter().filter_map(|card| Some((card, theme::severity_colour(card.severity()?), 2.0)));
+        let selected = self.selected(session).map(|index| (&cards[index], theme::accent(), 3.0));
+        for (card, colour, least) in plain.chain(lit).chain(troubled).chain(selected) {
+            let block = to_map.transform_rect(card.rect);
+            blocks.add_colored_rect(
+                Rect::from_center_size(block.center(), block.size().max(Vec2::splat(f32::max(least, 0.7)))),
+                colour,
+            );
+        }
+        painter.add(blocks);
+        let in_view = to_map.transform_rect(self.view.camera.to_screen(area).inverse() * area);
+        let in_view = Rect::from_center_size(in_view.center(), in_view.size().max(Vec2::splat(4.0)))
+            .intersect(map.shrink(1.0));
+        if in_view.is_positive() {
+            painter.rect(
+                in_view,
+                2,
+                theme::text().gamma_multiply(0.07),
+                Stroke::new(1.0, theme::muted()),
+                StrokeKind::Inside,
+            );
+        }
+        if let Some(pointer) = response.interact_pointer_pos() {
+            self.view.camera.centre_on(to_map.inverse().transform_pos_clamped(pointer), self.size);
+            session.follows_running = false;
+            ui.ctx().request_repaint();
+        }
+    }
+
+    fn breadcrumb_ui(&mut self, ui: &mut Ui, area: Rect, session: &mut Session) {
+        let cards = &self.graph.cards;
+        let mut way: Vec<usize> =
+            std::iter::successors(self.selected(session), |&index| cards[index].parent).collect();
+        if way.len() < 2 {
+            return;
+        }
+        way.reverse();
+        let fitting = ((area.width() / 125.0) as usize).clamp(2, MOST_CRUMBS + 1) - 1;
+        let (is_cut, mut clicked) =
+            (way.drain(1..way.len().saturating_sub(fitting).max(1)).count() > 0, None);
+        let mut ui = ui.new_child(
+            UiBuilder::new()
+                .id_salt("breadcrumb")
+                .max_rect(area.shrink(MARGIN))
+                .layout(Layout::left_to_right(Align::Min)),
+        );
+        Frame::NONE
+            .fill(theme::panel())
+            .stroke(Stroke::new(1.0, theme::line()))
+            .corner_radius(4)
+            .inner_margin(2)
+            .show(&mut ui, |ui| {
+                ui.horizontal(|ui| {
+                    ui.spacing_mut().item_spacing.x = 0.0;
+                    for (nth, &index) in way.iter().enumerate() {
+                        if nth > 0 {
+                            if nth == 1 && is_cut { Icon::SKIPPED } else { Icon::NEXT }
+                                .show(ui, theme::faint());
+                        }
+                        let title = &cards[index].label.title;
+                        let short: String =
+                            title.chars().take(18).chain(title.chars().nth(18).map(|_| '…')).collect();
+                        let crumb =
+                            ui.add(Button::new(RichText::new(short).size(12.0)).frame_when_inactive(false));
+                        clicked = clicked.or(crumb
+                            .accessible_name(format!("Go up to {title}"))
+                            .clicked()
+                            .then_some(index));
+                    }
+                });
+            });
+        if let Some(index) = clicked {
+            self.select_card(index, session);
+            session.has_jumped = true;
+        }
+    }
+}

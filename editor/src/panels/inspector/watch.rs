@@ -1,0 +1,171 @@
+//! What the names that the selected node can use come to in the selected agent.
+
+use sortie::{Note, Outline, Place, Value};
+use sortie_language::expression::{TokenKind, tokens};
+use sortie_language::view::{Node, Section, Tree};
+
+use crate::live::game::Overview;
+
+const MOST_ITEMS: usize = 6;
+
+pub(super) struct Watch<'w> {
+    overview: &'w Overview,
+    outline: &'w Outline,
+    /// The text in the editor.
+    tree: Tree<'w>,
+    /// A node of the outline that is written in that tree. It tells which call of the tree is meant.
+    node: usize,
+}
+
+impl<'w> Watch<'w> {
+    /// `None` unless the selected agent runs `tree`. Of several calls of it, one that is running comes first.
+    pub(super) fn of(overview: &'w Overview, tree: Tree<'w>) -> Option<Self> {
+        let outline = overview.outline()?;
+        let running = overview.watched.iter().flat_map(|watched| watched.running.iter().copied());
+        let is_here = |&node: &usize| {
+            outline.nodes.get(node).is_some_and(|node| *node.place.tree == *tree.source.name())
+        };
+        let node = running.chain(0..outline.nodes.len()).find(is_here)?;
+        Some(Self { overview, outline, tree, node })
+    }
+
+    /// `None` for a name that the running tree does not have.
+    pub(super) fn value(&self, name: &str) -> Option<String> {
+        match self.tree.section_of(name) {
+            Some(section) => self.declared(self.node, section, name),
+            None if self.tree.vocabulary.fact(name).is_some() => {
+                Some(self.last_read(name).unwrap_or_else(|| "not being read".to_owned()))
+            }
+            None => self
+                .overview
+                .traces
+                .last()
+                .filter(|_| name == "time")
+                .map(|(_, trace)| brief(Value::Number(trace.time))),
+        }
+    }
+
+    fn running_tree(&self, name: &str) -> Option<Tree<'w>> {
+        Tree::of(self.outline.sources.get(name)?, self.tree.vocabulary)
+    }
+
+    fn written_at(&self, place: &Place) -> Option<Node<'w>> {
+        let tree = self.running_tree(&place.tree)?;
+        tree.node(&tree.path_at(place.offset))
+    }
+
+    /// Follows a name from `node` out through the calls that tie or override it.
+    fn declared(&self, node: usize, section: Section, name: &str) -> Option<String> {
+        let (nodes, place) = (&self.outline.nodes, &self.outline.nodes[node].place);
+        let mut above = std::iter::successors(nodes[node].parent, |&node| nodes[node].parent);
+        let call =
+            above.find(|&node| nodes[node].place.tree != place.tree).filter(|_| section != Section::Shared);
+        let of_game = self.outline.call.to_source();
+        let arg = call.and_then(|call| self.written_at(&nodes[call].place)).and_then(|written| {
+            written.args().find(|(key, ..)| *key == name).map(|(.., value)| (written.tree, value))
+        });
+        match (section, call, arg) {
+            (_, Some(call), Some((caller, value)))
+                if let Some((outer, name)) = caller.referred(value)
+                    && (outer == Section::Params) == (section == Section::Params) =>
+            {
+                self.declared(call, outer, name)
+            }
+            (Section::Params, _, Some((caller, value))) => Some(caller.text_of(value).to_owned()),
+            (Section::Params, None, _) if self.outline.call.overrides().any(|key| key == name) => {
+                let args = of_game.syntax().ok()?.root.as_call()?.field("args");
+                let (.., value) = sortie_language::view::entries(args).find(|(key, ..)| *key == name)?;
+                Some(of_game.text()[value.span.range()].to_owned())
+            }
+            (Section::Params, ..) => {
+                let tree = self.running_tree(&place.tree)?;
+                Some(tree.text_of(tree.value_of(section, name)?).to_owned())
+            }
+            (_, None, _) => self.var(name),
+            (_, Some(call), _) => {
+                // The root of a subtree comes right after its call.
+                let is_call = |&earlier: &usize| {
+                    nodes[earlier].kind == sortie::NodeKind::Subtree
+                        && nodes[earlier + 1].place.tree == place.tree
+                };
+                match (0..=call).filter(is_call).count() {
+                    1 => self.var(&format!("{}/{name}", place.tree)),
+                    nth => self.var(&format!("{}#{nth}/{name}", place.tree)),
+                }
+            }
+        }
+    }
+
+    fn var(&self, name: &str) -> Option<String> {
+        let mut values = self.overview.watched.iter().flat_map(|watched| &watched.vars);
+        values.find(|(known, _)| known == name).map(|(_, value)| brief(*value)).or_else(|| {
+            let (_, items) = self.overview.traces.last()?.1.lists.iter().find(|(known, _)| known == name)?;
+            let shown = items.iter().take(MOST_ITEMS).map(|item| brief(*item));
+            let more = (items.len() > MOST_ITEMS).then(|| format!("{} more", items.len() - MOST_ITEMS));
+            Some(format!("[{}]", shown.chain(more).collect::<Vec<_>>().join(", ")))
+        })
+    }
+
+    /// A fact is computed only where it is read, so its value comes from the last expression that told it.
+    fn last_read(&self, fact: &str) -> Option<String> {
+        self.overview.traces.iter().rev().find_map(|(_, trace)| {
+            let sees_fact = |node: usize| {
+                let tree = Tree::of(
+                    trace.outline.sources.get(&trace.outline.nodes.get(node)?.place.tree)?,
+                    self.tree.vocabulary,
+                )?;
+                Some(tree.section_of(fact).is_none())
+            };
+            let told = trace
+                .events
+                .iter()
+                .rev()
+                .filter(|event| !event.notes.is_empty() && sees_fact(event.node) == Some(true));
+            told.flat_map(|event| &event.notes).find_map(|note| match note {
+                Note::Text(text) => value_after(fact, text),
+                Note::Table { rows, .. } => rows.iter().flatten().find_map(|cell| value_after(fact, cell)),
+                _ => None,
+            })
+        })
+    }
+}
+
+/// The `0.25` of `health (0.25) < nerve (0.3)`, or the `12` of `distance_to(foe (Entity(3))) (12)`.
+fn value_after(name: &str, explained: &str) -> Option<String> {
+    let found = tokens(explained)
+        .find(|token| token.kind == TokenKind::Name && explained[token.span.range()] == *name)?;
+    let group = |text: &str| {
+        let mut depth = 0;
+        text.find(|c| {
+            depth += i32::from(c == '(') - i32::from(c == ')');
+            depth == 0
+        })
+    };
+    let rest = &explained[found.span.end..];
+    let rest = if rest.starts_with('(') { &rest[group(rest)? + 1..] } else { rest };
+    let rest = rest.strip_prefix(' ').filter(|rest| rest.starts_with('('))?;
+    Some(rest[1..group(rest)?].to_owned())
+}
+
+fn brief(value: Value) -> String {
+    let number = |number: f64| {
+        if number.abs() < 1e-3 {
+            (number as f32).to_string()
+        } else {
+            ((number * 1e3).round() / 1e3).to_string()
+        }
+    };
+    match value {
+        Value::Number(value) => number(value),
+        Value::Vector(parts) => format!("({})", parts.map(|part| number(part.into())).join(", ")),
+        Value::Symbol(word) => format!("'{word}'"),
+        _ => value.to_string(),
+    }
+}
+
+#[test]
+fn a_facts_value_is_read_off_an_explained_expression() {
+    let explained = "unhealthy (1) < health (0.25) && distance_to(foe (Entity(3))) (12) < skipped";
+    let values = ["health", "distance_to", "skipped"].map(|name| value_after(name, explained));
+    assert_eq!(values, [Some("0.25".into()), Some("12".into()), None]);
+}
