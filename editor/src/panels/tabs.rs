@@ -87,8 +87,10 @@ fn tab(ui: &mut Ui, name: &str, session: &mut Session) {
         ui.painter().rect_filled(rect, 0, theme::backdrop());
         ui.painter().hline(rect.x_range(), rect.top() + 1.0, Stroke::new(2.0, theme::accent()));
         let shown = ui.unique_id().with("shown");
-        if ui.data_mut(|data| data.get_temp::<String>(shown)).as_deref() != Some(name) {
-            ui.data_mut(|data| data.insert_temp(shown, name.to_owned()));
+        // Once for each width of the strip, so that the user can still scroll away from it.
+        let now = (name.to_owned(), ui.clip_rect().width() as u32);
+        if ui.data_mut(|data| data.get_temp(shown)).as_ref() != Some(&now) {
+            ui.data_mut(|data| data.insert_temp(shown, now));
             response.scroll_to_me(None);
         }
     }

@@ -135,6 +135,10 @@ fn tabs_that_overflow_are_in_a_list() {
     assert!(!is_in_view(&desk));
     choose(&mut desk, "All tabs", &format!("Go to {}", names[0]));
     assert!(is_in_view(&desk));
+    desk.open(&names[11]);
+    desk.harness.set_size(vec2(900.0, 720.0));
+    (0..2).for_each(|_| desk.settle());
+    assert!(desk.rect(&format!("{} tab", names[11])).right() < 900.0, "the open tab stays in view");
 }
 
 #[test]
