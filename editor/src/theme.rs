@@ -160,33 +160,6 @@ fn visuals() -> Visuals {
     visuals
 }
 
-/// The dark theme's colours by their earlier names, until the last panel has moved to the functions.
-#[allow(dead_code)]
-mod dark_only {
-    use super::{Color32, DARK};
-
-    pub(crate) const BACKDROP: Color32 = DARK.backdrop;
-    pub(crate) const PANEL: Color32 = DARK.panel;
-    pub(crate) const RAISED: Color32 = DARK.raised;
-    pub(crate) const HOVERED: Color32 = DARK.hovered;
-    pub(crate) const LINE: Color32 = DARK.line;
-    pub(crate) const TEXT: Color32 = DARK.text;
-    pub(crate) const MUTED: Color32 = DARK.muted;
-    pub(crate) const FAINT: Color32 = DARK.faint;
-    pub(crate) const ACCENT: Color32 = DARK.accent;
-    pub(crate) const RUNNING: Color32 = DARK.running;
-    pub(crate) const SUCCEEDED: Color32 = DARK.succeeded;
-    pub(crate) const FAILED: Color32 = DARK.failed;
-    pub(crate) const HALTED: Color32 = DARK.halted;
-    pub(crate) const BREAKPOINT: Color32 = DARK.breakpoint;
-    pub(crate) const ERROR: Color32 = DARK.error;
-    pub(crate) const WARNING: Color32 = DARK.warning;
-    pub(crate) const COMMENT: Color32 = DARK.comment;
-    pub(crate) const VALUE: Color32 = DARK.value;
-}
-#[allow(unused_imports)]
-pub(crate) use dark_only::*;
-
 #[test]
 fn text_has_the_contrast_that_wcag_asks_in_both_themes() {
     let brightness = |colour: Color32| {
