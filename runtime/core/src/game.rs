@@ -1,10 +1,12 @@
 //! A game's facts and events.
 
-use std::sync::Arc;
-
+use arrayvec::ArrayVec;
 use sortie_language::FactArguments;
 use sortie_language::declare::{EventDeclaration, FactDeclaration};
+use sortie_language::expression::{Argument, MOST_ARGS};
 
+use crate::bindings::{self, Fact};
+use crate::storage::Row;
 use crate::{Host, Leaves, Value, ValueType, VarValue};
 
 /// The name, doc and unit of a fact or an event. Write it as `("health", "Its share of hit points.")`, or
@@ -58,7 +60,7 @@ impl<H: Host> Leaves<H> {
     /// Adds a fact that takes an argument, or a tuple of up to four.
     #[must_use]
     #[track_caller]
-    pub fn fact_with<A: FactArguments, T: VarValue>(
+    pub fn fact_with<A: FactArguments + 'static, T: VarValue>(
         mut self,
         about: impl Into<About>,
         compute: impl Fn(&H::Agent<'_>, &H::World<'_>, A) -> T + Send + Sync + 'static,
@@ -68,9 +70,7 @@ impl<H: Host> Leaves<H> {
         let mut fact = FactDeclaration::new(&name, takes, fixed(T::TYPE, &name));
         (fact.doc, fact.unit, fact.words) =
             (doc, unit, T::WORDS.iter().map(|&word| word.to_owned()).collect());
-        if let Err(cause) = self
-            .declare_fact(fact, move |agent, world, args| compute(agent, world, A::from_values(args)).into())
-        {
+        if let Err(cause) = self.add_fact(fact, bindings::fact(compute)) {
             panic!("cannot register a fact: {cause}");
         }
         self
@@ -112,9 +112,20 @@ impl<H: Host> Leaves<H> {
         fact: FactDeclaration,
         compute: impl Fn(&H::Agent<'_>, &H::World<'_>, &[Value]) -> Value + Send + Sync + 'static,
     ) -> Result<(), crate::dynamic::DeclarationError> {
+        self.add_fact(
+            fact,
+            bindings::fact::<H, _, _>(move |agent, world, Untyped(args)| compute(agent, world, &args)),
+        )
+    }
+
+    fn add_fact(
+        &mut self,
+        fact: FactDeclaration,
+        compute: Fact<H>,
+    ) -> Result<(), crate::dynamic::DeclarationError> {
         let index = self.manifest.0.add_fact(fact)?;
         let mut facts = self.code.facts.to_vec();
-        facts.splice(index..facts.len().min(index + 1), [Arc::new(compute) as _]);
+        facts.splice(index..facts.len().min(index + 1), [compute]);
         self.code.facts = facts.into();
         Ok(())
     }
@@ -125,6 +136,23 @@ impl<H: Host> Leaves<H> {
     /// If the declaration is wrong.
     pub fn declare_event(&mut self, event: EventDeclaration) -> Result<(), crate::dynamic::DeclarationError> {
         self.manifest.0.add_event(event)
+    }
+}
+
+/// The arguments of a fact that is declared at run time.
+struct Untyped(ArrayVec<Value, MOST_ARGS>);
+
+impl FactArguments for Untyped {
+    fn types() -> Vec<Option<ValueType>> {
+        vec![None; MOST_ARGS]
+    }
+
+    fn from_values(values: &[Value]) -> Self {
+        Self(values.iter().copied().collect())
+    }
+
+    fn from_columns(args: &[Argument], row: Row) -> Self {
+        Self(args.iter().map(|arg| arg.get(row)).collect())
     }
 }
 

@@ -24,7 +24,13 @@ pub(crate) struct Observer {
 impl Observer {
     #[inline]
     pub(crate) fn is_on(&self) -> bool {
-        !self.agents.is_empty() || !self.breakpoints.is_empty() || self.profiles.is_some()
+        !self.agents.is_empty() || self.may_want_any()
+    }
+
+    /// Whether it may want the log of an agent that is not among its `agents`.
+    #[inline]
+    pub(crate) fn may_want_any(&self) -> bool {
+        !self.breakpoints.is_empty() || self.profiles.is_some()
     }
 
     /// Gives `page` a log, if anything is wanted of it. `row_of` finds an agent in that page.
@@ -82,7 +88,6 @@ impl Observer {
             if self.traces.len() == MOST_TRACES {
                 self.traces.pop_front();
             }
-            let shared = groups.shared_with(agent);
             let fates =
                 log.fates.iter().filter(|(own, ..)| *own == row).map(|&(_, message, fate)| EventFate {
                     event: vocabulary.events()[message.event].name.clone(),
@@ -95,8 +100,8 @@ impl Observer {
                 outline: Arc::clone(outline),
                 halted_by_reload: log.reload_halts(row),
                 events: log.events(row),
-                vars: page.values(row, shared),
-                lists: page.lists(row, shared),
+                vars: page.values(row, groups),
+                lists: page.lists(row, groups),
                 fates: fates.collect(),
                 hits,
             });

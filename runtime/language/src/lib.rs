@@ -8,6 +8,7 @@ pub mod assist;
 pub mod atomic;
 mod call;
 pub mod check;
+pub mod columns;
 pub mod declare;
 pub mod edit;
 #[doc(hidden)]

@@ -35,6 +35,17 @@ impl Symbol {
         Ok(Self { length: text.len() as u8, bytes })
     }
 
+    /// Whether the two are equal, without a branch.
+    #[inline(always)]
+    pub(crate) fn is(&self, other: &Self) -> bool {
+        let halves = |Self { bytes, .. }: &Self| {
+            [bytes.first_chunk(), bytes.last_chunk()]
+                .map(|half| u128::from_ne_bytes(*half.unwrap_or(&[0; 16])))
+        };
+        let ([a, b], [c, d]) = (halves(self), halves(other));
+        (a ^ c) | (b ^ d) | u128::from(self.length ^ other.length) == 0
+    }
+
     /// Its text.
     pub fn as_str(&self) -> &str {
         str::from_utf8(&self.bytes[..usize::from(self.length)]).unwrap_or_default()

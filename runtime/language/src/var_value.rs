@@ -1,5 +1,7 @@
 //! The Rust types that vars are read and written as.
 
+use crate::columns::Row;
+use crate::expression::Argument;
 use crate::{Symbol, Value, ValueType};
 
 /// A Rust type that a var is read or written as: `bool`, `f32`, `f64`, a whole number, `[f32; 3]`,
@@ -151,6 +153,9 @@ pub trait FactArguments {
 
     #[doc(hidden)]
     fn from_values(values: &[Value]) -> Self;
+
+    #[doc(hidden)]
+    fn from_columns(args: &[Argument], row: Row) -> Self;
 }
 
 impl<T: VarValue> FactArguments for T {
@@ -161,6 +166,11 @@ impl<T: VarValue> FactArguments for T {
     #[inline]
     fn from_values(values: &[Value]) -> Self {
         T::from_value(values[0])
+    }
+
+    #[inline]
+    fn from_columns(args: &[Argument], row: Row) -> Self {
+        args[0].get(row)
     }
 }
 
@@ -175,6 +185,12 @@ macro_rules! fact_arguments {
             #[allow(clippy::unused_unit, unused_variables, reason = "for the empty tuple")]
             fn from_values(values: &[Value]) -> Self {
                 ($($name::from_value(values[$index]),)*)
+            }
+
+            #[inline]
+            #[allow(clippy::unused_unit, unused_variables, reason = "for the empty tuple")]
+            fn from_columns(args: &[Argument], row: Row) -> Self {
+                ($(args[$index].get::<$name>(row),)*)
             }
         }
     )*};

@@ -2,6 +2,7 @@
 
 mod allocations;
 mod battle;
+mod colony;
 #[path = "../../benches/guard/contenders/mod.rs"]
 mod contenders;
 

@@ -106,8 +106,8 @@ struct Compiler<'c, H: Host> {
     fingerprints: Vec<Fingerprint>,
     scopes: Vec<Scope>,
     bindings: Bindings<H>,
-    /// The index of each shared var so far.
-    shared: BTreeMap<VarKey, usize>,
+    /// Each shared var so far.
+    shared: BTreeMap<VarKey, VarId>,
     needs: Needs,
 }
 

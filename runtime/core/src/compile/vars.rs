@@ -11,21 +11,13 @@ use crate::storage::{VarId, VarInfo};
 impl<H: Host> Compiler<'_, H> {
     /// Files that name one shared var get one id for it.
     pub(super) fn add_var(&mut self, var: &VarDeclaration, initial: &Contents) -> VarId {
-        let (key, layout) = ((var.name.into(), initial.var_type()), &mut self.bindings.vars);
-        let (all, id): (_, fn(usize) -> VarId) = match initial {
-            _ if var.is_shared => (&mut layout.shared, VarId::Shared),
-            Contents::Value(_) => (&mut layout.values, VarId::Value),
-            Contents::List { .. } => (&mut layout.lists, VarId::List),
-        };
-        let index = if var.is_shared {
-            *self.shared.entry(Clone::clone(&key)).or_insert(all.len())
+        let layout = &mut self.bindings.vars;
+        let mut add = || layout.add(var.name, initial, var.words.clone(), var.is_shared);
+        if var.is_shared {
+            *self.shared.entry((var.name.into(), initial.var_type())).or_insert_with(add)
         } else {
-            all.len()
-        };
-        if index == all.len() {
-            all.push(VarInfo { key, initial: initial.clone(), words: var.words.clone(), is_written: false });
+            add()
         }
-        id(index)
     }
 
     pub(super) fn output(&mut self, id: VarId) -> Operand {
@@ -35,7 +27,7 @@ impl<H: Host> Compiler<'_, H> {
             VarId::List(index) => layout.lists[index].is_written = true,
             VarId::Shared(index) => layout.shared[index].is_written = true,
         }
-        slot_of(id).into()
+        slot_of(&layout[id]).into()
     }
 
     /// `file_vars` has the id of each var of the file that `kind` is from.
@@ -43,10 +35,9 @@ impl<H: Host> Compiler<'_, H> {
         let bindings = &mut self.bindings;
         match kind {
             DataKind::Var(var) if var.is_output => self.output(file_vars[var.index]),
-            DataKind::Var(var) => slot_of(file_vars[var.index]).into(),
+            DataKind::Var(var) => slot_of(&bindings.vars[file_vars[var.index]]).into(),
             DataKind::Expression(expression) => {
-                let place =
-                    |(Slot::Own(index) | Slot::Shared(index)): Slot| slot_of(file_vars[index as usize]);
+                let place = |Slot(index): Slot| slot_of(&bindings.vars[file_vars[index as usize]]);
                 bindings.expressions.push(expression.renumbered(&place, &place));
                 Operand::Compiled(bindings.expressions.len() as u32 - 1)
             }
@@ -59,9 +50,6 @@ impl<H: Host> Compiler<'_, H> {
     }
 }
 
-fn slot_of(id: VarId) -> Slot {
-    match id {
-        VarId::Value(index) | VarId::List(index) => Slot::Own(index as u32),
-        VarId::Shared(index) => Slot::Shared(index as u32),
-    }
+fn slot_of(var: &VarInfo) -> Slot {
+    Slot(var.column as u32)
 }

@@ -1,12 +1,14 @@
 //! What a leaf sees during one call.
 
+mod reader;
 mod vars;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
+pub(crate) use self::reader::ColumnReader;
 use crate::bindings::Bindings;
 use crate::clock::has_passed;
-use crate::storage::{AgentData, Generator, Row, SharedVars, Stream, Vars};
+use crate::storage::{AgentData, Generator, Outbox, Row, Stream, Vars};
 use crate::{Host, Note, TreeCall};
 
 /// One agent's view of one tick. Write it as `Context<Game>`; the lifetimes can be left out.
@@ -19,8 +21,6 @@ pub struct Context<'t, 'a, 'w, H: Host> {
     pub(crate) data: &'t mut AgentData<H::Command>,
     pub(crate) vars: &'t mut Vars,
     pub(crate) bindings: &'t Bindings<H>,
-    /// Those of its group, if its tree has any.
-    pub(crate) shared: Option<&'t mut SharedVars>,
     pub(crate) row: Row,
 }
 
@@ -91,7 +91,14 @@ impl<H: Host> Context<'_, '_, '_, H> {
     #[inline]
     pub fn explain<N: Into<Note>>(&self, note: impl FnOnce() -> N) {
         if self.is_watched() {
-            self.data.outbox.add_note(self.row, note().into());
+            add_note(&self.data.outbox, self.row, note);
         }
     }
+}
+
+/// Out of line, so that explaining does not make a leaf too large to inline.
+#[cold]
+#[inline(never)]
+fn add_note<Command, N: Into<Note>>(outbox: &Outbox<Command>, row: Row, note: impl FnOnce() -> N) {
+    outbox.add_note(row, note().into());
 }

@@ -1,89 +1,66 @@
 //! Reading and writing vars, lists and expressions.
 
 use std::collections::VecDeque;
+use std::sync::Arc;
 
 use sortie_language::declare::Operand;
-use sortie_language::expression::{Inputs, Slot};
 use sortie_language::limits::LIST_ITEMS;
 
 use super::Context;
+use super::reader::Reader;
+use crate::bindings::Bindings;
+use crate::storage::{AgentData, Row, Vars};
 use crate::{Host, Input, ListInput, ListVar, Value, ValueType, Var, VarValue};
-
-const HAS_GROUP: &str = "an agent whose tree has shared vars is ticked with its group";
 
 impl<H: Host> Context<'_, '_, '_, H> {
     /// The value of an [`Input`] or a [`Var`].
-    #[inline]
+    #[inline(always)]
     pub fn get<T: VarValue>(&self, input: impl Into<Input<T>>) -> T {
-        let input = input.into();
-        if let Input::Var(var) = input
-            && let Operand::Compiled(index) = var.operand()
-            && self.is_watched()
-        {
-            self.explain_expression(index);
-        }
-        self.get_quietly(input)
+        self.read(input.into(), true)
     }
 
     /// The same, without showing an expression to the debugger.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn get_quietly<T: VarValue>(&self, input: Input<T>) -> T {
-        let var = match input {
-            Input::Constant(value) => return value,
-            Input::Var(var) => var,
-        };
-        T::from_value(match var.operand() {
-            Operand::Own(index) => Reader(self).var(Slot::Own(index)),
-            Operand::Shared(index) => Reader(self).var(Slot::Shared(index)),
-            Operand::Compiled(index) => {
-                let expression = &self.bindings.expressions[index as usize];
-                match T::TYPE {
-                    Some(ValueType::Bool) => Value::Bool(expression.holds(&Reader(self))),
-                    Some(ValueType::Number) => Value::Number(expression.number(&Reader(self))),
-                    _ => expression.evaluate(&Reader(self)),
+        self.read(input, false)
+    }
+
+    #[inline(always)]
+    fn read<T: VarValue>(&self, input: Input<T>, is_shown: bool) -> T {
+        match input {
+            Input::Constant(value) => value,
+            Input::Var(var) => match var.operand() {
+                Operand::Var(column) => {
+                    T::from_value(self.vars.values[column as usize].get(self.row, T::TYPE))
                 }
-            }
-        })
+                // The parts are passed on one by one, so that the context itself can stay in registers.
+                Operand::Compiled(index) => evaluate::<T, H>(
+                    self.agent,
+                    self.world,
+                    self.vars,
+                    self.data,
+                    self.bindings,
+                    (index, self.row, is_shown),
+                ),
+            },
+        }
     }
 
     /// An expression with the values that it reads, such as `health (0.25) < nerve (0.3)`.
     pub(crate) fn spell_out<T>(&self, input: Input<T>) -> Option<String> {
-        let Input::Var(var) = input else { return None };
-        let Operand::Compiled(index) = var.operand() else { return None };
-        Some(self.bindings.expressions[index as usize].explain(&Reader(self)))
-    }
-
-    #[cold]
-    fn explain_expression(&self, index: u32) {
-        let text = self.bindings.expressions[index as usize].explain(&Reader(self));
-        self.data.outbox.add_note_once(self.row, text.into());
+        let (facts, time, row) = (&*self.bindings.facts, self.time(), self.row);
+        let reader = Reader::<H> { agent: self.agent, world: self.world, vars: self.vars, facts, time, row };
+        Some(self.bindings.expression(input)?.explain(&reader))
     }
 
     /// Writes a var. A var keeps its type and a `OneOf` its words, so a value that does not fit is ignored.
-    #[inline]
+    #[inline(always)]
     pub fn set<T: VarValue>(&mut self, var: Var<T>, value: T) {
-        let (layout, value) = (&self.bindings.vars, value.into());
-        match var.operand() {
-            Operand::Own(index) => {
-                let held = &mut self.vars.values[self.row][index as usize];
-                // The test kit's vars have no declaration.
-                let is_word = || layout.values.get(index as usize).is_none_or(|var| var.admits(value));
-                if held.value_type() == value.value_type()
-                    && (!matches!(value, Value::Symbol(_)) || is_word())
-                {
-                    *held = value;
-                }
-            }
-            Operand::Shared(index) => self.set_shared(index, value),
-            Operand::Compiled(_) => {}
-        }
-    }
-
-    fn set_shared(&mut self, index: u32, value: Value) {
-        let var = &self.bindings.vars.shared[index as usize];
-        if var.admits(value) {
-            *self.shared.as_mut().and_then(|shared| shared.values.get_mut(&var.key)).expect(HAS_GROUP) =
-                value;
+        let value = value.into();
+        if let Operand::Var(column) = var.operand()
+            && (!matches!(value, Value::Symbol(_)) || self.bindings.vars.admits_value(column as usize, value))
+        {
+            self.vars.values[column as usize].set(self.row, value);
         }
     }
 
@@ -97,76 +74,60 @@ impl<H: Host> Context<'_, '_, '_, H> {
 
     /// Adds `item` at the end of a list. False if that is full, at 4,096 items, or holds another type.
     pub fn push<T: VarValue>(&mut self, list: ListVar<T>, item: T) -> bool {
-        let (layout, item) = (&self.bindings.vars, item.into());
-        let declared = match list.operand() {
-            Operand::Own(index) => layout.lists.get(index as usize),
-            Operand::Shared(index) => layout.shared.get(index as usize),
-            Operand::Compiled(_) => None,
-        };
-        let items = self.list_mut(list.operand());
-        let fits = items.len() < LIST_ITEMS && declared.is_none_or(|var| var.admits(item));
+        let (item, column) = (item.into(), column_of(list));
+        let fits =
+            self.list(list.operand()).len() < LIST_ITEMS && self.bindings.vars.admits_item(column, item);
+        let items = self.list_mut(list);
         items.extend(fits.then_some(item));
         fits
     }
 
     /// Takes the first item of a list.
     pub fn pop<T: VarValue>(&mut self, list: ListVar<T>) -> Option<T> {
-        self.list_mut(list.operand()).pop_front().map(T::from_value)
+        self.list_mut(list).pop_front().map(T::from_value)
     }
 
     /// Empties a list.
     pub fn clear<T: VarValue>(&mut self, list: ListVar<T>) {
-        self.list_mut(list.operand()).clear();
+        self.list_mut(list).clear();
     }
 
+    #[inline]
     pub(crate) fn list(&self, operand: Operand) -> &VecDeque<Value> {
         match operand {
-            Operand::Own(index) => &self.vars.lists[self.row][index as usize],
-            Operand::Shared(index) => {
-                &self.shared.as_ref().expect(HAS_GROUP).lists[&self.bindings.vars.shared[index as usize].key]
-            }
+            Operand::Var(column) => &self.vars.lists[column as usize][self.row.index()],
             Operand::Compiled(index) => &self.bindings.constant_lists[index as usize],
         }
     }
 
-    fn list_mut(&mut self, operand: Operand) -> &mut VecDeque<Value> {
-        match operand {
-            Operand::Own(index) => &mut self.vars.lists[self.row][index as usize],
-            Operand::Shared(index) => {
-                let key = &self.bindings.vars.shared[index as usize].key;
-                self.shared.as_mut().and_then(|shared| shared.lists.get_mut(key)).expect(HAS_GROUP)
-            }
-            Operand::Compiled(_) => unreachable!("the checker gives a `ListVar` a var"),
-        }
+    fn list_mut<T>(&mut self, list: ListVar<T>) -> &mut VecDeque<Value> {
+        Arc::make_mut(&mut self.vars.lists[column_of(list)][self.row.index()])
     }
 }
 
-/// A context as expressions read it.
-struct Reader<'c, 't, 'a, 'w, H: Host>(&'c Context<'t, 'a, 'w, H>);
+fn column_of<T>(list: ListVar<T>) -> usize {
+    let Operand::Var(column) = list.operand() else { unreachable!("the checker gives a `ListVar` a var") };
+    column as usize
+}
 
-impl<H: Host> Inputs for Reader<'_, '_, '_, '_, H> {
-    #[inline]
-    fn var(&self, slot: Slot) -> Value {
-        let cx = self.0;
-        match slot {
-            Slot::Own(index) => cx.vars.values[cx.row][index as usize],
-            Slot::Shared(index) => {
-                cx.shared.as_ref().expect(HAS_GROUP).values[&cx.bindings.vars.shared[index as usize].key]
-            }
-        }
+#[inline(never)]
+fn evaluate<T: VarValue, H: Host>(
+    agent: &H::Agent<'_>,
+    world: &H::World<'_>,
+    vars: &Vars,
+    data: &AgentData<H::Command>,
+    bindings: &Bindings<H>,
+    (index, row, is_shown): (u32, Row, bool),
+) -> T {
+    let reader =
+        Reader::<H> { agent, world, vars, facts: &bindings.facts, time: data.clocks[row.index()], row };
+    let expression = &bindings.expressions[index as usize];
+    if is_shown && data.watched.has(reader.row) {
+        data.outbox.add_note_once(reader.row, expression.explain(&reader).into());
     }
-
-    fn list(&self, slot: Slot) -> &VecDeque<Value> {
-        self.0.list(slot.into())
-    }
-
-    #[inline]
-    fn fact(&self, index: usize, args: &[Value]) -> Value {
-        self.0.bindings.facts[index](self.0.agent, self.0.world, args)
-    }
-
-    #[inline]
-    fn time(&self) -> f64 {
-        self.0.time()
-    }
+    T::from_value(match T::TYPE {
+        Some(ValueType::Bool) => Value::Bool(expression.holds(&reader)),
+        Some(ValueType::Number) => Value::Number(expression.number(&reader)),
+        _ => expression.evaluate(&reader),
+    })
 }

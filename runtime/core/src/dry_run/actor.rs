@@ -119,10 +119,7 @@ impl Actor {
 }
 
 fn write(cx: &mut Context<DryHost>, var: VarId, contents: &Contents) {
-    let operand = match var {
-        VarId::Value(index) | VarId::List(index) => Operand::Own(index as u32),
-        VarId::Shared(index) => Operand::Shared(index as u32),
-    };
+    let operand = Operand::Var(cx.bindings.vars[var].column as u32);
     match contents {
         Contents::Value(value) => cx.set(Var::at(operand), *value),
         Contents::List { items, .. } => {

@@ -85,7 +85,7 @@ impl DryRun {
     /// A var or a list of the agent that was ticked last.
     pub fn contents(&self, name: &str) -> Option<Contents> {
         let (page, row) = self.engine.roster.find(self.agent())?;
-        Some(page.var(row, page.program.var_id(name)?, self.engine.roster.groups.shared_with(self.agent())))
+        Some(page.var(row, page.program.var_id(name)?, &self.engine.roster.groups))
     }
 
     /// That agent's shared vars and those of its root.

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::batches::Origin;
 use super::{AgentId, AgentOptions, Engine};
 use crate::clock::sound_dt;
 use crate::run::{Program, Work};
@@ -33,9 +34,9 @@ impl<H: Host> Engine<H> {
         let program = self.program(&tree.into())?;
         let vars = options.vars.iter().map(|(name, written)| written.fit(&program, name));
         let vars: Vec<_> = vars.collect::<Result<_, _>>()?;
-        let (id, stream) = self.roster.ids.issue();
-        self.roster.place(id, &program, Carried { stream, ..Carried::default() });
-        self.set_group(id, options.group)?;
+        let ((id, stream), group) = (self.roster.ids.issue(), self.roster.groups.find_or_add(options.group));
+        self.roster.place(id, &program, Carried { stream, group, ..Carried::default() });
+        self.bind_shared_vars(id);
         self.set_interval(id, options.interval)?;
         vars.iter().for_each(|(var, contents)| self.put_var(id, *var, contents));
         Ok(id)
@@ -59,9 +60,9 @@ impl<H: Host> Engine<H> {
     /// Halts the agent's running tasks and forgets it. False if it was gone already.
     pub fn despawn(&mut self, id: AgentId, agent: H::Agent<'_>, world: &H::World<'_>) -> bool {
         let Some(address) = self.roster.ids.address(id) else { return false };
-        self.run_one(id, address, Work::Halt(HaltCause::Removal), &mut Some(agent), world, 0.0);
+        self.run_one(id.into(), address, Work::Halt(HaltCause::Removal), &mut Some(agent), world, 0.0);
         self.requests.switches.clear();
-        self.broadcast(id, |_, _| ());
+        self.broadcast(|_, _| ());
         self.forget(id);
         self.requests.resume_panic();
         true
@@ -71,11 +72,13 @@ impl<H: Host> Engine<H> {
     /// Its claims are given back, but no `Finally` runs. Prefer [`despawn`](Self::despawn). False if it was gone already.
     pub fn forget(&mut self, id: AgentId) -> bool {
         let Some(address) = self.roster.ids.address(id) else { return false };
-        self.roster.vacate(address);
-        self.roster.groups.forget(id);
+        let group = self.roster.vacate(address).group;
+        self.roster.groups.claims.forget(id);
+        self.roster.groups.leave(id, group);
         self.roster.ids.retire(id);
         self.observer.agents.remove(&id);
         self.names.remove(&id);
+        self.tidy();
         true
     }
 
@@ -92,15 +95,14 @@ impl<H: Host> Engine<H> {
         agent: H::Agent<'_>,
         world: &H::World<'_>,
     ) -> Result<(), Error> {
-        let result = self.switch(id, &tree.into(), &mut Some(agent), world);
-        self.broadcast(id, |_, _| ());
-        self.requests.resume_panic();
+        let result = self.switch(id.into(), &tree.into(), &mut Some(agent), world);
+        self.settle();
         result
     }
 
     pub(super) fn switch(
         &mut self,
-        id: AgentId,
+        origin @ Origin { id, .. }: Origin,
         call: &TreeCall,
         agent: &mut Option<H::Agent<'_>>,
         world: &H::World<'_>,
@@ -109,7 +111,7 @@ impl<H: Host> Engine<H> {
         let program = self.program(call)?;
         // A switch that one of these halts asks for gives way to this one.
         let asked = self.requests.switches.len();
-        self.run_one(id, address, Work::Halt(HaltCause::ChangeOfTree), agent, world, 0.0);
+        self.run_one(origin, address, Work::Halt(HaltCause::ChangeOfTree), agent, world, 0.0);
         self.requests.switches.truncate(asked);
         let vars = self.own_vars(id);
         let carried = self.roster.vacate(address);

@@ -1,6 +1,6 @@
 //! Sorts the agents that a game lends into the pages where their state lives.
 
-use super::{Address, AgentId, Ids};
+use super::{Address, AgentId};
 use crate::storage::{PAGE_ROWS, Row, Rows};
 
 /// An agent's id, and its place in the order in which the game lent them.
@@ -10,44 +10,33 @@ pub(super) struct Origin {
     pub(super) order: u32,
 }
 
-/// An agent as the game lends it, with its order.
-type Lending<Agent> = (u32, (AgentId, Agent));
+impl From<AgentId> for Origin {
+    /// For an agent that is lent alone.
+    fn from(id: AgentId) -> Self {
+        Self { id, order: 0 }
+    }
+}
+
+/// An agent as the game lends it.
+pub(super) type Lending<Agent> = (Origin, Agent);
 
 /// The agents that are lent for one page.
 pub(super) struct Batch<Agent> {
     pub(super) page: usize,
     pub(super) rows: Rows,
+    /// The rows that the page has.
+    pub(super) expected: Rows,
     pub(super) agents: [Option<Agent>; PAGE_ROWS],
-    ids: [AgentId; PAGE_ROWS],
+    pub(super) ids: [AgentId; PAGE_ROWS],
     orders: [u32; PAGE_ROWS],
 }
 
 impl<Agent> Batch<Agent> {
-    /// Adds `next`, and those after it for as long as they belong here and have not come already.
-    #[inline]
-    pub(super) fn add_all(
-        &mut self,
-        ids: &Ids,
-        next: &mut Option<Lending<Agent>>,
-        later: &mut impl Iterator<Item = Lending<Agent>>,
-    ) {
-        let (page, mut rows) = (self.page, self.rows);
-        while let Some((order, (id, agent))) = next.take() {
-            match ids.address(id) {
-                Some(address) if address.page() == page && !rows.has(address.row()) => {
-                    let row = address.row();
-                    rows |= Rows::only(row);
-                    self.agents[row.index()] = Some(agent);
-                    (self.ids[row.index()], self.orders[row.index()]) = (id, order);
-                    *next = later.next();
-                }
-                _ => {
-                    *next = Some((order, (id, agent)));
-                    break;
-                }
-            }
-        }
-        self.rows = rows;
+    /// The caller adds `row` to the `rows`.
+    #[inline(always)]
+    pub(super) fn put(&mut self, row: Row, (Origin { id, order }, agent): Lending<Agent>) {
+        self.agents[row.index()] = Some(agent);
+        (self.ids[row.index()], self.orders[row.index()]) = (id, order);
     }
 
     pub(super) fn origin(&self, row: Row) -> Origin {
@@ -55,10 +44,13 @@ impl<Agent> Batch<Agent> {
     }
 }
 
+/// In `batch_of`, for a page that has none.
+const NO_BATCH: u32 = u32::MAX;
+
 pub(super) struct Batches<Agent> {
     pub(super) all: Vec<Batch<Agent>>,
-    /// By page: its batch, if it has one.
-    batch_of: Vec<Option<u32>>,
+    /// By page.
+    batch_of: Vec<u32>,
     /// Batches that have been released.
     spare: Vec<u32>,
 }
@@ -73,7 +65,7 @@ impl<Agent> Batches<Agent> {
     /// Empty, for agents of another lifetime. Collecting in place keeps the allocation.
     pub(super) fn recycled<Other>(mut self) -> Batches<Other> {
         for batch in &self.all {
-            self.batch_of[batch.page] = None;
+            self.batch_of[batch.page] = NO_BATCH;
         }
         self.spare.clear();
         self.all.clear();
@@ -81,42 +73,39 @@ impl<Agent> Batches<Agent> {
         Batches { all, batch_of: self.batch_of, spare: self.spare }
     }
 
-    /// The index of the batch of `page`, which is given one if it has none.
-    #[inline]
-    pub(super) fn batch_for(&mut self, page: usize) -> usize {
-        match self.batch_of.get(page) {
-            Some(&Some(batch)) => batch as usize,
-            _ => self.open(page),
-        }
+    /// The batch of `page`, if it has one.
+    #[inline(always)]
+    pub(super) fn of(&mut self, page: usize) -> Option<&mut Batch<Agent>> {
+        self.all.get_mut(*self.batch_of.get(page)? as usize)
     }
 
-    /// The index of the batch in which the agent at `address` waits.
-    pub(super) fn holding(&self, address: Address) -> Option<usize> {
-        let index = (*self.batch_of.get(address.page())?)? as usize;
-        self.all[index].rows.has(address.row()).then_some(index)
+    /// Whether the agent at `address` waits in a batch.
+    pub(super) fn has(&mut self, address: Address) -> bool {
+        self.of(address.page()).is_some_and(|batch| batch.rows.has(address.row()))
     }
 
-    fn open(&mut self, page: usize) -> usize {
+    /// Gives a batch to a page that has none.
+    pub(super) fn open(&mut self, page: usize, expected: Rows) -> &mut Batch<Agent> {
         let index = self.spare.pop().unwrap_or_else(|| {
             self.all.push(Batch {
                 page,
                 rows: Rows::NONE,
+                expected,
                 agents: [const { None }; PAGE_ROWS],
                 ids: [AgentId { index: 0, generation: 0 }; PAGE_ROWS],
                 orders: [0; PAGE_ROWS],
             });
             self.all.len() as u32 - 1
         });
-        self.all[index as usize].page = page;
-        self.batch_of.resize(self.batch_of.len().max(page + 1), None);
-        self.batch_of[page] = Some(index);
-        index as usize
+        self.batch_of.resize(self.batch_of.len().max(page + 1), NO_BATCH);
+        self.batch_of[page] = index;
+        let batch = &mut self.all[index as usize];
+        (batch.page, batch.expected) = (page, expected);
+        batch
     }
 
-    /// Frees a batch that has been ticked, so that a crowd in order needs only a few.
-    pub(super) fn release(&mut self, index: usize) {
-        self.batch_of[self.all[index].page] = None;
-        self.all[index].rows = Rows::NONE;
-        self.spare.push(index as u32);
+    /// Frees the batch of `page` once it has been ticked, so that a crowd in order needs only a few.
+    pub(super) fn release(&mut self, page: usize) {
+        self.spare.push(std::mem::replace(&mut self.batch_of[page], NO_BATCH));
     }
 }

@@ -3,7 +3,7 @@
 use sortie_language::wording::nearest;
 
 use super::Engine;
-use crate::storage::Message;
+use crate::storage::{GroupSlot, Message};
 use crate::{AgentId, Error, GroupId, Host, Value};
 
 /// Who gets an event. An [`AgentId`] or a [`GroupId`] converts to one.
@@ -36,17 +36,24 @@ impl<H: Host> Engine<H> {
     /// If the agent is gone.
     pub fn set_group(&mut self, id: AgentId, group: GroupId) -> Result<(), Error> {
         let address = self.roster.ids.address(id).ok_or(Error::UnknownAgent(id))?;
-        self.roster.groups.join(id, group);
-        let vars = &self.roster.pages[address.page()].program.bindings.vars;
-        if !vars.shared.is_empty() {
-            self.roster.groups.membership(id).shared.bind(vars);
-        }
+        self.roster.set_group(id, address, group);
+        self.bind_shared_vars(id);
+        self.tidy();
         Ok(())
+    }
+
+    /// Adds the shared vars of the agent's tree to its group.
+    pub(super) fn bind_shared_vars(&mut self, id: AgentId) {
+        let Some(address) = self.roster.ids.address(id) else { return };
+        let page = &self.roster.pages[address.page()];
+        if !page.program.bindings.vars.shared.is_empty() {
+            self.roster.groups[page.data.group(address.row())].shared.bind(&page.program.bindings.vars);
+        }
     }
 
     /// The agent's group, unless the agent is gone.
     pub fn group(&self, id: AgentId) -> Option<GroupId> {
-        self.roster.ids.address(id).map(|_| self.roster.groups.of(id))
+        self.roster.group(id).map(|slot| self.roster.groups[slot].id)
     }
 
     /// Whether the event could change anything for the agent: its tree has an `On` for it, or it would be woken.
@@ -87,7 +94,9 @@ impl<H: Host> Engine<H> {
                 page.receive(row, message);
             }
             Recipient::Group(group) => {
-                self.for_each_member(group, |engine, id| engine.deliver(id, [message]))
+                if let Some(group) = self.roster.groups.find(group) {
+                    self.for_each_member(group, |engine, id| engine.deliver(id, [message]));
+                }
             }
         }
         Ok(())
@@ -111,11 +120,12 @@ impl<H: Host> Engine<H> {
         }
     }
 
-    pub(super) fn for_each_member(&mut self, group: GroupId, mut visit: impl FnMut(&mut Self, AgentId)) {
+    pub(super) fn for_each_member(&mut self, group: GroupSlot, mut visit: impl FnMut(&mut Self, AgentId)) {
         let mut members = std::mem::take(&mut self.requests.members);
-        match self.roster.groups.members(group) {
-            Some(listed) => members.extend(listed),
-            None => members.extend(self.agents().filter(|&id| self.roster.groups.of(id) == group)),
+        if group == GroupSlot::default() {
+            members.extend(self.agents().filter(|&id| self.roster.group(id) == Some(group)));
+        } else {
+            members.extend(&self.roster.groups[group].members);
         }
         members.drain(..).for_each(|id| visit(self, id));
         self.requests.members = members;

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::{AgentId, Engine};
+use crate::storage::Rows;
 use crate::{Breakpoint, Census, Host, NodeCount, Outline, Place, Trace};
 
 impl<H: Host> Engine<H> {
@@ -22,6 +23,16 @@ impl<H: Host> Engine<H> {
     /// decision, and slows only the up to 63 agents that share a page with each.
     pub fn observe(&mut self, agents: impl IntoIterator<Item = AgentId>) {
         self.observer.agents = agents.into_iter().collect();
+        self.drop_observed_cursors();
+    }
+
+    /// The lone walk keeps no log.
+    pub(super) fn drop_observed_cursors(&mut self) {
+        for &id in &self.observer.agents {
+            if let Some((page, row)) = self.roster.find_mut(id) {
+                page.memory.drop_cursors(&page.program, Rows::only(row));
+            }
+        }
     }
 
     /// Takes the traces of observed agents and of those that met a breakpoint. Only the last few

@@ -13,7 +13,12 @@ impl<H: Host> Engine<H> {
     /// that call it; all others load. The report says which, and why. Tasks that the new trees
     /// no longer have are halted first thing in their agent's next tick.
     pub fn load(&mut self, sources: &Sources) -> Report {
-        let reload = Reload::prepare(&self.leaves, &self.library, &self.roster.programs(), sources);
+        let reload = Reload::prepare(
+            &self.leaves,
+            &self.library,
+            &self.roster.programs().cloned().collect::<Vec<_>>(),
+            sources,
+        );
         self.apply(reload)
     }
 
@@ -50,12 +55,21 @@ impl<H: Host> Engine<H> {
     fn take_watched_changes(&mut self) -> Option<Report> {
         let change = self.watcher.as_ref()?.take();
         let is_news = change.as_ref().is_some_and(|change| !self.library.has_seen(&change.sources));
-        let report = change.map(|change| match change.prepared {
-            Some((revision, reload)) if revision == self.revision => self.apply(reload),
-            // The files are parsed already, so little is left to do on this thread.
-            _ => self.load(&change.sources),
+        let report = change.map(|change| {
+            let prepared = change.prepared.filter(|(base, _)| Arc::ptr_eq(&base.library, &self.library));
+            let reload = prepared.and_then(|(base, reload)| match base.revision == self.revision {
+                true => Some(reload),
+                false => reload.caught_up(&self.leaves, self.roster.programs()),
+            });
+            match reload {
+                Some(reload) => self.apply(reload),
+                // The files are parsed already, so what is left is to check them.
+                None => self.load(&change.sources),
+            }
         });
-        self.watcher.as_mut()?.keep_informed(self.revision, &self.library, || self.roster.programs());
+        self.watcher
+            .as_mut()?
+            .keep_informed(self.revision, &self.library, || self.roster.programs().cloned().collect());
         report.filter(|_| is_news)
     }
 
@@ -74,7 +88,7 @@ impl<H: Host> Engine<H> {
         &self.library.problems
     }
 
-    fn apply(&mut self, Reload { library, plans, mut report }: Reload<H>) -> Report {
+    fn apply(&mut self, Reload { library, plans, mut report, .. }: Reload<H>) -> Report {
         self.revision += 1;
         self.refused.clear();
         self.roster.crowds.retain(|_, crowd| !crowd.pages.is_empty());
@@ -101,7 +115,7 @@ impl<H: Host> Engine<H> {
                 profiles.remove(plan.new.call());
             }
         }
-        self.roster.follow_shared_vars(&plans);
+        self.roster.follow(&plans);
         self.library = Arc::new(library);
         report
     }

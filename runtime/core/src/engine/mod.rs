@@ -2,26 +2,32 @@
 
 mod agents;
 mod batches;
+mod compaction;
+mod crowd;
 mod events;
+mod ids;
 mod inspect;
 mod loading;
 mod options;
 mod pause;
 mod requests;
 mod roster;
+mod survivors;
 mod ticking;
 mod vars;
+mod waves;
 
 use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::Arc;
 
 pub use events::Recipient;
+pub(crate) use ids::{Address, Ids};
 pub use options::AgentOptions;
 pub(crate) use pause::{Debugger, Pause};
-pub(crate) use roster::{Address, Ids, Roster};
+pub(crate) use roster::Roster;
 
-use self::batches::Batches;
+use self::crowd::Scratch;
 use self::requests::Requests;
 use crate::observer::Observer;
 use crate::reload::Library;
@@ -58,10 +64,9 @@ pub struct Engine<H: Host> {
     requests: Requests<H::Command>,
     /// Calls that did not compile against the library as it is, so that asking again costs little.
     refused: BTreeMap<TreeCall, Error>,
-    /// Kept empty between ticks, for its capacity.
-    batches: Batches<H::Agent<'static>>,
-    /// Counts changes to the library and to the programs in use, to tell when a reload that was
-    /// prepared on another thread is out of date.
+    scratch: Scratch<H::Agent<'static>>,
+    /// Counts changes to the library and to the programs in use, to tell when the thread that
+    /// prepares reloads must hear of them.
     pub(crate) revision: u64,
     pub(crate) pause: Pause,
     pub(crate) debugger: Option<Box<dyn Debugger<H>>>,
@@ -84,7 +89,7 @@ impl<H: Host> Engine<H> {
             names: BTreeMap::new(),
             refused: BTreeMap::new(),
             requests: Requests::default(),
-            batches: Batches::default(),
+            scratch: Scratch::default(),
             revision: 0,
             pause: Pause::Off,
             debugger: None,
@@ -100,9 +105,10 @@ impl<H: Host> Engine<H> {
         self
     }
 
-    /// Takes over the trees and agents of `other`, which has the same leaves.
-    pub(crate) fn adopt(&mut self, other: Self) {
-        (self.library, self.roster) = (other.library, other.roster);
+    /// Takes these trees and agents in place of its own.
+    pub(crate) fn adopt(&mut self, library: Arc<Library>, roster: Roster<H>) {
+        (self.library, self.roster) = (library, roster);
+        self.drop_observed_cursors();
         self.names.retain(|&id, _| self.roster.ids.address(id).is_some());
         self.take_commands().for_each(drop);
         self.refused.clear();

@@ -14,9 +14,9 @@ pub(super) struct Requests<Command> {
     /// Each with its agent's order within the call, and then its own.
     commands: Vec<((u32, usize), AgentId, Command)>,
     /// Of the page that has just run.
-    pub(super) switches: Vec<(Row, AgentId, TreeCall)>,
-    /// What the agent that has just run has sent to its mates.
-    broadcasts: Vec<Message>,
+    pub(super) switches: Vec<(Row, Origin, TreeCall)>,
+    /// What the agents that have just run have sent to their mates, each after its sender and its order.
+    broadcasts: Vec<((AgentId, usize), Message)>,
     pub(super) refusals: Vec<(AgentId, Error)>,
     panic: Option<Box<dyn Any + Send>>,
     /// Kept empty, for its capacity.
@@ -35,9 +35,10 @@ impl<Command> Requests<Command> {
         self.commands.len()
     }
 
-    /// Gives the commands from the `first` on to the agent of this `order`.
-    pub(super) fn attribute_commands(&mut self, first: usize, order: u32) {
-        self.commands[first..].iter_mut().for_each(|((own, _), ..)| *own = order);
+    /// Gives back what a larger crowd needed.
+    pub(super) fn shrink(&mut self) {
+        self.commands.shrink_to_fit();
+        self.members.shrink_to_fit();
     }
 
     pub(super) fn sort_commands(&mut self, first: usize) {
@@ -72,9 +73,13 @@ impl<H: Host> Engine<H> {
             requests.commands.push(((order, requests.commands.len()), id, command));
         }
         let Some(mut rare) = page.data.outbox.rare.take() else { return };
-        requests.switches.extend(rare.switches.drain(..).map(|(row, call)| (row, origin(row).id, call)));
+        requests.switches.extend(rare.switches.drain(..).map(|(row, call)| (row, origin(row), call)));
         for (row, message, is_for_mates) in rare.sends.drain(..) {
-            if is_for_mates { requests.broadcasts.push(message) } else { page.receive(row, message) }
+            if is_for_mates {
+                requests.broadcasts.push(((origin(row).id, requests.broadcasts.len()), message))
+            } else {
+                page.receive(row, message)
+            }
         }
         requests.panic = requests.panic.take().or(rare.panic.take());
         // Only a tree that sends will need it again soon, and its absence is quick to test.
@@ -82,35 +87,37 @@ impl<H: Host> Engine<H> {
     }
 
     /// Grants the last switch that the agent in `row` asked for, if that is still to do.
-    #[cold]
     pub(super) fn grant_switch(&mut self, row: Row, agent: &mut Option<H::Agent<'_>>, world: &H::World<'_>) {
-        let Some((_, id, call)) = self.requests.switches.extract_if(.., |switch| switch.0 == row).last()
+        let Some((_, origin, call)) = self.requests.switches.extract_if(.., |switch| switch.0 == row).last()
         else {
             return;
         };
-        if let Err(error) = self.switch(id, &call, agent, world)
+        if let Err(error) = self.switch(origin, &call, agent, world)
             && self.requests.refusals.len() < MOST_REFUSALS
         {
-            self.requests.refusals.push((id, error));
+            self.requests.refusals.push((origin.id, error));
         }
     }
 
-    /// Hands what `sender` has sent to its mates to each of them, after calling `before` for it.
+    /// Hands what agents have sent to their mates to each of those, after calling `before` for it.
     #[inline]
-    pub(super) fn broadcast(&mut self, sender: AgentId, mut before: impl FnMut(&mut Self, AgentId)) {
+    pub(super) fn broadcast(&mut self, mut before: impl FnMut(&mut Self, AgentId)) {
         if self.requests.broadcasts.is_empty() {
             return;
         }
-        let mut messages = std::mem::take(&mut self.requests.broadcasts);
-        // Any before these would only be pushed out.
-        let latest = &messages[messages.len().saturating_sub(MOST_WAITING)..];
-        self.for_each_member(self.roster.groups.of(sender), |engine, mate| {
-            if mate != sender {
-                before(engine, mate);
-                engine.deliver(mate, latest.iter().copied());
-            }
-        });
-        messages.clear();
-        self.requests.broadcasts = messages;
+        let mut all = std::mem::take(&mut self.requests.broadcasts);
+        all.sort_unstable_by_key(|sent| sent.0);
+        for sent in all.chunk_by(|a, b| a.0.0 == b.0.0) {
+            // Any before these would only be pushed out.
+            let (sender, latest) = (sent[0].0.0, &sent[sent.len().saturating_sub(MOST_WAITING)..]);
+            self.for_each_member(self.roster.group(sender).unwrap_or_default(), |engine, mate| {
+                if mate != sender {
+                    before(engine, mate);
+                    engine.deliver(mate, latest.iter().map(|sent| sent.1));
+                }
+            });
+        }
+        all.clear();
+        self.requests.broadcasts = all;
     }
 }

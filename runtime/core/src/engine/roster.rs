@@ -1,129 +1,80 @@
-//! Which agents exist, and in which page and row each lives.
+//! In which page and row each agent lives.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
+use super::{Address, Ids};
 use crate::reload::Plan;
 use crate::run::{Page, Program};
-use crate::storage::{Carried, Groups, PAGE_ROWS, Row, Rows, Stream};
-use crate::{AgentId, Host, TreeCall};
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) struct Address(u32);
-
-impl Address {
-    const NOWHERE: Self = Self(u32::MAX);
-
-    fn new(page: usize, row: Row) -> Self {
-        Self((page * PAGE_ROWS + row.index()) as u32)
-    }
-
-    #[inline]
-    pub(crate) fn page(self) -> usize {
-        self.0 as usize / PAGE_ROWS
-    }
-
-    #[inline]
-    pub(crate) fn row(self) -> Row {
-        Row::of(self.0)
-    }
-}
-
-/// Hands out ids and random streams.
-#[derive(Clone, Default)]
-pub(crate) struct Ids {
-    pub(crate) seed: u64,
-    pub(crate) spawned: u64,
-    /// By index: the generation of its agent, or of its next one, and where that lives.
-    entries: Vec<(u32, Address)>,
-    /// The ids that later agents will get, last first.
-    pub(crate) free: Vec<AgentId>,
-}
-
-impl Ids {
-    /// A ids with these ids in use but not yet placed. `None` unless they and the free ones
-    /// have each index once.
-    pub(crate) fn restored(
-        seed: u64,
-        spawned: u64,
-        live: impl Iterator<Item = AgentId>,
-        free: Vec<AgentId>,
-    ) -> Option<Self> {
-        let mut all: Vec<AgentId> = live.chain(free.iter().copied()).collect();
-        all.sort_unstable();
-        let entries = all
-            .iter()
-            .enumerate()
-            .map(|(index, id)| (id.index as usize == index).then_some((id.generation, Address::NOWHERE)));
-        Some(Self { seed, spawned, entries: entries.collect::<Option<_>>()?, free })
-    }
-
-    #[inline]
-    pub(crate) fn address(&self, id: AgentId) -> Option<Address> {
-        let &(generation, address) = self.entries.get(id.index as usize)?;
-        (generation == id.generation && address != Address::NOWHERE).then_some(address)
-    }
-
-    /// In order of index.
-    pub(crate) fn agents(&self) -> impl Iterator<Item = (AgentId, Address)> {
-        let placed = self.entries.iter().enumerate().filter(|(_, entry)| entry.1 != Address::NOWHERE);
-        placed.map(|(index, &(generation, address))| (AgentId { index: index as u32, generation }, address))
-    }
-
-    /// An id and a stream for a new agent, which is then to be placed.
-    pub(crate) fn issue(&mut self) -> (AgentId, Stream) {
-        let id = self.free.pop().unwrap_or_else(|| {
-            // Doubling would leave up to an entry unused for each agent.
-            if self.entries.len() == self.entries.capacity() {
-                self.entries.reserve_exact(PAGE_ROWS.max(self.entries.len() / 8));
-            }
-            self.entries.push((0, Address::NOWHERE));
-            AgentId { index: self.entries.len() as u32 - 1, generation: 0 }
-        });
-        self.spawned = self.spawned.wrapping_add(1);
-        (id, Stream::new(self.seed, self.spawned))
-    }
-
-    /// Ends the id of an agent that has left its page.
-    pub(crate) fn retire(&mut self, id: AgentId) {
-        let next = AgentId { generation: id.generation.wrapping_add(1), ..id };
-        self.entries[id.index as usize] = (next.generation, Address::NOWHERE);
-        self.free.push(next);
-    }
-}
+use crate::storage::{Carried, GroupSlot, Groups, PAGE_ROWS, Row, Rows, TURNS};
+use crate::{AgentId, GroupId, Host, TreeCall};
 
 /// The agents of one tree call.
 pub(crate) struct Crowd<H: Host> {
     pub(crate) program: Arc<Program<H>>,
     pub(crate) pages: BTreeSet<usize>,
-    /// Those of its pages that have a free row.
-    with_room: BTreeSet<usize>,
+    /// Those of its pages that have a free row, each after its turn.
+    pub(super) with_room: BTreeSet<(usize, usize)>,
+    /// How many it has of each turn.
+    agents: [usize; TURNS],
 }
 
 impl<H: Host> Crowd<H> {
-    fn new(program: &Arc<Program<H>>) -> Self {
-        Self { program: Arc::clone(program), pages: BTreeSet::new(), with_room: BTreeSet::new() }
+    pub(super) fn new(program: &Arc<Program<H>>) -> Self {
+        Self {
+            program: Arc::clone(program),
+            pages: BTreeSet::new(),
+            with_room: BTreeSet::new(),
+            agents: [0; TURNS],
+        }
     }
 }
 
-pub(crate) struct Roster<H: Host> {
+impl<H: Host> Clone for Crowd<H> {
+    fn clone(&self) -> Self {
+        let Self { program, pages, with_room, agents } = self;
+        Self {
+            program: Arc::clone(program),
+            pages: pages.clone(),
+            with_room: with_room.clone(),
+            agents: *agents,
+        }
+    }
+}
+
+/// In a checkpoint, its pages are frozen.
+pub(crate) struct Roster<H: Host, P = Page<H>> {
     pub(crate) ids: Ids,
     pub(crate) groups: Groups,
     pub(crate) crowds: BTreeMap<TreeCall, Crowd<H>>,
-    #[expect(clippy::vec_box, reason = "pages are large, and a list has spare capacity")]
-    pub(crate) pages: Vec<Box<Page<H>>>,
+    /// Boxed, as pages are large and a list has spare capacity.
+    pub(crate) pages: Vec<Box<P>>,
     /// Pages that no crowd has.
     spare_pages: Vec<usize>,
+    /// How many pages would hold all agents.
+    pub(super) pages_needed: usize,
+    /// Some agent has had a tree that sends to its mates.
+    pub(super) has_senders: bool,
 }
 
 impl<H: Host> Default for Roster<H> {
     fn default() -> Self {
-        Self {
-            ids: Ids::default(),
-            groups: Groups::default(),
-            crowds: BTreeMap::new(),
-            pages: Vec::new(),
-            spare_pages: Vec::new(),
+        let (ids, groups, crowds, pages, spare_pages) = Default::default();
+        Self { ids, groups, crowds, pages, spare_pages, pages_needed: 0, has_senders: false }
+    }
+}
+
+impl<H: Host, P> Roster<H, P> {
+    /// A copy, with what `copy` makes of each page.
+    pub(crate) fn map<Q>(&self, copy: impl Fn(&P) -> Q) -> Roster<H, Q> {
+        Roster {
+            ids: self.ids.clone(),
+            groups: self.groups.clone(),
+            crowds: self.crowds.clone(),
+            pages: self.pages.iter().map(|page| Box::new(copy(page))).collect(),
+            spare_pages: self.spare_pages.clone(),
+            pages_needed: self.pages_needed,
+            has_senders: self.has_senders,
         }
     }
 }
@@ -139,86 +90,157 @@ impl<H: Host> Roster<H> {
         Some((&mut self.pages[address.page()], address.row()))
     }
 
-    /// The programs that have agents.
-    pub(crate) fn programs(&self) -> Vec<Arc<Program<H>>> {
-        self.crowds
-            .values()
-            .filter(|crowd| !crowd.pages.is_empty())
-            .map(|crowd| Arc::clone(&crowd.program))
-            .collect()
+    pub(crate) fn group(&self, id: AgentId) -> Option<GroupSlot> {
+        self.find(id).map(|(page, row)| page.data.group(row))
     }
 
-    /// Gives `id` a fresh row in a page of `program`.
+    /// The programs that have agents.
+    pub(crate) fn programs(&self) -> impl Iterator<Item = &Arc<Program<H>>> {
+        self.crowds.values().filter(|crowd| !crowd.pages.is_empty()).map(|crowd| &crowd.program)
+    }
+
+    /// Gives `id` a fresh row in a page of `program`, and has it in its group.
     pub(crate) fn place(
         &mut self,
         id: AgentId,
         program: &Arc<Program<H>>,
         carried: Carried,
     ) -> (&mut Page<H>, Row) {
-        let crowd = self.crowds.entry(program.call().clone()).or_insert_with(|| Crowd::new(program));
-        let index = crowd.with_room.first().copied().unwrap_or_else(|| {
+        let turn = self.groups.join(id, carried.group);
+        let page = self.page_with_room(program, turn);
+        let row = self.pages[page].add(carried).expect("the page has room");
+        self.note_arrival(id, Address::new(page, row));
+        (&mut self.pages[page], row)
+    }
+
+    /// Frees a row, with no halts. The agent stays in its group.
+    pub(crate) fn vacate(&mut self, address: Address) -> Carried {
+        let carried = self.pages[address.page()].remove(address.row());
+        self.note_departure(address.page());
+        carried
+    }
+
+    /// Moves the agent to `group`, and to a page of its turn there.
+    pub(super) fn set_group(&mut self, id: AgentId, address: Address, group: GroupId) {
+        let page = &mut self.pages[address.page()];
+        if self.groups[page.data.group(address.row())].id == group {
+            return;
+        }
+        self.groups.leave(id, page.data.group(address.row()));
+        self.groups.claims.follow(id, group);
+        let group = self.groups.find_or_add(group);
+        page.data.set_group(address.row(), group);
+        let (turn, program) = (self.groups.join(id, group), Arc::clone(&page.program));
+        if program.needs.group && turn != page.turn {
+            let to = self.page_with_room(&program, turn);
+            self.move_to(id, address, to);
+        }
+    }
+
+    /// Moves an agent to another page of its program, which has room.
+    pub(super) fn move_to(&mut self, id: AgentId, from: Address, to: usize) {
+        let [source, target] = self.pages.get_disjoint_mut([from.page(), to]).expect("it is another page");
+        let row = target.take_row(source, from.row()).expect("the page has room");
+        self.note_arrival(id, Address::new(to, row));
+        self.note_departure(from.page());
+    }
+
+    fn page_with_room(&mut self, program: &Arc<Program<H>>, turn: usize) -> usize {
+        let turn = if program.needs.group { turn } else { 0 };
+        self.has_senders |= program.needs.mates;
+        if !self.crowds.contains_key(program.call()) {
+            self.crowds.insert(program.call().clone(), Crowd::new(program));
+        }
+        let crowd = self.crowds.get_mut(program.call()).expect("it has just been seen to");
+        crowd.with_room.range((turn, 0)..(turn + 1, 0)).next().map(|&(_, index)| index).unwrap_or_else(|| {
             let index = self.spare_pages.pop().unwrap_or(self.pages.len());
-            let page = Box::new(Page::new(Arc::clone(program)));
+            let page = Box::new(Page::new(Arc::clone(program), turn));
             match self.pages.get_mut(index) {
                 Some(spare) => *spare = page,
                 None => self.pages.push(page),
             }
             crowd.pages.insert(index);
-            crowd.with_room.insert(index);
+            crowd.with_room.insert((turn, index));
             index
-        });
-        let page = &mut self.pages[index];
-        let row = page.add(carried).expect("the page has room");
-        if page.occupied == Rows::ALL {
-            crowd.with_room.remove(&index);
-        }
-        self.ids.entries[id.index as usize].1 = Address::new(index, row);
-        (page, row)
+        })
     }
 
-    /// Frees a row, with no halts.
-    pub(crate) fn vacate(&mut self, address: Address) -> Carried {
-        let (index, page) = (address.page(), &mut self.pages[address.page()]);
-        let carried = page.remove(address.row());
+    fn note_arrival(&mut self, id: AgentId, address: Address) {
+        self.ids.set_address(id, address);
+        let page = &self.pages[address.page()];
+        let crowd = self.crowds.get_mut(page.program.call()).expect("a page in use has a crowd");
+        self.pages_needed += usize::from(crowd.agents[page.turn].is_multiple_of(PAGE_ROWS));
+        crowd.agents[page.turn] += 1;
+        if page.occupied == Rows::ALL {
+            crowd.with_room.remove(&(page.turn, address.page()));
+        }
+    }
+
+    fn note_departure(&mut self, index: usize) {
+        let page = &self.pages[index];
         let call = page.program.call();
-        let Some(crowd) = self.crowds.get_mut(call) else { return carried };
-        crowd.with_room.insert(index);
+        let crowd = self.crowds.get_mut(call).expect("a page in use has a crowd");
+        crowd.agents[page.turn] -= 1;
+        self.pages_needed -= usize::from(crowd.agents[page.turn].is_multiple_of(PAGE_ROWS));
+        crowd.with_room.insert((page.turn, index));
         if page.occupied.is_empty() {
             crowd.pages.remove(&index);
-            crowd.with_room.remove(&index);
+            crowd.with_room.remove(&(page.turn, index));
             self.spare_pages.push(index);
             // A tree stays compiled for its next agent; calls with overrides could pile up without end.
             if crowd.pages.is_empty() && call.has_args() {
                 self.crowds.remove(call);
             }
         }
-        carried
     }
 
-    /// Shared vars follow a reload as an agent's own do, but are kept if any tree in use can write them.
-    pub(crate) fn follow_shared_vars(&mut self, plans: &[Plan<H>]) {
-        let in_use = self.programs();
-        let all = in_use.iter().flat_map(|program| &program.bindings.vars.shared);
-        let written: BTreeSet<_> = all.filter(|var| var.is_written).map(|var| &var.key).collect();
+    /// Drops the empty pages, and files each other under the program that it has now.
+    pub(crate) fn refile(&mut self) {
+        let mut kept = 0..;
+        let indices: Vec<_> =
+            self.pages.iter().map(|page| if page.occupied.is_empty() { None } else { kept.next() }).collect();
+        for (id, address) in self.ids.placed().collect::<Vec<_>>() {
+            self.ids.set_address(
+                id,
+                Address::new(indices[address.page()].expect("it has an agent"), address.row()),
+            );
+        }
+        self.pages.retain(|page| !page.occupied.is_empty());
+        self.pages.shrink_to_fit();
+        self.spare_pages = Vec::new();
+        self.crowds.retain(|_, crowd| crowd.pages.is_empty());
+        for (index, page) in self.pages.iter().enumerate() {
+            let crowd =
+                self.crowds.entry(page.program.call().clone()).or_insert_with(|| Crowd::new(&page.program));
+            crowd.pages.insert(index);
+            crowd.with_room.extend((page.occupied != Rows::ALL).then_some((page.turn, index)));
+            crowd.agents[page.turn] += page.occupied.len();
+        }
+        self.pages_needed = self
+            .crowds
+            .values()
+            .flat_map(|crowd| crowd.agents)
+            .map(|agents| agents.div_ceil(PAGE_ROWS))
+            .sum();
+    }
+
+    /// Takes note of the new programs. Shared vars follow a reload as an agent's own do, but are kept if any
+    /// tree in use can write them.
+    pub(crate) fn follow(&mut self, plans: &[Plan<H>]) {
+        self.has_senders |= plans.iter().any(|plan| plan.new.needs.mates);
+        if plans.iter().flat_map(Plan::shared_vars).next().is_none() {
+            return;
+        }
+        let all = self.programs().flat_map(|program| &program.bindings.vars.shared);
+        let written: BTreeSet<_> = all.filter(|var| var.is_written).map(|var| var.key.clone()).collect();
         for (old, new) in plans.iter().flat_map(Plan::shared_vars) {
-            for shared in self.groups.shared.values_mut() {
+            for shared in self.groups.shared_mut() {
                 let is_kept =
                     |held: &_| new.keeps(held, old) || (written.contains(&new.key) && new.can_hold(held));
                 if shared.get(&new.key).is_some_and(|held| !is_kept(&held)) {
                     shared.set(&new.key.0, &new.initial);
                 }
             }
-        }
-    }
-
-    /// Files each crowd under the program that its pages now have, after a restore has changed those.
-    pub(crate) fn regroup(&mut self) {
-        for (_, mut crowd) in std::mem::take(&mut self.crowds) {
-            let Some(&first) = crowd.pages.first() else { continue };
-            let program = Arc::clone(&self.pages[first].program);
-            let joined = self.crowds.entry(program.call().clone()).or_insert_with(|| Crowd::new(&program));
-            joined.pages.append(&mut crowd.pages);
-            joined.with_room.append(&mut crowd.with_room);
         }
     }
 }

@@ -69,23 +69,17 @@ impl<H: Host> Engine<H> {
 
     fn contents(&self, id: AgentId, name: &str) -> Option<Contents> {
         let (page, row) = self.roster.find(id)?;
-        Some(page.var(row, page.program.var_id(name)?, self.roster.groups.shared_with(id)))
+        Some(page.var(row, page.program.var_id(name)?, &self.roster.groups))
     }
 
     /// All the agent's vars but for its lists, in the order of their declaration.
     pub fn vars(&self, id: AgentId) -> Vec<(String, Value)> {
-        self.roster
-            .find(id)
-            .map(|(page, row)| page.values(row, self.roster.groups.shared_with(id)))
-            .unwrap_or_default()
+        self.roster.find(id).map(|(page, row)| page.values(row, &self.roster.groups)).unwrap_or_default()
     }
 
     /// All the agent's lists, in the order of their declaration.
     pub fn lists(&self, id: AgentId) -> Vec<(String, Vec<Value>)> {
-        self.roster
-            .find(id)
-            .map(|(page, row)| page.lists(row, self.roster.groups.shared_with(id)))
-            .unwrap_or_default()
+        self.roster.find(id).map(|(page, row)| page.lists(row, &self.roster.groups)).unwrap_or_default()
     }
 
     /// Writes one of the agent's vars. A shared var changes for its whole group.
@@ -120,11 +114,12 @@ impl<H: Host> Engine<H> {
     pub(super) fn put_var(&mut self, id: AgentId, var: VarId, contents: &Contents) {
         let Some(address) = self.roster.ids.address(id) else { return };
         let page = &mut self.roster.pages[address.page()];
+        let info = &page.program.bindings.vars[var];
         match var {
             VarId::Shared(_) => {
-                self.roster.groups.membership(id).shared.set(&page.program.bindings.vars[var].key.0, contents)
+                self.roster.groups[page.data.group(address.row())].shared.set(&info.key.0, contents)
             }
-            _ => page.memory.vars.set(address.row(), var, contents),
+            _ => page.memory.vars.set(address.row(), info, contents),
         }
     }
 
@@ -132,7 +127,7 @@ impl<H: Host> Engine<H> {
     pub(super) fn own_vars(&self, id: AgentId) -> Vec<(String, Contents)> {
         let Some((page, row)) = self.roster.find(id) else { return Vec::new() };
         let own = page.program.named_vars().filter(|(_, var)| !matches!(var, VarId::Shared(_)));
-        own.map(|(name, var)| (name, page.var(row, var, None))).collect()
+        own.map(|(name, var)| (name, page.var(row, var, &self.roster.groups))).collect()
     }
 
     /// Sets those of the agent's own vars that can hold what `vars` has under their name.
@@ -143,7 +138,7 @@ impl<H: Host> Engine<H> {
             if let Some(contents) =
                 vars.get(&name).filter(|contents| page.program.bindings.vars[var].can_hold(contents))
             {
-                page.memory.vars.set(row, var, contents);
+                page.memory.vars.set(row, &page.program.bindings.vars[var], contents);
             }
         }
     }

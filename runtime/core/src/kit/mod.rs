@@ -5,6 +5,7 @@ mod children;
 use std::fmt;
 use std::sync::Arc;
 
+use sortie_language::columns::ValueColumn;
 use sortie_language::declare::Operand;
 
 use crate::bindings::Bindings;
@@ -48,16 +49,16 @@ use crate::{
 /// assert_eq!(rig.notes(), ["the sack holds 3 kg"]);
 /// ```
 pub const fn var<T: VarValue>(index: usize) -> Var<T> {
-    Var::at(Operand::Own(index as u32))
+    Var::at(Operand::Var(index as u32))
 }
 
 /// The same for a list, which is numbered apart from the vars. Give it items with [`Rig::set_list`].
 pub const fn list<T: VarValue>(index: usize) -> ListVar<T> {
-    ListVar::at(Operand::Own(index as u32))
+    ListVar::at(Operand::Var(index as u32))
 }
 
 fn index_of(operand: Operand) -> usize {
-    let (Operand::Own(index) | Operand::Shared(index) | Operand::Compiled(index)) = operand;
+    let (Operand::Var(index) | Operand::Compiled(index)) = operand;
     index as usize
 }
 
@@ -144,7 +145,7 @@ impl<H: Host> Rig<H> {
         let (layout, bindings) = (lay_out(&mut nodes), Bindings::new(Arc::new([])));
         let (fingerprints, scopes, needs) = Default::default();
         let mut page =
-            Page::new(Arc::new(Program { nodes, outline, fingerprints, scopes, bindings, layout, needs }));
+            Page::new(Arc::new(Program { nodes, outline, fingerprints, scopes, bindings, layout, needs }), 0);
         page.add(Carried { stream: Stream::new(0, 0), ..Carried::default() });
         Self { page, notes: Vec::new(), children_events: Vec::new() }
     }
@@ -192,15 +193,18 @@ impl<H: Host> Rig<H> {
     /// Gives a [`var`] a value, and with it its type.
     pub fn set<T: VarValue>(&mut self, var: Var<T>, value: T) {
         let (values, index) = (&mut self.page.memory.vars.values, index_of(var.operand()));
-        values.widen(index + 1, value.into());
-        values[Row::FIRST][index] = value.into();
+        let mut column = ValueColumn::new(value.into().value_type());
+        column.make_room(Row::FIRST);
+        column.set(Row::FIRST, value.into());
+        values.resize(values.len().max(index + 1), column.clone());
+        values[index] = column;
     }
 
     /// Gives a [`list`] its items.
     pub fn set_list<T: VarValue>(&mut self, list: ListVar<T>, items: impl IntoIterator<Item = T>) {
         let (lists, index) = (&mut self.page.memory.vars.lists, index_of(list.operand()));
-        lists.widen(index + 1, Default::default());
-        lists[Row::FIRST][index] = items.into_iter().map(Into::into).collect();
+        lists.resize(lists.len().max(index + 1), vec![Arc::default()]);
+        lists[index][0] = Arc::new(items.into_iter().map(Into::into).collect());
     }
 
     /// The items of a [`list`].
@@ -208,11 +212,7 @@ impl<H: Host> Rig<H> {
     /// # Panics
     /// If it has not been [set](Self::set_list).
     pub fn items<T: VarValue>(&self, list: ListVar<T>) -> Vec<T> {
-        self.page.memory.vars.lists[Row::FIRST][index_of(list.operand())]
-            .iter()
-            .copied()
-            .map(T::from_value)
-            .collect()
+        self.page.memory.vars.lists[index_of(list.operand())][0].iter().copied().map(T::from_value).collect()
     }
 
     /// The value of a [`var`].
@@ -220,7 +220,7 @@ impl<H: Host> Rig<H> {
     /// # Panics
     /// If it has not been [`set`](Self::set).
     pub fn get<T: VarValue>(&self, var: Var<T>) -> T {
-        T::from_value(self.page.memory.vars.values[Row::FIRST][index_of(var.operand())])
+        T::from_value(self.page.memory.vars.values[index_of(var.operand())].get(Row::FIRST, None))
     }
 
     /// Takes the commands that the leaf has queued.

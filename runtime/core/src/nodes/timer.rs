@@ -2,7 +2,8 @@
 
 use super::built_in::{Context, Host, Input, Inspection, Outcome, Part, Rows, Visit, Walk};
 use crate::Status;
-use crate::storage::{Saved, State};
+use crate::clock::has_passed;
+use crate::storage::{FrozenStates, PAGE_ROWS, Saved, State};
 
 /// How long a timer runs: `seconds`, or an even draw between that and `up_to`.
 #[derive(Clone, Copy)]
@@ -18,7 +19,7 @@ impl Length {
         self.up_to.map_or(0.0, |_| cx.random() as f32)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn get<H: Host>(self, draw: f32, cx: &Context<H>) -> f64 {
         let least = cx.get(self.seconds);
         match self.up_to.map(|most| cx.get(most)) {
@@ -56,15 +57,18 @@ pub(crate) struct Timer {
 }
 
 impl Timer {
+    #[inline]
     pub(super) fn start<H: Host>(kept: Option<Status>, length: Length, cx: &Context<H>) -> Self {
         Self { since: cx.time(), draw: length.draw(cx), kept }
     }
 
+    #[inline(always)]
     pub(super) fn has_run_out<H: Host>(&self, length: Length, cx: &Context<H>) -> bool {
         cx.has_passed(self.since, length.get(self.draw, cx))
     }
 
     /// `event` completes "… have passed since".
+    #[inline]
     pub(super) fn explain<H: Host>(&self, length: Length, event: &str, cx: &Context<H>) {
         cx.explain(|| {
             let (passed, seconds) = (cx.time() - self.since, length.get(self.draw, cx));
@@ -89,6 +93,30 @@ impl State for Timer {
         let draw = saved.text.as_ref().map_or(Some(0.0), |text| text.parse().ok())?;
         Some(Self { since: saved.time, draw, kept: (saved.count != 0).then(|| (saved.count == 1).into()) })
     }
+
+    fn freeze(states: &[Self; PAGE_ROWS], _: Rows) -> Box<dyn FrozenStates> {
+        Box::new(*states)
+    }
+}
+
+/// Those of `rows` whose timer has a result, and has not run out.
+#[inline]
+pub(super) fn resting<H: Host, C>(
+    walk: &mut Walk<H>,
+    visit: Visit<Timer, C>,
+    rows: Rows,
+    length: Length,
+) -> Rows {
+    let Length { seconds: Input::Constant(seconds), up_to: None } = length else {
+        return walk.keep(visit, rows, |timer, cx| timer.kept.is_some() && !timer.has_run_out(length, cx));
+    };
+    if rows.is_empty() {
+        return rows;
+    }
+    let (timers, clocks) = walk.states_with_clocks(visit);
+    let rests =
+        |row: usize| timers[row].kept.is_some() & !has_passed(clocks[row], timers[row].since, seconds);
+    if rows.is_dense() { rows & Rows::where_true(rests) } else { rows.keep(|row| rests(row.index())) }
 }
 
 /// Ticks a decorator's child, and starts the timer where that succeeds. Rows that start while their timer
@@ -99,8 +127,7 @@ pub(super) fn tick_unless_resting<H: Host>(
     length: Length,
     event: &str,
 ) -> (Outcome, Rows) {
-    let resting =
-        walk.keep(visit, visit.starting, |timer, cx| timer.kept.is_some() && !timer.has_run_out(length, cx));
+    let resting = resting(walk, visit, visit.starting, length);
     walk.each(visit, resting & walk.watched(), |timer, cx| timer.explain(length, event, cx));
     let outcome = walk.tick(visit.child(), visit.rows - resting);
     walk.each(visit, outcome.success, |timer, cx| *timer = Timer::start(Some(Status::Success), length, cx));

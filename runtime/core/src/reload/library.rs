@@ -16,6 +16,9 @@ pub(crate) struct Library {
     pub(crate) problems: Problems,
     /// Among the latest files.
     pub(super) graph: CallGraph,
+    /// Some file was missing as it was made.
+    #[cfg_attr(not(feature = "watch"), expect(dead_code))]
+    has_had_deletion: bool,
 }
 
 /// What checking a set of trees found.
@@ -31,6 +34,13 @@ impl Library {
     #[cfg(any(feature = "link", feature = "watch"))]
     pub(crate) fn has_seen(&self, sources: &Sources) -> bool {
         sources.iter().all(|source| self.latest.get(source.name()) == Some(source))
+    }
+
+    /// Whether other calls in use might have made it another library: a file has been deleted, or a call has errors.
+    #[cfg(feature = "watch")]
+    pub(super) fn hangs_on_use(&self) -> bool {
+        self.has_had_deletion
+            || self.problems.errors().any(|error| self.latest.get(error.source.name()).is_none())
     }
 
     /// This library with `changes`. Changed trees are taken back until the rest has no errors,
@@ -53,6 +63,7 @@ impl Library {
         let calls: Vec<(&str, Source)> =
             in_use.iter().map(|outline| (outline.call.tree(), outline.call.to_source())).collect();
         let mut verdict = Verdict::of(&accepted, &calls, manifest);
+        let has_had_deletion = latest.iter().any(is_deleted);
         let obsolete = obsolete(&latest, &verdict.graph, in_use);
         if !obsolete.is_empty() {
             obsolete.iter().for_each(|name| _ = (latest.remove(name), accepted.remove(name)));
@@ -85,7 +96,7 @@ impl Library {
             }
             verdict = Verdict::of(&accepted, &calls, manifest);
         }
-        Self { latest, accepted, problems, graph }
+        Self { latest, accepted, problems, graph, has_had_deletion }
     }
 }
 

@@ -10,6 +10,9 @@ use crate::run::{Op, Program, Reloading};
 /// would take quadratic time.
 const MOST_PAIRS_A_TRAIT: usize = 4096;
 
+/// A node is told from its siblings by so many of the nodes below it. Counting all would take its depth times their number.
+const MOST_BELOW: usize = 512;
+
 /// For each node of `old`, its match in `new`. A node is matched only if its parent is.
 pub(super) fn match_nodes<H: Host>(old: &Program<H>, new: &Program<H>) -> Vec<Option<usize>> {
     let mut matches = vec![None; old.nodes.len()];
@@ -183,7 +186,7 @@ type Trait = (u64, usize);
 /// The settings of `node`, and the type, settings and whole content of each node below it.
 fn traits<H: Host>(program: &Program<H>, node: usize) -> Vec<Trait> {
     let below = &program.fingerprints[node + 1..program.nodes[node].end];
-    let of_below = below.iter().flat_map(|fingerprint| {
+    let of_below = below.iter().take(MOST_BELOW).flat_map(|fingerprint| {
         fingerprint.settings.iter().copied().chain([fingerprint.sort, fingerprint.content])
     });
     let mut hashes: Vec<u64> = program.fingerprints[node].settings.iter().copied().chain(of_below).collect();

@@ -25,6 +25,9 @@ pub(crate) struct Reload<H: Host> {
     /// One for each program in use that changes.
     pub(crate) plans: Vec<Plan<H>>,
     pub(crate) report: Report,
+    /// Which trees take effect hung on the programs in use.
+    #[cfg(feature = "watch")]
+    hangs_on_use: bool,
 }
 
 impl<H: Host> Reload<H> {
@@ -44,7 +47,39 @@ impl<H: Host> Reload<H> {
             .filter(is_outdated)
             .filter_map(|program| plan(program, &library.accepted, leaves))
             .collect();
-        Self { report: Report::of_change(old, &library), library, plans }
+        Self {
+            report: Report::of_change(old, &library),
+            #[cfg(feature = "watch")]
+            hangs_on_use: library.hangs_on_use(),
+            library,
+            plans,
+        }
+    }
+
+    /// The same reload, for an engine in which other programs are `in_use` by now. `None` if it must be
+    /// prepared again.
+    #[cfg(feature = "watch")]
+    pub(crate) fn caught_up<'p>(
+        mut self,
+        leaves: &Leaves<H>,
+        in_use: impl Iterator<Item = &'p Arc<Program<H>>>,
+    ) -> Option<Self> {
+        if self.hangs_on_use {
+            return None;
+        }
+        let mut prepared: std::collections::HashMap<_, _> =
+            self.plans.drain(..).map(|plan| (Arc::as_ptr(&plan.old), plan)).collect();
+        let changed = &self.report.changed;
+        let is_outdated =
+            |program: &&Arc<Program<H>>| changed.iter().any(|name| program.sources().get(name).is_some());
+        for program in in_use.filter(is_outdated) {
+            self.plans.push(
+                prepared
+                    .remove(&Arc::as_ptr(program))
+                    .or_else(|| plan(program, &self.library.accepted, leaves))?,
+            );
+        }
+        Some(self)
     }
 }
 

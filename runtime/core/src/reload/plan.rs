@@ -61,12 +61,14 @@ impl<H: Host> Plan<H> {
             }
         }
         self.resume_sequences(&before, after);
-        for (row, &(from, to)) in
-            rows.into_iter().flat_map(|row| self.vars.iter().map(move |pair| (row, pair)))
+        for (from, to) in
+            self.vars.iter().map(|&(from, to)| (&old.bindings.vars[from], &new.bindings.vars[to]))
         {
-            let contents = before.vars.get(&old.bindings.vars, row, from, None);
-            if new.bindings.vars[to].keeps(&contents, &old.bindings.vars[from]) {
-                after.vars.set(row, to, &contents);
+            for row in rows {
+                let contents = before.vars.get(row, from);
+                if to.keeps(&contents, from) {
+                    after.vars.set(row, to, &contents);
+                }
             }
         }
         for pending in &mut page.pending_halts {

@@ -13,14 +13,14 @@ use sortie_language::FolderWatch;
 /// Files that the engine has yet to take.
 pub(crate) struct Change<H: Host> {
     pub(crate) sources: Sources,
-    /// The reload, for the engine as it was at this revision.
-    pub(crate) prepared: Option<(u64, Reload<H>)>,
+    /// The reload, for the engine as it was.
+    pub(crate) prepared: Option<(Arc<Base<H>>, Reload<H>)>,
 }
 
 /// The engine, as far as a reload depends on it.
-struct Base<H: Host> {
-    revision: u64,
-    library: Arc<Library>,
+pub(crate) struct Base<H: Host> {
+    pub(crate) revision: u64,
+    pub(crate) library: Arc<Library>,
     in_use: Vec<Arc<Program<H>>>,
 }
 
@@ -28,6 +28,8 @@ struct Base<H: Host> {
 struct Exchange<H: Host> {
     base: Option<Arc<Base<H>>>,
     change: Option<Change<H>>,
+    /// A library that has been replaced. Freeing it takes long, so that is left to the watching thread.
+    spent: Option<Arc<Base<H>>>,
 }
 
 pub(crate) struct Watcher<H: Host> {
@@ -42,7 +44,7 @@ fn lock<T>(exchange: &Mutex<T>) -> MutexGuard<'_, T> {
 
 impl<H: Host> Watcher<H> {
     pub(crate) fn start(folder: &Path, known: Sources, leaves: Arc<Leaves<H>>) -> io::Result<Self> {
-        let exchange = Arc::new(Mutex::new(Exchange { base: None, change: None }));
+        let exchange = Arc::new(Mutex::new(Exchange { base: None, change: None, spent: None }));
         let shared = Arc::clone(&exchange);
         let mut other_files: BTreeSet<String> =
             known.iter().filter(|source| !source.is_tree()).map(|source| source.name().to_owned()).collect();
@@ -57,14 +59,15 @@ impl<H: Host> Watcher<H> {
             if trees.is_empty() {
                 return;
             }
-            let (base, untaken) = {
+            let (base, untaken, _spent) = {
                 let mut exchange = lock(&shared);
-                (exchange.base.clone(), exchange.change.take())
+                (exchange.base.clone(), exchange.change.take(), exchange.spent.take())
             };
             let mut sources = untaken.map(|change| change.sources).unwrap_or_default();
             sources.extend(trees);
-            let prepared = base
-                .map(|base| (base.revision, Reload::prepare(&leaves, &base.library, &base.in_use, &sources)));
+            let prepared = base.map(|base| {
+                (Arc::clone(&base), Reload::prepare(&leaves, &base.library, &base.in_use, &sources))
+            });
             lock(&shared).change = Some(Change { sources, prepared });
         })?;
         Ok(Self { exchange, informed_of: None, _folder: folder })
@@ -82,7 +85,10 @@ impl<H: Host> Watcher<H> {
     ) {
         if self.informed_of.replace(revision) != Some(revision) {
             let base = Arc::new(Base { revision, library: Arc::clone(library), in_use: in_use() });
-            lock(&self.exchange).base = Some(base);
+            let mut exchange = lock(&self.exchange);
+            if let Some(old) = exchange.base.replace(base).filter(|old| !Arc::ptr_eq(&old.library, library)) {
+                exchange.spent = Some(old);
+            }
         }
     }
 }

@@ -1,8 +1,14 @@
-//! Makes a context for each row of a page.
+//! Makes a context for each row of a page, or reads an input for many rows at once.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use sortie_language::columns::ValueColumn;
+use sortie_language::declare::Operand;
 
 use crate::bindings::Bindings;
-use crate::storage::{AgentData, Membership, Row, Rows, Vars};
-use crate::{Context, Host};
+use crate::context::ColumnReader;
+use crate::storage::{AgentData, Membership, Numbers, Row, Rows, Vars};
+use crate::{Context, Host, Input};
 
 /// What the game has lent for this tick.
 pub(crate) struct TickInput<'t, 'a, 'w, H: Host> {
@@ -10,7 +16,7 @@ pub(crate) struct TickInput<'t, 'a, 'w, H: Host> {
     pub(crate) agents: &'t mut [Option<H::Agent<'a>>],
     pub(crate) world: &'t H::World<'w>,
     pub(crate) dt: f64,
-    /// Present if the page [needs it](super::Page::needs_group); a single row is then ticked.
+    /// Present if the page [needs it](super::Page::needs_group).
     pub(crate) membership: Option<Membership<'t>>,
 }
 
@@ -32,21 +38,11 @@ impl<'a, 'w, H: Host> Batch<'_, 'a, 'w, H> {
     /// Once a leaf is inlined, only the fields that it reads are left.
     #[inline(always)]
     pub(crate) fn context(&mut self, row: Row) -> Context<'_, 'a, 'w, H> {
-        let TickInput { agents, world, dt, membership } = &mut self.input;
+        let TickInput { agents, world, dt, .. } = &mut self.input;
         // The length is 64 or 1, so this is the row's index or 0.
         let index = row.index() & agents.len().wrapping_sub(1);
         let agent = agents[index].as_mut().expect("only rows with an agent are run");
-        let shared = membership.as_mut().map(|membership| &mut *membership.shared);
-        Context {
-            agent,
-            world,
-            dt: *dt,
-            data: self.data,
-            vars: self.vars,
-            bindings: self.bindings,
-            shared,
-            row,
-        }
+        Context { agent, world, dt: *dt, data: self.data, vars: self.vars, bindings: self.bindings, row }
     }
 
     /// Calls `visit` for each of `rows`, in order.
@@ -69,5 +65,47 @@ impl<'a, 'w, H: Host> Batch<'_, 'a, 'w, H> {
             kept |= Rows::only_if(row, self.context(row).guard(&mut test).unwrap_or(false));
         }
         kept
+    }
+
+    /// The rows in which `when` holds.
+    pub(crate) fn holding(&mut self, when: Input<bool>, rows: Rows) -> Rows {
+        let together = rows - self.data.watched;
+        let holding = self
+            .bindings
+            .expression(when)
+            .and_then(|when| self.by_column(together, |inputs| when.holding(inputs, together)));
+        let alone = if holding.is_some() { rows - together } else { rows };
+        holding.unwrap_or_default() | self.keep(alone, |cx| cx.get(when))
+    }
+
+    /// Writes `number` for `rows`, without showing it to the debugger. It is 0 where a fact panics.
+    pub(crate) fn numbers(&mut self, number: Input<f64>, rows: Rows, out: &mut Numbers) {
+        let expression = self.bindings.expression(number);
+        if expression
+            .and_then(|number| self.by_column(rows, |inputs| number.numbers(inputs, rows, out)))
+            .is_none()
+        {
+            for row in rows {
+                out[row.index()] = self.context(row).guard(|cx| cx.get_quietly(number)).unwrap_or(0.0);
+            }
+        }
+    }
+
+    /// The var that `input` is, if it is one.
+    #[inline]
+    pub(crate) fn column<T>(&mut self, input: Input<T>) -> Option<&mut ValueColumn> {
+        let Input::Var(var) = input else { return None };
+        let Operand::Var(column) = var.operand() else { return None };
+        Some(&mut self.vars.values[column as usize])
+    }
+
+    /// `None` if `rows` must go one by one: for a single row, and to find in which a fact panics.
+    #[inline]
+    fn by_column<T>(&mut self, rows: Rows, read: impl FnOnce(&ColumnReader<H>) -> T) -> Option<T> {
+        let agents = self.input.agents.as_array().filter(|_| rows.has_several())?;
+        let (world, facts, clocks) = (self.input.world, &*self.bindings.facts, &self.data.clocks);
+        let inputs = ColumnReader { agents, world, vars: self.vars, facts, clocks };
+        let result = catch_unwind(AssertUnwindSafe(|| read(&inputs)));
+        result.map_err(|panic| _ = self.data.outbox.rare().panic.get_or_insert(panic)).ok()
     }
 }

@@ -9,6 +9,7 @@ use super::{Memory, Op, Program};
 use crate::Host;
 use crate::storage::{PAGE_ROWS, Row, Rows};
 
+#[derive(Clone)]
 pub(super) struct Cursors {
     /// The rows that have one.
     pub(super) rows: Rows,

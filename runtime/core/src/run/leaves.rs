@@ -6,15 +6,29 @@ use serde::de::DeserializeOwned;
 use super::batch::Batch;
 use super::{Op, Outcome};
 use crate::storage::{Column, Rows, Serde, StateType};
-use crate::{Action, Condition, Context, Host, Status, Task};
+use crate::{Action, Condition, Context, Host, Input, Status, Task};
 
 impl<H: Host> Op<H> {
     pub(crate) fn condition(leaf: impl Condition<H>) -> Self {
         Self::instant(move |cx| leaf.check(cx))
     }
 
+    /// A condition that only reads `when`, and so can do that for many rows at once.
+    pub(crate) fn holds(when: Input<bool>) -> Self {
+        Self::Instant(Box::new(Holds(when)))
+    }
+
     pub(crate) fn action(leaf: impl Action<H>) -> Self {
         Self::instant(move |cx| leaf.act(cx))
+    }
+
+    /// An action that always succeeds. For rows that nobody watches, `together` is tried first, and returns
+    /// whether it has done the work.
+    pub(crate) fn action_by_column<L: Action<H>>(
+        leaf: L,
+        together: fn(&L, &mut Batch<H>, Rows) -> bool,
+    ) -> Self {
+        Self::Instant(Box::new(ByColumn { leaf, together }))
     }
 
     pub(crate) fn instant(act: impl Fn(&mut Context<H>) -> bool + Send + Sync + 'static) -> Self {
@@ -54,6 +68,35 @@ impl<H: Host, F: Fn(&mut Context<H>) -> bool + Send + Sync> RunInstant<H> for F 
 
     fn tick_one(&self, cx: &mut Context<H>) -> bool {
         cx.guard(|cx| self(cx)).unwrap_or(false)
+    }
+}
+
+struct Holds(Input<bool>);
+
+impl<H: Host> RunInstant<H> for Holds {
+    fn tick(&self, batch: &mut Batch<H>, rows: Rows) -> Rows {
+        batch.holding(self.0, rows)
+    }
+
+    fn tick_one(&self, cx: &mut Context<H>) -> bool {
+        cx.guard(|cx| cx.get(self.0)).unwrap_or(false)
+    }
+}
+
+struct ByColumn<L, H: Host> {
+    leaf: L,
+    together: fn(&L, &mut Batch<H>, Rows) -> bool,
+}
+
+impl<H: Host, L: Action<H>> RunInstant<H> for ByColumn<L, H> {
+    fn tick(&self, batch: &mut Batch<H>, rows: Rows) -> Rows {
+        let unwatched = rows - batch.data.watched;
+        let done = if (self.together)(&self.leaf, batch, unwatched) { unwatched } else { Rows::NONE };
+        done | batch.keep(rows - done, |cx| self.leaf.act(cx))
+    }
+
+    fn tick_one(&self, cx: &mut Context<H>) -> bool {
+        cx.guard(|cx| self.leaf.act(cx)).unwrap_or(false)
     }
 }
 

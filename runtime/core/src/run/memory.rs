@@ -24,11 +24,12 @@ pub(crate) struct Flags {
     pub(crate) succeeded: Rows,
 }
 
-pub(crate) struct Memory {
+/// In a checkpoint, its columns are frozen.
+pub(crate) struct Memory<C = Column> {
     /// One for each node.
     pub(crate) flags: Box<[Flags]>,
     pub(super) cursors: Cursors,
-    pub(crate) columns: Box<[Column]>,
+    pub(crate) columns: Box<[C]>,
     pub(crate) vars: Vars,
 }
 
@@ -51,6 +52,18 @@ impl Memory {
             (*running, *marked, *succeeded) = (*running - rows, *marked - rows, *succeeded - rows);
         }
         self.columns.iter_mut().for_each(|column| column.reset(row));
+    }
+
+    /// Gives the fresh `row` all that `other` has in the row `from`, which has no cursor.
+    pub(super) fn take_row(&mut self, row: Row, other: &mut Self, from: Row) {
+        for (own, other) in std::iter::zip(&mut self.flags, &other.flags) {
+            own.running |= Rows::only_if(row, other.running.has(from));
+            own.marked |= Rows::only_if(row, other.marked.has(from));
+            own.succeeded |= Rows::only_if(row, other.succeeded.has(from));
+        }
+        std::iter::zip(&mut self.columns, &mut other.columns)
+            .for_each(|(own, other)| own.take_row(row, other, from));
+        self.vars.take_row(row, &mut other.vars, from);
     }
 
     /// For `rows` in which `node` was running but no longer can be: has a sequence go on with it.

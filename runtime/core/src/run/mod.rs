@@ -8,22 +8,26 @@
 mod batch;
 mod control;
 mod cursors;
+mod frozen;
 mod jumps;
 mod leaves;
 mod log;
 mod memory;
 mod outcome;
 mod page;
+mod pending;
 mod program;
 mod walk;
 
-pub(crate) use batch::TickInput;
+pub(crate) use batch::{Batch, TickInput};
 pub(crate) use control::{Concurrency, Control, Reloading, Visit};
+pub(crate) use frozen::FrozenPage;
 pub(crate) use jumps::{Jumps, link_jumps};
 pub(crate) use log::Log;
 pub(crate) use memory::{Memory, TOO_MANY_RUNNING};
 pub(crate) use outcome::Outcome;
-pub(crate) use page::{Page, PendingHalts, Work};
+pub(crate) use page::{Page, Work};
+pub(crate) use pending::PendingHalts;
 pub(crate) use program::{
     Fingerprint, Layout, Needs, Node, Op, Passing, Preemption, Program, Scope, ScopeVar, siblings,
 };

@@ -4,14 +4,14 @@ use std::sync::Arc;
 
 use sortie_language::check::Contents;
 
-use super::{Log, Memory, Outcome, Program, TickInput, Walk};
-use crate::storage::{
-    AgentData, Carried, ClaimKey, Membership, Message, Row, Rows, Serde, SharedVars, VarId,
-};
+use super::{Log, Memory, Needs, Outcome, PendingHalts, Program, TickInput, Walk};
+use crate::storage::{AgentData, Carried, ClaimKey, Groups, Membership, Message, Row, Rows, Serde, VarId};
 use crate::{HaltCause, Host, Status, Value};
 
 pub(crate) struct Page<H: Host> {
     pub(crate) program: Arc<Program<H>>,
+    /// The [turn](crate::storage::TURNS) that its agents had in their groups when they came.
+    pub(crate) turn: usize,
     pub(crate) occupied: Rows,
     pub(crate) memory: Memory,
     /// Oldest first.
@@ -19,31 +19,6 @@ pub(crate) struct Page<H: Host> {
     /// Present for a tick that is observed.
     pub(crate) log: Option<Box<Log>>,
     pub(crate) data: AgentData<H::Command>,
-}
-
-/// Running nodes that a reload took away. A halt needs the agent and the world, so they wait, with
-/// their old settings and state, until the game next lends those.
-pub(crate) struct PendingHalts<H: Host> {
-    pub(crate) program: Arc<Program<H>>,
-    pub(crate) memory: Memory,
-    /// In order, and none inside another.
-    pub(crate) nodes: Vec<usize>,
-    pub(crate) rows: Rows,
-    /// The ids, here and in the page, of each var that carried over.
-    pub(crate) carried_vars: Vec<(VarId, VarId)>,
-}
-
-impl<H: Host> PendingHalts<H> {
-    /// Its nodes and all those below them, in order.
-    pub(crate) fn all_nodes(&self) -> impl Iterator<Item = usize> {
-        self.nodes.iter().flat_map(|&node| node..self.program.nodes[node].end)
-    }
-
-    /// Each task that is to be halted, and in which rows.
-    pub(crate) fn tasks(&self) -> impl Iterator<Item = (usize, Rows)> {
-        let tasks = self.all_nodes().filter(|&node| self.program.outline.nodes[node].kind.is_leaf());
-        tasks.map(|task| (task, self.memory.flags[task].running & self.rows))
-    }
 }
 
 /// What to do with some rows.
@@ -54,10 +29,11 @@ pub(crate) enum Work {
 }
 
 impl<H: Host> Page<H> {
-    pub(crate) fn new(program: Arc<Program<H>>) -> Self {
+    pub(crate) fn new(program: Arc<Program<H>>, turn: usize) -> Self {
         Self {
             memory: Memory::new(&program, Rows::NONE),
             program,
+            turn,
             occupied: Rows::NONE,
             pending_halts: Vec::new(),
             log: None,
@@ -74,6 +50,20 @@ impl<H: Host> Page<H> {
         Some(row)
     }
 
+    /// Moves the agent in the row `from` of `other`, a page of the same program, to the first free row.
+    pub(crate) fn take_row(&mut self, other: &mut Self, from: Row) -> Option<Row> {
+        let row = self.add(Carried::default())?;
+        other.memory.drop_cursors(&other.program, Rows::only(from));
+        self.memory.take_row(row, &mut other.memory, from);
+        for pending in other.pending_halts.iter_mut().filter(|pending| pending.rows.has(from)) {
+            let mut memory = Memory::new(&pending.program, Rows::only(row));
+            memory.take_row(row, &mut pending.memory, from);
+            self.pending_halts.push(PendingHalts { rows: Rows::only(row), ..pending.with(memory) });
+        }
+        self.data.put(row, other.remove(from));
+        Some(row)
+    }
+
     /// Frees `row`, and ends all that runs in it with no halts.
     pub(crate) fn remove(&mut self, row: Row) -> Carried {
         self.occupied -= Rows::only(row);
@@ -85,15 +75,21 @@ impl<H: Host> Page<H> {
         self.data.take(row)
     }
 
-    /// Whether its rows must be ticked one by one, each with its [`Membership`].
+    /// Whether its program, or one whose halts are pending, has a `need`.
+    #[inline]
+    pub(crate) fn needs(&self, need: impl Fn(&Needs) -> bool) -> bool {
+        need(&self.program.needs) || self.pending_halts.iter().any(|pending| need(&pending.program.needs))
+    }
+
+    /// Whether it must be run with a [`Membership`].
     #[inline]
     pub(crate) fn needs_group(&self) -> bool {
-        self.program.needs.group || self.pending_halts.iter().any(|pending| pending.program.needs.group)
+        self.needs(|needs| needs.group)
     }
 
     pub(crate) fn receive(&mut self, row: Row, message: Message) {
         self.memory.drop_cursors(&self.program, Rows::only(row));
-        self.data.inbox(row).receive(message);
+        self.data.inboxes.get_or_add(row).receive(message);
     }
 
     pub(crate) fn set_interval(&mut self, row: Row, seconds: f64, agent_index: u32) {
@@ -104,10 +100,7 @@ impl<H: Host> Page<H> {
     /// The page walk: ticks or halts the whole tree for `rows`, each of which has its agent in `input`.
     pub(crate) fn run(&mut self, work: Work, rows: Rows, mut input: TickInput<H>) -> Outcome {
         debug_assert!((rows - self.occupied).is_empty(), "an empty row is run");
-        debug_assert!(
-            !self.needs_group() || (input.membership.is_some() && rows.len() == 1),
-            "a group is missing"
-        );
+        debug_assert!(!self.needs_group() || input.membership.is_some(), "a group is missing");
         let disturbed =
             if self.pending_halts.is_empty() { Rows::NONE } else { self.run_pending_halts(rows, &mut input) };
         self.memory.drop_cursors(&self.program, rows);
@@ -117,16 +110,17 @@ impl<H: Host> Page<H> {
         } else {
             rows.into_iter().for_each(|row| self.data.clocks[row.index()] += input.dt);
         }
-        let is_unusual = !(rows & (self.data.with_events | self.data.with_interval)).is_empty();
+        let is_unusual = !(rows & (self.data.inboxes.rows() | self.data.with_interval)).is_empty();
         let due = if is_unusual && matches!(work, Work::Tick) {
             self.begin_tick(rows, disturbed, input.dt)
         } else {
             rows
         };
         let Self { program, memory, log, data, .. } = self;
-        input.membership.iter_mut().for_each(|membership| membership.shared.bind(&program.bindings.vars));
         data.watched = log.as_ref().map_or(Rows::NONE, |log| log.watched);
-        let outcome = Walk::new(program, memory, data, input, log.as_deref_mut()).work(work, due);
+        let outcome = with_shared_vars(program, memory, data, input, rows, |memory, data, input| {
+            Walk::new(program, memory, data, input, log.as_deref_mut()).work(work, due)
+        });
         data.watched = Rows::NONE;
         debug_assert_eq!(memory.validate(program, rows), Ok(()));
         if std::mem::take(&mut data.is_ticking) {
@@ -140,13 +134,13 @@ impl<H: Host> Page<H> {
     fn begin_tick(&mut self, rows: Rows, disturbed: Rows, dt: f64) -> Rows {
         let Self { program, log, data, .. } = self;
         let resting = (rows & data.with_interval).keep(|row| {
-            let has_news = data.inboxes.get(row.index()).is_some_and(|inbox| !inbox.incoming.is_empty());
+            let has_news = data.inboxes.get(row).is_some_and(|inbox| !inbox.incoming.is_empty());
             !data.intervals[row.index()].is_due(data.clocks[row.index()], dt, has_news || disturbed.has(row))
         });
-        for row in (rows - resting) & data.with_events {
+        for row in (rows - resting) & data.inboxes.rows() {
             let longest_wait = |event: usize| program.needs.longest_waits.get(&event).copied().unwrap_or(0.0);
             let tell = |message, fate| log.iter_mut().for_each(|log| log.record_fate(row, message, fate));
-            data.inboxes[row.index()].begin_tick(data.clocks[row.index()], longest_wait, tell);
+            data.inboxes.get_or_add(row).begin_tick(data.clocks[row.index()], longest_wait, tell);
         }
         log.iter_mut().for_each(|log| log.watched -= resting);
         data.is_ticking = true;
@@ -155,7 +149,7 @@ impl<H: Host> Page<H> {
 
     fn end_tick(&mut self, rows: Rows) {
         let data = &mut self.data;
-        data.with_events -= (rows & data.with_events).keep(|row| data.inboxes[row.index()].is_empty());
+        data.inboxes.release(rows);
         data.with_interval -= (rows & data.with_interval).keep(|row| {
             let interval = &mut data.intervals[row.index()];
             interval.skipped = 0.0;
@@ -163,16 +157,20 @@ impl<H: Host> Page<H> {
         });
     }
 
-    /// Readies `row` for [`tick_alone`](Self::tick_alone). False if it needs more than that does.
+    /// Whether `row` is ready for [`tick_alone`](Self::tick_alone).
     #[inline]
-    pub(crate) fn give_cursor(&mut self, row: Row) -> bool {
+    pub(crate) fn has_cursor(&self, row: Row) -> bool {
         self.memory.cursors.rows.has(row)
-            || (self.can_walk_alone(row) && self.memory.give_cursor(&self.program, row))
+    }
+
+    /// Makes it so. False if it needs more than that does.
+    pub(crate) fn give_cursor(&mut self, row: Row) -> bool {
+        self.can_walk_alone(row) && self.memory.give_cursor(&self.program, row)
     }
 
     fn can_walk_alone(&self, row: Row) -> bool {
         !self.program.needs.group
-            && !(self.data.with_events | self.data.with_interval).has(row)
+            && !(self.data.inboxes.rows() | self.data.with_interval).has(row)
             && self.pending_halts.iter().all(|pending| !pending.rows.has(row))
     }
 
@@ -193,18 +191,20 @@ impl<H: Host> Page<H> {
         (0..self.program.nodes.len()).filter(move |&node| self.memory.is_running(&self.program, node, row))
     }
 
-    /// `shared` are the vars of the row's group.
-    pub(crate) fn var(&self, row: Row, id: VarId, shared: Option<&SharedVars>) -> Contents {
-        self.memory.vars.get(&self.program.bindings.vars, row, id, shared)
+    /// Until its group has a shared var, that is as the program starts it.
+    pub(crate) fn var(&self, row: Row, id: VarId, groups: &Groups) -> Contents {
+        let var = &self.program.bindings.vars[id];
+        let VarId::Shared(_) = id else { return self.memory.vars.get(row, var) };
+        groups[self.data.group(row)].shared.get(&var.key).unwrap_or_else(|| var.initial.clone())
     }
 
     /// The vars of `row` that are not lists, by name.
-    pub(crate) fn values(&self, row: Row, shared: Option<&SharedVars>) -> Vec<(String, Value)> {
+    pub(crate) fn values(&self, row: Row, groups: &Groups) -> Vec<(String, Value)> {
         let singles =
             self.program.named_vars().filter(|&(_, id)| !self.program.bindings.vars[id].key.1.is_list);
         singles
             .filter_map(|(name, id)| {
-                if let Contents::Value(value) = self.var(row, id, shared) {
+                if let Contents::Value(value) = self.var(row, id, groups) {
                     Some((name, value))
                 } else {
                     None
@@ -213,8 +213,8 @@ impl<H: Host> Page<H> {
             .collect()
     }
 
-    pub(crate) fn lists(&self, row: Row, shared: Option<&SharedVars>) -> Vec<(String, Vec<Value>)> {
-        let all = self.program.named_vars().map(|(name, id)| (name, self.var(row, id, shared)));
+    pub(crate) fn lists(&self, row: Row, groups: &Groups) -> Vec<(String, Vec<Value>)> {
+        let all = self.program.named_vars().map(|(name, id)| (name, self.var(row, id, groups)));
         all.filter_map(|(name, contents)| {
             if let Contents::List { items, .. } = contents { Some((name, items.to_vec())) } else { None }
         })
@@ -228,43 +228,30 @@ impl<H: Host> Page<H> {
             pending.map(|pending| &pending.memory).chain([&self.memory]).flat_map(|memory| &memory.columns);
         columns.filter_map(move |column| column.get::<Serde<Option<ClaimKey>>>(row)?.0)
     }
+}
 
-    /// Returns the rows that had any.
-    #[cold]
-    fn run_pending_halts(&mut self, rows: Rows, input: &mut TickInput<H>) -> Rows {
-        let (mut disturbed, own) = (Rows::NONE, &self.program.bindings.vars);
-        for pending in &mut self.pending_halts {
-            let due = rows & pending.rows;
-            if let Some(log) = &mut self.log {
-                for (task, rows) in pending.tasks() {
-                    log.record_reload_halt(&pending.program.outline.nodes[task], rows & due);
-                }
-            }
-            let PendingHalts { program, memory, nodes, carried_vars, .. } = pending;
-            let carried =
-                || due.into_iter().flat_map(|row| carried_vars.iter().map(move |&pair| (row, pair)));
-            let old = &program.bindings.vars;
-            for (row, (there, here)) in carried() {
-                memory.vars.set(row, there, &self.memory.vars.get(own, row, here, None));
-            }
-            let before: Vec<Contents> =
-                carried().map(|(row, (there, _))| memory.vars.get(old, row, there, None)).collect();
-            let mut membership = input.membership.as_mut().map(Membership::reborrow);
-            membership.iter_mut().for_each(|membership| membership.shared.bind(old));
-            let input = TickInput { agents: &mut *input.agents, world: input.world, dt: 0.0, membership };
-            let mut walk = Walk::new(program, memory, &mut self.data, input, None);
-            nodes.iter().for_each(|&node| walk.halt(node, due, HaltCause::ChangeOfTree));
-            for ((row, (there, here)), before) in carried().zip(before) {
-                // One old var may have become several, which may differ by now: only what a halt wrote goes back.
-                let after = memory.vars.get(old, row, there, None);
-                if after != before && own[here].can_hold(&after) {
-                    self.memory.vars.set(row, here, &after);
-                }
-            }
-            pending.rows -= due;
-            disturbed |= due;
-        }
-        self.pending_halts.retain(|pending| !pending.rows.is_empty());
-        disturbed
+/// Calls `walk` with the shared vars of each of `rows` in its columns.
+#[inline]
+pub(super) fn with_shared_vars<'a, 'w, H: Host, T>(
+    program: &Program<H>,
+    memory: &mut Memory,
+    data: &mut AgentData<H::Command>,
+    TickInput { agents, world, dt, mut membership }: TickInput<'_, 'a, 'w, H>,
+    rows: Rows,
+    walk: impl for<'t> FnOnce(&'t mut Memory, &'t mut AgentData<H::Command>, TickInput<'t, 'a, 'w, H>) -> T,
+) -> T {
+    let layout = &program.bindings.vars;
+    if let Some(Membership { groups, .. }) = membership.as_mut().filter(|_| !layout.shared.is_empty()) {
+        rows.into_iter().for_each(|row| groups[data.group(row)].shared.lend(layout, &mut memory.vars, row));
     }
+    let result = walk(
+        memory,
+        data,
+        TickInput { agents, world, dt, membership: membership.as_mut().map(Membership::reborrow) },
+    );
+    if let Some(Membership { groups, .. }) = membership.filter(|_| !layout.shared.is_empty()) {
+        rows.into_iter()
+            .for_each(|row| groups[data.group(row)].shared.take_back(layout, &mut memory.vars, row));
+    }
+    result
 }

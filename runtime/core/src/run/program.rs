@@ -33,8 +33,12 @@ pub(crate) struct Layout {
 /// What a program's nodes need of the engine.
 #[derive(Default)]
 pub(crate) struct Needs {
-    /// Its agents affect one another, and so are ticked one by one, each with its group.
+    /// Its agents affect their groups, so two of one group are never ticked at once.
     pub(crate) group: bool,
+    /// They also send to their mates, whatever trees those have.
+    pub(crate) mates: bool,
+    /// They also affect other groups.
+    pub(crate) everyone: bool,
     /// By event: the greatest age in seconds at which a node would take it, if over 0.
     pub(crate) longest_waits: std::collections::BTreeMap<usize, f64>,
 }

@@ -15,7 +15,7 @@ impl Snapshot {
     /// game's node it reaches what serialises as a [`Value::Entity`](crate::Value::Entity) does. It cannot
     /// tell an id from any other number there, or in a [`GroupId`](crate::GroupId).
     pub fn map_entities(&mut self, mut map: impl FnMut(u64) -> u64) {
-        let (State { trees, programs, agents, groups, .. }, map) = (&mut self.0, &mut map);
+        let (State { trees, programs, agents, groups, .. }, map) = (self.0.state_mut(), &mut map);
         for program in programs {
             program.call.map_entities(program.retired.as_ref().unwrap_or(trees), map);
         }
@@ -35,7 +35,7 @@ impl Snapshot {
                 }
             }
         }
-        self.0.merge_equal_calls();
+        self.0.state_mut().merge_equal_calls();
     }
 }
 

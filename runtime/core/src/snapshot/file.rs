@@ -19,7 +19,7 @@ const VERSION: u32 = 2;
 
 impl Serialize for Snapshot {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let mut bytes = postcard::to_allocvec(&self.0).map_err(serde::ser::Error::custom)?;
+        let mut bytes = postcard::to_allocvec(self.0.state()).map_err(serde::ser::Error::custom)?;
         bytes.extend(xxh3_64(&bytes).to_le_bytes());
         let mut fields = serializer.serialize_struct("Snapshot", 2)?;
         fields.serialize_field("version", &VERSION)?;
@@ -69,7 +69,7 @@ enum Field {
 
 impl<'de> Deserialize<'de> for Snapshot {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_struct("Snapshot", FIELDS, AnyVersion).map(Self)
+        deserializer.deserialize_struct("Snapshot", FIELDS, AnyVersion).map(|state| Self(state.into()))
     }
 }
 
@@ -103,6 +103,7 @@ impl<'de> Visitor<'de> for AnyVersion {
             programs,
             agents: migrated(next(fields)?),
             groups: Vec::new(),
+            first_generation: 0,
         })
     }
 
@@ -135,6 +136,7 @@ impl<'de> Visitor<'de> for AnyVersion {
             programs: programs.ok_or_else(missing("programs"))?,
             agents: migrated(agents.ok_or_else(missing("agents"))?),
             groups: Vec::new(),
+            first_generation: 0,
         })
     }
 }

@@ -31,6 +31,17 @@ impl Losses {
         );
     }
 
+    pub(super) fn add_lost_state<H: Host>(&mut self, program: &Program<H>, node: usize, agents: usize) {
+        if agents > 0 {
+            self.add_node(
+                program,
+                node,
+                "starts afresh, as its state was not saved or no longer decodes",
+                agents,
+            );
+        }
+    }
+
     /// What `plan` is about to leave behind of `page`. Returns how many running nodes will start afresh.
     pub(super) fn add_plan<H: Host>(&mut self, plan: &Plan<H>, page: &Page<H>) -> usize {
         let (old, rows, mut restarted) = (&*plan.old, page.occupied, 0);
@@ -61,9 +72,10 @@ impl Losses {
             let agents = match id {
                 VarId::Shared(_) => Rows::NONE,
                 _ => rows.keep(|row| {
-                    !plan
-                        .carried_from(id)
-                        .any(|new| plan.new.bindings.vars[new].can_hold(&page.var(row, id, None)))
+                    !plan.carried_from(id).any(|new| {
+                        plan.new.bindings.vars[new]
+                            .can_hold(&page.memory.vars.get(row, &old.bindings.vars[id]))
+                    })
                 }),
             };
             self.add(

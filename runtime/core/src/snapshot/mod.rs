@@ -3,6 +3,7 @@
 //! The types here are a stored format: a change to them needs a new version in `file`, with a migration.
 //! Nodes and vars must stay numbered as `compile` numbers them.
 
+mod checkpoint;
 mod entities;
 mod file;
 mod first_version;
@@ -11,11 +12,16 @@ mod restore;
 mod rows;
 mod save;
 
+use std::fmt;
+use std::panic::AssertUnwindSafe;
+use std::sync::{Arc, OnceLock};
+
 use serde::{Deserialize, Serialize};
 use sortie_language::check::Contents;
 
+use self::checkpoint::{AnyCheckpoint, Checkpoint};
 use crate::storage::{Interval, Saved, Stream, VarId};
-use crate::{AgentId, GroupId, Sources, TreeCall, Value};
+use crate::{AgentId, Engine, GroupId, Host, Sources, TreeCall, Value};
 
 /// Every agent's running nodes, timers, vars, events and random stream, with the text of the trees.
 ///
@@ -24,18 +30,76 @@ use crate::{AgentId, GroupId, Sources, TreeCall, Value};
 /// value comes back exactly, whatever the format makes of numbers. One that is damaged, or from a newer
 /// release, fails to deserialise, with an error that says so.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Snapshot(State);
+pub struct Snapshot(Forms);
 
 impl Snapshot {
     /// The trees as they were when it was taken.
     pub fn trees(&self) -> &Sources {
-        &self.0.trees
+        self.0.checkpoint.as_ref().map_or_else(|| &self.0.state().trees, |checkpoint| checkpoint.trees())
     }
 
     /// The agents and groups without the trees' text. Equal states serialise alike, so hash this to compare
     /// two runs of one build.
     pub fn agents(&self) -> impl Serialize {
-        (&self.0.agents, &self.0.groups)
+        (&self.0.state().agents, &self.0.state().groups)
+    }
+}
+
+impl<H: Host> Engine<H> {
+    /// The state of all agents and groups. Commands that have not been taken are not part of it.
+    ///
+    /// It costs a few ticks, and so does restoring it until trees are next loaded: keep it to roll back to.
+    pub fn snapshot(&self) -> Snapshot {
+        let checkpoint: Arc<dyn AnyCheckpoint> = Arc::new(Checkpoint::of(self));
+        Snapshot(Forms { checkpoint: Some(AssertUnwindSafe(checkpoint)), state: OnceLock::new() })
+    }
+}
+
+/// It has at least one of the two.
+struct Forms {
+    /// Nothing in it can change, so no panic can leave it broken.
+    checkpoint: Option<AssertUnwindSafe<Arc<dyn AnyCheckpoint>>>,
+    state: OnceLock<State>,
+}
+
+impl Forms {
+    fn state(&self) -> &State {
+        self.state.get_or_init(|| self.checkpoint.as_ref().expect("it has one of the two").state())
+    }
+
+    fn state_mut(&mut self) -> &mut State {
+        self.state();
+        self.checkpoint = None;
+        self.state.get_mut().expect("it has just been made")
+    }
+}
+
+impl From<State> for Forms {
+    fn from(state: State) -> Self {
+        Self { checkpoint: None, state: state.into() }
+    }
+}
+
+impl Clone for Forms {
+    fn clone(&self) -> Self {
+        match &self.checkpoint {
+            Some(checkpoint) => {
+                Self { checkpoint: Some(AssertUnwindSafe(Arc::clone(checkpoint))), state: OnceLock::new() }
+            }
+            None => self.state().clone().into(),
+        }
+    }
+}
+
+impl PartialEq for Forms {
+    fn eq(&self, other: &Self) -> bool {
+        self.state() == other.state()
+    }
+}
+
+impl fmt::Debug for Forms {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.state().fmt(f)
     }
 }
 
@@ -44,6 +108,7 @@ struct State {
     seed: u64,
     spawned: u64,
     free: Vec<AgentId>,
+    first_generation: u32,
     trees: Sources,
     programs: Vec<SavedProgram>,
     agents: Vec<SavedAgent>,

@@ -8,7 +8,6 @@ use sortie_language::check::Contents;
 use super::losses::Losses;
 use super::rows::{self, damaged};
 use super::{SavedAgent, SavedEvent, SavedMemory, SavedProgram, Snapshot, State};
-use crate::engine::Ids;
 use crate::reload::Plan;
 use crate::run::{Memory, PendingHalts, Program, TOO_MANY_RUNNING};
 use crate::storage::{Carried, Inbox, MOST_WAITING, Row, Rows, VarId};
@@ -27,12 +26,20 @@ impl<H: Host> Engine<H> {
     /// If the snapshot is damaged, or the engine has no trees and an agent's does not load. Nothing has
     /// then changed.
     pub fn restore(&mut self, snapshot: &Snapshot) -> Result<Report, Error> {
-        let saved = &snapshot.0;
+        if let Some(report) =
+            snapshot.0.checkpoint.as_ref().and_then(|checkpoint| self.roll_back(&*checkpoint.0))
+        {
+            return Ok(report);
+        }
+        let saved = snapshot.0.state();
         let mut next = Self::sharing(Arc::clone(&self.leaves));
         next.library = Arc::clone(&self.library);
-        let ids = saved.agents.iter().map(|agent| agent.id);
-        next.roster.ids = Ids::restored(saved.seed, saved.spawned, ids, saved.free.clone())
-            .ok_or_else(|| damaged("its agents' ids clash"))?;
+        let ids = &mut next.roster.ids;
+        (ids.seed, ids.spawned, ids.free, ids.first_generation) =
+            (saved.seed, saved.spawned, saved.free.clone(), saved.first_generation);
+        if !ids.restore(saved.agents.iter().map(|agent| agent.id)) {
+            return Err(damaged("its agents' ids clash"));
+        }
         let mut restore = Restore {
             saved,
             before: self,
@@ -53,7 +60,7 @@ impl<H: Host> Engine<H> {
             .into_iter()
             .try_for_each(|agent| restore.start_afresh(agent, &programs[agent.memory.program]))?;
         let (next, report) = restore.finish(report);
-        self.adopt(next);
+        self.adopt(next.library, next.roster);
         Ok(report)
     }
 }
@@ -166,12 +173,7 @@ impl<H: Host> Restore<'_, H> {
         for node in rows::load(program, &agent.memory, &mut page.memory, row)? {
             let is_running = agent.memory.nodes.iter().any(|saved| saved.node == node && saved.running);
             self.restarted += usize::from(is_running);
-            self.losses.add_node(
-                program,
-                node,
-                "starts afresh, as its state was not saved or no longer decodes",
-                1,
-            );
+            self.losses.add_lost_state(program, node, 1);
         }
         match page.memory.validate(program, Rows::only(row)) {
             Err(TOO_MANY_RUNNING) | Ok(()) => {}
@@ -225,19 +227,20 @@ impl<H: Host> Restore<'_, H> {
                 ),
             }
         }
-        self.next.roster.groups.join(agent.id, agent.group);
         Carried {
             clock: agent.clock,
             stream: agent.stream,
             inbox,
             interval: agent.interval.unwrap_or_default(),
+            group: self.next.roster.groups.find_or_add(agent.group),
         }
     }
 
     /// Moves all agents that have been placed to today's trees.
     fn reload(&mut self, programs: &[Programs<H>]) -> Report {
         for (group, vars) in &self.saved.groups {
-            let shared = self.next.roster.groups.shared.entry(*group).or_default();
+            let slot = self.next.roster.groups.find_or_add(*group);
+            let shared = &mut self.next.roster.groups[slot].shared;
             vars.iter().for_each(|(name, contents)| shared.set(&name.as_str().into(), contents));
         }
         let mut report = Report::of_restore(&self.saved.trees, self.next.trees());
@@ -260,13 +263,13 @@ impl<H: Host> Restore<'_, H> {
                 plan.migrate(&mut roster.pages[page], &mut report);
             }
         }
-        roster.regroup();
-        roster.follow_shared_vars(&plans);
+        roster.refile();
+        roster.follow(&plans);
         let is_unsound = |&(_, address): &(_, crate::engine::Address)| {
             let page = &roster.pages[address.page()];
             !plans.is_empty() && page.memory.validate(&page.program, Rows::only(address.row())).is_err()
         };
-        let unsound: Vec<_> = roster.ids.agents().filter(is_unsound).collect();
+        let unsound: Vec<_> = roster.ids.placed().filter(is_unsound).collect();
         unsound.into_iter().for_each(|(id, _)| self.start_over(id));
         report
     }
@@ -313,6 +316,8 @@ impl<H: Host> Restore<'_, H> {
             let page = &roster.pages[address.page()];
             if page.needs_group() {
                 page.claims(address.row()).for_each(|key| _ = roster.groups.claims.take(id, key, u32::MAX));
+                let group = roster.groups[page.data.group(address.row())].id;
+                roster.groups.claims.follow(id, group);
             }
         }
         let adopted =

@@ -41,8 +41,17 @@ pub(super) fn save<H: Host>(
         };
         (saved != SavedNode { node, ..SavedNode::default() }).then_some(saved)
     });
-    let lists = memory.vars.lists[row].iter().map(|list| list.iter().copied().collect()).collect();
-    SavedMemory { program: index, nodes: nodes.collect(), vars: memory.vars.values[row].to_vec(), lists }
+    let (layout, vars) = (&program.bindings.vars, &memory.vars);
+    SavedMemory {
+        program: index,
+        nodes: nodes.collect(),
+        vars: layout.values.iter().map(|var| vars.values[var.column].get(row, None)).collect(),
+        lists: layout
+            .lists
+            .iter()
+            .map(|var| vars.lists[var.column][row.index()].iter().copied().collect())
+            .collect(),
+    }
 }
 
 /// Fills a fresh row. Returns the nodes whose state was not saved, or no longer decodes.
@@ -63,7 +72,10 @@ pub(super) fn load<H: Host>(
         return Err(unfit());
     }
     for (id, contents) in values.chain(lists) {
-        layout[id].can_hold(&contents).then(|| memory.vars.set(row, id, &contents)).ok_or_else(unfit)?;
+        layout[id]
+            .can_hold(&contents)
+            .then(|| memory.vars.set(row, &layout[id], &contents))
+            .ok_or_else(unfit)?;
     }
     let mut lost = Vec::new();
     for SavedNode { node, running, marked, succeeded, state, child_state } in &saved.nodes {

@@ -1,72 +1,68 @@
-//! Engine -> snapshot.
+//! Pages -> the stored form.
 
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use super::{SavedAgent, SavedEvent, SavedProgram, Snapshot, State, rows};
+use super::{SavedAgent, SavedEvent, SavedProgram, State, rows};
+use crate::engine::Roster;
 use crate::run::{Page, Program};
 use crate::storage::{Message, Row, VarId};
-use crate::{Engine, Host};
+use crate::{Host, Manifest, Sources};
 
-impl<H: Host> Engine<H> {
-    /// The state of all agents and groups. Commands that have not been taken are not part of it.
-    pub fn snapshot(&self) -> Snapshot {
-        let (ids, groups) = (&self.roster.ids, &self.roster.groups);
-        let mut programs = Programs { saved: Vec::new(), indices: HashMap::new() };
-        let agents = ids.agents().map(|(id, address)| {
-            let (page, row) = (&self.roster.pages[address.page()], address.row());
-            let index = programs.index(&page.program, false);
-            let memory = rows::save(&page.program, index, &page.memory, row, 0..page.program.nodes.len());
-            let pending_halts =
-                page.pending_halts.iter().filter(|pending| pending.rows.has(row)).map(|pending| {
-                    let index = programs.index(&pending.program, true);
-                    let nodes =
-                        pending.all_nodes().filter(|&node| pending.memory.flags[node].running.has(row));
-                    (
-                        rows::save(&pending.program, index, &pending.memory, row, nodes),
-                        pending.carried_vars.clone(),
-                    )
-                });
-            SavedAgent {
-                id,
-                clock: page.data.clocks[row.index()],
-                stream: page.data.streams[row.index()].get(),
-                memory,
-                pending_halts: pending_halts.collect(),
-                group: groups.of(id),
-                interval: page.data.with_interval.has(row).then(|| page.data.intervals[row.index()]),
-                events: self.saved_events(page, row),
-            }
-        });
-        let agents = agents.collect();
-        let shared = groups.shared.iter().map(|(&group, shared)| {
-            (
-                group,
-                shared.iter().map(|((name, _), contents)| (name.to_string(), contents)).collect::<Vec<_>>(),
-            )
-        });
-        Snapshot(State {
-            seed: ids.seed,
-            spawned: ids.spawned,
-            free: ids.free.clone(),
-            trees: self.trees().clone(),
-            programs: programs.saved,
-            agents,
-            groups: shared.filter(|(_, vars)| !vars.is_empty()).collect(),
-        })
+pub(super) fn state<H: Host>(roster: &Roster<H>, trees: &Sources, manifest: &Manifest) -> State {
+    let ids = &roster.ids;
+    let mut programs = Programs { saved: Vec::new(), indices: HashMap::new() };
+    let agents = ids.agents().map(|(id, address)| {
+        let (page, row) = (&roster.pages[address.page()], address.row());
+        let index = programs.index(&page.program, false);
+        let memory = rows::save(&page.program, index, &page.memory, row, 0..page.program.nodes.len());
+        let pending_halts =
+            page.pending_halts.iter().filter(|pending| pending.rows.has(row)).map(|pending| {
+                let index = programs.index(&pending.program, true);
+                let nodes = pending.all_nodes().filter(|&node| pending.memory.flags[node].running.has(row));
+                (
+                    rows::save(&pending.program, index, &pending.memory, row, nodes),
+                    pending.carried_vars.clone(),
+                )
+            });
+        SavedAgent {
+            id,
+            clock: page.data.clocks[row.index()],
+            stream: page.data.streams[row.index()].get(),
+            memory,
+            pending_halts: pending_halts.collect(),
+            group: roster.groups[page.data.group(row)].id,
+            interval: page.data.with_interval.has(row).then(|| page.data.intervals[row.index()]),
+            events: saved_events(page, row, manifest),
+        }
+    });
+    let agents = agents.collect();
+    let shared = roster.groups.iter().map(|group| {
+        (
+            group.id,
+            group.shared.iter().map(|((name, _), contents)| (name.to_string(), contents)).collect::<Vec<_>>(),
+        )
+    });
+    let groups = shared.filter(|(_, vars)| !vars.is_empty()).collect();
+    State {
+        seed: ids.seed,
+        spawned: ids.spawned,
+        free: ids.free.clone(),
+        first_generation: ids.first_generation,
+        trees: trees.clone(),
+        programs: programs.saved,
+        agents,
+        groups,
     }
+}
 
-    fn saved_events(&self, page: &Page<H>, row: Row) -> Vec<SavedEvent> {
-        let Some(inbox) = page.data.inboxes.get(row.index()) else { return Vec::new() };
-        let declared = self.leaves.manifest().vocabulary().events();
-        let saved = |Message { event, value }, arrived| SavedEvent {
-            name: declared[event].name.clone(),
-            value,
-            arrived,
-        };
-        let waiting = inbox.waiting.iter().map(|&(message, arrived)| saved(message, Some(arrived)));
-        waiting.chain(inbox.incoming.iter().map(|&message| saved(message, None))).collect()
-    }
+fn saved_events<H: Host>(page: &Page<H>, row: Row, manifest: &Manifest) -> Vec<SavedEvent> {
+    let Some(inbox) = page.data.inboxes.get(row) else { return Vec::new() };
+    let declared = manifest.vocabulary().events();
+    let saved =
+        |Message { event, value }, arrived| SavedEvent { name: declared[event].name.clone(), value, arrived };
+    let waiting = inbox.waiting.iter().map(|&(message, arrived)| saved(message, Some(arrived)));
+    waiting.chain(inbox.incoming.iter().map(|&message| saved(message, None))).collect()
 }
 
 /// Numbers programs in the order in which agents use them.

@@ -3,21 +3,20 @@
 use std::any::Any;
 use std::cell::{Cell, RefCell};
 
-use super::{Inbox, Interval, Message, PAGE_ROWS, Row, Rows, Stream};
+use super::{GroupSlot, Inbox, Inboxes, Interval, Message, PAGE_ROWS, Row, Rows, Stream};
 use crate::{Note, TreeCall};
 
 pub(crate) struct AgentData<Command> {
     pub(crate) outbox: Outbox<Command>,
     /// The rows whose nodes are asked to explain themselves.
     pub(crate) watched: Rows,
-    /// The rows whose inbox may not be empty.
-    pub(crate) with_events: Rows,
     pub(crate) with_interval: Rows,
     /// A tick of rows with an interval is under way, rather than a halt.
     pub(crate) is_ticking: bool,
+    pub(crate) inboxes: Inboxes,
     /// These two are empty until a row needs one.
-    pub(crate) inboxes: Box<[Inbox]>,
     pub(crate) intervals: Box<[Interval]>,
+    groups: Box<[GroupSlot]>,
     /// In seconds.
     pub(crate) clocks: [f64; PAGE_ROWS],
     /// In cells, as conditions draw through a shared context.
@@ -31,6 +30,32 @@ pub(crate) struct Carried {
     pub(crate) stream: Stream,
     pub(crate) inbox: Inbox,
     pub(crate) interval: Interval,
+    pub(crate) group: GroupSlot,
+}
+
+/// [`AgentData`] as a checkpoint holds it.
+pub(crate) struct FrozenData {
+    inboxes: Vec<(Row, Inbox)>,
+    with_interval: Rows,
+    intervals: Box<[Interval]>,
+    groups: Box<[GroupSlot]>,
+    clocks: [f64; PAGE_ROWS],
+    streams: [Stream; PAGE_ROWS],
+}
+
+impl FrozenData {
+    pub(crate) fn thaw<Command>(&self) -> AgentData<Command> {
+        let mut data = AgentData {
+            with_interval: self.with_interval,
+            intervals: self.intervals.clone(),
+            groups: self.groups.clone(),
+            clocks: self.clocks,
+            streams: self.streams.map(Cell::new),
+            ..AgentData::default()
+        };
+        self.inboxes.iter().for_each(|(row, inbox)| data.inboxes.get_or_add(*row).clone_from(inbox));
+        data
+    }
 }
 
 impl<Command> Default for AgentData<Command> {
@@ -38,11 +63,11 @@ impl<Command> Default for AgentData<Command> {
         Self {
             outbox: Outbox { commands: Vec::new(), rare: None, notes: RefCell::default() },
             watched: Rows::NONE,
-            with_events: Rows::NONE,
             with_interval: Rows::NONE,
             is_ticking: false,
-            inboxes: Box::default(),
+            inboxes: Inboxes::default(),
             intervals: Box::default(),
+            groups: Box::default(),
             clocks: [0.0; PAGE_ROWS],
             streams: std::array::from_fn(|_| Cell::default()),
         }
@@ -50,11 +75,12 @@ impl<Command> Default for AgentData<Command> {
 }
 
 impl<Command> AgentData<Command> {
-    pub(crate) fn put(&mut self, row: Row, Carried { clock, stream, inbox, interval }: Carried) {
+    pub(crate) fn put(&mut self, row: Row, Carried { clock, stream, inbox, interval, group }: Carried) {
+        self.set_group(row, group);
         self.clocks[row.index()] = clock;
         self.streams[row.index()].set(stream);
         if !inbox.is_empty() {
-            *self.inbox(row) = inbox;
+            *self.inboxes.get_or_add(row) = inbox;
         }
         if interval != Interval::default() {
             *self.interval(row) = interval;
@@ -62,20 +88,51 @@ impl<Command> AgentData<Command> {
     }
 
     pub(crate) fn take(&mut self, row: Row) -> Carried {
-        self.with_events -= Rows::only(row);
         self.with_interval -= Rows::only(row);
         Carried {
             clock: self.clocks[row.index()],
             stream: self.streams[row.index()].get(),
-            inbox: self.inboxes.get_mut(row.index()).map(std::mem::take).unwrap_or_default(),
+            inbox: self.inboxes.take(row),
             interval: self.intervals.get_mut(row.index()).map(std::mem::take).unwrap_or_default(),
+            group: self.group(row),
         }
     }
 
-    /// The row's inbox, to add to.
-    pub(crate) fn inbox(&mut self, row: Row) -> &mut Inbox {
-        self.with_events |= Rows::only(row);
-        cell_of(&mut self.inboxes, row)
+    pub(crate) fn freeze(&self) -> FrozenData {
+        FrozenData {
+            inboxes: self
+                .inboxes
+                .rows()
+                .into_iter()
+                .filter_map(|row| Some((row, self.inboxes.get(row)?.clone())))
+                .collect(),
+            with_interval: self.with_interval,
+            intervals: self.intervals.clone(),
+            groups: self.groups.clone(),
+            clocks: self.clocks,
+            streams: self.streams.each_ref().map(Cell::get),
+        }
+    }
+
+    #[inline]
+    pub(crate) fn group(&self, row: Row) -> GroupSlot {
+        self.groups.get(row.index()).copied().unwrap_or_default()
+    }
+
+    /// False if all its rows are in the common group.
+    #[inline]
+    pub(crate) fn may_have_groups(&self) -> bool {
+        !self.groups.is_empty()
+    }
+
+    pub(crate) fn set_group(&mut self, row: Row, group: GroupSlot) {
+        if group != self.group(row) {
+            *cell_of(&mut self.groups, row) = group;
+        }
+    }
+
+    pub(crate) fn move_groups(&mut self, moved: impl Fn(GroupSlot) -> GroupSlot) {
+        self.groups.iter_mut().for_each(|group| *group = moved(*group));
     }
 
     /// The row's interval, to change.

@@ -1,13 +1,14 @@
 //! Who holds the slots of each key.
 
-use std::collections::{BTreeMap, HashMap};
 use std::hash::{Hash, Hasher};
 
+use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use crate::{AgentId, GroupId, Value};
 
-#[derive(Clone, Copy, Serialize, Deserialize)]
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(from = "SavedKey")]
 pub(crate) struct ClaimKey {
     /// `None` for one that spans groups.
     group: Option<GroupId>,
@@ -16,6 +17,7 @@ pub(crate) struct ClaimKey {
 
 impl ClaimKey {
     /// Numbers that compare equal in an expression are one key.
+    #[inline]
     pub(crate) fn new(group: Option<GroupId>, value: Value) -> Self {
         let plain = |number: f64| if number.is_nan() { 0.0 } else { number + 0.0 };
         let value = match value {
@@ -28,10 +30,16 @@ impl ClaimKey {
     }
 }
 
-/// Also for a key that comes from a file, and so may not be as `new` makes it.
-impl PartialEq for ClaimKey {
-    fn eq(&self, other: &Self) -> bool {
-        self.group == other.group && Self::new(None, self.value).value == Self::new(None, other.value).value
+/// A key from a file, which may not be as `new` makes it.
+#[derive(Deserialize)]
+struct SavedKey {
+    group: Option<GroupId>,
+    value: Value,
+}
+
+impl From<SavedKey> for ClaimKey {
+    fn from(SavedKey { group, value }: SavedKey) -> Self {
+        Self::new(group, value)
     }
 }
 
@@ -40,17 +48,19 @@ impl Eq for ClaimKey {}
 impl Hash for ClaimKey {
     fn hash<H: Hasher>(&self, state: &mut H) {
         self.group.hash(state);
-        Self::new(None, self.value).value.hash_bits(state);
+        self.value.hash_bits(state);
     }
 }
 
-/// The hash map is never iterated, so its order touches no decision.
-#[derive(Default)]
+/// The order of the hash maps touches no decision.
+#[derive(Clone, Default)]
 pub(crate) struct Claims {
     /// How many agents hold each key.
-    holders: HashMap<ClaimKey, u32>,
+    holders: FxHashMap<ClaimKey, u32>,
     /// An agent's key comes once for each node that holds it.
-    held: BTreeMap<AgentId, Vec<ClaimKey>>,
+    held: FxHashMap<AgentId, Vec<ClaimKey>>,
+    /// Some agent has held a key of a group that it was not in.
+    has_had_strays: bool,
 }
 
 impl Claims {
@@ -82,6 +92,26 @@ impl Claims {
                 holders => self.holders.insert(key, holders - 1),
             };
         }
+    }
+
+    /// Takes note that `agent` is in `group` now, whatever it holds.
+    pub(crate) fn follow(&mut self, agent: AgentId, group: GroupId) {
+        self.has_had_strays |= self.holds_outside(agent, group);
+    }
+
+    /// Whether `agent` holds a key of another group than its own.
+    #[inline]
+    pub(crate) fn is_stray(&self, agent: AgentId, group: GroupId) -> bool {
+        self.has_had_strays && self.holds_outside(agent, group)
+    }
+
+    fn holds_outside(&self, agent: AgentId, group: GroupId) -> bool {
+        self.held.get(&agent).into_iter().flatten().any(|key| key.group.is_some_and(|own| own != group))
+    }
+
+    pub(super) fn shrink(&mut self) {
+        self.holders.shrink_to(2 * self.holders.len());
+        self.held.shrink_to(2 * self.held.len());
     }
 
     /// Gives back all that `agent` holds.

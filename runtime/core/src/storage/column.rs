@@ -5,7 +5,8 @@ use std::any::{Any, TypeId};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::{PAGE_ROWS, Row, Rows};
+use super::frozen::Taped;
+use super::{FrozenColumn, FrozenStates, PAGE_ROWS, Row, Rows};
 
 /// What one agent remembers of one node.
 pub(crate) trait State: Default + Send + 'static {
@@ -13,6 +14,9 @@ pub(crate) trait State: Default + Send + 'static {
 
     /// `None` if `saved` is not such a state.
     fn load(saved: &Saved) -> Option<Self>;
+
+    /// A copy of the states of `rows`, or of more.
+    fn freeze(states: &[Self; PAGE_ROWS], rows: Rows) -> Box<dyn FrozenStates>;
 }
 
 /// A state as snapshots hold it. Where it is the default, they leave it out.
@@ -33,6 +37,10 @@ impl State for () {
     fn load(_: &Saved) -> Option<Self> {
         Some(())
     }
+
+    fn freeze(states: &[Self; PAGE_ROWS], _: Rows) -> Box<dyn FrozenStates> {
+        Box::new(*states)
+    }
 }
 
 /// The state of a node that can no longer read it.
@@ -44,6 +52,10 @@ impl State for Saved {
     fn load(saved: &Saved) -> Option<Self> {
         Some(saved.clone())
     }
+
+    fn freeze(states: &[Self; PAGE_ROWS], _: Rows) -> Box<dyn FrozenStates> {
+        Box::new(states.clone())
+    }
 }
 
 /// A count.
@@ -54,6 +66,10 @@ impl State for u32 {
 
     fn load(saved: &Saved) -> Option<Self> {
         Some(saved.count)
+    }
+
+    fn freeze(states: &[Self; PAGE_ROWS], _: Rows) -> Box<dyn FrozenStates> {
+        Box::new(*states)
     }
 }
 
@@ -68,6 +84,10 @@ impl<T: Default + Send + Serialize + DeserializeOwned + 'static> State for Serde
 
     fn load(saved: &Saved) -> Option<Self> {
         ron::from_str(saved.text.as_deref()?).ok().map(Self)
+    }
+
+    fn freeze(states: &[Self; PAGE_ROWS], rows: Rows) -> Box<dyn FrozenStates> {
+        Box::new(Taped::new(states, rows))
     }
 }
 
@@ -117,6 +137,15 @@ impl Column {
         Self { lost: Rows::NONE, states: (of.new_states)() }
     }
 
+    pub(super) fn of<S: State>(states: Box<[S; PAGE_ROWS]>) -> Self {
+        Self { lost: Rows::NONE, states }
+    }
+
+    /// A copy of `rows`. Other rows may come back with the default state.
+    pub(crate) fn freeze(&self, rows: Rows) -> FrozenColumn {
+        FrozenColumn { lost: self.lost, states: self.states.freeze(rows - self.lost) }
+    }
+
     #[inline]
     pub(crate) fn typed<S: State>(&mut self) -> States<'_, S> {
         let states = (&mut *self.states as &mut dyn Any).downcast_mut();
@@ -138,6 +167,12 @@ impl Column {
         } else {
             rows.into_iter().for_each(|row| _ = self.load(row, &other.save(row)));
         }
+    }
+
+    /// Gives `row` the state of the row `from` of `other`, which is of the same type.
+    pub(crate) fn take_row(&mut self, row: Row, other: &mut Self, from: Row) {
+        self.lost |= Rows::only_if(row, other.lost.has(from));
+        self.states.swap_row(row, &mut *other.states, from);
     }
 
     /// Gives `row` the default state.
@@ -162,6 +197,10 @@ trait AnyStates: Any + Send {
     /// False if `other` is of another type.
     fn swap(&mut self, other: &mut dyn AnyStates, rows: Rows) -> bool;
 
+    fn swap_row(&mut self, row: Row, other: &mut dyn AnyStates, from: Row);
+
+    fn freeze(&self, rows: Rows) -> Box<dyn FrozenStates>;
+
     fn save(&self, row: Row) -> Saved;
 
     /// False if the row gets the default state.
@@ -173,6 +212,15 @@ impl<S: State> AnyStates for [S; PAGE_ROWS] {
         let Some(other) = (other as &mut dyn Any).downcast_mut::<Self>() else { return false };
         rows.into_iter().for_each(|row| std::mem::swap(&mut self[row.index()], &mut other[row.index()]));
         true
+    }
+
+    fn swap_row(&mut self, row: Row, other: &mut dyn AnyStates, from: Row) {
+        let other: &mut Self = (other as &mut dyn Any).downcast_mut().expect("both pages have one program");
+        std::mem::swap(&mut self[row.index()], &mut other[from.index()]);
+    }
+
+    fn freeze(&self, rows: Rows) -> Box<dyn FrozenStates> {
+        S::freeze(self, rows)
     }
 
     fn save(&self, row: Row) -> Saved {

@@ -1,7 +1,8 @@
-//! The events that have been sent to one agent.
+//! The events that have been sent to agents.
 
 use std::collections::VecDeque;
 
+use super::{PAGE_ROWS, Row, Rows};
 use crate::clock::is_within;
 use crate::{Fate, Value};
 
@@ -18,7 +19,7 @@ pub(crate) struct Message {
 }
 
 /// Both queues are oldest first.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Inbox {
     /// They arrive as the agent's next tick starts.
     pub(crate) incoming: VecDeque<Message>,
@@ -68,5 +69,59 @@ impl Inbox {
         let fits =
             |&(message, arrived): &(Message, f64)| message.event == event && is_within(now, arrived, within);
         self.waiting.remove(self.waiting.iter().position(fits)?).map(|(message, _)| message)
+    }
+}
+
+/// The inboxes of a page. Few of its agents have events at any one time, so they take turns with them.
+pub(crate) struct Inboxes {
+    /// The rows that have one.
+    rows: Rows,
+    /// By row: which it has.
+    places: [Row; PAGE_ROWS],
+    all: Vec<Inbox>,
+    taken: Rows,
+}
+
+impl Default for Inboxes {
+    fn default() -> Self {
+        Self { rows: Rows::NONE, places: [Row::FIRST; PAGE_ROWS], all: Vec::new(), taken: Rows::NONE }
+    }
+}
+
+impl Inboxes {
+    /// The rows that may have events.
+    #[inline]
+    pub(crate) fn rows(&self) -> Rows {
+        self.rows
+    }
+
+    pub(crate) fn get(&self, row: Row) -> Option<&Inbox> {
+        self.rows.has(row).then(|| &self.all[self.places[row.index()].index()])
+    }
+
+    #[inline]
+    pub(crate) fn get_or_add(&mut self, row: Row) -> &mut Inbox {
+        if !self.rows.has(row) {
+            let place = (Rows::ALL - self.taken).into_iter().next().expect("each row takes at most one");
+            self.all.resize_with(self.all.len().max(place.index() + 1), Inbox::default);
+            self.places[row.index()] = place;
+            self.taken |= Rows::only(place);
+            self.rows |= Rows::only(row);
+        }
+        &mut self.all[self.places[row.index()].index()]
+    }
+
+    /// Frees those of `rows` that are empty, with their capacity.
+    pub(crate) fn release(&mut self, rows: Rows) {
+        for row in (rows & self.rows).keep(|row| self.get(row).is_some_and(Inbox::is_empty)) {
+            self.taken -= Rows::only(self.places[row.index()]);
+            self.rows -= Rows::only(row);
+        }
+    }
+
+    pub(super) fn take(&mut self, row: Row) -> Inbox {
+        let inbox = if self.rows.has(row) { std::mem::take(self.get_or_add(row)) } else { Inbox::default() };
+        self.release(Rows::only(row));
+        inbox
     }
 }

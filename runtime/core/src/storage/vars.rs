@@ -1,13 +1,17 @@
-//! Vars: what a program declares, and what agents and groups hold.
+//! Vars: what a program declares, and what the agents of a page hold.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::VecDeque;
 use std::sync::Arc;
 
 use sortie_language::check::{Contents, VarType};
+use sortie_language::columns::ValueColumn;
 use sortie_language::declare::Words;
 
-use super::{Row, Rows, Table};
+use super::{Row, Rows};
 use crate::Value;
+
+/// Shared until it is written, so that initial values and snapshots copy no items.
+pub(crate) type List = Arc<VecDeque<Value>>;
 
 /// One of a program's vars, by its index in a [`VarLayout`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, serde::Deserialize)]
@@ -23,6 +27,8 @@ pub(crate) struct VarInfo {
     pub(crate) words: Option<Words>,
     /// Some node of the program can write it.
     pub(crate) is_written: bool,
+    /// Its index among the values or the lists of [`Vars`].
+    pub(crate) column: usize,
 }
 
 /// A var's name in its file, and its type. A group has one value for each.
@@ -62,6 +68,10 @@ pub(crate) struct VarLayout {
     pub(crate) values: Vec<VarInfo>,
     pub(crate) lists: Vec<VarInfo>,
     pub(crate) shared: Vec<VarInfo>,
+    /// The var in each column.
+    value_columns: Vec<VarId>,
+    /// The same for lists, with their initial items.
+    list_columns: Vec<(VarId, List)>,
 }
 
 impl std::ops::Index<VarId> for VarLayout {
@@ -73,6 +83,30 @@ impl std::ops::Index<VarId> for VarLayout {
 }
 
 impl VarLayout {
+    pub(crate) fn add(
+        &mut self,
+        name: &str,
+        initial: &Contents,
+        words: Option<Words>,
+        is_shared: bool,
+    ) -> VarId {
+        let (id, all) = match initial {
+            _ if is_shared => (VarId::Shared(self.shared.len()), &mut self.shared),
+            Contents::Value(_) => (VarId::Value(self.values.len()), &mut self.values),
+            Contents::List { .. } => (VarId::List(self.lists.len()), &mut self.lists),
+        };
+        let column = if let Contents::List { items, .. } = initial {
+            self.list_columns.push((id, list_of(items)));
+            self.list_columns.len() - 1
+        } else {
+            self.value_columns.push(id);
+            self.value_columns.len() - 1
+        };
+        let key = (name.into(), initial.var_type());
+        all.push(VarInfo { key, initial: initial.clone(), words, is_written: false, column });
+        id
+    }
+
     pub(crate) fn get(&self, id: VarId) -> Option<&VarInfo> {
         match id {
             VarId::Value(index) => self.values.get(index),
@@ -80,95 +114,81 @@ impl VarLayout {
             VarId::Shared(index) => self.shared.get(index),
         }
     }
+
+    /// Whether the var in a column admits `value`. The test kit's vars have no declaration, and admit any.
+    pub(crate) fn admits_value(&self, column: usize, value: Value) -> bool {
+        self.value_columns.get(column).is_none_or(|&id| self[id].admits(value))
+    }
+
+    /// The same for a list.
+    pub(crate) fn admits_item(&self, column: usize, item: Value) -> bool {
+        self.list_columns.get(column).is_none_or(|&(id, _)| self[id].admits(item))
+    }
 }
 
-/// The own vars of a page's agents.
+/// The vars of a page's agents, a column for each. The column of a shared var means something only
+/// during a walk, when it has been [lent](super::SharedVars::lend) the value of each row's group.
+#[derive(Clone)]
 pub(crate) struct Vars {
-    pub(crate) values: Table<Value>,
-    pub(crate) lists: Table<VecDeque<Value>>,
+    pub(crate) values: Vec<ValueColumn>,
+    pub(crate) lists: Vec<Vec<List>>,
 }
 
 impl Vars {
     /// With the initial values in each of `rows`.
     pub(crate) fn new(layout: &VarLayout, rows: Rows) -> Self {
-        let mut vars =
-            Self { values: Table::new(layout.values.len()), lists: Table::new(layout.lists.len()) };
+        let values =
+            layout.value_columns.iter().map(|&id| ValueColumn::new(layout[id].key.1.holds)).collect();
+        let mut vars = Self { values, lists: vec![Vec::new(); layout.list_columns.len()] };
         rows.into_iter().for_each(|row| vars.reset(layout, row));
         vars
     }
 
     pub(crate) fn reset(&mut self, layout: &VarLayout, row: Row) {
-        self.values.make_room(row, Value::Bool(false));
-        self.lists.make_room(row, VecDeque::new());
-        let ids = (0..layout.values.len()).map(VarId::Value).chain((0..layout.lists.len()).map(VarId::List));
-        ids.for_each(|id| self.set(row, id, &layout[id].initial));
+        for (column, &id) in std::iter::zip(&mut self.values, &layout.value_columns) {
+            column.make_room(row);
+            if let Contents::Value(value) = layout[id].initial {
+                column.set(row, value);
+            }
+        }
+        for (column, (_, initial)) in std::iter::zip(&mut self.lists, &layout.list_columns) {
+            column.resize(column.len().max(row.index() + 1), Arc::clone(initial));
+            column[row.index()] = Arc::clone(initial);
+        }
     }
 
-    /// A shared var is looked for in `shared`, and until its group has it, is as the program starts it.
-    pub(crate) fn get(
-        &self,
-        layout: &VarLayout,
-        row: Row,
-        id: VarId,
-        shared: Option<&SharedVars>,
-    ) -> Contents {
-        match id {
-            VarId::Value(index) => Contents::Value(self.values[row][index]),
-            VarId::List(index) => list(layout[id].key.1, &self.lists[row][index]),
-            VarId::Shared(_) => shared
-                .and_then(|shared| shared.get(&layout[id].key))
-                .unwrap_or_else(|| layout[id].initial.clone()),
+    /// Gives `row` the vars of the row `from` of `other`, which has the same layout.
+    pub(crate) fn take_row(&mut self, row: Row, other: &mut Self, from: Row) {
+        for (own, other) in std::iter::zip(&mut self.values, &other.values) {
+            own.set(row, other.get(from, None));
+        }
+        for (own, other) in std::iter::zip(&mut self.lists, &mut other.lists) {
+            std::mem::swap(&mut own[row.index()], &mut other[from.index()]);
+        }
+    }
+
+    /// One of the row's own vars.
+    pub(crate) fn get(&self, row: Row, var: &VarInfo) -> Contents {
+        if var.key.1.is_list {
+            contents_of(var.key.1, &self.lists[var.column][row.index()])
+        } else {
+            Contents::Value(self.values[var.column].get(row, None))
         }
     }
 
     /// Writes one of the row's own vars, which must be able to hold `contents`.
-    pub(crate) fn set(&mut self, row: Row, id: VarId, contents: &Contents) {
-        match (id, contents) {
-            (VarId::Value(index), Contents::Value(value)) => self.values[row][index] = *value,
-            (VarId::List(index), Contents::List { items, .. }) => {
-                let list = &mut self.lists[row][index];
-                list.clear();
-                list.extend(items.iter());
-            }
-            _ => unreachable!("{id:?} cannot hold {contents:?}"),
-        }
-    }
-}
-
-fn list(of: VarType, items: &VecDeque<Value>) -> Contents {
-    Contents::List { holds: of.holds, items: items.iter().copied().collect() }
-}
-
-/// The shared vars of one group.
-#[derive(Clone, Default)]
-pub(crate) struct SharedVars {
-    pub(crate) values: BTreeMap<VarKey, Value>,
-    pub(crate) lists: BTreeMap<VarKey, VecDeque<Value>>,
-}
-
-impl SharedVars {
-    /// Adds those of a program's shared vars that the group has not met yet.
-    pub(crate) fn bind(&mut self, layout: &VarLayout) {
-        for VarInfo { key, initial, .. } in &layout.shared {
-            if !self.values.contains_key(key) && !self.lists.contains_key(key) {
-                self.set(&key.0, initial);
-            }
-        }
-    }
-
-    pub(crate) fn get(&self, key: &VarKey) -> Option<Contents> {
-        self.values.get(key).copied().map(Contents::Value).or_else(|| Some(list(key.1, self.lists.get(key)?)))
-    }
-
-    pub(crate) fn set(&mut self, name: &Arc<str>, contents: &Contents) {
-        let key = (Arc::clone(name), contents.var_type());
+    pub(crate) fn set(&mut self, row: Row, var: &VarInfo, contents: &Contents) {
         match contents {
-            Contents::Value(value) => _ = self.values.insert(key, *value),
-            Contents::List { items, .. } => _ = self.lists.insert(key, items.iter().copied().collect()),
+            Contents::Value(value) => self.values[var.column].set(row, *value),
+            Contents::List { items, .. } => self.lists[var.column][row.index()] = list_of(items),
         }
     }
+}
 
-    pub(crate) fn iter(&self) -> impl Iterator<Item = (&VarKey, Contents)> {
-        self.values.keys().chain(self.lists.keys()).filter_map(|key| Some((key, self.get(key)?)))
-    }
+pub(super) fn list_of(items: &[Value]) -> List {
+    Arc::new(items.iter().copied().collect())
+}
+
+pub(super) fn contents_of(of: VarType, list: &List) -> Contents {
+    Contents::List { holds: of.holds, items: list.iter().copied().collect() }
 }

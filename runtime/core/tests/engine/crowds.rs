@@ -31,8 +31,8 @@ proptest! {
             let mut engine = Engine::new(leaves());
             engine.load(&folder(&trees, ""));
             let ids: Vec<AgentId> = (0..151).map(|index| engine.spawn(if index % 7 == 0 { "sub" } else { "main" }).unwrap()).collect();
-            for (index, &id) in ids.iter().enumerate().skip(40) {
-                engine.set_group(id, sortie::GroupId::new(index as u64 % 9)).unwrap();
+            for (index, &id) in ids.iter().enumerate().skip(stride % 3 * 20) {
+                engine.set_group(id, sortie::GroupId::new((index % [9, 2, 30][stride / 3 % 3]) as u64)).unwrap();
                 engine.set_interval(id, if index % 11 == 0 { 2.5 } else { 0.0 }).unwrap();
             }
             let mut diaries = vec![Diary::new(); ids.len()];
@@ -45,6 +45,8 @@ proptest! {
                 tick(&mut engine, agents.into_iter().map(|(_, agent)| agent).collect(), on);
                 let counts = engine.census().into_iter().flat_map(|census| census.nodes).map(|node| node.running);
                 places.push(counts.chain(engine.running_nodes(ids[step])).collect::<Vec<_>>());
+                // It may take a claim along.
+                engine.set_group(ids[stride * step % 151], sortie::GroupId::new(step as u64 % 3)).unwrap();
                 if step == 8 {
                     engine.load(&folder(&[trees[0].clone(), later[1].clone()], ""));
                 }

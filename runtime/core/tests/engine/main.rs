@@ -1,6 +1,7 @@
 //! The engine, through its public API.
 
 mod checker;
+mod churn;
 mod crowds;
 mod expressive;
 mod files;

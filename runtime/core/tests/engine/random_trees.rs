@@ -131,6 +131,7 @@ pub(crate) fn shape() -> impl Strategy<Value = Shape> {
         r#"On(event: "ping", into: Var("n"), child: "#,
         r#"On(event: "ping", within: 3, restart: false, child: "#,
         r#"Claim(key: Expr("n % 2"), slots: 2, child: "#,
+        r#"Claim(key: "all", slots: 20, among: Everyone, child: "#,
         r#"ForEach(list: [1, 2, 3], item: Var("n"), resume: true, child: "#,
         r#"ForEach(list: Var("xs"), item: Var("n"), child: "#,
         r#"Repeat(times: "n % 3", child: "#,

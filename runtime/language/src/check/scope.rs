@@ -157,7 +157,7 @@ impl Names for Scope<'_> {
             self.asked_for.borrow_mut().insert(name.to_owned());
         }
         if let Some(&Some(index)) = self.var_indices.get(name) {
-            let (var, slot) = (&self.vars[index], Slot::Own(index as u32));
+            let (var, slot) = (&self.vars[index], Slot(index as u32));
             return Some(match var.initial {
                 Contents::Value(value) => {
                     Meaning::Var { slot, holds: value.value_type(), words: var.words.clone() }

@@ -9,10 +9,8 @@ use crate::expression::Slot;
 /// Where a compiled node finds a value or a list.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Operand {
-    /// Among the agent's vars.
-    Own(u32),
-    /// Among its group's.
-    Shared(u32),
+    /// In a var, by its [`Slot`].
+    Var(u32),
     /// In the compiled tree: an expression, or a constant list.
     Compiled(u32),
 }
@@ -20,10 +18,7 @@ pub enum Operand {
 impl From<Slot> for Operand {
     #[inline]
     fn from(slot: Slot) -> Self {
-        match slot {
-            Slot::Own(index) => Self::Own(index),
-            Slot::Shared(index) => Self::Shared(index),
-        }
+        Self::Var(slot.0)
     }
 }
 

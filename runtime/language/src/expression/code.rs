@@ -26,11 +26,7 @@ pub(super) enum Code {
 impl Code {
     /// The value as it leaves the expression, for its result or for a fact.
     pub(super) fn evaluate(&self, inputs: &impl Inputs) -> Value {
-        match self {
-            Self::Number(node) => without_nan(node.get(inputs)).into(),
-            Self::Vector(node) => node.get(inputs).map(|part| without_nan(part.into()) as f32).into(),
-            _ => self.raw(inputs),
-        }
+        leaving(self.raw(inputs))
     }
 
     /// The value within the expression, which may be NaN.
@@ -42,6 +38,16 @@ impl Code {
             Self::Symbol(node) => node.get(inputs).into(),
             Self::Entity(node) => node.get(inputs).into(),
         }
+    }
+}
+
+/// A NaN that leaves an expression is 0.
+#[inline(always)]
+pub(super) fn leaving(value: Value) -> Value {
+    match value {
+        Value::Number(number) => without_nan(number).into(),
+        Value::Vector(parts) => parts.map(|part| if part.is_nan() { 0.0 } else { part }).into(),
+        other => other,
     }
 }
 
@@ -75,7 +81,7 @@ impl<T: Typed> Node<T> {
     pub(super) fn get(&self, inputs: &impl Inputs) -> T {
         match self {
             Self::Constant(value) => *value,
-            Self::Var(slot) => T::from_value(inputs.var(*slot)),
+            Self::Var(slot) => inputs.var(*slot),
             Self::Fact(index) => T::from_value(inputs.fact(*index, &[])),
             Self::Operation(operation) => T::run(operation, inputs),
             Self::Generic(generic) => generic.run(inputs),
@@ -149,9 +155,7 @@ impl Typed for bool {
     fn run(operation: &BoolOperation, inputs: &impl Inputs) -> bool {
         use BoolOperation::*;
         match operation {
-            VarAgainst(slot, comparison, bound) => {
-                comparison.holds(f64::from_value(inputs.var(*slot)), *bound)
-            }
+            VarAgainst(slot, comparison, bound) => comparison.holds(inputs.var(*slot), *bound),
             FactAgainst(index, comparison, bound) => {
                 comparison.holds(f64::from_value(inputs.fact(*index, &[])), *bound)
             }

@@ -11,11 +11,20 @@ use crate::Value;
 /// are not both whole and round to the same `f32`.
 #[inline]
 pub fn compare(a: f64, b: f64) -> Option<Ordering> {
+    let (a, b) = comparable(a, b);
+    a.partial_cmp(&b)
+}
+
+/// The two numbers, so rounded that the usual comparisons [`compare`] them.
+#[inline]
+pub(super) fn comparable(a: f64, b: f64) -> (f64, f64) {
     let (narrow_a, narrow_b) = (a as f32, b as f32);
-    if narrow_a == narrow_b && a != b && is_whole(a) && is_whole(b) {
-        a.partial_cmp(&b)
+    // Smaller whole numbers are exact as `f32`.
+    let is_large = narrow_a.abs() >= (1 << f32::MANTISSA_DIGITS) as f32;
+    if is_large && narrow_a == narrow_b && is_whole(a) && is_whole(b) {
+        (a, b)
     } else {
-        narrow_a.partial_cmp(&narrow_b)
+        (narrow_a.into(), narrow_b.into())
     }
 }
 

@@ -9,7 +9,7 @@ use super::functions::Body;
 use super::operators::{Arithmetic, Comparison};
 use super::term::{Op, Term};
 use super::{Inputs, Slot};
-use crate::{Symbol, Value, ValueType};
+use crate::{Symbol, Value, ValueType, VarValue};
 
 pub(super) fn code(term: &Term) -> Code {
     match term.value_type {
@@ -167,7 +167,7 @@ impl Lower for Vector {
 struct NoInputs;
 
 impl Inputs for NoInputs {
-    fn var(&self, _: Slot) -> Value {
+    fn var<T: VarValue>(&self, _: Slot) -> T {
         unreachable!("a constant reads no var")
     }
 

@@ -9,6 +9,7 @@
 //!
 //! Spans count bytes in the expression's own text.
 
+mod by_column;
 mod calls;
 mod check;
 mod code;
@@ -26,11 +27,13 @@ mod term;
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
+pub use by_column::{Argument, ColumnInputs};
 pub use equality::{compare, equal};
 pub use functions::{FUNCTIONS, Function};
 pub use lexer::{Token, TokenKind, is_name, names_in, symbols_in, tokens};
 pub use names::{Inputs, MOST_ARGS, Meaning, Names, Slot};
 
+use crate::columns::{Numbers, Rows};
 use crate::{Span, Symbol, Value, ValueType};
 use code::Code;
 use term::Term;
@@ -112,6 +115,21 @@ impl Expression {
     #[inline]
     pub fn number(&self, inputs: &impl Inputs) -> f64 {
         if let Code::Number(node) = &self.code { code::without_nan(node.get(inputs)) } else { 0.0 }
+    }
+
+    /// Those of `rows` in which it [holds](Self::holds).
+    pub fn holding(&self, inputs: &impl ColumnInputs, rows: Rows) -> Rows {
+        if let Code::Bool(node) = &self.code { node.holding(inputs, rows) } else { Rows::NONE }
+    }
+
+    /// Writes its [number](Self::number) in `rows`, and anything in the others.
+    pub fn numbers(&self, inputs: &impl ColumnInputs, rows: Rows, out: &mut Numbers) {
+        if let Code::Number(node) = &self.code {
+            node.fill(inputs, rows, out)
+        } else {
+            out.fill(0.0)
+        }
+        out.iter_mut().for_each(|number| *number = code::without_nan(*number));
     }
 
     /// The text on one line, with the values that evaluating it reads: `health (0.25) < nerve (0.3)`.

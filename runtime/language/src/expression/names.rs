@@ -3,19 +3,14 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use crate::{Symbol, Value, ValueType};
+use crate::{Symbol, Value, ValueType, VarValue};
 
 /// The most arguments that a fact takes.
 pub const MOST_ARGS: usize = 4;
 
 /// Where a var is kept. Lists are numbered apart from single values.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Slot {
-    /// Among the agent's vars.
-    Own(u32),
-    /// Among its group's.
-    Shared(u32),
-}
+pub struct Slot(pub u32);
 
 /// What a name stands for.
 #[derive(Clone, Debug)]
@@ -77,7 +72,7 @@ pub trait Names {
 /// The values that an expression reads. One of another type than was declared reads as zero.
 pub trait Inputs {
     /// The value of a var.
-    fn var(&self, slot: Slot) -> Value;
+    fn var<T: VarValue>(&self, slot: Slot) -> T;
 
     /// The items of a list.
     fn list(&self, slot: Slot) -> &VecDeque<Value>;

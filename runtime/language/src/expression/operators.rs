@@ -1,8 +1,6 @@
 //! The operators that stand between two values.
 
-use std::cmp::Ordering;
-
-use super::compare;
+use super::equality::comparable;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Operator {
@@ -45,27 +43,27 @@ impl Operator {
 }
 
 /// The outcomes for which a comparison holds, a bit each, so that all six run the same code.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Comparison(u8);
 
 impl Comparison {
-    const LESS: Self = Self(1);
+    pub(super) const LESS: Self = Self(1);
     pub(super) const EQUAL: Self = Self(2);
-    const GREATER: Self = Self(4);
+    pub(super) const GREATER: Self = Self(4);
     const UNORDERED: Self = Self(8);
-    const AT_MOST: Self = Self(Self::LESS.0 | Self::EQUAL.0);
-    const AT_LEAST: Self = Self(Self::GREATER.0 | Self::EQUAL.0);
+    pub(super) const AT_MOST: Self = Self(Self::LESS.0 | Self::EQUAL.0);
+    pub(super) const AT_LEAST: Self = Self(Self::GREATER.0 | Self::EQUAL.0);
     pub(super) const UNEQUAL: Self = Self(Self::LESS.0 | Self::GREATER.0 | Self::UNORDERED.0);
 
     #[inline]
     pub(super) fn holds(self, a: f64, b: f64) -> bool {
-        let outcome = match compare(a, b) {
-            Some(Ordering::Less) => Self::LESS,
-            Some(Ordering::Equal) => Self::EQUAL,
-            Some(Ordering::Greater) => Self::GREATER,
-            None => Self::UNORDERED,
-        };
-        self.0 & outcome.0 != 0
+        // Without a branch, as which way it goes cannot be predicted.
+        let (a, b) = comparable(a, b);
+        let outcome = u8::from(a < b)
+            | u8::from(a == b) << 1
+            | u8::from(a > b) << 2
+            | u8::from(a.is_nan() | b.is_nan()) << 3;
+        self.0 & outcome != 0
     }
 }
 

@@ -1,5 +1,6 @@
 //! Expressions, from their text to their values.
 
+mod columns;
 mod errors;
 mod limits;
 mod plain;

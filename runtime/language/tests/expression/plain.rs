@@ -197,7 +197,7 @@ impl Sampler {
 }
 
 /// The text, the values of `a` and `flag`, and the right result.
-fn sample() -> impl Strategy<Value = (String, f64, bool, Value)> {
+pub(crate) fn sample() -> impl Strategy<Value = (String, f64, bool, Value)> {
     (prop::sample::select(&NUMBERS[..]), any::<bool>(), 1..5_usize).prop_perturb(|(a, flag, depth), rng| {
         let mut sampler = Sampler { rng, a, flag };
         fn leaving<T>(sample: Sample<T>, value: fn(T) -> Value) -> (String, Value) {

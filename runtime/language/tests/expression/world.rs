@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use sortie_language::ValueType::{self, Bool, Entity, Number, Vector};
 use sortie_language::expression::{Expression, Inputs, Meaning, Names, Slot};
-use sortie_language::{Symbol, Value};
+use sortie_language::{Symbol, Value, VarValue};
 
 const VARS: [&str; 9] = ["a", "b", "flag", "post", "mood", "word", "intruder", "größe", "my-var"];
 const LISTS: [&str; 3] = ["xs", "route", "nobody"];
@@ -61,16 +61,13 @@ impl Names for World {
         let words = matches!(name, "mood" | "stance").then(|| words(&["calm", "angry"]));
         if let Some(index) = VARS.iter().position(|var| *var == name) {
             return Some(Meaning::Var {
-                slot: Slot::Own(index as u32),
+                slot: Slot(index as u32),
                 holds: self.vars[index].value_type(),
                 words,
             });
         }
         if let Some(index) = LISTS.iter().position(|list| *list == name) {
-            return Some(Meaning::List {
-                slot: Slot::Own(index as u32),
-                holds: [Number, Vector, Entity][index],
-            });
+            return Some(Meaning::List { slot: Slot(index as u32), holds: [Number, Vector, Entity][index] });
         }
         if let Some(index) = FACTS.iter().position(|fact| fact.0 == name) {
             return Some(Meaning::Fact {
@@ -98,18 +95,13 @@ impl Names for World {
     }
 }
 
-fn index(slot: Slot) -> usize {
-    let (Slot::Own(index) | Slot::Shared(index)) = slot;
-    index as usize
-}
-
 impl Inputs for World {
-    fn var(&self, slot: Slot) -> Value {
-        self.vars[index(slot)]
+    fn var<T: VarValue>(&self, slot: Slot) -> T {
+        T::from_value(self.vars[slot.0 as usize])
     }
 
     fn list(&self, slot: Slot) -> &VecDeque<Value> {
-        &self.lists[index(slot)]
+        &self.lists[slot.0 as usize]
     }
 
     fn fact(&self, index: usize, args: &[Value]) -> Value {

@@ -1,9 +1,11 @@
 //! `Best`, and `Scored` for its children.
 
-use crate::Note;
+use std::hint::select_unpredictable;
+
 use crate::nodes::built_in::*;
-use crate::nodes::timer::{Length, Timer, short};
-use crate::storage::{PAGE_ROWS, Row, Saved, State};
+use crate::nodes::timer::{Length, Timer, resting, short};
+use crate::storage::{FrozenStates, PAGE_ROWS, Row, Saved, State};
+use crate::{Note, Status};
 
 /// When all children fail, finding each next best takes the square of their number.
 const MOST_CHILDREN: usize = 256;
@@ -86,10 +88,19 @@ struct Ranking {
     candidates: Box<[Candidate]>,
 }
 
-/// A child's place in this visit's ranking: its score with any margin, and whether it is running, which
-/// wins a tie. `None` if it is left out or has been tried. It means nothing between visits.
-#[derive(Clone, Copy, Default, PartialEq, PartialOrd)]
-struct Rank(Option<(f64, bool)>);
+/// A child's place in this visit's ranking. The default is for one that is left out or has been tried.
+/// It means nothing between visits.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+struct Rank(u64);
+
+impl Rank {
+    /// The bits of numbers above 0 are in the order of the numbers, and leave one over for the running
+    /// child, which wins a tie. So ranks compare without a branch.
+    #[inline]
+    fn new(score: f64, is_running: bool) -> Self {
+        Self(if score > 0.0 { score.to_bits() << 1 | u64::from(is_running) } else { 0 })
+    }
+}
 
 impl State for Rank {
     fn save(&self) -> Saved {
@@ -98,6 +109,10 @@ impl State for Rank {
 
     fn load(_: &Saved) -> Option<Self> {
         Some(Self::default())
+    }
+
+    fn freeze(states: &[Self; PAGE_ROWS], _: Rows) -> Box<dyn FrozenStates> {
+        Box::new(*states)
     }
 }
 
@@ -111,7 +126,7 @@ impl<H: Host> Control<H> for Ranking {
 
     fn tick(&self, walk: &mut Walk<H>, visit: Visit<Timer, Rank>) -> Outcome {
         let every = Length::from(self.best.every);
-        let staying = walk.keep(visit, visit.rows - visit.starting, |look, cx| !look.has_run_out(every, cx));
+        let staying = resting(walk, visit, visit.rows - visit.starting, every);
         walk.each(visit, staying & walk.watched(), |look, cx| {
             look.explain(every, "it looked at the scores", cx)
         });
@@ -123,25 +138,26 @@ impl<H: Host> Control<H> for Ranking {
             result |= outcome;
         }
         let mut choosing = result.failure(visit.rows);
-        self.look(walk, visit, choosing);
+        if !choosing.is_empty() {
+            self.look(walk, visit, choosing);
+        }
         while !choosing.is_empty() {
             // By row: the best rank that is left, and whose it is.
-            let mut best = [(Rank::default(), 0); PAGE_ROWS];
+            let (mut best, mut picks) = ([Rank::default(); PAGE_ROWS], [0_u8; PAGE_ROWS]);
             for nth in 0..self.candidates.len() {
                 let ranks = walk.states(walk.for_child(visit, nth)).states;
-                for row in choosing.into_iter().map(Row::index).filter(|&row| ranks[row].0.is_some()) {
-                    if ranks[row] > best[row].0 {
-                        best[row] = (ranks[row], nth);
-                    }
+                for row in choosing.into_iter().map(Row::index) {
+                    picks[row] = select_unpredictable(ranks[row] > best[row], nth as u8, picks[row]);
+                    best[row] = best[row].max(ranks[row]);
                 }
             }
-            choosing = choosing.keep(|row| best[row.index()].0.0.is_some());
+            choosing = choosing.keep(|row| best[row.index()] > Rank::default());
             let mut left = choosing;
-            while let Some(nth) = left.into_iter().next().map(|row| best[row.index()].1) {
-                let together = left.keep(|row| best[row.index()].1 == nth);
+            while let Some(nth) = left.into_iter().next().map(|row| usize::from(picks[row.index()])) {
+                let together = left.keep(|row| usize::from(picks[row.index()]) == nth);
                 let outcome = walk.tick_preempting(visit.node, self.candidates[nth].node, together);
                 walk.each(walk.for_child(visit, nth), outcome.failure(together), |rank, _| {
-                    *rank = Rank(None)
+                    *rank = Rank::default()
                 });
                 result |= outcome;
                 (left, choosing) = (left - together, choosing - outcome.success - outcome.running);
@@ -153,21 +169,24 @@ impl<H: Host> Control<H> for Ranking {
 
 impl Ranking {
     fn look<H: Host>(&self, walk: &mut Walk<H>, visit: Visit<Timer, Rank>, rows: Rows) {
-        walk.each(visit, rows, |look, cx| *look = Timer::start(None, self.best.every.into(), cx));
+        walk.each(visit, rows, |look, cx| {
+            *look = Timer::start(Some(Status::Success), self.best.every.into(), cx)
+        });
         for row in rows & walk.watched() {
             self.explain(walk, row);
         }
+        let mut scores = [0.0; PAGE_ROWS];
         for (nth, &Candidate { node, score, .. }) in self.candidates.iter().enumerate() {
             let (running, failed) = (walk.running(node), walk.marked(node));
             *walk.marks(node).0 -= rows;
-            walk.each(walk.for_child(visit, nth), rows, |rank, cx| {
-                *rank = Rank(None);
-                let (score, is_running) = (cx.get_quietly(score), running.has(cx.row));
-                if score > 0.0 && !failed.has(cx.row) {
-                    let margin = if is_running { cx.get_quietly(self.best.margin).max(0.0) } else { 0.0 };
-                    *rank = Rank(Some((score + margin, is_running)));
-                }
+            walk.batch.numbers(score, rows, &mut scores);
+            (rows & failed).into_iter().for_each(|row| scores[row.index()] = 0.0);
+            walk.batch.each((rows & running).keep(|row| scores[row.index()] > 0.0), |cx| {
+                scores[cx.row.index()] += cx.get_quietly(self.best.margin).max(0.0);
             });
+            let ranks = walk.states(walk.for_child(visit, nth)).states;
+            rows.into_iter()
+                .for_each(|row| ranks[row.index()] = Rank::new(scores[row.index()], running.has(row)));
         }
     }
 

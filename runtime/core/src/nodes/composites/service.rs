@@ -2,7 +2,7 @@
 
 use crate::Status;
 use crate::nodes::built_in::*;
-use crate::nodes::timer::{Length, Timer};
+use crate::nodes::timer::{Length, Timer, resting};
 
 /// Runs its last child, and gives its result. The others are jobs, which it repeats beside that, whatever their results.
 #[derive(Leaf)]
@@ -50,9 +50,7 @@ impl<H: Host> Control<H> for Service {
             }
             let (job, running) = (walk.for_child(visit, nth), walk.running(child));
             walk.each(job, visit.starting, |timer, _| *timer = Timer::default());
-            let resting = walk.keep(job, visit.rows - running, |timer, cx| {
-                timer.kept.is_some() && !timer.has_run_out(self.length(), cx)
-            });
+            let resting = resting(walk, job, visit.rows - running, self.length());
             walk.each(job, resting & walk.watched(), |timer, cx| {
                 timer.explain(self.length(), &format!("job {} finished", nth + 1), cx)
             });

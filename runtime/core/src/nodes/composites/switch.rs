@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use arrayvec::ArrayVec;
 use sortie_language::declare::DataKind;
 use sortie_language::expression::equal;
 use sortie_language::wording::nearest;
@@ -117,27 +118,56 @@ impl<H: Host> Control<H> for Cases {
     type ChildState = ();
 
     fn tick(&self, walk: &mut Walk<H>, visit: Visit<()>) -> Outcome {
-        // By row: the child that it picks.
-        let mut picks = [0; PAGE_ROWS];
-        let picking = walk.batch.keep(visit.rows, |cx| {
+        let mut picks = Picks::new();
+        let alone =
+            self.pick_together(walk, visit.rows - walk.watched(), &mut picks) | (visit.rows & walk.watched());
+        self.pick_alone(walk, alone, &mut picks);
+        let picking = picks.iter().fold(Rows::NONE, |all, pick| all | pick.1);
+        for &(child, _) in &self.cases {
+            let running = picking & walk.running(child);
+            if !running.is_empty() {
+                let staying = picks.iter().find(|pick| pick.0 == child).map_or(Rows::NONE, |pick| pick.1);
+                walk.halt(child, running - staying, HaltCause::Node(visit.node));
+            }
+        }
+        let mut result = Outcome::default();
+        picks.iter().for_each(|&(child, rows)| result |= walk.tick(child, rows));
+        result
+    }
+}
+
+/// Each child that some row picks, with those rows.
+type Picks = ArrayVec<(usize, Rows), PAGE_ROWS>;
+
+impl Cases {
+    /// Compares a var with constant cases, a case at a time. Returns the rows for which that is not enough.
+    fn pick_together<H: Host>(&self, walk: &mut Walk<H>, mut left: Rows, picks: &mut Picks) -> Rows {
+        let Some(on) = walk.batch.column(self.on) else { return left };
+        for &(child, is) in &self.cases {
+            let rows = match is {
+                _ if left.is_empty() => break,
+                Some(Input::Constant(is)) => on.equal_to(is, left),
+                Some(Input::Var(_)) => return left,
+                None => left,
+            };
+            picks.extend((!rows.is_empty()).then_some((child, rows)));
+            left -= rows;
+        }
+        Rows::NONE
+    }
+
+    fn pick_alone<H: Host>(&self, walk: &mut Walk<H>, rows: Rows, picks: &mut Picks) {
+        walk.batch.each(rows, |cx| {
             let on = cx.get(self.on);
             let pick = self.cases.iter().find(|(_, is)| is.is_none_or(|is| equal(on, cx.get(is))));
             cx.explain(|| {
                 if pick.is_some() { format!("the value is {on}") } else { format!("no case is {on}") }
             });
-            pick.inspect(|&&(child, _)| picks[cx.row.index()] = child as u32).is_some()
+            let Some(&(child, _)) = pick else { return };
+            match picks.iter_mut().find(|pick| pick.0 == child) {
+                Some((_, rows)) => *rows |= Rows::only(cx.row),
+                None => picks.push((child, Rows::only(cx.row))),
+            }
         });
-        let picked = |child: usize, rows: Rows| rows.keep(|row| picks[row.index()] as usize == child);
-        for &(child, _) in &self.cases {
-            let running = picking & walk.running(child);
-            walk.halt(child, running - picked(child, running), HaltCause::Node(visit.node));
-        }
-        let (mut result, mut left) = (Outcome::default(), picking);
-        while let Some(child) = left.into_iter().next().map(|row| picks[row.index()] as usize) {
-            let together = picked(child, left);
-            result |= walk.tick(child, together);
-            left -= together;
-        }
-        result
     }
 }

@@ -1,7 +1,7 @@
 //! `Claim`
 
 use crate::nodes::built_in::*;
-use crate::storage::{ClaimKey, Serde};
+use crate::storage::{ClaimKey, Row, Serde};
 use crate::{Setting, Value};
 
 #[derive(Clone, Copy, PartialEq, Eq, Setting)]
@@ -32,6 +32,7 @@ impl BuiltIn for Claim {
 
     fn needs(&self, needs: &mut Needs) {
         needs.group = true;
+        needs.everyone |= self.among == Among::Everyone;
     }
 
     fn compile<H: Host>(self, _: &[Child]) -> Op<H> {
@@ -49,28 +50,9 @@ impl<H: Host> Control<H> for Claim {
     type ChildState = ();
 
     fn tick(&self, walk: &mut Walk<H>, visit: Visit<Held>) -> Outcome {
-        let group = Some(walk.membership().group).filter(|_| self.among == Among::Group);
-        let holding = visit.rows.keep(|row| {
-            if walk.states(visit).states[row.index()].0.is_some() {
-                return true;
-            }
-            let Some((value, slots)) =
-                walk.batch.context(row).guard(|cx| (cx.get(self.key), cx.get(self.slots)))
-            else {
-                return false;
-            };
-            let (key, member) = (ClaimKey::new(group, value), walk.membership());
-            let (is_taken, holders) =
-                (member.claims.take(member.agent, key, slots), member.claims.holders(key));
-            walk.states(visit).states[row.index()].0 = is_taken.then_some(key);
-            walk.batch.context(row).explain(|| {
-                format!(
-                    "{} {value}: {holders} of {slots} slots are held",
-                    if is_taken { "claimed" } else { "was refused" }
-                )
-            });
-            is_taken
-        });
+        let held = walk.states(visit).states;
+        let asking = visit.rows.keep(|row| held[row.index()].0.is_none());
+        let holding = (visit.rows - asking) | asking.keep(|row| self.take(walk, visit, row));
         let outcome = walk.tick(visit.child(), holding);
         give_back(walk, visit, holding - outcome.running);
         outcome
@@ -81,11 +63,34 @@ impl<H: Host> Control<H> for Claim {
     }
 }
 
+impl Claim {
+    fn take<H: Host>(&self, walk: &mut Walk<H>, visit: Visit<Held>, row: Row) -> bool {
+        let Some((value, slots)) = walk.batch.context(row).guard(|cx| (cx.get(self.key), cx.get(self.slots)))
+        else {
+            return false;
+        };
+        let (agent, group, claims) = walk.claims(row);
+        let key = ClaimKey::new(Some(group).filter(|_| self.among == Among::Group), value);
+        let is_taken = claims.take(agent, key, slots);
+        if is_taken {
+            walk.states(visit).states[row.index()].0 = Some(key);
+        }
+        if walk.watched().has(row) {
+            let (holders, what) =
+                (walk.claims(row).2.holders(key), if is_taken { "claimed" } else { "was refused" });
+            walk.batch
+                .context(row)
+                .explain(|| format!("{what} {value}: {holders} of {slots} slots are held"));
+        }
+        is_taken
+    }
+}
+
 fn give_back<H: Host>(walk: &mut Walk<H>, visit: Visit<Held>, rows: Rows) {
     for row in rows {
         if let Some(key) = walk.states(visit).states[row.index()].0.take() {
-            let member = walk.membership();
-            member.claims.give_back(member.agent, key);
+            let (agent, _, claims) = walk.claims(row);
+            claims.give_back(agent, key);
         }
     }
 }

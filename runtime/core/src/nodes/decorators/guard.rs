@@ -28,7 +28,7 @@ impl<H: Host> Control<H> for While {
     type ChildState = ();
 
     fn tick(&self, walk: &mut Walk<H>, visit: Visit<()>) -> Outcome {
-        let allowed = walk.batch.keep(visit.rows, |cx| cx.get(self.when));
+        let allowed = walk.batch.holding(self.when, visit.rows);
         walk.tick(visit.child(), allowed)
     }
 }

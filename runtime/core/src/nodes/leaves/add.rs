@@ -1,6 +1,9 @@
 //! `Add`
 
+use sortie_language::columns::ValueColumn;
+
 use crate::nodes::built_in::*;
+use crate::run::Batch;
 use crate::{Action, Value, ValueType, Var};
 
 /// Adds to a var that holds a number or a vector, and succeeds.
@@ -15,9 +18,8 @@ pub(crate) struct Add {
 impl<H: Host> Action<H> for Add {
     fn act(&self, cx: &mut Context<H>) -> bool {
         let before = cx.get(self.var);
-        // Sums stop at the largest finite number, as infinity would soon turn into NaN.
         let sum = match (before, cx.get(self.amount)) {
-            (Value::Number(a), Value::Number(b)) => Value::Number((a + b).clamp(f64::MIN, f64::MAX)),
+            (Value::Number(a), Value::Number(b)) => Value::Number(finite_sum(a, b)),
             (Value::Vector(a), Value::Vector(b)) => {
                 Value::Vector([0, 1, 2].map(|axis| (a[axis] + b[axis]).clamp(f32::MIN, f32::MAX)))
             }
@@ -27,6 +29,24 @@ impl<H: Host> Action<H> for Add {
         cx.set(self.var, sum);
         true
     }
+}
+
+impl Add {
+    fn add_constant<H: Host>(&self, batch: &mut Batch<H>, rows: Rows) -> bool {
+        let (Some(ValueColumn::Number(all)), Input::Constant(Value::Number(amount))) =
+            (batch.column(self.var.into()), self.amount)
+        else {
+            return false;
+        };
+        rows.into_iter().for_each(|row| all[row.index()] = finite_sum(all[row.index()], amount));
+        true
+    }
+}
+
+/// Sums stop at the largest finite number, as infinity would soon turn into NaN.
+#[inline]
+fn finite_sum(a: f64, b: f64) -> f64 {
+    (a + b).clamp(f64::MIN, f64::MAX)
 }
 
 impl BuiltIn for Add {
@@ -44,6 +64,6 @@ impl BuiltIn for Add {
     }
 
     fn compile<H: Host>(self, _: &[Child]) -> Op<H> {
-        Op::action(self)
+        Op::action_by_column(self, Self::add_constant)
     }
 }

@@ -1,6 +1,5 @@
 //! `If`
 
-use crate::Condition;
 use crate::nodes::built_in::*;
 
 /// Succeeds if a condition holds. `If("..")` is short for `If(when: "..")`.
@@ -19,12 +18,6 @@ impl BuiltIn for If {
     }
 
     fn compile<H: Host>(self, _: &[Child]) -> Op<H> {
-        Op::condition(self)
-    }
-}
-
-impl<H: Host> Condition<H> for If {
-    fn check(&self, cx: &Context<H>) -> bool {
-        cx.get(self.when)
+        Op::holds(self.when)
     }
 }

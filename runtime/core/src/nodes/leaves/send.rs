@@ -46,7 +46,8 @@ impl BuiltIn for SendEvent {
     }
 
     fn needs(&self, needs: &mut Needs) {
-        needs.group |= self.to == Audience::Mates;
+        needs.mates |= self.to == Audience::Mates;
+        needs.group |= needs.mates;
     }
 
     fn compile<H: Host>(self, _: &[Child]) -> Op<H> {

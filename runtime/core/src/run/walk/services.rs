@@ -3,8 +3,8 @@
 use super::Walk;
 use crate::run::memory::Flags;
 use crate::run::{Outcome, Visit, siblings};
-use crate::storage::{Membership, Message, PAGE_ROWS, Row, Rows, State, StateType, States};
-use crate::{Context, Fate, HaltCause, Host};
+use crate::storage::{Claims, Membership, Message, Numbers, PAGE_ROWS, Row, Rows, State, StateType, States};
+use crate::{AgentId, Context, Fate, GroupId, HaltCause, Host};
 
 impl<'t, 'a, 'w, H: Host> Walk<'t, 'a, 'w, H> {
     #[inline(always)]
@@ -91,6 +91,14 @@ impl<'t, 'a, 'w, H: Host> Walk<'t, 'a, 'w, H> {
         self.columns[visit.column].typed()
     }
 
+    #[inline]
+    pub(crate) fn states_with_clocks<S: State, C>(
+        &mut self,
+        visit: Visit<S, C>,
+    ) -> (&[S; PAGE_ROWS], &Numbers) {
+        (self.columns[visit.column].typed().states, &self.batch.data.clocks)
+    }
+
     /// A visit whose state is what the node keeps for its `nth` child.
     #[inline]
     pub(crate) fn for_child<S: State, C>(&self, visit: Visit<S, C>, nth: usize) -> Visit<C> {
@@ -106,20 +114,22 @@ impl<'t, 'a, 'w, H: Host> Walk<'t, 'a, 'w, H> {
     /// The rows for which an event may be waiting.
     #[inline]
     pub(crate) fn with_events(&self) -> Rows {
-        self.batch.data.with_events
+        self.batch.data.inboxes.rows()
     }
 
     /// Takes for `node` the oldest `event` of `row` whose age is at most `within` seconds.
     pub(crate) fn take_event(&mut self, node: usize, row: Row, event: usize, within: f64) -> Option<Message> {
         let data = &mut *self.batch.data;
-        let message = data.inboxes.get_mut(row.index())?.take(event, data.clocks[row.index()], within)?;
+        let message = data.inboxes.get_or_add(row).take(event, data.clocks[row.index()], within)?;
         self.log.iter_mut().for_each(|log| log.record_fate(row, message, Fate::Taken(node)));
         Some(message)
     }
 
     /// For a node that has said that it [needs its group](crate::run::Needs::group).
-    pub(crate) fn membership(&mut self) -> Membership<'_> {
-        self.batch.input.membership.as_mut().expect("such a tree is ticked with its group").reborrow()
+    pub(crate) fn claims(&mut self, row: Row) -> (AgentId, GroupId, &mut Claims) {
+        let Membership { agents, groups } =
+            self.batch.input.membership.as_mut().expect("such a tree is ticked with its group");
+        (agents[row.index() & (agents.len() - 1)], groups[self.batch.data.group(row)].id, &mut groups.claims)
     }
 
     /// Calls `work` with the node's state in each of `rows`, in order.

@@ -1,0 +1,73 @@
+//! An agent, or a page of them, as expressions read it.
+
+use std::collections::VecDeque;
+
+use sortie_language::columns::ValueColumn;
+use sortie_language::expression::{Argument, ColumnInputs, Inputs, Slot};
+
+use crate::bindings::{Agents, Fact, agent_in};
+use crate::storage::{Numbers, Row, Rows, Vars};
+use crate::{Host, Value, VarValue};
+
+pub(super) struct Reader<'t, 'a, 'w, H: Host> {
+    pub(super) agent: &'t H::Agent<'a>,
+    pub(super) world: &'t H::World<'w>,
+    pub(super) vars: &'t Vars,
+    pub(super) facts: &'t [Fact<H>],
+    pub(super) time: f64,
+    pub(super) row: Row,
+}
+
+impl<H: Host> Inputs for Reader<'_, '_, '_, H> {
+    #[inline]
+    fn var<T: VarValue>(&self, Slot(column): Slot) -> T {
+        T::from_value(self.vars.values[column as usize].get(self.row, T::TYPE))
+    }
+
+    fn list(&self, Slot(column): Slot) -> &VecDeque<Value> {
+        &self.vars.lists[column as usize][self.row.index()]
+    }
+
+    #[inline]
+    fn fact(&self, index: usize, args: &[Value]) -> Value {
+        self.facts[index].value(self.agent, self.world, args)
+    }
+
+    #[inline]
+    fn time(&self) -> f64 {
+        self.time
+    }
+}
+
+pub(crate) struct ColumnReader<'t, 'a, 'w, H: Host> {
+    pub(crate) agents: &'t Agents<'a, H>,
+    pub(crate) world: &'t H::World<'w>,
+    pub(crate) vars: &'t Vars,
+    pub(crate) facts: &'t [Fact<H>],
+    pub(crate) clocks: &'t Numbers,
+}
+
+impl<H: Host> ColumnInputs for ColumnReader<'_, '_, '_, H> {
+    #[inline]
+    fn column(&self, Slot(column): Slot) -> &ValueColumn {
+        &self.vars.values[column as usize]
+    }
+
+    fn clocks(&self) -> &Numbers {
+        self.clocks
+    }
+
+    fn fact_numbers(&self, index: usize, args: &[Argument], rows: Rows, out: &mut Numbers) {
+        self.facts[index].numbers(self.agents, self.world, args, rows, out);
+    }
+
+    fn fact_holding(&self, index: usize, args: &[Argument], rows: Rows) -> Rows {
+        self.facts[index].holding(self.agents, self.world, args, rows)
+    }
+
+    #[inline]
+    fn row(&self, row: Row) -> impl Inputs {
+        let Self { agents, world, vars, facts, clocks } = *self;
+        Reader::<H> { agent: agent_in(agents, row), world, vars, facts, time: clocks[row.index()], row }
+    }
+}

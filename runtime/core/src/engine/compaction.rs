@@ -1,0 +1,48 @@
+//! Keeps pages full as agents go, as a tick costs much the same for a page of few agents as of many.
+
+use super::{Address, Engine, Roster};
+use crate::storage::Rows;
+use crate::{AgentId, Host};
+
+/// So that a small game never compacts.
+const SPARE_PAGES: usize = 2;
+
+impl<H: Host> Engine<H> {
+    /// Compacts if a quarter more pages are held than needed, which spreads its cost over the agents that have
+    /// gone. It changes addresses, so it must not be called during a tick.
+    #[inline]
+    pub(super) fn tidy(&mut self) {
+        let needed = self.roster.pages_needed;
+        if self.roster.pages.len() > needed + needed / 4 + SPARE_PAGES {
+            self.roster.compact();
+            self.scratch = Default::default();
+            self.requests.shrink();
+        }
+    }
+}
+
+impl<H: Host> Roster<H> {
+    /// Fills each page from the next ones. That keeps neighbours together, who are likely to be lent together.
+    #[cold]
+    fn compact(&mut self) {
+        let mut by_page: Vec<Vec<(AgentId, Address)>> = vec![Vec::new(); self.pages.len()];
+        self.ids.agents().for_each(|agent| by_page[agent.1.page()].push(agent));
+        let sparse: Vec<Vec<(usize, usize)>> =
+            self.crowds.values().map(|crowd| crowd.with_room.iter().copied().collect()).collect();
+        for pages in sparse.iter().flat_map(|pages| pages.chunk_by(|a, b| a.0 == b.0)) {
+            let mut target = pages[0].1;
+            for &(_, source) in &pages[1..] {
+                for &(id, address) in &by_page[source] {
+                    if self.pages[target].occupied == Rows::ALL {
+                        target = source;
+                        break;
+                    }
+                    self.move_to(id, address, target);
+                }
+            }
+        }
+        self.refile();
+        let moved = self.groups.compact();
+        self.pages.iter_mut().for_each(|page| page.data.move_groups(&moved));
+    }
+}

@@ -1,0 +1,312 @@
+//! Ticking many agents, on one thread or several.
+
+use super::batches::{Batch, Batches, Lending, Origin};
+use super::waves::Waves;
+use super::{Address, AgentId, Engine, Ids};
+use crate::Host;
+use crate::clock::sound_dt;
+use crate::run::{TickInput, Work};
+use crate::storage::{GroupSlot, Membership, Rows};
+
+/// Agents that have been lent and not yet ticked. The engine keeps it empty between ticks, for its capacity.
+pub(super) struct Scratch<Agent> {
+    /// Of agents whose order does not matter.
+    batches: Batches<Agent>,
+    waves: Waves<Agent>,
+    /// Of the wave that is being ticked.
+    wave_batches: Batches<Agent>,
+}
+
+impl<Agent> Default for Scratch<Agent> {
+    fn default() -> Self {
+        Self { batches: Batches::default(), waves: Waves::default(), wave_batches: Batches::default() }
+    }
+}
+
+impl<Agent> Scratch<Agent> {
+    fn recycled<Other>(self) -> Scratch<Other> {
+        Scratch {
+            batches: self.batches.recycled(),
+            waves: self.waves.recycled(),
+            wave_batches: self.wave_batches.recycled(),
+        }
+    }
+}
+
+/// One call that ticks a crowd.
+struct CrowdTick<'e, 'w, H: Host> {
+    engine: &'e mut Engine<H>,
+    world: &'e H::World<'w>,
+    dt: f64,
+    /// A page is ticked as soon as all its agents have come.
+    is_eager: bool,
+    first_command: usize,
+}
+
+impl<H: Host> Engine<H> {
+    /// Ticks each of `agents` as [`tick`](Self::tick) would, but several times faster: node by
+    /// node, for many agents at once. They may be on any trees and in any order. Ids of agents
+    /// that are gone are passed over.
+    ///
+    /// Agents whose trees have shared vars, claims or sends to their mates take effect in the order given. Those
+    /// of different groups still tick together, but those of the common group go one by one.
+    pub fn tick_all<'a>(
+        &mut self,
+        agents: impl IntoIterator<Item = (AgentId, H::Agent<'a>)>,
+        world: &H::World<'_>,
+        dt: impl Into<f64>,
+    ) {
+        let (mut tick, mut scratch) = CrowdTick::begin(self, world, dt.into(), true);
+        tick.sort(agents, &mut scratch);
+        tick.run_all(&mut scratch.batches);
+        tick.end(scratch);
+    }
+
+    /// [`tick_all`](Self::tick_all) on the current rayon pool. The result is the same on any
+    /// number of threads. Agents whose order matters are ticked on this one.
+    #[cfg(feature = "threads")]
+    pub fn par_tick_all<'a, 'w>(
+        &mut self,
+        agents: impl IntoIterator<Item = (AgentId, H::Agent<'a>)>,
+        world: &H::World<'w>,
+        dt: impl Into<f64>,
+    ) where
+        H::Agent<'a>: Send,
+        H::World<'w>: Sync,
+        H::Command: Send,
+    {
+        let (mut tick, mut scratch) = CrowdTick::begin(self, world, dt.into(), false);
+        tick.sort(agents, &mut scratch);
+        let batches = &mut scratch.batches.all;
+        batches.sort_unstable_by_key(|batch| (batch.rows.is_empty(), batch.page));
+        let in_use = batches.partition_point(|batch| !batch.rows.is_empty());
+        let in_use = &mut batches[..in_use];
+        in_use.iter().for_each(|batch| tick.engine.prepare_page(batch.page));
+        run_halves(0, &mut tick.engine.roster.pages, in_use, world, tick.dt);
+        in_use.iter_mut().for_each(|batch| tick.finish(batch));
+        tick.end(scratch);
+    }
+}
+
+impl<'e, 'w, H: Host> CrowdTick<'e, 'w, H> {
+    fn begin<'a>(
+        engine: &'e mut Engine<H>,
+        world: &'e H::World<'w>,
+        dt: f64,
+        is_eager: bool,
+    ) -> (Self, Scratch<H::Agent<'a>>) {
+        let (scratch, first_command) =
+            (std::mem::take(&mut engine.scratch).recycled(), engine.requests.next_command());
+        (Self { engine, world, dt: sound_dt(dt), is_eager, first_command }, scratch)
+    }
+
+    fn end(self, scratch: Scratch<H::Agent<'_>>) {
+        self.engine.scratch = scratch.recycled();
+        self.engine.requests.sort_commands(self.first_command);
+        self.engine.settle();
+    }
+
+    /// Sorts `agents` into batches, and ticks those whose order matters.
+    #[inline]
+    fn sort<'a>(
+        &mut self,
+        agents: impl IntoIterator<Item = (AgentId, H::Agent<'a>)>,
+        scratch: &mut Scratch<H::Agent<'a>>,
+    ) {
+        if self.engine.pause.holds_tick() {
+            return;
+        }
+        let mut agents = (0..).zip(agents).map(|(order, (id, agent))| (Origin { id, order }, agent));
+        let mut next = agents.next();
+        while let Some(lent) = self.fill(&mut scratch.batches, next, &mut agents, self.is_eager) {
+            self.route(lent, scratch);
+            next = agents.next();
+        }
+        self.run_waves(scratch);
+    }
+
+    /// The usual case: adds `next` and the `later` agents to the batches of their pages. Stops at one whose page
+    /// has no batch, or has it in that already, and gives that back.
+    #[inline(always)]
+    fn fill<'a>(
+        &mut self,
+        batches: &mut Batches<H::Agent<'a>>,
+        next: Option<Lending<H::Agent<'a>>>,
+        later: &mut impl Iterator<Item = Lending<H::Agent<'a>>>,
+        is_eager: bool,
+    ) -> Option<Lending<H::Agent<'a>>> {
+        let mut next = located(&self.engine.roster.ids, next, later);
+        loop {
+            let (address, lent) = next?;
+            let page = address.page();
+            let Some(batch) = batches.of(page).filter(|batch| !batch.rows.has(address.row())) else {
+                return Some(lent);
+            };
+            // Kept apart from the batch, so that it stays in a register while neighbours come.
+            let mut rows = batch.rows | Rows::only(address.row());
+            batch.put(address.row(), lent);
+            next = loop {
+                match located(&self.engine.roster.ids, later.next(), later) {
+                    Some((address, lent)) if address.page() == page && !rows.has(address.row()) => {
+                        rows |= Rows::only(address.row());
+                        batch.put(address.row(), lent);
+                    }
+                    other => break other,
+                }
+            };
+            batch.rows = rows;
+            if rows == batch.expected && is_eager {
+                self.run(batches, page);
+                next = located(&self.engine.roster.ids, next.map(|(_, lent)| lent), later);
+            }
+        }
+    }
+
+    /// An agent that is lent twice is ticked twice, and may have another page by then.
+    fn open_for<'a>(
+        &mut self,
+        batches: &mut Batches<H::Agent<'a>>,
+        lent: Lending<H::Agent<'a>>,
+        is_eager: bool,
+    ) {
+        let Some(lent) = self.fill(batches, Some(lent), &mut std::iter::empty(), is_eager) else { return };
+        let Some(address) = self.engine.roster.ids.address(lent.0.id) else { return };
+        if batches.has(address) {
+            self.run(batches, address.page());
+        } else {
+            batches.open(address.page(), self.engine.roster.pages[address.page()].occupied);
+        }
+        self.open_for(batches, lent, is_eager);
+    }
+
+    /// Finds where an agent is to wait, for which there is no batch.
+    #[inline(never)]
+    fn route<'a>(&mut self, lent: Lending<H::Agent<'a>>, scratch: &mut Scratch<H::Agent<'a>>) {
+        let (roster, id) = (&mut self.engine.roster, lent.0.id);
+        let Some(address) = roster.ids.address(id) else { return };
+        let page = &roster.pages[address.page()];
+        let (group, affects_others) = (page.data.group(address.row()), page.needs_group());
+        if scratch.batches.has(address) {
+            self.run(&mut scratch.batches, address.page());
+            self.route(lent, scratch);
+        } else if !(affects_others || (roster.has_senders && page.data.may_have_groups())) {
+            self.open_for(&mut scratch.batches, lent, self.is_eager);
+        } else if affects_others
+            && (group == GroupSlot::default()
+                || page.needs(|needs| needs.everyone)
+                || roster.groups.claims.is_stray(id, roster.groups[group].id))
+        {
+            self.run_waves(scratch);
+            self.tick_now(lent, &mut scratch.batches);
+        } else if scratch.waves.add(lent, &mut roster.groups, group, page.turn, affects_others) {
+            self.run_waves(scratch);
+        }
+    }
+
+    fn run_waves(&mut self, Scratch { waves, wave_batches, .. }: &mut Scratch<H::Agent<'_>>) {
+        self.engine.roster.groups.round += 1;
+        for wave in &mut waves.all[..std::mem::take(&mut waves.in_use)] {
+            let mut agents = wave.drain(..);
+            while let Some(lent) = self.fill(wave_batches, agents.next(), &mut agents, true) {
+                self.open_for(wave_batches, lent, true);
+            }
+            self.run_all(wave_batches);
+        }
+    }
+
+    /// Ticks an agent that can affect those in `batches`. One that was lent before it must not see its
+    /// events in this tick, so if that still waits, it is ticked first.
+    fn tick_now<'a>(&mut self, (origin, agent): Lending<H::Agent<'a>>, batches: &mut Batches<H::Agent<'a>>) {
+        let Some(address) = self.engine.roster.ids.address(origin.id) else { return };
+        let (mut agent, world, dt) = (Some(agent), self.world, self.dt);
+        self.engine.run_one(origin, address, Work::Tick, &mut agent, world, dt);
+        self.engine.grant_switch(address.row(), &mut agent, world);
+        self.engine.broadcast(|engine, mate| {
+            if let Some(address) = engine.roster.ids.address(mate).filter(|&address| batches.has(address)) {
+                CrowdTick { engine, world, dt, is_eager: true, first_command: 0 }
+                    .run(batches, address.page());
+            }
+        });
+    }
+
+    fn run_all(&mut self, batches: &mut Batches<H::Agent<'_>>) {
+        for index in 0..batches.all.len() {
+            if !batches.all[index].rows.is_empty() {
+                self.run(batches, batches.all[index].page);
+            }
+        }
+    }
+
+    /// Ticks the batch of `page`.
+    #[inline(never)]
+    fn run(&mut self, batches: &mut Batches<H::Agent<'_>>, page: usize) {
+        let Some(batch) = batches.of(page) else { return };
+        self.engine.prepare_page(page);
+        let (own, groups) = (&mut self.engine.roster.pages[page], &mut self.engine.roster.groups);
+        let membership = own.needs_group().then_some(Membership { agents: &batch.ids, groups });
+        own.run(
+            Work::Tick,
+            batch.rows,
+            TickInput { agents: &mut batch.agents, world: self.world, dt: self.dt, membership },
+        );
+        self.finish(batch);
+        batches.release(page);
+    }
+
+    fn finish(&mut self, batch: &mut Batch<H::Agent<'_>>) {
+        let rows = std::mem::take(&mut batch.rows);
+        self.engine.collect(batch.page, rows, |row| batch.origin(row));
+        while let Some(&(row, ..)) = self.engine.requests.switches.first() {
+            self.engine.grant_switch(row, &mut batch.agents[row.index()], self.world);
+        }
+        self.engine.broadcast(|_, _| ());
+    }
+}
+
+/// `next` with its address; or if that agent is gone, the first of the `later` ones that is not.
+#[inline(always)]
+fn located<Agent>(
+    ids: &Ids,
+    mut next: Option<Lending<Agent>>,
+    later: &mut impl Iterator<Item = Lending<Agent>>,
+) -> Option<(Address, Lending<Agent>)> {
+    loop {
+        let lent = next?;
+        if let Some(address) = ids.address(lent.0.id) {
+            return Some((address, lent));
+        }
+        next = later.next();
+    }
+}
+
+/// Ticks `batches`, which are in the order of `pages`. Halving both together pairs them off with no list to
+/// allocate. It goes down to single pages, so that no thread waits long for another at the end.
+#[cfg(feature = "threads")]
+fn run_halves<'a, 'w, H: Host>(
+    first_page: usize,
+    pages: &mut [Box<crate::run::Page<H>>],
+    batches: &mut [Batch<H::Agent<'a>>],
+    world: &H::World<'w>,
+    dt: f64,
+) where
+    H::Agent<'a>: Send,
+    H::World<'w>: Sync,
+    H::Command: Send,
+{
+    match batches {
+        [] => {}
+        [batch] => {
+            let lent = TickInput::new(&mut batch.agents, world, dt);
+            pages[batch.page - first_page].run(Work::Tick, batch.rows, lent);
+        }
+        _ => {
+            let (batches, later_batches) = batches.split_at_mut(batches.len() / 2);
+            let middle = later_batches[0].page;
+            let (pages, later_pages) = pages.split_at_mut(middle - first_page);
+            rayon::join(
+                || run_halves(first_page, pages, batches, world, dt),
+                || run_halves(middle, later_pages, later_batches, world, dt),
+            );
+        }
+    }
+}

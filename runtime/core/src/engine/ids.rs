@@ -1,0 +1,145 @@
+//! Which agents exist, and the address of each.
+//!
+//! An id is an index and a generation. A table by index has the address of each agent, and free indices are
+//! used again under their next generation. Once most of the table is free, it starts anew, and the agents that
+//! are left become [`Survivors`].
+
+use super::survivors::Survivors;
+use crate::AgentId;
+use crate::storage::{PAGE_ROWS, Row, Stream};
+
+/// By how many the free ids may outnumber the agents.
+const SPARE_IDS: usize = 256;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Address(u32);
+
+impl Address {
+    /// That of a free id.
+    pub(super) const NOWHERE: Self = Self(u32::MAX);
+    /// That of an agent that is about to be placed.
+    const UNPLACED: Self = Self(u32::MAX - 1);
+
+    pub(super) fn new(page: usize, row: Row) -> Self {
+        Self((page * PAGE_ROWS + row.index()) as u32)
+    }
+
+    #[inline]
+    pub(crate) fn page(self) -> usize {
+        self.0 as usize / PAGE_ROWS
+    }
+
+    #[inline]
+    pub(crate) fn row(self) -> Row {
+        Row::of(self.0)
+    }
+}
+
+/// Hands out ids and random streams.
+#[derive(Clone, Default)]
+pub(crate) struct Ids {
+    pub(crate) seed: u64,
+    pub(crate) spawned: u64,
+    /// The ids that later agents will get, last first.
+    pub(crate) free: Vec<AgentId>,
+    /// The generation at which an index enters the table. No id that the table has dropped reached it.
+    pub(crate) first_generation: u32,
+    /// By index: the generation of its agent, or of its next one, and where that lives.
+    table: Vec<(u32, Address)>,
+    /// The agents past the table's end. None is just at the end, so the ids alone say where that is.
+    survivors: Survivors,
+}
+
+impl Ids {
+    /// Puts these ids in use, each yet to be placed. False if they clash with one another or the free ones.
+    pub(crate) fn restore(&mut self, live: impl Iterator<Item = AgentId>) -> bool {
+        let free = self.free.iter().map(|&id| (id, Address::NOWHERE));
+        let mut all: Vec<(AgentId, Address)> = live.map(|id| (id, Address::UNPLACED)).chain(free).collect();
+        all.sort_unstable_by_key(|entry| entry.0);
+        let length = all.iter().zip(0..).take_while(|(entry, index)| entry.0.index == *index).count();
+        let (table, survivors) = all.split_at(length);
+        // No more indices can have been used than agents were spawned.
+        let is_survivor = |&(id, address): &(AgentId, Address)| {
+            address == Address::UNPLACED && self.first_generation > 0 && u64::from(id.index) < self.spawned
+        };
+        if !survivors.iter().all(is_survivor) || !all.is_sorted_by(|a, b| a.0.index < b.0.index) {
+            return false;
+        }
+        self.table = table.iter().map(|&(id, address)| (id.generation, address)).collect();
+        self.survivors = Survivors::new(survivors.to_vec());
+        true
+    }
+
+    #[inline]
+    pub(crate) fn address(&self, id: AgentId) -> Option<Address> {
+        let &(generation, address) =
+            self.table.get(id.index as usize).or_else(|| self.survivors.get(id.index))?;
+        (generation == id.generation && address != Address::NOWHERE).then_some(address)
+    }
+
+    /// `id` must be in use.
+    pub(super) fn set_address(&mut self, id: AgentId, address: Address) {
+        let entry = self.table.get_mut(id.index as usize).or_else(|| self.survivors.get_mut(id.index));
+        entry.expect("the id is in use").1 = address;
+    }
+
+    /// In order of index.
+    pub(crate) fn agents(&self) -> impl Iterator<Item = (AgentId, Address)> {
+        let table = self
+            .table
+            .iter()
+            .zip(0..)
+            .map(|(&(generation, address), index)| (AgentId { index, generation }, address));
+        table.filter(|entry| entry.1 != Address::NOWHERE).chain(self.survivors.iter())
+    }
+
+    /// The agents that have been placed, while a restore is placing them.
+    pub(crate) fn placed(&self) -> impl Iterator<Item = (AgentId, Address)> {
+        self.agents().filter(|entry| entry.1 != Address::UNPLACED)
+    }
+
+    /// An id and a stream for a new agent, which is then to be placed.
+    pub(crate) fn issue(&mut self) -> (AgentId, Stream) {
+        let id = self.free.pop().unwrap_or_else(|| {
+            // Doubling would leave up to an entry unused for each agent.
+            if self.table.len() == self.table.capacity() {
+                self.table.reserve_exact(PAGE_ROWS.max(self.table.len() / 8));
+            }
+            let id = AgentId { index: self.table.len() as u32, generation: self.first_generation };
+            self.table.push((id.generation, Address::UNPLACED));
+            self.take_in_survivors();
+            id
+        });
+        self.spawned = self.spawned.wrapping_add(1);
+        (id, Stream::new(self.seed, self.spawned))
+    }
+
+    fn take_in_survivors(&mut self) {
+        while let Some(entry) = self.survivors.remove(self.table.len() as u32) {
+            self.table.push(entry);
+        }
+    }
+
+    /// Ends the id of an agent that has left its page.
+    pub(crate) fn retire(&mut self, id: AgentId) {
+        let next = AgentId { generation: id.generation.wrapping_add(1), ..id };
+        if let Some(entry) = self.table.get_mut(id.index as usize) {
+            *entry = (next.generation, Address::NOWHERE);
+            self.free.push(next);
+        } else {
+            self.survivors.remove(id.index);
+            self.first_generation = self.first_generation.max(next.generation);
+        }
+        if self.free.len() > self.table.len() - self.free.len() + self.survivors.len() + SPARE_IDS {
+            self.start_anew();
+        }
+    }
+
+    fn start_anew(&mut self) {
+        let generations = std::mem::take(&mut self.free).into_iter().map(|id| id.generation);
+        self.first_generation = generations.fold(self.first_generation, u32::max);
+        self.survivors = Survivors::new(self.agents().collect());
+        self.table = Vec::new();
+        self.take_in_survivors();
+    }
+}

@@ -1,0 +1,66 @@
+//! Lets agents that affect their groups tick as a crowd.
+//!
+//! Such an agent must see what the mates before it did in this tick, and nothing of those after it. Agents of
+//! different groups cannot tell who went first. So each waits in a later **wave** than its group's last member,
+//! and the waves are ticked in order, each as a crowd:
+//!
+//! ```text
+//! lent:    a1 a2 a3 b1 b2 c1 c2 c3
+//! wave 0:  a1 b1 c1
+//! wave 1:  a2 b2 c2
+//! wave 2:  a3 c3
+//! ```
+
+use super::batches::Lending;
+use crate::storage::{GroupSlot, Groups, Queued};
+
+/// A larger group has the waves run each time that they are full.
+const MOST_WAVES: u8 = 64;
+
+pub(super) struct Waves<Agent> {
+    pub(super) all: Vec<Vec<Lending<Agent>>>,
+    /// How many of them may have agents.
+    pub(super) in_use: usize,
+}
+
+impl<Agent> Default for Waves<Agent> {
+    fn default() -> Self {
+        Self { all: Vec::new(), in_use: 0 }
+    }
+}
+
+impl<Agent> Waves<Agent> {
+    /// Empty, for agents of another lifetime. Collecting in place keeps the allocations.
+    pub(super) fn recycled<Other>(self) -> Waves<Other> {
+        let all = self.all.into_iter().map(|wave| wave.into_iter().filter_map(|_| None).collect());
+        Waves { all: all.collect(), in_use: 0 }
+    }
+
+    /// Queues an agent, and returns whether the waves are full. Mates that affect nobody can share a wave. An
+    /// agent waits at least for the `turn` of its page, so that a page stays together after some have gone.
+    #[inline]
+    pub(super) fn add(
+        &mut self,
+        lent: Lending<Agent>,
+        groups: &mut Groups,
+        group: GroupSlot,
+        turn: usize,
+        affects_others: bool,
+    ) -> bool {
+        let round = groups.round;
+        let latest = &mut groups[group].latest;
+        let earliest = if latest.round == round {
+            latest.wave + u8::from(affects_others || latest.affects_others)
+        } else {
+            0
+        };
+        let wave = earliest.max(turn as u8);
+        *latest = Queued { round, wave, affects_others };
+        self.in_use = self.in_use.max(usize::from(wave) + 1);
+        if self.all.len() < self.in_use {
+            self.all.resize_with(self.in_use, Vec::new);
+        }
+        self.all[usize::from(wave)].push(lent);
+        wave + 1 == MOST_WAVES
+    }
+}

@@ -1,0 +1,94 @@
+//! Halts that wait for their agent's next tick.
+
+use std::sync::Arc;
+
+use sortie_language::check::Contents;
+
+use super::page::with_shared_vars;
+use super::{Memory, Page, Program, TickInput, Walk};
+use crate::storage::{Column, Membership, Rows, VarId};
+use crate::{HaltCause, Host};
+
+/// Running nodes that a reload took away. A halt needs the agent and the world, so they wait, with
+/// their old settings and state, until the game next lends those.
+pub(crate) struct PendingHalts<H: Host, C = Column> {
+    pub(crate) program: Arc<Program<H>>,
+    pub(crate) memory: Memory<C>,
+    /// In order, and none inside another.
+    pub(crate) nodes: Vec<usize>,
+    pub(crate) rows: Rows,
+    /// The ids, here and in the page, of each var that carried over.
+    pub(crate) carried_vars: Vec<(VarId, VarId)>,
+}
+
+impl<H: Host> PendingHalts<H> {
+    /// Its nodes and all those below them, in order.
+    pub(crate) fn all_nodes(&self) -> impl Iterator<Item = usize> {
+        self.nodes.iter().flat_map(|&node| node..self.program.nodes[node].end)
+    }
+
+    /// Each task that is to be halted, and in which rows.
+    pub(crate) fn tasks(&self) -> impl Iterator<Item = (usize, Rows)> {
+        let tasks = self.all_nodes().filter(|&node| self.program.outline.nodes[node].kind.is_leaf());
+        tasks.map(|task| (task, self.memory.flags[task].running & self.rows))
+    }
+}
+
+impl<H: Host, C> PendingHalts<H, C> {
+    /// The same halts, with another `memory`.
+    pub(super) fn with<D>(&self, memory: Memory<D>) -> PendingHalts<H, D> {
+        let Self { program, nodes, rows, carried_vars, .. } = self;
+        PendingHalts {
+            program: Arc::clone(program),
+            memory,
+            nodes: nodes.clone(),
+            rows: *rows,
+            carried_vars: carried_vars.clone(),
+        }
+    }
+}
+
+impl<H: Host> Page<H> {
+    /// Returns the rows that had any.
+    #[cold]
+    pub(super) fn run_pending_halts(&mut self, rows: Rows, input: &mut TickInput<H>) -> Rows {
+        let (mut disturbed, own) = (Rows::NONE, &self.program.bindings.vars);
+        for pending in &mut self.pending_halts {
+            let due = rows & pending.rows;
+            if let Some(log) = &mut self.log {
+                for (task, rows) in pending.tasks() {
+                    log.record_reload_halt(&pending.program.outline.nodes[task], rows & due);
+                }
+            }
+            let PendingHalts { program, memory, nodes, carried_vars, .. } = pending;
+            let old = &program.bindings.vars;
+            let carried = || {
+                due.into_iter().flat_map(|row| {
+                    carried_vars.iter().map(move |&(there, here)| (row, &old[there], &own[here]))
+                })
+            };
+            for (row, there, here) in carried() {
+                memory.vars.set(row, there, &self.memory.vars.get(row, here));
+            }
+            let before: Vec<Contents> =
+                carried().map(|(row, there, _)| memory.vars.get(row, there)).collect();
+            let membership = input.membership.as_mut().map(Membership::reborrow);
+            let input = TickInput { agents: &mut *input.agents, world: input.world, dt: 0.0, membership };
+            with_shared_vars(program, memory, &mut self.data, input, due, |memory, data, input| {
+                let mut walk = Walk::new(program, memory, data, input, None);
+                nodes.iter().for_each(|&node| walk.halt(node, due, HaltCause::ChangeOfTree));
+            });
+            for ((row, there, here), before) in carried().zip(before) {
+                // One old var may have become several, which may differ by now: only what a halt wrote goes back.
+                let after = memory.vars.get(row, there);
+                if after != before && here.can_hold(&after) {
+                    self.memory.vars.set(row, here, &after);
+                }
+            }
+            pending.rows -= due;
+            disturbed |= due;
+        }
+        self.pending_halts.retain(|pending| !pending.rows.is_empty());
+        disturbed
+    }
+}

@@ -1,0 +1,97 @@
+//! The shared vars of one group.
+
+use std::sync::Arc;
+
+use smallvec::SmallVec;
+use sortie_language::check::Contents;
+
+use super::vars::{contents_of, list_of};
+use super::{List, Row, VarInfo, VarKey, VarLayout, Vars};
+use crate::Value;
+
+#[derive(Clone)]
+enum Held {
+    Value(Value),
+    List(List),
+}
+
+impl From<&Contents> for Held {
+    fn from(contents: &Contents) -> Self {
+        match contents {
+            Contents::Value(value) => Self::Value(*value),
+            Contents::List { items, .. } => Self::List(list_of(items)),
+        }
+    }
+}
+
+/// In order of key. The first few are inline, as every tick reads them.
+#[derive(Clone, Default)]
+pub(crate) struct SharedVars(SmallVec<[(VarKey, Held); 2]>);
+
+impl SharedVars {
+    /// Adds those of a program's shared vars that the group has not met yet.
+    pub(crate) fn bind(&mut self, layout: &VarLayout) {
+        layout.shared.iter().for_each(|var| _ = self.find_or_add(var));
+    }
+
+    /// Puts the values of a program's shared vars in `row`, where its nodes use them like any other.
+    #[inline]
+    pub(crate) fn lend(&mut self, layout: &VarLayout, vars: &mut Vars, row: Row) {
+        for var in &layout.shared {
+            match self.held(var) {
+                Held::Value(value) => vars.values[var.column].set(row, *value),
+                Held::List(list) => std::mem::swap(list, &mut vars.lists[var.column][row.index()]),
+            }
+        }
+    }
+
+    /// Ends a [`lend`](Self::lend).
+    #[inline]
+    pub(crate) fn take_back(&mut self, layout: &VarLayout, vars: &mut Vars, row: Row) {
+        for var in &layout.shared {
+            match self.held(var) {
+                Held::Value(value) => *value = vars.values[var.column].get(row, None),
+                Held::List(list) => std::mem::swap(list, &mut vars.lists[var.column][row.index()]),
+            }
+        }
+    }
+
+    /// A var that the group has not met starts as the program says.
+    #[inline(always)]
+    fn held(&mut self, var: &VarInfo) -> &mut Held {
+        // Usually the group has a few vars, under the very names that the program has.
+        let is_it = |(key, _): &(VarKey, Held)| Arc::ptr_eq(&key.0, &var.key.0) && key.1 == var.key.1;
+        let index = self.0.iter().take(4).position(is_it).unwrap_or_else(|| self.find_or_add(var));
+        &mut self.0[index].1
+    }
+
+    fn find_or_add(&mut self, var: &VarInfo) -> usize {
+        self.find(&var.key).unwrap_or_else(|index| {
+            self.0.insert(index, (var.key.clone(), (&var.initial).into()));
+            index
+        })
+    }
+
+    fn find(&self, key: &VarKey) -> Result<usize, usize> {
+        self.0.binary_search_by(|(own, _)| own.cmp(key))
+    }
+
+    pub(crate) fn get(&self, key: &VarKey) -> Option<Contents> {
+        Some(match &self.0[self.find(key).ok()?].1 {
+            Held::Value(value) => Contents::Value(*value),
+            Held::List(list) => contents_of(key.1, list),
+        })
+    }
+
+    pub(crate) fn set(&mut self, name: &Arc<str>, contents: &Contents) {
+        let key = (Arc::clone(name), contents.var_type());
+        match self.find(&key) {
+            Ok(index) => self.0[index].1 = contents.into(),
+            Err(index) => self.0.insert(index, (key, contents.into())),
+        }
+    }
+
+    pub(crate) fn iter(&self) -> impl Iterator<Item = (&VarKey, Contents)> {
+        self.0.iter().filter_map(|(key, _)| Some((key, self.get(key)?)))
+    }
+}

@@ -1,0 +1,10 @@
+//! Values for up to 64 rows, so that an expression can be worked out for all of them at once.
+
+mod rows;
+mod values;
+
+pub use rows::{PAGE_ROWS, Row, Rows, RowsIter};
+pub use values::ValueColumn;
+
+/// A number for each row.
+pub type Numbers = [f64; PAGE_ROWS];

@@ -1,0 +1,173 @@
+//! Sets of rows.
+
+use std::ops::{BitAnd, BitOr, BitOrAssign, Sub, SubAssign};
+
+/// The rows of a page: as many as a machine word has bits.
+pub const PAGE_ROWS: usize = 64;
+
+/// A place in a page.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Row(u8);
+
+impl Row {
+    /// Row 0.
+    pub const FIRST: Self = Self(0);
+
+    /// The `place`-th row, counting through all pages.
+    #[inline]
+    pub fn of(place: u32) -> Self {
+        Self((place % PAGE_ROWS as u32) as u8)
+    }
+
+    /// From 0.
+    #[inline]
+    pub fn index(self) -> usize {
+        // The remainder changes nothing, but spares a bounds check.
+        self.0 as usize % PAGE_ROWS
+    }
+}
+
+/// A set of rows. It iterates in order.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Rows(u64);
+
+impl Rows {
+    /// The empty set.
+    pub const NONE: Self = Self(0);
+    /// The whole page.
+    pub const ALL: Self = Self(u64::MAX);
+
+    /// One row.
+    #[inline]
+    pub fn only(row: Row) -> Self {
+        Self(1 << row.index())
+    }
+
+    /// `only(row)` or nothing, without a branch.
+    #[inline]
+    pub fn only_if(row: Row, is_in: bool) -> Self {
+        Self(u64::from(is_in) << row.index())
+    }
+
+    /// The rows whose index passes `test`. It is called for all, in a form that suits vector instructions.
+    #[inline(always)]
+    pub fn where_true(test: impl Fn(usize) -> bool) -> Self {
+        let bytes: [u8; PAGE_ROWS] = std::array::from_fn(|row| test(row).into());
+        // The product gathers the lowest bit of each byte in the highest byte.
+        let gathered = |eight: &[u8; 8]| u64::from_le_bytes(*eight).wrapping_mul(0x0102_0408_1020_4080) >> 56;
+        Self(
+            bytes
+                .as_chunks()
+                .0
+                .iter()
+                .enumerate()
+                .fold(0, |all, (nth, eight)| all | gathered(eight) << (8 * nth)),
+        )
+    }
+
+    /// Whether it has no row.
+    #[inline]
+    pub fn is_empty(self) -> bool {
+        self.0 == 0
+    }
+
+    /// Whether it has two rows or more.
+    #[inline]
+    pub fn has_several(self) -> bool {
+        self.0 & self.0.wrapping_sub(1) != 0
+    }
+
+    /// Whether it has `row`.
+    #[inline]
+    pub fn has(self, row: Row) -> bool {
+        self.0 >> row.index() & 1 == 1
+    }
+
+    /// How many rows it has.
+    #[inline]
+    pub fn len(self) -> usize {
+        self.0.count_ones() as usize
+    }
+
+    /// Whether going through the whole page with vector instructions is likely to beat going through these.
+    #[inline]
+    pub fn is_dense(self) -> bool {
+        self.len() > PAGE_ROWS / 4
+    }
+
+    /// The rows that pass `test`, which is called in order.
+    #[inline]
+    pub fn keep(self, mut test: impl FnMut(Row) -> bool) -> Self {
+        let mut kept = Self::NONE;
+        for row in self {
+            kept |= Self::only_if(row, test(row));
+        }
+        kept
+    }
+}
+
+/// Goes through a set of rows.
+#[derive(Clone, Debug)]
+pub struct RowsIter(u64);
+
+impl IntoIterator for Rows {
+    type Item = Row;
+    type IntoIter = RowsIter;
+
+    #[inline]
+    fn into_iter(self) -> RowsIter {
+        RowsIter(self.0)
+    }
+}
+
+impl Iterator for RowsIter {
+    type Item = Row;
+
+    #[inline]
+    fn next(&mut self) -> Option<Row> {
+        let first = std::num::NonZeroU64::new(self.0)?.trailing_zeros();
+        self.0 &= self.0 - 1;
+        Some(Row(first as u8))
+    }
+}
+
+impl BitAnd for Rows {
+    type Output = Self;
+
+    #[inline]
+    fn bitand(self, other: Self) -> Self {
+        Self(self.0 & other.0)
+    }
+}
+
+impl BitOr for Rows {
+    type Output = Self;
+
+    #[inline]
+    fn bitor(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+}
+
+impl Sub for Rows {
+    type Output = Self;
+
+    #[inline]
+    fn sub(self, other: Self) -> Self {
+        Self(self.0 & !other.0)
+    }
+}
+
+impl BitOrAssign for Rows {
+    #[inline]
+    fn bitor_assign(&mut self, other: Self) {
+        *self = *self | other;
+    }
+}
+
+impl SubAssign for Rows {
+    #[inline]
+    fn sub_assign(&mut self, other: Self) {
+        *self = *self - other;
+    }
+}

@@ -1,0 +1,71 @@
+//! One var in each row.
+
+use super::{Row, Rows};
+use crate::expression::equal;
+use crate::{Symbol, Value, ValueType};
+
+macro_rules! value_column {
+    ($($variant:ident($rust:ty)),*) => {
+        /// Values of one type, each no larger than that type needs, up to the last row that has been used.
+        #[derive(Clone, Debug)]
+        #[allow(missing_docs, reason = "named as the variants of `Value`")]
+        pub enum ValueColumn {
+            $($variant(Vec<$rust>)),*
+        }
+
+        impl ValueColumn {
+            /// One with no rows.
+            pub fn new(holds: ValueType) -> Self {
+                match holds {
+                    $(ValueType::$variant => Self::$variant(Vec::new())),*
+                }
+            }
+
+            /// The value in `row`. Giving the type that is `wanted` lets the compiler drop the code for
+            /// the others, which then read as `false`.
+            ///
+            /// # Panics
+            /// If there is no such row.
+            #[inline(always)]
+            pub fn get(&self, row: Row, wanted: Option<ValueType>) -> Value {
+                match (self, wanted) {
+                    $((Self::$variant(all), None | Some(ValueType::$variant)) => Value::$variant(all[row.index()]),)*
+                    _ => Value::Bool(false),
+                }
+            }
+
+            /// Writes `row`, unless `value` is of another type.
+            ///
+            /// # Panics
+            /// If there is no such row.
+            #[inline(always)]
+            pub fn set(&mut self, row: Row, value: Value) {
+                match (self, value) {
+                    $((Self::$variant(all), Value::$variant(value)) => all[row.index()] = value,)*
+                    _ => {}
+                }
+            }
+
+            /// Adds rows up to `row`.
+            pub fn make_room(&mut self, row: Row) {
+                match self {
+                    $(Self::$variant(all) => all.resize(all.len().max(row.index() + 1), Default::default())),*
+                }
+            }
+        }
+    };
+}
+
+value_column!(Bool(bool), Number(f64), Vector([f32; 3]), Symbol(Symbol), Entity(Option<u64>));
+
+impl ValueColumn {
+    /// Those of `rows` whose value is [`equal`] to `value`.
+    pub fn equal_to(&self, value: Value, rows: Rows) -> Rows {
+        match (self, &value) {
+            (Self::Symbol(all), Value::Symbol(word)) => rows.keep(|row| all[row.index()].is(word)),
+            (Self::Entity(all), Value::Entity(None)) => rows.keep(|row| all[row.index()].is_none()),
+            (Self::Bool(all), Value::Bool(value)) => rows.keep(|row| all[row.index()] == *value),
+            _ => rows.keep(|row| equal(self.get(row, None), value)),
+        }
+    }
+}

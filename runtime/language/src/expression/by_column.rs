@@ -1,0 +1,270 @@
+//! Runs [`code`](super::code) an operation at a time over many rows, so that its dispatch is paid once.
+//!
+//! It gives what running each row alone gives, and asks for the same facts. Arithmetic runs over all rows,
+//! wanted or not, which the compiler turns into vector instructions. Rarer operations go row by row.
+
+use super::code::{BoolOperation, Code, Generic, Node, NumberOperation, Typed, leaving};
+use super::operators::{Arithmetic, Comparison};
+use super::{Inputs, MOST_ARGS, Slot};
+use crate::columns::{Numbers, PAGE_ROWS, Row, Rows, ValueColumn};
+use crate::{Value, VarValue};
+
+/// The values that an expression reads, for many rows.
+pub trait ColumnInputs {
+    /// A var.
+    fn column(&self, slot: Slot) -> &ValueColumn;
+
+    /// Each row's clock, in seconds.
+    fn clocks(&self) -> &Numbers;
+
+    /// Computes a fact that is a number, for `rows`.
+    fn fact_numbers(&self, index: usize, args: &[Argument], rows: Rows, out: &mut Numbers);
+
+    /// Those of `rows` in which a fact holds.
+    fn fact_holding(&self, index: usize, args: &[Argument], rows: Rows) -> Rows;
+
+    /// One row alone.
+    fn row(&self, row: Row) -> impl Inputs;
+}
+
+/// What a fact is given in each row.
+#[derive(Clone, Copy, Debug)]
+pub enum Argument<'c> {
+    /// The same in all.
+    Constant(Value),
+    /// A var.
+    Var(&'c ValueColumn),
+}
+
+impl Argument<'_> {
+    /// Its value in `row`.
+    #[inline(always)]
+    pub fn get<T: VarValue>(&self, row: Row) -> T {
+        match self {
+            Self::Constant(value) => T::from_value(*value),
+            Self::Var(column) => T::from_value(leaving(column.get(row, T::TYPE))),
+        }
+    }
+}
+
+/// `None` unless each is a constant or a var. Only as many as `args` are meant.
+fn arguments<'c>(args: &[Code], inputs: &'c impl ColumnInputs) -> Option<[Argument<'c>; MOST_ARGS]> {
+    let mut all = [Argument::Constant(Value::Bool(false)); MOST_ARGS];
+    for (argument, code) in all.iter_mut().zip(args) {
+        *argument = match code {
+            Code::Bool(node) => node.argument(inputs),
+            Code::Number(node) => node.argument(inputs),
+            Code::Vector(node) => node.argument(inputs),
+            Code::Symbol(node) => node.argument(inputs),
+            Code::Entity(node) => node.argument(inputs),
+        }?;
+    }
+    Some(all)
+}
+
+impl<T: Typed> Node<T> {
+    fn argument<'c>(&self, inputs: &'c impl ColumnInputs) -> Option<Argument<'c>> {
+        match self {
+            Self::Constant(value) => Some(Argument::Constant(leaving((*value).into()))),
+            Self::Var(slot) => Some(Argument::Var(inputs.column(*slot))),
+            _ => None,
+        }
+    }
+}
+
+impl Node<bool> {
+    /// Those of `rows` in which it holds.
+    pub(super) fn holding(&self, inputs: &impl ColumnInputs, rows: Rows) -> Rows {
+        let whole = match self {
+            _ if rows.is_empty() => Some(rows),
+            Self::Constant(holds) => Some(if *holds { rows } else { Rows::NONE }),
+            Self::Var(slot) => Some(inputs.column(*slot).equal_to(Value::Bool(true), rows)),
+            Self::Fact(index) => Some(inputs.fact_holding(*index, &[], rows)),
+            Self::Operation(operation) => operation.holding(inputs, rows),
+            Self::Generic(generic) => match &**generic {
+                Generic::Fact(index, args) => {
+                    arguments(args, inputs).map(|all| inputs.fact_holding(*index, &all[..args.len()], rows))
+                }
+                _ => None,
+            },
+        };
+        whole.unwrap_or_else(|| rows.keep(|row| self.get(&inputs.row(row))))
+    }
+}
+
+impl BoolOperation {
+    /// `None` if it must go row by row.
+    fn holding(&self, inputs: &impl ColumnInputs, rows: Rows) -> Option<Rows> {
+        let if_equal = |slot: Slot, value: Value, is_wanted: bool| {
+            let equal = inputs.column(slot).equal_to(value, rows);
+            if is_wanted { equal } else { rows - equal }
+        };
+        Some(match self {
+            Self::VarAgainst(slot, comparison, bound) => {
+                compared(&Node::Var(*slot), *comparison, &Node::Constant(*bound), inputs, rows)
+            }
+            Self::FactAgainst(index, comparison, bound) => {
+                compared(&Node::Fact(*index), *comparison, &Node::Constant(*bound), inputs, rows)
+            }
+            Self::Numbers(a, comparison, b) => compared(a, *comparison, b, inputs, rows),
+            Self::Symbols([Node::Var(slot), Node::Constant(word)], is_wanted) => {
+                if_equal(*slot, (*word).into(), *is_wanted)
+            }
+            Self::Entities([Node::Var(slot), Node::Constant(id)], is_wanted) => {
+                if_equal(*slot, (*id).into(), *is_wanted)
+            }
+            Self::Not(operand) => rows - operand.holding(inputs, rows),
+            Self::All(operands) => operands.iter().fold(rows, |left, operand| operand.holding(inputs, left)),
+            Self::Any(operands) => {
+                rows - operands.iter().fold(rows, |left, operand| left - operand.holding(inputs, left))
+            }
+            _ => return None,
+        })
+    }
+}
+
+fn compared(
+    a: &Node<f64>,
+    comparison: Comparison,
+    b: &Node<f64>,
+    inputs: &impl ColumnInputs,
+    rows: Rows,
+) -> Rows {
+    let (mut left, mut right) = ([0.0; PAGE_ROWS], [0.0; PAGE_ROWS]);
+    comparison.holding(a.numbers(inputs, rows, &mut left), b.numbers(inputs, rows, &mut right), rows)
+}
+
+impl Node<f64> {
+    /// Its value in `rows`: in `spare`, unless it is at hand already.
+    #[inline]
+    fn numbers<'n>(&self, inputs: &'n impl ColumnInputs, rows: Rows, spare: &'n mut Numbers) -> &'n Numbers {
+        if let Self::Var(slot) = self
+            && let ValueColumn::Number(all) = inputs.column(*slot)
+            && let Some(all) = all.as_array()
+        {
+            return all;
+        }
+        self.fill(inputs, rows, spare);
+        spare
+    }
+
+    /// Writes its value in `rows`, and anything in the others.
+    pub(super) fn fill(&self, inputs: &impl ColumnInputs, rows: Rows, out: &mut Numbers) {
+        let whole = match self {
+            Self::Constant(value) => {
+                out.fill(*value);
+                true
+            }
+            Self::Var(slot) if let ValueColumn::Number(all) = inputs.column(*slot) => {
+                out[..all.len()].copy_from_slice(all);
+                true
+            }
+            Self::Var(_) => false,
+            Self::Fact(index) => {
+                inputs.fact_numbers(*index, &[], rows, out);
+                true
+            }
+            Self::Operation(operation) => operation.fill(inputs, rows, out),
+            Self::Generic(generic) => generic.fill(inputs, rows, out),
+        };
+        if !whole {
+            rows.into_iter().for_each(|row| out[row.index()] = self.get(&inputs.row(row)));
+        }
+    }
+}
+
+impl NumberOperation {
+    /// False if it must go row by row.
+    fn fill(&self, inputs: &impl ColumnInputs, rows: Rows, out: &mut Numbers) -> bool {
+        let (each, spare) = (rows.into_iter().map(Row::index), || [0.0; PAGE_ROWS]);
+        match self {
+            Self::Time => *out = *inputs.clocks(),
+            Self::Chain(first, steps) => {
+                first.fill(inputs, rows, out);
+                let spare = &mut spare();
+                steps
+                    .iter()
+                    .for_each(|(step, next)| step.apply_to(out, next.numbers(inputs, rows, spare), rows));
+            }
+            Self::One(function, a) => {
+                a.fill(inputs, rows, out);
+                each.for_each(|row| out[row] = function(out[row]));
+            }
+            Self::Two(function, [a, b]) => {
+                a.fill(inputs, rows, out);
+                let spare = &mut spare();
+                let b = b.numbers(inputs, rows, spare);
+                each.for_each(|row| out[row] = function(out[row], b[row]));
+            }
+            Self::Three(function, [a, b, c]) => {
+                a.fill(inputs, rows, out);
+                let [second, third] = &mut [spare(), spare()];
+                let (b, c) = (b.numbers(inputs, rows, second), c.numbers(inputs, rows, third));
+                each.for_each(|row| out[row] = function(out[row], b[row], c[row]));
+            }
+            _ => return false,
+        }
+        true
+    }
+}
+
+impl Generic<f64> {
+    /// False if it must go row by row.
+    fn fill(&self, inputs: &impl ColumnInputs, rows: Rows, out: &mut Numbers) -> bool {
+        match self {
+            Self::Fact(index, args) if let Some(all) = arguments(args, inputs) => {
+                inputs.fact_numbers(*index, &all[..args.len()], rows, out);
+            }
+            Self::Choice(branches, otherwise) => {
+                let (mut left, spare) = (rows, &mut [0.0; PAGE_ROWS]);
+                let mut take = |value: &Node<f64>, rows: Rows| {
+                    let numbers = value.numbers(inputs, rows, spare);
+                    rows.into_iter().for_each(|row| out[row.index()] = numbers[row.index()]);
+                };
+                for (condition, value) in branches {
+                    let taken = condition.holding(inputs, left);
+                    take(value, taken);
+                    left -= taken;
+                }
+                take(otherwise, left);
+            }
+            _ => return false,
+        }
+        true
+    }
+}
+
+impl Arithmetic {
+    fn apply_to(self, out: &mut Numbers, next: &Numbers, rows: Rows) {
+        let pairs = std::iter::zip(&mut *out, next);
+        match self {
+            Self::Add => pairs.for_each(|(a, b)| *a += b),
+            Self::Subtract => pairs.for_each(|(a, b)| *a -= b),
+            Self::Multiply => pairs.for_each(|(a, b)| *a *= b),
+            Self::Divide => pairs.for_each(|(a, b)| *a /= b),
+            Self::Remainder => rows.into_iter().for_each(|row| out[row.index()] %= next[row.index()]),
+        }
+    }
+}
+
+impl Comparison {
+    fn holding(self, a: &Numbers, b: &Numbers, rows: Rows) -> Rows {
+        let one_by_one = |rows: Rows| rows.keep(|row| self.holds(a[row.index()], b[row.index()]));
+        if !rows.is_dense() {
+            return one_by_one(rows);
+        }
+        let (narrow_a, narrow_b) = (a.map(|number| number as f32), b.map(|number| number as f32));
+        let of = |test: fn(&f32, &f32) -> bool| {
+            rows & Rows::where_true(|row| test(&narrow_a[row], &narrow_b[row]))
+        };
+        // Only numbers that are equal as `f32` need a closer look.
+        let close = of(f32::eq);
+        let apart = match self {
+            Self::LESS | Self::AT_MOST => of(f32::lt),
+            Self::GREATER | Self::AT_LEAST => of(f32::gt),
+            Self::EQUAL => Rows::NONE,
+            _ => rows - close,
+        };
+        apart | one_by_one(close)
+    }
+}

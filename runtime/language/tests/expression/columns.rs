@@ -1,0 +1,131 @@
+//! Many rows at once against each row alone.
+
+use std::collections::VecDeque;
+
+use proptest::prelude::*;
+use sortie_language::columns::{Numbers, PAGE_ROWS, Row, Rows, ValueColumn};
+use sortie_language::expression::{Argument, ColumnInputs, Inputs, Slot};
+use sortie_language::{Value, ValueType, VarValue};
+
+use crate::seeded::seeded;
+use crate::world::{World, compile, symbol};
+
+const NUMBERS: [f64; 9] =
+    [0.0, 1.0, 5.0, 0.7, 0.7_f32 as f64, 16_777_216.0, 16_777_217.0, f64::INFINITY, f64::NAN];
+
+struct Page {
+    worlds: Vec<World>,
+    columns: Vec<ValueColumn>,
+}
+
+impl Page {
+    fn new(rows: usize) -> Self {
+        let mut columns: Vec<_> =
+            World::new().vars.iter().map(|var| ValueColumn::new(var.value_type())).collect();
+        let world = |nth: usize| {
+            let mut world = World::new();
+            (world.vars[0], world.vars[2]) = (NUMBERS[nth % 9].into(), nth.is_multiple_of(2).into());
+            world.vars[4] = symbol(["calm", "angry"][nth / 3 % 2]).into();
+            world.vars[6] = (nth % 5 > 1).then_some(nth as u64).into();
+            for (column, &value) in columns.iter_mut().zip(&world.vars) {
+                column.make_room(Row::of(nth as u32));
+                column.set(Row::of(nth as u32), value);
+            }
+            world
+        };
+        Self { worlds: (0..rows).map(world).collect(), columns }
+    }
+
+    fn fact(&self, index: usize, args: &[Argument], row: Row) -> Value {
+        self.worlds[row.index()].fact(index, &args.iter().map(|arg| arg.get(row)).collect::<Vec<Value>>())
+    }
+
+    fn take_asked(&self) -> Vec<Vec<String>> {
+        self.worlds.iter().map(|world| world.asked.take()).collect()
+    }
+}
+
+struct Alone<'w>(&'w World);
+
+impl Inputs for Alone<'_> {
+    fn var<T: VarValue>(&self, slot: Slot) -> T {
+        self.0.var(slot)
+    }
+
+    fn list(&self, slot: Slot) -> &VecDeque<Value> {
+        self.0.list(slot)
+    }
+
+    fn fact(&self, index: usize, args: &[Value]) -> Value {
+        self.0.fact(index, args)
+    }
+
+    fn time(&self) -> f64 {
+        self.0.time()
+    }
+}
+
+impl ColumnInputs for Page {
+    fn column(&self, slot: Slot) -> &ValueColumn {
+        &self.columns[slot.0 as usize]
+    }
+
+    fn clocks(&self) -> &Numbers {
+        &[12.5; PAGE_ROWS]
+    }
+
+    fn fact_numbers(&self, index: usize, args: &[Argument], rows: Rows, out: &mut Numbers) {
+        rows.into_iter().for_each(|row| out[row.index()] = f64::from_value(self.fact(index, args, row)));
+    }
+
+    fn fact_holding(&self, index: usize, args: &[Argument], rows: Rows) -> Rows {
+        rows.keep(|row| self.fact(index, args, row) == Value::Bool(true))
+    }
+
+    fn row(&self, row: Row) -> impl Inputs {
+        Alone(&self.worlds[row.index()])
+    }
+}
+
+fn assert_agree(text: &str, count: usize) {
+    let (expression, page) = (compile(text), Page::new(count));
+    let rows = Rows::where_true(|row| row < count && row % 7 != 3);
+    let alone: Vec<Value> =
+        rows.into_iter().map(|row| expression.evaluate(&page.worlds[row.index()])).collect();
+    let asked = page.take_asked();
+    let together: Vec<Value> = match expression.value_type() {
+        ValueType::Bool => {
+            let holding = expression.holding(&page, rows);
+            assert_eq!(holding - rows, Rows::NONE, "{text}");
+            rows.into_iter().map(|row| holding.has(row).into()).collect()
+        }
+        ValueType::Number => {
+            let mut numbers = [f64::NAN; PAGE_ROWS];
+            expression.numbers(&page, rows, &mut numbers);
+            rows.into_iter().map(|row| numbers[row.index()].into()).collect()
+        }
+        _ => return,
+    };
+    assert_eq!((together, page.take_asked()), (alone, asked), "{text}");
+}
+
+#[test]
+fn words_entities_and_arguments_agree() {
+    for text in [
+        "mood == 'calm' || intruder != NoEntity && distance_to(intruder) < 20",
+        "mood != 'calm' && intruder == NoEntity",
+        "sees(post, a, mood, flag) ? twice(a) : twice(0 / 0)",
+        "a != 16777216 && a >= 0.7",
+    ] {
+        assert_agree(text, PAGE_ROWS);
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(400))]
+
+    #[test]
+    fn rows_together_give_and_ask_what_each_does_alone((text, ..) in crate::plain::sample(), count in prop::sample::select(&[11, PAGE_ROWS][..])) {
+        assert_agree(&text, count);
+    }
+}

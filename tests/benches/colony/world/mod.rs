@@ -1,0 +1,172 @@
+//! A colony of guards, villagers and bosses. Its numbers are exact in `f32`, so all contenders agree bit for bit.
+
+pub(crate) mod hand;
+pub(crate) mod ours;
+
+use std::time::{Duration, Instant};
+
+const DT: f32 = 0.125;
+const WARM_TICKS: usize = 120;
+pub(crate) const TIMED_TICKS: usize = 60;
+const GROUP_SIZE: usize = 8;
+
+/// Where the foes stand.
+const FOES: [Spot; 4] = [[4.0, 4.0, 0.0], [20.0, 6.0, 0.0], [9.0, 24.0, 0.0], [30.0, 30.0, 0.0]];
+
+type Spot = [f32; 3];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Case {
+    /// Spawned tree by tree, and lent in that order.
+    Fresh,
+    /// Both of `Survivors` and `Shuffled`.
+    LivedIn,
+    /// Each with vars and a route of its own.
+    Tuned,
+    /// In groups of eight that use a shared var and a claim.
+    Grouped,
+    /// The survivors of twenty times as many.
+    Survivors,
+    /// Lent in shuffled order.
+    Shuffled,
+}
+
+impl Case {
+    pub(crate) const ALL: [(&str, Self); 6] = [
+        ("fresh", Self::Fresh),
+        ("lived_in", Self::LivedIn),
+        ("tuned", Self::Tuned),
+        ("grouped", Self::Grouped),
+        ("survivors", Self::Survivors),
+        ("shuffled", Self::Shuffled),
+    ];
+
+    /// The indices of the agents, in the order of lending.
+    fn order(self, agents: usize) -> impl Iterator<Item = usize> {
+        let mut order: Vec<usize> = (0..agents).collect();
+        if matches!(self, Self::LivedIn | Self::Shuffled) {
+            order.sort_unstable_by_key(|&index| mixed(index as u32));
+        }
+        order.into_iter()
+    }
+
+    /// The nerve and the route of an agent, unless it has its tree's.
+    fn tuning(self, index: usize) -> Option<(f32, Vec<Spot>)> {
+        let spot = |nth: u32| spot_of(mixed(index as u32 * 8 + nth));
+        (self == Self::Tuned).then(|| {
+            ((mixed(index as u32) % 32 + 48) as f32 / 256.0, (0..3 + index as u32 % 3).map(spot).collect())
+        })
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Role {
+    Guard,
+    Villager,
+    Boss,
+}
+
+impl Role {
+    fn of(index: usize, agents: usize) -> Self {
+        [Self::Guard, Self::Villager, Self::Boss][index * 3 / agents]
+    }
+}
+
+fn mixed(number: u32) -> u32 {
+    let mixed = (number ^ number >> 16).wrapping_mul(0x7feb_352d);
+    let mixed = (mixed ^ mixed >> 15).wrapping_mul(0x846c_a68b);
+    mixed ^ mixed >> 16
+}
+
+fn spot_of(bits: u32) -> Spot {
+    [(bits >> 8 & 15) as f32, (bits >> 12 & 15) as f32, 0.0]
+}
+
+/// What the game knows of an agent, and all that its leaves do.
+#[derive(Clone)]
+pub(crate) struct Body {
+    rng: u32,
+    sum: u32,
+    halts: u32,
+    health: f32,
+    at: [f32; 2],
+    /// An index in `FOES`.
+    sees: Option<u8>,
+}
+
+impl Body {
+    fn new(index: usize) -> Self {
+        let mut body =
+            Self { rng: mixed(index as u32 + 1), sum: 0, halts: 0, health: 1.0, at: [0.0; 2], sees: None };
+        body.change();
+        body
+    }
+
+    fn draw(&mut self) -> u32 {
+        self.rng = mixed(self.rng.wrapping_add(0x9e37_79b9));
+        self.rng
+    }
+
+    fn change(&mut self) {
+        let bits = self.draw();
+        self.health = (bits & 255).max(bits >> 8 & 255) as f32 / 256.0;
+        self.sees = (bits >> 16 & 3 == 0).then_some((bits >> 18 & 3) as u8);
+    }
+
+    /// Its health and its foe change about once in 24 ticks, and it hears a noise once in 64.
+    fn sense(&mut self) -> Option<Spot> {
+        let bits = self.draw();
+        if (bits >> 16).is_multiple_of(24) {
+            self.change();
+        }
+        bits.is_multiple_of(64).then(|| spot_of(bits))
+    }
+
+    fn tell(&mut self, what: u32) {
+        self.sum = self.sum.wrapping_mul(31).wrapping_add(what);
+    }
+
+    /// Takes a step, and returns whether it has arrived.
+    fn walk_to(&mut self, spot: Spot) -> bool {
+        self.at = [0, 1].map(|axis| self.at[axis] + (spot[axis] - self.at[axis]).clamp(-1.0, 1.0));
+        self.at == [spot[0], spot[1]]
+    }
+
+    fn distance_to(&self, foe: usize) -> f32 {
+        let foe = FOES[foe % FOES.len()];
+        (foe[0] - self.at[0]).abs() + (foe[1] - self.at[1]).abs()
+    }
+}
+
+/// Decides for a colony, which it keeps in a `Vec` of structs.
+pub(crate) trait Contender {
+    fn bodies(&mut self) -> impl Iterator<Item = &mut Body>;
+
+    /// Hands out the noises, each with its agent's index, and ticks all agents.
+    fn tick(&mut self, noises: &[(usize, Spot)]);
+
+    /// One frame. Returns the time of its tick.
+    fn frame(&mut self) -> Duration {
+        let noises: Vec<(usize, Spot)> =
+            self.bodies().enumerate().filter_map(|(index, body)| Some((index, body.sense()?))).collect();
+        let began = Instant::now();
+        self.tick(&noises);
+        began.elapsed()
+    }
+
+    /// Plays until agents are all over their trees.
+    fn warm_up(&mut self) {
+        (0..WARM_TICKS).for_each(|_| _ = self.frame());
+    }
+
+    /// The time of each timed tick, and the checksum.
+    fn play(&mut self) -> ([Duration; TIMED_TICKS], String) {
+        self.warm_up();
+        let times = std::array::from_fn(|_| self.frame());
+        let mut fold = |value: fn(&Body) -> u32| {
+            self.bodies().fold(0_u32, |all, body| all.wrapping_mul(33).wrapping_add(value(body)))
+        };
+        let deeds = fold(|body| body.sum ^ (body.at[0] + 64.0 * body.at[1]) as u32);
+        (times, format!("{deeds:08x}/{:08x}", fold(|body| body.halts)))
+    }
+}

@@ -1,0 +1,184 @@
+//! The trees from RON, over leaves and facts that use the public API.
+
+use sortie::{
+    Action, AgentId, AgentOptions, Context, Engine, GroupId, Host, Input, Leaf, Leaves, Sources, Status,
+    Task, TreeCall, Var,
+};
+
+use super::{Body, Case, Contender, DT, GROUP_SIZE, Role, Spot, mixed};
+
+const TREES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/benches/colony/world/trees");
+
+pub(crate) struct Colony;
+
+impl Host for Colony {
+    type Agent<'a> = &'a mut Body;
+    type World<'w> = ();
+    type Command = ();
+}
+
+#[derive(Leaf)]
+struct Work {
+    id: u32,
+    ticks: u8,
+}
+
+impl Task<Colony> for Work {
+    type State = u8;
+
+    fn tick(&self, ticks: &mut u8, cx: &mut Context<Colony>) -> Status {
+        cx.agent.tell(self.id);
+        *ticks += 1;
+        if *ticks == self.ticks { Status::Success } else { Status::Running }
+    }
+
+    fn halt(&self, _: &mut u8, cx: &mut Context<Colony>) {
+        cx.agent.halts += 1;
+    }
+}
+
+#[derive(Leaf)]
+struct WalkTo {
+    spot: Input<Spot>,
+}
+
+impl Task<Colony> for WalkTo {
+    type State = ();
+
+    fn tick(&self, (): &mut (), cx: &mut Context<Colony>) -> Status {
+        let spot = cx.get(self.spot);
+        if cx.agent.walk_to(spot) { Status::Success } else { Status::Running }
+    }
+
+    fn halt(&self, (): &mut (), cx: &mut Context<Colony>) {
+        cx.agent.halts += 1;
+    }
+}
+
+#[derive(Leaf)]
+struct Look {
+    into: Var<Option<u64>>,
+}
+
+impl Action<Colony> for Look {
+    fn act(&self, cx: &mut Context<Colony>) -> bool {
+        cx.set(self.into, cx.agent.sees.map(u64::from));
+        true
+    }
+}
+
+#[derive(Leaf)]
+struct Tell {
+    what: Input<f32>,
+}
+
+impl Action<Colony> for Tell {
+    fn act(&self, cx: &mut Context<Colony>) -> bool {
+        let what = cx.get(self.what);
+        cx.agent.tell(what as u32);
+        true
+    }
+}
+
+/// Holds a path of 16 points, and does next to nothing with it, so that the tick is no dearer for it.
+#[derive(Leaf)]
+struct Follow;
+
+impl Task<Colony> for Follow {
+    type State = Vec<Spot>;
+
+    fn start(&self, cx: &mut Context<Colony>) -> Vec<Spot> {
+        (0..16).map(|_| [(); 3].map(|()| cx.random() as f32)).collect()
+    }
+
+    fn tick(&self, path: &mut Vec<Spot>, _: &mut Context<Colony>) -> Status {
+        if path.is_empty() { Status::Success } else { Status::Running }
+    }
+}
+
+pub(crate) fn sources() -> Sources {
+    Sources::read(TREES).expect("the trees are there")
+}
+
+pub(crate) fn engine() -> Engine<Colony> {
+    let leaves = Leaves::<Colony>::new()
+        .task::<Work>()
+        .task::<WalkTo>()
+        .task::<Follow>()
+        .action::<Look>()
+        .action::<Tell>()
+        .fact(("health", "From 0 to 1."), |body, ()| body.health)
+        .fact_with(("distance_to", "Along the streets."), |body, (), foe: Option<u64>| {
+            foe.map_or(f32::INFINITY, |foe| body.distance_to(foe as usize))
+        })
+        .event_with::<Spot>(("noise", "Something was heard there."));
+    Engine::new(leaves)
+}
+
+pub(crate) struct Sortie {
+    pub(crate) engine: Engine<Colony>,
+    /// In the order of lending.
+    pub(crate) agents: Vec<(AgentId, Body)>,
+    /// It ticks with `tick_all`, and not with `tick`.
+    pub(crate) is_crowd: bool,
+}
+
+impl Sortie {
+    pub(crate) fn new(case: Case, count: usize, is_crowd: bool) -> Self {
+        let mut engine = engine();
+        let report = engine.load(&sources());
+        assert!(report.problems.is_empty(), "{report}");
+        Self { is_crowd, ..Self::within(engine, (case == Case::Grouped).then_some("squad"), case, count) }
+    }
+
+    /// A crowd in an engine that has the trees. Each role is under the tree `outer`, if there is one.
+    pub(crate) fn within(mut engine: Engine<Colony>, outer: Option<&str>, case: Case, count: usize) -> Self {
+        let calls = ["guard", "villager", "boss"]
+            .map(|role| outer.map_or(role.into(), |outer| TreeCall::new(outer).with("role", role)));
+        let (mut ids, mut doomed) = (Vec::new(), Vec::new());
+        for index in 0..count {
+            let mut options = AgentOptions::new();
+            if let Some((nerve, route)) = case.tuning(index) {
+                options = options.with_var("nerve", nerve).with_list("route", route);
+            }
+            if case == Case::Grouped {
+                options = options.with_group(GroupId::new((index / GROUP_SIZE) as u64));
+            }
+            let call = &calls[Role::of(index, count) as usize];
+            let born = if matches!(case, Case::LivedIn | Case::Survivors) { 20 } else { 1 };
+            for nth in 0..born {
+                let id = engine.spawn_with(call.clone(), &options).expect("the tree loads");
+                if nth == mixed(index as u32) % born { ids.push(id) } else { doomed.push(id) }
+            }
+        }
+        let mut body = Body::new(0);
+        if !doomed.is_empty() {
+            engine.tick_all(doomed.iter().copied().zip(&mut vec![body.clone(); doomed.len()]), &(), DT);
+        }
+        for nth in Case::Shuffled.order(doomed.len()) {
+            engine.despawn(doomed[nth], &mut body, &());
+        }
+        Self {
+            engine,
+            agents: case.order(count).map(|index| (ids[index], Body::new(index))).collect(),
+            is_crowd: true,
+        }
+    }
+}
+
+impl Contender for Sortie {
+    fn bodies(&mut self) -> impl Iterator<Item = &mut Body> {
+        self.agents.iter_mut().map(|(_, body)| body)
+    }
+
+    fn tick(&mut self, noises: &[(usize, Spot)]) {
+        for &(index, spot) in noises {
+            self.engine.send_with(self.agents[index].0, "noise", spot).expect("the event is declared");
+        }
+        if self.is_crowd {
+            self.engine.tick_all(self.agents.iter_mut().map(|(id, body)| (*id, body)), &(), DT);
+        } else {
+            self.agents.iter_mut().for_each(|(id, body)| _ = self.engine.tick(*id, body, &(), DT));
+        }
+    }
+}
