@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use contenders::{STEPS, Work, fleets, sample};
 use report::Row;
-use sortie_arena::Snapshot;
+use sortie_arena::{Options, Snapshot};
 use sortie_tests::heap;
 
 #[global_allocator]
@@ -15,11 +15,13 @@ static ALLOCATOR: heap::Counting = heap::Counting;
 
 const SIZES: [usize; 3] = [1_000, 10_000, 100_000];
 /// Each with its threads. The report keeps the fastest of kiddo's forms.
-const CONTENDERS: [(Work, usize); 9] = [
+const CONTENDERS: [(Work, usize); 11] = [
     (Work::Sense, 1),
     (Work::Kiddo(16), 1),
     (Work::Kiddo(32), 1),
     (Work::Kiddo(64), 1),
+    (Work::KiddoByTeam(32), 1),
+    (Work::KiddoByTeam(64), 1),
     (Work::Step, 1),
     (Work::Watched, 1),
     (Work::Profiled, 1),
@@ -28,6 +30,8 @@ const CONTENDERS: [(Work, usize); 9] = [
 ];
 /// How long to go on starting rounds, unless `--seconds` says otherwise.
 const SECONDS: usize = 100;
+/// Half a minute of battle.
+const ORDINARY_STEPS: usize = 600;
 
 /// A fight of one size, and the least time yet of each contender in each step.
 struct Fight {
@@ -44,7 +48,7 @@ fn main() {
     for round in (0usize..).take_while(|&round| round == 0 || Instant::now() < end) {
         fights.iter_mut().for_each(|fight| fight.take_turns(round));
     }
-    let rows: Vec<Row> = fights.iter().flat_map(Fight::rows).collect();
+    let rows: Vec<Row> = fights.iter().flat_map(Fight::rows).chain(fights.iter().flat_map(Fight::ordinary_run)).collect();
     if std::env::args().any(|arg| arg == "--json") {
         rows.iter().for_each(Row::print_json);
     } else {
@@ -84,7 +88,7 @@ impl Fight {
             }
             let sample = sample(&self.moment, work, threads);
             best.iter_mut().zip(sample.times).for_each(|(best, time)| *best = time.min(*best));
-            if matches!(work, Work::Sense | Work::Kiddo(_)) {
+            if matches!(work, Work::Sense | Work::Kiddo(_) | Work::KiddoByTeam(_)) {
                 assert_eq!(
                     sample.answers,
                     *answers.get_or_insert(sample.answers),
@@ -95,6 +99,24 @@ impl Fight {
                 assert_eq!(ours, *hash.get_or_insert(ours), "{work:?} on {threads} threads flies otherwise");
             }
         }
+    }
+
+    /// The median step and the 99th percentile of one run from the start, with no step timed twice.
+    fn ordinary_run(&self) -> Vec<Row> {
+        let run = |threads: usize| {
+            let mut arena = fleets::start(&fleets::scenario(self.ships), &Options::default().with_threads(threads));
+            let mut times = [(); ORDINARY_STEPS].map(|()| {
+                let began = Instant::now();
+                arena.step();
+                began.elapsed()
+            });
+            times.sort_unstable();
+            [("median", 50), ("p99", 99)].map(|(contender, percent)| {
+                let ms = times[ORDINARY_STEPS * percent / 100].as_secs_f64() * 1e3;
+                Row { contender, ships: self.ships, threads, ms, bytes: None }
+            })
+        };
+        [1, 2].into_iter().filter(|_| self.ships == 10_000).flat_map(run).collect()
     }
 
     fn rows(&self) -> Vec<Row> {

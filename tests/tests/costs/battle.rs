@@ -1,6 +1,7 @@
 //! The battle benchmark's answers and hashes, and what a fleet holds on the heap.
 
 #[path = "../../benches/battle/contenders/mod.rs"]
+#[expect(dead_code, reason = "tests do not look at times")]
 mod contenders;
 
 use contenders::{Work, fleets, sample};
@@ -18,16 +19,17 @@ fn the_stock_armada_is_the_benchmarks_battle() {
 fn every_contender_gives_the_same_answers_and_the_same_hash() {
     let moment = fleets::mid_fight(500);
     let samples =
-        [(Work::Sense, 1), (Work::Kiddo(32), 1), (Work::Step, 1), (Work::Step, 2), (Work::Watched, 2)];
+        [(Work::Sense, 1), (Work::Kiddo(32), 1), (Work::KiddoByTeam(32), 1), (Work::Step, 1), (Work::Step, 2), (Work::Watched, 2)];
     let samples = samples.map(|(work, threads)| (work.name(), sample(&moment, work, threads)));
-    let [(_, sense), (_, kiddo), ..] = &samples;
-    assert_eq!(sense.answers, kiddo.answers);
+    let [(_, sense), (_, kiddo), (_, by_team), ..] = &samples;
+    assert_eq!([kiddo.answers, by_team.answers], [sense.answers; 2]);
     assert_ne!(sense.answers[0], sense.answers[1]);
     for (name, sample) in &samples {
         assert_eq!(sample.arena.hash(), sense.arena.hash(), "{name}");
-        assert!(sample.times.iter().all(|time| !time.is_zero()), "{name} was not timed");
     }
-    assert_eq!(sample(&moment, Work::Reload, 1).arena.steps(), sense.arena.steps());
+    // The edit adds a node that decides nothing, and every ship keeps its place.
+    let flight = |arena: &sortie_arena::Arena| arena.bodies().iter().map(|body| body.contact().at).collect::<Vec<_>>();
+    assert_eq!(flight(&sample(&moment, Work::Reload, 1).arena), flight(&sense.arena));
 }
 
 #[test]

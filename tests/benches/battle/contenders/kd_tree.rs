@@ -1,6 +1,6 @@
 //! Sensing with kiddo, given every advantage that we know of.
 //!
-//! There is one immutable tree a step, of the spheres only. It holds where each will be half-way to
+//! There is one immutable tree a step, or one for each team, of the spheres only. It holds where each will be half-way to
 //! the horizon, as our own index does, which makes a search for threats an eighth of the volume.
 //! Searches are unsorted and allocate nothing, and read packed copies of the bodies.
 
@@ -25,35 +25,56 @@ struct Sphere {
 /// Buffers that last from step to step.
 #[derive(Default)]
 pub(crate) struct Kiddo {
+    pub(crate) is_by_team: bool,
+    parts: Vec<Part>,
+    others: Vec<Contact>,
+}
+
+/// What goes in one tree.
+#[derive(Default)]
+struct Part {
+    /// `None` if it has any.
+    team: Option<Team>,
     spheres: Vec<Sphere>,
     points: Vec<[f32; 3]>,
-    others: Vec<Contact>,
 }
 
 impl Kiddo {
     /// `LEAF` is the most points in a leaf of the tree.
     pub(crate) fn sense<const LEAF: usize>(&mut self, bodies: &[Body], answers: &mut Answers) {
         let (lead, mut extent) = (0.5 * clearance().horizon, 0f32);
-        self.spheres.clear();
-        self.points.clear();
+        for part in &mut self.parts {
+            part.spheres.clear();
+            part.points.clear();
+        }
         self.others.clear();
         for contact in bodies.iter().filter(|body| body.is_alive()).map(Body::contact) {
             let Contact { at, velocity, radius, team, id, .. } = *contact;
             if contact.is_sphere() {
-                self.spheres.push(Sphere { at, velocity, radius, team, id });
-                self.points.push((at + velocity * lead).to_array());
+                let part = self.part(team.filter(|_| self.is_by_team));
+                part.spheres.push(Sphere { at, velocity, radius, team, id });
+                part.points.push((at + velocity * lead).to_array());
                 extent = extent.max(radius + velocity.length() * lead + SLACK);
             } else {
                 self.others.push(*contact);
             }
         }
-        let tree = KdTree::new_from_slice(&self.points).unwrap();
-        ask(&Filed::<LEAF> { tree, lead, extent, buffers: self, bodies }, bodies, answers);
+        let trees = self.parts.iter().map(|part| KdTree::new_from_slice(&part.points).unwrap()).collect();
+        ask(&Filed::<LEAF> { trees, lead, extent, buffers: self, bodies }, bodies, answers);
+    }
+
+    fn part(&mut self, team: Option<Team>) -> &mut Part {
+        let index = self.parts.iter().position(|part| part.team == team).unwrap_or(self.parts.len());
+        self.parts.resize_with(self.parts.len().max(index + 1), || Part { team, ..Part::default() });
+        &mut self.parts[index]
     }
 }
 
+type Tree<const LEAF: usize> = KdTree<f32, u32, Eytzinger, VecOfArenas<f32, u32, 3, LEAF>, 3, LEAF>;
+
 struct Filed<'a, const LEAF: usize> {
-    tree: KdTree<f32, u32, Eytzinger, VecOfArenas<f32, u32, 3, LEAF>, 3, LEAF>,
+    /// One for each part.
+    trees: Vec<Tree<LEAF>>,
     lead: f32,
     /// The furthest that any part of a sphere gets from its point in the tree.
     extent: f32,
@@ -62,11 +83,14 @@ struct Filed<'a, const LEAF: usize> {
 }
 
 impl<const LEAF: usize> Filed<'_, LEAF> {
+    /// Passes over the tree of the team `own`, if that has one.
     #[inline]
-    fn search(&self, at: Vec3, range: f32, mut visit: impl FnMut(&Sphere)) {
+    fn search(&self, at: Vec3, range: f32, own: Option<Team>, mut visit: impl FnMut(&Sphere)) {
         let (at, range) = (at.to_array(), range + self.extent);
-        let query = self.tree.query(&at).within::<SquaredEuclidean<f32>>(range * range).unsorted();
-        query.visit(|found| visit(&self.buffers.spheres[found.item as usize]));
+        for (tree, part) in std::iter::zip(&self.trees, &self.buffers.parts).filter(|(_, part)| own.is_none() || part.team != own) {
+            let query = tree.query(&at).within::<SquaredEuclidean<f32>>(range * range).unsorted();
+            query.visit(|found| visit(&part.spheres[found.item as usize]));
+        }
     }
 }
 
@@ -76,12 +100,12 @@ impl<const LEAF: usize> Space for Filed<'_, LEAF> {
     }
 
     fn contacts_near(&self, at: Vec3, range: f32, mut visit: impl FnMut(&Contact)) {
-        self.search(at, range, |other| visit(self.bodies[other.id.0 as usize].contact()));
+        self.search(at, range, None, |other| visit(self.bodies[other.id.0 as usize].contact()));
         self.buffers.others.iter().for_each(visit);
     }
 
     fn enemies_near(&self, body: &Contact, range: f32, mut visit: impl FnMut(&Contact)) {
-        self.search(body.at, range, |other| {
+        self.search(body.at, range, body.team, |other| {
             if other.team != body.team {
                 visit(self.bodies[other.id.0 as usize].contact());
             }
@@ -92,7 +116,7 @@ impl<const LEAF: usize> Space for Filed<'_, LEAF> {
     fn soonest_threat(&self, ship: &Ship, Clearance { horizon, margin }: Clearance) -> Option<Threat> {
         let (ours, mut soonest) = (&ship.body, None);
         let range = ours.radius + margin + ours.velocity.length() * self.lead;
-        self.search(ours.at + ours.velocity * self.lead, range, |other| {
+        self.search(ours.at + ours.velocity * self.lead, range, None, |other| {
             let reach = ours.radius + other.radius + margin;
             if other.id != ours.id
                 && let Some(seconds) =

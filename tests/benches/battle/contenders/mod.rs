@@ -22,6 +22,8 @@ pub(crate) enum Work {
     Sense,
     /// With leaves of this many points: 16, 32 or 64.
     Kiddo(usize),
+    /// The same with a tree for each team.
+    KiddoByTeam(usize),
     Step,
     /// A step in which one ship is observed.
     Watched,
@@ -35,7 +37,7 @@ impl Work {
     pub(crate) fn name(self) -> &'static str {
         match self {
             Self::Sense => "sense",
-            Self::Kiddo(_) => "kiddo",
+            Self::Kiddo(_) | Self::KiddoByTeam(_) => "kiddo",
             Self::Step => "step",
             Self::Watched => "watched",
             Self::Profiled => "profiled",
@@ -56,6 +58,7 @@ pub(crate) struct Sample {
 pub(crate) fn sample(moment: &Snapshot, work: Work, threads: usize) -> Sample {
     let (mut arena, mut kiddo, mut answers) =
         (fleets::resume(moment, threads), Kiddo::default(), Answers::default());
+    kiddo.is_by_team = matches!(work, Work::KiddoByTeam(_));
     if work == Work::Watched {
         let ship = arena.bodies()[arena.bodies().len() / 2..].iter().find_map(|body| body.agent());
         arena.engine_mut().observe(ship);
@@ -71,9 +74,9 @@ pub(crate) fn sample(moment: &Snapshot, work: Work, threads: usize) -> Sample {
                 let picture = arena.picture();
                 questions::ask(&picture, picture.bodies(), &mut answers);
             }
-            Work::Kiddo(32) => kiddo.sense::<32>(arena.bodies(), &mut answers),
-            Work::Kiddo(16) => kiddo.sense::<16>(arena.bodies(), &mut answers),
-            Work::Kiddo(_) => kiddo.sense::<64>(arena.bodies(), &mut answers),
+            Work::Kiddo(32) | Work::KiddoByTeam(32) => kiddo.sense::<32>(arena.bodies(), &mut answers),
+            Work::Kiddo(16) | Work::KiddoByTeam(16) => kiddo.sense::<16>(arena.bodies(), &mut answers),
+            Work::Kiddo(_) | Work::KiddoByTeam(_) => kiddo.sense::<64>(arena.bodies(), &mut answers),
             Work::Step | Work::Profiled => arena.step(),
             Work::Watched => {
                 arena.step();
