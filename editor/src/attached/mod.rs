@@ -102,6 +102,12 @@ impl AttachedGame {
         if state.calls.is_some() {
             self.notices.remote_calls = state.calls.take();
         }
+        if let Some(errors) = state.errors.take() {
+            let placed = errors.into_iter().filter_map(|(file, span, cause)| {
+                Some(sortie::Problem::error(file.iter().next()?, span, cause))
+            });
+            self.notices.remote_errors = Some(placed.collect());
+        }
         for trace in traces {
             self.notices.tell_of_hit(&trace, state.watched_name.as_deref().unwrap_or_default());
             let is_hit = !trace.hits.is_empty();

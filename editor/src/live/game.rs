@@ -96,6 +96,7 @@ pub(crate) struct Notices {
     pub(crate) focus: Option<Place>,
     pub(crate) remote_trees: Option<(Manifest, Sources)>,
     pub(crate) remote_calls: Option<Vec<TreeCall>>,
+    pub(crate) remote_errors: Option<Vec<sortie::Problem>>,
 }
 
 impl Overview {

@@ -62,6 +62,11 @@ impl Live {
         self.game.notices().remote_calls.take()
     }
 
+    /// The errors that a game has found in its trees, after each reload.
+    pub(crate) fn take_remote_errors(&mut self) -> Option<Vec<sortie::Problem>> {
+        self.game.notices().remote_errors.take()
+    }
+
     /// A node that the canvas should show: a breakpoint was hit, or a line of "why" clicked.
     pub(crate) fn take_focus(&mut self) -> Option<Place> {
         self.game.notices().focus.take()

@@ -55,6 +55,8 @@ pub(crate) struct Project {
     calls: CallGraph,
     /// Those of an attached game that have overrides, which the trees must go on taking.
     game_calls: Vec<TreeCall>,
+    /// What an attached game has found. Each holds while its file has that text.
+    game_errors: Vec<sortie::Problem>,
     revision: u64,
 }
 
@@ -79,6 +81,7 @@ impl Project {
             problems: Problems::default(),
             calls: CallGraph::default(),
             game_calls: Vec::new(),
+            game_errors: Vec::new(),
             revision: 0,
         };
         project.check();
@@ -240,6 +243,11 @@ impl Project {
         self.find_problems();
     }
 
+    pub(crate) fn set_game_errors(&mut self, errors: Vec<sortie::Problem>) {
+        self.game_errors = errors;
+        self.find_problems();
+    }
+
     fn check(&mut self) {
         self.find_problems();
         self.revision += 1;
@@ -255,8 +263,18 @@ impl Project {
             });
         let of_trees;
         (of_trees, self.calls) = survey(&self.resolved, self.manifest.vocabulary(), &self.game_calls);
-        self.problems =
-            self.own_problems(of_trees.into_iter().chain(of_game).chain(of_others)).into_iter().collect();
+        let mut problems = self.own_problems(of_trees.into_iter().chain(of_game).chain(of_others));
+        for error in &self.game_errors {
+            let file =
+                self.sources.get(error.source.name()).filter(|file| file.text() == error.source.text());
+            let is_new = |file: &&Source| {
+                problems.iter().all(|known| known.source.name() != file.name() || known.span != error.span)
+            };
+            let placed =
+                file.filter(is_new).map(|file| sortie::Problem::error(file, error.span, &error.message));
+            problems.extend(placed);
+        }
+        self.problems = problems.into_iter().collect();
     }
 
     /// Takes the nodes and trees of an attached game. Files that have been edited stay as they are.

@@ -115,6 +115,9 @@ impl Editor {
             if let Some(calls) = live.take_remote_calls() {
                 session.project.set_game_calls(calls);
             }
+            if let Some(errors) = live.take_remote_errors() {
+                session.project.set_game_errors(errors);
+            }
         }
         self.reopen_tabs();
         // Turning to another node or tab would leave the rest of a word to act as shortcuts.

@@ -44,11 +44,16 @@ impl Trace {
         let scripts = problems.is_empty().then(|| self.scripts(file).flatten().collect::<Vec<_>>());
         if sources.get(&self.tree).is_some_and(Source::is_tree) {
             problems.extend(self.stray_scripts(around));
-            if scripts.is_some() && !(self.steps.is_empty() && self.args.is_empty()) {
-                // The errors of the tree itself are not the test's.
-                problems.extend(
-                    self.start(around).err().into_iter().flatten().filter(|problem| problem.source == *file),
-                );
+            let has_composites =
+                around.folder.manifest.vocabulary().own_nodes().any(|node| node.kind == NodeKind::Composite);
+            if scripts.is_some() && (has_composites || !self.steps.is_empty() || !self.args.is_empty()) {
+                match self.start(around) {
+                    Ok((run, plan)) => problems.extend(self.unknown_composites(&run, &plan, file)),
+                    // The errors of the tree itself are not the test's.
+                    Err(errors) => {
+                        problems.extend(errors.into_iter().filter(|problem| problem.source == *file))
+                    }
+                }
             }
         } else {
             problems.extend(around.require("tree", &self.tree, sources.trees().map(Source::name)));
@@ -67,6 +72,30 @@ impl Trace {
             }
         }
         problems
+    }
+
+    /// Warns of each of the game's composites that would run, as a stand-in may well do otherwise.
+    fn unknown_composites(&self, run: &DryRun, plan: &Plan, file: &Source) -> Vec<Problem> {
+        let (nodes, unscripted) = (&run.outline().nodes, run.unscripted());
+        let is_run = |&node: &usize| {
+            std::iter::successors(Some(node), |&node| nodes[node].parent)
+                .all(|node| !plan.directed.contains(&node))
+        };
+        let composites =
+            (0..nodes.len()).filter(|&node| nodes[node].kind == NodeKind::Composite).filter(is_run);
+        let names: BTreeSet<&str> = composites
+            .map(|node| nodes[node].type_name.as_str())
+            .filter(|name| unscripted.contains(name))
+            .collect();
+        let warning = |name: &str| {
+            Problem::warning(
+                file,
+                self.tree.span,
+                format!("`{name}` needs the game, so here it runs as a `Sequence`"),
+            )
+            .with_help("give it a script in the first step, and test the node itself in a `Rig`")
+        };
+        names.into_iter().map(warning).collect()
     }
 
     fn call(&self) -> TreeCall {

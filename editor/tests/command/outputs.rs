@@ -32,12 +32,17 @@ const OLD: &str = "--log old.log --picture old.svg --save-at 0=old.snapshot";
 fn clashes_and_bad_paths_are_refused_before_anything_is_written() {
     let shell = with_old_files();
     fs::hard_link(shell.0.path().join("a"), shell.0.path().join("twin")).unwrap();
+    shell.write("broken.ron", "<<<<<<< HEAD\nTree(root: Idle)");
     let before = files(&shell);
     let cases = [
         ("--resume a --log ./a", 2, "is the snapshot to resume"),
         ("--resume a --picture twin", 2, "is the snapshot to resume"),
         ("s.ron --log bare.ron", 2, "would be overwritten"),
         ("s.ron --save-at 0=s.ron", 2, "would be overwritten"),
+        ("s.ron --log broken.ron", 2, "would be overwritten"),
+        ("skirmish --log broken.ron", 2, "is a RON file"),
+        ("s.ron --log fighter.ron", 2, "taken for a tree"),
+        ("s.ron --log a", 2, "is a snapshot"),
         ("s.ron --log x --picture ./x", 2, "two outputs"),
         ("s.ron --log old.log --save-at 1=./old.log", 2, "two outputs"),
         ("s.ron --log old.log --picture nowhere/p.svg", 1, "cannot write nowhere/p.svg"),
@@ -132,4 +137,10 @@ fn log_to_redirected_output_comes_whole_before_the_summary() {
     );
     let lines: Vec<serde_json::Value> = shell.read("out").lines().map(|line| line.parse().unwrap()).collect();
     assert_eq!((lines.len(), &lines[21]["steps"]), (22, &20.into()));
+}
+
+#[test]
+fn run_by_name_warns_of_stock_files_here_that_it_passes_over() {
+    let shell = Shell::with(&[("fighter.ron", "Tree(root: Idle)")]);
+    shell.fails("run skirmish --seconds 0.1", 0, "such as fighter.ron");
 }

@@ -31,9 +31,16 @@ impl Host for Bakery {
 
 /// Puts bread in the oven.
 #[derive(Leaf)]
+#[leaf(prepare = Self::prepare)]
 struct Bake {
     #[setting(min = 1)]
     loaves: u32,
+}
+
+impl Bake {
+    fn prepare(&mut self) -> Result<(), sortie::Refusal> {
+        if self.loaves == 13 { Err(sortie::Refusal::new("the oven holds no baker's dozen")) } else { Ok(()) }
+    }
 }
 
 impl Action<Bakery> for Bake {
@@ -194,6 +201,19 @@ fn attach_breakpoint_and_live_edit_work_across_processes_and_outlast_a_restart()
         1,
         "the killed game's file is cleared away"
     );
+}
+
+#[test]
+fn games_refusal_is_among_the_problems_until_it_is_mended() {
+    let mut user = attaching(TempDir::new().unwrap(), None);
+    let game = Game::start(user.folder.path());
+    user.sees("1000 in Wait");
+    user.sets("Bake", "loaves", "13");
+    game.says(&mut user, "held back baker");
+    user.clicks("Problems");
+    user.sees("the oven holds no baker's dozen");
+    user.sets("Bake", "loaves", "12");
+    user.sees("No problems");
 }
 
 #[test]

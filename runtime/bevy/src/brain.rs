@@ -5,7 +5,7 @@ use std::marker::PhantomData;
 
 use bevy_ecs::prelude::*;
 use serde::{Deserialize, Serialize};
-use sortie::{AgentId, AgentOptions, GroupId, Host, Sources, TreeCall, Value};
+use sortie::{AgentId, AgentOptions, Error, GroupId, Host, Sources, TreeCall, Value};
 
 use crate::signal::Letter;
 
@@ -35,6 +35,9 @@ pub(crate) struct Mind {
     interval: f64,
     /// Events that came before it had an agent.
     pub(crate) mail: VecDeque<Letter>,
+    /// It comes from a save, so its vars may be those of an older tree.
+    #[serde(skip)]
+    pub(crate) is_restored: bool,
 }
 
 impl<H: Host> Brain<H> {
@@ -94,6 +97,20 @@ impl Mind {
         self.lists
             .iter()
             .fold(options, |options, (name, items)| options.with_list(name, items.iter().copied()))
+    }
+
+    /// Drops the var that `error` is about, if that comes from a save. False if there is none.
+    pub(crate) fn drop_stale_var(&mut self, error: &Error) -> bool {
+        let (Error::UnknownVar { name, .. }
+        | Error::WrongVarType { name, .. }
+        | Error::UnfitValue { name, .. }) = error
+        else {
+            return false;
+        };
+        let is_stale = |own: &String| self.is_restored && own == name;
+        self.vars.extract_if(.., |var| is_stale(&var.0)).count()
+            + self.lists.extract_if(.., |list| is_stale(&list.0)).count()
+            > 0
     }
 
     pub(crate) fn keep(&mut self, letter: Letter) {

@@ -39,20 +39,27 @@ struct File<S> {
     version: u32,
     /// As RON, since not every format has infinities and 64-bit numbers.
     brains: String,
+    /// Of `brains`. The snapshot has its own.
+    hash: String,
     snapshot: S,
+}
+
+fn hash_of(brains: &str) -> String {
+    format!("{:016x}", xxhash_rust::xxh3::xxh3_64(brains.as_bytes()))
 }
 
 impl Serialize for Save {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let brains = ron::to_string(&self.brains).map_err(serde::ser::Error::custom)?;
-        File { version: VERSION, brains, snapshot: &self.snapshot }.serialize(serializer)
+        File { version: VERSION, hash: hash_of(&brains), brains, snapshot: &self.snapshot }
+            .serialize(serializer)
     }
 }
 
 impl TryFrom<File<Snapshot>> for Save {
     type Error = String;
 
-    fn try_from(File { version, brains, snapshot }: File<Snapshot>) -> Result<Self, String> {
+    fn try_from(File { version, brains, hash, snapshot }: File<Snapshot>) -> Result<Self, String> {
         match version {
             0 => return Err("no save of brains has version 0".into()),
             VERSION => {}
@@ -61,6 +68,9 @@ impl TryFrom<File<Snapshot>> for Save {
                     "version {version} of saved brains is newer than this release of Sortie, which reads up to version {VERSION}"
                 ));
             }
+        }
+        if hash != hash_of(&brains) {
+            return Err("the saved brains are damaged: they have been cut short or changed".into());
         }
         let brains: Vec<(SavedEntity, Mind)> =
             ron::from_str(&brains).map_err(|cause| format!("the saved brains are damaged: {cause}"))?;

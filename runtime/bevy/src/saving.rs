@@ -80,7 +80,12 @@ where
             (entity, agent.and_then(|agent| trees.engine_mut().tree(agent).cloned()))
         });
         let earlier: Vec<_> = earlier.collect();
-        let report = trees.engine_mut().restore(&save.snapshot)?;
+        let had_trees = trees.engine_mut().trees().iter().next().is_some();
+        let mut report = trees.engine_mut().restore(&save.snapshot)?;
+        // The engine takes that for a replay, but here it means that none of today's files has loaded.
+        if !had_trees {
+            report.adopted = trees.engine_mut().trees().iter().map(|tree| tree.name().to_owned()).collect();
+        }
         let restored: BTreeSet<_> = trees.engine_mut().agents().collect();
         trees.roll = Default::default();
         Readers::<H>::read(world);
@@ -94,6 +99,7 @@ where
         }
         for (SavedEntity(entity), mind) in &save.brains {
             let mut mind = mind.clone();
+            mind.is_restored = true;
             mind.agent = mind.agent.filter(|agent| restored.contains(agent));
             // Otherwise its tree is gone, as the report says.
             if mind.agent.is_some() || mind.wanted.is_some() {

@@ -83,6 +83,9 @@ fn give_tree<H: Host>(
             (brain.mind.agent, brain.mind.wanted) = (Some(id), None);
             brain.mind.mail.drain(..).for_each(|letter| trees.deliver(id, &letter));
         }
+        Err(error) if brain.mind.drop_stale_var(&error) => {
+            log::warn!("{entity} starts without one of its saved vars: {error}");
+        }
         Err(error) => {
             trees.complain(format_args!("{entity} cannot start its tree"), &error);
             brain.refused_at = Some(trees.loads);

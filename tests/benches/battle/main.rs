@@ -48,7 +48,8 @@ fn main() {
     for round in (0usize..).take_while(|&round| round == 0 || Instant::now() < end) {
         fights.iter_mut().for_each(|fight| fight.take_turns(round));
     }
-    let rows: Vec<Row> = fights.iter().flat_map(Fight::rows).chain(fights.iter().flat_map(Fight::ordinary_run)).collect();
+    let rows: Vec<Row> =
+        fights.iter().flat_map(Fight::rows).chain(fights.iter().flat_map(Fight::ordinary_run)).collect();
     if std::env::args().any(|arg| arg == "--json") {
         rows.iter().for_each(Row::print_json);
     } else {
@@ -104,7 +105,8 @@ impl Fight {
     /// The median step and the 99th percentile of one run from the start, with no step timed twice.
     fn ordinary_run(&self) -> Vec<Row> {
         let run = |threads: usize| {
-            let mut arena = fleets::start(&fleets::scenario(self.ships), &Options::default().with_threads(threads));
+            let mut arena =
+                fleets::start(&fleets::scenario(self.ships), &Options::default().with_threads(threads));
             let mut times = [(); ORDINARY_STEPS].map(|()| {
                 let began = Instant::now();
                 arena.step();

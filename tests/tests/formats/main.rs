@@ -130,7 +130,11 @@ const SQUAD: &str = r#"Tree(
 fn squads() -> (Engine<Game>, Vec<sortie::AgentId>) {
     let mut engine = Engine::new(Leaves::<Game>::new().event_with::<f32>(("ping", ""))).with_seed(5);
     engine.load(&Sources::new().with("main", SQUAD));
-    let options = |nth: u64| sortie::AgentOptions::new().with_group(sortie::GroupId::new(nth / 300)).with_interval((nth % 3) as f64);
+    let options = |nth: u64| {
+        sortie::AgentOptions::new()
+            .with_group(sortie::GroupId::new(nth / 300))
+            .with_interval((nth % 3) as f64)
+    };
     let all: Vec<_> = (0..600).map(|nth| engine.spawn_with("main", &options(nth)).unwrap()).collect();
     let ids: Vec<_> = all.iter().copied().step_by(100).collect();
     all.iter().filter(|id| !ids.contains(id)).for_each(|&id| _ = engine.forget(id));
@@ -144,27 +148,40 @@ fn squads() -> (Engine<Game>, Vec<sortie::AgentId>) {
 #[test]
 fn an_engines_snapshot_of_format_2_goes_on_as_if_unbroken() {
     let (mut unbroken, ids) = squads();
-    if std::env::var("WRITE").is_ok() { std::fs::write(format!("{FOLDER}/engine_2.json"), serde_json::to_string_pretty(&unbroken.snapshot()).unwrap() + "\n").unwrap(); } // TEMP
-    let saved = serde_json::from_str(&std::fs::read_to_string(format!("{FOLDER}/engine_2.json")).unwrap()).unwrap();
+    if std::env::var("WRITE").is_ok() {
+        std::fs::write(
+            format!("{FOLDER}/engine_2.json"),
+            serde_json::to_string_pretty(&unbroken.snapshot()).unwrap() + "\n",
+        )
+        .unwrap();
+    } // TEMP
+    let saved =
+        serde_json::from_str(&std::fs::read_to_string(format!("{FOLDER}/engine_2.json")).unwrap()).unwrap();
     let mut resumed = Engine::new(unbroken.leaves().clone());
     assert_eq!(resumed.restore(&saved).unwrap().losses, []);
     for id in ids.repeat(50) {
-        let [resumed, unbroken] =
-            [&mut resumed, &mut unbroken].map(|engine| (engine.tick(id, (), &(), 1.0), engine.vars(id), engine.lists(id)));
+        let [resumed, unbroken] = [&mut resumed, &mut unbroken]
+            .map(|engine| (engine.tick(id, (), &(), 1.0), engine.vars(id), engine.lists(id)));
         assert_eq!(resumed, unbroken);
     }
 }
 
 #[test]
 fn a_manifest_of_format_2_opens_with_its_facts_and_events() {
-    let manifest = Manifest::from_ron(&Source::from_file("nodes", format!("{FOLDER}/manifest_2.ron"))).unwrap();
+    let manifest =
+        Manifest::from_ron(&Source::from_file("nodes", format!("{FOLDER}/manifest_2.ron"))).unwrap();
     let errors = |root: &str| {
         let tree = format!(r#"Tree(vars: {{"foe": NoEntity, "at": (0, 0, 0)}}, root: {root})"#);
         sortie::check(&Sources::new().with("guard", tree), &manifest).errors().count()
     };
     let good = r#"On(event: "noise", into: Var("at"), child: While(when: "distance_to(foe) < health", child: WalkTo(spot: "place_of(foe)")))"#;
     assert_eq!(errors(good), 0);
-    for (right, wrong) in [("noise", "nose"), (r#"Var("at")"#, r#"Var("foe")"#), ("to(foe)", "to(at)"), ("place_of", "distance_to")] {
+    for (right, wrong) in [
+        ("noise", "nose"),
+        (r#"Var("at")"#, r#"Var("foe")"#),
+        ("to(foe)", "to(at)"),
+        ("place_of", "distance_to"),
+    ] {
         assert_eq!(errors(&good.replace(right, wrong)), 1, "{wrong}");
     }
 }

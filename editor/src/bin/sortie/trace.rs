@@ -125,6 +125,9 @@ impl Trace {
         for (tick, _) in swaps.iter().filter(|(tick, _)| *tick >= self.ticks) {
             tell(format_args!("warning: the swap at tick {tick} comes after the last tick"));
         }
+        for (tick, typed) in self.inputs().filter(|(tick, _)| *tick >= self.ticks) {
+            tell(format_args!("warning: `{}` at tick {tick} comes after the last tick", typed.name()));
+        }
         let run =
             DryRun::new(tree.name(), &folder.sources, &self.declare(&folder.manifest)?, &scripts, self.seed);
         let mut run = run.map_err(|error| folder.refuse(error))?;
@@ -253,11 +256,18 @@ fn swap_in(run: &mut DryRun, source: &Source) {
 }
 
 fn tell_of_unscripted(run: &DryRun) {
-    let names: Vec<&str> = run.unscripted().into_iter().collect();
-    if !names.is_empty() {
-        tell(format_args!(
-            "note: without a script, conditions fail, actions succeed and tasks keep running: {}",
-            names.join(", ")
-        ));
+    let is_leaf =
+        |name: &&str| run.outline().nodes.iter().any(|node| node.type_name == *name && node.kind.is_leaf());
+    let (leaves, branches): (Vec<&str>, Vec<&str>) = run.unscripted().into_iter().partition(is_leaf);
+    for (names, note) in [
+        (leaves, "without a script, conditions fail, actions succeed and tasks keep running"),
+        (
+            branches,
+            "without the game, its decorators give their child's result and its composites are sequences",
+        ),
+    ] {
+        if !names.is_empty() {
+            tell(format_args!("note: {note}: {}", names.join(", ")));
+        }
     }
 }

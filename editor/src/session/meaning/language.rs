@@ -61,7 +61,8 @@ fn a_shared_var_is_renamed_in_every_tree_and_joins_no_other() {
 fn a_shared_var_follows_its_node_to_any_tree() {
     let main = r#"Sequence([Add(var: Var("s"), amount: 1), Subtree(tree: "part")])"#;
     let sources = folder(main, "Task0").with("part", "Tree(root: Sequence([Task0]))");
-    let gestures: [(&str, fn(&mut Session)); 2] =
+    type Gesture = fn(&mut Session);
+    let gestures: [(&str, Gesture); 2] =
         [("new", extract), ("part", |session| session.move_to("part", &Spot::of(&[0, 0])))];
     for (file, gesture) in gestures {
         let mut session = session(&sources);

@@ -83,6 +83,7 @@ impl World {
     }
 
     /// The ship as it leaves the first zone with nobody near its lane.
+    #[expect(clippy::manual_clamp, reason = "`clamp` would pass a NaN on")]
     fn clear_lane(&self, index: &Index, stay: Stay, launched: &[Event]) -> Option<Contact> {
         let picture = Picture { bodies: &self.bodies, classes: &self.classes, index };
         let (ship, hull) =

@@ -212,6 +212,16 @@ fn overrides_may_be_mapped_to_one_entity_but_brains_may_not() {
 }
 
 #[test]
+fn brain_that_was_saved_before_it_started_starts_without_a_var_that_is_gone() {
+    let mut pasture = Pasture::new(COUNTER);
+    pasture.wolf("Akela", Brain::new("wolf").with_var("renamed", 1.0));
+    let save = Trees::<Game>::save(pasture.world());
+    assert_eq!(pasture.run(2), [""; 0]);
+    Trees::<Game>::restore(pasture.world(), &save).unwrap();
+    assert_eq!(pasture.run(2), ["Akela starts"]);
+}
+
+#[test]
 fn waiting_brain_keeps_any_value_through_json() {
     let mut pasture = Pasture::unloaded(COUNTER);
     pasture.wolf("Akela", Brain::new("wolf").with_var("far", f64::INFINITY).with_var("id", Some(u64::MAX)));
@@ -228,7 +238,8 @@ fn damaged_and_newer_saves_are_refused() {
     for (field, value, cause) in [
         ("version", 2.into(), "newer than this release"),
         ("brains", brains[..brains.len() / 2].into(), "damaged"),
-        ("brains", brains.replace("index:1", "index:0").into(), "two of them have agent 0"),
+        ("brains", brains.replace("agent:", "afent:").into(), "damaged"),
+        ("brains", brains.replace("generation:0", "generation:1").into(), "damaged"),
     ] {
         let mut bad = good.clone();
         bad[field] = value;
@@ -245,7 +256,8 @@ fn first_version_of_saved_brains_opens_whole() {
         r#"group:(Some(1)),interval:0.5,mail:[(event:"howl",value:None)]))]"#,
     );
     let mut file = serde_json::to_value(Trees::<Game>::save(new_game().world())).unwrap();
-    (file["version"], file["brains"]) = (1.into(), brains.into());
+    let hash = format!("{:016x}", xxhash_rust::xxh3::xxh3_64(brains.as_bytes()));
+    (file["version"], file["brains"], file["hash"]) = (1.into(), brains.into(), hash.into());
     assert_eq!(
         serde_json::to_value(serde_json::from_value::<Save>(file).unwrap()).unwrap()["brains"],
         brains

@@ -34,9 +34,11 @@ pub(super) struct DryWorld {
     pub(super) directions: BTreeMap<usize, Direction>,
     /// Those of this tick so far.
     pub(super) events: RefCell<Vec<(String, LeafEvent)>>,
-    /// By agent, and by a script's name and the tick at which it was given.
-    pub(super) starts: RefCell<BTreeMap<(usize, String, Option<usize>), usize>>,
+    pub(super) starts: RefCell<BTreeMap<Player, usize>>,
 }
+
+/// An agent's index, a script's name, and the tick at which that was given.
+type Player = (usize, String, Option<usize>);
 
 /// What one node has been told to do.
 #[derive(Default)]

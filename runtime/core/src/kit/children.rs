@@ -10,7 +10,10 @@ use crate::{Host, Status};
 pub(super) fn scripted<H: Host>(letters: &str) -> Op<H> {
     let results: Vec<Status> = letters
         .chars()
-        .map(|letter| Status::of_letter(letter).expect("a script has only the letters R, S and F"))
+        .map(|letter| {
+            Status::of_letter(letter)
+                .unwrap_or_else(|| panic!("a script has only the letters R, S and F, unlike {letters:?}"))
+        })
         .collect();
     assert!(!results.is_empty(), "a script needs at least one letter");
     Op::task_of(

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::inspect::PlaceCensus;
-use crate::{AgentId, Breakpoint, Event, NodeInfo, Outline, Place, Sources, TreeCall, Value};
+use crate::{AgentId, Breakpoint, Event, NodeInfo, Outline, Place, Sources, Span, TreeCall, Value};
 
 pub(super) const VERSION: u32 = 2;
 
@@ -79,6 +79,9 @@ pub struct GameState {
     pub trees: Option<Sources>,
     /// The calls in use that have overrides, if they are not those last sent.
     pub calls: Option<Vec<TreeCall>>,
+    /// After a reload: the game's errors, each with its file. They include its nodes' refusals, which no
+    /// manifest can tell.
+    pub errors: Option<Vec<(Sources, Span, String)>>,
     /// The name of the watched agent.
     pub watched_name: Option<String>,
     /// What became of the last reload or var edit, if that is new.

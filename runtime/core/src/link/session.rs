@@ -20,6 +20,8 @@ const REQUESTS_A_FRAME: usize = 64;
 const MOST_EVENTS: usize = 20_000;
 /// A game may give each agent overrides of its own.
 const MOST_CALLS: usize = 64;
+/// Each is sent with its file.
+const MOST_ERRORS: usize = 8;
 
 pub(super) struct Session {
     connection: Connection,
@@ -202,7 +204,11 @@ impl Session {
         let calls = engine.roster.crowds.keys().filter(|call| call.has_args()).take(MOST_CALLS);
         let calls = Some(calls.cloned().collect());
         let has_new_calls = std::mem::replace(&mut self.sent_calls, calls) != self.sent_calls;
+        let errors = engine.problems().errors().take(MOST_ERRORS);
+        let errors = errors
+            .map(|error| ([error.source.clone()].into_iter().collect(), error.span, error.message.clone()));
         GameState {
+            errors: self.report.is_some().then(|| errors.collect()),
             is_paused: engine.is_paused(),
             census: PlaceCensus::of(engine),
             breakpoints: engine.breakpoints().to_vec(),

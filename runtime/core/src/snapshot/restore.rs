@@ -301,7 +301,7 @@ impl<H: Host> Restore<'_, H> {
                 self.next.roster.ids.retire(agent.id);
                 self.losses.add(
                     call.tree(),
-                    "the tree is gone and its saved text no longer loads, so its agents are left out".into(),
+                    "the tree is gone or broken and its saved text no longer loads, so its agents are left out".into(),
                     1,
                 );
             }

@@ -150,6 +150,7 @@ fn trees_that_cannot_work_as_meant_get_a_warning() {
             &["unreachable"],
         ),
         ("Sequence([^Scored(score: 1, child: Idle)])", &["no effect here", "`Best`"]),
+        (r#"^Switch(on: Var("mood"), children: [Case(is: "calm", child: Idle)])"#, &["no case is"]),
     ];
     cases.iter().for_each(|(root, words)| problem(root, Severity::Warning, words));
 }

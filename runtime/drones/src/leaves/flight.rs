@@ -92,6 +92,7 @@ pub struct KeepStation {
 impl<H: DroneHost> Task<H> for KeepStation {
     type State = ();
 
+    #[expect(clippy::manual_clamp, reason = "`clamp` would pass a NaN on")]
     fn tick(&self, (): &mut (), cx: &mut Context<H>) -> Status {
         let Some(ward) = other(cx, self.on) else { return Status::Failure };
         let ship = cx.agent.ship();

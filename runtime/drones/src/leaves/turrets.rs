@@ -47,6 +47,7 @@ impl<H: DroneHost> Task<H> for FireTurrets {
 }
 
 impl FireTurrets {
+    #[expect(clippy::manual_clamp, reason = "`clamp` would pass a NaN on")]
     fn shot<H: DroneHost>(&self, cx: &Context<H>, turret: &Contact) -> Option<Shot> {
         let (specs, muzzle) = (&cx.agent.ship().specs, turret.at + turret.heading * turret.radius);
         let mut enemies = ArrayVec::<(f32, Contact), MAX_TRIED>::new();

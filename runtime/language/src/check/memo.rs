@@ -19,8 +19,10 @@ pub(super) struct Memo<'s> {
     overridden_nodes: usize,
     /// Sound nodes that read no param, and so are the same for every caller whose scope has this
     /// signature. `None` if as if absent.
-    pub(super) nodes: HashMap<(*const Expr, u64), (Option<Rc<Node<'s>>>, Size)>,
+    pub(super) nodes: HashMap<(*const Expr, u64), SizedNode<'s>>,
 }
+
+type SizedNode<'s> = (Option<Rc<Node<'s>>>, Size);
 
 impl<'s> Memo<'s> {
     pub(super) fn instance(&self, key: &InstanceKey<'s>) -> Option<Rc<Instance<'s>>> {

@@ -191,7 +191,12 @@ impl<'s> Reader<'_, 's> {
     fn refuse_constant<T>(&mut self, Given { source, expr, .. }: Given, field: Field) -> Option<T> {
         let what = if expr.unwrap_call("Expr").is_some() { "an expression" } else { "a constant" };
         let message = format!("`{}` is an output, so it needs a `Var`, not {what}", field.name);
-        let help = format!("declare a var under `vars`, and write `{}: Var(\"its name\")`", field.name);
+        let is_var =
+            |name: &&str| self.scope.is_some_and(|scope| scope.vars.iter().any(|var| var.name == *name));
+        let help = match expr.as_text().filter(is_var) {
+            Some(name) => format!("write `Var({})`", crate::syntax::quote(name)),
+            None => format!("declare a var under `vars`, and write `{}: Var(\"its name\")`", field.name),
+        };
         self.findings.fail(Problem::error(source, expr.span, message).with_help(help))
     }
 

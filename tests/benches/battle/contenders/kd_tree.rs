@@ -87,7 +87,9 @@ impl<const LEAF: usize> Filed<'_, LEAF> {
     #[inline]
     fn search(&self, at: Vec3, range: f32, own: Option<Team>, mut visit: impl FnMut(&Sphere)) {
         let (at, range) = (at.to_array(), range + self.extent);
-        for (tree, part) in std::iter::zip(&self.trees, &self.buffers.parts).filter(|(_, part)| own.is_none() || part.team != own) {
+        for (tree, part) in std::iter::zip(&self.trees, &self.buffers.parts)
+            .filter(|(_, part)| own.is_none() || part.team != own)
+        {
             let query = tree.query(&at).within::<SquaredEuclidean<f32>>(range * range).unsorted();
             query.visit(|found| visit(&part.spheres[found.item as usize]));
         }

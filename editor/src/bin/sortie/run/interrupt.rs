@@ -18,6 +18,7 @@ pub(super) struct Interrupt(Arc<AtomicUsize>);
 impl Interrupt {
     pub(super) fn catch() -> io::Result<Self> {
         let (caught, is_overdue) = (Arc::new(AtomicUsize::new(0)), Arc::new(AtomicBool::new(false)));
+        // Catching SIGHUP too would undo `nohup`.
         for signal in [SIGINT, SIGTERM] {
             flag::register_conditional_default(signal, Arc::clone(&is_overdue))?;
             flag::register_usize(signal, Arc::clone(&caught), signal as usize)?;

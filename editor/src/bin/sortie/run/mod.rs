@@ -130,6 +130,16 @@ impl Run {
             return Ok((folder.named[0].clone(), folder, Some(located)));
         }
         let located = self.trees.or_default()?;
+        let stock = sortie_trees::sources();
+        let mut here =
+            stock.iter().map(|file| format!("{}.ron", file.name())).filter(|file| Path::new(file).is_file());
+        if located.is_none()
+            && let Some(file) = here.next()
+        {
+            tell(format_args!(
+                "warning: the stock files fly, and not those here, such as {file}; for these, add `--trees .`"
+            ));
+        }
         let own = located.as_ref().map(TreeFolder::read_all).transpose()?.unwrap_or_default();
         let (name, folder) = (given.to_string_lossy(), Folder::new(stock::manifest(), Vec::new(), own));
         let folder = folder.with_origin(self.trees.reason(located.as_ref()));
@@ -149,7 +159,7 @@ impl Run {
 
     fn fly(&self, mut arena: Arena, origin: &Origin) -> Outcome {
         let watched = self.watch.then(|| watch(&mut arena, origin)).transpose()?;
-        self.outputs.check(&arena, &origin.files, self.resume.as_deref())?;
+        self.outputs.check(&arena, &origin.files, origin.folder, self.resume.as_deref())?;
         let interrupt = Interrupt::catch()?;
         let mut outputs = Outputs::open(&self.outputs, &arena, self.watch)?;
         if let Some(folder) = watched {

@@ -1,6 +1,7 @@
 //! The files that a run writes: the flight log, the picture and snapshots.
 
-use std::io::{self, ErrorKind, Write};
+use std::fs::File;
+use std::io::{self, ErrorKind, Read, Write};
 use std::path::{Path, PathBuf};
 
 use clap::Args;
@@ -43,7 +44,13 @@ fn save_at(text: &str) -> Result<(f64, PathBuf), String> {
 
 impl OutputFlags {
     /// Refuses outputs that clash with one another, or with what the run has read.
-    pub(super) fn check(&self, arena: &Arena, inputs: &[&Source], resumed: Option<&Path>) -> Outcome {
+    pub(super) fn check(
+        &self,
+        arena: &Arena,
+        inputs: &[&Source],
+        folder: Option<&Path>,
+        resumed: Option<&Path>,
+    ) -> Outcome {
         let refuse = |path: &Path, why: &str| Err(Failure::Usage(format!("{} {why}", path.display())));
         let reports = self.log.iter().chain(&self.picture);
         let paths: Vec<&PathBuf> = reports.clone().chain(self.save_at.iter().map(|(_, path)| path)).collect();
@@ -59,12 +66,26 @@ impl OutputFlags {
             if inputs.iter().filter_map(|input| input.path()).any(|input| is_same_file(input, path)) {
                 return refuse(path, "is among the trees, and would be overwritten");
             }
+            if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("ron")) {
+                if folder.is_some_and(|folder| is_within(path, folder)) {
+                    return refuse(
+                        path,
+                        "is in the tree folder, and would be overwritten or taken for a tree",
+                    );
+                } else if !(start_of(path).is_empty()
+                    || [LOG, SNAPSHOT].iter().any(|own| start_of(path).starts_with(own)))
+                {
+                    return refuse(path, "is a RON file, and would be overwritten");
+                }
+            }
         }
         // A later snapshot may take its place, as that is how one file keeps a long battle's progress.
-        if let Some(path) =
-            reports.into_iter().find(|path| resumed.is_some_and(|file| is_same_file(file, path)))
+        if let Some(path) = reports.clone().find(|path| resumed.is_some_and(|file| is_same_file(file, path)))
         {
             return refuse(path, "is the snapshot to resume, and would be overwritten");
+        }
+        if let Some(path) = reports.into_iter().find(|path| start_of(path) == SNAPSHOT) {
+            return refuse(path, "is a snapshot, and would be overwritten");
         }
         let (start, end) = (arena.time(), arena.total_steps() as f64 * arena.step_seconds());
         match self.save_at.iter().find(|(time, _)| !(start - SLACK..=end + SLACK).contains(time)) {
@@ -76,9 +97,26 @@ impl OutputFlags {
     }
 }
 
+/// How such files start.
+const LOG: &[u8] = b"{";
+const SNAPSHOT: &[u8] = b"Sortie snapshot";
+
+/// Enough of a file to tell its kind. Nothing is read from a pipe or a device.
+fn start_of(path: &Path) -> Vec<u8> {
+    let mut start = Vec::new();
+    if path.is_file() {
+        _ = File::open(path).and_then(|file| file.take(SNAPSHOT.len() as u64).read_to_end(&mut start));
+    }
+    start
+}
+
+fn is_within(path: &Path, folder: &Path) -> bool {
+    std::path::absolute(path).is_ok_and(|path| path.ancestors().any(|above| is_same_file(above, folder)))
+}
+
 /// Unless it is [finished](Self::finish), every file that was there before is left as it was.
 pub(super) struct Outputs<'f> {
-    log: Option<(FlightLog<std::fs::File>, Output<'f>)>,
+    log: Option<(FlightLog<File>, Output<'f>)>,
     picture: Option<(Tracks, Output<'f>)>,
     /// Those that are still to come, with their times.
     snapshots: Vec<(f64, &'f Path)>,
@@ -124,7 +162,7 @@ impl<'f> Outputs<'f> {
         self.with_log(FlightLog::flush)
     }
 
-    fn with_log(&mut self, write: impl FnOnce(&mut FlightLog<std::fs::File>) -> io::Result<()>) -> Outcome {
+    fn with_log(&mut self, write: impl FnOnce(&mut FlightLog<File>) -> io::Result<()>) -> Outcome {
         let Some((mut log, output)) = self.log.take() else { return Ok(()) };
         match write(&mut log) {
             Ok(()) => self.log = Some((log, output)),

@@ -41,6 +41,21 @@ impl BuiltIn for Switch {
                 );
             }
         }
+        let are_fixed = node.children.iter().all(|child| {
+            child.built_in == Some("Case") && matches!(child.settings.item(0).kind, DataKind::Value(_))
+        });
+        let words = on.words().filter(|_| are_fixed && node.remarks.is_empty());
+        if let Some(word) = words
+            .iter()
+            .flat_map(|words| words.iter())
+            .find(|&&word| !seen.contains(&Value::from(word).to_string()))
+        {
+            node.warn(
+                Part::Node,
+                format!("no case is {word:?}, so it then fails"),
+                "add a `Case` for it, or a last child such as `Fail`",
+            );
+        }
         let any = node.any_child().sometimes();
         Flow { fails: any.fails || node.children[last].built_in == Some("Case"), ..any }
     }
