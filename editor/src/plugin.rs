@@ -13,6 +13,8 @@ pub(crate) struct Plugin {
     pub(crate) check: FileCheck,
     /// The records that its own kinds of file are.
     pub(crate) file_types: fn() -> Vec<sortie::SettingType>,
+    /// The fields of one of its own files, among these others, for the inspector.
+    pub(crate) fields_of: fn(&sortie::Source, &Sources) -> Option<Vec<sortie::SettingDeclaration>>,
     /// Starts it on a project's files.
     pub(crate) start: fn(&Sources) -> Option<Box<dyn LiveGame>>,
 }
@@ -25,6 +27,7 @@ impl Plugin {
         files: |_| Sources::new(),
         check: |_| Vec::new(),
         file_types: Vec::new,
+        fields_of: |_, _| None,
         start: |_| None,
     };
 }

@@ -1,6 +1,7 @@
 //! The arena as a [`Plugin`]. No other module of the editor depends on the arena, the drones or the stock files.
 
 mod battle;
+mod form;
 mod stock;
 
 use sortie::{Problem, Sources};
@@ -14,6 +15,7 @@ pub(crate) const PLUGIN: Plugin = Plugin {
     files: stock::files,
     check: check_scenarios,
     file_types: || vec![Scenario::file_type()],
+    fields_of: form::fields_of,
     start: |files| Some(Box::new(Battle::new(files))),
 };
 

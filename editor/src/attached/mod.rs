@@ -10,11 +10,12 @@ use std::sync::mpsc::{Receiver, Sender};
 use std::time::{Duration, Instant};
 
 use sortie::tools::link::{GameState, Request, Update, Watched};
-use sortie::{Manifest, Sources};
+use sortie::{AgentId, Manifest, Sources};
 
 use self::connection::LinkEvent;
 use self::edits::Edits;
 use self::recent::Recent;
+use crate::live::events::event_words;
 use crate::live::game::{LiveGame, Notices, Order, Overview};
 
 const POLL_EVERY: Duration = Duration::from_millis(40);
@@ -158,6 +159,13 @@ impl AttachedGame {
         }
     }
 
+    /// Does something to the selected agent, and marks that on the timeline.
+    fn tell_agent(&mut self, label: String, request: impl FnOnce(AgentId) -> Request) {
+        let Some(agent) = self.recent.agent else { return };
+        self.overview.inputs.push((self.recent.last(), label.into()));
+        self.ask(request(agent));
+    }
+
     fn select_neighbour(&self, is_next: bool) {
         let agents = &self.state.agents;
         let index = agents.iter().position(|line| Some(line.id) == self.recent.agent);
@@ -209,9 +217,17 @@ impl LiveGame for AttachedGame {
             Order::Toggle(breakpoint) if self.link.is_ok() => self.ask(Request::Toggle(breakpoint)),
             Order::Toggle(breakpoint) => self.overview.breakpoints.retain(|set| *set != breakpoint),
             Order::SetVar(name, value) => {
-                let Some(agent) = self.recent.agent else { return };
-                self.overview.inputs.push((self.recent.last(), format!("set {name} to {value}").into()));
-                self.ask(Request::SetVar(agent, name, value));
+                self.tell_agent(format!("set {name} to {value}"), |agent| {
+                    Request::SetVar(agent, name, value)
+                });
+            }
+            Order::SetList(name, items) => {
+                self.tell_agent(format!("changed {name}"), |agent| Request::SetList(agent, name, items));
+            }
+            Order::Send(event, value) => {
+                self.tell_agent(format!("sent {}", event_words(&event, value)), |agent| {
+                    Request::Send(agent, event, value)
+                });
             }
             Order::Load(texts) => {
                 let changed = self.edits.changed_among(&texts);

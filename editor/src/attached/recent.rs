@@ -79,5 +79,6 @@ fn as_left_by(trace: &Trace) -> Watched {
         outline: Arc::clone(&trace.outline),
         running: running.map(|(node, _)| node).collect(),
         vars: trace.vars.clone(),
+        lists: trace.lists.clone(),
     }
 }

@@ -4,7 +4,8 @@ use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use sortie::tools::link::{PlaceCensus, Watched};
-use sortie::{Breakpoint, Manifest, Outline, Place, Sources, Trace, TreeCall, Value};
+use sortie::{Breakpoint, Manifest, Outline, Place, Source, Sources, Trace, TreeCall, Value};
+use sortie_language::edit::Edited;
 
 use super::history::{History, name_of};
 use super::marker::Marker;
@@ -30,6 +31,20 @@ pub(crate) trait LiveGame {
 
     /// What it knows of the selected agent beyond its tree, on one line.
     fn instruments_ui(&mut self, _ui: &mut egui::Ui) {}
+
+    /// The title of its list of agents, if its view is not that list.
+    fn roster_title(&self) -> Option<&'static str> {
+        None
+    }
+
+    /// That list. It fills `ui`, and scrolls.
+    fn roster_ui(&mut self, _ui: &mut egui::Ui) {}
+
+    /// Tells it which tree is open, for it to offer to its agents.
+    fn set_open_tree(&mut self, _tree: Option<&str>) {}
+
+    /// Starts afresh on one of its own kinds of file.
+    fn start_on(&mut self, _file: &str) {}
 }
 
 pub(crate) enum Order {
@@ -50,6 +65,9 @@ pub(crate) enum Order {
     SelectAt(Place),
     Toggle(Breakpoint),
     SetVar(String, Value),
+    SetList(String, Vec<Value>),
+    /// An event, to the selected agent.
+    Send(String, Option<Value>),
     Load(Sources),
 }
 
@@ -70,6 +88,8 @@ pub(crate) struct Overview {
     /// The selected agent's name, and what became of it if it is gone.
     pub(crate) title: Option<String>,
     pub(crate) watched: Option<Watched>,
+    /// How it was lost, even if that is after the tick that is shown.
+    pub(crate) loss: Option<Loss>,
     /// Its traces, by tick, up to now. A tick in which it was removed has two.
     pub(crate) traces: Vec<(u64, Arc<Trace>)>,
     pub(crate) history: History,
@@ -77,7 +97,7 @@ pub(crate) struct Overview {
     pub(crate) ghost: History,
     /// The kinds of marker that the game adds to histories.
     pub(crate) markers: &'static [Marker],
-    /// Reloads, var edits and button presses, by tick.
+    /// Reloads, var edits, orders and the like, by tick.
     pub(crate) inputs: Vec<(u64, Arc<str>)>,
     /// The texts that `census` and `breakpoints` refer to.
     pub(crate) trees: Sources,
@@ -89,6 +109,17 @@ pub(crate) struct Overview {
     pub(crate) memory: String,
 }
 
+/// The end of an agent, as far as its game tells.
+#[derive(Clone)]
+#[cfg_attr(not(feature = "arena"), allow(dead_code, reason = "the link does not say why an agent left"))]
+pub(crate) struct Loss {
+    pub(crate) tick: u64,
+    /// A tick some seconds earlier, from which to see it coming.
+    pub(crate) lead_up: u64,
+    /// Completes "destroyed …".
+    pub(crate) cause: Arc<str>,
+}
+
 /// What the shell has yet to take.
 #[derive(Default)]
 pub(crate) struct Notices {
@@ -97,11 +128,14 @@ pub(crate) struct Notices {
     pub(crate) remote_trees: Option<(Manifest, Sources)>,
     pub(crate) remote_calls: Option<Vec<TreeCall>>,
     pub(crate) remote_errors: Option<Vec<sortie::Problem>>,
+    /// An edit to one of the files, after words that complete "Undo …"; or why it cannot be made.
+    pub(crate) edit: Option<Edited<(String, Source)>>,
 }
 
 impl Overview {
+    /// The kinds that its histories may have.
     pub(crate) fn all_markers(&self) -> impl Iterator<Item = &'static Marker> {
-        self.markers.iter().chain(&[Marker::HALT, Marker::INPUT])
+        self.markers.iter().chain(&[Marker::HALT]).chain(super::events::MARKERS)
     }
 
     pub(crate) fn is_in_past(&self) -> bool {
@@ -117,9 +151,15 @@ impl Overview {
         by_count.or_else(|| Some(self.history.get(&tick)?.time))
     }
 
-    /// The traces of the tick that is shown.
+    /// The tick whose traces tell what the agent is doing. One that thinks at intervals has none on most.
+    pub(crate) fn traced_tick(&self) -> u64 {
+        self.traces.last().filter(|_| self.watched.is_some()).map_or(self.now, |(tick, _)| *tick)
+    }
+
+    /// The traces of that tick.
     pub(crate) fn traces_now(&self) -> impl DoubleEndedIterator<Item = &Trace> {
-        self.traces.iter().filter(|(tick, _)| *tick == self.now).map(|(_, trace)| &**trace)
+        let now = self.traced_tick();
+        self.traces.iter().filter(move |(tick, _)| *tick == now).map(|(_, trace)| &**trace)
     }
 
     /// The selected agent's tree, or its last one if it has just gone.

@@ -7,9 +7,12 @@ use std::sync::Arc;
 use egui::Color32;
 use sortie::{Happening, NodeInfo, NodeKind, Outline, Place, Status, Trace};
 
+use super::events;
 use super::marker::Marker;
 use crate::theme;
 
+/// A flood of events is told of only in part.
+const MOST_NOTES: usize = 8;
 /// Distinct sorts of tick that a recorder remembers, to share them between records.
 const MOST_ACTIVITIES: usize = 4096;
 
@@ -26,6 +29,8 @@ pub(crate) struct TickRecord {
     #[cfg_attr(not(feature = "arena"), expect(dead_code, reason = "the link carries no positions"))]
     pub(crate) at: Option<[f32; 3]>,
     pub(crate) markers: Vec<&'static Marker>,
+    /// What became of its events, and anything else that a marker cannot say, as sentences.
+    pub(crate) notes: Vec<String>,
 }
 
 #[derive(Default, PartialEq, Eq, Hash)]
@@ -124,21 +129,56 @@ impl Recorder {
         time: f64,
         traces: impl IntoIterator<Item = &'t Trace>,
     ) -> TickRecord {
-        let (mut activity, mut has_halt) = (Activity::default(), false);
+        let (mut activity, mut markers, mut notes) = (Activity::default(), Vec::new(), Vec::new());
         for trace in traces {
-            let (statuses, keys, nodes) = (statuses(trace), self.keys(&trace.outline), &trace.outline.nodes);
-            let running = statuses.iter().filter(|(_, status)| **status == NodeStatus::Running);
-            let tasks = running.map(|(&node, _)| &nodes[node]).filter(|node| node.kind == NodeKind::Task);
-            activity.tasks = tasks.map(name_of).collect::<Vec<_>>().join(" + ");
-            activity.statuses.extend(statuses.iter().map(|(&node, &status)| (keys[node], status)));
-            has_halt |= !trace.halted_by_reload.is_empty()
+            self.add(&mut activity, &trace.outline, &statuses(trace));
+            let has_halt = !trace.halted_by_reload.is_empty()
                 || trace.events.iter().any(|event| matches!(event.what, Happening::Halt(_)));
+            let of_events = trace.fates.iter().map(|event| events::marker_of(event.fate));
+            for marker in of_events.chain(has_halt.then_some(&Marker::HALT)) {
+                if !markers.contains(&marker) {
+                    markers.push(marker);
+                }
+            }
+            notes.extend(
+                trace.fates.iter().take(MOST_NOTES).map(|fate| events::sentence(fate, &trace.outline)),
+            );
         }
+        TickRecord { time, activity: self.share(activity), at: None, markers, notes }
+    }
+
+    /// The record of a tick in which the agent did not think, and its tasks went on.
+    #[cfg(feature = "arena")]
+    pub(crate) fn record_rest(
+        &mut self,
+        time: f64,
+        outline: &Arc<Outline>,
+        running: impl Iterator<Item = usize>,
+    ) -> TickRecord {
+        let mut activity = Activity::default();
+        self.add(&mut activity, outline, &running.map(|node| (node, NodeStatus::Running)).collect());
+        TickRecord { time, activity: self.share(activity), at: None, markers: Vec::new(), notes: Vec::new() }
+    }
+
+    fn add(
+        &mut self,
+        activity: &mut Activity,
+        outline: &Arc<Outline>,
+        statuses: &BTreeMap<usize, NodeStatus>,
+    ) {
+        let running = statuses.iter().filter(|(_, status)| **status == NodeStatus::Running);
+        let tasks = running.map(|(&node, _)| &outline.nodes[node]).filter(|node| node.kind == NodeKind::Task);
+        activity.tasks = tasks.map(name_of).collect::<Vec<_>>().join(" + ");
+        let keys = self.keys(outline);
+        activity.statuses.extend(statuses.iter().map(|(&node, &status)| (keys[node], status)));
+    }
+
+    fn share(&mut self, activity: Activity) -> Arc<Activity> {
         if self.activities.len() == MOST_ACTIVITIES {
             self.activities.clear();
         }
         let activity = self.activities.get(&activity).cloned().unwrap_or_else(|| Arc::new(activity));
         self.activities.insert(Arc::clone(&activity));
-        TickRecord { time, activity, at: None, markers: Vec::from_iter(has_halt.then_some(&Marker::HALT)) }
+        activity
     }
 }

@@ -4,11 +4,13 @@ use egui::{Color32, Painter, Pos2, RichText, Sense, Shape, Stroke, Ui, vec2};
 
 use crate::theme;
 
-/// A kind of event. A game adds its own to the two here.
+/// A kind of event. A game adds its own.
 pub(crate) struct Marker {
     /// What tells it from the others, and the user what it means.
     pub(crate) label: &'static str,
-    /// Its shape around a centre, at most 9 points across.
+    /// The least distance between two of them, in points. Those that come closer are drawn as one.
+    pub(crate) room: f32,
+    /// Its shape around a centre, at most 11 points across.
     pub(crate) shape: fn(Pos2) -> Shape,
 }
 
@@ -21,12 +23,14 @@ impl PartialEq for Marker {
 impl Marker {
     pub(super) const HALT: Self = Self {
         label: "halt",
+        room: 7.0,
         shape: |at| polygon(at, &[(0.0, -4.5), (3.0, 1.0), (-3.0, 1.0)], theme::halted()),
     };
 
-    /// A reload, a var edit or a button press.
+    /// Something that the user did: a reload, a var edit, an order.
     pub(super) const INPUT: Self = Self {
         label: "edit",
+        room: 5.0,
         shape: |at| polygon(at, &[(0.0, -4.0), (4.0, 0.0), (0.0, 4.0), (-4.0, 0.0)], theme::warning()),
     };
 
@@ -43,6 +47,6 @@ impl Marker {
     }
 }
 
-fn polygon(at: Pos2, corners: &[(f32, f32)], colour: Color32) -> Shape {
+pub(crate) fn polygon(at: Pos2, corners: &[(f32, f32)], colour: Color32) -> Shape {
     Shape::convex_polygon(corners.iter().map(|&(x, y)| at + vec2(x, y)).collect(), colour, Stroke::NONE)
 }

@@ -3,6 +3,7 @@
 //! A [`LiveGame`] takes orders and keeps an [`Overview`](game::Overview) up to date. The panels know
 //! nothing else of it, and what is particular to one game, it draws itself.
 
+pub(crate) mod events;
 pub(crate) mod game;
 pub(crate) mod history;
 pub(crate) mod marker;
@@ -10,7 +11,8 @@ mod overlay;
 mod panels;
 mod trigger;
 
-use sortie::{Manifest, Place, Sources, TreeCall};
+use sortie::{Manifest, Place, Source, Sources, TreeCall};
+use sortie_language::edit::Edited;
 
 use self::game::{LiveGame, Order};
 pub(crate) use self::history::NodeStatus;
@@ -72,14 +74,29 @@ impl Live {
         self.game.notices().focus.take()
     }
 
+    /// An edit that the user has asked for in the game's own panels, with its label.
+    pub(crate) fn take_edit(&mut self) -> Option<Edited<(String, Source)>> {
+        self.game.notices().edit.take()
+    }
+
+    /// It may be called on every frame.
+    pub(crate) fn set_open_tree(&mut self, tree: Option<&str>) {
+        self.game.set_open_tree(tree);
+    }
+
+    /// Starts the game afresh on one of its own kinds of file.
+    pub(crate) fn start_on(&mut self, file: &str) {
+        self.game.start_on(file);
+    }
+
     /// The game's own view. It fills `ui`, from 380 by 240 points.
     pub(crate) fn view_ui(&mut self, ui: &mut egui::Ui) {
         self.game.view_ui(ui);
     }
 
     /// The selected agent, "why" and the breakpoints. It fills `ui`, and scrolls.
-    pub(crate) fn agent_ui(&mut self, ui: &mut egui::Ui) {
-        self.agent.ui(ui, &mut *self.game, self.node.as_ref());
+    pub(crate) fn agent_ui(&mut self, ui: &mut egui::Ui, manifest: &Manifest) {
+        self.agent.ui(ui, &mut *self.game, self.node.as_ref(), manifest);
     }
 
     /// The timeline. It takes the width of `ui`, and 92 points of its height.

@@ -48,12 +48,13 @@ impl Overlay {
     fn mark_agent(&mut self, overview: &Overview) {
         let Some(outline) = overview.outline() else { return };
         let (mut recorder, mut known) = (Recorder::default(), BTreeMap::<NodeKey, (NodeStatus, bool)>::new());
-        let since = if overview.is_paused { overview.now } else { overview.now.saturating_sub(HALT_TICKS) };
+        let now = overview.traced_tick();
+        let since = if overview.is_paused { now } else { now.saturating_sub(HALT_TICKS) };
         for (tick, trace) in overview.traces.iter().filter(|(tick, _)| *tick >= since) {
             let keys = recorder.keys(&trace.outline);
             for (node, status) in statuses(trace) {
                 let is_hit = trace.hits.iter().any(|hit| hit.place == trace.outline.nodes[node].place);
-                if *tick == overview.now || status == NodeStatus::Halted {
+                if *tick == now || status == NodeStatus::Halted {
                     known.insert(keys[node], (status, is_hit && overview.is_paused));
                 }
             }

@@ -2,19 +2,22 @@
 
 use sortie::Trigger;
 
-pub(super) const TRIGGERS: [Trigger; 4] = [Trigger::Start, Trigger::Success, Trigger::Failure, Trigger::Halt];
+pub(super) const TRIGGERS: [Trigger; 5] =
+    [Trigger::Run, Trigger::Start, Trigger::Success, Trigger::Failure, Trigger::Halt];
 
 fn words(trigger: Trigger) -> (&'static str, &'static str) {
     match trigger {
-        Trigger::Start => ("start", "started"),
-        Trigger::Success => ("success", "succeeded"),
-        Trigger::Failure => ("failure", "failed"),
-        Trigger::Halt => ("halt", "was halted"),
-        _ => ("event", "was reached"),
+        Trigger::Run => ("when it begins to run", "began to run"),
+        Trigger::Start => ("on start", "started"),
+        Trigger::Success => ("on success", "succeeded"),
+        Trigger::Failure => ("on failure", "failed"),
+        Trigger::Halt => ("on halt", "was halted"),
+        _ => ("when it is reached", "was reached"),
     }
 }
 
-pub(super) fn noun(trigger: Trigger) -> &'static str {
+/// Completes "Pause …".
+pub(super) fn occasion(trigger: Trigger) -> &'static str {
     words(trigger).0
 }
 

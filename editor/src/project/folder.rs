@@ -27,6 +27,17 @@ impl Project {
         resolved
     }
 
+    /// What the file of this name is called among the [resolved](Self::resolved) ones.
+    pub(crate) fn resolved_name(&self, name: &str) -> String {
+        let aside = format!("{name}{SET_ASIDE}");
+        if self.resolved.get(&aside).is_some() { aside } else { name.to_owned() }
+    }
+
+    /// The opposite: the file that a resolved one stands for.
+    pub(crate) fn file_behind(&self, resolved: &str) -> Option<&Source> {
+        self.sources.get(resolved).or_else(|| self.sources.get(resolved.strip_suffix(SET_ASIDE)?))
+    }
+
     /// The other tree folder, inside this one, that a file belongs to.
     pub(crate) fn inner_folder_of(&self, name: &str) -> Option<&Path> {
         let path = self.on_disk.get(name)?.path()?;

@@ -205,6 +205,14 @@ impl Session {
         }
     }
 
+    /// Replaces another file than the selected one, in a step that the open tab can undo.
+    pub(crate) fn rewrite(&mut self, label: &str, file: &sortie::Source) {
+        let Some(old) = self.project.file_behind(file.name()) else { return };
+        let (name, new) = (old.name().to_owned(), old.with_text(file.text().to_owned()));
+        self.commit(label, None, vec![(name.clone(), Some(new))], self.selection.clone());
+        self.notice = Some(Notice::Done(format!("Changed {name}.ron to {label}")));
+    }
+
     /// Replaces the selected file's text with what has been typed.
     pub(crate) fn type_text(&mut self, text: String, gesture: u64) {
         let name = self.selection.tree.clone();

@@ -110,7 +110,9 @@ impl Editor {
             tabs::strip(ui, &["Inspector", "Palette", "Files"], Some(self.panes.sidebar as usize))
         });
         ui.add_space(4.0);
+        let has_scenario = self.panes.sidebar == Sidebar::Inspector && self.scenario_ui(ui);
         match self.panes.sidebar {
+            Sidebar::Inspector if has_scenario => {}
             Sidebar::Inspector => inspector::ui(
                 ui,
                 &mut self.session,
@@ -140,9 +142,9 @@ impl Editor {
             let start = self.panes.size("agent", height, (height * 0.36).min(300.0));
             let agent =
                 Panel::bottom(("agent", class)).frame(frame(8, 6)).resizable(true).default_size(start);
-            let agent = agent
-                .size_range(60.0..=(height - 240.0).max(60.0))
-                .show(ui, |ui| confined(ui, id.with("agent pane"), |ui| live.agent_ui(ui)));
+            let agent = agent.size_range(60.0..=(height - 240.0).max(60.0)).show(ui, |ui| {
+                confined(ui, id.with("agent pane"), |ui| live.agent_ui(ui, self.session.project.manifest()))
+            });
             self.panes.note_size(ui, "agent", height, [start, agent.response.rect.height()]);
             confined(ui, id.with("view pane"), |ui| live.view_ui(ui));
         });

@@ -9,6 +9,7 @@ mod help;
 mod layout;
 mod leaving;
 mod memory;
+mod scenarios;
 mod upkeep;
 
 use std::sync::Arc;
@@ -156,6 +157,7 @@ impl Editor {
             },
         );
         self.run_commands(&ctx);
+        self.trade_with_game();
         self.after_panels(&ctx);
         ctx.set_global_style(host_style);
     }

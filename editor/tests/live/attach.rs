@@ -90,7 +90,9 @@ fn the_game() {
     // It must announce itself nowhere but in a test's own folder.
     let Some(_) = std::env::var_os("SORTIE_STATE_DIR") else { return };
     let input = std::thread::spawn(|| std::io::stdin().read_to_end(&mut Vec::new()));
-    let mut engine = Engine::new(Leaves::new().action::<Bake>().decorator::<WithOven>().composite::<Rota>());
+    let mut engine = Engine::new(
+        Leaves::new().action::<Bake>().decorator::<WithOven>().composite::<Rota>().event_with::<f64>("order"),
+    );
     engine.load(&Sources::new().with("baker", BAKER));
     let bakers: Vec<_> =
         (0..1000).map(|_| engine.spawn(TreeCall::new("baker").with("rest", 0.2)).unwrap()).collect();
@@ -266,6 +268,38 @@ fn games_own_decorator_and_composite_explain_themselves_in_why() {
     user.sees("WithOven running: after Idle, which is running; it holds oven 1");
     user.sets("WithOven", "oven", "4");
     user.sees("it holds oven 4");
+}
+
+#[test]
+fn games_agent_is_sent_an_event_and_has_its_list_and_shared_var_edited() {
+    let state = TempDir::new().unwrap();
+    let game = Game::start(state.path());
+    let tree = r#"Tree(
+        params: { "rest": 0.2 },
+        vars: { "batches": 0, "trays": ListOf(Number) },
+        shared: { "open": false },
+        root: ReactiveFallback([
+            While(when: "open && count(trays) == 1", child: On(event: "order", into: Var("batches"), child: Bake(loaves: 3))),
+            Idle,
+        ]),
+    )"#;
+    let mut user = attaching_with_baker(tree, &state);
+    user.sees("Idle running");
+    user.clicks("Pause");
+    user.sees("bakery is paused");
+    user.clicks("Vars");
+    user.sees("SHARED WITH ITS GROUP");
+    user.clicks("Value of open");
+    user.clicks("trays: 0 items");
+    user.clicks("Add an item to trays");
+    user.clicks("trays: 1 item");
+    user.types("Value of the event order", "12");
+    user.clicks("Send order");
+    user.clicks("Why");
+    user.clicks("Step");
+    game.says(&mut user, "baked 3 in batch 12");
+    user.sees("The event order with 12 was taken by On");
+    user.find("taken");
 }
 
 #[test]

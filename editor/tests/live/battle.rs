@@ -82,7 +82,7 @@ fn watching_changes_nothing_and_the_seed_is_obeyed() {
     user.types("Seed", "41");
     let second = hash_without_editor(&user, &Options::default().with_seed(41));
     assert_ne!(second, first);
-    user.sees(&second);
+    user.until(&second, |user| user.hash_now().filter(|hash| *hash == second));
 }
 
 #[test]
@@ -96,6 +96,10 @@ fn another_scenario_is_flown_at_the_chosen_speed() {
     user.clicks("alone");
     user.sees("green: 1 flying");
     user.sees("No agent is selected");
+    user.clicks("Scenario");
+    let tops = ["alone", "skirmish", "drills/mirror"].map(|name| user.find(name).rect().top());
+    assert!(tops.is_sorted(), "{tops:?}");
+    user.clicks("Scenario");
 
     // At 1× a frame is half a second, and never more than one step.
     user.until("several steps in a frame", |user| {

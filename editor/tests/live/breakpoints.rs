@@ -53,3 +53,19 @@ fn success_and_failure_each_pause() {
     user.sees("FuelBelow succeeded in blue fighter #0");
     user.sees_time(20.1);
 }
+
+#[test]
+fn branch_that_is_checked_on_every_tick_pauses_only_as_it_begins_to_run() {
+    let mut user = User::after_patrol();
+    user.toggles_breakpoint("Tired", "this", "run");
+    user.goes_to(18.0);
+    user.goes_on_to_the_end();
+    user.goes_to(18.0);
+    user.clicks("Drain");
+    user.sees_no("in the past");
+    user.clicks("Play");
+    user.sees("paused at a breakpoint: Tired began to run in blue fighter #0");
+    user.sees_time(18.05);
+    user.clicks("Play");
+    user.sees("The scenario is over");
+}

@@ -135,9 +135,13 @@ impl User {
     }
 
     pub(crate) fn clicks_at(&mut self, at: Pos2) {
+        self.presses_at(at, egui::PointerButton::Primary);
+    }
+
+    pub(crate) fn presses_at(&mut self, at: Pos2, button: egui::PointerButton) {
         self.harness.hover_at(at);
         for pressed in [true, false] {
-            let (button, modifiers) = (egui::PointerButton::Primary, Modifiers::NONE);
+            let modifiers = Modifiers::NONE;
             self.harness.event(egui::Event::PointerButton { pos: at, button, pressed, modifiers });
         }
         self.harness.run_steps(2);
@@ -173,7 +177,11 @@ impl User {
         self.find(&format!("{node} node")).click_secondary();
         let submenu = self.sees(&format!("Break for {whom} agent"));
         self.clicks(&submenu);
-        self.clicks(&format!("On {trigger}"));
+        self.clicks(&if trigger == "run" {
+            "When it begins to run".to_owned()
+        } else {
+            format!("On {trigger}")
+        });
     }
 
     /// Clicks the timeline.
@@ -184,7 +192,24 @@ impl User {
     }
 
     pub(crate) fn hash(&mut self) -> String {
-        self.sees("hash ")
+        self.until("a hash", |user| user.hash_now())
+    }
+
+    /// It ends the description of the time.
+    pub(crate) fn hash_now(&self) -> Option<String> {
+        let mut texts =
+            self.harness.root().children_recursive().filter_map(|node| node.accesskit_node().description());
+        texts.find_map(|text| Some(text[text.rfind("has hash ")? + 4..].to_owned()))
+    }
+
+    pub(crate) fn text_of(&self, file: &str) -> String {
+        self.harness.state().sources().get(file).unwrap().text().to_owned()
+    }
+
+    pub(crate) fn opens(&mut self, file: &str) {
+        self.clicks("Files");
+        self.clicks(&format!("Open {file}"));
+        self.clicks("Inspector");
     }
 
     /// The hash at the scenario's end.

@@ -8,6 +8,12 @@ mod breakpoints;
 #[cfg_attr(not(feature = "arena"), expect(dead_code, reason = "much of it is for battles"))]
 mod driver;
 #[cfg(feature = "arena")]
+mod events;
+#[cfg(feature = "arena")]
+mod scenarios;
+#[cfg(feature = "arena")]
+mod ships;
+#[cfg(feature = "arena")]
 mod timeline;
 #[cfg(feature = "arena")]
 mod tutorial;

@@ -5,10 +5,6 @@ use egui_kittest::kittest::Queryable;
 
 use crate::driver::{PATROL, SENTRY, User};
 
-fn text_of(user: &User, name: &str) -> String {
-    user.harness.state().sources().get(name).unwrap().text().to_owned()
-}
-
 #[test]
 fn every_key_lands_in_the_seed_and_the_vars_while_problems_come_and_go() {
     let mut user = User::after_patrol();
@@ -46,7 +42,7 @@ fn a_breakpoint_in_another_file_waits_for_the_typing() {
         user.harness.event(Event::Text(letter.into()));
         user.harness.step();
     }
-    assert_eq!(text_of(&user, "notes"), "Tests() // wax");
+    assert_eq!(user.text_of("notes"), "Tests() // wax");
     user.harness.key_press(Key::Escape);
     user.sees_node("FuelBelow", "has a breakpoint");
 }

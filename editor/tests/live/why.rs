@@ -1,6 +1,6 @@
 //! Explanations and vars.
 
-use crate::driver::User;
+use crate::driver::{PATROL, SENTRY, User};
 use egui_kittest::kittest::Queryable;
 
 #[test]
@@ -63,4 +63,32 @@ fn each_type_of_var_is_edited_while_paused() {
     assert!(edits.iter().all(|(name, text)| value(&user, name).starts_with(text)));
     user.clicks("Play");
     user.sees("Pause to edit them.");
+}
+
+#[test]
+fn reason_for_the_running_task_leads_and_the_checks_that_failed_are_folded() {
+    let mut user = User::after_patrol();
+    user.clicks("Vars");
+    user.clicks("Value of alarm");
+    user.clicks("Why");
+    user.clicks("Step");
+    user.clicks("Step");
+    user.sees_time(20.1);
+    user.sees_all(&["In Alarmed", "Hide running", "Compare succeeded"]);
+    assert!(user.texts().iter().all(|text| !text.contains("FuelBelow failed") && !text.contains("hash")));
+    user.clicks("1 check that led nowhere");
+    user.sees("FuelBelow failed");
+    user.clicks("since 20.05 s");
+    user.sees("FlyToGoal halted: pre-empted by Hide in Alarmed");
+}
+
+#[test]
+fn ship_that_thinks_at_intervals_is_explained_between_its_ticks_too() {
+    let mut user =
+        User::opening(&[("sentry", SENTRY), ("skirmish", &PATROL.replace("seed: 3", "think: 0.5"))]);
+    user.sees("The scenario is over");
+    for seconds in [7.0, 7.05] {
+        user.goes_to(seconds);
+        user.sees_all(&["FlyToGoal running", "since 0."]);
+    }
 }

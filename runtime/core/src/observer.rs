@@ -7,7 +7,7 @@ use sortie_language::declare::Vocabulary;
 
 use crate::run::{Log, Page};
 use crate::storage::{Groups, Row, Rows};
-use crate::{AgentId, Breakpoint, EventFate, Host, NodeCount, Trace, TreeCall};
+use crate::{AgentId, Breakpoint, EventFate, Happening, Host, NodeCount, Status, Trace, TreeCall, Trigger};
 
 /// Traces that nobody takes are dropped past this many, oldest first.
 const MOST_TRACES: usize = 4096;
@@ -67,10 +67,9 @@ impl Observer {
             }
         }
         let met = |breakpoint: &Breakpoint| {
-            let entries = log.entries.iter().filter(|(node, what, _)| {
-                what.trigger() == Some(breakpoint.trigger) && outline.nodes[*node].place == breakpoint.place
-            });
-            let rows = entries.fold(Rows::NONE, |all, entry| all | entry.2);
+            let entries =
+                log.entries.iter().filter(|(node, ..)| outline.nodes[*node].place == breakpoint.place);
+            let rows = rows_that_meet(breakpoint.trigger, entries.map(|&(_, what, rows)| (what, rows)));
             rows.keep(|row| breakpoint.agent.is_none_or(|agent| agent == agent_in(row)))
         };
         let met: Vec<(&Breakpoint, Rows)> =
@@ -107,4 +106,18 @@ impl Observer {
             });
         }
     }
+}
+
+/// `entries` are those of one place, in order.
+fn rows_that_meet(trigger: Trigger, entries: impl Iterator<Item = (Happening, Rows)>) -> Rows {
+    let (mut met, mut starting) = (Rows::NONE, Rows::NONE);
+    for (what, rows) in entries {
+        if what.trigger() == Some(trigger) {
+            met |= rows;
+        } else if trigger == Trigger::Run && what == Happening::Result(Status::Running) {
+            met |= rows & starting;
+        }
+        starting = if what == Happening::Start { starting | rows } else { starting - rows };
+    }
+    met
 }

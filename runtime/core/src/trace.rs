@@ -192,6 +192,8 @@ pub enum Trigger {
     Failure,
     /// It is halted.
     Halt,
+    /// It begins to run: it starts, and that visit leaves it running. A branch that is only checked does not.
+    Run,
 }
 
 impl Happening {

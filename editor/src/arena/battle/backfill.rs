@@ -23,10 +23,19 @@ pub(super) fn record_of(
     traces: &[Trace],
     recorder: &mut Recorder,
 ) -> Option<TickRecord> {
-    let body = arena.body(ship).filter(|body| body.is_alive() || !traces.is_empty())?;
-    let mut record =
-        TickRecord { at: Some(body.contact().at.into()), ..recorder.record(arena.time(), traces) };
-    record.markers.extend(arena.events().iter().flat_map(|event| markers::of(event, ship)));
+    let (body, engine) = (arena.body(ship)?, arena.engine());
+    let markers: Vec<_> = arena.events().iter().flat_map(|event| markers::of(event, ship, arena)).collect();
+    if !body.is_alive() && traces.is_empty() && markers.is_empty() {
+        return None;
+    }
+    let resting =
+        body.agent().filter(|_| traces.is_empty()).and_then(|agent| Some((agent, engine.outline(agent)?)));
+    let mut record = match resting {
+        Some((agent, outline)) => recorder.record_rest(arena.time(), outline, engine.running_nodes(agent)),
+        None => recorder.record(arena.time(), traces),
+    };
+    record.at = Some(body.contact().at.into());
+    record.markers.extend(markers);
     Some(record)
 }
 

@@ -10,6 +10,7 @@ use super::scene::Scene;
 use super::worker::Request;
 use super::{Battle, Motion, scenarios};
 use crate::field::Field;
+use crate::live::game::LiveGame;
 use crate::theme;
 
 const SPEEDS: [f64; 7] = [0.1, 0.25, 0.5, 1.0, 2.0, 4.0, 16.0];
@@ -55,7 +56,10 @@ impl Battle {
         let menu = ComboBox::from_id_salt("scenario").width(92.0).truncate().selected_text(&self.scenario);
         ui.allocate_ui(vec2(104.0, ui.available_height()), |ui| {
             let menu = menu.height(400.0).show_ui(ui, |ui| {
-                for name in scenarios(&self.files) {
+                let mut names: Vec<&str> = scenarios(&self.files).collect();
+                // Those in a subfolder, such as the drills, come last.
+                names.sort_by_key(|&name| (name != self.scenario, name.contains('/')));
+                for name in names {
                     if ui.selectable_label(name == self.scenario, name).clicked() {
                         chosen = Some(name.to_owned());
                     }
@@ -64,8 +68,7 @@ impl Battle {
             menu.response.accessible_name("Scenario").on_hover_text("Scenario");
         });
         if let Some(name) = chosen {
-            (self.scenario, self.motion, self.is_ship_chosen) = (name, Motion::Playing, false);
-            self.start(None);
+            self.start_on(&name);
         }
     }
 

@@ -8,6 +8,7 @@ use sortie::{AgentId, Breakpoint, Place, Report, Sources, Trace};
 use sortie_arena::{Arena, BodyId, Options};
 
 use super::backfill::{self, Backfill, record_of};
+use super::losses::Losses;
 use super::recording::{BUDGET_BYTES, Input, Recording};
 use super::scene::{Scene, title_of};
 use super::trails::Trails;
@@ -36,6 +37,7 @@ pub(super) struct Flight {
     traces: VecDeque<(u64, Arc<Trace>)>,
     has_recalled: bool,
     trails: Trails,
+    losses: Losses,
     recorder: Recorder,
     /// The visits that were counted before the arena last went back, and in which trees.
     counted: (Sources, PlaceCensus),
@@ -57,6 +59,7 @@ impl Flight {
             traces,
             has_recalled,
             trails,
+            losses: Losses::default(),
             recorder,
             counted,
             changes,
@@ -83,6 +86,10 @@ impl Flight {
             agents.iter().filter_map(|agent| self.ships.get(agent).copied()).collect();
         ships.sort_unstable();
         ships
+    }
+
+    pub(super) fn selection(&self) -> Vec<BodyId> {
+        if self.group.is_empty() { Vec::from_iter(self.ship) } else { self.group.clone() }
     }
 
     pub(super) fn agent(&self) -> Option<AgentId> {
@@ -137,6 +144,7 @@ impl Flight {
             (self.arena.steps(), self.arena.engine_mut().take_traces().collect::<Vec<_>>());
         if is_new {
             self.recording.add_step(&self.arena);
+            self.losses.follow(&self.arena);
         }
         let hits = traces.iter().filter(|trace| !trace.hits.is_empty());
         let hit = hits.map(|trace| trace.agent).min_by_key(|&other| Some(other) != agent);
@@ -189,6 +197,7 @@ impl Flight {
         if self.is_in_past() {
             let now = self.arena.steps();
             self.ghost = Some((self.recording.cut(now), now));
+            self.losses.cut(now);
             self.changes.push(Change::Cut(now));
             self.write_ghost();
         }
@@ -223,7 +232,11 @@ impl Flight {
     }
 
     pub(super) fn scene(&self) -> Scene {
-        Scene::of(&self.arena, &self.trails, self.ship, &self.group)
+        Scene {
+            losses: self.losses.clone(),
+            has_orders: self.recording.has_orders_by(self.arena.steps()),
+            ..Scene::of(&self.arena, &self.trails, self.ship, &self.group)
+        }
     }
 
     /// All of the overview but the histories, the breakpoints and the pause.
@@ -240,6 +253,7 @@ impl Flight {
             tick_seconds: Some(arena.step_seconds()),
             title: self.ship.and_then(|ship| arena.body(ship)).map(|body| title_of(arena, body)),
             watched: self.agent().and_then(|agent| Watched::of(arena.engine(), agent)),
+            loss: self.ship.and_then(|ship| self.losses.of(ship)).cloned(),
             traces: self.traces.iter().cloned().collect(),
             inputs: self.recording.labels(),
             trees: arena.engine().trees().clone(),

@@ -3,10 +3,14 @@
 mod backfill;
 mod clock;
 mod controls;
+mod crews;
 mod flight;
+mod losses;
 mod markers;
+mod menu;
 mod present;
 mod recording;
+mod roster;
 mod scene;
 mod trails;
 mod view;
@@ -15,8 +19,8 @@ mod worker;
 use std::sync::mpsc::{Receiver, Sender, TryRecvError};
 use std::time::Duration;
 
-use sortie::Sources;
-use sortie_arena::{Fate, Kind, Scenario};
+use sortie::{Source, Sources};
+use sortie_arena::Scenario;
 
 use self::backfill::Backfill;
 use self::clock::Clock;
@@ -26,9 +30,6 @@ use self::view::View;
 use self::worker::{Reply, Request};
 use crate::live::game::{LiveGame, Notices, Order, Overview};
 use crate::live::history::History;
-
-/// How long the view stays with a lost ship that nobody chose, before it moves to another.
-const MOURNING_SECONDS: f64 = 2.0;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Motion {
@@ -50,8 +51,10 @@ pub(super) struct Battle {
     trouble: Option<String>,
     motion: Motion,
     clock: Clock,
-    /// Until the user takes an interest in a ship, the selection moves on when its ship is lost.
-    is_ship_chosen: bool,
+    /// The scenario's text when the battle began.
+    flown: Option<Source>,
+    /// The tree in the editor's open tab.
+    open_tree: Option<String>,
     /// What is still being found out of the selected ship, and the last step that it may tell of.
     backfill: Option<(Backfill, u64)>,
     ghost_backfill: Option<(Backfill, u64)>,
@@ -79,7 +82,8 @@ impl Battle {
             trouble: None,
             motion: Motion::Playing,
             clock: Clock::new(),
-            is_ship_chosen: false,
+            flown: None,
+            open_tree: None,
             backfill: None,
             ghost_backfill: None,
             scene: Scene::default(),
@@ -123,7 +127,7 @@ impl Battle {
         reply.changes.into_iter().for_each(|change| self.change_history(change));
         self.overview.history = self.overview.history.split_off(&self.overview.first);
         if reply.has_begun && self.overview.is_running {
-            self.seed = seed;
+            (self.seed, self.flown) = (seed, self.files.get(&self.scenario).cloned());
             self.clock.hold(self.scene.time);
             self.view.begin(&self.scenario, &self.scene);
         }
@@ -155,25 +159,8 @@ impl Battle {
         };
         let steps = self.clock.run(frame, self.scene.time, step);
         if steps > 0 && self.awaited == 0 {
-            self.replace_lost_ship();
             let within = Duration::from_secs_f64(frame.clamp(0.04, 0.25));
             self.ask(Request::Advance { steps, within, is_replay: self.motion == Motion::Replaying });
-        }
-    }
-
-    fn replace_lost_ship(&mut self) {
-        let lost = self.scene.selected.as_ref().filter(|selected| selected.fate != Fate::Alive);
-        let Some(lost) = lost.filter(|_| !self.is_ship_chosen).map(|selected| selected.ship.body) else {
-            return;
-        };
-        let last_seen = self.overview.history.last_key_value().map_or(0.0, |(_, record)| record.time);
-        let flown = self.scene.bodies.iter().filter(|body| body.kind == Kind::Drone && body.piloted);
-        let nearest =
-            flown.filter(|body| body.team == lost.team).min_by_key(|body| body.at.distance(lost.at) as u64);
-        if let Some(id) =
-            nearest.map(|body| body.id).filter(|_| self.scene.time - last_seen > MOURNING_SECONDS)
-        {
-            self.ask(Request::Select(id));
         }
     }
 
@@ -229,7 +216,6 @@ impl LiveGame for Battle {
     }
 
     fn order(&mut self, order: Order) {
-        self.is_ship_chosen |= !matches!(order, Order::Load(_) | Order::Play | Order::Pause);
         match order {
             Order::Pause => self.pause_for(Request::Rest),
             Order::Play => self.motion = Motion::Playing,
@@ -240,6 +226,8 @@ impl LiveGame for Battle {
             Order::SelectAt(place) => self.ask(Request::SelectAt(place)),
             Order::Toggle(breakpoint) => self.ask(Request::Toggle(breakpoint)),
             Order::SetVar(name, value) => self.ask(Request::SetVar(name, value)),
+            Order::SetList(name, items) => self.ask(Request::SetList(name, items)),
+            Order::Send(event, value) => self.ask(Request::Send(event, value)),
             Order::Load(files) => {
                 self.files = files.clone();
                 self.ask(Request::Load(files));
@@ -261,17 +249,37 @@ impl LiveGame for Battle {
         if let Some(trouble) = &self.trouble {
             return controls::trouble_ui(ui, &self.scenario, trouble);
         }
-        let lead = self.clock.lead(self.scene.time);
-        if let Some(ship) = self.view.ui(ui, &self.scene, &self.overview, lead, self.caption().as_deref()) {
-            self.is_ship_chosen = true;
-            self.ask(Request::Select(ship));
+        let (lead, caption) = (self.clock.lead(self.scene.time), self.caption());
+        let (response, picked) = self.view.ui(ui, &self.scene, &self.overview, lead, caption.as_deref());
+        if let Some(ships) = picked {
+            self.ask(Request::Select(ships));
+        }
+        self.offer_ui(ui, response.rect);
+        if let Some(aim) = self.view.aim {
+            response.context_menu(|ui| self.menu_ui(ui, aim));
         }
     }
 
     fn instruments_ui(&mut self, ui: &mut egui::Ui) {
         if let Some(request) = controls::instruments_ui(ui, &self.scene) {
-            self.is_ship_chosen = true;
             self.ask(request);
         }
+    }
+
+    fn roster_title(&self) -> Option<&'static str> {
+        Some("Ships")
+    }
+
+    fn roster_ui(&mut self, ui: &mut egui::Ui) {
+        self.ships_ui(ui);
+    }
+
+    fn set_open_tree(&mut self, tree: Option<&str>) {
+        self.open_tree = tree.map(str::to_owned);
+    }
+
+    fn start_on(&mut self, scenario: &str) {
+        (self.scenario, self.motion) = (scenario.to_owned(), Motion::Playing);
+        self.start(None);
     }
 }

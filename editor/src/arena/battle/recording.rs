@@ -3,8 +3,9 @@
 
 use std::sync::Arc;
 
+use sortie::tools::link::send_event;
 use sortie::{AgentId, Report, Sources, Value};
-use sortie_arena::{Arena, BodyId, Intervention, Options, Snapshot};
+use sortie_arena::{Arena, BodyId, Intervention, Options, Order, Snapshot};
 
 /// The most memory that snapshots and inputs take. Past it snapshots are thinned out, which makes
 /// going back slower but loses nothing.
@@ -18,7 +19,11 @@ const STEPS_APART: u64 = 40;
 pub(super) enum Input {
     Reload(Sources),
     SetVar(AgentId, String, Value),
+    SetList(AgentId, String, Arc<[Value]>),
+    Send(AgentId, String, Option<Value>),
     Intervene(Arc<[BodyId]>, &'static [Intervention]),
+    /// To each of these ships, and so to its squadron.
+    Order(Arc<[BodyId]>, Order),
 }
 
 impl Input {
@@ -26,6 +31,11 @@ impl Input {
         match self {
             Self::Reload(trees) => return Ok(Some(arena.engine_mut().load(trees))),
             Self::SetVar(agent, name, value) => arena.engine_mut().set_var(*agent, name, *value)?,
+            Self::SetList(agent, name, items) => {
+                arena.engine_mut().set_list(*agent, name, items.iter().copied())?
+            }
+            Self::Send(agent, event, value) => send_event(arena.engine_mut(), *agent, event, *value)?,
+            Self::Order(ships, order) => ships.iter().for_each(|&ship| _ = arena.order(ship, order)),
             Self::Intervene(ships, changes) => {
                 for &change in *changes {
                     ships.iter().for_each(|&ship| _ = arena.intervene(ship, change));
@@ -41,8 +51,9 @@ impl Input {
         size_of::<Entry>()
             + match self {
                 Self::Reload(trees) => trees.iter().map(|tree| PARSED * tree.text().len()).sum(),
-                Self::SetVar(_, name, _) => name.len(),
-                Self::Intervene(ships, _) => size_of_val(&**ships),
+                Self::SetVar(_, name, _) | Self::Send(_, name, _) => name.len(),
+                Self::SetList(_, name, items) => name.len() + size_of_val(&**items),
+                Self::Intervene(ships, _) | Self::Order(ships, _) => size_of_val(&**ships),
             }
     }
 }
@@ -85,6 +96,11 @@ impl Recording {
 
     pub(super) fn labels(&self) -> Vec<(u64, Arc<str>)> {
         self.entries.iter().map(|entry| (entry.step, Arc::clone(&entry.label))).collect()
+    }
+
+    /// Whether the user had given any order by `step`.
+    pub(super) fn has_orders_by(&self, step: u64) -> bool {
+        self.entries.iter().any(|entry| entry.step <= step && matches!(entry.input, Input::Order(..)))
     }
 
     /// `arena` has just flown the step after the last.

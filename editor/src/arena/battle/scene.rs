@@ -1,10 +1,14 @@
 //! One moment of a battle as plain data, for the view to draw while the arena flies on.
 
+use std::sync::Arc;
+
 use glam::Vec3;
+use sortie::Outline;
 use sortie_arena::{Arena, Body, BodyId, Fate, Kind, Overlay, Projectile, TeamSummary};
 use sortie_drones::geometry::HullBox;
 use sortie_drones::{Contact, Ship};
 
+use super::losses::Losses;
 use super::trails::Trails;
 
 #[derive(Default)]
@@ -22,6 +26,19 @@ pub(super) struct Scene {
     pub(super) selected: Option<Selected>,
     /// All the selected ships, in order, when they are several.
     pub(super) group: Vec<BodyId>,
+    /// Every ship, in the game or not, in order of id.
+    pub(super) roster: Vec<Listed>,
+    pub(super) losses: Losses,
+    /// Whether the user has given any order so far.
+    pub(super) has_orders: bool,
+}
+
+pub(super) struct Listed {
+    pub(super) body: Contact,
+    pub(super) fate: Fate,
+    pub(super) structure: f32,
+    pub(super) squadron: Option<u32>,
+    pub(super) tree: Option<Arc<Outline>>,
 }
 
 pub(super) struct Selected {
@@ -42,7 +59,17 @@ impl Scene {
             fate: body.fate(),
             intent: arena.overlay(body.id()).unwrap_or_default(),
         });
+        let roster = arena.bodies().iter().filter(|body| body.is_ship()).map(|body| Listed {
+            body: *body.contact(),
+            fate: body.fate(),
+            structure: body.ship().structure,
+            squadron: body.squadron_and_flight().map(|(squadron, _)| squadron),
+            tree: body.agent().and_then(|agent| arena.engine().outline(agent)).cloned(),
+        });
         Self {
+            roster: roster.collect(),
+            losses: Losses::default(),
+            has_orders: false,
             time: arena.time(),
             is_at_end: arena.steps() == arena.total_steps(),
             hulls: hulls.collect(),
@@ -60,6 +87,20 @@ impl Scene {
         self.bodies.binary_search_by_key(&id, |body| body.id).ok().map(|index| &self.bodies[index])
     }
 
+    pub(super) fn listed(&self, id: BodyId) -> Option<&Listed> {
+        self.roster.binary_search_by_key(&id, |ship| ship.body.id).ok().map(|index| &self.roster[index])
+    }
+
+    /// The selected ships, be they one or several, in order.
+    pub(super) fn selection(&self) -> Vec<BodyId> {
+        let alone = self.selected.iter().map(|selected| selected.ship.body.id);
+        if self.group.is_empty() { alone.collect() } else { self.group.clone() }
+    }
+
+    pub(super) fn team_of(&self, body: &Contact) -> Option<&str> {
+        self.teams.get(usize::from(body.team?.0)).map(|(name, _)| name.as_str())
+    }
+
     /// The middle of the box round all bodies.
     pub(super) fn centre(&self) -> Vec3 {
         let corner = |pick: fn(Vec3, Vec3) -> Vec3| self.bodies.iter().map(|body| body.at).reduce(pick);
@@ -68,13 +109,16 @@ impl Scene {
 
     /// Such as "blue fighter #12".
     pub(super) fn name_of(&self, body: &Contact) -> String {
-        let team = body.team.and_then(|team| self.teams.get(usize::from(team.0)));
-        name(team.map(|(name, _)| name.as_str()), body)
+        name(self.team_of(body), body)
     }
 }
 
 fn name(team: Option<&str>, body: &Contact) -> String {
     format!("{} {} {}", team.unwrap_or_default(), body.class, body.id).trim_start().to_owned()
+}
+
+pub(super) fn name_of(arena: &Arena, body: &Body) -> String {
+    name(body.contact().team.and_then(|team| arena.team_name(team)), body.contact())
 }
 
 /// A ship's name, and why it is not in the game if it is not.
@@ -85,5 +129,5 @@ pub(super) fn title_of(arena: &Arena, body: &Body) -> String {
         Fate::Expected => " (yet to come)",
         _ => "",
     };
-    name(body.contact().team.and_then(|team| arena.team_name(team)), body.contact()) + fate
+    name_of(arena, body) + fate
 }

@@ -4,11 +4,12 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 
 use glam::Vec3;
-use sortie_arena::{Arena, EventKind, Kind};
+use sortie_arena::{Arena, Event, EventKind, Kind};
 
 pub(super) const TRAIL_SECONDS: f64 = 4.0;
 const TRAIL_POINTS: f64 = 20.0;
 pub(super) const FLASH_SECONDS: f64 = 1.5;
+pub(super) const MUZZLE_SECONDS: f64 = 0.25;
 const MOST_FLASHES: usize = 300;
 /// Among more bodies than this, only the selected ship has a trail.
 pub(super) const MOST_TRAILS: usize = 400;
@@ -47,9 +48,15 @@ impl Trails {
             self.places.retain(|(then, _)| time - then < TRAIL_SECONDS);
             self.places.push_back((time, places.collect()));
         }
-        let is_seen = |kind| !matches!(kind, EventKind::Shot | EventKind::Gear | EventKind::Touchdown);
-        self.flashes.retain(|flash| time - flash.time < FLASH_SECONDS);
-        self.flashes.extend(arena.events().iter().filter(|event| is_seen(event.kind)).map(|event| {
+        let is_seen = |event: &&Event| match event.kind {
+            // A drone's own streak shows that it fires, but a turret is a speck on a hull.
+            EventKind::Shot => arena.body(event.by).is_some_and(|body| body.mounted_on().is_some()),
+            kind => !matches!(kind, EventKind::Gear | EventKind::Touchdown),
+        };
+        self.flashes.retain(|flash| {
+            time - flash.time < if flash.kind == EventKind::Shot { MUZZLE_SECONDS } else { FLASH_SECONDS }
+        });
+        self.flashes.extend(arena.events().iter().filter(is_seen).map(|event| {
             let radius = arena.body(event.by).map_or(0.0, |body| body.contact().radius);
             Flash { time, at: event.at, kind: event.kind, radius }
         }));

@@ -4,13 +4,14 @@ use std::mem::discriminant;
 use std::sync::mpsc::{Receiver, Sender, channel};
 use std::time::{Duration, Instant};
 
-use sortie::{Breakpoint, Place, Report, Sources, Value};
-use sortie_arena::{Arena, BodyId, Intervention, Options, Scenario};
+use sortie::{AgentId, Breakpoint, Place, Report, Sources, Value};
+use sortie_arena::{Arena, BodyId, Intervention, Options, Order, Scenario};
 
 use super::flight::{Change, Flight};
 use super::present::Present;
 use super::recording::Input;
 use super::scene::Scene;
+use crate::live::events::event_words;
 use crate::live::game::{Notices, Overview};
 
 /// A battle of more bodies than this shows no hash, which would slow each move of the timeline.
@@ -31,13 +32,18 @@ pub(super) enum Request {
     Seek(u64),
     /// Asks only for a reply, which then has the hash.
     Rest,
-    Select(BodyId),
+    /// The ships to select, in order. The one that is watched stays so if it is among them.
+    Select(Vec<BodyId>),
     SelectNeighbour {
         is_next: bool,
     },
     SelectAt(Place),
     Toggle(Breakpoint),
     SetVar(String, Value),
+    SetList(String, Vec<Value>),
+    Send(String, Option<Value>),
+    /// To these ships' squadrons, with words for the timeline.
+    Order(Vec<BodyId>, Order, String),
     /// To the selected ships, with words for the timeline.
     Intervene(&'static [Intervention], &'static str),
 }
@@ -141,15 +147,14 @@ impl Worker {
                 self.advance(1, Duration::MAX, is_replay);
             }
             Request::Seek(step) => flight.seek(step)?,
-            Request::Select(ship) => flight.select(Some(ship), Vec::new()),
+            Request::Select(ships) => select_among(flight, ships),
             Request::SelectNeighbour { is_next } => {
                 let ship = neighbour(flight, is_next);
                 flight.select(ship, flight.group.clone());
             }
             Request::SelectAt(place) => {
-                let group = flight.ships_at(&place);
-                let ship = flight.ship.filter(|ship| group.contains(ship)).or(group.first().copied());
-                flight.select(ship.or(flight.ship), group);
+                let ships = flight.ships_at(&place);
+                select_among(flight, ships);
             }
             Request::Toggle(breakpoint) => {
                 if !self.present.toggle(breakpoint, flight.arena.engine().trees()) {
@@ -157,13 +162,24 @@ impl Worker {
                 }
             }
             Request::SetVar(name, value) => {
-                let (agent, label) =
-                    (flight.agent().ok_or("no ship is selected")?, format!("set {name} to {value}"));
-                self.apply(Input::SetVar(agent, name, value), label)?;
+                self.tell_agent(format!("set {name} to {value}"), |agent| Input::SetVar(agent, name, value))?;
+            }
+            Request::SetList(name, items) => {
+                self.tell_agent(format!("changed {name}"), |agent| {
+                    Input::SetList(agent, name, items.into())
+                })?;
+            }
+            Request::Send(event, value) => {
+                let label = format!("sent {}", event_words(&event, value));
+                self.tell_agent(label.clone(), |agent| Input::Send(agent, event, value))?;
+                self.reply.notices.report = Some(label);
+            }
+            Request::Order(ships, order, label) => {
+                self.apply(Input::Order(ships.into(), order), label.clone())?;
+                self.reply.notices.report = Some(label);
             }
             Request::Intervene(change, words) => {
-                let ships =
-                    if flight.group.is_empty() { Vec::from_iter(flight.ship) } else { flight.group.clone() };
+                let ships = flight.selection();
                 let whom =
                     if let [ship] = ships[..] { ship.to_string() } else { format!("{} ships", ships.len()) };
                 self.apply(Input::Intervene(ships.into(), change), format!("{words} {whom}"))?;
@@ -229,6 +245,15 @@ impl Worker {
         self.go_on().map_or(Ok(()), |flight| flight.apply(input, label).map(drop))
     }
 
+    fn tell_agent(
+        &mut self,
+        label: String,
+        input: impl FnOnce(AgentId) -> Input,
+    ) -> Result<(), Box<dyn std::error::Error>> {
+        let agent = self.flight.as_ref().and_then(Flight::agent).ok_or("no ship is selected")?;
+        Ok(self.apply(input(agent), label)?)
+    }
+
     fn advance(&mut self, steps: u64, within: Duration, is_replay: bool) {
         if !is_replay {
             self.go_on();
@@ -248,6 +273,11 @@ impl Worker {
             reply.has_stopped |= !is_replay && flight.arena.steps() == flight.arena.total_steps();
         }
     }
+}
+
+fn select_among(flight: &mut Flight, ships: Vec<BodyId>) {
+    let ship = flight.ship.filter(|ship| ships.contains(ship)).or(ships.first().copied());
+    flight.select(ship.or(flight.ship), ships);
 }
 
 /// Within the group, if there is one.

@@ -1,9 +1,10 @@
-//! The selected agent: its name, its instruments, and a tab each for "why", vars and breakpoints.
+//! The selected agent: its name, its instruments, and a tab each for "why", vars, its fellows and breakpoints.
 
 use egui::{Label, RichText, ScrollArea, Sides, Ui};
-use sortie::Place;
+use sortie::{Manifest, Place};
 
 use super::breakpoints::breakpoints_ui;
+use super::sending::Sending;
 use super::vars::vars_ui;
 use super::why::why_ui;
 use crate::icons::Icon;
@@ -15,27 +16,41 @@ enum Tab {
     #[default]
     Why,
     Vars,
+    Roster,
     Breakpoints,
 }
 
 #[derive(Default)]
 pub(in crate::live) struct AgentPanel {
     tab: Tab,
+    sending: Sending,
 }
 
 impl AgentPanel {
-    pub(in crate::live) fn ui(&mut self, ui: &mut Ui, game: &mut dyn LiveGame, node: Option<&Place>) {
+    pub(in crate::live) fn ui(
+        &mut self,
+        ui: &mut Ui,
+        game: &mut dyn LiveGame,
+        node: Option<&Place>,
+        manifest: &Manifest,
+    ) {
         let (mut orders, mut focus) = (Vec::new(), None);
         // The tab that is being left is shown once more, so that a field in it can apply what was typed.
         let tab = self.tab;
-        self.header_ui(ui, game.overview(), &mut orders);
+        self.header_ui(ui, game.overview(), game.roster_title(), &mut orders);
         game.instruments_ui(ui);
-        let overview = game.overview();
-        ScrollArea::vertical().id_salt(tab).auto_shrink(false).show(ui, |ui| match tab {
-            Tab::Why => why_ui(ui, overview, node, &mut focus),
-            Tab::Vars => vars_ui(ui, overview, &mut orders),
-            Tab::Breakpoints => breakpoints_ui(ui, overview, &mut orders, &mut focus),
-        });
+        let (overview, area) = (game.overview(), ScrollArea::vertical().id_salt(tab).auto_shrink(false));
+        match tab {
+            Tab::Why => _ = area.show(ui, |ui| why_ui(ui, overview, node, &mut orders, &mut focus)),
+            Tab::Vars => {
+                area.show(ui, |ui| {
+                    vars_ui(ui, overview, manifest, &mut orders);
+                    self.sending.ui(ui, overview, manifest, &mut orders);
+                });
+            }
+            Tab::Roster => game.roster_ui(ui),
+            Tab::Breakpoints => _ = area.show(ui, |ui| breakpoints_ui(ui, overview, &mut orders, &mut focus)),
+        }
         orders.into_iter().for_each(|order| game.order(order));
         if focus.is_some() {
             game.notices().focus = focus;
@@ -43,7 +58,7 @@ impl AgentPanel {
         }
     }
 
-    fn header_ui(&mut self, ui: &mut Ui, overview: &Overview, orders: &mut Vec<Order>) {
+    fn header_ui(&mut self, ui: &mut Ui, overview: &Overview, roster: Option<&str>, orders: &mut Vec<Order>) {
         let title = |ui: &mut Ui| {
             ui.spacing_mut().item_spacing.x = 3.0;
             for (is_next, name) in [(false, "Previous agent"), (true, "Next agent")] {
@@ -63,7 +78,11 @@ impl AgentPanel {
         let tabs = |ui: &mut Ui| {
             ui.spacing_mut().item_spacing.x = 2.0;
             ui.selectable_value(&mut self.tab, Tab::Breakpoints, breakpoints);
-            ui.selectable_value(&mut self.tab, Tab::Vars, "Vars");
+            if let Some(title) = roster {
+                ui.selectable_value(&mut self.tab, Tab::Roster, title);
+            }
+            ui.selectable_value(&mut self.tab, Tab::Vars, "Vars")
+                .on_hover_text("Its vars, and events to send it");
             ui.selectable_value(&mut self.tab, Tab::Why, "Why");
         };
         Sides::new().shrink_left().show(ui, title, tabs);

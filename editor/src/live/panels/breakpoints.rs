@@ -6,7 +6,7 @@ use sortie_language::syntax::tokens;
 
 use crate::icons::{Icon, dot};
 use crate::live::game::{Order, Overview};
-use crate::live::trigger::{TRIGGERS, noun};
+use crate::live::trigger::{TRIGGERS, occasion};
 use crate::theme;
 
 /// The breakpoint to set or clear, if an entry was chosen.
@@ -21,7 +21,8 @@ pub(in crate::live) fn breakpoint_menu(
             for trigger in TRIGGERS {
                 let breakpoint = Breakpoint::new(place.clone(), trigger, agent);
                 let mut is_set = overview.breakpoints.contains(&breakpoint);
-                if ui.add(Checkbox::new(&mut is_set, format!("On {}", noun(trigger)))).changed() {
+                let (first, rest) = occasion(trigger).split_at(1);
+                if ui.add(Checkbox::new(&mut is_set, first.to_uppercase() + rest)).changed() {
                     chosen = Some(breakpoint);
                     ui.close();
                 }
@@ -41,7 +42,7 @@ pub(super) fn breakpoints_ui(
     focus: &mut Option<Place>,
 ) {
     if overview.breakpoints.is_empty() {
-        ui.weak("Right-click a node to pause when it starts, succeeds, fails or is halted.");
+        ui.weak("Right-click a node to pause when it begins to run, succeeds, fails or is halted.");
     }
     for breakpoint in &overview.breakpoints {
         ui.horizontal(|ui| {
@@ -70,5 +71,5 @@ fn describe(Breakpoint { place, trigger, agent, .. }: &Breakpoint, overview: &Ov
         }
         Some(agent) => agent.to_string(),
     };
-    format!("{} on {}, for {whom}", written.as_deref().unwrap_or(&place.tree), noun(*trigger))
+    format!("{} {}, for {whom}", written.as_deref().unwrap_or(&place.tree), occasion(*trigger))
 }

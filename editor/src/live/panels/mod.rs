@@ -2,9 +2,11 @@
 
 mod agent;
 mod breakpoints;
+mod sending;
 mod strip;
 mod timeline;
 mod transport;
+mod value;
 mod vars;
 mod why;
 

@@ -1,9 +1,8 @@
-//! Paints the timeline's lanes: the ruler, tasks, markers, the selected node and the ghost.
-
-use std::collections::HashMap;
+//! Paints the timeline's lanes: the ruler, tasks, markers, events, the selected node and the ghost.
 
 use egui::{Align2, Color32, FontId, Painter, Rangef, Rect, Shape, Stroke, pos2, vec2};
 
+use crate::live::events;
 use crate::live::game::Overview;
 use crate::live::history::{History, NodeKey, TickRecord};
 use crate::live::marker::Marker;
@@ -12,23 +11,26 @@ use crate::theme;
 pub(super) const HEIGHT: f32 = 66.0;
 /// From the top of the strip, in points.
 const RULER: Rangef = Rangef { min: 0.0, max: 14.0 };
-const TASKS: Rangef = Rangef { min: 15.0, max: 33.0 };
-const MARKERS: Rangef = Rangef { min: 34.0, max: 44.0 };
-const NODE: Rangef = Rangef { min: 44.0, max: 49.0 };
-const GHOST: Rangef = Rangef { min: 51.0, max: 65.0 };
+const TASKS: Rangef = Rangef { min: 14.0, max: 30.0 };
+const MARKERS: Rangef = Rangef { min: 31.0, max: 40.0 };
+const EVENTS: Rangef = Rangef { min: 40.0, max: 48.0 };
+const NODE: Rangef = Rangef { min: 49.0, max: 52.0 };
+const GHOST: Rangef = Rangef { min: 53.0, max: 66.0 };
 /// Room at each end for the playhead.
 const MARGIN: f32 = 5.0;
 
-/// Gives each set of tasks a colour, as far as can be from those given before.
-#[derive(Default)]
-pub(super) struct TaskColours(HashMap<String, f32>);
+/// The most sentences in a tooltip.
+const MOST_NOTES: usize = 12;
 
-impl TaskColours {
-    fn of(&mut self, tasks: &str) -> Color32 {
-        // From green to violet, as red would read as a failure.
-        let hue = 0.25 + 0.6 * (0.58 + self.0.len() as f32 * 0.382).fract();
-        let hue = *self.0.entry(tasks.to_owned()).or_insert(hue);
-        if tasks.is_empty() { theme::raised() } else { theme::fill_of_hue(hue) }
+/// It depends on the names alone, so that tasks have one colour in every run and every agent.
+fn colour_of(tasks: &str) -> Color32 {
+    let hash =
+        tasks.bytes().fold(0x811c_9dc5_u32, |hash, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193));
+    // From green to violet, as red would read as a failure.
+    if tasks.is_empty() {
+        theme::raised()
+    } else {
+        theme::fill_of_hue(0.25 + 0.6 * (hash % 97) as f32 / 96.0)
     }
 }
 
@@ -64,13 +66,7 @@ impl Axis {
     }
 }
 
-pub(super) fn paint(
-    painter: &Painter,
-    overview: &Overview,
-    axis: &Axis,
-    node: &[NodeKey],
-    colours: &mut TaskColours,
-) {
+pub(super) fn paint(painter: &Painter, overview: &Overview, axis: &Axis, node: &[NodeKey]) {
     painter.rect_filled(axis.rect, 4.0, theme::backdrop());
     painter.rect_filled(axis.block(overview.first, overview.last, TASKS), 0.0, theme::panel());
     paint_ruler(painter, overview, axis);
@@ -81,7 +77,9 @@ pub(super) fn paint(
     for (history, lane, strength) in [(&overview.history, TASKS, 1.0), (&overview.ghost, GHOST, 0.5)] {
         for (from, to, tasks) in runs(axis.records(history), |record| Some(&*record.activity.tasks)) {
             let block = axis.block(from, to, lane).intersect(axis.rect);
-            painter.rect_filled(block, 0.0, colours.of(tasks).gamma_multiply(strength));
+            // A seam parts neighbours whose colours happen to be alike.
+            let fill = block.with_max_x(block.right() - if block.width() > 4.0 { 1.0 } else { 0.0 });
+            painter.rect_filled(fill, 0.0, colour_of(tasks).gamma_multiply(strength));
             if block.width() > 24.0 {
                 paint_label(painter, block, tasks, theme::text().gamma_multiply(strength.sqrt()));
             }
@@ -97,9 +95,10 @@ pub(super) fn paint(
     }
     for marker in overview.all_markers() {
         let ticks = axis.records(&overview.history).filter(|(_, record)| record.markers.contains(&marker));
-        let mut places: Vec<f32> = ticks.map(|(tick, _)| axis.x(tick)).collect();
-        places.dedup_by(|later, earlier| *later - *earlier < 1.5);
-        places.into_iter().for_each(|x| marker.paint(painter, pos2(x, axis.rect.top() + MARKERS.center())));
+        let lane = if events::MARKERS.contains(marker) { EVENTS } else { MARKERS };
+        for x in spaced(ticks.map(|(tick, _)| axis.x(tick)), marker.room) {
+            marker.paint(painter, pos2(x, axis.rect.top() + lane.center()));
+        }
     }
     let status = |record: &TickRecord| node.iter().find_map(|key| record.activity.statuses.get(key).copied());
     for (from, to, status) in runs(axis.records(&overview.history), status) {
@@ -114,6 +113,16 @@ pub(super) fn paint(
     painter.vline(x, axis.rect.y_range(), Stroke::new(1.5, theme::text()));
     let head = vec![pos2(x - 4.5, top), pos2(x + 4.5, top), pos2(x, top + 6.0)];
     painter.add(Shape::convex_polygon(head, theme::text(), Stroke::NONE));
+}
+
+/// Those of `places`, which are in order, that leave `room` after the one before.
+fn spaced(places: impl Iterator<Item = f32>, room: f32) -> impl Iterator<Item = f32> {
+    let mut last = f32::NEG_INFINITY;
+    places.filter(move |&x| {
+        let is_clear = x - last >= room;
+        last = if is_clear { x } else { last };
+        is_clear
+    })
 }
 
 /// The stretches of ticks with one value, each from its first tick to one past its last.
@@ -179,16 +188,21 @@ fn ruler_marks(overview: &Overview, axis: &Axis) -> Vec<(u64, f64)> {
 
 /// What happened within a few points of `x`.
 pub(super) fn describe(overview: &Overview, axis: &Axis, x: f32) -> String {
-    let (tick, near) = (axis.tick_at(x), axis.tick_at(x - 3.0)..=axis.tick_at(x + 3.0));
+    let (tick, near) = (axis.tick_at(x), axis.tick_at(x - 4.0)..=axis.tick_at(x + 4.0));
     let tasks = |history: &History| history.get(&tick).map(|record| record.activity.tasks.clone());
     let mut lines = Vec::new();
     if let Some(seconds) = overview.seconds_at(tick).filter(|_| overview.recorded().contains(&tick)) {
         lines.push(format!("{seconds:.2} s  {}", tasks(&overview.history).unwrap_or_default()));
     }
-    let is_near = |marker: &&'static Marker| {
-        overview.history.range(near.clone()).any(|(_, record)| record.markers.contains(marker))
-    };
-    lines.extend(overview.all_markers().filter(is_near).map(|marker| marker.label.to_owned()));
+    let records = || overview.history.range(near.clone()).map(|(_, record)| record);
+    for marker in overview.all_markers().filter(|marker| !events::MARKERS.contains(marker)) {
+        match records().flat_map(|record| &record.markers).filter(|&&other| other == marker).count() {
+            0 => {}
+            1 => lines.push(marker.label.to_owned()),
+            times => lines.push(format!("{} {times} times", marker.label)),
+        }
+    }
+    lines.extend(records().flat_map(|record| record.notes.iter().cloned()).take(MOST_NOTES));
     lines.extend(
         overview.inputs.iter().filter(|(tick, _)| near.contains(tick)).map(|(_, what)| what.to_string()),
     );
@@ -196,4 +210,10 @@ pub(super) fn describe(overview: &Overview, axis: &Axis, x: f32) -> String {
     lines.extend(tasks(&overview.ghost).map(|tasks| format!("In the old future: {tasks}")));
     lines.push("Drag to go back, scroll to zoom.".to_owned());
     lines.join("\n")
+}
+
+#[test]
+fn a_burst_of_marks_is_thinned_so_that_none_overlaps() {
+    let burst = (0..20).map(|x| x as f32).chain([100.0]);
+    assert_eq!(spaced(burst, 8.0).collect::<Vec<_>>(), [0.0, 8.0, 16.0, 100.0]);
 }

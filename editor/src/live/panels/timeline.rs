@@ -3,7 +3,7 @@
 use egui::{Role, Sense, Ui, WidgetInfo, vec2};
 use sortie::Place;
 
-use super::strip::{Axis, HEIGHT, TaskColours, describe, paint};
+use super::strip::{Axis, HEIGHT, describe, paint};
 use super::transport::transport_ui;
 use crate::live::game::{Order, Overview};
 use crate::live::history::keys_at;
@@ -16,7 +16,6 @@ const FEWEST_TICKS: f64 = 20.0;
 pub(in crate::live) struct Timeline {
     /// The first tick in view and the number of them, while zoomed in.
     window: Option<(f64, f64)>,
-    colours: TaskColours,
 }
 
 impl Timeline {
@@ -52,7 +51,7 @@ impl Timeline {
                 let tick = axis.tick_at(pointer.x).min(overview.last).max(overview.first);
                 orders.extend((tick != overview.now || !overview.is_paused).then_some(Order::Seek(tick)));
             }
-            paint(&ui.painter_at(rect), overview, &axis, &keys, &mut self.colours);
+            paint(&ui.painter_at(rect), overview, &axis, &keys);
         });
         orders
     }

@@ -5,6 +5,7 @@ use egui::{Align, Button, Key, Layout, Modifiers, RichText, Ui};
 use crate::icons::Icon;
 use crate::live::game::{Order, Overview};
 use crate::live::history::{NodeKey, TickRecord};
+use crate::live::marker::Marker;
 use crate::theme;
 
 /// The order that a key of this frame gives.
@@ -46,24 +47,32 @@ pub(super) fn transport_ui(ui: &mut Ui, overview: &Overview, node: &[NodeKey], o
     button(Icon::SKIP, "Next change", what, &|| Order::Seek(next_change(overview, node)));
     ui.add_space(4.0);
     if let Some(seconds) = overview.seconds_at(overview.now) {
-        ui.label(RichText::new(format!("{seconds:6.2} s")).monospace().color(theme::text()))
-            .on_hover_text(&overview.memory);
+        let hash = overview.hash.filter(|_| overview.is_paused).map(|hash| {
+            format!("\nTwo runs with one hash at one time have gone alike. This has hash {hash:016x}")
+        });
+        let details = format!("{}{}", overview.memory, hash.unwrap_or_default());
+        let time = ui.label(RichText::new(format!("{seconds:6.2} s")).monospace().color(theme::text()));
+        ui.ctx().accesskit_node_builder(time.id, |node| node.set_description(details.as_str()));
+        time.on_hover_text(details);
     }
     ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
         if overview.is_in_past() && overview.is_paused {
             past_ui(ui, overview, orders);
         }
-        if let Some(hash) = overview.hash.filter(|_| overview.is_paused && ui.available_width() > 140.0) {
-            ui.add_space(6.0);
-            ui.label(RichText::new(format!("hash {hash:016x}")).small().color(theme::muted()))
-                .on_hover_text("Of the whole game. Two runs with one hash at one time have gone alike.");
-        }
-        if ui.available_width() > 300.0 {
-            ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
-                overview.all_markers().for_each(|marker| marker.key_ui(ui))
-            });
-        }
+        ui.with_layout(Layout::left_to_right(Align::Center), |ui| key_ui(ui, overview));
     });
+}
+
+/// The markers that the strip has, as far as there is room.
+fn key_ui(ui: &mut Ui, overview: &Overview) {
+    let marked: Vec<&Marker> =
+        overview.history.values().flat_map(|record| record.markers.iter().copied()).collect();
+    let shown = overview.all_markers().filter(|marker| marked.contains(marker));
+    for marker in shown.chain((!overview.inputs.is_empty()).then_some(&Marker::INPUT)) {
+        if ui.available_width() > 100.0 {
+            marker.key_ui(ui);
+        }
+    }
 }
 
 fn past_ui(ui: &mut Ui, overview: &Overview, orders: &mut Vec<Order>) {

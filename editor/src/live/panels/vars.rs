@@ -1,81 +1,123 @@
-//! The selected agent's vars, which can be edited while paused.
+//! The selected agent's vars, lists and shared vars, which can be edited while paused.
 
-use egui::{DragValue, Grid, Ui};
-use sortie::{Symbol, Value};
+use egui::{CollapsingHeader, Grid, Ui};
+use sortie::tools::link::Watched;
+use sortie::{Manifest, Outline, Value, ValueType};
+use sortie_language::limits::LIST_ITEMS;
+use sortie_language::syntax::Expr;
+use sortie_language::view::{Section, Tree};
+use sortie_language::wording::count;
 
-use crate::field::{Field, read_number};
+use super::value::{value_ui, zero_of};
+use crate::icons::Icon;
 use crate::live::game::{Order, Overview};
+use crate::widgets::heading;
 
-pub(super) fn vars_ui(ui: &mut Ui, overview: &Overview, orders: &mut Vec<Order>) {
-    let Some(watched) = &overview.watched else {
+/// The most items of a list that get a row.
+const MOST_ITEMS: usize = 100;
+
+/// What the text of a tree says of a var.
+#[derive(Default)]
+struct Declared<'o> {
+    is_shared: bool,
+    words: Vec<&'o str>,
+    items: Option<ValueType>,
+}
+
+impl<'o> Declared<'o> {
+    /// `name` is the engine's, in which a subtree's own var is `tree/var` or `tree#2/var`.
+    fn of(name: &str, outline: &'o Outline, manifest: &'o Manifest) -> Self {
+        let find = |tree: &str, section: Section, name: &str| {
+            let tree = Tree::of(outline.sources.get(tree)?, manifest.vocabulary())?;
+            let value = tree.value_of(section, name)?;
+            Some(Self {
+                is_shared: section == Section::Shared,
+                words: tree.words_of(value).iter().filter_map(Expr::as_text).collect(),
+                items: tree.item_type_of(value),
+            })
+        };
+        let in_subtree = || {
+            let (call, var) = name.rsplit_once('/')?;
+            find(call, Section::Vars, var).or_else(|| find(call.rsplit_once('#')?.0, Section::Vars, var))
+        };
+        find(outline.call.tree(), Section::Vars, name)
+            .or_else(|| outline.sources.iter().find_map(|file| find(file.name(), Section::Shared, name)))
+            .or_else(in_subtree)
+            .unwrap_or_default()
+    }
+}
+
+pub(super) fn vars_ui(ui: &mut Ui, overview: &Overview, manifest: &Manifest, orders: &mut Vec<Order>) {
+    let Some(Watched { outline, vars, lists, .. }) = &overview.watched else {
         ui.weak("Select an agent that runs a tree to see its vars.");
         return;
     };
     let can_edit = overview.is_paused && (overview.rewinds || !overview.is_in_past());
-    if watched.vars.is_empty() {
-        ui.weak(format!("The tree {} and its subtrees have no vars.", watched.outline.call.tree()));
+    if vars.is_empty() && lists.is_empty() {
+        ui.weak(format!("The tree {} and its subtrees have no vars.", outline.call.tree()));
     } else if !can_edit {
         ui.weak(if overview.is_paused { "A game's past cannot be edited." } else { "Pause to edit them." });
     }
-    Grid::new("vars").num_columns(2).show(ui, |ui| {
-        for (name, value) in &watched.vars {
-            ui.label(name);
-            ui.horizontal(|ui| {
-                let edited = ui.add_enabled_ui(can_edit, |ui| value_ui(ui, name, *value)).inner;
-                orders.extend(edited.map(|value| Order::SetVar(name.clone(), value)));
+    let declared = |name: &str| Declared::of(name, outline, manifest);
+    for is_shared in [false, true] {
+        let vars: Vec<_> = vars.iter().filter(|(name, _)| declared(name).is_shared == is_shared).collect();
+        let lists: Vec<_> = lists.iter().filter(|(name, _)| declared(name).is_shared == is_shared).collect();
+        if is_shared && !(vars.is_empty() && lists.is_empty()) {
+            heading(ui, "Shared with its group");
+        }
+        if !vars.is_empty() {
+            Grid::new(("vars", is_shared)).num_columns(2).show(ui, |ui| {
+                for (name, value) in vars {
+                    ui.label(name);
+                    let edited = row_ui(ui, can_edit, |ui| value_ui(ui, name, *value, &declared(name).words));
+                    orders.extend(edited.map(|value| Order::SetVar(name.clone(), value)));
+                    ui.end_row();
+                }
             });
-            ui.end_row();
         }
-    });
-}
-
-/// The new value, if it was edited.
-fn value_ui(ui: &mut Ui, name: &str, mut value: Value) -> Option<Value> {
-    let label = format!("Value of {name}");
-    let is_edited = match &mut value {
-        Value::Bool(flag) => ui.checkbox(flag, "").accessible_name(label).changed(),
-        Value::Number(number) => number_ui(ui, &label, number),
-        Value::Vector(vector) => std::iter::zip(["x", "y", "z"], vector)
-            .fold(false, |any, (axis, number)| any | number_ui(ui, &format!("{label} {axis}"), number)),
-        Value::Symbol(symbol) => {
-            let parse = |text: &str| Symbol::new(text).map_err(|error| error.to_string());
-            return text_ui(ui, &label, &symbol.to_string(), parse).map(Value::Symbol);
+        for (name, items) in lists {
+            let header =
+                CollapsingHeader::new(format!("{name}: {}", count(items.len(), "item"))).id_salt(name);
+            let edited = header.show(ui, |ui| list_ui(ui, name, items, declared(name).items, can_edit));
+            orders.extend(edited.body_returned.flatten().map(|items| Order::SetList(name.clone(), items)));
         }
-        Value::Entity(entity) => {
-            let text = entity.map_or("NoEntity".to_owned(), |id| id.to_string());
-            return text_ui(ui, &label, &text, parse_entity).map(Value::Entity);
-        }
-        other => {
-            ui.label(other.to_string());
-            false
-        }
-    };
-    is_edited.then_some(value)
-}
-
-fn number_ui<T: egui::emath::Numeric + ToString>(ui: &mut Ui, label: &str, number: &mut T) -> bool {
-    let read = |typed: &str| {
-        let number = T::from_f64(read_number(typed)?);
-        if number.to_f64().is_finite() { Ok(number) } else { Err("That number is too large.".to_owned()) }
-    };
-    let (old, shown) = (*number, number.to_string());
-    let (response, typed) =
-        Field::new(ui, label, &shown).number(ui, DragValue::new(number).speed(0.05), read);
-    *number = typed.unwrap_or(*number);
-    (response.accessible_name(label).changed() || typed.is_some())
-        && *number != old
-        && number.to_f64().is_finite()
-}
-
-fn parse_entity(text: &str) -> Result<Option<u64>, String> {
-    match text.trim() {
-        "" | "NoEntity" => Ok(None),
-        id => id.parse().map(Some).map_err(|_| "Give a whole number, or NoEntity.".to_owned()),
     }
 }
 
-fn text_ui<T>(ui: &mut Ui, label: &str, held: &str, read: impl Fn(&str) -> Result<T, String>) -> Option<T> {
-    let (response, value) = Field::new(ui, label, held).line(ui, |edit| edit.desired_width(140.0), read);
-    response.accessible_name(label);
-    value
+fn row_ui<T>(ui: &mut Ui, can_edit: bool, contents: impl FnOnce(&mut Ui) -> T) -> T {
+    ui.horizontal(|ui| ui.add_enabled_ui(can_edit, contents).inner).inner
+}
+
+/// The new items, if they were edited.
+fn list_ui(
+    ui: &mut Ui,
+    name: &str,
+    items: &[Value],
+    holds: Option<ValueType>,
+    can_edit: bool,
+) -> Option<Vec<Value>> {
+    let mut edited = None;
+    for (index, &item) in items.iter().enumerate().take(MOST_ITEMS) {
+        let label = format!("{name}[{index}]");
+        let with = |new: &[Value]| Some([&items[..index], new, &items[index + 1..]].concat());
+        row_ui(ui, can_edit, |ui| {
+            ui.weak(index.to_string());
+            if let Some(value) = value_ui(ui, &label, item, &[]) {
+                edited = with(&[value]);
+            }
+            if Icon::CROSS.button(ui, &format!("Remove {label}")).clicked() {
+                edited = with(&[]);
+            }
+        });
+    }
+    if items.len() > MOST_ITEMS {
+        ui.weak(format!("and {} more", items.len() - MOST_ITEMS));
+    }
+    let new = items.last().copied().or(holds.map(zero_of)).filter(|_| items.len() < LIST_ITEMS);
+    let add =
+        |ui: &mut Ui| ui.small_button("Add").accessible_name(format!("Add an item to {name}")).clicked();
+    if row_ui(ui, can_edit && new.is_some(), add) {
+        edited = Some(items.iter().copied().chain(new).collect());
+    }
+    edited
 }

@@ -1,17 +1,26 @@
 //! Why the selected agent did what it did on the tick that is shown.
 
+use std::collections::BTreeMap;
+
 use egui::text::LayoutJob;
-use egui::{Color32, Frame, Grid, Label, RichText, ScrollArea, Sense, TextFormat, TextStyle, Ui};
+use egui::{
+    CollapsingHeader, Color32, Frame, Grid, Label, RichText, ScrollArea, Sense, TextFormat, TextStyle, Ui,
+};
 use sortie::{Event, HaltCause, Happening, NodeKind, Note, Outline, Place, Trace};
+use sortie_language::wording::count;
 
 use crate::icons::dot;
-use crate::live::game::Overview;
+use crate::live::events::{event_words, fate_words};
+use crate::live::game::{Loss, Order, Overview};
 use crate::live::history::NodeStatus;
 use crate::live::history::{NodeKey, Recorder, keys_at, name_of, statuses};
 use crate::theme;
 
 /// The most lines listed for one tick, so that a huge tree costs no frames.
 const MOST_LINES: usize = 200;
+
+/// The most fates of events listed for one tick.
+const MOST_FATES: usize = 8;
 
 /// One node's result, with its reasons.
 struct Line<'t> {
@@ -21,14 +30,27 @@ struct Line<'t> {
     status: NodeStatus,
 }
 
-pub(super) fn why_ui(ui: &mut Ui, overview: &Overview, node: Option<&Place>, focus: &mut Option<Place>) {
+pub(super) fn why_ui(
+    ui: &mut Ui,
+    overview: &Overview,
+    node: Option<&Place>,
+    orders: &mut Vec<Order>,
+    focus: &mut Option<Place>,
+) {
     ui.spacing_mut().item_spacing.y = 2.0;
     ui.spacing_mut().interact_size.y = 15.0;
+    if let Some(loss) = &overview.loss {
+        loss_ui(ui, overview, loss, orders);
+        if overview.now >= loss.tick {
+            return;
+        }
+    }
     if overview.traces_now().next().is_none() {
         ui.weak(match (&overview.title, &overview.watched) {
             (None, _) => "Select an agent to see what it does, and why.",
             (_, None) => "It runs no tree on this tick.",
-            _ => "It has not been ticked yet. Step or play.",
+            _ if overview.now == overview.first => "It has not been ticked yet. Step or play.",
+            _ => "It has not been ticked lately.",
         });
         return;
     }
@@ -40,18 +62,92 @@ pub(super) fn why_ui(ui: &mut Ui, overview: &Overview, node: Option<&Place>, foc
         });
         ui.add_space(3.0);
     }
+    branch_ui(ui, overview, orders);
     // The last thing that happened comes first, as it is the outcome, and the rest led to it.
+    let mut others = Vec::new();
     for trace in overview.traces_now().rev() {
+        let statuses = statuses(trace);
+        let is_leaf = |line: &Line| trace.outline.nodes[line.event().node].kind.is_leaf();
+        let told = lines(trace).rev().filter(|line| is_leaf(line) || !line.event().notes.is_empty());
+        let (mut reasons, mut rest): (Vec<_>, Vec<_>) = told.partition(|line| line.is_reason(&statuses));
+        // The whole tree failed, and the last to fail had the last word.
+        if reasons.is_empty() && !rest.is_empty() {
+            reasons.push(rest.remove(0));
+        }
+        lines_ui(ui, &reasons, |line| line.status.colour(), overview.is_paused, focus);
         for task in &trace.halted_by_reload {
             text_line(ui, NodeStatus::Halted.colour(), name_of(task), "halted", "a reload took it away");
         }
-        let is_leaf = |line: &Line| trace.outline.nodes[line.event().node].kind.is_leaf();
-        let mut lines = lines(trace).rev().filter(|line| is_leaf(line) || !line.event().notes.is_empty());
-        lines.by_ref().take(MOST_LINES).for_each(|line| line.ui(ui, overview.is_paused, focus));
-        if let more @ 1.. = lines.count() {
-            ui.weak(format!("and {more} more; select a node to see its own"));
+        for event in trace.fates.iter().rev().take(MOST_FATES) {
+            let name = format!("The event {}", event_words(&event.event, event.value));
+            text_line(ui, theme::accent(), &name, &fate_words(event.fate, &trace.outline), "");
         }
+        others.append(&mut rest);
     }
+    if !others.is_empty() {
+        let title =
+            RichText::new(format!("{} that led nowhere", count(others.len(), "check"))).color(theme::muted());
+        // These fail on every tick of a healthy agent, so they get no colour of alarm.
+        let body = |ui: &mut Ui| lines_ui(ui, &others, |_| theme::faint(), overview.is_paused, focus);
+        CollapsingHeader::new(title).id_salt("other checks").show_unindented(ui, body);
+    }
+}
+
+fn lines_ui(
+    ui: &mut Ui,
+    lines: &[Line],
+    colour: fn(&Line) -> Color32,
+    has_tables: bool,
+    focus: &mut Option<Place>,
+) {
+    lines.iter().take(MOST_LINES).for_each(|line| line.ui(ui, colour(line), has_tables, focus));
+    if lines.len() > MOST_LINES {
+        ui.weak(format!("and {} more; select a node to see its own", lines.len() - MOST_LINES));
+    }
+}
+
+fn loss_ui(ui: &mut Ui, overview: &Overview, loss: &Loss, orders: &mut Vec<Order>) {
+    let when =
+        overview.seconds_at(loss.tick).map(|seconds| format!(" at {seconds:.2} s")).unwrap_or_default();
+    let is_lost = overview.now >= loss.tick;
+    let (verb, colour) =
+        if is_lost { ("Destroyed", theme::text()) } else { ("It will be destroyed", theme::muted()) };
+    ui.add(Label::new(RichText::new(format!("{verb}{when} {}.", loss.cause)).color(colour)).wrap());
+    ui.add_space(3.0);
+    if is_lost && ui.button("Go to the seconds before").clicked() {
+        orders.push(Order::Seek(loss.lead_up));
+    }
+}
+
+/// The named branches that lead down to what is running, and a way to the tick on which that began.
+fn branch_ui(ui: &mut Ui, overview: &Overview, orders: &mut Vec<Order>) {
+    let Some(watched) = &overview.watched else { return };
+    let nodes = &watched.outline.nodes;
+    let Some(&task) = watched.running.iter().filter(|&&node| nodes[node].kind.is_leaf()).max() else {
+        return;
+    };
+    let mut names: Vec<&str> =
+        ancestors(&watched.outline, task).filter_map(|node| nodes[node].name.as_deref()).collect();
+    names.reverse();
+    let branch = if names.is_empty() { watched.outline.call.tree().to_owned() } else { names.join(" › ") };
+    let tasks = overview.history.get(&overview.now).map(|record| &record.activity.tasks);
+    let alike = overview
+        .history
+        .range(..=overview.now)
+        .rev()
+        .take_while(|(_, record)| Some(&record.activity.tasks) == tasks);
+    let began = alike.last().map(|(&tick, record)| (tick, record.time));
+    ui.horizontal_wrapped(|ui| {
+        ui.label(RichText::new(format!("In {branch}")).color(theme::strong()));
+        if let Some((tick, seconds)) = began
+            && ui
+                .link(format!("since {seconds:.2} s"))
+                .on_hover_text("Go to the tick on which it began")
+                .clicked()
+        {
+            orders.push(Order::Seek(tick));
+        }
+    });
 }
 
 /// The selected node on this tick, or else why it was not reached and its last visit.
@@ -64,7 +160,7 @@ fn node_ui(ui: &mut Ui, overview: &Overview, key: NodeKey, focus: &mut Option<Pl
         visits.extend(lines(trace).filter(|line| Some(line.event().node) == node).map(|line| (*tick, line)));
     }
     let last = visits.last().map(|(tick, _)| *tick);
-    if last != Some(overview.now) {
+    if last != Some(overview.traced_tick()) {
         match overview.traces_now().find_map(|trace| Some((trace, index_in(trace)?))) {
             Some((trace, node)) => {
                 let name = name_of(&trace.outline.nodes[node]);
@@ -78,7 +174,10 @@ fn node_ui(ui: &mut Ui, overview: &Overview, key: NodeKey, focus: &mut Option<Pl
             );
         }
     }
-    visits.iter().filter(|(tick, _)| Some(*tick) == last).for_each(|(_, line)| line.ui(ui, true, focus));
+    visits
+        .iter()
+        .filter(|(tick, _)| Some(*tick) == last)
+        .for_each(|(_, line)| line.ui(ui, line.status.colour(), true, focus));
 }
 
 fn why_not_reached(trace: &Trace, node: usize) -> String {
@@ -116,15 +215,33 @@ impl Line<'_> {
         &self.trace.events[self.event]
     }
 
+    /// Whether it bears on what the agent now does: it is a halt, or no failure at or above it stands.
+    fn is_reason(&self, statuses: &BTreeMap<usize, NodeStatus>) -> bool {
+        let (outline, node) = (&*self.trace.outline, self.event().node);
+        // A decorator, such as `Invert`, can make a reason of a failure.
+        let is_turned = |node: usize| {
+            outline.nodes[node].parent.is_some_and(|parent| {
+                outline.nodes[parent].kind == NodeKind::Decorator
+                    && statuses.get(&parent) == Some(&NodeStatus::Succeeded)
+            })
+        };
+        let stands = |node: usize, status: Option<&NodeStatus>| {
+            status == Some(&NodeStatus::Failed) && !is_turned(node)
+        };
+        self.status == NodeStatus::Halted
+            || !(stands(node, Some(&self.status))
+                || ancestors(outline, node).any(|above| stands(above, statuses.get(&above))))
+    }
+
     /// Tables would make the list jump about in play, so they wait for a pause.
-    fn ui(&self, ui: &mut Ui, has_tables: bool, focus: &mut Option<Place>) {
+    fn ui(&self, ui: &mut Ui, colour: Color32, has_tables: bool, focus: &mut Option<Place>) {
         let (event, node) = (self.event(), &self.trace.outline.nodes[self.event().node]);
         let texts = event.notes.iter().filter_map(|note| match note {
             Note::Text(text) => Some(text.clone()),
             _ => None,
         });
         let reasons: Vec<String> = self.cause().into_iter().chain(texts).collect();
-        if text_line(ui, self.status.colour(), name_of(node), self.status.word(), &reasons.join("; ")) {
+        if text_line(ui, colour, name_of(node), self.status.word(), &reasons.join("; ")) {
             *focus = Some(node.place.clone());
         }
         for (index, note) in event.notes.iter().enumerate().filter(|_| has_tables) {

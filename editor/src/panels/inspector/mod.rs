@@ -10,6 +10,7 @@ mod form;
 mod header;
 mod node;
 mod number;
+pub(crate) mod records;
 mod scalars;
 mod vars;
 mod watch;

@@ -9,14 +9,18 @@ pub(crate) struct Scenario {
     #[setting(default = 1, min = 1, max = 1)]
     #[expect(dead_code, reason = "the checker reads it")]
     pub(crate) version: u32,
+    /// Another seed gives another battle.
     #[setting(default = 0)]
     pub(crate) seed: u64,
+    /// The length of a step of flight.
     #[setting(default = 0.05, min = 0.001, max = 10, unit = "s")]
     pub(crate) step: f64,
     #[setting(default = 120, min = 0, max = 1000000, unit = "s")]
     pub(crate) seconds: Located<f64>,
+    /// The time between ticks of each tree. 0 is every step.
     #[setting(default = 0, min = 0, max = 10, unit = "s")]
     pub(crate) think: f64,
+    /// Ends when only one team has big ships left.
     #[setting(default = false)]
     pub(crate) decisive: bool,
     #[setting(default = [])]
@@ -52,12 +56,16 @@ macro_rules! with_orders {
         #[derive(Clone, Debug, Setting)]
         pub(crate) struct $record {
             $($own)*
+            /// Fly there and come to rest.
             #[setting(min = -1000000, max = 1000000, unit = "m")]
             pub(crate) goal: Option<Located<[f32; 3]>>,
+            /// Patrol these points, round and round.
             #[setting(min = -1000000, max = 1000000, unit = "m")]
             pub(crate) route: Option<Located<Vec<[f32; 3]>>>,
+            /// The name of an enemy to attack, or of a friend to escort.
             pub(crate) mission: Option<Located<String>>,
             pub(crate) stance: Option<Stance>,
+            /// Go home and land.
             pub(crate) recall: Option<Located<bool>>,
         }
 
@@ -75,6 +83,7 @@ macro_rules! with_orders {
 macro_rules! with_ship_fields {
     ($record:ident { $($own:tt)* }) => {
         with_orders!($record {
+            /// For missions, wings and cues.
             pub(crate) name: Option<Located<String>>,
             pub(crate) team: Located<String>,
             pub(crate) class: Located<String>,
@@ -91,6 +100,7 @@ macro_rules! with_ship_fields {
             pub(crate) structure: f32,
             pub(crate) ammo: Option<u32>,
             pub(crate) missiles: Option<u32>,
+            /// When it enters the game.
             #[setting(default = 0, min = 0, max = 1000000, unit = "s")]
             pub(crate) appears: Located<f64>,
             $($own)*
@@ -119,8 +129,10 @@ with_ship_fields!(Squadron {
     pub(crate) flights: usize,
     #[setting(default = 5, min = 1, max = 1000)]
     pub(crate) flight_size: usize,
+    /// It starts at random within this distance. At 0 it starts in formation.
     #[setting(default = 0, min = 0, max = 1000000, unit = "m")]
     pub(crate) scatter: Located<f32>,
+    /// Members of another class or tree, counted from 0.
     #[setting(default = [])]
     pub(crate) mix: Vec<Mix>,
 });
@@ -222,6 +234,7 @@ pub(crate) struct Class {
     pub(crate) missile_damage: Option<f32>,
     #[setting(min = 0, max = 1000000000)]
     pub(crate) warhead: Option<f32>,
+    /// A ship that has landed launches again after this long.
     #[setting(min = 0, max = 1000000, unit = "s")]
     pub(crate) rearm: Option<f64>,
     pub(crate) hull: Option<Located<Vec<HullBox>>>,

@@ -41,6 +41,18 @@ impl Scenario {
         <file::Scenario as sortie::Setting>::setting_type()
     }
 
+    /// The names of the classes that every scenario has, for tools.
+    #[doc(hidden)]
+    pub fn stock_classes() -> Vec<String> {
+        crate::class::Class::stock().into_iter().map(|class| class.name).collect()
+    }
+
+    /// The ids of each of its `ships`, then `squadrons`, then `swarms`, for tools.
+    #[doc(hidden)]
+    pub fn ids_by_record(&self) -> impl Iterator<Item = std::ops::Range<u64>> {
+        self.plan.groups.iter().map(|group| group.ids.clone())
+    }
+
     /// Reads a file. Whether the trees that it names exist is left to [`check`](Self::check) and to the arena.
     pub fn read(source: &Source) -> Result<Self, Problems> {
         let mut mistakes = Mistakes::new(source);

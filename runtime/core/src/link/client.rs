@@ -94,9 +94,9 @@ impl Client {
             SentOutline::Known(index) => self.outlines.get(index).cloned(),
         });
         self.outlines = outlines.collect::<Option<_>>().ok_or_else(|| garbled("an outline is unsound"))?;
-        let watched = watched.map(|SentWatched { agent, outline, running, vars }| {
+        let watched = watched.map(|SentWatched { agent, outline, running, vars, lists }| {
             let outline = self.outline_with(outline, running.iter().copied())?;
-            io::Result::Ok(Watched { agent, outline, running, vars })
+            io::Result::Ok(Watched { agent, outline, running, vars, lists })
         });
         let traces = traces.into_iter().map(|trace| {
             let SentTrace { agent, time, outline, halted_by_reload, events, vars, hits, lists, fates } =

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{AgentId, Breakpoint, Engine, Host, NodeCount, Outline, Place, Value};
+use crate::{AgentId, Breakpoint, Engine, Error, Host, NodeCount, Outline, Place, Value};
 
 /// Each breakpoint is looked for in each tick, so their number is bounded.
 const MOST_BREAKPOINTS: usize = 1024;
@@ -61,6 +61,8 @@ pub struct Watched {
     pub running: Vec<usize>,
     /// By name.
     pub vars: Vec<(String, Value)>,
+    /// Likewise.
+    pub lists: Vec<(String, Vec<Value>)>,
 }
 
 impl Watched {
@@ -72,6 +74,7 @@ impl Watched {
             outline,
             running: engine.running_nodes(agent).collect(),
             vars: engine.vars(agent),
+            lists: engine.lists(agent),
         })
     }
 }
@@ -83,5 +86,21 @@ pub fn toggle_breakpoint<H: Host>(engine: &mut Engine<H>, breakpoint: Breakpoint
         Some(index) => drop(breakpoints.remove(index)),
         None if breakpoints.len() < MOST_BREAKPOINTS => breakpoints.push(breakpoint),
         None => {}
+    }
+}
+
+/// Sends an event, with a value or without.
+///
+/// # Errors
+/// As for [`Engine::send_with`].
+pub fn send_event<H: Host>(
+    engine: &mut Engine<H>,
+    agent: AgentId,
+    event: &str,
+    value: Option<Value>,
+) -> Result<(), Error> {
+    match value {
+        Some(value) => engine.send_with(agent, event, value),
+        None => engine.send(agent, event),
     }
 }

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::inspect::PlaceCensus;
 use crate::{AgentId, Breakpoint, Event, NodeInfo, Outline, Place, Sources, Span, TreeCall, Value};
 
-pub(super) const VERSION: u32 = 2;
+pub(super) const VERSION: u32 = 3;
 
 /// The most agents in one update, so that traffic does not grow with the crowd.
 pub const AGENTS_LISTED: usize = 50;
@@ -56,6 +56,10 @@ pub enum Request {
     Profile(bool),
     /// A hot reload from memory.
     Load(Sources),
+    /// Replaces the items of a list.
+    SetList(AgentId, String, Vec<Value>),
+    /// Sends an event, with any value.
+    Send(AgentId, String, Option<Value>),
 }
 
 /// The parts of an update that need no outline.
@@ -84,7 +88,7 @@ pub struct GameState {
     pub errors: Option<Vec<(Sources, Span, String)>>,
     /// The name of the watched agent.
     pub watched_name: Option<String>,
-    /// What became of the last reload or var edit, if that is new.
+    /// What became of the last reload, var edit or event, if that is new.
     pub report: Option<String>,
 }
 
@@ -123,6 +127,7 @@ pub(super) struct SentWatched {
     pub(super) outline: usize,
     pub(super) running: Vec<usize>,
     pub(super) vars: Vec<(String, Value)>,
+    pub(super) lists: Vec<(String, Vec<Value>)>,
 }
 
 #[derive(Serialize, Deserialize)]

@@ -25,7 +25,7 @@ use crate::{Engine, Error, Host, Report};
 pub mod editor {
     pub use super::announcement::{Announcement, announcements_folder, state_folder};
     pub use super::client::{Client, Update};
-    pub use super::inspect::{PlaceCensus, Watched, toggle_breakpoint};
+    pub use super::inspect::{PlaceCensus, Watched, send_event, toggle_breakpoint};
     pub use super::messages::{AGENTS_LISTED, AgentLine, GameState, Request};
 }
 

@@ -6,12 +6,12 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::connection::{Connection, MESSAGE_BYTES};
-use super::inspect::{PlaceCensus, Watched, toggle_breakpoint};
+use super::inspect::{PlaceCensus, Watched, send_event, toggle_breakpoint};
 use super::messages::{
     AGENTS_LISTED, AgentLine, Answer, GameState, Request, SentOutline, SentTrace, SentUpdate, SentWatched,
 };
 use crate::engine::Pause;
-use crate::{AgentId, Engine, Host, Manifest, Outline, Report, Sources, Trace, TreeCall};
+use crate::{AgentId, Engine, Error, Host, Manifest, Outline, Report, Sources, Trace, TreeCall};
 
 /// An editor that is silent for this long is taken to be gone.
 pub(super) const PATIENCE: Duration = Duration::from_secs(5);
@@ -136,14 +136,20 @@ impl Session {
                 (self.narrowed, self.first_listed) = (agents, 0);
             }
             Request::Toggle(breakpoint) => toggle_breakpoint(engine, breakpoint),
-            Request::SetVar(agent, name, value) => {
-                if let Err(error) = engine.set_var(agent, &name, value) {
-                    self.report = Some(error.to_string());
-                }
+            Request::SetVar(agent, name, value) => self.report_refusal(engine.set_var(agent, &name, value)),
+            Request::SetList(agent, name, items) => self.report_refusal(engine.set_list(agent, &name, items)),
+            Request::Send(agent, event, value) => {
+                self.report_refusal(send_event(engine, agent, &event, value))
             }
             Request::Profile(is_on) => engine.set_profiling(is_on),
             Request::Load(sources) if engine.library.has_seen(&sources) => {}
             Request::Load(sources) => *report = Some(engine.load(&sources)),
+        }
+    }
+
+    fn report_refusal(&mut self, outcome: Result<(), Error>) {
+        if let Err(error) = outcome {
+            self.report = Some(error.to_string());
         }
     }
 
@@ -156,11 +162,12 @@ impl Session {
             })
         };
         let watched = self.watched.and_then(|agent| Watched::of(engine, agent)).map(
-            |Watched { agent, outline, running, vars }| SentWatched {
+            |Watched { agent, outline, running, vars, lists }| SentWatched {
                 agent,
                 outline: index_of(outline),
                 running,
                 vars,
+                lists,
             },
         );
         self.events = 0;

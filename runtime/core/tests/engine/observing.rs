@@ -52,6 +52,18 @@ fn breakpoint_follows_its_node_through_reloads_before_and_after_a_spawn() {
 }
 
 #[test]
+fn breakpoint_on_running_ignores_a_branch_that_is_only_checked_or_goes_on() {
+    let mut engine = engine(&[("main", GUARD)]);
+    engine.set_breakpoints(vec![Breakpoint::new(place(GUARD, "Sequence"), Trigger::Run, None)]);
+    let id = engine.spawn("main").unwrap();
+    let hits = ["", "", "e", "e"].map(|on| {
+        engine.tick(id, &mut Diary::new(), on, 1.0);
+        engine.take_traces().count()
+    });
+    assert_eq!(hits, [0, 0, 1, 0]);
+}
+
+#[test]
 fn census_counts_who_is_where_and_what_was_never_reached() {
     let mut engine = engine(&[("main", GUARD)]);
     engine.set_profiling(true);

@@ -80,6 +80,27 @@ impl Draft<'_> {
         }
     }
 
+    /// Changes a value in a file that is not a tree, such as a scenario. The keys start at its outermost record.
+    pub fn change_in_record(&mut self, keys: &[Key], change: &Change) -> Edited {
+        let (last, outer) = keys.split_last().ok_or_else(gone)?;
+        let mut holder = Route::new();
+        for key in outer {
+            holder.push(self.find(&holder, key).ok_or_else(gone)?);
+        }
+        let found = self.find(&holder, last).map(|index| [holder.as_slice(), &[index]].concat());
+        match (change, found) {
+            (Change::Set(ron), Some(route)) => {
+                self.keeping_comments(|draft| draft.replace(&route, ron).map(|()| route))
+            }
+            (Change::Set(ron) | Change::Ensure(ron), None) => {
+                self.append(&holder, last, ron, outer.len() == 1)
+            }
+            (Change::Remove, Some(route)) => self.remove_item(&route),
+            (Change::Ensure(_), Some(_)) | (Change::Remove, None) => Ok(()),
+            (Change::Rekey(_), _) => Err("That cannot be renamed.".into()),
+        }
+    }
+
     /// Gives a node a setting, or with `None` takes that away.
     pub fn set_field(&mut self, path: &[usize], name: &str, ron: Option<String>) -> Edited {
         self.change(path, &[Key::field(name)], &ron.map_or(Change::Remove, Change::Set))

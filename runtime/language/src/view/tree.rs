@@ -36,6 +36,12 @@ impl<'t> Tree<'t> {
         matches!(file.as_call()?.name(), Some("Tree") | None).then_some(Self { source, vocabulary, file })
     }
 
+    /// A file of any kind that parses, such as a scenario, for tools that show values as they do a tree's.
+    pub fn of_any_record(source: &'t Source, vocabulary: &'t Vocabulary) -> Option<Self> {
+        let file = &source.syntax().ok()?.root;
+        file.as_call().map(|_| Self { source, vocabulary, file })
+    }
+
     /// The node at the empty path.
     pub fn file(self) -> Node<'t> {
         Node { tree: self, expr: self.file, item: None }

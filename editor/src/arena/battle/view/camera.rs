@@ -92,6 +92,15 @@ impl Lens {
         self.project(point).filter(|&at| self.rect.expand(margin).contains(at))
     }
 
+    /// The point under `pointer` that is level with `anchor`. Towards the horizon and above it, where
+    /// that would be far off or nowhere, it is the one at a few times the anchor's distance.
+    pub(super) fn point_level_with(&self, pointer: Pos2, anchor: Vec3) -> Vec3 {
+        let offset = (pointer - self.rect.center()) / self.focal;
+        let ray = (self.forward + self.right * offset.x - self.up * offset.y).normalize();
+        let (level, farthest) = ((anchor.y - self.eye.y) / ray.y, 5.0 * self.eye.distance(anchor));
+        self.eye + ray * if level > 0.0 { level.min(farthest) } else { farthest }
+    }
+
     /// The part of a segment that is in front of the eye.
     pub(super) fn segment(&self, from: Vec3, to: Vec3) -> Option<[Pos2; 2]> {
         let (a, b) = (self.depth(from) - NEAR, self.depth(to) - NEAR);

@@ -6,7 +6,7 @@ use sortie_arena::EventKind;
 use super::backdrop::direction;
 use super::brush::{Brush, light};
 use super::moment::Moment;
-use crate::arena::battle::trails::{FLASH_SECONDS, Flash, TRAIL_SECONDS};
+use crate::arena::battle::trails::{FLASH_SECONDS, Flash, MUZZLE_SECONDS, TRAIL_SECONDS};
 use crate::theme;
 
 const FIRE: Color32 = Color32::from_rgb(255, 150, 60);
@@ -65,6 +65,8 @@ pub(super) fn paint_flashes(brush: &mut Brush, moment: &Moment) {
             EventKind::Collision => (0.7, 25.0, theme::DARK.warning),
             EventKind::Disabled => (0.8, 22.0, STATIC),
             EventKind::Recovered => (1.2, 30.0, theme::DARK.succeeded),
+            EventKind::Launched => (FLASH_SECONDS, 40.0, theme::DARK.accent),
+            EventKind::Shot => (MUZZLE_SECONDS, 10.0 + flash.radius, FIRE),
             _ => (0.3, 12.0, FLAME),
         };
         paint_flash(brush, flash, ((moment.time - flash.time).max(0.0) / seconds) as f32, metres, colour);

@@ -2,7 +2,7 @@
 
 use egui::{Color32, Pos2};
 use glam::Vec3;
-use sortie_arena::BodyId;
+use sortie_arena::{BodyId, EventKind, Fate};
 
 use super::bodies::radius_on_screen;
 use super::brush::{Brush, light};
@@ -60,6 +60,15 @@ pub(super) fn paint_intent(brush: &mut Brush, moment: &Moment, overview: &Overvi
     if let Some(at) = overview.ghost.get(&overview.now).and_then(|record| record.at.map(Vec3::from)) {
         markers.at_point(at, 6.0, 20, GHOST, Some("ghost".to_owned()));
     }
+    if selected.fate == Fate::Destroyed {
+        markers.at_point(ship.at, 9.0, 4, theme::DARK.error, Some("destroyed here".to_owned()));
+    }
+    if let Some(killer) = moment.scene.losses.killer_of(ship.id) {
+        markers.round_body(killer, 28, theme::DARK.error, Some(format!("killer {killer}")));
+    }
+    for launch in moment.scene.trails.flashes.iter().filter(|flash| flash.kind == EventKind::Launched) {
+        markers.at_point(launch.at, 8.0, 16, theme::DARK.accent, Some("launch".to_owned()));
+    }
     let Some(from) = moment.place_of(ship.id) else { return markers.tags };
     let mut to_body = |id, sides, colour: Color32, text| {
         moment
@@ -73,6 +82,13 @@ pub(super) fn paint_intent(brush: &mut Brush, moment: &Moment, overview: &Overvi
     }
     if let Some(target) = intent.target {
         to_body(target, 4, theme::DARK.running, format!("target {target}"));
+    }
+    // A scenario's own orders are left out, until the user takes command.
+    let (mission, goal) =
+        if moment.scene.has_orders { (selected.ship.mission, selected.ship.goal) } else { (None, None) };
+    let mission = mission.filter(|&id| moment.scene.body(id).is_some());
+    if let Some(mission) = mission.filter(|&id| Some(id) != intent.target) {
+        to_body(mission, 6, theme::DARK.accent, format!("mission {mission}"));
     }
     let moving_with = |id: Option<BodyId>| {
         id.and_then(|id| moment.scene.body(id)).map_or(Vec3::ZERO, |body| body.velocity * moment.lead)
@@ -95,6 +111,7 @@ pub(super) fn paint_intent(brush: &mut Brush, moment: &Moment, overview: &Overvi
         }
     };
     path(intent.slot.map(|slot| slot + moving_with(intent.leader)).as_slice(), theme::DARK.accent, "slot");
+    path(goal.filter(|_| mission.is_none()).as_slice(), theme::DARK.accent, "goal");
     path(intent.waypoint.as_slice(), theme::DARK.warning, "detour");
     path(&intent.landing_path, theme::DARK.succeeded, "landing");
     markers.tags

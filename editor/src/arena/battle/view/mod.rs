@@ -10,7 +10,8 @@ mod legend;
 mod moment;
 
 use egui::{
-    Button, Color32, CursorIcon, Mesh, PointerButton, Pos2, Rect, Response, Role, Sense, Ui, Vec2, WidgetInfo,
+    Button, Color32, CursorIcon, Mesh, PointerButton, Pos2, Rect, Response, Role, Sense, StrokeKind, Ui,
+    Vec2, WidgetInfo,
 };
 use glam::Vec3;
 use sortie_arena::{BodyId, Kind};
@@ -22,6 +23,7 @@ use self::camera::{Camera, Lens};
 use self::intent::Tag;
 use self::legend::Legend;
 use self::moment::Moment;
+pub(super) use self::moment::team_colours;
 use super::scene::Scene;
 use crate::live::game::Overview;
 use crate::theme;
@@ -34,8 +36,19 @@ const REACH: f32 = 14.0;
 /// Among more bodies than this, screen readers are not told of each ship.
 const MOST_NAMED: usize = 100;
 
+/// What a right click was on.
+#[derive(Clone, Copy)]
+pub(super) struct Aim {
+    pub(super) point: Vec3,
+    pub(super) ship: Option<BodyId>,
+}
+
 #[derive(Default)]
 pub(super) struct View {
+    /// That of the last right click.
+    pub(super) aim: Option<Aim>,
+    /// Where the drag of a selection box began.
+    box_corner: Option<Pos2>,
     camera: Camera,
     /// Where the camera is gliding to.
     focus: Vec3,
@@ -87,7 +100,7 @@ impl View {
         }
     }
 
-    fn set_following(&mut self, is_on: bool) {
+    pub(super) fn set_following(&mut self, is_on: bool) {
         (self.is_following, self.followed) = (is_on, None);
         if is_on && self.distance > 3.0 * FOLLOW_DISTANCE {
             self.distance = FOLLOW_DISTANCE;
@@ -98,7 +111,7 @@ impl View {
         (self.lag, self.focus) = (self.camera.focus - focus, focus);
     }
 
-    /// Fills `ui`, with bodies `lead` seconds on from `scene`. Returns the ship that was clicked.
+    /// Fills `ui`, with bodies `lead` seconds on from `scene`. Returns the ships to select, if that has changed.
     pub(super) fn ui(
         &mut self,
         ui: &mut Ui,
@@ -106,7 +119,7 @@ impl View {
         overview: &Overview,
         lead: f32,
         caption: Option<&str>,
-    ) -> Option<BodyId> {
+    ) -> (Response, Option<Vec<BodyId>>) {
         let (rect, response) =
             ui.allocate_exact_size(ui.available_size().max(Vec2::ZERO), Sense::CLICK | Sense::DRAG);
         response.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, "Battle"));
@@ -143,12 +156,54 @@ impl View {
         legend.teams(&moment);
         caption.into_iter().for_each(|caption| legend.caption(caption));
         if !scene.group.is_empty() {
-            legend.footnote(&format!("{} ships selected", scene.group.len()), theme::DARK.accent);
+            legend.footnote(
+                &format!("{} ships selected; right-click for orders", scene.group.len()),
+                theme::DARK.accent,
+            );
         } else if !self.has_been_used {
             legend.footnote("Drag to orbit, scroll to zoom, click a ship", theme::DARK.muted);
+        } else if self.aim.is_none() {
+            legend.footnote("Right-click for orders", theme::DARK.muted);
         }
         tags.iter().for_each(|tag| legend.tag(tag));
-        pointed.filter(|_| response.clicked()).map(|(ship, ..)| ship.id)
+        let pointed = pointed.map(|(ship, ..)| ship.id);
+        if let Some(pointer) = pointer.filter(|_| response.secondary_clicked()) {
+            let anchor = scene.selected.as_ref().map_or(self.camera.focus, |selected| selected.ship.body.at);
+            self.aim = Some(Aim { point: lens.point_level_with(pointer, anchor), ship: pointed });
+        }
+        let is_adding = ui.input(|input| input.modifiers.command || input.modifiers.shift);
+        let clicked = pointed.filter(|_| response.clicked());
+        let picked =
+            clicked.map(|ship| if is_adding { toggled(&scene.selection(), ship) } else { vec![ship] });
+        let picked = picked.or(self.box_ui(ui, &response, &lens, &moment));
+        (response, picked)
+    }
+
+    /// Paints the selection box, and returns the ships in it once it is let go.
+    fn box_ui(&mut self, ui: &Ui, response: &Response, lens: &Lens, moment: &Moment) -> Option<Vec<BodyId>> {
+        let corner = self.box_corner.take()?;
+        let area =
+            Rect::from_two_pos(corner, response.interact_pointer_pos().or(ui.ctx().pointer_latest_pos())?);
+        if response.dragged() {
+            self.box_corner = Some(corner);
+            let colour = theme::DARK.accent;
+            ui.painter_at(lens.rect).rect(
+                area,
+                0,
+                colour.gamma_multiply(0.12),
+                (1.0, colour),
+                StrokeKind::Inside,
+            );
+            return None;
+        }
+        let within = ships_in_view(lens, moment).filter(|(ship, at, _)| ship.piloted && area.contains(*at));
+        let mut ships: Vec<&Contact> = within.map(|(ship, ..)| ship).collect();
+        // In a dogfight any box holds both sides, and it is the selected ship's that is meant.
+        let team = moment.scene.selected.as_ref().and_then(|selected| selected.ship.body.team);
+        if ships.iter().any(|ship| ship.team == team) {
+            ships.retain(|ship| ship.team == team);
+        }
+        Some(ships.iter().map(|ship| ship.id).collect())
     }
 
     fn paint(&self, ui: &Ui, lens: &Lens, moment: &Moment, overview: &Overview) -> Vec<Tag> {
@@ -168,9 +223,17 @@ impl View {
 
     fn steer(&mut self, ui: &Ui, response: &Response) {
         let drag = response.drag_delta();
-        if response.dragged_by(PointerButton::Primary) && !ui.input(|input| input.modifiers.shift) {
+        if response.drag_started_by(PointerButton::Primary) {
+            self.box_corner =
+                ui.input(|input| input.pointer.press_origin().filter(|_| input.modifiers.command));
+        }
+        let is_steered = response.dragged() && self.box_corner.is_none();
+        if is_steered
+            && response.dragged_by(PointerButton::Primary)
+            && !ui.input(|input| input.modifiers.shift)
+        {
             self.camera.orbit(drag);
-        } else if response.dragged() {
+        } else if is_steered {
             let lens = self.camera.lens(response.rect);
             self.focus += (lens.up * drag.y - lens.right * drag.x) / lens.scale(self.camera.focus);
             self.is_following = false;
@@ -199,6 +262,16 @@ impl View {
             ui.ctx().request_repaint();
         }
     }
+}
+
+/// `ships` with `ship` added or taken out, in order.
+pub(super) fn toggled(ships: &[BodyId], ship: BodyId) -> Vec<BodyId> {
+    let mut ships = ships.to_vec();
+    match ships.binary_search(&ship) {
+        Ok(index) => _ = ships.remove(index),
+        Err(index) => ships.insert(index, ship),
+    }
+    ships
 }
 
 /// Each ship in view, with its centre and radius there.

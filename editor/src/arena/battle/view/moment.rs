@@ -18,6 +18,16 @@ const COLOURS: [(&str, Color32); 6] = [
     ("cyan", Color32::from_rgb(90, 215, 220)),
 ];
 
+/// By the teams' numbers.
+pub(in crate::arena::battle) fn team_colours(scene: &Scene) -> Vec<Color32> {
+    let is_taken = |colour: &str| scene.teams.iter().any(|(name, _)| name == colour);
+    let mut spare = COLOURS.iter().filter(|(name, _)| !is_taken(name)).chain(&COLOURS).cycle();
+    let colours = scene.teams.iter().filter_map(|(team, _)| {
+        COLOURS.iter().find(|(name, _)| name == team).or_else(|| spare.next()).map(|&(_, colour)| colour)
+    });
+    colours.collect()
+}
+
 pub(super) struct Moment<'s> {
     pub(super) scene: &'s Scene,
     /// In seconds: the time, and how far that is past the scene's.
@@ -28,12 +38,7 @@ pub(super) struct Moment<'s> {
 
 impl<'s> Moment<'s> {
     pub(super) fn new(scene: &'s Scene, lead: f32) -> Self {
-        let is_taken = |colour: &str| scene.teams.iter().any(|(name, _)| name == colour);
-        let mut spare = COLOURS.iter().filter(|(name, _)| !is_taken(name)).chain(&COLOURS).cycle();
-        let colours = scene.teams.iter().filter_map(|(team, _)| {
-            COLOURS.iter().find(|(name, _)| name == team).or_else(|| spare.next()).map(|&(_, colour)| colour)
-        });
-        Self { scene, time: scene.time + f64::from(lead), lead, colours: colours.collect() }
+        Self { scene, time: scene.time + f64::from(lead), lead, colours: team_colours(scene) }
     }
 
     pub(super) fn place(&self, body: &Contact) -> Vec3 {

@@ -1,0 +1,69 @@
+//! A scenario's declaration, with the names that each of its strings may be.
+
+use sortie::{SettingDeclaration, SettingType, Source, Sources};
+use sortie_arena::Scenario;
+use sortie_language::syntax::{Expr, ExprKind};
+
+pub(super) fn fields_of(file: &Source, files: &Sources) -> Option<Vec<SettingDeclaration>> {
+    let SettingType::Record { mut fields, .. } = Scenario::is_scenario(file).then(Scenario::file_type)?
+    else {
+        return None;
+    };
+    let root = file.syntax().ok()?.root.as_call()?;
+    let written = |lists: &[&str], field: &str| -> Vec<String> {
+        let records = lists.iter().flat_map(|list| match root.field(list).map(|list| &list.kind) {
+            Some(ExprKind::List(records)) => records.as_slice(),
+            _ => &[],
+        });
+        let values = records.filter_map(|record| record.as_call()?.field(field));
+        let values = values.map(|value| value.unwrap_call("Some").unwrap_or(value));
+        values.filter_map(Expr::as_text).map(str::to_owned).collect()
+    };
+    let mut classes = Scenario::stock_classes();
+    let own: Vec<String> =
+        written(&["classes"], "name").into_iter().filter(|name| !classes.contains(name)).collect();
+    classes.extend(own);
+    let ships = ["squadrons", "ships", "swarms", "wings"];
+    let names = Names {
+        classes,
+        ships: written(&ships, "name"),
+        team: written(&ships, "team").into_iter().next().unwrap_or("blue".to_owned()),
+        tree: written(&ships, "tree")
+            .into_iter()
+            .next()
+            .or(files.trees().next().map(|tree| tree.name().to_owned())),
+    };
+    fields.retain(|field| field.name != "version");
+    fields.iter_mut().for_each(|field| names.narrow(field));
+    Some(fields)
+}
+
+struct Names {
+    classes: Vec<String>,
+    ships: Vec<String>,
+    /// Those of a new ship.
+    team: String,
+    tree: Option<String>,
+}
+
+impl Names {
+    /// A symbol must be one of its words. For other strings the first word is only the value to start with.
+    fn narrow(&self, field: &mut SettingDeclaration) {
+        let mut takes = &mut field.takes;
+        while let SettingType::Optional(inner) | SettingType::List(inner) = takes {
+            takes = &mut **inner;
+        }
+        match (field.name.as_str(), takes) {
+            (_, SettingType::Record { fields, .. }) => fields.iter_mut().for_each(|field| self.narrow(field)),
+            ("tree", takes) => {
+                (*takes, field.words) = (SettingType::TreeName, Vec::from_iter(self.tree.clone()))
+            }
+            ("class" | "like", takes) => (*takes, field.words) = (SettingType::Symbol, self.classes.clone()),
+            ("mission" | "ship" | "members", takes @ SettingType::Text) => {
+                (*takes, field.words) = (SettingType::Symbol, self.ships.clone());
+            }
+            ("team", _) => field.words = vec![self.team.clone()],
+            _ => {}
+        }
+    }
+}

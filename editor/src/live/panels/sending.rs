@@ -1,0 +1,59 @@
+//! Sending the game's events to the selected agent.
+
+use std::collections::HashMap;
+
+use egui::{Button, Grid, Ui};
+use sortie::{Manifest, Value};
+
+use super::value::{value_ui, zero_of};
+use crate::live::game::{Order, Overview};
+use crate::widgets::heading;
+
+#[derive(Default)]
+pub(super) struct Sending {
+    /// What each event is to carry, by its name.
+    values: HashMap<String, Value>,
+}
+
+impl Sending {
+    pub(super) fn ui(
+        &mut self,
+        ui: &mut Ui,
+        overview: &Overview,
+        manifest: &Manifest,
+        orders: &mut Vec<Order>,
+    ) {
+        let events = manifest.vocabulary().events();
+        if events.is_empty() || overview.watched.is_none() {
+            return;
+        }
+        heading(ui, "Events");
+        let can_send = overview.rewinds || !overview.is_in_past();
+        Grid::new("events").num_columns(2).show(ui, |ui| {
+            for event in events {
+                let label = ui.label(&event.name);
+                if !event.doc.is_empty() {
+                    label.on_hover_text(&event.doc);
+                }
+                ui.horizontal(|ui| {
+                    let value = event.carries.map(|carries| {
+                        let held = self.values.get(&event.name).filter(|held| held.value_type() == carries);
+                        let held = held.copied().unwrap_or(zero_of(carries));
+                        let value =
+                            value_ui(ui, &format!("the event {}", event.name), held, &[]).unwrap_or(held);
+                        self.values.insert(event.name.clone(), value);
+                        value
+                    });
+                    let button = ui
+                        .add_enabled(can_send, Button::new("Send"))
+                        .accessible_name(format!("Send {}", event.name));
+                    let button = button.on_hover_text("It arrives on the agent's next tick");
+                    if button.on_disabled_hover_text("A game's past cannot be changed").clicked() {
+                        orders.push(Order::Send(event.name.clone(), value));
+                    }
+                });
+                ui.end_row();
+            }
+        });
+    }
+}
