@@ -45,10 +45,16 @@ mod session;
 #[cfg(feature = "window")]
 mod shell;
 #[cfg(feature = "window")]
+mod testing;
+#[cfg(feature = "window")]
 mod theme;
 // Shared with the command, and no part of the API.
 #[doc(hidden)]
 pub mod tree_tests;
+// Likewise.
+#[cfg(feature = "arena")]
+#[doc(hidden)]
+pub mod trial;
 #[cfg(feature = "window")]
 mod widgets;
 #[cfg(feature = "window")]

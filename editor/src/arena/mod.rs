@@ -1,6 +1,7 @@
 //! The arena as a [`Plugin`]. No other module of the editor depends on the arena, the drones or the stock files.
 
 mod battle;
+pub(crate) mod compare;
 mod form;
 mod stock;
 

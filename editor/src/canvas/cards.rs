@@ -19,7 +19,14 @@ use crate::widgets::{doc_label, problem_label};
 impl Canvas {
     pub(super) fn marks(&self, index: usize, live: Option<&Live>) -> Marks {
         let place = live.and_then(|_| self.lights.place(&self.graph.cards[index]));
-        live.zip(place).map(|(live, place)| live.overlay().marks(&place)).unwrap_or_default()
+        let marks = live.zip(place).map(|(live, place)| live.overlay().marks(&place)).unwrap_or_default();
+        // Shade means one thing at a time.
+        Marks { is_never_reached: marks.is_never_reached && !self.untested.is_known(), ..marks }
+    }
+
+    fn is_untested(&self, index: usize, session: &Session) -> bool {
+        let card = &self.graph.cards[index];
+        session.project.sources().get(&card.tree).is_some_and(|tree| self.untested.has(tree, card.offset))
     }
 
     pub(super) fn cards_ui(
@@ -40,8 +47,9 @@ impl Canvas {
             let response =
                 ui.interact(rects[index], ui.unique_id().with(card.key), Sense::CLICK | Sense::DRAG);
             let is_selected = is_selected(card, session.selection());
+            let is_untested = self.is_untested(index, session);
             response.widget_info(|| WidgetInfo {
-                current_text_value: Some(state_in_words(card, marks)),
+                current_text_value: Some(state_in_words(card, marks, is_untested)),
                 ..WidgetInfo::selected(
                     Role::TreeItem,
                     true,
@@ -60,7 +68,10 @@ impl Canvas {
                 Figure::Visits => Some(share.visits),
                 Figure::Time => Some(share.time),
             });
-            let is_faded = !card.is_enabled || carried(card) || session.project.tree(&card.tree).is_none();
+            let is_faded = !card.is_enabled
+                || is_untested
+                || carried(card)
+                || session.project.tree(&card.tree).is_none();
             let look = Look { marks, is_selected, is_hovered: response.hovered(), is_faded, heat };
             let hides_task = card.fold == Fold::Closed && marks.status == Some(NodeStatus::Running);
             let task = live.as_deref().filter(|_| hides_task).and_then(|live| {
@@ -93,7 +104,15 @@ impl Canvas {
             if !DragAndDrop::has_any_payload(ui.ctx())
                 && ui.memory(|memory| memory.top_modal_layer().is_none())
             {
-                response.on_hover_ui(|ui| tooltip(ui, &self.graph.cards[index], look.marks, session));
+                response.on_hover_ui(|ui| {
+                    tooltip(
+                        ui,
+                        &self.graph.cards[index],
+                        look.marks,
+                        self.is_untested(index, session),
+                        session,
+                    )
+                });
             }
         }
     }
@@ -219,10 +238,11 @@ fn percent(share: f32) -> String {
 }
 
 /// What the card's colours and marks say, for its tooltip and for screen readers.
-fn state_in_words(card: &Card, marks: Marks) -> String {
+fn state_in_words(card: &Card, marks: Marks, is_untested: bool) -> String {
     let flags = [
         (!card.is_enabled, "disabled"),
         (marks.is_never_reached, "never reached"),
+        (is_untested, "no test reaches it"),
         (marks.has_breakpoint, "has a breakpoint"),
     ];
     let words = marks
@@ -239,13 +259,13 @@ fn state_in_words(card: &Card, marks: Marks) -> String {
         .join(", ")
 }
 
-fn tooltip(ui: &mut Ui, card: &Card, marks: Marks, session: &Session) {
+fn tooltip(ui: &mut Ui, card: &Card, marks: Marks, is_untested: bool, session: &Session) {
     let Some(node) = session.project.tree_to_show(&card.tree).and_then(|tree| tree.node(&card.path)) else {
         return;
     };
     ui.horizontal(|ui| {
         ui.label(RichText::new(node.type_name()).color(theme::kind_colour(card.kind)));
-        ui.weak(state_in_words(card, marks));
+        ui.weak(state_in_words(card, marks, is_untested));
     });
     if card.label.is_sentence {
         ui.colored_label(theme::value(), &card.label.detail);

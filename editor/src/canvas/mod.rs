@@ -53,6 +53,8 @@ struct View {
 #[derive(Default)]
 pub(crate) struct Canvas {
     pub(crate) figure: Figure,
+    /// The nodes to shade.
+    pub(crate) untested: crate::testing::Untested,
     view: View,
     other_views: HashMap<String, View>,
     graph: Graph,

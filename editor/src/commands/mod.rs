@@ -55,6 +55,10 @@ pub(crate) enum Command {
     Source,
     Problems,
     LivePane,
+    Tests,
+    MakeTest,
+    #[cfg(feature = "arena")]
+    Compare,
 }
 
 /// The way that an arrow key points.
@@ -111,6 +115,12 @@ impl Command {
                 &[Fit, ZoomIn, ZoomOut, Follow],
                 &[Fold, FoldAll, UnfoldAll, ResetFolds],
                 &[Source, Problems, LivePane],
+                &[
+                    Tests,
+                    MakeTest,
+                    #[cfg(feature = "arena")]
+                    Compare,
+                ],
                 &[Appearance],
             ],
         ),
@@ -180,6 +190,10 @@ impl Command {
             Follow => ("Follow the running node", vec![plain(Key::L)]),
             Source => ("Source pane", vec![command(Key::E)]),
             Problems => ("Problem list", vec![shifted(Key::M)]),
+            Tests => ("Tree tests", vec![command(Key::T)]),
+            MakeTest => ("Make a test of this moment", vec![shifted(Key::T)]),
+            #[cfg(feature = "arena")]
+            Compare => ("Compare edits", vec![shifted(Key::B)]),
             LivePane => {
                 (if cfg!(feature = "arena") { "Battle pane" } else { "Game pane" }, vec![command(Key::B)])
             }

@@ -29,6 +29,15 @@ pub(crate) trait LiveGame {
     /// Its world, as far as the editor can know that, with a way to select an agent.
     fn view_ui(&mut self, ui: &mut egui::Ui);
 
+    /// The scenario that it flies, if it is a battle.
+    #[cfg(feature = "arena")]
+    fn scenario(&self) -> Option<&str> {
+        None
+    }
+
+    #[cfg(feature = "arena")]
+    fn show(&mut self, _showing: Showing) {}
+
     /// What it knows of the selected agent beyond its tree, on one line.
     fn instruments_ui(&mut self, _ui: &mut egui::Ui) {}
 
@@ -45,6 +54,15 @@ pub(crate) trait LiveGame {
 
     /// Starts afresh on one of its own kinds of file.
     fn start_on(&mut self, _file: &str) {}
+}
+
+/// A battle on other files than the open ones, until the next edit or restart.
+#[cfg(feature = "arena")]
+pub(crate) struct Showing {
+    pub(crate) files: Sources,
+    pub(crate) scenario: String,
+    pub(crate) seed: u64,
+    pub(crate) caption: String,
 }
 
 pub(crate) enum Order {

@@ -114,6 +114,21 @@ impl Live {
         &self.overlay
     }
 
+    /// The selected agent's last ticks, up to the one that is shown.
+    pub(crate) fn recent_traces(&self) -> Vec<std::sync::Arc<sortie::Trace>> {
+        self.game.overview().traces.iter().map(|(_, trace)| trace.clone()).collect()
+    }
+
+    #[cfg(feature = "arena")]
+    pub(crate) fn scenario(&self) -> Option<&str> {
+        self.game.scenario()
+    }
+
+    #[cfg(feature = "arena")]
+    pub(crate) fn show(&mut self, showing: game::Showing) {
+        self.game.show(showing);
+    }
+
     /// The tree of the selected agent.
     pub(crate) fn selected_tree(&self) -> Option<&str> {
         Some(self.game.overview().outline()?.call.tree())

@@ -52,6 +52,8 @@ pub(crate) struct Project {
     history: History,
     file_check: FileCheck,
     problems: Problems,
+    /// As the tree tests last gave them.
+    test_problems: Vec<Problem>,
     calls: CallGraph,
     /// Those of an attached game that have overrides, which the trees must go on taking.
     game_calls: Vec<TreeCall>,
@@ -79,6 +81,7 @@ impl Project {
             history: History::default(),
             file_check: |_| Vec::new(),
             problems: Problems::default(),
+            test_problems: Vec::new(),
             calls: CallGraph::default(),
             game_calls: Vec::new(),
             game_errors: Vec::new(),
@@ -138,7 +141,7 @@ impl Project {
     }
 
     /// The text that needs no saving.
-    fn saved(&self, name: &str) -> Option<&Source> {
+    pub(crate) fn saved(&self, name: &str) -> Option<&Source> {
         self.on_disk.get(name).or_else(|| self.built_in.get(name).filter(|_| !self.missing.contains(name)))
     }
 
@@ -248,6 +251,13 @@ impl Project {
         self.find_problems();
     }
 
+    pub(crate) fn set_test_problems(&mut self, problems: Vec<Problem>) {
+        if self.test_problems != problems {
+            self.test_problems = problems;
+            self.find_problems();
+        }
+    }
+
     fn check(&mut self) {
         self.find_problems();
         self.revision += 1;
@@ -261,9 +271,12 @@ impl Project {
                 Some("Manifest") => Vec::from_iter(Manifest::from_ron(source).err().unwrap_or_default()),
                 _ => source.syntax_problems(),
             });
+        let of_tests =
+            self.test_problems.iter().filter(|old| self.sources.get(old.source.name()) == Some(&old.source));
         let of_trees;
         (of_trees, self.calls) = survey(&self.resolved, self.manifest.vocabulary(), &self.game_calls);
-        let mut problems = self.own_problems(of_trees.into_iter().chain(of_game).chain(of_others));
+        let mut problems =
+            self.own_problems(of_trees.into_iter().chain(of_game).chain(of_others).chain(of_tests.cloned()));
         for error in &self.game_errors {
             let file =
                 self.sources.get(error.source.name()).filter(|file| file.text() == error.source.text());

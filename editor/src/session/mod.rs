@@ -3,6 +3,7 @@
 mod clipboard;
 mod files;
 mod fixes;
+mod keeping;
 #[cfg(test)]
 mod meaning;
 mod new_files;

@@ -107,6 +107,10 @@ impl Editor {
             Command::ZoomOut => canvas.zoom(1.0 / ZOOM_STEP),
             Command::Source => panes.toggle(Drawer::Source),
             Command::Problems => panes.toggle(Drawer::Problems),
+            Command::Tests => panes.toggle(Drawer::Tests),
+            Command::MakeTest => self.make_test(),
+            #[cfg(feature = "arena")]
+            Command::Compare => panes.toggle(Drawer::Compare),
             Command::LivePane => panes.hides_live ^= true,
         }
     }

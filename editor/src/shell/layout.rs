@@ -30,13 +30,15 @@ pub(super) enum Sidebar {
 pub(super) enum Drawer {
     Source,
     Problems,
+    Tests,
+    Compare,
 }
 
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub(super) struct Panes {
     pub(super) sidebar: Sidebar,
-    drawer: Option<Drawer>,
+    pub(super) drawer: Option<Drawer>,
     pub(super) hides_live: bool,
     /// For each pane that the user has resized, its share of the room that there was for it.
     shares: BTreeMap<String, f32>,
@@ -175,6 +177,7 @@ impl Editor {
             return confined(ui, id.with("source pane"), |ui| self.source.ui(ui, &mut self.session));
         }
         let (area, before) = (ui.available_rect_before_wrap(), self.session.selection().clone());
+        self.canvas.untested = self.untested();
         self.canvas.ui(ui, &mut self.session, self.live.as_mut(), &mut self.commands);
         let is_click = ui.input(|input| {
             input.pointer.primary_clicked()
@@ -191,7 +194,7 @@ impl Editor {
     fn drawer_ui(&mut self, ui: &mut Ui, id: Id, is_text: bool, class: (u32, u32)) {
         let (height, open) =
             (ui.available_height(), self.panes.drawer.filter(|&drawer| !is_text || drawer != Drawer::Source));
-        let (pane, share) = (format!("{open:?}"), if open == Some(Drawer::Source) { 0.45 } else { 0.28 });
+        let (pane, share) = (format!("{open:?}"), if open == Some(Drawer::Problems) { 0.28 } else { 0.45 });
         let start = self.panes.size(&pane, height, height * share);
         let panel = match open {
             Some(drawer) => Panel::bottom((drawer as u8, class))
@@ -204,10 +207,11 @@ impl Editor {
             ui.spacing_mut().item_spacing.y = 1.0;
             ui.horizontal(|ui| {
                 ui.add_space(6.0);
+                let (drawers, titles): (Vec<_>, Vec<_>) = self.drawers(open.is_some()).into_iter().unzip();
                 if let Some(index) =
-                    tabs::strip(ui, &["Source", "Problems"], open.map(|drawer| drawer as usize))
+                    tabs::strip(ui, &titles, drawers.iter().position(|&drawer| Some(drawer) == open))
                 {
-                    self.panes.toggle([Drawer::Source, Drawer::Problems][index]);
+                    self.panes.toggle(drawers[index]);
                 }
                 ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                     ui.add_space(6.0);
@@ -235,6 +239,7 @@ impl Editor {
                         self.panes.drawer = Some(Drawer::Source);
                     }
                 }),
+                Some(drawer) => confined(ui, id.with(drawer as u8), |ui| self.judging_ui(ui, drawer)),
                 None => {}
             }
         });

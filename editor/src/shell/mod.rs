@@ -6,6 +6,7 @@ mod conflict;
 mod dialogs;
 mod dispatch;
 mod help;
+mod judging;
 mod layout;
 mod leaving;
 mod memory;
@@ -61,6 +62,7 @@ pub struct Editor {
     canvas: Canvas,
     palette: Palette,
     source: SourcePane,
+    judging: judging::Judging,
     picker: Option<Picker>,
     /// What was last looked for.
     query: String,
@@ -122,6 +124,7 @@ impl Editor {
             canvas: Canvas::default(),
             palette: Palette::default(),
             source: SourcePane::new((PLUGIN.file_types)()),
+            judging: Default::default(),
             picker: None,
             query: String::new(),
             wanted_field: None,
@@ -159,6 +162,7 @@ impl Editor {
         self.run_commands(&ctx);
         self.trade_with_game();
         self.after_panels(&ctx);
+        self.keep_testing(&ctx);
         ctx.set_global_style(host_style);
     }
 

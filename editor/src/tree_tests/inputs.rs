@@ -139,8 +139,7 @@ impl Typed {
 }
 
 fn section_of(name: &str, file: &Source, manifest: &Manifest) -> Option<Section> {
-    let tree = Tree::of(file, manifest.vocabulary())?;
-    Section::ALL.into_iter().find(|&section| tree.value_of(section, name).is_some())
+    Tree::of(file, manifest.vocabulary())?.section_of(name)
 }
 
 fn single(name: &str, ron: &str, wanted: Option<&Wanted>) -> Result<Value, Mistake> {

@@ -8,6 +8,8 @@ pub mod inputs;
 mod lines;
 mod naming;
 mod plan;
+#[cfg(feature = "window")]
+mod recording;
 mod step;
 mod story;
 pub mod strays;
@@ -24,6 +26,8 @@ use sortie_language::wording::{abridge, nearest};
 
 use self::battle::Battle;
 pub use self::coverage::{Coverage, Gap, TreeCoverage};
+#[cfg(feature = "window")]
+pub(crate) use self::recording::record;
 use self::trace::Trace;
 
 /// What tests are run against.

@@ -64,3 +64,16 @@ fn called(outline: &Outline, text: &str) -> Vec<usize> {
     all.filter(|&node| outline.nodes[node].type_name == text || called_tree(outline, node) == Some(text))
         .collect()
 }
+
+/// The plainest way to name this node and no other.
+#[cfg(feature = "window")]
+pub(super) fn name_of(outline: &Outline, node: usize) -> String {
+    let own = label(outline, node);
+    let is_landmark = |&above: &usize| label(outline, above) != outline.nodes[above].type_name;
+    let paths =
+        ancestors(outline, node).filter(is_landmark).map(|above| format!("{}/{own}", label(outline, above)));
+    let mut names = std::iter::once(own.to_owned()).chain(paths);
+    names.find(|name| select(outline, name).is_ok_and(|nodes| nodes == [node])).unwrap_or_else(|| {
+        format!("{own}#{}", called(outline, own).iter().take_while(|&&other| other <= node).count())
+    })
+}

@@ -3,11 +3,11 @@
 use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 
-use sortie::tools::{DryRun, LeafEvent, Script};
-use sortie::{Manifest, Problem, SettingType, Source, Span, Status};
+use sortie::tools::{DryRun, DryTick, LeafEvent, Script};
+use sortie::{Manifest, Outline, Problem, SettingType, Source, Span, Status, Trace};
 use sortie_language::check::{Contents, read_contents};
 use sortie_language::declare::{Located, Verbatim};
-use sortie_language::view::{Section, Tree};
+use sortie_language::view::{Node, Section, Tree};
 
 use super::inputs::Input;
 use super::naming::select;
@@ -51,7 +51,7 @@ pub(super) struct Nodes {
 }
 
 impl Order {
-    pub(super) fn give(&self, run: &mut DryRun) {
+    fn give(&self, run: &mut DryRun) {
         match self {
             Self::Input(input) => input.apply(run).expect("it was read for this tree"),
             Self::Script { node, script } => run.script(*node, script.clone()),
@@ -71,6 +71,13 @@ impl Plan {
         let mut planner = Planner { run, scripted, around, plan: Self::default(), problems: Vec::new() };
         steps.iter().for_each(|step| planner.add(step));
         if planner.problems.is_empty() { Ok(planner.plan) } else { Err(planner.problems) }
+    }
+
+    /// Gives the orders for a tick of an observed run, and ticks it.
+    pub(super) fn play(&self, run: &mut DryRun, tick: usize, dt: f64) -> (DryTick, Trace) {
+        let due = self.steps.iter().filter(|step| *step.ticks.start() == tick);
+        due.flat_map(|step| &step.orders).for_each(|order| order.give(run));
+        (run.tick(dt), run.take_trace().expect("the run is observed"))
     }
 
     pub(super) fn ticks(&self) -> usize {
@@ -218,15 +225,17 @@ fn split_event(text: &str) -> Result<(&str, LeafEvent), Mistake> {
     })
 }
 
+/// A node of an outline, in its file.
+pub(super) fn written<'o>(outline: &'o Outline, node: usize, manifest: &'o Manifest) -> Option<Node<'o>> {
+    let place = &outline.nodes[node].place;
+    let tree = Tree::of(outline.sources.get(&place.tree)?, manifest.vocabulary())?;
+    tree.node(&tree.path_at(place.offset))
+}
+
 /// The outputs of a node, each with the var of its file that it writes. For a leaf that the manifest lacks, any
 /// setting that is a `Var` counts.
 pub(super) fn outputs(run: &DryRun, node: usize, manifest: &Manifest) -> Vec<(String, String)> {
-    let (outline, vocabulary) = (run.outline(), manifest.vocabulary());
-    let place = &outline.nodes[node].place;
-    let tree = outline.sources.get(&place.tree).and_then(|file| Tree::of(file, vocabulary));
-    let Some(written) = tree.and_then(|tree| tree.node(&tree.path_at(place.offset))) else {
-        return Vec::new();
-    };
+    let Some(written) = written(run.outline(), node, manifest) else { return Vec::new() };
     let var_in = |value: &sortie_language::syntax::Expr| {
         Section::Vars.named_by(value.unwrap_call("Some").unwrap_or(value)).map(str::to_owned)
     };
@@ -238,8 +247,8 @@ pub(super) fn outputs(run: &DryRun, node: usize, manifest: &Manifest) -> Vec<(St
     };
     let outputs = declaration.settings.iter().filter(|setting| is_output(&setting.takes));
     let with_var = outputs.filter_map(|setting| {
-        let var = match setting.was.iter().chain([&setting.name]).find_map(|name| written.field(name)) {
-            Some(given) => var_in(given),
+        let var = match written.given(setting) {
+            Some((_, given)) => var_in(given),
             None => var_in(&Source::new("default", setting.default.as_deref()?).syntax().ok()?.root),
         };
         Some((setting.name.clone(), var?))

@@ -172,6 +172,14 @@ impl Trace {
         Ok((if plan.directed.is_empty() { run } else { start(plan.directed.clone())? }, plan))
     }
 
+    /// What happens in each tick, whatever is expected.
+    #[cfg(feature = "window")]
+    pub(super) fn replay(&self, around: Surroundings) -> Result<Vec<sortie::Trace>, Problems> {
+        let (mut run, plan) = self.start(around)?;
+        run.observe();
+        Ok((0..plan.ticks()).map(|tick| plan.play(&mut run, tick, self.dt).1).collect())
+    }
+
     /// It stops at the first tick that is not as expected.
     pub(super) fn run(
         &self,
@@ -189,18 +197,13 @@ impl Trace {
             if !goes_on() {
                 return Verdict::Stopped;
             }
-            let steps = || plan.steps.iter().filter(|step| step.ticks.contains(&number));
-            steps()
-                .filter(|step| *step.ticks.start() == number)
-                .flat_map(|step| &step.orders)
-                .for_each(|order| order.give(&mut run));
-            let tick = run.tick(self.dt);
-            let trace = run.take_trace().expect("the run is observed");
+            let (tick, trace) = plan.play(&mut run, number, self.dt);
             if let Some(coverage) = &mut coverage {
                 trace.events.iter().for_each(|event| coverage.add(&trace.outline.nodes[event.node].place));
             }
             story.add(number, &trace);
-            let of_steps = steps().flat_map(|step| &step.checks).filter_map(|check| {
+            let due = plan.steps.iter().filter(|step| step.ticks.contains(&number));
+            let of_steps = due.flat_map(|step| &step.checks).filter_map(|check| {
                 let (summary, details) = difference(check, &run, tick.status, &trace)?;
                 Some(Miss { span: check.span, summary: format!("tick {number}: {summary}"), details })
             });

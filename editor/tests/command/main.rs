@@ -1,6 +1,7 @@
 //! The `sortie` command, run as a process in an empty folder.
 
 mod check;
+mod compare;
 mod folders;
 mod manual;
 mod outputs;

@@ -318,3 +318,22 @@ fn edit_that_breaks_the_games_own_call_is_a_problem_in_the_editor() {
     user.clicks("Problems");
     user.sees("baker.ron:2 the game calls `baker(rest: 0.2)`: unknown param or var `rest`");
 }
+
+#[test]
+fn moment_of_an_attached_game_becomes_a_test() {
+    let mut user = attaching(TempDir::new().unwrap(), None);
+    let _game = Game::start(user.folder.path());
+    user.sees_node("Wait", "running");
+    user.toggles_breakpoint("Bake", "this", "success");
+    user.sees("paused at a breakpoint");
+    user.clicks("View");
+    let entry = user.sees("Tree tests");
+    user.clicks(&entry);
+    user.clicks("Make a test from this moment");
+    user.sees("1 passed, 0 failed");
+    let text = user.harness.state().sources().get("baker_tests").unwrap().text();
+    assert!(
+        text.contains(r#"args: { "rest": 0.2 }"#) && text.contains(r#"happens: ["Bake success"]"#),
+        "{text}"
+    );
+}

@@ -5,6 +5,8 @@ mod attach;
 mod battle;
 #[cfg(feature = "arena")]
 mod breakpoints;
+#[cfg(feature = "arena")]
+mod compare;
 #[cfg_attr(not(feature = "arena"), expect(dead_code, reason = "much of it is for battles"))]
 mod driver;
 #[cfg(feature = "arena")]
@@ -13,6 +15,8 @@ mod events;
 mod scenarios;
 #[cfg(feature = "arena")]
 mod ships;
+#[cfg(feature = "arena")]
+mod testing;
 #[cfg(feature = "arena")]
 mod timeline;
 #[cfg(feature = "arena")]

@@ -66,6 +66,7 @@ impl Observer {
                 counts[node].time += time;
             }
         }
+        let facts = page.data.outbox.facts.take();
         let met = |breakpoint: &Breakpoint| {
             let entries =
                 log.entries.iter().filter(|(node, ..)| outline.nodes[*node].place == breakpoint.place);
@@ -93,6 +94,7 @@ impl Observer {
                     value: message.value,
                     fate,
                 });
+            let facts = facts.range((row.index(), 0)..(row.index() + 1, 0));
             self.traces.push_back(Trace {
                 agent,
                 time: page.data.clocks[row.index()],
@@ -102,6 +104,9 @@ impl Observer {
                 vars: page.values(row, groups),
                 lists: page.lists(row, groups),
                 fates: fates.collect(),
+                facts: facts
+                    .map(|(&(_, fact), &value)| (vocabulary.facts()[fact].name.clone(), value))
+                    .collect(),
                 hits,
             });
         }

@@ -116,6 +116,9 @@ pub struct Trace {
     /// What became of the game's events that were sent to it, in order.
     #[serde(default)]
     pub fates: Vec<EventFate>,
+    /// The facts that its expressions read, each with the first value that it gave.
+    #[serde(default)]
+    pub facts: Vec<(String, Value)>,
 }
 
 /// One step in the life of an event that was sent to an agent.

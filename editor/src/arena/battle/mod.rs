@@ -12,6 +12,7 @@ mod present;
 mod recording;
 mod roster;
 mod scene;
+mod showing;
 mod trails;
 mod view;
 mod worker;
@@ -28,7 +29,7 @@ use self::flight::Change;
 use self::scene::Scene;
 use self::view::View;
 use self::worker::{Reply, Request};
-use crate::live::game::{LiveGame, Notices, Order, Overview};
+use crate::live::game::{LiveGame, Notices, Order, Overview, Showing};
 use crate::live::history::History;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -47,6 +48,8 @@ pub(super) struct Battle {
     files: Sources,
     scenario: String,
     seed: u64,
+    /// What it flies, while that is not the open files.
+    showing: Option<String>,
     /// Why there is no battle.
     trouble: Option<String>,
     motion: Motion,
@@ -79,6 +82,7 @@ impl Battle {
             files: files.clone(),
             scenario: first.unwrap_or(sortie_trees::DEFAULT_SCENARIO).to_owned(),
             seed: 0,
+            showing: None,
             trouble: None,
             motion: Motion::Playing,
             clock: Clock::new(),
@@ -110,6 +114,7 @@ impl Battle {
             (self.requests, self.replies) = worker::spawn();
             self.ask(Request::Load(self.files.clone()));
         }
+        self.end_showing();
         self.ask(Request::Start(self.scenario.clone(), seed));
     }
 
@@ -229,10 +234,18 @@ impl LiveGame for Battle {
             Order::SetList(name, items) => self.ask(Request::SetList(name, items)),
             Order::Send(event, value) => self.ask(Request::Send(event, value)),
             Order::Load(files) => {
-                self.files = files.clone();
+                (self.files, self.showing) = (files.clone(), None);
                 self.ask(Request::Load(files));
             }
         }
+    }
+
+    fn scenario(&self) -> Option<&str> {
+        Some(&self.scenario)
+    }
+
+    fn show(&mut self, showing: Showing) {
+        self.begin_showing(showing);
     }
 
     fn overview(&self) -> &Overview {
@@ -249,7 +262,7 @@ impl LiveGame for Battle {
         if let Some(trouble) = &self.trouble {
             return controls::trouble_ui(ui, &self.scenario, trouble);
         }
-        let (lead, caption) = (self.clock.lead(self.scene.time), self.caption());
+        let (lead, caption) = (self.clock.lead(self.scene.time), self.full_caption());
         let (response, picked) = self.view.ui(ui, &self.scene, &self.overview, lead, caption.as_deref());
         if let Some(ships) = picked {
             self.ask(Request::Select(ships));

@@ -56,6 +56,18 @@ pub(crate) mod run {
             Err(needs("`sortie run`", "arena"))
         }
     }
+
+    #[derive(clap::Args)]
+    pub(crate) struct Compare {
+        #[command(flatten)]
+        _ignored: Ignored,
+    }
+
+    impl Compare {
+        pub(crate) fn run(self) -> Outcome {
+            Err(needs("`sortie compare`", "arena"))
+        }
+    }
 }
 
 #[cfg(not(feature = "arena"))]

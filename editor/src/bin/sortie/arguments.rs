@@ -28,6 +28,8 @@ pub(crate) enum Command {
     Check(check::Check),
     /// Flies a scenario without a window, and prints a summary
     Run(run::Run),
+    /// Flies many seeds with and without a change, and says whether a team does better
+    Compare(run::Compare),
     /// Dry-runs one tree with scripted leaves
     Trace(trace::Trace),
     /// Runs tree tests written in RON

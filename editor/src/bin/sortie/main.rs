@@ -36,6 +36,7 @@ fn main() -> ExitCode {
         Command::Init(init) => init.run(),
         Command::Check(check) => check.run(),
         Command::Run(run) => run.run(),
+        Command::Compare(compare) => compare.run(),
         Command::Trace(trace) => trace.run(),
         Command::Test(test) => test.run(),
         Command::Nodes(nodes) => nodes.run(),

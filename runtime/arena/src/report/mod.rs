@@ -1,5 +1,6 @@
 //! What a battle tells the outside world.
 
+mod comparison;
 mod log;
 mod overlay;
 mod runs;
@@ -7,6 +8,7 @@ mod summary;
 mod svg;
 mod tracks;
 
+pub use comparison::{Comparison, Difference, SeedPair};
 pub use log::FlightLog;
 pub use overlay::Overlay;
 pub use runs::{Interval, Runs, TeamRuns};

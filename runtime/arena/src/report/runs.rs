@@ -59,9 +59,9 @@ pub struct Interval {
     pub high: f64,
 }
 
-struct Outcome {
+pub(super) struct Outcome {
     totals: Totals,
-    teams: Vec<TeamSummary>,
+    pub(super) teams: Vec<TeamSummary>,
     victor: Option<Team>,
 }
 
@@ -89,7 +89,7 @@ impl Runs {
                 arena.step();
             }
             progress(done.fetch_add(1, Ordering::Relaxed) + 1);
-            Ok(Outcome { totals: arena.world.totals, teams: arena.team_summaries(), victor: arena.victor() })
+            Ok(Outcome::of(&arena))
         };
         let fly_all = || (0..runs).into_par_iter().map(fly).collect::<Result<Vec<_>, Error>>();
         let outcomes = options.pool()?.map_or_else(fly_all, |pool| pool.install(fly_all))?;
@@ -114,7 +114,11 @@ impl Runs {
 }
 
 impl Outcome {
-    fn winner(&self) -> Option<usize> {
+    pub(super) fn of(arena: &Arena) -> Self {
+        Self { totals: arena.world.totals, teams: arena.team_summaries(), victor: arena.victor() }
+    }
+
+    pub(super) fn winner(&self) -> Option<usize> {
         if let Some(victor) = self.victor {
             return Some(victor.0.into());
         }
@@ -129,7 +133,7 @@ impl Outcome {
 
 impl Interval {
     /// Wilson's score interval, which stays honest for few runs and for shares near 0 or 1.
-    fn of_share(successes: u64, trials: u64) -> Self {
+    pub(super) fn of_share(successes: u64, trials: u64) -> Self {
         let (count, mean) = (trials as f64, successes as f64 / trials as f64);
         let centre = (successes as f64 + Z * Z / 2.0) / (count + Z * Z);
         let spread = Z * (count * mean * (1.0 - mean) + Z * Z / 4.0).sqrt() / (count + Z * Z);
@@ -137,7 +141,7 @@ impl Interval {
     }
 
     /// Student's interval for the mean of counts. One run has no spread to go by, and gives none.
-    fn of_mean(values: impl ExactSizeIterator<Item = f64> + Clone) -> Self {
+    pub(super) fn of_mean(values: impl ExactSizeIterator<Item = f64> + Clone) -> Self {
         let count = values.len() as f64;
         let mean = values.clone().sum::<f64>() / count;
         let freedom = (count - 1.0).max(1.0);

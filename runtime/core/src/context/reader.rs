@@ -6,7 +6,7 @@ use sortie_language::columns::ValueColumn;
 use sortie_language::expression::{Argument, ColumnInputs, Inputs, Slot};
 
 use crate::bindings::{Agents, Fact, agent_in};
-use crate::storage::{Numbers, Row, Rows, Vars};
+use crate::storage::{AgentData, Numbers, Row, Rows, Vars};
 use crate::{Host, Value, VarValue};
 
 pub(super) struct Reader<'t, 'a, 'w, H: Host> {
@@ -36,6 +36,34 @@ impl<H: Host> Inputs for Reader<'_, '_, '_, H> {
     #[inline]
     fn time(&self) -> f64 {
         self.time
+    }
+}
+
+/// Reads a watched agent for an explanation, and keeps the facts for its trace.
+pub(super) struct Witness<'r, 't, 'a, 'w, H: Host> {
+    pub(super) reader: &'r Reader<'t, 'a, 'w, H>,
+    pub(super) data: &'r AgentData<H::Command>,
+}
+
+impl<H: Host> Inputs for Witness<'_, '_, '_, '_, H> {
+    fn var<T: VarValue>(&self, slot: Slot) -> T {
+        self.reader.var(slot)
+    }
+
+    fn list(&self, slot: Slot) -> &VecDeque<Value> {
+        self.reader.list(slot)
+    }
+
+    fn fact(&self, index: usize, args: &[Value]) -> Value {
+        let (row, value) = (self.reader.row, self.reader.fact(index, args));
+        if self.data.watched.has(row) {
+            self.data.outbox.facts.borrow_mut().entry((row.index(), index)).or_insert(value);
+        }
+        value
+    }
+
+    fn time(&self) -> f64 {
+        self.reader.time
     }
 }
 

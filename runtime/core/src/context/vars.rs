@@ -7,7 +7,7 @@ use sortie_language::declare::Operand;
 use sortie_language::limits::LIST_ITEMS;
 
 use super::Context;
-use super::reader::Reader;
+use super::reader::{Reader, Witness};
 use crate::bindings::Bindings;
 use crate::storage::{AgentData, Row, Vars};
 use crate::{Host, Input, ListInput, ListVar, Value, ValueType, Var, VarValue};
@@ -50,7 +50,7 @@ impl<H: Host> Context<'_, '_, '_, H> {
     pub(crate) fn spell_out<T>(&self, input: Input<T>) -> Option<String> {
         let (facts, time, row) = (&*self.bindings.facts, self.time(), self.row);
         let reader = Reader::<H> { agent: self.agent, world: self.world, vars: self.vars, facts, time, row };
-        Some(self.bindings.expression(input)?.explain(&reader))
+        Some(self.bindings.expression(input)?.explain(&Witness { reader: &reader, data: self.data }))
     }
 
     /// Writes a var. A var keeps its type and a `OneOf` its words, so a value that does not fit is ignored.
@@ -123,7 +123,7 @@ fn evaluate<T: VarValue, H: Host>(
         Reader::<H> { agent, world, vars, facts: &bindings.facts, time: data.clocks[row.index()], row };
     let expression = &bindings.expressions[index as usize];
     if is_shown && data.watched.has(reader.row) {
-        data.outbox.add_note_once(reader.row, expression.explain(&reader).into());
+        data.outbox.add_note_once(reader.row, expression.explain(&Witness { reader: &reader, data }).into());
     }
     T::from_value(match T::TYPE {
         Some(ValueType::Bool) => Value::Bool(expression.holds(&reader)),

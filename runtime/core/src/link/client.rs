@@ -98,16 +98,27 @@ impl Client {
             let outline = self.outline_with(outline, running.iter().copied())?;
             io::Result::Ok(Watched { agent, outline, running, vars, lists })
         });
-        let traces = traces.into_iter().map(|trace| {
-            let SentTrace { agent, time, outline, halted_by_reload, events, vars, hits, lists, fates } =
-                trace;
-            let nodes = events.iter().flat_map(|event| match event.what {
-                Happening::Halt(HaltCause::Node(cause)) => [event.node, cause],
-                _ => [event.node; 2],
+        let traces =
+            traces.into_iter().map(|trace| {
+                let SentTrace {
+                    agent,
+                    time,
+                    outline,
+                    halted_by_reload,
+                    events,
+                    vars,
+                    hits,
+                    lists,
+                    fates,
+                    facts,
+                } = trace;
+                let nodes = events.iter().flat_map(|event| match event.what {
+                    Happening::Halt(HaltCause::Node(cause)) => [event.node, cause],
+                    _ => [event.node; 2],
+                });
+                let outline = self.outline_with(outline, nodes)?;
+                Ok(Trace { agent, time, outline, halted_by_reload, events, vars, hits, lists, fates, facts })
             });
-            let outline = self.outline_with(outline, nodes)?;
-            Ok(Trace { agent, time, outline, halted_by_reload, events, vars, hits, lists, fates })
-        });
         Ok(Update { state, watched: watched.transpose()?, traces: traces.collect::<io::Result<_>>()? })
     }
 

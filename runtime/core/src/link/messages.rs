@@ -141,4 +141,5 @@ pub(super) struct SentTrace {
     pub(super) hits: Vec<Breakpoint>,
     pub(super) lists: Vec<(String, Vec<Value>)>,
     pub(super) fates: Vec<crate::EventFate>,
+    pub(super) facts: Vec<(String, Value)>,
 }

@@ -172,7 +172,8 @@ impl Session {
         );
         self.events = 0;
         let traces = self.traces.drain(..).map(|trace| {
-            let Trace { agent, time, outline, halted_by_reload, events, vars, hits, lists, fates } = trace;
+            let Trace { agent, time, outline, halted_by_reload, events, vars, hits, lists, fates, facts } =
+                trace;
             SentTrace {
                 agent,
                 time,
@@ -183,6 +184,7 @@ impl Session {
                 hits,
                 lists,
                 fates,
+                facts,
             }
         });
         let traces = traces.collect();

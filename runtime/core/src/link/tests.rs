@@ -238,6 +238,7 @@ fn garbled_game_is_an_error_to_the_editor() {
             hits,
             lists: Vec::new(),
             fates: Vec::new(),
+            facts: Vec::new(),
         }];
         let update = SentUpdate { state: GameState::default(), outlines: Vec::new(), watched: None, traces };
         connection.send(&Answer::Ok(update)).unwrap();

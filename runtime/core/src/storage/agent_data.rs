@@ -61,7 +61,12 @@ impl FrozenData {
 impl<Command> Default for AgentData<Command> {
     fn default() -> Self {
         Self {
-            outbox: Outbox { commands: Vec::new(), rare: None, notes: RefCell::default() },
+            outbox: Outbox {
+                commands: Vec::new(),
+                rare: None,
+                notes: RefCell::default(),
+                facts: RefCell::default(),
+            },
             watched: Rows::NONE,
             with_interval: Rows::NONE,
             is_ticking: false,
@@ -156,6 +161,8 @@ pub(crate) struct Outbox<Command> {
     pub(crate) rare: Option<Box<RareRequests>>,
     /// In a cell, as conditions explain themselves through a shared context.
     pub(crate) notes: RefCell<Vec<(Row, Note)>>,
+    /// The first value of each fact that a watched row has read, by row and the fact's index.
+    pub(crate) facts: RefCell<std::collections::BTreeMap<(usize, usize), crate::Value>>,
 }
 
 #[derive(Default)]

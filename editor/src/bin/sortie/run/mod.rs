@@ -1,5 +1,6 @@
 //! `sortie run`
 
+mod compare;
 mod interrupt;
 mod output;
 mod outputs;
@@ -14,6 +15,7 @@ use sortie::{Source, Sources};
 use sortie_arena::{Arena, Options, Runs, Scenario, Snapshot};
 use sortie_language::folder::TreeFolder;
 
+pub(crate) use self::compare::Compare;
 use self::interrupt::Interrupt;
 use self::outputs::{OutputFlags, Outputs};
 use crate::console::{Failure, Outcome, print_json, print_lines, tell, tell_problems, tell_styled};
@@ -90,7 +92,7 @@ impl Run {
     }
 
     fn start(&self, options: &Options) -> Outcome {
-        let (file, folder, located) = self.files()?;
+        let (file, folder, located) = files(self.scenario.as_deref(), &self.trees)?;
         let (title, scenario) = (file.name(), Scenario::read(&file)?);
         let flown: Vec<&str> = scenario.trees().collect();
         let wider = folder.with_files_beside(&file, &flown);
@@ -118,43 +120,6 @@ impl Run {
             beside: trees.trees().filter(|tree| folder.sources.get(tree.name()).is_none()).collect(),
         };
         self.fly(arena, &origin)
-    }
-
-    /// The scenario, the trees, and the folder that those came from.
-    fn files(&self) -> Outcome<(Source, Folder, Option<TreeFolder>)> {
-        let given = self.scenario.as_deref().unwrap_or(sortie_trees::DEFAULT_SCENARIO.as_ref());
-        if given.is_file() || (given.extension().is_some() && !given.is_dir()) {
-            let located = TreeFolder::of(given, self.trees.given())?;
-            let folder =
-                Folder::read(&located, stock::manifest(), &[]).with_origin(self.trees.reason(Some(&located)));
-            return Ok((folder.named[0].clone(), folder, Some(located)));
-        }
-        let located = self.trees.or_default()?;
-        let stock = sortie_trees::sources();
-        let mut here =
-            stock.iter().map(|file| format!("{}.ron", file.name())).filter(|file| Path::new(file).is_file());
-        if located.is_none()
-            && let Some(file) = here.next()
-        {
-            tell(format_args!(
-                "warning: the stock files fly, and not those here, such as {file}; for these, add `--trees .`"
-            ));
-        }
-        let own = located.as_ref().map(TreeFolder::read_all).transpose()?.unwrap_or_default();
-        let (name, folder) = (given.to_string_lossy(), Folder::new(stock::manifest(), Vec::new(), own));
-        let folder = folder.with_origin(self.trees.reason(located.as_ref()));
-        match folder.scenario(&name) {
-            Some(tree) if tree.kind() == Some("Tree") => Err(Failure::Input(format!(
-                "`{name}` is a tree, not a scenario; `sortie trace` runs a tree alone"
-            ))),
-            Some(scenario) => Ok((scenario.clone(), folder, located)),
-            None => Err(unknown(
-                "scenario",
-                &name,
-                folder.sources.iter().filter(|file| Scenario::is_scenario(file)),
-                &folder,
-            )),
-        }
     }
 
     fn fly(&self, mut arena: Arena, origin: &Origin) -> Outcome {
@@ -187,6 +152,42 @@ impl Run {
             false => print_lines(summary::of_battle(origin.title, &arena.summary()).lines()),
         })?;
         Ok(interrupt.pass_on()?)
+    }
+}
+
+/// The scenario, the trees, and the folder that those came from.
+fn files(scenario: Option<&Path>, trees: &TreesFlag) -> Outcome<(Source, Folder, Option<TreeFolder>)> {
+    let given = scenario.unwrap_or(sortie_trees::DEFAULT_SCENARIO.as_ref());
+    if given.is_file() || (given.extension().is_some() && !given.is_dir()) {
+        let located = TreeFolder::of(given, trees.given())?;
+        let folder = Folder::read(&located, stock::manifest(), &[]).with_origin(trees.reason(Some(&located)));
+        return Ok((folder.named[0].clone(), folder, Some(located)));
+    }
+    let located = trees.or_default()?;
+    let stock = sortie_trees::sources();
+    let mut here =
+        stock.iter().map(|file| format!("{}.ron", file.name())).filter(|file| Path::new(file).is_file());
+    if located.is_none()
+        && let Some(file) = here.next()
+    {
+        tell(format_args!(
+            "warning: the stock files fly, and not those here, such as {file}; for these, add `--trees .`"
+        ));
+    }
+    let own = located.as_ref().map(TreeFolder::read_all).transpose()?.unwrap_or_default();
+    let (name, folder) = (given.to_string_lossy(), Folder::new(stock::manifest(), Vec::new(), own));
+    let folder = folder.with_origin(trees.reason(located.as_ref()));
+    match folder.scenario(&name) {
+        Some(tree) if tree.kind() == Some("Tree") => Err(Failure::Input(format!(
+            "`{name}` is a tree, not a scenario; `sortie trace` runs a tree alone"
+        ))),
+        Some(scenario) => Ok((scenario.clone(), folder, located)),
+        None => Err(unknown(
+            "scenario",
+            &name,
+            folder.sources.iter().filter(|file| Scenario::is_scenario(file)),
+            &folder,
+        )),
     }
 }
 

@@ -1,6 +1,7 @@
 //! What `sortie run` prints for people.
 
-use sortie_arena::{Interval, Runs, Summary};
+use sortie_arena::{Comparison, Runs, Summary};
+use sortie_editor::trial::{mean, share, verdicts};
 
 use crate::console::printable;
 
@@ -18,10 +19,6 @@ pub(super) fn of_battle(name: &str, summary: &Summary) -> String {
 }
 
 pub(super) fn of_runs(name: &str, runs: &Runs) -> String {
-    let mean = |Interval { mean, low, high }: Interval| format!("{mean:.1} ({low:.1} to {high:.1})");
-    let share = |Interval { mean, low, high }: Interval| {
-        format!("{:.0} % ({:.0} to {:.0})", mean * 100.0, low * 100.0, high * 100.0)
-    };
     let teams = runs.teams.iter().map(|(name, team)| {
         [
             printable(name),
@@ -40,6 +37,20 @@ pub(super) fn of_runs(name: &str, runs: &Runs) -> String {
         table(["team", "wins", "win rate", "losses a run", "recovered a run"], teams),
         runs.draws,
         mean(runs.collisions),
+    )
+}
+
+pub(super) fn of_comparison(name: &str, comparison: &Comparison) -> String {
+    let Comparison { team, wins, losses, seeds, .. } = comparison;
+    let rows = [("before", wins.before, losses.before), ("after", wins.after, losses.after)]
+        .map(|(version, wins, losses)| [version.to_owned(), share(wins), mean(losses)]);
+    format!(
+        "{}, {} seeds from {}, with 95 % confidence intervals\n\n{}\n\n{}",
+        printable(name),
+        seeds.len(),
+        seeds[0].seed,
+        table([&printable(team), "win rate", "losses a run"], rows.into_iter()),
+        verdicts(comparison).map(printable).join("\n"),
     )
 }
 

@@ -1,0 +1,177 @@
+//! Two versions of a battle on the same seeds, to tell whether a change is more than luck.
+
+use std::cmp::Ordering;
+
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+use sortie::{Problem, Sources, Span};
+
+use super::runs::{Interval, Outcome};
+use crate::limits::MAX_RUNS;
+use crate::options::within;
+use crate::{Arena, Error, Options, Scenario};
+
+/// A difference counts if chance alone would give it less often than this.
+const SIGNIFICANCE: f64 = 0.05;
+
+/// How one team did before and after a change. A battle is won as in [`Runs`](crate::Runs).
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Comparison {
+    /// The team's name.
+    pub team: String,
+    /// The share of battles that it won.
+    pub wins: Difference,
+    /// The ships that it lost in a battle.
+    pub losses: Difference,
+    /// Each seed, in order.
+    pub seeds: Vec<SeedPair>,
+}
+
+/// One figure, before and after.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Difference {
+    /// Its mean before the change.
+    pub before: Interval,
+    /// Its mean after.
+    pub after: Interval,
+    /// The seeds on which the change did better.
+    pub better: u64,
+    /// Those on which it did worse.
+    pub worse: u64,
+    /// How often a change with no effect would split those two as unevenly, either way. This is the exact sign
+    /// test, which for wins is McNemar's.
+    pub p_value: f64,
+}
+
+/// The two battles of one seed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct SeedPair {
+    /// The seed.
+    pub seed: u64,
+    /// Whether the team won, before and after.
+    pub won: [bool; 2],
+    /// The ships that it lost, likewise.
+    pub losses: [u64; 2],
+}
+
+impl Comparison {
+    /// Flies `runs` seeds of each version, from the seed of the options or else of the second scenario. The thread
+    /// count never changes the result.
+    ///
+    /// `goes_on` is asked after every step, and told whether that ended a battle. If it says no, there is no result.
+    ///
+    /// # Errors
+    /// If a version cannot be flown, or lacks the team.
+    pub fn fly(
+        versions: [(&Scenario, &Sources); 2],
+        team: &str,
+        options: &Options,
+        runs: u64,
+        goes_on: impl Fn(bool) -> bool + Sync,
+    ) -> Result<Option<Self>, Error> {
+        within("runs", Some(runs as f64), 1.0, MAX_RUNS as f64)?;
+        options.check()?;
+        let first = options.seed.unwrap_or(versions[1].0.seed());
+        let start = |(scenario, trees): (&Scenario, &Sources), seed| {
+            let arena = Arena::new(scenario, trees, &options.clone().with_seed(seed).with_threads(1))?;
+            let index = arena.teams().iter().position(|name| name == team).ok_or_else(|| {
+                let problem =
+                    Problem::error(scenario.source(), Span::default(), format!("there is no team `{team}`"));
+                Error::Files(problem.with_help(format!("the teams are: {}", arena.teams().join(", "))).into())
+            })?;
+            Ok::<_, Error>((arena, index))
+        };
+        versions.into_iter().try_for_each(|version| start(version, first).map(drop))?;
+        // The error is `None` for a stop.
+        let fly = |version, seed| {
+            let (mut arena, team) = start(version, seed).map_err(Some)?;
+            while !arena.is_over() {
+                arena.step();
+                if !goes_on(arena.is_over()) {
+                    return Err(None);
+                }
+            }
+            let outcome = Outcome::of(&arena);
+            Ok((outcome.winner() == Some(team), outcome.teams[team].destroyed))
+        };
+        let fly_pair = |run| {
+            let seed = first.wrapping_add(run);
+            let (before, after) = (fly(versions[0], seed)?, fly(versions[1], seed)?);
+            Ok(SeedPair { seed, won: [before.0, after.0], losses: [before.1, after.1] })
+        };
+        let fly_all = || (0..runs).into_par_iter().map(fly_pair).collect::<Result<Vec<_>, Option<Error>>>();
+        match options.pool()?.map_or_else(fly_all, |pool| pool.install(fly_all)) {
+            Ok(seeds) => Ok(Some(Self::of(team, seeds))),
+            Err(error) => error.map_or(Ok(None), Err),
+        }
+    }
+
+    fn of(team: &str, seeds: Vec<SeedPair>) -> Self {
+        let share = |version: usize| {
+            Interval::of_share(
+                seeds.iter().filter(|pair| pair.won[version]).count() as u64,
+                seeds.len() as u64,
+            )
+        };
+        let mean = |version: usize| Interval::of_mean(seeds.iter().map(|pair| pair.losses[version] as f64));
+        Self {
+            team: team.to_owned(),
+            wins: Difference::new([0, 1].map(share), seeds.iter().map(|pair| pair.won[1].cmp(&pair.won[0]))),
+            losses: Difference::new(
+                [0, 1].map(mean),
+                seeds.iter().map(|pair| pair.losses[0].cmp(&pair.losses[1])),
+            ),
+            seeds,
+        }
+    }
+}
+
+impl Difference {
+    /// `gains` has `Greater` for each seed that did better.
+    fn new([before, after]: [Interval; 2], gains: impl Iterator<Item = Ordering> + Clone) -> Self {
+        let count = |wanted| gains.clone().filter(|&gain| gain == wanted).count() as u64;
+        let (better, worse) = (count(Ordering::Greater), count(Ordering::Less));
+        Self { before, after, better, worse, p_value: sign_test(better, worse) }
+    }
+
+    /// Whether the [`p_value`](Self::p_value) is under 5 %.
+    pub fn is_beyond_chance(&self) -> bool {
+        self.p_value < SIGNIFICANCE
+    }
+}
+
+/// Twice the lower tail of a fair coin's binomial distribution. In logarithms, as one term can underflow.
+fn sign_test(better: u64, worse: u64) -> f64 {
+    let count = (better + worse) as f64;
+    let (mut log_term, mut tail) = (-count * std::f64::consts::LN_2, 0.0);
+    for heads in 0..=better.min(worse) {
+        tail += log_term.exp();
+        log_term += ((count - heads as f64) / (heads as f64 + 1.0)).ln();
+    }
+    (2.0 * tail).min(1.0)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn sign_test_gives_the_binomial_tails() {
+        for (better, worse, p) in [(0, 0, 1.0), (5, 5, 1.0), (6, 0, 2.0 / 64.0), (2, 8, 112.0 / 1024.0)] {
+            assert!((sign_test(better, worse) - p).abs() < 1e-12, "{better} to {worse}");
+        }
+        // 1.98 standard deviations, by the normal approximation.
+        assert!((sign_test(5100, 4900) - 0.0466).abs() < 2e-4);
+    }
+
+    #[test]
+    fn pairing_finds_a_gain_that_overlapping_intervals_hide() {
+        let pair = |seed| SeedPair { seed, won: [seed < 16, seed < 22], losses: [seed, seed] };
+        let Comparison { wins, losses, .. } = Comparison::of("blue", (0..40).map(pair).collect());
+        assert!(wins.before.high > wins.after.low && wins.is_beyond_chance());
+        assert_eq!((wins.better, wins.worse, losses.is_beyond_chance()), (6, 0, false));
+    }
+}
