@@ -6,6 +6,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use sortie_language::atomic::draft_for;
+use sortie_language::edit::is_same_but_for_case;
 use tempfile::TempPath;
 
 /// A file's next text, whole on the disk in a hidden file beside it. Dropping it changes nothing.
@@ -34,10 +35,6 @@ impl Staged {
 /// Whether removing the file `removed` would take the text of `kept` with it, as both are one file.
 pub(super) fn is_needed_by(removed: &Path, kept: &Path) -> bool {
     !removed.is_symlink() && removed.canonicalize().is_ok_and(|real| kept.canonicalize().ok() == Some(real))
-}
-
-pub(super) fn is_same_but_for_case(a: &str, b: &str) -> bool {
-    a.chars().flat_map(char::to_lowercase).eq(b.chars().flat_map(char::to_lowercase))
 }
 
 /// The name that its folder has in place of the last part of `path`, if that differs in letter case alone.

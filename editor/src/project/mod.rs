@@ -13,7 +13,7 @@ use std::path::{Path, PathBuf};
 
 use sortie::{Manifest, Problem, Problems, Source, Sources, TreeCall};
 use sortie_language::check::{CallGraph, survey};
-use sortie_language::edit::{Draft, Edited, Refusal, Rewrites};
+use sortie_language::edit::{self, Draft, Edited, Refusal, Rewrites};
 use sortie_language::view::Tree;
 
 pub(crate) use self::conflict::{Change, Changes, Comparison, Diff, Line};
@@ -161,20 +161,8 @@ impl Project {
 
     /// Refuses rewrites that are meant to change nothing, if they would add an error to the trees.
     pub(crate) fn check_harmless(&self, rewrites: &Rewrites) -> Edited {
-        let mut sources = self.sources.clone();
-        for (name, new) in rewrites {
-            sources.remove(name);
-            sources.extend(new.clone());
-        }
-        let [before, after] = [&self.sources, &sources]
-            .map(|sources| survey(&self.resolve(sources), self.manifest.vocabulary(), &[]).0);
-        let is_new = |problem: &&Problem| before.errors().all(|old| old.message != problem.message);
-        match after.errors().find(is_new).filter(|_| after.errors().count() > before.errors().count()) {
-            Some(new) => {
-                Err(Refusal(format!("That would break {}.ron: {}.", new.source.name(), new.message)))
-            }
-            None => Ok(()),
-        }
+        let after = self.resolve(&edit::rewritten(&self.sources, rewrites));
+        edit::check_harmless(&self.resolve(&self.sources), &after, self.manifest.vocabulary())
     }
 
     /// Makes an edit that can be undone.

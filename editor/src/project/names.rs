@@ -1,18 +1,9 @@
-//! Which names a file may take, so that its folder works on every system.
+//! Which names a file may take, among the folders on the disk.
 
-use sortie_language::edit::{Edited, Refusal};
-use sortie_language::is_clutter_name;
+use sortie_language::edit::{Edited, Refusal, check_new_name, is_same_but_for_case};
 
 use super::Project;
-use super::disk::{is_same_but_for_case, other_spelling};
-
-/// Whether Windows takes a file or folder of this name for a device, as it does with any extension.
-fn is_reserved(part: &str) -> bool {
-    let stem = part.split('.').next().unwrap_or_default().trim_end().to_lowercase();
-    let is_port = |number: &str| number.chars().count() == 1 && "0123456789¹²³".contains(number);
-    ["aux", "con", "conin$", "conout$", "nul", "prn"].contains(&stem.as_str())
-        || ["com", "lpt"].into_iter().any(|port| stem.strip_prefix(port).is_some_and(is_port))
-}
+use super::disk::other_spelling;
 
 /// `a` and `a/b` for `a/b/c`.
 fn folders_of(name: &str) -> impl Iterator<Item = &str> {
@@ -22,22 +13,12 @@ fn folders_of(name: &str) -> impl Iterator<Item = &str> {
 impl Project {
     /// Says why a file cannot have this name. `old` is the name that it gives up, if any.
     pub(crate) fn check_new_name(&self, name: &str, old: Option<&str>) -> Edited {
-        let is_odd = |c: char| c.is_control() || "\\:*?\"<>|".contains(c);
-        let is_unfit =
-            |part: &str| part.is_empty() || is_clutter_name(part) || part.trim() != part || part.len() > 200;
-        let mut others = self.sources.iter().map(|source| source.name()).filter(|&other| Some(other) != old);
-        if name.is_empty() {
-            Err("It needs a name.".into())
-        } else if name.contains(is_odd) || name.split('/').any(is_unfit) || name.contains("./") {
-            Err("That cannot be a file's name. Use letters, digits, _ and /.".into())
-        } else if let Some(part) = name.split('/').find(|part| is_reserved(part)) {
-            Err(Refusal(format!("That cannot be a file's name: Windows keeps {part} for a device.")))
-        } else if let Some(twin) = others.find(|other| is_same_but_for_case(other, name)) {
-            Err(Refusal(format!("There is a {twin}.ron already.")))
-        } else if let Some(twin) = folders_of(name).find_map(|folder| self.folder_spelt_otherwise(folder)) {
-            Err(Refusal(format!("There is a folder called {twin} already. Spell it the same way.")))
-        } else {
-            Ok(())
+        check_new_name(&self.sources, name, old)?;
+        match folders_of(name).find_map(|folder| self.folder_spelt_otherwise(folder)) {
+            Some(twin) => {
+                Err(Refusal(format!("There is a folder called {twin} already. Spell it the same way.")))
+            }
+            None => Ok(()),
         }
     }
 

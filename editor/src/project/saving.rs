@@ -4,9 +4,10 @@ use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use sortie::{Source, Sources};
+use sortie_language::edit::is_same_but_for_case;
 use sortie_language::edit::{Edited, Refusal};
 
-use super::disk::{Staged, is_needed_by, is_same_but_for_case, is_there};
+use super::disk::{Staged, is_needed_by, is_there};
 use super::{Project, Step};
 
 /// What a save did, by the files' names.

@@ -3,6 +3,7 @@
 mod check;
 mod compare;
 mod folders;
+mod lsp;
 mod manual;
 mod outputs;
 mod reference;

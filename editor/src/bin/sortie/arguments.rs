@@ -3,7 +3,7 @@
 use clap::{Parser, Subcommand};
 
 use crate::console::printable;
-use crate::{check, edit, graph, init, nodes, run, test, trace};
+use crate::{check, edit, graph, init, lsp, nodes, run, test, trace};
 
 /// Behaviour trees for games: edit them, check them, test them and fly them.
 ///
@@ -38,6 +38,8 @@ pub(crate) enum Command {
     Nodes(nodes::Nodes),
     /// Prints a tree, or a folder's subtree calls, as Graphviz DOT
     Graph(graph::Graph),
+    /// Serves a text editor as a language server, over standard input and output
+    Lsp(lsp::Lsp),
 }
 
 impl Arguments {

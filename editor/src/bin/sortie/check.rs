@@ -100,13 +100,18 @@ pub(crate) fn problems_of(folder: &Folder) -> (Problems, CallGraph) {
             problem
         })
     });
-    let of_others = folder.named.iter().flat_map(|file| match file.kind() {
+    let of_others = folder.named.iter().flat_map(|file| problems_of_other_kind(file, folder));
+    (folder.with_full_help(of_trees.collect()).into_iter().chain(of_others).collect(), graph)
+}
+
+/// Those of a file that is not a tree.
+pub(crate) fn problems_of_other_kind(file: &Source, folder: &Folder) -> Problems {
+    match file.kind() {
         Some("Scenario") => scenario::check(file, folder),
         Some("Manifest") => Manifest::from_ron(file).err().unwrap_or_default(),
         Some("Tests") => test::check(file, folder),
         _ => Problems::default(),
-    });
-    (folder.with_full_help(of_trees.collect()).into_iter().chain(of_others).collect(), graph)
+    }
 }
 
 #[cfg(feature = "arena")]

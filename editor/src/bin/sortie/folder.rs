@@ -21,7 +21,7 @@ pub(crate) struct Folder {
     /// Where trees are looked up.
     pub(crate) sources: Sources,
     /// The user's files alone. A scenario with a stock tree's name is only here, as it hides no tree.
-    own: Sources,
+    pub(crate) own: Sources,
     problems: OnceCell<Problems>,
     for_tests: OnceCell<TestFolder>,
     /// Which tree folder and which leaves were taken, and why.
@@ -47,6 +47,13 @@ impl Folder {
         let stock = stock::files(&manifest);
         let files = folder.read(stock.iter().map(Source::name).chain(names.iter().map(String::as_str)));
         Self::new(manifest, files.asked, files.sources)
+    }
+
+    /// Takes new text for one of the user's files, which must be of the kind that it was.
+    pub(crate) fn replace(&mut self, file: &Source) {
+        self.own.insert(file.clone());
+        self.sources = lay_over(std::mem::take(&mut self.sources), &Sources::from_iter([file.clone()]));
+        (self.problems, self.for_tests) = Default::default();
     }
 
     /// The file of this name, where a scenario is wanted.

@@ -12,6 +12,7 @@ mod folder;
 mod graph;
 #[cfg(feature = "arena")]
 mod init;
+mod lsp;
 mod nodes;
 #[cfg(feature = "arena")]
 mod run;
@@ -41,5 +42,6 @@ fn main() -> ExitCode {
         Command::Test(test) => test.run(),
         Command::Nodes(nodes) => nodes.run(),
         Command::Graph(graph) => graph.run(),
+        Command::Lsp(lsp) => lsp.run(),
     })
 }

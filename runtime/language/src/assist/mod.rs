@@ -1,4 +1,4 @@
-//! Help while typing: what could stand at the cursor, and edits that mend a problem.
+//! Help while typing: what stands or could stand at the cursor, and edits that mend a problem.
 //!
 //! ```
 //! use sortie_language::{Source, Sources, assist::Assistant, declare::Vocabulary};
@@ -11,12 +11,15 @@
 
 mod cursor;
 mod declaring;
+mod explain;
 mod fixes;
 mod offers;
 mod operands;
 mod rewording;
 mod tests_file;
 mod wanted;
+
+pub use explain::Explanation;
 
 use crate::declare::{NodeKind, SettingType, Vocabulary};
 use crate::view::Section;

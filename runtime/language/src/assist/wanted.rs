@@ -41,10 +41,20 @@ impl Label {
     }
 
     fn of(setting: SettingDeclaration) -> Self {
-        let unit = setting.unit.as_ref().map(|unit| format!(", in {unit}")).unwrap_or_default();
-        let detail = format!("{}{unit}", setting.takes).replace('`', "");
+        let detail = summary(&setting);
         Self { detail, ..Self::new(&setting.name.clone(), &setting.doc.clone(), Wanted::Value(setting)) }
     }
+}
+
+/// What a setting takes, with its unit, range and default.
+pub(super) fn summary(setting: &SettingDeclaration) -> String {
+    let parts = [
+        Some(setting.takes.to_string().replace('`', "")),
+        setting.unit.as_ref().map(|unit| format!("in {unit}")),
+        (!setting.bounds.is_open()).then(|| setting.bounds.to_string()),
+        setting.default.as_ref().map(|default| format!("default {default}")),
+    ];
+    parts.into_iter().flatten().collect::<Vec<_>>().join(", ")
 }
 
 /// What a pair of brackets may hold.

@@ -4,6 +4,7 @@ mod bringing;
 mod declaring;
 mod draft;
 mod extracting;
+mod file_names;
 mod fragment;
 mod grouping;
 mod layout;
@@ -11,6 +12,7 @@ mod moving;
 mod parents;
 mod placeholder;
 mod renaming;
+mod rewrites;
 mod splices;
 mod structure;
 mod values;
@@ -19,11 +21,13 @@ mod words;
 pub use declaring::free_name;
 pub use draft::Draft;
 pub use extracting::extract;
+pub use file_names::{check_new_name, is_same_but_for_case};
 pub use fragment::Fragment;
 pub use layout::{Difference, indent_at, line_break};
 pub use moving::move_between;
 pub use placeholder::placeholder_of_type;
 pub use renaming::{rename_entry, rename_tree};
+pub use rewrites::{Rewrites, check_harmless, rewritten};
 pub use structure::Spot;
 pub use values::{Change, Key, identifier};
 
@@ -40,6 +44,3 @@ impl From<&str> for Refusal {
 
 /// What an edit gives, unless it is refused.
 pub type Edited<T = ()> = Result<T, Refusal>;
-
-/// Files by name with their new text, or `None` for one that goes.
-pub type Rewrites = Vec<(String, Option<crate::Source>)>;

@@ -57,6 +57,12 @@ impl<'s> Index<'s> {
         touching.max_by_key(|mention| mention.span.start)
     }
 
+    /// The same, if `source` is the folder's file of its name, and the name is written out there.
+    pub fn written_at(&self, source: &Source, offset: usize) -> Option<&Mention<'s>> {
+        let found = self.at(source.name(), offset).filter(|found| found.source == source);
+        found.filter(|found| !matches!(found.role, Role::Default(_)))
+    }
+
     /// Every name in one file.
     pub fn in_file(&self, file: &str) -> impl Iterator<Item = &Mention<'s>> {
         self.files

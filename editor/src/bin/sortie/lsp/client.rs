@@ -1,0 +1,39 @@
+//! The text editor at the other end.
+
+use std::io;
+use std::path::Path;
+
+use lsp_server::Message;
+use serde_json::Value;
+
+use super::positions::Encoding;
+use crate::console::{Failure, Outcome};
+
+/// What it says that it can do.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Client {
+    pub(super) encoding: Encoding,
+    pub(super) takes_snippets: bool,
+    pub(super) takes_versioned_edits: bool,
+    pub(super) renames_files: bool,
+}
+
+impl Client {
+    /// Reads the params of `initialize`. Only what is used is looked at, so an odd entry elsewhere does no harm.
+    pub(super) fn of(params: &Value) -> Self {
+        let entry = |path: &str| params["capabilities"].pointer(path);
+        let flag = |path: &str| entry(path) == Some(&Value::Bool(true));
+        let words =
+            |path: &str| entry(path).and_then(Value::as_array).into_iter().flatten().flat_map(Value::as_str);
+        Self {
+            encoding: words("/general/positionEncodings").find_map(Encoding::named).unwrap_or_default(),
+            takes_snippets: flag("/textDocument/completion/completionItem/snippetSupport"),
+            takes_versioned_edits: flag("/workspace/workspaceEdit/documentChanges"),
+            renames_files: words("/workspace/workspaceEdit/resourceOperations").any(|word| word == "rename"),
+        }
+    }
+}
+
+pub(super) fn send(message: impl Into<Message>) -> Outcome {
+    message.into().write(&mut io::stdout().lock()).map_err(Failure::writing(Path::new("to standard output")))
+}

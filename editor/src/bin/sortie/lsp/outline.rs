@@ -1,0 +1,77 @@
+//! The outline of a file.
+
+use gen_lsp_types::{DocumentSymbol, SymbolKind};
+use sortie::Span;
+use sortie_language::syntax::{Expr, ExprKind};
+use sortie_language::view::{Label, Node, Section, Tree};
+
+use super::names::name_of;
+use super::server::Asked;
+
+impl Asked<'_> {
+    pub(super) fn outline(&self) -> Vec<DocumentSymbol> {
+        let file = &self.source.recovered_syntax().root;
+        let Some((tree, call)) =
+            Tree::recovered(self.source, self.root.folder.manifest.vocabulary()).zip(file.as_call())
+        else {
+            return self.records(file);
+        };
+        let declared = Section::ALL.into_iter().flat_map(|section| {
+            let kind = if section == Section::Params { SymbolKind::Constant } else { SymbolKind::Variable };
+            section.declared(call).map(move |(name, key, value)| {
+                let whole = Span::new(key.span.start, value.span.end);
+                self.symbol(
+                    [name, &tree.describe(section, value)],
+                    kind.clone(),
+                    [whole, key.span],
+                    Vec::new(),
+                )
+            })
+        });
+        declared.chain(self.nodes(tree.file())).collect()
+    }
+
+    fn nodes(&self, parent: Node) -> Vec<DocumentSymbol> {
+        let symbol = |node: Node| {
+            let (Label { title, detail, .. }, word) = (Label::of(node), name_of(node.expr)?);
+            let kind = if node.child_count() == 0 { SymbolKind::Function } else { SymbolKind::Class };
+            Some(self.symbol([&title, &detail], kind, [node.expr.span, word], self.nodes(node)))
+        };
+        parent.children().filter_map(symbol).collect()
+    }
+
+    /// The records in the lists within `value`, such as the tests of a file, each called by its first string.
+    fn records(&self, value: &Expr) -> Vec<DocumentSymbol> {
+        let symbol = |item: &Expr| {
+            let call = item.as_call().filter(|call| call.args.iter().any(|arg| arg.name.is_some()))?;
+            let text = call
+                .field("name")
+                .into_iter()
+                .chain(call.args.iter().map(|arg| &arg.value))
+                .find_map(Expr::as_text);
+            let (name, detail) =
+                (text.or(call.name())?, call.name().filter(|_| text.is_some()).unwrap_or_default());
+            let spans = [item.span, name_of(item).unwrap_or(item.span)];
+            Some(self.symbol([name, detail], SymbolKind::Struct, spans, self.records(item)))
+        };
+        match &value.kind {
+            ExprKind::Call(call) => call.args.iter().flat_map(|arg| self.records(&arg.value)).collect(),
+            ExprKind::List(items) => items.iter().filter_map(symbol).collect(),
+            _ => Vec::new(),
+        }
+    }
+
+    fn symbol(
+        &self,
+        [name, detail]: [&str; 2],
+        kind: SymbolKind,
+        [whole, word]: [Span; 2],
+        children: Vec<DocumentSymbol>,
+    ) -> DocumentSymbol {
+        // Clients refuse a whole outline for one blank name, or for a word that is not within its range.
+        let name = if name.trim().is_empty() { "?" } else { name };
+        let whole = Span::new(whole.start.min(word.start), whole.end.max(word.end));
+        let [whole, word] = [whole, word].map(|span| self.lines.range(span));
+        DocumentSymbol::new(name.into(), Some(detail.into()), kind, None, None, whole, word, Some(children))
+    }
+}

@@ -1,0 +1,146 @@
+//! Renames, and edits in the form that the client takes.
+
+use std::path::{Path, PathBuf};
+
+use gen_lsp_types::{
+    DocumentChange, Edit, OptionalVersionedTextDocumentIdentifier, PrepareRenamePlaceholder, RenameFile,
+    TextDocumentEdit, TextDocumentIdentifier, TextEdit, WorkspaceEdit,
+};
+use sortie::{Source, Span};
+use sortie_language::edit::{self, Difference, Edited, Refusal, Rewrites};
+use sortie_language::index::{Index, Mention, Name};
+use sortie_language::view::Tree;
+
+use super::server::Asked;
+
+impl Asked<'_> {
+    pub(super) fn prepare_rename(&self, offset: usize) -> Edited<PrepareRenamePlaceholder> {
+        let files = self.root.files();
+        let index = Index::new(&files, self.root.folder.manifest.vocabulary());
+        let mention = self.renamable(&index, offset)?;
+        let Span { start, end } = mention.span;
+        let written = &self.source.text()[start..end];
+        let quotes = usize::from(written.len() > 1 && written.starts_with('"') && written.ends_with('"'));
+        let range = self.lines.range(Span::new(start + quotes, end - quotes));
+        Ok(PrepareRenamePlaceholder { range, placeholder: mention.name.text().to_owned() })
+    }
+
+    fn renamable<'s>(&self, index: &Index<'s>, offset: usize) -> Edited<Mention<'s>> {
+        let mention = index
+            .written_at(self.source, offset)
+            .ok_or("Only a tree, a scenario, a param or a var can be renamed.")?;
+        let name = mention.name.text();
+        match index.definitions(mention.name).next() {
+            _ if !self.root.manifest_problems.is_empty() => {
+                Err("Mend the manifest first: without it, some uses could be missed.".into())
+            }
+            None => Err(Refusal(format!(
+                "No file here declares {name}. The game's own names are changed in its code."
+            ))),
+            Some(definition) if definition.source.path().is_none() => Err(in_stock(definition.source)),
+            Some(_) => Ok(*mention),
+        }
+    }
+
+    pub(super) fn rename(&self, offset: usize, new: &str) -> Edited<WorkspaceEdit> {
+        let (files, vocabulary) = (self.root.files(), self.root.folder.manifest.vocabulary());
+        let mention = self.renamable(&Index::new(&files, vocabulary), offset)?;
+        let old = mention.name.text();
+        if old == new {
+            return Ok(WorkspaceEdit::default());
+        }
+        let home = match mention.name {
+            Name::Param { tree, .. } | Name::Var { tree, .. } => tree,
+            Name::Shared(_) => self.source.name(),
+            _ => old,
+        };
+        let home = files.get(home).ok_or("The file has gone.")?;
+        let (rewrites, moved) = if let Some(section) = mention.name.section() {
+            let tree = Tree::recovered(home, vocabulary).ok_or("That is not a tree.")?;
+            (edit::rename_entry(&files, tree, section, [old, new])?, None)
+        } else {
+            edit::check_new_name(&files, new, Some(old))?;
+            (edit::rename_tree(&files, vocabulary, [old, new])?, Some(self.moving(home, new)?))
+        };
+        edit::check_harmless(&files, &edit::rewritten(&files, &rewrites), vocabulary)?;
+        let mut edits = Vec::new();
+        for (name, after) in kept(&rewrites) {
+            let before = files.get(name).filter(|_| moved.is_none() || name != new).unwrap_or(home);
+            before.path().ok_or_else(|| in_stock(before))?;
+            edits.push((before, self.differences(before.text(), after.text())));
+        }
+        edits.retain(|(_, edits)| !edits.is_empty());
+        Ok(self.edit(edits, moved))
+    }
+
+    fn moving(&self, file: &Source, name: &str) -> Edited<RenameFile> {
+        if !(self.client.renames_files && self.client.takes_versioned_edits) {
+            return Err(
+                "This text editor cannot rename files for a server. `sortie edit` can rename it.".into()
+            );
+        }
+        let old = file.path().ok_or_else(|| in_stock(file))?;
+        let top: PathBuf = old.ancestors().nth(file.name().split('/').count()).unwrap_or(old).into();
+        let new = top.join(format!("{name}.ron"));
+        // It may be another program's, and so not among the folder's files.
+        if new.exists() && !edit::is_same_but_for_case(name, file.name()) {
+            return Err(Refusal(format!("There is a {name}.ron already.")));
+        }
+        let uri = |path: &Path| {
+            Ok::<_, Refusal>(self.workspace.uri_of(path).ok_or("That cannot be a file's name.")?.0)
+        };
+        Ok(RenameFile { old_uri: uri(old)?, new_uri: uri(&new)?, options: None, annotation_id: None })
+    }
+
+    /// One edit a line, so that the client's cursors and folds stay where they are.
+    fn differences(&self, old: &str, new: &str) -> Vec<TextEdit> {
+        let (lines, mut start) = (self.client.encoding.lines(old), 0);
+        let pairs: Vec<(&str, &str)> = match [old, new].map(|text| text.split_inclusive('\n')) {
+            [old, new] if old.clone().count() == new.clone().count() => old.zip(new).collect(),
+            _ => vec![(old, new)],
+        };
+        let mut edits = Vec::new();
+        for (old, new) in pairs {
+            if old != new {
+                let Difference { old: gone, new: come } = Difference::between(old, new);
+                edits.push(lines.edit(Span::new(start + gone.start, start + gone.end), &new[come]));
+            }
+            start += old.len();
+        }
+        edits
+    }
+
+    /// Edits to files, and then the move of one.
+    pub(super) fn edit(
+        &self,
+        edits: Vec<(&Source, Vec<TextEdit>)>,
+        moved: Option<RenameFile>,
+    ) -> WorkspaceEdit {
+        let edits =
+            edits.into_iter().filter_map(|(file, edits)| Some((self.workspace.uri_of(file.path()?)?, edits)));
+        if !self.client.takes_versioned_edits {
+            let changes = edits.map(|((uri, _), edits)| (uri, edits)).collect();
+            return WorkspaceEdit { changes: Some(changes), ..WorkspaceEdit::default() };
+        }
+        let changes = edits.map(|((uri, version), edits)| {
+            let text_document_identifier = TextDocumentIdentifier { uri };
+            DocumentChange::TextDocumentEdit(TextDocumentEdit {
+                text_document: OptionalVersionedTextDocumentIdentifier { version, text_document_identifier },
+                edits: edits.into_iter().map(Edit::TextEdit).collect(),
+            })
+        });
+        let changes = changes.chain(moved.map(DocumentChange::RenameFile)).collect();
+        WorkspaceEdit { document_changes: Some(changes), ..WorkspaceEdit::default() }
+    }
+}
+
+fn kept(rewrites: &Rewrites) -> impl Iterator<Item = (&str, &Source)> {
+    rewrites.iter().filter_map(|(name, file)| Some((name.as_str(), file.as_ref()?)))
+}
+
+fn in_stock(file: &Source) -> Refusal {
+    Refusal(format!(
+        "The stock {} has this name too, and is built in. `sortie init` writes it into your folder.",
+        file.name()
+    ))
+}

@@ -1,0 +1,90 @@
+//! Writes sound inputs into `corpus/`, for the targets to start from.
+
+use std::fs;
+use std::path::Path;
+
+use base64::Engine as _;
+use base64::engine::general_purpose::STANDARD;
+use serde_json::json;
+use sortie::tools::link::Request;
+use sortie::{Breakpoint, Place, Sources, Trigger, Value};
+use sortie_arena::{Arena, Options, Scenario};
+use sortie_fuzz::wire::Wire;
+use sortie_fuzz::{SQUAD, play, squad};
+
+fn write(target: &str, inputs: impl IntoIterator<Item = impl AsRef<[u8]>>) {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("corpus").join(target);
+    fs::create_dir_all(&folder).unwrap();
+    for (index, input) in inputs.into_iter().enumerate() {
+        fs::write(folder.join(format!("seed{index}")), input).unwrap();
+    }
+}
+
+fn files(folder: &str) -> Sources {
+    Sources::read(Path::new(env!("CARGO_MANIFEST_DIR")).join("..").join(folder)).unwrap()
+}
+
+fn snapshots() -> [Vec<u8>; 3] {
+    let mut game = squad(SQUAD);
+    play(&mut game, 5);
+    let sealed = STANDARD.decode(json!(game.snapshot())["data"].as_str().unwrap()).unwrap();
+    let trees = Sources::new().with("ace", "Tree(root: Sequence([PickWeightedTarget, Parallel([Chase, FireAtIntercept, Repeat(Sequence([LockOn, LaunchMissile]))])]))");
+    let duel = sortie::Source::new("duel", include_str!("duel.ron"));
+    let mut arena = Arena::new(&Scenario::read(&duel).unwrap(), &trees, &Options::default()).unwrap();
+    (0..40).for_each(|_| arena.step());
+    [
+        [&[0], &sealed[..sealed.len() - 8]].concat(),
+        [&[2], &arena.snapshot().to_bytes()[40..]].concat(),
+        include_bytes!("../../tests/tests/formats/engine_1.json").to_vec(),
+    ]
+}
+
+/// What each end says in a short visit.
+fn visit() -> [Vec<u8>; 2] {
+    let mut game = squad(SQUAD);
+    let (agent, (mut editor, _)) = (game.agents().next().unwrap(), Wire::attach(&mut game));
+    let place = Place { tree: "main".into(), offset: SQUAD.find("Add").unwrap() };
+    let requests = [
+        Request::Watch(agent),
+        Request::Profile(true),
+        Request::SetVar(agent, "n".into(), Value::Number(3.0)),
+        Request::SetList(agent, "xs".into(), vec![Value::Number(1.0)]),
+        Request::Send(agent, "ping".into(), Some(Value::Number(1.0))),
+        Request::Poll,
+        Request::Narrow(Some(place.clone())),
+        Request::Toggle(Breakpoint::new(place, Trigger::Success, None)),
+        Request::ListFrom(1),
+        Request::Step,
+        Request::Load(Sources::new().with("main", "Tree(root: Idle)")),
+        Request::Poll,
+    ];
+    let requests = requests.map(|request| rmp_serde::to_vec(&request).unwrap());
+    for request in &requests {
+        editor.send(request);
+        game.update();
+        play(&mut game, 1);
+    }
+    game.update();
+    let answers = [(); 3].map(|()| editor.receive());
+    [(0, &requests[..]), (1, &answers[..])]
+        .map(|(side, messages)| [vec![side], messages.join(&[0xff; 3][..]), vec![0xff; 3]].concat())
+}
+
+fn main() {
+    let folders = ["examples/village/trees", "tests/tests/formats"].map(files);
+    write("files", folders.iter().flat_map(Sources::iter).map(|file| file.text()).chain([SQUAD]));
+    let calls = sortie_language::expression::FUNCTIONS.iter().flat_map(|function| {
+        ["n", "n, far", "at", "at, at", "xs", "xs, n", "n, 0, 1"]
+            .map(|args| format!("{}({args})", function.name))
+    });
+    let others = [
+        "health < 1 && !on || mood == 'calm'",
+        "on ? at.x % 2 : -xs[1] / time",
+        "distance_to(foe) * pause",
+        "at * 2 - at",
+    ];
+    let padded = |text: String| [0, 1, 2, 3].map(|spaces| text.clone() + &" ".repeat(spaces));
+    write("expressions", calls.chain(others.map(str::to_owned)).flat_map(padded));
+    write("snapshots", snapshots());
+    write("link", visit());
+}

@@ -1,0 +1,43 @@
+//! The small game that the targets run.
+
+pub mod wire;
+
+use sortie::{AgentId, AgentOptions, Engine, GroupId, Host, Leaves, Sources};
+
+pub struct Game;
+
+impl Host for Game {
+    type Agent<'a> = ();
+    type World<'w> = ();
+    type Command = ();
+}
+
+/// Has vars of every kind, and nodes that keep each kind of state.
+pub const SQUAD: &str = include_str!("squad.ron");
+
+pub fn engine() -> Engine<Game> {
+    let leaves = Leaves::<Game>::new()
+        .fact(("health", ""), |_, _| 0.5_f32)
+        .fact_with(("distance_to", ""), |_, _, who: Option<u64>| who.map_or(f32::INFINITY, |who| who as f32))
+        .event(("alarm", ""))
+        .event_with::<f32>(("ping", ""));
+    Engine::new(leaves)
+}
+
+/// Three agents in two groups on the tree `text`, or none if it is broken.
+pub fn squad(text: &str) -> Engine<Game> {
+    let mut engine = engine();
+    engine.load(&Sources::new().with("main", text));
+    for group in [1, 1, 2].map(GroupId::new) {
+        _ = engine.spawn_with("main", &AgentOptions::new().with_group(group));
+    }
+    engine
+}
+
+pub fn play(engine: &mut Engine<Game>, ticks: usize) {
+    let agents: Vec<AgentId> = engine.agents().collect();
+    for _ in 0..ticks {
+        engine.tick_all(agents.iter().map(|&id| (id, ())), &(), 0.7);
+        _ = engine.send_with(GroupId::new(1), "ping", 2.0_f32);
+    }
+}

@@ -1,0 +1,45 @@
+//! Any bytes as a snapshot, with a checksum that fits: read, restored and played on. The first byte says which kind.
+
+#![no_main]
+
+use base64::Engine as _;
+use base64::engine::general_purpose::STANDARD;
+use libfuzzer_sys::fuzz_target;
+use serde_json::json;
+use sortie::{Snapshot, Sources};
+use sortie_arena::{Arena, Options};
+use sortie_fuzz::{SQUAD, engine, play, squad};
+use xxhash_rust::xxh3::xxh3_64;
+
+fn restore(snapshot: serde_json::Result<Snapshot>) {
+    let Ok(snapshot) = snapshot else { return };
+    for mut engine in [engine(), squad(&SQUAD.replace("Parallel", "Race"))] {
+        _ = engine.restore(&snapshot).map(|report| report.to_string());
+        play(&mut engine, 3);
+        serde_json::from_value::<Snapshot>(json!(engine.snapshot())).unwrap();
+    }
+}
+
+fn resume(version: u8, body: &[u8]) {
+    let header = [version.into(), body.len() as u64, xxh3_64(body)].map(u64::to_le_bytes);
+    let Ok(snapshot) =
+        sortie_arena::Snapshot::from_bytes(&[b"Sortie snapshot\n", header.as_flattened(), body].concat())
+    else {
+        return;
+    };
+    let Ok((mut arena, _)) = Arena::resume(&snapshot, &Sources::new(), &Options::default().with_threads(1))
+    else {
+        return;
+    };
+    (0..3).for_each(|_| arena.step());
+}
+
+fuzz_target!(|bytes: &[u8]| match bytes {
+    [b'{', ..] => restore(serde_json::from_slice(bytes)),
+    [version @ (1 | 2), body @ ..] => resume(*version, body),
+    [_, state @ ..] => {
+        let data = STANDARD.encode([state, &xxh3_64(state).to_le_bytes()].concat());
+        restore(serde_json::from_value(json!({"version": 2, "data": data})));
+    }
+    [] => {}
+});

@@ -1,0 +1,36 @@
+//! Which names a file may take, so that its folder works on every system.
+
+use super::{Edited, Refusal};
+use crate::{Source, Sources, is_clutter_name};
+
+/// Says why a file among `sources` cannot have this name. `old` is the name that it gives up, if any.
+pub fn check_new_name(sources: &Sources, name: &str, old: Option<&str>) -> Edited {
+    let is_odd = |c: char| c.is_control() || "\\:*?\"<>|".contains(c);
+    let is_unfit =
+        |part: &str| part.is_empty() || is_clutter_name(part) || part.trim() != part || part.len() > 200;
+    let mut others = sources.iter().map(Source::name).filter(|&other| Some(other) != old);
+    if name.is_empty() {
+        Err("It needs a name.".into())
+    } else if name.contains(is_odd) || name.split('/').any(is_unfit) || name.contains("./") {
+        Err("That cannot be a file's name. Use letters, digits, _ and /.".into())
+    } else if let Some(part) = name.split('/').find(|part| is_reserved(part)) {
+        Err(Refusal(format!("That cannot be a file's name: Windows keeps {part} for a device.")))
+    } else if let Some(twin) = others.find(|other| is_same_but_for_case(other, name)) {
+        Err(Refusal(format!("There is a {twin}.ron already.")))
+    } else {
+        Ok(())
+    }
+}
+
+/// Whether a disk that ignores letter case takes the two for one name.
+pub fn is_same_but_for_case(a: &str, b: &str) -> bool {
+    a.chars().flat_map(char::to_lowercase).eq(b.chars().flat_map(char::to_lowercase))
+}
+
+/// Whether Windows takes a file or folder of this name for a device, as it does with any extension.
+fn is_reserved(part: &str) -> bool {
+    let stem = part.split('.').next().unwrap_or_default().trim_end().to_lowercase();
+    let is_port = |number: &str| number.chars().count() == 1 && "0123456789¹²³".contains(number);
+    ["aux", "con", "conin$", "conout$", "nul", "prn"].contains(&stem.as_str())
+        || ["com", "lpt"].into_iter().any(|port| stem.strip_prefix(port).is_some_and(is_port))
+}

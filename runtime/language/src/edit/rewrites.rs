@@ -1,0 +1,29 @@
+//! Edits that reach into several files.
+
+use super::{Edited, Refusal};
+use crate::check::survey;
+use crate::declare::Vocabulary;
+use crate::{Problem, Source, Sources};
+
+/// Files by name with their new text, or `None` for one that goes.
+pub type Rewrites = Vec<(String, Option<Source>)>;
+
+/// `sources` as they are after `rewrites`.
+pub fn rewritten(sources: &Sources, rewrites: &Rewrites) -> Sources {
+    let mut sources = sources.clone();
+    for (name, new) in rewrites {
+        sources.remove(name);
+        sources.extend(new.clone());
+    }
+    sources
+}
+
+/// Refuses an edit that is meant to change nothing, if it would add an error to the trees.
+pub fn check_harmless(before: &Sources, after: &Sources, vocabulary: &Vocabulary) -> Edited {
+    let [before, after] = [before, after].map(|sources| survey(sources, vocabulary, &[]).0);
+    let is_new = |problem: &&Problem| before.errors().all(|old| old.message != problem.message);
+    match after.errors().find(is_new).filter(|_| after.errors().count() > before.errors().count()) {
+        Some(new) => Err(Refusal(format!("That would break {}.ron: {}.", new.source.name(), new.message))),
+        None => Ok(()),
+    }
+}
