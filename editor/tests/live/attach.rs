@@ -91,7 +91,11 @@ fn the_game() {
     let Some(_) = std::env::var_os("SORTIE_STATE_DIR") else { return };
     let input = std::thread::spawn(|| std::io::stdin().read_to_end(&mut Vec::new()));
     let mut engine = Engine::new(
-        Leaves::new().action::<Bake>().decorator::<WithOven>().composite::<Rota>().event_with::<f64>("order"),
+        Leaves::new()
+            .action::<Bake>()
+            .decorator::<WithOven>()
+            .composite::<Rota>()
+            .event_with::<f64>(("order", "")),
     );
     engine.load(&Sources::new().with("baker", BAKER));
     let bakers: Vec<_> =

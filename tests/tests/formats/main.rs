@@ -148,15 +148,7 @@ fn squads() -> (Engine<Game>, Vec<sortie::AgentId>) {
 #[test]
 fn an_engines_snapshot_of_format_2_goes_on_as_if_unbroken() {
     let (mut unbroken, ids) = squads();
-    if std::env::var("WRITE").is_ok() {
-        std::fs::write(
-            format!("{FOLDER}/engine_2.json"),
-            serde_json::to_string_pretty(&unbroken.snapshot()).unwrap() + "\n",
-        )
-        .unwrap();
-    } // TEMP
-    let saved =
-        serde_json::from_str(&std::fs::read_to_string(format!("{FOLDER}/engine_2.json")).unwrap()).unwrap();
+    let saved = serde_json::from_str(include_str!("engine_2.json")).unwrap();
     let mut resumed = Engine::new(unbroken.leaves().clone());
     assert_eq!(resumed.restore(&saved).unwrap().losses, []);
     for id in ids.repeat(50) {

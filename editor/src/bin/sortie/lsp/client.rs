@@ -25,11 +25,13 @@ impl Client {
         let flag = |path: &str| entry(path) == Some(&Value::Bool(true));
         let words =
             |path: &str| entry(path).and_then(Value::as_array).into_iter().flatten().flat_map(Value::as_str);
+        let renames_files = words("/workspace/workspaceEdit/resourceOperations").any(|word| word == "rename");
         Self {
             encoding: words("/general/positionEncodings").find_map(Encoding::named).unwrap_or_default(),
             takes_snippets: flag("/textDocument/completion/completionItem/snippetSupport"),
-            takes_versioned_edits: flag("/workspace/workspaceEdit/documentChanges"),
-            renames_files: words("/workspace/workspaceEdit/resourceOperations").any(|word| word == "rename"),
+            // A file's rename can only be sent among such edits, and Neovim says no more than that it takes one.
+            takes_versioned_edits: renames_files || flag("/workspace/workspaceEdit/documentChanges"),
+            renames_files,
         }
     }
 }

@@ -74,7 +74,7 @@ impl Asked<'_> {
     }
 
     fn moving(&self, file: &Source, name: &str) -> Edited<RenameFile> {
-        if !(self.client.renames_files && self.client.takes_versioned_edits) {
+        if !self.client.renames_files {
             return Err(
                 "This text editor cannot rename files for a server. `sortie edit` can rename it.".into()
             );
