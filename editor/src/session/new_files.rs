@@ -1,7 +1,9 @@
 //! Gestures that make a scenario, a file of tests, or a copy of a file.
 
-use sortie::Source;
-use sortie_language::edit::Edited;
+use sortie::tools::DryRun;
+use sortie::{Source, Status};
+use sortie_language::edit::{Edited, free_name};
+use sortie_language::syntax::quote;
 
 use super::Session;
 use crate::project::Selection;
@@ -9,7 +11,7 @@ use crate::project::Selection;
 impl Session {
     /// Makes a small battle, in which blue flies the open tree.
     pub(crate) fn new_scenario(&mut self, name: &str) -> Edited {
-        let tree = self.tree_in_mind();
+        let tree = quote(self.tree_in_mind());
         let text = format!(
             r#"Scenario(
     version: 1, seconds: 90,
@@ -25,19 +27,21 @@ impl Session {
         self.add_file("new scenario", Source::new(name, text))
     }
 
-    /// Makes a first test of the open tree.
+    /// Makes a first test of the open tree, which expects what that does now.
     pub(crate) fn new_tests(&mut self, name: &str) -> Edited {
-        let tree = self.tree_in_mind();
+        let (project, tree) = (&self.project, self.tree_in_mind());
+        let run = DryRun::new(tree, project.resolved(), project.manifest(), &[], 0);
+        let (status, tree) = (run.map_or(Status::Running, |mut run| run.tick(0.1).status), quote(tree));
         let text = format!(
             r#"Tests(
     version: 1,
     traces: [
         Trace(
-            name: "it is running after one tick",
+            name: "the first tick gives {status}",
             tree: {tree},
             steps: [
                 // A step can also `set` vars and facts, `send` events, `script` nodes, and say which are `running`.
-                At(tick: 0, result: Running),
+                At(tick: 0, result: {status:?}),
             ],
         ),
     ],
@@ -55,17 +59,15 @@ impl Session {
 
     /// `stem`, or if a file has that name, `stem_2` and so on.
     pub(crate) fn free_name(&self, stem: &str) -> String {
-        let mut names =
-            std::iter::once(stem.to_owned()).chain((2..).map(|number| format!("{stem}_{number}")));
-        names.find(|name| self.project.sources().get(name).is_none()).unwrap_or_default()
+        free_name(stem, self.project.sources().iter().map(Source::name))
     }
 
-    /// The name of the open tree, else of one in another tab, else of any, in RON.
-    fn tree_in_mind(&self) -> String {
+    /// The name of the open tree, else of one in another tab, else of any.
+    fn tree_in_mind(&self) -> &str {
         let files = self.project.sources();
         let open = [&self.tab].into_iter().chain(self.tabs.iter().rev()).filter_map(|name| files.get(name));
         let tree = open.chain(files.get("fighter")).chain(files.iter()).find(|file| file.is_tree());
-        ron::to_string(tree.map_or("", Source::name)).unwrap_or_default()
+        tree.map_or("", Source::name)
     }
 
     fn add_file(&mut self, label: &str, file: Source) -> Edited {

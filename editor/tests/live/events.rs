@@ -83,5 +83,6 @@ fn words_lists_and_shared_vars_are_edited_while_paused() {
     user.sees("SHARED WITH ITS GROUP");
     user.clicks("Value of alert");
     user.clicks("Step");
-    user.sees("3 in Hide");
+    user.sees_node("Hide", "running");
+    user.sees("3 in While");
 }

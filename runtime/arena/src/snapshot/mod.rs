@@ -16,7 +16,7 @@ use crate::world::World;
 use crate::{Arena, ArenaHost, Error, Options};
 
 /// About what the engine's snapshot holds for an agent on a stock tree, in bytes.
-const AGENT_BYTES: usize = 700;
+const AGENT_BYTES: usize = 200;
 /// About what a squadron holds for each of its ships, in bytes.
 const SEAT_BYTES: usize = 40;
 
