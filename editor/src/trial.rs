@@ -142,7 +142,7 @@ pub fn verdicts(Comparison { team, wins, losses, .. }: &Comparison) -> [String; 
         verdict(wins, "Wins", [&format!("{team} wins more"), &format!("{team} wins less")]),
         verdict(
             losses,
-            "Losses",
+            "Ships lost",
             [&format!("{team} loses fewer ships"), &format!("{team} loses more ships")],
         ),
     ]

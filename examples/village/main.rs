@@ -7,13 +7,6 @@ mod game;
 mod leaves;
 mod world;
 
-#[cfg(test)]
-mod tests {
-    mod cookbook;
-    mod limboai;
-    mod story;
-}
-
 use std::time::Duration;
 
 use game::{Game, STEP};
@@ -41,4 +34,11 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         }
     }
     Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    mod cookbook;
+    mod limboai;
+    mod story;
 }

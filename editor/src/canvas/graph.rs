@@ -287,7 +287,10 @@ impl Builder<'_> {
             };
             let detail = match unfolds.and_then(|called| self.project.tree_to_show(called)) {
                 _ if fold != Fold::Closed || !detail.is_empty() => detail,
-                Some(called) => format!("subtree of {}", count(nodes_below(called.file()), "node")),
+                Some(called) => match called.node(&[0]).and_then(Node::called_tree) {
+                    Some(inner) => format!("subtree that calls {inner}"),
+                    None => format!("subtree of {}", count(nodes_below(called.file()), "node")),
+                },
                 None => count(nodes_below(child), "node"),
             };
             parent.into_iter().for_each(|parent| self.cards[parent].children.push(index));

@@ -191,7 +191,7 @@ impl Command {
             Source => ("Source pane", vec![command(Key::E)]),
             Problems => ("Problem list", vec![shifted(Key::M)]),
             Tests => ("Tree tests", vec![command(Key::T)]),
-            MakeTest => ("Make a test of this moment", vec![shifted(Key::T)]),
+            MakeTest => ("Make a test from this moment", vec![shifted(Key::T)]),
             #[cfg(feature = "arena")]
             Compare => ("Compare edits", vec![shifted(Key::B)]),
             LivePane => {

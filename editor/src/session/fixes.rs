@@ -18,7 +18,9 @@ type Key = (String, Span, String);
 
 /// The fixes that have been asked for since the revision that it holds, as each costs a check of its tree.
 #[derive(Default)]
-pub(super) struct KnownFixes(RefCell<(u64, HashMap<Key, Arc<[Fix]>>)>);
+pub(super) struct KnownFixes(RefCell<(u64, ByProblem)>);
+
+type ByProblem = HashMap<Key, Arc<[Fix]>>;
 
 impl Session {
     pub(crate) fn assistant(&self) -> Assistant<'_> {

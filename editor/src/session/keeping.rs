@@ -15,6 +15,17 @@ const NO_TESTS: &str = "Tests(\n    version: 1,\n    traces: [\n    ],\n)\n";
 impl Session {
     /// Adds a test of the last of `traces` to the tests of their tree, and shows it.
     pub(crate) fn make_test(&mut self, traces: &[Arc<Trace>]) -> Edited {
+        let is_edited = |old: &Source| {
+            self.project.resolved().get(old.name()).is_some_and(|now| now.text() != old.text())
+        };
+        if let Some(old) =
+            traces.last().and_then(|trace| trace.outline.sources.iter().find(|old| is_edited(old)))
+        {
+            let name = old.name();
+            return Err(Refusal(format!(
+                "This moment ran another text of {name}. Go on with the present one first."
+            )));
+        }
         let test = record(traces, self.project.manifest()).map_err(Refusal)?;
         let tree = traces.last().map_or("", |trace| trace.outline.call.tree());
         let names = (1..100)

@@ -179,6 +179,7 @@ impl Editor {
         let (area, before) = (ui.available_rect_before_wrap(), self.session.selection().clone());
         self.canvas.untested = self.untested();
         self.canvas.ui(ui, &mut self.session, self.live.as_mut(), &mut self.commands);
+        self.older_text_ui(&mut ui.new_child(UiBuilder::new().max_rect(area.shrink(8.0))));
         let is_click = ui.input(|input| {
             input.pointer.primary_clicked()
                 && input.pointer.interact_pos().is_some_and(|at| area.contains(at))
@@ -261,6 +262,17 @@ impl Editor {
         };
         if banner.show(ui, |ui| ui.horizontal_wrapped(offer).inner).inner {
             self.ask_to_leave(Leaving::Open { path, is_chosen: true }, ui.ctx());
+        }
+    }
+
+    /// Says so if the cards are lit by a past in which the tree was otherwise.
+    fn older_text_ui(&self, ui: &mut Ui) {
+        let (Some(live), tab) = (&self.live, self.session.tab()) else { return };
+        let texts = live.overlay().text(tab).zip(self.session.project.sources().get(tab));
+        if live.overview().is_in_past() && texts.is_some_and(|(then, now)| then.text() != now.text()) {
+            frame(6, 3).show(ui, |ui| {
+                ui.colored_label(theme::warning(), "This moment ran an earlier text of this tree.")
+            });
         }
     }
 

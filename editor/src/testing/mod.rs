@@ -23,9 +23,12 @@ struct Job {
     has_battles: bool,
 }
 
+/// Takes jobs, and gives their results by number.
+type Worker = (Sender<Job>, Receiver<(u64, Results)>);
+
 #[derive(Default)]
 pub(crate) struct Testing {
-    worker: Option<(Sender<Job>, Receiver<(u64, Results)>)>,
+    worker: Option<Worker>,
     /// The number of the only job that is still wanted.
     wanted: Arc<AtomicU64>,
     /// The revision that was last sent to be tested.
@@ -93,7 +96,7 @@ impl Drop for Testing {
 }
 
 /// The thread ends when these are dropped.
-fn spawn(wanted: Arc<AtomicU64>, ctx: Context) -> (Sender<Job>, Receiver<(u64, Results)>) {
+fn spawn(wanted: Arc<AtomicU64>, ctx: Context) -> Worker {
     let ((order, jobs), (tell, replies)) = (channel::<Job>(), channel());
     let work = move || {
         for Job { number, manifest, files, resolved, has_battles } in jobs {

@@ -38,7 +38,13 @@ pub(super) fn select(outline: &Outline, text: &str) -> Result<Vec<usize>, Mistak
         };
         return nth.checked_sub(1).and_then(|nth| all.get(nth)).map(|&node| vec![node]).ok_or_else(beyond);
     }
-    if let Some((outer, inner)) = path.and_then(|text| text.rsplit_once('/')) {
+    // A tree's own name may have slashes.
+    let mut splits = path
+        .into_iter()
+        .flat_map(|text| text.match_indices('/'))
+        .map(|(at, _)| (&text[..at], &text[at + 1..]));
+    let whole = splits.clone().find(|(_, inner)| !called(outline, inner).is_empty());
+    if let Some((outer, inner)) = whole.or(splits.next_back()) {
         let (above, mut found) = (select(outline, outer)?, select(outline, inner)?);
         found.retain(|&node| ancestors(outline, node).any(|ancestor| above.contains(&ancestor)));
         let apart = || Mistake::new(format!("there is no `{inner}` below `{outer}`"));

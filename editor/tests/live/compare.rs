@@ -34,7 +34,7 @@ fn edit_is_flown_by_one_team_against_the_saved_tree_and_any_seed_opens() {
         "Wins: blue wins more, beyond chance. Better on 6 seeds, worse on 0 (p = 0.031).",
         "Saved 0 % (0 to 39)",
         "Edited 100 % (61 to 100)",
-        "Losses: blue loses fewer ships",
+        "Ships lost: blue loses fewer ships",
     ]);
     user.clicks("Seed 5, edited: won, 0 ships lost");
     user.sees("Only blue has the edits. The scenario is over");
@@ -48,6 +48,11 @@ fn edit_is_flown_by_one_team_against_the_saved_tree_and_any_seed_opens() {
     user.sees_no("All as saved");
     user.sets("Timeout", "seconds", "0.2");
     user.sees("The files have changed since this comparison");
+    user.sets("Timeout", "seconds", "0.1");
+    user.sees_no("The files have changed");
+    user.clicks("Save");
+    user.clicks("Compare with saved");
+    user.sees_all(&["Cannot compare", "Edited 100 %"]);
 }
 
 #[test]

@@ -81,3 +81,15 @@ fn ship_selected_late_has_its_whole_history() {
     user.clicks("Step back");
     user.sees_node("FlyToGoal", "running");
 }
+
+#[test]
+fn a_moment_before_an_edit_says_so_and_is_not_kept_as_a_test() {
+    let mut user = User::after_patrol();
+    user.goes_to(15.0);
+    user.sets("FuelBelow", "fraction", "0.9");
+    user.sees("This moment ran an earlier text");
+    user.harness.key_press_modifiers(egui::Modifiers::COMMAND | egui::Modifiers::SHIFT, egui::Key::T);
+    user.sees("This moment ran another text of sentry");
+    user.goes_on_to_the_end();
+    user.sees_no("This moment ran an earlier text");
+}

@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::mpsc::{Receiver, TryRecvError, channel};
 
 use egui::{ComboBox, DragValue, ProgressBar, RichText, ScrollArea, Ui};
-use sortie::Sources;
+use sortie::{Source, Sources};
 use sortie_arena::{Comparison, Options};
 
 use crate::field::Field;
@@ -25,15 +25,16 @@ pub(crate) struct ComparePane {
     seeds: u64,
     team: String,
     state: State,
-    /// That of the project when the comparison began.
-    revision: u64,
+    /// Why the last one that was asked for has no result. An earlier result stays.
+    refusal: Option<String>,
+    /// The files as they were when the comparison began.
+    compared: Sources,
 }
 
 enum State {
     Idle,
     Flying(Job),
     Done(Arc<Trial>, Comparison),
-    Refused(String),
 }
 
 /// Dropping it stops the battles.
@@ -47,7 +48,7 @@ struct Job {
 
 impl Default for ComparePane {
     fn default() -> Self {
-        Self { seeds: 40, team: String::new(), state: State::Idle, revision: 0 }
+        Self { seeds: 40, team: String::new(), state: State::Idle, refusal: None, compared: Sources::new() }
     }
 }
 
@@ -76,6 +77,11 @@ impl ComparePane {
         let Some(scenario) = live.scenario().map(str::to_owned) else { return };
         ui.horizontal(|ui| self.bar_ui(ui, project, &scenario));
         let opened = ScrollArea::vertical().id_salt("comparison").auto_shrink(false).show(ui, |ui| {
+            match &self.refusal {
+                Some(reason) if reason.contains('\n') => _ = ui.label(RichText::new(reason).monospace()),
+                Some(reason) => _ = ui.colored_label(theme::warning(), format!("Cannot compare: {reason}.")),
+                None => {}
+            }
             match &self.state {
                 State::Idle | State::Flying(_) => doc_label(
                     ui,
@@ -85,14 +91,8 @@ impl ComparePane {
                         self.team
                     ),
                 ),
-                State::Refused(reason) if reason.contains('\n') => {
-                    _ = ui.label(RichText::new(reason).monospace())
-                }
-                State::Refused(reason) => {
-                    _ = ui.colored_label(theme::warning(), format!("Cannot compare: {reason}."))
-                }
                 State::Done(trial, comparison) => {
-                    if self.revision != project.revision() {
+                    if !flown(&self.compared).eq(flown(project.resolved())) {
                         ui.colored_label(theme::warning(), "The files have changed since this comparison.");
                     }
                     return plot::ui(ui, comparison).map(|(seed, version)| showing(trial, seed, version));
@@ -105,12 +105,12 @@ impl ComparePane {
 
     fn take_result(&mut self) {
         let State::Flying(job) = &self.state else { return };
-        self.state = match job.result.try_recv() {
+        (self.state, self.refusal) = match job.result.try_recv() {
             Err(TryRecvError::Empty) => return,
-            Ok(Ok(Some(comparison))) => State::Done(Arc::clone(&job.trial), comparison),
-            Ok(Err(reason)) => State::Refused(reason),
+            Ok(Ok(Some(comparison))) => (State::Done(Arc::clone(&job.trial), comparison), None),
+            Ok(Err(reason)) => (State::Idle, Some(reason)),
             Ok(Ok(None)) | Err(TryRecvError::Disconnected) => {
-                State::Refused("it stopped by a fault of Sortie's".into())
+                (State::Idle, Some("it stopped by a fault of Sortie's".into()))
             }
         };
     }
@@ -149,9 +149,13 @@ impl ComparePane {
         );
         menu.response.accessible_name("Team").on_hover_text("The team that gets the edits");
         if is_asked {
-            self.revision = project.revision();
-            let job = self.trial(project, scenario).and_then(|trial| Job::start(trial, self.seeds));
-            self.state = job.map_or_else(State::Refused, State::Flying);
+            match self.trial(project, scenario).and_then(|trial| Job::start(trial, self.seeds)) {
+                Ok(job) => {
+                    (self.state, self.refusal) = (State::Flying(job), None);
+                    self.compared = project.resolved().clone();
+                }
+                Err(reason) => self.refusal = Some(reason),
+            }
             ui.ctx().request_repaint();
         }
     }
@@ -168,6 +172,11 @@ impl ComparePane {
             &self.team,
         )
     }
+}
+
+/// The files that a battle can depend on.
+fn flown(files: &Sources) -> impl Iterator<Item = &Source> {
+    files.iter().filter(|file| file.kind() != Some("Tests"))
 }
 
 fn showing(trial: &Trial, seed: u64, version: usize) -> Showing {

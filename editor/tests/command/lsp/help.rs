@@ -23,6 +23,7 @@ fn half_typed_files_are_completed() {
         (r#"Tree(root: If("1 < distance_t|"#, "distance_to($0)"),
         (r#"Tree(root: On(event: "al|"#, "alarm\""),
         (r#"Tests(traces: [Trace(tree: "gu|"#, "guard\""),
+        (r#"Tests(traces: [Trace(tree: "guard", steps: [At(running: ["|"#, "é😀\""),
         ("Scenario(seco|", "seconds: "),
     ] {
         let found = client.ask("completion", "ai/new.ron", typed);
@@ -92,12 +93,31 @@ fn a_rename_reaches_closed_files_and_moves_a_tree() {
 }
 
 #[test]
+fn a_rename_keeps_the_tests_passing() {
+    let tests = r#"Tests(traces: [Trace(name: "t", tree: "guard", args: {"wits": 2}, steps: [At(
+        set: {"mood": 1}, running: ["Calm/nap", "nap/Wait"], happens: ["nap#1 running"], vars: {"mood": 1, "nap/depth": 2},
+    )])])"#;
+    let guard = r#"Tree(params: {"wits": 1}, vars: {"mood": 0},
+        root: While(name: "Calm", when: "mood < wits", child: Subtree(tree: "nap")))"#;
+    let nap = r#"Tree(vars: {"depth": 2}, root: Wait(seconds: Var("depth")))"#;
+    for (old, new) in [("wits", "w"), ("mood", "m"), ("depth", "d"), ("nap", "rest/doze")] {
+        let mut client = Client::new(&[MANIFEST, (GUARD.0, guard), ("ai/nap.ron", nap), (TESTS.0, tests)]);
+        let edit = client.ask_whole("rename", TESTS.0, &tests.replacen(old, &format!("|{old}"), 1), new);
+        client.applied(&edit["result"]).iter().for_each(|(file, text)| client.shell.write(file, text));
+        assert!(!client.shell.read(TESTS.0).contains(old), "{old}");
+        client.shell.ok("test ai");
+    }
+}
+
+#[test]
 fn a_rename_that_would_do_harm_is_refused() {
     let mut client = Client::new(&[MANIFEST, REST, GUARD, ("ai/font.ron", "(size: 3)")]);
     let call = GUARD.1.replace("rest", "re|st");
     for (file, text, new, cause) in [
         (GUARD.0, &*call, "Guard", "guard.ron already"),
         (GUARD.0, &call, "font", "font.ron already"),
+        (GUARD.0, &call, "nap.ron", "Leave out"),
+        ("ai/new.ron", "|Tree(root: Idle)", "nap", "Save new.ron first"),
         (GUARD.0, &call, "../up", "cannot be a file's name"),
         (GUARD.0, r#"Tree(vars: {"n": 0}, root: If("|n < health"))"#, "health", "would hide"),
         (GUARD.0, r#"Tree(vars: {"n": 0}, root: If("|n < 1"))"#, "a b", "cannot call it"),

@@ -57,6 +57,18 @@ fn a_manifest_that_the_game_writes_is_taken_up_and_a_broken_one_is_named() {
 }
 
 #[test]
+fn a_wrong_encoding_is_told_while_the_client_hides_it() {
+    let mut client = Client::new(&[MANIFEST]);
+    std::fs::write(client.shell.0.path().join(GUARD.0), b"Tree(root: Heal) // caf\xe9").unwrap();
+    client.write(GUARD.0, "Tree(root: Heal) // café");
+    client.wait_for(GUARD.0, &["as it is saved, the file is not UTF-8"]);
+    client.shell.write(GUARD.0, "Tree(root: Heal) // café");
+    client.wait_for(GUARD.0, &[]);
+    client.write(GUARD.0, "Sequence([Heal])");
+    client.wait_for(GUARD.0, &["expected `Tree(..)`"]);
+}
+
+#[test]
 fn other_programs_files_are_left_alone() {
     let mut client = Client::new(&[MANIFEST, ("ai/closed.ron", "Scene(entities: [")]);
     let others = [

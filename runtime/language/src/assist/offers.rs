@@ -7,6 +7,7 @@ use super::wanted::{Contents, Typed, Wanted, some};
 use super::{Assistant, Completion, CompletionKind as Kind, Completions};
 use crate::declare::{Declaration, SettingDeclaration, SettingType};
 use crate::edit::identifier;
+use crate::index::NODE_LISTS;
 use crate::syntax::quote;
 use crate::view::{Holds, Section, Tree, each_value};
 use crate::wording::closeness;
@@ -17,7 +18,8 @@ impl Assistant<'_> {
     pub fn complete(&self, source: &Source, offset: usize) -> Completions {
         let (text, offset) = (source.text(), source.text().floor_char_boundary(offset));
         let Some(cursor) = Cursor::at(text, offset) else { return Completions::default() };
-        let typed = Typed { assistant: *self, source, tree: Tree::recovered(source, self.vocabulary) };
+        let typed =
+            Typed { assistant: *self, source, offset, tree: Tree::recovered(source, self.vocabulary) };
         let contents = typed.contents(&cursor.open);
         let wanted = cursor.open.last().map_or(Wanted::File, |open| contents.value(open));
         let (span, items) = match (cursor.within, typed.tree.zip(expression_for(&wanted))) {
@@ -212,6 +214,10 @@ impl Typed<'_> {
             (SettingType::Text, "tree") if self.tree.is_none() => files(&Source::is_tree),
             (SettingType::Text, "scenario") if self.tree.is_none() => {
                 files(&|file| file.kind() == Some("Scenario"))
+            }
+            (SettingType::Text, field) if self.tree.is_none() && NODE_LISTS.contains(&field) => {
+                let nodes = self.tested_nodes().into_iter();
+                nodes.map(|(name, detail)| quoted(Kind::Value, name).about(detail, "")).collect()
             }
             (SettingType::Text, field) if self.tree.is_none() && field != "name" => {
                 self.texts_given_to(field)

@@ -26,6 +26,16 @@ pub(super) fn guesses(problem: &Problem) -> Vec<Fix> {
         _ if message.starts_with("a unit") && found != "%" => {
             vec![Fix::replacing(format!("Delete `{found}`"), Span::new(blank_before, span.end), "")]
         }
+        _ if message.starts_with("the file ends before this") => {
+            let last = tokens(text).filter(|token| token.kind != TokenKind::Comment).last();
+            last.and_then(|last| closing(found, at(last.span.end))).into_iter().collect()
+        }
+        _ if help.ends_with("is still open") => closing(&help[5..6], at(blank_before)).into_iter().collect(),
+        "a comment starts with `//`" => vec![Fix::replacing("Write `//`", span, "//")],
+        "items are separated by `,`" => vec![Fix::replacing("Write `,`", span, ",")],
+        "a setting is written `name: value`" => {
+            vec![Fix::replacing("Write `:`", Span::new(blank_before, span.end), ":")]
+        }
         "delete it" => vec![Fix::replacing("Delete it", span, "")],
         "type an ordinary space instead" => vec![Fix::replacing("Use an ordinary space", span, " ")],
         "leave out the quotes" => vec![Fix::replacing("Leave out the quotes", span, found.trim_matches('"'))],
@@ -43,6 +53,12 @@ pub(super) fn guesses(problem: &Problem) -> Vec<Fix> {
         }
         _ => proposal(help).map(|new| placed(problem, new)).unwrap_or_default(),
     }
+}
+
+/// Closes the bracket `open`.
+fn closing(open: &str, at: Span) -> Option<Fix> {
+    let close = [")", "]", "}"].get("([{".find(open)?)?;
+    Some(Fix::replacing(format!("Add `{close}`"), at, *close))
 }
 
 /// The text that `help` proposes, unless that is a pattern or has been cut short.

@@ -89,6 +89,8 @@ impl Contents {
 pub(super) struct Typed<'a> {
     pub(super) assistant: Assistant<'a>,
     pub(super) source: &'a Source,
+    /// The cursor's byte.
+    pub(super) offset: usize,
     /// `None` for another kind of file.
     pub(super) tree: Option<Tree<'a>>,
 }
@@ -203,7 +205,7 @@ impl<'a> Typed<'a> {
             }
             (SettingType::List(of), '[') => item((**of).clone()).into(),
             (SettingType::Map(of), '{') => {
-                let keys = self.keys_in_test(&setting.name, open.at);
+                let keys = self.keys_in_test(&setting.name);
                 let labels = keys.iter().map(|(name, doc)| Label::new(name, doc, item((**of).clone())));
                 Contents { labels: labels.collect(), other: item((**of).clone()) }
             }

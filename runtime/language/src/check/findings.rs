@@ -155,6 +155,11 @@ pub(super) fn wrong_type(
         (Some(_), _) if expected.contains("string") || expected.contains("quotes") => {
             Some(format!("put it in quotes: `\"{text}\"`"))
         }
+        (Some(word), _)
+            if expected.starts_with("`true`") && word.starts_with(char::is_lowercase) && source.is_tree() =>
+        {
+            Some(format!("if it is an expression, put it in quotes: `\"{text}\"`"))
+        }
         (_, Some(inner))
             if inner.parse::<f64>().is_ok()
                 || inner.parse::<bool>().is_ok()

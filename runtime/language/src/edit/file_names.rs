@@ -11,6 +11,8 @@ pub fn check_new_name(sources: &Sources, name: &str, old: Option<&str>) -> Edite
     let mut others = sources.iter().map(Source::name).filter(|&other| Some(other) != old);
     if name.is_empty() {
         Err("It needs a name.".into())
+    } else if name.to_lowercase().ends_with(".ron") {
+        Err("Leave out the .ron, which is added.".into())
     } else if name.contains(is_odd) || name.split('/').any(is_unfit) || name.contains("./") {
         Err("That cannot be a file's name. Use letters, digits, _ and /.".into())
     } else if let Some(part) = name.split('/').find(|part| is_reserved(part)) {

@@ -43,6 +43,10 @@ pub(super) fn respelt(mention: &Mention, new: &str) -> Edited<Option<String>> {
     Err(Refusal(match mention.role {
         Role::Definition if mention.name.section().is_none() => return Ok(None),
         Role::Definition | Role::Reference { .. } | Role::Arg | Role::Path => return Ok(Some(quote(new))),
+        Role::Tested => {
+            let quoted = quote(new);
+            return Ok(Some(quoted[1..quoted.len() - 1].to_owned()));
+        }
         Role::Operand if is_name(new) => return Ok(Some(new.to_owned())),
         Role::Operand => format!(
             "An expression in {file}.ron uses {old}, and cannot call it {new}. Use letters, digits and _, and no reserved word."

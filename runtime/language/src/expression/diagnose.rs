@@ -103,6 +103,13 @@ impl Place<'_> {
             let message = format!("an expression needs no `{}(..)`", self.back(2));
             return Some(mistake(span, message, format!("write just `{word}`")));
         }
+        if self.before.is_empty() && word.contains(['<', '>', '=', '&', '|']) {
+            return Some(mistake(
+                span,
+                "this expression is in quotes of its own",
+                format!("write just `{word}`"),
+            ));
+        }
         let message = if CURLY_QUOTES.contains(&opening) || CURLY_QUOTES.contains(&closing) {
             "curly quotes do not make a symbol"
         } else {

@@ -97,6 +97,8 @@ pub enum Role<'s> {
     Default(&'s SettingDeclaration),
     /// A key in a caller's `args`.
     Arg,
+    /// A test names it, as a string or a part of one. The span has no quotes.
+    Tested,
     /// A string that names a file.
     Path,
     /// The same, given to this param, which is used as a plain value too.

@@ -14,12 +14,14 @@
 mod declared;
 mod files;
 mod mention;
+mod tests_file;
 
 use std::cell::OnceCell;
 use std::collections::{BTreeMap, BTreeSet};
 
 pub(crate) use declared::mentions_in;
 pub use mention::{Mention, Name, Role, Target};
+pub(crate) use tests_file::NODE_LISTS;
 
 use crate::declare::{SettingDeclaration, Vocabulary};
 use crate::view::Tree;
@@ -116,13 +118,27 @@ impl<'s> Index<'s> {
 
     fn of_declared<'i>(&self, file: &'i File<'s>) -> &'i [Mention<'s>] {
         file.of_declared.get_or_init(|| {
-            let tree = Tree::recovered(file.source, self.vocabulary);
-            in_order(tree.map(|tree| mentions_in(tree, self.sources)).unwrap_or_default())
+            in_order(match Tree::recovered(file.source, self.vocabulary) {
+                Some(tree) => mentions_in(tree, self.sources),
+                None => self.in_tests(file.source, false).collect(),
+            })
         })
     }
 
     fn of_files<'i>(&self, file: &'i File<'s>) -> &'i [Mention<'s>] {
-        file.of_files.get_or_init(|| in_order(files::mentions(self, file.source)))
+        file.of_files.get_or_init(|| {
+            in_order(
+                files::mentions(self, file.source)
+                    .into_iter()
+                    .chain(self.in_tests(file.source, true))
+                    .collect(),
+            )
+        })
+    }
+
+    fn in_tests(&self, file: &'s Source, of_trees: bool) -> impl Iterator<Item = Mention<'s>> {
+        let all = if file.kind() == Some("Tests") { tests_file::mentions(self, file) } else { Vec::new() };
+        all.into_iter().filter(move |mention| matches!(mention.name, Name::Tree(_)) == of_trees)
     }
 }
 

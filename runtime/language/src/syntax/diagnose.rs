@@ -100,6 +100,15 @@ pub(super) fn unexpected(
             plain.with_help(format!("the `{}` on line {line} is still open", &text[open.range()]))
         }
         TokenKind::Mark('#') => plain.with_help("a comment starts with `//`"),
+        TokenKind::Mark('<' | '>' | '!' | '&' | '|' | '*' | '+') => plain.with_help(IN_QUOTES),
+        TokenKind::Mark('=') if text[span.end..].starts_with('=') => plain.with_help(IN_QUOTES),
+        TokenKind::Name if text[..span.start].ends_with('"') && text[span.end..].starts_with('"') => {
+            SyntaxError::new(Span::new(span.start - 1, span.end + 1), "a `\"` inside a string ends it")
+                .with_help(format!(
+                    "in an expression a symbol has single quotes: write `'{}'`",
+                    abridge(found)
+                ))
+        }
         TokenKind::Mark('=') => plain.with_help("a setting is written `name: value`"),
         TokenKind::Mark(';') => plain.with_help("items are separated by `,`"),
         TokenKind::Mark('%') => plain.with_help("write a share as a fraction: 0.1 for 10 %"),
@@ -113,6 +122,7 @@ pub(super) fn unexpected(
     }
 }
 
+const IN_QUOTES: &str = "an expression goes in quotes, as in `If(\"fuel < 0.5\")`";
 const NO_UNITS: &str = "write numbers without units, like `3`, `0.5` or `1e3`";
 
 /// Whether the word at `span` follows a number on its line, and does not begin a setting or a node.

@@ -37,7 +37,13 @@ pub(super) fn of_file(root: &Root, file: &Source) -> Vec<Problem> {
     } else {
         problems_of_other_kind(file, &root.folder)
     };
-    problems.into_iter().filter(|problem| problem.source == *file).collect()
+    problems.into_iter().filter(|problem| problem.source == *file).chain(as_saved(root, file)).collect()
+}
+
+fn as_saved(root: &Root, file: &Source) -> Option<Problem> {
+    let saved = root.unreadable.iter().find(|problem| problem.source.name() == file.name())?;
+    let problem = Problem::error(file, first_word(file), format!("as it is saved, {}", saved.message));
+    Some(problem.with_any_help(saved.help.clone()))
 }
 
 pub(super) fn of_folder(mut root: Root) -> Vec<Problem> {
@@ -60,7 +66,7 @@ pub(super) fn of_folder(mut root: Root) -> Vec<Problem> {
         let files = own.trees().filter(|file| called.contains(file.name()));
         files.map(|file| Problem::warning(file, first_word(file), &message)).collect()
     };
-    problems.into_iter().flat_map(place).collect()
+    problems.into_iter().flat_map(place).chain(own.iter().filter_map(|file| as_saved(&root, file))).collect()
 }
 
 pub(super) fn diagnostic(problem: &Problem, lines: &Lines) -> Diagnostic {

@@ -74,6 +74,13 @@ impl Asked<'_> {
                 ("nodes", self.in_nodes(|node| name_of(node.expr).filter(|_| node.type_name() == name)))
             }
             CompletionKind::Event => ("events", self.in_nodes(|node| event_of(node, name))),
+            // A key of a test's `send` or `script`.
+            CompletionKind::Setting if self.source.kind() == Some("Tests") => {
+                return ["events", "nodes"]
+                    .into_iter()
+                    .filter_map(|list| self.in_manifest(list, name))
+                    .collect();
+            }
             _ => return Vec::new(),
         };
         self.in_manifest(list, name).into_iter().chain(uses).collect()

@@ -20,12 +20,7 @@ impl Asked<'_> {
             let kind = if section == Section::Params { SymbolKind::Constant } else { SymbolKind::Variable };
             section.declared(call).map(move |(name, key, value)| {
                 let whole = Span::new(key.span.start, value.span.end);
-                self.symbol(
-                    [name, &tree.describe(section, value)],
-                    kind.clone(),
-                    [whole, key.span],
-                    Vec::new(),
-                )
+                self.symbol([name, &tree.describe(section, value)], kind, [whole, key.span], Vec::new())
             })
         });
         declared.chain(self.nodes(tree.file())).collect()

@@ -80,6 +80,9 @@ impl Asked<'_> {
             );
         }
         let old = file.path().ok_or_else(|| in_stock(file))?;
+        if !old.exists() {
+            return Err(Refusal(format!("Save {}.ron first.", file.name())));
+        }
         let top: PathBuf = old.ancestors().nth(file.name().split('/').count()).unwrap_or(old).into();
         let new = top.join(format!("{name}.ron"));
         // It may be another program's, and so not among the folder's files.

@@ -102,6 +102,7 @@ impl Server {
                     "textDocument/codeAction" => self.publish()?,
                     _ => {}
                 }
+                self.workspace.expects_move |= method == "textDocument/rename";
                 self.result(&method, &params)
             }
             (Phase::ShutDown, _) => Err(Failed(ErrorCode::InvalidRequest, "the server has shut down".into())),

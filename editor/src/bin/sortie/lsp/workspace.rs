@@ -2,10 +2,11 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 
 use gen_lsp_types::Uri;
-use sortie::{Problem, Problems, Source, Sources};
+use sortie::{Manifest, Problem, Problems, Source, Sources};
 use sortie_language::OTHER_KINDS;
 use sortie_language::folder::{TreeFolder, strings};
 use sortie_language::wording::nearest;
@@ -20,6 +21,8 @@ const READ_EVERY: Duration = Duration::from_secs(2);
 
 /// A folder that is slow to read takes at most one part in this many of the time.
 const READ_SHARE: u32 = 20;
+
+static BUILT_IN: LazyLock<Manifest> = LazyLock::new(Manifest::default);
 
 /// A file that is open in the client.
 pub(super) struct Document {
@@ -46,6 +49,8 @@ pub(super) struct Root {
     pub(super) folder: Folder,
     /// While there are any, the game's nodes are unknown.
     pub(super) manifest_problems: Problems,
+    /// Why open files cannot be read as they are saved. The client hides that by decoding them its own way.
+    pub(super) unreadable: Problems,
     pub(super) problems: Vec<Problem>,
     /// When its files last changed.
     pub(super) changed: Instant,
@@ -58,11 +63,13 @@ pub(super) struct Workspace {
     flags: FolderFlags,
     pub(super) documents: BTreeMap<PathBuf, Document>,
     pub(super) roots: BTreeMap<PathBuf, Root>,
+    /// The client has been given a rename, and does not say when it has moved the file.
+    pub(super) expects_move: bool,
 }
 
 impl Workspace {
     pub(super) fn new(flags: FolderFlags) -> Self {
-        Self { flags, documents: BTreeMap::new(), roots: BTreeMap::new() }
+        Self { flags, documents: BTreeMap::new(), roots: BTreeMap::new(), expects_move: false }
     }
 
     /// An open file and its folder, unless it is another program's.
@@ -110,7 +117,8 @@ impl Workspace {
         (document.source, document.version, document.is_edited) =
             (old.with_text(edit(old.text())), version, true);
         let is_same_kind = was_ours && document.is_ours() && old.kind() == document.source.kind();
-        match self.roots.get_mut(&document.root).filter(|_| is_same_kind) {
+        let has_moved = std::mem::take(&mut self.expects_move);
+        match self.roots.get_mut(&document.root).filter(|_| is_same_kind && !has_moved) {
             Some(root) => {
                 root.folder.replace(&document.source);
                 (root.changed, root.is_checked) = (Instant::now(), false);
@@ -193,10 +201,16 @@ impl Workspace {
         let closed =
             on_disk.filter(|file| is_closed(file) && is_ours(file, is_whole)).map(without_byte_order_mark);
         let own: Sources = closed.chain(open.iter().map(|document| document.source.clone())).collect();
+        let saved = open.iter().filter_map(|document| {
+            let path = document.source.path().filter(|path| path.is_file())?;
+            Some(Source::from_file(document.source.name(), path)).filter(|saved| !saved.is_readable())
+        });
+        let unreadable = saved.flat_map(|saved| saved.syntax_problems()).collect();
         let (folder, now) = (Folder::new(manifest, Vec::new(), own), Instant::now());
         Root {
             folder,
             manifest_problems,
+            unreadable,
             problems: Vec::new(),
             changed: now,
             is_checked: false,
@@ -210,8 +224,14 @@ impl Root {
         let paths = |root: &Self| {
             root.folder.own.iter().map(|file| file.path().map(Path::to_owned)).collect::<Vec<_>>()
         };
-        (&self.folder.own, &self.folder.manifest, &self.manifest_problems, paths(self))
-            == (&other.folder.own, &other.folder.manifest, &other.manifest_problems, paths(other))
+        (&self.folder.own, &self.folder.manifest, &self.manifest_problems, &self.unreadable, paths(self))
+            == (
+                &other.folder.own,
+                &other.folder.manifest,
+                &other.manifest_problems,
+                &other.unreadable,
+                paths(other),
+            )
     }
 
     /// All files by name, with a scenario in place of a stock tree of its name.
@@ -233,8 +253,8 @@ fn is_ours(file: &Source, is_in_tree_folder: bool) -> bool {
         return is_in_tree_folder && (!file.text().contains(['(', '[', '{']) || root().is_some());
     };
     let is_slip = || nearest(word, kinds()).is_some_and(|kind| kind.len().abs_diff(word.len()) <= 1);
-    kinds().any(|kind| kind == word || (is_in_tree_folder && kind.starts_with(word)))
-        || (is_in_tree_folder && is_slip())
+    let is_begun = || kinds().any(|kind| kind.starts_with(word)) || is_slip() || BUILT_IN.get(word).is_some();
+    kinds().any(|kind| kind == word) || (is_in_tree_folder && is_begun())
 }
 
 /// A client does not count the mark when it opens the file.
