@@ -42,7 +42,8 @@ fn snapshots() -> [Vec<u8>; 3] {
 /// What each end says in a short visit.
 fn visit() -> [Vec<u8>; 2] {
     let mut game = squad(SQUAD);
-    let (agent, (mut editor, _)) = (game.agents().next().unwrap(), Wire::attach(&mut game));
+    let agent = game.agents().next().unwrap();
+    let (mut editor, _) = Wire::attach(&mut game);
     let place = Place { tree: "main".into(), offset: SQUAD.find("Add").unwrap() };
     let requests = [
         Request::Watch(agent),

@@ -166,6 +166,12 @@ impl User {
         self.harness.run_steps(2);
     }
 
+    /// Picks from a setting's list.
+    pub(crate) fn chooses(&mut self, label: &str, choice: &str) {
+        self.harness.get_by_role_and_label(Role::ComboBox, label).click();
+        self.clicks(choice);
+    }
+
     /// Selects a node on the canvas, and types one of its settings into the inspector.
     pub(crate) fn sets(&mut self, node: &str, setting: &str, text: &str) {
         self.clicks(&format!("{node} node"));

@@ -76,10 +76,8 @@ fn inspector_changes_only_the_bytes_of_a_value_and_flies_the_result() {
     user.types("flight_size", "0");
     user.sees("It must be from 1 to 1000");
     user.types("flight_size", "4");
-    user.clicks("tree");
-    user.clicks("bold");
-    user.clicks("class");
-    user.clicks("scrambler");
+    user.chooses("tree", "bold");
+    user.chooses("class", "scrambler");
     let expected = FLEETS.replace("seconds: 1", "seconds: 2").replace(
         r#""fighter", tree: "old", at: (900, 0, 0), flight_size: 2"#,
         r#""scrambler", tree: "bold", at: (900, 0, 0), flight_size: 4"#,
