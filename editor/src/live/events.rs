@@ -1,7 +1,7 @@
 //! The words and the markers for what becomes of the events that an agent is sent.
 
 use egui::{Rect, Shape, StrokeKind, Vec2};
-use sortie::{EventFate, Fate, Outline, Value};
+use sortie::{EventFate, FateKind, Outline, Value};
 
 use super::history::name_of;
 use super::marker::{Marker, polygon};
@@ -38,11 +38,11 @@ pub(super) const MARKERS: &[Marker] = &[
     },
 ];
 
-pub(super) fn marker_of(fate: Fate) -> &'static Marker {
+pub(super) fn marker_of(fate: FateKind) -> &'static Marker {
     &MARKERS[match fate {
-        Fate::Taken(_) => 1,
-        Fate::Expired => 2,
-        Fate::PushedOut => 3,
+        FateKind::Taken(_) => 1,
+        FateKind::Expired => 2,
+        FateKind::PushedOut => 3,
         _ => 0,
     }]
 }
@@ -53,11 +53,13 @@ pub(crate) fn event_words(event: &str, value: Option<Value>) -> String {
 }
 
 /// Follows the event's name.
-pub(super) fn fate_words(fate: Fate, outline: &Outline) -> String {
+pub(super) fn fate_words(fate: FateKind, outline: &Outline) -> String {
     match fate {
-        Fate::Taken(node) => format!("was taken by {}", outline.nodes.get(node).map_or("a node", name_of)),
-        Fate::Expired => "expired, as no On took it in time".to_owned(),
-        Fate::PushedOut => "was pushed out by newer events".to_owned(),
+        FateKind::Taken(node) => {
+            format!("was taken by {}", outline.nodes.get(node).map_or("a node", name_of))
+        }
+        FateKind::Expired => "expired, as no On took it in time".to_owned(),
+        FateKind::PushedOut => "was pushed out by newer events".to_owned(),
         _ => "arrived".to_owned(),
     }
 }

@@ -205,6 +205,20 @@ fn a_missing_name_is_declared_with_the_type_that_its_use_needs() {
     assert_eq!(unused, [("Delete the var `spare`".to_owned(), "Tree(root: Idle)".to_owned())]);
 }
 
+#[test]
+fn names_are_explained_wherever_the_file_breaks_off() {
+    let whole = r#"Tree(root: Wait(seconds: Param("é")), vars: {"n": (0, 0, 0) /* ü */}, params: {"é": 2})"#;
+    let manifest = manifest();
+    let explained = |text: &str| {
+        let sources = Sources::new().with("a", text);
+        let assistant = Assistant::new(&sources, manifest.vocabulary());
+        let all = (0..=text.len()).filter_map(|at| assistant.explain(sources.get("a").unwrap(), at));
+        all.filter(|word| word.name == "é").last().map(|word| word.text)
+    };
+    whole.char_indices().for_each(|(cut, _)| _ = explained(&whole[..cut]));
+    assert!(explained(&whole[..whole.len() - 2]).unwrap().ends_with("declared as 2"));
+}
+
 proptest! {
     #![proptest_config(Config { cases: 300, rng_seed: RngSeed::Fixed(5), failure_persistence: None, ..Config::default() })]
 

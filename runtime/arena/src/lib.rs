@@ -31,10 +31,10 @@ mod world;
 pub use arena::{Arena, ArenaHost};
 pub use error::Error;
 pub use options::Options;
-pub use report::{
-    Comparison, Difference, FlightLog, Interval, Overlay, Runs, SeedPair, Summary, TeamRuns, TeamSummary,
-    Tracks,
-};
+// For `sortie compare` and the editor.
+#[doc(hidden)]
+pub use report::{Comparison, Difference, SeedPair};
+pub use report::{FlightLog, Interval, Overlay, Runs, Summary, TeamRuns, TeamSummary, Tracks};
 pub use scenario::Scenario;
 pub use sense::Picture;
 pub use snapshot::{Snapshot, SnapshotError};

@@ -110,7 +110,7 @@ pub use sortie_language::{
     Value, ValueType, VarValue,
 };
 pub use trace::{
-    Breakpoint, Census, Event, EventFate, Fate, HaltCause, Happening, NodeCount, NodeInfo, Note, Outline,
+    Breakpoint, Census, Event, EventFate, FateKind, HaltCause, Happening, NodeCount, NodeInfo, Note, Outline,
     Place, Trace, Trigger,
 };
 

@@ -56,6 +56,7 @@ impl Manifest {
     }
 
     /// The same, as the tools of the `sortie-language` crate take it.
+    #[doc(hidden)]
     pub fn vocabulary(&self) -> &Vocabulary {
         &self.0
     }

@@ -130,13 +130,13 @@ pub struct EventFate {
     /// What it carried.
     pub value: Option<Value>,
     /// What became of it.
-    pub fate: Fate,
+    pub fate: FateKind,
 }
 
 /// What can become of an event.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
-pub enum Fate {
+pub enum FateKind {
     /// It began to wait.
     Arrived,
     /// The `On` of this index took it.

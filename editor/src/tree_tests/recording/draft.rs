@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use sortie::tools::DryRun;
-use sortie::{Fate, Happening, Manifest, NodeKind, Outline, Status, Trace, Value, ValueType};
+use sortie::{FateKind, Happening, Manifest, NodeKind, Outline, Status, Trace, Value, ValueType};
 use sortie_language::check::Contents;
 use sortie_language::expression::zero;
 use sortie_language::syntax::quote;
@@ -185,7 +185,8 @@ impl<'t> Draft<'t> {
                 event.carries.map(|carries| kept.unwrap_or(Contents::Value(zero(carries)))),
             ))
         });
-        let now = trace.fates.iter().filter(|fate| matches!(fate.fate, Fate::Arrived | Fate::Taken(_)));
+        let now =
+            trace.fates.iter().filter(|fate| matches!(fate.fate, FateKind::Arrived | FateKind::Taken(_)));
         let all = taken_before.chain(now.map(|fate| (fate.event.clone(), fate.value.map(Contents::Value))));
         all.map(|(event, value)| (event, value.map_or("()".to_owned(), |value| ron(&value)))).collect()
     }

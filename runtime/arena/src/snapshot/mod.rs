@@ -62,6 +62,7 @@ impl Snapshot {
     }
 
     /// An estimate of the memory that it holds. The trees' text is shared with the arena, and not counted.
+    #[doc(hidden)]
     pub fn bytes_in_memory(&self) -> usize {
         let world = &self.0.world;
         let agents = world.bodies.iter().filter(|body| body.agent.is_some()).count();

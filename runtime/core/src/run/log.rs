@@ -8,7 +8,7 @@ use std::time::Instant;
 use web_time::Instant;
 
 use crate::storage::{Message, Row, Rows};
-use crate::{Event, Fate, Happening, NodeInfo, Note};
+use crate::{Event, FateKind, Happening, NodeInfo, Note};
 
 /// Bare wasm has no clock. JavaScript's is a feature, as a game that is not built with wasm-bindgen could not
 /// load with it.
@@ -23,7 +23,7 @@ pub(crate) struct Log {
     /// Each with the number of entries before it. It belongs to its row's next entry.
     notes: Vec<(usize, Row, Note)>,
     reload_halts: Vec<(NodeInfo, Rows)>,
-    pub(crate) fates: Vec<(Row, Message, Fate)>,
+    pub(crate) fates: Vec<(Row, Message, FateKind)>,
     pub(crate) visits: Vec<(usize, Rows, Duration)>,
 }
 
@@ -50,7 +50,7 @@ impl Log {
         }
     }
 
-    pub(super) fn record_fate(&mut self, row: Row, message: Message, fate: Fate) {
+    pub(super) fn record_fate(&mut self, row: Row, message: Message, fate: FateKind) {
         self.fates.extend(self.watched.has(row).then_some((row, message, fate)));
     }
 

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use super::{PAGE_ROWS, Row, Rows};
 use crate::clock::is_within;
-use crate::{Fate, Value};
+use crate::{FateKind, Value};
 
 /// The most events that wait for an agent; more push out the oldest.
 pub(crate) const MOST_WAITING: usize = 64;
@@ -44,12 +44,12 @@ impl Inbox {
         &mut self,
         now: f64,
         longest_wait: impl Fn(usize) -> f64,
-        mut tell: impl FnMut(Message, Fate),
+        mut tell: impl FnMut(Message, FateKind),
     ) {
         self.waiting.retain(|&(message, arrived)| {
             let is_fresh = is_within(now, arrived, longest_wait(message.event));
             if !is_fresh {
-                tell(message, Fate::Expired);
+                tell(message, FateKind::Expired);
             }
             is_fresh
         });
@@ -57,9 +57,9 @@ impl Inbox {
             if self.waiting.len() >= MOST_WAITING
                 && let Some((oldest, _)) = self.waiting.pop_front()
             {
-                tell(oldest, Fate::PushedOut);
+                tell(oldest, FateKind::PushedOut);
             }
-            tell(message, Fate::Arrived);
+            tell(message, FateKind::Arrived);
             self.waiting.push_back((message, now));
         }
     }

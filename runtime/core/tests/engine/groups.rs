@@ -1,7 +1,7 @@
 //! Events, shared vars, claims and tick intervals.
 
 use proptest::prelude::*;
-use sortie::{AgentId, AgentOptions, Context, Engine, Fate, GroupId, Leaf, Status, Task, Value};
+use sortie::{AgentId, AgentOptions, Context, Engine, FateKind, GroupId, Leaf, Status, Task, Value};
 
 use crate::random_trees::leaves;
 use crate::support::{Diary, Game, Solo, seeded, sources};
@@ -32,7 +32,7 @@ fn events_wait_in_order_and_the_debugger_sees_each_ones_fate() {
     (1..=66).for_each(|n| solo.engine.send_with(solo.id, "ping", n).unwrap());
     assert_eq!(["", "a", "a", "a"].map(|on| (solo.tick(on), solo.var("n")).1), ["0", "3", "4", "4"]);
     let fates: Vec<_> = solo.engine.take_traces().flat_map(|trace| trace.fates).collect();
-    let values = |wanted: Fate| {
+    let values = |wanted: FateKind| {
         fates
             .iter()
             .filter(|event| event.fate == wanted)
@@ -40,10 +40,10 @@ fn events_wait_in_order_and_the_debugger_sees_each_ones_fate() {
             .collect::<Vec<Value>>()
     };
     assert_eq!(
-        (values(Fate::PushedOut), values(Fate::Taken(1))),
+        (values(FateKind::PushedOut), values(FateKind::Taken(1))),
         (vec![1.into(), 2.into()], vec![3.into(), 4.into()])
     );
-    assert_eq!((values(Fate::Arrived).len(), values(Fate::Expired).len()), (66, 62));
+    assert_eq!((values(FateKind::Arrived).len(), values(FateKind::Expired).len()), (66, 62));
 }
 
 #[test]

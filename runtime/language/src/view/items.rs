@@ -87,6 +87,8 @@ impl<'t> Items<'t> {
         let start = next.checked_sub(1).map_or(self.brackets.start + 1, |previous| self.span(previous).end);
         let is_last = next == self.len();
         let end = if is_last { self.brackets.end - 1 } else { self.span(next).start };
+        // In a half-typed file there may be no closing bracket, and the last item reaches to the end.
+        let end = text.floor_char_boundary(end).max(start);
         let (mut gap, mut comments) = (Gap::default(), Vec::new());
         for token in tokens(&text[start..end]) {
             let span = Span::new(start + token.span.start, start + token.span.end);

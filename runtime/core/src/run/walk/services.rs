@@ -4,7 +4,7 @@ use super::Walk;
 use crate::run::memory::Flags;
 use crate::run::{Outcome, Visit, siblings};
 use crate::storage::{Claims, Membership, Message, Numbers, PAGE_ROWS, Row, Rows, State, StateType, States};
-use crate::{AgentId, Context, Fate, GroupId, HaltCause, Host};
+use crate::{AgentId, Context, FateKind, GroupId, HaltCause, Host};
 
 impl<'t, 'a, 'w, H: Host> Walk<'t, 'a, 'w, H> {
     #[inline(always)]
@@ -121,7 +121,7 @@ impl<'t, 'a, 'w, H: Host> Walk<'t, 'a, 'w, H> {
     pub(crate) fn take_event(&mut self, node: usize, row: Row, event: usize, within: f64) -> Option<Message> {
         let data = &mut *self.batch.data;
         let message = data.inboxes.get_or_add(row).take(event, data.clocks[row.index()], within)?;
-        self.log.iter_mut().for_each(|log| log.record_fate(row, message, Fate::Taken(node)));
+        self.log.iter_mut().for_each(|log| log.record_fate(row, message, FateKind::Taken(node)));
         Some(message)
     }
 
