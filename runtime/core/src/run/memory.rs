@@ -3,7 +3,7 @@
 use std::hint::black_box;
 
 use super::cursors::Cursors;
-use super::{Concurrency, Op, Program, Reloading};
+use super::{Concurrency, Op, Passing, Program, Reloading};
 use crate::Host;
 use crate::storage::{Column, Row, Rows, Vars};
 
@@ -98,12 +98,21 @@ impl Memory {
                 if !((child.running | child.marked | child.succeeded) & (rows - running)).is_empty() {
                     return Err("a node is running under one that is not");
                 }
-                if !(in_children & child.running & rows).is_empty()
+                // A passing node would never erase marks that it does not use.
+                let (current, stray) = match node.op {
+                    Op::Passing(Passing::Sequence { .. }) => (child.running | child.marked, child.succeeded),
+                    Op::Passing(_) => (child.running, child.marked | child.succeeded),
+                    _ => (child.running, Rows::NONE),
+                };
+                if !(stray & rows).is_empty() {
+                    return Err("a node has a mark that its parent does not make");
+                }
+                if !(in_children & current & rows).is_empty()
                     && node.op.concurrency() != Concurrency::Concurrent
                 {
                     return Err(TOO_MANY_RUNNING);
                 }
-                in_children |= child.running;
+                in_children |= current;
             }
         }
         Ok(())

@@ -1,6 +1,7 @@
 //! Saves that are loaded by a later version of the game.
 
 use proptest::prelude::*;
+use serde_json::json;
 use sortie::{Context, Engine, Leaf, Leaves, Snapshot, Sources, Status, Task, TreeCall, Value, Var};
 
 use crate::random_trees::{self, folder, inputs, shape};
@@ -227,6 +228,33 @@ fn save_that_is_cut_short_or_changed_anywhere_is_refused() {
             assert!(serde_json::from_str::<Snapshot>(&wrong).unwrap_err().to_string().contains("damaged"));
         }
     }
+}
+
+#[test]
+fn save_with_any_flags_on_its_nodes_is_refused_or_plays_on() {
+    let tree = "Tree(root: Sequence([Invert(Wait(seconds: 1)), Wait(seconds: 1)]))";
+    let mut solo = Solo::new(tree);
+    let opens = |flags: &u32| {
+        let nodes = (0..4).map(|node| {
+            let [running, marked, succeeded] = [0, 1, 2].map(|bit| flags >> (3 * node + bit) & 1 == 1);
+            json!({"node": node, "running": running, "marked": marked, "succeeded": succeeded, "time": 0, "count": 0})
+        });
+        let save = json!({
+            "version": 1, "seed": 0, "spawned": 1, "free": [], "trees": {"main": tree},
+            "programs": [{"call": {"tree": "main", "args": {}}, "vars": []}],
+            "agents": [{
+                "id": solo.id, "clock": 0, "stream": 1, "leftovers": [],
+                "memory": {"program": 0, "nodes": nodes.collect::<Vec<_>>(), "vars": []},
+            }],
+        });
+        let opens = solo.engine.restore(&serde_json::from_value(save).unwrap()).is_ok();
+        (0..3).for_each(|_| solo.engine.tick_all([(solo.id, &mut Diary::new())], "", 1.0));
+        opens
+    };
+    // An octal digit a node, the root's last: 1 is running, 2 marked and 4 succeeded.
+    let opened: Vec<u32> = (0..0o10000).filter(opens).collect();
+    assert!([0o0000, 0o0111, 0o1001, 0o2001].iter().all(|sound| opened.contains(sound)));
+    assert!([0o0110, 0o0511, 0o0311, 0o5001].iter().all(|unsound| !opened.contains(unsound)));
 }
 
 fn replaced(trees: &Sources, changes: &[(&str, &str)]) -> Sources {
