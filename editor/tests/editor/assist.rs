@@ -212,8 +212,8 @@ fn names_are_explained_wherever_the_file_breaks_off() {
     let explained = |text: &str| {
         let sources = Sources::new().with("a", text);
         let assistant = Assistant::new(&sources, manifest.vocabulary());
-        let all = (0..=text.len()).filter_map(|at| assistant.explain(sources.get("a").unwrap(), at));
-        all.filter(|word| word.name == "é").last().map(|word| word.text)
+        let mut all = (0..=text.len()).filter_map(|at| assistant.explain(sources.get("a").unwrap(), at));
+        all.rfind(|word| word.name == "é").map(|word| word.text)
     };
     whole.char_indices().for_each(|(cut, _)| _ = explained(&whole[..cut]));
     assert!(explained(&whole[..whole.len() - 2]).unwrap().ends_with("declared as 2"));
