@@ -30,10 +30,11 @@ impl<H: Host> Walk<'_, '_, '_, H> {
                     } else {
                         node.jumps.on_failure
                     }
-                } else if let Op::Passing(Passing::Sequence { .. }) = node.op {
-                    resume(nodes, stop, running)
                 } else {
-                    break;
+                    // Or the tests on `op` become one indirect jump, which is predicted worse.
+                    black_box(());
+                    let Op::Passing(Passing::Sequence { .. }) = node.op else { break };
+                    resume(nodes, stop, running)
                 };
             }
             if stop > running {
