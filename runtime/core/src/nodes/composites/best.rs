@@ -2,6 +2,7 @@
 
 use std::hint::select_unpredictable;
 
+use super::reactive::warn_of_restart;
 use crate::nodes::built_in::*;
 use crate::nodes::timer::{Length, Timer, resting, short};
 use crate::storage::{FrozenStates, PAGE_ROWS, Row, Saved, State};
@@ -10,7 +11,7 @@ use crate::{Note, Status};
 /// When all children fail, finding each next best takes the square of their number.
 const MOST_CHILDREN: usize = 256;
 
-/// Ranks its `Scored` children, and tries them from the best down, as a `ReactiveFallback` would. Scores of 0 or less are left out.
+/// Ranks its `Scored` children, and tries them from the best down, as a `ReactiveFallback` would. A child with a score of 0 or less is left out, and is halted if it is running.
 #[derive(Leaf)]
 pub(crate) struct Best {
     /// What is added to the running child's score, so that the agent does not flip between two needs.
@@ -40,6 +41,8 @@ impl BuiltIn for Best {
                 format!("`Best` has too many children: the limit is {MOST_CHILDREN}"),
                 Some("nest one `Best` in another"),
             );
+        } else {
+            self.inspect_fixed_ranks(node);
         }
         node.any_child().guarded()
     }
@@ -54,6 +57,27 @@ impl BuiltIn for Best {
             Candidate { node: child.node, score, label: child.label.clone() }
         };
         Op::control(Ranking { best: self, candidates: children.iter().map(candidate).collect() })
+    }
+}
+
+impl Best {
+    /// Children with constant scores have a fixed priority, and so the pitfalls of a `ReactiveFallback`.
+    /// Any other score is itself a condition.
+    fn inspect_fixed_ranks(&self, node: &mut Inspection) {
+        let fixed = node.children.iter().enumerate().filter(|(_, child)| child.built_in == Some("Scored"));
+        let fixed: Vec<(usize, f64, Flow)> = fixed
+            .filter_map(|(nth, child)| match Scored::build(child.settings).score {
+                Input::Constant(score) if score > 0.0 => Some((nth, score, child.flow)),
+                _ => None,
+            })
+            .collect();
+        let margin = if let Input::Constant(margin) = self.margin { margin } else { 0.0 };
+        let occasion = if self.every == Input::Constant(0.0) { "tick" } else { "look at the scores" };
+        for &(nth, score, flow) in &fixed {
+            if flow.fails && fixed.iter().any(|&(_, lower, other)| other.has_task && lower + margin < score) {
+                warn_of_restart(node, nth, true, "a task with a lower score", occasion);
+            }
+        }
     }
 }
 

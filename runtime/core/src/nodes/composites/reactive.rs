@@ -38,24 +38,32 @@ fn inspect(node: &mut Inspection, is_fallback: bool) -> Flow {
     let (flow, reached) = super::sequence::in_order(node, is_fallback);
     let last_task = node.children[..reached].iter().rposition(|child| child.flow.has_task).unwrap_or(0);
     for nth in 0..last_task {
-        let child = node.children[nth].flow;
-        if !child.always_starts_task && if is_fallback { child.busy_to_fail } else { child.busy_to_succeed } {
-            let message = format!(
-                "each time that this {}, it starts over on the next tick, and so restarts the task after it",
-                if is_fallback { "fails" } else { "succeeds" }
-            );
-            node.warn(
-                Part::Child(nth),
-                message,
-                "put a condition in front of it, or use a plain `Sequence` or `Fallback`",
-            );
-        } else if child.always_starts_task {
-            node.warn(
-                Part::Child(nth),
-                "this starts a task on every tick, and so restarts the task after it on every tick",
-                "put a condition in front of it, or use a plain `Sequence` or `Fallback`",
-            );
-        }
+        warn_of_restart(node, nth, is_fallback, "the task after it", "tick");
     }
     flow
+}
+
+/// Warns if the `nth` child pre-empts the `victim` whenever it is tried, which is on every `occasion`.
+pub(super) fn warn_of_restart(
+    node: &mut Inspection,
+    nth: usize,
+    is_fallback: bool,
+    victim: &str,
+    occasion: &str,
+) {
+    let child = node.children[nth].flow;
+    let (is_busy, ends) =
+        if is_fallback { (child.busy_to_fail, "fails") } else { (child.busy_to_succeed, "succeeds") };
+    let message = if child.always_starts_task {
+        format!("this starts a task on every {occasion}, and so restarts {victim} on every {occasion}")
+    } else if is_busy {
+        format!("each time that this {ends}, it starts over on the next {occasion}, and so restarts {victim}")
+    } else {
+        return;
+    };
+    node.warn(
+        Part::Child(nth),
+        message,
+        "put a condition in front of it, or use a plain `Sequence` or `Fallback`",
+    );
 }
