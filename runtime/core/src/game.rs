@@ -68,8 +68,10 @@ impl<H: Host> Leaves<H> {
         let About { name, doc, unit } = about.into();
         let takes = A::types().into_iter().map(|takes| fixed(takes, &name)).collect();
         let mut fact = FactDeclaration::new(&name, takes, fixed(T::TYPE, &name));
-        (fact.doc, fact.unit, fact.words) =
-            (doc, unit, T::WORDS.iter().map(|&word| word.to_owned()).collect());
+        (fact.doc, fact.unit, fact.words) = (doc, unit, owned(T::WORDS));
+        if A::words().iter().any(|words| !words.is_empty()) {
+            fact.takes_words = A::words().into_iter().map(owned).collect();
+        }
         if let Err(cause) = self.add_fact(fact, bindings::fact(compute)) {
             panic!("cannot register a fact: {cause}");
         }
@@ -81,7 +83,7 @@ impl<H: Host> Leaves<H> {
     #[must_use]
     #[track_caller]
     pub fn event(self, about: impl Into<About>) -> Self {
-        self.with_event(about.into(), None)
+        self.with_event(about.into(), None, &[])
     }
 
     /// Adds an event that carries a `T`.
@@ -90,13 +92,18 @@ impl<H: Host> Leaves<H> {
     pub fn event_with<T: VarValue>(self, about: impl Into<About>) -> Self {
         let about = about.into();
         let carries = fixed(T::TYPE, &about.name);
-        self.with_event(about, Some(carries))
+        self.with_event(about, Some(carries), T::WORDS)
     }
 
     #[track_caller]
-    fn with_event(mut self, About { name, doc, unit }: About, carries: Option<ValueType>) -> Self {
+    fn with_event(
+        mut self,
+        About { name, doc, unit }: About,
+        carries: Option<ValueType>,
+        words: &[&str],
+    ) -> Self {
         let mut event = EventDeclaration::new(name, carries);
-        (event.doc, event.unit) = (doc, unit);
+        (event.doc, event.unit, event.words) = (doc, unit, owned(words));
         if let Err(cause) = self.declare_event(event) {
             panic!("cannot register an event: {cause}");
         }
@@ -137,6 +144,10 @@ impl<H: Host> Leaves<H> {
     pub fn declare_event(&mut self, event: EventDeclaration) -> Result<(), crate::dynamic::DeclarationError> {
         self.manifest.0.add_event(event)
     }
+}
+
+fn owned(words: &[&str]) -> Vec<String> {
+    words.iter().map(|&word| word.to_owned()).collect()
 }
 
 /// The arguments of a fact that is declared at run time.

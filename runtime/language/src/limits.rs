@@ -19,5 +19,5 @@ pub const VALUES: usize = 4_000_000;
 pub const VALUES_A_VAR: usize = 40;
 /// Open brackets: two for each level of nodes, and room for a leaf's settings.
 pub const BRACKETS: usize = 2 * DEPTH + 32;
-/// Items in a list var.
+/// Items in a list var, and words in a `OneOf`.
 pub const LIST_ITEMS: usize = 4096;

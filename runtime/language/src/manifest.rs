@@ -10,8 +10,8 @@ use crate::declare::{
 use crate::syntax::{ExprKind, Span};
 use crate::{Problem, Problems, Source, check};
 
-/// Version 1 has only leaves.
-const VERSION: u32 = 2;
+/// Version 1 has only leaves. Version 3 adds the words of events and of facts' arguments.
+const VERSION: u32 = 3;
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename = "Manifest", deny_unknown_fields)]
@@ -32,8 +32,13 @@ impl Vocabulary {
         let is_first = |node: &Declaration| {
             node.kind.is_leaf() && node.was.is_empty() && node.settings.iter().all(is_first_version)
         };
-        let version =
-            if nodes.iter().all(is_first) && facts.is_empty() && events.is_empty() { 1 } else { VERSION };
+        let has_words = facts.iter().any(|fact| !fact.takes_words.is_empty())
+            || events.iter().any(|event| !event.words.is_empty());
+        let version = match nodes.iter().all(is_first) && facts.is_empty() && events.is_empty() {
+            true => 1,
+            false if !has_words => 2,
+            false => VERSION,
+        };
         let style = ron::ser::PrettyConfig::new().struct_names(true).depth_limit(4).new_line("\n");
         let options = ron::Options::default()
             .with_default_extension(Extensions::IMPLICIT_SOME)

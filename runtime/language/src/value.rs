@@ -1,5 +1,6 @@
 //! What a var can hold.
 
+use std::collections::HashSet;
 use std::fmt;
 use std::hash::{Hash, Hasher};
 
@@ -98,6 +99,20 @@ pub enum Value {
     Symbol(Symbol),
     /// An id of the game's, or `NoEntity`.
     Entity(Option<u64>),
+}
+
+/// The first symbol among `values` that is not one of `words`, and its index. It takes linear time.
+pub(crate) fn first_stranger<T: Copy + Into<Value>>(
+    values: &[T],
+    words: &[Symbol],
+) -> Option<(usize, Symbol)> {
+    let set: Option<HashSet<&Symbol>> = (values.len() > 16).then(|| words.iter().collect());
+    let is_known =
+        |word: &Symbol| set.as_ref().map_or_else(|| words.contains(word), |set| set.contains(word));
+    values.iter().enumerate().find_map(|(index, &value)| match value.into() {
+        Value::Symbol(word) if !is_known(&word) => Some((index, word)),
+        _ => None,
+    })
 }
 
 /// The type of a var, fixed by its initial value.

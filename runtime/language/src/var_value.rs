@@ -151,6 +151,12 @@ pub trait FactArguments {
     #[doc(hidden)]
     fn types() -> Vec<Option<ValueType>>;
 
+    /// The words of each argument that is an enum.
+    #[doc(hidden)]
+    fn words() -> Vec<&'static [&'static str]> {
+        Vec::new()
+    }
+
     #[doc(hidden)]
     fn from_values(values: &[Value]) -> Self;
 
@@ -161,6 +167,10 @@ pub trait FactArguments {
 impl<T: VarValue> FactArguments for T {
     fn types() -> Vec<Option<ValueType>> {
         vec![T::TYPE]
+    }
+
+    fn words() -> Vec<&'static [&'static str]> {
+        vec![T::WORDS]
     }
 
     #[inline]
@@ -179,6 +189,10 @@ macro_rules! fact_arguments {
         impl<$($name: VarValue),*> FactArguments for ($($name,)*) {
             fn types() -> Vec<Option<ValueType>> {
                 vec![$($name::TYPE),*]
+            }
+
+            fn words() -> Vec<&'static [&'static str]> {
+                vec![$($name::WORDS),*]
             }
 
             #[inline]

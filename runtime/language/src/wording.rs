@@ -2,6 +2,11 @@
 
 use std::borrow::Cow;
 
+use crate::Symbol;
+
+/// The most words of a `OneOf` that a message lists or searches.
+const MOST_WORDS: usize = 128;
+
 /// The candidate that `name` is most likely a slip for, if any is close.
 ///
 /// ```
@@ -21,6 +26,16 @@ pub fn nearest<'c>(name: &str, candidates: impl IntoIterator<Item = &'c str>) ->
             (distance <= allowed || is_part).then_some((distance, candidate))
         });
     scored.min().map(|(_, candidate)| candidate)
+}
+
+/// The same among the words of a `OneOf`. A very long list is not searched, as every use could misspell one.
+pub fn nearest_word<'w>(word: &str, words: &'w [Symbol]) -> Option<&'w str> {
+    nearest(word, words.iter().map(Symbol::as_str).take_while(|_| words.len() <= MOST_WORDS))
+}
+
+/// Words as a tree lists them, such as `["calm", "angry"]`. A very long list is left out.
+pub fn word_list(words: &[Symbol]) -> String {
+    if words.len() <= MOST_WORDS { format!("{words:?}") } else { "[..]".to_owned() }
 }
 
 /// How well what is typed fits a name, best first.

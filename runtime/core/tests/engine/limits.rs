@@ -93,3 +93,60 @@ fn callers_of_one_subtree_each_get_their_own_mistakes_and_settings() {
     let both = r#"Sequence([Subtree(tree: "part", args: {"p": 2}), Subtree(tree: "part", args: {"p": 0})])"#;
     assert_eq!(Solo::among(&[("main", both), ("part", part)]).statuses(3), "RRS");
 }
+
+/// Each of these trees would be expanded up to the limit, which takes many minutes.
+#[test]
+fn callers_of_a_tree_that_is_too_large_are_refused_without_expanding_it() {
+    let calling = |tree: String, sums: &[&str]| {
+        let call = |sum| format!(r#"Subtree(tree: "{tree}", args: {{"p": Expr("{sum}")}}),"#);
+        format!(
+            r#"Tree(params: {{"p": 1}}, root: Parallel([{}]))"#,
+            sums.iter().map(call).collect::<String>()
+        )
+    };
+    let doubling = (0..40)
+        .map(|level| (format!("t{level}"), calling(format!("t{}", level + 1), &["p * 2", "p * 2 + 1"])));
+    let callers = (0..1000).map(|nth| (format!("u{nth}"), calling("t20".into(), &[&format!("p + {nth}")])));
+    let wide = format!(
+        r#"Tree(params: {{"p": 1}}, root: Parallel([Wait(seconds: Param("p")), {}]))"#,
+        "Idle,".repeat(27)
+    );
+    let sources = doubling
+        .chain(callers)
+        .fold(Sources::new().with("t40", wide), |all, (name, text)| all.with(name, text));
+    let problems = sortie::check(&sources, &Manifest::default());
+    let is_refused = |tree: &str| {
+        problems.errors().any(|error| error.message.contains(&format!("`{tree}` has too many nodes")))
+    };
+    assert_eq!(["t0", "t28", "t29", "u999"].map(is_refused), [true, true, false, true]);
+    assert_eq!(problems.len(), 29 + 1000);
+}
+
+/// Comparing the words anew for each node would take cubic time.
+#[test]
+fn one_of_with_thousands_of_words_can_be_set_to_each() {
+    let main = |count: usize| {
+        let words: String = (0..count).map(|nth| format!("\"w{nth}\",")).collect();
+        let sets: String = (0..count).map(|nth| format!(r#"Set(var: Var("a"), to: "w{nth}"),"#)).collect();
+        let copies = r#"Set(var: Var("b"), to: Var("a")),"#.repeat(1000);
+        let vars = format!(r#"{{"a": OneOf([{words}]), "b": OneOf([{words}])}}"#);
+        Sources::new().with("main", format!("Tree(vars: {vars}, root: Sequence([{sets}{copies}]))"))
+    };
+    assert_eq!(first_error(&main(4000)), "");
+    assert_eq!(first_error(&main(4097)), "too many words: the limit is 4,096");
+}
+
+#[test]
+fn search_for_near_names_is_bounded() {
+    let vars: String = (0..40_000).map(|nth| format!("\"var{nth}\": 0,")).collect();
+    for node in [r#"If("vraN > 0"),"#, r#"Wait(seconds: Var("vraN")),"#] {
+        let nodes: String = (0..40_000).map(|nth| node.replace('N', &nth.to_string())).collect();
+        let sources =
+            Sources::new().with("main", format!("Tree(vars: {{{vars}}}, root: Sequence([{nodes}]))"));
+        let problems = sortie::check(&sources, &Manifest::default());
+        let helps: Vec<&str> =
+            problems.errors().map(|error| error.help.as_deref().unwrap_or_default()).collect();
+        assert_eq!((helps.len(), helps[0]), (40_000, "did you mean `var0`?"));
+        assert!(helps.iter().filter(|help| help.starts_with("did you mean")).count() < 20);
+    }
+}

@@ -20,6 +20,7 @@ mod patches;
 mod properties;
 mod random_trees;
 mod reload;
+mod slips;
 mod snapshots;
 mod support;
 mod traces;

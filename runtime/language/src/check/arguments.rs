@@ -12,7 +12,7 @@ use super::{Checker, Given};
 use crate::declare::{Data, DataKind};
 use crate::source::GAMES_CALL;
 use crate::view::Section;
-use crate::wording::abridge;
+use crate::wording::{abridge, word_list};
 use crate::{Problem, Source};
 
 pub(super) type Arguments<'s> = Vec<(&'s str, Given<'s>)>;
@@ -31,14 +31,14 @@ impl<'s> Checker<'s> {
         let Ok(tree) = tree_call(target) else { return (for_params, for_vars) };
         let [params, vars, shared] =
             Section::ALL.map(|section| section.declared(tree).map(|(name, ..)| name));
-        let (is_param, is_var): (HashSet<&str>, HashSet<&str>) =
-            (params.clone().collect(), vars.clone().collect());
+        let [is_param, is_var, is_shared] =
+            [params.clone(), vars.clone(), shared].map(HashSet::<&str>::from_iter);
         for (name, span, expr) in entries {
             let (given, is_tie) = (Given::new(source, expr), expr.unwrap_call("Var").is_some());
             let (short, target) = (abridge(name), target.name());
             if is_var.contains(name) && (is_tie || !is_param.contains(name)) {
                 for_vars.push((name, given));
-            } else if !is_param.contains(name) && shared.clone().any(|shared| shared == name) {
+            } else if !is_param.contains(name) && is_shared.contains(name) {
                 let message = format!("`{short}` is a shared var of `{target}`, so a caller cannot give it");
                 self.findings.add(
                     Problem::error(source, span, message).with_help("declare it under `shared` here too"),
@@ -100,7 +100,12 @@ impl<'s> Reader<'_, 's> {
             Some(literal) if !given.source.name().starts_with(GAMES_CALL) => {
                 DataKind::Expression(Arc::new(self.expression(literal, Some(of.holds), field)?))
             }
-            _ => DataKind::Value(self.constant(given, Some(of.holds), field)?),
+            _ => {
+                if var.words.is_none() && expression.is_none() {
+                    self.warn_of_quoted_name(given, Some(of.holds));
+                }
+                DataKind::Value(self.constant(given, Some(of.holds), field)?)
+            }
         };
         match (&var.words, &kind) {
             (Some(words), _) => self.check_words(given, &kind, words)?,
@@ -113,7 +118,7 @@ impl<'s> Reader<'_, 's> {
                 let problem = Problem::error(given.source, given.expr.span, message);
                 return self
                     .findings
-                    .fail(problem.with_help(format!("declare it there as `OneOf({words:?})`")));
+                    .fail(problem.with_help(format!("declare it there as `OneOf({})`", word_list(words))));
             }
             (None, _) => {}
         }

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use crate::declare::{Child, Data, Flow, NodeType, Words};
-use crate::{Source, Span, Value, ValueType};
+use crate::{Source, Span, Value, ValueType, limits};
 
 /// A tree as one caller uses it.
 pub struct TreeUse<'s> {
@@ -119,6 +119,15 @@ pub(super) struct Size {
     pub(super) nodes: usize,
     pub(super) values: usize,
     pub(super) depth: usize,
+}
+
+impl Size {
+    /// Whether `times` as much would pass a limit.
+    pub(super) fn passes_limit(self, times: usize) -> bool {
+        [(self.nodes, limits::NODES), (self.values, limits::VALUES), (self.depth, limits::DEPTH)]
+            .into_iter()
+            .any(|(count, limit)| count * times > limit)
+    }
 }
 
 /// An enabled node.

@@ -1,7 +1,8 @@
 //! Collects problems, and words the common ones.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
+use super::spelling::SearchBudget;
 use crate::declare::SettingDeclaration;
 use crate::syntax::{Call, Expr, ExprKind, Name, Span};
 use crate::view::setting_named;
@@ -9,15 +10,15 @@ use crate::wording::abridge;
 use crate::wording::nearest;
 use crate::{Problem, Problems, Severity, Source};
 
-/// Past this many problems no more near names are searched for, which would take quadratic time.
-const MOST_WITH_SUGGESTIONS: usize = 500;
 /// The most names that a help line lists.
 const MOST_LISTED: usize = 16;
 
 #[derive(Default)]
 pub(super) struct Findings {
     problems: Vec<Problem>,
-    seen: HashSet<(String, Span, String)>,
+    /// The messages so far, by file and place.
+    seen: HashMap<(String, Span), HashSet<String>>,
+    pub(super) budget: SearchBudget,
     /// Errors met so far; one in a subtree counts again for each call.
     pub(super) errors: usize,
     /// Values read so far.
@@ -27,6 +28,15 @@ pub(super) struct Findings {
 }
 
 impl Findings {
+    /// Empty findings for a reading whose problems are not reported as they are.
+    pub(super) fn sharing(budget: &SearchBudget) -> Self {
+        Self { budget: budget.clone(), ..Self::default() }
+    }
+
+    pub(super) fn has_any_at(&self, source: &Source, span: Span) -> bool {
+        self.seen.contains_key(&(source.name().to_owned(), span))
+    }
+
     pub(super) fn add(&mut self, mut problem: Problem) {
         if self.in_disabled && problem.severity == Severity::Error {
             problem.severity = Severity::Warning;
@@ -34,7 +44,8 @@ impl Findings {
         }
         self.errors += usize::from(problem.severity == Severity::Error);
         // A subtree is checked again for each caller that overrides its params.
-        if self.seen.insert((problem.source.name().to_owned(), problem.span, problem.message.clone())) {
+        let at_place = self.seen.entry((problem.source.name().to_owned(), problem.span)).or_default();
+        if at_place.insert(problem.message.clone()) {
             self.problems.push(problem);
         }
     }
@@ -53,7 +64,7 @@ impl Findings {
         name: &str,
         known: impl Iterator<Item = &'k str>,
     ) -> Option<Problem> {
-        let near = (self.problems.len() < MOST_WITH_SUGGESTIONS).then(|| nearest(name, known))??;
+        let near = nearest(name, self.budget.spend(known))?;
         let mut problem = unknown_name(place, what, name);
         if near.to_lowercase() == name.to_lowercase() {
             problem.message += ": the letter case is wrong";

@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use super::checked::Instance;
 use super::findings::Findings;
 use super::scope::VERSION;
+use crate::declare::Vocabulary;
 use crate::expression::names_in;
 use crate::syntax::{Call, Expr, ExprKind};
 use crate::view::{Section, each_value};
@@ -54,7 +55,7 @@ pub(super) fn tree_call(source: &Source) -> Result<&Call, Problem> {
 }
 
 /// Checks what does not depend on how the tree is called.
-pub(super) fn check_unused(instance: &Instance, findings: &mut Findings) {
+pub(super) fn check_declared(instance: &Instance, vocabulary: &Vocabulary, findings: &mut Findings) {
     let source = instance.source;
     let (Ok(tree), Ok(file)) = (tree_call(source), source.syntax()) else { return };
     let mut in_expressions: HashSet<&str> = instance.asked_for.iter().map(String::as_str).collect();
@@ -76,9 +77,16 @@ pub(super) fn check_unused(instance: &Instance, findings: &mut Findings) {
     for section in Section::ALL {
         let used: HashSet<&str> =
             section.references(&file.root).into_iter().filter_map(Expr::as_text).collect();
-        for (name, key, value) in
-            section.declared(tree).filter(|(name, ..)| !used.contains(name) && !in_expressions.contains(name))
-        {
+        for (name, key, value) in section.declared(tree) {
+            if used.contains(name) || in_expressions.contains(name) {
+                if vocabulary.fact(name).is_some() {
+                    let message =
+                        format!("the {} `{name}` hides the game's fact of that name", section.noun());
+                    let help = "rename it; or delete it, so that expressions read the fact";
+                    findings.add(Problem::warning(source, key.span, message).with_help(help));
+                }
+                continue;
+            }
             let message = format!("unused {} `{}`", section.noun(), abridge(name));
             let help = format!("use it as `{}(..)`, or delete it", section.wrapper());
             // Values are counted as they are read, which these never are.

@@ -20,6 +20,8 @@ pub(super) struct Memo<'s> {
     /// Sound nodes that read no param, and so are the same for every caller whose scope has this
     /// signature. `None` if as if absent.
     pub(super) nodes: HashMap<(*const Expr, u64), SizedNode<'s>>,
+    /// The size of each tree that has been checked as the outermost, up to where it passed a limit.
+    pub(super) sizes_alone: HashMap<&'s str, Size>,
 }
 
 type SizedNode<'s> = (Option<Rc<Node<'s>>>, Size);

@@ -12,10 +12,12 @@ mod memo;
 mod node;
 mod scope;
 mod shared;
+mod spelling;
 mod standalone;
 mod subtree;
 mod values;
 mod vars;
+mod words;
 
 pub use calls::CallGraph;
 pub use checked::{Contents, Form, Instance, Node, TreeUse, VarDeclaration, VarType, VarUse};
@@ -23,6 +25,8 @@ pub use declarations::DeclarationError;
 pub(crate) use header::refuse_newer;
 pub(crate) use standalone::has_scoped_default;
 pub use standalone::{Wanted, defaults, read_contents, read_file};
+
+use std::rc::Rc;
 
 use self::checked::Size;
 use self::findings::Findings;
@@ -90,6 +94,8 @@ pub struct Checker<'s> {
     size: Size,
     /// A limit was passed, so the rest of the outermost tree is skipped.
     past_limit: bool,
+    /// The trees that made up most of one that passed a limit, outermost first.
+    suspects: Vec<&'s Source>,
 }
 
 impl<'s> Checker<'s> {
@@ -106,19 +112,37 @@ impl<'s> Checker<'s> {
             stack: Vec::new(),
             size: Size::default(),
             past_limit: false,
+            suspects: Vec::new(),
         }
     }
 
     /// The tree in `source` with its default params, unless it or a tree that it calls has errors.
     pub fn tree(&mut self, source: &'s Source) -> Option<TreeUse<'s>> {
-        self.begin();
         self.calls.add_tree(source.name());
         let errors = self.findings.errors;
-        let instance = self.instance(source, Vec::new(), 0);
-        header::check_unused(&instance, &mut self.findings);
+        let instance = self.alone(source);
+        header::check_declared(&instance, self.vocabulary, &mut self.findings);
         self.shared.add(&instance);
         let vars = instance.vars.iter().map(|var| VarUse::Own(var.initial.clone())).collect();
-        (self.findings.errors == errors).then_some(TreeUse { instance, vars })
+        let used = (self.findings.errors == errors).then_some(TreeUse { instance, vars });
+        // Finding the innermost tree that is too large spares each of its callers the way to the limit.
+        while let Some(suspect) = self.suspects.pop() {
+            if !self.memo.sizes_alone.contains_key(suspect.name()) {
+                self.alone(suspect);
+            }
+        }
+        used
+    }
+
+    /// Checks `source` as the outermost tree, and notes whether it is too large.
+    fn alone(&mut self, source: &'s Source) -> Rc<Instance<'s>> {
+        self.begin();
+        let earlier = self.suspects.len();
+        let instance = self.instance(source, Vec::new(), 0);
+        // They were added as the calls returned.
+        self.suspects[earlier..].reverse();
+        self.memo.sizes_alone.insert(source.name(), instance.size);
+        instance
     }
 
     /// The same for a game's own call, where `call` holds a bare `Subtree(..)`.
@@ -126,7 +150,8 @@ impl<'s> Checker<'s> {
         self.begin();
         let errors = self.findings.errors;
         let root = &call.syntax().map_err(|problem| self.findings.add(problem)).ok()?.root;
-        let used = self.subtree(&Scope::empty(call, self.vocabulary), root, root.as_call()?, 0)?;
+        let scope = Scope::empty(call, self.vocabulary, &self.findings.budget);
+        let used = self.subtree(&scope, root, root.as_call()?, 0)?;
         (self.findings.errors == errors || (self.is_forgiving && !self.past_limit)).then_some(used)
     }
 

@@ -7,11 +7,13 @@ use super::findings::{renamed, unknown_name, wrong_type};
 use super::scope::Scope;
 use super::values::{Field, Reader};
 use super::{Checker, Form, Given, Node};
-use crate::declare::{Child, Data, DataKind, Flow, Inspection, NodeKind, NodeType, Part, Remark, Setting};
+use crate::declare::{
+    Child, Data, DataKind, Flow, Inspection, NodeKind, NodeType, Part, Remark, Setting, SettingType,
+};
 use crate::syntax::{Call, Expr, ExprKind, Name, Span};
 use crate::view::{COMMON_SETTINGS, Holds, Shape};
 use crate::wording::abridge;
-use crate::{Problem, Source, ValueType};
+use crate::{Problem, Severity, Source, ValueType};
 
 /// What other tools call some of the built-in nodes.
 const NAMES_ELSEWHERE: [(&str, &str); 5] = [
@@ -162,13 +164,17 @@ impl<'s> Checker<'s> {
             None => Flow::of_kind(declaration.kind, &children),
         };
         for Remark { severity, part, message, help } in inspection.remarks {
+            let is_setting = matches!(part, Part::Setting(_));
             let span = match part {
                 Part::Node => node.span,
                 Part::Setting(name) => shape.call.field(&name).map_or(node.span, |value| value.span),
                 Part::InChild(nth, span) if node.children[nth].span.range().contains(&span.start) => span,
                 Part::Child(nth) | Part::InChild(nth, _) => node.children[nth].span,
             };
-            self.findings.add(Problem { severity, source: source.clone(), span, message, help });
+            // The setting's own warning knows the tree's names, and so has the better advice.
+            if !(is_setting && severity == Severity::Warning && self.findings.has_any_at(source, span)) {
+                self.findings.add(Problem { severity, source: source.clone(), span, message, help });
+            }
         }
         flow
     }
@@ -218,7 +224,10 @@ impl<'s> Checker<'s> {
         }
         // In `Invert(X)` the one argument is the child, and every setting takes its default.
         let is_short = !declaration.kind.is_leaf() && call.args.first().is_some_and(|arg| arg.name.is_none());
-        let settings = reader.record(given, if is_short { &NO_ARGS } else { call }, &declaration.settings)?;
+        let settings = reader.record(given, if is_short { &NO_ARGS } else { call }, &declaration.settings);
+        let has_event = declaration.settings.iter().any(|setting| setting.takes == SettingType::Event);
+        reader.warn_of_quoted_names(rules.parent.is_some() || has_event);
+        let settings = settings?;
         reader.check_settled_words()?;
         Some((settings, reader.settled))
     }

@@ -1,13 +1,15 @@
 //! The names that one file's nodes may use.
 
 use std::cell::{Cell, RefCell};
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use super::Given;
 use super::checked::{Contents, VarDeclaration};
 use super::findings::{Findings, wrong_type};
+use super::spelling::SearchBudget;
 use super::values::{Field, Reader};
+use super::words::symbols;
 use crate::declare::{SettingType, Vocabulary};
 use crate::expression::{Meaning, Names, Slot};
 use crate::syntax::{Call, ExprKind};
@@ -31,10 +33,13 @@ pub(super) struct Scope<'s> {
     pub(super) params_read: Cell<usize>,
     /// The names that expressions and defaults have asked for, which the file's text alone does not show.
     pub(super) asked_for: RefCell<BTreeSet<String>>,
+    /// What expressions make of each param, as a long list is costly to read again.
+    param_meanings: RefCell<HashMap<String, Meaning>>,
+    budget: SearchBudget,
 }
 
 impl<'s> Scope<'s> {
-    pub(super) fn empty(source: &'s Source, vocabulary: &'s Vocabulary) -> Self {
+    pub(super) fn empty(source: &'s Source, vocabulary: &'s Vocabulary, budget: &SearchBudget) -> Self {
         Self {
             source,
             vocabulary,
@@ -44,6 +49,8 @@ impl<'s> Scope<'s> {
             signature: None,
             params_read: Cell::new(0),
             asked_for: RefCell::default(),
+            param_meanings: RefCell::default(),
+            budget: budget.clone(),
         }
     }
 
@@ -104,6 +111,21 @@ impl<'s> Scope<'s> {
         self.params.contains_key(name)
     }
 
+    pub(super) fn has_var(&self, name: &str) -> bool {
+        self.var_indices.contains_key(name)
+    }
+
+    /// Whether `name` is a var, a param or a fact.
+    pub(super) fn declares(&self, name: &str) -> bool {
+        self.has_var(name) || self.has_param(name) || self.vocabulary.fact(name).is_some()
+    }
+
+    /// `Var("name")` or `Param("name")`, if `name` is one of the two.
+    pub(super) fn reference(&self, name: &str) -> Option<String> {
+        let section = [(Section::Vars, self.has_var(name)), (Section::Params, self.has_param(name))];
+        section.into_iter().find_map(|(section, has)| has.then(|| section.reference(name)))
+    }
+
     /// Whether `name` is declared, but wrongly, so that a use of it has nothing new to report.
     pub(super) fn is_broken(&self, name: &str) -> bool {
         matches!(self.var_indices.get(name), Some(None)) || matches!(self.params.get(name), Some(None))
@@ -133,8 +155,7 @@ impl<'s> Scope<'s> {
     }
 
     fn meaning_of_param(&self, name: &str, value: Given<'s>) -> Meaning {
-        self.params_read.update(|read| read + 1);
-        let mut unheard = Findings::default();
+        let mut unheard = Findings::sharing(&self.budget);
         let mut reader = Reader::new(&mut unheard, None);
         let is_list =
             matches!(value.expr.kind, ExprKind::List(_)) || value.expr.unwrap_call("ListOf").is_some();
@@ -166,15 +187,24 @@ impl Names for Scope<'_> {
             });
         }
         if let Some(&Some(value)) = self.params.get(name) {
-            return Some(self.meaning_of_param(name, value));
+            self.params_read.update(|read| read + 1);
+            let mut known = self.param_meanings.borrow_mut();
+            return Some(
+                known.entry(name.to_owned()).or_insert_with(|| self.meaning_of_param(name, value)).clone(),
+            );
         }
         if self.is_broken(name) {
             return Some(Meaning::Unusable(format!("`{name}` is declared wrongly")));
         }
         let (index, fact) = self.vocabulary.fact(name)?;
         let words = Some(&fact.words).filter(|words| !words.is_empty() && fact.gives == ValueType::Symbol);
-        let words = words.map(|words| words.iter().flat_map(|word| Symbol::new(word)).collect());
+        let words = words.map(|words| symbols(words).into());
         Some(Meaning::Fact { index, takes: fact.takes.clone(), gives: fact.gives, words })
+    }
+
+    fn argument_words(&self, name: &str, nth: usize) -> Vec<Symbol> {
+        let words = self.vocabulary.fact(name).and_then(|(_, fact)| fact.takes_words.get(nth));
+        words.map(|words| symbols(words)).unwrap_or_default()
     }
 
     fn takes_any(&self, name: &str) -> bool {
@@ -183,7 +213,8 @@ impl Names for Scope<'_> {
 
     fn all(&self) -> Vec<String> {
         let facts = self.vocabulary.facts().iter().map(|fact| fact.name.as_str());
-        self.var_indices.keys().chain(self.params.keys()).copied().chain(facts).map(str::to_owned).collect()
+        let names = self.var_indices.keys().chain(self.params.keys()).copied().chain(facts);
+        self.budget.spend(names).map(str::to_owned).collect()
     }
 }
 

@@ -92,7 +92,7 @@ impl Reader<'_, '_> {
     pub(super) fn default(&mut self, setting: &SettingDeclaration, span: Span) -> Result<Data, String> {
         let name = &setting.name;
         let text = setting.default.as_ref().ok_or_else(|| format!("missing setting `{name}`"))?;
-        let (source, mut findings) = (&Source::new(name, text), Findings::default());
+        let (source, mut findings) = (&Source::new(name, text), Findings::sharing(&self.findings.budget));
         let expr = source.syntax().map(|syntax| &syntax.root).map_err(|problem| findings.add(problem));
         let mut reader = Reader::new(&mut findings, self.scope);
         reader.settled = self.settled;

@@ -50,7 +50,7 @@ impl<'s> Checker<'s> {
                 source.syntax_problems().into_iter().skip(1).for_each(|later| self.findings.add(later));
             }
             Ok(tree) => {
-                let mut scope = Scope::empty(source, self.vocabulary);
+                let mut scope = Scope::empty(source, self.vocabulary, &self.findings.budget);
                 scope.declare(tree, &overrides, &mut self.findings);
                 match tree.field("root") {
                     Some(root) => instance.root = self.node(&scope, root, depth + 1),
@@ -73,6 +73,8 @@ impl<'s> Checker<'s> {
         // A tree that was cut short may be sound when it stands alone.
         if !self.past_limit {
             self.memo.keep(key, Rc::clone(&instance));
+        } else if instance.size.passes_limit(2) {
+            self.suspects.push(source);
         }
         instance
     }
@@ -153,6 +155,12 @@ impl<'s> Checker<'s> {
             let problem =
                 Problem::error(name.source, name.expr.span, format!("subtree cycle: {}", path.join(" -> ")));
             return self.findings.fail(problem.with_help("a tree cannot call itself; loop with `Repeat`"));
+        }
+        // A tree that is too large alone does not load, and so neither do its callers, whatever their args.
+        if let Some(&size) = self.memo.sizes_alone.get(target.name()).filter(|size| size.passes_limit(1)) {
+            self.grow(size, depth);
+            self.is_past_limit(scope.source, expr.span);
+            return None;
         }
         let instance = self.instance(target, overrides, depth);
         if self.is_past_limit(scope.source, expr.span) {

@@ -41,11 +41,13 @@ pub(super) struct Reader<'r, 's> {
     pub(super) settled: Option<ValueType>,
     /// Those settings, to be held to the words of any `OneOf` among them.
     pub(super) of_any_type: Vec<(Given<'s>, DataKind)>,
+    /// The words that the node's event can carry, if its value is a game's enum.
+    pub(super) event_words: &'s [String],
 }
 
 impl<'r, 's> Reader<'r, 's> {
     pub(super) fn new(findings: &'r mut Findings, scope: Option<&'r Scope<'s>>) -> Self {
-        Self { findings, scope, settled: None, of_any_type: Vec::new() }
+        Self { findings, scope, settled: None, of_any_type: Vec::new(), event_words: &[] }
     }
 
     /// The value of the param that `given` names, or else `given`.

@@ -4,13 +4,13 @@ use std::sync::Arc;
 
 use super::Given;
 use super::checked::{Contents, VarType};
-use super::expressions::problem_in;
 use super::findings::wrong_type;
 use super::values::{Field, Reader, all};
+use super::words::symbols;
 use crate::declare::{DataKind, SettingType, VarReference, Words};
 use crate::syntax::ExprKind;
 use crate::wording::{abridge, thousands};
-use crate::{Problem, Symbol, Value, ValueType, limits};
+use crate::{Problem, Value, ValueType, limits};
 
 /// What a setting does with a var.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -59,6 +59,10 @@ impl<'s> Reader<'_, 's> {
                 return self.findings.fail(problem.with_help("write `OneOf([\"calm\", \"angry\"])`"));
             }
         };
+        if let Some(excess) = items.get(limits::LIST_ITEMS) {
+            let message = format!("too many words: the limit is {}", thousands(limits::LIST_ITEMS));
+            return self.findings.fail(Problem::error(source, excess.span, message));
+        }
         self.findings.values += items.len();
         let mut seen = std::collections::HashSet::new();
         let words = items.iter().map(|item| {
@@ -101,12 +105,14 @@ impl<'s> Reader<'_, 's> {
             };
         }
         let ExprKind::List(items) = &expr.kind else {
-            return self.findings.fail(wrong_type(
-                source,
-                expr,
-                field.name,
-                "a list, such as `[1, 2]` or `ListOf(Number)`",
-            ));
+            let problem =
+                wrong_type(source, expr, field.name, "a list, such as `[1, 2]` or `ListOf(Number)`");
+            return self.findings.fail(match self.scope.zip(expr.as_text()) {
+                Some((scope, name)) if let Some(reference) = scope.reference(name) => {
+                    problem.with_help(format!("write `{reference}`"))
+                }
+                _ => problem,
+            });
         };
         if items.len() > limits::LIST_ITEMS {
             let message =
@@ -154,13 +160,12 @@ impl<'s> Reader<'_, 's> {
             DataKind::Value(self.constant_declared(given, wanted, declared, field)?)
         };
         if declared.is_none() {
-            self.settle(given, &kind);
+            self.settled = kind.value_type();
+            self.of_any_type.push((given, kind.clone()));
         } else if !field.words.is_empty() {
-            self.check_words(
-                given,
-                &kind,
-                &field.words.iter().flat_map(|word| Symbol::new(word)).collect::<Vec<_>>(),
-            )?;
+            self.check_words(given, &kind, &symbols(field.words))?;
+        } else if declared == Some(ValueType::Symbol) {
+            self.warn_of_quoted_name(given, declared);
         }
         Some(kind)
     }
@@ -184,6 +189,9 @@ impl<'s> Reader<'_, 's> {
         };
         if declared.is_none() {
             self.settled = Some(holds);
+            self.of_any_type.push((given, kind.clone()));
+        } else if !field.words.is_empty() && matches!(kind, DataKind::List(_)) {
+            self.check_words(given, &kind, &symbols(field.words))?;
         }
         Some(kind)
     }
@@ -191,8 +199,7 @@ impl<'s> Reader<'_, 's> {
     fn refuse_constant<T>(&mut self, Given { source, expr, .. }: Given, field: Field) -> Option<T> {
         let what = if expr.unwrap_call("Expr").is_some() { "an expression" } else { "a constant" };
         let message = format!("`{}` is an output, so it needs a `Var`, not {what}", field.name);
-        let is_var =
-            |name: &&str| self.scope.is_some_and(|scope| scope.vars.iter().any(|var| var.name == *name));
+        let is_var = |name: &&str| self.scope.is_some_and(|scope| scope.has_var(name));
         let help = match expr.as_text().filter(is_var) {
             Some(name) => format!("write `Var({})`", crate::syntax::quote(name)),
             None => format!("declare a var under `vars`, and write `{}: Var(\"its name\")`", field.name),
@@ -230,61 +237,6 @@ impl<'s> Reader<'_, 's> {
         Some(DataKind::Var(Box::new(VarReference { name, index, holds: found.holds, words, is_output })))
     }
 
-    fn settle(&mut self, given: Given<'s>, kind: &DataKind) {
-        self.settled = kind.value_type();
-        self.of_any_type.push((given, kind.clone()));
-    }
-
-    /// Holds the settings of any type to the words of a `OneOf` var among them.
-    pub(super) fn check_settled_words(&mut self) -> Option<()> {
-        let settings = std::mem::take(&mut self.of_any_type);
-        let Some((_, first)) = settings.iter().find(|(_, kind)| kind.words().is_some()) else {
-            return Some(());
-        };
-        let (words, is_written) = (first.words()?, matches!(first, DataKind::Var(var) if var.is_output));
-        // Any var can be compared with it, and one without words is checked as it is copied.
-        let others = settings
-            .iter()
-            .filter(|(_, kind)| !matches!(kind, DataKind::Var(var) if !is_written || var.words.is_none()));
-        all(others.map(|(given, kind)| match kind.words() {
-            Some(own) if own.iter().all(|word| words.contains(word)) => Some(()),
-            _ => self.check_words(*given, kind, &words),
-        }))
-        .map(drop)
-    }
-
-    /// Reports a word that is not among `words`, or a var that does not have just those.
-    pub(super) fn check_words(&mut self, given: Given<'s>, kind: &DataKind, words: &[Symbol]) -> Option<()> {
-        let Given { source, expr, .. } = given;
-        match kind {
-            DataKind::Value(Value::Symbol(word)) if !words.contains(word) => self.findings.unknown(
-                (source, expr.span),
-                "word",
-                word.as_str(),
-                words.iter().map(Symbol::as_str),
-            ),
-            DataKind::Expression(expression) if let Err(error) = expression.check_words(words) => {
-                self.findings.fail(problem_in(self.expression_text(given, None)?, error))
-            }
-            DataKind::Var(var) => {
-                let own = var.words.as_deref().unwrap_or_default();
-                let odd = words
-                    .iter()
-                    .find(|word| !own.contains(word))
-                    .map(|word| format!("lacks the word {word:?}"));
-                let extra = own
-                    .iter()
-                    .find(|word| !words.contains(word))
-                    .map(|word| format!("also has the word {word:?}"));
-                let Some(cause) = odd.or(extra) else { return Some(()) };
-                let problem =
-                    Problem::error(source, expr.span, format!("the var `{}` {cause}", abridge(&var.name)));
-                self.findings.fail(problem.with_help(format!("declare it as `OneOf({words:?})`")))
-            }
-            _ => Some(()),
-        }
-    }
-
     /// One of the game's events. The node's settings of any type are for its value.
     pub(super) fn event(&mut self, given: Given<'s>, field: Field) -> Option<DataKind> {
         let (vocabulary, name) = (self.scope?.vocabulary, self.text(given, &SettingType::Event, field)?);
@@ -301,7 +253,7 @@ impl<'s> Reader<'_, 's> {
                 vocabulary.events().iter().map(|event| event.name.as_str()),
             );
         };
-        self.settled = event.carries;
+        (self.settled, self.event_words) = (event.carries, &event.words);
         Some(DataKind::Event { index, name, carries: event.carries })
     }
 }

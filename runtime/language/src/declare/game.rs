@@ -20,6 +20,9 @@ pub struct FactDeclaration {
     /// The types of its arguments.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub takes: Vec<ValueType>,
+    /// The words that each argument can be, if any is a Rust enum. An empty list allows every word.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub takes_words: Vec<Vec<String>>,
     /// The type of its value.
     pub gives: ValueType,
     /// The words that it can give, if its value is a Rust enum.
@@ -35,7 +38,7 @@ impl FactDeclaration {
     /// A fact with no doc, unit or words.
     pub fn new(name: impl Into<String>, takes: Vec<ValueType>, gives: ValueType) -> Self {
         let (name, doc, words) = (name.into(), String::new(), Vec::new());
-        Self { name, doc, unit: None, takes, gives, words, takes_any: false }
+        Self { name, doc, unit: None, takes, takes_words: Vec::new(), gives, words, takes_any: false }
     }
 }
 
@@ -55,11 +58,14 @@ pub struct EventDeclaration {
     /// The type of its value, if it has one.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub carries: Option<ValueType>,
+    /// The words that it can carry, if its value is a Rust enum.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub words: Vec<String>,
 }
 
 impl EventDeclaration {
     /// An event with no doc or unit.
     pub fn new(name: impl Into<String>, carries: Option<ValueType>) -> Self {
-        Self { name: name.into(), doc: String::new(), unit: None, carries }
+        Self { name: name.into(), doc: String::new(), unit: None, carries, words: Vec::new() }
     }
 }

@@ -1,13 +1,13 @@
 //! Resolves names: of vars, params and lists, and of the facts and functions that are called.
 
-use super::check::{Checked, Checker, Hint, a, words};
+use super::check::{Checked, Checker, Hint, a, constant_words, words};
 use super::diagnose::{PARTS, decimal_comma};
 use super::functions::{self, Body};
 use super::parser::{Ast, Form};
 use super::term::{List, Op, Term};
 use super::{ExpressionError, FUNCTIONS, Function, MOST_ARGS, Meaning, Mistake, is_name, mistake};
-use crate::wording::{abridge, count, nearest};
-use crate::{Span, Symbol, Value, ValueType};
+use crate::wording::{abridge, count, nearest, nearest_word};
+use crate::{Span, Value, ValueType};
 
 const TIME: &str = "time";
 
@@ -49,8 +49,7 @@ impl Checker<'_> {
             meaning => matches!(meaning, Some(Meaning::Constant(Value::Symbol(_)))),
         };
         if is_word || hint.is_symbol && !near.is_some_and(is_symbol) {
-            let word =
-                nearest(name, hint.words.iter().map(Symbol::as_str)).filter(|_| !is_word).unwrap_or(name);
+            let word = nearest_word(name, hint.words).filter(|_| !is_word).unwrap_or(name);
             let message = format!("unknown name `{}`: a symbol needs single quotes", abridge(name));
             return mistake(span, message, format!("write `'{}'`", abridge(word)));
         }
@@ -121,7 +120,13 @@ impl Checker<'_> {
         };
         let mut args = Vec::new();
         for (index, arg) in ast.args.iter().enumerate() {
-            args.push(*self.term(arg, takes.get(index).map_or(Hint::NONE, |&wanted| Hint::of(wanted)))?);
+            let allowed = self.names.argument_words(self.spelling(name), index);
+            let hint = takes.get(index).map_or(Hint::NONE, |&wanted| Hint::of(wanted));
+            let term = self.term(arg, Hint { words: &allowed, ..hint })?;
+            if !allowed.is_empty() {
+                words(&term, &allowed)?;
+            }
+            args.push(*term);
         }
         self.overload(ast, name, args, meaning)
     }
@@ -190,9 +195,7 @@ impl Checker<'_> {
                 let item = self.typed(item, holds, "`contains`, for this list,")?;
                 if let (List::Param(items), Some(allowed)) = (&list, &item.words) {
                     // Each item is compared with the `OneOf`, as by `==`.
-                    let term =
-                        |item: &Value| Term::new(Op::Param(*item), Vec::new(), holds, name, ast.args[0].span);
-                    items.iter().try_for_each(|item| words(&term(item), allowed))?;
+                    constant_words(items, allowed, ast.args[0].span)?;
                 }
                 Ok(Term::new(Op::Contains(list), vec![*item], ValueType::Bool, &spelling, ast.span))
             }

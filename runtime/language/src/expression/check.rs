@@ -3,10 +3,11 @@
 use super::diagnose::PARTS;
 use super::operators::{Arithmetic, Comparison, Operator};
 use super::parser::{Ast, Form};
-use super::term::{Op, Term};
+use super::term::{List, Op, Term};
 use super::{Mistake, Names, lower, mistake};
 use crate::ValueType::{Bool, Entity, Number, Vector};
-use crate::wording::{abridge, nearest};
+use crate::value::first_stranger;
+use crate::wording::{abridge, nearest_word};
 use crate::{Span, Symbol, Value, ValueType};
 
 /// Boxed, as is a `Mistake`.
@@ -235,18 +236,23 @@ pub(super) fn words(term: &Term, allowed: &[Symbol]) -> Result<(), Mistake> {
     if term.op == Op::Choice {
         return term.args.chunks(2).flat_map(<[Term]>::last).try_for_each(|branch| words(branch, allowed));
     }
-    let Some(Value::Symbol(word)) = lower::constant(term) else { return Ok(()) };
-    if allowed.contains(&word) {
-        return Ok(());
+    match &term.op {
+        Op::Item(List::Param(items)) if !term.is_constant => constant_words(items, allowed, term.span),
+        _ => constant_words(lower::constant(term).as_slice(), allowed, term.span),
     }
+}
+
+/// Checks that each symbol among `values`, which come from `span`, is `allowed`.
+pub(super) fn constant_words(values: &[Value], allowed: &[Symbol], span: Span) -> Result<(), Mistake> {
+    let Some((_, word)) = first_stranger(values, allowed) else { return Ok(()) };
     const LISTED: usize = 12;
     let mut listed: Vec<String> = allowed.iter().take(LISTED).map(|word| format!("'{word}'")).collect();
     listed.extend((allowed.len() > LISTED).then(|| "…".to_owned()));
-    let help = match nearest(word.as_str(), allowed.iter().map(Symbol::as_str)) {
+    let help = match nearest_word(word.as_str(), allowed) {
         Some(near) => format!("did you mean `'{near}'`?"),
         None => "use one of those, or add it to the `OneOf`".to_owned(),
     };
-    Err(mistake(term.span, format!("'{}' is not one of {}", abridge(word.as_str()), listed.join(", ")), help))
+    Err(mistake(span, format!("'{}' is not one of {}", abridge(word.as_str()), listed.join(", ")), help))
 }
 
 /// Such as "a number" or "an entity".

@@ -63,6 +63,11 @@ pub trait Names {
     /// Every name that has a meaning, to suggest one for a slip.
     fn all(&self) -> Vec<String>;
 
+    /// The words that the `nth` argument of the fact `name` can be. Empty if it takes any.
+    fn argument_words(&self, _name: &str, _nth: usize) -> Vec<Symbol> {
+        Vec::new()
+    }
+
     /// Whether the fact `name` is a stand-in, which takes any arguments.
     fn takes_any(&self, _name: &str) -> bool {
         false

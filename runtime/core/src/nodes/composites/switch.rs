@@ -5,11 +5,11 @@ use std::collections::HashSet;
 use arrayvec::ArrayVec;
 use sortie_language::declare::DataKind;
 use sortie_language::expression::equal;
-use sortie_language::wording::nearest;
+use sortie_language::wording::{nearest_word, word_list};
 
 use crate::nodes::built_in::*;
 use crate::storage::PAGE_ROWS;
-use crate::{HaltCause, Symbol, Value};
+use crate::{HaltCause, Value};
 
 /// On every visit, runs the first `Case` that equals a value, and halts any other. A last child that is no `Case` takes the rest.
 #[derive(Leaf)]
@@ -82,9 +82,9 @@ fn inspect_case(node: &mut Inspection, nth: usize, on: &DataKind, seen: &mut Has
             );
         }
         (DataKind::Value(Value::Symbol(word)), _, Some(words)) if !words.contains(word) => {
-            let near = nearest(word.as_str(), words.iter().map(Symbol::as_str));
+            let near = nearest_word(word.as_str(), &words);
             let help = near.map_or_else(
-                || format!("expected one of {words:?}"),
+                || format!("expected one of {}", word_list(&words)),
                 |near| format!("did you mean `{near}`?"),
             );
             node.error(part, format!("unknown word `{word}`"), Some(&help));

@@ -1,0 +1,137 @@
+//! Checks symbols: against the words of a `OneOf` or a game's enum, and against names that they may be a slip for.
+
+use super::Given;
+use super::checked::Contents;
+use super::expressions::problem_in;
+use super::values::{Reader, all};
+use crate::declare::{DataKind, VarReference};
+use crate::expression::{Meaning, Names};
+use crate::syntax::{ExprKind, quote};
+use crate::value::first_stranger;
+use crate::view::Section;
+use crate::wording::{abridge, word_list};
+use crate::{Problem, Symbol, Value, ValueType};
+
+/// The declared `words` of a setting, a fact or an event.
+pub(super) fn symbols(words: &[String]) -> Vec<Symbol> {
+    words.iter().flat_map(|word| Symbol::new(word)).collect()
+}
+
+impl<'s> Reader<'_, 's> {
+    /// Holds the node's settings of any type to the words of its event, and of a `OneOf` among them.
+    pub(super) fn check_settled_words(&mut self) -> Option<()> {
+        let (settings, of_event) = (std::mem::take(&mut self.of_any_type), symbols(self.event_words));
+        if !of_event.is_empty() {
+            let constants = settings.iter().filter(|(_, kind)| !matches!(kind, DataKind::Var(_)));
+            all(constants.map(|(given, kind)| self.check_words(*given, kind, &of_event)))?;
+        }
+        let Some((_, first)) = settings.iter().find(|(_, kind)| kind.words().is_some()) else {
+            return Some(());
+        };
+        let (words, is_written) = (first.words()?, matches!(first, DataKind::Var(var) if var.is_output));
+        let checked = settings.iter().map(|(given, kind)| match kind {
+            // Any var can be compared with the `OneOf`.
+            DataKind::Var(_) if !is_written => Some(()),
+            // A var without words is checked in play, as it is copied.
+            DataKind::Var(var) if var.words.is_none() => {
+                self.warn_of_first_items(*given, var, &words);
+                Some(())
+            }
+            _ if kind.words().is_some_and(|own| self.missing_word(&own, &words).is_none()) => Some(()),
+            _ => self.check_words(*given, kind, &words),
+        });
+        all(checked).map(drop)
+    }
+
+    /// Reports a constant that is not among `words`, or a var that does not have just those.
+    pub(super) fn check_words(&mut self, given: Given<'s>, kind: &DataKind, words: &[Symbol]) -> Option<()> {
+        let Given { source, expr, .. } = given;
+        let (span, word) = match kind {
+            DataKind::Value(Value::Symbol(word)) if !words.contains(word) => (expr.span, *word),
+            DataKind::List(items) if let Some((index, word)) = first_stranger(items, words) => {
+                (if let ExprKind::List(written) = &expr.kind { written[index].span } else { expr.span }, word)
+            }
+            DataKind::Expression(expression) if let Err(error) = expression.check_words(words) => {
+                return self.findings.fail(problem_in(self.expression_text(given, None)?, error));
+            }
+            DataKind::Var(var) => {
+                let own = var.words.as_deref().unwrap_or_default();
+                let cause = match (self.missing_word(words, own), self.missing_word(own, words)) {
+                    (Some(word), _) => format!("lacks the word {word:?}"),
+                    (_, Some(word)) => format!("also has the word {word:?}"),
+                    _ => return Some(()),
+                };
+                let problem =
+                    Problem::error(source, expr.span, format!("the var `{}` {cause}", abridge(&var.name)));
+                let help = format!("declare it as `OneOf({})`", word_list(words));
+                return self.findings.fail(problem.with_help(help));
+            }
+            _ => return Some(()),
+        };
+        self.findings.unknown((source, span), "word", word.as_str(), words.iter().map(Symbol::as_str))
+    }
+
+    /// The first of `some` that `all` lacks. The search counts towards the limit on values.
+    fn missing_word(&mut self, some: &[Symbol], all: &[Symbol]) -> Option<Symbol> {
+        if std::ptr::eq(some, all) || some == all {
+            return None;
+        }
+        self.findings.values += some.len() + all.len();
+        first_stranger(some, all).map(|(_, word)| word)
+    }
+
+    /// Warns if `var` is a list that starts with an item that is not among `words`. This is no error, as
+    /// the list may have changed by the time that it is read.
+    fn warn_of_first_items(&mut self, given: Given<'s>, var: &VarReference, words: &[Symbol]) {
+        let Some(Contents::List { items, .. }) = self.scope.map(|scope| &scope.vars[var.index].initial)
+        else {
+            return;
+        };
+        self.findings.values += items.len();
+        if let Some((_, word)) = first_stranger(items, words) {
+            let message = format!(
+                "the list `{}` starts with the word {word:?} in it, which the `OneOf` lacks",
+                abridge(&var.name)
+            );
+            let help = "correct the item, or add the word to the `OneOf`";
+            self.findings.add(Problem::warning(given.source, given.expr.span, message).with_help(help));
+        }
+    }
+
+    /// Looks for quoted names among the node's settings of any type, unless known words hold those.
+    /// `is_typed_elsewhere` if the node's event or its parent decides their type, as `Switch` does for `Case`.
+    pub(super) fn warn_of_quoted_names(&mut self, is_typed_elsewhere: bool) {
+        if self.event_words.is_empty() && self.of_any_type.iter().all(|(_, kind)| kind.words().is_none()) {
+            let wanted = self.settled.filter(|_| is_typed_elsewhere || self.of_any_type.len() > 1);
+            for nth in 0..self.of_any_type.len() {
+                self.warn_of_quoted_name(self.of_any_type[nth].0, wanted);
+            }
+        }
+    }
+
+    /// Warns if `given` is a string that spells a var, a param or a fact which would fit in its place.
+    /// The place takes the type `wanted`, or any.
+    pub(super) fn warn_of_quoted_name(&mut self, given: Given<'s>, wanted: Option<ValueType>) {
+        let (Some(scope), Some(name)) = (self.scope, given.expr.as_text()) else { return };
+        // A string that a caller or a default gives was not written beside this tree's names.
+        if !std::ptr::eq(given.source, scope.source) || !scope.declares(name) {
+            return;
+        }
+        let (noun, holds, reference) = match scope.meaning(name) {
+            Some(Meaning::Var { holds, .. }) => ("var", holds, Section::Vars.reference(name)),
+            // A param may well hold its own name.
+            Some(Meaning::Constant(Value::Symbol(word))) if word == name => return,
+            Some(Meaning::Constant(value)) => ("param", value.value_type(), Section::Params.reference(name)),
+            Some(Meaning::Fact { takes, gives, .. }) if takes.is_empty() => {
+                ("fact", gives, format!("Expr({})", quote(name)))
+            }
+            _ => return,
+        };
+        if wanted.is_none_or(|wanted| wanted == holds) {
+            let message = format!("this is the word {}, and does not read the {noun} `{name}`", quote(name));
+            let help =
+                format!("write `{reference}`; if the word is meant, `Expr({})`", quote(&format!("'{name}'")));
+            self.findings.add(Problem::warning(given.source, given.expr.span, message).with_help(help));
+        }
+    }
+}
