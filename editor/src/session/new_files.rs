@@ -1,6 +1,6 @@
 //! Gestures that make a scenario, a file of tests, or a copy of a file.
 
-use sortie::tools::DryRun;
+use sortie::tools::{DryRun, Script};
 use sortie::{Source, Status};
 use sortie_language::edit::{Edited, free_name};
 use sortie_language::syntax::quote;
@@ -30,8 +30,25 @@ impl Session {
     /// Makes a first test of the open tree, which expects what that does now.
     pub(crate) fn new_tests(&mut self, name: &str) -> Edited {
         let (project, tree) = (&self.project, self.tree_in_mind());
-        let run = DryRun::new(tree, project.resolved(), project.manifest(), &[], 0);
-        let (status, tree) = (run.map_or(Status::Running, |mut run| run.tick(0.1).status), quote(tree));
+        let start =
+            |scripts: &[Script]| DryRun::new(tree, project.resolved(), project.manifest(), scripts, 0).ok();
+        // The game's own decorators and composites need a script, so each ticks its first child.
+        let scripts: Vec<Script> = start(&[]).map_or_else(Vec::new, |run| {
+            let nodes = run.unscripted().into_iter().filter_map(|name| project.manifest().get(name));
+            let branches = nodes.filter(|node| !node.kind.is_leaf());
+            branches.filter_map(|node| Script::new(node.kind, &node.name, "1").ok()).collect()
+        });
+        let status = start(&scripts)
+            .and_then(|mut run| run.tick(0.1).ok())
+            .map_or(Status::Running, |tick| tick.status);
+        let entries: Vec<String> =
+            scripts.iter().map(|script| format!("{}: \"1\"", quote(script.name()))).collect();
+        let script = if entries.is_empty() {
+            String::new()
+        } else {
+            format!("script: {{ {} }}, ", entries.join(", "))
+        };
+        let tree = quote(tree);
         let text = format!(
             r#"Tests(
     version: 1,
@@ -41,7 +58,7 @@ impl Session {
             tree: {tree},
             steps: [
                 // A step can also `set` vars and facts, `send` events, `script` nodes, and say which are `running`.
-                At(tick: 0, result: {status:?}),
+                At(tick: 0, {script}result: {status:?}),
             ],
         ),
     ],

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 
-use sortie::tools::{DryRun, DryTick, LeafEvent, Script};
+use sortie::tools::{DryRun, DryTick, LeafEvent, Script, ScriptError};
 use sortie::{Manifest, Outline, Problem, SettingType, Source, Span, Status, Trace};
 use sortie_language::check::{Contents, read_contents};
 use sortie_language::declare::{Located, Verbatim};
@@ -74,10 +74,15 @@ impl Plan {
     }
 
     /// Gives the orders for a tick of an observed run, and ticks it.
-    pub(super) fn play(&self, run: &mut DryRun, tick: usize, dt: f64) -> (DryTick, Trace) {
+    pub(super) fn play(
+        &self,
+        run: &mut DryRun,
+        tick: usize,
+        dt: f64,
+    ) -> Result<(DryTick, Trace), ScriptError> {
         let due = self.steps.iter().filter(|step| *step.ticks.start() == tick);
         due.flat_map(|step| &step.orders).for_each(|order| order.give(run));
-        (run.tick(dt), run.take_trace().expect("the run is observed"))
+        Ok((run.tick(dt)?, run.take_trace().expect("the run is observed")))
     }
 
     pub(super) fn ticks(&self) -> usize {
@@ -131,9 +136,8 @@ impl Planner<'_> {
     fn is_stood_in_for(&self, node: usize) -> bool {
         let node = &self.run.outline().nodes[node];
         let mut of_game = self.around.folder.manifest.vocabulary().own_nodes();
-        node.kind.is_leaf()
-            && (of_game.any(|own| own.name == node.type_name)
-                || self.scripted.iter().any(|script| script.name() == node.type_name))
+        of_game.any(|own| own.name == node.type_name)
+            || self.scripted.iter().any(|script| script.name() == node.type_name)
     }
 
     fn script(&mut self, tick: usize, name: &str, letters: &Located<String>) -> Option<Vec<Order>> {
@@ -141,8 +145,7 @@ impl Planner<'_> {
         let nodes = self.of_key(name, letters.span, select(outline, name))?;
         let order = |node: usize| {
             if tick > 0 && !self.plan.directed.contains(&node) && !self.is_stood_in_for(node) {
-                let message =
-                    format!("`{name}` is a branch or built in, so it is scripted throughout or not at all");
+                let message = format!("`{name}` is built in, so it is scripted throughout or not at all");
                 return Err(Mistake::new(message).with_help("give it a script at tick 0 too"));
             }
             let script = Script::of_node(outline.nodes[node].kind, name, letters);

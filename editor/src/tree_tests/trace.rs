@@ -13,6 +13,9 @@ use super::story::{Story, difference};
 use super::strays::strays;
 use super::{Coverage, Miss, Surroundings, Verdict, lines};
 
+const SCRIPT_HELP: &str =
+    r#"  in a step, `script: { "NAME": "1" }` ticks its first child; "S", "F" and "R" give that result"#;
+
 #[derive(Setting)]
 pub(super) struct Trace {
     pub(super) name: Located<String>,
@@ -44,16 +47,10 @@ impl Trace {
         let scripts = problems.is_empty().then(|| self.scripts(file).flatten().collect::<Vec<_>>());
         if sources.get(&self.tree).is_some_and(Source::is_tree) {
             problems.extend(self.stray_scripts(around));
-            let has_composites =
-                around.folder.manifest.vocabulary().own_nodes().any(|node| node.kind == NodeKind::Composite);
-            if scripts.is_some() && (has_composites || !self.steps.is_empty() || !self.args.is_empty()) {
-                match self.start(around) {
-                    Ok((run, plan)) => problems.extend(self.unknown_composites(&run, &plan, file)),
-                    // The errors of the tree itself are not the test's.
-                    Err(errors) => {
-                        problems.extend(errors.into_iter().filter(|problem| problem.source == *file))
-                    }
-                }
+            if scripts.is_some() && (!self.steps.is_empty() || !self.args.is_empty()) {
+                // The errors of the tree itself are not the test's.
+                let errors = self.start(around).err().unwrap_or_default();
+                problems.extend(errors.into_iter().filter(|problem| problem.source == *file));
             }
         } else {
             problems.extend(around.require("tree", &self.tree, sources.trees().map(Source::name)));
@@ -72,30 +69,6 @@ impl Trace {
             }
         }
         problems
-    }
-
-    /// Warns of each of the game's composites that would run, as a stand-in may well do otherwise.
-    fn unknown_composites(&self, run: &DryRun, plan: &Plan, file: &Source) -> Vec<Problem> {
-        let (nodes, unscripted) = (&run.outline().nodes, run.unscripted());
-        let is_run = |&node: &usize| {
-            std::iter::successors(Some(node), |&node| nodes[node].parent)
-                .all(|node| !plan.directed.contains(&node))
-        };
-        let composites =
-            (0..nodes.len()).filter(|&node| nodes[node].kind == NodeKind::Composite).filter(is_run);
-        let names: BTreeSet<&str> = composites
-            .map(|node| nodes[node].type_name.as_str())
-            .filter(|name| unscripted.contains(name))
-            .collect();
-        let warning = |name: &str| {
-            Problem::warning(
-                file,
-                self.tree.span,
-                format!("`{name}` needs the game, so here it runs as a `Sequence`"),
-            )
-            .with_help("give it a script in the first step, and test the node itself in a `Rig`")
-        };
-        names.into_iter().map(warning).collect()
     }
 
     fn call(&self) -> TreeCall {
@@ -177,7 +150,10 @@ impl Trace {
     pub(super) fn replay(&self, around: Surroundings) -> Result<Vec<sortie::Trace>, Problems> {
         let (mut run, plan) = self.start(around)?;
         run.observe();
-        Ok((0..plan.ticks()).map(|tick| plan.play(&mut run, tick, self.dt).1).collect())
+        let traces = (0..plan.ticks()).map(|tick| Ok(plan.play(&mut run, tick, self.dt)?.1));
+        traces
+            .collect::<Result<_, sortie::tools::ScriptError>>()
+            .map_err(|error| Problem::error(around.file, self.tree.span, error.to_string()).into())
     }
 
     /// It stops at the first tick that is not as expected.
@@ -197,7 +173,14 @@ impl Trace {
             if !goes_on() {
                 return Verdict::Stopped;
             }
-            let (tick, trace) = plan.play(&mut run, number, self.dt);
+            let (tick, trace) = match plan.play(&mut run, number, self.dt) {
+                Ok(played) => played,
+                Err(error) => {
+                    let (summary, details) =
+                        (format!("tick {number}: {error}"), vec![SCRIPT_HELP.to_owned()]);
+                    return Verdict::Failed(vec![Miss { span: self.tree.span, summary, details }]);
+                }
+            };
             if let Some(coverage) = &mut coverage {
                 trace.events.iter().for_each(|event| coverage.add(&trace.outline.nodes[event.node].place));
             }

@@ -6,6 +6,7 @@ mod folders;
 mod lsp;
 mod manual;
 mod outputs;
+mod own_nodes;
 mod reference;
 mod run;
 mod steps;

@@ -186,23 +186,3 @@ fn battles_count_towards_coverage() {
     let out = Shell::with(&[("tests.ron", tests)]).ok("test tests.ron --coverage").out;
     assert!(out.contains("not reached: drone.ron") && !out.contains("reached 0 of"), "{out}");
 }
-
-#[test]
-fn games_own_composite_is_warned_of_unless_it_is_scripted() {
-    let tests = |script: &str| {
-        format!(r#"Tests(traces: [Trace(name: "t", tree: "a", steps: [At({script} result: Success)])])"#)
-    };
-    let manifest = r#"Manifest(version: 2, nodes: [Node(name: "Quorum", kind: Composite)])"#;
-    for (script, warnings) in [("", 1), (r#"script: {"Quorum": "S"},"#, 0)] {
-        let shell = Shell::with(&[
-            ("nodes.ron", manifest),
-            ("a.ron", "Tree(root: Quorum([Succeed]))"),
-            ("t.ron", &tests(script)),
-        ]);
-        let problems = shell.run("check . --json").json();
-        assert!(
-            problems.len() == warnings && problems.iter().all(|problem| problem["severity"] == "warning"),
-            "{problems:?}"
-        );
-    }
-}

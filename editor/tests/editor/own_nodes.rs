@@ -103,3 +103,13 @@ fn their_settings_are_edited_in_the_inspector_and_saved() {
     desk.command(Key::S);
     assert_eq!(desk.on_disk("guard"), desk.text("guard"));
 }
+
+#[test]
+fn a_new_file_of_tests_scripts_them() {
+    let mut desk = desk("WithToken(RoundRobin([Succeed, Fail]))");
+    desk.click("File");
+    desk.click("New tests…");
+    desk.enter("tests");
+    let step = r#"At(tick: 0, script: { "RoundRobin": "1", "WithToken": "1" }, result: Success)"#;
+    assert!(desk.text("tests").contains(step), "{}", desk.text("tests"));
+}

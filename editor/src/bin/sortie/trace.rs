@@ -12,6 +12,7 @@ use sortie_editor::tree_tests::inputs::Typed;
 use sortie_editor::tree_tests::strays::{Stray, strays};
 use sortie_language::check::Contents;
 use sortie_language::folder::strings;
+use sortie_language::wording::nearest;
 
 use crate::arguments::{pair, seconds};
 use crate::console::{Failure, Outcome, print, print_json, tell, tell_problems, tell_styled};
@@ -41,6 +42,9 @@ pub(crate) struct Trace {
     /// A scripted task. Letter k is its result on the k-th tick since it started. In RF,RS each part is for one start
     #[arg(long = "task", value_name = "NAME=RRS", value_parser = |text: &str| script(NodeKind::Task, text))]
     tasks: Vec<Script>,
+    /// A game's own decorator or composite, scripted as a task is. A digit ticks that child, and gives its result
+    #[arg(long = "branch", value_name = "NAME=11F", value_parser = |text: &str| script(NodeKind::Composite, text))]
+    branches: Vec<Script>,
     /// Just before that tick, hot-reload the tree with the text of FILE
     #[arg(long = "swap", value_name = "TICK=FILE", value_parser = swap)]
     swaps: Vec<(usize, PathBuf)>,
@@ -110,7 +114,7 @@ struct Line<'t> {
 
 impl Trace {
     pub(crate) fn run(self) -> Outcome {
-        let scripts = [&self.conditions[..], &self.actions, &self.tasks].concat();
+        let scripts = [&self.conditions[..], &self.actions, &self.tasks, &self.branches].concat();
         let mut names = BTreeSet::new();
         if let Some(twice) = scripts.iter().find(|script| !names.insert(script.name())) {
             return Err(Failure::Usage(format!("`{}` is scripted twice", twice.name())));
@@ -128,6 +132,7 @@ impl Trace {
         for (tick, typed) in self.inputs().filter(|(tick, _)| *tick >= self.ticks) {
             tell(format_args!("warning: `{}` at tick {tick} comes after the last tick", typed.name()));
         }
+        self.check_branches(&folder.manifest)?;
         let run =
             DryRun::new(tree.name(), &folder.sources, &self.declare(&folder.manifest)?, &scripts, self.seed);
         let mut run = run.map_err(|error| folder.refuse(error))?;
@@ -157,7 +162,11 @@ impl Trace {
                 typed.read(&run).map_err(|mistake| refusal(input, mistake))?.apply(&mut run)?;
             }
             for agent in 0..self.agents.unwrap_or(1) {
-                let (tick, agent) = (run.tick(self.dt), self.agents.and(Some(agent)));
+                let tick = run.tick(self.dt).map_err(|error| {
+                    let note = "`--branch NAME=1` ticks its first child; S, F and R give that result";
+                    Failure::Noted(format!("tick {number}: {error}"), note.to_owned())
+                })?;
+                let agent = self.agents.and(Some(agent));
                 if self.json {
                     let vars = self
                         .vars
@@ -195,6 +204,15 @@ impl Trace {
             }
         }
         Ok(manifest)
+    }
+
+    fn check_branches(&self, game: &Manifest) -> Outcome {
+        let branches = game.vocabulary().own_nodes().filter(|node| !node.kind.is_leaf());
+        let known = branches.map(|node| node.name.as_str());
+        let mut names = self.branches.iter().map(Script::name);
+        let Some(name) = names.find(|name| known.clone().all(|known| known != *name)) else { return Ok(()) };
+        let help = nearest(name, known).map(|near| format!("; did you mean `{near}`?")).unwrap_or_default();
+        Err(Failure::Usage(format!("the manifest has no decorator or composite `{name}`{help}")))
     }
 
     /// Finds the mistakes before anything is printed, except in flags for a tree that is yet to be swapped in.
@@ -258,16 +276,9 @@ fn swap_in(run: &mut DryRun, source: &Source) {
 fn tell_of_unscripted(run: &DryRun) {
     let is_leaf =
         |name: &&str| run.outline().nodes.iter().any(|node| node.type_name == *name && node.kind.is_leaf());
-    let (leaves, branches): (Vec<&str>, Vec<&str>) = run.unscripted().into_iter().partition(is_leaf);
-    for (names, note) in [
-        (leaves, "without a script, conditions fail, actions succeed and tasks keep running"),
-        (
-            branches,
-            "without the game, its decorators give their child's result and its composites are sequences",
-        ),
-    ] {
-        if !names.is_empty() {
-            tell(format_args!("note: {note}: {}", names.join(", ")));
-        }
+    let leaves: Vec<&str> = run.unscripted().into_iter().filter(is_leaf).collect();
+    if !leaves.is_empty() {
+        let note = "without a script, conditions fail, actions succeed and tasks keep running";
+        tell(format_args!("note: {note}: {}", leaves.join(", ")));
     }
 }

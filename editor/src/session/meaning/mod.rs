@@ -38,7 +38,7 @@ fn traces(sources: &Sources, main: &str) -> Vec<Vec<DryTick>> {
     let scripts: Vec<Script> = tasks.chain(conditions).collect();
     let trace = |tree| {
         let mut run = DryRun::new(tree, sources, &manifest(), &scripts, 7).unwrap();
-        (0..24).map(|_| run.tick(1.0)).collect()
+        (0..24).map(|_| run.tick(1.0).unwrap()).collect()
     };
     vec![trace("top"), trace(main)]
 }

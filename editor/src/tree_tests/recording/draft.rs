@@ -20,6 +20,8 @@ pub(super) struct Draft<'t> {
     /// The game's leaves and the nodes that did not replay, each with any result that is assumed at first.
     pub(super) scripted: BTreeMap<usize, Option<Status>>,
     game_leaves: BTreeSet<usize>,
+    /// The game's decorators and composites. Unless they are in `scripted`, they tick the recorded child.
+    game_branches: BTreeSet<usize>,
     manifest: &'t Manifest,
     seed: u64,
     /// The tree before its first tick.
@@ -62,12 +64,11 @@ impl<'t> Draft<'t> {
             .filter(|fresh| fresh.outline().nodes.len() == outline.nodes.len())
             .ok_or("its tree does not load with the leaves that the editor knows")?;
         let of_game = fresh.unscripted();
-        let is_game_leaf = |&node: &usize| {
-            outline.nodes[node].kind.is_leaf() && of_game.contains(outline.nodes[node].type_name.as_str())
-        };
-        let game_leaves: BTreeSet<usize> = (0..outline.nodes.len()).filter(is_game_leaf).collect();
+        let (game_leaves, game_branches): (BTreeSet<usize>, _) = (0..outline.nodes.len())
+            .filter(|&node| of_game.contains(outline.nodes[node].type_name.as_str()))
+            .partition(|&node| outline.nodes[node].kind.is_leaf());
         let scripted = game_leaves.iter().map(|&node| (node, None)).collect();
-        Ok(Self { ticks, outline, scripted, game_leaves, manifest, seed, fresh })
+        Ok(Self { ticks, outline, scripted, game_leaves, game_branches, manifest, seed, fresh })
     }
 
     /// With a `replay` that agrees, it has the expectations too.
@@ -193,11 +194,17 @@ impl<'t> Draft<'t> {
 
     /// A node's results in one tick, a start each.
     fn letters(&self, trace: &Trace) -> BTreeMap<usize, String> {
-        let mut letters = BTreeMap::<usize, Vec<&str>>::new();
-        for (node, status) in
-            results(trace, &self.scripted).into_iter().filter(|(node, _)| self.scripted.contains_key(node))
-        {
-            letters.entry(node).or_default().push(letter(status));
+        let (mut letters, mut previous) = (BTreeMap::<usize, Vec<String>>::new(), None);
+        for (node, status) in results(trace, &self.scripted) {
+            // A branch's result comes directly after that of the last child that it ticked.
+            let ticked = previous.replace(node);
+            if self.scripted.contains_key(&node) || self.game_branches.contains(&node) {
+                let nodes = &self.outline.nodes;
+                let children = (node..nodes.len()).filter(|&child| nodes[child].parent == Some(node));
+                let digit = ('1'..='9').zip(children).find(|&(_, child)| Some(child) == ticked);
+                let letter = digit.map_or(letter(status).to_owned(), |(digit, _)| digit.to_string());
+                letters.entry(node).or_default().push(letter);
+            }
         }
         letters.into_iter().map(|(node, letters)| (node, letters.join(","))).collect()
     }
@@ -205,6 +212,10 @@ impl<'t> Draft<'t> {
     fn scripts(&self, number: usize, given: &mut Given) -> Vec<(String, String)> {
         let mut wanted = self.letters(self.ticks[number].trace);
         if number == 0 {
+            // The fresh agent may pass through branches that the recorded one had left behind.
+            for &node in self.game_branches.iter().filter(|node| !self.scripted.contains_key(node)) {
+                wanted.entry(node).or_insert_with(|| "1".to_owned());
+            }
             // A node that is no game's leaf needs a script from the start.
             let later: Vec<_> = self.ticks[1..].iter().map(|tick| self.letters(tick.trace)).collect();
             for (&node, assumed) in &self.scripted {

@@ -1,7 +1,11 @@
 use std::sync::Arc;
 
+use sortie::control::Decorator;
 use sortie::dynamic::Behaviour;
-use sortie::{Declaration, Engine, Host, Leaves, NodeKind, SettingDeclaration, Sources, Trace, Var};
+use sortie::{
+    Context, Declaration, Engine, Host, Leaf, Leaves, NodeKind, SettingDeclaration, Sources, Status, Trace,
+    Var,
+};
 
 use super::record;
 
@@ -14,9 +18,22 @@ impl Host for Game {
     type Command = ();
 }
 
+/// Fails from tick 20 on.
+#[derive(Leaf)]
+struct ByDay;
+
+impl Decorator<Game> for ByDay {
+    type State = ();
+
+    fn before(&self, (): &mut (), cx: &mut Context<Game>) -> Option<Status> {
+        (*cx.world >= 20).then_some(Status::Failure)
+    }
+}
+
 /// The test of each of an agent's first 40 ticks, made from the last five.
 fn tests_of(root: &str) -> Vec<Result<String, String>> {
     let mut leaves = Leaves::<Game>::new()
+        .decorator::<ByDay>()
         .fact(("health", ""), |(), tick| 1.0 - *tick as f32 / 40.0)
         .event_with::<f32>(("noise", ""));
     let look =
@@ -101,6 +118,16 @@ fn jobs_and_choices_that_depend_on_earlier_ticks_do_not_stop_a_test() {
         "{}",
         tests[change]
     );
+}
+
+#[test]
+fn games_own_decorator_is_scripted_to_do_as_it_did() {
+    let tests = tests_of(r#"ReactiveFallback([ByDay(Idle(name: "Work")), Idle(name: "Sleep")])"#);
+    let test = tests[20].as_ref().unwrap();
+    for part in [r#""ByDay": "1" }, running: ["Work"]"#, r#""ByDay": "F" }, running: ["Sleep"]"#] {
+        assert!(test.contains(part), "{test}");
+    }
+    assert_eq!(tests.iter().find(|test| test.is_err()), None);
 }
 
 #[test]

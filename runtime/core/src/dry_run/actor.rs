@@ -8,11 +8,12 @@ use serde::{Deserialize, Serialize};
 use sortie_language::check::Contents;
 use sortie_language::declare::{Operand, Rules};
 
-use super::{LeafEvent, Script};
+use super::script::Cue;
+use super::{LeafEvent, Script, ScriptError};
 use crate::dynamic::Behaviour;
 use crate::nodes::Entry;
-use crate::run::{Concurrency, Control, Op, Outcome, Passing, Visit, Walk};
-use crate::storage::{Serde, VarId};
+use crate::run::{Concurrency, Control, Op, Outcome, Visit, Walk};
+use crate::storage::{Rows, Serde, VarId};
 use crate::{Context, Declaration, Host, ListVar, NodeKind, Status, Value, Var};
 
 pub(super) enum DryHost {}
@@ -35,6 +36,8 @@ pub(super) struct DryWorld {
     /// Those of this tick so far.
     pub(super) events: RefCell<Vec<(String, LeafEvent)>>,
     pub(super) starts: RefCell<BTreeMap<Player, usize>>,
+    /// The first node of this tick that could not be played.
+    pub(super) error: RefCell<Option<ScriptError>>,
 }
 
 /// An agent's index, a script's name, and the tick at which that was given.
@@ -94,7 +97,35 @@ impl Actor {
         }
     }
 
+    /// Plays the next letter of a leaf's script.
     fn play(&self, progress: &mut Option<Progress>, cx: &mut Context<DryHost>) -> Status {
+        let cue = self.advance(progress, cx);
+        let status = self.result(cue, cx.world);
+        let event = match status {
+            Status::Running => LeafEvent::Running,
+            Status::Success => LeafEvent::Success,
+            Status::Failure => LeafEvent::Failure,
+        };
+        self.log(cx.world, event);
+        status
+    }
+
+    /// Returns the result of a letter that ticks no child. Any other letter ends the run with an error.
+    fn result(&self, cue: Cue, world: &DryWorld) -> Status {
+        let (name, kind) = (self.script.name(), self.script.kind);
+        let message = match cue {
+            Cue::Return(status) => return status,
+            Cue::Child(index) => format!("the script of `{name}` ticks child {}, which it lacks", index + 1),
+            Cue::Unknown => {
+                format!("`{name}` is the game's own {kind}, and needs a script to run without it")
+            }
+        };
+        world.error.borrow_mut().get_or_insert(ScriptError(message));
+        Status::Failure
+    }
+
+    /// Writes the node's outputs, and returns the next letter of its script.
+    fn advance(&self, progress: &mut Option<Progress>, cx: &mut Context<DryHost>) -> Cue {
         let world: &DryWorld = cx.world;
         let direction = self.node.and_then(|node| world.directions.get(&node));
         let own = direction.and_then(|direction| direction.script.as_ref());
@@ -106,17 +137,10 @@ impl Actor {
             Progress { given_at, earlier_starts, ticks: 0 }
         });
         *progress = Some(Progress { ticks: now.ticks + 1, ..now });
-        let status = script.result(now.earlier_starts, now.ticks, world.tick - given_at.unwrap_or(0));
         for (&var, contents) in direction.iter().flat_map(|direction| &direction.writes) {
             write(cx, var, contents);
         }
-        let event = match status {
-            Status::Running => LeafEvent::Running,
-            Status::Success => LeafEvent::Success,
-            Status::Failure => LeafEvent::Failure,
-        };
-        self.log(world, event);
-        status
+        script.cue(now.earlier_starts, now.ticks, world.tick - given_at.unwrap_or(0))
     }
 }
 
@@ -132,22 +156,28 @@ fn write(cx: &mut Context<DryHost>, var: VarId, contents: &Contents) {
     }
 }
 
-/// A scripted node with children, which it never ticks. It is no task, as one that failed at once would
-/// still pre-empt its running siblings, and a branch does not.
+/// A scripted node with children. It is not built as a task, because a task that fails at once still
+/// pre-empts its running siblings, and a branch does not.
 struct Branch(Actor);
 
 impl Control<DryHost> for Branch {
-    const CONCURRENCY: Concurrency = Concurrency::InTurn;
+    const CONCURRENCY: Concurrency = Concurrency::Preempting;
 
     type State = Serde<Option<Progress>>;
     type ChildState = ();
 
     fn tick(&self, walk: &mut Walk<DryHost>, visit: Visit<Self::State>) -> Outcome {
-        let mut outcome = Outcome::default();
+        let (mut outcome, mut chosen) = (Outcome::default(), Vec::new());
+        let children: Vec<usize> = walk.children(visit.node).collect();
         walk.each(visit, visit.starting, |progress, _| progress.0 = None);
-        walk.each(visit, visit.rows, |progress, cx| {
-            outcome |= Outcome::of(cx.row, self.0.play(&mut progress.0, cx))
+        walk.each(visit, visit.rows, |progress, cx| match self.0.advance(&mut progress.0, cx) {
+            Cue::Child(index) if index < children.len() => chosen.push((cx.row, children[index])),
+            cue => outcome |= Outcome::of(cx.row, self.0.result(cue, cx.world)),
         });
+        for (row, child) in chosen {
+            outcome |= walk.tick_preempting(visit.node, child, Rows::only(row));
+        }
+        walk.halt_children(visit.node, visit.rows - outcome.running);
         outcome
     }
 }
@@ -162,19 +192,12 @@ pub(super) fn scripted(script: &Script) -> Entry<DryHost> {
     }
 }
 
-/// A game's node that has no script. A decorator gives its child's result, and a composite is a sequence.
-pub(super) fn stand_in(declaration: &Declaration) -> Entry<DryHost> {
-    let kind = declaration.kind;
-    let actor =
-        Actor { script: Arc::new(Script::silent(kind, &declaration.name)), is_logged: false, node: None };
-    let op = move || match kind {
-        NodeKind::Decorator => Op::Passing(Passing::Through),
-        NodeKind::Composite => Op::Passing(Passing::Sequence { is_fallback: false }),
-        _ => actor.clone().op(),
-    };
+/// A node with the game's own declaration, which follows `script` and logs no events.
+pub(super) fn stand_in(declaration: &Declaration, script: Script) -> Entry<DryHost> {
+    let actor = Actor { script: Arc::new(script), is_logged: false, node: None };
     Entry {
         declaration: declaration.clone(),
         rules: Rules::default(),
-        builder: Arc::new(move |_, _, _| Ok(op())),
+        builder: Arc::new(move |_, _, _| Ok(actor.clone().op())),
     }
 }

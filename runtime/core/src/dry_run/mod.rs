@@ -50,8 +50,8 @@ impl fmt::Display for DryTick {
 /// let sources = Sources::new().with("walk", "Tree(root: Timeout(seconds: 1, child: Walk))");
 /// let scripts = [Script::new(NodeKind::Task, "Walk", "R")?];
 /// let mut run = DryRun::new("walk", &sources, &Manifest::default(), &scripts, 0)?;
-/// assert_eq!(run.tick(1.0).status, Status::Running);
-/// assert_eq!(run.tick(1.0).status, Status::Failure);
+/// assert_eq!(run.tick(1.0)?.status, Status::Running);
+/// assert_eq!(run.tick(1.0)?.status, Status::Failure);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub struct DryRun {
@@ -112,11 +112,19 @@ impl DryRun {
         directed: BTreeSet<usize>,
     ) -> Result<Self, Error> {
         let (mut leaves, vocabulary) = (Leaves::<DryHost>::new(), manifest.vocabulary());
-        let is_scripted = |name: &str| scripts.iter().any(|script| script.name() == name);
-        let unscripted = vocabulary.own_nodes().filter(|node| !is_scripted(&node.name));
+        let script_of = |name: &str| scripts.iter().find(|script| script.name() == name);
+        let unscripted = vocabulary.own_nodes().filter(|node| script_of(&node.name).is_none());
         let checked = "scripts and manifests are checked when they are made";
-        unscripted.clone().try_for_each(|node| leaves.add(stand_in(node))).expect(checked);
-        scripts.iter().try_for_each(|script| leaves.add(scripted(script))).expect(checked);
+        for node in unscripted.clone() {
+            leaves.add(stand_in(node, Script::silent(node.kind, &node.name))).expect(checked);
+        }
+        for script in scripts {
+            // A scripted branch keeps its declaration, which says how its children are written.
+            let branch =
+                manifest.get(script.name()).filter(|node| !node.kind.is_leaf() && !script.kind.is_leaf());
+            let entry = branch.map_or_else(|| scripted(script), |node| stand_in(node, script.clone()));
+            leaves.add(entry).expect(checked);
+        }
         let of_types = scripts.to_vec();
         leaves.code.replace = Some(Arc::new(move |index: usize, node: &NodeInfo| {
             directed.contains(&index).then(|| {
@@ -184,7 +192,7 @@ impl DryRun {
     }
 
     /// The game's nodes that the tree uses without a script. Conditions fail, actions succeed and tasks run
-    /// for ever, all without events; decorators give their child's result, and composites are sequences.
+    /// for ever, all without events. Ticking a decorator or a composite is an [error](Self::tick).
     pub fn unscripted(&self) -> BTreeSet<&str> {
         let nodes = self.engine.outline(self.agent()).into_iter().flat_map(|outline| &outline.nodes);
         nodes.map(|node| node.type_name.as_str()).filter(|name| self.unscripted.contains(*name)).collect()
@@ -200,7 +208,11 @@ impl DryRun {
     }
 
     /// Ticks the next agent, `dt` seconds after its last tick. A tick ends when all have had their turn.
-    pub fn tick(&mut self, dt: f64) -> DryTick {
+    ///
+    /// # Errors
+    /// If the tick reached one of the game's own decorators or composites that has no script, or a script
+    /// names a child that does not exist. The agent's state means nothing after that.
+    pub fn tick(&mut self, dt: f64) -> Result<DryTick, ScriptError> {
         let status = self
             .engine
             .tick(self.agents[self.world.turn], (), &self.world, dt)
@@ -208,7 +220,7 @@ impl DryRun {
         let tick = DryTick { tick: self.world.tick, status, events: self.world.events.take() };
         self.world.turn = (self.world.turn + 1) % self.agents.len();
         self.world.tick += usize::from(self.world.turn == 0);
-        tick
+        self.world.error.take().map_or(Ok(tick), Err)
     }
 
     /// Hot-reloads `sources`. Halts that this causes come first in the next tick.

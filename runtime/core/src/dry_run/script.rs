@@ -7,10 +7,10 @@ use serde::{Deserialize, Serialize};
 use super::actor::scripted;
 use crate::{Leaves, NodeKind, Status};
 
-/// Why a [`Script`] cannot be made.
+/// Why a [`Script`] cannot be made, or why a dry run cannot go on with the scripts that it has.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{0}")]
-pub struct ScriptError(String);
+pub struct ScriptError(pub(super) String);
 
 /// Something that a scripted leaf did.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -35,19 +35,33 @@ impl fmt::Display for LeafEvent {
     }
 }
 
-/// A stand-in for the leaf of its name. It accepts any settings.
+/// One letter of a script.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Cue {
+    /// Return this result.
+    Return(Status),
+    /// Tick the child of this index, and return its result.
+    Child(usize),
+    /// The node is a game's own decorator or composite with no script, so its behaviour is unknown.
+    Unknown,
+}
+
+/// A stand-in for the nodes of one type. A scripted leaf accepts any settings.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Script {
     name: String,
     pub(super) kind: NodeKind,
-    /// The results for each start. Neither it nor any of them is empty.
-    starts: Vec<Vec<Status>>,
+    /// The letters for each start. There is at least one start, and each has at least one letter.
+    starts: Vec<Vec<Cue>>,
 }
 
 impl Script {
     /// `letters` are `S` for success, `F` for failure and, for a task, `R` for running. Letter k
     /// is the result on tick k; for a task, on the k-th tick since it started. With commas, as in
     /// `RF,RS`, part k is for the k-th start. The last letter and the last part repeat.
+    ///
+    /// A decorator or a composite takes the letters of a task, and also the digits `1` to `9`, which tick
+    /// that child and give its result.
     ///
     /// # Errors
     /// If the name cannot be a leaf's, or the letters are wrong or missing.
@@ -57,16 +71,22 @@ impl Script {
         Ok(script)
     }
 
-    /// The same to [give to a node](super::DryRun::script), whatever that is called. A node with children
-    /// takes the letters of a task.
+    /// Makes a script to [give to one node](super::DryRun::script), whose `name` may be any text.
     ///
     /// # Errors
     /// If the letters are wrong or missing.
     pub fn of_node(kind: NodeKind, name: &str, letters: &str) -> Result<Self, ScriptError> {
         let (lasts, has_parts) = (lasts(kind), letters.contains(','));
-        let allowed = if lasts { "R, S or F" } else { "S or F" };
+        let has_children = matches!(kind, NodeKind::Decorator | NodeKind::Composite);
+        let allowed = match (has_children, lasts) {
+            (true, _) => "R, S, F or the number of a child",
+            (false, true) => "R, S or F",
+            (false, false) => "S or F",
+        };
         let result = |letter: char| {
-            Status::of_letter(letter).filter(|&result| lasts || result != Status::Running).ok_or_else(|| {
+            let status = Status::of_letter(letter).filter(|&result| lasts || result != Status::Running);
+            let child = letter.to_digit(10).filter(|_| has_children).and_then(|nth| nth.checked_sub(1));
+            status.map(Cue::Return).or(child.map(|index| Cue::Child(index as usize))).ok_or_else(|| {
                 ScriptError(format!("`{letter}` is not a result of the {kind} `{name}`: use {allowed}"))
             })
         };
@@ -92,19 +112,24 @@ impl Script {
         })
     }
 
-    /// For a node without one: a condition fails, an action succeeds, and a task runs.
+    /// The default for a node without a script: a condition fails, an action succeeds, and a task runs.
     pub(super) fn silent(kind: NodeKind, name: &str) -> Self {
-        let result = if lasts(kind) { Status::Running } else { (kind == NodeKind::Action).into() };
-        Self { name: name.to_owned(), kind, starts: vec![vec![result]] }
+        let cue = match kind {
+            NodeKind::Condition => Cue::Return(Status::Failure),
+            NodeKind::Action => Cue::Return(Status::Success),
+            NodeKind::Task => Cue::Return(Status::Running),
+            _ => Cue::Unknown,
+        };
+        Self { name: name.to_owned(), kind, starts: vec![vec![cue]] }
     }
 
-    /// The name of the leaf that it replaces.
+    /// The type name of the nodes that this script replaces.
     pub fn name(&self) -> &str {
         &self.name
     }
 
-    /// The result after `starts` earlier starts, `ticks` into this one, when the script is `age` ticks old.
-    pub(super) fn result(&self, starts: usize, ticks: usize, age: usize) -> Status {
+    /// The letter after `starts` earlier starts, `ticks` into this one, when the script is `age` ticks old.
+    pub(super) fn cue(&self, starts: usize, ticks: usize, age: usize) -> Cue {
         let results = &self.starts[starts.min(self.starts.len() - 1)];
         results[if lasts(self.kind) { ticks } else { age }.min(results.len() - 1)]
     }

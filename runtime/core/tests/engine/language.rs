@@ -63,7 +63,7 @@ fn difference(case: &Json) -> Option<String> {
         let is_due = |(tick, ..): &(usize, &str, Value)| tick * agents == line;
         timed("--set").filter(is_due).for_each(|(_, name, given)| run.set(name, given).unwrap());
         timed("--event").filter(is_due).for_each(|(_, name, given)| run.send(name, Some(given)).unwrap());
-        let tick = run.tick(all("--dt").next().unwrap().parse().unwrap());
+        let tick = run.tick(all("--dt").next().unwrap().parse().unwrap()).unwrap();
         let lists = run.lists().into_iter().map(|(name, items)| (name, items.iter().map(as_json).collect()));
         let vars: Json =
             run.vars().into_iter().map(|(name, value)| (name, as_json(&value))).chain(lists).collect();

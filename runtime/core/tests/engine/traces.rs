@@ -23,7 +23,7 @@ fn every_case_gives_its_trace() {
         let mut run =
             DryRun::new("case", &sources, &Manifest::default(), &scripts.collect::<Vec<_>>(), 0).unwrap();
         for expected in case["trace"].as_array().unwrap() {
-            let tick = run.tick(0.25);
+            let tick = run.tick(0.25).unwrap();
             assert_eq!(
                 json!({"status": tick.status, "events": tick.events}),
                 *expected,
