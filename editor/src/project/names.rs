@@ -1,6 +1,8 @@
 //! Which names a file may take, among the folders on the disk.
 
+use sortie::Source;
 use sortie_language::edit::{Edited, Refusal, check_new_name, is_same_but_for_case};
+use sortie_language::folder::is_foreign;
 
 use super::Project;
 use super::disk::other_spelling;
@@ -14,6 +16,11 @@ impl Project {
     /// Says why a file cannot have this name. `old` is the name that it gives up, if any.
     pub(crate) fn check_new_name(&self, name: &str, old: Option<&str>) -> Edited {
         check_new_name(&self.sources, name, old)?;
+        // The project does not list other programs' files, so only the disk knows their names.
+        let on_disk = self.folder().map(|folder| Source::from_file(name, folder.join(format!("{name}.ron"))));
+        if on_disk.is_some_and(|file| is_foreign(&file)) {
+            return Err(Refusal(format!("There is a {name}.ron already, which is another program's.")));
+        }
         match folders_of(name).find_map(|folder| self.folder_spelt_otherwise(folder)) {
             Some(twin) => {
                 Err(Refusal(format!("There is a folder called {twin} already. Spell it the same way.")))

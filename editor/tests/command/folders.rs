@@ -187,6 +187,31 @@ fn editor_and_check_agree_on_a_folder() {
     }
 }
 
+#[test]
+fn another_programs_files_are_left_alone_but_a_misspelt_tree_is_an_error() {
+    let tests = r#"Tests(traces: [Trace(name: "level", tree: "pilot", expect: ["running"])])"#;
+    let shell = Shell::with(&[
+        ("trees/pilot.ron", "Tree(root: FlyToGoal)"),
+        ("trees/s.ron", &scenario("pilot")),
+        ("trees/tests.ron", tests),
+        ("trees/level.ron", "Level(tiles: [1, 2])"),
+        ("trees/ui/font.ron", "(size: 3, ["),
+    ]);
+    assert_eq!(shell.ok("check trees").out, "checked 3 files: 0 errors, 0 warnings\n");
+    for line in ["test trees", "run s", "run trees/s.ron", "graph trees"] {
+        assert_eq!(shell.ok(line).err, "", "{line}");
+    }
+    let within = |path: &str| shell.0.path().join(path);
+    let options = Options::default().with_path(within("trees")).with_state_folder(within(".state"));
+    let editor = Editor::new(options).unwrap();
+    let has = |name: &str| editor.sources().get(name).is_some();
+    assert_eq!(["pilot", "level", "ui/font"].map(has), [true, false, false]);
+
+    shell.fails("check trees/level.ron", 1, "found `Level`");
+    shell.write("trees/guard.ron", "Tre(root: Idle)");
+    shell.fails("check trees", 1, "found `Tre`");
+}
+
 /// How many reads a command makes, and of how many bytes. A shell's counts include its finished children's.
 #[cfg(target_os = "linux")]
 fn reads(shell: &Shell, line: &str) -> (u64, u64) {

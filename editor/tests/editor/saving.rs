@@ -138,3 +138,10 @@ fn the_key_that_quits_asks_about_unsaved_edits() {
     desk.command(Key::Q);
     assert!(desk.has("Save edits") && !desk.window_commands.contains(&ViewportCommand::Close));
 }
+
+#[test]
+fn another_programs_file_keeps_its_name() {
+    let mut desk = Desk::with(&[("guard", GUARD), ("level", "Level(width: 3)")]);
+    rename(&mut desk, "level");
+    assert!(desk.says("There is a level.ron already, which is another program's."));
+}

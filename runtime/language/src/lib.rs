@@ -32,7 +32,7 @@ pub mod wording;
 pub use call::TreeCall;
 pub use problem::{Problem, Problems, Severity};
 pub use source::{OTHER_KINDS, Source};
-pub use sources::{Sources, is_clutter_name, ron_files};
+pub use sources::{Sources, is_clutter_name};
 pub use syntax::Span;
 pub use value::{Symbol, SymbolTooLong, Value, ValueType};
 pub use var_value::{FactArguments, VarValue};

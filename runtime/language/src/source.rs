@@ -104,17 +104,21 @@ impl Source {
 
     /// The first name in the file, such as `Tree` or `Scenario`, even if a syntax error follows.
     pub fn kind(&self) -> Option<&str> {
+        self.body_tokens().next().filter(|(kind, _)| *kind == TokenKind::Name).map(|(_, name)| name)
+    }
+
+    /// Returns each token with its text, except for comments and `#![..]` headers.
+    pub(crate) fn body_tokens(&self) -> impl Iterator<Item = (TokenKind, &str)> {
         let mut in_header = false;
-        for token in syntax::tokens(self.text()) {
+        let in_body = syntax::tokens(self.text()).filter(move |token| {
             match token.kind {
                 TokenKind::Mark('#') => in_header = true,
                 TokenKind::Mark(']') if in_header => in_header = false,
-                TokenKind::Comment => {}
-                _ if in_header => {}
-                kind => return (kind == TokenKind::Name).then(|| &self.text()[token.span.range()]),
+                kind => return !in_header && kind != TokenKind::Comment,
             }
-        }
-        None
+            false
+        });
+        in_body.map(|token| (token.kind, &self.text()[token.span.range()]))
     }
 
     /// True unless this is one of Sortie's other files, so that a spoilt tree is never passed over.

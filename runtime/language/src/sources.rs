@@ -9,6 +9,7 @@ use unicode_normalization::UnicodeNormalization;
 use walkdir::WalkDir;
 
 use crate::Source;
+use crate::folder::is_foreign_file;
 
 /// Trees and Sortie's other files by name, from a folder or from memory.
 ///
@@ -26,14 +27,14 @@ impl Sources {
         Self::default()
     }
 
-    /// Reads every `.ron` file in and below `folder`, through symbolic links. Hidden files, and
-    /// editors' swap and backup files, are passed over.
+    /// Reads every `.ron` file in and below `folder`, through symbolic links. It skips hidden
+    /// files, editors' swap and backup files, and other programs' files, such as a `Level(..)`.
     ///
     /// # Errors
     /// If `folder` cannot be listed. A file that cannot be read becomes a problem when checked.
     pub fn read(folder: impl AsRef<Path>) -> io::Result<Self> {
-        let files = ron_files(folder.as_ref())?;
-        Ok(files.into_iter().map(|(name, path)| Source::from_file(name, path)).collect())
+        let files = ron_files(folder.as_ref())?.into_iter().filter(|(_, path)| !is_foreign_file(path));
+        Ok(files.map(|(name, path)| Source::from_file(name, path)).collect())
     }
 
     /// Adds text in memory, replacing any file of that name.
@@ -103,7 +104,7 @@ impl IntoIterator for Sources {
 ///
 /// # Errors
 /// If `folder` cannot be listed.
-pub fn ron_files(folder: &Path) -> io::Result<BTreeMap<String, PathBuf>> {
+pub(crate) fn ron_files(folder: &Path) -> io::Result<BTreeMap<String, PathBuf>> {
     if let Err(cause) = folder.read_dir() {
         return Err(io::Error::new(
             cause.kind(),

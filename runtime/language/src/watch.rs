@@ -10,6 +10,7 @@ use std::time::{Duration, Instant, SystemTime};
 
 use notify::{Config, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher};
 
+use crate::folder::is_foreign_file;
 use crate::sources::ron_files;
 use crate::{Source, Sources};
 
@@ -34,6 +35,7 @@ pub struct FolderWatch {
 impl FolderWatch {
     /// Calls `on_change`, on the watching thread, with the files that have come to differ from
     /// `known`. A file that has vanished comes as one that [is not readable](Source::is_readable).
+    /// A new file is reported once it has contents, unless those are another program's.
     ///
     /// # Errors
     /// If no thread can be started. A folder that is missing is waited for.
@@ -114,6 +116,12 @@ impl Scanner {
                 continue;
             }
             self.stamps.remove(&name);
+            // An empty file may yet turn out to be another program's.
+            let is_empty = || path.metadata().is_ok_and(|file| file.len() == 0);
+            if self.known.get(&name).is_none() && (is_empty() || is_foreign_file(&path)) {
+                self.stamps.extend(stamp.map(|stamp| (name, stamp)));
+                continue;
+            }
             let source = Source::from_file(name.as_str(), path);
             if self.known.get(&name) != Some(&source) {
                 let since = unsound_before.get(&name).copied().unwrap_or_else(Instant::now);

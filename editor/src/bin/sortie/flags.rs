@@ -97,7 +97,10 @@ impl FolderFlags {
             Some(empty) => {
                 // A mistake in a flag is told first, as it would spoil the next try too.
                 self.given_manifest()?;
-                Err(Failure::Input(format!("there are no .ron files in {}", empty.display())))
+                Err(Failure::Input(format!(
+                    "there are no .ron files in {} that are Sortie's",
+                    empty.display()
+                )))
             }
             None => Ok(folders),
         }

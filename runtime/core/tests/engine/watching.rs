@@ -150,3 +150,17 @@ fn deleting_an_unused_tree_is_no_problem_but_deleting_a_called_one_is() {
     assert_eq!(game.solo.engine.problems().to_string(), "");
     game.assert_goes_on_as("a");
 }
+
+#[test]
+fn another_programs_files_are_left_alone_but_a_tree_that_is_spoilt_is_not() {
+    let mut game = Watched::new(|root| fs::write(root.join("trees/cave.ron"), "Level(tiles: [])").unwrap());
+    fs::write(game.path("trees/cave.ron"), "Level(tiles: [").unwrap();
+    fs::write(game.path("trees/font.ron"), "(size: 3)").unwrap();
+    fs::write(game.path("trees/main.ron"), job("b")).unwrap();
+    game.assert_reloads_as("b");
+    assert_eq!(game.solo.engine.problems().to_string(), "");
+    fs::write(game.path("trees/slip.ron"), "Tre(root: Idle)").unwrap();
+    game.wait_for(|report| report.held == ["slip"]);
+    fs::write(game.path("trees/main.ron"), "Level()").unwrap();
+    assert!(game.wait_for(|report| report.held == ["main"]).to_string().contains("found `Level`"));
+}

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::io;
 use std::path::{Component, Path, PathBuf};
 
+use super::is_foreign_file;
 use super::listing::manifests_in;
 use crate::sources::{name_of, ron_files};
 
@@ -49,7 +50,7 @@ impl<'g> Locator<'g> {
         Ok(Self { given: given.map(open).transpose()?, is_marked: HashMap::new() })
     }
 
-    /// The file at `path`, or the RON files in and below the folder, each with its place.
+    /// The file at `path`, or Sortie's files in and below the folder, each with its place.
     pub(super) fn files(&mut self, path: &Path) -> io::Result<Vec<(PathBuf, Place)>> {
         if !path.is_dir() {
             return Ok(vec![(path.to_owned(), self.place(path, false)?)]);
@@ -64,7 +65,7 @@ impl<'g> Locator<'g> {
             };
             (file, place)
         };
-        Ok(ron_files(path)?.into_values().map(place).collect())
+        Ok(ron_files(path)?.into_values().filter(|file| !is_foreign_file(file)).map(place).collect())
     }
 
     pub(super) fn folder(&mut self, path: &Path) -> io::Result<Place> {

@@ -4,6 +4,7 @@
 //! absolute path, that is called `trees` or holds a manifest; else its own. Names resolve from there,
 //! as they do when a game loads that folder.
 
+mod foreign;
 mod listing;
 mod locate;
 mod names;
@@ -15,6 +16,8 @@ use std::collections::{BTreeMap, HashMap};
 use std::io;
 use std::path::{Path, PathBuf};
 
+pub use self::foreign::is_foreign;
+pub(crate) use self::foreign::is_foreign_file;
 use self::listing::{manifests_in, or_here};
 use self::locate::{Locator, Place};
 pub use self::names::{lay_over, needed_by, strings};
@@ -61,7 +64,7 @@ impl TreeFolder {
         }
     }
 
-    /// Sorts files, and all the files in and below folders, into their tree folders. A folder comes
+    /// Sorts files, and Sortie's files in and below folders, into their tree folders. A folder comes
     /// once, unless two of the files would have one name in it.
     ///
     /// # Errors
@@ -113,7 +116,7 @@ impl TreeFolder {
         }
     }
 
-    /// Reads every file in and below it, as a game does.
+    /// Reads all of Sortie's files in and below it, as a game does.
     ///
     /// # Errors
     /// If it cannot be listed.

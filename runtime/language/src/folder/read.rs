@@ -4,8 +4,8 @@
 use std::collections::HashMap;
 use std::path::Path;
 
-use super::listing::{Listing, head};
-use super::{TreeFolder, strings};
+use super::listing::Listing;
+use super::{TreeFolder, is_foreign_file, strings};
 use crate::{Source, Sources};
 
 /// What [`TreeFolder::read`] found.
@@ -58,7 +58,7 @@ impl Reader {
             self.list(prefix, &folder);
         }
         let path = self.listings[prefix].files.get(&name[prefix.len()..])?;
-        if self.sources.get(name).is_none() {
+        if self.sources.get(name).is_none() && !is_foreign_file(path) {
             let source = Source::from_file(name, path);
             self.waiting.extend(strings(&source).map(|(name, _)| name));
             self.sources.insert(source);
@@ -71,10 +71,7 @@ impl Reader {
             return;
         }
         let listing = Listing::of(folder);
-        let is_ours = |head: Source| head.kind() == Some("Tree") || !head.is_tree();
-        let files = listing.files.iter().map(|(name, path)| (format!("{prefix}{name}"), path));
-        let unread = files.filter(|(name, path)| self.sources.get(name).is_none() && is_ours(head(path)));
-        self.waiting.extend(unread.map(|(name, _)| name));
+        self.waiting.extend(listing.files.keys().map(|name| format!("{prefix}{name}")));
         self.listings.insert(prefix.to_owned(), listing);
     }
 }

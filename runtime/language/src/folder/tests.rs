@@ -3,7 +3,7 @@ use std::path::Path;
 
 use tempfile::TempDir;
 
-use super::{TreeFolder, needed_by};
+use super::{TreeFolder, is_foreign, needed_by};
 use crate::{Source, Sources};
 
 const IDLE: &str = "Tree(root: Idle)";
@@ -99,6 +99,43 @@ fn only_what_a_game_would_find_is_read_and_no_other_programs_files() {
     let files = TreeFolder::of(&disk.path().join("ai/a.ron"), None).unwrap().read([]);
     assert_eq!(names(&files.sources), ["a", "beside", "deep/er/b", "spoilt"]);
     assert_eq!(names(&needed_by(&files.sources, ["a"])), ["a", "deep/er/b", "spoilt"]);
+}
+
+#[test]
+fn foreign_files_are_told_from_damaged_ones_of_ours() {
+    let foreign = [
+        "Level(tiles: [",
+        "#![enable(implicit_some)]\n// Settings\nWindow(width: 3)",
+        "Scene(root: Node(children: []))",
+        "TechTree(root: Tech(name: \"fire\"))",
+        "Race(name: \"elf\")",
+        "(resources: {}, entities: {1: (root: true)})",
+        "[1, 2]",
+        "{\"hello\": \"hola\"}",
+        "Easy",
+        "42",
+    ];
+    let ours = [
+        IDLE,
+        "",
+        "// Only begun",
+        "Tr",
+        "Tre(root: Idle)",
+        "TREE(root: Idle)",
+        "Trees(root: Idle)",
+        "Senaryo()",
+        "Test(traces: [])",
+        "(vars: {}, root: Idle)",
+        "Sequence([Idle])",
+        "BehaviorTree(root: Sequence([Idle]))",
+        "My guard\nTree(root: Idle)",
+        "x Tree(root: Idle)",
+        "# My guard\nTree(root: Sequence([Idle]))",
+        "<<<<<<< HEAD\nTree(root: Idle)",
+    ];
+    for (texts, expected) in [(&foreign[..], true), (&ours[..], false)] {
+        texts.iter().for_each(|&text| assert_eq!(is_foreign(&Source::new("a", text)), expected, "{text}"));
+    }
 }
 
 #[test]

@@ -2,14 +2,12 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 
 use gen_lsp_types::Uri;
-use sortie::{Manifest, Problem, Problems, Source, Sources};
+use sortie::{Problem, Problems, Source, Sources};
 use sortie_language::OTHER_KINDS;
-use sortie_language::folder::{TreeFolder, strings};
-use sortie_language::wording::nearest;
+use sortie_language::folder::{TreeFolder, is_foreign, strings};
 
 use super::diagnostics;
 use crate::flags::FolderFlags;
@@ -21,8 +19,6 @@ const READ_EVERY: Duration = Duration::from_secs(2);
 
 /// A folder that is slow to read takes at most one part in this many of the time.
 const READ_SHARE: u32 = 20;
-
-static BUILT_IN: LazyLock<Manifest> = LazyLock::new(Manifest::default);
 
 /// A file that is open in the client.
 pub(super) struct Document {
@@ -245,16 +241,13 @@ fn path_of(uri: &Uri) -> Option<PathBuf> {
     path.extension()?.eq_ignore_ascii_case("ron").then_some(path)
 }
 
-/// Whether a file is Sortie's. Among trees, one that has only just been begun counts too.
+/// Whether a file is Sortie's. Outside a tree folder, it must begin with the exact name of its kind.
 fn is_ours(file: &Source, is_in_tree_folder: bool) -> bool {
-    let kinds = || OTHER_KINDS.into_iter().chain(["Tree"]).filter(|&kind| kind != "Snapshot");
-    let Some(word) = file.kind() else {
-        let root = || file.recovered_syntax().root.as_call()?.field("root");
-        return is_in_tree_folder && (!file.text().contains(['(', '[', '{']) || root().is_some());
-    };
-    let is_slip = || nearest(word, kinds()).is_some_and(|kind| kind.len().abs_diff(word.len()) <= 1);
-    let is_begun = || kinds().any(|kind| kind.starts_with(word)) || is_slip() || BUILT_IN.get(word).is_some();
-    kinds().any(|kind| kind == word) || (is_in_tree_folder && is_begun())
+    match file.kind() {
+        Some("Snapshot") => false,
+        Some(kind) if kind == "Tree" || OTHER_KINDS.contains(&kind) => true,
+        _ => is_in_tree_folder && !is_foreign(file),
+    }
 }
 
 /// A client does not count the mark when it opens the file.
