@@ -25,14 +25,14 @@ impl TreesFlag {
     /// Which tree folder was taken, and why.
     pub(crate) fn reason(&self, folder: Option<&TreeFolder>) -> String {
         let Some(folder) = folder else {
-            return "there is no tree folder: no `--trees`, no `./trees`, and nothing at or above this folder is called `trees` or holds a manifest".into();
+            return "there is no tree folder: no `--trees`, no `./trees`, and nothing at or above this folder, within its project, is called `trees` or holds a manifest".into();
         };
         let is_called_trees = std::path::absolute(folder.path()).is_ok_and(|path| path.ends_with("trees"))
             || folder.path().canonicalize().is_ok_and(|path| path.ends_with("trees"));
         let why = match folder.manifest() {
             _ if self.trees.is_some() => "`--trees` says so",
             _ if is_called_trees => "it is the nearest that is called `trees`",
-            Ok(None) => "nothing at or above it is called `trees` or holds a manifest",
+            Ok(None) => "nothing at or above it, within its project, is called `trees` or holds a manifest",
             _ => "it is the nearest that holds a manifest",
         };
         format!("the tree folder is `{}`, as {why}", folder.path().display())

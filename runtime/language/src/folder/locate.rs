@@ -5,8 +5,37 @@ use std::io;
 use std::path::{Component, Path, PathBuf};
 
 use super::is_foreign_file;
-use super::listing::manifests_in;
+use super::listing::{Listing, manifests_in};
 use crate::sources::{name_of, ron_files};
+
+/// A folder that holds one of these is the root of a project.
+const PROJECT_MARKERS: [&str; 7] = [".git", ".hg", ".jj", ".plastic", ".svn", "Cargo.toml", "project.godot"];
+
+/// What a folder means to the search for a tree folder, which goes upwards from a file.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Role {
+    TreeFolder,
+    /// The search ends here, as the folders above are not the project's.
+    ProjectRoot,
+    Plain,
+}
+
+impl Role {
+    fn of(folder: &Path) -> Self {
+        let is_root = PROJECT_MARKERS.iter().any(|marker| folder.join(marker).exists());
+        // A project may itself be called `trees`, and keep its trees further down.
+        let has_our_files = || Listing::of(folder).files.values().any(|file| !is_foreign_file(file));
+        if (folder.ends_with("trees") && (!is_root || has_our_files()))
+            || manifests_in(folder).next().is_some()
+        {
+            Self::TreeFolder
+        } else if is_root {
+            Self::ProjectRoot
+        } else {
+            Self::Plain
+        }
+    }
+}
 
 /// Where a file or a folder is in its tree folder.
 #[derive(Clone)]
@@ -36,7 +65,7 @@ impl Place {
 pub(super) struct Locator<'g> {
     /// The tree folder that the user gave, and its absolute paths.
     given: Option<(&'g Path, Vec<PathBuf>)>,
-    is_marked: HashMap<PathBuf, bool>,
+    roles: HashMap<PathBuf, Role>,
 }
 
 impl<'g> Locator<'g> {
@@ -47,7 +76,7 @@ impl<'g> Locator<'g> {
                 io::Error::new(cause.kind(), format!("cannot read the folder {}: {cause}", folder.display()))
             })
         };
-        Ok(Self { given: given.map(open).transpose()?, is_marked: HashMap::new() })
+        Ok(Self { given: given.map(open).transpose()?, roles: HashMap::new() })
     }
 
     /// The file at `path`, or Sortie's files in and below the folder, each with its place.
@@ -58,8 +87,8 @@ impl<'g> Locator<'g> {
         let (outer, top) = (self.folder(path)?, absolute(path)?);
         let place = |file: PathBuf| {
             let absolute = top.join(below(path, &file));
-            let mut between = absolute.ancestors().skip(1).take_while(|&folder| folder != top);
-            let place = match between.find(|folder| self.given.is_none() && self.is_marked(folder)) {
+            let between = absolute.ancestors().skip(1).take_while(|&folder| folder != top);
+            let place = match self.given.is_none().then(|| self.first_marked(between)).flatten() {
                 Some(inner) => Place::new(path, &absolute, inner),
                 None => Place { within: outer.within.join(below(path, &file)), ..outer.clone() },
             };
@@ -93,15 +122,18 @@ impl<'g> Locator<'g> {
 
     fn nearest(&mut self, path: &Path, absolute_paths: &[PathBuf], is_folder: bool) -> Option<Place> {
         absolute_paths.iter().find_map(|absolute| {
-            let top =
-                absolute.ancestors().skip(usize::from(!is_folder)).find(|folder| self.is_marked(folder))?;
+            let top = self.first_marked(absolute.ancestors().skip(usize::from(!is_folder)))?;
             Some(Place::new(path, absolute, top))
         })
     }
 
-    fn is_marked(&mut self, folder: &Path) -> bool {
-        let look = || folder.ends_with("trees") || manifests_in(folder).next().is_some();
-        *self.is_marked.entry(folder.to_owned()).or_insert_with(look)
+    /// Returns the first tree folder among `ancestors`, unless the project's root comes before it.
+    fn first_marked<'p>(&mut self, ancestors: impl Iterator<Item = &'p Path>) -> Option<&'p Path> {
+        let mut role_of =
+            |folder: &Path| *self.roles.entry(folder.to_owned()).or_insert_with(|| Role::of(folder));
+        let (folder, role) =
+            ancestors.map(|folder| (folder, role_of(folder))).find(|&(_, role)| role != Role::Plain)?;
+        (role == Role::TreeFolder).then_some(folder)
     }
 }
 

@@ -1,7 +1,7 @@
 //! Which tree folder a file belongs to, and reading it. Every tool decides this here.
 //!
-//! A file's tree folder is the one that the user gives; else the nearest folder at or above it, by
-//! absolute path, that is called `trees` or holds a manifest; else its own. Names resolve from there,
+//! A file's tree folder is the one that the user gives; else the nearest folder at or above it, within
+//! its project, that is called `trees` or holds a manifest; else its own. Names resolve from there,
 //! as they do when a game loads that folder.
 
 mod foreign;

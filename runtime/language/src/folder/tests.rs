@@ -25,7 +25,8 @@ fn sorted(disk: &TempDir, paths: &[&str], given: Option<&str>) -> Vec<String> {
     let paths: Vec<_> = paths.iter().map(|path| top.join(path)).collect();
     let describe = |folder: TreeFolder| {
         let names: Vec<&str> = folder.asked().map(|(name, _)| name).collect();
-        format!("{}: {}", folder.path().strip_prefix(&top).unwrap().display(), names.join(" "))
+        let path = folder.path().strip_prefix(&top).unwrap().display().to_string();
+        format!("{}: {}", path.replace('\\', "/"), names.join(" "))
     };
     let given = given.map(|given| top.join(given));
     TreeFolder::of_all(&paths, given.as_deref()).unwrap().into_iter().map(describe).collect()
@@ -58,6 +59,31 @@ fn folder_is_the_given_one_else_the_nearest_marked_one_else_the_files_own() {
         assert_eq!(sorted(&disk, &[path], given), [expected], "{path}");
     }
     assert_eq!(sorted(&disk, &[""], None), [": loose/deep/c", "trees: boss/a", "trees/mod: deep/b nodes"]);
+}
+
+#[test]
+fn search_stops_at_the_root_of_the_project() {
+    for marker in [".git/HEAD", ".git", "Cargo.toml", "project.godot"] {
+        let markers = ["trees/game", "project/trees", "crate/trees"].map(|root| format!("{root}/{marker}"));
+        let trees = [
+            "trees/game/ai/a.ron",
+            "trees/game/assets/trees/boss/b.ron",
+            "project/trees/ai/c.ron",
+            "crate/trees/d.ron",
+            "crate/trees/boss/e.ron",
+        ];
+        let files = markers.iter().map(|marker| (marker.as_str(), "")).chain(trees.map(|tree| (tree, IDLE)));
+        let disk = disk(&files.collect::<Vec<_>>());
+        let expected = [
+            "trees/game/ai: a",
+            "trees/game/assets/trees: boss/b",
+            "project/trees/ai: c",
+            "crate/trees: boss/e d",
+        ];
+        assert_eq!(sorted(&disk, &trees, None), expected, "{marker}");
+        assert_eq!(sorted(&disk, &["trees/game/ai"], None), ["trees/game/ai: a"]);
+        assert!(TreeFolder::enclosing(&disk.path().join("trees/game")).is_none());
+    }
 }
 
 #[cfg(unix)]
