@@ -5,7 +5,7 @@ use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use sortie_language::atomic::draft_for;
+use sortie_language::atomic::{draft_for, replace};
 use sortie_language::edit::is_same_but_for_case;
 use tempfile::TempPath;
 
@@ -28,7 +28,7 @@ impl Staged {
 
     /// Replaces the file in one step.
     pub(super) fn put_in_place(self) -> io::Result<()> {
-        Ok(self.hidden.persist(self.target)?)
+        replace(&self.target, &self.hidden)
     }
 }
 

@@ -56,9 +56,7 @@ fn read<T: DeserializeOwned + Default>(path: Option<PathBuf>) -> T {
 fn write(path: &Path, value: &impl Serialize) -> Option<()> {
     let folder = path.parent()?;
     fs::create_dir_all(folder).ok()?;
-    let draft = tempfile::NamedTempFile::new_in(folder).ok()?;
-    fs::write(&draft, ron::to_string(value).ok()?).ok()?;
-    draft.persist(path).ok().map(drop)
+    sortie_language::atomic::write(path, ron::to_string(value).ok()?.as_bytes()).ok()
 }
 
 impl Memory {

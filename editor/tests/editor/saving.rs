@@ -145,3 +145,17 @@ fn another_programs_file_keeps_its_name() {
     rename(&mut desk, "level");
     assert!(desk.says("There is a level.ron already, which is another program's."));
 }
+
+/// Only Windows can refuse to replace a file that is open.
+#[test]
+fn files_that_a_watcher_has_open_are_all_saved() {
+    let mut desk = Desk::with(&[("guard", GUARD), ("caller", CALLER)]);
+    let _open = ["guard", "caller"].map(|name| fs::File::open(desk.path(name)).unwrap());
+    rename(&mut desk, "sentry");
+    desk.command(Key::S);
+    assert_eq!(
+        (desk.on_disk("sentry"), desk.on_disk("caller")),
+        (GUARD.into(), CALLER.replace("guard", "sentry"))
+    );
+    assert!(!desk.harness.state().has_unsaved_edits());
+}

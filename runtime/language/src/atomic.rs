@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
-use tempfile::NamedTempFile;
+use tempfile::{NamedTempFile, TempPath};
 
 /// Writes a hidden file beside the real one, and renames it over that once it is on the disk.
 /// A symbolic link is written through, and permissions are kept.
@@ -15,8 +15,18 @@ pub fn write(path: &Path, bytes: &[u8]) -> io::Result<()> {
     let Some((mut draft, target)) = draft_for(path)? else { return fs::write(path, bytes) };
     draft.as_file_mut().write_all(bytes)?;
     draft.as_file().sync_all()?;
-    draft.persist(target)?;
-    Ok(())
+    replace(&target, &draft.into_temp_path())
+}
+
+/// Renames `draft` over `target`, even while a watcher has `target` open.
+///
+/// Use this in place of `tempfile`'s `persist`, which Windows refuses while any program has the target open.
+/// The standard library renames with POSIX semantics there.
+///
+/// # Errors
+/// If the system refuses. Both files are then as they were.
+pub fn replace(target: &Path, draft: &TempPath) -> io::Result<()> {
+    fs::rename(draft, target)
 }
 
 /// An empty hidden file that can take the place of `path`, and the path to rename it to.

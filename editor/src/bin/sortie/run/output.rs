@@ -5,7 +5,7 @@ use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
 use same_file::Handle;
-use sortie_language::atomic::{draft_for, follow_links};
+use sortie_language::atomic::{draft_for, follow_links, replace};
 use tempfile::TempPath;
 
 pub(super) struct Output<'p> {
@@ -54,7 +54,7 @@ impl<'p> Output<'p> {
             .exists()
             .then(|| tempfile::Builder::new().prefix(".old").make_in(folder, set_aside))
             .transpose()?;
-        draft.persist(&target)?;
+        replace(&target, &draft)?;
         self.replaced = old.map(|old| (old.into_temp_path(), target));
         Ok(())
     }
@@ -73,10 +73,10 @@ impl<'p> Output<'p> {
 impl Drop for Output<'_> {
     fn drop(&mut self) {
         if let Some((old, target)) = self.replaced.take()
-            && let Err(refusal) = old.persist(target)
+            && replace(&target, &old).is_err()
         {
             // Better under a hidden name than gone.
-            _ = refusal.path.keep();
+            _ = old.keep();
         }
     }
 }
