@@ -47,3 +47,30 @@ fn control_characters_in_names_are_shown_and_not_obeyed() {
     }
     assert!(shell.ok("run s.ron --json").json()[0]["teams"]["x\u{1b}[2J\u{9b}\r\u{7}\nforged"].is_object());
 }
+
+#[test]
+fn control_and_bidi_characters_in_a_source_line_are_escaped_and_the_caret_stays_in_place() {
+    for character in ['\u{1b}', '\u{7f}', '\u{9b}', '\u{61c}', '\u{200f}', '\u{2028}', '\u{202e}', '\u{2066}']
+    {
+        let tree = format!("Tree(root: /* {character} */ Ilde) // {character}");
+        let err = Shell::with(&[("t.ron", &tree)]).run("check t.ron").err;
+        let column = |part: &str| err.lines().rev().find_map(|line| line.find(part));
+        assert!(!err.contains(character) && err.contains(&character.escape_default().to_string()), "{err}");
+        assert_eq!(column("^^^^").unwrap(), column("Ilde").unwrap(), "{err}");
+    }
+}
+
+/// `script` runs the command on a terminal of its own.
+#[cfg(target_os = "linux")]
+#[test]
+fn only_a_terminal_that_has_colours_gets_them() {
+    let shell = Shell::with(&[("t.ron", "Tree(root: Ilde)")]);
+    for (term, no_color, is_coloured) in [("xterm", "", true), ("dumb", "", false), ("xterm", "1", false)] {
+        let mut script = std::process::Command::new("script");
+        script.args(["-qc", r#""$SORTIE" check t.ron"#, "/dev/null"]).current_dir(&shell.0).env_clear();
+        script.envs([("SORTIE", env!("CARGO_BIN_EXE_sortie")), ("TERM", term), ("NO_COLOR", no_color)]);
+        let shown = String::from_utf8(script.output().unwrap().stdout).unwrap();
+        assert!(shown.contains("Ilde") && shown.contains('\u{1b}') == is_coloured, "{term}: {shown:?}");
+    }
+    assert!(!shell.run("check t.ron").err.contains('\u{1b}'));
+}

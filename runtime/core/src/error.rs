@@ -52,7 +52,7 @@ pub enum Error {
         found: ValueType,
     },
     /// A value is of the var's type, but cannot be written to it.
-    #[error("cannot write the var `{}`: {reason}", printable(.name))]
+    #[error("cannot write the var `{}`: {}", printable(.name), printable(.reason))]
     #[non_exhaustive]
     UnfitValue {
         /// The var's name.
@@ -81,10 +81,10 @@ pub enum Error {
         found: Option<ValueType>,
     },
     /// A snapshot contradicts itself, for this reason.
-    #[error("the snapshot is damaged: {0}")]
+    #[error("the snapshot is damaged: {}", printable(.0))]
     DamagedSnapshot(String),
     /// The system refused a folder, a thread or a port.
-    #[error("{message}")]
+    #[error("{}", printable(.message))]
     #[non_exhaustive]
     Io {
         /// The sort of refusal.

@@ -86,8 +86,8 @@ impl Problem {
         self.source.position(self.span.start).1
     }
 
-    /// The part of the source line around the problem, and the problem's place in that.
-    fn excerpt(&self) -> (&str, Span) {
+    /// Returns the source line around the problem, escaped for a terminal, and the problem's place in it.
+    fn excerpt(&self) -> (String, Span) {
         let text = self.source.text();
         let at = text.floor_char_boundary(self.span.start);
         let before = &text[text.floor_char_boundary(at.saturating_sub(EXCERPT_BYTES))..at];
@@ -95,7 +95,10 @@ impl Problem {
         let after = &text[at..text.floor_char_boundary(at + EXCERPT_BYTES)];
         let after = after.split(['\n', '\r']).next().unwrap_or(after);
         let length = after.floor_char_boundary(self.span.end.saturating_sub(at));
-        (&text[at - before.len()..at + after.len()], Span::new(before.len(), before.len() + length))
+        // The renderer shows a tab as spaces.
+        let escape = |part: &str| part.split('\t').map(printable).collect::<Vec<_>>().join("\t");
+        let [before, marked, after] = [before, &after[..length], &after[length..]].map(escape);
+        (format!("{before}{marked}{after}"), Span::new(before.len(), before.len() + marked.len()))
     }
 }
 
@@ -109,7 +112,7 @@ impl fmt::Display for Problem {
             .line(self.line())
             .char_column(self.column());
         let snippet = (!excerpt.trim().is_empty()).then(|| {
-            Snippet::source(excerpt)
+            Snippet::source(&excerpt)
                 .line_start(self.line())
                 .annotation(AnnotationKind::Primary.span(span.range()))
         });

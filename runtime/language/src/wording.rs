@@ -82,11 +82,18 @@ pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 
-/// A user's text with its control characters spelt out, so that a terminal does not obey them.
+/// Whether a terminal would act on `c` rather than show it: a control character, a line or paragraph
+/// separator, or one of Unicode's bidirectional controls.
+pub fn is_unprintable(c: char) -> bool {
+    c.is_control()
+        || matches!(c, '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+/// Returns a user's text with its [unprintable](is_unprintable) characters written as RON escapes.
 pub fn printable(text: &str) -> String {
-    let is_unsafe =
-        |c: char| c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-    text.chars().map(|c| if is_unsafe(c) { c.escape_default().to_string() } else { c.to_string() }).collect()
+    text.chars()
+        .map(|c| if is_unprintable(c) { c.escape_default().to_string() } else { c.to_string() })
+        .collect()
 }
 
 /// `100000` as `100,000`.

@@ -2,11 +2,12 @@
 //! closed pipe, only a terminal gets colour, and no name can give the terminal orders.
 
 use std::fmt::Display;
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, Write};
 use std::path::Path;
 use std::process::ExitCode;
 
 use sortie::Problems;
+use sortie_language::wording::{self, is_unprintable};
 
 /// Why a command stopped.
 pub(crate) enum Failure {
@@ -83,23 +84,9 @@ pub(crate) fn exit(outcome: Outcome) -> ExitCode {
     ExitCode::from(if matches!(failure, Failure::Usage(_)) { 2 } else { 1 })
 }
 
-/// Whether a terminal would act on a character rather than show it. The ranges reorder a line.
-fn is_order(character: char) -> bool {
-    (character.is_control() && character != '\t')
-        || matches!(character, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
-}
-
-fn escaped(text: impl Display, escape: impl Fn(char) -> String) -> String {
-    let mut shown = String::new();
-    for character in text.to_string().chars() {
-        if is_order(character) { shown += &escape(character) } else { shown.push(character) }
-    }
-    shown
-}
-
 /// Text on one line, with control characters as they are written in RON.
 pub(crate) fn printable(text: impl Display) -> String {
-    escaped(text, |character| character.escape_default().to_string())
+    wording::printable(&text.to_string())
 }
 
 /// Writes a line of the result.
@@ -123,7 +110,8 @@ pub(crate) fn print_json(value: &impl serde::Serialize) -> Outcome {
 
 /// JSON allows some control characters as they are, so those are escaped here, in its own way.
 pub(crate) fn json(value: &impl serde::Serialize) -> io::Result<String> {
-    Ok(escaped(serde_json::to_string(value)?, |character| format!("\\u{:04x}", u32::from(character))))
+    let escape = |c: char| if is_unprintable(c) { format!("\\u{:04x}", u32::from(c)) } else { c.to_string() };
+    Ok(serde_json::to_string(value)?.chars().map(escape).collect())
 }
 
 /// Writes a line of progress, a warning or an error.
@@ -134,10 +122,8 @@ pub(crate) fn tell(line: impl Display) {
 /// Writes problems or a report, which lay themselves out and escape what they quote. There is nowhere
 /// left to report a failure to do so.
 pub(crate) fn tell_styled(text: impl Display) {
-    let is_coloured =
-        io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
-    let text = if is_coloured { format!("{text:#}\n") } else { format!("{text}\n") };
-    let _ = io::stderr().write_all(text.as_bytes());
+    // `anstream` removes the colours where they are not wanted.
+    let _ = anstream::stderr().write_all(format!("{text:#}\n").as_bytes());
 }
 
 pub(crate) fn tell_problems(problems: &Problems) {
