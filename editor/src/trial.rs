@@ -131,9 +131,23 @@ pub fn share(Interval { mean, low, high }: Interval) -> String {
     format!("{:.0} % ({:.0} to {:.0})", mean * 100.0, low * 100.0, high * 100.0)
 }
 
-/// Such as "5.2 (4.1 to 6.3)".
+/// Such as "5.2 (4.1 to 6.3)", or "5.0 (one battle)" where there is no interval.
 pub fn mean(Interval { mean, low, high }: Interval) -> String {
-    format!("{mean:.1} ({low:.1} to {high:.1})")
+    if high.is_finite() {
+        format!("{mean:.1} ({low:.1} to {high:.1})")
+    } else {
+        format!("{mean:.1} (one battle)")
+    }
+}
+
+/// Explains why the figures rest on only `distinct` battles, if that is fewer than the `seeds` that were flown.
+pub fn repeats(distinct: u64, seeds: u64) -> Option<String> {
+    let finding = match distinct {
+        _ if distinct == seeds => return None,
+        1 => format!("The seed does not change this battle, so the {seeds} seeds count as one."),
+        _ => format!("The {seeds} seeds give only {distinct} different battles, and each counts once."),
+    };
+    Some(format!("{finding} A squadron's `scatter` makes them differ."))
 }
 
 /// A sentence on the wins, and one on the losses.

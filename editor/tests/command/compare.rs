@@ -2,9 +2,11 @@ use crate::Shell;
 
 /// Both teams fly at a rock of their own, and crash unless the subtree that they share stops them.
 const ROCKS: &str = r#"Scenario(seed: 3, step: 0.05, seconds: 8,
-    ships: [
-        Ship(team: "blue", class: "fighter", tree: "pilot", at: (0, 0, 0), heading: (1, 0, 0), speed: 100),
-        Ship(team: "red", class: "fighter", tree: "pilot", at: (0, 0, 5000), heading: (1, 0, 0), speed: 100),
+    squadrons: [
+        Squadron(team: "blue", class: "fighter", tree: "pilot", at: (0, 0, 0), heading: (1, 0, 0), speed: 100,
+                 flight_size: 1, scatter: 20),
+        Squadron(team: "red", class: "fighter", tree: "pilot", at: (0, 0, 5000), heading: (1, 0, 0), speed: 100,
+                 flight_size: 1, scatter: 20),
     ],
     asteroids: [Asteroid(at: (600, 0, 0), radius: 80), Asteroid(at: (600, 0, 5000), radius: 80)],
 )"#;
@@ -52,4 +54,38 @@ fn comparison_that_means_nothing_is_refused() {
     shell.fails("compare rocks --before old --runs 0", 2, "runs must be");
     shell.write("old/reflex.ron", "Tree(root: Drfit)");
     shell.fails("compare rocks --before old", 1, "did you mean `Drift`?");
+}
+
+/// Nothing in this battle is random, and a change of 1 mm in a margin changes how many ships are lost.
+const UNSEEDED: &str = r#"Scenario(seconds: 30, classes: [Class(name: "torp", warhead: 200)], squadrons: [
+    Squadron(team: "blue", class: "fighter", tree: "courier", at: (0, 0, 0), speed: 60, flights: 2,
+             route: [(900, 0, 0), (900, 0, 900), (0, 100, 900), (0, 0, 0)]),
+    Squadron(team: "red", class: "torp", tree: "kamikaze", at: (1500, 70, 300), goal: (0, 0, 0), speed: 60, flights: 2),
+])"#;
+
+#[test]
+fn battles_that_the_seed_does_not_change_count_once() {
+    let stock = sortie_trees::sources().get("stay_alive").unwrap().text().to_owned();
+    let edited = stock.replace("margin: 8,", "margin: 7.999,");
+    let shell = Shell::with(&[("trees/torps.ron", UNSEEDED), ("trees/stay_alive.ron", &edited)]);
+    let out = shell.ok("compare torps --runs 6").out;
+    assert!(out.contains("the 6 seeds count as one") && !out.contains("beyond chance"), "{out}");
+
+    let shell = mended();
+    shell.write("trees/rocks.ron", &ROCKS.replace("scatter: 20", "scatter: 0"));
+    let json = shell.ok("compare rocks --before old --runs 8 --json").json().remove(0);
+    let figures =
+        ["/distinct", "/wins/better", "/wins/p_value"].map(|key| json.pointer(key).unwrap().as_f64());
+    assert_eq!(figures, [Some(1.0); 3]);
+    assert!(shell.ok("run rocks --runs 8").out.contains("the 8 seeds count as one"));
+}
+
+#[test]
+fn one_run_gives_no_interval_for_a_count() {
+    let shell = mended();
+    for line in ["compare rocks --before old --runs 1", "run rocks --runs 1"] {
+        let out = shell.ok(line).out;
+        assert!(out.contains("0.0 (one battle)") && !out.contains("0.0 to 0.0"), "{out}");
+    }
+    assert!(shell.ok("run rocks --runs 1 --json").json()[0]["collisions"]["high"].is_null());
 }

@@ -7,9 +7,11 @@ use crate::driver::User;
 /// Both teams fly one tree at a rock of their own, and crash unless they give up in time. On a tie nobody wins.
 const PILOT: &str = "Tree(root: Sequence([ForceSuccess(Timeout(seconds: 60, child: Drift)), Stop]))";
 const ROCKS: &str = r#"Scenario(seed: 3, step: 0.05, seconds: 8,
-    ships: [
-        Ship(team: "blue", class: "fighter", tree: "pilot", at: (0, 0, 0), heading: (1, 0, 0), speed: 100),
-        Ship(team: "red", class: "fighter", tree: "pilot", at: (0, 0, 5000), heading: (1, 0, 0), speed: 100),
+    squadrons: [
+        Squadron(team: "blue", class: "fighter", tree: "pilot", at: (0, 0, 0), heading: (1, 0, 0), speed: 100,
+                 flight_size: 1, scatter: 20),
+        Squadron(team: "red", class: "fighter", tree: "pilot", at: (0, 0, 5000), heading: (1, 0, 0), speed: 100,
+                 flight_size: 1, scatter: 20),
     ],
     asteroids: [Asteroid(at: (600, 0, 0), radius: 80), Asteroid(at: (600, 0, 5000), radius: 80)],
 )"#;
@@ -53,6 +55,19 @@ fn edit_is_flown_by_one_team_against_the_saved_tree_and_any_seed_opens() {
     user.clicks("Save");
     user.clicks("Compare with saved");
     user.sees_all(&["Cannot compare", "Edited 100 %"]);
+}
+
+#[test]
+fn battles_that_the_seed_does_not_change_count_once() {
+    let mut user = at_the_pane(&ROCKS.replace("scatter: 20", "scatter: 0"));
+    user.sets("Timeout", "seconds", "0.1");
+    user.types("Seeds", "6");
+    user.clicks("Compare with saved");
+    user.sees_all(&[
+        "The seed does not change this battle, so the 6 seeds count as one.",
+        "Wins: the difference could be chance. Better on 1 seed, worse on 0 (p = 1.000).",
+        "Saved 1.0 (one battle)",
+    ]);
 }
 
 #[test]

@@ -9,8 +9,8 @@ use sortie_language::wording::count;
 
 use super::VERSIONS;
 use crate::theme;
-use crate::trial::{mean, share, verdicts};
-use crate::widgets::heading;
+use crate::trial::{mean, repeats, share, verdicts};
+use crate::widgets::{doc_label, heading};
 
 const ROW: f32 = 17.0;
 /// The room for "Saved" and "Edited", and for the figures after a plot.
@@ -20,14 +20,27 @@ const CELL: f32 = 11.0;
 /// Returns the seed and the version that were clicked.
 pub(super) fn ui(ui: &mut Ui, comparison: &Comparison) -> Option<(u64, usize)> {
     let Comparison { wins, losses, seeds, .. } = comparison;
-    let most_lost = losses.before.high.max(losses.after.high).ceil().max(1.0);
+    let most_lost =
+        [losses.before, losses.after].map(drawn).iter().fold(1.0, |most, lost| lost.high.ceil().max(most));
     let [of_wins, of_losses] = verdicts(comparison);
     ui.spacing_mut().item_spacing.y = 3.0;
+    if let Some(sentence) = repeats(comparison.distinct, seeds.len() as u64) {
+        doc_label(ui, &sentence);
+    }
     figure_ui(ui, wins, &of_wins, 1.0, share);
     figure_ui(ui, losses, &of_losses, most_lost, mean);
     heading(ui, "Seeds: filled is a win; click one to watch it");
     let in_a_row = (((ui.available_width() - MARGINS.0) / CELL) as usize).max(1);
     seeds.chunks(in_a_row).filter_map(|pairs| seeds_ui(ui, pairs)).last()
+}
+
+/// An unbounded interval is drawn as its mean alone.
+fn drawn(interval: Interval) -> Interval {
+    if interval.high.is_finite() {
+        interval
+    } else {
+        Interval { low: interval.mean, high: interval.mean, ..interval }
+    }
 }
 
 fn colour_of(difference: &Difference) -> Color32 {
@@ -72,7 +85,7 @@ fn figure_ui(ui: &mut Ui, difference: &Difference, verdict: &str, most: f64, wor
             );
         }
         painter.line_segment(
-            [at(interval.low), at(interval.high)],
+            [at(drawn(interval).low), at(drawn(interval).high)],
             Stroke::new(3.0, theme::mix(theme::panel(), ink, 0.6)),
         );
         painter.circle_filled(at(interval.mean), 4.0, ink);

@@ -1,6 +1,7 @@
 //! Two versions of a battle on the same seeds, to tell whether a change is more than luck.
 
 use std::cmp::Ordering;
+use std::collections::BTreeMap;
 
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -24,6 +25,9 @@ pub struct Comparison {
     pub wins: Difference,
     /// The ships that it lost in a battle.
     pub losses: Difference,
+    /// How many different pairs of battles the seeds gave. Seeds on which every ship flies the same tracks
+    /// repeat one pair, which counts once towards the verdict and the width of an interval.
+    pub distinct: u64,
     /// Each seed, in order.
     pub seeds: Vec<SeedPair>,
 }
@@ -36,12 +40,12 @@ pub struct Difference {
     pub before: Interval,
     /// Its mean after.
     pub after: Interval,
-    /// The seeds on which the change did better.
+    /// The [distinct](Comparison::distinct) seeds on which the change did better.
     pub better: u64,
     /// Those on which it did worse.
     pub worse: u64,
     /// How often a change with no effect would split those two as unevenly, either way. This is the exact sign
-    /// test, which for wins is McNemar's.
+    /// test, which for wins is McNemar's. It is never lower than if the repeated battles were counted too.
     pub p_value: f64,
 }
 
@@ -87,54 +91,71 @@ impl Comparison {
         versions.into_iter().try_for_each(|version| start(version, first).map(drop))?;
         // The error is `None` for a stop.
         let fly = |version, seed| {
-            let (mut arena, team) = start(version, seed).map_err(Some)?;
-            while !arena.is_over() {
-                arena.step();
-                if !goes_on(arena.is_over()) {
-                    return Err(None);
-                }
-            }
-            let outcome = Outcome::of(&arena);
-            Ok((outcome.winner() == Some(team), outcome.teams[team].destroyed))
+            let (arena, team) = start(version, seed).map_err(Some)?;
+            let outcome = Outcome::fly(arena, &goes_on).ok_or(None)?;
+            Ok::<_, Option<Error>>((
+                outcome.winner() == Some(team),
+                outcome.teams[team].destroyed,
+                outcome.fingerprint,
+            ))
         };
         let fly_pair = |run| {
             let seed = first.wrapping_add(run);
             let (before, after) = (fly(versions[0], seed)?, fly(versions[1], seed)?);
-            Ok(SeedPair { seed, won: [before.0, after.0], losses: [before.1, after.1] })
+            Ok((
+                [before.2, after.2],
+                SeedPair { seed, won: [before.0, after.0], losses: [before.1, after.1] },
+            ))
         };
         let fly_all = || (0..runs).into_par_iter().map(fly_pair).collect::<Result<Vec<_>, Option<Error>>>();
         match options.pool()?.map_or_else(fly_all, |pool| pool.install(fly_all)) {
-            Ok(seeds) => Ok(Some(Self::of(team, seeds))),
+            Ok(flown) => Ok(Some(Self::of(team, &flown))),
             Err(error) => error.map_or(Ok(None), Err),
         }
     }
 
-    fn of(team: &str, seeds: Vec<SeedPair>) -> Self {
+    /// Each seed comes with the fingerprints of its two battles.
+    fn of(team: &str, flown: &[([u64; 2], SeedPair)]) -> Self {
+        let seeds: Vec<SeedPair> = flown.iter().map(|&(_, pair)| pair).collect();
+        let unique: Vec<SeedPair> = flown.iter().copied().collect::<BTreeMap<_, _>>().into_values().collect();
+        let distinct = unique.len() as u64;
         let share = |version: usize| {
-            Interval::of_share(
-                seeds.iter().filter(|pair| pair.won[version]).count() as u64,
-                seeds.len() as u64,
-            )
+            let wins = seeds.iter().filter(|pair| pair.won[version]).count();
+            Interval::of_share(wins as f64 / seeds.len() as f64, distinct)
         };
-        let mean = |version: usize| Interval::of_mean(seeds.iter().map(|pair| pair.losses[version] as f64));
+        let mean = |version: usize| {
+            Interval::of_mean(seeds.iter().map(|pair| pair.losses[version] as f64), distinct)
+        };
         Self {
             team: team.to_owned(),
-            wins: Difference::new([0, 1].map(share), seeds.iter().map(|pair| pair.won[1].cmp(&pair.won[0]))),
-            losses: Difference::new(
-                [0, 1].map(mean),
-                seeds.iter().map(|pair| pair.losses[0].cmp(&pair.losses[1])),
-            ),
+            wins: Difference::new([0, 1].map(share), &unique, &seeds, |pair| pair.won[1].cmp(&pair.won[0])),
+            losses: Difference::new([0, 1].map(mean), &unique, &seeds, |pair| {
+                pair.losses[0].cmp(&pair.losses[1])
+            }),
+            distinct,
             seeds,
         }
     }
 }
 
 impl Difference {
-    /// `gains` has `Greater` for each seed that did better.
-    fn new([before, after]: [Interval; 2], gains: impl Iterator<Item = Ordering> + Clone) -> Self {
-        let count = |wanted| gains.clone().filter(|&gain| gain == wanted).count() as u64;
-        let (better, worse) = (count(Ordering::Greater), count(Ordering::Less));
-        Self { before, after, better, worse, p_value: sign_test(better, worse) }
+    /// `gain` returns `Greater` for a seed that did better.
+    fn new(
+        [before, after]: [Interval; 2],
+        unique: &[SeedPair],
+        all: &[SeedPair],
+        gain: fn(&SeedPair) -> Ordering,
+    ) -> Self {
+        let split = |pairs: &[SeedPair]| {
+            [Ordering::Greater, Ordering::Less]
+                .map(|wanted| pairs.iter().filter(|pair| gain(pair) == wanted).count() as u64)
+        };
+        let ([better, worse], [all_better, all_worse]) = (split(unique), split(all));
+        // Many rare battles must not outvote one that most seeds give.
+        let agrees = better.cmp(&worse) == all_better.cmp(&all_worse);
+        let p_value =
+            if agrees { sign_test(better, worse).max(sign_test(all_better, all_worse)) } else { 1.0 };
+        Self { before, after, better, worse, p_value }
     }
 
     /// Whether the [`p_value`](Self::p_value) is under 5 %.
@@ -169,9 +190,19 @@ mod tests {
 
     #[test]
     fn pairing_finds_a_gain_that_overlapping_intervals_hide() {
-        let pair = |seed| SeedPair { seed, won: [seed < 16, seed < 22], losses: [seed, seed] };
-        let Comparison { wins, losses, .. } = Comparison::of("blue", (0..40).map(pair).collect());
+        let pair = |seed| ([seed; 2], SeedPair { seed, won: [seed < 16, seed < 22], losses: [seed, seed] });
+        let Comparison { wins, losses, .. } = Comparison::of("blue", &Vec::from_iter((0..40).map(pair)));
         assert!(wins.before.high > wins.after.low && wins.is_beyond_chance());
         assert_eq!((wins.better, wins.worse, losses.is_beyond_chance()), (6, 0, false));
+    }
+
+    #[test]
+    fn repeated_battles_count_once_but_keep_their_weight_in_the_mean() {
+        // The change loses one battle that comes up 30 times, and wins ten that come up once.
+        let pair =
+            |seed: u64| ([seed.max(29); 2], SeedPair { seed, won: [seed < 30, seed >= 30], losses: [0, 0] });
+        let Comparison { wins, distinct, .. } = Comparison::of("blue", &Vec::from_iter((0..40).map(pair)));
+        assert_eq!((distinct, wins.better, wins.worse), (11, 10, 1));
+        assert_eq!((wins.before.mean, wins.after.mean, wins.is_beyond_chance()), (0.75, 0.25, false));
     }
 }

@@ -1,11 +1,12 @@
 //! Many seeds of one scenario, to tell whether a change to a tree wins more.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use rayon::prelude::*;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
 use sortie::Sources;
+use xxhash_rust::xxh3::Xxh3Default;
 
 use crate::limits::MAX_RUNS;
 use crate::options::within;
@@ -22,6 +23,9 @@ const Z: f64 = 1.959_964;
 pub struct Runs {
     /// How many were flown.
     pub runs: u64,
+    /// How many different battles those were. Seeds on which every ship flies the same track repeat one
+    /// battle, which counts once towards the width of an interval.
+    pub distinct: u64,
     /// The first seed. The others count up from it.
     pub seed: u64,
     /// Runs that no one team won.
@@ -55,14 +59,22 @@ pub struct Interval {
     pub mean: f64,
     /// The lower end.
     pub low: f64,
-    /// The upper end.
+    /// The upper end. For a count it is infinite, or `null` in JSON, if there was only one battle to go by.
+    #[serde(deserialize_with = "null_as_infinity")]
     pub high: f64,
+}
+
+fn null_as_infinity<'de, D: Deserializer<'de>>(deserializer: D) -> Result<f64, D::Error> {
+    Ok(Option::deserialize(deserializer)?.unwrap_or(f64::INFINITY))
 }
 
 pub(super) struct Outcome {
     totals: Totals,
     pub(super) teams: Vec<TeamSummary>,
     victor: Option<Team>,
+    /// A hash of every ship's track and of the result. Unlike [`Arena::hash`], it leaves out the random
+    /// streams, so it is equal for two seeds that give the same battle.
+    pub(super) fingerprint: u64,
 }
 
 impl Runs {
@@ -84,26 +96,31 @@ impl Runs {
         let names = start(0)?.teams().to_vec();
         let done = AtomicU64::new(0);
         let fly = |run| {
-            let mut arena = start(run)?;
-            while !arena.is_over() {
-                arena.step();
-            }
+            let outcome = Outcome::fly(start(run)?, |_| true).expect("nothing stops it");
             progress(done.fetch_add(1, Ordering::Relaxed) + 1);
-            Ok(Outcome::of(&arena))
+            Ok(outcome)
         };
         let fly_all = || (0..runs).into_par_iter().map(fly).collect::<Result<Vec<_>, Error>>();
         let outcomes = options.pool()?.map_or_else(fly_all, |pool| pool.install(fly_all))?;
 
-        let mean =
-            |of: &dyn Fn(&Outcome) -> u64| Interval::of_mean(outcomes.iter().map(|run| of(run) as f64));
+        let distinct = outcomes.iter().map(|run| run.fingerprint).collect::<BTreeSet<_>>().len() as u64;
+        let mean = |of: &dyn Fn(&Outcome) -> u64| {
+            Interval::of_mean(outcomes.iter().map(|run| of(run) as f64), distinct)
+        };
         let team = |team: usize| {
             let wins = outcomes.iter().filter(|run| run.winner() == Some(team)).count() as u64;
             let (losses, recovered) =
                 (mean(&|run| run.teams[team].destroyed), mean(&|run| run.teams[team].recovered));
-            TeamRuns { wins, win_rate: Interval::of_share(wins, runs), losses, recovered }
+            TeamRuns {
+                wins,
+                win_rate: Interval::of_share(wins as f64 / runs as f64, distinct),
+                losses,
+                recovered,
+            }
         };
         Ok(Self {
             runs,
+            distinct,
             seed,
             draws: outcomes.iter().filter(|run| run.winner().is_none()).count() as u64,
             collisions: mean(&|run| run.totals.collisions),
@@ -114,8 +131,19 @@ impl Runs {
 }
 
 impl Outcome {
-    pub(super) fn of(arena: &Arena) -> Self {
-        Self { totals: arena.world.totals, teams: arena.team_summaries(), victor: arena.victor() }
+    /// Flies `arena` to its end. After each step, `goes_on` is told whether that was the last, and may stop it.
+    pub(super) fn fly(mut arena: Arena, goes_on: impl Fn(bool) -> bool) -> Option<Self> {
+        let mut hasher = Xxh3Default::new();
+        while !arena.is_over() {
+            arena.step();
+            goes_on(arena.is_over()).then_some(())?;
+            for ship in arena.bodies().iter().filter(|body| body.is_ship() && body.is_alive()) {
+                hasher.update(ship.contact().at.to_array().map(f32::to_le_bytes).as_flattened());
+            }
+        }
+        let (totals, teams, victor) = (arena.world.totals, arena.team_summaries(), arena.victor());
+        hasher.update(&serde_json::to_vec(&(totals, &teams, victor)).expect("the result is plain data"));
+        Some(Self { totals, teams, victor, fingerprint: hasher.digest() })
     }
 
     pub(super) fn winner(&self) -> Option<usize> {
@@ -133,20 +161,25 @@ impl Outcome {
 
 impl Interval {
     /// Wilson's score interval, which stays honest for few runs and for shares near 0 or 1.
-    pub(super) fn of_share(successes: u64, trials: u64) -> Self {
-        let (count, mean) = (trials as f64, successes as f64 / trials as f64);
-        let centre = (successes as f64 + Z * Z / 2.0) / (count + Z * Z);
+    pub(super) fn of_share(mean: f64, distinct: u64) -> Self {
+        let count = distinct as f64;
+        let centre = (mean * count + Z * Z / 2.0) / (count + Z * Z);
         let spread = Z * (count * mean * (1.0 - mean) + Z * Z / 4.0).sqrt() / (count + Z * Z);
         Self { mean, low: (centre - spread).clamp(0.0, mean), high: (centre + spread).clamp(mean, 1.0) }
     }
 
-    /// Student's interval for the mean of counts. One run has no spread to go by, and gives none.
-    pub(super) fn of_mean(values: impl ExactSizeIterator<Item = f64> + Clone) -> Self {
+    /// Student's interval for the mean of counts, of which `distinct` come from different battles.
+    pub(super) fn of_mean(values: impl ExactSizeIterator<Item = f64> + Clone, distinct: u64) -> Self {
         let count = values.len() as f64;
         let mean = values.clone().sum::<f64>() / count;
-        let freedom = (count - 1.0).max(1.0);
-        let variance = values.map(|value| (value - mean).powi(2)).sum::<f64>() / freedom;
-        let spread = student(freedom) * (variance / count).sqrt();
+        if distinct < 2 {
+            return Self { mean, low: 0.0, high: f64::INFINITY };
+        }
+        let freedom = distinct as f64 - 1.0;
+        let variance = values.map(|value| (value - mean).powi(2)).sum::<f64>() / count;
+        // Even if all the counts agree, this share of battles could differ from them by one.
+        let least_spread = Self::of_share(0.0, distinct).high;
+        let spread = (student(freedom) * (variance / freedom).sqrt()).max(least_spread);
         Self { mean, low: (mean - spread).max(0.0), high: mean + spread }
     }
 }
@@ -163,9 +196,18 @@ mod tests {
 
     #[test]
     fn intervals_match_the_textbook() {
-        let share = Interval::of_share(8, 10);
+        let share = Interval::of_share(0.8, 10);
         assert!((share.low - 0.4902).abs() < 1e-4 && (share.high - 0.9433).abs() < 1e-4, "{share:?}");
-        let mean = Interval::of_mean([2.0, 4.0, 4.0, 4.0, 5.0, 5.0, 7.0, 9.0].into_iter());
+        let mean = Interval::of_mean([2.0, 4.0, 4.0, 4.0, 5.0, 5.0, 7.0, 9.0].into_iter(), 8);
         assert!((mean.low - 3.2125).abs() < 2e-3 && (mean.high - 6.7875).abs() < 2e-3, "{mean:?}");
+    }
+
+    #[test]
+    fn few_battles_give_no_interval_of_no_width() {
+        let one = Interval::of_mean([5.0; 40].into_iter(), 1);
+        assert_eq!(one, Interval { mean: 5.0, low: 0.0, high: f64::INFINITY });
+        assert_eq!(serde_json::from_str::<Interval>(&serde_json::to_string(&one).unwrap()).unwrap(), one);
+        let two = Interval::of_mean([5.0; 2].into_iter(), 2);
+        assert!((two.low - 4.342).abs() < 1e-3 && (two.high - 5.658).abs() < 1e-3, "{two:?}");
     }
 }

@@ -1,7 +1,8 @@
 //! What `sortie run` prints for people.
 
 use sortie_arena::{Comparison, Runs, Summary};
-use sortie_editor::trial::{mean, share, verdicts};
+use sortie_editor::trial::{mean, repeats, share, verdicts};
+use sortie_language::wording::count;
 
 use crate::console::printable;
 
@@ -30,13 +31,14 @@ pub(super) fn of_runs(name: &str, runs: &Runs) -> String {
     });
     let name = printable(name);
     format!(
-        "{name}, {} runs from seed {}, with 95 % confidence intervals\n\n{}\n\n\
-         draws {}, collisions a run {}\nA run is won by the team that loses the smallest share of its ships.",
-        runs.runs,
+        "{name}, {} from seed {}, with 95 % confidence intervals\n\n{}\n\n\
+         draws {}, collisions a run {}\nA run is won by the team that loses the smallest share of its ships.{}",
+        count(runs.runs as usize, "run"),
         runs.seed,
         table(["team", "wins", "win rate", "losses a run", "recovered a run"], teams),
         runs.draws,
         mean(runs.collisions),
+        line_on_repeats(runs.distinct, runs.runs),
     )
 }
 
@@ -45,13 +47,18 @@ pub(super) fn of_comparison(name: &str, comparison: &Comparison) -> String {
     let rows = [("before", wins.before, losses.before), ("after", wins.after, losses.after)]
         .map(|(version, wins, losses)| [version.to_owned(), share(wins), mean(losses)]);
     format!(
-        "{}, {} seeds from {}, with 95 % confidence intervals\n\n{}\n\n{}",
+        "{}, {} from {}, with 95 % confidence intervals\n\n{}\n\n{}{}",
         printable(name),
-        seeds.len(),
+        count(seeds.len(), "seed"),
         seeds[0].seed,
         table([&printable(team), "win rate", "losses a run"], rows.into_iter()),
         verdicts(comparison).map(printable).join("\n"),
+        line_on_repeats(comparison.distinct, seeds.len() as u64),
     )
+}
+
+fn line_on_repeats(distinct: u64, seeds: u64) -> String {
+    repeats(distinct, seeds).map(|sentence| format!("\n{sentence}")).unwrap_or_default()
 }
 
 /// Names on the left, and figures on the right.
