@@ -38,7 +38,7 @@ impl FolderWatch {
     /// A new file is reported once it has contents, unless those are another program's.
     ///
     /// # Errors
-    /// If no thread can be started. A folder that is missing is waited for.
+    /// If the working directory is unknown, or no thread can be started. A folder that is missing is waited for.
     pub fn start(
         folder: impl AsRef<Path>,
         known: Sources,
@@ -46,7 +46,7 @@ impl FolderWatch {
     ) -> io::Result<Self> {
         let is_dropped = Arc::new(AtomicBool::new(false));
         let mut scanner = Scanner {
-            folder: folder.as_ref().to_owned(),
+            folder: std::path::absolute(folder)?,
             known,
             stamps: BTreeMap::new(),
             unsound_since: BTreeMap::new(),

@@ -30,9 +30,10 @@ impl<H: Host> Engine<H> {
     /// If `folder` cannot be listed, or no thread can be started.
     #[cfg(feature = "watch")]
     pub fn watch(&mut self, folder: impl AsRef<std::path::Path>) -> Result<Report, crate::Error> {
+        // The files keep their paths, which must stay valid if the working directory changes.
+        let folder = std::path::absolute(folder)?;
         let sources = Sources::read(&folder)?;
-        let watcher =
-            crate::reload::Watcher::start(folder.as_ref(), sources.clone(), Arc::clone(&self.leaves))?;
+        let watcher = crate::reload::Watcher::start(&folder, sources.clone(), Arc::clone(&self.leaves))?;
         self.watcher = Some(watcher);
         Ok(self.load(&sources))
     }

@@ -164,3 +164,20 @@ fn another_programs_files_are_left_alone_but_a_tree_that_is_spoilt_is_not() {
     fs::write(game.path("trees/main.ron"), "Level()").unwrap();
     assert!(game.wait_for(|report| report.held == ["main"]).to_string().contains("found `Level`"));
 }
+
+/// All tests share one working directory, so this one runs again in a process of its own.
+#[test]
+fn relative_folder_is_watched_on_after_a_change_of_directory() {
+    const IS_ALONE: &str = "SORTIE_TEST_IS_ALONE";
+    if std::env::var_os(IS_ALONE).is_none() {
+        let mut alone = std::process::Command::new(std::env::current_exe().unwrap());
+        let output = alone.arg("after_a_change_of_directory").env(IS_ALONE, "1").output().unwrap();
+        let said = String::from_utf8_lossy(&output.stdout);
+        return assert!(said.contains("1 passed"), "{said}");
+    }
+    let mut game = Watched::new(|root| std::env::set_current_dir(root).unwrap());
+    assert_eq!(game.solo.engine.watch("trees").unwrap().held, [""; 0]);
+    std::env::set_current_dir(std::env::temp_dir()).unwrap();
+    fs::write(game.path("trees/main.ron"), job("b")).unwrap();
+    game.assert_reloads_as("b");
+}
