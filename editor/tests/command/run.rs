@@ -87,6 +87,31 @@ fn watched_run_reports_a_broken_save_and_takes_a_good_one() {
 }
 
 #[test]
+fn watched_run_starts_again_once_an_edited_scenario_can_fly() {
+    // The scenario is given by name, by a path outside the tree folder, and as a stock one to be replaced.
+    for (given, file) in
+        [("solo", "mine/solo.ron"), ("else/solo.ron", "else/solo.ron"), ("skirmish", "mine/skirmish.ron")]
+    {
+        let shell = Shell::with(&[
+            ("mine/solo.ron", SOLO),
+            ("else/solo.ron", SOLO),
+            ("mine/pilot.ron", "Tree(root: Idle)"),
+        ]);
+        let mut child =
+            shell.command(&format!("run {given} --trees mine --watch --json --log log")).spawn().unwrap();
+        let mut lines = BufReader::new(child.stderr.take().unwrap()).lines().map(Result::unwrap);
+        let mut says = |words: &str| lines.any(|line| line.contains(words));
+        assert!(says("watching"));
+        shell.write(file, &SOLO.replace("600", "0.5").replace("pilot", "ace"));
+        assert!(says("unknown tree `ace`") && says("the battle goes on"), "{given}");
+        shell.write("mine/ace.ron", "Tree(root: FlyToGoal)");
+        assert!(says("starts again"), "{given}");
+        let summary: Value = serde_json::from_slice(&child.wait_with_output().unwrap().stdout).unwrap();
+        assert_eq!((summary["steps"].as_u64(), shell.read("log").lines().count()), (Some(10), 11));
+    }
+}
+
+#[test]
 fn wrong_flags_and_paths_name_their_cause() {
     let shell = Shell::with(&[("solo.ron", SOLO), ("junk", "junk")]);
     shell.fails("run skirmsh", 1, "did you mean `skirmish`?");

@@ -71,17 +71,24 @@ impl From<sortie_arena::Error> for Failure {
 
 pub(crate) fn exit(outcome: Outcome) -> ExitCode {
     let Err(failure) = outcome else { return ExitCode::SUCCESS };
-    match &failure {
+    tell_failure(&failure);
+    ExitCode::from(match failure {
+        Failure::PipeClosed => 0,
+        Failure::Usage(_) => 2,
+        _ => 1,
+    })
+}
+
+pub(crate) fn tell_failure(failure: &Failure) {
+    match failure {
         Failure::Usage(message) | Failure::Input(message) => tell(format_args!("error: {message}")),
         Failure::Noted(message, note) => {
             tell(format_args!("error: {message}"));
             tell(format_args!("note: {note}"));
         }
         Failure::Problems(problems) => tell_styled(problems),
-        Failure::Shown => {}
-        Failure::PipeClosed => return ExitCode::SUCCESS,
+        Failure::Shown | Failure::PipeClosed => {}
     }
-    ExitCode::from(if matches!(failure, Failure::Usage(_)) { 2 } else { 1 })
 }
 
 /// Text on one line, with control characters as they are written in RON.

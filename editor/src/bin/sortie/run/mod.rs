@@ -5,9 +5,9 @@ mod interrupt;
 mod output;
 mod outputs;
 mod summary;
+mod watch;
 
 use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
 
 use clap::Args;
 use indicatif::{ProgressBar, ProgressStyle};
@@ -18,13 +18,11 @@ use sortie_language::folder::TreeFolder;
 pub(crate) use self::compare::Compare;
 use self::interrupt::Interrupt;
 use self::outputs::{OutputFlags, Outputs};
+use self::watch::Watch;
 use crate::console::{Failure, Outcome, print_json, print_lines, tell, tell_problems, tell_styled};
 use crate::flags::TreesFlag;
 use crate::folder::{Folder, unknown};
 use crate::stock;
-
-/// How often a watched run looks for reloads while it waits for the next step.
-const FRAME: Duration = Duration::from_millis(10);
 
 #[derive(Args)]
 #[command(allow_negative_numbers = true)]
@@ -42,7 +40,7 @@ pub(crate) struct Run {
     /// How many threads to use. It never changes the result [default: one a core]
     #[arg(long, value_name = "N")]
     threads: Option<usize>,
-    /// Run in real time, and hot-reload the tree folder
+    /// Run in real time, hot-reload the tree folder, and start again when the scenario changes
     #[arg(long)]
     watch: bool,
     /// Print the summary as one JSON object
@@ -58,100 +56,133 @@ pub(crate) struct Run {
     outputs: OutputFlags,
 }
 
-/// Where a battle came from.
-struct Origin<'o> {
-    title: &'o str,
+/// A battle that is ready to fly, and where it came from.
+struct Battle {
+    arena: Arena,
+    title: String,
     /// The tree folder, unless all is built in.
-    folder: Option<&'o Path>,
-    /// The files that were read for it.
-    files: Vec<&'o Source>,
+    folder: Option<PathBuf>,
+    /// The scenario's file. A resumed battle has none.
+    scenario: Option<Source>,
+    /// The trees and other files that were read for it.
+    files: Sources,
     /// The trees that were found beside the scenario, under other names than the folder gives them.
-    beside: Vec<&'o Source>,
+    beside: Sources,
 }
 
 impl Run {
     pub(crate) fn run(self) -> Outcome {
-        let mut options = Options::default();
-        (options.seed, options.seconds, options.threads) = (self.seed, self.seconds, self.threads);
-        match &self.resume {
-            Some(file) => self.resume(file, &options),
-            None => self.start(&options),
+        if let Some(runs) = self.runs {
+            return self.fly_many(runs);
         }
+        let mut next = Some(self.prepare()?);
+        let interrupt = Interrupt::catch()?;
+        while let Some(battle) = next {
+            next = self.fly(battle, &interrupt)?;
+        }
+        Ok(interrupt.pass_on()?)
     }
 
-    fn resume(&self, file: &Path, options: &Options) -> Outcome {
+    fn options(&self) -> Options {
+        let mut options = Options::default();
+        (options.seed, options.seconds, options.threads) = (self.seed, self.seconds, self.threads);
+        options
+    }
+
+    /// Reads the files, and checks that the outputs would harm none. It writes nothing yet.
+    fn prepare(&self) -> Outcome<Battle> {
+        let mut battle = match &self.resume {
+            Some(file) => self.resume(file)?,
+            None => self.start()?.0,
+        };
+        if self.watch {
+            watch::watch_trees(&mut battle)?;
+        }
+        let inputs: Vec<&Source> = battle.files.iter().chain(&battle.scenario).collect();
+        self.outputs.check(&battle.arena, &inputs, battle.folder.as_deref(), self.resume.as_deref())?;
+        Ok(battle)
+    }
+
+    fn resume(&self, file: &Path) -> Outcome<Battle> {
         let snapshot = Snapshot::open(file).map_err(|cause| Failure::Input(cause.to_string()))?;
-        let folder = self.trees.given();
-        let trees = folder.map(|folder| TreeFolder::at(folder).read_all()).transpose()?.unwrap_or_default();
-        let (arena, report) = Arena::resume(&snapshot, &trees, options)?;
+        let folder = self.trees.given().map(Path::to_owned);
+        let files =
+            folder.as_ref().map(|folder| TreeFolder::at(folder).read_all()).transpose()?.unwrap_or_default();
+        let (arena, report) = Arena::resume(&snapshot, &files, &self.options())?;
         if report != sortie::Report::default() {
             tell_styled(report);
         }
-        let title = &file.display().to_string();
-        self.fly(arena, &Origin { title, folder, files: trees.iter().collect(), beside: Vec::new() })
+        Ok(Battle {
+            arena,
+            title: file.display().to_string(),
+            folder,
+            scenario: None,
+            files,
+            beside: Sources::new(),
+        })
     }
 
-    fn start(&self, options: &Options) -> Outcome {
+    fn start(&self) -> Outcome<(Battle, Scenario)> {
         let (file, folder, located) = files(self.scenario.as_deref(), &self.trees)?;
-        let (title, scenario) = (file.name(), Scenario::read(&file)?);
+        let scenario = Scenario::read(&file)?;
         let flown: Vec<&str> = scenario.trees().collect();
         let wider = folder.with_files_beside(&file, &flown);
         let trees = &wider.as_ref().unwrap_or(&folder).sources;
         if self.trees.given().is_none() {
             wider.as_ref().unwrap_or(&folder).warn_of_trees_passed_over(&file, &flown);
         }
-        let arena = Arena::new(&scenario, trees, options).map_err(|error| folder.refuse(error))?;
+        let arena = Arena::new(&scenario, trees, &self.options()).map_err(|error| folder.refuse(error))?;
         tell_problems(scenario.warnings());
         tell_problems(arena.tree_problems());
-        if let Some(runs) = self.runs {
-            let bar = progress_bar(runs, "runs");
-            let runs = Runs::fly(&scenario, trees, options, runs, |_| bar.inc(1))?;
-            bar.finish_and_clear();
-            return if self.json {
-                print_json(&runs)
-            } else {
-                print_lines(summary::of_runs(title, &runs).lines())
-            };
-        }
-        let origin = Origin {
-            title,
-            folder: located.as_ref().map(TreeFolder::path),
-            files: trees.iter().chain([&file]).collect(),
-            beside: trees.trees().filter(|tree| folder.sources.get(tree.name()).is_none()).collect(),
+        let battle = Battle {
+            arena,
+            title: file.name().to_owned(),
+            folder: located.map(|located| located.path().to_owned()),
+            scenario: Some(file),
+            files: trees.clone(),
+            beside: trees.trees().filter(|tree| folder.sources.get(tree.name()).is_none()).cloned().collect(),
         };
-        self.fly(arena, &origin)
+        Ok((battle, scenario))
     }
 
-    fn fly(&self, mut arena: Arena, origin: &Origin) -> Outcome {
-        let watched = self.watch.then(|| watch(&mut arena, origin)).transpose()?;
-        self.outputs.check(&arena, &origin.files, origin.folder, self.resume.as_deref())?;
-        let interrupt = Interrupt::catch()?;
-        let mut outputs = Outputs::open(&self.outputs, &arena, self.watch)?;
-        if let Some(folder) = watched {
-            tell(format_args!("watching {}", folder.display()));
-        }
-        let bar = if self.watch { ProgressBar::hidden() } else { progress_bar(arena.total_steps(), "steps") };
-        let mut due = Instant::now();
-        while !arena.is_over() && !interrupt.has_come() {
-            if self.watch {
-                // After a stall, such as a suspended process, the battle goes on without racing to catch up.
-                due = (due + Duration::from_secs_f64(arena.step_seconds())).max(Instant::now());
+    fn fly_many(&self, runs: u64) -> Outcome {
+        let (Battle { title, files, .. }, scenario) = self.start()?;
+        let bar = progress_bar(runs, "runs");
+        let runs = Runs::fly(&scenario, &files, &self.options(), runs, |_| bar.inc(1))?;
+        bar.finish_and_clear();
+        if self.json { print_json(&runs) } else { print_lines(summary::of_runs(&title, &runs).lines()) }
+    }
+
+    /// Flies `battle` to its end. If an edit of a watched scenario cuts it short, returns the battle to fly next.
+    fn fly(&self, mut battle: Battle, interrupt: &Interrupt) -> Outcome<Option<Battle>> {
+        let mut outputs = Outputs::open(&self.outputs, &battle.arena, self.watch)?;
+        let mut watch = self.watch.then(|| Watch::new(&battle));
+        let bar = if self.watch {
+            ProgressBar::hidden()
+        } else {
+            progress_bar(battle.arena.total_steps(), "steps")
+        };
+        while !battle.arena.is_over() && !interrupt.has_come() {
+            if let Some(watch) = &mut watch {
                 outputs.flush()?;
-                reload_until(due, &mut arena, origin, &interrupt);
+                if let Some(next) = watch.wait_for_step(&mut battle, interrupt, || self.prepare()) {
+                    return Ok(Some(next));
+                }
             }
-            arena.step();
-            outputs.record(&arena)?;
-            bar.set_position(arena.steps());
+            battle.arena.step();
+            outputs.record(&battle.arena)?;
+            bar.set_position(battle.arena.steps());
         }
         bar.finish_and_clear();
+        let Battle { arena, title, .. } = &battle;
         if !arena.is_over() {
             tell(format_args!("stopped at {:.2} s", arena.time()));
         }
-        outputs.finish(&arena, origin.title, || match self.json {
+        outputs.finish(arena, title, || match self.json {
             true => print_json(&arena.summary()),
-            false => print_lines(summary::of_battle(origin.title, &arena.summary()).lines()),
+            false => print_lines(summary::of_battle(title, &arena.summary()).lines()),
         })?;
-        Ok(interrupt.pass_on()?)
+        Ok(None)
     }
 }
 
@@ -188,39 +219,6 @@ fn files(scenario: Option<&Path>, trees: &TreesFlag) -> Outcome<(Source, Folder,
             folder.sources.iter().filter(|file| Scenario::is_scenario(file)),
             &folder,
         )),
-    }
-}
-
-/// Starts to watch the tree folder, and returns it.
-fn watch<'o>(arena: &mut Arena, origin: &Origin<'o>) -> Outcome<&'o Path> {
-    let needs_folder =
-        || Failure::Usage("--watch needs a folder: give --trees DIR, which `sortie init DIR` makes".into());
-    let folder = origin.folder.ok_or_else(needs_folder)?;
-    tell_of_changes(arena.engine_mut().watch(folder)?);
-    Ok(folder)
-}
-
-fn tell_of_changes(report: sortie::Report) {
-    if !report.changed.is_empty() || !report.held.is_empty() {
-        tell_styled(report);
-    }
-}
-
-fn reload_until(due: Instant, arena: &mut Arena, origin: &Origin, interrupt: &Interrupt) {
-    while !interrupt.has_come() {
-        if let Some(report) = arena.engine_mut().update() {
-            tell_styled(report);
-            let reread = |tree: &&Source| Some(Source::from_file(tree.name(), tree.path()?));
-            if !origin.beside.is_empty() {
-                tell_of_changes(
-                    arena.engine_mut().load(&origin.beside.iter().filter_map(reread).collect::<Sources>()),
-                );
-            }
-        }
-        match due.checked_duration_since(Instant::now()) {
-            Some(left) => std::thread::sleep(left.min(FRAME)),
-            None => return,
-        }
     }
 }
 
