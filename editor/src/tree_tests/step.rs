@@ -60,13 +60,15 @@ impl From<RootResult> for Status {
 }
 
 impl At {
-    /// What it sets and then what it sends, each with the place of its value.
+    /// What it sets and then what it sends, each with the place of its value. Events keep their written order.
     pub(super) fn inputs(&self) -> impl Iterator<Item = (Typed, Span)> {
         let sets = self
             .set
             .iter()
             .map(|(name, ron)| (Typed::Set { name: name.clone(), ron: ron.0.clone() }, ron.span));
-        let sends = self.send.iter().map(|(name, value)| {
+        let mut sends = Vec::from_iter(&self.send);
+        sends.sort_by_key(|(_, value)| value.span.start);
+        let sends = sends.into_iter().map(|(name, value)| {
             let ron = Some(value.0.clone()).filter(|ron| ron != "()");
             (Typed::Send { name: name.clone(), ron }, value.span)
         });

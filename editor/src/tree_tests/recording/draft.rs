@@ -162,7 +162,7 @@ impl<'t> Draft<'t> {
     }
 
     /// In the first step, also those that `On` nodes had taken before.
-    fn sends(&self, trace: &Trace, is_first: bool) -> BTreeMap<String, String> {
+    fn sends(&self, trace: &Trace, is_first: bool) -> Vec<(String, String)> {
         let has = |node: usize, is_wanted: fn(Happening) -> bool| {
             trace.events.iter().any(|event| event.node == node && is_wanted(event.what))
         };
@@ -189,7 +189,15 @@ impl<'t> Draft<'t> {
         let now =
             trace.fates.iter().filter(|fate| matches!(fate.fate, FateKind::Arrived | FateKind::Taken(_)));
         let all = taken_before.chain(now.map(|fate| (fate.event.clone(), fate.value.map(Contents::Value))));
-        all.map(|(event, value)| (event, value.map_or("()".to_owned(), |value| ron(&value)))).collect()
+        let mut sends = Vec::<(String, String)>::new();
+        for (event, value) in all {
+            let value = value.map_or("()".to_owned(), |value| ron(&value));
+            match sends.iter_mut().find(|(known, _)| *known == event) {
+                Some((_, known)) => *known = value,
+                None => sends.push((event, value)),
+            }
+        }
+        sends
     }
 
     /// A node's results in one tick, a start each.
