@@ -9,6 +9,7 @@ use std::path::PathBuf;
 use std::sync::mpsc::{Receiver, Sender};
 use std::time::{Duration, Instant};
 
+use sortie::tools::follow_breakpoints;
 use sortie::tools::link::{GameState, Request, Update, Watched};
 use sortie::{AgentId, Manifest, Sources};
 
@@ -143,11 +144,9 @@ impl AttachedGame {
 
         trees.extend(edits.iter().cloned());
         self.load(edits);
-        let text = |trees: &Sources, name: &str| trees.get(name).map(|source| source.text().to_owned());
-        for breakpoint in &self.overview.breakpoints {
-            if text(&trees, &breakpoint.place.tree) == text(&self.overview.trees, &breakpoint.place.tree) {
-                self.ask(Request::Toggle(breakpoint.clone()));
-            }
+        let Overview { breakpoints, trees: old_trees, .. } = &self.overview;
+        for breakpoint in follow_breakpoints(breakpoints, old_trees, &trees, &self.manifest) {
+            self.ask(Request::Toggle(breakpoint));
         }
         self.is_counting = state.list_length <= MOST_COUNTED_UNASKED;
         self.ask(Request::Profile(self.is_counting));

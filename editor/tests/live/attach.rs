@@ -88,7 +88,7 @@ impl Composite<Bakery> for Rota {
 #[ignore = "the other tests here run it, as their game"]
 fn the_game() {
     // It must announce itself nowhere but in a test's own folder.
-    let Some(_) = std::env::var_os("SORTIE_STATE_DIR") else { return };
+    let Some(folder) = std::env::var_os("SORTIE_STATE_DIR") else { return };
     let input = std::thread::spawn(|| std::io::stdin().read_to_end(&mut Vec::new()));
     let mut engine = Engine::new(
         Leaves::new()
@@ -97,7 +97,8 @@ fn the_game() {
             .composite::<Rota>()
             .event_with::<f64>(("order", "")),
     );
-    engine.load(&Sources::new().with("baker", BAKER));
+    let patched = std::fs::read_to_string(Path::new(&folder).join("patched"));
+    engine.load(&Sources::new().with("baker", patched.as_deref().unwrap_or(BAKER)));
     let bakers: Vec<_> =
         (0..1000).map(|_| engine.spawn(TreeCall::new("baker").with("rest", 0.2)).unwrap()).collect();
     engine.set_name(bakers[1], "Ada");
@@ -207,6 +208,19 @@ fn attach_breakpoint_and_live_edit_work_across_processes_and_outlast_a_restart()
         1,
         "the killed game's file is cleared away"
     );
+}
+
+#[test]
+fn breakpoint_follows_its_node_into_a_game_that_restarts_with_a_changed_file() {
+    let mut user = attaching(TempDir::new().unwrap(), None);
+    let game = Game::start(user.folder.path());
+    user.sees_node("Wait", "running");
+    user.toggles_breakpoint("Bake", "any", "success");
+    user.sees("paused at a breakpoint: Bake succeeded");
+    drop(game);
+    user.sees("Waiting for bakery to start");
+    std::fs::write(user.folder.path().join("patched"), BAKER.replace("[Wait", "[Succeed, Wait")).unwrap();
+    Game::start(user.folder.path()).says(&mut user, "paused");
 }
 
 #[test]

@@ -117,7 +117,7 @@ pub use trace::{
 /// For editors, debuggers and test runners that need an engine. Like the `sortie-language` crate, which has
 /// the rest of what tools need, it may change from one release to the next.
 pub mod tools {
-    pub use crate::dry_run::{DryRun, DryTick, LeafEvent, Script, ScriptError};
+    pub use crate::dry_run::{DryRun, DryTick, LeafEvent, Script, ScriptError, follow_breakpoints};
     #[cfg(feature = "link")]
     pub use crate::link::editor as link;
 }

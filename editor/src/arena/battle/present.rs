@@ -1,5 +1,6 @@
 //! The trees and breakpoints as they are now, which the arena lacks while it is in the past.
 
+use sortie::tools::follow_breakpoints;
 use sortie::tools::link::toggle_breakpoint;
 use sortie::{Breakpoint, Engine, Report, Sources};
 use sortie_arena::ArenaHost;
@@ -39,25 +40,21 @@ impl Present {
     /// Those whose nodes are in `trees`, at their places there.
     pub(super) fn breakpoints_in(&mut self, trees: &Sources) -> Vec<Breakpoint> {
         self.in_past.take_if(|(known, _)| known != trees);
-        let moved = || (trees.clone(), follow(self.engine.breakpoints(), self.engine.trees(), trees));
+        let manifest = self.engine.leaves().manifest();
+        let moved = || {
+            (
+                trees.clone(),
+                follow_breakpoints(self.engine.breakpoints(), self.engine.trees(), trees, manifest),
+            )
+        };
         self.in_past.get_or_insert_with(moved).1.clone()
     }
 
     /// Sets or clears a breakpoint whose place is in `trees`. False if its node is no more.
     pub(super) fn toggle(&mut self, breakpoint: Breakpoint, trees: &Sources) -> bool {
         self.in_past = None;
-        let moved = follow(&[breakpoint], trees, self.trees()).pop();
+        let moved =
+            follow_breakpoints(&[breakpoint], trees, self.trees(), self.engine.leaves().manifest()).pop();
         moved.map(|breakpoint| toggle_breakpoint(&mut self.engine, breakpoint)).is_some()
     }
-}
-
-fn follow(breakpoints: &[Breakpoint], from: &Sources, to: &Sources) -> Vec<Breakpoint> {
-    if breakpoints.is_empty() || from == to {
-        return breakpoints.to_vec();
-    }
-    let mut engine = Engine::<ArenaHost>::new(sortie_drones::leaves());
-    engine.load(from);
-    engine.set_breakpoints(breakpoints.to_vec());
-    engine.load(to);
-    engine.breakpoints().to_vec()
 }

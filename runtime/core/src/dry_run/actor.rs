@@ -14,7 +14,7 @@ use crate::dynamic::Behaviour;
 use crate::nodes::Entry;
 use crate::run::{Concurrency, Control, Op, Outcome, Visit, Walk};
 use crate::storage::{Rows, Serde, VarId};
-use crate::{Context, Declaration, Host, ListVar, NodeKind, Status, Value, Var};
+use crate::{Context, Declaration, Host, Leaves, ListVar, Manifest, NodeKind, Status, Value, Var};
 
 pub(super) enum DryHost {}
 
@@ -182,6 +182,29 @@ impl Control<DryHost> for Branch {
     }
 }
 
+/// Returns the nodes, facts and events of `manifest`, with `scripts` or defaults in place of the game's code.
+pub(super) fn stand_ins(manifest: &Manifest, scripts: &[Script]) -> Leaves<DryHost> {
+    let (mut leaves, vocabulary) = (Leaves::<DryHost>::new(), manifest.vocabulary());
+    let checked = "scripts and manifests are checked when they are made";
+    for node in vocabulary.own_nodes().filter(|node| scripts.iter().all(|script| script.name() != node.name))
+    {
+        leaves.add(stand_in(node, Script::silent(node.kind, &node.name))).expect(checked);
+    }
+    for script in scripts {
+        // A scripted branch keeps its declaration, which says how its children are written.
+        let branch =
+            manifest.get(script.name()).filter(|node| !node.kind.is_leaf() && !script.kind.is_leaf());
+        leaves
+            .add(branch.map_or_else(|| scripted(script), |node| stand_in(node, script.clone())))
+            .expect(checked);
+    }
+    for (index, fact) in vocabulary.facts().iter().enumerate() {
+        leaves.declare_fact(fact.clone(), move |(), world, _| world.facts[index]).expect(checked);
+    }
+    vocabulary.events().iter().try_for_each(|event| leaves.declare_event(event.clone())).expect(checked);
+    leaves
+}
+
 /// The leaf that `script` stands for.
 pub(super) fn scripted(script: &Script) -> Entry<DryHost> {
     let actor = Actor { script: Arc::new(script.clone()), is_logged: true, node: None };
@@ -193,7 +216,7 @@ pub(super) fn scripted(script: &Script) -> Entry<DryHost> {
 }
 
 /// A node with the game's own declaration, which follows `script` and logs no events.
-pub(super) fn stand_in(declaration: &Declaration, script: Script) -> Entry<DryHost> {
+fn stand_in(declaration: &Declaration, script: Script) -> Entry<DryHost> {
     let actor = Actor { script: Arc::new(script), is_logged: false, node: None };
     Entry {
         declaration: declaration.clone(),

@@ -1,6 +1,7 @@
 //! One tree, with scripts in place of its game.
 
 mod actor;
+mod breakpoints;
 mod directing;
 mod script;
 
@@ -11,11 +12,12 @@ use std::sync::Arc;
 use serde::Serialize;
 use sortie_language::expression::zero;
 
-use self::actor::{Actor, DryHost, DryWorld, scripted, stand_in};
+use self::actor::{Actor, DryHost, DryWorld, stand_ins};
+pub use self::breakpoints::follow_breakpoints;
 pub use self::script::{LeafEvent, Script, ScriptError};
 use crate::{
-    AgentId, Engine, Error, EventDeclaration, FactDeclaration, GroupId, Leaves, Manifest, NodeInfo, Problems,
-    Report, Severity, Sources, Status, Symbol, TreeCall, Value,
+    AgentId, Engine, Error, EventDeclaration, FactDeclaration, GroupId, Manifest, NodeInfo, Problems, Report,
+    Severity, Sources, Status, Symbol, TreeCall, Value,
 };
 
 /// What one tick of one agent in a [`DryRun`] did. As JSON, it is a line of `sortie trace --json`.
@@ -111,20 +113,7 @@ impl DryRun {
         seed: u64,
         directed: BTreeSet<usize>,
     ) -> Result<Self, Error> {
-        let (mut leaves, vocabulary) = (Leaves::<DryHost>::new(), manifest.vocabulary());
-        let script_of = |name: &str| scripts.iter().find(|script| script.name() == name);
-        let unscripted = vocabulary.own_nodes().filter(|node| script_of(&node.name).is_none());
-        let checked = "scripts and manifests are checked when they are made";
-        for node in unscripted.clone() {
-            leaves.add(stand_in(node, Script::silent(node.kind, &node.name))).expect(checked);
-        }
-        for script in scripts {
-            // A scripted branch keeps its declaration, which says how its children are written.
-            let branch =
-                manifest.get(script.name()).filter(|node| !node.kind.is_leaf() && !script.kind.is_leaf());
-            let entry = branch.map_or_else(|| scripted(script), |node| stand_in(node, script.clone()));
-            leaves.add(entry).expect(checked);
-        }
+        let (mut leaves, vocabulary) = (stand_ins(manifest, scripts), manifest.vocabulary());
         let of_types = scripts.to_vec();
         leaves.code.replace = Some(Arc::new(move |index: usize, node: &NodeInfo| {
             directed.contains(&index).then(|| {
@@ -133,17 +122,15 @@ impl DryRun {
                 Actor { script: Arc::new(script), is_logged: of_type.is_some(), node: Some(index) }.op()
             })
         }));
-        for (index, fact) in vocabulary.facts().iter().enumerate() {
-            leaves.declare_fact(fact.clone(), move |(), world, _| world.facts[index]).expect(checked);
-        }
-        vocabulary.events().iter().try_for_each(|event| leaves.declare_event(event.clone())).expect(checked);
         let mut engine = Engine::new(leaves).with_seed(seed);
         engine.load(sources);
         let agents = vec![engine.spawn(tree)?];
         let first_word = |fact: &FactDeclaration| Some(Symbol::new(fact.words.first()?).ok()?.into());
         let facts = vocabulary.facts().iter().map(|fact| first_word(fact).unwrap_or(zero(fact.gives)));
         let world = DryWorld { facts: facts.collect(), ..DryWorld::default() };
-        Ok(Self { engine, agents, world, unscripted: unscripted.map(|leaf| leaf.name.clone()).collect() })
+        let own = vocabulary.own_nodes().map(|node| node.name.clone());
+        let unscripted = own.filter(|name| scripts.iter().all(|script| script.name() != name)).collect();
+        Ok(Self { engine, agents, world, unscripted })
     }
 
     /// Adds another agent on the same tree.
