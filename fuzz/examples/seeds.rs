@@ -35,7 +35,7 @@ fn snapshots() -> [Vec<u8>; 3] {
     [
         [&[0], &sealed[..sealed.len() - 8]].concat(),
         [&[2], &arena.snapshot().to_bytes()[40..]].concat(),
-        include_bytes!("../../tests/tests/formats/engine_1.json").to_vec(),
+        include_bytes!("../../tests/stored/release_1/small/engine_1.json").to_vec(),
     ]
 }
 
@@ -72,7 +72,9 @@ fn visit() -> [Vec<u8>; 2] {
 }
 
 fn main() {
-    let folders = ["examples/village/trees", "tests/tests/formats"].map(files);
+    let folders =
+        ["examples/village/trees", "tests/stored/release_1/small", "tests/stored/release_2/saves/trees"]
+            .map(files);
     write("files", folders.iter().flat_map(Sources::iter).map(|file| file.text()).chain([SQUAD]));
     let calls = sortie_language::expression::FUNCTIONS.iter().flat_map(|function| {
         ["n", "n, far", "at", "at, at", "xs", "xs, n", "n, 0, 1"]

@@ -2,7 +2,9 @@
 
 mod check;
 mod compare;
+mod exit_status;
 mod folders;
+mod json_keys;
 mod lsp;
 mod manual;
 mod outputs;
@@ -10,6 +12,7 @@ mod own_nodes;
 mod reference;
 mod run;
 mod steps;
+mod stored;
 mod terminal;
 mod trace;
 mod tree_tests;

@@ -1,4 +1,4 @@
-use crate::{Shell, repository};
+use crate::Shell;
 
 fn with_tests(tests: &str) -> Shell {
     Shell::with(&[
@@ -71,18 +71,6 @@ fn tests_that_are_wrong_or_cannot_fail_are_errors() {
         shell.fails("test ai", 1, cause);
         shell.fails("check ai/tests.ron", 1, cause);
     }
-}
-
-#[test]
-fn tests_of_format_1_open_and_pass() {
-    let shell = Shell::with(&[]);
-    for file in ["tests_1.ron", "tree_1.ron", "scenario_1.ron"] {
-        shell.write(
-            file,
-            &std::fs::read_to_string(repository().join("tests/tests/formats").join(file)).unwrap(),
-        );
-    }
-    assert_eq!(shell.ok("test tests_1.ron").out.lines().filter(|line| line.starts_with("ok")).count(), 2);
 }
 
 #[test]

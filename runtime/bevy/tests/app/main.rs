@@ -6,4 +6,5 @@ mod lifecycle;
 mod pasture;
 mod saving;
 mod sensing;
+mod stored;
 mod support;
