@@ -5,7 +5,7 @@ use std::fmt;
 use std::panic::AssertUnwindSafe;
 use std::sync::Arc;
 
-use sortie_language::declare::{Flow, Inspect, Inspection, NodeType, Part, Rules};
+use sortie_language::declare::{Flow, Inspect, Inspection, Rules};
 
 use crate::compile::{Builder, Child, Code, Errors, compile};
 use crate::control::{Composite, Decorator};
@@ -26,7 +26,8 @@ use crate::{
 ///
 /// # Panics
 /// The methods that take a Rust type panic on a wrong declaration: a default that does not fit its
-/// setting, or the name of one of the first release's composites and decorators.
+/// setting, the name of one of the first release's composites and decorators, or one name for two instances
+/// of a generic struct.
 pub struct Leaves<H: Host> {
     pub(crate) manifest: Manifest,
     pub(crate) code: Code<H>,
@@ -134,32 +135,18 @@ impl<H: Host> Leaves<H> {
         self
     }
 
-    /// Two instances of one generic struct would hide one another, so each also gets a name with its
-    /// arguments: `Has<0>` and `Has<1>` become `Has0` and `Has1`. The plain name then draws a warning.
-    fn add_type(&mut self, mut node: Entry<H>, rust_type: &'static str) -> Result<(), DeclarationError> {
-        let name = node.declaration.name.clone();
-        let is_twin =
-            |other: &&str| *other != rust_type && other.split('<').next() == rust_type.split('<').next();
-        if let Some(twin) = self.types.insert(name.clone(), rust_type).filter(is_twin) {
-            let [earlier, own] = [twin, rust_type].map(|rust_type| name.clone() + &arguments_of(rust_type));
-            let NodeType { declaration, rules } =
-                self.manifest.0.node(&name).cloned().expect("it was registered");
-            let builder = Arc::clone(&self.code.builders[&name]);
-            for (name, mut node) in [(&earlier, Entry { declaration, rules, builder }), (&own, node.clone())]
-            {
-                if self.manifest.get(name).is_none() {
-                    node.declaration.name.clone_from(name);
-                    self.add(node)?;
-                }
+    /// Refuses a second instance of a generic struct under the same name, which would hide the first.
+    fn add_type(&mut self, node: Entry<H>, rust_type: &'static str) -> Result<(), DeclarationError> {
+        let name = &node.declaration.name;
+        match self.types.insert(name.clone(), rust_type) {
+            Some(other) if other != rust_type && other.split('<').next() == rust_type.split('<').next() => {
+                Err(DeclarationError(format!(
+                    "`{other}` and `{rust_type}` are both called `{name}`; \
+                     give each its own name with `#[leaf(name = ..)]`"
+                )))
             }
-            let (inner, kind) = (node.rules.inspect.take(), node.declaration.kind);
-            node.rules.inspect = Some(Arc::new(move |node: &mut Inspection| {
-                let message = format!("the game has several nodes called `{name}`, and this is the last");
-                node.warn(Part::Node, message, &format!("write `{earlier}` or `{own}`"));
-                inner.as_ref().map_or(Flow::of_kind(kind, node.children), |inspect| inspect(node))
-            }));
+            _ => self.add(node),
         }
-        self.add(node)
     }
 
     pub(crate) fn add(
@@ -181,12 +168,6 @@ impl<H: Host> Leaves<H> {
     pub(crate) fn compile_saved(&self, call: &TreeCall, sources: &Sources) -> Result<Program<H>, Problems> {
         compile(call, sources, &self.manifest.0, &self.code, Errors::StandIn)
     }
-}
-
-/// The generic arguments in a type's name, run together without their paths.
-fn arguments_of(rust_type: &str) -> String {
-    let arguments = rust_type.split(|c: char| !c.is_alphanumeric() && !"_:".contains(c)).skip(1);
-    arguments.filter_map(|argument| argument.rsplit("::").next()).collect()
 }
 
 fn custom<H: Host, C: Composite<H>>(composite: C, children: &[Child]) -> Op<H> {

@@ -4,13 +4,12 @@ use ron::extensions::Extensions;
 use serde::{Deserialize, Serialize};
 
 use crate::check::DeclarationError;
-use crate::declare::{
-    Declaration, EventDeclaration, FactDeclaration, Rules, SettingDeclaration, SettingType, Vocabulary,
-};
+use crate::declare::{Declaration, EventDeclaration, FactDeclaration, Rules, Vocabulary};
 use crate::syntax::{ExprKind, Span};
 use crate::{Problem, Problems, Source, check};
 
-/// Version 1 has only leaves. Version 3 adds the words of events and of facts' arguments.
+/// Each version only adds to the last, so one reader serves all. Version 1 has only leaves, and version 2 lacks
+/// the words of events and of facts' arguments.
 const VERSION: u32 = 3;
 
 #[derive(Serialize, Deserialize)]
@@ -25,25 +24,15 @@ struct ManifestFile {
 }
 
 impl Vocabulary {
-    /// What is not built in, as a RON file of the lowest version that can hold it.
+    /// What is not built in, as a RON file.
     pub fn to_ron(&self) -> String {
         let nodes: Vec<Declaration> = self.own_nodes().cloned().collect();
         let (facts, events) = (self.facts.clone(), self.events.clone());
-        let is_first = |node: &Declaration| {
-            node.kind.is_leaf() && node.was.is_empty() && node.settings.iter().all(is_first_version)
-        };
-        let has_words = facts.iter().any(|fact| !fact.takes_words.is_empty())
-            || events.iter().any(|event| !event.words.is_empty());
-        let version = match nodes.iter().all(is_first) && facts.is_empty() && events.is_empty() {
-            true => 1,
-            false if !has_words => 2,
-            false => VERSION,
-        };
         let style = ron::ser::PrettyConfig::new().struct_names(true).depth_limit(4).new_line("\n");
         let options = ron::Options::default()
             .with_default_extension(Extensions::IMPLICIT_SOME)
             .without_recursion_limit();
-        let text = options.to_string_pretty(&ManifestFile { version, nodes, facts, events }, style);
+        let text = options.to_string_pretty(&ManifestFile { version: VERSION, nodes, facts, events }, style);
         text.expect("declarations are plain data") + "\n"
     }
 
@@ -78,27 +67,6 @@ impl Vocabulary {
         report("events", file.events.into_iter().map(|event| self.add_event(event)).collect());
         if problems.is_empty() { Ok(self) } else { Err(problems.into_iter().collect()) }
     }
-}
-
-fn is_first_version(setting: &SettingDeclaration) -> bool {
-    fn is_first_type(takes: &SettingType) -> bool {
-        match takes {
-            SettingType::Optional(inner) | SettingType::List(inner) | SettingType::Map(inner) => {
-                is_first_type(inner)
-            }
-            SettingType::Record { fields, .. } => fields.iter().all(is_first_version),
-            _ => {
-                !matches!(takes, SettingType::ListInput(_) | SettingType::ListOutput(_) | SettingType::Event)
-            }
-        }
-    }
-    let SettingDeclaration { takes, bounds, words, reads_vars, was, .. } = setting;
-    is_first_type(takes)
-        && !bounds.whole
-        && !reads_vars
-        && words.is_empty()
-        && was.is_empty()
-        && !check::has_scoped_default(setting)
 }
 
 fn offset_of(text: &str, position: ron::error::Position) -> usize {

@@ -451,10 +451,10 @@ fn facts_events_and_new_settings_survive_the_manifest() {
 }
 
 #[test]
-fn games_leaf_hides_a_later_built_in_and_its_manifest_is_as_before() {
+fn games_leaf_hides_a_later_built_in_also_through_its_manifest() {
     let leaves = crate::support::leaves();
     let text = leaves.manifest().to_ron();
-    assert!(text.contains("version: 1") && text.contains("\"On\"") && !text.contains("facts"));
+    assert!(text.contains("\"On\"") && !text.contains("facts"));
     let manifest = Manifest::from_ron(&Source::new("nodes", text)).unwrap();
     assert_eq!(sortie::check(&sources(&[("main", r#"On(is: "a")"#)]), &manifest).len(), 0);
 }

@@ -32,7 +32,7 @@ fn manifest_survives_its_file() {
 fn wrong_manifest_is_refused_with_its_place() {
     let text = leaves().manifest().to_ron();
     let cases = [
-        (text.replace("version: 1", "version: 99"), "newer"),
+        (text.replace("version: 3", "version: 99"), "newer"),
         (text.replace("\"1.5\"", "\"fast\""), "the default of `speed` is wrong"),
         (text.replace("\"Go\"", "\"Sequence\""), "built in"),
         (text.replace("\"Go\"", "\"Go now\""), "cannot be the name"),

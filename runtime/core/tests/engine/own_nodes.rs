@@ -124,7 +124,6 @@ fn explanation_belongs_to_the_node_and_not_to_its_child() {
 #[test]
 fn own_nodes_reach_the_checker_through_the_manifest() {
     let text = all().manifest().to_ron();
-    assert!(text.contains("version: 2") && leaves().manifest().to_ron().contains("version: 1"));
     let manifest = Manifest::from_ron(&Source::new("nodes", text)).unwrap();
     let message = |root: &str| {
         sortie::check(&sources(&[("main", root)]), &manifest).first().map(|problem| problem.message.clone())
@@ -256,11 +255,7 @@ impl<const DIGIT: u8> Condition<Game> for Has<DIGIT> {
 }
 
 #[test]
-fn instances_of_a_generic_leaf_do_not_hide_one_another() {
-    let leaves = leaves().condition::<Has<0>>().condition::<Has<1>>().condition::<Has<2>>();
-    let warning = &sortie::check(&sources(&[("main", "Has")]), leaves.manifest())[0];
-    assert_eq!(warning.help.as_deref(), Some("write `Has1` or `Has2`"));
-    let mut solo = Solo::with(leaves, "Sequence([Has0, Invert(Has1), Has2])");
-    solo.tick("02");
-    assert_eq!(solo.status, Status::Success);
+#[should_panic(expected = "are both called `Has`")]
+fn instances_of_a_generic_leaf_cannot_share_a_name() {
+    let _ = leaves().condition::<Has<0>>().condition::<Has<1>>();
 }

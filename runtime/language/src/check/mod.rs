@@ -23,7 +23,6 @@ pub use calls::CallGraph;
 pub use checked::{Contents, Form, Instance, Node, TreeUse, VarDeclaration, VarType, VarUse};
 pub use declarations::DeclarationError;
 pub(crate) use header::refuse_newer;
-pub(crate) use standalone::has_scoped_default;
 pub use standalone::{Wanted, defaults, read_contents, read_file};
 
 use std::rc::Rc;

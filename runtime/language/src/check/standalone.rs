@@ -77,7 +77,7 @@ pub fn defaults(settings: &[SettingDeclaration]) -> Result<Data, String> {
 }
 
 /// Whether the setting's default names a var or is an expression, and so means something only in a tree.
-pub(crate) fn has_scoped_default(setting: &SettingDeclaration) -> bool {
+pub(super) fn has_scoped_default(setting: &SettingDeclaration) -> bool {
     let mut is_scoped = false;
     if let Some(Ok(syntax)) = setting.default.as_deref().map(syntax::parse) {
         each_value(&syntax.root, &mut |value| {
