@@ -42,6 +42,20 @@ impl<H: Host> Engine<H> {
         Ok(())
     }
 
+    /// Moves the agent as [`set_group`](Self::set_group) does, but its claims move with it, and a group that is
+    /// new starts with a copy of the old one's shared vars. This splits a group without losing anything.
+    #[doc(hidden)]
+    pub fn carry_to_group(&mut self, id: AgentId, group: GroupId) -> Result<(), Error> {
+        let address = self.roster.ids.address(id).ok_or(Error::UnknownAgent(id))?;
+        let (page, groups) = (&mut self.roster.pages[address.page()], &mut self.roster.groups);
+        if groups.find(group).is_none() {
+            let (old, new) = (page.data.group(address.row()), groups.find_or_add(group));
+            groups[new].shared = groups[old].shared.clone();
+        }
+        page.claims_mut(address.row()).for_each(|key| groups.claims.move_to_group(id, key, group));
+        self.set_group(id, group)
+    }
+
     /// Adds the shared vars of the agent's tree to its group.
     pub(super) fn bind_shared_vars(&mut self, id: AgentId) {
         let Some(address) = self.roster.ids.address(id) else { return };

@@ -228,6 +228,14 @@ impl<H: Host> Page<H> {
             pending.map(|pending| &pending.memory).chain([&self.memory]).flat_map(|memory| &memory.columns);
         columns.filter_map(move |column| column.get::<Serde<Option<ClaimKey>>>(row)?.0)
     }
+
+    /// The same keys as [`claims`](Self::claims), to change in place.
+    pub(crate) fn claims_mut(&mut self, row: Row) -> impl Iterator<Item = &mut ClaimKey> {
+        let pending = self.pending_halts.iter_mut().filter(move |pending| pending.rows.has(row));
+        let memories = pending.map(|pending| &mut pending.memory).chain([&mut self.memory]);
+        let columns = memories.flat_map(|memory| &mut memory.columns);
+        columns.filter_map(move |column| column.get_mut::<Serde<Option<ClaimKey>>>(row)?.0.as_mut())
+    }
 }
 
 /// Calls `walk` with the shared vars of each of `rows` in its columns.

@@ -94,6 +94,13 @@ impl Claims {
         }
     }
 
+    /// Makes `key`, which `agent` holds, a key of `group`. A key that spans groups stays as it is.
+    pub(crate) fn move_to_group(&mut self, agent: AgentId, key: &mut ClaimKey, group: GroupId) {
+        self.give_back(agent, *key);
+        key.group = key.group.and(Some(group));
+        self.take(agent, *key, u32::MAX);
+    }
+
     /// Takes note that `agent` is in `group` now, whatever it holds.
     pub(crate) fn follow(&mut self, agent: AgentId, group: GroupId) {
         self.has_had_strays |= self.holds_outside(agent, group);

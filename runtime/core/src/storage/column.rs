@@ -160,6 +160,11 @@ impl Column {
         (&*self.states as &dyn Any).downcast_ref::<[S; PAGE_ROWS]>().map(|states| &states[row.index()])
     }
 
+    pub(crate) fn get_mut<S: State>(&mut self, row: Row) -> Option<&mut S> {
+        let states = (&mut *self.states as &mut dyn Any).downcast_mut::<[S; PAGE_ROWS]>()?;
+        Some(&mut states[row.index()])
+    }
+
     /// Moves the states of `rows` here. If `other` is of another type, they go as through a snapshot.
     pub(crate) fn take_from(&mut self, other: &mut Self, rows: Rows) {
         if self.states.swap(&mut *other.states, rows) {
