@@ -183,15 +183,27 @@ fn ships_in(arena: &Arena, task: &str) -> Vec<u64> {
     arena.bodies().iter().filter(|body| body.agent().is_some_and(runs_task)).map(|body| body.id().0).collect()
 }
 
-/// The battle is `release_2/battles/files/posts.ron`, whose ships all shared one group.
+/// The battle is `release_2/battles/files/posts.ron`. Its two teams of five were saved in one group.
 #[test]
-fn shared_vars_and_claims_of_a_saved_battle_are_kept() {
-    let mut arena = resume("release_2/battles/posts_200");
-    assert_eq!((ships_in(&arena, "Drift"), ships_in(&arena, "Idle")), (vec![3, 4, 8], vec![9]));
-    (0..5).for_each(|_| arena.step());
-    for agent in arena.bodies().iter().map(|body| body.agent().unwrap()) {
-        assert_eq!(arena.engine().var(agent, "ships"), Some(10.0.into()));
-        assert_eq!(arena.engine().list(agent, "starts").unwrap().len(), 10);
+fn teams_that_were_saved_in_one_group_keep_their_shared_vars_and_claims() {
+    let snapshot = Snapshot::open(path("release_2/battles/posts_200.snapshot")).unwrap();
+    let resume = |snapshot| Arena::resume(snapshot, &Sources::new(), &Options::default()).unwrap().0;
+    let rewritten = Snapshot::from_bytes(&snapshot.to_bytes()).unwrap();
+    let saved_again = Snapshot::from_bytes(&resume(&snapshot).snapshot().to_bytes()).unwrap();
+    let mut restored = resume(&snapshot);
+    restored.restore(&snapshot).unwrap();
+
+    for mut arena in [resume(&snapshot), resume(&rewritten), resume(&saved_again), restored] {
+        assert_eq!((ships_in(&arena, "Drift"), ships_in(&arena, "Idle")), (vec![3, 4, 8], vec![9]));
+        (0..5).for_each(|_| arena.step());
+        // Each team fills the rest of its own three posts. The flag is still claimed among everyone.
+        assert_eq!((ships_in(&arena, "Drift"), ships_in(&arena, "Idle")), (vec![0, 3, 4, 5, 6, 8], vec![9]));
+
+        let agents = Vec::from_iter(arena.bodies().iter().map(|body| body.agent().unwrap()));
+        arena.engine_mut().set_var(agents[0], "ships", 5).unwrap();
+        for (id, &agent) in agents.iter().enumerate() {
+            assert_eq!(arena.engine().var(agent, "ships"), Some(if id < 5 { 5.0 } else { 10.0 }.into()));
+            assert_eq!(arena.engine().list(agent, "starts").unwrap().len(), 10);
+        }
     }
-    assert_eq!((ships_in(&arena, "Drift"), ships_in(&arena, "Idle")), (vec![3, 4, 8], vec![9]));
 }

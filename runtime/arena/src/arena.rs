@@ -71,7 +71,8 @@ impl Arena {
         let problems = engine.load(trees).problems;
         let think = AgentOptions::new().with_interval(options.think.unwrap_or(scenario.think()));
         for (tree, id) in scenario.crews() {
-            let agent = engine.spawn_with(tree.as_str(), &think).map_err(|_| {
+            let options = think.clone().with_group(world.bodies[id as usize].group());
+            let agent = engine.spawn_with(tree.as_str(), &options).map_err(|_| {
                 let message = format!("the tree `{}` has errors, so this cannot fly", tree.value);
                 let cause = Problem::error(scenario.source(), tree.span, message);
                 problems.errors().cloned().chain([cause]).collect::<Problems>()
@@ -144,7 +145,7 @@ impl Arena {
         self.world.seed
     }
 
-    /// The engine that flies the ships. [`Body::agent`] gives each one's id in it.
+    /// The engine that flies the ships. [`Body::agent`] gives each one's id in it, and [`Body::group`] its group.
     pub fn engine(&self) -> &Engine<ArenaHost> {
         &self.engine
     }

@@ -16,7 +16,7 @@ use xxhash_rust::xxh3::xxh3_64;
 use super::{Snapshot, State, sanity};
 
 const MAGIC: &[u8; 16] = b"Sortie snapshot\n";
-const VERSION: u64 = 2;
+const VERSION: u64 = 3;
 const HEADER_BYTES: usize = MAGIC.len() + 3 * size_of::<u64>();
 /// Well above the nesting of any state, and far below what would overflow the stack.
 const MAX_DEPTH: usize = 32;

@@ -8,7 +8,7 @@ mod tests;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
-use sortie::{Engine, Leaves, Report, Sources};
+use sortie::{Engine, GroupId, Leaves, Report, Sources};
 
 pub use file::SnapshotError;
 
@@ -43,6 +43,25 @@ pub struct Snapshot(Arc<State>);
 struct State {
     world: World,
     agents: sortie::Snapshot,
+    /// False before version 3, when the ships of all teams were in the common group.
+    #[serde(default)]
+    has_team_groups: bool,
+}
+
+impl State {
+    /// Puts the saved agents in `engine`, each in the group of its team.
+    fn restore_agents(&self, engine: &mut Engine<ArenaHost>) -> Result<Report, SnapshotError> {
+        let report = engine.restore(&self.agents).map_err(SnapshotError::Agents)?;
+        if !self.has_team_groups {
+            for body in &self.world.bodies {
+                if let Some(agent) = body.agent.filter(|&agent| engine.group(agent) == Some(GroupId::COMMON))
+                {
+                    engine.carry_to_group(agent, body.group()).map_err(SnapshotError::Agents)?;
+                }
+            }
+        }
+        Ok(report)
+    }
 }
 
 impl Snapshot {
@@ -92,7 +111,11 @@ impl std::fmt::Debug for Snapshot {
 impl Arena {
     /// The battle as it is now.
     pub fn snapshot(&self) -> Snapshot {
-        Snapshot(Arc::new(State { world: self.world.clone(), agents: self.engine.snapshot() }))
+        Snapshot(Arc::new(State {
+            world: self.world.clone(),
+            agents: self.engine.snapshot(),
+            has_team_groups: true,
+        }))
     }
 
     /// Goes to the moment of `snapshot`, and keeps the trees that the arena has now. Where they
@@ -100,7 +123,7 @@ impl Arena {
     ///
     /// Breakpoints, watches and the number of threads stay. After an error nothing has changed.
     pub fn restore(&mut self, snapshot: &Snapshot) -> Result<Report, Error> {
-        let report = self.engine.restore(&snapshot.0.agents).map_err(SnapshotError::Agents)?;
+        let report = snapshot.0.restore_agents(&mut self.engine)?;
         self.replace_world(snapshot.0.world.clone());
         Ok(report)
     }
@@ -127,7 +150,7 @@ impl Arena {
         let mut engine = Engine::new(leaves);
         engine.load(snapshot.trees());
         let loaded = engine.load(trees);
-        let mut report = engine.restore(&snapshot.0.agents).map_err(SnapshotError::Agents)?;
+        let mut report = snapshot.0.restore_agents(&mut engine)?;
         (report.held, report.problems) = (loaded.held, loaded.problems);
         if !world.bodies.iter().filter_map(|body| body.agent).all(|agent| engine.tree(agent).is_some()) {
             return Err(SnapshotError::Damaged("a ship's agent is missing".into()).into());

@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
-use sortie::AgentId;
+use sortie::{AgentId, GroupId};
 use sortie_drones::{BodyId, Contact, Kind, Ship};
 
 use super::Cause;
@@ -120,6 +120,13 @@ impl Body {
     /// Its agent in the engine, until it leaves the game for good. A ship without a tree has none.
     pub fn agent(&self) -> Option<AgentId> {
         self.agent
+    }
+
+    /// The group of its team, whose ships have the same shared vars and claims, and hear each other's `Send`.
+    ///
+    /// The numbers count down from `u64::MAX`, which leaves the small ones for groups of your own.
+    pub fn group(&self) -> GroupId {
+        self.contact().team.map_or(GroupId::COMMON, |team| GroupId::new(u64::MAX - u64::from(team.0)))
     }
 
     /// The name that the scenario gave it. A squadron's name goes to its first ship.

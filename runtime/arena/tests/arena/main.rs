@@ -7,6 +7,7 @@ mod reports;
 mod rules;
 mod scenarios;
 mod snapshots;
+mod teams;
 
 use sortie::{Source, Sources};
 use sortie_arena::{Arena, Event, EventKind, Options, Scenario};
