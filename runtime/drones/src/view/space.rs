@@ -60,14 +60,14 @@ impl Dossier {
 /// A frozen picture of the world, which all ships read during a step.
 ///
 /// Only [`contact`](Self::contact) and [`contacts_near`](Self::contacts_near) are required, and
-/// [`shape`](Self::shape) if there are big ships. A game with many ships overrides the rest to use
-/// its spatial index. Visits may come in any order, and may include more than was asked for, the
+/// [`shape`](Self::shape) if there are big ships. A game with many ships gives its
+/// [`top_speed`](Self::top_speed), and may override the searches to use its spatial index. Visits may come in any order, and may include more than was asked for, the
 /// asker included, but no body twice: leaves sift for themselves.
 pub trait Space {
     /// The body with this id, unless it has left the game.
     fn contact(&self, id: BodyId) -> Option<Contact>;
 
-    /// Visits every body that has some part within `range` of `at`.
+    /// Visits every body that has some part within `range` of `at`. The range may be infinite.
     fn contacts_near(&self, at: Vec3, range: f32, visit: impl FnMut(&Contact));
 
     /// The hull and landing zones of a big ship.
@@ -83,8 +83,14 @@ pub trait Space {
     /// Visits the place and the velocity of each missile that homes on a body. Without it, none is dodged.
     fn missiles_homing_on(&self, _id: BodyId, _visit: impl FnMut(Vec3, Vec3)) {}
 
+    /// The greatest speed that any body can have, in m/s. It narrows the searches for bodies that may come
+    /// near. By default there is no limit, so those searches visit every body.
+    fn top_speed(&self) -> f32 {
+        f32::INFINITY
+    }
+
     /// Visits every body that comes within `range` of a point that leaves `from` at `velocity`, in
-    /// the next `seconds`, if nobody turns. The default allows for bodies of up to 200 m/s.
+    /// the next `seconds`, if nobody turns.
     fn contacts_along(
         &self,
         from: Vec3,
@@ -94,7 +100,11 @@ pub trait Space {
         visit: impl FnMut(&Contact),
     ) {
         let half_way = 0.5 * seconds * velocity;
-        self.contacts_near(from + half_way, half_way.length() + range + 200.0 * seconds, visit);
+        self.contacts_near(
+            from + half_way,
+            half_way.length() + range + distance_flown(self.top_speed(), seconds),
+            visit,
+        );
     }
 
     /// Visits the enemies of `body` within `range` of it.
@@ -103,13 +113,13 @@ pub trait Space {
     }
 
     /// Visits the big ships that could come within the clearance of `ship`, however it flies.
-    fn big_ships_near(&self, ship: &Ship, _clearance: Clearance, visit: impl FnMut(&Contact)) {
-        self.contacts_near(ship.body.at, ship.specs.sight, visit);
+    fn big_ships_near(&self, ship: &Ship, clearance: Clearance, visit: impl FnMut(&Contact)) {
+        self.contacts_near(ship.body.at, danger_range(ship, clearance, self.top_speed()), visit);
     }
 
     /// Visits the drones and asteroids that could come within the clearance of `ship`, however it flies.
-    fn spheres_near(&self, ship: &Ship, _clearance: Clearance, visit: impl FnMut(&Contact)) {
-        self.contacts_near(ship.body.at, ship.specs.sight, visit);
+    fn spheres_near(&self, ship: &Ship, clearance: Clearance, visit: impl FnMut(&Contact)) {
+        self.contacts_near(ship.body.at, danger_range(ship, clearance, self.top_speed()), visit);
     }
 
     /// The first drone or asteroid to come within the clearance of `ship` if nobody turns.
@@ -156,4 +166,14 @@ pub trait Space {
     fn mark(&self, body: &Contact, from: Vec3) -> Vec3 {
         self.hull(body).map_or(body.at, |hull| hull.nearest_point(from))
     }
+}
+
+/// The range from which a body no faster than `top_speed` could come within the clearance of `ship`.
+fn danger_range(ship: &Ship, Clearance { horizon, margin }: Clearance, top_speed: f32) -> f32 {
+    ship.body.radius + margin + distance_flown(2.0 * top_speed, horizon)
+}
+
+/// An infinite speed covers no distance in no time, where the plain product would be NaN.
+fn distance_flown(speed: f32, seconds: f32) -> f32 {
+    if seconds > 0.0 { speed * seconds } else { 0.0 }
 }

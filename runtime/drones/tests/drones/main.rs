@@ -17,6 +17,7 @@ mod formation;
 mod geometry;
 mod landing;
 mod odd_input;
+mod space;
 mod stay_alive;
 mod targets;
 mod weapons;
