@@ -26,7 +26,7 @@ pub(crate) struct Stay {
 
 impl World {
     /// Takes in the ships that were just recovered, if their carrier's class or else their own has a
-    /// time for rearming. Those aboard a carrier that is lost go with it.
+    /// time for rearming. A ship aboard is lost with its carrier, or when a cue destroys it.
     pub(crate) fn stow(&mut self) {
         for event in self.events.iter().filter(|event| event.kind == EventKind::Recovered) {
             let Some(carrier) = event.target.filter(|&id| self.body(id).is_some_and(Body::is_ship)) else {
@@ -43,12 +43,15 @@ impl World {
         }
         self.hangar.retain(|stay| {
             let carrier = &self.bodies[stay.carrier.0 as usize];
-            if carrier.fate != Fate::Destroyed {
+            let (cause, killer) = if carrier.fate == Fate::Destroyed {
+                (Cause::ShipLost, carrier.death_blow.map(|(_, killer)| killer))
+            } else if self.bodies[stay.ship.0 as usize].ship.structure <= 0.0 {
+                (Cause::Script, None)
+            } else {
                 return true;
-            }
+            };
             let event = Event::new(EventKind::Destroyed, stay.ship, None, carrier.contact().at);
-            let killer = carrier.death_blow.map(|(_, killer)| killer);
-            self.events.push(Event { cause: Some(Cause::ShipLost), killer, ..event });
+            self.events.push(Event { cause: Some(cause), killer, ..event });
             self.bodies[stay.ship.0 as usize].fate = Fate::Destroyed;
             false
         });

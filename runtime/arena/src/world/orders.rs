@@ -23,9 +23,11 @@ impl World {
                 ordered.extend(self.order(&Unit::Ships(cue.ids), &Order::Goal(goal)));
                 continue;
             }
-            let bodies = &mut self.bodies[cue.ids.start as usize..cue.ids.end as usize];
-            for body in bodies.iter_mut().filter(|body| matches!(body.fate, Fate::Alive | Fate::Expected)) {
-                cue.change.apply(&mut body.ship);
+            for id in cue.ids {
+                let is_in_play = matches!(self.bodies[id as usize].fate, Fate::Alive | Fate::Expected);
+                if is_in_play || self.is_stowed(BodyId(id)) {
+                    cue.change.apply(&mut self.bodies[id as usize].ship);
+                }
             }
         }
         while let Some(dispatch) = self.dispatches.pop_if(|dispatch| dispatch.step <= now) {

@@ -93,6 +93,21 @@ fn a_recovered_ship_is_made_whole_and_launches_again_under_its_id() {
 }
 
 #[test]
+fn a_cue_destroys_a_ship_that_is_aboard() {
+    let mut arena = arena(
+        r#"seconds: 60, classes: [Class(name: "carrier", rearm: 30)],
+        ships: [Ship(team: "a", class: "carrier", at: (0, 0, 0)),
+                Ship(name: "doomed", team: "a", class: "fighter", tree: "fighter", at: (100, 400, 0), fuel: 0.05)],
+        script: [Cue(after: 25, ship: "doomed", structure: 0)]"#,
+    );
+    (0..490).for_each(|_| arena.step());
+    assert_eq!(arena.bodies()[1].fate(), Fate::Recovered);
+    let [(time, loss)] = fly(&mut arena, EventKind::Destroyed)[..] else { panic!("one loss") };
+    assert_eq!((time, loss.by, loss.cause), (25.05, BodyId(1), Some(Cause::Script)));
+    assert_eq!((arena.bodies()[1].fate(), arena.bodies()[1].agent()), (Fate::Destroyed, None));
+}
+
+#[test]
 fn a_recalled_ship_stays_aboard_until_it_is_ordered_out() {
     let mut arena = homecoming("recall: true");
     assert!(fly(&mut arena, EventKind::Launched).is_empty());
