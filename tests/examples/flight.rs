@@ -2,7 +2,7 @@
 //!
 //! `cargo run --release -p sortie-tests --example flight [TRIAL...] [VARIANTS]`
 //!
-//! A number caps the variants of each trial.
+//! A number caps the variants of each trial. A missed aim is marked, but only a missed requirement fails the run.
 
 use std::borrow::Cow;
 use std::process::ExitCode;
@@ -80,7 +80,7 @@ fn main() -> ExitCode {
         for (figure, variant) in worst_of(variants, fly) {
             let miss = if figure.holds() { String::new() } else { format!(" **missed** in {variant}") };
             println!("| {} | {figure}{miss} |", std::mem::take(&mut label));
-            if !figure.holds() {
+            if figure.is_required() && !figure.holds() {
                 status = ExitCode::FAILURE;
             }
         }

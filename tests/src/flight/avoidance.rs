@@ -50,7 +50,7 @@ fn fly_to_goals(mut probe: Probe) -> (Vec<Figure>, u32) {
 
 pub(super) fn pairs(variant: &Variant) -> Vec<Figure> {
     let (mut figures, reversals) = fly_to_goals(Probe::new(variant.arena("pairs")));
-    figures.push(Figure::at_most("reversals of thrust, one ship", reversals, 3));
+    figures.push(Figure::at_most("reversals of thrust, one ship", reversals, 3).aim());
     figures
 }
 

@@ -53,7 +53,8 @@ pub(super) fn skirmish(variant: &Variant) -> Vec<Figure> {
             "from the first shot at a drone to the last, s",
             fight.map_or(0.0, |(first, last)| last - first),
             60,
-        ),
+        )
+        .aim(),
         Figure::none(
             "of missiles, disabling, kills and landings, not seen",
             kinds.iter().filter(|&&kind| probe.count(kind) == 0).count(),

@@ -14,6 +14,8 @@ pub struct Figure {
     /// The measurement. NaN holds no bound.
     pub value: f64,
     bound: Bound,
+    /// Whether the bound is only an aim, which the report shows and no test holds.
+    is_aim: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -26,11 +28,11 @@ enum Bound {
 
 impl Figure {
     pub(super) fn at_most(what: &'static str, value: impl Into<f64>, bound: impl Into<f64>) -> Self {
-        Self { what, value: value.into(), bound: Bound::AtMost(bound.into()) }
+        Self { what, value: value.into(), bound: Bound::AtMost(bound.into()), is_aim: false }
     }
 
     pub(super) fn at_least(what: &'static str, value: impl Into<f64>, bound: impl Into<f64>) -> Self {
-        Self { what, value: value.into(), bound: Bound::AtLeast(bound.into()) }
+        Self { what, value: value.into(), bound: Bound::AtLeast(bound.into()), is_aim: false }
     }
 
     /// A count that must be zero.
@@ -39,7 +41,18 @@ impl Figure {
     }
 
     pub(super) fn context(what: &'static str, value: impl Into<f64>) -> Self {
-        Self { what, value: value.into(), bound: Bound::None }
+        Self { what, value: value.into(), bound: Bound::None, is_aim: false }
+    }
+
+    /// Makes the bound an aim. Use it for a bound that was chosen near today's result, and that a good change
+    /// to flight may miss.
+    pub(super) fn aim(self) -> Self {
+        Self { is_aim: true, ..self }
+    }
+
+    /// Whether it has a bound that must hold.
+    pub fn is_required(&self) -> bool {
+        !self.is_aim && !matches!(self.bound, Bound::None)
     }
 
     /// Whether it is within its bound.
@@ -61,7 +74,7 @@ impl Figure {
 impl fmt::Display for Figure {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let round = |value: f64| (value * 100.0).round() / 100.0;
-        write!(f, "{} | {} | ", self.what, round(self.value))?;
+        write!(f, "{} | {} | {}", self.what, round(self.value), if self.is_aim { "aim " } else { "" })?;
         match self.bound {
             Bound::AtMost(bound) => write!(f, "≤ {}", round(bound)),
             Bound::AtLeast(bound) => write!(f, "≥ {}", round(bound)),

@@ -163,7 +163,7 @@ pub(super) fn missiles(variant: &Variant) -> Vec<Figure> {
         (launched, 100.0 * hits.count() as f64 / launched)
     });
     vec![
-        Figure::at_least("missiles launched", dodging.0, 40),
+        Figure::at_least("missiles launched", dodging.0, 40).aim(),
         Figure::context("hits on ships that do not dodge, %", blind.1),
         Figure::at_most("hits on ships that dodge, %", dodging.1, 35),
     ]

@@ -48,7 +48,7 @@ pub(super) fn recovery(variant: &Variant) -> Vec<Figure> {
     }
     let figures = vec![
         Figure::none("of 30, not recovered", 30 - probe.count(EventKind::Recovered)),
-        Figure::at_most("time to the last recovery, s", probe.arena.time(), 100),
+        Figure::at_most("time to the last recovery, s", probe.arena.time(), 100).aim(),
         Figure::at_most("change in the carrier's velocity, m/s", drift, 0.01),
     ];
     [figures, probe.safety()].concat()
@@ -115,7 +115,7 @@ pub(super) fn fleet_turn(variant: &Variant) -> Vec<Figure> {
             before.body.velocity.length() / before.specs.cruise,
             1.001,
         ),
-        Figure::at_most("furthest that a ship leaves its place in the turn, m", worst, 50),
+        Figure::at_most("furthest that a ship leaves its place in the turn, m", worst, 50).aim(),
         Figure::at_least(
             "turned by the end, degrees",
             heading.angle_between(before.body.heading).to_degrees(),

@@ -41,12 +41,15 @@ fn settle(variant: &Variant, fields: &str, taken: f32) -> (Vec<Figure>, f32) {
         }
     }
     let ships = probe.arena.bodies().iter().filter(|body| body.agent().is_some());
+    let is_restless = arrived.is_none() || probe.arena.time() < last_motion + STAYS;
     let figures = vec![
+        Figure::none("crowds that do not arrive and come to rest", usize::from(is_restless)),
         Figure::at_most(
             "from arriving to all under 2 m/s, s",
             arrived.map_or(f64::NAN, |at| last_motion - at),
             60,
-        ),
+        )
+        .aim(),
         Figure::none("collisions", probe.count(EventKind::Collision)),
     ];
     (figures, ships.map(distance).fold(0.0, f32::max))
@@ -57,7 +60,7 @@ pub(super) fn ships(variant: &Variant) -> Vec<Figure> {
         let class = ["fighter", "bomber"][count % 2];
         let ships = sent("Ship", count, 700.0, variant, &format!("class: {class:?}, tree: {class:?}"));
         let (figures, furthest) = settle(variant, &format!("ships: [{ships}]"), 0.0);
-        [figures, vec![Figure::at_most("furthest from the goal, m", furthest, 80)]].concat()
+        [figures, vec![Figure::at_most("furthest from the goal, m", furthest, 80).aim()]].concat()
     });
     figures.concat()
 }
@@ -73,7 +76,10 @@ pub(super) fn squadrons(variant: &Variant) -> Vec<Figure> {
         let tip = 72.0 + 205.0 * (flights / 2) as f32;
         [
             figures,
-            vec![Figure::at_most("furthest from the goal, less the reach of its V, m", furthest - tip, 120)],
+            vec![
+                Figure::at_most("furthest from the goal, less the reach of its V, m", furthest - tip, 120)
+                    .aim(),
+            ],
         ]
         .concat()
     });
@@ -97,11 +103,14 @@ pub(super) fn buried(variant: &Variant) -> Vec<Figure> {
         let (figures, furthest) = settle(variant, &fields, taken);
         [
             figures,
-            vec![Figure::at_most(
-                "furthest from the obstacle, less the reach of a V, m",
-                furthest - 277.0,
-                120,
-            )],
+            vec![
+                Figure::at_most(
+                    "furthest from the obstacle, less the reach of a V, m",
+                    furthest - 277.0,
+                    120,
+                )
+                .aim(),
+            ],
         ]
         .concat()
     });

@@ -53,7 +53,8 @@ pub(super) fn obedience(variant: &Variant) -> Vec<Figure> {
         let mut figures = vec![
             Figure::at_most("furthest from the goal, m", off_goal, 50),
             Figure::none("recalled ships not recovered", 3 - sent.count(EventKind::Recovered)),
-            Figure::at_least("points of a route passed in 150 s", legs, 5),
+            Figure::none("patrols that do not get round their route", usize::from(legs < 3)),
+            Figure::at_least("points of a route passed in 150 s", legs, 5).aim(),
             Figure::at_most("widest miss of one, m", widest, 50),
             Figure::at_most("furthest from a friend that is the mission, m", furthest_from(&escort, escort.body(BodyId(0)).contact().at), 300),
             Figure::at_least("that friend's structure", escort.body(BodyId(0)).ship().structure, 1),

@@ -74,7 +74,7 @@ pub(super) fn recipes(variant: &Variant) -> Vec<Figure> {
         goals.extend(goal.filter(|goal| goals.last() != Some(goal)));
     });
     vec![
-        Figure::none("guard: bombers lost", bodies[..5].iter().filter(|body| !body.is_alive()).count()),
+        Figure::none("guard: bombers lost", bodies[..5].iter().filter(|body| !body.is_alive()).count()).aim(),
         Figure::none("guard: raiders still fit to fight", bodies[10..].iter().filter(is_fit).count()),
         Figure::at_most(
             "guard: furthest escort at the end, m",

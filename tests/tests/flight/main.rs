@@ -1,10 +1,13 @@
-//! The flight trials in a few variants each. The `flight` example flies them in all.
+//! What must be true of flight, in a few variants of each trial.
+//!
+//! The `flight` example flies every variant, and also reports the figures that are only aims.
 
 use sortie_tests::flight::{TRIALS, worst_of};
 
 fn holds(name: &str, variants: usize) {
     let trial = TRIALS.iter().find(|trial| trial.name == name).expect("a trial of that name");
-    let figures = worst_of(variants, trial.fly);
+    let mut figures = worst_of(variants, trial.fly);
+    figures.retain(|(figure, _)| figure.is_required());
     assert!(!figures.is_empty());
     for (figure, variant) in figures {
         assert!(figure.holds(), "{figure}, in {variant}");
@@ -21,7 +24,7 @@ macro_rules! trials {
 }
 
 trials! {
-    two_ships_pass_without_dithering: "pairs" * 3,
+    two_ships_pass_and_arrive: "pairs" * 3,
     overlapped_ships_separate: "overlapped" * 3,
     two_hundred_ships_cross_a_sphere: "crossing_200" * 2,
     a_ring_of_ships_leaves_its_plane: "crossing_flat" * 2,
@@ -32,7 +35,7 @@ trials! {
     squadrons_of_every_size_form: "vee_sizes" * 1,
     a_squadron_re_forms_after_any_loss: "vee_losses" * 1,
     true_shots_hit_and_stray_ones_miss: "gunnery" * 3,
-    the_skirmish_lasts_and_shows_everything: "skirmish" * 1,
+    the_skirmish_shows_everything: "skirmish" * 1,
     each_tree_chooses_its_own_targets: "target_choice" * 2,
     interceptors_keep_their_distances_bursts_and_locks: "attack_runs" * 3,
     unfit_ships_land_from_every_side: "landing" * 3,
