@@ -107,6 +107,12 @@ fn name_that_hides_a_fact_gets_a_warning() {
 }
 
 #[test]
+fn param_that_no_expression_reads_hides_no_fact() {
+    let main = r#"Tree(params: {"health": 1}, root: Wait(seconds: Param("health")))"#;
+    assert_eq!(found(main), []);
+}
+
+#[test]
 fn best_warns_where_a_fixed_score_restarts_a_lower_task() {
     let best = |settings: &str, score: &str, first: &str| {
         format!(

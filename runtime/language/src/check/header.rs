@@ -79,7 +79,9 @@ pub(super) fn check_declared(instance: &Instance, vocabulary: &Vocabulary, findi
             section.references(&file.root).into_iter().filter_map(Expr::as_text).collect();
         for (name, key, value) in section.declared(tree) {
             if used.contains(name) || in_expressions.contains(name) {
-                if vocabulary.fact(name).is_some() {
+                // A param that is only read as `Param(..)` is never mistaken for the fact.
+                let is_ambiguous = section != Section::Params || in_expressions.contains(name);
+                if is_ambiguous && vocabulary.fact(name).is_some() {
                     let message =
                         format!("the {} `{name}` hides the game's fact of that name", section.noun());
                     let help = "rename it; or delete it, so that expressions read the fact";
