@@ -31,12 +31,19 @@ const MOST_TOKENS: usize = 4096;
 /// ```
 pub fn is_foreign(file: &Source) -> bool {
     let tokens: Vec<(TokenKind, &str)> = file.body_tokens().take(MOST_TOKENS).collect();
+    let root = field_of(&tokens, "root");
     match tokens[..] {
+        // Nothing else names a file of tests, so skipping a misnamed one would go unnoticed.
+        [(_, name), ..]
+            if name.ends_with("Tests") || name == "Trace" || field_of(&tokens, "traces").is_some() =>
+        {
+            false
+        }
         [(TokenKind::Name, name)] => !is_our_name(name) && kinds().all(|kind| !kind.starts_with(name)),
         [(TokenKind::Name, name), (_, "("), ..] => {
-            !is_our_name(name) && root_of(&tokens).is_none_or(|root| !COMMON_ROOTS.contains(&root))
+            !is_our_name(name) && root.is_none_or(|root| !COMMON_ROOTS.contains(&root))
         }
-        [(_, "(" | "[" | "{"), ..] => root_of(&tokens).is_none(),
+        [(_, "(" | "[" | "{"), ..] => root.is_none(),
         [(TokenKind::Number | TokenKind::Text, _)] => true,
         _ => false,
     }
@@ -57,14 +64,14 @@ fn is_our_name(name: &str) -> bool {
     COMMON_ROOTS.contains(&name) || kinds().any(is_near)
 }
 
-/// Returns the first token of the outermost value's `root` field.
-fn root_of<'t>(tokens: &[(TokenKind, &'t str)]) -> Option<&'t str> {
+/// Returns the first token of the outermost value's field `name`.
+fn field_of<'t>(tokens: &[(TokenKind, &'t str)], name: &str) -> Option<&'t str> {
     let mut depth = 0;
     tokens.windows(3).find_map(|window| {
         match window {
             [(_, "(" | "[" | "{"), ..] => depth += 1,
             [(_, ")" | "]" | "}"), ..] => depth -= 1,
-            [(_, "root"), (_, ":"), (_, value)] if depth == 1 => return Some(*value),
+            [(_, field), (_, ":"), (_, value)] if depth == 1 && *field == name => return Some(*value),
             _ => {}
         }
         None
