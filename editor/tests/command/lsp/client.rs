@@ -42,8 +42,12 @@ impl Client {
         let mut client = Self::unready(files);
         let edits = json!({"documentChanges": true, "resourceOperations": ["rename"]});
         let completion = json!({"completionItem": {"snippetSupport": true}});
-        let capabilities =
-            json!({"workspace": {"workspaceEdit": edits}, "textDocument": {"completion": completion}});
+        let document = json!({
+            "completion": completion,
+            "codeAction": {"codeActionLiteralSupport": {"codeActionKind": {"valueSet": ["quickfix"]}}},
+            "documentSymbol": {"hierarchicalDocumentSymbolSupport": true},
+        });
+        let capabilities = json!({"workspace": {"workspaceEdit": edits}, "textDocument": document});
         client.request("initialize", json!({"capabilities": capabilities}));
         client
     }
@@ -61,7 +65,7 @@ impl Client {
         Message::from(Notification::new(method.into(), params)).write(&mut self.input).unwrap();
     }
 
-    fn receive(&mut self) -> Value {
+    pub(super) fn receive(&mut self) -> Value {
         let message = self
             .output
             .recv_timeout(Duration::from_secs(60))

@@ -1,9 +1,11 @@
 //! `sortie lsp`. `.ci/neovim` drives it through a real client.
 
+mod capabilities;
 mod client;
 mod help;
 mod problems;
 mod protocol;
+mod renames;
 
 /// The village's nodes, facts and events.
 const MANIFEST: (&str, &str) = ("ai/nodes.ron", include_str!("../../../../examples/village/trees/nodes.ron"));

@@ -2,7 +2,7 @@
 
 use unicode_ident::is_xid_continue;
 
-use crate::syntax::{Span, Token, TokenKind, forgiving_tokens, tokens_from};
+use crate::syntax::{Span, Token, TokenKind, forgiving_tokens, tokens, tokens_from};
 
 /// A bracket that is open at the cursor, and the item in it that the cursor is at or within.
 #[derive(Clone, Copy, Default)]
@@ -108,8 +108,15 @@ fn string_at(text: &str, start: usize, offset: usize) -> Option<(Span, Within)> 
     let whole = tokens_from(text, start)
         .next()
         .filter(|token| token.kind == TokenKind::Text && is_separated(token.span.end));
-    let closing =
-        whole.and_then(|token| text[..token.span.end].rfind('"')).filter(|&closing| closing >= offset);
+    let closing = whole.and_then(|token| text[..token.span.end].rfind('"')).filter(|&closing| {
+        // A quote on a later line, or one that leaves the rest of its line open, begins another string.
+        let line = text[offset..].split(['\n', '\r']).next().unwrap_or_default();
+        let rest = closing.checked_sub(offset).and_then(|length| line.get(length + 1..));
+        rest.is_some_and(|rest| {
+            !tokens(rest)
+                .any(|token| token.kind == TokenKind::Unclosed && rest[token.span.range()].starts_with('"'))
+        })
+    });
     let span = Span::new(opening + 1, closing.unwrap_or_else(|| word_end(text, offset)));
     Some((span, Within::String { is_closed: closing.is_some() }))
 }

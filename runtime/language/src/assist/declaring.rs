@@ -1,8 +1,10 @@
 //! Fixes that add to a tree or take from it: a name that is not declared or not used, or a missing setting.
+//!
+//! None is preferred, as each makes a value up or throws one away.
 
 use super::{Assistant, Fix};
 use crate::edit::{Change, Difference, Draft, Edited, Key, placeholder_of_type};
-use crate::index::{Name, Role, Target, mentions_in};
+use crate::index::{Index, Name, Role, Target, mentions_in};
 use crate::view::{Section, Tree};
 use crate::wording::abridge;
 use crate::{Problem, Source, Span};
@@ -36,20 +38,17 @@ pub(super) fn fixes(assistant: &Assistant, problem: &Problem) -> Vec<Fix> {
     };
     let name = mention.name.text();
     match (mention.role, mention.name.section()) {
-        (Role::Definition, Some(section)) if problem.message.starts_with("unused") => {
+        (Role::Definition, Some(section))
+            if problem.message.starts_with("unused") || problem.message.contains(" hides the ") =>
+        {
             let keys = [Key::field(section.field()), Key::Entry(name.to_owned())];
-            // A caller that sets it would be left with an error.
-            let is_set = |caller: &Source| {
-                let caller = Tree::recovered(caller, tree.vocabulary)
-                    .filter(|caller| caller.source.text().contains(name));
-                caller.is_some_and(|caller| {
-                    mentions_in(caller, assistant.sources)
-                        .iter()
-                        .any(|arg| arg.role == Role::Arg && arg.name == mention.name)
-                })
-            };
+            // A caller or a test that names it would be left with an error.
+            let index = Index::new(assistant.sources, assistant.vocabulary);
+            let is_set =
+                index.mentions(mention.name).any(|other| matches!(other.role, Role::Arg | Role::Tested));
+            let errors = assistant.errors(tree.source).len();
             let removed = mending.edited(|draft| draft.change(&[], &keys, &Change::Remove));
-            let removed = removed.filter(|_| !assistant.sources.trees().any(is_set));
+            let removed = removed.filter(|new| !is_set && assistant.errors(new).len() <= errors);
             mending
                 .fix(format!("Delete the {} `{}`", section.noun(), abridge(name)), removed)
                 .into_iter()

@@ -15,13 +15,15 @@ mod explain;
 mod fixes;
 mod offers;
 mod operands;
-mod rewording;
+mod respelling;
 mod tests_file;
+mod units;
 mod wanted;
 
 pub use explain::Explanation;
 
 use crate::declare::{NodeKind, SettingType, Vocabulary};
+pub use crate::fix::{Fix, TextEdit};
 use crate::view::Section;
 use crate::{Sources, Span};
 
@@ -50,7 +52,7 @@ impl<'a> Assistant<'a> {
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Completions {
-    /// The bytes that each replaces: the word at the cursor, which may be empty.
+    /// The bytes that each replaces: the word at the cursor, which may be empty. They are on one line.
     pub span: Span,
     /// Those that fit what is typed of that word, best first.
     pub items: Vec<Completion>,
@@ -109,37 +111,5 @@ impl Completion {
     fn writing(self, before: impl Into<String>, after: &str) -> Self {
         let before = before.into();
         Self { cursor: before.len(), text: before + after, ..self }
-    }
-}
-
-/// A way to mend a problem, by edits to its file.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Fix {
-    /// Such as "Write `&&`".
-    pub title: String,
-    /// In order. They do not overlap, and their spans are of the text before any is made.
-    pub edits: Vec<TextEdit>,
-}
-
-/// New text for some bytes.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct TextEdit {
-    /// The bytes that go.
-    pub span: Span,
-    /// What takes their place.
-    pub text: String,
-}
-
-impl Fix {
-    fn replacing(title: impl Into<String>, span: Span, text: impl Into<String>) -> Self {
-        Self { title: title.into(), edits: vec![TextEdit { span, text: text.into() }] }
-    }
-
-    /// The mended text. `text` must be that of the problem's file.
-    pub fn apply(&self, text: &str) -> String {
-        let mut text = text.to_owned();
-        self.edits.iter().rev().for_each(|edit| text.replace_range(edit.span.range(), &edit.text));
-        text
     }
 }

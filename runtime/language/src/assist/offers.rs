@@ -26,6 +26,8 @@ impl Assistant<'_> {
             (Within::String { .. }, Some((tree, setting))) => {
                 super::operands::complete(tree, setting, cursor.span, offset)
             }
+            // No name spans lines, so a quote above has lost its partner.
+            _ if text[cursor.span.range()].contains(['\n', '\r']) => return Completions::default(),
             (within, _) => {
                 let labels = cursor.open.last().map(|open| typed.labels(&contents, open, cursor.span.start));
                 let all = typed.values(&wanted).into_iter().chain(labels.into_iter().flatten());

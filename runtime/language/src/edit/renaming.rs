@@ -74,6 +74,19 @@ pub fn rename_entry(
     [old, new]: [&str; 2],
 ) -> Edited<Rewrites> {
     refuse_taken(owner, new, sources)?;
+    if owner.vocabulary.fact(new).is_some() {
+        return Err(Refusal(format!("The game has a fact called {new}, which this name would hide.")));
+    }
+    // A test can set a fact that the game has yet to declare, and the shared vars of its subtrees.
+    let index = Index::new(sources, owner.vocabulary);
+    let mut namesakes =
+        [Name::Fact(new), Name::Shared(new)].into_iter().flat_map(|name| index.mentions(name));
+    if let Some(set) = namesakes.find(|mention| mention.role == Role::Tested && section != Section::Params) {
+        return Err(Refusal(format!(
+            "A test in {}.ron uses another {new}, which this name would hide.",
+            set.source.name()
+        )));
+    }
     if section == Section::Shared {
         for other in sources.iter().filter_map(|source| Tree::recovered(source, owner.vocabulary)) {
             let has = |name| other.value_of(Section::Shared, name).is_some();

@@ -1,6 +1,8 @@
 //! Names the real cause of a syntax error: what a word processor, a merge or a habit left behind.
 
+use super::repairs::{closings, is_group_of_three, requoted, requoted_string, separators};
 use super::{Span, SyntaxError, Token, TokenKind, tokens};
+use crate::fix::Fix;
 use crate::wording::abridge;
 
 /// A cause that spoils the whole file, and so explains any error in it.
@@ -33,9 +35,16 @@ pub(super) fn runaway_string(text: &str, stopped_at: Span) -> Option<SyntaxError
         };
         Some(
             SyntaxError::new(Span::new(span.start, span.start + 1), message)
-                .with_help("end it with a straight `\"`"),
+                .with_help("end it with a straight `\"`")
+                .with_fixes(straightened(text, span.start)),
         )
     })
+}
+
+/// The fix for a string that opens with a straight quote at `start`, if it is closed with a curly one.
+fn straightened(text: &str, start: usize) -> Option<Fix> {
+    let edit = requoted_string(text, start).filter(|edit| text[edit.span.range()].ends_with(CURLY_QUOTES))?;
+    Some(Fix::replacing("Use a straight quote", edit.span, edit.text).sure())
 }
 
 pub(crate) const CURLY_QUOTES: [char; 8] = ['“', '”', '„', '‘', '’', '‚', '«', '»'];
@@ -53,16 +62,20 @@ pub(super) fn unexpected(
             Some(open) => SyntaxError::new(
                 open,
                 format!("the file ends before this `{}` is closed", &text[open.range()]),
-            ),
+            )
+            .with_fixes(closings(text, open, text.len())),
             None => SyntaxError::new(Span::new(end, end), format!("expected {expected}, but the file ends")),
         };
     };
     let found = &text[span.range()];
     let plain = SyntaxError::new(span, format!("expected {expected}, found `{}`", abridge(found)));
     let named = |message: String, help: &str| SyntaxError::new(span, message).with_help(help);
+    let write = |new: &str| [Fix::writing(span, new).sure()];
+    let delete = || Fix::replacing("Delete it", span, "").sure();
     match kind {
         TokenKind::OtherLiteral | TokenKind::Unclosed if found.starts_with('\'') => {
             named("single quotes do not make a string".into(), "use double quotes: `\"`")
+                .with_fixes(requoted(text, span.start))
         }
         TokenKind::Unclosed => {
             let what = if found.starts_with('/') { "comment" } else { "string" };
@@ -71,59 +84,87 @@ pub(super) fn unexpected(
                 Span::new(span.start, span.start + 1),
                 format!("this {what} is never closed{curly}"),
             )
+            .with_fixes(found.starts_with('"').then(|| straightened(text, span.start)).flatten())
         }
         TokenKind::Mark(c) if CURLY_QUOTES.contains(&c) => {
             named(format!("curly quote `{c}` where a straight quote belongs"), "type `\"` instead")
+                .with_fixes(requoted(text, span.start))
         }
         TokenKind::Mark(c @ ('−' | '–' | '—')) => {
             named(format!("typographic dash `{c}` where a minus sign belongs"), "type `-` instead")
+                .with_fixes(write("-"))
         }
         TokenKind::Mark(c @ '！'..='～') => {
+            let ordinary = char::from(b'!' + (u32::from(c) - u32::from('！')) as u8);
             named(format!("full-width character `{c}`"), "type it again in the ordinary width")
+                .with_fixes(write(&ordinary.to_string()))
         }
-        TokenKind::Mark('\u{feff}') => named("a byte-order mark inside the file".into(), "delete it"),
+        TokenKind::Mark('\u{feff}') => {
+            named("a byte-order mark inside the file".into(), "delete it").with_fixes([delete()])
+        }
         TokenKind::Mark(c @ ('\u{a0}' | '\u{202f}')) => {
             named(format!("non-breaking space (U+{:04X})", u32::from(c)), "type an ordinary space instead")
+                .with_fixes([Fix::replacing("Use an ordinary space", span, " ").sure()])
         }
         TokenKind::Mark(c)
             if c.is_control()
                 || c.is_whitespace()
                 || ('\u{200b}'..='\u{2060}').contains(&c) && c.escape_debug().len() > 1 =>
         {
-            named(format!("invisible character U+{:04X}", u32::from(c)), "delete it")
+            named(format!("invisible character U+{:04X}", u32::from(c)), "delete it").with_fixes([delete()])
         }
         TokenKind::Mark(')' | ']' | '}')
             if let Some(open) = open
                 && !["()", "[]", "{}"].contains(&format!("{}{found}", &text[open.range()]).as_str()) =>
         {
             let line = text[..open.start].matches('\n').count() + 1;
-            plain.with_help(format!("the `{}` on line {line} is still open", &text[open.range()]))
+            plain
+                .with_help(format!("the `{}` on line {line} is still open", &text[open.range()]))
+                .with_fixes(closings(text, open, span.start))
         }
-        TokenKind::Mark('#') => plain.with_help("a comment starts with `//`"),
+        TokenKind::Mark('#') => {
+            // Without a space, as in `#ff0000`, it may be a value.
+            let fix = Fix::writing(span, "//").sure_if(text[span.end..].starts_with(' '));
+            plain.with_help("a comment starts with `//`").with_fixes([fix])
+        }
         TokenKind::Mark('<' | '>' | '!' | '&' | '|' | '*' | '+') => plain.with_help(IN_QUOTES),
         TokenKind::Mark('=') if text[span.end..].starts_with('=') => plain.with_help(IN_QUOTES),
         TokenKind::Name if text[..span.start].ends_with('"') && text[span.end..].starts_with('"') => {
-            SyntaxError::new(Span::new(span.start - 1, span.end + 1), "a `\"` inside a string ends it")
+            let quoted = Span::new(span.start - 1, span.end + 1);
+            let fixes = [format!("'{found}'"), format!("\\\"{found}\\\"")]
+                .map(|new| Fix::writing(quoted, new).sure());
+            SyntaxError::new(quoted, "a `\"` inside a string ends it")
                 .with_help(format!(
                     "in an expression a symbol has single quotes: write `'{}'`",
                     abridge(found)
                 ))
+                .with_fixes(fixes)
         }
-        TokenKind::Mark('=') => plain.with_help("a setting is written `name: value`"),
-        TokenKind::Mark(';') => plain.with_help("items are separated by `,`"),
+        TokenKind::Mark('=') => {
+            let with_space = Span::new(text[..span.start].trim_end_matches(' ').len(), span.end);
+            plain
+                .with_help("a setting is written `name: value`")
+                .with_fixes([Fix::writing(with_space, ":").sure()])
+        }
+        TokenKind::Mark(';') => plain.with_help("items are separated by `,`").with_fixes(if open.is_some() {
+            write(",")
+        } else {
+            [delete()]
+        }),
         TokenKind::Mark('%') => plain.with_help("write a share as a fraction: 0.1 for 10 %"),
         TokenKind::Name | TokenKind::Mark('°') if expected.starts_with("`,`") && is_unit(text, span) => {
             named(format!("a unit, `{}`, after a number", abridge(found)), NO_UNITS)
         }
         TokenKind::Name | TokenKind::Text | TokenKind::Number if expected.starts_with("`,`") => {
-            plain.with_help("is a comma missing before it?")
+            plain.with_help("is a comma missing before it?").with_fixes(separators(text, span))
         }
         _ => plain,
     }
 }
 
 const IN_QUOTES: &str = "an expression goes in quotes, as in `If(\"fuel < 0.5\")`";
-const NO_UNITS: &str = "write numbers without units, like `3`, `0.5` or `1e3`";
+const NO_UNITS: &str =
+    "convert it to the setting's unit, and write only the number, like `3`, `0.5` or `1e3`";
 
 /// Whether the word at `span` follows a number on its line, and does not begin a setting or a node.
 fn is_unit(text: &str, span: Span) -> bool {
@@ -132,21 +173,38 @@ fn is_unit(text: &str, span: Span) -> bool {
     follows_number && !before.ends_with(char::is_whitespace) && !after.starts_with([':', '('])
 }
 
-/// The error for `1,5`, if `fraction` is the `5` of such a number.
+/// The error for `1,5` or `1,000`, if `fraction` is what follows the comma of such a number.
 pub(crate) fn decimal_comma(text: &str, fraction: Span) -> Option<SyntaxError> {
     let before = text[..fraction.start].strip_suffix(',')?;
     let start = before.trim_end_matches(|c: char| c.is_ascii_digit()).len();
     let (whole, digits) = (&before[start..], &text[fraction.range()]);
-    (!whole.is_empty() && digits.starts_with(|c: char| c.is_ascii_digit())).then(|| {
-        let (whole, digits) = (abridge(whole), abridge(digits));
-        let grouped = if digits.len() == 3 {
-            format!(", or `{whole}{digits}` if it marks thousands")
-        } else {
-            String::new()
-        };
-        SyntaxError::new(Span::new(start, fraction.end), format!("decimal comma in `{whole},{digits}`"))
-            .with_help(format!("write `{whole}.{digits}`{grouped}"))
-    })
+    if whole.is_empty() || !digits.starts_with(|c: char| c.is_ascii_digit()) {
+        return None;
+    }
+    let leads = whole.len() <= 3 && !whole.starts_with('0') && !before[..start].ends_with('.');
+    let (is_grouped, mut span) = (leads && is_group_of_three(digits), Span::new(start, fraction.end));
+    while is_grouped
+        && let Some(rest) = text[span.end..].strip_prefix(',')
+        && let Some(group) = rest
+            .split(|c: char| !c.is_ascii_digit() && c != '.')
+            .next()
+            .filter(|group| is_group_of_three(group))
+    {
+        span.end += 1 + group.len();
+    }
+    let written = &text[span.range()];
+    let is_decimal = !is_grouped || span.end == fraction.end && digits != "000" && !digits.contains('.');
+    let (shown, [decimal, thousands]) = (abridge(written), [".", ""].map(|mark| written.replace(',', mark)));
+    let (message, help) = match (is_decimal, is_grouped) {
+        (true, true) => {
+            ("decimal comma", format!("write `{decimal}`, or `{thousands}` if it marks thousands"))
+        }
+        (true, false) => ("decimal comma", format!("write `{}`", abridge(&decimal))),
+        (false, _) => ("comma between thousands", format!("write `{}`", abridge(&thousands))),
+    };
+    let readings = [is_grouped.then_some(thousands), is_decimal.then_some(decimal)];
+    let fixes = readings.into_iter().flatten().map(|number| Fix::writing(span, number).sure());
+    Some(SyntaxError::new(span, format!("{message} in `{shown}`")).with_help(help).with_fixes(fixes))
 }
 
 pub(super) fn unnamed_among_named(text: &str, value: Span) -> SyntaxError {

@@ -17,6 +17,7 @@ mod lexer;
 mod literal;
 mod parser;
 mod recovery;
+mod repairs;
 mod within;
 
 use std::ops::Range;
@@ -29,6 +30,8 @@ pub use literal::{Number, quote};
 pub use parser::{parse, parse_recovering};
 pub(crate) use recovery::forgiving_tokens;
 pub use within::span_within;
+
+use crate::fix::Fix;
 
 /// A range of bytes in a text.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -135,15 +138,21 @@ pub struct SyntaxError {
     pub message: String,
     /// The likely fix.
     pub help: Option<String>,
+    /// Edits that may mend it, which have yet to be tried.
+    pub(crate) fixes: Vec<Fix>,
 }
 
 impl SyntaxError {
     pub(crate) fn new(span: Span, message: impl Into<String>) -> Self {
-        Self { span, message: message.into(), help: None }
+        Self { span, message: message.into(), help: None, fixes: Vec::new() }
     }
 
     pub(crate) fn with_help(self, help: impl Into<String>) -> Self {
         Self { help: Some(help.into()), ..self }
+    }
+
+    pub(crate) fn with_fixes(self, fixes: impl IntoIterator<Item = Fix>) -> Self {
+        Self { fixes: fixes.into_iter().collect(), ..self }
     }
 }
 

@@ -6,6 +6,7 @@ use gen_lsp_types::{
     CodeAction, CodeActionKind, CompletionItem, CompletionItemKind as Kind, CompletionItemTextEdit,
     CompletionList, Contents, Documentation, Hover, InsertTextFormat, MarkupContent, MarkupKind, Range,
 };
+use serde_json::{Value, json};
 use sortie::{Problem, SettingType};
 use sortie_editor::tree_tests::TestFile;
 use sortie_language::assist::{Assistant, Completion, CompletionKind, Explanation, Fix};
@@ -13,6 +14,9 @@ use sortie_language::view::Section;
 
 use super::diagnostics::diagnostic;
 use super::server::Asked;
+
+/// The command that stands for a fix, for a client that takes no action with an edit in it.
+pub(super) const APPLY_FIX: &str = "sortie.applyFix";
 
 /// Each fix is tried on a copy of the file, and a selection may hold every problem in it.
 const MOST_PROBLEMS_FIXED: usize = 20;
@@ -38,7 +42,7 @@ impl Asked<'_> {
             let is_snippet = self.client.takes_snippets && item.cursor < item.text.len();
             let text = if is_snippet { snippet(&item) } else { item.text };
             CompletionItem {
-                kind: Some(kind(item.kind)),
+                kind: Some(kind(item.kind, self.client.takes_any_completion_kind)),
                 detail: Some(item.detail),
                 documentation: Some(Documentation::MarkupContent(plain(item.doc))),
                 // The list is filtered and ranked already, by other tools' words for a node too.
@@ -63,32 +67,44 @@ impl Asked<'_> {
         Some(Hover { contents: Contents::MarkupContent(plain(text)), range: Some(self.lines.range(span)) })
     }
 
+    /// The fixes, if they are asked for, in the form that the client takes.
+    pub(super) fn code_actions(&self, range: Range, only: Option<Vec<String>>) -> Value {
+        // The empty kind is the root of all others.
+        let is_asked =
+            only.is_none_or(|kinds| kinds.iter().any(|kind| kind == "quickfix" || kind.is_empty()));
+        let can_apply = self.client.takes_action_literals || self.client.applies_edits;
+        let fixes = if is_asked && can_apply { self.fixes(range) } else { Vec::new() };
+        if self.client.takes_action_literals {
+            return json!(fixes);
+        }
+        fixes
+            .iter()
+            .map(|fix| json!({"title": fix.title, "command": APPLY_FIX, "arguments": [fix.edit]}))
+            .collect()
+    }
+
     /// For the problems on the lines of `range`, as a cursor is seldom just on one.
-    pub(super) fn fixes(&self, range: Range) -> Vec<CodeAction> {
+    fn fixes(&self, range: Range) -> Vec<CodeAction> {
         let is_there = |problem: &&Problem| {
             let own = self.lines.range(problem.span);
             problem.source == *self.source
                 && own.start.line <= range.end.line
                 && range.start.line <= own.end.line
         };
-        let action = |problem: &Problem, rank: usize, fix: Fix| {
+        let action = |problem: &Problem, fix: Fix| {
             let edits = fix.edits.iter().map(|edit| self.lines.edit(edit.span, &edit.text)).collect();
             CodeAction {
                 title: fix.title,
                 kind: Some(CodeActionKind::QuickFix),
                 diagnostics: Some(vec![diagnostic(problem, &self.lines)]),
-                is_preferred: Some(rank == 0),
+                is_preferred: Some(fix.is_preferred),
                 edit: Some(self.edit(vec![(self.source, edits)], None)),
                 ..CodeAction::default()
             }
         };
         let problems = self.root.problems.iter().filter(is_there).take(MOST_PROBLEMS_FIXED);
         let actions = problems.flat_map(|problem| {
-            self.assistant()
-                .fixes(problem)
-                .into_iter()
-                .enumerate()
-                .map(move |(rank, fix)| action(problem, rank, fix))
+            self.assistant().fixes(problem).into_iter().map(move |fix| action(problem, fix))
         });
         actions.collect()
     }
@@ -104,8 +120,13 @@ fn snippet(item: &Completion) -> String {
     format!("{}$0{}", escape(before), escape(after))
 }
 
-fn kind(kind: CompletionKind) -> Kind {
+fn kind(kind: CompletionKind, takes_any: bool) -> Kind {
     match kind {
+        CompletionKind::Value | CompletionKind::Declared(Section::Params) | CompletionKind::Event
+            if !takes_any =>
+        {
+            Kind::Value
+        }
         CompletionKind::Node(_) => Kind::Class,
         CompletionKind::Setting => Kind::Field,
         CompletionKind::Value => Kind::EnumMember,

@@ -16,6 +16,15 @@ pub(super) struct Client {
     pub(super) takes_snippets: bool,
     pub(super) takes_versioned_edits: bool,
     pub(super) renames_files: bool,
+    pub(super) prepares_renames: bool,
+    /// Otherwise a code action is a command, whose edit the server must ask the client to apply.
+    pub(super) takes_action_literals: bool,
+    pub(super) applies_edits: bool,
+    pub(super) takes_nested_symbols: bool,
+    /// Otherwise it knows only the kinds of the protocol's first version.
+    pub(super) takes_any_symbol_kind: bool,
+    /// The same for the kinds of completion.
+    pub(super) takes_any_completion_kind: bool,
 }
 
 impl Client {
@@ -23,6 +32,7 @@ impl Client {
     pub(super) fn of(params: &Value) -> Self {
         let entry = |path: &str| params["capabilities"].pointer(path);
         let flag = |path: &str| entry(path) == Some(&Value::Bool(true));
+        let has = |path: &str| entry(path).is_some_and(|value| !value.is_null());
         let words =
             |path: &str| entry(path).and_then(Value::as_array).into_iter().flatten().flat_map(Value::as_str);
         let renames_files = words("/workspace/workspaceEdit/resourceOperations").any(|word| word == "rename");
@@ -32,6 +42,12 @@ impl Client {
             // A file's rename can only be sent among such edits, and Neovim says no more than that it takes one.
             takes_versioned_edits: renames_files || flag("/workspace/workspaceEdit/documentChanges"),
             renames_files,
+            prepares_renames: flag("/textDocument/rename/prepareSupport"),
+            takes_action_literals: has("/textDocument/codeAction/codeActionLiteralSupport"),
+            applies_edits: flag("/workspace/applyEdit"),
+            takes_nested_symbols: flag("/textDocument/documentSymbol/hierarchicalDocumentSymbolSupport"),
+            takes_any_symbol_kind: has("/textDocument/documentSymbol/symbolKind/valueSet"),
+            takes_any_completion_kind: has("/textDocument/completion/completionItemKind/valueSet"),
         }
     }
 }

@@ -1,6 +1,7 @@
 //! The outline of a file.
 
 use gen_lsp_types::{DocumentSymbol, SymbolKind};
+use serde_json::{Value, json};
 use sortie::Span;
 use sortie_language::syntax::{Expr, ExprKind};
 use sortie_language::view::{Label, Node, Section, Tree};
@@ -9,7 +10,19 @@ use super::names::name_of;
 use super::server::Asked;
 
 impl Asked<'_> {
-    pub(super) fn outline(&self) -> Vec<DocumentSymbol> {
+    /// Nested symbols, or a flat list in which each names its container.
+    pub(super) fn outline(&self) -> Value {
+        let symbols = self.symbols();
+        if self.client.takes_nested_symbols {
+            return json!(symbols);
+        }
+        let uri = self.source.path().and_then(|path| self.workspace.uri_of(path)).map(|(uri, _)| uri);
+        let mut flat = Vec::new();
+        flatten(&symbols, None, &json!(uri), &mut flat);
+        flat.into()
+    }
+
+    fn symbols(&self) -> Vec<DocumentSymbol> {
         let file = &self.source.recovered_syntax().root;
         let Some((tree, call)) =
             Tree::recovered(self.source, self.root.folder.manifest.vocabulary()).zip(file.as_call())
@@ -47,7 +60,8 @@ impl Asked<'_> {
             let (name, detail) =
                 (text.or(call.name())?, call.name().filter(|_| text.is_some()).unwrap_or_default());
             let spans = [item.span, name_of(item).unwrap_or(item.span)];
-            Some(self.symbol([name, detail], SymbolKind::Struct, spans, self.records(item)))
+            let kind = if self.client.takes_any_symbol_kind { SymbolKind::Struct } else { SymbolKind::Class };
+            Some(self.symbol([name, detail], kind, spans, self.records(item)))
         };
         match &value.kind {
             ExprKind::Call(call) => call.args.iter().flat_map(|arg| self.records(&arg.value)).collect(),
@@ -68,5 +82,16 @@ impl Asked<'_> {
         let whole = Span::new(whole.start.min(word.start), whole.end.max(word.end));
         let [whole, word] = [whole, word].map(|span| self.lines.range(span));
         DocumentSymbol::new(name.into(), Some(detail.into()), kind, None, None, whole, word, Some(children))
+    }
+}
+
+fn flatten(symbols: &[DocumentSymbol], container: Option<&str>, uri: &Value, flat: &mut Vec<Value>) {
+    for DocumentSymbol { name, kind, range, children, .. } in symbols {
+        let mut symbol = json!({"name": name, "kind": kind, "location": {"uri": uri, "range": range}});
+        if let Some(container) = container {
+            symbol["containerName"] = container.into();
+        }
+        flat.push(symbol);
+        flatten(children.as_deref().unwrap_or_default(), Some(name), uri, flat);
     }
 }

@@ -1,5 +1,6 @@
 //! Renames, and edits in the form that the client takes.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use gen_lsp_types::{
@@ -7,7 +8,7 @@ use gen_lsp_types::{
     TextDocumentEdit, TextDocumentIdentifier, TextEdit, WorkspaceEdit,
 };
 use sortie::{Source, Span};
-use sortie_language::edit::{self, Difference, Edited, Refusal, Rewrites};
+use sortie_language::edit::{self, Difference, Edited, Refusal};
 use sortie_language::index::{Index, Mention, Name};
 use sortie_language::view::Tree;
 
@@ -55,21 +56,53 @@ impl Asked<'_> {
             _ => old,
         };
         let home = files.get(home).ok_or("The file has gone.")?;
-        let (rewrites, moved) = if let Some(section) = mention.name.section() {
-            let tree = Tree::recovered(home, vocabulary).ok_or("That is not a tree.")?;
-            (edit::rename_entry(&files, tree, section, [old, new])?, None)
+        // Symbolic links can give one file several names, and so make several trees of it.
+        let real = real_path(home);
+        let mut aliases = files
+            .iter()
+            .filter(|file| file.name() != home.name() && real.is_some() && real_path(file) == real);
+        let (renamed, moved) = if let Some(section) = mention.name.section() {
+            let mut renamed = files.clone();
+            for name in std::iter::once(home).chain(aliases).map(Source::name) {
+                let tree = renamed
+                    .get(name)
+                    .and_then(|file| Tree::recovered(file, vocabulary))
+                    .ok_or("That is not a tree.")?;
+                // A shared var is renamed in all trees at once.
+                if tree.value_of(section, old).is_some() {
+                    renamed =
+                        edit::rewritten(&renamed, &edit::rename_entry(&renamed, tree, section, [old, new])?);
+                }
+            }
+            (renamed, None)
+        } else if let Some(alias) = aliases.next() {
+            return Err(Refusal(format!(
+                "{}.ron is the same file, through a link. Take that away first.",
+                alias.name()
+            )));
         } else {
             edit::check_new_name(&files, new, Some(old))?;
-            (edit::rename_tree(&files, vocabulary, [old, new])?, Some(self.moving(home, new)?))
+            (
+                edit::rewritten(&files, &edit::rename_tree(&files, vocabulary, [old, new])?),
+                Some(self.moving(home, new)?),
+            )
         };
-        edit::check_harmless(&files, &edit::rewritten(&files, &rewrites), vocabulary)?;
+        edit::check_harmless(&files, &renamed, vocabulary)?;
         let mut edits = Vec::new();
-        for (name, after) in kept(&rewrites) {
-            let before = files.get(name).filter(|_| moved.is_none() || name != new).unwrap_or(home);
-            before.path().ok_or_else(|| in_stock(before))?;
-            edits.push((before, self.differences(before.text(), after.text())));
+        for after in renamed.iter() {
+            let before =
+                files.get(after.name()).filter(|_| moved.is_none() || after.name() != new).unwrap_or(home);
+            if before.text() != after.text() {
+                before.path().ok_or_else(|| in_stock(before))?;
+                edits.push((before, self.differences(before.text(), after.text())));
+            }
         }
-        edits.retain(|(_, edits)| !edits.is_empty());
+        // Each file is edited once: under the name that was asked about, or else one that is open.
+        let is_open =
+            |file: &Source| file.path().is_some_and(|path| self.workspace.documents.contains_key(path));
+        edits.sort_by_key(|(file, _)| (file.name() != self.source.name(), !is_open(file)));
+        let mut edited = HashSet::new();
+        edits.retain(|(file, _)| real_path(file).is_none_or(|path| edited.insert(path)));
         Ok(self.edit(edits, moved))
     }
 
@@ -137,8 +170,9 @@ impl Asked<'_> {
     }
 }
 
-fn kept(rewrites: &Rewrites) -> impl Iterator<Item = (&str, &Source)> {
-    rewrites.iter().filter_map(|(name, file)| Some((name.as_str(), file.as_ref()?)))
+/// Where the file is, with all links followed. `None` if it is not on the disk.
+fn real_path(file: &Source) -> Option<PathBuf> {
+    file.path()?.canonicalize().ok()
 }
 
 fn in_stock(file: &Source) -> Refusal {

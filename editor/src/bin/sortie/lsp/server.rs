@@ -5,7 +5,7 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use gen_lsp_types::{
-    CodeActionParams, DidChangeTextDocumentParams, DidCloseTextDocumentParams, DidOpenTextDocumentParams,
+    DidChangeTextDocumentParams, DidCloseTextDocumentParams, DidOpenTextDocumentParams,
     TextDocumentContentChangeEvent as Change, TextDocumentIdentifier, TextDocumentPositionParams,
 };
 use lsp_server::{ErrorCode, Notification, Request, Response};
@@ -16,6 +16,7 @@ use sortie::Source;
 use sortie_language::edit::Refusal;
 
 use super::Event;
+use super::assist::APPLY_FIX;
 use super::client::{Client, send};
 use super::diagnostics::{self, Published, Report};
 use super::positions::{Encoding, Lines};
@@ -83,7 +84,7 @@ impl Server {
         let result = match (self.phase, method.as_str()) {
             (Phase::Starting, "initialize") => {
                 (self.phase, self.client) = (Phase::Serving, Client::of(&params));
-                Ok(capabilities(self.client.encoding))
+                Ok(capabilities(self.client))
             }
             (Phase::Starting, _) => {
                 Err(Failed(ErrorCode::ServerNotInitialized, "`initialize` comes first".into()))
@@ -95,6 +96,20 @@ impl Server {
                 self.phase = Phase::ShutDown;
                 Ok(Value::Null)
             }
+            (Phase::Serving, "workspace/executeCommand") => match &params["arguments"][0] {
+                edit if params["command"] == APPLY_FIX && edit.is_object() => {
+                    send(Request::new(
+                        format!("fix {id}").into(),
+                        "workspace/applyEdit".into(),
+                        json!({ "edit": edit }),
+                    ))?;
+                    Ok(Value::Null)
+                }
+                _ => Err(Failed(
+                    ErrorCode::InvalidParams,
+                    format!("the only command is `{APPLY_FIX}`, with an edit"),
+                )),
+            },
             (Phase::Serving, _) => {
                 match method.as_str() {
                     // These must not miss a file that has just changed on the disk.
@@ -120,9 +135,9 @@ impl Server {
         match method.strip_prefix("textDocument/").unwrap_or_default() {
             "completion" => self.about(params, |asked| Ok(asked.completion(offset(asked)?))),
             "hover" => self.about(params, |asked| Ok(asked.hover(offset(asked)?))),
-            "codeAction" => {
-                self.about(params, |asked| Ok(asked.fixes(read::<CodeActionParams>(params)?.range)))
-            }
+            "codeAction" => self.about(params, |asked| {
+                Ok(asked.code_actions(read(&params["range"])?, read(&params["context"]["only"])?))
+            }),
             "definition" => self.about(params, |asked| Ok(asked.definitions(offset(asked)?))),
             "references" => self.about(params, |asked| {
                 Ok(asked.references(offset(asked)?, read(&params["context"]["includeDeclaration"])?))
@@ -241,19 +256,22 @@ fn changed(mut text: String, change: Change, encoding: Encoding) -> String {
     }
 }
 
-fn capabilities(encoding: Encoding) -> Value {
+fn capabilities(client: Client) -> Value {
+    // The protocol allows a provider's options only if the client has said that it knows them.
+    let options = |are_known: bool, options: Value| if are_known { options } else { json!(true) };
     json!({
         "serverInfo": { "name": "sortie", "version": env!("CARGO_PKG_VERSION") },
         "capabilities": {
-            "positionEncoding": encoding.name(),
+            "positionEncoding": client.encoding.name(),
             // Whole texts, so that one lost change cannot spoil all that follow.
             "textDocumentSync": { "openClose": true, "change": 1, "save": true },
             "completionProvider": { "triggerCharacters": ["(", "[", "{", "\"", "'", "."] },
             "hoverProvider": true,
-            "codeActionProvider": { "codeActionKinds": ["quickfix"] },
+            "codeActionProvider": options(client.takes_action_literals, json!({ "codeActionKinds": ["quickfix"] })),
+            "executeCommandProvider": { "commands": [APPLY_FIX] },
             "definitionProvider": true,
             "referencesProvider": true,
-            "renameProvider": { "prepareProvider": true },
+            "renameProvider": options(client.prepares_renames, json!({ "prepareProvider": true })),
             "documentSymbolProvider": true,
         },
     })
