@@ -82,7 +82,10 @@ fn leaves() -> Leaves<Game> {
 
 fn main() -> Result<(), sortie::Error> {
     let mut engine = Engine::new(leaves());
-    engine.load(&Sources::new().with("guard", "Tree(root: Sequence([Hurt, Bandage(seconds: 3)]))"));
+    eprintln!(
+        "{}",
+        engine.load(&Sources::new().with("guard", "Tree(root: Sequence([Hurt, Bandage(seconds: 3)]))"))
+    );
     let (id, mut guard) = (engine.spawn("guard")?, Guard { health: 20.0, is_kneeling: false });
     while engine.tick(id, &mut guard, &Level { is_raining: false }, 1.0) == Some(Status::Running) {
         println!("kneeling: {}", guard.is_kneeling);

@@ -33,7 +33,7 @@ impl Task<Game> for WalkTo {
 fn main() -> Result<(), sortie::Error> {
     let patrol = "Tree(root: Sequence([WalkTo(spot: 3), Wait(seconds: 2), WalkTo(spot: 0)]))";
     let mut engine = Engine::new(Leaves::new().task::<WalkTo>());
-    engine.load(&Sources::new().with("patrol", patrol));
+    eprintln!("{}", engine.load(&Sources::new().with("patrol", patrol)));
     let (id, mut guard) = (engine.spawn("patrol")?, Guard { at: 0.0 });
     while engine.tick(id, &mut guard, &(), 1.0) == Some(Status::Running) {
         println!("the guard is at {} m", guard.at);

@@ -46,7 +46,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     });
 
     let mut engine = Engine::new(Leaves::new().task::<Count>());
-    engine.watch(&folder)?;
+    eprintln!("{}", engine.watch(&folder)?);
     let shepherd = engine.spawn("shepherd")?;
     while engine.tick(shepherd, (), &(), FRAME.as_secs_f64()) == Some(Status::Running) {
         thread::sleep(FRAME);

@@ -37,7 +37,7 @@ impl Host for Game {
 
 fn main() -> Result<(), sortie::Error> {
     let mut engine = Engine::new(sortie_drones::leaves::<Game>());
-    engine.load(&sortie_trees::sources());
+    eprintln!("{}", engine.load(&sortie_trees::sources()));
 
     let rock = Contact::new(BodyId(0), Kind::Asteroid, 50.0);
     let mut couriers = Vec::new();

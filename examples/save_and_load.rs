@@ -37,7 +37,7 @@ impl Action<Game> for FindGold {
 
 fn new_engine() -> Engine<Game> {
     let mut engine = Engine::new(Leaves::new().action::<FindGold>());
-    engine.load(&Sources::new().with("miner", MINER));
+    eprintln!("{}", engine.load(&Sources::new().with("miner", MINER)));
     engine
 }
 

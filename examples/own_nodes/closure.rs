@@ -33,7 +33,7 @@ fn declared_leaf_runs_and_is_checked_like_any_other() {
     let (mut engine, mut said) = (sortie::Engine::new(leaves), Vec::new());
     let tree = |text| sortie::Sources::new().with("main", text);
     assert_eq!(engine.load(&tree(r#"Tree(root: Ask(txet: "why"))"#)).held, ["main"]);
-    engine.load(&tree(r#"Tree(root: Ask(text: "why"))"#));
+    assert!(!engine.load(&tree(r#"Tree(root: Ask(text: "why"))"#)).problems.has_errors());
     let id = engine.spawn("main").unwrap();
     engine.tick(id, &mut said, &crate::Yard::default(), 0.1);
     assert_eq!(said, ["why?"]);

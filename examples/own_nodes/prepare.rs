@@ -35,7 +35,7 @@ impl Action<Game> for Recite {
 fn verse_with_an_empty_line_is_refused_at_its_place_and_the_old_one_stays() {
     let (mut engine, mut said) = (sortie::Engine::new(crate::leaves().unwrap()), Vec::new());
     let tree = |verse| sortie::Sources::new().with("poet", format!("Tree(root: Recite(verse: {verse:?}))"));
-    engine.load(&tree("up / down"));
+    assert!(!engine.load(&tree("up / down")).problems.has_errors());
     let report = engine.load(&tree("up // down"));
     println!("{report}");
     assert_eq!((report.problems[0].message.as_str(), report.problems[0].column()), ("a line is empty", 26));

@@ -1,7 +1,7 @@
 //! What anybody in the village can know and do. None of it decides anything.
 
 use glam::Vec2;
-use sortie::{Action, Context, Input, Leaf, Leaves, Status, Task, Var};
+use sortie::{Action, Context, EntityId, Input, Leaf, Leaves, Status, Task, Var};
 
 use crate::world::{Deed, Side, Stealth};
 
@@ -86,7 +86,7 @@ struct Look {
     #[setting(default = 8, min = 0, unit = "m")]
     range: Input<f32>,
     /// Gets who it is.
-    into: Option<Var<Option<u64>>>,
+    into: Option<Var<Option<EntityId>>>,
 }
 
 impl Action<Stealth> for Look {
@@ -107,7 +107,7 @@ impl Action<Stealth> for Look {
 #[derive(Leaf)]
 struct Strike {
     /// Whom to strike.
-    target: Input<Option<u64>>,
+    target: Input<Option<EntityId>>,
     /// What it takes off.
     #[setting(default = 4, min = 0, unit = "hp")]
     damage: Input<f32>,

@@ -1,7 +1,7 @@
 //! The people of the village, and what they can do to it.
 
 use glam::Vec2;
-use sortie::{AgentId, Host, Setting};
+use sortie::{AgentId, EntityId, Host, Setting};
 
 pub(crate) struct Stealth;
 
@@ -38,13 +38,13 @@ pub(crate) struct Village {
 }
 
 impl Village {
-    pub(crate) fn person(&self, entity: Option<u64>) -> Option<&Person> {
-        self.people.get(usize::try_from(entity?).ok()?)
+    pub(crate) fn person(&self, entity: Option<EntityId>) -> Option<&Person> {
+        self.people.get(usize::try_from(entity?.0).ok()?)
     }
 
     /// Those within `radius` of `spot`, each with its entity.
-    pub(crate) fn near(&self, spot: Vec2, radius: f32) -> impl Iterator<Item = (u64, &Person)> {
-        (0..).zip(&self.people).filter(move |(_, person)| person.place.distance(spot) <= radius)
+    pub(crate) fn near(&self, spot: Vec2, radius: f32) -> impl Iterator<Item = (EntityId, &Person)> {
+        (0..).map(EntityId).zip(&self.people).filter(move |(_, person)| person.place.distance(spot) <= radius)
     }
 }
 

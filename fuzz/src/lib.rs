@@ -2,7 +2,7 @@
 
 pub mod wire;
 
-use sortie::{AgentId, AgentOptions, Engine, GroupId, Host, Leaves, Sources};
+use sortie::{EntityId, AgentId, AgentOptions, Engine, GroupId, Host, Leaves, Sources};
 
 pub struct Game;
 
@@ -18,7 +18,7 @@ pub const SQUAD: &str = include_str!("squad.ron");
 pub fn engine() -> Engine<Game> {
     let leaves = Leaves::<Game>::new()
         .fact(("health", ""), |_, _| 0.5_f32)
-        .fact_with(("distance_to", ""), |_, _, who: Option<u64>| who.map_or(f32::INFINITY, |who| who as f32))
+        .fact_with(("distance_to", ""), |_, _, who: Option<EntityId>| who.map_or(f32::INFINITY, |who| who.0 as f32))
         .event(("alarm", ""))
         .event_with::<f32>(("ping", ""));
     Engine::new(leaves)

@@ -37,7 +37,7 @@ fn tree(nodes: usize, first: usize) -> String {
 /// Parses, checks and compiles `text`, and starts an agent on it.
 fn load(text: &str) -> Engine<Game> {
     let mut engine = Engine::new(Leaves::new());
-    engine.load(&Sources::new().with("main", text));
+    assert!(!engine.load(&Sources::new().with("main", text)).problems.has_errors());
     let id = engine.spawn("main").expect("the tree is sound");
     engine.tick(id, (), &(), 0.1);
     engine

@@ -191,7 +191,7 @@ fn teams_that_were_saved_in_one_group_keep_their_shared_vars_and_claims() {
     let rewritten = Snapshot::from_bytes(&snapshot.to_bytes()).unwrap();
     let saved_again = Snapshot::from_bytes(&resume(&snapshot).snapshot().to_bytes()).unwrap();
     let mut restored = resume(&snapshot);
-    restored.restore(&snapshot).unwrap();
+    assert_eq!(restored.restore(&snapshot).unwrap().losses, []);
 
     for mut arena in [resume(&snapshot), resume(&rewritten), resume(&saved_again), restored] {
         assert_eq!((ships_in(&arena, "Drift"), ships_in(&arena, "Idle")), (vec![3, 4, 8], vec![9]));

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 use sortie::control::{Children, Composite, Decorator, Next};
-use sortie::{Action, Condition, Context, Host, Input, Leaf, Leaves, Status, Symbol, Task, Var};
+use sortie::{Action, Condition, Context, EntityId, Host, Input, Leaf, Leaves, Status, Symbol, Task, Var};
 
 pub(crate) struct Game;
 
@@ -24,7 +24,7 @@ pub(crate) fn leaves() -> Leaves<Game> {
         .event(("bell", "The bell rings."))
         .event_with::<f64>(("hit", "The agent is hurt.", "points"))
         .event_with::<[f32; 3]>(("noise", "Something is heard at a place."))
-        .event_with::<Option<u64>>(("spotted", "Somebody comes into view."))
+        .event_with::<Option<EntityId>>(("spotted", "Somebody comes into view."))
         .event_with::<Symbol>(("word", "Somebody speaks."));
     crate::states::add_tasks(leaves)
 }

@@ -103,7 +103,7 @@ fn an_engines_snapshot_of_format_1_goes_on_as_if_unbroken() {
     let saved: sortie::Snapshot = serde_json::from_slice(&read("release_1/small/engine_1.json")).unwrap();
     let [mut resumed, mut unbroken] = [(); 2].map(|()| Engine::new(Leaves::<Game>::new()).with_seed(5));
     assert_eq!(resumed.restore(&saved).unwrap().restarted, 0);
-    unbroken.load(saved.trees());
+    assert!(!unbroken.load(saved.trees()).problems.has_errors());
     let ids = [(); 3].map(|()| unbroken.spawn("main").unwrap());
     (0..7).for_each(|_| unbroken.tick_all(ids.map(|id| (id, ())), &(), 1.0));
     for id in ids.repeat(50) {
@@ -129,7 +129,7 @@ const SQUAD: &str = r#"Tree(
 /// The six survivors of 600 agents in two groups, seven seconds in, with claims, intervals and waiting events.
 fn squads() -> (Engine<Game>, Vec<sortie::AgentId>) {
     let mut engine = Engine::new(Leaves::<Game>::new().event_with::<f32>(("ping", ""))).with_seed(5);
-    engine.load(&Sources::new().with("main", SQUAD));
+    assert!(!engine.load(&Sources::new().with("main", SQUAD)).problems.has_errors());
     let options = |nth: u64| {
         sortie::AgentOptions::new()
             .with_group(sortie::GroupId::new(nth / 300))

@@ -129,6 +129,7 @@ impl AttachedGame {
         }
         let overview = &mut self.overview;
         overview.trees = state.trees.take().unwrap_or_else(|| overview.trees.clone());
+        overview.faults = state.faults.drain(..).filter_map(|fault| fault.resolve(&overview.trees)).collect();
         overview.census = std::mem::take(&mut state.census);
         overview.breakpoints = std::mem::take(&mut state.breakpoints);
         (overview.is_running, overview.is_paused) = (true, state.is_paused);

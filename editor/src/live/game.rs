@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use sortie::tools::link::{PlaceCensus, Watched};
-use sortie::{Breakpoint, Manifest, Outline, Place, Source, Sources, Trace, TreeCall, Value};
+use sortie::{Breakpoint, Fault, Manifest, Outline, Place, Source, Sources, Trace, TreeCall, Value};
 use sortie_language::edit::Edited;
 
 use super::history::{History, name_of};
@@ -120,6 +120,8 @@ pub(crate) struct Overview {
     /// The texts that `census` and `breakpoints` refer to.
     pub(crate) trees: Sources,
     pub(crate) census: PlaceCensus,
+    /// The faults that agents have met in `trees`.
+    pub(crate) faults: Vec<Fault>,
     pub(crate) breakpoints: Vec<Breakpoint>,
     /// Of the whole state, while paused.
     pub(crate) hash: Option<u64>,

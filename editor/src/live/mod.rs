@@ -69,6 +69,11 @@ impl Live {
         self.game.notices().remote_errors.take()
     }
 
+    /// The faults that the game's agents have met.
+    pub(crate) fn faults(&self) -> &[sortie::Fault] {
+        &self.game.overview().faults
+    }
+
     /// A node that the canvas should show: a breakpoint was hit, or a line of "why" clicked.
     pub(crate) fn take_focus(&mut self) -> Option<Place> {
         self.game.notices().focus.take()

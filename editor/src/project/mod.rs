@@ -11,7 +11,7 @@ mod saving;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
-use sortie::{Manifest, Problem, Problems, Source, Sources, TreeCall};
+use sortie::{Fault, Manifest, Problem, Problems, Source, Sources, TreeCall};
 use sortie_language::check::{CallGraph, survey};
 use sortie_language::edit::{self, Draft, Edited, Refusal, Rewrites};
 use sortie_language::view::Tree;
@@ -51,6 +51,11 @@ pub(crate) struct Project {
     last_parsed: BTreeMap<String, Source>,
     history: History,
     file_check: FileCheck,
+    /// What the checks have found, without the faults.
+    checked: Vec<Problem>,
+    /// What agents have met in play. Each holds while its file has that text.
+    faults: Vec<Fault>,
+    /// Both of those together.
     problems: Problems,
     /// As the tree tests last gave them.
     test_problems: Vec<Problem>,
@@ -80,6 +85,8 @@ impl Project {
             last_parsed: BTreeMap::new(),
             history: History::default(),
             file_check: |_| Vec::new(),
+            checked: Vec::new(),
+            faults: Vec::new(),
             problems: Problems::default(),
             test_problems: Vec::new(),
             calls: CallGraph::default(),
@@ -275,7 +282,26 @@ impl Project {
                 file.filter(is_new).map(|file| sortie::Problem::error(file, error.span, &error.message));
             problems.extend(placed);
         }
-        self.problems = problems.into_iter().collect();
+        self.checked = problems;
+        self.list_problems();
+    }
+
+    /// This runs no check, so it can follow counts that change on every frame.
+    pub(crate) fn set_faults(&mut self, faults: &[Fault]) {
+        if self.faults != faults {
+            self.faults = faults.to_vec();
+            self.list_problems();
+        }
+    }
+
+    fn list_problems(&mut self) {
+        let faults = self.faults.iter().map(Fault::problem).filter_map(|mut problem| {
+            let name = problem.source.name();
+            problem.source =
+                self.sources.get(name).filter(|file| file.text() == problem.source.text())?.clone();
+            Some(problem)
+        });
+        self.problems = self.checked.iter().cloned().chain(faults).collect();
     }
 
     /// Takes the nodes and trees of an attached game. Files that have been edited stay as they are.

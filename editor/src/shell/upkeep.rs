@@ -118,6 +118,7 @@ impl Editor {
             if let Some(errors) = live.take_remote_errors() {
                 session.project.set_game_errors(errors);
             }
+            session.project.set_faults(live.faults());
         }
         self.reopen_tabs();
         // Turning to another node or tab would leave the rest of a word to act as shortcuts.

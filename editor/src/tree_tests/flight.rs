@@ -10,6 +10,9 @@ use sortie_language::folder::needed_by;
 use super::battle::{Battle, Between};
 use super::{Coverage, Miss, Surroundings, TestFolder, Verdict};
 
+/// The figure that counts faults. A test that does not bound it allows none.
+const FAULTS: &str = "faults";
+
 impl TestFolder {
     fn scenario(&self, name: &str) -> Option<&Source> {
         self.scenarios.get(name).or(self.sources.get(name))
@@ -24,7 +27,7 @@ impl Battle {
             return Vec::from_iter(around.require("scenario", &self.scenario, scenarios.map(Source::name)));
         }
         let Ok((scenario, arena)) = self.start(around) else { return Vec::new() };
-        let figures = figures(&arena.summary());
+        let figures = figures(&arena);
         let named =
             self.expect.iter().map(|(name, bounds)| Located { value: name.clone(), span: bounds.span });
         let unknown =
@@ -74,13 +77,16 @@ impl Battle {
                 }
             }
         }
-        let figures = figures(&arena.summary());
+        let figures = figures(&arena);
         let miss = |(name, bounds): (&String, &Located<Between>)| {
             let actual = Some(figures[name]).filter(|actual| !bounds.range().contains(actual))?;
             let summary = format!("{name}: expected {} | actual {actual}", bounds.describe());
             Some(Miss { span: bounds.span, summary, details: Vec::new() })
         };
-        let misses: Vec<Miss> = self.expect.iter().filter_map(miss).collect();
+        let unexpected = arena.engine().faults().filter(|_| !self.expect.contains_key(FAULTS));
+        let of_faults =
+            unexpected.map(|fault| Miss::of_fault(self.scenario.span, "", fault, "a bound on `\"faults\"`"));
+        let misses: Vec<Miss> = of_faults.chain(self.expect.iter().filter_map(miss)).collect();
         if misses.is_empty() { Verdict::Passed } else { Verdict::Failed(misses) }
     }
 }
@@ -96,14 +102,15 @@ impl Between {
     }
 }
 
-fn figures(summary: &Summary) -> BTreeMap<String, u64> {
-    let Summary { collisions, crashed, shots, missiles, hits, .. } = *summary;
+fn figures(arena: &Arena) -> BTreeMap<String, u64> {
+    let summary @ Summary { collisions, crashed, shots, missiles, hits, .. } = arena.summary();
     let totals = [
         ("collisions", collisions),
         ("crashed", crashed),
         ("shots", shots),
         ("missiles", missiles),
         ("hits", hits),
+        (FAULTS, arena.engine().faults().map(|fault| fault.count).sum()),
     ];
     let of_teams = summary.teams.iter().flat_map(|(name, team)| {
         [("alive", team.alive), ("destroyed", team.destroyed), ("recovered", team.recovered)]

@@ -1,7 +1,7 @@
 //! The vars, facts and events that a test or `sortie trace` gives to a dry run.
 
 use sortie::tools::DryRun;
-use sortie::{EventDeclaration, FactDeclaration, Manifest, Source, Value};
+use sortie::{EventDeclaration, FactDeclaration, Manifest, Source, Symbol, Value};
 use sortie_language::check::{Contents, VarType, Wanted, read_contents};
 use sortie_language::expression::{is_name, names_in};
 use sortie_language::folder::strings;
@@ -57,10 +57,12 @@ impl Typed {
                 if manifest.vocabulary().fact(name).is_some_and(|(_, known)| known.gives == fact.gives) {
                     return Ok(());
                 }
+                manifest.remove_fact(name);
                 manifest.add_fact(fact)
             }
             Self::Send { name, ron } => {
                 let value = ron.as_ref().map(|ron| single(name, ron, None)).transpose()?;
+                manifest.remove_event(name);
                 manifest.add_event(EventDeclaration::new(name, value.map(|value| value.value_type())))
             }
         };
@@ -84,8 +86,8 @@ impl Typed {
                 let value = match (event.carries, ron) {
                     (None, None) => None,
                     (Some(holds), Some(ron)) => {
-                        let wanted =
-                            Wanted { var_type: VarType { holds, is_list: false }, words: Vec::new() };
+                        let words = event.words.iter().flat_map(|word| Symbol::new(word)).collect();
+                        let wanted = Wanted { var_type: VarType { holds, is_list: false }, words };
                         Some(single(name, ron, Some(&wanted))?)
                     }
                     (None, Some(_)) => {

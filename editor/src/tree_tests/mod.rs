@@ -19,7 +19,7 @@ use std::cell::OnceCell;
 use std::collections::BTreeSet;
 use std::fmt;
 
-use sortie::{Manifest, Problem, Problems, Setting, Source, Sources, Span};
+use sortie::{Fault, Manifest, Problem, Problems, Setting, Source, Sources, Span};
 use sortie_language::check::read_file;
 use sortie_language::declare::Located;
 use sortie_language::wording::{abridge, nearest};
@@ -177,6 +177,21 @@ pub struct Miss {
     pub summary: String,
     /// Lines to show below that, in a fixed-width font.
     pub details: Vec<String>,
+}
+
+impl Miss {
+    /// A fault that the test did not expect. `expectation` is what the test would have to say to allow it.
+    fn of_fault(span: Span, prefix: &str, fault: &Fault, expectation: &str) -> Self {
+        let problem = fault.problem();
+        Self {
+            span,
+            summary: format!("{prefix}{}", problem.message),
+            details: vec![
+                format!("  at {}:{}", problem.file(), problem.line()),
+                format!("  if that is meant, expect it with {expectation}"),
+            ],
+        }
+    }
 }
 
 /// A problem that has yet to be placed, in a file or in a flag.

@@ -38,10 +38,22 @@ pub(super) enum Order {
 }
 
 pub(super) enum Check {
-    Running { nodes: Nodes, is_wanted: bool },
-    Happens { nodes: Nodes, what: LeafEvent, is_wanted: bool },
-    Var { name: String, contents: Contents },
+    Running {
+        nodes: Nodes,
+        is_wanted: bool,
+    },
+    Happens {
+        nodes: Nodes,
+        what: LeafEvent,
+        is_wanted: bool,
+    },
+    Var {
+        name: String,
+        contents: Contents,
+    },
     Result(Status),
+    /// A fault is met whose message contains this text.
+    Fault(String),
 }
 
 /// All that go by one name.
@@ -212,6 +224,7 @@ impl Planner<'_> {
                 }
             });
         }
+        checks.extend(step.faults.iter().map(|words| (words.span, Ok(Check::Fault(words.value.clone())))));
         checks.extend(step.result.map(|result| (result.span, Ok(Check::Result(result.value.into())))));
         checks
             .into_iter()

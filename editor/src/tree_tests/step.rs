@@ -39,6 +39,9 @@ pub(super) struct At {
     pub(super) never: Names,
     #[setting(default = {})]
     pub(super) vars: Values,
+    /// Words from the message of each fault that must be met. Any other fault fails the test.
+    #[setting(default = [])]
+    pub(super) faults: Names,
     pub(super) result: Option<Located<RootResult>>,
 }
 
@@ -76,7 +79,9 @@ impl At {
     }
 
     pub(super) fn expects_something(&self) -> bool {
-        [&self.running, &self.not_running, &self.happens, &self.never].iter().any(|names| !names.is_empty())
+        [&self.running, &self.not_running, &self.happens, &self.never, &self.faults]
+            .iter()
+            .any(|names| !names.is_empty())
             || !self.vars.is_empty()
             || self.result.is_some()
     }

@@ -2,10 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use sortie::tools::{DryRun, LeafEvent};
+use sortie::tools::{DryRun, DryTick, LeafEvent};
 use sortie::{Happening, Note, Status, Trace};
 use sortie_language::check::Contents;
 use sortie_language::expression::equal;
+use sortie_language::syntax::quote;
 
 use super::naming::{ancestors, label};
 use super::plan::{Check, Nodes};
@@ -109,8 +110,12 @@ fn reason(trace: &Trace, nodes: &Nodes) -> Vec<String> {
     let telling = earlier.filter(|event| event.node == node || outline.nodes[event.node].kind.is_leaf());
     let mut lines: Vec<String> = Vec::new();
     for event in telling.filter(|event| event.what != Happening::Start).take(3) {
-        let notes: Vec<String> =
-            event.notes.iter().filter(|note| matches!(note, Note::Text(_))).map(Note::to_string).collect();
+        let notes: Vec<String> = event
+            .notes
+            .iter()
+            .filter(|note| !matches!(note, Note::Table { .. }))
+            .map(Note::to_string)
+            .collect();
         let notes = if notes.is_empty() { String::new() } else { format!(": {}", notes.join("; ")) };
         lines.extend(
             event_of(event.what)
@@ -128,7 +133,7 @@ fn reason(trace: &Trace, nodes: &Nodes) -> Vec<String> {
 pub(super) fn difference(
     check: &Check,
     run: &DryRun,
-    status: Status,
+    tick: &DryTick,
     trace: &Trace,
 ) -> Option<(String, Vec<String>)> {
     let not = |is_wanted: bool| if is_wanted { "" } else { "not " };
@@ -149,8 +154,10 @@ pub(super) fn difference(
             let actual = run.contents(name).filter(|actual| !are_equal(actual, contents))?;
             Some((format!("expected `{name}` to be {contents}, but it is {actual}"), Vec::new()))
         }
-        Check::Result(expected) => (status != *expected)
-            .then(|| (format!("expected the result {expected}, but it is {status}"), Vec::new())),
+        Check::Result(expected) => (tick.status != *expected)
+            .then(|| (format!("expected the result {expected}, but it is {}", tick.status), Vec::new())),
+        Check::Fault(words) => (!tick.faults.iter().any(|fault| fault.message.contains(words)))
+            .then(|| (format!("expected a fault that says {}", quote(words)), Vec::new())),
     }
 }
 

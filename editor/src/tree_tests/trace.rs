@@ -3,11 +3,11 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use sortie::tools::{DryRun, Script};
-use sortie::{NodeKind, Problem, Problems, Setting, Source, Sources, TreeCall};
+use sortie::{Fault, NodeKind, Problem, Problems, Setting, Source, Sources, TreeCall};
 use sortie_language::declare::Located;
 use sortie_language::folder::needed_by;
 
-use super::plan::Plan;
+use super::plan::{Check, Plan};
 use super::step::{At, Values};
 use super::story::{Story, difference};
 use super::strays::strays;
@@ -186,11 +186,21 @@ impl Trace {
             }
             story.add(number, &trace);
             let due = plan.steps.iter().filter(|step| step.ticks.contains(&number));
-            let of_steps = due.flat_map(|step| &step.checks).filter_map(|check| {
-                let (summary, details) = difference(check, &run, tick.status, &trace)?;
+            let checks = due.flat_map(|step| &step.checks);
+            let is_expected = |fault: &Fault| {
+                checks
+                    .clone()
+                    .any(|check| matches!(&check.value, Check::Fault(words) if fault.message.contains(words)))
+            };
+            let of_faults = tick.faults.iter().filter(|fault| !is_expected(fault)).map(|fault| {
+                let help = format!("`At(tick: {number}, faults: [\"words of its message\"])`");
+                Miss::of_fault(self.tree.span, &format!("tick {number}: "), fault, &help)
+            });
+            let of_steps = checks.clone().filter_map(|check| {
+                let (summary, details) = difference(check, &run, &tick, &trace)?;
                 Some(Miss { span: check.span, summary: format!("tick {number}: {summary}"), details })
             });
-            let mut misses: Vec<Miss> = of_steps.collect();
+            let mut misses: Vec<Miss> = of_faults.chain(of_steps).collect();
             if let Some(last) = misses.last_mut() {
                 last.details.extend(story.lines(number));
             }

@@ -65,7 +65,7 @@ fn compare_prints_its_keys() {
 #[test]
 fn trace_prints_its_keys() {
     let shell = Shell::with(&[("a.ron", r#"Tree(vars: {"at": (0, 0, 0), "foe": NoEntity}, root: Walk)"#)]);
-    let tick = json!({"tick": 0, "agent": 0, "status": "", "events": [[""]], "vars": {"at": [0], "foe": ""}});
+    let tick = json!({"tick": 0, "agent": 0, "status": "", "events": [[""]], "faults": [], "vars": {"at": [0], "foe": ""}});
     assert_prints(&shell, "trace a.ron --task Walk=R --agents 2 --vars --json", tick);
 }
 

@@ -3,6 +3,7 @@
 mod check;
 mod compare;
 mod exit_status;
+mod faults;
 mod folders;
 mod json_keys;
 mod lsp;

@@ -98,7 +98,12 @@ fn the_game() {
             .event_with::<f64>(("order", "")),
     );
     let patched = std::fs::read_to_string(Path::new(&folder).join("patched"));
-    engine.load(&Sources::new().with("baker", patched.as_deref().unwrap_or(BAKER)));
+    assert!(
+        !engine
+            .load(&Sources::new().with("baker", patched.as_deref().unwrap_or(BAKER)))
+            .problems
+            .has_errors()
+    );
     let bakers: Vec<_> =
         (0..1000).map(|_| engine.spawn(TreeCall::new("baker").with("rest", 0.2)).unwrap()).collect();
     engine.set_name(bakers[1], "Ada");
@@ -354,4 +359,14 @@ fn moment_of_an_attached_game_becomes_a_test() {
         text.contains(r#"args: { "rest": 0.2 }"#) && text.contains(r#"happens: ["Bake success"]"#),
         "{text}"
     );
+}
+
+#[test]
+fn fault_in_the_game_is_a_problem_in_the_editor() {
+    let state = TempDir::new().unwrap();
+    let _game = Game::start(state.path());
+    let lost = r#"Tree(params: {"rest": 1}, vars: {"ovens": [1], "nth": 7}, root: Wait(seconds: "ovens[nth] * rest"))"#;
+    let mut user = attaching_with_baker(lost, &state);
+    user.clicks("Problems");
+    user.sees("fault: the index 7 is out of range");
 }

@@ -92,3 +92,13 @@ fn ship_that_thinks_at_intervals_is_explained_between_its_ticks_too() {
         user.sees_all(&["FlyToGoal running", "since 0."]);
     }
 }
+
+#[test]
+fn fault_is_in_problems_and_in_why() {
+    let lost = r#"Tree(vars: {"route": [4], "next": 3}, root: If(name: "Look", when: "route[next] > 0"))"#;
+    let mut user = User::opening(&[("sentry", lost), ("skirmish", PATROL)]);
+    user.sees("The scenario is over");
+    user.sees("Look failed: fault: the index 3 is out of range");
+    user.clicks("Problems");
+    user.sees("it has been met");
+}

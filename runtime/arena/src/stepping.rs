@@ -166,8 +166,10 @@ fn tell_of_hits(world: &World, engine: &mut Engine<ArenaHost>) {
     for hit in world.events.iter().filter(|event| event.kind == EventKind::Hit) {
         let victim = hit.target.and_then(|id| world.body(id));
         let victim = victim.and_then(|body| world.body(body.mounted_on().unwrap_or(body.id())));
-        if let Some(agent) = victim.and_then(|body| body.agent).filter(|&agent| engine.heeds(agent, "hit")) {
-            let _ = engine.send_with(agent, "hit", Some(hit.by.0));
+        if let Some(agent) =
+            victim.and_then(|body| body.agent).filter(|&agent| engine.listens_for(agent, "hit"))
+        {
+            let _ = engine.send_with(agent, "hit", sortie::EntityId::from(hit.by));
         }
     }
 }

@@ -95,7 +95,8 @@ fn main() {
         .insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_millis(50)))
         .add_systems(FixedUpdate, fly.after(SortieSystems));
     let world = app.world_mut();
-    world.resource_mut::<Trees<Game>>().engine_mut().load(&sortie_trees::sources());
+    let report = world.resource_mut::<Trees<Game>>().engine_mut().load(&sortie_trees::sources());
+    eprintln!("{report}");
 
     world.spawn(Rock(Contact::new(BodyId(0), Kind::Asteroid, 50.0)));
     let couriers = [(1, Vec3::X * 500.0), (2, Vec3::X * -500.0)].map(|(number, start)| {

@@ -9,8 +9,9 @@ use sortie::{AgentId, AgentOptions, Error, GroupId, Host, Sources, TreeCall, Val
 
 use crate::signal::Letter;
 
-/// The most events that are kept for a brain that has not started: as many as can wait for an agent.
-const MOST_LETTERS: usize = 64;
+/// The most events of one kind that are kept for a brain that has not started. It is one more than can wait for an
+/// agent, so the engine reports any loss as a fault once the brain starts.
+const MOST_LETTERS: usize = 65;
 
 /// Gives its entity a tree, from the first fixed update at which that tree has loaded.
 ///
@@ -114,8 +115,9 @@ impl Mind {
     }
 
     pub(crate) fn keep(&mut self, letter: Letter) {
-        if self.mail.len() >= MOST_LETTERS {
-            self.mail.pop_front();
+        let mut of_kind = (0..self.mail.len()).filter(|&index| self.mail[index].event == letter.event);
+        if let Some(oldest) = of_kind.next().filter(|_| 1 + of_kind.count() >= MOST_LETTERS) {
+            self.mail.remove(oldest);
         }
         self.mail.push_back(letter);
     }

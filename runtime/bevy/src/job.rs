@@ -128,6 +128,13 @@ pub struct Run {
     is_joined: bool,
 }
 
+/// The copy is as if saved and loaded, so a rollback finds its job again.
+impl Clone for Run {
+    fn clone(&self) -> Self {
+        Self { link: Option::<End>::from(self.link.clone()).into(), is_joined: false }
+    }
+}
+
 impl Run {
     fn rejoin<T: Send + Sync + 'static>(&mut self) -> WorldChange {
         self.is_joined = true;

@@ -109,6 +109,8 @@ impl<H: Host> SortiePlugin<H> {
 impl<Agent: IterQueryData + 'static, View: WorldView> Plugin for SortiePlugin<Ecs<Agent, View>>
 where
     Engine<Ecs<Agent, View>>: Send,
+    for<'a> <Ecs<Agent, View> as Host>::Agent<'a>: Send,
+    for<'w> <Ecs<Agent, View> as Host>::World<'w>: Sync,
 {
     fn build(&self, app: &mut App) {
         if !app.world().contains_resource::<Assets<TreeAsset>>() {
@@ -124,6 +126,7 @@ where
             .add_systems(PreUpdate, trees::load::<Ecs<Agent, View>>)
             .add_systems(FixedUpdate, forward_messages::<Ecs<Agent, View>>.in_set(Sensing))
             .add_systems(FixedUpdate, ticking::tick::<Agent, View>.in_set(SortieSystems).after(Sensing))
+            .add_systems(FixedUpdate, ticking::warn_of_unmatched::<Agent, View>.in_set(Sensing))
             .add_systems(Last, names::follow::<Ecs<Agent, View>>)
             .add_observer(ticking::line_up::<Ecs<Agent, View>>)
             .add_observer(ticking::end::<Agent, View>);

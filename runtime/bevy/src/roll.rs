@@ -1,6 +1,6 @@
 //! Which entity has which agent.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use bevy_ecs::entity::{Entity, EntityHashMap};
 use sortie::AgentId;
@@ -12,6 +12,8 @@ pub(crate) struct Roll {
     pub(crate) agents: EntityHashMap<AgentId>,
     /// Those that have no agent yet, each with its turn to get one.
     pub(crate) waiting: EntityHashMap<u64>,
+    /// The agents that were left out of the last tick, and have given back their claims.
+    pub(crate) resting: BTreeSet<AgentId>,
     turns: u64,
 }
 

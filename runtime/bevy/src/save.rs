@@ -82,8 +82,8 @@ impl TryFrom<File<Snapshot>> for Save {
     }
 }
 
-/// An entity in a task's state, which is mapped with the [`Save`]. A plain `Entity` there is saved as a
-/// number like any other, and is not. Its default is `Entity::PLACEHOLDER`.
+/// An entity for a task's state, which must have a default: this one's is `Entity::PLACEHOLDER`. It is mapped with
+/// the [`Save`], as a plain `Entity` in a state is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(from = "Value", into = "Value")]
 pub struct SavedEntity(pub Entity);

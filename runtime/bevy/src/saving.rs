@@ -41,7 +41,10 @@ where
         let mut trees = world.resource_mut::<Self>();
         let (snapshot, entities) = (trees.engine_mut().snapshot(), trees.roll.all());
         let saved = |entity| Some((SavedEntity(entity), world.get::<Brain<H>>(entity)?.mind.clone()));
-        Save { snapshot, brains: entities.into_iter().filter_map(saved).collect() }
+        let brains: Vec<(SavedEntity, Mind)> = entities.into_iter().filter_map(saved).collect();
+        // The trees that brains wait for are needed to map the entities in their overrides.
+        let wanted = brains.iter().filter_map(|(_, mind)| Some(mind.wanted.as_ref()?.tree()));
+        Save { snapshot: snapshot.with_trees(wanted), brains }
     }
 
     /// Starts loading today's files of the trees in `save`. True once each has loaded, or has failed to.

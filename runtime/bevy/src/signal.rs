@@ -25,7 +25,7 @@ enum Audience {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Letter {
-    event: String,
+    pub(crate) event: String,
     pub(crate) value: Option<Value>,
 }
 

@@ -1,11 +1,14 @@
 //! Starts, ticks and ends agents.
 
+use std::collections::{BTreeSet, HashSet};
+
+use bevy_ecs::archetype::{Archetype, ArchetypeId};
 use bevy_ecs::entity_disabling::Disabled;
 use bevy_ecs::prelude::*;
 use bevy_ecs::query::IterQueryData;
 use bevy_ecs::system::{StaticSystemParam, SystemParamValidationError};
 use bevy_time::Time;
-use sortie::{Engine, Host};
+use sortie::{AgentId, Engine, Host};
 
 use crate::{Brain, Ecs, Trees, WorldChange, WorldView};
 
@@ -32,6 +35,8 @@ pub(crate) fn tick<Agent: IterQueryData + 'static, View: WorldView>(
     mut commands: Commands,
 ) where
     Engine<Ecs<Agent, View>>: Send,
+    for<'a> <Ecs<Agent, View> as Host>::Agent<'a>: Send,
+    for<'w> <Ecs<Agent, View> as Host>::World<'w>: Sync,
 {
     let world = match view {
         Ok(view) => View::shorten(view.into_inner()),
@@ -51,11 +56,45 @@ pub(crate) fn tick<Agent: IterQueryData + 'static, View: WorldView>(
         give_tree(&mut trees, entity, brain, agent, &world);
     }
 
-    let lent = agents.reborrow().into_iter().filter_map(|(_, brain, agent)| Some((brain.agent()?, agent)));
-    let mut lent: Vec<_> = lent.collect();
-    lent.sort_by_key(|(id, _)| *id);
-    trees.engine_mut().tick_all(lent, &world, time.delta_secs_f64());
+    let active = agents.reborrow().into_iter().filter_map(|(_, brain, agent)| Some((brain.agent()?, agent)));
+    let mut active: Vec<_> = active.collect();
+    active.sort_by_key(|(id, _)| *id);
+    release_claims_of_others(&mut trees, &active);
+    trees.engine_mut().tick_all(active, &world, time.delta_secs_f64());
     queue_changes(&mut trees, &mut commands);
+    for (id, call) in trees.take_early_switches() {
+        if let Some((_, mut brain, _)) = trees.entity(id).and_then(|entity| agents.get_mut(entity).ok()) {
+            brain.set_tree(call);
+        }
+    }
+}
+
+/// An agent that is disabled, or has lost a component, is not ticked, and must not keep others from its claims.
+fn release_claims_of_others<H: Host, T>(trees: &mut Trees<H>, active: &[(AgentId, T)]) {
+    let was_resting = std::mem::take(&mut trees.roll.resting);
+    if active.len() < trees.roll.entities.len() {
+        let is_resting = |id: &AgentId| active.binary_search_by_key(id, |(id, _)| *id).is_err();
+        let resting: BTreeSet<AgentId> = trees.roll.entities.keys().copied().filter(is_resting).collect();
+        resting.difference(&was_resting).for_each(|&id| trees.engine_mut().release_claims(id));
+        trees.roll.resting = resting;
+    }
+}
+
+/// Logs a warning for brains that the agent query does not match, once for each set of components.
+pub(crate) fn warn_of_unmatched<Agent: IterQueryData + 'static, View: WorldView>(
+    brains: Query<(Entity, &Archetype), With<Brain<Ecs<Agent, View>>>>,
+    matched: Query<Agent::ReadOnly, With<Brain<Ecs<Agent, View>>>>,
+    mut reported: Local<HashSet<ArchetypeId>>,
+) {
+    if brains.count() == matched.count() {
+        return;
+    }
+    for (entity, archetype) in brains {
+        if !matched.contains(entity) && reported.insert(archetype.id()) {
+            let query = std::any::type_name::<Agent>();
+            log::warn!("the brain of {entity} is not ticked, as the entity lacks a component of `{query}`");
+        }
+    }
 }
 
 /// Starts the agent or changes its tree, if the tree that it wants can be had.

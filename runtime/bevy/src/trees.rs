@@ -7,7 +7,7 @@ use std::sync::{Mutex, PoisonError};
 
 use bevy_asset::{AssetEvent, AssetPath, AssetServer, Assets, Handle};
 use bevy_ecs::prelude::*;
-use sortie::{AgentId, Engine, Host, Report, Sources};
+use sortie::{AgentId, Engine, Host, Report, Sources, TreeCall};
 use sortie_language::check::survey;
 
 use crate::TreeAsset;
@@ -56,12 +56,23 @@ impl<H: Host> Trees<H> {
     }
 
     /// Starts loading a tree and its subtrees. A [`Brain`](crate::Brain) does this for its own;
-    /// call it for a tree that only a leaf's `switch_tree` or the game's overrides name.
+    /// call it for a tree that only the game's overrides name, or so that a leaf's `switch_tree` need not wait.
     pub fn preload(&mut self, tree: &str) {
         if !self.handles.contains_key(tree) && self.engine_mut().trees().get(tree).is_none() {
             self.handles.insert(tree.to_owned(), None);
             self.awaited.insert(tree.to_owned());
         }
+    }
+
+    /// Takes the switches that leaves have asked for, to trees that are not loaded yet but may be.
+    pub(crate) fn take_early_switches(&mut self) -> Vec<(AgentId, TreeCall)> {
+        let Self { engine, handles, awaited, .. } = self;
+        let engine = engine.get_mut().unwrap_or_else(PoisonError::into_inner);
+        let early = engine.take_refused_switches(|call, error| {
+            matches!(error, sortie::Error::UnknownTree { .. })
+                && (awaited.contains(call.tree()) || !handles.contains_key(call.tree()))
+        });
+        early.into_iter().map(|(agent, call, _)| (agent, call)).collect()
     }
 
     /// The entity of an agent, such as one that a trace or a report names.
@@ -139,7 +150,8 @@ pub(crate) fn load<H: Host>(
         news.extend(arrived.iter().next().map(|_| trees.engine_mut().load(&arrived)));
     }
     for report in news.into_iter().filter(|report| *report != Report::default()) {
-        let is_trouble = !report.problems.is_empty() || !report.refused_switches.is_empty();
+        let is_trouble =
+            !report.problems.is_empty() || !report.faults.is_empty() || !report.refused_switches.is_empty();
         log::log!(if is_trouble { log::Level::Warn } else { log::Level::Info }, "{report}");
         trees.loads += 1;
         trees.logged.clear();

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use sortie_language::FactArguments;
 use sortie_language::declare::Operand;
-use sortie_language::expression::{Argument, Expression};
+use sortie_language::expression::{Argument, Expression, Fault, FaultSlot};
 
 use crate::storage::{Numbers, PAGE_ROWS, Row, Rows, VarLayout};
 use crate::{Host, Input, Value, VarValue};
@@ -38,56 +38,72 @@ pub(crate) type Fact<H> = Arc<dyn Compute<H>>;
 /// The agents of a page, as the game has lent them.
 pub(crate) type Agents<'a, H> = [Option<<H as Host>::Agent<'a>>; PAGE_ROWS];
 
-/// A fact behind one indirect call a page: like a leaf, it is inlined into its own loop over the rows.
-pub(crate) trait Compute<H: Host>: Send + Sync {
-    fn value(&self, agent: &H::Agent<'_>, world: &H::World<'_>, args: &[Value]) -> Value;
-
-    fn numbers(
-        &self,
-        agents: &Agents<H>,
-        world: &H::World<'_>,
-        args: &[Argument],
-        rows: Rows,
-        out: &mut Numbers,
-    );
-
-    fn holding(&self, agents: &Agents<H>, world: &H::World<'_>, args: &[Argument], rows: Rows) -> Rows;
+/// What a fact is computed from, for the rows of a page.
+pub(crate) struct FactCall<'c, 'a, 'w, H: Host> {
+    pub(crate) agents: &'c Agents<'a, H>,
+    pub(crate) world: &'c H::World<'w>,
+    pub(crate) args: &'c [Argument<'c>],
+    pub(crate) fault: &'c FaultSlot,
 }
 
-pub(crate) fn fact<H: Host, A: FactArguments + 'static, T: VarValue>(
-    compute: impl Fn(&H::Agent<'_>, &H::World<'_>, A) -> T + Send + Sync + 'static,
+/// A fact behind one indirect call a page: like a leaf, it is inlined into its own loop over the rows.
+pub(crate) trait Compute<H: Host>: Send + Sync {
+    fn value(&self, agent: &H::Agent<'_>, world: &H::World<'_>, args: &[Value], fault: &FaultSlot) -> Value;
+
+    fn numbers(&self, call: &FactCall<H>, rows: Rows, out: &mut Numbers);
+
+    fn holding(&self, call: &FactCall<H>, rows: Rows) -> Rows;
+}
+
+pub(crate) fn fact<H: Host, A: FactArguments + 'static>(
+    compute: impl Fn(&H::Agent<'_>, &H::World<'_>, A) -> Result<Value, Fault> + Send + Sync + 'static,
 ) -> Fact<H> {
     Arc::new(Function(compute, PhantomData))
 }
 
-struct Function<F, A, T>(F, PhantomData<fn(A) -> T>);
+struct Function<F, A>(F, PhantomData<fn(A)>);
 
-impl<H: Host, A: FactArguments, T: VarValue, F> Compute<H> for Function<F, A, T>
+impl<F, A: FactArguments> Function<F, A> {
+    #[inline(always)]
+    fn in_row<H: Host>(&self, &FactCall { agents, world, args, fault }: &FactCall<H>, row: Row) -> Value
+    where
+        F: Fn(&H::Agent<'_>, &H::World<'_>, A) -> Result<Value, Fault>,
+    {
+        let checked = A::check_words(|nth| args[nth].get(row));
+        or_raise(
+            checked.and_then(|()| self.0(agent_in(agents, row), world, A::from_columns(args, row))),
+            fault,
+        )
+    }
+}
+
+#[inline(always)]
+fn or_raise(result: Result<Value, Fault>, slot: &FaultSlot) -> Value {
+    result.unwrap_or_else(|fault| {
+        slot.raise(fault);
+        Value::Bool(false)
+    })
+}
+
+impl<H: Host, A: FactArguments, F> Compute<H> for Function<F, A>
 where
-    F: Fn(&H::Agent<'_>, &H::World<'_>, A) -> T + Send + Sync,
+    F: Fn(&H::Agent<'_>, &H::World<'_>, A) -> Result<Value, Fault> + Send + Sync,
 {
-    fn value(&self, agent: &H::Agent<'_>, world: &H::World<'_>, args: &[Value]) -> Value {
-        self.0(agent, world, A::from_values(args)).into()
+    fn value(&self, agent: &H::Agent<'_>, world: &H::World<'_>, args: &[Value], fault: &FaultSlot) -> Value {
+        or_raise(
+            A::check_words(|nth| args[nth]).and_then(|()| self.0(agent, world, A::from_values(args))),
+            fault,
+        )
     }
 
-    fn numbers(
-        &self,
-        agents: &Agents<H>,
-        world: &H::World<'_>,
-        args: &[Argument],
-        rows: Rows,
-        out: &mut Numbers,
-    ) {
+    fn numbers(&self, call: &FactCall<H>, rows: Rows, out: &mut Numbers) {
         for row in rows {
-            out[row.index()] =
-                f64::from_value(self.0(agent_in(agents, row), world, A::from_columns(args, row)).into());
+            out[row.index()] = f64::from_value(self.in_row(call, row));
         }
     }
 
-    fn holding(&self, agents: &Agents<H>, world: &H::World<'_>, args: &[Argument], rows: Rows) -> Rows {
-        rows.keep(|row| {
-            bool::from_value(self.0(agent_in(agents, row), world, A::from_columns(args, row)).into())
-        })
+    fn holding(&self, call: &FactCall<H>, rows: Rows) -> Rows {
+        rows.keep(|row| bool::from_value(self.in_row(call, row)))
     }
 }
 

@@ -47,7 +47,7 @@ use crate::{Context, Host, Leaf, Status};
 pub trait Composite<H: Host>: Leaf {
     /// What one agent remembers; `()` if nothing. It is kept from one run to the next, and goes through
     /// reloads and into snapshots. What is for one run only is reset in [`start`](Self::start).
-    type State: Default + Send + Serialize + DeserializeOwned + 'static;
+    type State: Clone + Default + Send + Serialize + DeserializeOwned + 'static;
 
     /// How many children it must have, if not any number. The checker sees to it.
     const CHILDREN: Option<usize> = None;
@@ -65,7 +65,7 @@ pub trait Composite<H: Host>: Leaf {
     ///
     /// No choice can hang a frame. A child that has started or returned running in this visit is not
     /// ticked again: asking for it ends the visit with running. Asking for a child that does not
-    /// exist fails the node.
+    /// exist is a [fault](crate::Fault).
     fn next(&self, state: &mut Self::State, children: &Children, cx: &mut Context<H>) -> Next;
 
     /// The run has ended with `result`.
@@ -82,7 +82,7 @@ pub trait Composite<H: Host>: Leaf {
 /// A node with one child. It starts, finishes and is halted as a [`Composite`] is.
 pub trait Decorator<H: Host>: Leaf {
     /// As for a [`Composite`](Composite::State).
-    type State: Default + Send + Serialize + DeserializeOwned + 'static;
+    type State: Clone + Default + Send + Serialize + DeserializeOwned + 'static;
 
     /// Begins a run.
     fn start(&self, state: &mut Self::State, cx: &mut Context<H>) {

@@ -76,7 +76,7 @@ impl<H: Host> Behaviour<H> {
     }
 
     /// As the `start`, `tick` and `halt` of a [`Task`](crate::Task).
-    pub fn task<State: Default + Send + Serialize + DeserializeOwned + 'static>(
+    pub fn task<State: Clone + Default + Send + Serialize + DeserializeOwned + 'static>(
         start: impl Fn(&mut Context<H>) -> State + Send + Sync + 'static,
         tick: impl Fn(&mut State, &mut Context<H>) -> Status + Send + Sync + 'static,
         halt: impl Fn(&mut State, &mut Context<H>) + Send + Sync + 'static,

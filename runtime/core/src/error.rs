@@ -80,6 +80,15 @@ pub enum Error {
         /// The type of what was given.
         found: Option<ValueType>,
     },
+    /// A value is of the event's type, but cannot be sent with it.
+    #[error("cannot send the event `{}`: {reason}", printable(.name))]
+    #[non_exhaustive]
+    UnfitEventValue {
+        /// The event's name.
+        name: String,
+        /// Such as a word that the game's enum lacks.
+        reason: String,
+    },
     /// A snapshot contradicts itself, for this reason.
     #[error("the snapshot is damaged: {}", printable(.0))]
     DamagedSnapshot(String),

@@ -3,7 +3,7 @@
 use arrayvec::ArrayVec;
 use sortie_language::FactArguments;
 use sortie_language::declare::{EventDeclaration, FactDeclaration};
-use sortie_language::expression::{Argument, MOST_ARGS};
+use sortie_language::expression::{Argument, Fault, MOST_ARGS, check_word};
 
 use crate::bindings::{self, Fact};
 use crate::storage::Row;
@@ -31,19 +31,20 @@ impl From<(&str, &str, &str)> for About {
 }
 
 /// ```
+/// # use sortie::EntityId;
 /// # struct Guard { health: f32, at: f32 }
 /// # struct Game;
 /// # impl sortie::Host for Game { type Agent<'a> = &'a mut Guard; type World<'w> = [f32]; type Command = (); }
 /// let leaves = sortie::Leaves::<Game>::new()
 ///     .fact(("health", "Its share of hit points."), |guard, _| guard.health)
-///     .fact_with(("distance_to", "How far off somebody is.", "m"), |guard, places, who: Option<u64>| {
-///         who.map_or(f32::INFINITY, |who| (places[who as usize] - guard.at).abs())
+///     .fact_with(("distance_to", "How far off somebody is.", "m"), |guard, places, who: Option<EntityId>| {
+///         who.map_or(f32::INFINITY, |who| (places[who.0 as usize] - guard.at).abs())
 ///     })
 ///     .event(("alarm", "The bell has rung."))
 ///     .event_with::<[f32; 3]>(("noise", "Something was heard there."));
 /// ```
 ///
-/// These methods panic on a name that a tree could not write, and on the type [`Value`].
+/// These methods panic on a name that a tree could not write, on a name that is taken, and on the type [`Value`].
 impl<H: Host> Leaves<H> {
     /// Adds a fact: something that expressions can read. It is computed only where it is read, perhaps
     /// several times in a tick, and must change nothing.
@@ -72,7 +73,9 @@ impl<H: Host> Leaves<H> {
         if A::words().iter().any(|words| !words.is_empty()) {
             fact.takes_words = A::words().into_iter().map(owned).collect();
         }
-        if let Err(cause) = self.add_fact(fact, bindings::fact(compute)) {
+        let compute =
+            bindings::fact::<H, _>(move |agent, world, args| Ok(compute(agent, world, args).into_operand()));
+        if let Err(cause) = self.add_fact(fact, compute) {
             panic!("cannot register a fact: {cause}");
         }
         self
@@ -110,7 +113,8 @@ impl<H: Host> Leaves<H> {
         self
     }
 
-    /// Adds a fact whose types are known only at run time. A result of another type reads as zero.
+    /// Adds a fact whose types are known only at run time. A result of another type, or a word that the declaration
+    /// lacks, is a [fault](crate::Fault).
     ///
     /// # Errors
     /// If the declaration is wrong.
@@ -119,10 +123,18 @@ impl<H: Host> Leaves<H> {
         fact: FactDeclaration,
         compute: impl Fn(&H::Agent<'_>, &H::World<'_>, &[Value]) -> Value + Send + Sync + 'static,
     ) -> Result<(), crate::dynamic::DeclarationError> {
-        self.add_fact(
-            fact,
-            bindings::fact::<H, _, _>(move |agent, world, Untyped(args)| compute(agent, world, &args)),
-        )
+        let declared = fact.clone();
+        let checked = bindings::fact::<H, _>(move |agent, world, Untyped(args)| {
+            std::iter::zip(&declared.takes_words, &args)
+                .try_for_each(|(words, &arg)| check_word(words, arg))?;
+            match compute(agent, world, &args) {
+                value if value.value_type() == declared.gives => {
+                    check_word(&declared.words, value).map(|()| value)
+                }
+                value => Err(Fault::WrongType { expected: declared.gives, found: value.value_type() }),
+            }
+        });
+        self.add_fact(fact, checked)
     }
 
     fn add_fact(
@@ -130,10 +142,8 @@ impl<H: Host> Leaves<H> {
         fact: FactDeclaration,
         compute: Fact<H>,
     ) -> Result<(), crate::dynamic::DeclarationError> {
-        let index = self.manifest.0.add_fact(fact)?;
-        let mut facts = self.code.facts.to_vec();
-        facts.splice(index..facts.len().min(index + 1), [compute]);
-        self.code.facts = facts.into();
+        self.manifest.0.add_fact(fact)?;
+        self.code.facts = self.code.facts.iter().cloned().chain([compute]).collect();
         Ok(())
     }
 
@@ -164,6 +174,10 @@ impl FactArguments for Untyped {
 
     fn from_columns(args: &[Argument], row: Row) -> Self {
         Self(args.iter().map(|arg| arg.get(row)).collect())
+    }
+
+    fn check_words(_: impl Fn(usize) -> Value) -> Result<(), Fault> {
+        Ok(())
     }
 }
 

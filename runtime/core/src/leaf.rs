@@ -1,8 +1,7 @@
 //! What a game implements to add a leaf.
 
+use serde::Serialize;
 use serde::de::DeserializeOwned;
-use serde::{Deserialize, Serialize};
-
 use sortie_language::declare::Data;
 
 use crate::{Context, Declaration, Host, NodeKind, Refusal, Status};
@@ -64,9 +63,9 @@ pub trait Action<H: Host>: Leaf {
 /// Every `start` is followed by exactly one finish, which is a `tick` that does not return
 /// [`Status::Running`], or by exactly one `halt`.
 pub trait Task<H: Host>: Leaf {
-    /// What one agent remembers from start to end; `()` if nothing. It goes into snapshots, unless
-    /// it is wrapped in [`Unsaved`].
-    type State: Default + Send + Serialize + DeserializeOwned + 'static;
+    /// What one agent remembers from start to end; `()` if nothing. A rollback clones it, and a save
+    /// serialises it, unless it is wrapped in [`Unsaved`](crate::Unsaved).
+    type State: Clone + Default + Send + Serialize + DeserializeOwned + 'static;
 
     /// Begins a run. `tick` follows at once.
     fn start(&self, cx: &mut Context<H>) -> Self::State {
@@ -80,22 +79,5 @@ pub trait Task<H: Host>: Leaf {
     /// Cleans up a run that is cut short: by a parent, a reload, a change of tree or the agent's removal.
     fn halt(&self, state: &mut Self::State, cx: &mut Context<H>) {
         let _ = (state, cx);
-    }
-}
-
-/// The state of a task that opts out of snapshots, such as a handle. After a restore, the task
-/// starts afresh.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Unsaved<T>(pub T);
-
-impl<T> Serialize for Unsaved<T> {
-    fn serialize<S: serde::Serializer>(&self, _: S) -> Result<S::Ok, S::Error> {
-        Err(serde::ser::Error::custom("this state is not saved"))
-    }
-}
-
-impl<'de, T> Deserialize<'de> for Unsaved<T> {
-    fn deserialize<D: serde::Deserializer<'de>>(_: D) -> Result<Self, D::Error> {
-        Err(serde::de::Error::custom("this state is not saved"))
     }
 }

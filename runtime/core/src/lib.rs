@@ -29,7 +29,8 @@
 //! }
 //!
 //! let mut engine = Engine::new(Leaves::new().condition::<Hurt>());
-//! engine.load(&Sources::new().with("rest", "Tree(root: Sequence([Hurt(below: 50), Wait(seconds: 2)]))"));
+//! let trees = Sources::new().with("rest", "Tree(root: Sequence([Hurt(below: 50), Wait(seconds: 2)]))");
+//! eprintln!("{}", engine.load(&trees));
 //! let id = engine.spawn("rest")?;
 //! assert_eq!(engine.tick(id, &mut Guard { health: 40.0 }, &(), 0.1), Some(Status::Running));
 //! # Ok::<(), sortie::Error>(())
@@ -54,6 +55,8 @@ mod refusal;
 
 mod error;
 mod trace;
+
+mod fault;
 
 mod storage;
 
@@ -92,9 +95,10 @@ pub use agent_id::{AgentId, GroupId};
 pub use context::Context;
 pub use engine::{AgentOptions, Engine, Recipient};
 pub use error::Error;
+pub use fault::Fault;
 pub use game::About;
 pub use host::{Host, Status};
-pub use leaf::{Action, Condition, Leaf, Task, Unsaved};
+pub use leaf::{Action, Condition, Leaf, Task};
 pub use manifest::{Manifest, check};
 pub use refusal::Refusal;
 pub use registry::Leaves;
@@ -106,9 +110,10 @@ pub use sortie_language::declare::{
     SettingDeclaration, SettingType, Var,
 };
 pub use sortie_language::{
-    FactArguments, Problem, Problems, Severity, Source, Sources, Span, Symbol, SymbolTooLong, TreeCall,
-    Value, ValueType, VarValue,
+    EntityId, FactArguments, Problem, Problems, Severity, Source, Sources, Span, Symbol, SymbolTooLong,
+    TreeCall, Value, ValueType, VarValue,
 };
+pub use storage::Unsaved;
 pub use trace::{
     Breakpoint, Census, Event, EventFate, FateKind, HaltCause, Happening, NodeCount, NodeInfo, Note, Outline,
     Place, Trace, Trigger,

@@ -58,6 +58,8 @@ pub enum Note {
         /// A cell for each heading.
         rows: Vec<Vec<String>>,
     },
+    /// The message of a [fault](crate::Fault) that the node met.
+    Fault(String),
 }
 
 impl From<String> for Note {
@@ -83,6 +85,7 @@ impl fmt::Display for Note {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Text(text) => f.write_str(text),
+            Self::Fault(message) => write!(f, "fault: {message}"),
             Self::Table { columns, rows } => {
                 let lines: Vec<String> =
                     std::iter::once(columns).chain(rows).map(|cells| cells.join(" | ")).collect();
@@ -141,9 +144,9 @@ pub enum FateKind {
     Arrived,
     /// The `On` of this index took it.
     Taken(usize),
-    /// It grew too old for every `On` in the tree.
+    /// No `On` took it, and none can any more.
     Expired,
-    /// Too many came after it.
+    /// Too many of its kind came after it. This is a [fault](crate::Fault).
     PushedOut,
 }
 

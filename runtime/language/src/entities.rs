@@ -1,9 +1,32 @@
-//! Finds entities in RON, to give them other ids when a game is loaded.
+//! Finds entities in what is saved, to give them other ids when a game is loaded.
 
 use crate::Source;
 use crate::syntax::{ExprKind, TokenKind, tokens};
 
-/// Maps each [`Value::Entity`](crate::Value::Entity) in what serde has written as `text`.
+/// Whether `number`, which the Rust type called `type_name` has given to serde, is one of Bevy's entities.
+///
+/// Bevy's `Entity` serialises as a plain `u64`, so only its type tells it from a count. A wrapper that is
+/// `transparent` or `untagged` hides even that. Its number is then judged by its bits: an entity's low half is its
+/// index inverted, and its high half is its generation, which fits about one random number in four million.
+#[cfg(feature = "bevy")]
+pub fn is_foreign_entity(type_name: &str, number: u64) -> bool {
+    let (index, generation) = (!(number as u32), number >> 32);
+    match type_name.trim_start_matches('&') {
+        "u64" | "usize" => false,
+        name if name == std::any::type_name::<bevy_ecs::entity::Entity>() => {
+            number != bevy_ecs::entity::Entity::PLACEHOLDER.to_bits()
+        }
+        _ => index < 1 << 22 && generation < 1 << 20,
+    }
+}
+
+/// Without Bevy, no plain number is an entity.
+#[cfg(not(feature = "bevy"))]
+pub fn is_foreign_entity(_type_name: &str, _number: u64) -> bool {
+    false
+}
+
+/// Maps each [`Value::Entity`](crate::Value::Entity) in a state that a snapshot of version 1 or 2 holds as RON.
 pub fn map_serialised(text: &str, map: &mut impl FnMut(u64) -> u64) -> String {
     map_numbers(text, |before| before.ends_with(&["Entity", "(", "Some", "("]), map)
 }

@@ -13,7 +13,9 @@ pub mod declare;
 pub mod edit;
 #[doc(hidden)]
 pub mod entities;
+mod entity_id;
 pub mod expression;
+mod fix;
 pub mod folder;
 pub mod index;
 pub mod limits;
@@ -30,6 +32,7 @@ mod watch;
 pub mod wording;
 
 pub use call::TreeCall;
+pub use entity_id::EntityId;
 pub use problem::{Problem, Problems, Severity};
 pub use source::{OTHER_KINDS, Source};
 pub use sources::{Sources, is_clutter_name};

@@ -63,7 +63,7 @@ impl Vocabulary {
             problems.extend(errors.map(|(error, entry)| Problem::error(source, entry.span, error.0)));
         };
         report("nodes", file.nodes.into_iter().map(|node| self.add(node, Rules::default())).collect());
-        report("facts", file.facts.into_iter().map(|fact| self.add_fact(fact).map(drop)).collect());
+        report("facts", file.facts.into_iter().map(|fact| self.add_fact(fact)).collect());
         report("events", file.events.into_iter().map(|event| self.add_event(event)).collect());
         if problems.is_empty() { Ok(self) } else { Err(problems.into_iter().collect()) }
     }

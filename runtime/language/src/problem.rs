@@ -6,6 +6,7 @@ use std::ops::Deref;
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 
 use crate::Source;
+use crate::fix::Fix;
 use crate::syntax::Span;
 use crate::wording::printable;
 
@@ -41,12 +42,21 @@ pub struct Problem {
     pub message: String,
     /// The likely fix.
     pub help: Option<String>,
+    /// Edits that may mend it, which have yet to be tried.
+    pub(crate) fixes: Vec<Fix>,
 }
 
 impl Problem {
     /// A mistake that stops `source` from loading.
     pub fn error(source: &Source, span: Span, message: impl Into<String>) -> Self {
-        Self { severity: Severity::Error, source: source.clone(), span, message: message.into(), help: None }
+        Self {
+            severity: Severity::Error,
+            source: source.clone(),
+            span,
+            message: message.into(),
+            help: None,
+            fixes: Vec::new(),
+        }
     }
 
     /// Something in `source` that was probably not meant.
@@ -65,6 +75,16 @@ impl Problem {
     #[must_use]
     pub fn with_any_help(self, help: Option<String>) -> Self {
         Self { help, ..self }
+    }
+
+    pub(crate) fn with_fixes(self, fixes: impl IntoIterator<Item = Fix>) -> Self {
+        Self { fixes: fixes.into_iter().collect(), ..self }
+    }
+
+    /// Adds the help "write `text`", and the sure fix that puts `text` in the problem's place.
+    pub(crate) fn write(self, text: &str) -> Self {
+        let fix = Fix::writing(self.span, text).sure();
+        self.with_help(format!("write `{text}`")).with_fixes([fix])
     }
 
     /// The file's path, or `NAME.ron` for text in memory.

@@ -162,7 +162,9 @@ impl Source {
     }
 
     fn problem(&self, error: &SyntaxError) -> Problem {
-        Problem::error(self, error.span, &error.message).with_any_help(error.help.clone())
+        Problem::error(self, error.span, &error.message)
+            .with_any_help(error.help.clone())
+            .with_fixes(error.fixes.clone())
     }
 
     /// The line and column of a byte, both from 1. Columns count characters.
@@ -237,6 +239,8 @@ fn decode(bytes: Vec<u8>) -> (String, Option<SyntaxError>) {
 }
 
 /// Equal if the name and the contents are.
+impl Eq for Source {}
+
 impl PartialEq for Source {
     fn eq(&self, other: &Self) -> bool {
         let (a, b) = (&self.0, &other.0);

@@ -154,6 +154,17 @@ impl Value {
         }
     }
 
+    /// Whether it is a NaN, or a vector with one.
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn is_nan(&self) -> bool {
+        match self {
+            Self::Number(number) => number.is_nan(),
+            Self::Vector([x, y, z]) => x.is_nan() | y.is_nan() | z.is_nan(),
+            _ => false,
+        }
+    }
+
     /// Its type.
     pub fn value_type(&self) -> ValueType {
         match self {

@@ -1,20 +1,21 @@
 //! The Rust types that vars are read and written as.
 
 use crate::columns::Row;
-use crate::expression::Argument;
-use crate::{Symbol, Value, ValueType};
+use crate::expression::{Argument, Fault, snap_to_whole};
+use crate::{EntityId, Symbol, Value, ValueType};
 
 /// A Rust type that a var is read or written as: `bool`, `f32`, `f64`, a whole number, `[f32; 3]`,
-/// [`Symbol`], `Option<u64>` for an entity, or [`Value`] for any of them. With the feature `glam`, also
+/// [`Symbol`], `Option<`[`EntityId`]`>` for an entity, or [`Value`] for any of them. With the feature `glam`, also
 /// `Vec3`, and `Vec2`, whose `z` is 0. Derive it for an enum without data, to have a `OneOf` var.
 /// With `sortie-bevy`, also Bevy's `Vec2`, `Vec3` and `Entity`, whose `PLACEHOLDER` is `NoEntity`.
 ///
-/// A whole number is read with its fraction dropped, and stops at the ends of its type.
+/// A whole number is read with its fraction dropped, and stops at the ends of its type. One that an `f64` cannot
+/// hold exactly converts to a NaN, which every var and event refuses.
 ///
 /// All the `Value` settings of one leaf must be given the same type.
 #[diagnostic::on_unimplemented(
     message = "a var cannot hold a `{Self}`",
-    note = "use `bool`, a number, `[f32; 3]`, `Symbol`, `Option<u64>` for an entity or `Value`, or `#[derive(VarValue)]` on an enum"
+    note = "use `bool`, a number, `[f32; 3]`, `Symbol`, `Option<EntityId>` for an entity or `Value`, or `#[derive(VarValue)]` on an enum"
 )]
 pub trait VarValue: Copy + Into<Value> + Send + Sync + 'static {
     #[doc(hidden)]
@@ -32,6 +33,25 @@ pub trait VarValue: Copy + Into<Value> + Send + Sync + 'static {
     /// in the test kit.
     #[doc(hidden)]
     fn from_value(value: Value) -> Self;
+
+    /// Checks that [`from_value`](Self::from_value) can read `value`: an enum must have its word.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn check_word(value: &Value) -> Result<(), Fault> {
+        match value {
+            Value::Symbol(word) if !Self::WORDS.is_empty() && !Self::WORDS.contains(&word.as_str()) => {
+                Err(Fault::UnknownWord(*word))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// The value that an expression computes with. Unlike `into`, it rounds a huge whole number.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn into_operand(self) -> Value {
+        self.into()
+    }
 }
 
 impl VarValue for Value {
@@ -61,13 +81,36 @@ macro_rules! var_value {
     )*};
 }
 
-var_value!(bool => Bool, f32 => Number, f64 => Number, [f32; 3] => Vector, Symbol => Symbol, Option<u64> => Entity);
+var_value!(bool => Bool, f32 => Number, f64 => Number, [f32; 3] => Vector, Symbol => Symbol);
+
+impl From<Option<EntityId>> for Value {
+    #[inline]
+    fn from(entity: Option<EntityId>) -> Self {
+        Self::Entity(entity.map(|EntityId(id)| id))
+    }
+}
+
+impl From<EntityId> for Value {
+    fn from(entity: EntityId) -> Self {
+        Some(entity).into()
+    }
+}
+
+impl VarValue for Option<EntityId> {
+    const TYPE: Option<ValueType> = Some(ValueType::Entity);
+
+    #[inline]
+    fn from_value(value: Value) -> Self {
+        if let Value::Entity(id) = value { id.map(EntityId) } else { None }
+    }
+}
 
 macro_rules! whole_value {
     ($($rust:ty),*) => {$(
         impl From<$rust> for Value {
             fn from(value: $rust) -> Self {
-                Self::Number(value as f64)
+                let is_exact = <$rust>::BITS <= f64::MANTISSA_DIGITS || value as f64 as i128 == value as i128;
+                Self::Number(if is_exact { value as f64 } else { f64::NAN })
             }
         }
 
@@ -77,19 +120,18 @@ macro_rules! whole_value {
 
             #[inline]
             fn from_value(value: Value) -> Self {
-                whole(f64::from_value(value)) as Self
+                snap_to_whole(f64::from_value(value)) as Self
+            }
+
+            #[inline]
+            fn into_operand(self) -> Value {
+                Value::Number(self as f64)
             }
         }
     )*};
 }
 
 whole_value!(u8, u16, u32, u64, usize, i8, i16, i32, i64);
-
-/// Ten steps of 0.1 fall just short of 1, and are read as 1, just as they compare equal to it.
-#[inline]
-fn whole(number: f64) -> f64 {
-    if number as f32 == number.round() as f32 { number.round() } else { number.trunc() }
-}
 
 #[cfg(any(feature = "glam", feature = "glam-033"))]
 macro_rules! vector_values {
@@ -138,7 +180,9 @@ impl VarValue for bevy_ecs::entity::Entity {
 
     #[inline]
     fn from_value(value: Value) -> Self {
-        <Option<u64>>::from_value(value).and_then(Self::try_from_bits).unwrap_or(Self::PLACEHOLDER)
+        <Option<EntityId>>::from_value(value)
+            .and_then(|id| Self::try_from_bits(id.0))
+            .unwrap_or(Self::PLACEHOLDER)
     }
 }
 
@@ -162,6 +206,16 @@ pub trait FactArguments {
 
     #[doc(hidden)]
     fn from_columns(args: &[Argument], row: Row) -> Self;
+
+    /// Checks that each enum among the arguments has the word that `arg` gives for its index.
+    #[doc(hidden)]
+    fn check_words(arg: impl Fn(usize) -> Value) -> Result<(), Fault>;
+}
+
+/// Reads the argument only if `T` is an enum, so that other types pay nothing.
+#[inline(always)]
+fn check_word<T: VarValue>(arg: impl FnOnce() -> Value) -> Result<(), Fault> {
+    if T::WORDS.is_empty() { Ok(()) } else { T::check_word(&arg()) }
 }
 
 impl<T: VarValue> FactArguments for T {
@@ -181,6 +235,11 @@ impl<T: VarValue> FactArguments for T {
     #[inline]
     fn from_columns(args: &[Argument], row: Row) -> Self {
         args[0].get(row)
+    }
+
+    #[inline]
+    fn check_words(arg: impl Fn(usize) -> Value) -> Result<(), Fault> {
+        check_word::<T>(|| arg(0))
     }
 }
 
@@ -205,6 +264,13 @@ macro_rules! fact_arguments {
             #[allow(clippy::unused_unit, unused_variables, reason = "for the empty tuple")]
             fn from_columns(args: &[Argument], row: Row) -> Self {
                 ($(args[$index].get::<$name>(row),)*)
+            }
+
+            #[inline]
+            #[allow(unused_variables, reason = "for the empty tuple")]
+            fn check_words(arg: impl Fn(usize) -> Value) -> Result<(), Fault> {
+                $(check_word::<$name>(|| arg($index))?;)*
+                Ok(())
             }
         }
     )*};

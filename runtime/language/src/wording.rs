@@ -7,28 +7,104 @@ use crate::Symbol;
 /// The most words of a `OneOf` that a message lists or searches.
 const MOST_WORDS: usize = 128;
 
-/// The candidate that `name` is most likely a slip for, if any is close.
+/// Other tools' spellings of built-in names, in lower case. Each means exactly the same.
+const SYNONYMS: [(&str, &[&str]); 8] = [
+    (
+        "AtLeast",
+        &["greaterequal", "greaterorequal", "greaterthanorequal", "greaterthanorequalto", "ge", "geq", "gte"],
+    ),
+    ("AtMost", &["lessequal", "lessorequal", "lessthanorequal", "lessthanorequalto", "le", "leq", "lte"]),
+    ("Equal", &["equals", "equalto", "eq"]),
+    ("Fallback", &["selector"]),
+    ("Greater", &["greaterthan", "gt"]),
+    ("Invert", &["inverter", "not"]),
+    ("Less", &["lessthan", "lt"]),
+    ("NotEqual", &["notequals", "notequalto", "unequal", "ne", "neq"]),
+];
+
+/// Swapping one of these for its partner turns a name into its opposite, however few letters change.
+const OPPOSITES: [(&str, &str); 8] = [
+    ("dis", "en"),
+    ("min", "max"),
+    ("dis", ""),
+    ("in", ""),
+    ("no", ""),
+    ("non", ""),
+    ("not", ""),
+    ("un", ""),
+];
+
+/// The candidate that `name` was most likely meant as, if any is close.
+///
+/// It is never the opposite of `name`. There is none if two candidates are each one keystroke away.
 ///
 /// ```
-/// assert_eq!(sortie_language::wording::nearest("sequnce", ["Fallback", "Sequence"]), Some("Sequence"));
+/// use sortie_language::wording::nearest;
+///
+/// assert_eq!(nearest("sequnce", ["Fallback", "Sequence"]), Some("Sequence"));
+/// assert_eq!(nearest("disabled", ["enabled"]), None);
 /// ```
 pub fn nearest<'c>(name: &str, candidates: impl IntoIterator<Item = &'c str>) -> Option<&'c str> {
     // Comparing costs the product of the lengths, and nobody types names this long.
     const LONGEST: usize = 100;
-    let name = (name.len() <= LONGEST).then(|| name.to_lowercase())?;
-    let allowed = name.chars().count().div_ceil(3);
-    let scored =
-        candidates.into_iter().filter(|candidate| candidate.len() <= LONGEST).filter_map(|candidate| {
-            let lower = candidate.to_lowercase();
-            let distance = strsim::osa_distance(&name, &lower);
-            let is_part =
-                name.len().min(lower.len()) >= 3 && (lower.contains(&name) || name.contains(&lower));
-            (distance <= allowed || is_part).then_some((distance, candidate))
-        });
-    scored.min().map(|(_, candidate)| candidate)
+    let name = (name.len() <= LONGEST).then(|| letters(name))?;
+    let (allowed, synonym) = (name.chars().count().div_ceil(3), synonym(&name));
+    let score = |candidate: &'c str| {
+        let other = letters(candidate);
+        let distance = if synonym == Some(candidate) { 0 } else { strsim::osa_distance(&name, &other) };
+        let is_part = name.len().min(other.len()) >= 3 && (other.contains(&name) || name.contains(&other));
+        ((distance <= allowed || is_part) && !are_opposites(&name, &other)).then_some((distance, candidate))
+    };
+    let close: Vec<_> =
+        candidates.into_iter().filter(|candidate| candidate.len() <= LONGEST).filter_map(score).collect();
+    let &(least, best) = close.iter().min()?;
+    let is_tied = least <= 1 && close.iter().any(|&(distance, other)| distance == least && other != best);
+    (!is_tied).then_some(best)
 }
 
-/// The same among the words of a `OneOf`. A very long list is not searched, as every use could misspell one.
+/// Whether `typed` can only be a slip for `name`, and not a name in its own right.
+///
+/// That holds for other letter case or separators, for a synonym, for two letters swapped, and for a letter
+/// that is lost or added. A changed letter or digit, as in `fear` for `near`, often makes another name.
+pub(crate) fn is_slip(typed: &str, name: &str) -> bool {
+    let [a, b] = [typed, name].map(|text| letters(text).chars().collect::<Vec<char>>());
+    if a == b || synonym(&letters(typed)) == Some(name) {
+        return true;
+    }
+    let (short, long) = if a.len() <= b.len() { (a, b) } else { (b, a) };
+    let at = short.iter().zip(&long).take_while(|(a, b)| a == b).count();
+    let is_one_keystroke = match (&short[at..], &long[at..]) {
+        ([a, b, rest @ ..], [c, d, other @ ..]) if (a, b, rest) == (d, c, other) => {
+            a.is_alphabetic() && b.is_alphabetic()
+        }
+        // A last letter may tell two names apart, as in `post` and `post_b`.
+        ([], [added]) => *added == 's' || short.last() == Some(added) && added.is_alphabetic(),
+        (rest, [added, other @ ..]) => at > 0 && rest == other && added.is_alphabetic(),
+        _ => false,
+    };
+    is_one_keystroke && long.len() >= 4
+}
+
+/// `name` in lower case, without the separators between its words.
+pub(crate) fn letters(name: &str) -> String {
+    name.chars().filter(|c| !matches!(c, '_' | '-' | ' ')).flat_map(char::to_lowercase).collect()
+}
+
+fn synonym(letters: &str) -> Option<&'static str> {
+    SYNONYMS.iter().find_map(|(ours, theirs)| theirs.contains(&letters).then_some(*ours))
+}
+
+fn are_opposites(a: &str, b: &str) -> bool {
+    let turns_into = |from: &str, to: &str| {
+        OPPOSITES.iter().any(|(part, partner)| {
+            from.match_indices(part)
+                .any(|(at, _)| [&from[..at], partner, &from[at + part.len()..]].concat() == to)
+        })
+    };
+    turns_into(a, b) || turns_into(b, a)
+}
+
+/// The [`nearest`] of the words of a `OneOf`. A very long list is not searched, as every use could misspell one.
 pub fn nearest_word<'w>(word: &str, words: &'w [Symbol]) -> Option<&'w str> {
     nearest(word, words.iter().map(Symbol::as_str).take_while(|_| words.len() <= MOST_WORDS))
 }

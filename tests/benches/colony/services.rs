@@ -56,7 +56,7 @@ fn trees(copies: usize) -> Sources {
 
 fn colony(outer: Option<&str>, unused_trees: usize) -> Sortie {
     let mut engine = engine();
-    engine.load(&trees(unused_trees));
+    _ = engine.load(&trees(unused_trees));
     Sortie::within(engine, outer, Case::Fresh, AGENTS)
 }
 
@@ -74,7 +74,7 @@ fn roll_back(Sortie { engine, .. }: &mut Sortie) -> Duration {
 fn save_and_load(Sortie { engine, .. }: &mut Sortie) -> Duration {
     timed(|| {
         let file = serde_json::to_string(&engine.snapshot()).expect("it can be written");
-        engine.restore(&serde_json::from_str(&file).expect("it can be read")).expect("it is sound");
+        _ = engine.restore(&serde_json::from_str(&file).expect("it can be read")).expect("it is sound");
     })
 }
 
@@ -102,7 +102,7 @@ impl Watched {
             std::fs::write(folder.path().join(format!("{}.ron", tree.name())), tree.text())
                 .expect("it can be written");
         }
-        engine.watch(folder.path()).expect("it can be watched");
+        _ = engine.watch(folder.path()).expect("it can be watched");
         let guard = trees.get("guard").expect("it is there").text().to_owned();
         Self { colony: Sortie::within(engine, None, Case::Fresh, AGENTS), folder, guard, spawned: 0 }
     }
@@ -111,7 +111,7 @@ impl Watched {
     /// comes, and the last one goes. Returns the longest update.
     fn longest_pause(&mut self) -> Duration {
         let engine = &mut self.colony.engine;
-        engine.update();
+        _ = engine.update();
         writeln!(self.guard, "// Edited.").expect("a string takes anything");
         std::fs::write(self.folder.path().join("guard.ron"), &self.guard).expect("it can be written");
         let (mut longest, mut report) = (Duration::ZERO, None);

@@ -36,7 +36,7 @@ const PICK: &str =
 #[test]
 fn steady_tick_allocates_nothing() {
     let mut engine = Engine::new(Leaves::new().action::<Shout>());
-    engine.load(&Sources::new().with("main", EVERY_NODE).with("pick", PICK));
+    _ = engine.load(&Sources::new().with("main", EVERY_NODE).with("pick", PICK));
     let ids: Vec<AgentId> =
         (0..300).map(|index| engine.spawn(if index % 5 == 0 { "pick" } else { "main" }).unwrap()).collect();
     let mut shouts = vec![0; ids.len()];
@@ -75,7 +75,7 @@ fn steady_tick_allocates_nothing_with_expressions_events_and_groups() {
         .fact(("shouts", ""), |shouts, _| **shouts)
         .event_with::<f32>(("ping", ""));
     let mut engine = Engine::new(leaves);
-    engine.load(&Sources::new().with("main", EVERY_LATER_NODE));
+    _ = engine.load(&Sources::new().with("main", EVERY_LATER_NODE));
     let in_group = |index: u64| sortie::AgentOptions::new().with_group(sortie::GroupId::new(index / 8));
     let ids: Vec<AgentId> =
         (0..80).map(|index| engine.spawn_with("main", &in_group(index)).unwrap()).collect();

@@ -46,7 +46,7 @@ fn calls_that_are_gone_hold_nothing() {
     let [fresh, used] = [0, 200].map(|calls| {
         bytes(|| {
             let mut engine = engine();
-            engine.load(&sources());
+            _ = engine.load(&sources());
             let ids: Vec<_> = (0..calls)
                 .map(|laps| engine.spawn(TreeCall::new("guard").with("laps", laps)).unwrap())
                 .collect();
@@ -62,7 +62,7 @@ fn a_number_var_takes_eight_bytes() {
     let held = |vars: &str, agents: usize| {
         bytes(|| {
             let mut engine = engine();
-            engine.load(&Sources::new().with("main", format!("Tree(vars: {{{vars}}}, root: Idle)")));
+            _ = engine.load(&Sources::new().with("main", format!("Tree(vars: {{{vars}}}, root: Idle)")));
             (0..agents).for_each(|_| _ = engine.spawn("main").unwrap());
             engine
         })

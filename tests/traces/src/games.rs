@@ -1,6 +1,6 @@
 //! Random trees of all built-in nodes, with events, groups, a save and a reload.
 
-use sortie::{AgentOptions, Context, Engine, GroupId, Host, Leaf, Leaves, Sources, Status, Task};
+use sortie::{AgentOptions, Context, Engine, EntityId, GroupId, Host, Leaf, Leaves, Sources, Status, Task};
 
 use crate::dice::Dice;
 use crate::record::{Record, print};
@@ -100,7 +100,7 @@ pub(crate) fn play(seed: u64, record: &mut Record) {
     let leaves = Leaves::<Game>::new()
         .task::<Work>()
         .fact(("heat", "How hot it is."), |(), heat| *heat)
-        .event_with::<Option<u64>>(("call", "Somebody calls."));
+        .event_with::<Option<EntityId>>(("call", "Somebody calls."));
     let mut engine = Engine::new(leaves).with_seed(seed);
     print(&engine.load(&trees(&mut dice)).summary());
     // More than a page. Traces are kept for a few, and the save has the others.
@@ -113,7 +113,7 @@ pub(crate) fn play(seed: u64, record: &mut Record) {
     engine.set_profiling(true);
     for tick in 0..24 {
         let (heat, called) = (dice.below(100) as f32 / 10.0, GroupId::new(dice.below(6) as u64));
-        engine.send_with(called, "call", Some(u64::MAX - tick)).expect("it is declared");
+        engine.send_with(called, "call", EntityId(u64::MAX - tick)).expect("it is declared");
         engine.tick_all(agents.iter().map(|&agent| (agent, ())), &heat, 0.05);
         record.traces(&mut engine);
         print(&format!("{:?}", engine.take_commands().collect::<Vec<_>>()));
@@ -121,7 +121,7 @@ pub(crate) fn play(seed: u64, record: &mut Record) {
             record.profile(&engine);
             let save = serde_json::to_string(&engine.snapshot()).expect("any snapshot can be saved");
             print(&save);
-            engine.load(&trees(&mut dice));
+            _ = engine.load(&trees(&mut dice));
             print(
                 &engine
                     .restore(&serde_json::from_str(&save).expect("it is whole"))

@@ -258,6 +258,7 @@ impl Flight {
             inputs: self.recording.labels(),
             trees: arena.engine().trees().clone(),
             census: self.census(),
+            faults: arena.engine().faults().cloned().collect(),
             memory: format!("The timeline takes about {used:.1} of its {budget} MiB."),
             ..Overview::default()
         }

@@ -7,7 +7,7 @@ use clap::Args;
 use serde::Serialize;
 use serde_json::{Value as Json, json};
 use sortie::tools::{DryRun, DryTick, LeafEvent, Script};
-use sortie::{Manifest, NodeKind, Source, Status, Value};
+use sortie::{Fault, Manifest, NodeKind, Source, Status, Value};
 use sortie_editor::tree_tests::inputs::Typed;
 use sortie_editor::tree_tests::strays::{Stray, strays};
 use sortie_language::check::Contents;
@@ -108,6 +108,7 @@ struct Line<'t> {
     agent: Option<u32>,
     status: Status,
     events: &'t [(String, LeafEvent)],
+    faults: Vec<&'t str>,
     #[serde(skip_serializing_if = "Option::is_none")]
     vars: Option<Json>,
 }
@@ -154,6 +155,7 @@ impl Trace {
                 if self.agents.is_some() { "agent  " } else { "" }
             ))?;
         }
+        let mut faulty_places = BTreeSet::new();
         for number in 0..self.ticks {
             for (_, source) in swaps.iter().filter(|(tick, _)| *tick == number) {
                 swap_in(&mut run, source);
@@ -166,6 +168,8 @@ impl Trace {
                     let note = "`--branch NAME=1` ticks its first child; S, F and R give that result";
                     Failure::Noted(format!("tick {number}: {error}"), note.to_owned())
                 })?;
+                let new_faults = tick.faults.iter().filter(|fault| faulty_places.insert(fault.place.clone()));
+                tell_problems(&new_faults.map(Fault::problem).collect());
                 let agent = self.agents.and(Some(agent));
                 if self.json {
                     let vars = self
@@ -176,6 +180,7 @@ impl Trace {
                         agent,
                         status: tick.status,
                         events: &tick.events,
+                        faults: tick.faults.iter().map(|fault| fault.message.as_str()).collect(),
                         vars,
                     })?;
                 } else {
@@ -236,7 +241,8 @@ impl Trace {
         let vars =
             run.var_names().into_iter().filter_map(|name| Some(format!("{name} = {}", run.contents(&name)?)));
         let silent = run.running_tasks().filter(|task| tick.events.iter().all(|(name, _)| name != task));
-        let state: Vec<String> = silent.map(|task| format!("in {task}")).chain(vars).collect();
+        let faults = tick.faults.iter().map(|fault| format!("fault: {}", fault.message));
+        let state: Vec<String> = faults.chain(silent.map(|task| format!("in {task}"))).chain(vars).collect();
         let state = if state.is_empty() { String::new() } else { format!("  ({})", state.join(", ")) };
         let agent = agent.map(|agent| format!("{agent:>5}  ")).unwrap_or_default();
         format!("{:>4} {:>8.2}  {agent}{tick}{state}", tick.tick, (tick.tick + 1) as f64 * self.dt)

@@ -236,10 +236,8 @@ impl Line<'_> {
     /// Tables would make the list jump about in play, so they wait for a pause.
     fn ui(&self, ui: &mut Ui, colour: Color32, has_tables: bool, focus: &mut Option<Place>) {
         let (event, node) = (self.event(), &self.trace.outline.nodes[self.event().node]);
-        let texts = event.notes.iter().filter_map(|note| match note {
-            Note::Text(text) => Some(text.clone()),
-            _ => None,
-        });
+        let texts =
+            event.notes.iter().filter(|note| !matches!(note, Note::Table { .. })).map(Note::to_string);
         let reasons: Vec<String> = self.cause().into_iter().chain(texts).collect();
         if text_line(ui, colour, name_of(node), self.status.word(), &reasons.join("; ")) {
             *focus = Some(node.place.clone());
@@ -287,8 +285,9 @@ impl Line<'_> {
                 && ancestors(outline, leaf).any(|above| above == node)
         })?;
         let outcome = outcome(outline, leaf.event().node, leaf.status);
-        Some(match leaf.event().notes.first() {
-            Some(Note::Text(said)) => format!("{outcome} ({said})"),
+        let notes = &leaf.event().notes;
+        Some(match notes.iter().find(|note| matches!(note, Note::Fault(_))).or(notes.first()) {
+            Some(said @ (Note::Text(_) | Note::Fault(_))) => format!("{outcome} ({said})"),
             _ => outcome,
         })
     }

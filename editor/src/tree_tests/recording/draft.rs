@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use sortie::tools::DryRun;
-use sortie::{FateKind, Happening, Manifest, NodeKind, Outline, Status, Trace, Value, ValueType};
+use sortie::{FateKind, Happening, Manifest, NodeKind, Note, Outline, Status, Trace, Value, ValueType};
 use sortie_language::check::Contents;
 use sortie_language::expression::zero;
 use sortie_language::syntax::quote;
@@ -88,9 +88,18 @@ impl<'t> Draft<'t> {
         }
         let mut steps = Vec::new();
         for (number, tick) in self.ticks.iter().enumerate() {
-            let mut step = Fields::default();
+            let (mut step, mut sends) = (Fields::default(), self.sends(tick.trace, number == 0));
+            let last_sends = sends.pop().unwrap_or_default();
+            for earlier_sends in sends {
+                step.one("tick", number.to_string());
+                step.map("send", earlier_sends);
+                steps.push(std::mem::take(&mut step));
+            }
+            if steps.len() > number {
+                step.one("tick", number.to_string());
+            }
             step.map("set", self.sets(tick, &mut given));
-            step.map("send", self.sends(tick.trace, number == 0));
+            step.map("send", last_sends);
             step.map("script", self.scripts(number, &mut given));
             step.map("write", self.writes(tick.trace, &mut given));
             replay.into_iter().for_each(|replay| self.expect(&mut step, tick, &replay[number]));
@@ -161,8 +170,9 @@ impl<'t> Draft<'t> {
         sets
     }
 
-    /// In the first step, also those that `On` nodes had taken before.
-    fn sends(&self, trace: &Trace, is_first: bool) -> Vec<(String, String)> {
+    /// Returns the events of a tick in order, split into steps, as one step cannot send an event twice. The first
+    /// tick also sends the events that running `On` nodes had taken before.
+    fn sends(&self, trace: &Trace, is_first: bool) -> Vec<Vec<(String, String)>> {
         let has = |node: usize, is_wanted: fn(Happening) -> bool| {
             trace.events.iter().any(|event| event.node == node && is_wanted(event.what))
         };
@@ -186,15 +196,20 @@ impl<'t> Draft<'t> {
                 event.carries.map(|carries| kept.unwrap_or(Contents::Value(zero(carries)))),
             ))
         });
-        let now =
-            trace.fates.iter().filter(|fate| matches!(fate.fate, FateKind::Arrived | FateKind::Taken(_)));
+        let has_arrived = |event: &str| {
+            trace.fates.iter().any(|fate| fate.fate == FateKind::Arrived && fate.event == event)
+        };
+        let now = trace.fates.iter().filter(|fate| match fate.fate {
+            FateKind::Taken(_) => !has_arrived(&fate.event),
+            other => other == FateKind::Arrived,
+        });
         let all = taken_before.chain(now.map(|fate| (fate.event.clone(), fate.value.map(Contents::Value))));
-        let mut sends = Vec::<(String, String)>::new();
+        let mut sends = Vec::<Vec<(String, String)>>::new();
         for (event, value) in all {
             let value = value.map_or("()".to_owned(), |value| ron(&value));
-            match sends.iter_mut().find(|(known, _)| *known == event) {
-                Some((_, known)) => *known = value,
-                None => sends.push((event, value)),
+            match sends.last_mut().filter(|step| step.iter().all(|(known, _)| *known != event)) {
+                Some(step) => step.push((event, value)),
+                None => sends.push(vec![(event, value)]),
             }
         }
         sends
@@ -307,6 +322,12 @@ impl<'t> Draft<'t> {
             (!are_equal(&now, &old) && are_equal(&now, &again)).then(|| (var, ron(&now)))
         });
         step.map("vars", changed.collect::<BTreeMap<_, _>>());
+        let faults = replayed.events.iter().flat_map(|event| &event.notes).filter_map(|note| match note {
+            // The values in the rest of the message would tie the test to the text of the expression.
+            Note::Fault(message) => message.split(',').next().map(str::to_owned),
+            _ => None,
+        });
+        step.list("faults", faults.collect::<BTreeSet<_>>());
         if let Some((_, status)) = results.last().filter(|_| running.is_empty()) {
             step.one("result", format!("{status:?}"));
         }

@@ -47,7 +47,7 @@ fn tests_of(root: &str) -> Vec<Result<String, String>> {
     });
     looks.unwrap();
     let mut engine = Engine::new(leaves).with_seed(5);
-    engine.load(
+    _ = engine.load(
         &Sources::new()
             .with("guard", format!(r#"Tree(vars: {{"seen": 0, "heard": 0, "laps": 0}}, root: {root})"#)),
     );
@@ -56,6 +56,8 @@ fn tests_of(root: &str) -> Vec<Result<String, String>> {
     let test_of = |tick: u32| {
         if tick == 3 {
             engine.send_with(agent, "noise", 7.0).unwrap();
+        } else if tick == 35 {
+            [1.0, 2.0].into_iter().for_each(|noise| engine.send_with(agent, "noise", noise).unwrap());
         }
         engine.tick(agent, (), &tick, 0.25);
         traces.extend(engine.take_traces().map(Arc::new));
@@ -128,6 +130,20 @@ fn games_own_decorator_is_scripted_to_do_as_it_did() {
         assert!(test.contains(part), "{test}");
     }
     assert_eq!(tests.iter().find(|test| test.is_err()), None);
+}
+
+#[test]
+fn several_events_of_one_tick_and_faults_are_replayed() {
+    let tests = tests_of(
+        r#"Fallback([
+            On(event: "noise", into: Var("heard"), child: Add(var: Var("laps"), amount: Var("heard"))),
+            Set(var: Var("seen"), to: Expr("laps / laps")),
+        ])"#,
+    );
+    for (tick, part) in [(1, "faults: [\"the value is not a number"), (35, r#""laps": 10"#)] {
+        let test = tests[tick].as_ref().unwrap();
+        assert!(test.contains(part) && !test.contains("script"), "{test}");
+    }
 }
 
 #[test]

@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
-use sortie::{Problem, Sources, Span};
+use sortie::{Problem, Problems, Sources, Span};
 
-use super::runs::{Interval, Outcome};
+use super::runs::{Interval, Outcome, first_of_each};
 use crate::limits::MAX_RUNS;
 use crate::options::within;
 use crate::{Arena, Error, Options, Scenario};
@@ -30,6 +30,9 @@ pub struct Comparison {
     pub distinct: u64,
     /// Each seed, in order.
     pub seeds: Vec<SeedPair>,
+    /// Each node of either version that met a fault. JSON leaves this out.
+    #[serde(skip)]
+    pub faults: Problems,
 }
 
 /// One figure, before and after.
@@ -93,23 +96,23 @@ impl Comparison {
         let fly = |version, seed| {
             let (arena, team) = start(version, seed).map_err(Some)?;
             let outcome = Outcome::fly(arena, &goes_on).ok_or(None)?;
-            Ok::<_, Option<Error>>((
-                outcome.winner() == Some(team),
-                outcome.teams[team].destroyed,
-                outcome.fingerprint,
-            ))
+            Ok::<_, Option<Error>>((outcome, team))
         };
         let fly_pair = |run| {
             let seed = first.wrapping_add(run);
-            let (before, after) = (fly(versions[0], seed)?, fly(versions[1], seed)?);
-            Ok((
-                [before.2, after.2],
-                SeedPair { seed, won: [before.0, after.0], losses: [before.1, after.1] },
-            ))
+            let pair = [fly(versions[0], seed)?, fly(versions[1], seed)?];
+            let won = pair.each_ref().map(|(outcome, team)| outcome.winner() == Some(*team));
+            let losses = pair.each_ref().map(|(outcome, team)| outcome.teams[*team].destroyed);
+            let fingerprints = pair.each_ref().map(|(outcome, _)| outcome.fingerprint);
+            Ok(((fingerprints, SeedPair { seed, won, losses }), pair.map(|(outcome, _)| outcome.faults)))
         };
         let fly_all = || (0..runs).into_par_iter().map(fly_pair).collect::<Result<Vec<_>, Option<Error>>>();
         match options.pool()?.map_or_else(fly_all, |pool| pool.install(fly_all)) {
-            Ok(flown) => Ok(Some(Self::of(team, &flown))),
+            Ok(flown) => {
+                let (flown, faults): (Vec<_>, Vec<_>) = flown.into_iter().unzip();
+                let faults = first_of_each(faults.iter().flatten().flatten());
+                Ok(Some(Self { faults, ..Self::of(team, &flown) }))
+            }
             Err(error) => error.map_or(Ok(None), Err),
         }
     }
@@ -132,6 +135,7 @@ impl Comparison {
             losses: Difference::new([0, 1].map(mean), &unique, &seeds, |pair| {
                 pair.losses[0].cmp(&pair.losses[1])
             }),
+            faults: Problems::default(),
             distinct,
             seeds,
         }

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use rayon::prelude::*;
 use serde::{Deserialize, Deserializer, Serialize};
-use sortie::Sources;
+use sortie::{Fault, Problems, Sources};
 use xxhash_rust::xxh3::Xxh3Default;
 
 use crate::limits::MAX_RUNS;
@@ -36,6 +36,9 @@ pub struct Runs {
     pub crashed: Interval,
     /// Each team by name.
     pub teams: BTreeMap<String, TeamRuns>,
+    /// Each node that met a fault, as the first run that met it reported it. JSON leaves this out.
+    #[serde(skip)]
+    pub faults: Problems,
 }
 
 /// How one team did over many seeds.
@@ -75,6 +78,7 @@ pub(super) struct Outcome {
     /// A hash of every ship's track and of the result. Unlike [`Arena::hash`], it leaves out the random
     /// streams, so it is equal for two seeds that give the same battle.
     pub(super) fingerprint: u64,
+    pub(super) faults: Vec<Fault>,
 }
 
 impl Runs {
@@ -126,6 +130,7 @@ impl Runs {
             collisions: mean(&|run| run.totals.collisions),
             crashed: mean(&|run| run.totals.crashed),
             teams: names.into_iter().enumerate().map(|(index, name)| (name, team(index))).collect(),
+            faults: first_of_each(outcomes.iter().flat_map(|run| &run.faults)),
         })
     }
 }
@@ -143,7 +148,8 @@ impl Outcome {
         }
         let (totals, teams, victor) = (arena.world.totals, arena.team_summaries(), arena.victor());
         hasher.update(&serde_json::to_vec(&(totals, &teams, victor)).expect("the result is plain data"));
-        Some(Self { totals, teams, victor, fingerprint: hasher.digest() })
+        let faults = arena.engine().faults().cloned().collect();
+        Some(Self { totals, teams, victor, fingerprint: hasher.digest(), faults })
     }
 
     pub(super) fn winner(&self) -> Option<usize> {
@@ -157,6 +163,12 @@ impl Outcome {
         let mut best = (0..self.teams.len()).filter(|&team| lost(&self.teams[team]) == least);
         best.next().filter(|_| best.next().is_none() && self.teams.len() > 1)
     }
+}
+
+/// The first fault at each place, as a problem in its file.
+pub(super) fn first_of_each<'f>(faults: impl Iterator<Item = &'f Fault>) -> Problems {
+    let mut places = BTreeSet::new();
+    faults.filter(|fault| places.insert(&fault.place)).map(Fault::problem).collect()
 }
 
 impl Interval {

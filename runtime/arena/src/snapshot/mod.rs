@@ -148,7 +148,7 @@ impl Arena {
 
         // The saved trees go in first, so that one of `trees` with errors falls back on them.
         let mut engine = Engine::new(leaves);
-        engine.load(snapshot.trees());
+        _ = engine.load(snapshot.trees());
         let loaded = engine.load(trees);
         let mut report = snapshot.0.restore_agents(&mut engine)?;
         (report.held, report.problems) = (loaded.held, loaded.problems);

@@ -36,7 +36,7 @@ fn the_skirmish_runs_every_task_that_its_ships_need() {
 fn a_reload_changes_the_battle_at_once() {
     let mut arena = stock("skirmish", &Options::default().with_seconds(1.0));
     fly(&mut arena, EventKind::Shot);
-    arena.engine_mut().load(&files().with("return_to_base", "Tree(params: {\"low_fuel\": 0, \"low_structure\": 0, \"missiles\": false}, root: Subtree(tree: \"land\"))"));
+    _ = arena.engine_mut().load(&files().with("return_to_base", "Tree(params: {\"low_fuel\": 0, \"low_structure\": 0, \"missiles\": false}, root: Subtree(tree: \"land\"))"));
     arena.step();
     let homing =
         arena.bodies().iter().filter(|body| arena.pilot(body.id()).is_some_and(|pilot| pilot.home.is_some()));

@@ -151,7 +151,8 @@ fn a_hit_and_an_order_reach_the_tree_at_once_however_slowly_it_thinks() {
     ]))"#;
     let vars = vars_after_a_hit_and_an_order(0.0, tree);
     assert!(
-        vars.contains(&("by".into(), Some(1u64).into())) && vars.contains(&("told_at".into(), 105.0.into())),
+        vars.contains(&("by".into(), sortie::EntityId(1).into()))
+            && vars.contains(&("told_at".into(), 105.0.into())),
         "{vars:?}"
     );
     assert_eq!(vars, vars_after_a_hit_and_an_order(5.0, tree));

@@ -78,7 +78,7 @@ fn changed_trees_are_reloaded_after_restoring() {
     assert_eq!(report.changed, ["fighter"]);
     assert!(report.halted > 0);
 
-    arena.engine_mut().load(&edit);
+    _ = arena.engine_mut().load(&edit);
     fly(&mut arena, 10);
     assert_eq!(arena.restore(&snapshot).unwrap().summary(), report.summary());
     let edited = finish(resumed);

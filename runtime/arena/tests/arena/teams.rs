@@ -95,7 +95,7 @@ fn a_ship_that_gets_a_new_tree_stays_in_its_teams_group() {
         1,
     );
     arena.step();
-    arena.engine_mut().load(&files().with("post", ROLL_CALL));
+    _ = arena.engine_mut().load(&files().with("post", ROLL_CALL));
     arena.step();
     assert_eq!(numbers(&arena, "present"), [2.0, 2.0, 3.0, 3.0, 3.0]);
 }

@@ -56,7 +56,7 @@ fn restored_task_starts_again_if_its_job_was_not_saved() {
     pasture.run(10);
     let save = Trees::<Game>::save(pasture.world());
     pasture.world().entity_mut(wolf).remove::<Job<Digging>>();
-    Trees::<Game>::restore(pasture.world(), &save).unwrap();
+    _ = Trees::<Game>::restore(pasture.world(), &save).unwrap();
     assert_eq!((pasture.run(2), left(&mut pasture, wolf)), (vec![], Some(29)));
     assert_eq!(pasture.run(30), ["Akela dug"]);
 }

@@ -188,7 +188,7 @@ fn entity_that_the_game_hides_in_its_own_way_leaves_no_agent() {
     app.world_mut().register_disabling_component::<Hidden>();
     app.add_plugins(SortiePlugin::new(Leaves::<Game>::new())).insert_resource(Pace(1.0));
     let trees = sortie::Sources::new().with("rest", "Tree(root: Idle)");
-    app.world_mut().resource_mut::<Trees<Game>>().engine_mut().load(&trees);
+    _ = app.world_mut().resource_mut::<Trees<Game>>().engine_mut().load(&trees);
     let walker = app.world_mut().spawn((Walked::default(), Brain::<Game>::new("rest"))).id();
     crate::support::run_until(&mut app, |app| {
         app.world().get::<Brain<Game>>(walker).unwrap().agent().is_some()

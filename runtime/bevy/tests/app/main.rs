@@ -4,6 +4,7 @@ mod assets;
 mod jobs;
 mod lifecycle;
 mod pasture;
+mod resting;
 mod saving;
 mod sensing;
 mod stored;

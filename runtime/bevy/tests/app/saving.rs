@@ -188,7 +188,7 @@ fn respawned_entity_goes_on_and_one_that_was_not_saved_starts_afresh() {
     let [_, new] = ["Later", "Akela"].map(|name| pasture.wolf(name, Brain::new("wolf")));
     pasture.run(1);
     save.map_entities(&mut (old, new));
-    Trees::<Game>::restore(pasture.world(), &save).unwrap();
+    _ = Trees::<Game>::restore(pasture.world(), &save).unwrap();
     assert_eq!(pasture.run(3), ["Later starts", "Akela ends nobody", "Later ends nobody"]);
     assert_eq!(pasture.engine().agents().count(), 2);
 }
@@ -204,8 +204,8 @@ fn overrides_may_be_mapped_to_one_entity_but_brains_may_not() {
     save.map_entities(&mut (dens[0], dens[1]));
     let (mut loaded, patch) =
         (save.clone(), sortie::Sources::new().with("wolf", format!("{COUNTER} // patched")));
-    pasture.engine().load(&patch);
-    Trees::<Game>::restore(pasture.world(), &save).unwrap();
+    _ = pasture.engine().load(&patch);
+    _ = Trees::<Game>::restore(pasture.world(), &save).unwrap();
     loaded.map_entities(&mut (wolves[0], wolves[1]));
     assert_eq!(Trees::<Game>::restore(pasture.world(), &loaded), Err(RestoreError::TwoBrains(wolves[1])));
     assert_eq!(pasture.run(2), ["Wolf ends Hollow"; 2]);
@@ -217,14 +217,17 @@ fn brain_that_was_saved_before_it_started_starts_without_a_var_that_is_gone() {
     pasture.wolf("Akela", Brain::new("wolf").with_var("renamed", 1.0));
     let save = Trees::<Game>::save(pasture.world());
     assert_eq!(pasture.run(2), [""; 0]);
-    Trees::<Game>::restore(pasture.world(), &save).unwrap();
+    _ = Trees::<Game>::restore(pasture.world(), &save).unwrap();
     assert_eq!(pasture.run(2), ["Akela starts"]);
 }
 
 #[test]
 fn waiting_brain_keeps_any_value_through_json() {
     let mut pasture = Pasture::unloaded(COUNTER);
-    pasture.wolf("Akela", Brain::new("wolf").with_var("far", f64::INFINITY).with_var("id", Some(u64::MAX)));
+    pasture.wolf(
+        "Akela",
+        Brain::new("wolf").with_var("far", f64::INFINITY).with_var("id", Some(sortie::EntityId(u64::MAX))),
+    );
     let save = Trees::<Game>::save(pasture.world());
     assert_eq!(serde_json::from_str::<Save>(&serde_json::to_string(&save).unwrap()).unwrap(), save);
 }
@@ -262,4 +265,46 @@ fn first_version_of_saved_brains_opens_whole() {
         serde_json::to_value(serde_json::from_value::<Save>(file).unwrap()).unwrap()["brains"],
         brains
     );
+}
+
+#[test]
+fn plain_entity_in_a_state_is_mapped() {
+    use sortie::{Context, Engine, Host, Leaf, Leaves, Sources, Status, Task};
+
+    struct Bare;
+
+    impl Host for Bare {
+        type Agent<'a> = &'a mut Vec<Entity>;
+        type World<'w> = ();
+        type Command = ();
+    }
+
+    /// Keeps its agent's entities, and gives them back on each tick.
+    #[derive(Leaf)]
+    struct Keep;
+
+    impl Task<Bare> for Keep {
+        type State = (Vec<Entity>, u64);
+
+        fn start(&self, cx: &mut Context<Bare>) -> Self::State {
+            (cx.agent.clone(), cx.agent[0].to_bits())
+        }
+
+        fn tick(&self, (entities, number): &mut Self::State, cx: &mut Context<Bare>) -> Status {
+            **cx.agent = vec![entities[0], Entity::from_bits(*number)];
+            Status::Running
+        }
+    }
+
+    let mut world = World::new();
+    let [old, new] = [(); 2].map(|()| world.spawn_empty().id());
+    let mut engine = Engine::new(Leaves::<Bare>::new().task::<Keep>());
+    _ = engine.load(&Sources::new().with("main", "Tree(root: Keep)"));
+    let (id, mut entities) = (engine.spawn("main").unwrap(), vec![old]);
+    engine.tick(id, &mut entities, &(), 1.0);
+    let mut snapshot = engine.snapshot();
+    snapshot.map_entities(|_| new.to_bits());
+    _ = engine.restore(&snapshot).unwrap();
+    engine.tick(id, &mut entities, &(), 1.0);
+    assert_eq!(entities, [new, old]);
 }

@@ -26,10 +26,12 @@ impl<H: Host> Compiler<'_, H> {
             ),
         };
         let children = siblings(&self.nodes, index + 1, self.nodes.len());
+        let shape =
+            hash((sort, children.clone().map(|child| self.fingerprints[child].shape).collect::<Vec<u64>>()));
         let below: Vec<_> =
             children.map(|child| (&self.infos[child].name, self.fingerprints[child].content)).collect();
         let content = hash((sort, &settings, below));
-        self.fingerprints[index] = Fingerprint { sort, content, settings, ..self.fingerprints[index] };
+        self.fingerprints[index] = Fingerprint { sort, shape, content, settings, ..self.fingerprints[index] };
     }
 }
 

@@ -16,7 +16,7 @@ use self::assign::Assign;
 pub(crate) use self::layout::lay_out;
 use self::stand_in::StandIn;
 use crate::bindings::{Bindings, Fact};
-use crate::run::{Fingerprint, Needs, Node, Op, Passing, Program, Scope, ScopeVar};
+use crate::run::{Fingerprint, Listeners, Needs, Node, Op, Passing, Program, Scope, ScopeVar};
 use crate::storage::{VarId, VarKey};
 use crate::{
     Host, Input, NodeInfo, NodeKind, Outline, Place, Problem, Problems, Refusal, Setting, Source, Sources,
@@ -91,11 +91,11 @@ pub(crate) fn compile<H: Host>(
         .map_err(|problem| *problem)?;
     let Compiler { mut nodes, infos, fingerprints, scopes, bindings, mut needs, .. } = compiler;
     needs.group |= !bindings.vars.shared.is_empty();
-    let layout = lay_out(&mut nodes);
+    let (layout, listeners) = (lay_out(&mut nodes), Listeners::among(&nodes));
     let called = graph.called_from([used.instance.source.name()]);
     let sources = called.into_iter().filter_map(|name| sources.get(name).cloned()).collect();
     let outline = Arc::new(Outline { call: call.clone(), nodes: infos, sources });
-    Ok(Program { nodes, outline, fingerprints, scopes, bindings, layout, needs })
+    Ok(Program { nodes, outline, fingerprints, scopes, bindings, layout, needs, listeners })
 }
 
 struct Compiler<'c, H: Host> {

@@ -13,6 +13,10 @@ impl<H: Host> Control<H> for StandIn {
     type State = Saved;
     type ChildState = Saved;
 
+    fn remembers(&self) -> bool {
+        true
+    }
+
     /// Only as the clean-up of a `Finally` that the restore halts.
     fn tick(&self, _: &mut Walk<H>, _: Visit<Saved, Saved>) -> Outcome {
         Outcome::default()

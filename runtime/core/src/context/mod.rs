@@ -3,12 +3,13 @@
 mod reader;
 mod vars;
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::any::Any;
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 
 pub(crate) use self::reader::ColumnReader;
 use crate::bindings::Bindings;
 use crate::clock::has_passed;
-use crate::storage::{AgentData, Generator, Outbox, Row, Stream, Vars};
+use crate::storage::{AgentData, Generator, Row, Stream, Vars};
 use crate::{Host, Note, TreeCall};
 
 /// One agent's view of one tick. Write it as `Context<Game>`; the lifetimes can be left out.
@@ -62,22 +63,30 @@ impl<H: Host> Context<'_, '_, '_, H> {
     /// Asks the game to change the world. See [`Engine::take_commands`](crate::Engine::take_commands).
     #[inline]
     pub fn command(&mut self, command: H::Command) {
-        self.data.outbox.commands.push((self.row, command));
+        if !self.has_faulted() {
+            self.data.outbox.commands.push((self.row, command));
+        }
     }
 
     /// Gives this agent another tree once the tick is over, as
     /// [`Engine::set_tree`](crate::Engine::set_tree) does. If that tree cannot be had, the agent
     /// keeps its own, and the next [`Engine::update`](crate::Engine::update) says why.
     pub fn switch_tree(&mut self, tree: impl Into<TreeCall>) {
-        self.data.outbox.rare().switches.push((self.row, tree.into()));
+        if !self.has_faulted() {
+            self.data.outbox.rare().switches.push((self.row, tree.into()));
+        }
+    }
+
+    /// Whether this node has met a fault, and so must write and queue nothing more.
+    #[inline(always)]
+    pub(crate) fn has_faulted(&self) -> bool {
+        self.data.faulted.get().has(self.row)
     }
 
     /// Calls the game's code. If that panics, the panic is put aside until the other agents have had their tick.
     #[inline(always)]
     pub(crate) fn guard<T>(&mut self, call: impl FnOnce(&mut Self) -> T) -> Option<T> {
-        catch_unwind(AssertUnwindSafe(|| call(self)))
-            .map_err(|panic| _ = self.data.outbox.rare().panic.get_or_insert(panic))
-            .ok()
+        catch_unwind(AssertUnwindSafe(|| call(self))).map_err(|panic| keep_panic(self.data, panic)).ok()
     }
 
     /// True if a debugger or a test will read what this leaf [explains](Self::explain).
@@ -91,7 +100,7 @@ impl<H: Host> Context<'_, '_, '_, H> {
     #[inline]
     pub fn explain<N: Into<Note>>(&self, note: impl FnOnce() -> N) {
         if self.is_watched() {
-            add_note(&self.data.outbox, self.row, note);
+            add_note(self.data, self.row, note);
         }
     }
 }
@@ -99,6 +108,28 @@ impl<H: Host> Context<'_, '_, '_, H> {
 /// Out of line, so that explaining does not make a leaf too large to inline.
 #[cold]
 #[inline(never)]
-fn add_note<Command, N: Into<Note>>(outbox: &Outbox<Command>, row: Row, note: impl FnOnce() -> N) {
-    outbox.add_note(row, note().into());
+fn add_note<Command, N: Into<Note>>(data: &AgentData<Command>, row: Row, note: impl FnOnce() -> N) {
+    let was_explaining = data.is_explaining.replace(true);
+    data.outbox.add_note(row, note().into());
+    data.is_explaining.set(was_explaining);
+}
+
+/// What an abandoned call unwinds with.
+struct Abandoned;
+
+/// Ends the game's call after a fault, by unwinding to its [guard](Context::guard). It runs no panic hook. In a
+/// build that cannot unwind it returns, and the call goes on with its writes and commands dropped.
+#[cold]
+fn abandon<Command>(data: &AgentData<Command>) {
+    if cfg!(panic = "unwind") && !data.is_explaining.get() {
+        resume_unwind(Box::new(Abandoned));
+    }
+}
+
+#[cold]
+fn keep_panic<Command>(data: &mut AgentData<Command>, panic: Box<dyn Any + Send>) {
+    data.is_explaining.set(false);
+    if !panic.is::<Abandoned>() {
+        data.outbox.rare().panic.get_or_insert(panic);
+    }
 }

@@ -3,9 +3,9 @@
 use std::collections::VecDeque;
 
 use sortie_language::columns::ValueColumn;
-use sortie_language::expression::{Argument, ColumnInputs, Inputs, Slot};
+use sortie_language::expression::{Argument, ColumnInputs, FaultSlot, Inputs, Slot};
 
-use crate::bindings::{Agents, Fact, agent_in};
+use crate::bindings::{Agents, Fact, FactCall, agent_in};
 use crate::storage::{AgentData, Numbers, Row, Rows, Vars};
 use crate::{Host, Value, VarValue};
 
@@ -16,6 +16,7 @@ pub(super) struct Reader<'t, 'a, 'w, H: Host> {
     pub(super) facts: &'t [Fact<H>],
     pub(super) time: f64,
     pub(super) row: Row,
+    pub(super) fault: &'t FaultSlot,
 }
 
 impl<H: Host> Inputs for Reader<'_, '_, '_, H> {
@@ -30,12 +31,17 @@ impl<H: Host> Inputs for Reader<'_, '_, '_, H> {
 
     #[inline]
     fn fact(&self, index: usize, args: &[Value]) -> Value {
-        self.facts[index].value(self.agent, self.world, args)
+        self.facts[index].value(self.agent, self.world, args, self.fault)
     }
 
     #[inline]
     fn time(&self) -> f64 {
         self.time
+    }
+
+    #[inline]
+    fn fault(&self) -> &FaultSlot {
+        self.fault
     }
 }
 
@@ -56,7 +62,7 @@ impl<H: Host> Inputs for Witness<'_, '_, '_, '_, H> {
 
     fn fact(&self, index: usize, args: &[Value]) -> Value {
         let (row, value) = (self.reader.row, self.reader.fact(index, args));
-        if self.data.watched.has(row) {
+        if self.data.watched.has(row) && !self.fault().is_raised() {
             self.data.outbox.facts.borrow_mut().entry((row.index(), index)).or_insert(value);
         }
         value
@@ -64,6 +70,10 @@ impl<H: Host> Inputs for Witness<'_, '_, '_, '_, H> {
 
     fn time(&self) -> f64 {
         self.reader.time
+    }
+
+    fn fault(&self) -> &FaultSlot {
+        self.reader.fault
     }
 }
 
@@ -73,6 +83,13 @@ pub(crate) struct ColumnReader<'t, 'a, 'w, H: Host> {
     pub(crate) vars: &'t Vars,
     pub(crate) facts: &'t [Fact<H>],
     pub(crate) clocks: &'t Numbers,
+    pub(crate) fault: &'t FaultSlot,
+}
+
+impl<'a, 'w, H: Host> ColumnReader<'_, 'a, 'w, H> {
+    fn call<'c>(&'c self, args: &'c [Argument]) -> FactCall<'c, 'a, 'w, H> {
+        FactCall { agents: self.agents, world: self.world, args, fault: self.fault }
+    }
 }
 
 impl<H: Host> ColumnInputs for ColumnReader<'_, '_, '_, H> {
@@ -86,16 +103,28 @@ impl<H: Host> ColumnInputs for ColumnReader<'_, '_, '_, H> {
     }
 
     fn fact_numbers(&self, index: usize, args: &[Argument], rows: Rows, out: &mut Numbers) {
-        self.facts[index].numbers(self.agents, self.world, args, rows, out);
+        self.facts[index].numbers(&self.call(args), rows, out);
     }
 
     fn fact_holding(&self, index: usize, args: &[Argument], rows: Rows) -> Rows {
-        self.facts[index].holding(self.agents, self.world, args, rows)
+        self.facts[index].holding(&self.call(args), rows)
     }
 
     #[inline]
     fn row(&self, row: Row) -> impl Inputs {
-        let Self { agents, world, vars, facts, clocks } = *self;
-        Reader::<H> { agent: agent_in(agents, row), world, vars, facts, time: clocks[row.index()], row }
+        let Self { agents, world, vars, facts, clocks, fault } = *self;
+        Reader::<H> {
+            agent: agent_in(agents, row),
+            world,
+            vars,
+            facts,
+            time: clocks[row.index()],
+            row,
+            fault,
+        }
+    }
+
+    fn fault(&self) -> &FaultSlot {
+        self.fault
     }
 }

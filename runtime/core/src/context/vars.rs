@@ -1,37 +1,61 @@
-//! Reading and writing vars, lists and expressions.
+//! Reading and writing vars, lists and expressions, and the faults that come of it.
+//!
+//! A read that meets a fault has no value to return. A built-in node gets a zero, and goes on to its end: the row
+//! is marked as faulted, so nothing that it then writes or queues takes effect. A game's node could act on that zero
+//! through its agent, so its call is [abandoned](abandon) there and then.
 
 use std::collections::VecDeque;
 use std::sync::Arc;
 
 use sortie_language::declare::Operand;
+use sortie_language::expression::{Fault, FaultSlot, zero};
 use sortie_language::limits::LIST_ITEMS;
+use sortie_language::wording::printable;
 
-use super::Context;
 use super::reader::{Reader, Witness};
+use super::{Context, abandon};
 use crate::bindings::Bindings;
-use crate::storage::{AgentData, Row, Vars};
+use crate::storage::{AgentData, Row, VarInfo, Vars};
 use crate::{Host, Input, ListInput, ListVar, Value, ValueType, Var, VarValue};
+
+/// Who reads a value.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum ReadBy {
+    Game,
+    BuiltIn,
+    /// A built-in node that explains the value in its own way.
+    BuiltInQuietly,
+}
 
 impl<H: Host> Context<'_, '_, '_, H> {
     /// The value of an [`Input`] or a [`Var`].
+    ///
+    /// If that meets a [fault](crate::Fault), such as an index past the end of a list, this does not return. The
+    /// node fails, and a task that has started gets its halt.
     #[inline(always)]
     pub fn get<T: VarValue>(&self, input: impl Into<Input<T>>) -> T {
-        self.read(input.into(), true)
+        self.read_as(input.into(), ReadBy::Game)
+    }
+
+    /// [`get`](Self::get) for a built-in node. After a fault it returns a zero.
+    #[inline(always)]
+    pub(crate) fn read<T: VarValue>(&self, input: impl Into<Input<T>>) -> T {
+        self.read_as(input.into(), ReadBy::BuiltIn)
     }
 
     /// The same, without showing an expression to the debugger.
     #[inline(always)]
-    pub(crate) fn get_quietly<T: VarValue>(&self, input: Input<T>) -> T {
-        self.read(input, false)
+    pub(crate) fn read_quietly<T: VarValue>(&self, input: Input<T>) -> T {
+        self.read_as(input, ReadBy::BuiltInQuietly)
     }
 
     #[inline(always)]
-    fn read<T: VarValue>(&self, input: Input<T>, is_shown: bool) -> T {
+    fn read_as<T: VarValue>(&self, input: Input<T>, by: ReadBy) -> T {
         match input {
             Input::Constant(value) => value,
             Input::Var(var) => match var.operand() {
                 Operand::Var(column) => {
-                    T::from_value(self.vars.values[column as usize].get(self.row, T::TYPE))
+                    self.convert(self.vars.values[column as usize].get(self.row, T::TYPE))
                 }
                 // The parts are passed on one by one, so that the context itself can stay in registers.
                 Operand::Compiled(index) => evaluate::<T, H>(
@@ -40,27 +64,57 @@ impl<H: Host> Context<'_, '_, '_, H> {
                     self.vars,
                     self.data,
                     self.bindings,
-                    (index, self.row, is_shown),
+                    (index, self.row, by),
                 ),
             },
         }
     }
 
+    /// Only a game's enum can fail to read a value, as the checker has matched the types.
+    #[inline(always)]
+    fn convert<T: VarValue>(&self, value: Value) -> T {
+        if let Err(fault) = T::check_word(&value) {
+            self.data.raise_fault(self.row, || fault.to_string());
+            abandon(self.data);
+        }
+        T::from_value(value)
+    }
+
     /// An expression with the values that it reads, such as `health (0.25) < nerve (0.3)`.
     pub(crate) fn spell_out<T>(&self, input: Input<T>) -> Option<String> {
-        let (facts, time, row) = (&*self.bindings.facts, self.time(), self.row);
-        let reader = Reader::<H> { agent: self.agent, world: self.world, vars: self.vars, facts, time, row };
+        let (facts, time, row, fault) = (&*self.bindings.facts, self.time(), self.row, &FaultSlot::default());
+        let reader =
+            Reader::<H> { agent: self.agent, world: self.world, vars: self.vars, facts, time, row, fault };
         Some(self.bindings.expression(input)?.explain(&Witness { reader: &reader, data: self.data }))
     }
 
-    /// Writes a var. A var keeps its type and a `OneOf` its words, so a value that does not fit is ignored.
+    /// Writes a var. A value that it cannot hold, such as a NaN or a word that its `OneOf` lacks, is a
+    /// [fault](crate::Fault): the var stays as it is, and the node fails.
     #[inline(always)]
     pub fn set<T: VarValue>(&mut self, var: Var<T>, value: T) {
         let value = value.into();
         if let Operand::Var(column) = var.operand()
-            && (!matches!(value, Value::Symbol(_)) || self.bindings.vars.admits_value(column as usize, value))
+            && self.may_write(var, value)
         {
             self.vars.values[column as usize].set(self.row, value);
+        }
+    }
+
+    /// Whether [`set`](Self::set) would write `value`. If the var cannot hold it, that is a fault.
+    #[inline(always)]
+    pub(crate) fn may_write<T: VarValue>(&self, var: Var<T>, value: Value) -> bool {
+        let Operand::Var(column) = var.operand() else { return false };
+        // The checker has matched the type, unless that is known only at run time.
+        if T::TYPE.is_none() || matches!(value, Value::Symbol(_)) || value.is_nan() {
+            self.check_fit(self.bindings.vars.value_in(column as usize), value);
+        }
+        !self.has_faulted()
+    }
+
+    #[inline]
+    fn check_fit(&self, var: Option<&VarInfo>, value: Value) {
+        if value.is_nan() || var.is_some_and(|var| !var.admits(value)) {
+            self.data.raise_fault(self.row, || unfit(var, value));
         }
     }
 
@@ -69,27 +123,27 @@ impl<H: Host> Context<'_, '_, '_, H> {
         &self,
         list: impl Into<ListInput<T>>,
     ) -> impl DoubleEndedIterator<Item = T> + ExactSizeIterator {
-        self.list(list.into().operand()).iter().map(|&item| T::from_value(item))
+        self.list(list.into().operand()).iter().map(|&item| self.convert(item))
     }
 
-    /// Adds `item` at the end of a list. False if that is full, at 4,096 items, or holds another type.
+    /// Adds `item` at the end of a list. False if that is full, at 4,096 items. An item that it cannot hold is a
+    /// fault, as for [`set`](Self::set).
     pub fn push<T: VarValue>(&mut self, list: ListVar<T>, item: T) -> bool {
-        let (item, column) = (item.into(), column_of(list));
-        let fits =
-            self.list(list.operand()).len() < LIST_ITEMS && self.bindings.vars.admits_item(column, item);
-        let items = self.list_mut(list);
-        items.extend(fits.then_some(item));
-        fits
+        let item = item.into();
+        self.check_fit(self.bindings.vars.list_in(column_of(list)), item);
+        self.list(list.operand()).len() < LIST_ITEMS
+            && self.list_mut(list).map(|items| items.push_back(item)).is_some()
     }
 
     /// Takes the first item of a list.
     pub fn pop<T: VarValue>(&mut self, list: ListVar<T>) -> Option<T> {
-        self.list_mut(list).pop_front().map(T::from_value)
+        let first = self.items(list).next()?;
+        self.list_mut(list)?.pop_front().and(Some(first))
     }
 
     /// Empties a list.
     pub fn clear<T: VarValue>(&mut self, list: ListVar<T>) {
-        self.list_mut(list).clear();
+        self.list_mut(list).into_iter().for_each(VecDeque::clear);
     }
 
     #[inline]
@@ -100,9 +154,25 @@ impl<H: Host> Context<'_, '_, '_, H> {
         }
     }
 
-    fn list_mut<T>(&mut self, list: ListVar<T>) -> &mut VecDeque<Value> {
-        Arc::make_mut(&mut self.vars.lists[column_of(list)][self.row.index()])
+    /// `None` after a fault.
+    fn list_mut<T>(&mut self, list: ListVar<T>) -> Option<&mut VecDeque<Value>> {
+        (!self.has_faulted()).then(|| Arc::make_mut(&mut self.vars.lists[column_of(list)][self.row.index()]))
     }
+}
+
+/// Says why `var` cannot hold `value`.
+fn unfit(var: Option<&VarInfo>, value: Value) -> String {
+    let fault = match (value, var.map(|var| var.key.1.holds)) {
+        (_, Some(expected)) if expected != value.value_type() => {
+            Fault::WrongType { expected, found: value.value_type() }
+        }
+        (Value::Symbol(word), _) => Fault::UnknownWord(word),
+        _ => Fault::NotANumber,
+    };
+    format!(
+        "cannot write {}: {fault}",
+        var.map_or("the var".to_owned(), |var| format!("`{}`", printable(&var.key.0)))
+    )
 }
 
 fn column_of<T>(list: ListVar<T>) -> usize {
@@ -117,17 +187,26 @@ fn evaluate<T: VarValue, H: Host>(
     vars: &Vars,
     data: &AgentData<H::Command>,
     bindings: &Bindings<H>,
-    (index, row, is_shown): (u32, Row, bool),
+    (index, row, by): (u32, Row, ReadBy),
 ) -> T {
-    let reader =
-        Reader::<H> { agent, world, vars, facts: &bindings.facts, time: data.clocks[row.index()], row };
+    let (time, fault) = (data.clocks[row.index()], &FaultSlot::default());
+    let reader = Reader::<H> { agent, world, vars, facts: &bindings.facts, time, row, fault };
     let expression = &bindings.expressions[index as usize];
-    if is_shown && data.watched.has(reader.row) {
-        data.outbox.add_note_once(reader.row, expression.explain(&Witness { reader: &reader, data }).into());
+    if by != ReadBy::BuiltInQuietly && data.watched.has(row) {
+        data.outbox.add_note_once(row, expression.explain(&Witness { reader: &reader, data }).into());
     }
-    T::from_value(match T::TYPE {
-        Some(ValueType::Bool) => Value::Bool(expression.holds(&reader)),
-        Some(ValueType::Number) => Value::Number(expression.number(&reader)),
-        _ => expression.evaluate(&reader),
-    })
+    let value = match T::TYPE {
+        Some(ValueType::Bool) => expression.holds(&reader).map(Value::Bool),
+        Some(ValueType::Number) => expression.number(&reader).map(Value::Number),
+        _ => expression.evaluate(&reader).and_then(|value| T::check_word(&value).map(|()| value)),
+    };
+    T::from_value(value.unwrap_or_else(|fault| {
+        data.raise_fault(row, || {
+            format!("{fault}, in `{}`", expression.explain(&Witness { reader: &reader, data }))
+        });
+        if by == ReadBy::Game {
+            abandon(data);
+        }
+        zero(expression.value_type())
+    }))
 }

@@ -41,7 +41,7 @@ impl DryRun {
     }
 
     /// From the next tick on, a [directed](Self::directing) node writes `contents` whenever it is ticked, to what
-    /// its own file calls `var`. As with a real leaf, a value that does not fit is ignored.
+    /// its own file calls `var`. A value that does not fit is ignored.
     pub fn write(&mut self, node: usize, var: &str, contents: Contents) {
         let fits = |id: &VarId| self.program().bindings.vars[*id].can_hold(&contents);
         if let Some(id) = self.var_at(node, var).filter(fits) {

@@ -16,8 +16,8 @@ use self::actor::{Actor, DryHost, DryWorld, stand_ins};
 pub use self::breakpoints::follow_breakpoints;
 pub use self::script::{LeafEvent, Script, ScriptError};
 use crate::{
-    AgentId, Engine, Error, EventDeclaration, FactDeclaration, GroupId, Manifest, NodeInfo, Problems, Report,
-    Severity, Sources, Status, Symbol, TreeCall, Value,
+    AgentId, Engine, Error, EventDeclaration, FactDeclaration, Fault, GroupId, Manifest, NodeInfo, Problems,
+    Report, Severity, Sources, Status, Symbol, TreeCall, Value,
 };
 
 /// What one tick of one agent in a [`DryRun`] did. As JSON, it is a line of `sortie trace --json`.
@@ -30,6 +30,13 @@ pub struct DryTick {
     pub status: Status,
     /// What the scripted leaves did, by name and in order.
     pub events: Vec<(String, LeafEvent)>,
+    /// The faults that the agent met, one for each place. JSON has their messages.
+    #[serde(serialize_with = "serialize_messages")]
+    pub faults: Vec<Fault>,
+}
+
+fn serialize_messages<S: serde::Serializer>(faults: &[Fault], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_seq(faults.iter().map(|fault| &fault.message))
 }
 
 /// As a timeline shows it and tree tests expect it: `running: Walk halt, Chase start`.
@@ -65,13 +72,25 @@ pub struct DryRun {
 }
 
 impl Manifest {
-    /// For tools: adds a fact that the game may not have, in place of any of its name.
+    /// For tools: removes the fact of this name, if there is one.
+    #[doc(hidden)]
+    pub fn remove_fact(&mut self, name: &str) {
+        self.0.remove_fact(name);
+    }
+
+    /// For tools: removes the event of this name, if there is one.
+    #[doc(hidden)]
+    pub fn remove_event(&mut self, name: &str) {
+        self.0.remove_event(name);
+    }
+
+    /// For tools: adds a fact that the game does not have.
     ///
     /// # Errors
     /// If the declaration is wrong.
     #[doc(hidden)]
     pub fn add_fact(&mut self, fact: FactDeclaration) -> Result<(), crate::dynamic::DeclarationError> {
-        self.0.add_fact(fact).map(drop)
+        self.0.add_fact(fact)
     }
 
     /// The same for an event.
@@ -123,7 +142,8 @@ impl DryRun {
             })
         }));
         let mut engine = Engine::new(leaves).with_seed(seed);
-        engine.load(sources);
+        // A tree with errors is refused by `spawn`, with those errors.
+        _ = engine.load(sources);
         let agents = vec![engine.spawn(tree)?];
         let first_word = |fact: &FactDeclaration| Some(Symbol::new(fact.words.first()?).ok()?.into());
         let facts = vocabulary.facts().iter().map(|fact| first_word(fact).unwrap_or(zero(fact.gives)));
@@ -204,7 +224,8 @@ impl DryRun {
             .engine
             .tick(self.agents[self.world.turn], (), &self.world, dt)
             .expect("no agent is ever removed");
-        let tick = DryTick { tick: self.world.tick, status, events: self.world.events.take() };
+        let faults = std::mem::take(&mut self.engine.faults).iter().cloned().collect();
+        let tick = DryTick { tick: self.world.tick, status, events: self.world.events.take(), faults };
         self.world.turn = (self.world.turn + 1) % self.agents.len();
         self.world.tick += usize::from(self.world.turn == 0);
         self.world.error.take().map_or(Ok(tick), Err)

@@ -35,7 +35,7 @@ impl<H: Host> Engine<H> {
         let vars = options.vars.iter().map(|(name, written)| written.fit(&program, name));
         let vars: Vec<_> = vars.collect::<Result<_, _>>()?;
         let ((id, stream), group) = (self.roster.ids.issue(), self.roster.groups.find_or_add(options.group));
-        self.roster.place(id, &program, Carried { stream, group, ..Carried::default() });
+        self.roster.add(id, &program, Carried { stream, group, ..Carried::default() });
         self.bind_shared_vars(id);
         self.set_interval(id, options.interval)?;
         vars.iter().for_each(|(var, contents)| self.put_var(id, *var, contents));
@@ -44,7 +44,7 @@ impl<H: Host> Engine<H> {
 
     /// Has the agent's tree ticked only once in `seconds`, however often the game lends the agent; 0 is
     /// for every time. Agents take their turns at different times. In between, its clock still runs, and
-    /// a tick does nothing and reports running. An event wakes it at once.
+    /// a tick does nothing and reports running. An event that its tree listens for wakes it at once.
     ///
     /// # Errors
     /// If the agent is gone.
@@ -73,13 +73,23 @@ impl<H: Host> Engine<H> {
     pub fn forget(&mut self, id: AgentId) -> bool {
         let Some(address) = self.roster.ids.address(id) else { return false };
         let group = self.roster.vacate(address).group;
-        self.roster.groups.claims.forget(id);
+        self.roster.groups.claims.give_back_all(id);
         self.roster.groups.leave(id, group);
         self.roster.ids.retire(id);
         self.observer.agents.remove(&id);
         self.names.remove(&id);
+        self.requests.refusals.remove(&id);
         self.tidy();
         true
+    }
+
+    /// Gives back the agent's claims without halting it, for an agent that the game stops ticking for a while. In
+    /// its next tick each running `Claim` claims anew, and fails if it is refused.
+    pub fn release_claims(&mut self, id: AgentId) {
+        if let Some((page, row)) = self.roster.find_mut(id).filter(|(page, _)| page.needs_group()) {
+            page.forget_claims(row);
+            self.roster.groups.claims.give_back_all(id);
+        }
     }
 
     /// Halts the agent's running tasks and puts it at the start of `tree`. Its clock, random stream,
@@ -114,8 +124,10 @@ impl<H: Host> Engine<H> {
         self.run_one(origin, address, Work::Halt(HaltCause::ChangeOfTree), agent, world, 0.0);
         self.requests.switches.truncate(asked);
         let vars = self.own_vars(id);
-        let carried = self.roster.vacate(address);
-        self.roster.place(id, &program, carried);
+        let mut carried = self.roster.vacate(address);
+        carried.inbox.renumber(|_| None);
+        self.roster.place(id, &program, carried, false);
+        self.bind_shared_vars(id);
         self.carry_vars(id, vars);
         Ok(())
     }

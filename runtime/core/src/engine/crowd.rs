@@ -50,12 +50,19 @@ impl<H: Host> Engine<H> {
     ///
     /// Agents whose trees have shared vars, claims or sends to their mates take effect in the order given. Those
     /// of different groups still tick together, but those of the common group go one by one.
-    pub fn tick_all<'a>(
+    ///
+    /// Agents take turns within each node, so the result is that of `tick` only if leaves share nothing that they
+    /// write. The bounds keep out a `Cell` in the world, and an `Rc` between agents. Use `tick` for those, and also
+    /// for leaves that decide by what other agents write through a lock or an atomic.
+    pub fn tick_all<'a, 'w>(
         &mut self,
         agents: impl IntoIterator<Item = (AgentId, H::Agent<'a>)>,
-        world: &H::World<'_>,
+        world: &H::World<'w>,
         dt: impl Into<f64>,
-    ) {
+    ) where
+        H::Agent<'a>: Send,
+        H::World<'w>: Sync,
+    {
         let (mut tick, mut scratch) = CrowdTick::begin(self, world, dt.into(), true);
         tick.sort(agents, &mut scratch);
         tick.run_all(&mut scratch.batches);

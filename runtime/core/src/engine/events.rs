@@ -1,9 +1,10 @@
 //! Groups, and events for an agent or a group.
 
-use sortie_language::wording::nearest;
+use sortie_language::expression::check_word;
+use sortie_language::wording::{nearest, printable};
 
 use super::Engine;
-use crate::storage::{GroupSlot, Message};
+use crate::storage::{GroupSlot, MOST_WAITING, Message};
 use crate::{AgentId, Error, GroupId, Host, Value};
 
 /// Who gets an event. An [`AgentId`] or a [`GroupId`] converts to one.
@@ -29,8 +30,8 @@ impl From<GroupId> for Recipient {
 }
 
 impl<H: Host> Engine<H> {
-    /// Moves the agent to `group`, whose shared vars it then sees. What it has claimed in its old
-    /// group stays claimed until the node that holds it ends.
+    /// Moves the agent to `group`, whose shared vars it then sees. In its next tick, a running `Claim` halts its
+    /// child, gives its key back to the old group, and claims it in the new one.
     ///
     /// # Errors
     /// If the agent is gone.
@@ -70,13 +71,13 @@ impl<H: Host> Engine<H> {
         self.roster.group(id).map(|slot| self.roster.groups[slot].id)
     }
 
-    /// Whether the event could change anything for the agent: its tree has an `On` for it, or it would be woken.
-    #[doc(hidden)]
-    pub fn heeds(&self, id: AgentId, event: &str) -> bool {
+    /// Whether the agent's tree has an `On` for the event. If not, sending it does nothing.
+    pub fn listens_for(&self, id: AgentId, event: &str) -> bool {
         let event = self.leaves.manifest().vocabulary().event(event);
-        self.roster.find(id).zip(event).is_some_and(|((page, row), (event, _))| {
-            page.program.needs.longest_waits.contains_key(&event) || page.data.with_interval.has(row)
-        })
+        self.roster
+            .find(id)
+            .zip(event)
+            .is_some_and(|((page, _), (event, _))| !page.program.listeners.of(event).is_empty())
     }
 
     /// Sends an event that has no value. It arrives as each recipient's next tick starts.
@@ -90,7 +91,7 @@ impl<H: Host> Engine<H> {
     /// The same for an event with a value.
     ///
     /// # Errors
-    /// Also if the value is of another type than was declared.
+    /// Also if the value is of another type than was declared, is NaN, or is a word that the event's enum lacks.
     pub fn send_with(
         &mut self,
         to: impl Into<Recipient>,
@@ -104,12 +105,12 @@ impl<H: Host> Engine<H> {
         let message = self.message(event, value)?;
         match to {
             Recipient::Agent(id) => {
-                let (page, row) = self.roster.find_mut(id).ok_or(Error::UnknownAgent(id))?;
-                page.receive(row, message);
+                self.roster.ids.address(id).ok_or(Error::UnknownAgent(id))?;
+                self.deliver(id, message);
             }
             Recipient::Group(group) => {
                 if let Some(group) = self.roster.groups.find(group) {
-                    self.for_each_member(group, |engine, id| engine.deliver(id, [message]));
+                    self.for_each_member(group, |engine, id| engine.deliver(id, message));
                 }
             }
         }
@@ -122,16 +123,36 @@ impl<H: Host> Engine<H> {
             let nearest = nearest(name, vocabulary.events().iter().map(|event| event.name.as_str()));
             Error::UnknownEvent { name: name.to_owned(), nearest: nearest.map(str::to_owned) }
         })?;
-        match value.map(|value| value.value_type()) {
-            found if found == declared.carries => Ok(Message { event, value }),
-            found => Err(Error::WrongEventValue { name: name.to_owned(), expected: declared.carries, found }),
+        let unfit = |reason: String| Error::UnfitEventValue { name: name.to_owned(), reason };
+        match (value, value.map(|value| value.value_type())) {
+            (_, found) if found != declared.carries => {
+                Err(Error::WrongEventValue { name: name.to_owned(), expected: declared.carries, found })
+            }
+            (Some(value), _) if value.is_nan() => Err(unfit(super::vars::NOT_A_NUMBER.to_owned())),
+            (Some(value), _) if let Err(fault) = check_word(&declared.words, value) => {
+                Err(unfit(fault.to_string()))
+            }
+            _ => Ok(Message { event, value }),
         }
     }
 
-    pub(super) fn deliver(&mut self, id: AgentId, messages: impl IntoIterator<Item = Message>) {
-        if let Some((page, row)) = self.roster.find_mut(id) {
-            messages.into_iter().for_each(|message| page.receive(row, message));
+    pub(crate) fn deliver(&mut self, id: AgentId, message: Message) {
+        if let Some(oldest) = self.roster.find_mut(id).and_then(|(page, row)| page.receive(row, message)) {
+            self.report_pushed_out(id, oldest);
         }
+    }
+
+    #[cold]
+    pub(super) fn report_pushed_out(&mut self, id: AgentId, Message { event, value }: Message) {
+        let Some((page, _)) = self.roster.find(id) else { return };
+        let Some(listener) = page.program.listeners.of(event).first() else { return };
+        self.faults.record(&page.program.outline, listener.node, id, || {
+            let name = printable(&self.leaves.manifest().vocabulary().events()[event].name);
+            let value = value.map(|value| format!(" with {value}")).unwrap_or_default();
+            format!(
+                "the event `{name}`{value} is lost, as an agent holds only the last {MOST_WAITING} of a kind"
+            )
+        });
     }
 
     pub(super) fn for_each_member(&mut self, group: GroupSlot, mut visit: impl FnMut(&mut Self, AgentId)) {

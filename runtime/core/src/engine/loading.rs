@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::Engine;
 use crate::reload::{Reload, follow_places};
-use crate::{Host, Problems, Report, Sources};
+use crate::{Fault, Host, Problems, Report, Sources};
 
 impl<H: Host> Engine<H> {
     /// Loads `sources`, each in place of any earlier file of its name. Agents keep their places.
@@ -39,17 +39,30 @@ impl<H: Host> Engine<H> {
     }
 
     /// Call this once a frame, between ticks. It puts changed files of a watched folder to use,
-    /// serves an attached editor, and returns a report if there is anything to tell.
+    /// serves an attached editor, and returns a report if there is anything to tell, such as a new [`Fault`].
+    #[must_use = "the report has the mistakes in the trees; print it"]
     pub fn update(&mut self) -> Option<Report> {
+        // Before a reload can outdate them.
+        let faults = self.faults.report(&self.library.accepted);
         let mut report = self.take_watched_changes();
         if let Some(mut debugger) = self.debugger.take() {
             debugger.serve(self, &mut report);
             self.debugger = Some(debugger);
         }
         if !self.requests.refusals.is_empty() {
-            report.get_or_insert_default().refused_switches = std::mem::take(&mut self.requests.refusals);
+            let refused =
+                self.take_refused_switches(|_, _| true).into_iter().map(|(id, _, error)| (id, error));
+            report.get_or_insert_default().refused_switches = refused.collect();
+        }
+        if !faults.is_empty() {
+            report.get_or_insert_default().faults.splice(..0, faults);
         }
         report
+    }
+
+    /// The faults that agents have met in the trees as they now are, one for each place, with its count so far.
+    pub fn faults(&self) -> impl Iterator<Item = &Fault> {
+        self.faults.iter().filter(|fault| self.trees().get(&fault.place.tree) == Some(&fault.source))
     }
 
     #[cfg(feature = "watch")]
@@ -116,8 +129,10 @@ impl<H: Host> Engine<H> {
                 profiles.remove(plan.new.call());
             }
         }
-        self.roster.follow(&plans);
+        self.roster.follow(&plans, |_, _| ());
         self.library = Arc::new(library);
+        report.faults = self.faults.report(&self.library.accepted);
+        self.faults.forget_outdated(&self.library.accepted);
         report
     }
 }

@@ -12,6 +12,7 @@ mod options;
 mod pause;
 mod requests;
 mod roster;
+mod shared_vars;
 mod survivors;
 mod ticking;
 mod vars;
@@ -29,6 +30,7 @@ pub(crate) use roster::Roster;
 
 use self::crowd::Scratch;
 use self::requests::Requests;
+use crate::fault::FaultLog;
 use crate::observer::Observer;
 use crate::reload::Library;
 use crate::{AgentId, Error, Host, Leaves, TreeCall};
@@ -48,7 +50,7 @@ use crate::{AgentId, Error, Host, Leaves, TreeCall};
 /// }
 ///
 /// let mut engine = Engine::new(Leaves::<Game>::new());
-/// engine.load(&Sources::new().with("rest", "Tree(root: Wait(seconds: 1))"));
+/// eprintln!("{}", engine.load(&Sources::new().with("rest", "Tree(root: Wait(seconds: 1))")));
 /// let agent = engine.spawn("rest")?;
 /// assert_eq!(engine.tick(agent, (), &(), 0.5), Some(Status::Running));
 /// assert_eq!(engine.tick(agent, (), &(), 1.0), Some(Status::Success));
@@ -61,6 +63,7 @@ pub struct Engine<H: Host> {
     pub(crate) observer: Observer,
     /// Of the agents that the game has named.
     pub(crate) names: BTreeMap<AgentId, String>,
+    pub(crate) faults: FaultLog,
     requests: Requests<H::Command>,
     /// Calls that did not compile against the library as it is, so that asking again costs little.
     refused: BTreeMap<TreeCall, Error>,
@@ -87,6 +90,7 @@ impl<H: Host> Engine<H> {
             roster: Roster::default(),
             observer: Observer::default(),
             names: BTreeMap::new(),
+            faults: FaultLog::default(),
             refused: BTreeMap::new(),
             requests: Requests::default(),
             scratch: Scratch::default(),
@@ -111,6 +115,7 @@ impl<H: Host> Engine<H> {
         self.drop_observed_cursors();
         self.names.retain(|&id, _| self.roster.ids.address(id).is_some());
         self.take_commands().for_each(drop);
+        self.requests.refusals.clear();
         self.refused.clear();
         self.revision += 1;
     }

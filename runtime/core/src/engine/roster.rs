@@ -4,7 +4,6 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use super::{Address, Ids};
-use crate::reload::Plan;
 use crate::run::{Page, Program};
 use crate::storage::{Carried, GroupSlot, Groups, PAGE_ROWS, Row, Rows, TURNS};
 use crate::{AgentId, GroupId, Host, TreeCall};
@@ -99,14 +98,27 @@ impl<H: Host> Roster<H> {
         self.crowds.values().filter(|crowd| !crowd.pages.is_empty()).map(|crowd| &crowd.program)
     }
 
-    /// Gives `id` a fresh row in a page of `program`, and has it in its group.
-    pub(crate) fn place(
+    /// Puts a new agent in its group, and in a fresh row of `program`.
+    pub(crate) fn add(
         &mut self,
         id: AgentId,
         program: &Arc<Program<H>>,
         carried: Carried,
     ) -> (&mut Page<H>, Row) {
-        let turn = self.groups.join(id, carried.group);
+        self.groups.join(id, carried.group);
+        self.place(id, program, carried, true)
+    }
+
+    /// Gives an agent that is in its group a fresh row in a page of `program`.
+    pub(super) fn place(
+        &mut self,
+        id: AgentId,
+        program: &Arc<Program<H>>,
+        carried: Carried,
+        has_just_joined: bool,
+    ) -> (&mut Page<H>, Row) {
+        self.wake_shared_vars(program, &mut |_, _| ());
+        let turn = self.groups.turn(id, carried.group, has_just_joined);
         let page = self.page_with_room(program, turn);
         let row = self.pages[page].add(carried).expect("the page has room");
         self.note_arrival(id, Address::new(page, row));
@@ -130,7 +142,8 @@ impl<H: Host> Roster<H> {
         self.groups.claims.follow(id, group);
         let group = self.groups.find_or_add(group);
         page.data.set_group(address.row(), group);
-        let (turn, program) = (self.groups.join(id, group), Arc::clone(&page.program));
+        self.groups.join(id, group);
+        let (turn, program) = (self.groups.turn(id, group, true), Arc::clone(&page.program));
         if program.needs.group && turn != page.turn {
             let to = self.page_with_room(&program, turn);
             self.move_to(id, address, to);
@@ -191,6 +204,9 @@ impl<H: Host> Roster<H> {
             if crowd.pages.is_empty() && call.has_args() {
                 self.crowds.remove(call);
             }
+            if self.crowds.get(call).is_none_or(|crowd| crowd.pages.is_empty()) {
+                self.retire_shared_vars(&Arc::clone(&page.program));
+            }
         }
     }
 
@@ -222,25 +238,5 @@ impl<H: Host> Roster<H> {
             .flat_map(|crowd| crowd.agents)
             .map(|agents| agents.div_ceil(PAGE_ROWS))
             .sum();
-    }
-
-    /// Takes note of the new programs. Shared vars follow a reload as an agent's own do, but are kept if any
-    /// tree in use can write them.
-    pub(crate) fn follow(&mut self, plans: &[Plan<H>]) {
-        self.has_senders |= plans.iter().any(|plan| plan.new.needs.mates);
-        if plans.iter().flat_map(Plan::shared_vars).next().is_none() {
-            return;
-        }
-        let all = self.programs().flat_map(|program| &program.bindings.vars.shared);
-        let written: BTreeSet<_> = all.filter(|var| var.is_written).map(|var| var.key.clone()).collect();
-        for (old, new) in plans.iter().flat_map(Plan::shared_vars) {
-            for shared in self.groups.shared_mut() {
-                let is_kept =
-                    |held: &_| new.keeps(held, old) || (written.contains(&new.key) && new.can_hold(held));
-                if shared.get(&new.key).is_some_and(|held| !is_kept(&held)) {
-                    shared.set(&new.key.0, &new.initial);
-                }
-            }
-        }
     }
 }

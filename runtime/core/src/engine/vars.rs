@@ -9,6 +9,9 @@ use crate::run::Program;
 use crate::storage::VarId;
 use crate::{AgentId, Error, Host, Value};
 
+/// Why a NaN is refused. A whole number that an `f64` would round converts to one.
+pub(super) const NOT_A_NUMBER: &str = "the value is NaN, or a whole number too large to be held exactly";
+
 /// What the game writes to a var.
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Written {
@@ -43,6 +46,7 @@ impl Written {
             }
         };
         match values.iter().find(|&&value| !var.admits(value)) {
+            None if values.iter().any(Value::is_nan) => Err(unfit(NOT_A_NUMBER.into())),
             None => Ok((id, contents)),
             Some(word) if word.value_type() == expected => Err(unfit(format!(
                 "{word} is not one of its words, {:?}",
@@ -85,7 +89,8 @@ impl<H: Host> Engine<H> {
     /// Writes one of the agent's vars. A shared var changes for its whole group.
     ///
     /// # Errors
-    /// If the agent is gone, or has no var of that name that can hold the value.
+    /// If the agent is gone, or has no var of that name that can hold the value. No var holds a NaN, or a
+    /// whole number that an `f64` would round.
     pub fn set_var(&mut self, id: AgentId, name: &str, value: impl Into<Value>) -> Result<(), Error> {
         self.write(id, name, &Written::Value(value.into()))
     }

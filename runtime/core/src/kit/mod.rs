@@ -143,9 +143,11 @@ impl<H: Host> Rig<H> {
         let outline =
             Arc::new(Outline { call: TreeCall::new("rig"), nodes: Vec::new(), sources: Sources::new() });
         let (layout, bindings) = (lay_out(&mut nodes), Bindings::new(Arc::new([])));
-        let (fingerprints, scopes, needs) = Default::default();
-        let mut page =
-            Page::new(Arc::new(Program { nodes, outline, fingerprints, scopes, bindings, layout, needs }), 0);
+        let (fingerprints, scopes, needs, listeners) = Default::default();
+        let mut page = Page::new(
+            Arc::new(Program { nodes, outline, fingerprints, scopes, bindings, layout, needs, listeners }),
+            0,
+        );
         page.add(Carried { stream: Stream::new(0, 0), ..Carried::default() });
         Self { page, notes: Vec::new(), children_events: Vec::new() }
     }
@@ -178,7 +180,9 @@ impl<H: Host> Rig<H> {
         });
         self.children_events = of_children.collect();
         self.notes = events.into_iter().flat_map(|event| event.notes).collect();
-        if let Some(panic) = self.page.data.outbox.rare.as_mut().and_then(|rare| rare.panic.take()) {
+        let rare = self.page.data.outbox.rare();
+        rare.faults.clear();
+        if let Some(panic) = rare.panic.take() {
             std::panic::resume_unwind(panic);
         }
         status
@@ -233,7 +237,7 @@ impl<H: Host> Rig<H> {
         self.page.data.outbox.rare.as_ref()?.switches.last().map(|(_, call)| call)
     }
 
-    /// What the leaf explained in its last tick or halt.
+    /// What the leaf explained in its last tick or halt, and any [fault](Note::Fault) that it met.
     pub fn notes(&self) -> &[Note] {
         &self.notes
     }

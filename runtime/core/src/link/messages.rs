@@ -5,9 +5,9 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::inspect::PlaceCensus;
-use crate::{AgentId, Breakpoint, Event, NodeInfo, Outline, Place, Sources, Span, TreeCall, Value};
+use crate::{AgentId, Breakpoint, Event, Fault, NodeInfo, Outline, Place, Sources, Span, TreeCall, Value};
 
-pub(super) const VERSION: u32 = 3;
+pub(super) const VERSION: u32 = 4;
 
 /// The most agents in one update, so that traffic does not grow with the crowd.
 pub const AGENTS_LISTED: usize = 50;
@@ -86,10 +86,33 @@ pub struct GameState {
     /// After a reload: the game's errors, each with its file. They include its nodes' refusals, which no
     /// manifest can tell.
     pub errors: Option<Vec<(Sources, Span, String)>>,
+    /// The faults that agents have met in the trees in use.
+    pub faults: Vec<SentFault>,
     /// The name of the watched agent.
     pub watched_name: Option<String>,
     /// What became of the last reload, var edit or event, if that is new.
     pub report: Option<String>,
+}
+
+/// A [`Fault`] without the text of its file, which the editor has.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct SentFault {
+    place: Place,
+    message: String,
+    agent: AgentId,
+    count: u64,
+}
+
+impl SentFault {
+    pub(super) fn new(Fault { place, message, agent, count, .. }: &Fault) -> Self {
+        Self { place: place.clone(), message: message.clone(), agent: *agent, count: *count }
+    }
+
+    /// The fault in its file, if `trees` has that.
+    pub fn resolve(self, trees: &Sources) -> Option<Fault> {
+        let Self { place, message, agent, count } = self;
+        Some(Fault { source: trees.get(&place.tree)?.clone(), place, message, agent, count })
+    }
 }
 
 /// One line of the list of agents.

@@ -26,7 +26,7 @@ pub mod editor {
     pub use super::announcement::{Announcement, announcements_folder, state_folder};
     pub use super::client::{Client, Update};
     pub use super::inspect::{PlaceCensus, Watched, send_event, toggle_breakpoint};
-    pub use super::messages::{AGENTS_LISTED, AgentLine, GameState, Request};
+    pub use super::messages::{AGENTS_LISTED, AgentLine, GameState, Request, SentFault};
 }
 
 /// An engine's end of the link.

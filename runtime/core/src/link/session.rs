@@ -8,7 +8,8 @@ use std::time::{Duration, Instant};
 use super::connection::{Connection, MESSAGE_BYTES};
 use super::inspect::{PlaceCensus, Watched, send_event, toggle_breakpoint};
 use super::messages::{
-    AGENTS_LISTED, AgentLine, Answer, GameState, Request, SentOutline, SentTrace, SentUpdate, SentWatched,
+    AGENTS_LISTED, AgentLine, Answer, GameState, Request, SentFault, SentOutline, SentTrace, SentUpdate,
+    SentWatched,
 };
 use crate::engine::Pause;
 use crate::{AgentId, Engine, Error, Host, Manifest, Outline, Report, Sources, Trace, TreeCall};
@@ -22,6 +23,8 @@ const MOST_EVENTS: usize = 20_000;
 const MOST_CALLS: usize = 64;
 /// Each is sent with its file.
 const MOST_ERRORS: usize = 8;
+/// These are sent with every update, as their counts change.
+const MOST_FAULTS: usize = 100;
 
 pub(super) struct Session {
     connection: Connection,
@@ -218,6 +221,7 @@ impl Session {
             .map(|error| ([error.source.clone()].into_iter().collect(), error.span, error.message.clone()));
         GameState {
             errors: self.report.is_some().then(|| errors.collect()),
+            faults: engine.faults().take(MOST_FAULTS).map(SentFault::new).collect(),
             is_paused: engine.is_paused(),
             census: PlaceCensus::of(engine),
             breakpoints: engine.breakpoints().to_vec(),

@@ -25,7 +25,7 @@ struct Game {
 impl Game {
     fn with_agents(count: usize) -> Self {
         let (mut engine, folder) = (Engine::new(Leaves::new()), TempDir::new().unwrap());
-        engine.load(&Sources::new().with("lap", TREE));
+        assert!(!engine.load(&Sources::new().with("lap", TREE)).problems.has_errors());
         for index in 0..count {
             engine.spawn(TreeCall::new("lap").with("pause", 1.0 + index as f64 / 1e4)).unwrap();
         }
@@ -110,7 +110,7 @@ fn step_waits_for_a_frame_with_ticks_and_runs_only_that() {
     game.ask(&mut client, [Request::Pause, Request::Watch(game.first())]);
     client.send(&Request::Step).unwrap();
     while game.engine.is_paused() {
-        game.engine.update();
+        _ = game.engine.update();
     }
     (0..5).for_each(|_| drop(game.engine.update()));
     game.engine.tick(game.first(), (), &(), 0.25);
@@ -167,7 +167,7 @@ fn editor_that_asks_but_never_reads_does_not_block_the_game() {
     // Each update then carries a megabyte, and together they are more than a socket holds.
     for round in 0..24 {
         let text = format!("// {round}{}\n{TREE}", " ".repeat(1 << 20));
-        game.engine.load(&Sources::new().with("other", text));
+        assert!(!game.engine.load(&Sources::new().with("other", text)).problems.has_errors());
         client.send(&Request::Poll).unwrap();
         game.frame();
     }

@@ -8,7 +8,9 @@ pub(super) use sortie_language::declare::{Flow, Inspection, Part};
 use crate::Declaration;
 use crate::compile::Builder;
 pub(super) use crate::compile::Child;
-pub(super) use crate::run::{Concurrency, Control, Needs, Op, Outcome, Passing, Reloading, Visit, Walk};
+pub(super) use crate::run::{
+    Concurrency, Control, EventRole, Needs, Op, Outcome, Passing, Reloading, Visit, Walk,
+};
 pub(super) use crate::storage::Rows;
 pub(super) use crate::{Context, Host, Input, Leaf, NodeKind};
 

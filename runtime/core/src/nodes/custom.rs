@@ -1,6 +1,6 @@
 //! Runs a game's own [`Composite`] or [`Decorator`], which is written for one agent, for a set of rows.
 
-use super::built_in::{Concurrency, Context, Control, Host, Leaf, Outcome, Visit, Walk};
+use super::built_in::{Concurrency, Context, Control, Host, Leaf, Outcome, Rows, Visit, Walk};
 use crate::control::{Children, Composite, Decorator, Next};
 use crate::storage::{PAGE_ROWS, Serde};
 use crate::{Declaration, NodeKind, Status};
@@ -26,14 +26,24 @@ impl<H: Host, C: Composite<H>> Control<H> for Custom<C> {
     type State = Serde<C::State>;
     type ChildState = ();
 
+    fn remembers(&self) -> bool {
+        true
+    }
+
     fn tick(&self, walk: &mut Walk<H>, visit: Visit<Self::State>) -> Outcome {
         let Visit { node, rows, .. } = visit;
         let children = &self.children;
         let starting = visit.starting | (rows & *walk.states(visit).lost);
         *walk.states(visit).lost -= rows;
-        walk.each(visit, starting, |state, cx| self.composite.start(&mut state.0, cx));
+        let started = walk.keep(visit, starting, |state, cx| {
+            self.composite.start(&mut state.0, cx);
+            true
+        });
+        let faulted = walk.take_faults(node, starting);
+        // A start that a fault has cut short gets no finish.
+        let rows = rows - (faulted - started);
 
-        let (mut result, mut asking) = (Outcome::default(), rows);
+        let (mut result, mut asking) = (Outcome::default(), rows - faulted);
         // For each row, the child that it chose last; and how those choices ended.
         let (mut chosen, mut ended) = ([None::<u32>; PAGE_ROWS], Outcome::default());
         while !asking.is_empty() {
@@ -43,7 +53,8 @@ impl<H: Host, C: Composite<H>> Control<H> for Custom<C> {
                     let is_running = &|nth: usize| is_running(children[nth]);
                     self.ask(&mut state.0, &Children { count: children.len(), last, is_running }, cx)
                 });
-                match next.unwrap_or(Next::Return(Status::Failure)) {
+                let is_sound = walk.take_faults(node, Rows::only(row)).is_empty();
+                match next.filter(|_| is_sound).unwrap_or(Next::Return(Status::Failure)) {
                     Next::Tick(nth) if walk.marked(children[nth]).has(row) => {
                         result |= Outcome::of(row, Status::Running)
                     }
@@ -87,14 +98,16 @@ impl<H: Host, C: Composite<H>> Control<H> for Custom<C> {
 }
 
 impl<C> Custom<C> {
-    /// Its choice, or failure if that is no child.
+    /// Its choice, which is a fault if that is no child.
     fn ask<H: Host>(&self, state: &mut C::State, children: &Children, cx: &mut Context<H>) -> Next
     where
         C: Composite<H>,
     {
         match self.composite.next(state, children, cx) {
             Next::Tick(nth) if nth >= children.count => {
-                cx.explain(|| format!("it asked for child {nth}, but the last is {}", children.count - 1));
+                cx.data.raise_fault(cx.row, || {
+                    format!("it asked for child {nth}, but the last is {}", children.count - 1)
+                });
                 Next::Return(Status::Failure)
             }
             next => next,

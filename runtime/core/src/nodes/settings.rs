@@ -44,6 +44,8 @@ pub(super) struct EventName {
     pub(super) index: usize,
     pub(super) name: String,
     pub(super) carries: Option<ValueType>,
+    /// The words that it can carry, if its value is a game's enum.
+    pub(super) words: Vec<String>,
 }
 
 impl Setting for EventName {
@@ -52,9 +54,9 @@ impl Setting for EventName {
     }
 
     fn build(data: &Data) -> Self {
-        let DataKind::Event { index, name, carries } = data.kind.clone() else {
+        let DataKind::Event { index, name, carries, words } = data.kind.clone() else {
             unreachable!("the checker gives it an event")
         };
-        Self { index, name, carries }
+        Self { index, name, carries, words }
     }
 }

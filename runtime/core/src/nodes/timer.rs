@@ -1,9 +1,11 @@
 //! The state of a node that keeps time.
 
+use serde::{Deserialize, Serialize};
+
 use super::built_in::{Context, Host, Input, Inspection, Outcome, Part, Rows, Visit, Walk};
 use crate::Status;
 use crate::clock::has_passed;
-use crate::storage::{FrozenStates, PAGE_ROWS, Saved, State};
+use crate::storage::{BuiltInState, OldState};
 
 /// How long a timer runs: `seconds`, or an even draw between that and `up_to`.
 #[derive(Clone, Copy)]
@@ -21,8 +23,8 @@ impl Length {
 
     #[inline(always)]
     pub(super) fn get<H: Host>(self, draw: f32, cx: &Context<H>) -> f64 {
-        let least = cx.get(self.seconds);
-        match self.up_to.map(|most| cx.get(most)) {
+        let least = cx.read(self.seconds);
+        match self.up_to.map(|most| cx.read(most)) {
             Some(most) if most > least && draw > 0.0 => least + (most - least) * f64::from(draw),
             _ => least,
         }
@@ -47,7 +49,7 @@ impl From<Input<f64>> for Length {
     }
 }
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Timer {
     /// On the agent's clock.
     since: f64,
@@ -83,19 +85,10 @@ pub(super) fn short(number: f64) -> f64 {
     Some((number * 1000.0).round() / 1000.0).filter(|short| short.is_finite()).unwrap_or(number)
 }
 
-impl State for Timer {
-    fn save(&self) -> Saved {
-        let count = self.kept.map_or(0, |kept| if kept == Status::Success { 1 } else { 2 });
-        Saved { time: self.since, count, text: (self.draw != 0.0).then(|| self.draw.to_string()) }
-    }
-
-    fn load(saved: &Saved) -> Option<Self> {
-        let draw = saved.text.as_ref().map_or(Some(0.0), |text| text.parse().ok())?;
-        Some(Self { since: saved.time, draw, kept: (saved.count != 0).then(|| (saved.count == 1).into()) })
-    }
-
-    fn freeze(states: &[Self; PAGE_ROWS], _: Rows) -> Box<dyn FrozenStates> {
-        Box::new(*states)
+impl BuiltInState for Timer {
+    fn from_old(OldState { time, count, text }: &OldState) -> Option<Self> {
+        let draw = text.as_ref().map_or(Some(0.0), |text| text.parse().ok())?;
+        Some(Self { since: *time, draw, kept: (*count != 0).then(|| (*count == 1).into()) })
     }
 }
 

@@ -15,7 +15,7 @@ pub(crate) struct Library {
     /// Of the latest files.
     pub(crate) problems: Problems,
     /// Among the latest files.
-    pub(super) graph: CallGraph,
+    pub(crate) graph: CallGraph,
     /// Some file was missing as it was made.
     #[cfg_attr(not(feature = "watch"), expect(dead_code))]
     has_had_deletion: bool,

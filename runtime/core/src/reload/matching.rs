@@ -1,195 +1,256 @@
 //! Finds each old node again in the new tree.
+//!
+//! Nodes have no ids, so an edit is inferred from the two trees, with the surest evidence first. Comparing whole
+//! trees by content alone would go wrong on a balance patch, where one node gets the very settings that another had.
+//! So a node's place counts for more than its content, and only a `name` counts for more than its place.
+//!
+//! 1. A name that each tree has once is matched, wherever it is.
+//! 2. From the roots down, the children of matched nodes are [matched among themselves](Matcher::pair_siblings).
+//!    That also finds a child that has been wrapped or unwrapped.
+//! 3. What is left has been moved, removed or added. It is matched across the whole tree, by name, by identical content
+//!    or by being mostly alike, and step 2 goes on below each new pair.
+//!
+//! Only nodes of one [sort](crate::run::Fingerprint::sort) are matched, but for the stand-ins of a save.
 
-use std::collections::{BTreeMap, HashMap, VecDeque};
+use std::collections::{HashMap, HashSet, VecDeque};
 use std::hash::Hash;
 
-use crate::Host;
-use crate::run::{Op, Program, Reloading};
+use super::similarity::most_similar;
+use crate::run::{Op, Program};
+use crate::{Host, NodeKind};
 
-/// A trait that more pairs of siblings share than this tells none of them apart, and counting it
-/// would take quadratic time.
-const MOST_PAIRS_A_TRAIT: usize = 4096;
+/// The share of their traits that two nodes in different places must have in common.
+const MOSTLY_ALIKE: f64 = 0.5;
 
-/// A node is told from its siblings by so many of the nodes below it. Counting all would take its depth times their number.
-const MOST_BELOW: usize = 512;
-
-/// For each node of `old`, its match in `new`. A node is matched only if its parent is.
+/// For each node of `old`, its match in `new`. No two have the same.
 pub(super) fn match_nodes<H: Host>(old: &Program<H>, new: &Program<H>) -> Vec<Option<usize>> {
-    let mut matches = vec![None; old.nodes.len()];
-    let roots = |program: &Program<H>| (0..program.nodes.len().min(1)).collect();
-    Siblings { old, new, olds: roots(old), news: roots(new), matches: &mut matches }.pair_all();
-    // Preorder puts each parent before its children.
-    for node in 0..matches.len() {
-        let Some(partner) = matches[node] else { continue };
-        let (olds, news): (Vec<usize>, _) = (old.children(node).collect(), new.children(partner).collect());
-        if !olds.is_empty() {
-            Siblings { old, new, olds, news, matches: &mut matches }.pair_all();
-        }
-        if !survives(old, node, new, partner, &matches) {
-            old.children(node).chain([node]).for_each(|gone| matches[gone] = None);
-        }
-    }
-    matches
+    let mut matcher = Matcher {
+        old,
+        new,
+        matches: vec![None; old.nodes.len()],
+        is_taken: vec![false; new.nodes.len()],
+        unvisited: VecDeque::new(),
+    };
+    let (movable, all) = (movable_nodes(old, new), (0..new.nodes.len()).collect::<Vec<usize>>());
+    matcher.pair_by(&once_named(old, &movable), &once_named(new, &all), name_of);
+
+    let root = |program: &Program<H>| (0..program.nodes.len().min(1)).collect::<Vec<usize>>();
+    matcher.pair_siblings(&root(old), &root(new), &movable);
+    matcher.descend(&movable);
+
+    // Whole branches go first, so that the leaves in them are matched in their places.
+    let (old_branches, new_branches) = (with_children(old, &movable), with_children(new, &all));
+    matcher.pair_by(&movable, &all, name_of);
+    matcher.pair_by(&old_branches, &new_branches, content_of);
+    matcher.descend(&movable);
+    matcher.pair_most_similar(&old_branches, &new_branches, MOSTLY_ALIKE);
+    matcher.descend(&movable);
+    matcher.pair_by(&movable, &all, content_of);
+    matcher.matches
 }
 
-/// Whether `node`, whose children have been matched, can go on as `partner`.
-fn survives<H: Host>(
-    old: &Program<H>,
-    node: usize,
-    new: &Program<H>,
-    partner: usize,
-    matches: &[Option<usize>],
-) -> bool {
-    let (before, after) = (&old.nodes[node].op, &new.nodes[partner].op);
-    match (before, after) {
-        // A leaf that is made at run time can choose its state's type by its settings.
-        (Op::Task { .. }, Op::Task { .. }) => {
-            before.state().map(|state| state.id) == after.state().map(|state| state.id)
-        }
-        _ if before.reloading() == Reloading::WithFirstChild => matches[node + 1] == Some(partner + 1),
-        _ => true,
-    }
+fn name_of<H: Host>(program: &Program<H>, node: usize) -> Option<(u64, &str)> {
+    Some((program.fingerprints[node].sort, program.outline.nodes[node].name.as_deref()?))
 }
 
-/// The children of two matched nodes that are still without a partner, in order.
-struct Siblings<'p, H: Host> {
+fn content_of<H: Host>(program: &Program<H>, node: usize) -> Option<u64> {
+    Some(program.fingerprints[node].content)
+}
+
+fn sort_of<H: Host>(program: &Program<H>, node: usize) -> Option<u64> {
+    Some(program.fingerprints[node].sort)
+}
+
+fn with_children<H: Host>(program: &Program<H>, nodes: &[usize]) -> Vec<usize> {
+    nodes.iter().copied().filter(|&node| program.nodes[node].end > node + 1).collect()
+}
+
+/// Those of `nodes` whose name no other node of their sort has.
+fn once_named<H: Host>(program: &Program<H>, nodes: &[usize]) -> Vec<usize> {
+    let mut counts: HashMap<(u64, &str), usize> = HashMap::new();
+    (0..program.nodes.len())
+        .filter_map(|node| name_of(program, node))
+        .for_each(|name| *counts.entry(name).or_default() += 1);
+    nodes
+        .iter()
+        .copied()
+        .filter(|&node| name_of(program, node).is_some_and(|name| counts[&name] == 1))
+        .collect()
+}
+
+/// The old nodes that may be matched away from their place, in order. When one subtree replaces another, a node
+/// that both happen to have has not moved. A subtree's root may, as its file may only have been renamed.
+fn movable_nodes<H: Host>(old: &Program<H>, new: &Program<H>) -> Vec<usize> {
+    let has_new_file = new.sources().iter().any(|file| old.sources().get(file.name()).is_none());
+    let is_movable = |&node: &usize| {
+        !has_new_file
+            || new.sources().get(&old.outline.nodes[node].place.tree).is_some()
+            || old.parent(node).is_some_and(|parent| old.outline.nodes[parent].kind == NodeKind::Subtree)
+    };
+    (0..old.nodes.len()).filter(is_movable).collect()
+}
+
+/// Each method that takes lists of old and new nodes passes over those that are matched already.
+struct Matcher<'p, H: Host> {
     old: &'p Program<H>,
     new: &'p Program<H>,
-    olds: Vec<usize>,
-    news: Vec<usize>,
-    matches: &'p mut [Option<usize>],
+    matches: Vec<Option<usize>>,
+    /// By new node.
+    is_taken: Vec<bool>,
+    /// The pairs whose children have not been looked at.
+    unvisited: VecDeque<(usize, usize)>,
 }
 
-impl<'p, H: Host> Siblings<'p, H> {
-    fn pair_all(&mut self) {
-        self.pair_by(|program, node| {
-            Some((program.fingerprints[node].sort, program.outline.nodes[node].name.as_ref()?))
-        });
-        self.pair_unchanged_ends();
-        self.pair_by(|program, node| Some(program.fingerprints[node].content));
-        self.pair_most_similar();
-        self.pair_by(|program, node| Some(program.fingerprints[node].sort));
-        self.pair_stand_ins();
+impl<'p, H: Host> Matcher<'p, H> {
+    fn pair(&mut self, old: usize, new: usize) {
+        // A leaf that is made at run time can choose its state's type by its settings.
+        let (before, after) = (&self.old.nodes[old].op, &self.new.nodes[new].op);
+        let state_type = |op: &Op<H>| op.state().map(|state| state.id);
+        if !matches!((before, after), (Op::Task { .. }, Op::Task { .. }))
+            || state_type(before) == state_type(after)
+        {
+            (self.matches[old], self.is_taken[new]) = (Some(new), true);
+            self.unvisited.push_back((old, new));
+        }
     }
 
-    /// A saved node of a type that the game no longer has may have been renamed. It is paired with a
-    /// node that has as many children, and the same `name` or else the same place among its siblings.
-    fn pair_stand_ins(&mut self) {
-        let (old, new) = (self.old, self.new);
-        self.olds.retain(|&node| old.fingerprints[node].is_stand_in);
-        if self.olds.is_empty() {
-            return;
-        }
-        self.pair_by(|program, node| {
-            Some((program.children(node).count(), program.outline.nodes[node].name.as_ref()?))
-        });
-        let mut pairs = Vec::new();
-        for &node in &self.olds {
-            let parent = old.outline.nodes[node].parent;
-            let before =
-                parent.into_iter().flat_map(|parent| old.children(parent)).take_while(|&other| other < node);
-            let partner_of = |other: usize| {
-                self.matches[other]
-                    .or_else(|| pairs.iter().find(|&&(own, _)| own == other).map(|&(_, new)| new))
-            };
-            let first = parent.and_then(|parent| self.matches[parent]).map_or(0, |parent| parent + 1);
-            let next = before.filter_map(partner_of).last().map_or(first, |partner| new.nodes[partner].end);
-            if self.news.contains(&next)
-                && pairs.iter().all(|&(_, taken)| taken != next)
-                && old.children(node).count() == new.children(next).count()
-            {
-                pairs.push((node, next));
+    /// Those of `olds` and of `news` that have no match yet.
+    fn free(&self, olds: &[usize], news: &[usize]) -> (Vec<usize>, Vec<usize>) {
+        (
+            olds.iter().copied().filter(|&node| self.matches[node].is_none()).collect(),
+            news.iter().copied().filter(|&node| !self.is_taken[node]).collect(),
+        )
+    }
+
+    fn descend(&mut self, movable: &[usize]) {
+        while let Some((old, new)) = self.unvisited.pop_front() {
+            let olds: Vec<usize> = self.old.children(old).collect();
+            if !olds.is_empty() {
+                self.pair_siblings(&olds, &self.new.children(new).collect::<Vec<usize>>(), movable);
             }
         }
-        self.pair(pairs);
     }
 
-    fn pair(&mut self, pairs: Vec<(usize, usize)>) {
-        let mut taken: Vec<usize> = pairs.iter().map(|&(_, new)| new).collect();
-        taken.sort_unstable();
-        pairs.into_iter().for_each(|(old, new)| self.matches[old] = Some(new));
-        self.olds.retain(|&old| self.matches[old].is_none());
-        self.news.retain(|new| taken.binary_search(new).is_err());
+    fn pair_siblings(&mut self, olds: &[usize], news: &[usize], movable: &[usize]) {
+        self.pair_by(olds, news, name_of);
+        self.pair_unchanged_ends(olds, news);
+        self.pair_by(olds, news, content_of);
+        if olds.iter().all(|&node| self.matches[node].is_some()) {
+            return;
+        }
+        self.pair_wrapped(olds, news, movable);
+        self.pair_most_similar(olds, news, 0.0);
+        self.pair_by(olds, news, sort_of);
+        self.pair_decorated(olds, news);
+        self.pair_stand_ins(olds, news);
     }
 
     /// Pairs nodes with equal keys, in order.
-    fn pair_by<Key: Eq + Hash>(&mut self, key: impl Fn(&'p Program<H>, usize) -> Option<Key>) {
+    fn pair_by<Key: Eq + Hash>(
+        &mut self,
+        olds: &[usize],
+        news: &[usize],
+        key: impl Fn(&'p Program<H>, usize) -> Option<Key>,
+    ) {
+        let (olds, news) = self.free(olds, news);
         let mut waiting: HashMap<Key, VecDeque<usize>> = HashMap::new();
-        for (key, node) in self.news.iter().filter_map(|&node| Some((key(self.new, node)?, node))) {
+        for (key, node) in news.into_iter().filter_map(|node| Some((key(self.new, node)?, node))) {
             waiting.entry(key).or_default().push_back(node);
         }
-        let pairs = self
-            .olds
-            .iter()
-            .filter_map(|&node| Some((node, waiting.get_mut(&key(self.old, node)?)?.pop_front()?)));
-        self.pair(pairs.collect());
+        for node in olds {
+            if let Some(partner) = key(self.old, node).and_then(|key| waiting.get_mut(&key)?.pop_front()) {
+                self.pair(node, partner);
+            }
+        }
     }
 
     /// Of identical siblings, those whose neighbours are unchanged belong together.
-    fn pair_unchanged_ends(&mut self) {
+    fn pair_unchanged_ends(&mut self, olds: &[usize], news: &[usize]) {
         let (old, new) = (self.old, self.new);
-        let is_same = |&(a, b): &(usize, usize)| old.fingerprints[a].content == new.fingerprints[b].content;
-        self.pair(self.olds.iter().copied().zip(self.news.iter().copied()).take_while(is_same).collect());
-        self.pair(
-            self.olds
-                .iter()
-                .rev()
-                .copied()
-                .zip(self.news.iter().rev().copied())
-                .take_while(is_same)
-                .collect(),
-        );
+        let is_same = |&(a, b): &(usize, usize)| content_of(old, a) == content_of(new, b);
+        let (olds, news) = self.free(olds, news);
+        let front: Vec<(usize, usize)> =
+            std::iter::zip(olds.iter().copied(), news.iter().copied()).take_while(is_same).collect();
+        let rest = |nodes: Vec<usize>| nodes.into_iter().skip(front.len()).rev();
+        let back = std::iter::zip(rest(olds), rest(news)).take_while(is_same);
+        front.iter().copied().chain(back).for_each(|(old, new)| self.pair(old, new));
     }
 
-    /// Pairs the nodes that share the largest part of their traits, then the next, and so on.
-    fn pair_most_similar(&mut self) {
-        if self.olds.len() * self.news.len() < 2 {
-            return;
+    /// Pairs a sibling on one side with an identical node inside a sibling on the other.
+    fn pair_wrapped(&mut self, olds: &[usize], news: &[usize], movable: &[usize]) {
+        let (olds, news) = self.free(olds, news);
+        let (inside_old, inside_new) =
+            (inside((self.old, &olds), (self.new, &news)), inside((self.new, &news), (self.old, &olds)));
+        // Content that is inside a sibling on both sides was there all along.
+        let only_in =
+            |program: &Program<H>, nodes: &[usize], other: &Program<H>, others: &[usize]| -> Vec<usize> {
+                let known: HashSet<u64> =
+                    others.iter().map(|&node| other.fingerprints[node].content).collect();
+                nodes
+                    .iter()
+                    .copied()
+                    .filter(|&node| !known.contains(&program.fingerprints[node].content))
+                    .collect()
+            };
+        let mut unwrapped = only_in(self.old, &inside_old, self.new, &inside_new);
+        unwrapped.retain(|node| movable.binary_search(node).is_ok());
+        self.pair_by(&olds, &only_in(self.new, &inside_new, self.old, &inside_old), content_of);
+        self.pair_by(&unwrapped, &news, content_of);
+    }
+
+    fn pair_most_similar(&mut self, olds: &[usize], news: &[usize], least: f64) {
+        let (olds, news) = self.free(olds, news);
+        // One node on each side is matched by its sort alone.
+        if olds.len() * news.len() > usize::from(least == 0.0) {
+            let pairs = most_similar([(self.old, &olds), (self.new, &news)], least);
+            pairs.into_iter().for_each(|(old, new)| self.pair(old, new));
         }
-        let mut holders: HashMap<(u64, Trait), [Vec<usize>; 2]> = HashMap::new();
-        let mut sizes: [HashMap<usize, usize>; 2] = Default::default();
-        for (side, (program, nodes)) in
-            [(self.old, &self.olds), (self.new, &self.news)].into_iter().enumerate()
-        {
-            for &node in nodes {
-                let traits = traits(program, node);
-                sizes[side].insert(node, traits.len());
-                traits.into_iter().for_each(|found| {
-                    holders.entry((program.fingerprints[node].sort, found)).or_default()[side].push(node)
-                });
+    }
+
+    /// Pairs by sort what is left under decorators, for a node that was wrapped or unwrapped and also edited.
+    fn pair_decorated(&mut self, olds: &[usize], news: &[usize]) {
+        let cores = |program: &Program<H>, nodes: Vec<usize>| -> Vec<usize> {
+            let is_core = |&node: &usize| program.outline.nodes[node].kind != NodeKind::Decorator;
+            nodes.into_iter().filter_map(|node| (node..program.nodes[node].end).find(is_core)).collect()
+        };
+        let (olds, news) = self.free(olds, news);
+        self.pair_by(&cores(self.old, olds), &cores(self.new, news), sort_of);
+    }
+
+    /// A saved node of a type that the game no longer has may have been renamed. It is paired with a node that has
+    /// as many children, and the same `name` or else the same place among its siblings.
+    fn pair_stand_ins(&mut self, olds: &[usize], news: &[usize]) {
+        let (old, new) = (self.old, self.new);
+        let stand_ins: Vec<usize> =
+            olds.iter().copied().filter(|&node| old.fingerprints[node].is_stand_in).collect();
+        self.pair_by(&stand_ins, news, |program, node| {
+            Some((program.children(node).count(), program.outline.nodes[node].name.as_ref()?))
+        });
+        let mut next = news.first().copied();
+        for &node in olds {
+            let fits = |&place: &usize| {
+                old.fingerprints[node].is_stand_in
+                    && self.matches[node].is_none()
+                    && !self.is_taken[place]
+                    && old.children(node).count() == new.children(place).count()
+            };
+            if let Some(place) = next.filter(fits) {
+                self.pair(node, place);
+            }
+            if let Some(nth) = self.matches[node].and_then(|partner| news.binary_search(&partner).ok()) {
+                next = news.get(nth + 1).copied();
             }
         }
-        let mut shared: BTreeMap<(usize, usize), usize> = BTreeMap::new();
-        for [olds, news] in
-            holders.values().filter(|[olds, news]| olds.len() * news.len() <= MOST_PAIRS_A_TRAIT)
-        {
-            for pair in olds.iter().flat_map(|&old| news.iter().map(move |&new| (old, new))) {
-                *shared.entry(pair).or_default() += 1;
-            }
-        }
-        let likeness = |((old, new), shared): ((usize, usize), usize)| {
-            (shared as f64 / (sizes[0][&old] + sizes[1][&new]) as f64, old, new)
-        };
-        let mut ranked: Vec<(f64, usize, usize)> = shared.into_iter().map(likeness).collect();
-        ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
-        let [mut olds, mut news] = sizes;
-        let both_free = |&(_, old, new): &(f64, usize, usize)| {
-            news.contains_key(&new) && olds.remove(&old).is_some() && news.remove(&new).is_some()
-        };
-        self.pair(ranked.into_iter().filter(both_free).map(|(_, old, new)| (old, new)).collect());
     }
 }
 
-/// A hash of something in a node, and how many equal ones come before it there.
-type Trait = (u64, usize);
-
-/// The settings of `node`, and the type, settings and whole content of each node below it.
-fn traits<H: Host>(program: &Program<H>, node: usize) -> Vec<Trait> {
-    let below = &program.fingerprints[node + 1..program.nodes[node].end];
-    let of_below = below.iter().take(MOST_BELOW).flat_map(|fingerprint| {
-        fingerprint.settings.iter().copied().chain([fingerprint.sort, fingerprint.content])
-    });
-    let mut hashes: Vec<u64> = program.fingerprints[node].settings.iter().copied().chain(of_below).collect();
-    hashes.sort_unstable();
-    hashes.chunk_by(|a, b| a == b).flat_map(|equal| equal.iter().copied().zip(0..)).collect()
+/// The nodes below those of `siblings` whose shape none of the `others` has. A sibling that keeps its shape has had
+/// only its settings changed, so nothing has moved into it or out of it.
+fn inside<H: Host>(
+    (program, siblings): (&Program<H>, &[usize]),
+    (other, others): (&Program<H>, &[usize]),
+) -> Vec<usize> {
+    let shapes: HashSet<u64> = others.iter().map(|&node| other.fingerprints[node].shape).collect();
+    let reshaped = siblings.iter().filter(|&&node| !shapes.contains(&program.fingerprints[node].shape));
+    reshaped.flat_map(|&node| node + 1..program.nodes[node].end).collect()
 }

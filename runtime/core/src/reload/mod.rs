@@ -3,7 +3,9 @@
 mod library;
 mod matching;
 mod plan;
+mod progress;
 mod report;
+mod similarity;
 mod vars;
 #[cfg(feature = "watch")]
 mod watch;

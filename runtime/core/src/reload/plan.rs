@@ -4,8 +4,9 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::matching::match_nodes;
+use super::progress::{Progress, heirs, slots};
 use super::vars::match_vars;
-use crate::run::{Memory, Op, Page, PendingHalts, Program, Reloading};
+use crate::run::{Memory, Page, PendingHalts, Program};
 use crate::storage::{Rows, Saved, VarId, VarInfo};
 use crate::{Host, Place, Report};
 
@@ -14,6 +15,9 @@ pub(crate) struct Plan<H: Host> {
     pub(crate) new: Arc<Program<H>>,
     /// For each old node, the new one.
     pub(crate) matches: Vec<Option<usize>>,
+    /// For each old node, its [slot](slots) and its [heir](heirs).
+    pub(super) slots: Vec<Option<usize>>,
+    pub(super) heirs: Vec<Option<usize>>,
     /// The old and new id of each var that carries over, in order.
     vars: Vec<(VarId, VarId)>,
 }
@@ -21,7 +25,9 @@ pub(crate) struct Plan<H: Host> {
 impl<H: Host> Plan<H> {
     pub(crate) fn new(old: Arc<Program<H>>, new: Arc<Program<H>>) -> Self {
         let matches = match_nodes(&old, &new);
-        Self { vars: match_vars(&old, &new, &matches), old, new, matches }
+        let slots = slots(&old, &new, &matches);
+        let (heirs, vars) = (heirs(&slots, &matches, new.nodes.len()), match_vars(&old, &new, &matches));
+        Self { old, new, matches, slots, heirs, vars }
     }
 
     pub(super) fn follow(&self, place: &Place) -> Option<Place> {
@@ -48,19 +54,13 @@ impl<H: Host> Plan<H> {
         page.memory.drop_cursors(old, rows);
         let mut before = std::mem::replace(&mut page.memory, Memory::new(new, rows));
         let after = &mut page.memory;
-        let (mut lost, mut waiting) = (Vec::new(), Rows::NONE);
-        for (node, &partner) in self.matches.iter().enumerate() {
-            let running = before.flags[node].running;
-            if let Some(partner) = partner {
-                self.move_node((node, &mut before), (partner, after), rows);
-            } else if !running.is_empty()
-                && old.outline.nodes[node].parent.is_none_or(|parent| self.matches[parent].is_some())
-            {
-                lost.push(node);
-                waiting |= running;
-            }
+        let Progress { flags, kept, .. } = self.progress(&before.flags);
+        after.flags = flags;
+        for (node, kept) in kept.into_iter().enumerate() {
+            self.move_state(node, kept, rows, &mut before, after);
+            before.flags[node].running -= kept;
         }
-        self.resume_sequences(&before, after);
+        page.data.inboxes.iter_mut().for_each(|inbox| inbox.renumber(|node| *self.matches.get(node)?));
         for (from, to) in
             self.vars.iter().map(|&(from, to)| (&old.bindings.vars[from], &new.bindings.vars[to]))
         {
@@ -75,17 +75,14 @@ impl<H: Host> Plan<H> {
             let onward = |&(there, here): &(VarId, VarId)| self.carried_from(here).map(move |id| (there, id));
             pending.carried_vars = pending.carried_vars.iter().flat_map(onward).collect();
         }
-        debug_assert!(
-            after.validate(new, rows).is_ok() || old.fingerprints.iter().any(|node| node.is_stand_in)
-        );
-        let (program, carried_vars) = (Arc::clone(&self.old), self.vars.clone());
-        let pending = PendingHalts { program, memory: before, nodes: lost, rows: waiting, carried_vars };
+        debug_assert_eq!(after.validate(new, rows), Ok(()));
+        let pending = PendingHalts::new(&self.old, before, self.vars.clone());
         let mut disturbed = Rows::NONE;
         for (_, running) in pending.tasks() {
             disturbed |= running;
             report.halted += running.len();
         }
-        page.pending_halts.extend((!waiting.is_empty()).then_some(pending));
+        page.pending_halts.extend((!pending.rows.is_empty()).then_some(pending));
         page.program = Arc::clone(&self.new);
         report.went_on += (rows - disturbed).len();
     }
@@ -97,58 +94,26 @@ impl<H: Host> Plan<H> {
         self.old.fingerprints[node].is_stand_in && (old.kind.is_leaf() || old.type_name != new.type_name)
     }
 
-    fn move_node(
-        &self,
-        (node, before): (usize, &mut Memory),
-        (partner, after): (usize, &mut Memory),
-        rows: Rows,
-    ) {
-        let (flags, op) = (before.flags[node], &self.new.nodes[partner].op);
-        after.flags[partner] = flags;
-        if matches!(op, Op::Instant(_)) {
-            after.resume_at(&self.new, partner, flags.running);
-        }
-        if let (Some((from, _)), Some((to, rows))) =
-            (self.old.nodes[node].op.column(rows, flags.running), op.column(rows, flags.running))
+    /// Moves the state of `node`, and what its parent keeps for it. It goes on running in the rows `kept`.
+    fn move_state(&self, node: usize, kept: Rows, occupied: Rows, before: &mut Memory, after: &mut Memory) {
+        if let Some(partner) = self.matches[node]
+            && let Some((from, had)) = self.old.nodes[node].op.column(occupied, kept)
+            && let Some((to, wanted)) = self.new.nodes[partner].op.column(occupied, kept)
         {
+            let (from, to, rows) = (&mut before.columns[from], &mut after.columns[to], had & wanted);
             if self.starts_afresh(node, partner) {
-                (rows & flags.running)
-                    .into_iter()
-                    .for_each(|row| _ = after.columns[to].load(row, &Saved::default()));
+                kept.into_iter().for_each(|row| _ = to.load(row, &Saved::Nothing));
+            } else if (rows & before.flags[node].running) == kept {
+                to.take_from(from, rows);
             } else {
-                after.columns[to].take_from(&mut before.columns[from], rows);
+                // The node keeps its memory, and its halt needs that too.
+                to.take_from(&mut from.clone(), rows);
             }
         }
-        if let (Some(from), Some(to)) =
-            (self.old.layout.child_columns[node], self.new.layout.child_columns[partner])
+        if let Some(from) = self.old.layout.child_columns[node]
+            && let Some(to) = self.heirs[node].and_then(|heir| self.new.layout.child_columns[heir])
         {
-            after.columns[to].take_from(&mut before.columns[from], rows);
-        }
-    }
-
-    /// A sequence that lost its running child goes on after the last surviving child that it had finished.
-    fn resume_sequences(&self, before: &Memory, after: &mut Memory) {
-        for (node, partner) in self.matches.iter().enumerate() {
-            let Some(partner) =
-                partner.filter(|&partner| self.new.nodes[partner].op.reloading() == Reloading::InOrder)
-            else {
-                continue;
-            };
-            let mut resume_at = |next: usize, rows: Rows| {
-                if next < self.new.nodes[partner].end {
-                    after.flags[next].marked |= rows;
-                }
-            };
-            let (mut next, mut past_the_end) = (partner + 1, before.flags[node].running);
-            for child in self.old.children(node) {
-                let here = before.flags[child].running | before.flags[child].marked;
-                past_the_end -= here;
-                match self.matches[child] {
-                    Some(survivor) => next = self.new.nodes[survivor].end,
-                    None => resume_at(next, here),
-                }
-            }
-            resume_at(next, past_the_end);
+            after.columns[to].take_from(&mut before.columns[from], occupied);
         }
     }
 }

@@ -1,10 +1,10 @@
 //! What a load tells the game.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::fmt;
 
 use super::Library;
-use crate::{AgentId, Error, Problem, Problems, Severity, Source, Sources};
+use crate::{AgentId, Error, Fault, Problem, Problems, Severity, Source};
 use sortie_language::wording::{count, printable};
 
 /// The most names that the summary lists.
@@ -13,6 +13,7 @@ const MOST_NAMES: usize = 6;
 /// What a load, a reload or a restore did. It displays as its problems and a summary line;
 /// `{:#}` adds terminal colours.
 #[derive(Clone, Debug, Default, PartialEq)]
+#[must_use = "the report has the mistakes in the trees; print it"]
 #[non_exhaustive]
 pub struct Report {
     /// The trees whose new text took effect.
@@ -33,6 +34,8 @@ pub struct Report {
     pub adopted: Vec<String>,
     /// The problems in the files that changed, and any new ones that they cause elsewhere.
     pub problems: Problems,
+    /// The faults that agents have met for the first time since the last report.
+    pub faults: Vec<Fault>,
     /// Changes of tree that leaves asked for in vain.
     pub refused_switches: Vec<(AgentId, Error)>,
     /// The errors for which trees are held.
@@ -65,10 +68,8 @@ impl fmt::Display for Loss {
 }
 
 impl Report {
-    pub(crate) fn of_restore(saved: &Sources, today: &Sources) -> Self {
-        let differs = |source: &&Source| saved.get(source.name()).is_some_and(|saved| saved != *source);
-        let changed: Vec<String> =
-            today.iter().filter(differs).map(|source| source.name().to_owned()).collect();
+    /// `changed` names the saved trees that differ from today's.
+    pub(crate) fn of_restore(changed: Vec<String>) -> Self {
         Self { is_reload: !changed.is_empty(), changed, ..Self::default() }
     }
 
@@ -132,7 +133,14 @@ impl Report {
         if self.restarted > 0 {
             parts.push(format!("{} to start afresh", count(self.restarted, "task")));
         }
-        parts.extend(self.refused_switches.iter().map(|(agent, _)| format!("{agent} keeps its tree")));
+        if !self.faults.is_empty() {
+            parts.push(count(self.faults.len(), "new fault"));
+        }
+        match &self.refused_switches[..] {
+            [] => {}
+            [(agent, _)] => parts.push(format!("{agent} keeps its tree")),
+            several => parts.push(format!("{} agents keep their trees", several.len())),
+        }
         if parts.is_empty() { "no tree changed".to_owned() } else { parts.join("; ") }
     }
 }
@@ -150,9 +158,13 @@ impl fmt::Display for Report {
             fmt::Display::fmt(problem, f)?;
             f.write_str("\n\n")?;
         }
-        for (_, error) in &self.refused_switches {
-            writeln!(f, "error: {error}")?;
+        for fault in &self.faults {
+            fmt::Display::fmt(fault, f)?;
+            f.write_str("\n\n")?;
         }
+        let errors: BTreeSet<String> =
+            self.refused_switches.iter().map(|(_, error)| error.to_string()).collect();
+        errors.iter().try_for_each(|error| writeln!(f, "error: {error}"))?;
         self.losses.iter().try_for_each(|loss| writeln!(f, "warning: {loss}"))?;
         f.write_str(&self.summary())
     }

@@ -4,6 +4,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use sortie_language::columns::ValueColumn;
 use sortie_language::declare::Operand;
+use sortie_language::expression::{Fault, FaultSlot};
 
 use crate::bindings::Bindings;
 use crate::context::ColumnReader;
@@ -75,10 +76,10 @@ impl<'a, 'w, H: Host> Batch<'_, 'a, 'w, H> {
             .expression(when)
             .and_then(|when| self.by_column(together, |inputs| when.holding(inputs, together)));
         let alone = if holding.is_some() { rows - together } else { rows };
-        holding.unwrap_or_default() | self.keep(alone, |cx| cx.get(when))
+        holding.unwrap_or_default() | self.keep(alone, |cx| cx.read(when))
     }
 
-    /// Writes `number` for `rows`, without showing it to the debugger. It is 0 where a fact panics.
+    /// Writes `number` for `rows`, without showing it to the debugger. It is 0 after a panic or a fault.
     pub(crate) fn numbers(&mut self, number: Input<f64>, rows: Rows, out: &mut Numbers) {
         let expression = self.bindings.expression(number);
         if expression
@@ -86,7 +87,7 @@ impl<'a, 'w, H: Host> Batch<'_, 'a, 'w, H> {
             .is_none()
         {
             for row in rows {
-                out[row.index()] = self.context(row).guard(|cx| cx.get_quietly(number)).unwrap_or(0.0);
+                out[row.index()] = self.context(row).guard(|cx| cx.read_quietly(number)).unwrap_or(0.0);
             }
         }
     }
@@ -99,13 +100,18 @@ impl<'a, 'w, H: Host> Batch<'_, 'a, 'w, H> {
         Some(&mut self.vars.values[column as usize])
     }
 
-    /// `None` if `rows` must go one by one: for a single row, and to find in which a fact panics.
+    /// `None` if `rows` must go one by one: for a single row, and to find which has a panic or a fault.
     #[inline]
-    fn by_column<T>(&mut self, rows: Rows, read: impl FnOnce(&ColumnReader<H>) -> T) -> Option<T> {
+    fn by_column<T>(
+        &mut self,
+        rows: Rows,
+        read: impl FnOnce(&ColumnReader<H>) -> Result<T, Fault>,
+    ) -> Option<T> {
         let agents = self.input.agents.as_array().filter(|_| rows.has_several())?;
         let (world, facts, clocks) = (self.input.world, &*self.bindings.facts, &self.data.clocks);
-        let inputs = ColumnReader { agents, world, vars: self.vars, facts, clocks };
+        let inputs =
+            ColumnReader { agents, world, vars: self.vars, facts, clocks, fault: &FaultSlot::default() };
         let result = catch_unwind(AssertUnwindSafe(|| read(&inputs)));
-        result.map_err(|panic| _ = self.data.outbox.rare().panic.get_or_insert(panic)).ok()
+        result.map_err(|panic| _ = self.data.outbox.rare().panic.get_or_insert(panic)).ok()?.ok()
     }
 }

@@ -3,8 +3,8 @@
 use std::marker::PhantomData;
 
 use super::{Op, Outcome, Walk};
-use crate::Host;
 use crate::storage::{Rows, State, StateType};
+use crate::{Context, Host};
 
 /// How many of a node's children can be running.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -25,8 +25,22 @@ pub(crate) enum Reloading {
     Plain,
     /// It runs them in order. If the running one goes, the reload marks the one at which to go on.
     InOrder,
-    /// It stands or falls with the first: if that goes, the whole node is halted.
-    WithFirstChild,
+    /// Its later children clean up after the first. If a reload takes away the first with its set-up, the whole node
+    /// is halted.
+    CleansUp,
+}
+
+/// What a node has to do with events.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum EventRole {
+    None,
+    /// It takes events of one kind, up to `within` seconds old.
+    Listener {
+        event: usize,
+        within: f64,
+    },
+    /// It only passes a visit on to its child if a condition holds.
+    Guard,
 }
 
 /// What a node with children does, for a set of rows at once.
@@ -35,7 +49,7 @@ pub(crate) enum Reloading {
 pub(crate) trait Control<H: Host>: Sized + Send + Sync + 'static {
     const CONCURRENCY: Concurrency;
 
-    /// One agent's state. It is kept from run to run, through halts, reloads and snapshots.
+    /// One agent's state. It goes through reloads and snapshots.
     type State: State;
 
     /// The same for each child, which it follows through a reload.
@@ -48,6 +62,21 @@ pub(crate) trait Control<H: Host>: Sized + Send + Sync + 'static {
         true
     }
 
+    /// Whether its state means anything between two runs.
+    fn remembers(&self) -> bool {
+        false
+    }
+
+    fn event_role(&self) -> EventRole {
+        EventRole::None
+    }
+
+    /// Whether a visit now would still go to the node `child`. It must change nothing.
+    fn still_selects(&self, _child: usize, _cx: &Context<H>) -> bool {
+        true
+    }
+
+    /// The walk fails the rows in which the node has met a fault, and ticks no child for them.
     fn tick(&self, walk: &mut Walk<H>, visit: Visit<Self::State, Self::ChildState>) -> Outcome;
 
     /// Called for a halt, once the children have been halted.
@@ -63,13 +92,15 @@ pub(crate) struct Visit<S, C = ()> {
     pub(crate) starting: Rows,
     /// That of its own state. Those of its children follow.
     pub(super) column: usize,
+    /// How many commands the page had queued as the tick or the halt of this node began.
+    pub(super) first_command: usize,
     state: PhantomData<fn() -> (S, C)>,
 }
 
 impl<S, C> Visit<S, C> {
     #[inline]
-    pub(super) fn new(node: usize, rows: Rows, starting: Rows, column: usize) -> Self {
-        Self { node, rows, starting, column, state: PhantomData }
+    pub(super) fn new(node: usize, rows: Rows, starting: Rows, column: usize, first_command: usize) -> Self {
+        Self { node, rows, starting, column, first_command, state: PhantomData }
     }
 
     /// A decorator's child, or a composite's first.
@@ -80,7 +111,7 @@ impl<S, C> Visit<S, C> {
 
     #[inline]
     fn typed<T, U>(self) -> Visit<T, U> {
-        Visit::new(self.node, self.rows, self.starting, self.column)
+        Visit::new(self.node, self.rows, self.starting, self.column, self.first_command)
     }
 }
 
@@ -102,6 +133,12 @@ pub(crate) trait RunControl<H: Host>: Send + Sync {
 
     fn child_state(&self) -> Option<StateType>;
 
+    fn remembers(&self) -> bool;
+
+    fn event_role(&self) -> EventRole;
+
+    fn still_selects(&self, child: usize, cx: &Context<H>) -> bool;
+
     fn tick(&self, walk: &mut Walk<H>, visit: Visit<()>) -> Outcome;
 
     fn halt(&self, walk: &mut Walk<H>, visit: Visit<()>);
@@ -122,6 +159,18 @@ impl<H: Host, C: Control<H>> RunControl<H> for C {
 
     fn child_state(&self) -> Option<StateType> {
         StateType::of::<C::ChildState>().filter(|_| self.has_child_state())
+    }
+
+    fn remembers(&self) -> bool {
+        Control::remembers(self)
+    }
+
+    fn event_role(&self) -> EventRole {
+        Control::event_role(self)
+    }
+
+    fn still_selects(&self, child: usize, cx: &Context<H>) -> bool {
+        Control::still_selects(self, child, cx)
     }
 
     fn tick(&self, walk: &mut Walk<H>, visit: Visit<()>) -> Outcome {

@@ -42,7 +42,7 @@ impl<H: Host> Op<H> {
     /// A task whose three functions each get `leaf`.
     pub(crate) fn task_of<
         L: Send + Sync + 'static,
-        S: Default + Send + Serialize + DeserializeOwned + 'static,
+        S: Clone + Default + Send + Serialize + DeserializeOwned + 'static,
     >(
         leaf: L,
         start: impl Fn(&L, &mut Context<H>) -> S + Send + Sync + 'static,
@@ -59,6 +59,11 @@ pub(crate) trait RunInstant<H: Host>: Send + Sync {
     fn tick(&self, batch: &mut Batch<H>, rows: Rows) -> Rows;
 
     fn tick_one(&self, cx: &mut Context<H>) -> bool;
+
+    /// The condition, if all that the leaf does is to read one.
+    fn condition(&self) -> Option<Input<bool>> {
+        None
+    }
 }
 
 impl<H: Host, F: Fn(&mut Context<H>) -> bool + Send + Sync> RunInstant<H> for F {
@@ -79,7 +84,11 @@ impl<H: Host> RunInstant<H> for Holds {
     }
 
     fn tick_one(&self, cx: &mut Context<H>) -> bool {
-        cx.guard(|cx| cx.get(self.0)).unwrap_or(false)
+        cx.guard(|cx| cx.read(self.0)).unwrap_or(false)
+    }
+
+    fn condition(&self) -> Option<Input<bool>> {
+        Some(self.0)
     }
 }
 
@@ -103,7 +112,8 @@ impl<H: Host, L: Action<H>> RunInstant<H> for ByColumn<L, H> {
 pub(crate) trait RunTask<H: Host>: Send + Sync {
     fn state(&self) -> Option<StateType>;
 
-    /// Ticks `rows`, first starting those in `starting`.
+    /// Ticks `rows`, first starting those in `starting`. A run that a fault has cut short counts as running, for the
+    /// walk to halt.
     fn tick(&self, column: &mut Column, batch: &mut Batch<H>, rows: Rows, starting: Rows) -> Outcome;
 
     fn tick_one(&self, column: &mut Column, cx: &mut Context<H>, is_starting: bool) -> Status;
@@ -120,7 +130,7 @@ struct TaskFunctions<L, Start, Tick, Halt> {
 
 impl<H: Host, L: Send + Sync, S, Start, Tick, Halt> RunTask<H> for TaskFunctions<L, Start, Tick, Halt>
 where
-    S: Default + Send + Serialize + DeserializeOwned + 'static,
+    S: Clone + Default + Send + Serialize + DeserializeOwned + 'static,
     Start: Fn(&L, &mut Context<H>) -> S + Send + Sync,
     Tick: Fn(&L, &mut S, &mut Context<H>) -> Status + Send + Sync,
     Halt: Fn(&L, &mut S, &mut Context<H>) + Send + Sync,
@@ -137,11 +147,13 @@ where
             column.states[cx.row.index()].0 = (self.start)(&self.leaf, cx);
             true
         });
-        let mut outcome = Outcome::default();
-        batch.each(rows - (starting - started), |cx| {
+        let (mut outcome, live) = (Outcome::default(), rows - (starting - started));
+        let returned = batch.keep(live - batch.data.faulted.get(), |cx| {
             let row = cx.row;
             outcome |= Outcome::of(row, (self.tick)(&self.leaf, &mut column.states[row.index()].0, cx));
+            true
         });
+        outcome.running |= (live - returned) & batch.data.faulted.get();
         column.release(rows - outcome.running);
         outcome
     }
@@ -149,14 +161,18 @@ where
     fn tick_one(&self, column: &mut Column, cx: &mut Context<H>, is_starting: bool) -> Status {
         let mut column = column.typed::<Serde<S>>();
         let row = cx.row;
-        let status = cx.guard(|cx| {
-            if is_starting || column.lost.has(row) {
-                *column.lost -= Rows::only(row);
-                column.states[row.index()].0 = (self.start)(&self.leaf, cx);
+        let state = &mut column.states[row.index()].0;
+        if is_starting || column.lost.has(row) {
+            *column.lost -= Rows::only(row);
+            let Some(started) = cx.guard(|cx| (self.start)(&self.leaf, cx)) else { return Status::Failure };
+            *state = started;
+            if cx.has_faulted() {
+                return Status::Running;
             }
-            (self.tick)(&self.leaf, &mut column.states[row.index()].0, cx)
-        });
-        let status = status.unwrap_or(Status::Failure);
+        }
+        let status = cx.guard(|cx| (self.tick)(&self.leaf, state, cx));
+        let status =
+            status.unwrap_or_else(|| if cx.has_faulted() { Status::Running } else { Status::Failure });
         column.release(Rows::only_if(row, status != Status::Running));
         status
     }

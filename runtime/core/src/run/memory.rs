@@ -22,14 +22,17 @@ pub(crate) struct Flags {
     /// the node through a reload, and are erased when the parent finishes or is halted.
     pub(crate) marked: Rows,
     pub(crate) succeeded: Rows,
+    /// Running rows in which the node has not started yet, because a reload has put it around a running node. It
+    /// starts in its next visit, and gets no halt before that.
+    pub(crate) unstarted: Rows,
 }
 
-/// In a checkpoint, its columns are frozen.
-pub(crate) struct Memory<C = Column> {
+#[derive(Clone)]
+pub(crate) struct Memory {
     /// One for each node.
     pub(crate) flags: Box<[Flags]>,
     pub(super) cursors: Cursors,
-    pub(crate) columns: Box<[C]>,
+    pub(crate) columns: Box<[Column]>,
     pub(crate) vars: Vars,
 }
 
@@ -48,8 +51,8 @@ impl Memory {
     pub(crate) fn erase(&mut self, row: Row) {
         let rows = Rows::only(row);
         self.cursors.rows -= rows;
-        for Flags { running, marked, succeeded } in &mut self.flags {
-            (*running, *marked, *succeeded) = (*running - rows, *marked - rows, *succeeded - rows);
+        for Flags { running, marked, succeeded, unstarted } in &mut self.flags {
+            [running, marked, succeeded, unstarted].into_iter().for_each(|flag| *flag -= rows);
         }
         self.columns.iter_mut().for_each(|column| column.reset(row));
     }
@@ -60,6 +63,7 @@ impl Memory {
             own.running |= Rows::only_if(row, other.running.has(from));
             own.marked |= Rows::only_if(row, other.marked.has(from));
             own.succeeded |= Rows::only_if(row, other.succeeded.has(from));
+            own.unstarted |= Rows::only_if(row, other.unstarted.has(from));
         }
         std::iter::zip(&mut self.columns, &mut other.columns)
             .for_each(|(own, other)| own.take_row(row, other, from));
@@ -93,6 +97,9 @@ impl Memory {
             let (running, mut in_children) = (self.flags[index].running, Rows::NONE);
             if matches!(node.op, Op::Instant(_)) && !(running & rows).is_empty() {
                 return Err("a condition or an action is running");
+            }
+            if !(self.flags[index].unstarted & (rows - running)).is_empty() {
+                return Err("a node that is not running is about to start");
             }
             for child in program.children(index).map(|child| self.flags[child]) {
                 if !((child.running | child.marked | child.succeeded) & (rows - running)).is_empty() {

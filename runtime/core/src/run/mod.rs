@@ -8,6 +8,7 @@
 mod batch;
 mod control;
 mod cursors;
+mod events;
 mod frozen;
 mod jumps;
 mod leaves;
@@ -20,11 +21,12 @@ mod program;
 mod walk;
 
 pub(crate) use batch::{Batch, TickInput};
-pub(crate) use control::{Concurrency, Control, Reloading, Visit};
+pub(crate) use control::{Concurrency, Control, EventRole, Reloading, Visit};
+pub(crate) use events::Listeners;
 pub(crate) use frozen::FrozenPage;
 pub(crate) use jumps::{Jumps, link_jumps};
 pub(crate) use log::Log;
-pub(crate) use memory::{Memory, TOO_MANY_RUNNING};
+pub(crate) use memory::{Flags, Memory, TOO_MANY_RUNNING};
 pub(crate) use outcome::Outcome;
 pub(crate) use page::{Page, Work};
 pub(crate) use pending::PendingHalts;

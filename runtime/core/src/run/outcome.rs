@@ -19,6 +19,12 @@ impl Outcome {
         Self { success: only_if(Status::Success), running: only_if(Status::Running) }
     }
 
+    /// With `rows` turned to failure.
+    #[inline]
+    pub(crate) fn failing(self, rows: Rows) -> Self {
+        Self { success: self.success - rows, running: self.running - rows }
+    }
+
     #[inline]
     pub(crate) fn failure(self, ticked: Rows) -> Rows {
         ticked - self.success - self.running

@@ -6,7 +6,7 @@ use sortie_language::check::Contents;
 
 use super::{Log, Memory, Needs, Outcome, PendingHalts, Program, TickInput, Walk};
 use crate::storage::{AgentData, Carried, ClaimKey, Groups, Membership, Message, Row, Rows, Serde, VarId};
-use crate::{HaltCause, Host, Status, Value};
+use crate::{FateKind, HaltCause, Host, Status, Value};
 
 pub(crate) struct Page<H: Host> {
     pub(crate) program: Arc<Program<H>>,
@@ -58,7 +58,11 @@ impl<H: Host> Page<H> {
         for pending in other.pending_halts.iter_mut().filter(|pending| pending.rows.has(from)) {
             let mut memory = Memory::new(&pending.program, Rows::only(row));
             memory.take_row(row, &mut pending.memory, from);
-            self.pending_halts.push(PendingHalts { rows: Rows::only(row), ..pending.with(memory) });
+            self.pending_halts.push(PendingHalts::new(
+                &pending.program,
+                memory,
+                pending.carried_vars.clone(),
+            ));
         }
         self.data.put(row, other.remove(from));
         Some(row)
@@ -87,14 +91,17 @@ impl<H: Host> Page<H> {
         self.needs(|needs| needs.group)
     }
 
-    pub(crate) fn receive(&mut self, row: Row, message: Message) {
+    /// Gives `row` an event, unless no `On` of its tree names that. Returns the event that it pushes out, if any.
+    pub(crate) fn receive(&mut self, row: Row, message: Message) -> Option<Message> {
+        self.program.listeners.of(message.event).first()?;
         self.memory.drop_cursors(&self.program, Rows::only(row));
-        self.data.inboxes.get_or_add(row).receive(message);
+        self.data.inboxes.get_or_add(row).receive(message)
     }
 
     pub(crate) fn set_interval(&mut self, row: Row, seconds: f64, agent_index: u32) {
         self.memory.drop_cursors(&self.program, Rows::only(row));
-        self.data.interval(row).set(seconds, agent_index);
+        let now = self.data.clocks[row.index()];
+        self.data.interval(row).set(seconds, agent_index, now);
     }
 
     /// The page walk: ticks or halts the whole tree for `rows`, each of which has its agent in `input`.
@@ -134,13 +141,16 @@ impl<H: Host> Page<H> {
     fn begin_tick(&mut self, rows: Rows, disturbed: Rows, dt: f64) -> Rows {
         let Self { program, log, data, .. } = self;
         let resting = (rows & data.with_interval).keep(|row| {
-            let has_news = data.inboxes.get(row).is_some_and(|inbox| !inbox.incoming.is_empty());
+            let has_news = data.inboxes.get(row).is_some_and(|inbox| inbox.has_news());
             !data.intervals[row.index()].is_due(data.clocks[row.index()], dt, has_news || disturbed.has(row))
         });
         for row in (rows - resting) & data.inboxes.rows() {
-            let longest_wait = |event: usize| program.needs.longest_waits.get(&event).copied().unwrap_or(0.0);
-            let tell = |message, fate| log.iter_mut().for_each(|log| log.record_fate(row, message, fate));
-            data.inboxes.get_or_add(row).begin_tick(data.clocks[row.index()], longest_wait, tell);
+            program.begin_events(data.inboxes.get_or_add(row), data.clocks[row.index()], |message, fate| {
+                log.iter_mut().for_each(|log| log.record_fate(row, message, fate));
+                if fate == FateKind::PushedOut {
+                    data.outbox.rare().pushed_out.push((row, message));
+                }
+            });
         }
         log.iter_mut().for_each(|log| log.watched -= resting);
         data.is_ticking = true;
@@ -148,7 +158,11 @@ impl<H: Host> Page<H> {
     }
 
     fn end_tick(&mut self, rows: Rows) {
-        let data = &mut self.data;
+        let Self { program, log, data, .. } = self;
+        for row in rows & data.inboxes.rows() {
+            let tell = |message, fate| log.iter_mut().for_each(|log| log.record_fate(row, message, fate));
+            program.end_events(data.inboxes.get_or_add(row), data.clocks[row.index()], tell);
+        }
         data.inboxes.release(rows);
         data.with_interval -= (rows & data.with_interval).keep(|row| {
             let interval = &mut data.intervals[row.index()];
@@ -226,7 +240,16 @@ impl<H: Host> Page<H> {
         let pending = self.pending_halts.iter().filter(move |pending| pending.rows.has(row));
         let columns =
             pending.map(|pending| &pending.memory).chain([&self.memory]).flat_map(|memory| &memory.columns);
-        columns.filter_map(move |column| column.get::<Serde<Option<ClaimKey>>>(row)?.0)
+        columns.filter_map(move |column| *column.get::<Option<ClaimKey>>(row)?)
+    }
+
+    /// Makes the nodes in `row` forget the keys that they hold, so that each claims anew in its next visit.
+    pub(crate) fn forget_claims(&mut self, row: Row) {
+        let pending = self.pending_halts.iter_mut().map(|pending| &mut pending.memory);
+        let columns = pending.chain([&mut self.memory]).flat_map(|memory| &mut memory.columns);
+        columns
+            .filter(|column| column.get::<Option<ClaimKey>>(row).is_some())
+            .for_each(|column| column.reset(row));
     }
 
     /// The same keys as [`claims`](Self::claims), to change in place.

@@ -6,41 +6,46 @@ use sortie_language::check::Contents;
 
 use super::page::with_shared_vars;
 use super::{Memory, Page, Program, TickInput, Walk};
-use crate::storage::{Column, Membership, Rows, VarId};
+use crate::storage::{Membership, Rows, VarId};
 use crate::{HaltCause, Host};
 
 /// Running nodes that a reload took away. A halt needs the agent and the world, so they wait, with
 /// their old settings and state, until the game next lends those.
-pub(crate) struct PendingHalts<H: Host, C = Column> {
+pub(crate) struct PendingHalts<H: Host> {
     pub(crate) program: Arc<Program<H>>,
-    pub(crate) memory: Memory<C>,
-    /// In order, and none inside another.
-    pub(crate) nodes: Vec<usize>,
+    /// All that runs in it is to be halted.
+    pub(crate) memory: Memory,
+    /// The nodes that run in any of the rows, each after those below it and those to its left.
+    nodes: Vec<usize>,
     pub(crate) rows: Rows,
     /// The ids, here and in the page, of each var that carried over.
     pub(crate) carried_vars: Vec<(VarId, VarId)>,
 }
 
 impl<H: Host> PendingHalts<H> {
-    /// Its nodes and all those below them, in order.
-    pub(crate) fn all_nodes(&self) -> impl Iterator<Item = usize> {
-        self.nodes.iter().flat_map(|&node| node..self.program.nodes[node].end)
+    /// The halts of all that runs in `memory`, in which no row has a cursor.
+    pub(crate) fn new(program: &Arc<Program<H>>, memory: Memory, carried_vars: Vec<(VarId, VarId)>) -> Self {
+        let running = |node: usize| memory.flags[node].running;
+        let mut nodes: Vec<usize> =
+            (0..program.nodes.len()).filter(|&node| !running(node).is_empty()).collect();
+        nodes.sort_unstable_by_key(|&node| (program.nodes[node].end, std::cmp::Reverse(node)));
+        let rows = nodes.iter().fold(Rows::NONE, |rows, &node| rows | running(node));
+        Self { program: Arc::clone(program), memory, nodes, rows, carried_vars }
     }
 
     /// Each task that is to be halted, and in which rows.
     pub(crate) fn tasks(&self) -> impl Iterator<Item = (usize, Rows)> {
-        let tasks = self.all_nodes().filter(|&node| self.program.outline.nodes[node].kind.is_leaf());
-        tasks.map(|task| (task, self.memory.flags[task].running & self.rows))
+        let tasks = self.nodes.iter().filter(|&&node| self.program.outline.nodes[node].kind.is_leaf());
+        tasks.map(|&task| (task, self.memory.flags[task].running & self.rows))
     }
 }
 
-impl<H: Host, C> PendingHalts<H, C> {
-    /// The same halts, with another `memory`.
-    pub(super) fn with<D>(&self, memory: Memory<D>) -> PendingHalts<H, D> {
-        let Self { program, nodes, rows, carried_vars, .. } = self;
-        PendingHalts {
+impl<H: Host> Clone for PendingHalts<H> {
+    fn clone(&self) -> Self {
+        let Self { program, memory, nodes, rows, carried_vars } = self;
+        Self {
             program: Arc::clone(program),
-            memory,
+            memory: memory.clone(),
             nodes: nodes.clone(),
             rows: *rows,
             carried_vars: carried_vars.clone(),

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::control::RunControl;
 use super::leaves::{RunInstant, RunTask};
-use super::{Concurrency, Jumps, Reloading};
+use super::{Concurrency, EventRole, Jumps, Listeners, Reloading};
 use crate::bindings::Bindings;
 use crate::storage::{Rows, StateType, VarId};
 use crate::{Host, Outline, Sources, TreeCall};
@@ -21,6 +21,7 @@ pub(crate) struct Program<H: Host> {
     pub(crate) bindings: Bindings<H>,
     pub(crate) layout: Layout,
     pub(crate) needs: Needs,
+    pub(crate) listeners: Listeners,
 }
 
 /// Where a page keeps the state of nodes.
@@ -39,8 +40,6 @@ pub(crate) struct Needs {
     pub(crate) mates: bool,
     /// They also affect other groups.
     pub(crate) everyone: bool,
-    /// By event: the greatest age in seconds at which a node would take it, if over 0.
-    pub(crate) longest_waits: std::collections::BTreeMap<usize, f64>,
 }
 
 pub(crate) struct Node<H: Host> {
@@ -117,6 +116,10 @@ impl<H: Host> Op<H> {
         }
     }
 
+    pub(crate) fn event_role(&self) -> EventRole {
+        if let Self::Control { control, .. } = self { control.event_role() } else { EventRole::None }
+    }
+
     pub(crate) fn state(&self) -> Option<StateType> {
         match self {
             Self::Task { task, .. } => task.state(),
@@ -129,7 +132,9 @@ impl<H: Host> Op<H> {
     pub(crate) fn column(&self, occupied: Rows, running: Rows) -> Option<(usize, Rows)> {
         match *self {
             Self::Task { column, .. } => Some((column, occupied & running)),
-            Self::Control { ref control, column } => control.state().map(|_| (column, occupied)),
+            Self::Control { ref control, column } => control
+                .state()
+                .map(|_| (column, if control.remembers() { occupied } else { occupied & running })),
             Self::Instant(_) | Self::Passing(_) => None,
         }
     }
@@ -140,6 +145,8 @@ impl<H: Host> Op<H> {
 pub(crate) struct Fingerprint {
     /// Its type, and the tree that it calls. Only nodes of one sort can be matched.
     pub(crate) sort: u64,
+    /// The sorts of all nodes in and below it, which a change of settings leaves as they are.
+    pub(crate) shape: u64,
     /// One for each of its settings.
     pub(crate) settings: Vec<u64>,
     /// Everything in and below it, but for its own name.
@@ -190,6 +197,21 @@ impl<H: Host> Program<H> {
 
     pub(crate) fn children(&self, node: usize) -> impl Iterator<Item = usize> + Clone {
         siblings(&self.nodes, node + 1, self.nodes[node].end)
+    }
+
+    pub(crate) fn parent(&self, node: usize) -> Option<usize> {
+        self.outline.nodes[node].parent
+    }
+
+    /// Whether `inner` is `node`, or is below it.
+    pub(crate) fn contains(&self, node: usize, inner: usize) -> bool {
+        (node..self.nodes[node].end).contains(&inner)
+    }
+
+    /// Each ancestor of `node` from its parent up, with its child that leads to `node`.
+    pub(crate) fn path_up(&self, node: usize) -> impl Iterator<Item = (usize, usize)> + Clone {
+        let step = |child: usize| Some((self.parent(child)?, child));
+        std::iter::successors(step(node), move |&(parent, _)| step(parent))
     }
 
     /// Each var once, by the name that the game uses: `name` for the root's and for a shared one, and

@@ -1,5 +1,5 @@
-//! A snapshot as it is taken: a copy of the pages. Going back to it under the same trees is a copy too, and
-//! only saving it, or a restore after a reload, puts it in the stored form.
+//! A snapshot as it is taken: a copy of the pages. Going back to it is a copy too, followed by a reload if the
+//! trees have changed. Only saving it, or restoring it in another engine, puts it in the stored form.
 
 use std::any::Any;
 use std::sync::Arc;
@@ -7,10 +7,10 @@ use std::sync::Arc;
 use super::losses::Losses;
 use super::{State, save};
 use crate::engine::Roster;
-use crate::reload::Library;
+use crate::reload::{Library, Plan};
 use crate::run::{FrozenPage, Page};
 use crate::storage::Rows;
-use crate::{Engine, Host, Leaves, Report, Sources};
+use crate::{Engine, Host, Leaves, Report, Source, Sources};
 
 pub(super) struct Checkpoint<H: Host> {
     leaves: Arc<Leaves<H>>,
@@ -22,7 +22,8 @@ pub(super) struct Checkpoint<H: Host> {
 pub(super) trait AnyCheckpoint: Any + Send + Sync {
     fn trees(&self) -> &Sources;
 
-    fn state(&self) -> State;
+    /// The stored form, with `extra_trees` and their subtrees beside the trees in use.
+    fn state(&self, extra_trees: &[String]) -> State;
 }
 
 impl<H: Host> AnyCheckpoint for Checkpoint<H> {
@@ -30,8 +31,10 @@ impl<H: Host> AnyCheckpoint for Checkpoint<H> {
         &self.library.accepted
     }
 
-    fn state(&self) -> State {
-        save::state(&self.roster.map(FrozenPage::thaw), self.trees(), self.leaves.manifest())
+    fn state(&self, extra_trees: &[String]) -> State {
+        let called = self.library.graph.called_from(extra_trees.iter().map(String::as_str));
+        let extra_trees = called.into_iter().filter_map(|name| self.trees().get(name).cloned()).collect();
+        save::state(&self.roster.map(FrozenPage::thaw), &extra_trees, self.leaves.manifest())
     }
 }
 
@@ -43,16 +46,28 @@ impl<H: Host> Checkpoint<H> {
 }
 
 impl<H: Host> Engine<H> {
-    /// `None` unless the checkpoint is of these very trees and nodes.
+    /// `None` unless the checkpoint is of these very nodes, and each call in it still compiles.
     pub(super) fn roll_back(&mut self, checkpoint: &dyn AnyCheckpoint) -> Option<Report> {
         let Checkpoint::<H> { leaves, library, roster } = (checkpoint as &dyn Any).downcast_ref()?;
-        if !Arc::ptr_eq(leaves, &self.leaves) || !Arc::ptr_eq(library, &self.library) {
+        if !Arc::ptr_eq(leaves, &self.leaves) {
             return None;
         }
-        self.adopt(Arc::clone(library), roster.map(FrozenPage::thaw));
-        let (mut report, mut losses) = (Report::default(), Losses::default());
-        for page in self
-            .roster
+        let (mut roster, mut plans, mut changed) = (roster.map(FrozenPage::thaw), Vec::new(), Vec::new());
+        let is_reloaded = !Arc::ptr_eq(library, &self.library);
+        if is_reloaded {
+            let is_outdated = |source: &Source| self.trees().get(source.name()) != Some(source);
+            for old in roster.programs().filter(|program| program.sources().iter().any(is_outdated)) {
+                plans.push(Plan::new(Arc::clone(old), self.compile(old.call()).ok()?));
+            }
+            let edited = library
+                .accepted
+                .iter()
+                .filter(|&source| is_outdated(source) && self.trees().get(source.name()).is_some());
+            changed.extend(edited.map(|source| source.name().to_owned()));
+            roster.crowds.retain(|_, crowd| !crowd.pages.is_empty());
+        }
+        let (mut report, mut losses) = (Report::of_restore(changed), Losses::default());
+        for page in roster
             .pages
             .iter()
             .filter(|page| page.memory.columns.iter().any(|column| !column.lost.is_empty()))
@@ -66,6 +81,10 @@ impl<H: Host> Engine<H> {
                 losses.add_lost_state(&page.program, index, lost.len());
             }
         }
+        if is_reloaded {
+            losses.migrate(&mut roster, &plans, &mut report);
+        }
+        self.adopt(Arc::clone(&self.library), roster);
         report.losses = losses.into_list();
         Some(report)
     }

@@ -3,7 +3,6 @@
 use std::collections::BTreeMap;
 
 use sortie_language::check::Contents;
-use sortie_language::entities::map_serialised;
 
 use super::{SavedAgent, SavedMemory, Snapshot, State};
 
@@ -12,10 +11,10 @@ impl Snapshot {
     /// [`restore`](crate::Engine::restore). `map` must answer alike for one id, and should keep ids apart.
     ///
     /// It reaches vars, lists, shared vars, the keys of claims, waiting events and overrides. In the state of a
-    /// game's node it reaches what serialises as a [`Value::Entity`](crate::Value::Entity) does. It cannot
-    /// tell an id from any other number there, or in a [`GroupId`](crate::GroupId).
+    /// game's node it reaches each [`EntityId`](crate::EntityId) and [`Value`](crate::Value), and Bevy's `Entity`.
     pub fn map_entities(&mut self, mut map: impl FnMut(u64) -> u64) {
-        let (State { trees, programs, agents, groups, .. }, map) = (self.0.state_mut(), &mut map);
+        let (State { trees, programs, agents, groups, dormant_vars, .. }, map) =
+            (self.0.state_mut(), &mut map);
         for program in programs {
             program.call.map_entities(program.retired.as_ref().unwrap_or(trees), map);
         }
@@ -27,7 +26,7 @@ impl Snapshot {
                 .for_each(|value| value.map_entity(map));
             agent.memories().for_each(|memory| memory.map_entities(map));
         }
-        for (_, contents) in groups.iter_mut().flat_map(|(_, vars)| vars) {
+        for (_, contents) in groups.iter_mut().flat_map(|(_, vars)| vars).chain(dormant_vars) {
             match contents {
                 Contents::Value(value) => value.map_entity(map),
                 Contents::List { items, .. } => {
@@ -69,9 +68,8 @@ impl SavedAgent {
 impl SavedMemory {
     fn map_entities(&mut self, map: &mut impl FnMut(u64) -> u64) {
         self.vars.iter_mut().chain(self.lists.iter_mut().flatten()).for_each(|value| value.map_entity(map));
-        let states =
-            self.nodes.iter_mut().flat_map(|node| node.child_state.iter_mut().chain([&mut node.state]));
+        let states = self.nodes.iter_mut().flat_map(|node| [&mut node.child_state, &mut node.state]);
         // A claim's key is such a state too.
-        states.flat_map(|state| &mut state.text).for_each(|text| *text = map_serialised(text, map));
+        states.for_each(|state| state.map_entities(map));
     }
 }

@@ -1,6 +1,6 @@
 //! A snapshot in the game's own serde format.
 //!
-//! Version 2 is `version` and `data`. That is Base64 of the state in postcard, followed by its XXH3 hash
+//! From version 2 on, it is `version` and `data`. That is Base64 of the state in postcard, followed by its XXH3 hash
 //! as 8 bytes, least first. Formats differ on infinities, on the last digit of a float and on 64-bit
 //! numbers, but all of them can hold a string.
 
@@ -8,17 +8,20 @@ use std::fmt;
 
 use base64::Engine as _;
 use base64::engine::general_purpose::STANDARD;
-use serde::de::{Error, IgnoredAny, MapAccess, SeqAccess, Visitor};
+use serde::de::{DeserializeOwned, Error, IgnoredAny, MapAccess, SeqAccess, Visitor};
 use serde::ser::SerializeStruct;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::{Snapshot, State, first_version};
+use super::{Snapshot, State, first_version, second_version};
 
-const VERSION: u32 = 2;
+const VERSION: u32 = 3;
 
 impl Serialize for Snapshot {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        if let Some(error) = &self.0.state().error {
+            return Err(serde::ser::Error::custom(error));
+        }
         let mut bytes = postcard::to_allocvec(self.0.state()).map_err(serde::ser::Error::custom)?;
         bytes.extend(xxh3_64(&bytes).to_le_bytes());
         let mut fields = serializer.serialize_struct("Snapshot", 2)?;
@@ -28,7 +31,12 @@ impl Serialize for Snapshot {
     }
 }
 
-fn decode<E: Error>(data: &str) -> Result<State, E> {
+/// Reads the data of version 2 or later.
+fn upgraded<E: Error>(version: u32, data: &str) -> Result<State, E> {
+    if version == 2 { decode::<second_version::State, E>(data).map(Into::into) } else { decode(data) }
+}
+
+fn decode<T: DeserializeOwned, E: Error>(data: &str) -> Result<T, E> {
     let damaged = |cause: &dyn fmt::Display| E::custom(format_args!("the snapshot is damaged: {cause}"));
     let bytes = STANDARD.decode(data).map_err(|cause| damaged(&cause))?;
     match bytes.split_last_chunk() {
@@ -90,12 +98,13 @@ impl<'de> Visitor<'de> for AnyVersion {
                 .ok_or_else(|| A::Error::custom("the snapshot is damaged: it has been cut short"))
         }
         let fields = &mut fields;
-        if known(next(fields)?)? > 1 {
-            return decode(&next::<String, A>(fields)?);
+        let version = known(next(fields)?)?;
+        if version > 1 {
+            return upgraded(version, &next::<String, A>(fields)?);
         }
         let (seed, spawned, free, trees, programs) =
             (next(fields)?, next(fields)?, next(fields)?, next(fields)?, next(fields)?);
-        Ok(State {
+        Ok(second_version::State {
             seed,
             spawned,
             free,
@@ -104,7 +113,8 @@ impl<'de> Visitor<'de> for AnyVersion {
             agents: migrated(next(fields)?),
             groups: Vec::new(),
             first_generation: 0,
-        })
+        }
+        .into())
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut fields: A) -> Result<State, A::Error> {
@@ -125,10 +135,11 @@ impl<'de> Visitor<'de> for AnyVersion {
             }
         }
         let missing = |field: &'static str| move || A::Error::missing_field(field);
-        if version.ok_or_else(missing("version"))? > 1 {
-            return decode(&data.ok_or_else(missing("data"))?);
+        let version = version.ok_or_else(missing("version"))?;
+        if version > 1 {
+            return upgraded(version, &data.ok_or_else(missing("data"))?);
         }
-        Ok(State {
+        Ok(second_version::State {
             seed: seed.ok_or_else(missing("seed"))?,
             spawned: spawned.ok_or_else(missing("spawned"))?,
             free: free.ok_or_else(missing("free"))?,
@@ -137,10 +148,11 @@ impl<'de> Visitor<'de> for AnyVersion {
             agents: migrated(agents.ok_or_else(missing("agents"))?),
             groups: Vec::new(),
             first_generation: 0,
-        })
+        }
+        .into())
     }
 }
 
-fn migrated(agents: Vec<first_version::Agent>) -> Vec<super::SavedAgent> {
+fn migrated(agents: Vec<first_version::Agent>) -> Vec<second_version::Agent> {
     agents.into_iter().map(Into::into).collect()
 }

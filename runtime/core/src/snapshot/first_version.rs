@@ -2,8 +2,8 @@
 
 use serde::Deserialize;
 
-use super::{SavedAgent, SavedMemory, SavedNode};
-use crate::storage::{Saved, Stream, VarId};
+use super::second_version;
+use crate::storage::{OldState, Stream, VarId};
 use crate::{AgentId, GroupId, Value};
 
 #[derive(Deserialize)]
@@ -36,7 +36,7 @@ struct Node {
     state: Option<String>,
 }
 
-impl From<Agent> for SavedAgent {
+impl From<Agent> for second_version::Agent {
     fn from(Agent { id, clock, stream, memory, leftovers }: Agent) -> Self {
         let pending_halts = leftovers.into_iter().map(|(memory, vars)| {
             (
@@ -58,15 +58,15 @@ impl From<Agent> for SavedAgent {
     }
 }
 
-impl From<Memory> for SavedMemory {
+impl From<Memory> for second_version::Memory {
     fn from(Memory { program, nodes, vars }: Memory) -> Self {
         let nodes = nodes.into_iter().map(|Node { node, running, marked, succeeded, time, count, state }| {
-            SavedNode {
+            second_version::Node {
                 node,
                 running,
                 marked,
                 succeeded,
-                state: Saved { time, count, text: state },
+                state: OldState { time, count, text: state },
                 child_state: None,
             }
         });

@@ -1,11 +1,22 @@
 //! Counts what a restore could not carry over.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
+use crate::engine::Roster;
 use crate::reload::Plan;
 use crate::run::{Page, Program};
 use crate::storage::{Rows, Saved, VarId};
-use crate::{Host, Loss};
+use crate::{Host, Loss, Report};
+
+/// Such as "`Once` named "Intro", on line 3".
+pub(super) fn describe<H: Host>(program: &Program<H>, node: usize) -> String {
+    let info = &program.outline.nodes[node];
+    let name = info.name.as_ref().map(|name| format!(" named {name:?}")).unwrap_or_default();
+    let line =
+        program.sources().get(&info.place.tree).map_or(0, |source| source.position(info.place.offset).0);
+    format!("`{}`{name}, on line {line}", info.type_name)
+}
 
 /// The number of agents, by tree and by what they lost.
 #[derive(Default)]
@@ -20,38 +31,56 @@ impl Losses {
 
     /// `fate` completes a sentence about the node.
     pub(super) fn add_node<H: Host>(&mut self, program: &Program<H>, node: usize, fate: &str, agents: usize) {
-        let info = &program.outline.nodes[node];
-        let name = info.name.as_ref().map(|name| format!(" named {name:?}")).unwrap_or_default();
-        let line =
-            program.sources().get(&info.place.tree).map_or(0, |source| source.position(info.place.offset).0);
-        self.add(
-            &info.place.tree,
-            format!("`{}`{name}, on line {line} of the saved tree, {fate}", info.type_name),
+        if agents > 0 {
+            let tree = &program.outline.nodes[node].place.tree;
+            self.add(tree, format!("{} of the saved tree, {fate}", describe(program, node)), agents);
+        }
+    }
+
+    pub(super) fn add_lost_state<H: Host>(&mut self, program: &Program<H>, node: usize, agents: usize) {
+        self.add_node(
+            program,
+            node,
+            "starts afresh, as its state was not saved or no longer decodes",
             agents,
         );
     }
 
-    pub(super) fn add_lost_state<H: Host>(&mut self, program: &Program<H>, node: usize, agents: usize) {
-        if agents > 0 {
-            self.add_node(
-                program,
-                node,
-                "starts afresh, as its state was not saved or no longer decodes",
-                agents,
-            );
+    /// Moves the agents of `roster` to the new programs of `plans`, and counts what they lose.
+    pub(super) fn migrate<H: Host>(
+        &mut self,
+        roster: &mut Roster<H>,
+        plans: &[Plan<H>],
+        report: &mut Report,
+    ) {
+        for plan in plans {
+            let crowd =
+                roster.crowds.get(plan.old.call()).filter(|crowd| Arc::ptr_eq(&crowd.program, &plan.old));
+            for &page in crowd.into_iter().flat_map(|crowd| &crowd.pages) {
+                let page = &mut roster.pages[page];
+                page.memory.drop_cursors(&plan.old, page.occupied);
+                report.restarted += self.add_plan(plan, page);
+                plan.migrate(page, report);
+            }
         }
+        roster.refile();
+        roster.follow(plans, |(program, var), agents| {
+            let what = format!("the shared var `{}` can no longer hold its value", var.key.0);
+            self.add(program.call().tree(), what, agents);
+        });
     }
 
     /// What `plan` is about to leave behind of `page`. Returns how many running nodes will start afresh.
-    pub(super) fn add_plan<H: Host>(&mut self, plan: &Plan<H>, page: &Page<H>) -> usize {
+    fn add_plan<H: Host>(&mut self, plan: &Plan<H>, page: &Page<H>) -> usize {
         let (old, rows, mut restarted) = (&*plan.old, page.occupied, 0);
+        let kept = plan.progress(&page.memory.flags).kept;
         for (node, &partner) in plan.matches.iter().enumerate() {
             let running = page.memory.flags[node].running;
             let is_leaf = old.outline.nodes[node].kind.is_leaf();
             // Of a node that is not running, only what a halt would have kept is missed.
             let remembering =
                 old.nodes[node].op.column(rows, running).map_or(Rows::NONE, |(column, rows)| {
-                    rows.keep(|row| page.memory.columns[column].save(row) != Saved::default())
+                    rows.keep(|row| !matches!(page.memory.columns[column].save(row), Ok(Saved::Nothing)))
                 });
             match partner {
                 None if is_leaf => self.add_node(old, node, "is gone, and no longer runs", running.len()),
@@ -65,6 +94,12 @@ impl Losses {
                         (running | remembering).len(),
                     );
                 }
+                Some(_) if is_leaf => self.add_node(
+                    old,
+                    node,
+                    "cannot go on where it now is, and is halted",
+                    (running - kept[node]).len(),
+                ),
                 Some(_) => {}
             }
         }

@@ -1,4 +1,14 @@
-//! Snapshot -> engine. Agents are put on their saved trees, and then reloaded to today's.
+//! Snapshot -> engine.
+//!
+//! A save names nodes of the trees as they were, and a patch may have changed those. So a restore rebuilds the old
+//! engine beside the live one, and then reloads it. The live engine changes only at the very end, so a damaged save
+//! leaves it as it was.
+//!
+//! 1. Take from the save the trees that the engine lacks.
+//! 2. Compile each saved program twice: as it was, with stand-ins for nodes that no longer fit, and as it is today.
+//! 3. Put each agent on its old program, and move all to today's as a hot reload does.
+//! 4. Start afresh the agents whose old program cannot be compiled at all.
+//! 5. Rebuild the claims from the nodes that hold them.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -7,10 +17,11 @@ use sortie_language::check::Contents;
 
 use super::losses::Losses;
 use super::rows::{self, damaged};
+use super::trees::BareFiles;
 use super::{SavedAgent, SavedEvent, SavedMemory, SavedProgram, Snapshot, State};
 use crate::reload::Plan;
 use crate::run::{Memory, PendingHalts, Program, TOO_MANY_RUNNING};
-use crate::storage::{Carried, Inbox, MOST_WAITING, Row, Rows, VarId};
+use crate::storage::{Carried, Inbox, Mark, Row, Rows, Saved, VarId, Waiting};
 use crate::{Engine, Error, Host, Report, Sources, TreeCall};
 
 impl<H: Host> Engine<H> {
@@ -45,6 +56,7 @@ impl<H: Host> Engine<H> {
             before: self,
             next,
             compiled: BTreeMap::new(),
+            files: BareFiles::default(),
             losses: Losses::default(),
             restarted: 0,
         };
@@ -70,6 +82,7 @@ struct Restore<'r, H: Host> {
     before: &'r Engine<H>,
     next: Engine<H>,
     compiled: BTreeMap<TreeCall, Result<Arc<Program<H>>, Error>>,
+    files: BareFiles,
     losses: Losses,
     restarted: usize,
 }
@@ -78,6 +91,8 @@ struct Restore<'r, H: Host> {
 struct Programs<H: Host> {
     /// As it was saved, unless its text cannot be compiled at all.
     old: Option<Arc<Program<H>>>,
+    /// The node of `old` for each that the save names.
+    nodes: Vec<Option<usize>>,
     /// What its agents are to run now. `None` for one that only has halts to come.
     new: Option<Result<Arc<Program<H>>, Error>>,
 }
@@ -100,9 +115,9 @@ impl<H: Host> Restore<'_, H> {
             }
         }
         if lacking.iter().next().is_some() {
-            self.next.load(&lacking);
+            _ = self.next.load(&lacking);
             // Edits that were being held back still are.
-            self.next.load(&self.before.library.latest);
+            _ = self.next.load(&self.before.library.latest);
         }
     }
 
@@ -119,7 +134,7 @@ impl<H: Host> Restore<'_, H> {
         self.compiled.entry(call.clone()).or_insert_with(compile).clone()
     }
 
-    fn programs(&mut self, SavedProgram { call, retired, .. }: &SavedProgram) -> Programs<H> {
+    fn programs(&mut self, SavedProgram { call, retired, nodes, .. }: &SavedProgram) -> Programs<H> {
         let new = retired.is_none().then(|| {
             self.current(call).or_else(|_| {
                 let fitting: Vec<&str> = call
@@ -132,7 +147,12 @@ impl<H: Host> Restore<'_, H> {
         });
         let is_unchanged = |new: &&Arc<Program<H>>| {
             new.call() == call
-                && new.sources().iter().all(|source| self.saved.trees.get(source.name()) == Some(source))
+                && new.sources().iter().all(|source| {
+                    self.saved
+                        .trees
+                        .get(source.name())
+                        .is_some_and(|saved| self.files.are_alike(saved, source))
+                })
         };
         let old = new.iter().flatten().find(is_unchanged).cloned().or_else(|| {
             self.next
@@ -141,7 +161,8 @@ impl<H: Host> Restore<'_, H> {
                 .ok()
                 .map(Arc::new)
         });
-        Programs { old, new }
+        let nodes = old.as_ref().map(|old| self.files.nodes(nodes.as_deref(), old)).unwrap_or_default();
+        Programs { old, nodes, new }
     }
 
     /// Puts the agent on its saved tree. False if it must start afresh instead.
@@ -150,7 +171,7 @@ impl<H: Host> Restore<'_, H> {
             let found = programs.get(memory.program).filter(|found| found.new.is_none() == is_retired);
             found.ok_or_else(|| damaged("an agent's tree is not in it"))
         };
-        let (Programs { old: Some(program), new: Some(Ok(new)) }, true) =
+        let (Programs { old: Some(program), nodes, new: Some(Ok(new)) }, true) =
             (of(&agent.memory, false)?, agent.clock.is_finite())
         else {
             return if agent.clock.is_finite() {
@@ -168,10 +189,9 @@ impl<H: Host> Restore<'_, H> {
         {
             return Err(damaged("it has one tree twice"));
         }
-        let carried = self.carried(agent, program.call());
-        let (page, row) = self.next.roster.place(agent.id, program, carried);
-        for node in rows::load(program, &agent.memory, &mut page.memory, row)? {
-            let is_running = agent.memory.nodes.iter().any(|saved| saved.node == node && saved.running);
+        let carried = self.carried(agent, program.call(), nodes);
+        let (page, row) = self.next.roster.add(agent.id, program, carried);
+        for (node, is_running) in rows::load(program, nodes, &agent.memory, &mut page.memory, row)? {
             self.restarted += usize::from(is_running);
             self.losses.add_lost_state(program, node, 1);
         }
@@ -180,8 +200,8 @@ impl<H: Host> Restore<'_, H> {
             Err(reason) => return Err(damaged(reason)),
         }
         for (saved, carried_vars) in &agent.pending_halts {
-            if let Some(old) = &of(saved, true)?.old {
-                page.pending_halts.push(pending_halts(old, saved, carried_vars, program, row)?);
+            if let Programs { old: Some(old), nodes, .. } = of(saved, true)? {
+                page.pending_halts.push(pending_halts(old, nodes, saved, carried_vars, program, row)?);
             }
         }
         if page.memory.validate(program, Rows::only(row)).is_err() {
@@ -212,14 +232,22 @@ impl<H: Host> Restore<'_, H> {
         }
     }
 
-    fn carried(&mut self, agent: &SavedAgent, call: &TreeCall) -> Carried {
+    /// `nodes` has the node of the agent's program for each that the save names.
+    fn carried(&mut self, agent: &SavedAgent, call: &TreeCall, nodes: &[Option<usize>]) -> Carried {
         let mut inbox = Inbox::default();
-        for SavedEvent { name, value, arrived } in &agent.events {
+        for SavedEvent { name, value, arrived, marks } in &agent.events {
             match (self.next.message(name, *value), *arrived) {
-                (Ok(message), Some(arrived)) if inbox.waiting.len() < MOST_WAITING => {
-                    inbox.waiting.push_back((message, arrived))
+                (Ok(message), Some(arrived)) => {
+                    let marks =
+                        marks.iter().map(|&(kind, node)| Mark { kind, node: node as u32, is_new: false });
+                    inbox.waiting.push_back(Waiting {
+                        message,
+                        arrived,
+                        is_new: false,
+                        marks: marks.collect(),
+                    });
                 }
-                (Ok(message), _) => inbox.receive(message),
+                (Ok(message), None) => inbox.incoming.push_back(message),
                 (Err(_), _) => self.losses.add(
                     call.tree(),
                     format!("a waiting event `{name}` is no longer declared so"),
@@ -227,6 +255,7 @@ impl<H: Host> Restore<'_, H> {
                 ),
             }
         }
+        inbox.renumber(|node| *nodes.get(node)?);
         Carried {
             clock: agent.clock,
             stream: agent.stream,
@@ -243,34 +272,26 @@ impl<H: Host> Restore<'_, H> {
             let shared = &mut self.next.roster.groups[slot].shared;
             vars.iter().for_each(|(name, contents)| shared.set(&name.as_str().into(), contents));
         }
-        let mut report = Report::of_restore(&self.saved.trees, self.next.trees());
+        for (name, initial) in &self.saved.dormant_vars {
+            self.next
+                .roster
+                .groups
+                .dormant
+                .insert((name.as_str().into(), initial.var_type()), Some(initial.clone()));
+        }
+        self.next.roster.find_dormant_vars();
+        let edited = self.saved.trees.iter().filter(|&saved| {
+            self.next.trees().get(saved.name()).is_some_and(|today| !self.files.are_alike(saved, today))
+        });
+        let mut report = Report::of_restore(edited.map(|source| source.name().to_owned()).collect());
         let changed = programs.iter().filter_map(|program| match program {
-            Programs { old: Some(old), new: Some(Ok(new)) } if !Arc::ptr_eq(old, new) => {
+            Programs { old: Some(old), new: Some(Ok(new)), .. } if !Arc::ptr_eq(old, new) => {
                 Some(Plan::new(Arc::clone(old), Arc::clone(new)))
             }
             _ => None,
         });
         let plans: Vec<Plan<H>> = changed.collect();
-        let roster = &mut self.next.roster;
-        for plan in &plans {
-            let Some(crowd) =
-                roster.crowds.get(plan.old.call()).filter(|crowd| Arc::ptr_eq(&crowd.program, &plan.old))
-            else {
-                continue;
-            };
-            for &page in &crowd.pages {
-                self.restarted += self.losses.add_plan(plan, &roster.pages[page]);
-                plan.migrate(&mut roster.pages[page], &mut report);
-            }
-        }
-        roster.refile();
-        roster.follow(&plans);
-        let is_unsound = |&(_, address): &(_, crate::engine::Address)| {
-            let page = &roster.pages[address.page()];
-            !plans.is_empty() && page.memory.validate(&page.program, Rows::only(address.row())).is_err()
-        };
-        let unsound: Vec<_> = roster.ids.placed().filter(is_unsound).collect();
-        unsound.into_iter().for_each(|(id, _)| self.start_over(id));
+        self.losses.migrate(&mut self.next.roster, &plans, &mut report);
         report
     }
 
@@ -279,15 +300,15 @@ impl<H: Host> Restore<'_, H> {
         let SavedProgram { call, vars, .. } = &self.saved.programs[agent.memory.program];
         match programs.new.as_ref().expect("`place` has seen that it is not retired") {
             Ok(program) => {
-                let carried = self.carried(agent, call);
-                self.next.roster.place(agent.id, program, carried);
+                let carried = self.carried(agent, call, &[]);
+                self.next.roster.add(agent.id, program, carried);
                 let values = agent.memory.vars.iter().map(|&value| Contents::Value(value));
                 self.next.carry_vars(agent.id, vars.iter().cloned().zip(values).collect());
                 self.restarted += agent
                     .memory
                     .nodes
                     .iter()
-                    .filter(|node| node.running && node.state.text.is_some())
+                    .filter(|node| node.running && node.state != Saved::Nothing)
                     .count();
                 self.losses.add(
                     call.tree(),
@@ -326,7 +347,7 @@ impl<H: Host> Restore<'_, H> {
             .map(|source| source.name().to_owned())
             .filter(|_| self.before.trees().iter().next().is_some())
             .collect();
-        (report.restarted, report.losses) = (self.restarted, self.losses.into_list());
+        (report.restarted, report.losses) = (report.restarted + self.restarted, self.losses.into_list());
         (self.next, report)
     }
 }
@@ -334,6 +355,7 @@ impl<H: Host> Restore<'_, H> {
 /// The halts that `row` has to come, of the `old` program. It is now on `program`.
 fn pending_halts<H: Host>(
     old: &Arc<Program<H>>,
+    nodes: &[Option<usize>],
     saved: &SavedMemory,
     carried_vars: &[(VarId, VarId)],
     program: &Program<H>,
@@ -349,17 +371,6 @@ fn pending_halts<H: Host>(
         return Err(damaged("a var is not in its tree"));
     }
     let mut memory = Memory::new(old, Rows::only(row));
-    rows::load(old, saved, &mut memory, row)?;
-    let is_running = |node: usize| memory.flags[node].running.has(row);
-    let parent = |&node: &usize| old.outline.nodes[node].parent;
-    let is_topmost =
-        |node: &usize| is_running(*node) && !std::iter::successors(parent(node), parent).any(is_running);
-    let nodes = (0..old.nodes.len()).filter(is_topmost).collect();
-    Ok(PendingHalts {
-        program: Arc::clone(old),
-        memory,
-        nodes,
-        rows: Rows::only(row),
-        carried_vars: carried_vars.to_vec(),
-    })
+    rows::load(old, nodes, saved, &mut memory, row)?;
+    Ok(PendingHalts::new(old, memory, carried_vars.to_vec()))
 }

@@ -4,7 +4,7 @@ use sortie_language::check::Contents;
 
 use super::{SavedMemory, SavedNode};
 use crate::run::{Memory, Op, Program};
-use crate::storage::{Row, Rows, Saved, VarId};
+use crate::storage::{Row, Rows, SaveError, Saved, VarId};
 use crate::{Error, Host};
 
 pub(super) fn damaged(reason: &str) -> Error {
@@ -17,27 +17,29 @@ fn column_of<H: Host>(program: &Program<H>, node: usize, row: Row, is_running: b
     column.filter(|(_, rows)| !rows.is_empty()).map(|(column, _)| column)
 }
 
-/// `index` is that of `program` in the snapshot.
+/// `index` is that of `program` in the snapshot. `refuse` hears of each node whose state cannot be saved.
 pub(super) fn save<H: Host>(
     program: &Program<H>,
     index: usize,
     memory: &Memory,
     row: Row,
     nodes: impl Iterator<Item = usize>,
+    mut refuse: impl FnMut(usize, SaveError),
 ) -> SavedMemory {
     let nodes = nodes.filter_map(|node| {
         let (flags, running) = (memory.flags[node], memory.is_running(program, node, row));
-        let saved = |column: usize| memory.columns[column].save(row);
-        let state = column_of(program, node, row, running).map(saved).unwrap_or_default();
-        let child_state =
-            program.layout.child_columns[node].map(saved).filter(|state| *state != Saved::default());
+        let mut saved = |column: Option<usize>| {
+            column
+                .and_then(|column| memory.columns[column].save(row).map_err(|cause| refuse(node, cause)).ok())
+        };
         let saved = SavedNode {
             node,
             running,
             marked: flags.marked.has(row),
             succeeded: flags.succeeded.has(row),
-            state,
-            child_state,
+            unstarted: flags.unstarted.has(row),
+            state: saved(column_of(program, node, row, running)).unwrap_or_default(),
+            child_state: saved(program.layout.child_columns[node]).unwrap_or_default(),
         };
         (saved != SavedNode { node, ..SavedNode::default() }).then_some(saved)
     });
@@ -54,13 +56,15 @@ pub(super) fn save<H: Host>(
     }
 }
 
-/// Fills a fresh row. Returns the nodes whose state was not saved, or no longer decodes.
+/// Fills a fresh row. `nodes` has the program's node for each of the saved ones. Returns the nodes whose state was
+/// not saved or no longer decodes, each with whether it was running.
 pub(super) fn load<H: Host>(
     program: &Program<H>,
+    nodes: &[Option<usize>],
     saved: &SavedMemory,
     memory: &mut Memory,
     row: Row,
-) -> Result<Vec<usize>, Error> {
+) -> Result<Vec<(usize, bool)>, Error> {
     let layout = &program.bindings.vars;
     let values =
         saved.vars.iter().enumerate().map(|(index, &value)| (VarId::Value(index), Contents::Value(value)));
@@ -78,24 +82,28 @@ pub(super) fn load<H: Host>(
             .ok_or_else(unfit)?;
     }
     let mut lost = Vec::new();
-    for SavedNode { node, running, marked, succeeded, state, child_state } in &saved.nodes {
-        let op = &program.nodes.get(*node).ok_or_else(|| damaged("a node is not in its tree"))?.op;
-        let flags = &mut memory.flags[*node];
-        flags.running |= Rows::only_if(row, *running);
-        flags.marked |= Rows::only_if(row, *marked);
-        flags.succeeded |= Rows::only_if(row, *succeeded);
+    for &SavedNode { node, running, marked, succeeded, unstarted, ref state, ref child_state } in &saved.nodes
+    {
+        let node = nodes.get(node).copied().flatten().ok_or_else(|| damaged("a node is not in its tree"))?;
+        let flags = &mut memory.flags[node];
+        flags.running |= Rows::only_if(row, running);
+        flags.marked |= Rows::only_if(row, marked);
+        flags.succeeded |= Rows::only_if(row, succeeded);
         // A leaf that was a task may have become a condition or an action since.
-        if *running && matches!(op, Op::Instant(_)) {
-            memory.resume_at(program, *node, Rows::only(row));
-            lost.push(*node);
+        if running && matches!(program.nodes[node].op, Op::Instant(_)) {
+            memory.resume_at(program, node, Rows::only(row));
+            lost.push((node, running));
+        }
+        if let Op::Control { .. } = program.nodes[node].op {
+            memory.flags[node].unstarted |= Rows::only_if(row, unstarted);
         }
         if let Some(column) =
-            column_of(program, *node, row, *running).filter(|_| *running || *state != Saved::default())
+            column_of(program, node, row, running).filter(|_| running || *state != Saved::Nothing)
         {
-            lost.extend((!memory.columns[column].load(row, state)).then_some(*node));
+            lost.extend((!memory.columns[column].load(row, state)).then_some((node, running)));
         }
-        if let (Some(column), Some(state)) = (program.layout.child_columns[*node], child_state) {
-            memory.columns[column].load(row, state);
+        if let Some(column) = program.layout.child_columns[node] {
+            memory.columns[column].load(row, child_state);
         }
     }
     Ok(lost)

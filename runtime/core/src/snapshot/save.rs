@@ -3,34 +3,32 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use super::{SavedAgent, SavedEvent, SavedProgram, State, rows};
+use super::losses::describe;
+use super::trees::BareFiles;
+use super::{SavedAgent, SavedEvent, SavedMemory, SavedProgram, State, rows};
 use crate::engine::Roster;
-use crate::run::{Page, Program};
-use crate::storage::{Message, Row, VarId};
+use crate::run::{Memory, Page, Program};
+use crate::storage::{Message, Row, VarId, VarKey, Waiting};
 use crate::{Host, Manifest, Sources};
 
-pub(super) fn state<H: Host>(roster: &Roster<H>, trees: &Sources, manifest: &Manifest) -> State {
-    let ids = &roster.ids;
-    let mut programs = Programs { saved: Vec::new(), indices: HashMap::new() };
-    let agents = ids.agents().map(|(id, address)| {
+/// `extra_trees` are saved beside those that the agents are on.
+pub(super) fn state<H: Host>(roster: &Roster<H>, extra_trees: &Sources, manifest: &Manifest) -> State {
+    let mut saver =
+        Saver { programs: Vec::new(), indices: HashMap::new(), files: BareFiles::default(), error: None };
+    let agents = roster.ids.agents().map(|(id, address)| {
         let (page, row) = (&roster.pages[address.page()], address.row());
-        let index = programs.index(&page.program, false);
-        let memory = rows::save(&page.program, index, &page.memory, row, 0..page.program.nodes.len());
-        let pending_halts =
-            page.pending_halts.iter().filter(|pending| pending.rows.has(row)).map(|pending| {
-                let index = programs.index(&pending.program, true);
-                let nodes = pending.all_nodes().filter(|&node| pending.memory.flags[node].running.has(row));
-                (
-                    rows::save(&pending.program, index, &pending.memory, row, nodes),
-                    pending.carried_vars.clone(),
-                )
-            });
+        let memory = saver.memory(&page.program, &page.memory, row, false);
+        let pending_halts = page.pending_halts.iter().filter(|pending| pending.rows.has(row));
         SavedAgent {
             id,
             clock: page.data.clocks[row.index()],
             stream: page.data.streams[row.index()].get(),
             memory,
-            pending_halts: pending_halts.collect(),
+            pending_halts: pending_halts
+                .map(|pending| {
+                    (saver.memory(&pending.program, &pending.memory, row, true), pending.carried_vars.clone())
+                })
+                .collect(),
             group: roster.groups[page.data.group(row)].id,
             interval: page.data.with_interval.has(row).then(|| page.data.intervals[row.index()]),
             events: saved_events(page, row, manifest),
@@ -43,44 +41,85 @@ pub(super) fn state<H: Host>(roster: &Roster<H>, trees: &Sources, manifest: &Man
             group.shared.iter().map(|((name, _), contents)| (name.to_string(), contents)).collect::<Vec<_>>(),
         )
     });
-    let groups = shared.filter(|(_, vars)| !vars.is_empty()).collect();
+    let is_held = |key: &VarKey| roster.groups.iter().any(|group| group.shared.get(key).is_some());
+    let dormant = roster.groups.dormant.iter().filter(|(key, _)| is_held(key));
+    let trees = roster.programs().flat_map(|program| program.sources().iter()).chain(extra_trees.iter());
     State {
-        seed: ids.seed,
-        spawned: ids.spawned,
-        free: ids.free.clone(),
-        first_generation: ids.first_generation,
-        trees: trees.clone(),
-        programs: programs.saved,
+        seed: roster.ids.seed,
+        spawned: roster.ids.spawned,
+        free: roster.ids.free.clone(),
+        first_generation: roster.ids.first_generation,
+        trees: trees.map(|source| saver.files.strip(source)).collect(),
+        programs: saver.programs,
         agents,
-        groups,
+        groups: shared.filter(|(_, vars)| !vars.is_empty()).collect(),
+        dormant_vars: dormant
+            .filter_map(|((name, _), initial)| Some((name.to_string(), initial.clone()?)))
+            .collect(),
+        error: saver.error,
     }
 }
 
 fn saved_events<H: Host>(page: &Page<H>, row: Row, manifest: &Manifest) -> Vec<SavedEvent> {
     let Some(inbox) = page.data.inboxes.get(row) else { return Vec::new() };
     let declared = manifest.vocabulary().events();
-    let saved =
-        |Message { event, value }, arrived| SavedEvent { name: declared[event].name.clone(), value, arrived };
-    let waiting = inbox.waiting.iter().map(|&(message, arrived)| saved(message, Some(arrived)));
-    waiting.chain(inbox.incoming.iter().map(|&message| saved(message, None))).collect()
+    let incoming = |Message { event, value }| SavedEvent {
+        name: declared[event].name.clone(),
+        value,
+        arrived: None,
+        marks: Vec::new(),
+    };
+    let waiting = inbox.waiting.iter().map(|Waiting { message, arrived, marks, .. }| SavedEvent {
+        arrived: Some(*arrived),
+        marks: marks.iter().map(|mark| (mark.kind, mark.node as usize)).collect(),
+        ..incoming(*message)
+    });
+    waiting.chain(inbox.incoming.iter().copied().map(incoming)).collect()
 }
 
-/// Numbers programs in the order in which agents use them.
-struct Programs<H: Host> {
-    saved: Vec<SavedProgram>,
+struct Saver<H: Host> {
+    /// In the order in which agents use them.
+    programs: Vec<SavedProgram>,
     indices: HashMap<*const Program<H>, usize>,
+    files: BareFiles,
+    /// The first state that cannot be saved.
+    error: Option<String>,
 }
 
-impl<H: Host> Programs<H> {
+impl<H: Host> Saver<H> {
+    /// Of a program that `is_retired`, only the nodes that are to be halted are saved.
+    fn memory(
+        &mut self,
+        program: &Arc<Program<H>>,
+        memory: &Memory,
+        row: Row,
+        is_retired: bool,
+    ) -> SavedMemory {
+        let index = self.index(program, is_retired);
+        let nodes =
+            (0..program.nodes.len()).filter(|&node| !is_retired || memory.flags[node].running.has(row));
+        rows::save(program, index, memory, row, nodes, |node, cause| {
+            self.error.get_or_insert_with(|| {
+                let (tree, node) = (&program.outline.nodes[node].place.tree, describe(program, node));
+                sortie_language::wording::printable(&format!(
+                    "cannot save the state of {node} of the tree `{tree}`: {cause}. \
+                     Change its type, or wrap it in `Unsaved` to have it start afresh after a load"
+                ))
+            });
+        })
+    }
+
     fn index(&mut self, program: &Arc<Program<H>>, is_retired: bool) -> usize {
         *self.indices.entry(Arc::as_ptr(program)).or_insert_with(|| {
             let singles = program.named_vars().filter(|(_, id)| matches!(id, VarId::Value(_)));
-            self.saved.push(SavedProgram {
+            self.programs.push(SavedProgram {
                 call: program.call().clone(),
-                retired: is_retired.then(|| program.sources().clone()),
+                retired: is_retired
+                    .then(|| program.sources().iter().map(|source| self.files.strip(source)).collect()),
                 vars: singles.map(|(name, _)| name).collect(),
+                nodes: Some(self.files.keys(program)),
             });
-            self.saved.len() - 1
+            self.programs.len() - 1
         })
     }
 }

@@ -2,14 +2,19 @@
 
 use std::any::Any;
 use std::cell::{Cell, RefCell};
+use std::sync::Arc;
 
 use super::{GroupSlot, Inbox, Inboxes, Interval, Message, PAGE_ROWS, Row, Rows, Stream};
-use crate::{Note, TreeCall};
+use crate::{Note, Outline, TreeCall};
 
 pub(crate) struct AgentData<Command> {
     pub(crate) outbox: Outbox<Command>,
     /// The rows whose nodes are asked to explain themselves.
     pub(crate) watched: Rows,
+    /// The rows in which the node that is being run has met a fault. They write nothing more, and the walk fails the node.
+    pub(crate) faulted: Cell<Rows>,
+    /// A note is being made. What is read for it is no part of the tick, and so meets no fault.
+    pub(crate) is_explaining: Cell<bool>,
     pub(crate) with_interval: Rows,
     /// A tick of rows with an interval is under way, rather than a halt.
     pub(crate) is_ticking: bool,
@@ -66,8 +71,11 @@ impl<Command> Default for AgentData<Command> {
                 rare: None,
                 notes: RefCell::default(),
                 facts: RefCell::default(),
+                raised: RefCell::default(),
             },
             watched: Rows::NONE,
+            faulted: Cell::default(),
+            is_explaining: Cell::default(),
             with_interval: Rows::NONE,
             is_ticking: false,
             inboxes: Inboxes::default(),
@@ -140,6 +148,40 @@ impl<Command> AgentData<Command> {
         self.groups.iter_mut().for_each(|group| *group = moved(*group));
     }
 
+    /// Notes that the node which is being run has met a fault in `row`, unless it has met one already.
+    #[cold]
+    pub(crate) fn raise_fault(&self, row: Row, message: impl FnOnce() -> String) {
+        if self.is_explaining.get() || self.faulted.get().has(row) {
+            return;
+        }
+        let message = message();
+        self.faulted.set(self.faulted.get() | Rows::only(row));
+        if self.watched.has(row) {
+            self.outbox.add_note(row, Note::Fault(message.clone()));
+        }
+        self.outbox.raised.borrow_mut().push((row, message));
+    }
+
+    /// Lays the faults that have been raised in `rows` on `node`, and returns the rows that had one.
+    #[inline(always)]
+    pub(crate) fn take_faults(&mut self, outline: &Arc<Outline>, node: usize, rows: Rows) -> Rows {
+        let faulted = self.faulted.get() & rows;
+        if !faulted.is_empty() {
+            self.file_faults(outline, node, faulted);
+        }
+        faulted
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn file_faults(&mut self, outline: &Arc<Outline>, node: usize, rows: Rows) {
+        self.faulted.set(self.faulted.get() - rows);
+        let raised = self.outbox.raised.get_mut().extract_if(.., |(row, _)| rows.has(*row));
+        let faults =
+            raised.map(|(row, message)| MetFault { row, outline: Arc::clone(outline), node, message });
+        self.outbox.rare.get_or_insert_default().faults.extend(faults);
+    }
+
     /// The row's interval, to change.
     pub(crate) fn interval(&mut self, row: Row) -> &mut Interval {
         self.with_interval |= Rows::only(row);
@@ -163,6 +205,16 @@ pub(crate) struct Outbox<Command> {
     pub(crate) notes: RefCell<Vec<(Row, Note)>>,
     /// The first value of each fact that a watched row has read, by row and the fact's index.
     pub(crate) facts: RefCell<std::collections::BTreeMap<(usize, usize), crate::Value>>,
+    /// The message for each row that has [faulted](AgentData::faulted).
+    raised: RefCell<Vec<(Row, String)>>,
+}
+
+/// A fault that one agent has met at one node.
+pub(crate) struct MetFault {
+    pub(crate) row: Row,
+    pub(crate) outline: Arc<Outline>,
+    pub(crate) node: usize,
+    pub(crate) message: String,
 }
 
 #[derive(Default)]
@@ -170,6 +222,9 @@ pub(crate) struct RareRequests {
     pub(crate) switches: Vec<(Row, TreeCall)>,
     /// Each with whether it is for the agent's mates, rather than for itself.
     pub(crate) sends: Vec<(Row, Message, bool)>,
+    pub(crate) faults: Vec<MetFault>,
+    /// Waiting events that later ones have pushed out.
+    pub(crate) pushed_out: Vec<(Row, Message)>,
     /// The first panic in the game's code, which goes on once all agents have been ticked.
     pub(crate) panic: Option<Box<dyn Any + Send>>,
 }

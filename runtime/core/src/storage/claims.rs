@@ -4,7 +4,10 @@ use std::hash::{Hash, Hasher};
 
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
+use sortie_language::expression::canonical;
 
+use super::{BuiltInState, OldState};
 use crate::{AgentId, GroupId, Value};
 
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -19,10 +22,10 @@ impl ClaimKey {
     /// Numbers that compare equal in an expression are one key.
     #[inline]
     pub(crate) fn new(group: Option<GroupId>, value: Value) -> Self {
+        // A NaN comes only from an old save. It must equal itself here, and -0 must hash as 0.
         let plain = |number: f64| if number.is_nan() { 0.0 } else { number + 0.0 };
         let value = match value {
-            Value::Number(number) if number.fract() == 0.0 => Value::Number(plain(number)),
-            Value::Number(number) => Value::Number(plain((number as f32).into())),
+            Value::Number(number) => Value::Number(plain(canonical(number))),
             Value::Vector(parts) => Value::Vector(parts.map(|part| plain(part.into()) as f32)),
             other => other,
         };
@@ -43,6 +46,13 @@ impl From<SavedKey> for ClaimKey {
     }
 }
 
+/// The state of a `Claim`: its key, while that is held. A restore finds the claims by this type.
+impl BuiltInState for Option<ClaimKey> {
+    fn from_old(old: &OldState) -> Option<Self> {
+        ron::from_str(old.text.as_deref()?).ok()
+    }
+}
+
 impl Eq for ClaimKey {}
 
 impl Hash for ClaimKey {
@@ -59,6 +69,8 @@ pub(crate) struct Claims {
     holders: FxHashMap<ClaimKey, u32>,
     /// An agent's key comes once for each node that holds it.
     held: FxHashMap<AgentId, Vec<ClaimKey>>,
+    /// Keys under which an agent has queued a command. Each is in `held` once more, until the game takes the commands.
+    pinned: FxHashMap<AgentId, SmallVec<[ClaimKey; 1]>>,
     /// Some agent has held a key of a group that it was not in.
     has_had_strays: bool,
 }
@@ -119,13 +131,42 @@ impl Claims {
     pub(super) fn shrink(&mut self) {
         self.holders.shrink_to(2 * self.holders.len());
         self.held.shrink_to(2 * self.held.len());
+        self.pinned.shrink_to(2 * self.pinned.len());
     }
 
-    /// Gives back all that `agent` holds.
-    pub(crate) fn forget(&mut self, agent: AgentId) {
+    /// Keeps a key that `agent` holds from all others until [`unpin_all`](Self::unpin_all).
+    pub(crate) fn pin(&mut self, agent: AgentId, key: ClaimKey) {
+        let pinned = self.pinned.entry(agent).or_default();
+        if !pinned.contains(&key) {
+            pinned.push(key);
+            self.take(agent, key, u32::MAX);
+        }
+    }
+
+    /// Gives back the pinned keys. `is_gone` says whether an agent has been removed since.
+    #[inline]
+    pub(crate) fn unpin_all(&mut self, is_gone: impl Fn(AgentId) -> bool) {
+        if self.pinned.is_empty() {
+            return;
+        }
+        let mut pinned = std::mem::take(&mut self.pinned);
+        for (agent, keys) in pinned.drain() {
+            keys.into_iter().for_each(|key| self.give_back(agent, key));
+            if is_gone(agent) {
+                self.held.remove(&agent);
+            }
+        }
+        self.pinned = pinned;
+    }
+
+    /// Gives back all that `agent` holds, but for its pinned keys.
+    pub(crate) fn give_back_all(&mut self, agent: AgentId) {
         while let Some(&key) = self.held.get(&agent).and_then(|held| held.last()) {
             self.give_back(agent, key);
         }
         self.held.remove(&agent);
+        for key in self.pinned.get(&agent).cloned().unwrap_or_default() {
+            self.take(agent, key, u32::MAX);
+        }
     }
 }

@@ -2,94 +2,8 @@
 
 use std::any::{Any, TypeId};
 
-use serde::de::DeserializeOwned;
-use serde::{Deserialize, Serialize};
-
-use super::frozen::Taped;
-use super::{FrozenColumn, FrozenStates, PAGE_ROWS, Row, Rows};
-
-/// What one agent remembers of one node.
-pub(crate) trait State: Default + Send + 'static {
-    fn save(&self) -> Saved;
-
-    /// `None` if `saved` is not such a state.
-    fn load(saved: &Saved) -> Option<Self>;
-
-    /// A copy of the states of `rows`, or of more.
-    fn freeze(states: &[Self; PAGE_ROWS], rows: Rows) -> Box<dyn FrozenStates>;
-}
-
-/// A state as snapshots hold it. Where it is the default, they leave it out.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Saved {
-    pub(crate) time: f64,
-    pub(crate) count: u32,
-    /// As RON, which lets it be refused alone if its type has changed.
-    pub(crate) text: Option<String>,
-}
-
-/// No state, and so no column.
-impl State for () {
-    fn save(&self) -> Saved {
-        Saved::default()
-    }
-
-    fn load(_: &Saved) -> Option<Self> {
-        Some(())
-    }
-
-    fn freeze(states: &[Self; PAGE_ROWS], _: Rows) -> Box<dyn FrozenStates> {
-        Box::new(*states)
-    }
-}
-
-/// The state of a node that can no longer read it.
-impl State for Saved {
-    fn save(&self) -> Saved {
-        self.clone()
-    }
-
-    fn load(saved: &Saved) -> Option<Self> {
-        Some(saved.clone())
-    }
-
-    fn freeze(states: &[Self; PAGE_ROWS], _: Rows) -> Box<dyn FrozenStates> {
-        Box::new(states.clone())
-    }
-}
-
-/// A count.
-impl State for u32 {
-    fn save(&self) -> Saved {
-        Saved { count: *self, ..Saved::default() }
-    }
-
-    fn load(saved: &Saved) -> Option<Self> {
-        Some(saved.count)
-    }
-
-    fn freeze(states: &[Self; PAGE_ROWS], _: Rows) -> Box<dyn FrozenStates> {
-        Box::new(*states)
-    }
-}
-
-/// A state of any type that serde can write, such as a game's.
-#[derive(Default)]
-pub(crate) struct Serde<T>(pub(crate) T);
-
-impl<T: Default + Send + Serialize + DeserializeOwned + 'static> State for Serde<T> {
-    fn save(&self) -> Saved {
-        Saved { text: ron::to_string(&self.0).ok(), ..Saved::default() }
-    }
-
-    fn load(saved: &Saved) -> Option<Self> {
-        ron::from_str(saved.text.as_deref()?).ok().map(Self)
-    }
-
-    fn freeze(states: &[Self; PAGE_ROWS], rows: Rows) -> Box<dyn FrozenStates> {
-        Box::new(Taped::new(states, rows))
-    }
-}
+use super::state::exact_clone;
+use super::{PAGE_ROWS, Row, Rows, SaveError, Saved, State};
 
 /// A type of [`State`].
 #[derive(Clone, Copy)]
@@ -101,19 +15,28 @@ pub(crate) struct StateType {
 impl StateType {
     /// `None` for `()`, which needs no column.
     pub(crate) fn of<S: State>() -> Option<Self> {
-        // Built on the heap, as 64 large states would overflow a small stack.
-        let new_states = || {
-            let states: Box<[S]> = (0..PAGE_ROWS).map(|_| S::default()).collect();
-            Box::<[S; PAGE_ROWS]>::try_from(states).ok().expect("that is a page's rows") as Box<dyn AnyStates>
-        };
+        let new_states = || boxed((0..PAGE_ROWS).map(|_| S::default()).collect());
         (TypeId::of::<S>() != TypeId::of::<()>()).then_some(Self { id: TypeId::of::<S>(), new_states })
     }
 }
 
+/// A page's states are built on the heap, as 64 large ones would overflow a small stack.
+fn boxed<S: State>(states: Box<[S]>) -> Box<dyn AnyStates> {
+    Box::<[S; PAGE_ROWS]>::try_from(states).ok().expect("there is a state for each row")
+}
+
+/// In a clone, rows whose state is [`Unsaved`](crate::Unsaved) are lost.
 pub(crate) struct Column {
     /// Rows that a snapshot left without their state. If running, they get a start, and no halt before it.
     pub(crate) lost: Rows,
     states: Box<dyn AnyStates>,
+}
+
+impl Clone for Column {
+    fn clone(&self) -> Self {
+        let (states, unsaved) = self.states.copy();
+        Self { lost: self.lost | unsaved, states }
+    }
 }
 
 /// A [`Column`] whose type is known.
@@ -135,15 +58,6 @@ impl<S: State> States<'_, S> {
 impl Column {
     pub(crate) fn new(of: StateType) -> Self {
         Self { lost: Rows::NONE, states: (of.new_states)() }
-    }
-
-    pub(super) fn of<S: State>(states: Box<[S; PAGE_ROWS]>) -> Self {
-        Self { lost: Rows::NONE, states }
-    }
-
-    /// A copy of `rows`. Other rows may come back with the default state.
-    pub(crate) fn freeze(&self, rows: Rows) -> FrozenColumn {
-        FrozenColumn { lost: self.lost, states: self.states.freeze(rows - self.lost) }
     }
 
     #[inline]
@@ -170,7 +84,7 @@ impl Column {
         if self.states.swap(&mut *other.states, rows) {
             self.lost |= other.lost & rows;
         } else {
-            rows.into_iter().for_each(|row| _ = self.load(row, &other.save(row)));
+            rows.into_iter().for_each(|row| _ = self.load(row, &other.save(row).unwrap_or_default()));
         }
     }
 
@@ -186,8 +100,8 @@ impl Column {
         self.states.load(row, None);
     }
 
-    pub(crate) fn save(&self, row: Row) -> Saved {
-        if self.lost.has(row) { Saved::default() } else { self.states.save(row) }
+    pub(crate) fn save(&self, row: Row) -> Result<Saved, SaveError> {
+        if self.lost.has(row) { Ok(Saved::Nothing) } else { self.states.save(row) }
     }
 
     /// False if `saved` does not decode; the row is then lost.
@@ -204,9 +118,10 @@ trait AnyStates: Any + Send {
 
     fn swap_row(&mut self, row: Row, other: &mut dyn AnyStates, from: Row);
 
-    fn freeze(&self, rows: Rows) -> Box<dyn FrozenStates>;
+    /// A clone, and the rows whose state it lacks.
+    fn copy(&self) -> (Box<dyn AnyStates>, Rows);
 
-    fn save(&self, row: Row) -> Saved;
+    fn save(&self, row: Row) -> Result<Saved, SaveError>;
 
     /// False if the row gets the default state.
     fn load(&mut self, row: Row, saved: Option<&Saved>) -> bool;
@@ -224,11 +139,20 @@ impl<S: State> AnyStates for [S; PAGE_ROWS] {
         std::mem::swap(&mut self[row.index()], &mut other[from.index()]);
     }
 
-    fn freeze(&self, rows: Rows) -> Box<dyn FrozenStates> {
-        S::freeze(self, rows)
+    fn copy(&self) -> (Box<dyn AnyStates>, Rows) {
+        let mut unsaved = Rows::NONE;
+        let states = exact_clone(|| self.as_slice().into()).unwrap_or_else(|| {
+            let rows = Rows::ALL.into_iter().map(|row| {
+                let state = exact_clone(|| self[row.index()].clone());
+                unsaved |= Rows::only_if(row, state.is_none());
+                state.unwrap_or_default()
+            });
+            rows.collect()
+        });
+        (boxed(states), unsaved)
     }
 
-    fn save(&self, row: Row) -> Saved {
+    fn save(&self, row: Row) -> Result<Saved, SaveError> {
         self[row.index()].save()
     }
 

@@ -3,7 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::{Index, IndexMut};
 
-use super::{Claims, SharedVars};
+use sortie_language::check::Contents;
+
+use super::{Claims, SharedVars, VarKey};
 use crate::{AgentId, GroupId};
 
 /// Agents of one group cannot tick at once, so pages hold those of one **turn**: the first member of each
@@ -37,6 +39,10 @@ pub(crate) struct Groups {
     all: Vec<Group>,
     slots: BTreeMap<GroupId, GroupSlot>,
     free: Vec<GroupSlot>,
+    /// How many agents are in the common group.
+    common_members: usize,
+    /// The shared vars that no tree in use declares, each with the initial value that it last had, if that is known.
+    pub(crate) dormant: BTreeMap<VarKey, Option<Contents>>,
     pub(crate) claims: Claims,
     /// Counts the runs of the waves, from 1.
     pub(crate) round: u64,
@@ -45,7 +51,15 @@ pub(crate) struct Groups {
 impl Default for Groups {
     fn default() -> Self {
         let (all, slots) = (vec![Group::default()], [Default::default()].into());
-        Self { all, slots, free: Vec::new(), claims: Claims::default(), round: 1 }
+        Self {
+            all,
+            slots,
+            free: Vec::new(),
+            common_members: 0,
+            dormant: BTreeMap::new(),
+            claims: Claims::default(),
+            round: 1,
+        }
     }
 }
 
@@ -97,27 +111,44 @@ impl Groups {
         self.slots.values().map(|&slot| &self[slot])
     }
 
-    pub(crate) fn shared_mut(&mut self) -> impl Iterator<Item = &mut SharedVars> {
-        self.all.iter_mut().map(|group| &mut group.shared)
+    /// Each group's shared vars, with the number of its agents.
+    pub(crate) fn shared_mut(&mut self) -> impl Iterator<Item = (&mut SharedVars, usize)> {
+        let common = self.common_members;
+        let agents = move |group: &Group| if group.members.is_empty() { common } else { group.members.len() };
+        self.all
+            .iter_mut()
+            .map(move |group| (agents(group), group))
+            .map(|(agents, group)| (&mut group.shared, agents))
     }
 
-    /// Adds `agent`, unless it is a member already, and returns its [turn](TURNS).
-    pub(crate) fn join(&mut self, agent: AgentId, group: GroupSlot) -> usize {
+    /// Adds `agent`, which is in no group.
+    pub(crate) fn join(&mut self, agent: AgentId, group: GroupSlot) {
         if group == GroupSlot::default() {
-            return 0;
+            self.common_members += 1;
+        } else {
+            self[group].members.insert(agent);
         }
-        let members = &mut self[group].members;
-        let earlier = if members.insert(agent) {
-            members.len() - 1
+    }
+
+    /// The [turn](TURNS) of a member of `group`. One that has just joined comes after all others.
+    pub(crate) fn turn(&self, agent: AgentId, group: GroupSlot, has_just_joined: bool) -> usize {
+        let members = &self[group].members;
+        let earlier = if has_just_joined {
+            members.len().saturating_sub(1)
         } else {
             members.range(..agent).take(TURNS).count()
         };
         earlier % TURNS
     }
 
-    /// A group's shared vars end when its last agent leaves, but for those of the common group.
+    /// A group's shared vars end when its last agent leaves.
     pub(crate) fn leave(&mut self, agent: AgentId, group: GroupSlot) {
-        if self[group].members.remove(&agent) && self[group].members.is_empty() {
+        if group == GroupSlot::default() {
+            self.common_members -= 1;
+            if self.common_members == 0 {
+                self[group].shared = SharedVars::default();
+            }
+        } else if self[group].members.remove(&agent) && self[group].members.is_empty() {
             let Group { id, .. } = std::mem::take(&mut self[group]);
             self.slots.remove(&id);
             self.free.push(group);

@@ -1,12 +1,14 @@
-//! The events that have been sent to agents.
+//! The events that have been sent to agents. `run::events` has the rules by which they are taken.
 
 use std::collections::VecDeque;
 
-use super::{PAGE_ROWS, Row, Rows};
-use crate::clock::is_within;
-use crate::{FateKind, Value};
+use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
 
-/// The most events that wait for an agent; more push out the oldest.
+use super::{PAGE_ROWS, Row, Rows};
+use crate::Value;
+
+/// The most events of one kind that wait for an agent; more push out the oldest.
 pub(crate) const MOST_WAITING: usize = 64;
 /// More than can wait are kept until they arrive, so that a debugger sees them pushed out.
 const MOST_INCOMING: usize = 4 * MOST_WAITING;
@@ -18,13 +20,60 @@ pub(crate) struct Message {
     pub(crate) value: Option<Value>,
 }
 
+/// An event that has arrived.
+#[derive(Clone)]
+pub(crate) struct Waiting {
+    pub(crate) message: Message,
+    /// On the agent's clock.
+    pub(crate) arrived: f64,
+    /// It arrived in the tick that is under way.
+    pub(crate) is_new: bool,
+    pub(crate) marks: SmallVec<[Mark; 2]>,
+}
+
+/// What one node has to do with a waiting event.
+#[derive(Clone, Copy)]
+pub(crate) struct Mark {
+    pub(crate) kind: MarkKind,
+    pub(crate) node: u32,
+    /// It was made in the tick that is under way.
+    pub(crate) is_new: bool,
+}
+
+/// This is a stored format.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum MarkKind {
+    /// The `On` took this event.
+    Taken,
+    /// This event came before one that the `On` took.
+    Before,
+    /// This event came after one that the `On` took. The mark ends with the next tick.
+    After,
+    /// The node is a job of a `Service`, and rested. The mark ends with the next tick.
+    Held,
+}
+
+impl Waiting {
+    pub(crate) fn mark(&mut self, kind: MarkKind, node: usize) {
+        let mark = Mark { kind, node: node as u32, is_new: true };
+        match self.marks.iter_mut().find(|own| (own.kind, own.node) == (kind, mark.node)) {
+            Some(own) => *own = mark,
+            None => self.marks.push(mark),
+        }
+    }
+
+    /// The nodes that have made a mark of this kind.
+    pub(crate) fn marked(&self, kind: MarkKind) -> impl Iterator<Item = usize> {
+        self.marks.iter().filter(move |mark| mark.kind == kind).map(|mark| mark.node as usize)
+    }
+}
+
 /// Both queues are oldest first.
 #[derive(Clone, Default)]
 pub(crate) struct Inbox {
     /// They arrive as the agent's next tick starts.
     pub(crate) incoming: VecDeque<Message>,
-    /// Each with the time of its arrival.
-    pub(crate) waiting: VecDeque<(Message, f64)>,
+    pub(crate) waiting: VecDeque<Waiting>,
 }
 
 impl Inbox {
@@ -32,44 +81,43 @@ impl Inbox {
         self.incoming.is_empty() && self.waiting.is_empty()
     }
 
-    pub(crate) fn receive(&mut self, message: Message) {
-        if self.incoming.len() == MOST_INCOMING {
-            self.incoming.pop_front();
-        }
+    /// Adds an event, and returns the one that it has pushed out, if any.
+    pub(crate) fn receive(&mut self, message: Message) -> Option<Message> {
+        let pushed_out = make_room(&mut self.incoming, MOST_INCOMING, |other| other.event == message.event);
         self.incoming.push_back(message);
+        pushed_out
     }
 
-    /// Starts a tick at `now`. `longest_wait` gives, for an event, the age up to which some node could take it.
-    pub(crate) fn begin_tick(
-        &mut self,
-        now: f64,
-        longest_wait: impl Fn(usize) -> f64,
-        mut tell: impl FnMut(Message, FateKind),
-    ) {
-        self.waiting.retain(|&(message, arrived)| {
-            let is_fresh = is_within(now, arrived, longest_wait(message.event));
-            if !is_fresh {
-                tell(message, FateKind::Expired);
-            }
-            is_fresh
-        });
-        for message in self.incoming.drain(..) {
-            if self.waiting.len() >= MOST_WAITING
-                && let Some((oldest, _)) = self.waiting.pop_front()
-            {
-                tell(oldest, FateKind::PushedOut);
-            }
-            tell(message, FateKind::Arrived);
-            self.waiting.push_back((message, now));
+    /// Has an event wait from `now`, and returns the one that it has pushed out, if any.
+    pub(crate) fn arrive(&mut self, message: Message, now: f64) -> Option<Message> {
+        let pushed_out =
+            make_room(&mut self.waiting, MOST_WAITING, |other| other.message.event == message.event);
+        self.waiting.push_back(Waiting { message, arrived: now, is_new: true, marks: SmallVec::new() });
+        pushed_out.map(|oldest| oldest.message)
+    }
+
+    /// Whether it should wake an agent that is between two of its ticks.
+    pub(crate) fn has_news(&self) -> bool {
+        !self.incoming.is_empty()
+            || self.waiting.iter().any(|event| event.marked(MarkKind::After).next().is_some())
+    }
+
+    /// Moves the marks to the nodes of another program. The root stands in for an `On` that is gone, as every
+    /// branch passes through it.
+    pub(crate) fn renumber(&mut self, new_node: impl Fn(usize) -> Option<usize>) {
+        for mark in self.waiting.iter_mut().flat_map(|event| &mut event.marks) {
+            mark.node = new_node(mark.node as usize).unwrap_or(0) as u32;
         }
     }
+}
 
-    /// Takes the oldest `event` whose age is at most `within`.
-    pub(crate) fn take(&mut self, event: usize, now: f64, within: f64) -> Option<Message> {
-        let fits =
-            |&(message, arrived): &(Message, f64)| message.event == event && is_within(now, arrived, within);
-        self.waiting.remove(self.waiting.iter().position(fits)?).map(|(message, _)| message)
+/// Takes out the oldest item of a kind, if `queue` has `most` of them.
+#[inline]
+fn make_room<T>(queue: &mut VecDeque<T>, most: usize, is_of_kind: impl Fn(&T) -> bool) -> Option<T> {
+    if queue.len() < most || queue.iter().filter(|item| is_of_kind(item)).count() < most {
+        return None;
     }
+    queue.remove(queue.iter().position(is_of_kind)?)
 }
 
 /// The inboxes of a page. Few of its agents have events at any one time, so they take turns with them.
@@ -109,6 +157,10 @@ impl Inboxes {
             self.rows |= Rows::only(row);
         }
         &mut self.all[self.places[row.index()].index()]
+    }
+
+    pub(crate) fn iter_mut(&mut self) -> impl Iterator<Item = &mut Inbox> {
+        self.all.iter_mut()
     }
 
     /// Frees those of `rows` that are empty, with their capacity.

@@ -18,8 +18,16 @@ pub(crate) struct Interval {
 }
 
 impl Interval {
-    /// Changes the length. The next tick is due at once, and later ones fall apart from other agents'.
-    pub(crate) fn set(&mut self, length: f64, agent_index: u32) {
+    /// Changes the length at the time `now`.
+    ///
+    /// An agent that is between two ticks keeps the same share of its wait, so a game may call this on every frame.
+    /// Any other is due at once, and its later ticks fall apart from other agents'.
+    pub(crate) fn set(&mut self, length: f64, agent_index: u32, now: f64) {
+        if self.length > 0.0 && self.due > now {
+            let due = now + (self.due - now) / self.length * length;
+            *self = Self { length, phase: due, due, ..*self };
+            return;
+        }
         // Multiples of the golden ratio spread evenly, however many there are.
         let phase = (f64::from(agent_index) * std::f64::consts::GOLDEN_RATIO).fract() * length;
         *self = Self { length, phase, due: 0.0, ..*self };

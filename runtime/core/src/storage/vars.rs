@@ -115,14 +115,14 @@ impl VarLayout {
         }
     }
 
-    /// Whether the var in a column admits `value`. The test kit's vars have no declaration, and admit any.
-    pub(crate) fn admits_value(&self, column: usize, value: Value) -> bool {
-        self.value_columns.get(column).is_none_or(|&id| self[id].admits(value))
+    /// The var in a column of values. The test kit's vars have no declaration.
+    pub(crate) fn value_in(&self, column: usize) -> Option<&VarInfo> {
+        self.value_columns.get(column).map(|&id| &self[id])
     }
 
-    /// The same for a list.
-    pub(crate) fn admits_item(&self, column: usize, item: Value) -> bool {
-        self.list_columns.get(column).is_none_or(|&(id, _)| self[id].admits(item))
+    /// The var in a column of lists.
+    pub(crate) fn list_in(&self, column: usize) -> Option<&VarInfo> {
+        self.list_columns.get(column).map(|&(id, _)| &self[id])
     }
 }
 

@@ -201,7 +201,7 @@ fn accented_name_finds_its_file_however_the_disk_spells_it() {
         let mut solo =
             crate::support::Solo::among(&[("main", &format!("Subtree(tree: \"{call}\")")), (file, "Idle")]);
         assert!(solo.engine.spawn(call).is_ok());
-        solo.engine.load(&crate::support::sources(&[(file, "Succeed")]));
+        _ = solo.engine.load(&crate::support::sources(&[(file, "Succeed")]));
         assert_eq!(solo.statuses(1), "S");
     }
 }

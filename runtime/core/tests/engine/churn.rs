@@ -35,7 +35,7 @@ proptest! {
     fn survivors_go_on_as_if_the_others_had_stayed(trees in [shape(), shape()], later in shape(), inputs in inputs(12)) {
         let [kept, thinned] = [false, true].map(|do_others_go| {
             let mut engine = Engine::new(leaves());
-            engine.load(&folder(&trees, ""));
+            _ = engine.load(&folder(&trees, ""));
             let ids = (0..700).map(|nth| {
                 let group = GroupId::new(if nth % 17 == 0 { nth / 100 } else { 10 + nth % 2 });
                 engine.spawn_with("main", &AgentOptions::new().with_var("n", nth % 5).with_group(group)).unwrap()
@@ -44,7 +44,7 @@ proptest! {
             let survivors: Vec<AgentId> = ids.iter().copied().step_by(17).collect();
             let before = play(&mut engine, &survivors, &inputs[..5]);
             // Halts are now pending.
-            engine.load(&folder(&[trees[0].clone(), later.clone()], ""));
+            _ = engine.load(&folder(&[trees[0].clone(), later.clone()], ""));
             for &id in ids.iter().filter(|id| do_others_go && !survivors.contains(id)) {
                 engine.forget(id);
             }
@@ -57,11 +57,11 @@ proptest! {
     #[test]
     fn rolling_back_equals_loading_a_save(trees in [shape(), shape()], later in shape(), inputs in inputs(12)) {
         let mut engine = Engine::new(leaves());
-        engine.load(&folder(&trees, ""));
+        _ = engine.load(&folder(&trees, ""));
         let ids: Vec<AgentId> =
             (0..70).map(|nth| engine.spawn_with("main", &AgentOptions::new().with_group(GroupId::new(nth / 3))).unwrap()).collect();
         play(&mut engine, &ids, &inputs[..5]);
-        engine.load(&folder(&[trees[0].clone(), later], ""));
+        _ = engine.load(&folder(&[trees[0].clone(), later], ""));
         play(&mut engine, &ids[..30], &inputs[5..6]);
         let checkpoint = engine.snapshot();
         let unbroken = (play(&mut engine, &ids, &inputs[6..]), engine.snapshot());
@@ -76,7 +76,7 @@ proptest! {
         let (mut engine, mut loaded) = (engine(&[("main", "Idle")]), engine(&[("main", "Idle")]));
         let (mut ever, mut live) = (BTreeSet::new(), BTreeSet::new());
         for (count, stride) in waves {
-            loaded.restore(&stored(&engine.snapshot())).unwrap();
+            _ = loaded.restore(&stored(&engine.snapshot())).unwrap();
             for _ in 0..count {
                 let id = engine.spawn("main").unwrap();
                 prop_assert!(ever.insert(id) && live.insert(id) && loaded.spawn("main").unwrap() == id);
@@ -108,7 +108,7 @@ fn agent_stays_observed_through_a_rollback() {
     let checkpoint = solo.engine.snapshot();
     solo.engine.observe([solo.id]);
     solo.tick("");
-    solo.engine.restore(&checkpoint).unwrap();
+    _ = solo.engine.restore(&checkpoint).unwrap();
     solo.tick("");
     assert_eq!(solo.engine.take_traces().count(), 2);
 }

@@ -29,7 +29,7 @@ proptest! {
     fn crowd_gives_each_agent_the_trace_that_it_has_alone(trees in [shape(), shape()], later in [shape(), shape()], inputs in inputs(14), stride in 1..150_usize) {
         let results = WAYS.iter().map(|tick| {
             let mut engine = Engine::new(leaves());
-            engine.load(&folder(&trees, ""));
+            _ = engine.load(&folder(&trees, ""));
             let ids: Vec<AgentId> = (0..151).map(|index| engine.spawn(if index % 7 == 0 { "sub" } else { "main" }).unwrap()).collect();
             for (index, &id) in ids.iter().enumerate().skip(stride % 3 * 20) {
                 engine.set_group(id, sortie::GroupId::new((index % [9, 2, 30][stride / 3 % 3]) as u64)).unwrap();
@@ -48,7 +48,7 @@ proptest! {
                 // It may take a claim along.
                 engine.set_group(ids[stride * step % 151], sortie::GroupId::new(step as u64 % 3)).unwrap();
                 if step == 8 {
-                    engine.load(&folder(&[trees[0].clone(), later[1].clone()], ""));
+                    _ = engine.load(&folder(&[trees[0].clone(), later[1].clone()], ""));
                 }
             }
             (diaries, places, engine.take_commands().collect::<Vec<_>>(), engine.snapshot())

@@ -207,7 +207,7 @@ fn numbers_that_differ_only_by_rounding_compare_equal() {
     ));
     solo.statuses(9);
     assert_eq!(solo.tick(""), "stir 1 Run");
-    solo.reload(&format!(r#"{HEAD}Compare(left: Var("n"), op: AtLeast, right: 0.7))"#));
+    _ = solo.reload(&format!(r#"{HEAD}Compare(left: Var("n"), op: AtLeast, right: 0.7))"#));
     solo.engine.set_var(solo.id, "n", 0.7_f32).unwrap();
     assert_eq!(solo.statuses(1), "S");
 }
@@ -349,9 +349,9 @@ fn resumed_sequence_keeps_its_place_through_a_halt_and_reloads() {
     let (first, second, third) = (r#"Say(text: "1")"#, r#"Job(name: "2", id: "2")"#, r#"Wait, Job(id: "3")"#);
     let mut solo = solo(&tree(false, &format!("{first}, {second}")));
     solo.tick("a");
-    solo.reload(&tree(true, &format!("{first}, {second}")));
+    _ = solo.reload(&tree(true, &format!("{first}, {second}")));
     assert_eq!(["a", "", "a", ""].map(|on| solo.tick(on)), ["2 2", "halt 2", "start 2, 2 1", "halt 2"]);
-    solo.reload(
+    _ = solo.reload(
         &tree(true, &format!("{first}, Hold, {third}"))
             .replace("Hold", r#"Say(text: "new", enabled: false)"#)
             .replace(r#", Job(id: "3")"#, ""),
@@ -371,7 +371,7 @@ fn var_that_nothing_writes_follows_an_edit_unless_the_game_changed_it() {
     };
     let mut solo = solo(&tree(12));
     let other = solo.engine.spawn_with("main", &AgentOptions::new().with_var("sight", 20)).unwrap();
-    solo.reload(&tree(30));
+    _ = solo.reload(&tree(30));
     assert_eq!(["sight", "count", "pot"].map(|name| solo.var(name)), ["30", "12", "30"]);
     assert_eq!(
         (solo.engine.list(solo.id, "xs"), solo.engine.var(other, "sight")),
@@ -398,7 +398,7 @@ fn override_may_be_an_entity_a_value_or_a_newtype() {
     #[derive(serde::Serialize)]
     struct Id(u64);
     let mut engine = Engine::new(leaves());
-    engine.load(&sources(&[("main", r#"Tree(vars: {"who": NoEntity, "n": 0}, root: Idle)"#)]));
+    _ = engine.load(&sources(&[("main", r#"Tree(vars: {"who": NoEntity, "n": 0}, root: Idle)"#)]));
     let call = || TreeCall::new("main");
     let calls = [
         call().with("who", Some(7_u64)),

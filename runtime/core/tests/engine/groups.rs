@@ -147,14 +147,14 @@ impl Task<Game> for Think {
 #[test]
 fn agents_with_an_interval_take_turns_lose_no_time_and_wake_for_an_event() {
     let mut engine = Engine::new(leaves().task::<Think>());
-    engine.load(&sources(&[("main", "Think")]));
+    _ = engine.load(&sources(&[("main", "Think")]));
     let ids: Vec<AgentId> =
         (0..80).map(|_| engine.spawn_with("main", &AgentOptions::new().with_interval(1)).unwrap()).collect();
     let mut diaries = vec![Diary::new(); ids.len()];
     let mut thinking = Vec::new();
     for frame in 0..81 {
         if frame == 40 {
-            engine.restore(&engine.snapshot()).unwrap();
+            _ = engine.restore(&engine.snapshot()).unwrap();
         }
         if frame == 80 {
             engine.send(GroupId::COMMON, "bell").unwrap();
@@ -174,4 +174,63 @@ fn agents_with_an_interval_take_turns_lose_no_time_and_wake_for_an_event() {
             .iter()
             .all(|diary| diary.iter().map(|dt| dt.parse::<f64>().unwrap()).sum::<f64>() == 81.0 * 0.125)
     );
+}
+
+#[test]
+fn shared_vars_end_with_the_last_agent_of_any_group() {
+    let tree = |attackers: u32| {
+        format!(r#"Tree(shared: {{"attackers": {attackers}}}, root: Add(var: Var("attackers"), amount: 1))"#)
+    };
+    for group in [GroupId::COMMON, GroupId::new(3)] {
+        let mut engine = engine(&[("main", &tree(2))]);
+        let mut first_value = |tree: &str| {
+            _ = engine.load(&sources(&[("main", tree)]));
+            let id = engine.spawn_with("main", &AgentOptions::new().with_group(group)).unwrap();
+            let value = engine.var(id, "attackers").unwrap();
+            tick(&mut engine, id, "");
+            engine.despawn(id, &mut Diary::new(), "");
+            value
+        };
+        assert_eq!([2, 2, 5].map(|attackers| first_value(&tree(attackers))), [2, 2, 5].map(Value::from));
+    }
+}
+
+#[test]
+fn claim_follows_its_key() {
+    let mut engine =
+        engine(&[("main", r#"Tree(vars: {"foe": 0}, root: Claim(key: Var("foe"), child: Job))"#)]);
+    let [first, second] = [(); 2].map(|()| spawn(&mut engine, "main", 1));
+    engine.set_var(second, "foe", 1).unwrap();
+    let round = |engine: &mut Engine<Game>| {
+        let diaries = [first, second].map(|id| tick(engine, id, ""));
+        engine.take_commands().for_each(drop);
+        diaries
+    };
+    assert_eq!(round(&mut engine), ["start job, job 1"; 2]);
+    engine.set_var(first, "foe", 1).unwrap();
+    assert_eq!(round(&mut engine), ["halt job", "job 2"]);
+    engine.set_var(second, "foe", 0).unwrap();
+    assert_eq!(round(&mut engine), ["", "halt job, start job, job 1"]);
+    assert_eq!(round(&mut engine), ["start job, job 1", "job 2"]);
+}
+
+#[test]
+fn of_two_agents_that_reach_for_one_item_in_a_tick_only_one_gets_it() {
+    let mut engine = engine(&[("main", r#"Claim(key: 7, child: Say(text: "take"))"#)]);
+    let ids = [(); 2].map(|()| spawn(&mut engine, "main", 1));
+    let mut diaries = [Diary::new(), Diary::new()];
+    engine.tick_all(ids.into_iter().zip(&mut diaries), "", 1.0);
+    assert_eq!(Vec::from_iter(engine.take_commands()), [(ids[0], "take".to_owned())]);
+    assert_eq!(tick(&mut engine, ids[1], ""), "say take");
+}
+
+#[test]
+fn interval_that_changes_on_every_frame_is_still_kept() {
+    let mut engine = engine(&[("main", r#"Say(text: "think")"#)]);
+    let (id, mut diary) = (spawn(&mut engine, "main", 1), Diary::new());
+    for frame in 0..600 {
+        engine.set_interval(id, 0.5 + f64::from(frame) * 1e-4).unwrap();
+        engine.tick(id, &mut diary, "", 1.0 / 60.0);
+    }
+    assert!((18..=21).contains(&diary.len()), "{}", diary.len());
 }

@@ -122,7 +122,7 @@ fn forgotten_agent_gets_no_halt_and_leaves_nothing_running() {
     let mut solo = Solo::new(r#"Parallel([Say(text: "hi"), Job, Invert(Job)])"#);
     solo.engine.spawn("main").unwrap();
     solo.tick("");
-    solo.reload(r#"Parallel([Say(text: "hi"), Job])"#);
+    _ = solo.reload(r#"Parallel([Say(text: "hi"), Job])"#);
     assert!(solo.engine.forget(solo.id));
     solo.id = solo.engine.spawn("main").unwrap();
     assert_eq!(solo.tick(""), "say hi, start job, job 1");

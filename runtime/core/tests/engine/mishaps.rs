@@ -25,7 +25,7 @@ impl Task<Game> for Risky {
 fn panic_in_a_leaf_fails_that_leaf_and_harms_no_other_agent() {
     for is_crowd in [true, false] {
         let mut engine = Engine::new(leaves().task::<Risky>());
-        engine.load(&sources(&[("main", r#"Parallel([Job, Say(text: "hello"), Risky])"#)]));
+        _ = engine.load(&sources(&[("main", r#"Parallel([Job, Say(text: "hello"), Risky])"#)]));
         let ids: Vec<_> = (0..70).map(|_| engine.spawn("main").unwrap()).collect();
         let mut diaries: Vec<Diary> =
             (0..70).map(|nth| vec![if nth == 3 { "doomed" } else { "fine" }.to_owned()]).collect();
@@ -90,7 +90,7 @@ fn deepest_trees_with_a_large_state_fit_a_stack_of_one_mebibyte() {
             solo.engine.observe([solo.id]);
             solo.statuses(1);
             assert!(solo.reload(&root.replace("Bulky", "Bulky(name: \"x\")")).held.is_empty());
-            solo.engine.restore(&solo.engine.snapshot()).unwrap();
+            _ = solo.engine.restore(&solo.engine.snapshot()).unwrap();
             assert!(solo.engine.despawn(solo.id, &mut Diary::new(), ""));
         }
         let link =
@@ -98,7 +98,7 @@ fn deepest_trees_with_a_large_state_fit_a_stack_of_one_mebibyte() {
         let chain =
             (0..126).map(link).fold(sources(&[("t126", "Bulky")]), |all, (name, text)| all.with(name, text));
         let mut engine = Engine::new(leaves().task::<Bulky>());
-        engine.load(&chain);
+        _ = engine.load(&chain);
         let id = engine.spawn("t0").unwrap();
         assert_eq!(engine.tick(id, &mut Diary::new(), "", 1.0), Some(Status::Running));
     };
@@ -123,10 +123,10 @@ fn switch_to_a_broken_tree_on_every_tick_is_checked_only_once() {
     };
     leaves.declare(Declaration::new("Counted", NodeKind::Action), counted).unwrap();
     let mut solo = Solo::with(leaves, r#"Become(tree: "broken")"#);
-    solo.engine.load(&sources(&[("broken", "Sequence([Counted, Nonsense])")]));
+    _ = solo.engine.load(&sources(&[("broken", "Sequence([Counted, Nonsense])")]));
     let before = CHECKS.load(Ordering::Relaxed);
     solo.statuses(20);
     assert_eq!(CHECKS.load(Ordering::Relaxed) - before, 1);
-    solo.engine.load(&sources(&[("broken", "Job")]));
+    _ = solo.engine.load(&sources(&[("broken", "Job")]));
     assert_eq!([solo.tick(""), solo.tick("")], ["", "start job, job 1"]);
 }

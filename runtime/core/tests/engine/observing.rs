@@ -40,14 +40,14 @@ fn only_the_observed_agent_of_a_crowd_is_traced() {
 fn breakpoint_follows_its_node_through_reloads_before_and_after_a_spawn() {
     let mut engine = engine(&[("main", GUARD)]);
     engine.set_breakpoints(vec![Breakpoint::new(place(GUARD, "Job(id: \"attack"), Trigger::Halt, None)]);
-    engine.load(&sources(&[("main", &format!("/* moved */ {GUARD}"))]));
+    _ = engine.load(&sources(&[("main", &format!("/* moved */ {GUARD}"))]));
     let id = engine.spawn("main").unwrap();
     engine.tick(id, &mut Diary::new(), "", 1.0);
-    engine.load(&sources(&[("main", &GUARD.replace("[Seq", "[Fail, Seq"))]));
+    _ = engine.load(&sources(&[("main", &GUARD.replace("[Seq", "[Fail, Seq"))]));
     assert_eq!(engine.take_traces().count(), 0);
     engine.tick(id, &mut Diary::new(), "e", 1.0);
     assert_eq!(engine.take_traces().map(|trace| trace.hits.len()).collect::<Vec<_>>(), [1]);
-    engine.load(&sources(&[("main", "Idle")]));
+    _ = engine.load(&sources(&[("main", "Idle")]));
     assert_eq!(engine.breakpoints(), []);
 }
 

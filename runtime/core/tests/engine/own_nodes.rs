@@ -97,12 +97,12 @@ fn child_that_is_not_there_fails_the_node_and_says_so() {
 fn state_goes_through_a_reload_and_a_snapshot_and_a_removed_node_is_halted_after_its_child() {
     let mut solo = solo(PICK);
     solo.tick("0");
-    solo.reload(&PICK.replace("\"x\"", "\"y\""));
+    _ = solo.reload(&PICK.replace("\"x\"", "\"y\""));
     solo.tick("0");
-    solo.reload("Idle");
+    _ = solo.reload("Idle");
     let saved = serde_json::to_string(&solo.engine.snapshot()).unwrap();
     solo.engine = Engine::new(all());
-    solo.engine.restore(&serde_json::from_str(&saved).unwrap()).unwrap();
+    _ = solo.engine.restore(&serde_json::from_str(&saved).unwrap()).unwrap();
     assert_eq!(solo.tick(""), "halt a, halt pick after 2");
 }
 
@@ -210,9 +210,9 @@ fn counter() -> Leaves<Game> {
 fn declared_task_whose_state_changes_its_type_is_halted_by_the_reload() {
     let mut solo = Solo::with(counter(), r#"Count(in: "numbers")"#);
     solo.tick("");
-    solo.reload(r#"Count(in: "numbers") /* */"#);
+    _ = solo.reload(r#"Count(in: "numbers") /* */"#);
     assert_eq!(solo.tick(""), "2");
-    solo.reload(r#"Count(in: "strokes")"#);
+    _ = solo.reload(r#"Count(in: "strokes")"#);
     assert_eq!(solo.tick(""), "halt, |");
 }
 

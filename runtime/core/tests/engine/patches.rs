@@ -160,7 +160,7 @@ fn only_a_deleted_tree_that_agents_are_on_comes_from_the_save() {
     assert!(engine.trees().get("spare").is_none());
 
     let mut engine = Engine::new(without_job());
-    engine.load(&sources(&[("other", "Idle")]));
+    _ = engine.load(&sources(&[("other", "Idle")]));
     assert!(engine.restore(&old.engine.snapshot()).unwrap().losses[0].what.contains("left out"));
     assert_ne!(engine.spawn("other").unwrap(), old.id);
 }
@@ -190,7 +190,7 @@ fn any_value_comes_back_exactly_through_every_format() {
     );
     let numbers = [f64::INFINITY, f64::NAN, -0.0, 0.1 + 0.2, f64::MIN_POSITIVE / 4.0, 1.0715660391465826e-75];
     solo.engine.set_list(solo.id, "xs", numbers).unwrap();
-    solo.engine.set_var(solo.id, "who", Some(u64::MAX)).unwrap();
+    solo.engine.set_var(solo.id, "who", Some(sortie::EntityId(u64::MAX))).unwrap();
     solo.engine.set_var(solo.id, "at", [f32::NEG_INFINITY, f32::MAX, 1e-45]).unwrap();
     let (first, saved, vars) = (solo.tick(""), solo.engine.snapshot(), solo.engine.vars(solo.id));
     let copies: [Snapshot; 7] = [
@@ -273,7 +273,7 @@ proptest! {
         inputs in inputs(14),
     ) {
         let mut unbroken = Engine::new(random_trees::leaves());
-        unbroken.load(&folder(&trees, ""));
+        _ = unbroken.load(&folder(&trees, ""));
         let ids = [TreeCall::new("main"), TreeCall::new("main").with("p", 3), TreeCall::new("sub")].map(|call| unbroken.spawn(call).unwrap());
         let play = |engine: &mut Engine<Game>, inputs: &[&str]| {
             let mut diary = Diary::new();
@@ -295,10 +295,10 @@ proptest! {
         };
         let mut restored = Engine::new(leaves);
         prop_assert!(restored.load(&patched).held.is_empty());
-        restored.restore(&serde_json::from_str(&saved).unwrap()).unwrap();
+        _ = restored.restore(&serde_json::from_str(&saved).unwrap()).unwrap();
         prop_assert_eq!(restored.trees(), &patched);
         prop_assert!(ids.iter().all(|&id| restored.outline(id).unwrap().sources.iter().all(|source| patched.get(source.name()) == Some(source))));
-        restored.restore(&restored.snapshot()).unwrap();
+        _ = restored.restore(&restored.snapshot()).unwrap();
         let after = play(&mut restored, &inputs[6..]);
         if unbroken.load(&for_reload).held.is_empty() && of_leaves <= 2 {
             prop_assert_eq!(after, play(&mut unbroken, &inputs[6..]));

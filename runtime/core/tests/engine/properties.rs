@@ -6,7 +6,7 @@ use crate::support::{Diary, Game, seeded};
 
 fn start(sources: &Sources) -> (Engine<Game>, AgentId) {
     let mut engine = Engine::new(leaves());
-    engine.load(sources);
+    _ = engine.load(sources);
     let id = engine.spawn("main").unwrap();
     (engine, id)
 }
@@ -77,7 +77,7 @@ proptest! {
             prop_assert_eq!(count(&diary, "try"), count(&diary, "say fin") + unfinished);
         }
         let probe = r#"Tree(root: Claim(key: 0, child: Claim(key: 1, child: Succeed)))"#;
-        engine.load(&Sources::new().with("probe", probe).with("idle", "Tree(root: Idle)"));
+        _ = engine.load(&Sources::new().with("probe", probe).with("idle", "Tree(root: Idle)"));
         engine.set_tree(id, "idle", &mut diary, "").unwrap();
         let other = engine.spawn("probe").unwrap();
         prop_assert_eq!(engine.tick(other, &mut diary, "", 1.0), Some(sortie::Status::Success), "a claim was not given back");
@@ -107,8 +107,8 @@ proptest! {
         for (on, edit) in inputs.into_iter().zip(edits) {
             if let Some((which, path, other)) = edit {
                 trees[which].edit(&path, other);
-                unbroken.load(&folder(&trees, ""));
-                resumed.load(&folder(&trees, ""));
+                _ = unbroken.load(&folder(&trees, ""));
+                _ = resumed.load(&folder(&trees, ""));
             }
             let saved = serde_json::to_string(&resumed.snapshot()).unwrap();
             resumed = Engine::new(leaves());

@@ -48,6 +48,21 @@ impl Shape {
         format!("{gap}{}{}{}", self.0, children.join(","), self.2)
     }
 
+    /// Puts the node that `path` leads to between the two halves of `wrapper`. Returns false for a node that means
+    /// something only directly under its parent.
+    pub(crate) fn wrap(&mut self, path: &[usize], (open, close): (&str, &'static str)) -> bool {
+        match path {
+            [step, rest @ ..] if !self.1.is_empty() => {
+                let index = step % self.1.len();
+                self.1[index].wrap(rest, (open, close))
+            }
+            _ => {
+                *self = Shape(open.to_owned(), vec![self.clone()], close);
+                !self.1[0].0.starts_with("Weighted")
+            }
+        }
+    }
+
     /// Replaces the node that `path` leads to, or puts `other` in front of it.
     pub(crate) fn edit(&mut self, path: &[usize], other: Shape) {
         match path {

@@ -82,7 +82,7 @@ fn parallel_keeps_its_finished_children() {
     assert_eq!(after("Parallel([!a, @b])", 1, "Parallel([@b, !a, !c])"), "b 2, say c");
     let mut solo = Solo::new("Parallel([Succeed, Idle])");
     solo.tick("");
-    solo.reload("Parallel([Succeed])");
+    _ = solo.reload("Parallel([Succeed])");
     assert_eq!(solo.statuses(1), "S");
 }
 
@@ -96,7 +96,7 @@ fn start_times_counts_and_kept_results_carry_over() {
     ] {
         let mut solo = Solo::new(&format!("Race([{root}])"));
         solo.statuses(2);
-        solo.reload(&format!("Race([Hold, {root}])"));
+        _ = solo.reload(&format!("Race([Hold, {root}])"));
         assert_eq!(solo.statuses(2), expected, "{root}");
     }
     assert_eq!(after("Once(!a)", 1, "Once(@b)"), "");
@@ -106,7 +106,7 @@ fn start_times_counts_and_kept_results_carry_over() {
 fn vars_carry_over_by_name_and_type() {
     let mut solo = Solo::new(r#"Tree(vars: {"a": 1, "b": 2, "c": 3}, root: Idle)"#);
     solo.engine.set_var(solo.id, "a", 4).unwrap();
-    solo.reload(r#"Tree(vars: {"new": 7, "b": true, "a": 0}, root: Idle)"#);
+    _ = solo.reload(r#"Tree(vars: {"new": 7, "b": true, "a": 0}, root: Idle)"#);
     assert_eq!(["new", "b", "a"].map(|name| solo.var(name)), ["7", "true", "4"]);
 }
 
@@ -114,8 +114,8 @@ fn vars_carry_over_by_name_and_type() {
 fn late_halt_writes_its_var_through_two_reloads() {
     let mut solo = Solo::new(r#"Tree(vars: {"x": 0, "at": 0}, root: Job(halted_at: Var("at")))"#);
     solo.statuses(3);
-    solo.reload(r#"Tree(vars: {"at": 0}, root: Idle)"#);
-    solo.reload(r#"Tree(vars: {"y": true, "z": 1, "at": 0}, root: Fail)"#);
+    _ = solo.reload(r#"Tree(vars: {"at": 0}, root: Idle)"#);
+    _ = solo.reload(r#"Tree(vars: {"y": true, "z": 1, "at": 0}, root: Fail)"#);
     assert_eq!([solo.tick(""), solo.var("at"), solo.tick("")], ["halt job", "3", ""]);
 }
 
@@ -123,7 +123,7 @@ fn late_halt_writes_its_var_through_two_reloads() {
 fn removal_delivers_a_halt_that_a_reload_left() {
     let mut solo = Solo::new("Job");
     solo.tick("");
-    solo.reload("Idle");
+    _ = solo.reload("Idle");
     let mut diary = Diary::new();
     solo.engine.despawn(solo.id, &mut diary, "");
     assert_eq!(diary, ["halt job"]);
@@ -133,7 +133,7 @@ fn removal_delivers_a_halt_that_a_reload_left() {
 fn subtrees_match_only_if_they_call_the_same_tree() {
     let mut solo = Solo::among(&[("main", r#"Subtree(tree: "a")"#), ("a", "Job"), ("b", "Job")]);
     solo.tick("");
-    solo.reload(r#"Subtree(tree: "b")"#);
+    _ = solo.reload(r#"Subtree(tree: "b")"#);
     assert_eq!(solo.tick(""), "halt job, start job, job 1");
 }
 
@@ -141,7 +141,7 @@ fn subtrees_match_only_if_they_call_the_same_tree() {
 fn enabling_the_root_of_a_subtree_reaches_its_callers() {
     let mut solo =
         Solo::among(&[("main", r#"Fallback([Subtree(tree: "a"), Fail])"#), ("a", "Job(enabled: false)")]);
-    solo.engine.load(&sources(&[("a", "Job")]));
+    _ = solo.engine.load(&sources(&[("a", "Job")]));
     assert_eq!(solo.tick(""), "start job, job 1");
 }
 
@@ -198,10 +198,10 @@ fn change_that_breaks_the_games_overrides_is_held() {
 #[test]
 fn broken_file_holds_up_only_its_callers_at_start_up() {
     let mut engine = Engine::new(leaves());
-    engine.load(&sources(&[("bad", "Jbo"), ("caller", r#"Subtree(tree: "bad")"#), ("good", "Job")]));
+    _ = engine.load(&sources(&[("bad", "Jbo"), ("caller", r#"Subtree(tree: "bad")"#), ("good", "Job")]));
     assert!(engine.spawn("good").is_ok());
     assert!(engine.spawn("caller").unwrap_err().to_string().contains("unknown node `Jbo`"));
-    engine.load(&sources(&[("bad", "Job")]));
+    _ = engine.load(&sources(&[("bad", "Job")]));
     assert!(engine.spawn("caller").is_ok());
 }
 
@@ -210,7 +210,7 @@ fn summary_counts_only_the_errors_that_hold_a_tree_back() {
     let mut engine = engine(&[("main", r#"Tree(params: {"n": 5}, root: Job(ticks: Param("n")))"#)]);
     engine.spawn(TreeCall::new("main").with("n", 1)).unwrap();
     assert_eq!(engine.load(&sources(&[("main", "Idle")])).summary(), "held back main: 1 error");
-    engine.load(&sources(&[("main", r#"Tree(params: {"n": 5}, root: Job(ticks: Param("n")))"#)]));
+    _ = engine.load(&sources(&[("main", r#"Tree(params: {"n": 5}, root: Job(ticks: Param("n")))"#)]));
     assert_eq!(
         engine.load(&sources(&[("apart", "Sequence([Jbo, Jbo])")])).summary(),
         "held back apart: 2 errors"

@@ -1,6 +1,8 @@
 //! Slips that the checker catches, which would otherwise load and do the wrong thing.
 
-use sortie::{Action, Context, Leaf, Leaves, ListInput, Manifest, Severity, Source, Symbol, VarValue};
+use sortie::{
+    Action, Context, EntityId, Leaf, Leaves, ListInput, Manifest, Severity, Source, Symbol, VarValue,
+};
 
 use crate::support::{Game, sources, tree};
 
@@ -21,14 +23,31 @@ impl Action<Game> for Hire {
     }
 }
 
+#[derive(Leaf)]
+struct Work {
+    role: sortie::Input<Role>,
+}
+
+impl Action<Game> for Work {
+    fn act(&self, cx: &mut Context<Game>) -> bool {
+        matches!(cx.get(self.role), Role::Miner)
+    }
+}
+
 /// The game's manifest, as the command gets it through a file.
-fn manifest() -> Manifest {
+pub(crate) fn manifest() -> Manifest {
     let leaves = Leaves::<Game>::new()
         .action::<Hire>()
+        .action::<Work>()
+        .action::<crate::support::Say>()
+        .action::<crate::support::Go>()
         .task::<crate::support::Job>()
         .fact(("health", ""), |_, _| 1.0)
         .fact_with(("count_of", ""), |_, _, _: Role| 1.0)
         .fact_with(("rank", ""), |_, _, _: (Symbol, Role)| 1.0)
+        .fact_with(("health_of", ""), |_, _, _: Option<EntityId>| 1.0)
+        .fact_with(("place_of", ""), |_, _, _: Option<EntityId>| [0.0; 3])
+        .fact_with(("distance_to", "", "m"), |_, _, _: Option<EntityId>| 1.0)
         .event_with::<Role>(("promoted", ""));
     Manifest::from_ron(&Source::new("nodes", leaves.manifest().to_ron())).unwrap()
 }

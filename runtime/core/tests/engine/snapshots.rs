@@ -13,7 +13,7 @@ fn restore_rolls_back_without_halting() {
     let snapshot = solo.engine.snapshot();
     solo.statuses(5);
     let later = solo.engine.spawn("main").unwrap();
-    solo.engine.restore(&snapshot).unwrap();
+    _ = solo.engine.restore(&snapshot).unwrap();
     assert_eq!(solo.tick(""), "job 2");
     assert_eq!(solo.engine.agents().count(), 1);
     assert_eq!(solo.engine.spawn("main").unwrap(), later);
@@ -74,7 +74,7 @@ fn tree_that_no_longer_fits_the_leaves_gives_way_to_the_current_one() {
     let snapshot = solo.engine.snapshot();
     solo.engine = Engine::new(leaves().task::<Job>());
     assert!(solo.engine.restore(&snapshot).unwrap_err().to_string().contains("unknown setting `ticks`"));
-    solo.reload(r#"Tree(vars: {"n": 0}, root: Job)"#);
+    _ = solo.reload(r#"Tree(vars: {"n": 0}, root: Job)"#);
     assert_eq!(solo.engine.restore(&snapshot).unwrap().restarted, 1);
     assert_eq!([solo.tick(""), solo.var("n")], ["new job", "5"]);
 }

@@ -197,7 +197,7 @@ impl Solo {
     /// The same for a game with other nodes.
     pub(crate) fn with(leaves: Leaves<Game>, root: &str) -> Self {
         let mut engine = Engine::new(leaves);
-        engine.load(&sources(&[("main", root)]));
+        _ = engine.load(&sources(&[("main", root)]));
         let id = engine.spawn("main").unwrap();
         Self { engine, id, status: Status::Running }
     }

@@ -69,7 +69,7 @@ fn host_reads_and_writes_vars_of_every_type() {
         2.5.into(),
         [1.0, 2.0, 3.0].into(),
         Symbol::new("怒り").unwrap().into(),
-        Some(u64::MAX).into(),
+        Some(sortie::EntityId(u64::MAX)).into(),
     ];
     for (name, value) in ["flag", "count", "spot", "mood", "foe"].into_iter().zip(values) {
         solo.engine.set_var(solo.id, name, value).unwrap();

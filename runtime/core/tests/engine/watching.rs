@@ -26,7 +26,7 @@ impl Watched {
         fs::write(root.path().join("trees/main.ron"), job("a")).unwrap();
         prepare(root.path());
         let mut engine = Engine::new(leaves());
-        engine.watch(root.path().join("trees")).unwrap();
+        _ = engine.watch(root.path().join("trees")).unwrap();
         let id = engine.spawn("main").unwrap();
         let mut solo = Solo { engine, id, status: Status::Running };
         solo.tick("");
@@ -58,7 +58,7 @@ impl Watched {
 
     #[track_caller]
     fn assert_reloads_as(&mut self, id: &str) {
-        self.wait_for(|report| report.changed.contains(&"main".to_owned()));
+        _ = self.wait_for(|report| report.changed.contains(&"main".to_owned()));
         self.assert_goes_on_as(id);
     }
 }
@@ -80,7 +80,7 @@ fn slow_save_is_reported_and_then_taken() {
     let mut game = Watched::new(|_| ());
     let mut file = fs::File::create(game.path("trees/main.ron")).unwrap();
     file.write_all(&job("b").as_bytes()[..15]).unwrap();
-    game.wait_for(|report| report.held == ["main"]);
+    _ = game.wait_for(|report| report.held == ["main"]);
     game.assert_goes_on_as("a");
     file.write_all(&job("b").as_bytes()[15..]).unwrap();
     game.assert_reloads_as("b");
@@ -126,7 +126,7 @@ fn new_tree_in_a_new_folder_loads_and_a_vanished_scenario_is_no_problem() {
     std::thread::sleep(Duration::from_millis(300));
     fs::create_dir(game.path("trees/more")).unwrap();
     fs::write(game.path("trees/more/rest.ron"), job("b")).unwrap();
-    game.wait_for(|report| report.changed == ["more/rest"]);
+    _ = game.wait_for(|report| report.changed == ["more/rest"]);
     assert!(game.solo.engine.spawn("more/rest").is_ok());
     assert_eq!(game.solo.engine.problems().to_string(), "");
 }
@@ -160,7 +160,7 @@ fn another_programs_files_are_left_alone_but_a_tree_that_is_spoilt_is_not() {
     game.assert_reloads_as("b");
     assert_eq!(game.solo.engine.problems().to_string(), "");
     fs::write(game.path("trees/slip.ron"), "Tre(root: Idle)").unwrap();
-    game.wait_for(|report| report.held == ["slip"]);
+    _ = game.wait_for(|report| report.held == ["slip"]);
     fs::write(game.path("trees/main.ron"), "Level()").unwrap();
     assert!(game.wait_for(|report| report.held == ["main"]).to_string().contains("found `Level`"));
 }

@@ -1,6 +1,6 @@
 //! Attack runs: close in, fly away, turn back.
 
-use sortie::{Condition, Context, Input, Leaf, Status, Task};
+use sortie::{Condition, Context, EntityId, Input, Leaf, Status, Task};
 
 use super::gunnery::{aim, charge, corkscrew, fighting_speed, firing_position, screen, trackable, wheel};
 use super::{fly, is, other, range_to, stance, target};
@@ -75,7 +75,7 @@ pub struct FlyAway {
     #[setting(default = 20, above = 0, unit = "s")]
     pub give_up: f64,
     /// Runs from this ship instead, in a corkscrew that spoils its aim, and fails when it is gone.
-    pub from: Option<Input<Option<u64>>>,
+    pub from: Option<Input<Option<EntityId>>>,
 }
 
 impl<H: DroneHost> Task<H> for FlyAway {

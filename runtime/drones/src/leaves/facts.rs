@@ -1,12 +1,12 @@
 //! What expressions can ask about a ship and the others, and the events that it can be sent.
 
-use sortie::Leaves;
+use sortie::{EntityId, Leaves};
 
 use super::avoid_missiles::nearest_missile;
 use super::line_of_fire::Path;
 use crate::{BodyId, Cockpit, Contact, Dossier, DroneHost, Kind, Ship, Space};
 
-type Entity = Option<u64>;
+type Entity = Option<EntityId>;
 
 pub(super) fn register<H: DroneHost>(leaves: Leaves<H>) -> Leaves<H> {
     of_others(of_the_ship(leaves))
@@ -134,17 +134,17 @@ fn of_others<H: DroneHost>(leaves: Leaves<H>) -> Leaves<H> {
 }
 
 fn contact(world: &(impl Space + ?Sized), who: Entity) -> Option<Contact> {
-    world.contact(BodyId(who?))
+    world.contact(who?.into())
 }
 
 fn dossier(world: &(impl Space + ?Sized), who: Entity) -> Option<Dossier> {
-    world.dossier(BodyId(who?))
+    world.dossier(who?.into())
 }
 
 /// A body that has left the game is nobody.
 #[inline]
 fn present(world: &(impl Space + ?Sized), id: Option<BodyId>) -> Entity {
-    id.filter(|&id| world.contact(id).is_some()).map(|id| id.0)
+    id.filter(|&id| world.contact(id).is_some()).map(EntityId::from)
 }
 
 fn is_ship(body: &Contact) -> bool {
@@ -167,5 +167,5 @@ fn nearest_enemy(world: &(impl Space + ?Sized), Ship { body, specs, .. }: &Ship)
             nearest = Some(rank);
         }
     });
-    nearest.map(|(_, id)| id.0)
+    nearest.map(|(_, id)| id.into())
 }

@@ -1,7 +1,7 @@
 //! Flying to, from and beside whatever a tree names.
 
 use glam::Vec3;
-use sortie::{Context, Input, Leaf, Status, Task};
+use sortie::{Context, EntityId, Input, Leaf, Status, Task};
 
 use super::travel::{AT_REST, Command, IN_FORMATION, berth, moor, travel};
 use super::{fly, other, throttle};
@@ -77,7 +77,7 @@ impl<H: DroneHost> Task<H> for Flee {
 #[non_exhaustive]
 pub struct KeepStation {
     /// The ship to stay with.
-    pub on: Input<Option<u64>>,
+    pub on: Input<Option<EntityId>>,
     /// The gap between the two. Each ship takes a bearing of its own, above or below the other's formation.
     #[setting(default = 100, min = 0, max = 1000000, unit = "m")]
     pub gap: Input<f32>,

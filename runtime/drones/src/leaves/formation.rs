@@ -1,7 +1,7 @@
 //! Leading and following.
 
 use glam::Vec3;
-use sortie::{Condition, Context, Input, Leaf, Status, Task};
+use sortie::{Condition, Context, EntityId, Input, Leaf, Status, Task};
 
 use super::travel::{AT_REST, Command, FLIGHT_LEADER_SHARE, IN_FORMATION, berth, moor, travel};
 use super::{KeepStation, fly};
@@ -104,7 +104,7 @@ pub struct FlyToGoal {
     #[setting(default = false)]
     pub hold_course: bool,
     /// Stays beside this ship instead, as `KeepStation` does, and fails when it is gone.
-    pub beside: Option<Input<Option<u64>>>,
+    pub beside: Option<Input<Option<EntityId>>>,
 }
 
 impl<H: DroneHost> Task<H> for FlyToGoal {

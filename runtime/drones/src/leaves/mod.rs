@@ -27,7 +27,7 @@ mod targets;
 mod travel;
 mod turrets;
 
-use sortie::{Context, Input, Leaves};
+use sortie::{Context, EntityId, Input, Leaves};
 
 pub use self::attack_run::{CloseIn, FlyAway, IsFlyingAway};
 pub use self::avoid_hulls::{HullAhead, SkirtHull};
@@ -121,8 +121,8 @@ fn target<H: DroneHost>(cx: &Context<H>) -> Option<Contact> {
 }
 
 /// The body that a setting names, unless it has left the game or is the ship itself.
-fn other<H: DroneHost>(cx: &Context<H>, input: Input<Option<u64>>) -> Option<Contact> {
-    let other = cx.get(input).map(BodyId).filter(|&id| id != cx.agent.ship().body.id);
+fn other<H: DroneHost>(cx: &Context<H>, input: Input<Option<EntityId>>) -> Option<Contact> {
+    let other = cx.get(input).map(BodyId::from).filter(|&id| id != cx.agent.ship().body.id);
     let other = other.and_then(|id| cx.world.contact(id));
     if other.is_none() {
         cx.explain(|| "there is no such ship".to_owned());

@@ -1,6 +1,6 @@
 //! Flying into something on purpose.
 
-use sortie::{Context, Input, Leaf, Status, Task};
+use sortie::{Context, EntityId, Input, Leaf, Status, Task};
 
 use super::gunnery::aim_point;
 use super::{fly, other, range_to, stance, throttle};
@@ -16,7 +16,7 @@ use crate::{Cockpit, Course, DroneHost, Duty, Kind, Space};
 #[non_exhaustive]
 pub struct Ram {
     /// What to hit. It becomes the ship's target.
-    pub into: Input<Option<u64>>,
+    pub into: Input<Option<EntityId>>,
     /// A multiple of cruising speed.
     #[setting(default = 2, min = 0, max = 100)]
     pub throttle: Input<f32>,

@@ -1,6 +1,6 @@
 //! Picking and keeping a target.
 
-use sortie::{Action, Condition, Context, Input, Leaf};
+use sortie::{Action, Condition, Context, EntityId, Input, Leaf};
 
 use super::scoring::{Scoring, is_sniper, table};
 use super::{is, other, range_to, stance, target};
@@ -170,7 +170,7 @@ impl<H: DroneHost> Action<H> for PickMissionTarget {
 #[non_exhaustive]
 pub struct SetTarget {
     /// The new target.
-    pub to: Input<Option<u64>>,
+    pub to: Input<Option<EntityId>>,
 }
 
 impl<H: DroneHost> Action<H> for SetTarget {

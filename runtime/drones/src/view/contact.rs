@@ -4,13 +4,25 @@ use std::fmt;
 
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
-use sortie::Symbol;
+use sortie::{EntityId, Symbol};
 
 use crate::geometry::Frame;
 
 /// The game's name for a body. Ties between bodies break by it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct BodyId(pub u64);
+
+impl From<EntityId> for BodyId {
+    fn from(EntityId(id): EntityId) -> Self {
+        Self(id)
+    }
+}
+
+impl From<BodyId> for EntityId {
+    fn from(BodyId(id): BodyId) -> Self {
+        Self(id)
+    }
+}
 
 impl fmt::Display for BodyId {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -90,6 +90,7 @@ impl<'s> Checker<'s> {
 impl<'s> Reader<'_, 's> {
     fn var_use(&mut self, given: Given<'s>, var: &VarDeclaration) -> Option<VarUse> {
         let (given, field, of) = (self.resolve(given)?, Field::open(var.name), var.initial.var_type());
+        self.words = var.words.clone().unwrap_or_default();
         let expression = self.expression_text(given, Some(of.holds)).filter(|_| !of.is_list);
         let kind = match expression {
             _ if given.expr.unwrap_call("Var").is_some() => {

@@ -4,6 +4,7 @@ use super::Given;
 use super::findings::wrong_type;
 use super::values::{Field, Reader, all};
 use crate::declare::{DataKind, SettingType};
+use crate::fix::Fix;
 use crate::source::GAMES_CALL;
 use crate::syntax::{Call, Expr, ExprKind, quote};
 use crate::view::each_value;
@@ -87,15 +88,20 @@ impl<'s> Reader<'_, 's> {
                     None => "`true`, `false`, a number, a vector, a short string or `NoEntity`".into(),
                 };
                 let problem = wrong_type(source, expr, field.name, expected);
-                self.findings.fail(
-                    match expr.as_text().filter(|_| problem.help.is_none() && self.scope.is_some()) {
-                        Some(text) => problem.with_help(format!(
-                            "a string here is a symbol; for an expression, write `Expr({})`",
-                            quote(&abridge(text))
-                        )),
-                        None => problem,
-                    },
-                )
+                let problem = match (expr.as_word(), expr.as_text()) {
+                    (Some(word), _) => self.explain_bare_word(problem, word, wanted, field),
+                    (_, Some(text)) if problem.help.is_none() && self.scope.is_some() => {
+                        let written = &source.text()[expr.span.range()];
+                        problem
+                            .with_help(format!(
+                                "a string here is a symbol; for an expression, write `Expr({})`",
+                                quote(&abridge(text))
+                            ))
+                            .with_fixes([Fix::writing(expr.span, format!("Expr({written})")).sure()])
+                    }
+                    _ => problem,
+                };
+                self.findings.fail(problem)
             }
         }
     }

@@ -55,11 +55,11 @@ impl Vocabulary {
         Ok(())
     }
 
-    /// Adds a fact, in place of any of its name, and returns its index.
+    /// Adds a fact, at the next index.
     ///
     /// # Errors
-    /// If an expression could not name it, or it takes too many arguments.
-    pub fn add_fact(&mut self, fact: FactDeclaration) -> Result<usize, DeclarationError> {
+    /// If an expression could not name it, its name is taken, or it takes too many arguments.
+    pub fn add_fact(&mut self, fact: FactDeclaration) -> Result<(), DeclarationError> {
         if !expression::is_name(&fact.name) {
             return Err(DeclarationError(format!(
                 "{:?} cannot be the name of a fact: use letters, digits and `_`",
@@ -73,21 +73,41 @@ impl Vocabulary {
                 expression::MOST_ARGS
             )));
         }
-        let index = self.fact(&fact.name).map_or(self.facts.len(), |(index, _)| index);
-        self.facts.splice(index..self.facts.len().min(index + 1), [fact]);
-        Ok(index)
+        if self.fact(&fact.name).is_some() {
+            return Err(DeclarationError(format!("there is a fact called `{}` already", fact.name)));
+        }
+        self.facts.push(fact);
+        Ok(())
     }
 
-    /// Adds an event, in place of any of its name.
+    /// Removes the fact of this name, if there is one. Later facts get new indices.
+    pub fn remove_fact(&mut self, name: &str) {
+        self.facts.retain(|fact| fact.name != name);
+    }
+
+    /// Removes the event of this name, if there is one. Later events get new indices.
+    pub fn remove_event(&mut self, name: &str) {
+        self.events.retain(|event| event.name != name);
+    }
+
+    /// Adds an event. Declaring it again with the same type changes nothing.
     ///
     /// # Errors
-    /// If its name is empty.
+    /// If its name is empty, or is taken by an event of another type.
     pub fn add_event(&mut self, event: EventDeclaration) -> Result<(), DeclarationError> {
         if event.name.trim().is_empty() {
             return Err(DeclarationError("an event needs a name".to_owned()));
         }
-        let index = self.event(&event.name).map_or(self.events.len(), |(index, _)| index);
-        self.events.splice(index..self.events.len().min(index + 1), [event]);
+        match self.event(&event.name) {
+            None => self.events.push(event),
+            Some((_, known)) if (known.carries, &known.words) == (event.carries, &event.words) => {}
+            Some(_) => {
+                return Err(DeclarationError(format!(
+                    "there is an event {:?} of another type already",
+                    event.name
+                )));
+            }
+        }
         Ok(())
     }
 }

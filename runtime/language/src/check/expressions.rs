@@ -62,6 +62,16 @@ impl<'s> Reader<'_, 's> {
 
 /// `error`, at its place inside the string `literal`.
 pub(super) fn problem_in(literal: Given, error: ExpressionError) -> Problem {
-    let span = span_within(literal.source.text(), literal.expr.span, error.span);
-    Problem::error(literal.source, span, error.message).with_any_help(error.help)
+    let (text, mut fixes) = (literal.source.text(), error.fixes);
+    let in_file = |span| span_within(text, literal.expr.span, span);
+    for edit in fixes.iter_mut().flat_map(|fix| &mut fix.edits) {
+        edit.span = in_file(edit.span);
+        // A raw string has no escapes.
+        if text[literal.expr.span.range()].starts_with('"') {
+            edit.text = edit.text.replace('\\', "\\\\").replace('"', "\\\"");
+        }
+    }
+    Problem::error(literal.source, in_file(error.span), error.message)
+        .with_any_help(error.help)
+        .with_fixes(fixes)
 }

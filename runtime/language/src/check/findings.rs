@@ -4,12 +4,15 @@ use std::collections::{HashMap, HashSet};
 
 use super::spelling::SearchBudget;
 use crate::declare::SettingDeclaration;
-use crate::syntax::{Call, Expr, ExprKind, Name, Span};
+use crate::fix::Fix;
+use crate::syntax::{Call, Expr, ExprKind, Name, Span, quote};
 use crate::view::setting_named;
 use crate::wording::abridge;
 use crate::wording::nearest;
 use crate::{Problem, Problems, Severity, Source};
 
+/// Ends the message of an error that is only a warning, as it is in a node that never runs.
+pub(crate) const IN_DISABLED: &str = " (in a disabled node)";
 /// The most names that a help line lists.
 const MOST_LISTED: usize = 16;
 
@@ -40,7 +43,7 @@ impl Findings {
     pub(super) fn add(&mut self, mut problem: Problem) {
         if self.in_disabled && problem.severity == Severity::Error {
             problem.severity = Severity::Warning;
-            problem.message += " (in a disabled node)";
+            problem.message += IN_DISABLED;
         }
         self.errors += usize::from(problem.severity == Severity::Error);
         // A subtree is checked again for each caller that overrides its params.
@@ -101,10 +104,14 @@ impl Findings {
     ) {
         let known = settings.iter().map(|setting| setting.name.as_str()).chain(others.iter().copied());
         let mut seen = HashSet::new();
-        for name in call.args.iter().filter_map(|arg| arg.name.as_ref()) {
+        for (name, value) in call.args.iter().filter_map(|arg| Some((arg.name.as_ref()?, &arg.value))) {
             let declared = setting_named(settings, &name.text).map(|setting| setting.name.as_str());
             let Some(meant) = declared.or(others.iter().copied().find(|other| *other == name.text)) else {
-                self.unknown::<()>((source, name.span), "setting", &name.text, known.clone());
+                if name.text == "disabled" && others.contains(&"enabled") {
+                    self.add(disabled(source, name, value));
+                } else {
+                    self.unknown::<()>((source, name.span), "setting", &name.text, known.clone());
+                }
                 continue;
             };
             if !seen.insert(meant) {
@@ -159,29 +166,57 @@ pub(super) fn wrong_type(
     expected: impl std::fmt::Display,
 ) -> Problem {
     let (expected, text) = (expected.to_string(), abridge(&source.text()[found.span.range()]));
-    let help = match (found.as_word(), found.as_text()) {
-        (Some("True" | "TRUE" | "False" | "FALSE"), _) => {
-            Some(format!("the letter case is wrong: write `{}`", text.to_lowercase()))
+    let message = format!("wrong type for `{}`: expected {expected}, found `{text}`", abridge(label));
+    let problem = Problem::error(source, found.span, message);
+    let in_quotes = |word: &str| Fix::writing(found.span, quote(word)).sure_if(!NOTHING.contains(&word));
+    let (help, fix) = match (found.as_word(), found.as_text()) {
+        (Some(word @ ("True" | "TRUE" | "False" | "FALSE")), _) => {
+            let word = word.to_lowercase();
+            (format!("the letter case is wrong: write `{word}`"), Fix::writing(found.span, word).sure())
         }
-        (Some(_), _) if expected.contains("string") || expected.contains("quotes") => {
-            Some(format!("put it in quotes: `\"{text}\"`"))
+        (Some(word), _) if expected.contains("string") || expected.contains("quotes") => {
+            (format!("put it in quotes: `\"{text}\"`"), in_quotes(word))
         }
         (Some(word), _)
             if expected.starts_with("`true`") && word.starts_with(char::is_lowercase) && source.is_tree() =>
         {
-            Some(format!("if it is an expression, put it in quotes: `\"{text}\"`"))
+            (format!("if it is an expression, put it in quotes: `\"{text}\"`"), in_quotes(word))
         }
         (_, Some(inner))
             if inner.parse::<f64>().is_ok()
                 || inner.parse::<bool>().is_ok()
                 || expected.contains(&format!("`{inner}`")) =>
         {
-            Some("leave out the quotes".to_owned())
+            (
+                "leave out the quotes".to_owned(),
+                Fix::replacing("Leave out the quotes", found.span, inner).sure(),
+            )
         }
-        _ => None,
+        _ => return problem,
     };
-    let message = format!("wrong type for `{}`: expected {expected}, found `{text}`", abridge(label));
-    Problem::error(source, found.span, message).with_any_help(help)
+    problem.with_help(help).with_fixes([fix])
+}
+
+/// What other languages call a missing value.
+pub(super) const NOTHING: [&str; 3] = ["None", "null", "nil"];
+
+/// The error for `disabled: value`.
+fn disabled(source: &Source, name: &Name, value: &Expr) -> Problem {
+    let problem = unknown_name((source, name.span), "setting", &name.text);
+    let ExprKind::Bool(is_disabled) = value.kind else {
+        return problem.with_help("write `enabled`, with the opposite value");
+    };
+    let meant = format!("enabled: {}", !is_disabled);
+    let fix = Fix::writing(Span::new(name.span.start, value.span.end), &meant).sure();
+    problem.with_help(format!("write `{meant}`")).with_fixes([fix])
+}
+
+/// The fix that turns the `Var(..)` or `Param(..)` around `name` into a `wrapper(..)`.
+pub(super) fn rewrapped(source: &Source, name: &Expr, wrapper: &str) -> Option<Fix> {
+    let before = source.text()[..name.span.start].trim_end().strip_suffix('(')?.trim_end();
+    let start = before.strip_suffix("Var").or(before.strip_suffix("Param"))?.len();
+    let title = format!("Write `{wrapper}({})`", abridge(&source.text()[name.span.range()]));
+    Some(Fix::replacing(title, Span::new(start, before.len()), wrapper).sure())
 }
 
 pub(super) fn unknown_name((source, span): (&Source, Span), what: &str, name: &str) -> Problem {
@@ -190,6 +225,5 @@ pub(super) fn unknown_name((source, span): (&Source, Span), what: &str, name: &s
 
 /// The warning for using the former name of what is `now` called otherwise.
 pub(super) fn renamed(source: &Source, name: &Name, now: &str) -> Problem {
-    Problem::warning(source, name.span, format!("`{}` is now called `{now}`", name.text))
-        .with_help(format!("write `{now}`"))
+    Problem::warning(source, name.span, format!("`{}` is now called `{now}`", name.text)).write(now)
 }

@@ -10,6 +10,7 @@ mod findings;
 mod header;
 mod memo;
 mod node;
+mod quoting;
 mod scope;
 mod shared;
 mod spelling;
@@ -22,7 +23,9 @@ mod words;
 pub use calls::CallGraph;
 pub use checked::{Contents, Form, Instance, Node, TreeUse, VarDeclaration, VarType, VarUse};
 pub use declarations::DeclarationError;
+pub(crate) use findings::IN_DISABLED;
 pub(crate) use header::refuse_newer;
+pub(crate) use standalone::problems_in_file;
 pub use standalone::{Wanted, defaults, read_contents, read_file};
 
 use std::rc::Rc;
@@ -54,7 +57,7 @@ pub fn survey(sources: &Sources, vocabulary: &Vocabulary, game_calls: &[TreeCall
         let tree = header::tree_call(source).ok()?;
         let span = tree.field("params").map(|params| params.span).or(tree.parens).unwrap_or_default();
         let message = format!("the game calls `{call}`: {}", problem.message);
-        let mut moved = problem;
+        let mut moved = problem.with_fixes([]);
         (moved.source, moved.span, moved.message) =
             (source.clone(), Span::new(span.start, span.start + 1), message);
         Some(moved)

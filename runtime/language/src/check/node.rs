@@ -10,19 +10,14 @@ use super::{Checker, Form, Given, Node};
 use crate::declare::{
     Child, Data, DataKind, Flow, Inspection, NodeKind, NodeType, Part, Remark, Setting, SettingType,
 };
+use crate::fix::Fix;
 use crate::syntax::{Call, Expr, ExprKind, Name, Span};
 use crate::view::{COMMON_SETTINGS, Holds, Shape};
-use crate::wording::abridge;
+use crate::wording::{abridge, is_slip, nearest};
 use crate::{Problem, Severity, Source, ValueType};
 
-/// What other tools call some of the built-in nodes.
-const NAMES_ELSEWHERE: [(&str, &str); 5] = [
-    ("Selector", "Fallback"),
-    ("Select", "Fallback"),
-    ("Not", "Invert"),
-    ("Loop", "Repeat"),
-    ("Sleep", "Wait"),
-];
+/// What other tools call some of the built-in nodes. A game may well have its own nodes of these names.
+const NAMES_ELSEWHERE: [(&str, &str); 3] = [("Select", "Fallback"), ("Loop", "Repeat"), ("Sleep", "Wait")];
 
 impl<'s> Checker<'s> {
     /// The node in `expr`, the `depth`-th from the root. `None` if it is as if absent.
@@ -173,7 +168,7 @@ impl<'s> Checker<'s> {
             };
             // The setting's own warning knows the tree's names, and so has the better advice.
             if !(is_setting && severity == Severity::Warning && self.findings.has_any_at(source, span)) {
-                self.findings.add(Problem { severity, source: source.clone(), span, message, help });
+                self.findings.add(Problem { severity, help, ..Problem::error(source, span, message) });
             }
         }
         flow
@@ -181,17 +176,21 @@ impl<'s> Checker<'s> {
 
     fn unknown_node(&mut self, source: &Source, Name { text: name, span, .. }: &Name) {
         let known = self.vocabulary.nodes().map(|node| node.name.as_str());
-        let help = if self.sources.get(name).is_some_and(Source::is_tree) {
-            format!("to call that tree, write `Subtree(tree: \"{name}\")`")
+        let problem = unknown_name((source, *span), "node", name);
+        let problem = if self.sources.get(name).is_some_and(Source::is_tree) {
+            let call = format!("Subtree(tree: \"{name}\")");
+            // The tree `wait` is no surer than the node `Wait`.
+            let fix = Fix::writing(*span, &call)
+                .sure_if(nearest(name, known).is_none_or(|node| !is_slip(name, node)));
+            problem.with_help(format!("to call that tree, write `{call}`")).with_fixes([fix])
         } else if let Some((_, ours)) = NAMES_ELSEWHERE.iter().find(|(theirs, _)| theirs == name) {
-            format!("did you mean `{ours}`?")
-        } else if let Some(problem) = self.findings.misspelt((source, *span), "node", name, known) {
-            return self.findings.add(problem);
+            problem.with_help(format!("did you mean `{ours}`?")).with_fixes([Fix::writing(*span, *ours)])
+        } else if let Some(misspelt) = self.findings.misspelt((source, *span), "node", name, known) {
+            misspelt
         } else {
-            "a game registers its leaves in `Leaves`, and gives them to the `sortie` command with `--nodes`"
-                .into()
+            problem.with_help("a game registers its leaves in `Leaves`, and gives them to the `sortie` command with `--nodes`")
         };
-        self.findings.add(unknown_name((source, *span), "node", name).with_help(help));
+        self.findings.add(problem);
     }
 
     /// The node's settings, and the type that those of any type have settled on.

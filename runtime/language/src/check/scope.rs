@@ -6,13 +6,13 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 
 use super::Given;
 use super::checked::{Contents, VarDeclaration};
-use super::findings::{Findings, wrong_type};
+use super::findings::{Findings, rewrapped, wrong_type};
 use super::spelling::SearchBudget;
 use super::values::{Field, Reader};
 use super::words::symbols;
 use crate::declare::{SettingType, Vocabulary};
 use crate::expression::{Meaning, Names, Slot};
-use crate::syntax::{Call, ExprKind};
+use crate::syntax::{Call, ExprKind, quote};
 use crate::view::Section;
 use crate::wording::abridge;
 use crate::{Problem, Source, Symbol, ValueType, limits};
@@ -115,15 +115,12 @@ impl<'s> Scope<'s> {
         self.var_indices.contains_key(name)
     }
 
-    /// Whether `name` is a var, a param or a fact.
-    pub(super) fn declares(&self, name: &str) -> bool {
-        self.has_var(name) || self.has_param(name) || self.vocabulary.fact(name).is_some()
-    }
-
-    /// `Var("name")` or `Param("name")`, if `name` is one of the two.
+    /// How a setting reads `name`, if it is a var, a param or a fact.
     pub(super) fn reference(&self, name: &str) -> Option<String> {
         let section = [(Section::Vars, self.has_var(name)), (Section::Params, self.has_param(name))];
-        section.into_iter().find_map(|(section, has)| has.then(|| section.reference(name)))
+        let declared = section.into_iter().find_map(|(section, has)| has.then(|| section.reference(name)));
+        let fact = || self.vocabulary.fact(name).filter(|(_, fact)| fact.takes.is_empty());
+        declared.or_else(|| fact().map(|_| format!("Expr({})", quote(name))))
     }
 
     /// Whether `name` is declared, but wrongly, so that a use of it has nothing new to report.
@@ -148,8 +145,12 @@ impl<'s> Scope<'s> {
             && !self.has_param(text)
         {
             let problem = Problem::error(name.source, name.expr.span, format!("unknown var `{text}`"));
-            return findings
-                .fail(problem.with_help(format!("`{text}` is a fact: read it with `Expr(\"{text}\")`")));
+            let help = format!("`{text}` is a fact: read it with `Expr(\"{text}\")`");
+            return findings.fail(problem.with_help(help).with_fixes(rewrapped(
+                name.source,
+                name.expr,
+                "Expr",
+            )));
         }
         look_up(name, Section::Vars, &self.var_indices, |text| self.has_param(text), findings)
     }
@@ -234,7 +235,11 @@ fn look_up<T: Copy>(
         None if is_other_kind(text) => {
             let (other, text) = (if section == Section::Params { "Var" } else { "Param" }, abridge(text));
             let problem = Problem::error(source, name.span, format!("unknown {what} `{text}`"));
-            findings.fail(problem.with_help(format!("did you mean `{other}(\"{text}\")`?")))
+            findings.fail(
+                problem
+                    .with_help(format!("did you mean `{other}(\"{text}\")`?"))
+                    .with_fixes(rewrapped(source, name, other)),
+            )
         }
         None => findings.unknown((source, name.span), what, text, known.keys().copied()),
     }

@@ -49,6 +49,7 @@ pub fn read_contents(name: &str, ron: &str, wanted: Option<&Wanted>) -> Result<C
         reader.list(given, holds, field).map(|(holds, items)| Contents::List { holds, items })
     } else {
         let words = wanted.map_or(&[][..], |wanted| &wanted.words);
+        reader.words = words.into();
         let value = reader.constant(given, holds, field);
         value
             .filter(|&value| {
@@ -57,6 +58,14 @@ pub fn read_contents(name: &str, ron: &str, wanted: Option<&Wanted>) -> Result<C
             .map(Contents::Value)
     };
     contents.ok_or_else(|| findings.into_problems())
+}
+
+/// The mistakes in a file that is not a tree, and whose record `takes` that.
+pub(crate) fn problems_in_file(source: &Source, takes: &SettingType) -> Problems {
+    let read = |syntax: &syntax::Syntax| {
+        read_alone(Given::new(source, &syntax.root), takes, Field::open(source.name()))
+    };
+    source.whole_syntax().and_then(read).err().unwrap_or_default()
 }
 
 fn read_alone(given: Given, takes: &SettingType, field: Field) -> Result<Data, Problems> {

@@ -1,11 +1,12 @@
 //! Checks values against declared types.
 
 use super::Given;
-use super::findings::{Findings, wrong_type};
+use super::findings::{Findings, rewrapped, wrong_type};
 use super::scope::Scope;
 use super::vars::Access;
-use crate::declare::{Bounds, Data, DataKind, SettingDeclaration, SettingType};
+use crate::declare::{Bounds, Data, DataKind, SettingDeclaration, SettingType, Words};
 use crate::syntax::{Call, Expr, ExprKind};
+use crate::wording::{is_slip, nearest};
 use crate::{Problem, Value, ValueType, VarValue};
 
 /// The setting that a value is for.
@@ -41,13 +42,13 @@ pub(super) struct Reader<'r, 's> {
     pub(super) settled: Option<ValueType>,
     /// Those settings, to be held to the words of any `OneOf` among them.
     pub(super) of_any_type: Vec<(Given<'s>, DataKind)>,
-    /// The words that the node's event can carry, if its value is a game's enum.
-    pub(super) event_words: &'s [String],
+    /// The words of the event or the var that the value is for. Empty if it takes any.
+    pub(super) words: Words,
 }
 
 impl<'r, 's> Reader<'r, 's> {
     pub(super) fn new(findings: &'r mut Findings, scope: Option<&'r Scope<'s>>) -> Self {
-        Self { findings, scope, settled: None, of_any_type: Vec::new(), event_words: &[] }
+        Self { findings, scope, settled: None, of_any_type: Vec::new(), words: Words::default() }
     }
 
     /// The value of the param that `given` names, or else `given`.
@@ -82,13 +83,14 @@ impl<'r, 's> Reader<'r, 's> {
                 );
             }
             _ if let (Some(scope), Some(name)) = (self.scope, expr.unwrap_call("Var")) => {
-                let help = match name.as_text().filter(|name| scope.has_param(name)) {
-                    Some(name) => format!("`{name}` is a param: write `Param(\"{name}\")`"),
-                    None => format!("give {takes}, or a `Param`"),
-                };
                 let problem =
                     Problem::error(source, expr.span, format!("`{}` cannot be a `Var`", field.name));
-                return self.findings.fail(problem.with_help(help));
+                return self.findings.fail(match name.as_text().filter(|text| scope.has_param(text)) {
+                    Some(text) => problem
+                        .with_help(format!("`{text}` is a param: write `Param(\"{text}\")`"))
+                        .with_fixes(rewrapped(source, name, "Param")),
+                    None => problem.with_help(format!("give {takes}, or a `Param`")),
+                });
             }
             (SettingType::Bool | SettingType::Number | SettingType::Vector | SettingType::Symbol, _) => {
                 DataKind::Value(self.constant(given, takes.value_type(), field)?)
@@ -116,6 +118,13 @@ impl<'r, 's> Reader<'r, 's> {
                 DataKind::Choice(
                     index.or_else(|| self.findings.unknown((source, expr.span), "choice", &word, known))?,
                 )
+            }
+            (SettingType::Choice(names), ExprKind::Text(text))
+                if !names.contains(text)
+                    && let Some(name) = nearest(text, names.iter().map(String::as_str))
+                        .filter(|name| is_slip(text, name)) =>
+            {
+                return self.findings.fail(wrong_type(source, expr, field.name, takes).write(name));
             }
             (SettingType::List(item), ExprKind::List(items)) => DataKind::Items(all(items
                 .iter()
@@ -212,7 +221,7 @@ fn is_misspelt(missing: &SettingDeclaration, call: &Call, fields: &[SettingDecla
         !["name", "enabled", "child", "children"].contains(name)
             && fields.iter().all(|field| field.name != *name)
     };
-    crate::wording::nearest(&missing.name, names.filter(is_unknown)).is_some()
+    nearest(&missing.name, names.filter(is_unknown)).is_some()
 }
 
 /// Unlike `collect`, reads on past a failure, so that every mistake is reported.

@@ -9,6 +9,7 @@ use super::values::{Field, Reader, all};
 use super::words::symbols;
 use crate::declare::{DataKind, SettingType, VarReference, Words};
 use crate::syntax::ExprKind;
+use crate::view::Section;
 use crate::wording::{abridge, thousands};
 use crate::{Problem, Value, ValueType, limits};
 
@@ -29,6 +30,13 @@ impl<'s> Reader<'_, 's> {
             }
             kind if kind == Some("ListOf") || matches!(given.expr.kind, ExprKind::List(_)) => {
                 self.list(given, None, field).map(|(holds, items)| (Contents::List { holds, items }, None))
+            }
+            Some(_)
+                if let Some(one_of) = given.expr.as_word().and_then(|word| self.one_of_games_enum(word)) =>
+            {
+                let problem =
+                    wrong_type(given.source, given.expr, name, "a `OneOf`, for one of the game's enums");
+                self.findings.fail(problem.write(&one_of))
             }
             Some(other)
                 if let Some(problem) = self.findings.misspelt(
@@ -107,9 +115,9 @@ impl<'s> Reader<'_, 's> {
         let ExprKind::List(items) = &expr.kind else {
             let problem =
                 wrong_type(source, expr, field.name, "a list, such as `[1, 2]` or `ListOf(Number)`");
-            return self.findings.fail(match self.scope.zip(expr.as_text()) {
+            return self.findings.fail(match self.scope.zip(expr.as_text().or(expr.as_word())) {
                 Some((scope, name)) if let Some(reference) = scope.reference(name) => {
-                    problem.with_help(format!("write `{reference}`"))
+                    problem.write(&reference)
                 }
                 _ => problem,
             });
@@ -200,11 +208,14 @@ impl<'s> Reader<'_, 's> {
         let what = if expr.unwrap_call("Expr").is_some() { "an expression" } else { "a constant" };
         let message = format!("`{}` is an output, so it needs a `Var`, not {what}", field.name);
         let is_var = |name: &&str| self.scope.is_some_and(|scope| scope.has_var(name));
-        let help = match expr.as_text().filter(is_var) {
-            Some(name) => format!("write `Var({})`", crate::syntax::quote(name)),
-            None => format!("declare a var under `vars`, and write `{}: Var(\"its name\")`", field.name),
-        };
-        self.findings.fail(Problem::error(source, expr.span, message).with_help(help))
+        let problem = Problem::error(source, expr.span, message);
+        self.findings.fail(match expr.as_text().or(expr.as_word()).filter(is_var) {
+            Some(name) => problem.write(&Section::Vars.reference(name)),
+            None => problem.with_help(format!(
+                "declare a var under `vars`, and write `{}: Var(\"its name\")`",
+                field.name
+            )),
+        })
     }
 
     /// The var that `given` names, which must be a list or not, and hold what is `wanted`.
@@ -253,7 +264,7 @@ impl<'s> Reader<'_, 's> {
                 vocabulary.events().iter().map(|event| event.name.as_str()),
             );
         };
-        (self.settled, self.event_words) = (event.carries, &event.words);
-        Some(DataKind::Event { index, name, carries: event.carries })
+        (self.settled, self.words) = (event.carries, symbols(&event.words).into());
+        Some(DataKind::Event { index, name, carries: event.carries, words: event.words.clone() })
     }
 }

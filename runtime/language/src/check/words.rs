@@ -1,16 +1,14 @@
-//! Checks symbols: against the words of a `OneOf` or a game's enum, and against names that they may be a slip for.
+//! Checks symbols against the words of a `OneOf` or a game's enum.
 
 use super::Given;
 use super::checked::Contents;
 use super::expressions::problem_in;
 use super::values::{Reader, all};
 use crate::declare::{DataKind, VarReference};
-use crate::expression::{Meaning, Names};
-use crate::syntax::{ExprKind, quote};
+use crate::syntax::ExprKind;
 use crate::value::first_stranger;
-use crate::view::Section;
 use crate::wording::{abridge, word_list};
-use crate::{Problem, Symbol, Value, ValueType};
+use crate::{Problem, Symbol, Value};
 
 /// The declared `words` of a setting, a fact or an event.
 pub(super) fn symbols(words: &[String]) -> Vec<Symbol> {
@@ -20,7 +18,7 @@ pub(super) fn symbols(words: &[String]) -> Vec<Symbol> {
 impl<'s> Reader<'_, 's> {
     /// Holds the node's settings of any type to the words of its event, and of a `OneOf` among them.
     pub(super) fn check_settled_words(&mut self) -> Option<()> {
-        let (settings, of_event) = (std::mem::take(&mut self.of_any_type), symbols(self.event_words));
+        let (settings, of_event) = (std::mem::take(&mut self.of_any_type), self.words.clone());
         if !of_event.is_empty() {
             let constants = settings.iter().filter(|(_, kind)| !matches!(kind, DataKind::Var(_)));
             all(constants.map(|(given, kind)| self.check_words(*given, kind, &of_event)))?;
@@ -94,43 +92,6 @@ impl<'s> Reader<'_, 's> {
                 abridge(&var.name)
             );
             let help = "correct the item, or add the word to the `OneOf`";
-            self.findings.add(Problem::warning(given.source, given.expr.span, message).with_help(help));
-        }
-    }
-
-    /// Looks for quoted names among the node's settings of any type, unless known words hold those.
-    /// `is_typed_elsewhere` if the node's event or its parent decides their type, as `Switch` does for `Case`.
-    pub(super) fn warn_of_quoted_names(&mut self, is_typed_elsewhere: bool) {
-        if self.event_words.is_empty() && self.of_any_type.iter().all(|(_, kind)| kind.words().is_none()) {
-            let wanted = self.settled.filter(|_| is_typed_elsewhere || self.of_any_type.len() > 1);
-            for nth in 0..self.of_any_type.len() {
-                self.warn_of_quoted_name(self.of_any_type[nth].0, wanted);
-            }
-        }
-    }
-
-    /// Warns if `given` is a string that spells a var, a param or a fact which would fit in its place.
-    /// The place takes the type `wanted`, or any.
-    pub(super) fn warn_of_quoted_name(&mut self, given: Given<'s>, wanted: Option<ValueType>) {
-        let (Some(scope), Some(name)) = (self.scope, given.expr.as_text()) else { return };
-        // A string that a caller or a default gives was not written beside this tree's names.
-        if !std::ptr::eq(given.source, scope.source) || !scope.declares(name) {
-            return;
-        }
-        let (noun, holds, reference) = match scope.meaning(name) {
-            Some(Meaning::Var { holds, .. }) => ("var", holds, Section::Vars.reference(name)),
-            // A param may well hold its own name.
-            Some(Meaning::Constant(Value::Symbol(word))) if word == name => return,
-            Some(Meaning::Constant(value)) => ("param", value.value_type(), Section::Params.reference(name)),
-            Some(Meaning::Fact { takes, gives, .. }) if takes.is_empty() => {
-                ("fact", gives, format!("Expr({})", quote(name)))
-            }
-            _ => return,
-        };
-        if wanted.is_none_or(|wanted| wanted == holds) {
-            let message = format!("this is the word {}, and does not read the {noun} `{name}`", quote(name));
-            let help =
-                format!("write `{reference}`; if the word is meant, `Expr({})`", quote(&format!("'{name}'")));
             self.findings.add(Problem::warning(given.source, given.expr.span, message).with_help(help));
         }
     }

@@ -59,6 +59,16 @@ macro_rules! value_column {
 value_column!(Bool(bool), Number(f64), Vector([f32; 3]), Symbol(Symbol), Entity(Option<u64>));
 
 impl ValueColumn {
+    /// Whether any row holds a NaN. Only a save from an earlier release can bring one.
+    pub fn has_nan(&self) -> bool {
+        let any_nan = |found: bool, is_nan: bool| found | is_nan;
+        match self {
+            Self::Number(all) => all.iter().map(|number| number.is_nan()).fold(false, any_nan),
+            Self::Vector(all) => all.as_flattened().iter().map(|part| part.is_nan()).fold(false, any_nan),
+            _ => false,
+        }
+    }
+
     /// Those of `rows` whose value is [`equal`] to `value`.
     pub fn equal_to(&self, value: Value, rows: Rows) -> Rows {
         match (self, &value) {

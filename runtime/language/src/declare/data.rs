@@ -53,6 +53,8 @@ pub enum DataKind {
         name: String,
         /// The type of its value, if it has one.
         carries: Option<ValueType>,
+        /// The words that it can carry, if its value is a game's enum.
+        words: Vec<String>,
     },
 }
 

@@ -3,9 +3,10 @@
 //! It gives what running each row alone gives, and asks for the same facts. Arithmetic runs over all rows,
 //! wanted or not, which the compiler turns into vector instructions. Rarer operations go row by row.
 
-use super::code::{BoolOperation, Code, Generic, Node, NumberOperation, Typed, leaving};
-use super::operators::{Arithmetic, Comparison};
-use super::{Inputs, MOST_ARGS, Slot};
+use super::code::{BoolOperation, Code, Generic, Node, NumberOperation, Typed};
+use super::equality::MAX_TOLERANCE;
+use super::operators::{Arithmetic, Comparison, remainder};
+use super::{FaultSlot, Inputs, MOST_ARGS, Slot};
 use crate::columns::{Numbers, PAGE_ROWS, Row, Rows, ValueColumn};
 use crate::{Value, VarValue};
 
@@ -25,6 +26,9 @@ pub trait ColumnInputs {
 
     /// One row alone.
     fn row(&self, row: Row) -> impl Inputs;
+
+    /// Where a fault in any row is kept. Each [`row`](Self::row) must use this one too.
+    fn fault(&self) -> &FaultSlot;
 }
 
 /// What a fact is given in each row.
@@ -42,12 +46,12 @@ impl Argument<'_> {
     pub fn get<T: VarValue>(&self, row: Row) -> T {
         match self {
             Self::Constant(value) => T::from_value(*value),
-            Self::Var(column) => T::from_value(leaving(column.get(row, T::TYPE))),
+            Self::Var(column) => T::from_value(column.get(row, T::TYPE)),
         }
     }
 }
 
-/// `None` unless each is a constant or a var. Only as many as `args` are meant.
+/// The arguments of a fact, padded at the end. `None` unless each is a constant or a var, with no NaN.
 fn arguments<'c>(args: &[Code], inputs: &'c impl ColumnInputs) -> Option<[Argument<'c>; MOST_ARGS]> {
     let mut all = [Argument::Constant(Value::Bool(false)); MOST_ARGS];
     for (argument, code) in all.iter_mut().zip(args) {
@@ -65,8 +69,12 @@ fn arguments<'c>(args: &[Code], inputs: &'c impl ColumnInputs) -> Option<[Argume
 impl<T: Typed> Node<T> {
     fn argument<'c>(&self, inputs: &'c impl ColumnInputs) -> Option<Argument<'c>> {
         match self {
-            Self::Constant(value) => Some(Argument::Constant(leaving((*value).into()))),
-            Self::Var(slot) => Some(Argument::Var(inputs.column(*slot))),
+            Self::Constant(value) => {
+                Some((*value).into()).filter(|value| !value.is_nan()).map(Argument::Constant)
+            }
+            Self::Var(slot) => {
+                Some(inputs.column(*slot)).filter(|column| !column.has_nan()).map(Argument::Var)
+            }
             _ => None,
         }
     }
@@ -242,7 +250,9 @@ impl Arithmetic {
             Self::Subtract => pairs.for_each(|(a, b)| *a -= b),
             Self::Multiply => pairs.for_each(|(a, b)| *a *= b),
             Self::Divide => pairs.for_each(|(a, b)| *a /= b),
-            Self::Remainder => rows.into_iter().for_each(|row| out[row.index()] %= next[row.index()]),
+            Self::Remainder => {
+                rows.into_iter().map(Row::index).for_each(|row| out[row] = remainder(out[row], next[row]))
+            }
         }
     }
 }
@@ -253,18 +263,15 @@ impl Comparison {
         if !rows.is_dense() {
             return one_by_one(rows);
         }
-        let (narrow_a, narrow_b) = (a.map(|number| number as f32), b.map(|number| number as f32));
-        let of = |test: fn(&f32, &f32) -> bool| {
-            rows & Rows::where_true(|row| test(&narrow_a[row], &narrow_b[row]))
-        };
-        // Only numbers that are equal as `f32` need a closer look.
-        let close = of(f32::eq);
+        // Only numbers that are this close, or NaN, need a closer look.
+        let below = rows & Rows::where_true(|row| b[row] - a[row] >= MAX_TOLERANCE);
+        let above = rows & Rows::where_true(|row| a[row] - b[row] >= MAX_TOLERANCE);
         let apart = match self {
-            Self::LESS | Self::AT_MOST => of(f32::lt),
-            Self::GREATER | Self::AT_LEAST => of(f32::gt),
+            Self::LESS | Self::AT_MOST => below,
+            Self::GREATER | Self::AT_LEAST => above,
             Self::EQUAL => Rows::NONE,
-            _ => rows - close,
+            _ => below | above,
         };
-        apart | one_by_one(close)
+        apart | one_by_one(rows - below - above)
     }
 }

@@ -6,7 +6,8 @@ use super::functions::{self, Body};
 use super::parser::{Ast, Form};
 use super::term::{List, Op, Term};
 use super::{ExpressionError, FUNCTIONS, Function, MOST_ARGS, Meaning, Mistake, is_name, mistake};
-use crate::wording::{abridge, count, nearest, nearest_word};
+use crate::fix::Fix;
+use crate::wording::{abridge, count, is_slip, nearest, nearest_word};
 use crate::{Span, Value, ValueType};
 
 const TIME: &str = "time";
@@ -51,7 +52,10 @@ impl Checker<'_> {
         if is_word || hint.is_symbol && !near.is_some_and(is_symbol) {
             let word = nearest_word(name, hint.words).filter(|_| !is_word).unwrap_or(name);
             let message = format!("unknown name `{}`: a symbol needs single quotes", abridge(name));
-            return mistake(span, message, format!("write `'{}'`", abridge(word)));
+            // Where any word would do, it may as well be a var that is yet to be declared.
+            let is_sure = hint.words.iter().any(|known| *known == word) && is_slip(name, word);
+            let fix = Fix::writing(span, format!("'{word}'")).sure_if(is_sure);
+            return mistake(span, message, format!("write `'{}'`", abridge(word))).with_fixes([fix]);
         }
         if let Some(function) = functions::named(name) {
             return mistake(
@@ -62,15 +66,54 @@ impl Checker<'_> {
         }
         let unwritable =
             all.iter().find(|known| !is_name(known) && self.text[span.start..].starts_with(*known));
+        let is_nobody = matches!(name, "None" | "null" | "nil");
         let help = match (unwritable.filter(|known| known.len() > name.len()), near) {
             (Some(known), _) => {
                 format!("rename `{}`: a name here has only letters, digits and `_`", abridge(known))
             }
-            _ if matches!(name, "None" | "null" | "nil") => "write `NoEntity`".to_owned(),
+            _ if is_nobody => "write `NoEntity`".to_owned(),
             (_, Some(near)) => format!("did you mean `{near}`?"),
             _ => "declare it in `vars`, `shared` or `params`, or as a fact of the game".to_owned(),
         };
         mistake(span, format!("unknown name `{}`", abridge(name)), help)
+            .with_fixes(is_nobody.then(|| Fix::writing(span, "NoEntity").sure()))
+    }
+
+    /// The error for `owner.part` where there is no such part. It points to a call that gives the same.
+    pub(super) fn no_part(&self, ast: &Ast, part: Span, owner: ValueType) -> Mistake {
+        let (name, it) = (self.spelling(part), self.spelling(ast.args[0].span));
+        let message = match owner {
+            ValueType::Vector => format!("a vector has no part `{}`", abridge(name)),
+            _ => format!("only a vector has parts, and `{}` is {}", abridge(it), a(owner)),
+        };
+        let takes_it = |name: &str| {
+            let of_function = functions::named(name).into_iter().flat_map(|function| function.bodies);
+            of_function.filter_map(|body| body.types()).any(|(takes, _)| takes == [owner])
+                || matches!(self.names.meaning(name), Some(Meaning::Fact { takes, .. }) if takes == [owner])
+        };
+        let exact =
+            ["", "_of", "_to"].into_iter().map(|end| format!("{name}{end}")).find(|name| takes_it(name));
+        let all = self.names.all();
+        let facts: Vec<&str> = all.iter().map(String::as_str).filter(|name| takes_it(name)).collect();
+        if let Some(called) = exact.as_deref().or_else(|| nearest(name, facts.iter().copied())) {
+            let call = format!("{called}({it})");
+            let help = format!("write `{}`", abridge(&call));
+            return mistake(part, message, help)
+                .with_fixes([Fix::writing(ast.span, call).sure_if(exact.is_some())]);
+        }
+        let help = match (owner, &facts[..]) {
+            (ValueType::Vector, _) => PARTS.to_owned(),
+            (_, []) => {
+                format!("the game has no fact that takes {}, so it must declare one for this", a(owner))
+            }
+            (_, [first, ..]) => format!(
+                "no fact gives that; those that take {} are `{}`, as in `{first}({})`",
+                a(owner),
+                facts[..facts.len().min(12)].join("`, `"),
+                abridge(it)
+            ),
+        };
+        mistake(part, message, help)
     }
 
     /// The list that `ast` names, the type of its items, and its name.
@@ -211,7 +254,10 @@ impl Checker<'_> {
                 commas.filter_map(|comma| decimal_comma(self.text, comma)).collect();
             // With more suspects than spare arguments, as in `vec(1,0,0,0)`, there is no telling which.
             if suspects.len() == given - takes {
-                return suspects.swap_remove(0);
+                // It may also be one argument too many, as in `max(x,2,3)`.
+                let mut suspect = suspects.swap_remove(0);
+                suspect.fixes.iter_mut().for_each(|fix| fix.is_preferred = false);
+                return suspect;
             }
         }
         let help = match name {
@@ -255,7 +301,7 @@ impl Checker<'_> {
 }
 
 fn unusable(span: Span, message: String) -> Mistake {
-    Box::new(ExpressionError { span, message, help: None })
+    Box::new(ExpressionError { span, message, help: None, fixes: Vec::new() })
 }
 
 /// Such as `distance_to(entity)`.

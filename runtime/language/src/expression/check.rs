@@ -1,11 +1,11 @@
 //! Checks the types of an expression's operators. `calls` does the same for names and calls.
 
-use super::diagnose::PARTS;
 use super::operators::{Arithmetic, Comparison, Operator};
 use super::parser::{Ast, Form};
 use super::term::{List, Op, Term};
 use super::{Mistake, Names, lower, mistake};
 use crate::ValueType::{Bool, Entity, Number, Vector};
+use crate::fix::Fix;
 use crate::value::first_stranger;
 use crate::wording::{abridge, nearest_word};
 use crate::{Span, Symbol, Value, ValueType};
@@ -81,11 +81,22 @@ impl Checker<'_> {
         } else {
             it.to_string()
         };
+        let (whole, before) = (self.spelling(ast.span), self.text[..ast.span.start].trim_end());
+        let negation = before
+            .strip_suffix('!')
+            .filter(|_| user == "`!`")
+            .map(|rest| Span::new(rest.len(), ast.span.end));
+        let is_plain = !matches!(ast.form, Form::Chain(_) | Form::Choice);
+        let fix = ((found, wanted) == (Entity, Bool) && is_plain).then(|| match negation {
+            Some(span) => Fix::writing(span, format!("{whole} == NoEntity")).sure(),
+            None => Fix::writing(ast.span, format!("{whole} != NoEntity")).sure(),
+        });
         let help = match (found, wanted) {
             (Number, Bool) if user == "`!`" => {
                 format!("`!` binds tightly: put a comparison in brackets, as in `!({it} > 0)`")
             }
             (Number, Bool) => format!("compare it, as in `{operand} > 0`"),
+            (Entity, Bool) if negation.is_some() => format!("write `{operand} == NoEntity`, without the `!`"),
             (Entity, Bool) => format!("write `{operand} != NoEntity`"),
             (ValueType::Symbol, Bool) if matches!(ast.form, Form::Literal(_)) => {
                 format!("compare something with it, as in `mood == {it}`")
@@ -101,20 +112,15 @@ impl Checker<'_> {
             _ => format!("use a var, param or fact that gives {}", a(wanted)),
         };
         mistake(ast.span, format!("{user} needs {}, but `{it}` is {}", a(wanted), a(found)), help)
+            .with_fixes(fix)
     }
 
     fn part(&self, ast: &Ast, part: Span) -> Checked {
         let vector = self.term(&ast.args[0], Hint::NONE)?;
         let name = self.spelling(part);
-        if vector.value_type != Vector {
-            let it = abridge(self.spelling(ast.args[0].span));
-            let message = format!("only a vector has parts, and `{it}` is {}", a(vector.value_type));
-            let help = format!("if `{0}` is a fact, write `{0}({it})`", abridge(name));
-            return Err(mistake(part, message, help));
-        }
-        match ["x", "y", "z"].iter().position(|&axis| axis == name) {
+        match ["x", "y", "z"].iter().position(|&axis| axis == name && vector.value_type == Vector) {
             Some(axis) => Ok(Term::new(Op::Part(axis), vec![*vector], Number, name, ast.span)),
-            None => Err(mistake(part, format!("a vector has no part `{}`", abridge(name)), PARTS)),
+            None => Err(self.no_part(ast, part, vector.value_type)),
         }
     }
 

@@ -7,11 +7,11 @@ use std::fmt::Debug;
 use super::functions::{length, lerp, normalize};
 use super::operators::{Arithmetic, Comparison};
 use super::term::List;
-use super::{Inputs, MOST_ARGS, Slot, equal};
-use crate::{Symbol, Value, VarValue};
+use super::{Fault, Inputs, MOST_ARGS, Slot, equal, snap_to_whole};
+use crate::{EntityId, Symbol, Value, VarValue};
 
 pub(super) type Vector = [f32; 3];
-pub(super) type Entity = Option<u64>;
+pub(super) type Entity = Option<EntityId>;
 
 /// A node of any type.
 #[derive(Clone, Debug)]
@@ -26,7 +26,7 @@ pub(super) enum Code {
 impl Code {
     /// The value as it leaves the expression, for its result or for a fact.
     pub(super) fn evaluate(&self, inputs: &impl Inputs) -> Value {
-        leaving(self.raw(inputs))
+        inputs.fault().refuse_nan(self.raw(inputs))
     }
 
     /// The value within the expression, which may be NaN.
@@ -39,21 +39,6 @@ impl Code {
             Self::Entity(node) => node.get(inputs).into(),
         }
     }
-}
-
-/// A NaN that leaves an expression is 0.
-#[inline(always)]
-pub(super) fn leaving(value: Value) -> Value {
-    match value {
-        Value::Number(number) => without_nan(number).into(),
-        Value::Vector(parts) => parts.map(|part| if part.is_nan() { 0.0 } else { part }).into(),
-        other => other,
-    }
-}
-
-#[inline]
-pub(super) fn without_nan(number: f64) -> f64 {
-    if number.is_nan() { 0.0 } else { number }
 }
 
 /// A type that nodes give. Its default is its zero.
@@ -106,13 +91,19 @@ impl<T: Typed> Generic<T> {
                 for (value, arg) in values.iter_mut().zip(args) {
                     *value = arg.evaluate(inputs);
                 }
+                if inputs.fault().is_raised() {
+                    return T::default();
+                }
                 T::from_value(inputs.fact(*index, &values[..args.len()]))
             }
             Self::Item(list, index) => {
-                let index = index.get(inputs);
+                let index = snap_to_whole(index.get(inputs));
                 let (front, back) = list.items(inputs);
                 let item = front.iter().chain(back).nth(index as usize).filter(|_| index >= 0.0);
-                item.map_or_else(T::default, |item| T::from_value(*item))
+                item.map(|item| T::from_value(*item)).unwrap_or_else(|| {
+                    inputs.fault().raise(Fault::OutOfRange { index, items: front.len() + back.len() });
+                    T::default()
+                })
             }
             Self::Choice(branches, otherwise) => {
                 let taken = branches.iter().find(|(condition, _)| condition.get(inputs));

@@ -3,6 +3,7 @@
 use super::parser::Ast;
 use super::{Mistake, Token, TokenKind, mistake, tokens};
 use crate::Span;
+use crate::fix::{Fix, closing_after};
 use crate::syntax::diagnose::{self as ron, CURLY_QUOTES};
 use crate::wording::abridge;
 
@@ -64,11 +65,18 @@ impl Place<'_> {
         match self.expected {
             Expected::Closing(open) => {
                 let bracket = &self.text[open.range()];
+                // After a bracket like it, the lost one means the same as before that.
+                let other = if bracket == "(" { "]" } else { ")" };
+                let ends_value =
+                    |token: &&Token| token.kind != TokenKind::Mark || self.spelling(token) == other;
+                let within = self.before.iter().filter(|token| token.span.start > open.start);
+                let places: Vec<Span> = within.filter(ends_value).map(|token| token.span).collect();
                 mistake(
                     open,
                     format!("this `{bracket}` is never closed"),
                     format!("add a `{}`", partner(bracket)),
                 )
+                .with_fixes(closing_after(self.text, &places, partner(bracket)))
             }
             Expected::Colon(question) => mistake(question, "this `?` has no `:`", CHOICE),
             Expected::Part => mistake(last.span, "expected a part after `.`", PARTS),
@@ -92,30 +100,41 @@ impl Place<'_> {
         let rest = &self.text[found.span.start..];
         let opening = rest.chars().next().filter(|&c| is_quote(c) && found.kind != TokenKind::Symbol)?;
         let inside = &rest[opening.len_utf8()..];
-        let closing = inside.char_indices().find(|&(_, c)| is_quote(c));
+        let is_whole = self.before.is_empty() && inside.contains(['<', '>', '=', '&', '|']);
+        let last =
+            inside.trim_end().char_indices().last().filter(|&(_, c)| is_whole && is_quote(c) && c != '\'');
+        // A quote with a letter after it is an apostrophe.
+        let closes = |&(at, c): &(usize, char)| {
+            is_quote(c) && !inside[at + c.len_utf8()..].starts_with(char::is_alphanumeric)
+        };
+        let closing = last.or_else(|| inside.char_indices().find(closes));
         let length = closing.map_or(0, |(at, c)| at + c.len_utf8());
         let span = Span::new(found.span.start, found.span.start + opening.len_utf8() + length);
         let Some((end, closing)) = closing else {
             return Some(mistake(span, "this quote is never closed", "write a symbol as `'calm'`"));
         };
-        let word = abridge(&inside[..end]);
+        let (content, word) = (&inside[..end], abridge(&inside[..end]));
         if self.back(1) == "(" && matches!(self.back(2), "Var" | "Param") {
             let message = format!("an expression needs no `{}(..)`", self.back(2));
-            return Some(mistake(span, message, format!("write just `{word}`")));
+            let start = self.before[self.before.len() - 2].span.start;
+            let fix = self.text[span.end..]
+                .starts_with(')')
+                .then(|| Fix::writing(Span::new(start, span.end + 1), content).sure());
+            return Some(mistake(span, message, format!("write just `{word}`")).with_fixes(fix));
         }
-        if self.before.is_empty() && word.contains(['<', '>', '=', '&', '|']) {
-            return Some(mistake(
-                span,
-                "this expression is in quotes of its own",
-                format!("write just `{word}`"),
-            ));
+        if self.before.is_empty() && content.contains(['<', '>', '=', '&', '|']) {
+            return Some(
+                mistake(span, "this expression is in quotes of its own", format!("write just `{word}`"))
+                    .with_fixes([Fix::writing(span, content).sure()]),
+            );
         }
         let message = if CURLY_QUOTES.contains(&opening) || CURLY_QUOTES.contains(&closing) {
             "curly quotes do not make a symbol"
         } else {
             "a symbol in an expression takes single quotes"
         };
-        Some(mistake(span, message, format!("write `'{word}'`")))
+        let fix = (!content.contains('\'')).then(|| Fix::writing(span, format!("'{content}'")).sure());
+        Some(mistake(span, message, format!("write `'{word}'`")).with_fixes(fix))
     }
 
     /// What people put in or after a number.
@@ -131,7 +150,7 @@ impl Place<'_> {
         let is_unit = word == "°" || found.kind == TokenKind::Name && foreign(word).is_none();
         let is_operand = self.rest.get(1).is_some_and(|next| self.spelling(next) == "(");
         (is_unit && !is_operand).then(|| {
-            let help = "write numbers without units; to multiply, write `*`";
+            let help = "convert it, and write only the number; to multiply, write `*`";
             mistake(found.span, format!("a unit, `{}`, after a number", abridge(word)), help)
         })
     }
@@ -149,10 +168,14 @@ impl Place<'_> {
         if let Some(last) = self.before.last()
             && ["if", "not"].iter().any(|word| self.back(1).eq_ignore_ascii_case(word))
         {
-            return not_an_operator(last.span, self.back(1));
+            return not_an_operator(self.text, last.span);
         }
         match word {
-            "=" => told("a single `=` does not compare", "write `==`; to change a var, use a `Set` node"),
+            "=" => told("a single `=` does not compare", "write `==`; to change a var, use a `Set` node")
+                .map(|error| error.with_fixes([Fix::writing(found.span, "==").sure()])),
+            "is" if let Some(not) = self.rest.get(1).filter(|next| self.spelling(next) == "not") => {
+                not_an_operator(self.text, Span::new(found.span.start, not.span.end))
+            }
             "+=" | "-=" | "*=" | "/=" => told("an expression cannot change a var", "use a `Set` node"),
             "//" | "#" => told("an expression cannot hold a comment", "put it outside the string"),
             "," if self.follows_value() && self.is_vector() => {
@@ -164,7 +187,7 @@ impl Place<'_> {
             ),
             "[" if self.follows_value() => told("only a list has items", PARTS),
             "." if self.follows_value() => told("only a vector has parts", "delete this part"),
-            _ => not_an_operator(found.span, word),
+            _ => not_an_operator(self.text, found.span),
         }
     }
 
@@ -189,7 +212,10 @@ impl Place<'_> {
                 },
             ),
             _ if matches!(word, ")" | "]") => {
-                return mistake(found.span, format!("this `{word}` closes nothing"), "delete it");
+                // Its partner may have been lost instead.
+                let guess = Fix::replacing("Delete it", found.span, "");
+                return mistake(found.span, format!("this `{word}` closes nothing"), "delete it")
+                    .with_fixes([guess]);
             }
             _ if is_value => ("an operator".to_owned(), "is one missing before it, such as `&&`?"),
             _ => ("an operator".to_owned(), "delete it, or join conditions with `&&` or `||`"),
@@ -209,7 +235,7 @@ fn foreign(word: &str) -> Option<&'static str> {
         "or" | "|" => "||",
         "not" | "~" => "!",
         "is" | "===" => "==",
-        "!==" | "<>" | "~=" | "≠" => "!=",
+        "is not" | "!==" | "<>" | "~=" | "≠" => "!=",
         "=<" | "≤" => "<=",
         "=>" | "≥" => ">=",
         "−" | "–" | "—" => "-",
@@ -223,8 +249,13 @@ fn foreign(word: &str) -> Option<&'static str> {
     })
 }
 
-fn not_an_operator(span: Span, word: &str) -> Option<Mistake> {
-    foreign(word).map(|ours| mistake(span, format!("`{word}` is not an operator"), format!("write `{ours}`")))
+fn not_an_operator(text: &str, span: Span) -> Option<Mistake> {
+    let word = &text[span.range()];
+    let ours = foreign(word)?;
+    let end = if ours == "!" { text.len() - text[span.end..].trim_start().len() } else { span.end };
+    // The longer forms are patterns, and `~=` also means "about equal".
+    let fix = (ours.len() <= 2).then(|| Fix::writing(Span::new(span.start, end), ours).sure_if(word != "~="));
+    Some(mistake(span, format!("`{word}` is not an operator"), format!("write `{ours}`")).with_fixes(fix))
 }
 
 /// The error for `0,5`, if the byte at `comma` is the comma of such a number.
@@ -233,11 +264,18 @@ pub(super) fn decimal_comma(text: &str, comma: usize) -> Option<Mistake> {
     tokens(text).find(|token| token.span.end == comma).filter(is_digits)?;
     let fraction = tokens(text).find(|token| token.span.start == comma + 1)?;
     let error = ron::decimal_comma(text, fraction.span)?;
-    Some(mistake(error.span, error.message, error.help?))
+    Some(mistake(error.span, error.message, error.help?).with_fixes(error.fixes))
 }
 
 /// The error for `a < b < c`, whose second operator is at `second`.
 pub(super) fn chained_comparison(text: &str, args: &[Ast], second: Span) -> Mistake {
     let pair = |left: usize| abridge(&text[args[left].span.start..args[left + 1].span.end]);
-    mistake(second, "comparisons cannot be chained", format!("write `{} && {}`", pair(0), pair(1)))
+    let chained = format!("{} && {}", pair(0), pair(1));
+    let (middle, first) = (args[1].span, &text[args[0].span.end..args[1].span.start]);
+    // With `==`, as in `a < b == flag`, the first comparison's result may be what is compared.
+    let is_range = [first, &text[second.range()]].iter().all(|operator| operator.contains(['<', '>']));
+    let repeated = format!(" && {}", &text[middle.range()]);
+    let fix = Fix::replacing(format!("Write `{chained}`"), Span::new(middle.end, middle.end), repeated);
+    mistake(second, "comparisons cannot be chained", format!("write `{chained}`"))
+        .with_fixes([fix.sure_if(is_range)])
 }

@@ -1,37 +1,30 @@
-//! When two values are equal.
+//! When two values are equal, and when a number is whole.
 //!
-//! Games keep numbers as `f32`, and trees as `f64`. So that a leaf's `0.7_f32` equals a tree's `0.7`,
-//! fractions are compared as `f32`. Whole numbers may be counts or ids, and are compared exactly.
+//! Games keep numbers as `f32` and trees as `f64`, and sums of decimals carry rounding errors. So two numbers
+//! are equal if they differ by less than a tolerance: the rounding error of an `f32` of their size, held
+//! between a floor and a ceiling. The floor makes `0.1 + 0.2 - 0.3` equal to 0. The ceiling keeps large
+//! numbers, such as a clock after a year of play, as exact as small ones.
 
 use std::cmp::Ordering;
 
 use crate::Value;
 
-/// The order of two numbers, or `None` if either is NaN. They are equal if they are the same, or if they
-/// are not both whole and round to the same `f32`.
+const MIN_TOLERANCE: f64 = 1e-9;
+/// Numbers that are at least this far apart are never equal.
+pub(super) const MAX_TOLERANCE: f64 = 1e-4;
+const F32_ROUNDING: f64 = f32::EPSILON as f64 / 2.0;
+
+/// The order of two numbers, or `None` if either is NaN. Numbers within the tolerance are equal.
 #[inline]
 pub fn compare(a: f64, b: f64) -> Option<Ordering> {
-    let (a, b) = comparable(a, b);
-    a.partial_cmp(&b)
+    if are_close(a, b) { Some(Ordering::Equal) } else { a.partial_cmp(&b) }
 }
 
-/// The two numbers, so rounded that the usual comparisons [`compare`] them.
+/// Whether two finite numbers are within the tolerance of each other.
 #[inline]
-pub(super) fn comparable(a: f64, b: f64) -> (f64, f64) {
-    let (narrow_a, narrow_b) = (a as f32, b as f32);
-    // Smaller whole numbers are exact as `f32`.
-    let is_large = narrow_a.abs() >= (1 << f32::MANTISSA_DIGITS) as f32;
-    if is_large && narrow_a == narrow_b && is_whole(a) && is_whole(b) {
-        (a, b)
-    } else {
-        (narrow_a.into(), narrow_b.into())
-    }
-}
-
-/// Infinity counts as whole, so that it equals no finite number.
-#[cold]
-fn is_whole(number: f64) -> bool {
-    number.trunc() == number
+pub(super) fn are_close(a: f64, b: f64) -> bool {
+    let gap = (a - b).abs();
+    (gap < MAX_TOLERANCE) & ((gap < MIN_TOLERANCE) | (gap < (a + b).abs() * (F32_ROUNDING / 2.0)))
 }
 
 /// Whether two values are equal, with numbers [compared](compare) as everywhere.
@@ -40,5 +33,22 @@ pub fn equal(a: Value, b: Value) -> bool {
     match (a, b) {
         (Value::Number(a), Value::Number(b)) => compare(a, b) == Some(Ordering::Equal),
         _ => a == b,
+    }
+}
+
+/// The whole number that `number` equals, or else `number` itself. Everything that rounds calls this first, so
+/// that ten steps of 0.1 count as 1.
+#[inline]
+pub fn snap_to_whole(number: f64) -> f64 {
+    // Adding 0 turns -0 into 0.
+    if are_close(number, number.round()) { number.round() + 0.0 } else { number }
+}
+
+/// A stand-in for `number` in a hash map: numbers that differ only by rounding get the same one.
+pub fn canonical(number: f64) -> f64 {
+    match snap_to_whole(number) {
+        whole if whole.fract() == 0.0 || whole.is_infinite() => whole,
+        small if small.abs() * F32_ROUNDING < MAX_TOLERANCE => (small as f32).into(),
+        large => snap_to_whole((large / MAX_TOLERANCE).round() * MAX_TOLERANCE),
     }
 }

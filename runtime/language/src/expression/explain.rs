@@ -18,21 +18,21 @@ pub(super) fn explain(text: &str, term: &Term, inputs: &impl Inputs) -> String {
         end = token.span.end;
         line += &text[token.span.range()];
         while let Some((_, value)) = seen.next_if(|&(after, _)| after == end) {
-            line += &format!(" ({})", short(value));
+            line += &format!(" ({})", value.map_or("?".to_owned(), short));
         }
     }
     printable(&line)
 }
 
 /// Collects the values worth showing among those that evaluating `term` reaches, each with the byte
-/// that it goes after.
-fn note(term: &Term, inputs: &impl Inputs, seen: &mut Vec<(usize, Value)>) {
-    let value = |term: &Term| lower::code(term).raw(inputs);
+/// that it goes after. A value is `None` where there is a fault.
+fn note(term: &Term, inputs: &impl Inputs, seen: &mut Vec<(usize, Option<Value>)>) {
+    let value = |term: &Term| inputs.fault().finish(lower::code(term).raw(inputs)).ok();
     match &term.op {
         Op::All | Op::Any => {
             for arg in &term.args {
                 note(arg, inputs, seen);
-                if value(arg) == Value::Bool(term.op == Op::Any) {
+                if value(arg) != Some(Value::Bool(term.op == Op::All)) {
                     break;
                 }
             }
@@ -40,10 +40,11 @@ fn note(term: &Term, inputs: &impl Inputs, seen: &mut Vec<(usize, Value)>) {
         Op::Choice => {
             for branch in term.args.chunks(2) {
                 note(&branch[0], inputs, seen);
-                if let [condition, result] = branch
-                    && value(condition) == Value::Bool(true)
-                {
-                    return note(result, inputs, seen);
+                let [condition, result] = branch else { break };
+                match value(condition) {
+                    Some(Value::Bool(true)) => return note(result, inputs, seen),
+                    Some(_) => {}
+                    None => break,
                 }
             }
         }

@@ -1,5 +1,6 @@
 //! The built-in functions.
 
+use super::equality::{are_close, snap_to_whole};
 use crate::ValueType::{self, Number, Vector};
 
 /// A built-in function.
@@ -25,14 +26,9 @@ pub const FUNCTIONS: &[Function] = &[
         "`x`, but at least `low`, and then at most `high`.",
         &[Body::Three(clamp)],
     ),
-    function("floor", "floor(x)", "Rounded down.", &[Body::One(f64::floor)]),
-    function("ceil", "ceil(x)", "Rounded up.", &[Body::One(f64::ceil)]),
-    function(
-        "round",
-        "round(x)",
-        "The nearest whole number, with halves away from 0.",
-        &[Body::One(f64::round)],
-    ),
+    function("floor", "floor(x)", "Rounded down.", &[Body::One(|x| snap_to_whole(x).floor())]),
+    function("ceil", "ceil(x)", "Rounded up.", &[Body::One(|x| snap_to_whole(x).ceil())]),
+    function("round", "round(x)", "The nearest whole number, with halves away from 0.", &[Body::One(round)]),
     function("sqrt", "sqrt(x)", "The square root.", &[Body::One(f64::sqrt)]),
     function("pow", "pow(x, power)", "`x` raised to a power.", &[Body::Two(f64::powf)]),
     function(
@@ -127,12 +123,22 @@ fn clamp(x: f64, low: f64, high: f64) -> f64 {
     x.max(low).min(high)
 }
 
+/// A number that equals a half is rounded as that half.
+fn round(x: f64) -> f64 {
+    let half = x.trunc() + 0.5_f64.copysign(x);
+    if are_close(x, half) { half.round() } else { x.round() }
+}
+
 pub(super) fn lerp(a: f64, b: f64, t: f64) -> f64 {
     a + (b - a) * t
 }
 
 fn ramp(x: f64, from: f64, to: f64) -> f64 {
-    if from == to { f64::from(x >= to) } else { clamp((x - from) / (to - from), 0.0, 1.0) }
+    if from == to {
+        f64::from(x >= to || are_close(x, to))
+    } else {
+        clamp((x - from) / (to - from), 0.0, 1.0)
+    }
 }
 
 fn dot(a: [f32; 3], b: [f32; 3]) -> f64 {

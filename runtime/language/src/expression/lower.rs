@@ -8,7 +8,7 @@ use super::code::{
 use super::functions::Body;
 use super::operators::{Arithmetic, Comparison};
 use super::term::{Op, Term};
-use super::{Inputs, Slot};
+use super::{Fault, FaultSlot, Inputs, Mistake, Slot, mistake};
 use crate::{Symbol, Value, ValueType, VarValue};
 
 pub(super) fn code(term: &Term) -> Code {
@@ -21,9 +21,49 @@ pub(super) fn code(term: &Term) -> Code {
     }
 }
 
-/// The value of `term`, if it is constant.
+/// The value of `term`, if it is constant and meets no fault.
 pub(super) fn constant(term: &Term) -> Option<Value> {
-    term.is_constant.then(|| code(term).evaluate(&NoInputs))
+    let inputs = NoInputs::default();
+    term.is_constant.then(|| code(term).evaluate(&inputs)).and_then(|value| inputs.0.finish(value).ok())
+}
+
+/// Finds a fault in the constant parts of `term`, except in branches that a constant condition rules out.
+/// `is_leaving` says whether the value of `term` leaves the expression, where a NaN is a fault.
+pub(super) fn check_constants(term: &Term, is_leaving: bool) -> Result<(), Mistake> {
+    if term.is_constant {
+        let (code, inputs) = (code(term), NoInputs::default());
+        let value = if is_leaving { code.evaluate(&inputs) } else { code.raw(&inputs) };
+        return inputs.0.finish(value).map(drop).map_err(|fault| {
+            let help = match fault {
+                Fault::OutOfRange { .. } => "items count from 0; guard it with `count(list) > index`",
+                _ => "look for `0 / 0`, or the root of a negative number",
+            };
+            mistake(term.span, fault.to_string(), help)
+        });
+    }
+    match term.op {
+        Op::All | Op::Any => {
+            for arg in &term.args {
+                check_constants(arg, false)?;
+                if constant(arg) == Some(Value::Bool(term.op == Op::Any)) {
+                    break;
+                }
+            }
+        }
+        Op::Choice => {
+            for branch in term.args.chunks(2) {
+                let [condition, result] = branch else { return check_constants(&branch[0], is_leaving) };
+                check_constants(condition, false)?;
+                match constant(condition) {
+                    Some(Value::Bool(true)) => return check_constants(result, is_leaving),
+                    Some(_) => {}
+                    None => check_constants(result, is_leaving)?,
+                }
+            }
+        }
+        _ => term.args.iter().try_for_each(|arg| check_constants(arg, matches!(term.op, Op::Fact(_))))?,
+    }
+    Ok(())
 }
 
 fn node<T: Lower>(term: &Term) -> Node<T> {
@@ -34,7 +74,10 @@ fn node<T: Lower>(term: &Term) -> Node<T> {
         Op::Fact(_) | Op::Item(_) | Op::Choice => Node::Generic(Box::new(generic(term))),
         _ => Node::Operation(Box::new(T::operation(term))),
     };
-    if term.is_constant { Node::Constant(node.get(&NoInputs)) } else { node }
+    let inputs = NoInputs::default();
+    // A constant that meets a fault stays as it is, to raise that if it is ever reached.
+    let folded = term.is_constant.then(|| node.get(&inputs)).and_then(|value| inputs.0.finish(value).ok());
+    folded.map_or(node, Node::Constant)
 }
 
 fn nodes<T: Lower, const N: usize>(terms: &[Term]) -> [Node<T>; N] {
@@ -164,7 +207,8 @@ impl Lower for Vector {
 }
 
 /// For constant terms, which read nothing.
-struct NoInputs;
+#[derive(Default)]
+struct NoInputs(FaultSlot);
 
 impl Inputs for NoInputs {
     fn var<T: VarValue>(&self, _: Slot) -> T {
@@ -181,5 +225,9 @@ impl Inputs for NoInputs {
 
     fn time(&self) -> f64 {
         unreachable!("a constant reads no clock")
+    }
+
+    fn fault(&self) -> &FaultSlot {
+        &self.0
     }
 }

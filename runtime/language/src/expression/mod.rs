@@ -16,6 +16,7 @@ mod code;
 mod diagnose;
 mod equality;
 mod explain;
+mod fault;
 mod functions;
 mod lexer;
 mod lower;
@@ -28,12 +29,14 @@ use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 pub use by_column::{Argument, ColumnInputs};
-pub use equality::{compare, equal};
+pub use equality::{canonical, compare, equal, snap_to_whole};
+pub use fault::{Fault, FaultSlot, check_word};
 pub use functions::{FUNCTIONS, Function};
 pub use lexer::{Token, TokenKind, is_name, names_in, symbols_in, tokens};
 pub use names::{Inputs, MOST_ARGS, Meaning, Names, Slot};
 
 use crate::columns::{Numbers, Rows};
+use crate::fix::Fix;
 use crate::{Span, Symbol, Value, ValueType};
 use code::Code;
 use term::Term;
@@ -50,7 +53,7 @@ impl Expression {
     /// Compiles `text`, which must give a value of the type `wanted`, if there is one.
     ///
     /// # Errors
-    /// The first mistake in its syntax, or else in its names and types.
+    /// The first mistake in its syntax, or else in its names and types, or a fault that its constants meet.
     pub fn compile(
         text: &str,
         names: &dyn Names,
@@ -61,6 +64,7 @@ impl Expression {
             Some(wanted) => checker.typed(&ast, wanted, "this setting"),
             None => checker.term(&ast, check::Hint::NONE),
         });
+        let term = term.and_then(|term| lower::check_constants(&term, true).map(|()| term));
         Ok(Self::new(*term.map_err(|error| *error)?, text.into()))
     }
 
@@ -100,36 +104,58 @@ impl Expression {
     }
 
     /// Its value now.
+    ///
+    /// # Errors
+    /// The first fault that it meets.
     #[inline]
-    pub fn evaluate(&self, inputs: &impl Inputs) -> Value {
-        self.code.evaluate(inputs)
+    pub fn evaluate(&self, inputs: &impl Inputs) -> Result<Value, Fault> {
+        inputs.fault().finish(self.code.evaluate(inputs))
     }
 
-    /// Whether it gives `true`.
+    /// Whether it gives `true`. This is quicker than [`evaluate`](Self::evaluate).
+    ///
+    /// # Errors
+    /// The first fault that it meets.
     #[inline]
-    pub fn holds(&self, inputs: &impl Inputs) -> bool {
-        matches!(&self.code, Code::Bool(node) if node.get(inputs))
+    pub fn holds(&self, inputs: &impl Inputs) -> Result<bool, Fault> {
+        inputs.fault().finish(matches!(&self.code, Code::Bool(node) if node.get(inputs)))
     }
 
-    /// The number that it gives, or 0 if it is of another type.
+    /// The number that it gives, or 0 if it is of another type. This is quicker than [`evaluate`](Self::evaluate).
+    ///
+    /// # Errors
+    /// The first fault that it meets.
     #[inline]
-    pub fn number(&self, inputs: &impl Inputs) -> f64 {
-        if let Code::Number(node) = &self.code { code::without_nan(node.get(inputs)) } else { 0.0 }
+    pub fn number(&self, inputs: &impl Inputs) -> Result<f64, Fault> {
+        let number = if let Code::Number(node) = &self.code { node.get(inputs) } else { 0.0 };
+        inputs.fault().refuse_nan(number.into());
+        inputs.fault().finish(number)
     }
 
     /// Those of `rows` in which it [holds](Self::holds).
-    pub fn holding(&self, inputs: &impl ColumnInputs, rows: Rows) -> Rows {
-        if let Code::Bool(node) = &self.code { node.holding(inputs, rows) } else { Rows::NONE }
+    ///
+    /// # Errors
+    /// A fault that some row meets. Evaluate the rows one by one to learn which.
+    pub fn holding(&self, inputs: &impl ColumnInputs, rows: Rows) -> Result<Rows, Fault> {
+        let holding = if let Code::Bool(node) = &self.code { node.holding(inputs, rows) } else { Rows::NONE };
+        inputs.fault().finish(holding)
     }
 
     /// Writes its [number](Self::number) in `rows`, and anything in the others.
-    pub fn numbers(&self, inputs: &impl ColumnInputs, rows: Rows, out: &mut Numbers) {
+    ///
+    /// # Errors
+    /// As for [`holding`](Self::holding).
+    pub fn numbers(&self, inputs: &impl ColumnInputs, rows: Rows, out: &mut Numbers) -> Result<(), Fault> {
         if let Code::Number(node) = &self.code {
             node.fill(inputs, rows, out)
         } else {
             out.fill(0.0)
         }
-        out.iter_mut().for_each(|number| *number = code::without_nan(*number));
+        let has_nan = out.iter().fold(false, |found, number| found | number.is_nan());
+        if has_nan && rows.into_iter().any(|row| out[row.index()].is_nan()) {
+            inputs.fault().raise(Fault::NotANumber);
+        }
+        inputs.fault().finish(())
     }
 
     /// The text on one line, with the values that evaluating it reads: `health (0.25) < nerve (0.3)`.
@@ -169,13 +195,22 @@ pub struct ExpressionError {
     pub message: String,
     /// The likely fix.
     pub help: Option<String>,
+    /// Edits to the expression's text that may mend it, which have yet to be tried.
+    pub(crate) fixes: Vec<Fix>,
+}
+
+impl ExpressionError {
+    fn with_fixes(mut self: Box<Self>, fixes: impl IntoIterator<Item = Fix>) -> Box<Self> {
+        self.fixes = fixes.into_iter().collect();
+        self
+    }
 }
 
 /// Boxed, to keep the stack frames of the recursive passes small.
 type Mistake = Box<ExpressionError>;
 
 fn mistake(span: Span, message: impl Into<String>, help: impl Into<String>) -> Mistake {
-    Box::new(ExpressionError { span, message: message.into(), help: Some(help.into()) })
+    Box::new(ExpressionError { span, message: message.into(), help: Some(help.into()), fixes: Vec::new() })
 }
 
 /// `false`, 0, the zero vector, the empty symbol or `NoEntity`.

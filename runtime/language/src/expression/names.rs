@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
+use super::FaultSlot;
 use crate::{Symbol, Value, ValueType, VarValue};
 
 /// The most arguments that a fact takes.
@@ -74,7 +75,7 @@ pub trait Names {
     }
 }
 
-/// The values that an expression reads. One of another type than was declared reads as zero.
+/// The values that an expression reads.
 pub trait Inputs {
     /// The value of a var.
     fn var<T: VarValue>(&self, slot: Slot) -> T;
@@ -82,9 +83,12 @@ pub trait Inputs {
     /// The items of a list.
     fn list(&self, slot: Slot) -> &VecDeque<Value>;
 
-    /// Computes a fact, from at most [`MOST_ARGS`] arguments.
+    /// Computes a fact, from at most [`MOST_ARGS`] arguments. It may raise a fault.
     fn fact(&self, index: usize, args: &[Value]) -> Value;
 
     /// The agent's clock, in seconds.
     fn time(&self) -> f64;
+
+    /// Where a fault is kept until the evaluation ends.
+    fn fault(&self) -> &FaultSlot;
 }

@@ -1,6 +1,6 @@
 //! The operators that stand between two values.
 
-use super::equality::comparable;
+use super::equality::are_close;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Operator {
@@ -58,10 +58,10 @@ impl Comparison {
     #[inline]
     pub(super) fn holds(self, a: f64, b: f64) -> bool {
         // Without a branch, as which way it goes cannot be predicted.
-        let (a, b) = comparable(a, b);
-        let outcome = u8::from(a < b)
-            | u8::from(a == b) << 1
-            | u8::from(a > b) << 2
+        let is_close = are_close(a, b);
+        let outcome = u8::from((a < b) & !is_close)
+            | u8::from((a == b) | is_close) << 1
+            | u8::from((a > b) & !is_close) << 2
             | u8::from(a.is_nan() | b.is_nan()) << 3;
         self.0 & outcome != 0
     }
@@ -84,7 +84,13 @@ impl Arithmetic {
             Self::Subtract => a - b,
             Self::Multiply => a * b,
             Self::Divide => a / b,
-            Self::Remainder => a % b,
+            Self::Remainder => remainder(a, b),
         }
     }
+}
+
+/// The remainder is 0 where `a` equals a multiple of `b`, as 0.3 does one of 0.1.
+pub(super) fn remainder(a: f64, b: f64) -> f64 {
+    let rest = a % b;
+    if are_close(a, a - rest) || are_close(a.abs(), (a - rest).abs() + b.abs()) { 0.0 } else { rest }
 }

@@ -158,6 +158,7 @@ impl Parser<'_> {
     }
 
     /// No list holds lists and no part has parts, so `list[i].x` is the most that can follow a value.
+    /// A second part is read too, so that the checker can say how to write `target.position.x`.
     fn suffixes(&mut self, mut ast: Box<Ast>) -> Parsed {
         if self.take("[") {
             let open = self.taken();
@@ -165,7 +166,10 @@ impl Parser<'_> {
             self.expect("]", Expected::Closing(open))?;
             ast = self.node(ast.span, Form::Index, vec![*ast, *index])?;
         }
-        if self.take(".") {
+        for _ in 0..2 {
+            if !self.take(".") {
+                break;
+            }
             if self.next().is_none_or(|token| token.kind != TokenKind::Name) {
                 return Err(self.unexpected(Expected::Part));
             }

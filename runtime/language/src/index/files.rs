@@ -5,7 +5,7 @@ use crate::Source;
 use crate::declare::{NodeKind, SettingType};
 use crate::expression::symbols_in;
 use crate::syntax::{Expr, span_within};
-use crate::view::{Node, Section, Tree, each_value};
+use crate::view::{Node, Section, Tree, each_value, entries};
 
 /// Those in one file, with its own definition.
 pub(super) fn mentions<'s>(index: &Index<'s>, source: &'s Source) -> Vec<Mention<'s>> {
@@ -30,6 +30,11 @@ pub(super) fn mentions<'s>(index: &Index<'s>, source: &'s Source) -> Vec<Mention
                 |name| value.as_call()?.field(name).map(|given| given.unwrap_call("Some").unwrap_or(given));
             field("tree").into_iter().for_each(|tree| add(Name::Tree, tree, Role::Path));
             field("scenario").into_iter().for_each(|scenario| add(Name::Scenario, scenario, Role::Path));
+            if let Some(tree) = field("tree").and_then(Expr::as_text).and_then(|name| index.tree(name)) {
+                let given = entries(field("args"))
+                    .filter_map(|(param, _, value)| given_to(index, tree, param, value));
+                given.for_each(|(value, role)| add(Name::Tree, value, role));
+            }
         });
     }
     found
@@ -48,25 +53,34 @@ fn symbols_for_tree<'s>(node: Node<'s>) -> Option<impl Iterator<Item = Mention<'
 
 /// The values in `tree` that end up as the `tree` of a `Subtree`, directly or through params.
 fn tree_names<'s>(index: &Index<'s>, tree: Tree<'s>) -> Vec<(&'s Expr, Role<'s>)> {
-    let given_to = |owner: Tree<'s>, param: &'s str, value: &'s Expr| {
-        value.as_text()?;
-        let tree = owner.source.name();
-        let ends = index.ends_of_param(tree, param);
-        match ends.iter().flatten().filter(|setting| setting.takes == SettingType::TreeName).count() {
-            0 => None,
-            as_tree if as_tree == ends.len() => Some((value, Role::Path)),
-            _ => Some((value, Role::PathAndValue { tree, param })),
-        }
-    };
-    let mut found: Vec<_> =
-        tree.declared(Section::Params).filter_map(|(param, value)| given_to(tree, param, value)).collect();
+    let mut found: Vec<_> = tree
+        .declared(Section::Params)
+        .filter_map(|(param, value)| given_to(index, tree, param, value))
+        .collect();
     tree.walk(&mut |_, node| {
         if node.kind() == Some(NodeKind::Subtree) {
             found.extend(node.field("tree").map(|value| (value, Role::Path)));
         }
         if let Some(called) = node.called_tree().and_then(|name| index.tree(name)) {
-            found.extend(node.args().filter_map(|(param, _, value)| given_to(called, param, value)));
+            found.extend(node.args().filter_map(|(param, _, value)| given_to(index, called, param, value)));
         }
     });
     found
+}
+
+/// `value` and its role, if it is a string that names a tree when it is given to a `param` of `owner`.
+fn given_to<'s>(
+    index: &Index<'s>,
+    owner: Tree<'s>,
+    param: &'s str,
+    value: &'s Expr,
+) -> Option<(&'s Expr, Role<'s>)> {
+    value.as_text()?;
+    let tree = owner.source.name();
+    let ends = index.ends_of_param(tree, param);
+    match ends.iter().flatten().filter(|setting| setting.takes == SettingType::TreeName).count() {
+        0 => None,
+        as_tree if as_tree == ends.len() => Some((value, Role::Path)),
+        _ => Some((value, Role::PathAndValue { tree, param })),
+    }
 }

@@ -19,7 +19,8 @@ pub(super) fn mentions<'s>(index: &Index<'s>, source: &'s Source) -> Vec<Mention
         let Some(tree) = test.field("tree").and_then(Expr::as_text).and_then(|name| index.tree(name)) else {
             return;
         };
-        let mut search = Search { index, source, tree, called: called_trees(index, tree), found: &mut found };
+        let mut search =
+            Search { index, source, tree, called: called_trees(index, tree, test), found: &mut found };
         for (name, key, value) in entries(test.field("args")) {
             search.add(key, 0, Name::declared(tree, tree.section_of_arg(name, value), name));
         }
@@ -97,15 +98,19 @@ impl<'s> Search<'s, '_> {
     }
 }
 
-/// At any depth, but for those whose name a node has too: a test then means the node.
-fn called_trees<'s>(index: &Index<'s>, tree: Tree<'s>) -> BTreeSet<&'s str> {
-    let (mut called, mut node_names, mut waiting) = (BTreeSet::new(), BTreeSet::new(), vec![tree]);
+/// The trees that `tree` calls in `test`, at any depth and through args too. One whose name a node has is left
+/// out, as a test then means the node.
+fn called_trees<'s>(index: &Index<'s>, tree: Tree<'s>, test: &'s Call) -> BTreeSet<&'s str> {
+    let given = entries(test.field("args")).filter_map(|(_, _, value)| value.as_text());
+    let mut called: BTreeSet<&str> = given.filter(|name| index.tree(name).is_some()).collect();
+    let mut waiting: Vec<Tree> = called.iter().filter_map(|name| index.tree(name)).chain([tree]).collect();
+    let mut node_names = BTreeSet::new();
     while let Some(tree) = waiting.pop() {
         tree.walk(&mut |_, node| {
             node_names.extend(node.name());
-            waiting.extend(
-                node.called_tree().filter(|name| called.insert(*name)).and_then(|name| index.tree(name)),
-            );
+            let given = node.args().filter_map(|(_, _, value)| tree.resolve(value).as_text());
+            let names = node.called_tree().into_iter().chain(given.filter(|name| index.tree(name).is_some()));
+            waiting.extend(names.filter(|name| called.insert(*name)).filter_map(|name| index.tree(name)));
         });
     }
     &called - &node_names

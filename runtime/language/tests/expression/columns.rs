@@ -4,11 +4,11 @@ use std::collections::VecDeque;
 
 use proptest::prelude::*;
 use sortie_language::columns::{Numbers, PAGE_ROWS, Row, Rows, ValueColumn};
-use sortie_language::expression::{Argument, ColumnInputs, Inputs, Slot};
-use sortie_language::{Value, ValueType, VarValue};
+use sortie_language::expression::{Argument, ColumnInputs, FaultSlot, Inputs, Slot};
+use sortie_language::{EntityId, Value, ValueType, VarValue};
 
 use crate::seeded::seeded;
-use crate::world::{World, compile, symbol};
+use crate::world::{World, compile_unless_faulty, symbol};
 
 const NUMBERS: [f64; 9] =
     [0.0, 1.0, 5.0, 0.7, 0.7_f32 as f64, 16_777_216.0, 16_777_217.0, f64::INFINITY, f64::NAN];
@@ -16,6 +16,7 @@ const NUMBERS: [f64; 9] =
 struct Page {
     worlds: Vec<World>,
     columns: Vec<ValueColumn>,
+    fault: FaultSlot,
 }
 
 impl Page {
@@ -26,14 +27,14 @@ impl Page {
             let mut world = World::new();
             (world.vars[0], world.vars[2]) = (NUMBERS[nth % 9].into(), nth.is_multiple_of(2).into());
             world.vars[4] = symbol(["calm", "angry"][nth / 3 % 2]).into();
-            world.vars[6] = (nth % 5 > 1).then_some(nth as u64).into();
+            world.vars[6] = (nth % 5 > 1).then_some(EntityId(nth as u64)).into();
             for (column, &value) in columns.iter_mut().zip(&world.vars) {
                 column.make_room(Row::of(nth as u32));
                 column.set(Row::of(nth as u32), value);
             }
             world
         };
-        Self { worlds: (0..rows).map(world).collect(), columns }
+        Self { worlds: (0..rows).map(world).collect(), columns, fault: FaultSlot::default() }
     }
 
     fn fact(&self, index: usize, args: &[Argument], row: Row) -> Value {
@@ -45,7 +46,7 @@ impl Page {
     }
 }
 
-struct Alone<'w>(&'w World);
+struct Alone<'w>(&'w World, &'w FaultSlot);
 
 impl Inputs for Alone<'_> {
     fn var<T: VarValue>(&self, slot: Slot) -> T {
@@ -62,6 +63,10 @@ impl Inputs for Alone<'_> {
 
     fn time(&self) -> f64 {
         self.0.time()
+    }
+
+    fn fault(&self) -> &FaultSlot {
+        self.1
     }
 }
 
@@ -83,30 +88,37 @@ impl ColumnInputs for Page {
     }
 
     fn row(&self, row: Row) -> impl Inputs {
-        Alone(&self.worlds[row.index()])
+        Alone(&self.worlds[row.index()], &self.fault)
+    }
+
+    fn fault(&self) -> &FaultSlot {
+        &self.fault
     }
 }
 
 fn assert_agree(text: &str, count: usize) {
-    let (expression, page) = (compile(text), Page::new(count));
-    let rows = Rows::where_true(|row| row < count && row % 7 != 3);
-    let alone: Vec<Value> =
-        rows.into_iter().map(|row| expression.evaluate(&page.worlds[row.index()])).collect();
-    let asked = page.take_asked();
-    let together: Vec<Value> = match expression.value_type() {
-        ValueType::Bool => {
-            let holding = expression.holding(&page, rows);
+    let (Some(expression), page) = (compile_unless_faulty(text), Page::new(count)) else { return };
+    let together = |rows: Rows| -> Option<Vec<Value>> {
+        if expression.value_type() == ValueType::Bool {
+            let holding = expression.holding(&page, rows).ok()?;
             assert_eq!(holding - rows, Rows::NONE, "{text}");
-            rows.into_iter().map(|row| holding.has(row).into()).collect()
+            return Some(rows.into_iter().map(|row| holding.has(row).into()).collect());
         }
-        ValueType::Number => {
-            let mut numbers = [f64::NAN; PAGE_ROWS];
-            expression.numbers(&page, rows, &mut numbers);
-            rows.into_iter().map(|row| numbers[row.index()].into()).collect()
-        }
-        _ => return,
+        let mut numbers = [f64::NAN; PAGE_ROWS];
+        expression.numbers(&page, rows, &mut numbers).ok()?;
+        Some(rows.into_iter().map(|row| numbers[row.index()].into()).collect())
     };
-    assert_eq!((together, page.take_asked()), (alone, asked), "{text}");
+    if !matches!(expression.value_type(), ValueType::Bool | ValueType::Number) {
+        return;
+    }
+    let alone = |row: Row| expression.evaluate(&page.worlds[row.index()]);
+    let all = Rows::where_true(|row| row < count && row % 7 != 3);
+    let sound = all.keep(|row| alone(row).is_ok());
+    assert_eq!(together(all).is_some(), sound == all, "{text}");
+    page.take_asked();
+    let expected: Vec<Value> = sound.into_iter().map(|row| alone(row).unwrap()).collect();
+    let asked = page.take_asked();
+    assert_eq!((together(sound), page.take_asked()), (Some(expected), asked), "{text}");
 }
 
 #[test]
@@ -114,7 +126,7 @@ fn words_entities_and_arguments_agree() {
     for text in [
         "mood == 'calm' || intruder != NoEntity && distance_to(intruder) < 20",
         "mood != 'calm' && intruder == NoEntity",
-        "sees(post, a, mood, flag) ? twice(a) : twice(0 / 0)",
+        "sees(post, a, mood, flag) ? twice(a) : twice(b)",
         "a != 16777216 && a >= 0.7",
     ] {
         assert_agree(text, PAGE_ROWS);

@@ -4,7 +4,7 @@ use sortie_language::expression::{Expression, ExpressionError};
 use crate::world::{World, compile, words};
 
 /// The text with `⟨⟩` round the error's place, its message and its help.
-fn shown(text: &str, ExpressionError { span, message, help }: ExpressionError) -> String {
+fn shown(text: &str, ExpressionError { span, message, help, .. }: ExpressionError) -> String {
     let (before, after) = (&text[..span.start], &text[span.end..]);
     format!("{before}⟨{}⟩{after} ~ {message} ~ {}", &text[span.range()], help.unwrap_or_default())
 }
@@ -59,8 +59,8 @@ fn numbers_take_a_point_and_no_unit() {
         (health < ⟨0,5⟩) ~ decimal comma in `0,5` ~ write `0.5`
         min(health, ⟨0,5⟩) ~ decimal comma in `0,5` ~ write `0.5`
         ⟨vec(1,0,0,0)⟩ ~ `vec` takes 3 arguments, not 4 ~ write `vec(x, y, z)`
-        time > 2⟨s⟩ ~ a unit, `s`, after a number ~ write numbers without units; to multiply, write `*`
-        a < 20 ⟨m⟩ && flag ~ a unit, `m`, after a number ~ write numbers without units; to multiply, write `*`
+        time > 2⟨s⟩ ~ a unit, `s`, after a number ~ convert it, and write only the number; to multiply, write `*`
+        a < 20 ⟨m⟩ && flag ~ a unit, `m`, after a number ~ convert it, and write only the number; to multiply, write `*`
         health < 30⟨%⟩ ~ a unit, `%`, after a number ~ write a share as a fraction: 0.1 for 10 %
         health < 30⟨%⟩ && flag ~ a unit, `%`, after a number ~ write a share as a fraction: 0.1 for 10 %
         ⟨1e999⟩ ~ `1e999` is too large for a number ~ the largest is about `1e308`
@@ -159,8 +159,8 @@ fn types_must_fit() {
         1 ⟨/⟩ post ~ `/` cannot join a number and a vector ~ vectors add and subtract, and scale by a number; see also `dot` and `length`
         flag ? post : ⟨0⟩ ~ this branch, like the first, needs a vector, but `0` is a number ~ write a vector as `vec(x, y, z)`
         post.⟨w⟩ ~ a vector has no part `w` ~ a vector's parts are `.x`, `.y` and `.z`
-        intruder.⟨health⟩ ~ only a vector has parts, and `intruder` is an entity ~ if `health` is a fact, write `health(intruder)`
-        post.x⟨.⟩y ~ only a vector has parts ~ delete this part
+        intruder.⟨health⟩ ~ only a vector has parts, and `intruder` is an entity ~ no fact gives that; those that take an entity are `distance_to`, `distance`, as in `distance_to(intruder)`
+        post.x.y⟨.⟩z ~ only a vector has parts ~ delete this part
         ⟨post⟩[0] ~ `[..]` needs a list, but `post` is a vector ~ a vector's parts are `.x`, `.y` and `.z`
         route[0]⟨[⟩1] ~ only a list has items ~ a vector's parts are `.x`, `.y` and `.z`
         xs[⟨flag⟩] ~ an index needs a number, but `flag` is a bool ~ write `(flag ? 1 : 0)`

@@ -12,7 +12,7 @@ fn on_a_small_stack(text: String) -> String {
         crate::tools::hash(&expression);
         assert_eq!(expression, compile(&text));
         expression.explain(&world);
-        expression.evaluate(&world).to_string()
+        expression.evaluate(&world).map_or_else(|fault| fault.to_string(), |value| value.to_string())
     };
     std::thread::Builder::new().stack_size(768 << 10).spawn(work).unwrap().join().unwrap()
 }
@@ -71,7 +71,7 @@ proptest! {
         let (text, world) = (format!("{before}{}{after}", pieces.join(&gap)), World::new());
         match Expression::compile(&text, &world, None) {
             Ok(expression) => {
-                prop_assert_eq!(expression.evaluate(&world).value_type(), expression.value_type());
+                prop_assert!(expression.evaluate(&world).iter().all(|value| value.value_type() == expression.value_type()));
                 prop_assert!(!expression.explain(&world).contains(char::is_control));
             }
             Err(error) => prop_assert!(text.get(error.span.range()).is_some(), "{:?}", error),

@@ -36,7 +36,7 @@ fn an_explanation_has_the_values_that_were_read() {
 fn renumbering_moves_vars_and_lists_apart() {
     let expression = compile("a * 100 + count(xs)");
     let moved = expression.renumbered(&|_| Slot(1), &|_| Slot(2));
-    assert_eq!((expression.number(&World::new()), moved.number(&World::new())), (203.0, 500.0));
+    assert_eq!((expression.number(&World::new()), moved.number(&World::new())), (Ok(203.0), Ok(500.0)));
     assert_eq!(hash(&moved), hash(&expression));
     assert_ne!(moved, expression);
 }

@@ -1,7 +1,7 @@
 use std::cmp::Ordering;
 
-use sortie_language::expression::{Expression, Meaning, Names, compare, equal, zero};
-use sortie_language::{Value, ValueType};
+use sortie_language::Value;
+use sortie_language::expression::{Expression, Fault, Meaning, Names, compare, equal};
 
 use crate::world::{World, compile};
 
@@ -9,7 +9,7 @@ use crate::world::{World, compile};
 fn assert_gives(cases: &[(&str, &str)]) {
     for (text, expected) in cases {
         let (expression, world) = (compile(text), World::new());
-        let value = expression.evaluate(&world);
+        let value = expression.evaluate(&world).unwrap();
         assert_eq!(value.to_string(), *expected, "{text}");
         assert_eq!(value.value_type(), expression.value_type(), "{text}");
     }
@@ -97,49 +97,101 @@ fn functions() {
 }
 
 #[test]
-fn what_has_no_answer_gives_zero_or_a_bound() {
+fn odd_arguments_that_have_an_answer() {
     assert_gives(&[
-        ("a % 0", "0"),
-        ("0 / 0", "0"),
-        ("sqrt(-a) + 1", "0"),
         ("a / 0", "inf"),
-        ("post / 0", "(inf, 0, inf)"),
         ("sqrt(-a) == sqrt(-a)", "false"),
         ("sqrt(-a) != 0", "true"),
-        ("twice(sqrt(-a)) + 1", "1"),
         ("normalize(post * 0)", "(0, 0, 0)"),
         ("normalize(vec(1e30, 0, 0))", "(1, 0, 0)"),
         ("clamp(a, 9, 1)", "1"),
         ("clamp(a, 0 / 0, 0 / 0)", "2"),
         ("ramp(a, 2, 2)", "1"),
         ("ramp(a, 3, 3)", "0"),
-        ("xs[3]", "0"),
-        ("xs[-0.5]", "0"),
-        ("xs[0 / 0]", "0"),
-        ("xs[1e300]", "0"),
-        ("route[1]", "(0, 0, 0)"),
-        ("nobody[0]", "NoEntity"),
+        ("!flag && xs[9] > 0", "false"),
+        ("flag || xs[9] > 0", "true"),
+        ("flag ? 1 : xs[9]", "1"),
+        ("count(steps) > 5 ? steps[5] : a", "2"),
+        ("count(steps) > 5 && steps[5] > a", "false"),
     ]);
-    assert_eq!(compile("sqrt(-a)").number(&World::new()), 0.0);
-    assert_eq!(compile("tempers[5]").constant(), Some(zero(ValueType::Symbol)));
 }
 
 #[test]
-fn fractions_are_compared_as_f32_and_whole_numbers_exactly() {
+fn what_has_no_answer_is_a_fault() {
+    let world = World::new();
+    for text in ["a % 0", "sqrt(-a) + 1", "post / 0", "twice(sqrt(-a)) > 1"] {
+        assert_eq!(compile(text).evaluate(&world), Err(Fault::NotANumber), "{text}");
+    }
+    for (text, index, items) in [
+        ("xs[3]", 3.0, 3),
+        ("xs[-0.5] > 0", -0.5, 3),
+        ("xs[1e300]", 1e300, 3),
+        ("route[1]", 1.0, 1),
+        ("distance_to(nobody[0])", 0.0, 0),
+        ("steps[a]", 2.0, 2),
+    ] {
+        assert_eq!(compile(text).evaluate(&world), Err(Fault::OutOfRange { index, items }), "{text}");
+    }
+    assert!(compile("xs[0 / 0]").evaluate(&world).is_err());
+    assert_eq!(compile("sqrt(-a)").number(&world), Err(Fault::NotANumber));
+    assert_eq!(compile("distance_to(nobody[a])").explain(&world), "distance_to(nobody[a (2)] (?)) (?)");
+    assert!(world.asked.take().is_empty(), "a fact was given a made-up value");
+}
+
+#[test]
+fn a_fault_among_constants_is_an_error() {
+    for (text, place) in [
+        ("0 / 0", "0 / 0"),
+        ("steps[5]", "steps[5]"),
+        ("a + steps[2]", "steps[2]"),
+        ("flag ? sqrt(-1) : 1", "sqrt(-1)"),
+        ("twice(nerve % 0)", "nerve % 0"),
+    ] {
+        let error = Expression::compile(text, &World::new(), None).expect_err(text);
+        assert_eq!(&text[error.span.range()], place);
+    }
+}
+
+#[test]
+fn the_tolerance_covers_rounding_and_does_not_grow() {
     assert_eq!(compare(0.7, 0.7_f32.into()), Some(Ordering::Equal));
+    assert_eq!(compare(1234.56, 1234.56_f32.into()), Some(Ordering::Equal));
     assert_eq!(compare([0.1; 10].iter().sum(), 1.0), Some(Ordering::Equal));
     assert_eq!(compare(16_777_216.0, 16_777_217.0), Some(Ordering::Less));
     assert_eq!(compare(f64::INFINITY, 1e300), Some(Ordering::Greater));
+    assert_eq!(compare(f64::INFINITY, f64::INFINITY), Some(Ordering::Equal));
     assert_eq!(compare(f64::NAN, f64::NAN), None);
     assert!(equal(0.7.into(), 0.7_f32.into()) && !equal(0.0.into(), false.into()));
-    assert_gives(&[("0.1 + 0.2 > nerve", "false"), ("0.1 + 0.2 <= nerve", "true")]);
+    assert_gives(&[
+        ("0.1 + 0.2 > nerve", "false"),
+        ("0.1 + 0.2 == 0.3", "true"),
+        ("0.1 + 0.2 - 0.3 <= 0", "true"),
+        ("1000000.01 < 1000000.03", "true"),
+        ("31536000.001 >= 31536000.002", "false"),
+        ("0.00000001 > 0", "true"),
+    ]);
+}
+
+#[test]
+fn all_that_rounds_agrees_with_equality() {
+    let one = ["0.1"; 10].join(" + ");
+    assert_gives(&[
+        (&format!("floor({one})"), "1"),
+        (&format!("xs[{one}]"), "20"),
+        (&format!("({one}) % 1"), "0"),
+        (&format!("round(({one}) / 2)"), "1"),
+        ("ceil(0.1 * 3 * 10)", "3"),
+        ("xs[0.3 - 0.1 - 0.2]", "10"),
+        ("0.3 % 0.1", "0"),
+        ("floor(0.999)", "0"),
+    ]);
 }
 
 #[test]
 fn a_fact_is_computed_only_where_it_is_read() {
     let world = World::new();
     let expression = compile("!flag && health > 0 || (flag ? twice(a) : twice(b)) > 0 || count > 0");
-    assert!(expression.holds(&world));
+    assert_eq!(expression.holds(&world), Ok(true));
     assert_eq!(*world.asked.borrow(), ["twice(2)"]);
 }
 
@@ -169,7 +221,6 @@ fn any_other_meaning_of_time_hides_the_clock() {
 #[test]
 fn only_what_names_no_var_fact_or_time_is_constant() {
     assert_eq!(compile("max(nerve, 1) * count(steps)").constant(), Some(Value::Number(2.0)));
-    assert_eq!(compile("0 / 0").constant(), Some(Value::Number(0.0)));
     for text in ["false && flag", "time * 0", "true ? 1 : health", "count(xs)", "steps[a]"] {
         assert_eq!(compile(text).constant(), None, "{text}");
     }

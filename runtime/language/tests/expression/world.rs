@@ -5,8 +5,8 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 
 use sortie_language::ValueType::{self, Bool, Entity, Number, Vector};
-use sortie_language::expression::{Expression, Inputs, Meaning, Names, Slot};
-use sortie_language::{Symbol, Value, VarValue};
+use sortie_language::expression::{Expression, FaultSlot, Inputs, Meaning, Names, Slot};
+use sortie_language::{EntityId, Symbol, Value, VarValue};
 
 const VARS: [&str; 9] = ["a", "b", "flag", "post", "mood", "word", "intruder", "größe", "my-var"];
 const LISTS: [&str; 3] = ["xs", "route", "nobody"];
@@ -27,6 +27,7 @@ pub(crate) struct World {
     pub(crate) lists: Vec<VecDeque<Value>>,
     /// Each fact that was computed, with its arguments.
     pub(crate) asked: RefCell<Vec<String>>,
+    pub(crate) fault: FaultSlot,
 }
 
 pub(crate) fn symbol(text: &str) -> Symbol {
@@ -41,10 +42,18 @@ pub(crate) fn compile(text: &str) -> Expression {
     Expression::compile(text, &World::new(), None).unwrap_or_else(|error| panic!("{text}: {error:?}"))
 }
 
+/// `None` if the constants of `text` meet a fault.
+pub(crate) fn compile_unless_faulty(text: &str) -> Option<Expression> {
+    match Expression::compile(text, &World::new(), None) {
+        Err(error) if error.message.contains("not a number") => None,
+        _ => Some(compile(text)),
+    }
+}
+
 impl World {
     pub(crate) fn new() -> Self {
         let (calm, hello) = (symbol("calm").into(), symbol("hello").into());
-        let (post, intruder) = ([3.0, 0.0, 4.0].into(), Some(7).into());
+        let (post, intruder) = ([3.0, 0.0, 4.0].into(), EntityId(7).into());
         let vars =
             vec![2.0.into(), 5.0.into(), true.into(), post, calm, hello, intruder, 1.5.into(), 0.0.into()];
         // Pushed at both ends, so that it wraps round its buffer.
@@ -52,7 +61,7 @@ impl World {
         xs.extend([20.0, 30.0].map(Value::Number));
         xs.push_front(10.0.into());
         let lists = vec![xs, [[1.0, 2.0, 3.0].into()].into(), VecDeque::new()];
-        Self { nerve: 0.3, vars, lists, asked: RefCell::default() }
+        Self { nerve: 0.3, vars, lists, asked: RefCell::default(), fault: FaultSlot::default() }
     }
 }
 
@@ -121,5 +130,9 @@ impl Inputs for World {
 
     fn time(&self) -> f64 {
         12.5
+    }
+
+    fn fault(&self) -> &FaultSlot {
+        &self.fault
     }
 }

@@ -1,8 +1,8 @@
 //! The trees from RON, over leaves and facts that use the public API.
 
 use sortie::{
-    Action, AgentId, AgentOptions, Context, Engine, GroupId, Host, Input, Leaf, Leaves, Sources, Status,
-    Task, TreeCall, Var,
+    Action, AgentId, AgentOptions, Context, Engine, EntityId, GroupId, Host, Input, Leaf, Leaves, Sources,
+    Status, Task, TreeCall, Var,
 };
 
 use super::{Body, Case, Contender, DT, GROUP_SIZE, Role, Spot, mixed};
@@ -57,12 +57,12 @@ impl Task<Colony> for WalkTo {
 
 #[derive(Leaf)]
 struct Look {
-    into: Var<Option<u64>>,
+    into: Var<Option<EntityId>>,
 }
 
 impl Action<Colony> for Look {
     fn act(&self, cx: &mut Context<Colony>) -> bool {
-        cx.set(self.into, cx.agent.sees.map(u64::from));
+        cx.set(self.into, cx.agent.sees.map(|foe| EntityId(foe.into())));
         true
     }
 }
@@ -108,8 +108,8 @@ pub(crate) fn engine() -> Engine<Colony> {
         .action::<Look>()
         .action::<Tell>()
         .fact(("health", "From 0 to 1."), |body, ()| body.health)
-        .fact_with(("distance_to", "Along the streets."), |body, (), foe: Option<u64>| {
-            foe.map_or(f32::INFINITY, |foe| body.distance_to(foe as usize))
+        .fact_with(("distance_to", "Along the streets."), |body, (), foe: Option<EntityId>| {
+            foe.map_or(f32::INFINITY, |foe| body.distance_to(foe.0 as usize))
         })
         .event_with::<Spot>(("noise", "Something was heard there."));
     Engine::new(leaves)

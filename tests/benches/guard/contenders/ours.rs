@@ -60,7 +60,7 @@ pub(super) struct Sortie<const IS_CROWD: bool> {
 impl<const IS_CROWD: bool> Sortie<IS_CROWD> {
     pub(super) fn new(agents: usize) -> Self {
         let mut engine = Engine::new(leaves());
-        engine.load(&Sources::new().with("guard", include_str!("guard.ron")));
+        assert!(!engine.load(&Sources::new().with("guard", include_str!("guard.ron"))).problems.has_errors());
         let ids = (0..agents).map(|_| engine.spawn("guard").expect("the tree is sound")).collect();
         Self { engine, ids }
     }

@@ -65,6 +65,7 @@ impl Compare {
         });
         bar.finish_and_clear();
         let comparison = flown.map_err(|error| after.refuse(error))?.expect("nothing stops it");
+        tell_problems(&comparison.faults);
         if self.json {
             print_json(&comparison)
         } else {

@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 use indicatif::{ProgressBar, ProgressStyle};
-use sortie::{Source, Sources};
+use sortie::{Fault, Source, Sources};
 use sortie_arena::{Arena, Options, Runs, Scenario, Snapshot};
 use sortie_language::folder::TreeFolder;
 
@@ -150,6 +150,7 @@ impl Run {
         let bar = progress_bar(runs, "runs");
         let runs = Runs::fly(&scenario, &files, &self.options(), runs, |_| bar.inc(1))?;
         bar.finish_and_clear();
+        tell_problems(&runs.faults);
         if self.json { print_json(&runs) } else { print_lines(summary::of_runs(&title, &runs).lines()) }
     }
 
@@ -175,6 +176,7 @@ impl Run {
         }
         bar.finish_and_clear();
         let Battle { arena, title, .. } = &battle;
+        tell_problems(&arena.engine().faults().map(Fault::problem).collect());
         if !arena.is_over() {
             tell(format_args!("stopped at {:.2} s", arena.time()));
         }

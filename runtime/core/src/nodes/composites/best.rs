@@ -5,7 +5,7 @@ use std::hint::select_unpredictable;
 use super::reactive::warn_of_restart;
 use crate::nodes::built_in::*;
 use crate::nodes::timer::{Length, Timer, resting, short};
-use crate::storage::{FrozenStates, PAGE_ROWS, Row, Saved, State};
+use crate::storage::{PAGE_ROWS, Row, SaveError, Saved, State};
 use crate::{Note, Status};
 
 /// When all children fail, finding each next best takes the square of their number.
@@ -127,16 +127,12 @@ impl Rank {
 }
 
 impl State for Rank {
-    fn save(&self) -> Saved {
-        Saved::default()
+    fn save(&self) -> Result<Saved, SaveError> {
+        Ok(Saved::Nothing)
     }
 
     fn load(_: &Saved) -> Option<Self> {
         Some(Self::default())
-    }
-
-    fn freeze(states: &[Self; PAGE_ROWS], _: Rows) -> Box<dyn FrozenStates> {
-        Box::new(*states)
     }
 }
 
@@ -203,10 +199,13 @@ impl Ranking {
         for (nth, &Candidate { node, score, .. }) in self.candidates.iter().enumerate() {
             let (running, failed) = (walk.running(node), walk.marked(node));
             *walk.marks(node).0 -= rows;
+            let rows = rows - walk.faulted();
             walk.batch.numbers(score, rows, &mut scores);
+            // A fault in a score is the child's, which is left out with its score of 0.
+            walk.take_faults(node, rows);
             (rows & failed).into_iter().for_each(|row| scores[row.index()] = 0.0);
             walk.batch.each((rows & running).keep(|row| scores[row.index()] > 0.0), |cx| {
-                scores[cx.row.index()] += cx.get_quietly(self.best.margin).max(0.0);
+                scores[cx.row.index()] += cx.read_quietly(self.best.margin).max(0.0);
             });
             let ranks = walk.states(walk.for_child(visit, nth)).states;
             rows.into_iter()
@@ -218,15 +217,16 @@ impl Ranking {
     fn explain<H: Host>(&self, walk: &mut Walk<H>, row: Row) {
         let running = self.candidates.iter().position(|candidate| walk.running(candidate.node).has(row));
         walk.batch.each(Rows::only(row), |cx| {
+            // The rows are lazy, so that they are read as part of the note.
             let rows = self.candidates.iter().enumerate().map(|(nth, Candidate { score, label, .. })| {
                 let margin = if running == Some(nth) {
-                    format!("+{}", short(cx.get_quietly(self.best.margin)))
+                    format!("+{}", short(cx.read_quietly(self.best.margin)))
                 } else {
                     String::new()
                 };
                 vec![
                     label.clone(),
-                    short(cx.get_quietly(*score)).to_string(),
+                    short(cx.read_quietly(*score)).to_string(),
                     margin,
                     cx.spell_out(*score).unwrap_or_default(),
                 ]

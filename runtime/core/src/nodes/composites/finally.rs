@@ -35,7 +35,7 @@ impl<H: Host> Control<H> for Finally {
     type State = ();
     type ChildState = ();
 
-    const RELOADING: Reloading = Reloading::WithFirstChild;
+    const RELOADING: Reloading = Reloading::CleansUp;
 
     fn tick(&self, walk: &mut Walk<H>, visit: Visit<()>) -> Outcome {
         let outcome = walk.tick(visit.child(), visit.rows);

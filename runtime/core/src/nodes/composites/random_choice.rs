@@ -71,8 +71,11 @@ impl<H: Host> Control<H> for Draw {
             let mut points = [0.0; PAGE_ROWS];
             for &(child, weight) in &self.0 {
                 walk.batch.each(drawing - walk.marked(child), |cx| {
-                    points[cx.row.index()] += usable(cx.get(weight))
+                    points[cx.row.index()] += usable(cx.read(weight))
                 });
+                // A fault in a weight is the child's, which has then failed.
+                let faulted = walk.take_faults(child, drawing);
+                *walk.marks(child).0 |= faulted;
             }
             drawing = drawing.keep(|row| points[row.index()] > 0.0);
             walk.batch.each(drawing, |cx| points[cx.row.index()] *= cx.random());
@@ -80,7 +83,7 @@ impl<H: Host> Control<H> for Draw {
             let (mut undrawn, mut passed) = (drawing, [0.0; PAGE_ROWS]);
             for &(child, weight) in &self.0 {
                 let drawn = walk.batch.keep(undrawn - walk.marked(child), |cx| {
-                    let (weight, row) = (usable(cx.get(weight)), cx.row.index());
+                    let (weight, row) = (usable(cx.read(weight)), cx.row.index());
                     passed[row] += weight;
                     weight > 0.0 && passed[row] >= points[row]
                 });
@@ -94,7 +97,7 @@ impl<H: Host> Control<H> for Draw {
     }
 }
 
-/// A weight from a var may be anything; what is negative or NaN counts as 0.
+/// A weight from a var may be anything; what is negative counts as 0.
 fn usable(weight: f64) -> f64 {
     if weight > 0.0 { weight.min(f32::MAX.into()) } else { 0.0 }
 }

@@ -4,7 +4,7 @@ use crate::Status;
 use crate::nodes::built_in::*;
 use crate::nodes::timer::{Length, Timer, resting};
 
-/// Runs its last child, and gives its result. The others are jobs, which it repeats beside that, whatever their results.
+/// Runs its last child, and gives its result. The others are jobs, which it repeats beside that, whatever their results. An `On` in a job hears what came while the job rested.
 #[derive(Leaf)]
 pub(crate) struct Service {
     /// How long after a job has finished it runs again.
@@ -54,6 +54,7 @@ impl<H: Host> Control<H> for Service {
             walk.each(job, resting & walk.watched(), |timer, cx| {
                 timer.explain(self.length(), &format!("job {} finished", nth + 1), cx)
             });
+            walk.hold_events(child, resting);
             let finished = visit.rows - resting - walk.tick(child, visit.rows - resting).running;
             walk.each(job, finished, |timer, cx| {
                 *timer = Timer::start(Some(Status::Success), self.length(), cx)

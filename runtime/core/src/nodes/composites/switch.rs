@@ -132,6 +132,10 @@ impl<H: Host> Control<H> for Cases {
     type State = ();
     type ChildState = ();
 
+    fn still_selects(&self, child: usize, cx: &Context<H>) -> bool {
+        self.pick(cx.read_quietly(self.on), cx) == Some(child)
+    }
+
     fn tick(&self, walk: &mut Walk<H>, visit: Visit<()>) -> Outcome {
         let mut picks = Picks::new();
         let alone =
@@ -171,14 +175,22 @@ impl Cases {
         Rows::NONE
     }
 
+    /// The child for the value `on`.
+    fn pick<H: Host>(&self, on: Value, cx: &Context<H>) -> Option<usize> {
+        self.cases.iter().find(|(_, is)| is.is_none_or(|is| equal(on, cx.read(is)))).map(|&(child, _)| child)
+    }
+
     fn pick_alone<H: Host>(&self, walk: &mut Walk<H>, rows: Rows, picks: &mut Picks) {
         walk.batch.each(rows, |cx| {
-            let on = cx.get(self.on);
-            let pick = self.cases.iter().find(|(_, is)| is.is_none_or(|is| equal(on, cx.get(is))));
+            let on = cx.read(self.on);
+            let pick = self.pick(on, cx);
+            if cx.has_faulted() {
+                return;
+            }
             cx.explain(|| {
                 if pick.is_some() { format!("the value is {on}") } else { format!("no case is {on}") }
             });
-            let Some(&(child, _)) = pick else { return };
+            let Some(child) = pick else { return };
             match picks.iter_mut().find(|pick| pick.0 == child) {
                 Some((_, rows)) => *rows |= Rows::only(cx.row),
                 None => picks.push((child, Rows::only(cx.row))),

@@ -1,8 +1,8 @@
 //! `Claim`
 
 use crate::nodes::built_in::*;
-use crate::storage::{ClaimKey, Row, Serde};
-use crate::{Setting, Value};
+use crate::storage::{ClaimKey, Row};
+use crate::{HaltCause, Setting, Value};
 
 #[derive(Clone, Copy, PartialEq, Eq, Setting)]
 enum Among {
@@ -10,10 +10,10 @@ enum Among {
     Everyone,
 }
 
-/// Holds one of a key's slots while its child runs. If all are taken it fails, and halts nothing.
+/// Holds one of a key's slots while its child runs. If all are taken it fails, and halts nothing. After a command that was queued under it, others are refused until the game has taken that.
 #[derive(Leaf)]
 pub(crate) struct Claim {
-    /// What is claimed: any value, read at the start. An agent's claims on one key share a slot.
+    /// What is claimed: any value. When it changes, the child is halted and the new key is claimed. An agent's claims on one key share a slot.
     key: Input<Value>,
     /// How many agents can hold the key at once.
     #[setting(default = 1)]
@@ -40,8 +40,8 @@ impl BuiltIn for Claim {
     }
 }
 
-/// The key, while it is held. A restore finds the claims by this type.
-type Held = Serde<Option<ClaimKey>>;
+/// The key, while it is held.
+type Held = Option<ClaimKey>;
 
 impl<H: Host> Control<H> for Claim {
     const CONCURRENCY: Concurrency = Concurrency::InTurn;
@@ -50,10 +50,9 @@ impl<H: Host> Control<H> for Claim {
     type ChildState = ();
 
     fn tick(&self, walk: &mut Walk<H>, visit: Visit<Held>) -> Outcome {
-        let held = walk.states(visit).states;
-        let asking = visit.rows.keep(|row| held[row.index()].0.is_none());
-        let holding = (visit.rows - asking) | asking.keep(|row| self.take(walk, visit, row));
+        let holding = visit.rows.keep(|row| self.hold(walk, visit, row));
         let outcome = walk.tick(visit.child(), holding);
+        pin(walk, visit, holding & outcome.running);
         give_back(walk, visit, holding - outcome.running);
         outcome
     }
@@ -64,17 +63,27 @@ impl<H: Host> Control<H> for Claim {
 }
 
 impl Claim {
-    fn take<H: Host>(&self, walk: &mut Walk<H>, visit: Visit<Held>, row: Row) -> bool {
-        let Some((value, slots)) = walk.batch.context(row).guard(|cx| (cx.get(self.key), cx.get(self.slots)))
-        else {
-            return false;
-        };
-        let (agent, group, claims) = walk.claims(row);
-        let key = ClaimKey::new(Some(group).filter(|_| self.among == Among::Group), value);
-        let is_taken = claims.take(agent, key, slots);
-        if is_taken {
-            walk.states(visit).states[row.index()].0 = Some(key);
+    /// Makes `row` hold the key as it is now, in the group that its agent is in now. False if it cannot.
+    fn hold<H: Host>(&self, walk: &mut Walk<H>, visit: Visit<Held>, row: Row) -> bool {
+        let (rows, group) =
+            (Rows::only(row), Some(walk.claims(row).1).filter(|_| self.among == Among::Group));
+        let value = walk.batch.context(row).guard(|cx| cx.read(self.key));
+        let value = value.filter(|_| walk.take_faults(visit.node, rows).is_empty());
+        let (held, key) =
+            (walk.states(visit).states[row.index()], value.map(|value| ClaimKey::new(group, value)));
+        if held.is_some() && held == key {
+            return true;
         }
+        if held.is_some() {
+            walk.halt(visit.child(), rows, HaltCause::Node(visit.node));
+            give_back(walk, visit, rows);
+        }
+        let (Some(value), Some(key)) = (value, key) else { return false };
+        let slots = walk.batch.context(row).guard(|cx| cx.read(self.slots));
+        let Some(slots) = slots.filter(|_| !walk.faulted().has(row)) else { return false };
+        let (agent, _, claims) = walk.claims(row);
+        let is_taken = claims.take(agent, key, slots);
+        walk.states(visit).states[row.index()] = is_taken.then_some(key);
         if walk.watched().has(row) {
             let (holders, what) =
                 (walk.claims(row).2.holders(key), if is_taken { "claimed" } else { "was refused" });
@@ -86,9 +95,20 @@ impl Claim {
     }
 }
 
+/// Pins the key of each of `rows` that has queued a command in this visit.
+fn pin<H: Host>(walk: &mut Walk<H>, visit: Visit<Held>, rows: Rows) {
+    for row in rows & walk.with_commands(visit) {
+        if let Some(key) = walk.states(visit).states[row.index()] {
+            let (agent, _, claims) = walk.claims(row);
+            claims.pin(agent, key);
+        }
+    }
+}
+
 fn give_back<H: Host>(walk: &mut Walk<H>, visit: Visit<Held>, rows: Rows) {
+    pin(walk, visit, rows);
     for row in rows {
-        if let Some(key) = walk.states(visit).states[row.index()].0.take() {
+        if let Some(key) = walk.states(visit).states[row.index()].take() {
             let (agent, _, claims) = walk.claims(row);
             claims.give_back(agent, key);
         }

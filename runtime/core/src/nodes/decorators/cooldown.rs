@@ -44,6 +44,10 @@ impl<H: Host> Control<H> for Cooldown {
     type State = Timer;
     type ChildState = ();
 
+    fn remembers(&self) -> bool {
+        true
+    }
+
     fn tick(&self, walk: &mut Walk<H>, visit: Visit<Timer>) -> Outcome {
         tick_unless_resting(walk, visit, self.length(), "its child succeeded").0
     }

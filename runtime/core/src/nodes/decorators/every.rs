@@ -40,9 +40,13 @@ impl<H: Host> Control<H> for Every {
     type State = Timer;
     type ChildState = ();
 
+    fn remembers(&self) -> bool {
+        true
+    }
+
     fn tick(&self, walk: &mut Walk<H>, visit: Visit<Timer>) -> Outcome {
         let (outcome, resting) = tick_unless_resting(walk, visit, self.length(), "its child finished");
-        let failed = outcome.failure(visit.rows - resting);
+        let failed = outcome.failure(visit.rows - resting - walk.faulted());
         walk.each(visit, failed, |timer, cx| *timer = Timer::start(Some(Status::Failure), self.length(), cx));
         let repeated = walk.keep(visit, resting, |timer, _| timer.kept == Some(Status::Success));
         Outcome { success: outcome.success | repeated, ..outcome }

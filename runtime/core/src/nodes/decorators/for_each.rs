@@ -1,12 +1,18 @@
 //! `ForEach`
 
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+use sortie_language::declare::Operand;
+
 use crate::nodes::built_in::*;
+use crate::storage::{BuiltInState, List, OldState};
 use crate::{ListInput, Value, Var};
 
 /// The most items that all loops over lists begin in one tick of an agent.
 const MOST_ITEMS: u16 = 1024;
 
-/// Runs its child for each item of a list, as a `Sequence` would. After 1,024 items in a tick, it goes on in the next.
+/// Runs its child for each item that a list has at the start, as a `Sequence` would. After 1,024 items in a tick, it goes on in the next.
 #[derive(Leaf)]
 pub(crate) struct ForEach {
     /// The items.
@@ -30,36 +36,75 @@ impl BuiltIn for ForEach {
     }
 }
 
+/// How far one agent has come.
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Progress {
+    index: u32,
+    /// The items that a list var had as the loop began. They are shared with the var until that is written.
+    items: Option<List>,
+}
+
+impl BuiltInState for Progress {
+    fn from_old(old: &OldState) -> Option<Self> {
+        Some(Self { index: old.count, items: None })
+    }
+}
+
+impl ForEach {
+    /// The present item, unless all are done, and the number of items.
+    fn item<H: Host>(&self, progress: &mut Progress, cx: &Context<H>) -> Option<(Value, usize)> {
+        let items = match self.list.operand() {
+            Operand::Var(column) => &**progress
+                .items
+                .get_or_insert_with(|| Arc::clone(&cx.vars.lists[column as usize][cx.row.index()])),
+            constant => cx.list(constant),
+        };
+        Some((*items.get(progress.index as usize)?, items.len()))
+    }
+}
+
 impl<H: Host> Control<H> for ForEach {
     const CONCURRENCY: Concurrency = Concurrency::InTurn;
 
-    /// The index of the item.
-    type State = u32;
+    type State = Progress;
     type ChildState = ();
 
-    fn tick(&self, walk: &mut Walk<H>, visit: Visit<u32>) -> Outcome {
+    fn remembers(&self) -> bool {
+        self.resume
+    }
+
+    fn tick(&self, walk: &mut Walk<H>, visit: Visit<Progress>) -> Outcome {
         let (mut result, mut due) = (Outcome::default(), visit.rows);
-        walk.each(visit, if self.resume { Rows::NONE } else { visit.starting }, |index, _| *index = 0);
+        // A reload may have put this around a child that was running, which then goes on with the first item.
+        let mut between = visit.starting | (due - walk.running(visit.child()));
         while !due.is_empty() {
-            let between = due - walk.running(visit.child());
-            let ended = walk.keep(visit, between, |index, cx| *index as usize >= cx.items(self.list).len());
+            let ended = walk.keep(visit, between, |progress, cx| self.item(progress, cx).is_none());
             let deferred = (between - ended).keep(|row| {
                 let items = walk.items(row);
                 *items = (*items + 1).min(MOST_ITEMS + 1);
                 *items > MOST_ITEMS
             });
-            walk.each(visit, between - ended - deferred, |index, cx| {
-                let items = cx.list(self.list.operand());
-                let (item, count) = (items[*index as usize], items.len());
-                cx.explain(|| format!("item {} of {count} is {item}", *index + 1));
+            walk.each(visit, between - ended - deferred, |progress, cx| {
+                let Some((item, count)) = self.item(progress, cx) else { return };
+                cx.explain(|| format!("item {} of {count} is {item}", progress.index + 1));
                 cx.set(self.item, item);
             });
             let outcome = walk.tick(visit.child(), due - ended - deferred);
-            walk.each(visit, outcome.success, |index, _| *index = index.saturating_add(1));
+            walk.each(visit, outcome.success, |progress, _| {
+                progress.index = progress.index.saturating_add(1)
+            });
             result |= Outcome { success: ended, running: outcome.running | deferred };
-            due = outcome.success;
+            (due, between) = (outcome.success, outcome.success);
         }
-        walk.each(visit, visit.rows - result.running, |index, _| *index = 0);
+        rewind(walk, visit, visit.rows - result.running);
         result
     }
+
+    fn halt(&self, walk: &mut Walk<H>, visit: Visit<Progress>) {
+        rewind(walk, visit, if self.resume { Rows::NONE } else { visit.rows });
+    }
+}
+
+fn rewind<H: Host>(walk: &mut Walk<H>, visit: Visit<Progress>, rows: Rows) {
+    walk.each(visit, rows, |progress, _| *progress = Progress::default());
 }

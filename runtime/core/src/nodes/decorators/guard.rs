@@ -27,6 +27,14 @@ impl<H: Host> Control<H> for While {
     type State = ();
     type ChildState = ();
 
+    fn event_role(&self) -> EventRole {
+        EventRole::Guard
+    }
+
+    fn still_selects(&self, _: usize, cx: &Context<H>) -> bool {
+        cx.read_quietly(self.when)
+    }
+
     fn tick(&self, walk: &mut Walk<H>, visit: Visit<()>) -> Outcome {
         let allowed = walk.batch.holding(self.when, visit.rows);
         walk.tick(visit.child(), allowed)

@@ -2,10 +2,10 @@
 
 use crate::nodes::built_in::*;
 use crate::nodes::settings::EventName;
-use crate::storage::Message;
+use crate::storage::{Message, Row};
 use crate::{HaltCause, Value, Var};
 
-/// Takes a waiting event and runs its child. With none to take, it fails.
+/// Takes each waiting event of one kind, oldest first, and runs its child for it. With none to take, it fails.
 #[derive(Leaf)]
 pub(crate) struct On {
     /// The event's name.
@@ -15,7 +15,7 @@ pub(crate) struct On {
     /// How old the event may be. At 0, it must have arrived in this tick.
     #[setting(default = 0, min = 0, unit = "s")]
     within: f64,
-    /// Takes all that wait and uses the newest, also while running, and then halts the child first. Otherwise it takes the oldest, and none while running.
+    /// Each event halts the child and starts it anew. Otherwise the next event is taken only once the child has finished.
     #[setting(default = true)]
     restart: bool,
 }
@@ -34,11 +34,6 @@ impl BuiltIn for On {
         node.child().guarded()
     }
 
-    fn needs(&self, needs: &mut Needs) {
-        let longest = needs.longest_waits.entry(self.event.index).or_default();
-        *longest = longest.max(self.within);
-    }
-
     fn compile<H: Host>(self, _: &[Child]) -> Op<H> {
         Op::control(self)
     }
@@ -50,33 +45,61 @@ impl<H: Host> Control<H> for On {
     type State = ();
     type ChildState = ();
 
+    fn event_role(&self) -> EventRole {
+        EventRole::Listener { event: self.event.index, within: self.within }
+    }
+
     fn tick(&self, walk: &mut Walk<H>, visit: Visit<()>) -> Outcome {
-        let (running, mut taken) = (visit.rows - visit.starting, Rows::NONE);
-        for row in walk.with_events() & if self.restart { visit.rows } else { visit.starting } {
-            let waiting =
-                std::iter::from_fn(|| walk.take_event(visit.node, row, self.event.index, self.within));
-            let Some(Message { value, .. }) = waiting.take(if self.restart { usize::MAX } else { 1 }).last()
-            else {
-                continue;
-            };
-            taken |= Rows::only(row);
-            // The halt comes first, so that a clean-up still sees the value that its run began with.
-            walk.halt(visit.child(), Rows::only(row), HaltCause::Node(visit.node));
-            let cx = &mut walk.batch.context(row);
-            cx.explain(|| {
-                format!(
-                    "took {}{}",
-                    self.event.name,
-                    value.map(|value| format!(" with {value}")).unwrap_or_default()
-                )
-            });
-            if let (Some(var), Some(value)) = (self.into, value) {
-                cx.set(var, value);
-            }
-        }
-        walk.batch.each((visit.starting - taken) & walk.watched(), |cx| {
+        let running = (visit.rows - visit.starting) | (visit.rows & walk.running(visit.child()));
+        let mut due = running | self.take(walk, visit, visit.rows, running, false);
+        walk.batch.each((visit.rows - due) & walk.watched(), |cx| {
             cx.explain(|| format!("no {} is waiting", self.event.name))
         });
-        walk.tick(visit.child(), running | taken)
+        // The result is that of the child's last run.
+        let mut result = Outcome::default();
+        while !due.is_empty() {
+            let outcome = walk.tick(visit.child(), due);
+            result = result.failing(due);
+            result |= outcome;
+            due = self.take(walk, visit, due - walk.faulted(), outcome.running, true);
+        }
+        result
+    }
+}
+
+impl On {
+    /// Takes the next event of each of `rows` that may have one now, and returns those that did. In `running`, the
+    /// child has not finished. `has_run` says whether it has been ticked in this visit.
+    #[inline]
+    fn take<H: Host>(
+        &self,
+        walk: &mut Walk<H>,
+        visit: Visit<()>,
+        rows: Rows,
+        running: Rows,
+        has_run: bool,
+    ) -> Rows {
+        let listening = if self.restart { rows } else { rows - running };
+        (listening & walk.with_events()).keep(|row| {
+            walk.take_event(visit.node, row, has_run)
+                .map(|message| self.begin(walk, visit, row, message))
+                .is_some()
+        })
+    }
+
+    fn begin<H: Host>(&self, walk: &mut Walk<H>, visit: Visit<()>, row: Row, Message { value, .. }: Message) {
+        // The halt comes first, so that a clean-up still sees the value that its run began with.
+        walk.halt(visit.child(), Rows::only(row), HaltCause::Node(visit.node));
+        let cx = &mut walk.batch.context(row);
+        cx.explain(|| {
+            format!(
+                "took {}{}",
+                self.event.name,
+                value.map(|value| format!(" with {value}")).unwrap_or_default()
+            )
+        });
+        if let (Some(var), Some(value)) = (self.into, value) {
+            cx.set(var, value);
+        }
     }
 }

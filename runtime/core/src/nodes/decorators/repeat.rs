@@ -78,7 +78,7 @@ impl<H: Host> Control<H> for Loop {
                 Input::Var(_) => walk.keep(limits, due, |limit, cx| {
                     // A reload can leave a running loop without its limit.
                     if *limit == 0 || visit.starting.has(cx.row) {
-                        *limit = cx.get(times);
+                        *limit = cx.read(times);
                     }
                     *limit == 0
                 }),

@@ -29,9 +29,13 @@ impl<H: Host> Control<H> for RunLimit {
     type State = u32;
     type ChildState = ();
 
+    fn remembers(&self) -> bool {
+        true
+    }
+
     fn tick(&self, walk: &mut Walk<H>, visit: Visit<u32>) -> Outcome {
         let spent = walk.keep(visit, visit.starting, |successes, cx| {
-            let times = cx.get(self.times);
+            let times = cx.read(self.times);
             cx.explain(|| format!("its child has succeeded {successes} of {times} times"));
             *successes >= times
         });

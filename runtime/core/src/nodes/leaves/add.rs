@@ -17,8 +17,8 @@ pub(crate) struct Add {
 
 impl<H: Host> Action<H> for Add {
     fn act(&self, cx: &mut Context<H>) -> bool {
-        let before = cx.get(self.var);
-        let sum = match (before, cx.get(self.amount)) {
+        let before = cx.read(self.var);
+        let sum = match (before, cx.read(self.amount)) {
             (Value::Number(a), Value::Number(b)) => Value::Number(finite_sum(a, b)),
             (Value::Vector(a), Value::Vector(b)) => {
                 Value::Vector([0, 1, 2].map(|axis| (a[axis] + b[axis]).clamp(f32::MIN, f32::MAX)))

@@ -13,7 +13,7 @@ pub(crate) struct Chance {
 
 impl<H: Host> Condition<H> for Chance {
     fn check(&self, cx: &Context<H>) -> bool {
-        let (draw, probability) = (cx.random(), cx.get(self.probability));
+        let (draw, probability) = (cx.random(), cx.read(self.probability));
         cx.explain(|| format!("drew {draw:.3}, and needs below {probability}"));
         draw < probability
     }

@@ -31,7 +31,7 @@ pub(crate) struct Compare {
 
 impl<H: Host> Condition<H> for Compare {
     fn check(&self, cx: &Context<H>) -> bool {
-        let (left, right) = (cx.get(self.left), cx.get(self.right));
+        let (left, right) = (cx.read(self.left), cx.read(self.right));
         let order = match (left, right) {
             (Value::Number(left), Value::Number(right)) => compare(left, right),
             _ => equal(left, right).then_some(Ordering::Equal),

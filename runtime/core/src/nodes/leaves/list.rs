@@ -26,9 +26,11 @@ impl BuiltIn for Push {
 
 impl<H: Host> Action<H> for Push {
     fn act(&self, cx: &mut Context<H>) -> bool {
-        let item = cx.get(self.value);
+        let item = cx.read(self.value);
         let is_added = cx.push(self.list, item);
-        cx.explain(|| if is_added { format!("added {item}") } else { "the list is full".to_owned() });
+        if !cx.has_faulted() {
+            cx.explain(|| if is_added { format!("added {item}") } else { "the list is full".to_owned() });
+        }
         is_added
     }
 }
@@ -56,6 +58,12 @@ impl BuiltIn for Pop {
 
 impl<H: Host> Action<H> for Pop {
     fn act(&self, cx: &mut Context<H>) -> bool {
+        // An item that does not fit the var stays in the list.
+        if let (Some(var), Some(item)) = (self.into, cx.items(self.list).next())
+            && !cx.may_write(var, item)
+        {
+            return false;
+        }
         let item = cx.pop(self.list);
         cx.explain(|| item.map_or("the list is empty".to_owned(), |item| format!("took {item}")));
         if let (Some(var), Some(item)) = (self.into, item) {

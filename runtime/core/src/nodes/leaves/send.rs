@@ -1,5 +1,8 @@
 //! `Send`
 
+use sortie_language::expression::check_word;
+use sortie_language::wording::printable;
+
 use crate::nodes::built_in::*;
 use crate::nodes::settings::EventName;
 use crate::storage::Message;
@@ -57,7 +60,13 @@ impl BuiltIn for SendEvent {
 
 impl<H: Host> Action<H> for SendEvent {
     fn act(&self, cx: &mut Context<H>) -> bool {
-        let message = Message { event: self.event.index, value: self.value.map(|value| cx.get(value)) };
+        let message = Message { event: self.event.index, value: self.value.map(|value| cx.read(value)) };
+        if let Some(Err(fault)) = message.value.map(|value| check_word(&self.event.words, value)) {
+            cx.data.raise_fault(cx.row, || format!("cannot send `{}`: {fault}", printable(&self.event.name)));
+        }
+        if cx.has_faulted() {
+            return false;
+        }
         cx.explain(|| {
             format!(
                 "sent {}{}",

@@ -14,8 +14,8 @@ pub(crate) struct Set {
 
 impl<H: Host> Action<H> for Set {
     fn act(&self, cx: &mut Context<H>) -> bool {
-        let value = cx.get(self.to);
-        cx.explain(|| format!("from {} to {value}", cx.get(self.var)));
+        let value = cx.read(self.to);
+        cx.explain(|| format!("from {} to {value}", cx.read(self.var)));
         cx.set(self.var, value);
         true
     }

@@ -40,8 +40,8 @@ impl BuiltIn for SetRandom {
 
 impl<H: Host> Action<H> for SetRandom {
     fn act(&self, cx: &mut Context<H>) -> bool {
-        let (min, max) = (cx.get(self.min), cx.get(self.max));
-        let drawn = Some(min + (max - min) * cx.random()).filter(|drawn| !drawn.is_nan()).unwrap_or(0.0);
+        let (min, max) = (cx.read(self.min), cx.read(self.max));
+        let drawn = min + (max - min) * cx.random();
         cx.explain(|| format!("drew {} between {min} and {max}", short(drawn)));
         cx.set(self.var, drawn);
         true

@@ -1,10 +1,6 @@
 //! `Wait`
 
-use std::fmt;
-
-use serde::de::value::SeqAccessDeserializer;
-use serde::de::{SeqAccess, Visitor};
-use serde::{Deserialize, Deserializer, Serialize};
+use serde::{Deserialize, Serialize};
 
 use crate::nodes::built_in::*;
 use crate::nodes::timer::{Length, short};
@@ -41,35 +37,11 @@ impl BuiltIn for Wait {
 }
 
 /// When it started, and what it drew if it did.
-#[derive(Clone, Copy, Serialize)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 #[serde(untagged)]
 pub(crate) enum Started {
     Plain(f64),
     Drawn(f64, f32),
-}
-
-/// Written out, as the derive would allocate for each agent in a rollback.
-impl<'de> Deserialize<'de> for Started {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_any(Self::default())
-    }
-}
-
-impl<'de> Visitor<'de> for Started {
-    type Value = Self;
-
-    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("a time, or a time and a draw")
-    }
-
-    fn visit_f64<E>(self, since: f64) -> Result<Self, E> {
-        Ok(Self::Plain(since))
-    }
-
-    fn visit_seq<A: SeqAccess<'de>>(self, both: A) -> Result<Self, A::Error> {
-        Deserialize::deserialize(SeqAccessDeserializer::new(both))
-            .map(|(since, draw)| Self::Drawn(since, draw))
-    }
 }
 
 impl Default for Started {
@@ -92,7 +64,7 @@ impl<H: Host> Task<H> for Wait {
     #[inline(always)]
     fn tick(&self, started: &mut Started, cx: &mut Context<H>) -> Status {
         let (since, seconds) = match *started {
-            Started::Plain(since) => (since, cx.get(self.seconds)),
+            Started::Plain(since) => (since, cx.read(self.seconds)),
             Started::Drawn(since, draw) => (since, self.length().get(draw, cx)),
         };
         let passed = cx.time() - since;

@@ -16,7 +16,7 @@ impl<H: Host> Walk<'_, '_, '_, H> {
     /// a task before it pre-empts the running stop, a task at it goes on, and a jump past it has left it.
     #[inline(always)]
     pub(in crate::run) fn tick_alone(&mut self, row: Row, mut running: Stop) -> (Status, Stop) {
-        let nodes = self.nodes;
+        let (nodes, outline) = (self.nodes, &self.program.outline);
         let mut stop = nodes.first().map_or(Stop::FAILURE, |root| root.jumps.entry);
         loop {
             let cx = &mut self.batch.context(row);
@@ -25,7 +25,8 @@ impl<H: Host> Walk<'_, '_, '_, H> {
             {
                 stop = if let Op::Instant(leaf) = &node.op {
                     // Keeping this a branch lets the processor run ahead of the leaf's result.
-                    if leaf.tick_one(cx) {
+                    let has_succeeded = leaf.tick_one(cx);
+                    if cx.data.take_faults(outline, stop.node(), Rows::ALL).is_empty() && has_succeeded {
                         (black_box(()), node.jumps.on_success).1
                     } else {
                         node.jumps.on_failure
@@ -51,7 +52,12 @@ impl<H: Host> Walk<'_, '_, '_, H> {
                     continue;
                 }
                 Op::Task { task, column } => {
-                    (task.tick_one(&mut self.columns[*column], cx, stop != running), Stop::NONE)
+                    let status = task.tick_one(&mut self.columns[*column], cx, stop != running);
+                    match (cx.data.take_faults(outline, stop.node(), Rows::ALL).is_empty(), status) {
+                        (true, _) => (status, Stop::NONE),
+                        (false, Status::Running) => (Status::Failure, self.halt_stop(stop, row)),
+                        (false, _) => (Status::Failure, Stop::NONE),
+                    }
                 }
                 _ => self.tick_stop(stop, row, running),
             };

@@ -1,6 +1,7 @@
 //! One walk over a program for one page. Starting and halting happen here and nowhere else.
 
 mod alone;
+mod events;
 mod passing;
 mod services;
 
@@ -13,6 +14,7 @@ use crate::{HaltCause, Happening, Host, Status};
 
 /// The functions with a `LOGS` parameter are compiled twice, so that observing costs nothing when off.
 pub(crate) struct Walk<'t, 'a, 'w, H: Host> {
+    program: &'t Program<H>,
     nodes: &'t [Node<H>],
     flags: &'t mut [Flags],
     columns: &'t mut [Column],
@@ -21,6 +23,8 @@ pub(crate) struct Walk<'t, 'a, 'w, H: Host> {
     items: Option<[u16; PAGE_ROWS]>,
     /// In the lone walk: the running stop that a starting task would pre-empt, as no flags lead to it.
     later_stop: Option<Stop>,
+    /// While handlers catch up on a row's earlier events: how many of its waiting events they see.
+    event_horizon: Option<u16>,
     log: Option<&'t mut Log>,
 }
 
@@ -34,12 +38,14 @@ impl<'t, 'a, 'w, H: Host> Walk<'t, 'a, 'w, H> {
         log: Option<&'t mut Log>,
     ) -> Self {
         Self {
+            program,
             nodes: &program.nodes,
             flags,
             columns,
             batch: Batch { input, data, vars, bindings: &program.bindings },
             items: None,
             later_stop: None,
+            event_horizon: None,
             log,
         }
     }
@@ -63,7 +69,8 @@ impl<'t, 'a, 'w, H: Host> Walk<'t, 'a, 'w, H> {
         let outcome = match &self.nodes[node].op {
             Op::Instant(leaf) => {
                 self.record::<LOGS>(node, Happening::Start, rows);
-                Outcome { success: leaf.tick(&mut self.batch, rows), running: Rows::NONE }
+                let success = leaf.tick(&mut self.batch, rows);
+                Outcome { success: success - self.take_faults(node, rows), running: Rows::NONE }
             }
             _ => self.visit_lasting::<LOGS>(node, rows),
         };
@@ -89,10 +96,18 @@ impl<'t, 'a, 'w, H: Host> Walk<'t, 'a, 'w, H> {
                     self.halt_before_start::<LOGS>(node, starting);
                     self.record::<LOGS>(node, Happening::Start, starting);
                 }
-                task.tick(&mut self.columns[column], &mut self.batch, rows, starting)
+                let outcome = task.tick(&mut self.columns[column], &mut self.batch, rows, starting);
+                let faulted = self.take_faults(node, rows);
+                if !(faulted & outcome.running).is_empty() {
+                    self.halt_running::<LOGS>(node, faulted & outcome.running, HaltCause::Node(node));
+                }
+                outcome.failing(faulted)
             }
             Op::Control { ref control, column } => {
-                let outcome = control.tick(self, Visit::new(node, rows, starting, column));
+                let starting = starting | self.take_unstarted(node, rows);
+                let outcome =
+                    control.tick(self, Visit::new(node, rows, starting, column, self.commands_queued()));
+                let outcome = outcome.failing(self.take_faults(node, rows));
                 self.halt_children(node, rows - outcome.running);
                 outcome
             }
@@ -118,6 +133,18 @@ impl<'t, 'a, 'w, H: Host> Walk<'t, 'a, 'w, H> {
         let running = &mut self.flags[node].running;
         *running = (*running - rows) | outcome.running;
         outcome
+    }
+
+    #[inline]
+    fn take_unstarted(&mut self, node: usize, rows: Rows) -> Rows {
+        let unstarted = self.flags[node].unstarted & rows;
+        self.flags[node].unstarted -= rows;
+        unstarted
+    }
+
+    #[inline]
+    fn commands_queued(&self) -> usize {
+        self.batch.data.outbox.commands.len()
     }
 
     /// Halts what `task` is about to pre-empt, so that the old clean-up cannot undo the new work.
@@ -164,11 +191,16 @@ impl<'t, 'a, 'w, H: Host> Walk<'t, 'a, 'w, H> {
         match self.nodes[node].op {
             Op::Task { ref task, column } => task.halt(&mut self.columns[column], &mut self.batch, rows),
             Op::Control { ref control, column } => {
+                let (started, first_command) =
+                    (rows - self.take_unstarted(node, rows), self.commands_queued());
                 self.halt_each_child::<LOGS>(node, rows, cause);
-                control.halt(self, Visit::new(node, rows, Rows::NONE, column));
+                if !started.is_empty() {
+                    control.halt(self, Visit::new(node, started, Rows::NONE, column, first_command));
+                }
             }
             _ => self.halt_each_child::<LOGS>(node, rows, cause),
         }
+        self.take_faults(node, rows);
         self.record::<LOGS>(node, Happening::Halt(cause), rows);
     }
 

@@ -3,8 +3,8 @@
 use super::Walk;
 use crate::run::memory::Flags;
 use crate::run::{Outcome, Visit, siblings};
-use crate::storage::{Claims, Membership, Message, Numbers, PAGE_ROWS, Row, Rows, State, StateType, States};
-use crate::{AgentId, Context, FateKind, GroupId, HaltCause, Host};
+use crate::storage::{Claims, Membership, Numbers, PAGE_ROWS, Row, Rows, State, StateType, States};
+use crate::{AgentId, Context, GroupId, HaltCause, Host};
 
 impl<'t, 'a, 'w, H: Host> Walk<'t, 'a, 'w, H> {
     #[inline(always)]
@@ -35,8 +35,22 @@ impl<'t, 'a, 'w, H: Host> Walk<'t, 'a, 'w, H> {
         self.batch.data.watched
     }
 
+    /// The rows in which the node that is being run has met a fault.
+    #[inline]
+    pub(crate) fn faulted(&self) -> Rows {
+        self.batch.data.faulted.get()
+    }
+
+    /// Lays the faults that have been raised in `rows` on `node`, and returns the rows that had one.
+    #[inline(always)]
+    pub(crate) fn take_faults(&mut self, node: usize, rows: Rows) -> Rows {
+        self.batch.data.take_faults(&self.program.outline, node, rows)
+    }
+
+    /// Ticks `node`, but not in rows where its parent has met a fault.
     #[inline(always)]
     pub(crate) fn tick(&mut self, node: usize, rows: Rows) -> Outcome {
+        let rows = rows - self.faulted();
         match self.log {
             _ if rows.is_empty() => Outcome::default(),
             None => self.visit::<false>(node, rows),
@@ -58,9 +72,11 @@ impl<'t, 'a, 'w, H: Host> Walk<'t, 'a, 'w, H> {
         outcome
     }
 
-    /// Halts `node` for those of `rows` in which it runs.
+    /// Halts `node` for those of `rows` in which it runs. Where its parent has met a fault, that waits for the end
+    /// of the parent's visit.
     #[inline]
     pub(crate) fn halt(&mut self, node: usize, rows: Rows, cause: HaltCause) {
+        let rows = rows - self.faulted();
         match self.log {
             None => self.halt_if_running::<false>(node, rows, cause),
             Some(_) => self.logged(|walk| walk.halt_if_running::<true>(node, rows, cause)),
@@ -103,7 +119,7 @@ impl<'t, 'a, 'w, H: Host> Walk<'t, 'a, 'w, H> {
     #[inline]
     pub(crate) fn for_child<S: State, C>(&self, visit: Visit<S, C>, nth: usize) -> Visit<C> {
         let first = visit.column + usize::from(StateType::of::<S>().is_some());
-        Visit::new(visit.node, visit.rows, visit.starting, first + nth)
+        Visit::new(visit.node, visit.rows, visit.starting, first + nth, visit.first_command)
     }
 
     /// How many items loops over lists have begun for `row` in this tick.
@@ -111,18 +127,11 @@ impl<'t, 'a, 'w, H: Host> Walk<'t, 'a, 'w, H> {
         &mut self.items.get_or_insert([0; PAGE_ROWS])[row.index()]
     }
 
-    /// The rows for which an event may be waiting.
+    /// The rows that have queued a command since `visit` began.
     #[inline]
-    pub(crate) fn with_events(&self) -> Rows {
-        self.batch.data.inboxes.rows()
-    }
-
-    /// Takes for `node` the oldest `event` of `row` whose age is at most `within` seconds.
-    pub(crate) fn take_event(&mut self, node: usize, row: Row, event: usize, within: f64) -> Option<Message> {
-        let data = &mut *self.batch.data;
-        let message = data.inboxes.get_or_add(row).take(event, data.clocks[row.index()], within)?;
-        self.log.iter_mut().for_each(|log| log.record_fate(row, message, FateKind::Taken(node)));
-        Some(message)
+    pub(crate) fn with_commands<S, C>(&self, visit: Visit<S, C>) -> Rows {
+        let queued = &self.batch.data.outbox.commands[visit.first_command..];
+        queued.iter().fold(Rows::NONE, |rows, &(row, _)| rows | Rows::only(row))
     }
 
     /// For a node that has said that it [needs its group](crate::run::Needs::group).

@@ -1,0 +1,64 @@
+//! Pairs nodes by how much they have in common.
+//!
+//! A node's **traits** are its settings, and the type, settings and content of each node below it. Two nodes are as
+//! alike as the share of their traits that both have.
+
+use std::collections::{BTreeMap, HashMap};
+
+use crate::Host;
+use crate::run::Program;
+
+/// A trait that more pairs of siblings share than this tells none of them apart, and counting it
+/// would take quadratic time.
+const MOST_PAIRS_A_TRAIT: usize = 4096;
+
+/// A node is told from its siblings by so many of the nodes below it. Counting all would take its depth times their number.
+const MOST_BELOW: usize = 512;
+
+/// Pairs the old and the new node of one sort that are most alike, then the next two, and so on. It leaves out pairs
+/// that share less than `least` of their traits, from 0 to 1.
+pub(super) fn most_similar<H: Host>(sides: [(&Program<H>, &[usize]); 2], least: f64) -> Vec<(usize, usize)> {
+    let mut holders: HashMap<(u64, Trait), [Vec<usize>; 2]> = HashMap::new();
+    let mut sizes: [HashMap<usize, usize>; 2] = Default::default();
+    for (side, (program, nodes)) in sides.into_iter().enumerate() {
+        for &node in nodes {
+            let traits = traits(program, node);
+            sizes[side].insert(node, traits.len());
+            traits.into_iter().for_each(|found| {
+                holders.entry((program.fingerprints[node].sort, found)).or_default()[side].push(node)
+            });
+        }
+    }
+    let mut shared: BTreeMap<(usize, usize), usize> = BTreeMap::new();
+    for [olds, news] in holders.values().filter(|[olds, news]| olds.len() * news.len() <= MOST_PAIRS_A_TRAIT)
+    {
+        for pair in olds.iter().flat_map(|&old| news.iter().map(move |&new| (old, new))) {
+            *shared.entry(pair).or_default() += 1;
+        }
+    }
+    let likeness = |((old, new), shared): ((usize, usize), usize)| {
+        (2.0 * shared as f64 / (sizes[0][&old] + sizes[1][&new]) as f64, old, new)
+    };
+    let mut ranked: Vec<(f64, usize, usize)> =
+        shared.into_iter().map(likeness).filter(|pair| pair.0 >= least).collect();
+    ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
+    let [mut olds, mut news] = sizes;
+    let both_free = |&(_, old, new): &(f64, usize, usize)| {
+        news.contains_key(&new) && olds.remove(&old).is_some() && news.remove(&new).is_some()
+    };
+    ranked.into_iter().filter(both_free).map(|(_, old, new)| (old, new)).collect()
+}
+
+/// A hash of something in a node, and how many equal ones come before it there.
+type Trait = (u64, usize);
+
+/// The settings of `node`, and the type, settings and whole content of each node below it.
+fn traits<H: Host>(program: &Program<H>, node: usize) -> Vec<Trait> {
+    let below = &program.fingerprints[node + 1..program.nodes[node].end];
+    let of_below = below.iter().take(MOST_BELOW).flat_map(|fingerprint| {
+        fingerprint.settings.iter().copied().chain([fingerprint.sort, fingerprint.content])
+    });
+    let mut hashes: Vec<u64> = program.fingerprints[node].settings.iter().copied().chain(of_below).collect();
+    hashes.sort_unstable();
+    hashes.chunk_by(|a, b| a == b).flat_map(|equal| equal.iter().copied().zip(0..)).collect()
+}

@@ -1,0 +1,113 @@
+//! The stored form of a node's state: any serde value, exactly.
+//!
+//! The format is ours because no kept one does all that a state needs. It must say what it holds, or untagged
+//! enums, flattened structs and patched types could not be read. It must tell `Some(None)` from `None`, and keep
+//! every bit of a float. And it must mark entities, so that they can be mapped without knowing the state's type.
+//!
+//! Each value is a tag byte and a payload, with numbers least significant byte first. As in JSON, a struct is a
+//! map, a newtype is what it wraps, and a variant is its name or a map of one entry. Snapshots hold these bytes, so
+//! the tags may never change.
+
+mod reader;
+#[cfg(test)]
+mod tests;
+mod writer;
+
+use std::fmt;
+
+use serde::de::DeserializeOwned;
+use serde::{Serialize, de, ser};
+
+use self::reader::Reader;
+use self::writer::Writer;
+
+const UNIT: u8 = 0;
+const NONE: u8 = 1;
+/// A value follows.
+const SOME: u8 = 2;
+const BOOL: u8 = 3;
+const CHAR: u8 = 4;
+const U8: u8 = 5;
+const U16: u8 = 6;
+const U32: u8 = 7;
+const U64: u8 = 8;
+const U128: u8 = 9;
+const I8: u8 = 10;
+const I16: u8 = 11;
+const I32: u8 = 12;
+const I64: u8 = 13;
+const I128: u8 = 14;
+const F32: u8 = 15;
+const F64: u8 = 16;
+/// A `u64` that is the id of an entity.
+const ENTITY: u8 = 17;
+// The last four tags are followed by a `u32` count of bytes, items or entries.
+const STR: u8 = 18;
+const BYTES: u8 = 19;
+const SEQ: u8 = 20;
+const MAP: u8 = 21;
+
+/// How deep a value may nest, so that reading a forged one cannot overflow the stack.
+const MAX_DEPTH: usize = 512;
+
+/// Why a value cannot be written or read.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub(crate) struct Error(pub(super) String);
+
+impl Error {
+    fn too_deep() -> Self {
+        Self(format!("it nests more than {MAX_DEPTH} deep"))
+    }
+}
+
+impl ser::Error for Error {
+    fn custom<T: fmt::Display>(message: T) -> Self {
+        Self(message.to_string())
+    }
+}
+
+impl de::Error for Error {
+    fn custom<T: fmt::Display>(message: T) -> Self {
+        Self(message.to_string())
+    }
+}
+
+/// Encodes `value`, and checks that it decodes to the same. Serde cannot read all that it can write: two variants of
+/// an untagged enum may look alike, for one.
+pub(super) fn encode<T: Serialize + DeserializeOwned>(value: &T) -> Result<Vec<u8>, Error> {
+    let written = Writer::of(value)?;
+    let copy: T =
+        decode(&written.bytes).map_err(|cause| Error(format!("it could not be read back: {cause}")))?;
+    if Writer::of(&copy)?.fingerprint != written.fingerprint {
+        return Err(Error("it would be read back as another value".to_owned()));
+    }
+    Ok(written.bytes)
+}
+
+pub(super) fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, Error> {
+    T::deserialize(&mut Reader::new(bytes))
+}
+
+/// Replaces the id of each entity. It stops at damage, which decoding will then find.
+pub(super) fn map_entities(mut bytes: &mut [u8], map: &mut impl FnMut(u64) -> u64) {
+    while let Some((&mut tag, rest)) = bytes.split_first_mut() {
+        let length = match tag {
+            UNIT | NONE | SOME => 0,
+            BOOL | U8 | I8 => 1,
+            U16 | I16 => 2,
+            CHAR | U32 | I32 | F32 | SEQ | MAP => 4,
+            U64 | I64 | F64 | ENTITY => 8,
+            U128 | I128 => 16,
+            STR | BYTES if let Some(count) = rest.first_chunk() => {
+                (u32::from_le_bytes(*count) as usize).saturating_add(4)
+            }
+            _ => return,
+        };
+        let Some((payload, rest)) = rest.split_at_mut_checked(length) else { return };
+        if let (ENTITY, Some(id)) = (tag, payload.first_chunk_mut()) {
+            *id = map(u64::from_le_bytes(*id)).to_le_bytes();
+        }
+        bytes = rest;
+    }
+}

@@ -1,0 +1,114 @@
+//! Finds names that have quotes where they should have none, and words that lack them.
+
+use super::Given;
+use super::findings::NOTHING;
+use super::values::{Field, Reader};
+use crate::expression::{Meaning, Names};
+use crate::fix::Fix;
+use crate::syntax::quote;
+use crate::wording::{is_slip, letters, nearest, word_list};
+use crate::{Problem, Symbol, Value, ValueType};
+
+impl<'s> Reader<'_, 's> {
+    /// Looks for quoted names among the node's settings of any type, unless known words hold those.
+    /// `is_typed_elsewhere` if the node's event or its parent decides their type, as `Switch` does for `Case`.
+    pub(super) fn warn_of_quoted_names(&mut self, is_typed_elsewhere: bool) {
+        if self.words.is_empty() && self.of_any_type.iter().all(|(_, kind)| kind.words().is_none()) {
+            let wanted = self.settled.filter(|_| is_typed_elsewhere || self.of_any_type.len() > 1);
+            for nth in 0..self.of_any_type.len() {
+                self.warn_of_quoted_name(self.of_any_type[nth].0, wanted);
+            }
+        }
+    }
+
+    /// Warns if `given` is a string that spells a var, a param or a fact which would fit in its place.
+    /// The place takes the type `wanted`, or any.
+    pub(super) fn warn_of_quoted_name(
+        &mut self,
+        Given { source, expr, .. }: Given<'s>,
+        wanted: Option<ValueType>,
+    ) {
+        // A string that a caller or a default gives was not written beside this tree's names.
+        let scope = self.scope.filter(|scope| std::ptr::eq(source, scope.source));
+        let Some((scope, name)) = scope.zip(expr.as_text()) else { return };
+        let Some(reference) = scope.reference(name) else { return };
+        let (noun, holds) = match scope.meaning(name) {
+            Some(Meaning::Var { holds, .. }) => ("var", holds),
+            // A param may well hold its own name.
+            Some(Meaning::Constant(Value::Symbol(word))) if word == name => return,
+            Some(Meaning::Constant(value)) => ("param", value.value_type()),
+            Some(Meaning::Fact { gives, .. }) => ("fact", gives),
+            _ => return,
+        };
+        if wanted.is_none_or(|wanted| wanted == holds) {
+            let message = format!("this is the word {}, and does not read the {noun} `{name}`", quote(name));
+            let word = format!("Expr({})", quote(&format!("'{name}'")));
+            let help = format!("write `{reference}`; if the word is meant, `{word}`");
+            let fixes = [reference, word].map(|meant| Fix::writing(expr.span, meant));
+            self.findings.add(Problem::warning(source, expr.span, message).with_help(help).with_fixes(fixes));
+        }
+    }
+
+    /// Gives `problem` the help and the fixes for a bare `word` where a value of the type `wanted` belongs.
+    pub(super) fn explain_bare_word(
+        &self,
+        problem: Problem,
+        word: &str,
+        wanted: Option<ValueType>,
+        field: Field,
+    ) -> Problem {
+        let allows = |found: ValueType| wanted.is_none_or(|wanted| wanted == found);
+        let reference = self.scope.and_then(|scope| scope.reference(word));
+        // For a bool, the help is already to make the word an expression.
+        if wanted == Some(ValueType::Bool) || ["true", "false"].contains(&word.to_lowercase().as_str()) {
+            return problem;
+        }
+        let known = self.words_here(field);
+        let of_vars = self.scope.into_iter().flat_map(|scope| &scope.vars).filter(|_| known.is_empty());
+        let words = known.iter().chain(of_vars.flat_map(|var| var.words.as_deref().unwrap_or_default()));
+        let near = nearest(word, self.findings.budget.spend(words.map(Symbol::as_str)))
+            .filter(|near| allows(ValueType::Symbol) && is_slip(word, near));
+        let nobody = (allows(ValueType::Entity) && (NOTHING.contains(&word) || is_slip(word, "NoEntity")))
+            .then(|| "NoEntity".to_owned());
+        let meant: Vec<String> = [reference, near.map(quote), nobody].into_iter().flatten().collect();
+        let span = problem.span;
+        if !meant.is_empty() {
+            let help = format!("write `{}`", meant.join("` or `"));
+            problem
+                .with_help(help)
+                .with_fixes(meant.into_iter().map(|meant| Fix::writing(span, meant).sure()))
+        } else if !known.is_empty() {
+            problem.with_help(format!("write one of {}", word_list(&known))).with_fixes([])
+        } else {
+            // The word may as well be a name that is misspelt, or yet to be declared.
+            let guesses: Vec<Fix> = problem.fixes.iter().map(|fix| fix.clone().sure_if(false)).collect();
+            problem.with_fixes(guesses)
+        }
+    }
+
+    /// The words that the value being read must be among, as far as they are known yet.
+    fn words_here(&self, field: Field) -> Vec<Symbol> {
+        let of_sibling = || self.of_any_type.iter().find_map(|(_, kind)| kind.words());
+        match (field.words, &self.words[..]) {
+            ([], []) => of_sibling().unwrap_or_default().to_vec(),
+            ([], words) => words.to_vec(),
+            (words, _) => super::words::symbols(words),
+        }
+    }
+
+    /// The `OneOf(..)` that starts as `variant`, if that is a variant of just one of the game's enums.
+    pub(super) fn one_of_games_enum(&self, variant: &str) -> Option<String> {
+        let (vocabulary, variant) = (self.scope?.vocabulary, letters(variant));
+        let of_settings = vocabulary.nodes().flat_map(|node| &node.settings).map(|setting| &setting.words);
+        let of_facts =
+            vocabulary.facts().iter().flat_map(|fact| fact.takes_words.iter().chain([&fact.words]));
+        let of_events = vocabulary.events().iter().map(|event| &event.words);
+        let is_meant = |word: &String| letters(word) == variant;
+        let mut enums =
+            of_settings.chain(of_facts).chain(of_events).filter(|words| words.iter().any(is_meant));
+        let first = enums.next()?;
+        let mut words = enums.all(|other| other == first).then(|| first.clone())?;
+        words.sort_by_key(|word| !is_meant(word));
+        Some(format!("OneOf({words:?})"))
+    }
+}
