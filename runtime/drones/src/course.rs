@@ -7,7 +7,7 @@ use crate::Ship;
 use crate::geometry::{arrive, turn_towards};
 
 /// Below this speed, in metres a second, a ship does not turn its nose to follow its velocity.
-const STEERAGE: f32 = 2.0;
+const MIN_TURNING_SPEED: f32 = 2.0;
 
 /// A point to come to rest on, and how to get there. Fly it with [`Pilot::fly`](crate::Pilot::fly).
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -17,21 +17,24 @@ pub struct Course {
     pub(crate) speed: f32,
     pub(crate) facing: Option<Vec3>,
     pub(crate) turn_rate: Option<f32>,
-    /// When the point was at `at`.
+    /// The time at which the destination was at `at`, in seconds.
     pub(crate) since: f64,
-    /// The point is never nearer than this many seconds at the asked speed, so that what lies beyond it sets off no dodge.
+    /// If positive, limits the speed so that the destination is always at least this many seconds away.
+    /// Obstacles beyond the destination then trigger no dodge.
     #[serde(default)]
     pub(crate) easing: f32,
 }
 
 impl Course {
-    /// To a fixed point, nose first, no faster than `speed`.
+    /// Creates a course that stops at a fixed point, flying nose first and no faster than `speed`. To keep
+    /// flying in a direction, use [`along`](Self::along).
     #[inline]
     pub fn to(at: Vec3, speed: f32) -> Self {
         Self { at, velocity: Vec3::ZERO, speed, facing: None, turn_rate: None, since: 0.0, easing: 0.0 }
     }
 
-    /// On from the ship's place at `velocity`, with no end in view.
+    /// Creates a course that flies on at `velocity`, towards a point too far ahead to brake for. To stop at a
+    /// point, use [`to`](Self::to).
     #[inline]
     pub fn along(ship: &Ship, velocity: Vec3) -> Self {
         let speed = velocity.length();
@@ -39,31 +42,31 @@ impl Course {
         Self::to(ship.body.at + velocity * seconds, speed)
     }
 
-    /// The point moves.
+    /// Makes the destination move at `velocity`, which the ship matches as it arrives.
     #[inline]
     pub fn moving(self, velocity: Vec3) -> Self {
         Self { velocity, ..self }
     }
 
-    /// The nose points along `direction`, whichever way the ship flies.
+    /// Points the nose along `direction`, whichever way the ship flies.
     #[inline]
     pub fn facing(self, direction: Vec3) -> Self {
         Self { facing: Some(direction), ..self }
     }
 
-    /// The nose turns no faster than `rate` radians a second.
+    /// Limits the turning of the nose to `rate` radians a second.
     #[inline]
     pub fn turning(self, rate: f32) -> Self {
         Self { turn_rate: Some(rate), ..self }
     }
 
-    /// Where the point should be by now.
+    /// Returns where the moving destination is at the time `now`.
     #[inline]
     pub(crate) fn destination(&self, now: f64) -> Vec3 {
         self.at + self.velocity * (now - self.since) as f32
     }
 
-    /// The velocity to ask for, when the course is fresh.
+    /// Returns the velocity to ask for. It assumes that `at` is up to date.
     #[inline]
     pub(crate) fn velocity_for(&self, ship: &Ship, dt: f32) -> Vec3 {
         let offset = self.at - ship.body.at;
@@ -72,10 +75,12 @@ impl Course {
         arrive(offset, self.velocity, speed, ship.specs.acceleration, dt)
     }
 
-    /// The unit heading to ask for while flying at `velocity`.
+    /// Returns the unit heading to ask for while flying at `velocity`, or `None` to hold the heading.
     #[inline]
     pub(crate) fn heading(&self, ship: &Ship, velocity: Vec3, dt: f32) -> Option<Vec3> {
-        let wanted = self.facing.or((velocity.length_squared() > STEERAGE * STEERAGE).then_some(velocity))?;
+        let wanted = self
+            .facing
+            .or((velocity.length_squared() > MIN_TURNING_SPEED * MIN_TURNING_SPEED).then_some(velocity))?;
         let (body, wanted) = (&ship.body, wanted.try_normalize()?);
         Some(self.turn_rate.map_or(wanted, |rate| turn_towards(body.heading, body.up, wanted, rate * dt)))
     }

@@ -17,7 +17,7 @@ impl Host for SceneHost {
     type Command = ();
 }
 
-/// One ship and what is round it, for ticking a leaf with no tree, file or arena.
+/// One ship and its surroundings, for ticking a leaf with no tree, file or arena.
 ///
 /// ```
 /// use sortie::{Leaf, Status, kit::Rig};
@@ -31,13 +31,13 @@ impl Host for SceneHost {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Scene {
-    /// The ship under test: at first a [`Ship::fighter`].
+    /// The ship under test. The default is a [`Ship::fighter`].
     pub ship: Ship,
-    /// Its pilot.
+    /// The ship's pilot.
     pub pilot: Pilot,
     /// Everything else. Ids count from 1 in the order of placing.
     pub others: Surroundings,
-    /// The length of a tick: at first 0.05 s.
+    /// The length of a tick, in seconds. The default is 0.05.
     pub dt: f32,
 }
 
@@ -48,7 +48,7 @@ impl Default for Scene {
 }
 
 impl Scene {
-    /// A fighter at the origin, flying nose first, alone.
+    /// Creates a scene with a lone fighter at the origin, flying nose first at `velocity`.
     pub fn flying(velocity: impl Into<Vec3>) -> Self {
         let mut scene = Self::default();
         scene.ship.body.flying(velocity);
@@ -106,7 +106,7 @@ impl Scene {
         self.others.contacts.retain(|contact| contact.id != id);
     }
 
-    /// Ticks the leaf once. Nothing moves.
+    /// Ticks the leaf once, and moves nothing. To move the bodies too, use [`step`](Self::step).
     pub fn tick(&mut self, rig: &mut Rig<SceneHost>) -> Status {
         (self.pilot.controls.fire, self.pilot.controls.launch) = (None, None);
         self.pilot.salvo.clear();
@@ -128,7 +128,7 @@ impl Scene {
         status
     }
 
-    /// Steps until the leaf finishes or `seconds` have passed, and gives its last status.
+    /// Calls [`step`](Self::step) until the leaf finishes or `seconds` have passed, and returns its last status.
     pub fn fly(&mut self, rig: &mut Rig<SceneHost>, seconds: f32) -> Status {
         let steps = if self.dt > 0.0 { (seconds / self.dt).round() as usize } else { 1 };
         (0..steps)

@@ -1,29 +1,31 @@
-//! Who lands next.
+//! Assigns landing zones, and orders the ships that wait for each zone.
 
 use crate::{BodyId, LandingPhase, Pilot, Ship, Space};
 
-/// About how long a ship holds a zone, and what it loses by going round the hull, in seconds.
-const LANDING: f32 = 8.0;
-const FAR_SIDE: f32 = 3.0;
+/// About how long one landing occupies a zone, in seconds.
+const LANDING_TIME: f32 = 8.0;
+/// The extra seconds that it takes to reach a zone on the far side of the hull.
+const FAR_SIDE_DELAY: f32 = 3.0;
 
 /// Lines ships up for each landing zone, first come first served.
 ///
 /// Call [`places`](Self::places) once a step and write each answer to
-/// [`Ship::queue_place`](crate::Ship::queue_place). A game that does not lets all ships land at once.
-/// It keeps nothing between steps but its buffers.
+/// [`Ship::queue_place`](crate::Ship::queue_place). Otherwise all ships land at once. The queue keeps nothing
+/// between steps but its buffers.
 #[derive(Clone, Debug, Default)]
 pub struct LandingQueue {
-    /// Carrier and zone, time of joining, ship.
+    /// Each waiting ship, as its carrier and zone, the time at which it joined, and its id.
     line: Vec<((BodyId, usize), f64, BodyId)>,
-    /// The carrier and zone of each ship that has one for good, sorted.
+    /// The carrier and zone of each ship whose zone is final, sorted.
     taken: Vec<(BodyId, usize)>,
     assigned: Vec<(BodyId, usize)>,
 }
 
 impl LandingQueue {
-    /// Spreads landings over each carrier's zones. Each of `ships` that has just turned for home gets
-    /// the zone where it would be down soonest; pass that to [`Pilot::assign_zone`]. A game that does
-    /// not lets each ship take its nearest zone.
+    /// Spreads landings over each carrier's zones, and returns the new assignments as ship and zone index.
+    ///
+    /// Each of `ships` that has just turned for home gets the zone where it would land soonest. Pass that
+    /// zone to [`Pilot::assign_zone`]. If a game never calls this, each ship takes its nearest zone.
     pub fn zones<'s>(
         &mut self,
         world: &impl Space,
@@ -46,7 +48,7 @@ impl LandingQueue {
                 let is_behind = (zone.approach - zone.touchdown).dot(at - zone.touchdown) < 0.0;
                 let flight = zone.approach.distance(at) / ship.specs.cruise.max(1.0);
                 let ahead = (place(index + 1) - place(index)) as f32;
-                (flight + LANDING * ahead + if is_behind { FAR_SIDE } else { 0.0 }, index)
+                (flight + LANDING_TIME * ahead + if is_behind { FAR_SIDE_DELAY } else { 0.0 }, index)
             });
             if let Some((_, zone)) = waits.min_by(|a, b| a.0.total_cmp(&b.0)) {
                 self.taken.insert(place(zone), (home.id, zone));
@@ -56,7 +58,7 @@ impl LandingQueue {
         &self.assigned
     }
 
-    /// For each of `pilots` that is in line, the number of ships ahead of it.
+    /// Returns the id of each of `pilots` that is in line, with the number of ships ahead of it.
     pub fn places<'q, 'p, P>(&'q mut self, pilots: P) -> impl Iterator<Item = (BodyId, u32)> + use<'q, P>
     where
         P: Iterator<Item = (BodyId, &'p Pilot)>,

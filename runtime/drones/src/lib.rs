@@ -1,7 +1,7 @@
 //! Space-fighter behaviour for Sortie: small leaves over pure flight geometry.
 //!
-//! The leaves fly in any game. The game lends each ship as a [`Cockpit`] (the ready-made [`Drone`]
-//! will do) and its world as a [`Space`], ticks the trees, and then obeys each pilot's
+//! The leaves fly in any game. The game passes each ship as a [`Cockpit`] (the ready-made [`Drone`]
+//! will do) and its world as a [`Space`], ticks the trees, and then applies each pilot's
 //! [`Controls`]. Units are metres, seconds and radians, but settings in trees take degrees.
 //!
 //! ```

@@ -11,51 +11,52 @@ use crate::{BodyId, Course, Ship, Stance, Threat};
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Controls {
-    /// The velocity to reach; `None` coasts.
+    /// The velocity to reach. With `None` the ship coasts.
     pub velocity: Option<Vec3>,
-    /// The unit vector to turn the nose to; `None` holds it.
+    /// The unit vector to turn the nose to. With `None` the ship holds its heading.
     pub heading: Option<Vec3>,
-    /// The direction to roll the roof to as it turns; `None` rolls level.
+    /// The direction to roll the ship's up axis to as it turns. With `None` the ship rolls level.
     #[serde(default)]
     pub up: Option<Vec3>,
-    /// How fast to turn and roll at most, in radians a second. It keeps a slow turn even between two ticks of the tree.
+    /// The limit on turning and rolling, in radians a second. It keeps a slow turn smooth between ticks of
+    /// the tree.
     #[serde(default)]
     pub turn_rate: Option<f32>,
-    /// A shot to fire in this step. The game takes it.
+    /// A shot to fire in this step. The game resets it to `None`.
     pub fire: Option<Shot>,
-    /// The target of a missile to launch in this step. The game takes it.
+    /// The target of a missile to launch in this step. The game resets it to `None`.
     pub launch: Option<BodyId>,
     /// Whether the landing gear is down.
     pub gear_down: bool,
 }
 
-/// A pull of the trigger.
+/// A request to fire one shot.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Shot {
     /// The shot's unit direction: the heading as the step began, plus its random offset.
     pub direction: Vec3,
-    /// What it is meant for.
+    /// The body that the shot is meant for.
     pub target: Option<BodyId>,
 }
 
 impl Shot {
-    /// A shot along the unit vector `direction`.
+    /// Creates a shot along the unit vector `direction`.
     pub fn new(direction: Vec3, target: Option<BodyId>) -> Self {
         Self { direction, target }
     }
 }
 
-/// What a ship is about, dodges aside.
+/// What a ship is doing, apart from any dodge.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Duty {
     /// Flying to its goal or in its slot. Only these ships count as members of a formation.
     #[default]
     Cruising,
-    /// After a target.
+    /// Pursuing a target.
     Attacking,
-    /// On its way to land.
+    /// Returning to its carrier to land.
     Homing,
     /// Stopped or adrift.
     Waiting,
@@ -71,26 +72,26 @@ pub enum LandingPhase {
     Inbound,
     /// Near the approach point, and in line for the zone.
     Queued {
-        /// When it joined the line, on its own clock.
+        /// The time at which the ship joined the line, on the agent's clock.
         since: f64,
     },
     /// Gear down, flying to the final point.
     Final,
-    /// In the last braking, which nothing interrupts.
+    /// Braking for the last time, which nothing interrupts.
     Touchdown {
-        /// When the braking began, on its own clock.
+        /// The time at which the braking began, on the agent's clock.
         since: f64,
     },
     /// Aboard. The game should now remove the ship.
     Recovered,
 }
 
-/// A landing in progress on the pilot's home.
+/// A landing in progress on the pilot's home carrier.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Landing {
     /// The index of the chosen zone.
     pub zone: usize,
-    /// How far it has got.
+    /// How far the landing has got.
     pub phase: LandingPhase,
 }
 
@@ -99,89 +100,105 @@ pub struct Landing {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Pilot {
-    /// What it asks of the ship.
+    /// What the pilot asks of the ship.
     pub controls: Controls,
-    /// What it is about.
+    /// What the ship is doing.
     pub duty: Duty,
-    /// What it is dodging.
+    /// The collision that the ship is dodging.
     pub threat: Option<Threat>,
-    /// Whom it is after.
+    /// The body to attack.
     pub target: Option<BodyId>,
-    /// Its carrier.
+    /// The carrier to land on.
     pub home: Option<BodyId>,
-    /// Its landing there.
+    /// The landing in progress on `home`.
     pub landing: Option<Landing>,
-    /// The shots that a big ship's hard points are to fire in this step, each from its surface
-    /// straight out of the hull. The game takes them.
+    /// The shots that a big ship's hard points are to fire in this step, each with its hard point's id. A
+    /// shot starts on the hard point's surface, on the side that faces out of the hull. The game empties the
+    /// list.
     #[serde(default)]
     pub salvo: Vec<(BodyId, Shot)>,
     pub(crate) course: Option<Course>,
     pub(crate) detour: Option<Detour>,
-    /// The tick in which a manoeuvre let the rest of the tree change the course, but not the controls.
+    /// The time of the tick in which a long dodge let the rest of the tree change the course, but not the controls.
     pub(crate) rethought_at: Option<f64>,
     pub(crate) stall: Stall,
     pub(crate) following: Option<Following>,
+    /// The time at which the target was last set.
     pub(crate) picked_at: f64,
     /// The distance at which an attack run broke off, while the ship flies away.
     pub(crate) broke_off_at: Option<f32>,
+    /// The enemy that `EnemyInCone` found, which need not be `target`.
     pub(crate) gun_target: Option<BodyId>,
     pub(crate) burst: Burst,
     pub(crate) next_shot_at: f64,
     pub(crate) lock: Option<BodyId>,
     #[serde(default)]
     pub(crate) berth: Option<Berth>,
-    /// The gap that its last dodge steered for, in metres.
+    /// The gap that the last dodge steered for, in metres.
     #[serde(default)]
     pub(crate) margin: f32,
-    /// How far along its way it has come, which a defensive ship stays near.
+    /// The point that a defensive ship stays near. It advances towards the goal as the ship does.
     #[serde(default)]
     pub(crate) post: Option<Vec3>,
-    /// The body that it means to hit, and so does not avoid.
+    /// The body that the ship is ramming, and so does not avoid.
     #[serde(default)]
     pub(crate) quarry: Option<BodyId>,
-    /// The direction of a break from a missile, and when that is due.
+    /// The direction in which the ship is dodging a missile, and the time at which the missile arrives.
     #[serde(default)]
     pub(crate) breaking: Option<(Vec3, f64)>,
-    /// Whether its zone is a first choice, which the carrier may change.
+    /// Whether the landing zone is provisional, so that the carrier may still change it.
     #[serde(default)]
     pub(crate) awaits_zone: bool,
-    /// Where it came to rest over the deck, in its carrier's frame.
+    /// Where the ship came to rest over the deck, in its carrier's frame.
     #[serde(default)]
     pub(crate) on_deck: Option<Vec3>,
 }
 
 impl Pilot {
-    /// Where it is making for, as of its last decision.
+    /// Returns the point that the ship is flying to, as of the pilot's last decision.
     pub fn destination(&self) -> Option<Vec3> {
         self.course.map(|course| course.at)
     }
 
-    /// The ship that it follows in formation.
+    /// Returns the ship that this pilot follows in formation.
     pub fn leader(&self) -> Option<BodyId> {
         self.following.map(|following| following.leader)
     }
 
-    /// The hull that it is going round, and its waypoint in that hull's frame.
+    /// Returns the big ship that this pilot is flying round, and the waypoint in that ship's frame.
     pub fn detour(&self) -> Option<(BodyId, Vec3)> {
         self.detour.map(|detour| (detour.hull, detour.waypoint))
     }
 
-    /// Whether it has begun the last braking of a landing.
+    /// Returns whether the last braking of a landing has begun.
     pub fn has_touched_down(&self) -> bool {
         matches!(self.phase(), Some(LandingPhase::Touchdown { .. } | LandingPhase::Recovered))
     }
 
-    /// How far its landing has got.
+    /// Returns how far the landing has got, or `None` if the ship is not landing.
     #[inline]
     pub fn phase(&self) -> Option<LandingPhase> {
         self.landing.map(|landing| landing.phase)
     }
 
     /// Sets the controls for a course, and remembers it, so that a dodge knows where the ship was going.
-    /// Taking up a duty forgets what belonged to another: a landing is abandoned, and its gear comes up.
+    ///
+    /// A change of duty resets the state of the old duty: an attack loses its target, and a landing is
+    /// abandoned and its gear comes up. This moves nothing: [`Ship::fly`] or the game's physics does.
+    ///
+    /// ```
+    /// use sortie_drones::{Course, Duty, Pilot, Ship, Vec3};
+    ///
+    /// let ship = Ship::fighter();
+    /// let mut pilot = Pilot::default();
+    /// let goal = Vec3::new(500.0, 0.0, 0.0);
+    /// pilot.fly(&ship, Duty::Cruising, Course::to(goal, 60.0), 0.0, 0.05);
+    /// assert_eq!(pilot.destination(), Some(goal));
+    /// assert!(pilot.controls.velocity.is_some_and(|velocity| velocity.x > 0.0));
+    /// ```
     #[inline]
     pub fn fly(&mut self, ship: &Ship, duty: Duty, course: Course, now: f64, dt: f32) {
-        self.take_up(duty);
+        self.set_duty(duty);
         self.course = Some(Course { since: now, ..course });
         if self.rethought_at.take() == Some(now) {
             return;
@@ -192,7 +209,7 @@ impl Pilot {
             (course.heading(ship, velocity, dt), course.turn_rate);
     }
 
-    /// Sends it to the zone that [`LandingQueue::zones`](crate::LandingQueue::zones) gave it.
+    /// Sends the ship to the zone that [`LandingQueue::zones`](crate::LandingQueue::zones) assigned to it.
     pub fn assign_zone(&mut self, zone: usize) {
         self.awaits_zone = false;
         if self.landing.is_some_and(|landing| landing.zone != zone) {
@@ -200,7 +217,8 @@ impl Pilot {
         }
     }
 
-    /// Moves the post on along the straight way to the goal, as far as the ship has come.
+    /// Moves a defensive ship's post straight towards the goal, as far as the ship has come. For other
+    /// stances, the post is the ship's position.
     #[inline]
     pub(crate) fn advance_post(&mut self, ship: &Ship) {
         let (at, post) = (ship.body.at, self.post.unwrap_or(ship.body.at));
@@ -213,8 +231,9 @@ impl Pilot {
         });
     }
 
+    /// Sets the duty, and resets the state that belongs to other duties.
     #[inline]
-    pub(crate) fn take_up(&mut self, duty: Duty) {
+    pub(crate) fn set_duty(&mut self, duty: Duty) {
         if self.duty == Duty::Attacking && duty != Duty::Attacking {
             self.set_target(None, 0.0);
         }
@@ -227,7 +246,7 @@ impl Pilot {
         }
     }
 
-    /// Changes the target, which starts any attack run afresh.
+    /// Sets the target, and records `now` as the time of the pick. A different target restarts any attack run.
     #[inline]
     pub fn set_target(&mut self, target: Option<BodyId>, now: f64) {
         if target != self.target {
@@ -266,12 +285,13 @@ pub(crate) struct Detour {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Following {
     pub(crate) leader: BodyId,
-    /// From the ship to its slot, in metres.
+    /// The distance from the ship to its slot, in metres.
     pub(crate) error: f32,
-    /// From the leader to the slot, in metres.
+    /// The distance from the leader to the slot, in metres.
     pub(crate) reach: f32,
 }
 
+/// The progress of a burst of gunfire.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Burst {
     pub(crate) shots: u32,

@@ -2,8 +2,16 @@
 
 use glam::Vec3;
 
-/// How soon something at `offset`, with relative `velocity`, comes within `reach`: 0 if it already
-/// is, and `None` if it never does.
+/// Returns the time until a point at `offset`, with relative `velocity`, comes within `reach`. The result is
+/// 0 if it already is within reach, and `None` if it never will be.
+///
+/// ```
+/// use sortie_drones::{Vec3, geometry::time_to_contact};
+///
+/// let offset = Vec3::new(100.0, 0.0, 0.0);
+/// assert_eq!(time_to_contact(offset, Vec3::new(-10.0, 0.0, 0.0), 20.0), Some(8.0));
+/// assert_eq!(time_to_contact(offset, Vec3::new(10.0, 0.0, 0.0), 20.0), None);
+/// ```
 #[inline]
 pub fn time_to_contact(offset: Vec3, velocity: Vec3, reach: f32) -> Option<f32> {
     let outside = offset.length_squared() - reach * reach;
@@ -14,13 +22,13 @@ pub fn time_to_contact(offset: Vec3, velocity: Vec3, reach: f32) -> Option<f32> 
     if closing <= 0.0 {
         return None;
     }
-    // The usual h*h - a*c, written so that it does not cancel when the offset dwarfs the reach.
+    // This is the quadratic's discriminant, in a form that keeps its precision when the offset dwarfs the reach.
     let discriminant = velocity.length_squared() * reach * reach - offset.cross(velocity).length_squared();
     (discriminant >= 0.0).then(|| outside / (closing + discriminant.sqrt()))
 }
 
-/// How long a shot flies to meet a target at `offset` with `velocity`, both relative to the shooter.
-/// A target that is faster than the shot can be met if it is closing.
+/// Returns how long a shot flies to meet a target at `offset` with `velocity`, both relative to the shooter,
+/// or `None` if no shot can. A target that is faster than the shot can be met if it is closing.
 #[inline]
 pub fn intercept_time(offset: Vec3, velocity: Vec3, shot_speed: f32) -> Option<f32> {
     let a = velocity.length_squared() - shot_speed * shot_speed;
@@ -30,7 +38,7 @@ pub fn intercept_time(offset: Vec3, velocity: Vec3, shot_speed: f32) -> Option<f
     (seconds.is_finite() && seconds > 0.0).then_some(seconds)
 }
 
-/// Whether any of a sphere at `offset` lies within `half_angle` of the unit vector `axis`.
+/// Returns whether any part of a sphere at `offset` lies within `half_angle` of the unit vector `axis`.
 #[inline]
 pub fn in_cone(offset: Vec3, radius: f32, axis: Vec3, half_angle: f32) -> bool {
     let (sin, cos) = half_angle.sin_cos();

@@ -1,27 +1,33 @@
-//! Finding a way round a hull.
+//! Finds a waypoint that leads round a hull.
+//!
+//! Steering away from the nearest surface is not enough, as a ship whose goal is behind a long hull would
+//! stop against it. So this module samples points on several spherical shells around the hull, and picks the
+//! visible point that gives the shortest two-leg path. If no point sees the destination, it picks a point
+//! towards the far side, and the caller searches again from there.
 
 use glam::Vec3;
 
 use super::Hull;
 
-/// Waypoints are tried at these multiples of the hull's radius, and on a shell that encloses its neighbours too.
+/// The radii of the inner shells, as multiples of the hull's radius. A last shell encloses its neighbours too.
 const SHELLS: [f32; 3] = [0.3, 0.55, 0.8];
-/// Waypoints tried on each shell.
+/// How many waypoints are tried on each shell.
 const DIRECTIONS: usize = 48;
 
-/// Whether the line between two points clears the hulls by `padding`, or by nearly as much as its
-/// ends do.
+/// Returns whether the line between two points clears the hulls by `padding`. If an end of the line is itself
+/// closer than that to a hull, the padding shrinks to fit.
 pub(crate) fn is_in_view(hulls: &[Hull], from: Vec3, to: Vec3, padding: f32) -> bool {
     hulls.iter().all(|hull| {
-        let padding = padding.min(0.9 * hull.headroom(from)).min(0.9 * hull.headroom(to));
+        let padding = padding.min(0.9 * hull.max_padding(from)).min(0.9 * hull.max_padding(to));
         hull.cast(from, to - from, padding.max(0.0)).is_none()
     })
 }
 
-/// The waypoint in view of `from`, and at least `stride` from it, that gives the shortest way to
-/// `to`. If none sees both ends, it is the one that gets furthest round. It lies round the
-/// first of `hulls`, and the way keeps clear of all.
-pub(crate) fn way_round(hulls: &[Hull], from: Vec3, to: Vec3, padding: f32, stride: f32) -> Option<Vec3> {
+/// Returns the waypoint that gives the shortest path from `from` to `to`, round the first of `hulls`.
+///
+/// The waypoint is at least `stride` from `from`, and the line to it clears all of `hulls`. If no waypoint
+/// also has `to` in view, the waypoint that gets furthest round is returned.
+pub(crate) fn find_waypoint(hulls: &[Hull], from: Vec3, to: Vec3, padding: f32, stride: f32) -> Option<Vec3> {
     let hull = hulls.first()?;
     let far_side = (to - hull.frame.origin).normalize_or_zero();
     let enclosing = hulls.iter().map(|other| other.frame.origin.distance(hull.frame.origin) + other.radius);
@@ -33,7 +39,7 @@ pub(crate) fn way_round(hulls: &[Hull], from: Vec3, to: Vec3, padding: f32, stri
             let mut length = from.distance(point) + point.distance(to);
             if length >= shortest
                 || from.distance(point) < stride
-                || hulls.iter().any(|hull| hull.headroom(point) < 1.5 * padding)
+                || hulls.iter().any(|hull| hull.max_padding(point) < 1.5 * padding)
                 || !is_in_view(hulls, from, point, padding)
             {
                 continue;
@@ -52,7 +58,7 @@ pub(crate) fn way_round(hulls: &[Hull], from: Vec3, to: Vec3, padding: f32, stri
     best
 }
 
-/// Unit vectors spread evenly over the sphere, along a golden-angle spiral.
+/// Returns unit vectors spread evenly over the sphere, along a golden-angle spiral.
 pub(crate) fn spiral_directions() -> impl Iterator<Item = Vec3> {
     (0..DIRECTIONS).map(|index| {
         let height = 1.0 - (2 * index + 1) as f32 / DIRECTIONS as f32;

@@ -1,39 +1,41 @@
-//! Choosing one velocity that is safe from several things at once.
+//! Chooses one velocity that is safe from several obstacles at once.
 //!
-//! Each sphere forbids a cone of velocities, which is widened to a half-space as in reciprocal
-//! collision avoidance, and each box of a hull forbids closing faster than the ship can brake. The
-//! answer is the velocity nearest to the wanted one that breaks these bounds least. It is found
-//! twice: with the pilot's own clearance, and then, for the velocity that can be reached in this
-//! step, with the bare clearance that keeps paint on the ship. So when a crowd leaves no
-//! comfortable answer, comfort gives way first.
+//! Dodging only the nearest obstacle would steer a ship into the next. So every obstacle becomes a linear
+//! bound on the velocity. Each sphere forbids a cone of velocities, which is widened to a half-space as in
+//! reciprocal collision avoidance. Each box of a hull forbids closing faster than the ship can brake. The
+//! answer is the velocity nearest to the wanted velocity that breaks these bounds least.
+//!
+//! The bounds are solved twice: first with the pilot's own clearance, and then, from the velocity that can be
+//! reached in this step, with a minimal clearance that only prevents contact. So when a crowd leaves no
+//! comfortable answer, the ship gives up comfort before safety.
 
 use arrayvec::ArrayVec;
 use glam::Vec3;
 
-use super::spheres::{Crowd, MAX_SPHERES, Quartet};
+use super::spheres::{MAX_SPHERES, NearbySpheres, SphereBatch};
 use super::{Hull, closing_speed};
 use crate::{BodyId, Contact, Ship, Threat};
 
 const MAX_WALLS: usize = 8;
-/// Passes over the bounds. Few are needed, as the answer is refined again on the next step.
-const SWEEPS: usize = 12;
-/// The bare clearance, as shares of the pilot's.
-const BARE: Clearance = Clearance { horizon: 0.5, margin: 0.3 };
-/// A manoeuvre ends at this share of the margin that it steers for, which it only nears.
-const RELEASE: f32 = 0.9;
+/// The most passes over the bounds. Few are needed, as the answer is refined again on the next step.
+const MAX_PASSES: usize = 12;
+/// The minimal clearance, as shares of the pilot's clearance.
+const MINIMAL_SHARE: Clearance = Clearance { horizon: 0.5, margin: 0.3 };
+/// A dodge ends at this share of the margin that it steers for, as it never quite reaches the full margin.
+const RELEASE_SHARE: f32 = 0.9;
 
 /// How much room a pilot wants.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Clearance {
-    /// How far ahead it looks, in seconds.
+    /// How far ahead the pilot looks, in seconds.
     pub horizon: f32,
     /// The least gap between surfaces, in metres.
     pub margin: f32,
 }
 
 impl Clearance {
-    /// The same, but looking at least far enough ahead for `ship` to stop. A big ship, which dodges
-    /// at cruising speed, looks far enough to move aside by a good part of its size.
+    /// Returns this clearance with a horizon at least long enough for `ship` to stop. A big ship, which
+    /// dodges at cruising speed, also gets time to move aside by half of its radius.
     #[inline]
     pub(crate) fn for_ship(self, ship: &Ship, dt: f32) -> Self {
         let stopping = ship.body.velocity.length() / ship.specs.acceleration.max(1.0);
@@ -45,12 +47,13 @@ impl Clearance {
 /// The nearest side of one box of a hull.
 #[derive(Clone, Copy)]
 struct Wall {
+    /// The gap from the ship's surface in metres, and the hull's id to break ties.
     rank: (f32, BodyId),
     outward: Vec3,
     velocity: Vec3,
 }
 
-/// Asks that `normal.dot(velocity) >= least`, and pushes by `strength` metres a second at most.
+/// The constraint `normal.dot(velocity) >= least`. It may change the velocity by at most `strength` m/s.
 #[derive(Clone, Copy)]
 struct Bound {
     normal: Vec3,
@@ -58,12 +61,12 @@ struct Bound {
     strength: f32,
 }
 
-/// The most pressing things round one ship.
+/// Collects the most urgent obstacles around one ship, and solves for a safe velocity.
 pub(crate) struct Dodge<'a> {
     ship: &'a Ship,
     wanted: Vec3,
     clearance: Clearance,
-    crowd: Crowd<'a>,
+    nearby: NearbySpheres<'a>,
     walls: ArrayVec<Wall, MAX_WALLS>,
 }
 
@@ -74,20 +77,20 @@ impl<'a> Dodge<'a> {
             ship,
             wanted,
             clearance,
-            crowd: Crowd::new(ship, wanted, clearance.horizon),
+            nearby: NearbySpheres::new(ship, wanted, clearance.horizon),
             walls: ArrayVec::new(),
         }
     }
 
     #[inline]
     pub(crate) fn add_sphere(&mut self, other: &Contact) {
-        self.crowd.add(other);
+        self.nearby.add(other);
     }
 
     pub(crate) fn add_hull(&mut self, id: BodyId, hull: &Hull) {
         let local = hull.frame.to_local(self.ship.body.at);
         for part in &hull.shape.boxes {
-            let (outward, distance) = part.way_out(local);
+            let (outward, distance) = part.normal_and_distance(local);
             let outward = hull.frame.direction_to_world(outward);
             let wall =
                 Wall { rank: (distance - self.ship.body.radius, id), outward, velocity: hull.velocity };
@@ -95,29 +98,29 @@ impl<'a> Dodge<'a> {
         }
     }
 
-    /// The velocity to ask for in this step, and the first sphere in the way of the present velocity
-    /// or the wanted one.
+    /// Returns the velocity to ask for in this step, and the first sphere that the ship would meet at either
+    /// its current or its wanted velocity.
     pub(crate) fn solve(&mut self, dt: f32) -> (Vec3, Option<Threat>) {
-        let mut spheres = ArrayVec::<Quartet, { MAX_SPHERES / 4 }>::new();
-        spheres.extend(self.crowd.most_pressing());
+        let mut spheres = ArrayVec::<SphereBatch, { MAX_SPHERES / 4 }>::new();
+        spheres.extend(self.nearby.most_urgent());
         let (velocity, specs) = (self.ship.body.velocity, &self.ship.specs);
         let comfortable = self.nearest_within(&spheres, self.wanted, self.clearance, dt);
         let reachable = velocity.move_towards(comfortable, specs.acceleration * dt);
-        let bare = Clearance {
-            horizon: BARE.horizon * self.clearance.horizon,
-            margin: BARE.margin * self.clearance.margin,
+        let minimal = Clearance {
+            horizon: MINIMAL_SHARE.horizon * self.clearance.horizon,
+            margin: MINIMAL_SHARE.margin * self.clearance.margin,
         };
-        (self.nearest_within(&spheres, reachable, bare, dt), self.soonest_in_the_way(&spheres))
+        (self.nearest_within(&spheres, reachable, minimal, dt), self.soonest_in_the_way(&spheres))
     }
 
-    fn soonest_in_the_way(&self, spheres: &[Quartet]) -> Option<Threat> {
-        let clearance = Clearance { margin: RELEASE * self.clearance.margin, ..self.clearance };
+    fn soonest_in_the_way(&self, spheres: &[SphereBatch]) -> Option<Threat> {
+        let clearance = Clearance { margin: RELEASE_SHARE * self.clearance.margin, ..self.clearance };
         let mut soonest = None;
-        for quartet in spheres {
+        for batch in spheres {
             for velocity in [self.ship.body.velocity, self.wanted] {
-                let (meets, seconds) = quartet.meeting(velocity, clearance);
+                let (meets, seconds) = batch.meeting(velocity, clearance);
                 let mut lanes = meets.to_bitmask();
-                while let Some(&id) = quartet.ids.get(lanes.trailing_zeros() as usize) {
+                while let Some(&id) = batch.ids.get(lanes.trailing_zeros() as usize) {
                     Threat { id, seconds: seconds.as_array()[lanes.trailing_zeros() as usize] }
                         .keep_soonest(&mut soonest);
                     lanes &= lanes - 1;
@@ -127,14 +130,14 @@ impl<'a> Dodge<'a> {
         soonest
     }
 
-    fn nearest_within(&self, spheres: &[Quartet], wanted: Vec3, clearance: Clearance, dt: f32) -> Vec3 {
+    fn nearest_within(&self, spheres: &[SphereBatch], wanted: Vec3, clearance: Clearance, dt: f32) -> Vec3 {
         let specs = &self.ship.specs;
         let mut bounds = ArrayVec::<Bound, { MAX_SPHERES + MAX_WALLS }>::new();
-        // The most pressing come last, and so have the last word.
-        for quartet in spheres.iter().rev() {
-            let (normals, least) = quartet.bounds(self.ship, wanted, clearance);
+        // The most urgent bounds come last, because the last bound applied in a pass wins a conflict.
+        for batch in spheres.iter().rev() {
+            let (normals, least) = batch.bounds(self.ship, wanted, clearance);
             let (normals, least) = (normals.to_array(), least.to_array());
-            for lane in (0..quartet.ids.len()).rev() {
+            for lane in (0..batch.ids.len()).rev() {
                 bounds.push(Bound {
                     normal: normals[lane],
                     least: least[lane],
@@ -152,7 +155,8 @@ impl<'a> Dodge<'a> {
     }
 }
 
-/// Keeps `list` sorted, dropping the last when it is full, so that the order of visits cannot matter.
+/// Inserts `item` into the sorted `list`, and drops the worst item if the list is full. The result thus does
+/// not depend on the order in which a search visits bodies.
 pub(crate) fn insert_ranked<T, const N: usize>(
     list: &mut ArrayVec<T, N>,
     item: T,
@@ -165,15 +169,16 @@ pub(crate) fn insert_ranked<T, const N: usize>(
     }
 }
 
-/// The velocity nearest to `wanted` within the bounds, by Hildreth's method. Each push is capped, so
-/// bounds that contradict each other give a compromise.
+/// Returns the velocity nearest to `wanted` within the bounds, by Hildreth's method. Each bound's push is
+/// capped, so bounds that contradict each other give a compromise.
 fn least_violation(wanted: Vec3, bounds: &[Bound]) -> Vec3 {
     let (mut velocity, mut pushes) = (wanted, [0f32; MAX_SPHERES + MAX_WALLS]);
-    for _ in 0..SWEEPS {
+    for _ in 0..MAX_PASSES {
         let mut moved = 0.0;
         for (bound, push) in bounds.iter().zip(&mut pushes) {
             let next = *push + bound.least - bound.normal.dot(velocity);
-            // Most bounds are slack, and passing over them lets the next be tested at once.
+            // Most bounds are already met. Skipping them leaves `velocity` alone, so the next test need not
+            // wait for it.
             if next <= 0.0 && *push == 0.0 {
                 continue;
             }

@@ -8,21 +8,21 @@ use super::Frame;
 /// One box of a hull, in its ship's [`Frame`].
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct HullBox {
-    /// Its middle.
+    /// The centre of the box.
     pub centre: Vec3,
-    /// Half of its length, height and width.
+    /// Half of the box's length, height and width.
     pub half: Vec3,
 }
 
 impl HullBox {
-    /// The point of the box that is nearest to `point`; `point` itself if that is inside.
+    /// Returns the point of the box that is nearest to `point`, which is `point` itself if that is inside.
     #[inline]
     pub fn nearest_point(&self, point: Vec3) -> Vec3 {
         point.clamp(self.centre - self.half, self.centre + self.half)
     }
 
-    /// The way out from the box at `point`, and the distance to its surface, negative inside.
-    pub(crate) fn way_out(&self, point: Vec3) -> (Vec3, f32) {
+    /// Returns the outward direction at `point`, and the distance to the box's surface, which is negative inside.
+    pub(crate) fn normal_and_distance(&self, point: Vec3) -> (Vec3, f32) {
         let (direction, distance) = (point - self.nearest_point(point)).normalize_and_length();
         if distance > 0.0 {
             return (direction, distance);
@@ -33,7 +33,8 @@ impl HullBox {
         (Vec3::AXES[axis] * 1f32.copysign(offset[axis]), -depth[axis])
     }
 
-    /// The fraction of `travel` at which a point leaving `from` enters the box grown by `padding`.
+    /// Casts a ray from `from` along `travel` at the box grown by `padding`. Returns the fraction of `travel`
+    /// at which it enters, or `None` if it misses.
     #[inline]
     pub fn cast(&self, from: Vec3, travel: Vec3, padding: f32) -> Option<f32> {
         let (offset, half) = (self.centre - from, self.half + padding);
@@ -55,7 +56,7 @@ impl HullBox {
 pub struct LandingZone {
     /// Where the landing begins, well clear of the hull.
     pub approach: Vec3,
-    /// Where it ends, just off the deck.
+    /// Where the landing ends, just off the deck. The leaves call this the final point.
     pub touchdown: Vec3,
 }
 
@@ -64,30 +65,30 @@ pub struct LandingZone {
 pub struct Shape {
     /// The boxes, which may overlap.
     pub boxes: Vec<HullBox>,
-    /// A ship with any is a carrier.
+    /// The landing zones. A ship that has any is a carrier.
     pub zones: Vec<LandingZone>,
 }
 
 /// A [`Shape`] at its place in the world.
 #[derive(Clone, Copy, Debug)]
 pub struct Hull<'a> {
-    /// Where it is.
+    /// The ship's position and orientation.
     pub frame: Frame,
-    /// How it moves.
+    /// The ship's velocity.
     pub velocity: Vec3,
-    /// A sphere about the frame's origin that holds every box.
+    /// The radius of a sphere about the frame's origin that holds every box.
     pub radius: f32,
-    /// Its boxes and zones.
+    /// The ship's boxes and zones.
     pub shape: &'a Shape,
 }
 
 impl Hull<'_> {
-    /// The point of the hull that is nearest to `point`.
+    /// Returns the point of the hull that is nearest to `point`.
     pub fn nearest_point(&self, point: Vec3) -> Vec3 {
         self.nearest_of_scaled_boxes(point, 1.0)
     }
 
-    /// A point near to `point` that is well inside the hull.
+    /// Returns a point near to `point` that is well inside the hull.
     pub(crate) fn nearest_point_inside(&self, point: Vec3) -> Vec3 {
         self.nearest_of_scaled_boxes(point, 0.5)
     }
@@ -103,33 +104,35 @@ impl Hull<'_> {
         self.frame.to_world(nearest.unwrap_or_default())
     }
 
-    /// The fraction of `travel` at which a point leaving `from` enters a box grown by `padding`.
+    /// Casts a ray from `from` along `travel` at the boxes grown by `padding`. Returns the fraction of
+    /// `travel` at which it first enters a box, or `None` if it misses.
     pub fn cast(&self, from: Vec3, travel: Vec3, padding: f32) -> Option<f32> {
         let (from, travel) = (self.frame.to_local(from), self.frame.direction_to_local(travel));
         self.shape.boxes.iter().filter_map(|part| part.cast(from, travel, padding)).min_by(f32::total_cmp)
     }
 
-    /// The greatest padding that leaves `point` outside every box; negative inside the hull.
-    pub(crate) fn headroom(&self, point: Vec3) -> f32 {
+    /// Returns the greatest padding that leaves `point` outside every box. It is negative inside the hull.
+    pub(crate) fn max_padding(&self, point: Vec3) -> f32 {
         let local = self.frame.to_local(point);
         let gaps =
             self.shape.boxes.iter().map(|part| ((local - part.centre).abs() - part.half).max_element());
         gaps.fold(f32::INFINITY, f32::min)
     }
 
-    /// A landing zone in the world, moved out along its lane until a ship of `radius` clears the hull.
+    /// Returns a landing zone in world coordinates, moved out along its approach until a ship of `radius`
+    /// clears the hull. For the zone as it was declared, use [`zone`](Self::zone).
     pub fn zone_for(&self, index: usize, radius: f32) -> Option<LandingZone> {
         /// The least gap under a ship at the final point, in metres.
-        const CLEAR: f32 = 4.0;
+        const DECK_GAP: f32 = 4.0;
         let LandingZone { approach, touchdown } = self.zone(index)?;
         let (outward, length) = (approach - touchdown).normalize_and_length();
         let lane = outward * (length + radius);
-        let blocked = self.cast(touchdown + lane, -lane, radius + CLEAR).filter(|&share| share > 0.0);
+        let blocked = self.cast(touchdown + lane, -lane, radius + DECK_GAP).filter(|&share| share > 0.0);
         let shift = blocked.map_or(Vec3::ZERO, |share| lane * (1.0 - share));
         Some(LandingZone { approach: approach + shift, touchdown: touchdown + shift })
     }
 
-    /// A landing zone, with its points in the world.
+    /// Returns a landing zone in world coordinates. To fit it to a ship's size, use [`zone_for`](Self::zone_for).
     pub fn zone(&self, index: usize) -> Option<LandingZone> {
         let zone = self.shape.zones.get(index)?;
         Some(LandingZone {

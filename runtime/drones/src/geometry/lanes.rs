@@ -1,15 +1,15 @@
-//! Four vectors at a time, in vector registers. A test gives a mask, with which `select` picks an answer.
+//! SIMD arithmetic on four vectors at a time. A comparison gives a mask, which selects a result for each lane.
 
 use std::ops::{Add, Mul, Sub};
 
 use glam::Vec3;
 use wide::f32x4;
 
-/// Their x, their y and their z.
+/// Four vectors, stored as one register each of x, y and z components.
 #[derive(Clone, Copy)]
-pub(super) struct Vectors(pub(super) [f32x4; 3]);
+pub(super) struct Vec3x4(pub(super) [f32x4; 3]);
 
-impl Vectors {
+impl Vec3x4 {
     #[inline(always)]
     pub(super) fn splat(vector: Vec3) -> Self {
         Self(vector.to_array().map(f32x4::splat))
@@ -26,7 +26,7 @@ impl Vectors {
         [0, 1, 2, 3].map(|lane| Vec3::new(x[lane], y[lane], z[lane]))
     }
 
-    /// `self` where `mask` is set, and `otherwise` elsewhere.
+    /// Returns `self` in the lanes where `mask` is set, and `otherwise` in the rest.
     #[inline(always)]
     pub(super) fn only_if(self, mask: f32x4, otherwise: Self) -> Self {
         self.zip(otherwise, |ours, theirs| mask.select(ours, theirs))
@@ -48,13 +48,13 @@ impl Vectors {
         self.dot(self).sqrt()
     }
 
-    /// Not finite for a vector of no length.
+    /// Returns unit vectors. The result is not finite for a vector of length zero.
     #[inline(always)]
     pub(super) fn normalize(self) -> Self {
         self * (f32x4::ONE / self.length())
     }
 
-    /// The part that is square to the unit vector `axis`.
+    /// Returns the component that is perpendicular to the unit vector `axis`.
     #[inline(always)]
     pub(super) fn across(self, axis: Self) -> Self {
         self - axis * self.dot(axis)
@@ -66,7 +66,7 @@ impl Vectors {
     }
 }
 
-impl Add for Vectors {
+impl Add for Vec3x4 {
     type Output = Self;
 
     #[inline(always)]
@@ -75,7 +75,7 @@ impl Add for Vectors {
     }
 }
 
-impl Sub for Vectors {
+impl Sub for Vec3x4 {
     type Output = Self;
 
     #[inline(always)]
@@ -84,7 +84,7 @@ impl Sub for Vectors {
     }
 }
 
-impl Mul<f32x4> for Vectors {
+impl Mul<f32x4> for Vec3x4 {
     type Output = Self;
 
     #[inline(always)]

@@ -2,16 +2,19 @@
 
 use sortie::{Condition, Context, EntityId, Input, Leaf, Status, Task};
 
-use super::gunnery::{aim, charge, corkscrew, fighting_speed, firing_position, screen, trackable, wheel};
-use super::{fly, is, other, range_to, stance, target};
+use super::gunnery::{
+    aim, charge, corkscrew, fighting_speed, firing_position, limit_to_trackable, obstruction,
+    turning_velocity,
+};
+use super::{fly, is_or_not, named_body, range_to, stance, target};
 use crate::{Cockpit, Course, DroneHost, Duty, Kind, Ship, Space};
 
 /// A run breaks off at least this many seconds from its target, before a dodge would spoil the aim.
-const PULL_UP: f32 = 2.3;
+const PULL_UP_TIME: f32 = 2.3;
 
-/// The speed of a run that breaks off at `distance`, which leaves the ship time to line up.
+/// Returns a speed that leaves the ship time to line up, on a run that breaks off at `distance`.
 fn run_speed(ship: &Ship, distance: f32) -> f32 {
-    fighting_speed(ship).min(distance / PULL_UP).min(0.6 * ship.specs.turn_rate * distance)
+    fighting_speed(ship).min(distance / PULL_UP_TIME).min(0.6 * ship.specs.turn_rate * distance)
 }
 
 /// Flies at the target with the nose on the point where a shot would meet it, and succeeds when it
@@ -38,13 +41,15 @@ impl<H: DroneHost> Task<H> for CloseIn {
         }
         let (ship, range) = (cx.agent.ship(), range_to(cx, &target));
         let limit = (self.radii * target.radius).min(self.cap * ship.specs.gun_range);
-        // Room to pull up in, whatever the sizes.
+        // Leave room to pull up, whatever the sizes of the ships.
         let limit = limit
             .max(2.0 * (ship.body.radius + if target.kind == Kind::Drone { target.radius } else { 0.0 }));
-        cx.explain(|| format!("{} at {range:.0} m {} within {limit:.0} m", target.id, is(range <= limit)));
+        cx.explain(|| {
+            format!("{} at {range:.0} m {} within {limit:.0} m", target.id, is_or_not(range <= limit))
+        });
         // A run ends only where the target can be seen, so that the next one starts with a clear shot.
         let is_solid = |id| cx.world.contact(id).is_some_and(|other| other.kind != Kind::Drone);
-        if range <= limit && !screen(cx, &target, 0.0).is_some_and(is_solid) {
+        if range <= limit && !obstruction(cx, &target, 0.0).is_some_and(is_solid) {
             cx.agent.split().1.broke_off_at = Some(limit);
             return Status::Success;
         }
@@ -52,9 +57,10 @@ impl<H: DroneHost> Task<H> for CloseIn {
         let cruise = (run_speed(ship, limit) + 0.3 * (range - 2.0 * limit).max(0.0)).min(ship.specs.cruise);
         let speed = cruise.max(target.velocity.dot(direction) + 0.5 * cruise);
         let course = match target.kind {
-            Kind::Drone => {
-                Course::along(ship, trackable(ship, &target, wheel(ship, direction, direction * speed)))
-            }
+            Kind::Drone => Course::along(
+                ship,
+                limit_to_trackable(ship, &target, turning_velocity(ship, direction, direction * speed)),
+            ),
             _ => Course::to(firing_position(cx, &target, 0.5 * limit), speed).moving(target.velocity),
         };
         let course = charge(cx, &target, range).unwrap_or(course);
@@ -79,7 +85,7 @@ pub struct FlyAway {
 }
 
 impl<H: DroneHost> Task<H> for FlyAway {
-    /// When it began.
+    /// The time at which the task started.
     type State = f64;
 
     fn start(&self, cx: &mut Context<H>) -> f64 {
@@ -88,7 +94,7 @@ impl<H: DroneHost> Task<H> for FlyAway {
 
     fn tick(&self, began: &mut f64, cx: &mut Context<H>) -> Status {
         if let Some(from) = self.from {
-            let Some(from) = other(cx, from) else { return Status::Failure };
+            let Some(from) = named_body(cx, from) else { return Status::Failure };
             let ship = cx.agent.ship();
             let away = (ship.body.at - from.at).normalize_or(ship.body.heading);
             fly(cx, Duty::Fleeing, corkscrew(ship, away, ship.specs.top_speed, cx.time()));
@@ -100,15 +106,21 @@ impl<H: DroneHost> Task<H> for FlyAway {
         let ship = cx.agent.ship();
         let offset = ship.body.at - cx.world.mark(&target, ship.body.at);
         let (range, limit) = (offset.length(), self.times * broke_off_at);
-        cx.explain(|| format!("{} at {range:.0} m {} beyond {limit:.0} m", target.id, is(range >= limit)));
-        if range >= limit || cx.has_passed(*began, self.give_up) || stance::is_at_full_stretch(cx) {
+        cx.explain(|| {
+            format!("{} at {range:.0} m {} beyond {limit:.0} m", target.id, is_or_not(range >= limit))
+        });
+        if range >= limit || cx.has_passed(*began, self.give_up) || stance::is_at_leash_limit(cx) {
             cx.agent.split().1.broke_off_at = None;
             return Status::Success;
         }
         let away = offset.normalize_or(ship.body.heading);
         let cruise = run_speed(ship, broke_off_at);
         let speed = cruise.max(target.velocity.dot(away) + 0.6 * cruise);
-        fly(cx, Duty::Attacking, Course::along(ship, wheel(ship, away, away * speed)).facing(away));
+        fly(
+            cx,
+            Duty::Attacking,
+            Course::along(ship, turning_velocity(ship, away, away * speed)).facing(away),
+        );
         Status::Running
     }
 }
@@ -122,7 +134,7 @@ pub struct IsFlyingAway;
 impl<H: DroneHost> Condition<H> for IsFlyingAway {
     fn check(&self, cx: &Context<H>) -> bool {
         let flying_away = cx.agent.pilot().broke_off_at.is_some() && target(cx).is_some();
-        cx.explain(|| format!("the ship {} flying away", is(flying_away)));
+        cx.explain(|| format!("the ship {} flying away", is_or_not(flying_away)));
         flying_away
     }
 }

@@ -1,16 +1,21 @@
-//! Keeping clear of big ships.
+//! Keeps small ships clear of the hulls of big ships.
+//!
+//! [`HullAhead`] casts the ship's path against each nearby hull. Dodging alone would leave the ship stuck
+//! against a hull that lies across its course, so [`SkirtHull`] also picks a waypoint round it. The waypoint
+//! is stored in the pilot, so it survives an interruption, and in the hull's frame, so it moves with the
+//! hull.
 
 use arrayvec::ArrayVec;
 use glam::Vec3;
 use sortie::{Condition, Context, Leaf, Status, Task};
 
-use super::manoeuvre::{course, outcome, steer_clear, unfinished};
-use crate::geometry::{Clearance, Hull, insert_ranked, is_in_view, way_round};
+use super::manoeuvre::{dodge_status, interrupted_course, ongoing_threat, steer_clear};
+use crate::geometry::{Clearance, Hull, find_waypoint, insert_ranked, is_in_view};
 use crate::pilot::Detour;
 use crate::{BodyId, Cockpit, DroneHost, Space, Threat};
 
-/// A waypoint is passed within this many seconds of flight, before the ship would brake for it.
-const PASSING: f32 = 0.7;
+/// A waypoint counts as passed within this many seconds of flight, before the ship would brake for it.
+const PASSING_TIME: f32 = 0.7;
 const MAX_NEIGHBOURS: usize = 4;
 
 /// Succeeds if the ship's path, padded by its radius and the margin, runs into a big ship, or if it
@@ -31,7 +36,7 @@ pub struct HullAhead {
 impl<H: DroneHost> Condition<H> for HullAhead {
     fn check(&self, cx: &Context<H>) -> bool {
         if let Some(id) =
-            cx.agent.pilot().detour.map(|detour| detour.hull).or_else(|| Some(unfinished(cx, false)?.id))
+            cx.agent.pilot().detour.map(|detour| detour.hull).or_else(|| Some(ongoing_threat(cx, false)?.id))
         {
             cx.explain(|| format!("still on the way round {id}"));
             return true;
@@ -66,7 +71,7 @@ pub struct SkirtHull {
 }
 
 impl<H: DroneHost> Task<H> for SkirtHull {
-    /// When it began.
+    /// The time at which the task started.
     type State = f64;
 
     fn start(&self, cx: &mut Context<H>) -> f64 {
@@ -78,8 +83,8 @@ impl<H: DroneHost> Task<H> for SkirtHull {
         let clearance = Clearance { horizon: self.horizon, margin: self.margin }.for_ship(ship, cx.dt());
         let release = Clearance { margin: 0.8 * self.margin, ..clearance };
         let ahead = cast(cx, ship.body.velocity, release);
-        // A ship at rest against a wall has nothing ahead, but remembers that its course had.
-        let threat = ahead.or_else(|| unfinished(cx, false)).map(|threat| threat.id);
+        // A ship at rest against a hull has nothing ahead, so fall back on the threat that it remembers.
+        let threat = ahead.or_else(|| ongoing_threat(cx, false)).map(|threat| threat.id);
         let in_the_way = cx.agent.pilot().detour.map(|detour| detour.hull).or(threat);
         let detour = in_the_way.and_then(|id| self.plan(cx, id));
         cx.agent.split().1.detour = detour;
@@ -95,7 +100,7 @@ impl<H: DroneHost> Task<H> for SkirtHull {
             (None, Some(threat)) => format!("keeping off {}, {:.2} s ahead", threat.id, threat.seconds),
             (None, None) => "the course is in plain view".to_owned(),
         });
-        outcome(cx, *began, self.rethink)
+        dodge_status(cx, *began, self.rethink)
     }
 
     fn halt(&self, _: &mut f64, cx: &mut Context<H>) {
@@ -104,32 +109,36 @@ impl<H: DroneHost> Task<H> for SkirtHull {
 }
 
 impl SkirtHull {
-    /// The way round one big ship: the remembered one while it serves, and none if none is needed.
+    /// Returns the detour round one big ship, or `None` if none is needed or found. The remembered waypoint
+    /// is reused while it is still ahead and in view.
     fn plan<H: DroneHost>(&self, cx: &mut Context<H>, id: BodyId) -> Option<Detour> {
-        let course = course(cx);
+        let course = interrupted_course(cx);
         let hull = cx.world.hull(&cx.world.contact(id)?)?;
         let body = &cx.agent.ship().body;
         let hulls = with_neighbours(cx, id, hull);
         let padding = body.radius + 1.5 * self.margin;
         let aim = course.destination(cx.time()) + (course.velocity - hull.velocity) * self.horizon;
         let remembered = cx.agent.pilot().detour.map(|detour| hull.frame.to_world(detour.waypoint));
-        let stride = PASSING * course.speed + body.radius;
-        let serves = |point: &Vec3| {
+        let stride = PASSING_TIME * course.speed + body.radius;
+        let is_usable = |point: &Vec3| {
             point.distance(body.at) > stride && is_in_view(&hulls, body.at, *point, 0.5 * padding)
         };
 
-        let waypoint = if hulls.iter().any(|hull| is_buried(hull, aim, body.radius)) {
-            remembered.filter(serves)
+        let waypoint = if hulls.iter().any(|hull| is_unreachable(hull, aim, body.radius)) {
+            remembered.filter(is_usable)
         } else if is_in_view(&hulls, body.at, aim, padding) {
             None
         } else {
-            remembered.filter(serves).or_else(|| way_round(&hulls, body.at, aim, padding, 1.5 * stride))
+            remembered
+                .filter(is_usable)
+                .or_else(|| find_waypoint(&hulls, body.at, aim, padding, 1.5 * stride))
         };
         waypoint.map(|point| Detour { hull: id, waypoint: hull.frame.to_local(point) })
     }
 }
 
-/// The hull of `id`, and then the nearest of those whose spheres meet its own: the way round one may be shut by the next.
+/// Returns the hull of `id`, followed by the nearest hulls whose bounding spheres overlap it. A neighbour may
+/// block the way round the first hull.
 fn with_neighbours<'w, H: DroneHost>(
     cx: &'w Context<H>,
     id: BodyId,
@@ -149,12 +158,12 @@ fn with_neighbours<'w, H: DroneHost>(
     std::iter::once(hull).chain(neighbours.into_iter().map(|entry| entry.1)).collect()
 }
 
-/// Whether no ship could get to `point`, so that there is no way round to look for.
-fn is_buried(hull: &Hull, point: Vec3, radius: f32) -> bool {
-    hull.headroom(point) < radius
+/// Returns whether `point` is too close to the hull for a ship of `radius` to reach, so that no detour can help.
+fn is_unreachable(hull: &Hull, point: Vec3, radius: f32) -> bool {
+    hull.max_padding(point) < radius
 }
 
-/// The first hull that the ship would come within the margin of, flying at `velocity`.
+/// Returns the first hull that the ship would come within the margin of, flying at `velocity`.
 #[inline]
 fn cast<H: DroneHost>(cx: &Context<H>, velocity: Vec3, clearance: Clearance) -> Option<Threat> {
     let (ship, pilot, mut soonest) = (cx.agent.ship(), cx.agent.pilot(), None);

@@ -3,12 +3,12 @@
 use glam::Vec3;
 use sortie::{Context, Input, Leaf, Status, Task};
 
-use super::manoeuvre::safest;
+use super::manoeuvre::safest_velocity;
 use super::throttle;
-use crate::geometry::{Clearance, own_side};
+use crate::geometry::{Clearance, direction_from_id};
 use crate::{Cockpit, Contact, DroneHost, Space};
 
-/// Enough not to break into a neighbour.
+/// Just enough clearance to keep a ship that dodges a missile from hitting a neighbour.
 const CLEARANCE: Clearance = Clearance { horizon: 1.0, margin: 5.0 };
 
 /// Breaks hard across the path of the nearest missile, clear of everything else. The course and the
@@ -28,7 +28,7 @@ pub struct DodgeMissile {
 }
 
 impl<H: DroneHost> Task<H> for DodgeMissile {
-    /// Whether it has begun to break.
+    /// Whether the ship has begun to dodge.
     type State = bool;
 
     fn tick(&self, has_begun: &mut bool, cx: &mut Context<H>) -> Status {
@@ -41,7 +41,7 @@ impl<H: DroneHost> Task<H> for DodgeMissile {
     }
 }
 
-/// The nearest missile, if it is due `within` some seconds and the ship is free to break.
+/// Returns the result of [`nearest_missile`], if the missile arrives in `within` seconds and the ship may dodge.
 #[inline]
 pub(super) fn missile_to_dodge<H: DroneHost>(cx: &Context<H>, within: f32) -> Option<(f32, Vec3)> {
     let ship = cx.agent.ship();
@@ -49,14 +49,14 @@ pub(super) fn missile_to_dodge<H: DroneHost>(cx: &Context<H>, within: f32) -> Op
         .filter(|&(seconds, _)| seconds <= within && !ship.is_big() && !cx.agent.pilot().controls.gear_down)
 }
 
-/// Steers across the path of any missile that is due `within` some seconds, and says whether there is one.
+/// Steers across the path of a missile that arrives in `within` seconds. Returns whether there is such a missile.
 #[inline]
 pub(super) fn break_from_missile<H: DroneHost>(cx: &mut Context<H>, within: f32, throttle: f32) -> bool {
     let Some((seconds, line)) = missile_to_dodge(cx, within) else { return false };
     let (now, dt, world) = (cx.time(), cx.dt(), cx.world);
     let (ship, pilot) = cx.agent.split();
-    // Against its present drift, the ship can go on accelerating for longest.
-    let against = (own_side(ship.body.id) - ship.body.velocity).reject_from_normalized(line);
+    // Dodge against the current sideways drift, as the ship can accelerate for longest in that direction.
+    let against = (direction_from_id(ship.body.id) - ship.body.velocity).reject_from_normalized(line);
     let side = match pilot.breaking {
         Some((side, due)) if now <= due => side,
         _ => against.normalize_or(ship.body.up),
@@ -65,12 +65,12 @@ pub(super) fn break_from_missile<H: DroneHost>(cx: &mut Context<H>, within: f32,
     let wanted = side * (throttle * ship.specs.cruise).min(ship.specs.top_speed);
     let wanted = wanted + 0.5 * ship.body.velocity.project_onto_normalized(line);
     pilot.controls.velocity =
-        Some(safest(world, ship, pilot.quarry, wanted, CLEARANCE.for_ship(ship, dt), dt).0);
+        Some(safest_velocity(world, ship, pilot.quarry, wanted, CLEARANCE.for_ship(ship, dt), dt).0);
     cx.explain(|| format!("a missile is {seconds:.2} s off"));
     true
 }
 
-/// How soon the first missile that is closing on the ship arrives, and the direction that it comes from.
+/// Returns the seconds until the first closing missile arrives, and the direction that it comes from.
 #[inline]
 pub(super) fn nearest_missile(world: &(impl Space + ?Sized), body: &Contact) -> Option<(f32, Vec3)> {
     let mut nearest = None::<(f32, Vec3)>;

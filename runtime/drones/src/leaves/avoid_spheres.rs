@@ -3,7 +3,7 @@
 use sortie::{Condition, Context, Leaf, Status, Task};
 
 use super::avoid_missiles::{break_from_missile, missile_to_dodge};
-use super::manoeuvre::{outcome, soonest_threat, steer_clear, unfinished};
+use super::manoeuvre::{dodge_status, ongoing_threat, soonest_threat, steer_clear};
 use crate::geometry::Clearance;
 use crate::{Cockpit, DroneHost};
 
@@ -29,7 +29,7 @@ impl<H: DroneHost> Condition<H> for CollisionAhead {
     fn check(&self, cx: &Context<H>) -> bool {
         let ship = cx.agent.ship();
         let clearance = Clearance { horizon: self.horizon, margin: self.margin }.for_ship(ship, cx.dt());
-        if let Some(threat) = unfinished(cx, true) {
+        if let Some(threat) = ongoing_threat(cx, true) {
             cx.explain(|| format!("still dodging {}", threat.id));
             return true;
         }
@@ -71,7 +71,7 @@ pub struct Evade {
 }
 
 impl<H: DroneHost> Task<H> for Evade {
-    /// When it began.
+    /// The time at which the task started.
     type State = f64;
 
     fn start(&self, cx: &mut Context<H>) -> f64 {
@@ -90,7 +90,7 @@ impl<H: DroneHost> Task<H> for Evade {
             Some(threat) => format!("{} is in the way, {:.2} s off", threat.id, threat.seconds),
             None => format!("the course is clear for {:.1} s", clearance.horizon),
         });
-        outcome(cx, *began, self.rethink)
+        dodge_status(cx, *began, self.rethink)
     }
 
     fn halt(&self, _: &mut f64, cx: &mut Context<H>) {

@@ -120,8 +120,8 @@ impl<H: DroneHost> Action<H> for FireBurst {
     }
 }
 
-/// The range to `other`, if it is within `range` and `cone` radians of the nose. A big ship is, if its
-/// centre, its nearest point or the point dead ahead is.
+/// Returns the range to `other`, if it is within `range` and within `cone` radians of the nose. A big ship is
+/// in the cone if its centre or its nearest point is, or if its hull is straight ahead.
 #[inline]
 pub(super) fn range_in_cone<H: DroneHost>(
     cx: &Context<H>,

@@ -4,7 +4,8 @@ use glam::Vec3;
 use sortie::{Context, Leaf, Status, Task};
 
 use super::gunnery::{
-    aim, aim_point, charge, fighting_speed, fire, firing_position, gun_is_ready, trackable, wheel,
+    aim, aim_point, charge, fighting_speed, fire, firing_position, gun_is_ready, limit_to_trackable,
+    turning_velocity,
 };
 use super::{fly, range_to, target};
 use crate::geometry::{Frame, closing_speed, intercept_time};
@@ -28,7 +29,7 @@ pub struct Chase {
 }
 
 impl<H: DroneHost> Task<H> for Chase {
-    /// The axis to circle about. It is drawn, so that no ship or side has a better one by birth.
+    /// The axis to circle about. It is random, so that no id or team has a built-in advantage.
     type State = Vec3;
 
     fn start(&self, cx: &mut Context<H>) -> Vec3 {
@@ -73,11 +74,11 @@ impl Chase {
             (0.5 * (range - behind)).min(closing_speed((range - behind).max(0.0), specs.acceleration, dt));
         let closing = (receding + closing).min(fastest).max(-0.3 * cruise);
         let circling = (cruise * cruise - closing * closing).max((0.1 * cruise).powi(2)).sqrt();
-        // No faster than thrust can hold it to the circle, with some left to aim by.
+        // Circle no faster than the thrust allows, with some thrust left for aiming.
         let circling = circling.min((0.5 * specs.acceleration * range).sqrt());
         let round = axis.cross(sight_line).normalize_or_zero();
-        let velocity = wheel(ship, sight_line, sight_line * closing + round * circling);
-        Course::along(ship, trackable(ship, target, velocity))
+        let velocity = turning_velocity(ship, sight_line, sight_line * closing + round * circling);
+        Course::along(ship, limit_to_trackable(ship, target, velocity))
     }
 }
 
@@ -121,7 +122,7 @@ impl<H: DroneHost> Task<H> for FireAtIntercept {
         let flown = seconds * ship.specs.shot_speed;
         let miss = (offset + velocity * seconds).distance(ship.body.heading * flown);
         let (range, allowed) =
-            (flown.max(range_to(cx, &target)), self.tolerance * target.radius.min(BIG_MARK));
+            (flown.max(range_to(cx, &target)), self.tolerance * target.radius.min(MAX_AIM_RADIUS));
         cx.explain(|| {
             format!(
                 "range {range:.0} m of {:.0} m; off by {miss:.1} m of {allowed:.1} m",
@@ -139,7 +140,7 @@ impl<H: DroneHost> Task<H> for FireAtIntercept {
 
 /// Where the nose points for a broadside, in axes along the line of sight.
 const BROADSIDE: Vec3 = Vec3::new(1.0, -0.7, -0.7);
-/// In metres.
+/// The radius of the stock fighter, in metres.
 const FIGHTER_RADIUS: f32 = 4.0;
 /// The most of a target's radius that counts for lining up, in metres: a hull does not fill its sphere.
-const BIG_MARK: f32 = 15.0;
+const MAX_AIM_RADIUS: f32 = 15.0;

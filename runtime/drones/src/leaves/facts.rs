@@ -3,18 +3,18 @@
 use sortie::{EntityId, Leaves};
 
 use super::avoid_missiles::nearest_missile;
-use super::line_of_fire::Path;
+use super::line_of_fire::ShotPath;
 use crate::{BodyId, Cockpit, Contact, Dossier, DroneHost, Kind, Ship, Space};
 
 type Entity = Option<EntityId>;
 
 pub(super) fn register<H: DroneHost>(leaves: Leaves<H>) -> Leaves<H> {
-    of_others(of_the_ship(leaves))
+    register_facts_about_others(register_own_facts(leaves))
         .event_with::<Entity>(("hit", "A shot or missile has struck the ship. The value is the shooter."))
         .event(("ordered", "The ship has been given an order."))
 }
 
-fn of_the_ship<H: DroneHost>(leaves: Leaves<H>) -> Leaves<H> {
+fn register_own_facts<H: DroneHost>(leaves: Leaves<H>) -> Leaves<H> {
     leaves
         .fact(("fuel", "The share of a full tank that is left."), |me, _| me.ship().fuel)
         .fact(("structure", "The share of its structure that is left."), |me, _| me.ship().structure)
@@ -29,29 +29,29 @@ fn of_the_ship<H: DroneHost>(leaves: Leaves<H>) -> Leaves<H> {
         .fact(("has_goal", "Whether it has a goal or a route."), |me, _| me.ship().goal.is_some())
         .fact(("recalled", "Whether it was told to go home and land."), |me, _| me.ship().recalled)
         .fact(("stance", "How ready it is to fight."), |me, _| me.ship().stance)
-        .fact(("target", "Whom it is after."), |me, world| present(world, me.pilot().target))
+        .fact(("target", "Whom it is after."), |me, world| live_entity(world, me.pilot().target))
         .fact(("mission", "Whom it was sent to attack or escort."), |me, world| {
-            present(world, me.ship().mission)
+            live_entity(world, me.ship().mission)
         })
         .fact(
             ("leader", "The first ship of its flight, or for that one of its squadron or wing."),
             |me, world| {
                 let ship = me.ship();
-                present(world, ship.leader.or_else(|| Some(ship.station?.slot?.leader)))
+                live_entity(world, ship.leader.or_else(|| Some(ship.station?.slot?.leader)))
             },
         )
         .fact(("attacker", "The enemy that last hit it."), |me, world| {
-            present(world, me.ship().struck.map(|blow| blow.by))
+            live_entity(world, me.ship().struck.map(|hit| hit.by))
         })
         .fact(
             ("sniper", "An enemy that has lately hit it or its squadron from beyond sight."),
-            |me, world| present(world, me.ship().sniped.map(|blow| blow.by)),
+            |me, world| live_entity(world, me.ship().sniped.map(|hit| hit.by)),
         )
         .fact(("nearest_enemy", "The nearest enemy ship in sight."), |me, world| {
             nearest_enemy(world, me.ship())
         })
         .fact(("since_hit", "How long ago an enemy last hit it; infinite if none has.", "s"), |me, _| {
-            me.ship().struck.map_or(f32::INFINITY, |blow| blow.ago)
+            me.ship().struck.map_or(f32::INFINITY, |hit| hit.ago)
         })
         .fact(
             ("missile_in", "How soon a missile reaches it; infinite if none is closing.", "s"),
@@ -66,15 +66,15 @@ fn of_the_ship<H: DroneHost>(leaves: Leaves<H>) -> Leaves<H> {
                 let Ship { body, specs, .. } = me.ship();
                 me.pilot().target.and_then(|id| world.contact(id)).is_some_and(|target| {
                     range(world, body, &target) <= specs.gun_range
-                        && Path::to(world, body.at, &target, specs.shot_speed)
-                            .screen(world, body, target.id, 0.0)
+                        && ShotPath::to(world, body.at, &target, specs.shot_speed)
+                            .obstruction(world, body, target.id, 0.0)
                             .is_none()
                 })
             },
         )
 }
 
-fn of_others<H: DroneHost>(leaves: Leaves<H>) -> Leaves<H> {
+fn register_facts_about_others<H: DroneHost>(leaves: Leaves<H>) -> Leaves<H> {
     leaves
         .fact_with(
             ("distance_to", "How far off a body is, or the surface of a big ship; infinite for nobody.", "m"),
@@ -99,13 +99,13 @@ fn of_others<H: DroneHost>(leaves: Leaves<H>) -> Leaves<H> {
             },
         )
         .fact_with(("target_of", "Whom a ship is after."), |_, world, who: Entity| {
-            present(world, dossier(world, who).and_then(|other| other.target))
+            live_entity(world, dossier(world, who).and_then(|other| other.target))
         })
         .fact_with(("mission_of", "Whom a ship was sent to attack or escort."), |_, world, who: Entity| {
-            present(world, dossier(world, who).and_then(|other| other.mission))
+            live_entity(world, dossier(world, who).and_then(|other| other.mission))
         })
         .fact_with(("attacker_of", "The enemy that last hit a body."), |_, world, who: Entity| {
-            present(world, dossier(world, who).and_then(|other| other.attacker))
+            live_entity(world, dossier(world, who).and_then(|other| other.attacker))
         })
         .fact_with(
             ("enemies_within", "How many enemy ships are within this many metres."),
@@ -141,9 +141,9 @@ fn dossier(world: &(impl Space + ?Sized), who: Entity) -> Option<Dossier> {
     world.dossier(who?.into())
 }
 
-/// A body that has left the game is nobody.
+/// Converts `id` to an entity, or to `None` if the body has left the game.
 #[inline]
-fn present(world: &(impl Space + ?Sized), id: Option<BodyId>) -> Entity {
+fn live_entity(world: &(impl Space + ?Sized), id: Option<BodyId>) -> Entity {
     id.filter(|&id| world.contact(id).is_some()).map(EntityId::from)
 }
 

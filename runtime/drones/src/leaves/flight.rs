@@ -3,14 +3,14 @@
 use glam::Vec3;
 use sortie::{Context, EntityId, Input, Leaf, Status, Task};
 
-use super::travel::{AT_REST, Command, IN_FORMATION, berth, moor, travel};
-use super::{fly, other, throttle};
-use crate::geometry::own_side;
+use super::travel::{ALIGN_DISTANCE, LeaderLimits, REST_SPEED, berth, fly_to_berth, travel};
+use super::{fly, named_body, throttle};
+use crate::geometry::direction_from_id;
 use crate::squadron::chasing_speed;
 use crate::{Cockpit, Course, DroneHost, Duty};
 
 /// Beyond this many metres from the origin, the squares of distances would overflow.
-const FURTHEST: f32 = 1e12;
+const MAX_COORDINATE: f32 = 1e12;
 
 /// Flies to a point, and succeeds there or as near as there is room. A leader takes its formation along.
 #[derive(Clone, Debug, Leaf)]
@@ -94,46 +94,51 @@ impl<H: DroneHost> Task<H> for KeepStation {
 
     #[expect(clippy::manual_clamp, reason = "`clamp` would pass a NaN on")]
     fn tick(&self, (): &mut (), cx: &mut Context<H>) -> Status {
-        let Some(ward) = other(cx, self.on) else { return Status::Failure };
+        let Some(escorted) = named_body(cx, self.on) else { return Status::Failure };
         let ship = cx.agent.ship();
         let place = match self.offset.map(|offset| point(cx, offset)) {
-            Some(Some(offset)) => ward.frame().to_world(offset),
+            Some(Some(offset)) => escorted.frame().to_world(offset),
             Some(None) => return Status::Failure,
             None => {
-                // Mostly in the world's axes, so that the place hardly swings as the other turns.
-                let side = own_side(ship.body.id);
-                let bearing = (side + 0.5 * ward.up * 1f32.copysign(side.dot(ward.up))).normalize_or(side);
-                ward.at + bearing * (ward.radius + ship.body.radius + cx.get(self.gap).max(0.0).min(FURTHEST))
+                // The bearing is mostly fixed in the world's axes, so that it hardly swings as the other ship
+                // turns.
+                let side = direction_from_id(ship.body.id);
+                let bearing =
+                    (side + 0.5 * escorted.up * 1f32.copysign(side.dot(escorted.up))).normalize_or(side);
+                escorted.at
+                    + bearing
+                        * (escorted.radius + ship.body.radius + cx.get(self.gap).max(0.0).min(MAX_COORDINATE))
             }
         };
-        let berth = (ward.velocity.length() < AT_REST).then(|| berth(cx, place, true));
+        let berth = (escorted.velocity.length() < REST_SPEED).then(|| berth(cx, place, true));
         let place = berth.map_or(place, |berth| berth.at);
-        let (distance, ward_speed) = (place.distance(ship.body.at), ward.velocity.length());
-        let speed = (ward_speed + throttle(cx, self.throttle) * ship.specs.cruise).min(chasing_speed(ship));
+        let (distance, escorted_speed) = (place.distance(ship.body.at), escorted.velocity.length());
+        let speed =
+            (escorted_speed + throttle(cx, self.throttle) * ship.specs.cruise).min(chasing_speed(ship));
         let mut course = Course::to(place, speed);
-        if distance < IN_FORMATION {
-            course = course.facing(ward.heading);
+        if distance < ALIGN_DISTANCE {
+            course = course.facing(escorted.heading);
         }
-        if let Some(command) = Command::of(ship) {
-            let pace = ward_speed + throttle(cx, self.throttle) * command.cruise();
-            course.speed = speed.min(pace).min(command.top_speed().max(1.2 * ward_speed));
-            course = course.turning(command.turn_rate(0.5 * course.speed));
+        if let Some(limits) = LeaderLimits::of(ship) {
+            let pace = escorted_speed + throttle(cx, self.throttle) * limits.cruise();
+            course.speed = speed.min(pace).min(limits.top_speed().max(1.2 * escorted_speed));
+            course = course.turning(limits.turn_rate(0.5 * course.speed));
         }
         match berth {
-            Some(berth) => moor(cx, course, berth),
-            None => fly(cx, Duty::Cruising, course.moving(ward.velocity)),
+            Some(berth) => fly_to_berth(cx, course, berth),
+            None => fly(cx, Duty::Cruising, course.moving(escorted.velocity)),
         }
-        cx.explain(|| format!("{distance:.0} m from its place beside {}", ward.id));
+        cx.explain(|| format!("{distance:.0} m from its place beside {}", escorted.id));
         Status::Running
     }
 }
 
-/// A point from a setting, whose var may hold anything.
+/// Reads a point from a setting. Returns `None` if it is NaN or too far away, as a var may hold anything.
 fn point<H: DroneHost>(cx: &Context<H>, input: Input<[f32; 3]>) -> Option<Vec3> {
     let point = Vec3::from(cx.get(input));
-    let is_place = point.abs().cmple(Vec3::splat(FURTHEST)).all();
-    if !is_place {
+    let is_valid = point.abs().cmple(Vec3::splat(MAX_COORDINATE)).all();
+    if !is_valid {
         cx.explain(|| format!("{point} is no place"));
     }
-    is_place.then_some(point)
+    is_valid.then_some(point)
 }

@@ -3,7 +3,9 @@
 use glam::Vec3;
 use sortie::{Condition, Context, EntityId, Input, Leaf, Status, Task};
 
-use super::travel::{AT_REST, Command, FLIGHT_LEADER_SHARE, IN_FORMATION, berth, moor, travel};
+use super::travel::{
+    ALIGN_DISTANCE, FLIGHT_LEADER_SHARE, LeaderLimits, REST_SPEED, berth, fly_to_berth, travel,
+};
 use super::{KeepStation, fly};
 use crate::geometry::Frame;
 use crate::pilot::Following;
@@ -41,7 +43,7 @@ pub struct FollowLeader {
 }
 
 impl FollowLeader {
-    /// Where `slot` is from its leader, in the squadron's axes, for ships of this radius.
+    /// Returns the offset of `slot` from its leader, in the squadron's axes, for ships of this radius.
     #[doc(hidden)]
     pub fn offset(&self, slot: &crate::Slot, radius: f32) -> Vec3 {
         slot.offset(2.0 * radius + self.gap, self.flight_gap, self.sweep)
@@ -63,21 +65,21 @@ impl<H: DroneHost> Task<H> for FollowLeader {
 
         let speed = chasing_speed(ship) * if slot.flight_arm.is_some() { FLIGHT_LEADER_SHARE } else { 1.0 };
         let mut course = Course::to(place, speed);
-        if error < IN_FORMATION || slot.side.is_some() {
+        if error < ALIGN_DISTANCE || slot.side.is_some() {
             course = course.facing(station.heading);
         }
-        // In a wing it leads a formation of its own, which must be able to keep up.
-        if let Some(command) = Command::of(ship).filter(|_| slot.side.is_some()) {
-            course.speed = speed.min(FLIGHT_LEADER_SHARE * command.chasing_speed());
-            course = course.turning(command.turn_rate(0.0).max(1.2 * station.spin.length()));
+        // In a wing this ship leads a formation of its own, which must be able to keep up.
+        if let Some(limits) = LeaderLimits::of(ship).filter(|_| slot.side.is_some()) {
+            course.speed = speed.min(FLIGHT_LEADER_SHARE * limits.chasing_speed());
+            course = course.turning(limits.turn_rate(0.0).max(1.2 * station.spin.length()));
         }
         match berth {
-            Some(berth) => moor(cx, course, berth),
+            Some(berth) => fly_to_berth(cx, course, berth),
             None => fly(cx, Duty::Cruising, course.moving(leader.velocity + station.spin.cross(offset))),
         }
         let (ship, pilot) = cx.agent.split();
         pilot.following = Some(Following { leader: leader.id, error, reach: offset.length() });
-        // What it leads in turn must lie in the same plane.
+        // Roll with the leader, so that this ship's own followers lie in the same plane.
         pilot.controls.up = Some(station.up);
         pilot.advance_post(ship);
         let arm = if slot.rank < 0 { "left" } else { "right" };
@@ -118,12 +120,12 @@ impl<H: DroneHost> Task<H> for FlyToGoal {
         let (ship, pilot) = cx.agent.split();
         pilot.advance_post(ship);
         let post = pilot.post.filter(|_| ship.stance == Stance::Defensive && !self.hold_course);
-        // Once it has stopped it takes a berth there, so that its followers come to rest too.
+        // A leader that has stopped takes a berth there, so that its followers come to rest too.
         let stopped = match pilot.berth {
             Some(berth) if berth.is_reached => Some(berth.goal),
-            _ => (ship.body.velocity.length() < AT_REST).then_some(ship.body.at),
+            _ => (ship.body.velocity.length() < REST_SPEED).then_some(ship.body.at),
         };
-        let leads = Command::of(ship).is_some() && !self.hold_course;
+        let leads = LeaderLimits::of(ship).is_some() && !self.hold_course;
         let distance = match ship.goal.or(post).or(stopped.filter(|_| leads)) {
             Some(goal) => travel(cx, goal, self.throttle),
             None => {

@@ -5,13 +5,13 @@ use glam::Vec3;
 use sortie::{Action, Condition, Context, Leaf, Status, Task};
 
 use super::home::home_hull;
-use super::travel::AT_REST;
-use super::{fly, is};
+use super::travel::REST_SPEED;
+use super::{fly, is_or_not};
 use crate::geometry::{Hull, LandingZone};
 use crate::{Cockpit, Course, DroneHost, Duty, LandingPhase};
 
-/// A ship joins the line this many metres from the approach point, so that a distant one holds nobody up.
-const JOINING: f32 = 300.0;
+/// A ship joins the line this many metres from the approach point, so that a distant ship holds nobody up.
+const JOINING_DISTANCE: f32 = 300.0;
 /// The gap between waiting ships, in metres.
 const QUEUE_GAP: f32 = 24.0;
 
@@ -45,7 +45,9 @@ impl<H: DroneHost> Task<H> for FlyToApproach {
             .filter(|&ahead| ahead > 0)
             .map_or(zone.approach, |ahead| waiting_point(&hull, &zone, ahead, ship.body.radius));
         fly_home(cx, point, hull.velocity);
-        if ahead.is_none() && distance <= JOINING.max(self.within) + 4.0 * cx.agent.ship().body.radius {
+        if ahead.is_none()
+            && distance <= JOINING_DISTANCE.max(self.within) + 4.0 * cx.agent.ship().body.radius
+        {
             let since = cx.time();
             cx.agent.split().1.set_phase(LandingPhase::Queued { since });
         }
@@ -138,8 +140,8 @@ impl<H: DroneHost> Task<H> for TouchDown {
             _ => return Status::Failure,
         };
         let (ship, pilot) = cx.agent.split();
-        // Once at rest it keeps its place over the deck, or a carrier that turns would swing into it.
-        let has_stopped = ship.body.velocity.distance(hull.velocity) < AT_REST;
+        // Once at rest, the ship keeps its place over the deck. Otherwise a turning carrier would swing into it.
+        let has_stopped = ship.body.velocity.distance(hull.velocity) < REST_SPEED;
         pilot.on_deck = pilot.on_deck.filter(|_| phase != LandingPhase::Final);
         pilot.on_deck = pilot.on_deck.or(has_stopped.then(|| hull.frame.to_local(ship.body.at)));
         let place = pilot.on_deck.map_or(ship.body.at, |place| hull.frame.to_world(place));
@@ -165,11 +167,12 @@ pub struct HasTouchedDown;
 impl<H: DroneHost> Condition<H> for HasTouchedDown {
     fn check(&self, cx: &Context<H>) -> bool {
         let down = cx.agent.pilot().has_touched_down();
-        cx.explain(|| format!("the ship {} in its last braking", is(down)));
+        cx.explain(|| format!("the ship {} in its last braking", is_or_not(down)));
         down
     }
 }
 
+/// Returns the home carrier's hull, the chosen zone fitted to this ship, and the phase of the landing.
 fn landing<'w>(
     world: &'w (impl crate::Space + ?Sized),
     ship: &crate::Ship,
@@ -187,7 +190,7 @@ fn fly_home<H: DroneHost>(cx: &mut Context<H>, point: Vec3, velocity: Vec3) {
     fly(cx, Duty::Homing, Course::to(point, speed).moving(velocity));
 }
 
-/// Where to wait with `ahead` ships in front: in a line that leads outwards, beside the lane.
+/// Returns where to wait with `ahead` ships in front. The line leads outwards, beside the approach path.
 fn waiting_point(hull: &Hull, zone: &LandingZone, ahead: u32, radius: f32) -> Vec3 {
     let outward = (zone.approach - zone.touchdown).normalize_or(hull.frame.up);
     let beside = outward.cross(hull.frame.forward).try_normalize().unwrap_or(hull.frame.up);

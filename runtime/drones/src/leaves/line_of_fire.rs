@@ -1,37 +1,43 @@
-//! What is in the way of a shot.
+//! Finds what is in the way of a shot.
+//!
+//! A ray to the target is not enough: bodies move while the shot flies, friends swerve, and a shot that
+//! misses flies on. So each body is tested in relative motion, with padding for what a pilot might do
+//! meanwhile. [`ShotPath::obstruction`] checks only the line to a target, for planning. [`ShotPath::hazard`]
+//! checks an actual shot over its whole range, before it is fired.
 
 use glam::Vec3;
 
 use crate::geometry::time_to_contact;
 use crate::{BodyId, Contact, Kind, Space};
 
-/// The room that a shot leaves anything, in metres.
-const BERTH: f32 = 1.5;
-/// How hard a friend is taken to swerve while the shot flies, in metres a second each second.
-const SWERVE: f32 = 60.0;
-/// The most that is allowed for that, in metres.
-const WIDEST: f32 = 30.0;
-/// A hull that is flown may have swung by this many metres, after that many seconds of a shot's flight.
-const SWING: f32 = 6.0;
-const SWINGS_AFTER: f32 = 0.15;
+/// The least gap between a shot and anything that it must not hit, in metres.
+const SHOT_MARGIN: f32 = 1.5;
+/// How hard a friend is assumed to swerve while the shot flies, in metres a second each second.
+const SWERVE_ACCELERATION: f32 = 60.0;
+/// The most room that is allowed for a swerve, in metres.
+const MAX_SWERVE: f32 = 30.0;
+/// How far a piloted hull is assumed to swing while the shot flies, in metres.
+const HULL_SWING: f32 = 6.0;
+/// The allowance for a swing applies only after this many seconds of the shot's flight.
+const SWING_DELAY: f32 = 0.15;
 
 /// The straight flight of a shot.
 #[derive(Clone, Copy)]
-pub(super) struct Path {
+pub(super) struct ShotPath {
     pub(super) from: Vec3,
     pub(super) velocity: Vec3,
     pub(super) seconds: f32,
 }
 
-impl Path {
-    /// From `from` to where `target` is first touched, keeping pace with it.
+impl ShotPath {
+    /// Creates the path from `from` to the surface of `target`. The path moves along with the target.
     pub(super) fn to(world: &(impl Space + ?Sized), from: Vec3, target: &Contact, speed: f32) -> Self {
         let (direction, distance) = (world.mark(target, from) - from).normalize_and_length();
         let distance = if target.kind == Kind::BigShip { distance } else { distance - target.radius };
         Self { from, velocity: target.velocity + direction * speed, seconds: (distance / speed).max(0.0) }
     }
 
-    /// When it comes within `padding` of `other`.
+    /// Returns the seconds until the shot comes within `padding` of `other`, if it does so during its flight.
     fn meets(&self, world: &(impl Space + ?Sized), other: &Contact, padding: f32) -> Option<f32> {
         let velocity = self.velocity - other.velocity;
         let seconds = match world.hull(other) {
@@ -41,23 +47,27 @@ impl Path {
         (seconds <= self.seconds).then_some(seconds)
     }
 
-    /// Whether it passes so near to a small ship that a swerve could bring them together.
+    /// Returns whether the shot passes so near to a small ship that a swerve could bring them together.
     fn endangers(&self, friend: &Contact) -> bool {
         let (offset, velocity) = (friend.at - self.from, self.velocity - friend.velocity);
         let seconds = (offset.dot(velocity) / velocity.length_squared()).max(0.0).min(self.seconds);
-        let swerve = if friend.piloted { (0.5 * SWERVE * seconds * seconds).min(WIDEST) } else { 0.0 };
-        offset.distance(velocity * seconds) <= friend.radius + BERTH + swerve
+        let swerve = if friend.piloted {
+            (0.5 * SWERVE_ACCELERATION * seconds * seconds).min(MAX_SWERVE)
+        } else {
+            0.0
+        };
+        offset.distance(velocity * seconds) <= friend.radius + SHOT_MARGIN + swerve
     }
 
-    /// Whether it skims a big ship so closely that a turn could bring the hull into it.
+    /// Returns whether the shot passes so near to a big ship that a turn could swing the hull into it.
     fn skims(&self, world: &(impl Space + ?Sized), other: &Contact) -> bool {
-        let from = self.from + (self.velocity - other.velocity) * SWINGS_AFTER;
-        let rest = Self { from, seconds: self.seconds - SWINGS_AFTER, ..*self };
-        other.piloted && rest.seconds > 0.0 && rest.meets(world, other, SWING).is_some()
+        let from = self.from + (self.velocity - other.velocity) * SWING_DELAY;
+        let rest = Self { from, seconds: self.seconds - SWING_DELAY, ..*self };
+        other.piloted && rest.seconds > 0.0 && rest.meets(world, other, HULL_SWING).is_some()
     }
 
-    /// A friend, hull or asteroid within `padding` of it, but for `shooter` and `target`.
-    pub(super) fn screen(
+    /// Returns a friend, hull or asteroid within `padding` of the path, other than `shooter` and `target`.
+    pub(super) fn obstruction(
         &self,
         world: &(impl Space + ?Sized),
         shooter: &Contact,
@@ -73,8 +83,8 @@ impl Path {
         })
     }
 
-    /// What a shot that flies its whole life must not be fired for: a friend, hull or asteroid
-    /// before `target`, or a friend or asteroid that a miss would strike.
+    /// Returns a body that makes this shot unsafe to fire: a friend, hull or asteroid in front of `target`,
+    /// or a friend or asteroid that a miss would strike. The path must cover the shot's whole range.
     pub(super) fn hazard(
         &self,
         world: &(impl Space + ?Sized),
@@ -87,7 +97,7 @@ impl Path {
         let flown = Self { seconds: sure_hit.unwrap_or(self.seconds), ..*self };
         let speed = (self.velocity - shooter.velocity).length();
         let sight_line = target.map(|target| Self::to(world, self.from, target, speed));
-        flown.first(world, BERTH + WIDEST, |other| {
+        flown.first(world, SHOT_MARGIN + MAX_SWERVE, |other| {
             let hides_target = || sight_line.is_some_and(|line| line.meets(world, other, 0.0).is_some());
             match other.kind {
                 _ if other.id == shooter.id || target.is_some_and(|target| target.id == other.id) => false,
@@ -95,13 +105,15 @@ impl Path {
                 _ if other.is_enemy_of(shooter) => false,
                 Kind::Drone => flown.endangers(other),
                 _ => {
-                    flown.meets(world, other, BERTH).is_some() || flown.skims(world, other) || hides_target()
+                    flown.meets(world, other, SHOT_MARGIN).is_some()
+                        || flown.skims(world, other)
+                        || hides_target()
                 }
             }
         })
     }
 
-    /// The lowest id among the bodies within `range` of it that pass `test`.
+    /// Returns the lowest id among the bodies within `range` of the path that pass `test`.
     fn first(
         &self,
         world: &(impl Space + ?Sized),

@@ -1,4 +1,11 @@
-//! What both kinds of avoidance share: fly the remembered course, as nearly as is safe.
+//! The steering that `Evade` and `SkirtHull` share: flies the interrupted course as closely as is safe.
+//!
+//! A dodge pre-empts the task that was flying the ship, so it reads that task's course from the pilot. Each
+//! tick it works out the velocity that the course wants, replaces it during a detour or an escape from a dead
+//! end, and asks [`Dodge`] for the nearest safe velocity.
+//!
+//! A dodge that ran until the way was clear could keep the rest of the tree from ever choosing a better
+//! course. So a long dodge fails for one tick, and then resumes: see [`dodge_status`].
 
 use glam::Vec3;
 use sortie::{Context, Status};
@@ -7,8 +14,8 @@ use crate::berth::Berth;
 use crate::geometry::{Clearance, Dodge, time_to_contact};
 use crate::{BodyId, Cockpit, Contact, Course, DroneHost, Ship, Space, Threat};
 
-/// The course that avoidance interrupted. A ship that has had none yet makes for its goal, or goes straight on.
-pub(super) fn course<H: DroneHost>(cx: &mut Context<H>) -> Course {
+/// Returns the course that avoidance interrupted. A ship with no course yet flies to its goal, or straight on.
+pub(super) fn interrupted_course<H: DroneHost>(cx: &mut Context<H>) -> Course {
     let now = cx.time();
     let (ship, pilot) = cx.agent.split();
     *pilot.course.get_or_insert_with(|| match ship.goal {
@@ -20,7 +27,7 @@ pub(super) fn course<H: DroneHost>(cx: &mut Context<H>) -> Course {
     })
 }
 
-/// The first sphere to come within the clearance of the ship, of those that it gives way to.
+/// Returns the first body to come within the clearance, among those that the ship avoids as spheres.
 #[inline]
 pub(super) fn soonest_threat<H: DroneHost>(cx: &Context<H>, clearance: Clearance) -> Option<Threat> {
     let (ship, quarry) = (cx.agent.ship(), cx.agent.pilot().quarry);
@@ -28,7 +35,7 @@ pub(super) fn soonest_threat<H: DroneHost>(cx: &Context<H>, clearance: Clearance
         return cx.world.soonest_threat(ship, clearance);
     }
     let (body, mut soonest) = (&ship.body, None);
-    let mut heed = |other: &Contact| {
+    let mut visit = |other: &Contact| {
         let reach = body.radius + other.radius + clearance.margin;
         let seconds = time_to_contact(other.at - body.at, other.velocity - body.velocity, reach);
         if let Some(seconds) = seconds.filter(|&seconds| seconds <= clearance.horizon)
@@ -38,16 +45,16 @@ pub(super) fn soonest_threat<H: DroneHost>(cx: &Context<H>, clearance: Clearance
             Threat { id: other.id, seconds }.keep_soonest(&mut soonest);
         }
     };
-    cx.world.spheres_near(ship, clearance, &mut heed);
-    cx.world.big_ships_near(ship, clearance, &mut heed);
+    cx.world.spheres_near(ship, clearance, &mut visit);
+    cx.world.big_ships_near(ship, clearance, &mut visit);
     soonest
 }
 
-/// Sets the controls to the safe velocity that is nearest to the course, or to its detour, and
-/// notes the sphere that is most in the way. Gives the velocity that the ship would rather fly.
+/// Sets the controls to the safe velocity that is nearest to the course or its detour, and records the most
+/// urgent sphere as the pilot's threat. Returns the velocity that the ship would fly with nothing in the way.
 pub(super) fn steer_clear<H: DroneHost>(cx: &mut Context<H>, clearance: Clearance) -> Vec3 {
     review_berth(cx, clearance);
-    let (mut course, now, dt, world) = (course(cx), cx.time(), cx.dt(), cx.world);
+    let (mut course, now, dt, world) = (interrupted_course(cx), cx.time(), cx.dt(), cx.world);
     let (ship, pilot) = cx.agent.split();
     course.at = course.destination(now);
     if let Some(detour) = pilot.detour
@@ -58,7 +65,8 @@ pub(super) fn steer_clear<H: DroneHost>(cx: &mut Context<H>, clearance: Clearanc
     }
     let wanted = course.velocity_for(ship, dt);
     let escape = pilot.stall.escape(ship, wanted, now, dt);
-    let (velocity, in_the_way) = safest(world, ship, pilot.quarry, escape.unwrap_or(wanted), clearance, dt);
+    let (velocity, in_the_way) =
+        safest_velocity(world, ship, pilot.quarry, escape.unwrap_or(wanted), clearance, dt);
     pilot.controls.velocity = Some(velocity);
     // The nose stays on course while the ship side-slips, so that a leader's dodge does not swing its whole V.
     (pilot.controls.heading, pilot.controls.turn_rate) = (course.heading(ship, wanted, dt), course.turn_rate);
@@ -66,7 +74,7 @@ pub(super) fn steer_clear<H: DroneHost>(cx: &mut Context<H>, clearance: Clearanc
     wanted
 }
 
-/// A dodge near a goal may be with the very ship that has taken it, so the course follows the berth.
+/// Keeps the berth and the course up to date during a dodge, as the ship being dodged may have taken the berth.
 #[inline]
 fn review_berth<H: DroneHost>(cx: &mut Context<H>, clearance: Clearance) {
     let (now, world) = (cx.time(), cx.world);
@@ -85,9 +93,9 @@ fn review_berth<H: DroneHost>(cx: &mut Context<H>, clearance: Clearance) {
     }
 }
 
-/// The safe velocity that is nearest to `wanted`, and the sphere that is most in the way.
+/// Returns the safe velocity that is nearest to `wanted`, and the first sphere in the way.
 #[inline]
-pub(super) fn safest(
+pub(super) fn safest_velocity(
     world: &(impl Space + ?Sized),
     ship: &Ship,
     quarry: Option<BodyId>,
@@ -112,10 +120,11 @@ pub(super) fn safest(
     (if ship.is_big() { velocity.clamp_length_max(ship.specs.cruise) } else { velocity }, threat)
 }
 
-/// Succeeds when the way is clear. After `rethink` seconds it fails, which gives the rest of the tree
-/// this tick to change the course. The controls stay safe meanwhile, and the threat is remembered,
-/// so the manoeuvre goes on in the next tick.
-pub(super) fn outcome<H: DroneHost>(cx: &mut Context<H>, began: f64, rethink: f64) -> Status {
+/// Returns the status of a dodge that started at `began`, which is success once the way is clear.
+///
+/// After `rethink` seconds the dodge fails, which gives the rest of the tree this tick to change the course.
+/// The controls stay safe meanwhile, and the threat is remembered, so the dodge resumes in the next tick.
+pub(super) fn dodge_status<H: DroneHost>(cx: &mut Context<H>, began: f64, rethink: f64) -> Status {
     if cx.agent.pilot().threat.is_none() {
         cx.agent.split().1.stall.release();
         Status::Success
@@ -127,11 +136,12 @@ pub(super) fn outcome<H: DroneHost>(cx: &mut Context<H>, began: f64, rethink: f6
     }
 }
 
-/// The threat of a manoeuvre that is not over, if it is of the asked sort.
+/// Returns the threat of an unfinished dodge, if it is a sphere and `is_sphere` is set, or a hull and it is not.
 #[inline]
-pub(super) fn unfinished<H: DroneHost>(cx: &Context<H>, is_sphere: bool) -> Option<Threat> {
+pub(super) fn ongoing_threat<H: DroneHost>(cx: &Context<H>, is_sphere: bool) -> Option<Threat> {
     let threat = cx.agent.pilot().threat?;
     let is_big = cx.agent.ship().is_big();
-    let is_of_sort = cx.world.contact(threat.id).is_none_or(|other| is_big || other.is_sphere()) == is_sphere;
-    is_of_sort.then_some(threat)
+    let is_wanted_kind =
+        cx.world.contact(threat.id).is_none_or(|other| is_big || other.is_sphere()) == is_sphere;
+    is_wanted_kind.then_some(threat)
 }

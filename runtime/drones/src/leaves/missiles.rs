@@ -3,11 +3,11 @@
 use sortie::{Action, Context, Leaf, Status, Task};
 
 use super::burst_guns::range_in_cone;
-use super::gunnery::screen;
+use super::gunnery::obstruction;
 use crate::{BodyId, Cockpit, DroneHost, Space};
 
-/// The room that a missile needs round the line to its target, in metres, as it does not fly straight.
-const LANE: f32 = 25.0;
+/// The room that a missile needs around the line to its target, in metres, as it does not fly straight.
+const MISSILE_PADDING: f32 = 25.0;
 
 /// Locks the mission target if it is within range and the cone, and else the current target.
 ///
@@ -32,7 +32,7 @@ pub struct LockOn {
 }
 
 impl<H: DroneHost> Task<H> for LockOn {
-    /// The ship being locked, and since when.
+    /// The ship being locked, and the time at which the lock began.
     type State = Option<(BodyId, f64)>;
 
     fn tick(&self, locking: &mut Self::State, cx: &mut Context<H>) -> Status {
@@ -58,7 +58,7 @@ impl<H: DroneHost> Task<H> for LockOn {
         if !(cx.has_passed(since, self.seconds) && ship.launcher_ready) {
             return Status::Running;
         }
-        if let Some(other) = screen(cx, &chosen, LANE) {
+        if let Some(other) = obstruction(cx, &chosen, MISSILE_PADDING) {
             cx.explain(|| format!("{other} is in the way"));
             return Status::Running;
         }
@@ -77,7 +77,7 @@ pub struct LaunchMissile;
 impl<H: DroneHost> Action<H> for LaunchMissile {
     fn act(&self, cx: &mut Context<H>) -> bool {
         let locked = cx.agent.pilot().lock.and_then(|id| cx.world.contact(id));
-        let is_clear = locked.is_some_and(|locked| screen(cx, &locked, LANE).is_none());
+        let is_clear = locked.is_some_and(|locked| obstruction(cx, &locked, MISSILE_PADDING).is_none());
         let (ship, pilot) = cx.agent.split();
         let able =
             ship.missiles > 0 && ship.launcher_ready && !ship.body.disabled && !pilot.controls.gear_down;

@@ -1,7 +1,7 @@
 //! The drone leaves. [`leaves()`] registers them all.
 //!
-//! They may gain settings, so make one for a test with [`Leaf::defaults`](sortie::Leaf::defaults),
-//! and then set its fields.
+//! A leaf may gain settings, so in a test create it with [`Leaf::defaults`](sortie::Leaf::defaults), and then
+//! set its fields.
 
 mod attack_run;
 mod avoid_hulls;
@@ -10,7 +10,6 @@ mod avoid_spheres;
 mod burst_guns;
 mod chase;
 mod facts;
-mod fitness;
 mod flight;
 mod formation;
 mod gunnery;
@@ -22,6 +21,7 @@ mod missiles;
 mod ram;
 mod rest;
 mod scoring;
+mod ship_state;
 mod stance;
 mod targets;
 mod travel;
@@ -35,7 +35,6 @@ pub use self::avoid_missiles::DodgeMissile;
 pub use self::avoid_spheres::{CollisionAhead, Evade};
 pub use self::burst_guns::{EnemyInCone, FireBurst, FriendInCone};
 pub use self::chase::{Chase, FireAtIntercept};
-pub use self::fitness::{FuelBelow, IsDisabled, OutOfAmmo, StructureAtMost, WeaponsFree};
 pub use self::flight::{Flee, FlyTo, KeepStation};
 pub use self::formation::{FlyToGoal, FollowLeader, HasLeader};
 pub use self::home::{ChooseHome, ChooseLandingZone};
@@ -44,13 +43,14 @@ pub use self::missiles::{LaunchMissile, LockOn};
 pub use self::ram::Ram;
 pub use self::rest::{Drift, Stop};
 pub use self::scoring::Scoring;
+pub use self::ship_state::{FuelBelow, IsDisabled, OutOfAmmo, StructureAtMost, WeaponsFree};
 pub use self::targets::{
     HasTarget, HoldTarget, KeepTarget, PickBestTarget, PickMissionTarget, PickWeightedTarget, SetTarget,
 };
 pub use self::turrets::FireTurrets;
 use crate::{BodyId, Cockpit, Contact, Course, DroneHost, Duty, Space, Stance};
 
-/// The built-in nodes and every drone leaf, fact and event. Register a game's own leaves on the result.
+/// Returns the built-in nodes and every drone leaf, fact and event. Register a game's own leaves on the result.
 pub fn leaves<H: DroneHost>() -> Leaves<H> {
     facts::register(Leaves::new())
         .condition::<CollisionAhead>()
@@ -99,6 +99,7 @@ pub fn leaves<H: DroneHost>() -> Leaves<H> {
         .task::<FireTurrets>()
 }
 
+/// Sets the controls for `course`. A defensive ship that attacks or flees is kept near its post.
 #[inline]
 fn fly<H: DroneHost>(cx: &mut Context<H>, duty: Duty, mut course: Course) {
     if cx.agent.ship().stance == Stance::Defensive && matches!(duty, Duty::Attacking | Duty::Fleeing) {
@@ -109,7 +110,7 @@ fn fly<H: DroneHost>(cx: &mut Context<H>, duty: Duty, mut course: Course) {
     pilot.fly(ship, duty, course, now, dt);
 }
 
-/// The pilot's target, unless it has left the game or the ship's stance rules it out.
+/// Returns the pilot's target, unless it has left the game or the ship's stance rules it out.
 #[inline]
 fn target<H: DroneHost>(cx: &Context<H>) -> Option<Contact> {
     let target = cx.agent.pilot().target.and_then(|id| cx.world.contact(id));
@@ -120,8 +121,8 @@ fn target<H: DroneHost>(cx: &Context<H>) -> Option<Contact> {
     target
 }
 
-/// The body that a setting names, unless it has left the game or is the ship itself.
-fn other<H: DroneHost>(cx: &Context<H>, input: Input<Option<EntityId>>) -> Option<Contact> {
+/// Returns the body that a setting names, unless it has left the game or is the ship itself.
+fn named_body<H: DroneHost>(cx: &Context<H>, input: Input<Option<EntityId>>) -> Option<Contact> {
     let other = cx.get(input).map(BodyId::from).filter(|&id| id != cx.agent.ship().body.id);
     let other = other.and_then(|id| cx.world.contact(id));
     if other.is_none() {
@@ -130,20 +131,20 @@ fn other<H: DroneHost>(cx: &Context<H>, input: Input<Option<EntityId>>) -> Optio
     other
 }
 
-/// A multiple of cruising speed from a setting, whose var may hold anything.
+/// Reads a multiple of cruising speed from a setting, and clamps it, as a var may hold anything. NaN gives 0.
 fn throttle<H: DroneHost>(cx: &Context<H>, input: Input<f32>) -> f32 {
     let throttle = cx.get(input);
     if throttle > 0.0 { throttle.min(100.0) } else { 0.0 }
 }
 
-/// The distance from the ship to `other`: to the surface of a big ship, else to the centre.
+/// Returns the distance from the ship to the surface of `other` if that is a big ship, or else to its centre.
 #[inline]
 fn range_to<H: DroneHost>(cx: &Context<H>, other: &Contact) -> f32 {
     let at = cx.agent.ship().body.at;
     cx.world.mark(other, at).distance(at)
 }
 
-/// "is" or "is not", for explanations.
-fn is(holds: bool) -> &'static str {
+/// Returns "is" or "is not", for explanations.
+fn is_or_not(holds: bool) -> &'static str {
     if holds { "is" } else { "is not" }
 }

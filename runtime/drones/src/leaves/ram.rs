@@ -3,7 +3,7 @@
 use sortie::{Context, EntityId, Input, Leaf, Status, Task};
 
 use super::gunnery::aim_point;
-use super::{fly, other, range_to, stance, throttle};
+use super::{fly, named_body, range_to, stance, throttle};
 use crate::geometry::intercept_time;
 use crate::{Cockpit, Course, DroneHost, Duty, Kind, Space};
 
@@ -26,7 +26,7 @@ impl<H: DroneHost> Task<H> for Ram {
     type State = ();
 
     fn tick(&self, (): &mut (), cx: &mut Context<H>) -> Status {
-        let Some(target) = other(cx, self.into).filter(|other| stance::allows(cx, other)) else {
+        let Some(target) = named_body(cx, self.into).filter(|other| stance::allows(cx, other)) else {
             return Status::Failure;
         };
         let now = cx.time();
@@ -46,7 +46,7 @@ impl<H: DroneHost> Task<H> for Ram {
         }
         let lead = intercept_time(offset, target.velocity, speed).unwrap_or(0.0);
         let wanted = (offset + target.velocity * lead).normalize_or(ship.body.heading) * speed;
-        // Thrust goes first to the drift across the line, or a near miss would become an orbit.
+        // Cancel the sideways drift first, or a near miss would become an orbit.
         let drift = ship.body.velocity.reject_from_normalized(wanted.normalize_or_zero());
         let course = Course::along(ship, (wanted - drift).normalize_or_zero() * speed).facing(wanted);
         fly(cx, Duty::Attacking, course);

@@ -1,4 +1,4 @@
-//! Going nowhere.
+//! Leaves that drift or stop.
 
 use glam::Vec3;
 use sortie::{Context, Leaf, Status, Task};
@@ -17,7 +17,7 @@ impl<H: DroneHost> Task<H> for Drift {
 
     fn tick(&self, (): &mut (), cx: &mut Context<H>) -> Status {
         let (ship, pilot) = cx.agent.split();
-        pilot.take_up(Duty::Waiting);
+        pilot.set_duty(Duty::Waiting);
         (pilot.controls.velocity, pilot.controls.heading) = (None, None);
         let speed = ship.body.velocity.length();
         cx.explain(|| format!("adrift at {speed:.0} m/s"));

@@ -1,4 +1,8 @@
-//! How much each enemy is worth.
+//! Scores and ranks enemies as targets.
+//!
+//! An enemy's score is a blend of how near and how far ahead it is, times its weights. Scoring every enemy in
+//! sight is slow in a crowd, so a ranking first searches nearby. It searches the full range of sight only if
+//! a more distant enemy could still make the list.
 
 use std::collections::BTreeMap;
 
@@ -10,10 +14,11 @@ use crate::{BodyId, Cockpit, Contact, DroneHost, Kind, Space, Stance};
 
 /// The most candidates that a pick ranks.
 const MAX_RANKED: usize = 16;
-/// The score, before weights, of the worst-placed enemy in sight. Above 0, so that it is still a candidate.
-const FLOOR: f32 = 0.05;
-/// The share of its sight that a ship searches first. In a crowd, nothing further off can beat what it finds there.
-const NEARBY: f32 = 0.4;
+/// The score, before weights, of the worst-placed enemy in sight. It is above 0, so that enemy is still a
+/// candidate.
+const MIN_SCORE: f32 = 0.05;
+/// The share of its sight that a ship searches first.
+const NEARBY_SHARE: f32 = 0.4;
 
 /// What makes a good target. An enemy in sight scores up to 1 for being near and ahead, times its
 /// weights. An enemy with no weight is never a target.
@@ -55,7 +60,7 @@ pub(super) struct Score {
 pub(super) type Ranking = ArrayVec<Score, MAX_RANKED>;
 
 impl Scoring {
-    /// The score of `other`, if it is an enemy in sight with some weight, which the stance allows.
+    /// Returns the score of `other`, if it is an enemy in sight that has some weight and that the stance allows.
     #[inline]
     pub(super) fn score<H: DroneHost>(&self, cx: &Context<H>, other: &Contact) -> Option<Score> {
         let ship = cx.agent.ship();
@@ -73,7 +78,7 @@ impl Scoring {
         let placing = (1.0 - self.ahead) * near + self.ahead * ahead;
         Some(Score {
             id: other.id,
-            total: weight * (FLOOR + (1.0 - FLOOR) * placing),
+            total: weight * (MIN_SCORE + (1.0 - MIN_SCORE) * placing),
             range,
             near,
             ahead,
@@ -93,34 +98,35 @@ impl Scoring {
         kind * class.unwrap_or(&1.0) * if other.disabled { self.disabled } else { 1.0 }
     }
 
-    /// The best `count` enemies in sight. Ties break by id.
+    /// Returns the best `count` enemies in sight, or a sniper if there are none. The lower id wins a tie.
     pub(super) fn rank<H: DroneHost>(&self, cx: &Context<H>, count: usize) -> Ranking {
         let (sight, count) = (cx.agent.ship().specs.sight, count.clamp(1, MAX_RANKED));
         if cx.agent.ship().stance == Stance::Passive {
             return Ranking::new();
         }
-        let nearby = self.rank_within(cx, NEARBY * sight, count);
+        let nearby = self.rank_within(cx, NEARBY_SHARE * sight, count);
         let is_unbeatable = nearby.get(count - 1).is_some_and(|last| last.total > self.best_beyond_nearby());
         let mut ranking = if is_unbeatable { nearby } else { self.rank_within(cx, sight, count) };
         if ranking.is_empty() {
-            let sniper = cx.agent.ship().sniped.and_then(|blow| cx.world.contact(blow.by));
+            let sniper = cx.agent.ship().sniped.and_then(|hit| cx.world.contact(hit.by));
             ranking.extend(sniper.and_then(|sniper| self.score(cx, &sniper)));
         }
         ranking
     }
 
-    /// A little more than any enemy can score from beyond [`NEARBY`].
+    /// Returns a strict upper bound on the score of any enemy beyond [`NEARBY_SHARE`] of sight.
     fn best_beyond_nearby(&self) -> f32 {
         let kind = self.drones.max(self.big_ships).max(self.hard_points);
         let weight = kind * self.classes.values().copied().fold(1.0, f32::max) * self.disabled.max(1.0);
-        let placing = (1.0 - self.ahead) * (1.0 - NEARBY) + self.ahead;
-        1.001 * weight * (FLOOR + (1.0 - FLOOR) * placing)
+        let placing = (1.0 - self.ahead) * (1.0 - NEARBY_SHARE) + self.ahead;
+        1.001 * weight * (MIN_SCORE + (1.0 - MIN_SCORE) * placing)
     }
 
     fn rank_within<H: DroneHost>(&self, cx: &Context<H>, range: f32, count: usize) -> Ranking {
         let (mut ranking, sight) = (Ranking::new(), cx.agent.ship().specs.sight);
         cx.world.enemies_near(&cx.agent.ship().body, range, |other| {
-            // A search may visit more than it was asked for, and a sniper must not depend on that.
+            // A search may visit more than it was asked for. Skip a sniper beyond sight, so the result is the
+            // same either way.
             let Some(score) = self.score(cx, other).filter(|score| score.range <= sight) else { return };
             let beats = |rival: &Score| (score.total, rival.id) > (rival.total, score.id);
             if ranking.len() < count || ranking.last().is_some_and(beats) {
@@ -132,13 +138,13 @@ impl Scoring {
     }
 }
 
-/// Whether its fire has given a body away, though it is out of sight.
+/// Returns whether a body is a sniper: an enemy out of sight that gave itself away by a recent hit.
 #[inline]
 pub(super) fn is_sniper<H: DroneHost>(cx: &Context<H>, id: BodyId) -> bool {
-    cx.agent.ship().sniped.is_some_and(|blow| blow.by == id)
+    cx.agent.ship().sniped.is_some_and(|hit| hit.by == id)
 }
 
-/// The candidates as a table, with a last column that `verdict` fills for each place.
+/// Returns the candidates as a table. `verdict` fills the last column from each candidate's index.
 pub(super) fn table<H: DroneHost>(
     cx: &Context<H>,
     ranking: &Ranking,

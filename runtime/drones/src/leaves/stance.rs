@@ -7,12 +7,13 @@ use super::scoring::is_sniper;
 use crate::geometry::time_to_contact;
 use crate::{Cockpit, Contact, Course, DroneHost, Space, Stance};
 
-/// How far from its post a defensive ship steers, in metres. The rest of 800 m is for dodges.
+/// How far from its post a defensive ship may steer, in metres. The rest of the stance's 800 m is left for dodges.
 const LEASH: f32 = 700.0;
-/// The share of its gun range that it reaches out with from there.
+/// A defensive ship may attack enemies this share of its gun range beyond [`LEASH`].
 const REACH: f32 = 0.5;
 
-/// Where the ship should be, and how that moves: with its mission, or else on its way.
+/// Returns the position and velocity of the point that a defensive ship stays near: the ship of its mission,
+/// or else the pilot's post.
 pub(super) fn post<H: DroneHost>(cx: &Context<H>) -> (Vec3, Vec3) {
     let ship = cx.agent.ship();
     match ship.mission.and_then(|id| cx.world.contact(id)) {
@@ -21,7 +22,7 @@ pub(super) fn post<H: DroneHost>(cx: &Context<H>) -> (Vec3, Vec3) {
     }
 }
 
-/// Whether the ship may go after `enemy`.
+/// Returns whether the ship's stance lets it attack `enemy`.
 #[inline]
 pub(super) fn allows<H: DroneHost>(cx: &Context<H>, enemy: &Contact) -> bool {
     let ship = cx.agent.ship();
@@ -36,13 +37,13 @@ pub(super) fn allows<H: DroneHost>(cx: &Context<H>, enemy: &Contact) -> bool {
     }
 }
 
-/// Whether the ship is as far out as its stance lets it go.
-pub(super) fn is_at_full_stretch<H: DroneHost>(cx: &Context<H>) -> bool {
+/// Returns whether the ship is as far from its post as its stance lets it go.
+pub(super) fn is_at_leash_limit<H: DroneHost>(cx: &Context<H>) -> bool {
     let ship = cx.agent.ship();
     ship.stance == Stance::Defensive && post(cx).0.distance(ship.body.at) > 0.97 * LEASH
 }
 
-/// `course`, cut short where it would leave the leash, or bent along it.
+/// Returns `course` limited to [`LEASH`] from the post: cut short at that boundary, or bent along it.
 pub(super) fn leashed<H: DroneHost>(cx: &mut Context<H>, course: Course) -> Course {
     let (ship, pilot) = cx.agent.split();
     let at = ship.body.at;

@@ -3,11 +3,11 @@
 use sortie::{Action, Condition, Context, EntityId, Input, Leaf};
 
 use super::scoring::{Scoring, is_sniper, table};
-use super::{is, other, range_to, stance, target};
+use super::{is_or_not, named_body, range_to, stance, target};
 use crate::{BodyId, Cockpit, Contact, DroneHost, Kind, Space};
 
-/// How many candidates a best pick shows to somebody who watches.
-const SHOWN: usize = 5;
+/// How many candidates `PickBestTarget` lists while the agent is being watched.
+const CANDIDATES_SHOWN: usize = 5;
 
 /// Succeeds if the ship has a target that is still in the game.
 #[derive(Clone, Debug, Leaf)]
@@ -52,7 +52,7 @@ impl<H: DroneHost> Action<H> for KeepTarget {
                 "{} scores {:.2}, which {} at least {:.2}",
                 score.id,
                 score.total,
-                is(keep),
+                is_or_not(keep),
                 self.at_least
             )
         });
@@ -101,7 +101,7 @@ pub struct PickBestTarget {
 
 impl<H: DroneHost> Action<H> for PickBestTarget {
     fn act(&self, cx: &mut Context<H>) -> bool {
-        let ranking = self.scoring.rank(cx, if cx.is_watched() { SHOWN } else { 1 });
+        let ranking = self.scoring.rank(cx, if cx.is_watched() { CANDIDATES_SHOWN } else { 1 });
         cx.explain(|| table(cx, &ranking, |place| if place == 0 { "best" } else { "" }.to_owned()));
         pick(cx, ranking.first().map(|score| score.id))
     }
@@ -125,7 +125,7 @@ impl<H: DroneHost> Action<H> for PickWeightedTarget {
     fn act(&self, cx: &mut Context<H>) -> bool {
         let ranking = self.scoring.rank(cx, self.best);
         let count = ranking.len();
-        // The tickets that the first `places` candidates hold between them.
+        // The draw is a lottery. This counts the tickets that the first `places` candidates hold between them.
         let tickets = |places: usize| places * (2 * count + 1 - places) / 2;
         let ticket = if count > 0 { (cx.random() * tickets(count) as f64) as usize } else { 0 };
         let drawn = (0..count).find(|&place| ticket < tickets(place + 1));
@@ -175,10 +175,10 @@ pub struct SetTarget {
 
 impl<H: DroneHost> Action<H> for SetTarget {
     fn act(&self, cx: &mut Context<H>) -> bool {
-        let Some(other) = other(cx, self.to) else { return false };
-        let is_fair = may_attack(cx, &other);
-        cx.explain(|| format!("{} {} a ship that it may attack", other.id, is(is_fair)));
-        is_fair && pick(cx, Some(other.id))
+        let Some(other) = named_body(cx, self.to) else { return false };
+        let is_allowed = may_attack(cx, &other);
+        cx.explain(|| format!("{} {} a ship that it may attack", other.id, is_or_not(is_allowed)));
+        is_allowed && pick(cx, Some(other.id))
     }
 }
 
@@ -190,7 +190,7 @@ fn may_attack<H: DroneHost>(cx: &Context<H>, other: &Contact) -> bool {
         && stance::allows(cx, other)
 }
 
-/// Sets the target, and says whether there is one.
+/// Sets the target, and returns whether it is `Some`.
 #[inline]
 fn pick<H: DroneHost>(cx: &mut Context<H>, target: Option<BodyId>) -> bool {
     let now = cx.time();

@@ -5,7 +5,7 @@ use glam::Vec3;
 use sortie::{Context, Input, Leaf, Status, Task};
 
 use super::gunnery::safe_shot;
-use super::line_of_fire::Path;
+use super::line_of_fire::ShotPath;
 use crate::geometry::{insert_ranked, intercept_time};
 use crate::{Cockpit, Contact, DroneHost, Kind, Shot, Space};
 
@@ -53,7 +53,7 @@ impl FireTurrets {
         let mut enemies = ArrayVec::<(f32, Contact), MAX_TRIED>::new();
         cx.world.enemies_near(turret, specs.gun_range + turret.radius, |other| {
             let offset = cx.world.mark(other, muzzle) - muzzle;
-            // Those well below its horizon are behind the hull, and must not crowd out the rest.
+            // Enemies well below the turret's horizon are behind the hull, and must not crowd out the rest.
             if other.is_enemy_of(turret)
                 && offset.length() <= specs.gun_range
                 && offset.dot(turret.heading) > -0.5 * offset.length()
@@ -63,15 +63,15 @@ impl FireTurrets {
             }
         });
         let (enemy, aim) = enemies.iter().find_map(|(_, enemy)| {
-            let line = Path::to(cx.world, muzzle, enemy, specs.shot_speed);
+            let line = ShotPath::to(cx.world, muzzle, enemy, specs.shot_speed);
             let aim = lead(cx, turret, muzzle, enemy)?;
-            line.screen(cx.world, turret, enemy.id, 0.0).is_none().then_some((enemy, aim))
+            line.obstruction(cx.world, turret, enemy.id, 0.0).is_none().then_some((enemy, aim))
         })?;
         safe_shot(cx, turret, muzzle, aim, Some(enemy), cx.get(self.spread).max(0.0).min(45.0))
     }
 }
 
-/// The direction in which a shot would meet `enemy`.
+/// Returns the direction in which a shot would meet `enemy`.
 fn lead<H: DroneHost>(cx: &Context<H>, turret: &Contact, muzzle: Vec3, enemy: &Contact) -> Option<Vec3> {
     let point = cx.world.hull(enemy).map_or(enemy.at, |hull| hull.nearest_point_inside(muzzle));
     let (offset, velocity) = (point - muzzle, enemy.velocity - turret.velocity);

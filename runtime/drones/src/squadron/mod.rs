@@ -1,4 +1,8 @@
-//! Who follows whom in a two-tier V.
+//! Assigns the slots of a two-tier V: the ships of each flight form a V, and the flights form a wider V.
+//!
+//! If each ship picked its own slot, two could pick the same. So [`Squadron`] assigns all slots once a step.
+//! It drops and adds members, measures how far the followers lag and what the slowest can do, and reorders
+//! the slots if needed. Each ship gets the result as a [`Station`].
 
 mod pace;
 mod vee;
@@ -13,8 +17,8 @@ pub(crate) use pace::{Pace, chasing_speed};
 use vee::Vee;
 pub use wing::Wing;
 
-/// A squadron whose worst slot error is above this many metres is still forming, and may deal its slots anew.
-const UNSETTLED: f32 = 100.0;
+/// While any follower is further than this many metres from its slot, the squadron may reassign its slots.
+const UNSETTLED_LAG: f32 = 100.0;
 
 /// A place behind a leader.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -22,24 +26,27 @@ const UNSETTLED: f32 = 100.0;
 pub struct Slot {
     /// The ship to follow.
     pub leader: BodyId,
-    /// 1 is next to the leader on the right, -2 the second on the left.
+    /// The position in the V: 1 is next to the leader on the right, and -2 is the second on the left.
     pub rank: i32,
-    /// For the leader of a flight, which flies in the wider V: the longest arm that a flight can have.
+    /// The number of ships in the longest arm of any flight. It is set only for the leader of a flight, which
+    /// flies in the wider V.
     pub flight_arm: Option<u32>,
-    /// In a [`Wing`], whose members differ in width: how far to the right of the leader, in metres.
+    /// The distance to the right of the leader, in metres. It is set only in a [`Wing`], whose members differ
+    /// in width.
     #[serde(default)]
     pub(crate) side: Option<f32>,
 }
 
 impl Slot {
-    /// A slot with these fields.
+    /// Creates a slot from its fields.
     pub fn new(leader: BodyId, rank: i32, flight_arm: Option<u32>) -> Self {
         Self { leader, rank, flight_arm, side: None }
     }
 
-    /// Where the slot is in the squadron leader's axes, from the ship to follow. `pitch` is the
-    /// sideways step between neighbours, `flight_gap` the extra room between flights, and `sweep`
-    /// the step back for each metre to the side.
+    /// Returns the slot's offset from the ship to follow, in the squadron leader's axes.
+    ///
+    /// `pitch` is the sideways step between neighbours, `flight_gap` the extra room between flights, and
+    /// `sweep` the step back for each metre to the side.
     pub fn offset(&self, pitch: f32, flight_gap: f32, sweep: f32) -> Vec3 {
         let step = self.flight_arm.map_or(pitch, |arm| (2 * arm + 1) as f32 * pitch + flight_gap);
         let side = self.side.unwrap_or(self.rank as f32 * step);
@@ -51,22 +58,22 @@ impl Slot {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Station {
-    /// Its slot; the squadron leader has none.
+    /// The ship's slot. The squadron leader has none.
     pub slot: Option<Slot>,
     /// The squadron leader's heading, by which both tiers are laid out.
     pub heading: Vec3,
-    /// The squadron leader's up.
+    /// The squadron leader's up axis.
     pub up: Vec3,
-    /// How those axes turn, as an axis times radians a second.
+    /// The angular velocity of the leader's axes, as an axis times radians a second.
     pub spin: Vec3,
     /// The furthest that a follower is from its slot, in metres.
     pub lag: f32,
-    /// At least the distance from the squadron leader to the furthest slot, in metres.
+    /// An upper bound on the distance from the squadron leader to the furthest slot, in metres.
     pub span: f32,
     /// The radius of the largest ship, by which slots are spaced.
     #[serde(default)]
     pub(crate) radius: f32,
-    /// What the slowest can do.
+    /// The limits of the slowest ship.
     #[serde(default)]
     pub(crate) pace: Option<Pace>,
     /// Whether the leader has come to its goal.
@@ -75,7 +82,7 @@ pub struct Station {
 }
 
 impl Station {
-    /// That of a leader with no followers. `before` is the same ship's, `dt` seconds ago.
+    /// Creates the station of a leader with no followers. `before` is the same ship's station `dt` seconds ago.
     fn of_leader(ship: &Ship, pilot: &Pilot, before: Option<&Self>, dt: f32) -> Self {
         let frame = ship.body.frame();
         Self {
@@ -89,7 +96,7 @@ impl Station {
         }
     }
 
-    /// The small rotation from its axes to `frame`, for each second.
+    /// Returns the angular velocity that turns this station's axes to `frame` in `dt`. The rotation must be small.
     fn spin_to(&self, frame: &Frame, dt: f32) -> Vec3 {
         let Self { heading, up, .. } = *self;
         let turned =
@@ -98,18 +105,19 @@ impl Station {
     }
 }
 
-/// Whether a ship counts as flying in its formation.
+/// Returns whether a ship counts as flying in its formation.
 #[inline]
 fn is_in_formation((ship, pilot): &(&Ship, &Pilot)) -> bool {
     pilot.duty == Duty::Cruising && !ship.body.disabled
 }
 
-/// Deals out the slots of a squadron, once for all its ships, so that no two hold the same.
+/// Assigns the slots of a squadron for all its ships together, so that no two hold the same slot.
 ///
 /// Call [`update`](Self::update) once a step, and write each of the [`stations`](Self::stations)
 /// to its [`Ship::station`]. Slots are kept until members change or they are clearly out of order.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Squadron {
+    /// The roster of each flight, and the V of its ships that are in formation.
     flights: Vec<(Vec<BodyId>, Vee<BodyId>)>,
     /// The wider V, of indices into `flights`.
     wing: Vee<usize>,
@@ -118,37 +126,40 @@ pub struct Squadron {
 }
 
 impl Squadron {
-    /// A squadron of these flights. The first ship of each leads it, and the first flight leads all.
+    /// Creates a squadron from the roster of each flight. The first ship of a flight leads it, and the first
+    /// flight leads the squadron.
     pub fn new(flights: impl IntoIterator<Item = Vec<BodyId>>) -> Self {
         let flights: Vec<_> = flights.into_iter().map(|roster| (roster, Vee::default())).collect();
         let flight_arm = flights.iter().map(|(roster, _)| roster.len() as u32 / 2).max().unwrap_or(0);
         Self { flights, flight_arm, ..Self::default() }
     }
 
-    /// Every ship that belongs to it, in the formation or not.
+    /// Returns every ship that belongs to the squadron, whether or not it is in formation.
     pub fn roster(&self) -> impl Iterator<Item = BodyId> {
         self.flights.iter().flat_map(|(roster, _)| roster).copied()
     }
 
-    /// Whether its slots fit its roster. One that was deserialised from a damaged file may not, and
-    /// must not be used.
+    /// Returns whether the slots fit the roster. A squadron that was deserialised from a damaged file may
+    /// fail this check, and must then not be used.
     #[doc(hidden)]
     pub fn is_consistent(&self) -> bool {
         let longest_arm = self.flights.iter().map(|(roster, _)| roster.len() / 2).max().unwrap_or(0);
         self.flight_arm as usize == longest_arm
-            && self.wing.is_drawn_from(0..self.flights.len())
-            && self.flights.iter().all(|(roster, vee)| vee.is_drawn_from(roster.iter().copied()))
+            && self.wing.fits_roster(0..self.flights.len())
+            && self.flights.iter().all(|(roster, vee)| vee.fits_roster(roster.iter().copied()))
     }
 
-    /// The ship at the head of the formation.
+    /// Returns the ship at the head of the formation.
     pub fn leader(&self) -> Option<BodyId> {
         self.flights.get(self.wing.leader?)?.1.leader
     }
 
-    /// Gives each [`Ship::leader`]: the first of its flight that is in the game, and for that one the
-    /// first of the squadron. Unlike a slot, this outlasts a fight.
+    /// Returns a function that gives each ship's [`Ship::leader`]. Call it for each ship of the
+    /// [`roster`](Self::roster) in turn, and pass whether that ship is still in the game.
     ///
-    /// Call the result for each ship of the [`roster`](Self::roster) in turn, with whether it is in the game.
+    /// A ship's leader is the first ship of its flight that is in the game. The leader of that first ship is
+    /// the first ship of the squadron. Unlike a slot, this does not change when ships leave the formation to
+    /// fight.
     pub fn leaders(&self) -> impl FnMut(bool) -> Option<BodyId> {
         let mut seats = self.flights.iter().flat_map(|(roster, _)| roster.iter().enumerate());
         let (mut head, mut first) = (None, None);
@@ -163,15 +174,16 @@ impl Squadron {
         }
     }
 
-    /// Takes stock after a step of `dt` seconds. `find` gives `None` for a ship that has left the game.
+    /// Updates the members and their slots after a step of `dt` seconds. `find` must return `None` for a ship
+    /// that has left the game.
     pub fn update<'s>(&mut self, dt: f32, find: impl Fn(BodyId) -> Option<(&'s Ship, &'s Pilot)>) {
         let member = |id| find(id).filter(is_in_formation);
         let last_leader = self.leader();
         for (roster, vee) in &mut self.flights {
-            vee.muster(roster.iter().copied(), |id| member(id).is_some());
+            vee.update_members(roster.iter().copied(), |id| member(id).is_some());
         }
         let flight_leader = |index: usize| self.flights.get(index).and_then(|(_, vee)| vee.leader);
-        self.wing.muster(0..self.flights.len(), |index| flight_leader(index).is_some());
+        self.wing.update_members(0..self.flights.len(), |index| flight_leader(index).is_some());
         let Some((leader, pilot)) = self.leader().and_then(member) else { return };
 
         let before = (last_leader == Some(leader.body.id)).then_some(&self.shared);
@@ -189,13 +201,13 @@ impl Squadron {
         self.shared = Station { lag, span: reach[0] + reach[1], ..shared };
 
         let place = |id| member(id).map_or(Vec3::ZERO, |(ship, _)| frame.to_local(ship.body.at));
-        self.wing.arrange(lag > UNSETTLED, |index| flight_leader(index).map_or(Vec3::ZERO, place));
+        self.wing.arrange(lag > UNSETTLED_LAG, |index| flight_leader(index).map_or(Vec3::ZERO, place));
         for (_, vee) in &mut self.flights {
-            vee.arrange(lag > UNSETTLED, place);
+            vee.arrange(lag > UNSETTLED_LAG, place);
         }
     }
 
-    /// The station of each ship that is in the formation. The rest of the [`roster`](Self::roster) have none.
+    /// Returns the station of each ship that is in formation. The rest of the [`roster`](Self::roster) have none.
     pub fn stations(&self) -> impl Iterator<Item = (BodyId, Station)> {
         let followers = self.slots().map(|(id, slot)| (id, Station { slot: Some(slot), ..self.shared }));
         self.leader().map(|id| (id, self.shared)).into_iter().chain(followers)

@@ -1,11 +1,11 @@
-//! What the slowest of a formation can do.
+//! The limits of the slowest ship of a formation.
 
 use serde::{Deserialize, Serialize};
 
 use crate::Ship;
 
 /// A big ship keeps its place at up to this many times its cruising speed.
-const BIG_SHIP_HASTE: f32 = 3.0;
+const BIG_SHIP_SPEED_FACTOR: f32 = 3.0;
 
 /// The limits that a leader keeps to. Units are those of [`Specs`](crate::Specs).
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -39,9 +39,9 @@ impl Pace {
     }
 }
 
-/// The most that a ship flies at to keep its place.
+/// Returns the greatest speed at which a ship flies to keep its place.
 #[inline]
 pub(crate) fn chasing_speed(ship: &Ship) -> f32 {
     let specs = &ship.specs;
-    if ship.is_big() { specs.top_speed.min(BIG_SHIP_HASTE * specs.cruise) } else { specs.top_speed }
+    if ship.is_big() { specs.top_speed.min(BIG_SHIP_SPEED_FACTOR * specs.cruise) } else { specs.top_speed }
 }

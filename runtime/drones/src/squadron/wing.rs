@@ -8,51 +8,53 @@ use crate::{BodyId, Pilot, Ship};
 
 /// The sideways room between members, in metres.
 const GAP: f32 = 60.0;
-/// How much of a V's span is to the side, at the usual sweep.
-const SIDEWAYS: f32 = 0.8;
+/// The share of a V's span that is sideways, at the usual sweep.
+const SIDEWAYS_SHARE: f32 = 0.8;
 
 /// Joins squadrons, single ships or other wings into one larger V, at the pace of the slowest.
 ///
-/// It knows each member by the ship that leads it. Once a step, after the members' own stations
-/// are written, call [`update`](Self::update), and write each of the [`stations`](Self::stations)
-/// over them.
+/// A wing identifies each member by the ship that leads it. Once a step, after the members' own stations are
+/// written, call [`update`](Self::update), and overwrite those ships' stations with the wing's
+/// [`stations`](Self::stations).
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Wing {
-    /// The most that each member has reached to either side, in metres. Losses do not move the others.
+    /// The greatest half-width that each member has had, in metres. It never shrinks, so losses do not move
+    /// the others.
     widths: Vec<f32>,
     vee: Vee<usize>,
-    /// The leader's comes first.
+    /// The station of each member's leading ship, starting with the wing's leader.
     stations: Vec<(BodyId, Station)>,
 }
 
 impl Wing {
-    /// A wing of this many members. The first leads.
+    /// Creates a wing of this many members. The first member leads.
     pub fn new(members: usize) -> Self {
         Self { widths: vec![0.0; members], vee: Vee::default(), stations: Vec::new() }
     }
 
-    /// Whether its slots fit this many members, as [`Squadron::is_consistent`](super::Squadron::is_consistent).
+    /// Returns whether the slots fit this many members. See
+    /// [`Squadron::is_consistent`](super::Squadron::is_consistent).
     #[doc(hidden)]
     pub fn is_consistent(&self, members: usize) -> bool {
-        self.widths.len() == members && self.vee.is_drawn_from(0..members)
+        self.widths.len() == members && self.vee.fits_roster(0..members)
     }
 
-    /// The ship at the head of the formation.
+    /// Returns the ship at the head of the formation.
     pub fn leader(&self) -> Option<BodyId> {
         self.stations.first().map(|&(id, _)| id)
     }
 
-    /// The station of the ship that leads each member in the formation.
+    /// Returns the station of the leading ship of each member that is in formation.
     pub fn stations(&self) -> impl Iterator<Item = (BodyId, Station)> {
         self.stations.iter().copied()
     }
 
-    /// Takes stock after a step of `dt` seconds. `find` gives the ship that leads a member, or
-    /// `None` if that is gone or has orders of its own.
+    /// Updates the members and their slots after a step of `dt` seconds. `find` must return the ship that
+    /// leads the member with that index, or `None` if the member is gone or has orders of its own.
     pub fn update<'s>(&mut self, dt: f32, find: impl Fn(usize) -> Option<(&'s Ship, &'s Pilot)>) {
         let (member, before) = (|index| find(index).filter(is_in_formation), self.stations.first().copied());
         self.stations.clear();
-        self.vee.muster(0..self.widths.len(), |index| member(index).is_some());
+        self.vee.update_members(0..self.widths.len(), |index| member(index).is_some());
         let Some((first, (leader, pilot))) = self.vee.leader.and_then(|index| Some((index, member(index)?)))
         else {
             return;
@@ -91,15 +93,15 @@ impl Wing {
                 let pace = own.pace.into_iter().fold(Pace::of_follower(ship), Pace::slowest);
                 head.pace = head.pace.map(|ours| ours.slowest(pace));
                 head.lag = head.lag.max(own.lag).max(following.error);
-                head.span = head.span.max(following.reach + half_width(ship) / SIDEWAYS);
+                head.span = head.span.max(following.reach + half_width(ship) / SIDEWAYS_SHARE);
             }
         }
         self.stations[0].1 = head;
     }
 }
 
-/// How far a ship and all that follow it reach to either side.
+/// Returns how far a ship and all its followers reach to either side, in metres.
 fn half_width(ship: &Ship) -> f32 {
     let station = ship.station.unwrap_or_default();
-    SIDEWAYS * station.span + station.radius.max(ship.body.radius)
+    SIDEWAYS_SHARE * station.span + station.radius.max(ship.body.radius)
 }

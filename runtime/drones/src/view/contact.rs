@@ -8,7 +8,7 @@ use sortie::{EntityId, Symbol};
 
 use crate::geometry::Frame;
 
-/// The game's name for a body. Ties between bodies break by it.
+/// The game's id for a body. Ties between bodies are broken by id.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct BodyId(pub u64);
 
@@ -48,36 +48,36 @@ pub enum Kind {
     Asteroid,
 }
 
-/// A body as others see it.
+/// A body as others see it. A body is any ship, hard point or asteroid.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Contact {
     /// Which body this is.
     pub id: BodyId,
-    /// Its sort.
+    /// The kind of body.
     pub kind: Kind,
-    /// Its side, if it has one.
+    /// The body's team, if it has a team.
     pub team: Option<Team>,
-    /// The name of its class, for target weights.
+    /// The name of the body's class, for target weights.
     pub class: Symbol,
-    /// Its centre, in metres.
+    /// The position of the centre, in metres.
     pub at: Vec3,
-    /// In metres a second.
+    /// The velocity, in metres a second.
     pub velocity: Vec3,
-    /// The unit vector along its nose.
+    /// The unit vector along the nose.
     pub heading: Vec3,
-    /// The unit vector out of its roof, square to the heading.
+    /// The unit vector of the body's up axis, perpendicular to the heading.
     pub up: Vec3,
-    /// In metres. A big ship lies wholly within it.
+    /// The radius, in metres. A big ship lies wholly within it.
     pub radius: f32,
-    /// Whether it drifts and holds fire for now.
+    /// Whether the body is disabled for now, so that it drifts and cannot fire.
     pub disabled: bool,
-    /// Whether somebody flies it, and so can be expected to do half of a dodge.
+    /// Whether the body has a pilot, and so can be expected to do half of a dodge.
     pub piloted: bool,
 }
 
 impl Contact {
-    /// A body of no team at rest at the origin, heading along x.
+    /// Creates a body with no team, at rest at the origin and heading along x.
     pub fn new(id: BodyId, kind: Kind, radius: f32) -> Self {
         Self {
             id,
@@ -94,44 +94,44 @@ impl Contact {
         }
     }
 
-    /// Moves it.
+    /// Sets the position.
     pub fn at(&mut self, at: impl Into<Vec3>) -> &mut Self {
         self.at = at.into();
         self
     }
 
-    /// Turns its nose along `heading`, with its roof as nearly up as can be.
+    /// Turns the nose along `heading`, and rolls the body as level as possible.
     pub fn facing(&mut self, heading: impl Into<Vec3>) -> &mut Self {
         let frame = Frame::level(self.at, heading.into().normalize_or(self.heading));
         (self.heading, self.up) = (frame.forward, frame.up);
         self
     }
 
-    /// Sets it flying nose first.
+    /// Sets the velocity, and turns the nose along it.
     pub fn flying(&mut self, velocity: impl Into<Vec3>) -> &mut Self {
         self.velocity = velocity.into();
         self.facing(self.velocity)
     }
 
-    /// Its own axes.
+    /// Returns the body's local coordinate frame.
     #[inline]
     pub fn frame(&self) -> Frame {
         Frame { origin: self.at, forward: self.heading, up: self.up }
     }
 
-    /// Whether both have a side, and not the same.
+    /// Returns whether both bodies have a team, and the teams differ.
     #[inline]
     pub fn is_enemy_of(&self, other: &Contact) -> bool {
         matches!((self.team, other.team), (Some(ours), Some(theirs)) if ours != theirs)
     }
 
-    /// Whether they are two bodies of one side.
+    /// Returns whether `other` is a different body of the same team.
     #[inline]
     pub fn is_friend_of(&self, other: &Contact) -> bool {
         self.team.is_some() && self.team == other.team && self.id != other.id
     }
 
-    /// Whether it is dodged as a sphere. Hard points count as part of their hull.
+    /// Returns whether the body is dodged as a sphere. Hard points are not, as they count as part of their hull.
     #[inline]
     pub fn is_sphere(&self) -> bool {
         matches!(self.kind, Kind::Drone | Kind::Asteroid)

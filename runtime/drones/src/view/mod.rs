@@ -22,15 +22,15 @@ impl<H: for<'a> Host<Agent<'a>: Cockpit, World<'a>: Space>> DroneHost for H {}
 
 /// An agent that is a ship with a pilot. Implement it if your own leaves need more than a [`Drone`].
 pub trait Cockpit {
-    /// The ship as it was when the step began.
+    /// Returns the ship as it was when the step began.
     fn ship(&self) -> &Ship;
-    /// The pilot's memory and controls.
+    /// Returns the pilot's memory and controls.
     fn pilot(&self) -> &Pilot;
-    /// Both at once, with the pilot open to change.
+    /// Borrows the ship and the pilot together, the pilot mutably.
     fn split(&mut self) -> (&Ship, &mut Pilot);
 }
 
-/// One ship, lent for a tick.
+/// A ship and its pilot, borrowed for a tick.
 #[derive(Debug)]
 pub struct Drone<'a> {
     /// The ship as it was when the step began.

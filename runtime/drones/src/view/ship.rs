@@ -7,35 +7,35 @@ use super::{BodyId, Contact, Kind, Team};
 use crate::geometry::{roll_towards, turn_towards};
 use crate::{Controls, Station};
 
-/// How fast a ship rolls its roof back to y, in radians a second. A squadron rolls with its leader.
+/// How fast a ship rolls level, in radians a second. A squadron rolls with its leader.
 const LEVELLING_RATE: f32 = 0.1;
-/// How fast it rolls to a roof that its pilot asks for.
+/// How fast a ship rolls to the up direction that its pilot asks for, in radians a second.
 const ROLLING_RATE: f32 = 0.5;
-/// It rolls at that full rate until it is within one part in this many of a radian.
-const FIRMNESS: f32 = 10.0;
+/// A ship rolls at the full [`ROLLING_RATE`] until it is within `1 / ROLL_GAIN` radians of that direction.
+const ROLL_GAIN: f32 = 10.0;
 
 /// What a ship can do.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Specs {
-    /// Its usual speed, in metres a second.
+    /// The usual speed, in metres a second.
     pub cruise: f32,
-    /// In metres a second.
+    /// The greatest speed, in metres a second.
     pub top_speed: f32,
-    /// How fast its velocity can change in any direction, in metres a second each second.
+    /// How fast the velocity can change in any direction, in metres a second each second.
     pub acceleration: f32,
-    /// How fast its heading can change, in radians a second.
+    /// How fast the heading can change, in radians a second.
     pub turn_rate: f32,
-    /// How far it sees, in metres.
+    /// How far the ship sees, in metres.
     pub sight: f32,
-    /// How far its shots carry, in metres.
+    /// How far shots carry, in metres.
     pub gun_range: f32,
-    /// How fast its shots leave it, in metres a second.
+    /// The speed of a shot relative to the ship, in metres a second.
     pub shot_speed: f32,
 }
 
 impl Specs {
-    /// The stock fighter's.
+    /// The specs of the stock fighter.
     pub const FIGHTER: Self = Self {
         cruise: 60.0,
         top_speed: 100.0,
@@ -62,12 +62,12 @@ pub enum Stance {
     Passive,
 }
 
-/// An enemy's hit.
+/// A hit that a ship took from an enemy.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Blow {
     /// Who fired.
     pub by: BodyId,
-    /// How long ago it struck, in seconds.
+    /// How long ago the hit struck, in seconds.
     pub ago: f32,
 }
 
@@ -75,13 +75,13 @@ pub struct Blow {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Ship {
-    /// What others see of it.
+    /// What others see of the ship.
     pub body: Contact,
-    /// What it can do.
+    /// What the ship can do.
     pub specs: Specs,
-    /// From 0 to 1.
+    /// The share of a full tank that is left, from 0 to 1.
     pub fuel: f32,
-    /// From 0 to 1.
+    /// The ship's health, from 0 to 1.
     pub structure: f32,
     /// Rounds left.
     pub ammo: u32,
@@ -91,33 +91,33 @@ pub struct Ship {
     pub gun_ready: bool,
     /// Whether the launcher has reloaded.
     pub launcher_ready: bool,
-    /// Where it was sent.
+    /// The point that the ship was ordered to fly to.
     pub goal: Option<Vec3>,
-    /// The enemy that it was sent to attack, or the friend to escort.
+    /// The enemy that the ship was sent to attack, or the friend to escort.
     pub mission: Option<BodyId>,
-    /// Its place in a [`Squadron`](crate::Squadron). Without one it is its own leader.
+    /// The ship's place in a [`Squadron`](crate::Squadron). With `None` the ship is its own leader.
     pub station: Option<Station>,
-    /// How many ships are ahead of it in its [`LandingQueue`](crate::LandingQueue).
+    /// How many ships are ahead of this ship in its [`LandingQueue`](crate::LandingQueue).
     pub queue_place: u32,
-    /// How ready it is to fight.
+    /// How ready the ship is to fight.
     #[serde(default)]
     pub stance: Stance,
-    /// Whether it was told to go home and land.
+    /// Whether the ship was ordered to go home and land.
     #[serde(default)]
     pub recalled: bool,
-    /// The ship that it answers to, in formation or not: see [`Squadron::leaders`](crate::Squadron::leaders).
+    /// The ship's commander, even out of formation. See [`Squadron::leaders`](crate::Squadron::leaders).
     #[serde(default)]
     pub leader: Option<BodyId>,
-    /// The last hit that it took from an enemy.
+    /// The last hit that the ship took from an enemy.
     #[serde(default)]
     pub struck: Option<Blow>,
-    /// A recent hit on it or its squadron from beyond sight. While it is set, the shooter counts as seen.
+    /// A recent hit on the ship or its squadron from beyond sight. While this is set, the shooter counts as seen.
     #[serde(default)]
     pub sniped: Option<Blow>,
 }
 
 impl Ship {
-    /// A sound, fuelled and unarmed ship with no orders.
+    /// Creates an undamaged, fuelled and unarmed ship with no orders.
     pub fn new(body: Contact, specs: Specs) -> Self {
         Self {
             body,
@@ -140,20 +140,20 @@ impl Ship {
         }
     }
 
-    /// An armed stock fighter with id 0 and team 0, at rest at the origin, heading along x.
+    /// Creates an armed stock fighter with id 0 and team 0, at rest at the origin and heading along x.
     pub fn fighter() -> Self {
         let body =
             Contact { team: Some(Team(0)), piloted: true, ..Contact::new(BodyId(0), Kind::Drone, 4.0) };
         Self { ammo: 200, missiles: 2, ..Self::new(body, Specs::FIGHTER) }
     }
 
-    /// Whether it has a hull of boxes, and so the right of way over small ships.
+    /// Returns whether the ship has a hull of boxes, and so the right of way over small ships.
     #[inline]
     pub(crate) fn is_big(&self) -> bool {
         self.body.kind == Kind::BigShip
     }
 
-    /// Whether it steers round `other`, taken as a sphere. Small ships take hulls box by box instead.
+    /// Returns whether the ship avoids `other` as a sphere. Small ships avoid hulls box by box instead.
     #[inline]
     pub(crate) fn gives_way_to(&self, other: &Contact) -> bool {
         let is_obstacle = match self.is_big() {
@@ -175,12 +175,12 @@ impl Ship {
             }
             if let Some(wanted) = controls.heading.and_then(Vec3::try_normalize) {
                 let rate = controls.turn_rate.map_or(specs.turn_rate, |rate| rate.min(specs.turn_rate));
-                let (roof, rolling) = match controls.up.filter(|up| up.is_finite()) {
-                    Some(up) => (up * FIRMNESS, ROLLING_RATE.min(rate)),
+                let (wanted_up, rolling) = match controls.up.filter(|up| up.is_finite()) {
+                    Some(up) => (up * ROLL_GAIN, ROLLING_RATE.min(rate)),
                     None => (Vec3::Y, LEVELLING_RATE.min(0.5 * rate)),
                 };
                 body.heading = turn_towards(body.heading, body.up, wanted, rate * dt);
-                body.up = roll_towards(body.heading, body.up, roof, rolling * dt);
+                body.up = roll_towards(body.heading, body.up, wanted_up, rolling * dt);
             }
         }
         body.at += body.velocity * dt;

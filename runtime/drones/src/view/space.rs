@@ -9,14 +9,14 @@ use crate::geometry::{Clearance, Hull, Shape, time_to_contact};
 /// A crash that will happen unless somebody turns.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Threat {
-    /// What would be hit.
+    /// The body that would be hit.
     pub id: BodyId,
-    /// How soon the margin is broken; 0 if it already is.
+    /// The seconds until the body comes within the margin, or 0 if it already has.
     pub seconds: f32,
 }
 
 impl Threat {
-    /// Keeps the sooner threat in `soonest`, and the lower id of two at once.
+    /// Stores this threat in `soonest` if that is empty or holds a later threat. The lower id wins a tie.
     #[inline]
     pub fn keep_soonest(self, soonest: &mut Option<Threat>) {
         if soonest.is_none_or(|other| (self.seconds, self.id) < (other.seconds, other.id)) {
@@ -29,28 +29,28 @@ impl Threat {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Dossier {
-    /// From 0 to 1.
+    /// The body's health, from 0 to 1.
     pub structure: f32,
-    /// Whom it is after.
+    /// The body's current target.
     pub target: Option<BodyId>,
-    /// Whom it was sent to attack or escort.
+    /// The ship that the body was sent to attack or escort.
     pub mission: Option<BodyId>,
-    /// The enemy that last hit it.
+    /// The enemy that last hit the body.
     pub attacker: Option<BodyId>,
     /// The ship that a hard point is on.
     pub mounted_on: Option<BodyId>,
-    /// Whether its gun has reloaded.
+    /// Whether the body's gun has reloaded.
     pub gun_ready: bool,
 }
 
 impl Dossier {
-    /// What the instruments of `ship` show, with no target and no mount.
+    /// Creates a dossier from the instruments of `ship`. `target` and `mounted_on` are left as `None`.
     pub fn of(ship: &Ship) -> Self {
         Self {
             structure: ship.structure,
             target: None,
             mission: ship.mission,
-            attacker: ship.struck.map(|blow| blow.by),
+            attacker: ship.struck.map(|hit| hit.by),
             mounted_on: None,
             gun_ready: ship.gun_ready,
         }
@@ -60,31 +60,35 @@ impl Dossier {
 /// A frozen picture of the world, which all ships read during a step.
 ///
 /// Only [`contact`](Self::contact) and [`contacts_near`](Self::contacts_near) are required, and
-/// [`shape`](Self::shape) if there are big ships. A game with many ships gives its
-/// [`top_speed`](Self::top_speed), and may override the searches to use its spatial index. Visits may come in any order, and may include more than was asked for, the
-/// asker included, but no body twice: leaves sift for themselves.
+/// [`shape`](Self::shape) if there are big ships. A game with many ships should provide
+/// [`top_speed`](Self::top_speed), and may override the searches to use its spatial index.
+///
+/// A search may visit bodies in any order, and may visit more than was asked for, including the ship that
+/// asks, because the leaves filter the results. It must not visit a body twice.
 pub trait Space {
-    /// The body with this id, unless it has left the game.
+    /// Returns the body with this id, or `None` if it has left the game.
     fn contact(&self, id: BodyId) -> Option<Contact>;
 
     /// Visits every body that has some part within `range` of `at`. The range may be infinite.
     fn contacts_near(&self, at: Vec3, range: f32, visit: impl FnMut(&Contact));
 
-    /// The hull and landing zones of a big ship.
+    /// Returns the hull and landing zones of a big ship.
     fn shape(&self, _id: BodyId) -> Option<&Shape> {
         None
     }
 
-    /// More about a body. Without it, trees see others as unhurt and idle, and no hard point fires.
+    /// Returns more details of a body. By default there are none, so trees see others as unhurt and idle, and
+    /// no hard point fires.
     fn dossier(&self, _id: BodyId) -> Option<Dossier> {
         None
     }
 
-    /// Visits the place and the velocity of each missile that homes on a body. Without it, none is dodged.
+    /// Visits the position and velocity of each missile that homes on a body. By default no missile is
+    /// visited, so none is dodged.
     fn missiles_homing_on(&self, _id: BodyId, _visit: impl FnMut(Vec3, Vec3)) {}
 
-    /// The greatest speed that any body can have, in m/s. It narrows the searches for bodies that may come
-    /// near. By default there is no limit, so those searches visit every body.
+    /// Returns the greatest speed that any body can have, in m/s, which narrows the searches for bodies that
+    /// may come near. By default there is no limit, so those searches visit every body.
     fn top_speed(&self) -> f32 {
         f32::INFINITY
     }
@@ -122,7 +126,7 @@ pub trait Space {
         self.contacts_near(ship.body.at, danger_range(ship, clearance, self.top_speed()), visit);
     }
 
-    /// The first drone or asteroid to come within the clearance of `ship` if nobody turns.
+    /// Returns the first drone or asteroid that will come within the clearance of `ship` if nobody turns.
     fn soonest_threat(&self, ship: &Ship, clearance: Clearance) -> Option<Threat> {
         let (body, mut soonest) = (&ship.body, None);
         self.spheres_near(ship, clearance, |other| {
@@ -138,7 +142,7 @@ pub trait Space {
         soonest
     }
 
-    /// The nearest friend of `body` that has a landing zone, however far away.
+    /// Returns the nearest friend of `body` that has a landing zone, however far away.
     fn nearest_carrier(&self, body: &Contact) -> Option<BodyId> {
         let mut nearest = None;
         self.contacts_near(body.at, f32::INFINITY, |other| {
@@ -153,27 +157,27 @@ pub trait Space {
         nearest.map(|(_, id)| id)
     }
 
-    /// A big ship's shape, where the ship is now.
+    /// Returns a big ship's shape at its current position, or `None` for any other body.
     #[inline]
     fn hull(&self, body: &Contact) -> Option<Hull<'_>> {
         let shape = if body.kind == Kind::BigShip { self.shape(body.id)? } else { return None };
         Some(Hull { frame: body.frame(), velocity: body.velocity, radius: body.radius, shape })
     }
 
-    /// The point of `body` that ranges from `from` are measured to: the nearest of a big ship's
-    /// surface, and the centre of anything else.
+    /// Returns the point of `body` to measure a range from `from` to: the nearest point of a big ship's hull,
+    /// or the centre of any other body.
     #[inline]
     fn mark(&self, body: &Contact, from: Vec3) -> Vec3 {
         self.hull(body).map_or(body.at, |hull| hull.nearest_point(from))
     }
 }
 
-/// The range from which a body no faster than `top_speed` could come within the clearance of `ship`.
+/// Returns the range from which a body no faster than `top_speed` could come within the clearance of `ship`.
 fn danger_range(ship: &Ship, Clearance { horizon, margin }: Clearance, top_speed: f32) -> f32 {
     ship.body.radius + margin + distance_flown(2.0 * top_speed, horizon)
 }
 
-/// An infinite speed covers no distance in no time, where the plain product would be NaN.
+/// Returns `speed * seconds`, but 0 rather than NaN for an infinite speed and no time.
 fn distance_flown(speed: f32, seconds: f32) -> f32 {
     if seconds > 0.0 { speed * seconds } else { 0.0 }
 }

@@ -2,7 +2,7 @@
 
 use sortie::{Condition, Context, Leaf};
 
-use super::is;
+use super::is_or_not;
 use crate::{Cockpit, DroneHost, Stance};
 
 /// Succeeds if less than this much fuel is left.
@@ -18,7 +18,9 @@ pub struct FuelBelow {
 impl<H: DroneHost> Condition<H> for FuelBelow {
     fn check(&self, cx: &Context<H>) -> bool {
         let fuel = cx.agent.ship().fuel;
-        cx.explain(|| format!("fuel {fuel:.3} {} below {:.2}", is(fuel < self.fraction), self.fraction));
+        cx.explain(|| {
+            format!("fuel {fuel:.3} {} below {:.2}", is_or_not(fuel < self.fraction), self.fraction)
+        });
         fuel < self.fraction
     }
 }
@@ -37,7 +39,9 @@ impl<H: DroneHost> Condition<H> for StructureAtMost {
     fn check(&self, cx: &Context<H>) -> bool {
         let structure = cx.agent.ship().structure;
         let damaged = structure <= self.fraction;
-        cx.explain(|| format!("structure {structure:.3} {} at most {:.2}", is(damaged), self.fraction));
+        cx.explain(|| {
+            format!("structure {structure:.3} {} at most {:.2}", is_or_not(damaged), self.fraction)
+        });
         damaged
     }
 }
@@ -72,7 +76,7 @@ pub struct IsDisabled;
 impl<H: DroneHost> Condition<H> for IsDisabled {
     fn check(&self, cx: &Context<H>) -> bool {
         let disabled = cx.agent.ship().body.disabled;
-        cx.explain(|| format!("the ship {} disabled", is(disabled)));
+        cx.explain(|| format!("the ship {} disabled", is_or_not(disabled)));
         disabled
     }
 }
@@ -90,7 +94,9 @@ impl<H: DroneHost> Condition<H> for WeaponsFree {
             cx.explain(|| "the ship is passive".to_owned());
             return false;
         }
-        cx.explain(|| format!("the gear {} down, and the ship {} disabled", is(gear_down), is(disabled)));
+        cx.explain(|| {
+            format!("the gear {} down, and the ship {} disabled", is_or_not(gear_down), is_or_not(disabled))
+        });
         !gear_down && !disabled
     }
 }
