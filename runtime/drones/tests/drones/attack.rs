@@ -4,7 +4,7 @@ use sortie_drones::kit::*;
 use sortie_drones::leaves::*;
 use sortie_drones::*;
 
-use crate::holds;
+use crate::check;
 
 #[test]
 fn chase_settles_behind_a_fleeing_ship_and_fails_when_it_is_gone() {
@@ -30,10 +30,10 @@ fn a_run_breaks_off_at_fifty_radii_and_turns_back_at_twice_that() {
     let mut scene = Scene::flying([60.0, 0.0, 0.0]);
     scene.pilot.target = Some(scene.enemy([600.0, 0.0, 0.0]).id);
     assert_eq!(scene.fly(&mut Rig::task(CloseIn::defaults()), 20.0), Status::Success);
-    assert!((400.0..=406.0).contains(&scene.ship.body.at.x) && holds(&mut scene, IsFlyingAway::defaults()));
+    assert!((400.0..=406.0).contains(&scene.ship.body.at.x) && check(&mut scene, IsFlyingAway::defaults()));
     assert_eq!(scene.fly(&mut Rig::task(FlyAway::defaults()), 20.0), Status::Success);
     let range = scene.ship.body.at.distance(Vec3::X * 600.0);
-    assert!((400.0..=406.1).contains(&range) && !holds(&mut scene, IsFlyingAway::defaults()));
+    assert!((400.0..=406.1).contains(&range) && !check(&mut scene, IsFlyingAway::defaults()));
 }
 
 #[test]

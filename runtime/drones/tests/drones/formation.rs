@@ -4,7 +4,7 @@ use sortie_drones::kit::*;
 use sortie_drones::leaves::*;
 use sortie_drones::*;
 
-use crate::holds;
+use crate::check;
 
 /// The rank of each of one flight's ships after an update, with ships at these `(x, z)`; 0 for the leader.
 fn ranks(squadron: &mut Squadron, places: &[Option<(f32, f32)>]) -> Vec<Option<i32>> {
@@ -61,12 +61,12 @@ fn the_foremost_follower_succeeds_a_leader_and_stays_when_it_returns() {
 fn a_follower_flies_to_its_slot_and_matches_its_leader() {
     let (mut scene, mut rig, mut station) =
         (Scene::default(), Rig::task(FollowLeader::defaults()), Station::default());
-    assert!(!holds(&mut scene, HasLeader::defaults()) && scene.tick(&mut rig) == Status::Failure);
+    assert!(!check(&mut scene, HasLeader::defaults()) && scene.tick(&mut rig) == Status::Failure);
     let leader = scene.friend([200.0, 50.0, 0.0]).flying([60.0, 0.0, 0.0]).id;
     (station.slot, station.heading, station.up) = (Some(Slot::new(leader, -2, None)), Vec3::X, Vec3::Y);
     scene.ship.station = Some(station);
     scene.fly(&mut rig, 20.0);
-    assert!(holds(&mut scene, HasLeader::defaults()) && scene.pilot.leader() == Some(leader));
+    assert!(check(&mut scene, HasLeader::defaults()) && scene.pilot.leader() == Some(leader));
     assert!(
         (scene.ship.body.at - scene.others.contacts[0].at).abs_diff_eq(Vec3::new(-44.8, 0.0, -56.0), 0.1)
     );

@@ -4,13 +4,13 @@ use sortie_drones::kit::*;
 use sortie_drones::leaves::*;
 use sortie_drones::*;
 
-use crate::{does, holds, said};
+use crate::{act, check, explanation};
 
 /// A ship that has chosen the top zone of a carrier below it, which moves.
 fn homing() -> Scene {
     let mut scene = Scene::default();
     scene.carrier([0.0, -600.0, 0.0]).flying([15.0, 0.0, 0.0]);
-    assert!(does(&mut scene, ChooseHome::defaults()) && does(&mut scene, ChooseLandingZone::defaults()));
+    assert!(act(&mut scene, ChooseHome::defaults()) && act(&mut scene, ChooseLandingZone::defaults()));
     scene
 }
 
@@ -25,29 +25,29 @@ fn fuel_is_low_only_below_the_threshold() {
     assert_eq!(scene.tick(&mut rig), Status::Failure);
     scene.ship.fuel = 0.08;
     assert_eq!(scene.tick(&mut rig), Status::Success);
-    assert_eq!(said(&rig), &"fuel 0.080 is below 0.10");
+    assert_eq!(explanation(&rig), &"fuel 0.080 is below 0.10");
 }
 
 #[test]
 fn structure_is_low_at_the_threshold() {
     let mut scene = Scene::default();
     scene.ship.structure = 0.251;
-    assert!(!holds(&mut scene, StructureAtMost::defaults()));
+    assert!(!check(&mut scene, StructureAtMost::defaults()));
     scene.ship.structure = 0.25;
-    assert!(holds(&mut scene, StructureAtMost::defaults()));
+    assert!(check(&mut scene, StructureAtMost::defaults()));
 }
 
 #[test]
 fn missiles_count_as_ammo_only_if_the_tree_uses_them() {
     let mut scene = Scene::default();
-    assert!(!holds(&mut scene, leaf!(OutOfAmmo { missiles: false })));
+    assert!(!check(&mut scene, leaf!(OutOfAmmo { missiles: false })));
     scene.ship.ammo = 0;
     assert!(
-        holds(&mut scene, leaf!(OutOfAmmo { missiles: false }))
-            && !holds(&mut scene, leaf!(OutOfAmmo { missiles: true }))
+        check(&mut scene, leaf!(OutOfAmmo { missiles: false }))
+            && !check(&mut scene, leaf!(OutOfAmmo { missiles: true }))
     );
     scene.ship.missiles = 0;
-    assert!(holds(&mut scene, leaf!(OutOfAmmo { missiles: true })));
+    assert!(check(&mut scene, leaf!(OutOfAmmo { missiles: true })));
 }
 
 #[test]
@@ -55,37 +55,37 @@ fn home_is_the_nearest_friendly_carrier_and_is_kept_until_lost() {
     let mut scene = Scene::default();
     scene.carrier([300.0, 0.0, 0.0]).team = Some(Team(1));
     assert!(
-        !does(&mut scene, ChooseHome::defaults())
-            && !does(&mut scene, ChooseLandingZone::defaults())
-            && !does(&mut scene, LowerGear::defaults())
+        !act(&mut scene, ChooseHome::defaults())
+            && !act(&mut scene, ChooseLandingZone::defaults())
+            && !act(&mut scene, LowerGear::defaults())
     );
     scene.carrier([9000.0, 0.0, 0.0]);
     let home = scene.carrier([5000.0, 0.0, 0.0]).id;
-    does(&mut scene, ChooseHome::defaults());
+    act(&mut scene, ChooseHome::defaults());
     let nearer = scene.carrier([1000.0, 0.0, 0.0]).id;
-    assert!(does(&mut scene, ChooseHome::defaults()) && scene.pilot.home == Some(home));
+    assert!(act(&mut scene, ChooseHome::defaults()) && scene.pilot.home == Some(home));
     scene.remove(home);
-    assert!(does(&mut scene, ChooseHome::defaults()) && scene.pilot.home == Some(nearer));
+    assert!(act(&mut scene, ChooseHome::defaults()) && scene.pilot.home == Some(nearer));
 }
 
 #[test]
 fn the_nearest_zone_is_chosen_once() {
     let mut scene = homing();
     scene.ship.body.at.y = -1200.0;
-    assert!(does(&mut scene, ChooseLandingZone::defaults()) && scene.pilot.landing.unwrap().zone == 0);
+    assert!(act(&mut scene, ChooseLandingZone::defaults()) && scene.pilot.landing.unwrap().zone == 0);
     scene.pilot.landing = None;
-    assert!(does(&mut scene, ChooseLandingZone::defaults()) && scene.pilot.landing.unwrap().zone == 1);
+    assert!(act(&mut scene, ChooseLandingZone::defaults()) && scene.pilot.landing.unwrap().zone == 1);
 }
 
 #[test]
 fn a_landing_goes_by_both_points_and_ends_five_seconds_after_touchdown() {
     let mut scene = homing();
     assert_eq!(scene.fly(&mut Rig::task(FlyToApproach::defaults()), 20.0), Status::Success);
-    assert!((240.0..=250.0).contains(&height(&scene)) && does(&mut scene, LowerGear::defaults()));
+    assert!((240.0..=250.0).contains(&height(&scene)) && act(&mut scene, LowerGear::defaults()));
     assert_eq!(scene.fly(&mut Rig::task(FlyToFinal::defaults()), 20.0), Status::Success);
-    assert!((70.0..=80.0).contains(&height(&scene)) && !holds(&mut scene, HasTouchedDown::defaults()));
+    assert!((70.0..=80.0).contains(&height(&scene)) && !check(&mut scene, HasTouchedDown::defaults()));
     let mut rig = Rig::task(TouchDown::defaults());
-    assert!(scene.fly(&mut rig, 5.0) == Status::Running && holds(&mut scene, HasTouchedDown::defaults()));
+    assert!(scene.fly(&mut rig, 5.0) == Status::Running && check(&mut scene, HasTouchedDown::defaults()));
     assert_eq!((scene.tick(&mut rig), scene.pilot.phase()), (Status::Success, Some(LandingPhase::Recovered)));
     assert_eq!(scene.ship.body.velocity, Vec3::X * 15.0);
 }
@@ -119,18 +119,18 @@ fn each_zone_serves_the_ship_on_final_and_then_whoever_came_first() {
 #[test]
 fn the_gear_stays_down_through_a_dodge_and_comes_up_when_the_landing_is_abandoned() {
     let mut scene = homing();
-    does(&mut scene, LowerGear::defaults());
+    act(&mut scene, LowerGear::defaults());
     scene.tick(&mut Rig::task(Evade::defaults()));
-    assert!(!holds(&mut scene, WeaponsFree::defaults()));
+    assert!(!check(&mut scene, WeaponsFree::defaults()));
     assert_eq!(scene.tick(&mut Rig::task(FlyToApproach::defaults())), Status::Success);
     scene.tick(&mut Rig::task(FlyToGoal::defaults()));
-    assert!(holds(&mut scene, WeaponsFree::defaults()) && scene.pilot.landing.is_none());
+    assert!(check(&mut scene, WeaponsFree::defaults()) && scene.pilot.landing.is_none());
 }
 
 #[test]
 fn a_ship_goes_around_when_the_hull_is_in_the_way_of_its_final_point() {
     let mut scene = homing();
-    does(&mut scene, LowerGear::defaults());
+    act(&mut scene, LowerGear::defaults());
     scene.ship.body.at.y = -700.0;
     assert_eq!(scene.tick(&mut Rig::task(FlyToFinal::defaults())), Status::Failure);
     assert_eq!((scene.pilot.phase(), scene.pilot.controls.gear_down), (Some(LandingPhase::Inbound), false));
@@ -139,7 +139,7 @@ fn a_ship_goes_around_when_the_hull_is_in_the_way_of_its_final_point() {
 #[test]
 fn losing_the_carrier_ends_even_a_touchdown() {
     let (mut scene, mut rig) = (homing(), Rig::task(TouchDown::defaults()));
-    does(&mut scene, LowerGear::defaults());
+    act(&mut scene, LowerGear::defaults());
     scene.fly(&mut rig, 2.0);
     scene.remove(BodyId(1));
     assert!(scene.tick(&mut rig) == Status::Failure && !scene.pilot.controls.gear_down);

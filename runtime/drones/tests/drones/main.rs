@@ -26,14 +26,14 @@ use sortie::kit::Rig;
 use sortie::{Action, Condition, Note, Status};
 use sortie_drones::kit::{Scene, SceneHost};
 
-fn holds(scene: &mut Scene, leaf: impl Condition<SceneHost>) -> bool {
+fn check(scene: &mut Scene, leaf: impl Condition<SceneHost>) -> bool {
     scene.tick(&mut Rig::condition(leaf)) == Status::Success
 }
 
-fn does(scene: &mut Scene, leaf: impl Action<SceneHost>) -> bool {
+fn act(scene: &mut Scene, leaf: impl Action<SceneHost>) -> bool {
     scene.tick(&mut Rig::action(leaf)) == Status::Success
 }
 
-fn said(rig: &Rig<SceneHost>) -> &Note {
+fn explanation(rig: &Rig<SceneHost>) -> &Note {
     rig.notes().last().expect("an explanation")
 }

@@ -4,7 +4,7 @@ use sortie_drones::kit::*;
 use sortie_drones::leaves::*;
 use sortie_drones::*;
 
-use crate::does;
+use crate::act;
 
 fn tasks() -> [Rig<SceneHost>; 12] {
     [
@@ -33,7 +33,7 @@ fn coincident_bodies_and_odd_steps_give_no_nan() {
             (station.slot, station.span) = (Some(Slot::new(scene.carrier(Vec3::ZERO).id, 1, None)), 50.0);
             (scene.dt, scene.ship.goal, scene.ship.station) = (dt, Some(Vec3::ZERO), Some(station));
             assert!(
-                does(&mut scene, ChooseHome::defaults()) && does(&mut scene, ChooseLandingZone::defaults())
+                act(&mut scene, ChooseHome::defaults()) && act(&mut scene, ChooseLandingZone::defaults())
             );
             scene.pilot.target = Some(BodyId(target));
             for _ in 0..5 {

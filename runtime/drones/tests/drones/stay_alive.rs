@@ -4,7 +4,7 @@ use sortie_drones::kit::*;
 use sortie_drones::leaves::*;
 use sortie_drones::*;
 
-use crate::{does, holds, said};
+use crate::{act, check, explanation};
 
 const CRUISE: [f32; 3] = [60.0, 0.0, 0.0];
 
@@ -13,7 +13,7 @@ fn a_threat_is_within_both_the_horizon_and_the_margin() {
     let threatens = |at: [f32; 3]| {
         let mut scene = Scene::flying(CRUISE);
         scene.asteroid(at, 21.0);
-        holds(&mut scene, leaf!(CollisionAhead { horizon: 2.0, margin: 5.0 }))
+        check(&mut scene, leaf!(CollisionAhead { horizon: 2.0, margin: 5.0 }))
     };
     assert!(threatens([149.0, 0.0, 0.0]) && !threatens([151.0, 0.0, 0.0]));
     assert!(threatens([100.0, 29.0, 0.0]) && !threatens([100.0, 31.0, 0.0]));
@@ -26,7 +26,7 @@ fn the_soonest_threat_is_named() {
     scene.enemy([73.0, 0.0, 0.0]);
     scene.enemy([133.0, 0.0, 0.0]).flying([-180.0, 0.0, 0.0]);
     scene.tick(&mut rig);
-    assert_eq!(said(&rig), &"#2 comes within 5 m in 0.50 s");
+    assert_eq!(explanation(&rig), &"#2 comes within 5 m in 0.50 s");
 }
 
 #[test]
@@ -64,7 +64,7 @@ fn a_long_dodge_lets_the_course_change_but_not_the_controls() {
     scene.tick(&mut Rig::task(FlyToGoal::defaults()));
     assert_eq!((scene.pilot.controls, scene.pilot.destination()), (controls, scene.ship.goal));
     scene.ship.body.velocity = Vec3::ZERO;
-    assert!(holds(&mut scene, CollisionAhead::defaults()));
+    assert!(check(&mut scene, CollisionAhead::defaults()));
 }
 
 #[test]
@@ -82,7 +82,7 @@ fn the_cast_is_padded_so_a_deck_that_a_ray_would_miss_is_seen() {
     let sees = |depth: f32| {
         let mut scene = Scene::flying(CRUISE);
         scene.big_ship([200.0, -20.0 - depth, 0.0], [100.0, 20.0, 100.0]);
-        holds(&mut scene, HullAhead::defaults())
+        check(&mut scene, HullAhead::defaults())
     };
     assert!(sees(2.0) && sees(9.0) && !sees(11.0));
 }
@@ -91,11 +91,11 @@ fn the_cast_is_padded_so_a_deck_that_a_ray_would_miss_is_seen() {
 fn only_the_home_carrier_is_exempt_and_only_with_the_gear_down() {
     let mut scene = Scene::flying([0.0, -60.0, 0.0]);
     scene.carrier([0.0, -100.0, 0.0]);
-    assert!(does(&mut scene, ChooseHome::defaults()) && does(&mut scene, ChooseLandingZone::defaults()));
-    assert!(holds(&mut scene, HullAhead::defaults()));
-    assert!(does(&mut scene, LowerGear::defaults()) && !holds(&mut scene, HullAhead::defaults()));
+    assert!(act(&mut scene, ChooseHome::defaults()) && act(&mut scene, ChooseLandingZone::defaults()));
+    assert!(check(&mut scene, HullAhead::defaults()));
+    assert!(act(&mut scene, LowerGear::defaults()) && !check(&mut scene, HullAhead::defaults()));
     scene.carrier([0.0, -120.0, 0.0]);
-    assert!(holds(&mut scene, HullAhead::defaults()));
+    assert!(check(&mut scene, HullAhead::defaults()));
 }
 
 #[test]
@@ -115,9 +115,9 @@ fn a_way_round_a_wall_is_remembered_through_a_halt_and_flown() {
 #[test]
 fn a_disabled_ship_drifts_with_its_weapons_off() {
     let mut scene = Scene::flying(CRUISE);
-    assert!(!holds(&mut scene, IsDisabled::defaults()) && holds(&mut scene, WeaponsFree::defaults()));
+    assert!(!check(&mut scene, IsDisabled::defaults()) && check(&mut scene, WeaponsFree::defaults()));
     scene.ship.body.disabled = true;
-    assert!(holds(&mut scene, IsDisabled::defaults()) && !holds(&mut scene, WeaponsFree::defaults()));
+    assert!(check(&mut scene, IsDisabled::defaults()) && !check(&mut scene, WeaponsFree::defaults()));
 }
 
 #[test]

@@ -4,12 +4,12 @@ use sortie_drones::kit::*;
 use sortie_drones::leaves::*;
 use sortie_drones::*;
 
-use crate::{does, holds, said};
+use crate::{act, check, explanation};
 
 fn best(scene: &mut Scene, change: impl FnOnce(&mut Scoring)) -> Option<BodyId> {
     let mut pick = PickBestTarget::defaults();
     change(&mut pick.scoring);
-    assert_eq!(does(scene, pick), scene.pilot.target.is_some());
+    assert_eq!(act(scene, pick), scene.pilot.target.is_some());
     scene.pilot.target
 }
 
@@ -55,7 +55,7 @@ fn a_target_is_kept_until_it_scores_low_leaves_sight_or_dies() {
         let mut scene = Scene::default();
         scene.pilot.target = Some(scene.enemy(at).id);
         scene.others.contacts.retain(|_| !dies);
-        (does(&mut scene, KeepTarget::defaults()), holds(&mut scene, HasTarget::defaults()))
+        (act(&mut scene, KeepTarget::defaults()), check(&mut scene, HasTarget::defaults()))
     };
     assert_eq!(keeps([900.0, 0.0, 0.0], false), (true, true));
     assert_eq!(keeps([-950.0, 0.0, 0.0], false), (false, true));
@@ -70,7 +70,7 @@ fn a_pick_holds_three_seconds_unless_it_is_lost() {
     scene.pilot.set_target(Some(enemy), 0.05);
     assert_eq!((0..100).take_while(|_| scene.tick(&mut rig) == Status::Success).count(), 60);
     scene.remove(enemy);
-    assert!(!does(&mut scene, HoldTarget::defaults()) && scene.pilot.target.is_none());
+    assert!(!act(&mut scene, HoldTarget::defaults()) && scene.pilot.target.is_none());
 }
 
 #[test]
@@ -95,7 +95,7 @@ fn a_pick_shows_each_term_and_the_draw() {
     let (mut scene, mut rig) = (Scene::default(), Rig::action(PickWeightedTarget::defaults()));
     scene.enemy([0.0, 500.0, 0.0]).class = Symbol::new("fighter").unwrap();
     scene.tick(&mut rig);
-    let Note::Table { rows, .. } = said(&rig) else { panic!("not a table") };
+    let Note::Table { rows, .. } = explanation(&rig) else { panic!("not a table") };
     assert_eq!(rows[0][..5], ["#1 fighter", "500 m", "0.50", "0.50", "1.00"]);
     assert_eq!(rows[0][6], "1 in 1, drew 1");
 }
@@ -104,7 +104,7 @@ fn a_pick_shows_each_term_and_the_draw() {
 fn the_mission_target_is_taken_at_any_range_while_it_lives() {
     let mut scene = Scene::default();
     scene.ship.mission = Some(scene.enemy([9000.0, 0.0, 0.0]).id);
-    assert!(does(&mut scene, PickMissionTarget::defaults()) && scene.pilot.target == scene.ship.mission);
+    assert!(act(&mut scene, PickMissionTarget::defaults()) && scene.pilot.target == scene.ship.mission);
     scene.remove(BodyId(1));
-    assert!(!does(&mut scene, PickMissionTarget::defaults()));
+    assert!(!act(&mut scene, PickMissionTarget::defaults()));
 }

@@ -4,7 +4,7 @@ use sortie_drones::kit::*;
 use sortie_drones::leaves::*;
 use sortie_drones::*;
 
-use crate::{does, holds};
+use crate::{act, check};
 
 /// The ticks, of `ticks`, on which the leaf fires.
 fn shots(scene: &mut Scene, rig: &mut Rig<SceneHost>, ticks: usize) -> Vec<usize> {
@@ -52,10 +52,10 @@ fn guns_take_the_nearest_enemy_in_the_cone_whatever_the_target() {
     let mut scene = Scene::default();
     scene.enemy([100.0, 20.0, 0.0]);
     scene.enemy([601.0, 0.0, 0.0]);
-    assert!(!does(&mut scene, EnemyInCone::defaults()));
+    assert!(!act(&mut scene, EnemyInCone::defaults()));
     scene.pilot.target = Some(scene.enemy([500.0, 0.0, 0.0]).id);
     let nearer = scene.enemy([300.0, 50.0, 0.0]).id;
-    assert!(does(&mut scene, EnemyInCone::defaults()) && does(&mut scene, FireBurst::defaults()));
+    assert!(act(&mut scene, EnemyInCone::defaults()) && act(&mut scene, FireBurst::defaults()));
     assert_eq!(scene.pilot.controls.fire.unwrap().target, Some(nearer));
 }
 
@@ -64,7 +64,7 @@ fn a_friend_blocks_the_guns_only_within_range_and_cone() {
     let blocks = |at: [f32; 3]| {
         let mut scene = Scene::default();
         scene.friend(at);
-        holds(&mut scene, FriendInCone::defaults())
+        check(&mut scene, FriendInCone::defaults())
     };
     assert!(blocks([590.0, 0.0, 0.0]) && blocks([100.0, 20.0, 0.0]));
     assert!(!blocks([610.0, 0.0, 0.0]) && !blocks([100.0, 25.0, 0.0]) && !blocks([-100.0, 0.0, 0.0]));
@@ -98,7 +98,7 @@ fn no_gun_fires_empty_reloading_or_with_the_gear_down() {
         let mut scene = Scene::default();
         scene.pilot.target = Some(scene.enemy([300.0, 0.0, 0.0]).id);
         change(&mut scene);
-        assert!(!does(&mut scene, FireBurst::defaults()));
+        assert!(!act(&mut scene, FireBurst::defaults()));
         assert!(shots(&mut scene, &mut Rig::task(FireAtIntercept::defaults()), 5).is_empty());
     }
 }
@@ -110,8 +110,8 @@ fn a_lock_takes_three_seconds_on_one_ship_and_gives_one_missile() {
     scene.fly(&mut rig, 2.0);
     scene.pilot.target = Some(scene.enemy([600.0, 0.0, 0.0]).id);
     assert_eq!((scene.fly(&mut rig, 3.0), scene.tick(&mut rig)), (Status::Running, Status::Success));
-    assert!(does(&mut scene, LaunchMissile::defaults()) && scene.pilot.controls.launch == Some(BodyId(2)));
-    assert!(!does(&mut scene, LaunchMissile::defaults()));
+    assert!(act(&mut scene, LaunchMissile::defaults()) && scene.pilot.controls.launch == Some(BodyId(2)));
+    assert!(!act(&mut scene, LaunchMissile::defaults()));
 }
 
 #[test]
@@ -131,7 +131,7 @@ fn the_mission_target_is_locked_first_and_may_be_the_only_one() {
         scene.pilot.target = Some(scene.enemy([300.0, 0.0, 0.0]).id);
         scene.ship.mission = Some(scene.enemy([mission_at, 0.0, 0.0]).id);
         scene.fly(&mut Rig::task(leaf!(LockOn { mission_only })), 4.0);
-        does(&mut scene, LaunchMissile::defaults());
+        act(&mut scene, LaunchMissile::defaults());
         scene.pilot.controls.launch.map(|id| id.0)
     };
     assert_eq!(
@@ -151,12 +151,12 @@ fn no_gun_or_missile_fires_through_a_friend_a_hull_or_an_asteroid() {
     for place in obstacles {
         let mut scene = Scene::default();
         scene.pilot.target = Some(scene.enemy([500.0, 0.0, 0.0]).id);
-        assert!(does(&mut scene, EnemyInCone::defaults()));
+        assert!(act(&mut scene, EnemyInCone::defaults()));
         let obstacle = place(&mut scene);
         let fires = |scene: &mut Scene| {
             [
                 !shots(scene, &mut Rig::task(leaf!(FireAtIntercept { spread: 0.0 })), 60).is_empty(),
-                does(scene, leaf!(FireBurst { spread: 0.0 })),
+                act(scene, leaf!(FireBurst { spread: 0.0 })),
                 scene.fly(&mut Rig::task(LockOn::defaults()), 4.0) == Status::Success,
             ]
         };
