@@ -1,4 +1,4 @@
-//! Loading and reloading in proportion to the input: `cargo bench --bench loading`. See docs/speed.md.
+//! Checks that loading and reloading scale with a tree's size: `cargo bench --bench loading`. See docs/speed.md.
 
 use std::time::{Duration, Instant};
 
@@ -19,8 +19,8 @@ impl Host for Game {
     type Command = ();
 }
 
-/// A commented tree of just under `nodes` nodes, in branches of five. `first` numbers the branches,
-/// so that another value changes every one of them.
+/// Returns the text of a commented tree of just under `nodes` nodes, in branches of five. Branches are numbered
+/// from `first`, so a different `first` changes every branch.
 fn tree(nodes: usize, first: usize) -> String {
     let branch = |number: usize| {
         format!(

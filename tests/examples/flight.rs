@@ -32,7 +32,8 @@ impl Task<ArenaHost> for Orca {
             avoidance_responsibility: 1.0,
         };
         let (mut near, mut range) = (Vec::new(), specs.top_speed * HORIZON / 4.0);
-        // Widens the search until it has enough, or has all that could be met within the horizon.
+        // Widens the search until it finds enough neighbours, or covers every body that could be met within the
+        // horizon.
         while near.len() < NEIGHBOURS && range <= 2.0 * specs.top_speed * HORIZON {
             near.clear();
             cx.world.contacts_near(body.at, range, |other| {

@@ -5,14 +5,14 @@
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
 
-/// What some code did to the heap.
+/// The heap use of some code.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct HeapUse {
-    /// Blocks that it allocated or resized.
+    /// The number of blocks allocated or resized.
     pub allocations: usize,
-    /// Bytes that it allocated, less those that it freed.
+    /// The bytes allocated, minus the bytes freed.
     pub kept: isize,
-    /// The most that `kept` came to.
+    /// The highest value that `kept` reached.
     pub peak: isize,
 }
 
@@ -20,7 +20,7 @@ thread_local! {
     static COUNT: Cell<Option<HeapUse>> = const { Cell::new(None) };
 }
 
-/// The system's allocator. Outside [`measure`] it costs one load more, so it is fair to contenders
+/// The system's allocator, with counting. Outside [`measure`] it adds only one load, so it is fair to contenders
 /// that allocate while they are timed.
 pub struct Counting;
 

@@ -1,4 +1,4 @@
-//! What the tests that cross crates and the benchmarks share.
+//! Code shared by the cross-crate tests and the benchmarks.
 
 pub mod flight;
 pub mod heap;

@@ -13,7 +13,7 @@ use crate::{Body, Error, Event, Intervention, Options, Order, Picture, Projectil
 /// Below this many bodies, handing work to other threads costs more than it saves.
 const CROWD: usize = 128;
 
-/// The arena as a Sortie [`Host`]. Name it to write leaves of your own for [`Arena::with_leaves`].
+/// The arena's [`Host`] type. Implement your own leaves for it, and pass them to [`Arena::with_leaves`].
 #[derive(Debug)]
 pub struct ArenaHost;
 
@@ -23,14 +23,14 @@ impl Host for ArenaHost {
     type Command = ();
 }
 
-/// A scenario in flight.
+/// A running battle: the world, and the engine that ticks its ships' trees.
 pub struct Arena {
     pub(crate) world: World,
     pub(crate) engine: Engine<ArenaHost>,
     stepper: Stepper,
     threads: Threads,
     problems: Problems,
-    /// Wall-clock time spent in steps, and how many. No decision depends on it.
+    /// The wall-clock time spent in steps, and the number of steps timed. No decision depends on this.
     pub(crate) spent: (Duration, u64),
 }
 
@@ -41,7 +41,7 @@ enum Threads {
 }
 
 impl Threads {
-    /// Tells `work` whether to use the rayon pool that it runs on.
+    /// Runs `work` on the chosen pool. Its argument says whether it may use rayon.
     fn run(&self, work: impl FnOnce(bool) + Send) {
         match self {
             Self::One => work(false),
@@ -52,14 +52,17 @@ impl Threads {
 }
 
 impl Arena {
-    /// Lays a scenario out, with the drone leaves and the trees among `trees`.
+    /// Starts a battle from `scenario`, with the stock drone leaves and the trees in `trees`. Use
+    /// [`with_leaves`](Self::with_leaves) to add your own leaves, or [`resume`](Self::resume) to continue from a
+    /// snapshot.
     ///
     /// A broken tree is an error only if a ship needs it; see [`tree_problems`](Self::tree_problems).
     pub fn new(scenario: &Scenario, trees: &Sources, options: &Options) -> Result<Self, Error> {
         Self::with_leaves(scenario, trees, options, sortie_drones::leaves())
     }
 
-    /// The same with other leaves, usually [`sortie_drones::leaves()`] and some more.
+    /// Starts a battle like [`new`](Self::new), but with the given leaves: usually [`sortie_drones::leaves()`] plus
+    /// your own.
     pub fn with_leaves(
         scenario: &Scenario,
         trees: &Sources,
@@ -100,7 +103,7 @@ impl Arena {
         (self.stepper, self.world) = (Stepper::new(&world), world);
     }
 
-    /// Flies one step. It goes on past the scenario's end if asked to.
+    /// Advances the battle by one step, even if it [is over](Self::is_over).
     pub fn step(&mut self) {
         // Bare wasm has no clock.
         let began = (!cfg!(all(target_family = "wasm", target_os = "unknown"))).then(Instant::now);
@@ -108,74 +111,76 @@ impl Arena {
         self.spent = (self.spent.0 + began.map_or(Duration::ZERO, |began| began.elapsed()), self.spent.1 + 1);
     }
 
-    /// The battle as leaves would see it now, to ask what they can ask. It senses afresh, which
-    /// takes a good part of a step's time, and changes nothing.
+    /// Returns the battle as leaves would see it now, so that you can run the same spatial queries.
+    ///
+    /// This rebuilds the spatial index, which takes a good part of a step's time. The battle does not change.
     pub fn picture(&mut self) -> Picture<'_> {
         self.threads.run(|parallel| self.stepper.sense(&mut self.world, parallel));
         self.stepper.picture(&self.world)
     }
 
-    /// Whether the scenario's time is up, or a `decisive` one is decided.
+    /// Returns whether the scenario's time is up, or a `decisive` scenario has been decided.
     pub fn is_over(&self) -> bool {
         self.world.steps >= self.world.last_step
     }
 
-    /// Steps flown so far.
+    /// Returns the number of steps run so far.
     pub fn steps(&self) -> u64 {
         self.world.steps
     }
 
-    /// Steps in the whole scenario.
+    /// Returns the number of steps in the whole scenario.
     pub fn total_steps(&self) -> u64 {
         self.world.last_step
     }
 
-    /// The length of a step, in seconds.
+    /// Returns the length of a step, in seconds.
     pub fn step_seconds(&self) -> f64 {
         self.world.step
     }
 
-    /// Seconds flown so far.
+    /// Returns the simulated time so far, in seconds.
     pub fn time(&self) -> f64 {
         self.world.time()
     }
 
-    /// The seed that it was laid out with.
+    /// Returns the seed that the battle started with.
     pub fn seed(&self) -> u64 {
         self.world.seed
     }
 
-    /// The engine that flies the ships. [`Body::agent`] gives each one's id in it, and [`Body::group`] its group.
+    /// Returns the engine that ticks the ships' trees. [`Body::agent`] and [`Body::group`] give a ship's ids in it.
     pub fn engine(&self) -> &Engine<ArenaHost> {
         &self.engine
     }
 
-    /// The engine, to reload, watch or observe between steps.
+    /// Returns the engine mutably, to reload, watch or observe trees between steps.
     pub fn engine_mut(&mut self) -> &mut Engine<ArenaHost> {
         &mut self.engine
     }
 
-    /// What was wrong when the trees were first loaded: warnings, and errors in trees that no ship needs.
+    /// Returns the problems found when the trees were first loaded: warnings, and errors in trees that no ship
+    /// needs.
     pub fn tree_problems(&self) -> &Problems {
         &self.problems
     }
 
-    /// Every body in the order of ids, also those that are not in the game.
+    /// Returns all bodies in id order, including those that have left the game or have yet to appear.
     pub fn bodies(&self) -> &[Body] {
         &self.world.bodies
     }
 
-    /// One body.
+    /// Returns the body with this id, whether or not it is in the game.
     pub fn body(&self, id: BodyId) -> Option<&Body> {
         self.world.body(id)
     }
 
-    /// The memory and controls of a ship that a tree flies.
+    /// Returns a ship's pilot (its memory and controls), or `None` if no tree flies the ship.
     pub fn pilot(&self, id: BodyId) -> Option<&Pilot> {
         self.body(id)?.agent.map(|_| &self.world.pilots[id.0 as usize])
     }
 
-    /// The boxes and landing zones of a big ship, where it is now.
+    /// Returns a big ship's hull boxes and landing zones at its current position, or `None` for any other body.
     pub fn hull(&self, id: BodyId) -> Option<Hull<'_>> {
         let body = self.body(id)?;
         let (contact, shape) = (body.contact(), &self.world.classes[body.class?].shape);
@@ -183,27 +188,30 @@ impl Arena {
         (!shape.boxes.is_empty()).then_some(hull)
     }
 
-    /// The shots and missiles in flight.
+    /// Returns the shots and missiles in flight.
     pub fn projectiles(&self) -> &[Projectile] {
         &self.world.projectiles
     }
 
-    /// What happened in the last step.
+    /// Returns the events of the last step.
     pub fn events(&self) -> &[Event] {
         &self.world.events
     }
 
-    /// The teams' names, in the order of their numbers.
+    /// Returns the teams' names, indexed by team number.
     pub fn teams(&self) -> &[String] {
         &self.world.teams
     }
 
-    /// One team's name.
+    /// Returns the name of a team.
     pub fn team_name(&self, team: Team) -> Option<&str> {
         self.world.teams.get(usize::from(team.0)).map(String::as_str)
     }
 
-    /// Changes a living ship between steps. Says whether there was one, and the value was in range.
+    /// Changes one living ship between steps. Returns `false` if there is no such ship or the value is out of
+    /// range.
+    ///
+    /// Use [`order`](Self::order) to give an order to a ship's whole squadron.
     pub fn intervene(&mut self, id: BodyId, change: Intervention) -> bool {
         let is_ship = self.body(id).is_some_and(|body| body.is_alive() && body.is_ship());
         match change {
@@ -214,13 +222,29 @@ impl Arena {
         }
     }
 
-    /// Gives an order to a ship between steps, and to the rest of its squadron. Says whether there
-    /// is such a ship, and the order made sense.
+    /// Gives an order to a ship and the rest of its squadron, between steps. Returns `false` if there is no such
+    /// ship or the order is invalid. Use [`order_wing`](Self::order_wing) for a whole wing.
+    ///
+    /// ```
+    /// use sortie_arena::{Arena, BodyId, Options, Order, Scenario, Vec3};
+    ///
+    /// let text = r#"Scenario(ships: [Ship(team: "blue", class: "fighter", tree: "fighter", at: (0, 0, 0))])"#;
+    /// let files = sortie_trees::sources().with("solo", text);
+    /// let scenario = Scenario::read(files.get("solo").unwrap())?;
+    /// let mut arena = Arena::new(&scenario, &files, &Options::default())?;
+    ///
+    /// let goal = Vec3::new(500.0, 0.0, 0.0);
+    /// assert!(arena.order(BodyId(0), &Order::Goal(goal)));
+    /// assert_eq!(arena.bodies()[0].ship().goal, Some(goal));
+    /// assert!(!arena.order(BodyId(1), &Order::Goal(goal)));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn order(&mut self, id: BodyId, order: &Order) -> bool {
         self.body(id).is_some_and(Body::is_ship) && self.give(&self.world.unit_of(id), order)
     }
 
-    /// The same for every ship of the wing with this name.
+    /// Gives an order to every ship of the named wing. Returns `false` if there is no such wing, all its ships are
+    /// destroyed, or the order is invalid.
     pub fn order_wing(&mut self, name: &str, order: &Order) -> bool {
         let wing = self.world.wings.iter().position(|wing| wing.name == name);
         wing.is_some_and(|wing| self.give(&Unit::Wing(wing), order))
@@ -235,7 +259,7 @@ impl Arena {
         !ships.is_empty()
     }
 
-    /// The team that has won a `decisive` scenario: the only one with big ships left.
+    /// Returns the winner of a `decisive` scenario: the only team with big ships left.
     pub fn victor(&self) -> Option<Team> {
         self.world.victor()
     }

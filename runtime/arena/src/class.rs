@@ -1,11 +1,11 @@
-//! What each class of ship is like.
+//! Ship classes, and the stock classes that every scenario has.
 
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 use sortie_drones::geometry::{HullBox, LandingZone, Shape};
 use sortie_drones::{Kind, Specs};
 
-/// A sort of ship. Times are in seconds, and damage is in the points that `strength` counts.
+/// A class of ship. Times are in seconds, and damage is in the same points as `strength`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Class {
     pub(crate) name: String,
@@ -17,15 +17,15 @@ pub(crate) struct Class {
     pub(crate) ammo: u32,
     pub(crate) reload: f64,
     pub(crate) damage: f32,
-    /// How long a hit disables for.
+    /// How long a hit from this class's gun disables its target.
     pub(crate) disables: f64,
     pub(crate) missiles: u32,
     pub(crate) missile_reload: f64,
     pub(crate) missile_damage: f32,
-    /// What it adds to the damage of a collision with an enemy, which it then does not survive.
+    /// Extra damage dealt in a collision with an enemy. A ship with a warhead does not survive that collision.
     #[serde(default)]
     pub(crate) warhead: f32,
-    /// How long a ship stays aboard, if it launches again.
+    /// How long a landed ship stays aboard before it launches again. A carrier's value overrides the ship's own.
     #[serde(default)]
     pub(crate) rearm: Option<f64>,
     pub(crate) shape: Shape,
@@ -46,7 +46,7 @@ impl Class {
         if self.shape.boxes.is_empty() { Kind::Drone } else { Kind::BigShip }
     }
 
-    /// The stock classes. The first is what a scenario's own classes start from.
+    /// Returns the stock classes. The first is the default base for a scenario's own classes.
     pub(crate) fn stock() -> Vec<Self> {
         let fighter = Self {
             name: "fighter".into(),

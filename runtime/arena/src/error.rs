@@ -15,16 +15,16 @@ pub enum Error {
     #[error("{name} must be from {min} to {max}, not {value}")]
     #[non_exhaustive]
     OutOfRange {
-        /// Which.
+        /// The option's name.
         name: &'static str,
-        /// What it was.
+        /// The value that was given.
         value: f64,
-        /// The least allowed.
+        /// The smallest allowed value.
         min: f64,
-        /// The most allowed.
+        /// The largest allowed value.
         max: f64,
     },
-    /// This option was given for a battle that is resumed.
+    /// The named option cannot be changed when a battle is resumed.
     #[error("{0} cannot change once a battle has begun")]
     TooLate(&'static str),
     /// A snapshot cannot be restored.

@@ -1,4 +1,4 @@
-//! Overrides for one flight of a scenario.
+//! Overrides for one run of a scenario.
 
 use glam::Quat;
 
@@ -18,7 +18,7 @@ pub struct Options {
     pub step: Option<f64>,
     /// Replaces the scenario's time between ticks of each tree, in seconds. 0 is every step.
     pub think: Option<f64>,
-    /// How many threads to use; by default, one for each core. It never changes the result.
+    /// The number of threads; by default, one for each core. The result is the same on any number.
     pub threads: Option<usize>,
     /// Turns the whole scenario about the origin, to show whether a tree relies on the axes.
     pub rotation: Option<Quat>,
@@ -78,7 +78,8 @@ impl Options {
         within("pace", self.pace.map(f64::from), 0.1, 10.0)
     }
 
-    /// Applies what can still change in a battle that has begun, and refuses the rest.
+    /// Applies the options that can still change in a resumed battle, and returns an error if any other would
+    /// change it.
     pub(crate) fn apply_in_flight(&self, world: &mut World) -> Result<(), Error> {
         self.check()?;
         let changes = [
@@ -95,7 +96,7 @@ impl Options {
         within("the number of steps", Some(world.last_step as f64), 0.0, MAX_STEPS as f64)
     }
 
-    /// A pool of the asked size; `None` leaves the choice to rayon.
+    /// Builds a pool of the requested size. Returns `None` if no size was set, which means rayon's current pool.
     pub(crate) fn pool(&self) -> Result<Option<rayon::ThreadPool>, Error> {
         let pool = self.threads.map(|threads| rayon::ThreadPoolBuilder::new().num_threads(threads).build());
         pool.transpose().map_err(|error| Error::Threads(error.to_string()))

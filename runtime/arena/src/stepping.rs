@@ -1,7 +1,11 @@
 //! One step of a battle: sense, think, act.
 //!
-//! A large fleet does not fit in the processor's caches, so each of the three goes through the
-//! bodies once, and does all that it has to for a section while that is at hand.
+//! Sensing copies the bodies into the index. Thinking ticks every tree against that frozen picture, and each tree
+//! writes only its own pilot. Acting fires, moves and collides. If ships moved as they decided, the result would
+//! depend on the order of ticks, and so on the threads.
+//!
+//! A large fleet does not fit in the processor's caches. So each phase makes one pass over the bodies, and does all
+//! its work on a section while that section is in cache.
 
 use rayon::prelude::*;
 use sortie::Engine;
@@ -11,10 +15,10 @@ use crate::sense::Index;
 use crate::world::{Rules, Section, Share, Strike, Touch, World};
 use crate::{ArenaHost, EventKind, Picture};
 
-/// Projectiles in one piece of parallel work.
+/// The number of projectiles in one parallel task.
 const CHUNK: usize = 128;
 
-/// What a step works with, kept only so that it need not be allocated again. None of it is state.
+/// The buffers of a step, kept to avoid allocating them again. They hold no battle state, and are not saved.
 #[derive(Debug)]
 pub(crate) struct Stepper {
     index: Index,
@@ -39,7 +43,7 @@ impl Stepper {
         }
     }
 
-    /// With `parallel`, uses the current rayon pool. The result is the same.
+    /// Runs one step. With `parallel` it uses the current rayon pool, and the result is the same.
     pub(crate) fn step(&mut self, world: &mut World, engine: &mut Engine<ArenaHost>, parallel: bool) {
         world.events.clear();
         world.follow_script(&mut self.ordered);
@@ -66,13 +70,13 @@ impl Stepper {
         world.end_if_decided();
     }
 
-    /// Senses as a step does, and changes nothing in the world.
+    /// Rebuilds the index as a step does, without changing the world.
     pub(crate) fn sense(&mut self, world: &mut World, parallel: bool) {
         self.deal(world, parallel, |section, mut share, rules| share.survey(section, rules.dt()));
         self.index.rebuild(world, parallel);
     }
 
-    /// The world as it was last sensed.
+    /// Returns a picture of `world` that uses the index as it was last built.
     pub(crate) fn picture<'w>(&'w self, world: &'w World) -> Picture<'w> {
         Picture { bodies: &world.bodies, classes: &world.classes, index: &self.index }
     }
@@ -125,7 +129,7 @@ impl Stepper {
         world.settle(&mut self.unsettled);
     }
 
-    /// Halts the tasks of the ships that left the game in this step. One that will be back keeps its agent.
+    /// Halts the tasks of the ships that left the game in this step. A ship that will launch again keeps its agent.
     fn retire_agents(&self, world: &mut World, engine: &mut Engine<ArenaHost>) {
         for event in world
             .events
@@ -138,7 +142,7 @@ impl Stepper {
             let picture = Picture { bodies: &world.bodies, classes: &world.classes, index: &self.index };
             let drone = Drone { ship: &world.bodies[index].ship, pilot: &mut world.pilots[index] };
             match engine.tree(agent).filter(|_| is_stowed).cloned() {
-                // Its tree has compiled before. If it no longer does, the agent goes on as it is.
+                // Setting the same tree restarts it. If the tree no longer compiles, the agent continues unchanged.
                 Some(tree) => drop(engine.set_tree(agent, tree, drone, &picture)),
                 None => {
                     engine.despawn(agent, drone, &picture);
@@ -150,7 +154,7 @@ impl Stepper {
     }
 }
 
-/// Sends the event `ordered`. Like the next, it is lost on leaves that do not declare it.
+/// Sends the event `ordered` to each of `ships`. The event is dropped if the leaves do not declare it.
 pub(crate) fn tell_of_orders(
     world: &World,
     engine: &mut Engine<ArenaHost>,
@@ -161,7 +165,8 @@ pub(crate) fn tell_of_orders(
     }
 }
 
-/// Sends the event `hit`. A ship feels the hits on its hard points. One that would not heed it is spared the cost.
+/// Sends the event `hit` to each ship that was hit, on its hull or on a hard point. Ships whose trees do not listen
+/// for the event are skipped, to save time.
 fn tell_of_hits(world: &World, engine: &mut Engine<ArenaHost>) {
     for hit in world.events.iter().filter(|event| event.kind == EventKind::Hit) {
         let victim = hit.target.and_then(|id| world.body(id));
@@ -174,7 +179,7 @@ fn tell_of_hits(world: &World, engine: &mut Engine<ArenaHost>) {
     }
 }
 
-/// What a search over many items found, in the items' order on any number of threads.
+/// The results of a search over many items. They are in the items' order on any number of threads.
 #[derive(Debug)]
 struct Findings<T> {
     all: Vec<T>,
@@ -198,7 +203,7 @@ impl<T: Send> Findings<T> {
             return items.iter_mut().enumerate().for_each(|(index, item)| search(index, item, &mut self.all));
         }
         self.chunks.resize_with(self.chunks.len().max(items.len().div_ceil(piece)), Vec::new);
-        // Left to itself, rayon cuts a few long pieces, and one thread then waits for the other's last.
+        // By default rayon makes a few long tasks, and threads then sit idle while the last task finishes.
         let pieces = items.par_chunks_mut(piece).zip(&mut self.chunks).with_max_len(1);
         pieces.enumerate().for_each(|(chunk, (items, found))| {
             (chunk * piece..).zip(items).for_each(|(index, item)| search(index, item, found));

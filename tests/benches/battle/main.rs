@@ -14,7 +14,7 @@ use sortie_tests::heap;
 static ALLOCATOR: heap::Counting = heap::Counting;
 
 const SIZES: [usize; 3] = [1_000, 10_000, 100_000];
-/// Each with its threads. The report keeps the fastest of kiddo's forms.
+/// Each workload with its thread count. The report keeps only the fastest of kiddo's forms.
 const CONTENDERS: [(Work, usize); 11] = [
     (Work::Sense, 1),
     (Work::Kiddo(16), 1),
@@ -33,7 +33,7 @@ const SECONDS: usize = 100;
 /// Half a minute of battle.
 const ORDINARY_STEPS: usize = 600;
 
-/// A fight of one size, and the least time yet of each contender in each step.
+/// A battle of one size, and each contender's best time so far in each step.
 struct Fight {
     ships: usize,
     moment: Snapshot,
@@ -44,7 +44,7 @@ fn main() {
     let sizes = number("--ships").map_or(SIZES.to_vec(), |ships| vec![ships]);
     let mut fights: Vec<Fight> = sizes.into_iter().map(Fight::new).collect();
     let end = Instant::now() + Duration::from_secs(number("--seconds").unwrap_or(SECONDS) as u64);
-    // Contenders and sizes take turns, so that a noisy spell on the machine falls on all alike.
+    // Contenders and sizes take turns, so that noise on the machine affects all of them equally.
     for round in (0usize..).take_while(|&round| round == 0 || Instant::now() < end) {
         fights.iter_mut().for_each(|fight| fight.take_turns(round));
     }
@@ -63,8 +63,9 @@ fn number(flag: &str) -> Option<usize> {
     Some(value.parse().unwrap_or_else(|_| panic!("{flag} takes a whole number, not `{value}`")))
 }
 
-/// Both sides of a ratio get as many samples, as more would lower the least time of one. Above 10,000 ships
-/// a sample takes seconds, so what is in no ratio there gets few or none.
+/// Returns whether to sample a contender in this round. Both sides of a ratio get equally many samples, as extra
+/// samples would lower one side's best time. Above 10,000 ships a sample takes seconds, so contenders that are in
+/// no ratio get few or none.
 fn is_due(ships: usize, contender: (Work, usize), round: usize) -> bool {
     match contender {
         _ if ships <= 10_000 => true,
@@ -80,7 +81,8 @@ impl Fight {
         Self { ships, moment: fleets::mid_fight(ships), best: [[Duration::MAX; STEPS]; CONTENDERS.len()] }
     }
 
-    /// One sample of each contender that is due. Hashes take longer than steps, so only the first round checks them.
+    /// Takes one sample of each contender that is due. Hashes take longer than steps, so only the first round
+    /// checks them.
     fn take_turns(&mut self, round: usize) {
         let (mut answers, mut hash) = (None, None);
         for ((work, threads), best) in CONTENDERS.into_iter().zip(&mut self.best) {
@@ -102,7 +104,7 @@ impl Fight {
         }
     }
 
-    /// The median step and the 99th percentile of one run from the start, with no step timed twice.
+    /// Returns the median and 99th percentile step times of one run from the start, with no step timed twice.
     fn ordinary_run(&self) -> Vec<Row> {
         let run = |threads: usize| {
             let mut arena =

@@ -1,4 +1,4 @@
-//! The results, for people and for programs.
+//! Prints the results as a table or as JSON.
 
 use sortie_arena::Snapshot;
 
@@ -25,7 +25,7 @@ impl Row {
     }
 }
 
-/// Says what sort of fight is being timed.
+/// Prints a line that describes the battle being timed.
 pub(crate) fn describe(ships: usize, moment: &Snapshot) {
     let (mut arena, mut answers) = (fleets::resume(moment, 1), questions::Answers::default());
     let picture = arena.picture();

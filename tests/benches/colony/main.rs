@@ -20,15 +20,15 @@ const CONTENDERS: [&str; 3] = ["hand", "crowd", "single"];
 struct Row {
     case: &'static str,
     contender: &'static str,
-    /// For each agent.
+    /// Nanoseconds per agent.
     ns: f64,
-    /// The `ns` of the row that it is held against.
+    /// The `ns` of the baseline that this row is compared with.
     against: f64,
     bytes: Option<f64>,
     checksum: Option<String>,
 }
 
-/// All are, unless some are named.
+/// Returns whether to run a case. All cases run unless the command line names some.
 fn is_wanted(case: &str) -> bool {
     let named: Vec<String> = std::env::args().skip(1).filter(|arg| !arg.starts_with('-')).collect();
     named.is_empty() || named.iter().any(|named| named == case)
@@ -54,7 +54,7 @@ fn main() {
     }
 }
 
-/// The times of a game, its checksum, and the heap that is held after it.
+/// Plays one game. Returns its tick times, its checksum, and the heap bytes held afterwards.
 fn play(case: Case, contender: &str, agents: usize) -> ([Duration; TIMED_TICKS], String, isize) {
     fn play<C: Contender>(new: impl FnOnce() -> C) -> ([Duration; TIMED_TICKS], String, isize) {
         let (((times, checksum), _contender), heap) = heap::measure(|| {
@@ -77,7 +77,7 @@ fn ticks() -> Vec<Row> {
         .flat_map(|case| CONTENDERS.map(|contender| (case, contender)))
         .collect();
     let mut best = vec![([Duration::MAX; TIMED_TICKS], String::new(), 0); all.len()];
-    // All take turns, so that a noisy spell falls on all alike. A tick does the same work in every round.
+    // Contenders take turns, so that noise affects all of them equally. A tick does the same work in every round.
     for _ in 0..ROUNDS {
         for (&((_, case), contender), best) in std::iter::zip(&all, &mut best) {
             let (times, checksum, bytes) = play(case, contender, AGENTS);
@@ -89,7 +89,7 @@ fn ticks() -> Vec<Row> {
     let rows = all.iter().enumerate().map(|(row, &((name, case), contender))| {
         let (hand, (_, checksum, bytes)) = (row - row % CONTENDERS.len(), best[row].clone());
         assert_eq!(checksum, best[hand].1, "{contender} disagrees with the hand-written code on {name}");
-        // Less the trees, and the bodies, which are the game's.
+        // Subtracts the fixed cost of the trees, and the bodies, which belong to the game.
         let bytes =
             (bytes - play(case, contender, 3).2) as f64 / AGENTS as f64 - size_of::<world::Body>() as f64;
         Row {

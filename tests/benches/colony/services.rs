@@ -1,5 +1,5 @@
-//! What snapshots, observing and reloads cost. Each is timed in turns with what it is held against, and the
-//! median is taken.
+//! Measures snapshots, observing and reloads. Each is timed alternately with its baseline, and the medians are
+//! reported.
 
 use std::fmt::Write;
 use std::time::{Duration, Instant};
@@ -47,7 +47,7 @@ fn against_a_tick(case: &'static str, mut colony: Sortie, work: fn(&mut Sortie) 
     })
 }
 
-/// The colony's trees, and so many copies of the guard's.
+/// Returns the colony's trees, plus `copies` copies of the guard's tree.
 fn trees(copies: usize) -> Sources {
     let own = sources();
     let guard = own.get("guard").expect("it is there").text().to_owned();
@@ -66,7 +66,7 @@ fn timed(work: impl FnOnce()) -> Duration {
     began.elapsed()
 }
 
-/// With the freeing of the snapshot, and of the agents that it replaces.
+/// Times a snapshot and a restore, including freeing the snapshot and the agents that it replaces.
 fn roll_back(Sortie { engine, .. }: &mut Sortie) -> Duration {
     timed(|| assert!(engine.restore(&engine.snapshot()).expect("it is sound").losses.is_empty()))
 }
@@ -107,8 +107,8 @@ impl Watched {
         Self { colony: Sortie::within(engine, None, Case::Fresh, AGENTS), folder, guard, spawned: 0 }
     }
 
-    /// Edits the guard, and plays until that takes effect. In each frame a guard with an override of its own
-    /// comes, and the last one goes. Returns the longest update.
+    /// Edits the guard's tree, and updates until the edit takes effect. Each frame also spawns and removes a guard
+    /// with a unique override. Returns the time of the longest update.
     fn longest_pause(&mut self) -> Duration {
         let engine = &mut self.colony.engine;
         _ = engine.update();

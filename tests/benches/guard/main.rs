@@ -18,10 +18,10 @@ fn main() {
     if !is_json {
         println!("{:<10}{:>8}{:>9}{:>9}{:>9}  checksum", "contender", "agents", "ns", "x hand", "bytes");
     }
-    // The least time yet for each tick, which does the same work in every round.
+    // The best time so far for each tick. A tick does the same work in every round.
     let mut best = [[[Duration::MAX; TIMED_TICKS]; CONTENDERS.len()]; SIZES.len()];
     let mut checksums = [const { [const { String::new() }; CONTENDERS.len()] }; SIZES.len()];
-    // Contenders and sizes take turns, so that a noisy spell on the machine falls on all alike.
+    // Contenders and sizes take turns, so that noise on the machine affects all of them equally.
     for round in 0..ROUNDS {
         for (size, agents) in SIZES.into_iter().enumerate() {
             for (index, (contender, new)) in CONTENDERS.iter().enumerate() {
@@ -52,12 +52,13 @@ fn main() {
     }
 }
 
-/// Both sides of a ratio get as many samples. Above 10,000 agents the peers are in none, and take seconds.
+/// Returns whether to sample a contender in this round. Both sides of a ratio get equally many samples. Above
+/// 10,000 agents the other libraries are in no ratio and take seconds, so they run once.
 fn is_due(agents: usize, contender: &str, round: usize) -> bool {
     agents <= 10_000 || round == 0 || !matches!(contender, "bonsai" | "bhv")
 }
 
-/// The heap that the agents hold after a game, beyond what a single agent needs.
+/// Returns the heap bytes per agent after a game, excluding the fixed cost measured with one agent.
 fn bytes_an_agent(new: contenders::New, agents: usize) -> f64 {
     let held = |agents: usize| {
         let (_, heap) = heap::measure(|| {

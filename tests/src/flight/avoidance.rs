@@ -1,4 +1,4 @@
-//! Small scenes of staying alive.
+//! Small collision-avoidance trials.
 
 use glam::Vec3;
 use sortie_arena::EventKind;
@@ -7,8 +7,8 @@ use super::formation::Shape;
 use super::probe::Probe;
 use super::{Figure, Variant};
 
-/// Counts how often each ship's thrust swings round to oppose what it was, away from its goal.
-/// A clean dodge has two at most: out, back, and straight again.
+/// Counts how often each ship's thrust reverses while the ship is far from its goal. A clean dodge has two
+/// reversals at most: out, back, and straight again.
 struct Reversals(Vec<(Vec3, u32)>);
 
 impl Reversals {

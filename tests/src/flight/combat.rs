@@ -11,7 +11,7 @@ const CHI_SQUARE: f64 = 18.47;
 /// The standard score that chance exceeds, either way, once in a thousand.
 pub(super) const STANDARD_SCORE: f64 = 3.29;
 
-/// The share of shots that hit, in per cent, and the number of shots.
+/// Returns the percentage of shots that hit, and the number of shots.
 fn marksmanship(mut arena: Arena) -> (f64, f64) {
     while !arena.is_over() {
         arena.step();

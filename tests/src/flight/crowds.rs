@@ -7,10 +7,10 @@ use super::probe::Probe;
 use super::variant::{scenario, without_avoidance};
 use super::{Figure, Variant};
 
-/// Another way of avoiding ships: leaves to fly in the same arena, and a tree over them.
+/// Another library's collision avoidance, to compare with: leaves for the same arena, and a tree that uses them.
 #[derive(Debug)]
 pub struct Peer {
-    /// The drone leaves and its own.
+    /// Returns the drone leaves plus the peer's own.
     pub leaves: fn() -> Leaves<ArenaHost>,
     /// The text of a tree that flies to the goal.
     pub tree: &'static str,
@@ -18,7 +18,7 @@ pub struct Peer {
 
 struct Crossing {
     collisions: f64,
-    /// The share that arrives within three times the straight flight, in per cent.
+    /// The percentage of ships that arrive within three times the duration of a straight flight.
     punctual: f64,
     /// The slowest arrival, as a multiple of the straight flight.
     slowest: f64,
@@ -43,7 +43,7 @@ pub(super) fn crossing_200(variant: &Variant) -> Vec<Figure> {
     safe_and_punctual(&cross(variant.arena("crossing_200")))
 }
 
-/// A hundred ships on a circle, which have no third dimension to use until they find it.
+/// A hundred ships cross a circle. They start in one plane, and must leave it to find room.
 pub(super) fn crossing_flat(variant: &Variant) -> Vec<Figure> {
     let ship = |index: u8| {
         let (z, x) = (f32::from(index) * std::f32::consts::TAU / 100.0).sin_cos();
@@ -64,7 +64,7 @@ fn safe_and_punctual(ours: &Crossing) -> Vec<Figure> {
     ]
 }
 
-/// The crossing of 812 ships, against no avoidance and against a peer's.
+/// Runs the crossing of 812 ships with the stock avoidance, with none and with a peer's, and compares them.
 pub fn crossing_against(peer: &Peer, variant: &Variant) -> Vec<Figure> {
     const DRILL: &str = "crossing_812";
     let (ours, blind) = (cross(variant.arena(DRILL)), cross(variant.arena_with(DRILL, &without_avoidance())));

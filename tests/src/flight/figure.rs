@@ -11,10 +11,10 @@ use super::Variant;
 pub struct Figure {
     /// What was measured, with its unit.
     pub what: &'static str,
-    /// The measurement. NaN holds no bound.
+    /// The measurement. NaN fails every bound.
     pub value: f64,
     bound: Bound,
-    /// Whether the bound is only an aim, which the report shows and no test holds.
+    /// Whether the bound is only an aim, which the report shows but no test enforces.
     is_aim: bool,
 }
 
@@ -22,7 +22,7 @@ pub struct Figure {
 enum Bound {
     AtMost(f64),
     AtLeast(f64),
-    /// Shown for context, at its least.
+    /// No bound. The figure is shown for context, with its lowest value over the variants.
     None,
 }
 
@@ -35,7 +35,7 @@ impl Figure {
         Self { what, value: value.into(), bound: Bound::AtLeast(bound.into()), is_aim: false }
     }
 
-    /// A count that must be zero.
+    /// Creates a figure for a count that must be zero.
     pub(super) fn none(what: &'static str, count: usize) -> Self {
         Self::at_most(what, count as f64, 0)
     }
@@ -50,12 +50,12 @@ impl Figure {
         Self { is_aim: true, ..self }
     }
 
-    /// Whether it has a bound that must hold.
+    /// Returns whether the figure has a bound that tests enforce.
     pub fn is_required(&self) -> bool {
         !self.is_aim && !matches!(self.bound, Bound::None)
     }
 
-    /// Whether it is within its bound.
+    /// Returns whether the value is within its bound.
     pub fn holds(&self) -> bool {
         matches!(self.bound, Bound::None) || self.slack() >= 0.0
     }
@@ -70,7 +70,7 @@ impl Figure {
     }
 }
 
-/// Three cells of a Markdown row.
+/// Formats the figure as three cells of a Markdown row.
 impl fmt::Display for Figure {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let round = |value: f64| (value * 100.0).round() / 100.0;
@@ -83,7 +83,7 @@ impl fmt::Display for Figure {
     }
 }
 
-/// Flies the first `variants` variants, and gives the worst of each figure and where it was found.
+/// Runs the first `variants` variants. Returns the worst value of each figure, and the variant that gave it.
 pub fn worst_of(variants: usize, fly: impl Fn(&Variant) -> Vec<Figure> + Sync) -> Vec<(Figure, Variant)> {
     let flown: Vec<_> =
         (0..variants).into_par_iter().map(|index| (fly(&Variant::new(index)), Variant::new(index))).collect();

@@ -5,7 +5,7 @@ use sortie_arena::{Arena, BodyId, Cause, Event, EventKind, Kind, Projectile};
 use super::variant::edited;
 use super::{Figure, Variant};
 
-/// Flies to the end, or until `is_done` with an event.
+/// Runs the battle to its end, or until `is_done` accepts an event. Returns the arena and all events.
 fn events(mut arena: Arena, is_done: impl Fn(&Event) -> bool) -> (Arena, Vec<Event>) {
     let mut events = Vec::new();
     while !arena.is_over() && !arena.events().iter().any(&is_done) {
@@ -15,7 +15,7 @@ fn events(mut arena: Arena, is_done: impl Fn(&Event) -> bool) -> (Arena, Vec<Eve
     (arena, events)
 }
 
-/// Each sort of shooter, at a small and a big enemy, behind a friendly hull and behind an asteroid.
+/// Each kind of shooter attacks a small or a big enemy that is behind a friendly hull or an asteroid.
 pub(super) fn screened(variant: &Variant) -> Vec<Figure> {
     let hull = r#"Ship(team: "blue", class: "carrier", at: (0, 0, 0), heading: (0, 0, 1))], asteroids: ["#;
     let rock = format!("], asteroids: [Asteroid(at: (0, 0, 0), radius: {})", 50 + 30 * (variant.0 % 4));
@@ -36,7 +36,7 @@ pub(super) fn screened(variant: &Variant) -> Vec<Figure> {
         while !arena.is_over() {
             let before = arena.projectiles().to_vec();
             arena.step();
-            // A shot that strikes an asteroid makes no event, so its last step is worked out.
+            // A shot that hits an asteroid makes no event, so the hit is inferred from where the shot would end.
             let rock = arena.bodies().iter().map(|body| body.contact()).find(|body| body.kind == Kind::Asteroid);
             let is_lost = |shot: &&Projectile| {
                 let hit = |event: &Event| event.kind == EventKind::Hit && event.by == shot.by;
@@ -80,7 +80,7 @@ pub(super) fn turrets(variant: &Variant) -> Vec<Figure> {
     ]
 }
 
-/// Twenty seeds of the skirmish.
+/// Counts hits on friends over twenty seeds of the skirmish.
 pub(super) fn friendly_fire(variant: &Variant) -> Vec<Figure> {
     let files = sortie_trees::sources();
     let (mut hits, mut on_friends) = (0, 0);
@@ -98,7 +98,7 @@ pub(super) fn friendly_fire(variant: &Variant) -> Vec<Figure> {
     ]
 }
 
-/// Turn rate, cruising speed and radius: each end alone, and the ends together.
+/// The turn rate, cruising speed and radius of each class to try: each extreme alone, and extremes combined.
 const CLASSES: [(f32, f32, f32); 12] = [
     (10.0, 60.0, 4.0),
     (180.0, 60.0, 4.0),

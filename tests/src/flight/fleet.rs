@@ -8,7 +8,7 @@ use super::probe::Probe;
 use super::variant::edited;
 use super::{Figure, Variant};
 
-/// Ten seeds with the escort, and ten with it sent away.
+/// Compares how often a ship survives with and without its escort, over ten seeds each.
 pub(super) fn escort(variant: &Variant) -> Vec<Figure> {
     let alone =
         edited("drills/escort", &[("flight_size: 3, mission: \"ward\"", "flight_size: 3, appears: 1000")]);
@@ -18,7 +18,7 @@ pub(super) fn escort(variant: &Variant) -> Vec<Figure> {
             let mut probe = Probe::new(variant.reseeded("escort", &files, seed));
             probe.fly_to(120.0);
             let ward = probe.body(probe.named("ward"));
-            // One that is hurt badly enough to go home has left the escort.
+            // An escort that is damaged enough to go home no longer counts.
             let escorts = probe
                 .drones()
                 .filter(|body| body.ship().mission == Some(ward.id()) && body.ship().structure > 0.25);

@@ -1,4 +1,4 @@
-//! The two-tier V.
+//! Formation trials. A squadron flies as a V of flights, and each flight is a V of ships.
 
 use std::collections::BTreeMap;
 
@@ -19,8 +19,8 @@ const FORMED: f32 = 5.0;
 const TURN: f64 = 55.0;
 const TURNING: f64 = 120.0;
 
-/// The shape that a squadron has, judged from positions: the foremost ship of each flight leads it,
-/// the foremost of all leads those, and each other ship is measured against its nearest slot.
+/// A squadron's formation, inferred from positions alone. The foremost ship of each flight leads that flight, and
+/// the foremost ship of all leads the flight leaders. Every other ship is measured against its nearest slot.
 pub(super) struct Shape {
     /// For each follower: its leader, whether it is in the wider V, and its rank.
     slots: BTreeMap<BodyId, (BodyId, bool, i32)>,
@@ -57,7 +57,7 @@ impl Shape {
         self.errors.iter().copied().fold(0.0, f32::max)
     }
 
-    /// Whether every V has even arms with no gap and no slot taken twice, and everyone is in place.
+    /// Returns whether every ship is in place, and every V has even arms with no gap and no slot taken twice.
     pub(super) fn is_formed(&self) -> bool {
         let mut vees = BTreeMap::<_, Vec<i32>>::new();
         for &(leader, is_wide, rank) in self.slots.values() {
@@ -72,7 +72,7 @@ impl Shape {
     }
 }
 
-/// Flies on to `until`, and gives how long it took for the V to form for good.
+/// Runs until the time `until`, and returns how long the V took to form for good.
 fn time_to_form(probe: &mut Probe, until: f64) -> f64 {
     let (start, mut unformed) = (probe.arena.time(), 0.0);
     while probe.arena.time() < until - 1e-6 {
@@ -87,7 +87,8 @@ fn time_to_form(probe: &mut Probe, until: f64) -> f64 {
 /// Flies the drill: form up, fly straight, turn about, and lose the leader.
 fn drill(variant: &Variant, flights: usize, size: usize) -> Vec<Figure> {
     let sizes = format!("flights: {flights}, flight_size: {size}");
-    // The loss waits for the turn, which takes a wide squadron longer than the script allows.
+    // The scripted loss of the leader is put off, because a wide squadron takes longer to turn than the script
+    // allows.
     let files =
         edited("drills/vee", &[("flights: 3, flight_size: 5", &sizes), ("after: 110", "after: 1000")]);
     let mut probe = Probe::new(variant.arena_with("vee", &files));
@@ -134,7 +135,7 @@ pub(super) fn vee(variant: &Variant) -> Vec<Figure> {
     drill(variant, 3, 5)
 }
 
-/// Each flight size from 1 to 7, in squadrons of 1 to 7 flights by turns.
+/// Runs the drill for each flight size from 1 to 7. The number of flights, also 1 to 7, depends on the variant.
 pub(super) fn sizes(variant: &Variant) -> Vec<Figure> {
     (1..=7).flat_map(|size| drill(variant, 1 + (size + variant.0) % 7, size)).collect()
 }

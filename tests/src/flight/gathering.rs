@@ -6,12 +6,13 @@ use sortie_arena::{Body, EventKind};
 use super::probe::Probe;
 use super::{Figure, Variant};
 
-/// A ship counts as arriving within this many metres of the room round its goal.
+/// A ship has arrived once it is within this many metres of the free space round its goal.
 const NEARBY: f32 = 500.0;
-/// How long they must stay at rest to count as settled, in seconds.
+/// How long the ships must stay at rest to count as settled, in seconds.
 const STAYS: f64 = 15.0;
 
-/// `count` records that start on all sides of the origin, or all on one, and are sent there.
+/// Returns the text of `count` records whose goal is the origin. The variant decides whether they start all round
+/// it or on one side.
 fn sent(record: &str, count: usize, from: f32, variant: &Variant, rest: &str) -> String {
     let one = |index: usize| {
         let (turn, tier) = (index as f32 * 2.4, (index % 5) as f32 - 2.0);
@@ -24,8 +25,8 @@ fn sent(record: &str, count: usize, from: f32, variant: &Variant, rest: &str) ->
     (0..count).map(one).collect()
 }
 
-/// Flies until all are at rest for good. `taken` is the radius about the goal that something else fills.
-/// Gives the figures, and how far beyond that the furthest ship ends.
+/// Runs until all ships are at rest for good. `obstacle_radius` is the radius round the goal that an obstacle
+/// fills. Returns the figures, and how far beyond that radius the furthest ship ends.
 fn settle(variant: &Variant, fields: &str, taken: f32) -> (Vec<Figure>, f32) {
     let mut probe = Probe::new(variant.scene(fields));
     let distance = |body: &Body| body.contact().at.distance(body.ship().goal.unwrap_or_default()) - taken;
@@ -117,7 +118,8 @@ pub(super) fn buried(variant: &Variant) -> Vec<Figure> {
     figures.concat()
 }
 
-/// Twenty squadrons sent into a carrier, and one with no goal whose slots lie in it.
+/// Twenty squadrons are sent into a carrier. Separately, a squadron with no goal has slots that lie inside the
+/// carrier.
 pub(super) fn crowded_hull(variant: &Variant) -> Vec<Figure> {
     let (fighters, carrier) = (
         r#"class: "fighter", tree: "fighter""#,

@@ -6,11 +6,11 @@ use sortie_arena::{BodyId, EventKind};
 use super::probe::Probe;
 use super::{Figure, Variant};
 
-/// One interceptor and its target, as they were before each step, and what it fired in that step.
+/// An interceptor's position relative to its target before a step, and what it fired in that step.
 struct Sample {
     time: f64,
     range: f32,
-    /// From the nose to the nearest point of the target, in degrees.
+    /// The angle from the nose to the nearest point of the target, in degrees.
     bearing: f32,
     is_turning: bool,
     is_friend_in_cone: bool,
@@ -38,7 +38,8 @@ fn sample(probe: &Probe, id: BodyId) -> Sample {
     }
 }
 
-/// How far from `near` and twice `near` each hard turn of a run began, in metres.
+/// Returns the error of each hard turn, in metres. A ship should break off at range `near`, and turn back at twice
+/// that.
 fn turning_errors(samples: &[Sample], near: f32) -> Vec<f32> {
     let turns = samples
         .windows(2)

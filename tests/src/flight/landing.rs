@@ -5,7 +5,8 @@ use sortie_arena::{EventKind, Fate, Kind};
 use super::probe::Probe;
 use super::{Figure, Variant};
 
-/// Every unfit ship is recovered, 5 s after a touchdown and at the carrier's velocity. The drills name the fit ones.
+/// Checks that every unfit ship is recovered, 5 s after its touchdown and at the carrier's velocity. In these
+/// drills only the fit ships have names.
 fn outcome(mut probe: Probe) -> Vec<Figure> {
     while !probe.arena.is_over() {
         probe.step_and_measure();

@@ -24,7 +24,7 @@ pub use variant::Variant;
 /// One row of the table.
 #[derive(Clone, Copy, Debug)]
 pub struct Trial {
-    /// The drill that it flies, or what it shows.
+    /// The name of the drill that the trial runs, or of the behaviour that it checks.
     pub name: &'static str,
     /// Flies one variant.
     pub fly: fn(&Variant) -> Vec<Figure>,
@@ -48,7 +48,7 @@ const AVOIDANCE: Drills = &[
 const FORMATION: Drills = &[formation::vee, formation::sizes, formation::losses, fleet::fleet_turn];
 const LANDING: Drills = &[landing::landing, landing::rush, landing::carrier_lost, fleet::recovery];
 
-/// The figures of other trials, to the same bounds, with `think: 0.1`.
+/// Runs other trials with `think: 0.1`, against the same bounds.
 fn thinking_slowly(drills: Drills, variant: &Variant) -> Vec<Figure> {
     drills.iter().flat_map(|fly| fly(&variant.thinking_slowly())).collect()
 }

@@ -11,7 +11,7 @@ const FIGHTERS: [&str; 7] =
 const TOUGH: &str =
     r#"classes: [Class(name: "tough", strength: 1000000), Class(name: "target", strength: 1000000)]"#;
 
-/// A flight of three on `tree` with these orders, as the first ships after `others`.
+/// Starts a scene with a flight of three ships on `tree` with these orders. Their ids follow those of `others`.
 fn flight(variant: &Variant, tree: &str, orders: &str, others: &str, script: &str) -> Probe {
     Probe::new(variant.scene(&format!(
         r#"{TOUGH}, ships: [{others}], script: [{script}],
@@ -70,7 +70,7 @@ pub(super) fn obedience(variant: &Variant) -> Vec<Figure> {
     figures.collect()
 }
 
-/// A bait flies past a flight at its goal, and would lead it away.
+/// An enemy flies past a flight that is at its goal. The flight's stance decides how far it gives chase.
 pub(super) fn stances(variant: &Variant) -> Vec<Figure> {
     let bait = r#"Ship(team: "red", class: "target", at: (-900, 100, 300), speed: 35),"#;
     let figures = FIGHTERS.into_iter().flat_map(|tree| {

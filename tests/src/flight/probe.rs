@@ -14,7 +14,7 @@ pub(super) struct Probe {
     pub(super) arena: Arena,
     /// Every event but shots and hits, with its time.
     pub(super) events: Vec<(f64, Event)>,
-    /// For each body, when it first came to its goal.
+    /// For each body, the time at which it first reached its goal.
     pub(super) arrivals: Vec<Option<f64>>,
     /// Every body as it was before the last step.
     pub(super) before: Vec<Before>,
@@ -73,20 +73,21 @@ impl Probe {
         }
     }
 
-    /// Flies one step, and measures the gap from each drone to every other body. For small scenes.
+    /// Flies one step, and measures the gap from each drone to every other body. This is quadratic, so use it for
+    /// small scenes.
     pub(super) fn step_and_measure(&mut self) {
         self.step();
         self.least_gap = self.least_gap.min(self.gap());
     }
 
-    /// Flies on to a time.
+    /// Steps until the arena reaches `time`.
     pub(super) fn fly_to(&mut self, time: f64) {
         while self.arena.time() < time - 1e-6 {
             self.step();
         }
     }
 
-    /// The least gap between a drone and any other body during the last step, in metres.
+    /// Returns the least gap between a drone and any other body during the last step, in metres.
     pub(super) fn gap(&self) -> f32 {
         let mut least = f32::INFINITY;
         for ours in self.drones() {
@@ -132,7 +133,7 @@ impl Probe {
         self.events.iter().filter(|(_, event)| event.kind == kind).count()
     }
 
-    /// The ships with a goal that have not come to it.
+    /// Counts the ships that have a goal and have not reached it.
     pub(super) fn strays(&self) -> usize {
         self.arena
             .bodies()
@@ -142,7 +143,7 @@ impl Probe {
             .count()
     }
 
-    /// No collision, by the arena's count and by the gaps that were measured.
+    /// Returns the figures that require no collision, both by the arena's count and by the measured gaps.
     pub(super) fn safety(&self) -> Vec<Figure> {
         vec![
             Figure::none("collisions", self.count(EventKind::Collision)),

@@ -9,7 +9,7 @@ use super::{Figure, Variant};
 
 const MANUAL: &str = include_str!("../../../docs/drones.md");
 
-/// The stock files with those of the recipe under `title`, and how many lines that has.
+/// Returns the stock files plus the files of the recipe under `title`, and the recipe's line count.
 fn recipe(title: &str) -> (Sources, usize) {
     let section =
         MANUAL.split("\n##").find(|section| section.starts_with(&format!("# {title}\n"))).expect("a recipe");

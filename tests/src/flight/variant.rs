@@ -15,22 +15,22 @@ const PACES: [f32; 3] = [1.0, 1.4, 0.7];
 pub struct Variant(pub usize, Option<f64>);
 
 impl Variant {
-    /// The one with this number.
+    /// Returns the variant with this number.
     pub fn new(index: usize) -> Self {
         Self(index, None)
     }
 
-    /// The same at a step of 1/60 s, with trees ticked ten times a second.
+    /// Returns this variant with a step of 1/60 s, and trees ticked ten times a second.
     pub(super) fn thinking_slowly(self) -> Self {
         Self(self.0, Some(0.1))
     }
 
-    /// In seconds.
+    /// Returns the length of a step, in seconds.
     pub fn step(self) -> f64 {
         if self.1.is_some() { 1.0 / 60.0 } else { STEPS[self.0 % 3] }
     }
 
-    /// The factor on all speeds.
+    /// Returns the factor that multiplies all speeds.
     pub fn pace(self) -> f32 {
         PACES[(self.0 + self.0 / 3) % 3]
     }
@@ -46,17 +46,17 @@ impl Variant {
             .with_threads(1)
     }
 
-    /// A stock drill with the stock trees.
+    /// Starts a stock drill with the stock trees.
     pub(super) fn arena(self, drill: &str) -> Arena {
         self.arena_with(drill, &sortie_trees::sources())
     }
 
-    /// A scenario with these fields, and the stock trees.
+    /// Starts a scenario with these fields, and the stock trees.
     pub(super) fn scene(self, fields: &str) -> Arena {
         self.arena_with("scene", &sortie_trees::sources().with("scene", format!("Scenario({fields})")))
     }
 
-    /// One of many seeds in this variant.
+    /// Starts a drill with `seed` added to this variant's own seed.
     pub(super) fn reseeded(self, drill: &str, files: &Sources, seed: u64) -> Arena {
         let options = self.options().with_seed(1000 * self.0 as u64 + seed);
         Arena::new(&scenario(drill, files), files, &options).unwrap_or_else(|error| panic!("{error}"))
@@ -78,7 +78,7 @@ pub(super) fn scenario(drill: &str, files: &Sources) -> Scenario {
     Scenario::read(source).unwrap_or_else(|problems| panic!("{problems}"))
 }
 
-/// The stock files, with some text in one of them replaced.
+/// Returns the stock files, with some text replaced in the file `name`.
 pub(super) fn edited(name: &str, changes: &[(&str, &str)]) -> Sources {
     let files = sortie_trees::sources();
     let mut text = files.get(name).map(Source::text).expect("a stock file").to_owned();

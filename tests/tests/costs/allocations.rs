@@ -80,7 +80,7 @@ fn steady_tick_allocates_nothing_with_expressions_events_and_groups() {
     let ids: Vec<AgentId> =
         (0..80).map(|index| engine.spawn_with("main", &in_group(index)).unwrap()).collect();
     let mut shouts = vec![0; ids.len()];
-    // An inbox grows with the longest queue that it has had, so each starts full.
+    // An inbox grows to the longest queue that it has held, so each is filled before measuring.
     ids.repeat(64).into_iter().for_each(|id| engine.send_with(id, "ping", 2).unwrap());
     let mut frame = || {
         engine.send_with(ids[0], "ping", 2).unwrap();

@@ -1,4 +1,4 @@
-//! What can be said of cost without a clock: allocations, bytes, and the benchmarks' checksums.
+//! Tests of cost that need no clock: allocations, bytes, and the benchmarks' checksums.
 
 mod allocations;
 mod battle;

@@ -18,7 +18,7 @@ impl Dice {
         all[self.below(all.len())]
     }
 
-    /// A node at most `depth` deep. In the text of each of `parents`, an `@` stands for a child.
+    /// Returns the text of a random node at most `depth` deep. In each of `parents`, an `@` stands for a child.
     pub(crate) fn node(&mut self, depth: usize, parents: &[&str], leaves: &[&str]) -> String {
         if depth == 0 || self.below(8) == 0 {
             return self.pick(leaves).to_owned();

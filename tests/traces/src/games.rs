@@ -9,7 +9,7 @@ pub(crate) struct Game;
 
 impl Host for Game {
     type Agent<'a> = ();
-    /// The heat.
+    /// The value of the fact `heat`.
     type World<'w> = f32;
     type Command = u64;
 }
@@ -103,7 +103,7 @@ pub(crate) fn play(seed: u64, record: &mut Record) {
         .event_with::<Option<EntityId>>(("call", "Somebody calls."));
     let mut engine = Engine::new(leaves).with_seed(seed);
     print(&engine.load(&trees(&mut dice)).summary());
-    // More than a page. Traces are kept for a few, and the save has the others.
+    // Seventy agents fill more than one page. A few are traced, and the printed save covers the rest.
     let options = (0..70).map(|nth| {
         AgentOptions::new().with_group(GroupId::new(nth % 3)).with_interval((nth / 60) as f64 * 0.1)
     });

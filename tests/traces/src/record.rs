@@ -1,4 +1,4 @@
-//! Writes down what an engine has done.
+//! Prints an engine's traces and profile.
 
 use std::collections::BTreeSet;
 use std::fmt;
@@ -38,7 +38,7 @@ impl Record {
         }
     }
 
-    /// The profiler's counts. Its times differ from run to run.
+    /// Prints the profiler's counts. Its times are left out, as they differ from run to run.
     pub(crate) fn profile<H: Host>(&mut self, engine: &Engine<H>) {
         for census in engine.census() {
             let counts: Vec<_> = census.nodes.iter().map(|node| (node.visits, node.running)).collect();

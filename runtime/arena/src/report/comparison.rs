@@ -1,4 +1,9 @@
-//! Two versions of a battle on the same seeds, to tell whether a change is more than luck.
+//! Compares two versions of a battle, to tell whether a change is more than luck.
+//!
+//! Both versions run on the same seeds, and a sign test counts the seeds on which the result got better or worse.
+//! Comparing two independent confidence intervals would hide real gains, because results vary much more between
+//! seeds than between versions. Seeds that give the same pair of battles count once, so that a scenario with little
+//! randomness does not look more certain than it is.
 
 use std::cmp::Ordering;
 use std::collections::BTreeMap;
@@ -12,7 +17,7 @@ use crate::limits::MAX_RUNS;
 use crate::options::within;
 use crate::{Arena, Error, Options, Scenario};
 
-/// A difference counts if chance alone would give it less often than this.
+/// A difference is significant if its p-value is below this.
 const SIGNIFICANCE: f64 = 0.05;
 
 /// How one team did before and after a change. A battle is won as in [`Runs`](crate::Runs).
@@ -21,34 +26,35 @@ const SIGNIFICANCE: f64 = 0.05;
 pub struct Comparison {
     /// The team's name.
     pub team: String,
-    /// The share of battles that it won.
+    /// The fraction of battles that the team won.
     pub wins: Difference,
-    /// The ships that it lost in a battle.
+    /// The number of ships that the team lost per battle.
     pub losses: Difference,
     /// How many different pairs of battles the seeds gave. Seeds on which every ship flies the same tracks
     /// repeat one pair, which counts once towards the verdict and the width of an interval.
     pub distinct: u64,
-    /// Each seed, in order.
+    /// The result of each seed, in order.
     pub seeds: Vec<SeedPair>,
     /// Each node of either version that met a fault. JSON leaves this out.
     #[serde(skip)]
     pub faults: Problems,
 }
 
-/// One figure, before and after.
+/// One statistic, before and after the change.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Difference {
-    /// Its mean before the change.
+    /// The mean before the change.
     pub before: Interval,
-    /// Its mean after.
+    /// The mean after the change.
     pub after: Interval,
-    /// The [distinct](Comparison::distinct) seeds on which the change did better.
+    /// The number of [distinct](Comparison::distinct) seeds on which the change did better.
     pub better: u64,
-    /// Those on which it did worse.
+    /// The number of distinct seeds on which the change did worse.
     pub worse: u64,
-    /// How often a change with no effect would split those two as unevenly, either way. This is the exact sign
-    /// test, which for wins is McNemar's. It is never lower than if the repeated battles were counted too.
+    /// The chance that a change with no effect would split `better` and `worse` at least this unevenly, in either
+    /// direction. This is the exact sign test (McNemar's test, for wins). The value is never lower than it would be
+    /// if repeated battles were counted too.
     pub p_value: f64,
 }
 
@@ -60,15 +66,16 @@ pub struct SeedPair {
     pub seed: u64,
     /// Whether the team won, before and after.
     pub won: [bool; 2],
-    /// The ships that it lost, likewise.
+    /// The number of ships that the team lost, before and after.
     pub losses: [u64; 2],
 }
 
 impl Comparison {
-    /// Flies `runs` seeds of each version, from the seed of the options or else of the second scenario. The thread
-    /// count never changes the result.
+    /// Runs both versions on `runs` seeds, and compares how `team` did. The first seed comes from `options`, or
+    /// else from the second scenario. The thread count never changes the result.
     ///
-    /// `goes_on` is asked after every step, and told whether that ended a battle. If it says no, there is no result.
+    /// `should_continue` is called after every step, with `true` if that step ended a battle. If it returns
+    /// `false`, the comparison is cancelled and the result is `Ok(None)`.
     ///
     /// # Errors
     /// If a version cannot be flown, or lacks the team.
@@ -92,7 +99,7 @@ impl Comparison {
             Ok::<_, Error>((arena, index))
         };
         versions.into_iter().try_for_each(|version| start(version, first).map(drop))?;
-        // The error is `None` for a stop.
+        // `Err(None)` means that the caller cancelled.
         let fly = |version, seed| {
             let (arena, team) = start(version, seed).map_err(Some)?;
             let outcome = Outcome::fly(arena, &goes_on).ok_or(None)?;
@@ -117,7 +124,7 @@ impl Comparison {
         }
     }
 
-    /// Each seed comes with the fingerprints of its two battles.
+    /// Computes the statistics. `flown` pairs each seed's result with the fingerprints of its two battles.
     fn of(team: &str, flown: &[([u64; 2], SeedPair)]) -> Self {
         let seeds: Vec<SeedPair> = flown.iter().map(|&(_, pair)| pair).collect();
         let unique: Vec<SeedPair> = flown.iter().copied().collect::<BTreeMap<_, _>>().into_values().collect();
@@ -168,7 +175,8 @@ impl Difference {
     }
 }
 
-/// Twice the lower tail of a fair coin's binomial distribution. In logarithms, as one term can underflow.
+/// Returns twice the lower tail of a fair coin's binomial distribution. Terms are computed as logarithms, because
+/// the first can underflow.
 fn sign_test(better: u64, worse: u64) -> f64 {
     let count = (better + worse) as f64;
     let (mut log_term, mut tail) = (-count * std::f64::consts::LN_2, 0.0);

@@ -16,7 +16,7 @@ pub struct FlightLog<W: Write> {
 }
 
 impl<W: Write> FlightLog<W> {
-    /// Writes the first line. The log does its own buffering.
+    /// Starts a log and writes its header line. The log does its own buffering.
     pub fn new(out: W, arena: &Arena) -> io::Result<Self> {
         #[derive(serde::Serialize)]
         struct Header<'a> {
@@ -30,7 +30,7 @@ impl<W: Write> FlightLog<W> {
         Ok(log)
     }
 
-    /// Writes the state after the step just flown.
+    /// Writes the state after the last step. Call this once after each [`Arena::step`].
     pub fn record(&mut self, arena: &Arena) -> io::Result<()> {
         #[derive(serde::Serialize)]
         struct Step<'a> {
@@ -43,7 +43,7 @@ impl<W: Write> FlightLog<W> {
         self.line(&Step { t: arena.time(), bodies, events: arena.events().iter().map(Happening).collect() })
     }
 
-    /// Writes out what is buffered. Dropping the log does too, but loses any error.
+    /// Flushes the buffer. Dropping the log also flushes it, but discards any error.
     pub fn flush(&mut self) -> io::Result<()> {
         self.out.flush()
     }
@@ -54,7 +54,7 @@ impl<W: Write> FlightLog<W> {
     }
 }
 
-/// Writes an entry, unless it does not apply.
+/// Writes a map entry, unless `value` is `None`.
 fn entry<M: SerializeMap>(map: &mut M, key: &str, value: Option<impl Serialize>) -> Result<(), M::Error> {
     value.map_or(Ok(()), |value| map.serialize_entry(key, &value))
 }

@@ -1,4 +1,4 @@
-//! What a battle tells the outside world.
+//! Reports on a battle: summaries, logs, pictures, and statistics over many seeds.
 
 mod comparison;
 mod log;

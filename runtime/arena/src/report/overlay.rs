@@ -1,4 +1,4 @@
-//! What one pilot has in mind, as points to draw.
+//! A pilot's intentions, as points for a debug view to draw.
 
 use glam::Vec3;
 use sortie_drones::geometry::intercept_time;
@@ -6,28 +6,28 @@ use sortie_drones::{BodyId, LandingPhase, Threat};
 
 use crate::Arena;
 
-/// What one pilot has in mind. Points are in the world, as it is now.
+/// One pilot's intentions. Points are in world space, at the current time.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Overlay {
-    /// What it is dodging.
+    /// The threat that the ship is dodging.
     pub threat: Option<Threat>,
-    /// Its waypoint round a hull.
+    /// The ship's waypoint round a hull.
     pub waypoint: Option<Vec3>,
-    /// Whom it is after.
+    /// The ship's target.
     pub target: Option<BodyId>,
-    /// Where its nose must point for a shot to meet the target.
+    /// The point to aim at for a shot to meet the target.
     pub lead_point: Option<Vec3>,
-    /// Whom it follows.
+    /// The leader that the ship follows.
     pub leader: Option<BodyId>,
-    /// Its slot behind that leader.
+    /// The ship's formation slot behind its leader.
     pub slot: Option<Vec3>,
-    /// The points of its landing that are still ahead of it.
+    /// The remaining points of the ship's landing.
     pub landing_path: Vec<Vec3>,
 }
 
 impl Arena {
-    /// What a ship's pilot has in mind, if a tree flies it.
+    /// Returns a pilot's intentions, or `None` if no tree flies the ship.
     pub fn overlay(&self, id: BodyId) -> Option<Overlay> {
         let (ship, pilot) = (self.body(id)?.ship(), self.pilot(id)?);
         let living = |id| self.body(id).filter(|body| body.is_alive()).map(|body| body.contact());

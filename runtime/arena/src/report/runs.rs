@@ -1,4 +1,8 @@
-//! Many seeds of one scenario, to tell whether a change to a tree wins more.
+//! Runs one scenario on many seeds, and reports means with 95 % confidence intervals.
+//!
+//! Each battle runs on one thread, and several run in parallel. Different seeds can give the very same battle, and
+//! treating those as independent samples would make the intervals too narrow. So each battle gets a fingerprint,
+//! and an interval's width depends on the number of distinct fingerprints.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -21,14 +25,14 @@ const Z: f64 = 1.959_964;
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Runs {
-    /// How many were flown.
+    /// The number of runs.
     pub runs: u64,
-    /// How many different battles those were. Seeds on which every ship flies the same track repeat one
+    /// The number of different battles among the runs. Seeds on which every ship flies the same track repeat one
     /// battle, which counts once towards the width of an interval.
     pub distinct: u64,
     /// The first seed. The others count up from it.
     pub seed: u64,
-    /// Runs that no one team won.
+    /// The number of runs without a single winner.
     pub draws: u64,
     /// Collisions in a run.
     pub collisions: Interval,
@@ -45,13 +49,13 @@ pub struct Runs {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct TeamRuns {
-    /// Runs that it won.
+    /// The number of runs that the team won.
     pub wins: u64,
-    /// The share of runs that it won.
+    /// The fraction of runs that the team won.
     pub win_rate: Interval,
-    /// Ships that it lost in a run.
+    /// The team's ships destroyed per run.
     pub losses: Interval,
-    /// Ships of its own that landed in a run.
+    /// The team's ships that landed, per run.
     pub recovered: Interval,
 }
 
@@ -82,8 +86,8 @@ pub(super) struct Outcome {
 }
 
 impl Runs {
-    /// Flies `runs` seeds side by side, from the seed of the options or the scenario. As each ends,
-    /// `progress` is told how many have. The thread count never changes the result.
+    /// Runs `runs` seeds in parallel, starting from the seed in `options` or else the scenario's. `progress` is
+    /// called after each run with the number finished so far. The thread count never changes the result.
     pub fn fly(
         scenario: &Scenario,
         trees: &Sources,
@@ -136,7 +140,8 @@ impl Runs {
 }
 
 impl Outcome {
-    /// Flies `arena` to its end. After each step, `goes_on` is told whether that was the last, and may stop it.
+    /// Runs `arena` to its end. After each step, `should_continue` is called with whether the battle is over; if it
+    /// returns `false`, this returns `None`.
     pub(super) fn fly(mut arena: Arena, goes_on: impl Fn(bool) -> bool) -> Option<Self> {
         let mut hasher = Xxh3Default::new();
         while !arena.is_over() {
@@ -165,14 +170,14 @@ impl Outcome {
     }
 }
 
-/// The first fault at each place, as a problem in its file.
+/// Returns the first fault at each place, as a problem in its file.
 pub(super) fn first_of_each<'f>(faults: impl Iterator<Item = &'f Fault>) -> Problems {
     let mut places = BTreeSet::new();
     faults.filter(|fault| places.insert(&fault.place)).map(Fault::problem).collect()
 }
 
 impl Interval {
-    /// Wilson's score interval, which stays honest for few runs and for shares near 0 or 1.
+    /// Returns Wilson's score interval, which stays accurate for few runs and for fractions near 0 or 1.
     pub(super) fn of_share(mean: f64, distinct: u64) -> Self {
         let count = distinct as f64;
         let centre = (mean * count + Z * Z / 2.0) / (count + Z * Z);
@@ -180,7 +185,7 @@ impl Interval {
         Self { mean, low: (centre - spread).clamp(0.0, mean), high: (centre + spread).clamp(mean, 1.0) }
     }
 
-    /// Student's interval for the mean of counts, of which `distinct` come from different battles.
+    /// Returns Student's interval for the mean of `values`, of which `distinct` come from different battles.
     pub(super) fn of_mean(values: impl ExactSizeIterator<Item = f64> + Clone, distinct: u64) -> Self {
         let count = values.len() as f64;
         let mean = values.clone().sum::<f64>() / count;
@@ -196,7 +201,8 @@ impl Interval {
     }
 }
 
-/// The 97.5th percentile of Student's t: from a table, and then from its expansion about the normal.
+/// Returns the 97.5th percentile of Student's t: from a table up to four degrees of freedom, and from a series
+/// beyond.
 fn student(freedom: f64) -> f64 {
     let expansion = Z + 2.372 / freedom + 2.823 / freedom.powi(2) + 2.556 / freedom.powi(3);
     [12.706, 4.303, 3.182, 2.776].get(freedom as usize - 1).copied().unwrap_or(expansion)

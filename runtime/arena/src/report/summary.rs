@@ -30,7 +30,7 @@ pub struct Summary {
     pub missiles: u64,
     /// Shots and missiles that struck a ship or hard point.
     pub hits: u64,
-    /// The mean wall-clock time of a step. It alone differs between runs of one seed.
+    /// The mean wall-clock time of a step. This is the only field that differs between runs of one seed.
     pub ms_per_step: f64,
     /// Each team by name.
     pub teams: BTreeMap<String, TeamSummary>,
@@ -49,7 +49,8 @@ pub struct TeamSummary {
 }
 
 impl Arena {
-    /// The outcome so far. It takes the [`hash`](Self::hash), so it is not for every frame.
+    /// Returns the outcome so far. This computes the [`hash`](Self::hash), which is too slow for every frame; use
+    /// [`team_summaries`](Self::team_summaries) there.
     pub fn summary(&self) -> Summary {
         let (totals, (spent, timed)) = (self.world.totals, self.spent);
         Summary {
@@ -67,7 +68,7 @@ impl Arena {
         }
     }
 
-    /// What has become of each team, in the order of [`teams`](Self::teams).
+    /// Counts each team's living, destroyed and landed ships, in the order of [`teams`](Self::teams).
     pub fn team_summaries(&self) -> Vec<TeamSummary> {
         let mut teams = vec![TeamSummary::default(); self.teams().len()];
         for body in self.bodies().iter().filter(|body| body.is_ship()) {
@@ -84,8 +85,8 @@ impl Arena {
         teams
     }
 
-    /// A hash of every body, pilot, squadron and projectile, and of each ship's place in its tree.
-    /// It is the same on any number of threads.
+    /// Returns a hash of every body, pilot, squadron and projectile, and of each ship's place in its tree. The hash
+    /// is the same on any number of threads.
     pub fn hash(&self) -> u64 {
         let (world, engine) = (&self.world, self.engine.snapshot());
         let state = (

@@ -1,7 +1,7 @@
 //! Draws tracks as SVG.
 //!
-//! It keeps to what ImageMagick's own renderer gets right. That fills any shape that has an `opacity`,
-//! outlines what has no `stroke`, and gives up at a shape with too few points.
+//! The output uses only what ImageMagick's built-in renderer gets right. That renderer fills any shape that has an
+//! `opacity`, outlines any shape without a `stroke`, and gives up at a shape with too few points.
 
 use glam::{Vec2, Vec3};
 use sortie_drones::geometry::{Frame, HullBox};
@@ -13,7 +13,7 @@ use crate::{Arena, Body, EventKind};
 const WIDTH: f32 = 1200.0;
 const MARGIN: f32 = 30.0;
 const HEADER: f32 = 76.0;
-/// The least and greatest height of what a view shows.
+/// The minimum and maximum height of a projection's contents, in pixels.
 const VIEW_HEIGHT: (f32, f32) = (90.0, 700.0);
 const PALETTE: [&str; 6] = ["#2f74d0", "#d6453d", "#2c9a5b", "#b8860b", "#8a56c2", "#128f9c"];
 const MARKS: [(EventKind, &str); 3] = [
@@ -45,7 +45,7 @@ impl View {
         Vec2::new(WIDTH / 2.0 + offset.x, self.top + self.height / 2.0 + offset.dot(self.down))
     }
 
-    /// Leaves out points that would fall on the one before.
+    /// Projects `points`, and skips any that would overlap the previous point on the page.
     fn line(&self, points: impl Iterator<Item = Vec3>) -> Vec<Vec2> {
         let mut points: Vec<_> = points.map(|point| self.project(point)).collect();
         points.dedup_by(|a, b| a.distance(*b) < 1.5);
@@ -134,7 +134,7 @@ fn header(tracks: &Tracks, arena: &Arena, title: &str) -> String {
     svg
 }
 
-/// A view's backing, label and scale bar.
+/// Draws a projection's background, label and scale bar.
 fn panel(view: &View) -> String {
     let rough = 150.0 / view.scale;
     let power = 10f32.powf(rough.log10().floor());
@@ -190,7 +190,7 @@ fn track(view: &View, arena: &Arena, body: &Body, points: &[Vec3], crowd: usize)
     svg
 }
 
-/// The three faces of a box that look towards the viewer, which together fill its outline.
+/// Draws the three faces of a box that point at the viewer, which together fill its outline.
 fn faces(view: &View, frame: &Frame, part: &HullBox) -> String {
     let towards = frame.direction_to_local(Vec3::X.cross(view.down));
     let face = |axis: usize| {
@@ -207,7 +207,7 @@ fn faces(view: &View, frame: &Frame, part: &HullBox) -> String {
     (0..3).map(face).collect()
 }
 
-/// Teams that are named for a colour get it.
+/// Returns a team's colour. A team that is named after a colour gets that colour.
 fn colour(arena: &Arena, team: Option<Team>) -> &'static str {
     let Some(team) = team else { return "#6b7078" };
     let named = |name: &String| {
@@ -224,7 +224,7 @@ fn colour(arena: &Arena, team: Option<Team>) -> &'static str {
         .unwrap_or(unnamed_before % PALETTE.len())]
 }
 
-/// A user's text as XML character data, cut to `most` characters.
+/// Escapes a user's text for XML, and truncates it to `max_chars` characters.
 fn text(text: &str, most: usize) -> String {
     let mut escaped = String::new();
     for character in text.chars().take(most) {

@@ -5,7 +5,7 @@ use sortie_drones::{BodyId, Kind};
 
 use crate::{Arena, Event, EventKind};
 
-/// Past these, ships, points and marks are thinned out evenly, so a picture stays a few megabytes at most.
+/// Beyond these limits, ships, points and marks are thinned out evenly, so a picture stays a few megabytes at most.
 const MAX_TRACKS: usize = 1000;
 const MAX_POINTS: usize = 60_000;
 const MAX_POINTS_A_TRACK: usize = 2000;
@@ -16,14 +16,14 @@ const MAX_MARKS: usize = 2000;
 pub struct Tracks {
     pub(super) tracks: Vec<(BodyId, Vec<Vec3>)>,
     pub(super) marks: Vec<Event>,
-    /// One step in this many is kept, and one mark in that many.
+    /// One step in every `step_stride` is kept, and one mark in every `mark_stride`.
     step_stride: u64,
     pub(super) mark_stride: u64,
     marks_seen: u64,
 }
 
 impl Tracks {
-    /// Starts from the arena as it is.
+    /// Starts recording from the arena's current state.
     pub fn new(arena: &Arena) -> Self {
         let of_kind = |kind, most| {
             let bodies = arena.bodies().iter().filter(move |body| body.contact().kind == kind);
@@ -38,7 +38,7 @@ impl Tracks {
         Self { tracks, marks: Vec::new(), step_stride: 1, mark_stride: 1, marks_seen: 0 }
     }
 
-    /// Takes note of the step just flown.
+    /// Records the last step. Call this once after each [`Arena::step`].
     pub fn record(&mut self, arena: &Arena) {
         let is_marked = |event: &&Event| {
             matches!(event.kind, EventKind::Destroyed | EventKind::Collision | EventKind::Recovered)
@@ -66,8 +66,8 @@ impl Tracks {
         }
     }
 
-    /// The tracks from above and from the side, as SVG, with kills, collisions and landings marked.
-    /// Hulls and asteroids are drawn where `arena` has them now.
+    /// Draws the tracks from above and from the side as SVG, with kills, collisions and landings marked. Hulls and
+    /// asteroids are drawn at their current positions in `arena`.
     pub fn to_svg(&self, arena: &Arena, title: &str) -> String {
         super::svg::draw(self, arena, title)
     }

@@ -11,7 +11,7 @@ use super::mistakes::Mistakes;
 use crate::class::{Class, HardPoint};
 use crate::limits::{MAX_CLASSES, MAX_PARTS, MAX_SHOT_SECONDS};
 
-/// The stock classes with the file's changes, and then its own.
+/// Returns the stock classes with the file's changes applied, followed by the file's new classes.
 pub(super) fn resolve(written: &[file::Class], mistakes: &mut Mistakes) -> Vec<Class> {
     let (mut classes, mut seen) = (Class::stock(), BTreeSet::new());
     if let Some(extra) = written.get(MAX_CLASSES) {

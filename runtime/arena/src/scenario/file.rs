@@ -41,7 +41,7 @@ pub(crate) struct Scenario {
     pub(crate) script: Vec<Cue>,
 }
 
-/// The orders of a record, as written.
+/// A record's order fields, borrowed.
 pub(crate) struct Orders<'a> {
     pub(crate) goal: &'a Option<Located<[f32; 3]>>,
     pub(crate) route: &'a Option<Located<Vec<[f32; 3]>>>,
@@ -107,7 +107,7 @@ macro_rules! with_ship_fields {
         });
 
         impl $record {
-            /// The fields that every ship of the record shares.
+            /// Returns the fields that all ships of this record share.
             pub(crate) fn ship(&self) -> Ship {
                 let Self {
                     name, team, class, tree, at, heading, speed, fuel, structure, ammo, missiles, appears,

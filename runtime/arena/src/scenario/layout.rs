@@ -1,4 +1,8 @@
-//! Puts every body of a plan in its first place.
+//! Builds the starting world from a plan and a seed.
+//!
+//! Bodies get their ids in the order in which they are added: ships, asteroids, then hard points. Scattered
+//! squadrons are moved only after every other body has its position, so that they can avoid those bodies. The
+//! options' rotation and pace are applied to the finished layout, so they do not change the random draws.
 
 use std::collections::HashMap;
 use std::ops::Range;
@@ -103,12 +107,12 @@ fn add_ships(world: &mut World, group: &Group, heading: Vec3, dice: &mut Dice) {
     }
 }
 
-/// The rank in a V of its `index`th member: 0, 1, -1, 2, -2 and so on.
+/// Returns the rank in a V of member number `index`: 0, 1, -1, 2, -2 and so on.
 fn rank(index: usize) -> i32 {
     index.div_ceil(2) as i32 * if index % 2 == 1 { 1 } else { -1 }
 }
 
-/// One of `count` directions spread evenly along a golden-angle spiral.
+/// Returns direction number `index` of `count`, which are spread evenly along a golden-angle spiral.
 fn on_sphere(index: usize, count: usize, twist: f32) -> Vec3 {
     let height = 1.0 - (2 * index + 1) as f64 / count as f64;
     let (sin, cos) = (index as f64 * 2.399_963_229_728_653 + f64::from(twist)).sin_cos();
@@ -122,7 +126,7 @@ fn add_asteroid(world: &mut World, at: Vec3, radius: f32, velocity: Vec3) {
     world.bodies.push(Body::new(Ship::new(rock, Specs::FIGHTER), None, 1.0));
 }
 
-/// Moves the ships of scattered squadrons to free places, once everything else has its own.
+/// Moves the ships of scattered squadrons to free positions. All other ships and asteroids must be placed first.
 fn scatter(world: &mut World, plan: &Plan, dice: &mut Dice, mistakes: &mut Mistakes) {
     let scattered = plan.groups.iter().filter_map(|group| match group.pattern {
         Pattern::Squadron { scatter, .. } if *scatter > 0.0 => {
@@ -204,7 +208,7 @@ fn vary(world: &mut World, rotation: Quat, pace: f32) {
     }
 }
 
-/// Gives the orders that stand from the start, and files the rest.
+/// Gives the starting orders, and queues the timed orders and cues.
 fn give_orders(world: &mut World, command: &Command, rotation: Quat) {
     world.wings.clone_from(&command.roll.wings);
     for written in &command.orders {

@@ -6,7 +6,7 @@ use sortie::{Problem, Problems, Source};
 use sortie_language::declare::Located;
 use sortie_language::wording::nearest;
 
-/// Past this many, more mistakes would only bury the first, and looking for near names would be slow.
+/// More mistakes than this would only bury the first, and searching for similar names would be slow.
 pub(super) const MAX_REPORTED: usize = 200;
 
 pub(super) struct Mistakes<'a> {
@@ -25,7 +25,7 @@ impl<'a> Mistakes<'a> {
         }
     }
 
-    /// Reports a `what` that does not exist, with the nearest that does.
+    /// Reports an unknown name of the kind `what`, and suggests the most similar of `known`.
     pub(super) fn unknown<'c>(
         &mut self,
         what: &str,
@@ -44,7 +44,7 @@ impl<'a> Mistakes<'a> {
         self.add(name.span, format!("unknown {what} `{}`", name.value), help);
     }
 
-    /// The unit vector along a direction, which must have one.
+    /// Normalises a direction. Reports a mistake and returns the x axis if the direction has no length.
     pub(super) fn direction(&mut self, name: &str, given: &Located<[f32; 3]>) -> Vec3 {
         Vec3::from(given.value).try_normalize().unwrap_or_else(|| {
             self.add(

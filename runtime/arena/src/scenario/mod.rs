@@ -21,7 +21,7 @@ use crate::{Error, Options};
 use mistakes::Mistakes;
 use plan::Plan;
 
-/// A scenario file without mistakes of its own. It is cheap to clone.
+/// A scenario file that has been read and has no errors of its own. Cloning is cheap.
 #[derive(Clone, Debug)]
 pub struct Scenario {
     source: Source,
@@ -30,30 +30,31 @@ pub struct Scenario {
 }
 
 impl Scenario {
-    /// Whether a file says that it is a scenario, by its first name.
+    /// Returns whether a file starts with `Scenario`. The rest of the file is not checked.
     pub fn is_scenario(source: &Source) -> bool {
         source.kind() == Some("Scenario")
     }
 
-    /// The fields of a scenario file, for tools.
+    /// Returns the declaration of a scenario file's fields, for tools.
     #[doc(hidden)]
     pub fn file_type() -> sortie::SettingType {
         <file::Scenario as sortie::Setting>::setting_type()
     }
 
-    /// The names of the classes that every scenario has, for tools.
+    /// Returns the names of the classes that every scenario has, for tools.
     #[doc(hidden)]
     pub fn stock_classes() -> Vec<String> {
         crate::class::Class::stock().into_iter().map(|class| class.name).collect()
     }
 
-    /// The ids of each of its `ships`, then `squadrons`, then `swarms`, for tools.
+    /// Returns the range of body ids for each record in `ships`, then `squadrons`, then `swarms`, for tools.
     #[doc(hidden)]
     pub fn ids_by_record(&self) -> impl Iterator<Item = std::ops::Range<u64>> {
         self.plan.groups.iter().map(|group| group.ids.clone())
     }
 
-    /// Reads a file. Whether the trees that it names exist is left to [`check`](Self::check) and to the arena.
+    /// Reads a scenario file. This does not check that the trees it names exist; [`check`](Self::check) and
+    /// [`Arena::new`](crate::Arena::new) do.
     pub fn read(source: &Source) -> Result<Self, Problems> {
         let mut mistakes = Mistakes::new(source);
         let file = sortie_language::check::read_file(source)?;
@@ -62,8 +63,17 @@ impl Scenario {
         mistakes.or(Self { source: source.clone(), plan: Arc::new(plan), warnings })
     }
 
-    /// Every mistake in a scenario file, without flying it. Mistakes inside `trees` are not its own.
-    /// It also warns of orders that a ship's tree will not obey.
+    /// Returns every error and warning in a scenario file without running it, including orders that a ship's tree
+    /// will not obey. Mistakes inside `trees` are not reported. Use [`read`](Self::read) to get a scenario to run.
+    ///
+    /// ```
+    /// use sortie::Source;
+    /// use sortie_arena::Scenario;
+    ///
+    /// let text = r#"Scenario(ships: [Ship(team: "blue", class: "figter", at: (0, 0, 0))])"#;
+    /// let problems = Scenario::check(&Source::new("typo", text), &sortie_trees::sources());
+    /// assert!(problems.to_string().contains("unknown class `figter`"));
+    /// ```
     pub fn check(source: &Source, trees: &Sources) -> Problems {
         let file = match sortie_language::check::read_file(source) {
             Ok(file) => file,
@@ -81,32 +91,34 @@ impl Scenario {
         mistakes.into_problems().into_iter().chain(warnings).chain(ignored).collect()
     }
 
-    /// What it can be flown with, but was probably not meant. [`check`](Self::check) gives these too.
+    /// Returns warnings about things that work but were probably not meant. [`check`](Self::check) returns these
+    /// too.
     pub fn warnings(&self) -> &Problems {
         &self.warnings
     }
 
-    /// The file.
+    /// Returns the file that the scenario was read from.
     pub fn source(&self) -> &Source {
         &self.source
     }
 
-    /// Its own seed.
+    /// Returns the seed written in the file, or the default seed.
     pub fn seed(&self) -> u64 {
         self.plan.seed
     }
 
-    /// The trees that its ships fly, in the order of the file, with repeats.
+    /// Returns the names of the trees that the ships use, with repeats: first for `ships`, then `squadrons`, then
+    /// `swarms`.
     pub fn trees(&self) -> impl Iterator<Item = &str> {
         self.plan.trees().map(|tree| tree.as_str())
     }
 
-    /// The time between ticks of each tree, in seconds.
+    /// Returns the time between ticks of each tree, in seconds.
     pub(crate) fn think(&self) -> f64 {
         self.plan.think
     }
 
-    /// Each ship that flies a tree, with that tree, in the order of ids.
+    /// Returns the tree name and body id of each ship that has a tree, in id order.
     pub(crate) fn crews(&self) -> impl Iterator<Item = (&Located<String>, u64)> {
         let ships = self.plan.groups.iter().flat_map(|group| group.crew().zip(group.ids.clone()));
         ships.filter_map(|((_, tree), id)| Some((tree?, id)))

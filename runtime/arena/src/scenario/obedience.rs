@@ -1,4 +1,8 @@
-//! Warns of orders that nothing in a ship's tree reads.
+//! Warns about orders that a ship will ignore.
+//!
+//! An order only sets fields on a ship, so it has no effect unless the ship's tree reads them. This check scans the
+//! text of the tree and its subtrees for the stock leaves and facts that do. A game's own leaf could read the
+//! fields too, so the result is a warning and not an error.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -40,7 +44,7 @@ pub(super) fn warnings(plan: &Plan, source: &Source, trees: &Sources) -> Vec<Pro
     plan.command.orders.iter().filter_map(warning).take(MAX_REPORTED).collect()
 }
 
-/// What an order asks, and the leaves and facts of which a tree needs one to do it.
+/// Returns a description of an order, and the leaves and facts that can carry it out. A tree needs at least one.
 fn demand(plan: &Plan, written: &Written) -> Option<(&'static str, &'static [&'static str])> {
     Some(match written.order {
         Order::Goal(_) => ("fly to its goal", &["FlyToGoal", "goal"]),
@@ -57,7 +61,7 @@ fn demand(plan: &Plan, written: &Written) -> Option<(&'static str, &'static [&'s
     })
 }
 
-/// Whether it sends one ship of a squadron, other than the first, somewhere.
+/// Returns whether the order gives a goal or route to a single squadron member other than the first.
 fn is_for_a_follower(plan: &Plan, written: &Written) -> bool {
     let (Unit::Ships(ids), Order::Goal(_) | Order::Route(_)) = (&written.to, &written.order) else {
         return false;
@@ -69,7 +73,7 @@ fn is_for_a_follower(plan: &Plan, written: &Written) -> bool {
     })
 }
 
-/// The names in a tree and in the trees that it names, those inside expressions included.
+/// Returns every name used in a tree and its subtrees, including names inside expressions.
 fn words_of<'a>(name: &'a str, trees: &'a Sources) -> BTreeSet<&'a str> {
     let (mut words, mut seen, mut waiting) = (BTreeSet::new(), BTreeSet::from([name]), vec![name]);
     while let Some(name) = waiting.pop() {

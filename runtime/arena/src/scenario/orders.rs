@@ -14,23 +14,23 @@ use crate::limits::MAX_ROUTE;
 use crate::world::Unit;
 use crate::{Intervention, Order};
 
-/// Who is told what, and when.
+/// All the orders and scripted changes of a scenario.
 #[derive(Debug, Default)]
 pub(super) struct Command {
     pub(super) roll: Roll,
-    /// In the order in which they are given.
+    /// Sorted by time, with the starting orders first.
     pub(super) orders: Vec<Written>,
-    /// When, to which ids, and what.
+    /// The time in seconds, the body ids and the change of each intervention, sorted by time.
     pub(super) changes: Vec<(f64, Range<u64>, Intervention)>,
 }
 
 /// An order, and where the file gives it.
 #[derive(Debug)]
 pub(super) struct Written {
-    /// The time of its cue; `None` if it stands from the start.
+    /// The time of the order's cue in seconds, or `None` for a starting order.
     pub(super) after: Option<f64>,
     pub(super) to: Unit,
-    /// Indices of the plan's groups that it reaches.
+    /// The indices of the plan's groups that receive the order.
     pub(super) groups: Vec<usize>,
     pub(super) order: Order,
     pub(super) span: Span,
@@ -44,7 +44,7 @@ impl Command {
         mistakes: &mut Mistakes,
     ) -> Self {
         let mut command = Self { roll: Roll::new(groups, wings, mistakes), ..Self::default() };
-        // From the top down, so that a member's own orders override its wing's.
+        // Outer wings go first, so that a member's own orders override its wing's.
         let mut wings: Vec<_> =
             wings.iter().filter_map(|wing| Some((wing, command.roll.get(&wing.name)?.clone()))).collect();
         wings.sort_by_key(|(_, named)| match named.unit {
@@ -70,7 +70,7 @@ impl Command {
         command
     }
 
-    /// For each group, the first point that it is sent to from the start.
+    /// Returns the first point that each group's starting orders send it to.
     pub(super) fn first_goals(&self, groups: usize) -> Vec<Option<Vec3>> {
         let mut goals = vec![None; groups];
         for written in self.orders.iter().filter(|written| written.after.is_none()) {
@@ -84,7 +84,7 @@ impl Command {
         goals
     }
 
-    /// Says whether there was any order among `written`.
+    /// Adds the orders in `written`. Returns whether there were any.
     fn add(
         &mut self,
         all: &[Group],

@@ -39,12 +39,13 @@ pub(super) struct Group {
     pub(super) class: usize,
     pub(super) team: Team,
     pub(super) heading: Option<Vec3>,
-    /// The members of a squadron that differ, each with its class and any tree of its own.
+    /// The squadron members that differ from the rest, by member number: each one's class index and its own tree,
+    /// if any.
     pub(super) mix: BTreeMap<usize, (usize, Option<Located<String>>)>,
 }
 
 impl Group {
-    /// The class and the tree of each ship, in the order of ids.
+    /// Returns the class index and the tree of each ship, in id order.
     pub(super) fn crew(&self) -> impl Iterator<Item = (usize, Option<&Located<String>>)> {
         (0..self.ids.clone().count()).map(|member| match self.mix.get(&member) {
             Some((class, tree)) => (*class, tree.as_ref().or(self.ship.tree.as_ref())),

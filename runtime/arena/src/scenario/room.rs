@@ -1,4 +1,8 @@
-//! Seeded dice, and free places for scattered ships.
+//! Finds free positions for scattered ships, with a seeded random generator.
+//!
+//! Each ship draws random points until one touches no other body. Testing a point against every body would be
+//! quadratic, so placed bodies go in a hash grid, and only the 27 cells round the point are tested. Bodies too
+//! large for the cells are kept in a separate list.
 
 use std::collections::HashMap;
 
@@ -8,10 +12,10 @@ use rand_pcg::rand_core::{Rng, SeedableRng};
 
 /// Scattered ships start at least this many metres apart.
 const GAP: f32 = 2.0;
-/// Draws for one ship before the sphere counts as full.
+/// How many points one ship tries before the area counts as full.
 const ATTEMPTS: usize = 300;
 
-/// A portable random stream.
+/// A random generator that gives the same numbers on every platform.
 pub(super) struct Dice(Pcg32);
 
 impl Dice {
@@ -19,12 +23,12 @@ impl Dice {
         Self(Pcg32::seed_from_u64(seed))
     }
 
-    /// From 0 up to 1.
+    /// Returns a number from 0 up to, but not including, 1.
     pub(super) fn unit(&mut self) -> f32 {
         (self.0.next_u32() >> 8) as f32 / (1 << 24) as f32
     }
 
-    /// From -1 up to 1 on each axis.
+    /// Returns a point from -1 up to 1 on each axis.
     pub(super) fn in_cube(&mut self) -> Vec3 {
         Vec3::new(self.unit(), self.unit(), self.unit()) * 2.0 - 1.0
     }
@@ -39,7 +43,7 @@ impl Dice {
     }
 }
 
-/// The spheres that are taken so far.
+/// The spheres that placed bodies occupy, each as a centre and a radius.
 pub(super) struct Room {
     /// The radius of the largest ship to be scattered.
     largest: f32,
@@ -61,7 +65,8 @@ impl Room {
         }
     }
 
-    /// Takes free places for `count` ships within `scatter` of `centre`, or as many as it finds.
+    /// Finds and occupies free positions for `count` ships within `scatter` of `centre`. Returns fewer if the area
+    /// fills up.
     pub(super) fn scatter(
         &mut self,
         centre: Vec3,

@@ -1,4 +1,4 @@
-//! What a scenario can be flown with, but was probably not meant.
+//! Warns about things in a scenario that work but were probably not meant.
 
 use std::collections::BTreeMap;
 
@@ -17,7 +17,7 @@ pub(super) fn of(file: &Scenario, source: &Source) -> Problems {
     ships.sort_by_key(|ship| ship.team.span.start);
 
     let too_late = |time: &Located<f64>, what: &str| {
-        // A cue is played as a step begins, and none begins at the very end.
+        // A cue runs at the start of a step, and no step starts at the scenario's end time.
         (time.value > 0.0 && steps_in(time.value, file.step) >= steps_in(*file.seconds, file.step)).then(
             || {
                 let message =
@@ -32,7 +32,7 @@ pub(super) fn of(file: &Scenario, source: &Source) -> Problems {
     of_teams(&ships, source).chain(cues).chain(arrivals).take(MAX_REPORTED).collect()
 }
 
-/// Names that are blank, or that differ from an earlier one only in letter case or spaces.
+/// Warns about team names that are blank, or that differ from an earlier name only in letter case or spaces.
 fn of_teams(ships: &[Ship], source: &Source) -> impl Iterator<Item = Problem> {
     let mut first_spellings = BTreeMap::new();
     ships.iter().filter_map(move |Ship { team, .. }| {

@@ -1,4 +1,8 @@
-//! A scenario's names, and the wings that join what they name.
+//! Resolves the names in a scenario, and builds its wings.
+//!
+//! A wing may name another wing that is written later, so one pass in file order would not do. Wings are resolved
+//! in rounds, innermost first. A wing that is still unresolved after the last round is in a cycle or is nested too
+//! deeply.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
@@ -16,9 +20,9 @@ use crate::world::{Formation, Member, Unit};
 #[derive(Clone, Debug)]
 pub(super) struct Named {
     pub(super) unit: Unit,
-    /// Indices of its ships, squadrons and swarms among the plan's groups, the leading one first.
+    /// The indices of its ships, squadrons and swarms among the plan's groups, with the leader first.
     pub(super) groups: Vec<usize>,
-    /// A swarm cannot be one.
+    /// The unit as a wing member. `None` for a swarm, which cannot join a wing.
     member: Option<Member>,
 }
 

@@ -1,4 +1,4 @@
-//! The little of a body that the index needs.
+//! A compact copy of the fields of a body that the spatial index needs.
 
 use glam::Vec3;
 use sortie_drones::Kind;
@@ -11,16 +11,16 @@ const LEAST_STRAY: f32 = 0.01;
 /// Covers the swing of a hard point on a turning ship, in metres.
 const SWING: f32 = 1.0;
 
-/// A body as the step began. The default is one that is not in the game.
+/// A body at the start of the step. The default value stands for a body that is not in the game.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Blip {
     pub(super) at: Vec3,
     pub(super) velocity: Vec3,
     pub(super) speed: f32,
     pub(super) radius: f32,
-    /// How far it can be from its straight path at the end of the step, rounding included.
+    /// How far the body can be from its straight path by the end of the step, in metres, rounding included.
     pub(super) stray: f32,
-    /// Its team's number, or -1.
+    /// The team's number, or -1 for no team. It is a float so that SIMD code can compare it.
     pub(super) team: f32,
     pub(super) kind: Option<Kind>,
 }
@@ -51,13 +51,13 @@ impl Blip {
         matches!(self.kind, Some(Kind::Drone | Kind::Asteroid))
     }
 
-    /// How far from its centre any part of it can get in `seconds`.
+    /// Returns how far any part of the body can get from its current centre within `seconds`.
     #[inline]
     pub(super) fn extent(&self, seconds: f32) -> f32 {
         self.radius + self.stray + self.speed * seconds
     }
 
-    /// Whether the two could touch in a step of `dt` seconds, however they steer.
+    /// Returns whether the two bodies could touch in a step of `dt` seconds, however they steer.
     #[inline]
     pub(super) fn could_touch(&self, other: &Self, dt: f32) -> bool {
         let reach = self.radius + other.radius + self.stray + other.stray;

@@ -1,25 +1,26 @@
-//! Cells of endless space, folded into a table whose size goes by the number of bodies alone.
+//! A spatial hash table: maps the cells of unbounded space to buckets. A dense grid would grow with the size of the
+//! battlefield, but this table's size depends only on the number of bodies.
 //!
-//! A cell's bucket is a weighted sum of its coordinates, wrapped round. So cells in a row along x
-//! have buckets in a row, every cell's neighbours lie at the same offsets, and the cells of any box
-//! of up to [`Buckets::span`] a side have different buckets. Distant cells may share one, which
-//! costs a search a few more bodies to reject.
+//! A cell's bucket is a weighted sum of its coordinates, modulo the table size. Unlike a scrambling hash, this
+//! gives consecutive buckets to consecutive cells along x, and puts every cell's neighbours at the same offsets.
+//! The cells of any box up to [`Buckets::span`] a side have different buckets. Distant cells may share a bucket,
+//! which only gives a search a few more bodies to reject.
 
 use std::ops::Range;
 
 use glam::IVec3;
 
-/// Buckets for each body, at least. More make sharing rarer, and the table slower to fill.
+/// The minimum number of buckets per body. More buckets are shared less often, but take longer to fill.
 const ROOM: usize = 4;
 const FEWEST: usize = 4096;
 
-/// Which slots of a sorted list each bucket holds.
+/// Maps each bucket to its range of slots, in a list of bodies that is sorted by bucket.
 #[derive(Debug, Default)]
 pub(super) struct Buckets {
     /// The first slot of each bucket, and then the number of slots.
     starts: Vec<u32>,
     mask: u32,
-    /// From one bucket to that of the next cell along y, and along z.
+    /// The bucket offsets to the next cell along y and along z.
     strides: [u32; 2],
     /// The most cells along a side of a box that are sure to have different buckets.
     pub(super) span: u32,
@@ -30,7 +31,8 @@ impl Buckets {
     pub(super) fn reset(&mut self, bodies: usize) {
         let count = (ROOM * bodies).next_power_of_two().max(FEWEST) as u32;
         let side = (1..).take_while(|side| side * side * side <= count).last().unwrap_or(1);
-        // The golden share keeps a flat or a thin fleet from folding onto itself.
+        // An offset of the golden ratio (0.618) of a row keeps a flat or thin fleet from mapping onto the same few
+        // buckets.
         let (row, span) = (side | 1, side - 2);
         (self.mask, self.strides, self.span) = (count - 1, [row, row * span + row * 618 / 1000], span);
         self.starts.clear();
@@ -43,7 +45,7 @@ impl Buckets {
         x.wrapping_add(y.wrapping_mul(row)).wrapping_add(z.wrapping_mul(layer)) & self.mask
     }
 
-    /// A counting sort: calls `place` with the index of each of `buckets`, and its slot.
+    /// Does a counting sort by bucket. Calls `place` with each index into `buckets` and the slot that it sorts to.
     #[inline]
     pub(super) fn sort(&mut self, buckets: &[u32], mut place: impl FnMut(usize, usize)) {
         buckets.iter().for_each(|&bucket| self.starts[bucket as usize] += 1);
@@ -58,7 +60,8 @@ impl Buckets {
         }
     }
 
-    /// The slots of `count` buckets in a row. The second range is empty unless they wrap round.
+    /// Returns the slots of `count` consecutive buckets. The second range is empty unless they wrap round the
+    /// table.
     #[inline(always)]
     pub(super) fn slots(&self, first: u32, count: u32) -> [Range<usize>; 2] {
         let (first, start) = (first & self.mask, |bucket: u32| self.starts[bucket as usize] as usize);
@@ -69,8 +72,9 @@ impl Buckets {
         }
     }
 
-    /// From a cell's bucket to the first of each of four rows of three. With the next bucket, they
-    /// are one of each opposite pair of its 26 neighbours.
+    /// Returns the offsets from a cell's bucket to the starts of four rows of three neighbours. Those 12 cells and
+    /// the next bucket are half of the cell's 26 neighbours, one from each opposite pair, so each pair of cells is
+    /// visited once.
     pub(super) fn rows_ahead(&self) -> [u32; 4] {
         let [row, layer] = self.strides;
         [row, layer - row, layer, layer + row].map(|middle| middle - 1)

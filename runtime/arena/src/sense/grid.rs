@@ -1,7 +1,11 @@
-//! Moving bodies, sorted by cell.
+//! A spatial grid of moving bodies, for finding those that will be near each other within a time horizon.
 //!
-//! Each is filed under where it will be half-way to the horizon. Two that meet at any time before
-//! the horizon are then at most one cell apart, with cells half as wide as they would need otherwise.
+//! Each body is indexed at the position that it will have half-way to the horizon. Cells are wide enough that two
+//! bodies which meet before the horizon are at most one cell apart. Indexing by current position would need cells
+//! twice as wide, with eight times the volume to search.
+//!
+//! Bodies are sorted by bucket, and a body's index in that order is its slot. A row of cells is then a run of
+//! consecutive slots, which is tested eight bodies at a time.
 
 use std::ops::Range;
 
@@ -13,16 +17,16 @@ use super::Blip;
 use super::buckets::Buckets;
 use super::lanes::{Columns, Lanes, Vectors, WIDTH};
 
-/// Up to this many members, looking at all of them is quicker than looking up cells.
+/// With up to this many bodies, testing all of them is faster than looking up cells.
 const FEW: usize = 2 * WIDTH;
-/// A search hands over this many finds at a time, so that their bodies can be fetched side by side.
+/// A search passes on about this many results at a time, so that the memory loads of their bodies can overlap.
 const BATCH: usize = 56;
-/// Cells further out than this merge with the outermost, which is still correct.
+/// Cell coordinates are clamped to this. Merging more distant cells with the outermost ones is still correct.
 const EDGE: f32 = 1e9;
-/// Covers the rounding of a few sums, as a share of their size.
+/// A bound on the rounding error of a few sums, relative to their size.
 pub(super) const ROUNDING: f32 = 1e-6;
 
-/// Where to look: for bodies that are within `range` of `at`, `seconds` from now.
+/// A search volume: the bodies that will be within `range` of `at`, `seconds` from now.
 #[derive(Clone, Copy)]
 pub(super) struct Ball {
     pub(super) at: Vec3,
@@ -30,7 +34,7 @@ pub(super) struct Ball {
     pub(super) seconds: f32,
 }
 
-/// The greatest of any member.
+/// The largest value of each field over all bodies in a grid.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Most {
     pub(super) speed: f32,
@@ -40,19 +44,19 @@ pub(super) struct Most {
 
 #[derive(Debug, Default)]
 pub(super) struct Grid {
-    /// In metres.
+    /// The minimum cell width, in metres.
     least_cell: f32,
     pub(super) most: Most,
-    /// How many seconds ahead the members are filed.
+    /// Bodies are indexed at their positions this many seconds ahead.
     lead: f32,
     cells_a_metre: f32,
-    /// The corners of a box that holds them all, as filed.
+    /// The corners of the bounding box of all indexed positions.
     bounds: [Vec3A; 2],
     buckets: Buckets,
-    /// The members as they were added, and their buckets.
+    /// The ids of the bodies in the order in which they were added, and their buckets.
     added: Vec<u32>,
     added_buckets: Vec<u32>,
-    /// These three go by slot.
+    /// `ids`, `slot_buckets` and `columns` are indexed by slot.
     ids: Vec<u32>,
     slot_buckets: Vec<u32>,
     columns: Columns,
@@ -63,7 +67,7 @@ impl Grid {
         Self { least_cell, ..Self::default() }
     }
 
-    /// Empties it, for members that look `horizon` seconds ahead.
+    /// Empties the grid, and sets its horizon in seconds.
     pub(super) fn clear(&mut self, horizon: f32) {
         self.added.clear();
         (self.lead, self.most) = (0.5 * horizon, Most::default());
@@ -83,7 +87,7 @@ impl Grid {
         };
     }
 
-    /// Files what was added, for [`pairs`](Self::pairs) within `margin`.
+    /// Sorts the added bodies into cells that are wide enough for [`pairs`](Self::pairs) to search with `margin`.
     pub(super) fn sort(&mut self, blips: &[Blip], margin: f32) {
         self.ids.clone_from(&self.added);
         if self.added.len() > FEW {
@@ -108,8 +112,9 @@ impl Grid {
         self.ids.len()
     }
 
-    /// Visits, in batches and once each, the ids of the members that pass `test` and touch one of the balls,
-    /// or a ball between two of them in time, place and range. Others that pass may be visited too.
+    /// Calls `visit` with batches of ids, each id at most once. It visits every body that passes `test` and touches
+    /// one of `balls`, or any ball interpolated between two of them. Other bodies that pass `test` may be visited
+    /// too.
     #[inline(always)]
     pub(super) fn search<const N: usize>(
         &self,
@@ -152,7 +157,7 @@ impl Grid {
         finds
     }
 
-    /// Runs of slots that hold all that is filed in a box.
+    /// Returns ranges of slots that cover every body indexed inside a box. A large box just gets all slots.
     #[inline(always)]
     fn runs(&self, low: Vec3A, high: Vec3A) -> Runs<'_> {
         let everything = Runs {
@@ -172,8 +177,9 @@ impl Grid {
         if is_worthwhile { Runs { pending: 0..0, next: low, low, high, ..everything } } else { everything }
     }
 
-    /// Visits the ids of each pair that comes within the clearance if neither turns, and of a few
-    /// that nearly do. Each pair belongs to one slot, and only those of `slots` are visited.
+    /// Visits each pair of bodies that will come within `clearance` if neither turns, and a few pairs that nearly
+    /// will. Each pair belongs to one slot and only the pairs of `slots` are visited, so threads can split the
+    /// work.
     pub(super) fn pairs(&self, slots: Range<usize>, clearance: Clearance, mut visit: impl FnMut(u32, u32)) {
         let (view, rows) = (self.columns.view(), (self.len() > FEW).then(|| self.buckets.rows_ahead()));
         let margin = clearance.margin + 2.0 * self.most.stray;
@@ -224,7 +230,7 @@ impl Grid {
     }
 }
 
-/// The rows of a box of cells, as runs of slots.
+/// Iterates over the rows of a box of cells, as ranges of slots.
 struct Runs<'a> {
     buckets: &'a Buckets,
     pending: Range<usize>,

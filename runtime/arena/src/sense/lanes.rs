@@ -1,4 +1,7 @@
-//! Eight bodies at a time, in vector registers.
+//! SIMD helpers that test eight bodies at a time.
+//!
+//! Bodies are stored as one array per field, so a field of eight consecutive bodies takes one load. An array of
+//! structs would need eight.
 
 use std::ops::{Add, Mul, Range, Sub};
 
@@ -25,14 +28,14 @@ impl Vectors {
         self.0[0] * other.0[0] + self.0[1] * other.0[1] + self.0[2] * other.0[2]
     }
 
-    /// A mask of those that are no longer than `length`.
+    /// Returns a mask of the vectors that are no longer than `length`.
     #[inline(always)]
     pub(super) fn are_within(self, length: f32x8) -> f32x8 {
         self.dot(self).simd_le(length * length)
     }
 
-    /// A mask of those that are ever no longer than `length`, before or after now, as they change at
-    /// `velocity`. It errs towards yes, and is quicker than [`at_closest`](Self::at_closest).
+    /// Returns a mask of the vectors that are no longer than `length` at some time, past or future, as they change
+    /// at `velocity`. This may give false positives, but is faster than [`at_closest`](Self::at_closest).
     #[inline(always)]
     pub(super) fn are_ever_within(self, velocity: Self, length: f32x8) -> f32x8 {
         let along = self.dot(velocity);
@@ -40,7 +43,7 @@ impl Vectors {
             .simd_le(along * along)
     }
 
-    /// These offsets when they are least, as they change at `velocity` for up to `seconds`.
+    /// Returns each offset at its shortest, as it changes at `velocity` for up to `seconds`.
     #[inline(always)]
     pub(super) fn at_closest(self, velocity: Self, seconds: f32) -> Self {
         let time = self.dot(velocity) / (f32x8::splat(-1e-12) - velocity.dot(velocity));
@@ -75,7 +78,7 @@ impl Mul<f32x8> for Vectors {
     }
 }
 
-/// Eight bodies. What a test does not read is not loaded.
+/// The fields of eight bodies. After inlining, the fields that a test does not read are not loaded.
 #[derive(Clone, Copy)]
 pub(super) struct Lanes {
     pub(super) at: Vectors,
@@ -84,14 +87,14 @@ pub(super) struct Lanes {
     pub(super) team: f32x8,
 }
 
-/// Bodies with each of their numbers in a list of its own.
+/// Bodies as one array per number: position, velocity, radius and team.
 #[derive(Debug, Default)]
 pub(super) struct Columns([Vec<f32>; 8]);
 
 impl Columns {
-    /// Holds the blips of `ids`, in that order.
+    /// Replaces the contents with the bodies of `ids`, in that order.
     pub(super) fn fill(&mut self, ids: &[u32], blips: &[Blip]) {
-        // The spare places let the last body begin a load.
+        // The padding lets a full-width load start at the last body.
         self.0.iter_mut().for_each(|column| column.resize(ids.len() + WIDTH, 0.0));
         let mut columns = self.0.each_mut().map(|column| &mut column[..ids.len()]);
         for (slot, &id) in ids.iter().enumerate() {
@@ -103,7 +106,7 @@ impl Columns {
 
     #[inline(always)]
     pub(super) fn view(&self) -> View<'_> {
-        // With lengths that are known to be equal, one check of bounds serves all.
+        // Slicing all columns to one length lets the compiler use a single bounds check.
         let ([x, y, z, vx, vy, vz, radius, team], length) = (&self.0, self.0[0].len());
         View([
             x,
@@ -118,20 +121,20 @@ impl Columns {
     }
 }
 
-/// [`Columns`], ready to be read.
+/// [`Columns`], borrowed as slices of equal length.
 #[derive(Clone, Copy)]
 pub(super) struct View<'a>([&'a [f32]; 8]);
 
 impl View<'_> {
-    /// The place, velocity and radius in one slot.
+    /// Returns the position, velocity and radius in one slot.
     #[inline(always)]
     pub(super) fn get(&self, slot: usize) -> (Vec3, Vec3, f32) {
         let [x, y, z, vx, vy, vz, radius, _] = self.0;
         (Vec3::new(x[slot], y[slot], z[slot]), Vec3::new(vx[slot], vy[slot], vz[slot]), radius[slot])
     }
 
-    /// Runs `test` over `slots`. For each eight of which any pass, gives `found` the first slot and a
-    /// bit for each that did.
+    /// Runs `test` on `slots`, eight at a time. Whenever any of the eight pass, calls `found` with the first of the
+    /// eight slots and a bit mask of those that passed.
     #[inline(always)]
     pub(super) fn sift(
         &self,

@@ -1,8 +1,8 @@
-//! Sensing: an index of where everything is, and the picture that ships read through it.
+//! The spatial index of all bodies, and the [`Picture`] through which ships query it.
 //!
-//! Nearly every ship asks in every step whether it will hit something, and nearly always it will
-//! not. So the index goes once through all neighbouring pairs, and marks the few ships that have
-//! anything in the way. Only those need a search of their own, for threats or for collisions.
+//! Nearly every ship asks in every step whether it will hit something, and nearly always it will not. A search for
+//! each ship would be mostly wasted. So the index makes one pass over all neighbouring pairs, and marks the few
+//! ships that have anything in the way. Only marked ships need their own search, for threats or for collisions.
 
 mod blip;
 mod buckets;
@@ -26,46 +26,47 @@ use crate::world::World;
 use grid::Grid;
 use outlook::Outlook;
 
-/// A sphere is outsize if it reaches this many times further than the mean, and further than [`USUAL_EXTENT`].
+/// A sphere is oversized if its extent exceeds both this multiple of the mean extent and [`USUAL_EXTENT`].
 const OUTSIZE: f32 = 3.0;
 /// In metres.
 const USUAL_EXTENT: f32 = 150.0;
-/// The least cells, in metres. Smaller ones would make searches walk many rows that hold little.
+/// The minimum cell widths, in metres. Smaller cells would make searches walk many nearly empty rows.
 const CROWD_CELL: f32 = 150.0;
 const SPARSE_CELL: f32 = 2000.0;
-/// Slots in one piece of parallel work.
+/// The number of slots in one parallel task.
 const CHUNK: usize = 256;
 
-/// Where the living bodies were as the step began. Bodies of very different sizes or speeds have
+/// The positions of the living bodies at the start of the step. Bodies of very different sizes or speeds go in
 /// different grids, so that one huge or fast body does not widen every search.
 #[derive(Debug)]
 pub(crate) struct Index {
-    /// By id. Fill them before a [`rebuild`](Self::rebuild).
+    /// Indexed by body id. The caller fills this before [`rebuild`](Self::rebuild).
     pub(crate) blips: Vec<Blip>,
     marks: Vec<Marks>,
     outlook: Outlook,
-    /// Drones and asteroids, but for the outsize ones.
+    /// Drones and asteroids, except the oversized ones.
     crowd: Grid,
     outsize: Grid,
     big_ships: Grid,
     hard_points: Grid,
-    /// By team.
+    /// The big ships that have landing zones, indexed by team.
     carriers: Vec<Vec<BodyId>>,
-    /// The target, number, place and velocity of each missile, sorted.
+    /// The target, projectile index, position and velocity of each missile, sorted by target and then index.
     missiles: Vec<(BodyId, usize, Vec3, Vec3)>,
 }
 
-/// What a member of the crowd has to fear from the rest of it. Other bodies have both marks.
+/// What the pass over pairs found for a body in the `crowd` grid. Living bodies in other grids always have both
+/// marks.
 #[derive(Debug, Default)]
 struct Marks {
-    /// Something may come within the outlook's clearance.
+    /// Another body may come within the lookahead's clearance.
     threatened: AtomicBool,
-    /// It may touch something in this step.
+    /// The body may touch another body in this step.
     close: AtomicBool,
 }
 
 impl Index {
-    /// An empty one, with room for the bodies of `world`.
+    /// Creates an empty index with room for the bodies of `world`.
     pub(crate) fn new(world: &World) -> Self {
         Self {
             blips: vec![Blip::default(); world.bodies.len()],
@@ -99,7 +100,8 @@ impl Index {
         }
     }
 
-    /// Whether a body must look for what it touched in this step. Of any two that touched, one must.
+    /// Returns whether a body must search for collisions in this step. Of any two bodies that touch, at least one
+    /// must.
     #[inline]
     pub(crate) fn is_close(&self, id: usize) -> bool {
         self.marks[id].close.load(Relaxed)

@@ -1,20 +1,23 @@
-//! How far ahead the index looks for all ships at once.
+//! Chooses the clearance that the index checks for all ships at once.
+//!
+//! The trees decide what clearance to ask for, so no fixed value would suit every battle. The lookahead starts at
+//! one step, counts the queries that it did not cover, and widens when there are many. It never narrows.
 
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use sortie_drones::geometry::Clearance;
 
-/// Past this, so many ships have something in the way that looking for all at once saves nothing.
+/// The widest lookahead. Beyond it, so many ships have something in the way that the shared pass saves nothing.
 const WIDEST: Clearance = Clearance { horizon: 3.0, margin: 30.0 };
-/// It widens when one in this many bodies asked for more in a step.
+/// The lookahead widens when a step has more than one uncovered query for this many bodies.
 const QUORUM: usize = 8;
 
-/// The clearance that the trees mostly ask for, learnt from their questions. Any other question
-/// takes a search of its own, and gets the same answer: this only ever changes the time taken.
+/// The clearance that the trees usually ask for, learnt from their queries. A wider query runs its own search and
+/// gets the same answer, so this affects only speed.
 #[derive(Debug)]
 pub(super) struct Outlook {
     pub(super) clearance: Clearance,
-    /// How many questions it did not cover, and the bits of their greatest horizon and margin.
+    /// The number of uncovered queries, and the `f32` bits of their largest horizon and largest margin.
     missed: [AtomicU32; 3],
 }
 
@@ -23,21 +26,21 @@ impl Outlook {
         Self { clearance: Clearance { horizon: dt, margin: 0.0 }, missed: Default::default() }
     }
 
-    /// Whether it looks as far and as wide as `asked`.
+    /// Returns whether the lookahead covers `asked`. If not, records the miss for [`adapt`](Self::adapt).
     #[inline]
     pub(super) fn covers(&self, asked: Clearance) -> bool {
         let is_covered = is_within(asked, self.clearance);
         if !is_covered && is_within(asked, WIDEST) {
             let [count, horizon, margin] = &self.missed;
             count.fetch_add(1, Relaxed);
-            // Positive floats are in the order of their bits.
+            // Positive floats sort in the same order as their bits.
             horizon.fetch_max(asked.horizon.abs().to_bits(), Relaxed);
             margin.fetch_max(asked.margin.abs().to_bits(), Relaxed);
         }
         is_covered
     }
 
-    /// Learns from the questions since the last call.
+    /// Widens the lookahead if many queries were not covered since the last call.
     pub(super) fn adapt(&mut self, bodies: usize) {
         let [count, horizon, margin] = std::mem::take(&mut self.missed).map(AtomicU32::into_inner);
         if count as usize > bodies / QUORUM {

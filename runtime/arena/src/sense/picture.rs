@@ -1,7 +1,8 @@
-//! The questions that the index answers.
+//! The spatial queries that leaves and the collision code run against the index. Each query searches the grids with
+//! a SIMD test, and passes the bodies that it finds to a visitor.
 //!
-//! Which bodies a question visits depends on those bodies alone, and never on how they are filed.
-//! So a resumed battle, whose index starts afresh, goes on as the unbroken one.
+//! The bodies that a leaf's query visits depend only on the bodies, never on the grid's cells or lookahead.
+//! Otherwise a resumed battle, whose index starts afresh, would differ from an uninterrupted one.
 
 use std::sync::atomic::Ordering::Relaxed;
 
@@ -25,12 +26,12 @@ pub struct Picture<'w> {
 }
 
 impl<'w> Picture<'w> {
-    /// Every body in the order of ids, also those that are not in the game.
+    /// Returns all bodies in id order, including those that have left the game or have yet to appear.
     pub fn bodies(&self) -> &'w [Body] {
         self.bodies
     }
 
-    /// Visits what a sphere that is now at `at` may have touched in the step just flown.
+    /// Visits the bodies that a sphere, now at `at`, may have touched during the last step.
     #[inline]
     pub(crate) fn bodies_swept(
         &self,
@@ -44,7 +45,7 @@ impl<'w> Picture<'w> {
         let rounding = (at.abs() + from.abs()).element_sum() * ROUNDING;
         let (middle, half_way) = (Vectors::splat(0.5 * (from + at)), 0.5 * dt * velocity.length());
         for grid in self.grids() {
-            // A step is short, so a ball round the whole path lets few through, and is quick to test.
+            // A step is short, so one ball round the whole path gives few false positives and is fast to test.
             let range = radius + rounding + grid.most.stray;
             let reach = range + half_way + grid.most.speed * dt;
             grid.search(
@@ -68,17 +69,18 @@ impl<'w> Picture<'w> {
     #[inline(always)]
     fn visit_all(&self, ids: &[u32], visit: &mut impl FnMut(&Contact)) {
         let contacts = || ids.iter().map(|&id| self.bodies[id as usize].contact());
-        // Read first, they come from memory side by side. Behind a visitor's branches, each would wait its turn.
+        // Touching every body first lets the cache misses overlap. Behind the visitor's branches they would happen
+        // one at a time.
         std::hint::black_box(
             contacts().fold(0, |sum, other| sum ^ other.id.0 ^ u64::from(other.at.x.to_bits())),
         );
         contacts().for_each(visit);
     }
 
-    /// Visits those that pass `test`, and have some part within `range` of `at`.
+    /// Visits the bodies that pass `test` and have some part within `range` of `at`.
     #[inline(always)]
     fn around(&self, at: Vec3, range: f32, test: impl Fn(Lanes) -> f32x8, mut visit: impl FnMut(&Contact)) {
-        // Leaves measure again, and must not miss what rounds the other way for them.
+        // Leaves measure the distance again and may round differently, so the range is widened a little.
         let (centre, range) = (Vectors::splat(at), range * (1.0 + ROUNDING));
         for grid in self.grids() {
             grid.search(
@@ -89,7 +91,7 @@ impl<'w> Picture<'w> {
         }
     }
 
-    /// Visits those that come within `range` of a point in the next `seconds`, if nobody turns.
+    /// Visits the bodies that come within `range` of a moving point in the next `seconds`, if nothing turns.
     #[inline(always)]
     fn along_path(
         &self,
@@ -112,12 +114,12 @@ impl<'w> Picture<'w> {
         );
     }
 
-    /// Visits those that `ship` could bring within its clearance, if they fly straight on.
+    /// Visits the bodies that `ship` could steer to within its clearance, if they fly straight on.
     #[inline(always)]
     fn within_reach(&self, grid: &Grid, ship: &Ship, clearance: Clearance, visit: &mut impl FnMut(&Contact)) {
         let (at, Clearance { horizon, margin }) = (ship.body.at, clearance);
         let (ours, reach, top_speed) = (Vectors::splat(at), ship.body.radius + margin, ship.specs.top_speed);
-        // Whatever can be met at all is this near to the ship's present place at the horizon.
+        // Any body that the ship can reach is, at the horizon, within this distance of the ship's current position.
         let can_be_met = |other: Lanes| {
             let speed = other.velocity.dot(other.velocity).sqrt().fast_max(f32x8::splat(top_speed));
             (other.at - ours + other.velocity * f32x8::splat(horizon))
@@ -127,10 +129,11 @@ impl<'w> Picture<'w> {
         grid.search([Ball { at, range, seconds: horizon }], can_be_met, |ids| self.visit_all(ids, visit));
     }
 
-    /// Whether the index already knows that none of the crowd comes within the clearance of `ship`.
+    /// Returns whether the pass over pairs has already shown that no body in `crowd` comes within the clearance of
+    /// `ship`.
     #[inline(always)]
     fn is_clear_of_crowd(&self, ship: &Ship, clearance: Clearance) -> bool {
-        // A leaf may ask about a changed copy of its ship.
+        // A leaf may ask about a modified copy of its ship, for which the marks do not hold.
         self.body(ship.body.id).is_some_and(|body| std::ptr::eq(&body.ship, ship))
             && self.index.outlook.covers(clearance)
             && !self.index.marks[ship.body.id.0 as usize].threatened.load(Relaxed)

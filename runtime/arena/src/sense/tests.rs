@@ -1,4 +1,4 @@
-//! The index against a scan of everything.
+//! Checks the index against a brute-force scan.
 
 use glam::Vec3;
 use proptest::prelude::*;
@@ -46,7 +46,7 @@ fn index(world: &World, outlook: Clearance) -> Index {
     index
 }
 
-/// The ids that `search` visits, in order.
+/// Returns the ids that `search` visits, sorted.
 fn visited(search: impl FnOnce(&mut dyn FnMut(&Contact))) -> Vec<BodyId> {
     let mut ids = Vec::new();
     search(&mut |other| ids.push(other.id));

@@ -1,9 +1,9 @@
 //! The stored form of a snapshot.
 //!
-//! [`MAGIC`] is followed by three little-endian `u64`: the version, the length of the body, and the
-//! body's XXH3 checksum. The body is the [`State`] in MessagePack with every field named, so the
-//! order of fields is free, and a new one needs a `#[serde(default)]`. Each release that adds any has
-//! a new [`VERSION`], so that an older one does not fly on without them. [`migrate`] does the rest.
+//! [`MAGIC`] is followed by three little-endian `u64`: the version, the length of the body, and the body's XXH3
+//! checksum. The body is the [`State`] in MessagePack with every field named, so fields may be reordered, and a new
+//! field needs `#[serde(default)]`. A release that adds fields must raise [`VERSION`], so that an older release
+//! refuses the file and does not silently drop them. [`migrate`] fills in what a default cannot.
 
 use std::fs::File;
 use std::io::{self, Read};
@@ -25,39 +25,40 @@ const MAX_DEPTH: usize = 32;
 #[derive(Clone, Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum SnapshotError {
-    /// It is some other sort of file.
+    /// The file is not a snapshot.
     #[error("this is not a Sortie snapshot")]
     Foreign,
-    /// It is in this later version of the format.
+    /// The file has this version of the format, which is newer than this release reads.
     #[error("the snapshot is of version {0}, and this release of Sortie reads up to version {VERSION}")]
     Newer(u64),
-    /// Its end is missing.
+    /// The file is cut short after this many bytes.
     #[error("the snapshot is cut short after {0} bytes")]
     Truncated(usize),
-    /// It has changed since it was written, or makes no sense, for this reason.
+    /// The file has changed since it was written, or holds invalid data. The text gives the reason.
     #[error("the snapshot is damaged: {0}")]
     Damaged(String),
-    /// Its agents cannot be put back on their trees.
+    /// The saved agents cannot be restored onto their trees.
     #[error("{0}")]
     Agents(sortie::Error),
-    /// The system refused.
+    /// Reading the file failed.
     #[error("{0}")]
     Io(Arc<io::Error>),
-    /// One of the others, met on opening this file.
+    /// Opening this file failed with one of the other errors.
     #[error("cannot open {}: {}", .0.display(), .1)]
     Opening(PathBuf, Box<SnapshotError>),
-    /// The system refused to write this file. Any earlier file of its name is intact.
+    /// Writing this file failed. Any existing file at the path is intact.
     #[error("cannot save {}: {}", .0.display(), .1)]
     Saving(PathBuf, Arc<io::Error>),
 }
 
 impl Snapshot {
-    /// The contents of its file. Later releases open them.
+    /// Encodes the snapshot in a format that later releases can read. Use [`save`](Self::save) to write it to a
+    /// file.
     pub fn to_bytes(&self) -> Vec<u8> {
         seal(&rmp_serde::to_vec_named(&*self.0).expect("a state is plain data"))
     }
 
-    /// Reads what [`to_bytes`](Self::to_bytes) wrote. Nothing in it is trusted.
+    /// Decodes and validates what [`to_bytes`](Self::to_bytes) wrote. The bytes need not be trusted.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, SnapshotError> {
         let [version, length, checksum] = read_header(bytes)?;
         let body = &bytes[HEADER_BYTES..];
@@ -76,14 +77,14 @@ impl Snapshot {
         Ok(Self(Arc::new(state)))
     }
 
-    /// Writes its file, whole or not at all. A symbolic link is followed, and permissions are kept.
+    /// Writes the snapshot to a file atomically. A symbolic link is followed, and permissions are kept.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<(), SnapshotError> {
         let path = path.as_ref();
         sortie_language::atomic::write(path, &self.to_bytes())
             .map_err(|cause| SnapshotError::Saving(path.into(), cause.into()))
     }
 
-    /// Reads a file that [`save`](Self::save) wrote. Nothing in it is trusted.
+    /// Reads and validates a file that [`save`](Self::save) wrote. The file need not be trusted.
     pub fn open(path: impl AsRef<Path>) -> Result<Self, SnapshotError> {
         let path = path.as_ref();
         read(path).map_err(|cause| SnapshotError::Opening(path.into(), cause.into()))
@@ -98,7 +99,7 @@ fn migrate(state: &mut State, version: u64) {
     }
 }
 
-/// Looks at the header before the rest, as a foreign file may be huge.
+/// Reads a snapshot file. The header is checked first, because a file of another kind may be huge.
 fn read(path: &Path) -> Result<Snapshot, SnapshotError> {
     let refused = |cause: io::Error| SnapshotError::Io(cause.into());
     let (file, mut bytes) = (File::open(path).map_err(refused)?, Vec::new());
@@ -114,7 +115,7 @@ pub(super) fn seal(body: &[u8]) -> Vec<u8> {
     [MAGIC, words.as_flattened(), body].concat()
 }
 
-/// The version, and the body's length and checksum.
+/// Returns the version, the body's length and the body's checksum.
 fn read_header(bytes: &[u8]) -> Result<[u64; 3], SnapshotError> {
     if !MAGIC.starts_with(&bytes[..bytes.len().min(MAGIC.len())]) {
         return Err(SnapshotError::Foreign);

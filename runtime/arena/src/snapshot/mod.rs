@@ -1,4 +1,4 @@
-//! A battle at one moment, to go back to or to go on from in another process.
+//! Snapshots of a battle, for rewinding it or for resuming it in another process.
 
 mod file;
 mod sanity;
@@ -15,12 +15,12 @@ pub use file::SnapshotError;
 use crate::world::World;
 use crate::{Arena, ArenaHost, Error, Options};
 
-/// About what the engine's snapshot holds for an agent on a stock tree, in bytes.
+/// The approximate size of an agent on a stock tree in the engine's snapshot, in bytes.
 const AGENT_BYTES: usize = 200;
-/// About what a squadron holds for each of its ships, in bytes.
+/// The approximate size of a squadron's data for each of its ships, in bytes.
 const SEAT_BYTES: usize = 40;
 
-/// A whole battle between two steps: its world, its agents and the text of its trees. Clones share it.
+/// A whole battle between two steps: its world, its agents and the text of its trees. Clones share the data.
 ///
 /// ```
 /// use sortie_arena::{Arena, Options, Scenario, Snapshot};
@@ -38,7 +38,7 @@ const SEAT_BYTES: usize = 40;
 #[derive(Clone, PartialEq)]
 pub struct Snapshot(Arc<State>);
 
-/// The names of its fields, and of all the fields within them, are a stored format: see [`mod@file`].
+/// The contents of a snapshot. All field names, at every depth, are part of the stored format: see [`mod@file`].
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 struct State {
     world: World,
@@ -65,22 +65,22 @@ impl State {
 }
 
 impl Snapshot {
-    /// The steps that had been flown.
+    /// Returns the number of steps run before the snapshot was taken.
     pub fn steps(&self) -> u64 {
         self.0.world.steps
     }
 
-    /// The seconds that had been flown.
+    /// Returns the simulated time of the snapshot, in seconds.
     pub fn time(&self) -> f64 {
         self.0.world.time()
     }
 
-    /// The trees as they were.
+    /// Returns the trees as they were when the snapshot was taken.
     pub fn trees(&self) -> &Sources {
         self.0.agents.trees()
     }
 
-    /// An estimate of the memory that it holds. The trees' text is shared with the arena, and not counted.
+    /// Estimates the snapshot's size in memory. The trees' text is shared with the arena, and is not counted.
     #[doc(hidden)]
     pub fn bytes_in_memory(&self) -> usize {
         let world = &self.0.world;
@@ -109,7 +109,7 @@ impl std::fmt::Debug for Snapshot {
 }
 
 impl Arena {
-    /// The battle as it is now.
+    /// Takes a snapshot of the battle, for [`restore`](Self::restore) or [`resume`](Self::resume).
     pub fn snapshot(&self) -> Snapshot {
         Snapshot(Arc::new(State {
             world: self.world.clone(),
@@ -118,25 +118,25 @@ impl Arena {
         }))
     }
 
-    /// Goes to the moment of `snapshot`, and keeps the trees that the arena has now. Where they
-    /// differ from the snapshot's, a hot reload follows, and the report tells of it.
+    /// Resets this arena to `snapshot`, but keeps its current trees. Trees that differ from the snapshot's are
+    /// hot-reloaded, and the report lists them. Use [`resume`](Self::resume) to build a new arena instead.
     ///
-    /// Breakpoints, watches and the number of threads stay. After an error nothing has changed.
+    /// Breakpoints, watches and the number of threads are kept. After an error nothing has changed.
     pub fn restore(&mut self, snapshot: &Snapshot) -> Result<Report, Error> {
         let report = snapshot.0.restore_agents(&mut self.engine)?;
         self.replace_world(snapshot.0.world.clone());
         Ok(report)
     }
 
-    /// A new arena that goes on from `snapshot`. Each of `trees` that differs from the snapshot's
-    /// is then hot-reloaded, and the report tells of it; give none to go on exactly as before.
+    /// Builds a new arena that continues from `snapshot`. Each of `trees` that differs from the snapshot's is
+    /// hot-reloaded, and the report lists it. Pass no trees to continue exactly as before.
     ///
-    /// Of the options, only `threads` and `seconds`, the scenario's whole length, can still change.
+    /// Only two options can still change: `threads`, and `seconds`, which is the scenario's whole length.
     pub fn resume(snapshot: &Snapshot, trees: &Sources, options: &Options) -> Result<(Self, Report), Error> {
         Self::resume_with_leaves(snapshot, trees, options, sortie_drones::leaves())
     }
 
-    /// The same with other leaves, as in [`with_leaves`](Self::with_leaves).
+    /// Resumes like [`resume`](Self::resume), but with the given leaves, as in [`with_leaves`](Self::with_leaves).
     pub fn resume_with_leaves(
         snapshot: &Snapshot,
         trees: &Sources,
@@ -146,7 +146,7 @@ impl Arena {
         let mut world = snapshot.0.world.clone();
         options.apply_in_flight(&mut world)?;
 
-        // The saved trees go in first, so that one of `trees` with errors falls back on them.
+        // The saved trees are loaded first, so that a tree in `trees` with errors falls back to its saved version.
         let mut engine = Engine::new(leaves);
         _ = engine.load(snapshot.trees());
         let loaded = engine.load(trees);

@@ -1,7 +1,8 @@
-//! Whether a world from a file is one that a battle could have come to.
+//! Validates a world that was read from a file.
 //!
-//! A step indexes by id and trusts its numbers, so this is all that stands between a file and a
-//! panic. Pilots are left alone: any leaf may write anything there, and a step allows for that.
+//! The checksum only catches accidental damage. A step indexes by id and trusts its numbers, so these checks are
+//! all that stops an edited file from causing a panic. Pilots are not checked: any leaf may write anything to a
+//! pilot, so a step already tolerates any value there.
 
 use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
@@ -15,7 +16,7 @@ use crate::limits::{
 };
 use crate::world::{Body, Fate, Member, Projectile, Unit, World};
 
-/// Each is well past what a scenario can reach, and keeps every sum and square finite.
+/// Each limit is well beyond what a scenario can reach, and keeps every sum and square finite.
 const MAX_PLACE: f32 = 1e13;
 const MAX_SIZE: f32 = 1e7;
 const MAX_AMOUNT: f32 = 1e10;

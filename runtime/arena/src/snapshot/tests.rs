@@ -1,4 +1,4 @@
-//! Files whose checksum is right, and whose contents are not.
+//! Tests files with a correct checksum but invalid contents.
 
 use serde_json::{Value, json};
 
@@ -6,7 +6,7 @@ use super::file::seal;
 use super::*;
 use crate::Scenario;
 
-/// Has something in every list of the world.
+/// A scenario that fills most of the world's lists.
 const BUSY: &str = r#"Scenario(
     ships: [
         Ship(name: "home", team: "blue", class: "carrier", at: (-600, 0, 0)),
@@ -37,7 +37,7 @@ fn reseal(state: &Value) -> Result<Snapshot, SnapshotError> {
     Snapshot::from_bytes(&seal(&rmp_serde::to_vec_named(state).unwrap()))
 }
 
-/// A JSON pointer to each number and list.
+/// Collects a JSON pointer to each number and list.
 fn places(value: &Value, path: &str, found: &mut Vec<String>) {
     if value.is_number() || value.is_array() {
         found.push(path.to_owned());
@@ -60,7 +60,7 @@ fn places(value: &Value, path: &str, found: &mut Vec<String>) {
 fn any_wild_number_or_list_is_refused_or_flies_without_a_panic() {
     let (mut state, mut all) = (busy_state(), Vec::new());
     places(&state["world"], "/world", &mut all);
-    // One place of each sort is enough.
+    // Paths that differ only in their indices are alike, so one of them is enough.
     let sort = |path: &String| path.replace(|c: char| c.is_ascii_digit(), "");
     all.sort_by_cached_key(|path| (sort(path), xxhash_rust::xxh3::xxh3_64(path.as_bytes())));
     all.dedup_by_key(|path| sort(path));

@@ -11,17 +11,17 @@ use super::Cause;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Fate {
-    /// It appears later.
+    /// The body has yet to appear.
     Expected,
-    /// It is in the game.
+    /// The body is in the game.
     Alive,
-    /// It was shot down, or crashed.
+    /// The body was shot down, or crashed.
     Destroyed,
-    /// It landed. If its carrier rearms it, it will be back.
+    /// The ship has landed. It returns to the game if it is rearmed.
     Recovered,
 }
 
-/// A ship, asteroid or hard point. One that has left the game keeps its last state.
+/// A ship, asteroid or hard point. A body that has left the game keeps its last state.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Body {
     pub(crate) ship: Ship,
@@ -30,31 +30,32 @@ pub struct Body {
     /// An index into the world's classes. Asteroids and hard points have none.
     pub(crate) class: Option<usize>,
     pub(crate) name: Option<String>,
-    /// Squadron and flight.
+    /// The index of the ship's squadron, and of its flight within the squadron.
     pub(crate) seat: Option<(u32, u32)>,
     pub(crate) mount: Option<Mount>,
-    /// The damage that takes it from full structure to none.
+    /// The damage that takes the body from full structure to none.
     pub(crate) strength: f32,
-    /// These three count steps.
+    /// This field and the next two are step numbers.
     pub(crate) disabled_until: u64,
     pub(crate) gun_ready_at: u64,
     pub(crate) launcher_ready_at: u64,
-    /// The last step in which it was hurt by a collision.
+    /// The last step in which a collision damaged the body.
     pub(crate) crashed_at: Option<u64>,
     pub(crate) gear_down: bool,
     pub(crate) touched_down: bool,
-    /// Its pilot's target as the last step ended, for others to read while pilots think.
+    /// A copy of the pilot's target at the end of the last step. Other ships read this while pilots are being
+    /// changed.
     #[serde(default)]
     pub(crate) target: Option<BodyId>,
-    /// How far down the chain of command its goal and its mission came from: see [`Unit`](super::Unit).
+    /// The ranks of the orders that set the goal and the mission: see [`Unit`](super::Unit).
     #[serde(default)]
     pub(crate) goal_rank: u8,
     #[serde(default)]
     pub(crate) mission_rank: u8,
-    /// The scramblers' hits that still tell, as of a step.
+    /// The scrambler hits that have built up and not yet faded, and the step at which that amount was computed.
     #[serde(default)]
     pub(crate) charge: (f32, u64),
-    /// What took the last of its structure.
+    /// The cause and the attacker of the damage that destroyed the body.
     #[serde(default)]
     pub(crate) death_blow: Option<(Cause, BodyId)>,
 }
@@ -84,69 +85,71 @@ impl Body {
         }
     }
 
-    /// Its id, which is its place in [`Arena::bodies`](crate::Arena::bodies).
+    /// Returns the body's id, which is its index in [`Arena::bodies`](crate::Arena::bodies).
     #[inline]
     pub fn id(&self) -> BodyId {
         self.ship.body.id
     }
 
-    /// Its kind, class, team, place and motion.
+    /// Returns the body's kind, class, team, position and motion.
     #[inline]
     pub fn contact(&self) -> &Contact {
         &self.ship.body
     }
 
-    /// Its fuel, ammo, structure and orders. Only the structure means anything for a hard point, and nothing for an asteroid.
+    /// Returns the body's fuel, ammo, structure and orders. For a hard point only the structure is meaningful, and
+    /// for an asteroid none of these are.
     pub fn ship(&self) -> &Ship {
         &self.ship
     }
 
-    /// Whether it is in the game, and if not, why.
+    /// Returns whether the body is in the game, and if not, why.
     pub fn fate(&self) -> Fate {
         self.fate
     }
 
-    /// Whether it is in the game.
+    /// Returns whether the body is in the game.
     #[inline]
     pub fn is_alive(&self) -> bool {
         self.fate == Fate::Alive
     }
 
-    /// Whether it is a drone or a big ship.
+    /// Returns whether the body is a drone or a big ship.
     pub fn is_ship(&self) -> bool {
         self.class.is_some()
     }
 
-    /// Its agent in the engine, until it leaves the game for good. A ship without a tree has none.
+    /// Returns the ship's agent in the engine, or `None` if the ship has no tree or has left the game for good.
     pub fn agent(&self) -> Option<AgentId> {
         self.agent
     }
 
-    /// The group of its team, whose ships have the same shared vars and claims, and hear each other's `Send`.
+    /// Returns the engine group of the body's team. A team's ships share vars and claims, and receive each other's
+    /// `Send`.
     ///
-    /// The numbers count down from `u64::MAX`, which leaves the small ones for groups of your own.
+    /// Team groups count down from `u64::MAX`, which leaves the small ids for your own groups.
     pub fn group(&self) -> GroupId {
         self.contact().team.map_or(GroupId::COMMON, |team| GroupId::new(u64::MAX - u64::from(team.0)))
     }
 
-    /// The name that the scenario gave it. A squadron's name goes to its first ship.
+    /// Returns the name that the scenario gave the ship. A squadron's name goes to its first ship.
     pub fn name(&self) -> Option<&str> {
         self.name.as_deref()
     }
 
-    /// The numbers of its squadron, and of its flight within that.
+    /// Returns the index of the ship's squadron, and of its flight within the squadron.
     pub fn squadron_and_flight(&self) -> Option<(u32, u32)> {
         self.seat
     }
 
-    /// The ship that a hard point is on.
+    /// Returns the ship that a hard point is mounted on.
     pub fn mounted_on(&self) -> Option<BodyId> {
         self.mount.map(|mount| mount.on)
     }
 
     pub(crate) fn hurt(&mut self, damage: f32, cause: Cause, by: BodyId) {
         if self.ship.body.kind != Kind::Asteroid {
-            // Whole 1024ths of a point, so that hits which add up to a threshold land on it and not beside it.
+            // Rounding to 1/1024 of a point makes hits that add up to a threshold reach it exactly.
             let left = ((self.ship.structure * self.strength - damage) * 1024.0).round() / 1024.0;
             self.ship.structure = (left / self.strength).clamp(0.0, self.ship.structure);
             if self.ship.structure <= 0.0 {

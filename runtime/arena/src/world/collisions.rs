@@ -1,21 +1,21 @@
-//! Bodies that run into each other. They are hurt once a contact, and do not bounce.
+//! Collisions between bodies. Both bodies take damage once per contact, and they do not bounce.
 
 use sortie_drones::{BodyId, Contact, Kind, Space};
 
 use super::{Body, Cause, Event, EventKind, World, sweep};
 use crate::Picture;
 
-/// The damage of the gentlest touch, and what each metre a second of the impact adds.
+/// The damage of the gentlest touch, and the extra damage per m/s of impact speed.
 const SCRAPE: f32 = 5.0;
 const IMPACT: f32 = 0.5;
-/// How many times harder hulls and asteroids are than drones.
+/// Hitting a hull or an asteroid does this many times the damage of hitting a drone.
 const SOLID: f32 = 4.0;
 
 /// Two bodies that touched in this step, the lower id first.
 pub(crate) type Touch = (BodyId, BodyId);
 
 impl Body {
-    /// Finds what it touched in the step just flown. Asteroids pass through each other, and a hard
+    /// Finds the bodies that this body touched in the last step. Asteroids pass through each other, and a hard
     /// point counts as part of its hull.
     pub(crate) fn find_touches(&self, picture: &Picture, dt: f32, touches: &mut Vec<Touch>) {
         let ours = self.contact();
@@ -24,7 +24,7 @@ impl Body {
         }
         picture.bodies_swept(ours.at, ours.velocity, ours.radius, dt, |theirs| {
             let has_ship = ours.kind != Kind::Asteroid || theirs.kind != Kind::Asteroid;
-            // In one order, so that both sides come to the same answer.
+            // The pair is always tested in id order, so that both bodies get the same answer.
             let (first, second) = if ours.id < theirs.id { (ours, theirs) } else { (theirs, ours) };
             if ours.id != theirs.id
                 && has_ship
@@ -51,7 +51,7 @@ fn touched(picture: &Picture, ours: &Contact, theirs: &Contact, dt: f32) -> bool
 }
 
 impl World {
-    /// Counts and hurts the pairs among `touches` that were not touching in the last step.
+    /// Counts and damages the pairs in `touches` that were not already touching in the previous step.
     pub(crate) fn collide(&mut self, touches: &mut Vec<Touch>) {
         touches.sort_unstable();
         touches.dedup();

@@ -1,4 +1,4 @@
-//! Orders, and whom they go to.
+//! Orders, the units that receive them, and patrols.
 
 use std::ops::Range;
 
@@ -9,9 +9,9 @@ use sortie_drones::{BodyId, Route, Stance};
 use super::{Fate, Member, World};
 use crate::limits::MAX_ROUTE;
 
-/// What an admiral can tell a ship, a squadron or a wing.
+/// An order for a ship, a squadron or a wing.
 ///
-/// A goal or a route ends any mission, and each of the three ends a recall.
+/// A goal or a route cancels any mission. A goal, a route or a mission cancels a recall.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Order {
@@ -19,11 +19,12 @@ pub enum Order {
     Goal(Vec3),
     /// Patrol these points, round and round.
     Route(Vec<Vec3>),
-    /// Attack this enemy, or escort this friend. When it is gone, or with `None`, the goal or route holds again.
+    /// Attack this enemy, or escort this friend. Once the target is gone, or with `None`, the goal or route applies
+    /// again.
     Mission(Option<BodyId>),
-    /// Be this ready to fight.
+    /// Change how readily the ship fights.
     Stance(Stance),
-    /// Go home, land, and stay aboard; or with `false`, no longer.
+    /// With `true`, go home, land and stay aboard. With `false`, cancel the recall.
     Recall(bool),
 }
 
@@ -46,15 +47,17 @@ impl Order {
     }
 }
 
-/// Whom an order goes to. Its rank is 0 for an outermost wing, and greatest for ships. A member
-/// flies with a wing unless the order that it follows came from further down.
+/// The recipient of an order.
+///
+/// The recipient sets the order's rank: a wing's nesting depth (0 for an outermost wing), or `u8::MAX` for ships. A
+/// member flies in its wing's formation unless its current order has a greater rank than that wing's depth.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) enum Unit {
     Ships(Range<u64>),
     Wing(usize),
 }
 
-/// An order of the script.
+/// A scripted order, and the step at which it is given.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Dispatch {
     pub(crate) step: u64,
@@ -62,7 +65,7 @@ pub(crate) struct Dispatch {
     pub(crate) order: Order,
 }
 
-/// A route, and who is on it.
+/// A route, and the ships that follow it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Patrol {
     pub(crate) route: Route,
@@ -70,7 +73,7 @@ pub(crate) struct Patrol {
 }
 
 impl World {
-    /// The ship alone, or its whole squadron.
+    /// Returns the ship's whole squadron, or just the ship if it is not in one.
     pub(crate) fn unit_of(&self, id: BodyId) -> Unit {
         let squadron = self.body(id).and_then(|body| self.squadrons.get(body.seat?.0 as usize));
         let ends = squadron.and_then(|squadron| squadron.roster().next().zip(squadron.roster().last()));
@@ -78,7 +81,7 @@ impl World {
         Unit::Ships(first.0..last.0 + 1)
     }
 
-    /// Gives an order, and says to which ships, in the order of their ids.
+    /// Gives an order, and returns the ships that received it, sorted by id.
     pub(crate) fn order(&mut self, to: &Unit, order: &Order) -> Vec<BodyId> {
         let (mut ships, rank) = match to {
             Unit::Ships(ids) => (ids.clone().map(BodyId).collect(), u8::MAX),
@@ -114,7 +117,7 @@ impl World {
         ships
     }
 
-    /// Moves each patrol on to its next point, if its leader has come to the last.
+    /// Advances each patrol to its next point once its leader has reached the current point.
     pub(crate) fn advance_patrols(&mut self) {
         for Patrol { route, ships } in &mut self.patrols {
             for index in ships.iter().map(|id| id.0 as usize).filter(|&index| self.bodies[index].is_alive()) {
@@ -124,7 +127,7 @@ impl World {
         }
     }
 
-    /// An escort whose ward has left the game stays with the rest of the ward's squadron.
+    /// Reassigns each escort whose charge has left the game to another living ship of the same squadron.
     pub(crate) fn pass_on_wards<'a>(&mut self, on_mission: impl Iterator<Item = &'a BodyId>) {
         for &id in on_mission {
             let escort = &self.bodies[id.0 as usize];

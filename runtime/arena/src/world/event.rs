@@ -1,4 +1,4 @@
-//! What happens in a step, and what can be made to happen.
+//! The events of a step, and the changes that can be made to a ship from outside.
 
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
@@ -8,22 +8,22 @@ use sortie_drones::{BodyId, Ship};
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Event {
-    /// What.
+    /// The kind of event.
     #[serde(rename = "event")]
     pub kind: EventKind,
-    /// Who fired or collided; for the other kinds, the ship that it happened to.
+    /// The body that fired or collided. For the other kinds of event, the ship that it happened to.
     pub by: BodyId,
-    /// Who was aimed at, hit or collided with; the carrier in a landing or a launch.
+    /// The body that was aimed at, hit or collided with. For a landing or a launch, the carrier.
     pub target: Option<BodyId>,
-    /// Where.
+    /// The position of the event.
     pub at: Vec3,
-    /// What a hit was with, or what destroyed a ship.
+    /// The weapon of a hit, or the cause of a ship's destruction.
     #[serde(default)]
     pub cause: Option<Cause>,
-    /// What a hit was for, in points.
+    /// The damage of a hit, in points.
     #[serde(default)]
     pub damage: Option<f32>,
-    /// Who destroyed a ship, or what it crashed into.
+    /// The body that destroyed a ship, or that the ship crashed into.
     #[serde(default)]
     pub killer: Option<BodyId>,
 }
@@ -45,13 +45,13 @@ pub enum Cause {
     Missile,
     /// A collision.
     Collision,
-    /// The loss of the ship that it was on or in.
+    /// The loss of the ship that the body was mounted on or aboard.
     ShipLost,
     /// A cue, or an [`Intervention`].
     Script,
 }
 
-/// The sorts of [`Event`].
+/// The kinds of [`Event`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
@@ -82,20 +82,21 @@ pub enum EventKind {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Intervention {
-    /// Sets its fuel, from 0 to 1.
+    /// Sets the ship's fuel, from 0 to 1.
     Fuel(f32),
-    /// Sets its structure, from 0 to 1. At 0 it is destroyed in the next step.
+    /// Sets the ship's structure, from 0 to 1. At 0 the ship is destroyed in the next step.
     Structure(f32),
-    /// Sets its rounds.
+    /// Sets the ship's gun ammunition.
     Ammo(u32),
-    /// Sets its missiles.
+    /// Sets the ship's number of missiles.
     Missiles(u32),
-    /// Gives it an [`Order::Goal`](crate::Order::Goal), but not the rest of its squadron.
+    /// Gives an [`Order::Goal`](crate::Order::Goal) to this ship alone, and not to the rest of its squadron.
     Goal(Vec3),
 }
 
 impl Intervention {
-    /// Says whether the change made sense. A goal is no change of this sort.
+    /// Applies the change. Returns `false` for a value out of range, and for `Goal`, which the caller must give as
+    /// an order.
     pub(crate) fn apply(self, ship: &mut Ship) -> bool {
         match self {
             Self::Fuel(fuel) if (0.0..=1.0).contains(&fuel) => ship.fuel = fuel,

@@ -1,18 +1,19 @@
-//! Moving ships within their limits, and their comings and goings.
+//! Moves ships within their limits, and removes those that are destroyed or have landed.
 
 use sortie_drones::{BodyId, Controls, Kind, LandingPhase};
 
 use super::{Body, Cause, Event, EventKind, Fate, Rules, Section, Share, World};
 
-/// The share of the top burn rate that a ship uses at rest.
+/// The fraction of its top fuel consumption that a ship uses at rest.
 const IDLE_BURN: f32 = 0.25;
-/// An empty ship limps on reserve cells, at this share of its cruising speed.
+/// A ship without fuel is limited to this fraction of its cruising speed.
 const RESERVE_SPEED: f32 = 0.75;
-/// Seconds for which a hit from beyond sight gives the shooter away.
+/// A hit from out of sight reveals the shooter for this many seconds.
 const EXPOSURE: f32 = 30.0;
 
 impl Share<'_> {
-    /// Fires what was asked for from where the step began, and moves every body by one step.
+    /// Fires the weapons that pilots triggered, from the ships' starting positions, and then moves every body by
+    /// one step.
     pub(crate) fn fire_and_fly(self, section: &mut Section, rules: Rules) {
         let dt = rules.dt();
         for (body, pilot) in self.bodies.iter_mut().zip(self.pilots) {
@@ -52,8 +53,9 @@ impl World {
         }
     }
 
-    /// Ends the step: notes landings, and takes out the destroyed and the recovered. It empties
-    /// `unsettled`, which must have all that are landing, hurt or mounted on another.
+    /// Ends the step: reports landings, and removes destroyed and recovered bodies from the game. Only the bodies
+    /// in `to_check` are examined, so it must hold every body that is landing, damaged or a hard point. It is left
+    /// empty.
     pub(crate) fn settle(&mut self, unsettled: &mut Vec<BodyId>) {
         let (now, next) = (self.steps, self.steps + 1);
         unsettled.sort_unstable();

@@ -8,9 +8,9 @@ use super::{Body, Cause, Event, EventKind, Fate, World, steps_in};
 use crate::Picture;
 use crate::sense::Index;
 
-/// A ship leaves the deck at this share of its cruising speed.
+/// A ship leaves the deck at this fraction of its cruising speed.
 const LAUNCH_SPEED: f32 = 0.5;
-/// The room that it needs round the lane, in metres.
+/// The clear space that a launching ship needs round its lane, in metres.
 const LANE: f32 = 25.0;
 /// A ship with no goal is sent this many metres out along the lane, so that it does not stop in it.
 const STAND_OFF: f32 = 500.0;
@@ -25,8 +25,8 @@ pub(crate) struct Stay {
 }
 
 impl World {
-    /// Takes in the ships that were just recovered, if their carrier's class or else their own has a
-    /// time for rearming. A ship aboard is lost with its carrier, or when a cue destroys it.
+    /// Puts the ships that just landed in the hangar, if the carrier's class or else the ship's has a `rearm` time.
+    /// Also destroys any ship aboard whose carrier is lost, or whose structure a cue has set to 0.
     pub(crate) fn stow(&mut self) {
         for event in self.events.iter().filter(|event| event.kind == EventKind::Recovered) {
             let Some(carrier) = event.target.filter(|&id| self.body(id).is_some_and(Body::is_ship)) else {
@@ -85,7 +85,8 @@ impl World {
         }
     }
 
-    /// The ship as it leaves the first zone with nobody near its lane.
+    /// Returns the ship's starting state on the first landing zone whose lane is clear, or `None` if all are
+    /// blocked.
     #[expect(clippy::manual_clamp, reason = "`clamp` would pass a NaN on")]
     fn clear_lane(&self, index: &Index, stay: Stay, launched: &[Event]) -> Option<Contact> {
         let picture = Picture { bodies: &self.bodies, classes: &self.classes, index };

@@ -31,7 +31,7 @@ pub(crate) use wings::{Formation, Member};
 
 use crate::class::Class;
 
-/// Everything about a battle but the agents in its engine. It is plain data: a clone is a snapshot.
+/// The whole state of a battle except the agents in its engine. This is plain data, so a clone is a snapshot.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct World {
     pub(crate) seed: u64,
@@ -49,25 +49,25 @@ pub(crate) struct World {
     pub(crate) projectiles: Vec<Projectile>,
     /// The pairs that were touching at the end of the last step, sorted.
     pub(crate) touching: Vec<(BodyId, BodyId)>,
-    /// The cues still to come, last first.
+    /// The cues still to come, latest first, so that the next can be popped.
     pub(crate) script: Vec<Cue>,
     /// The ships still to appear, each with its step.
     pub(crate) arrivals: Vec<(u64, BodyId)>,
     /// What happened in the last step.
     pub(crate) events: Vec<Event>,
     pub(crate) totals: Totals,
-    /// Each comes after the wings that are its members.
+    /// Each wing comes after the wings that are its members.
     #[serde(default)]
     pub(crate) wings: Vec<Formation>,
     #[serde(default)]
     pub(crate) patrols: Vec<Patrol>,
-    /// The orders still to come, last first.
+    /// The scripted orders still to come, latest first.
     #[serde(default)]
     pub(crate) dispatches: Vec<Dispatch>,
     /// The ships that are being rearmed, in the order of landing.
     #[serde(default)]
     pub(crate) hangar: Vec<Stay>,
-    /// Whether it ends when one team alone has big ships left.
+    /// Whether the battle ends when only one team has big ships left.
     #[serde(default)]
     pub(crate) decisive: bool,
 }
@@ -89,7 +89,7 @@ pub(crate) struct Totals {
     pub(crate) crashed: u64,
 }
 
-/// What a section must know of the world in a step.
+/// The read-only values that every section needs during a step.
 #[derive(Clone, Copy)]
 pub(crate) struct Rules<'a> {
     pub(crate) classes: &'a [Class],
@@ -116,18 +116,18 @@ impl World {
         self.step as f32
     }
 
-    /// Seconds flown so far, without the noise of rounding.
+    /// Returns the simulated time in seconds, rounded to the nanosecond to hide floating-point noise.
     pub(crate) fn time(&self) -> f64 {
         (self.steps as f64 * self.step * 1e9).round() / 1e9
     }
 
-    /// The team of each big ship that is not destroyed.
+    /// Returns the team of each big ship that is not destroyed.
     fn teams_of_big_ships(&self) -> impl Iterator<Item = Team> {
         let left = |body: &&Body| body.contact().kind == Kind::BigShip && body.fate != Fate::Destroyed;
         self.bodies.iter().filter(left).filter_map(|body| body.contact().team)
     }
 
-    /// The one team with big ships left, in a battle that this decides.
+    /// Returns the only team with big ships left, if the battle is decisive.
     pub(crate) fn victor(&self) -> Option<Team> {
         let first = self.teams_of_big_ships().next().filter(|_| self.decisive)?;
         self.teams_of_big_ships().all(|team| team == first).then_some(first)
@@ -152,7 +152,7 @@ impl World {
     }
 }
 
-/// The fewest steps that last `seconds`. A step typed as 0.016667 counts as a sixtieth.
+/// Returns the fewest steps that last `seconds`. A small tolerance lets a step typed as 0.016667 count as 1/60.
 pub(crate) fn steps_in(seconds: f64, step: f64) -> u64 {
     let steps = seconds / step;
     (steps - (1e-4 * steps).min(0.25)).ceil() as u64

@@ -1,4 +1,4 @@
-//! What ships are told before they think.
+//! Prepares ships for their trees' tick: runs the script, and assigns formation slots and landing queues.
 
 use sortie_drones::{BodyId, Kind, LandingQueue};
 
@@ -7,7 +7,7 @@ use crate::Picture;
 use crate::sense::{Blip, Index};
 
 impl World {
-    /// Brings in the ships and plays the cues that are due, and notes who has been `ordered`.
+    /// Adds the ships and runs the cues that are due. Appends the ships that received an order to `ordered`.
     pub(crate) fn follow_script(&mut self, ordered: &mut Vec<BodyId>) {
         let now = self.steps;
         let mut arrived = false;
@@ -71,7 +71,7 @@ impl Share<'_> {
         }
     }
 
-    /// Notes what the index, the engine and the landing queue need, so that they need not read every body.
+    /// Collects what the index, the engine and the landing queue need, so that none of them has to read every body.
     pub(crate) fn survey(&mut self, section: &mut Section, dt: f32) {
         section.agents.clear();
         section.landing.clear();

@@ -1,4 +1,8 @@
-//! Shots and missiles, from the trigger to the hit.
+//! Shots and missiles, from firing to impact.
+//!
+//! A projectile can cross a whole ship in one step, so testing only its end position would miss hits. Each step
+//! sweeps its path against the bodies' motion and takes the earliest contact. Ties go to the lower id, so the order
+//! of the search does not matter.
 
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
@@ -9,15 +13,15 @@ use super::{Body, Cause, Event, EventKind, Rules, Section, World, steps_in, swee
 use crate::Picture;
 use crate::class::Class;
 
-/// In metres a second, metres a second each second, and seconds.
+/// A missile's speed in m/s, its acceleration in m/s², and its lifetime in seconds.
 const MISSILE_SPEED: f32 = 250.0;
 const MISSILE_THRUST: f32 = 300.0;
 const MISSILE_LIFE: f32 = 8.0;
 /// A missile goes off this many metres from a surface.
 const MISSILE_FUSE: f32 = 2.0;
-/// For this many seconds before it would hit, a missile stops steering for good, so a hard break makes it miss.
+/// A missile stops steering for good this many seconds before it would hit, so a hard turn can make it miss.
 const MISSILE_BLIND: f32 = 0.5;
-/// One scrambler's hit disables this many metres of a ship's radius.
+/// Disabling a ship takes one scrambler hit for each this many metres of its radius.
 const SCRAMBLED: f32 = 8.0;
 
 /// A shot or missile in flight.
@@ -26,26 +30,26 @@ const SCRAMBLED: f32 = 8.0;
 pub struct Projectile {
     /// The ship or hard point that fired it.
     pub by: BodyId,
-    /// What a missile homes on; a shot has nothing.
+    /// A missile's target, or `None` for a shot.
     pub homing_on: Option<BodyId>,
-    /// Where it is.
+    /// The projectile's position.
     pub at: Vec3,
     /// In metres a second.
     pub velocity: Vec3,
-    /// How long it disables for, in seconds; 0 unless it is a scrambler's.
+    /// How long a hit disables its target, in seconds. This is 0 except for a scrambler's shot.
     pub disables: f64,
     pub(crate) damage: f32,
-    /// In seconds. It is at or below 0 in the step in which it expires.
+    /// The time left, in seconds. This is at or below 0 in the step in which the projectile expires.
     pub(crate) life: f32,
     #[serde(default)]
     pub(crate) is_blind: bool,
 }
 
-/// A projectile's index, what it struck, and where.
+/// A projectile's index, the body that it hit, and the point of impact.
 pub(crate) type Strike = (usize, BodyId, Vec3);
 
 impl Body {
-    /// Takes the pilot's pulls of the trigger, and fires the gun and the launcher if they can.
+    /// Consumes the pilot's requests to fire, and fires the gun and the missile launcher if they are ready.
     pub(super) fn fire(&mut self, controls: &mut Controls, section: &mut Section, rules: Rules) {
         let (trigger, launch) = (controls.fire.take(), controls.launch.take());
         let can_fire = self.is_alive() && !self.ship.body.disabled && !controls.gear_down;
@@ -77,7 +81,7 @@ impl Body {
 }
 
 impl World {
-    /// Takes over what a section has fired.
+    /// Moves a section's new projectiles and events into the world, and counts them.
     pub(crate) fn launch(&mut self, section: &mut Section) {
         let missiles = section.fired.iter().filter(|projectile| projectile.homing_on.is_some()).count();
         self.totals.missiles += missiles as u64;
@@ -86,7 +90,7 @@ impl World {
         self.events.append(&mut section.events);
     }
 
-    /// Takes the salvo of a big ship's pilot, and fires those of its hard points that can.
+    /// Consumes the salvo that a big ship's pilot requested, and fires the hard points that are ready.
     pub(crate) fn fire_turrets(&mut self, id: BodyId) {
         let owner = &self.bodies[id.0 as usize];
         let class = owner.class.filter(|_| !owner.ship.body.disabled).map(|class| &self.classes[class]);
@@ -107,7 +111,7 @@ impl World {
         }
     }
 
-    /// Hurts what was struck, and clears away the projectiles that are spent.
+    /// Damages the bodies that were hit, and removes spent projectiles.
     pub(crate) fn strike(&mut self, strikes: &[Strike]) {
         for &(index, id, at) in strikes {
             self.projectiles[index].life = 0.0;
@@ -131,7 +135,8 @@ impl World {
         self.projectiles.retain(|projectile| projectile.life > 0.0);
     }
 
-    /// Tells a ship which enemy hit it or its hard point, and its squadron too if it cannot see that far.
+    /// Records which enemy hit a ship or its hard point. If the shooter is out of sight, the whole squadron learns
+    /// of it.
     fn note_attacker(&mut self, victim: BodyId, by: BodyId) {
         let shooter = *self.bodies[by.0 as usize].contact();
         let (body, blow) = (&mut self.bodies[victim.0 as usize], Some(Blow { by, ago: 0.0 }));
@@ -153,8 +158,8 @@ impl World {
 }
 
 impl Body {
-    /// Takes a scrambler's hit, and says whether that disabled a working ship. A larger ship takes
-    /// more hits, and each fades in about the `seconds` that they disable for.
+    /// Applies a scrambler's hit, and returns whether it disabled a working ship. A larger ship needs more hits,
+    /// and each hit fades in about `seconds`, which is also how long the ship stays disabled.
     fn scramble(&mut self, seconds: f64, now: u64, step: f64) -> bool {
         let (charge, since) = self.charge;
         let charge = 1.0 + charge * (-(now.saturating_sub(since) as f64) * step / seconds).exp() as f32;
@@ -169,7 +174,7 @@ impl Body {
 }
 
 impl Projectile {
-    /// One from the gun of `class`.
+    /// Creates a shot from the gun of `class`.
     #[inline]
     fn shot(class: &Class, shooter: &Contact, at: Vec3, trigger: Shot) -> Self {
         Self {
@@ -185,7 +190,8 @@ impl Projectile {
         }
     }
 
-    /// Moves it by one step, once the bodies have moved. A missile steers by where the step began.
+    /// Moves the projectile by one step, after the bodies have moved. A missile steers by its target's position at
+    /// the start of the step.
     #[inline]
     pub(crate) fn fly(&mut self, picture: &Picture, dt: f32) {
         if let Some(mut target) = self.homing_on.filter(|_| !self.is_blind).and_then(|id| picture.contact(id))
@@ -199,7 +205,7 @@ impl Projectile {
             let lead = intercept_time(offset, target.velocity, MISSILE_SPEED).unwrap_or(0.0);
             let wanted = (offset + target.velocity * lead).normalize_or_zero() * MISSILE_SPEED;
             self.velocity = self.velocity.move_towards(wanted, MISSILE_THRUST * dt);
-            // It must first have turned onto its target.
+            // A missile stops steering only once it is heading for its target.
             if lead < MISSILE_BLIND + 0.5 * dt && self.velocity.distance(wanted) < 0.02 * MISSILE_SPEED {
                 (self.is_blind, self.life) = (true, self.life.min(2.0 * MISSILE_BLIND + dt));
             }
@@ -208,7 +214,7 @@ impl Projectile {
         self.life -= dt;
     }
 
-    /// The first body that it met in the step just flown, and where.
+    /// Returns the first body that the projectile hit in the last step, and the point of impact.
     #[inline]
     pub(crate) fn first_strike(&self, picture: &Picture, dt: f32) -> Option<(BodyId, Vec3)> {
         let fuse = if self.homing_on.is_some() { MISSILE_FUSE } else { 0.0 };

@@ -1,4 +1,9 @@
-//! The world in pieces, so that threads can work on its bodies side by side.
+//! Splits the world into sections that threads can update in parallel.
+//!
+//! A section is a run of consecutive bodies, so it can be borrowed mutably as a slice, without locks. Equal chunks
+//! would not do, because updating a squadron writes to all its ships. So a section grows until it ends on a whole
+//! squadron. Each section has its own output buffers, which are merged in order, so the thread count does not
+//! affect the result.
 
 use sortie::AgentId;
 use sortie_drones::{BodyId, Pilot, Squadron};
@@ -9,7 +14,7 @@ use crate::sense::Blip;
 /// A section has at least this many bodies, unless it is the last.
 const LEAST_BODIES: usize = 128;
 
-/// Some bodies in a row, with whole squadrons only, and what a step has found among them.
+/// A run of consecutive bodies that splits no squadron, and the buffers that a step fills for them.
 #[derive(Debug, Default)]
 pub(crate) struct Section {
     /// The id of its first body.
@@ -25,11 +30,11 @@ pub(crate) struct Section {
     pub(crate) big_ships: Vec<BodyId>,
     pub(crate) fired: Vec<Projectile>,
     pub(crate) events: Vec<Event>,
-    /// The bodies that [`World::settle`] must look at.
+    /// The bodies that [`World::finish_step`] must examine.
     pub(crate) unsettled: Vec<BodyId>,
 }
 
-/// The share of the world that belongs to one or more sections.
+/// The mutably borrowed part of the world that belongs to one or more sections.
 pub(crate) struct Share<'a> {
     pub(crate) bodies: &'a mut [Body],
     pub(crate) pilots: &'a mut [Pilot],
@@ -44,7 +49,7 @@ impl Section {
 }
 
 impl World {
-    /// Cuts it up. Its squadrons must be in the order of their ships' ids.
+    /// Splits the world into sections. The squadrons must be sorted by their ships' ids.
     pub(crate) fn sections(&self) -> Vec<Section> {
         let spans = self.squadrons.iter().map(|squadron| {
             let id = |id: Option<BodyId>| id.map_or(0, |id| id.0 as usize);
@@ -64,7 +69,7 @@ impl World {
 }
 
 impl<'a> Share<'a> {
-    /// Gives each of `sections` its own share to `work` on; with `parallel`, on the current rayon pool.
+    /// Calls `work` with each section and its slice of the world. With `parallel`, uses the current rayon pool.
     pub(crate) fn deal(
         self,
         sections: &mut [Section],

@@ -1,17 +1,20 @@
-//! Whether things met during the step that has just been flown. Motion within a step is straight.
+//! Swept collision tests: whether two shapes touched at any time during the last step.
+//!
+//! Testing only the end positions would let fast bodies pass through each other. Motion within a step is treated as
+//! straight, so each test works back from the end positions along the relative velocity.
 
 use glam::Vec3;
 use sortie_drones::Contact;
 use sortie_drones::geometry::{Hull, HullBox, time_to_contact};
 
-/// The fraction of the step at which a sphere, now at `at`, first touched the sphere of `other`.
+/// Returns the fraction of the step at which a sphere, now at `at`, first touched the sphere of `other`.
 #[inline]
 pub(super) fn sphere(at: Vec3, velocity: Vec3, radius: f32, other: &Contact, dt: f32) -> Option<f32> {
     let travel = (other.velocity - velocity) * dt;
     time_to_contact(other.at - at - travel, travel, radius + other.radius).filter(|&fraction| fraction <= 1.0)
 }
 
-/// Whether a sphere, now at `at`, touched the hull at any time in the step.
+/// Returns whether a sphere, now at `at`, touched the hull at any time in the step.
 pub(super) fn sphere_touched_hull(at: Vec3, velocity: Vec3, radius: f32, hull: &Hull, dt: f32) -> bool {
     let travel = hull.frame.direction_to_local((velocity - hull.velocity) * dt);
     let from = hull.frame.to_local(at) - travel;
@@ -21,7 +24,8 @@ pub(super) fn sphere_touched_hull(at: Vec3, velocity: Vec3, radius: f32, hull: &
         .any(|part| part.cast(from, travel, radius).is_some() && least_gap(part, from, travel) <= radius)
 }
 
-/// The least distance between a box and a segment. It is convex along the segment, so bisect its slope.
+/// Returns the least distance between a box and a segment. The distance is convex along the segment, so bisecting
+/// on its slope finds the minimum.
 fn least_gap(part: &HullBox, from: Vec3, travel: Vec3) -> f32 {
     let offset = |fraction: f32| {
         let point = from + travel * fraction;
@@ -35,7 +39,7 @@ fn least_gap(part: &HullBox, from: Vec3, travel: Vec3) -> f32 {
     offset(low).length().min(offset(high).length())
 }
 
-/// Whether two hulls touched at any time in the step, by the separating-axis test over each pair of boxes.
+/// Returns whether two hulls touched at any time in the step, by the separating-axis test on each pair of boxes.
 pub(super) fn hulls_touched(ours: &Hull, theirs: &Hull, dt: f32) -> bool {
     let axes = |hull: &Hull| [hull.frame.forward, hull.frame.up, hull.frame.right()];
     let (our_axes, their_axes) = (axes(ours), axes(theirs));

@@ -1,16 +1,16 @@
-//! Wings, and wings of wings.
+//! Wings: formations of ships, squadrons and other wings.
 
 use serde::{Deserialize, Serialize};
 use sortie_drones::{BodyId, Wing};
 
 use super::{Body, World};
 
-/// A wing, and who is in it.
+/// A wing and its members.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Formation {
     pub(crate) name: String,
     pub(crate) members: Vec<Member>,
-    /// How many wings it lies within.
+    /// The number of wings that enclose this wing.
     pub(crate) depth: u8,
     pub(crate) vee: Wing,
 }
@@ -18,8 +18,9 @@ pub(crate) struct Formation {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub(crate) enum Member {
     Ship(BodyId),
-    /// These two are indices into the world's lists.
+    /// An index into the world's squadrons.
     Squadron(usize),
+    /// An index into the world's wings.
     Wing(usize),
 }
 
@@ -34,7 +35,7 @@ impl World {
         }
     }
 
-    /// Tells the leader of each member its slot in its wing. Squadrons must have been briefed.
+    /// Assigns each member's leader its slot in the wing. The squadrons' slots must be assigned first.
     pub(crate) fn brief_wings(&mut self) {
         let dt = self.dt();
         for index in 0..self.wings.len() {
@@ -61,7 +62,7 @@ impl World {
     }
 }
 
-/// The rank of the order that a ship follows now.
+/// Returns the rank of the order that a ship is following: see [`Unit`](super::Unit).
 fn rank(body: &Body, bodies: &[Body]) -> u8 {
     let mission = body.ship.mission.and_then(|id| bodies.get(usize::try_from(id.0).ok()?));
     if mission.is_some_and(Body::is_alive) { body.mission_rank } else { body.goal_rank }

@@ -8,7 +8,7 @@ fn fly_for(arena: &mut Arena, seconds: f64) {
     (0..(seconds / arena.step_seconds()) as u32).for_each(|_| arena.step());
 }
 
-/// The hard points that fire at a tough ship at `at`, and how many of their shots hit their own side.
+/// Returns the hard points that fire at a tough ship at `at`, and how many of their shots hit their own side.
 fn turrets_at(at: &str, ours: &str) -> (Vec<u64>, usize) {
     let mut arena = arena(&format!(
         r#"seconds: 10, classes: [Class(name: "target", strength: 1000000)],
@@ -69,7 +69,7 @@ fn it_takes_many_scramblers_to_disable_a_carrier() {
     assert!(times_disabled(1) == 0 && times_disabled(12) > 0);
 }
 
-/// A damaged fighter that lands within 15 s on a carrier, which rearms in 10 s.
+/// Builds a battle in which a damaged fighter lands within 15 s on a carrier, which rearms it in 10 s.
 fn homecoming(orders: &str) -> Arena {
     arena(&format!(
         r#"seconds: 40, classes: [Class(name: "carrier", rearm: 10)],

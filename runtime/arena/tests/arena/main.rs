@@ -12,13 +12,13 @@ mod teams;
 use sortie::{Source, Sources};
 use sortie_arena::{Arena, Event, EventKind, Options, Scenario};
 
-/// The stock files, and a tree that fires along its nose at whatever is there.
+/// Returns the stock files, plus the tree `gunner`, which fires straight ahead once an enemy is in its cone.
 fn files() -> Sources {
     sortie_trees::sources()
         .with("gunner", "Tree(root: Sequence([EnemyInCone, FireBurst(shots: 1000, spread: 0)]))")
 }
 
-/// An arena from the fields of a scenario.
+/// Builds an arena from the fields of a scenario.
 fn arena(fields: &str) -> Arena {
     let scenario = Scenario::read(&Source::new("test", format!("Scenario({fields})"))).unwrap();
     Arena::new(&scenario, &files(), &Options::default()).unwrap()
@@ -28,7 +28,7 @@ fn stock(name: &str, options: &Options) -> Arena {
     Arena::new(&Scenario::read(files().get(name).unwrap()).unwrap(), &files(), options).unwrap()
 }
 
-/// Flies to the end, and gives the events of one kind with their times.
+/// Runs the battle to its end, and returns the events of one kind with their times.
 fn fly(arena: &mut Arena, kind: EventKind) -> Vec<(f64, Event)> {
     let mut events = Vec::new();
     while !arena.is_over() {

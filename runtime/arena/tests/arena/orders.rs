@@ -130,7 +130,7 @@ fn a_fleet_action_goes_on_from_a_snapshot_as_if_unbroken() {
     assert_eq!(arena.hash(), twin.hash());
 }
 
-/// Flies a bomber on `tree` for 2 s, with a gunner at it and an order after 1 s, and gives its vars.
+/// Runs a bomber on `tree` for 2 s, during which it is shot once and gets an order at 1 s. Returns its vars.
 fn vars_after_a_hit_and_an_order(think: f64, tree: &str) -> Vec<(String, Value)> {
     let scene = format!(
         r#"Scenario(seconds: 2, think: {think}, script: [Cue(after: 1, ship: "us", stance: Passive)], ships: [
@@ -163,7 +163,7 @@ fn think_sets_how_often_a_tree_is_ticked() {
     let tree = r#"Tree(vars: {"ticks": 0}, root: Set(var: Var("ticks"), to: Expr("ticks + 1")))"#;
     let ticks = |think| vars_after_a_hit_and_an_order(think, tree)[0].1;
     assert_eq!(ticks(0.0), 40.0.into());
-    // Eight turns, perhaps one more at the start, and a waking each for the hit and the order.
+    // Eight scheduled ticks, perhaps one more at the start, and one each for the hit and the order.
     assert!([10.0, 11.0].map(Value::from).contains(&ticks(0.25)), "{:?}", ticks(0.25));
 }
 

@@ -5,7 +5,8 @@ use sortie_arena::{Arena, EventKind, Options, Scenario, Snapshot};
 
 use crate::{files, fly};
 
-/// Counts itself in a shared var, tells its mates, and counts the steps in which it hears from one.
+/// A tree that adds 1 to a shared var, sends an event to its team, and counts the steps in which it receives that
+/// event.
 const ROLL_CALL: &str = r#"Tree(vars: {"heard": 0}, shared: {"present": 0}, root: Sequence([
     Add(var: Var("present"), amount: 1),
     Send(event: "ordered", to: Mates),
@@ -35,7 +36,7 @@ fn start(fields: &str, threads: usize) -> Arena {
     Arena::new(&scenario, &trees, &Options::default().with_threads(threads)).unwrap()
 }
 
-/// The number var `name` of each ship that has a tree.
+/// Returns the number var `name` of each ship that has a tree.
 fn numbers(arena: &Arena, name: &str) -> Vec<f64> {
     let number = |agent| match arena.engine().var(agent, name) {
         Some(Value::Number(number)) => number,

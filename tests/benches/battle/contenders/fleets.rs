@@ -11,7 +11,7 @@ const PITCH: i32 = 800;
 /// By now the fleets have closed, most ships are in a dogfight, and nearly all are still alive.
 const MID_FIGHT_SECONDS: f64 = 15.0;
 
-/// Two walls of squadrons, face to face. `ships` must be a multiple of 100.
+/// Returns the text of a scenario with two walls of squadrons, face to face. `ships` must be a multiple of 100.
 pub(crate) fn scenario(ships: usize) -> String {
     let squadrons = (ships / (2 * SQUADRON)) as i32;
     let columns = (1..).find(|columns| columns * columns >= squadrons).unwrap();

@@ -1,8 +1,8 @@
 //! Sensing with kiddo, given every advantage that we know of.
 //!
-//! There is one immutable tree a step, or one for each team, of the spheres only. It holds where each will be half-way to
-//! the horizon, as our own index does, which makes a search for threats an eighth of the volume.
-//! Searches are unsorted and allocate nothing, and read packed copies of the bodies.
+//! Each step builds one immutable k-d tree of the spheres, or one for each team. Like the arena's index, the tree
+//! holds each sphere's position half-way to the horizon, which cuts a threat search to an eighth of the volume.
+//! Searches are unsorted, allocate nothing, and read packed copies of the bodies.
 
 use kiddo::{Eytzinger, KdTree, SquaredEuclidean, VecOfArenas};
 use sortie_arena::{Body, BodyId, Team, Vec3};
@@ -30,10 +30,10 @@ pub(crate) struct Kiddo {
     others: Vec<Contact>,
 }
 
-/// What goes in one tree.
+/// The contents of one k-d tree.
 #[derive(Default)]
 struct Part {
-    /// `None` if it has any.
+    /// The team of all these spheres. `None` if they have no team or are not split by team.
     team: Option<Team>,
     spheres: Vec<Sphere>,
     points: Vec<[f32; 3]>,
@@ -73,7 +73,7 @@ impl Kiddo {
 type Tree<const LEAF: usize> = KdTree<f32, u32, Eytzinger, VecOfArenas<f32, u32, 3, LEAF>, 3, LEAF>;
 
 struct Filed<'a, const LEAF: usize> {
-    /// One for each part.
+    /// One k-d tree for each part.
     trees: Vec<Tree<LEAF>>,
     lead: f32,
     /// The furthest that any part of a sphere gets from its point in the tree.
@@ -83,7 +83,7 @@ struct Filed<'a, const LEAF: usize> {
 }
 
 impl<const LEAF: usize> Filed<'_, LEAF> {
-    /// Passes over the tree of the team `own`, if that has one.
+    /// Visits the spheres near `at`. Skips the tree of the team `own`, if that team has its own tree.
     #[inline]
     fn search(&self, at: Vec3, range: f32, own: Option<Team>, mut visit: impl FnMut(&Sphere)) {
         let (at, range) = (at.to_array(), range + self.extent);

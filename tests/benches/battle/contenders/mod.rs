@@ -1,4 +1,5 @@
-//! What is timed in a battle. CI runs the same code at a small size, for its answers.
+//! The workloads that the battle benchmark times. A test runs the same code at a small size, and checks its
+//! answers.
 
 pub(crate) mod fleets;
 mod kd_tree;
@@ -12,17 +13,18 @@ use sortie_arena::{Arena, Snapshot};
 use kd_tree::Kiddo;
 use questions::Answers;
 
-/// Steps in a sample: one whole period of the stock trees' search for targets.
+/// The steps in a sample: one whole period of the stock trees' search for targets.
 pub(crate) const STEPS: usize = 10;
-/// Steps before a sample, in which buffers grow and the index learns what the trees ask.
+/// The untimed steps before a sample, in which buffers grow and the index adapts to the trees' queries.
 const WARM_UP: usize = 2;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Work {
+    /// Sensing with the arena's own index.
     Sense,
-    /// With leaves of this many points: 16, 32 or 64.
+    /// Sensing with kiddo, with this many points in a leaf: 16, 32 or 64.
     Kiddo(usize),
-    /// The same with a tree for each team.
+    /// Like `Kiddo`, but with a k-d tree for each team.
     KiddoByTeam(usize),
     Step,
     /// A step in which one ship is observed.
@@ -54,7 +56,7 @@ pub(crate) struct Sample {
     pub(crate) arena: Arena,
 }
 
-/// Goes on from `moment`, and times `work` in each of the next steps.
+/// Resumes from `snapshot`, and times `work` in each of the next steps.
 pub(crate) fn sample(moment: &Snapshot, work: Work, threads: usize) -> Sample {
     let (mut arena, mut kiddo, mut answers) =
         (fleets::resume(moment, threads), Kiddo::default(), Answers::default());

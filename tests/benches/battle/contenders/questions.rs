@@ -1,4 +1,4 @@
-//! What sensing means here. Both contenders are asked through the same code.
+//! The queries that make up the sensing workload. Both contenders answer them through the same code.
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
@@ -10,17 +10,17 @@ use sortie_drones::{Ship, Space};
 
 /// One ship in this many looks for a target in a step.
 const SEARCHERS: usize = 30;
-/// The share of a score that is for being ahead. The rest is for being near.
+/// The weight of being ahead in a target's score. The rest of the weight is for being near.
 const AHEAD: f32 = 0.35;
 
-/// What the ships learnt, in the order of their ids.
+/// The results of the queries, in the order of the ships' ids.
 #[derive(Debug, Default, PartialEq)]
 pub(crate) struct Answers {
     /// A ship, its soonest threat, and the bits of the time to it.
     pub(crate) threats: Vec<(BodyId, BodyId, u32)>,
-    /// A searcher's five best enemies.
+    /// The five best enemies of each ship that searched for a target.
     pub(crate) targets: Vec<[Option<BodyId>; 5]>,
-    /// How many enemies the searchers had in sight between them.
+    /// The total number of enemies that the searching ships had in sight.
     pub(crate) in_sight: usize,
 }
 
@@ -32,13 +32,13 @@ impl Answers {
     }
 }
 
-/// The clearance of the stock trees.
+/// Returns the clearance that the stock trees use.
 pub(crate) fn clearance() -> Clearance {
     let CollisionAhead { horizon, margin, .. } = CollisionAhead::defaults();
     Clearance { horizon, margin }
 }
 
-/// Every ship that a tree flies asks for its soonest threat, and some score every enemy in sight.
+/// Finds the soonest threat to every ship that has a tree. Some of those ships also score every enemy in sight.
 pub(crate) fn ask(space: &impl Space, bodies: &[Body], answers: &mut Answers) {
     let clearance = clearance();
     answers.threats.clear();

@@ -28,7 +28,7 @@ enum Goal {
     Help,
 }
 
-/// A task. Those up to `Help` are `Work`, and have its id as their number.
+/// A task. The variants up to `Help` match the trees' `Work` leaf, and their discriminants are its ids.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 enum Step {
     Flee = 1,
@@ -49,7 +49,7 @@ enum Step {
     Wait,
 }
 
-/// By step.
+/// The length of each `Work` task in ticks, indexed by `Step`.
 const TICKS: [u8; 14] = [0, 3, 4, 2, 2, 3, 6, 3, 6, 5, 4, 2, 9, 8];
 
 /// A guard's mood, or a boss's phase.
@@ -77,8 +77,9 @@ struct Mind {
     earned: u16,
     blows: u16,
     nerve: f32,
-    /// When the wait or the timeout ends, the job runs, the scores are looked at, and it may boast.
+    /// The time at which the current wait or timeout ends.
     until: f32,
+    /// The next times at which the periodic job runs, the needs are scored again, and the agent may boast.
     next_job: f32,
     next_look: f32,
     next_boast: f32,
@@ -102,9 +103,9 @@ struct Agent {
 }
 
 pub(crate) struct Hand {
-    /// In the order of lending.
+    /// The agents, in the order in which they are ticked.
     agents: Vec<Agent>,
-    /// Empty unless they are grouped.
+    /// Empty except in the `Grouped` case.
     squads: Vec<Squad>,
     now: f32,
 }
@@ -203,7 +204,7 @@ impl Agent {
         }
     }
 
-    /// Halts the old goal.
+    /// Halts the old goal, and starts `goal`.
     fn begin(&mut self, goal: Goal, now: f32) {
         let mind = &mut self.mind;
         self.body.halts += u32::from(mind.goal != Goal::None && mind.step != Step::Wait);
@@ -258,7 +259,7 @@ impl Agent {
         }
     }
 
-    /// Goes on after a step that is done.
+    /// Moves to the next step, once the current step is done.
     fn advance(&mut self, now: f32) {
         let Self { body, mind, role } = self;
         match (mind.goal, mind.step) {
@@ -323,7 +324,7 @@ impl Mind {
         (self.step, self.until) = (Step::Wait, until);
     }
 
-    /// The tree starts again on the next tick, and with it the job.
+    /// Ends the goal. The tree would restart on the next tick, so the periodic job restarts too.
     fn finish(&mut self) {
         (self.goal, self.next_job) = (Goal::None, 0.0);
     }

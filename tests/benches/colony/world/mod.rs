@@ -17,17 +17,17 @@ type Spot = [f32; 3];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Case {
-    /// Spawned tree by tree, and lent in that order.
+    /// Agents are spawned tree by tree, and ticked in that order.
     Fresh,
-    /// Both of `Survivors` and `Shuffled`.
+    /// Combines `Survivors` and `Shuffled`.
     LivedIn,
-    /// Each with vars and a route of its own.
+    /// Each agent has its own vars and route.
     Tuned,
-    /// In groups of eight that use a shared var and a claim.
+    /// Agents are in groups of eight that use a shared var and a claim.
     Grouped,
-    /// The survivors of twenty times as many.
+    /// Twenty times as many agents are spawned, and the surplus is despawned.
     Survivors,
-    /// Lent in shuffled order.
+    /// Agents are ticked in shuffled order.
     Shuffled,
 }
 
@@ -41,7 +41,7 @@ impl Case {
         ("shuffled", Self::Shuffled),
     ];
 
-    /// The indices of the agents, in the order of lending.
+    /// Returns the agents' indices, in the order in which they are ticked.
     fn order(self, agents: usize) -> impl Iterator<Item = usize> {
         let mut order: Vec<usize> = (0..agents).collect();
         if matches!(self, Self::LivedIn | Self::Shuffled) {
@@ -50,7 +50,7 @@ impl Case {
         order.into_iter()
     }
 
-    /// The nerve and the route of an agent, unless it has its tree's.
+    /// Returns an agent's own nerve and route, or `None` if it uses its tree's defaults.
     fn tuning(self, index: usize) -> Option<(f32, Vec<Spot>)> {
         let spot = |nth: u32| spot_of(mixed(index as u32 * 8 + nth));
         (self == Self::Tuned).then(|| {
@@ -82,7 +82,7 @@ fn spot_of(bits: u32) -> Spot {
     [(bits >> 8 & 15) as f32, (bits >> 12 & 15) as f32, 0.0]
 }
 
-/// What the game knows of an agent, and all that its leaves do.
+/// The game's data for an agent. Leaves act only on this.
 #[derive(Clone)]
 pub(crate) struct Body {
     rng: u32,
@@ -113,7 +113,8 @@ impl Body {
         self.sees = (bits >> 16 & 3 == 0).then_some((bits >> 18 & 3) as u8);
     }
 
-    /// Its health and its foe change about once in 24 ticks, and it hears a noise once in 64.
+    /// Updates the senses, and returns any noise heard. Health and foe change about once in 24 ticks, and a noise
+    /// comes once in 64.
     fn sense(&mut self) -> Option<Spot> {
         let bits = self.draw();
         if (bits >> 16).is_multiple_of(24) {
@@ -138,14 +139,14 @@ impl Body {
     }
 }
 
-/// Decides for a colony, which it keeps in a `Vec` of structs.
+/// An implementation of the colony's behaviour. Each keeps its agents in a `Vec` of structs.
 pub(crate) trait Contender {
     fn bodies(&mut self) -> impl Iterator<Item = &mut Body>;
 
     /// Hands out the noises, each with its agent's index, and ticks all agents.
     fn tick(&mut self, noises: &[(usize, Spot)]);
 
-    /// One frame. Returns the time of its tick.
+    /// Plays one frame, and returns the time of its tick.
     fn frame(&mut self) -> Duration {
         let noises: Vec<(usize, Spot)> =
             self.bodies().enumerate().filter_map(|(index, body)| Some((index, body.sense()?))).collect();
@@ -154,12 +155,12 @@ pub(crate) trait Contender {
         began.elapsed()
     }
 
-    /// Plays until agents are all over their trees.
+    /// Plays until the agents are spread over all parts of their trees.
     fn warm_up(&mut self) {
         (0..WARM_TICKS).for_each(|_| _ = self.frame());
     }
 
-    /// The time of each timed tick, and the checksum.
+    /// Plays a whole game. Returns the time of each timed tick, and the checksum.
     fn play(&mut self) -> ([Duration; TIMED_TICKS], String) {
         self.warm_up();
         let times = std::array::from_fn(|_| self.frame());

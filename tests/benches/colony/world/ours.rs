@@ -80,7 +80,7 @@ impl Action<Colony> for Tell {
     }
 }
 
-/// Holds a path of 16 points, and does next to nothing with it, so that the tick is no dearer for it.
+/// A task with a large state, a path of 16 points. It barely uses the path, so that ticks cost no more.
 #[derive(Leaf)]
 struct Follow;
 
@@ -117,9 +117,9 @@ pub(crate) fn engine() -> Engine<Colony> {
 
 pub(crate) struct Sortie {
     pub(crate) engine: Engine<Colony>,
-    /// In the order of lending.
+    /// The agents, in the order in which they are ticked.
     pub(crate) agents: Vec<(AgentId, Body)>,
-    /// It ticks with `tick_all`, and not with `tick`.
+    /// Whether to tick with `tick_all` instead of `tick`.
     pub(crate) is_crowd: bool,
 }
 
@@ -131,7 +131,8 @@ impl Sortie {
         Self { is_crowd, ..Self::within(engine, (case == Case::Grouped).then_some("squad"), case, count) }
     }
 
-    /// A crowd in an engine that has the trees. Each role is under the tree `outer`, if there is one.
+    /// Spawns a colony in an engine that has the trees loaded. If `outer` is given, each role runs as a subtree of
+    /// it.
     pub(crate) fn within(mut engine: Engine<Colony>, outer: Option<&str>, case: Case, count: usize) -> Self {
         let calls = ["guard", "villager", "boss"]
             .map(|role| outer.map_or(role.into(), |outer| TreeCall::new(outer).with("role", role)));

@@ -34,7 +34,7 @@ impl Bhv for Work {
     }
 }
 
-/// Starts from its first child on every tick, and moves on while they return `onward`.
+/// A composite that starts from its first child on every tick, and moves on while children return `onward`.
 struct Reactive {
     children: Vec<Node>,
     onward: Status,

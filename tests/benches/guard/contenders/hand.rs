@@ -6,7 +6,7 @@ use super::{AIM, CHASE, Contender, FIRE, FLEE, GOTO, Guard, HEAL, Job, LOOK, REP
 struct State {
     branch: u8,
     step: u8,
-    /// Of the running task; 0 if none runs.
+    /// The ticks that the running task has had, or 0 if no task is running.
     ticks: u8,
 }
 

@@ -1,4 +1,4 @@
-//! One guard's behaviour, five times over. All arithmetic wraps.
+//! One guard's behaviour, implemented five ways. All arithmetic wraps.
 
 mod bhv;
 mod bonsai;
@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 const TICKS: usize = 100;
 pub(crate) const TIMED_TICKS: usize = 80;
 
-/// Decides for a number of guards.
+/// An implementation of the guards' behaviour.
 pub(crate) trait Contender {
     fn tick(&mut self, guards: &mut [Guard]);
 }
@@ -25,7 +25,7 @@ pub(crate) const CONTENDERS: [(&str, New); 5] = [
     ("bhv", |agents| Box::new(bhv::Trees::new(agents))),
 ];
 
-/// The time of each timed tick, and the checksum.
+/// Plays a whole game. Returns the time of each timed tick, and the checksum.
 pub(crate) fn play(contender: &mut dyn Contender, agents: usize) -> ([Duration; TIMED_TICKS], String) {
     let mut guards: Vec<Guard> = (0..agents as u32).map(Guard::new).collect();
     let mut times = [Duration::ZERO; TIMED_TICKS];
@@ -110,7 +110,7 @@ impl Guard {
         self.inputs[byte] < limit
     }
 
-    /// One tick of a task that has had `ticks`. True when it is done.
+    /// Runs one tick of a task that has already had `ticks`. Returns whether the task is done.
     #[inline]
     fn work(&mut self, Job(id, length): Job, ticks: &mut u8) -> bool {
         self.sum = self.sum.wrapping_mul(31).wrapping_add(u32::from(id) * 16 + u32::from(*ticks));
@@ -123,7 +123,7 @@ impl Guard {
         self.halts = self.halts.wrapping_add(u32::from(id) * 16 + u32::from(ticks));
     }
 
-    /// The index of the first branch whose conditions hold; 5 if there is none.
+    /// Returns the index of the first branch whose conditions hold, or 5 if there is none.
     #[inline]
     fn branch(&self) -> u8 {
         if self.is(ENEMY) {
