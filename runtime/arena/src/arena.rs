@@ -6,12 +6,12 @@ use sortie::{AgentOptions, Engine, Host, Leaves, Problem, Problems, Sources};
 use sortie_drones::geometry::Hull;
 use sortie_drones::{BodyId, Drone, Pilot, Team};
 
-use crate::stepping::{Stepper, tell_of_orders};
+use crate::stepping::{Stepper, send_ordered_events};
 use crate::world::{Unit, World};
 use crate::{Body, Error, Event, Intervention, Options, Order, Picture, Projectile, Scenario};
 
 /// Below this many bodies, handing work to other threads costs more than it saves.
-const CROWD: usize = 128;
+const MIN_BODIES_FOR_THREADS: usize = 128;
 
 /// The arena's [`Host`] type. Implement your own leaves for it, and pass them to [`Arena::with_leaves`].
 #[derive(Debug)]
@@ -31,7 +31,7 @@ pub struct Arena {
     threads: Threads,
     problems: Problems,
     /// The wall-clock time spent in steps, and the number of steps timed. No decision depends on this.
-    pub(crate) spent: (Duration, u64),
+    pub(crate) step_timing: (Duration, u64),
 }
 
 enum Threads {
@@ -73,7 +73,7 @@ impl Arena {
         let mut engine = Engine::new(leaves).with_seed(world.seed);
         let problems = engine.load(trees).problems;
         let think = AgentOptions::new().with_interval(options.think.unwrap_or(scenario.think()));
-        for (tree, id) in scenario.crews() {
+        for (tree, id) in scenario.ships_with_trees() {
             let options = think.clone().with_group(world.bodies[id as usize].group());
             let agent = engine.spawn_with(tree.as_str(), &options).map_err(|_| {
                 let message = format!("the tree `{}` has errors, so this cannot fly", tree.value);
@@ -90,17 +90,19 @@ impl Arena {
         engine: Engine<ArenaHost>,
         options: &Options,
     ) -> Result<Self, Error> {
-        let threads = if options.threads == Some(1) || world.bodies.len() < CROWD {
+        let threads = if options.threads == Some(1) || world.bodies.len() < MIN_BODIES_FOR_THREADS {
             Threads::One
         } else {
             options.pool()?.map_or(Threads::Shared, Threads::Own)
         };
-        let (stepper, problems) = (Stepper::new(&world), engine.problems().clone());
-        Ok(Self { stepper, world, engine, threads, problems, spent: (Duration::ZERO, 0) })
+        let stepper = Stepper::new(&world);
+        let problems = engine.problems().clone();
+        Ok(Self { stepper, world, engine, threads, problems, step_timing: (Duration::ZERO, 0) })
     }
 
     pub(crate) fn replace_world(&mut self, world: World) {
-        (self.stepper, self.world) = (Stepper::new(&world), world);
+        self.stepper = Stepper::new(&world);
+        self.world = world;
     }
 
     /// Advances the battle by one step, even if it [is over](Self::is_over).
@@ -108,7 +110,10 @@ impl Arena {
         // Bare wasm has no clock.
         let began = (!cfg!(all(target_family = "wasm", target_os = "unknown"))).then(Instant::now);
         self.threads.run(|parallel| self.stepper.step(&mut self.world, &mut self.engine, parallel));
-        self.spent = (self.spent.0 + began.map_or(Duration::ZERO, |began| began.elapsed()), self.spent.1 + 1);
+        self.step_timing = (
+            self.step_timing.0 + began.map_or(Duration::ZERO, |began| began.elapsed()),
+            self.step_timing.1 + 1,
+        );
     }
 
     /// Returns the battle as leaves would see it now, so that you can run the same spatial queries.
@@ -216,7 +221,7 @@ impl Arena {
         let is_ship = self.body(id).is_some_and(|body| body.is_alive() && body.is_ship());
         match change {
             Intervention::Goal(goal) => {
-                is_ship && self.give(&Unit::Ships(id.0..id.0 + 1), &Order::Goal(goal))
+                is_ship && self.give_order(&Unit::Ships(id.0..id.0 + 1), &Order::Goal(goal))
             }
             _ => is_ship && change.apply(&mut self.world.bodies[id.0 as usize].ship),
         }
@@ -240,22 +245,21 @@ impl Arena {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn order(&mut self, id: BodyId, order: &Order) -> bool {
-        self.body(id).is_some_and(Body::is_ship) && self.give(&self.world.unit_of(id), order)
+        self.body(id).is_some_and(Body::is_ship) && self.give_order(&self.world.unit_of(id), order)
     }
 
     /// Gives an order to every ship of the named wing. Returns `false` if there is no such wing, all its ships are
     /// destroyed, or the order is invalid.
     pub fn order_wing(&mut self, name: &str, order: &Order) -> bool {
         let wing = self.world.wings.iter().position(|wing| wing.name == name);
-        wing.is_some_and(|wing| self.give(&Unit::Wing(wing), order))
+        wing.is_some_and(|wing| self.give_order(&Unit::Wing(wing), order))
     }
 
-    fn give(&mut self, to: &Unit, order: &Order) -> bool {
+    fn give_order(&mut self, to: &Unit, order: &Order) -> bool {
         let is_target = |id| self.body(id).is_some_and(|body| body.contact().team.is_some());
-        let makes_sense =
-            order.makes_sense() && !matches!(order, Order::Mission(Some(id)) if !is_target(*id));
-        let ships = if makes_sense { self.world.order(to, order) } else { Vec::new() };
-        tell_of_orders(&self.world, &mut self.engine, ships.iter().copied());
+        let is_valid = order.is_valid() && !matches!(order, Order::Mission(Some(id)) if !is_target(*id));
+        let ships = if is_valid { self.world.order(to, order) } else { Vec::new() };
+        send_ordered_events(&self.world, &mut self.engine, ships.iter().copied());
         !ships.is_empty()
     }
 

@@ -78,27 +78,27 @@ impl Class {
             ammo: 80,
             reload: 0.4,
             damage: 30.0,
-            ..plain("bomber", 7.0, 240.0, flying(45.0, 100.0, 80.0, 60.0))
+            ..plain("bomber", 7.0, 240.0, flight_specs(45.0, 100.0, 80.0, 60.0))
         };
         let scrambler = Self {
             damage: 2.0,
             disables: 4.0,
-            ..plain("scrambler", 4.0, 80.0, flying(65.0, 110.0, 110.0, 100.0))
+            ..plain("scrambler", 4.0, 80.0, flight_specs(65.0, 110.0, 110.0, 100.0))
         };
         let carrier = Self {
             shape: carrier_shape(),
-            ..plain("carrier", 200.0, 20_000.0, flying(10.0, 100.0, 5.0, 3.0))
+            ..plain("carrier", 200.0, 20_000.0, flight_specs(10.0, 100.0, 5.0, 3.0))
         };
         let mothership = Self {
             shape: mothership_shape(),
             hard_points: mothership_hard_points(),
-            ..plain("mothership", 350.0, 40_000.0, flying(5.0, 100.0, 2.0, 1.0))
+            ..plain("mothership", 350.0, 40_000.0, flight_specs(5.0, 100.0, 2.0, 1.0))
         };
         vec![fighter, bomber, scrambler, carrier, mothership]
     }
 }
 
-fn flying(cruise: f32, top_speed: f32, acceleration: f32, degrees_a_second: f32) -> Specs {
+fn flight_specs(cruise: f32, top_speed: f32, acceleration: f32, degrees_a_second: f32) -> Specs {
     let mut specs = Specs::FIGHTER;
     (specs.cruise, specs.top_speed, specs.acceleration) = (cruise, top_speed, acceleration);
     specs.turn_rate = degrees_a_second.to_radians();

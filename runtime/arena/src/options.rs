@@ -80,7 +80,7 @@ impl Options {
 
     /// Applies the options that can still change in a resumed battle, and returns an error if any other would
     /// change it.
-    pub(crate) fn apply_in_flight(&self, world: &mut World) -> Result<(), Error> {
+    pub(crate) fn apply_to_resumed(&self, world: &mut World) -> Result<(), Error> {
         self.check()?;
         let changes = [
             ("the seed", self.seed.is_some_and(|seed| seed != world.seed)),

@@ -12,7 +12,7 @@ use sortie::Engine;
 use sortie_drones::{BodyId, Drone, LandingQueue, Pilot};
 
 use crate::sense::Index;
-use crate::world::{Rules, Section, Share, Strike, Touch, World};
+use crate::world::{Section, StepContext, Strike, Touch, World, WorldSlice};
 use crate::{ArenaHost, EventKind, Picture};
 
 /// The number of projectiles in one parallel task.
@@ -24,9 +24,9 @@ pub(crate) struct Stepper {
     index: Index,
     sections: Vec<Section>,
     queue: LandingQueue,
-    touches: Findings<Touch>,
-    strikes: Findings<Strike>,
-    unsettled: Vec<BodyId>,
+    touches: OrderedResults<Touch>,
+    strikes: OrderedResults<Strike>,
+    to_check: Vec<BodyId>,
     ordered: Vec<BodyId>,
 }
 
@@ -36,9 +36,9 @@ impl Stepper {
             index: Index::new(world),
             sections: world.sections(),
             queue: LandingQueue::default(),
-            touches: Findings::new(),
-            strikes: Findings::new(),
-            unsettled: Vec::new(),
+            touches: OrderedResults::new(),
+            strikes: OrderedResults::new(),
+            to_check: Vec::new(),
             ordered: Vec::new(),
         }
     }
@@ -47,15 +47,15 @@ impl Stepper {
     pub(crate) fn step(&mut self, world: &mut World, engine: &mut Engine<ArenaHost>, parallel: bool) {
         world.events.clear();
         world.follow_script(&mut self.ordered);
-        tell_of_orders(world, engine, self.ordered.drain(..));
+        send_ordered_events(world, engine, self.ordered.drain(..));
         world.advance_patrols();
-        self.deal(world, parallel, |section, mut share, rules| {
-            share.brief_squadrons(section, rules.dt());
-            share.survey(section, rules.dt());
+        self.for_each_section(world, parallel, |section, mut slice, context| {
+            slice.assign_squadron_slots(section, context.dt());
+            slice.collect_step_inputs(section, context.dt());
         });
-        world.pass_on_wards(self.sections.iter().flat_map(|section| &section.on_mission));
-        world.brief_wings();
-        world.line_up(
+        world.reassign_escorts(self.sections.iter().flat_map(|section| &section.on_mission));
+        world.assign_wing_slots();
+        world.update_landing_queues(
             &mut self.queue,
             &self.index,
             self.sections.iter().flat_map(|section| &section.landing),
@@ -63,7 +63,7 @@ impl Stepper {
         self.index.rebuild(world, parallel);
         self.think(world, engine, parallel);
         self.act(world, parallel);
-        tell_of_hits(world, engine);
+        send_hit_events(world, engine);
         world.stow();
         self.retire_agents(world, engine);
         world.launch_rearmed(&self.index);
@@ -72,7 +72,9 @@ impl Stepper {
 
     /// Rebuilds the index as a step does, without changing the world.
     pub(crate) fn sense(&mut self, world: &mut World, parallel: bool) {
-        self.deal(world, parallel, |section, mut share, rules| share.survey(section, rules.dt()));
+        self.for_each_section(world, parallel, |section, mut slice, context| {
+            slice.collect_step_inputs(section, context.dt())
+        });
         self.index.rebuild(world, parallel);
     }
 
@@ -81,16 +83,21 @@ impl Stepper {
         Picture { bodies: &world.bodies, classes: &world.classes, index: &self.index }
     }
 
-    fn deal(&mut self, world: &mut World, parallel: bool, work: impl Fn(&mut Section, Share, Rules) + Sync) {
-        let rules = Rules { classes: &world.classes, step: world.step, now: world.steps };
+    fn for_each_section(
+        &mut self,
+        world: &mut World,
+        parallel: bool,
+        work: impl Fn(&mut Section, WorldSlice, StepContext) + Sync,
+    ) {
+        let context = StepContext { classes: &world.classes, step: world.step, now: world.steps };
         let World { bodies, pilots, squadrons, .. } = world;
-        let whole = Share { bodies, pilots, squadrons, blips: &mut self.index.blips };
-        whole.deal(&mut self.sections, parallel, &|section, share| work(section, share, rules));
+        let whole = WorldSlice { bodies, pilots, squadrons, sensed_bodies: &mut self.index.sensed_bodies };
+        whole.for_each_section(&mut self.sections, parallel, &|section, slice| work(section, slice, context));
     }
 
     fn think(&self, world: &mut World, engine: &mut Engine<ArenaHost>, parallel: bool) {
-        let (dt, picture) =
-            (world.dt(), Picture { bodies: &world.bodies, classes: &world.classes, index: &self.index });
+        let dt = world.dt();
+        let picture = Picture { bodies: &world.bodies, classes: &world.classes, index: &self.index };
         let agents = self.sections.iter().flat_map(|section| &section.agents);
         let crew = agents.zip(world.bodies.iter().zip(&mut world.pilots));
         let crew =
@@ -105,14 +112,16 @@ impl Stepper {
 
     fn act(&mut self, world: &mut World, parallel: bool) {
         self.sections.iter().flat_map(|section| &section.big_ships).for_each(|&id| world.fire_turrets(id));
-        self.deal(world, parallel, |section, share, rules| share.fire_and_fly(section, rules));
-        world.carry_hard_points();
+        self.for_each_section(world, parallel, |section, slice, context| {
+            slice.fire_and_fly(section, context)
+        });
+        world.move_hard_points();
         for section in &mut self.sections {
             world.launch(section);
-            self.unsettled.append(&mut section.unsettled);
+            self.to_check.append(&mut section.to_check);
         }
-        let (dt, picture) =
-            (world.dt(), Picture { bodies: &world.bodies, classes: &world.classes, index: &self.index });
+        let dt = world.dt();
+        let picture = Picture { bodies: &world.bodies, classes: &world.classes, index: &self.index };
         self.touches.gather(&mut self.sections, 1, parallel, |_, section, touches| {
             for id in section.ids().filter(|&id| picture.index.is_close(id)) {
                 picture.bodies[id].find_touches(&picture, dt, touches);
@@ -122,11 +131,11 @@ impl Stepper {
             projectile.fly(&picture, dt);
             strikes.extend(projectile.first_strike(&picture, dt).map(|(id, at)| (index, id, at)));
         });
-        self.unsettled.extend(self.strikes.all.iter().map(|&(_, id, _)| id));
-        self.unsettled.extend(self.touches.all.iter().flat_map(|&(first, second)| [first, second]));
+        self.to_check.extend(self.strikes.all.iter().map(|&(_, id, _)| id));
+        self.to_check.extend(self.touches.all.iter().flat_map(|&(first, second)| [first, second]));
         world.strike(&self.strikes.all);
         world.collide(&mut self.touches.all);
-        world.settle(&mut self.unsettled);
+        world.finish_step(&mut self.to_check);
     }
 
     /// Halts the tasks of the ships that left the game in this step. A ship that will launch again keeps its agent.
@@ -155,7 +164,7 @@ impl Stepper {
 }
 
 /// Sends the event `ordered` to each of `ships`. The event is dropped if the leaves do not declare it.
-pub(crate) fn tell_of_orders(
+pub(crate) fn send_ordered_events(
     world: &World,
     engine: &mut Engine<ArenaHost>,
     ships: impl Iterator<Item = BodyId>,
@@ -167,7 +176,7 @@ pub(crate) fn tell_of_orders(
 
 /// Sends the event `hit` to each ship that was hit, on its hull or on a hard point. Ships whose trees do not listen
 /// for the event are skipped, to save time.
-fn tell_of_hits(world: &World, engine: &mut Engine<ArenaHost>) {
+fn send_hit_events(world: &World, engine: &mut Engine<ArenaHost>) {
     for hit in world.events.iter().filter(|event| event.kind == EventKind::Hit) {
         let victim = hit.target.and_then(|id| world.body(id));
         let victim = victim.and_then(|body| world.body(body.mounted_on().unwrap_or(body.id())));
@@ -181,12 +190,12 @@ fn tell_of_hits(world: &World, engine: &mut Engine<ArenaHost>) {
 
 /// The results of a search over many items. They are in the items' order on any number of threads.
 #[derive(Debug)]
-struct Findings<T> {
+struct OrderedResults<T> {
     all: Vec<T>,
     chunks: Vec<Vec<T>>,
 }
 
-impl<T: Send> Findings<T> {
+impl<T: Send> OrderedResults<T> {
     fn new() -> Self {
         Self { all: Vec::new(), chunks: Vec::new() }
     }

@@ -36,7 +36,7 @@ const ORDINARY_STEPS: usize = 600;
 /// A battle of one size, and each contender's best time so far in each step.
 struct Fight {
     ships: usize,
-    moment: Snapshot,
+    snapshot: Snapshot,
     best: [[Duration; STEPS]; CONTENDERS.len()],
 }
 
@@ -53,7 +53,7 @@ fn main() {
     if std::env::args().any(|arg| arg == "--json") {
         rows.iter().for_each(Row::print_json);
     } else {
-        fights.iter().for_each(|fight| report::describe(fight.ships, &fight.moment));
+        fights.iter().for_each(|fight| report::describe(fight.ships, &fight.snapshot));
         report::print(&rows);
     }
 }
@@ -66,7 +66,7 @@ fn number(flag: &str) -> Option<usize> {
 /// Returns whether to sample a contender in this round. Both sides of a ratio get equally many samples, as extra
 /// samples would lower one side's best time. Above 10,000 ships a sample takes seconds, so contenders that are in
 /// no ratio get few or none.
-fn is_due(ships: usize, contender: (Work, usize), round: usize) -> bool {
+fn should_sample(ships: usize, contender: (Work, usize), round: usize) -> bool {
     match contender {
         _ if ships <= 10_000 => true,
         (Work::Step, 1) => true,
@@ -78,7 +78,7 @@ fn is_due(ships: usize, contender: (Work, usize), round: usize) -> bool {
 impl Fight {
     fn new(ships: usize) -> Self {
         assert!(ships > 0 && ships.is_multiple_of(100), "the number of ships must be a multiple of 100");
-        Self { ships, moment: fleets::mid_fight(ships), best: [[Duration::MAX; STEPS]; CONTENDERS.len()] }
+        Self { ships, snapshot: fleets::mid_fight(ships), best: [[Duration::MAX; STEPS]; CONTENDERS.len()] }
     }
 
     /// Takes one sample of each contender that is due. Hashes take longer than steps, so only the first round
@@ -86,10 +86,10 @@ impl Fight {
     fn take_turns(&mut self, round: usize) {
         let (mut answers, mut hash) = (None, None);
         for ((work, threads), best) in CONTENDERS.into_iter().zip(&mut self.best) {
-            if !is_due(self.ships, (work, threads), round) {
+            if !should_sample(self.ships, (work, threads), round) {
                 continue;
             }
-            let sample = sample(&self.moment, work, threads);
+            let sample = sample(&self.snapshot, work, threads);
             best.iter_mut().zip(sample.times).for_each(|(best, time)| *best = time.min(*best));
             if matches!(work, Work::Sense | Work::Kiddo(_) | Work::KiddoByTeam(_)) {
                 assert_eq!(
@@ -124,7 +124,7 @@ impl Fight {
     }
 
     fn rows(&self) -> Vec<Row> {
-        let (_, heap) = heap::measure(|| sample(&self.moment, Work::Step, 1));
+        let (_, heap) = heap::measure(|| sample(&self.snapshot, Work::Step, 1));
         let timed = CONTENDERS.into_iter().zip(&self.best).filter(|(_, best)| best[0] < Duration::MAX);
         let rows = timed.map(|((work, threads), best)| Row {
             contender: work.name(),

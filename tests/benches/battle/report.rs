@@ -26,8 +26,8 @@ impl Row {
 }
 
 /// Prints a line that describes the battle being timed.
-pub(crate) fn describe(ships: usize, moment: &Snapshot) {
-    let (mut arena, mut answers) = (fleets::resume(moment, 1), questions::Answers::default());
+pub(crate) fn describe(ships: usize, snapshot: &Snapshot) {
+    let (mut arena, mut answers) = (fleets::resume(snapshot, 1), questions::Answers::default());
     let picture = arena.picture();
     questions::ask(&picture, picture.bodies(), &mut answers);
     let doing = |task: &str| {

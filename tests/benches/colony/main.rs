@@ -23,7 +23,7 @@ struct Row {
     /// Nanoseconds per agent.
     ns: f64,
     /// The `ns` of the baseline that this row is compared with.
-    against: f64,
+    baseline_ns: f64,
     bytes: Option<f64>,
     checksum: Option<String>,
 }
@@ -39,8 +39,10 @@ fn main() {
     if !is_json {
         println!("{:<16}{:<10}{:>9}{:>8}{:>8}  checksum", "case", "contender", "ns", "ratio", "bytes");
     }
-    for Row { case, contender, ns, against, bytes, checksum } in ticks().into_iter().chain(services::rows()) {
-        let ratio = ns / against;
+    for Row { case, contender, ns, baseline_ns, bytes, checksum } in
+        ticks().into_iter().chain(services::rows())
+    {
+        let ratio = ns / baseline_ns;
         if is_json {
             let row = serde_json::json!({
                 "case": case, "contender": contender, "agents": AGENTS, "ns": ns, "ratio": ratio, "bytes": bytes, "checksum": checksum,
@@ -96,7 +98,7 @@ fn ticks() -> Vec<Row> {
             case: name,
             contender,
             ns: ns(row),
-            against: ns(hand),
+            baseline_ns: ns(hand),
             bytes: Some(bytes),
             checksum: Some(checksum),
         }

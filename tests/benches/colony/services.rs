@@ -31,11 +31,11 @@ pub(crate) fn rows() -> Vec<Row> {
 
 fn row(case: &'static str, contender: &'static str, mut sample: impl FnMut() -> [Duration; 2]) -> Row {
     let mut samples: Vec<[Duration; 2]> = (0..SAMPLES).map(|_| sample()).collect();
-    let [ns, against] = [0, 1].map(|side| {
+    let [ns, baseline_ns] = [0, 1].map(|side| {
         samples.sort_by_key(|sample| sample[side]);
         samples[SAMPLES / 2][side].as_nanos() as f64 / AGENTS as f64
     });
-    Row { case, contender, ns, against, bytes: None, checksum: None }
+    Row { case, contender, ns, baseline_ns, bytes: None, checksum: None }
 }
 
 fn against_a_tick(case: &'static str, mut colony: Sortie, work: fn(&mut Sortie) -> Duration) -> Row {
@@ -57,7 +57,7 @@ fn trees(copies: usize) -> Sources {
 fn colony(outer: Option<&str>, unused_trees: usize) -> Sortie {
     let mut engine = engine();
     _ = engine.load(&trees(unused_trees));
-    Sortie::within(engine, outer, Case::Fresh, AGENTS)
+    Sortie::with_engine(engine, outer, Case::Fresh, AGENTS)
 }
 
 fn timed(work: impl FnOnce()) -> Duration {
@@ -104,7 +104,7 @@ impl Watched {
         }
         _ = engine.watch(folder.path()).expect("it can be watched");
         let guard = trees.get("guard").expect("it is there").text().to_owned();
-        Self { colony: Sortie::within(engine, None, Case::Fresh, AGENTS), folder, guard, spawned: 0 }
+        Self { colony: Sortie::with_engine(engine, None, Case::Fresh, AGENTS), folder, guard, spawned: 0 }
     }
 
     /// Edits the guard's tree, and updates until the edit takes effect. Each frame also spawns and removes a guard

@@ -25,7 +25,7 @@ fn main() {
     for round in 0..ROUNDS {
         for (size, agents) in SIZES.into_iter().enumerate() {
             for (index, (contender, new)) in CONTENDERS.iter().enumerate() {
-                if is_due(agents, contender, round) {
+                if should_sample(agents, contender, round) {
                     let (times, checksum) = contenders::play(&mut *new(agents), agents);
                     best[size][index].iter_mut().zip(times).for_each(|(best, time)| *best = time.min(*best));
                     checksums[size][index] = checksum;
@@ -54,7 +54,7 @@ fn main() {
 
 /// Returns whether to sample a contender in this round. Both sides of a ratio get equally many samples. Above
 /// 10,000 agents the other libraries are in no ratio and take seconds, so they run once.
-fn is_due(agents: usize, contender: &str, round: usize) -> bool {
+fn should_sample(agents: usize, contender: &str, round: usize) -> bool {
     agents <= 10_000 || round == 0 || !matches!(contender, "bonsai" | "bhv")
 }
 

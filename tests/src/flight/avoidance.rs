@@ -43,7 +43,7 @@ fn fly_to_goals(mut probe: Probe) -> (Vec<Figure>, u32) {
         reversals.note(&probe);
     }
     (
-        [probe.safety(), vec![Figure::none("ships that do not arrive", probe.strays())]].concat(),
+        [probe.safety(), vec![Figure::none("ships that do not arrive", probe.count_not_arrived())]].concat(),
         reversals.most(),
     )
 }
@@ -84,7 +84,7 @@ pub(super) fn overlapped(variant: &Variant) -> Vec<Figure> {
     vec![
         Figure::at_most("time to separate, s", last_touch, 2),
         Figure::none("collisions after the first step", later.count()),
-        Figure::none("ships that do not arrive", probe.strays()),
+        Figure::none("ships that do not arrive", probe.count_not_arrived()),
     ]
 }
 

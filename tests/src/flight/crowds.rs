@@ -34,7 +34,7 @@ fn cross(arena: Arena) -> Crossing {
     }
     Crossing {
         collisions: probe.count(EventKind::Collision) as f64,
-        punctual: 100.0 - 100.0 * probe.strays() as f64 / probe.arrivals.len() as f64,
+        punctual: 100.0 - 100.0 * probe.count_not_arrived() as f64 / probe.arrivals.len() as f64,
         slowest: probe.arrivals.iter().flatten().fold(0.0, |slowest, time| (time / straight).max(slowest)),
     }
 }

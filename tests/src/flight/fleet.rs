@@ -126,14 +126,14 @@ pub(super) fn fleet_turn(variant: &Variant) -> Vec<Figure> {
 }
 
 /// How one battle went.
-struct Action {
+struct BattleResult {
     victor: Option<Team>,
     seconds: f64,
     relaunches: usize,
     crashed: u64,
 }
 
-fn action(variant: &Variant, seed: u64) -> Action {
+fn action(variant: &Variant, seed: u64) -> BattleResult {
     let (mut arena, mut relaunches) = (variant.reseeded("fleet_action", &sortie_trees::sources(), seed), 0);
     while !arena.is_over() {
         arena.step();
@@ -147,7 +147,7 @@ fn action(variant: &Variant, seed: u64) -> Action {
     teams.dedup();
     let victor = (teams.len() == 1).then(|| teams[0]);
     assert_eq!(victor, arena.victor());
-    Action { victor, seconds: arena.time(), relaunches, crashed: arena.summary().crashed }
+    BattleResult { victor, seconds: arena.time(), relaunches, crashed: arena.summary().crashed }
 }
 
 pub(super) fn one_fleet_action(variant: &Variant) -> Vec<Figure> {
@@ -162,7 +162,7 @@ pub(super) fn fleet_action(variant: &Variant) -> Vec<Figure> {
     let actions: Vec<_> = (0..20).map(|seed| action(variant, seed)).collect();
     let [blue, red] =
         [0, 1].map(|team| actions.iter().filter(|action| action.victor == Some(Team(team))).count() as f64);
-    let most = |of: fn(&Action) -> f64| actions.iter().map(of).fold(f64::MIN, f64::max);
+    let most = |of: fn(&BattleResult) -> f64| actions.iter().map(of).fold(f64::MIN, f64::max);
     vec![
         Figure::at_least("of 20 seeds, decided within 15 minutes", blue + red, 18),
         Figure::at_most(

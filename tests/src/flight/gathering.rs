@@ -9,11 +9,11 @@ use super::{Figure, Variant};
 /// A ship has arrived once it is within this many metres of the free space round its goal.
 const NEARBY: f32 = 500.0;
 /// How long the ships must stay at rest to count as settled, in seconds.
-const STAYS: f64 = 15.0;
+const REST_SECONDS: f64 = 15.0;
 
 /// Returns the text of `count` records whose goal is the origin. The variant decides whether they start all round
 /// it or on one side.
-fn sent(record: &str, count: usize, from: f32, variant: &Variant, rest: &str) -> String {
+fn records_sent_to_origin(record: &str, count: usize, from: f32, variant: &Variant, rest: &str) -> String {
     let one = |index: usize| {
         let (turn, tier) = (index as f32 * 2.4, (index % 5) as f32 - 2.0);
         let at = match variant.0 / 3 % 2 {
@@ -27,11 +27,12 @@ fn sent(record: &str, count: usize, from: f32, variant: &Variant, rest: &str) ->
 
 /// Runs until all ships are at rest for good. `obstacle_radius` is the radius round the goal that an obstacle
 /// fills. Returns the figures, and how far beyond that radius the furthest ship ends.
-fn settle(variant: &Variant, fields: &str, taken: f32) -> (Vec<Figure>, f32) {
+fn settle(variant: &Variant, fields: &str, obstacle_radius: f32) -> (Vec<Figure>, f32) {
     let mut probe = Probe::new(variant.scene(fields));
-    let distance = |body: &Body| body.contact().at.distance(body.ship().goal.unwrap_or_default()) - taken;
+    let distance =
+        |body: &Body| body.contact().at.distance(body.ship().goal.unwrap_or_default()) - obstacle_radius;
     let (mut arrived, mut last_motion) = (None, 0.0);
-    while probe.arena.time() < arrived.map_or(300.0, |at: f64| (at + 120.0).min(last_motion + STAYS)) {
+    while probe.arena.time() < arrived.map_or(300.0, |at: f64| (at + 120.0).min(last_motion + REST_SECONDS)) {
         probe.step();
         let ships = || probe.arena.bodies().iter().filter(|body| body.agent().is_some());
         if arrived.is_none() && ships().all(|body| distance(body) < NEARBY + body.contact().radius) {
@@ -42,7 +43,7 @@ fn settle(variant: &Variant, fields: &str, taken: f32) -> (Vec<Figure>, f32) {
         }
     }
     let ships = probe.arena.bodies().iter().filter(|body| body.agent().is_some());
-    let is_restless = arrived.is_none() || probe.arena.time() < last_motion + STAYS;
+    let is_restless = arrived.is_none() || probe.arena.time() < last_motion + REST_SECONDS;
     let figures = vec![
         Figure::none("crowds that do not arrive and come to rest", usize::from(is_restless)),
         Figure::at_most(
@@ -59,7 +60,13 @@ fn settle(variant: &Variant, fields: &str, taken: f32) -> (Vec<Figure>, f32) {
 pub(super) fn ships(variant: &Variant) -> Vec<Figure> {
     let figures = [2, 3 + variant.0 % 17, 20].map(|count| {
         let class = ["fighter", "bomber"][count % 2];
-        let ships = sent("Ship", count, 700.0, variant, &format!("class: {class:?}, tree: {class:?}"));
+        let ships = records_sent_to_origin(
+            "Ship",
+            count,
+            700.0,
+            variant,
+            &format!("class: {class:?}, tree: {class:?}"),
+        );
         let (figures, furthest) = settle(variant, &format!("ships: [{ships}]"), 0.0);
         [figures, vec![Figure::at_most("furthest from the goal, m", furthest, 80).aim()]].concat()
     });
@@ -71,7 +78,7 @@ pub(super) fn squadrons(variant: &Variant) -> Vec<Figure> {
         let rest = format!("class: \"fighter\", tree: \"fighter\", flights: {flights}");
         let (figures, furthest) = settle(
             variant,
-            &format!("squadrons: [{}]", sent("Squadron", count, 1200.0, variant, &rest)),
+            &format!("squadrons: [{}]", records_sent_to_origin("Squadron", count, 1200.0, variant, &rest)),
             0.0,
         );
         let tip = 72.0 + 205.0 * (flights / 2) as f32;
@@ -97,11 +104,12 @@ pub(super) fn buried(variant: &Variant) -> Vec<Figure> {
         (hull("carrier", 0.0), String::new(), 50.0),
         (hull("mothership", 200.0), String::new(), 120.0),
     ];
-    let figures = obstacles.map(|(hull, asteroid, taken)| {
-        let ships = sent("Ship", 6, 1100.0, variant, fighters);
-        let squadrons = sent("Squadron", 2, 1500.0, variant, &format!("{fighters}, flights: 3"));
+    let figures = obstacles.map(|(hull, asteroid, obstacle_radius)| {
+        let ships = records_sent_to_origin("Ship", 6, 1100.0, variant, fighters);
+        let squadrons =
+            records_sent_to_origin("Squadron", 2, 1500.0, variant, &format!("{fighters}, flights: 3"));
         let fields = format!("ships: [{hull}{ships}], squadrons: [{squadrons}], asteroids: [{asteroid}]");
-        let (figures, furthest) = settle(variant, &fields, taken);
+        let (figures, furthest) = settle(variant, &fields, obstacle_radius);
         [
             figures,
             vec![
@@ -128,7 +136,7 @@ pub(super) fn crowded_hull(variant: &Variant) -> Vec<Figure> {
     let idle = format!(
         r#"Squadron(team: "blue", {fighters}, at: (200, 0, 250), heading: (1, 0, 1), flights: 5, scatter: 100)"#
     );
-    let squadrons = [sent("Squadron", 20, 1200.0, variant, fighters), idle];
+    let squadrons = [records_sent_to_origin("Squadron", 20, 1200.0, variant, fighters), idle];
     squadrons
         .map(|squadrons| settle(variant, &format!("{carrier}, squadrons: [{squadrons}]"), 50.0).0)
         .concat()
@@ -143,21 +151,21 @@ pub(super) fn big_ships(variant: &Variant) -> Vec<Figure> {
         + &ship("carrier", "(1400, 0, 0)")
         + &ship("mothership", "(0, 0, 900)");
     let fields = format!("ships: [{ships}], asteroids: [Asteroid(at: (-900, 0, 0), radius: 120)]");
-    let (mut probe, mut haste) = (Probe::new(variant.scene(&fields)), 0f32);
+    let (mut probe, mut top_speed_ratio) = (Probe::new(variant.scene(&fields)), 0f32);
     let ships =
         |probe: &Probe| probe.arena.bodies().iter().take(3).map(|body| *body.ship()).collect::<Vec<_>>();
     while probe.arena.time() < 400.0 {
         probe.step();
-        haste = ships(&probe)
+        top_speed_ratio = ships(&probe)
             .iter()
             .map(|ship| ship.body.velocity.length() / ship.specs.cruise)
-            .fold(haste, f32::max);
+            .fold(top_speed_ratio, f32::max);
     }
     let is_settled =
         |ship: &&sortie_drones::Ship| ship.body.velocity.length() < 2.0 && ship.body.at.length() < 700.0;
     vec![
         Figure::none("collisions", probe.count(EventKind::Collision)),
-        Figure::at_most("speed, times cruising speed", haste, 1.001),
+        Figure::at_most("speed, times cruising speed", top_speed_ratio, 1.001),
         Figure::none(
             "not at rest within 700 m of the goal",
             3 - ships(&probe).iter().filter(is_settled).count(),

@@ -13,7 +13,7 @@ fn outcome(mut probe: Probe) -> Vec<Figure> {
     }
     let drones = probe.arena.bodies().iter().filter(|body| body.contact().kind == Kind::Drone);
     let (fit, unfit): (Vec<_>, Vec<_>) = drones.partition(|body| body.name().is_some());
-    let (mut delay_error, mut slip) = (0f64, 0f32);
+    let (mut delay_error, mut relative_speed) = (0f64, 0f32);
     for (time, event) in probe.events.iter().filter(|(_, event)| event.kind == EventKind::Recovered) {
         let touchdown = probe
             .events
@@ -22,7 +22,7 @@ fn outcome(mut probe: Probe) -> Vec<Figure> {
         delay_error =
             delay_error.max(touchdown.map_or(f64::INFINITY, |(began, _)| (time - began - 5.0).abs()));
         let velocity = |id| probe.body(id).contact().velocity;
-        slip = slip.max(
+        relative_speed = relative_speed.max(
             event.target.map_or(f32::INFINITY, |carrier| velocity(carrier).distance(velocity(event.by))),
         );
     }
@@ -32,7 +32,7 @@ fn outcome(mut probe: Probe) -> Vec<Figure> {
             unfit.iter().filter(|body| body.fate() != Fate::Recovered).count(),
         ),
         Figure::at_most("error in the 5 s from touchdown to recovery, s", delay_error, 0.001),
-        Figure::at_most("speed against the carrier at recovery, m/s", slip, 0.1),
+        Figure::at_most("speed against the carrier at recovery, m/s", relative_speed, 0.1),
     ];
     if !fit.is_empty() {
         let called_home =

@@ -134,7 +134,7 @@ impl Probe {
     }
 
     /// Counts the ships that have a goal and have not reached it.
-    pub(super) fn strays(&self) -> usize {
+    pub(super) fn count_not_arrived(&self) -> usize {
         self.arena
             .bodies()
             .iter()

@@ -46,7 +46,7 @@ pub(super) fn recipes(variant: &Variant) -> Vec<Figure> {
     let guard = fly(variant, "Guard the bombers", "guard", |_| ());
     let bodies = guard.arena.bodies();
     let is_fit = |body: &&Body| body.is_alive() && body.ship().structure > 0.25;
-    let stray = |escort: &Body| {
+    let distance_to_bombers = |escort: &Body| {
         bodies[..5]
             .iter()
             .map(|ward| ward.contact().at.distance(escort.contact().at))
@@ -78,7 +78,7 @@ pub(super) fn recipes(variant: &Variant) -> Vec<Figure> {
         Figure::none("guard: raiders still fit to fight", bodies[10..].iter().filter(is_fit).count()),
         Figure::at_most(
             "guard: furthest escort at the end, m",
-            bodies[5..10].iter().filter(is_fit).map(stray).fold(0.0, f32::max),
+            bodies[5..10].iter().filter(is_fit).map(distance_to_bombers).fold(0.0, f32::max),
             500,
         ),
         Figure::none("ram: motherships left", usize::from(ram.body(BodyId(0)).fate() != Fate::Destroyed)),

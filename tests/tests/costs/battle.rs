@@ -17,7 +17,7 @@ fn the_stock_armada_is_the_benchmarks_battle() {
 
 #[test]
 fn every_contender_gives_the_same_answers_and_the_same_hash() {
-    let moment = fleets::mid_fight(500);
+    let snapshot = fleets::mid_fight(500);
     let samples = [
         (Work::Sense, 1),
         (Work::Kiddo(32), 1),
@@ -26,7 +26,7 @@ fn every_contender_gives_the_same_answers_and_the_same_hash() {
         (Work::Step, 2),
         (Work::Watched, 2),
     ];
-    let samples = samples.map(|(work, threads)| (work.name(), sample(&moment, work, threads)));
+    let samples = samples.map(|(work, threads)| (work.name(), sample(&snapshot, work, threads)));
     let [(_, sense), (_, kiddo), (_, by_team), ..] = &samples;
     assert_eq!([kiddo.answers, by_team.answers], [sense.answers; 2]);
     assert_ne!(sense.answers[0], sense.answers[1]);
@@ -36,7 +36,7 @@ fn every_contender_gives_the_same_answers_and_the_same_hash() {
     // The edit adds a node that decides nothing, and every ship keeps its place.
     let flight =
         |arena: &sortie_arena::Arena| arena.bodies().iter().map(|body| body.contact().at).collect::<Vec<_>>();
-    assert_eq!(flight(&sample(&moment, Work::Reload, 1).arena), flight(&sense.arena));
+    assert_eq!(flight(&sample(&snapshot, Work::Reload, 1).arena), flight(&sense.arena));
 }
 
 #[test]

@@ -4,7 +4,7 @@ use sortie::Source;
 use sortie_arena::{Arena, Options, Scenario};
 
 use crate::dice::Dice;
-use crate::record::{Record, print};
+use crate::record::{Recorder, print};
 
 const PARENTS: &[&str] = &[
     "Sequence([@, @])",
@@ -37,7 +37,7 @@ const SCENARIO: &str = r#"Scenario(
     asteroids: [Asteroid(at: (-200, 10, 0), radius: 60)],
 )"#;
 
-pub(crate) fn fly(seed: u64, record: &mut Record) {
+pub(crate) fn fly(seed: u64, record: &mut Recorder) {
     print(&format!("battle {seed}"));
     let mut dice = Dice::new(seed);
     let root = dice.node(3, PARENTS, LEAVES);

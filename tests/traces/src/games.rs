@@ -3,7 +3,7 @@
 use sortie::{AgentOptions, Context, Engine, EntityId, GroupId, Host, Leaf, Leaves, Sources, Status, Task};
 
 use crate::dice::Dice;
-use crate::record::{Record, print};
+use crate::record::{Recorder, print};
 
 pub(crate) struct Game;
 
@@ -94,7 +94,7 @@ fn trees(dice: &mut Dice) -> Sources {
         .with("sub", tree(2, "Work"))
 }
 
-pub(crate) fn play(seed: u64, record: &mut Record) {
+pub(crate) fn play(seed: u64, record: &mut Recorder) {
     print(&format!("game {seed}"));
     let mut dice = Dice::new(seed);
     let leaves = Leaves::<Game>::new()

@@ -6,14 +6,14 @@ mod dice;
 mod games;
 mod record;
 
-use record::Record;
+use record::Recorder;
 
 const GAMES: u64 = 100;
 const BATTLES: u64 = 6;
 
 fn main() {
     std::panic::set_hook(Box::new(|panic| record::print(&panic.to_string())));
-    let mut record = Record::default();
+    let mut record = Recorder::default();
     (0..GAMES).for_each(|seed| games::play(seed, &mut record));
     let unused = record.unvisited(&sortie::Leaves::<games::Game>::new());
     assert!(unused.is_empty(), "no random tree has visited {unused:?}");

@@ -22,13 +22,13 @@ pub(crate) fn print(line: &str) {
 }
 
 #[derive(Default)]
-pub(crate) struct Record {
+pub(crate) struct Recorder {
     traces: usize,
     /// The type of each node that the profiler has counted a visit to.
     visited: BTreeSet<String>,
 }
 
-impl Record {
+impl Recorder {
     pub(crate) fn traces<H: Host>(&mut self, engine: &mut Engine<H>) {
         for trace in engine.take_traces() {
             let all =
@@ -54,7 +54,7 @@ impl Record {
     }
 }
 
-impl fmt::Display for Record {
+impl fmt::Display for Recorder {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{} traces, {} types of node", self.traces, self.visited.len())
     }

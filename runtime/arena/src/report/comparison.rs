@@ -12,7 +12,7 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use sortie::{Problem, Problems, Sources, Span};
 
-use super::runs::{Interval, Outcome, first_of_each};
+use super::runs::{Interval, RunResult, first_fault_per_place};
 use crate::limits::MAX_RUNS;
 use crate::options::within;
 use crate::{Arena, Error, Options, Scenario};
@@ -84,7 +84,7 @@ impl Comparison {
         team: &str,
         options: &Options,
         runs: u64,
-        goes_on: impl Fn(bool) -> bool + Sync,
+        should_continue: impl Fn(bool) -> bool + Sync,
     ) -> Result<Option<Self>, Error> {
         within("runs", Some(runs as f64), 1.0, MAX_RUNS as f64)?;
         options.check()?;
@@ -102,7 +102,7 @@ impl Comparison {
         // `Err(None)` means that the caller cancelled.
         let fly = |version, seed| {
             let (arena, team) = start(version, seed).map_err(Some)?;
-            let outcome = Outcome::fly(arena, &goes_on).ok_or(None)?;
+            let outcome = RunResult::fly(arena, &should_continue).ok_or(None)?;
             Ok::<_, Option<Error>>((outcome, team))
         };
         let fly_pair = |run| {
@@ -117,7 +117,7 @@ impl Comparison {
         match options.pool()?.map_or_else(fly_all, |pool| pool.install(fly_all)) {
             Ok(flown) => {
                 let (flown, faults): (Vec<_>, Vec<_>) = flown.into_iter().unzip();
-                let faults = first_of_each(faults.iter().flatten().flatten());
+                let faults = first_fault_per_place(faults.iter().flatten().flatten());
                 Ok(Some(Self { faults, ..Self::of(team, &flown) }))
             }
             Err(error) => error.map_or(Ok(None), Err),

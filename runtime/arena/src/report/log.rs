@@ -22,10 +22,10 @@ impl<W: Write> FlightLog<W> {
         struct Header<'a> {
             version: u32,
             step: f64,
-            bodies: Vec<Description<'a>>,
+            bodies: Vec<BodyDescription<'a>>,
         }
         let mut log = Self { out: BufWriter::new(out) };
-        let bodies = arena.bodies().iter().map(|body| Description(arena, body)).collect();
+        let bodies = arena.bodies().iter().map(|body| BodyDescription(arena, body)).collect();
         log.line(&Header { version: VERSION, step: arena.step_seconds(), bodies })?;
         Ok(log)
     }
@@ -35,12 +35,12 @@ impl<W: Write> FlightLog<W> {
         #[derive(serde::Serialize)]
         struct Step<'a> {
             t: f64,
-            bodies: Vec<State<'a>>,
-            events: Vec<Happening<'a>>,
+            bodies: Vec<BodyState<'a>>,
+            events: Vec<LoggedEvent<'a>>,
         }
         let bodies =
-            arena.bodies().iter().filter(|body| body.is_alive()).map(|body| State(arena, body)).collect();
-        self.line(&Step { t: arena.time(), bodies, events: arena.events().iter().map(Happening).collect() })
+            arena.bodies().iter().filter(|body| body.is_alive()).map(|body| BodyState(arena, body)).collect();
+        self.line(&Step { t: arena.time(), bodies, events: arena.events().iter().map(LoggedEvent).collect() })
     }
 
     /// Flushes the buffer. Dropping the log also flushes it, but discards any error.
@@ -59,9 +59,9 @@ fn entry<M: SerializeMap>(map: &mut M, key: &str, value: Option<impl Serialize>)
     value.map_or(Ok(()), |value| map.serialize_entry(key, &value))
 }
 
-struct Description<'a>(&'a Arena, &'a Body);
+struct BodyDescription<'a>(&'a Arena, &'a Body);
 
-impl Serialize for Description<'_> {
+impl Serialize for BodyDescription<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let Self(arena, body) = *self;
         let (contact, shape) = (body.contact(), arena.hull(body.id()).map(|hull| hull.shape));
@@ -80,9 +80,9 @@ impl Serialize for Description<'_> {
     }
 }
 
-struct State<'a>(&'a Arena, &'a Body);
+struct BodyState<'a>(&'a Arena, &'a Body);
 
-impl Serialize for State<'_> {
+impl Serialize for BodyState<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let Self(arena, body) = *self;
         let (contact, ship) = (body.contact(), body.ship());
@@ -107,9 +107,9 @@ impl Serialize for State<'_> {
     }
 }
 
-struct Happening<'a>(&'a Event);
+struct LoggedEvent<'a>(&'a Event);
 
-impl Serialize for Happening<'_> {
+impl Serialize for LoggedEvent<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let mut map = serializer.serialize_map(None)?;
         map.serialize_entry("event", &self.0.kind)?;

@@ -75,7 +75,7 @@ fn null_as_infinity<'de, D: Deserializer<'de>>(deserializer: D) -> Result<f64, D
     Ok(Option::deserialize(deserializer)?.unwrap_or(f64::INFINITY))
 }
 
-pub(super) struct Outcome {
+pub(super) struct RunResult {
     totals: Totals,
     pub(super) teams: Vec<TeamSummary>,
     victor: Option<Team>,
@@ -104,7 +104,7 @@ impl Runs {
         let names = start(0)?.teams().to_vec();
         let done = AtomicU64::new(0);
         let fly = |run| {
-            let outcome = Outcome::fly(start(run)?, |_| true).expect("nothing stops it");
+            let outcome = RunResult::fly(start(run)?, |_| true).expect("nothing stops it");
             progress(done.fetch_add(1, Ordering::Relaxed) + 1);
             Ok(outcome)
         };
@@ -112,7 +112,7 @@ impl Runs {
         let outcomes = options.pool()?.map_or_else(fly_all, |pool| pool.install(fly_all))?;
 
         let distinct = outcomes.iter().map(|run| run.fingerprint).collect::<BTreeSet<_>>().len() as u64;
-        let mean = |of: &dyn Fn(&Outcome) -> u64| {
+        let mean = |of: &dyn Fn(&RunResult) -> u64| {
             Interval::of_mean(outcomes.iter().map(|run| of(run) as f64), distinct)
         };
         let team = |team: usize| {
@@ -134,19 +134,19 @@ impl Runs {
             collisions: mean(&|run| run.totals.collisions),
             crashed: mean(&|run| run.totals.crashed),
             teams: names.into_iter().enumerate().map(|(index, name)| (name, team(index))).collect(),
-            faults: first_of_each(outcomes.iter().flat_map(|run| &run.faults)),
+            faults: first_fault_per_place(outcomes.iter().flat_map(|run| &run.faults)),
         })
     }
 }
 
-impl Outcome {
+impl RunResult {
     /// Runs `arena` to its end. After each step, `should_continue` is called with whether the battle is over; if it
     /// returns `false`, this returns `None`.
-    pub(super) fn fly(mut arena: Arena, goes_on: impl Fn(bool) -> bool) -> Option<Self> {
+    pub(super) fn fly(mut arena: Arena, should_continue: impl Fn(bool) -> bool) -> Option<Self> {
         let mut hasher = Xxh3Default::new();
         while !arena.is_over() {
             arena.step();
-            goes_on(arena.is_over()).then_some(())?;
+            should_continue(arena.is_over()).then_some(())?;
             for ship in arena.bodies().iter().filter(|body| body.is_ship() && body.is_alive()) {
                 hasher.update(ship.contact().at.to_array().map(f32::to_le_bytes).as_flattened());
             }
@@ -171,7 +171,7 @@ impl Outcome {
 }
 
 /// Returns the first fault at each place, as a problem in its file.
-pub(super) fn first_of_each<'f>(faults: impl Iterator<Item = &'f Fault>) -> Problems {
+pub(super) fn first_fault_per_place<'f>(faults: impl Iterator<Item = &'f Fault>) -> Problems {
     let mut places = BTreeSet::new();
     faults.filter(|fault| places.insert(&fault.place)).map(Fault::problem).collect()
 }

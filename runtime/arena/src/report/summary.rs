@@ -52,7 +52,7 @@ impl Arena {
     /// Returns the outcome so far. This computes the [`hash`](Self::hash), which is too slow for every frame; use
     /// [`team_summaries`](Self::team_summaries) there.
     pub fn summary(&self) -> Summary {
-        let (totals, (spent, timed)) = (self.world.totals, self.spent);
+        let (totals, (elapsed, timed_steps)) = (self.world.totals, self.step_timing);
         Summary {
             seed: self.seed(),
             steps: self.steps(),
@@ -63,7 +63,7 @@ impl Arena {
             shots: totals.shots,
             missiles: totals.missiles,
             hits: totals.hits,
-            ms_per_step: spent.as_secs_f64() * 1e3 / timed.max(1) as f64,
+            ms_per_step: elapsed.as_secs_f64() * 1e3 / timed_steps.max(1) as f64,
             teams: self.teams().iter().cloned().zip(self.team_summaries()).collect(),
         }
     }

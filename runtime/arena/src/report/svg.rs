@@ -29,7 +29,7 @@ const PREAMBLE: &str = r##"<style>text{font:14px sans-serif;fill:#333}</style>
 "##;
 
 /// One of the two projections. Both have x to the right, at one scale.
-struct View {
+struct Projection {
     label: &'static str,
     /// The world's direction that is down on the page.
     down: Vec3,
@@ -39,7 +39,7 @@ struct View {
     height: f32,
 }
 
-impl View {
+impl Projection {
     fn project(&self, point: Vec3) -> Vec2 {
         let offset = (point - self.centre) * self.scale;
         Vec2::new(WIDTH / 2.0 + offset.x, self.top + self.height / 2.0 + offset.dot(self.down))
@@ -63,7 +63,7 @@ pub(super) fn draw(tracks: &Tracks, arena: &Arena, title: &str) -> String {
     let scale = ((WIDTH - 4.0 * MARGIN) / size.x).min(VIEW_HEIGHT.1 / size.y.max(size.z));
     let view = |label, down: Vec3, top| {
         let height = (size.dot(down.abs()) * scale).max(VIEW_HEIGHT.0) + 2.0 * MARGIN;
-        View { label, down, centre: low.midpoint(high), scale, top, height }
+        Projection { label, down, centre: low.midpoint(high), scale, top, height }
     };
     let above = view("From above: x to the right, z down", Vec3::Z, HEADER);
     let side = view("From the side: x to the right, y up", Vec3::NEG_Y, above.top + above.height + 10.0);
@@ -105,7 +105,7 @@ fn bounds(tracks: &Tracks, arena: &Arena) -> (Vec3, Vec3) {
 fn header(tracks: &Tracks, arena: &Arena, title: &str) -> String {
     let (count, total) =
         (tracks.tracks.len(), arena.bodies().iter().filter(|body| body.mounted_on().is_none()).count());
-    let mut caption = format!("{}: {} s, seed {}", text(title, 60), arena.time(), arena.seed());
+    let mut caption = format!("{}: {} s, seed {}", escape(title, 60), arena.time(), arena.seed());
     if count < total {
         caption += &format!(", {count} of {total} bodies");
     }
@@ -125,7 +125,7 @@ fn header(tracks: &Tracks, arena: &Arena, title: &str) -> String {
     for (team, name) in (0..PALETTE.len() as u16).map(Team).zip(arena.teams()) {
         key(
             format!("<path d=\"M-8 0H8\" stroke=\"{}\" stroke-width=\"3\"/>", colour(arena, Some(team))),
-            text(name, 12),
+            escape(name, 12),
         );
     }
     for (_, name) in MARKS {
@@ -135,7 +135,7 @@ fn header(tracks: &Tracks, arena: &Arena, title: &str) -> String {
 }
 
 /// Draws a projection's background, label and scale bar.
-fn panel(view: &View) -> String {
+fn panel(view: &Projection) -> String {
     let rough = 150.0 / view.scale;
     let power = 10f32.powf(rough.log10().floor());
     let metres =
@@ -156,7 +156,7 @@ fn panel(view: &View) -> String {
     )
 }
 
-fn track(view: &View, arena: &Arena, body: &Body, points: &[Vec3], crowd: usize) -> String {
+fn track(view: &Projection, arena: &Arena, body: &Body, points: &[Vec3], track_count: usize) -> String {
     let (contact, colour) = (body.contact(), colour(arena, body.contact().team));
     let (at, radius) = (view.project(contact.at), contact.radius * view.scale);
     let disc = |radius: f32, opacity: f32| {
@@ -168,7 +168,7 @@ fn track(view: &View, arena: &Arena, body: &Body, points: &[Vec3], crowd: usize)
     if contact.kind == Kind::Asteroid {
         return disc(radius.max(1.0), 0.35);
     }
-    let (width, opacity) = if crowd > 30 { (0.7, 0.55) } else { (1.3, 0.8) };
+    let (width, opacity) = if track_count > 30 { (0.7, 0.55) } else { (1.3, 0.8) };
     let line = view.line(points.iter().copied().chain([contact.at]));
     let mut svg = String::new();
     if line.len() > 1 {
@@ -191,7 +191,7 @@ fn track(view: &View, arena: &Arena, body: &Body, points: &[Vec3], crowd: usize)
 }
 
 /// Draws the three faces of a box that point at the viewer, which together fill its outline.
-fn faces(view: &View, frame: &Frame, part: &HullBox) -> String {
+fn faces(view: &Projection, frame: &Frame, part: &HullBox) -> String {
     let towards = frame.direction_to_local(Vec3::X.cross(view.down));
     let face = |axis: usize| {
         let [out, along, across] = [0, 1, 2].map(|turn| Vec3::AXES[(axis + turn) % 3] * part.half);
@@ -225,9 +225,9 @@ fn colour(arena: &Arena, team: Option<Team>) -> &'static str {
 }
 
 /// Escapes a user's text for XML, and truncates it to `max_chars` characters.
-fn text(text: &str, most: usize) -> String {
+fn escape(text: &str, max_chars: usize) -> String {
     let mut escaped = String::new();
-    for character in text.chars().take(most) {
+    for character in text.chars().take(max_chars) {
         match character {
             '&' => escaped += "&amp;",
             '<' => escaped += "&lt;",
@@ -238,5 +238,5 @@ fn text(text: &str, most: usize) -> String {
             _ => escaped.push(character),
         }
     }
-    if text.chars().nth(most).is_some() { escaped + "…" } else { escaped }
+    if text.chars().nth(max_chars).is_some() { escaped + "…" } else { escaped }
 }

@@ -35,9 +35,9 @@ pub(super) fn resolve(written: &[file::Class], mistakes: &mut Mistakes) -> Vec<C
             mistakes.add(name.span, message, "shorten it");
         }
         let replaced = classes.iter().position(|class| class.name == name.value);
-        let model =
+        let base =
             entry.like.as_ref().and_then(|like| find(&classes, like, mistakes)).or(replaced).unwrap_or(0);
-        let class = changed(classes[model].clone(), entry, mistakes);
+        let class = apply_changes(classes[base].clone(), entry, mistakes);
         match replaced {
             Some(index) => classes[index] = class,
             None => classes.push(class),
@@ -54,7 +54,7 @@ pub(super) fn find(classes: &[Class], name: &Located<String>, mistakes: &mut Mis
     index
 }
 
-fn changed(mut class: Class, entry: &file::Class, mistakes: &mut Mistakes) -> Class {
+fn apply_changes(mut class: Class, entry: &file::Class, mistakes: &mut Mistakes) -> Class {
     macro_rules! take {
         ($into:expr => $($field:ident),*) => { $($into.$field = entry.$field.unwrap_or($into.$field);)* };
     }

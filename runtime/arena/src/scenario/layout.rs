@@ -15,24 +15,24 @@ use sortie_drones::leaves::FollowLeader;
 use sortie_drones::{BodyId, Contact, Kind, Pilot, Ship, Slot, Specs, Squadron};
 
 use super::mistakes::Mistakes;
-use super::orders::Command;
-use super::plan::{Group, Pattern, Plan};
-use super::room::{Dice, Room};
+use super::orders::Schedule;
+use super::placement::{LayoutRng, Occupancy};
+use super::plan::{Pattern, ScenarioPlan, ShipGroup};
 use crate::limits::{CROWD_CUBE, MAX_CROWD};
 use crate::world::{Body, Cue, Dispatch, Mount, World, steps_in};
 use crate::{Fate, Options};
 
-pub(super) fn lay_out(plan: &Plan, options: &Options, mistakes: &mut Mistakes) -> World {
+pub(super) fn lay_out(plan: &ScenarioPlan, options: &Options, mistakes: &mut Mistakes) -> World {
     let (seed, step) = (options.seed.unwrap_or(plan.seed), options.step.unwrap_or(plan.step));
     let mut world = World::new(seed, step, options.seconds.unwrap_or(plan.seconds));
     (world.classes, world.teams) = (plan.classes.clone(), plan.teams.clone());
     world.decisive = plan.decisive;
 
-    let mut dice = Dice::new(seed);
+    let mut rng = LayoutRng::new(seed);
     let mut spans = Vec::new();
-    for (group, goal) in plan.groups.iter().zip(plan.command.first_goals(plan.groups.len())) {
+    for (group, goal) in plan.groups.iter().zip(plan.schedule.first_goals(plan.groups.len())) {
         let towards_goal = goal.and_then(|goal| (goal - Vec3::from(group.ship.at)).try_normalize());
-        add_ships(&mut world, group, group.heading.or(towards_goal).unwrap_or(Vec3::X), &mut dice);
+        add_ships(&mut world, group, group.heading.or(towards_goal).unwrap_or(Vec3::X), &mut rng);
         spans.resize(world.bodies.len(), group.span);
     }
     for asteroid in &plan.asteroids {
@@ -41,29 +41,31 @@ pub(super) fn lay_out(plan: &Plan, options: &Options, mistakes: &mut Mistakes) -
     }
     for field in &plan.fields {
         for _ in 0..field.count {
-            let at = Vec3::from(field.at) + Vec3::from(field.half) * dice.in_cube();
-            let radius = field.min_radius + dice.unit() * (*field.max_radius - field.min_radius);
-            add_asteroid(&mut world, at, radius, dice.in_ball() * field.max_speed);
+            let at = Vec3::from(field.at) + Vec3::from(field.half) * rng.in_cube();
+            let radius = field.min_radius + rng.unit() * (*field.max_radius - field.min_radius);
+            add_asteroid(&mut world, at, radius, rng.in_ball() * field.max_speed);
             spans.push(field.span);
         }
     }
-    scatter(&mut world, plan, &mut dice, mistakes);
+    scatter(&mut world, plan, &mut rng, mistakes);
     if mistakes.is_empty() {
         check_crowding(&world, &spans, mistakes);
     }
     add_hard_points(&mut world);
     let rotation = options.rotation.unwrap_or(Quat::IDENTITY);
-    vary(&mut world, rotation, options.pace.unwrap_or(1.0));
-    give_orders(&mut world, &plan.command, rotation);
+    rotate_and_scale_speeds(&mut world, rotation, options.pace.unwrap_or(1.0));
+    give_orders(&mut world, &plan.schedule, rotation);
     world.pilots = vec![Pilot::default(); world.bodies.len()];
     world
 }
 
-fn add_ships(world: &mut World, group: &Group, heading: Vec3, dice: &mut Dice) {
+fn add_ships(world: &mut World, group: &ShipGroup, heading: Vec3, rng: &mut LayoutRng) {
     let (written, largest) = (&group.ship, group.largest_radius(&world.classes));
     let (frame, count) = (Frame::level(written.at.into(), heading), group.ids.clone().count());
-    let (spacing, twist) = (FollowLeader::defaults(), dice.unit() * std::f32::consts::TAU);
-    for ((index, id), (class_index, tree)) in group.ids.clone().map(BodyId).enumerate().zip(group.crew()) {
+    let (spacing, twist) = (FollowLeader::defaults(), rng.unit() * std::f32::consts::TAU);
+    for ((index, id), (class_index, tree)) in
+        group.ids.clone().map(BodyId).enumerate().zip(group.classes_and_trees())
+    {
         let class = &world.classes[class_index];
         let mut ship = Ship::new(Contact::new(id, class.kind(), class.radius), class.specs);
         ship.body.at(written.at).facing(heading);
@@ -127,7 +129,7 @@ fn add_asteroid(world: &mut World, at: Vec3, radius: f32, velocity: Vec3) {
 }
 
 /// Moves the ships of scattered squadrons to free positions. All other ships and asteroids must be placed first.
-fn scatter(world: &mut World, plan: &Plan, dice: &mut Dice, mistakes: &mut Mistakes) {
+fn scatter(world: &mut World, plan: &ScenarioPlan, rng: &mut LayoutRng, mistakes: &mut Mistakes) {
     let scattered = plan.groups.iter().filter_map(|group| match group.pattern {
         Pattern::Squadron { scatter, .. } if *scatter > 0.0 => {
             Some((group, scatter, group.largest_radius(&plan.classes)))
@@ -139,13 +141,13 @@ fn scatter(world: &mut World, plan: &Plan, dice: &mut Dice, mistakes: &mut Mista
     for id in scattered.clone().flat_map(|(group, ..)| group.ids.clone()) {
         is_fixed[id as usize] = false;
     }
-    let mut room = Room::new(largest);
+    let mut occupancy = Occupancy::new(largest);
     for (body, _) in world.bodies.iter().zip(is_fixed).filter(|(_, is_fixed)| *is_fixed) {
-        room.take(body.ship.body.at, body.ship.body.radius);
+        occupancy.occupy(body.ship.body.at, body.ship.body.radius);
     }
     for (group, scatter, radius) in scattered {
         let count = group.ids.clone().count();
-        let places = room.scatter(group.ship.at.into(), *scatter, radius, count, dice);
+        let places = occupancy.scatter(group.ship.at.into(), *scatter, radius, count, rng);
         if places.len() < count {
             let message = format!(
                 "only {} of these {count} ships fit within {} m without touching anything",
@@ -193,7 +195,7 @@ fn add_hard_points(world: &mut World) {
     }
 }
 
-fn vary(world: &mut World, rotation: Quat, pace: f32) {
+fn rotate_and_scale_speeds(world: &mut World, rotation: Quat, pace: f32) {
     for ship in world.bodies.iter_mut().map(|body| &mut body.ship) {
         let body = &mut ship.body;
         for vector in [&mut body.at, &mut body.velocity, &mut body.heading, &mut body.up]
@@ -209,9 +211,9 @@ fn vary(world: &mut World, rotation: Quat, pace: f32) {
 }
 
 /// Gives the starting orders, and queues the timed orders and cues.
-fn give_orders(world: &mut World, command: &Command, rotation: Quat) {
-    world.wings.clone_from(&command.roll.wings);
-    for written in &command.orders {
+fn give_orders(world: &mut World, schedule: &Schedule, rotation: Quat) {
+    world.wings.clone_from(&schedule.name_table.wings);
+    for written in &schedule.orders {
         let (to, mut order) = (written.to.clone(), written.order.clone());
         order.points_mut().iter_mut().for_each(|point| *point = rotation * *point);
         match written.after {
@@ -225,5 +227,5 @@ fn give_orders(world: &mut World, command: &Command, rotation: Quat) {
         ids: Range::clone(ids),
         change: *change,
     };
-    world.script = command.changes.iter().rev().map(cue).collect();
+    world.script = schedule.changes.iter().rev().map(cue).collect();
 }

@@ -64,7 +64,7 @@ impl<'a> Mistakes<'a> {
         self.found.into_iter().collect()
     }
 
-    pub(super) fn or<T>(self, value: T) -> Result<T, Problems> {
+    pub(super) fn into_result<T>(self, value: T) -> Result<T, Problems> {
         if self.found.is_empty() { Ok(value) } else { Err(self.into_problems()) }
     }
 }

@@ -2,12 +2,12 @@
 
 mod classes;
 mod file;
+mod ignored_orders;
 mod layout;
 mod mistakes;
-mod obedience;
 mod orders;
+mod placement;
 mod plan;
-mod room;
 mod warnings;
 mod wings;
 
@@ -19,13 +19,13 @@ use sortie_language::declare::Located;
 use crate::world::World;
 use crate::{Error, Options};
 use mistakes::Mistakes;
-use plan::Plan;
+use plan::ScenarioPlan;
 
 /// A scenario file that has been read and has no errors of its own. Cloning is cheap.
 #[derive(Clone, Debug)]
 pub struct Scenario {
     source: Source,
-    plan: Arc<Plan>,
+    plan: Arc<ScenarioPlan>,
     warnings: Problems,
 }
 
@@ -59,8 +59,8 @@ impl Scenario {
         let mut mistakes = Mistakes::new(source);
         let file = sortie_language::check::read_file(source)?;
         let warnings = warnings::of(&file, source);
-        let plan = Plan::new(file, &mut mistakes);
-        mistakes.or(Self { source: source.clone(), plan: Arc::new(plan), warnings })
+        let plan = ScenarioPlan::new(file, &mut mistakes);
+        mistakes.into_result(Self { source: source.clone(), plan: Arc::new(plan), warnings })
     }
 
     /// Returns every error and warning in a scenario file without running it, including orders that a ship's tree
@@ -81,13 +81,13 @@ impl Scenario {
         };
         let mut mistakes = Mistakes::new(source);
         let warnings = warnings::of(&file, source);
-        let plan = Plan::new(file, &mut mistakes);
+        let plan = ScenarioPlan::new(file, &mut mistakes);
         if mistakes.is_empty() {
             layout::lay_out(&plan, &Options::default(), &mut mistakes);
         }
         check_trees(&plan, trees, &mut mistakes);
         let ignored =
-            if mistakes.is_empty() { obedience::warnings(&plan, source, trees) } else { Vec::new() };
+            if mistakes.is_empty() { ignored_orders::warnings(&plan, source, trees) } else { Vec::new() };
         mistakes.into_problems().into_iter().chain(warnings).chain(ignored).collect()
     }
 
@@ -119,8 +119,9 @@ impl Scenario {
     }
 
     /// Returns the tree name and body id of each ship that has a tree, in id order.
-    pub(crate) fn crews(&self) -> impl Iterator<Item = (&Located<String>, u64)> {
-        let ships = self.plan.groups.iter().flat_map(|group| group.crew().zip(group.ids.clone()));
+    pub(crate) fn ships_with_trees(&self) -> impl Iterator<Item = (&Located<String>, u64)> {
+        let ships =
+            self.plan.groups.iter().flat_map(|group| group.classes_and_trees().zip(group.ids.clone()));
         ships.filter_map(|((_, tree), id)| Some((tree?, id)))
     }
 
@@ -135,11 +136,11 @@ impl Scenario {
             0.0,
             crate::limits::MAX_STEPS as f64,
         )?;
-        Ok(mistakes.or(world)?)
+        Ok(mistakes.into_result(world)?)
     }
 }
 
-fn check_trees(plan: &Plan, trees: &Sources, mistakes: &mut Mistakes) {
+fn check_trees(plan: &ScenarioPlan, trees: &Sources, mistakes: &mut Mistakes) {
     for name in plan.trees().filter(|name| !trees.get(name).is_some_and(Source::is_tree)) {
         mistakes.unknown("tree", name, trees.trees().map(Source::name));
     }

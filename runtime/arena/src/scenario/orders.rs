@@ -8,25 +8,25 @@ use sortie_drones::BodyId;
 
 use super::file;
 use super::mistakes::Mistakes;
-use super::plan::Group;
-use super::wings::Roll;
+use super::plan::ShipGroup;
+use super::wings::NameTable;
 use crate::limits::MAX_ROUTE;
 use crate::world::Unit;
 use crate::{Intervention, Order};
 
 /// All the orders and scripted changes of a scenario.
 #[derive(Debug, Default)]
-pub(super) struct Command {
-    pub(super) roll: Roll,
+pub(super) struct Schedule {
+    pub(super) name_table: NameTable,
     /// Sorted by time, with the starting orders first.
-    pub(super) orders: Vec<Written>,
+    pub(super) orders: Vec<PlannedOrder>,
     /// The time in seconds, the body ids and the change of each intervention, sorted by time.
     pub(super) changes: Vec<(f64, Range<u64>, Intervention)>,
 }
 
 /// An order, and where the file gives it.
 #[derive(Debug)]
-pub(super) struct Written {
+pub(super) struct PlannedOrder {
     /// The time of the order's cue in seconds, or `None` for a starting order.
     pub(super) after: Option<f64>,
     pub(super) to: Unit,
@@ -36,26 +36,28 @@ pub(super) struct Written {
     pub(super) span: Span,
 }
 
-impl Command {
+impl Schedule {
     pub(super) fn new(
-        groups: &[Group],
+        groups: &[ShipGroup],
         wings: &[file::Wing],
         script: &[file::Cue],
         mistakes: &mut Mistakes,
     ) -> Self {
-        let mut command = Self { roll: Roll::new(groups, wings, mistakes), ..Self::default() };
+        let mut schedule = Self { name_table: NameTable::new(groups, wings, mistakes), ..Self::default() };
         // Outer wings go first, so that a member's own orders override its wing's.
-        let mut wings: Vec<_> =
-            wings.iter().filter_map(|wing| Some((wing, command.roll.get(&wing.name)?.clone()))).collect();
+        let mut wings: Vec<_> = wings
+            .iter()
+            .filter_map(|wing| Some((wing, schedule.name_table.get(&wing.name)?.clone())))
+            .collect();
         wings.sort_by_key(|(_, named)| match named.unit {
-            Unit::Wing(index) => command.roll.wings[index].depth,
+            Unit::Wing(index) => schedule.name_table.wings[index].depth,
             Unit::Ships(_) => u8::MAX,
         });
         for (wing, named) in wings {
-            command.add(groups, None, &named.unit, &named.groups, wing.orders(), mistakes);
+            schedule.add(groups, None, &named.unit, &named.groups, wing.orders(), mistakes);
         }
         for (index, group) in groups.iter().enumerate() {
-            command.add(
+            schedule.add(
                 groups,
                 None,
                 &Unit::Ships(group.ids.clone()),
@@ -64,10 +66,10 @@ impl Command {
                 mistakes,
             );
         }
-        script.iter().for_each(|cue| command.add_cue(groups, cue, mistakes));
-        command.orders.sort_by(|a, b| a.after.unwrap_or(-1.0).total_cmp(&b.after.unwrap_or(-1.0)));
-        command.changes.sort_by(|a, b| a.0.total_cmp(&b.0));
-        command
+        script.iter().for_each(|cue| schedule.add_cue(groups, cue, mistakes));
+        schedule.orders.sort_by(|a, b| a.after.unwrap_or(-1.0).total_cmp(&b.after.unwrap_or(-1.0)));
+        schedule.changes.sort_by(|a, b| a.0.total_cmp(&b.0));
+        schedule
     }
 
     /// Returns the first point that each group's starting orders send it to.
@@ -87,7 +89,7 @@ impl Command {
     /// Adds the orders in `written`. Returns whether there were any.
     fn add(
         &mut self,
-        all: &[Group],
+        all: &[ShipGroup],
         after: Option<f64>,
         to: &Unit,
         groups: &[usize],
@@ -106,7 +108,7 @@ impl Command {
             orders.push((Order::Route(route.iter().map(|&point| point.into()).collect()), route.span));
         }
         if let Some(name) = written.mission {
-            let target = self.roll.find("mission target", name, mistakes);
+            let target = self.name_table.find("mission target", name, mistakes);
             let first = target.and_then(|target| target.ids(all).next()).map(|ids| ids.start);
             let is_own = |id: u64| match to {
                 Unit::Ships(ids) => ids.contains(&id),
@@ -124,13 +126,14 @@ impl Command {
         orders.extend(written.stance.map(|stance| (Order::Stance(stance), Span::default())));
         orders.extend(written.recall.map(|recall| (Order::Recall(recall.value), recall.span)));
         let has_any = !orders.is_empty();
-        let written = |(order, span)| Written { after, to: to.clone(), groups: groups.to_vec(), order, span };
+        let written =
+            |(order, span)| PlannedOrder { after, to: to.clone(), groups: groups.to_vec(), order, span };
         self.orders.extend(orders.into_iter().map(written));
         has_any
     }
 
-    fn add_cue(&mut self, all: &[Group], cue: &file::Cue, mistakes: &mut Mistakes) {
-        let Some(named) = self.roll.find("ship", &cue.ship, mistakes).cloned() else { return };
+    fn add_cue(&mut self, all: &[ShipGroup], cue: &file::Cue, mistakes: &mut Mistakes) {
+        let Some(named) = self.name_table.find("ship", &cue.ship, mistakes).cloned() else { return };
         let (mut to, mut ids): (_, Vec<_>) = (named.unit.clone(), named.ids(all).collect());
         if let Some(member) = cue.member {
             let members = ids.iter().cloned().flatten();

@@ -9,29 +9,29 @@ use sortie_drones::Team;
 use sortie_language::declare::Located;
 
 use super::mistakes::Mistakes;
-use super::orders::Command;
+use super::orders::Schedule;
 use super::{classes, file};
 use crate::class::Class;
 use crate::limits::{MAX_BODIES, MAX_STEPS, MAX_TEAMS};
 
 #[derive(Debug)]
-pub(super) struct Plan {
+pub(super) struct ScenarioPlan {
     pub(super) seed: u64,
     pub(super) step: f64,
     pub(super) seconds: f64,
     pub(super) classes: Vec<Class>,
     pub(super) teams: Vec<String>,
-    pub(super) groups: Vec<Group>,
+    pub(super) groups: Vec<ShipGroup>,
     pub(super) asteroids: Vec<Located<file::Asteroid>>,
     pub(super) fields: Vec<Located<file::Field>>,
     pub(super) think: f64,
     pub(super) decisive: bool,
-    pub(super) command: Command,
+    pub(super) schedule: Schedule,
 }
 
 /// One ship, squadron or swarm.
 #[derive(Debug)]
-pub(super) struct Group {
+pub(super) struct ShipGroup {
     pub(super) span: Span,
     pub(super) ship: file::Ship,
     pub(super) pattern: Pattern,
@@ -44,9 +44,9 @@ pub(super) struct Group {
     pub(super) mix: BTreeMap<usize, (usize, Option<Located<String>>)>,
 }
 
-impl Group {
+impl ShipGroup {
     /// Returns the class index and the tree of each ship, in id order.
-    pub(super) fn crew(&self) -> impl Iterator<Item = (usize, Option<&Located<String>>)> {
+    pub(super) fn classes_and_trees(&self) -> impl Iterator<Item = (usize, Option<&Located<String>>)> {
         (0..self.ids.clone().count()).map(|member| match self.mix.get(&member) {
             Some((class, tree)) => (*class, tree.as_ref().or(self.ship.tree.as_ref())),
             None => (self.class, self.ship.tree.as_ref()),
@@ -69,7 +69,7 @@ pub(super) enum Pattern {
     Swarm { radius: f32 },
 }
 
-impl Plan {
+impl ScenarioPlan {
     pub(super) fn new(file: file::Scenario, mistakes: &mut Mistakes) -> Self {
         if *file.seconds / file.step > MAX_STEPS as f64 {
             let message = format!(
@@ -89,7 +89,7 @@ impl Plan {
             fields: file.fields,
             think: file.think,
             decisive: file.decisive,
-            command: Command::default(),
+            schedule: Schedule::default(),
         };
         for ship in &file.ships {
             plan.add_group(ship.span, ship.ship(), Pattern::Alone, 1, mistakes);
@@ -123,12 +123,12 @@ impl Plan {
         }
         plan.check_size(mistakes);
 
-        plan.command = Command::new(&plan.groups, &file.wings, &file.script, mistakes);
+        plan.schedule = Schedule::new(&plan.groups, &file.wings, &file.script, mistakes);
         plan
     }
 
     pub(super) fn trees(&self) -> impl Iterator<Item = &Located<String>> {
-        self.groups.iter().flat_map(Group::trees)
+        self.groups.iter().flat_map(ShipGroup::trees)
     }
 
     fn add_group(
@@ -144,7 +144,7 @@ impl Plan {
         let heading = ship.heading.as_ref().map(|heading| mistakes.direction("heading", heading));
         let first = self.groups.last().map_or(0, |group| group.ids.end);
         let team = self.team(&ship.team, mistakes);
-        self.groups.push(Group {
+        self.groups.push(ShipGroup {
             span,
             ship,
             pattern,
@@ -199,7 +199,7 @@ impl Plan {
 
     fn check_size(&self, mistakes: &mut Mistakes) {
         let parts = |(class, _): (usize, _)| 1 + self.classes[class].hard_points.len() as u64;
-        let ships = self.groups.iter().map(|group| (group.span, group.crew().map(parts).sum()));
+        let ships = self.groups.iter().map(|group| (group.span, group.classes_and_trees().map(parts).sum()));
         let asteroids = self.asteroids.iter().map(|asteroid| (asteroid.span, 1));
         let fields = self.fields.iter().map(|field| (field.span, field.count as u64));
         let mut total = 0;

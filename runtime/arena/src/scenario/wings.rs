@@ -12,13 +12,13 @@ use sortie_language::declare::Located;
 
 use super::file;
 use super::mistakes::Mistakes;
-use super::plan::{Group, Pattern};
+use super::plan::{Pattern, ShipGroup};
 use crate::limits::{MAX_DEPTH, MAX_MEMBERS, MAX_WINGS};
 use crate::world::{Formation, Member, Unit};
 
 /// What a name stands for.
 #[derive(Clone, Debug)]
-pub(super) struct Named {
+pub(super) struct NamedUnit {
     pub(super) unit: Unit,
     /// The indices of its ships, squadrons and swarms among the plan's groups, with the leader first.
     pub(super) groups: Vec<usize>,
@@ -28,14 +28,14 @@ pub(super) struct Named {
 
 /// Every name of a scenario, and its wings with the inner ones first.
 #[derive(Debug, Default)]
-pub(super) struct Roll {
-    names: BTreeMap<String, Named>,
+pub(super) struct NameTable {
+    names: BTreeMap<String, NamedUnit>,
     pub(super) wings: Vec<Formation>,
 }
 
-impl Roll {
-    pub(super) fn new(groups: &[Group], wings: &[file::Wing], mistakes: &mut Mistakes) -> Self {
-        let (mut roll, mut squadrons) = (Self::default(), 0..);
+impl NameTable {
+    pub(super) fn new(groups: &[ShipGroup], wings: &[file::Wing], mistakes: &mut Mistakes) -> Self {
+        let (mut name_table, mut squadrons) = (Self::default(), 0..);
         for (index, group) in groups.iter().enumerate() {
             let member = match group.pattern {
                 Pattern::Alone => Some(Member::Ship(BodyId(group.ids.start))),
@@ -43,16 +43,16 @@ impl Roll {
                 Pattern::Swarm { .. } => None,
             };
             if let Some(name) = &group.ship.name {
-                roll.add(
+                name_table.add(
                     name,
-                    Named { unit: Unit::Ships(group.ids.clone()), groups: vec![index], member },
+                    NamedUnit { unit: Unit::Ships(group.ids.clone()), groups: vec![index], member },
                     mistakes,
                 );
             }
         }
         if let Some(extra) = wings.get(MAX_WINGS) {
             mistakes.add(extra.name.span, format!("more than the limit of {MAX_WINGS} wings"), "use fewer");
-            return roll;
+            return name_table;
         }
 
         // Each round takes the wings whose inner wings are done, so a wing may name one that is written later.
@@ -62,7 +62,7 @@ impl Roll {
             let is_ready =
                 |wing: &mut &file::Wing| wing.members.iter().all(|name| !undone.contains(name.as_str()));
             for wing in waiting.extract_if(.., is_ready) {
-                roll.add_wing(wing, groups, &mut joined, mistakes);
+                name_table.add_wing(wing, groups, &mut joined, mistakes);
             }
         }
         for wing in waiting {
@@ -72,21 +72,26 @@ impl Roll {
             );
             mistakes.add(wing.name.span, message, "take a wing out of its members");
         }
-        for index in (0..roll.wings.len()).rev() {
-            for member in roll.wings[index].members.clone() {
+        for index in (0..name_table.wings.len()).rev() {
+            for member in name_table.wings[index].members.clone() {
                 if let Member::Wing(inner) = member {
-                    roll.wings[inner].depth = roll.wings[index].depth + 1;
+                    name_table.wings[inner].depth = name_table.wings[index].depth + 1;
                 }
             }
         }
-        roll
+        name_table
     }
 
-    pub(super) fn get(&self, name: &str) -> Option<&Named> {
+    pub(super) fn get(&self, name: &str) -> Option<&NamedUnit> {
         self.names.get(name)
     }
 
-    pub(super) fn find(&self, what: &str, name: &Located<String>, mistakes: &mut Mistakes) -> Option<&Named> {
+    pub(super) fn find(
+        &self,
+        what: &str,
+        name: &Located<String>,
+        mistakes: &mut Mistakes,
+    ) -> Option<&NamedUnit> {
         let named = self.get(name);
         if named.is_none() {
             mistakes.unknown(what, name, self.names.keys().map(String::as_str));
@@ -94,7 +99,7 @@ impl Roll {
         named
     }
 
-    fn add(&mut self, name: &Located<String>, named: Named, mistakes: &mut Mistakes) {
+    fn add(&mut self, name: &Located<String>, named: NamedUnit, mistakes: &mut Mistakes) {
         if self.names.insert(name.value.clone(), named).is_some() {
             mistakes.add(name.span, format!("the name `{}` is used twice", name.value), "rename one of them");
         }
@@ -103,7 +108,7 @@ impl Roll {
     fn add_wing(
         &mut self,
         wing: &file::Wing,
-        all: &[Group],
+        all: &[ShipGroup],
         joined: &mut BTreeSet<Member>,
         mistakes: &mut Mistakes,
     ) {
@@ -133,14 +138,14 @@ impl Roll {
         self.wings.push(Formation { name: wing.name.value.clone(), members, depth: 0, vee });
         self.add(
             &wing.name,
-            Named { unit: Unit::Wing(index), groups, member: Some(Member::Wing(index)) },
+            NamedUnit { unit: Unit::Wing(index), groups, member: Some(Member::Wing(index)) },
             mistakes,
         );
     }
 }
 
-impl Named {
-    pub(super) fn ids<'a>(&'a self, groups: &'a [Group]) -> impl Iterator<Item = Range<u64>> + Clone {
+impl NamedUnit {
+    pub(super) fn ids<'a>(&'a self, groups: &'a [ShipGroup]) -> impl Iterator<Item = Range<u64>> + Clone {
         self.groups.iter().map(|&group| groups[group].ids.clone())
     }
 }

@@ -11,8 +11,8 @@ use std::ops::Range;
 use glam::IVec3;
 
 /// The minimum number of buckets per body. More buckets are shared less often, but take longer to fill.
-const ROOM: usize = 4;
-const FEWEST: usize = 4096;
+const BUCKETS_PER_BODY: usize = 4;
+const MIN_BUCKETS: usize = 4096;
 
 /// Maps each bucket to its range of slots, in a list of bodies that is sorted by bucket.
 #[derive(Debug, Default)]
@@ -29,7 +29,7 @@ pub(super) struct Buckets {
 impl Buckets {
     /// Empties the table, and sizes it for this many bodies.
     pub(super) fn reset(&mut self, bodies: usize) {
-        let count = (ROOM * bodies).next_power_of_two().max(FEWEST) as u32;
+        let count = (BUCKETS_PER_BODY * bodies).next_power_of_two().max(MIN_BUCKETS) as u32;
         let side = (1..).take_while(|side| side * side * side <= count).last().unwrap_or(1);
         // An offset of the golden ratio (0.618) of a row keeps a flat or thin fleet from mapping onto the same few
         // buckets.

@@ -13,16 +13,16 @@ use glam::{IVec3, Vec3, Vec3A};
 use sortie_drones::geometry::Clearance;
 use wide::f32x8;
 
-use super::Blip;
+use super::SensedBody;
 use super::buckets::Buckets;
 use super::lanes::{Columns, Lanes, Vectors, WIDTH};
 
 /// With up to this many bodies, testing all of them is faster than looking up cells.
-const FEW: usize = 2 * WIDTH;
+const MAX_FOR_LINEAR_SCAN: usize = 2 * WIDTH;
 /// A search passes on about this many results at a time, so that the memory loads of their bodies can overlap.
 const BATCH: usize = 56;
 /// Cell coordinates are clamped to this. Merging more distant cells with the outermost ones is still correct.
-const EDGE: f32 = 1e9;
+const MAX_CELL_COORDINATE: f32 = 1e9;
 /// A bound on the rounding error of a few sums, relative to their size.
 pub(super) const ROUNDING: f32 = 1e-6;
 
@@ -36,17 +36,17 @@ pub(super) struct Ball {
 
 /// The largest value of each field over all bodies in a grid.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Most {
+pub(super) struct Maxima {
     pub(super) speed: f32,
-    pub(super) stray: f32,
+    pub(super) deviation: f32,
     extent: f32,
 }
 
 #[derive(Debug, Default)]
 pub(super) struct Grid {
     /// The minimum cell width, in metres.
-    least_cell: f32,
-    pub(super) most: Most,
+    min_cell_width: f32,
+    pub(super) maxima: Maxima,
     /// Bodies are indexed at their positions this many seconds ahead.
     lead: f32,
     cells_a_metre: f32,
@@ -63,40 +63,42 @@ pub(super) struct Grid {
 }
 
 impl Grid {
-    pub(super) fn new(least_cell: f32) -> Self {
-        Self { least_cell, ..Self::default() }
+    pub(super) fn new(min_cell_width: f32) -> Self {
+        Self { min_cell_width, ..Self::default() }
     }
 
     /// Empties the grid, and sets its horizon in seconds.
     pub(super) fn clear(&mut self, horizon: f32) {
         self.added.clear();
-        (self.lead, self.most) = (0.5 * horizon, Most::default());
+        (self.lead, self.maxima) = (0.5 * horizon, Maxima::default());
         self.bounds = [Vec3A::INFINITY, Vec3A::NEG_INFINITY];
     }
 
     #[inline(always)]
-    pub(super) fn add(&mut self, id: u32, blip: &Blip) {
+    pub(super) fn add(&mut self, id: u32, sensed: &SensedBody) {
         let greater = |a: f32, b: f32| if a > b { a } else { b };
-        let (filed, most) = (self.filed_at(blip), self.most);
+        let (position, maxima) = (self.indexed_position(sensed), self.maxima);
         self.added.push(id);
-        self.bounds = [self.bounds[0].min(filed), self.bounds[1].max(filed)];
-        self.most = Most {
-            speed: greater(most.speed, blip.speed),
-            stray: greater(most.stray, blip.stray),
-            extent: greater(most.extent, blip.extent(self.lead)),
+        self.bounds = [self.bounds[0].min(position), self.bounds[1].max(position)];
+        self.maxima = Maxima {
+            speed: greater(maxima.speed, sensed.speed),
+            deviation: greater(maxima.deviation, sensed.deviation),
+            extent: greater(maxima.extent, sensed.extent(self.lead)),
         };
     }
 
     /// Sorts the added bodies into cells that are wide enough for [`pairs`](Self::pairs) to search with `margin`.
-    pub(super) fn sort(&mut self, blips: &[Blip], margin: f32) {
+    pub(super) fn sort(&mut self, sensed_bodies: &[SensedBody], margin: f32) {
         self.ids.clone_from(&self.added);
-        if self.added.len() > FEW {
-            self.cells_a_metre = 1.0 / (1.01 * (2.0 * self.most.extent + margin)).max(self.least_cell);
+        if self.added.len() > MAX_FOR_LINEAR_SCAN {
+            self.cells_a_metre = 1.0 / (1.01 * (2.0 * self.maxima.extent + margin)).max(self.min_cell_width);
             self.buckets.reset(self.added.len());
             let mut buckets = std::mem::take(&mut self.added_buckets);
             buckets.clear();
             buckets.extend(
-                self.added.iter().map(|&id| self.buckets.of(self.cell(self.filed_at(&blips[id as usize])))),
+                self.added.iter().map(|&id| {
+                    self.buckets.of(self.cell(self.indexed_position(&sensed_bodies[id as usize])))
+                }),
             );
             self.slot_buckets.resize(buckets.len(), 0);
             self.buckets.sort(&buckets, |index, slot| {
@@ -104,7 +106,7 @@ impl Grid {
             });
             self.added_buckets = buckets;
         }
-        self.columns.fill(&self.ids, blips);
+        self.columns.fill(&self.ids, sensed_bodies);
     }
 
     #[inline]
@@ -128,7 +130,7 @@ impl Grid {
         let (mut low, mut high) = (Vec3A::INFINITY, Vec3A::NEG_INFINITY);
         for Ball { at, range, seconds } in balls {
             let beyond = ((seconds - self.lead).abs() - self.lead).max(0.0);
-            let (at, range) = (Vec3A::from(at), range + self.most.extent + self.most.speed * beyond);
+            let (at, range) = (Vec3A::from(at), range + self.maxima.extent + self.maxima.speed * beyond);
             let range = range + (at.abs() + range) * ROUNDING;
             (low, high) = (low.min(at - range), high.max(at + range));
         }
@@ -136,53 +138,58 @@ impl Grid {
         if !low.cmple(high).all() {
             return;
         }
-        let (view, mut finds, mut count) = (self.columns.view(), [0; BATCH + WIDTH], 0);
+        let (view, mut matches, mut count) = (self.columns.view(), [0; BATCH + WIDTH], 0);
         for slots in self.runs(low, high) {
-            view.sift(slots, &test, &mut |first, passed| {
+            view.scan_slots(slots, &test, &mut |first, passed| {
                 for lane in 0..WIDTH {
-                    finds[count % finds.len()] = (first + lane) as u32;
+                    matches[count % matches.len()] = (first + lane) as u32;
                     count += (passed >> lane & 1) as usize;
                 }
                 if count >= BATCH {
-                    visit(self.slots_to_ids(&mut finds[..std::mem::take(&mut count)]));
+                    visit(self.slots_to_ids(&mut matches[..std::mem::take(&mut count)]));
                 }
             });
         }
-        visit(self.slots_to_ids(&mut finds[..count]));
+        visit(self.slots_to_ids(&mut matches[..count]));
     }
 
     #[inline(always)]
-    fn slots_to_ids<'a>(&self, finds: &'a mut [u32]) -> &'a [u32] {
-        finds.iter_mut().for_each(|find| *find = self.ids[*find as usize]);
-        finds
+    fn slots_to_ids<'a>(&self, matches: &'a mut [u32]) -> &'a [u32] {
+        matches.iter_mut().for_each(|slot| *slot = self.ids[*slot as usize]);
+        matches
     }
 
     /// Returns ranges of slots that cover every body indexed inside a box. A large box just gets all slots.
     #[inline(always)]
-    fn runs(&self, low: Vec3A, high: Vec3A) -> Runs<'_> {
-        let everything = Runs {
+    fn runs(&self, low: Vec3A, high: Vec3A) -> SlotRuns<'_> {
+        let everything = SlotRuns {
             buckets: &self.buckets,
             pending: 0..self.len(),
             next: IVec3::Z,
             low: IVec3::ZERO,
             high: IVec3::ZERO,
         };
-        if self.len() <= FEW {
+        if self.len() <= MAX_FOR_LINEAR_SCAN {
             return everything;
         }
         let (low, high) = (self.cell(low), self.cell(high));
         let sides = (high - low + 1).as_uvec3();
         let is_worthwhile =
             sides.max_element() <= self.buckets.span && 8 * sides.y * sides.z < self.len() as u32;
-        if is_worthwhile { Runs { pending: 0..0, next: low, low, high, ..everything } } else { everything }
+        if is_worthwhile {
+            SlotRuns { pending: 0..0, next: low, low, high, ..everything }
+        } else {
+            everything
+        }
     }
 
     /// Visits each pair of bodies that will come within `clearance` if neither turns, and a few pairs that nearly
     /// will. Each pair belongs to one slot and only the pairs of `slots` are visited, so threads can split the
     /// work.
     pub(super) fn pairs(&self, slots: Range<usize>, clearance: Clearance, mut visit: impl FnMut(u32, u32)) {
-        let (view, rows) = (self.columns.view(), (self.len() > FEW).then(|| self.buckets.rows_ahead()));
-        let margin = clearance.margin + 2.0 * self.most.stray;
+        let (view, rows) =
+            (self.columns.view(), (self.len() > MAX_FOR_LINEAR_SCAN).then(|| self.buckets.rows_ahead()));
+        let margin = clearance.margin + 2.0 * self.maxima.deviation;
         for slot in slots {
             let (at, velocity, radius) = view.get(slot);
             let (at, velocity, reach) =
@@ -203,35 +210,37 @@ impl Grid {
                 }
             };
             let Some(rows) = rows else {
-                view.sift(slot + 1..self.len(), &meets, &mut visit);
+                view.scan_slots(slot + 1..self.len(), &meets, &mut visit);
                 continue;
             };
             let bucket = self.slot_buckets[slot];
             let [own, wrapped] = self.buckets.slots(bucket, 2);
-            view.sift(slot + 1..own.end, &meets, &mut visit);
-            view.sift(wrapped, &meets, &mut visit);
+            view.scan_slots(slot + 1..own.end, &meets, &mut visit);
+            view.scan_slots(wrapped, &meets, &mut visit);
             for row in rows {
                 let [run, wrapped] = self.buckets.slots(bucket + row, 3);
-                view.sift(run, &meets, &mut visit);
-                view.sift(wrapped, &meets, &mut visit);
+                view.scan_slots(run, &meets, &mut visit);
+                view.scan_slots(wrapped, &meets, &mut visit);
             }
         }
     }
 
     #[inline(always)]
-    fn filed_at(&self, blip: &Blip) -> Vec3A {
-        Vec3A::from(blip.at) + Vec3A::from(blip.velocity) * self.lead
+    fn indexed_position(&self, sensed: &SensedBody) -> Vec3A {
+        Vec3A::from(sensed.at) + Vec3A::from(sensed.velocity) * self.lead
     }
 
     #[inline(always)]
     fn cell(&self, at: Vec3A) -> IVec3 {
-        let cell = (at * self.cells_a_metre).max(Vec3A::splat(-EDGE)).min(Vec3A::splat(EDGE));
+        let cell = (at * self.cells_a_metre)
+            .max(Vec3A::splat(-MAX_CELL_COORDINATE))
+            .min(Vec3A::splat(MAX_CELL_COORDINATE));
         IVec3::from_slice(&wide::f32x4::from_array(cell.extend(0.0).to_array()).fast_round_int().to_array())
     }
 }
 
 /// Iterates over the rows of a box of cells, as ranges of slots.
-struct Runs<'a> {
+struct SlotRuns<'a> {
     buckets: &'a Buckets,
     pending: Range<usize>,
     next: IVec3,
@@ -239,7 +248,7 @@ struct Runs<'a> {
     high: IVec3,
 }
 
-impl Iterator for Runs<'_> {
+impl Iterator for SlotRuns<'_> {
     type Item = Range<usize>;
 
     #[inline(always)]

@@ -8,7 +8,7 @@ use std::ops::{Add, Mul, Range, Sub};
 use glam::Vec3;
 use wide::f32x8;
 
-use super::Blip;
+use super::SensedBody;
 use super::grid::ROUNDING;
 
 pub(super) const WIDTH: usize = 8;
@@ -93,22 +93,22 @@ pub(super) struct Columns([Vec<f32>; 8]);
 
 impl Columns {
     /// Replaces the contents with the bodies of `ids`, in that order.
-    pub(super) fn fill(&mut self, ids: &[u32], blips: &[Blip]) {
+    pub(super) fn fill(&mut self, ids: &[u32], sensed_bodies: &[SensedBody]) {
         // The padding lets a full-width load start at the last body.
         self.0.iter_mut().for_each(|column| column.resize(ids.len() + WIDTH, 0.0));
         let mut columns = self.0.each_mut().map(|column| &mut column[..ids.len()]);
         for (slot, &id) in ids.iter().enumerate() {
-            let Blip { at, velocity, radius, team, .. } = blips[id as usize];
+            let SensedBody { at, velocity, radius, team, .. } = sensed_bodies[id as usize];
             let row = [at.x, at.y, at.z, velocity.x, velocity.y, velocity.z, radius, team];
             columns.iter_mut().zip(row).for_each(|(column, number)| column[slot] = number);
         }
     }
 
     #[inline(always)]
-    pub(super) fn view(&self) -> View<'_> {
+    pub(super) fn view(&self) -> ColumnSlices<'_> {
         // Slicing all columns to one length lets the compiler use a single bounds check.
         let ([x, y, z, vx, vy, vz, radius, team], length) = (&self.0, self.0[0].len());
-        View([
+        ColumnSlices([
             x,
             &y[..length],
             &z[..length],
@@ -123,9 +123,9 @@ impl Columns {
 
 /// [`Columns`], borrowed as slices of equal length.
 #[derive(Clone, Copy)]
-pub(super) struct View<'a>([&'a [f32]; 8]);
+pub(super) struct ColumnSlices<'a>([&'a [f32]; 8]);
 
-impl View<'_> {
+impl ColumnSlices<'_> {
     /// Returns the position, velocity and radius in one slot.
     #[inline(always)]
     pub(super) fn get(&self, slot: usize) -> (Vec3, Vec3, f32) {
@@ -136,7 +136,7 @@ impl View<'_> {
     /// Runs `test` on `slots`, eight at a time. Whenever any of the eight pass, calls `found` with the first of the
     /// eight slots and a bit mask of those that passed.
     #[inline(always)]
-    pub(super) fn sift(
+    pub(super) fn scan_slots(
         &self,
         slots: Range<usize>,
         test: &impl Fn(Lanes) -> f32x8,

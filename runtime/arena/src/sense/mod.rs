@@ -4,12 +4,12 @@
 //! each ship would be mostly wasted. So the index makes one pass over all neighbouring pairs, and marks the few
 //! ships that have anything in the way. Only marked ships need their own search, for threats or for collisions.
 
-mod blip;
 mod buckets;
 mod grid;
 mod lanes;
-mod outlook;
+mod lookahead;
 mod picture;
+mod sensed_body;
 #[cfg(test)]
 mod tests;
 
@@ -19,15 +19,15 @@ use glam::Vec3;
 use rayon::prelude::*;
 use sortie_drones::{BodyId, Kind};
 
-pub(crate) use blip::Blip;
 pub use picture::Picture;
+pub(crate) use sensed_body::SensedBody;
 
 use crate::world::World;
 use grid::Grid;
-use outlook::Outlook;
+use lookahead::Lookahead;
 
 /// A sphere is oversized if its extent exceeds both this multiple of the mean extent and [`USUAL_EXTENT`].
-const OUTSIZE: f32 = 3.0;
+const OVERSIZE_FACTOR: f32 = 3.0;
 /// In metres.
 const USUAL_EXTENT: f32 = 150.0;
 /// The minimum cell widths, in metres. Smaller cells would make searches walk many nearly empty rows.
@@ -41,12 +41,12 @@ const CHUNK: usize = 256;
 #[derive(Debug)]
 pub(crate) struct Index {
     /// Indexed by body id. The caller fills this before [`rebuild`](Self::rebuild).
-    pub(crate) blips: Vec<Blip>,
+    pub(crate) sensed_bodies: Vec<SensedBody>,
     marks: Vec<Marks>,
-    outlook: Outlook,
+    lookahead: Lookahead,
     /// Drones and asteroids, except the oversized ones.
     crowd: Grid,
-    outsize: Grid,
+    oversized: Grid,
     big_ships: Grid,
     hard_points: Grid,
     /// The big ships that have landing zones, indexed by team.
@@ -69,11 +69,11 @@ impl Index {
     /// Creates an empty index with room for the bodies of `world`.
     pub(crate) fn new(world: &World) -> Self {
         Self {
-            blips: vec![Blip::default(); world.bodies.len()],
+            sensed_bodies: vec![SensedBody::default(); world.bodies.len()],
             marks: world.bodies.iter().map(|_| Marks::default()).collect(),
-            outlook: Outlook::new(world.dt()),
+            lookahead: Lookahead::new(world.dt()),
             crowd: Grid::new(CROWD_CELL),
-            outsize: Grid::new(SPARSE_CELL),
+            oversized: Grid::new(SPARSE_CELL),
             big_ships: Grid::new(SPARSE_CELL),
             hard_points: Grid::new(SPARSE_CELL),
             carriers: vec![Vec::new(); world.teams.len()],
@@ -82,8 +82,8 @@ impl Index {
     }
 
     pub(crate) fn rebuild(&mut self, world: &World, parallel: bool) {
-        self.outlook.adapt(self.crowd.len());
-        self.file(world);
+        self.lookahead.adapt(self.crowd.len());
+        self.fill_grids(world);
         self.missiles.clear();
         self.missiles.extend(
             world.projectiles.iter().enumerate().filter_map(|(index, missile)| {
@@ -107,27 +107,27 @@ impl Index {
         self.marks[id].close.load(Relaxed)
     }
 
-    fn file(&mut self, world: &World) {
-        let clearance = self.outlook.clearance;
+    fn fill_grids(&mut self, world: &World) {
+        let clearance = self.lookahead.clearance;
         let lead = 0.5 * clearance.horizon;
-        let spheres = self.blips.iter().filter(|blip| blip.is_sphere());
+        let spheres = self.sensed_bodies.iter().filter(|sensed| sensed.is_sphere());
         let (count, total) =
-            spheres.fold((0, 0.0), |(count, total), blip| (count + 1, total + blip.extent(lead)));
-        let most_extent = (OUTSIZE * total / count as f32).max(USUAL_EXTENT);
+            spheres.fold((0, 0.0), |(count, total), sensed| (count + 1, total + sensed.extent(lead)));
+        let max_extent = (OVERSIZE_FACTOR * total / count as f32).max(USUAL_EXTENT);
 
-        let mut grids = [&mut self.crowd, &mut self.outsize, &mut self.big_ships, &mut self.hard_points];
+        let mut grids = [&mut self.crowd, &mut self.oversized, &mut self.big_ships, &mut self.hard_points];
         grids.iter_mut().for_each(|grid| grid.clear(clearance.horizon));
         self.carriers.iter_mut().for_each(Vec::clear);
-        for ((id, blip), marks) in (0..).zip(&self.blips).zip(&mut self.marks) {
-            let is_in_crowd = blip.is_sphere() && blip.extent(lead) <= most_extent;
-            let is_apart = !is_in_crowd && blip.kind.is_some();
+        for ((id, sensed), marks) in (0..).zip(&self.sensed_bodies).zip(&mut self.marks) {
+            let is_in_crowd = sensed.is_sphere() && sensed.extent(lead) <= max_extent;
+            let is_apart = !is_in_crowd && sensed.kind.is_some();
             *marks = Marks { threatened: (!is_in_crowd).into(), close: is_apart.into() };
-            match blip.kind {
-                _ if is_in_crowd => grids[0].add(id, blip),
+            match sensed.kind {
+                _ if is_in_crowd => grids[0].add(id, sensed),
                 None => {}
-                Some(Kind::HardPoint) => grids[3].add(id, blip),
+                Some(Kind::HardPoint) => grids[3].add(id, sensed),
                 Some(Kind::BigShip) => {
-                    grids[2].add(id, blip);
+                    grids[2].add(id, sensed);
                     let body = &world.bodies[id as usize];
                     if let (Some(team), Some(class)) = (body.contact().team, body.class)
                         && !world.classes[class].shape.zones.is_empty()
@@ -135,17 +135,17 @@ impl Index {
                         self.carriers[usize::from(team.0)].push(body.id());
                     }
                 }
-                Some(_) => grids[1].add(id, blip),
+                Some(_) => grids[1].add(id, sensed),
             }
         }
-        grids.iter_mut().for_each(|grid| grid.sort(&self.blips, clearance.margin));
+        grids.iter_mut().for_each(|grid| grid.sort(&self.sensed_bodies, clearance.margin));
     }
 
     fn mark(&self, slots: std::ops::Range<usize>, dt: f32) {
-        self.crowd.pairs(slots, self.outlook.clearance, |first, second| {
+        self.crowd.pairs(slots, self.lookahead.clearance, |first, second| {
             let pair = [first as usize, second as usize];
             pair.iter().for_each(|&id| self.marks[id].threatened.store(true, Relaxed));
-            if self.blips[pair[0]].could_touch(&self.blips[pair[1]], dt) {
+            if self.sensed_bodies[pair[0]].could_touch(&self.sensed_bodies[pair[1]], dt) {
                 pair.iter().for_each(|&id| self.marks[id].close.store(true, Relaxed));
             }
         });

@@ -46,8 +46,8 @@ impl<'w> Picture<'w> {
         let (middle, half_way) = (Vectors::splat(0.5 * (from + at)), 0.5 * dt * velocity.length());
         for grid in self.grids() {
             // A step is short, so one ball round the whole path gives few false positives and is fast to test.
-            let range = radius + rounding + grid.most.stray;
-            let reach = range + half_way + grid.most.speed * dt;
+            let range = radius + rounding + grid.maxima.deviation;
+            let reach = range + half_way + grid.maxima.speed * dt;
             grid.search(
                 [Ball { at: from, range, seconds: 0.0 }, Ball { at, range, seconds: dt }],
                 |other| (other.at - middle).are_within(other.radius + reach),
@@ -58,7 +58,7 @@ impl<'w> Picture<'w> {
 
     #[inline(always)]
     fn grids(&self) -> [&Grid; 4] {
-        [&self.index.crowd, &self.index.outsize, &self.index.big_ships, &self.index.hard_points]
+        [&self.index.crowd, &self.index.oversized, &self.index.big_ships, &self.index.hard_points]
     }
 
     #[inline(always)]
@@ -125,7 +125,7 @@ impl<'w> Picture<'w> {
             (other.at - ours + other.velocity * f32x8::splat(horizon))
                 .are_within(other.radius + reach + speed * horizon)
         };
-        let range = reach + top_speed.max(grid.most.speed) * horizon;
+        let range = reach + top_speed.max(grid.maxima.speed) * horizon;
         grid.search([Ball { at, range, seconds: horizon }], can_be_met, |ids| self.visit_all(ids, visit));
     }
 
@@ -135,14 +135,14 @@ impl<'w> Picture<'w> {
     fn is_clear_of_crowd(&self, ship: &Ship, clearance: Clearance) -> bool {
         // A leaf may ask about a modified copy of its ship, for which the marks do not hold.
         self.body(ship.body.id).is_some_and(|body| std::ptr::eq(&body.ship, ship))
-            && self.index.outlook.covers(clearance)
+            && self.index.lookahead.covers(clearance)
             && !self.index.marks[ship.body.id.0 as usize].threatened.load(Relaxed)
     }
 
     fn search_for_threat(&self, grids: &[&Grid], ship: &Ship, clearance: Clearance) -> Option<Threat> {
         let (body, mut soonest) = (&ship.body, None);
         for grid in grids {
-            let range = body.radius + clearance.margin + grid.most.stray;
+            let range = body.radius + clearance.margin + grid.maxima.deviation;
             self.along_path(grid, body.at, body.velocity, range, clearance.horizon, &mut |other| {
                 let reach = body.radius + other.radius + clearance.margin;
                 if other.id != body.id
@@ -220,24 +220,24 @@ impl Space for Picture<'_> {
 
     #[inline]
     fn spheres_near(&self, ship: &Ship, clearance: Clearance, mut visit: impl FnMut(&Contact)) {
-        for grid in [&self.index.crowd, &self.index.outsize] {
+        for grid in [&self.index.crowd, &self.index.oversized] {
             self.within_reach(grid, ship, clearance, &mut visit);
         }
     }
 
     #[inline]
     fn soonest_threat(&self, ship: &Ship, clearance: Clearance) -> Option<Threat> {
-        let Index { crowd, outsize, .. } = self.index;
-        match (self.is_clear_of_crowd(ship, clearance), outsize.len()) {
+        let Index { crowd, oversized, .. } = self.index;
+        match (self.is_clear_of_crowd(ship, clearance), oversized.len()) {
             (true, 0) => None,
-            (true, _) => self.search_for_threat(&[outsize], ship, clearance),
-            (false, _) => self.search_for_threat(&[crowd, outsize], ship, clearance),
+            (true, _) => self.search_for_threat(&[oversized], ship, clearance),
+            (false, _) => self.search_for_threat(&[crowd, oversized], ship, clearance),
         }
     }
 
     fn nearest_carrier(&self, body: &Contact) -> Option<BodyId> {
         let carriers = self.index.carriers.get(usize::from(body.team?.0))?.iter().copied();
-        let distance = |id: &BodyId| self.index.blips[id.0 as usize].at.distance_squared(body.at);
+        let distance = |id: &BodyId| self.index.sensed_bodies[id.0 as usize].at.distance_squared(body.at);
         carriers.filter(|&id| id != body.id).min_by(|a, b| distance(a).total_cmp(&distance(b)))
     }
 }

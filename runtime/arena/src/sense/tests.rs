@@ -38,10 +38,10 @@ fn fleets() -> impl Strategy<Value = World> {
     )
 }
 
-fn index(world: &World, outlook: Clearance) -> Index {
+fn index(world: &World, lookahead: Clearance) -> Index {
     let mut index = Index::new(world);
-    index.outlook.clearance = outlook;
-    index.blips = world.bodies.iter().map(|body| Blip::of(body, DT)).collect();
+    index.lookahead.clearance = lookahead;
+    index.sensed_bodies = world.bodies.iter().map(|body| SensedBody::of(body, DT)).collect();
     index.rebuild(world, false);
     index
 }
@@ -81,7 +81,7 @@ proptest! {
     }
 
     #[test]
-    fn searches_miss_nothing_and_do_not_depend_on_the_outlook(
+    fn searches_miss_nothing_and_do_not_depend_on_the_lookahead(
         world in fleets(),
         range in prop::sample::select(vec![0.0, 90.0, 300.0, 1000.0, f32::INFINITY]),
     ) {

@@ -13,7 +13,7 @@ use std::sync::Arc;
 use serde::Deserialize;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::{Snapshot, State, sanity};
+use super::{Snapshot, State, validate};
 
 const MAGIC: &[u8; 16] = b"Sortie snapshot\n";
 const VERSION: u64 = 3;
@@ -55,7 +55,7 @@ impl Snapshot {
     /// Encodes the snapshot in a format that later releases can read. Use [`save`](Self::save) to write it to a
     /// file.
     pub fn to_bytes(&self) -> Vec<u8> {
-        seal(&rmp_serde::to_vec_named(&*self.0).expect("a state is plain data"))
+        add_header(&rmp_serde::to_vec_named(&*self.0).expect("a state is plain data"))
     }
 
     /// Decodes and validates what [`to_bytes`](Self::to_bytes) wrote. The bytes need not be trusted.
@@ -73,7 +73,7 @@ impl Snapshot {
         let mut state =
             State::deserialize(&mut decoder).map_err(|cause| SnapshotError::Damaged(cause.to_string()))?;
         migrate(&mut state, version);
-        sanity::check(&state.world).map_err(SnapshotError::Damaged)?;
+        validate::check(&state.world).map_err(SnapshotError::Damaged)?;
         Ok(Self(Arc::new(state)))
     }
 
@@ -110,7 +110,7 @@ fn read(path: &Path) -> Result<Snapshot, SnapshotError> {
 }
 
 /// Puts the header before `body`.
-pub(super) fn seal(body: &[u8]) -> Vec<u8> {
+pub(super) fn add_header(body: &[u8]) -> Vec<u8> {
     let words = [VERSION, body.len() as u64, xxh3_64(body)].map(u64::to_le_bytes);
     [MAGIC, words.as_flattened(), body].concat()
 }

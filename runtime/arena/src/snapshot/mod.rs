@@ -1,9 +1,9 @@
 //! Snapshots of a battle, for rewinding it or for resuming it in another process.
 
 mod file;
-mod sanity;
 #[cfg(test)]
 mod tests;
+mod validate;
 
 use std::sync::Arc;
 
@@ -144,7 +144,7 @@ impl Arena {
         leaves: Leaves<ArenaHost>,
     ) -> Result<(Self, Report), Error> {
         let mut world = snapshot.0.world.clone();
-        options.apply_in_flight(&mut world)?;
+        options.apply_to_resumed(&mut world)?;
 
         // The saved trees are loaded first, so that a tree in `trees` with errors falls back to its saved version.
         let mut engine = Engine::new(leaves);

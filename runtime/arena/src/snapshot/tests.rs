@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::file::seal;
+use super::file::add_header;
 use super::*;
 use crate::Scenario;
 
@@ -33,8 +33,8 @@ fn busy_state() -> Value {
     serde_json::to_value(&*arena.snapshot().0).unwrap()
 }
 
-fn reseal(state: &Value) -> Result<Snapshot, SnapshotError> {
-    Snapshot::from_bytes(&seal(&rmp_serde::to_vec_named(state).unwrap()))
+fn encode_and_decode(state: &Value) -> Result<Snapshot, SnapshotError> {
+    Snapshot::from_bytes(&add_header(&rmp_serde::to_vec_named(state).unwrap()))
 }
 
 /// Collects a JSON pointer to each number and list.
@@ -57,7 +57,7 @@ fn places(value: &Value, path: &str, found: &mut Vec<String>) {
 }
 
 #[test]
-fn any_wild_number_or_list_is_refused_or_flies_without_a_panic() {
+fn any_extreme_number_or_list_is_refused_or_runs_without_a_panic() {
     let (mut state, mut all) = (busy_state(), Vec::new());
     places(&state["world"], "/world", &mut all);
     // Paths that differ only in their indices are alike, so one of them is enough.
@@ -66,18 +66,18 @@ fn any_wild_number_or_list_is_refused_or_flies_without_a_panic() {
     all.dedup_by_key(|path| sort(path));
 
     let (mut arena, _) =
-        Arena::resume(&reseal(&state).unwrap(), &Sources::new(), &Options::default()).unwrap();
+        Arena::resume(&encode_and_decode(&state).unwrap(), &Sources::new(), &Options::default()).unwrap();
     let (mut refused, mut flown) = (0, 0);
     for path in all {
-        let sound = state.pointer(&path).unwrap().clone();
-        let wild = match &sound {
+        let original = state.pointer(&path).unwrap().clone();
+        let extremes = match &original {
             Value::Array(items) => vec![json!([]), Value::Array([items.clone(), items.clone()].concat())],
             number if number.is_f64() => vec![json!(-1.0), json!(0.0), json!(1e300)],
             _ => vec![json!(0), json!(u32::MAX), json!(u64::MAX)],
         };
-        for value in wild {
+        for value in extremes {
             *state.pointer_mut(&path).unwrap() = value;
-            match reseal(&state) {
+            match encode_and_decode(&state) {
                 Ok(snapshot) => {
                     arena.replace_world(snapshot.0.world.clone());
                     (0..4).for_each(|_| arena.step());
@@ -87,17 +87,17 @@ fn any_wild_number_or_list_is_refused_or_flies_without_a_panic() {
                 Err(other) => panic!("{path}: {other}"),
             }
         }
-        *state.pointer_mut(&path).unwrap() = sound;
+        *state.pointer_mut(&path).unwrap() = original;
     }
     assert!(refused > 100 && flown > 100, "{refused} refused, {flown} flown");
 }
 
 #[test]
-fn nonsense_is_refused_with_its_place() {
+fn invalid_data_is_refused_with_its_location() {
     let mut state = busy_state();
     state["world"]["bodies"][2]["class"] = json!(99);
     assert_eq!(
-        reseal(&state).unwrap_err().to_string(),
+        encode_and_decode(&state).unwrap_err().to_string(),
         "the snapshot is damaged: body 2: its class is missing"
     );
 }
@@ -106,7 +106,8 @@ fn nonsense_is_refused_with_its_place() {
 fn a_ship_whose_agent_is_not_in_the_file_is_refused() {
     let mut state = busy_state();
     state["world"]["bodies"][2]["agent"]["index"] = json!(99);
-    let error = Arena::resume(&reseal(&state).unwrap(), &Sources::new(), &Options::default()).unwrap_err();
+    let error =
+        Arena::resume(&encode_and_decode(&state).unwrap(), &Sources::new(), &Options::default()).unwrap_err();
     assert_eq!(error.to_string(), "the snapshot is damaged: a ship's agent is missing");
 }
 
@@ -115,6 +116,6 @@ fn endless_lists_and_nesting_are_refused() {
     let four_billion_bodies = b"\x81\xa5world\x81\xa6bodies\xdd\xff\xff\xff\xff".to_vec();
     let deep = [&b"\x81\xa1x"[..], &[0x91; 1_000_000]].concat();
     for body in [four_billion_bodies, deep] {
-        assert!(matches!(Snapshot::from_bytes(&seal(&body)), Err(SnapshotError::Damaged(_))));
+        assert!(matches!(Snapshot::from_bytes(&add_header(&body)), Err(SnapshotError::Damaged(_))));
     }
 }

@@ -6,10 +6,10 @@ use super::{Body, Cause, Event, EventKind, World, sweep};
 use crate::Picture;
 
 /// The damage of the gentlest touch, and the extra damage per m/s of impact speed.
-const SCRAPE: f32 = 5.0;
-const IMPACT: f32 = 0.5;
+const BASE_DAMAGE: f32 = 5.0;
+const DAMAGE_PER_SPEED: f32 = 0.5;
 /// Hitting a hull or an asteroid does this many times the damage of hitting a drone.
-const SOLID: f32 = 4.0;
+const SOLID_FACTOR: f32 = 4.0;
 
 /// Two bodies that touched in this step, the lower id first.
 pub(crate) type Touch = (BodyId, BodyId);
@@ -57,15 +57,20 @@ impl World {
         touches.dedup();
         for &(first, second) in touches.iter().filter(|pair| self.touching.binary_search(pair).is_err()) {
             let [a, b] = [first, second].map(|id| self.bodies[id.0 as usize].ship.body);
-            let impact = SCRAPE + IMPACT * a.velocity.distance(b.velocity);
+            let impact = BASE_DAMAGE + DAMAGE_PER_SPEED * a.velocity.distance(b.velocity);
             for (ours, theirs) in [(a, b), (b, a)] {
-                let [spent, blast] = [ours, theirs].map(|body| {
+                let [our_warhead, their_warhead] = [ours, theirs].map(|body| {
                     let class = self.bodies[body.id.0 as usize].class.filter(|_| a.is_enemy_of(&b));
                     class.map_or(0.0, |class| self.classes[class].warhead)
                 });
                 let body = &mut self.bodies[ours.id.0 as usize];
-                let damage = blast + if theirs.kind == Kind::Drone { impact } else { SOLID * impact };
-                body.hurt(if spent > 0.0 { body.strength } else { damage }, Cause::Collision, theirs.id);
+                let damage =
+                    their_warhead + if theirs.kind == Kind::Drone { impact } else { SOLID_FACTOR * impact };
+                body.hurt(
+                    if our_warhead > 0.0 { body.strength } else { damage },
+                    Cause::Collision,
+                    theirs.id,
+                );
                 body.crashed_at = Some(self.steps);
             }
             let (by, target) = if a.kind == Kind::BigShip && b.kind == Kind::Drone { (b, a) } else { (a, b) };

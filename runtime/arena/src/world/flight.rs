@@ -2,7 +2,7 @@
 
 use sortie_drones::{BodyId, Controls, Kind, LandingPhase};
 
-use super::{Body, Cause, Event, EventKind, Fate, Rules, Section, Share, World};
+use super::{Body, Cause, Event, EventKind, Fate, Section, StepContext, World, WorldSlice};
 
 /// The fraction of its top fuel consumption that a ship uses at rest.
 const IDLE_BURN: f32 = 0.25;
@@ -11,36 +11,36 @@ const RESERVE_SPEED: f32 = 0.75;
 /// A hit from out of sight reveals the shooter for this many seconds.
 const EXPOSURE: f32 = 30.0;
 
-impl Share<'_> {
+impl WorldSlice<'_> {
     /// Fires the weapons that pilots triggered, from the ships' starting positions, and then moves every body by
     /// one step.
-    pub(crate) fn fire_and_fly(self, section: &mut Section, rules: Rules) {
-        let dt = rules.dt();
+    pub(crate) fn fire_and_fly(self, section: &mut Section, context: StepContext) {
+        let dt = context.dt();
         for (body, pilot) in self.bodies.iter_mut().zip(self.pilots) {
             if pilot.controls.fire.is_some() || pilot.controls.launch.is_some() {
-                body.fire(&mut pilot.controls, section, rules);
+                body.fire(&mut pilot.controls, section, context);
             }
             if !body.is_alive() {
                 continue;
             }
             match body.class.filter(|_| body.agent.is_some()) {
-                Some(class) => body.fly(pilot.controls, rules.classes[class].endurance, dt),
+                Some(class) => body.fly(pilot.controls, context.classes[class].endurance, dt),
                 None => body.ship.body.at += body.ship.body.velocity * dt,
             }
-            body.run_timers(rules.now + 1);
-            body.age_blows(dt);
+            body.run_timers(context.now + 1);
+            body.age_hits(dt);
             body.target = pilot.target;
             let is_landing =
                 body.gear_down || body.touched_down || pilot.controls.gear_down || pilot.has_touched_down();
             if is_landing || body.ship.structure <= 0.0 || body.ship.body.kind == Kind::HardPoint {
-                section.unsettled.push(body.id());
+                section.to_check.push(body.id());
             }
         }
     }
 }
 
 impl World {
-    pub(crate) fn carry_hard_points(&mut self) {
+    pub(crate) fn move_hard_points(&mut self) {
         let first = self.bodies.partition_point(|body| body.mount.is_none());
         let (owners, points) = self.bodies.split_at_mut(first);
         for point in points.iter_mut().filter(|point| point.fate != Fate::Destroyed) {
@@ -56,11 +56,11 @@ impl World {
     /// Ends the step: reports landings, and removes destroyed and recovered bodies from the game. Only the bodies
     /// in `to_check` are examined, so it must hold every body that is landing, damaged or a hard point. It is left
     /// empty.
-    pub(crate) fn settle(&mut self, unsettled: &mut Vec<BodyId>) {
+    pub(crate) fn finish_step(&mut self, to_check: &mut Vec<BodyId>) {
         let (now, next) = (self.steps, self.steps + 1);
-        unsettled.sort_unstable();
-        unsettled.dedup();
-        for index in unsettled.drain(..).map(|id| id.0 as usize) {
+        to_check.sort_unstable();
+        to_check.dedup();
+        for index in to_check.drain(..).map(|id| id.0 as usize) {
             let has_lost_owner =
                 self.bodies[index].mount.is_some_and(|mount| !self.bodies[mount.on.0 as usize].is_alive());
             let owner =
@@ -101,7 +101,7 @@ impl World {
 
 impl Body {
     #[inline]
-    fn age_blows(&mut self, dt: f32) {
+    fn age_hits(&mut self, dt: f32) {
         for blow in [&mut self.ship.struck, &mut self.ship.sniped].into_iter().flatten() {
             blow.ago += dt;
         }

@@ -90,8 +90,8 @@ impl World {
     #[expect(clippy::manual_clamp, reason = "`clamp` would pass a NaN on")]
     fn clear_lane(&self, index: &Index, stay: Stay, launched: &[Event]) -> Option<Contact> {
         let picture = Picture { bodies: &self.bodies, classes: &self.classes, index };
-        let (ship, hull) =
-            (&self.bodies[stay.ship.0 as usize].ship, picture.hull(&picture.contact(stay.carrier)?)?);
+        let ship = &self.bodies[stay.ship.0 as usize].ship;
+        let hull = picture.hull(&picture.contact(stay.carrier)?)?;
         let mut zones = (0..hull.shape.zones.len()).filter_map(|zone| hull.zone_for(zone, ship.body.radius));
         let zone = zones.find(|zone| {
             let (lane, room) = (zone.approach - zone.touchdown, LANE + ship.body.radius);

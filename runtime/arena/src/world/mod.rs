@@ -2,11 +2,11 @@
 
 mod body;
 mod collisions;
-mod command;
 mod event;
 mod flight;
 mod hangar;
 mod orders;
+mod prepare;
 mod projectiles;
 mod section;
 mod sweep;
@@ -20,13 +20,13 @@ use sortie_drones::{BodyId, Kind, Pilot, Squadron, Team};
 pub(crate) use body::Mount;
 pub use body::{Body, Fate};
 pub(crate) use collisions::Touch;
-pub use command::Order;
-pub(crate) use command::{Dispatch, Patrol, Unit};
 pub use event::{Cause, Event, EventKind, Intervention};
 pub(crate) use hangar::Stay;
+pub use orders::Order;
+pub(crate) use orders::{Dispatch, Patrol, Unit};
 pub use projectiles::Projectile;
 pub(crate) use projectiles::Strike;
-pub(crate) use section::{Section, Share};
+pub(crate) use section::{Section, WorldSlice};
 pub(crate) use wings::{Formation, Member};
 
 use crate::class::Class;
@@ -35,7 +35,7 @@ use crate::class::Class;
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct World {
     pub(crate) seed: u64,
-    /// In seconds.
+    /// The length of a step, in seconds.
     pub(crate) step: f64,
     /// Steps taken so far.
     pub(crate) steps: u64,
@@ -91,15 +91,15 @@ pub(crate) struct Totals {
 
 /// The read-only values that every section needs during a step.
 #[derive(Clone, Copy)]
-pub(crate) struct Rules<'a> {
+pub(crate) struct StepContext<'a> {
     pub(crate) classes: &'a [Class],
-    /// In seconds.
+    /// The length of a step, in seconds.
     pub(crate) step: f64,
     /// The number of this step.
     pub(crate) now: u64,
 }
 
-impl Rules<'_> {
+impl StepContext<'_> {
     #[inline]
     pub(crate) fn dt(&self) -> f32 {
         self.step as f32
@@ -135,12 +135,12 @@ impl World {
 
     /// Ends a decisive battle if the step just flown has decided it.
     pub(crate) fn end_if_decided(&mut self) {
-        let is_great_loss = |event: &Event| {
+        let is_big_ship_loss = |event: &Event| {
             event.kind == EventKind::Destroyed
                 && self.bodies[event.by.0 as usize].contact().kind == Kind::BigShip
         };
         if self.decisive
-            && self.events.iter().any(is_great_loss)
+            && self.events.iter().any(is_big_ship_loss)
             && (self.victor().is_some() || self.teams_of_big_ships().next().is_none())
         {
             self.last_step = self.last_step.min(self.steps);

@@ -1,93 +1,144 @@
-//! Prepares ships for their trees' tick: runs the script, and assigns formation slots and landing queues.
+//! Orders, the units that receive them, and patrols.
 
-use sortie_drones::{BodyId, Kind, LandingQueue};
+use std::ops::Range;
 
-use super::{Fate, Intervention, Order, Section, Share, Unit, World};
-use crate::Picture;
-use crate::sense::{Blip, Index};
+use glam::Vec3;
+use serde::{Deserialize, Serialize};
+use sortie_drones::{BodyId, Route, Stance};
 
-impl World {
-    /// Adds the ships and runs the cues that are due. Appends the ships that received an order to `ordered`.
-    pub(crate) fn follow_script(&mut self, ordered: &mut Vec<BodyId>) {
-        let now = self.steps;
-        let mut arrived = false;
-        for (_, id) in self.arrivals.extract_if(.., |&mut (step, _)| step <= now) {
-            self.bodies[id.0 as usize].fate = Fate::Alive;
-            arrived = true;
-        }
-        if arrived {
-            self.carry_hard_points();
-        }
-        while let Some(cue) = self.script.pop_if(|cue| cue.step <= now) {
-            if let Intervention::Goal(goal) = cue.change {
-                ordered.extend(self.order(&Unit::Ships(cue.ids), &Order::Goal(goal)));
-                continue;
-            }
-            for id in cue.ids {
-                let is_in_play = matches!(self.bodies[id as usize].fate, Fate::Alive | Fate::Expected);
-                if is_in_play || self.is_stowed(BodyId(id)) {
-                    cue.change.apply(&mut self.bodies[id as usize].ship);
-                }
-            }
-        }
-        while let Some(dispatch) = self.dispatches.pop_if(|dispatch| dispatch.step <= now) {
-            ordered.extend(self.order(&dispatch.to, &dispatch.order));
+use super::{Fate, Member, World};
+use crate::limits::MAX_ROUTE;
+
+/// An order for a ship, a squadron or a wing.
+///
+/// A goal or a route cancels any mission. A goal, a route or a mission cancels a recall.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Order {
+    /// Fly there and come to rest, or as near as there is room.
+    Goal(Vec3),
+    /// Patrol these points, round and round.
+    Route(Vec<Vec3>),
+    /// Attack this enemy, or escort this friend. Once the target is gone, or with `None`, the goal or route applies
+    /// again.
+    Mission(Option<BodyId>),
+    /// Change how readily the ship fights.
+    Stance(Stance),
+    /// With `true`, go home, land and stay aboard. With `false`, cancel the recall.
+    Recall(bool),
+}
+
+impl Order {
+    pub(crate) fn points_mut(&mut self) -> &mut [Vec3] {
+        match self {
+            Self::Goal(goal) => std::slice::from_mut(goal),
+            Self::Route(points) => points,
+            _ => &mut [],
         }
     }
 
-    /// Tells each of the `landing` ships its zone, and its place in line there.
-    pub(crate) fn line_up<'a>(
-        &mut self,
-        queue: &mut LandingQueue,
-        index: &Index,
-        landing: impl Iterator<Item = &'a BodyId> + Clone,
-    ) {
-        let picture = Picture { bodies: &self.bodies, classes: &self.classes, index };
-        let ships = landing.clone().map(|id| (&self.bodies[id.0 as usize].ship, &self.pilots[id.0 as usize]));
-        for &(id, zone) in queue.zones(&picture, ships) {
-            self.pilots[id.0 as usize].assign_zone(zone);
-        }
-        for (id, place) in queue.places(landing.map(|&id| (id, &self.pilots[id.0 as usize]))) {
-            self.bodies[id.0 as usize].ship.queue_place = place;
+    pub(crate) fn is_valid(&self) -> bool {
+        let is_place = |point: &Vec3| point.length_squared().is_finite();
+        match self {
+            Self::Goal(goal) => is_place(goal),
+            Self::Route(points) => (1..=MAX_ROUTE).contains(&points.len()) && points.iter().all(is_place),
+            _ => true,
         }
     }
 }
 
-impl Share<'_> {
-    /// Tells each ship its slot in its squadron, and its leader.
-    pub(crate) fn brief_squadrons(&mut self, section: &Section, dt: f32) {
-        let index = |id: BodyId| id.0 as usize - section.first;
-        for squadron in &mut *self.squadrons {
-            squadron.update(dt, |id| {
-                let body = &self.bodies[index(id)];
-                (body.is_alive() && body.agent.is_some()).then(|| (&body.ship, &self.pilots[index(id)]))
+/// The recipient of an order.
+///
+/// The recipient sets the order's rank: a wing's nesting depth (0 for an outermost wing), or `u8::MAX` for ships. A
+/// member flies in its wing's formation unless its current order has a greater rank than that wing's depth.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) enum Unit {
+    Ships(Range<u64>),
+    Wing(usize),
+}
+
+/// A scripted order, and the step at which it is given.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Dispatch {
+    pub(crate) step: u64,
+    pub(crate) to: Unit,
+    pub(crate) order: Order,
+}
+
+/// A route, and the ships that follow it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Patrol {
+    pub(crate) route: Route,
+    pub(crate) ships: Vec<BodyId>,
+}
+
+impl World {
+    /// Returns the ship's whole squadron, or just the ship if it is not in one.
+    pub(crate) fn unit_of(&self, id: BodyId) -> Unit {
+        let squadron = self.body(id).and_then(|body| self.squadrons.get(body.seat?.0 as usize));
+        let ends = squadron.and_then(|squadron| squadron.roster().next().zip(squadron.roster().last()));
+        let (first, last) = ends.unwrap_or((id, id));
+        Unit::Ships(first.0..last.0 + 1)
+    }
+
+    /// Gives an order, and returns the ships that received it, sorted by id.
+    pub(crate) fn order(&mut self, to: &Unit, order: &Order) -> Vec<BodyId> {
+        let (mut ships, rank) = match to {
+            Unit::Ships(ids) => (ids.clone().map(BodyId).collect(), u8::MAX),
+            Unit::Wing(wing) => (self.ships_of(Member::Wing(*wing)), self.wings[*wing].depth),
+        };
+        ships.retain(|id| self.bodies[id.0 as usize].fate != Fate::Destroyed);
+        ships.sort_unstable();
+        if matches!(order, Order::Goal(_) | Order::Route(_)) {
+            self.patrols.retain_mut(|patrol| {
+                patrol.ships.retain(|id| ships.binary_search(id).is_err());
+                !patrol.ships.is_empty()
             });
-            let mut chain = squadron.leaders();
-            for id in squadron.roster() {
-                let body = &mut self.bodies[index(id)];
-                (body.ship.station, body.ship.leader) = (None, chain(body.is_alive()));
+        }
+        if let Order::Route(points) = order {
+            self.patrols.push(Patrol { route: Route::new(points.clone()), ships: ships.clone() });
+        }
+        for &id in &ships {
+            let body = &mut self.bodies[id.0 as usize];
+            let ship = &mut body.ship;
+            let mut send =
+                |goal| (ship.goal, ship.mission, ship.recalled, body.goal_rank) = (goal, None, false, rank);
+            match order {
+                Order::Goal(goal) => send(Some(*goal)),
+                Order::Route(points) => send(points.first().copied()),
+                Order::Mission(mission) => {
+                    ship.recalled &= mission.is_none();
+                    (ship.mission, body.mission_rank) = (mission.filter(|&other| other != id), rank);
+                }
+                Order::Stance(stance) => ship.stance = *stance,
+                Order::Recall(recalled) => ship.recalled = *recalled,
             }
-            squadron.stations().for_each(|(id, station)| self.bodies[index(id)].ship.station = Some(station));
+        }
+        ships
+    }
+
+    /// Advances each patrol to its next point once its leader has reached the current point.
+    pub(crate) fn advance_patrols(&mut self) {
+        for Patrol { route, ships } in &mut self.patrols {
+            for index in ships.iter().map(|id| id.0 as usize).filter(|&index| self.bodies[index].is_alive()) {
+                route.advance(&self.bodies[index].ship, &self.pilots[index]);
+            }
+            ships.iter().for_each(|id| self.bodies[id.0 as usize].ship.goal = route.goal());
         }
     }
 
-    /// Collects what the index, the engine and the landing queue need, so that none of them has to read every body.
-    pub(crate) fn survey(&mut self, section: &mut Section, dt: f32) {
-        section.agents.clear();
-        section.landing.clear();
-        section.on_mission.clear();
-        section.big_ships.clear();
-        for ((body, pilot), blip) in self.bodies.iter().zip(&*self.pilots).zip(&mut *self.blips) {
-            *blip = Blip::of(body, dt);
-            section.agents.push(body.agent.filter(|_| body.is_alive()));
-            if pilot.landing.is_some() {
-                section.landing.push(body.id());
-            }
-            if body.ship.mission.is_some() {
-                section.on_mission.push(body.id());
-            }
-            if body.contact().kind == Kind::BigShip && body.is_alive() {
-                section.big_ships.push(body.id());
+    /// Reassigns each escort whose escorted ship has left the game to a living ship of the same squadron.
+    pub(crate) fn reassign_escorts<'a>(&mut self, on_mission: impl Iterator<Item = &'a BodyId>) {
+        for &id in on_mission {
+            let escort = &self.bodies[id.0 as usize];
+            let escorted = escort.ship.mission.and_then(|escorted| self.body(escorted));
+            let squadron = escorted
+                .filter(|escorted| matches!(escorted.fate, Fate::Destroyed | Fate::Recovered))
+                .filter(|escorted| escorted.contact().is_friend_of(escort.contact()))
+                .and_then(|escorted| self.squadrons.get(escorted.seat?.0 as usize));
+            let is_replacement = |&other: &BodyId| other != id && self.bodies[other.0 as usize].is_alive();
+            if let Some(replacement) = squadron.and_then(|squadron| squadron.roster().find(is_replacement)) {
+                self.bodies[id.0 as usize].ship.mission = Some(replacement);
             }
         }
     }

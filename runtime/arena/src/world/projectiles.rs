@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use sortie_drones::geometry::intercept_time;
 use sortie_drones::{Blow, BodyId, Contact, Controls, Kind, Shot, Space};
 
-use super::{Body, Cause, Event, EventKind, Rules, Section, World, steps_in, sweep};
+use super::{Body, Cause, Event, EventKind, Section, StepContext, World, steps_in, sweep};
 use crate::Picture;
 use crate::class::Class;
 
@@ -22,7 +22,7 @@ const MISSILE_FUSE: f32 = 2.0;
 /// A missile stops steering for good this many seconds before it would hit, so a hard turn can make it miss.
 const MISSILE_BLIND: f32 = 0.5;
 /// Disabling a ship takes one scrambler hit for each this many metres of its radius.
-const SCRAMBLED: f32 = 8.0;
+const RADIUS_PER_SCRAMBLER_HIT: f32 = 8.0;
 
 /// A shot or missile in flight.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -50,21 +50,23 @@ pub(crate) type Strike = (usize, BodyId, Vec3);
 
 impl Body {
     /// Consumes the pilot's requests to fire, and fires the gun and the missile launcher if they are ready.
-    pub(super) fn fire(&mut self, controls: &mut Controls, section: &mut Section, rules: Rules) {
+    pub(super) fn fire(&mut self, controls: &mut Controls, section: &mut Section, context: StepContext) {
         let (trigger, launch) = (controls.fire.take(), controls.launch.take());
         let can_fire = self.is_alive() && !self.ship.body.disabled && !controls.gear_down;
-        let Some(class) = self.class.filter(|_| can_fire).map(|class| &rules.classes[class]) else { return };
+        let Some(class) = self.class.filter(|_| can_fire).map(|class| &context.classes[class]) else {
+            return;
+        };
         let ship = &mut self.ship;
         let (by, at, velocity) = (ship.body.id, ship.body.at, ship.body.velocity);
         if let Some(trigger) = trigger.filter(|_| ship.gun_ready && ship.ammo > 0) {
             ship.ammo -= 1;
-            self.gun_ready_at = rules.now + steps_in(class.reload, rules.step);
+            self.gun_ready_at = context.now + steps_in(class.reload, context.step);
             section.fired.push(Projectile::shot(class, &ship.body, at, trigger));
             section.events.push(Event::new(EventKind::Shot, by, trigger.target, at));
         }
         if launch.is_some() && ship.launcher_ready && ship.missiles > 0 {
             ship.missiles -= 1;
-            self.launcher_ready_at = rules.now + steps_in(class.missile_reload, rules.step);
+            self.launcher_ready_at = context.now + steps_in(class.missile_reload, context.step);
             section.fired.push(Projectile {
                 by,
                 homing_on: launch,
@@ -163,7 +165,7 @@ impl Body {
     fn scramble(&mut self, seconds: f64, now: u64, step: f64) -> bool {
         let (charge, since) = self.charge;
         let charge = 1.0 + charge * (-(now.saturating_sub(since) as f64) * step / seconds).exp() as f32;
-        let is_enough = charge * SCRAMBLED >= self.ship.body.radius;
+        let is_enough = charge * RADIUS_PER_SCRAMBLER_HIT >= self.ship.body.radius;
         self.charge = (if is_enough { 0.0 } else { charge }, now);
         let was_working = self.disabled_until <= now + 1;
         if is_enough {

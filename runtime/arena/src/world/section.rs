@@ -9,10 +9,10 @@ use sortie::AgentId;
 use sortie_drones::{BodyId, Pilot, Squadron};
 
 use super::{Body, Event, Projectile, World};
-use crate::sense::Blip;
+use crate::sense::SensedBody;
 
 /// A section has at least this many bodies, unless it is the last.
-const LEAST_BODIES: usize = 128;
+const MIN_BODIES: usize = 128;
 
 /// A run of consecutive bodies that splits no squadron, and the buffers that a step fills for them.
 #[derive(Debug, Default)]
@@ -31,14 +31,14 @@ pub(crate) struct Section {
     pub(crate) fired: Vec<Projectile>,
     pub(crate) events: Vec<Event>,
     /// The bodies that [`World::finish_step`] must examine.
-    pub(crate) unsettled: Vec<BodyId>,
+    pub(crate) to_check: Vec<BodyId>,
 }
 
 /// The mutably borrowed part of the world that belongs to one or more sections.
-pub(crate) struct Share<'a> {
+pub(crate) struct WorldSlice<'a> {
     pub(crate) bodies: &'a mut [Body],
     pub(crate) pilots: &'a mut [Pilot],
-    pub(crate) blips: &'a mut [Blip],
+    pub(crate) sensed_bodies: &'a mut [SensedBody],
     pub(crate) squadrons: &'a mut [Squadron],
 }
 
@@ -57,7 +57,7 @@ impl World {
         });
         let (mut spans, mut sections, mut first) = (spans.peekable(), Vec::new(), 0);
         while first < self.bodies.len() {
-            let (mut end, mut squadrons) = (self.bodies.len().min(first + LEAST_BODIES), 0);
+            let (mut end, mut squadrons) = (self.bodies.len().min(first + MIN_BODIES), 0);
             while let Some(span) = spans.next_if(|span| span.start < end) {
                 (end, squadrons) = (end.max(span.end), squadrons + 1);
             }
@@ -68,13 +68,13 @@ impl World {
     }
 }
 
-impl<'a> Share<'a> {
+impl<'a> WorldSlice<'a> {
     /// Calls `work` with each section and its slice of the world. With `parallel`, uses the current rayon pool.
-    pub(crate) fn deal(
+    pub(crate) fn for_each_section(
         self,
         sections: &mut [Section],
         parallel: bool,
-        work: &(impl Fn(&mut Section, Share) + Sync),
+        work: &(impl Fn(&mut Section, WorldSlice) + Sync),
     ) {
         match sections {
             [] => {}
@@ -82,7 +82,10 @@ impl<'a> Share<'a> {
             _ => {
                 let (earlier, later) = sections.split_at_mut(sections.len() / 2);
                 let (ours, theirs) = self.split_after(earlier);
-                let halves = (|| ours.deal(earlier, parallel, work), || theirs.deal(later, parallel, work));
+                let halves = (
+                    || ours.for_each_section(earlier, parallel, work),
+                    || theirs.for_each_section(later, parallel, work),
+                );
                 if parallel {
                     rayon::join(halves.0, halves.1);
                 } else {
@@ -95,15 +98,23 @@ impl<'a> Share<'a> {
 
     fn split_after(self, sections: &[Section]) -> (Self, Self) {
         let count = sections.iter().map(|section| section.bodies).sum();
-        let (bodies, pilots, blips) = (
-            self.bodies.split_at_mut(count),
-            self.pilots.split_at_mut(count),
-            self.blips.split_at_mut(count),
-        );
+        let bodies = self.bodies.split_at_mut(count);
+        let pilots = self.pilots.split_at_mut(count);
+        let sensed_bodies = self.sensed_bodies.split_at_mut(count);
         let squadrons = self.squadrons.split_at_mut(sections.iter().map(|section| section.squadrons).sum());
         (
-            Self { bodies: bodies.0, pilots: pilots.0, blips: blips.0, squadrons: squadrons.0 },
-            Self { bodies: bodies.1, pilots: pilots.1, blips: blips.1, squadrons: squadrons.1 },
+            Self {
+                bodies: bodies.0,
+                pilots: pilots.0,
+                sensed_bodies: sensed_bodies.0,
+                squadrons: squadrons.0,
+            },
+            Self {
+                bodies: bodies.1,
+                pilots: pilots.1,
+                sensed_bodies: sensed_bodies.1,
+                squadrons: squadrons.1,
+            },
         )
     }
 }

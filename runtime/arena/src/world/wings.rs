@@ -36,7 +36,7 @@ impl World {
     }
 
     /// Assigns each member's leader its slot in the wing. The squadrons' slots must be assigned first.
-    pub(crate) fn brief_wings(&mut self) {
+    pub(crate) fn assign_wing_slots(&mut self) {
         let dt = self.dt();
         for index in 0..self.wings.len() {
             let (inner, rest) = self.wings.split_at_mut(index);

@@ -14,17 +14,17 @@ fn turrets_at(at: &str, ours: &str) -> (Vec<u64>, usize) {
         r#"seconds: 10, classes: [Class(name: "target", strength: 1000000)],
         ships: [{ours} Ship(team: "b", class: "target", at: {at})]"#
     ));
-    let (mut turrets, mut own_goals) = (Vec::new(), 0);
+    let (mut turrets, mut friendly_hits) = (Vec::new(), 0);
     while !arena.is_over() {
         arena.step();
         for event in arena.events() {
             turrets.extend((event.kind == EventKind::Shot).then_some(event.by.0));
-            own_goals += usize::from(event.kind == EventKind::Hit && event.target != Some(BodyId(1)));
+            friendly_hits += usize::from(event.kind == EventKind::Hit && event.target != Some(BodyId(1)));
         }
     }
     turrets.sort_unstable();
     turrets.dedup();
-    (turrets, own_goals)
+    (turrets, friendly_hits)
 }
 
 #[test]
@@ -70,7 +70,7 @@ fn it_takes_many_scramblers_to_disable_a_carrier() {
 }
 
 /// Builds a battle in which a damaged fighter lands within 15 s on a carrier, which rearms it in 10 s.
-fn homecoming(orders: &str) -> Arena {
+fn landing_scene(orders: &str) -> Arena {
     arena(&format!(
         r#"seconds: 40, classes: [Class(name: "carrier", rearm: 10)],
         ships: [Ship(team: "a", class: "carrier", at: (0, 0, 0), speed: 5),
@@ -81,8 +81,8 @@ fn homecoming(orders: &str) -> Arena {
 
 #[test]
 fn a_recovered_ship_is_made_whole_and_launches_again_under_its_id() {
-    let landed = fly(&mut homecoming(""), EventKind::Recovered)[0].0;
-    let mut arena = homecoming("");
+    let landed = fly(&mut landing_scene(""), EventKind::Recovered)[0].0;
+    let mut arena = landing_scene("");
     let [(time, launch)] = fly(&mut arena, EventKind::Launched)[..] else { panic!("one launch") };
     assert!(
         (time - landed - 10.0).abs() < 0.01 && (launch.by, launch.target) == (BodyId(1), Some(BodyId(0)))
@@ -109,7 +109,7 @@ fn a_cue_destroys_a_ship_that_is_aboard() {
 
 #[test]
 fn a_recalled_ship_stays_aboard_until_it_is_ordered_out() {
-    let mut arena = homecoming("recall: true");
+    let mut arena = landing_scene("recall: true");
     assert!(fly(&mut arena, EventKind::Launched).is_empty());
     assert!(arena.order(BodyId(1), &Order::Recall(false)));
     arena.step();
@@ -118,7 +118,7 @@ fn a_recalled_ship_stays_aboard_until_it_is_ordered_out() {
 
 #[test]
 fn ships_aboard_are_lost_with_their_carrier() {
-    let mut arena = homecoming("");
+    let mut arena = landing_scene("");
     fly_for(&mut arena, 15.0);
     assert_eq!(arena.bodies()[1].fate(), Fate::Recovered);
     arena.intervene(BodyId(0), Intervention::Structure(0.0));

@@ -74,7 +74,7 @@ fn a_member_with_a_mission_leaves_its_wing_and_rejoins_it_afterwards() {
 }
 
 #[test]
-fn the_api_orders_a_whole_wing_and_refuses_nonsense() {
+fn the_api_orders_a_whole_wing_and_refuses_invalid_orders() {
     let mut arena =
         arena(&format!(r#"{FLEET}, wings: [Wing(name: "w", members: ["one", "two"], mission: "prize")]"#));
     assert!(
@@ -116,7 +116,7 @@ fn an_escort_stays_with_the_squadron_when_its_first_ship_is_lost() {
 }
 
 #[test]
-fn a_fleet_action_goes_on_from_a_snapshot_as_if_unbroken() {
+fn a_fleet_action_resumes_exactly_from_a_snapshot() {
     let mut arena = stock("fleet_action", &Options::default().with_step(0.1));
     while !arena.events().iter().any(|event| event.kind == EventKind::Recovered) {
         arena.step();
@@ -168,7 +168,7 @@ fn think_sets_how_often_a_tree_is_ticked() {
 }
 
 #[test]
-fn the_first_stock_trees_fly_for_a_game_whose_leaves_have_the_names_of_later_ones() {
+fn the_skirmish_runs_when_a_games_leaves_hide_newer_stock_leaves() {
     let mut leaves = sortie_drones::leaves();
     for name in ["FlyTo", "Flee", "SetTarget", "KeepStation", "Ram", "DodgeMissile", "FireTurrets"] {
         let own = Declaration::new(name, NodeKind::Condition);

@@ -84,7 +84,7 @@ fn the_picture_marks_crashes_in_both_views_and_keeps_text_as_text() {
 }
 
 #[test]
-fn the_picture_of_nothing_or_of_a_crowd_is_sound_and_small() {
+fn the_picture_of_nothing_or_of_a_crowd_is_valid_and_small() {
     assert!(!picture(arena("seconds: 1"), "").contains("NaN"));
     let svg = picture(
         arena(

@@ -146,7 +146,7 @@ fn damage_that_adds_up_to_the_threshold_sends_a_ship_home() {
 }
 
 #[test]
-fn an_intervention_reaches_the_tree_and_nonsense_is_refused() {
+fn an_intervention_reaches_the_tree_and_an_invalid_one_is_refused() {
     let ships =
         ship("a", "carrier", "at: (0, -500, 0)") + &ship("a", "fighter", "at: (0, 0, 0), tree: \"fighter\"");
     let mut arena = arena(&format!("seconds: 20, ships: [{ships}]"));

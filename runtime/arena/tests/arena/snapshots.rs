@@ -25,13 +25,13 @@ fn finish(mut arena: Arena) -> u64 {
     arena.hash()
 }
 
-fn through_a_file(snapshot: &Snapshot, threads: usize) -> Arena {
+fn resume_from_bytes(snapshot: &Snapshot, threads: usize) -> Arena {
     let opened = Snapshot::from_bytes(&snapshot.to_bytes()).unwrap();
     Arena::resume(&opened, &Sources::new(), &Options::default().with_threads(threads)).unwrap().0
 }
 
 #[test]
-fn resuming_from_any_step_ends_as_the_unbroken_run() {
+fn resuming_from_any_step_ends_like_an_uninterrupted_run() {
     for (name, every) in [("skirmish", 499), ("melee", 53)] {
         let (mut unbroken, mut snapshots) = (start(name), Vec::new());
         while !unbroken.is_over() {
@@ -40,16 +40,16 @@ fn resuming_from_any_step_ends_as_the_unbroken_run() {
         }
         assert!(unbroken.summary().hits > 0);
         for (snapshot, threads) in snapshots.iter().zip([1, 2].into_iter().cycle()) {
-            assert_eq!(finish(through_a_file(snapshot, threads)), unbroken.hash(), "{name}, {snapshot:?}");
+            assert_eq!(finish(resume_from_bytes(snapshot, threads)), unbroken.hash(), "{name}, {snapshot:?}");
         }
     }
 }
 
 #[test]
-fn a_run_that_is_broken_again_and_again_ends_as_the_unbroken_one() {
+fn a_run_that_is_resumed_many_times_ends_like_an_uninterrupted_run() {
     let mut arena = start("skirmish");
     while !arena.is_over() {
-        arena = through_a_file(&arena.snapshot(), 1);
+        arena = resume_from_bytes(&arena.snapshot(), 1);
         let steps = (1 + arena.steps() % 61).min(arena.total_steps() - arena.steps());
         fly(&mut arena, steps);
     }

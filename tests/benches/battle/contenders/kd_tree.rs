@@ -60,7 +60,7 @@ impl Kiddo {
             }
         }
         let trees = self.parts.iter().map(|part| KdTree::new_from_slice(&part.points).unwrap()).collect();
-        ask(&Filed::<LEAF> { trees, lead, extent, buffers: self, bodies }, bodies, answers);
+        ask(&KdSpace::<LEAF> { trees, lead, extent, buffers: self, bodies }, bodies, answers);
     }
 
     fn part(&mut self, team: Option<Team>) -> &mut Part {
@@ -72,7 +72,7 @@ impl Kiddo {
 
 type Tree<const LEAF: usize> = KdTree<f32, u32, Eytzinger, VecOfArenas<f32, u32, 3, LEAF>, 3, LEAF>;
 
-struct Filed<'a, const LEAF: usize> {
+struct KdSpace<'a, const LEAF: usize> {
     /// One k-d tree for each part.
     trees: Vec<Tree<LEAF>>,
     lead: f32,
@@ -82,7 +82,7 @@ struct Filed<'a, const LEAF: usize> {
     bodies: &'a [Body],
 }
 
-impl<const LEAF: usize> Filed<'_, LEAF> {
+impl<const LEAF: usize> KdSpace<'_, LEAF> {
     /// Visits the spheres near `at`. Skips the tree of the team `own`, if that team has its own tree.
     #[inline]
     fn search(&self, at: Vec3, range: f32, own: Option<Team>, mut visit: impl FnMut(&Sphere)) {
@@ -96,7 +96,7 @@ impl<const LEAF: usize> Filed<'_, LEAF> {
     }
 }
 
-impl<const LEAF: usize> Space for Filed<'_, LEAF> {
+impl<const LEAF: usize> Space for KdSpace<'_, LEAF> {
     fn contact(&self, id: BodyId) -> Option<Contact> {
         self.bodies.get(id.0 as usize).filter(|body| body.is_alive()).map(|body| *body.contact())
     }

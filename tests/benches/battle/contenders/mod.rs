@@ -57,16 +57,17 @@ pub(crate) struct Sample {
 }
 
 /// Resumes from `snapshot`, and times `work` in each of the next steps.
-pub(crate) fn sample(moment: &Snapshot, work: Work, threads: usize) -> Sample {
-    let (mut arena, mut kiddo, mut answers) =
-        (fleets::resume(moment, threads), Kiddo::default(), Answers::default());
+pub(crate) fn sample(snapshot: &Snapshot, work: Work, threads: usize) -> Sample {
+    let mut arena = fleets::resume(snapshot, threads);
+    let mut kiddo = Kiddo::default();
+    let mut answers = Answers::default();
     kiddo.is_by_team = matches!(work, Work::KiddoByTeam(_));
     if work == Work::Watched {
         let ship = arena.bodies()[arena.bodies().len() / 2..].iter().find_map(|body| body.agent());
         arena.engine_mut().observe(ship);
     }
     arena.engine_mut().set_profiling(work == Work::Profiled);
-    let prowl = moment.trees().get("prowl").unwrap().text();
+    let prowl = snapshot.trees().get("prowl").unwrap().text();
     let edits = [prowl.replacen("HasTarget,", "HasTarget, Succeed,", 1), prowl.to_owned()];
     let (mut times, mut digests) = ([Duration::ZERO; STEPS], [0; STEPS]);
     for step in 0..WARM_UP + STEPS {

@@ -252,7 +252,7 @@ impl Agent {
                 has_arrived
             }
             work => {
-                self.body.tell(work as u32);
+                self.body.add_to_checksum(work as u32);
                 self.mind.ticks_left -= 1;
                 self.mind.ticks_left == 0
             }
@@ -272,7 +272,7 @@ impl Agent {
                 if mind.strikes < 3 {
                     return mind.work(Step::Strike);
                 } else if now >= mind.next_boast {
-                    body.tell(mind.blows.into());
+                    body.add_to_checksum(mind.blows.into());
                     mind.next_boast = now + 4.0;
                 }
             }
@@ -280,7 +280,7 @@ impl Agent {
             (Goal::Search, _) => mind.mood = Mood::Wary,
             (Goal::Linger, _) => {
                 if mind.noises >= 3 {
-                    body.tell(std::mem::take(&mut mind.noises).into());
+                    body.add_to_checksum(std::mem::take(&mut mind.noises).into());
                 }
                 mind.mood = Mood::Calm;
             }
@@ -293,7 +293,7 @@ impl Agent {
                     return mind.walk(next);
                 }
                 mind.post = 0;
-                body.tell(mind.earned.into());
+                body.add_to_checksum(mind.earned.into());
             }
             (Goal::Gawp, _) => mind.noises += 1,
             (Goal::Eat, Step::Walk) => return mind.work(Step::Eat),
@@ -301,7 +301,7 @@ impl Agent {
             (Goal::Sleep, Step::Walk) => return mind.wait(now + 3.0),
             (Goal::Sleep, _) => mind.needs[1] = 0.0,
             (Goal::Chat, _) => {
-                body.tell(std::mem::take(&mut mind.noises).into());
+                body.add_to_checksum(std::mem::take(&mut mind.noises).into());
                 mind.needs[2] = 0.0;
             }
             (Goal::Charge, _) => (mind.noises, mind.mood) = (0, Mood::Wary),

@@ -45,16 +45,16 @@ impl Case {
     fn order(self, agents: usize) -> impl Iterator<Item = usize> {
         let mut order: Vec<usize> = (0..agents).collect();
         if matches!(self, Self::LivedIn | Self::Shuffled) {
-            order.sort_unstable_by_key(|&index| mixed(index as u32));
+            order.sort_unstable_by_key(|&index| hash(index as u32));
         }
         order.into_iter()
     }
 
     /// Returns an agent's own nerve and route, or `None` if it uses its tree's defaults.
     fn tuning(self, index: usize) -> Option<(f32, Vec<Spot>)> {
-        let spot = |nth: u32| spot_of(mixed(index as u32 * 8 + nth));
+        let spot = |nth: u32| spot_of(hash(index as u32 * 8 + nth));
         (self == Self::Tuned).then(|| {
-            ((mixed(index as u32) % 32 + 48) as f32 / 256.0, (0..3 + index as u32 % 3).map(spot).collect())
+            ((hash(index as u32) % 32 + 48) as f32 / 256.0, (0..3 + index as u32 % 3).map(spot).collect())
         })
     }
 }
@@ -72,10 +72,10 @@ impl Role {
     }
 }
 
-fn mixed(number: u32) -> u32 {
-    let mixed = (number ^ number >> 16).wrapping_mul(0x7feb_352d);
-    let mixed = (mixed ^ mixed >> 15).wrapping_mul(0x846c_a68b);
-    mixed ^ mixed >> 16
+fn hash(number: u32) -> u32 {
+    let hash = (number ^ number >> 16).wrapping_mul(0x7feb_352d);
+    let hash = (hash ^ hash >> 15).wrapping_mul(0x846c_a68b);
+    hash ^ hash >> 16
 }
 
 fn spot_of(bits: u32) -> Spot {
@@ -97,13 +97,13 @@ pub(crate) struct Body {
 impl Body {
     fn new(index: usize) -> Self {
         let mut body =
-            Self { rng: mixed(index as u32 + 1), sum: 0, halts: 0, health: 1.0, at: [0.0; 2], sees: None };
+            Self { rng: hash(index as u32 + 1), sum: 0, halts: 0, health: 1.0, at: [0.0; 2], sees: None };
         body.change();
         body
     }
 
     fn draw(&mut self) -> u32 {
-        self.rng = mixed(self.rng.wrapping_add(0x9e37_79b9));
+        self.rng = hash(self.rng.wrapping_add(0x9e37_79b9));
         self.rng
     }
 
@@ -123,7 +123,7 @@ impl Body {
         bits.is_multiple_of(64).then(|| spot_of(bits))
     }
 
-    fn tell(&mut self, what: u32) {
+    fn add_to_checksum(&mut self, what: u32) {
         self.sum = self.sum.wrapping_mul(31).wrapping_add(what);
     }
 
@@ -167,7 +167,7 @@ pub(crate) trait Contender {
         let mut fold = |value: fn(&Body) -> u32| {
             self.bodies().fold(0_u32, |all, body| all.wrapping_mul(33).wrapping_add(value(body)))
         };
-        let deeds = fold(|body| body.sum ^ (body.at[0] + 64.0 * body.at[1]) as u32);
-        (times, format!("{deeds:08x}/{:08x}", fold(|body| body.halts)))
+        let actions = fold(|body| body.sum ^ (body.at[0] + 64.0 * body.at[1]) as u32);
+        (times, format!("{actions:08x}/{:08x}", fold(|body| body.halts)))
     }
 }

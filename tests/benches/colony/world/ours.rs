@@ -5,7 +5,7 @@ use sortie::{
     Status, Task, TreeCall, Var,
 };
 
-use super::{Body, Case, Contender, DT, GROUP_SIZE, Role, Spot, mixed};
+use super::{Body, Case, Contender, DT, GROUP_SIZE, Role, Spot, hash};
 
 const TREES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/benches/colony/world/trees");
 
@@ -27,7 +27,7 @@ impl Task<Colony> for Work {
     type State = u8;
 
     fn tick(&self, ticks: &mut u8, cx: &mut Context<Colony>) -> Status {
-        cx.agent.tell(self.id);
+        cx.agent.add_to_checksum(self.id);
         *ticks += 1;
         if *ticks == self.ticks { Status::Success } else { Status::Running }
     }
@@ -75,7 +75,7 @@ struct Tell {
 impl Action<Colony> for Tell {
     fn act(&self, cx: &mut Context<Colony>) -> bool {
         let what = cx.get(self.what);
-        cx.agent.tell(what as u32);
+        cx.agent.add_to_checksum(what as u32);
         true
     }
 }
@@ -128,15 +128,23 @@ impl Sortie {
         let mut engine = engine();
         let report = engine.load(&sources());
         assert!(report.problems.is_empty(), "{report}");
-        Self { is_crowd, ..Self::within(engine, (case == Case::Grouped).then_some("squad"), case, count) }
+        Self {
+            is_crowd,
+            ..Self::with_engine(engine, (case == Case::Grouped).then_some("squad"), case, count)
+        }
     }
 
     /// Spawns a colony in an engine that has the trees loaded. If `outer` is given, each role runs as a subtree of
     /// it.
-    pub(crate) fn within(mut engine: Engine<Colony>, outer: Option<&str>, case: Case, count: usize) -> Self {
+    pub(crate) fn with_engine(
+        mut engine: Engine<Colony>,
+        outer: Option<&str>,
+        case: Case,
+        count: usize,
+    ) -> Self {
         let calls = ["guard", "villager", "boss"]
             .map(|role| outer.map_or(role.into(), |outer| TreeCall::new(outer).with("role", role)));
-        let (mut ids, mut doomed) = (Vec::new(), Vec::new());
+        let (mut ids, mut surplus) = (Vec::new(), Vec::new());
         for index in 0..count {
             let mut options = AgentOptions::new();
             if let Some((nerve, route)) = case.tuning(index) {
@@ -146,18 +154,18 @@ impl Sortie {
                 options = options.with_group(GroupId::new((index / GROUP_SIZE) as u64));
             }
             let call = &calls[Role::of(index, count) as usize];
-            let born = if matches!(case, Case::LivedIn | Case::Survivors) { 20 } else { 1 };
-            for nth in 0..born {
+            let spawn_count = if matches!(case, Case::LivedIn | Case::Survivors) { 20 } else { 1 };
+            for nth in 0..spawn_count {
                 let id = engine.spawn_with(call.clone(), &options).expect("the tree loads");
-                if nth == mixed(index as u32) % born { ids.push(id) } else { doomed.push(id) }
+                if nth == hash(index as u32) % spawn_count { ids.push(id) } else { surplus.push(id) }
             }
         }
         let mut body = Body::new(0);
-        if !doomed.is_empty() {
-            engine.tick_all(doomed.iter().copied().zip(&mut vec![body.clone(); doomed.len()]), &(), DT);
+        if !surplus.is_empty() {
+            engine.tick_all(surplus.iter().copied().zip(&mut vec![body.clone(); surplus.len()]), &(), DT);
         }
-        for nth in Case::Shuffled.order(doomed.len()) {
-            engine.despawn(doomed[nth], &mut body, &());
+        for nth in Case::Shuffled.order(surplus.len()) {
+            engine.despawn(surplus[nth], &mut body, &());
         }
         Self {
             engine,

@@ -16,9 +16,9 @@ const GAP: f32 = 2.0;
 const ATTEMPTS: usize = 300;
 
 /// A random generator that gives the same numbers on every platform.
-pub(super) struct Dice(Pcg32);
+pub(super) struct LayoutRng(Pcg32);
 
-impl Dice {
+impl LayoutRng {
     pub(super) fn new(seed: u64) -> Self {
         Self(Pcg32::seed_from_u64(seed))
     }
@@ -44,22 +44,22 @@ impl Dice {
 }
 
 /// The spheres that placed bodies occupy, each as a centre and a radius.
-pub(super) struct Room {
+pub(super) struct Occupancy {
     /// The radius of the largest ship to be scattered.
     largest: f32,
     cells: HashMap<I64Vec3, Vec<(Vec3, f32)>>,
     /// Spheres too large for the cells.
-    giants: Vec<(Vec3, f32)>,
+    large_spheres: Vec<(Vec3, f32)>,
 }
 
-impl Room {
+impl Occupancy {
     pub(super) fn new(largest: f32) -> Self {
-        Self { largest, cells: HashMap::new(), giants: Vec::new() }
+        Self { largest, cells: HashMap::new(), large_spheres: Vec::new() }
     }
 
-    pub(super) fn take(&mut self, at: Vec3, radius: f32) {
+    pub(super) fn occupy(&mut self, at: Vec3, radius: f32) {
         if radius > self.largest {
-            self.giants.push((at, radius));
+            self.large_spheres.push((at, radius));
         } else {
             self.cells.entry(self.cell(at)).or_default().push((at, radius));
         }
@@ -73,24 +73,28 @@ impl Room {
         scatter: f32,
         radius: f32,
         count: usize,
-        dice: &mut Dice,
+        rng: &mut LayoutRng,
     ) -> Vec<Vec3> {
         let touches =
             |at: Vec3, radius: f32, other: &(Vec3, f32)| at.distance(other.0) < radius + other.1 + GAP;
-        let giants: Vec<_> =
-            self.giants.iter().copied().filter(|giant| touches(centre, scatter + radius, giant)).collect();
+        let large_spheres: Vec<_> = self
+            .large_spheres
+            .iter()
+            .copied()
+            .filter(|sphere| touches(centre, scatter + radius, sphere))
+            .collect();
         let mut places = Vec::new();
         while places.len() < count {
             let is_free = |&at: &Vec3| {
                 let cells = (0..27)
                     .map(|index| self.cell(at) + I64Vec3::new(index % 3, index / 3 % 3, index / 9) - 1);
                 let neighbours = cells.filter_map(|cell| self.cells.get(&cell)).flatten();
-                !neighbours.chain(&giants).any(|other| touches(at, radius, other))
+                !neighbours.chain(&large_spheres).any(|other| touches(at, radius, other))
             };
-            let Some(at) = (0..ATTEMPTS).map(|_| centre + dice.in_ball() * scatter).find(is_free) else {
+            let Some(at) = (0..ATTEMPTS).map(|_| centre + rng.in_ball() * scatter).find(is_free) else {
                 break;
             };
-            self.take(at, radius);
+            self.occupy(at, radius);
             places.push(at);
         }
         places

@@ -22,9 +22,9 @@ const MAX_SIZE: f32 = 1e7;
 const MAX_AMOUNT: f32 = 1e10;
 const MAX_COUNT: u64 = 1 << 60;
 
-type Verdict = Result<(), String>;
+type CheckResult = Result<(), String>;
 
-pub(super) fn check(world: &World) -> Verdict {
+pub(super) fn check(world: &World) -> CheckResult {
     let totals = world.totals;
     let counts = [world.steps, totals.shots, totals.missiles, totals.hits, totals.collisions, totals.crashed];
     require((MIN_STEP..=MAX_STEP).contains(&world.step), "the step's length is out of range")?;
@@ -42,7 +42,7 @@ pub(super) fn check(world: &World) -> Verdict {
     check_references(world)
 }
 
-fn check_class(class: &Class) -> Verdict {
+fn check_class(class: &Class) -> CheckResult {
     let (boxes, zones) = (&class.shape.boxes, &class.shape.zones);
     let times = [class.reload, class.disables, class.missile_reload, class.rearm.unwrap_or(0.0)];
     let points = zones.iter().flat_map(|zone| [zone.approach, zone.touchdown]);
@@ -56,7 +56,7 @@ fn check_class(class: &Class) -> Verdict {
     check_specs(&class.specs)
 }
 
-fn check_body(world: &World, index: usize, body: &Body) -> Verdict {
+fn check_body(world: &World, index: usize, body: &Body) -> CheckResult {
     let (ship, contact) = (&body.ship, &body.ship.body);
     let kind = match (body.class, body.mount) {
         (Some(class), None) => world.classes.get(class).ok_or("its class is missing")?.kind(),
@@ -85,13 +85,13 @@ fn check_body(world: &World, index: usize, body: &Body) -> Verdict {
     check_specs(&ship.specs)
 }
 
-fn check_specs(specs: &Specs) -> Verdict {
+fn check_specs(specs: &Specs) -> CheckResult {
     within([specs.top_speed, specs.shot_speed], 1e-4..=MAX_SIZE, "a speed")?;
     let others = [specs.cruise, specs.acceleration, specs.turn_rate, specs.sight, specs.gun_range];
     within(others, 0.0..=MAX_SIZE, "one of its limits")
 }
 
-fn check_projectile(world: &World, projectile: &Projectile) -> Verdict {
+fn check_projectile(world: &World, projectile: &Projectile) -> CheckResult {
     let is_armed = |body: &Body| body.is_ship() || body.mount.is_some();
     require(world.body(projectile.by).is_some_and(is_armed), "the ship that fired it is missing")?;
     require(fits(projectile.at, MAX_PLACE), "its place is out of range")?;
@@ -100,7 +100,7 @@ fn check_projectile(world: &World, projectile: &Projectile) -> Verdict {
     within([projectile.damage, projectile.life], 0.0..=MAX_AMOUNT, "its damage or life")
 }
 
-fn check_squadrons(world: &World) -> Verdict {
+fn check_squadrons(world: &World) -> CheckResult {
     let mut seated = BTreeSet::new();
     each("squadron", &world.squadrons, |_, squadron| {
         let mut is_next = |id| is_ship(world, id) && seated.last() < Some(&id) && seated.insert(id);
@@ -112,7 +112,7 @@ fn check_squadrons(world: &World) -> Verdict {
     require(world.bodies.iter().all(is_seated), "a ship and its squadron disagree")
 }
 
-fn check_wings(world: &World) -> Verdict {
+fn check_wings(world: &World) -> CheckResult {
     let mut joined = BTreeSet::new();
     each("wing", &world.wings, |index, wing| {
         let exists = |member| match member {
@@ -127,7 +127,7 @@ fn check_wings(world: &World) -> Verdict {
     })
 }
 
-fn check_orders(world: &World) -> Verdict {
+fn check_orders(world: &World) -> CheckResult {
     each("patrol", &world.patrols, |_, patrol| {
         require(patrol.route.points().iter().all(|point| point.is_finite()), "a point is out of range")?;
         require(patrol.ships.iter().all(|&id| is_ship(world, id)), "a ship is missing")
@@ -137,14 +137,14 @@ fn check_orders(world: &World) -> Verdict {
             Unit::Ships(ids) => ids.clone().all(|id| is_ship(world, BodyId(id))),
             Unit::Wing(wing) => *wing < world.wings.len(),
         };
-        require(has_unit && dispatch.order.makes_sense(), "it goes to nobody, or makes no sense")
+        require(has_unit && dispatch.order.is_valid(), "it goes to nobody, or makes no sense")
     })?;
     let is_aboard = |id| is_ship(world, id) && world.bodies[id.0 as usize].fate == Fate::Recovered;
     let is_stowed = world.hangar.iter().all(|stay| is_aboard(stay.ship) && is_ship(world, stay.carrier));
     require(is_stowed, "a ship that is being rearmed, or its carrier, is missing")
 }
 
-fn check_references(world: &World) -> Verdict {
+fn check_references(world: &World) -> CheckResult {
     let (bodies, mut agents) = (&world.bodies, BTreeSet::new());
     let is_expected = |id| world.body(id).is_some_and(|body| body.fate == Fate::Expected);
     let is_in_range = |ids: &std::ops::Range<u64>| ids.start <= ids.end && ids.end <= bodies.len() as u64;
@@ -168,11 +168,11 @@ fn is_unit(vector: Vec3) -> bool {
     (vector.length() - 1.0).abs() < 0.1
 }
 
-fn require(holds: bool, otherwise: &str) -> Verdict {
+fn require(holds: bool, otherwise: &str) -> CheckResult {
     if holds { Ok(()) } else { Err(otherwise.to_owned()) }
 }
 
-fn within<const N: usize>(values: [f32; N], range: RangeInclusive<f32>, what: &str) -> Verdict {
+fn within<const N: usize>(values: [f32; N], range: RangeInclusive<f32>, what: &str) -> CheckResult {
     if values.iter().all(|value| range.contains(value)) {
         Ok(())
     } else {
@@ -180,7 +180,7 @@ fn within<const N: usize>(values: [f32; N], range: RangeInclusive<f32>, what: &s
     }
 }
 
-fn each<T>(what: &str, items: &[T], mut check: impl FnMut(usize, &T) -> Verdict) -> Verdict {
+fn each<T>(what: &str, items: &[T], mut check: impl FnMut(usize, &T) -> CheckResult) -> CheckResult {
     let mut items = items.iter().enumerate();
     items.try_for_each(|(index, item)| check(index, item).map_err(|why| format!("{what} {index}: {why}")))
 }

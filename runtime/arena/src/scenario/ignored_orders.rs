@@ -10,17 +10,17 @@ use sortie::{Problem, Source, Sources};
 use sortie_language::syntax::{TokenKind, tokens};
 
 use super::mistakes::MAX_REPORTED;
-use super::orders::Written;
-use super::plan::{Pattern, Plan};
+use super::orders::PlannedOrder;
+use super::plan::{Pattern, ScenarioPlan};
 use crate::Order;
 use crate::world::Unit;
 
-pub(super) fn warnings(plan: &Plan, source: &Source, trees: &Sources) -> Vec<Problem> {
+pub(super) fn warnings(plan: &ScenarioPlan, source: &Source, trees: &Sources) -> Vec<Problem> {
     let mut known = BTreeMap::new();
-    let warning = |written: &Written| {
-        let (what, readers) = demand(plan, written)?;
-        let mut groups = written.groups.iter().map(|&group| &plan.groups[group]);
-        let (message, help): (_, String) = if is_for_a_follower(plan, written) {
+    let warning = |planned: &PlannedOrder| {
+        let (what, readers) = requirement(plan, planned)?;
+        let mut groups = planned.groups.iter().map(|&group| &plan.groups[group]);
+        let (message, help): (_, String) = if is_for_a_follower(plan, planned) {
             (
                 format!("a follower keeps to its slot, and will {what} only once it leads"),
                 "leave out `member`".into(),
@@ -32,26 +32,29 @@ pub(super) fn warnings(plan: &Plan, source: &Source, trees: &Sources) -> Vec<Pro
             )
         } else {
             let tree = groups.by_ref().flat_map(|group| group.trees()).find(|tree| {
-                let words = known.entry(tree.as_str()).or_insert_with(|| words_of(tree, trees));
+                let words = known.entry(tree.as_str()).or_insert_with(|| names_used_in(tree, trees));
                 !words.is_empty() && !readers.iter().any(|reader| words.contains(reader))
             })?;
             let help =
                 format!("nothing in it uses `{}`, so only a leaf of your own could", readers.join("` or `"));
             (format!("the tree `{}` will not {what}", tree.value), help)
         };
-        Some(Problem::warning(source, written.span, message).with_help(help))
+        Some(Problem::warning(source, planned.span, message).with_help(help))
     };
-    plan.command.orders.iter().filter_map(warning).take(MAX_REPORTED).collect()
+    plan.schedule.orders.iter().filter_map(warning).take(MAX_REPORTED).collect()
 }
 
 /// Returns a description of an order, and the leaves and facts that can carry it out. A tree needs at least one.
-fn demand(plan: &Plan, written: &Written) -> Option<(&'static str, &'static [&'static str])> {
-    Some(match written.order {
+fn requirement(
+    plan: &ScenarioPlan,
+    planned: &PlannedOrder,
+) -> Option<(&'static str, &'static [&'static str])> {
+    Some(match planned.order {
         Order::Goal(_) => ("fly to its goal", &["FlyToGoal", "goal"]),
         Order::Route(_) => ("fly its route", &["FlyToGoal", "goal"]),
         Order::Mission(Some(id)) => {
             let target = &plan.groups[plan.groups.partition_point(|group| group.ids.end <= id.0)];
-            match plan.groups[*written.groups.first()?].team == target.team {
+            match plan.groups[*planned.groups.first()?].team == target.team {
                 true => ("escort its mission", &["mission"]),
                 false => ("attack its mission", &["PickMissionTarget", "SetTarget", "Ram"]),
             }
@@ -62,11 +65,11 @@ fn demand(plan: &Plan, written: &Written) -> Option<(&'static str, &'static [&'s
 }
 
 /// Returns whether the order gives a goal or route to a single squadron member other than the first.
-fn is_for_a_follower(plan: &Plan, written: &Written) -> bool {
-    let (Unit::Ships(ids), Order::Goal(_) | Order::Route(_)) = (&written.to, &written.order) else {
+fn is_for_a_follower(plan: &ScenarioPlan, planned: &PlannedOrder) -> bool {
+    let (Unit::Ships(ids), Order::Goal(_) | Order::Route(_)) = (&planned.to, &planned.order) else {
         return false;
     };
-    written.groups.iter().map(|&group| &plan.groups[group]).any(|group| {
+    planned.groups.iter().map(|&group| &plan.groups[group]).any(|group| {
         matches!(group.pattern, Pattern::Squadron { .. })
             && group.ids.contains(&ids.start)
             && ids.start > group.ids.start
@@ -74,7 +77,7 @@ fn is_for_a_follower(plan: &Plan, written: &Written) -> bool {
 }
 
 /// Returns every name used in a tree and its subtrees, including names inside expressions.
-fn words_of<'a>(name: &'a str, trees: &'a Sources) -> BTreeSet<&'a str> {
+fn names_used_in<'a>(name: &'a str, trees: &'a Sources) -> BTreeSet<&'a str> {
     let (mut words, mut seen, mut waiting) = (BTreeSet::new(), BTreeSet::from([name]), vec![name]);
     while let Some(name) = waiting.pop() {
         let Some(text) = trees.get(name).filter(|source| source.is_tree()).map(Source::text) else {
@@ -82,17 +85,17 @@ fn words_of<'a>(name: &'a str, trees: &'a Sources) -> BTreeSet<&'a str> {
         };
         let mut field = "";
         for token in tokens(text) {
-            let written = &text[token.span.range()];
+            let token_text = &text[token.span.range()];
             match token.kind {
                 TokenKind::Name => {
-                    words.insert(written);
-                    field = written;
+                    words.insert(token_text);
+                    field = token_text;
                 }
                 TokenKind::Text if field == "tree" => {
-                    waiting.extend(Some(written.trim_matches('"')).filter(|name| seen.insert(name)));
+                    waiting.extend(Some(token_text.trim_matches('"')).filter(|name| seen.insert(name)));
                 }
                 TokenKind::Text if field != "name" && field != "note" => {
-                    words.extend(written.split(|letter: char| !letter.is_alphanumeric() && letter != '_'));
+                    words.extend(token_text.split(|letter: char| !letter.is_alphanumeric() && letter != '_'));
                 }
                 _ => {}
             }

@@ -10,18 +10,18 @@ use sortie_drones::geometry::Clearance;
 /// The widest lookahead. Beyond it, so many ships have something in the way that the shared pass saves nothing.
 const WIDEST: Clearance = Clearance { horizon: 3.0, margin: 30.0 };
 /// The lookahead widens when a step has more than one uncovered query for this many bodies.
-const QUORUM: usize = 8;
+const BODIES_PER_MISS: usize = 8;
 
 /// The clearance that the trees usually ask for, learnt from their queries. A wider query runs its own search and
 /// gets the same answer, so this affects only speed.
 #[derive(Debug)]
-pub(super) struct Outlook {
+pub(super) struct Lookahead {
     pub(super) clearance: Clearance,
     /// The number of uncovered queries, and the `f32` bits of their largest horizon and largest margin.
     missed: [AtomicU32; 3],
 }
 
-impl Outlook {
+impl Lookahead {
     pub(super) fn new(dt: f32) -> Self {
         Self { clearance: Clearance { horizon: dt, margin: 0.0 }, missed: Default::default() }
     }
@@ -43,7 +43,7 @@ impl Outlook {
     /// Widens the lookahead if many queries were not covered since the last call.
     pub(super) fn adapt(&mut self, bodies: usize) {
         let [count, horizon, margin] = std::mem::take(&mut self.missed).map(AtomicU32::into_inner);
-        if count as usize > bodies / QUORUM {
+        if count as usize > bodies / BODIES_PER_MISS {
             self.clearance.horizon = self.clearance.horizon.max(f32::from_bits(horizon));
             self.clearance.margin = self.clearance.margin.max(f32::from_bits(margin));
         }

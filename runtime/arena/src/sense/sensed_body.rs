@@ -7,25 +7,25 @@ use super::grid::ROUNDING;
 use crate::world::Body;
 
 /// Covers the rounding of a closest approach near the origin, in metres.
-const LEAST_STRAY: f32 = 0.01;
+const MIN_DEVIATION: f32 = 0.01;
 /// Covers the swing of a hard point on a turning ship, in metres.
 const SWING: f32 = 1.0;
 
 /// A body at the start of the step. The default value stands for a body that is not in the game.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Blip {
+pub(crate) struct SensedBody {
     pub(super) at: Vec3,
     pub(super) velocity: Vec3,
     pub(super) speed: f32,
     pub(super) radius: f32,
     /// How far the body can be from its straight path by the end of the step, in metres, rounding included.
-    pub(super) stray: f32,
+    pub(super) deviation: f32,
     /// The team's number, or -1 for no team. It is a float so that SIMD code can compare it.
     pub(super) team: f32,
     pub(super) kind: Option<Kind>,
 }
 
-impl Blip {
+impl SensedBody {
     #[inline]
     pub(crate) fn of(body: &Body, dt: f32) -> Self {
         let (contact, specs) = (body.contact(), &body.ship.specs);
@@ -40,7 +40,7 @@ impl Blip {
             velocity: contact.velocity,
             speed,
             radius: contact.radius,
-            stray: steering + LEAST_STRAY + (contact.at.abs().element_sum() + 4.0 * speed) * ROUNDING,
+            deviation: steering + MIN_DEVIATION + (contact.at.abs().element_sum() + 4.0 * speed) * ROUNDING,
             team: contact.team.map_or(-1.0, |team| team.0.into()),
             kind: body.is_alive().then_some(contact.kind),
         }
@@ -54,13 +54,13 @@ impl Blip {
     /// Returns how far any part of the body can get from its current centre within `seconds`.
     #[inline]
     pub(super) fn extent(&self, seconds: f32) -> f32 {
-        self.radius + self.stray + self.speed * seconds
+        self.radius + self.deviation + self.speed * seconds
     }
 
     /// Returns whether the two bodies could touch in a step of `dt` seconds, however they steer.
     #[inline]
     pub(super) fn could_touch(&self, other: &Self, dt: f32) -> bool {
-        let reach = self.radius + other.radius + self.stray + other.stray;
+        let reach = self.radius + other.radius + self.deviation + other.deviation;
         self.at.distance(other.at) <= reach + self.velocity.distance(other.velocity) * dt
     }
 }
