@@ -62,7 +62,7 @@ const FILES: &[(&str, &str)] = embed![
     "wingman",
 ];
 
-/// Every stock file, trees and scenarios alike, named as in a tree folder.
+/// Returns every stock file, trees and scenarios alike, named as in a tree folder.
 pub fn sources() -> Sources {
     FILES.iter().map(|&(name, text)| Source::new(name, text)).collect()
 }

@@ -5,7 +5,7 @@ use quote::quote;
 use syn::parse::ParseStream;
 use syn::{Attribute, Expr, ExprLit, Lit, LitStr, Meta, Result, Token};
 
-/// The doc comment, without the space that follows each `///`.
+/// Returns the doc comment, without the space that follows each `///`.
 pub(crate) fn doc_of(attributes: &[Attribute]) -> String {
     let lines: Vec<String> = attributes
         .iter()
@@ -21,12 +21,14 @@ pub(crate) fn doc_of(attributes: &[Attribute]) -> String {
     lines.join("\n").trim().to_owned()
 }
 
+/// The options of `#[leaf(..)]`.
 pub(crate) struct LeafOptions {
     pub(crate) group: String,
-    /// An expression that gives a string.
+    /// An expression for the node's name, if that is not the struct's name.
     pub(crate) name: Option<TokenStream>,
-    /// An expression that gives a function.
+    /// An expression for the function that prepares the leaf.
     pub(crate) prepare: Option<Expr>,
+    /// The node's former names.
     pub(crate) was: Vec<LitStr>,
 }
 
@@ -49,17 +51,19 @@ impl LeafOptions {
     }
 }
 
+/// The options of `#[setting(..)]`.
 #[derive(Default)]
 pub(crate) struct SettingOptions {
-    /// The field is no setting.
+    /// Whether the field is left out of the settings.
     pub(crate) skip: bool,
-    /// Statements that fill in the declaration `setting`.
+    /// Generated statements that fill in a `SettingDeclaration` in a variable called `setting`.
     pub(crate) statements: TokenStream,
 }
 
 impl SettingOptions {
     pub(crate) fn parse(attributes: &[Attribute]) -> Result<Self> {
         let mut options = Self::default();
+        // Literal bounds are tracked, so that an empty range is a compile error.
         let (mut least, mut most) = (f64::NEG_INFINITY, f64::INFINITY);
         for attribute in attributes.iter().filter(|attribute| attribute.path().is_ident("setting")) {
             attribute.parse_nested_meta(|option| {
@@ -95,6 +99,7 @@ impl SettingOptions {
     }
 }
 
+/// Consumes and returns the tokens before the next top-level comma.
 fn until_comma(input: ParseStream) -> Result<TokenStream> {
     let mut tokens = TokenStream::new();
     while !input.is_empty() && !input.peek(Token![,]) {

@@ -1,4 +1,8 @@
 //! Derive macros for Sortie's leaves and settings. Use them through the `sortie` crate.
+//!
+//! `Leaf` and `Setting` each generate a declaration, which the checker and the editor read, and a `build`
+//! function, which creates the value from checked data. `build` reads fields and variants by their index in
+//! the declaration, so both are generated together.
 
 mod attributes;
 mod words;
@@ -9,7 +13,7 @@ use quote::quote;
 use syn::ext::IdentExt;
 use syn::{Data, DataEnum, DeriveInput, Error, Field, Fields, Result, parse_macro_input};
 
-/// Settings that the engine reads on every node.
+/// The names of the settings that the engine reads on every node. A leaf may not reuse them.
 const RESERVED: [&str; 4] = ["name", "enabled", "child", "children"];
 
 /// Declares a struct as a leaf: its name, doc comments and fields become the node's name, docs and
@@ -31,8 +35,8 @@ const RESERVED: [&str; 4] = ["name", "enabled", "child", "children"];
 /// | `default = 0.5` | The value when a tree leaves it out, written in RON; it may be a `Var("name")`. Without it the setting is required, unless it is an `Option`. |
 /// | `min = 0`, `above = 0`, `max = 1` | Bounds on every number in the setting. |
 /// | `unit = "m"` | Shown beside the value. |
-/// | `was = "range"` | A former name, likewise. |
-/// | `skip` | The field is no setting. It starts as its `Default`, for `prepare` to fill in. |
+/// | `was = "range"` | A former name of the setting, so that old trees still load. |
+/// | `skip` | The field is not a setting. It starts as its `Default`, for `prepare` to fill in. |
 #[proc_macro_derive(Leaf, attributes(leaf, setting))]
 pub fn derive_leaf(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
     let input = parse_macro_input!(input as DeriveInput);
@@ -50,8 +54,8 @@ pub fn derive_setting(input: proc_macro::TokenStream) -> proc_macro::TokenStream
 
 /// Lets an enum without data be read and written as a `OneOf` var, or be a fact's value.
 ///
-/// Each variant is a word in snake case: `Mood::OnEdge` is `"on_edge"`. The checker sees to it that the
-/// var has just these words. The enum must be `Copy`.
+/// Each variant is a word in snake case: `Mood::OnEdge` is `"on_edge"`. The checker ensures that the var has
+/// exactly these words. The enum must be `Copy`.
 #[proc_macro_derive(VarValue)]
 pub fn derive_var_value(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
     let input = parse_macro_input!(input as DeriveInput);
@@ -68,7 +72,7 @@ fn leaf(input: &DeriveInput) -> Result<TokenStream> {
         let message = format!("`{name}` belongs to the engine; call this setting something else");
         return Err(Error::new_spanned(name, message));
     }
-    let (declarations, build) = record(&data.fields)?;
+    let (declarations, build) = expand_fields(&data.fields)?;
     let ident = &input.ident;
     let name = ident.unraw().to_string();
     let doc = doc_of(&input.attrs);
@@ -100,11 +104,11 @@ fn setting(input: &DeriveInput) -> Result<TokenStream> {
     let (shape, build) = match &input.data {
         Data::Struct(data) => {
             let name = ident.unraw().to_string();
-            let (declarations, build) = record(&data.fields)?;
+            let (declarations, build) = expand_fields(&data.fields)?;
             let shape = quote!(::sortie::SettingType::Record { name: #name.into(), fields: #declarations });
             (shape, build)
         }
-        Data::Enum(data) => choice(data)?,
+        Data::Enum(data) => expand_variants(data)?,
         Data::Union(_) => return Err(Error::new_spanned(ident, "a setting is a struct or an enum")),
     };
     let (generics, arguments, bounds) = input.generics.split_for_impl();
@@ -116,8 +120,8 @@ fn setting(input: &DeriveInput) -> Result<TokenStream> {
     })
 }
 
-/// The declarations of a struct's fields, and the expression that builds it from `data`.
-fn record(fields: &Fields) -> Result<(TokenStream, TokenStream)> {
+/// Generates the declarations of a struct's fields, and the code that builds the struct from `data`.
+fn expand_fields(fields: &Fields) -> Result<(TokenStream, TokenStream)> {
     let mut declarations = Vec::new();
     let mut values = Vec::new();
     for field in fields {
@@ -142,7 +146,8 @@ fn record(fields: &Fields) -> Result<(TokenStream, TokenStream)> {
     Ok((quote!(::std::vec![#(#declarations),*]), quote!(let _ = data; Self { #(#values),* })))
 }
 
-fn choice(data: &DataEnum) -> Result<(TokenStream, TokenStream)> {
+/// Generates the setting type of an enum, and the code that builds a variant from `data`.
+fn expand_variants(data: &DataEnum) -> Result<(TokenStream, TokenStream)> {
     if let Some(variant) = data.variants.iter().find(|variant| !variant.fields.is_empty()) {
         return Err(Error::new_spanned(variant, "a choice cannot carry data"));
     }

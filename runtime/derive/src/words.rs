@@ -1,4 +1,4 @@
-//! An enum as the words of a `OneOf` var.
+//! Derives `VarValue`, which maps an enum's variants to the words of a `OneOf` var.
 
 use heck::ToSnakeCase;
 use proc_macro2::TokenStream;
@@ -6,8 +6,8 @@ use quote::quote;
 use syn::ext::IdentExt;
 use syn::{Data, DeriveInput, Error, Result};
 
-/// The most that a symbol holds.
-const MOST_BYTES: usize = 30;
+/// The most bytes that a `Symbol` can hold.
+const MAX_WORD_BYTES: usize = 30;
 
 pub(crate) fn var_value(input: &DeriveInput) -> Result<TokenStream> {
     let ident = &input.ident;
@@ -18,16 +18,18 @@ pub(crate) fn var_value(input: &DeriveInput) -> Result<TokenStream> {
     let mut words = Vec::new();
     for variant in variants {
         let word = variant.ident.unraw().to_string().to_snake_case();
-        let fault = match () {
+        let message = match () {
             () if !variant.fields.is_empty() => "a word cannot carry data".to_owned(),
-            () if word.len() > MOST_BYTES => format!("the word `{word}` is longer than {MOST_BYTES} bytes"),
+            () if word.len() > MAX_WORD_BYTES => {
+                format!("the word `{word}` is longer than {MAX_WORD_BYTES} bytes")
+            }
             () if words.contains(&word) => format!("another variant is the word `{word}` too"),
             () => {
                 words.push(word);
                 continue;
             }
         };
-        return Err(Error::new_spanned(variant, fault));
+        return Err(Error::new_spanned(variant, message));
     }
     let idents: Vec<_> = variants.iter().map(|variant| &variant.ident).collect();
     let first = idents[0];
