@@ -6,8 +6,10 @@ use std::path::{Path, PathBuf};
 
 use tempfile::{NamedTempFile, TempPath};
 
-/// Writes a hidden file beside the real one, and renames it over that once it is on the disk.
-/// A symbolic link is written through, and permissions are kept.
+/// Replaces the file at `path` with `bytes`, atomically.
+///
+/// The bytes go to a hidden file in the same folder, which is synced and then renamed over the target. A symbolic
+/// link is followed, and permissions are kept. Use [`draft_for`] and [`replace`] to write in several steps.
 ///
 /// # Errors
 /// If the file is read-only or the disk refuses. The old file is then as it was.
@@ -29,11 +31,11 @@ pub fn replace(target: &Path, draft: &TempPath) -> io::Result<()> {
     fs::rename(draft, target)
 }
 
-/// An empty hidden file that can take the place of `path`, and the path to rename it to.
-/// `None` for a pipe or a device, which must not be replaced, and for a folder.
+/// Creates an empty hidden file to replace `path`, and returns it with the path to rename it to. Returns `None` for
+/// a pipe, a device or a folder, which must not be replaced.
 ///
 /// # Errors
-/// If the file is read-only, or none can be made in its folder.
+/// If the file is read-only, or no file can be created in its folder.
 pub fn draft_for(path: &Path) -> io::Result<Option<(NamedTempFile, PathBuf)>> {
     let permissions = match fs::metadata(path) {
         Ok(old) if !old.is_file() => return Ok(None),
@@ -56,9 +58,9 @@ pub fn draft_for(path: &Path) -> io::Result<Option<(NamedTempFile, PathBuf)>> {
     Ok(Some((draft, path)))
 }
 
-/// Unlike `canonicalize`, also follows a link whose target is yet to be made.
+/// Follows symbolic links from `path`. Unlike `canonicalize`, this works when the last target does not exist yet.
 pub fn follow_links(path: &Path) -> PathBuf {
-    /// More than any system follows.
+    /// Ends a cycle of links. No operating system follows this many.
     const MAX_LINKS: usize = 64;
     let next = |link: &PathBuf| Some(link.parent()?.join(fs::read_link(link).ok()?));
     std::iter::successors(Some(path.to_owned()), next).take(MAX_LINKS).last().unwrap_or_default()

@@ -28,15 +28,16 @@ pub struct TreeCall {
 }
 
 impl TreeCall {
-    /// The tree with its defaults.
+    /// Creates a call of `tree` with no overrides.
     pub fn new(tree: impl Into<String>) -> Self {
         Self { tree: tree.into(), args: BTreeMap::new() }
     }
 
-    /// Overrides one param. The value is checked like one in a file, when an agent is given the tree.
+    /// Overrides one param, or one var's initial value. The value is checked when an agent is given the tree, by
+    /// the same rules as a value in a file.
     #[must_use]
     pub fn with(mut self, name: impl Into<String>, value: impl Serialize) -> Self {
-        // A newtype stands for what it wraps, and a `Value` is written as a tree would write it.
+        // Unwrap newtypes, and spell a `Value` as a tree file would.
         let text =
             ron::Options::default().with_default_extension(Extensions::UNWRAP_NEWTYPES).to_string(&value);
         let text = text.unwrap_or_else(|cause| format!("Unwritable({})", quote(&cause.to_string())));
@@ -45,7 +46,7 @@ impl TreeCall {
         self
     }
 
-    /// The same with a value that is written in RON already.
+    /// Overrides a name like [`with`](Self::with), but takes a value that is already RON text.
     #[doc(hidden)]
     #[must_use]
     pub fn with_ron(mut self, name: impl Into<String>, ron: impl Into<String>) -> Self {
@@ -53,24 +54,24 @@ impl TreeCall {
         self
     }
 
-    /// Each override, with its value as RON.
+    /// Returns each override, with its value as RON.
     #[doc(hidden)]
     pub fn args(&self) -> impl Iterator<Item = (&str, &str)> {
         self.args.iter().map(|(name, ron)| (name.as_str(), ron.as_str()))
     }
 
-    /// The tree's name.
+    /// Returns the tree's name.
     pub fn tree(&self) -> &str {
         &self.tree
     }
 
-    /// The names that it overrides.
+    /// Returns the names of the overridden params and vars.
     #[doc(hidden)]
     pub fn overrides(&self) -> impl Iterator<Item = &str> {
         self.args.keys().map(String::as_str)
     }
 
-    /// With only those of its overrides that `is_kept`.
+    /// Returns a copy with only the overrides whose name passes `is_kept`.
     #[doc(hidden)]
     #[must_use]
     pub fn keeping(&self, is_kept: impl Fn(&str) -> bool) -> Self {
@@ -81,7 +82,7 @@ impl TreeCall {
         }
     }
 
-    /// Replaces the id of each entity in its overrides. `trees` say which bare numbers are entities.
+    /// Maps the id of each entity in the overrides. The declarations in `trees` tell which bare numbers are entities.
     #[doc(hidden)]
     pub fn map_entities(&mut self, trees: &Sources, map: &mut impl FnMut(u64) -> u64) {
         for (name, text) in &mut self.args {
@@ -89,13 +90,13 @@ impl TreeCall {
         }
     }
 
-    /// True if it overrides anything.
+    /// Returns true if the call overrides anything.
     #[doc(hidden)]
     pub fn has_args(&self) -> bool {
         !self.args.is_empty()
     }
 
-    /// This call as a tree would write it, for the checker.
+    /// Writes the call as a `Subtree(..)` node, so that the checker can check it like a call in a file.
     #[doc(hidden)]
     pub fn to_source(&self) -> Source {
         let args: Vec<String> =

@@ -1,13 +1,13 @@
-//! Finds entities in what is saved, to give them other ids when a game is loaded.
+//! Finds entity ids in saved data, so that they can be mapped to new ids when a game is loaded.
 
 use crate::Source;
 use crate::syntax::{ExprKind, TokenKind, tokens};
 
-/// Whether `number`, which the Rust type called `type_name` has given to serde, is one of Bevy's entities.
+/// Returns whether `number`, which the Rust type `type_name` passed to serde, is a Bevy entity.
 ///
-/// Bevy's `Entity` serialises as a plain `u64`, so only its type tells it from a count. A wrapper that is
-/// `transparent` or `untagged` hides even that. Its number is then judged by its bits: an entity's low half is its
-/// index inverted, and its high half is its generation, which fits about one random number in four million.
+/// Bevy's `Entity` serialises as a plain `u64`, so only its type tells it from a count. A `transparent` or
+/// `untagged` wrapper hides even the type, and the number is then judged by its bits. An entity's low half is its
+/// index inverted, and its high half is its generation. About one random number in four million passes this test.
 #[cfg(feature = "bevy")]
 pub fn is_foreign_entity(type_name: &str, number: u64) -> bool {
     let (index, generation) = (!(number as u32), number >> 32);
@@ -20,7 +20,7 @@ pub fn is_foreign_entity(type_name: &str, number: u64) -> bool {
     }
 }
 
-/// Without Bevy, no plain number is an entity.
+/// Returns false: without Bevy, no plain number is an entity.
 #[cfg(not(feature = "bevy"))]
 pub fn is_foreign_entity(_type_name: &str, _number: u64) -> bool {
     false
@@ -38,14 +38,14 @@ pub(crate) fn map_override(
     tree: Option<&Source>,
     map: &mut impl FnMut(u64) -> u64,
 ) -> String {
-    // A game may give an entity as a bare number, and then only the tree can tell.
+    // A game may give an entity as a bare number, which only the tree's declaration identifies as an entity.
     let is_all = tree.and_then(|tree| declared(tree, name)).is_some_and(is_of_entities);
     let is_entity =
         |before: &[&str]| is_all || matches!(before, [.., "Entity", "("] | [.., "Entity", "(", "Some", "("]);
     map_numbers(text, is_entity, map)
 }
 
-/// The text of the value with which `tree` declares a param or a var.
+/// Returns the text of the value with which `tree` declares a param or a var.
 fn declared<'t>(tree: &'t Source, name: &str) -> Option<&'t str> {
     let header = tree.syntax().ok()?.root.as_call()?;
     ["params", "vars", "shared"].into_iter().find_map(|section| {
@@ -55,7 +55,7 @@ fn declared<'t>(tree: &'t Source, name: &str) -> Option<&'t str> {
     })
 }
 
-/// Whether `text` is an entity, or a list of them.
+/// Returns whether `text` is an entity, or a list of them.
 fn is_of_entities(text: &str) -> bool {
     let names = tokens(text).filter(|token| token.kind == TokenKind::Name);
     let names: Vec<&str> =
@@ -63,7 +63,7 @@ fn is_of_entities(text: &str) -> bool {
     !names.is_empty() && names.iter().all(|&name| matches!(name, "Entity" | "NoEntity"))
 }
 
-/// `is_entity` gets all the tokens before a number.
+/// Maps each number in `text` that `is_entity` accepts. The predicate receives all the tokens before the number.
 fn map_numbers(text: &str, is_entity: impl Fn(&[&str]) -> bool, map: &mut impl FnMut(u64) -> u64) -> String {
     let (mut mapped, mut copied, mut before) = (String::new(), 0, Vec::new());
     for token in tokens(text) {

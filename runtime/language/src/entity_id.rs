@@ -12,7 +12,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 pub struct EntityId(pub u64);
 
 impl EntityId {
-    /// The name under which serde sees it, by which a snapshot tells it from other numbers.
+    /// The type's name in serde, by which a snapshot tells entity ids from other numbers.
     #[doc(hidden)]
     pub const SERDE_NAME: &'static str = "SortieEntityId";
 }
@@ -29,7 +29,7 @@ impl Serialize for EntityId {
     }
 }
 
-/// It also reads a bare number from RON, which is how a state that held an `Option<u64>` was saved.
+/// Also accepts a bare number from RON, so that a state that was saved with an `Option<u64>` still loads.
 impl<'de> Deserialize<'de> for EntityId {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         if deserializer.is_human_readable() {

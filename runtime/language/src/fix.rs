@@ -10,36 +10,36 @@ use crate::wording::abridge;
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Fix {
-    /// Such as "Write `&&`".
+    /// A short description for a menu, such as "Write `&&`".
     pub title: String,
-    /// In order. They do not overlap, and their spans are of the text before any is made.
+    /// The edits, in file order. They do not overlap, and their spans refer to the text before any edit.
     pub edits: Vec<TextEdit>,
-    /// The fix is safe to apply without a look: it is the only reading of the mistake, and it leaves no new error.
+    /// Whether the fix is safe to apply unseen: it is the only reading of the mistake, and it leaves no new error.
     pub is_preferred: bool,
 }
 
 /// New text for some bytes.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct TextEdit {
-    /// The bytes that go.
+    /// The bytes to replace.
     pub span: Span,
-    /// What takes their place.
+    /// The replacement.
     pub text: String,
 }
 
 impl Fix {
-    /// A guess, which is never preferred.
+    /// Creates a fix that replaces `span` with `text`. The fix is a guess until it is marked as [`sure`](Self::sure).
     pub(crate) fn replacing(title: impl Into<String>, span: Span, text: impl Into<String>) -> Self {
         Self { title: title.into(), edits: vec![TextEdit { span, text: text.into() }], is_preferred: false }
     }
 
-    /// A guess whose title is its text.
+    /// Creates a fix like [`replacing`](Self::replacing), titled "Write `text`".
     pub(crate) fn writing(span: Span, text: impl Into<String>) -> Self {
         let text = text.into();
         Self::replacing(format!("Write `{}`", abridge(&text)), span, text)
     }
 
-    /// Marks the fix as what was meant, unless another fix of the same problem works too.
+    /// Marks the fix as preferred. The mark is dropped later if another fix for the same problem works too.
     pub(crate) fn sure(self) -> Self {
         self.sure_if(true)
     }
@@ -48,7 +48,7 @@ impl Fix {
         Self { is_preferred, ..self }
     }
 
-    /// The mended text. `text` must be that of the problem's file.
+    /// Returns `text` with the edits applied. `text` must be the text of the problem's file.
     pub fn apply(&self, text: &str) -> String {
         let (mut mended, mut copied) = (String::new(), 0);
         for edit in &self.edits {
@@ -59,9 +59,9 @@ impl Fix {
     }
 }
 
-/// A fix for each token of `text` that a lost `closing` bracket could have followed, the last first.
+/// Returns a fix for each of `tokens` that inserts the missing `closing` bracket after it, last token first.
 pub(crate) fn closing_after(text: &str, tokens: &[Span], closing: char) -> Vec<Fix> {
-    // Each fix costs a check of the file. If some are left out, none of the others is sure.
+    // Trying a fix costs a check of the file, so their number is limited. If any is left out, none is preferred.
     const MOST_TRIED: usize = 24;
     let fix = |token: &Span| {
         let title = format!("Add `{closing}` after `{}`", abridge(&text[token.range()]));

@@ -24,7 +24,7 @@ struct ManifestFile {
 }
 
 impl Vocabulary {
-    /// What is not built in, as a RON file.
+    /// Writes the game's nodes, facts and events as a manifest in RON. Built-in nodes are left out.
     pub fn to_ron(&self) -> String {
         let nodes: Vec<Declaration> = self.own_nodes().cloned().collect();
         let (facts, events) = (self.facts.clone(), self.events.clone());
@@ -36,7 +36,7 @@ impl Vocabulary {
         text.expect("declarations are plain data") + "\n"
     }
 
-    /// Adds what [`to_ron`](Self::to_ron) wrote.
+    /// Adds the declarations from a manifest that [`to_ron`](Self::to_ron) wrote.
     ///
     /// # Errors
     /// If the file is not a manifest, is damaged, or comes from a newer release.

@@ -42,12 +42,12 @@ pub struct Problem {
     pub message: String,
     /// The likely fix.
     pub help: Option<String>,
-    /// Edits that may mend it, which have yet to be tried.
+    /// Candidate fixes, which have not been tried yet.
     pub(crate) fixes: Vec<Fix>,
 }
 
 impl Problem {
-    /// A mistake that stops `source` from loading.
+    /// Creates an error, which stops `source` from loading.
     pub fn error(source: &Source, span: Span, message: impl Into<String>) -> Self {
         Self {
             severity: Severity::Error,
@@ -59,7 +59,7 @@ impl Problem {
         }
     }
 
-    /// Something in `source` that was probably not meant.
+    /// Creates a warning, for something in `source` that was probably not meant.
     pub fn warning(source: &Source, span: Span, message: impl Into<String>) -> Self {
         Self { severity: Severity::Warning, ..Self::error(source, span, message) }
     }
@@ -81,13 +81,13 @@ impl Problem {
         Self { fixes: fixes.into_iter().collect(), ..self }
     }
 
-    /// Adds the help "write `text`", and the sure fix that puts `text` in the problem's place.
+    /// Adds the help "write `text`", and a preferred fix that replaces the problem's span with `text`.
     pub(crate) fn write(self, text: &str) -> Self {
         let fix = Fix::writing(self.span, text).sure();
         self.with_help(format!("write `{text}`")).with_fixes([fix])
     }
 
-    /// The file's path, or `NAME.ron` for text in memory.
+    /// Returns the file's path, or `NAME.ron` for text in memory.
     pub fn file(&self) -> String {
         match (self.source.path(), self.source.name()) {
             (Some(path), _) => path.display().to_string(),
@@ -96,12 +96,12 @@ impl Problem {
         }
     }
 
-    /// The line, from 1.
+    /// Returns the line, from 1.
     pub fn line(&self) -> usize {
         self.source.position(self.span.start).0
     }
 
-    /// The column in characters, from 1.
+    /// Returns the column in characters, from 1.
     pub fn column(&self) -> usize {
         self.source.position(self.span.start).1
     }
@@ -126,8 +126,8 @@ impl fmt::Display for Problem {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let level = if self.severity == Severity::Error { Level::ERROR } else { Level::WARNING };
         let (excerpt, span) = self.excerpt();
-        // The renderer would count the column from the start of the excerpt, so the place is given apart,
-        // and the empty one that it then writes for the excerpt is left out.
+        // The renderer would count the column from the start of the excerpt. So the location is added as a separate
+        // element, and the empty location line that the renderer writes for the excerpt is removed below.
         let place = annotate_snippets::Origin::path(printable(&self.file()))
             .line(self.line())
             .char_column(self.column());
@@ -152,17 +152,17 @@ impl fmt::Display for Problem {
 
 impl std::error::Error for Problem {}
 
-/// Problems in order of file and place, each once.
+/// A list of problems without duplicates, ordered by file and position.
 #[derive(Clone, Default, PartialEq)]
 pub struct Problems(Vec<Problem>);
 
 impl Problems {
-    /// True if any is an error rather than a warning.
+    /// Returns true if any problem is an error rather than a warning.
     pub fn has_errors(&self) -> bool {
         self.errors().next().is_some()
     }
 
-    /// The errors, without the warnings.
+    /// Returns the errors, without the warnings.
     pub fn errors(&self) -> impl Iterator<Item = &Problem> {
         self.iter().filter(|problem| problem.severity == Severity::Error)
     }
@@ -214,7 +214,7 @@ impl fmt::Display for Problems {
     }
 }
 
-/// As `Display`, so that `unwrap` and `?` in `main` print something readable.
+/// Formats like `Display`, so that `unwrap` and `?` in `main` print something readable.
 impl fmt::Debug for Problems {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{self}")

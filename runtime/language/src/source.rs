@@ -9,14 +9,13 @@ use std::sync::{Arc, OnceLock};
 use crate::syntax::{self, Span, Syntax, SyntaxError, TokenKind};
 use crate::{Problem, Problems, limits};
 
-/// How the name begins of the text that stands for a game's own call of a tree, as it is no file.
+/// The name prefix of a `Source` that holds a game's own call of a tree, and so is not a file.
 pub(crate) const GAMES_CALL: &str = "(the game's call of";
 
-/// First names of the files that may lie among trees without being one.
+/// The kinds of Sortie file that are not trees, by the name that each file starts with.
 pub const OTHER_KINDS: [&str; 4] = ["Scenario", "Manifest", "Tests", "Snapshot"];
 
-/// Bytes between the places whose line and column are kept, so that a look-up is quick even in a
-/// file of one huge line.
+/// The bytes between cached line and column positions. The cache keeps a look-up fast even in a file of one huge line.
 const MILESTONE_BYTES: usize = 512;
 
 /// The text of one RON file, on disk or in memory. It is parsed at most once, and cheap to clone.
@@ -35,12 +34,13 @@ struct Inner {
 }
 
 impl Source {
-    /// Text in memory. A tree's `name` is its path in the tree folder, without `.ron`.
+    /// Creates a source from text in memory. A tree's `name` is its path in the tree folder, without `.ron`.
     pub fn new(name: impl Into<String>, text: impl Into<String>) -> Self {
         Self::build(name.into(), None, text.into(), None)
     }
 
-    /// A file's contents, as an archive or an asset system gives them.
+    /// Creates a source from a file's bytes, as an archive or an asset system gives them. An invalid encoding is
+    /// reported when the source is checked.
     pub fn from_bytes(name: impl Into<String>, bytes: Vec<u8>) -> Self {
         let (text, unreadable) = decode(bytes);
         Self::build(name.into(), None, text, unreadable)
@@ -59,12 +59,12 @@ impl Source {
         Self::build(name.into(), Some(path), text, unreadable)
     }
 
-    /// The same file with other text, as while it is being edited.
+    /// Returns a source with the same name and path but other text, as an editor needs after a change.
     pub fn with_text(&self, text: impl Into<String>) -> Self {
         Self::build(self.0.name.clone(), self.0.path.clone(), text.into(), None)
     }
 
-    /// The same file under another name.
+    /// Returns a copy with another name.
     pub fn with_name(&self, name: impl Into<String>) -> Self {
         Self::build(name.into(), self.0.path.clone(), self.0.text.clone(), self.0.unreadable.clone())
     }
@@ -82,27 +82,27 @@ impl Source {
         Self(Arc::new(Inner { name, path, text, unreadable, syntax, milestones }))
     }
 
-    /// The name by which trees and games call it.
+    /// Returns the name by which trees and games refer to the file.
     pub fn name(&self) -> &str {
         &self.0.name
     }
 
-    /// The file that it was read from.
+    /// Returns the path that the file was read from, or `None` for text in memory.
     pub fn path(&self) -> Option<&Path> {
         self.0.path.as_deref()
     }
 
-    /// The text, byte for byte if the file [is readable](Self::is_readable).
+    /// Returns the text, byte for byte if the file [is readable](Self::is_readable).
     pub fn text(&self) -> &str {
         &self.0.text
     }
 
-    /// False for a file that is missing, too large or not UTF-8. Saving its text would lose data.
+    /// Returns false for a file that is missing, too large or not UTF-8. Saving such a file's text would lose data.
     pub fn is_readable(&self) -> bool {
         self.0.unreadable.is_none()
     }
 
-    /// The first name in the file, such as `Tree` or `Scenario`, even if a syntax error follows.
+    /// Returns the first name in the file, such as `Tree` or `Scenario`, even if a syntax error follows.
     pub fn kind(&self) -> Option<&str> {
         self.body_tokens().next().filter(|(kind, _)| *kind == TokenKind::Name).map(|(_, name)| name)
     }
@@ -121,12 +121,12 @@ impl Source {
         in_body.map(|token| (token.kind, &self.text()[token.span.range()]))
     }
 
-    /// True unless this is one of Sortie's other files, so that a spoilt tree is never passed over.
+    /// Returns true unless the file is one of the [`OTHER_KINDS`], so that a damaged tree is never skipped.
     pub fn is_tree(&self) -> bool {
         !self.kind().is_some_and(|kind| OTHER_KINDS.contains(&kind))
     }
 
-    /// The parsed text.
+    /// Returns the parsed text.
     ///
     /// # Errors
     /// Why the file could not be read, or its first syntax error.
@@ -136,19 +136,19 @@ impl Source {
         errors.first().map_or(Ok(syntax), |error| Err(self.problem(error)))
     }
 
-    /// The parsed text, with [holes and guesses](syntax::parse_recovering) where it has errors.
+    /// Returns the parsed text, with [holes and guesses](syntax::parse_recovering) where it has errors.
     #[doc(hidden)]
     pub fn recovered_syntax(&self) -> &Syntax {
         &self.parsed().0
     }
 
-    /// The error of [`syntax`](Self::syntax), and then those that do not follow from it.
+    /// Returns the error of [`syntax`](Self::syntax), followed by the syntax errors that are independent of it.
     #[doc(hidden)]
     pub fn syntax_problems(&self) -> Vec<Problem> {
         self.parsed().1.iter().map(|error| self.problem(error)).collect()
     }
 
-    /// As [`syntax`](Self::syntax), but with all the [problems](Self::syntax_problems).
+    /// Returns the parsed text like [`syntax`](Self::syntax), but fails with all the [problems](Self::syntax_problems).
     #[doc(hidden)]
     pub fn whole_syntax(&self) -> Result<&Syntax, Problems> {
         self.syntax().map_err(|_| self.syntax_problems().into_iter().collect())
@@ -167,7 +167,7 @@ impl Source {
             .with_fixes(error.fixes.clone())
     }
 
-    /// The line and column of a byte, both from 1. Columns count characters.
+    /// Returns the line and column of a byte, both from 1. Columns count characters.
     pub fn position(&self, offset: usize) -> (usize, usize) {
         let bytes = self.text().trim_start_matches('\u{feff}').as_bytes();
         let offset = offset.saturating_sub(self.text().len() - bytes.len()).min(bytes.len());
@@ -209,7 +209,8 @@ fn too_large() -> Option<SyntaxError> {
     at_start(format!("the file is larger than the limit of {} MiB", limits::FILE_BYTES >> 20))
 }
 
-/// The text, or as much as can be shown of it, and why it is not UTF-8.
+/// Decodes `bytes` as UTF-8. On failure, returns as much text as can be shown, with an error that names the likely
+/// encoding.
 fn decode(bytes: Vec<u8>) -> (String, Option<SyntaxError>) {
     let save_as_utf8 = |error: SyntaxError| Some(error.with_help("save it again with the encoding UTF-8"));
     let wide = match bytes.as_slice() {
@@ -238,7 +239,7 @@ fn decode(bytes: Vec<u8>) -> (String, Option<SyntaxError>) {
     (text, save_as_utf8(SyntaxError::new(Span::new(at, at), message)))
 }
 
-/// Equal if the name and the contents are.
+/// Two sources are equal if their names and contents are equal. Their paths do not count.
 impl Eq for Source {}
 
 impl PartialEq for Source {

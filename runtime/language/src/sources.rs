@@ -22,7 +22,7 @@ use crate::folder::is_foreign_file;
 pub struct Sources(BTreeMap<String, Source>);
 
 impl Sources {
-    /// No files.
+    /// Creates an empty set of files.
     pub fn new() -> Self {
         Self::default()
     }
@@ -44,18 +44,18 @@ impl Sources {
         self
     }
 
-    /// Adds a file, replacing any of its name.
+    /// Adds a file, replacing any file of the same name.
     pub fn insert(&mut self, source: Source) {
         self.0.insert(source.name().to_owned(), source);
     }
 
-    /// Takes out the file of this name.
+    /// Removes and returns the file of this name.
     pub fn remove(&mut self, name: &str) -> Option<Source> {
         self.0.remove(name)
     }
 
-    /// The file of this name. Accented letters match whether they are composed or, as some disks
-    /// store them, decomposed.
+    /// Returns the file of this name. Accented letters match whether they are composed or, as some disks store
+    /// them, decomposed.
     pub fn get(&self, name: &str) -> Option<&Source> {
         match self.0.get(name) {
             None if !name.is_ascii() => [name.nfc().collect::<String>(), name.nfd().collect()]
@@ -65,18 +65,18 @@ impl Sources {
         }
     }
 
-    /// Every file, in order of name.
+    /// Returns every file, in order of name.
     pub fn iter(&self) -> impl Iterator<Item = &Source> + Clone {
         self.0.values()
     }
 
-    /// The files that are [trees](Source::is_tree), in order of name.
+    /// Returns the files that are [trees](Source::is_tree), in order of name.
     pub fn trees(&self) -> impl Iterator<Item = &Source> + Clone {
         self.iter().filter(|source| source.is_tree())
     }
 }
 
-/// Later files replace earlier ones of their name.
+/// A later file replaces an earlier file of the same name.
 impl Extend<Source> for Sources {
     fn extend<I: IntoIterator<Item = Source>>(&mut self, sources: I) {
         sources.into_iter().for_each(|source| self.insert(source));
@@ -100,7 +100,7 @@ impl IntoIterator for Sources {
     }
 }
 
-/// The path of each RON file below `folder`, by name.
+/// Returns the path of each RON file below `folder`, by name.
 ///
 /// # Errors
 /// If `folder` cannot be listed.
@@ -124,7 +124,7 @@ fn is_clutter(path: &Path) -> bool {
     path.file_name().is_some_and(|name| is_clutter_name(&name.to_string_lossy()))
 }
 
-/// Whether a file or folder of this name is hidden or an editor's scrap, and so is passed over.
+/// Returns whether a file or folder of this name is hidden or is an editor's temporary file, and so is skipped.
 pub fn is_clutter_name(name: &str) -> bool {
     name.starts_with(['.', '#', '~'])
 }
@@ -135,7 +135,7 @@ pub(crate) fn name_of(relative: &Path) -> Option<String> {
     Some(stem.iter().map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/"))
 }
 
-/// As a map from name to text.
+/// Serialises the files as a map from name to text.
 impl Serialize for Sources {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.collect_map(self.0.iter().map(|(name, source)| (name, source.text())))

@@ -26,7 +26,7 @@ impl Symbol {
     /// The most bytes of UTF-8 that a symbol holds.
     pub const MAX_BYTES: usize = 30;
 
-    /// The symbol for `text`.
+    /// Creates the symbol for `text`.
     ///
     /// # Errors
     /// If `text` is longer than [`MAX_BYTES`](Self::MAX_BYTES).
@@ -36,7 +36,7 @@ impl Symbol {
         Ok(Self { length: text.len() as u8, bytes })
     }
 
-    /// Whether the two are equal, without a branch.
+    /// Returns whether the two symbols are equal, without a branch.
     #[inline(always)]
     pub(crate) fn is(&self, other: &Self) -> bool {
         let halves = |Self { bytes, .. }: &Self| {
@@ -47,7 +47,7 @@ impl Symbol {
         (a ^ c) | (b ^ d) | u128::from(self.length ^ other.length) == 0
     }
 
-    /// Its text.
+    /// Returns the symbol's text.
     pub fn as_str(&self) -> &str {
         str::from_utf8(&self.bytes[..usize::from(self.length)]).unwrap_or_default()
     }
@@ -97,11 +97,11 @@ pub enum Value {
     Vector([f32; 3]),
     /// `"calm"`.
     Symbol(Symbol),
-    /// An id of the game's, or `NoEntity`.
+    /// The id of one of the game's entities, or `NoEntity`.
     Entity(Option<u64>),
 }
 
-/// The first symbol among `values` that is not one of `words`, and its index. It takes linear time.
+/// Returns the first symbol among `values` that is not one of `words`, and its index. It takes linear time.
 pub(crate) fn first_stranger<T: Copy + Into<Value>>(
     values: &[T],
     words: &[Symbol],
@@ -134,7 +134,7 @@ impl ValueType {
 }
 
 impl Value {
-    /// Replaces its id, if it is an entity that has one.
+    /// Maps the id, if the value is an entity other than `NoEntity`.
     #[doc(hidden)]
     pub fn map_entity(&mut self, map: &mut impl FnMut(u64) -> u64) {
         if let Self::Entity(Some(id)) = self {
@@ -142,7 +142,7 @@ impl Value {
         }
     }
 
-    /// Hashes it by its bits, so that `0.0` and `-0.0` differ.
+    /// Hashes the value by its bits, so that `0.0` and `-0.0` differ.
     #[doc(hidden)]
     pub fn hash_bits(&self, state: &mut impl Hasher) {
         match self {
@@ -154,7 +154,7 @@ impl Value {
         }
     }
 
-    /// Whether it is a NaN, or a vector with one.
+    /// Returns whether the value is a NaN, or a vector that contains a NaN.
     #[doc(hidden)]
     #[inline(always)]
     pub fn is_nan(&self) -> bool {
@@ -165,7 +165,7 @@ impl Value {
         }
     }
 
-    /// Its type.
+    /// Returns the value's type.
     pub fn value_type(&self) -> ValueType {
         match self {
             Self::Bool(_) => ValueType::Bool,

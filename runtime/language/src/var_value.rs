@@ -9,8 +9,8 @@ use crate::{EntityId, Symbol, Value, ValueType};
 /// `Vec3`, and `Vec2`, whose `z` is 0. Derive it for an enum without data, to have a `OneOf` var.
 /// With `sortie-bevy`, also Bevy's `Vec2`, `Vec3` and `Entity`, whose `PLACEHOLDER` is `NoEntity`.
 ///
-/// A whole number is read with its fraction dropped, and stops at the ends of its type. One that an `f64` cannot
-/// hold exactly converts to a NaN, which every var and event refuses.
+/// Reading a whole number drops the fraction, and saturates at the limits of the type. Writing a whole number that
+/// an `f64` cannot hold exactly gives a NaN, which every var and event refuses.
 ///
 /// All the `Value` settings of one leaf must be given the same type.
 #[diagnostic::on_unimplemented(
@@ -25,12 +25,12 @@ pub trait VarValue: Copy + Into<Value> + Send + Sync + 'static {
     #[doc(hidden)]
     const WORDS: &'static [&'static str] = &[];
 
-    /// For a whole number: whether it can be negative.
+    /// `Some` for a whole-number type, with whether the type is signed.
     #[doc(hidden)]
     const WHOLE: Option<bool> = None;
 
-    /// The checker has matched the types, so the fallback for a mismatch is met only by unset vars
-    /// in the test kit.
+    /// Converts from a `Value`, with a default if the type differs. The checker has matched the types, so only
+    /// unset vars in the test kit get that default.
     #[doc(hidden)]
     fn from_value(value: Value) -> Self;
 
@@ -46,7 +46,8 @@ pub trait VarValue: Copy + Into<Value> + Send + Sync + 'static {
         }
     }
 
-    /// The value that an expression computes with. Unlike `into`, it rounds a huge whole number.
+    /// Converts to the value that an expression computes with. A huge whole number is rounded, where `into` gives a
+    /// NaN.
     #[doc(hidden)]
     #[inline(always)]
     fn into_operand(self) -> Value {
@@ -166,7 +167,7 @@ vector_values!(glam);
 #[cfg(feature = "glam-033")]
 vector_values!(glam_033);
 
-// Not `Option<Entity>`: with a second `Option` that converts, a game's `set_var(id, name, None)` would not compile.
+// Do not add `Option<Entity>`: with a second `Option` that converts, `set_var(id, name, None)` would be ambiguous.
 #[cfg(feature = "bevy")]
 impl From<bevy_ecs::entity::Entity> for Value {
     fn from(entity: bevy_ecs::entity::Entity) -> Self {
@@ -195,7 +196,7 @@ pub trait FactArguments {
     #[doc(hidden)]
     fn types() -> Vec<Option<ValueType>>;
 
-    /// The words of each argument that is an enum.
+    /// Returns the words of each argument that is an enum.
     #[doc(hidden)]
     fn words() -> Vec<&'static [&'static str]> {
         Vec::new()

@@ -1,4 +1,9 @@
 //! Notices changes to the RON files of a folder, however they are saved.
+//!
+//! File system events alone would miss some changes, and can arrive while a file is half-written. So an event only
+//! wakes the thread early, and the thread finds changes by scanning the folder and comparing contents. A file whose
+//! size and times are unchanged is not read again. A file that does not parse is held back briefly, in case it is
+//! still being written.
 
 use std::collections::BTreeMap;
 use std::io;
@@ -14,18 +19,18 @@ use crate::folder::is_foreign_file;
 use crate::sources::ron_files;
 use crate::{Source, Sources};
 
-/// Events miss a replaced folder and a link's target, so the folder is also looked over this often.
+/// The interval between scans. Events alone would miss a replaced folder, or a change to a link's target.
 const POLL: Duration = Duration::from_millis(100);
 /// The pause after an event, in which an ordinary save completes.
 const SETTLE: Duration = Duration::from_millis(15);
-/// A file that is missing or does not parse is probably being written, so it gets this long.
+/// How long a missing or unparsable file is held back, because it is probably still being written.
 const GRACE: Duration = Duration::from_millis(100);
-/// A file's time may be this coarse, so until it is this old, it proves nothing.
+/// The coarsest resolution of file times. A newer timestamp cannot prove that a file is unchanged.
 const STAMP_GRAIN: Duration = Duration::from_secs(3);
 
 /// Watches a folder from a thread of its own, until it is dropped.
 ///
-/// Games use `Engine::watch`, which is built on this; it is for tools.
+/// This type is for tools. Games use `Engine::watch`, which is built on it.
 #[derive(Debug)]
 pub struct FolderWatch {
     is_dropped: Arc<AtomicBool>,
@@ -33,9 +38,10 @@ pub struct FolderWatch {
 }
 
 impl FolderWatch {
-    /// Calls `on_change`, on the watching thread, with the files that have come to differ from
-    /// `known`. A file that has vanished comes as one that [is not readable](Source::is_readable).
-    /// A new file is reported once it has contents, unless those are another program's.
+    /// Starts watching `folder`. The watching thread calls `on_change` with the files that differ from `known`, or
+    /// from what it last reported. A deleted file is reported as a source that [is not
+    /// readable](Source::is_readable). A new file is reported once it has contents, unless it belongs to another
+    /// program.
     ///
     /// # Errors
     /// If the working directory is unknown, or no thread can be started. A folder that is missing is waited for.
@@ -89,14 +95,14 @@ fn listen(folder: &Path) -> Option<RecommendedWatcher> {
     Some(watcher)
 }
 
-/// What a file looks like from outside. While this stays the same, it is not read again.
+/// A file's size, modification time and change time. While the stamp stays the same, the file is not read again.
 type Stamp = (u64, SystemTime, Option<SystemTime>);
 
 struct Scanner {
     folder: PathBuf,
     known: Sources,
     stamps: BTreeMap<String, Stamp>,
-    /// Changed files that are within their grace.
+    /// The changed files that do not parse, with when each was first seen. They are held back for `GRACE`.
     unsound_since: BTreeMap<String, Instant>,
 }
 
@@ -138,6 +144,7 @@ impl Scanner {
     }
 }
 
+/// Returns the file's stamp, or `None` if the file is missing or changed too recently for its times to be trusted.
 fn settled_stamp(path: &Path) -> Option<Stamp> {
     let metadata = path.metadata().ok()?;
     let modified = metadata.modified().ok()?;
@@ -145,7 +152,7 @@ fn settled_stamp(path: &Path) -> Option<Stamp> {
     (touched.unwrap_or(modified).elapsed().ok()? > STAMP_GRAIN).then_some((metadata.len(), modified, touched))
 }
 
-/// A time that copying a file over another cannot preserve, as it can the time of modification.
+/// Returns the inode's change time. Unlike the modification time, copying a file over another cannot preserve it.
 #[cfg(unix)]
 fn last_touched(metadata: &std::fs::Metadata) -> Option<SystemTime> {
     use std::os::unix::fs::MetadataExt;

@@ -1,4 +1,4 @@
-//! Parts of messages.
+//! Helpers for messages: "did you mean" suggestions, ranking of completions, and safe display of a user's text.
 
 use std::borrow::Cow;
 
@@ -22,7 +22,7 @@ const SYNONYMS: [(&str, &[&str]); 8] = [
     ("NotEqual", &["notequals", "notequalto", "unequal", "ne", "neq"]),
 ];
 
-/// Swapping one of these for its partner turns a name into its opposite, however few letters change.
+/// Pairs of word parts that turn a name into its opposite, however few letters change. Opposites are never suggested.
 const OPPOSITES: [(&str, &str); 8] = [
     ("dis", "en"),
     ("min", "max"),
@@ -34,9 +34,9 @@ const OPPOSITES: [(&str, &str); 8] = [
     ("un", ""),
 ];
 
-/// The candidate that `name` was most likely meant as, if any is close.
+/// Returns the candidate that `name` was most likely meant as, if any is close.
 ///
-/// It is never the opposite of `name`. There is none if two candidates are each one keystroke away.
+/// The result is never the opposite of `name`. If two candidates are each one keystroke away, the result is `None`.
 ///
 /// ```
 /// use sortie_language::wording::nearest;
@@ -62,10 +62,10 @@ pub fn nearest<'c>(name: &str, candidates: impl IntoIterator<Item = &'c str>) ->
     (!is_tied).then_some(best)
 }
 
-/// Whether `typed` can only be a slip for `name`, and not a name in its own right.
+/// Returns whether `typed` can only be a typo for `name`, and not a name in its own right.
 ///
-/// That holds for other letter case or separators, for a synonym, for two letters swapped, and for a letter
-/// that is lost or added. A changed letter or digit, as in `fear` for `near`, often makes another name.
+/// That is true of other letter case or separators, a synonym, two swapped letters, and a missing or extra letter.
+/// It is not true of a changed letter or digit, as in `fear` for `near`, which often makes another name.
 pub(crate) fn is_slip(typed: &str, name: &str) -> bool {
     let [a, b] = [typed, name].map(|text| letters(text).chars().collect::<Vec<char>>());
     if a == b || synonym(&letters(typed)) == Some(name) {
@@ -85,7 +85,7 @@ pub(crate) fn is_slip(typed: &str, name: &str) -> bool {
     is_one_keystroke && long.len() >= 4
 }
 
-/// `name` in lower case, without the separators between its words.
+/// Returns `name` in lower case, without the separators between its words.
 pub(crate) fn letters(name: &str) -> String {
     name.chars().filter(|c| !matches!(c, '_' | '-' | ' ')).flat_map(char::to_lowercase).collect()
 }
@@ -104,12 +104,13 @@ fn are_opposites(a: &str, b: &str) -> bool {
     turns_into(a, b) || turns_into(b, a)
 }
 
-/// The [`nearest`] of the words of a `OneOf`. A very long list is not searched, as every use could misspell one.
+/// Returns the [`nearest`] of the words of a `OneOf`. A very long list is not searched, because a tree could repeat
+/// that cost at every use.
 pub fn nearest_word<'w>(word: &str, words: &'w [Symbol]) -> Option<&'w str> {
     nearest(word, words.iter().map(Symbol::as_str).take_while(|_| words.len() <= MOST_WORDS))
 }
 
-/// Words as a tree lists them, such as `["calm", "angry"]`. A very long list is left out.
+/// Formats words as a tree lists them, such as `["calm", "angry"]`. A very long list becomes `[..]`.
 pub fn word_list(words: &[Symbol]) -> String {
     if words.len() <= MOST_WORDS { format!("{words:?}") } else { "[..]".to_owned() }
 }
@@ -117,21 +118,21 @@ pub fn word_list(words: &[Symbol]) -> String {
 /// How well what is typed fits a name, best first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Closeness {
-    /// It is the name.
+    /// The typed text is the name.
     Same,
-    /// It is another tool's word for it.
+    /// The typed text is another tool's word for the same thing.
     SameElsewhere,
-    /// The name starts with it.
+    /// The name starts with the typed text.
     Start,
-    /// It is the name's capitals, as `rf` is of `ReactiveFallback`.
+    /// The typed text is the name's capitals, such as `rf` for `ReactiveFallback`.
     Initials,
-    /// The name has it.
+    /// The name contains the typed text.
     Within,
-    /// Another tool's word for it has it.
+    /// Another tool's word for the same thing contains the typed text.
     Elsewhere,
 }
 
-/// `None` if `typed` does not fit `name` at all. Letter case, spaces and underscores do not count.
+/// Returns how well `typed` matches `name`, or `None` if it does not match. Case, spaces and underscores are ignored.
 pub fn closeness(typed: &str, name: &str) -> Option<Closeness> {
     let initials = name.chars().filter(char::is_ascii_uppercase).collect::<String>().to_lowercase();
     let [typed, name] = [typed, name].map(|text| text.to_lowercase().replace([' ', '_'], ""));
@@ -144,7 +145,7 @@ pub fn closeness(typed: &str, name: &str) -> Option<Closeness> {
     fits.into_iter().find_map(|(fits, closeness)| fits.then_some(closeness))
 }
 
-/// A user's text, cut to what fits in a message.
+/// Shortens a user's text for a message, to at most 60 characters and up to the first control character.
 pub fn abridge(text: &str) -> Cow<'_, str> {
     let cut = text.char_indices().enumerate().find(|(count, (_, c))| *count == 60 || c.is_control());
     match cut {
@@ -153,12 +154,12 @@ pub fn abridge(text: &str) -> Cow<'_, str> {
     }
 }
 
-/// Such as "1 file" or "2 files".
+/// Formats a number with its noun, such as "1 file" or "2 files".
 pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 
-/// Whether a terminal would act on `c` rather than show it: a control character, a line or paragraph
+/// Returns whether a terminal would act on `c` rather than show it: a control character, a line or paragraph
 /// separator, or one of Unicode's bidirectional controls.
 pub fn is_unprintable(c: char) -> bool {
     c.is_control()
@@ -172,7 +173,7 @@ pub fn printable(text: &str) -> String {
         .collect()
 }
 
-/// `100000` as `100,000`.
+/// Formats a number with commas between thousands, such as `100,000`.
 pub fn thousands(number: usize) -> String {
     if number < 1000 {
         number.to_string()

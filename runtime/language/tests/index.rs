@@ -4,7 +4,8 @@ use sortie_language::Sources;
 use sortie_language::declare::Vocabulary;
 use sortie_language::index::{Index, Name, Role};
 
-/// `^` marks each mention of one name, and `*` one that defines it. Any of them must lead to all.
+/// Checks that looking up any marked mention finds exactly all the marked mentions. `^` marks a use, and `*` a
+/// definition.
 #[track_caller]
 fn assert_one_name(files: &[(&str, &str)]) {
     let sources =

@@ -1,13 +1,17 @@
-//! Where a cursor is, told from the tokens before it, so that no mistake after it can mislead.
+//! Finds what a cursor is inside: the open brackets around it, and the word or string under it.
+//!
+//! The text is usually half-typed, and a parse could be misled by a mistake after the cursor. So this scans only
+//! the tokens before the cursor, and keeps a stack of the brackets that are still open.
 
 use unicode_ident::is_xid_continue;
 
 use crate::syntax::{Span, Token, TokenKind, forgiving_tokens, tokens, tokens_from};
 
-/// A bracket that is open at the cursor, and the item in it that the cursor is at or within.
+/// A bracket that is open at the cursor, with the state of the item that the cursor is in.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Open<'t> {
     pub(super) bracket: char,
+    /// The byte offset of the bracket.
     pub(super) at: usize,
     /// The name before a parenthesis.
     pub(super) name: Option<&'t str>,
@@ -17,9 +21,9 @@ pub(super) struct Open<'t> {
 }
 
 pub(super) struct Cursor<'t> {
-    /// Outermost first.
+    /// The brackets that are open at the cursor, outermost first.
     pub(super) open: Vec<Open<'t>>,
-    /// The word at the cursor, or what the string there holds.
+    /// The word at the cursor, or the contents of the string at the cursor.
     pub(super) span: Span,
     pub(super) within: Within,
 }
@@ -31,7 +35,7 @@ pub(super) enum Within {
 }
 
 impl<'t> Cursor<'t> {
-    /// `None` in a comment or a number, and after a whole value.
+    /// Describes the cursor at byte `offset`. Returns `None` in a comment or a number, and after a complete value.
     pub(super) fn at(text: &'t str, offset: usize) -> Option<Self> {
         let mut before = tokens_before(text, offset);
         let touching =
@@ -63,7 +67,7 @@ impl<'t> Cursor<'t> {
                 }
                 (TokenKind::Mark(','), Some(inner)) => (inner.label, inner.is_first) = (None, false),
                 (_, inner) => {
-                    // A comma has been left out.
+                    // Two values in a row mean that a comma is missing, so a new item starts here.
                     if let Some(inner) = inner.filter(|_| previous.is_some()) {
                         (inner.label, inner.is_first) = (None, false);
                     }
@@ -81,7 +85,8 @@ impl<'t> Cursor<'t> {
     }
 }
 
-/// The cursor's own line is read only up to the cursor, as a quote that is typed there has no partner yet.
+/// Returns the tokens before `offset`. The cursor's line is read only up to the cursor, because a quote that was
+/// just typed there is not closed yet.
 fn tokens_before(text: &str, offset: usize) -> Vec<Token> {
     let line = text[..offset].rfind('\n').map_or(0, |newline| newline + 1);
     let mut tokens: Vec<Token> = forgiving_tokens(text).take_while(|token| token.span.start < line).collect();
@@ -96,20 +101,20 @@ pub(super) fn word_end(text: &str, offset: usize) -> usize {
     text[offset..].find(|c| !is_xid_continue(c)).map_or(text.len(), |length| offset + length)
 }
 
-/// What the string holds that starts at `start`, unless that is another sort of token.
+/// Returns the span of the contents of the string that starts at `start`, or `None` for any other token.
 fn string_at(text: &str, start: usize, offset: usize) -> Option<(Span, Within)> {
     let opening = start + text[start..offset].find('"')?;
     if !text[start..opening].chars().all(|c| c == 'r' || c == '#') {
         return None;
     }
-    // A later string's opening quote has its contents after it, where a closing one has a separator.
+    // A closing quote is followed by a separator. The opening quote of a later string is followed by its contents.
     let is_separated =
         |end: usize| text[end..].chars().next().is_none_or(|c| c.is_whitespace() || ",:)]}/".contains(c));
     let whole = tokens_from(text, start)
         .next()
         .filter(|token| token.kind == TokenKind::Text && is_separated(token.span.end));
     let closing = whole.and_then(|token| text[..token.span.end].rfind('"')).filter(|&closing| {
-        // A quote on a later line, or one that leaves the rest of its line open, begins another string.
+        // A quote opens another string if it is on a later line, or leaves an unclosed string on the rest of its line.
         let line = text[offset..].split(['\n', '\r']).next().unwrap_or_default();
         let rest = closing.checked_sub(offset).and_then(|length| line.get(length + 1..));
         rest.is_some_and(|rest| {

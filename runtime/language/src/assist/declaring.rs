@@ -1,6 +1,6 @@
-//! Fixes that add to a tree or take from it: a name that is not declared or not used, or a missing setting.
+//! Fixes that add or remove something: an undeclared name, an unused name, or a missing setting.
 //!
-//! None is preferred, as each makes a value up or throws one away.
+//! These fixes are never preferred, because each invents a value or discards a value.
 
 use super::{Assistant, Fix};
 use crate::edit::{Change, Difference, Draft, Edited, Key, placeholder_of_type};
@@ -9,7 +9,7 @@ use crate::view::{Section, Tree};
 use crate::wording::abridge;
 use crate::{Problem, Source, Span};
 
-/// A value of each type, for the checker to choose from.
+/// An initial value of each type. A new declaration tries them all, and keeps the value with the fewest errors.
 const FIRST_VALUES: [&str; 10] = [
     "0",
     "false",
@@ -42,7 +42,7 @@ pub(super) fn fixes(assistant: &Assistant, problem: &Problem) -> Vec<Fix> {
             if problem.message.starts_with("unused") || problem.message.contains(" hides the ") =>
         {
             let keys = [Key::field(section.field()), Key::Entry(name.to_owned())];
-            // A caller or a test that names it would be left with an error.
+            // Deleting the name would break any caller or test that sets it.
             let index = Index::new(assistant.sources, assistant.vocabulary);
             let is_set =
                 index.mentions(mention.name).any(|other| matches!(other.role, Role::Arg | Role::Tested));
@@ -94,10 +94,11 @@ impl Mending<'_> {
         Some(Fix::replacing(title, Span::new(old.start, old.end), &mended.text()[new]))
     }
 
-    /// Declares `name` in each of `sections`, with the first value that leaves the fewest errors.
+    /// Returns a fix for each of `sections` that declares `name` there, with the value that leaves the fewest
+    /// errors. If another tree shares a var of that name, the first fix copies its declaration.
     fn declarations(&self, name: &str, sections: &[Section], suited: Option<&str>) -> Vec<Fix> {
         let Assistant { sources, vocabulary, .. } = *self.assistant;
-        // An expression tells only its first mistake, so another unknown name may be a step forward.
+        // An expression reports only its first error, so a new "unknown name" error can mean progress.
         let badness = |source: &Source| {
             let errors = self.assistant.errors(source);
             (errors.len(), errors.iter().filter(|error| !error.message.starts_with("unknown")).count())

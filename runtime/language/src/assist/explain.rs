@@ -1,4 +1,4 @@
-//! What the word at a cursor means.
+//! Explains the word at a cursor, as hover text.
 
 use super::wanted::summary;
 use super::{Assistant, CompletionKind as Kind};
@@ -10,25 +10,25 @@ use crate::{Source, Span};
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Explanation {
-    /// Where it is.
+    /// The word's place in the file.
     pub span: Span,
     /// The word, without quotes.
     pub name: String,
-    /// What it is.
+    /// The kind of thing that the word names.
     pub kind: Kind,
-    /// Its type, unit and default on the first line, and then its docs.
+    /// The word's type, unit and default on the first line, and then its docs.
     pub text: String,
 }
 
 impl Assistant<'_> {
-    /// The word at a byte of `source`, if it is a known one.
+    /// Explains the word at byte `offset` of `source`. Returns `None` for an unknown word.
     pub fn explain(&self, source: &Source, offset: usize) -> Option<Explanation> {
         let index = Index::new(self.sources, self.vocabulary);
         let declared = || self.explain_declared(&index, index.written_at(source, offset)?);
         declared().or_else(|| self.explain_known(source, offset))
     }
 
-    /// A name that the files declare.
+    /// Explains a tree, a param or a var that the folder's files declare.
     fn explain_declared<'s>(&self, index: &Index<'s>, mention: &Mention<'s>) -> Option<Explanation> {
         let name = mention.name.text();
         let home = match mention.name {
@@ -66,7 +66,7 @@ impl Assistant<'_> {
         Some(Explanation { span: mention.span, name: name.to_owned(), kind, text })
     }
 
-    /// Any word that completion would offer there.
+    /// Explains any other word, by finding it among the completions at `offset`.
     fn explain_known(&self, source: &Source, offset: usize) -> Option<Explanation> {
         let found = self.complete(source, offset);
         let word = source.text()[found.span.range()].trim_matches(['"', '\'']);

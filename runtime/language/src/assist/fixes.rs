@@ -1,26 +1,30 @@
-//! Tries the fixes that are proposed for a problem, and keeps those that the checker agrees with.
+//! Tries each fix that is proposed for a problem, and keeps those that work.
+//!
+//! The code that reports a problem can only guess what was meant. So each guess is applied to a copy of the file,
+//! which is then checked again. Only the guesses that tie for the best result are offered.
 
 use super::{Assistant, Fix, declaring, respelling, units};
 use crate::check::{Checker, IN_DISABLED, problems_in_file};
 use crate::declare::SettingType;
 use crate::{Problem, Severity, Source};
 
-/// The most readings of one mistake that are offered.
+/// The most alternative fixes that are offered for one problem.
 const MOST_OFFERED: usize = 4;
 
-/// What a fix leaves, best first.
+/// The state of the file after a fix, ordered from best to worst.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Outcome {
-    /// No error but those that the file had elsewhere.
+    /// The only errors left are those that the file already had elsewhere.
     Mended,
-    /// So many errors, of which some may have been hidden by this one.
+    /// This many errors are left. The fixed problem may have hidden some of them.
     Errors(usize),
-    /// So many syntax errors.
+    /// This many syntax errors are left.
     SyntaxErrors(usize),
 }
 
 impl Assistant<'_> {
-    /// The ways to mend `problem`, likeliest first. Each is tried on a copy, so ask only for those that are shown.
+    /// Returns the fixes for `problem`, likeliest first. Each fix costs a check of the file, so call this only for
+    /// problems that the user can see.
     ///
     /// At most one [is preferred](Fix::is_preferred).
     pub fn fixes(&self, problem: &Problem) -> Vec<Fix> {
@@ -45,14 +49,15 @@ impl Assistant<'_> {
         offered.map(|(_, fix)| Fix { is_preferred: fix.is_preferred && is_only_cure, ..fix }).collect()
     }
 
-    /// `None` if `fix` changes nothing, spoils the syntax, or leaves an error where it wrote.
+    /// Applies `fix` to a copy of the file and rates the result. Returns `None` if the fix changes nothing, breaks
+    /// the syntax, or leaves an error in the text that it wrote.
     fn outcome(&self, problem: &Problem, before: &[Problem], fix: &Fix) -> Option<Outcome> {
         let (old, first) = (&problem.source, fix.edits.first()?);
         fix.edits.iter().try_for_each(|edit| old.text().get(edit.span.range()).map(drop))?;
         let new = old.with_text(fix.apply(old.text()));
         let after = self.mistakes(&new);
         let written = first.span.start..first.span.start + first.text.len().max(1);
-        // A name that is put right may then turn out to lack a setting, and a string to hold a mistake.
+        // Some errors mean progress: a corrected node may lack a setting, and a repaired string may hold a mistake.
         let is_next_step = |error: &Problem| {
             error.message.starts_with("missing setting")
                 || error.message.contains(" is empty: ")
@@ -73,13 +78,13 @@ impl Assistant<'_> {
         Some(if is_mended { Outcome::Mended } else { Outcome::Errors(after.len()) })
     }
 
-    /// The errors in `source` itself, which need not be among the folder's. Of another kind of file than a tree,
-    /// only the form is checked.
+    /// Returns the errors in `source` itself, which need not be in the folder. A file that is not a tree is checked
+    /// only for its syntax and against its record type.
     pub fn errors(&self, source: &Source) -> Vec<Problem> {
         self.mistakes(source).into_iter().filter(|problem| problem.severity == Severity::Error).collect()
     }
 
-    /// The errors, with those that are only warnings because their node is disabled.
+    /// Returns the errors in `source`, including those that became warnings because their node is disabled.
     fn mistakes(&self, source: &Source) -> Vec<Problem> {
         let is_its_type = |takes: &&SettingType| matches!(takes, SettingType::Record { name, .. } if Some(name.as_str()) == source.kind());
         let problems = if source.is_tree() {

@@ -1,4 +1,4 @@
-//! Help while typing: what stands or could stand at the cursor, and edits that mend a problem.
+//! Help while typing: completions, explanations of the word at the cursor, and fixes for problems.
 //!
 //! ```
 //! use sortie_language::{Source, Sources, assist::Assistant, declare::Vocabulary};
@@ -27,7 +27,7 @@ pub use crate::fix::{Fix, TextEdit};
 use crate::view::Section;
 use crate::{Sources, Span};
 
-/// Answers for the files of one folder. It is cheap to make.
+/// Offers completions, explanations and fixes for the files of one folder. Creating an assistant is cheap.
 #[derive(Clone, Copy)]
 pub struct Assistant<'a> {
     sources: &'a Sources,
@@ -36,43 +36,43 @@ pub struct Assistant<'a> {
 }
 
 impl<'a> Assistant<'a> {
-    /// For `sources`, whose nodes are those of `vocabulary`.
+    /// Creates an assistant for `sources`, whose nodes are declared in `vocabulary`.
     pub fn new(sources: &'a Sources, vocabulary: &'a Vocabulary) -> Self {
         Self { sources, vocabulary, file_types: &[] }
     }
 
-    /// Adds the records that other kinds of file are, such as `Scenario` and `Tests`.
+    /// Adds the record types of files that are not trees, such as `Scenario` and `Tests`.
     #[must_use]
     pub fn with_file_types(self, file_types: &'a [SettingType]) -> Self {
         Self { file_types, ..self }
     }
 }
 
-/// What could stand at a cursor.
+/// The completions at a cursor.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Completions {
-    /// The bytes that each replaces: the word at the cursor, which may be empty. They are on one line.
+    /// The bytes that a completion replaces: the word at the cursor. The span may be empty, and is on one line.
     pub span: Span,
-    /// Those that fit what is typed of that word, best first.
+    /// The completions that match what is typed of that word, best first.
     pub items: Vec<Completion>,
 }
 
-/// One thing that could stand at a cursor.
+/// One suggestion for the word at a cursor.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Completion {
-    /// What a list shows.
+    /// The text to show in the list of suggestions.
     pub label: String,
-    /// What it is.
+    /// The kind of thing that is suggested.
     pub kind: CompletionKind,
     /// A few words, such as its type.
     pub detail: String,
-    /// What it means, in Markdown.
+    /// The documentation, in Markdown.
     pub doc: String,
-    /// What is written.
+    /// The text to insert.
     pub text: String,
-    /// The byte of `text` at which typing goes on.
+    /// The byte offset in `text` where the cursor goes after the insertion.
     pub cursor: usize,
 }
 
@@ -107,7 +107,7 @@ impl Completion {
         Self { detail: detail.to_string(), doc: doc.to_owned(), ..self }
     }
 
-    /// With this text around the cursor.
+    /// Sets the text to insert, and puts the cursor between `before` and `after`.
     fn writing(self, before: impl Into<String>, after: &str) -> Self {
         let before = before.into();
         Self { cursor: before.len(), text: before + after, ..self }

@@ -1,4 +1,4 @@
-//! The completions for each thing that can be wanted.
+//! Builds and ranks the completions at a cursor, from what `wanted.rs` says belongs there.
 
 use std::collections::{BTreeSet, HashSet};
 
@@ -14,7 +14,7 @@ use crate::wording::closeness;
 use crate::{Source, Span, ValueType};
 
 impl Assistant<'_> {
-    /// What could stand at a byte of `source`, which may be half-typed and need not be among the folder's.
+    /// Returns the completions at byte `offset` of `source`, which may be half-typed and need not be in the folder.
     pub fn complete(&self, source: &Source, offset: usize) -> Completions {
         let (text, offset) = (source.text(), source.text().floor_char_boundary(offset));
         let Some(cursor) = Cursor::at(text, offset) else { return Completions::default() };
@@ -26,7 +26,7 @@ impl Assistant<'_> {
             (Within::String { .. }, Some((tree, setting))) => {
                 super::operands::complete(tree, setting, cursor.span, offset)
             }
-            // No name spans lines, so a quote above has lost its partner.
+            // A name never spans lines, so this string comes from an unclosed quote on an earlier line.
             _ if text[cursor.span.range()].contains(['\n', '\r']) => return Completions::default(),
             (within, _) => {
                 let labels = cursor.open.last().map(|open| typed.labels(&contents, open, cursor.span.start));
@@ -38,7 +38,7 @@ impl Assistant<'_> {
     }
 }
 
-/// The setting, if a string here is an expression.
+/// Returns the setting, if a string in this position would be an expression.
 fn expression_for(wanted: &Wanted) -> Option<&SettingDeclaration> {
     match wanted {
         Wanted::Expression(setting) => Some(setting),
@@ -49,7 +49,7 @@ fn expression_for(wanted: &Wanted) -> Option<&SettingDeclaration> {
     }
 }
 
-/// Leaves out of each what is written already: the quotes, or the parentheses or colon after it.
+/// Trims from each completion what the text already has: the opening quote, or the `(` or `:` after the word.
 fn fitted(
     items: impl Iterator<Item = Completion>,
     text: &str,
@@ -100,7 +100,7 @@ fn quoted(kind: Kind, name: &str) -> Completion {
     Completion::new(kind, name).writing(quote(name), "")
 }
 
-/// Such as `Scenario()`.
+/// Returns the completion for an empty record, such as `Scenario()`.
 fn record(name: &str) -> Completion {
     word(name).writing(format!("{}(", identifier(name)), ")")
 }
@@ -165,7 +165,7 @@ impl Typed<'_> {
         }
     }
 
-    /// With the cursor where the first thing that it needs goes.
+    /// Returns the completion for `node`, with the cursor at its first required setting or its children.
     fn node(self, node: &Declaration) -> Completion {
         let (name, holds) = (&node.name, Holds::of(node.kind));
         let item = Completion::new(Kind::Node(node.kind), name).about(node.kind, &node.doc);
@@ -180,7 +180,7 @@ impl Typed<'_> {
         }
     }
 
-    /// The tree's names that `setting` can be given.
+    /// Returns the tree's params and vars whose type suits `setting`.
     fn declared<'s>(
         &'s self,
         setting: &'s SettingDeclaration,
@@ -249,7 +249,7 @@ impl Typed<'_> {
         }
     }
 
-    /// The strings that files of this kind give to a field, such as the teams and classes of scenarios.
+    /// Returns the strings that files of this kind give to a field, such as the teams and classes of scenarios.
     fn texts_given_to(self, field: &str) -> Vec<Completion> {
         let mut texts = BTreeSet::new();
         let others = self.assistant.sources.iter().filter(|file| file.name() != self.source.name());

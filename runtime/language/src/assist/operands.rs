@@ -9,7 +9,8 @@ use crate::syntax::Expr;
 use crate::view::{Section, Tree};
 use crate::{Span, ValueType};
 
-/// The word at `offset` in the expression that lies at `string`, and what could stand there.
+/// Completes the word at `offset` in the expression whose text is at `string`. Returns the span to replace and the
+/// completions.
 pub(super) fn complete(
     tree: Tree,
     setting: &SettingDeclaration,
@@ -29,7 +30,7 @@ pub(super) fn complete(
     let end = end + usize::from(is_symbol && text[end..].starts_with('\''));
     let span = Span::new(word.map_or(offset, |word| string.start + word.span.start), end);
     let back = |count: usize| before.iter().nth_back(count).map_or("", |token| &typed[token.span.range()]);
-    // Another language's operator is a mistake that has its own fix, and the rest can be typed meanwhile.
+    // Treat `and`, `or` and `not` as operators. They have a fix of their own, and completion should go on after them.
     let follows_value = match back(0) {
         "and" | "or" | "not" => false,
         ")" | "]" => true,
@@ -54,7 +55,8 @@ pub(super) fn complete(
     (span, items)
 }
 
-/// An expression that is not `live` is worked out at load, and can name only params.
+/// Returns the names that an expression can use. Unless `is_live`, the expression is evaluated at load, and so
+/// cannot read vars, facts or the time.
 fn names(tree: Tree, is_live: bool, has_parens: bool) -> Vec<Completion> {
     let call = |item: Completion| if has_parens { item } else { item.clone().writing(item.label + "(", ")") };
     let mut items = Vec::new();

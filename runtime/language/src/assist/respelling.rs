@@ -1,7 +1,7 @@
 //! The fix for a misspelt name.
 //!
-//! It is read from the help "did you mean `x`?", which the rules of nodes and the checks of tests and
-//! scenarios give too.
+//! The fix is parsed from the help text "did you mean `x`?". It therefore also works for problems that come from
+//! the rules of nodes, or from the checks of tests and scenarios.
 
 use super::Fix;
 use crate::syntax::quote;
@@ -18,10 +18,10 @@ pub(super) fn fix(problem: &Problem) -> Option<Fix> {
     };
     let [typed, name] =
         [written, proposed].map(|text| text.trim_matches(['"', '\'']).trim_end_matches(".ron"));
-    // The place may hold more than the name, or only lead to it, as a param does.
+    // Give up unless the span holds the misspelt name itself. It may cover more text, or be a param with that value.
     nearest(typed, [name])?;
     let is_sure = is_slip(typed, name);
-    // More words change the meaning, as those of `LessOrSame` do for `Less`.
+    // Extra words change the meaning: `LessOrSame` is not a typo for `Less`.
     let has_more_words =
         letters(typed).replacen(&letters(name), "", 1).len() > 2 && letters(typed).contains(&letters(name));
     let span = Span::new(problem.span.start, problem.span.start + written.len());

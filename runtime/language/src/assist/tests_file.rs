@@ -1,10 +1,10 @@
-//! The names that a file of tests takes from the game and from the tree under test.
+//! Completes the names that a file of tests takes from the game and from the tree under test.
 
 use super::wanted::Typed;
 use crate::view::{Node, Section, Tree, each_value};
 
 impl<'a> Typed<'a> {
-    /// The keys for the map `field` at the cursor, each with its doc.
+    /// Returns the possible keys of the map `field` at the cursor, each with its doc.
     pub(super) fn keys_in_test(self, field: &str) -> Vec<(&'a str, String)> {
         let vocabulary = self.assistant.vocabulary;
         let declared = |sections: [Section; 2]| {
@@ -27,7 +27,7 @@ impl<'a> Typed<'a> {
                 vocabulary.events().iter().map(|event| (event.name.as_str(), event.doc.clone())).collect()
             }
             _ => {
-                // The other maps of leaves are named for their kind, such as `conditions`.
+                // The remaining maps script leaves, and are named after the kind of leaf, such as `conditions`.
                 let leaves = vocabulary.own_nodes().filter(|node| node.kind.is_leaf());
                 let scripted = leaves.filter(|leaf| field == "script" || format!("{}s", leaf.kind) == field);
                 let nodes = self.tested_nodes().into_iter().filter(|_| field == "script");
@@ -36,7 +36,8 @@ impl<'a> Typed<'a> {
         }
     }
 
-    /// What a test can call the nodes of its tree, each with its type. Those with a name come first.
+    /// Returns the names by which a test can refer to its tree's nodes, each with the node's type. Named nodes come
+    /// first.
     pub(super) fn tested_nodes(self) -> Vec<(&'a str, String)> {
         let mut nodes = Vec::new();
         self.tested().into_iter().for_each(|tree| tree.walk(&mut |_, node| nodes.push(node)));
@@ -45,7 +46,7 @@ impl<'a> Typed<'a> {
         nodes.into_iter().map(|node| (label(node), node.type_name().to_owned())).collect()
     }
 
-    /// The tree of the test that the cursor is in.
+    /// Returns the tree of the test that the cursor is in.
     fn tested(self) -> Option<Tree<'a>> {
         let mut name = None;
         each_value(&self.source.recovered_syntax().root, &mut |value| {

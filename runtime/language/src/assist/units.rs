@@ -1,4 +1,4 @@
-//! The fix for a number with a unit, which converts it to the unit that its place takes.
+//! The fix for a number with a unit, such as `2 min`: it converts the number to the unit of its setting or fact.
 
 use super::cursor::{Cursor, Within};
 use super::wanted::{Typed, Wanted};
@@ -7,7 +7,7 @@ use crate::expression::tokens;
 use crate::view::Tree;
 use crate::{Problem, Source, Span};
 
-/// The spellings of each unit, the base unit of its kind, and how many of those it is.
+/// Each unit's spellings, its base unit, and its size in that base unit.
 const UNITS: [(&[&str], &str, f64); 11] = [
     (&["s", "sec", "secs", "second", "seconds"], "s", 1.0),
     (&["ms"], "s", 0.001),
@@ -29,7 +29,7 @@ pub(super) fn fix(assistant: &Assistant, problem: &Problem) -> Option<Fix> {
     let (span, digits, unit) = quantity_at(problem.source.text(), problem.span.start)?;
     let kind = |unit: &str| UNITS.iter().find(|(spellings, ..)| spellings.contains(&unit));
     let Some(wanted) = unit_at(assistant, &problem.source, span) else {
-        // Where the unit is not declared, a base unit is the likeliest.
+        // With no declared unit, assume a base unit: drop `s` or `m`, and offer nothing for `ms` or `km`.
         return kind(unit)
             .filter(|(spellings, base, _)| spellings.contains(base))
             .map(|_| Fix::writing(span, digits));
@@ -45,7 +45,7 @@ pub(super) fn fix(assistant: &Assistant, problem: &Problem) -> Option<Fix> {
     Some(Fix::writing(span, rounded.to_string()).sure())
 }
 
-/// The place, the digits and the unit of the quantity whose number or unit starts at the byte `at`.
+/// Returns the span, digits and unit of the quantity whose number or unit starts at byte `at`.
 fn quantity_at(text: &str, at: usize) -> Option<(Span, &str, &str)> {
     let is_digit = |c: char| c.is_ascii_digit() || c == '.' || c == '_';
     let unit_start =
@@ -60,7 +60,7 @@ fn quantity_at(text: &str, at: usize) -> Option<(Span, &str, &str)> {
     (is_whole_number && before.len() < number.len()).then_some((span, &number[before.len()..], unit))
 }
 
-/// The declared unit of the setting that has the `quantity`, or of the fact that it is compared with.
+/// Returns the declared unit of the setting that is given `quantity`, or of the fact that `quantity` is compared with.
 fn unit_at(assistant: &Assistant, source: &Source, quantity: Span) -> Option<String> {
     let (text, vocabulary) = (source.text(), assistant.vocabulary);
     let offset = text[..quantity.start].trim_end_matches(['-', '+']).len();
@@ -82,7 +82,8 @@ fn unit_at(assistant: &Assistant, source: &Source, quantity: Span) -> Option<Str
     }
 }
 
-/// The `name`, if an expression so far ends with a whole comparison's `name <` or `name(..) <`.
+/// Returns `name` if the expression `so_far` ends with `name <` or `name(..) <`, for any comparison operator, and
+/// that is the whole left side of the comparison.
 fn compared_name(so_far: &str) -> Option<&str> {
     let mut words: Vec<&str> = tokens(so_far).map(|token| &so_far[token.span.range()]).collect();
     words.pop().filter(|last| ["<", "<=", ">", ">=", "==", "!="].contains(last))?;

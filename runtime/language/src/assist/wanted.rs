@@ -1,4 +1,7 @@
-//! What belongs at a cursor, worked out from the brackets around it.
+//! Works out what kind of value belongs at a cursor.
+//!
+//! A half-typed file has no reliable syntax tree. So this walks the open brackets from the outermost inwards: what
+//! is wanted at one bracket, with the name before it, decides what the next bracket may contain.
 
 use super::Assistant;
 use super::cursor::Open;
@@ -7,6 +10,7 @@ use crate::declare::{Declaration, SettingDeclaration, SettingType};
 use crate::syntax::{Call, Expr};
 use crate::view::{Holds, Section, Tree, each_value, entries};
 
+/// The kind of value that belongs at a position.
 #[derive(Clone, Default)]
 pub(super) enum Wanted {
     #[default]
@@ -16,9 +20,9 @@ pub(super) enum Wanted {
     Nodes,
     /// The map of a section.
     Section(Section),
-    /// What a name in it is declared as.
+    /// The value with which a name in that section is declared.
     Declared(Section),
-    /// What `ListOf` is given.
+    /// The item type in a `ListOf(..)`.
     ItemType,
     /// The name in a `Param(..)` or a `Var(..)`.
     Reference(Section, SettingDeclaration),
@@ -46,7 +50,7 @@ impl Label {
     }
 }
 
-/// What a setting takes, with its unit, range and default.
+/// Describes a setting's type, unit, range and default on one line.
 pub(super) fn summary(setting: &SettingDeclaration) -> String {
     let parts = [
         Some(setting.takes.to_string().replace('`', "")),
@@ -61,7 +65,7 @@ pub(super) fn summary(setting: &SettingDeclaration) -> String {
 #[derive(Default)]
 pub(super) struct Contents {
     pub(super) labels: Vec<Label>,
-    /// An item with none of those.
+    /// What is wanted of an item that has none of those labels.
     pub(super) other: Wanted,
 }
 
@@ -72,7 +76,7 @@ impl From<Wanted> for Contents {
 }
 
 impl Contents {
-    /// The value of the item that `open` is at.
+    /// Returns what is wanted as the value of the current item of `open`.
     pub(super) fn value(&self, open: &Open) -> Wanted {
         let label = self.labels.iter().find(|label| Some(label.name.as_str()) == open.label);
         match (label, open.bracket, open.label) {
@@ -89,14 +93,14 @@ impl Contents {
 pub(super) struct Typed<'a> {
     pub(super) assistant: Assistant<'a>,
     pub(super) source: &'a Source,
-    /// The cursor's byte.
+    /// The cursor's byte offset.
     pub(super) offset: usize,
-    /// `None` for another kind of file.
+    /// The file as a tree, or `None` for another kind of file.
     pub(super) tree: Option<Tree<'a>>,
 }
 
 impl<'a> Typed<'a> {
-    /// What the innermost of the brackets may hold.
+    /// Returns what the innermost of the `open` brackets may contain.
     pub(super) fn contents(self, open: &[Open]) -> Contents {
         let (mut contents, mut wanted) = (Contents::from(Wanted::File), Wanted::File);
         for (depth, inner) in open.iter().enumerate() {
@@ -106,7 +110,7 @@ impl<'a> Typed<'a> {
         contents
     }
 
-    /// The names and keys that the brackets have already, apart from any at `typing`.
+    /// Returns the names and keys that are already between the brackets, except the name being typed at byte `typing`.
     pub(super) fn given(self, open: &Open, typing: usize) -> Vec<&'a str> {
         let Some(holder) = self.holder(open) else { return Vec::new() };
         let names =
@@ -156,7 +160,7 @@ impl<'a> Typed<'a> {
             {
                 self.parts(setting, open, outer)
             }
-            // Wherever it stands, so that an unknown node or a lost bracket above it does no harm.
+            // A known node is recognised anywhere, so that an unknown node or a missing bracket above it does no harm.
             _ if let Some(node) = node => self.node_fields(node, open),
             (Wanted::Node, '(', _) => {
                 let labels =
@@ -196,7 +200,7 @@ impl<'a> Typed<'a> {
         Contents { labels, other: below }
     }
 
-    /// Within a value that has parts.
+    /// Returns what may go inside a compound value: a record, a list, a map or a vector.
     fn parts(self, setting: SettingDeclaration, open: &Open, outer: Option<&Open>) -> Contents {
         let item = |takes: SettingType| Wanted::Value(SettingDeclaration { takes, ..setting.clone() });
         match (some(&setting.takes), open.bracket) {
@@ -220,7 +224,7 @@ impl<'a> Typed<'a> {
         }
     }
 
-    /// The params and vars of the tree that is called between the parentheses `call`.
+    /// Returns the params and vars of the tree that is called by the `Subtree` whose parenthesis is `call`.
     fn args(self, call: &Open) -> Option<Vec<Label>> {
         let name = self.tree?.resolve(self.holder(call)?.as_call()?.field("tree")?).as_text()?;
         let called = Tree::recovered(self.assistant.sources.get(name)?, self.assistant.vocabulary)?;
@@ -244,7 +248,7 @@ impl<'a> Typed<'a> {
     }
 }
 
-/// What is taken apart from any `None`.
+/// Returns `takes` with every `Optional` wrapper removed.
 pub(super) fn some(mut takes: &SettingType) -> &SettingType {
     while let SettingType::Optional(inner) = takes {
         takes = inner;

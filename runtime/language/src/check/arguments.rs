@@ -69,7 +69,7 @@ impl<'s> Checker<'s> {
         (for_params, for_vars)
     }
 
-    /// What `args` make of each of the vars of `instance`.
+    /// Returns how the caller's `args` initialise or tie each var of `instance`.
     pub(super) fn var_uses(
         &mut self,
         scope: &Scope<'s>,
@@ -97,7 +97,8 @@ impl<'s> Reader<'_, 's> {
                 self.var(given, Some(of.holds), of.is_list, Access::Read, field)?
             }
             _ if of.is_list => DataKind::List(self.list(given, Some(of.holds), field)?.1),
-            // The game's call has no node that could assign it.
+            // A game's own call has no `Subtree` node to assign the var at each start, so its expression must be
+            // constant.
             Some(literal) if !given.source.name().starts_with(GAMES_CALL) => {
                 DataKind::Expression(Arc::new(self.expression(literal, Some(of.holds), field)?))
             }

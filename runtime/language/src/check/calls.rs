@@ -5,8 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use petgraph::graph::{DiGraph, NodeIndex};
 use petgraph::visit::{Dfs, IntoNeighbors, Reversed, Visitable, Walker};
 
-/// The subtree calls among a folder's trees, also those whose name arrives through a param.
-/// Disabled calls are left out; calls of trees that are missing are not.
+/// The subtree calls among a folder's trees, including calls whose tree name comes from a param. Disabled calls are
+/// left out, but calls of missing trees are included.
 #[derive(Clone, Debug, Default)]
 pub struct CallGraph {
     graph: DiGraph<String, ()>,
@@ -23,23 +23,23 @@ impl CallGraph {
         self.graph.update_edge(caller, called, ());
     }
 
-    /// Each caller with a tree that it calls, in order of name.
+    /// Returns each call as a pair of caller and called tree, in order of name.
     pub fn calls(&self) -> BTreeSet<(&str, &str)> {
         let name = |index: NodeIndex| self.graph[index].as_str();
         self.graph.raw_edges().iter().map(|edge| (name(edge.source()), name(edge.target()))).collect()
     }
 
-    /// `trees` and all that they call, directly or not.
+    /// Returns `trees` and every tree that they call, directly or indirectly.
     pub fn called_from<'t>(&self, trees: impl IntoIterator<Item = &'t str>) -> BTreeSet<&str> {
         self.reach(&self.graph, trees)
     }
 
-    /// `trees` and all that call them, directly or not.
+    /// Returns `trees` and every tree that calls them, directly or indirectly.
     pub fn callers_of<'t>(&self, trees: impl IntoIterator<Item = &'t str>) -> BTreeSet<&str> {
         self.reach(Reversed(&self.graph), trees)
     }
 
-    /// The trees that load together with `trees` or not at all.
+    /// Returns the trees that must load together with `trees`: their callers, and everything that those call.
     pub fn tied_to<'t>(&self, trees: impl IntoIterator<Item = &'t str>) -> BTreeSet<&str> {
         self.called_from(self.callers_of(trees))
     }

@@ -1,4 +1,4 @@
-//! What the checker makes of a tree, for the engine to compile.
+//! The checker's output: checked trees, ready for the engine to compile.
 
 use std::collections::BTreeSet;
 use std::fmt;
@@ -12,33 +12,33 @@ use crate::{Source, Span, Value, ValueType, limits};
 pub struct TreeUse<'s> {
     /// The tree.
     pub instance: Rc<Instance<'s>>,
-    /// One for each of the instance's vars.
+    /// How the caller sets up each of the instance's vars, in the same order.
     pub vars: Vec<VarUse>,
 }
 
-/// What a caller makes of one of a tree's vars.
+/// How a caller sets up one var of the tree that it calls.
 #[derive(Clone, Debug)]
 pub enum VarUse {
-    /// It is the tree's own or shared, and starts with this.
+    /// The var belongs to the called tree or is shared, and starts with these contents.
     Own(Contents),
-    /// It is the caller's var of this index.
+    /// The var is an alias of the caller's var with this index.
     Tied(usize),
-    /// It is the tree's own, and gets this expression of the caller's whenever the subtree starts.
+    /// The var belongs to the called tree, and is assigned this expression of the caller's whenever the subtree starts.
     Assigned(Data),
 }
 
 /// One entry of a tree's `vars` or `shared`.
 #[derive(Clone, Debug)]
 pub struct VarDeclaration<'s> {
-    /// Its name.
+    /// The var's name.
     pub name: &'s str,
-    /// Where that is written.
+    /// The place of the name in the file.
     pub span: Span,
-    /// What it starts with, which also gives its type.
+    /// The initial contents, which also fix the var's type.
     pub initial: Contents,
-    /// Its words, if it is a `OneOf`.
+    /// The allowed words, if the var is a `OneOf`.
     pub words: Option<Words>,
-    /// It has one value for a group.
+    /// Whether a whole group of agents shares one value.
     pub is_shared: bool,
 }
 
@@ -49,7 +49,7 @@ pub enum Contents {
     Value(Value),
     /// A list.
     List {
-        /// The type of its items.
+        /// The type of the items.
         holds: ValueType,
         /// The items.
         items: Arc<[Value]>,
@@ -57,7 +57,7 @@ pub enum Contents {
 }
 
 impl Contents {
-    /// Its type.
+    /// Returns the type of a var with these contents.
     pub fn var_type(&self) -> VarType {
         match self {
             Self::Value(value) => VarType { holds: value.value_type(), is_list: false },
@@ -66,7 +66,7 @@ impl Contents {
     }
 }
 
-/// As a tree would write it.
+/// Formats the contents as a tree file would spell them.
 impl fmt::Display for Contents {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
@@ -81,9 +81,9 @@ impl fmt::Display for Contents {
 /// The type of a var, which may be a list.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct VarType {
-    /// The type of its value, or of its items.
+    /// The type of the value, or of a list's items.
     pub holds: ValueType,
-    /// Whether it is a list.
+    /// Whether the var is a list.
     pub is_list: bool,
 }
 
@@ -99,21 +99,21 @@ impl fmt::Display for VarType {
     }
 }
 
-/// A tree with its params filled in. Calls with the same arguments share one.
+/// A tree with its params filled in. Calls with the same arguments share an instance.
 pub struct Instance<'s> {
-    /// Its file.
+    /// The tree's file.
     pub source: &'s Source,
-    /// Its own vars, then the shared ones.
+    /// The tree's own vars, followed by its shared vars.
     pub vars: Vec<VarDeclaration<'s>>,
-    /// `None` if everything is disabled.
+    /// The root node, or `None` if every node is disabled.
     pub root: Option<Rc<Node<'s>>>,
     pub(super) size: Size,
     pub(super) has_errors: bool,
-    /// The names that its expressions and defaults use.
+    /// The names that the tree's expressions and its settings' defaults use.
     pub(super) asked_for: BTreeSet<String>,
 }
 
-/// What counts towards the limits, subtrees included.
+/// The size of a tree with its subtrees, as the limits count it.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Size {
     pub(super) nodes: usize,
@@ -122,7 +122,7 @@ pub(super) struct Size {
 }
 
 impl Size {
-    /// Whether `times` as much would pass a limit.
+    /// Returns whether this size, multiplied by `times`, exceeds any limit.
     pub(super) fn passes_limit(self, times: usize) -> bool {
         [(self.nodes, limits::NODES), (self.values, limits::VALUES), (self.depth, limits::DEPTH)]
             .into_iter()
@@ -132,15 +132,15 @@ impl Size {
 
 /// An enabled node.
 pub struct Node<'s> {
-    /// What it is.
+    /// The node's type, or the tree that it calls.
     pub form: Form<'s>,
-    /// Its `name:`, and where that is written.
+    /// The node's `name:` setting and its place.
     pub name: Option<(String, Span)>,
-    /// Where it is written.
+    /// The node's place in its file.
     pub span: Span,
     /// A record of the declared settings.
     pub settings: Data,
-    /// Those that are enabled.
+    /// The enabled children.
     pub children: Vec<Rc<Node<'s>>>,
     pub(super) flow: Flow,
 }
@@ -151,18 +151,18 @@ pub enum Form<'s> {
     Declared(&'s NodeType),
     /// A call of another tree.
     Subtree(TreeUse<'s>),
-    /// A node of this type with errors, kept so that its parent is not also reported as empty. Only a
-    /// [forgiving](super::Checker::is_forgiving) checker hands one out.
+    /// A node with errors, by its type's name. The node is kept so that its parent is not also reported as empty.
+    /// Only a [forgiving](super::Checker::is_forgiving) checker returns broken nodes.
     Broken(&'s str),
 }
 
 impl<'s> Node<'s> {
-    /// Its type, unless it is a `Subtree`.
+    /// Returns the node's type, or `None` for a `Subtree` or a broken node.
     pub fn node_type(&self) -> Option<&'s NodeType> {
         if let Form::Declared(node_type) = self.form { Some(node_type) } else { None }
     }
 
-    /// As its parent's rules see it.
+    /// Describes the node for its parent's rules. A `Subtree` is described by the root of the tree that it calls.
     pub(super) fn as_child(&self) -> Child<'_> {
         if let Form::Subtree(used) = &self.form
             && let Some(root) = &used.instance.root

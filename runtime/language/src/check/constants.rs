@@ -12,7 +12,7 @@ use crate::wording::abridge;
 use crate::{Problem, Symbol, Value, ValueType, VarValue};
 
 impl<'s> Reader<'_, 's> {
-    /// A value that a var could hold.
+    /// Reads a constant that a var could hold, of the type `wanted` if that is given.
     pub(super) fn constant(
         &mut self,
         given: Given<'s>,
@@ -22,8 +22,8 @@ impl<'s> Reader<'_, 's> {
         self.constant_declared(given, wanted, wanted, field)
     }
 
-    /// The same where the `wanted` type may have been inferred. Only a `declared` one makes a bare string an
-    /// expression.
+    /// Reads a constant whose `wanted` type may be inferred and not `declared`. The difference matters because a
+    /// bare string is an expression only where the type is declared.
     pub(super) fn constant_declared(
         &mut self,
         given: Given<'s>,
@@ -50,7 +50,8 @@ impl<'s> Reader<'_, 's> {
             Some(value) if allows(value.value_type()) => return Some(value),
             _ => {}
         }
-        // Serde writes an entity of the game's as a number or an `Option`, and a flat vector as a pair.
+        // A game's call is written by serde, which spells an entity as a number or an `Option`, and a 2D vector as
+        // a pair.
         let is_from_game = source.name().starts_with(GAMES_CALL);
         let id = match expr.unwrap_call("Entity") {
             None if is_from_game => expr.unwrap_call("Some").or(Some(expr).filter(|_| wanted.is_some())),
@@ -106,7 +107,7 @@ impl<'s> Reader<'_, 's> {
         }
     }
 
-    /// A string, which a constant expression may give as a symbol.
+    /// Reads a string, or a constant expression whose result is a symbol.
     pub(super) fn text(&mut self, given: Given<'s>, takes: &SettingType, field: Field) -> Option<String> {
         let folded = match self.expression_text(given, None) {
             Some(literal) => Some(self.folded(literal, Some(ValueType::Symbol), field)?),
@@ -119,7 +120,7 @@ impl<'s> Reader<'_, 's> {
         }
     }
 
-    /// The value of a param, which is a constant wherever it is used.
+    /// Reads the value of a param, which must be constant.
     pub(super) fn param_value(
         &mut self,
         given @ Given { source, expr, .. }: Given<'s>,
@@ -170,7 +171,7 @@ impl<'s> Reader<'_, 's> {
 
     fn number(&mut self, given @ Given { source, expr, .. }: Given, field: Field) -> Option<f64> {
         let (number, name) = (number_of(given)?, abridge(field.name));
-        // Leaves may hold it as an `f32`, so it must be sound as one too.
+        // A leaf may store the number as an `f32`, so it must also be valid after that conversion.
         let narrow = f64::from(number as f32);
         let message = if !number.is_finite() {
             format!("`{name}` is not finite")

@@ -1,4 +1,4 @@
-//! Checks declarations, as they are added to a vocabulary.
+//! Validates the declarations of nodes, facts and events as they are added to a vocabulary.
 
 use std::collections::HashSet;
 
@@ -12,7 +12,8 @@ use crate::declare::{
 use crate::view::COMMON_SETTINGS;
 use crate::{Span, Symbol, expression, syntax};
 
-/// Names that no game can have taken. The list never grows: a game's node hides any later built-in.
+/// Names that a game's node may not have. Do not add to this list: a game may already use the name of a newer
+/// built-in node, so its node hides the built-in instead.
 const RESERVED: [&str; 20] = [
     "Param",
     "Var",
@@ -42,10 +43,10 @@ const RESERVED: [&str; 20] = [
 pub struct DeclarationError(#[doc(hidden)] pub String);
 
 impl Vocabulary {
-    /// Adds a node, in place of any of its name.
+    /// Adds a node, replacing any node of the same name.
     ///
     /// # Errors
-    /// If its name is reserved or cannot be written, or a setting is declared wrongly.
+    /// If the name is reserved or is not an identifier, or a setting's declaration is invalid.
     pub fn add(&mut self, declaration: Declaration, rules: Rules) -> Result<(), DeclarationError> {
         if !rules.is_built_in {
             check_node(&declaration).map_err(DeclarationError)?;
@@ -58,7 +59,7 @@ impl Vocabulary {
     /// Adds a fact, at the next index.
     ///
     /// # Errors
-    /// If an expression could not name it, its name is taken, or it takes too many arguments.
+    /// If the name is not valid in an expression or is taken, or the fact takes too many arguments.
     pub fn add_fact(&mut self, fact: FactDeclaration) -> Result<(), DeclarationError> {
         if !expression::is_name(&fact.name) {
             return Err(DeclarationError(format!(

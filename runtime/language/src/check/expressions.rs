@@ -10,9 +10,10 @@ use crate::wording::abridge;
 use crate::{Problem, Value, ValueType};
 
 impl<'s> Reader<'_, 's> {
-    /// The string of the expression that `given` is, for a setting of the type `declared`.
+    /// Returns the string literal of the expression in `given`, if it is an expression in a setting of the type
+    /// `declared`.
     pub(super) fn expression_text(&self, given: Given<'s>, declared: Option<ValueType>) -> Option<Given<'s>> {
-        // A string that the game passes in stays text, whatever a player may have typed into it.
+        // A bare string from the game is never an expression, because a player may have typed it.
         let declared = declared.filter(|_| !given.source.name().starts_with(GAMES_CALL));
         let literal =
             expression_in(given.expr, declared).filter(|_| self.scope.is_some() && given.folded.is_none())?;
@@ -43,7 +44,7 @@ impl<'s> Reader<'_, 's> {
         }
     }
 
-    /// The value of an expression that stands where only a constant can.
+    /// Evaluates an expression at load, for a setting that needs a constant.
     pub(super) fn folded(
         &mut self,
         literal: Given<'s>,
@@ -60,7 +61,7 @@ impl<'s> Reader<'_, 's> {
     }
 }
 
-/// `error`, at its place inside the string `literal`.
+/// Converts `error` to a problem, mapping its spans from the expression's text to the string `literal` in the file.
 pub(super) fn problem_in(literal: Given, error: ExpressionError) -> Problem {
     let (text, mut fixes) = (literal.source.text(), error.fixes);
     let in_file = |span| span_within(text, literal.expr.span, span);

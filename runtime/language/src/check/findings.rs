@@ -1,4 +1,4 @@
-//! Collects problems, and words the common ones.
+//! Collects the checker's problems without duplicates, and builds the common messages.
 
 use std::collections::{HashMap, HashSet};
 
@@ -11,7 +11,7 @@ use crate::wording::abridge;
 use crate::wording::nearest;
 use crate::{Problem, Problems, Severity, Source};
 
-/// Ends the message of an error that is only a warning, as it is in a node that never runs.
+/// The suffix of an error that was downgraded to a warning because its node is disabled.
 pub(crate) const IN_DISABLED: &str = " (in a disabled node)";
 /// The most names that a help line lists.
 const MOST_LISTED: usize = 16;
@@ -19,19 +19,19 @@ const MOST_LISTED: usize = 16;
 #[derive(Default)]
 pub(super) struct Findings {
     problems: Vec<Problem>,
-    /// The messages so far, by file and place.
+    /// The messages reported so far, by file and span, for dropping duplicates.
     seen: HashMap<(String, Span), HashSet<String>>,
     pub(super) budget: SearchBudget,
-    /// Errors met so far; one in a subtree counts again for each call.
+    /// The number of errors so far. An error in a subtree counts again for each call.
     pub(super) errors: usize,
-    /// Values read so far.
+    /// The number of values read since they were last added to the tree's size.
     pub(super) values: usize,
-    /// Within a disabled node nothing runs, so mistakes there are only warnings.
+    /// Whether the checker is inside a disabled node. Nothing runs there, so errors become warnings.
     pub(super) in_disabled: bool,
 }
 
 impl Findings {
-    /// Empty findings for a reading whose problems are not reported as they are.
+    /// Creates empty findings that share `budget`, for a trial read whose problems are discarded or reworded.
     pub(super) fn sharing(budget: &SearchBudget) -> Self {
         Self { budget: budget.clone(), ..Self::default() }
     }
@@ -53,13 +53,13 @@ impl Findings {
         }
     }
 
-    /// Adds `problem`, for use as the last expression of a reader that has no value to give.
+    /// Adds `problem` and returns `None`, so that a reader can report and give up in one expression.
     pub(super) fn fail<T>(&mut self, problem: Problem) -> Option<T> {
         self.add(problem);
         None
     }
 
-    /// The problem of an unknown `what`, if `name` is near one of `known`.
+    /// Builds an "unknown `what`" problem with a suggestion, if `name` is close to a name in `known`.
     pub(super) fn misspelt<'k>(
         &self,
         place: (&Source, Span),
@@ -75,7 +75,7 @@ impl Findings {
         Some(problem.with_help(format!("did you mean `{near}`?")))
     }
 
-    /// Reports `name` as an unknown `what`, with the nearest of `known`, or else a list of them.
+    /// Reports `name` as an unknown `what`. The help suggests the nearest name in `known`, or else lists them.
     pub(super) fn unknown<'k, T>(
         &mut self,
         place: (&Source, Span),
@@ -123,7 +123,8 @@ impl Findings {
         }
     }
 
-    /// The entries of a map whose keys are distinct strings: each key, its place and its value.
+    /// Returns each entry of `map` as its key, the key's span and its value. Reports keys that are duplicated or
+    /// are not strings.
     pub(super) fn entries<'e>(
         &mut self,
         source: &Source,
@@ -139,7 +140,7 @@ impl Findings {
         let checked = entries.iter().filter_map(|(key, value)| match key.as_text() {
             None => {
                 self.add(wrong_type(source, key, label, "a name in quotes"));
-                // A bare word stands for its name, so that its uses are not reported too.
+                // Accept an unquoted key after reporting it, so that its uses are not reported too.
                 Some((key.as_word()?, key.span, value))
             }
             Some(name) if !seen.insert(name) => {
@@ -158,7 +159,7 @@ impl Findings {
     }
 }
 
-/// The error for giving `found` to the setting `label`.
+/// Builds the error for a value `found` that has the wrong type for the setting `label`.
 pub(super) fn wrong_type(
     source: &Source,
     found: &Expr,
@@ -200,7 +201,7 @@ pub(super) fn wrong_type(
 /// What other languages call a missing value.
 pub(super) const NOTHING: [&str; 3] = ["None", "null", "nil"];
 
-/// The error for `disabled: value`.
+/// Builds the error for `disabled: value`, which should be `enabled` with the opposite value.
 fn disabled(source: &Source, name: &Name, value: &Expr) -> Problem {
     let problem = unknown_name((source, name.span), "setting", &name.text);
     let ExprKind::Bool(is_disabled) = value.kind else {
@@ -211,7 +212,7 @@ fn disabled(source: &Source, name: &Name, value: &Expr) -> Problem {
     problem.with_help(format!("write `{meant}`")).with_fixes([fix])
 }
 
-/// The fix that turns the `Var(..)` or `Param(..)` around `name` into a `wrapper(..)`.
+/// Returns the fix that turns the `Var(..)` or `Param(..)` around `name` into a `wrapper(..)`.
 pub(super) fn rewrapped(source: &Source, name: &Expr, wrapper: &str) -> Option<Fix> {
     let before = source.text()[..name.span.start].trim_end().strip_suffix('(')?.trim_end();
     let start = before.strip_suffix("Var").or(before.strip_suffix("Param"))?.len();
@@ -223,7 +224,7 @@ pub(super) fn unknown_name((source, span): (&Source, Span), what: &str, name: &s
     Problem::error(source, span, format!("unknown {what} `{}`", abridge(name)))
 }
 
-/// The warning for using the former name of what is `now` called otherwise.
+/// Builds the warning for a former name of a node or setting, whose current name is `now`.
 pub(super) fn renamed(source: &Source, name: &Name, now: &str) -> Problem {
     Problem::warning(source, name.span, format!("`{}` is now called `{now}`", name.text)).write(now)
 }

@@ -1,4 +1,4 @@
-//! The outside of a tree file: its kind and version, and what it declares in vain.
+//! Checks a tree file's header: its kind, its version, and params or vars that are unused or hide another name.
 
 use std::collections::HashSet;
 
@@ -12,8 +12,8 @@ use crate::view::{Section, each_value};
 use crate::wording::{abridge, nearest, thousands};
 use crate::{OTHER_KINDS, Problem, Source, limits};
 
-/// Refuses a file whose `version` is above `newest`. Nothing else in it can be trusted to mean
-/// what it means here, so this is its only error.
+/// Refuses a file whose `version` is above `newest`. The rest of a newer file may mean something else, so the
+/// caller should report no other error for it.
 pub(crate) fn refuse_newer(source: &Source, file: &Call, newest: f64) -> Result<(), Problem> {
     match file.field("version") {
         Some(Expr { span, kind: ExprKind::Number(version), .. }) if version.value() > newest => {
@@ -27,7 +27,7 @@ pub(crate) fn refuse_newer(source: &Source, file: &Call, newest: f64) -> Result<
     }
 }
 
-/// The `Tree(..)` of a file.
+/// Returns the file's outer `Tree(..)`, or the reason why the file is not a tree that this release can read.
 pub(super) fn tree_call(source: &Source) -> Result<&Call, Problem> {
     let root = &source.syntax()?.root;
     let not_a_tree = |span, cause: &str| {
@@ -54,12 +54,13 @@ pub(super) fn tree_call(source: &Source) -> Result<&Call, Problem> {
     Ok(call)
 }
 
-/// Checks what does not depend on how the tree is called.
+/// Reports params and vars that are unused, hide a fact or share a name. None of this depends on the tree's caller.
 pub(super) fn check_declared(instance: &Instance, vocabulary: &Vocabulary, findings: &mut Findings) {
     let source = instance.source;
     let (Ok(tree), Ok(file)) = (tree_call(source), source.syntax()) else { return };
     let mut in_expressions: HashSet<&str> = instance.asked_for.iter().map(String::as_str).collect();
-    // The checker does not reach the arguments of a disabled call, nor the settings of an unknown node.
+    // The checker skips some values, such as the settings of an unknown node. So in a tree with errors, treat every
+    // string as a possible expression, to avoid false "unused" warnings.
     let is_sure = !instance.has_errors;
     let mut references = HashSet::new();
     each_value(&file.root, &mut |value| {
@@ -91,7 +92,7 @@ pub(super) fn check_declared(instance: &Instance, vocabulary: &Vocabulary, findi
             }
             let message = format!("unused {} `{}`", section.noun(), abridge(name));
             let help = format!("use it as `{}(..)`, or delete it", section.wrapper());
-            // Values are counted as they are read, which these never are.
+            // Values count towards the limit when they are read. Unused values are never read, so count them here.
             let was_within_limit = unused_values <= limits::VALUES;
             each_value(value, &mut |_| unused_values += 1);
             if was_within_limit && unused_values > limits::VALUES {

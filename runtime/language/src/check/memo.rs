@@ -1,4 +1,7 @@
-//! Remembers what has been checked, so that many callers of one large tree cost little more than one.
+//! Caches checked trees and nodes, so that many callers of one large tree cost little more than a single caller.
+//!
+//! A tree must be checked again for each set of overridden params. Caching whole trees alone would repeat all that
+//! work, so nodes that read no param are cached too.
 
 use std::collections::HashMap;
 use std::rc::Rc;
@@ -6,10 +9,11 @@ use std::rc::Rc;
 use super::checked::{Instance, Node, Size};
 use crate::syntax::Expr;
 
-/// Instances with overrides are forgotten once they hold about this many nodes, to bound the memory.
+/// Instances with overrides are evicted once they total about this many nodes, to bound memory.
 const MOST_NODES_KEPT: usize = 200_000;
 
-/// A tree, and for each param that is overridden, the address of its value and what an `Expr` there came to.
+/// Identifies an instance by its tree's name and its overrides. Each override is the param's name, the address of
+/// its value's syntax, and the result if that value is an `Expr`.
 pub(super) type InstanceKey<'s> = (&'s str, Vec<(&'s str, *const Expr, Option<String>)>);
 
 #[derive(Default)]
@@ -17,10 +21,10 @@ pub(super) struct Memo<'s> {
     plain: HashMap<&'s str, Rc<Instance<'s>>>,
     overridden: HashMap<InstanceKey<'s>, Rc<Instance<'s>>>,
     overridden_nodes: usize,
-    /// Sound nodes that read no param, and so are the same for every caller whose scope has this
-    /// signature. `None` if as if absent.
+    /// Error-free nodes that read no param, by the address of their syntax and the scope's signature. Such a node
+    /// is the same for every caller with that signature. A disabled node is cached as `None`.
     pub(super) nodes: HashMap<(*const Expr, u64), SizedNode<'s>>,
-    /// The size of each tree that has been checked as the outermost, up to where it passed a limit.
+    /// The size of each tree that was checked on its own. Counting stops where a tree exceeds a limit.
     pub(super) sizes_alone: HashMap<&'s str, Size>,
 }
 
@@ -40,10 +44,11 @@ impl<'s> Memo<'s> {
         }
     }
 
-    /// Call it between outermost trees: within one, the limits bound what is kept.
+    /// Evicts instances if the cache is too large. Call this between top-level trees; within a tree, the limits
+    /// bound the cache.
     pub(super) fn trim(&mut self) {
         if self.overridden_nodes > MOST_NODES_KEPT {
-            // A plain instance holds on to those that it calls.
+            // An instance without overrides keeps the instances that it calls alive, so evict the large ones too.
             self.plain.retain(|_, instance| instance.size.nodes < MOST_NODES_KEPT / 1000);
             (self.overridden, self.overridden_nodes) = Default::default();
         }

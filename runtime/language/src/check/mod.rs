@@ -1,4 +1,8 @@
-//! The one checker: finds every mistake, and turns syntax into checked trees.
+//! The checker: reports every mistake in a folder's trees, and turns their syntax into checked trees.
+//!
+//! Start with [`survey`] to check a whole folder, or [`Checker`] to get trees to compile. The checker works from a
+//! [`Vocabulary`] of declarations alone, so a manifest serves as well as the game's code. It goes on after an
+//! error, and follows each subtree call with that caller's params.
 
 mod arguments;
 mod calls;
@@ -39,8 +43,8 @@ use crate::declare::Vocabulary;
 use crate::syntax::{Expr, Span};
 use crate::{Problem, Problems, Source, Sources, TreeCall, Value};
 
-/// Every mistake in the trees among `sources` and in the `game_calls`; and the calls among the trees,
-/// as far as their errors allow them to be followed.
+/// Checks every tree in `sources`, and the `game_calls`. Returns all the problems, and the calls among the trees as
+/// far as errors let them be followed. Use a [`Checker`] to get the checked trees too.
 pub fn survey(sources: &Sources, vocabulary: &Vocabulary, game_calls: &[TreeCall]) -> (Problems, CallGraph) {
     let texts: Vec<Source> = game_calls.iter().map(TreeCall::to_source).collect();
     let mut checker = Checker::new(sources, vocabulary);
@@ -65,12 +69,12 @@ pub fn survey(sources: &Sources, vocabulary: &Vocabulary, game_calls: &[TreeCall
     (problems.into_iter().filter_map(in_tree).collect(), graph)
 }
 
-/// A value in a file. A param's value may come from another file than the node that uses it.
+/// A value as written, with its file. A param's value may come from another file than the node that uses it.
 #[derive(Clone, Copy)]
 struct Given<'s> {
     source: &'s Source,
     expr: &'s Expr,
-    /// What it came to where it is written, if it is a constant expression.
+    /// The result, if the value is a constant expression. It was evaluated in the scope where it is written.
     folded: Option<Value>,
 }
 
@@ -80,9 +84,9 @@ impl<'s> Given<'s> {
     }
 }
 
-/// Checks the trees of one folder, each once however many call it.
+/// Checks the trees of one folder. Results are cached, so a tree with many callers is not checked in full for each.
 pub struct Checker<'s> {
-    /// Hands out a call's tree even if nodes in it have errors, as for one that an older game has saved.
+    /// Whether [`call`](Self::call) returns a tree even if some nodes have errors, as a tree in an old save may.
     pub is_forgiving: bool,
     sources: &'s Sources,
     vocabulary: &'s Vocabulary,
@@ -92,16 +96,16 @@ pub struct Checker<'s> {
     shared: SharedVars<'s>,
     /// The calls being expanded, outermost first.
     stack: Vec<InstanceKey<'s>>,
-    /// Of the outermost tree, so far.
+    /// The size of the top-level tree so far.
     size: Size,
-    /// A limit was passed, so the rest of the outermost tree is skipped.
+    /// Whether a limit was exceeded, in which case the rest of the top-level tree is skipped.
     past_limit: bool,
-    /// The trees that made up most of one that passed a limit, outermost first.
+    /// Subtrees that took over half of a limit that was exceeded, outermost first. They may be too large on their own.
     suspects: Vec<&'s Source>,
 }
 
 impl<'s> Checker<'s> {
-    /// A checker that has found nothing yet.
+    /// Creates a checker for `sources`, whose nodes are declared in `vocabulary`.
     pub fn new(sources: &'s Sources, vocabulary: &'s Vocabulary) -> Self {
         Self {
             is_forgiving: false,
@@ -118,7 +122,8 @@ impl<'s> Checker<'s> {
         }
     }
 
-    /// The tree in `source` with its default params, unless it or a tree that it calls has errors.
+    /// Checks the tree in `source` with its default params. Returns `None` if it, or a tree that it calls, has
+    /// errors. Use [`call`](Self::call) to override params.
     pub fn tree(&mut self, source: &'s Source) -> Option<TreeUse<'s>> {
         self.calls.add_tree(source.name());
         let errors = self.findings.errors;
@@ -127,7 +132,8 @@ impl<'s> Checker<'s> {
         self.shared.add(&instance);
         let vars = instance.vars.iter().map(|var| VarUse::Own(var.initial.clone())).collect();
         let used = (self.findings.errors == errors).then_some(TreeUse { instance, vars });
-        // Finding the innermost tree that is too large spares each of its callers the way to the limit.
+        // Find the innermost tree that is too large, so that its other callers fail at once without counting up to
+        // the limit.
         while let Some(suspect) = self.suspects.pop() {
             if !self.memo.sizes_alone.contains_key(suspect.name()) {
                 self.alone(suspect);
@@ -136,18 +142,19 @@ impl<'s> Checker<'s> {
         used
     }
 
-    /// Checks `source` as the outermost tree, and notes whether it is too large.
+    /// Checks `source` as a top-level tree, and records its size.
     fn alone(&mut self, source: &'s Source) -> Rc<Instance<'s>> {
         self.begin();
         let earlier = self.suspects.len();
         let instance = self.instance(source, Vec::new(), 0);
-        // They were added as the calls returned.
+        // The new entries were pushed as the calls returned, innermost first.
         self.suspects[earlier..].reverse();
         self.memo.sizes_alone.insert(source.name(), instance.size);
         instance
     }
 
-    /// The same for a game's own call, where `call` holds a bare `Subtree(..)`.
+    /// Checks a game's own call of a tree, as written by `TreeCall::to_source`. Returns `None` if there are errors,
+    /// unless the checker [is forgiving](Self::is_forgiving).
     pub fn call(&mut self, call: &'s Source) -> Option<TreeUse<'s>> {
         self.begin();
         let errors = self.findings.errors;
@@ -162,7 +169,7 @@ impl<'s> Checker<'s> {
         self.memo.trim();
     }
 
-    /// What it has found.
+    /// Returns the problems that were found, and the calls among the checked trees.
     pub fn finish(mut self) -> (Problems, CallGraph) {
         self.shared.warn(&mut self.findings);
         (self.findings.into_problems(), self.calls)

@@ -1,4 +1,8 @@
-//! Checks one node and those below it.
+//! Checks one node and its descendants.
+//!
+//! Each node's settings are read against its declaration, then its children are checked, and then the rules of its
+//! type run. A node with errors is kept as `Form::Broken`, since dropping it would cause false errors in its
+//! parent. A disabled node is checked, with its errors as warnings, and then left out.
 
 use std::collections::HashSet;
 use std::rc::Rc;
@@ -20,7 +24,8 @@ use crate::{Problem, Severity, Source, ValueType};
 const NAMES_ELSEWHERE: [(&str, &str); 3] = [("Select", "Fallback"), ("Loop", "Repeat"), ("Sleep", "Wait")];
 
 impl<'s> Checker<'s> {
-    /// The node in `expr`, the `depth`-th from the root. `None` if it is as if absent.
+    /// Checks the node in `expr`, at `depth` from the root, using the cache if possible. Returns `None` if the node
+    /// is left out, because it or all its children are disabled.
     pub(super) fn node(&mut self, scope: &Scope<'s>, expr: &'s Expr, depth: usize) -> Option<Rc<Node<'s>>> {
         let Some(signature) = scope.signature.filter(|_| !self.findings.in_disabled) else {
             return self.new_node(scope, expr, depth).map(Rc::new);
@@ -75,7 +80,7 @@ impl<'s> Checker<'s> {
         (is_enabled && is_present).then_some(node)
     }
 
-    /// A setting that every node has, if it is given and sound.
+    /// Reads `name` or `enabled`, which every node has. Returns `None` if the setting is absent or invalid.
     fn common<T: Setting>(&mut self, scope: &Scope<'s>, call: &'s Call, name: &str) -> Option<(T, Span)> {
         let given = Given::new(scope.source, call.field(name)?);
         let data = Reader::new(&mut self.findings, Some(scope)).read(
@@ -86,7 +91,7 @@ impl<'s> Checker<'s> {
         Some((T::build(&data), given.expr.span))
     }
 
-    /// Gives `node` its form, settings and children. False if none of its children is left.
+    /// Fills in the form, settings and children of `node`. Returns false if it is left out for having no enabled child.
     fn fill(&mut self, node: &mut Node<'s>, scope: &Scope<'s>, shape: Shape<'s>, depth: usize) -> bool {
         let (source, Shape { expr, call, .. }) = (scope.source, shape);
         let Some(node_type @ NodeType { declaration, rules }) = shape.node_type else {
@@ -122,7 +127,8 @@ impl<'s> Checker<'s> {
         true
     }
 
-    /// A saved node whose children were all disabled was absent, and must be now, to keep the numbering.
+    /// Returns whether a node with errors stays in the tree. A node whose children are all disabled was left out
+    /// when its tree was saved, so a forgiving checker leaves it out too, to keep the nodes' numbering.
     fn is_left(&self, broken: &Node, shape: Shape) -> bool {
         !self.is_forgiving || !broken.children.is_empty() || shape.children().is_empty()
     }
@@ -166,7 +172,8 @@ impl<'s> Checker<'s> {
                 Part::InChild(nth, span) if node.children[nth].span.range().contains(&span.start) => span,
                 Part::Child(nth) | Part::InChild(nth, _) => node.children[nth].span,
             };
-            // The setting's own warning knows the tree's names, and so has the better advice.
+            // Drop this warning if the setting already has a problem, whose advice is better as it knows the tree's
+            // names.
             if !(is_setting && severity == Severity::Warning && self.findings.has_any_at(source, span)) {
                 self.findings.add(Problem { severity, help, ..Problem::error(source, span, message) });
             }
@@ -179,7 +186,7 @@ impl<'s> Checker<'s> {
         let problem = unknown_name((source, *span), "node", name);
         let problem = if self.sources.get(name).is_some_and(Source::is_tree) {
             let call = format!("Subtree(tree: \"{name}\")");
-            // The tree `wait` is no surer than the node `Wait`.
+            // The fix is only a guess if the name may also be a typo for a node, as `wait` is for `Wait`.
             let fix = Fix::writing(*span, &call)
                 .sure_if(nearest(name, known).is_none_or(|node| !is_slip(name, node)));
             problem.with_help(format!("to call that tree, write `{call}`")).with_fixes([fix])
@@ -193,7 +200,7 @@ impl<'s> Checker<'s> {
         self.findings.add(problem);
     }
 
-    /// The node's settings, and the type that those of any type have settled on.
+    /// Reads the node's settings. Also returns the type that was inferred for its settings that accept any type.
     fn settings(
         &mut self,
         scope: &Scope<'s>,
@@ -231,7 +238,7 @@ impl<'s> Checker<'s> {
         Some((settings, reader.settled))
     }
 
-    /// Its children, if they are written as its kind needs.
+    /// Returns the syntax of the node's children, or reports that they are not written in the form that its kind needs.
     fn child_exprs(&mut self, source: &Source, node: Shape<'s>) -> Option<&'s [Expr]> {
         let Some(field) = node.holds().field() else { return Some(&[]) };
         let Shape { call, type_name, .. } = node;

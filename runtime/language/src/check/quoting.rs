@@ -10,8 +10,8 @@ use crate::wording::{is_slip, letters, nearest, word_list};
 use crate::{Problem, Symbol, Value, ValueType};
 
 impl<'s> Reader<'_, 's> {
-    /// Looks for quoted names among the node's settings of any type, unless known words hold those.
-    /// `is_typed_elsewhere` if the node's event or its parent decides their type, as `Switch` does for `Case`.
+    /// Warns of quoted names in the node's settings that accept any type, unless those must be among known words.
+    /// `is_typed_elsewhere` means that the node's event or parent decides their type, as `Switch` does for `Case`.
     pub(super) fn warn_of_quoted_names(&mut self, is_typed_elsewhere: bool) {
         if self.words.is_empty() && self.of_any_type.iter().all(|(_, kind)| kind.words().is_none()) {
             let wanted = self.settled.filter(|_| is_typed_elsewhere || self.of_any_type.len() > 1);
@@ -21,14 +21,14 @@ impl<'s> Reader<'_, 's> {
         }
     }
 
-    /// Warns if `given` is a string that spells a var, a param or a fact which would fit in its place.
-    /// The place takes the type `wanted`, or any.
+    /// Warns if `given` is a string that spells the name of a var, param or fact of the type `wanted`. With no
+    /// `wanted` type, any type matches.
     pub(super) fn warn_of_quoted_name(
         &mut self,
         Given { source, expr, .. }: Given<'s>,
         wanted: Option<ValueType>,
     ) {
-        // A string that a caller or a default gives was not written beside this tree's names.
+        // Skip a string from a caller or a default, whose author could not have meant this tree's names.
         let scope = self.scope.filter(|scope| std::ptr::eq(source, scope.source));
         let Some((scope, name)) = scope.zip(expr.as_text()) else { return };
         let Some(reference) = scope.reference(name) else { return };
@@ -49,7 +49,7 @@ impl<'s> Reader<'_, 's> {
         }
     }
 
-    /// Gives `problem` the help and the fixes for a bare `word` where a value of the type `wanted` belongs.
+    /// Adds help and fixes to `problem`, which reports an unquoted `word` where a value of the type `wanted` belongs.
     pub(super) fn explain_bare_word(
         &self,
         problem: Problem,
@@ -80,13 +80,13 @@ impl<'s> Reader<'_, 's> {
         } else if !known.is_empty() {
             problem.with_help(format!("write one of {}", word_list(&known))).with_fixes([])
         } else {
-            // The word may as well be a name that is misspelt, or yet to be declared.
+            // The word could equally be a misspelt or undeclared name, so no fix is preferred.
             let guesses: Vec<Fix> = problem.fixes.iter().map(|fix| fix.clone().sure_if(false)).collect();
             problem.with_fixes(guesses)
         }
     }
 
-    /// The words that the value being read must be among, as far as they are known yet.
+    /// Returns the words that the current value may be, as far as they are known. An empty list allows any word.
     fn words_here(&self, field: Field) -> Vec<Symbol> {
         let of_sibling = || self.of_any_type.iter().find_map(|(_, kind)| kind.words());
         match (field.words, &self.words[..]) {
@@ -96,7 +96,8 @@ impl<'s> Reader<'_, 's> {
         }
     }
 
-    /// The `OneOf(..)` that starts as `variant`, if that is a variant of just one of the game's enums.
+    /// Returns the text of a `OneOf(..)` that starts with `variant`, if exactly one of the game's enums has that
+    /// variant.
     pub(super) fn one_of_games_enum(&self, variant: &str) -> Option<String> {
         let (vocabulary, variant) = (self.scope?.vocabulary, letters(variant));
         let of_settings = vocabulary.nodes().flat_map(|node| &node.settings).map(|setting| &setting.words);

@@ -1,4 +1,7 @@
-//! The names that one file's nodes may use.
+//! The names that one tree's nodes may use: its params and vars, and the game's facts.
+//!
+//! A name whose declaration is invalid stays in the scope, marked as broken. Otherwise every use would be reported
+//! as an unknown name.
 
 use std::cell::{Cell, RefCell};
 use std::collections::{BTreeMap, BTreeSet, HashMap};
@@ -22,18 +25,20 @@ pub(super) const VERSION: u32 = 1;
 pub(super) struct Scope<'s> {
     pub(super) source: &'s Source,
     pub(super) vocabulary: &'s Vocabulary,
-    /// `None` for one whose own value has been reported as wrong; likewise in `var_indices`.
+    /// Each param's value, or `None` if the value was reported as invalid. `var_indices` uses `None` likewise.
     params: BTreeMap<&'s str, Option<Given<'s>>>,
     var_indices: BTreeMap<&'s str, Option<usize>>,
-    /// Its own vars, then the shared ones.
+    /// The tree's own vars, followed by its shared vars.
     pub(super) vars: Vec<VarDeclaration<'s>>,
-    /// If a caller has overridden params: a hash of the vars' types. Where that is the same, so is
-    /// every node that reads no param.
+    /// A hash of the vars' types, set only if a caller has overridden params. Scopes of one tree with equal
+    /// signatures can share every checked node that reads no param.
     pub(super) signature: Option<u64>,
+    /// Counts reads of params, so that the checker can tell whether a node depends on any.
     pub(super) params_read: Cell<usize>,
-    /// The names that expressions and defaults have asked for, which the file's text alone does not show.
+    /// The names that expressions and settings' defaults have looked up. The file's text alone does not show these
+    /// uses.
     pub(super) asked_for: RefCell<BTreeSet<String>>,
-    /// What expressions make of each param, as a long list is costly to read again.
+    /// Caches each param's meaning in expressions, because a long list is costly to read again.
     param_meanings: RefCell<HashMap<String, Meaning>>,
     budget: SearchBudget,
 }
@@ -73,7 +78,7 @@ impl<'s> Scope<'s> {
                 .unwrap_or_default()
         };
         let overridden: BTreeMap<&str, Given> = overrides.iter().copied().collect();
-        // In order, as an `Expr` may use the params before it.
+        // Params are read in order, because an `Expr` may use earlier params.
         for (name, _, expr) in entries(Section::Params, findings) {
             let default = Reader::new(findings, Some(self)).param_value(Given::new(source, expr), name);
             self.params.insert(name, overridden.get(name).copied().or(default));
@@ -115,7 +120,7 @@ impl<'s> Scope<'s> {
         self.var_indices.contains_key(name)
     }
 
-    /// How a setting reads `name`, if it is a var, a param or a fact.
+    /// Returns the text with which a setting would read `name`, such as `Var("name")`, if it is a var, param or fact.
     pub(super) fn reference(&self, name: &str) -> Option<String> {
         let section = [(Section::Vars, self.has_var(name)), (Section::Params, self.has_param(name))];
         let declared = section.into_iter().find_map(|(section, has)| has.then(|| section.reference(name)));
@@ -123,18 +128,18 @@ impl<'s> Scope<'s> {
         declared.or_else(|| fact().map(|_| format!("Expr({})", quote(name))))
     }
 
-    /// Whether `name` is declared, but wrongly, so that a use of it has nothing new to report.
+    /// Returns whether the declaration of `name` was reported as invalid, so that its uses need no further error.
     pub(super) fn is_broken(&self, name: &str) -> bool {
         matches!(self.var_indices.get(name), Some(None)) || matches!(self.params.get(name), Some(None))
     }
 
-    /// The value of `Param(name)`.
+    /// Returns the value of `Param(name)`.
     pub(super) fn param(&self, name: Given, findings: &mut Findings) -> Option<Given<'s>> {
         self.params_read.update(|read| read + 1);
         look_up(name, Section::Params, &self.params, |text| self.var_indices.contains_key(text), findings)
     }
 
-    /// The index of `Var(name)`.
+    /// Returns the index of `Var(name)`.
     pub(super) fn var(&self, name: Given, findings: &mut Findings) -> Option<usize> {
         let text = name.expr.as_text().unwrap_or_default();
         if !std::ptr::eq(name.source, self.source) {

@@ -29,16 +29,16 @@ pub fn read_file<T: Setting>(source: &Source) -> Result<T, Problems> {
 /// What a var, a fact or an event can hold.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Wanted {
-    /// Its type.
+    /// The type of the value or list.
     pub var_type: VarType,
-    /// The symbols that it takes, if not all.
+    /// The allowed symbols. An empty list allows any symbol.
     pub words: Vec<Symbol>,
 }
 
-/// Reads `ron` as a value or a list for `name`. With nothing `wanted`, the text gives the type.
+/// Reads `ron` as a value or a list for `name`. If `wanted` is `None`, the type is inferred from the text.
 ///
 /// # Errors
-/// The mistakes, placed in `ron` alone.
+/// The mistakes, with spans that count from the start of `ron`.
 pub fn read_contents(name: &str, ron: &str, wanted: Option<&Wanted>) -> Result<Contents, Problems> {
     let (source, mut findings) = (&Source::new(name, ron), Findings::default());
     let (given, field) = (Given::new(source, &source.syntax()?.root), Field::open(name));
@@ -60,7 +60,7 @@ pub fn read_contents(name: &str, ron: &str, wanted: Option<&Wanted>) -> Result<C
     contents.ok_or_else(|| findings.into_problems())
 }
 
-/// The mistakes in a file that is not a tree, and whose record `takes` that.
+/// Returns the mistakes in a file that is not a tree, checked against the record type `takes`.
 pub(crate) fn problems_in_file(source: &Source, takes: &SettingType) -> Problems {
     let read = |syntax: &syntax::Syntax| {
         read_alone(Given::new(source, &syntax.root), takes, Field::open(source.name()))
@@ -74,10 +74,10 @@ fn read_alone(given: Given, takes: &SettingType, field: Field) -> Result<Data, P
     data.filter(|_| findings.errors == 0).ok_or_else(|| findings.into_problems())
 }
 
-/// The record that a node gets when it is given no settings.
+/// Returns the record that a node gets when it is given no settings.
 ///
 /// # Errors
-/// If a setting has no default, or a wrong one.
+/// If a setting has no default, or an invalid default.
 pub fn defaults(settings: &[SettingDeclaration]) -> Result<Data, String> {
     let items = settings
         .iter()
@@ -85,7 +85,7 @@ pub fn defaults(settings: &[SettingDeclaration]) -> Result<Data, String> {
     Ok(Data { span: Span::default(), kind: DataKind::Items(items.collect::<Result<_, _>>()?) })
 }
 
-/// Whether the setting's default names a var or is an expression, and so means something only in a tree.
+/// Returns whether the setting's default names a var or is an expression, and so means something only in a tree.
 pub(super) fn has_scoped_default(setting: &SettingDeclaration) -> bool {
     let mut is_scoped = false;
     if let Some(Ok(syntax)) = setting.default.as_deref().map(syntax::parse) {
@@ -97,7 +97,7 @@ pub(super) fn has_scoped_default(setting: &SettingDeclaration) -> bool {
 }
 
 impl Reader<'_, '_> {
-    /// The default of `setting`, for the node at `span`.
+    /// Reads the default of `setting`, for the node at `span`.
     pub(super) fn default(&mut self, setting: &SettingDeclaration, span: Span) -> Result<Data, String> {
         let name = &setting.name;
         let text = setting.default.as_ref().ok_or_else(|| format!("missing setting `{name}`"))?;

@@ -1,4 +1,8 @@
-//! Follows subtree calls, within the limits.
+//! Follows subtree calls, and enforces the limits on a tree's size.
+//!
+//! A few small files can expand to an enormous tree, as each may call the next many times. So the size is counted
+//! while the calls are expanded, cached subtrees included, and checking stops at the first limit that is exceeded.
+//! A call is a cycle if the same tree, with the same overrides, is already being expanded.
 
 use std::collections::BTreeSet;
 use std::rc::Rc;
@@ -21,7 +25,7 @@ fn key_of<'s>(source: &'s Source, overrides: &Arguments<'s>) -> InstanceKey<'s> 
 }
 
 impl<'s> Checker<'s> {
-    /// The tree in `source`, whose root has `depth` nodes above it.
+    /// Checks the tree in `source` with `overrides`, or returns it from the cache. Its root has `depth` nodes above it.
     pub(super) fn instance(
         &mut self,
         source: &'s Source,
@@ -70,7 +74,7 @@ impl<'s> Checker<'s> {
         instance.size = self.end_part(before, depth);
         instance.has_errors = self.findings.errors > errors;
         let instance = Rc::new(instance);
-        // A tree that was cut short may be sound when it stands alone.
+        // Do not cache a tree that was cut short by a limit: it may be valid on its own.
         if !self.past_limit {
             self.memo.keep(key, Rc::clone(&instance));
         } else if instance.size.passes_limit(2) {
@@ -79,14 +83,14 @@ impl<'s> Checker<'s> {
         instance
     }
 
-    /// Begins to measure a part of the outermost tree, which has `depth` nodes above it.
+    /// Starts measuring a part of the top-level tree that has `depth` nodes above it. Pass the result to `end_part`.
     pub(super) fn begin_part(&mut self, depth: usize) -> Size {
         self.size.values += std::mem::take(&mut self.findings.values);
         let part = Size { depth, ..self.size };
         std::mem::replace(&mut self.size, part)
     }
 
-    /// The size of the part for which `begin_part` gave `before`.
+    /// Returns the size of the part that was checked since `begin_part` returned `before`.
     pub(super) fn end_part(&mut self, before: Size, depth: usize) -> Size {
         self.size.values += std::mem::take(&mut self.findings.values);
         let Size { nodes, values, depth: deepest } = self.size;
@@ -94,14 +98,14 @@ impl<'s> Checker<'s> {
         Size { nodes: nodes - before.nodes, values: values - before.values, depth: deepest - depth }
     }
 
-    /// Counts a part that was measured earlier.
+    /// Adds the size of a cached part to the top-level tree, below `depth` nodes.
     pub(super) fn grow(&mut self, part: Size, depth: usize) {
         self.size.nodes += part.nodes;
         self.size.values += part.values;
         self.size.depth = self.size.depth.max(depth + part.depth);
     }
 
-    /// Reports, once, that the outermost tree has grown past a limit at this place.
+    /// Returns whether the top-level tree exceeds a limit. The first time that it does, reports an error at `span`.
     pub(super) fn is_past_limit(&mut self, source: &Source, span: Span) -> bool {
         self.size.values += std::mem::take(&mut self.findings.values);
         let (excess, limit) = match self.size {
@@ -129,7 +133,8 @@ impl<'s> Checker<'s> {
         true
     }
 
-    /// The tree that `call`, which is `expr`, stands for. `None` if it cannot be followed.
+    /// Checks the tree that the `Subtree` node `expr` calls. Returns `None` if the call is disabled or cannot be
+    /// followed.
     pub(super) fn subtree(
         &mut self,
         scope: &Scope<'s>,
@@ -170,7 +175,7 @@ impl<'s> Checker<'s> {
         (!instance.has_errors || self.is_forgiving).then_some(TreeUse { instance, vars })
     }
 
-    /// The file that `call` names, and where that name is written.
+    /// Returns the file that `call` names, and where that name is written.
     fn target(&mut self, scope: &Scope<'s>, expr: &Expr, call: &'s Call) -> Option<(&'s Source, Given<'s>)> {
         let Some(name) = call.field("tree") else {
             let problem = Problem::error(scope.source, expr.span, "missing setting `tree`");

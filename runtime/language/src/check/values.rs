@@ -33,16 +33,16 @@ impl<'n> Field<'n> {
     }
 }
 
-/// Reads the settings of one node. Each `None` comes with a problem.
+/// Reads the settings of one node. A method that returns `None` has reported a problem.
 pub(super) struct Reader<'r, 's> {
     pub(super) findings: &'r mut Findings,
-    /// `None` outside trees, where `Param` and `Var` mean nothing.
+    /// The tree's names. This is `None` outside trees, where `Param` and `Var` mean nothing.
     pub(super) scope: Option<&'r Scope<'s>>,
-    /// The type that the node's settings of any type have settled on.
+    /// The type inferred for the node's settings that accept any type. They must all agree on it.
     pub(super) settled: Option<ValueType>,
-    /// Those settings, to be held to the words of any `OneOf` among them.
+    /// The settings that accept any type, kept to be checked against the words of any `OneOf` among them.
     pub(super) of_any_type: Vec<(Given<'s>, DataKind)>,
-    /// The words of the event or the var that the value is for. Empty if it takes any.
+    /// The allowed words of the event or var that the value is for. An empty list allows any word.
     pub(super) words: Words,
 }
 
@@ -51,7 +51,7 @@ impl<'r, 's> Reader<'r, 's> {
         Self { findings, scope, settled: None, of_any_type: Vec::new(), words: Words::default() }
     }
 
-    /// The value of the param that `given` names, or else `given`.
+    /// Returns the param's value if `given` is a `Param(..)`, and otherwise `given` itself.
     pub(super) fn resolve(&mut self, given: Given<'s>) -> Option<Given<'s>> {
         match (self.scope, given.expr.unwrap_call("Param")) {
             (Some(scope), Some(name)) => scope.param(Given::new(given.source, name), self.findings),
@@ -69,7 +69,7 @@ impl<'r, 's> Reader<'r, 's> {
             (SettingType::ListOutput(of), _) => self.many(given, *of, Access::Write, field)?,
             (SettingType::Count(_), _) if field.reads_vars && self.is_variable(given) => {
                 match self.single(given, Some(ValueType::Number), Access::Read, field)? {
-                    // As with a var, a count under 1 is no mistake here.
+                    // A count below 1 is allowed here, as it would be if it came from a var.
                     DataKind::Value(count) => DataKind::Whole(u32::from_value(count).into()),
                     variable => variable,
                 }
@@ -153,7 +153,8 @@ impl<'r, 's> Reader<'r, 's> {
         Some(Data { span: expr.span, kind })
     }
 
-    /// The named arguments of `call`, which is `given`, in declared order and with defaults.
+    /// Reads the named arguments of `call` as a record, in declared order and with defaults filled in. `given` is
+    /// the value that holds `call`.
     pub(super) fn record(
         &mut self,
         given: Given<'s>,
@@ -190,7 +191,8 @@ impl<'r, 's> Reader<'r, 's> {
             || self.expression_text(given, Some(ValueType::Number)).is_some()
     }
 
-    /// Any value at all, kept so that a reload can tell scripted leaves apart by their settings.
+    /// Reads a value of any type with no checks. A reload uses the result to tell scripted leaves apart by their
+    /// settings.
     pub(super) fn anything(&mut self, given: Given<'s>) -> Option<Data> {
         self.findings.values += 1;
         let Given { source, expr, .. } = self.resolve(given)?;
@@ -224,7 +226,7 @@ fn is_misspelt(missing: &SettingDeclaration, call: &Call, fields: &[SettingDecla
     nearest(&missing.name, names.filter(is_unknown)).is_some()
 }
 
-/// Unlike `collect`, reads on past a failure, so that every mistake is reported.
+/// Collects the items if all are `Some`. Unlike `collect`, this continues after a `None`, so every mistake is reported.
 pub(super) fn all<T>(items: impl Iterator<Item = Option<T>>) -> Option<Vec<T>> {
     items.collect::<Vec<Option<T>>>().into_iter().collect()
 }

@@ -21,7 +21,7 @@ pub(super) enum Access {
 }
 
 impl<'s> Reader<'_, 's> {
-    /// The initial value of the var `name`, and its words if it is a `OneOf`.
+    /// Reads the initial value of the var `name`, and its words if it is a `OneOf`.
     pub(super) fn initial(&mut self, given: Given<'s>, name: &str) -> Option<(Contents, Option<Words>)> {
         let (given, field) = (self.resolve(given)?, Field::open(name));
         match given.expr.as_call().and_then(|call| call.name()) {
@@ -85,7 +85,7 @@ impl<'s> Reader<'_, 's> {
         all(words).map(Words::from)
     }
 
-    /// A constant list, and the type of its items.
+    /// Reads a constant list, and returns the type of its items with the items.
     pub(super) fn list(
         &mut self,
         given: Given<'s>,
@@ -143,7 +143,8 @@ impl<'s> Reader<'_, 's> {
         Some((holds, items.into()))
     }
 
-    /// An `Input` or a `Var` of the type `declared`, or else of the type that the node has settled on.
+    /// Reads an `Input` or `Var` setting. Its type is `declared`, or else must agree with the node's other untyped
+    /// settings.
     pub(super) fn single(
         &mut self,
         given: Given<'s>,
@@ -178,7 +179,7 @@ impl<'s> Reader<'_, 's> {
         Some(kind)
     }
 
-    /// A `ListInput` or a `ListVar`, likewise.
+    /// Reads a `ListInput` or `ListVar` setting. The type of its items is decided as in `single`.
     pub(super) fn many(
         &mut self,
         given: Given<'s>,
@@ -218,7 +219,7 @@ impl<'s> Reader<'_, 's> {
         })
     }
 
-    /// The var that `given` names, which must be a list or not, and hold what is `wanted`.
+    /// Looks up the var that `given` names, and checks its type against `wanted` and `is_list`.
     pub(super) fn var(
         &mut self,
         given: Given<'s>,
@@ -248,7 +249,8 @@ impl<'s> Reader<'_, 's> {
         Some(DataKind::Var(Box::new(VarReference { name, index, holds: found.holds, words, is_output })))
     }
 
-    /// One of the game's events. The node's settings of any type are for its value.
+    /// Reads the name of one of the game's events. The event's value then fixes the type of the node's untyped
+    /// settings.
     pub(super) fn event(&mut self, given: Given<'s>, field: Field) -> Option<DataKind> {
         let (vocabulary, name) = (self.scope?.vocabulary, self.text(given, &SettingType::Event, field)?);
         let place = (given.source, given.expr.span);

@@ -10,13 +10,13 @@ use crate::value::first_stranger;
 use crate::wording::{abridge, word_list};
 use crate::{Problem, Symbol, Value};
 
-/// The declared `words` of a setting, a fact or an event.
+/// Converts the declared `words` of a setting, a fact or an event to symbols.
 pub(super) fn symbols(words: &[String]) -> Vec<Symbol> {
     words.iter().flat_map(|word| Symbol::new(word)).collect()
 }
 
 impl<'s> Reader<'_, 's> {
-    /// Holds the node's settings of any type to the words of its event, and of a `OneOf` among them.
+    /// Checks the node's untyped settings against the words of its event, and of any `OneOf` var among those settings.
     pub(super) fn check_settled_words(&mut self) -> Option<()> {
         let (settings, of_event) = (std::mem::take(&mut self.of_any_type), self.words.clone());
         if !of_event.is_empty() {
@@ -30,7 +30,7 @@ impl<'s> Reader<'_, 's> {
         let checked = settings.iter().map(|(given, kind)| match kind {
             // Any var can be compared with the `OneOf`.
             DataKind::Var(_) if !is_written => Some(()),
-            // A var without words is checked in play, as it is copied.
+            // A var without words is checked at run time, when its value is copied.
             DataKind::Var(var) if var.words.is_none() => {
                 self.warn_of_first_items(*given, var, &words);
                 Some(())
@@ -41,7 +41,7 @@ impl<'s> Reader<'_, 's> {
         all(checked).map(drop)
     }
 
-    /// Reports a constant that is not among `words`, or a var that does not have just those.
+    /// Reports a constant that is not among `words`, or a var whose own words differ from `words`.
     pub(super) fn check_words(&mut self, given: Given<'s>, kind: &DataKind, words: &[Symbol]) -> Option<()> {
         let Given { source, expr, .. } = given;
         let (span, word) = match kind {
@@ -69,7 +69,7 @@ impl<'s> Reader<'_, 's> {
         self.findings.unknown((source, span), "word", word.as_str(), words.iter().map(Symbol::as_str))
     }
 
-    /// The first of `some` that `all` lacks. The search counts towards the limit on values.
+    /// Returns the first word in `some` that is not in `all`. The search counts towards the limit on values.
     fn missing_word(&mut self, some: &[Symbol], all: &[Symbol]) -> Option<Symbol> {
         if std::ptr::eq(some, all) || some == all {
             return None;
@@ -78,8 +78,8 @@ impl<'s> Reader<'_, 's> {
         first_stranger(some, all).map(|(_, word)| word)
     }
 
-    /// Warns if `var` is a list that starts with an item that is not among `words`. This is no error, as
-    /// the list may have changed by the time that it is read.
+    /// Warns if `var` is a list with an initial item that is not among `words`. This is not an error, because the
+    /// list may change before it is read.
     fn warn_of_first_items(&mut self, given: Given<'s>, var: &VarReference, words: &[Symbol]) {
         let Some(Contents::List { items, .. }) = self.scope.map(|scope| &scope.vars[var.index].initial)
         else {

@@ -1,4 +1,5 @@
-//! Values for up to 64 rows, so that an expression can be worked out for all of them at once.
+//! Columns of values for a page of up to 64 agents, one row each, so that an expression can be evaluated for all of
+//! them at once.
 
 mod rows;
 mod values;

@@ -1,11 +1,11 @@
-//! Sets of rows.
+//! Sets of rows, stored as the bits of a `u64`.
 
 use std::ops::{BitAnd, BitOr, BitOrAssign, Sub, SubAssign};
 
-/// The rows of a page: as many as a machine word has bits.
+/// The number of rows in a page, which is the number of bits in a [`Rows`].
 pub const PAGE_ROWS: usize = 64;
 
-/// A place in a page.
+/// The position of one agent in its page.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Row(u8);
 
@@ -13,16 +13,16 @@ impl Row {
     /// Row 0.
     pub const FIRST: Self = Self(0);
 
-    /// The `place`-th row, counting through all pages.
+    /// Returns the row within its page of the position `place`, which counts through all pages.
     #[inline]
     pub fn of(place: u32) -> Self {
         Self((place % PAGE_ROWS as u32) as u8)
     }
 
-    /// From 0.
+    /// Returns the row's index, from 0.
     #[inline]
     pub fn index(self) -> usize {
-        // The remainder changes nothing, but spares a bounds check.
+        // The remainder changes nothing, but lets the compiler remove bounds checks.
         self.0 as usize % PAGE_ROWS
     }
 }
@@ -37,23 +37,24 @@ impl Rows {
     /// The whole page.
     pub const ALL: Self = Self(u64::MAX);
 
-    /// One row.
+    /// Returns the set that has only `row`.
     #[inline]
     pub fn only(row: Row) -> Self {
         Self(1 << row.index())
     }
 
-    /// `only(row)` or nothing, without a branch.
+    /// Returns the set of `row` if `is_in`, and otherwise the empty set, without a branch.
     #[inline]
     pub fn only_if(row: Row, is_in: bool) -> Self {
         Self(u64::from(is_in) << row.index())
     }
 
-    /// The rows whose index passes `test`. It is called for all, in a form that suits vector instructions.
+    /// Returns the rows whose index passes `test`. The test is called for all 64 indices, in a loop that the
+    /// compiler can vectorise. Use [`keep`](Self::keep) to test only some rows.
     #[inline(always)]
     pub fn where_true(test: impl Fn(usize) -> bool) -> Self {
         let bytes: [u8; PAGE_ROWS] = std::array::from_fn(|row| test(row).into());
-        // The product gathers the lowest bit of each byte in the highest byte.
+        // The multiplication gathers the lowest bit of each of the eight bytes into the highest byte.
         let gathered = |eight: &[u8; 8]| u64::from_le_bytes(*eight).wrapping_mul(0x0102_0408_1020_4080) >> 56;
         Self(
             bytes
@@ -65,37 +66,37 @@ impl Rows {
         )
     }
 
-    /// Whether it has no row.
+    /// Returns whether the set has no row.
     #[inline]
     pub fn is_empty(self) -> bool {
         self.0 == 0
     }
 
-    /// Whether it has two rows or more.
+    /// Returns whether the set has two rows or more.
     #[inline]
     pub fn has_several(self) -> bool {
         self.0 & self.0.wrapping_sub(1) != 0
     }
 
-    /// Whether it has `row`.
+    /// Returns whether the set contains `row`.
     #[inline]
     pub fn has(self, row: Row) -> bool {
         self.0 >> row.index() & 1 == 1
     }
 
-    /// How many rows it has.
+    /// Returns the number of rows in the set.
     #[inline]
     pub fn len(self) -> usize {
         self.0.count_ones() as usize
     }
 
-    /// Whether going through the whole page with vector instructions is likely to beat going through these.
+    /// Returns whether the set is so full that a vectorised pass over the whole page should beat visiting its rows.
     #[inline]
     pub fn is_dense(self) -> bool {
         self.len() > PAGE_ROWS / 4
     }
 
-    /// The rows that pass `test`, which is called in order.
+    /// Returns the rows that pass `test`, which is called in order.
     #[inline]
     pub fn keep(self, mut test: impl FnMut(Row) -> bool) -> Self {
         let mut kept = Self::NONE;
@@ -106,7 +107,7 @@ impl Rows {
     }
 }
 
-/// Goes through a set of rows.
+/// An iterator over a set of rows, in order.
 #[derive(Clone, Debug)]
 pub struct RowsIter(u64);
 

@@ -1,4 +1,4 @@
-//! One var in each row.
+//! A column: one var's value in each row of a page.
 
 use super::{Row, Rows};
 use crate::expression::equal;
@@ -6,7 +6,8 @@ use crate::{Symbol, Value, ValueType};
 
 macro_rules! value_column {
     ($($variant:ident($rust:ty)),*) => {
-        /// Values of one type, each no larger than that type needs, up to the last row that has been used.
+        /// A var's values by row, stored as their plain Rust type. The column extends only to the last row that was
+        /// used.
         #[derive(Clone, Debug)]
         #[allow(missing_docs, reason = "named as the variants of `Value`")]
         pub enum ValueColumn {
@@ -14,15 +15,15 @@ macro_rules! value_column {
         }
 
         impl ValueColumn {
-            /// One with no rows.
+            /// Creates a column with no rows.
             pub fn new(holds: ValueType) -> Self {
                 match holds {
                     $(ValueType::$variant => Self::$variant(Vec::new())),*
                 }
             }
 
-            /// The value in `row`. Giving the type that is `wanted` lets the compiler drop the code for
-            /// the others, which then read as `false`.
+            /// Returns the value in `row`. Passing the `wanted` type lets the compiler drop the code for other
+            /// types; a column of another type then reads as `false`.
             ///
             /// # Panics
             /// If there is no such row.
@@ -46,7 +47,7 @@ macro_rules! value_column {
                 }
             }
 
-            /// Adds rows up to `row`.
+            /// Grows the column, if needed, so that it has `row`.
             pub fn make_room(&mut self, row: Row) {
                 match self {
                     $(Self::$variant(all) => all.resize(all.len().max(row.index() + 1), Default::default())),*
@@ -59,7 +60,7 @@ macro_rules! value_column {
 value_column!(Bool(bool), Number(f64), Vector([f32; 3]), Symbol(Symbol), Entity(Option<u64>));
 
 impl ValueColumn {
-    /// Whether any row holds a NaN. Only a save from an earlier release can bring one.
+    /// Returns whether any row holds a NaN. Only a save from an earlier release can put a NaN in a var.
     pub fn has_nan(&self) -> bool {
         let any_nan = |found: bool, is_nan: bool| found | is_nan;
         match self {
@@ -69,7 +70,7 @@ impl ValueColumn {
         }
     }
 
-    /// Those of `rows` whose value is [`equal`] to `value`.
+    /// Returns the subset of `rows` whose value is [`equal`] to `value`.
     pub fn equal_to(&self, value: Value, rows: Rows) -> Rows {
         match (self, &value) {
             (Self::Symbol(all), Value::Symbol(word)) => rows.keep(|row| all[row.index()].is(word)),

@@ -14,24 +14,24 @@ pub type Words = Arc<[Symbol]>;
 /// A value that fits its declared type, with params and defaults filled in.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Data {
-    /// Where it is written. For a param's value, that may be in another file.
+    /// The value's place in its file. A param's value may be in another file than the node.
     pub span: Span,
-    /// What it is.
+    /// The value itself.
     pub kind: DataKind,
 }
 
 /// The forms that a checked value takes.
 #[derive(Clone, Debug, PartialEq)]
 pub enum DataKind {
-    /// `None`, or a count's word.
+    /// `None`, or the word that a count accepts in place of a number, such as `forever`.
     Nothing,
-    /// What a var could hold.
+    /// A single value that a var could hold.
     Value(Value),
     /// A whole number.
     Whole(i128),
     /// A string.
     Text(String),
-    /// The index of a name.
+    /// The index of the chosen name in a [`SettingType::Choice`](super::SettingType::Choice).
     Choice(usize),
     /// A list's items, or a record's fields in declared order.
     Items(Vec<Data>),
@@ -39,21 +39,21 @@ pub enum DataKind {
     Map(Vec<(String, Data)>),
     /// One of the file's vars.
     Var(Box<VarReference>),
-    /// An expression that is not constant. Its slots count the file's vars.
+    /// An expression that is not constant. Its slots are indices into the file's vars.
     Expression(Arc<Expression>),
-    /// A constant where a list var could stand.
+    /// A constant list, in a setting that also accepts a list var.
     List(Arc<[Value]>),
-    /// One of the three above, once the tree is compiled.
+    /// A `Var`, an `Expression` or a `List`, after [`Data::linked`] has resolved it for a compiled tree.
     Operand(Operand),
     /// One of the game's events.
     Event {
-        /// Its index in the vocabulary.
+        /// The event's index in the vocabulary.
         index: usize,
-        /// Its name.
+        /// The event's name.
         name: String,
-        /// The type of its value, if it has one.
+        /// The type of the event's value, if it has a value.
         carries: Option<ValueType>,
-        /// The words that it can carry, if its value is a game's enum.
+        /// The words that the event can carry, if its value is a game's enum.
         words: Vec<String>,
     },
 }
@@ -61,20 +61,20 @@ pub enum DataKind {
 /// A `Var("name")` that has been looked up.
 #[derive(Clone, Debug, PartialEq)]
 pub struct VarReference {
-    /// Its name in the file.
+    /// The var's name in the file.
     pub name: String,
-    /// Its index among the file's vars.
+    /// The var's index among the file's vars.
     pub index: usize,
-    /// The type of its value, or of its items.
+    /// The type of the var's value, or of a list's items.
     pub holds: ValueType,
-    /// Its words, if it is a `OneOf`.
+    /// The allowed words, if the var is a `OneOf`.
     pub words: Option<Words>,
-    /// The node may write it.
+    /// Whether the node may write the var.
     pub is_output: bool,
 }
 
 impl DataKind {
-    /// The type of a constant, a var or an expression.
+    /// Returns the type of a constant, a var or an expression.
     pub fn value_type(&self) -> Option<ValueType> {
         match self {
             Self::Value(value) => Some(value.value_type()),
@@ -84,7 +84,7 @@ impl DataKind {
         }
     }
 
-    /// The words of a `OneOf` var, or of an expression that is just one.
+    /// Returns the words of a `OneOf` var, or of an expression that only reads such a var or fact.
     pub fn words(&self) -> Option<Words> {
         match self {
             Self::Var(var) => var.words.clone(),
@@ -95,17 +95,17 @@ impl DataKind {
 }
 
 impl Data {
-    /// A record's field.
+    /// Returns the record field or list item at `index`.
     pub fn item(&self, index: usize) -> &Data {
         &self.items()[index]
     }
 
-    /// The index of the chosen name.
+    /// Returns the index of the chosen name.
     pub fn choice(&self) -> usize {
         if let DataKind::Choice(index) = self.kind { index } else { self.mismatch() }
     }
 
-    /// A list's items, or a record's fields.
+    /// Returns a list's items, or a record's fields.
     pub fn items(&self) -> &[Data] {
         if let DataKind::Items(items) = &self.kind { items } else { self.mismatch() }
     }
@@ -114,7 +114,7 @@ impl Data {
         if let DataKind::Value(value) = self.kind { value } else { self.mismatch() }
     }
 
-    /// A node that is built on trial, for the checker, is never run, and so needs no true operand.
+    /// Returns the linked operand. Unlinked data gives a dummy, since a node built only for the checker never runs.
     pub(crate) fn operand(&self) -> Operand {
         if let DataKind::Operand(operand) = self.kind { operand } else { Operand::Compiled(u32::MAX) }
     }
@@ -123,7 +123,7 @@ impl Data {
         unreachable!("the checker let {self:?} through for another type")
     }
 
-    /// A copy in which each var, expression and constant list is the operand that `link` gives for it.
+    /// Returns a copy in which each var, expression and constant list is the operand that `link` gives for it.
     #[must_use]
     pub fn linked(&self, link: &mut impl FnMut(&DataKind) -> Operand) -> Self {
         let kind = match &self.kind {
@@ -140,7 +140,7 @@ impl Data {
     }
 }
 
-/// Hashes the meaning: neither the place in the file nor the numbering of vars.
+/// Hashes the value's meaning, and ignores its span and the numbering of vars.
 impl Hash for Data {
     fn hash<H: Hasher>(&self, state: &mut H) {
         std::mem::discriminant(&self.kind).hash(state);

@@ -9,9 +9,9 @@ use crate::ValueType;
 #[serde(rename = "Fact", deny_unknown_fields)]
 #[non_exhaustive]
 pub struct FactDeclaration {
-    /// What expressions call it.
+    /// The fact's name in expressions.
     pub name: String,
-    /// What it means, in Markdown.
+    /// The documentation, in Markdown.
     #[serde(default)]
     pub doc: String,
     /// The unit of its value.
@@ -28,14 +28,14 @@ pub struct FactDeclaration {
     /// The words that it can give, if its value is a Rust enum.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub words: Vec<String>,
-    /// It stands in for any fact of its name, whatever the arguments.
+    /// Whether this is a placeholder for an undeclared fact, which accepts any arguments.
     #[doc(hidden)]
     #[serde(skip)]
     pub takes_any: bool,
 }
 
 impl FactDeclaration {
-    /// A fact with no doc, unit or words.
+    /// Creates a fact with no doc, unit or words.
     pub fn new(name: impl Into<String>, takes: Vec<ValueType>, gives: ValueType) -> Self {
         let (name, doc, words) = (name.into(), String::new(), Vec::new());
         Self { name, doc, unit: None, takes, takes_words: Vec::new(), gives, words, takes_any: false }
@@ -47,9 +47,9 @@ impl FactDeclaration {
 #[serde(rename = "Event", deny_unknown_fields)]
 #[non_exhaustive]
 pub struct EventDeclaration {
-    /// What trees call it.
+    /// The event's name in trees.
     pub name: String,
-    /// What it means, in Markdown.
+    /// The documentation, in Markdown.
     #[serde(default)]
     pub doc: String,
     /// The unit of its value.
@@ -64,7 +64,7 @@ pub struct EventDeclaration {
 }
 
 impl EventDeclaration {
-    /// An event with no doc or unit.
+    /// Creates an event with no doc or unit.
     pub fn new(name: impl Into<String>, carries: Option<ValueType>) -> Self {
         Self { name: name.into(), doc: String::new(), unit: None, carries, words: Vec::new() }
     }

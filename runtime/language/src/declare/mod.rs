@@ -1,4 +1,4 @@
-//! What tools know of a node: its name, docs and settings, as plain data.
+//! Declarations: what tools know of a node, a fact or an event, as plain data. The derives write them from Rust types.
 
 mod data;
 mod game;
@@ -21,7 +21,7 @@ pub use vocabulary::{NodeType, Vocabulary};
 
 use crate::ValueType;
 
-/// The part that a node plays in a tree.
+/// The role that a node plays in a tree.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum NodeKind {
@@ -31,7 +31,7 @@ pub enum NodeKind {
     Decorator,
     /// Stands for another tree.
     Subtree,
-    /// A leaf that looks, and changes nothing.
+    /// A leaf that tests something, and changes nothing.
     Condition,
     /// A leaf that is done within the tick.
     Action,
@@ -40,7 +40,7 @@ pub enum NodeKind {
 }
 
 impl NodeKind {
-    /// True for conditions, actions and tasks.
+    /// Returns true for conditions, actions and tasks.
     pub fn is_leaf(self) -> bool {
         matches!(self, Self::Condition | Self::Action | Self::Task)
     }
@@ -57,35 +57,35 @@ impl fmt::Display for NodeKind {
 #[serde(rename = "Node", deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Declaration {
-    /// What trees call it.
+    /// The node's name in trees.
     pub name: String,
-    /// Its part in a tree.
+    /// The node's role in a tree.
     pub kind: NodeKind,
-    /// Its heading in the palette and the reference.
+    /// The heading that the node is listed under, in the palette and the reference.
     #[serde(default)]
     pub group: String,
-    /// What it does, in Markdown.
+    /// The documentation, in Markdown.
     #[serde(default)]
     pub doc: String,
-    /// Its settings, apart from `name` and `enabled`, which every node has.
+    /// The settings, apart from `name` and `enabled`, which every node has.
     #[serde(default)]
     pub settings: Vec<SettingDeclaration>,
-    /// For a composite: how many children it must have, if not any number.
+    /// The exact number of children that a composite must have. `None` allows any number.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub children: Option<usize>,
-    /// What it used to be called. Trees that say so load, with a warning, and so do saves.
+    /// The node's former names. A tree that uses a former name loads with a warning, and saves that use it still load.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub was: Vec<String>,
 }
 
 impl Declaration {
-    /// A node of the group "Game", with no settings. The derive writes this for a Rust type.
+    /// Creates a node in the group "Game", with no settings. The derive does this for a Rust type.
     pub fn new(name: impl Into<String>, kind: NodeKind) -> Self {
         let (group, doc) = ("Game".into(), String::new());
         Self { name: name.into(), kind, group, doc, settings: Vec::new(), children: None, was: Vec::new() }
     }
 
-    /// Says what it does.
+    /// Sets the documentation, in Markdown.
     #[must_use]
     pub fn with_doc(self, doc: impl Into<String>) -> Self {
         Self { doc: doc.into(), ..self }
@@ -104,35 +104,35 @@ impl Declaration {
 #[serde(rename = "Setting", deny_unknown_fields)]
 #[non_exhaustive]
 pub struct SettingDeclaration {
-    /// What trees call it.
+    /// The setting's name in trees.
     pub name: String,
-    /// What it means, in Markdown.
+    /// The documentation, in Markdown.
     #[serde(default)]
     pub doc: String,
-    /// What it may be given.
+    /// The type of value that the setting accepts.
     pub takes: SettingType,
-    /// Its value when left out, as RON. `None` if it is required.
+    /// The value when the setting is left out, as RON. `None` makes the setting required.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub default: Option<String>,
-    /// The unit of its numbers.
+    /// The unit of the setting's numbers.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub unit: Option<String>,
-    /// The bounds on every number in it.
+    /// The bounds on every number in the setting.
     #[serde(default, skip_serializing_if = "Bounds::is_open")]
     pub bounds: Bounds,
-    /// For a var of a Rust enum: its words.
+    /// The allowed words, if the setting reads or writes a var as a Rust enum.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub words: Vec<String>,
-    /// For a [count](SettingType::Count): whether it also takes a var or an expression.
+    /// Whether a [count](SettingType::Count) also accepts a var or an expression.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub reads_vars: bool,
-    /// What it used to be called. Trees that say so load, with a warning.
+    /// The setting's former names. A tree that uses a former name loads with a warning.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub was: Vec<String>,
 }
 
 impl SettingDeclaration {
-    /// A setting with no bounds. It is required, unless it is [optional](SettingType::Optional).
+    /// Creates a setting with no bounds. The setting is required, unless its type is [optional](SettingType::Optional).
     pub fn new(name: impl Into<String>, takes: SettingType) -> Self {
         let default = matches!(takes, SettingType::Optional(_)).then(|| "None".to_owned());
         Self {
@@ -148,20 +148,20 @@ impl SettingDeclaration {
         }
     }
 
-    /// The same for a setting that is read as a `T`.
+    /// Creates a setting like [`new`](Self::new), with the type, words and bounds that the Rust type `T` implies.
     pub fn of<T: Setting>(name: impl Into<String>) -> Self {
         let mut setting = Self::new(name, T::setting_type());
         T::narrow(&mut setting);
         setting
     }
 
-    /// Says what it means.
+    /// Sets the documentation, in Markdown.
     #[must_use]
     pub fn with_doc(self, doc: impl Into<String>) -> Self {
         Self { doc: doc.into(), ..self }
     }
 
-    /// Gives its value when left out, as RON.
+    /// Sets the value that is used when the setting is left out, as RON.
     #[must_use]
     pub fn with_default(self, ron: impl Into<String>) -> Self {
         Self { default: Some(ron.into()), ..self }
@@ -178,9 +178,9 @@ pub enum SettingType {
     Number,
     /// A whole number that fits the Rust type behind it.
     Whole {
-        /// The least that fits.
+        /// The smallest value that fits.
         min: i64,
-        /// The most that fits.
+        /// The largest value that fits.
         max: u64,
     },
     /// A whole number from 1, or this word, such as `forever`.
@@ -223,7 +223,7 @@ pub enum SettingType {
 }
 
 impl SettingType {
-    /// The type of the one value that it takes, if that is declared.
+    /// Returns the type of the setting's value, if it takes a single value of a declared type.
     #[doc(hidden)]
     pub fn value_type(&self) -> Option<ValueType> {
         match self {
@@ -237,7 +237,7 @@ impl SettingType {
     }
 }
 
-/// Completes "expected …".
+/// Describes the type in words that can follow "expected".
 impl fmt::Display for SettingType {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
@@ -274,28 +274,28 @@ impl fmt::Display for SettingType {
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Bounds {
-    /// The least that is allowed.
+    /// The smallest number that is allowed.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub min: Option<f64>,
     /// The number must be greater than this.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub above: Option<f64>,
-    /// The most that is allowed.
+    /// The largest number that is allowed.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub max: Option<f64>,
-    /// It must have no fraction.
+    /// Whether the number must be whole.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub whole: bool,
 }
 
 impl Bounds {
-    /// True if they allow any number.
+    /// Returns true if the bounds allow any number.
     #[doc(hidden)]
     pub fn is_open(&self) -> bool {
         *self == Self::default()
     }
 
-    /// True if they allow `number`.
+    /// Returns true if the bounds allow `number`.
     pub fn contains(&self, number: f64) -> bool {
         self.min.is_none_or(|min| number >= min)
             && self.above.is_none_or(|above| number > above)
@@ -304,7 +304,7 @@ impl Bounds {
     }
 }
 
-/// Completes "it must be …".
+/// Describes the bounds in words that can follow "it must be".
 impl fmt::Display for Bounds {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         if self.whole {

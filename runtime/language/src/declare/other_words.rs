@@ -1,4 +1,4 @@
-//! What other behaviour-tree tools call the built-in nodes, so that a search in their words finds ours.
+//! What other behaviour-tree tools call the built-in nodes, so that a search for "selector" finds `Fallback`.
 
 use super::Vocabulary;
 use crate::wording::{Closeness, closeness};
@@ -43,7 +43,8 @@ const OTHER_WORDS: &[(&str, &[&str])] = &[
 ];
 
 impl Vocabulary {
-    /// The word of another tool for the built-in `node`, if `typed` is that or its start.
+    /// Returns another tool's word for the built-in `node` that matches `typed`, and how well it matches. A partial
+    /// match needs at least four bytes.
     pub fn other_word(&self, typed: &str, node: &str) -> Option<(Closeness, &'static str)> {
         let is_ours = |name: &str| name == node && self.node(node).is_some_and(|node| node.rules.is_built_in);
         let (_, words) = OTHER_WORDS.iter().find(|(name, _)| is_ours(name))?;
@@ -57,7 +58,7 @@ impl Vocabulary {
         fits.min_by_key(|(closeness, _)| *closeness)
     }
 
-    /// How well `typed` fits a node, by its name or by [another tool's](Self::other_word).
+    /// Returns how well `typed` matches a node, by its own name or by [another tool's word](Self::other_word).
     pub fn closeness(&self, typed: &str, node: &str) -> Option<Closeness> {
         closeness(typed, node)
             .into_iter()

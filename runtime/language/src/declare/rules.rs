@@ -7,21 +7,21 @@ use std::sync::Arc;
 use super::{Data, NodeKind};
 use crate::{Severity, Span, ValueType};
 
-/// Looks over one node whose settings and children are sound, and says what it can do.
+/// A check of one node whose settings and children are valid. It reports problems, and returns the node's [`Flow`].
 pub type Inspect = Arc<dyn Fn(&mut Inspection) -> Flow + Send + Sync + RefUnwindSafe>;
 
-/// The checker has no code for any particular node; each brings its own here.
+/// The extra checks and properties of one node type. The checker has no code for any particular node.
 #[derive(Clone, Default)]
 pub struct Rules {
-    /// Without it, every result that the node's kind allows is taken to be possible.
+    /// The node's own check. Without it, every result that the node's kind allows is assumed possible.
     pub inspect: Option<Inspect>,
-    /// The built-in parent that gives this node its meaning, as `RandomChoice` does `Weighted`.
+    /// The built-in parent without which this node has no effect, such as `RandomChoice` for `Weighted`.
     pub parent: Option<&'static str>,
-    /// The setting that a leaf may be given without its name, as `If("..")` is.
+    /// The setting whose name a leaf may omit, as in `If("..")`.
     pub short_setting: Option<&'static str>,
-    /// It is the engine's, and so is left out of a game's manifest.
+    /// Whether the node belongs to the engine, and so is left out of a game's manifest.
     pub is_built_in: bool,
-    /// It stands in for any leaf of its name, whatever that is given.
+    /// Whether this is a placeholder for a game's leaf, which accepts any settings.
     pub takes_any_settings: bool,
 }
 
@@ -34,24 +34,24 @@ impl fmt::Debug for Rules {
 /// The results that are possible for a node. Where in doubt, a result is possible.
 #[derive(Clone, Copy, Debug)]
 pub struct Flow {
-    /// It can succeed.
+    /// Whether the node can succeed.
     pub succeeds: bool,
-    /// It can fail.
+    /// Whether the node can fail.
     pub fails: bool,
-    /// It can return running.
+    /// Whether the node can return running.
     pub runs: bool,
-    /// It is or holds a task.
+    /// Whether the node is a task or has a task below it.
     pub has_task: bool,
-    /// It starts a task whenever it starts, whatever any condition says.
+    /// Whether the node starts a task every time it starts, regardless of any condition.
     pub always_starts_task: bool,
-    /// Each run that succeeds has started a task or returned running, and another follows at once.
+    /// Whether every run that succeeds has started a task or returned running, and another run follows at once.
     pub busy_to_succeed: bool,
-    /// The same for each run that fails.
+    /// The same as `busy_to_succeed`, for every run that fails.
     pub busy_to_fail: bool,
 }
 
 impl Flow {
-    /// Of a node with errors.
+    /// The flow that is assumed for a node with errors.
     pub const UNKNOWN: Self = Self {
         succeeds: true,
         fails: true,
@@ -62,7 +62,7 @@ impl Flow {
         busy_to_fail: false,
     };
 
-    /// Of a node of which only its kind and its children are known.
+    /// Returns the flow that follows from a node's kind and children alone.
     pub fn of_kind(kind: NodeKind, children: &[Child]) -> Self {
         let is_task = kind == NodeKind::Task;
         Self {
@@ -73,20 +73,20 @@ impl Flow {
         }
     }
 
-    /// With success and failure swapped.
+    /// Returns this flow with success and failure swapped.
     #[must_use]
     pub fn inverted(self) -> Self {
         let (busy_to_succeed, busy_to_fail) = (self.busy_to_fail, self.busy_to_succeed);
         Self { succeeds: self.fails, fails: self.succeeds, busy_to_succeed, busy_to_fail, ..self }
     }
 
-    /// Behind a node that may skip it.
+    /// Returns this flow as seen through a parent that may skip the node.
     #[must_use]
     pub fn sometimes(self) -> Self {
         Self { always_starts_task: false, busy_to_succeed: false, busy_to_fail: false, ..self }
     }
 
-    /// Behind a node that may fail in its place.
+    /// Returns this flow as seen through a parent that may skip the node and fail instead.
     #[must_use]
     pub fn guarded(self) -> Self {
         Self { fails: true, ..self.sometimes() }
@@ -96,48 +96,48 @@ impl Flow {
 /// An enabled child, as its parent's rules see it. A `Subtree` appears as the root that it stands for.
 #[derive(Clone, Copy, Debug)]
 pub struct Child<'i> {
-    /// What it can do.
+    /// The results that the child can have.
     pub flow: Flow,
-    /// `None` if it has errors.
+    /// The child's kind, or `None` if it has errors.
     pub kind: Option<NodeKind>,
-    /// Its type's name, if that is built in.
+    /// The name of the child's type, if that type is built in.
     pub built_in: Option<&'i str>,
     /// A record of its declared settings.
     pub settings: &'i Data,
 }
 
-/// One node under its [`Rules`].
+/// The node that an [`Inspect`] function is checking, and the problems found so far.
 #[derive(Debug)]
 pub struct Inspection<'i> {
     /// A record of its declared settings.
     pub settings: &'i Data,
-    /// The type that its settings of any type have settled on.
+    /// The type inferred for the node's settings that accept any type.
     pub settled: Option<ValueType>,
-    /// A composite or a decorator has at least one.
+    /// The enabled children. A composite or a decorator has at least one child.
     pub children: &'i [Child<'i>],
-    /// What the rules have found.
+    /// The problems that the rules have found.
     pub remarks: Vec<Remark>,
 }
 
 impl Inspection<'_> {
-    /// Stops the tree from loading.
+    /// Reports an error, which stops the tree from loading.
     pub fn error(&mut self, part: Part, message: impl Into<String>, help: Option<&str>) {
         let (message, help) = (message.into(), help.map(str::to_owned));
         self.remarks.push(Remark { severity: Severity::Error, part, message, help });
     }
 
-    /// Tells of something that was probably not meant.
+    /// Reports a warning, for something that was probably not meant.
     pub fn warn(&mut self, part: Part, message: impl Into<String>, help: &str) {
         let (message, help) = (message.into(), Some(help.to_owned()));
         self.remarks.push(Remark { severity: Severity::Warning, part, message, help });
     }
 
-    /// The flow of the first child.
+    /// Returns the flow of the first child.
     pub fn child(&self) -> Flow {
         self.children[0].flow
     }
 
-    /// What any of the children can do, for a node that starts with the first.
+    /// Returns the union of the children's possible results. What is certain to happen comes from the first child.
     pub fn any_child(&self) -> Flow {
         let any = |can: fn(&Flow) -> bool| self.children.iter().any(|child| can(&child.flow));
         Flow {
@@ -149,7 +149,8 @@ impl Inspection<'_> {
         }
     }
 
-    /// Warns of the children after the first that `blocks`, and returns the number of the others.
+    /// Returns how many children are reachable: those up to and including the first whose flow `blocks`. Warns if
+    /// any child comes after that.
     pub fn reachable(&mut self, blocks: impl Fn(Flow) -> bool, reason: &str) -> usize {
         let all = self.children.len();
         let reached = self.children.iter().position(|child| blocks(child.flow)).map_or(all, |last| last + 1);
@@ -166,7 +167,7 @@ impl Inspection<'_> {
 pub struct Remark {
     /// Error or warning.
     pub severity: Severity,
-    /// What it is about.
+    /// The part of the node that the problem is about.
     pub part: Part,
     /// The cause.
     pub message: String,
@@ -177,12 +178,12 @@ pub struct Remark {
 /// A part of a node.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Part {
-    /// All of it.
+    /// The whole node.
     Node,
-    /// The value of this setting, or the node if that is left out.
+    /// The value of this setting, or the whole node if the setting is left out.
     Setting(String),
     /// The enabled child of this index.
     Child(usize),
-    /// This place in that child, or all of it if the place is elsewhere.
+    /// This span within the enabled child of this index, or the whole child if the span lies outside it.
     InChild(usize, Span),
 }

@@ -11,10 +11,10 @@ use crate::{Symbol, VarValue};
 
 /// A type that a setting can have.
 ///
-/// These are `bool`, the integers, `f32`, `f64`, `String`, [`Symbol`], `[f32; 3]`,
-/// [`Input`](super::Input), [`Var`](super::Var), [`ListInput`](super::ListInput), [`ListVar`](super::ListVar), and `Option`, `Vec` and `BTreeMap<String, _>`
-/// of any of them. Derive it for your own structs and enums; it is not for
-/// implementing by hand.
+/// These are `bool`, the integers, `f32`, `f64`, `String`, [`Symbol`], `[f32; 3]`, [`Input`](super::Input),
+/// [`Var`](super::Var), [`ListInput`](super::ListInput), [`ListVar`](super::ListVar), and `Option`, `Vec` and
+/// `BTreeMap<String, _>` of any of them. Derive the trait for your own structs and enums; do not implement it by
+/// hand.
 #[diagnostic::on_unimplemented(
     message = "a tree cannot give a setting of type `{Self}`",
     note = "use a number, `bool`, `String`, `[f32; 3]`, `Input` or `Var`, or `#[derive(Setting)]` on your own type"
@@ -120,7 +120,7 @@ impl<T: Setting> Setting for BTreeMap<String, T> {
     }
 }
 
-/// Any value as it is written, in a file that is not a tree, for when only a later step knows its type.
+/// The unparsed text of a value in a file that is not a tree. Use it when only a later step knows the value's type.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Verbatim(pub String);
 
@@ -140,7 +140,7 @@ impl Setting for Verbatim {
 pub struct Located<T> {
     /// The value.
     pub value: T,
-    /// Where it was given; for a default, the record that left it out.
+    /// Where the value is written. A default has the span of the record that left it out.
     pub span: Span,
 }
 
@@ -152,7 +152,7 @@ impl<T> Deref for Located<T> {
     }
 }
 
-/// A value that was made in code, and so has no place.
+/// Wraps a value that was made in code, with an empty span.
 impl<T> From<T> for Located<T> {
     fn from(value: T) -> Self {
         Self { value, span: Span::default() }

@@ -9,9 +9,9 @@ use crate::expression::Slot;
 /// Where a compiled node finds a value or a list.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Operand {
-    /// In a var, by its [`Slot`].
+    /// A var, by its [`Slot`].
     Var(u32),
-    /// In the compiled tree: an expression, or a constant list.
+    /// An expression or a constant list, by its index in the compiled tree.
     Compiled(u32),
 }
 
@@ -93,9 +93,9 @@ impl<T> From<ListVar<T>> for ListInput<T> {
 /// Read it with `Context::get`. Declared bounds hold only for constants.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Input<T> {
-    /// The same for every agent.
+    /// A value that is the same for every agent.
     Constant(T),
-    /// Read for each agent: a var, or an expression, to which a write does nothing.
+    /// A var or an expression, which is read for each agent. Writing to an expression does nothing.
     Var(Var<T>),
 }
 

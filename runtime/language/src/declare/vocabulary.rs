@@ -9,25 +9,25 @@ use super::{
 /// One type of node, as the checker knows it.
 #[derive(Clone, Debug)]
 pub struct NodeType {
-    /// What tools show of it.
+    /// The node's name, docs and settings.
     pub declaration: Declaration,
-    /// What else must hold of it.
+    /// The extra checks for the node.
     pub rules: Rules,
 }
 
-/// Equal if declared alike: rules are code, and do not go through a manifest.
+/// Compares only the declarations, because rules are code and are not stored in a manifest.
 impl PartialEq for NodeType {
     fn eq(&self, other: &Self) -> bool {
         self.declaration == other.declaration
     }
 }
 
-/// The nodes, facts and events that trees may use. By default that is `Subtree`, which is part of the language; the
-/// engine adds the other built-in nodes, and a game its own.
+/// The nodes, facts and events that trees may use. The default has only `Subtree`, which is part of the language.
+/// The engine adds the other built-in nodes, and a game adds its own.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Vocabulary {
     pub(crate) nodes: BTreeMap<String, NodeType>,
-    /// The present name for each former one.
+    /// Maps each former name of a node to its current name.
     pub(crate) renamed: BTreeMap<String, String>,
     pub(crate) facts: Vec<FactDeclaration>,
     pub(crate) events: Vec<EventDeclaration>,
@@ -56,44 +56,45 @@ impl Default for Vocabulary {
 }
 
 impl Vocabulary {
-    /// The node that a tree means by this name. A game's node that was once called so hides a built-in one.
+    /// Returns the node type that a tree means by `name`. A game's node hides a built-in node, even by a former
+    /// name. Use [`get`](Self::get) if you need only the declaration.
     pub fn node(&self, name: &str) -> Option<&NodeType> {
         let named = self.nodes.get(name);
         let renamed = || self.renamed.get(name).and_then(|now| self.nodes.get(now));
         named.filter(|node| !node.rules.is_built_in).or_else(renamed).or(named)
     }
 
-    /// The game's facts, each at its index.
+    /// Returns the game's facts, each at its index.
     pub fn facts(&self) -> &[FactDeclaration] {
         &self.facts
     }
 
-    /// The fact of this name, and its index.
+    /// Returns the fact of this name, and its index.
     pub fn fact(&self, name: &str) -> Option<(usize, &FactDeclaration)> {
         self.facts.iter().enumerate().find(|(_, fact)| fact.name == name)
     }
 
-    /// The game's events, each at its index.
+    /// Returns the game's events, each at its index.
     pub fn events(&self) -> &[EventDeclaration] {
         &self.events
     }
 
-    /// The event of this name, and its index.
+    /// Returns the event of this name, and its index.
     pub fn event(&self, name: &str) -> Option<(usize, &EventDeclaration)> {
         self.events.iter().enumerate().find(|(_, event)| event.name == name)
     }
 
-    /// The declaration of the node of this name.
+    /// Returns the declaration of the node of this name.
     pub fn get(&self, name: &str) -> Option<&Declaration> {
         self.node(name).map(|node| &node.declaration)
     }
 
-    /// Every node, in order of name.
+    /// Returns every node, in order of name.
     pub fn nodes(&self) -> impl Iterator<Item = &Declaration> + Clone {
         self.nodes.values().map(|node| &node.declaration)
     }
 
-    /// The nodes that are not built in, in order of name.
+    /// Returns the nodes that are not built in, in order of name.
     pub fn own_nodes(&self) -> impl Iterator<Item = &Declaration> + Clone {
         self.nodes.values().filter(|node| !node.rules.is_built_in).map(|node| &node.declaration)
     }

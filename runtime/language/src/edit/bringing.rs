@@ -1,4 +1,4 @@
-//! Carries declarations to another tree, or to another section, with their comments.
+//! Copies declarations to another tree, or moves them to another section, with their comments.
 
 use std::collections::BTreeSet;
 
@@ -10,7 +10,8 @@ use crate::index::{Role, mentions_in};
 use crate::view::{NodePath, Section, Tree};
 
 impl Tree<'_> {
-    /// The params and vars that some nodes use, with those that their values use, in the order of the text.
+    /// Returns the params and vars that the nodes at `paths` use, directly or through other declarations, in file
+    /// order.
     pub fn used_by(self, paths: &[NodePath], sources: &Sources) -> Vec<(Section, String)> {
         let mut mentions = mentions_in(self, sources);
         mentions.retain(|used| !matches!(used.role, Role::Arg | Role::Definition));
@@ -28,14 +29,14 @@ impl Tree<'_> {
 }
 
 impl Draft<'_> {
-    /// Declares these names as `from` does.
+    /// Copies the declarations of `names` from the tree `from`, with their comments.
     pub fn bring(&mut self, from: Tree, names: &[(Section, String)], sources: &Sources) -> Edited {
         names
             .iter()
             .try_for_each(|(section, name)| self.declare_like(*section, name, (from, *section), sources))
     }
 
-    /// Makes a var shared, or a shared var the agent's own.
+    /// Moves the declaration of `name` from the section `old` to `new`, to make a var shared or private.
     pub fn redeclare(&mut self, name: &str, [old, new]: [Section; 2], sources: &Sources) -> Edited {
         let before = self.clone();
         self.change(&[], &[Key::field(old.field()), Key::Entry(name.to_owned())], &Change::Remove)?;

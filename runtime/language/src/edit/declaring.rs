@@ -5,14 +5,14 @@ use crate::Sources;
 use crate::index::{Name, mentions_in};
 use crate::view::{Section, Tree};
 
-/// `stem`, or `stem_2` and so on if that is taken.
+/// Returns `stem`, or the first of `stem_2`, `stem_3` and so on that is not `taken`.
 pub fn free_name<'e>(stem: &str, taken: impl Iterator<Item = &'e str> + Clone) -> String {
     let mut names = std::iter::once(stem.to_owned()).chain((2..).map(|number| format!("{stem}_{number}")));
     names.find(|name| taken.clone().all(|taken| taken != name)).unwrap_or_default()
 }
 
 impl<'t> Tree<'t> {
-    /// A name like `stem` that neither it nor the game has a use for, and that is not among `others`.
+    /// Returns a name like `stem` that the tree does not declare, that is not a fact, and that is not among `others`.
     pub fn free_name(self, stem: &str, others: impl Iterator<Item = &'t str> + Clone) -> String {
         let declared =
             Section::ALL.into_iter().flat_map(|section| self.declared(section)).map(|(name, _)| name);
@@ -20,7 +20,7 @@ impl<'t> Tree<'t> {
     }
 }
 
-/// The names that an expression can use without their being declared.
+/// Returns the names that an expression can use without a declaration: the game's facts, and `time`.
 fn facts(tree: Tree<'_>) -> impl Iterator<Item = &str> + Clone {
     tree.vocabulary.facts().iter().map(|fact| fact.name.as_str()).chain(["time"])
 }

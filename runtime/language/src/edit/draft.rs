@@ -1,4 +1,7 @@
-//! A file in the middle of an edit.
+//! `Draft`: a copy of a file under edit, with the basic operations that all edits are made of.
+//!
+//! Printing the syntax tree again would lose the author's layout, so an edit splices the text instead. A splice
+//! moves every later span, so the text is parsed again after each, and values are found by route and not by offset.
 
 use std::collections::HashMap;
 
@@ -23,17 +26,18 @@ pub struct Draft<'m> {
 /// Whether a new item gets a line of its own.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Line {
-    /// If its neighbour has one, or its comments need one.
+    /// The item gets its own line only if its neighbour has its own line, or its comments need a line.
     LikeNeighbour,
     Own,
 }
 
+/// Returns the refusal for a path or route that no longer leads to anything.
 pub(super) fn gone() -> Refusal {
     "That is no longer in the tree.".into()
 }
 
 impl<'m> Draft<'m> {
-    /// Refused for a file with a syntax error.
+    /// Starts an edit of a copy of `source`. Refuses a file with a syntax error.
     pub fn new(source: &Source, vocabulary: &'m Vocabulary) -> Edited<Self> {
         if let Err(problem) = source.syntax() {
             return Err(Refusal(format!("Mend {}.ron first: {}.", source.name(), problem.message)));
@@ -41,7 +45,7 @@ impl<'m> Draft<'m> {
         Ok(Self { source: source.clone(), vocabulary, layout: Layout::of(source.text()) })
     }
 
-    /// The file with all its edits.
+    /// Returns the file with all its edits.
     pub fn finish(self) -> Source {
         self.source
     }
@@ -50,13 +54,13 @@ impl<'m> Draft<'m> {
         self.source.text()
     }
 
-    /// The tree as it is now.
+    /// Returns the tree as it is now.
     pub fn tree(&self) -> Edited<Tree<'_>> {
         Tree::of(&self.source, self.vocabulary)
             .ok_or_else(|| Refusal(format!("{}.ron is not a tree.", self.source.name())))
     }
 
-    /// The node that is now at `path`.
+    /// Returns the node that is now at `path`.
     pub fn node(&self, path: &[usize]) -> Edited<Node<'_>> {
         self.tree()?.node(path).ok_or_else(gone)
     }
@@ -77,7 +81,8 @@ impl<'m> Draft<'m> {
         Items::of(self.text(), self.value(route)?).ok_or_else(gone)
     }
 
-    /// Makes splices that do not overlap. Those at one place are made in the order given.
+    /// Applies `splices`, which must not overlap, and refuses a result that does not parse. Splices at the same
+    /// offset are applied in the order given.
     pub(super) fn splice(&mut self, mut splices: Vec<Splice>) -> Edited {
         if splices.is_empty() {
             return Ok(());
@@ -97,7 +102,7 @@ impl<'m> Draft<'m> {
         Ok(())
     }
 
-    /// Puts `lifted` (see [`Layout::lift`]) in the place of a value.
+    /// Replaces the value at `route` with `lifted`, which is in the neutral layout of [`Layout::lift`].
     pub(super) fn replace(&mut self, route: &[usize], lifted: &str) -> Edited {
         let span = self.value(route)?.span;
         self.splice(vec![(span.range(), self.layout.lay(lifted, indent_at(self.text(), span.start)))])
@@ -162,7 +167,7 @@ impl<'m> Draft<'m> {
         self.splice(ranges.filter(|range| !range.is_empty()).map(|range| (range, String::new())).collect())
     }
 
-    /// Makes an edit, then puts any comment that it took away above the item that it returns.
+    /// Runs `edit`, and puts any comment that it deleted back above the item whose route it returns.
     pub(super) fn keeping_comments(&mut self, edit: impl FnOnce(&mut Self) -> Edited<Route>) -> Edited {
         let before = self.source.clone();
         let anchor = edit(self)?;
@@ -177,7 +182,7 @@ impl<'m> Draft<'m> {
     }
 }
 
-/// The text of every comment in a file that parses.
+/// Returns the text of every comment in a file that parses.
 fn comments(source: &Source) -> impl Iterator<Item = &str> {
     source.syntax().into_iter().flat_map(|syntax| &syntax.comments).map(|span| &source.text()[span.range()])
 }

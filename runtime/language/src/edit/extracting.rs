@@ -10,8 +10,9 @@ use crate::syntax::{Expr, quote};
 use crate::view::{NodePath, Section, Tree};
 use crate::{Source, Sources};
 
-/// Moves siblings to a new tree called `name`, and calls that in their place, handing on the params
-/// and vars that they use. Shared vars are declared in both. Returns the call's path and the new file.
+/// Moves sibling nodes to a new tree called `name`, and replaces them with a call of that tree. The call passes on
+/// the params and vars that they use, and shared vars are declared in both trees. Returns the call's path and the
+/// new file.
 pub fn extract(
     draft: &mut Draft,
     paths: &[NodePath],
@@ -46,7 +47,7 @@ pub fn extract(
     Ok((path, new.finish()))
 }
 
-/// The names that `value` uses, and those that their declarations use in turn.
+/// Returns the names that `value` uses, and those that their declarations use in turn.
 fn needed_by<'t>(tree: Tree<'t>, value: &'t Expr, sources: &'t Sources) -> BTreeSet<Name<'t>> {
     let mut uses = mentions_in(tree, sources);
     uses.retain(|used| !matches!(used.role, Role::Arg | Role::Definition));

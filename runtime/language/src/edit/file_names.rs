@@ -3,7 +3,7 @@
 use super::{Edited, Refusal};
 use crate::{Source, Sources, is_clutter_name};
 
-/// Says why a file among `sources` cannot have this name. `old` is the name that it gives up, if any.
+/// Checks that a file among `sources` can be given `name`. When renaming, `old` is the file's current name.
 pub fn check_new_name(sources: &Sources, name: &str, old: Option<&str>) -> Edited {
     let is_odd = |c: char| c.is_control() || "\\:*?\"<>|".contains(c);
     let is_unfit =
@@ -24,12 +24,12 @@ pub fn check_new_name(sources: &Sources, name: &str, old: Option<&str>) -> Edite
     }
 }
 
-/// Whether a disk that ignores letter case takes the two for one name.
+/// Returns whether a case-insensitive file system treats `a` and `b` as the same name.
 pub fn is_same_but_for_case(a: &str, b: &str) -> bool {
     a.chars().flat_map(char::to_lowercase).eq(b.chars().flat_map(char::to_lowercase))
 }
 
-/// Whether Windows takes a file or folder of this name for a device, as it does with any extension.
+/// Returns whether Windows reserves this file or folder name for a device. An extension makes no difference.
 fn is_reserved(part: &str) -> bool {
     let stem = part.split('.').next().unwrap_or_default().trim_end().to_lowercase();
     let is_port = |number: &str| number.chars().count() == 1 && "0123456789¹²³".contains(number);

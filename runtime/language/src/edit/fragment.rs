@@ -6,24 +6,24 @@ use crate::Source;
 use crate::syntax::ExprKind;
 use crate::view::Items;
 
-/// RON on its way from one place to another.
+/// A piece of RON with its comments, in a neutral layout, ready to be inserted in any file.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Fragment {
-    /// The comments above it.
+    /// The comments above the value.
     pub(super) above: Vec<String>,
-    /// See [`Layout::lift`].
+    /// The value's text, in the neutral layout of [`Layout::lift`].
     pub(super) body: String,
-    /// The comments that follow it on its last line.
+    /// The comments after the value, on its last line.
     pub(super) beside: Vec<String>,
 }
 
 impl Fragment {
-    /// RON of our own making, with a tab for each level of indent.
+    /// Creates a fragment with no comments. `body` must use one tab for each level of indentation.
     pub fn new(body: impl Into<String>) -> Self {
         Self { body: body.into(), ..Self::default() }
     }
 
-    /// The value of one of `items`, without any name before it.
+    /// Copies the value of the item at `index` with its comments, but without its name or key.
     pub(super) fn of(items: &Items, index: usize, layout: &Layout) -> Self {
         let (text, extent, value) = (items.text, items.extent(index), items.value(index).span);
         let copy = |spans: &[crate::Span]| spans.iter().map(|span| text[span.range()].to_owned()).collect();
@@ -34,7 +34,7 @@ impl Fragment {
         }
     }
 
-    /// The nodes in pasted text: one, several with commas between, or a whole tree.
+    /// Parses pasted text, which may be one node, several nodes separated by commas, or a whole tree.
     pub fn from_clipboard(pasted: &str) -> Edited<Vec<Self>> {
         let source = Source::new("", format!("[\n{}\n]", pasted.trim_start_matches('\u{feff}')));
         let syntax =
@@ -54,7 +54,7 @@ impl Fragment {
         };
         let lift = |index: usize| {
             let value = items.value(index).span;
-            // The paste may be indented as a whole, so its unit shows only relative to its own first line.
+            // The paste may be indented as a whole, so remove its first line's indent before detecting the indent unit.
             let outer = indent_at(source.text(), value.start);
             let flush =
                 Layout { line_break: "\n", unit: "\t".into() }.lift(&source.text()[value.range()], outer);
@@ -63,14 +63,14 @@ impl Fragment {
         Ok(indices.into_iter().map(lift).collect())
     }
 
-    /// Text for the clipboard, which can also go straight into a list of children.
+    /// Formats `fragments` for the clipboard. The text can also be pasted by hand into a list of children.
     pub fn to_clipboard(fragments: &[Self]) -> String {
         let layout = Layout::of("");
         let comma = if fragments.len() > 1 { "," } else { "" };
         fragments.iter().map(|fragment| fragment.lines(&layout, "", comma)).collect::<Vec<_>>().join("\n")
     }
 
-    /// The same as a named argument.
+    /// Puts `name: ` before the value, to make it a named argument.
     pub(super) fn named(self, name: &str) -> Self {
         Self { body: format!("{name}: {}", self.body), ..self }
     }
@@ -79,13 +79,13 @@ impl Fragment {
         !self.above.is_empty() || !self.beside.is_empty()
     }
 
-    /// The same with nothing after it, for where its last line goes on.
+    /// Moves the trailing comments above the value, for a position where other text follows on the same line.
     pub(super) fn with_comments_above(mut self) -> Self {
         self.above.append(&mut self.beside);
         self
     }
 
-    /// On lines of its own, from after the first indent to before the last line break.
+    /// Formats the value and its comments on their own lines, without the first indent or the last line break.
     pub(super) fn lines(&self, layout: &Layout, indent: &str, comma: &str) -> String {
         let next_line = format!("{}{indent}", layout.line_break);
         let mut lines = String::new();

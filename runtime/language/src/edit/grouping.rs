@@ -1,4 +1,4 @@
-//! Edits that put a node round others or take it away, while those others go on meaning the same.
+//! Edits that wrap nodes in a new parent or unwrap them, without changing what those nodes mean.
 
 use super::draft::gone;
 use super::layout::lifted;
@@ -11,7 +11,8 @@ use crate::syntax::ExprKind;
 use crate::view::{Holds, NodePath};
 
 impl Draft<'_> {
-    /// Puts siblings under a new node, and returns its path. Under a decorator, several keep their parent's logic.
+    /// Puts adjacent siblings under a new `wrapper` node, and returns its path. For a decorator, several siblings
+    /// are first grouped under a node of their parent's type.
     pub fn wrap(&mut self, paths: &[NodePath], wrapper: &Declaration, sources: &Sources) -> Edited<NodePath> {
         let paths = neighbours(paths)?;
         let first = Spot::of(&paths[0]);
@@ -33,7 +34,8 @@ impl Draft<'_> {
         Ok(path)
     }
 
-    /// Makes one node of siblings, of their parent's type if they are several, and returns its path.
+    /// Groups several siblings under a new node of their parent's type, and returns its path. A single node is left
+    /// alone.
     pub(super) fn gather(&mut self, paths: &[NodePath], keep: Keep) -> Edited<NodePath> {
         let paths = neighbours(paths)?;
         if let [only] = paths.as_slice() {
@@ -59,7 +61,7 @@ impl Draft<'_> {
         Ok(first.clone())
     }
 
-    /// Puts a node's children in its place, and returns their paths. If it was disabled, so are they.
+    /// Replaces a node with its children, and returns their paths. The children of a disabled node become disabled.
     pub fn unwrap(&mut self, path: &[usize], sources: &Sources) -> Edited<Vec<NodePath>> {
         let (node, parent) = (self.node(path)?, self.node(&Spot::of(path).parent)?);
         refuse_unwrap(parent, node, sources)?;
@@ -103,7 +105,7 @@ impl Draft<'_> {
     }
 }
 
-/// The outermost of `paths`, which are at least one, if they stand in a row.
+/// Returns the outermost of `paths`. Refuses unless there is at least one, and they are adjacent siblings.
 fn neighbours(paths: &[NodePath]) -> Edited<Vec<NodePath>> {
     let paths = outermost(paths);
     let parent = Spot::of(paths.first().ok_or_else(gone)?).parent;

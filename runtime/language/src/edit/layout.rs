@@ -8,7 +8,7 @@ use crate::view::Tree;
 /// White space within a line.
 pub(super) const BLANK: [char; 2] = [' ', '\t'];
 
-/// The line break of the text's first line.
+/// Returns the line break of the text's first line.
 pub fn line_break(text: &str) -> &'static str {
     if text.find('\n').is_some_and(|at| text[..at].ends_with('\r')) { "\r\n" } else { "\n" }
 }
@@ -17,18 +17,18 @@ pub(super) fn line_start(text: &str, at: usize) -> usize {
     text[..at].rfind('\n').map_or(0, |newline| newline + 1)
 }
 
-/// The indent of the line that `at` is on.
+/// Returns the indent of the line that `at` is on.
 pub fn indent_at(text: &str, at: usize) -> &str {
     let line = &text[line_start(text, at)..at];
     &line[..line.len() - line.trim_start_matches(BLANK).len()]
 }
 
-/// True if only an indent comes before `at` on its line.
+/// Returns true if only an indent comes before `at` on its line.
 pub(super) fn starts_line(text: &str, at: usize) -> bool {
     text[..at].trim_end_matches(BLANK).ends_with('\n')
 }
 
-/// Where the line break is, if only blanks lie between it and `at`.
+/// Returns the offset of the next line break, if only spaces and tabs lie between `at` and it.
 pub(super) fn line_end(text: &str, at: usize) -> Option<usize> {
     let rest = text[at..].trim_start_matches(BLANK);
     (rest.starts_with('\n') || rest.starts_with("\r\n")).then(|| text.len() - rest.len())
@@ -52,7 +52,7 @@ impl Layout {
         }
     }
 
-    /// `ron` as it would stand at the margin, with a tab for each level and bare line feeds.
+    /// Converts `ron` to the neutral layout: without `indent`, with one tab for each level, and with LF line breaks.
     pub(super) fn lift(&self, ron: &str, indent: &str) -> String {
         relay(ron, "\n", |old| {
             let shared = std::iter::zip(old.bytes(), indent.bytes()).take_while(|(a, b)| a == b).count();
@@ -60,19 +60,20 @@ impl Layout {
         })
     }
 
-    /// The opposite of [`lift`](Self::lift). The first line is not indented.
+    /// Converts text from the neutral layout of [`lift`](Self::lift) to this layout. The first line is not
+    /// indented.
     pub(super) fn lay(&self, lifted: &str, indent: &str) -> String {
         relay(lifted, self.line_break, |old| format!("{indent}{}", old.replace('\t', &self.unit)))
     }
 }
 
-/// A value of `tree`, ready to be laid in another file.
+/// Returns the text of a value of `tree` in the neutral layout, ready to be inserted in another file.
 pub(super) fn lifted(tree: Tree, value: &Expr) -> String {
     let text = tree.source.text();
     Layout::of(text).lift(tree.text_of(value), indent_at(text, value.span.start))
 }
 
-/// Changes the line breaks and indents between tokens. Those inside strings and comments are content.
+/// Rewrites the line breaks and indents between tokens. White space inside strings and comments is left alone.
 fn relay(ron: &str, line_break: &str, reindent: impl Fn(&str) -> String) -> String {
     let (mut relaid, mut done) = (String::new(), 0);
     for token in tokens(ron) {
@@ -90,17 +91,17 @@ fn relay(ron: &str, line_break: &str, reindent: impl Fn(&str) -> String) -> Stri
     relaid
 }
 
-/// The one stretch in which two texts differ.
+/// The single range outside which two texts are the same.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Difference {
-    /// Its bytes in the old text.
+    /// The range in the old text.
     pub old: Range<usize>,
-    /// Its bytes in the new text.
+    /// The range in the new text.
     pub new: Range<usize>,
 }
 
 impl Difference {
-    /// All but the start and the end that the two share.
+    /// Finds the range that is left when the texts' common prefix and suffix are removed.
     pub fn between(old: &str, new: &str) -> Self {
         fn shared(a: impl Iterator<Item = char>, b: impl Iterator<Item = char>) -> usize {
             a.zip(b).take_while(|(a, b)| a == b).map(|(c, _)| c.len_utf8()).sum()

@@ -42,5 +42,5 @@ impl From<&str> for Refusal {
     }
 }
 
-/// What an edit gives, unless it is refused.
+/// The result of an edit, or the reason why it was refused.
 pub type Edited<T = ()> = Result<T, Refusal>;

@@ -1,4 +1,8 @@
-//! Moves nodes to another file, where their names must still mean the same.
+//! Moves nodes to another file, keeping the meaning of the params and vars that they use.
+//!
+//! Cut and paste would leave those names undeclared, or bind them to unrelated names. So each name gets a
+//! replacement in the other tree, found through the `args` of the call between the two trees. If there is none, a
+//! declaration and an arg are added. The move is refused where no replacement would mean the same.
 
 use std::collections::BTreeMap;
 
@@ -24,7 +28,7 @@ pub fn move_between(
     spot: &Spot,
     sources: &Sources,
 ) -> Edited<Vec<NodePath>> {
-    // The drafts change below, and these keep the trees as they were.
+    // The drafts change below, so keep copies of the trees as they were.
     let (old_before, new_before, paths) = (old.clone(), new.clone(), outermost(paths));
     let (from, to) = (old_before.tree()?, new_before.tree()?);
     let mut all = mentions_in(from, sources);
@@ -103,15 +107,15 @@ fn is_spelt_out(call: Node) -> bool {
         && call.field("args").is_none_or(|args| matches!(args.kind, ExprKind::Map(_)))
 }
 
-/// What `call` gives to a param or a var of `called`.
+/// Returns the arg that `call` passes to the param or var `name` of `called`.
 fn arg_for<'t>(call: Node<'t>, called: Tree, section: Section, name: &str) -> Option<&'t Expr> {
     let (.., arg) = call.args().find(|(key, ..)| *key == name)?;
     (called.section_of_arg(name, arg) == section).then_some(arg)
 }
 
-/// What takes the place of a name in the other tree.
+/// What replaces a name in the destination tree.
 enum StandIn {
-    /// One of its own names, of the same kind.
+    /// A name that the destination declares in the same section.
     Name(String),
     /// The RON of a param's value.
     Value(String),
@@ -123,11 +127,11 @@ struct Used<'t> {
     tree: Tree<'t>,
     section: Section,
     name: &'t str,
-    /// What it is declared as.
+    /// The value that the name is declared with.
     value: &'t Expr,
-    /// Its uses among the moving nodes.
+    /// The uses of the name among the moving nodes.
     mentions: &'t [&'t Mention<'t>],
-    /// Those of every name in `tree`.
+    /// The mentions of every name in `tree`.
     all: &'t [Mention<'t>],
     sources: &'t Sources,
 }
@@ -137,7 +141,7 @@ impl Used<'_> {
         Err(refusal(self.section, self.name, reason))
     }
 
-    /// The RON of a value of its tree, if that means the same in any other.
+    /// Returns the RON of `value` for use in another tree. Refuses a value that depends on a name of this tree.
     fn portable(self, value: &Expr) -> Edited<String> {
         match within(self.all, value).next() {
             Some(other) => self.refuse(&format!("whose value depends on {}", other.name.text())),
@@ -161,7 +165,7 @@ impl Used<'_> {
         Ok(StandIn::Name(self.name.to_owned()))
     }
 
-    /// What stands for it in the tree that `calls` call.
+    /// Finds or declares the name's replacement in the called tree, for nodes that move from caller to subtree.
     fn hand_down(self, calls: &[Call], caller: &mut Draft, called: &mut Draft) -> Edited<StandIn> {
         let (Self { section, name, .. }, tree) = (self, called.tree()?);
         let is_handed = |key: &&str| {
@@ -176,7 +180,7 @@ impl Used<'_> {
         Ok(StandIn::Name(key))
     }
 
-    /// What stands for it in the tree that has `call`.
+    /// Finds or declares the name's replacement in the caller, for nodes that move from subtree to caller.
     fn take_up(self, (path, call): &Call, caller: &mut Draft) -> Edited<StandIn> {
         let Self { tree, section, name, value, .. } = self;
         let arg = arg_for(*call, tree, section, name);
@@ -201,7 +205,7 @@ impl Used<'_> {
             }
             _ => {}
         }
-        // A var's first value may be a param, which the call may set in turn.
+        // A var's initial value may be a param, which the call may override in turn.
         let of_param = || arg_for(*call, tree, Section::Params, Section::Params.named_by(value)?);
         let first = match arg.or_else(of_param) {
             Some(given) => lifted(call.tree, given),
@@ -212,14 +216,14 @@ impl Used<'_> {
         Ok(StandIn::Name(outer))
     }
 
-    /// Adds one of its kind to `other`, under its name or one like it, and returns that name.
+    /// Declares the name in the same section of `other`, with a suffix if it is taken, and returns the new name.
     fn declare_in(self, other: &mut Draft, ron: &str) -> Edited<String> {
         let name = other.tree()?.free_name(self.name, std::iter::empty());
         other.declare(self.section, &name, ron, self.sources)?;
         Ok(name)
     }
 
-    /// The splices to `old` after which its uses mean `stand_in` in the tree `to`.
+    /// Returns the splices to `old` that replace each use of the name with `stand_in`, for the destination tree `to`.
     fn rebind(self, stand_in: &StandIn, old: &Draft, to: Tree) -> Edited<Vec<Splice>> {
         let mut splices = Vec::new();
         for used in self.mentions {

@@ -1,4 +1,7 @@
-//! What built-in parents make of their children, and so which of those can be grouped or set free.
+//! Decides which children can be grouped, wrapped or unwrapped without changing what their built-in parent does.
+//!
+//! Grouping is harmless under a `Sequence`, but other parents count their children, draw among them, or give each
+//! position a role. Such an edit would still pass the checker, so it is refused here with the reason.
 
 use std::ops::Range;
 
@@ -12,14 +15,14 @@ use crate::view::{Holds, Node, Tree};
 /// How much of their parent's behaviour a group of siblings must keep.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Keep {
-    /// How their results add up: "and" stays "and", and "or" stays "or".
+    /// Keep how the results combine: "and" stays "and", and "or" stays "or".
     Logic,
-    /// That, and the order of every start, tick and halt.
+    /// Keep the logic, and also the order of every start, tick and halt.
     Trace,
 }
 
-/// The settings with which some children of `parent` can go under another node of its type.
-/// `first` is the index of the first of them.
+/// Returns the settings for a new node of `parent`'s type that groups some of its children, starting at the index
+/// `first`. Refuses if the group would not preserve what `keep` asks for.
 pub(super) fn settings_of_group(
     parent: Node,
     first: usize,
@@ -48,7 +51,7 @@ pub(super) fn settings_of_group(
     Ok(copy("need"))
 }
 
-/// Refuses to put `wrapper` round some children of `parent`, if they would lose their part there.
+/// Refuses to put `wrapper` around the `chosen` children of `parent`, if they would lose their role there.
 pub(super) fn refuse_wrap(
     parent: Node,
     chosen: Range<usize>,
@@ -76,7 +79,7 @@ pub(super) fn refuse_wrap(
     }
 }
 
-/// Refuses to put the children of `node` in its place, if they would gain or lose a part by that.
+/// Refuses to replace `node` with its children, if they would gain or lose a role as a result.
 pub(super) fn refuse_unwrap(parent: Node, node: Node, sources: &Sources) -> Edited {
     if node.holds() != Holds::Many {
         return Ok(());
@@ -116,13 +119,14 @@ pub(super) fn refuse_unwrap(parent: Node, node: Node, sources: &Sources) -> Edit
     Err(reason.into())
 }
 
-/// A marker is a node such as `Case`, which has its meaning from one type of parent, its reader. This
-/// gives the names of the two, if `parent` directly above `node` may read a marker there.
+/// Returns the type names of a marker and its reader, if `node` may be a marker that `parent` reads. A marker is a
+/// node such as `Case`, which has an effect only directly under its reader, such as `Switch`. Subtree calls are
+/// followed to their roots.
 fn marker_read_by<'t>(parent: Node, node: Node<'t>, sources: &'t Sources) -> Option<(&'t str, &'t str)> {
     let root_of = |source| Tree::of(source, node.tree.vocabulary)?.node(&[0]);
     let read = |node: Node<'t>| {
         let reader = node.shape()?.node_type?.rules.parent?;
-        // A root stands wherever its tree is called.
+        // A file's root may be called from under any parent, so assume that its reader is there.
         (parent.is_file() || parent.built_in() == Some(reader)).then(|| (node.type_name(), reader))
     };
     let roots = std::iter::successors(Some(node), |call| root_of(sources.get(call.called_tree()?)?));

@@ -1,4 +1,4 @@
-//! First values for settings that must be given.
+//! Chooses placeholder values for the required settings of a new node.
 
 use super::values::identifier;
 use super::{Draft, Edited, Fragment, Spot};
@@ -15,7 +15,7 @@ impl Draft<'_> {
         Ok(paths)
     }
 
-    /// Gives a node the required settings that it lacks, each to suit those before it.
+    /// Adds the required settings that a node lacks. Each value is chosen to agree in type with the earlier settings.
     pub(crate) fn give_required_settings(&mut self, path: &[usize]) -> Edited {
         let vocabulary = self.vocabulary;
         let Some(declaration) = vocabulary.get(self.node(path)?.type_name()) else { return Ok(()) };
@@ -37,13 +37,13 @@ impl Draft<'_> {
     }
 }
 
-/// The type of the value of the event that `node` names. A node that sends it must give one.
+/// Returns the type of value carried by the event that `node` names. A node that sends the event must give a value.
 fn carried_by_event(node: Node) -> Option<ValueType> {
     let setting = node.declaration()?.settings.iter().find(|setting| setting.takes == SettingType::Event)?;
     node.tree.vocabulary.event(node.tree.resolve(node.given(setting)?.1).as_text()?)?.1.carries
 }
 
-/// The plainest RON of a type, other than `None`.
+/// Returns the simplest RON value of the type `takes` within `bounds`, other than `None`.
 pub fn placeholder_of_type(takes: &SettingType, bounds: Bounds, tree: Tree) -> String {
     Placeholders { tree, settled: None, word: None }.of_type(takes, bounds)
 }
@@ -51,14 +51,15 @@ pub fn placeholder_of_type(takes: &SettingType, bounds: Bounds, tree: Tree) -> S
 #[derive(Clone, Copy)]
 struct Placeholders<'t> {
     tree: Tree<'t>,
-    /// The type that the node's settings of any type have settled on.
+    /// The type inferred for the node's settings that accept any type.
     settled: Option<ValueType>,
-    /// A word that a symbol may be.
+    /// The word to use where a symbol is needed.
     word: Option<&'t str>,
 }
 
 impl<'t> Placeholders<'t> {
-    /// Those for `node`. A `Case` takes its type from its `Switch`, and a word that no other has.
+    /// Prepares the placeholders for `node`. A `Case` takes its type from its `Switch`, and prefers a word that no
+    /// sibling uses.
     fn within(node: Node<'t>, parent: Node<'t>) -> Self {
         let tree = node.tree;
         let reader = node.shape().and_then(|shape| shape.node_type?.rules.parent);
@@ -140,7 +141,7 @@ impl<'t> Placeholders<'t> {
         }
     }
 
-    /// The first var whose type is the one `wanted`.
+    /// Returns the first var of the type `wanted`.
     fn var(
         self,
         wanted: Option<ValueType>,

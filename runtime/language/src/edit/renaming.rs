@@ -9,8 +9,8 @@ use crate::syntax::quote;
 use crate::view::{Section, Tree};
 use crate::{Source, Sources};
 
-/// Respells every mention of `old`. A file that may have one but does not parse stops the whole
-/// rename, as its uses could be left behind.
+/// Renames every mention of `old`. Refuses if a file that may mention it does not parse, because uses there could
+/// be missed.
 fn respell<'s>(
     sources: &'s Sources,
     vocabulary: &'s Vocabulary,
@@ -37,7 +37,7 @@ fn respell<'s>(
     Ok(rewrites)
 }
 
-/// What takes the place of a mention when its name becomes `new`. `None` if it stays as it is.
+/// Returns the text that replaces `mention` when its name becomes `new`, or `None` if the mention needs no change.
 pub(super) fn respelt(mention: &Mention, new: &str) -> Edited<Option<String>> {
     let (file, old) = (mention.source.name(), mention.name.text());
     Err(Refusal(match mention.role {
@@ -65,8 +65,8 @@ pub(super) fn respelt(mention: &Mention, new: &str) -> Edited<Option<String>> {
     }))
 }
 
-/// Renames a param or a var of `owner`, with its uses there and its callers' args; or a shared var, in
-/// every tree that has it.
+/// Renames a param or a var of `owner`, with its uses and its callers' args. A shared var is renamed in every tree
+/// that declares it.
 pub fn rename_entry(
     sources: &Sources,
     owner: Tree,
@@ -77,7 +77,7 @@ pub fn rename_entry(
     if owner.vocabulary.fact(new).is_some() {
         return Err(Refusal(format!("The game has a fact called {new}, which this name would hide.")));
     }
-    // A test can set a fact that the game has yet to declare, and the shared vars of its subtrees.
+    // A test may already use the new name, for an undeclared fact or for a subtree's shared var.
     let index = Index::new(sources, owner.vocabulary);
     let mut namesakes =
         [Name::Fact(new), Name::Shared(new)].into_iter().flat_map(|name| index.mentions(name));
@@ -90,7 +90,7 @@ pub fn rename_entry(
     if section == Section::Shared {
         for other in sources.iter().filter_map(|source| Tree::recovered(source, owner.vocabulary)) {
             let has = |name| other.value_of(Section::Shared, name).is_some();
-            // Under the name of another tree's shared var, the two would become one.
+            // Taking the name of another tree's shared var would merge the two vars.
             if has(old) || has(new) {
                 refuse_taken(other, new, sources).map_err(|Refusal(reason)| {
                     Refusal(format!("In {}.ron: {reason}", other.source.name()))

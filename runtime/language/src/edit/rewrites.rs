@@ -5,10 +5,10 @@ use crate::check::survey;
 use crate::declare::Vocabulary;
 use crate::{Problem, Source, Sources};
 
-/// Files by name with their new text, or `None` for one that goes.
+/// Changed files by name, each with its new text, or with `None` if the file is deleted.
 pub type Rewrites = Vec<(String, Option<Source>)>;
 
-/// `sources` as they are after `rewrites`.
+/// Returns a copy of `sources` with `rewrites` applied.
 pub fn rewritten(sources: &Sources, rewrites: &Rewrites) -> Sources {
     let mut sources = sources.clone();
     for (name, new) in rewrites {
@@ -18,7 +18,7 @@ pub fn rewritten(sources: &Sources, rewrites: &Rewrites) -> Sources {
     sources
 }
 
-/// Refuses an edit that is meant to change nothing, if it would add an error to the trees.
+/// Refuses a refactoring if the trees in `after` have more errors than those in `before`, including a new error.
 pub fn check_harmless(before: &Sources, after: &Sources, vocabulary: &Vocabulary) -> Edited {
     let [before, after] = [before, after].map(|sources| survey(sources, vocabulary, &[]).0);
     let is_new = |problem: &&Problem| before.errors().all(|old| old.message != problem.message);

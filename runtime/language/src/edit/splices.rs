@@ -1,4 +1,7 @@
-//! The splices that add to what stands between a pair of brackets, and take from it.
+//! Builds the splices that insert and remove items between a pair of brackets.
+//!
+//! The splices follow the existing style: one item a line or all on one line, with or without a trailing comma. An
+//! item's comments stay with it.
 
 use std::ops::Range;
 
@@ -14,7 +17,7 @@ fn insertion(at: usize, text: impl Into<String>) -> Splice {
 }
 
 impl Items<'_> {
-    /// True if the item, with its comments, is the first thing on its line.
+    /// Returns true if the item, with its comments, is the first thing on its line.
     pub(super) fn starts_line(&self, index: usize) -> bool {
         starts_line(self.text, self.extent(index).start)
     }
@@ -46,7 +49,7 @@ impl Items<'_> {
         splices
     }
 
-    /// True if a new item at `index` would get lines of its own, as its neighbour has.
+    /// Returns true if a new item at `index` would get lines of its own, as its neighbour has.
     pub(super) fn has_line_for(&self, index: usize) -> bool {
         match self.len() {
             0 => starts_line(self.text, self.brackets.end - 1),
@@ -54,7 +57,7 @@ impl Items<'_> {
         }
     }
 
-    /// Adds an item before `index`. One with comments needs [a line](Self::has_line_for).
+    /// Inserts an item before `index`. An item with comments needs [its own line](Self::has_line_for).
     pub(super) fn insert(&self, index: usize, item: &Fragment, layout: &Layout) -> Vec<Splice> {
         let (text, line_break, close) = (self.text, layout.line_break, self.brackets.end - 1);
         let has_line = self.has_line_for(index);

@@ -1,4 +1,4 @@
-//! Edits to which node stands where.
+//! Edits to the structure of a tree: inserting, removing, moving and retyping nodes.
 
 use std::collections::HashSet;
 
@@ -11,31 +11,31 @@ use crate::view::{Holds, NodePath, Shape};
 /// A place among the children of a node.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Spot {
-    /// The node.
+    /// The path of the parent node.
     pub parent: NodePath,
-    /// How many of its children come before the place.
+    /// The number of children before the spot.
     pub index: usize,
 }
 
 impl Spot {
-    /// Where the node at `path` stands.
+    /// Returns the spot of the node at `path`.
     pub fn of(path: &[usize]) -> Self {
         let (&index, parent) = path.split_last().unwrap_or((&0, &[]));
         Self { parent: parent.to_vec(), index }
     }
 
-    /// Just after the node at `path`.
+    /// Returns the spot just after the node at `path`.
     pub fn after(path: &[usize]) -> Self {
         let spot = Self::of(path);
         Self { index: spot.index + 1, ..spot }
     }
 
-    /// The path of a node that stands here.
+    /// Returns the path that a node at this spot has.
     pub fn path(&self) -> NodePath {
         [self.parent.as_slice(), &[self.index]].concat()
     }
 
-    /// The same place once the node at `removed`, which is not above it, has gone.
+    /// Returns this spot as it will be after the node at `removed` is deleted. That node must not be an ancestor.
     fn without(&self, removed: &[usize]) -> Self {
         let (mut path, removed) = (self.path(), Self::of(removed));
         let depth = removed.parent.len();
@@ -46,7 +46,7 @@ impl Spot {
     }
 }
 
-/// The paths that are not below another of them, in the order of the text.
+/// Returns `paths` in file order, without any path that is a descendant of another.
 pub(super) fn outermost(paths: &[NodePath]) -> Vec<NodePath> {
     let mut paths = paths.to_vec();
     paths.sort();
@@ -55,7 +55,7 @@ pub(super) fn outermost(paths: &[NodePath]) -> Vec<NodePath> {
 }
 
 impl Draft<'_> {
-    /// The nodes with their comments, in the order of the text.
+    /// Copies the nodes at `paths` with their comments, in file order.
     pub fn copy(&self, paths: &[NodePath]) -> Edited<Vec<Fragment>> {
         let copy = |path: &NodePath| {
             let (items, index) = self.node(path)?.item.ok_or_else(gone)?;
@@ -64,7 +64,8 @@ impl Draft<'_> {
         outermost(paths).iter().map(copy).collect()
     }
 
-    /// Adds nodes, and returns their paths. Where there is room for only one, a `Sequence` makes more.
+    /// Inserts `nodes` at `spot`, and returns their paths. A parent that takes one child gets a `Sequence` to hold
+    /// several.
     pub fn insert(&mut self, spot: &Spot, nodes: &[Fragment]) -> Edited<Vec<NodePath>> {
         let (mut spot, mut paths) = (spot.clone(), Vec::new());
         let parent = self.node(&spot.parent)?;
@@ -115,7 +116,7 @@ impl Draft<'_> {
         self.insert_item(&self.route(path)?, count, &arg, line)
     }
 
-    /// Siblings may not share a name, so a newcomer called "Hunt" becomes "Hunt 2".
+    /// Renames the node at `spot` if a sibling has its name, so that a second "Hunt" becomes "Hunt 2".
     pub(super) fn make_name_unique(&mut self, spot: &Spot) -> Edited {
         let path = spot.path();
         let Some(name) = self.node(&path)?.name() else { return Ok(()) };
@@ -145,7 +146,7 @@ impl Draft<'_> {
         Ok(())
     }
 
-    /// Moves nodes to a place that is given as it is before the move.
+    /// Moves nodes to `spot`, which refers to the tree before the move. Returns their new paths.
     pub fn move_to(&mut self, paths: &[NodePath], spot: &Spot) -> Edited<Vec<NodePath>> {
         let paths = outermost(paths);
         if paths.iter().any(|path| spot.parent.starts_with(path)) {
@@ -172,7 +173,7 @@ impl Draft<'_> {
 
     /// Gives a node another type. It keeps its children, and the settings that both types have.
     pub fn change_type(&mut self, path: &[usize], new: &Declaration) -> Edited {
-        // Another type may have the setting, but not the short form.
+        // The new type may have the same setting without the short form, so write the setting's name out.
         if self.node(path)?.shape().and_then(Shape::short_setting).is_some() {
             self.lengthen(path)?;
         }

@@ -17,27 +17,27 @@ pub enum Key {
 }
 
 impl Key {
-    /// The argument of this name.
+    /// Returns the argument of this name.
     pub fn field(name: &str) -> Self {
         Self::Field(name.to_owned())
     }
 }
 
-/// What to do to the value at the end of some keys.
+/// What to do to the value that a list of [`Key`]s leads to.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Change {
-    /// Gives it this RON, adding it if it is not there.
+    /// Sets the value to this RON, adding it if it is absent.
     Set(String),
-    /// The same, but only if it is not there: a default is written out before a part of it changes.
+    /// Adds this RON only if the value is absent. Use it to write out a default before changing a part of it.
     Ensure(String),
-    /// Takes it out.
+    /// Removes the value.
     Remove,
     /// Gives an entry another key.
     Rekey(String),
 }
 
 impl Draft<'_> {
-    /// Changes a value within a node, or with the empty path within the file's `Tree(..)`.
+    /// Changes the value at `keys` within the node at `path`. The empty path means the file's `Tree(..)`.
     pub fn change(&mut self, path: &[usize], keys: &[Key], change: &Change) -> Edited {
         let mut keys = keys.to_vec();
         if let Some((short, _)) = self.node(path)?.shape().and_then(Shape::short_setting)
@@ -59,7 +59,7 @@ impl Draft<'_> {
                 Key::Field(name) if outer.is_empty() => self.add_setting(path, name, ron),
                 _ => self.append(&holder, last, ron, path.is_empty() && outer.len() == 1),
             },
-            // The comment on a param or var describes it, and goes with it.
+            // The comment on a param or var describes it, so the comment is deleted too.
             (Change::Remove, Some(route)) if path.is_empty() && outer.len() == 1 => {
                 self.remove_declared(&route)
             }
@@ -101,7 +101,7 @@ impl Draft<'_> {
         }
     }
 
-    /// Gives a node a setting, or with `None` takes that away.
+    /// Sets a node's setting to `ron`, or removes the setting if `ron` is `None`.
     pub fn set_field(&mut self, path: &[usize], name: &str, ron: Option<String>) -> Edited {
         self.change(path, &[Key::field(name)], &ron.map_or(Change::Remove, Change::Set))
     }
@@ -158,7 +158,8 @@ impl Draft<'_> {
         )
     }
 
-    /// `Sequence([..])` to `Sequence(children: [..])`, and `If("..")` to `If(when: "..")`.
+    /// Expands a short form: `Sequence([..])` becomes `Sequence(children: [..])`, and `If("..")` becomes
+    /// `If(when: "..")`.
     pub(super) fn lengthen(&mut self, path: &[usize]) -> Edited {
         let node = self.node(path)?;
         let is_short = node.call().and_then(|call| call.args.first()).is_some_and(|arg| arg.name.is_none());
@@ -172,7 +173,7 @@ impl Draft<'_> {
         }
     }
 
-    /// The opposite of [`lengthen`](Self::lengthen), and `Chase()` to `Chase`.
+    /// Undoes [`lengthen`](Self::lengthen) where possible, and turns `Chase()` into `Chase`.
     pub(super) fn shorten(&mut self, path: &[usize]) -> Edited {
         let node = self.node(path)?;
         let Some(call) = node.call().filter(|call| !node.is_file() && call.name.is_some()) else {
@@ -196,7 +197,7 @@ impl Draft<'_> {
         self.splice(vec![(spare, String::new())])
     }
 
-    /// Takes out a param or a var, and its map too if that is then bare.
+    /// Removes a param or a var, and its section too if that is left with no entries or comments.
     fn remove_declared(&mut self, entry: &Route) -> Edited {
         self.remove_item(entry)?;
         let (map, file) = (&entry[..1], self.items(&[])?);
@@ -207,7 +208,7 @@ impl Draft<'_> {
         if is_empty && !has_comments { self.remove_item(map) } else { Ok(()) }
     }
 
-    /// Replaces a node's comments with these words, which may be none.
+    /// Replaces a node's comments with `words`. Empty text removes the comments.
     pub fn set_comment(&mut self, path: &[usize], words: &str) -> Edited {
         let lines = words
             .trim()
@@ -226,7 +227,7 @@ impl Draft<'_> {
     }
 }
 
-/// A setting's name as RON writes it.
+/// Returns `name` as a RON identifier, with `r#` before it if needed.
 pub fn identifier(name: &str) -> String {
     let is_plain = crate::syntax::parse(name).is_ok_and(|syntax| syntax.root.as_word() == Some(name));
     if is_plain { name.to_owned() } else { format!("r#{name}") }

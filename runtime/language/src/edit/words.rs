@@ -9,11 +9,12 @@ use crate::syntax::quote;
 impl Draft<'_> {
     /// Changes the word at `keys` in the file's `Tree(..)`, and the uses of it in this tree.
     ///
-    /// Another var may have the same word, so its uses are those that the checker then refuses.
+    /// Another var may have the same word, so searching the text would rename too much. Instead, this changes the
+    /// declaration, and then renames each use that the checker rejects.
     pub fn rename_word(&mut self, keys: &[Key], words: [&str; 2], sources: &Sources) -> Edited {
         let is_sure = words[0] != words[1] && self.refused(words, sources)?.is_empty();
         self.change(&[], keys, &Change::Set(quote(words[1])))?;
-        // An expression tells one mistake at a time.
+        // An expression reports one error at a time, so repeat until no use is left.
         loop {
             match self.refused(words, sources)? {
                 splices if is_sure && !splices.is_empty() => self.splice(splices)?,
@@ -22,7 +23,7 @@ impl Draft<'_> {
         }
     }
 
-    /// The splices that put `new` wherever `old` is a problem.
+    /// Returns the splices that write `new` wherever the checker reports a problem at `old`.
     fn refused(&self, [old, new]: [&str; 2], sources: &Sources) -> Edited<Vec<Splice>> {
         let source = self.tree()?.source;
         let mut checker = Checker::new(sources, self.vocabulary);

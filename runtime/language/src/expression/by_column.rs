@@ -1,7 +1,10 @@
-//! Runs [`code`](super::code) an operation at a time over many rows, so that its dispatch is paid once.
+//! Evaluates [`code`](super::code) for many rows at once, one operation at a time.
 //!
-//! It gives what running each row alone gives, and asks for the same facts. Arithmetic runs over all rows,
-//! wanted or not, which the compiler turns into vector instructions. Rarer operations go row by row.
+//! Evaluating row by row would dispatch on every operation again for each row. Here the dispatch is paid once.
+//!
+//! The results, and the facts that are computed, are the same as for each row alone: `&&`, `||` and `?:` narrow the
+//! set of rows in place of short-circuiting. Arithmetic runs over the whole page, unwanted rows included, so that
+//! the compiler can vectorise it. Rarer operations fall back to going row by row.
 
 use super::code::{BoolOperation, Code, Generic, Node, NumberOperation, Typed};
 use super::equality::MAX_TOLERANCE;
@@ -12,36 +15,36 @@ use crate::{Value, VarValue};
 
 /// The values that an expression reads, for many rows.
 pub trait ColumnInputs {
-    /// A var.
+    /// Returns the column of the var in `slot`.
     fn column(&self, slot: Slot) -> &ValueColumn;
 
-    /// Each row's clock, in seconds.
+    /// Returns each row's clock, in seconds.
     fn clocks(&self) -> &Numbers;
 
     /// Computes a fact that is a number, for `rows`.
     fn fact_numbers(&self, index: usize, args: &[Argument], rows: Rows, out: &mut Numbers);
 
-    /// Those of `rows` in which a fact holds.
+    /// Computes a fact that is a bool, and returns the subset of `rows` in which it is true.
     fn fact_holding(&self, index: usize, args: &[Argument], rows: Rows) -> Rows;
 
-    /// One row alone.
+    /// Returns the inputs of a single row, for operations that go row by row.
     fn row(&self, row: Row) -> impl Inputs;
 
-    /// Where a fault in any row is kept. Each [`row`](Self::row) must use this one too.
+    /// Returns the slot that records a fault in any row. The inputs from [`row`](Self::row) must use the same slot.
     fn fault(&self) -> &FaultSlot;
 }
 
-/// What a fact is given in each row.
+/// An argument of a fact, for many rows.
 #[derive(Clone, Copy, Debug)]
 pub enum Argument<'c> {
-    /// The same in all.
+    /// A value that is the same in every row.
     Constant(Value),
     /// A var.
     Var(&'c ValueColumn),
 }
 
 impl Argument<'_> {
-    /// Its value in `row`.
+    /// Returns the argument's value in `row`.
     #[inline(always)]
     pub fn get<T: VarValue>(&self, row: Row) -> T {
         match self {
@@ -51,7 +54,7 @@ impl Argument<'_> {
     }
 }
 
-/// The arguments of a fact, padded at the end. `None` unless each is a constant or a var, with no NaN.
+/// Returns the arguments of a fact, padded at the end. Returns `None` unless each is a constant or a var with no NaN.
 fn arguments<'c>(args: &[Code], inputs: &'c impl ColumnInputs) -> Option<[Argument<'c>; MOST_ARGS]> {
     let mut all = [Argument::Constant(Value::Bool(false)); MOST_ARGS];
     for (argument, code) in all.iter_mut().zip(args) {
@@ -81,7 +84,7 @@ impl<T: Typed> Node<T> {
 }
 
 impl Node<bool> {
-    /// Those of `rows` in which it holds.
+    /// Returns the subset of `rows` in which the node is true.
     pub(super) fn holding(&self, inputs: &impl ColumnInputs, rows: Rows) -> Rows {
         let whole = match self {
             _ if rows.is_empty() => Some(rows),
@@ -101,7 +104,7 @@ impl Node<bool> {
 }
 
 impl BoolOperation {
-    /// `None` if it must go row by row.
+    /// Returns the subset of `rows` in which the operation is true, or `None` if it must be evaluated row by row.
     fn holding(&self, inputs: &impl ColumnInputs, rows: Rows) -> Option<Rows> {
         let if_equal = |slot: Slot, value: Value, is_wanted: bool| {
             let equal = inputs.column(slot).equal_to(value, rows);
@@ -143,7 +146,7 @@ fn compared(
 }
 
 impl Node<f64> {
-    /// Its value in `rows`: in `spare`, unless it is at hand already.
+    /// Returns the node's value in `rows`. A var's full column is borrowed, and anything else is computed into `spare`.
     #[inline]
     fn numbers<'n>(&self, inputs: &'n impl ColumnInputs, rows: Rows, spare: &'n mut Numbers) -> &'n Numbers {
         if let Self::Var(slot) = self
@@ -156,7 +159,7 @@ impl Node<f64> {
         spare
     }
 
-    /// Writes its value in `rows`, and anything in the others.
+    /// Writes the node's value to `out` for `rows`. The other rows of `out` are left with arbitrary values.
     pub(super) fn fill(&self, inputs: &impl ColumnInputs, rows: Rows, out: &mut Numbers) {
         let whole = match self {
             Self::Constant(value) => {
@@ -182,7 +185,7 @@ impl Node<f64> {
 }
 
 impl NumberOperation {
-    /// False if it must go row by row.
+    /// Writes the result to `out` for `rows`. Returns false if the operation must be evaluated row by row.
     fn fill(&self, inputs: &impl ColumnInputs, rows: Rows, out: &mut Numbers) -> bool {
         let (each, spare) = (rows.into_iter().map(Row::index), || [0.0; PAGE_ROWS]);
         match self {
@@ -217,7 +220,7 @@ impl NumberOperation {
 }
 
 impl Generic<f64> {
-    /// False if it must go row by row.
+    /// Writes the result to `out` for `rows`. Returns false if the operation must be evaluated row by row.
     fn fill(&self, inputs: &impl ColumnInputs, rows: Rows, out: &mut Numbers) -> bool {
         match self {
             Self::Fact(index, args) if let Some(all) = arguments(args, inputs) => {
@@ -263,7 +266,7 @@ impl Comparison {
         if !rows.is_dense() {
             return one_by_one(rows);
         }
-        // Only numbers that are this close, or NaN, need a closer look.
+        // Numbers at least `MAX_TOLERANCE` apart are decided in bulk. Only closer pairs and NaNs need the exact test.
         let below = rows & Rows::where_true(|row| b[row] - a[row] >= MAX_TOLERANCE);
         let above = rows & Rows::where_true(|row| a[row] - b[row] >= MAX_TOLERANCE);
         let apart = match self {

@@ -13,7 +13,7 @@ use crate::{Span, Value, ValueType};
 const TIME: &str = "time";
 
 impl Checker<'_> {
-    /// A name with no parentheses after it.
+    /// Resolves a name that has no parentheses after it.
     pub(super) fn name(&self, span: Span, hint: Hint) -> Checked {
         let name = self.spelling(span);
         let (op, value_type, words) = match self.names.meaning(name) {
@@ -52,7 +52,7 @@ impl Checker<'_> {
         if is_word || hint.is_symbol && !near.is_some_and(is_symbol) {
             let word = nearest_word(name, hint.words).filter(|_| !is_word).unwrap_or(name);
             let message = format!("unknown name `{}`: a symbol needs single quotes", abridge(name));
-            // Where any word would do, it may as well be a var that is yet to be declared.
+            // Where any word is allowed, the name could equally be an undeclared var, so the fix is only a guess.
             let is_sure = hint.words.iter().any(|known| *known == word) && is_slip(name, word);
             let fix = Fix::writing(span, format!("'{word}'")).sure_if(is_sure);
             return mistake(span, message, format!("write `'{}'`", abridge(word))).with_fixes([fix]);
@@ -79,7 +79,8 @@ impl Checker<'_> {
             .with_fixes(is_nobody.then(|| Fix::writing(span, "NoEntity").sure()))
     }
 
-    /// The error for `owner.part` where there is no such part. It points to a call that gives the same.
+    /// Builds the error for `owner.part` where there is no such part. The help suggests a call that gives the same
+    /// value.
     pub(super) fn no_part(&self, ast: &Ast, part: Span, owner: ValueType) -> Mistake {
         let (name, it) = (self.spelling(part), self.spelling(ast.args[0].span));
         let message = match owner {
@@ -116,7 +117,7 @@ impl Checker<'_> {
         mistake(part, message, help)
     }
 
-    /// The list that `ast` names, the type of its items, and its name.
+    /// Returns the list that `ast` names, the type of its items, and its name.
     fn list(&self, mut ast: &Ast) -> Option<(List, ValueType, &str)> {
         while let Form::Group = ast.form {
             ast = &ast.args[0];
@@ -129,7 +130,7 @@ impl Checker<'_> {
         }
     }
 
-    /// `list[index]`.
+    /// Checks `list[index]`.
     pub(super) fn item(&self, ast: &Ast) -> Checked {
         let Some((list, holds, name)) = self.list(&ast.args[0]) else {
             let found = self.term(&ast.args[0], Hint::NONE)?.value_type;
@@ -146,7 +147,7 @@ impl Checker<'_> {
         mistake(ast.span, message, help)
     }
 
-    /// A built-in function comes first, and then a fact of the same name.
+    /// Checks a call. A built-in function is tried first, and then a fact of the same name.
     pub(super) fn call(&self, ast: &Ast, name: Span) -> Checked {
         let function = functions::named(self.spelling(name));
         let meaning = self.names.meaning(self.spelling(name));
@@ -174,7 +175,7 @@ impl Checker<'_> {
         self.overload(ast, name, args, meaning)
     }
 
-    /// Picks the function's body, or else the fact, that takes `args`.
+    /// Picks the overload of the function, or else the fact, whose parameter types match `args`.
     fn overload(&self, ast: &Ast, place: Span, args: Vec<Term>, meaning: Option<Meaning>) -> Checked {
         let name = self.spelling(place);
         let function = functions::named(name);
@@ -200,7 +201,7 @@ impl Checker<'_> {
             }
             candidates.push((takes, signature(name, takes)));
         }
-        // The one that fits best is the one that was meant.
+        // Nothing matches, so report the error against the closest candidate.
         let misfits =
             |takes: &[ValueType]| takes.iter().zip(&given).filter(|(wanted, found)| wanted != found).count();
         let meant =
@@ -222,7 +223,7 @@ impl Checker<'_> {
         })
     }
 
-    /// `count(list)` or `contains(list, item)`.
+    /// Checks `count(list)` or `contains(list, item)`.
     fn list_call(
         &self,
         ast: &Ast,
@@ -252,9 +253,9 @@ impl Checker<'_> {
             let commas = ast.args[..given - 1].iter().map(|arg| arg.span.end);
             let mut suspects: Vec<Mistake> =
                 commas.filter_map(|comma| decimal_comma(self.text, comma)).collect();
-            // With more suspects than spare arguments, as in `vec(1,0,0,0)`, there is no telling which.
+            // Blame a decimal comma only if the candidates explain the surplus exactly. In `vec(1,0,0,0)` they do not.
             if suspects.len() == given - takes {
-                // It may also be one argument too many, as in `max(x,2,3)`.
+                // The call may also just have an argument too many, as in `max(x,2,3)`, so the fix is not preferred.
                 let mut suspect = suspects.swap_remove(0);
                 suspect.fixes.iter_mut().for_each(|fix| fix.is_preferred = false);
                 return suspect;
@@ -304,7 +305,7 @@ fn unusable(span: Span, message: String) -> Mistake {
     Box::new(ExpressionError { span, message, help: None, fixes: Vec::new() })
 }
 
-/// Such as `distance_to(entity)`.
+/// Formats a fact's signature, such as `distance_to(entity)`.
 fn signature(name: &str, takes: &[ValueType]) -> String {
     format!("{name}({})", takes.iter().map(ValueType::to_string).collect::<Vec<_>>().join(", "))
 }

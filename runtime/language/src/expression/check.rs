@@ -10,7 +10,7 @@ use crate::value::first_stranger;
 use crate::wording::{abridge, nearest_word};
 use crate::{Span, Symbol, Value, ValueType};
 
-/// Boxed, as is a `Mistake`.
+/// A checked term or an error. Both are boxed to keep recursive stack frames small.
 pub(super) type Checked = Result<Box<Term>, Mistake>;
 
 pub(super) struct Checker<'c> {
@@ -18,7 +18,7 @@ pub(super) struct Checker<'c> {
     pub(super) names: &'c dyn Names,
 }
 
-/// What belongs at a place. It only serves to tell a symbol without quotes from a misspelt name.
+/// The kind of value that is expected. A hint only improves errors, by telling an unquoted symbol from a misspelt name.
 #[derive(Clone, Copy)]
 pub(super) struct Hint<'h> {
     pub(super) is_symbol: bool,
@@ -64,7 +64,7 @@ impl Checker<'_> {
         }
     }
 
-    /// `ast` as a value of the type that its `user` wants.
+    /// Checks `ast`, and requires the type `wanted`. `user` names the operator or setting that needs it, for the error.
     pub(super) fn typed(&self, ast: &Ast, wanted: ValueType, user: &str) -> Checked {
         let term = self.term(ast, Hint::of(wanted))?;
         if term.value_type == wanted {
@@ -138,7 +138,7 @@ impl Checker<'_> {
         Ok(Term::new(Op::Negate, vec![*operand], value_type, "-", ast.span))
     }
 
-    /// A number or a vector.
+    /// Checks an operand that must be a number or a vector.
     fn quantity(&self, ast: &Ast, operator: &str) -> Checked {
         let term = self.term(ast, Hint::NONE)?;
         match term.value_type {
@@ -158,9 +158,9 @@ impl Checker<'_> {
         Ok(Term::new(Op::Compare(comparison), args, Bool, spelling, ast.span))
     }
 
-    /// The two sides of `==` or `!=`.
+    /// Checks the two sides of `==` or `!=`, which must have the same type.
     fn alike(&self, left: &Ast, right: &Ast, operator: &str) -> Result<Vec<Term>, Mistake> {
-        // In `calm == mood`, it takes the right side to tell what is wrong with the left.
+        // In `calm == mood`, only the right side shows that the left is an unquoted symbol, so look at it first.
         if matches!(left.form, Form::Name)
             && self.names.meaning(self.spelling(left.span)).is_none()
             && matches!(right.form, Form::Name)
@@ -188,7 +188,8 @@ impl Checker<'_> {
         self.combine(terms, operators, ast.span)
     }
 
-    /// Joins numbers and vectors from the left.
+    /// Combines a chain of numbers and vectors from left to right. `number * vector` is swapped to put the vector
+    /// first.
     fn combine(&self, terms: Vec<Term>, operators: &[(Operator, Span)], span: Span) -> Checked {
         let join = |mut args: Vec<Term>, steps: Vec<(Arithmetic, &str)>| {
             if steps.is_empty() {
@@ -261,7 +262,7 @@ pub(super) fn constant_words(values: &[Value], allowed: &[Symbol], span: Span) -
     Err(mistake(span, format!("'{}' is not one of {}", abridge(word.as_str()), listed.join(", ")), help))
 }
 
-/// Such as "a number" or "an entity".
+/// Returns the type's name with its article, such as "a number" or "an entity".
 pub(super) fn a(value_type: ValueType) -> String {
     format!("{} {value_type}", if value_type == Entity { "an" } else { "a" })
 }

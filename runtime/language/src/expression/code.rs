@@ -1,4 +1,7 @@
-//! The nodes that run. Each gives a plain Rust type, so no `Value` is moved between them.
+//! The compiled form of an expression, and its evaluation for one agent.
+//!
+//! The code is a tree of nodes that are typed by their result, so `Node<f64>` returns a plain `f64`. An interpreter
+//! over `Value` would copy that enum, and check its tag, at every step.
 
 use std::array::from_fn;
 use std::convert::Infallible;
@@ -24,12 +27,12 @@ pub(super) enum Code {
 }
 
 impl Code {
-    /// The value as it leaves the expression, for its result or for a fact.
+    /// Evaluates a value that leaves the expression, as its result or a fact's argument. A NaN raises a fault.
     pub(super) fn evaluate(&self, inputs: &impl Inputs) -> Value {
         inputs.fault().refuse_nan(self.raw(inputs))
     }
 
-    /// The value within the expression, which may be NaN.
+    /// Evaluates an intermediate value, which may be NaN.
     pub(super) fn raw(&self, inputs: &impl Inputs) -> Value {
         match self {
             Self::Bool(node) => node.get(inputs).into(),
@@ -41,7 +44,7 @@ impl Code {
     }
 }
 
-/// A type that nodes give. Its default is its zero.
+/// A type that a node can return. Its default is the zero that evaluation continues with after a fault.
 pub(super) trait Typed: VarValue + Default + Debug {
     /// The operations that give this type and no other.
     type Operation: Clone + Debug;
@@ -60,8 +63,8 @@ pub(super) enum Node<T: Typed> {
 }
 
 impl<T: Typed> Node<T> {
-    /// Inlined into each operation, so that the usual operands, as in `health < 0.3`, cost no call.
-    /// A debug build would pay for that in stack.
+    /// Evaluates the node. This is inlined into each operation, so that simple operands, as in `health < 0.3`, cost
+    /// no call. Debug builds do not inline it, because their stack frames would grow too large.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn get(&self, inputs: &impl Inputs) -> T {
         match self {
@@ -114,7 +117,7 @@ impl<T: Typed> Generic<T> {
 }
 
 impl List {
-    /// The items, in two runs as a ring buffer has them.
+    /// Returns the items as two slices, since a list var is a ring buffer.
     fn items<'l>(&'l self, inputs: &'l impl Inputs) -> (&'l [Value], &'l [Value]) {
         match self {
             Self::Param(items) => (items, &[]),
@@ -125,11 +128,12 @@ impl List {
 
 #[derive(Clone, Debug)]
 pub(super) enum BoolOperation {
-    /// The commonest shapes, with no dispatch on their operands.
+    /// A var compared with a constant. This and `FactAgainst` are the commonest shapes, so they skip dispatch on
+    /// operands.
     VarAgainst(Slot, Comparison, f64),
     FactAgainst(usize, Comparison, f64),
     Numbers(Node<f64>, Comparison, Node<f64>),
-    /// For each other type: two sides, and whether they must be equal.
+    /// `==` or `!=`, here and in the next three variants. The flag is true for `==`.
     Bools([Node<bool>; 2], bool),
     Vectors([Node<Vector>; 2], bool),
     Symbols([Node<Symbol>; 2], bool),

@@ -1,4 +1,7 @@
-//! Names the cause of a syntax error, which is most often a habit from another language.
+//! Explains a syntax error in an expression, whose cause is most often a habit from another language.
+//!
+//! "Unexpected token" would not help a designer. So the tokens around the error are tested for wrong quotes, then
+//! for units and decimal commas, then for other languages' operators. A generic message is the last resort.
 
 use super::parser::Ast;
 use super::{Mistake, Token, TokenKind, mistake, tokens};
@@ -15,16 +18,16 @@ pub(super) enum Expected {
     Part,
     /// An operator, or the end of the text.
     End,
-    /// An operator, or the partner of this bracket.
+    /// An operator, or the closing bracket for the opening bracket at this span.
     Closing(Span),
-    /// An operator, or the partner of this `?`.
+    /// An operator, or the `:` for the `?` at this span.
     Colon(Span),
 }
 
 pub(super) const PARTS: &str = "a vector's parts are `.x`, `.y` and `.z`";
 const CHOICE: &str = "a choice is written `condition ? a : b`";
 
-/// The error for finding token number `at`, or the end, in place of what was `expected`.
+/// Builds the error for finding the token at index `at`, or the end of the text, in place of what was `expected`.
 pub(super) fn unexpected(text: &str, tokens: &[Token], at: usize, expected: Expected) -> Mistake {
     let place = Place { text, before: &tokens[..at], rest: &tokens[at..], expected };
     let Some(&found) = place.rest.first() else { return place.early_end() };
@@ -38,7 +41,7 @@ pub(super) fn unexpected(text: &str, tokens: &[Token], at: usize, expected: Expe
 struct Place<'t> {
     text: &'t str,
     before: &'t [Token],
-    /// From the token that was found on.
+    /// The remaining tokens, starting with the unexpected token.
     rest: &'t [Token],
     expected: Expected,
 }
@@ -48,7 +51,7 @@ impl Place<'_> {
         &self.text[token.span.range()]
     }
 
-    /// The token that is `count` before the one found.
+    /// Returns the text of the token `count` places before the unexpected token, or "" if there is none.
     fn back(&self, count: usize) -> &str {
         self.before.iter().nth_back(count - 1).map_or("", |token| self.spelling(token))
     }
@@ -65,7 +68,8 @@ impl Place<'_> {
         match self.expected {
             Expected::Closing(open) => {
                 let bracket = &self.text[open.range()];
-                // After a bracket like it, the lost one means the same as before that.
+                // Skip positions after a bracket of the same kind: inserting before or after that bracket gives the
+                // same text.
                 let other = if bracket == "(" { "]" } else { ")" };
                 let ends_value =
                     |token: &&Token| token.kind != TokenKind::Mark || self.spelling(token) == other;
@@ -87,7 +91,7 @@ impl Place<'_> {
         }
     }
 
-    /// `30%` with nothing to divide by.
+    /// Diagnoses a percentage such as `30%`, where `%` has no right operand.
     fn percentage(&self) -> Option<Mistake> {
         let [.., number, sign] = self.before else { return None };
         (number.kind == TokenKind::Number && self.spelling(sign) == "%").then(|| {
@@ -137,7 +141,7 @@ impl Place<'_> {
         Some(mistake(span, message, format!("write `'{word}'`")).with_fixes(fix))
     }
 
-    /// What people put in or after a number.
+    /// Diagnoses a decimal comma, a unit or a percent sign after a number.
     fn number(&self, found: Token) -> Option<Mistake> {
         if self.expected == Expected::Value {
             return self.percentage();
@@ -155,7 +159,7 @@ impl Place<'_> {
         })
     }
 
-    /// Whether the comma that was found is the first of two in plain parentheses.
+    /// Returns whether the unexpected comma is the first of two before a `)`, as in `(1, 0, 0)`.
     fn is_vector(&self) -> bool {
         let inside = self.rest.iter().map(|token| self.spelling(token)).take_while(|&mark| mark != ")");
         matches!(self.expected, Expected::Closing(_)) && inside.filter(|&mark| mark == ",").count() == 2
@@ -164,7 +168,7 @@ impl Place<'_> {
     fn habit(&self, found: Token) -> Option<Mistake> {
         let word = self.spelling(&found);
         let told = |message: &str, help: &str| Some(mistake(found.span, message, help));
-        // These were taken for names, so the parser stops only at what follows.
+        // `if` and `not` can be read as names, so the parser may fail only at the token after them.
         if let Some(last) = self.before.last()
             && ["if", "not"].iter().any(|word| self.back(1).eq_ignore_ascii_case(word))
         {
@@ -212,7 +216,7 @@ impl Place<'_> {
                 },
             ),
             _ if matches!(word, ")" | "]") => {
-                // Its partner may have been lost instead.
+                // The opening bracket may be missing instead, so deleting this bracket is only a guess.
                 let guess = Fix::replacing("Delete it", found.span, "");
                 return mistake(found.span, format!("this `{word}` closes nothing"), "delete it")
                     .with_fixes([guess]);
@@ -228,7 +232,7 @@ fn partner(opening: &str) -> char {
     if opening == "(" { ')' } else { ']' }
 }
 
-/// How to write here what other languages write as `word`.
+/// Returns Sortie's spelling of an operator that other languages write as `word`.
 fn foreign(word: &str) -> Option<&'static str> {
     Some(match word.to_lowercase().as_str() {
         "and" | "&" => "&&",
@@ -253,12 +257,12 @@ fn not_an_operator(text: &str, span: Span) -> Option<Mistake> {
     let word = &text[span.range()];
     let ours = foreign(word)?;
     let end = if ours == "!" { text.len() - text[span.end..].trim_start().len() } else { span.end };
-    // The longer forms are patterns, and `~=` also means "about equal".
+    // Longer replacements are templates and not literal text. `~=` can also mean "about equal", so its fix is a guess.
     let fix = (ours.len() <= 2).then(|| Fix::writing(Span::new(span.start, end), ours).sure_if(word != "~="));
     Some(mistake(span, format!("`{word}` is not an operator"), format!("write `{ours}`")).with_fixes(fix))
 }
 
-/// The error for `0,5`, if the byte at `comma` is the comma of such a number.
+/// Returns the error for `0,5`, if the byte at `comma` is the comma of such a number.
 pub(super) fn decimal_comma(text: &str, comma: usize) -> Option<Mistake> {
     let is_digits = |token: &Token| text[token.span.range()].bytes().all(|byte| byte.is_ascii_digit());
     tokens(text).find(|token| token.span.end == comma).filter(is_digits)?;
@@ -267,7 +271,7 @@ pub(super) fn decimal_comma(text: &str, comma: usize) -> Option<Mistake> {
     Some(mistake(error.span, error.message, error.help?).with_fixes(error.fixes))
 }
 
-/// The error for `a < b < c`, whose second operator is at `second`.
+/// Returns the error for `a < b < c`, whose second operator is at `second`.
 pub(super) fn chained_comparison(text: &str, args: &[Ast], second: Span) -> Mistake {
     let pair = |left: usize| abridge(&text[args[left].span.start..args[left + 1].span.end]);
     let chained = format!("{} && {}", pair(0), pair(1));

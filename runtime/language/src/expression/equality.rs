@@ -14,20 +14,20 @@ const MIN_TOLERANCE: f64 = 1e-9;
 pub(super) const MAX_TOLERANCE: f64 = 1e-4;
 const F32_ROUNDING: f64 = f32::EPSILON as f64 / 2.0;
 
-/// The order of two numbers, or `None` if either is NaN. Numbers within the tolerance are equal.
+/// Returns the order of two numbers, or `None` if either is NaN. Numbers within the tolerance are equal.
 #[inline]
 pub fn compare(a: f64, b: f64) -> Option<Ordering> {
     if are_close(a, b) { Some(Ordering::Equal) } else { a.partial_cmp(&b) }
 }
 
-/// Whether two finite numbers are within the tolerance of each other.
+/// Returns whether two finite numbers are within the tolerance of each other.
 #[inline]
 pub(super) fn are_close(a: f64, b: f64) -> bool {
     let gap = (a - b).abs();
     (gap < MAX_TOLERANCE) & ((gap < MIN_TOLERANCE) | (gap < (a + b).abs() * (F32_ROUNDING / 2.0)))
 }
 
-/// Whether two values are equal, with numbers [compared](compare) as everywhere.
+/// Returns whether two values are equal. Numbers are [compared](compare) with the tolerance.
 #[inline]
 pub fn equal(a: Value, b: Value) -> bool {
     match (a, b) {
@@ -36,15 +36,15 @@ pub fn equal(a: Value, b: Value) -> bool {
     }
 }
 
-/// The whole number that `number` equals, or else `number` itself. Everything that rounds calls this first, so
-/// that ten steps of 0.1 count as 1.
+/// Returns the whole number that is within the tolerance of `number`, or else `number` itself. Code that rounds
+/// calls this first, so that ten steps of 0.1 count as 1.
 #[inline]
 pub fn snap_to_whole(number: f64) -> f64 {
     // Adding 0 turns -0 into 0.
     if are_close(number, number.round()) { number.round() + 0.0 } else { number }
 }
 
-/// A stand-in for `number` in a hash map: numbers that differ only by rounding get the same one.
+/// Returns a key for `number` in a hash map. Numbers that differ only by rounding get the same key.
 pub fn canonical(number: f64) -> f64 {
     match snap_to_whole(number) {
         whole if whole.fract() == 0.0 || whole.is_infinite() => whole,

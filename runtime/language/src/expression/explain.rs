@@ -24,8 +24,8 @@ pub(super) fn explain(text: &str, term: &Term, inputs: &impl Inputs) -> String {
     printable(&line)
 }
 
-/// Collects the values worth showing among those that evaluating `term` reaches, each with the byte
-/// that it goes after. A value is `None` where there is a fault.
+/// Collects the values to show from the parts of `term` that evaluation reaches. Each comes with the byte offset to
+/// insert it at, and is `None` if evaluating it faults.
 fn note(term: &Term, inputs: &impl Inputs, seen: &mut Vec<(usize, Option<Value>)>) {
     let value = |term: &Term| inputs.fault().finish(lower::code(term).raw(inputs)).ok();
     match &term.op {
@@ -59,7 +59,7 @@ fn note(term: &Term, inputs: &impl Inputs, seen: &mut Vec<(usize, Option<Value>)
     }
 }
 
-/// Whether a reader could not easily work the value out from the rest.
+/// Returns whether the term's value is worth showing, because a reader could not easily work it out from the rest.
 fn is_shown(term: &Term) -> bool {
     match &term.op {
         Op::Param(_) | Op::Var(_) | Op::Fact(_) | Op::Time | Op::Part(_) => true,
@@ -78,7 +78,7 @@ fn short(value: Value) -> String {
     }
 }
 
-/// Four significant digits, or all those before the point.
+/// Formats a number with four significant digits, or with all its digits before the point if there are more.
 fn short_number(number: f64) -> String {
     let rounded: f64 = format!("{number:.3e}").parse().unwrap_or(number);
     match number.abs() {

@@ -47,7 +47,7 @@ impl fmt::Display for Fault {
 /// Checks `value` against the words of a fact's or an event's declaration. With no words, any value fits.
 ///
 /// # Errors
-/// If it is a symbol that is not among them.
+/// If `value` is a symbol that is not among `words`.
 pub fn check_word(words: &[String], value: Value) -> Result<(), Fault> {
     match value {
         Value::Symbol(word) if !words.is_empty() && !words.iter().any(|known| word == known.as_str()) => {
@@ -59,8 +59,8 @@ pub fn check_word(words: &[String], value: Value) -> Result<(), Fault> {
 
 /// Holds the first fault of an evaluation.
 ///
-/// Evaluation goes on with a zero after a fault, which spares every operation a `Result`. No fact is given that
-/// zero, and the final value is thrown away.
+/// After a fault, evaluation continues with a zero, so that no operation has to return a `Result`. That zero is
+/// never passed to a fact, and the final value is discarded.
 #[derive(Debug, Default)]
 pub struct FaultSlot(Cell<Option<Fault>>);
 
@@ -71,7 +71,7 @@ impl FaultSlot {
         self.0.set(self.0.get().or(Some(fault)));
     }
 
-    /// Whether a fault has been raised.
+    /// Returns whether a fault has been raised.
     #[inline]
     pub fn is_raised(&self) -> bool {
         self.0.get().is_some()

@@ -6,11 +6,11 @@ use crate::ValueType::{self, Number, Vector};
 /// A built-in function.
 #[derive(Clone, Copy, Debug)]
 pub struct Function {
-    /// Such as `clamp`.
+    /// The name, such as `clamp`.
     pub name: &'static str,
-    /// Such as `clamp(x, low, high)`.
+    /// The name with its parameters, such as `clamp(x, low, high)`.
     pub signature: &'static str,
-    /// What it gives, in one line.
+    /// A one-line description of the result.
     pub doc: &'static str,
     pub(super) bodies: &'static [Body],
 }
@@ -75,14 +75,14 @@ pub(super) fn named(name: &str) -> Option<&'static Function> {
     FUNCTIONS.iter().find(|function| function.name == name)
 }
 
-/// Only the name tells functions apart, as the addresses of their bodies need not.
+/// Compares only the names, because the addresses of functions are not reliably unique.
 impl PartialEq for Function {
     fn eq(&self, other: &Self) -> bool {
         self.name == other.name
     }
 }
 
-/// What a function does with one set of argument types.
+/// One overload of a function: its implementation for one list of argument types.
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Body {
     One(fn(f64) -> f64),
@@ -98,7 +98,7 @@ pub(super) enum Body {
 }
 
 impl Body {
-    /// What it takes and gives, unless it takes a list.
+    /// Returns the argument types and the result type, or `None` for a function that takes a list.
     pub(super) fn types(self) -> Option<(&'static [ValueType], ValueType)> {
         Some(match self {
             Self::One(_) => (&[Number], Number),
@@ -118,12 +118,12 @@ impl Body {
     }
 }
 
-/// `f64::clamp` would panic on bounds that are crossed or NaN.
+/// Clamps `x`, without the panic of `f64::clamp` on bounds that are crossed or NaN.
 fn clamp(x: f64, low: f64, high: f64) -> f64 {
     x.max(low).min(high)
 }
 
-/// A number that equals a half is rounded as that half.
+/// Rounds to the nearest whole number. A number within the tolerance of a half is rounded as that half.
 fn round(x: f64) -> f64 {
     let half = x.trunc() + 0.5_f64.copysign(x);
     if are_close(x, half) { half.round() } else { x.round() }

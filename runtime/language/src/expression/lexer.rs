@@ -8,7 +8,8 @@ use crate::Span;
 /// `and`, `or` and `not` are reserved only so that they can be told apart from a misspelt name.
 const KEYWORDS: [&str; 6] = ["true", "false", "NoEntity", "and", "or", "not"];
 
-/// Marks of several characters, longest first. Those from other languages are kept whole for the error.
+/// Operators of several characters, longest first. Other languages' operators are included so that errors can quote
+/// them.
 const LONG_MARKS: [&str; 18] = [
     "===", "!==", "<=", ">=", "==", "!=", "&&", "||", "=<", "=>", "<>", "~=", "**", "+=", "-=", "*=", "/=",
     "//",
@@ -18,9 +19,9 @@ const LONG_MARKS: [&str; 18] = [
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Token {
-    /// What it is.
+    /// The kind of token.
     pub kind: TokenKind,
-    /// Its place.
+    /// The token's place in the expression.
     pub span: Span,
 }
 
@@ -36,13 +37,13 @@ pub enum TokenKind {
     Number,
     /// `'calm'`.
     Symbol,
-    /// A symbol that the text ends inside.
+    /// A symbol with no closing quote.
     Unclosed,
     /// An operator, a bracket, or any other character.
     Mark,
 }
 
-/// The tokens of `text`, in order.
+/// Returns the tokens of `text`, in order.
 pub fn tokens(text: &str) -> impl Iterator<Item = Token> {
     let mut rest = text;
     std::iter::from_fn(move || {
@@ -54,12 +55,12 @@ pub fn tokens(text: &str) -> impl Iterator<Item = Token> {
     })
 }
 
-/// Whether `text` can be written as a name in an expression.
+/// Returns whether `text` can be written as a name in an expression.
 pub fn is_name(text: &str) -> bool {
     token(text) == Some((TokenKind::Name, text.len()))
 }
 
-/// The names that could be a var, param or fact, even in a half-typed expression.
+/// Returns the names that could be a var, param or fact, even in a half-typed expression.
 pub fn names_in(text: &str) -> Vec<Span> {
     let tokens: Vec<Token> = tokens(text).collect();
     let spelling = |index: usize| tokens.get(index).map_or("", |token| &text[token.span.range()]);
@@ -72,13 +73,13 @@ pub fn names_in(text: &str) -> Vec<Span> {
         .collect()
 }
 
-/// What stands between the quotes of each symbol.
+/// Returns the span of each symbol in `text`, without its quotes.
 pub fn symbols_in(text: &str) -> impl Iterator<Item = Span> {
     let symbols = tokens(text).filter(|token| token.kind == TokenKind::Symbol);
     symbols.map(|symbol| Span::new(symbol.span.start + 1, symbol.span.end - 1))
 }
 
-/// The kind and length of the token that `rest` starts with.
+/// Returns the kind and length of the token that `rest` starts with.
 fn token(rest: &str) -> Option<(TokenKind, usize)> {
     let first = rest.chars().next()?;
     Some(match rest.as_bytes() {

@@ -1,4 +1,8 @@
-//! Turns checked terms into the nodes that run, working out the constant ones.
+//! Compiles checked terms to the typed nodes of `code.rs`, and folds constants.
+//!
+//! A constant part is folded by running its node, so folding always agrees with evaluation. A part that faults is
+//! left unfolded, since it may be in a branch that is never taken. `check_constants` reports those that can be
+//! reached.
 
 use std::collections::VecDeque;
 
@@ -21,7 +25,7 @@ pub(super) fn code(term: &Term) -> Code {
     }
 }
 
-/// The value of `term`, if it is constant and meets no fault.
+/// Returns the value of `term`, if it is constant and meets no fault.
 pub(super) fn constant(term: &Term) -> Option<Value> {
     let inputs = NoInputs::default();
     term.is_constant.then(|| code(term).evaluate(&inputs)).and_then(|value| inputs.0.finish(value).ok())
@@ -75,7 +79,7 @@ fn node<T: Lower>(term: &Term) -> Node<T> {
         _ => Node::Operation(Box::new(T::operation(term))),
     };
     let inputs = NoInputs::default();
-    // A constant that meets a fault stays as it is, to raise that if it is ever reached.
+    // A constant that faults is left unfolded, so that it raises the fault only if it is reached.
     let folded = term.is_constant.then(|| node.get(&inputs)).and_then(|value| inputs.0.finish(value).ok());
     folded.map_or(node, Node::Constant)
 }
@@ -96,7 +100,7 @@ fn generic<T: Lower>(term: &Term) -> Generic<T> {
     }
 }
 
-/// Each operator with the operand after it.
+/// Pairs each operator with its right operand.
 fn steps<T: Lower>(operators: &[Arithmetic], args: &[Term]) -> Vec<(Arithmetic, Node<T>)> {
     let mut steps = Vec::with_capacity(operators.len());
     for (operator, arg) in operators.iter().zip(&args[1..]) {
@@ -172,7 +176,7 @@ impl Lower for f64 {
     }
 }
 
-/// Works out the constants that a chain starts with. Moving later ones would change the rounding.
+/// Builds a chain, folding the constants at its start. Folding later constants would change the rounding.
 fn number_chain(mut first: Node<f64>, steps: Vec<(Arithmetic, Node<f64>)>) -> NumberOperation {
     let mut steps = steps.into_iter().peekable();
     while let (Node::Constant(so_far), Some((step, Node::Constant(next)))) = (&mut first, steps.peek()) {
@@ -206,7 +210,7 @@ impl Lower for Vector {
     }
 }
 
-/// For constant terms, which read nothing.
+/// The inputs for evaluating constant terms, which read nothing.
 #[derive(Default)]
 struct NoInputs(FaultSlot);
 

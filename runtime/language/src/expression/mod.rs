@@ -4,8 +4,8 @@
 //! text -lexer-> tokens -parser-> Ast -check-> Term -lower-> Code
 //! ```
 //!
-//! A `Term` has its names resolved and its types checked, and keeps its places for errors and
-//! explanations. `Code` is what runs: typed nodes, with the constant parts worked out.
+//! A `Term` has its names resolved and its types checked, and keeps its spans for errors and explanations. `Code`
+//! is what runs: typed nodes, with the constant parts folded.
 //!
 //! Spans count bytes in the expression's own text.
 
@@ -50,10 +50,10 @@ pub struct Expression {
 }
 
 impl Expression {
-    /// Compiles `text`, which must give a value of the type `wanted`, if there is one.
+    /// Compiles `text`, looking its names up in `names`. If `wanted` is given, the result must have that type.
     ///
     /// # Errors
-    /// The first mistake in its syntax, or else in its names and types, or a fault that its constants meet.
+    /// The first syntax error, or else the first error in names and types, or else a fault in a constant part.
     pub fn compile(
         text: &str,
         names: &dyn Names,
@@ -72,17 +72,17 @@ impl Expression {
         Self { code: lower::code(&term), term: Arc::new(term), text }
     }
 
-    /// The type of what it gives.
+    /// Returns the type of the result.
     pub fn value_type(&self) -> ValueType {
         self.term.value_type
     }
 
-    /// Its value, if it names no var, fact or time.
+    /// Returns the result, if the expression reads no var, fact or time.
     pub fn constant(&self) -> Option<Value> {
         lower::constant(&self.term)
     }
 
-    /// The words that it can give, if it is just a `OneOf` var or such a fact.
+    /// Returns the possible words of the result, if the expression is just a `OneOf` var or a fact with known words.
     pub fn words(&self) -> Option<Arc<[Symbol]>> {
         self.term.words.clone()
     }
@@ -90,12 +90,12 @@ impl Expression {
     /// Checks the constant symbols that can be its result, in any branch of a `?:`.
     ///
     /// # Errors
-    /// The first of them that is not `allowed`.
+    /// The first such symbol that is not `allowed`.
     pub fn check_words(&self, allowed: &[Symbol]) -> Result<(), ExpressionError> {
         check::words(&self.term, allowed).map_err(|error| *error)
     }
 
-    /// The same expression, reading its vars and lists from other slots.
+    /// Returns a copy whose slots are mapped by `var` for single values, and by `list` for lists.
     #[must_use]
     pub fn renumbered(&self, var: &dyn Fn(Slot) -> Slot, list: &dyn Fn(Slot) -> Slot) -> Self {
         let mut term = Term::clone(&self.term);
@@ -103,28 +103,31 @@ impl Expression {
         Self::new(term, self.text.clone())
     }
 
-    /// Its value now.
+    /// Evaluates the expression for one agent. If the type is known, [`holds`](Self::holds) and
+    /// [`number`](Self::number) are faster.
     ///
     /// # Errors
-    /// The first fault that it meets.
+    /// The first fault in the evaluation.
     #[inline]
     pub fn evaluate(&self, inputs: &impl Inputs) -> Result<Value, Fault> {
         inputs.fault().finish(self.code.evaluate(inputs))
     }
 
-    /// Whether it gives `true`. This is quicker than [`evaluate`](Self::evaluate).
+    /// Returns whether the result is `true`. This is faster than [`evaluate`](Self::evaluate). Use
+    /// [`holding`](Self::holding) for many agents at once.
     ///
     /// # Errors
-    /// The first fault that it meets.
+    /// The first fault in the evaluation.
     #[inline]
     pub fn holds(&self, inputs: &impl Inputs) -> Result<bool, Fault> {
         inputs.fault().finish(matches!(&self.code, Code::Bool(node) if node.get(inputs)))
     }
 
-    /// The number that it gives, or 0 if it is of another type. This is quicker than [`evaluate`](Self::evaluate).
+    /// Returns the result as a number, or 0 if it has another type. This is faster than
+    /// [`evaluate`](Self::evaluate). Use [`numbers`](Self::numbers) for many agents at once.
     ///
     /// # Errors
-    /// The first fault that it meets.
+    /// The first fault in the evaluation.
     #[inline]
     pub fn number(&self, inputs: &impl Inputs) -> Result<f64, Fault> {
         let number = if let Code::Number(node) = &self.code { node.get(inputs) } else { 0.0 };
@@ -132,7 +135,7 @@ impl Expression {
         inputs.fault().finish(number)
     }
 
-    /// Those of `rows` in which it [holds](Self::holds).
+    /// Returns the subset of `rows` in which the expression [holds](Self::holds).
     ///
     /// # Errors
     /// A fault that some row meets. Evaluate the rows one by one to learn which.
@@ -141,10 +144,11 @@ impl Expression {
         inputs.fault().finish(holding)
     }
 
-    /// Writes its [number](Self::number) in `rows`, and anything in the others.
+    /// Writes the [number](Self::number) for each of `rows` to `out`. The other rows of `out` are left with
+    /// arbitrary values.
     ///
     /// # Errors
-    /// As for [`holding`](Self::holding).
+    /// A fault that some row meets. Evaluate the rows one by one to learn which.
     pub fn numbers(&self, inputs: &impl ColumnInputs, rows: Rows, out: &mut Numbers) -> Result<(), Fault> {
         if let Code::Number(node) = &self.code {
             node.fill(inputs, rows, out)
@@ -158,27 +162,27 @@ impl Expression {
         inputs.fault().finish(())
     }
 
-    /// The text on one line, with the values that evaluating it reads: `health (0.25) < nerve (0.3)`.
+    /// Returns the text on one line, with the values that evaluating it reads: `health (0.25) < nerve (0.3)`.
     ///
-    /// It may compute a fact more than once, but never one that evaluating would skip.
+    /// This may compute a fact more than once, but never computes a fact that evaluation would skip.
     pub fn explain(&self, inputs: &impl Inputs) -> String {
         explain::explain(&self.text, &self.term, inputs)
     }
 
-    /// The text as it was written.
+    /// Returns the text as it was written.
     pub fn text(&self) -> &str {
         &self.text
     }
 }
 
-/// Equal if they are written alike and their names mean the same.
+/// Two expressions are equal if they have the same text and their names mean the same.
 impl PartialEq for Expression {
     fn eq(&self, other: &Self) -> bool {
         self.text == other.text && self.term == other.term
     }
 }
 
-/// By meaning: names and params' values count, but not spacing, spare brackets or the numbering of slots.
+/// Hashes the meaning: names and params' values count, but spacing, redundant brackets and slot numbers do not.
 impl Hash for Expression {
     fn hash<H: Hasher>(&self, state: &mut H) {
         self.term.hash(state);
@@ -189,13 +193,13 @@ impl Hash for Expression {
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{message}")]
 pub struct ExpressionError {
-    /// Its place in the expression's text.
+    /// The error's place in the expression's text.
     pub span: Span,
     /// The cause.
     pub message: String,
     /// The likely fix.
     pub help: Option<String>,
-    /// Edits to the expression's text that may mend it, which have yet to be tried.
+    /// Candidate edits to the expression's text, which have not been tried yet.
     pub(crate) fixes: Vec<Fix>,
 }
 
@@ -213,7 +217,7 @@ fn mistake(span: Span, message: impl Into<String>, help: impl Into<String>) -> M
     Box::new(ExpressionError { span, message: message.into(), help: Some(help.into()), fixes: Vec::new() })
 }
 
-/// `false`, 0, the zero vector, the empty symbol or `NoEntity`.
+/// Returns the zero of a type: `false`, 0, the zero vector, the empty symbol or `NoEntity`.
 pub fn zero(of: ValueType) -> Value {
     match of {
         ValueType::Bool => Value::Bool(false),

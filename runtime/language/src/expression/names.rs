@@ -1,4 +1,4 @@
-//! What an expression asks of its surroundings: the meaning of names at load, and their values in play.
+//! What an expression needs from its host: the meaning of names at load, and their values at run time.
 
 use std::collections::VecDeque;
 use std::sync::Arc;
@@ -9,7 +9,7 @@ use crate::{Symbol, Value, ValueType, VarValue};
 /// The most arguments that a fact takes.
 pub const MOST_ARGS: usize = 4;
 
-/// Where a var is kept. Lists are numbered apart from single values.
+/// The index at which a var is stored. Lists are numbered separately from single values.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Slot(pub u32);
 
@@ -27,23 +27,23 @@ pub enum Meaning {
     },
     /// A var that holds one value.
     Var {
-        /// Where it is kept.
+        /// Where the var is stored.
         slot: Slot,
-        /// Its type.
+        /// The var's type.
         holds: ValueType,
-        /// Its words, if it is a `OneOf`.
+        /// The allowed words, if the var is a `OneOf`.
         words: Option<Arc<[Symbol]>>,
     },
     /// A var that holds a list.
     List {
-        /// Where it is kept.
+        /// Where the list is stored.
         slot: Slot,
         /// The type of its items.
         holds: ValueType,
     },
     /// One of the game's facts.
     Fact {
-        /// What [`Inputs::fact`] knows it by.
+        /// The index to pass to [`Inputs::fact`].
         index: usize,
         /// The types of its arguments.
         takes: Vec<ValueType>,
@@ -52,24 +52,24 @@ pub enum Meaning {
         /// The words that it can give, if they are known.
         words: Option<Arc<[Symbol]>>,
     },
-    /// Declared, but no expression can use it. This is the error's message.
+    /// A name that is declared but cannot be used in an expression, with the error message for using it.
     Unusable(String),
 }
 
 /// The names that an expression may use.
 pub trait Names {
-    /// What `name` stands for, if anything.
+    /// Returns what `name` stands for, or `None` if it is unknown.
     fn meaning(&self, name: &str) -> Option<Meaning>;
 
-    /// Every name that has a meaning, to suggest one for a slip.
+    /// Returns every known name, for suggesting a correction to a typo.
     fn all(&self) -> Vec<String>;
 
-    /// The words that the `nth` argument of the fact `name` can be. Empty if it takes any.
+    /// Returns the allowed words of the `nth` argument of the fact `name`. An empty list allows any word.
     fn argument_words(&self, _name: &str, _nth: usize) -> Vec<Symbol> {
         Vec::new()
     }
 
-    /// Whether the fact `name` is a stand-in, which takes any arguments.
+    /// Returns whether the fact `name` is a placeholder, which accepts any arguments.
     fn takes_any(&self, _name: &str) -> bool {
         false
     }
@@ -77,18 +77,18 @@ pub trait Names {
 
 /// The values that an expression reads.
 pub trait Inputs {
-    /// The value of a var.
+    /// Returns the value of a var.
     fn var<T: VarValue>(&self, slot: Slot) -> T;
 
-    /// The items of a list.
+    /// Returns the items of a list.
     fn list(&self, slot: Slot) -> &VecDeque<Value>;
 
     /// Computes a fact, from at most [`MOST_ARGS`] arguments. It may raise a fault.
     fn fact(&self, index: usize, args: &[Value]) -> Value;
 
-    /// The agent's clock, in seconds.
+    /// Returns the agent's clock, in seconds.
     fn time(&self) -> f64;
 
-    /// Where a fault is kept until the evaluation ends.
+    /// Returns the slot that records a fault until the evaluation ends.
     fn fault(&self) -> &FaultSlot;
 }

@@ -30,7 +30,7 @@ impl Operator {
         })
     }
 
-    /// Higher binds tighter.
+    /// Returns the precedence. A higher number binds tighter.
     pub(super) fn precedence(self) -> u8 {
         match self {
             Self::Or => 0,
@@ -42,7 +42,7 @@ impl Operator {
     }
 }
 
-/// The outcomes for which a comparison holds, a bit each, so that all six run the same code.
+/// A comparison operator, as a bit mask of the outcomes for which it is true, so that all six share the same code.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Comparison(u8);
 
@@ -57,7 +57,7 @@ impl Comparison {
 
     #[inline]
     pub(super) fn holds(self, a: f64, b: f64) -> bool {
-        // Without a branch, as which way it goes cannot be predicted.
+        // Avoid branches, because the outcome of a comparison cannot be predicted.
         let is_close = are_close(a, b);
         let outcome = u8::from((a < b) & !is_close)
             | u8::from((a == b) | is_close) << 1
@@ -89,7 +89,7 @@ impl Arithmetic {
     }
 }
 
-/// The remainder is 0 where `a` equals a multiple of `b`, as 0.3 does one of 0.1.
+/// Returns `a % b`, or 0 if `a` is within the tolerance of a multiple of `b`, so that `0.3 % 0.1` is 0.
 pub(super) fn remainder(a: f64, b: f64) -> f64 {
     let rest = a % b;
     if are_close(a, a - rest) || are_close(a.abs(), (a - rest).abs() + b.abs()) { 0.0 } else { rest }

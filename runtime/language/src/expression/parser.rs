@@ -1,7 +1,7 @@
-//! Precedence climbing over the tokens.
+//! Parses an expression's tokens by precedence climbing.
 //!
-//! A run of operators of one precedence is one node, so only nesting makes the tree deep, and that is
-//! bounded. Every later pass may therefore recurse.
+//! A run of operators of the same precedence becomes one flat node, where a binary tree would make a long sum deep.
+//! Only nesting adds depth, and nesting has a limit, so every later pass can recurse safely.
 
 use super::diagnose::{self, Expected};
 use super::operators::Operator;
@@ -35,7 +35,7 @@ pub(super) enum Form {
     Choice,
 }
 
-/// Boxed, as is a `Mistake`.
+/// A parsed node or an error. Both are boxed to keep recursive stack frames small.
 type Parsed = Result<Box<Ast>, Mistake>;
 
 pub(super) fn parse(text: &str) -> Parsed {
@@ -55,7 +55,7 @@ const SPLIT: &str = "work out a part of it into a var first";
 struct Parser<'t> {
     text: &'t str,
     tokens: Vec<Token>,
-    /// How many tokens are taken.
+    /// The index of the next token.
     at: usize,
     depth: usize,
 }
@@ -69,7 +69,7 @@ impl Parser<'_> {
         self.next().map_or("", |token| &self.text[token.span.range()])
     }
 
-    /// The place of the last token that was taken.
+    /// Returns the place of the last token that was taken.
     fn taken(&self) -> Span {
         self.tokens[self.at - 1].span
     }
@@ -88,7 +88,7 @@ impl Parser<'_> {
         diagnose::unexpected(self.text, &self.tokens, self.at, expected)
     }
 
-    /// A node from `start` to the last token taken.
+    /// Builds a node that spans from `start` to the last token taken.
     fn node(&self, start: Span, form: Form, args: Vec<Ast>) -> Parsed {
         Ok(Box::new(Ast { span: Span::new(start.start, self.taken().end), form, args }))
     }
@@ -120,7 +120,7 @@ impl Parser<'_> {
         self.node(args[0].span, Form::Choice, args)
     }
 
-    /// Values joined by operators of precedence `lowest` or more.
+    /// Parses values joined by operators of precedence `lowest` or higher.
     fn chain(&mut self, lowest: u8) -> Parsed {
         let mut left = self.signed()?;
         while let Some(operator) = Operator::spelt(self.spelling())
@@ -157,8 +157,8 @@ impl Parser<'_> {
         self.nested(Self::signed).and_then(|operand| self.node(sign, form, vec![*operand]))
     }
 
-    /// No list holds lists and no part has parts, so `list[i].x` is the most that can follow a value.
-    /// A second part is read too, so that the checker can say how to write `target.position.x`.
+    /// Parses an index and parts after a value. Lists and vectors do not nest, so `list[i].x` is the longest valid
+    /// form. A second part is accepted too, so that the checker can say how to write `target.position.x`.
     fn suffixes(&mut self, mut ast: Box<Ast>) -> Parsed {
         if self.take("[") {
             let open = self.taken();

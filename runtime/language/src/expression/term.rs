@@ -12,12 +12,12 @@ pub(super) struct Term {
     pub(super) op: Op,
     pub(super) args: Vec<Term>,
     pub(super) value_type: ValueType,
-    /// The name or the operators as written, which is what the hash knows them by.
+    /// The name or the operators as written. The hash identifies the term by this text.
     pub(super) spelling: Box<str>,
     pub(super) span: Span,
-    /// The words that a `OneOf` var or such a fact can give.
+    /// The possible words, if the term is a `OneOf` var or a fact with known words.
     pub(super) words: Option<Arc<[Symbol]>>,
-    /// Whether it names no var, fact or time.
+    /// Whether the term reads no var, fact or time.
     pub(super) is_constant: bool,
 }
 
@@ -28,11 +28,11 @@ pub(super) enum Op {
     Var(Slot),
     Fact(usize),
     Time,
-    /// The arg is the index.
+    /// An item of the list. The only arg is the index.
     Item(List),
     Count(List),
     Contains(List),
-    /// Of a vector, from 0.
+    /// A component of a vector, by its axis from 0.
     Part(usize),
     Not,
     Negate,
@@ -43,7 +43,7 @@ pub(super) enum Op {
     Arithmetic(Vec<Arithmetic>),
     /// The args are pairs of a condition and a value, and then the value for when none holds.
     Choice,
-    /// A built-in function, and which of its bodies.
+    /// A built-in function, and the index of the overload in its `bodies`.
     Call(&'static Function, usize),
 }
 
@@ -93,7 +93,7 @@ impl Op {
     }
 }
 
-/// Feeds only text, so that the hash depends neither on the platform nor on the order of an enum.
+/// Hashes only text, so that the hash depends on neither the platform nor the order of an enum's variants.
 impl Hash for Term {
     fn hash<H: Hasher>(&self, state: &mut H) {
         let (origin, values) = match (&self.op, self.op.list()) {

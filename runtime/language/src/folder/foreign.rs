@@ -16,10 +16,11 @@ use crate::{OTHER_KINDS, Source};
 const COMMON_ROOTS: [&str; 6] =
     ["Fallback", "Parallel", "ReactiveFallback", "ReactiveSequence", "Sequence", "Subtree"];
 
-/// How many tokens at the start of a file decide.
+/// The number of tokens at the start of a file that are examined.
 const MOST_TOKENS: usize = 4096;
 
-/// Returns true if `file` begins as a RON value that is neither one of Sortie's nor a slip for one.
+/// Returns true if `file` begins as a RON value that is neither one of Sortie's kinds of file nor a typo for such a
+/// kind.
 ///
 /// An empty file, or one that does not begin as RON does, is not foreign: it may be a damaged tree.
 ///
@@ -33,7 +34,7 @@ pub fn is_foreign(file: &Source) -> bool {
     let tokens: Vec<(TokenKind, &str)> = file.body_tokens().take(MOST_TOKENS).collect();
     let root = field_of(&tokens, "root");
     match tokens[..] {
-        // Nothing else names a file of tests, so skipping a misnamed one would go unnoticed.
+        // No other file refers to a file of tests, so nobody would notice if a misnamed file of tests were skipped.
         [(_, name), ..]
             if name.ends_with("Tests") || name == "Trace" || field_of(&tokens, "traces").is_some() =>
         {
@@ -58,7 +59,7 @@ fn kinds() -> impl Iterator<Item = &'static str> {
     OTHER_KINDS.into_iter().chain(["Tree"])
 }
 
-/// Whether `name` is a common root node, or a kind of file with at most one typo in four letters.
+/// Returns whether `name` is a common root node, or a kind of file with at most one typo in four letters.
 fn is_our_name(name: &str) -> bool {
     let is_near = |kind: &str| osa_distance(&name.to_lowercase(), &kind.to_lowercase()) <= kind.len() / 4;
     COMMON_ROOTS.contains(&name) || kinds().any(is_near)

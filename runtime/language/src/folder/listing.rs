@@ -1,4 +1,4 @@
-//! What lies directly in one folder, at a cost that does not grow with the size of its files.
+//! Lists the direct contents of one folder, at a cost that does not grow with the size of its files.
 
 use std::collections::BTreeMap;
 use std::fs::File;
@@ -8,10 +8,10 @@ use std::path::{Path, PathBuf};
 use crate::Source;
 use crate::sources::{is_clutter_name, name_of};
 
-/// How much of a file is read to learn its kind. Only comments can come before that.
+/// How much of a file is read to learn its kind. Only comments and headers can come before the kind's name.
 const HEAD_BYTES: u64 = 64 << 10;
 
-/// Paths by name. A folder that cannot be listed has none.
+/// The files and subfolders of a folder, by name. A folder that cannot be listed is treated as empty.
 #[derive(Default)]
 pub(super) struct Listing {
     pub(super) files: BTreeMap<String, PathBuf>,
@@ -34,22 +34,22 @@ impl Listing {
     }
 }
 
-/// The name and the path of each manifest directly in `folder`.
+/// Returns the name and the path of each manifest directly in `folder`.
 pub(super) fn manifests_in(folder: &Path) -> impl Iterator<Item = (String, PathBuf)> + use<> {
     Listing::of(folder).files.into_iter().filter(|(_, path)| head(path).kind() == Some("Manifest"))
 }
 
-/// The start of a file: enough to tell its kind.
+/// Reads just enough of the start of a file to tell its kind.
 pub(super) fn head(path: &Path) -> Source {
     let mut bytes = Vec::new();
-    // Opening a pipe could block for ever. A file that cannot be read is of no kind.
+    // Opening a pipe could block for ever. A file that cannot be read is treated as empty.
     if path.is_file() {
         _ = File::open(path).and_then(|file| file.take(HEAD_BYTES).read_to_end(&mut bytes));
     }
     Source::from_bytes("", bytes)
 }
 
-/// The system takes no empty path for the working directory.
+/// Returns `.` for an empty path, which the operating system does not accept as the working directory.
 pub(super) fn or_here(folder: &Path) -> &Path {
     if folder.as_os_str().is_empty() { Path::new(".") } else { folder }
 }

@@ -1,4 +1,8 @@
-//! The rule that gives a path its tree folder.
+//! Finds the tree folder that a path belongs to.
+//!
+//! Tree names are relative to the tree folder, so a file's own folder is wrong for a tree in a subfolder. The
+//! search goes up to the first folder that is called `trees` or holds a manifest, and stops at the project's root.
+//! It tries the path as written first, and then with symbolic links resolved.
 
 use std::collections::HashMap;
 use std::io;
@@ -42,26 +46,26 @@ impl Role {
 pub(super) struct Place {
     /// The tree folder's absolute path.
     pub(super) folder: PathBuf,
-    /// The same, to show to the user.
+    /// The tree folder's path as shown to the user, which is relative if the user's path was.
     pub(super) spelling: PathBuf,
-    /// The way from there.
+    /// The path from the tree folder to the file or folder.
     within: PathBuf,
 }
 
 impl Place {
-    /// Takes the folder `top`, which is at or above `absolute`, for the tree folder of `path`.
+    /// Creates the location of `path`, whose absolute form is `absolute`, in the tree folder `top`.
     fn new(path: &Path, absolute: &Path, top: &Path) -> Self {
         let spelling = path.is_relative().then(|| from_here(top)).flatten().unwrap_or_else(|| top.to_owned());
         Self { folder: top.to_owned(), spelling, within: below(top, absolute).to_owned() }
     }
 
-    /// What trees call the file. One that is asked for need not end in `.ron`.
+    /// Returns the file's name as trees refer to it. A file that the user names explicitly need not end in `.ron`.
     pub(super) fn name(&self) -> String {
         name_of(&self.within.with_extension("ron")).unwrap_or_default()
     }
 }
 
-/// Looks into each folder once, however many files lie below it.
+/// Finds tree folders. It caches each folder's role, so a folder is examined once however many files lie below it.
 pub(super) struct Locator<'g> {
     /// The tree folder that the user gave, and its absolute paths.
     given: Option<(&'g Path, Vec<PathBuf>)>,
@@ -79,7 +83,7 @@ impl<'g> Locator<'g> {
         Ok(Self { given: given.map(open).transpose()?, roles: HashMap::new() })
     }
 
-    /// The file at `path`, or Sortie's files in and below the folder, each with its place.
+    /// Returns the file at `path`, or Sortie's files in and below the folder, each with its place.
     pub(super) fn files(&mut self, path: &Path) -> io::Result<Vec<(PathBuf, Place)>> {
         if !path.is_dir() {
             return Ok(vec![(path.to_owned(), self.place(path, false)?)]);
@@ -109,13 +113,13 @@ impl<'g> Locator<'g> {
                 .nearest(path, &paths, is_folder)
                 .unwrap_or_else(|| Place::new(path, &paths[0], own)));
         };
-        // What lies outside the given folder is named as if it lay at its top.
+        // A path outside the given folder is named as if it were directly inside that folder.
         let inside = paths.iter().find_map(|path| tops.iter().find_map(|top| path.strip_prefix(top).ok()));
         let within = inside.unwrap_or(below(own, &paths[0])).to_owned();
         Ok(Place { folder: tops[0].clone(), spelling: given.into(), within })
     }
 
-    /// The place of a folder, if it or one above it is marked.
+    /// Returns the location of `folder`, if it or an ancestor is marked as a tree folder by its name or a manifest.
     pub(super) fn marked(&mut self, folder: &Path) -> io::Result<Option<Place>> {
         Ok(self.nearest(folder, &absolute_paths(folder)?, true))
     }
@@ -137,14 +141,15 @@ impl<'g> Locator<'g> {
     }
 }
 
-/// The path with its links, as a game reads through those; and then where they lead, if elsewhere.
+/// Returns the absolute path with its symbolic links kept, as a game sees it, and then the resolved path if that
+/// differs.
 fn absolute_paths(path: &Path) -> io::Result<Vec<PathBuf>> {
     let mut paths = vec![absolute(path)?];
     paths.extend(path.canonicalize().ok().filter(|real| *real != paths[0]));
     Ok(paths)
 }
 
-/// An absolute path with no `..`, whose meaning after a link only the system knows.
+/// Returns an absolute path with no `..`. The operating system resolves each `..`, since it may follow a symbolic link.
 fn absolute(path: &Path) -> io::Result<PathBuf> {
     let path = std::path::absolute(path)?;
     let climb = path.ancestors().find(|part| part.components().next_back() == Some(Component::ParentDir));
@@ -156,7 +161,7 @@ fn below<'p>(top: &Path, path: &'p Path) -> &'p Path {
     path.strip_prefix(top).unwrap_or(path)
 }
 
-/// The way to an absolute path from the working directory.
+/// Returns the relative path from the working directory to `absolute`.
 fn from_here(absolute: &Path) -> Option<PathBuf> {
     std::env::current_dir().ok()?.ancestors().enumerate().find_map(|(steps_up, shared)| {
         let down = absolute.strip_prefix(shared).ok()?.components();

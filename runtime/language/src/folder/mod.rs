@@ -1,8 +1,8 @@
-//! Which tree folder a file belongs to, and reading it. Every tool decides this here.
+//! Finds the tree folder that a file belongs to, and reads it. Every tool uses this module, so that they all agree.
 //!
-//! A file's tree folder is the one that the user gives; else the nearest folder at or above it, within
-//! its project, that is called `trees` or holds a manifest; else its own. Names resolve from there,
-//! as they do when a game loads that folder.
+//! A file's tree folder is the folder that the user gives. Failing that, it is the nearest folder above the file,
+//! within its project, that is called `trees` or holds a manifest. Failing that, it is the file's own folder. Names
+//! resolve from there, as they do when a game loads that folder.
 
 mod foreign;
 mod listing;
@@ -27,33 +27,35 @@ use crate::{Problem, Problems, Source, Sources, Span};
 /// A tree folder, and those of its files that were asked for. Nothing is read yet.
 #[derive(Clone, Debug)]
 pub struct TreeFolder {
-    /// Empty for the working directory, so that its files' paths are as short as a user would type them.
+    /// The folder's path. It is empty for the working directory, so that files' paths are as short as a user would
+    /// type.
     path: PathBuf,
-    /// Paths as they were given, by name.
+    /// The requested files by name, with their paths as the user gave them.
     asked: BTreeMap<String, PathBuf>,
 }
 
 impl TreeFolder {
-    /// The folder at `path`, whatever lies above it.
+    /// Uses `path` as a tree folder, with no search and no check. Use [`of`](Self::of) to search for a file's tree
+    /// folder.
     pub fn at(path: impl Into<PathBuf>) -> Self {
         Self { path: path.into(), asked: BTreeMap::new() }
     }
 
-    /// The same, if it can be listed.
+    /// Uses `path` as a tree folder like [`at`](Self::at), after checking that it can be listed.
     ///
     /// # Errors
-    /// Why it cannot.
+    /// If the folder cannot be listed.
     pub fn open(path: &Path) -> io::Result<Self> {
         Locator::new(Some(path)).map(|_| Self::at(path))
     }
 
-    /// The tree folder that a folder is or lies in, if a name or a manifest marks one.
+    /// Returns the tree folder at or above `folder`, if some folder there is called `trees` or holds a manifest.
     pub fn enclosing(folder: &Path) -> Option<Self> {
         Locator::new(None).ok()?.marked(folder).ok()?.map(|place| Self::at(place.spelling))
     }
 
-    /// The one tree folder to open for a file or a folder. A folder whose files belong to several is
-    /// taken whole.
+    /// Returns the tree folder to open for a file or a folder. `given` overrides the search. A folder whose files
+    /// belong to several tree folders is opened whole; use [`of_all`](Self::of_all) to separate them.
     ///
     /// # Errors
     /// If `given` or the folder at `path` cannot be listed.
@@ -64,8 +66,8 @@ impl TreeFolder {
         }
     }
 
-    /// Sorts files, and Sortie's files in and below folders, into their tree folders. A folder comes
-    /// once, unless two of the files would have one name in it.
+    /// Groups the files in `paths` by tree folder. A folder in `paths` stands for Sortie's files in and below it.
+    /// Each tree folder is returned once, unless two of the files would have the same name in it.
     ///
     /// # Errors
     /// If `given` or a folder among `paths` cannot be listed. A missing file becomes a problem when checked.
@@ -90,20 +92,20 @@ impl TreeFolder {
         Ok(folders)
     }
 
-    /// Where it is. This is relative if the path that led to it was.
+    /// Returns the folder's path, which is relative if the path that led to it was relative.
     pub fn path(&self) -> &Path {
         or_here(&self.path)
     }
 
-    /// The name and the path of each file that was asked for, in order of name.
+    /// Returns the name and the path of each file that was asked for, in order of name.
     pub fn asked(&self) -> impl Iterator<Item = (&str, &Path)> {
         self.asked.iter().map(|(name, path)| (name.as_str(), path.as_path()))
     }
 
-    /// The manifest that lies directly in it.
+    /// Returns the manifest that is directly in the folder, if there is a manifest.
     ///
     /// # Errors
-    /// If there are two.
+    /// If the folder has two manifests.
     pub fn manifest(&self) -> Result<Option<Source>, Problems> {
         let mut manifests = manifests_in(&self.path).map(|(name, path)| Source::from_file(name, path));
         match (manifests.next(), manifests.next()) {
@@ -116,10 +118,11 @@ impl TreeFolder {
         }
     }
 
-    /// Reads all of Sortie's files in and below it, as a game does.
+    /// Reads all of Sortie's files in and below the folder, as a game does. Use [`read`](Self::read) to read only
+    /// what some files need.
     ///
     /// # Errors
-    /// If it cannot be listed.
+    /// If the folder cannot be listed.
     pub fn read_all(&self) -> io::Result<Sources> {
         Sources::read(self.path())
     }

@@ -4,8 +4,8 @@ use crate::expression::symbols_in;
 use crate::syntax::{TokenKind, parse, tokens};
 use crate::{Source, Sources, Span};
 
-/// Every string in a file, and every symbol within one, with the string's place. Any may be a tree's
-/// name, as that can arrive through a param or an expression.
+/// Returns every string in a file, and every symbol inside a string, with the string's span. Any of them may be a
+/// tree's name, because a name can reach a `Subtree` through a param or an expression.
 pub fn strings(source: &Source) -> impl Iterator<Item = (String, Span)> {
     let literals = tokens(source.text()).filter(|token| token.kind == TokenKind::Text);
     let strings = literals.filter_map(|token| {
@@ -17,7 +17,7 @@ pub fn strings(source: &Source) -> impl Iterator<Item = (String, Span)> {
     })
 }
 
-/// Those of `sources` that have one of `names`, and all that the trees among them may call.
+/// Returns the files of `sources` that have these `names`, and every file that the trees among them may call.
 pub fn needed_by<'n>(sources: &Sources, names: impl IntoIterator<Item = &'n str>) -> Sources {
     let mut needed = Sources::new();
     let mut waiting: Vec<&Source> = names.into_iter().filter_map(|name| sources.get(name)).collect();
@@ -32,7 +32,7 @@ pub fn needed_by<'n>(sources: &Sources, names: impl IntoIterator<Item = &'n str>
     needed
 }
 
-/// The stock files with the user's in their place, except that only a tree replaces a tree.
+/// Returns the `stock` files overlaid with the user's `own`. A stock tree is replaced only by another tree.
 pub fn lay_over(mut stock: Sources, own: &Sources) -> Sources {
     for file in own.iter() {
         if file.is_tree() || !stock.get(file.name()).is_some_and(Source::is_tree) {

@@ -1,5 +1,7 @@
-//! Reads as much of a tree folder as some files need. It may be a home directory, or hold another
-//! program's huge files, so it is not read to the bottom.
+//! Reads only the part of a tree folder that some files need.
+//!
+//! The folder may be a home directory, or hold another program's huge files, so reading it recursively could take
+//! very long. A subfolder is listed only when a string in a file that was read names a path inside it.
 
 use std::collections::HashMap;
 use std::path::Path;
@@ -12,15 +14,15 @@ use crate::{Source, Sources};
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Files {
-    /// Those that were asked for, in order of name.
+    /// The files that were asked for, in order of name.
     pub asked: Vec<Source>,
-    /// The folder's files by name. A tree that was asked for stands in for any of its name.
+    /// The folder's files by name. A tree that was asked for replaces any other file of its name.
     pub sources: Sources,
 }
 
 impl TreeFolder {
-    /// Reads the files that were asked for, those of `names`, and all that they may call. Sortie's
-    /// files beside those are read too, so that a misspelt name can be put right.
+    /// Reads the files that were asked for, the files called `names`, and every file that they may call. Sortie's
+    /// other files in the same folders are read too, so that a misspelt name can get a suggestion.
     pub fn read<'n>(&self, names: impl IntoIterator<Item = &'n str>) -> Files {
         let asked: Vec<Source> = self.asked().map(|(name, path)| Source::from_file(name, path)).collect();
         let mut reader = Reader {
@@ -42,10 +44,10 @@ impl TreeFolder {
 
 struct Reader {
     sources: Sources,
-    /// By the start of their files' names, such as `boss/`. Names are looked up here rather than on
-    /// the disk, which may ignore letter case, and would take `..` or a hidden file.
+    /// The folders listed so far, by name prefix such as `boss/`. Names are looked up here because the file system
+    /// may ignore letter case, and would accept `..` or a hidden file.
     listings: HashMap<String, Listing>,
-    /// Names to look for.
+    /// The names that are still to be looked up.
     waiting: Vec<String>,
 }
 

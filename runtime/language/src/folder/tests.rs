@@ -19,7 +19,7 @@ fn disk(files: &[(&str, &str)]) -> TempDir {
     disk
 }
 
-/// Each tree folder as `folder: name name`.
+/// Groups `paths` by tree folder, and describes each folder as `folder: name name`.
 fn sorted(disk: &TempDir, paths: &[&str], given: Option<&str>) -> Vec<String> {
     let top = disk.path().canonicalize().unwrap();
     let paths: Vec<_> = paths.iter().map(|path| top.join(path)).collect();

@@ -9,7 +9,8 @@ use crate::syntax::{self, Expr, Span, span_within};
 use crate::view::{Node, Section, Tree, each_value, entries, expression_in, expressions_in, setting_named};
 use crate::{Sources, limits};
 
-/// Those in one tree, which need not be among `sources`, with the args that it gives to those that are.
+/// Returns the mentions of params, vars and facts in `tree`, which need not be among `sources`. They include the
+/// args that it passes to trees in `sources`.
 pub(crate) fn mentions_in<'s>(tree: Tree<'s>, sources: &'s Sources) -> Vec<Mention<'s>> {
     let mut search = Search {
         tree,
@@ -40,9 +41,9 @@ pub(crate) fn mentions_in<'s>(tree: Tree<'s>, sources: &'s Sources) -> Vec<Menti
 struct Search<'s> {
     tree: Tree<'s>,
     declared: HashMap<Section, HashSet<&'s str>>,
-    /// What the value at each place is given to.
+    /// The setting or param that receives the value at each span.
     targets: HashMap<Span, Target<'s>>,
-    /// The strings that are expressions. One may come more than once.
+    /// The strings that are expressions. A string may be listed more than once.
     expressions: Vec<&'s Expr>,
     found: Vec<Mention<'s>>,
 }
@@ -52,7 +53,7 @@ impl<'s> Search<'s> {
         self.found.push(Mention { source: self.tree.source, span, name, role });
     }
 
-    /// What `name` is in the first of `sections` that has it.
+    /// Resolves `name` in the first of `sections` that declares it.
     fn look_up(&self, name: &str, sections: &[Section]) -> Option<Name<'s>> {
         sections.iter().find_map(|section| {
             self.declared.get(section)?.get(name).map(|name| Name::declared(self.tree, *section, name))
@@ -72,7 +73,7 @@ impl<'s> Search<'s> {
 
     fn setting(&mut self, setting: &'s SettingDeclaration, value: &'s Expr) {
         self.targets.insert(value.span, Target::Setting(setting));
-        // A param's string is an expression if the setting that it ends up in makes it one.
+        // A param's string is an expression if the setting that receives it treats a string as an expression.
         self.expressions.extend(expression_in(self.tree.resolve(value), setting.takes.value_type()));
         if let (SettingType::Record { fields, .. }, Some(record)) = (&setting.takes, value.as_call()) {
             for arg in &record.args {
@@ -129,7 +130,7 @@ impl<'s> Search<'s> {
         let texts = self.expressions.iter().filter_map(|literal| Some((literal.span, literal.as_text()?)));
         let texts = texts.filter(|(_, text)| text.len() <= limits::EXPRESSION_BYTES);
         for (literal, text) in texts.collect::<BTreeMap<_, _>>() {
-            // A declaration is worked out before there are vars to hide params.
+            // Declarations are evaluated before the vars exist, so there a param wins over a var of the same name.
             let sections = if root.range().contains(&literal.start) {
                 [Section::Vars, Section::Shared, Section::Params]
             } else {

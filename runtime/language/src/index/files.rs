@@ -7,7 +7,7 @@ use crate::expression::symbols_in;
 use crate::syntax::{Expr, span_within};
 use crate::view::{Node, Section, Tree, each_value, entries};
 
-/// Those in one file, with its own definition.
+/// Returns the mentions of trees and scenarios in `source`, including the file's own definition.
 pub(super) fn mentions<'s>(index: &Index<'s>, source: &'s Source) -> Vec<Mention<'s>> {
     let root = &source.recovered_syntax().root;
     let own = match source.kind() {
@@ -17,7 +17,7 @@ pub(super) fn mentions<'s>(index: &Index<'s>, source: &'s Source) -> Vec<Mention
     let span = root.as_call().and_then(|call| call.name.as_ref()).map(|name| name.span).unwrap_or_default();
     let mut found = Vec::from_iter(own.map(|name| Mention { source, span, name, role: Role::Definition }));
     let mut add = |kind: fn(&'s str) -> Name<'s>, value: &'s Expr, role| {
-        // The disk may spell an accented name in another way.
+        // Use the name as stored, because the file system may normalise accented letters differently.
         let name = value.as_text().map(|name| kind(index.sources.get(name).map_or(name, Source::name)));
         found.extend(name.map(|name| Mention { source, span: value.span, name, role }));
     };
@@ -40,7 +40,7 @@ pub(super) fn mentions<'s>(index: &Index<'s>, source: &'s Source) -> Vec<Mention
     found
 }
 
-/// The symbols in the expression that gives a `Subtree` its tree.
+/// Returns the symbols in the expression that gives a `Subtree` its tree.
 fn symbols_for_tree<'s>(node: Node<'s>) -> Option<impl Iterator<Item = Mention<'s>>> {
     let given = node.field("tree").filter(|_| node.kind() == Some(NodeKind::Subtree))?;
     let (source, literal) = (node.tree.source, node.tree.resolve(given).unwrap_call("Expr")?);
@@ -51,7 +51,7 @@ fn symbols_for_tree<'s>(node: Node<'s>) -> Option<impl Iterator<Item = Mention<'
     }))
 }
 
-/// The values in `tree` that end up as the `tree` of a `Subtree`, directly or through params.
+/// Returns the values in `tree` that end up as the `tree` of a `Subtree`, directly or through params.
 fn tree_names<'s>(index: &Index<'s>, tree: Tree<'s>) -> Vec<(&'s Expr, Role<'s>)> {
     let mut found: Vec<_> = tree
         .declared(Section::Params)
@@ -68,7 +68,8 @@ fn tree_names<'s>(index: &Index<'s>, tree: Tree<'s>) -> Vec<(&'s Expr, Role<'s>)
     found
 }
 
-/// `value` and its role, if it is a string that names a tree when it is given to a `param` of `owner`.
+/// Returns `value` with its role, if it is a string and the `param` of `owner` that receives it is used as a tree's
+/// name.
 fn given_to<'s>(
     index: &Index<'s>,
     owner: Tree<'s>,

@@ -14,16 +14,16 @@ pub enum Name<'s> {
     Scenario(&'s str),
     /// A param.
     Param {
-        /// The tree that has it.
+        /// The tree that declares the param.
         tree: &'s str,
-        /// What that calls it.
+        /// The param's name.
         name: &'s str,
     },
     /// A var of one agent.
     Var {
-        /// The tree that has it.
+        /// The tree that declares the var.
         tree: &'s str,
-        /// What that calls it.
+        /// The var's name.
         name: &'s str,
     },
     /// A shared var, which is the same in all trees that declare it.
@@ -33,7 +33,7 @@ pub enum Name<'s> {
 }
 
 impl<'s> Name<'s> {
-    /// What `tree` declares as `name` in `section`.
+    /// Returns the name that `tree` declares as `name` in `section`.
     pub fn declared(tree: Tree<'s>, section: Section, name: &'s str) -> Self {
         let tree = tree.source.name();
         match section {
@@ -43,7 +43,7 @@ impl<'s> Name<'s> {
         }
     }
 
-    /// How it is spelt.
+    /// Returns the name's text.
     pub fn text(self) -> &'s str {
         match self {
             Self::Tree(name)
@@ -55,7 +55,7 @@ impl<'s> Name<'s> {
         }
     }
 
-    /// Where a tree declares it, if it is of that kind.
+    /// Returns the section that declares the name, if it is a param, a var or a shared var.
     pub fn section(self) -> Option<Section> {
         match self {
             Self::Param { .. } => Some(Section::Params),
@@ -71,37 +71,38 @@ impl<'s> Name<'s> {
 pub struct Mention<'s> {
     /// The file.
     pub source: &'s Source,
-    /// The name, with its quotes unless it is within an expression. A file is defined by its first word, such as `Tree`.
+    /// The name's span, with its quotes unless it is within an expression. A file's definition is its first word,
+    /// such as `Tree`.
     pub span: Span,
-    /// What is meant.
+    /// The thing that is named.
     pub name: Name<'s>,
-    /// How it is meant.
+    /// How the name is used here.
     pub role: Role<'s>,
 }
 
 /// What a [`Mention`] does with its name.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Role<'s> {
-    /// Declares it.
+    /// The declaration of the name.
     Definition,
     /// `Param("name")` or `Var("name")`.
     Reference {
-        /// All of that.
+        /// The span of the whole `Param(..)` or `Var(..)`.
         whole: Span,
-        /// What it is given to.
+        /// What receives the value.
         target: Target<'s>,
     },
     /// A name within an expression.
     Operand,
-    /// A node leaves out this setting, whose default has the name. The span is that of the node's type.
+    /// A node leaves out this setting, whose default uses the name. The span is the node's type name.
     Default(&'s SettingDeclaration),
     /// A key in a caller's `args`.
     Arg,
-    /// A test names it, as a string or a part of one. The span has no quotes.
+    /// A test uses the name, as a string or a part of a string. The span has no quotes.
     Tested,
     /// A string that names a file.
     Path,
-    /// The same, given to this param, which is used as a plain value too.
+    /// A string that names a file, and is given to a param that is also used as a plain value.
     PathAndValue {
         /// The tree that has the param.
         tree: &'s str,
@@ -121,7 +122,7 @@ pub enum Target<'s> {
     Param {
         /// The subtree.
         tree: &'s str,
-        /// Its param.
+        /// The name of the subtree's param.
         name: &'s str,
     },
     /// Anything else, such as an item of a list.

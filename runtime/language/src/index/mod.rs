@@ -27,14 +27,15 @@ use crate::declare::{SettingDeclaration, Vocabulary};
 use crate::view::Tree;
 use crate::{Source, Sources};
 
-/// The names in a folder. It is cheap to make, as a file is searched when first asked about.
+/// An index of the names in a folder. Creating it is cheap, because each file is searched only when first needed.
 pub struct Index<'s> {
     sources: &'s Sources,
     vocabulary: &'s Vocabulary,
     files: BTreeMap<&'s str, File<'s>>,
 }
 
-/// The two kinds of mention are found apart: which strings name files depends on where params go.
+/// A file's cached mentions. There are two caches, because finding the strings that name files needs the mentions
+/// of params first.
 struct File<'s> {
     source: &'s Source,
     of_declared: OnceCell<Vec<Mention<'s>>>,
@@ -42,7 +43,7 @@ struct File<'s> {
 }
 
 impl<'s> Index<'s> {
-    /// The index of `sources`, whose nodes are those of `vocabulary`.
+    /// Creates the index of `sources`, whose nodes are declared in `vocabulary`.
     pub fn new(sources: &'s Sources, vocabulary: &'s Vocabulary) -> Self {
         let file = |source| File { source, of_declared: OnceCell::new(), of_files: OnceCell::new() };
         Self {
@@ -52,20 +53,22 @@ impl<'s> Index<'s> {
         }
     }
 
-    /// The name at a byte of a file, or just before it, as a cursor at the end of a word is.
+    /// Returns the mention that contains byte `offset` of `file`, or ends there, as when the cursor is at the end
+    /// of a word.
     pub fn at(&self, file: &str, offset: usize) -> Option<&Mention<'s>> {
         let touching =
             self.in_file(file).filter(|mention| (mention.span.start..=mention.span.end).contains(&offset));
         touching.max_by_key(|mention| mention.span.start)
     }
 
-    /// The same, if `source` is the folder's file of its name, and the name is written out there.
+    /// Returns the mention like [`at`](Self::at), but only if `source` equals the indexed file, and the name is
+    /// really written there and not implied by a default.
     pub fn written_at(&self, source: &Source, offset: usize) -> Option<&Mention<'s>> {
         let found = self.at(source.name(), offset).filter(|found| found.source == source);
         found.filter(|found| !matches!(found.role, Role::Default(_)))
     }
 
-    /// Every name in one file.
+    /// Returns every name in one file.
     pub fn in_file(&self, file: &str) -> impl Iterator<Item = &Mention<'s>> {
         self.files
             .get(file)
@@ -73,7 +76,7 @@ impl<'s> Index<'s> {
             .flat_map(|file| self.of_declared(file).iter().chain(self.of_files(file)))
     }
 
-    /// Everywhere that `name` is defined or used, in order of file and then of place.
+    /// Returns every definition and use of `name`, ordered by file and then by position.
     pub fn mentions(&self, name: Name<'s>) -> impl Iterator<Item = &Mention<'s>> {
         let all = self.files.values().flat_map(move |file| match name {
             Name::Tree(_) | Name::Scenario(_) => self.of_files(file),
@@ -82,18 +85,19 @@ impl<'s> Index<'s> {
         all.filter(move |mention| mention.name == name)
     }
 
-    /// Where `name` is defined, if it is.
+    /// Returns the definitions of `name`. A shared var has a definition in each tree that declares it.
     pub fn definitions(&self, name: Name<'s>) -> impl Iterator<Item = &Mention<'s>> {
         self.mentions(name).filter(|mention| mention.role == Role::Definition)
     }
 
-    /// A setting that a param of `tree` ends up in, there or in a subtree. It tells the param's
+    /// Returns a setting that receives `param` of `tree`, directly or in a subtree. The setting gives the param's
     /// type, unit and range.
     pub fn setting_of_param(&self, tree: &'s str, param: &'s str) -> Option<&'s SettingDeclaration> {
         self.ends_of_param(tree, param).into_iter().flatten().next()
     }
 
-    /// Each place that a param ends up in, there or in a subtree, with its setting if it is a whole one.
+    /// Follows a param through subtree calls to its final uses. Each is the setting that receives it, or `None` for
+    /// any other use, such as in an expression.
     fn ends_of_param(&self, tree: &'s str, param: &'s str) -> Vec<Option<&'s SettingDeclaration>> {
         let (mut open, mut seen, mut ends) = (vec![(tree, param)], BTreeSet::new(), Vec::new());
         while let Some((tree, name)) = open.pop() {
@@ -142,7 +146,7 @@ impl<'s> Index<'s> {
     }
 }
 
-/// A value that several calls take from one param is found once for each.
+/// Sorts `mentions` and removes duplicates, which arise when several calls take a value from the same param.
 fn in_order(mut mentions: Vec<Mention>) -> Vec<Mention> {
     mentions.sort_by_key(|mention| (mention.span, mention.name));
     mentions.dedup_by(|a, b| (a.span, a.name, a.role) == (b.span, b.name, b.role));

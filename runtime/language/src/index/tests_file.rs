@@ -1,4 +1,4 @@
-//! Finds what tests name of their trees: params, vars, facts and the calls of other trees.
+//! Finds the names that tests take from their trees: params, vars, facts and subtrees.
 
 use std::collections::BTreeSet;
 
@@ -11,7 +11,7 @@ use crate::view::{Section, Tree, each_value, entries};
 /// The fields of a step that list nodes.
 pub(crate) const NODE_LISTS: [&str; 4] = ["running", "not_running", "happens", "never"];
 
-/// Those in a file of `Tests(..)`.
+/// Returns the mentions in a `Tests(..)` file.
 pub(super) fn mentions<'s>(index: &Index<'s>, source: &'s Source) -> Vec<Mention<'s>> {
     let mut found = Vec::new();
     each_value(&source.recovered_syntax().root, &mut |value| {
@@ -36,14 +36,14 @@ pub(super) fn mentions<'s>(index: &Index<'s>, source: &'s Source) -> Vec<Mention
 struct Search<'s, 'i> {
     index: &'i Index<'s>,
     source: &'s Source,
-    /// The one under test.
+    /// The tree under test.
     tree: Tree<'s>,
     called: BTreeSet<&'s str>,
     found: &'i mut Vec<Mention<'s>>,
 }
 
 impl<'s> Search<'s, '_> {
-    /// `name` is at the byte `start` of the string's value.
+    /// Records a mention of `name`, which begins at byte `start` of the string's value.
     fn add(&mut self, string: &Expr, start: usize, name: Name<'s>) {
         let span = span_within(self.source.text(), string.span, Span::new(start, start + name.text().len()));
         self.found.push(Mention { source: self.source, span, name, role: Role::Tested });
@@ -58,7 +58,7 @@ impl<'s> Search<'s, '_> {
         listed.chain(keys).for_each(|string| _ = self.calls(string));
     }
 
-    /// `name`, or `tree/name` for a subtree's.
+    /// Records the var or fact that a key names: either `name`, or `tree/name` for a subtree's var.
     fn var(&mut self, text: &'s str, key: &Expr) {
         let section = |tree: Tree, name| tree.section_of(name).filter(|&section| section != Section::Params);
         let inner = text.rsplit_once('/').and_then(|(tree, name)| Some((tree, self.index.tree(tree)?, name)));
@@ -80,7 +80,7 @@ impl<'s> Search<'s, '_> {
         }
     }
 
-    /// The trees in a name such as `Attack/parts/aim#2 success`.
+    /// Records the subtrees in a node's path, such as `Attack/parts/aim#2 success`.
     fn calls(&mut self, string: &'s Expr) -> Option<()> {
         let (text, mut start) = (string.as_text()?, 0);
         loop {
@@ -98,8 +98,8 @@ impl<'s> Search<'s, '_> {
     }
 }
 
-/// The trees that `tree` calls in `test`, at any depth and through args too. One whose name a node has is left
-/// out, as a test then means the node.
+/// Returns the trees that `tree` calls in `test`, at any depth and through args too. A tree is left out if a node
+/// has the same name, because the test then means the node.
 fn called_trees<'s>(index: &Index<'s>, tree: Tree<'s>, test: &'s Call) -> BTreeSet<&'s str> {
     let given = entries(test.field("args")).filter_map(|(_, _, value)| value.as_text());
     let mut called: BTreeSet<&str> = given.filter(|name| index.tree(name).is_some()).collect();

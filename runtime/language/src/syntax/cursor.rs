@@ -1,15 +1,15 @@
-//! The parser's place among the tokens, and in the layout of lines.
+//! The parser's position in the tokens, with the line and indentation that error recovery needs.
 
 use super::{Span, Token, TokenKind};
 
 pub(super) struct Cursor<'t> {
     pub(super) text: &'t str,
     tokens: &'t mut dyn Iterator<Item = Token>,
-    /// Never a comment.
+    /// The next token, which is never a comment.
     pub(super) next: Option<Token>,
     /// Where the last token that was taken ends.
     pub(super) taken_end: usize,
-    /// Rises with each line that has a token.
+    /// A line counter that only serves to compare positions. It skips blank lines.
     pub(super) line: usize,
     /// The bytes of white space that the line of `next` starts with.
     pub(super) indent: usize,
@@ -49,12 +49,12 @@ impl<'t> Cursor<'t> {
         }
     }
 
-    /// The place of the next token, or an empty one after the last.
+    /// Returns the span of the next token, or an empty span after the last token.
     pub(super) fn span(&self) -> Span {
         self.next.map_or(Span::new(self.taken_end, self.taken_end), |token| token.span)
     }
 
-    /// The text after the next token.
+    /// Returns the text after the next token.
     pub(super) fn rest(&self) -> &'t str {
         &self.text[self.span().end..]
     }
@@ -75,23 +75,23 @@ impl<'t> Cursor<'t> {
         found
     }
 
-    /// At a comma, a closing bracket or the end of the file.
+    /// Returns whether the cursor is at a comma, a closing bracket or the end of the file.
     pub(super) fn is_at_end_of_item(&self) -> bool {
         self.next.is_none() || matches!(self.mark(), Some(',' | ')' | ']' | '}'))
     }
 
-    /// At a mark that neither starts a value nor ends one.
+    /// Returns whether the cursor is at punctuation that neither starts nor ends a value.
     pub(super) fn is_at_stray(&self) -> bool {
         self.mark().is_some_and(|mark| !"([{,)]}".contains(mark))
     }
 
-    /// At a name or key that has a colon after it.
+    /// Returns whether the cursor is at a name or key that has a colon after it.
     pub(super) fn is_at_label(&self) -> bool {
         self.next.is_some_and(|token| matches!(token.kind, TokenKind::Name | TokenKind::Text))
             && self.rest().trim_start().starts_with(':')
     }
 
-    /// Passes over all up to and including the partner of the opening bracket that was just taken.
+    /// Skips up to and including the bracket that closes the opening bracket just taken.
     pub(super) fn skip_to_partner(&mut self) {
         let mut open = 1_usize;
         while open > 0 && self.next.is_some() {

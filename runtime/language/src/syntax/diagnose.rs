@@ -1,11 +1,14 @@
-//! Names the real cause of a syntax error: what a word processor, a merge or a habit left behind.
+//! Explains the real cause of a syntax error, such as a word processor's quotes, a merge or another language's habit.
+//!
+//! The token where parsing stops is often far from the cause. So `parse` first looks for a cause that affects the
+//! whole file, then for an earlier unclosed string, and only then uses the error for the unexpected token.
 
 use super::repairs::{closings, is_group_of_three, requoted, requoted_string, separators};
 use super::{Span, SyntaxError, Token, TokenKind, tokens};
 use crate::fix::Fix;
 use crate::wording::abridge;
 
-/// A cause that spoils the whole file, and so explains any error in it.
+/// Looks for a cause that breaks the whole file: merge-conflict marks, lone CR line endings, or no content.
 pub(super) fn whole_file(text: &str, stopped_at: Span) -> Option<SyntaxError> {
     let starts_line =
         |at: usize| text[..at].trim_start_matches('\u{feff}').is_empty() || text[..at].ends_with('\n');
@@ -23,7 +26,7 @@ pub(super) fn whole_file(text: &str, stopped_at: Span) -> Option<SyntaxError> {
     is_empty.then(|| SyntaxError::new(Span::default(), "the file is empty, or holds only comments"))
 }
 
-/// A string that lost its closing quote swallows text up to the next one, so the error comes late.
+/// Looks for a string that lacks its closing quote. Such a string runs on to the next quote, so parsing fails later.
 pub(super) fn runaway_string(text: &str, stopped_at: Span) -> Option<SyntaxError> {
     let strings = tokens(text).filter(|token| matches!(token.kind, TokenKind::Text | TokenKind::Unclosed));
     strings.take_while(|token| token.span.start <= stopped_at.start).find_map(|Token { span, .. }| {
@@ -41,7 +44,7 @@ pub(super) fn runaway_string(text: &str, stopped_at: Span) -> Option<SyntaxError
     })
 }
 
-/// The fix for a string that opens with a straight quote at `start`, if it is closed with a curly one.
+/// Returns the fix for a string that opens with a straight quote at `start`, if it is closed with a curly one.
 fn straightened(text: &str, start: usize) -> Option<Fix> {
     let edit = requoted_string(text, start).filter(|edit| text[edit.span.range()].ends_with(CURLY_QUOTES))?;
     Some(Fix::replacing("Use a straight quote", edit.span, edit.text).sure())
@@ -49,7 +52,7 @@ fn straightened(text: &str, start: usize) -> Option<Fix> {
 
 pub(crate) const CURLY_QUOTES: [char; 8] = ['“', '”', '„', '‘', '’', '‚', '«', '»'];
 
-/// The error for finding `found`, or the end of the file, where `expected` belongs.
+/// Returns the error for finding `found`, or the end of the file, where `expected` belongs.
 pub(super) fn unexpected(
     text: &str,
     found: Option<Token>,
@@ -166,14 +169,14 @@ const IN_QUOTES: &str = "an expression goes in quotes, as in `If(\"fuel < 0.5\")
 const NO_UNITS: &str =
     "convert it to the setting's unit, and write only the number, like `3`, `0.5` or `1e3`";
 
-/// Whether the word at `span` follows a number on its line, and does not begin a setting or a node.
+/// Returns whether the word at `span` follows a number on its line, and does not begin a setting or a node.
 fn is_unit(text: &str, span: Span) -> bool {
     let (before, after) = (text[..span.start].trim_end_matches(' '), text[span.end..].trim_start());
     let follows_number = tokens(before).last().is_some_and(|last| last.kind == TokenKind::Number);
     follows_number && !before.ends_with(char::is_whitespace) && !after.starts_with([':', '('])
 }
 
-/// The error for `1,5` or `1,000`, if `fraction` is what follows the comma of such a number.
+/// Returns the error for `1,5` or `1,000`, if `fraction` is what follows the comma of such a number.
 pub(crate) fn decimal_comma(text: &str, fraction: Span) -> Option<SyntaxError> {
     let before = text[..fraction.start].strip_suffix(',')?;
     let start = before.trim_end_matches(|c: char| c.is_ascii_digit()).len();

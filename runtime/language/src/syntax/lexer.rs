@@ -8,9 +8,9 @@ use super::Span;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Token {
-    /// What it is.
+    /// The kind of token.
     pub kind: TokenKind,
-    /// Its place.
+    /// The token's place in the text.
     pub span: Span,
 }
 
@@ -30,16 +30,16 @@ pub enum TokenKind {
     OtherLiteral,
     /// Any other single character, whether or not RON has a use for it.
     Mark(char),
-    /// A string or block comment that the file ends inside.
+    /// A string or block comment that is still open at the end of the file.
     Unclosed,
 }
 
-/// The tokens of `text`, in order. A leading byte-order mark is skipped.
+/// Returns the tokens of `text`, in order. A leading byte-order mark is skipped.
 pub fn tokens(text: &str) -> impl Iterator<Item = Token> {
     tokens_from(text, 0)
 }
 
-/// The tokens from the byte `start` on.
+/// Returns the tokens from the byte `start` on.
 pub(crate) fn tokens_from(text: &str, start: usize) -> impl Iterator<Item = Token> {
     let mut rest = text.strip_prefix('\u{feff}').filter(|_| start == 0).unwrap_or(&text[start..]);
     std::iter::from_fn(move || {
@@ -55,7 +55,7 @@ fn is_space(c: char) -> bool {
     matches!(c, '\t'..='\r' | ' ' | '\u{85}' | '\u{200e}' | '\u{200f}' | '\u{2028}' | '\u{2029}')
 }
 
-/// The kind and length of the token that `rest` starts with.
+/// Returns the kind and length of the token that `rest` starts with.
 fn token(rest: &str) -> Option<(TokenKind, usize)> {
     let first = rest.chars().next()?;
     let closed = |kind: TokenKind, length: Option<usize>| match length {

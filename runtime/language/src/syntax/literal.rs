@@ -9,12 +9,12 @@ pub struct Number {
 }
 
 impl Number {
-    /// The nearest `f64`. It may be infinite or NaN, as RON can spell both.
+    /// Returns the nearest `f64`. It may be infinite or NaN, as RON can spell both.
     pub fn value(self) -> f64 {
         self.value
     }
 
-    /// The exact value, if it is whole and its magnitude fits 64 bits.
+    /// Returns the exact value, if it is whole and its magnitude fits 64 bits.
     pub fn whole(self) -> Option<i128> {
         let magnitude = i128::from(self.magnitude?);
         Some(if self.value < 0.0 { -magnitude } else { magnitude })
@@ -60,7 +60,7 @@ impl Number {
     }
 }
 
-/// The text that a string literal stands for.
+/// Returns the text that a string literal stands for.
 pub(super) fn unquote(literal: &str) -> Result<String, ron::Error> {
     if literal.starts_with('"') && !literal.contains('\\') {
         return Ok(literal[1..literal.len() - 1].to_owned());
@@ -68,7 +68,7 @@ pub(super) fn unquote(literal: &str) -> Result<String, ron::Error> {
     ron::from_str(literal).map_err(|error| error.code)
 }
 
-/// `text` as a RON string literal on one line. Letters of any script stay as they are.
+/// Returns `text` as a RON string literal on one line. Letters of any script are left unescaped.
 pub fn quote(text: &str) -> String {
     let mut literal = String::from('"');
     for c in text.chars() {

@@ -43,12 +43,12 @@ pub struct Span {
 }
 
 impl Span {
-    /// The bytes from `start` up to `end`.
+    /// Creates the span from `start` up to, but not including, `end`.
     pub const fn new(start: usize, end: usize) -> Self {
         Self { start, end }
     }
 
-    /// The same bytes, for slicing.
+    /// Returns the span as a range, for slicing.
     pub const fn range(self) -> Range<usize> {
         self.start..self.end
     }
@@ -68,9 +68,9 @@ pub struct Syntax {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Expr {
-    /// From its first character to its last.
+    /// The span from the value's first character to its last.
     pub span: Span,
-    /// What it is.
+    /// The value itself.
     pub kind: ExprKind,
 }
 
@@ -92,7 +92,7 @@ pub enum ExprKind {
     Map(Vec<(Expr, Expr)>),
     /// RON that no setting takes: a character or bytes.
     Other,
-    /// Where [`parse_recovering`] found no value, or one that it could not read. The span may be empty.
+    /// A hole where [`parse_recovering`] found no value, or an unreadable value. The span may be empty.
     Missing,
 }
 
@@ -101,9 +101,9 @@ pub enum ExprKind {
 pub struct Call {
     /// The name before the parentheses.
     pub name: Option<Name>,
-    /// From `(` to `)`, both included.
+    /// The span from `(` to `)`, both included.
     pub parens: Option<Span>,
-    /// What the parentheses hold. In a file without errors, either all have names or none has.
+    /// The arguments in the parentheses. In a file without errors, either all have names or none has.
     pub args: Vec<Arg>,
 }
 
@@ -123,7 +123,7 @@ pub struct Arg {
 pub struct Name {
     /// The identifier, without any `r#`.
     pub text: String,
-    /// Its place.
+    /// The identifier's place in the text.
     pub span: Span,
 }
 
@@ -138,7 +138,7 @@ pub struct SyntaxError {
     pub message: String,
     /// The likely fix.
     pub help: Option<String>,
-    /// Edits that may mend it, which have yet to be tried.
+    /// Candidate fixes, which have not been tried yet.
     pub(crate) fixes: Vec<Fix>,
 }
 
@@ -157,7 +157,7 @@ impl SyntaxError {
 }
 
 impl Expr {
-    /// The call, if this is one.
+    /// Returns the call, if the value is a call.
     pub fn as_call(&self) -> Option<&Call> {
         match &self.kind {
             ExprKind::Call(call) => Some(call),
@@ -165,7 +165,7 @@ impl Expr {
         }
     }
 
-    /// The string, if this is one.
+    /// Returns the string, if the value is a string.
     pub fn as_text(&self) -> Option<&str> {
         match &self.kind {
             ExprKind::Text(text) => Some(text),
@@ -173,12 +173,12 @@ impl Expr {
         }
     }
 
-    /// The name, if this is a name with nothing in parentheses, such as `forever`.
+    /// Returns the name, if the value is a name with no arguments, such as `forever`.
     pub fn as_word(&self) -> Option<&str> {
         self.as_call().filter(|call| call.args.is_empty())?.name()
     }
 
-    /// `x`, if this is `wrapper(x)`, such as `Param("x")`.
+    /// Returns `x` if the value is `wrapper(x)`, such as `Param("x")`.
     pub fn unwrap_call(&self, wrapper: &str) -> Option<&Expr> {
         let call = self.as_call().filter(|call| call.name() == Some(wrapper))?;
         match call.args.as_slice() {
@@ -189,12 +189,12 @@ impl Expr {
 }
 
 impl Call {
-    /// The text of the name.
+    /// Returns the text of the name.
     pub fn name(&self) -> Option<&str> {
         self.name.as_ref().map(|name| name.text.as_str())
     }
 
-    /// The value of the first argument with this name.
+    /// Returns the value of the first argument with this name.
     pub fn field(&self, name: &str) -> Option<&Expr> {
         let is_named = |arg: &&Arg| arg.name.as_ref().is_some_and(|given| given.text == name);
         self.args.iter().find(is_named).map(|arg| &arg.value)

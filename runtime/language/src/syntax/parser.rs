@@ -1,4 +1,9 @@
-//! Recursive descent over the tokens, with a bound on nesting. It notes each fault and goes on.
+//! Parses RON by recursive descent, with a limit on nesting.
+//!
+//! A strict pass runs first, and stops at the first error. For a broken file, a recovering pass then builds a tree
+//! for tools. Pairing brackets blindly would let one missing bracket misplace the rest of the file. So that pass
+//! counts which brackets the file lacks or has to spare, and uses indentation to decide where they belong. It
+//! reports a later error only if that seems independent of the earlier errors.
 
 use super::cursor::Cursor;
 use super::diagnose::{self, unexpected};
@@ -10,7 +15,7 @@ use crate::limits;
 const EXTENSIONS: [&str; 4] =
     ["unwrap_newtypes", "implicit_some", "unwrap_variant_newtypes", "explicit_struct_names"];
 
-/// Parses one RON value, with any `#![..]` headers before it.
+/// Parses one RON value, with any `#![..]` headers before it. Use [`parse_recovering`] for text that may be half-typed.
 ///
 /// # Errors
 /// The first place where `text` is not RON, or nests too deeply to be a tree.
@@ -23,11 +28,11 @@ pub fn parse(text: &str) -> Result<Syntax, SyntaxError> {
 
 /// Parses any text, in linear time, to the tree that it was most likely meant to be.
 ///
-/// The first error is the one that [`parse`] gives. Later ones are left out where they may follow from
-/// an earlier one, and there are at most [`limits::SYNTAX_ERRORS`].
+/// The first error is the error that [`parse`] returns. Later errors are left out if they may follow from an
+/// earlier error, and there are at most [`limits::SYNTAX_ERRORS`].
 ///
-/// Where there are errors, the tree may hold [`ExprKind::Missing`], brackets and strings that lack
-/// their last character, and arguments without names among those with.
+/// If there are errors, the tree may hold [`ExprKind::Missing`], unclosed brackets and strings, and a mix of named
+/// and unnamed arguments.
 pub fn parse_recovering(text: &str) -> (Syntax, Vec<SyntaxError>) {
     let first = match parse(text) {
         Ok(syntax) => return (syntax, Vec::new()),
@@ -37,7 +42,7 @@ pub fn parse_recovering(text: &str) -> (Syntax, Vec<SyntaxError>) {
     if diagnose::whole_file(text, Span::default()).is_some() {
         errors.clear();
     }
-    // The second reading's first error is the same mistake, though it may be noticed at another place.
+    // The recovering pass's first error is the same mistake as `first`, though it may be found at another place.
     let is_on_another_line = |error: &SyntaxError| {
         let (a, b) = (error.span.start, first.span.start);
         text[a.min(b)..a.max(b)].contains('\n')
@@ -48,25 +53,25 @@ pub fn parse_recovering(text: &str) -> (Syntax, Vec<SyntaxError>) {
 
 #[derive(Clone, Copy, PartialEq)]
 enum Mode {
-    /// Makes no guesses, and stops at the first fault.
+    /// Makes no guesses, and stops at the first error.
     Strict,
-    /// For a text that is known to be broken, so that its layout may overrule its brackets.
+    /// Lets indentation overrule brackets. This is used only on text that is known to be broken.
     Recovering,
 }
 
 struct Parser<'t> {
     cursor: Cursor<'t>,
     mode: Mode,
-    /// Outermost first.
+    /// The brackets that are open, outermost first.
     open: Vec<Bracket>,
     balance: Balance,
     errors: Vec<SyntaxError>,
-    /// Counts also those that were not reported.
+    /// The number of errors so far, including those that were not reported.
     faults: usize,
     line_of_last_fault: usize,
 }
 
-/// An opening bracket, and how things stood at it.
+/// An opening bracket, with the parser's state when it was opened.
 #[derive(Clone, Copy)]
 struct Bracket {
     span: Span,
@@ -83,9 +88,9 @@ impl<'t> Parser<'t> {
         Self { cursor, mode, open: Vec::new(), balance, errors: Vec::new(), faults: 0, line_of_last_fault: 0 }
     }
 
-    /// Notes a fault. Its error is built only if it is reported, as that may scan the whole text.
+    /// Records an error. `error` is called only if the error is reported, because building it may scan the whole text.
     fn fault(&mut self, error: impl FnOnce(&Self) -> SyntaxError) {
-        // A lost bracket makes all that follows look wrong, up to the end of the one around it.
+        // A missing bracket makes everything after it look wrong, up to the end of the enclosing bracket.
         let is_independent = self.mode == Mode::Recovering
             && self.cursor.line > self.line_of_last_fault
             && self.open.last().is_some_and(|open| self.balance.is_even() || open.faults == self.faults);
@@ -115,7 +120,7 @@ impl<'t> Parser<'t> {
             self.header();
         }
         let mut root = self.value();
-        // Of several values, the longest is the file's, and the rest are strays.
+        // If there are several top-level values, keep the longest as the root.
         while self.cursor.next.is_some() {
             self.expected("the end of the file");
             if self.cursor.is_at_end_of_item() {
@@ -183,7 +188,8 @@ impl<'t> Parser<'t> {
         Expr { span: Span::new(token.span.start, self.cursor.taken_end), kind }
     }
 
-    /// The value after a colon. What comes next may be the next item instead, if it is not typed yet.
+    /// Parses the value after a colon. In a half-typed file the value may be missing, and the next item may follow
+    /// at once.
     fn labelled_value(&mut self) -> Expr {
         self.skip_strays();
         let is_missing = self.mode == Mode::Recovering && (self.cursor.is_at_label() || self.is_dedented());
@@ -237,7 +243,7 @@ impl<'t> Parser<'t> {
             call.args = self.items(')', Self::arg);
             call.parens = Some(Span::new(start, self.cursor.taken_end));
         }
-        // The shape of a call that had to be guessed at proves nothing.
+        // If the arguments had errors, their shape is a guess and is not worth another error.
         if self.faults == faults {
             self.check_shape(&call);
         }
@@ -276,7 +282,7 @@ impl<'t> Parser<'t> {
                 });
             }
         } else if is_name && !(cursor.is_at_end_of_item() || cursor.starts_line || cursor.is_at_label()) {
-            // As in `seconds 2` or `seconds = 2`.
+            // The colon is missing, as in `seconds 2` or `seconds = 2`.
             self.expected_separator(')');
         } else {
             return Arg { name: None, value: first };
@@ -284,7 +290,7 @@ impl<'t> Parser<'t> {
         let name = match first.kind {
             ExprKind::Text(text) => Name { text, span: first.span },
             _ if is_name => self.name(first.span),
-            // The colon is the stray, and what follows it is the next argument.
+            // Treat the colon as a typo, and what follows it as the next argument.
             _ => return Arg { name: None, value: first },
         };
         Arg { name: Some(name), value: self.labelled_value() }
@@ -306,7 +312,7 @@ impl<'t> Parser<'t> {
         (key, self.labelled_value())
     }
 
-    /// The items between the opening bracket that comes next and `closing`.
+    /// Parses the items between the opening bracket that comes next and `closing`.
     fn items<T>(&mut self, closing: char, item: fn(&mut Self) -> T) -> Vec<T> {
         let mut items = Vec::new();
         if !self.open(closing) {
@@ -325,7 +331,7 @@ impl<'t> Parser<'t> {
         items
     }
 
-    /// Enters the bracket that comes next, or passes over all of it if it is too deep.
+    /// Enters the next bracket. If it is nested too deeply, skips its whole contents and returns false.
     fn open(&mut self, closing: char) -> bool {
         let (span, Cursor { line, indent, .. }) = (self.cursor.span(), &self.cursor);
         let bracket = Bracket { span, closing, line: *line, indent: *indent, faults: self.faults };
@@ -344,7 +350,8 @@ impl<'t> Parser<'t> {
         false
     }
 
-    /// Whether the innermost bracket ends here, with its partner or without. Passes over spare ones.
+    /// Returns whether the innermost bracket ends here, even if its closing bracket is missing. Skips surplus
+    /// closing brackets.
     fn close(&mut self, closing: char) -> bool {
         loop {
             let found = self.cursor.mark().filter(|mark| matches!(mark, ')' | ']' | '}'));
@@ -371,7 +378,7 @@ impl<'t> Parser<'t> {
             self.expected("a value");
             self.cursor.advance();
             self.balance.remove(found);
-            // One of the wrong kind, where the right kind is lacking, was typed in its place.
+            // If the file lacks a closing bracket of the right kind, this wrong bracket was typed in its place.
             if self.balance.lacks(closing) {
                 self.balance.insert(closing);
                 return true;
@@ -380,18 +387,19 @@ impl<'t> Parser<'t> {
         }
     }
 
-    /// Whether the file lacks a partner for the innermost bracket, and the next token is indented as if
-    /// it were outside that.
+    /// Returns whether the file lacks a closing bracket of the innermost kind, and the next token is indented as if
+    /// it were outside the innermost bracket.
     fn is_dedented(&self) -> bool {
         let Cursor { indent, starts_line, .. } = self.cursor;
         self.open.last().is_some_and(|open| {
-            // A file with no indentation at all says nothing by it.
+            // Equal indentation means nothing in a file that is not indented at all.
             let is_beside = indent == open.indent && indent > 0 && !self.cursor.is_at_end_of_item();
             self.balance.lacks(open.closing) && starts_line && (indent < open.indent || is_beside)
         })
     }
 
-    /// Whether the file has a `closing` to spare, and goes on as if the one that comes next were not there.
+    /// Returns whether the next `closing` bracket is surplus: the file has too many, and the text after it
+    /// continues as if the bracket were still open.
     fn is_early(&self, closing: char) -> bool {
         let rest = self.cursor.rest();
         self.balance.has_spare(closing)

@@ -1,14 +1,14 @@
-//! Guesses at what a broken file was meant to be: where a string ends, and which brackets are lost.
+//! Guesses at what a broken file was meant to be: where an unclosed string ends, and which brackets are missing.
 //!
 //! None of this is used on a file that parses.
 
 use super::lexer::tokens_from;
 use super::{Span, Token, TokenKind};
 
-/// Finding that a string has run away may take a scan of the whole file, so only so many are cut short.
+/// The most unclosed strings that are cut short. Finding each may take a scan of the whole file.
 const MOST_CUTS: usize = 32;
 
-/// As `tokens`, but a string that has lost its closing quote ends within its line, as an `Unclosed`.
+/// Returns the tokens like `tokens`, but ends a string with no closing quote within its own line, as an `Unclosed`.
 pub(crate) fn forgiving_tokens(text: &str) -> impl Iterator<Item = Token> {
     let (mut tokens, mut cuts) = (tokens_from(text, 0), 0);
     std::iter::from_fn(move || {
@@ -21,7 +21,7 @@ pub(crate) fn forgiving_tokens(text: &str) -> impl Iterator<Item = Token> {
     })
 }
 
-/// Where `token` was meant to end, if it is a string that ran on to the next one or to the end of the file.
+/// Returns where `token` was meant to end, if it is a string that ran on to the next quote or to the end of the file.
 fn runaway_end(text: &str, Token { kind, span }: Token) -> Option<usize> {
     let (literal, after) = (&text[span.range()], &text[span.end..]);
     if !matches!(kind, TokenKind::Text | TokenKind::OtherLiteral | TokenKind::Unclosed)
@@ -46,7 +46,7 @@ fn runaway_end(text: &str, Token { kind, span }: Token) -> Option<usize> {
     end.or((line != literal).then_some(line.len())).map(|length| span.start + length)
 }
 
-/// For each kind of bracket, how many more open than close. The parser settles it as it repairs them.
+/// The number of opening minus closing brackets, for each kind. The parser updates the counts as it repairs brackets.
 #[derive(Default, PartialEq)]
 pub(super) struct Balance([isize; 3]);
 
@@ -92,7 +92,7 @@ fn kind(bracket: char) -> usize {
     }
 }
 
-/// The indentation of the next line, if at most a comma is left of this one in `rest`.
+/// Returns the indentation of the next line, if `rest` has at most a comma before its first line break.
 pub(super) fn next_indent(rest: &str) -> Option<usize> {
     let rest = rest.strip_prefix(',').unwrap_or(rest);
     let space = &rest[..rest.len() - rest.trim_start().len()];

@@ -4,10 +4,11 @@ use super::diagnose::CURLY_QUOTES;
 use super::{Span, Token, TokenKind, tokens, tokens_from};
 use crate::fix::{Fix, TextEdit, closing_after};
 
-/// The places where the partner of a lost bracket may belong, between `open` and the byte `end`.
+/// Returns a fix for each place where a missing closing bracket may belong, between `open` and the byte `end`.
 ///
-/// The parser pairs each closing bracket with the innermost open one, so the bracket that lost its partner
-/// is `open` or any of its kind within it. A bracket of another kind in between would have stopped the parser.
+/// The parser pairs each closing bracket with the innermost open bracket. So the bracket that is really unclosed
+/// may be `open`, or any bracket of the same kind inside it. An unclosed bracket of another kind would have stopped
+/// the parser earlier.
 pub(super) fn closings(text: &str, open: Span, end: usize) -> Vec<Fix> {
     let Some(pair) = ["()", "[]", "{}"].into_iter().find(|pair| pair.starts_with(&text[open.range()])) else {
         return Vec::new();
@@ -18,7 +19,7 @@ pub(super) fn closings(text: &str, open: Span, end: usize) -> Vec<Fix> {
     let (mut others_open, mut places) = (0, Vec::new());
     for (nth, token) in within.iter().enumerate() {
         match token.kind {
-            // After a comma or its like, the bracket means the same as before them.
+            // Inserting the bracket after one of these marks would mean the same as inserting it before the mark.
             TokenKind::Mark(mark) if mark == closing || mark == ',' || mark == ':' => continue,
             TokenKind::Mark(mark @ ('(' | '[' | '{')) if !pair.contains(mark) => others_open += 1,
             TokenKind::Mark(')' | ']' | '}') => others_open -= 1,
@@ -42,7 +43,7 @@ pub(super) fn closings(text: &str, open: Span, end: usize) -> Vec<Fix> {
     fixes
 }
 
-/// The ways to separate the token at `found` from the one before it.
+/// Returns the fixes that separate the token at `found` from the previous token.
 pub(super) fn separators(text: &str, found: Span) -> Vec<Fix> {
     let Some(last) = tokens(&text[..found.start]).filter(|token| token.kind != TokenKind::Comment).last()
     else {
@@ -51,7 +52,7 @@ pub(super) fn separators(text: &str, found: Span) -> Vec<Fix> {
     let (after, word) = (Span::new(last.span.end, last.span.end), &text[found.range()]);
     let other = match last.kind {
         TokenKind::Name => Some(Fix::replacing("Add a colon", after, ":")),
-        // As in `10 000`.
+        // The space may separate thousands, as in `10 000`.
         TokenKind::Number if is_group_of_three(word) && &text[after.start..found.start] == " " => {
             Some(Fix::replacing("Join the digits", Span::new(after.start, found.start), ""))
         }
@@ -60,7 +61,7 @@ pub(super) fn separators(text: &str, found: Span) -> Vec<Fix> {
     [Fix::replacing("Add a comma", after, ",")].into_iter().chain(other).map(Fix::sure).collect()
 }
 
-/// Whether `digits` could follow a mark of thousands.
+/// Returns whether `digits` could follow a thousands separator.
 pub(super) fn is_group_of_three(digits: &str) -> bool {
     digits
         .split('.')
@@ -68,7 +69,8 @@ pub(super) fn is_group_of_three(digits: &str) -> bool {
         .is_some_and(|whole| whole.len() == 3 && whole.bytes().all(|byte| byte.is_ascii_digit()))
 }
 
-/// Straight double quotes for the string at `start` and all like it after that, as a word processor curls them all.
+/// Returns a fix that gives straight double quotes to the string at `start`, and to each later string with wrong
+/// quotes. A word processor curls all the quotes in a file, so they are fixed together.
 pub(super) fn requoted(text: &str, start: usize) -> Option<Fix> {
     let (mut edits, mut at) = (Vec::new(), start);
     let is_misquoted =
@@ -83,8 +85,9 @@ pub(super) fn requoted(text: &str, start: usize) -> Option<Fix> {
     (!edits.is_empty()).then(|| Fix { title: "Use straight double quotes".into(), edits, is_preferred: true })
 }
 
-/// The string that opens at `start`, in straight double quotes. It ends at the first quote of its own kind that
-/// has a separator after it, and that is not within brackets or quotes of the string's own.
+/// Returns the edit that gives straight double quotes to the string that opens at `start`. The string ends at the
+/// first quote of the same kind that is followed by a separator, and is outside any brackets or quotes within the
+/// string.
 pub(super) fn requoted_string(text: &str, start: usize) -> Option<TextEdit> {
     let is_single = |quote: char| "'‘’‚".contains(quote);
     let opening = text[start..].chars().next()?;
@@ -110,7 +113,7 @@ pub(super) fn requoted_string(text: &str, start: usize) -> Option<TextEdit> {
             _ => {}
         }
     }
-    // With brackets that never close, as in `“sorry :(”`, only a lone quote is sure to be the end.
+    // If the string's brackets never close, as in `“sorry :(”`, accept an end only if there is a single candidate.
     let [(end, closing)] = ends[..] else { return None };
     let inside = rest[..end].replace("\\\"", "\"").replace('"', "\\\"");
     let span = Span::new(start, start + opening.len_utf8() + end + closing.len_utf8());

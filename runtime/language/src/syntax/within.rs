@@ -3,7 +3,8 @@
 use super::Span;
 use super::literal::unquote;
 
-/// Where the bytes `inner` of a string's value are in `text`, given the span of its `literal` there.
+/// Maps the span `inner` of a string's value to a span of `text`, allowing for escapes. `literal` is the span of
+/// the whole string literal in `text`.
 pub fn span_within(text: &str, literal: Span, inner: Span) -> Span {
     let written = &text[literal.range()];
     let opening = written.find('"').map_or(0, |quote| quote + 1);
@@ -24,7 +25,7 @@ pub fn span_within(text: &str, literal: Span, inner: Span) -> Span {
     Span::new(offset(inner.start), offset(inner.end))
 }
 
-/// Of the escape that `rest` starts with.
+/// Returns the length in bytes of the escape sequence that `rest` starts with.
 fn escape_length(rest: &str) -> usize {
     let length = match rest.as_bytes().get(1) {
         Some(b'u') => rest.find('}').map_or(2, |end| end + 1),

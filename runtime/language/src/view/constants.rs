@@ -1,4 +1,4 @@
-//! What values come to at load, with a tree's params at their defaults.
+//! Evaluates constants and infers vars' types without the checker, with a tree's params at their defaults.
 
 use std::collections::HashMap;
 
@@ -8,7 +8,7 @@ use crate::syntax::{Expr, ExprKind};
 use crate::{Symbol, Value, ValueType};
 
 impl<'t> Tree<'t> {
-    /// What a constant, a param or an expression over those comes to, in a setting of the type `declared`.
+    /// Evaluates a constant, a param or an expression over params, as given to a setting of the type `declared`.
     pub fn constant(self, value: &'t Expr, declared: Option<ValueType>) -> Option<Value> {
         let value = self.resolve(value);
         match expression_in(value, declared) {
@@ -17,12 +17,12 @@ impl<'t> Tree<'t> {
         }
     }
 
-    /// What a var that is declared as `value` starts as. For a `OneOf`, that is its first word.
+    /// Returns the initial value of a var that is declared as `value`. A `OneOf` starts as its first word.
     pub fn first_value(self, value: &'t Expr) -> &'t Expr {
         self.words_of(value).first().unwrap_or(self.resolve(value))
     }
 
-    /// The words of a var that is declared as `value`, if it is a `OneOf`.
+    /// Returns the words of a var that is declared as `value`, if it is a `OneOf`.
     pub fn words_of(self, value: &'t Expr) -> &'t [Expr] {
         match self.resolve(value).unwrap_call("OneOf").map(|words| &self.resolve(words).kind) {
             Some(ExprKind::List(words)) => words,
@@ -30,7 +30,7 @@ impl<'t> Tree<'t> {
         }
     }
 
-    /// The type of a var that is declared as `value`, unless it is a list.
+    /// Returns the type of a var that is declared as `value`, unless it is a list.
     pub fn type_of(self, value: &'t Expr) -> Option<ValueType> {
         let value = self.first_value(value);
         match &value.kind {
@@ -45,7 +45,7 @@ impl<'t> Tree<'t> {
         }
     }
 
-    /// The type of the items of a var that is declared as `value`, if it is a list.
+    /// Returns the type of the items of a var that is declared as `value`, if it is a list.
     pub fn item_type_of(self, value: &'t Expr) -> Option<ValueType> {
         let value = self.resolve(value);
         if let ExprKind::List(items) = &value.kind {
@@ -60,7 +60,7 @@ impl<'t> Tree<'t> {
 struct Params<'t>(HashMap<&'t str, Meaning>);
 
 impl<'t> Params<'t> {
-    /// They are worked out in order, as one may use those before it.
+    /// Evaluates the tree's params in order, because a param may use earlier params.
     fn of(tree: Tree<'t>) -> Self {
         let mut params = Self::default();
         for (name, value) in tree.declared(Section::Params) {
@@ -97,7 +97,7 @@ impl Names for Params<'_> {
     }
 }
 
-/// The value, if it is written out and a var could hold it.
+/// Returns the value, if it is written out and a var could hold it.
 fn literal(value: &Expr) -> Option<Value> {
     match &value.kind {
         ExprKind::Bool(flag) => Some(Value::Bool(*flag)),

@@ -1,7 +1,8 @@
-//! What stands between a pair of brackets.
+//! The items between a pair of brackets, with their commas and comments.
 //!
-//! Arguments, lists and maps are all treated alike. An item owns the comments directly above it,
-//! and those that end its last line.
+//! Arguments, lists and maps are all treated alike. The syntax tree does not attach comments to values, so the gaps
+//! between items are tokenised again on demand. An item owns the comments directly above it, and the comments at
+//! the end of its last line.
 
 use crate::syntax::{Expr, ExprKind, Span, TokenKind, tokens};
 
@@ -10,11 +11,11 @@ use crate::syntax::{Expr, ExprKind, Span, TokenKind, tokens};
 pub(crate) struct Items<'t> {
     pub(crate) text: &'t str,
     holder: &'t Expr,
-    /// Both brackets included.
+    /// The span from the opening to the closing bracket, both included.
     pub(crate) brackets: Span,
 }
 
-/// An item with all that belongs to it.
+/// The full extent of an item, with its comments and its comma.
 pub(crate) struct Extent {
     pub(crate) above: Vec<Span>,
     pub(crate) beside: Vec<Span>,
@@ -23,7 +24,7 @@ pub(crate) struct Extent {
     pub(crate) end: usize,
 }
 
-/// What lies between two items, sorted by owner.
+/// The comma and comments between two items, split by which item owns them.
 #[derive(Default)]
 struct Gap {
     comma: Option<usize>,
@@ -50,7 +51,7 @@ impl<'t> Items<'t> {
         }
     }
 
-    /// The text and place of an item's name or key, and its value.
+    /// Returns the text and place of an item's name or key, and its value.
     pub(crate) fn item(&self, index: usize) -> (Option<(&'t str, Span)>, &'t Expr) {
         match &self.holder.kind {
             ExprKind::Call(call) => {
@@ -70,18 +71,18 @@ impl<'t> Items<'t> {
         self.item(index).1
     }
 
-    /// The first item with this name or key.
+    /// Returns the first item with this name or key.
     pub(crate) fn named(&self, name: &str) -> Option<usize> {
         (0..self.len()).find(|&index| self.item(index).0.is_some_and(|(given, _)| given == name))
     }
 
-    /// From its name to the end of its value.
+    /// Returns the span from the item's name or key to the end of its value.
     pub(crate) fn span(&self, index: usize) -> Span {
         let (name, value) = self.item(index);
         Span::new(name.map_or(value.span.start, |(_, span)| span.start), value.span.end)
     }
 
-    /// The gap before item `next`, which may be one past the last.
+    /// Returns the gap before item `next`, which may be one past the last.
     fn gap(&self, next: usize) -> Gap {
         let text = self.text;
         let start = next.checked_sub(1).map_or(self.brackets.start + 1, |previous| self.span(previous).end);

@@ -1,29 +1,29 @@
-//! What a node is called in a picture of its tree, made from its name and settings alone.
+//! Builds a node's label for a diagram, from its name and settings alone.
 
 use super::{Node, Tree, expression_in, setting_named};
 use crate::declare::{NodeKind, SettingDeclaration, SettingType};
 use crate::syntax::{Expr, ExprKind};
 
-/// More than fits on a node, so that a huge setting costs no time.
+/// The limit on a label's length. It is more than fits on a node, and keeps a huge setting cheap to label.
 const MOST_CHARACTERS: usize = 120;
 
-/// Settings of these names join a sentence without a comma, and keep their name at its start.
+/// Settings with these names read as prepositions: the label always shows the name, with no comma before it.
 const JOINING_WORDS: [&str; 14] =
     ["among", "at", "by", "every", "for", "from", "in", "into", "is", "on", "to", "up_to", "with", "within"];
 
-/// Such as "Hunt" over "Sequence", or "Cooldown" over "6 s".
+/// A node's title and detail line, such as "Hunt" above "Sequence", or "Cooldown" above "6 s".
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Label {
-    /// Its name, or else its type.
+    /// The node's name, or else its type.
     pub title: String,
-    /// What the title leaves out.
+    /// The settings in words, after the type if the title is a name.
     pub detail: String,
-    /// The detail goes on from the type as a sentence does: "While health < nerve".
+    /// Whether the detail continues the type's name as a sentence, as in "While health < nerve".
     pub is_sentence: bool,
 }
 
 impl Label {
-    /// The label of `node`.
+    /// Returns the label of `node`.
     pub fn of(node: Node) -> Self {
         let (what, (detail, is_sentence)) = match (node.called_tree(), node.type_name()) {
             (Some(tree), _) => (tree.to_owned(), Default::default()),
@@ -40,14 +40,14 @@ impl Label {
     }
 }
 
-/// The settings in words, and whether those go on from the type as a sentence.
+/// Describes the node's settings in words, and returns whether the words continue the type's name as a sentence.
 fn settings(node: Node) -> (String, bool) {
     let declared = node.declaration().map_or(&[][..], |declaration| &declaration.settings);
     // A setting that may be `None`, such as `up_to`, is an extra beside the main one.
     let main: Vec<_> =
         declared.iter().filter(|setting| !matches!(setting.takes, SettingType::Optional(_))).collect();
     let is_only = |name: &str| declared.len() == 1 || matches!(main[..], [only] if only.name == name);
-    // What the node is about needs no name: the `when` of a `While`, or the `var` of a `Set`.
+    // A required first setting is the node's subject and needs no name, like the `when` of a `While`.
     let subject = declared.first().filter(|first| first.default.is_none()).map(|first| first.name.as_str());
     let show = |name: &str, value: String, is_number: bool| {
         let unit = setting_named(declared, name).and_then(|setting| setting.unit.as_deref());
@@ -92,7 +92,7 @@ fn settings(node: Node) -> (String, bool) {
     }
 }
 
-/// `None` for a record or a map, which is too much for a label.
+/// Returns a short text for `value`, or `None` for a record or a map, which is too long for a label.
 fn brief(tree: Tree, value: &Expr) -> Option<String> {
     let reference = tree.referred(value).map(|(_, name)| name);
     match (reference, &value.kind) {
@@ -112,12 +112,12 @@ fn one_line(text: &str) -> String {
     start.split_whitespace().collect::<Vec<_>>().join(" ").chars().take(MOST_CHARACTERS).collect()
 }
 
-/// What follows a number in this unit.
+/// Returns the text to put after a number in this unit: a space and the unit, or just `°`.
 pub fn unit_suffix(unit: &str) -> String {
     if unit == "°" { unit.to_owned() } else { format!(" {unit}") }
 }
 
-/// `low_fuel` as "low fuel".
+/// Replaces underscores with spaces, so that `low_fuel` reads "low fuel".
 pub fn words(name: &str) -> String {
     name.replace('_', " ")
 }

@@ -9,21 +9,21 @@ use crate::{Value, ValueType};
 /// A value that stands where a node should, or the file's `Tree(..)`.
 #[derive(Clone, Copy)]
 pub struct Node<'t> {
-    /// The file that it is in.
+    /// The file that the node is in.
     pub tree: Tree<'t>,
-    /// All of it.
+    /// The node's syntax.
     pub expr: &'t Expr,
-    /// The items that it is among, and its index there.
+    /// The list of items that contains the node, and its index there. This is `None` for the file's `Tree(..)`.
     pub(crate) item: Option<(Items<'t>, usize)>,
 }
 
 impl<'t> Node<'t> {
-    /// True for the `Tree(..)` around the root.
+    /// Returns true for the `Tree(..)` around the root.
     pub fn is_file(self) -> bool {
         self.item.is_none()
     }
 
-    /// `None` for the file, and for a value that cannot be a node.
+    /// Returns the node's [`Shape`], or `None` for the file's `Tree(..)` and for a value that cannot be a node.
     pub fn shape(self) -> Option<Shape<'t>> {
         Shape::of(self.expr, self.tree.vocabulary).filter(|_| !self.is_file())
     }
@@ -32,74 +32,74 @@ impl<'t> Node<'t> {
         self.expr.as_call()
     }
 
-    /// Empty for a value that has no name.
+    /// Returns the name of the node's type, which is empty for a value that has no name.
     pub fn type_name(self) -> &'t str {
         self.call().and_then(Call::name).unwrap_or_default()
     }
 
-    /// `None` if its type is unknown.
+    /// Returns the declaration of the node's type, or `None` if the type is unknown.
     pub fn declaration(self) -> Option<&'t Declaration> {
         Some(&self.shape()?.node_type?.declaration)
     }
 
-    /// `None` if its type is unknown.
+    /// Returns the node's kind, or `None` if its type is unknown.
     pub fn kind(self) -> Option<NodeKind> {
         self.shape()?.kind()
     }
 
-    /// The name of its type, if that is the engine's. A game's own node may hide one of those.
+    /// Returns the name of the node's type, if that type is built in. A game's node that hides a built-in gives `None`.
     pub fn built_in(self) -> Option<&'t str> {
         self.shape()?.node_type?.rules.is_built_in.then(|| self.type_name())
     }
 
-    /// The value of the argument of this name.
+    /// Returns the value of the argument of this name.
     pub fn field(self, name: &str) -> Option<&'t Expr> {
         let short =
             || self.shape()?.short_setting().filter(|(short, _)| *short == name).map(|(_, value)| value);
         self.call()?.field(name).or_else(short)
     }
 
-    /// What it is given for one of its declared settings, and under which name: that may be a former one.
+    /// Returns the name and value that the node gives for `setting`. The name may be a former name of the setting.
     pub fn given(self, setting: &SettingDeclaration) -> Option<(&'t str, &'t Expr)> {
         let declared = &self.declaration()?.settings;
         self.settings()
             .find(|(name, _)| setting_named(declared, name).is_some_and(|meant| meant.name == setting.name))
     }
 
-    /// The name that its author gave it.
+    /// Returns the node's `name:` setting.
     pub fn name(self) -> Option<&'t str> {
         let name = self.tree.resolve(self.shape()?.name()?);
         name.unwrap_call("Some").unwrap_or(name).as_text()
     }
 
-    /// Whether it is enabled itself, whatever the nodes above it are.
+    /// Returns whether the node itself is enabled, regardless of its ancestors.
     pub fn is_enabled(self) -> bool {
         self.field("enabled").is_none_or(|enabled| {
             self.tree.constant(enabled, Some(ValueType::Bool)) != Some(Value::Bool(false))
         })
     }
 
-    /// The tree that a `Subtree` calls.
+    /// Returns the tree that a `Subtree` calls.
     pub fn called_tree(self) -> Option<&'t str> {
         self.tree.resolve(self.field("tree").filter(|_| self.kind() == Some(NodeKind::Subtree))?).as_text()
     }
 
-    /// What a `Subtree` gives to the tree that it calls: each name, its key and its value.
+    /// Returns the args of a `Subtree`, each as its name, its key's syntax and its value.
     pub fn args(self) -> impl Iterator<Item = (&'t str, &'t Expr, &'t Expr)> {
         entries(self.field("args").map(|args| self.tree.resolve(args)))
     }
 
-    /// What it has below it.
+    /// Returns whether the node takes no child, one child or a list of children.
     pub fn holds(self) -> Holds {
         if self.is_file() { Holds::One } else { self.shape().map_or(Holds::Nothing, Shape::holds) }
     }
 
-    /// The name of the argument that holds its children.
+    /// Returns the name of the argument that holds the node's children.
     pub(crate) fn children_field(self) -> &'static str {
         if self.is_file() { "root" } else { self.holds().field().unwrap_or("child") }
     }
 
-    /// The index and value of the argument that holds its child, or the list of its children.
+    /// Returns the index and value of the argument that holds the child or the list of children.
     pub(crate) fn children_arg(self) -> Option<(usize, &'t Expr)> {
         if !self.is_file() {
             return self.shape()?.children_arg();
@@ -108,7 +108,7 @@ impl<'t> Node<'t> {
         items.named("root").map(|index| (index, items.value(index)))
     }
 
-    /// The items that its children are among, and the indices that they take there.
+    /// Returns the list of items that contains the node's children, and the range of their indices there.
     fn child_items(self) -> Option<(Items<'t>, std::ops::Range<usize>)> {
         let (text, (arg, value)) = (self.tree.source.text(), self.children_arg()?);
         match &value.kind {
@@ -121,35 +121,36 @@ impl<'t> Node<'t> {
         Self { expr: items.value(index), item: Some((items, index)), ..self }
     }
 
-    /// The child of this index.
+    /// Returns the child of this index.
     pub fn child(self, index: usize) -> Option<Self> {
         let (items, mut indices) = self.child_items()?;
         Some(self.among(items, indices.nth(index)?))
     }
 
-    /// Its children, disabled ones too.
+    /// Returns the node's children, including disabled children.
     pub fn children(self) -> impl Iterator<Item = Self> {
         let all = self.child_items().into_iter();
         all.flat_map(move |(items, indices)| indices.map(move |index| self.among(items, index)))
     }
 
-    /// How many [`children`](Self::children) it has.
+    /// Returns the number of [`children`](Self::children).
     pub fn child_count(self) -> usize {
         self.child_items().map_or(0, |(_, indices)| indices.len())
     }
 
-    /// See [`Shape::settings`].
+    /// Returns the node's settings, as [`Shape::settings`] does.
     pub fn settings(self) -> impl Iterator<Item = (&'t str, &'t Expr)> {
         self.shape().into_iter().flat_map(Shape::settings)
     }
 
-    /// Its place with the comments and the comma that belong to it.
+    /// Returns the node's span, extended to its comments and its comma.
     pub fn extent(self) -> Span {
         let extent = self.item.map(|(items, index)| items.extent(index));
         extent.map_or(self.expr.span, |extent| Span::new(extent.start, extent.end))
     }
 
-    /// The words of its comments, a line each. The file's are those before `Tree(`.
+    /// Returns the text of the node's comments, without the comment marks. The file's comments are those before
+    /// `Tree(`.
     pub fn comment(self) -> String {
         match (self.item, self.tree.source.syntax()) {
             (Some((items, index)), _) => comment_of(items, index),

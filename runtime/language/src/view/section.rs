@@ -14,10 +14,10 @@ pub enum Section {
 }
 
 impl Section {
-    /// In the order of a file.
+    /// Every section, in the order that a file lists them.
     pub const ALL: [Self; 3] = [Self::Params, Self::Vars, Self::Shared];
 
-    /// Its name in `Tree(..)`.
+    /// Returns the section's field name in `Tree(..)`.
     pub fn field(self) -> &'static str {
         match self {
             Self::Params => "params",
@@ -26,7 +26,7 @@ impl Section {
         }
     }
 
-    /// What one of its names is called.
+    /// Returns the word for one entry of the section, for messages.
     pub fn noun(self) -> &'static str {
         match self {
             Self::Params => "param",
@@ -35,7 +35,7 @@ impl Section {
         }
     }
 
-    /// What its names are for.
+    /// Returns a one-line description of the section.
     pub fn doc(self) -> &'static str {
         match self {
             Self::Params => "Constants that a caller can override.",
@@ -44,35 +44,35 @@ impl Section {
         }
     }
 
-    /// The name before the parentheses of a [reference](Self::reference).
+    /// Returns the name before the parentheses of a [reference](Self::reference).
     pub fn wrapper(self) -> &'static str {
         if self == Self::Params { "Param" } else { "Var" }
     }
 
-    /// Such as `Param("name")`.
+    /// Returns the text that refers to `name`, such as `Param("name")`.
     pub fn reference(self, name: &str) -> String {
         format!("{}({})", self.wrapper(), quote(name))
     }
 
-    /// The name, if `value` is a [reference](Self::reference).
+    /// Returns the name, if `value` is a [reference](Self::reference).
     pub fn named_by(self, value: &Expr) -> Option<&str> {
         value.unwrap_call(self.wrapper())?.as_text()
     }
 
-    /// What stands between the parentheses of each reference within `value`.
+    /// Returns the argument of each [reference](Self::reference) anywhere within `value`.
     pub fn references(self, value: &Expr) -> Vec<&Expr> {
         let mut found = Vec::new();
         each_value(value, &mut |inner| found.extend(inner.unwrap_call(self.wrapper())));
         found
     }
 
-    /// Each name that the file's `tree` declares here, with its key and its value.
+    /// Returns each name that the file's `tree` declares here, with its key and its value.
     pub fn declared(self, tree: &Call) -> impl Iterator<Item = (&str, &Expr, &Expr)> + Clone {
         entries(tree.field(self.field()))
     }
 }
 
-/// The entries whose keys are strings, if `map` is a map: each name, its key and its value.
+/// Returns the entries whose keys are strings, if `map` is a map: each name, its key and its value.
 pub fn entries(map: Option<&Expr>) -> impl Iterator<Item = (&str, &Expr, &Expr)> + Clone {
     let entries = match map.map(|map| &map.kind) {
         Some(ExprKind::Map(entries)) => entries.as_slice(),

@@ -7,10 +7,10 @@ use crate::syntax::{Call, Expr, ExprKind, Name};
 /// The settings that every node has.
 pub const COMMON_SETTINGS: [&str; 2] = ["name", "enabled"];
 
-/// What a node has below it.
+/// How many children a node takes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Holds {
-    /// It is a leaf or a `Subtree`.
+    /// No children: the node is a leaf or a `Subtree`.
     Nothing,
     /// A `child`.
     One,
@@ -19,7 +19,7 @@ pub enum Holds {
 }
 
 impl Holds {
-    /// What nodes of `kind` hold.
+    /// Returns how many children a node of `kind` takes.
     pub fn of(kind: NodeKind) -> Self {
         match kind {
             NodeKind::Composite => Self::Many,
@@ -28,7 +28,7 @@ impl Holds {
         }
     }
 
-    /// The name of the argument that holds it.
+    /// Returns the name of the argument that holds the children.
     pub fn field(self) -> Option<&'static str> {
         match self {
             Self::Nothing => None,
@@ -38,33 +38,33 @@ impl Holds {
     }
 }
 
-/// A value that is written as a node is: `Name`, or `Name(..)`.
+/// A value that has the form of a node: `Name`, or `Name(..)`.
 #[derive(Clone, Copy, Debug)]
 pub struct Shape<'t> {
-    /// All of it.
+    /// The node's syntax.
     pub expr: &'t Expr,
-    /// Its name and arguments.
+    /// The node's type name and arguments.
     pub call: &'t Call,
     /// The name of its type.
     pub type_name: &'t Name,
-    /// `None` if there is no such type.
+    /// The node's type, or `None` if the vocabulary has no such type.
     pub node_type: Option<&'t NodeType>,
 }
 
 impl<'t> Shape<'t> {
-    /// `None` if `expr` cannot be a node of any type.
+    /// Reads `expr` as a node. Returns `None` if it cannot be a node of any type.
     pub fn of(expr: &'t Expr, vocabulary: &'t Vocabulary) -> Option<Self> {
         let call = expr.as_call().filter(|_| is_node(expr))?;
         let type_name = call.name.as_ref()?;
         Some(Self { expr, call, type_name, node_type: vocabulary.node(&type_name.text) })
     }
 
-    /// `None` if its type is unknown.
+    /// Returns the node's kind, or `None` if its type is unknown.
     pub fn kind(self) -> Option<NodeKind> {
         self.node_type.map(|node| node.declaration.kind)
     }
 
-    /// A node of unknown type is judged by how it is written.
+    /// Returns how many children the node takes. For an unknown type, this is guessed from the arguments.
     pub fn holds(self) -> Holds {
         match (self.kind(), self.children_arg()) {
             (Some(kind), _) => Holds::of(kind),
@@ -74,8 +74,8 @@ impl<'t> Shape<'t> {
         }
     }
 
-    /// The index and value of the argument that holds its child, or the list of its children. In
-    /// the short forms `Invert(X)` and `Sequence([..])`, that has no name.
+    /// Returns the index and value of the argument that holds the child or the list of children. The argument has
+    /// no name in the short forms `Invert(X)` and `Sequence([..])`.
     pub fn children_arg(self) -> Option<(usize, &'t Expr)> {
         let args = &self.call.args;
         let named = |wanted: &str| {
@@ -92,7 +92,7 @@ impl<'t> Shape<'t> {
         Some((index, &args[index].value))
     }
 
-    /// The values that stand where its children should.
+    /// Returns the values in the position of the node's children, which may not be valid nodes.
     pub fn children(self) -> &'t [Expr] {
         match self.children_arg() {
             Some((_, Expr { kind: ExprKind::List(children), .. })) => children,
@@ -101,12 +101,12 @@ impl<'t> Shape<'t> {
         }
     }
 
-    /// The value of its `name`, without any `Some(..)` around it.
+    /// Returns the value of the node's `name`, without any `Some(..)` around it.
     pub fn name(self) -> Option<&'t Expr> {
         self.call.field("name").map(|name| name.unwrap_call("Some").unwrap_or(name))
     }
 
-    /// The settings that it is given, apart from its children and the [common ones](COMMON_SETTINGS).
+    /// Returns the settings that the node is given, apart from its children and the [`COMMON_SETTINGS`].
     pub fn settings(self) -> impl Iterator<Item = (&'t str, &'t Expr)> + Clone {
         let children = self.children_arg().map(|(index, _)| index);
         let args = self.call.args.iter().enumerate().filter(move |(index, _)| Some(*index) != children);
@@ -117,14 +117,14 @@ impl<'t> Shape<'t> {
         .filter(|(name, _)| !COMMON_SETTINGS.contains(name))
     }
 
-    /// The name and value of the setting that it is given without a name, as in `If("..")`.
+    /// Returns the name and value of the setting that is written without its name, as in `If("..")`.
     pub fn short_setting(self) -> Option<(&'static str, &'t Expr)> {
         let [only] = self.call.args.as_slice() else { return None };
         Some((self.node_type?.rules.short_setting.filter(|_| only.name.is_none())?, &only.value))
     }
 
-    /// The strings among its settings that are expressions, by its declaration. In a `Subtree`'s `args`
-    /// that is only what stands in `Expr(..)`: a bare string's meaning depends on the other tree.
+    /// Returns the strings among the node's settings that its declaration makes expressions. In a `Subtree`'s
+    /// `args`, only `Expr(..)` counts, because a bare string's meaning depends on the called tree.
     pub fn expressions(self) -> Vec<&'t Expr> {
         let mut found = Vec::new();
         for (name, value) in self.settings() {
@@ -140,13 +140,13 @@ impl<'t> Shape<'t> {
     }
 }
 
-/// The setting that a tree means by `name`, which may be a former one.
+/// Finds the setting whose current or former name is `name`.
 pub fn setting_named<'d>(settings: &'d [SettingDeclaration], name: &str) -> Option<&'d SettingDeclaration> {
     let renamed = || settings.iter().find(|setting| setting.was.iter().any(|was| was == name));
     settings.iter().find(|setting| setting.name == name).or_else(renamed)
 }
 
-/// The string, if `value` is an expression: `Expr("..")`, or a bare string where a type other than symbol
+/// Returns the string, if `value` is an expression: `Expr("..")`, or a bare string where a type other than symbol
 /// is `declared`.
 pub fn expression_in(value: &Expr, declared: Option<ValueType>) -> Option<&Expr> {
     let is_short =
@@ -154,7 +154,7 @@ pub fn expression_in(value: &Expr, declared: Option<ValueType>) -> Option<&Expr>
     if is_short { Some(value) } else { value.unwrap_call("Expr") }
 }
 
-/// Adds the expressions within `value`, which is for a setting that `takes` that, if it is known.
+/// Appends the expressions within `value` to `found`. `takes` is the type of the setting, if that is known.
 pub fn expressions_in<'e>(value: &'e Expr, takes: Option<&SettingType>, found: &mut Vec<&'e Expr>) {
     if let Some(literal) = expression_in(value, takes.and_then(SettingType::value_type)) {
         return found.push(literal);

@@ -6,8 +6,8 @@ use crate::declare::{SettingDeclaration, SettingType};
 use crate::syntax::Expr;
 
 impl<'t> Tree<'t> {
-    /// False if a name that is declared in `section` as `value` is sure to be wrong for a setting that
-    /// `takes` this. `reads_vars` is that of its [declaration](SettingDeclaration::reads_vars).
+    /// Returns whether a name that is declared in `section` as `value` may suit a setting of the type `takes`.
+    /// False means that it is certainly wrong. Pass the setting's [`reads_vars`](SettingDeclaration::reads_vars).
     pub fn suits(self, section: Section, value: &'t Expr, takes: &SettingType, reads_vars: bool) -> bool {
         let (found, item, is_param) =
             (self.type_of(value), self.item_type_of(value), section == Section::Params);
@@ -32,7 +32,7 @@ impl<'t> Tree<'t> {
         }
     }
 
-    /// The words of the `OneOf` var or the fact that an expression means by `name`.
+    /// Returns the words of the `OneOf` var or the fact that an expression means by `name`.
     pub fn words_named(self, name: &str) -> Vec<String> {
         match self.section_of(name).and_then(|section| self.value_of(section, name)) {
             Some(value) => self.words_of(value).iter().filter_map(Expr::as_text).map(str::to_owned).collect(),
@@ -40,7 +40,7 @@ impl<'t> Tree<'t> {
         }
     }
 
-    /// Such as "var: number", for a name that is declared as `value`.
+    /// Describes a name that is declared as `value`, such as "var: number".
     pub fn describe(self, section: Section, value: &'t Expr) -> String {
         match (self.type_of(value), self.item_type_of(value)) {
             (Some(holds), _) => format!("{}: {holds}", section.noun()),
@@ -51,8 +51,8 @@ impl<'t> Tree<'t> {
 }
 
 impl Node<'_> {
-    /// The words that a setting is held to, if any: its own, or those of the var that it is set, compared
-    /// or matched with.
+    /// Returns the allowed words of `setting`: its declared words, or the words of the var that the node assigns,
+    /// compares or matches it with. An empty list allows any word.
     pub fn words_for(self, setting: &SettingDeclaration) -> Vec<String> {
         if setting.takes != SettingType::Input(None) {
             return setting.words.clone();

@@ -7,11 +7,11 @@ use crate::Source;
 use crate::declare::Vocabulary;
 use crate::syntax::{Expr, ExprKind};
 
-/// The way down to a node, by the index of each child. The empty path is the file's `Tree(..)`,
-/// whose one child is the root.
+/// The path to a node, as the index of each child from the top. The empty path is the file's `Tree(..)`, whose only
+/// child is the root.
 pub type NodePath = Vec<usize>;
 
-/// The way down to any value, by the index of each item between brackets.
+/// The path to any value, as the index of each item between brackets. Unlike a `NodePath`, it counts settings too.
 pub(crate) type Route = Vec<usize>;
 
 /// A file that is a `Tree(..)`.
@@ -19,35 +19,36 @@ pub(crate) type Route = Vec<usize>;
 pub struct Tree<'t> {
     /// The file.
     pub source: &'t Source,
-    /// What its nodes are read with.
+    /// The declarations of the file's nodes.
     pub vocabulary: &'t Vocabulary,
     file: &'t Expr,
 }
 
 impl<'t> Tree<'t> {
-    /// `None` if the file has a syntax error, or is not a tree.
+    /// Views `source` as a tree. Returns `None` if it has a syntax error or is not a tree. Use
+    /// [`recovered`](Self::recovered) for a half-typed file.
     pub fn of(source: &'t Source, vocabulary: &'t Vocabulary) -> Option<Self> {
         source.syntax().ok().and_then(|_| Self::recovered(source, vocabulary))
     }
 
-    /// As much as can be read of a file that may be half-typed. It is not fit to be edited.
+    /// Views as much as can be parsed of a tree that may be half-typed. Do not base edits on the result.
     pub fn recovered(source: &'t Source, vocabulary: &'t Vocabulary) -> Option<Self> {
         let file = &source.recovered_syntax().root;
         matches!(file.as_call()?.name(), Some("Tree") | None).then_some(Self { source, vocabulary, file })
     }
 
-    /// A file of any kind that parses, such as a scenario, for tools that show values as they do a tree's.
+    /// Views any file that parses as a record, such as a scenario, for tools that show its values as they do a tree's.
     pub fn of_any_record(source: &'t Source, vocabulary: &'t Vocabulary) -> Option<Self> {
         let file = &source.syntax().ok()?.root;
         file.as_call().map(|_| Self { source, vocabulary, file })
     }
 
-    /// The node at the empty path.
+    /// Returns the node at the empty path.
     pub fn file(self) -> Node<'t> {
         Node { tree: self, expr: self.file, item: None }
     }
 
-    /// The node at `path`.
+    /// Returns the node at `path`.
     pub fn node(self, path: &[usize]) -> Option<Node<'t>> {
         path.iter().try_fold(self.file(), |node, &index| node.child(index))
     }
@@ -63,7 +64,7 @@ impl<'t> Tree<'t> {
         Some(route)
     }
 
-    /// The innermost node at a byte.
+    /// Returns the path of the innermost node at byte `offset`.
     pub fn path_at(self, offset: usize) -> NodePath {
         let (mut node, mut path) = (self.file(), NodePath::new());
         let is_at =
@@ -88,24 +89,25 @@ impl<'t> Tree<'t> {
         below(self.file(), &mut NodePath::new(), visit);
     }
 
-    /// Its params, vars or shared vars, with their values.
+    /// Returns the names and values that the tree declares in `section`.
     pub fn declared(self, section: Section) -> impl Iterator<Item = (&'t str, &'t Expr)> + Clone {
         entries(self.file().field(section.field())).map(|(name, _, value)| (name, value))
     }
 
-    /// What a name is declared as.
+    /// Returns the value with which `name` is declared in `section`.
     pub fn value_of(self, section: Section, name: &str) -> Option<&'t Expr> {
         self.declared(section).find(|(declared, _)| *declared == name).map(|(_, value)| value)
     }
 
-    /// Where `name` is declared, as an expression among its nodes sees it: a var hides a param.
+    /// Returns the section in which a node's expression would find `name`. A var hides a param of the same name.
     pub fn section_of(self, name: &str) -> Option<Section> {
         [Section::Vars, Section::Shared, Section::Params]
             .into_iter()
             .find(|&section| self.value_of(section, name).is_some())
     }
 
-    /// What `value` refers to, if it is a `Param(..)` or a `Var(..)`. That need not be declared.
+    /// Returns the section and name that `value` refers to, if it is a `Param(..)` or a `Var(..)`. The name need
+    /// not be declared.
     pub fn referred(self, value: &'t Expr) -> Option<(Section, &'t str)> {
         let Some(var) = Section::Vars.named_by(value) else {
             return Section::Params.named_by(value).map(|param| (Section::Params, param));
@@ -116,7 +118,8 @@ impl<'t> Tree<'t> {
         ))
     }
 
-    /// What a caller sets with this arg. Where a param and a var share the name, only a tie is the var's.
+    /// Returns the section that a caller's `arg` called `name` sets. If a param and a var share the name, only a
+    /// `Var(..)` arg sets the var.
     pub fn section_of_arg(self, name: &str, arg: &Expr) -> Section {
         let has = |section| self.value_of(section, name).is_some();
         match (has(Section::Params), has(Section::Vars)) {
@@ -127,17 +130,17 @@ impl<'t> Tree<'t> {
         }
     }
 
-    /// The default of the param that `value` names, or else `value`.
+    /// Returns the param's default if `value` is a `Param(..)` of a declared param, and otherwise `value` itself.
     pub fn resolve(self, value: &'t Expr) -> &'t Expr {
         Section::Params.named_by(value).and_then(|name| self.value_of(Section::Params, name)).unwrap_or(value)
     }
 
-    /// A value of this file, as it is written.
+    /// Returns the text of a value in this file.
     pub fn text_of(self, value: &Expr) -> &'t str {
         &self.source.text()[value.span.range()]
     }
 
-    /// The comment on a param or a var.
+    /// Returns the comment on a param or a var.
     pub fn comment_on(self, section: Section, name: &str) -> String {
         let items = self.file().field(section.field()).and_then(|map| Items::of(self.source.text(), map));
         items.and_then(|items| Some(comment_of(items, items.named(name)?))).unwrap_or_default()

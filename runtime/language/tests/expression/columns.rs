@@ -1,4 +1,4 @@
-//! Many rows at once against each row alone.
+//! Checks that evaluating many rows at once agrees with evaluating each row alone.
 
 use std::collections::VecDeque;
 

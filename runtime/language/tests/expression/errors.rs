@@ -3,13 +3,13 @@ use sortie_language::expression::{Expression, ExpressionError};
 
 use crate::world::{World, compile, words};
 
-/// The text with `⟨⟩` round the error's place, its message and its help.
+/// Returns the text with `⟨⟩` round the error's place, its message and its help.
 fn shown(text: &str, ExpressionError { span, message, help, .. }: ExpressionError) -> String {
     let (before, after) = (&text[..span.start], &text[span.end..]);
     format!("{before}⟨{}⟩{after} ~ {message} ~ {}", &text[span.range()], help.unwrap_or_default())
 }
 
-/// Each line of `table` is an error as [`shown`].
+/// Asserts that each line of `table` is an error as [`shown`].
 #[track_caller]
 fn assert_errors(wanted: Option<ValueType>, table: &str) {
     let actual = |line: &str| {

@@ -5,7 +5,7 @@ use sortie_language::limits::{EXPRESSION_BYTES, EXPRESSION_DEPTH};
 use crate::seeded::seeded;
 use crate::world::{World, compile};
 
-/// Takes `text` through every pass, on three quarters of the 1 MiB of stack that a game may have.
+/// Runs `text` through every pass, on three quarters of the 1 MiB of stack that a game may have.
 fn on_a_small_stack(text: String) -> String {
     let work = move || {
         let (expression, world) = (compile(&text).renumbered(&|slot| slot, &|slot| slot), World::new());

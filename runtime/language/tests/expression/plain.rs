@@ -1,4 +1,4 @@
-//! Compiled expressions against a plain evaluator.
+//! Checks compiled expressions against a plain evaluator.
 //!
 //! Each random expression is built together with its value, and written with no more brackets than
 //! precedence needs.
@@ -24,7 +24,7 @@ struct Sample<T> {
     text: String,
     precedence: u8,
     value: T,
-    /// Evaluating it meets a fault, so its value means nothing.
+    /// Whether evaluating the sample faults, in which case `value` means nothing.
     is_faulty: bool,
 }
 
@@ -223,7 +223,7 @@ impl Sampler {
     }
 }
 
-/// The text, the values of `a` and `flag`, and the right result, which is `None` for a fault.
+/// Returns the text, the values of `a` and `flag`, and the right result, which is `None` for a fault.
 pub(crate) fn sample() -> impl Strategy<Value = (String, f64, bool, Option<Value>)> {
     (prop::sample::select(&NUMBERS[..]), any::<bool>(), 1..5_usize).prop_perturb(|(a, flag, depth), rng| {
         let mut sampler = Sampler { rng, a, flag };

@@ -22,7 +22,7 @@ const FACTS: [(&str, &[ValueType], ValueType); 7] = [
 
 pub(crate) struct World {
     pub(crate) nerve: f64,
-    /// In the order of `VARS`.
+    /// The vars' values, in the order of `VARS`.
     pub(crate) vars: Vec<Value>,
     pub(crate) lists: Vec<VecDeque<Value>>,
     /// Each fact that was computed, with its arguments.
@@ -42,7 +42,7 @@ pub(crate) fn compile(text: &str) -> Expression {
     Expression::compile(text, &World::new(), None).unwrap_or_else(|error| panic!("{text}: {error:?}"))
 }
 
-/// `None` if the constants of `text` meet a fault.
+/// Compiles `text`, or returns `None` if a constant part of it faults.
 pub(crate) fn compile_unless_faulty(text: &str) -> Option<Expression> {
     match Expression::compile(text, &World::new(), None) {
         Err(error) if error.message.contains("not a number") => None,
@@ -56,7 +56,7 @@ impl World {
         let (post, intruder) = ([3.0, 0.0, 4.0].into(), EntityId(7).into());
         let vars =
             vec![2.0.into(), 5.0.into(), true.into(), post, calm, hello, intruder, 1.5.into(), 0.0.into()];
-        // Pushed at both ends, so that it wraps round its buffer.
+        // Push at both ends, so that the list wraps around its ring buffer.
         let mut xs = VecDeque::with_capacity(4);
         xs.extend([20.0, 30.0].map(Value::Number));
         xs.push_front(10.0.into());

@@ -1,6 +1,6 @@
 use proptest::test_runner::{Config, RngSeed};
 
-/// The same cases on every run, unless `PROPTEST_RNG_SEED` names others.
+/// Returns a config that runs the same cases every time, unless `PROPTEST_RNG_SEED` is set.
 pub(crate) fn seeded(cases: u32) -> Config {
     let default = Config::default();
     let rng_seed = if default.rng_seed == RngSeed::Random { RngSeed::Fixed(7) } else { default.rng_seed };

@@ -7,7 +7,7 @@ mod strict;
 
 use proptest::prelude::*;
 
-/// A piece of RON, or any character.
+/// Returns a piece of RON, or any character.
 fn fragment() -> impl Strategy<Value = String> {
     const PIECES: &str = "|,|(|)|[|]|{|}|:|\"|'|\\|/*|//|\n|\n  |\r|#|#![|r#|b\"|-|.|e|_|0|0x|1e999|NaN|()|[]|None|\
         Var(\"n\")|enabled: false,|name: |\u{feff}|é|“|\0";

@@ -8,7 +8,7 @@ use sortie_language::{Source, limits};
 use crate::fragment;
 use crate::seeded::seeded;
 
-/// The tree as tidy RON, with `?` for a hole.
+/// Returns the tree as tidy RON, with `?` for a hole.
 fn outline(expr: &Expr) -> String {
     let list = |items: Vec<String>| items.join(", ");
     match &expr.kind {
@@ -124,7 +124,7 @@ fn what_nests_too_deeply_is_passed_over_on_a_small_stack() {
     assert!(outline(&syntax.root).ends_with("), B]"));
 }
 
-/// The spans of the parts of `expr`, in order, with those that are values.
+/// Returns the spans of the parts of `expr`, in order, with those that are values.
 fn parts(expr: &Expr) -> Vec<(Span, Option<&Expr>)> {
     fn whole(expr: &Expr) -> (Span, Option<&Expr>) {
         (expr.span, Some(expr))
@@ -154,7 +154,7 @@ fn spans_nest(expr: &Expr, text: &str) -> bool {
     in_order && end <= expr.span.end && text.get(expr.span.range()).is_some()
 }
 
-/// Whether `expr` has a value at `span` that is as `wanted`.
+/// Returns whether `expr` has a value at `span` that is as `wanted`.
 fn has(expr: &Expr, span: Span, wanted: &str) -> bool {
     expr.span == span && outline(expr) == wanted
         || parts(expr).into_iter().filter_map(|(_, value)| value).any(|value| has(value, span, wanted))
@@ -169,7 +169,7 @@ const LEAVES: [&str; 6] = [
     "While(when: \"flag\", child: Go(to: Var(\"post\")))",
 ];
 
-/// A tree's file, with a leaf or a bracket on each line.
+/// Returns a tree's file, with a leaf or a bracket on each line.
 fn file() -> impl Strategy<Value = String> {
     let indent = |text: &str| text.replace('\n', "\n    ");
     let node = select(&LEAVES[..]).prop_map(str::to_owned).prop_recursive(3, 12, 4, move |node| {
@@ -203,7 +203,7 @@ proptest! {
         let (syntax, errors) = parse_recovering(&text);
         prop_assert!(spans_nest(&syntax.root, &text), "{}", text);
         prop_assert!(syntax.comments.is_sorted() && errors.iter().all(|error| text.get(error.span.range()).is_some()));
-        // As text, since a NaN does not equal itself.
+        // Compare as text, since a NaN does not equal itself.
 let recovered = errors.into_iter().next().map_or(Ok(syntax), Err);
 prop_assert_eq!(format!("{recovered:?}"), format!("{:?}", parse(&text)));
     }
