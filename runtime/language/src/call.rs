@@ -6,7 +6,7 @@ use std::fmt;
 use ron::extensions::Extensions;
 use serde::{Deserialize, Serialize};
 
-use crate::source::GAMES_CALL;
+use crate::source::GAME_CALL_PREFIX;
 use crate::syntax::quote;
 use crate::{Source, Sources, Value};
 
@@ -102,7 +102,7 @@ impl TreeCall {
         let args: Vec<String> =
             self.args.iter().map(|(name, value)| format!("{}: {value}", quote(name))).collect();
         let text = format!("Subtree(tree: {}, args: {{{}}})", quote(&self.tree), args.join(", "));
-        Source::new(format!("{GAMES_CALL} {})", self.tree), text)
+        Source::new(format!("{GAME_CALL_PREFIX} {})", self.tree), text)
     }
 }
 

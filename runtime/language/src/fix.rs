@@ -50,22 +50,22 @@ impl Fix {
 
     /// Returns `text` with the edits applied. `text` must be the text of the problem's file.
     pub fn apply(&self, text: &str) -> String {
-        let (mut mended, mut copied) = (String::new(), 0);
+        let (mut fixed, mut copied) = (String::new(), 0);
         for edit in &self.edits {
-            mended.extend([&text[copied..edit.span.start], &edit.text]);
+            fixed.extend([&text[copied..edit.span.start], &edit.text]);
             copied = edit.span.end;
         }
-        mended + &text[copied..]
+        fixed + &text[copied..]
     }
 }
 
 /// Returns a fix for each of `tokens` that inserts the missing `closing` bracket after it, last token first.
 pub(crate) fn closing_after(text: &str, tokens: &[Span], closing: char) -> Vec<Fix> {
     // Trying a fix costs a check of the file, so their number is limited. If any is left out, none is preferred.
-    const MOST_TRIED: usize = 24;
+    const MAX_TRIED: usize = 24;
     let fix = |token: &Span| {
         let title = format!("Add `{closing}` after `{}`", abridge(&text[token.range()]));
-        Fix::replacing(title, Span::new(token.end, token.end), closing).sure_if(tokens.len() <= MOST_TRIED)
+        Fix::replacing(title, Span::new(token.end, token.end), closing).sure_if(tokens.len() <= MAX_TRIED)
     };
-    tokens.iter().rev().take(MOST_TRIED).map(fix).collect()
+    tokens.iter().rev().take(MAX_TRIED).map(fix).collect()
 }

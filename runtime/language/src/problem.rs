@@ -91,7 +91,7 @@ impl Problem {
     pub fn file(&self) -> String {
         match (self.source.path(), self.source.name()) {
             (Some(path), _) => path.display().to_string(),
-            (None, name) if name.starts_with(crate::source::GAMES_CALL) => name.to_owned(),
+            (None, name) if name.starts_with(crate::source::GAME_CALL_PREFIX) => name.to_owned(),
             (None, name) => format!("{name}.ron"),
         }
     }

@@ -10,13 +10,13 @@ use crate::syntax::{self, Span, Syntax, SyntaxError, TokenKind};
 use crate::{Problem, Problems, limits};
 
 /// The name prefix of a `Source` that holds a game's own call of a tree, and so is not a file.
-pub(crate) const GAMES_CALL: &str = "(the game's call of";
+pub(crate) const GAME_CALL_PREFIX: &str = "(the game's call of";
 
 /// The kinds of Sortie file that are not trees, by the name that each file starts with.
 pub const OTHER_KINDS: [&str; 4] = ["Scenario", "Manifest", "Tests", "Snapshot"];
 
 /// The bytes between cached line and column positions. The cache keeps a look-up fast even in a file of one huge line.
-const MILESTONE_BYTES: usize = 512;
+const CHECKPOINT_BYTES: usize = 512;
 
 /// The text of one RON file, on disk or in memory. It is parsed at most once, and cheap to clone.
 ///
@@ -30,7 +30,7 @@ struct Inner {
     text: String,
     unreadable: Option<SyntaxError>,
     syntax: OnceLock<(Syntax, Vec<SyntaxError>)>,
-    milestones: OnceLock<Vec<(usize, usize)>>,
+    checkpoints: OnceLock<Vec<(usize, usize)>>,
 }
 
 impl Source {
@@ -78,8 +78,8 @@ impl Source {
         if text.len() > limits::FILE_BYTES {
             (text, unreadable) = (String::new(), too_large());
         }
-        let (syntax, milestones) = (OnceLock::new(), OnceLock::new());
-        Self(Arc::new(Inner { name, path, text, unreadable, syntax, milestones }))
+        let (syntax, checkpoints) = (OnceLock::new(), OnceLock::new());
+        Self(Arc::new(Inner { name, path, text, unreadable, syntax, checkpoints }))
     }
 
     /// Returns the name by which trees and games refer to the file.
@@ -171,15 +171,15 @@ impl Source {
     pub fn position(&self, offset: usize) -> (usize, usize) {
         let bytes = self.text().trim_start_matches('\u{feff}').as_bytes();
         let offset = offset.saturating_sub(self.text().len() - bytes.len()).min(bytes.len());
-        let milestones = self.0.milestones.get_or_init(|| {
-            let later = bytes.chunks(MILESTONE_BYTES).scan((1, 1), |position, chunk| {
+        let checkpoints = self.0.checkpoints.get_or_init(|| {
+            let later = bytes.chunks(CHECKPOINT_BYTES).scan((1, 1), |position, chunk| {
                 *position = advance(*position, chunk);
                 Some(*position)
             });
             std::iter::once((1, 1)).chain(later).collect()
         });
-        let milestone = offset / MILESTONE_BYTES;
-        advance(milestones[milestone], &bytes[milestone * MILESTONE_BYTES..offset])
+        let checkpoint = offset / CHECKPOINT_BYTES;
+        advance(checkpoints[checkpoint], &bytes[checkpoint * CHECKPOINT_BYTES..offset])
     }
 }
 

@@ -102,7 +102,7 @@ pub enum Value {
 }
 
 /// Returns the first symbol among `values` that is not one of `words`, and its index. It takes linear time.
-pub(crate) fn first_stranger<T: Copy + Into<Value>>(
+pub(crate) fn first_unknown_word<T: Copy + Into<Value>>(
     values: &[T],
     words: &[Symbol],
 ) -> Option<(usize, Symbol)> {

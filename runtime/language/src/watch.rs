@@ -26,7 +26,7 @@ const SETTLE: Duration = Duration::from_millis(15);
 /// How long a missing or unparsable file is held back, because it is probably still being written.
 const GRACE: Duration = Duration::from_millis(100);
 /// The coarsest resolution of file times. A newer timestamp cannot prove that a file is unchanged.
-const STAMP_GRAIN: Duration = Duration::from_secs(3);
+const TIMESTAMP_RESOLUTION: Duration = Duration::from_secs(3);
 
 /// Watches a folder from a thread of its own, until it is dropped.
 ///
@@ -55,7 +55,7 @@ impl FolderWatch {
             folder: std::path::absolute(folder)?,
             known,
             stamps: BTreeMap::new(),
-            unsound_since: BTreeMap::new(),
+            unparsable_since: BTreeMap::new(),
         };
         let stop = Arc::clone(&is_dropped);
         let watching = thread::Builder::new().name("sortie-watch".into()).spawn(move || {
@@ -65,12 +65,12 @@ impl FolderWatch {
                 let changes = scanner.changes();
                 // A huge folder is polled less often, so that the polling stays a small load.
                 let pause =
-                    if scanner.unsound_since.is_empty() { POLL.max(began.elapsed() * 10) } else { SETTLE };
+                    if scanner.unparsable_since.is_empty() { POLL.max(began.elapsed() * 10) } else { SETTLE };
                 if changes.iter().next().is_some() {
                     on_change(changes);
                     _events = listen(&scanner.folder);
                 }
-                thread::park_timeout(pause.min(STAMP_GRAIN));
+                thread::park_timeout(pause.min(TIMESTAMP_RESOLUTION));
                 thread::sleep(SETTLE);
             }
         })?;
@@ -103,7 +103,7 @@ struct Scanner {
     known: Sources,
     stamps: BTreeMap<String, Stamp>,
     /// The changed files that do not parse, with when each was first seen. They are held back for `GRACE`.
-    unsound_since: BTreeMap<String, Instant>,
+    unparsable_since: BTreeMap<String, Instant>,
 }
 
 impl Scanner {
@@ -114,7 +114,7 @@ impl Scanner {
             .filter_map(|source| Some((source.name().to_owned(), source.path()?.to_owned())))
             .collect();
         paths.extend(ron_files(&self.folder).unwrap_or_default());
-        let unsound_before = std::mem::take(&mut self.unsound_since);
+        let unparsable_before = std::mem::take(&mut self.unparsable_since);
         let mut changes = Sources::new();
         for (name, path) in paths {
             let stamp = settled_stamp(&path);
@@ -130,9 +130,9 @@ impl Scanner {
             }
             let source = Source::from_file(name.as_str(), path);
             if self.known.get(&name) != Some(&source) {
-                let since = unsound_before.get(&name).copied().unwrap_or_else(Instant::now);
+                let since = unparsable_before.get(&name).copied().unwrap_or_else(Instant::now);
                 if source.syntax().is_err() && since.elapsed() < GRACE {
-                    self.unsound_since.insert(name, since);
+                    self.unparsable_since.insert(name, since);
                     continue;
                 }
                 self.known.insert(source.clone());
@@ -149,7 +149,11 @@ fn settled_stamp(path: &Path) -> Option<Stamp> {
     let metadata = path.metadata().ok()?;
     let modified = metadata.modified().ok()?;
     let touched = last_touched(&metadata);
-    (touched.unwrap_or(modified).elapsed().ok()? > STAMP_GRAIN).then_some((metadata.len(), modified, touched))
+    (touched.unwrap_or(modified).elapsed().ok()? > TIMESTAMP_RESOLUTION).then_some((
+        metadata.len(),
+        modified,
+        touched,
+    ))
 }
 
 /// Returns the inode's change time. Unlike the modification time, copying a file over another cannot preserve it.

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use crate::Symbol;
 
 /// The most words of a `OneOf` that a message lists or searches.
-const MOST_WORDS: usize = 128;
+const MAX_WORDS: usize = 128;
 
 /// Other tools' spellings of built-in names, in lower case. Each means exactly the same.
 const SYNONYMS: [(&str, &[&str]); 8] = [
@@ -64,8 +64,8 @@ pub fn nearest<'c>(name: &str, candidates: impl IntoIterator<Item = &'c str>) ->
 
 /// Returns whether `typed` can only be a typo for `name`, and not a name in its own right.
 ///
-/// That is true of other letter case or separators, a synonym, two swapped letters, and a missing or extra letter.
-/// It is not true of a changed letter or digit, as in `fear` for `near`, which often makes another name.
+/// A typo is other letter case or separators, a synonym, two swapped letters, or a missing or extra letter.
+/// A changed letter or digit does not count, because it often makes another name, such as `fear` for `near`.
 pub(crate) fn is_slip(typed: &str, name: &str) -> bool {
     let [a, b] = [typed, name].map(|text| letters(text).chars().collect::<Vec<char>>());
     if a == b || synonym(&letters(typed)) == Some(name) {
@@ -107,12 +107,12 @@ fn are_opposites(a: &str, b: &str) -> bool {
 /// Returns the [`nearest`] of the words of a `OneOf`. A very long list is not searched, because a tree could repeat
 /// that cost at every use.
 pub fn nearest_word<'w>(word: &str, words: &'w [Symbol]) -> Option<&'w str> {
-    nearest(word, words.iter().map(Symbol::as_str).take_while(|_| words.len() <= MOST_WORDS))
+    nearest(word, words.iter().map(Symbol::as_str).take_while(|_| words.len() <= MAX_WORDS))
 }
 
 /// Formats words as a tree lists them, such as `["calm", "angry"]`. A very long list becomes `[..]`.
 pub fn word_list(words: &[Symbol]) -> String {
-    if words.len() <= MOST_WORDS { format!("{words:?}") } else { "[..]".to_owned() }
+    if words.len() <= MAX_WORDS { format!("{words:?}") } else { "[..]".to_owned() }
 }
 
 /// How well what is typed fits a name, best first.

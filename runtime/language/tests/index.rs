@@ -36,7 +36,7 @@ fn a_param_is_found_in_its_tree_and_in_the_args_of_callers() {
 }
 
 #[test]
-fn of_a_param_and_a_var_with_one_name_only_a_tie_is_the_vars() {
+fn an_arg_sets_a_var_named_like_a_param_only_if_it_is_a_var() {
     assert_one_name(&[
         ("a", r#"Tree(params: {"x": 1}, vars: {*"x": Param("x")}, root: Go(to: Var(^"x")))"#),
         ("b", r#"Tree(root: Subtree(tree: "a", args: {^"x": Var("x")}))"#),
@@ -73,7 +73,7 @@ fn names_are_found_in_half_typed_files() {
 }
 
 #[test]
-fn every_byte_of_every_start_of_a_file_can_be_asked_about() {
+fn every_offset_in_every_prefix_of_a_file_can_be_queried() {
     let text = r#"Tree(params: {"é": "a"}, root: All([Subtree(tree: Param("é"), args: {"é": Param("é")})]))"#;
     let vocabulary = Vocabulary::default();
     for (end, _) in text.char_indices() {

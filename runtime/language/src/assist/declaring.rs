@@ -10,7 +10,7 @@ use crate::wording::abridge;
 use crate::{Problem, Source, Span};
 
 /// An initial value of each type. A new declaration tries them all, and keeps the value with the fewest errors.
-const FIRST_VALUES: [&str; 10] = [
+const INITIAL_VALUES: [&str; 10] = [
     "0",
     "false",
     "NoEntity",
@@ -25,12 +25,12 @@ const FIRST_VALUES: [&str; 10] = [
 
 pub(super) fn fixes(assistant: &Assistant, problem: &Problem) -> Vec<Fix> {
     let Some(tree) = Tree::of(&problem.source, assistant.vocabulary) else { return Vec::new() };
-    let (mending, start) = (Mending { assistant, tree }, problem.span.start);
+    let (builder, start) = (FixBuilder { assistant, tree }, problem.span.start);
     if let Some(name) =
         problem.message.strip_prefix("missing setting `").and_then(|rest| rest.split('`').next())
     {
-        let given = mending.edited(|draft| draft.give_required_settings(&tree.path_at(start)));
-        return mending.fix(format!("Add `{name}`"), given).into_iter().collect();
+        let given = builder.edited(|draft| draft.give_required_settings(&tree.path_at(start)));
+        return builder.fix(format!("Add `{name}`"), given).into_iter().collect();
     }
     let mentions = mentions_in(tree, assistant.sources);
     let Some(mention) = mentions.iter().find(|mention| mention.span == problem.span) else {
@@ -47,16 +47,16 @@ pub(super) fn fixes(assistant: &Assistant, problem: &Problem) -> Vec<Fix> {
             let is_set =
                 index.mentions(mention.name).any(|other| matches!(other.role, Role::Arg | Role::Tested));
             let errors = assistant.errors(tree.source).len();
-            let removed = mending.edited(|draft| draft.change(&[], &keys, &Change::Remove));
+            let removed = builder.edited(|draft| draft.change(&[], &keys, &Change::Remove));
             let removed = removed.filter(|new| !is_set && assistant.errors(new).len() <= errors);
-            mending
+            builder
                 .fix(format!("Delete the {} `{}`", section.noun(), abridge(name)), removed)
                 .into_iter()
                 .collect()
         }
         _ if !problem.message.starts_with("unknown") => Vec::new(),
         (Role::Reference { target, .. }, Some(Section::Params)) => {
-            let suited = match target {
+            let suggested = match target {
                 Target::Setting(setting) => Some(
                     setting
                         .default
@@ -65,67 +65,67 @@ pub(super) fn fixes(assistant: &Assistant, problem: &Problem) -> Vec<Fix> {
                 ),
                 _ => None,
             };
-            mending.declarations(name, &[Section::Params], suited.as_deref())
+            builder.declarations(name, &[Section::Params], suggested.as_deref())
         }
-        (Role::Reference { .. }, _) => mending.declarations(name, &[Section::Vars], None),
+        (Role::Reference { .. }, _) => builder.declarations(name, &[Section::Vars], None),
         (Role::Operand, _)
             if matches!(mention.name, Name::Fact(_)) && !problem.message.contains("function") =>
         {
-            mending.declarations(name, &[Section::Vars, Section::Params], None)
+            builder.declarations(name, &[Section::Vars, Section::Params], None)
         }
         _ => Vec::new(),
     }
 }
 
-struct Mending<'m> {
+struct FixBuilder<'m> {
     assistant: &'m Assistant<'m>,
     tree: Tree<'m>,
 }
 
-impl Mending<'_> {
+impl FixBuilder<'_> {
     fn edited(&self, edit: impl FnOnce(&mut Draft) -> Edited) -> Option<Source> {
         let mut draft = Draft::new(self.tree.source, self.tree.vocabulary).ok()?;
         edit(&mut draft).ok().map(|()| draft.finish()).filter(|new| new != self.tree.source)
     }
 
-    fn fix(&self, title: String, mended: Option<Source>) -> Option<Fix> {
-        let mended = mended?;
-        let Difference { old, new } = Difference::between(self.tree.source.text(), mended.text());
-        Some(Fix::replacing(title, Span::new(old.start, old.end), &mended.text()[new]))
+    fn fix(&self, title: String, fixed: Option<Source>) -> Option<Fix> {
+        let fixed = fixed?;
+        let Difference { old, new } = Difference::between(self.tree.source.text(), fixed.text());
+        Some(Fix::replacing(title, Span::new(old.start, old.end), &fixed.text()[new]))
     }
 
     /// Returns a fix for each of `sections` that declares `name` there, with the value that leaves the fewest
     /// errors. If another tree shares a var of that name, the first fix copies its declaration.
-    fn declarations(&self, name: &str, sections: &[Section], suited: Option<&str>) -> Vec<Fix> {
+    fn declarations(&self, name: &str, sections: &[Section], suggested: Option<&str>) -> Vec<Fix> {
         let Assistant { sources, vocabulary, .. } = *self.assistant;
         // An expression reports only its first error, so a new "unknown name" error can mean progress.
-        let badness = |source: &Source| {
+        let error_counts = |source: &Source| {
             let errors = self.assistant.errors(source);
             (errors.len(), errors.iter().filter(|error| !error.message.starts_with("unknown")).count())
         };
-        let before = badness(self.tree.source);
+        let before = error_counts(self.tree.source);
         let mut others = sources
             .trees()
             .filter(|other| other.text().contains(name))
             .filter_map(|other| Tree::of(other, vocabulary));
-        let sharer = others.find(|other| {
+        let sharing_tree = others.find(|other| {
             sections.contains(&Section::Vars) && other.value_of(Section::Shared, name).is_some()
         });
-        let shared = sharer.and_then(|other| {
+        let shared = sharing_tree.and_then(|other| {
             let brought =
                 self.edited(|draft| draft.bring(other, &[(Section::Shared, name.to_owned())], sources));
             self.fix(
                 format!("Share `{}` with {}", abridge(name), other.source.name()),
-                brought.filter(|new| badness(new) <= before),
+                brought.filter(|new| error_counts(new) <= before),
             )
         });
         let declared = sections.iter().filter_map(|&section| {
-            let tried = suited
+            let tried = suggested
                 .into_iter()
-                .chain(FIRST_VALUES)
+                .chain(INITIAL_VALUES)
                 .filter_map(|ron| self.edited(|draft| draft.declare(section, name, ron, sources)));
             let (left, best) =
-                tried.map(|source| (badness(&source), source)).min_by_key(|(left, _)| *left)?;
+                tried.map(|source| (error_counts(&source), source)).min_by_key(|(left, _)| *left)?;
             self.fix(
                 format!("Declare the {} `{}`", section.noun(), abridge(name)),
                 Some(best).filter(|_| left <= before),

@@ -9,13 +9,13 @@ use crate::declare::SettingType;
 use crate::{Problem, Severity, Source};
 
 /// The most alternative fixes that are offered for one problem.
-const MOST_OFFERED: usize = 4;
+const MAX_OFFERED: usize = 4;
 
 /// The state of the file after a fix, ordered from best to worst.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Outcome {
     /// The only errors left are those that the file already had elsewhere.
-    Mended,
+    Fixed,
     /// This many errors are left. The fixed problem may have hidden some of them.
     Errors(usize),
     /// This many syntax errors are left.
@@ -39,14 +39,15 @@ impl Assistant<'_> {
     }
 
     fn best_of(&self, problem: &Problem, proposed: Vec<Fix>) -> Vec<Fix> {
-        let before = if proposed.is_empty() { Vec::new() } else { self.mistakes(&problem.source) };
+        let before =
+            if proposed.is_empty() { Vec::new() } else { self.errors_with_disabled(&problem.source) };
         let tried = proposed.into_iter().filter_map(|fix| Some((self.outcome(problem, &before, &fix)?, fix)));
         let mut tried: Vec<(Outcome, Fix)> = tried.collect();
         let Some(best) = tried.iter().map(|(outcome, _)| *outcome).min() else { return Vec::new() };
         tried.retain(|(outcome, _)| *outcome == best);
-        let is_only_cure = best == Outcome::Mended && tried.len() == 1;
-        let offered = tried.into_iter().take(MOST_OFFERED);
-        offered.map(|(_, fix)| Fix { is_preferred: fix.is_preferred && is_only_cure, ..fix }).collect()
+        let is_only_full_fix = best == Outcome::Fixed && tried.len() == 1;
+        let offered = tried.into_iter().take(MAX_OFFERED);
+        offered.map(|(_, fix)| Fix { is_preferred: fix.is_preferred && is_only_full_fix, ..fix }).collect()
     }
 
     /// Applies `fix` to a copy of the file and rates the result. Returns `None` if the fix changes nothing, breaks
@@ -55,7 +56,7 @@ impl Assistant<'_> {
         let (old, first) = (&problem.source, fix.edits.first()?);
         fix.edits.iter().try_for_each(|edit| old.text().get(edit.span.range()).map(drop))?;
         let new = old.with_text(fix.apply(old.text()));
-        let after = self.mistakes(&new);
+        let after = self.errors_with_disabled(&new);
         let written = first.span.start..first.span.start + first.text.len().max(1);
         // Some errors mean progress: a corrected node may lack a setting, and a repaired string may hold a mistake.
         let is_next_step = |error: &Problem| {
@@ -73,19 +74,22 @@ impl Assistant<'_> {
         }
         let others: Vec<&str> =
             before.iter().filter(|old| old.span != problem.span).map(|old| old.message.as_str()).collect();
-        let is_mended =
+        let is_fixed =
             after.len() <= others.len() && after.iter().all(|error| others.contains(&error.message.as_str()));
-        Some(if is_mended { Outcome::Mended } else { Outcome::Errors(after.len()) })
+        Some(if is_fixed { Outcome::Fixed } else { Outcome::Errors(after.len()) })
     }
 
     /// Returns the errors in `source` itself, which need not be in the folder. A file that is not a tree is checked
     /// only for its syntax and against its record type.
     pub fn errors(&self, source: &Source) -> Vec<Problem> {
-        self.mistakes(source).into_iter().filter(|problem| problem.severity == Severity::Error).collect()
+        self.errors_with_disabled(source)
+            .into_iter()
+            .filter(|problem| problem.severity == Severity::Error)
+            .collect()
     }
 
     /// Returns the errors in `source`, including those that became warnings because their node is disabled.
-    fn mistakes(&self, source: &Source) -> Vec<Problem> {
+    fn errors_with_disabled(&self, source: &Source) -> Vec<Problem> {
         let is_its_type = |takes: &&SettingType| matches!(takes, SettingType::Record { name, .. } if Some(name.as_str()) == source.kind());
         let problems = if source.is_tree() {
             let mut checker = Checker::new(self.sources, self.vocabulary);

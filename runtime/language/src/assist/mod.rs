@@ -99,7 +99,8 @@ pub enum CompletionKind {
 
 impl Completion {
     fn new(kind: CompletionKind, label: &str) -> Self {
-        let (detail, doc) = Default::default();
+        let detail = String::new();
+        let doc = String::new();
         Self { label: label.to_owned(), kind, detail, doc, text: label.to_owned(), cursor: label.len() }
     }
 

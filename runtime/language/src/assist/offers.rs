@@ -31,7 +31,7 @@ impl Assistant<'_> {
             (within, _) => {
                 let labels = cursor.open.last().map(|open| typed.labels(&contents, open, cursor.span.start));
                 let all = typed.values(&wanted).into_iter().chain(labels.into_iter().flatten());
-                fitted(all, text, cursor.span, within)
+                trim_to_fit(all, text, cursor.span, within)
             }
         };
         Completions { span, items: ranked(items, text[span.start..offset].trim_start_matches('\''), self) }
@@ -50,7 +50,7 @@ fn expression_for(wanted: &Wanted) -> Option<&SettingDeclaration> {
 }
 
 /// Trims from each completion what the text already has: the opening quote, or the `(` or `:` after the word.
-fn fitted(
+fn trim_to_fit(
     items: impl Iterator<Item = Completion>,
     text: &str,
     span: Span,

@@ -32,14 +32,14 @@ pub(super) enum Wanted {
 }
 
 /// A name or key that an item may have.
-pub(super) struct Label {
+pub(super) struct LabelOption {
     pub(super) name: String,
     pub(super) detail: String,
     pub(super) doc: String,
     pub(super) value: Wanted,
 }
 
-impl Label {
+impl LabelOption {
     fn new(name: &str, doc: &str, value: Wanted) -> Self {
         Self { name: name.to_owned(), detail: String::new(), doc: doc.to_owned(), value }
     }
@@ -64,7 +64,7 @@ pub(super) fn summary(setting: &SettingDeclaration) -> String {
 /// What a pair of brackets may hold.
 #[derive(Default)]
 pub(super) struct Contents {
-    pub(super) labels: Vec<Label>,
+    pub(super) labels: Vec<LabelOption>,
     /// What is wanted of an item that has none of those labels.
     pub(super) other: Wanted,
 }
@@ -163,8 +163,10 @@ impl<'a> Typed<'a> {
             // A known node is recognised anywhere, so that an unknown node or a missing bracket above it does no harm.
             _ if let Some(node) = node => self.node_fields(node, open),
             (Wanted::Node, '(', _) => {
-                let labels =
-                    vec![Label::new("child", "", Wanted::Node), Label::new("children", "", Wanted::Nodes)];
+                let labels = vec![
+                    LabelOption::new("child", "", Wanted::Node),
+                    LabelOption::new("children", "", Wanted::Nodes),
+                ];
                 Contents { labels, other: Wanted::Nodes }
             }
             (Wanted::Nodes | Wanted::Node, '[', _) => Wanted::Node.into(),
@@ -180,7 +182,8 @@ impl<'a> Typed<'a> {
             let words = written.map(|node| node.words_for(setting)).unwrap_or_default();
             SettingDeclaration { words, ..setting.clone() }
         };
-        let mut labels: Vec<Label> = node.settings.iter().map(with_words).map(Label::of).collect();
+        let mut labels: Vec<LabelOption> =
+            node.settings.iter().map(with_words).map(LabelOption::of).collect();
         let short = self.assistant.vocabulary.node(&node.name).and_then(|node| node.rules.short_setting);
         let (below, doc) = match Holds::of(node.kind) {
             Holds::One => (Wanted::Node, "The node below it."),
@@ -189,13 +192,15 @@ impl<'a> Typed<'a> {
                 (short.and(labels.first()).map(|only| only.value.clone()).unwrap_or_default(), "")
             }
         };
-        labels.extend(Holds::of(node.kind).field().map(|name| Label::new(name, doc, below.clone())));
+        labels.extend(Holds::of(node.kind).field().map(|name| LabelOption::new(name, doc, below.clone())));
         let common = [
             ("name", SettingType::Text, "What the editor and traces call it. A reload finds it by this."),
             ("enabled", SettingType::Bool, "With `false`, it is as if absent."),
         ];
         labels.extend(
-            common.map(|(name, takes, doc)| Label::of(SettingDeclaration::new(name, takes).with_doc(doc))),
+            common.map(|(name, takes, doc)| {
+                LabelOption::of(SettingDeclaration::new(name, takes).with_doc(doc))
+            }),
         );
         Contents { labels, other: below }
     }
@@ -204,13 +209,14 @@ impl<'a> Typed<'a> {
     fn parts(self, setting: SettingDeclaration, open: &Open, outer: Option<&Open>) -> Contents {
         let item = |takes: SettingType| Wanted::Value(SettingDeclaration { takes, ..setting.clone() });
         match (some(&setting.takes), open.bracket) {
-            (SettingType::Record { fields, .. }, '(') => {
-                Contents { labels: fields.iter().cloned().map(Label::of).collect(), other: Wanted::Nothing }
-            }
+            (SettingType::Record { fields, .. }, '(') => Contents {
+                labels: fields.iter().cloned().map(LabelOption::of).collect(),
+                other: Wanted::Nothing,
+            },
             (SettingType::List(of), '[') => item((**of).clone()).into(),
             (SettingType::Map(of), '{') => {
                 let keys = self.keys_in_test(&setting.name);
-                let labels = keys.iter().map(|(name, doc)| Label::new(name, doc, item((**of).clone())));
+                let labels = keys.iter().map(|(name, doc)| LabelOption::new(name, doc, item((**of).clone())));
                 Contents { labels: labels.collect(), other: item((**of).clone()) }
             }
             (SettingType::Args, '{') => {
@@ -225,7 +231,7 @@ impl<'a> Typed<'a> {
     }
 
     /// Returns the params and vars of the tree that is called by the `Subtree` whose parenthesis is `call`.
-    fn args(self, call: &Open) -> Option<Vec<Label>> {
+    fn args(self, call: &Open) -> Option<Vec<LabelOption>> {
         let name = self.tree?.resolve(self.holder(call)?.as_call()?.field("tree")?).as_text()?;
         let called = Tree::recovered(self.assistant.sources.get(name)?, self.assistant.vocabulary)?;
         let labels = [Section::Params, Section::Vars].into_iter().flat_map(|section| {
@@ -240,8 +246,8 @@ impl<'a> Typed<'a> {
                 let words =
                     called.words_of(value).iter().filter_map(Expr::as_text).map(str::to_owned).collect();
                 let setting = SettingDeclaration { words, ..SettingDeclaration::new(name, takes) };
-                let label = Label::new(name, &called.comment_on(section, name), Wanted::Value(setting));
-                Label { detail: called.describe(section, value), ..label }
+                let label = LabelOption::new(name, &called.comment_on(section, name), Wanted::Value(setting));
+                LabelOption { detail: called.describe(section, value), ..label }
             })
         });
         Some(labels.collect())
@@ -257,11 +263,11 @@ pub(super) fn some(mut takes: &SettingType) -> &SettingType {
 }
 
 fn tree_fields() -> Contents {
-    let sections =
-        Section::ALL.map(|section| Label::new(section.field(), section.doc(), Wanted::Section(section)));
+    let sections = Section::ALL
+        .map(|section| LabelOption::new(section.field(), section.doc(), Wanted::Section(section)));
     let others = [
-        Label::new("root", "The node that each tick starts at.", Wanted::Node),
-        Label::new("version", "The version of the file's format.", Wanted::Nothing),
+        LabelOption::new("root", "The node that each tick starts at.", Wanted::Node),
+        LabelOption::new("version", "The version of the file's format.", Wanted::Nothing),
     ];
     Contents { labels: sections.into_iter().chain(others).collect(), other: Wanted::Nothing }
 }

@@ -10,7 +10,7 @@ use super::values::{Field, Reader};
 use super::vars::Access;
 use super::{Checker, Given};
 use crate::declare::{Data, DataKind};
-use crate::source::GAMES_CALL;
+use crate::source::GAME_CALL_PREFIX;
 use crate::view::Section;
 use crate::wording::{abridge, word_list};
 use crate::{Problem, Source};
@@ -19,7 +19,7 @@ pub(super) type Arguments<'s> = Vec<(&'s str, Given<'s>)>;
 
 impl<'s> Checker<'s> {
     /// Splits `args` into those for the params of `target`, and those for its vars.
-    pub(super) fn sort_args(
+    pub(super) fn split_args(
         &mut self,
         scope: &Scope<'s>,
         target: &'s Source,
@@ -99,7 +99,7 @@ impl<'s> Reader<'_, 's> {
             _ if of.is_list => DataKind::List(self.list(given, Some(of.holds), field)?.1),
             // A game's own call has no `Subtree` node to assign the var at each start, so its expression must be
             // constant.
-            Some(literal) if !given.source.name().starts_with(GAMES_CALL) => {
+            Some(literal) if !given.source.name().starts_with(GAME_CALL_PREFIX) => {
                 DataKind::Expression(Arc::new(self.expression(literal, Some(of.holds), field)?))
             }
             _ => {

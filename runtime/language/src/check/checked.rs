@@ -110,7 +110,7 @@ pub struct Instance<'s> {
     pub(super) size: Size,
     pub(super) has_errors: bool,
     /// The names that the tree's expressions and its settings' defaults use.
-    pub(super) asked_for: BTreeSet<String>,
+    pub(super) used_names: BTreeSet<String>,
 }
 
 /// The size of a tree with its subtrees, as the limits count it.
@@ -123,7 +123,7 @@ pub(super) struct Size {
 
 impl Size {
     /// Returns whether this size, multiplied by `times`, exceeds any limit.
-    pub(super) fn passes_limit(self, times: usize) -> bool {
+    pub(super) fn exceeds_limit(self, times: usize) -> bool {
         [(self.nodes, limits::NODES), (self.values, limits::VALUES), (self.depth, limits::DEPTH)]
             .into_iter()
             .any(|(count, limit)| count * times > limit)

@@ -5,7 +5,7 @@ use super::findings::wrong_type;
 use super::values::{Field, Reader, all};
 use crate::declare::{DataKind, SettingType};
 use crate::fix::Fix;
-use crate::source::GAMES_CALL;
+use crate::source::GAME_CALL_PREFIX;
 use crate::syntax::{Call, Expr, ExprKind, quote};
 use crate::view::each_value;
 use crate::wording::abridge;
@@ -42,23 +42,23 @@ impl<'s> Reader<'_, 's> {
                 return self.number(given, field).map(Value::Number);
             }
             Some(Value::Vector(parts)) if allows(ValueType::Vector) => {
-                let is_sound = |part: &f32| {
+                let is_valid = |part: &f32| {
                     self.number(Given { folded: Some((*part).into()), ..given }, field).is_some()
                 };
-                return parts.iter().all(is_sound).then_some(Value::Vector(parts));
+                return parts.iter().all(is_valid).then_some(Value::Vector(parts));
             }
             Some(value) if allows(value.value_type()) => return Some(value),
             _ => {}
         }
         // A game's call is written by serde, which spells an entity as a number or an `Option`, and a 2D vector as
         // a pair.
-        let is_from_game = source.name().starts_with(GAMES_CALL);
+        let is_from_game = source.name().starts_with(GAME_CALL_PREFIX);
         let id = match expr.unwrap_call("Entity") {
             None if is_from_game => expr.unwrap_call("Some").or(Some(expr).filter(|_| wanted.is_some())),
             id => id,
         };
         let entity = id.and_then(whole_of).and_then(|id| u64::try_from(id).ok());
-        let is_nobody =
+        let is_no_entity =
             expr.as_word().is_some_and(|word| word == "NoEntity" || (is_from_game && word == "None"));
         match &expr.kind {
             ExprKind::Bool(value) if allows(ValueType::Bool) => Some(Value::Bool(*value)),
@@ -78,7 +78,9 @@ impl<'s> Reader<'_, 's> {
             ExprKind::Call(call) if allows(ValueType::Vector) && call.name.is_none() => {
                 self.vector(given, call, field)
             }
-            _ if allows(ValueType::Entity) && (entity.is_some() || is_nobody) => Some(Value::Entity(entity)),
+            _ if allows(ValueType::Entity) && (entity.is_some() || is_no_entity) => {
+                Some(Value::Entity(entity))
+            }
             _ => {
                 let expected = match wanted {
                     Some(ValueType::Bool) => SettingType::Bool.to_string(),
@@ -151,7 +153,7 @@ impl<'s> Reader<'_, 's> {
         call: &'s Call,
         field: Field,
     ) -> Option<Value> {
-        let is_flat = call.args.len() == 2 && source.name().starts_with(GAMES_CALL);
+        let is_flat = call.args.len() == 2 && source.name().starts_with(GAME_CALL_PREFIX);
         if (call.args.len() != 3 && !is_flat) || call.args[0].name.is_some() {
             let mut problem = wrong_type(source, expr, field.name, SettingType::Vector);
             if call.args.len() > 3

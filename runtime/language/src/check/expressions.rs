@@ -3,7 +3,7 @@
 use super::Given;
 use super::values::{Field, Reader};
 use crate::expression::{Expression, ExpressionError, names_in};
-use crate::source::GAMES_CALL;
+use crate::source::GAME_CALL_PREFIX;
 use crate::syntax::span_within;
 use crate::view::expression_in;
 use crate::wording::abridge;
@@ -14,7 +14,7 @@ impl<'s> Reader<'_, 's> {
     /// `declared`.
     pub(super) fn expression_text(&self, given: Given<'s>, declared: Option<ValueType>) -> Option<Given<'s>> {
         // A bare string from the game is never an expression, because a player may have typed it.
-        let declared = declared.filter(|_| !given.source.name().starts_with(GAMES_CALL));
+        let declared = declared.filter(|_| !given.source.name().starts_with(GAME_CALL_PREFIX));
         let literal =
             expression_in(given.expr, declared).filter(|_| self.scope.is_some() && given.folded.is_none())?;
         Some(Given::new(given.source, literal))

@@ -14,7 +14,7 @@ use crate::{Problem, Problems, Severity, Source};
 /// The suffix of an error that was downgraded to a warning because its node is disabled.
 pub(crate) const IN_DISABLED: &str = " (in a disabled node)";
 /// The most names that a help line lists.
-const MOST_LISTED: usize = 16;
+const MAX_LISTED: usize = 16;
 
 #[derive(Default)]
 pub(super) struct Findings {
@@ -32,7 +32,7 @@ pub(super) struct Findings {
 
 impl Findings {
     /// Creates empty findings that share `budget`, for a trial read whose problems are discarded or reworded.
-    pub(super) fn sharing(budget: &SearchBudget) -> Self {
+    pub(super) fn with_budget(budget: &SearchBudget) -> Self {
         Self { budget: budget.clone(), ..Self::default() }
     }
 
@@ -86,9 +86,9 @@ impl Findings {
         if let Some(problem) = self.misspelt(place, what, name, known.clone()) {
             return self.fail(problem);
         }
-        let help = match known.take(MOST_LISTED + 1).collect::<Vec<&str>>() {
+        let help = match known.take(MAX_LISTED + 1).collect::<Vec<&str>>() {
             names if names.is_empty() => Some(format!("no {what} is declared here")),
-            names if names.len() <= MOST_LISTED => Some(format!("expected one of `{}`", names.join("`, `"))),
+            names if names.len() <= MAX_LISTED => Some(format!("expected one of `{}`", names.join("`, `"))),
             _ => None,
         };
         self.fail(unknown_name(place, what, name).with_any_help(help))
@@ -169,7 +169,7 @@ pub(super) fn wrong_type(
     let (expected, text) = (expected.to_string(), abridge(&source.text()[found.span.range()]));
     let message = format!("wrong type for `{}`: expected {expected}, found `{text}`", abridge(label));
     let problem = Problem::error(source, found.span, message);
-    let in_quotes = |word: &str| Fix::writing(found.span, quote(word)).sure_if(!NOTHING.contains(&word));
+    let in_quotes = |word: &str| Fix::writing(found.span, quote(word)).sure_if(!NULL_WORDS.contains(&word));
     let (help, fix) = match (found.as_word(), found.as_text()) {
         (Some(word @ ("True" | "TRUE" | "False" | "FALSE")), _) => {
             let word = word.to_lowercase();
@@ -199,7 +199,7 @@ pub(super) fn wrong_type(
 }
 
 /// What other languages call a missing value.
-pub(super) const NOTHING: [&str; 3] = ["None", "null", "nil"];
+pub(super) const NULL_WORDS: [&str; 3] = ["None", "null", "nil"];
 
 /// Builds the error for `disabled: value`, which should be `enabled` with the opposite value.
 fn disabled(source: &Source, name: &Name, value: &Expr) -> Problem {

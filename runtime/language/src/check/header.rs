@@ -58,7 +58,7 @@ pub(super) fn tree_call(source: &Source) -> Result<&Call, Problem> {
 pub(super) fn check_declared(instance: &Instance, vocabulary: &Vocabulary, findings: &mut Findings) {
     let source = instance.source;
     let (Ok(tree), Ok(file)) = (tree_call(source), source.syntax()) else { return };
-    let mut in_expressions: HashSet<&str> = instance.asked_for.iter().map(String::as_str).collect();
+    let mut in_expressions: HashSet<&str> = instance.used_names.iter().map(String::as_str).collect();
     // The checker skips some values, such as the settings of an unknown node. So in a tree with errors, treat every
     // string as a possible expression, to avoid false "unused" warnings.
     let is_sure = !instance.has_errors;

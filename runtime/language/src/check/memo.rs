@@ -10,7 +10,7 @@ use super::checked::{Instance, Node, Size};
 use crate::syntax::Expr;
 
 /// Instances with overrides are evicted once they total about this many nodes, to bound memory.
-const MOST_NODES_KEPT: usize = 200_000;
+const MAX_CACHED_NODES: usize = 200_000;
 
 /// Identifies an instance by its tree's name and its overrides. Each override is the param's name, the address of
 /// its value's syntax, and the result if that value is an `Expr`.
@@ -25,7 +25,7 @@ pub(super) struct Memo<'s> {
     /// is the same for every caller with that signature. A disabled node is cached as `None`.
     pub(super) nodes: HashMap<(*const Expr, u64), SizedNode<'s>>,
     /// The size of each tree that was checked on its own. Counting stops where a tree exceeds a limit.
-    pub(super) sizes_alone: HashMap<&'s str, Size>,
+    pub(super) standalone_sizes: HashMap<&'s str, Size>,
 }
 
 type SizedNode<'s> = (Option<Rc<Node<'s>>>, Size);
@@ -47,10 +47,11 @@ impl<'s> Memo<'s> {
     /// Evicts instances if the cache is too large. Call this between top-level trees; within a tree, the limits
     /// bound the cache.
     pub(super) fn trim(&mut self) {
-        if self.overridden_nodes > MOST_NODES_KEPT {
+        if self.overridden_nodes > MAX_CACHED_NODES {
             // An instance without overrides keeps the instances that it calls alive, so evict the large ones too.
-            self.plain.retain(|_, instance| instance.size.nodes < MOST_NODES_KEPT / 1000);
-            (self.overridden, self.overridden_nodes) = Default::default();
+            self.plain.retain(|_, instance| instance.size.nodes < MAX_CACHED_NODES / 1000);
+            self.overridden = HashMap::new();
+            self.overridden_nodes = 0;
         }
     }
 }

@@ -45,6 +45,15 @@ use crate::{Problem, Problems, Source, Sources, TreeCall, Value};
 
 /// Checks every tree in `sources`, and the `game_calls`. Returns all the problems, and the calls among the trees as
 /// far as errors let them be followed. Use a [`Checker`] to get the checked trees too.
+///
+/// ```
+/// use sortie_language::{Sources, check::survey, declare::Vocabulary};
+///
+/// let sources = Sources::new().with("guard", r#"Tree(root: Subtree(tree: "rest"))"#);
+/// let (problems, graph) = survey(&sources, &Vocabulary::default(), &[]);
+/// assert_eq!(problems[0].message, "unknown tree `rest`");
+/// assert!(graph.calls().contains(&("guard", "rest")));
+/// ```
 pub fn survey(sources: &Sources, vocabulary: &Vocabulary, game_calls: &[TreeCall]) -> (Problems, CallGraph) {
     let texts: Vec<Source> = game_calls.iter().map(TreeCall::to_source).collect();
     let mut checker = Checker::new(sources, vocabulary);
@@ -99,9 +108,9 @@ pub struct Checker<'s> {
     /// The size of the top-level tree so far.
     size: Size,
     /// Whether a limit was exceeded, in which case the rest of the top-level tree is skipped.
-    past_limit: bool,
+    limit_exceeded: bool,
     /// Subtrees that took over half of a limit that was exceeded, outermost first. They may be too large on their own.
-    suspects: Vec<&'s Source>,
+    large_subtrees: Vec<&'s Source>,
 }
 
 impl<'s> Checker<'s> {
@@ -117,8 +126,8 @@ impl<'s> Checker<'s> {
             shared: SharedVars::default(),
             stack: Vec::new(),
             size: Size::default(),
-            past_limit: false,
-            suspects: Vec::new(),
+            limit_exceeded: false,
+            large_subtrees: Vec::new(),
         }
     }
 
@@ -127,29 +136,29 @@ impl<'s> Checker<'s> {
     pub fn tree(&mut self, source: &'s Source) -> Option<TreeUse<'s>> {
         self.calls.add_tree(source.name());
         let errors = self.findings.errors;
-        let instance = self.alone(source);
+        let instance = self.check_standalone(source);
         header::check_declared(&instance, self.vocabulary, &mut self.findings);
         self.shared.add(&instance);
         let vars = instance.vars.iter().map(|var| VarUse::Own(var.initial.clone())).collect();
         let used = (self.findings.errors == errors).then_some(TreeUse { instance, vars });
         // Find the innermost tree that is too large, so that its other callers fail at once without counting up to
         // the limit.
-        while let Some(suspect) = self.suspects.pop() {
-            if !self.memo.sizes_alone.contains_key(suspect.name()) {
-                self.alone(suspect);
+        while let Some(subtree) = self.large_subtrees.pop() {
+            if !self.memo.standalone_sizes.contains_key(subtree.name()) {
+                self.check_standalone(subtree);
             }
         }
         used
     }
 
     /// Checks `source` as a top-level tree, and records its size.
-    fn alone(&mut self, source: &'s Source) -> Rc<Instance<'s>> {
+    fn check_standalone(&mut self, source: &'s Source) -> Rc<Instance<'s>> {
         self.begin();
-        let earlier = self.suspects.len();
+        let earlier = self.large_subtrees.len();
         let instance = self.instance(source, Vec::new(), 0);
         // The new entries were pushed as the calls returned, innermost first.
-        self.suspects[earlier..].reverse();
-        self.memo.sizes_alone.insert(source.name(), instance.size);
+        self.large_subtrees[earlier..].reverse();
+        self.memo.standalone_sizes.insert(source.name(), instance.size);
         instance
     }
 
@@ -161,11 +170,11 @@ impl<'s> Checker<'s> {
         let root = &call.syntax().map_err(|problem| self.findings.add(problem)).ok()?.root;
         let scope = Scope::empty(call, self.vocabulary, &self.findings.budget);
         let used = self.subtree(&scope, root, root.as_call()?, 0)?;
-        (self.findings.errors == errors || (self.is_forgiving && !self.past_limit)).then_some(used)
+        (self.findings.errors == errors || (self.is_forgiving && !self.limit_exceeded)).then_some(used)
     }
 
     fn begin(&mut self) {
-        (self.size, self.past_limit) = (Size::default(), false);
+        (self.size, self.limit_exceeded) = (Size::default(), false);
         self.memo.trim();
     }
 

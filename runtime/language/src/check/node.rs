@@ -21,7 +21,7 @@ use crate::wording::{abridge, is_slip, nearest};
 use crate::{Problem, Severity, Source, ValueType};
 
 /// What other tools call some of the built-in nodes. A game may well have its own nodes of these names.
-const NAMES_ELSEWHERE: [(&str, &str); 3] = [("Select", "Fallback"), ("Loop", "Repeat"), ("Sleep", "Wait")];
+const OTHER_TOOLS_NAMES: [(&str, &str); 3] = [("Select", "Fallback"), ("Loop", "Repeat"), ("Sleep", "Wait")];
 
 impl<'s> Checker<'s> {
     /// Checks the node in `expr`, at `depth` from the root, using the cache if possible. Returns `None` if the node
@@ -33,14 +33,14 @@ impl<'s> Checker<'s> {
         let key = (std::ptr::from_ref(expr), signature);
         if let Some((node, size)) = self.memo.nodes.get(&key).cloned() {
             self.grow(size, depth - 1);
-            self.is_past_limit(scope.source, expr.span);
+            self.check_limits(scope.source, expr.span);
             return node;
         }
         let (before, errors, params_read) =
             (self.begin_part(depth - 1), self.findings.errors, scope.params_read.get());
         let node = self.new_node(scope, expr, depth).map(Rc::new);
         let size = self.end_part(before, depth - 1);
-        if (errors, params_read) == (self.findings.errors, scope.params_read.get()) && !self.past_limit {
+        if (errors, params_read) == (self.findings.errors, scope.params_read.get()) && !self.limit_exceeded {
             self.memo.nodes.insert(key, (node.clone(), size));
         }
         node
@@ -75,7 +75,7 @@ impl<'s> Checker<'s> {
         node.name =
             self.common::<Option<String>>(scope, call, "name").and_then(|(name, span)| Some((name?, span)));
         let is_present =
-            self.is_past_limit(scope.source, type_name.span) || self.fill(&mut node, scope, shape, depth);
+            self.check_limits(scope.source, type_name.span) || self.fill(&mut node, scope, shape, depth);
         self.findings.in_disabled = was_disabled;
         (is_enabled && is_present).then_some(node)
     }
@@ -97,7 +97,7 @@ impl<'s> Checker<'s> {
         let Some(node_type @ NodeType { declaration, rules }) = shape.node_type else {
             self.unknown_node(source, shape.type_name);
             node.children = self.children(scope, shape.children(), depth);
-            return self.is_left(node, shape);
+            return self.keeps_broken(node, shape);
         };
         if !rules.takes_any_settings {
             let others: Vec<&str> = shape.holds().field().into_iter().chain(COMMON_SETTINGS).collect();
@@ -117,7 +117,7 @@ impl<'s> Checker<'s> {
         let children = self.child_exprs(source, shape);
         node.children = self.children(scope, children.unwrap_or(shape.children()), depth);
         let (Some((settings, settled)), Some(_)) = (settings, children) else {
-            return self.is_left(node, shape);
+            return self.keeps_broken(node, shape);
         };
         if node.children.is_empty() && !declaration.kind.is_leaf() {
             return false;
@@ -129,7 +129,7 @@ impl<'s> Checker<'s> {
 
     /// Returns whether a node with errors stays in the tree. A node whose children are all disabled was left out
     /// when its tree was saved, so a forgiving checker leaves it out too, to keep the nodes' numbering.
-    fn is_left(&self, broken: &Node, shape: Shape) -> bool {
+    fn keeps_broken(&self, broken: &Node, shape: Shape) -> bool {
         !self.is_forgiving || !broken.children.is_empty() || shape.children().is_empty()
     }
 
@@ -190,7 +190,7 @@ impl<'s> Checker<'s> {
             let fix = Fix::writing(*span, &call)
                 .sure_if(nearest(name, known).is_none_or(|node| !is_slip(name, node)));
             problem.with_help(format!("to call that tree, write `{call}`")).with_fixes([fix])
-        } else if let Some((_, ours)) = NAMES_ELSEWHERE.iter().find(|(theirs, _)| theirs == name) {
+        } else if let Some((_, ours)) = OTHER_TOOLS_NAMES.iter().find(|(theirs, _)| theirs == name) {
             problem.with_help(format!("did you mean `{ours}`?")).with_fixes([Fix::writing(*span, *ours)])
         } else if let Some(misspelt) = self.findings.misspelt((source, *span), "node", name, known) {
             misspelt
@@ -219,7 +219,7 @@ impl<'s> Checker<'s> {
             args.retain(|(name, _)| !COMMON_SETTINGS.contains(name));
             args.sort_by_key(|(name, _)| *name);
             let entries = args.into_iter().filter_map(|(name, expr)| {
-                let entry = (name.to_owned(), reader.anything(Given::new(given.source, expr))?);
+                let entry = (name.to_owned(), reader.read_unchecked(Given::new(given.source, expr))?);
                 Some(Data { span: expr.span, kind: DataKind::Map(vec![entry]) })
             });
             return Some((Data { span: expr.span, kind: DataKind::Items(entries.collect()) }, None));

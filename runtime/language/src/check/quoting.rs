@@ -1,7 +1,7 @@
 //! Finds names that have quotes where they should have none, and words that lack them.
 
 use super::Given;
-use super::findings::NOTHING;
+use super::findings::NULL_WORDS;
 use super::values::{Field, Reader};
 use crate::expression::{Meaning, Names};
 use crate::fix::Fix;
@@ -13,10 +13,10 @@ impl<'s> Reader<'_, 's> {
     /// Warns of quoted names in the node's settings that accept any type, unless those must be among known words.
     /// `is_typed_elsewhere` means that the node's event or parent decides their type, as `Switch` does for `Case`.
     pub(super) fn warn_of_quoted_names(&mut self, is_typed_elsewhere: bool) {
-        if self.words.is_empty() && self.of_any_type.iter().all(|(_, kind)| kind.words().is_none()) {
-            let wanted = self.settled.filter(|_| is_typed_elsewhere || self.of_any_type.len() > 1);
-            for nth in 0..self.of_any_type.len() {
-                self.warn_of_quoted_name(self.of_any_type[nth].0, wanted);
+        if self.words.is_empty() && self.untyped_settings.iter().all(|(_, kind)| kind.words().is_none()) {
+            let wanted = self.settled.filter(|_| is_typed_elsewhere || self.untyped_settings.len() > 1);
+            for nth in 0..self.untyped_settings.len() {
+                self.warn_of_quoted_name(self.untyped_settings[nth].0, wanted);
             }
         }
     }
@@ -63,14 +63,15 @@ impl<'s> Reader<'_, 's> {
         if wanted == Some(ValueType::Bool) || ["true", "false"].contains(&word.to_lowercase().as_str()) {
             return problem;
         }
-        let known = self.words_here(field);
+        let known = self.allowed_words(field);
         let of_vars = self.scope.into_iter().flat_map(|scope| &scope.vars).filter(|_| known.is_empty());
         let words = known.iter().chain(of_vars.flat_map(|var| var.words.as_deref().unwrap_or_default()));
         let near = nearest(word, self.findings.budget.spend(words.map(Symbol::as_str)))
             .filter(|near| allows(ValueType::Symbol) && is_slip(word, near));
-        let nobody = (allows(ValueType::Entity) && (NOTHING.contains(&word) || is_slip(word, "NoEntity")))
-            .then(|| "NoEntity".to_owned());
-        let meant: Vec<String> = [reference, near.map(quote), nobody].into_iter().flatten().collect();
+        let no_entity = (allows(ValueType::Entity)
+            && (NULL_WORDS.contains(&word) || is_slip(word, "NoEntity")))
+        .then(|| "NoEntity".to_owned());
+        let meant: Vec<String> = [reference, near.map(quote), no_entity].into_iter().flatten().collect();
         let span = problem.span;
         if !meant.is_empty() {
             let help = format!("write `{}`", meant.join("` or `"));
@@ -87,8 +88,8 @@ impl<'s> Reader<'_, 's> {
     }
 
     /// Returns the words that the current value may be, as far as they are known. An empty list allows any word.
-    fn words_here(&self, field: Field) -> Vec<Symbol> {
-        let of_sibling = || self.of_any_type.iter().find_map(|(_, kind)| kind.words());
+    fn allowed_words(&self, field: Field) -> Vec<Symbol> {
+        let of_sibling = || self.untyped_settings.iter().find_map(|(_, kind)| kind.words());
         match (field.words, &self.words[..]) {
             ([], []) => of_sibling().unwrap_or_default().to_vec(),
             ([], words) => words.to_vec(),
@@ -98,7 +99,7 @@ impl<'s> Reader<'_, 's> {
 
     /// Returns the text of a `OneOf(..)` that starts with `variant`, if exactly one of the game's enums has that
     /// variant.
-    pub(super) fn one_of_games_enum(&self, variant: &str) -> Option<String> {
+    pub(super) fn one_of_for_variant(&self, variant: &str) -> Option<String> {
         let (vocabulary, variant) = (self.scope?.vocabulary, letters(variant));
         let of_settings = vocabulary.nodes().flat_map(|node| &node.settings).map(|setting| &setting.words);
         let of_facts =

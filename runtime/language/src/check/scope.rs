@@ -37,7 +37,7 @@ pub(super) struct Scope<'s> {
     pub(super) params_read: Cell<usize>,
     /// The names that expressions and settings' defaults have looked up. The file's text alone does not show these
     /// uses.
-    pub(super) asked_for: RefCell<BTreeSet<String>>,
+    pub(super) used_names: RefCell<BTreeSet<String>>,
     /// Caches each param's meaning in expressions, because a long list is costly to read again.
     param_meanings: RefCell<HashMap<String, Meaning>>,
     budget: SearchBudget,
@@ -53,7 +53,7 @@ impl<'s> Scope<'s> {
             vars: Vec::new(),
             signature: None,
             params_read: Cell::new(0),
-            asked_for: RefCell::default(),
+            used_names: RefCell::default(),
             param_meanings: RefCell::default(),
             budget: budget.clone(),
         }
@@ -143,7 +143,7 @@ impl<'s> Scope<'s> {
     pub(super) fn var(&self, name: Given, findings: &mut Findings) -> Option<usize> {
         let text = name.expr.as_text().unwrap_or_default();
         if !std::ptr::eq(name.source, self.source) {
-            self.asked_for.borrow_mut().insert(text.to_owned());
+            self.used_names.borrow_mut().insert(text.to_owned());
         }
         if !self.var_indices.contains_key(text)
             && self.vocabulary.fact(text).is_some()
@@ -161,8 +161,8 @@ impl<'s> Scope<'s> {
     }
 
     fn meaning_of_param(&self, name: &str, value: Given<'s>) -> Meaning {
-        let mut unheard = Findings::sharing(&self.budget);
-        let mut reader = Reader::new(&mut unheard, None);
+        let mut discarded = Findings::with_budget(&self.budget);
+        let mut reader = Reader::new(&mut discarded, None);
         let is_list =
             matches!(value.expr.kind, ExprKind::List(_)) || value.expr.unwrap_call("ListOf").is_some();
         let meaning = if is_list {
@@ -180,8 +180,8 @@ impl<'s> Scope<'s> {
 
 impl Names for Scope<'_> {
     fn meaning(&self, name: &str) -> Option<Meaning> {
-        if !self.asked_for.borrow().contains(name) {
-            self.asked_for.borrow_mut().insert(name.to_owned());
+        if !self.used_names.borrow().contains(name) {
+            self.used_names.borrow_mut().insert(name.to_owned());
         }
         if let Some(&Some(index)) = self.var_indices.get(name) {
             let (var, slot) = (&self.vars[index], Slot(index as u32));

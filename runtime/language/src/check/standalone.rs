@@ -23,7 +23,7 @@ pub fn read_file<T: Setting>(source: &Source) -> Result<T, Problems> {
     {
         refuse_newer(source, call, newest)?;
     }
-    read_alone(Given::new(source, expr), takes, Field::open(source.name())).map(|data| T::build(&data))
+    read_standalone(Given::new(source, expr), takes, Field::open(source.name())).map(|data| T::build(&data))
 }
 
 /// What a var, a fact or an event can hold.
@@ -63,12 +63,12 @@ pub fn read_contents(name: &str, ron: &str, wanted: Option<&Wanted>) -> Result<C
 /// Returns the mistakes in a file that is not a tree, checked against the record type `takes`.
 pub(crate) fn problems_in_file(source: &Source, takes: &SettingType) -> Problems {
     let read = |syntax: &syntax::Syntax| {
-        read_alone(Given::new(source, &syntax.root), takes, Field::open(source.name()))
+        read_standalone(Given::new(source, &syntax.root), takes, Field::open(source.name()))
     };
     source.whole_syntax().and_then(read).err().unwrap_or_default()
 }
 
-fn read_alone(given: Given, takes: &SettingType, field: Field) -> Result<Data, Problems> {
+fn read_standalone(given: Given, takes: &SettingType, field: Field) -> Result<Data, Problems> {
     let mut findings = Findings::default();
     let data = Reader::new(&mut findings, None).read(given, takes, field);
     data.filter(|_| findings.errors == 0).ok_or_else(|| findings.into_problems())
@@ -101,7 +101,7 @@ impl Reader<'_, '_> {
     pub(super) fn default(&mut self, setting: &SettingDeclaration, span: Span) -> Result<Data, String> {
         let name = &setting.name;
         let text = setting.default.as_ref().ok_or_else(|| format!("missing setting `{name}`"))?;
-        let (source, mut findings) = (&Source::new(name, text), Findings::sharing(&self.findings.budget));
+        let (source, mut findings) = (&Source::new(name, text), Findings::with_budget(&self.findings.budget));
         let expr = source.syntax().map(|syntax| &syntax.root).map_err(|problem| findings.add(problem));
         let mut reader = Reader::new(&mut findings, self.scope);
         reader.settled = self.settled;

@@ -46,7 +46,7 @@ impl<'s> Checker<'s> {
             root: None,
             size: Size::default(),
             has_errors: false,
-            asked_for: BTreeSet::new(),
+            used_names: BTreeSet::new(),
         };
         match tree_call(source) {
             Err(problem) => {
@@ -67,7 +67,7 @@ impl<'s> Checker<'s> {
                         );
                     }
                 }
-                (instance.vars, instance.asked_for) = (scope.vars, scope.asked_for.into_inner());
+                (instance.vars, instance.used_names) = (scope.vars, scope.used_names.into_inner());
             }
         }
         self.stack.pop();
@@ -75,10 +75,10 @@ impl<'s> Checker<'s> {
         instance.has_errors = self.findings.errors > errors;
         let instance = Rc::new(instance);
         // Do not cache a tree that was cut short by a limit: it may be valid on its own.
-        if !self.past_limit {
+        if !self.limit_exceeded {
             self.memo.keep(key, Rc::clone(&instance));
-        } else if instance.size.passes_limit(2) {
-            self.suspects.push(source);
+        } else if instance.size.exceeds_limit(2) {
+            self.large_subtrees.push(source);
         }
         instance
     }
@@ -106,10 +106,10 @@ impl<'s> Checker<'s> {
     }
 
     /// Returns whether the top-level tree exceeds a limit. The first time that it does, reports an error at `span`.
-    pub(super) fn is_past_limit(&mut self, source: &Source, span: Span) -> bool {
+    pub(super) fn check_limits(&mut self, source: &Source, span: Span) -> bool {
         self.size.values += std::mem::take(&mut self.findings.values);
         let (excess, limit) = match self.size {
-            _ if self.past_limit => return true,
+            _ if self.limit_exceeded => return true,
             Size { depth, .. } if depth > limits::DEPTH => {
                 ("is too deep: the limit on depth is", format!("{} nodes", limits::DEPTH))
             }
@@ -129,7 +129,7 @@ impl<'s> Checker<'s> {
             span,
             format!("the tree `{tree}` {excess} {limit}, subtrees included"),
         ));
-        (self.findings.in_disabled, self.past_limit) = (in_disabled, true);
+        (self.findings.in_disabled, self.limit_exceeded) = (in_disabled, true);
         true
     }
 
@@ -152,7 +152,7 @@ impl<'s> Checker<'s> {
         if self.findings.in_disabled {
             return None;
         }
-        let (overrides, var_args) = args.map(|args| self.sort_args(scope, target, args)).unwrap_or_default();
+        let (overrides, var_args) = args.map(|args| self.split_args(scope, target, args)).unwrap_or_default();
         let key = key_of(target, &overrides);
         if let Some(first) = self.stack.iter().position(|open| *open == key) {
             let path: Vec<&str> =
@@ -162,13 +162,15 @@ impl<'s> Checker<'s> {
             return self.findings.fail(problem.with_help("a tree cannot call itself; loop with `Repeat`"));
         }
         // A tree that is too large alone does not load, and so neither do its callers, whatever their args.
-        if let Some(&size) = self.memo.sizes_alone.get(target.name()).filter(|size| size.passes_limit(1)) {
+        if let Some(&size) =
+            self.memo.standalone_sizes.get(target.name()).filter(|size| size.exceeds_limit(1))
+        {
             self.grow(size, depth);
-            self.is_past_limit(scope.source, expr.span);
+            self.check_limits(scope.source, expr.span);
             return None;
         }
         let instance = self.instance(target, overrides, depth);
-        if self.is_past_limit(scope.source, expr.span) {
+        if self.check_limits(scope.source, expr.span) {
             return None;
         }
         let vars = self.var_uses(scope, &instance, var_args);

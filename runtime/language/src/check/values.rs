@@ -41,14 +41,14 @@ pub(super) struct Reader<'r, 's> {
     /// The type inferred for the node's settings that accept any type. They must all agree on it.
     pub(super) settled: Option<ValueType>,
     /// The settings that accept any type, kept to be checked against the words of any `OneOf` among them.
-    pub(super) of_any_type: Vec<(Given<'s>, DataKind)>,
+    pub(super) untyped_settings: Vec<(Given<'s>, DataKind)>,
     /// The allowed words of the event or var that the value is for. An empty list allows any word.
     pub(super) words: Words,
 }
 
 impl<'r, 's> Reader<'r, 's> {
     pub(super) fn new(findings: &'r mut Findings, scope: Option<&'r Scope<'s>>) -> Self {
-        Self { findings, scope, settled: None, of_any_type: Vec::new(), words: Words::default() }
+        Self { findings, scope, settled: None, untyped_settings: Vec::new(), words: Words::default() }
     }
 
     /// Returns the param's value if `given` is a `Param(..)`, and otherwise `given` itself.
@@ -63,12 +63,12 @@ impl<'r, 's> Reader<'r, 's> {
         self.findings.values += 1;
         let given @ Given { source, expr, .. } = self.resolve(given)?;
         let kind = match (takes, &expr.kind) {
-            (SettingType::Input(of), _) => self.single(given, *of, Access::Read, field)?,
-            (SettingType::Output(of), _) => self.single(given, *of, Access::Write, field)?,
-            (SettingType::ListInput(of), _) => self.many(given, *of, Access::Read, field)?,
-            (SettingType::ListOutput(of), _) => self.many(given, *of, Access::Write, field)?,
+            (SettingType::Input(of), _) => self.read_single(given, *of, Access::Read, field)?,
+            (SettingType::Output(of), _) => self.read_single(given, *of, Access::Write, field)?,
+            (SettingType::ListInput(of), _) => self.read_list(given, *of, Access::Read, field)?,
+            (SettingType::ListOutput(of), _) => self.read_list(given, *of, Access::Write, field)?,
             (SettingType::Count(_), _) if field.reads_vars && self.is_variable(given) => {
-                match self.single(given, Some(ValueType::Number), Access::Read, field)? {
+                match self.read_single(given, Some(ValueType::Number), Access::Read, field)? {
                     // A count below 1 is allowed here, as it would be if it came from a var.
                     DataKind::Value(count) => DataKind::Whole(u32::from_value(count).into()),
                     variable => variable,
@@ -193,11 +193,12 @@ impl<'r, 's> Reader<'r, 's> {
 
     /// Reads a value of any type with no checks. A reload uses the result to tell scripted leaves apart by their
     /// settings.
-    pub(super) fn anything(&mut self, given: Given<'s>) -> Option<Data> {
+    pub(super) fn read_unchecked(&mut self, given: Given<'s>) -> Option<Data> {
         self.findings.values += 1;
         let Given { source, expr, .. } = self.resolve(given)?;
-        let mut entry =
-            |key: &str, expr: &'s Expr| Some((key.to_owned(), self.anything(Given::new(source, expr))?));
+        let mut entry = |key: &str, expr: &'s Expr| {
+            Some((key.to_owned(), self.read_unchecked(Given::new(source, expr))?))
+        };
         let kind = match &expr.kind {
             ExprKind::Number(number) => DataKind::Value(Value::Number(number.value())),
             ExprKind::List(items) => DataKind::Map(all(items.iter().map(|item| entry("", item)))?),

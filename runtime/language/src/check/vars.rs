@@ -32,7 +32,7 @@ impl<'s> Reader<'_, 's> {
                 self.list(given, None, field).map(|(holds, items)| (Contents::List { holds, items }, None))
             }
             Some(_)
-                if let Some(one_of) = given.expr.as_word().and_then(|word| self.one_of_games_enum(word)) =>
+                if let Some(one_of) = given.expr.as_word().and_then(|word| self.one_of_for_variant(word)) =>
             {
                 let problem =
                     wrong_type(given.source, given.expr, name, "a `OneOf`, for one of the game's enums");
@@ -145,7 +145,7 @@ impl<'s> Reader<'_, 's> {
 
     /// Reads an `Input` or `Var` setting. Its type is `declared`, or else must agree with the node's other untyped
     /// settings.
-    pub(super) fn single(
+    pub(super) fn read_single(
         &mut self,
         given: Given<'s>,
         declared: Option<ValueType>,
@@ -170,7 +170,7 @@ impl<'s> Reader<'_, 's> {
         };
         if declared.is_none() {
             self.settled = kind.value_type();
-            self.of_any_type.push((given, kind.clone()));
+            self.untyped_settings.push((given, kind.clone()));
         } else if !field.words.is_empty() {
             self.check_words(given, &kind, &symbols(field.words))?;
         } else if declared == Some(ValueType::Symbol) {
@@ -179,8 +179,8 @@ impl<'s> Reader<'_, 's> {
         Some(kind)
     }
 
-    /// Reads a `ListInput` or `ListVar` setting. The type of its items is decided as in `single`.
-    pub(super) fn many(
+    /// Reads a `ListInput` or `ListVar` setting. The type of its items is decided as in `read_single`.
+    pub(super) fn read_list(
         &mut self,
         given: Given<'s>,
         declared: Option<ValueType>,
@@ -198,7 +198,7 @@ impl<'s> Reader<'_, 's> {
         };
         if declared.is_none() {
             self.settled = Some(holds);
-            self.of_any_type.push((given, kind.clone()));
+            self.untyped_settings.push((given, kind.clone()));
         } else if !field.words.is_empty() && matches!(kind, DataKind::List(_)) {
             self.check_words(given, &kind, &symbols(field.words))?;
         }

@@ -6,7 +6,7 @@ use super::expressions::problem_in;
 use super::values::{Reader, all};
 use crate::declare::{DataKind, VarReference};
 use crate::syntax::ExprKind;
-use crate::value::first_stranger;
+use crate::value::first_unknown_word;
 use crate::wording::{abridge, word_list};
 use crate::{Problem, Symbol, Value};
 
@@ -18,7 +18,7 @@ pub(super) fn symbols(words: &[String]) -> Vec<Symbol> {
 impl<'s> Reader<'_, 's> {
     /// Checks the node's untyped settings against the words of its event, and of any `OneOf` var among those settings.
     pub(super) fn check_settled_words(&mut self) -> Option<()> {
-        let (settings, of_event) = (std::mem::take(&mut self.of_any_type), self.words.clone());
+        let (settings, of_event) = (std::mem::take(&mut self.untyped_settings), self.words.clone());
         if !of_event.is_empty() {
             let constants = settings.iter().filter(|(_, kind)| !matches!(kind, DataKind::Var(_)));
             all(constants.map(|(given, kind)| self.check_words(*given, kind, &of_event)))?;
@@ -32,7 +32,7 @@ impl<'s> Reader<'_, 's> {
             DataKind::Var(_) if !is_written => Some(()),
             // A var without words is checked at run time, when its value is copied.
             DataKind::Var(var) if var.words.is_none() => {
-                self.warn_of_first_items(*given, var, &words);
+                self.warn_of_initial_items(*given, var, &words);
                 Some(())
             }
             _ if kind.words().is_some_and(|own| self.missing_word(&own, &words).is_none()) => Some(()),
@@ -46,7 +46,7 @@ impl<'s> Reader<'_, 's> {
         let Given { source, expr, .. } = given;
         let (span, word) = match kind {
             DataKind::Value(Value::Symbol(word)) if !words.contains(word) => (expr.span, *word),
-            DataKind::List(items) if let Some((index, word)) = first_stranger(items, words) => {
+            DataKind::List(items) if let Some((index, word)) = first_unknown_word(items, words) => {
                 (if let ExprKind::List(written) = &expr.kind { written[index].span } else { expr.span }, word)
             }
             DataKind::Expression(expression) if let Err(error) = expression.check_words(words) => {
@@ -75,18 +75,18 @@ impl<'s> Reader<'_, 's> {
             return None;
         }
         self.findings.values += some.len() + all.len();
-        first_stranger(some, all).map(|(_, word)| word)
+        first_unknown_word(some, all).map(|(_, word)| word)
     }
 
     /// Warns if `var` is a list with an initial item that is not among `words`. This is not an error, because the
     /// list may change before it is read.
-    fn warn_of_first_items(&mut self, given: Given<'s>, var: &VarReference, words: &[Symbol]) {
+    fn warn_of_initial_items(&mut self, given: Given<'s>, var: &VarReference, words: &[Symbol]) {
         let Some(Contents::List { items, .. }) = self.scope.map(|scope| &scope.vars[var.index].initial)
         else {
             return;
         };
         self.findings.values += items.len();
-        if let Some((_, word)) = first_stranger(items, words) {
+        if let Some((_, word)) = first_unknown_word(items, words) {
             let message = format!(
                 "the list `{}` starts with the word {word:?} in it, which the `OneOf` lacks",
                 abridge(&var.name)

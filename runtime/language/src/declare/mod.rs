@@ -203,7 +203,7 @@ pub enum SettingType {
     Record {
         /// The name before the parentheses.
         name: String,
-        /// Its fields.
+        /// The record's fields.
         fields: Vec<SettingDeclaration>,
     },
     /// A constant, or a `Var` that is read. `None` is any type, the same for all such settings of a node.

@@ -19,7 +19,7 @@ pub fn extract(
     name: &str,
     sources: &Sources,
 ) -> Edited<(NodePath, Source)> {
-    let path = draft.gather(paths, Keep::Trace)?;
+    let path = draft.group_siblings(paths, Keep::Trace)?;
     let (tree, node) = (draft.tree()?, draft.node(&path)?);
     let empty = Source::new(name, draft.layout.lay("Tree(\n\tversion: 1,\n)", "") + draft.layout.line_break);
     let (mut new, mut args) = (Draft::new(&empty, draft.vocabulary)?, Vec::new());

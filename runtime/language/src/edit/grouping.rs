@@ -14,14 +14,14 @@ impl Draft<'_> {
     /// Puts adjacent siblings under a new `wrapper` node, and returns its path. For a decorator, several siblings
     /// are first grouped under a node of their parent's type.
     pub fn wrap(&mut self, paths: &[NodePath], wrapper: &Declaration, sources: &Sources) -> Edited<NodePath> {
-        let paths = neighbours(paths)?;
+        let paths = adjacent_siblings(paths)?;
         let first = Spot::of(&paths[0]);
         refuse_wrap(self.node(&first.parent)?, first.index..first.index + paths.len(), wrapper, sources)?;
         let path = match Holds::of(wrapper.kind) {
             Holds::Nothing => return Err(Refusal(format!("{} takes no children.", wrapper.name))),
             Holds::Many => self.wrap_in_list(&paths, &wrapper.name)?,
             Holds::One => {
-                let path = self.gather(&paths, Keep::Logic)?;
+                let path = self.group_siblings(&paths, Keep::Logic)?;
                 let span = self.node(&path)?.expr.span;
                 self.splice(vec![
                     (span.start..span.start, format!("{}(", wrapper.name)),
@@ -36,8 +36,8 @@ impl Draft<'_> {
 
     /// Groups several siblings under a new node of their parent's type, and returns its path. A single node is left
     /// alone.
-    pub(super) fn gather(&mut self, paths: &[NodePath], keep: Keep) -> Edited<NodePath> {
-        let paths = neighbours(paths)?;
+    pub(super) fn group_siblings(&mut self, paths: &[NodePath], keep: Keep) -> Edited<NodePath> {
+        let paths = adjacent_siblings(paths)?;
         if let [only] = paths.as_slice() {
             return Ok(only.clone());
         }
@@ -106,7 +106,7 @@ impl Draft<'_> {
 }
 
 /// Returns the outermost of `paths`. Refuses unless there is at least one, and they are adjacent siblings.
-fn neighbours(paths: &[NodePath]) -> Edited<Vec<NodePath>> {
+fn adjacent_siblings(paths: &[NodePath]) -> Edited<Vec<NodePath>> {
     let paths = outermost(paths);
     let parent = Spot::of(paths.first().ok_or_else(gone)?).parent;
     if paths.iter().any(|path| Spot::of(path).parent != parent) {

@@ -54,7 +54,7 @@ impl Layout {
 
     /// Converts `ron` to the neutral layout: without `indent`, with one tab for each level, and with LF line breaks.
     pub(super) fn lift(&self, ron: &str, indent: &str) -> String {
-        relay(ron, "\n", |old| {
+        rewrite_indents(ron, "\n", |old| {
             let shared = std::iter::zip(old.bytes(), indent.bytes()).take_while(|(a, b)| a == b).count();
             old[shared..].replace(&self.unit, "\t")
         })
@@ -63,7 +63,7 @@ impl Layout {
     /// Converts text from the neutral layout of [`lift`](Self::lift) to this layout. The first line is not
     /// indented.
     pub(super) fn lay(&self, lifted: &str, indent: &str) -> String {
-        relay(lifted, self.line_break, |old| format!("{indent}{}", old.replace('\t', &self.unit)))
+        rewrite_indents(lifted, self.line_break, |old| format!("{indent}{}", old.replace('\t', &self.unit)))
     }
 }
 
@@ -74,21 +74,21 @@ pub(super) fn lifted(tree: Tree, value: &Expr) -> String {
 }
 
 /// Rewrites the line breaks and indents between tokens. White space inside strings and comments is left alone.
-fn relay(ron: &str, line_break: &str, reindent: impl Fn(&str) -> String) -> String {
-    let (mut relaid, mut done) = (String::new(), 0);
+fn rewrite_indents(ron: &str, line_break: &str, reindent: impl Fn(&str) -> String) -> String {
+    let (mut rewritten, mut done) = (String::new(), 0);
     for token in tokens(ron) {
         let gap = &ron[done..token.span.start];
         match gap.rsplit_once('\n') {
             Some((_, indent)) => {
-                relaid += &line_break.repeat(gap.matches('\n').count());
-                relaid += &reindent(indent);
+                rewritten += &line_break.repeat(gap.matches('\n').count());
+                rewritten += &reindent(indent);
             }
-            None => relaid += gap,
+            None => rewritten += gap,
         }
-        relaid += &ron[token.span.range()];
+        rewritten += &ron[token.span.range()];
         done = token.span.end;
     }
-    relaid
+    rewritten
 }
 
 /// The single range outside which two texts are the same.

@@ -55,24 +55,24 @@ pub fn move_between(
         };
         let value =
             from.value_of(section, name).ok_or_else(|| refusal(section, name, "which is not declared"))?;
-        let used = Used { section, name, value, tree: from, mentions, all: &all, sources };
-        let stand_in = match (down.as_slice(), up.as_slice()) {
+        let used = UsedName { section, name, value, tree: from, mentions, all: &all, sources };
+        let replacement = match (down.as_slice(), up.as_slice()) {
             _ if section == Section::Shared => used.share(new)?,
             _ if value.as_text().is_some() && within(&all, value).next().is_some() => {
                 return used.refuse("which holds an expression over the names of this tree");
             }
-            _ if down.iter().chain(&up).any(|(_, call)| !is_spelt_out(*call)) => {
+            _ if down.iter().chain(&up).any(|(_, call)| !has_literal_args(*call)) => {
                 return used.refuse("and the call between the trees takes its tree or its args from a param");
             }
-            ([_, ..], _) => used.hand_down(&down, old, new)?,
-            ([], [call]) => used.take_up(call, new)?,
+            ([_, ..], _) => used.bind_in_subtree(&down, old, new)?,
+            ([], [call]) => used.bind_in_caller(call, new)?,
             ([], []) => {
                 return used
                     .refuse(&format!("and neither of {from_name} and {to_name} calls the other directly"));
             }
             ([], _) => return used.refuse(&format!("and each call of {from_name} in {to_name} has its own")),
         };
-        splices.extend(used.rebind(&stand_in, old, new.tree()?)?);
+        splices.extend(used.rebind(&replacement, old, new.tree()?)?);
     }
     let mut rebound = old_before.clone();
     rebound.splice(splices)?;
@@ -92,9 +92,9 @@ fn refusal(section: Section, name: &str, reason: &str) -> Refusal {
     Refusal(format!("This uses the {} {name}, {reason}.", section.noun()))
 }
 
-type Call<'t> = (NodePath, Node<'t>);
+type CallSite<'t> = (NodePath, Node<'t>);
 
-fn calls_of<'t>(caller: Tree<'t>, called: Tree) -> Vec<Call<'t>> {
+fn calls_of<'t>(caller: Tree<'t>, called: Tree) -> Vec<CallSite<'t>> {
     let mut calls = Vec::new();
     caller.walk(&mut |path, node| {
         calls.extend((node.called_tree() == Some(called.source.name())).then(|| (path.to_vec(), node)));
@@ -102,7 +102,7 @@ fn calls_of<'t>(caller: Tree<'t>, called: Tree) -> Vec<Call<'t>> {
     calls
 }
 
-fn is_spelt_out(call: Node) -> bool {
+fn has_literal_args(call: Node) -> bool {
     call.field("tree").is_some_and(|tree| tree.as_text().is_some())
         && call.field("args").is_none_or(|args| matches!(args.kind, ExprKind::Map(_)))
 }
@@ -114,7 +114,7 @@ fn arg_for<'t>(call: Node<'t>, called: Tree, section: Section, name: &str) -> Op
 }
 
 /// What replaces a name in the destination tree.
-enum StandIn {
+enum Replacement {
     /// A name that the destination declares in the same section.
     Name(String),
     /// The RON of a param's value.
@@ -123,7 +123,7 @@ enum StandIn {
 
 /// A name of `tree` that the moving nodes use.
 #[derive(Clone, Copy)]
-struct Used<'t> {
+struct UsedName<'t> {
     tree: Tree<'t>,
     section: Section,
     name: &'t str,
@@ -136,7 +136,7 @@ struct Used<'t> {
     sources: &'t Sources,
 }
 
-impl Used<'_> {
+impl UsedName<'_> {
     fn refuse<T>(self, reason: &str) -> Edited<T> {
         Err(refusal(self.section, self.name, reason))
     }
@@ -150,7 +150,7 @@ impl Used<'_> {
     }
 
     /// Declares a shared var in `other` too.
-    fn share(self, other: &mut Draft) -> Edited<StandIn> {
+    fn share(self, other: &mut Draft) -> Edited<Replacement> {
         let tree = other.tree()?;
         let type_in = |tree: Tree, value: &Expr| (tree.type_of(value), tree.item_type_of(value));
         match tree.value_of(Section::Shared, self.name) {
@@ -162,34 +162,41 @@ impl Used<'_> {
                 return self.refuse(&format!("and {} means something else by that name", tree.source.name()));
             }
         }
-        Ok(StandIn::Name(self.name.to_owned()))
+        Ok(Replacement::Name(self.name.to_owned()))
     }
 
     /// Finds or declares the name's replacement in the called tree, for nodes that move from caller to subtree.
-    fn hand_down(self, calls: &[Call], caller: &mut Draft, called: &mut Draft) -> Edited<StandIn> {
+    fn bind_in_subtree(
+        self,
+        calls: &[CallSite],
+        caller: &mut Draft,
+        called: &mut Draft,
+    ) -> Edited<Replacement> {
         let (Self { section, name, .. }, tree) = (self, called.tree()?);
         let is_handed = |key: &&str| {
             let arg = |call| arg_for(call, tree, section, key).and_then(|arg| section.named_by(arg));
             calls.iter().all(|(_, call)| arg(*call) == Some(name))
         };
         if let Some(key) = tree.declared(section).map(|(key, _)| key).find(is_handed) {
-            return Ok(StandIn::Name(key.to_owned()));
+            return Ok(Replacement::Name(key.to_owned()));
         }
         let key = self.declare_in(called, &self.portable(self.tree.resolve(self.value))?)?;
         calls.iter().try_for_each(|(path, _)| caller.set_arg(path, &key, section.reference(name)))?;
-        Ok(StandIn::Name(key))
+        Ok(Replacement::Name(key))
     }
 
     /// Finds or declares the name's replacement in the caller, for nodes that move from subtree to caller.
-    fn take_up(self, (path, call): &Call, caller: &mut Draft) -> Edited<StandIn> {
+    fn bind_in_caller(self, (path, call): &CallSite, caller: &mut Draft) -> Edited<Replacement> {
         let Self { tree, section, name, value, .. } = self;
         let arg = arg_for(*call, tree, section, name);
         if let Some(outer) = arg.and_then(|arg| section.named_by(arg)) {
-            return Ok(StandIn::Name(outer.to_owned()));
+            return Ok(Replacement::Name(outer.to_owned()));
         }
         let needs_name = self.mentions.iter().any(|used| !matches!(used.role, Role::Reference { .. }));
         match (section, arg) {
-            (Section::Params, Some(arg)) if !needs_name => return Ok(StandIn::Value(lifted(call.tree, arg))),
+            (Section::Params, Some(arg)) if !needs_name => {
+                return Ok(Replacement::Value(lifted(call.tree, arg)));
+            }
             (Section::Params, _) => {}
             _ if tree.value_of(Section::Params, name).is_some() => {
                 return Err(Refusal(format!("{name} is both a param and a var. Rename one of them first.")));
@@ -213,7 +220,7 @@ impl Used<'_> {
         };
         let outer = self.declare_in(caller, &first)?;
         caller.set_arg(path, name, section.reference(&outer))?;
-        Ok(StandIn::Name(outer))
+        Ok(Replacement::Name(outer))
     }
 
     /// Declares the name in the same section of `other`, with a suffix if it is taken, and returns the new name.
@@ -223,22 +230,22 @@ impl Used<'_> {
         Ok(name)
     }
 
-    /// Returns the splices to `old` that replace each use of the name with `stand_in`, for the destination tree `to`.
-    fn rebind(self, stand_in: &StandIn, old: &Draft, to: Tree) -> Edited<Vec<Splice>> {
+    /// Returns the splices to `old` that replace each use of the name with `replacement`, for the destination tree `to`.
+    fn rebind(self, replacement: &Replacement, old: &Draft, to: Tree) -> Edited<Vec<Splice>> {
         let mut splices = Vec::new();
         for used in self.mentions {
-            match (stand_in, used.role) {
-                (StandIn::Value(ron), Role::Reference { whole, .. }) => {
+            match (replacement, used.role) {
+                (Replacement::Value(ron), Role::Reference { whole, .. }) => {
                     splices.push((whole.range(), old.layout.lay(ron, "")))
                 }
-                (StandIn::Value(_), _) => return Err(gone()),
-                (StandIn::Name(name), Role::Operand)
+                (Replacement::Value(_), _) => return Err(gone()),
+                (Replacement::Name(name), Role::Operand)
                     if self.section == Section::Params && to.section_of(name) != Some(Section::Params) =>
                 {
                     return self.refuse(&format!("which the var {name} of {} would hide", to.source.name()));
                 }
-                (StandIn::Name(name), _) if name == self.name => {}
-                (StandIn::Name(name), _) => {
+                (Replacement::Name(name), _) if name == self.name => {}
+                (Replacement::Name(name), _) => {
                     splices.extend(respelt(used, name)?.map(|new| (used.span.range(), new)))
                 }
             }

@@ -140,7 +140,7 @@ impl Draft<'_> {
             let parent = Spot::of(path).parent;
             self.remove_item(&self.route(path)?)?;
             if self.node(&parent)?.children_arg().is_none() {
-                self.shorten(&parent)?;
+                self.use_short_form(&parent)?;
             }
         }
         Ok(())
@@ -175,7 +175,7 @@ impl Draft<'_> {
     pub fn change_type(&mut self, path: &[usize], new: &Declaration) -> Edited {
         // The new type may have the same setting without the short form, so write the setting's name out.
         if self.node(path)?.shape().and_then(Shape::short_setting).is_some() {
-            self.lengthen(path)?;
+            self.use_long_form(path)?;
         }
         let (node, holds) = (self.node(path)?, Holds::of(new.kind));
         let name = node.call().and_then(|call| call.name.as_ref()).ok_or("That is not a node.")?.span;
@@ -197,7 +197,7 @@ impl Draft<'_> {
             dropped.iter().try_for_each(|name| draft.set_field(path, name, None))?;
             draft.give_required_settings(path)?;
             if child.is_empty() {
-                draft.shorten(path)?;
+                draft.use_short_form(path)?;
             } else {
                 draft.insert(&Spot { parent: path.to_vec(), index: 0 }, &child)?;
             }

@@ -65,7 +65,7 @@ impl Draft<'_> {
             }
             (Change::Remove, Some(route)) => self.keeping_comments(|draft| {
                 draft.remove_item(&route)?;
-                draft.shorten(path)?;
+                draft.use_short_form(path)?;
                 draft.route(path)
             }),
             (Change::Rekey(key), Some(route)) => {
@@ -131,7 +131,7 @@ impl Draft<'_> {
 
     /// Adds a named argument where a reader expects it: the name first, and the children last.
     fn add_setting(&mut self, path: &[usize], name: &str, ron: &str) -> Edited {
-        self.lengthen(path)?;
+        self.use_long_form(path)?;
         let node = self.node(path)?;
         let call = node.call().ok_or("That is not a node.")?;
         let declared = node
@@ -160,7 +160,7 @@ impl Draft<'_> {
 
     /// Expands a short form: `Sequence([..])` becomes `Sequence(children: [..])`, and `If("..")` becomes
     /// `If(when: "..")`.
-    pub(super) fn lengthen(&mut self, path: &[usize]) -> Edited {
+    pub(super) fn use_long_form(&mut self, path: &[usize]) -> Edited {
         let node = self.node(path)?;
         let is_short = node.call().and_then(|call| call.args.first()).is_some_and(|arg| arg.name.is_none());
         let children =
@@ -173,8 +173,8 @@ impl Draft<'_> {
         }
     }
 
-    /// Undoes [`lengthen`](Self::lengthen) where possible, and turns `Chase()` into `Chase`.
-    pub(super) fn shorten(&mut self, path: &[usize]) -> Edited {
+    /// Undoes [`use_long_form`](Self::use_long_form) where possible, and turns `Chase()` into `Chase`.
+    pub(super) fn use_short_form(&mut self, path: &[usize]) -> Edited {
         let node = self.node(path)?;
         let Some(call) = node.call().filter(|call| !node.is_file() && call.name.is_some()) else {
             return Ok(());

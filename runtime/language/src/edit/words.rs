@@ -12,11 +12,11 @@ impl Draft<'_> {
     /// Another var may have the same word, so searching the text would rename too much. Instead, this changes the
     /// declaration, and then renames each use that the checker rejects.
     pub fn rename_word(&mut self, keys: &[Key], words: [&str; 2], sources: &Sources) -> Edited {
-        let is_sure = words[0] != words[1] && self.refused(words, sources)?.is_empty();
+        let is_sure = words[0] != words[1] && self.rejected_uses(words, sources)?.is_empty();
         self.change(&[], keys, &Change::Set(quote(words[1])))?;
         // An expression reports one error at a time, so repeat until no use is left.
         loop {
-            match self.refused(words, sources)? {
+            match self.rejected_uses(words, sources)? {
                 splices if is_sure && !splices.is_empty() => self.splice(splices)?,
                 _ => return Ok(()),
             }
@@ -24,7 +24,7 @@ impl Draft<'_> {
     }
 
     /// Returns the splices that write `new` wherever the checker reports a problem at `old`.
-    fn refused(&self, [old, new]: [&str; 2], sources: &Sources) -> Edited<Vec<Splice>> {
+    fn rejected_uses(&self, [old, new]: [&str; 2], sources: &Sources) -> Edited<Vec<Splice>> {
         let source = self.tree()?.source;
         let mut checker = Checker::new(sources, self.vocabulary);
         checker.tree(source);

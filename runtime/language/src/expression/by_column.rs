@@ -6,7 +6,7 @@
 //! set of rows in place of short-circuiting. Arithmetic runs over the whole page, unwanted rows included, so that
 //! the compiler can vectorise it. Rarer operations fall back to going row by row.
 
-use super::code::{BoolOperation, Code, Generic, Node, NumberOperation, Typed};
+use super::code::{BoolOperation, Code, Generic, NodeValue, NumberOperation, TypedNode};
 use super::equality::MAX_TOLERANCE;
 use super::operators::{Arithmetic, Comparison, remainder};
 use super::{FaultSlot, Inputs, MOST_ARGS, Slot};
@@ -69,7 +69,7 @@ fn arguments<'c>(args: &[Code], inputs: &'c impl ColumnInputs) -> Option<[Argume
     Some(all)
 }
 
-impl<T: Typed> Node<T> {
+impl<T: NodeValue> TypedNode<T> {
     fn argument<'c>(&self, inputs: &'c impl ColumnInputs) -> Option<Argument<'c>> {
         match self {
             Self::Constant(value) => {
@@ -83,7 +83,7 @@ impl<T: Typed> Node<T> {
     }
 }
 
-impl Node<bool> {
+impl TypedNode<bool> {
     /// Returns the subset of `rows` in which the node is true.
     pub(super) fn holding(&self, inputs: &impl ColumnInputs, rows: Rows) -> Rows {
         let whole = match self {
@@ -112,16 +112,16 @@ impl BoolOperation {
         };
         Some(match self {
             Self::VarAgainst(slot, comparison, bound) => {
-                compared(&Node::Var(*slot), *comparison, &Node::Constant(*bound), inputs, rows)
+                compared(&TypedNode::Var(*slot), *comparison, &TypedNode::Constant(*bound), inputs, rows)
             }
             Self::FactAgainst(index, comparison, bound) => {
-                compared(&Node::Fact(*index), *comparison, &Node::Constant(*bound), inputs, rows)
+                compared(&TypedNode::Fact(*index), *comparison, &TypedNode::Constant(*bound), inputs, rows)
             }
             Self::Numbers(a, comparison, b) => compared(a, *comparison, b, inputs, rows),
-            Self::Symbols([Node::Var(slot), Node::Constant(word)], is_wanted) => {
+            Self::Symbols([TypedNode::Var(slot), TypedNode::Constant(word)], is_wanted) => {
                 if_equal(*slot, (*word).into(), *is_wanted)
             }
-            Self::Entities([Node::Var(slot), Node::Constant(id)], is_wanted) => {
+            Self::Entities([TypedNode::Var(slot), TypedNode::Constant(id)], is_wanted) => {
                 if_equal(*slot, (*id).into(), *is_wanted)
             }
             Self::Not(operand) => rows - operand.holding(inputs, rows),
@@ -135,9 +135,9 @@ impl BoolOperation {
 }
 
 fn compared(
-    a: &Node<f64>,
+    a: &TypedNode<f64>,
     comparison: Comparison,
-    b: &Node<f64>,
+    b: &TypedNode<f64>,
     inputs: &impl ColumnInputs,
     rows: Rows,
 ) -> Rows {
@@ -145,7 +145,7 @@ fn compared(
     comparison.holding(a.numbers(inputs, rows, &mut left), b.numbers(inputs, rows, &mut right), rows)
 }
 
-impl Node<f64> {
+impl TypedNode<f64> {
     /// Returns the node's value in `rows`. A var's full column is borrowed, and anything else is computed into `spare`.
     #[inline]
     fn numbers<'n>(&self, inputs: &'n impl ColumnInputs, rows: Rows, spare: &'n mut Numbers) -> &'n Numbers {
@@ -228,7 +228,7 @@ impl Generic<f64> {
             }
             Self::Choice(branches, otherwise) => {
                 let (mut left, spare) = (rows, &mut [0.0; PAGE_ROWS]);
-                let mut take = |value: &Node<f64>, rows: Rows| {
+                let mut take = |value: &TypedNode<f64>, rows: Rows| {
                     let numbers = value.numbers(inputs, rows, spare);
                     rows.into_iter().for_each(|row| out[row.index()] = numbers[row.index()]);
                 };

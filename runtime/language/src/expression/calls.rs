@@ -1,18 +1,18 @@
 //! Resolves names: of vars, params and lists, and of the facts and functions that are called.
 
-use super::check::{Checked, Checker, Hint, a, constant_words, words};
+use super::check::{Checked, Hint, TypeChecker, a, constant_words, words};
 use super::diagnose::{PARTS, decimal_comma};
 use super::functions::{self, Body};
-use super::parser::{Ast, Form};
+use super::parser::{Ast, AstKind};
 use super::term::{List, Op, Term};
-use super::{ExpressionError, FUNCTIONS, Function, MOST_ARGS, Meaning, Mistake, is_name, mistake};
+use super::{BoxedError, ExpressionError, FUNCTIONS, Function, MOST_ARGS, Meaning, is_name, mistake};
 use crate::fix::Fix;
 use crate::wording::{abridge, count, is_slip, nearest, nearest_word};
 use crate::{Span, Value, ValueType};
 
 const TIME: &str = "time";
 
-impl Checker<'_> {
+impl TypeChecker<'_> {
     /// Resolves a name that has no parentheses after it.
     pub(super) fn name(&self, span: Span, hint: Hint) -> Checked {
         let name = self.spelling(span);
@@ -37,7 +37,7 @@ impl Checker<'_> {
         Ok(Term::new(op, Vec::new(), value_type, name, span).with_words(words))
     }
 
-    fn unknown_name(&self, span: Span, hint: Hint) -> Mistake {
+    fn unknown_name(&self, span: Span, hint: Hint) -> BoxedError {
         let name = self.spelling(span);
         let all = self.names.all();
         let usable = all.iter().map(String::as_str).filter(|known| is_name(known));
@@ -66,22 +66,22 @@ impl Checker<'_> {
         }
         let unwritable =
             all.iter().find(|known| !is_name(known) && self.text[span.start..].starts_with(*known));
-        let is_nobody = matches!(name, "None" | "null" | "nil");
+        let is_null_word = matches!(name, "None" | "null" | "nil");
         let help = match (unwritable.filter(|known| known.len() > name.len()), near) {
             (Some(known), _) => {
                 format!("rename `{}`: a name here has only letters, digits and `_`", abridge(known))
             }
-            _ if is_nobody => "write `NoEntity`".to_owned(),
+            _ if is_null_word => "write `NoEntity`".to_owned(),
             (_, Some(near)) => format!("did you mean `{near}`?"),
             _ => "declare it in `vars`, `shared` or `params`, or as a fact of the game".to_owned(),
         };
         mistake(span, format!("unknown name `{}`", abridge(name)), help)
-            .with_fixes(is_nobody.then(|| Fix::writing(span, "NoEntity").sure()))
+            .with_fixes(is_null_word.then(|| Fix::writing(span, "NoEntity").sure()))
     }
 
     /// Builds the error for `owner.part` where there is no such part. The help suggests a call that gives the same
     /// value.
-    pub(super) fn no_part(&self, ast: &Ast, part: Span, owner: ValueType) -> Mistake {
+    pub(super) fn no_part(&self, ast: &Ast, part: Span, owner: ValueType) -> BoxedError {
         let (name, it) = (self.spelling(part), self.spelling(ast.args[0].span));
         let message = match owner {
             ValueType::Vector => format!("a vector has no part `{}`", abridge(name)),
@@ -119,10 +119,10 @@ impl Checker<'_> {
 
     /// Returns the list that `ast` names, the type of its items, and its name.
     fn list(&self, mut ast: &Ast) -> Option<(List, ValueType, &str)> {
-        while let Form::Group = ast.form {
+        while let AstKind::Group = ast.form {
             ast = &ast.args[0];
         }
-        let name = matches!(ast.form, Form::Name).then(|| self.spelling(ast.span))?;
+        let name = matches!(ast.form, AstKind::Name).then(|| self.spelling(ast.span))?;
         match self.names.meaning(name)? {
             Meaning::List { slot, holds } => Some((List::Var(slot), holds, name)),
             Meaning::ConstantList { holds, items } => Some((List::Param(items), holds, name)),
@@ -140,7 +140,7 @@ impl Checker<'_> {
         Ok(Term::new(Op::Item(list), vec![*index], holds, &format!("{name}[]"), ast.span))
     }
 
-    fn not_a_list(&self, ast: &Ast, found: ValueType, user: &str) -> Mistake {
+    fn not_a_list(&self, ast: &Ast, found: ValueType, user: &str) -> BoxedError {
         let message =
             format!("{user} needs a list, but `{}` is {}", abridge(self.spelling(ast.span)), a(found));
         let help = if found == ValueType::Vector { PARTS } else { "name a var or param that is a list" };
@@ -202,10 +202,10 @@ impl Checker<'_> {
             candidates.push((takes, signature(name, takes)));
         }
         // Nothing matches, so report the error against the closest candidate.
-        let misfits =
+        let mismatches =
             |takes: &[ValueType]| takes.iter().zip(&given).filter(|(wanted, found)| wanted != found).count();
         let meant =
-            candidates.iter().min_by_key(|(takes, _)| (takes.len().abs_diff(given.len()), misfits(takes)));
+            candidates.iter().min_by_key(|(takes, _)| (takes.len().abs_diff(given.len()), mismatches(takes)));
         let user = format!("`{name}`");
         Err(match (meant, function) {
             (Some((takes, signature)), _) => {
@@ -247,11 +247,11 @@ impl Checker<'_> {
         }
     }
 
-    fn wrong_arity(&self, ast: &Ast, name: &str, takes: usize, signature: &str) -> Mistake {
+    fn wrong_arity(&self, ast: &Ast, name: &str, takes: usize, signature: &str) -> BoxedError {
         let given = ast.args.len();
         if given > takes {
             let commas = ast.args[..given - 1].iter().map(|arg| arg.span.end);
-            let mut suspects: Vec<Mistake> =
+            let mut suspects: Vec<BoxedError> =
                 commas.filter_map(|comma| decimal_comma(self.text, comma)).collect();
             // Blame a decimal comma only if the candidates explain the surplus exactly. In `vec(1,0,0,0)` they do not.
             if suspects.len() == given - takes {
@@ -268,7 +268,7 @@ impl Checker<'_> {
         mistake(ast.span, format!("`{name}` takes {}, not {given}", count(takes, "argument")), help)
     }
 
-    fn not_callable(&self, span: Span, meaning: Option<Meaning>) -> Mistake {
+    fn not_callable(&self, span: Span, meaning: Option<Meaning>) -> BoxedError {
         let name = self.spelling(span);
         let help = match meaning {
             Some(Meaning::Unusable(message)) => return unusable(span, message),
@@ -281,7 +281,7 @@ impl Checker<'_> {
         mistake(span, format!("`{name}` is not a function or a fact"), help)
     }
 
-    fn unknown_function(&self, span: Span) -> Mistake {
+    fn unknown_function(&self, span: Span) -> BoxedError {
         let (name, all) = (self.spelling(span), self.names.all());
         let is_fact = |known: &&str| matches!(self.names.meaning(known), Some(Meaning::Fact { .. }));
         let built_in = || FUNCTIONS.iter().map(|function| function.name);
@@ -301,7 +301,7 @@ impl Checker<'_> {
     }
 }
 
-fn unusable(span: Span, message: String) -> Mistake {
+fn unusable(span: Span, message: String) -> BoxedError {
     Box::new(ExpressionError { span, message, help: None, fixes: Vec::new() })
 }
 

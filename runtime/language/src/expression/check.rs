@@ -1,19 +1,19 @@
 //! Checks the types of an expression's operators. `calls` does the same for names and calls.
 
 use super::operators::{Arithmetic, Comparison, Operator};
-use super::parser::{Ast, Form};
+use super::parser::{Ast, AstKind};
 use super::term::{List, Op, Term};
-use super::{Mistake, Names, lower, mistake};
+use super::{BoxedError, Names, lower, mistake};
 use crate::ValueType::{Bool, Entity, Number, Vector};
 use crate::fix::Fix;
-use crate::value::first_stranger;
+use crate::value::first_unknown_word;
 use crate::wording::{abridge, nearest_word};
 use crate::{Span, Symbol, Value, ValueType};
 
 /// A checked term or an error. Both are boxed to keep recursive stack frames small.
-pub(super) type Checked = Result<Box<Term>, Mistake>;
+pub(super) type Checked = Result<Box<Term>, BoxedError>;
 
-pub(super) struct Checker<'c> {
+pub(super) struct TypeChecker<'c> {
     pub(super) text: &'c str,
     pub(super) names: &'c dyn Names,
 }
@@ -37,30 +37,30 @@ impl<'h> Hint<'h> {
     }
 }
 
-impl Checker<'_> {
+impl TypeChecker<'_> {
     pub(super) fn spelling(&self, span: Span) -> &str {
         &self.text[span.range()]
     }
 
     pub(super) fn term(&self, ast: &Ast, hint: Hint) -> Checked {
         match &ast.form {
-            Form::Literal(value) => {
+            AstKind::Literal(value) => {
                 Ok(Term::new(Op::Literal(*value), Vec::new(), value.value_type(), "", ast.span))
             }
-            Form::Name => self.name(ast.span, hint),
-            Form::Call(name) => self.call(ast, *name),
-            Form::Group => self.term(&ast.args[0], hint),
-            Form::Part(part) => self.part(ast, *part),
-            Form::Index => self.item(ast),
-            Form::Not => self.logic(ast, Op::Not, "`!`"),
-            Form::Negate => self.negation(ast),
-            Form::Chain(operators) => match operators[0] {
+            AstKind::Name => self.name(ast.span, hint),
+            AstKind::Call(name) => self.call(ast, *name),
+            AstKind::Group => self.term(&ast.args[0], hint),
+            AstKind::Part(part) => self.part(ast, *part),
+            AstKind::Index => self.item(ast),
+            AstKind::Not => self.logic(ast, Op::Not, "`!`"),
+            AstKind::Negate => self.negation(ast),
+            AstKind::Chain(operators) => match operators[0] {
                 (Operator::Or, _) => self.logic(ast, Op::Any, "`||`"),
                 (Operator::And, _) => self.logic(ast, Op::All, "`&&`"),
                 (Operator::Compare(comparison), span) => self.comparison(ast, comparison, span),
                 (Operator::Arithmetic(_), _) => self.arithmetic(ast, operators),
             },
-            Form::Choice => self.choice(ast, hint),
+            AstKind::Choice => self.choice(ast, hint),
         }
     }
 
@@ -74,9 +74,15 @@ impl Checker<'_> {
         }
     }
 
-    pub(super) fn wrong_type(&self, ast: &Ast, found: ValueType, wanted: ValueType, user: &str) -> Mistake {
+    pub(super) fn wrong_type(
+        &self,
+        ast: &Ast,
+        found: ValueType,
+        wanted: ValueType,
+        user: &str,
+    ) -> BoxedError {
         let it = abridge(self.spelling(ast.span));
-        let operand = if matches!(ast.form, Form::Chain(_) | Form::Choice) {
+        let operand = if matches!(ast.form, AstKind::Chain(_) | AstKind::Choice) {
             format!("({it})")
         } else {
             it.to_string()
@@ -86,7 +92,7 @@ impl Checker<'_> {
             .strip_suffix('!')
             .filter(|_| user == "`!`")
             .map(|rest| Span::new(rest.len(), ast.span.end));
-        let is_plain = !matches!(ast.form, Form::Chain(_) | Form::Choice);
+        let is_plain = !matches!(ast.form, AstKind::Chain(_) | AstKind::Choice);
         let fix = ((found, wanted) == (Entity, Bool) && is_plain).then(|| match negation {
             Some(span) => Fix::writing(span, format!("{whole} == NoEntity")).sure(),
             None => Fix::writing(ast.span, format!("{whole} != NoEntity")).sure(),
@@ -98,7 +104,7 @@ impl Checker<'_> {
             (Number, Bool) => format!("compare it, as in `{operand} > 0`"),
             (Entity, Bool) if negation.is_some() => format!("write `{operand} == NoEntity`, without the `!`"),
             (Entity, Bool) => format!("write `{operand} != NoEntity`"),
-            (ValueType::Symbol, Bool) if matches!(ast.form, Form::Literal(_)) => {
+            (ValueType::Symbol, Bool) if matches!(ast.form, AstKind::Literal(_)) => {
                 format!("compare something with it, as in `mood == {it}`")
             }
             (ValueType::Symbol, Bool) => format!("compare it, as in `{operand} == 'word'`"),
@@ -106,7 +112,7 @@ impl Checker<'_> {
             (Bool, Number) => format!("write `({it} ? 1 : 0)`"),
             (Vector, Number) => format!("take `length({it})`, or a part such as `{operand}.x`"),
             (Number, Vector) => "write a vector as `vec(x, y, z)`".to_owned(),
-            (ValueType::Symbol, _) if matches!(ast.form, Form::Literal(_)) => {
+            (ValueType::Symbol, _) if matches!(ast.form, AstKind::Literal(_)) => {
                 "only symbols have quotes: write a name or a number without them".to_owned()
             }
             _ => format!("use a var, param or fact that gives {}", a(wanted)),
@@ -133,13 +139,13 @@ impl Checker<'_> {
     }
 
     fn negation(&self, ast: &Ast) -> Checked {
-        let operand = self.quantity(&ast.args[0], "-")?;
+        let operand = self.number_or_vector(&ast.args[0], "-")?;
         let value_type = operand.value_type;
         Ok(Term::new(Op::Negate, vec![*operand], value_type, "-", ast.span))
     }
 
     /// Checks an operand that must be a number or a vector.
-    fn quantity(&self, ast: &Ast, operator: &str) -> Checked {
+    fn number_or_vector(&self, ast: &Ast, operator: &str) -> Checked {
         let term = self.term(ast, Hint::NONE)?;
         match term.value_type {
             Number | Vector => Ok(term),
@@ -150,7 +156,7 @@ impl Checker<'_> {
     fn comparison(&self, ast: &Ast, comparison: Comparison, operator: Span) -> Checked {
         let spelling = self.spelling(operator);
         let args = if matches!(comparison, Comparison::EQUAL | Comparison::UNEQUAL) {
-            self.alike(&ast.args[0], &ast.args[1], spelling)?
+            self.equality_sides(&ast.args[0], &ast.args[1], spelling)?
         } else {
             let user = format!("`{spelling}`");
             vec![*self.typed(&ast.args[0], Number, &user)?, *self.typed(&ast.args[1], Number, &user)?]
@@ -159,11 +165,11 @@ impl Checker<'_> {
     }
 
     /// Checks the two sides of `==` or `!=`, which must have the same type.
-    fn alike(&self, left: &Ast, right: &Ast, operator: &str) -> Result<Vec<Term>, Mistake> {
+    fn equality_sides(&self, left: &Ast, right: &Ast, operator: &str) -> Result<Vec<Term>, BoxedError> {
         // In `calm == mood`, only the right side shows that the left is an unquoted symbol, so look at it first.
-        if matches!(left.form, Form::Name)
+        if matches!(left.form, AstKind::Name)
             && self.names.meaning(self.spelling(left.span)).is_none()
-            && matches!(right.form, Form::Name)
+            && matches!(right.form, AstKind::Name)
             && let Ok(other) = self.name(right.span, Hint::NONE)
         {
             self.name(left.span, Hint::like(&other))?;
@@ -183,7 +189,7 @@ impl Checker<'_> {
     fn arithmetic(&self, ast: &Ast, operators: &[(Operator, Span)]) -> Checked {
         let mut terms = Vec::new();
         for (index, arg) in ast.args.iter().enumerate() {
-            terms.push(*self.quantity(arg, self.spelling(operators[index.saturating_sub(1)].1))?);
+            terms.push(*self.number_or_vector(arg, self.spelling(operators[index.saturating_sub(1)].1))?);
         }
         self.combine(terms, operators, ast.span)
     }
@@ -239,7 +245,7 @@ impl Checker<'_> {
 }
 
 /// Checks that each constant symbol that `term` can give is `allowed`.
-pub(super) fn words(term: &Term, allowed: &[Symbol]) -> Result<(), Mistake> {
+pub(super) fn words(term: &Term, allowed: &[Symbol]) -> Result<(), BoxedError> {
     if term.op == Op::Choice {
         return term.args.chunks(2).flat_map(<[Term]>::last).try_for_each(|branch| words(branch, allowed));
     }
@@ -250,8 +256,8 @@ pub(super) fn words(term: &Term, allowed: &[Symbol]) -> Result<(), Mistake> {
 }
 
 /// Checks that each symbol among `values`, which come from `span`, is `allowed`.
-pub(super) fn constant_words(values: &[Value], allowed: &[Symbol], span: Span) -> Result<(), Mistake> {
-    let Some((_, word)) = first_stranger(values, allowed) else { return Ok(()) };
+pub(super) fn constant_words(values: &[Value], allowed: &[Symbol], span: Span) -> Result<(), BoxedError> {
+    let Some((_, word)) = first_unknown_word(values, allowed) else { return Ok(()) };
     const LISTED: usize = 12;
     let mut listed: Vec<String> = allowed.iter().take(LISTED).map(|word| format!("'{word}'")).collect();
     listed.extend((allowed.len() > LISTED).then(|| "…".to_owned()));

@@ -1,7 +1,7 @@
 //! The compiled form of an expression, and its evaluation for one agent.
 //!
-//! The code is a tree of nodes that are typed by their result, so `Node<f64>` returns a plain `f64`. An interpreter
-//! over `Value` would copy that enum, and check its tag, at every step.
+//! The code is a tree of nodes that are typed by their result, so `TypedNode<f64>` returns a plain `f64`.
+//! An interpreter over `Value` would copy that enum, and check its tag, at every step.
 
 use std::array::from_fn;
 use std::convert::Infallible;
@@ -19,11 +19,11 @@ pub(super) type Entity = Option<EntityId>;
 /// A node of any type.
 #[derive(Clone, Debug)]
 pub(super) enum Code {
-    Bool(Node<bool>),
-    Number(Node<f64>),
-    Vector(Node<Vector>),
-    Symbol(Node<Symbol>),
-    Entity(Node<Entity>),
+    Bool(TypedNode<bool>),
+    Number(TypedNode<f64>),
+    Vector(TypedNode<Vector>),
+    Symbol(TypedNode<Symbol>),
+    Entity(TypedNode<Entity>),
 }
 
 impl Code {
@@ -45,7 +45,7 @@ impl Code {
 }
 
 /// A type that a node can return. Its default is the zero that evaluation continues with after a fault.
-pub(super) trait Typed: VarValue + Default + Debug {
+pub(super) trait NodeValue: VarValue + Default + Debug {
     /// The operations that give this type and no other.
     type Operation: Clone + Debug;
 
@@ -53,7 +53,7 @@ pub(super) trait Typed: VarValue + Default + Debug {
 }
 
 #[derive(Clone, Debug)]
-pub(super) enum Node<T: Typed> {
+pub(super) enum TypedNode<T: NodeValue> {
     Constant(T),
     Var(Slot),
     /// A fact without arguments.
@@ -62,7 +62,7 @@ pub(super) enum Node<T: Typed> {
     Generic(Box<Generic<T>>),
 }
 
-impl<T: Typed> Node<T> {
+impl<T: NodeValue> TypedNode<T> {
     /// Evaluates the node. This is inlined into each operation, so that simple operands, as in `health < 0.3`, cost
     /// no call. Debug builds do not inline it, because their stack frames would grow too large.
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -79,13 +79,13 @@ impl<T: Typed> Node<T> {
 
 /// The operations that can give any type.
 #[derive(Clone, Debug)]
-pub(super) enum Generic<T: Typed> {
+pub(super) enum Generic<T: NodeValue> {
     Fact(usize, Box<[Code]>),
-    Item(List, Node<f64>),
-    Choice(Box<[(Node<bool>, Node<T>)]>, Node<T>),
+    Item(List, TypedNode<f64>),
+    Choice(Box<[(TypedNode<bool>, TypedNode<T>)]>, TypedNode<T>),
 }
 
-impl<T: Typed> Generic<T> {
+impl<T: NodeValue> Generic<T> {
     #[inline(never)]
     fn run(&self, inputs: &impl Inputs) -> T {
         match self {
@@ -132,19 +132,19 @@ pub(super) enum BoolOperation {
     /// operands.
     VarAgainst(Slot, Comparison, f64),
     FactAgainst(usize, Comparison, f64),
-    Numbers(Node<f64>, Comparison, Node<f64>),
+    Numbers(TypedNode<f64>, Comparison, TypedNode<f64>),
     /// `==` or `!=`, here and in the next three variants. The flag is true for `==`.
-    Bools([Node<bool>; 2], bool),
-    Vectors([Node<Vector>; 2], bool),
-    Symbols([Node<Symbol>; 2], bool),
-    Entities([Node<Entity>; 2], bool),
-    Not(Node<bool>),
-    All(Box<[Node<bool>]>),
-    Any(Box<[Node<bool>]>),
+    Bools([TypedNode<bool>; 2], bool),
+    Vectors([TypedNode<Vector>; 2], bool),
+    Symbols([TypedNode<Symbol>; 2], bool),
+    Entities([TypedNode<Entity>; 2], bool),
+    Not(TypedNode<bool>),
+    All(Box<[TypedNode<bool>]>),
+    Any(Box<[TypedNode<bool>]>),
     Contains(List, Code),
 }
 
-impl Typed for bool {
+impl NodeValue for bool {
     type Operation = BoolOperation;
 
     fn run(operation: &BoolOperation, inputs: &impl Inputs) -> bool {
@@ -174,16 +174,16 @@ impl Typed for bool {
 pub(super) enum NumberOperation {
     Time,
     Count(List),
-    Part(Node<Vector>, usize),
-    Chain(Node<f64>, Box<[(Arithmetic, Node<f64>)]>),
-    One(fn(f64) -> f64, Node<f64>),
-    Two(fn(f64, f64) -> f64, [Node<f64>; 2]),
-    Three(fn(f64, f64, f64) -> f64, [Node<f64>; 3]),
-    Measure(fn(Vector, Vector) -> f64, [Node<Vector>; 2]),
-    Length(Node<Vector>),
+    Part(TypedNode<Vector>, usize),
+    Chain(TypedNode<f64>, Box<[(Arithmetic, TypedNode<f64>)]>),
+    One(fn(f64) -> f64, TypedNode<f64>),
+    Two(fn(f64, f64) -> f64, [TypedNode<f64>; 2]),
+    Three(fn(f64, f64, f64) -> f64, [TypedNode<f64>; 3]),
+    Measure(fn(Vector, Vector) -> f64, [TypedNode<Vector>; 2]),
+    Length(TypedNode<Vector>),
 }
 
-impl Typed for f64 {
+impl NodeValue for f64 {
     type Operation = NumberOperation;
 
     fn run(operation: &NumberOperation, inputs: &impl Inputs) -> f64 {
@@ -209,14 +209,14 @@ impl Typed for f64 {
 
 #[derive(Clone, Debug)]
 pub(super) enum VectorOperation {
-    Parts([Node<f64>; 3]),
-    Sum(Node<Vector>, Box<[(Arithmetic, Node<Vector>)]>),
-    Scaled(Node<Vector>, Box<[(Arithmetic, Node<f64>)]>),
-    Normalized(Node<Vector>),
-    Lerp([Node<Vector>; 2], Node<f64>),
+    Parts([TypedNode<f64>; 3]),
+    Sum(TypedNode<Vector>, Box<[(Arithmetic, TypedNode<Vector>)]>),
+    Scaled(TypedNode<Vector>, Box<[(Arithmetic, TypedNode<f64>)]>),
+    Normalized(TypedNode<Vector>),
+    Lerp([TypedNode<Vector>; 2], TypedNode<f64>),
 }
 
-impl Typed for Vector {
+impl NodeValue for Vector {
     type Operation = VectorOperation;
 
     fn run(operation: &VectorOperation, inputs: &impl Inputs) -> Vector {
@@ -240,7 +240,7 @@ impl Typed for Vector {
     }
 }
 
-impl Typed for Symbol {
+impl NodeValue for Symbol {
     type Operation = Infallible;
 
     fn run(operation: &Infallible, _: &impl Inputs) -> Self {
@@ -248,7 +248,7 @@ impl Typed for Symbol {
     }
 }
 
-impl Typed for Entity {
+impl NodeValue for Entity {
     type Operation = Infallible;
 
     fn run(operation: &Infallible, _: &impl Inputs) -> Self {

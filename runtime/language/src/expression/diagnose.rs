@@ -4,7 +4,7 @@
 //! for units and decimal commas, then for other languages' operators. A generic message is the last resort.
 
 use super::parser::Ast;
-use super::{Mistake, Token, TokenKind, mistake, tokens};
+use super::{BoxedError, Token, TokenKind, mistake, tokens};
 use crate::Span;
 use crate::fix::{Fix, closing_after};
 use crate::syntax::diagnose::{self as ron, CURLY_QUOTES};
@@ -28,17 +28,17 @@ pub(super) const PARTS: &str = "a vector's parts are `.x`, `.y` and `.z`";
 const CHOICE: &str = "a choice is written `condition ? a : b`";
 
 /// Builds the error for finding the token at index `at`, or the end of the text, in place of what was `expected`.
-pub(super) fn unexpected(text: &str, tokens: &[Token], at: usize, expected: Expected) -> Mistake {
-    let place = Place { text, before: &tokens[..at], rest: &tokens[at..], expected };
+pub(super) fn unexpected(text: &str, tokens: &[Token], at: usize, expected: Expected) -> BoxedError {
+    let place = ErrorSite { text, before: &tokens[..at], rest: &tokens[at..], expected };
     let Some(&found) = place.rest.first() else { return place.early_end() };
     place
         .quotes(found)
         .or_else(|| place.number(found))
-        .or_else(|| place.habit(found))
-        .unwrap_or_else(|| place.plain(found))
+        .or_else(|| place.foreign_syntax(found))
+        .unwrap_or_else(|| place.generic_error(found))
 }
 
-struct Place<'t> {
+struct ErrorSite<'t> {
     text: &'t str,
     before: &'t [Token],
     /// The remaining tokens, starting with the unexpected token.
@@ -46,7 +46,7 @@ struct Place<'t> {
     expected: Expected,
 }
 
-impl Place<'_> {
+impl ErrorSite<'_> {
     fn spelling(&self, token: &Token) -> &str {
         &self.text[token.span.range()]
     }
@@ -60,7 +60,7 @@ impl Place<'_> {
         !matches!(self.expected, Expected::Value | Expected::Part)
     }
 
-    fn early_end(&self) -> Mistake {
+    fn early_end(&self) -> BoxedError {
         let Some(last) = self.before.last() else {
             let span = Span::new(0, self.text.len());
             return mistake(span, "the expression is empty", "write one, such as `health < 0.3`");
@@ -78,9 +78,9 @@ impl Place<'_> {
                 mistake(
                     open,
                     format!("this `{bracket}` is never closed"),
-                    format!("add a `{}`", partner(bracket)),
+                    format!("add a `{}`", closing_bracket(bracket)),
                 )
-                .with_fixes(closing_after(self.text, &places, partner(bracket)))
+                .with_fixes(closing_after(self.text, &places, closing_bracket(bracket)))
             }
             Expected::Colon(question) => mistake(question, "this `?` has no `:`", CHOICE),
             Expected::Part => mistake(last.span, "expected a part after `.`", PARTS),
@@ -92,14 +92,14 @@ impl Place<'_> {
     }
 
     /// Diagnoses a percentage such as `30%`, where `%` has no right operand.
-    fn percentage(&self) -> Option<Mistake> {
+    fn percentage(&self) -> Option<BoxedError> {
         let [.., number, sign] = self.before else { return None };
         (number.kind == TokenKind::Number && self.spelling(sign) == "%").then(|| {
             mistake(sign.span, "a unit, `%`, after a number", "write a share as a fraction: 0.1 for 10 %")
         })
     }
 
-    fn quotes(&self, found: Token) -> Option<Mistake> {
+    fn quotes(&self, found: Token) -> Option<BoxedError> {
         let is_quote = |c: char| matches!(c, '"' | '`' | '\'') || CURLY_QUOTES.contains(&c);
         let rest = &self.text[found.span.start..];
         let opening = rest.chars().next().filter(|&c| is_quote(c) && found.kind != TokenKind::Symbol)?;
@@ -142,7 +142,7 @@ impl Place<'_> {
     }
 
     /// Diagnoses a decimal comma, a unit or a percent sign after a number.
-    fn number(&self, found: Token) -> Option<Mistake> {
+    fn number(&self, found: Token) -> Option<BoxedError> {
         if self.expected == Expected::Value {
             return self.percentage();
         }
@@ -151,7 +151,7 @@ impl Place<'_> {
         if word == "," {
             return decimal_comma(self.text, found.span.start).filter(|_| !self.is_vector());
         }
-        let is_unit = word == "°" || found.kind == TokenKind::Name && foreign(word).is_none();
+        let is_unit = word == "°" || found.kind == TokenKind::Name && our_spelling(word).is_none();
         let is_operand = self.rest.get(1).is_some_and(|next| self.spelling(next) == "(");
         (is_unit && !is_operand).then(|| {
             let help = "convert it, and write only the number; to multiply, write `*`";
@@ -165,9 +165,9 @@ impl Place<'_> {
         matches!(self.expected, Expected::Closing(_)) && inside.filter(|&mark| mark == ",").count() == 2
     }
 
-    fn habit(&self, found: Token) -> Option<Mistake> {
+    fn foreign_syntax(&self, found: Token) -> Option<BoxedError> {
         let word = self.spelling(&found);
-        let told = |message: &str, help: &str| Some(mistake(found.span, message, help));
+        let error_with = |message: &str, help: &str| Some(mistake(found.span, message, help));
         // `if` and `not` can be read as names, so the parser may fail only at the token after them.
         if let Some(last) = self.before.last()
             && ["if", "not"].iter().any(|word| self.back(1).eq_ignore_ascii_case(word))
@@ -175,27 +175,29 @@ impl Place<'_> {
             return not_an_operator(self.text, last.span);
         }
         match word {
-            "=" => told("a single `=` does not compare", "write `==`; to change a var, use a `Set` node")
-                .map(|error| error.with_fixes([Fix::writing(found.span, "==").sure()])),
+            "=" => {
+                error_with("a single `=` does not compare", "write `==`; to change a var, use a `Set` node")
+                    .map(|error| error.with_fixes([Fix::writing(found.span, "==").sure()]))
+            }
             "is" if let Some(not) = self.rest.get(1).filter(|next| self.spelling(next) == "not") => {
                 not_an_operator(self.text, Span::new(found.span.start, not.span.end))
             }
-            "+=" | "-=" | "*=" | "/=" => told("an expression cannot change a var", "use a `Set` node"),
-            "//" | "#" => told("an expression cannot hold a comment", "put it outside the string"),
+            "+=" | "-=" | "*=" | "/=" => error_with("an expression cannot change a var", "use a `Set` node"),
+            "//" | "#" => error_with("an expression cannot hold a comment", "put it outside the string"),
             "," if self.follows_value() && self.is_vector() => {
-                told("parentheses alone do not make a vector", "write `vec(x, y, z)`")
+                error_with("parentheses alone do not make a vector", "write `vec(x, y, z)`")
             }
-            "[" if self.expected == Expected::Value => told(
+            "[" if self.expected == Expected::Value => error_with(
                 "an expression cannot spell out a list",
                 "declare it as a param or a var, and use its name",
             ),
-            "[" if self.follows_value() => told("only a list has items", PARTS),
-            "." if self.follows_value() => told("only a vector has parts", "delete this part"),
+            "[" if self.follows_value() => error_with("only a list has items", PARTS),
+            "." if self.follows_value() => error_with("only a vector has parts", "delete this part"),
             _ => not_an_operator(self.text, found.span),
         }
     }
 
-    fn plain(&self, found: Token) -> Mistake {
+    fn generic_error(&self, found: Token) -> BoxedError {
         let word = self.spelling(&found);
         let is_value = found.kind != TokenKind::Mark || word == "(";
         if let Some(c) = word.chars().next().filter(|c| !is_value && !c.is_ascii_graphic()) {
@@ -208,7 +210,7 @@ impl Place<'_> {
             Expected::Part => ("a part".to_owned(), PARTS),
             Expected::Colon(_) if !is_value => ("`:`".to_owned(), CHOICE),
             Expected::Closing(open) => (
-                format!("`{}`", partner(&self.text[open.range()])),
+                format!("`{}`", closing_bracket(&self.text[open.range()])),
                 if is_value {
                     "is an operator or a comma missing before it?"
                 } else {
@@ -228,12 +230,12 @@ impl Place<'_> {
     }
 }
 
-fn partner(opening: &str) -> char {
+fn closing_bracket(opening: &str) -> char {
     if opening == "(" { ')' } else { ']' }
 }
 
 /// Returns Sortie's spelling of an operator that other languages write as `word`.
-fn foreign(word: &str) -> Option<&'static str> {
+fn our_spelling(word: &str) -> Option<&'static str> {
     Some(match word.to_lowercase().as_str() {
         "and" | "&" => "&&",
         "or" | "|" => "||",
@@ -253,9 +255,9 @@ fn foreign(word: &str) -> Option<&'static str> {
     })
 }
 
-fn not_an_operator(text: &str, span: Span) -> Option<Mistake> {
+fn not_an_operator(text: &str, span: Span) -> Option<BoxedError> {
     let word = &text[span.range()];
-    let ours = foreign(word)?;
+    let ours = our_spelling(word)?;
     let end = if ours == "!" { text.len() - text[span.end..].trim_start().len() } else { span.end };
     // Longer replacements are templates and not literal text. `~=` can also mean "about equal", so its fix is a guess.
     let fix = (ours.len() <= 2).then(|| Fix::writing(Span::new(span.start, end), ours).sure_if(word != "~="));
@@ -263,7 +265,7 @@ fn not_an_operator(text: &str, span: Span) -> Option<Mistake> {
 }
 
 /// Returns the error for `0,5`, if the byte at `comma` is the comma of such a number.
-pub(super) fn decimal_comma(text: &str, comma: usize) -> Option<Mistake> {
+pub(super) fn decimal_comma(text: &str, comma: usize) -> Option<BoxedError> {
     let is_digits = |token: &Token| text[token.span.range()].bytes().all(|byte| byte.is_ascii_digit());
     tokens(text).find(|token| token.span.end == comma).filter(is_digits)?;
     let fraction = tokens(text).find(|token| token.span.start == comma + 1)?;
@@ -272,7 +274,7 @@ pub(super) fn decimal_comma(text: &str, comma: usize) -> Option<Mistake> {
 }
 
 /// Returns the error for `a < b < c`, whose second operator is at `second`.
-pub(super) fn chained_comparison(text: &str, args: &[Ast], second: Span) -> Mistake {
+pub(super) fn chained_comparison(text: &str, args: &[Ast], second: Span) -> BoxedError {
     let pair = |left: usize| abridge(&text[args[left].span.start..args[left + 1].span.end]);
     let chained = format!("{} && {}", pair(0), pair(1));
     let (middle, first) = (args[1].span, &text[args[0].span.end..args[1].span.start]);

@@ -8,7 +8,7 @@ use crate::wording::printable;
 
 pub(super) fn explain(text: &str, term: &Term, inputs: &impl Inputs) -> String {
     let mut seen = Vec::new();
-    note(term, inputs, &mut seen);
+    collect_values(term, inputs, &mut seen);
     seen.sort_by_key(|&(end, _)| end);
     let (mut seen, mut line, mut end) = (seen.into_iter().peekable(), String::new(), 0);
     for token in tokens(text) {
@@ -26,12 +26,12 @@ pub(super) fn explain(text: &str, term: &Term, inputs: &impl Inputs) -> String {
 
 /// Collects the values to show from the parts of `term` that evaluation reaches. Each comes with the byte offset to
 /// insert it at, and is `None` if evaluating it faults.
-fn note(term: &Term, inputs: &impl Inputs, seen: &mut Vec<(usize, Option<Value>)>) {
+fn collect_values(term: &Term, inputs: &impl Inputs, seen: &mut Vec<(usize, Option<Value>)>) {
     let value = |term: &Term| inputs.fault().finish(lower::code(term).raw(inputs)).ok();
     match &term.op {
         Op::All | Op::Any => {
             for arg in &term.args {
-                note(arg, inputs, seen);
+                collect_values(arg, inputs, seen);
                 if value(arg) != Some(Value::Bool(term.op == Op::All)) {
                     break;
                 }
@@ -39,10 +39,10 @@ fn note(term: &Term, inputs: &impl Inputs, seen: &mut Vec<(usize, Option<Value>)
         }
         Op::Choice => {
             for branch in term.args.chunks(2) {
-                note(&branch[0], inputs, seen);
+                collect_values(&branch[0], inputs, seen);
                 let [condition, result] = branch else { break };
                 match value(condition) {
-                    Some(Value::Bool(true)) => return note(result, inputs, seen),
+                    Some(Value::Bool(true)) => return collect_values(result, inputs, seen),
                     Some(_) => {}
                     None => break,
                 }
@@ -50,9 +50,9 @@ fn note(term: &Term, inputs: &impl Inputs, seen: &mut Vec<(usize, Option<Value>)
         }
         // `post.x (1)` says more than `post (1, 2, 3).x`.
         Op::Part(_) if is_shown(&term.args[0]) => {
-            term.args[0].args.iter().for_each(|arg| note(arg, inputs, seen))
+            term.args[0].args.iter().for_each(|arg| collect_values(arg, inputs, seen))
         }
-        _ => term.args.iter().for_each(|arg| note(arg, inputs, seen)),
+        _ => term.args.iter().for_each(|arg| collect_values(arg, inputs, seen)),
     }
     if is_shown(term) {
         seen.push((term.span.end, value(term)));

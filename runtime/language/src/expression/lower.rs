@@ -7,12 +7,12 @@
 use std::collections::VecDeque;
 
 use super::code::{
-    BoolOperation, Code, Entity, Generic, Node, NumberOperation, Typed, Vector, VectorOperation,
+    BoolOperation, Code, Entity, Generic, NodeValue, NumberOperation, TypedNode, Vector, VectorOperation,
 };
 use super::functions::Body;
 use super::operators::{Arithmetic, Comparison};
 use super::term::{Op, Term};
-use super::{Fault, FaultSlot, Inputs, Mistake, Slot, mistake};
+use super::{BoxedError, Fault, FaultSlot, Inputs, Slot, mistake};
 use crate::{Symbol, Value, ValueType, VarValue};
 
 pub(super) fn code(term: &Term) -> Code {
@@ -32,11 +32,11 @@ pub(super) fn constant(term: &Term) -> Option<Value> {
 }
 
 /// Finds a fault in the constant parts of `term`, except in branches that a constant condition rules out.
-/// `is_leaving` says whether the value of `term` leaves the expression, where a NaN is a fault.
-pub(super) fn check_constants(term: &Term, is_leaving: bool) -> Result<(), Mistake> {
+/// `is_output` says whether the value of `term` leaves the expression, where a NaN is a fault.
+pub(super) fn check_constants(term: &Term, is_output: bool) -> Result<(), BoxedError> {
     if term.is_constant {
         let (code, inputs) = (code(term), NoInputs::default());
-        let value = if is_leaving { code.evaluate(&inputs) } else { code.raw(&inputs) };
+        let value = if is_output { code.evaluate(&inputs) } else { code.raw(&inputs) };
         return inputs.0.finish(value).map(drop).map_err(|fault| {
             let help = match fault {
                 Fault::OutOfRange { .. } => "items count from 0; guard it with `count(list) > index`",
@@ -56,12 +56,12 @@ pub(super) fn check_constants(term: &Term, is_leaving: bool) -> Result<(), Mista
         }
         Op::Choice => {
             for branch in term.args.chunks(2) {
-                let [condition, result] = branch else { return check_constants(&branch[0], is_leaving) };
+                let [condition, result] = branch else { return check_constants(&branch[0], is_output) };
                 check_constants(condition, false)?;
                 match constant(condition) {
-                    Some(Value::Bool(true)) => return check_constants(result, is_leaving),
+                    Some(Value::Bool(true)) => return check_constants(result, is_output),
                     Some(_) => {}
-                    None => check_constants(result, is_leaving)?,
+                    None => check_constants(result, is_output)?,
                 }
             }
         }
@@ -70,21 +70,21 @@ pub(super) fn check_constants(term: &Term, is_leaving: bool) -> Result<(), Mista
     Ok(())
 }
 
-fn node<T: Lower>(term: &Term) -> Node<T> {
+fn node<T: Lower>(term: &Term) -> TypedNode<T> {
     let node = match &term.op {
-        Op::Literal(value) | Op::Param(value) => Node::Constant(T::from_value(*value)),
-        Op::Var(slot) => Node::Var(*slot),
-        Op::Fact(index) if term.args.is_empty() => Node::Fact(*index),
-        Op::Fact(_) | Op::Item(_) | Op::Choice => Node::Generic(Box::new(generic(term))),
-        _ => Node::Operation(Box::new(T::operation(term))),
+        Op::Literal(value) | Op::Param(value) => TypedNode::Constant(T::from_value(*value)),
+        Op::Var(slot) => TypedNode::Var(*slot),
+        Op::Fact(index) if term.args.is_empty() => TypedNode::Fact(*index),
+        Op::Fact(_) | Op::Item(_) | Op::Choice => TypedNode::Generic(Box::new(generic(term))),
+        _ => TypedNode::Operation(Box::new(T::operation(term))),
     };
     let inputs = NoInputs::default();
     // A constant that faults is left unfolded, so that it raises the fault only if it is reached.
     let folded = term.is_constant.then(|| node.get(&inputs)).and_then(|value| inputs.0.finish(value).ok());
-    folded.map_or(node, Node::Constant)
+    folded.map_or(node, TypedNode::Constant)
 }
 
-fn nodes<T: Lower, const N: usize>(terms: &[Term]) -> [Node<T>; N] {
+fn nodes<T: Lower, const N: usize>(terms: &[Term]) -> [TypedNode<T>; N] {
     std::array::from_fn(|index| node(&terms[index]))
 }
 
@@ -101,7 +101,7 @@ fn generic<T: Lower>(term: &Term) -> Generic<T> {
 }
 
 /// Pairs each operator with its right operand.
-fn steps<T: Lower>(operators: &[Arithmetic], args: &[Term]) -> Vec<(Arithmetic, Node<T>)> {
+fn steps<T: Lower>(operators: &[Arithmetic], args: &[Term]) -> Vec<(Arithmetic, TypedNode<T>)> {
     let mut steps = Vec::with_capacity(operators.len());
     for (operator, arg) in operators.iter().zip(&args[1..]) {
         steps.push((*operator, node(arg)));
@@ -109,7 +109,7 @@ fn steps<T: Lower>(operators: &[Arithmetic], args: &[Term]) -> Vec<(Arithmetic, 
     steps
 }
 
-trait Lower: Typed {
+trait Lower: NodeValue {
     fn operation(term: &Term) -> Self::Operation {
         mistyped(term)
     }
@@ -141,8 +141,10 @@ fn compared(sides: &[Term], comparison: Comparison) -> BoolOperation {
     let wanted = comparison == Comparison::EQUAL;
     match sides[0].value_type {
         ValueType::Number => match (node(&sides[0]), node(&sides[1])) {
-            (Node::Var(slot), Node::Constant(bound)) => BoolOperation::VarAgainst(slot, comparison, bound),
-            (Node::Fact(index), Node::Constant(bound)) => {
+            (TypedNode::Var(slot), TypedNode::Constant(bound)) => {
+                BoolOperation::VarAgainst(slot, comparison, bound)
+            }
+            (TypedNode::Fact(index), TypedNode::Constant(bound)) => {
                 BoolOperation::FactAgainst(index, comparison, bound)
             }
             (a, b) => BoolOperation::Numbers(a, comparison, b),
@@ -177,9 +179,11 @@ impl Lower for f64 {
 }
 
 /// Builds a chain, folding the constants at its start. Folding later constants would change the rounding.
-fn number_chain(mut first: Node<f64>, steps: Vec<(Arithmetic, Node<f64>)>) -> NumberOperation {
+fn number_chain(mut first: TypedNode<f64>, steps: Vec<(Arithmetic, TypedNode<f64>)>) -> NumberOperation {
     let mut steps = steps.into_iter().peekable();
-    while let (Node::Constant(so_far), Some((step, Node::Constant(next)))) = (&mut first, steps.peek()) {
+    while let (TypedNode::Constant(so_far), Some((step, TypedNode::Constant(next)))) =
+        (&mut first, steps.peek())
+    {
         *so_far = step.apply(*so_far, *next);
         steps.next();
     }
@@ -190,9 +194,10 @@ impl Lower for Vector {
     fn operation(term: &Term) -> VectorOperation {
         let args = &term.args;
         match &term.op {
-            Op::Negate => {
-                VectorOperation::Scaled(node(&args[0]), [(Arithmetic::Multiply, Node::Constant(-1.0))].into())
-            }
+            Op::Negate => VectorOperation::Scaled(
+                node(&args[0]),
+                [(Arithmetic::Multiply, TypedNode::Constant(-1.0))].into(),
+            ),
             Op::Arithmetic(operators) if args[1].value_type == ValueType::Vector => {
                 VectorOperation::Sum(node(&args[0]), steps(operators, args).into())
             }

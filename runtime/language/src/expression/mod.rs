@@ -52,6 +52,26 @@ pub struct Expression {
 impl Expression {
     /// Compiles `text`, looking its names up in `names`. If `wanted` is given, the result must have that type.
     ///
+    /// ```
+    /// use sortie_language::Value;
+    /// use sortie_language::expression::{Expression, Meaning, Names};
+    ///
+    /// struct Params;
+    ///
+    /// impl Names for Params {
+    ///     fn meaning(&self, name: &str) -> Option<Meaning> {
+    ///         (name == "range").then_some(Meaning::Constant(Value::Number(10.0)))
+    ///     }
+    ///
+    ///     fn all(&self) -> Vec<String> {
+    ///         vec!["range".to_owned()]
+    ///     }
+    /// }
+    ///
+    /// let half = Expression::compile("range / 2", &Params, None).unwrap();
+    /// assert_eq!(half.constant(), Some(Value::Number(5.0)));
+    /// ```
+    ///
     /// # Errors
     /// The first syntax error, or else the first error in names and types, or else a fault in a constant part.
     pub fn compile(
@@ -59,7 +79,7 @@ impl Expression {
         names: &dyn Names,
         wanted: Option<ValueType>,
     ) -> Result<Self, ExpressionError> {
-        let checker = check::Checker { text, names };
+        let checker = check::TypeChecker { text, names };
         let term = parser::parse(text).and_then(|ast| match wanted {
             Some(wanted) => checker.typed(&ast, wanted, "this setting"),
             None => checker.term(&ast, check::Hint::NONE),
@@ -211,9 +231,9 @@ impl ExpressionError {
 }
 
 /// Boxed, to keep the stack frames of the recursive passes small.
-type Mistake = Box<ExpressionError>;
+type BoxedError = Box<ExpressionError>;
 
-fn mistake(span: Span, message: impl Into<String>, help: impl Into<String>) -> Mistake {
+fn mistake(span: Span, message: impl Into<String>, help: impl Into<String>) -> BoxedError {
     Box::new(ExpressionError { span, message: message.into(), help: Some(help.into()), fixes: Vec::new() })
 }
 

@@ -5,18 +5,18 @@
 
 use super::diagnose::{self, Expected};
 use super::operators::Operator;
-use super::{Mistake, Token, TokenKind, mistake, tokens};
+use super::{BoxedError, Token, TokenKind, mistake, tokens};
 use crate::wording::abridge;
 use crate::{Span, Symbol, Value, limits};
 
 /// An expression as it is written.
 pub(super) struct Ast {
     pub(super) span: Span,
-    pub(super) form: Form,
+    pub(super) form: AstKind,
     pub(super) args: Vec<Ast>,
 }
 
-pub(super) enum Form {
+pub(super) enum AstKind {
     Literal(Value),
     Name,
     /// `name(args)`, with the place of the name.
@@ -36,7 +36,7 @@ pub(super) enum Form {
 }
 
 /// A parsed node or an error. Both are boxed to keep recursive stack frames small.
-type Parsed = Result<Box<Ast>, Mistake>;
+type Parsed = Result<Box<Ast>, BoxedError>;
 
 pub(super) fn parse(text: &str) -> Parsed {
     if text.len() > limits::EXPRESSION_BYTES {
@@ -45,14 +45,14 @@ pub(super) fn parse(text: &str) -> Parsed {
             format!("the expression is longer than the limit of {} bytes", limits::EXPRESSION_BYTES);
         return Err(mistake(span, message, SPLIT));
     }
-    let mut parser = Parser { text, tokens: tokens(text).collect(), at: 0, depth: 0 };
+    let mut parser = ExpressionParser { text, tokens: tokens(text).collect(), at: 0, depth: 0 };
     let ast = parser.choice()?;
     if parser.next().is_some() { Err(parser.unexpected(Expected::End)) } else { Ok(ast) }
 }
 
 const SPLIT: &str = "work out a part of it into a var first";
 
-struct Parser<'t> {
+struct ExpressionParser<'t> {
     text: &'t str,
     tokens: Vec<Token>,
     /// The index of the next token.
@@ -60,7 +60,7 @@ struct Parser<'t> {
     depth: usize,
 }
 
-impl Parser<'_> {
+impl ExpressionParser<'_> {
     fn next(&self) -> Option<Token> {
         self.tokens.get(self.at).copied()
     }
@@ -80,16 +80,16 @@ impl Parser<'_> {
         found
     }
 
-    fn expect(&mut self, mark: &str, expected: Expected) -> Result<(), Mistake> {
+    fn expect(&mut self, mark: &str, expected: Expected) -> Result<(), BoxedError> {
         if self.take(mark) { Ok(()) } else { Err(self.unexpected(expected)) }
     }
 
-    fn unexpected(&self, expected: Expected) -> Mistake {
+    fn unexpected(&self, expected: Expected) -> BoxedError {
         diagnose::unexpected(self.text, &self.tokens, self.at, expected)
     }
 
     /// Builds a node that spans from `start` to the last token taken.
-    fn node(&self, start: Span, form: Form, args: Vec<Ast>) -> Parsed {
+    fn node(&self, start: Span, form: AstKind, args: Vec<Ast>) -> Parsed {
         Ok(Box::new(Ast { span: Span::new(start.start, self.taken().end), form, args }))
     }
 
@@ -117,7 +117,7 @@ impl Parser<'_> {
             self.expect(":", Expected::Colon(question))?;
             args.push(*self.chain(0)?);
         }
-        self.node(args[0].span, Form::Choice, args)
+        self.node(args[0].span, AstKind::Choice, args)
     }
 
     /// Parses values joined by operators of precedence `lowest` or higher.
@@ -126,12 +126,12 @@ impl Parser<'_> {
         while let Some(operator) = Operator::spelt(self.spelling())
             && operator.precedence() >= lowest
         {
-            left = self.run(*left, operator.precedence())?;
+            left = self.operator_run(*left, operator.precedence())?;
         }
         Ok(left)
     }
 
-    fn run(&mut self, first: Ast, precedence: u8) -> Parsed {
+    fn operator_run(&mut self, first: Ast, precedence: u8) -> Parsed {
         let (mut operators, mut args) = (Vec::new(), vec![first]);
         while let Some(operator) = Operator::spelt(self.spelling())
             && operator.precedence() == precedence
@@ -143,13 +143,13 @@ impl Parser<'_> {
         if let [(Operator::Compare(_), _), (_, second), ..] = operators[..] {
             return Err(diagnose::chained_comparison(self.text, &args, second));
         }
-        self.node(args[0].span, Form::Chain(operators), args)
+        self.node(args[0].span, AstKind::Chain(operators), args)
     }
 
     fn signed(&mut self) -> Parsed {
         let form = match self.spelling() {
-            "!" => Form::Not,
-            "-" => Form::Negate,
+            "!" => AstKind::Not,
+            "-" => AstKind::Negate,
             _ => return self.atom().and_then(|atom| self.suffixes(atom)),
         };
         self.at += 1;
@@ -164,7 +164,7 @@ impl Parser<'_> {
             let open = self.taken();
             let index = self.nested(Self::choice)?;
             self.expect("]", Expected::Closing(open))?;
-            ast = self.node(ast.span, Form::Index, vec![*ast, *index])?;
+            ast = self.node(ast.span, AstKind::Index, vec![*ast, *index])?;
         }
         for _ in 0..2 {
             if !self.take(".") {
@@ -174,7 +174,7 @@ impl Parser<'_> {
                 return Err(self.unexpected(Expected::Part));
             }
             self.at += 1;
-            ast = self.node(ast.span, Form::Part(self.taken()), vec![*ast])?;
+            ast = self.node(ast.span, AstKind::Part(self.taken()), vec![*ast])?;
         }
         Ok(ast)
     }
@@ -185,14 +185,14 @@ impl Parser<'_> {
         }
         let Some(Token { kind: TokenKind::Name, span }) = self.next() else { return self.literal() };
         self.at += 1;
-        if self.take("(") { self.call(span) } else { self.node(span, Form::Name, Vec::new()) }
+        if self.take("(") { self.call(span) } else { self.node(span, AstKind::Name, Vec::new()) }
     }
 
     fn group(&mut self) -> Parsed {
         let open = self.taken();
         let inner = self.nested(Self::choice)?;
         self.expect(")", Expected::Closing(open))?;
-        self.node(open, Form::Group, vec![*inner])
+        self.node(open, AstKind::Group, vec![*inner])
     }
 
     fn call(&mut self, name: Span) -> Parsed {
@@ -203,7 +203,7 @@ impl Parser<'_> {
                 return Err(self.unexpected(Expected::Closing(open)));
             }
         }
-        self.node(name, Form::Call(name), args)
+        self.node(name, AstKind::Call(name), args)
     }
 
     fn literal(&mut self) -> Parsed {
@@ -228,6 +228,6 @@ impl Parser<'_> {
             _ => return Err(self.unexpected(Expected::Value)),
         };
         self.at += 1;
-        self.node(span, Form::Literal(value), Vec::new())
+        self.node(span, AstKind::Literal(value), Vec::new())
     }
 }

@@ -17,7 +17,7 @@ const COMMON_ROOTS: [&str; 6] =
     ["Fallback", "Parallel", "ReactiveFallback", "ReactiveSequence", "Sequence", "Subtree"];
 
 /// The number of tokens at the start of a file that are examined.
-const MOST_TOKENS: usize = 4096;
+const MAX_TOKENS: usize = 4096;
 
 /// Returns true if `file` begins as a RON value that is neither one of Sortie's kinds of file nor a typo for such a
 /// kind.
@@ -31,7 +31,7 @@ const MOST_TOKENS: usize = 4096;
 /// assert!(!is_foreign(&Source::new("guard", "Tre(root: Idle)")));
 /// ```
 pub fn is_foreign(file: &Source) -> bool {
-    let tokens: Vec<(TokenKind, &str)> = file.body_tokens().take(MOST_TOKENS).collect();
+    let tokens: Vec<(TokenKind, &str)> = file.body_tokens().take(MAX_TOKENS).collect();
     let root = field_of(&tokens, "root");
     match tokens[..] {
         // No other file refers to a file of tests, so nobody would notice if a misnamed file of tests were skipped.

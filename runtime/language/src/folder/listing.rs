@@ -21,7 +21,7 @@ pub(super) struct Listing {
 impl Listing {
     pub(super) fn of(folder: &Path) -> Self {
         let mut listing = Self::default();
-        let entries = or_here(folder).read_dir().into_iter().flatten().flatten();
+        let entries = dot_if_empty(folder).read_dir().into_iter().flatten().flatten();
         for entry in entries.filter(|entry| !is_clutter_name(&entry.file_name().to_string_lossy())) {
             let (file_name, path) = (PathBuf::from(entry.file_name()), folder.join(entry.file_name()));
             if entry.file_type().is_ok_and(|kind| kind.is_dir() || (kind.is_symlink() && path.is_dir())) {
@@ -50,6 +50,6 @@ pub(super) fn head(path: &Path) -> Source {
 }
 
 /// Returns `.` for an empty path, which the operating system does not accept as the working directory.
-pub(super) fn or_here(folder: &Path) -> &Path {
+pub(super) fn dot_if_empty(folder: &Path) -> &Path {
     if folder.as_os_str().is_empty() { Path::new(".") } else { folder }
 }

@@ -17,14 +17,14 @@ const PROJECT_MARKERS: [&str; 7] = [".git", ".hg", ".jj", ".plastic", ".svn", "C
 
 /// What a folder means to the search for a tree folder, which goes upwards from a file.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Role {
+enum FolderRole {
     TreeFolder,
     /// The search ends here, as the folders above are not the project's.
     ProjectRoot,
     Plain,
 }
 
-impl Role {
+impl FolderRole {
     fn of(folder: &Path) -> Self {
         let is_root = PROJECT_MARKERS.iter().any(|marker| folder.join(marker).exists());
         // A project may itself be called `trees`, and keep its trees further down.
@@ -43,20 +43,24 @@ impl Role {
 
 /// Where a file or a folder is in its tree folder.
 #[derive(Clone)]
-pub(super) struct Place {
+pub(super) struct Location {
     /// The tree folder's absolute path.
     pub(super) folder: PathBuf,
     /// The tree folder's path as shown to the user, which is relative if the user's path was.
-    pub(super) spelling: PathBuf,
+    pub(super) display_path: PathBuf,
     /// The path from the tree folder to the file or folder.
     within: PathBuf,
 }
 
-impl Place {
+impl Location {
     /// Creates the location of `path`, whose absolute form is `absolute`, in the tree folder `top`.
     fn new(path: &Path, absolute: &Path, top: &Path) -> Self {
-        let spelling = path.is_relative().then(|| from_here(top)).flatten().unwrap_or_else(|| top.to_owned());
-        Self { folder: top.to_owned(), spelling, within: below(top, absolute).to_owned() }
+        let display_path = path
+            .is_relative()
+            .then(|| relative_to_current_dir(top))
+            .flatten()
+            .unwrap_or_else(|| top.to_owned());
+        Self { folder: top.to_owned(), display_path, within: below(top, absolute).to_owned() }
     }
 
     /// Returns the file's name as trees refer to it. A file that the user names explicitly need not end in `.ron`.
@@ -69,7 +73,7 @@ impl Place {
 pub(super) struct Locator<'g> {
     /// The tree folder that the user gave, and its absolute paths.
     given: Option<(&'g Path, Vec<PathBuf>)>,
-    roles: HashMap<PathBuf, Role>,
+    roles: HashMap<PathBuf, FolderRole>,
 }
 
 impl<'g> Locator<'g> {
@@ -84,7 +88,7 @@ impl<'g> Locator<'g> {
     }
 
     /// Returns the file at `path`, or Sortie's files in and below the folder, each with its place.
-    pub(super) fn files(&mut self, path: &Path) -> io::Result<Vec<(PathBuf, Place)>> {
+    pub(super) fn files(&mut self, path: &Path) -> io::Result<Vec<(PathBuf, Location)>> {
         if !path.is_dir() {
             return Ok(vec![(path.to_owned(), self.place(path, false)?)]);
         }
@@ -93,51 +97,51 @@ impl<'g> Locator<'g> {
             let absolute = top.join(below(path, &file));
             let between = absolute.ancestors().skip(1).take_while(|&folder| folder != top);
             let place = match self.given.is_none().then(|| self.first_marked(between)).flatten() {
-                Some(inner) => Place::new(path, &absolute, inner),
-                None => Place { within: outer.within.join(below(path, &file)), ..outer.clone() },
+                Some(inner) => Location::new(path, &absolute, inner),
+                None => Location { within: outer.within.join(below(path, &file)), ..outer.clone() },
             };
             (file, place)
         };
         Ok(ron_files(path)?.into_values().filter(|file| !is_foreign_file(file)).map(place).collect())
     }
 
-    pub(super) fn folder(&mut self, path: &Path) -> io::Result<Place> {
+    pub(super) fn folder(&mut self, path: &Path) -> io::Result<Location> {
         self.place(path, true)
     }
 
-    fn place(&mut self, path: &Path, is_folder: bool) -> io::Result<Place> {
+    fn place(&mut self, path: &Path, is_folder: bool) -> io::Result<Location> {
         let paths = absolute_paths(path)?;
         let own = if is_folder { &paths[0] } else { paths[0].parent().unwrap_or(&paths[0]) };
         let Some((given, tops)) = &self.given else {
             return Ok(self
                 .nearest(path, &paths, is_folder)
-                .unwrap_or_else(|| Place::new(path, &paths[0], own)));
+                .unwrap_or_else(|| Location::new(path, &paths[0], own)));
         };
         // A path outside the given folder is named as if it were directly inside that folder.
         let inside = paths.iter().find_map(|path| tops.iter().find_map(|top| path.strip_prefix(top).ok()));
         let within = inside.unwrap_or(below(own, &paths[0])).to_owned();
-        Ok(Place { folder: tops[0].clone(), spelling: given.into(), within })
+        Ok(Location { folder: tops[0].clone(), display_path: given.into(), within })
     }
 
     /// Returns the location of `folder`, if it or an ancestor is marked as a tree folder by its name or a manifest.
-    pub(super) fn marked(&mut self, folder: &Path) -> io::Result<Option<Place>> {
+    pub(super) fn marked(&mut self, folder: &Path) -> io::Result<Option<Location>> {
         Ok(self.nearest(folder, &absolute_paths(folder)?, true))
     }
 
-    fn nearest(&mut self, path: &Path, absolute_paths: &[PathBuf], is_folder: bool) -> Option<Place> {
+    fn nearest(&mut self, path: &Path, absolute_paths: &[PathBuf], is_folder: bool) -> Option<Location> {
         absolute_paths.iter().find_map(|absolute| {
             let top = self.first_marked(absolute.ancestors().skip(usize::from(!is_folder)))?;
-            Some(Place::new(path, absolute, top))
+            Some(Location::new(path, absolute, top))
         })
     }
 
     /// Returns the first tree folder among `ancestors`, unless the project's root comes before it.
     fn first_marked<'p>(&mut self, ancestors: impl Iterator<Item = &'p Path>) -> Option<&'p Path> {
         let mut role_of =
-            |folder: &Path| *self.roles.entry(folder.to_owned()).or_insert_with(|| Role::of(folder));
+            |folder: &Path| *self.roles.entry(folder.to_owned()).or_insert_with(|| FolderRole::of(folder));
         let (folder, role) =
-            ancestors.map(|folder| (folder, role_of(folder))).find(|&(_, role)| role != Role::Plain)?;
-        (role == Role::TreeFolder).then_some(folder)
+            ancestors.map(|folder| (folder, role_of(folder))).find(|&(_, role)| role != FolderRole::Plain)?;
+        (role == FolderRole::TreeFolder).then_some(folder)
     }
 }
 
@@ -162,7 +166,7 @@ fn below<'p>(top: &Path, path: &'p Path) -> &'p Path {
 }
 
 /// Returns the relative path from the working directory to `absolute`.
-fn from_here(absolute: &Path) -> Option<PathBuf> {
+fn relative_to_current_dir(absolute: &Path) -> Option<PathBuf> {
     std::env::current_dir().ok()?.ancestors().enumerate().find_map(|(steps_up, shared)| {
         let down = absolute.strip_prefix(shared).ok()?.components();
         Some(std::iter::repeat_n(Component::ParentDir, steps_up).chain(down).collect())

@@ -18,8 +18,8 @@ use std::path::{Path, PathBuf};
 
 pub use self::foreign::is_foreign;
 pub(crate) use self::foreign::is_foreign_file;
-use self::listing::{manifests_in, or_here};
-use self::locate::{Locator, Place};
+use self::listing::{dot_if_empty, manifests_in};
+use self::locate::{Location, Locator};
 pub use self::names::{lay_over, needed_by, strings};
 pub use self::read::Files;
 use crate::{Problem, Problems, Source, Sources, Span};
@@ -51,7 +51,7 @@ impl TreeFolder {
 
     /// Returns the tree folder at or above `folder`, if some folder there is called `trees` or holds a manifest.
     pub fn enclosing(folder: &Path) -> Option<Self> {
-        Locator::new(None).ok()?.marked(folder).ok()?.map(|place| Self::at(place.spelling))
+        Locator::new(None).ok()?.marked(folder).ok()?.map(|place| Self::at(place.display_path))
     }
 
     /// Returns the tree folder to open for a file or a folder. `given` overrides the search. A folder whose files
@@ -62,7 +62,7 @@ impl TreeFolder {
     pub fn of(path: &Path, given: Option<&Path>) -> io::Result<Self> {
         match <[Self; 1]>::try_from(Self::of_all(&[path], given)?) {
             Ok([only]) => Ok(only),
-            Err(_) => Ok(Self::at(Locator::new(given)?.folder(path)?.spelling)),
+            Err(_) => Ok(Self::at(Locator::new(given)?.folder(path)?.display_path)),
         }
     }
 
@@ -77,13 +77,13 @@ impl TreeFolder {
         for path in paths {
             for (file, place) in locator.files(path.as_ref())? {
                 let name = place.name();
-                let Place { folder, spelling, .. } = place;
+                let Location { folder, display_path, .. } = place;
                 let known = indices.entry(folder).or_default();
                 let has_room =
                     |&index: &usize| folders[index].asked.get(&name).is_none_or(|old| *old == file);
                 let index = known.iter().copied().find(has_room).unwrap_or_else(|| {
                     known.push(folders.len());
-                    folders.push(Self::at(spelling));
+                    folders.push(Self::at(display_path));
                     folders.len() - 1
                 });
                 folders[index].asked.insert(name, file);
@@ -94,7 +94,7 @@ impl TreeFolder {
 
     /// Returns the folder's path, which is relative if the path that led to it was relative.
     pub fn path(&self) -> &Path {
-        or_here(&self.path)
+        dot_if_empty(&self.path)
     }
 
     /// Returns the name and the path of each file that was asked for, in order of name.

@@ -25,7 +25,7 @@ impl TreeFolder {
     /// other files in the same folders are read too, so that a misspelt name can get a suggestion.
     pub fn read<'n>(&self, names: impl IntoIterator<Item = &'n str>) -> Files {
         let asked: Vec<Source> = self.asked().map(|(name, path)| Source::from_file(name, path)).collect();
-        let mut reader = Reader {
+        let mut reader = FolderReader {
             sources: asked.iter().filter(|file| file.is_tree()).cloned().collect(),
             listings: HashMap::new(),
             waiting: names.into_iter().map(str::to_owned).collect(),
@@ -42,7 +42,7 @@ impl TreeFolder {
     }
 }
 
-struct Reader {
+struct FolderReader {
     sources: Sources,
     /// The folders listed so far, by name prefix such as `boss/`. Names are looked up here because the file system
     /// may ignore letter case, and would accept `..` or a hidden file.
@@ -51,7 +51,7 @@ struct Reader {
     waiting: Vec<String>,
 }
 
-impl Reader {
+impl FolderReader {
     fn fetch(&mut self, name: &str) -> Option<()> {
         let mut prefix = "";
         for (end, _) in name.match_indices('/') {

@@ -20,7 +20,7 @@ fn disk(files: &[(&str, &str)]) -> TempDir {
 }
 
 /// Groups `paths` by tree folder, and describes each folder as `folder: name name`.
-fn sorted(disk: &TempDir, paths: &[&str], given: Option<&str>) -> Vec<String> {
+fn grouped(disk: &TempDir, paths: &[&str], given: Option<&str>) -> Vec<String> {
     let top = disk.path().canonicalize().unwrap();
     let paths: Vec<_> = paths.iter().map(|path| top.join(path)).collect();
     let describe = |folder: TreeFolder| {
@@ -37,7 +37,7 @@ fn names(sources: &Sources) -> Vec<&str> {
 }
 
 #[test]
-fn folder_is_the_given_one_else_the_nearest_marked_one_else_the_files_own() {
+fn tree_folder_is_given_or_nearest_marked_or_the_files_parent() {
     let disk = disk(&[
         ("trees/boss/a.ron", IDLE),
         ("trees/mod/nodes.ron", MANIFEST),
@@ -56,9 +56,9 @@ fn folder_is_the_given_one_else_the_nearest_marked_one_else_the_files_own() {
         ("trees", Some("trees"), "trees: boss/a mod/deep/b mod/nodes"),
     ];
     for (path, given, expected) in cases {
-        assert_eq!(sorted(&disk, &[path], given), [expected], "{path}");
+        assert_eq!(grouped(&disk, &[path], given), [expected], "{path}");
     }
-    assert_eq!(sorted(&disk, &[""], None), [": loose/deep/c", "trees: boss/a", "trees/mod: deep/b nodes"]);
+    assert_eq!(grouped(&disk, &[""], None), [": loose/deep/c", "trees: boss/a", "trees/mod: deep/b nodes"]);
 }
 
 #[test]
@@ -80,8 +80,8 @@ fn search_stops_at_the_root_of_the_project() {
             "project/trees/ai: c",
             "crate/trees: boss/e d",
         ];
-        assert_eq!(sorted(&disk, &trees, None), expected, "{marker}");
-        assert_eq!(sorted(&disk, &["trees/game/ai"], None), ["trees/game/ai: a"]);
+        assert_eq!(grouped(&disk, &trees, None), expected, "{marker}");
+        assert_eq!(grouped(&disk, &["trees/game/ai"], None), ["trees/game/ai: a"]);
         assert!(TreeFolder::enclosing(&disk.path().join("trees/game")).is_none());
     }
 }
@@ -96,16 +96,16 @@ fn links_into_and_out_of_a_tree_folder_both_lead_to_it() {
         std::os::unix::fs::symlink(target, disk.path().join(link)).unwrap();
     }
     for path in ["in", "in/a.ron", "short.ron", "in/../boss/a.ron"] {
-        assert_eq!(sorted(&disk, &[path], None), ["trees: boss/a"], "{path}");
+        assert_eq!(grouped(&disk, &[path], None), ["trees: boss/a"], "{path}");
     }
-    assert_eq!(sorted(&disk, &["trees/out/b.ron"], None), ["trees: out/b"]);
+    assert_eq!(grouped(&disk, &["trees/out/b.ron"], None), ["trees: out/b"]);
 }
 
 #[test]
-fn files_of_one_folder_come_together_and_none_hides_another() {
+fn files_are_grouped_by_folder_unless_their_names_collide() {
     let disk = disk(&[("ai/a.ron", IDLE), ("ai/b.ron", IDLE), ("ai/a.txt", IDLE)]);
     let paths = ["ai/a.ron", "ai/a.txt", "ai/b.ron", "ai"];
-    assert_eq!(sorted(&disk, &paths, None), ["ai: a b", "ai: a"]);
+    assert_eq!(grouped(&disk, &paths, None), ["ai: a b", "ai: a"]);
 }
 
 #[test]
@@ -128,7 +128,7 @@ fn only_what_a_game_would_find_is_read_and_no_other_programs_files() {
 }
 
 #[test]
-fn foreign_files_are_told_from_damaged_ones_of_ours() {
+fn foreign_files_are_told_apart_from_damaged_sortie_files() {
     let foreign = [
         "Level(tiles: [",
         "#![enable(implicit_some)]\n// Settings\nWindow(width: 3)",
@@ -175,7 +175,7 @@ fn trees_that_an_expression_chooses_between_are_needed() {
 }
 
 #[test]
-fn other_kind_of_file_from_outside_hides_no_tree() {
+fn an_outside_file_that_is_not_a_tree_does_not_replace_a_tree() {
     let disk = disk(&[("trees/a.ron", IDLE), ("else/a.ron", "Tests()")]);
     let [file, trees] = ["else/a.ron", "trees"].map(|path| disk.path().join(path));
     let files = TreeFolder::of(&file, Some(&trees)).unwrap().read([]);

@@ -12,7 +12,7 @@ use crate::{Sources, limits};
 /// Returns the mentions of params, vars and facts in `tree`, which need not be among `sources`. They include the
 /// args that it passes to trees in `sources`.
 pub(crate) fn mentions_in<'s>(tree: Tree<'s>, sources: &'s Sources) -> Vec<Mention<'s>> {
-    let mut search = Search {
+    let mut search = TreeSearch {
         tree,
         declared: HashMap::new(),
         targets: HashMap::new(),
@@ -38,7 +38,7 @@ pub(crate) fn mentions_in<'s>(tree: Tree<'s>, sources: &'s Sources) -> Vec<Menti
     search.found
 }
 
-struct Search<'s> {
+struct TreeSearch<'s> {
     tree: Tree<'s>,
     declared: HashMap<Section, HashSet<&'s str>>,
     /// The setting or param that receives the value at each span.
@@ -48,7 +48,7 @@ struct Search<'s> {
     found: Vec<Mention<'s>>,
 }
 
-impl<'s> Search<'s> {
+impl<'s> TreeSearch<'s> {
     fn add(&mut self, span: Span, name: Name<'s>, role: Role<'s>) {
         self.found.push(Mention { source: self.tree.source, span, name, role });
     }

@@ -78,7 +78,7 @@ fn given_to<'s>(
 ) -> Option<(&'s Expr, Role<'s>)> {
     value.as_text()?;
     let tree = owner.source.name();
-    let ends = index.ends_of_param(tree, param);
+    let ends = index.final_uses_of_param(tree, param);
     match ends.iter().flatten().filter(|setting| setting.takes == SettingType::TreeName).count() {
         0 => None,
         as_tree if as_tree == ends.len() => Some((value, Role::Path)),

@@ -38,14 +38,15 @@ pub struct Index<'s> {
 /// of params first.
 struct File<'s> {
     source: &'s Source,
-    of_declared: OnceCell<Vec<Mention<'s>>>,
-    of_files: OnceCell<Vec<Mention<'s>>>,
+    declared_mentions: OnceCell<Vec<Mention<'s>>>,
+    file_mentions: OnceCell<Vec<Mention<'s>>>,
 }
 
 impl<'s> Index<'s> {
     /// Creates the index of `sources`, whose nodes are declared in `vocabulary`.
     pub fn new(sources: &'s Sources, vocabulary: &'s Vocabulary) -> Self {
-        let file = |source| File { source, of_declared: OnceCell::new(), of_files: OnceCell::new() };
+        let file =
+            |source| File { source, declared_mentions: OnceCell::new(), file_mentions: OnceCell::new() };
         Self {
             sources,
             vocabulary,
@@ -73,14 +74,14 @@ impl<'s> Index<'s> {
         self.files
             .get(file)
             .into_iter()
-            .flat_map(|file| self.of_declared(file).iter().chain(self.of_files(file)))
+            .flat_map(|file| self.declared_mentions(file).iter().chain(self.file_mentions(file)))
     }
 
     /// Returns every definition and use of `name`, ordered by file and then by position.
     pub fn mentions(&self, name: Name<'s>) -> impl Iterator<Item = &Mention<'s>> {
         let all = self.files.values().flat_map(move |file| match name {
-            Name::Tree(_) | Name::Scenario(_) => self.of_files(file),
-            _ => self.of_declared(file),
+            Name::Tree(_) | Name::Scenario(_) => self.file_mentions(file),
+            _ => self.declared_mentions(file),
         });
         all.filter(move |mention| mention.name == name)
     }
@@ -93,17 +94,17 @@ impl<'s> Index<'s> {
     /// Returns a setting that receives `param` of `tree`, directly or in a subtree. The setting gives the param's
     /// type, unit and range.
     pub fn setting_of_param(&self, tree: &'s str, param: &'s str) -> Option<&'s SettingDeclaration> {
-        self.ends_of_param(tree, param).into_iter().flatten().next()
+        self.final_uses_of_param(tree, param).into_iter().flatten().next()
     }
 
     /// Follows a param through subtree calls to its final uses. Each is the setting that receives it, or `None` for
     /// any other use, such as in an expression.
-    fn ends_of_param(&self, tree: &'s str, param: &'s str) -> Vec<Option<&'s SettingDeclaration>> {
+    fn final_uses_of_param(&self, tree: &'s str, param: &'s str) -> Vec<Option<&'s SettingDeclaration>> {
         let (mut open, mut seen, mut ends) = (vec![(tree, param)], BTreeSet::new(), Vec::new());
         while let Some((tree, name)) = open.pop() {
             let Some(file) = self.files.get(tree).filter(|_| seen.insert((tree, name))) else { continue };
             for mention in
-                self.of_declared(file).iter().filter(|used| used.name == Name::Param { tree, name })
+                self.declared_mentions(file).iter().filter(|used| used.name == Name::Param { tree, name })
             {
                 match mention.role {
                     Role::Reference { target: Target::Setting(setting), .. } => ends.push(Some(setting)),
@@ -120,8 +121,8 @@ impl<'s> Index<'s> {
         Tree::recovered(self.sources.get(name)?, self.vocabulary)
     }
 
-    fn of_declared<'i>(&self, file: &'i File<'s>) -> &'i [Mention<'s>] {
-        file.of_declared.get_or_init(|| {
+    fn declared_mentions<'i>(&self, file: &'i File<'s>) -> &'i [Mention<'s>] {
+        file.declared_mentions.get_or_init(|| {
             in_order(match Tree::recovered(file.source, self.vocabulary) {
                 Some(tree) => mentions_in(tree, self.sources),
                 None => self.in_tests(file.source, false).collect(),
@@ -129,8 +130,8 @@ impl<'s> Index<'s> {
         })
     }
 
-    fn of_files<'i>(&self, file: &'i File<'s>) -> &'i [Mention<'s>] {
-        file.of_files.get_or_init(|| {
+    fn file_mentions<'i>(&self, file: &'i File<'s>) -> &'i [Mention<'s>] {
+        file.file_mentions.get_or_init(|| {
             in_order(
                 files::mentions(self, file.source)
                     .into_iter()

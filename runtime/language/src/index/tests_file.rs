@@ -20,7 +20,7 @@ pub(super) fn mentions<'s>(index: &Index<'s>, source: &'s Source) -> Vec<Mention
             return;
         };
         let mut search =
-            Search { index, source, tree, called: called_trees(index, tree, test), found: &mut found };
+            TestSearch { index, source, tree, called: called_trees(index, tree, test), found: &mut found };
         for (name, key, value) in entries(test.field("args")) {
             search.add(key, 0, Name::declared(tree, tree.section_of_arg(name, value), name));
         }
@@ -33,7 +33,7 @@ pub(super) fn mentions<'s>(index: &Index<'s>, source: &'s Source) -> Vec<Mention
     found
 }
 
-struct Search<'s, 'i> {
+struct TestSearch<'s, 'i> {
     index: &'i Index<'s>,
     source: &'s Source,
     /// The tree under test.
@@ -42,7 +42,7 @@ struct Search<'s, 'i> {
     found: &'i mut Vec<Mention<'s>>,
 }
 
-impl<'s> Search<'s, '_> {
+impl<'s> TestSearch<'s, '_> {
     /// Records a mention of `name`, which begins at byte `start` of the string's value.
     fn add(&mut self, string: &Expr, start: usize, name: Name<'s>) {
         let span = span_within(self.source.text(), string.span, Span::new(start, start + name.text().len()));

@@ -81,7 +81,7 @@ impl<'t> Cursor<'t> {
     }
 
     /// Returns whether the cursor is at punctuation that neither starts nor ends a value.
-    pub(super) fn is_at_stray(&self) -> bool {
+    pub(super) fn is_at_unexpected_mark(&self) -> bool {
         self.mark().is_some_and(|mark| !"([{,)]}".contains(mark))
     }
 
@@ -92,7 +92,7 @@ impl<'t> Cursor<'t> {
     }
 
     /// Skips up to and including the bracket that closes the opening bracket just taken.
-    pub(super) fn skip_to_partner(&mut self) {
+    pub(super) fn skip_to_closing_bracket(&mut self) {
         let mut open = 1_usize;
         while open > 0 && self.next.is_some() {
             match self.mark() {

@@ -33,6 +33,16 @@ pub fn parse(text: &str) -> Result<Syntax, SyntaxError> {
 ///
 /// If there are errors, the tree may hold [`ExprKind::Missing`], unclosed brackets and strings, and a mix of named
 /// and unnamed arguments.
+///
+/// ```
+/// use sortie_language::syntax::{ExprKind, parse_recovering};
+///
+/// let (syntax, errors) = parse_recovering("Wait(seconds: , up_to: 3)");
+/// let call = syntax.root.as_call().unwrap();
+/// assert_eq!(errors.len(), 1);
+/// assert_eq!(call.field("seconds").unwrap().kind, ExprKind::Missing);
+/// assert!(call.field("up_to").is_some());
+/// ```
 pub fn parse_recovering(text: &str) -> (Syntax, Vec<SyntaxError>) {
     let first = match parse(text) {
         Ok(syntax) => return (syntax, Vec::new()),
@@ -67,8 +77,8 @@ struct Parser<'t> {
     balance: Balance,
     errors: Vec<SyntaxError>,
     /// The number of errors so far, including those that were not reported.
-    faults: usize,
-    line_of_last_fault: usize,
+    error_count: usize,
+    last_error_line: usize,
 }
 
 /// An opening bracket, with the parser's state when it was opened.
@@ -78,26 +88,37 @@ struct Bracket {
     closing: char,
     line: usize,
     indent: usize,
-    faults: usize,
+    error_count: usize,
 }
 
 impl<'t> Parser<'t> {
     fn new(text: &'t str, tokens: &'t mut dyn Iterator<Item = Token>, mode: Mode) -> Self {
         let balance = if mode == Mode::Recovering { Balance::of(text) } else { Balance::default() };
         let cursor = Cursor::new(text, tokens);
-        Self { cursor, mode, open: Vec::new(), balance, errors: Vec::new(), faults: 0, line_of_last_fault: 0 }
+        Self {
+            cursor,
+            mode,
+            open: Vec::new(),
+            balance,
+            errors: Vec::new(),
+            error_count: 0,
+            last_error_line: 0,
+        }
     }
 
     /// Records an error. `error` is called only if the error is reported, because building it may scan the whole text.
-    fn fault(&mut self, error: impl FnOnce(&Self) -> SyntaxError) {
+    fn record_error(&mut self, error: impl FnOnce(&Self) -> SyntaxError) {
         // A missing bracket makes everything after it look wrong, up to the end of the enclosing bracket.
         let is_independent = self.mode == Mode::Recovering
-            && self.cursor.line > self.line_of_last_fault
-            && self.open.last().is_some_and(|open| self.balance.is_even() || open.faults == self.faults);
-        if self.faults == 0 || is_independent && self.errors.len() < limits::SYNTAX_ERRORS {
+            && self.cursor.line > self.last_error_line
+            && self
+                .open
+                .last()
+                .is_some_and(|open| self.balance.is_even() || open.error_count == self.error_count);
+        if self.error_count == 0 || is_independent && self.errors.len() < limits::SYNTAX_ERRORS {
             self.errors.push(error(self));
         }
-        (self.faults, self.line_of_last_fault) = (self.faults + 1, self.cursor.line);
+        (self.error_count, self.last_error_line) = (self.error_count + 1, self.cursor.line);
         if self.mode == Mode::Strict {
             self.cursor.next = None;
         }
@@ -108,11 +129,11 @@ impl<'t> Parser<'t> {
     }
 
     fn expected(&mut self, what: &str) {
-        self.fault(|parser| parser.unexpected(what));
+        self.record_error(|parser| parser.unexpected(what));
     }
 
     fn expected_separator(&mut self, closing: char) {
-        self.fault(|parser| parser.unexpected(&format!("`,` or `{closing}`")));
+        self.record_error(|parser| parser.unexpected(&format!("`,` or `{closing}`")));
     }
 
     fn file(mut self) -> (Syntax, Vec<SyntaxError>) {
@@ -135,7 +156,7 @@ impl<'t> Parser<'t> {
     fn header(&mut self) {
         let hash = self.cursor.next;
         if !(self.cursor.take('#') && self.cursor.take('!') && self.cursor.take('[')) {
-            self.fault(|parser| unexpected(parser.cursor.text, hash, None, "a value"));
+            self.record_error(|parser| unexpected(parser.cursor.text, hash, None, "a value"));
             while self.cursor.next.is_some() && !self.cursor.starts_line {
                 self.cursor.advance();
             }
@@ -150,19 +171,19 @@ impl<'t> Parser<'t> {
         if matches!(header.as_word(), Some("type" | "schema")) && self.cursor.take('=') {
             let value = self.value();
             if value.as_text().is_none() {
-                self.fault(|_| SyntaxError::new(value.span, "expected a string"));
+                self.record_error(|_| SyntaxError::new(value.span, "expected a string"));
             }
         } else if !header.as_call().is_some_and(enables) {
             let help = format!("a header is `#![enable(..)]` with any of: {}", EXTENSIONS.join(", "));
-            self.fault(|_| SyntaxError::new(header.span, "unknown header").with_help(help));
+            self.record_error(|_| SyntaxError::new(header.span, "unknown header").with_help(help));
         }
         if !self.cursor.take(']') {
             self.expected("`]`");
         }
     }
 
-    fn skip_strays(&mut self) {
-        while self.cursor.is_at_stray() {
+    fn skip_unexpected_marks(&mut self) {
+        while self.cursor.is_at_unexpected_mark() {
             self.expected("a value");
             self.cursor.advance();
         }
@@ -174,7 +195,7 @@ impl<'t> Parser<'t> {
     }
 
     fn value(&mut self) -> Expr {
-        self.skip_strays();
+        self.skip_unexpected_marks();
         let Some(token) = self.cursor.next.filter(|_| !self.cursor.is_at_end_of_item()) else {
             return self.hole();
         };
@@ -191,7 +212,7 @@ impl<'t> Parser<'t> {
     /// Parses the value after a colon. In a half-typed file the value may be missing, and the next item may follow
     /// at once.
     fn labelled_value(&mut self) -> Expr {
-        self.skip_strays();
+        self.skip_unexpected_marks();
         let is_missing = self.mode == Mode::Recovering && (self.cursor.is_at_label() || self.is_dedented());
         if is_missing { self.hole() } else { self.value() }
     }
@@ -200,11 +221,11 @@ impl<'t> Parser<'t> {
         let literal = &self.cursor.text[span.range()];
         let kind = match kind {
             TokenKind::Number => Number::parse(literal).map(ExprKind::Number).unwrap_or_else(|| {
-                self.fault(|parser| diagnose::bad_number(parser.cursor.text, span));
+                self.record_error(|parser| diagnose::bad_number(parser.cursor.text, span));
                 ExprKind::Missing
             }),
             TokenKind::Text => unquote(literal).map(ExprKind::Text).unwrap_or_else(|cause| {
-                self.fault(|_| {
+                self.record_error(|_| {
                     SyntaxError::new(span, format!("bad escape in a string: {cause}"))
                         .with_help("write a backslash as `\\\\`")
                 });
@@ -226,7 +247,7 @@ impl<'t> Parser<'t> {
         match word {
             "true" | "false" => ExprKind::Bool(word == "true"),
             "r#" => {
-                self.fault(|_| SyntaxError::new(span, "expected a name after `r#`"));
+                self.record_error(|_| SyntaxError::new(span, "expected a name after `r#`"));
                 ExprKind::Missing
             }
             _ => match Number::parse(word) {
@@ -238,13 +259,13 @@ impl<'t> Parser<'t> {
 
     fn call(&mut self, name: Option<Name>) -> ExprKind {
         let mut call = Box::new(Call { name, parens: None, args: Vec::new() });
-        let (start, faults) = (self.cursor.span().start, self.faults);
+        let (start, error_count) = (self.cursor.span().start, self.error_count);
         if self.cursor.is_at('(') {
             call.args = self.items(')', Self::arg);
             call.parens = Some(Span::new(start, self.cursor.taken_end));
         }
         // If the arguments had errors, their shape is a guess and is not worth another error.
-        if self.faults == faults {
+        if self.error_count == error_count {
             self.check_shape(&call);
         }
         ExprKind::Call(call)
@@ -254,29 +275,30 @@ impl<'t> Parser<'t> {
         if call.args.iter().any(|arg| arg.name.is_some())
             && let Some(unnamed) = call.args.iter().find(|arg| arg.name.is_none())
         {
-            return self
-                .fault(|parser| diagnose::unnamed_among_named(parser.cursor.text, unnamed.value.span));
+            return self.record_error(|parser| {
+                diagnose::unnamed_among_named(parser.cursor.text, unnamed.value.span)
+            });
         }
         match (&call.name, call.args.as_slice()) {
             (Some(name), _) if name.text == "None" && call.parens.is_some() => {
-                self.fault(|_| SyntaxError::new(name.span, "`None` takes no parentheses"));
+                self.record_error(|_| SyntaxError::new(name.span, "`None` takes no parentheses"));
             }
             (Some(name), args) if name.text == "Some" && !matches!(args, [Arg { name: None, .. }]) => {
-                self.fault(|_| SyntaxError::new(name.span, "`Some` takes one value"));
+                self.record_error(|_| SyntaxError::new(name.span, "`Some` takes one value"));
             }
             _ => {}
         }
     }
 
     fn arg(&mut self) -> Arg {
-        self.skip_strays();
+        self.skip_unexpected_marks();
         let token = self.cursor.next;
         let first = self.value();
         let is_name = token == Some(Token { kind: TokenKind::Name, span: first.span });
         let cursor = &mut self.cursor;
         if cursor.take(':') {
             if !is_name {
-                self.fault(|_| {
+                self.record_error(|_| {
                     SyntaxError::new(first.span, "expected a plain name before `:`")
                         .with_help("the name of a setting has no quotes")
                 });
@@ -304,7 +326,7 @@ impl<'t> Parser<'t> {
     fn entry(&mut self) -> (Expr, Expr) {
         let key = self.value();
         if !self.cursor.take(':') {
-            self.fault(|parser| {
+            self.record_error(|parser| {
                 diagnose::decimal_comma(parser.cursor.text, key.span)
                     .unwrap_or_else(|| parser.unexpected("`:`"))
             });
@@ -322,7 +344,7 @@ impl<'t> Parser<'t> {
             items.push(item(self));
             if !self.cursor.take(',') && !self.cursor.is_at(closing) {
                 self.expected_separator(closing);
-                self.skip_strays();
+                self.skip_unexpected_marks();
                 self.cursor.take(',');
             }
         }
@@ -334,19 +356,19 @@ impl<'t> Parser<'t> {
     /// Enters the next bracket. If it is nested too deeply, skips its whole contents and returns false.
     fn open(&mut self, closing: char) -> bool {
         let (span, Cursor { line, indent, .. }) = (self.cursor.span(), &self.cursor);
-        let bracket = Bracket { span, closing, line: *line, indent: *indent, faults: self.faults };
+        let bracket = Bracket { span, closing, line: *line, indent: *indent, error_count: self.error_count };
         self.cursor.advance();
         if self.open.len() < limits::BRACKETS {
             self.open.push(bracket);
             return true;
         }
-        self.fault(|_| {
+        self.record_error(|_| {
             SyntaxError::new(
                 span,
                 format!("nested too deeply: the limit on depth is {} nodes", limits::DEPTH),
             )
         });
-        self.cursor.skip_to_partner();
+        self.cursor.skip_to_closing_bracket();
         false
     }
 
@@ -362,7 +384,7 @@ impl<'t> Parser<'t> {
                 || self.is_dedented()
                 || found.is_some_and(|found| found != closing && is_outer(found))
             {
-                self.fault(|parser| match (parser.mode, parser.cursor.next, parser.open.last()) {
+                self.record_error(|parser| match (parser.mode, parser.cursor.next, parser.open.last()) {
                     (Mode::Recovering, Some(_), Some(open)) => {
                         diagnose::left_open(parser.cursor.text, open.span)
                     }
@@ -372,7 +394,7 @@ impl<'t> Parser<'t> {
                 return true;
             }
             let Some(found) = found else { return false };
-            if found == closing && !self.is_early(closing) {
+            if found == closing && !self.is_surplus(closing) {
                 return self.cursor.take(closing);
             }
             self.expected("a value");
@@ -400,7 +422,7 @@ impl<'t> Parser<'t> {
 
     /// Returns whether the next `closing` bracket is surplus: the file has too many, and the text after it
     /// continues as if the bracket were still open.
-    fn is_early(&self, closing: char) -> bool {
+    fn is_surplus(&self, closing: char) -> bool {
         let rest = self.cursor.rest();
         self.balance.has_spare(closing)
             && match self.open[..] {

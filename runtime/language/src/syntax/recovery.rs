@@ -6,14 +6,14 @@ use super::lexer::tokens_from;
 use super::{Span, Token, TokenKind};
 
 /// The most unclosed strings that are cut short. Finding each may take a scan of the whole file.
-const MOST_CUTS: usize = 32;
+const MAX_CUTS: usize = 32;
 
 /// Returns the tokens like `tokens`, but ends a string with no closing quote within its own line, as an `Unclosed`.
 pub(crate) fn forgiving_tokens(text: &str) -> impl Iterator<Item = Token> {
     let (mut tokens, mut cuts) = (tokens_from(text, 0), 0);
     std::iter::from_fn(move || {
         let token = tokens.next()?;
-        let Some(end) = (cuts < MOST_CUTS).then(|| runaway_end(text, token)).flatten() else {
+        let Some(end) = (cuts < MAX_CUTS).then(|| runaway_end(text, token)).flatten() else {
             return Some(token);
         };
         (tokens, cuts) = (tokens_from(text, end), cuts + 1);

@@ -12,7 +12,7 @@ impl<'t> Tree<'t> {
     pub fn constant(self, value: &'t Expr, declared: Option<ValueType>) -> Option<Value> {
         let value = self.resolve(value);
         match expression_in(value, declared) {
-            Some(expression) => Params::of(self).work_out(expression),
+            Some(expression) => Params::of(self).evaluate(expression),
             None => literal(value),
         }
     }
@@ -65,7 +65,7 @@ impl<'t> Params<'t> {
         let mut params = Self::default();
         for (name, value) in tree.declared(Section::Params) {
             let single =
-                |value: &Expr| value.unwrap_call("Expr").map_or(literal(value), |text| params.work_out(text));
+                |value: &Expr| value.unwrap_call("Expr").map_or(literal(value), |text| params.evaluate(text));
             let meaning = match &value.kind {
                 ExprKind::List(items) => {
                     items.iter().map(single).collect::<Option<Vec<_>>>().and_then(|items| {
@@ -82,7 +82,7 @@ impl<'t> Params<'t> {
         params
     }
 
-    fn work_out(&self, expression: &Expr) -> Option<Value> {
+    fn evaluate(&self, expression: &Expr) -> Option<Value> {
         Expression::compile(expression.as_text()?, self, None).ok()?.constant()
     }
 }

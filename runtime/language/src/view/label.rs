@@ -5,7 +5,7 @@ use crate::declare::{NodeKind, SettingDeclaration, SettingType};
 use crate::syntax::{Expr, ExprKind};
 
 /// The limit on a label's length. It is more than fits on a node, and keeps a huge setting cheap to label.
-const MOST_CHARACTERS: usize = 120;
+const MAX_CHARACTERS: usize = 120;
 
 /// Settings with these names read as prepositions: the label always shows the name, with no comma before it.
 const JOINING_WORDS: [&str; 14] =
@@ -26,8 +26,8 @@ impl Label {
     /// Returns the label of `node`.
     pub fn of(node: Node) -> Self {
         let (what, (detail, is_sentence)) = match (node.called_tree(), node.type_name()) {
-            (Some(tree), _) => (tree.to_owned(), Default::default()),
-            (None, "") => (node.tree.text_of(node.expr).to_owned(), Default::default()),
+            (Some(tree), _) => (tree.to_owned(), (String::new(), false)),
+            (None, "") => (node.tree.text_of(node.expr).to_owned(), (String::new(), false)),
             (None, type_name) => (type_name.to_owned(), settings(node)),
         };
         let (title, detail) = match node.name().filter(|name| !name.trim().is_empty()) {
@@ -52,9 +52,9 @@ fn settings(node: Node) -> (String, bool) {
     let show = |name: &str, value: String, is_number: bool| {
         let unit = setting_named(declared, name).and_then(|setting| setting.unit.as_deref());
         let unit = unit.filter(|_| is_number).map(unit_suffix).unwrap_or_default();
-        let is_telling = !unit.is_empty() || !is_number;
-        let is_plain = (subject == Some(name) && is_telling)
-            || (is_only(name) && is_telling && !["true", "false"].contains(&value.as_str()))
+        let is_self_explanatory = !unit.is_empty() || !is_number;
+        let is_plain = (subject == Some(name) && is_self_explanatory)
+            || (is_only(name) && is_self_explanatory && !["true", "false"].contains(&value.as_str()))
             || words(name) == words(&value)
             || (name, unit.as_str()) == ("seconds", " s");
         match is_plain && !JOINING_WORDS.contains(&name) {
@@ -62,7 +62,7 @@ fn settings(node: Node) -> (String, bool) {
             false => (format!("{} {value}{unit}", words(name)), JOINING_WORDS.contains(&name)),
         }
     };
-    let mut given: Vec<_> = node.settings().take(MOST_CHARACTERS).collect();
+    let mut given: Vec<_> = node.settings().take(MAX_CHARACTERS).collect();
     given.sort_by_key(|(name, _)| Some(*name) != subject);
     let (mut text, mut is_sentence) = (String::new(), false);
     for (name, value) in given {
@@ -108,8 +108,8 @@ fn brief(tree: Tree, value: &Expr) -> Option<String> {
 }
 
 fn one_line(text: &str) -> String {
-    let start: String = text.chars().take(4 * MOST_CHARACTERS).collect();
-    start.split_whitespace().collect::<Vec<_>>().join(" ").chars().take(MOST_CHARACTERS).collect()
+    let start: String = text.chars().take(4 * MAX_CHARACTERS).collect();
+    start.split_whitespace().collect::<Vec<_>>().join(" ").chars().take(MAX_CHARACTERS).collect()
 }
 
 /// Returns the text to put after a number in this unit: a space and the unit, or just `°`.

@@ -27,6 +27,15 @@ pub struct Tree<'t> {
 impl<'t> Tree<'t> {
     /// Views `source` as a tree. Returns `None` if it has a syntax error or is not a tree. Use
     /// [`recovered`](Self::recovered) for a half-typed file.
+    ///
+    /// ```
+    /// use sortie_language::{Source, declare::Vocabulary, view::Tree};
+    ///
+    /// let source = Source::new("guard", "Tree(root: Sequence([Idle, Wait(seconds: 2)]))");
+    /// let vocabulary = Vocabulary::default();
+    /// let tree = Tree::of(&source, &vocabulary).unwrap();
+    /// assert_eq!(tree.node(&[0, 1]).unwrap().type_name(), "Wait");
+    /// ```
     pub fn of(source: &'t Source, vocabulary: &'t Vocabulary) -> Option<Self> {
         source.syntax().ok().and_then(|_| Self::recovered(source, vocabulary))
     }

@@ -137,7 +137,7 @@ proptest! {
     #![proptest_config(seeded(400))]
 
     #[test]
-    fn rows_together_give_and_ask_what_each_does_alone((text, ..) in crate::plain::sample(), count in prop::sample::select(&[11, PAGE_ROWS][..])) {
+    fn columns_give_the_same_values_and_fact_calls_as_single_rows((text, ..) in crate::plain::sample(), count in prop::sample::select(&[11, PAGE_ROWS][..])) {
         assert_agree(&text, count);
     }
 }

@@ -22,7 +22,7 @@ fn assert_errors(wanted: Option<ValueType>, table: &str) {
 }
 
 #[test]
-fn habits_from_other_languages_get_the_spelling_here() {
+fn other_languages_syntax_gets_a_suggestion() {
     assert_errors(
         None,
         r#"

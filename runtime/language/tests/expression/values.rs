@@ -97,7 +97,7 @@ fn functions() {
 }
 
 #[test]
-fn odd_arguments_that_have_an_answer() {
+fn edge_cases_that_do_not_fault() {
     assert_gives(&[
         ("a / 0", "inf"),
         ("sqrt(-a) == sqrt(-a)", "false"),
@@ -117,7 +117,7 @@ fn odd_arguments_that_have_an_answer() {
 }
 
 #[test]
-fn what_has_no_answer_is_a_fault() {
+fn nan_and_out_of_range_indices_are_faults() {
     let world = World::new();
     for text in ["a % 0", "sqrt(-a) + 1", "post / 0", "twice(sqrt(-a)) > 1"] {
         assert_eq!(compile(text).evaluate(&world), Err(Fault::NotANumber), "{text}");
@@ -173,7 +173,7 @@ fn the_tolerance_covers_rounding_and_does_not_grow() {
 }
 
 #[test]
-fn all_that_rounds_agrees_with_equality() {
+fn rounding_uses_the_same_tolerance_as_equality() {
     let one = ["0.1"; 10].join(" + ");
     assert_gives(&[
         (&format!("floor({one})"), "1"),
@@ -219,7 +219,7 @@ fn any_other_meaning_of_time_hides_the_clock() {
 }
 
 #[test]
-fn only_what_names_no_var_fact_or_time_is_constant() {
+fn an_expression_is_constant_only_without_vars_facts_or_time() {
     assert_eq!(compile("max(nerve, 1) * count(steps)").constant(), Some(Value::Number(2.0)));
     for text in ["false && flag", "time * 0", "true ? 1 : health", "count(xs)", "steps[a]"] {
         assert_eq!(compile(text).constant(), None, "{text}");

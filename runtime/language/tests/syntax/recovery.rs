@@ -116,7 +116,7 @@ fn errors_are_bounded_in_number() {
 }
 
 #[test]
-fn what_nests_too_deeply_is_passed_over_on_a_small_stack() {
+fn too_deep_nesting_is_skipped_on_a_small_stack() {
     let text = format!("[A, {}{}, B]", "C(x: ".repeat(9999), ")".repeat(9999));
     let parsing = std::thread::Builder::new().stack_size(1 << 20).spawn(move || parse_recovering(&text));
     let (syntax, errors) = parsing.unwrap().join().unwrap();
