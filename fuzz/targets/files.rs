@@ -5,7 +5,7 @@
 use libfuzzer_sys::fuzz_target;
 use sortie::{Manifest, Source, Sources};
 use sortie_fuzz::{SQUAD, play, squad};
-use sortie_language::assist::Assistant;
+use sortie_ide::assist::Assistant;
 use sortie_language::view::each_value;
 
 fuzz_target!(|bytes: &[u8]| {

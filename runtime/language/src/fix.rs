@@ -6,7 +6,7 @@ use crate::wording::abridge;
 /// A way to mend a problem, by edits to its file.
 ///
 /// The code that finds a problem attaches a fix for each thing that may have been meant.
-/// [`Assistant::fixes`](crate::assist::Assistant::fixes) tries them, and keeps those that work.
+/// The assistant in `sortie-ide` tries them, and keeps those that work.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Fix {

@@ -3,21 +3,18 @@
 //! Games use the `sortie` crate, which re-exports what they need of this one. The rest is for tools,
 //! and may change from one release to the next.
 
-pub mod assist;
 #[cfg(feature = "atomic")]
 pub mod atomic;
 mod call;
 pub mod check;
 pub mod columns;
 pub mod declare;
-pub mod edit;
 #[doc(hidden)]
 pub mod entities;
 mod entity_id;
 pub mod expression;
-mod fix;
+pub mod fix;
 pub mod folder;
-pub mod index;
 pub mod limits;
 mod manifest;
 mod problem;

@@ -7,7 +7,6 @@ mod events;
 mod expressive;
 mod faults;
 mod files;
-mod fixes;
 mod floors;
 mod groups;
 mod halting;

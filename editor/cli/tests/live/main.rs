@@ -1,0 +1,15 @@
+//! Drives the real editor, without a window, beside a battle or an attached game.
+
+mod attach;
+mod battle;
+mod breakpoints;
+mod compare;
+mod driver;
+mod events;
+mod scenarios;
+mod ships;
+mod testing;
+mod timeline;
+mod tutorial;
+mod typing;
+mod why;

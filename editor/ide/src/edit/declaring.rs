@@ -1,0 +1,49 @@
+//! New params and vars, and the names that they may have.
+
+use super::{Change, Draft, Edited, Key, Refusal};
+use sortie_language::Sources;
+use crate::index::{Name, mentions_in};
+use sortie_language::view::{Section, Tree};
+
+/// Returns `stem`, or the first of `stem_2`, `stem_3` and so on that is not `taken`.
+pub fn free_name<'e>(stem: &str, taken: impl Iterator<Item = &'e str> + Clone) -> String {
+    let mut names = std::iter::once(stem.to_owned()).chain((2..).map(|number| format!("{stem}_{number}")));
+    names.find(|name| taken.clone().all(|taken| taken != name)).unwrap_or_default()
+}
+
+impl<'t> Tree<'t> {
+    /// Returns a name like `stem` that the tree does not declare, that is not a fact, and that is not among `others`.
+    pub fn free_name(self, stem: &str, others: impl Iterator<Item = &'t str> + Clone) -> String {
+        let declared =
+            Section::ALL.into_iter().flat_map(|section| self.declared(section)).map(|(name, _)| name);
+        free_name(stem, declared.chain(facts(self)).chain(others))
+    }
+}
+
+/// Returns the names that an expression can use without a declaration: the game's facts, and `time`.
+fn facts(tree: Tree<'_>) -> impl Iterator<Item = &str> + Clone {
+    tree.vocabulary.facts().iter().map(|fact| fact.name.as_str()).chain(["time"])
+}
+
+impl Draft<'_> {
+    /// Adds a param, a var or a shared var.
+    pub fn declare(&mut self, section: Section, name: &str, ron: &str, sources: &Sources) -> Edited {
+        refuse_taken(self.tree()?, name, sources)?;
+        let map = Key::field(section.field());
+        self.change(&[], std::slice::from_ref(&map), &Change::Ensure("{}".into()))?;
+        self.change(&[], &[map, Key::Entry(name.to_owned())], &Change::Set(ron.to_owned()))
+    }
+}
+
+/// Refuses a name that `tree` declares already, or that would hide a fact from its expressions.
+pub(super) fn refuse_taken(tree: Tree, name: &str, sources: &Sources) -> Edited {
+    let is_read = || mentions_in(tree, sources).iter().any(|used| used.name == Name::Fact(name));
+    match tree.section_of(name) {
+        _ if name.trim().is_empty() => Err("It needs a name.".into()),
+        Some(section) => Err(Refusal(format!("There is a {} called {name} already.", section.noun()))),
+        None if facts(tree).any(|fact| fact == name) && is_read() => {
+            Err(Refusal(format!("An expression reads the fact {name}, which this name would hide.")))
+        }
+        None => Ok(()),
+    }
+}

@@ -1,0 +1,12 @@
+//! What an editor needs to know about Sortie's files, and that no game runs. The window and the language server are
+//! both built on it. It knows no screen and no protocol, and it may change from one release to the next.
+//!
+//! | Module | Answers |
+//! |---|---|
+//! | [`index`] | Where is this name defined, and where is it used? |
+//! | [`assist`] | What may be typed here, what does this mean, and how is this problem mended? |
+//! | [`edit`] | What is the file's text after this change, with its comments and layout kept? |
+
+pub mod assist;
+pub mod edit;
+pub mod index;

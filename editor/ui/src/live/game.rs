@@ -1,0 +1,201 @@
+//! The one interface between the panels and whatever is running.
+
+use std::ops::RangeInclusive;
+use std::sync::Arc;
+
+use sortie::tools::link::{PlaceCensus, Watched};
+use sortie::{Breakpoint, Fault, Manifest, Outline, Place, Source, Sources, Trace, TreeCall, Value};
+use sortie_ide::edit::Edited;
+
+use super::history::{History, name_of};
+use super::marker::Marker;
+use super::trigger::past_tense;
+
+/// How many ticks' traces an [`Overview`] holds.
+pub(crate) const RECENT_TICKS: u64 = 40;
+
+/// A game whose agents run the trees: an attached one, or the arena. No method waits for it.
+pub(crate) trait LiveGame {
+    /// Moves it on, and takes in what it has sent. True if the overview has changed.
+    fn frame(&mut self, ctx: &egui::Context) -> bool;
+
+    /// The effect shows in the overview of a later frame.
+    fn order(&mut self, order: Order);
+
+    fn overview(&self) -> &Overview;
+
+    fn notices(&mut self) -> &mut Notices;
+
+    /// Its world, as far as the editor can know that, with a way to select an agent.
+    fn view_ui(&mut self, ui: &mut egui::Ui);
+
+    /// The scenario that it flies, if it is a battle.
+    #[cfg(feature = "arena")]
+    fn scenario(&self) -> Option<&str> {
+        None
+    }
+
+    #[cfg(feature = "arena")]
+    fn show(&mut self, _showing: Showing) {}
+
+    /// What it knows of the selected agent beyond its tree, on one line.
+    fn instruments_ui(&mut self, _ui: &mut egui::Ui) {}
+
+    /// The title of its list of agents, if its view is not that list.
+    fn roster_title(&self) -> Option<&'static str> {
+        None
+    }
+
+    /// That list. It fills `ui`, and scrolls.
+    fn roster_ui(&mut self, _ui: &mut egui::Ui) {}
+
+    /// Tells it which tree is open, for it to offer to its agents.
+    fn set_open_tree(&mut self, _tree: Option<&str>) {}
+
+    /// Starts afresh on one of its own kinds of file.
+    fn start_on(&mut self, _file: &str) {}
+}
+
+/// A battle on other files than the open ones, until the next edit or restart.
+#[cfg(feature = "arena")]
+pub(crate) struct Showing {
+    pub(crate) files: Sources,
+    pub(crate) scenario: String,
+    pub(crate) seed: u64,
+    pub(crate) caption: String,
+}
+
+pub(crate) enum Order {
+    Pause,
+    /// From the past, a game that [rewinds](Overview::rewinds) makes a new future; any other goes
+    /// back to the present.
+    Play,
+    /// Plays the past as it happened.
+    Replay,
+    /// One tick on, through the past if it is there.
+    Step,
+    /// Pauses on this tick, or on the nearest that is recorded.
+    Seek(u64),
+    /// The next agent, or the one before.
+    SelectNeighbour {
+        is_next: bool,
+    },
+    SelectAt(Place),
+    Toggle(Breakpoint),
+    SetVar(String, Value),
+    SetList(String, Vec<Value>),
+    /// An event, to the selected agent.
+    Send(String, Option<Value>),
+    Load(Sources),
+}
+
+/// All that the panels show.
+#[derive(Default)]
+pub(crate) struct Overview {
+    /// Whether there is anything to give orders to.
+    pub(crate) is_running: bool,
+    pub(crate) is_paused: bool,
+    /// Whether the world itself goes back with the timeline, and can go on from there.
+    pub(crate) rewinds: bool,
+    /// The tick that is shown, and the first and last that can be.
+    pub(crate) now: u64,
+    pub(crate) first: u64,
+    pub(crate) last: u64,
+    /// Present if all ticks are as long.
+    pub(crate) tick_seconds: Option<f64>,
+    /// The selected agent's name, and what became of it if it is gone.
+    pub(crate) title: Option<String>,
+    pub(crate) watched: Option<Watched>,
+    /// How it was lost, even if that is after the tick that is shown.
+    pub(crate) loss: Option<Loss>,
+    /// Its traces, by tick, up to now. A tick in which it was removed has two.
+    pub(crate) traces: Vec<(u64, Arc<Trace>)>,
+    pub(crate) history: History,
+    /// Its history in the future that was last given up.
+    pub(crate) ghost: History,
+    /// The kinds of marker that the game adds to histories.
+    pub(crate) markers: &'static [Marker],
+    /// Reloads, var edits, orders and the like, by tick.
+    pub(crate) inputs: Vec<(u64, Arc<str>)>,
+    /// The texts that `census` and `breakpoints` refer to.
+    pub(crate) trees: Sources,
+    pub(crate) census: PlaceCensus,
+    /// The faults that agents have met in `trees`.
+    pub(crate) faults: Vec<Fault>,
+    pub(crate) breakpoints: Vec<Breakpoint>,
+    /// Of the whole state, while paused.
+    pub(crate) hash: Option<u64>,
+    /// How much of its budget the timeline has used, as a sentence.
+    pub(crate) memory: String,
+}
+
+/// The end of an agent, as far as its game tells.
+#[derive(Clone)]
+#[cfg_attr(not(feature = "arena"), allow(dead_code, reason = "the link does not say why an agent left"))]
+pub(crate) struct Loss {
+    pub(crate) tick: u64,
+    /// A tick some seconds earlier, from which to see it coming.
+    pub(crate) lead_up: u64,
+    /// Completes "destroyed …".
+    pub(crate) cause: Arc<str>,
+}
+
+/// What the shell has yet to take.
+#[derive(Default)]
+pub(crate) struct Notices {
+    pub(crate) report: Option<String>,
+    pub(crate) focus: Option<Place>,
+    pub(crate) remote_trees: Option<(Manifest, Sources)>,
+    pub(crate) remote_calls: Option<Vec<TreeCall>>,
+    pub(crate) remote_errors: Option<Vec<sortie::Problem>>,
+    /// An edit to one of the files, after words that complete "Undo …"; or why it cannot be made.
+    pub(crate) edit: Option<Edited<(String, Source)>>,
+}
+
+impl Overview {
+    /// The kinds that its histories may have.
+    pub(crate) fn all_markers(&self) -> impl Iterator<Item = &'static Marker> {
+        self.markers.iter().chain(&[Marker::HALT]).chain(super::events::MARKERS)
+    }
+
+    pub(crate) fn is_in_past(&self) -> bool {
+        self.now < self.last
+    }
+
+    pub(crate) fn recorded(&self) -> RangeInclusive<u64> {
+        self.first..=self.last.max(self.first)
+    }
+
+    pub(crate) fn seconds_at(&self, tick: u64) -> Option<f64> {
+        let by_count = self.tick_seconds.map(|seconds| seconds * tick as f64);
+        by_count.or_else(|| Some(self.history.get(&tick)?.time))
+    }
+
+    /// The tick whose traces tell what the agent is doing. One that thinks at intervals has none on most.
+    pub(crate) fn traced_tick(&self) -> u64 {
+        self.traces.last().filter(|_| self.watched.is_some()).map_or(self.now, |(tick, _)| *tick)
+    }
+
+    /// The traces of that tick.
+    pub(crate) fn traces_now(&self) -> impl DoubleEndedIterator<Item = &Trace> {
+        let now = self.traced_tick();
+        self.traces.iter().filter(move |(tick, _)| *tick == now).map(|(_, trace)| &**trace)
+    }
+
+    /// The selected agent's tree, or its last one if it has just gone.
+    pub(crate) fn outline(&self) -> Option<&Arc<Outline>> {
+        let last = || self.traces.last().map(|(_, trace)| &trace.outline);
+        self.watched.as_ref().map(|watched| &watched.outline).or_else(last)
+    }
+}
+
+impl Notices {
+    /// Tells of the first breakpoint that `trace` met, if any.
+    pub(crate) fn tell_of_hit(&mut self, trace: &Trace, agent: &str) {
+        let Some(hit) = trace.hits.first() else { return };
+        let node = trace.outline.nodes.iter().find(|node| node.place == hit.place);
+        let (name, what) = (node.map_or("a node", name_of), past_tense(hit.trigger));
+        self.report = Some(format!("paused at a breakpoint: {name} {what} in {agent}"));
+        self.focus = Some(hit.place.clone());
+    }
+}

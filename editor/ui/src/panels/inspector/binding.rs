@@ -1,0 +1,178 @@
+//! The menu of a row: what stands for the value, such as a param or a var.
+
+use egui::{Popup, Ui};
+use sortie::{SettingType, Value, ValueType};
+use sortie_ide::edit::{Change, placeholder_of_type};
+use sortie_language::expression::is_name;
+use sortie_language::syntax::{Expr, quote};
+use sortie_language::view::{Section, Tree};
+
+use super::form::{Edit, Form, Given, Slot, Title};
+use super::scalars::word_for_no_number;
+use crate::icons::Icon;
+
+/// Whether the slot can be given a var at all.
+fn takes_var(slot: &Slot) -> bool {
+    slot.reads_vars
+        || matches!(slot.takes_some(), Some(SettingType::Input(_) | SettingType::ListInput(_)))
+        || written(slot).is_some()
+}
+
+/// The type of the first value of a var for the slot to write, if it writes one.
+fn written(slot: &Slot) -> Option<SettingType> {
+    match slot.takes_some()? {
+        SettingType::Output(wanted) => Some(SettingType::Input(*wanted)),
+        SettingType::ListOutput(wanted) => Some(SettingType::ListInput(*wanted)),
+        _ => None,
+    }
+}
+
+/// False if a param or var that is declared as `value` is sure to be of the wrong type for the slot.
+fn fits<'t>(tree: Tree<'t>, slot: &Slot, section: Section, value: &'t Expr) -> bool {
+    slot.takes
+        .as_ref()
+        .map_or(section == Section::Params, |takes| tree.suits(section, value, takes, slot.reads_vars))
+}
+
+/// The first value of a new var or param for a slot that takes this.
+fn first_value(takes: &SettingType, slot: &Slot, tree: Tree) -> String {
+    match takes {
+        SettingType::ListInput(item) => format!("ListOf({:?})", item.unwrap_or(ValueType::Number)),
+        _ => placeholder_of_type(takes, slot.bounds, tree),
+    }
+}
+
+/// An expression that gives what `value` does, if that is plain to write.
+fn as_expression(tree: Tree, value: Given) -> Option<String> {
+    if let Some((section, name)) = tree.referred(value.expr) {
+        return (is_name(name) && tree.section_of(name) == Some(section)).then(|| name.to_owned());
+    }
+    Some(match tree.constant(value.expr, None)? {
+        Value::Bool(flag) => flag.to_string(),
+        Value::Number(number) => number.to_string(),
+        Value::Vector([x, y, z]) => format!("vec({x}, {y}, {z})"),
+        Value::Symbol(word) if !word.as_str().contains('\'') => format!("'{}'", word.as_str()),
+        Value::Entity(None) => "NoEntity".to_owned(),
+        _ => return None,
+    })
+}
+
+impl Form<'_> {
+    pub(super) fn menu_ui(
+        &mut self,
+        ui: &mut Ui,
+        slot: &Slot,
+        value: Option<Given>,
+        is_given: bool,
+        title: Title,
+    ) {
+        let button = Icon::MORE.button(ui, &format!("Options for {}", slot.name));
+        let tree = self.tree;
+        Popup::menu(&button).show(|ui| {
+            if slot.can_bind && !matches!(title, Title::Declared(_)) {
+                self.bindings_ui(ui, slot, value);
+            }
+            if let Some(word) = word_for_no_number(slot) {
+                self.offer(ui, slot, &format!("Set to {word}"), Change::Set(word.to_owned()));
+            }
+            if matches!(title, Title::Declared(_)) || slot.takes == Some(SettingType::Input(None)) {
+                for wanted in ValueType::ALL
+                    .into_iter()
+                    .filter(|&wanted| value.and_then(|value| tree.type_of(value.expr)) != Some(wanted))
+                {
+                    let ron = placeholder_of_type(&SettingType::Input(Some(wanted)), slot.bounds, self.tree);
+                    self.offer(ui, slot, &format!("Change to {wanted}"), Change::Set(ron));
+                }
+            }
+            if let Title::Declared(section @ (Section::Vars | Section::Shared)) = title {
+                let holds = value.and_then(|value| tree.type_of(value.expr)).unwrap_or(ValueType::Number);
+                self.offer(ui, slot, "Change to list", Change::Set(format!("ListOf({holds:?})")));
+                self.offer(
+                    ui,
+                    slot,
+                    "Change to one of some words",
+                    Change::Set(r#"OneOf(["on", "off"])"#.into()),
+                );
+                let (text, other) = match section {
+                    Section::Vars => ("Share with the group", Section::Shared),
+                    _ => ("Make it each agent's own", Section::Vars),
+                };
+                if let Some(button) = Some(ui.button(text)).filter(egui::Response::clicked) {
+                    self.edits.push((Edit::Redeclare(slot.name.clone(), [section, other]), button.id));
+                }
+            }
+            match (&slot.default, title) {
+                (Some(_), Title::Fixed) if is_given => {
+                    self.offer(ui, slot, "Reset to default", Change::Remove)
+                }
+                (None, Title::Fixed) if slot.takes.is_some() => {}
+                _ if is_given => self.offer(ui, slot, "Remove", Change::Remove),
+                _ => {}
+            }
+        });
+    }
+
+    fn offer(&mut self, ui: &mut Ui, slot: &Slot, text: &str, change: Change) {
+        let button = ui.button(text);
+        if button.clicked() {
+            self.change(slot, change, button.id);
+        }
+    }
+
+    pub(super) fn bindings_ui(&mut self, ui: &mut Ui, slot: &Slot, value: Option<Given>) {
+        let (tree, written) = (self.tree, written(slot));
+        let bound = value.and_then(|value| tree.referred(value.expr));
+        let is_expression = value.is_some_and(|value| slot.expression(value.expr).is_some());
+        // What the slot amounts to now, as a constant.
+        let constant = match bound {
+            Some((section, name)) => {
+                tree.value_of(section, name).map(|value| tree.text_of(tree.first_value(value)))
+            }
+            None => value
+                .filter(|value| !is_expression && (written.is_none() || value.expr.as_word().is_none()))
+                .map(Given::ron),
+        };
+        let is_constant = |ron: &&str| !ron.contains("Var(") && *ron != "None";
+        let constant = constant
+            .or(slot.default.as_deref().filter(is_constant))
+            .map(str::to_owned)
+            .or_else(|| Some(first_value(written.as_ref().or(slot.takes.as_ref())?, slot, tree)));
+        let constant = constant.unwrap_or("0".into());
+        if (bound.is_some() || is_expression) && written.is_none() {
+            self.offer(ui, slot, "Use a constant", Change::Set(constant.clone()));
+        }
+        let can_compute = takes_var(slot) && written.is_none() && !is_expression;
+        if let Some(text) = value.filter(|_| can_compute).and_then(|value| as_expression(tree, value)) {
+            self.offer(ui, slot, "Use an expression", Change::Set(format!("Expr({})", quote(&text))));
+        }
+        for section in Section::ALL {
+            let fitting = tree.declared(section).filter(|&(name, value)| {
+                bound != Some((section, name)) && fits(tree, slot, section, tree.resolve(value))
+            });
+            for (name, _) in fitting.take(30) {
+                self.offer(
+                    ui,
+                    slot,
+                    &format!("Use the {} {name}", section.noun()),
+                    Change::Set(section.reference(name)),
+                );
+            }
+            let is_allowed = match section {
+                Section::Params => {
+                    written.is_none() && !constant.contains("Param(") && !constant.contains("Var(")
+                }
+                Section::Vars | Section::Shared => {
+                    takes_var(slot) && word_for_no_number(slot) != Some(&constant)
+                }
+            };
+            if let Some(button) = is_allowed
+                .then(|| ui.button(format!("Make a new {}", section.noun())))
+                .filter(egui::Response::clicked)
+            {
+                let name = self.free_name(section, &slot.name);
+                self.edits.push((Edit::Declare(section, name.clone(), constant.clone()), button.id));
+                self.change(slot, Change::Set(section.reference(&name)), button.id);
+            }
+        }
+    }
+}

@@ -1,0 +1,191 @@
+//! The field for an expression: coloured, completed and checked as it is typed, with the values of its names.
+
+use std::sync::Arc;
+
+use egui::text::{CCursor, LayoutJob};
+use egui::{KeyboardShortcut, Modifiers, RichText, Stroke, TextBuffer, TextEdit, Ui};
+use sortie::{Problem, SettingType, Source, ValueType};
+use sortie_language::Span;
+use sortie_ide::assist::Assistant;
+use sortie_ide::edit::{Change, Key};
+use sortie_language::expression::names_in;
+use sortie_language::syntax::{ExprKind, quote};
+
+use super::collections::unwrapped;
+use super::form::{Form, Given, Slot};
+use crate::field::{Completer, Field};
+use crate::panels::highlight::{FONT, append_expression, colour_of_name};
+use crate::theme;
+use crate::widgets::problem_label;
+
+/// The file as it would be with what is typed, so that the field is helped and checked as the file would be.
+struct Trial<'t> {
+    source: Source,
+    /// Where its string starts.
+    start: usize,
+    typed: &'t str,
+}
+
+impl<'t> Trial<'t> {
+    fn new(source: &Source, old: Span, typed: &'t str) -> Self {
+        let text = [&source.text()[..old.start], &quote(typed), &source.text()[old.end..]].concat();
+        Self { source: source.with_text(text), start: old.start, typed }
+    }
+
+    fn to_file(&self, typed: usize) -> usize {
+        self.start + quote(&self.typed[..typed]).len() - 1
+    }
+
+    fn to_typed(&self, Span { start, end }: Span) -> Span {
+        let cuts: Vec<usize> = self.typed.char_indices().map(|(at, _)| at).collect();
+        let back = |file| {
+            cuts.get(cuts.partition_point(|&at| self.to_file(at) < file)).copied().unwrap_or(self.typed.len())
+        };
+        Span::new(back(start), back(end))
+    }
+
+    /// Its mistake, and the typed bytes that this is about.
+    fn mistake(&self, assistant: Assistant) -> Option<(Problem, Span)> {
+        let string = self.start..=self.to_file(self.typed.len());
+        let problem =
+            assistant.errors(&self.source).into_iter().find(|error| string.contains(&error.span.start))?;
+        let span = self.to_typed(problem.span);
+        Some((problem, span))
+    }
+}
+
+/// The last trial of a field, which is kept so that it is not checked on every frame.
+#[derive(Clone)]
+struct Checked {
+    source: Source,
+    typed: String,
+    mistake: Arc<Option<(Problem, Span)>>,
+}
+
+/// The text for the field, if `value` is an expression, or stands for a condition that is likely to become one.
+pub(super) fn text_of<'g>(slot: &Slot, value: Given<'g>) -> Option<&'g str> {
+    let is_condition = slot.takes == Some(SettingType::Input(Some(ValueType::Bool)))
+        && slot.default.is_none()
+        && slot.can_bind;
+    let value = unwrapped(value);
+    match value.expr.kind {
+        ExprKind::Bool(_) if is_condition => Some(value.ron()),
+        _ => slot.expression(value.expr),
+    }
+}
+
+impl Form<'_> {
+    pub(super) fn expression_ui(&mut self, ui: &mut Ui, slot: &Slot, value: Given, current: &str) {
+        if value.expr.unwrap_call("Some").is_some() {
+            return self.expression_ui(
+                ui,
+                &slot.part(&slot.name, Key::Index(0), slot.takes.clone()),
+                unwrapped(value),
+                current,
+            );
+        }
+        let (tree, assistant) = (self.tree, Assistant::new(self.sources, self.tree.vocabulary));
+        let wrapped = value.expr.unwrap_call("Expr");
+        // A default is not in the file, so there is nowhere to try it.
+        let place = std::ptr::eq(value.text, tree.source.text()).then(|| wrapped.unwrap_or(value.expr).span);
+        let mut layouter = |ui: &Ui, text: &dyn TextBuffer, width: f32| {
+            let mut job = LayoutJob::default();
+            append_expression(&mut job, text.as_str(), tree);
+            job.wrap.max_width = width;
+            ui.painter().layout_job(job)
+        };
+        let (mut shown, mut mistake) = (String::new(), Arc::new(None));
+        let add = |ui: &mut Ui, text: &mut String, id| {
+            let completer = Completer::before(ui, id);
+            let output = TextEdit::multiline(text)
+                .id(id)
+                .font(FONT)
+                .desired_rows(1)
+                .desired_width(f32::INFINITY)
+                .return_key(KeyboardShortcut::new(Modifiers::SHIFT, egui::Key::Enter))
+                .layouter(&mut layouter)
+                .show(ui);
+            completer.after(ui, &output, text, |typed, cursor| {
+                let Some(trial) = place.map(|place| Trial::new(tree.source, place, typed)) else {
+                    return Default::default();
+                };
+                let mut found = assistant.complete(&trial.source, trial.to_file(cursor));
+                found.span = trial.to_typed(found.span);
+                found
+            });
+            if let Some(place) = place {
+                let known = ui.data(|data| data.get_temp::<Checked>(id));
+                let checked = known
+                    .filter(|known| known.source == *tree.source && known.typed == *text)
+                    .unwrap_or_else(|| Checked {
+                        source: tree.source.clone(),
+                        typed: text.clone(),
+                        mistake: Arc::new(Trial::new(tree.source, place, text).mistake(assistant)),
+                    });
+                mistake = Arc::clone(&checked.mistake);
+                ui.data_mut(|data| data.insert_temp(id, checked));
+            }
+            if let Some((_, span)) = *mistake {
+                let [first, last] = [span.start, span.end].map(|at| {
+                    output
+                        .galley
+                        .pos_from_cursor(CCursor::new(text[..at].chars().count()))
+                        .translate(output.galley_pos.to_vec2())
+                });
+                let right = if first.top() == last.top() {
+                    last.right()
+                } else {
+                    output.response.response.rect.right() - 4.0
+                };
+                ui.painter().hline(
+                    first.left()..=right.max(first.left() + 6.0),
+                    first.bottom(),
+                    Stroke::new(1.5, theme::error()),
+                );
+            }
+            shown.clone_from(text);
+            output.response.response
+        };
+        let (response, typed) =
+            Field::new(ui, "expression", current).custom(ui, add, |typed| Ok(quote(typed)));
+        let response = response.accessible_name(&slot.name);
+        // In a scope, so that the widgets after it keep their ids. What has been applied is told with the node's problems.
+        ui.scope(|ui| {
+            if let Some((problem, _)) = (*mistake).as_ref().filter(|_| shown != current) {
+                problem_label(ui, problem);
+            }
+            self.values_ui(ui, &shown);
+        });
+        let string =
+            if wrapped.is_some() { slot.part(&slot.name, Key::Index(0), None) } else { slot.clone() };
+        typed.into_iter().for_each(|ron| self.change(&string, Change::Set(ron), response.id));
+    }
+
+    fn values_ui(&self, ui: &mut Ui, text: &str) {
+        let mut names: Vec<&str> = Vec::new();
+        for name in names_in(text).into_iter().map(|name| &text[name.range()]) {
+            if !names.contains(&name) {
+                names.push(name);
+            }
+        }
+        ui.spacing_mut().item_spacing.y = 1.0;
+        for (name, value) in
+            names.into_iter().filter_map(|name| Some((name, self.watch.as_ref()?.value(name)?)))
+        {
+            let mut job = LayoutJob::default();
+            for (text, colour) in [
+                (name, colour_of_name(self.tree, name)),
+                (" is ", theme::muted()),
+                (value.as_str(), theme::text()),
+            ] {
+                RichText::new(text).font(FONT).color(colour).append_to(
+                    &mut job,
+                    ui.style(),
+                    FONT.into(),
+                    egui::Align::Center,
+                );
+            }
+            ui.add(egui::Label::new(job).truncate());
+        }
+    }
+}

@@ -1,0 +1,114 @@
+//! A tree's params, vars and shared vars.
+
+use egui::{Align, CollapsingHeader, Label, Layout, RichText, Ui};
+use sortie::SettingType;
+use sortie_ide::edit::Key;
+use sortie_ide::index::Index;
+use sortie_language::syntax::{Expr, ExprKind};
+use sortie_language::view::{Section, Tree};
+
+use super::callers::{Call, calls_of, overrides};
+use super::form::{Edit, Form, Slot, Title};
+use super::scalars::setting_type;
+use crate::icons::Icon;
+use crate::theme;
+use crate::widgets::{doc_label, heading};
+
+pub(super) fn title_ui(ui: &mut Ui, tree: Tree) {
+    ui.add(Label::new(RichText::new(tree.source.name()).heading().color(theme::text())).truncate());
+    doc_label(ui, &tree.file().comment());
+}
+
+/// A slot for a param or var of `tree`. A param borrows the type, unit and range of a setting that uses it.
+pub(super) fn declared_slot<'t>(
+    index: &Index<'t>,
+    tree: Tree<'t>,
+    section: Section,
+    (name, value): (&'t str, &Expr),
+    keys: Vec<Key>,
+) -> Slot {
+    let slot = Slot {
+        doc: tree.comment_on(section, name),
+        ..Slot::new(name, keys, type_by_shape(tree, tree.resolve(value)))
+    };
+    match (section == Section::Params).then(|| index.setting_of_param(tree.source.name(), name)).flatten() {
+        Some(setting) => Slot { doc: slot.doc.clone(), ..slot.like(setting) },
+        None => slot,
+    }
+}
+
+pub(super) fn type_by_shape(tree: Tree, value: &Expr) -> Option<SettingType> {
+    match &value.kind {
+        ExprKind::List(items) => Some(SettingType::List(Box::new(type_by_shape(tree, items.first()?)?))),
+        ExprKind::Map(entries) => Some(SettingType::Map(Box::new(type_by_shape(tree, &entries.first()?.1)?))),
+        _ => setting_type(tree.type_of(value)?),
+    }
+}
+
+impl<'t> Form<'t> {
+    /// A name like `stem`. A new shared var must not join one of another tree by chance.
+    pub(super) fn free_name(&self, section: Section, stem: &str) -> String {
+        let trees = self.sources.iter().filter_map(|source| Tree::recovered(source, self.tree.vocabulary));
+        let shared =
+            trees.filter(|_| section == Section::Shared).flat_map(|tree| tree.declared(Section::Shared));
+        self.tree.free_name(stem, shared.map(|(name, _)| name))
+    }
+
+    pub(super) fn header_ui(&mut self, ui: &mut Ui) {
+        let (tree, calls) = (self.tree, calls_of(self.tree, self.sources));
+        for section in Section::ALL {
+            ui.separator();
+            ui.horizontal(|ui| {
+                heading(ui, section.field());
+                let add = ui
+                    .with_layout(Layout::right_to_left(Align::Center), |ui| {
+                        Icon::PLUS.button(ui, &format!("Add a {}", section.noun()))
+                    })
+                    .inner;
+                if add.clicked() {
+                    let name = self.free_name(section, &section.noun().replace(' ', "_"));
+                    self.edits.push((Edit::Declare(section, name, "0".into()), add.id));
+                }
+            });
+            if tree.declared(section).next().is_none() {
+                doc_label(ui, section.doc());
+            }
+            let mut names: Vec<_> = tree.declared(section).collect();
+            let mut idle = Vec::new();
+            if section == Section::Params {
+                // What changes the most agents comes first.
+                names.sort_by_key(|(name, _)| overrides(&calls, name));
+                let is_idle =
+                    |(name, _): &(&str, &Expr)| !calls.is_empty() && overrides(&calls, name) == calls.len();
+                idle = names.split_off(names.partition_point(|entry| !is_idle(entry)));
+            }
+            names.iter().for_each(|&entry| self.declared_ui(ui, section, entry, &calls));
+            if !idle.is_empty() {
+                let title =
+                    RichText::new(format!("{} set by every caller", idle.len())).color(theme::muted());
+                CollapsingHeader::new(title).id_salt("overridden").default_open(names.is_empty()).show_unindented(ui, |ui| {
+                    doc_label(ui, "These values count only where the tree is run by itself. Change them in a caller.");
+                    idle.iter().for_each(|&entry| self.declared_ui(ui, section, entry, &calls));
+                });
+            }
+        }
+    }
+
+    fn declared_ui(
+        &mut self,
+        ui: &mut Ui,
+        section: Section,
+        (name, value): (&'t str, &'t Expr),
+        calls: &[Call],
+    ) {
+        let keys = vec![Key::field(section.field()), Key::Entry(name.to_owned())];
+        let slot =
+            Slot { can_bind: false, ..declared_slot(&self.index, self.tree, section, (name, value), keys) };
+        self.row(ui, &slot, self.given(Some(value)), Title::Declared(section));
+        match section {
+            Section::Params => self.overriders_ui(ui, calls, name),
+            Section::Vars => {}
+            Section::Shared => self.sharers_ui(ui, name),
+        }
+    }
+}

@@ -1,0 +1,75 @@
+//! Every problem in the folder. A click goes to its place, and a button mends it.
+
+use egui::{Align, Button, Layout, ScrollArea, Sense, Ui, vec2};
+use sortie::Problem;
+use sortie_ide::assist::Fix;
+
+use crate::icons::Icon;
+use crate::session::Session;
+use crate::theme;
+use crate::widgets::{Row, problem_label, problem_words, with_code};
+
+/// In the list, a further fix is shown only while this much room is left for the message.
+const LEAST_MESSAGE: f32 = 420.0;
+
+/// A button for each fix, as long as `has_room`. Returns the one that is clicked.
+pub(super) fn fixes_ui(
+    ui: &mut Ui,
+    session: &Session,
+    problem: &Problem,
+    has_room: impl Fn(&Ui) -> bool,
+) -> Option<(Problem, Fix)> {
+    let mut chosen = None;
+    for (index, fix) in session.fixes(problem, ui.ctx().text_edit_focused()).iter().enumerate() {
+        if index == 0 || has_room(ui) {
+            let button = ui.add(Button::new(with_code(&fix.title, 12.0, theme::text())));
+            chosen = chosen.or(button.clicked().then(|| (problem.clone(), fix.clone())));
+        }
+    }
+    chosen
+}
+
+/// True if the problem that was clicked has no node, and so can only be seen in the source.
+pub(crate) fn ui(ui: &mut Ui, session: &mut Session) -> bool {
+    let (problems, mut chosen, mut fixed) = (session.project.problems(), None, None);
+    if problems.is_empty() {
+        ui.weak("Every file passes the checker.");
+    }
+    ui.spacing_mut().item_spacing.y = 0.0;
+    ScrollArea::vertical().id_salt("problems").auto_shrink(false).show_rows(
+        ui,
+        Row::HEIGHT,
+        problems.len(),
+        |ui, visible| {
+            for problem in &problems[visible] {
+                let (place, words) =
+                    (format!("{}.ron:{}", problem.source.name(), problem.line()), problem_words(problem));
+                let row = Row {
+                    icon: Icon::ALERT,
+                    colour: theme::severity_colour(problem.severity),
+                    title: &place,
+                    detail: &words,
+                    is_selected: false,
+                };
+                let line = ui.allocate_ui_with_layout(
+                    vec2(ui.available_width(), Row::HEIGHT),
+                    Layout::right_to_left(Align::Center),
+                    |ui| {
+                        fixed = fixed
+                            .take()
+                            .or(fixes_ui(ui, session, problem, |ui| ui.available_width() > LEAST_MESSAGE));
+                        row.show(ui, &format!("{place} {words}"), Sense::click())
+                    },
+                );
+                if line.inner.on_hover_ui(|ui| problem_label(ui, problem)).clicked() {
+                    chosen = Some(problem.clone());
+                }
+            }
+        },
+    );
+    fixed.into_iter().for_each(|(problem, fix)| session.fix(&problem, &fix));
+    chosen.is_some_and(|problem| {
+        session.show_bytes(problem.source.name(), problem.span.range());
+        session.node().is_none()
+    })
+}

@@ -1,0 +1,322 @@
+//! The files being edited: their texts, their history, and how they stand to the disk. There is no UI here.
+
+mod conflict;
+mod disk;
+mod folder;
+mod history;
+mod names;
+mod recovery;
+mod saving;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+
+use sortie::{Fault, Manifest, Problem, Problems, Source, Sources, TreeCall};
+use sortie_language::check::{CallGraph, survey};
+use sortie_ide::edit::{self, Draft, Edited, Refusal, Rewrites};
+use sortie_language::view::Tree;
+
+pub(crate) use self::conflict::{Change, Changes, Comparison, Diff, Line};
+use self::history::History;
+pub(crate) use self::history::{Direction, Selection, Step};
+pub(crate) use self::recovery::{Recovered, Recovery};
+pub(crate) use self::saving::Saved;
+
+/// Finds the problems in a game's own kinds of file.
+pub(crate) type FileCheck = fn(&Sources) -> Vec<Problem>;
+
+/// Every file of one tree folder.
+pub(crate) struct Project {
+    manifest: Manifest,
+    /// `None` until built-in trees have been saved somewhere.
+    folder: Option<PathBuf>,
+    /// The stock trees, or an attached game's. A file in the folder replaces the one of its name.
+    built_in: Sources,
+    /// The folder as it was last read or written.
+    on_disk: Sources,
+    /// Files that belong in the folder and are not there, so that a built-in text does not count as saved:
+    /// those that a save has removed, and all of them after a move to another folder.
+    missing: BTreeSet<String>,
+    /// The texts with all edits.
+    sources: Sources,
+    /// See [`resolved`](Self::resolved).
+    resolved: Sources,
+    /// Tree folders of their own that lie inside `folder`.
+    inner_folders: Vec<PathBuf>,
+    /// The files whose text differs from the [saved](Self::saved) one.
+    unsaved: BTreeSet<String>,
+    /// Unsaved files that changed on disk as well, each with the text that both sides began as.
+    conflicts: BTreeMap<String, Option<String>>,
+    /// For each file that has stopped parsing, its last text that did.
+    last_parsed: BTreeMap<String, Source>,
+    history: History,
+    file_check: FileCheck,
+    /// What the checks have found, without the faults.
+    checked: Vec<Problem>,
+    /// What agents have met in play. Each holds while its file has that text.
+    faults: Vec<Fault>,
+    /// Both of those together.
+    problems: Problems,
+    /// As the tree tests last gave them.
+    test_problems: Vec<Problem>,
+    calls: CallGraph,
+    /// Those of an attached game that have overrides, which the trees must go on taking.
+    game_calls: Vec<TreeCall>,
+    /// What an attached game has found. Each holds while its file has that text.
+    game_errors: Vec<sortie::Problem>,
+    revision: u64,
+}
+
+impl Project {
+    pub(crate) fn new(manifest: Manifest, built_in: Sources, folder: Option<(PathBuf, Sources)>) -> Self {
+        let (folder, on_disk) =
+            folder.map_or((None, Sources::new()), |(folder, files)| (Some(folder), files));
+        let mut project = Self {
+            manifest,
+            folder,
+            sources: built_in.iter().chain(on_disk.iter()).cloned().collect(),
+            resolved: Sources::new(),
+            inner_folders: Vec::new(),
+            built_in,
+            on_disk,
+            missing: BTreeSet::new(),
+            unsaved: BTreeSet::new(),
+            conflicts: BTreeMap::new(),
+            last_parsed: BTreeMap::new(),
+            history: History::default(),
+            file_check: |_| Vec::new(),
+            checked: Vec::new(),
+            faults: Vec::new(),
+            problems: Problems::default(),
+            test_problems: Vec::new(),
+            calls: CallGraph::default(),
+            game_calls: Vec::new(),
+            game_errors: Vec::new(),
+            revision: 0,
+        };
+        project.check();
+        project
+    }
+
+    pub(crate) fn manifest(&self) -> &Manifest {
+        &self.manifest
+    }
+
+    pub(crate) fn folder(&self) -> Option<&Path> {
+        self.folder.as_deref()
+    }
+
+    /// What is being edited, to find what was kept of it: the folder, or with none, the trees' `owner`.
+    pub(crate) fn subject(&self, owner: &str) -> String {
+        let in_full =
+            |folder: &Path| folder.canonicalize().as_deref().unwrap_or(folder).display().to_string();
+        self.folder().map_or_else(|| owner.to_owned(), in_full)
+    }
+
+    pub(crate) fn sources(&self) -> &Sources {
+        &self.sources
+    }
+
+    pub(crate) fn on_disk(&self) -> &Sources {
+        &self.on_disk
+    }
+
+    pub(crate) fn calls(&self) -> &CallGraph {
+        &self.calls
+    }
+
+    pub(crate) fn problems(&self) -> &Problems {
+        &self.problems
+    }
+
+    /// Grows whenever a text or the manifest changes.
+    pub(crate) fn revision(&self) -> u64 {
+        self.revision
+    }
+
+    pub(crate) fn unsaved(&self) -> &BTreeSet<String> {
+        &self.unsaved
+    }
+
+    pub(crate) fn conflicts(&self) -> impl Iterator<Item = &str> {
+        self.conflicts.keys().map(String::as_str)
+    }
+
+    /// Whether its game has scenarios, as the arena does.
+    pub(crate) fn takes_scenarios(&self) -> bool {
+        self.built_in.iter().any(|file| file.kind() == Some("Scenario"))
+    }
+
+    /// The text that needs no saving.
+    pub(crate) fn saved(&self, name: &str) -> Option<&Source> {
+        self.on_disk.get(name).or_else(|| self.built_in.get(name).filter(|_| !self.missing.contains(name)))
+    }
+
+    pub(crate) fn tree(&self, name: &str) -> Option<Tree<'_>> {
+        Tree::of(self.sources.get(name)?, self.manifest.vocabulary())
+    }
+
+    /// The tree, or while its text does not parse, the last one that did.
+    pub(crate) fn tree_to_show(&self, name: &str) -> Option<Tree<'_>> {
+        self.tree(name).or_else(|| Tree::of(self.last_parsed.get(name)?, self.manifest.vocabulary()))
+    }
+
+    pub(crate) fn draft(&self, name: &str) -> Edited<Draft<'_>> {
+        let source = self.sources.get(name).ok_or_else(|| Refusal(format!("There is no {name}.ron.")))?;
+        Draft::new(source, self.manifest.vocabulary())
+    }
+
+    /// Refuses rewrites that are meant to change nothing, if they would add an error to the trees.
+    pub(crate) fn check_harmless(&self, rewrites: &Rewrites) -> Edited {
+        let after = self.resolve(&edit::rewritten(&self.sources, rewrites));
+        edit::check_harmless(&self.resolve(&self.sources), &after, self.manifest.vocabulary())
+    }
+
+    /// Makes an edit that can be undone.
+    pub(crate) fn commit(&mut self, step: Step, mut rewrites: Rewrites) {
+        rewrites.retain(|(name, new)| self.sources.get(name) != new.as_ref());
+        if !rewrites.is_empty() {
+            self.history.record(step, &rewrites, &self.sources);
+            self.apply(rewrites);
+        }
+    }
+
+    /// The next edit starts a step of its own, whatever its gesture.
+    pub(crate) fn end_gesture(&mut self) {
+        self.history.end_gesture();
+    }
+
+    pub(crate) fn next_step(&self, direction: Direction, tab: &str) -> Option<&Step> {
+        self.history.peek(direction, tab, &self.sources)
+    }
+
+    /// Undoes or redoes, and returns what was selected at that point.
+    pub(crate) fn travel(&mut self, direction: Direction, tab: &str) -> Edited<Selection> {
+        let (rewrites, selection) = self.history.travel(direction, tab, &self.sources)?;
+        self.apply(rewrites);
+        Ok(selection)
+    }
+
+    fn apply(&mut self, rewrites: Rewrites) {
+        for (name, new) in rewrites {
+            let old = self.sources.remove(&name);
+            if new.as_ref().is_none_or(|new| Tree::of(new, self.manifest.vocabulary()).is_some()) {
+                self.last_parsed.remove(&name);
+            } else if let Some(old) = old.filter(|old| Tree::of(old, self.manifest.vocabulary()).is_some()) {
+                self.last_parsed.insert(name.clone(), old);
+            }
+            self.sources.extend(new);
+            self.compare_with_saved(&name);
+        }
+        self.check();
+    }
+
+    fn compare_with_saved(&mut self, name: &str) {
+        let is_unsaved = match self.sources.get(name) {
+            // What is shown of an unreadable file is not its content, and is never written.
+            Some(source) => source.is_readable() && Some(source) != self.saved(name),
+            None => self.on_disk.get(name).is_some(),
+        };
+        if is_unsaved {
+            self.unsaved.insert(name.to_owned());
+        } else {
+            self.unsaved.remove(name);
+            self.conflicts.remove(name);
+        }
+    }
+
+    pub(crate) fn set_file_check(&mut self, check: FileCheck) {
+        self.file_check = check;
+        self.find_problems();
+    }
+
+    pub(crate) fn set_inner_folders(&mut self, folders: Vec<PathBuf>) {
+        if std::mem::replace(&mut self.inner_folders, folders) != self.inner_folders {
+            self.find_problems();
+        }
+    }
+
+    pub(crate) fn set_game_calls(&mut self, calls: Vec<TreeCall>) {
+        self.game_calls = calls;
+        self.find_problems();
+    }
+
+    pub(crate) fn set_game_errors(&mut self, errors: Vec<sortie::Problem>) {
+        self.game_errors = errors;
+        self.find_problems();
+    }
+
+    pub(crate) fn set_test_problems(&mut self, problems: Vec<Problem>) {
+        if self.test_problems != problems {
+            self.test_problems = problems;
+            self.find_problems();
+        }
+    }
+
+    fn check(&mut self) {
+        self.find_problems();
+        self.revision += 1;
+    }
+
+    fn find_problems(&mut self) {
+        self.resolved = self.resolve(&self.sources);
+        let of_game = (self.file_check)(&self.resolved);
+        let of_others =
+            self.sources.iter().filter(|source| !source.is_tree()).flat_map(|source| match source.kind() {
+                Some("Manifest") => Vec::from_iter(Manifest::from_ron(source).err().unwrap_or_default()),
+                _ => source.syntax_problems(),
+            });
+        let of_tests =
+            self.test_problems.iter().filter(|old| self.sources.get(old.source.name()) == Some(&old.source));
+        let of_trees;
+        (of_trees, self.calls) = survey(&self.resolved, self.manifest.vocabulary(), &self.game_calls);
+        let mut problems =
+            self.own_problems(of_trees.into_iter().chain(of_game).chain(of_others).chain(of_tests.cloned()));
+        for error in &self.game_errors {
+            let file =
+                self.sources.get(error.source.name()).filter(|file| file.text() == error.source.text());
+            let is_new = |file: &&Source| {
+                problems.iter().all(|known| known.source.name() != file.name() || known.span != error.span)
+            };
+            let placed =
+                file.filter(is_new).map(|file| sortie::Problem::error(file, error.span, &error.message));
+            problems.extend(placed);
+        }
+        self.checked = problems;
+        self.list_problems();
+    }
+
+    /// This runs no check, so it can follow counts that change on every frame.
+    pub(crate) fn set_faults(&mut self, faults: &[Fault]) {
+        if self.faults != faults {
+            self.faults = faults.to_vec();
+            self.list_problems();
+        }
+    }
+
+    fn list_problems(&mut self) {
+        let faults = self.faults.iter().map(Fault::problem).filter_map(|mut problem| {
+            let name = problem.source.name();
+            problem.source =
+                self.sources.get(name).filter(|file| file.text() == problem.source.text())?.clone();
+            Some(problem)
+        });
+        self.problems = self.checked.iter().cloned().chain(faults).collect();
+    }
+
+    /// Takes the nodes and trees of an attached game. Files that have been edited stay as they are.
+    pub(crate) fn replace_built_in(&mut self, manifest: Manifest, built_in: Sources) {
+        let old = std::mem::replace(&mut self.built_in, built_in);
+        let names: BTreeSet<String> =
+            old.iter().chain(self.built_in.iter()).map(|source| source.name().to_owned()).collect();
+        let is_untouched =
+            |name: &&String| self.on_disk.get(name).is_none() && self.sources.get(name) == old.get(name);
+        let rewrites = names
+            .iter()
+            .filter(is_untouched)
+            .map(|name| (name.clone(), self.built_in.get(name).cloned()))
+            .collect();
+        self.manifest = manifest;
+        self.apply(rewrites);
+    }
+}

@@ -1,0 +1,175 @@
+//! Keeps the texts and the folder in step, and never settles a clash without asking.
+
+use std::path::{Path, PathBuf};
+use std::{fs, io};
+
+use sortie::{Source, Sources};
+use sortie_ide::edit::is_same_but_for_case;
+use sortie_ide::edit::{Edited, Refusal};
+
+use super::disk::{Staged, is_needed_by, is_there};
+use super::{Project, Step};
+
+/// What a save did, by the files' names.
+#[derive(Debug, Default)]
+pub(crate) struct Saved {
+    pub(crate) written: Vec<String>,
+    pub(crate) removed: Vec<String>,
+}
+
+fn failure(verb: &str, path: &Path, cause: &io::Error) -> Refusal {
+    Refusal(format!("Could not {verb} {}: {cause}.", path.display()))
+}
+
+impl Project {
+    fn path_of(&self, name: &str) -> Edited<PathBuf> {
+        let known = self.on_disk.get(name).and_then(Source::path).map(Path::to_owned);
+        let new = || Some(self.folder.as_ref()?.join(format!("{name}.ron")));
+        known.or_else(new).ok_or_else(|| "These trees have no folder yet.".into())
+    }
+
+    /// Takes in files that changed outside, and returns the names of those whose text was replaced.
+    /// One with unsaved edits becomes a [conflict](Self::conflicts) instead.
+    ///
+    /// `reported` may be older than our own last save, so each is read again.
+    pub(crate) fn reread(&mut self, reported: &Sources) -> Vec<String> {
+        let is_reloaded =
+            |file: &&Source| file.path().is_some_and(|path| self.reread_file(file.name(), path));
+        reported.iter().filter(is_reloaded).map(|file| file.name().to_owned()).collect()
+    }
+
+    fn reread_file(&mut self, name: &str, path: &Path) -> bool {
+        let now = is_there(path).then(|| Source::from_file(name, path));
+        if now.as_ref() == self.on_disk.get(name) {
+            return false;
+        }
+        let (was_unsaved, before) = (self.unsaved.contains(name), self.saved(name).cloned());
+        self.on_disk.remove(name);
+        self.on_disk.extend(now);
+        self.missing.remove(name);
+        if was_unsaved {
+            if self.saved(name) != before.as_ref() {
+                let ancestor = before.filter(Source::is_readable).map(|file| file.text().to_owned());
+                self.conflicts.entry(name.to_owned()).or_insert(ancestor);
+            }
+            self.compare_with_saved(name);
+            return false;
+        }
+        let revision = self.revision;
+        self.take_saved(name);
+        self.revision != revision
+    }
+
+    /// Replaces a text with the saved one. Undo brings the edits back.
+    pub(crate) fn take_saved(&mut self, name: &str) {
+        let step = Step { label: "reload from disk".into(), tab: name.to_owned(), ..Step::default() };
+        self.commit(step, vec![(name.to_owned(), self.saved(name).cloned())]);
+        self.compare_with_saved(name);
+    }
+
+    /// Settles a conflict for the edits: the next save writes over what is on disk.
+    pub(crate) fn keep_edits(&mut self, name: &str) {
+        self.conflicts.remove(name);
+    }
+
+    /// Brings the folder up to date. While there is a [conflict](Self::conflicts), it only adds files.
+    ///
+    /// An edit may have moved nodes from one file to another, so no file is replaced until every new
+    /// text is whole on the disk, and none is removed until all the others are in place.
+    ///
+    /// # Errors
+    /// Each file that could not be written, and why. The edits are kept.
+    pub(crate) fn save(&mut self) -> Edited<Saved> {
+        for name in self.unsaved.clone() {
+            self.reread_file(&name, &self.path_of(&name)?);
+        }
+        let (mut written, mut removed): (Vec<String>, Vec<String>) =
+            self.unsaved.iter().cloned().partition(|name| self.sources.get(name).is_some());
+        let old_spelling = |name: &str| removed.iter().find(|old| is_same_but_for_case(old, name)).cloned();
+        let is_new = |name: &str| self.on_disk.get(name).is_none() && old_spelling(name).is_none();
+        written
+            .retain(|name| self.conflicts.is_empty() || (is_new(name) && !self.conflicts.contains_key(name)));
+        written.sort_by_key(|name| !is_new(name));
+
+        let (mut staged, mut failures) = (Vec::new(), Vec::new());
+        for source in written.iter().filter_map(|name| self.sources.get(name)) {
+            let old = old_spelling(source.name()).filter(|_| self.on_disk.get(source.name()).is_none());
+            let path = self.path_of(old.as_deref().unwrap_or(source.name()))?;
+            match Staged::new(&path, source.text()) {
+                Ok(file) => staged.push((source.clone(), old, file)),
+                Err(cause) => failures.push(failure("save", &path, &cause).0),
+            }
+        }
+        if !failures.is_empty() {
+            return Err(Refusal(failures.join("\n")));
+        }
+        for (source, old, file) in staged {
+            let (name, path) = (source.name(), self.path_of(source.name())?);
+            file.put_in_place().map_err(|cause| failure("save", &path, &cause))?;
+            // Where the disk ignores letter case, the two names are one file, and removing the old would lose it.
+            if let Some(old) = old {
+                let old_path = self.path_of(&old)?;
+                self.note_on_disk(&old, Some(Source::from_file(&old, &old_path)));
+                fs::rename(&old_path, &path).map_err(|cause| failure("rename", &old_path, &cause))?;
+                self.note_on_disk(&old, None);
+            }
+            self.note_on_disk(name, Some(Source::from_file(name, path).with_text(source.text())));
+        }
+        removed.retain(|name| self.conflicts.is_empty() && self.unsaved.contains(name));
+        removed.iter().try_for_each(|name| self.remove(name))?;
+        Ok(Saved { written, removed })
+    }
+
+    fn remove(&mut self, name: &str) -> Edited {
+        let path = self.path_of(name)?;
+        let kept = || self.on_disk.iter().filter(|file| self.sources.get(file.name()).is_some());
+        let removal = match kept().find(|file| file.path().is_some_and(|kept| is_needed_by(&path, kept))) {
+            Some(file) => Err(io::Error::other(format!("{}.ron is the same file", file.name()))),
+            None => fs::remove_file(&path),
+        };
+        // Another name of the same file may have been removed just now.
+        if let Some(cause) = removal.err().filter(|cause| cause.kind() != io::ErrorKind::NotFound) {
+            return Err(failure("remove", &path, &cause));
+        }
+        self.note_on_disk(name, None);
+        Ok(())
+    }
+
+    /// Notes what a save has left under a name.
+    fn note_on_disk(&mut self, name: &str, file: Option<Source>) {
+        match file {
+            Some(file) => {
+                self.missing.remove(name);
+                self.on_disk.insert(file);
+            }
+            None => {
+                self.missing.insert(name.to_owned());
+                self.on_disk.remove(name);
+            }
+        }
+        self.compare_with_saved(name);
+    }
+
+    /// Moves to another folder, where the next save writes every file. One that is there already replaces an
+    /// untouched built-in file of its name, and becomes a conflict with any other.
+    pub(crate) fn move_to(&mut self, folder: &Path) -> Edited {
+        let cannot_use = |cause| Refusal(format!("Could not use the folder {}: {cause}.", folder.display()));
+        let folder =
+            fs::create_dir_all(folder).and_then(|()| std::path::absolute(folder)).map_err(cannot_use)?;
+        // Tried first, so that another folder can still be chosen if this one takes no files.
+        tempfile::tempfile_in(&folder).map_err(cannot_use)?;
+        let there = Sources::read(&folder).map_err(cannot_use)?;
+        if self.folder.as_ref() == Some(&folder) {
+            return Ok(());
+        }
+        self.folder = Some(folder);
+        self.missing.clear();
+        let left = std::mem::take(&mut self.on_disk);
+        left.iter().for_each(|file| self.compare_with_saved(file.name()));
+        self.reread(&there);
+        let names = self.sources.iter().map(Source::name).filter(|name| there.get(name).is_none());
+        self.missing = names.map(str::to_owned).collect();
+        self.missing.clone().iter().for_each(|name| self.compare_with_saved(name));
+        Ok(())
+    }
+}

@@ -1,0 +1,69 @@
+//! Copying and pasting nodes, and bringing along the params and vars that they use.
+
+use sortie::Source;
+use sortie_ide::edit::Fragment;
+use sortie_language::view::{Section, Tree};
+
+use super::Session;
+
+/// What was last copied here.
+pub(super) struct Copied {
+    text: String,
+    /// Its file as it was then.
+    from: Source,
+    uses: Vec<(Section, String)>,
+    /// The tree that it was last pasted into, and the revision that this made.
+    pasted: Option<(String, u64)>,
+}
+
+impl Session {
+    /// The selected nodes as RON.
+    pub(crate) fn copy(&mut self) -> Option<String> {
+        let nodes =
+            self.project.draft(&self.selection.tree).and_then(|draft| draft.copy(&self.selection.paths));
+        let text = Fragment::to_clipboard(&self.report(nodes)?);
+        self.copied = self.tree().map(|tree| Copied {
+            text: text.clone(),
+            from: tree.source.clone(),
+            uses: tree.used_by(&self.selection.paths, self.project.sources()),
+            pasted: None,
+        });
+        Some(text)
+    }
+
+    pub(crate) fn paste(&mut self, text: &str) {
+        let before = self.project.revision();
+        self.insert("paste", None, |draft, spot| draft.insert(spot, &Fragment::from_clipboard(text)?));
+        // A system's clipboard may change the line breaks.
+        let is_ours = |copied: &&mut Copied| copied.text.split_whitespace().eq(text.split_whitespace());
+        if let Some(copied) =
+            self.copied.as_mut().filter(is_ours).filter(|_| self.project.revision() != before)
+        {
+            copied.pasted = Some((self.selection.tree.clone(), self.project.revision()));
+        }
+    }
+
+    /// The tree that the nodes just pasted come from, and its names that they use and their new tree lacks.
+    pub(crate) fn left_behind(&self) -> Option<(&str, Vec<(Section, String)>)> {
+        let (Copied { from, uses, pasted, .. }, tree) = (self.copied.as_ref()?, self.tree()?);
+        let (into, revision) = pasted.as_ref()?;
+        let lacking: Vec<_> =
+            uses.iter().filter(|(_, name)| tree.section_of(name).is_none()).cloned().collect();
+        let is_fresh = *into == self.selection.tree && *revision == self.project.revision();
+        (is_fresh && !lacking.is_empty()).then_some((from.name(), lacking))
+    }
+
+    pub(crate) fn bring_what_was_left(&mut self) {
+        let Some(((_, names), copied)) = self.left_behind().zip(self.copied.as_ref()) else { return };
+        let (from, sources, manifest) =
+            (copied.from.clone(), self.project.sources().clone(), self.project.manifest().clone());
+        let Some(from) = Tree::of(&from, manifest.vocabulary()) else { return };
+        self.edit("bring names", None, |draft, selected| {
+            draft.bring(from, &names, &sources).map(|()| selected.to_vec())
+        });
+    }
+
+    pub(crate) fn leave_behind(&mut self) {
+        self.copied.iter_mut().for_each(|copied| copied.pasted = None);
+    }
+}

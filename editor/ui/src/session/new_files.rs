@@ -1,0 +1,97 @@
+//! Gestures that make a scenario, a file of tests, or a copy of a file.
+
+use sortie::tools::{DryRun, Script};
+use sortie::{Source, Status};
+use sortie_ide::edit::{Edited, free_name};
+use sortie_language::syntax::quote;
+
+use super::Session;
+use crate::project::Selection;
+
+impl Session {
+    /// Makes a small battle, in which blue flies the open tree.
+    pub(crate) fn new_scenario(&mut self, name: &str) -> Edited {
+        let tree = quote(self.tree_in_mind());
+        let text = format!(
+            r#"Scenario(
+    version: 1, seconds: 90,
+    squadrons: [
+        Squadron(team: "blue", class: "fighter", tree: {tree}, at: (-800, 0, 0), goal: (0, 0, 0),
+                 speed: 60, flight_size: 5, scatter: 150),
+        Squadron(team: "red", class: "fighter", tree: "fighter", at: (800, 0, 0), goal: (0, 0, 0),
+                 speed: 60, flight_size: 5, scatter: 150),
+    ],
+)
+"#
+        );
+        self.add_file("new scenario", Source::new(name, text))
+    }
+
+    /// Makes a first test of the open tree, which expects what that does now.
+    pub(crate) fn new_tests(&mut self, name: &str) -> Edited {
+        let (project, tree) = (&self.project, self.tree_in_mind());
+        let start =
+            |scripts: &[Script]| DryRun::new(tree, project.resolved(), project.manifest(), scripts, 0).ok();
+        // The game's own decorators and composites need a script, so each ticks its first child.
+        let scripts: Vec<Script> = start(&[]).map_or_else(Vec::new, |run| {
+            let nodes = run.unscripted().into_iter().filter_map(|name| project.manifest().get(name));
+            let branches = nodes.filter(|node| !node.kind.is_leaf());
+            branches.filter_map(|node| Script::new(node.kind, &node.name, "1").ok()).collect()
+        });
+        let status = start(&scripts)
+            .and_then(|mut run| run.tick(0.1).ok())
+            .map_or(Status::Running, |tick| tick.status);
+        let entries: Vec<String> =
+            scripts.iter().map(|script| format!("{}: \"1\"", quote(script.name()))).collect();
+        let script = if entries.is_empty() {
+            String::new()
+        } else {
+            format!("script: {{ {} }}, ", entries.join(", "))
+        };
+        let tree = quote(tree);
+        let text = format!(
+            r#"Tests(
+    version: 1,
+    traces: [
+        Trace(
+            name: "the first tick gives {status}",
+            tree: {tree},
+            steps: [
+                // A step can also `set` vars and facts, `send` events, `script` nodes, and say which are `running`.
+                At(tick: 0, {script}result: {status:?}),
+            ],
+        ),
+    ],
+)
+"#
+        );
+        self.add_file("new tests", Source::new(name, text))
+    }
+
+    /// Copies the file in the open tab, with its unsaved edits.
+    pub(crate) fn duplicate_file(&mut self, name: &str) -> Edited {
+        let file = self.project.sources().get(&self.tab).ok_or("No file is open.")?;
+        self.add_file("duplicate file", Source::new(name, file.text()))
+    }
+
+    /// `stem`, or if a file has that name, `stem_2` and so on.
+    pub(crate) fn free_name(&self, stem: &str) -> String {
+        free_name(stem, self.project.sources().iter().map(Source::name))
+    }
+
+    /// The name of the open tree, else of one in another tab, else of any.
+    fn tree_in_mind(&self) -> &str {
+        let files = self.project.sources();
+        let open = [&self.tab].into_iter().chain(self.tabs.iter().rev()).filter_map(|name| files.get(name));
+        let tree = open.chain(files.get("fighter")).chain(files.iter()).find(|file| file.is_tree());
+        tree.map_or("", Source::name)
+    }
+
+    fn add_file(&mut self, label: &str, file: Source) -> Edited {
+        let name = file.name().to_owned();
+        self.project.check_new_name(&name, None)?;
+        self.open(&name);
+        self.commit(label, None, vec![(name.clone(), Some(file))], Selection::new(&name, Vec::new()));
+        Ok(())
+    }
+}

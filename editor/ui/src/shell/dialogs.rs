@@ -1,0 +1,357 @@
+//! Questions that must be answered before going on, most of them so that no work is lost.
+
+use std::path::{Path, PathBuf};
+
+use egui::{Align, Button, Id, Key, Layout, Modal, RichText, ScrollArea, TextEdit, Ui};
+use sortie_ide::edit::{Edited, Refusal};
+
+use super::Editor;
+use super::appearance::appearance_ui;
+use super::browse::Browsing;
+use super::help::shortcuts_ui;
+use crate::project::Recovered;
+use crate::session::file_list;
+use crate::{field, theme};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum NameFor {
+    NewTree,
+    NewScenario,
+    NewTests,
+    Duplicate,
+    Rename,
+    Extract,
+}
+
+pub(super) enum FolderFor {
+    Open,
+    /// And what follows once all is saved.
+    Save(Option<Leaving>),
+}
+
+#[derive(Clone)]
+pub(super) enum Leaving {
+    Close,
+    /// A path that `is_chosen` is a tree folder, whatever others lie in it.
+    Open {
+        path: PathBuf,
+        is_chosen: bool,
+    },
+}
+
+/// A line to type, and why the last answer would not do.
+#[derive(Default)]
+pub(super) struct Prompt {
+    text: String,
+    refusal: Option<Refusal>,
+    browsing: Option<Browsing>,
+}
+
+pub(super) enum Dialog {
+    Name(NameFor, Prompt),
+    Folder(FolderFor, Prompt),
+    Unsaved(Leaving),
+    /// The files that name the one which is to be deleted.
+    InUse(Vec<String>),
+    SaveFailed(Refusal),
+    Recover(Recovered),
+    /// The tree folders at the path that was given. The first is open.
+    ChooseFolder(Vec<PathBuf>),
+    Appearance,
+    Shortcuts,
+}
+
+impl Dialog {
+    pub(super) fn name(purpose: NameFor, text: &str) -> Self {
+        Self::Name(purpose, Prompt { text: text.to_owned(), ..Prompt::default() })
+    }
+
+    pub(super) fn folder(purpose: FolderFor, start: Option<&Path>) -> Self {
+        let start = start.map_or_else(|| std::path::absolute("trees").unwrap_or_default(), Path::to_owned);
+        Self::Folder(purpose, Prompt { text: start.display().to_string(), ..Prompt::default() })
+    }
+}
+
+/// Shows a question, and returns the answer that is given. The first answer is the usual one, which
+/// Enter gives if there is a prompt; Escape gives "Cancel" or "OK".
+fn ask<'a>(
+    ui: &Ui,
+    title: &str,
+    words: &str,
+    prompt: Option<(&str, &mut Prompt)>,
+    answers: &[&'a str],
+) -> Option<&'a str> {
+    let body = |ui: &mut Ui| {
+        ui.label(words);
+        prompt.is_some_and(|(name, prompt)| prompt.ui(ui, name))
+    };
+    ask_about(ui, title, 420.0, body, answers)
+}
+
+/// The same about any `body`, which returns true to give the first answer.
+pub(super) fn ask_about<'a>(
+    ui: &Ui,
+    title: &str,
+    width: f32,
+    body: impl FnOnce(&mut Ui) -> bool,
+    answers: &[&'a str],
+) -> Option<&'a str> {
+    let frame = egui::Frame::popup(ui.style()).inner_margin(18);
+    let modal = Modal::new(Id::unique(("sortie dialog", title))).frame(frame).show(ui.ctx(), |ui| {
+        ui.set_width(width.min(ui.ctx().content_rect().width() - 60.0).max(200.0));
+        ui.spacing_mut().item_spacing = egui::vec2(8.0, 10.0);
+        ui.label(RichText::new(title).heading().color(theme::text()));
+        let mut answer = body(ui).then(|| answers[0]);
+        ui.allocate_ui_with_layout(
+            egui::vec2(ui.available_width(), 26.0),
+            Layout::right_to_left(Align::Center),
+            |ui| {
+                for (index, &text) in answers.iter().enumerate() {
+                    let button = Button::new(text).min_size(egui::vec2(72.0, 26.0));
+                    let button = button.fill(if index == 0 { theme::invitation() } else { theme::hovered() });
+                    answer = answer.or(ui.add(button).clicked().then_some(text));
+                }
+            },
+        );
+        answer
+    });
+    let is_escaped = ui.input(|input| input.key_pressed(Key::Escape));
+    modal.inner.or(answers.iter().copied().find(|&answer| is_escaped && ["Cancel", "OK"].contains(&answer)))
+}
+
+impl Prompt {
+    /// True when Enter is pressed.
+    fn ui(&mut self, ui: &mut Ui, name: &str) -> bool {
+        if let Some(answer) = self.browsing.as_ref().and_then(Browsing::answer) {
+            (self.browsing, self.refusal) = (None, None);
+            match answer {
+                Ok(folder) => self.text = folder.display().to_string(),
+                Err(news) => self.refusal = Some(news.into()),
+            }
+        }
+        let id = Id::unique("sortie prompt");
+        if ui.memory(|memory| memory.focused().is_none()) && !ui.input(|input| input.pointer.any_down()) {
+            field::select_all(ui.ctx(), id, &self.text);
+            ui.memory_mut(|memory| memory.request_focus(id));
+        }
+        let field = ui
+            .add(TextEdit::singleline(&mut self.text).id(id).desired_width(f32::INFINITY).margin(6.0))
+            .accessible_name(name);
+        if let Some(Refusal(reason)) = &self.refusal {
+            ui.colored_label(theme::warning(), reason);
+        }
+        field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter))
+    }
+
+    /// The path that is typed, with `~` for the home folder.
+    fn path(&self) -> Edited<PathBuf> {
+        let typed = Path::new(self.text.trim());
+        match typed.strip_prefix("~").ok().zip(std::env::home_dir()) {
+            _ if self.text.trim().is_empty() => Err("Give a folder.".into()),
+            Some((rest, home)) => Ok(home.join(rest)),
+            None => Ok(typed.to_owned()),
+        }
+    }
+
+    /// The prompt again if the answer was refused.
+    fn unless_done(self, outcome: Edited) -> Option<Self> {
+        Some(Self { refusal: Some(outcome.err()?), ..self })
+    }
+}
+
+impl Editor {
+    pub(super) fn dialog_ui(&mut self, ui: &Ui) {
+        let Some(dialog) = self.dialog.take() else { return self.conflict_ui(ui) };
+        let unanswered = match dialog {
+            Dialog::Name(purpose, prompt) => {
+                self.name_ui(ui, purpose, prompt).map(|prompt| Dialog::Name(purpose, prompt))
+            }
+            Dialog::Folder(purpose, prompt) => {
+                self.folder_ui(ui, &purpose, prompt).map(|prompt| Dialog::Folder(purpose, prompt))
+            }
+            Dialog::Unsaved(leaving) => self.unsaved_ui(ui, leaving).map(Dialog::Unsaved),
+            Dialog::InUse(users) => {
+                let words = format!(
+                    "{}.ron is used by {}, which will have errors without it.",
+                    self.session.tab(),
+                    file_list(&users)
+                );
+                let answer = ask(ui, "Delete a file in use?", &words, None, &["Cancel", "Delete anyway"]);
+                if answer == Some("Delete anyway") {
+                    self.session.delete_file();
+                }
+                answer.is_none().then_some(Dialog::InUse(users))
+            }
+            Dialog::SaveFailed(failure) => {
+                let words = format!(
+                    "{failure}\n\nYour edits are still here. Mend the cause and save again, or save them elsewhere."
+                );
+                match ask(ui, "Not saved", &words, None, &["OK", "Save to a folder…"]) {
+                    None => Some(Dialog::SaveFailed(failure)),
+                    Some("OK") => None,
+                    Some(_) => Some(Dialog::folder(FolderFor::Save(None), self.session.project.folder())),
+                }
+            }
+            Dialog::Recover(recovered) => self.recover_ui(ui, recovered).map(Dialog::Recover),
+            Dialog::ChooseFolder(choices) => self.choose_folder_ui(ui, choices).map(Dialog::ChooseFolder),
+            Dialog::Appearance => {
+                let before = self.theme;
+                let is_open = appearance_ui(ui, &mut self.theme);
+                if self.theme != before {
+                    self.memory.keep_theme(self.theme);
+                    ui.ctx().request_repaint();
+                }
+                is_open.then_some(Dialog::Appearance)
+            }
+            Dialog::Shortcuts => shortcuts_ui(ui, self.live.is_some()).then_some(Dialog::Shortcuts),
+        };
+        if unanswered.is_none() {
+            ui.memory_mut(egui::Memory::stop_text_input);
+            ui.ctx().request_repaint();
+        }
+        // An answer may have led to another question.
+        self.dialog = self.dialog.take().or(unanswered);
+    }
+
+    fn name_ui(&mut self, ui: &Ui, purpose: NameFor, mut prompt: Prompt) -> Option<Prompt> {
+        let (title, words, verb) = match purpose {
+            NameFor::NewTree => {
+                ("New tree", "Its name is its path in the tree folder, without .ron.", "Create")
+            }
+            NameFor::NewScenario => {
+                ("New scenario", "A small battle, in which blue flies the open tree.", "Create")
+            }
+            NameFor::NewTests => {
+                ("New tests", "A file of tests, with a first one of the open tree.", "Create")
+            }
+            NameFor::Duplicate => {
+                ("Duplicate file", "The copy has the text as it is now, saved or not.", "Create")
+            }
+            NameFor::Rename => {
+                ("Rename file", "Subtree calls, scenarios and tests that name it will follow.", "Rename")
+            }
+            NameFor::Extract => (
+                "Extract to a subtree",
+                "The new tree is handed the params and vars that it uses.",
+                "Extract",
+            ),
+        };
+        match ask(ui, title, words, Some(("File name", &mut prompt)), &[verb, "Cancel"]) {
+            None => Some(prompt),
+            Some("Cancel") => None,
+            Some(_) => {
+                let name = prompt.text.trim().trim_end_matches(".ron");
+                let outcome = match purpose {
+                    NameFor::NewTree => self.session.new_tree(name),
+                    NameFor::NewScenario => self.session.new_scenario(name),
+                    NameFor::NewTests => self.session.new_tests(name),
+                    NameFor::Duplicate => self.session.duplicate_file(name),
+                    NameFor::Rename if name == self.session.tab() => Ok(()),
+                    NameFor::Rename => self.session.rename_file(name),
+                    NameFor::Extract => self.session.extract(name),
+                };
+                prompt.unless_done(outcome)
+            }
+        }
+    }
+
+    fn folder_ui(&mut self, ui: &Ui, purpose: &FolderFor, mut prompt: Prompt) -> Option<Prompt> {
+        let (title, words, verb) = match purpose {
+            FolderFor::Open => ("Open a folder", "Every .ron file in and below it is opened.", "Open"),
+            FolderFor::Save(_) => (
+                "Save to a folder",
+                "Every file is written to this folder. You are asked before one that is there is replaced.",
+                "Save here",
+            ),
+        };
+        let outcome = match (
+            ask(ui, title, words, Some(("Folder", &mut prompt)), &[verb, "Cancel", "Browse…"]),
+            purpose,
+        ) {
+            (None, _) => return Some(prompt),
+            (Some("Cancel"), _) => return None,
+            (Some("Browse…"), _) => {
+                prompt.browsing.get_or_insert_with(|| {
+                    Browsing::start(ui.ctx(), || rfd::FileDialog::new().pick_folder())
+                });
+                return Some(prompt);
+            }
+            (_, FolderFor::Open) => prompt.path().and_then(|path| {
+                path.metadata().map_err(|cause| Refusal(format!("Could not open it: {cause}.")))?;
+                self.ask_to_leave(Leaving::Open { path, is_chosen: false }, ui.ctx());
+                Ok(())
+            }),
+            (_, FolderFor::Save(then)) => prompt
+                .path()
+                .and_then(|path| self.session.project.move_to(&path))
+                .map(|()| self.save(then.clone(), ui.ctx())),
+        };
+        prompt.unless_done(outcome)
+    }
+
+    fn unsaved_ui(&mut self, ui: &Ui, leaving: Leaving) -> Option<Leaving> {
+        let words = format!("There are unsaved edits in {}.", file_list(self.session.project.unsaved()));
+        match ask(ui, "Save your edits?", &words, None, &["Save edits", "Cancel", "Discard edits"]) {
+            None => return Some(leaving),
+            Some("Cancel") => {}
+            Some("Save edits") => self.save(Some(leaving), ui.ctx()),
+            Some(_) => self.leave(leaving, ui.ctx()),
+        }
+        None
+    }
+
+    fn choose_folder_ui(&mut self, ui: &Ui, choices: Vec<PathBuf>) -> Option<Vec<PathBuf>> {
+        let mut chosen = None;
+        let body = |ui: &mut Ui| {
+            ui.label("There are several here, each with its own names and leaves.");
+            ScrollArea::vertical().max_height(240.0).show(ui, |ui| {
+                for (index, folder) in choices.iter().enumerate() {
+                    let button = Button::selectable(index == 0, folder.display().to_string()).wrap();
+                    chosen = chosen.or(ui.add(button).clicked().then_some(index));
+                }
+            });
+            false
+        };
+        match (ask_about(ui, "Which tree folder?", 480.0, body, &["OK"]), chosen) {
+            (None, None) => return Some(choices),
+            (_, None | Some(0)) => {}
+            (_, Some(index)) => {
+                self.ask_to_leave(Leaving::Open { path: choices[index].clone(), is_chosen: true }, ui.ctx())
+            }
+        }
+        None
+    }
+
+    fn recover_ui(&mut self, ui: &Ui, recovered: Recovered) -> Option<Recovered> {
+        let words = format!("The editor stopped with unsaved edits in {}.", file_list(recovered.names()));
+        let Some(answer) = ask(ui, "Restore your edits?", &words, None, &["Restore edits", "Discard edits"])
+        else {
+            return Some(recovered);
+        };
+        if answer == "Restore edits" {
+            recovered.restore(&mut self.session.project);
+            recovered.names().for_each(|name| self.session.open(name));
+            // The old copy goes only once there is a new one.
+            self.upkeep.copy_edits(&self.session.project).ok()?;
+        }
+        recovered.discard();
+        self.upkeep.find_lost_edits(&self.session.project)
+    }
+}
+
+#[test]
+fn prompt_takes_the_folder_that_is_chosen_and_says_when_none_is() {
+    use egui_kittest::kittest::Queryable;
+
+    let browse = |choose| {
+        let show = |ui: &mut Ui, prompt: &mut Prompt| _ = prompt.ui(ui, "Folder");
+        let mut harness = egui_kittest::Harness::new_ui_state(show, Prompt::default());
+        harness.state_mut().browsing = Some(Browsing::start(&egui::Context::default(), choose));
+        while harness.state().browsing.is_some() {
+            harness.step();
+        }
+        (harness.state().text.clone(), harness.query_by_label_contains("No folder was chosen").is_some())
+    };
+    assert_eq!(browse(|| Some("ai".into())), ("ai".to_owned(), false));
+    assert_eq!(browse(|| None), (String::new(), true));
+}
