@@ -4,8 +4,8 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-/// Names one agent of an [`Engine`](crate::Engine). It never comes to name another after that
-/// agent's removal, and it stays valid through snapshots.
+/// Identifies one agent of an [`Engine`](crate::Engine). An id is never reused after its agent is removed, and it
+/// stays valid through snapshots.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct AgentId {
     pub(crate) index: u32,
@@ -28,12 +28,12 @@ impl GroupId {
     /// The group in which every agent starts. No number names it.
     pub const COMMON: Self = Self(None);
 
-    /// The group of this number, which is the game's to choose.
+    /// Returns the group with this number. The game chooses the numbers.
     pub const fn new(number: u64) -> Self {
         Self(Some(number))
     }
 
-    /// `None` for the common group.
+    /// Returns the group's number, or `None` for the common group.
     pub const fn number(self) -> Option<u64> {
         self.0
     }

@@ -24,7 +24,7 @@ impl<H: Host> Bindings<H> {
         Self { vars: VarLayout::default(), expressions: Vec::new(), constant_lists: Vec::new(), facts }
     }
 
-    /// The expression that `input` is, if it is one.
+    /// Returns the expression behind `input`, unless the input is a constant or a plain var.
     #[inline]
     pub(crate) fn expression<T>(&self, input: Input<T>) -> Option<&Expression> {
         let Input::Var(var) = input else { return None };
@@ -35,7 +35,7 @@ impl<H: Host> Bindings<H> {
 
 pub(crate) type Fact<H> = Arc<dyn Compute<H>>;
 
-/// The agents of a page, as the game has lent them.
+/// The agents of a page, borrowed from the game.
 pub(crate) type Agents<'a, H> = [Option<<H as Host>::Agent<'a>>; PAGE_ROWS];
 
 /// What a fact is computed from, for the rows of a page.
@@ -46,7 +46,8 @@ pub(crate) struct FactCall<'c, 'a, 'w, H: Host> {
     pub(crate) fault: &'c FaultSlot,
 }
 
-/// A fact behind one indirect call a page: like a leaf, it is inlined into its own loop over the rows.
+/// Computes a fact. Like a leaf, a fact is inlined into its own loop over the rows, and costs one indirect call for
+/// each page.
 pub(crate) trait Compute<H: Host>: Send + Sync {
     fn value(&self, agent: &H::Agent<'_>, world: &H::World<'_>, args: &[Value], fault: &FaultSlot) -> Value;
 

@@ -1,6 +1,6 @@
 //! An agent's time, in seconds.
 
-/// By how much a sum of steps may fall short and still count.
+/// The rounding error allowed when a sum of steps is compared with a duration.
 const SLACK: f64 = 1e-5;
 
 #[inline]
@@ -14,10 +14,10 @@ pub(crate) fn is_within(now: f64, since: f64, seconds: f64) -> bool {
     now - since <= seconds + SLACK
 }
 
-/// A longer step would leave a clock too coarse to count the next frames. It is about 32 years.
+/// The largest `dt`, about 32 years. A longer step would leave a clock too coarse to count the next frames.
 const LONGEST_STEP: f64 = 1e9;
 
-/// A host's `dt`; time never runs backwards or becomes NaN.
+/// Clamps the game's `dt`, so that time never runs backwards or becomes NaN.
 #[inline]
 pub(crate) fn sound_dt(dt: f64) -> f64 {
     if (0.0..=LONGEST_STEP).contains(&dt) { dt } else { odd_dt(dt) }

@@ -45,11 +45,11 @@ use crate::{Context, Host, Leaf, Status};
 /// Every `start` is followed by exactly one `finish` or one `halt`. Before either, the engine has
 /// halted the children that were still running.
 pub trait Composite<H: Host>: Leaf {
-    /// What one agent remembers; `()` if nothing. It is kept from one run to the next, and goes through
-    /// reloads and into snapshots. What is for one run only is reset in [`start`](Self::start).
+    /// What one agent remembers; `()` if nothing. The state is kept from one run to the next, and goes through
+    /// reloads and into snapshots. Reset anything that belongs to a single run in [`start`](Self::start).
     type State: Clone + Default + Send + Serialize + DeserializeOwned + 'static;
 
-    /// How many children it must have, if not any number. The checker sees to it.
+    /// The exact number of children that the checker requires, or `None` for any number.
     const CHILDREN: Option<usize> = None;
 
     /// Whether several children may be running at once. If not, a running child is halted just before
@@ -68,12 +68,12 @@ pub trait Composite<H: Host>: Leaf {
     /// exist is a [fault](crate::Fault).
     fn next(&self, state: &mut Self::State, children: &Children, cx: &mut Context<H>) -> Next;
 
-    /// The run has ended with `result`.
+    /// Called when the run has ended with `result`.
     fn finish(&self, state: &mut Self::State, result: Status, cx: &mut Context<H>) {
         let _ = (state, result, cx);
     }
 
-    /// The run is cut short: by a parent, a reload, a change of tree or the agent's removal.
+    /// Called when the run is cut short: by a parent, a reload, a change of tree or the agent's removal.
     fn halt(&self, state: &mut Self::State, cx: &mut Context<H>) {
         let _ = (state, cx);
     }
@@ -81,7 +81,7 @@ pub trait Composite<H: Host>: Leaf {
 
 /// A node with one child. It starts, finishes and is halted as a [`Composite`] is.
 pub trait Decorator<H: Host>: Leaf {
-    /// As for a [`Composite`](Composite::State).
+    /// What one agent remembers, as for a [`Composite`](Composite::State).
     type State: Clone + Default + Send + Serialize + DeserializeOwned + 'static;
 
     /// Begins a run.
@@ -89,25 +89,25 @@ pub trait Decorator<H: Host>: Leaf {
         let _ = (state, cx);
     }
 
-    /// On each visit: a result to give without ticking the child, or `None` to tick it.
+    /// Called on each visit. Returns a result to give without ticking the child, or `None` to tick the child.
     fn before(&self, state: &mut Self::State, cx: &mut Context<H>) -> Option<Status> {
         let _ = (state, cx);
         None
     }
 
-    /// Turns the child's `result` into its own. If that is running and the child has finished, the
-    /// child starts again on the next visit.
+    /// Turns the child's `result` into the decorator's result. If this returns running after the child has finished,
+    /// the child starts again on the next visit.
     fn after(&self, state: &mut Self::State, result: Status, cx: &mut Context<H>) -> Status {
         let _ = (state, cx);
         result
     }
 
-    /// The run has ended with `result`.
+    /// Called when the run has ended with `result`.
     fn finish(&self, state: &mut Self::State, result: Status, cx: &mut Context<H>) {
         let _ = (state, result, cx);
     }
 
-    /// The run is cut short.
+    /// Called when the run is cut short.
     fn halt(&self, state: &mut Self::State, cx: &mut Context<H>) {
         let _ = (state, cx);
     }
@@ -131,17 +131,18 @@ pub struct Children<'c> {
 }
 
 impl Children<'_> {
-    /// How many there are: at least one. A reload can change it in mid-run.
+    /// Returns the number of children, which is at least one. A reload can change it during a run.
     pub fn count(&self) -> usize {
         self.count
     }
 
-    /// The child that has just been ticked, and its result. `None` as a visit begins.
+    /// Returns the child that has just been ticked and its result, or `None` as a visit begins.
     pub fn last(&self) -> Option<(usize, Status)> {
         self.last
     }
 
-    /// Those that are running. Unlike an index kept in the state, this follows a child that a reload moves.
+    /// Returns the children that are running. Unlike an index kept in the state, this follows a child that a reload
+    /// moves.
     pub fn running(&self) -> impl Iterator<Item = usize> {
         (0..self.count).filter(|&child| (self.is_running)(child))
     }

@@ -39,7 +39,7 @@ pub struct Settings<'s> {
 }
 
 impl Settings<'_> {
-    /// The setting of this name.
+    /// Returns the setting with this name.
     ///
     /// # Errors
     /// If no such setting is declared, or not as a `T`.
@@ -58,24 +58,24 @@ impl Settings<'_> {
     }
 }
 
-/// What a declared leaf does with its settings. One serves every agent on a tree.
+/// What a declared leaf does with its settings. One value serves every agent on a tree.
 pub struct Behaviour<H: Host> {
     pub(crate) kind: NodeKind,
     pub(crate) op: Op<H>,
 }
 
 impl<H: Host> Behaviour<H> {
-    /// As [`Condition::check`](crate::Condition::check).
+    /// Makes a condition from a function like [`Condition::check`](crate::Condition::check).
     pub fn condition(check: impl Fn(&Context<H>) -> bool + Send + Sync + 'static) -> Self {
         Self { kind: NodeKind::Condition, op: Op::instant(move |cx| check(cx)) }
     }
 
-    /// As [`Action::act`](crate::Action::act).
+    /// Makes an action from a function like [`Action::act`](crate::Action::act).
     pub fn action(act: impl Fn(&mut Context<H>) -> bool + Send + Sync + 'static) -> Self {
         Self { kind: NodeKind::Action, op: Op::instant(act) }
     }
 
-    /// As the `start`, `tick` and `halt` of a [`Task`](crate::Task).
+    /// Makes a task from functions like the `start`, `tick` and `halt` of a [`Task`](crate::Task).
     pub fn task<State: Clone + Default + Send + Serialize + DeserializeOwned + 'static>(
         start: impl Fn(&mut Context<H>) -> State + Send + Sync + 'static,
         tick: impl Fn(&mut State, &mut Context<H>) -> Status + Send + Sync + 'static,

@@ -40,7 +40,7 @@ pub enum Error {
         /// The var that was probably meant.
         nearest: Option<String>,
     },
-    /// A var keeps the type of its initial value.
+    /// The value has another type than the var, which keeps the type of its initial value.
     #[error("the var `{}` is of type {expected}, not {found}", printable(.name))]
     #[non_exhaustive]
     WrongVarType {
@@ -57,7 +57,7 @@ pub enum Error {
     UnfitValue {
         /// The var's name.
         name: String,
-        /// Such as a word that a `OneOf` lacks.
+        /// Why the value does not fit, such as a word that a `OneOf` lacks.
         reason: String,
     },
     /// The game has declared no event of this name.
@@ -69,7 +69,7 @@ pub enum Error {
         /// The event that was probably meant.
         nearest: Option<String>,
     },
-    /// An event carries what it was declared with.
+    /// The value does not match the event's declaration.
     #[error("the event `{}` carries {}, but was given {}", printable(.name), carried(.expected), carried(.found))]
     #[non_exhaustive]
     WrongEventValue {
@@ -86,7 +86,7 @@ pub enum Error {
     UnfitEventValue {
         /// The event's name.
         name: String,
-        /// Such as a word that the game's enum lacks.
+        /// Why the value does not fit, such as a word that the game's enum lacks.
         reason: String,
     },
     /// A snapshot contradicts itself, for this reason.
@@ -117,7 +117,7 @@ fn suggestion(nearest: &Option<String>) -> String {
     nearest.as_ref().map(|name| format!("; did you mean `{}`?", printable(name))).unwrap_or_default()
 }
 
-/// As `Display`, so that `unwrap` and `?` in `main` print something readable.
+/// Prints as `Display` does, so that `unwrap` and `?` in `main` print something readable.
 impl fmt::Debug for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{self}")

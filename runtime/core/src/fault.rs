@@ -11,14 +11,14 @@ use crate::{AgentId, Outline, Place, Problem, Source, Sources, Span};
 /// A mistake that agents have met at one node while they ran: an index past the end of a list, a NaN that leaves an
 /// expression, a word that a `OneOf` or an enum lacks, or an event that a flood has pushed out.
 ///
-/// The node that meets one fails, and writes nothing. Get faults from [`Engine::update`](crate::Engine::update) as they
-/// appear, or from [`Engine::faults`](crate::Engine::faults). One displays as an error at its line.
+/// A node that meets a fault fails, and writes nothing. Get faults from [`Engine::update`](crate::Engine::update) as
+/// they appear, or from [`Engine::faults`](crate::Engine::faults). A fault displays as an error at its line.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Fault {
     /// The node. For an event that was pushed out, it is the first `On` that names the event.
     pub place: Place,
-    /// The cause, with the values of the first time.
+    /// The cause, with the values from the first time that it happened.
     pub message: String,
     /// The first agent that met it.
     pub agent: AgentId,
@@ -29,7 +29,7 @@ pub struct Fault {
 }
 
 impl Fault {
-    /// The fault as an error in its file.
+    /// Returns the fault as an error in its file.
     pub fn problem(&self) -> Problem {
         let start = self.place.offset;
         let name = tokens(self.source.text().get(start..).unwrap_or_default()).next();
@@ -87,7 +87,8 @@ impl FaultLog {
         fresh
     }
 
-    /// Forgets the faults in files that are no longer among `trees`, so that one which is still there is reported anew.
+    /// Forgets the faults in files that are no longer among `trees`, so that a fault which survives an edit is
+    /// reported again.
     pub(crate) fn forget_outdated(&mut self, trees: &Sources) {
         self.0.retain(|place, (fault, _)| trees.get(&place.tree) == Some(&fault.source));
     }

@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-/// Names the types that a game lends to its leaves.
+/// Names the types that a game's leaves work with.
 ///
 /// ```
 /// # struct Guard; struct Level; enum Order {}
@@ -17,7 +17,7 @@ use serde::{Deserialize, Serialize};
 /// }
 /// ```
 pub trait Host: Sized + 'static {
-    /// One agent, as it is lent for a tick: a `&mut`, or a row of an ECS.
+    /// One agent, as the engine borrows it for a tick: a `&mut`, or a row of an ECS.
     type Agent<'a>;
     /// What all agents share. Leaves only read it.
     type World<'w>: ?Sized;
@@ -29,11 +29,11 @@ pub trait Host: Sized + 'static {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Status {
-    /// It goes on at the next tick.
+    /// The node goes on at the next tick.
     Running,
-    /// It has finished, and did what it is for.
+    /// The node has finished, and succeeded.
     Success,
-    /// It has finished, and did not.
+    /// The node has finished, and failed.
     Failure,
 }
 

@@ -23,7 +23,7 @@ pub trait Leaf: Sized + Send + Sync + 'static {
     #[doc(hidden)]
     fn build(data: &Data) -> Self;
 
-    /// The leaf as a tree gets it when it gives no settings. Meant for tests.
+    /// Returns the leaf with every setting at its default. Meant for tests.
     ///
     /// # Panics
     /// If a setting has no default, or its default is wrong or refused.
@@ -48,13 +48,13 @@ pub(crate) fn prepared<L: Leaf>(settings: &Data) -> Result<L, Refusal> {
 
 /// A leaf that looks, and changes nothing.
 pub trait Condition<H: Host>: Leaf {
-    /// True for success.
+    /// Returns true for success.
     fn check(&self, cx: &Context<H>) -> bool;
 }
 
 /// A leaf that does something, and is done within the tick.
 pub trait Action<H: Host>: Leaf {
-    /// True for success.
+    /// Does the work, and returns true for success.
     fn act(&self, cx: &mut Context<H>) -> bool;
 }
 

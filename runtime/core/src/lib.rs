@@ -47,7 +47,7 @@
 // The derives name this crate, and the built-in nodes use them.
 extern crate self as sortie;
 
-// Modules are listed in floors: each uses only those before it. A test sees to that.
+// Modules are listed in layers: each module uses only those before it. A test checks this.
 mod agent_id;
 mod clock;
 mod host;
@@ -119,8 +119,8 @@ pub use trace::{
     Place, Trace, Trigger,
 };
 
-/// For editors, debuggers and test runners that need an engine. Like the `sortie-language` crate, which has
-/// the rest of what tools need, it may change from one release to the next.
+/// Items for editors, debuggers and test runners that need an engine. Like the `sortie-language` crate, which has the
+/// rest of what tools need, this module may change from one release to the next.
 pub mod tools {
     pub use crate::dry_run::{DryRun, DryTick, LeafEvent, Script, ScriptError, follow_breakpoints};
     #[cfg(feature = "link")]

@@ -32,17 +32,17 @@ impl Default for Manifest {
 }
 
 impl Manifest {
-    /// The node of this name.
+    /// Returns the node with this name.
     pub fn get(&self, name: &str) -> Option<&Declaration> {
         self.0.get(name)
     }
 
-    /// Every node, in order of name.
+    /// Returns every node, in order of name.
     pub fn nodes(&self) -> impl Iterator<Item = &Declaration> + Clone {
         self.0.nodes()
     }
 
-    /// What the game has added, as a versioned RON file for `sortie --nodes`.
+    /// Writes what the game has added as a versioned RON file, for `sortie --nodes`.
     pub fn to_ron(&self) -> String {
         self.0.to_ron()
     }
@@ -55,14 +55,14 @@ impl Manifest {
         Self::default().0.with_ron(source).map(Self)
     }
 
-    /// The same, as the tools of the `sortie-language` crate take it.
+    /// Returns the manifest in the form that the `sortie-language` crate takes.
     #[doc(hidden)]
     pub fn vocabulary(&self) -> &Vocabulary {
         &self.0
     }
 }
 
-/// Every mistake in the trees among `sources`, for a game with the nodes in `manifest`.
+/// Returns every mistake in the trees among `sources`, for a game with the nodes in `manifest`.
 ///
 /// ```
 /// use sortie::{Manifest, Sources};

@@ -9,7 +9,7 @@ use crate::run::{Log, Page};
 use crate::storage::{Groups, Row, Rows};
 use crate::{AgentId, Breakpoint, EventFate, Happening, Host, NodeCount, Status, Trace, TreeCall, Trigger};
 
-/// Traces that nobody takes are dropped past this many, oldest first.
+/// The most traces to keep. If nobody takes them, the oldest are dropped.
 const MOST_TRACES: usize = 4096;
 
 #[derive(Default)]
@@ -27,13 +27,13 @@ impl Observer {
         !self.agents.is_empty() || self.may_want_any()
     }
 
-    /// Whether it may want the log of an agent that is not among its `agents`.
+    /// Whether agents outside `agents` may need a log too, for breakpoints or profiling.
     #[inline]
     pub(crate) fn may_want_any(&self) -> bool {
         !self.breakpoints.is_empty() || self.profiles.is_some()
     }
 
-    /// Gives `page` a log, if anything is wanted of it. `row_of` finds an agent in that page.
+    /// Gives `page` a log, if it is observed or profiled. `row_of` finds an agent in that page.
     pub(crate) fn prepare<H: Host>(&self, page: &mut Page<H>, row_of: impl Fn(AgentId) -> Option<Row>) {
         let rows_of = |agent: AgentId| row_of(agent).map_or(Rows::NONE, Rows::only);
         let breakpoints = self
@@ -113,7 +113,7 @@ impl Observer {
     }
 }
 
-/// `entries` are those of one place, in order.
+/// Returns the rows in which `trigger` fires. `entries` are the log entries of one place, in order.
 fn rows_that_meet(trigger: Trigger, entries: impl Iterator<Item = (Happening, Rows)>) -> Rows {
     let (mut met, mut starting) = (Rows::NONE, Rows::NONE);
     for (what, rows) in entries {

@@ -10,7 +10,7 @@ use crate::Severity;
 pub struct Refusal(pub(crate) Remark);
 
 impl Refusal {
-    /// `message` is the cause, on one line.
+    /// Creates a refusal. `message` is the cause, on one line.
     pub fn new(message: impl Into<String>) -> Self {
         Self(Remark { severity: Severity::Error, part: Part::Node, message: message.into(), help: None })
     }

@@ -36,7 +36,7 @@ pub struct Leaves<H: Host> {
 }
 
 impl<H: Host> Leaves<H> {
-    /// The built-in nodes.
+    /// Creates a set with only the built-in nodes.
     pub fn new() -> Self {
         let mut leaves = Self {
             manifest: Manifest(Default::default()),
@@ -89,7 +89,7 @@ impl<H: Host> Leaves<H> {
     /// Adds a leaf that has no Rust type; see [`dynamic`](crate::dynamic).
     ///
     /// `factory` gets the settings of each such node in a tree. It is called whenever the tree is checked or
-    /// compiled, perhaps on another thread, and must answer alike each time.
+    /// compiled, perhaps on another thread, and must give the same answer each time.
     ///
     /// # Errors
     /// If the declaration is wrong. Nothing is then added.
@@ -117,7 +117,7 @@ impl<H: Host> Leaves<H> {
         self.add(Entry { declaration, rules, builder })
     }
 
-    /// The declarations of all these nodes, for the checker and for tools.
+    /// Returns the declarations of all these nodes, for the checker and for tools.
     pub fn manifest(&self) -> &Manifest {
         &self.manifest
     }
@@ -164,7 +164,7 @@ impl<H: Host> Leaves<H> {
         compile(call, sources, &self.manifest.0, &self.code, Errors::Refuse)
     }
 
-    /// The same for trees from a save. A node that no longer fits gets a stand-in.
+    /// Compiles `call` against the trees from a save. A node that no longer fits gets a stand-in.
     pub(crate) fn compile_saved(&self, call: &TreeCall, sources: &Sources) -> Result<Program<H>, Problems> {
         compile(call, sources, &self.manifest.0, &self.code, Errors::StandIn)
     }
@@ -174,7 +174,7 @@ fn custom<H: Host, C: Composite<H>>(composite: C, children: &[Child]) -> Op<H> {
     Op::control(Custom::new(composite, children.iter().map(|child| child.node)))
 }
 
-/// Has the checker build a node on trial, so that its refusal holds a tree back like any other mistake.
+/// Makes the checker build the node, so that a refusal holds its tree back like any other mistake.
 fn trial<H: Host>(kind: NodeKind, builder: &Builder<H>) -> Inspect {
     let builder = AssertUnwindSafe(Arc::clone(builder));
     Arc::new(move |node: &mut Inspection| {

@@ -68,7 +68,7 @@ impl From<String> for Note {
     }
 }
 
-/// For tests of what a leaf explains.
+/// Lets tests compare a leaf's notes with strings.
 impl PartialEq<&str> for Note {
     fn eq(&self, other: &&str) -> bool {
         matches!(self, Self::Text(text) if text == other)
@@ -227,7 +227,7 @@ pub struct Breakpoint {
 }
 
 impl Breakpoint {
-    /// For `agent`, or with `None` for any.
+    /// Creates a breakpoint for one `agent`, or with `None` for any agent.
     pub fn new(place: Place, trigger: Trigger, agent: Option<AgentId>) -> Self {
         Self { place, trigger, agent }
     }

@@ -3,7 +3,7 @@
 use crate::run::{Concurrency, Control, Outcome, Visit, Walk};
 use crate::{Host, Input, Value, Var};
 
-/// Each of the subtree's vars, with what it gets whenever the subtree starts.
+/// Each of the subtree's vars, with the expression that is assigned to it whenever the subtree starts.
 pub(super) struct Assign(pub(super) Vec<(Var<Value>, Input<Value>)>);
 
 impl<H: Host> Control<H> for Assign {

@@ -9,7 +9,7 @@ use crate::Host;
 use crate::run::{Fingerprint, siblings};
 
 impl<H: Host> Compiler<'_, H> {
-    /// Fills in that of the node at `index`, whose children have theirs.
+    /// Computes the fingerprint of the node at `index`. Its children must have their fingerprints already.
     pub(super) fn fingerprint(&mut self, index: usize, node: &check::Node) {
         let type_name = &self.infos[index].type_name;
         let (sort, settings): (u64, Vec<u64>) = match &node.form {

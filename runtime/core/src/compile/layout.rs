@@ -1,4 +1,4 @@
-//! Works out, from what each node says of itself, where its state lives and what it pre-empts.
+//! Works out which column holds each node's state, and which nodes each task pre-empts.
 
 use std::any::TypeId;
 use std::collections::HashMap;
@@ -9,8 +9,8 @@ use crate::run::{Concurrency, Layout, Node, Op, Preemption, link_jumps, siblings
 /// Fills in the nodes' columns, pre-emptions and jumps. Returns the columns that a page needs.
 pub(crate) fn lay_out<H: Host>(nodes: &mut [Node<H>]) -> Layout {
     let (mut columns, mut child_columns) = (Vec::new(), vec![None; nodes.len()]);
-    // At most one task runs in a lane, as a running task is halted before another starts, so its tasks
-    // share a column for each type of state. Only a concurrent node opens more lanes.
+    // A lane is a set of nodes in which at most one task runs, as a running task is halted before another starts. So
+    // the tasks of a lane share one column for each type of state. Only a concurrent node opens more lanes.
     let mut lanes = vec![0; nodes.len()];
     let mut shared: HashMap<(usize, TypeId), usize> = HashMap::new();
     for index in 0..nodes.len() {

@@ -26,7 +26,7 @@ use crate::{
 /// Makes a node from its settings and those of its children, and says what it needs of the engine.
 pub(crate) type Builder<H> = Arc<dyn Fn(&Data, &[Child], &mut Needs) -> Result<Op<H>, Refusal> + Send + Sync>;
 
-/// The code behind a vocabulary.
+/// The game's code for the nodes and facts of a vocabulary.
 pub(crate) struct Code<H: Host> {
     /// By the node's name.
     pub(crate) builders: BTreeMap<String, Builder<H>>,
@@ -35,7 +35,7 @@ pub(crate) struct Code<H: Host> {
     pub(crate) replace: Option<Replace<H>>,
 }
 
-/// For dry runs: what the node of an index is to do in place of its own work, if anything.
+/// Lets a dry run replace the operation of the node at an index.
 pub(crate) type Replace<H> = Arc<dyn Fn(usize, &NodeInfo) -> Option<Op<H>> + Send + Sync>;
 
 /// A child as its parent's builder sees it. A `Subtree` appears as the root that it stands for.
@@ -45,7 +45,8 @@ pub(crate) struct Child<'s> {
     /// Its type's name, if that is built in.
     pub(crate) built_in: Option<&'s str>,
     pub(crate) settings: Data,
-    /// For explanations: the first `name` on the way down through decorators, or else the type at the end of it.
+    /// A label for explanations: the first `name` found going down through decorators, or else the type of the node
+    /// below them.
     pub(crate) label: String,
 }
 
@@ -53,7 +54,8 @@ pub(crate) struct Child<'s> {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Errors {
     Refuse,
-    /// For the trees in a save, which were sound for the game that wrote it.
+    /// Replace the node with a stand-in. This is for the trees in a save, which were valid for the game that wrote
+    /// it.
     StandIn,
 }
 
@@ -217,7 +219,8 @@ impl<H: Host> Compiler<'_, H> {
             .map(|node| self.code.builders[&node.declaration.name](&settings, children, &mut self.needs));
         self.nodes[index].op = match built {
             Some(Ok(op)) => op,
-            // The checker has asked already, so only a node that changes its mind is refused here.
+            // The checker has already built this node once, so only a node that answers inconsistently is refused
+            // here.
             Some(Err(refusal)) if self.errors == Errors::Refuse => {
                 return Err(Problem::error(file.source, node.span, refusal.0.message).into());
             }

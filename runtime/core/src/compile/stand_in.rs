@@ -4,7 +4,7 @@ use crate::Host;
 use crate::run::{Concurrency, Control, Outcome, Visit, Walk};
 use crate::storage::Saved;
 
-/// It holds the node's place and state until a restore has moved them to today's tree.
+/// Holds the node's place and state until a restore has moved them to the current tree.
 pub(super) struct StandIn;
 
 impl<H: Host> Control<H> for StandIn {
@@ -17,7 +17,7 @@ impl<H: Host> Control<H> for StandIn {
         true
     }
 
-    /// Only as the clean-up of a `Finally` that the restore halts.
+    /// Fails. A stand-in is ticked only as the clean-up of a `Finally` that the restore halts.
     fn tick(&self, _: &mut Walk<H>, _: Visit<Saved, Saved>) -> Outcome {
         Outcome::default()
     }

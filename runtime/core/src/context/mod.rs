@@ -26,35 +26,35 @@ pub struct Context<'t, 'a, 'w, H: Host> {
 }
 
 impl<H: Host> Context<'_, '_, '_, H> {
-    /// Seconds since the agent's last tick. Zero in a halt between ticks.
+    /// Returns the seconds since the agent's last tick, or zero in a halt between ticks.
     #[inline]
     pub fn dt(&self) -> f32 {
         let skipped = self.data.intervals.get(self.row.index()).filter(|_| self.data.is_ticking);
         (self.dt + skipped.map_or(0.0, |interval| interval.skipped)) as f32
     }
 
-    /// The agent's clock in seconds: the sum of every `dt` that it has been ticked with.
+    /// Returns the agent's clock in seconds: the sum of every `dt` that it has been ticked with.
     #[inline]
     pub fn time(&self) -> f64 {
         self.data.clocks[self.row.index()]
     }
 
-    /// True once `seconds` have passed since the [`time`](Self::time) `since`. It allows 10
-    /// microseconds, so that 90 steps of 1/30 s are 3 s.
+    /// Returns true once `seconds` have passed since the [`time`](Self::time) `since`. The test allows 10
+    /// microseconds of rounding error, so that 90 steps of 1/30 s are 3 s.
     #[inline]
     pub fn has_passed(&self, since: f64, seconds: f64) -> bool {
         has_passed(self.time(), since, seconds)
     }
 
-    /// The next number from the agent's own stream, at least 0 and below 1. The stream is the
-    /// same on every platform and in every release.
+    /// Returns the next random number from the agent's own stream, at least 0 and below 1. The stream is the same on
+    /// every platform and in every release.
     #[inline]
     pub fn random(&self) -> f64 {
         Generator(&self.data.streams[self.row.index()]).draw(Stream::fraction)
     }
 
-    /// The same stream as a generator of the `rand` crate, for its distributions and shuffles. What
-    /// `rand` makes of the stream's numbers may change with its version.
+    /// Returns the agent's stream as a generator for the `rand` crate's distributions and shuffles. Their results may
+    /// change with the version of `rand`.
     #[inline]
     pub fn rng(&self) -> impl rand_core::Rng {
         Generator(&self.data.streams[self.row.index()])
@@ -68,9 +68,9 @@ impl<H: Host> Context<'_, '_, '_, H> {
         }
     }
 
-    /// Gives this agent another tree once the tick is over, as
-    /// [`Engine::set_tree`](crate::Engine::set_tree) does. If that tree cannot be had, the agent
-    /// keeps its own, and the next [`Engine::update`](crate::Engine::update) says why.
+    /// Gives this agent another tree once the tick is over, as [`Engine::set_tree`](crate::Engine::set_tree) does. If
+    /// that tree is unknown or broken, the agent keeps its own, and the next
+    /// [`Engine::update`](crate::Engine::update) says why.
     pub fn switch_tree(&mut self, tree: impl Into<TreeCall>) {
         if !self.has_faulted() {
             self.data.outbox.rare().switches.push((self.row, tree.into()));
@@ -89,13 +89,13 @@ impl<H: Host> Context<'_, '_, '_, H> {
         catch_unwind(AssertUnwindSafe(|| call(self))).map_err(|panic| keep_panic(self.data, panic)).ok()
     }
 
-    /// True if a debugger or a test will read what this leaf [explains](Self::explain).
+    /// Returns true if a debugger or a test will read what this leaf [explains](Self::explain).
     #[inline]
     pub fn is_watched(&self) -> bool {
         self.data.watched.has(self.row)
     }
 
-    /// Tells whoever watches this agent what the leaf saw. `note` runs only if somebody does, so
+    /// Adds a note about what the leaf saw, for a debugger or a test. `note` runs only if the agent is observed, so
     /// it must not draw random numbers.
     #[inline]
     pub fn explain<N: Into<Note>>(&self, note: impl FnOnce() -> N) {
@@ -105,7 +105,7 @@ impl<H: Host> Context<'_, '_, '_, H> {
     }
 }
 
-/// Out of line, so that explaining does not make a leaf too large to inline.
+/// Adds a note. This is out of line, so that explaining does not make a leaf too large to inline.
 #[cold]
 #[inline(never)]
 fn add_note<Command, N: Into<Note>>(data: &AgentData<Command>, row: Row, note: impl FnOnce() -> N) {
@@ -114,11 +114,11 @@ fn add_note<Command, N: Into<Note>>(data: &AgentData<Command>, row: Row, note: i
     data.is_explaining.set(was_explaining);
 }
 
-/// What an abandoned call unwinds with.
+/// The panic payload of an abandoned call.
 struct Abandoned;
 
-/// Ends the game's call after a fault, by unwinding to its [guard](Context::guard). It runs no panic hook. In a
-/// build that cannot unwind it returns, and the call goes on with its writes and commands dropped.
+/// Ends the game's call after a fault, by unwinding to its [guard](Context::guard) without running the panic hook. In
+/// a build that cannot unwind, this function returns, and the call goes on with its writes and commands dropped.
 #[cold]
 fn abandon<Command>(data: &AgentData<Command>) {
     if cfg!(panic = "unwind") && !data.is_explaining.get() {

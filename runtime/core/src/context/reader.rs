@@ -1,4 +1,4 @@
-//! An agent, or a page of them, as expressions read it.
+//! Gives expressions their inputs, from one agent or from a whole page.
 
 use std::collections::VecDeque;
 

@@ -28,10 +28,10 @@ enum ReadBy {
 }
 
 impl<H: Host> Context<'_, '_, '_, H> {
-    /// The value of an [`Input`] or a [`Var`].
+    /// Returns the value of an [`Input`] or a [`Var`].
     ///
-    /// If that meets a [fault](crate::Fault), such as an index past the end of a list, this does not return. The
-    /// node fails, and a task that has started gets its halt.
+    /// If the read meets a [fault](crate::Fault), such as an index past the end of a list, this method does not
+    /// return. The node fails, and a task that has started gets its halt.
     #[inline(always)]
     pub fn get<T: VarValue>(&self, input: impl Into<Input<T>>) -> T {
         self.read_as(input.into(), ReadBy::Game)
@@ -43,7 +43,7 @@ impl<H: Host> Context<'_, '_, '_, H> {
         self.read_as(input.into(), ReadBy::BuiltIn)
     }
 
-    /// The same, without showing an expression to the debugger.
+    /// Reads as [`read`](Self::read) does, without showing an expression to the debugger.
     #[inline(always)]
     pub(crate) fn read_quietly<T: VarValue>(&self, input: Input<T>) -> T {
         self.read_as(input, ReadBy::BuiltInQuietly)
@@ -70,7 +70,7 @@ impl<H: Host> Context<'_, '_, '_, H> {
         }
     }
 
-    /// Only a game's enum can fail to read a value, as the checker has matched the types.
+    /// Converts a value to `T`. This can fail only for a game's enum, as the checker has matched the types.
     #[inline(always)]
     fn convert<T: VarValue>(&self, value: Value) -> T {
         if let Err(fault) = T::check_word(&value) {
@@ -118,7 +118,7 @@ impl<H: Host> Context<'_, '_, '_, H> {
         }
     }
 
-    /// The items of a [`ListInput`] or a [`ListVar`], first to last.
+    /// Returns the items of a [`ListInput`] or a [`ListVar`], first to last.
     pub fn items<T: VarValue>(
         &self,
         list: impl Into<ListInput<T>>,
@@ -126,8 +126,8 @@ impl<H: Host> Context<'_, '_, '_, H> {
         self.list(list.into().operand()).iter().map(|&item| self.convert(item))
     }
 
-    /// Adds `item` at the end of a list. False if that is full, at 4,096 items. An item that it cannot hold is a
-    /// fault, as for [`set`](Self::set).
+    /// Adds `item` at the end of a list. Returns false if the list is full, at 4,096 items. An item that the list
+    /// cannot hold is a fault, as for [`set`](Self::set).
     pub fn push<T: VarValue>(&mut self, list: ListVar<T>, item: T) -> bool {
         let item = item.into();
         self.check_fit(self.bindings.vars.list_in(column_of(list)), item);
@@ -154,7 +154,7 @@ impl<H: Host> Context<'_, '_, '_, H> {
         }
     }
 
-    /// `None` after a fault.
+    /// Returns a list for writing, or `None` after a fault.
     fn list_mut<T>(&mut self, list: ListVar<T>) -> Option<&mut VecDeque<Value>> {
         (!self.has_faulted()).then(|| Arc::make_mut(&mut self.vars.lists[column_of(list)][self.row.index()]))
     }

@@ -31,22 +31,22 @@ pub(super) struct DryWorld {
     /// The index of the agent that is ticked next, or now.
     pub(super) turn: usize,
     pub(super) facts: Vec<Value>,
-    /// By node.
+    /// The overrides of each directed node, by the node's index.
     pub(super) directions: BTreeMap<usize, Direction>,
-    /// Those of this tick so far.
+    /// The events of this tick so far.
     pub(super) events: RefCell<Vec<(String, LeafEvent)>>,
     pub(super) starts: RefCell<BTreeMap<Player, usize>>,
     /// The first node of this tick that could not be played.
     pub(super) error: RefCell<Option<ScriptError>>,
 }
 
-/// An agent's index, a script's name, and the tick at which that was given.
+/// An agent's index, a script's name, and the tick at which the script was assigned.
 type Player = (usize, String, Option<usize>);
 
 /// What one node has been told to do.
 #[derive(Default)]
 pub(super) struct Direction {
-    /// With the tick at which it was given.
+    /// The node's own script, with the tick at which it was assigned.
     pub(super) script: Option<(Script, usize)>,
     pub(super) writes: BTreeMap<VarId, Contents>,
 }
@@ -61,10 +61,10 @@ pub(super) struct Progress {
 
 #[derive(Clone)]
 pub(super) struct Actor {
-    /// That of its type, which holds until it is given its own.
+    /// The script for the node's type, which applies until the node is given its own.
     pub(super) script: Arc<Script>,
     pub(super) is_logged: bool,
-    /// Its index, if it takes directions.
+    /// The node's index, if it can be given overrides.
     pub(super) node: Option<usize>,
 }
 

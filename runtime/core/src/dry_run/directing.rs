@@ -62,7 +62,7 @@ impl DryRun {
         Wanted { var_type: var.key.1, words: var.words.as_deref().unwrap_or_default().to_vec() }
     }
 
-    /// For what the file of `node` calls `var`: its name for [`contents`](Self::contents).
+    /// Returns the name that [`contents`](Self::contents) takes for the var that the file of `node` calls `var`.
     pub fn var_name(&self, node: usize, var: &str) -> Option<String> {
         let id = self.var_at(node, var)?;
         self.program().named_vars().find(|(_, known)| *known == id).map(|(name, _)| name)
@@ -73,7 +73,7 @@ impl DryRun {
         self.program().named_vars().map(|(name, _)| name).collect()
     }
 
-    /// What the var `name` can hold, or else the fact.
+    /// Returns what the var `name` can hold, or else what the fact `name` gives.
     pub fn wanted_by(&self, name: &str) -> Option<Wanted> {
         self.program().var_id(name).map(|id| self.wanted_by_id(id)).or_else(|| {
             let (_, fact) = self.manifest().vocabulary().fact(name)?;
@@ -88,7 +88,7 @@ impl DryRun {
         Some(page.var(row, page.program.var_id(name)?, &self.engine.roster.groups))
     }
 
-    /// That agent's shared vars and those of its root.
+    /// Returns the shared vars and the root's vars of the agent that was ticked last.
     pub fn root_vars(&self) -> Vec<(String, Contents)> {
         let of_root = |id: VarId| self.program().scopes[0].vars.iter().any(|var| var.id == id);
         let vars =
@@ -96,7 +96,7 @@ impl DryRun {
         vars.filter_map(|(name, _)| self.contents(&name).map(|contents| (name, contents))).collect()
     }
 
-    /// As [`set`](Self::set), for lists too.
+    /// Sets a var as [`set`](Self::set) does, but accepts lists too.
     ///
     /// # Errors
     /// If nothing of that name can hold `contents`.

@@ -65,7 +65,7 @@ impl fmt::Display for DryTick {
 /// ```
 pub struct DryRun {
     engine: Engine<DryHost>,
-    /// At least one, all in the common group.
+    /// The agents, all in the common group. Never empty.
     agents: Vec<AgentId>,
     world: DryWorld,
     unscripted: BTreeSet<String>,
@@ -93,7 +93,7 @@ impl Manifest {
         self.0.add_fact(fact)
     }
 
-    /// The same for an event.
+    /// For tools: adds an event that the game does not have.
     ///
     /// # Errors
     /// If the declaration is wrong.
@@ -119,8 +119,9 @@ impl DryRun {
         Self::directing(tree, sources, manifest, scripts, seed, BTreeSet::new())
     }
 
-    /// The same, where the `directed` nodes, by their index in the [outline](Self::outline), do no work of their
-    /// own and can be given a [script](Self::script) or [values to write](Self::write). It is not for reloading.
+    /// Starts a run as [`new`](Self::new) does, in which the `directed` nodes do no work of their own. They are
+    /// indices into the [outline](Self::outline), and can be given a [script](Self::script) or [values to
+    /// write](Self::write). Such a run must not be reloaded.
     ///
     /// # Errors
     /// As for [`new`](Self::new).
@@ -241,12 +242,12 @@ impl DryRun {
         self.engine.running_tasks(self.agent())
     }
 
-    /// That agent's vars.
+    /// Returns the vars of the agent that was ticked last.
     pub fn vars(&self) -> Vec<(String, Value)> {
         self.engine.vars(self.agent())
     }
 
-    /// That agent's lists.
+    /// Returns the lists of the agent that was ticked last.
     pub fn lists(&self) -> Vec<(String, Vec<Value>)> {
         self.engine.lists(self.agent())
     }

@@ -128,7 +128,8 @@ impl Script {
         &self.name
     }
 
-    /// The letter after `starts` earlier starts, `ticks` into this one, when the script is `age` ticks old.
+    /// Returns the step to play after `starts` earlier starts and `ticks` ticks of this start, when the script is
+    /// `age` ticks old.
     pub(super) fn cue(&self, starts: usize, ticks: usize, age: usize) -> Cue {
         let results = &self.starts[starts.min(self.starts.len() - 1)];
         results[if lasts(self.kind) { ticks } else { age }.min(results.len() - 1)]

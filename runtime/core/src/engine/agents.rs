@@ -10,11 +10,27 @@ use crate::storage::Carried;
 use crate::{Error, HaltCause, Host, Source, TreeCall};
 use sortie_language::wording::nearest;
 
-/// Calls with overrides could pile up without end.
+/// The most compile errors to cache. Without a limit, calls with different overrides could pile up without end.
 const MOST_REFUSED: usize = 256;
 
 impl<H: Host> Engine<H> {
-    /// Adds an agent at the start of `tree`: a name, or a [`TreeCall`] with overrides.
+    /// Adds an agent at the start of `tree`, and returns its id.
+    ///
+    /// `tree` is a name, or a [`TreeCall`] with overrides. To give the agent its own vars, group or interval, use
+    /// [`spawn_with`](Self::spawn_with).
+    ///
+    /// ```
+    /// # use sortie::{Engine, Leaves, Sources};
+    /// # struct Game;
+    /// # impl sortie::Host for Game { type Agent<'a> = (); type World<'w> = (); type Command = (); }
+    /// # let mut engine = Engine::new(Leaves::<Game>::new());
+    /// eprintln!("{}", engine.load(&Sources::new().with("rest", "Tree(root: Wait(seconds: 1))")));
+    ///
+    /// let agent = engine.spawn("rest")?;
+    /// assert_eq!(engine.agents().collect::<Vec<_>>(), [agent]);
+    /// assert!(engine.spawn("no_such_tree").is_err());
+    /// # Ok::<(), sortie::Error>(())
+    /// ```
     ///
     /// # Errors
     /// If the tree is unknown or has never loaded, or the overrides do not fit it.
@@ -22,10 +38,28 @@ impl<H: Host> Engine<H> {
         self.spawn_with(tree, &AgentOptions::new())
     }
 
-    /// The same for an agent with vars, a group or an interval of its own.
+    /// Adds an agent with its own vars, group or interval, and returns its id.
+    ///
+    /// Use [`spawn`](Self::spawn) when the tree's initial values and the common group will do.
+    ///
+    /// ```
+    /// # use sortie::{AgentOptions, Engine, GroupId, Leaves, Sources, Value};
+    /// # struct Game;
+    /// # impl sortie::Host for Game { type Agent<'a> = (); type World<'w> = (); type Command = (); }
+    /// # let mut engine = Engine::new(Leaves::<Game>::new());
+    /// let tree = r#"Tree(vars: { "nap": 1 }, root: Wait(seconds: Var("nap")))"#;
+    /// eprintln!("{}", engine.load(&Sources::new().with("rest", tree)));
+    ///
+    /// let options = AgentOptions::new().with_var("nap", 2.5).with_group(GroupId::new(7));
+    /// let agent = engine.spawn_with("rest", &options)?;
+    /// assert_eq!(engine.var(agent, "nap"), Some(Value::Number(2.5)));
+    /// assert_eq!(engine.group(agent), Some(GroupId::new(7)));
+    /// # Ok::<(), sortie::Error>(())
+    /// ```
     ///
     /// # Errors
-    /// Also if the tree lacks one of the vars, or it cannot hold its value. No agent is then added.
+    /// As for [`spawn`](Self::spawn), or if the tree lacks one of the vars or a var cannot hold its value. No agent
+    /// is then added.
     pub fn spawn_with(
         &mut self,
         tree: impl Into<TreeCall>,
@@ -42,9 +76,12 @@ impl<H: Host> Engine<H> {
         Ok(id)
     }
 
-    /// Has the agent's tree ticked only once in `seconds`, however often the game lends the agent; 0 is
-    /// for every time. Agents take their turns at different times. In between, its clock still runs, and
-    /// a tick does nothing and reports running. An event that its tree listens for wakes it at once.
+    /// Limits the agent's tree to one tick every `seconds`, however often the game ticks the agent. 0 removes the
+    /// limit.
+    ///
+    /// Agents are staggered, so that their ticks fall on different frames. Between two of its ticks, the agent's
+    /// clock still runs, and a tick does nothing and reports running. An event that its tree listens for wakes the
+    /// agent at once.
     ///
     /// # Errors
     /// If the agent is gone.
@@ -57,7 +94,9 @@ impl<H: Host> Engine<H> {
         Ok(())
     }
 
-    /// Halts the agent's running tasks and forgets it. False if it was gone already.
+    /// Halts the agent's running tasks and removes the agent. Returns false if it was gone already.
+    ///
+    /// If the game no longer has the agent's data, use [`forget`](Self::forget).
     pub fn despawn(&mut self, id: AgentId, agent: H::Agent<'_>, world: &H::World<'_>) -> bool {
         let Some(address) = self.roster.ids.address(id) else { return false };
         self.run_one(id.into(), address, Work::Halt(HaltCause::Removal), &mut Some(agent), world, 0.0);
@@ -68,8 +107,10 @@ impl<H: Host> Engine<H> {
         true
     }
 
-    /// Drops an agent without halting its tasks, for when the game has nothing left of it to lend.
-    /// Its claims are given back, but no `Finally` runs. Prefer [`despawn`](Self::despawn). False if it was gone already.
+    /// Removes an agent without halting its tasks. Returns false if it was gone already.
+    ///
+    /// The agent's claims are released, but no `Finally` runs. Prefer [`despawn`](Self::despawn), unless the game no
+    /// longer has the agent's data to pass to it.
     pub fn forget(&mut self, id: AgentId) -> bool {
         let Some(address) = self.roster.ids.address(id) else { return false };
         let group = self.roster.vacate(address).group;
@@ -83,8 +124,8 @@ impl<H: Host> Engine<H> {
         true
     }
 
-    /// Gives back the agent's claims without halting it, for an agent that the game stops ticking for a while. In
-    /// its next tick each running `Claim` claims anew, and fails if it is refused.
+    /// Releases the agent's claims without halting it. Use this for an agent that the game stops ticking for a while.
+    /// In the agent's next tick each running `Claim` claims its key again, and fails if it is refused.
     pub fn release_claims(&mut self, id: AgentId) {
         if let Some((page, row)) = self.roster.find_mut(id).filter(|(page, _)| page.needs_group()) {
             page.forget_claims(row);
@@ -119,7 +160,7 @@ impl<H: Host> Engine<H> {
     ) -> Result<(), Error> {
         let address = self.roster.ids.address(id).ok_or(Error::UnknownAgent(id))?;
         let program = self.program(call)?;
-        // A switch that one of these halts asks for gives way to this one.
+        // This switch overrides any switch that the halts ask for.
         let asked = self.requests.switches.len();
         self.run_one(origin, address, Work::Halt(HaltCause::ChangeOfTree), agent, world, 0.0);
         self.requests.switches.truncate(asked);
@@ -132,6 +173,7 @@ impl<H: Host> Engine<H> {
         Ok(())
     }
 
+    /// Returns the program for `call`, compiling it unless the program or its error is cached.
     pub(crate) fn program(&mut self, call: &TreeCall) -> Result<Arc<Program<H>>, Error> {
         if let Some(error) = self.refused.get(call) {
             return Err(error.clone());
@@ -162,17 +204,17 @@ impl<H: Host> Engine<H> {
         })
     }
 
-    /// Every agent, in an order that is the same from run to run.
+    /// Returns every agent, in an order that is the same from run to run.
     pub fn agents(&self) -> impl Iterator<Item = AgentId> {
         self.roster.ids.agents().map(|(id, _)| id)
     }
 
-    /// The agent's tree, unless the agent is gone.
+    /// Returns the agent's tree, or `None` if the agent is gone.
     pub fn tree(&self, id: AgentId) -> Option<&TreeCall> {
         Some(self.roster.find(id)?.0.program.call())
     }
 
-    /// The type names of the agent's running tasks, from left to right.
+    /// Returns the type names of the agent's running tasks, from left to right.
     pub fn running_tasks(&self, id: AgentId) -> impl Iterator<Item = &str> {
         self.roster.find(id).into_iter().flat_map(|(page, row)| {
             let running = page.running_nodes(row).map(|node| &page.program.outline.nodes[node]);

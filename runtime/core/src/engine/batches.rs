@@ -1,9 +1,9 @@
-//! Sorts the agents that a game lends into the pages where their state lives.
+//! Groups the agents that a game passes to `tick_all` by the page that holds their state.
 
 use super::{Address, AgentId};
 use crate::storage::{PAGE_ROWS, Row, Rows};
 
-/// An agent's id, and its place in the order in which the game lent them.
+/// An agent's id, and its position among the agents passed to one call.
 #[derive(Clone, Copy)]
 pub(super) struct Origin {
     pub(super) id: AgentId,
@@ -11,20 +11,20 @@ pub(super) struct Origin {
 }
 
 impl From<AgentId> for Origin {
-    /// For an agent that is lent alone.
+    /// Makes the origin of an agent that is ticked alone.
     fn from(id: AgentId) -> Self {
         Self { id, order: 0 }
     }
 }
 
-/// An agent as the game lends it.
+/// An agent that is borrowed from the game for one call.
 pub(super) type Lending<Agent> = (Origin, Agent);
 
-/// The agents that are lent for one page.
+/// The borrowed agents of one page, waiting to be ticked together.
 pub(super) struct Batch<Agent> {
     pub(super) page: usize,
     pub(super) rows: Rows,
-    /// The rows that the page has.
+    /// The page's occupied rows. The batch is complete once `rows` equals this.
     pub(super) expected: Rows,
     pub(super) agents: [Option<Agent>; PAGE_ROWS],
     pub(super) ids: [AgentId; PAGE_ROWS],
@@ -32,7 +32,7 @@ pub(super) struct Batch<Agent> {
 }
 
 impl<Agent> Batch<Agent> {
-    /// The caller adds `row` to the `rows`.
+    /// Stores an agent in `row`. The caller must add `row` to `self.rows`.
     #[inline(always)]
     pub(super) fn put(&mut self, row: Row, (Origin { id, order }, agent): Lending<Agent>) {
         self.agents[row.index()] = Some(agent);
@@ -44,14 +44,14 @@ impl<Agent> Batch<Agent> {
     }
 }
 
-/// In `batch_of`, for a page that has none.
+/// The entry in `batch_of` for a page that has no batch.
 const NO_BATCH: u32 = u32::MAX;
 
 pub(super) struct Batches<Agent> {
     pub(super) all: Vec<Batch<Agent>>,
-    /// By page.
+    /// For each page, the index of its batch in `all`.
     batch_of: Vec<u32>,
-    /// Batches that have been released.
+    /// The indices of released batches, for reuse.
     spare: Vec<u32>,
 }
 
@@ -62,7 +62,8 @@ impl<Agent> Default for Batches<Agent> {
 }
 
 impl<Agent> Batches<Agent> {
-    /// Empty, for agents of another lifetime. Collecting in place keeps the allocation.
+    /// Empties the batches, and converts them for agents of another lifetime. Collecting in place keeps the
+    /// allocation.
     pub(super) fn recycled<Other>(mut self) -> Batches<Other> {
         for batch in &self.all {
             self.batch_of[batch.page] = NO_BATCH;
@@ -73,7 +74,7 @@ impl<Agent> Batches<Agent> {
         Batches { all, batch_of: self.batch_of, spare: self.spare }
     }
 
-    /// The batch of `page`, if it has one.
+    /// Returns the batch of `page`, if it has one.
     #[inline(always)]
     pub(super) fn of(&mut self, page: usize) -> Option<&mut Batch<Agent>> {
         self.all.get_mut(*self.batch_of.get(page)? as usize)
@@ -84,7 +85,7 @@ impl<Agent> Batches<Agent> {
         self.of(address.page()).is_some_and(|batch| batch.rows.has(address.row()))
     }
 
-    /// Gives a batch to a page that has none.
+    /// Opens a batch for a page that has none.
     pub(super) fn open(&mut self, page: usize, expected: Rows) -> &mut Batch<Agent> {
         let index = self.spare.pop().unwrap_or_else(|| {
             self.all.push(Batch {
@@ -104,7 +105,8 @@ impl<Agent> Batches<Agent> {
         batch
     }
 
-    /// Frees the batch of `page` once it has been ticked, so that a crowd in order needs only a few.
+    /// Frees the batch of `page` once it has been ticked, so that agents passed in page order need only a few
+    /// batches.
     pub(super) fn release(&mut self, page: usize) {
         self.spare.push(std::mem::replace(&mut self.batch_of[page], NO_BATCH));
     }

@@ -1,15 +1,16 @@
-//! Keeps pages full as agents go, as a tick costs much the same for a page of few agents as of many.
+//! Merges sparse pages after agents are removed, because a nearly empty page costs almost as much to tick as a full
+//! one.
 
 use super::{Address, Engine, Roster};
 use crate::storage::Rows;
 use crate::{AgentId, Host};
 
-/// So that a small game never compacts.
+/// The extra pages that are always allowed, so that a small game never compacts.
 const SPARE_PAGES: usize = 2;
 
 impl<H: Host> Engine<H> {
-    /// Compacts if a quarter more pages are held than needed, which spreads its cost over the agents that have
-    /// gone. It changes addresses, so it must not be called during a tick.
+    /// Compacts if a quarter more pages are held than needed. The threshold spreads the cost over the removed agents.
+    /// Compacting changes addresses, so this must not be called during a tick.
     #[inline]
     pub(super) fn tidy(&mut self) {
         let needed = self.roster.pages_needed;
@@ -22,7 +23,8 @@ impl<H: Host> Engine<H> {
 }
 
 impl<H: Host> Roster<H> {
-    /// Fills each page from the next ones. That keeps neighbours together, who are likely to be lent together.
+    /// Fills each page from the following pages of the same program and turn. This keeps neighbours together, as the
+    /// game is likely to pass them together.
     #[cold]
     fn compact(&mut self) {
         let mut by_page: Vec<Vec<(AgentId, Address)>> = vec![Vec::new(); self.pages.len()];

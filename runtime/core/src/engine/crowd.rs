@@ -1,4 +1,19 @@
-//! Ticking many agents, on one thread or several.
+//! Ticks many agents at once, on one thread or several.
+//!
+//! Calling `tick` in a loop would walk the tree once for each agent. A page of 64 agents can share one walk, but the
+//! game passes its agents in any order. So each agent first waits in the **batch** of its page. Batching everything
+//! would be wrong too: an agent with shared vars, claims or sends to its mates (the others in its group) must see
+//! what earlier agents did in this tick, and nothing of later ones. So each agent takes one of three routes:
+//!
+//! 1. An agent whose order does not matter joins its page's batch. A batch is ticked as soon as all the page's agents
+//!    have arrived, or else at the end of the call. `par_tick_all` keeps these batches for its threads.
+//! 2. An agent that can affect its own group, or may get events from a mate, waits in a [wave](super::waves). A wave
+//!    is then batched in the same way.
+//! 3. An agent that can affect the common group or other groups is ticked alone and at once, after the waves that are
+//!    waiting.
+//!
+//! An agent that is passed twice is ticked twice. At the end, commands are sorted back into the order in which their
+//! agents were passed.
 
 use super::batches::{Batch, Batches, Lending, Origin};
 use super::waves::Waves;
@@ -8,12 +23,13 @@ use crate::clock::sound_dt;
 use crate::run::{TickInput, Work};
 use crate::storage::{GroupSlot, Membership, Rows};
 
-/// Agents that have been lent and not yet ticked. The engine keeps it empty between ticks, for its capacity.
+/// Buffers for agents that are waiting to be ticked. The engine keeps them, empty, between calls to reuse their
+/// memory.
 pub(super) struct Scratch<Agent> {
-    /// Of agents whose order does not matter.
+    /// The batches of agents whose order does not matter.
     batches: Batches<Agent>,
     waves: Waves<Agent>,
-    /// Of the wave that is being ticked.
+    /// The batches of the wave that is being ticked.
     wave_batches: Batches<Agent>,
 }
 
@@ -38,22 +54,50 @@ struct CrowdTick<'e, 'w, H: Host> {
     engine: &'e mut Engine<H>,
     world: &'e H::World<'w>,
     dt: f64,
-    /// A page is ticked as soon as all its agents have come.
+    /// Whether to tick a page as soon as all its agents have arrived.
     is_eager: bool,
     first_command: usize,
 }
 
 impl<H: Host> Engine<H> {
-    /// Ticks each of `agents` as [`tick`](Self::tick) would, but several times faster: node by
-    /// node, for many agents at once. They may be on any trees and in any order. Ids of agents
-    /// that are gone are passed over.
+    /// Ticks many agents in one call, several times faster than calling [`tick`](Self::tick) for each.
     ///
-    /// Agents whose trees have shared vars, claims or sends to their mates take effect in the order given. Those
-    /// of different groups still tick together, but those of the common group go one by one.
+    /// The agents may be on any trees and in any order. Ids of agents that are gone are skipped. Use `tick` when you
+    /// need an agent's [`Status`](crate::Status).
     ///
-    /// Agents take turns within each node, so the result is that of `tick` only if leaves share nothing that they
-    /// write. The bounds keep out a `Cell` in the world, and an `Rc` between agents. Use `tick` for those, and also
-    /// for leaves that decide by what other agents write through a lock or an atomic.
+    /// ```
+    /// use sortie::{Action, Context, Engine, Leaf, Leaves, Sources};
+    /// # struct Game;
+    /// # impl sortie::Host for Game { type Agent<'a> = &'a mut u32; type World<'w> = (); type Command = (); }
+    ///
+    /// /// Takes one step.
+    /// #[derive(Leaf)]
+    /// struct Walk;
+    ///
+    /// impl Action<Game> for Walk {
+    ///     fn act(&self, cx: &mut Context<Game>) -> bool {
+    ///         **cx.agent += 1;
+    ///         true
+    ///     }
+    /// }
+    ///
+    /// let mut engine = Engine::new(Leaves::<Game>::new().action::<Walk>());
+    /// eprintln!("{}", engine.load(&Sources::new().with("walk", "Tree(root: Walk)")));
+    /// let ids = [engine.spawn("walk")?, engine.spawn("walk")?];
+    ///
+    /// let mut positions = [0_u32, 10];
+    /// engine.tick_all(ids.into_iter().zip(&mut positions), &(), 0.1);
+    /// assert_eq!(positions, [1, 11]);
+    /// # Ok::<(), sortie::Error>(())
+    /// ```
+    ///
+    /// Agents whose trees have shared vars, claims or sends to their mates take effect in the order given. Such
+    /// agents still tick together if they are in different groups, but in the common group they tick one by one.
+    ///
+    /// Each node runs for many agents before the next node runs. So the result equals that of `tick` only if leaves
+    /// share nothing that they write. The `Send` and `Sync` bounds rule out a `Cell` in the world and an `Rc` between
+    /// agents. Use `tick` for such types, and also for leaves that depend on what other agents write through a lock
+    /// or an atomic.
     pub fn tick_all<'a, 'w>(
         &mut self,
         agents: impl IntoIterator<Item = (AgentId, H::Agent<'a>)>,
@@ -69,8 +113,9 @@ impl<H: Host> Engine<H> {
         tick.end(scratch);
     }
 
-    /// [`tick_all`](Self::tick_all) on the current rayon pool. The result is the same on any
-    /// number of threads. Agents whose order matters are ticked on this one.
+    /// Ticks many agents as [`tick_all`](Self::tick_all) does, on the current rayon pool.
+    ///
+    /// The result is the same on any number of threads. Agents whose order matters are ticked on the calling thread.
     #[cfg(feature = "threads")]
     pub fn par_tick_all<'a, 'w>(
         &mut self,
@@ -113,7 +158,7 @@ impl<'e, 'w, H: Host> CrowdTick<'e, 'w, H> {
         self.engine.settle();
     }
 
-    /// Sorts `agents` into batches, and ticks those whose order matters.
+    /// Puts `agents` into batches and waves, and ticks all agents whose order matters.
     #[inline]
     fn sort<'a>(
         &mut self,
@@ -132,8 +177,8 @@ impl<'e, 'w, H: Host> CrowdTick<'e, 'w, H> {
         self.run_waves(scratch);
     }
 
-    /// The usual case: adds `next` and the `later` agents to the batches of their pages. Stops at one whose page
-    /// has no batch, or has it in that already, and gives that back.
+    /// Adds `next` and the `later` agents to the open batches of their pages. This is the fast path. Returns the
+    /// first agent that cannot be batched: its page has no open batch, or it was passed twice.
     #[inline(always)]
     fn fill<'a>(
         &mut self,
@@ -149,7 +194,7 @@ impl<'e, 'w, H: Host> CrowdTick<'e, 'w, H> {
             let Some(batch) = batches.of(page).filter(|batch| !batch.rows.has(address.row())) else {
                 return Some(lent);
             };
-            // Kept apart from the batch, so that it stays in a register while neighbours come.
+            // A local copy of the rows stays in a register while agents of the same page follow one another.
             let mut rows = batch.rows | Rows::only(address.row());
             batch.put(address.row(), lent);
             next = loop {
@@ -169,7 +214,8 @@ impl<'e, 'w, H: Host> CrowdTick<'e, 'w, H> {
         }
     }
 
-    /// An agent that is lent twice is ticked twice, and may have another page by then.
+    /// Adds an agent to its page's batch, opening the batch if needed. If the agent is in the batch already, the
+    /// batch is ticked first. That tick may move the agent to another page, so its address is looked up again.
     fn open_for<'a>(
         &mut self,
         batches: &mut Batches<H::Agent<'a>>,
@@ -186,7 +232,7 @@ impl<'e, 'w, H: Host> CrowdTick<'e, 'w, H> {
         self.open_for(batches, lent, is_eager);
     }
 
-    /// Finds where an agent is to wait, for which there is no batch.
+    /// Chooses one of the module's three routes for an agent that `fill` could not batch.
     #[inline(never)]
     fn route<'a>(&mut self, lent: Lending<H::Agent<'a>>, scratch: &mut Scratch<H::Agent<'a>>) {
         let (roster, id) = (&mut self.engine.roster, lent.0.id);
@@ -221,8 +267,8 @@ impl<'e, 'w, H: Host> CrowdTick<'e, 'w, H> {
         }
     }
 
-    /// Ticks an agent that can affect those in `batches`. One that was lent before it must not see its
-    /// events in this tick, so if that still waits, it is ticked first.
+    /// Ticks one agent that can affect the agents waiting in `batches`. Those were passed earlier and must not see
+    /// its events in this tick, so each waiting recipient is ticked before the events are delivered.
     fn tick_now<'a>(&mut self, (origin, agent): Lending<H::Agent<'a>>, batches: &mut Batches<H::Agent<'a>>) {
         let Some(address) = self.engine.roster.ids.address(origin.id) else { return };
         let (mut agent, world, dt) = (Some(agent), self.world, self.dt);
@@ -260,6 +306,7 @@ impl<'e, 'w, H: Host> CrowdTick<'e, 'w, H> {
         batches.release(page);
     }
 
+    /// Handles what the nodes of a ticked batch asked for: commands, changes of tree and events.
     fn finish(&mut self, batch: &mut Batch<H::Agent<'_>>) {
         let rows = std::mem::take(&mut batch.rows);
         self.engine.collect(batch.page, rows, |row| batch.origin(row));
@@ -270,7 +317,7 @@ impl<'e, 'w, H: Host> CrowdTick<'e, 'w, H> {
     }
 }
 
-/// `next` with its address; or if that agent is gone, the first of the `later` ones that is not.
+/// Returns the first agent that still exists, from `next` and then `later`, with its address.
 #[inline(always)]
 fn located<Agent>(
     ids: &Ids,
@@ -286,8 +333,8 @@ fn located<Agent>(
     }
 }
 
-/// Ticks `batches`, which are in the order of `pages`. Halving both together pairs them off with no list to
-/// allocate. It goes down to single pages, so that no thread waits long for another at the end.
+/// Ticks `batches`, which are sorted by page, in parallel. Splitting both slices together gives each batch its page
+/// without allocating. The split goes down to single pages, so that no thread waits long for another at the end.
 #[cfg(feature = "threads")]
 fn run_halves<'a, 'w, H: Host>(
     first_page: usize,

@@ -13,7 +13,7 @@ use crate::{AgentId, Error, GroupId, Host, Value};
 pub enum Recipient {
     /// One agent.
     Agent(AgentId),
-    /// All that are in the group now.
+    /// Every agent that is in the group now.
     Group(GroupId),
 }
 
@@ -66,12 +66,12 @@ impl<H: Host> Engine<H> {
         }
     }
 
-    /// The agent's group, unless the agent is gone.
+    /// Returns the agent's group, or `None` if the agent is gone.
     pub fn group(&self, id: AgentId) -> Option<GroupId> {
         self.roster.group(id).map(|slot| self.roster.groups[slot].id)
     }
 
-    /// Whether the agent's tree has an `On` for the event. If not, sending it does nothing.
+    /// Returns whether the agent's tree has an `On` for the event. If not, sending the event does nothing.
     pub fn listens_for(&self, id: AgentId, event: &str) -> bool {
         let event = self.leaves.manifest().vocabulary().event(event);
         self.roster
@@ -80,7 +80,8 @@ impl<H: Host> Engine<H> {
             .is_some_and(|((page, _), (event, _))| !page.program.listeners.of(event).is_empty())
     }
 
-    /// Sends an event that has no value. It arrives as each recipient's next tick starts.
+    /// Sends an event that has no value. It arrives as each recipient's next tick starts. For an event with a value,
+    /// use [`send_with`](Self::send_with).
     ///
     /// # Errors
     /// If the agent is gone, or the game has declared no such event.
@@ -88,10 +89,11 @@ impl<H: Host> Engine<H> {
         self.post(to.into(), event, None)
     }
 
-    /// The same for an event with a value.
+    /// Sends an event with a value. It arrives as each recipient's next tick starts.
     ///
     /// # Errors
-    /// Also if the value is of another type than was declared, is NaN, or is a word that the event's enum lacks.
+    /// As for [`send`](Self::send), or if the value is of another type than was declared, is NaN, or is a word that
+    /// the event's enum lacks.
     pub fn send_with(
         &mut self,
         to: impl Into<Recipient>,

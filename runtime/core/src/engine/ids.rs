@@ -1,23 +1,27 @@
 //! Which agents exist, and the address of each.
 //!
-//! An id is an index and a generation. A table by index has the address of each agent, and free indices are
-//! used again under their next generation. Once most of the table is free, it starts anew, and the agents that
-//! are left become [`Survivors`].
+//! An id is an index and a generation. A table holds each agent's address at its index, and a free index is reused
+//! with the next generation, so a stale id never finds a new agent.
+//!
+//! A plain table could never shrink while one agent with a high index lives. So once most of the table is free, it is
+//! dropped and started again, and the remaining agents move to the compact [`Survivors`]. A survivor moves back when
+//! the new table grows to its index.
 
 use super::survivors::Survivors;
 use crate::AgentId;
 use crate::storage::{PAGE_ROWS, Row, Stream};
 
-/// By how many the free ids may outnumber the agents.
+/// How many more free ids than live agents there may be before the table is rebuilt.
 const SPARE_IDS: usize = 256;
 
+/// An agent's page and row, packed into one number.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Address(u32);
 
 impl Address {
-    /// That of a free id.
+    /// The address of a free id.
     pub(super) const NOWHERE: Self = Self(u32::MAX);
-    /// That of an agent that is about to be placed.
+    /// The address of an agent that is about to be placed.
     const UNPLACED: Self = Self(u32::MAX - 1);
 
     pub(super) fn new(page: usize, row: Row) -> Self {
@@ -40,18 +44,21 @@ impl Address {
 pub(crate) struct Ids {
     pub(crate) seed: u64,
     pub(crate) spawned: u64,
-    /// The ids that later agents will get, last first.
+    /// The ids that later agents will get, as a stack.
     pub(crate) free: Vec<AgentId>,
-    /// The generation at which an index enters the table. No id that the table has dropped reached it.
+    /// The generation that a new table entry starts at. It is above that of every removed agent whose entry was
+    /// dropped.
     pub(crate) first_generation: u32,
-    /// By index: the generation of its agent, or of its next one, and where that lives.
+    /// For each index: the generation of its current or next agent, and the agent's address.
     table: Vec<(u32, Address)>,
-    /// The agents past the table's end. None is just at the end, so the ids alone say where that is.
+    /// The agents whose indices are past the table's end. No survivor has the index just past the end, so a restore
+    /// can infer the table's length from the ids alone.
     survivors: Survivors,
 }
 
 impl Ids {
-    /// Puts these ids in use, each yet to be placed. False if they clash with one another or the free ones.
+    /// Marks the `live` ids as in use but not yet placed. Returns false if they clash with one another or with the
+    /// free ids.
     pub(crate) fn restore(&mut self, live: impl Iterator<Item = AgentId>) -> bool {
         let free = self.free.iter().map(|&id| (id, Address::NOWHERE));
         let mut all: Vec<(AgentId, Address)> = live.map(|id| (id, Address::UNPLACED)).chain(free).collect();
@@ -83,7 +90,7 @@ impl Ids {
         entry.expect("the id is in use").1 = address;
     }
 
-    /// In order of index.
+    /// Returns the live agents, in order of index.
     pub(crate) fn agents(&self) -> impl Iterator<Item = (AgentId, Address)> {
         let table = self
             .table
@@ -93,15 +100,15 @@ impl Ids {
         table.filter(|entry| entry.1 != Address::NOWHERE).chain(self.survivors.iter())
     }
 
-    /// The agents that have been placed, while a restore is placing them.
+    /// Returns the agents that have an address. During a restore, some do not have one yet.
     pub(crate) fn placed(&self) -> impl Iterator<Item = (AgentId, Address)> {
         self.agents().filter(|entry| entry.1 != Address::UNPLACED)
     }
 
-    /// An id and a stream for a new agent, which is then to be placed.
+    /// Returns an id and a random stream for a new agent. The caller must then place the agent.
     pub(crate) fn issue(&mut self) -> (AgentId, Stream) {
         let id = self.free.pop().unwrap_or_else(|| {
-            // Doubling would leave up to an entry unused for each agent.
+            // Doubling the capacity could waste as much as one entry for each agent.
             if self.table.len() == self.table.capacity() {
                 self.table.reserve_exact(PAGE_ROWS.max(self.table.len() / 8));
             }
@@ -120,7 +127,7 @@ impl Ids {
         }
     }
 
-    /// Ends the id of an agent that has left its page.
+    /// Frees the id of an agent that has been removed from its page.
     pub(crate) fn retire(&mut self, id: AgentId) {
         let next = AgentId { generation: id.generation.wrapping_add(1), ..id };
         if let Some(entry) = self.table.get_mut(id.index as usize) {

@@ -14,19 +14,19 @@ impl<H: Host> Engine<H> {
         }
     }
 
-    /// The agent's name, if it has been given one.
+    /// Returns the agent's name, if it has been given one.
     pub fn name(&self, id: AgentId) -> Option<&str> {
         self.names.get(&id).map(String::as_str)
     }
 
-    /// From now on, keeps a [`Trace`] of each tick of these agents and no others. It changes no
-    /// decision, and slows only the up to 63 agents that share a page with each.
+    /// Records a [`Trace`] of each later tick of these agents, and stops observing any others. Observing changes no
+    /// decision, and slows only these agents and the up to 63 that share a page with each.
     pub fn observe(&mut self, agents: impl IntoIterator<Item = AgentId>) {
         self.observer.agents = agents.into_iter().collect();
         self.drop_observed_cursors();
     }
 
-    /// The lone walk keeps no log.
+    /// Moves observed agents to the page walk, because the lone walk keeps no log.
     pub(super) fn drop_observed_cursors(&mut self) {
         for &id in &self.observer.agents {
             if let Some((page, row)) = self.roster.find_mut(id) {
@@ -44,13 +44,14 @@ impl<H: Host> Engine<H> {
     /// Replaces the breakpoints. A tick that meets one runs to its end, and leaves a trace with
     /// [`hits`](Trace::hits); pausing is up to the game.
     ///
-    /// A breakpoint for any agent has all agents on that tree explain themselves, which is slow
-    /// in a large crowd.
+    /// A breakpoint that applies to any agent makes all agents on its tree explain themselves, which is slow in a
+    /// large crowd.
     pub fn set_breakpoints(&mut self, breakpoints: Vec<Breakpoint>) {
         self.observer.breakpoints = breakpoints;
     }
 
-    /// The breakpoints, where reloads have moved them. One whose node was deleted or disabled is gone.
+    /// Returns the breakpoints, which reloads move with their nodes. A breakpoint is dropped when its node is deleted
+    /// or disabled.
     pub fn breakpoints(&self) -> &[Breakpoint] {
         &self.observer.breakpoints
     }
@@ -61,24 +62,24 @@ impl<H: Host> Engine<H> {
         self.observer.profiles = is_on.then(|| self.observer.profiles.take().unwrap_or_default());
     }
 
-    /// Whether an attached editor has paused the agents. Ticks then do nothing, and report
-    /// [`Running`](crate::Status::Running). The game should hold its world still, and keep calling
+    /// Returns whether an attached editor has paused the agents. Ticks then do nothing, and report
+    /// [`Running`](crate::Status::Running). The game should pause its world, and keep calling
     /// [`update`](Self::update). Always false without the `link` feature.
     pub fn is_paused(&self) -> bool {
         self.pause == super::Pause::On
     }
 
-    /// The shape of the agent's tree.
+    /// Returns the shape of the agent's tree, or `None` if the agent is gone.
     pub fn outline(&self, id: AgentId) -> Option<&Arc<Outline>> {
         Some(&self.roster.find(id)?.0.program.outline)
     }
 
-    /// The indices, in its outline, of the nodes that are running in the agent.
+    /// Returns the agent's running nodes, as indices into its [outline](Self::outline).
     pub fn running_nodes(&self, id: AgentId) -> impl Iterator<Item = usize> {
         self.roster.find(id).into_iter().flat_map(|(page, row)| page.running_nodes(row))
     }
 
-    /// Where the agents of each tree are.
+    /// Returns, for each tree in use, how many agents are running each node.
     pub fn census(&self) -> Vec<Census> {
         let in_use = self.roster.crowds.iter().filter(|(_, crowd)| !crowd.pages.is_empty());
         let each = in_use.map(|(call, crowd)| {
@@ -97,7 +98,7 @@ impl<H: Host> Engine<H> {
         each.collect()
     }
 
-    /// The agents in which the node at `place` is running.
+    /// Returns the agents in which the node at `place` is running.
     pub fn agents_at(&self, place: &Place) -> Vec<AgentId> {
         let is_there = |&id: &AgentId| {
             self.outline(id)

@@ -7,11 +7,31 @@ use crate::reload::{Reload, follow_places};
 use crate::{Fault, Host, Problems, Report, Sources};
 
 impl<H: Host> Engine<H> {
-    /// Loads `sources`, each in place of any earlier file of its name. Agents keep their places.
+    /// Loads trees, or reloads them under the agents that are running them.
     ///
-    /// A tree with errors is left out, or stays as it last was without them, and so do the trees
-    /// that call it; all others load. The report says which, and why. Tasks that the new trees
-    /// no longer have are halted first thing in their agent's next tick.
+    /// Each source replaces any earlier file of the same name. Agents keep their places: running nodes go on with
+    /// their new settings. To reload a folder whenever its files change, use `watch`.
+    ///
+    /// ```
+    /// # use sortie::{Engine, Leaves, Sources, Status};
+    /// # struct Game;
+    /// # impl sortie::Host for Game { type Agent<'a> = (); type World<'w> = (); type Command = (); }
+    /// # let mut engine = Engine::new(Leaves::<Game>::new());
+    /// eprintln!("{}", engine.load(&Sources::new().with("rest", "Tree(root: Wait(seconds: 60))")));
+    /// let agent = engine.spawn("rest")?;
+    /// engine.tick(agent, (), &(), 0.0);
+    /// assert_eq!(engine.tick(agent, (), &(), 3.0), Some(Status::Running));
+    ///
+    /// // The agent keeps the three seconds that it has waited.
+    /// let report = engine.load(&Sources::new().with("rest", "Tree(root: Wait(seconds: 4))"));
+    /// assert_eq!((report.went_on, report.halted), (1, 0));
+    /// assert_eq!(engine.tick(agent, (), &(), 1.0), Some(Status::Success));
+    /// # Ok::<(), sortie::Error>(())
+    /// ```
+    ///
+    /// A tree with errors keeps its last good version, or is left out if it has none. The same goes for the trees
+    /// that call it. All other trees load. The report says which trees were held back, and why. A task that the new
+    /// trees no longer have is halted at the start of its agent's next tick.
     pub fn load(&mut self, sources: &Sources) -> Report {
         let reload = Reload::prepare(
             &self.leaves,
@@ -22,9 +42,10 @@ impl<H: Host> Engine<H> {
         self.apply(reload)
     }
 
-    /// Loads the trees in `folder`, as [`load`](Self::load) does, and from then on reads, checks
-    /// and compiles its changes on another thread. [`update`](Self::update) puts them to use.
-    /// It replaces any earlier watch.
+    /// Loads the trees in `folder`, and watches the folder for changes.
+    ///
+    /// Another thread reads, checks and compiles changed files, and [`update`](Self::update) applies them as
+    /// [`load`](Self::load) would. This call replaces any earlier watch.
     ///
     /// # Errors
     /// If `folder` cannot be listed, or no thread can be started.
@@ -38,11 +59,12 @@ impl<H: Host> Engine<H> {
         Ok(self.load(&sources))
     }
 
-    /// Call this once a frame, between ticks. It puts changed files of a watched folder to use,
-    /// serves an attached editor, and returns a report if there is anything to tell, such as a new [`Fault`].
+    /// Applies changes from a watched folder, and serves an attached editor. Call this once a frame, between ticks.
+    ///
+    /// Returns a report if there is anything to tell, such as a reload or a new [`Fault`].
     #[must_use = "the report has the mistakes in the trees; print it"]
     pub fn update(&mut self) -> Option<Report> {
-        // Before a reload can outdate them.
+        // Faults are collected first, because a reload drops those of the files that it changes.
         let faults = self.faults.report(&self.library.accepted);
         let mut report = self.take_watched_changes();
         if let Some(mut debugger) = self.debugger.take() {
@@ -60,7 +82,7 @@ impl<H: Host> Engine<H> {
         report
     }
 
-    /// The faults that agents have met in the trees as they now are, one for each place, with its count so far.
+    /// Returns the faults that agents have met in the current trees: one for each place, with its count so far.
     pub fn faults(&self) -> impl Iterator<Item = &Fault> {
         self.faults.iter().filter(|fault| self.trees().get(&fault.place.tree) == Some(&fault.source))
     }
@@ -92,12 +114,12 @@ impl<H: Host> Engine<H> {
         None
     }
 
-    /// The trees in use: each as it last was without errors.
+    /// Returns the loaded trees, each in its last version without errors.
     pub fn trees(&self) -> &Sources {
         &self.library.accepted
     }
 
-    /// What is wrong with the files as they were last given.
+    /// Returns the errors and warnings in the latest version of each file.
     pub fn problems(&self) -> &Problems {
         &self.library.problems
     }

@@ -35,8 +35,8 @@ use crate::observer::Observer;
 use crate::reload::Library;
 use crate::{AgentId, Error, Host, Leaves, TreeCall};
 
-/// Holds a game's trees and each agent's place in them. The game keeps its own agents and world,
-/// and lends them for each tick.
+/// Holds a game's trees and each agent's place in them. The game owns its agents and its world, and the engine
+/// borrows them for each tick.
 ///
 /// ```
 /// use sortie::{Engine, Host, Leaves, Sources, Status};
@@ -61,15 +61,15 @@ pub struct Engine<H: Host> {
     pub(crate) library: Arc<Library>,
     pub(crate) roster: Roster<H>,
     pub(crate) observer: Observer,
-    /// Of the agents that the game has named.
+    /// The names that the game has given to agents.
     pub(crate) names: BTreeMap<AgentId, String>,
     pub(crate) faults: FaultLog,
     requests: Requests<H::Command>,
-    /// Calls that did not compile against the library as it is, so that asking again costs little.
+    /// The calls that failed to compile against the current library, cached so that asking again is cheap.
     refused: BTreeMap<TreeCall, Error>,
     scratch: Scratch<H::Agent<'static>>,
-    /// Counts changes to the library and to the programs in use, to tell when the thread that
-    /// prepares reloads must hear of them.
+    /// Increases whenever the library or the programs in use change, so that the thread which prepares reloads can be
+    /// kept up to date.
     pub(crate) revision: u64,
     pub(crate) pause: Pause,
     pub(crate) debugger: Option<Box<dyn Debugger<H>>>,
@@ -78,7 +78,7 @@ pub struct Engine<H: Host> {
 }
 
 impl<H: Host> Engine<H> {
-    /// An engine with no trees or agents yet, and a seed of 0.
+    /// Creates an engine with no trees or agents, and a seed of 0.
     pub fn new(leaves: Leaves<H>) -> Self {
         Self::sharing(Arc::new(leaves))
     }
@@ -102,14 +102,15 @@ impl<H: Host> Engine<H> {
         }
     }
 
-    /// Sets the seed from which, with its order of spawning, each later agent gets its random stream.
+    /// Sets the random seed. Each agent that is spawned later derives its stream from the seed and its order of
+    /// spawning.
     #[must_use]
     pub fn with_seed(mut self, seed: u64) -> Self {
         self.roster.ids.seed = seed;
         self
     }
 
-    /// Takes these trees and agents in place of its own.
+    /// Replaces the engine's trees and agents, at the end of a restore.
     pub(crate) fn adopt(&mut self, library: Arc<Library>, roster: Roster<H>) {
         (self.library, self.roster) = (library, roster);
         self.drop_observed_cursors();
@@ -120,7 +121,7 @@ impl<H: Host> Engine<H> {
         self.revision += 1;
     }
 
-    /// The leaves that it was made with.
+    /// Returns the leaves that the engine was created with.
     pub fn leaves(&self) -> &Leaves<H> {
         &self.leaves
     }

@@ -25,29 +25,29 @@ pub struct AgentOptions {
 }
 
 impl AgentOptions {
-    /// The tree's initial values, the common group, and no interval.
+    /// Returns the default options: the tree's initial values, the common group, and no interval.
     pub fn new() -> Self {
         Self::default()
     }
 
-    /// As [`Engine::set_var`](crate::Engine::set_var).
+    /// Sets a var, as [`Engine::set_var`](crate::Engine::set_var) does.
     pub fn with_var(mut self, name: impl Into<String>, value: impl Into<Value>) -> Self {
         self.vars.push((name.into(), Written::Value(value.into())));
         self
     }
 
-    /// As [`Engine::set_list`](crate::Engine::set_list).
+    /// Sets a list, as [`Engine::set_list`](crate::Engine::set_list) does.
     pub fn with_list(mut self, name: impl Into<String>, items: impl IntoIterator<Item: Into<Value>>) -> Self {
         self.vars.push((name.into(), Written::List(items.into_iter().map(Into::into).collect())));
         self
     }
 
-    /// As [`Engine::set_group`](crate::Engine::set_group).
+    /// Sets the group, as [`Engine::set_group`](crate::Engine::set_group) does.
     pub fn with_group(self, group: GroupId) -> Self {
         Self { group, ..self }
     }
 
-    /// As [`Engine::set_interval`](crate::Engine::set_interval).
+    /// Sets the interval, as [`Engine::set_interval`](crate::Engine::set_interval) does.
     pub fn with_interval(self, seconds: impl Into<f64>) -> Self {
         Self { interval: seconds.into(), ..self }
     }

@@ -1,4 +1,4 @@
-//! How a debugger holds the agents still. The engine knows it only through this.
+//! The engine's interface to a debugger, and the pause that a debugger controls.
 
 use super::Engine;
 use crate::{Host, Report};
@@ -9,9 +9,10 @@ pub(crate) enum Pause {
     #[default]
     Off,
     On,
-    /// Off for one frame that has ticks, which in a game with a fixed step may not be the next.
+    /// Ticks run for one frame, namely the next frame that has any. In a game with a fixed step, some frames have
+    /// none.
     StepAsked,
-    /// That frame has begun; the next update pauses again.
+    /// The stepped frame has begun, and the next update pauses again.
     StepTaken,
 }
 
@@ -31,12 +32,13 @@ impl Pause {
     }
 }
 
-/// Served once a frame, from [`Engine::update`].
+/// A debugger, which [`Engine::update`] serves once a frame.
 pub(crate) trait Debugger<H: Host>: Send {
-    /// Whether it has taken over the pause and the observer.
+    /// Whether the debugger has taken control of the pause and the observer.
     #[cfg(feature = "link")]
     fn is_attached(&self) -> bool;
 
-    /// `report` is that of this update so far, and gets that of an edit.
+    /// Handles the debugger's requests. `report` holds this update's report so far, and receives the report of any
+    /// edit.
     fn serve(&mut self, engine: &mut Engine<H>, report: &mut Option<Report>);
 }

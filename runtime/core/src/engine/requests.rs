@@ -1,4 +1,4 @@
-//! What nodes have asked for during a walk, and what the engine does about it afterwards.
+//! Collects what nodes asked for during a walk (commands, changes of tree, events), and carries it out afterwards.
 
 use std::any::Any;
 use std::collections::BTreeMap;
@@ -9,16 +9,16 @@ use crate::storage::{Message, MetFault, Row, Rows};
 use crate::{AgentId, Error, Host, TreeCall};
 
 pub(super) struct Requests<Command> {
-    /// Each with its agent's order within the call, and then its own.
+    /// Each command has a sort key: its agent's position in the call, and then the order of queuing.
     commands: Vec<((u32, usize), AgentId, Command)>,
-    /// Of the page that has just run.
+    /// The changes of tree asked for in the page that has just run.
     pub(super) switches: Vec<(Row, Origin, TreeCall)>,
-    /// What the agents that have just run have sent to their mates, each after its sender and its order.
+    /// Events for mates that have yet to be delivered, each with its sender and the order of sending.
     broadcasts: Vec<((AgentId, usize), Message)>,
-    /// The last switch that each agent has asked for in vain, until that is reported.
+    /// Each agent's last refused change of tree, kept until it is reported.
     pub(super) refusals: BTreeMap<AgentId, (TreeCall, Error)>,
     panic: Option<Box<dyn Any + Send>>,
-    /// Kept empty, for its capacity.
+    /// A buffer for `for_each_member`, kept empty to reuse its memory.
     pub(super) members: Vec<AgentId>,
 }
 
@@ -34,7 +34,7 @@ impl<Command> Requests<Command> {
         self.commands.len()
     }
 
-    /// Gives back what a larger crowd needed.
+    /// Frees buffer space that a larger crowd needed.
     pub(super) fn shrink(&mut self) {
         self.commands.shrink_to_fit();
         self.members.shrink_to_fit();
@@ -44,7 +44,7 @@ impl<Command> Requests<Command> {
         self.commands[first..].sort_unstable_by_key(|(order, ..)| *order);
     }
 
-    /// Lets a panic in the game's code go on, now that the engine is in order again.
+    /// Resumes a panic from the game's code. Call this only once the engine's state is consistent again.
     #[inline]
     pub(super) fn resume_panic(&mut self) {
         if let Some(panic) = self.panic.take() {
@@ -54,17 +54,17 @@ impl<Command> Requests<Command> {
 }
 
 impl<H: Host> Engine<H> {
-    /// Takes the commands that leaves have queued: in the order in which their agents were
-    /// ticked, and each agent's in the order of queuing. They pile up until taken.
+    /// Takes the commands that leaves have queued: in the order in which their agents were ticked, and for each agent
+    /// in the order of queuing. Commands pile up until they are taken.
     ///
-    /// A `Claim` under which one was queued is held against other agents until this is called.
+    /// If a command was queued under a `Claim`, other agents cannot claim that slot until this is called.
     pub fn take_commands(&mut self) -> impl Iterator<Item = (AgentId, H::Command)> {
         self.roster.groups.claims.unpin_all(|id| self.roster.ids.address(id).is_none());
         self.requests.commands.drain(..).map(|(_, id, command)| (id, command))
     }
 
-    /// Takes those refused switches that `is_wanted` accepts, for a game that loads trees on demand. They are then
-    /// left out of the next report.
+    /// Takes the refused changes of tree that `is_wanted` accepts, and leaves them out of the next report. A game
+    /// that loads trees on demand needs this.
     #[doc(hidden)]
     pub fn take_refused_switches(
         &mut self,
@@ -74,7 +74,7 @@ impl<H: Host> Engine<H> {
         taken.map(|(id, (call, error))| (id, call, error)).collect()
     }
 
-    /// Takes from a page what its walk over `rows` has left there.
+    /// Takes the log, requests and faults that a walk over `rows` left in the page at `index`.
     pub(super) fn collect(&mut self, index: usize, rows: Rows, origin: impl Fn(Row) -> Origin) {
         let (page, requests) = (&mut self.roster.pages[index], &mut self.requests);
         if let Some(log) = page.log.take() {
@@ -99,11 +99,12 @@ impl<H: Host> Engine<H> {
             self.faults.record(&outline, node, origin(row).id, || message);
         }
         rare.pushed_out.drain(..).for_each(|(row, message)| self.report_pushed_out(origin(row).id, message));
-        // Only a tree that sends will need it again soon, and its absence is quick to test.
+        // Only a tree that sends events will need the box again soon. Other pages drop it, as testing for `None` is
+        // quick.
         self.roster.pages[index].data.outbox.rare = Some(rare).filter(|rare| rare.sends.capacity() > 0);
     }
 
-    /// Grants the last switch that the agent in `row` asked for, if that is still to do.
+    /// Carries out the last change of tree that the agent in `row` asked for, if any is pending.
     pub(super) fn grant_switch(&mut self, row: Row, agent: &mut Option<H::Agent<'_>>, world: &H::World<'_>) {
         let Some((_, origin, call)) = self.requests.switches.extract_if(.., |switch| switch.0 == row).last()
         else {
@@ -114,7 +115,8 @@ impl<H: Host> Engine<H> {
         }
     }
 
-    /// Hands what agents have sent to their mates to each of those, after calling `before` for it.
+    /// Delivers the events that agents have sent to their mates. Calls `before` for each mate, just before its
+    /// delivery.
     #[inline]
     pub(super) fn broadcast(&mut self, mut before: impl FnMut(&mut Self, AgentId)) {
         if self.requests.broadcasts.is_empty() {

@@ -1,4 +1,8 @@
-//! In which page and row each agent lives.
+//! Assigns each agent to a page and a row.
+//!
+//! All agents in a page run one program. If the program affects its group, they also have the same [turn](TURNS),
+//! because two members of one group cannot tick in one walk. Empty pages are reused, and `compaction` merges sparse
+//! ones.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
@@ -12,9 +16,9 @@ use crate::{AgentId, GroupId, Host, TreeCall};
 pub(crate) struct Crowd<H: Host> {
     pub(crate) program: Arc<Program<H>>,
     pub(crate) pages: BTreeSet<usize>,
-    /// Those of its pages that have a free row, each after its turn.
+    /// The pages that have a free row, as `(turn, page)`.
     pub(super) with_room: BTreeSet<(usize, usize)>,
-    /// How many it has of each turn.
+    /// The number of agents in each turn.
     agents: [usize; TURNS],
 }
 
@@ -41,18 +45,18 @@ impl<H: Host> Clone for Crowd<H> {
     }
 }
 
-/// In a checkpoint, its pages are frozen.
+/// All agents, with their pages and groups. In a checkpoint, `P` is a frozen page.
 pub(crate) struct Roster<H: Host, P = Page<H>> {
     pub(crate) ids: Ids,
     pub(crate) groups: Groups,
     pub(crate) crowds: BTreeMap<TreeCall, Crowd<H>>,
-    /// Boxed, as pages are large and a list has spare capacity.
+    /// Pages are boxed because they are large, and a `Vec` has spare capacity.
     pub(crate) pages: Vec<Box<P>>,
     /// Pages that no crowd has.
     spare_pages: Vec<usize>,
-    /// How many pages would hold all agents.
+    /// The fewest pages that could hold all agents.
     pub(super) pages_needed: usize,
-    /// Some agent has had a tree that sends to its mates.
+    /// Whether any agent has ever had a tree that sends to its mates.
     pub(super) has_senders: bool,
 }
 
@@ -64,7 +68,7 @@ impl<H: Host> Default for Roster<H> {
 }
 
 impl<H: Host, P> Roster<H, P> {
-    /// A copy, with what `copy` makes of each page.
+    /// Copies the roster, converting each page with `copy`.
     pub(crate) fn map<Q>(&self, copy: impl Fn(&P) -> Q) -> Roster<H, Q> {
         Roster {
             ids: self.ids.clone(),
@@ -109,7 +113,7 @@ impl<H: Host> Roster<H> {
         self.place(id, program, carried, true)
     }
 
-    /// Gives an agent that is in its group a fresh row in a page of `program`.
+    /// Gives an agent a fresh row in a page of `program`. The agent must have joined its group already.
     pub(super) fn place(
         &mut self,
         id: AgentId,
@@ -210,7 +214,7 @@ impl<H: Host> Roster<H> {
         }
     }
 
-    /// Drops the empty pages, and files each other under the program that it has now.
+    /// Drops the empty pages, renumbers the rest, and rebuilds the crowds from the program that each page has now.
     pub(crate) fn refile(&mut self) {
         let mut kept = 0..;
         let indices: Vec<_> =

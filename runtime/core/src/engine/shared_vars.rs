@@ -1,7 +1,8 @@
 //! Keeps the groups' shared vars in step with the trees that declare them.
 //!
-//! A group outlives any one tree. So a var may be **dormant**: no tree in use declares it, and its declaration may be
-//! edited meanwhile. It follows such an edit when a tree that declares it next comes into use.
+//! A group outlives any one tree. So a var may be **dormant**: a group holds it, but no tree in use declares it. Its
+//! declaration may be edited meanwhile, and no reload sees that. The edit is applied when a tree that declares the
+//! var next comes into use.
 
 use std::collections::BTreeSet;
 
@@ -14,8 +15,8 @@ use crate::run::Program;
 use crate::storage::{VarInfo, VarKey};
 
 impl<H: Host> Roster<H> {
-    /// Takes note of the programs that `plans` have put in place of others. `lose` gets the program and var of each
-    /// value that no longer fits, with the number of agents that shared it.
+    /// Updates the shared vars after `plans` have replaced programs. Calls `lose` for each value that no longer fits
+    /// its var, with the program, the var and the number of agents that shared the value.
     pub(crate) fn follow(&mut self, plans: &[Plan<H>], mut lose: impl FnMut((&Program<H>, &VarInfo), usize)) {
         self.has_senders |= plans.iter().any(|plan| plan.new.needs.mates);
         for Plan { old, new, .. } in plans.iter().filter(|plan| plan.old.needs.group || plan.new.needs.group)
@@ -35,7 +36,7 @@ impl<H: Host> Roster<H> {
         self.programs().flat_map(|program| &program.bindings.vars.shared)
     }
 
-    /// Makes dormant those shared vars of `program`, which has gone out of use, that no other declares.
+    /// Makes the shared vars of `program` dormant as it goes out of use, unless another program declares them.
     pub(super) fn retire_shared_vars(&mut self, program: &Program<H>) {
         for var in &program.bindings.vars.shared {
             if self.declared().all(|other| other.key != var.key) {
@@ -44,7 +45,8 @@ impl<H: Host> Roster<H> {
         }
     }
 
-    /// Makes dormant every var that a group holds and no tree in use declares. Older saves do not say which those are.
+    /// Makes every var dormant that a group holds and no tree in use declares. Older saves do not list their dormant
+    /// vars.
     pub(crate) fn find_dormant_vars(&mut self) {
         let declared: BTreeSet<&VarKey> = self.declared().map(|var| &var.key).collect();
         let held = self.groups.iter().flat_map(|group| group.shared.iter().map(|(key, _)| key));
@@ -62,8 +64,8 @@ impl<H: Host> Roster<H> {
         }
     }
 
-    /// Resets `var` in each group whose value it cannot hold. It also follows an edit of its initial value, as an
-    /// agent's own var does, unless some tree in use can write it.
+    /// Resets `var` in each group whose value no longer fits. A group that still holds `old_initial` also gets the
+    /// new initial value, as with an agent's own var, unless some tree in use can write the var.
     fn redeclare(
         &mut self,
         var: &VarInfo,

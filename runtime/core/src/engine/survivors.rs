@@ -1,4 +1,8 @@
-//! The addresses of agents whose indices lie far apart, at two bits for each index between them.
+//! A compact map from index to address, for the agents that outlive the id table.
+//!
+//! Their indices lie far apart, so an array would be mostly empty. Instead, a bitmap marks the indices that are
+//! present, and counting the set bits before an index gives its position in a dense list. A lookup takes constant
+//! time, and an absent index costs two bits.
 
 use super::Address;
 use crate::AgentId;
@@ -7,15 +11,16 @@ const BLOCK: u32 = u64::BITS;
 
 #[derive(Clone, Default)]
 pub(super) struct Survivors {
-    /// For each 64 indices: a bit for each that has an entry, and how many entries come before.
+    /// For each block of 64 indices: a bit for each index that has an entry, and the number of entries before the
+    /// block.
     blocks: Vec<(u64, usize)>,
-    /// In order of index: a generation, and an address that is nowhere once the agent has gone.
+    /// Each agent's generation and address, in order of index. The address is `NOWHERE` once the agent is removed.
     entries: Vec<(u32, Address)>,
     gone: usize,
 }
 
 impl Survivors {
-    /// `agents` are in order of index.
+    /// `agents` must be sorted by index.
     pub(super) fn new(agents: Vec<(AgentId, Address)>) -> Self {
         let mut blocks = vec![(0, 0); agents.last().map_or(0, |last| (last.0.index / BLOCK) as usize + 1)];
         for (nth, (id, _)) in agents.iter().enumerate().rev() {
@@ -59,7 +64,7 @@ impl Survivors {
         Some(removed)
     }
 
-    /// In order of index.
+    /// Returns the live agents, in order of index.
     pub(super) fn iter(&self) -> impl Iterator<Item = (AgentId, Address)> {
         let indices = self.blocks.iter().zip(0..).flat_map(|(&(bits, _), block)| {
             let left = std::iter::successors(Some(bits), |bits| Some(bits & bits.wrapping_sub(1)));

@@ -8,14 +8,34 @@ use crate::storage::{Membership, Row, Rows};
 use crate::{Host, Status};
 
 impl<H: Host> Engine<H> {
-    /// Adds `dt` seconds to the agent's clock and ticks its tree. `None` if the agent is gone.
+    /// Ticks one agent's tree, after adding `dt` seconds to the agent's clock.
+    ///
+    /// Returns the root's status, or `None` if the agent is gone. A tree that has finished starts again in its next
+    /// tick. For many agents, [`tick_all`](Self::tick_all) is several times faster.
+    ///
+    /// ```
+    /// # use sortie::{Engine, Leaves, Sources, Status};
+    /// # struct Game;
+    /// # impl sortie::Host for Game { type Agent<'a> = (); type World<'w> = (); type Command = (); }
+    /// # let mut engine = Engine::new(Leaves::<Game>::new());
+    /// eprintln!("{}", engine.load(&Sources::new().with("rest", "Tree(root: Wait(seconds: 1))")));
+    /// let id = engine.spawn("rest")?;
+    ///
+    /// // This game's agent and world are both `()`.
+    /// assert_eq!(engine.tick(id, (), &(), 0.5), Some(Status::Running));
+    /// assert_eq!(engine.tick(id, (), &(), 1.0), Some(Status::Success));
+    ///
+    /// engine.despawn(id, (), &());
+    /// assert_eq!(engine.tick(id, (), &(), 0.5), None);
+    /// # Ok::<(), sortie::Error>(())
+    /// ```
     ///
     /// A `dt` that is negative or not finite counts as zero, and one over 10⁹ as 10⁹. A steady tick
     /// allocates nothing, unless leaves do.
     ///
     /// # Panics
-    /// If the game's own code does. That call then counts as a failure, with no halt, and the panic goes
-    /// on only once the tick is complete. So a game that catches it finds the engine in order.
+    /// If the game's own code panics. The node that panicked fails and gets no halt, and the panic resumes only once
+    /// the tick is complete. So a game that catches the panic can go on using the engine.
     #[inline]
     pub fn tick(
         &mut self,
@@ -53,7 +73,7 @@ impl<H: Host> Engine<H> {
         self.settle();
     }
 
-    /// Ends a call of the game's that has run its nodes.
+    /// Finishes a public call that has run nodes: delivers events to mates, compacts, and resumes any panic.
     pub(super) fn settle(&mut self) {
         self.broadcast(|_, _| ());
         self.tidy();

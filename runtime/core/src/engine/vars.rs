@@ -9,7 +9,8 @@ use crate::run::Program;
 use crate::storage::VarId;
 use crate::{AgentId, Error, Host, Value};
 
-/// Why a NaN is refused. A whole number that an `f64` would round converts to one.
+/// The message for a refused NaN. It covers large whole numbers too, as those convert to NaN if an `f64` would round
+/// them.
 pub(super) const NOT_A_NUMBER: &str = "the value is NaN, or a whole number too large to be held exactly";
 
 /// What the game writes to a var.
@@ -20,7 +21,7 @@ pub(super) enum Written {
 }
 
 impl Written {
-    /// The var `name` of `program`, and this as its contents.
+    /// Checks that this value fits the var `name` of `program`. Returns the var's id and the contents to write.
     pub(super) fn fit<H: Host>(&self, program: &Program<H>, name: &str) -> Result<(VarId, Contents), Error> {
         let id = program.var_id(name).ok_or_else(|| {
             let known: Vec<String> = program.named_vars().map(|(name, _)| name).collect();
@@ -60,13 +61,14 @@ impl Written {
 }
 
 impl<H: Host> Engine<H> {
-    /// One of the agent's vars or shared vars, unless it is a [list](Self::list). A subtree's own var is
-    /// named `tree/var`, and `tree#2/var` in the second call of that subtree.
+    /// Returns the value of one of the agent's vars or shared vars. For a list, use [`list`](Self::list).
+    ///
+    /// A subtree's own var is named `tree/var`, and `tree#2/var` in the second call of that subtree.
     pub fn var(&self, id: AgentId, name: &str) -> Option<Value> {
         if let Contents::Value(value) = self.contents(id, name)? { Some(value) } else { None }
     }
 
-    /// One of the agent's lists, named as for [`var`](Self::var).
+    /// Returns the items of one of the agent's lists, which is named as for [`var`](Self::var).
     pub fn list(&self, id: AgentId, name: &str) -> Option<Vec<Value>> {
         if let Contents::List { items, .. } = self.contents(id, name)? { Some(items.to_vec()) } else { None }
     }
@@ -76,12 +78,12 @@ impl<H: Host> Engine<H> {
         Some(page.var(row, page.program.var_id(name)?, &self.roster.groups))
     }
 
-    /// All the agent's vars but for its lists, in the order of their declaration.
+    /// Returns all the agent's vars except its lists, in the order of their declaration.
     pub fn vars(&self, id: AgentId) -> Vec<(String, Value)> {
         self.roster.find(id).map(|(page, row)| page.values(row, &self.roster.groups)).unwrap_or_default()
     }
 
-    /// All the agent's lists, in the order of their declaration.
+    /// Returns all the agent's lists, in the order of their declaration.
     pub fn lists(&self, id: AgentId) -> Vec<(String, Vec<Value>)> {
         self.roster.find(id).map(|(page, row)| page.lists(row, &self.roster.groups)).unwrap_or_default()
     }
@@ -115,7 +117,7 @@ impl<H: Host> Engine<H> {
         Ok(())
     }
 
-    /// `var` is of the agent's program, and can hold `contents`.
+    /// Writes a var without checks. `var` must belong to the agent's program, and be able to hold `contents`.
     pub(super) fn put_var(&mut self, id: AgentId, var: VarId, contents: &Contents) {
         let Some(address) = self.roster.ids.address(id) else { return };
         let page = &mut self.roster.pages[address.page()];
@@ -128,14 +130,14 @@ impl<H: Host> Engine<H> {
         }
     }
 
-    /// The agent's own vars, by name.
+    /// Returns the agent's vars that are not shared, by name.
     pub(super) fn own_vars(&self, id: AgentId) -> Vec<(String, Contents)> {
         let Some((page, row)) = self.roster.find(id) else { return Vec::new() };
         let own = page.program.named_vars().filter(|(_, var)| !matches!(var, VarId::Shared(_)));
         own.map(|(name, var)| (name, page.var(row, var, &self.roster.groups))).collect()
     }
 
-    /// Sets those of the agent's own vars that can hold what `vars` has under their name.
+    /// Copies each of `vars` to the agent's own var of the same name, if that var can hold the value.
     pub(crate) fn carry_vars(&mut self, id: AgentId, vars: Vec<(String, Contents)>) {
         let Some((page, row)) = self.roster.find_mut(id) else { return };
         let vars: std::collections::BTreeMap<String, Contents> = vars.into_iter().collect();

@@ -1,11 +1,11 @@
 //! Lets agents that affect their groups tick as a crowd.
 //!
-//! Such an agent must see what the mates before it did in this tick, and nothing of those after it. Agents of
-//! different groups cannot tell who went first. So each waits in a later **wave** than its group's last member,
-//! and the waves are ticked in order, each as a crowd:
+//! Such an agent must see what the mates before it did in this tick, and nothing of those after it, so two mates
+//! cannot share a walk. But agents of different groups cannot tell who went first. So each agent waits in a later
+//! **wave** than its group's previous member, and the waves are ticked in order, each as a crowd:
 //!
 //! ```text
-//! lent:    a1 a2 a3 b1 b2 c1 c2 c3
+//! passed:  a1 a2 a3 b1 b2 c1 c2 c3
 //! wave 0:  a1 b1 c1
 //! wave 1:  a2 b2 c2
 //! wave 2:  a3 c3
@@ -14,12 +14,12 @@
 use super::batches::Lending;
 use crate::storage::{GroupSlot, Groups, Queued};
 
-/// A larger group has the waves run each time that they are full.
+/// The most waves that wait at once. For a larger group, the waves are run each time that they fill up.
 const MOST_WAVES: u8 = 64;
 
 pub(super) struct Waves<Agent> {
     pub(super) all: Vec<Vec<Lending<Agent>>>,
-    /// How many of them may have agents.
+    /// How many of the waves may have agents.
     pub(super) in_use: usize,
 }
 
@@ -30,14 +30,16 @@ impl<Agent> Default for Waves<Agent> {
 }
 
 impl<Agent> Waves<Agent> {
-    /// Empty, for agents of another lifetime. Collecting in place keeps the allocations.
+    /// Empties the waves, and converts them for agents of another lifetime. Collecting in place keeps the
+    /// allocations.
     pub(super) fn recycled<Other>(self) -> Waves<Other> {
         let all = self.all.into_iter().map(|wave| wave.into_iter().filter_map(|_| None).collect());
         Waves { all: all.collect(), in_use: 0 }
     }
 
-    /// Queues an agent, and returns whether the waves are full. Mates that affect nobody can share a wave. An
-    /// agent waits at least for the `turn` of its page, so that a page stays together after some have gone.
+    /// Queues an agent, and returns whether the waves are full. Mates that affect nobody can share a wave. An agent's
+    /// wave is at least the `turn` of its page, so that a page still ticks together after some of its agents' mates
+    /// are removed.
     #[inline]
     pub(super) fn add(
         &mut self,

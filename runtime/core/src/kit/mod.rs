@@ -52,7 +52,7 @@ pub const fn var<T: VarValue>(index: usize) -> Var<T> {
     Var::at(Operand::Var(index as u32))
 }
 
-/// The same for a list, which is numbered apart from the vars. Give it items with [`Rig::set_list`].
+/// Returns a list for a leaf under test. Lists are numbered apart from vars. Give it items with [`Rig::set_list`].
 pub const fn list<T: VarValue>(index: usize) -> ListVar<T> {
     ListVar::at(Operand::Var(index as u32))
 }

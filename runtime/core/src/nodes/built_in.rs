@@ -14,23 +14,23 @@ pub(super) use crate::run::{
 pub(super) use crate::storage::Rows;
 pub(super) use crate::{Context, Host, Input, Leaf, NodeKind};
 
-/// The derive gives its declaration, and this trait the rest.
+/// A built-in node. The derive gives its declaration, and this trait gives the rest.
 pub(super) trait BuiltIn: Leaf {
     const KIND: NodeKind;
 
-    /// The parent that gives it its meaning, if it only carries settings for that.
+    /// The parent that this node requires, if the node only carries settings for that parent.
     const PARENT: Option<&'static str> = None;
 
     /// The setting that it may be given without its name.
     const SHORT_SETTING: Option<&'static str> = None;
 
-    /// Tells the checker what it can do, and what is wrong with it.
+    /// Tells the checker what results the node can give, and reports mistakes in it.
     fn inspect(&self, node: &mut Inspection) -> Flow;
 
-    /// Adds what it needs of the engine, beyond its state.
+    /// Adds what the node needs of the engine, beyond its state.
     fn needs(&self, _needs: &mut Needs) {}
 
-    /// How it runs.
+    /// Returns the operation that runs the node.
     fn compile<H: Host>(self, children: &[Child]) -> Op<H>;
 }
 

@@ -1,4 +1,7 @@
 //! Runs a game's own [`Composite`] or [`Decorator`], which is written for one agent, for a set of rows.
+//!
+//! Running each row to its end would tick every child once for each agent. Instead a visit goes in rounds: each row
+//! is asked for its next child, and the rows that chose the same child tick it together.
 
 use super::built_in::{Concurrency, Context, Control, Host, Leaf, Outcome, Rows, Visit, Walk};
 use crate::control::{Children, Composite, Decorator, Next};
@@ -7,7 +10,7 @@ use crate::{Declaration, NodeKind, Status};
 
 pub(crate) struct Custom<C> {
     composite: C,
-    /// Their indices in the program.
+    /// The children's indices in the program.
     children: Box<[usize]>,
 }
 
@@ -17,8 +20,8 @@ impl<C> Custom<C> {
     }
 }
 
-/// A marked child has had its turn in this visit: it has started, or returned running. So a visit ticks a
-/// child at most twice, and ends.
+/// A marked child has had its turn in this visit: it has started, or returned running. So a visit ticks a child at
+/// most twice, and always ends.
 impl<H: Host, C: Composite<H>> Control<H> for Custom<C> {
     const CONCURRENCY: Concurrency =
         if C::CONCURRENT { Concurrency::Concurrent } else { Concurrency::Preempting };
@@ -98,7 +101,7 @@ impl<H: Host, C: Composite<H>> Control<H> for Custom<C> {
 }
 
 impl<C> Custom<C> {
-    /// Its choice, which is a fault if that is no child.
+    /// Asks the composite for its next step. Choosing a child that does not exist is a fault.
     fn ask<H: Host>(&self, state: &mut C::State, children: &Children, cx: &mut Context<H>) -> Next
     where
         C: Composite<H>,

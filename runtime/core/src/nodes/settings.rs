@@ -40,7 +40,7 @@ impl Setting for Times {
 
 /// One of the game's events.
 pub(super) struct EventName {
-    /// In the vocabulary.
+    /// The event's index in the vocabulary.
     pub(super) index: usize,
     pub(super) name: String,
     pub(super) carries: Option<ValueType>,

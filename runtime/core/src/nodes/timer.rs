@@ -15,8 +15,8 @@ pub(super) struct Length {
 }
 
 impl Length {
-    /// A share of the way from the one to the other. It is that which is kept, so that a timer follows a
-    /// change to its settings. Without `up_to`, nothing is drawn.
+    /// Returns a random fraction between `seconds` and `up_to`. Storing the fraction lets a reload change a running
+    /// timer. Without `up_to`, no random number is drawn.
     pub(super) fn draw<H: Host>(self, cx: &Context<H>) -> f32 {
         self.up_to.map_or(0.0, |_| cx.random() as f32)
     }
@@ -51,10 +51,10 @@ impl From<Input<f64>> for Length {
 
 #[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Timer {
-    /// On the agent's clock.
+    /// When the timer started, on the agent's clock.
     since: f64,
     draw: f32,
-    /// The result that started it, if one did.
+    /// The child's result that started the timer, if any.
     pub(super) kept: Option<Status>,
 }
 
@@ -80,7 +80,7 @@ impl Timer {
     }
 }
 
-/// A number for an explanation, to three decimals at most.
+/// Rounds a number to three decimals, for an explanation.
 pub(super) fn short(number: f64) -> f64 {
     Some((number * 1000.0).round() / 1000.0).filter(|short| short.is_finite()).unwrap_or(number)
 }
@@ -92,7 +92,7 @@ impl BuiltInState for Timer {
     }
 }
 
-/// Those of `rows` whose timer has a result, and has not run out.
+/// Returns the rows whose timer has a result and has not run out.
 #[inline]
 pub(super) fn resting<H: Host, C>(
     walk: &mut Walk<H>,
@@ -112,8 +112,8 @@ pub(super) fn resting<H: Host, C>(
     if rows.is_dense() { rows & Rows::where_true(rests) } else { rows.keep(|row| rests(row.index())) }
 }
 
-/// Ticks a decorator's child, and starts the timer where that succeeds. Rows that start while their timer
-/// has a result and has not run out rest instead, and are returned too.
+/// Ticks a decorator's child, and starts the timer in rows where the child succeeds. A starting row skips the child
+/// while its timer has a result and has not run out. Returns the outcome and the skipped rows.
 pub(super) fn tick_unless_resting<H: Host>(
     walk: &mut Walk<H>,
     visit: Visit<Timer>,

@@ -1,4 +1,9 @@
 //! Decides which changed files take effect.
+//!
+//! Checking each changed file alone is not enough, because an edit that is valid in itself can break a tree that
+//! calls it, or the overrides of a call in use. Refusing the whole change would let one typo block unrelated trees.
+//! So all changes are applied and checked together. Then changed trees that fail are reverted, or else the changed
+//! subtrees of failing trees, and the check is repeated until nothing fails.
 
 use std::collections::BTreeSet;
 
@@ -12,11 +17,11 @@ pub(crate) struct Library {
     pub(crate) latest: Sources,
     /// Each tree as it last took effect. Together these have no errors.
     pub(crate) accepted: Sources,
-    /// Of the latest files.
+    /// The problems in the latest files.
     pub(crate) problems: Problems,
-    /// Among the latest files.
+    /// The calls between the latest files.
     pub(crate) graph: CallGraph,
-    /// Some file was missing as it was made.
+    /// Whether some file had been deleted when this library was built.
     #[cfg_attr(not(feature = "watch"), expect(dead_code))]
     has_had_deletion: bool,
 }
@@ -30,21 +35,22 @@ struct Verdict {
 }
 
 impl Library {
-    /// Whether it was last given just these texts, as when an edit comes both by link and by disk.
+    /// Whether the latest files already have exactly these texts, as when an edit arrives both by link and from disk.
     #[cfg(any(feature = "link", feature = "watch"))]
     pub(crate) fn has_seen(&self, sources: &Sources) -> bool {
         sources.iter().all(|source| self.latest.get(source.name()) == Some(source))
     }
 
-    /// Whether other calls in use might have made it another library: a file has been deleted, or a call has errors.
+    /// Whether the library could have come out differently with other calls in use: a file was deleted, or a call has
+    /// errors.
     #[cfg(feature = "watch")]
     pub(super) fn hangs_on_use(&self) -> bool {
         self.has_had_deletion
             || self.problems.errors().any(|error| self.latest.get(error.source.name()).is_none())
     }
 
-    /// This library with `changes`. Changed trees are taken back until the rest has no errors,
-    /// also for the overrides of the calls `in_use`.
+    /// Returns this library with `changes` applied. Changed trees are reverted until no errors remain, in the trees
+    /// or in the overrides of the calls `in_use`.
     pub(super) fn with(&self, changes: &Sources, manifest: &Manifest, in_use: &[&Outline]) -> Self {
         let mut latest = self.latest.clone();
         // An unchanged file keeps the syntax that has been parsed for it.
@@ -77,7 +83,7 @@ impl Library {
             let failing = verdict.failing.iter().map(String::as_str);
             let mut culprits: Vec<&str> = failing.clone().filter(is_changed).collect();
             if culprits.is_empty() {
-                // The last good text of a deleted tree that nobody runs must not hold up its subtrees.
+                // The last good text of a deleted tree that no agent runs must not block changes to its subtrees.
                 let stale: Vec<&str> = failing.clone().filter(is_deleted).filter(is_unused).collect();
                 if stale.iter().filter_map(|name| accepted.remove(name)).count() > 0 {
                     verdict = Verdict::of(&accepted, &calls, manifest);
@@ -104,7 +110,7 @@ fn is_deleted(source: &Source) -> bool {
     !source.is_readable() && source.path().is_some_and(|path| !path.exists())
 }
 
-/// The deleted trees that no agent runs and no other tree calls. Losing those is no mistake.
+/// Returns the deleted trees that no agent runs and no other tree calls. These can be dropped without an error.
 fn obsolete(latest: &Sources, graph: &CallGraph, in_use: &[&Outline]) -> Vec<String> {
     let (deleted, present): (Vec<&Source>, Vec<&Source>) =
         latest.iter().partition(|source| is_deleted(source));

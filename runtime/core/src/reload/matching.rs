@@ -1,16 +1,20 @@
-//! Finds each old node again in the new tree.
+//! Matches each node of an old tree to its counterpart in the edited tree, so that a reload can keep agents' state.
 //!
-//! Nodes have no ids, so an edit is inferred from the two trees, with the surest evidence first. Comparing whole
-//! trees by content alone would go wrong on a balance patch, where one node gets the very settings that another had.
-//! So a node's place counts for more than its content, and only a `name` counts for more than its place.
+//! Nodes have no ids, so the edit must be inferred from the two trees. Matching by index fails as soon as a node is
+//! inserted. Matching by content alone fails on a balance patch, where one node gets the very settings that another
+//! had. So the passes use the surest evidence first: a `name`, then a node's place, and then its content. Each pass
+//! sees only the nodes that are still unmatched.
 //!
-//! 1. A name that each tree has once is matched, wherever it is.
-//! 2. From the roots down, the children of matched nodes are [matched among themselves](Matcher::pair_siblings).
-//!    That also finds a child that has been wrapped or unwrapped.
-//! 3. What is left has been moved, removed or added. It is matched across the whole tree, by name, by identical content
-//!    or by being mostly alike, and step 2 goes on below each new pair.
+//! 1. Names that occur once in each tree are matched, wherever they are.
+//! 2. From the roots down, the children of matched nodes are [matched among themselves](Matcher::pair_siblings). This
+//!    also finds a child that has been wrapped or unwrapped.
+//! 3. What is left has been moved, removed or added. Equal names are matched across the whole tree, in order.
+//! 4. Branches with identical content are matched across the whole tree.
+//! 5. Branches that are [mostly alike](super::similarity) are matched.
+//! 6. Any remaining nodes with identical content are matched.
 //!
-//! Only nodes of one [sort](crate::run::Fingerprint::sort) are matched, but for the stand-ins of a save.
+//! After passes 4 and 5, pass 2 continues below each new pair. Only nodes of the same
+//! [type](crate::run::Fingerprint::type_hash) are matched, except for the stand-ins of a save.
 
 use std::collections::{HashMap, HashSet, VecDeque};
 use std::hash::Hash;
@@ -22,7 +26,7 @@ use crate::{Host, NodeKind};
 /// The share of their traits that two nodes in different places must have in common.
 const MOSTLY_ALIKE: f64 = 0.5;
 
-/// For each node of `old`, its match in `new`. No two have the same.
+/// Returns the match in `new` for each node of `old`. No two nodes have the same match.
 pub(super) fn match_nodes<H: Host>(old: &Program<H>, new: &Program<H>) -> Vec<Option<usize>> {
     let mut matcher = Matcher {
         old,
@@ -65,7 +69,7 @@ fn with_children<H: Host>(program: &Program<H>, nodes: &[usize]) -> Vec<usize> {
     nodes.iter().copied().filter(|&node| program.nodes[node].end > node + 1).collect()
 }
 
-/// Those of `nodes` whose name no other node of their sort has.
+/// Returns those of `nodes` whose name is unique among the nodes of their type.
 fn once_named<H: Host>(program: &Program<H>, nodes: &[usize]) -> Vec<usize> {
     let mut counts: HashMap<(u64, &str), usize> = HashMap::new();
     (0..program.nodes.len())
@@ -78,8 +82,9 @@ fn once_named<H: Host>(program: &Program<H>, nodes: &[usize]) -> Vec<usize> {
         .collect()
 }
 
-/// The old nodes that may be matched away from their place, in order. When one subtree replaces another, a node
-/// that both happen to have has not moved. A subtree's root may, as its file may only have been renamed.
+/// Returns the old nodes that may be matched away from their place, in order. When one subtree file replaces another,
+/// a node that both happen to contain has not moved. A subtree's root stays movable, as its file may only have been
+/// renamed.
 fn movable_nodes<H: Host>(old: &Program<H>, new: &Program<H>) -> Vec<usize> {
     let has_new_file = new.sources().iter().any(|file| old.sources().get(file.name()).is_none());
     let is_movable = |&node: &usize| {
@@ -90,14 +95,14 @@ fn movable_nodes<H: Host>(old: &Program<H>, new: &Program<H>) -> Vec<usize> {
     (0..old.nodes.len()).filter(is_movable).collect()
 }
 
-/// Each method that takes lists of old and new nodes passes over those that are matched already.
+/// The matches so far. Each method that takes lists of old and new nodes skips the nodes that are matched already.
 struct Matcher<'p, H: Host> {
     old: &'p Program<H>,
     new: &'p Program<H>,
     matches: Vec<Option<usize>>,
-    /// By new node.
+    /// For each new node, whether it is matched.
     is_taken: Vec<bool>,
-    /// The pairs whose children have not been looked at.
+    /// The matched pairs whose children have yet to be matched.
     unvisited: VecDeque<(usize, usize)>,
 }
 
@@ -114,7 +119,7 @@ impl<'p, H: Host> Matcher<'p, H> {
         }
     }
 
-    /// Those of `olds` and of `news` that have no match yet.
+    /// Returns the nodes of `olds` and of `news` that have no match yet.
     fn free(&self, olds: &[usize], news: &[usize]) -> (Vec<usize>, Vec<usize>) {
         (
             olds.iter().copied().filter(|&node| self.matches[node].is_none()).collect(),
@@ -131,6 +136,7 @@ impl<'p, H: Host> Matcher<'p, H> {
         }
     }
 
+    /// Matches the children of two matched nodes, trying the surest evidence first.
     fn pair_siblings(&mut self, olds: &[usize], news: &[usize], movable: &[usize]) {
         self.pair_by(olds, news, name_of);
         self.pair_unchanged_ends(olds, news);
@@ -164,7 +170,8 @@ impl<'p, H: Host> Matcher<'p, H> {
         }
     }
 
-    /// Of identical siblings, those whose neighbours are unchanged belong together.
+    /// Pairs the common prefix and suffix of two sibling lists. This tells identical siblings apart by their
+    /// neighbours.
     fn pair_unchanged_ends(&mut self, olds: &[usize], news: &[usize]) {
         let (old, new) = (self.old, self.new);
         let is_same = |&(a, b): &(usize, usize)| content_of(old, a) == content_of(new, b);
@@ -181,7 +188,7 @@ impl<'p, H: Host> Matcher<'p, H> {
         let (olds, news) = self.free(olds, news);
         let (inside_old, inside_new) =
             (inside((self.old, &olds), (self.new, &news)), inside((self.new, &news), (self.old, &olds)));
-        // Content that is inside a sibling on both sides was there all along.
+        // Content that is inside a sibling on both sides has not been wrapped or unwrapped.
         let only_in =
             |program: &Program<H>, nodes: &[usize], other: &Program<H>, others: &[usize]| -> Vec<usize> {
                 let known: HashSet<u64> =
@@ -200,14 +207,15 @@ impl<'p, H: Host> Matcher<'p, H> {
 
     fn pair_most_similar(&mut self, olds: &[usize], news: &[usize], least: f64) {
         let (olds, news) = self.free(olds, news);
-        // One node on each side is matched by its sort alone.
+        // With just one sibling on each side, the next step matches them by type alone.
         if olds.len() * news.len() > usize::from(least == 0.0) {
             let pairs = most_similar([(self.old, &olds), (self.new, &news)], least);
             pairs.into_iter().for_each(|(old, new)| self.pair(old, new));
         }
     }
 
-    /// Pairs by sort what is left under decorators, for a node that was wrapped or unwrapped and also edited.
+    /// Looks through decorators and pairs the nodes below by type. This finds a node that was wrapped or unwrapped
+    /// and also edited.
     fn pair_decorated(&mut self, olds: &[usize], news: &[usize]) {
         let cores = |program: &Program<H>, nodes: Vec<usize>| -> Vec<usize> {
             let is_core = |&node: &usize| program.outline.nodes[node].kind != NodeKind::Decorator;
@@ -217,8 +225,8 @@ impl<'p, H: Host> Matcher<'p, H> {
         self.pair_by(&cores(self.old, olds), &cores(self.new, news), sort_of);
     }
 
-    /// A saved node of a type that the game no longer has may have been renamed. It is paired with a node that has
-    /// as many children, and the same `name` or else the same place among its siblings.
+    /// Pairs saved nodes whose type the game no longer has, as the type may have been renamed. A partner must have as
+    /// many children, and the same `name` or else the same place among its siblings.
     fn pair_stand_ins(&mut self, olds: &[usize], news: &[usize]) {
         let (old, new) = (self.old, self.new);
         let stand_ins: Vec<usize> =
@@ -244,8 +252,8 @@ impl<'p, H: Host> Matcher<'p, H> {
     }
 }
 
-/// The nodes below those of `siblings` whose shape none of the `others` has. A sibling that keeps its shape has had
-/// only its settings changed, so nothing has moved into it or out of it.
+/// Returns the descendants of each sibling whose shape none of the `others` has. A sibling that keeps its shape has
+/// had only its settings changed, so nothing has moved into it or out of it.
 fn inside<H: Host>(
     (program, siblings): (&Program<H>, &[usize]),
     (other, others): (&Program<H>, &[usize]),

@@ -1,4 +1,8 @@
-//! Old program + new program + agent state -> agent state.
+//! Hot reload: moves agents from an old program to a new one, keeping their state.
+//!
+//! `library` decides which files take effect, `matching` and `vars` pair old nodes and vars with new ones, and the
+//! result is a [`Plan`]. None of that needs the agents, so it can run on the watching thread. The game's thread only
+//! applies the plan to each page.
 
 mod library;
 mod matching;
@@ -21,13 +25,13 @@ pub(crate) use watch::Watcher;
 use crate::run::Program;
 use crate::{Host, Leaves, Place, Sources, TreeCall};
 
-/// All of a reload that does not depend on the agents, and so can be done on another thread.
+/// The part of a reload that does not depend on the agents, and so can be prepared on another thread.
 pub(crate) struct Reload<H: Host> {
     pub(crate) library: Library,
     /// One for each program in use that changes.
     pub(crate) plans: Vec<Plan<H>>,
     pub(crate) report: Report,
-    /// Which trees take effect hung on the programs in use.
+    /// Whether the programs in use may have affected which trees take effect.
     #[cfg(feature = "watch")]
     hangs_on_use: bool,
 }
@@ -58,8 +62,7 @@ impl<H: Host> Reload<H> {
         }
     }
 
-    /// The same reload, for an engine in which other programs are `in_use` by now. `None` if it must be
-    /// prepared again.
+    /// Updates the plans for the programs that are `in_use` now. Returns `None` if the reload must be prepared again.
     #[cfg(feature = "watch")]
     pub(crate) fn caught_up<'p>(
         mut self,
@@ -85,7 +88,7 @@ impl<H: Host> Reload<H> {
     }
 }
 
-/// `None` if the call no longer compiles against `sources`.
+/// Plans the reload of one program. Returns `None` if its call no longer compiles against `sources`.
 fn plan<H: Host>(old: &Arc<Program<H>>, sources: &Sources, leaves: &Leaves<H>) -> Option<Plan<H>> {
     Some(Plan::new(Arc::clone(old), Arc::new(leaves.compile(old.call(), sources).ok()?)))
 }

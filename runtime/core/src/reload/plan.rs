@@ -13,9 +13,9 @@ use crate::{Host, Place, Report};
 pub(crate) struct Plan<H: Host> {
     pub(crate) old: Arc<Program<H>>,
     pub(crate) new: Arc<Program<H>>,
-    /// For each old node, the new one.
+    /// For each old node, its match in the new program.
     pub(crate) matches: Vec<Option<usize>>,
-    /// For each old node, its [slot](slots) and its [heir](heirs).
+    /// For each old node, its [slot](slots) and its [successor](successors).
     pub(super) slots: Vec<Option<usize>>,
     pub(super) heirs: Vec<Option<usize>>,
     /// The old and new id of each var that carries over, in order.
@@ -37,13 +37,13 @@ impl<H: Host> Plan<H> {
         })
     }
 
-    /// Each shared var that both programs have, as the old and the new one declare it.
+    /// Returns the old and the new declaration of each shared var that both programs have.
     pub(crate) fn shared_vars(&self) -> impl Iterator<Item = (&VarInfo, &VarInfo)> {
         let old: BTreeMap<_, _> = self.old.bindings.vars.shared.iter().map(|var| (&var.key, var)).collect();
         self.new.bindings.vars.shared.iter().filter_map(move |new| Some((*old.get(&new.key)?, new)))
     }
 
-    /// The new vars that get the value of this old one.
+    /// Returns the new vars that get the value of the var `old`.
     pub(crate) fn carried_from(&self, old: VarId) -> impl Iterator<Item = VarId> {
         let pairs = &self.vars[self.vars.partition_point(|pair| pair.0 < old)..];
         pairs.iter().take_while(move |pair| pair.0 == old).map(|pair| pair.1)
@@ -87,14 +87,15 @@ impl<H: Host> Plan<H> {
         report.went_on += (rows - disturbed).len();
     }
 
-    /// Whether the old `node` stands in for one that starts afresh in its place, as its state may no
-    /// longer mean what it did: a leaf, or a node of another type.
+    /// Whether the old `node` is a stand-in whose `partner` must start afresh. That is so for a leaf, or a node of
+    /// another type, as the saved state may no longer mean what it did.
     pub(crate) fn starts_afresh(&self, node: usize, partner: usize) -> bool {
         let (old, new) = (&self.old.outline.nodes[node], &self.new.outline.nodes[partner]);
         self.old.fingerprints[node].is_stand_in && (old.kind.is_leaf() || old.type_name != new.type_name)
     }
 
-    /// Moves the state of `node`, and what its parent keeps for it. It goes on running in the rows `kept`.
+    /// Moves the state of `node`, and the state that its parent keeps for it. The node goes on running in the rows
+    /// `kept`.
     fn move_state(&self, node: usize, kept: Rows, occupied: Rows, before: &mut Memory, after: &mut Memory) {
         if let Some(partner) = self.matches[node]
             && let Some((from, had)) = self.old.nodes[node].op.column(occupied, kept)
@@ -106,7 +107,7 @@ impl<H: Host> Plan<H> {
             } else if (rows & before.flags[node].running) == kept {
                 to.take_from(from, rows);
             } else {
-                // The node keeps its memory, and its halt needs that too.
+                // The new node keeps the state, and the old node's pending halt needs a copy too.
                 to.take_from(&mut from.clone(), rows);
             }
         }

@@ -1,8 +1,9 @@
 //! Carries each agent's progress through a tree over to the edited one: which nodes run, and the marks on their children.
 //!
-//! A running node goes on wherever its match is. That needs all the match's ancestors to run, so any that did not are
-//! set running too, to start in their next visit. Two nodes may then need different children of a node that can run only
-//! one. Tasks are placed first, from left to right, and a node that finds its way taken is halted.
+//! Copying each node's flags to its match is not enough, because the match may have other ancestors. A running node
+//! needs all its ancestors to run, so any that did not are set running too, and start in their next visit. Two nodes
+//! may then need different children of a parent that can run only one. So tasks are placed first, from left to right,
+//! and a node whose path is already taken is halted.
 
 use super::Plan;
 use crate::run::{Concurrency, Flags, Op, Program, Reloading};
@@ -11,11 +12,11 @@ use crate::{Host, NodeKind};
 
 /// The progress of one page.
 pub(crate) struct Progress {
-    /// By new node.
+    /// The flags of each new node.
     pub(super) flags: Box<[Flags]>,
-    /// By old node: the rows in which it was running, and is not halted.
+    /// For each old node, the rows in which it was running and is not halted.
     pub(crate) kept: Vec<Rows>,
-    /// By new node: the rows in which one of its children runs.
+    /// For each new node, the rows in which one of its children runs.
     busy: Vec<Rows>,
 }
 
@@ -40,7 +41,7 @@ impl Progress {
 }
 
 impl<H: Host> Plan<H> {
-    /// What becomes of a page with these flags, in which no row has a cursor.
+    /// Works out the new flags of a page from its flags `before`. No row may have a cursor.
     pub(crate) fn progress(&self, before: &[Flags]) -> Progress {
         let (old, new) = (&*self.old, &*self.new);
         let mut progress = Progress {
@@ -52,7 +53,7 @@ impl<H: Host> Plan<H> {
         let is_leaf = |node: &usize| old.outline.nodes[*node].kind.is_leaf();
         for node in running().filter(is_leaf).chain(running().rev().filter(|node| !is_leaf(node))) {
             progress.kept[node] = match self.matches[node].filter(|_| !self.must_clean_up(node)) {
-                // A patch has made it a condition or an action. Its parent comes to it again.
+                // A game update has turned the task into a condition or an action, so its parent visits it again.
                 Some(partner) if matches!(new.nodes[partner].op, Op::Instant(_)) => before[node].running,
                 Some(partner) => progress.place(new, partner, before[node].running),
                 None => Rows::NONE,
@@ -72,8 +73,9 @@ impl<H: Host> Plan<H> {
         progress
     }
 
-    /// Whether `node` is a `Finally` whose first child is gone, and had an action in it. That may be the set-up which
-    /// the clean-up undoes, so it must run now. With no action there, the set-up is before the `Finally`, which goes on.
+    /// Whether `node` is a `Finally` whose first child is gone and contained an action. The action may be the set-up
+    /// that the clean-up undoes, so the clean-up must run now. Without such an action, the set-up is before the
+    /// `Finally`, which keeps running.
     fn must_clean_up(&self, node: usize) -> bool {
         let old = &*self.old;
         old.nodes[node].op.reloading() == Reloading::CleansUp
@@ -91,8 +93,8 @@ impl<H: Host> Plan<H> {
         }
     }
 
-    /// Marks where a sequence goes on, in the rows where it has no running child. That is in the place of the child that
-    /// it was at, or else after the last surviving child that it had finished.
+    /// Marks the child at which a sequence resumes, in the rows where it has no running child. The sequence resumes
+    /// at the slot of its current child, or else after the last surviving child that it had finished.
     fn resume_sequence(&self, node: usize, partner: usize, before: &[Flags], progress: &mut Progress) {
         let (mut next, mut left) = (partner + 1, progress.kept[node] - progress.busy[partner]);
         let mut resume_at = |child: usize, rows: Rows| {
@@ -114,8 +116,8 @@ impl<H: Host> Plan<H> {
     }
 }
 
-/// For each old node whose parent is matched: the child of the parent's match that it has become or gone into. For a
-/// wrapper that is gone, that is where its contents are.
+/// Returns the **slot** of each old node whose parent is matched: the child of the new parent that the node has
+/// become, or is now inside. The slot of a deleted wrapper is the slot of its contents.
 pub(super) fn slots<H: Host>(
     old: &Program<H>,
     new: &Program<H>,
@@ -131,7 +133,8 @@ pub(super) fn slots<H: Host>(
     (0..old.nodes.len()).map(slot).collect()
 }
 
-/// The `slots` that belong to one old node each. That node's heir gets what its parent kept for it.
+/// Returns the **successor** of each old node: its slot, unless it shares the slot with other nodes and is not the
+/// slot's match. The successor inherits the state that the parent kept for the node.
 pub(super) fn heirs(
     slots: &[Option<usize>],
     matches: &[Option<usize>],

@@ -10,15 +10,15 @@ use sortie_language::wording::{count, printable};
 /// The most names that the summary lists.
 const MOST_NAMES: usize = 6;
 
-/// What a load, a reload or a restore did. It displays as its problems and a summary line;
-/// `{:#}` adds terminal colours.
+/// What a load, a reload or a restore did. A report displays as its problems and a summary line; `{:#}` adds terminal
+/// colours.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[must_use = "the report has the mistakes in the trees; print it"]
 #[non_exhaustive]
 pub struct Report {
     /// The trees whose new text took effect.
     pub changed: Vec<String>,
-    /// The trees whose new text did not, for its own errors or those of a tree tied to it.
+    /// The trees whose new text was held back, because of errors in them or in trees linked to them by calls.
     pub held: Vec<String>,
     /// The trees whose files were deleted while nothing used them.
     pub removed: Vec<String>,
@@ -36,11 +36,11 @@ pub struct Report {
     pub problems: Problems,
     /// The faults that agents have met for the first time since the last report.
     pub faults: Vec<Fault>,
-    /// Changes of tree that leaves asked for in vain.
+    /// Changes of tree that leaves asked for, and that failed.
     pub refused_switches: Vec<(AgentId, Error)>,
-    /// The errors for which trees are held.
+    /// The number of errors that hold trees back.
     holding_errors: usize,
-    /// Some of the changed trees had an earlier text.
+    /// Whether any changed tree had been loaded before.
     is_reload: bool,
 }
 
@@ -85,10 +85,10 @@ impl Report {
             .collect();
         let key = |problem: &Problem| (name(&problem.source), problem.span, problem.message.clone());
         let known: HashSet<_> = old.problems.iter().map(key).collect();
-        // An old error may be why a tree is held, so it is then told again.
+        // An old error may be why a tree is held back, and is then reported again.
         let is_news = |problem: &&Problem| is_new(&problem.source) || !known.contains(&key(problem));
         let tied = new.graph.tied_to(held.iter().map(String::as_str));
-        // What is in no file is in one of the game's calls.
+        // A problem that is in no file comes from one of the game's calls.
         let is_tied = |name: &str| tied.contains(name) || new.latest.get(name).is_none();
         let is_cause =
             |problem: &&Problem| problem.severity == Severity::Error && is_tied(problem.source.name());
@@ -112,7 +112,7 @@ impl Report {
         }
     }
 
-    /// The report on one line, without its problems.
+    /// Returns the report on one line, without its problems.
     pub fn summary(&self) -> String {
         let mut parts = Vec::new();
         if self.is_reload {

@@ -1,22 +1,23 @@
 //! Pairs nodes by how much they have in common.
 //!
-//! A node's **traits** are its settings, and the type, settings and content of each node below it. Two nodes are as
-//! alike as the share of their traits that both have.
+//! A node's **traits** are its settings, and the type, settings and content of each node below it. The similarity of
+//! two nodes is the fraction of their traits that both have. Comparing every pair would take quadratic time, so nodes
+//! are indexed by trait, and only pairs that share a trait are scored. The best pairs are then taken greedily.
 
 use std::collections::{BTreeMap, HashMap};
 
 use crate::Host;
 use crate::run::Program;
 
-/// A trait that more pairs of siblings share than this tells none of them apart, and counting it
-/// would take quadratic time.
+/// A trait is ignored if more pairs than this share it. Such a trait tells no nodes apart, and counting it would take
+/// quadratic time.
 const MOST_PAIRS_A_TRAIT: usize = 4096;
 
-/// A node is told from its siblings by so many of the nodes below it. Counting all would take its depth times their number.
+/// The most descendants that add to a node's traits. Using all would cost the tree's size times its depth.
 const MOST_BELOW: usize = 512;
 
-/// Pairs the old and the new node of one sort that are most alike, then the next two, and so on. It leaves out pairs
-/// that share less than `least` of their traits, from 0 to 1.
+/// Pairs the most similar old and new node of the same type, then the next most similar, and so on. Skips pairs that
+/// share less than `least` of their traits, from 0 to 1.
 pub(super) fn most_similar<H: Host>(sides: [(&Program<H>, &[usize]); 2], least: f64) -> Vec<(usize, usize)> {
     let mut holders: HashMap<(u64, Trait), [Vec<usize>; 2]> = HashMap::new();
     let mut sizes: [HashMap<usize, usize>; 2] = Default::default();
@@ -49,7 +50,7 @@ pub(super) fn most_similar<H: Host>(sides: [(&Program<H>, &[usize]); 2], least: 
     ranked.into_iter().filter(both_free).map(|(_, old, new)| (old, new)).collect()
 }
 
-/// A hash of something in a node, and how many equal ones come before it there.
+/// A hash of something in a node, and a counter that tells equal hashes within the node apart.
 type Trait = (u64, usize);
 
 /// The settings of `node`, and the type, settings and whole content of each node below it.

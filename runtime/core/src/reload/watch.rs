@@ -1,4 +1,8 @@
-//! Prepares the reloads of a watched folder off the game's thread.
+//! Prepares the reloads of a watched folder on another thread, so that checking and compiling do not stall a frame.
+//!
+//! The engine publishes a [`Base`]: its library and the programs in use. When files change, the watching thread
+//! prepares a reload against that base, and leaves it for the engine's next update. If the engine has changed
+//! meanwhile, it updates the reload or prepares it again.
 
 use std::collections::BTreeSet;
 use std::io;
@@ -13,22 +17,23 @@ use sortie_language::FolderWatch;
 /// Files that the engine has yet to take.
 pub(crate) struct Change<H: Host> {
     pub(crate) sources: Sources,
-    /// The reload, for the engine as it was.
+    /// The prepared reload, with the base that it was prepared against.
     pub(crate) prepared: Option<(Arc<Base<H>>, Reload<H>)>,
 }
 
-/// The engine, as far as a reload depends on it.
+/// The parts of the engine that a reload depends on.
 pub(crate) struct Base<H: Host> {
     pub(crate) revision: u64,
     pub(crate) library: Arc<Library>,
     in_use: Vec<Arc<Program<H>>>,
 }
 
-/// Locked only to put something in or take it out, so the game never waits.
+/// The data that the two threads share. The lock is held only to put something in or take it out, so the game never
+/// waits long.
 struct Exchange<H: Host> {
     base: Option<Arc<Base<H>>>,
     change: Option<Change<H>>,
-    /// A library that has been replaced. Freeing it takes long, so that is left to the watching thread.
+    /// A library that has been replaced. Freeing it is slow, so the watching thread does that.
     spent: Option<Arc<Base<H>>>,
 }
 
@@ -49,7 +54,7 @@ impl<H: Host> Watcher<H> {
         let mut other_files: BTreeSet<String> =
             known.iter().filter(|source| !source.is_tree()).map(|source| source.name().to_owned()).collect();
         let folder = FolderWatch::start(folder, known, move |changes| {
-            // Scenarios and the like are none of the engine's business, even when they vanish.
+            // The engine ignores files that are not trees, such as scenarios, even when they are deleted.
             other_files.extend(
                 changes.iter().filter(|source| !source.is_tree()).map(|source| source.name().to_owned()),
             );

@@ -1,4 +1,4 @@
-//! Makes a context for each row of a page, or reads an input for many rows at once.
+//! Gives nodes access to the rows of a page: a [`Context`] for one row, or an input read for many rows at once.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
@@ -11,7 +11,7 @@ use crate::context::ColumnReader;
 use crate::storage::{AgentData, Membership, Numbers, Row, Rows, Vars};
 use crate::{Context, Host, Input};
 
-/// What the game has lent for this tick.
+/// What the engine borrows from the game for this tick.
 pub(crate) struct TickInput<'t, 'a, 'w, H: Host> {
     /// One for each row of the page, or just one if a single row is ticked.
     pub(crate) agents: &'t mut [Option<H::Agent<'a>>],
@@ -28,6 +28,7 @@ impl<'t, 'a, 'w, H: Host> TickInput<'t, 'a, 'w, H> {
     }
 }
 
+/// Everything needed to make a [`Context`] for any row of a page.
 pub(crate) struct Batch<'t, 'a, 'w, H: Host> {
     pub(super) input: TickInput<'t, 'a, 'w, H>,
     pub(super) data: &'t mut AgentData<H::Command>,
@@ -36,7 +37,8 @@ pub(crate) struct Batch<'t, 'a, 'w, H: Host> {
 }
 
 impl<'a, 'w, H: Host> Batch<'_, 'a, 'w, H> {
-    /// Once a leaf is inlined, only the fields that it reads are left.
+    /// Returns the context of `row`. Once a leaf is inlined, the compiler drops the fields that the leaf does not
+    /// read.
     #[inline(always)]
     pub(crate) fn context(&mut self, row: Row) -> Context<'_, 'a, 'w, H> {
         let TickInput { agents, world, dt, .. } = &mut self.input;
@@ -54,7 +56,7 @@ impl<'a, 'w, H: Host> Batch<'_, 'a, 'w, H> {
         }
     }
 
-    /// The rows for which `test` holds, and does not panic.
+    /// Returns the rows for which `test` returns true. A panic counts as false.
     #[inline(always)]
     pub(crate) fn keep(
         &mut self,
@@ -68,7 +70,7 @@ impl<'a, 'w, H: Host> Batch<'_, 'a, 'w, H> {
         kept
     }
 
-    /// The rows in which `when` holds.
+    /// Returns the rows in which `when` is true.
     pub(crate) fn holding(&mut self, when: Input<bool>, rows: Rows) -> Rows {
         let together = rows - self.data.watched;
         let holding = self
@@ -79,7 +81,8 @@ impl<'a, 'w, H: Host> Batch<'_, 'a, 'w, H> {
         holding.unwrap_or_default() | self.keep(alone, |cx| cx.read(when))
     }
 
-    /// Writes `number` for `rows`, without showing it to the debugger. It is 0 after a panic or a fault.
+    /// Evaluates `number` into `out` for `rows`, without showing it to the debugger. A row gets 0 after a panic or a
+    /// fault.
     pub(crate) fn numbers(&mut self, number: Input<f64>, rows: Rows, out: &mut Numbers) {
         let expression = self.bindings.expression(number);
         if expression
@@ -92,7 +95,7 @@ impl<'a, 'w, H: Host> Batch<'_, 'a, 'w, H> {
         }
     }
 
-    /// The var that `input` is, if it is one.
+    /// Returns the column of `input`, if the input is a plain var.
     #[inline]
     pub(crate) fn column<T>(&mut self, input: Input<T>) -> Option<&mut ValueColumn> {
         let Input::Var(var) = input else { return None };
@@ -100,7 +103,8 @@ impl<'a, 'w, H: Host> Batch<'_, 'a, 'w, H> {
         Some(&mut self.vars.values[column as usize])
     }
 
-    /// `None` if `rows` must go one by one: for a single row, and to find which has a panic or a fault.
+    /// Runs `read` on whole columns. Returns `None` if the caller must read row by row instead: when there is only
+    /// one row, or to find the row that panicked or faulted.
     #[inline]
     fn by_column<T>(
         &mut self,

@@ -9,10 +9,10 @@ use crate::{Context, Host};
 /// How many of a node's children can be running.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Concurrency {
-    /// One, and the node ticks no other while that runs.
+    /// One child runs, and the node ticks no other child meanwhile.
     InTurn,
-    /// One, but the node may try others with [`Walk::tick_preempting`]. A task that is about to start
-    /// in one of those halts the running child first.
+    /// One child runs, but the node may try others with [`Walk::tick_preempting`]. A task that is about to start in
+    /// another child halts the running child first.
     Preempting,
     /// Any number.
     Concurrent,
@@ -21,12 +21,13 @@ pub(crate) enum Concurrency {
 /// What a reload must know of a node's children.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Reloading {
-    /// Nothing: the node copes with any change to them.
+    /// The node copes with any change to its children.
     Plain,
-    /// It runs them in order. If the running one goes, the reload marks the one at which to go on.
+    /// The node runs its children in order. If the running child is deleted, the reload marks the child at which to
+    /// resume.
     InOrder,
-    /// Its later children clean up after the first. If a reload takes away the first with its set-up, the whole node
-    /// is halted.
+    /// The node's later children clean up after the first. If a reload deletes the first child along with its set-up,
+    /// the whole node is halted.
     CleansUp,
 }
 
@@ -34,12 +35,12 @@ pub(crate) enum Reloading {
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum EventRole {
     None,
-    /// It takes events of one kind, up to `within` seconds old.
+    /// The node takes events of one kind, up to `within` seconds old.
     Listener {
         event: usize,
         within: f64,
     },
-    /// It only passes a visit on to its child if a condition holds.
+    /// The node only ticks its child if a condition holds.
     Guard,
 }
 
@@ -52,17 +53,17 @@ pub(crate) trait Control<H: Host>: Sized + Send + Sync + 'static {
     /// One agent's state. It goes through reloads and snapshots.
     type State: State;
 
-    /// The same for each child, which it follows through a reload.
+    /// One agent's state for each child. It stays with the child through a reload.
     type ChildState: State;
 
     const RELOADING: Reloading = Reloading::Plain;
 
-    /// False spares the columns, where its settings leave it no use for them.
+    /// Whether the node needs its `ChildState` with these settings. Returning false saves the columns.
     fn has_child_state(&self) -> bool {
         true
     }
 
-    /// Whether its state means anything between two runs.
+    /// Whether the node keeps its state from one run to the next.
     fn remembers(&self) -> bool {
         false
     }
@@ -71,12 +72,13 @@ pub(crate) trait Control<H: Host>: Sized + Send + Sync + 'static {
         EventRole::None
     }
 
-    /// Whether a visit now would still go to the node `child`. It must change nothing.
+    /// Whether a visit now would still go to the node `child`. This method must have no side effects.
     fn still_selects(&self, _child: usize, _cx: &Context<H>) -> bool {
         true
     }
 
-    /// The walk fails the rows in which the node has met a fault, and ticks no child for them.
+    /// Ticks the node for the visit's rows. The walk fails the rows in which the node meets a fault, and ticks no
+    /// child for them.
     fn tick(&self, walk: &mut Walk<H>, visit: Visit<Self::State, Self::ChildState>) -> Outcome;
 
     /// Called for a halt, once the children have been halted.
@@ -86,11 +88,11 @@ pub(crate) trait Control<H: Host>: Sized + Send + Sync + 'static {
 /// One visit of a node whose state is an `S`, and that keeps a `C` for each child.
 pub(crate) struct Visit<S, C = ()> {
     pub(crate) node: usize,
-    /// At least one.
+    /// The rows to visit. Never empty.
     pub(crate) rows: Rows,
-    /// Those of the rows in which the node was not running.
+    /// The visited rows in which the node was not running.
     pub(crate) starting: Rows,
-    /// That of its own state. Those of its children follow.
+    /// The column of the node's own state. The columns of its child states follow.
     pub(super) column: usize,
     /// How many commands the page had queued as the tick or the halt of this node began.
     pub(super) first_command: usize,

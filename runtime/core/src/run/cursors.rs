@@ -1,8 +1,9 @@
-//! The places of agents that are ticked one at a time.
+//! Stores the place of an agent that is ticked alone as one number.
 //!
-//! Above its running stop, an agent runs one path down from the root. So the lone walk keeps just that
-//! stop, as the row's **cursor**, and leaves the row out of the flags along the path. A stop that is not
-//! a task, and the nodes below it, keep their flags. The page walk turns a cursor back into flags.
+//! Updating a running flag at every level of the tree would cost more than the leaves do. But above its running
+//! [stop](super::jumps), an agent runs just one path down from the root. So the lone walk keeps only that stop, as
+//! the row's **cursor**, and leaves the flags along the path clear. A stop that is not a task keeps its flags, and so
+//! do the nodes below it. The page walk turns a cursor back into flags before it starts.
 
 use super::jumps::Stop;
 use super::{Memory, Op, Program};
@@ -11,7 +12,7 @@ use crate::storage::{PAGE_ROWS, Row, Rows};
 
 #[derive(Clone)]
 pub(super) struct Cursors {
-    /// The rows that have one.
+    /// The rows that have a cursor.
     pub(super) rows: Rows,
     pub(super) stops: [Stop; PAGE_ROWS],
 }
@@ -23,7 +24,7 @@ impl Default for Cursors {
 }
 
 impl Memory {
-    /// Gives `row` a cursor, unless a reload has left it running a node with no running child.
+    /// Gives `row` a cursor. Returns false if a reload has left the row in a running node that has no running child.
     #[inline(never)]
     pub(super) fn give_cursor<H: Host>(&mut self, program: &Program<H>, row: Row) -> bool {
         let is_running = |&node: &usize| self.flags.get(node).is_some_and(|flags| flags.running.has(row));
@@ -55,7 +56,7 @@ impl Memory {
             || (self.cursors.rows.has(row) && (node..program.nodes[node].end).contains(&stop))
     }
 
-    /// Nodes with numbers of rows that run them. A node may come more than once.
+    /// Returns nodes with the number of rows that run them. A node may appear more than once, so add up its counts.
     pub(crate) fn running_counts<H: Host>(
         &self,
         program: &Program<H>,

@@ -35,7 +35,7 @@ impl Listener {
     }
 }
 
-/// All those of a program, in order of event and then of node.
+/// All listeners of a program, sorted by event and then by node.
 #[derive(Default)]
 pub(crate) struct Listeners(Vec<Listener>);
 
@@ -80,7 +80,8 @@ impl<H: Host> Program<H> {
                 || (listener.within > 0.0 && is_within(now, event.arrived, listener.within)))
     }
 
-    /// Has `listener` take the waiting event at `position`.
+    /// Marks the waiting event at `position` as taken by `listener`, and the other events on offer as before or after
+    /// it.
     pub(super) fn take(&self, inbox: &mut Inbox, position: usize, listener: &Listener) -> Message {
         let is_open = |event: &Waiting| {
             let listeners = self.listeners.of(event.message.event).iter();
@@ -98,7 +99,7 @@ impl<H: Host> Program<H> {
         inbox.waiting[position].message
     }
 
-    /// Keeps for one more tick what is offered to the `On`s in `job`.
+    /// Keeps the events that are offered to the `On`s in `job` on offer for one more tick.
     pub(super) fn hold(&self, inbox: &mut Inbox, job: usize) {
         for event in &mut inbox.waiting {
             let mut in_job = self
@@ -112,11 +113,11 @@ impl<H: Host> Program<H> {
         }
     }
 
-    /// Lets the incoming events arrive, as a tick starts at the time `now`.
+    /// Moves the incoming events to the waiting queue, as a tick starts at the time `now`.
     pub(super) fn begin_events(&self, inbox: &mut Inbox, now: f64, mut tell: impl FnMut(Message, FateKind)) {
         self.expire(inbox, now, &mut tell);
         while let Some(message) = inbox.incoming.pop_front() {
-            // A reload or a change of tree may have taken its `On` away since it was sent.
+            // A reload or a change of tree may have removed the event's `On` since the event was sent.
             if self.listeners.of(message.event).is_empty() {
                 tell(message, FateKind::Expired);
                 continue;

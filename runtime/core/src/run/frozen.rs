@@ -10,7 +10,7 @@ pub(crate) struct FrozenPage<H: Host> {
     program: Arc<Program<H>>,
     turn: usize,
     occupied: Rows,
-    /// Behind a lock because threads may share a snapshot, and a game's states need not be `Sync`.
+    /// The lock is needed because threads may share a snapshot, and a game's states need not be `Sync`.
     memories: Mutex<(Memory, Vec<PendingHalts<H>>)>,
     data: FrozenData,
 }

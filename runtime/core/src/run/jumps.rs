@@ -1,13 +1,14 @@
-//! The jumps of the lone walk.
+//! Compiles the top of a tree to jumps, for the walk that ticks one agent (the lone walk).
 //!
-//! A **stop** is a node at which that walk has something to do: a leaf, a node with a tick of its own, or
-//! a sequence, which must look where to resume. All other nodes above them [only pass control
-//! on](Passing), so each stop knows the next one for either result, and those nodes are never visited.
+//! For one agent, descending through every level costs more than the leaves do. So the lone walk visits only
+//! **stops**: leaves, nodes with a tick of their own, and sequences, which must look up where to resume. All other
+//! nodes above the stops [only pass control on](Passing), so the next stop after a success or a failure is known at
+//! compile time.
 
 use super::{Node, Op, Passing, siblings};
 use crate::Host;
 
-/// A node, or one of the marks that come after all nodes.
+/// The index of a node, or one of the three sentinels that sort after all nodes.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Stop(u32);
 
@@ -22,7 +23,8 @@ impl Stop {
         Self(node as u32)
     }
 
-    /// Greater than the node `other`, and not `NONE`; in one comparison, as two would be mispredicted.
+    /// Whether this is a node after the node `other`. The sentinels are negative as signed numbers, so one comparison
+    /// is enough. Two comparisons would be mispredicted.
     #[inline]
     pub(crate) fn is_node_after(self, other: Self) -> bool {
         self.0.cast_signed() > other.0.cast_signed()
@@ -34,7 +36,7 @@ impl Stop {
     }
 }
 
-/// Where control goes from one node. Under a stop, they are not used.
+/// Where control goes from one node. Nodes below a stop do not use their jumps.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Jumps {
     /// The first stop when the node is entered.

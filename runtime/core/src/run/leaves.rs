@@ -1,4 +1,5 @@
-//! Leaves behind one indirect call a page: each is inlined into its own loop over the rows.
+//! Adapts leaves to the walks. Each leaf is inlined into its own loop over the rows, so it costs one indirect call
+//! for each page rather than for each agent.
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -22,7 +23,7 @@ impl<H: Host> Op<H> {
         Self::instant(move |cx| leaf.act(cx))
     }
 
-    /// An action that always succeeds. For rows that nobody watches, `together` is tried first, and returns
+    /// Makes an action that always succeeds. For rows that are not observed, `together` is tried first, and returns
     /// whether it has done the work.
     pub(crate) fn action_by_column<L: Action<H>>(
         leaf: L,
@@ -55,12 +56,12 @@ impl<H: Host> Op<H> {
 
 /// A condition or an action.
 pub(crate) trait RunInstant<H: Host>: Send + Sync {
-    /// The rows that succeed.
+    /// Ticks `rows`, and returns the rows that succeed.
     fn tick(&self, batch: &mut Batch<H>, rows: Rows) -> Rows;
 
     fn tick_one(&self, cx: &mut Context<H>) -> bool;
 
-    /// The condition, if all that the leaf does is to read one.
+    /// Returns the leaf's condition, if the leaf does nothing but read it.
     fn condition(&self) -> Option<Input<bool>> {
         None
     }
@@ -112,8 +113,8 @@ impl<H: Host, L: Action<H>> RunInstant<H> for ByColumn<L, H> {
 pub(crate) trait RunTask<H: Host>: Send + Sync {
     fn state(&self) -> Option<StateType>;
 
-    /// Ticks `rows`, first starting those in `starting`. A run that a fault has cut short counts as running, for the
-    /// walk to halt.
+    /// Ticks `rows`, first starting those in `starting`. A run that a fault has cut short is reported as running, so
+    /// that the walk halts it.
     fn tick(&self, column: &mut Column, batch: &mut Batch<H>, rows: Rows, starting: Rows) -> Outcome;
 
     fn tick_one(&self, column: &mut Column, cx: &mut Context<H>, is_starting: bool) -> Status;

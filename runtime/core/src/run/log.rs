@@ -1,4 +1,4 @@
-//! What the walk writes down while a page is observed.
+//! The log that a walk keeps while its page is observed.
 
 use std::time::Duration;
 #[cfg(not(feature = "web"))]
@@ -10,17 +10,17 @@ use web_time::Instant;
 use crate::storage::{Message, Row, Rows};
 use crate::{Event, FateKind, Happening, NodeInfo, Note};
 
-/// Bare wasm has no clock. JavaScript's is a feature, as a game that is not built with wasm-bindgen could not
-/// load with it.
+/// Bare wasm has no clock. JavaScript's clock is behind a feature, because a game that is built without wasm-bindgen
+/// would fail to load if it imported that clock.
 const HAS_CLOCK: bool = cfg!(any(feature = "web", not(all(target_family = "wasm", target_os = "unknown"))));
 
-/// One walk over one page. An entry serves all the rows that it concerns.
+/// The log of one walk over one page. One entry covers all the rows that it applies to.
 #[derive(Default)]
 pub(crate) struct Log {
     pub(crate) watched: Rows,
     pub(crate) is_timed: bool,
     pub(crate) entries: Vec<(usize, Happening, Rows)>,
-    /// Each with the number of entries before it. It belongs to its row's next entry.
+    /// Each note, with the number of entries logged before it. A note belongs to the next entry for its row.
     notes: Vec<(usize, Row, Note)>,
     reload_halts: Vec<(NodeInfo, Rows)>,
     pub(crate) fates: Vec<(Row, Message, FateKind)>,
@@ -32,7 +32,7 @@ impl Log {
         Self { watched, ..Self::default() }
     }
 
-    /// The wall clock, if visits are timed. It never touches a decision.
+    /// Reads the wall clock, if visits are timed. The time never affects a decision.
     pub(super) fn now(&self) -> Option<Instant> {
         (self.is_timed && HAS_CLOCK).then(Instant::now)
     }

@@ -7,23 +7,24 @@ use super::{Concurrency, Op, Passing, Program, Reloading};
 use crate::Host;
 use crate::storage::{Column, Row, Rows, Vars};
 
-/// The most reads of each kind ahead of a walk, which comes to little of a large tree.
+/// The most prefetches of each kind before a walk. The limit exists because a walk visits little of a large tree.
 const MOST_FETCHED: usize = 32;
 
-/// The one broken invariant that a patch can cause, by making a game's composite no longer concurrent.
+/// The only validation error that a game update can cause in a valid save, by making a composite no longer
+/// concurrent.
 pub(crate) const TOO_MANY_RUNNING: &str = "two children are running where only one can";
 
-/// One node's part in a page.
+/// One node's flags in a page, with a bit for each row.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Flags {
     /// Rows with a cursor are missing here; see [`Memory::is_running`].
     pub(crate) running: Rows,
-    /// Two bits a row that belong to the node's parent, whose own file says what they mean. They follow
-    /// the node through a reload, and are erased when the parent finishes or is halted.
+    /// `marked` and `succeeded` belong to the node's parent, whose file says what they mean. They stay with the node
+    /// through a reload, and are cleared when the parent finishes or is halted.
     pub(crate) marked: Rows,
     pub(crate) succeeded: Rows,
-    /// Running rows in which the node has not started yet, because a reload has put it around a running node. It
-    /// starts in its next visit, and gets no halt before that.
+    /// Running rows in which the node has not started yet, because a reload wrapped it around a running node. The
+    /// node starts in its next visit, and gets no halt before that.
     pub(crate) unstarted: Rows,
 }
 
@@ -37,7 +38,7 @@ pub(crate) struct Memory {
 }
 
 impl Memory {
-    /// The memory of `rows` before their first tick.
+    /// Creates the memory of `rows` before their first tick.
     pub(crate) fn new<H: Host>(program: &Program<H>, rows: Rows) -> Self {
         Self {
             flags: vec![Flags::default(); program.nodes.len()].into(),
@@ -47,7 +48,7 @@ impl Memory {
         }
     }
 
-    /// Forgets all that runs in `row` and all its nodes' state, with no halts.
+    /// Clears the flags and node states of `row`, without halting anything.
     pub(crate) fn erase(&mut self, row: Row) {
         let rows = Rows::only(row);
         self.cursors.rows -= rows;
@@ -57,7 +58,7 @@ impl Memory {
         self.columns.iter_mut().for_each(|column| column.reset(row));
     }
 
-    /// Gives the fresh `row` all that `other` has in the row `from`, which has no cursor.
+    /// Moves the row `from` of `other` into the fresh `row`. The source row must have no cursor.
     pub(super) fn take_row(&mut self, row: Row, other: &mut Self, from: Row) {
         for (own, other) in std::iter::zip(&mut self.flags, &other.flags) {
             own.running |= Rows::only_if(row, other.running.has(from));
@@ -70,7 +71,7 @@ impl Memory {
         self.vars.take_row(row, &mut other.vars, from);
     }
 
-    /// For `rows` in which `node` was running but no longer can be: has a sequence go on with it.
+    /// Stops `node` running in `rows`. If its parent is a sequence, marks `node` as the child at which to resume.
     pub(crate) fn resume_at<H: Host>(&mut self, program: &Program<H>, node: usize, rows: Rows) {
         self.flags[node].running -= rows;
         if program.outline.nodes[node]
@@ -81,9 +82,8 @@ impl Memory {
         }
     }
 
-    /// Reads what a walk will, so that in a crowd too large for the caches it comes from memory side by
-    /// side. In the walk, each read would wait for the one before.
-    /// The strides are at most a 64-byte cache line.
+    /// Prefetches what a walk will read. When a crowd is too large for the caches, these loads overlap, whereas in
+    /// the walk each would wait for the one before. The strides are at most a 64-byte cache line.
     #[inline]
     pub(super) fn fetch(&self) {
         self.flags.iter().step_by(2).take(MOST_FETCHED).for_each(|flags| _ = black_box(flags.running));

@@ -5,7 +5,7 @@ use std::ops::BitOrAssign;
 use crate::Status;
 use crate::storage::{Row, Rows};
 
-/// Rows that were ticked and are in neither set failed.
+/// The rows that succeeded and the rows that are running. A ticked row that is in neither set failed.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Outcome {
     pub(crate) success: Rows,
@@ -19,7 +19,7 @@ impl Outcome {
         Self { success: only_if(Status::Success), running: only_if(Status::Running) }
     }
 
-    /// With `rows` turned to failure.
+    /// Returns this outcome with `rows` turned to failure.
     #[inline]
     pub(crate) fn failing(self, rows: Rows) -> Self {
         Self { success: self.success - rows, running: self.running - rows }
@@ -30,7 +30,7 @@ impl Outcome {
         ticked - self.success - self.running
     }
 
-    /// Success and failure swapped, if `is_wanted`. It turns a sequence into a fallback.
+    /// Swaps success and failure, if `is_wanted`. This turns a sequence into a fallback.
     #[inline]
     pub(crate) fn inverted_if(self, is_wanted: bool, ticked: Rows) -> Self {
         if is_wanted { Self { success: self.failure(ticked), ..self } } else { self }

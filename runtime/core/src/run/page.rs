@@ -1,4 +1,4 @@
-//! Up to 64 agents of one program.
+//! A page holds up to 64 agents of one program, one in each row. This file has the entry points of both walks.
 
 use std::sync::Arc;
 
@@ -10,11 +10,11 @@ use crate::{FateKind, HaltCause, Host, Status, Value};
 
 pub(crate) struct Page<H: Host> {
     pub(crate) program: Arc<Program<H>>,
-    /// The [turn](crate::storage::TURNS) that its agents had in their groups when they came.
+    /// The [turn](crate::storage::TURNS) that the page's agents had in their groups when they were added.
     pub(crate) turn: usize,
     pub(crate) occupied: Rows,
     pub(crate) memory: Memory,
-    /// Oldest first.
+    /// Halts left by reloads, oldest first.
     pub(crate) pending_halts: Vec<PendingHalts<H>>,
     /// Present for a tick that is observed.
     pub(crate) log: Option<Box<Log>>,
@@ -79,19 +79,20 @@ impl<H: Host> Page<H> {
         self.data.take(row)
     }
 
-    /// Whether its program, or one whose halts are pending, has a `need`.
+    /// Whether `need` is true of the page's program, or of an old program whose halts are pending.
     #[inline]
     pub(crate) fn needs(&self, need: impl Fn(&Needs) -> bool) -> bool {
         need(&self.program.needs) || self.pending_halts.iter().any(|pending| need(&pending.program.needs))
     }
 
-    /// Whether it must be run with a [`Membership`].
+    /// Whether the page must be run with a [`Membership`].
     #[inline]
     pub(crate) fn needs_group(&self) -> bool {
         self.needs(|needs| needs.group)
     }
 
-    /// Gives `row` an event, unless no `On` of its tree names that. Returns the event that it pushes out, if any.
+    /// Queues an event for `row`, unless its tree has no `On` for the event. Returns any older event that this pushes
+    /// out.
     pub(crate) fn receive(&mut self, row: Row, message: Message) -> Option<Message> {
         self.program.listeners.of(message.event).first()?;
         self.memory.drop_cursors(&self.program, Rows::only(row));
@@ -177,7 +178,7 @@ impl<H: Host> Page<H> {
         self.memory.cursors.rows.has(row)
     }
 
-    /// Makes it so. False if it needs more than that does.
+    /// Prepares `row` for the lone walk. Returns false if the row needs the page walk.
     pub(crate) fn give_cursor(&mut self, row: Row) -> bool {
         self.can_walk_alone(row) && self.memory.give_cursor(&self.program, row)
     }
@@ -205,7 +206,7 @@ impl<H: Host> Page<H> {
         (0..self.program.nodes.len()).filter(move |&node| self.memory.is_running(&self.program, node, row))
     }
 
-    /// Until its group has a shared var, that is as the program starts it.
+    /// Returns a var's contents. A shared var that the group does not hold yet has its initial value.
     pub(crate) fn var(&self, row: Row, id: VarId, groups: &Groups) -> Contents {
         let var = &self.program.bindings.vars[id];
         let VarId::Shared(_) = id else { return self.memory.vars.get(row, var) };
@@ -261,7 +262,7 @@ impl<H: Host> Page<H> {
     }
 }
 
-/// Calls `walk` with the shared vars of each of `rows` in its columns.
+/// Copies each row's shared vars from its group into `memory`, calls `walk`, and copies them back.
 #[inline]
 pub(super) fn with_shared_vars<'a, 'w, H: Host, T>(
     program: &Program<H>,

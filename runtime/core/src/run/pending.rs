@@ -1,4 +1,8 @@
 //! Halts that wait for their agent's next tick.
+//!
+//! A reload cannot halt a deleted task itself, because a halt needs the agent and the world, which the engine borrows
+//! only during a tick. So the page keeps the old program and its memory. Before the agent's next tick, the current
+//! vars are copied into the old memory, the halts run there, and whatever they wrote is copied back.
 
 use std::sync::Arc;
 
@@ -9,21 +13,20 @@ use super::{Memory, Page, Program, TickInput, Walk};
 use crate::storage::{Membership, Rows, VarId};
 use crate::{HaltCause, Host};
 
-/// Running nodes that a reload took away. A halt needs the agent and the world, so they wait, with
-/// their old settings and state, until the game next lends those.
+/// Running nodes that a reload removed, with their old settings and state.
 pub(crate) struct PendingHalts<H: Host> {
     pub(crate) program: Arc<Program<H>>,
-    /// All that runs in it is to be halted.
+    /// The old memory. Every node that is running in it is to be halted.
     pub(crate) memory: Memory,
-    /// The nodes that run in any of the rows, each after those below it and those to its left.
+    /// The nodes that run in any of the rows, in postorder.
     nodes: Vec<usize>,
     pub(crate) rows: Rows,
-    /// The ids, here and in the page, of each var that carried over.
+    /// For each var that carried over: its id in the old program, and its id in the page's program.
     pub(crate) carried_vars: Vec<(VarId, VarId)>,
 }
 
 impl<H: Host> PendingHalts<H> {
-    /// The halts of all that runs in `memory`, in which no row has a cursor.
+    /// Schedules a halt for every node that is running in `memory`. No row may have a cursor.
     pub(crate) fn new(program: &Arc<Program<H>>, memory: Memory, carried_vars: Vec<(VarId, VarId)>) -> Self {
         let running = |node: usize| memory.flags[node].running;
         let mut nodes: Vec<usize> =
@@ -54,7 +57,7 @@ impl<H: Host> Clone for PendingHalts<H> {
 }
 
 impl<H: Host> Page<H> {
-    /// Returns the rows that had any.
+    /// Runs the pending halts of `rows`, and returns the rows that had any.
     #[cold]
     pub(super) fn run_pending_halts(&mut self, rows: Rows, input: &mut TickInput<H>) -> Rows {
         let (mut disturbed, own) = (Rows::NONE, &self.program.bindings.vars);
@@ -84,7 +87,8 @@ impl<H: Host> Page<H> {
                 nodes.iter().for_each(|&node| walk.halt(node, due, HaltCause::ChangeOfTree));
             });
             for ((row, there, here), before) in carried().zip(before) {
-                // One old var may have become several, which may differ by now: only what a halt wrote goes back.
+                // One old var may have become several, which may differ by now. So only what a halt wrote is copied
+                // back.
                 let after = memory.vars.get(row, there);
                 if after != before && here.can_hold(&after) {
                     self.memory.vars.set(row, here, &after);

@@ -27,26 +27,26 @@ pub(crate) struct Program<H: Host> {
 /// Where a page keeps the state of nodes.
 pub(crate) struct Layout {
     pub(crate) columns: Vec<StateType>,
-    /// By node: the column of what its parent keeps for it.
+    /// For each node, the column of the state that its parent keeps for it.
     pub(crate) child_columns: Vec<Option<usize>>,
 }
 
 /// What a program's nodes need of the engine.
 #[derive(Default)]
 pub(crate) struct Needs {
-    /// Its agents affect their groups, so two of one group are never ticked at once.
+    /// The agents affect their groups, so two of one group are never ticked at once.
     pub(crate) group: bool,
-    /// They also send to their mates, whatever trees those have.
+    /// The agents also send events to their mates, whatever trees the mates have.
     pub(crate) mates: bool,
-    /// They also affect other groups.
+    /// The agents also affect other groups.
     pub(crate) everyone: bool,
 }
 
 pub(crate) struct Node<H: Host> {
     pub(crate) op: Op<H>,
-    /// One past its last descendant, and so its next sibling if it has one.
+    /// The index just past the node's last descendant, which is its next sibling if it has one.
     pub(crate) end: usize,
-    /// The nearest one whose child is or holds this node.
+    /// The nearest ancestor whose other children must be halted before a task starts in this node.
     pub(crate) preemption: Option<Preemption>,
     pub(crate) jumps: Jumps,
 }
@@ -69,7 +69,7 @@ pub(crate) struct Preemption {
 pub(crate) enum Op<H: Host> {
     /// A condition or an action.
     Instant(Box<dyn RunInstant<H>>),
-    /// It has a state only while it runs.
+    /// A task, which has a state only while it runs.
     Task {
         task: Box<dyn RunTask<H>>,
         column: usize,
@@ -81,8 +81,8 @@ pub(crate) enum Op<H: Host> {
     Passing(Passing),
 }
 
-/// A node that only passes control on: its one state is which child is running. The walks run these
-/// themselves, and the lone walk jumps over them.
+/// A node that only passes control on: its only state is which child is running. The walks run such nodes inline, and
+/// the lone walk jumps over them.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Passing {
     Sequence {
@@ -128,7 +128,7 @@ impl<H: Host> Op<H> {
         }
     }
 
-    /// Its column, and those of a page's rows that have a state there.
+    /// Returns the node's column, and the rows of a page that have a state in it.
     pub(crate) fn column(&self, occupied: Rows, running: Rows) -> Option<(usize, Rows)> {
         match *self {
             Self::Task { column, .. } => Some((column, occupied & running)),
@@ -143,15 +143,15 @@ impl<H: Host> Op<H> {
 /// Hashes of a node. They are compared only within one process.
 #[derive(Default)]
 pub(crate) struct Fingerprint {
-    /// Its type, and the tree that it calls. Only nodes of one sort can be matched.
+    /// The node's type, and the tree that it calls. Only nodes with equal type hashes can be matched.
     pub(crate) sort: u64,
-    /// The sorts of all nodes in and below it, which a change of settings leaves as they are.
+    /// The types of the node and all its descendants. A change of settings does not affect this hash.
     pub(crate) shape: u64,
-    /// One for each of its settings.
+    /// One hash for each of the node's settings.
     pub(crate) settings: Vec<u64>,
-    /// Everything in and below it, but for its own name.
+    /// The node and all its descendants, except for the node's own name.
     pub(crate) content: u64,
-    /// It is from a save, and no longer fits the game's nodes.
+    /// Whether the node comes from a save, and no longer fits the game's nodes.
     pub(crate) is_stand_in: bool,
 }
 
@@ -166,7 +166,7 @@ pub(crate) struct Scope {
 pub(crate) struct ScopeVar {
     pub(crate) name: String,
     pub(crate) id: VarId,
-    /// It is the caller's.
+    /// Whether this is the caller's var, passed to the subtree by reference.
     pub(crate) is_tied: bool,
 }
 
@@ -214,8 +214,8 @@ impl<H: Host> Program<H> {
         std::iter::successors(step(node), move |&(parent, _)| step(parent))
     }
 
-    /// Each var once, by the name that the game uses: `name` for the root's and for a shared one, and
-    /// `tree/name` for a subtree's own, with `#2`, `#3` after the tree for its later calls.
+    /// Returns each var once, with the name that the game uses: `name` for a root's var or a shared var, and
+    /// `tree/name` for a subtree's own. Later calls of a subtree add `#2`, `#3` and so on after `tree`.
     pub(crate) fn named_vars(&self) -> impl Iterator<Item = (String, VarId)> {
         let (mut calls, mut shared) = (std::collections::BTreeMap::<&str, usize>::new(), 0);
         let all = self.scopes.iter().flat_map(move |scope| {
@@ -238,7 +238,7 @@ impl<H: Host> Program<H> {
         })
     }
 
-    /// A var by one of those names. The root's are found without allocating.
+    /// Finds a var by a name from [`named_vars`](Self::named_vars). The root's vars are found without allocating.
     pub(crate) fn var_id(&self, name: &str) -> Option<VarId> {
         let of_root = self.scopes[0].vars.iter().find(|var| var.name == name).map(|var| var.id);
         of_root.or_else(|| self.named_vars().find(|(known, _)| known == name).map(|(_, id)| id))

@@ -1,5 +1,8 @@
-//! A snapshot as it is taken: a copy of the pages. Going back to it is a copy too, followed by a reload if the
-//! trees have changed. Only saving it, or restoring it in another engine, puts it in the stored form.
+//! The in-memory form of a snapshot: a copy of the pages.
+//!
+//! Encoding every state would be too slow for rollback. So taking a snapshot only clones the pages, and rolling back
+//! clones them again, followed by a reload if the trees have changed. The stored form is built on demand, such as for
+//! a save or a restore in another engine.
 
 use std::any::Any;
 use std::sync::Arc;
@@ -22,7 +25,7 @@ pub(super) struct Checkpoint<H: Host> {
 pub(super) trait AnyCheckpoint: Any + Send + Sync {
     fn trees(&self) -> &Sources;
 
-    /// The stored form, with `extra_trees` and their subtrees beside the trees in use.
+    /// Builds the stored form, with the trees in use, `extra_trees` and their subtrees.
     fn state(&self, extra_trees: &[String]) -> State;
 }
 
@@ -46,7 +49,8 @@ impl<H: Host> Checkpoint<H> {
 }
 
 impl<H: Host> Engine<H> {
-    /// `None` unless the checkpoint is of these very nodes, and each call in it still compiles.
+    /// Restores a checkpoint by cloning its pages. Returns `None`, and changes nothing, if the checkpoint was taken
+    /// with other `Leaves` or one of its calls no longer compiles.
     pub(super) fn roll_back(&mut self, checkpoint: &dyn AnyCheckpoint) -> Option<Report> {
         let Checkpoint::<H> { leaves, library, roster } = (checkpoint as &dyn Any).downcast_ref()?;
         if !Arc::ptr_eq(leaves, &self.leaves) {

@@ -7,11 +7,12 @@ use sortie_language::check::Contents;
 use super::{SavedAgent, SavedMemory, Snapshot, State};
 
 impl Snapshot {
-    /// Replaces the id of each entity, for a game whose ids differ once it has loaded a save. Call it before
-    /// [`restore`](crate::Engine::restore). `map` must answer alike for one id, and should keep ids apart.
+    /// Replaces the id of each entity, for a game whose ids differ once it has loaded a save. Call this before
+    /// [`restore`](crate::Engine::restore). `map` must always give the same result for an id, and should give
+    /// different results for different ids.
     ///
-    /// It reaches vars, lists, shared vars, the keys of claims, waiting events and overrides. In the state of a
-    /// game's node it reaches each [`EntityId`](crate::EntityId) and [`Value`](crate::Value), and Bevy's `Entity`.
+    /// The mapping covers vars, lists, shared vars, the keys of claims, waiting events and overrides. In the state of
+    /// a game's node it covers each [`EntityId`](crate::EntityId) and [`Value`](crate::Value), and Bevy's `Entity`.
     pub fn map_entities(&mut self, mut map: impl FnMut(u64) -> u64) {
         let (State { trees, programs, agents, groups, dormant_vars, .. }, map) =
             (self.0.state_mut(), &mut map);
@@ -39,7 +40,7 @@ impl Snapshot {
 }
 
 impl State {
-    /// Two calls may have become one, and a restore takes each only once.
+    /// Merges programs whose calls have become equal through the mapping, because a restore refuses duplicates.
     fn merge_equal_calls(&mut self) {
         let (mut firsts, mut indices) = (BTreeMap::new(), Vec::new());
         for program in std::mem::take(&mut self.programs) {
@@ -53,7 +54,7 @@ impl State {
             indices.push(index);
         }
         for memory in self.agents.iter_mut().flat_map(SavedAgent::memories) {
-            // An index that was out of range still is, for the restore to refuse.
+            // An index that was out of range stays so, and the restore refuses it.
             memory.program = indices.get(memory.program).copied().unwrap_or(memory.program);
         }
     }

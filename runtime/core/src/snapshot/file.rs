@@ -1,8 +1,8 @@
-//! A snapshot in the game's own serde format.
+//! Writes and reads a snapshot in whatever serde format the game uses.
 //!
-//! From version 2 on, it is `version` and `data`. That is Base64 of the state in postcard, followed by its XXH3 hash
-//! as 8 bytes, least first. Formats differ on infinities, on the last digit of a float and on 64-bit
-//! numbers, but all of them can hold a string.
+//! From version 2 on, a snapshot has two fields, `version` and `data`. `data` is the Base64 of the state in postcard,
+//! followed by its XXH3 hash as 8 little-endian bytes. Writing the fields directly would be lossy: formats differ on
+//! infinities, on the last digit of a float and on 64-bit numbers, but all of them can hold a string.
 
 use std::fmt;
 
@@ -57,7 +57,7 @@ fn known<E: Error>(version: u32) -> Result<u32, E> {
     }
 }
 
-/// Those of version 1 in their order, and then `data`.
+/// The fields of version 1 in their order, and then `data`.
 const FIELDS: &[&str] = &["version", "seed", "spawned", "free", "trees", "programs", "agents", "data"];
 
 #[derive(Deserialize)]
@@ -81,7 +81,8 @@ impl<'de> Deserialize<'de> for Snapshot {
     }
 }
 
-/// Written by hand, as in a format without names the version alone says which fields follow.
+/// A visitor for every version. It cannot be derived: in a format without field names, only the version says which
+/// fields follow.
 struct AnyVersion;
 
 impl<'de> Visitor<'de> for AnyVersion {

@@ -9,7 +9,7 @@ use crate::run::{Page, Program};
 use crate::storage::{Rows, Saved, VarId};
 use crate::{Host, Loss, Report};
 
-/// Such as "`Once` named "Intro", on line 3".
+/// Describes a node for a message, such as "`Once` named "Intro", on line 3".
 pub(super) fn describe<H: Host>(program: &Program<H>, node: usize) -> String {
     let info = &program.outline.nodes[node];
     let name = info.name.as_ref().map(|name| format!(" named {name:?}")).unwrap_or_default();
@@ -70,14 +70,14 @@ impl Losses {
         });
     }
 
-    /// What `plan` is about to leave behind of `page`. Returns how many running nodes will start afresh.
+    /// Counts what `page` will lose when `plan` is applied. Returns how many running nodes will start afresh.
     fn add_plan<H: Host>(&mut self, plan: &Plan<H>, page: &Page<H>) -> usize {
         let (old, rows, mut restarted) = (&*plan.old, page.occupied, 0);
         let kept = plan.progress(&page.memory.flags).kept;
         for (node, &partner) in plan.matches.iter().enumerate() {
             let running = page.memory.flags[node].running;
             let is_leaf = old.outline.nodes[node].kind.is_leaf();
-            // Of a node that is not running, only what a halt would have kept is missed.
+            // A node that is not running loses something only if it remembers state between runs.
             let remembering =
                 old.nodes[node].op.column(rows, running).map_or(Rows::NONE, |(column, rows)| {
                     rows.keep(|row| !matches!(page.memory.columns[column].save(row), Ok(Saved::Nothing)))

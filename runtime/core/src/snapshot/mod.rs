@@ -1,7 +1,7 @@
 //! The whole state of an engine's agents, as data.
 //!
-//! The types here are a stored format: a change to them needs a new version in `file`, with a migration.
-//! Vars must stay numbered in the order of their declaration. For versions 1 and 2, so must nodes in preorder.
+//! The types here are a stored format: a change to them needs a new version in `file`, with a migration. Vars must
+//! stay numbered in the order of their declaration. Versions 1 and 2 also need nodes to stay numbered in preorder.
 
 mod checkpoint;
 mod entities;
@@ -28,17 +28,18 @@ use crate::{AgentId, Engine, GroupId, Host, Sources, TreeCall, Value};
 
 /// Every agent's running nodes, timers, vars, events and random stream, with the trees that they are on.
 ///
-/// Put it in a save with any serde format, or keep it to roll back. Get it from
-/// [`Engine::snapshot`](crate::Engine::snapshot). It is written as a version and one string, so every
-/// value comes back exactly, whatever the format makes of numbers. One that is damaged, or from a newer
-/// release, fails to deserialise, with an error that says so. Serialising fails, and names the node, if the state of a
-/// task would not come back as it is.
+/// Get a snapshot from [`Engine::snapshot`](crate::Engine::snapshot). Put it in a save with any serde format, or keep
+/// it to roll back. It is written as a version and one string, so every value comes back exactly, however the format
+/// treats numbers.
+///
+/// Deserialising fails, with an error that says why, if the snapshot is damaged or from a newer release. Serialising
+/// fails, and names the node, if the state of a task would not be read back unchanged.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Snapshot(Forms);
 
 impl Snapshot {
-    /// The trees as they were when it was taken. One that has been saved has only those that its agents need, and
-    /// no comments.
+    /// Returns the trees as they were when the snapshot was taken. A snapshot that was read from a save has only the
+    /// trees that its agents need, without their comments.
     pub fn trees(&self) -> &Sources {
         self.0.checkpoint.as_ref().map_or_else(|| &self.0.state().trees, |checkpoint| checkpoint.trees())
     }
@@ -54,7 +55,7 @@ impl Snapshot {
         self
     }
 
-    /// The agents and groups without the trees' text. Equal states serialise alike, so hash this to compare
+    /// Returns the agents and groups without the trees' text. Equal states serialise alike, so hash this to compare
     /// two runs of one build.
     pub fn agents(&self) -> impl Serialize {
         (&self.0.state().agents, &self.0.state().groups)
@@ -62,9 +63,28 @@ impl Snapshot {
 }
 
 impl<H: Host> Engine<H> {
-    /// The state of all agents and groups. Commands that have not been taken are not part of it.
+    /// Captures the state of all agents and groups, to save or to roll back to with [`restore`](Self::restore).
     ///
-    /// It costs a few ticks, and so does restoring it until trees are next loaded: keep it to roll back to.
+    /// Commands that have not been taken are left out. Taking a snapshot costs about as much as a few ticks. So does
+    /// restoring it in the same engine, as long as no trees have been loaded since.
+    ///
+    /// ```
+    /// # use sortie::{Engine, Leaves, Snapshot, Sources, Status};
+    /// # struct Game;
+    /// # impl sortie::Host for Game { type Agent<'a> = (); type World<'w> = (); type Command = (); }
+    /// # let mut engine = Engine::new(Leaves::<Game>::new());
+    /// eprintln!("{}", engine.load(&Sources::new().with("rest", "Tree(root: Wait(seconds: 2))")));
+    /// let agent = engine.spawn("rest")?;
+    /// engine.tick(agent, (), &(), 0.0);
+    /// let save = serde_json::to_string(&engine.snapshot())?;
+    ///
+    /// // In a later run of the game, the agent goes on waiting under the same id.
+    /// let mut engine = Engine::new(Leaves::<Game>::new());
+    /// let snapshot: Snapshot = serde_json::from_str(&save)?;
+    /// eprintln!("{}", engine.restore(&snapshot)?);
+    /// assert_eq!(engine.tick(agent, (), &(), 2.0), Some(Status::Success));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn snapshot(&self) -> Snapshot {
         let checkpoint: Arc<dyn AnyCheckpoint> = Arc::new(Checkpoint::of(self));
         Snapshot(Forms {
@@ -77,9 +97,9 @@ impl<H: Host> Engine<H> {
 
 /// A snapshot has a checkpoint, a stored state, or both.
 struct Forms {
-    /// Nothing in it can change, so no panic can leave it broken.
+    /// A checkpoint is immutable, so no panic can leave it broken.
     checkpoint: Option<AssertUnwindSafe<Arc<dyn AnyCheckpoint>>>,
-    /// What the state is to hold besides the trees in use.
+    /// The trees to store besides those in use.
     extra_trees: Vec<String>,
     state: OnceLock<State>,
 }
@@ -139,9 +159,9 @@ struct State {
     agents: Vec<SavedAgent>,
     /// Each group's shared vars.
     groups: Vec<(GroupId, Vec<(String, Contents)>)>,
-    /// The last initial value of each of those that no tree in use declares.
+    /// The last initial value of each shared var that no tree in use declares.
     dormant_vars: Vec<(String, Contents)>,
-    /// Why it cannot be saved, if some node's state cannot.
+    /// Why the snapshot cannot be saved, if some node's state cannot be encoded.
     #[serde(skip)]
     error: Option<String>,
 }
@@ -149,11 +169,11 @@ struct State {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 struct SavedProgram {
     call: TreeCall,
-    /// For a program that a reload has replaced, and that has halts to come: its own text.
+    /// The program's own text, if a reload has replaced the program and it is kept only for pending halts.
     retired: Option<Sources>,
-    /// The name of each var that is no list, in case the text cannot be compiled at all.
+    /// The name of each var that is not a list, in case the text cannot be compiled at all.
     vars: Vec<String>,
-    /// The nodes that agents name by their index here. With `None`, they name them by their index in preorder.
+    /// Saved agents refer to a node by its index in this list. If this is `None`, they use its index in preorder.
     nodes: Option<Vec<NodeKey>>,
 }
 
@@ -163,7 +183,7 @@ struct SavedAgent {
     clock: f64,
     stream: Stream,
     memory: SavedMemory,
-    /// Each with the ids, in it and in `memory`, of the vars that carried over.
+    /// Each old memory, with the old and the current id of each var that carried over.
     pending_halts: Vec<(SavedMemory, Vec<(VarId, VarId)>)>,
     group: GroupId,
     interval: Option<Interval>,
@@ -175,7 +195,7 @@ struct SavedAgent {
 struct SavedEvent {
     name: String,
     value: Option<Value>,
-    /// `None` until it has.
+    /// When the event arrived, on the agent's clock. `None` if it has not arrived yet.
     arrived: Option<f64>,
     marks: Vec<(MarkKind, usize)>,
 }
@@ -183,7 +203,7 @@ struct SavedEvent {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 struct SavedMemory {
     program: usize,
-    /// Only those that remember anything, in order.
+    /// The nodes that have any flag or state, in order.
     nodes: Vec<SavedNode>,
     vars: Vec<Value>,
     lists: Vec<Vec<Value>>,
@@ -197,6 +217,6 @@ struct SavedNode {
     succeeded: bool,
     unstarted: bool,
     state: Saved,
-    /// What its parent keeps for it.
+    /// The state that the node's parent keeps for it.
     child_state: Saved,
 }

@@ -1,14 +1,17 @@
-//! Snapshot -> engine.
+//! Restores an engine's agents from a snapshot.
 //!
-//! A save names nodes of the trees as they were, and a patch may have changed those. So a restore rebuilds the old
-//! engine beside the live one, and then reloads it. The live engine changes only at the very end, so a damaged save
-//! leaves it as it was.
+//! Copying saved state straight into the current trees would fail after a game update: a save refers to nodes of the
+//! trees as they were, and those may have been moved, edited or deleted. So a restore rebuilds the saved engine
+//! beside the live one, and then hot-reloads it. The live engine changes only at the very end, so a damaged save
+//! leaves it untouched. (A snapshot that this engine took normally skips all this; see `checkpoint`.)
 //!
-//! 1. Take from the save the trees that the engine lacks.
-//! 2. Compile each saved program twice: as it was, with stand-ins for nodes that no longer fit, and as it is today.
-//! 3. Put each agent on its old program, and move all to today's as a hot reload does.
-//! 4. Start afresh the agents whose old program cannot be compiled at all.
-//! 5. Rebuild the claims from the nodes that hold them.
+//! 1. `adopt_trees` loads the saved trees that the engine lacks.
+//! 2. `programs` compiles each saved program twice: from the saved text, with stand-ins for nodes that no longer fit
+//!    the game, and from the current text.
+//! 3. `place` puts each agent on its saved program, and `reload` moves them all to the current programs.
+//! 4. `start_afresh` restarts the agents whose saved program cannot be compiled at all, and drops those that have no
+//!    current tree.
+//! 5. `finish` rebuilds the claims from the nodes that hold them.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -25,17 +28,36 @@ use crate::storage::{Carried, Inbox, Mark, Row, Rows, Saved, VarId, Waiting};
 use crate::{Engine, Error, Host, Report, Sources, TreeCall};
 
 impl<H: Host> Engine<H> {
-    /// Replaces all agents with those of `snapshot`, under the same ids. Nothing is halted: the
-    /// game is taken to restore its own state to match.
+    /// Replaces all agents with those of a [`snapshot`](Self::snapshot), under the same ids.
     ///
-    /// The trees in force stay so. Where the saved ones differ, agents move over as in a hot reload, even
-    /// if those no longer fit the game's nodes, and the report names each [loss](Report::losses).
-    /// An engine with no trees takes the snapshot's; any other takes only a tree that it lacks, and that
-    /// saved agents are on.
+    /// Nothing is halted, so the game must restore its own state to match.
+    ///
+    /// ```
+    /// # use sortie::{Engine, Leaves, Sources, Status};
+    /// # struct Game;
+    /// # impl sortie::Host for Game { type Agent<'a> = (); type World<'w> = (); type Command = (); }
+    /// # let mut engine = Engine::new(Leaves::<Game>::new());
+    /// eprintln!("{}", engine.load(&Sources::new().with("rest", "Tree(root: Wait(seconds: 2))")));
+    /// let agent = engine.spawn("rest")?;
+    /// engine.tick(agent, (), &(), 0.0);
+    /// let snapshot = engine.snapshot();
+    /// assert_eq!(engine.tick(agent, (), &(), 2.0), Some(Status::Success));
+    ///
+    /// // Roll back, and play the same tick again.
+    /// let report = engine.restore(&snapshot)?;
+    /// assert!(report.losses.is_empty());
+    /// assert_eq!(engine.tick(agent, (), &(), 2.0), Some(Status::Success));
+    /// # Ok::<(), sortie::Error>(())
+    /// ```
+    ///
+    /// The engine keeps its loaded trees. Where the saved trees differ, agents move over as in a hot reload, even if
+    /// the saved trees no longer fit the game's nodes, and the report names each [loss](Report::losses). An engine
+    /// with no trees takes all the snapshot's trees. Any other engine takes only the trees that it lacks and that
+    /// saved agents need.
     ///
     /// # Errors
-    /// If the snapshot is damaged, or the engine has no trees and an agent's does not load. Nothing has
-    /// then changed.
+    /// If the snapshot is damaged, or if the engine has no trees and an agent's tree does not load. The engine is
+    /// then unchanged.
     pub fn restore(&mut self, snapshot: &Snapshot) -> Result<Report, Error> {
         if let Some(report) =
             snapshot.0.checkpoint.as_ref().and_then(|checkpoint| self.roll_back(&*checkpoint.0))
@@ -87,13 +109,13 @@ struct Restore<'r, H: Host> {
     restarted: usize,
 }
 
-/// One of the snapshot's programs.
+/// The saved and the current version of one of the snapshot's programs.
 struct Programs<H: Host> {
-    /// As it was saved, unless its text cannot be compiled at all.
+    /// The program as it was saved, or `None` if its text cannot be compiled at all.
     old: Option<Arc<Program<H>>>,
-    /// The node of `old` for each that the save names.
+    /// For each node index in the save, the node of `old`.
     nodes: Vec<Option<usize>>,
-    /// What its agents are to run now. `None` for one that only has halts to come.
+    /// The program that its agents are to run now. `None` if the saved program is kept only for pending halts.
     new: Option<Result<Arc<Program<H>>, Error>>,
 }
 
@@ -116,12 +138,12 @@ impl<H: Host> Restore<'_, H> {
         }
         if lacking.iter().next().is_some() {
             _ = self.next.load(&lacking);
-            // Edits that were being held back still are.
+            // Loading the latest files again keeps held-back edits held back.
             _ = self.next.load(&self.before.library.latest);
         }
     }
 
-    /// Today's program for `call`.
+    /// Returns the current program for `call`.
     fn current(&mut self, call: &TreeCall) -> Result<Arc<Program<H>>, Error> {
         let in_use = self
             .before
@@ -165,7 +187,7 @@ impl<H: Host> Restore<'_, H> {
         Programs { old, nodes, new }
     }
 
-    /// Puts the agent on its saved tree. False if it must start afresh instead.
+    /// Puts the agent on its saved tree. Returns false if it must start afresh instead.
     fn place(&mut self, agent: &SavedAgent, programs: &[Programs<H>]) -> Result<bool, Error> {
         let of = |memory: &SavedMemory, is_retired: bool| {
             let found = programs.get(memory.program).filter(|found| found.new.is_none() == is_retired);
@@ -211,7 +233,7 @@ impl<H: Host> Restore<'_, H> {
         Ok(true)
     }
 
-    /// For an agent whose running nodes cannot all run at once any more.
+    /// Resets the nodes of an agent whose running nodes can no longer all run at once.
     fn start_over(&mut self, id: crate::AgentId) {
         let Some((page, row)) = self.next.roster.find_mut(id) else { return };
         page.memory.erase(row);
@@ -232,7 +254,8 @@ impl<H: Host> Restore<'_, H> {
         }
     }
 
-    /// `nodes` has the node of the agent's program for each that the save names.
+    /// Rebuilds an agent's clock, stream, inbox, interval and group. `nodes` maps the save's node indices to the
+    /// program's.
     fn carried(&mut self, agent: &SavedAgent, call: &TreeCall, nodes: &[Option<usize>]) -> Carried {
         let mut inbox = Inbox::default();
         for SavedEvent { name, value, arrived, marks } in &agent.events {
@@ -265,7 +288,7 @@ impl<H: Host> Restore<'_, H> {
         }
     }
 
-    /// Moves all agents that have been placed to today's trees.
+    /// Moves all agents that have been placed to the current trees.
     fn reload(&mut self, programs: &[Programs<H>]) -> Report {
         for (group, vars) in &self.saved.groups {
             let slot = self.next.roster.groups.find_or_add(*group);
@@ -295,7 +318,8 @@ impl<H: Host> Restore<'_, H> {
         report
     }
 
-    /// For an agent whose saved tree cannot be compiled at all, or that has no tree today.
+    /// Starts an agent at the root of its current tree, as its saved tree cannot be compiled. An agent that has no
+    /// current tree is dropped.
     fn start_afresh(&mut self, agent: &SavedAgent, programs: &Programs<H>) -> Result<(), Error> {
         let SavedProgram { call, vars, .. } = &self.saved.programs[agent.memory.program];
         match programs.new.as_ref().expect("`place` has seen that it is not retired") {
@@ -330,7 +354,7 @@ impl<H: Host> Restore<'_, H> {
         Ok(())
     }
 
-    /// Claims are not saved: each is known from the node that holds it.
+    /// Rebuilds the claims, which are saved only in the nodes that hold them, and completes the report.
     fn finish(mut self, mut report: Report) -> (Engine<H>, Report) {
         let roster = &mut self.next.roster;
         for (id, address) in roster.ids.agents() {
@@ -352,7 +376,7 @@ impl<H: Host> Restore<'_, H> {
     }
 }
 
-/// The halts that `row` has to come, of the `old` program. It is now on `program`.
+/// Rebuilds the pending halts of `row` on the `old` program. `program` is the program that the row is on.
 fn pending_halts<H: Host>(
     old: &Arc<Program<H>>,
     nodes: &[Option<usize>],

@@ -1,4 +1,4 @@
-//! One row of a page's memory, to and from its saved form. What is saved is not trusted.
+//! Converts one row of a page's memory to and from its saved form. Saved data is not trusted.
 
 use sortie_language::check::Contents;
 
@@ -17,7 +17,8 @@ fn column_of<H: Host>(program: &Program<H>, node: usize, row: Row, is_running: b
     column.filter(|(_, rows)| !rows.is_empty()).map(|(column, _)| column)
 }
 
-/// `index` is that of `program` in the snapshot. `refuse` hears of each node whose state cannot be saved.
+/// Saves one row. `index` is the index of `program` in the snapshot. Calls `refuse` for each node whose state cannot
+/// be saved.
 pub(super) fn save<H: Host>(
     program: &Program<H>,
     index: usize,
@@ -56,8 +57,8 @@ pub(super) fn save<H: Host>(
     }
 }
 
-/// Fills a fresh row. `nodes` has the program's node for each of the saved ones. Returns the nodes whose state was
-/// not saved or no longer decodes, each with whether it was running.
+/// Fills a fresh row. `nodes` maps the save's node indices to the program's. Returns the nodes whose state was not
+/// saved or no longer decodes, each with whether it was running.
 pub(super) fn load<H: Host>(
     program: &Program<H>,
     nodes: &[Option<usize>],

@@ -1,4 +1,4 @@
-//! Pages -> the stored form.
+//! Converts an engine's pages to the stored form of a snapshot.
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -78,16 +78,16 @@ fn saved_events<H: Host>(page: &Page<H>, row: Row, manifest: &Manifest) -> Vec<S
 }
 
 struct Saver<H: Host> {
-    /// In the order in which agents use them.
+    /// The programs, in the order in which agents first use them.
     programs: Vec<SavedProgram>,
     indices: HashMap<*const Program<H>, usize>,
     files: BareFiles,
-    /// The first state that cannot be saved.
+    /// The error for the first state that cannot be saved.
     error: Option<String>,
 }
 
 impl<H: Host> Saver<H> {
-    /// Of a program that `is_retired`, only the nodes that are to be halted are saved.
+    /// Saves one row. If the program `is_retired`, only the nodes that are to be halted are saved.
     fn memory(
         &mut self,
         program: &Arc<Program<H>>,

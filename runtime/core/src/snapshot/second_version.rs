@@ -19,7 +19,7 @@ pub(super) struct State {
     pub(super) groups: Vec<(GroupId, Vec<(String, Contents)>)>,
 }
 
-/// Version 1 has it too.
+/// Version 1 uses this type too.
 #[derive(Deserialize)]
 #[serde(rename = "SavedProgram")]
 pub(super) struct Program {

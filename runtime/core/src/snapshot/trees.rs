@@ -49,7 +49,7 @@ pub(super) struct BareFiles(HashMap<(*const u8, String), (Source, Bare)>);
 
 impl BareFiles {
     fn bare(&mut self, source: &Source) -> &Bare {
-        // The entry keeps the text alive, so its address names no other.
+        // The entry keeps the text alive, so no other text can get its address.
         let key = (source.text().as_ptr(), source.name().to_owned());
         &self.0.entry(key).or_insert_with(|| (source.clone(), Bare::new(source))).1
     }
@@ -58,7 +58,7 @@ impl BareFiles {
         self.bare(source).source.clone()
     }
 
-    /// Whether two files are the same but for the text of their comments.
+    /// Whether two files differ at most in the text of their comments.
     pub(super) fn are_alike(&mut self, a: &Source, b: &Source) -> bool {
         a == b || self.strip(a) == self.strip(b)
     }

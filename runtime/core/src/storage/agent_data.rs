@@ -1,4 +1,4 @@
-//! What the agents of a page have, whatever their tree.
+//! The data of a page's agents that does not depend on their tree: clocks, random streams, inboxes and requests.
 
 use std::any::Any;
 use std::cell::{Cell, RefCell};
@@ -13,18 +13,18 @@ pub(crate) struct AgentData<Command> {
     pub(crate) watched: Rows,
     /// The rows in which the node that is being run has met a fault. They write nothing more, and the walk fails the node.
     pub(crate) faulted: Cell<Rows>,
-    /// A note is being made. What is read for it is no part of the tick, and so meets no fault.
+    /// Whether a note is being built. Reads for a note are not part of the tick, and so raise no fault.
     pub(crate) is_explaining: Cell<bool>,
     pub(crate) with_interval: Rows,
-    /// A tick of rows with an interval is under way, rather than a halt.
+    /// Whether a tick, rather than a halt, is under way for rows that have an interval or events.
     pub(crate) is_ticking: bool,
     pub(crate) inboxes: Inboxes,
-    /// These two are empty until a row needs one.
+    /// `intervals` and `groups` stay empty until a row needs an entry.
     pub(crate) intervals: Box<[Interval]>,
     groups: Box<[GroupSlot]>,
-    /// In seconds.
+    /// Each row's clock, in seconds.
     pub(crate) clocks: [f64; PAGE_ROWS],
-    /// In cells, as conditions draw through a shared context.
+    /// The streams are in cells, because conditions draw random numbers through a shared reference.
     pub(crate) streams: [Cell<Stream>; PAGE_ROWS],
 }
 
@@ -132,7 +132,7 @@ impl<Command> AgentData<Command> {
         self.groups.get(row.index()).copied().unwrap_or_default()
     }
 
-    /// False if all its rows are in the common group.
+    /// Returns false only if all rows are in the common group.
     #[inline]
     pub(crate) fn may_have_groups(&self) -> bool {
         !self.groups.is_empty()
@@ -162,7 +162,7 @@ impl<Command> AgentData<Command> {
         self.outbox.raised.borrow_mut().push((row, message));
     }
 
-    /// Lays the faults that have been raised in `rows` on `node`, and returns the rows that had one.
+    /// Attributes the faults raised in `rows` to `node`, and returns the rows that had one.
     #[inline(always)]
     pub(crate) fn take_faults(&mut self, outline: &Arc<Outline>, node: usize, rows: Rows) -> Rows {
         let faulted = self.faulted.get() & rows;
@@ -182,7 +182,7 @@ impl<Command> AgentData<Command> {
         self.outbox.rare.get_or_insert_default().faults.extend(faults);
     }
 
-    /// The row's interval, to change.
+    /// Returns the row's interval for writing, and marks the row as having one.
     pub(crate) fn interval(&mut self, row: Row) -> &mut Interval {
         self.with_interval |= Rows::only(row);
         cell_of(&mut self.intervals, row)
@@ -201,7 +201,7 @@ pub(crate) struct Outbox<Command> {
     pub(crate) commands: Vec<(Row, Command)>,
     /// Present once a node of the page has used it.
     pub(crate) rare: Option<Box<RareRequests>>,
-    /// In a cell, as conditions explain themselves through a shared context.
+    /// The notes are in a cell, because conditions explain themselves through a shared reference.
     pub(crate) notes: RefCell<Vec<(Row, Note)>>,
     /// The first value of each fact that a watched row has read, by row and the fact's index.
     pub(crate) facts: RefCell<std::collections::BTreeMap<(usize, usize), crate::Value>>,
@@ -220,12 +220,12 @@ pub(crate) struct MetFault {
 #[derive(Default)]
 pub(crate) struct RareRequests {
     pub(crate) switches: Vec<(Row, TreeCall)>,
-    /// Each with whether it is for the agent's mates, rather than for itself.
+    /// Each sent event, with whether it is for the agent's mates rather than for the agent itself.
     pub(crate) sends: Vec<(Row, Message, bool)>,
     pub(crate) faults: Vec<MetFault>,
     /// Waiting events that later ones have pushed out.
     pub(crate) pushed_out: Vec<(Row, Message)>,
-    /// The first panic in the game's code, which goes on once all agents have been ticked.
+    /// The first panic in the game's code. It resumes once all agents have been ticked.
     pub(crate) panic: Option<Box<dyn Any + Send>>,
 }
 
@@ -240,7 +240,7 @@ impl<Command> Outbox<Command> {
         self.rare.get_or_insert_default()
     }
 
-    /// A node may read one expression several times, and need not say so each time.
+    /// Adds a note unless the node has just made the same one, as when it reads an expression several times.
     #[cold]
     pub(crate) fn add_note_once(&self, row: Row, note: Note) {
         let is_said =

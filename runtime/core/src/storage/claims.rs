@@ -13,7 +13,7 @@ use crate::{AgentId, GroupId, Value};
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[serde(from = "SavedKey")]
 pub(crate) struct ClaimKey {
-    /// `None` for one that spans groups.
+    /// `None` for a key that spans groups.
     group: Option<GroupId>,
     value: Value,
 }
@@ -22,7 +22,7 @@ impl ClaimKey {
     /// Numbers that compare equal in an expression are one key.
     #[inline]
     pub(crate) fn new(group: Option<GroupId>, value: Value) -> Self {
-        // A NaN comes only from an old save. It must equal itself here, and -0 must hash as 0.
+        // A NaN comes only from an old save. A key must equal itself, and -0 must hash as 0.
         let plain = |number: f64| if number.is_nan() { 0.0 } else { number + 0.0 };
         let value = match value {
             Value::Number(number) => Value::Number(plain(canonical(number))),
@@ -33,7 +33,7 @@ impl ClaimKey {
     }
 }
 
-/// A key from a file, which may not be as `new` makes it.
+/// A key from a save, which `ClaimKey::new` has yet to normalise.
 #[derive(Deserialize)]
 struct SavedKey {
     group: Option<GroupId>,
@@ -62,16 +62,17 @@ impl Hash for ClaimKey {
     }
 }
 
-/// The order of the hash maps touches no decision.
+/// All claims. The hash maps' order never affects a decision.
 #[derive(Clone, Default)]
 pub(crate) struct Claims {
     /// How many agents hold each key.
     holders: FxHashMap<ClaimKey, u32>,
-    /// An agent's key comes once for each node that holds it.
+    /// The keys that each agent holds. A key appears once for each node that holds it.
     held: FxHashMap<AgentId, Vec<ClaimKey>>,
-    /// Keys under which an agent has queued a command. Each is in `held` once more, until the game takes the commands.
+    /// Keys under which an agent has queued a command. Each has an extra entry in `held`, until the game takes the
+    /// commands.
     pinned: FxHashMap<AgentId, SmallVec<[ClaimKey; 1]>>,
-    /// Some agent has held a key of a group that it was not in.
+    /// Whether any agent has ever held a key of a group that it was not in.
     has_had_strays: bool,
 }
 
@@ -80,7 +81,8 @@ impl Claims {
         self.holders.get(&key).copied().unwrap_or(0)
     }
 
-    /// False if all the key's `slots` are held by others. An agent's claims on one key share a slot.
+    /// Claims `key` for `agent`. Returns false if other agents hold all its `slots`. An agent's claims on one key
+    /// share a slot.
     pub(crate) fn take(&mut self, agent: AgentId, key: ClaimKey, slots: u32) -> bool {
         let has_room = self.holders(key) < slots;
         let held = self.held.entry(agent).or_default();
@@ -113,7 +115,7 @@ impl Claims {
         self.take(agent, *key, u32::MAX);
     }
 
-    /// Takes note that `agent` is in `group` now, whatever it holds.
+    /// Records that `agent` is now in `group`, where it may still hold keys of its old group.
     pub(crate) fn follow(&mut self, agent: AgentId, group: GroupId) {
         self.has_had_strays |= self.holds_outside(agent, group);
     }
@@ -134,7 +136,7 @@ impl Claims {
         self.pinned.shrink_to(2 * self.pinned.len());
     }
 
-    /// Keeps a key that `agent` holds from all others until [`unpin_all`](Self::unpin_all).
+    /// Keeps `agent` holding `key` until [`unpin_all`](Self::unpin_all), even if its nodes release the key.
     pub(crate) fn pin(&mut self, agent: AgentId, key: ClaimKey) {
         let pinned = self.pinned.entry(agent).or_default();
         if !pinned.contains(&key) {
@@ -143,7 +145,7 @@ impl Claims {
         }
     }
 
-    /// Gives back the pinned keys. `is_gone` says whether an agent has been removed since.
+    /// Releases the pinned keys. `is_gone` says whether an agent has been removed since.
     #[inline]
     pub(crate) fn unpin_all(&mut self, is_gone: impl Fn(AgentId) -> bool) {
         if self.pinned.is_empty() {
@@ -159,7 +161,7 @@ impl Claims {
         self.pinned = pinned;
     }
 
-    /// Gives back all that `agent` holds, but for its pinned keys.
+    /// Releases all the keys of `agent`, except its pinned keys.
     pub(crate) fn give_back_all(&mut self, agent: AgentId) {
         while let Some(&key) = self.held.get(&agent).and_then(|held| held.last()) {
             self.give_back(agent, key);

@@ -25,9 +25,11 @@ fn boxed<S: State>(states: Box<[S]>) -> Box<dyn AnyStates> {
     Box::<[S; PAGE_ROWS]>::try_from(states).ok().expect("there is a state for each row")
 }
 
-/// In a clone, rows whose state is [`Unsaved`](crate::Unsaved) are lost.
+/// One state for each row, with the type erased. Cloning marks rows whose state is [`Unsaved`](crate::Unsaved) as
+/// lost.
 pub(crate) struct Column {
-    /// Rows that a snapshot left without their state. If running, they get a start, and no halt before it.
+    /// Rows whose state a snapshot did not keep. A running node starts again in these rows, and gets no halt before
+    /// that.
     pub(crate) lost: Rows,
     states: Box<dyn AnyStates>,
 }
@@ -46,7 +48,7 @@ pub(crate) struct States<'c, S> {
 }
 
 impl<S: State> States<'_, S> {
-    /// Drops what ended runs hold, such as handles.
+    /// Drops the states of finished runs, which may hold resources such as handles.
     #[inline]
     pub(crate) fn release(&mut self, rows: Rows) {
         if std::mem::needs_drop::<S>() {
@@ -79,7 +81,8 @@ impl Column {
         Some(&mut states[row.index()])
     }
 
-    /// Moves the states of `rows` here. If `other` is of another type, they go as through a snapshot.
+    /// Moves the states of `rows` from `other`. If `other` has another type, they are converted by saving and
+    /// loading.
     pub(crate) fn take_from(&mut self, other: &mut Self, rows: Rows) {
         if self.states.swap(&mut *other.states, rows) {
             self.lost |= other.lost & rows;
@@ -104,7 +107,7 @@ impl Column {
         if self.lost.has(row) { Ok(Saved::Nothing) } else { self.states.save(row) }
     }
 
-    /// False if `saved` does not decode; the row is then lost.
+    /// Loads the state of `row`. Returns false, and marks the row as lost, if `saved` does not decode.
     pub(crate) fn load(&mut self, row: Row, saved: &Saved) -> bool {
         let is_loaded = self.states.load(row, Some(saved));
         self.lost |= Rows::only_if(row, !is_loaded);
@@ -113,17 +116,17 @@ impl Column {
 }
 
 trait AnyStates: Any + Send {
-    /// False if `other` is of another type.
+    /// Swaps the states of `rows`. Returns false if `other` is of another type.
     fn swap(&mut self, other: &mut dyn AnyStates, rows: Rows) -> bool;
 
     fn swap_row(&mut self, row: Row, other: &mut dyn AnyStates, from: Row);
 
-    /// A clone, and the rows whose state it lacks.
+    /// Returns a clone, and the rows whose state could not be cloned.
     fn copy(&self) -> (Box<dyn AnyStates>, Rows);
 
     fn save(&self, row: Row) -> Result<Saved, SaveError>;
 
-    /// False if the row gets the default state.
+    /// Loads the state of `row`. Returns false if the row gets the default state instead.
     fn load(&mut self, row: Row, saved: Option<&Saved>) -> bool;
 }
 

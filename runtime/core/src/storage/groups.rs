@@ -8,18 +8,19 @@ use sortie_language::check::Contents;
 use super::{Claims, SharedVars, VarKey};
 use crate::{AgentId, GroupId};
 
-/// Agents of one group cannot tick at once, so pages hold those of one **turn**: the first member of each
-/// group, or the second, and so on. Later members start again at the first, which bounds the pages in use.
+/// The number of turns. Agents of one group cannot tick at once, so each page holds agents of one **turn**: the first
+/// member of each group, or the second, and so on. Turns wrap around after this many, which bounds the number of
+/// pages.
 pub(crate) const TURNS: usize = 8;
 
-/// Where a group is kept. The default is the common group's.
+/// A group's index in [`Groups`]. The default is the common group's index.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(crate) struct GroupSlot(u32);
 
 #[derive(Clone, Default)]
 pub(crate) struct Group {
     pub(crate) id: GroupId,
-    /// The common group keeps no list.
+    /// The group's agents. This is empty for the common group, which keeps only a count.
     pub(crate) members: BTreeSet<AgentId>,
     pub(crate) shared: SharedVars,
     pub(crate) latest: Queued,
@@ -28,7 +29,7 @@ pub(crate) struct Group {
 /// Where a group's latest member waits for its tick. See `engine::waves`.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Queued {
-    /// It means nothing unless this is the [present one](Groups::round).
+    /// The other fields are stale unless this equals the [current round](Groups::round).
     pub(crate) round: u64,
     pub(crate) wave: u8,
     pub(crate) affects_others: bool,
@@ -79,7 +80,7 @@ impl IndexMut<GroupSlot> for Groups {
     }
 }
 
-/// What the rows of a walk can reach of other agents. No two of the rows are in one group.
+/// Gives a walk access to its agents' groups. No two of the walk's rows are in the same group.
 pub(crate) struct Membership<'t> {
     /// One for each row of the page, or just one if a single row is ticked.
     pub(crate) agents: &'t [AgentId],
@@ -130,7 +131,7 @@ impl Groups {
         }
     }
 
-    /// The [turn](TURNS) of a member of `group`. One that has just joined comes after all others.
+    /// Returns the [turn](TURNS) of a member of `group`. A member that has just joined comes after all others.
     pub(crate) fn turn(&self, agent: AgentId, group: GroupSlot, has_just_joined: bool) -> usize {
         let members = &self[group].members;
         let earlier = if has_just_joined {
@@ -141,7 +142,7 @@ impl Groups {
         earlier % TURNS
     }
 
-    /// A group's shared vars end when its last agent leaves.
+    /// Removes `agent` from `group`. A group's shared vars are dropped when its last agent leaves.
     pub(crate) fn leave(&mut self, agent: AgentId, group: GroupSlot) {
         if group == GroupSlot::default() {
             self.common_members -= 1;
@@ -155,7 +156,7 @@ impl Groups {
         }
     }
 
-    /// Drops the free slots, and returns where each other is now.
+    /// Drops the free slots, and returns a map from each old slot to its new slot.
     pub(crate) fn compact(&mut self) -> impl Fn(GroupSlot) -> GroupSlot + use<> {
         let mut old = std::mem::replace(&mut self.all, Vec::with_capacity(self.slots.len()));
         let mut moved = vec![GroupSlot::default(); old.len()];

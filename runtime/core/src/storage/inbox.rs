@@ -10,7 +10,8 @@ use crate::Value;
 
 /// The most events of one kind that wait for an agent; more push out the oldest.
 pub(crate) const MOST_WAITING: usize = 64;
-/// More than can wait are kept until they arrive, so that a debugger sees them pushed out.
+/// The most events of one kind that are queued before they arrive. This exceeds the waiting limit, so that a debugger
+/// sees the excess being pushed out.
 const MOST_INCOMING: usize = 4 * MOST_WAITING;
 
 /// An event, by its index in the vocabulary.
@@ -24,9 +25,9 @@ pub(crate) struct Message {
 #[derive(Clone)]
 pub(crate) struct Waiting {
     pub(crate) message: Message,
-    /// On the agent's clock.
+    /// When the event arrived, on the agent's clock.
     pub(crate) arrived: f64,
-    /// It arrived in the tick that is under way.
+    /// Whether the event arrived in the current tick.
     pub(crate) is_new: bool,
     pub(crate) marks: SmallVec<[Mark; 2]>,
 }
@@ -36,11 +37,11 @@ pub(crate) struct Waiting {
 pub(crate) struct Mark {
     pub(crate) kind: MarkKind,
     pub(crate) node: u32,
-    /// It was made in the tick that is under way.
+    /// Whether the mark was made in the current tick.
     pub(crate) is_new: bool,
 }
 
-/// This is a stored format.
+/// What a [`Mark`] says about an event. This is a stored format.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum MarkKind {
     /// The `On` took this event.
@@ -68,10 +69,10 @@ impl Waiting {
     }
 }
 
-/// Both queues are oldest first.
+/// One agent's events. Both queues are oldest first.
 #[derive(Clone, Default)]
 pub(crate) struct Inbox {
-    /// They arrive as the agent's next tick starts.
+    /// Events that will arrive as the agent's next tick starts.
     pub(crate) incoming: VecDeque<Message>,
     pub(crate) waiting: VecDeque<Waiting>,
 }
@@ -88,7 +89,7 @@ impl Inbox {
         pushed_out
     }
 
-    /// Has an event wait from `now`, and returns the one that it has pushed out, if any.
+    /// Adds an event to the waiting queue at the time `now`. Returns any older event that this pushes out.
     pub(crate) fn arrive(&mut self, message: Message, now: f64) -> Option<Message> {
         let pushed_out =
             make_room(&mut self.waiting, MOST_WAITING, |other| other.message.event == message.event);
@@ -96,7 +97,7 @@ impl Inbox {
         pushed_out.map(|oldest| oldest.message)
     }
 
-    /// Whether it should wake an agent that is between two of its ticks.
+    /// Whether the inbox should wake an agent that is waiting out its interval.
     pub(crate) fn has_news(&self) -> bool {
         !self.incoming.is_empty()
             || self.waiting.iter().any(|event| event.marked(MarkKind::After).next().is_some())
@@ -120,11 +121,11 @@ fn make_room<T>(queue: &mut VecDeque<T>, most: usize, is_of_kind: impl Fn(&T) ->
     queue.remove(queue.iter().position(is_of_kind)?)
 }
 
-/// The inboxes of a page. Few of its agents have events at any one time, so they take turns with them.
+/// The inboxes of a page. Few agents have events at any one time, so the rows share a pool of inboxes.
 pub(crate) struct Inboxes {
-    /// The rows that have one.
+    /// The rows that have an inbox.
     rows: Rows,
-    /// By row: which it has.
+    /// For each row, the index of its inbox in `all`.
     places: [Row; PAGE_ROWS],
     all: Vec<Inbox>,
     taken: Rows,
@@ -163,7 +164,7 @@ impl Inboxes {
         self.all.iter_mut()
     }
 
-    /// Frees those of `rows` that are empty, with their capacity.
+    /// Returns the empty inboxes of `rows` to the pool. The inboxes keep their capacity.
     pub(crate) fn release(&mut self, rows: Rows) {
         for row in (rows & self.rows).keep(|row| self.get(row).is_some_and(Inbox::is_empty)) {
             self.taken -= Rows::only(self.places[row.index()]);

@@ -1,27 +1,27 @@
-//! An agent that is ticked less often than it is lent.
+//! Limits how often an agent's tree is ticked.
 
 use serde::{Deserialize, Serialize};
 
 use crate::clock::has_passed;
 
-/// All in seconds.
+/// One agent's schedule. All fields are in seconds, and times are on the agent's clock.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Interval {
     /// 0 for an agent that is ticked every time.
     pub(crate) length: f64,
-    /// Its ticks fall this long after each multiple of the length, on its clock.
+    /// Ticks are due this long after each multiple of the length.
     phase: f64,
-    /// When its next tick is due, on its clock.
+    /// When the next tick is due.
     due: f64,
-    /// The sum of the `dt`s that it has sat out since its last tick.
+    /// The sum of the `dt`s of the ticks skipped since the last real tick.
     pub(crate) skipped: f64,
 }
 
 impl Interval {
     /// Changes the length at the time `now`.
     ///
-    /// An agent that is between two ticks keeps the same share of its wait, so a game may call this on every frame.
-    /// Any other is due at once, and its later ticks fall apart from other agents'.
+    /// An agent that is between two ticks keeps the same fraction of its wait, so a game may call this on every
+    /// frame. Any other agent is due at once, and its later ticks are staggered against other agents'.
     pub(crate) fn set(&mut self, length: f64, agent_index: u32, now: f64) {
         if self.length > 0.0 && self.due > now {
             let due = now + (self.due - now) / self.length * length;
@@ -33,12 +33,12 @@ impl Interval {
         *self = Self { length, phase, due: 0.0, ..*self };
     }
 
-    /// Whether to tick now, `dt` after it was last lent.
+    /// Returns whether to tick now, and updates the schedule. `dt` is the time since the previous call.
     pub(crate) fn is_due(&mut self, now: f64, dt: f64, is_woken: bool) -> bool {
         if has_passed(now, self.due, 0.0) {
             self.due = self.phase
                 + (((now.max(self.due) - self.phase) / self.length + 1e-9).floor() + 1.0) * self.length;
-            // With no length, the sum above is no number.
+            // With a length of 0, the sum above is NaN.
             self.due = if self.due.is_finite() { self.due } else { 0.0 };
         } else if !is_woken {
             self.skipped += dt;

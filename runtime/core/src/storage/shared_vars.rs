@@ -24,12 +24,12 @@ impl From<&Contents> for Held {
     }
 }
 
-/// In order of key. The first few are inline, as every tick reads them.
+/// A group's shared vars, sorted by key. The first few are inline, as every tick reads them.
 #[derive(Clone, Default)]
 pub(crate) struct SharedVars(SmallVec<[(VarKey, Held); 2]>);
 
 impl SharedVars {
-    /// Adds those of a program's shared vars that the group has not met yet.
+    /// Adds those of a program's shared vars that the group does not hold yet.
     pub(crate) fn bind(&mut self, layout: &VarLayout) {
         layout.shared.iter().for_each(|var| _ = self.find_or_add(var));
     }
@@ -45,7 +45,7 @@ impl SharedVars {
         }
     }
 
-    /// Ends a [`lend`](Self::lend).
+    /// Moves the values back from `row`, after [`check_out`](Self::check_out).
     #[inline]
     pub(crate) fn take_back(&mut self, layout: &VarLayout, vars: &mut Vars, row: Row) {
         for var in &layout.shared {
@@ -56,10 +56,10 @@ impl SharedVars {
         }
     }
 
-    /// A var that the group has not met starts as the program says.
+    /// Returns the group's value of `var`, adding it with its initial value if needed.
     #[inline(always)]
     fn held(&mut self, var: &VarInfo) -> &mut Held {
-        // Usually the group has a few vars, under the very names that the program has.
+        // Usually the group has few vars and shares their names' allocations with the program, so try pointers first.
         let is_it = |(key, _): &(VarKey, Held)| Arc::ptr_eq(&key.0, &var.key.0) && key.1 == var.key.1;
         let index = self.0.iter().take(4).position(is_it).unwrap_or_else(|| self.find_or_add(var));
         &mut self.0[index].1

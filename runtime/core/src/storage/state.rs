@@ -24,7 +24,8 @@ pub(crate) enum Saved {
     #[default]
     Nothing,
     Encoded(Vec<u8>),
-    /// From a snapshot of version 1 or 2. Only the state's own type can convert it, so that waits for the restore.
+    /// A state from a snapshot of version 1 or 2. Only the state's own type can convert it, so conversion waits for
+    /// the restore.
     Old(OldState),
 }
 
@@ -88,7 +89,7 @@ impl BuiltInState for u32 {
     }
 }
 
-/// The state of a node that can no longer read it.
+/// A stand-in node cannot decode its state, and keeps it in the saved form.
 impl State for Saved {
     fn save(&self) -> Result<Saved, Error> {
         Ok(self.clone())

@@ -25,7 +25,7 @@ pub(crate) struct VarInfo {
     pub(crate) key: VarKey,
     pub(crate) initial: Contents,
     pub(crate) words: Option<Words>,
-    /// Some node of the program can write it.
+    /// Whether any node of the program can write the var.
     pub(crate) is_written: bool,
     /// Its index among the values or the lists of [`Vars`].
     pub(crate) column: usize,
@@ -56,8 +56,8 @@ impl VarInfo {
             }
     }
 
-    /// Whether a reload from `old` to this var leaves it `contents`. A var that the tree cannot have
-    /// changed follows an edit of its initial value.
+    /// Whether this var keeps `contents` through a reload from `old`. A var that the tree cannot write, and that
+    /// still has its old initial value, takes the new initial value instead.
     pub(crate) fn keeps(&self, contents: &Contents, old: &Self) -> bool {
         self.can_hold(contents) && (self.is_written || *contents != old.initial)
     }
@@ -70,7 +70,7 @@ pub(crate) struct VarLayout {
     pub(crate) shared: Vec<VarInfo>,
     /// The var in each column.
     value_columns: Vec<VarId>,
-    /// The same for lists, with their initial items.
+    /// The var in each list column, with its initial items.
     list_columns: Vec<(VarId, List)>,
 }
 
@@ -126,8 +126,8 @@ impl VarLayout {
     }
 }
 
-/// The vars of a page's agents, a column for each. The column of a shared var means something only
-/// during a walk, when it has been [lent](super::SharedVars::lend) the value of each row's group.
+/// The vars of a page's agents, with a column for each var. The column of a shared var is valid only during a walk,
+/// when it holds the value [checked out](super::SharedVars::check_out) from each row's group.
 #[derive(Clone)]
 pub(crate) struct Vars {
     pub(crate) values: Vec<ValueColumn>,
@@ -135,7 +135,7 @@ pub(crate) struct Vars {
 }
 
 impl Vars {
-    /// With the initial values in each of `rows`.
+    /// Creates the columns, with the initial values in each of `rows`.
     pub(crate) fn new(layout: &VarLayout, rows: Rows) -> Self {
         let values =
             layout.value_columns.iter().map(|&id| ValueColumn::new(layout[id].key.1.holds)).collect();

@@ -8,7 +8,7 @@ use crate::nodes::timer::{Length, Timer, resting, short};
 use crate::storage::{PAGE_ROWS, Row, SaveError, Saved, State};
 use crate::{Note, Status};
 
-/// When all children fail, finding each next best takes the square of their number.
+/// The limit exists because, when all children fail, picking each next best takes quadratic time.
 const MOST_CHILDREN: usize = 256;
 
 /// Ranks its `Scored` children, and tries them from the best down, as a `ReactiveFallback` would. A child with a score of 0 or less is left out, and is halted if it is running.
@@ -112,14 +112,14 @@ struct Ranking {
     candidates: Box<[Candidate]>,
 }
 
-/// A child's place in this visit's ranking. The default is for one that is left out or has been tried.
-/// It means nothing between visits.
+/// A child's rank in this visit. The default is for a child that is left out or has been tried. A rank means nothing
+/// between visits.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 struct Rank(u64);
 
 impl Rank {
-    /// The bits of numbers above 0 are in the order of the numbers, and leave one over for the running
-    /// child, which wins a tie. So ranks compare without a branch.
+    /// The bits of positive floats sort like the floats. Shifting out the sign frees a bit that lets the running
+    /// child win a tie, so ranks compare without a branch.
     #[inline]
     fn new(score: f64, is_running: bool) -> Self {
         Self(if score > 0.0 { score.to_bits() << 1 | u64::from(is_running) } else { 0 })
@@ -136,11 +136,11 @@ impl State for Rank {
     }
 }
 
-/// A marked child has just failed, and is left out of the look that follows.
+/// A marked child has just failed, and is left out of the next ranking.
 impl<H: Host> Control<H> for Ranking {
     const CONCURRENCY: Concurrency = Concurrency::Preempting;
 
-    /// It starts at each look.
+    /// The timer restarts whenever the scores are read.
     type State = Timer;
     type ChildState = Rank;
 
@@ -162,7 +162,7 @@ impl<H: Host> Control<H> for Ranking {
             self.look(walk, visit, choosing);
         }
         while !choosing.is_empty() {
-            // By row: the best rank that is left, and whose it is.
+            // For each row: the best remaining rank, and the child that has it.
             let (mut best, mut picks) = ([Rank::default(); PAGE_ROWS], [0_u8; PAGE_ROWS]);
             for nth in 0..self.candidates.len() {
                 let ranks = walk.states(walk.for_child(visit, nth)).states;
@@ -201,7 +201,7 @@ impl Ranking {
             *walk.marks(node).0 -= rows;
             let rows = rows - walk.faulted();
             walk.batch.numbers(score, rows, &mut scores);
-            // A fault in a score is the child's, which is left out with its score of 0.
+            // A fault in a score is attributed to the child, which is left out with a score of 0.
             walk.take_faults(node, rows);
             (rows & failed).into_iter().for_each(|row| scores[row.index()] = 0.0);
             walk.batch.each((rows & running).keep(|row| scores[row.index()] > 0.0), |cx| {

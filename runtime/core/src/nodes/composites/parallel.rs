@@ -49,7 +49,7 @@ struct Quorum {
     spare: u32,
 }
 
-/// A marked child has finished, and the second mark says that it succeeded.
+/// A child's `marked` flag means that it has finished, and its `succeeded` flag gives the result.
 impl<H: Host> Control<H> for Quorum {
     const CONCURRENCY: Concurrency = Concurrency::Concurrent;
 
@@ -93,7 +93,7 @@ impl Score {
         (finished - succeeded).into_iter().for_each(|row| self.failures[row.index()] += 1);
     }
 
-    /// Of `rows`, those that have won, and those that have won or lost.
+    /// Returns the rows that have succeeded, and the rows that have succeeded or failed.
     #[inline]
     fn settled(&self, rows: Rows) -> (Rows, Rows) {
         let won = rows.keep(|row| self.successes[row.index()] >= self.quorum.need);

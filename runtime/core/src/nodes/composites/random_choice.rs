@@ -73,7 +73,7 @@ impl<H: Host> Control<H> for Draw {
                 walk.batch.each(drawing - walk.marked(child), |cx| {
                     points[cx.row.index()] += usable(cx.read(weight))
                 });
-                // A fault in a weight is the child's, which has then failed.
+                // A fault in a weight is attributed to the child, which then counts as failed.
                 let faulted = walk.take_faults(child, drawing);
                 *walk.marks(child).0 |= faulted;
             }
@@ -90,7 +90,7 @@ impl<H: Host> Control<H> for Draw {
                 undrawn -= drawn;
                 drawing -= tick(walk, child, drawn);
             }
-            // Both sums are in one order, so only a weight that changed between them leaves a row undrawn.
+            // Both sums add in the same order, so a row is left undrawn only if a weight changed between them.
             drawing -= undrawn;
         }
         result

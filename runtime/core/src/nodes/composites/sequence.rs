@@ -67,7 +67,8 @@ pub(super) fn in_order(node: &mut Inspection, is_fallback: bool) -> (Flow, usize
 /// A sequence that keeps its place through a halt.
 struct Resuming;
 
-/// What it keeps for a child. If a reload takes the child at its place, it goes on after the last that is done.
+/// The values of a child's state. If a reload deletes the current child, the sequence resumes after the last child
+/// that is done.
 const AHEAD: u32 = 0;
 const DONE: u32 = 1;
 const AT_PLACE: u32 = 2;
@@ -82,7 +83,8 @@ impl<H: Host> Control<H> for Resuming {
 
     fn tick(&self, walk: &mut Walk<H>, visit: Visit<(), u32>) -> Outcome {
         let Visit { node, rows, starting, .. } = visit;
-        // By row: the child to tick next. A running child, or one that a reload has marked, overrules what is kept.
+        // For each row, the child to tick next. A running child, or a child that a reload has marked, overrides the
+        // stored state.
         let (mut places, mut found) = ([0; PAGE_ROWS], Rows::NONE);
         for (nth, child) in walk.children(node).enumerate() {
             let current = rows & (walk.running(child) | walk.marked(child));
@@ -96,7 +98,7 @@ impl<H: Host> Control<H> for Resuming {
                 });
             current.into_iter().for_each(|row| places[row.index()] = nth);
         }
-        // A reload has left these nothing to do.
+        // A reload has left these rows no child to run.
         (rows - starting - found).into_iter().for_each(|row| places[row.index()] = usize::MAX);
         let (mut going, mut running) = (rows, Rows::NONE);
         for (nth, child) in walk.children(node).enumerate() {

@@ -39,7 +39,7 @@ impl<H: Host> Control<H> for Service {
     const CONCURRENCY: Concurrency = Concurrency::Concurrent;
 
     type State = ();
-    /// It has a result once the job has finished in this run.
+    /// A job's timer has a result once the job has finished in this run.
     type ChildState = Timer;
 
     fn tick(&self, walk: &mut Walk<H>, visit: Visit<(), Timer>) -> Outcome {

@@ -159,7 +159,7 @@ impl<H: Host> Control<H> for Cases {
 type Picks = ArrayVec<(usize, Rows), PAGE_ROWS>;
 
 impl Cases {
-    /// Compares a var with constant cases, a case at a time. Returns the rows for which that is not enough.
+    /// Compares a var with constant cases, a case at a time. Returns the rows that must be picked one by one instead.
     fn pick_together<H: Host>(&self, walk: &mut Walk<H>, mut left: Rows, picks: &mut Picks) -> Rows {
         let Some(on) = walk.batch.column(self.on) else { return left };
         for &(child, is) in &self.cases {

@@ -63,7 +63,7 @@ impl<H: Host> Control<H> for Claim {
 }
 
 impl Claim {
-    /// Makes `row` hold the key as it is now, in the group that its agent is in now. False if it cannot.
+    /// Makes `row` hold the current key, in its agent's current group. Returns false if it cannot.
     fn hold<H: Host>(&self, walk: &mut Walk<H>, visit: Visit<Held>, row: Row) -> bool {
         let (rows, group) =
             (Rows::only(row), Some(walk.claims(row).1).filter(|_| self.among == Among::Group));

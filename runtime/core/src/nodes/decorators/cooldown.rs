@@ -25,7 +25,7 @@ impl BuiltIn for Cooldown {
 
     fn inspect(&self, node: &mut Inspection) -> Flow {
         self.length().inspect(node);
-        // It rests only after a success, so a task that fails is started again at once.
+        // A cooldown begins only after a success, so a task that fails is started again at once.
         let child = node.child();
         Flow {
             busy_to_fail: child.fails && (child.always_starts_task || child.busy_to_fail),

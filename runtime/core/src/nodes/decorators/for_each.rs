@@ -51,7 +51,7 @@ impl BuiltInState for Progress {
 }
 
 impl ForEach {
-    /// The present item, unless all are done, and the number of items.
+    /// Returns the current item and the number of items, or `None` once all are done.
     fn item<H: Host>(&self, progress: &mut Progress, cx: &Context<H>) -> Option<(Value, usize)> {
         let items = match self.list.operand() {
             Operand::Var(column) => &**progress

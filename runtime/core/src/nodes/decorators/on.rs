@@ -68,8 +68,8 @@ impl<H: Host> Control<H> for On {
 }
 
 impl On {
-    /// Takes the next event of each of `rows` that may have one now, and returns those that did. In `running`, the
-    /// child has not finished. `has_run` says whether it has been ticked in this visit.
+    /// Takes the next event in each of `rows` that can take one now, and returns the rows that did. `running` has the
+    /// rows whose child has not finished. `has_run` says whether the child has been ticked in this visit.
     #[inline]
     fn take<H: Host>(
         &self,

@@ -62,7 +62,7 @@ impl<H: Host> Control<H> for Loop {
 
     /// The loops so far.
     type State = u32;
-    /// What a var or an expression came to at the start.
+    /// The limit, as read from a var or an expression at the start.
     type ChildState = u32;
 
     fn has_child_state(&self) -> bool {

@@ -36,7 +36,7 @@ impl BuiltIn for Wait {
     }
 }
 
-/// When it started, and what it drew if it did.
+/// When the wait started, and its random fraction if it has `up_to`.
 #[derive(Clone, Copy, Serialize, Deserialize)]
 #[serde(untagged)]
 pub(crate) enum Started {

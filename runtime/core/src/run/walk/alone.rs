@@ -1,5 +1,6 @@
-//! The lone walk: it follows the [jumps](crate::run::jumps) from stop to stop, and makes the same calls as
-//! the page walk. Property tests hold the two together.
+//! The lone walk, which ticks one agent. It follows the [jumps](crate::run::jumps) from stop to stop, because
+//! descending through every level would cost more than the leaves do. It must make the same calls as the page walk,
+//! and property tests check that it does.
 
 use std::hint::black_box;
 
@@ -12,8 +13,9 @@ use crate::{HaltCause, Host, Status};
 impl<H: Host> Walk<'_, '_, '_, H> {
     /// Ticks the tree for `row`, whose cursor is `running`. Returns the result and the new cursor.
     ///
-    /// Stops are in preorder, and jumps only go forward. So the walk compares each stop with the cursor:
-    /// a task before it pre-empts the running stop, a task at it goes on, and a jump past it has left it.
+    /// Stops are in preorder, and jumps only go forward. So the walk compares each stop with the cursor. A task
+    /// before the cursor pre-empts the running stop, a task at the cursor continues, and a jump past the cursor halts
+    /// the running stop.
     #[inline(always)]
     pub(in crate::run) fn tick_alone(&mut self, row: Row, mut running: Stop) -> (Status, Stop) {
         let (nodes, outline) = (self.nodes, &self.program.outline);
@@ -24,7 +26,7 @@ impl<H: Host> Walk<'_, '_, '_, H> {
                 && let Some(node) = nodes.get(stop.node())
             {
                 stop = if let Op::Instant(leaf) = &node.op {
-                    // Keeping this a branch lets the processor run ahead of the leaf's result.
+                    // `black_box` keeps this a branch, which lets the processor run ahead of the leaf's result.
                     let has_succeeded = leaf.tick_one(cx);
                     if cx.data.take_faults(outline, stop.node(), Rows::ALL).is_empty() && has_succeeded {
                         (black_box(()), node.jumps.on_success).1
@@ -32,7 +34,7 @@ impl<H: Host> Walk<'_, '_, '_, H> {
                         node.jumps.on_failure
                     }
                 } else {
-                    // Or the tests on `op` become one indirect jump, which is predicted worse.
+                    // `black_box` stops LLVM from merging these checks into a jump table, which predicts worse.
                     black_box(());
                     let Op::Passing(Passing::Sequence { .. }) = node.op else { break };
                     resume(nodes, stop, running)
@@ -69,8 +71,8 @@ impl<H: Host> Walk<'_, '_, '_, H> {
         }
     }
 
-    /// Ticks a node that has a tick of its own, by the page walk. Also returns the cursor, if that is at a
-    /// later stop which still runs.
+    /// Uses the page walk to tick a node that has a tick of its own. Returns its status, and the cursor if a later
+    /// stop is still running.
     #[inline(never)]
     fn tick_stop(&mut self, stop: Stop, row: Row, running: Stop) -> (Status, Stop) {
         self.later_stop = running.is_node_after(stop).then_some(running);
@@ -85,7 +87,7 @@ impl<H: Host> Walk<'_, '_, '_, H> {
     /// Halts the running stop, and returns the cursor of a row in which nothing runs.
     #[inline(always)]
     fn halt_stop(&mut self, stop: Stop, row: Row) -> Stop {
-        // Nothing records the cause.
+        // The cause is arbitrary, as the lone walk keeps no log.
         self.halt_running::<false>(stop.node(), Rows::only(row), HaltCause::Node(0));
         Stop::NONE
     }

@@ -59,7 +59,7 @@ impl<H: Host> Walk<'_, '_, '_, H> {
         let outer = self.event_horizon.replace(u16::try_from(position).unwrap_or(u16::MAX));
         let (mut has_failed, mut has_ticked) = (true, false);
         'climb: for (parent, child) in self.program.path_up(node) {
-            // A branch that was running would have kept the later ones from hearing anything.
+            // If this branch was running, the later branches would not have seen any events.
             if self.running(child).has(row) {
                 break;
             }
@@ -112,7 +112,7 @@ impl<H: Host> Walk<'_, '_, '_, H> {
         if let Op::Instant(leaf) = &self.nodes[node].op { leaf.condition() } else { None }
     }
 
-    /// Whether each `Switch`, `While` and `If` that has let this walk come to `node` would do so again.
+    /// Whether each `Switch`, `While` and `If` on the way to `node` would still lead there.
     fn is_still_reached(&mut self, node: usize, row: Row) -> bool {
         self.program.path_up(node).all(|(parent, child)| match self.nodes[parent].op {
             Op::Control { ref control, .. } => {

@@ -1,4 +1,12 @@
-//! One walk over a program for one page. Starting and halting happen here and nowhere else.
+//! The page walk, which ticks one program for many rows of a page at once. Nodes start and halt here and nowhere
+//! else.
+//!
+//! Walking the tree for each agent would pay for every node's dispatch 64 times. Instead the walk goes down once,
+//! with the set of rows that reach each node as a bitmask. A node returns the rows that succeeded and the rows that
+//! are running, and its parent works out from those which rows go to the next child.
+//!
+//! Before a task starts, the walk halts whatever the task pre-empts. When a node finishes, the walk halts its
+//! children that are still running. So no node has to remember to halt another.
 
 mod alone;
 mod events;
@@ -12,18 +20,20 @@ use super::{Log, Memory, Node, Op, Outcome, Passing, Program, TickInput, Visit, 
 use crate::storage::{AgentData, Column, PAGE_ROWS, Rows};
 use crate::{HaltCause, Happening, Host, Status};
 
-/// The functions with a `LOGS` parameter are compiled twice, so that observing costs nothing when off.
+/// The state of one walk. Functions with a `LOGS` parameter are compiled twice, so that observing costs nothing when
+/// off.
 pub(crate) struct Walk<'t, 'a, 'w, H: Host> {
     program: &'t Program<H>,
     nodes: &'t [Node<H>],
     flags: &'t mut [Flags],
     columns: &'t mut [Column],
     pub(crate) batch: Batch<'t, 'a, 'w, H>,
-    /// By row: the items that loops over lists have begun in this walk.
+    /// For each row, how many items `ForEach` nodes have begun in this walk.
     items: Option<[u16; PAGE_ROWS]>,
-    /// In the lone walk: the running stop that a starting task would pre-empt, as no flags lead to it.
+    /// The running stop that a starting task would pre-empt. Only the lone walk sets this, as it has no flags that
+    /// lead to the stop.
     later_stop: Option<Stop>,
-    /// While handlers catch up on a row's earlier events: how many of its waiting events they see.
+    /// How many of a row's waiting events are visible, while handlers catch up on its earlier events.
     event_horizon: Option<u16>,
     log: Option<&'t mut Log>,
 }
@@ -61,7 +71,7 @@ impl<'t, 'a, 'w, H: Host> Walk<'t, 'a, 'w, H> {
         Outcome::default()
     }
 
-    /// Ticks `node` for `rows`, of which there is at least one.
+    /// Ticks `node` for `rows`, which must not be empty.
     #[inline(always)]
     fn visit<const LOGS: bool>(&mut self, node: usize, rows: Rows) -> Outcome {
         debug_assert!(!rows.is_empty(), "a node is visited for no row");
@@ -83,7 +93,7 @@ impl<'t, 'a, 'w, H: Host> Walk<'t, 'a, 'w, H> {
         outcome
     }
 
-    /// The same for a node that can be running.
+    /// Ticks a node that can be running: anything but a condition or an action.
     fn visit_lasting<const LOGS: bool>(&mut self, node: usize, rows: Rows) -> Outcome {
         let starting = rows - self.flags[node].running;
         let (op, child) = (&self.nodes[node].op, node + 1);
@@ -214,7 +224,7 @@ impl<'t, 'a, 'w, H: Host> Walk<'t, 'a, 'w, H> {
         }
     }
 
-    /// Notes that have been left since the last event belong to this one.
+    /// Logs what happened to `node`, with the notes that have been made since the previous entry.
     #[inline(always)]
     fn record<const LOGS: bool>(&mut self, node: usize, what: Happening, rows: Rows) {
         if LOGS

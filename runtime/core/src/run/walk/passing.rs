@@ -6,7 +6,7 @@ use crate::storage::Rows;
 use crate::{HaltCause, Host};
 
 impl<H: Host> Walk<'_, '_, '_, H> {
-    /// A marked child is where to go on, after a reload took the running child away.
+    /// Ticks a sequence or a fallback. A marked child is where to resume, after a reload deleted the running child.
     #[inline(always)]
     pub(super) fn sequence<const LOGS: bool>(
         &mut self,
@@ -31,7 +31,7 @@ impl<H: Host> Walk<'_, '_, '_, H> {
                 break;
             }
         }
-        // Rows still wait only if a reload took all that they had left to do.
+        // A row is still waiting only if a reload deleted all the children that it had left to run.
         Outcome { success: going | waiting, running }.inverted_if(is_fallback, rows)
     }
 

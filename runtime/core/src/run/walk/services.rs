@@ -1,4 +1,5 @@
-//! What the walk does for a [`Control`](crate::run::Control). Any set of rows may be empty.
+//! The methods that a [`Control`](crate::run::Control) calls on the walk. Any set of rows passed to them may be
+//! empty.
 
 use super::Walk;
 use crate::run::memory::Flags;
@@ -29,7 +30,7 @@ impl<'t, 'a, 'w, H: Host> Walk<'t, 'a, 'w, H> {
         self.flags[child].marked
     }
 
-    /// The rows that will read what a node explains.
+    /// The rows that are observed, and so want explanations from nodes.
     #[inline]
     pub(crate) fn watched(&self) -> Rows {
         self.batch.data.watched
@@ -41,7 +42,7 @@ impl<'t, 'a, 'w, H: Host> Walk<'t, 'a, 'w, H> {
         self.batch.data.faulted.get()
     }
 
-    /// Lays the faults that have been raised in `rows` on `node`, and returns the rows that had one.
+    /// Attributes the faults raised in `rows` to `node`, and returns the rows that had one.
     #[inline(always)]
     pub(crate) fn take_faults(&mut self, node: usize, rows: Rows) -> Rows {
         self.batch.data.take_faults(&self.program.outline, node, rows)
@@ -58,8 +59,8 @@ impl<'t, 'a, 'w, H: Host> Walk<'t, 'a, 'w, H> {
         }
     }
 
-    /// Ticks a child of a [pre-empting](crate::run::Concurrency::Preempting) `parent`. Where it has
-    /// come to run without starting a task, the other running child is halted afterwards.
+    /// Ticks a child of a [pre-empting](crate::run::Concurrency::Preempting) `parent`. In rows where the child begins
+    /// to run without starting a task, the other running child is halted afterwards.
     pub(crate) fn tick_preempting(&mut self, parent: usize, child: usize, rows: Rows) -> Outcome {
         let was_running = self.running(child);
         let outcome = self.tick(child, rows);
@@ -72,8 +73,8 @@ impl<'t, 'a, 'w, H: Host> Walk<'t, 'a, 'w, H> {
         outcome
     }
 
-    /// Halts `node` for those of `rows` in which it runs. Where its parent has met a fault, that waits for the end
-    /// of the parent's visit.
+    /// Halts `node` in those of `rows` where it is running. In rows where its parent has met a fault, the halt waits
+    /// for the end of the parent's visit.
     #[inline]
     pub(crate) fn halt(&mut self, node: usize, rows: Rows, cause: HaltCause) {
         let rows = rows - self.faulted();
@@ -83,7 +84,7 @@ impl<'t, 'a, 'w, H: Host> Walk<'t, 'a, 'w, H> {
         }
     }
 
-    /// What happens when `node` finishes: halts its running children, and erases its marks.
+    /// Halts the running children of `node` and clears their marks, as when the node finishes.
     #[inline]
     pub(crate) fn halt_children(&mut self, node: usize, rows: Rows) {
         match self.log {
@@ -93,7 +94,8 @@ impl<'t, 'a, 'w, H: Host> Walk<'t, 'a, 'w, H> {
         }
     }
 
-    /// What a node has explained so far is put aside during its children's events, for its own.
+    /// Runs `work` with the current node's notes set aside, so that they are not attached to its children's log
+    /// entries.
     #[cold]
     fn logged<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
         let own = self.batch.data.outbox.notes.take();
@@ -122,7 +124,7 @@ impl<'t, 'a, 'w, H: Host> Walk<'t, 'a, 'w, H> {
         Visit::new(visit.node, visit.rows, visit.starting, first + nth, visit.first_command)
     }
 
-    /// How many items loops over lists have begun for `row` in this tick.
+    /// Returns the count of items that `ForEach` nodes have begun for `row` in this tick.
     pub(crate) fn items(&mut self, row: Row) -> &mut u16 {
         &mut self.items.get_or_insert([0; PAGE_ROWS])[row.index()]
     }
@@ -134,7 +136,8 @@ impl<'t, 'a, 'w, H: Host> Walk<'t, 'a, 'w, H> {
         queued.iter().fold(Rows::NONE, |rows, &(row, _)| rows | Rows::only(row))
     }
 
-    /// For a node that has said that it [needs its group](crate::run::Needs::group).
+    /// Returns the row's agent, its group and all claims. The node must have declared that it [needs its
+    /// group](crate::run::Needs::group).
     pub(crate) fn claims(&mut self, row: Row) -> (AgentId, GroupId, &mut Claims) {
         let Membership { agents, groups } =
             self.batch.input.membership.as_mut().expect("such a tree is ticked with its group");
@@ -170,7 +173,8 @@ impl<'t, 'a, 'w, H: Host> Walk<'t, 'a, 'w, H> {
         self.batch.keep(rows, |cx| test(&mut column.states[cx.row.index()], cx))
     }
 
-    /// Lends one row's state and context, and a way to tell which nodes are running in it. `None` after a panic.
+    /// Calls `work` with one row's state, its context, and a function that says whether a node is running in the row.
+    /// Returns `None` after a panic.
     pub(crate) fn with_row<S: State, C, T>(
         &mut self,
         visit: Visit<S, C>,

@@ -1,8 +1,9 @@
 //! The stored form of a node's state: any serde value, exactly.
 //!
-//! The format is ours because no kept one does all that a state needs. It must say what it holds, or untagged
-//! enums, flattened structs and patched types could not be read. It must tell `Some(None)` from `None`, and keep
-//! every bit of a float. And it must mark entities, so that they can be mapped without knowing the state's type.
+//! The format is our own, because no maintained format does all that a state needs. It must be self-describing, or
+//! untagged enums, flattened structs and types changed by a game update could not be read. It must tell `Some(None)`
+//! from `None`, and keep every bit of a float. And it must mark entities, so that they can be mapped without knowing
+//! the state's type.
 //!
 //! Each value is a tag byte and a payload, with numbers least significant byte first. As in JSON, a struct is a
 //! map, a newtype is what it wraps, and a variant is its name or a map of one entry. Snapshots hold these bytes, so
@@ -73,8 +74,8 @@ impl de::Error for Error {
     }
 }
 
-/// Encodes `value`, and checks that it decodes to the same. Serde cannot read all that it can write: two variants of
-/// an untagged enum may look alike, for one.
+/// Encodes `value`, and checks that it decodes to the same value. Serde cannot read back all that it can write: for
+/// example, two variants of an untagged enum may look alike.
 pub(super) fn encode<T: Serialize + DeserializeOwned>(value: &T) -> Result<Vec<u8>, Error> {
     let written = Writer::of(value)?;
     let copy: T =
@@ -89,7 +90,7 @@ pub(super) fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, Error> {
     T::deserialize(&mut Reader::new(bytes))
 }
 
-/// Replaces the id of each entity. It stops at damage, which decoding will then find.
+/// Replaces the id of each entity. Stops at damaged bytes, which decoding will report later.
 pub(super) fn map_entities(mut bytes: &mut [u8], map: &mut impl FnMut(u64) -> u64) {
     while let Some((&mut tag, rest)) = bytes.split_first_mut() {
         let length = match tag {

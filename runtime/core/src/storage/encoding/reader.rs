@@ -56,7 +56,7 @@ impl<'b> Reader<'b> {
         })
     }
 
-    /// Reads a value that has no others inside. It is apart, to keep the frames of the recursion small.
+    /// Reads a value that contains no others. This is a separate function to keep the recursion's stack frames small.
     #[inline(never)]
     fn scalar<V: Visitor<'b>>(&mut self, tag: u8, visitor: V) -> Result<V::Value, Error> {
         match tag {
