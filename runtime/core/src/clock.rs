@@ -19,11 +19,11 @@ const LONGEST_STEP: f64 = 1e9;
 
 /// Clamps the game's `dt`, so that time never runs backwards or becomes NaN.
 #[inline]
-pub(crate) fn sound_dt(dt: f64) -> f64 {
-    if (0.0..=LONGEST_STEP).contains(&dt) { dt } else { odd_dt(dt) }
+pub(crate) fn sanitize_dt(dt: f64) -> f64 {
+    if (0.0..=LONGEST_STEP).contains(&dt) { dt } else { clamp_dt(dt) }
 }
 
 #[cold]
-fn odd_dt(dt: f64) -> f64 {
+fn clamp_dt(dt: f64) -> f64 {
     if dt.is_finite() { dt.clamp(0.0, LONGEST_STEP) } else { 0.0 }
 }

@@ -24,12 +24,12 @@ pub(crate) struct Observer {
 impl Observer {
     #[inline]
     pub(crate) fn is_on(&self) -> bool {
-        !self.agents.is_empty() || self.may_want_any()
+        !self.agents.is_empty() || self.may_log_any_agent()
     }
 
     /// Whether agents outside `agents` may need a log too, for breakpoints or profiling.
     #[inline]
-    pub(crate) fn may_want_any(&self) -> bool {
+    pub(crate) fn may_log_any_agent(&self) -> bool {
         !self.breakpoints.is_empty() || self.profiles.is_some()
     }
 
@@ -49,7 +49,7 @@ impl Observer {
     }
 
     /// Reads the log of a walk over `rows`.
-    pub(crate) fn digest<H: Host>(
+    pub(crate) fn read_log<H: Host>(
         &mut self,
         page: &Page<H>,
         log: &Log,

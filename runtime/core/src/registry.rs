@@ -113,7 +113,8 @@ impl<H: Host> Leaves<H> {
                     leaf.name, leaf.kind
                 ))),
             });
-        let rules = Rules { inspect: Some(trial(declaration.kind, &builder)), ..Rules::default() };
+        let rules =
+            Rules { inspect: Some(check_by_building(declaration.kind, &builder)), ..Rules::default() };
         self.add(Entry { declaration, rules, builder })
     }
 
@@ -126,7 +127,7 @@ impl<H: Host> Leaves<H> {
     fn with<L: Leaf>(mut self, declaration: Declaration, op: fn(L, &[Child]) -> Op<H>) -> Self {
         let builder: Builder<H> = Arc::new(move |data, children, _| Ok(op(prepared(data)?, children)));
         let rules = Rules {
-            inspect: L::SORTIE_PREPARE.map(|_| trial(declaration.kind, &builder)),
+            inspect: L::SORTIE_PREPARE.map(|_| check_by_building(declaration.kind, &builder)),
             ..Rules::default()
         };
         if let Err(cause) = self.add_type(Entry { declaration, rules, builder }, std::any::type_name::<L>()) {
@@ -175,7 +176,7 @@ fn custom<H: Host, C: Composite<H>>(composite: C, children: &[Child]) -> Op<H> {
 }
 
 /// Makes the checker build the node, so that a refusal holds its tree back like any other mistake.
-fn trial<H: Host>(kind: NodeKind, builder: &Builder<H>) -> Inspect {
+fn check_by_building<H: Host>(kind: NodeKind, builder: &Builder<H>) -> Inspect {
     let builder = AssertUnwindSafe(Arc::clone(builder));
     Arc::new(move |node: &mut Inspection| {
         node.remarks

@@ -14,7 +14,7 @@ impl<H: Host> Control<H> for Assign {
 
     fn tick(&self, walk: &mut Walk<H>, visit: Visit<()>) -> Outcome {
         for &(var, value) in &self.0 {
-            walk.batch.each(visit.starting, |cx| cx.set(var, cx.read(value)));
+            walk.contexts.each(visit.starting, |cx| cx.set(var, cx.read(value)));
         }
         walk.tick(visit.child(), visit.rows)
     }

@@ -12,7 +12,7 @@ impl<H: Host> Compiler<'_, H> {
     /// Computes the fingerprint of the node at `index`. Its children must have their fingerprints already.
     pub(super) fn fingerprint(&mut self, index: usize, node: &check::Node) {
         let type_name = &self.infos[index].type_name;
-        let (sort, settings): (u64, Vec<u64>) = match &node.form {
+        let (type_hash, settings): (u64, Vec<u64>) = match &node.form {
             Form::Subtree(used) => {
                 let vars = std::iter::zip(&used.instance.vars, &used.vars).map(|(var, usage)| match usage {
                     VarUse::Assigned(expression) => hash((var.name, expression)),
@@ -26,12 +26,15 @@ impl<H: Host> Compiler<'_, H> {
             ),
         };
         let children = siblings(&self.nodes, index + 1, self.nodes.len());
-        let shape =
-            hash((sort, children.clone().map(|child| self.fingerprints[child].shape).collect::<Vec<u64>>()));
+        let shape = hash((
+            type_hash,
+            children.clone().map(|child| self.fingerprints[child].shape).collect::<Vec<u64>>(),
+        ));
         let below: Vec<_> =
             children.map(|child| (&self.infos[child].name, self.fingerprints[child].content)).collect();
-        let content = hash((sort, &settings, below));
-        self.fingerprints[index] = Fingerprint { sort, shape, content, settings, ..self.fingerprints[index] };
+        let content = hash((type_hash, &settings, below));
+        self.fingerprints[index] =
+            Fingerprint { type_hash, shape, content, settings, ..self.fingerprints[index] };
     }
 }
 

@@ -9,7 +9,7 @@ use crate::bindings::{Agents, Fact, FactCall, agent_in};
 use crate::storage::{AgentData, Numbers, Row, Rows, Vars};
 use crate::{Host, Value, VarValue};
 
-pub(super) struct Reader<'t, 'a, 'w, H: Host> {
+pub(super) struct RowReader<'t, 'a, 'w, H: Host> {
     pub(super) agent: &'t H::Agent<'a>,
     pub(super) world: &'t H::World<'w>,
     pub(super) vars: &'t Vars,
@@ -19,7 +19,7 @@ pub(super) struct Reader<'t, 'a, 'w, H: Host> {
     pub(super) fault: &'t FaultSlot,
 }
 
-impl<H: Host> Inputs for Reader<'_, '_, '_, H> {
+impl<H: Host> Inputs for RowReader<'_, '_, '_, H> {
     #[inline]
     fn var<T: VarValue>(&self, Slot(column): Slot) -> T {
         T::from_value(self.vars.values[column as usize].get(self.row, T::TYPE))
@@ -46,12 +46,12 @@ impl<H: Host> Inputs for Reader<'_, '_, '_, H> {
 }
 
 /// Reads a watched agent for an explanation, and keeps the facts for its trace.
-pub(super) struct Witness<'r, 't, 'a, 'w, H: Host> {
-    pub(super) reader: &'r Reader<'t, 'a, 'w, H>,
+pub(super) struct RecordingReader<'r, 't, 'a, 'w, H: Host> {
+    pub(super) reader: &'r RowReader<'t, 'a, 'w, H>,
     pub(super) data: &'r AgentData<H::Command>,
 }
 
-impl<H: Host> Inputs for Witness<'_, '_, '_, '_, H> {
+impl<H: Host> Inputs for RecordingReader<'_, '_, '_, '_, H> {
     fn var<T: VarValue>(&self, slot: Slot) -> T {
         self.reader.var(slot)
     }
@@ -113,7 +113,7 @@ impl<H: Host> ColumnInputs for ColumnReader<'_, '_, '_, H> {
     #[inline]
     fn row(&self, row: Row) -> impl Inputs {
         let Self { agents, world, vars, facts, clocks, fault } = *self;
-        Reader::<H> {
+        RowReader::<H> {
             agent: agent_in(agents, row),
             world,
             vars,

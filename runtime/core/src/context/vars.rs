@@ -12,7 +12,7 @@ use sortie_language::expression::{Fault, FaultSlot, zero};
 use sortie_language::limits::LIST_ITEMS;
 use sortie_language::wording::printable;
 
-use super::reader::{Reader, Witness};
+use super::reader::{RecordingReader, RowReader};
 use super::{Context, abandon};
 use crate::bindings::Bindings;
 use crate::storage::{AgentData, Row, VarInfo, Vars};
@@ -81,11 +81,11 @@ impl<H: Host> Context<'_, '_, '_, H> {
     }
 
     /// An expression with the values that it reads, such as `health (0.25) < nerve (0.3)`.
-    pub(crate) fn spell_out<T>(&self, input: Input<T>) -> Option<String> {
+    pub(crate) fn explain_expression<T>(&self, input: Input<T>) -> Option<String> {
         let (facts, time, row, fault) = (&*self.bindings.facts, self.time(), self.row, &FaultSlot::default());
         let reader =
-            Reader::<H> { agent: self.agent, world: self.world, vars: self.vars, facts, time, row, fault };
-        Some(self.bindings.expression(input)?.explain(&Witness { reader: &reader, data: self.data }))
+            RowReader::<H> { agent: self.agent, world: self.world, vars: self.vars, facts, time, row, fault };
+        Some(self.bindings.expression(input)?.explain(&RecordingReader { reader: &reader, data: self.data }))
     }
 
     /// Writes a var. A value that it cannot hold, such as a NaN or a word that its `OneOf` lacks, is a
@@ -190,10 +190,10 @@ fn evaluate<T: VarValue, H: Host>(
     (index, row, by): (u32, Row, ReadBy),
 ) -> T {
     let (time, fault) = (data.clocks[row.index()], &FaultSlot::default());
-    let reader = Reader::<H> { agent, world, vars, facts: &bindings.facts, time, row, fault };
+    let reader = RowReader::<H> { agent, world, vars, facts: &bindings.facts, time, row, fault };
     let expression = &bindings.expressions[index as usize];
     if by != ReadBy::BuiltInQuietly && data.watched.has(row) {
-        data.outbox.add_note_once(row, expression.explain(&Witness { reader: &reader, data }).into());
+        data.outbox.add_note_once(row, expression.explain(&RecordingReader { reader: &reader, data }).into());
     }
     let value = match T::TYPE {
         Some(ValueType::Bool) => expression.holds(&reader).map(Value::Bool),
@@ -202,7 +202,7 @@ fn evaluate<T: VarValue, H: Host>(
     };
     T::from_value(value.unwrap_or_else(|fault| {
         data.raise_fault(row, || {
-            format!("{fault}, in `{}`", expression.explain(&Witness { reader: &reader, data }))
+            format!("{fault}, in `{}`", expression.explain(&RecordingReader { reader: &reader, data }))
         });
         if by == ReadBy::Game {
             abandon(data);

@@ -1,6 +1,6 @@
 //! Moves breakpoints from one version of the trees to another, without the game.
 
-use super::actor::stand_ins;
+use super::scripted_nodes::stand_ins;
 use crate::{Breakpoint, Engine, Manifest, Sources};
 
 /// Returns `breakpoints`, which are places in `from`, at the places that their nodes have in `to`.

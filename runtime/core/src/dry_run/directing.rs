@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use sortie_language::check::{Contents, VarType, Wanted};
 
-use super::actor::DryHost;
+use super::scripted_nodes::DryHost;
 use super::{DryRun, Script};
 use crate::run::Program;
 use crate::storage::VarId;
@@ -37,7 +37,7 @@ impl DryRun {
 
     /// From the next tick on, a [directed](Self::directing) node follows `script`, from its first letter.
     pub fn script(&mut self, node: usize, script: Script) {
-        self.world.directions.entry(node).or_default().script = Some((script, self.world.tick));
+        self.world.overrides.entry(node).or_default().script = Some((script, self.world.tick));
     }
 
     /// From the next tick on, a [directed](Self::directing) node writes `contents` whenever it is ticked, to what
@@ -45,7 +45,7 @@ impl DryRun {
     pub fn write(&mut self, node: usize, var: &str, contents: Contents) {
         let fits = |id: &VarId| self.program().bindings.vars[*id].can_hold(&contents);
         if let Some(id) = self.var_at(node, var).filter(fits) {
-            self.world.directions.entry(node).or_default().writes.insert(id, contents);
+            self.world.overrides.entry(node).or_default().writes.insert(id, contents);
         }
     }
 

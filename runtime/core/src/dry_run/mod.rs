@@ -1,9 +1,9 @@
 //! One tree, with scripts in place of its game.
 
-mod actor;
 mod breakpoints;
 mod directing;
 mod script;
+mod scripted_nodes;
 
 use std::collections::BTreeSet;
 use std::fmt;
@@ -12,9 +12,9 @@ use std::sync::Arc;
 use serde::Serialize;
 use sortie_language::expression::zero;
 
-use self::actor::{Actor, DryHost, DryWorld, stand_ins};
 pub use self::breakpoints::follow_breakpoints;
 pub use self::script::{LeafEvent, Script, ScriptError};
+use self::scripted_nodes::{DryHost, DryWorld, ScriptedNode, stand_ins};
 use crate::{
     AgentId, Engine, Error, EventDeclaration, FactDeclaration, Fault, GroupId, Manifest, NodeInfo, Problems,
     Report, Severity, Sources, Status, Symbol, TreeCall, Value,
@@ -139,7 +139,8 @@ impl DryRun {
             directed.contains(&index).then(|| {
                 let of_type = of_types.iter().find(|script| script.name() == node.type_name);
                 let script = of_type.cloned().unwrap_or_else(|| Script::silent(node.kind, &node.type_name));
-                Actor { script: Arc::new(script), is_logged: of_type.is_some(), node: Some(index) }.op()
+                ScriptedNode { script: Arc::new(script), is_logged: of_type.is_some(), node: Some(index) }
+                    .op()
             })
         }));
         let mut engine = Engine::new(leaves).with_seed(seed);

@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::actor::scripted;
+use super::scripted_nodes::scripted;
 use crate::{Leaves, NodeKind, Status};
 
 /// Why a [`Script`] cannot be made, or why a dry run cannot go on with the scripts that it has.
@@ -37,7 +37,7 @@ impl fmt::Display for LeafEvent {
 
 /// One letter of a script.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Cue {
+pub(super) enum Step {
     /// Return this result.
     Return(Status),
     /// Tick the child of this index, and return its result.
@@ -52,7 +52,7 @@ pub struct Script {
     name: String,
     pub(super) kind: NodeKind,
     /// The letters for each start. There is at least one start, and each has at least one letter.
-    starts: Vec<Vec<Cue>>,
+    starts: Vec<Vec<Step>>,
 }
 
 impl Script {
@@ -86,7 +86,7 @@ impl Script {
         let result = |letter: char| {
             let status = Status::of_letter(letter).filter(|&result| lasts || result != Status::Running);
             let child = letter.to_digit(10).filter(|_| has_children).and_then(|nth| nth.checked_sub(1));
-            status.map(Cue::Return).or(child.map(|index| Cue::Child(index as usize))).ok_or_else(|| {
+            status.map(Step::Return).or(child.map(|index| Step::Child(index as usize))).ok_or_else(|| {
                 ScriptError(format!("`{letter}` is not a result of the {kind} `{name}`: use {allowed}"))
             })
         };
@@ -114,13 +114,13 @@ impl Script {
 
     /// The default for a node without a script: a condition fails, an action succeeds, and a task runs.
     pub(super) fn silent(kind: NodeKind, name: &str) -> Self {
-        let cue = match kind {
-            NodeKind::Condition => Cue::Return(Status::Failure),
-            NodeKind::Action => Cue::Return(Status::Success),
-            NodeKind::Task => Cue::Return(Status::Running),
-            _ => Cue::Unknown,
+        let step = match kind {
+            NodeKind::Condition => Step::Return(Status::Failure),
+            NodeKind::Action => Step::Return(Status::Success),
+            NodeKind::Task => Step::Return(Status::Running),
+            _ => Step::Unknown,
         };
-        Self { name: name.to_owned(), kind, starts: vec![vec![cue]] }
+        Self { name: name.to_owned(), kind, starts: vec![vec![step]] }
     }
 
     /// The type name of the nodes that this script replaces.
@@ -130,7 +130,7 @@ impl Script {
 
     /// Returns the step to play after `starts` earlier starts and `ticks` ticks of this start, when the script is
     /// `age` ticks old.
-    pub(super) fn cue(&self, starts: usize, ticks: usize, age: usize) -> Cue {
+    pub(super) fn step(&self, starts: usize, ticks: usize, age: usize) -> Step {
         let results = &self.starts[starts.min(self.starts.len() - 1)];
         results[if lasts(self.kind) { ticks } else { age }.min(results.len() - 1)]
     }

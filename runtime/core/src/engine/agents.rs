@@ -4,14 +4,14 @@ use std::sync::Arc;
 
 use super::batches::Origin;
 use super::{AgentId, AgentOptions, Engine};
-use crate::clock::sound_dt;
+use crate::clock::sanitize_dt;
 use crate::run::{Program, Work};
 use crate::storage::Carried;
 use crate::{Error, HaltCause, Host, Source, TreeCall};
 use sortie_language::wording::nearest;
 
 /// The most compile errors to cache. Without a limit, calls with different overrides could pile up without end.
-const MOST_REFUSED: usize = 256;
+const MOST_CACHED_ERRORS: usize = 256;
 
 impl<H: Host> Engine<H> {
     /// Adds an agent at the start of `tree`, and returns its id.
@@ -87,7 +87,7 @@ impl<H: Host> Engine<H> {
     /// If the agent is gone.
     pub fn set_interval(&mut self, id: AgentId, seconds: impl Into<f64>) -> Result<(), Error> {
         let (page, row) = self.roster.find_mut(id).ok_or(Error::UnknownAgent(id))?;
-        let seconds = sound_dt(seconds.into());
+        let seconds = sanitize_dt(seconds.into());
         if seconds != page.data.intervals.get(row.index()).map_or(0.0, |interval| interval.length) {
             page.set_interval(row, seconds, id.index);
         }
@@ -114,13 +114,13 @@ impl<H: Host> Engine<H> {
     pub fn forget(&mut self, id: AgentId) -> bool {
         let Some(address) = self.roster.ids.address(id) else { return false };
         let group = self.roster.vacate(address).group;
-        self.roster.groups.claims.give_back_all(id);
+        self.roster.groups.claims.release_all(id);
         self.roster.groups.leave(id, group);
         self.roster.ids.retire(id);
         self.observer.agents.remove(&id);
         self.names.remove(&id);
         self.requests.refusals.remove(&id);
-        self.tidy();
+        self.compact_if_sparse();
         true
     }
 
@@ -129,7 +129,7 @@ impl<H: Host> Engine<H> {
     pub fn release_claims(&mut self, id: AgentId) {
         if let Some((page, row)) = self.roster.find_mut(id).filter(|(page, _)| page.needs_group()) {
             page.forget_claims(row);
-            self.roster.groups.claims.give_back_all(id);
+            self.roster.groups.claims.release_all(id);
         }
     }
 
@@ -147,7 +147,7 @@ impl<H: Host> Engine<H> {
         world: &H::World<'_>,
     ) -> Result<(), Error> {
         let result = self.switch(id.into(), &tree.into(), &mut Some(agent), world);
-        self.settle();
+        self.finish_call();
         result
     }
 
@@ -175,7 +175,7 @@ impl<H: Host> Engine<H> {
 
     /// Returns the program for `call`, compiling it unless the program or its error is cached.
     pub(crate) fn program(&mut self, call: &TreeCall) -> Result<Arc<Program<H>>, Error> {
-        if let Some(error) = self.refused.get(call) {
+        if let Some(error) = self.compile_errors.get(call) {
             return Err(error.clone());
         }
         let crowd = self.roster.crowds.get(call);
@@ -184,10 +184,10 @@ impl<H: Host> Engine<H> {
             return Ok(Arc::clone(&crowd.program));
         }
         self.compile(call).inspect_err(|error| {
-            if self.refused.len() == MOST_REFUSED {
-                self.refused.clear();
+            if self.compile_errors.len() == MOST_CACHED_ERRORS {
+                self.compile_errors.clear();
             }
-            self.refused.insert(call.clone(), error.clone());
+            self.compile_errors.insert(call.clone(), error.clone());
         })
     }
 

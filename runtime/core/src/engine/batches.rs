@@ -18,7 +18,7 @@ impl From<AgentId> for Origin {
 }
 
 /// An agent that is borrowed from the game for one call.
-pub(super) type Lending<Agent> = (Origin, Agent);
+pub(super) type BorrowedAgent<Agent> = (Origin, Agent);
 
 /// The borrowed agents of one page, waiting to be ticked together.
 pub(super) struct Batch<Agent> {
@@ -34,7 +34,7 @@ pub(super) struct Batch<Agent> {
 impl<Agent> Batch<Agent> {
     /// Stores an agent in `row`. The caller must add `row` to `self.rows`.
     #[inline(always)]
-    pub(super) fn put(&mut self, row: Row, (Origin { id, order }, agent): Lending<Agent>) {
+    pub(super) fn put(&mut self, row: Row, (Origin { id, order }, agent): BorrowedAgent<Agent>) {
         self.agents[row.index()] = Some(agent);
         (self.ids[row.index()], self.orders[row.index()]) = (id, order);
     }

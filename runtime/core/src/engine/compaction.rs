@@ -12,7 +12,7 @@ impl<H: Host> Engine<H> {
     /// Compacts if a quarter more pages are held than needed. The threshold spreads the cost over the removed agents.
     /// Compacting changes addresses, so this must not be called during a tick.
     #[inline]
-    pub(super) fn tidy(&mut self) {
+    pub(super) fn compact_if_sparse(&mut self) {
         let needed = self.roster.pages_needed;
         if self.roster.pages.len() > needed + needed / 4 + SPARE_PAGES {
             self.roster.compact();
@@ -43,7 +43,7 @@ impl<H: Host> Roster<H> {
                 }
             }
         }
-        self.refile();
+        self.reindex_pages();
         let moved = self.groups.compact();
         self.pages.iter_mut().for_each(|page| page.data.move_groups(&moved));
     }

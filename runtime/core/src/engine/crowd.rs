@@ -15,11 +15,11 @@
 //! An agent that is passed twice is ticked twice. At the end, commands are sorted back into the order in which their
 //! agents were passed.
 
-use super::batches::{Batch, Batches, Lending, Origin};
+use super::batches::{Batch, Batches, BorrowedAgent, Origin};
 use super::waves::Waves;
 use super::{Address, AgentId, Engine, Ids};
 use crate::Host;
-use crate::clock::sound_dt;
+use crate::clock::sanitize_dt;
 use crate::run::{TickInput, Work};
 use crate::storage::{GroupSlot, Membership, Rows};
 
@@ -108,7 +108,7 @@ impl<H: Host> Engine<H> {
         H::World<'w>: Sync,
     {
         let (mut tick, mut scratch) = CrowdTick::begin(self, world, dt.into(), true);
-        tick.sort(agents, &mut scratch);
+        tick.distribute(agents, &mut scratch);
         tick.run_all(&mut scratch.batches);
         tick.end(scratch);
     }
@@ -128,7 +128,7 @@ impl<H: Host> Engine<H> {
         H::Command: Send,
     {
         let (mut tick, mut scratch) = CrowdTick::begin(self, world, dt.into(), false);
-        tick.sort(agents, &mut scratch);
+        tick.distribute(agents, &mut scratch);
         let batches = &mut scratch.batches.all;
         batches.sort_unstable_by_key(|batch| (batch.rows.is_empty(), batch.page));
         let in_use = batches.partition_point(|batch| !batch.rows.is_empty());
@@ -149,29 +149,29 @@ impl<'e, 'w, H: Host> CrowdTick<'e, 'w, H> {
     ) -> (Self, Scratch<H::Agent<'a>>) {
         let (scratch, first_command) =
             (std::mem::take(&mut engine.scratch).recycled(), engine.requests.next_command());
-        (Self { engine, world, dt: sound_dt(dt), is_eager, first_command }, scratch)
+        (Self { engine, world, dt: sanitize_dt(dt), is_eager, first_command }, scratch)
     }
 
     fn end(self, scratch: Scratch<H::Agent<'_>>) {
         self.engine.scratch = scratch.recycled();
         self.engine.requests.sort_commands(self.first_command);
-        self.engine.settle();
+        self.engine.finish_call();
     }
 
     /// Puts `agents` into batches and waves, and ticks all agents whose order matters.
     #[inline]
-    fn sort<'a>(
+    fn distribute<'a>(
         &mut self,
         agents: impl IntoIterator<Item = (AgentId, H::Agent<'a>)>,
         scratch: &mut Scratch<H::Agent<'a>>,
     ) {
-        if self.engine.pause.holds_tick() {
+        if self.engine.pause.skips_tick() {
             return;
         }
         let mut agents = (0..).zip(agents).map(|(order, (id, agent))| (Origin { id, order }, agent));
         let mut next = agents.next();
-        while let Some(lent) = self.fill(&mut scratch.batches, next, &mut agents, self.is_eager) {
-            self.route(lent, scratch);
+        while let Some(borrowed) = self.fill(&mut scratch.batches, next, &mut agents, self.is_eager) {
+            self.route(borrowed, scratch);
             next = agents.next();
         }
         self.run_waves(scratch);
@@ -183,25 +183,25 @@ impl<'e, 'w, H: Host> CrowdTick<'e, 'w, H> {
     fn fill<'a>(
         &mut self,
         batches: &mut Batches<H::Agent<'a>>,
-        next: Option<Lending<H::Agent<'a>>>,
-        later: &mut impl Iterator<Item = Lending<H::Agent<'a>>>,
+        next: Option<BorrowedAgent<H::Agent<'a>>>,
+        later: &mut impl Iterator<Item = BorrowedAgent<H::Agent<'a>>>,
         is_eager: bool,
-    ) -> Option<Lending<H::Agent<'a>>> {
-        let mut next = located(&self.engine.roster.ids, next, later);
+    ) -> Option<BorrowedAgent<H::Agent<'a>>> {
+        let mut next = next_live(&self.engine.roster.ids, next, later);
         loop {
-            let (address, lent) = next?;
+            let (address, borrowed) = next?;
             let page = address.page();
             let Some(batch) = batches.of(page).filter(|batch| !batch.rows.has(address.row())) else {
-                return Some(lent);
+                return Some(borrowed);
             };
             // A local copy of the rows stays in a register while agents of the same page follow one another.
             let mut rows = batch.rows | Rows::only(address.row());
-            batch.put(address.row(), lent);
+            batch.put(address.row(), borrowed);
             next = loop {
-                match located(&self.engine.roster.ids, later.next(), later) {
-                    Some((address, lent)) if address.page() == page && !rows.has(address.row()) => {
+                match next_live(&self.engine.roster.ids, later.next(), later) {
+                    Some((address, borrowed)) if address.page() == page && !rows.has(address.row()) => {
                         rows |= Rows::only(address.row());
-                        batch.put(address.row(), lent);
+                        batch.put(address.row(), borrowed);
                     }
                     other => break other,
                 }
@@ -209,7 +209,7 @@ impl<'e, 'w, H: Host> CrowdTick<'e, 'w, H> {
             batch.rows = rows;
             if rows == batch.expected && is_eager {
                 self.run(batches, page);
-                next = located(&self.engine.roster.ids, next.map(|(_, lent)| lent), later);
+                next = next_live(&self.engine.roster.ids, next.map(|(_, borrowed)| borrowed), later);
             }
         }
     }
@@ -219,39 +219,41 @@ impl<'e, 'w, H: Host> CrowdTick<'e, 'w, H> {
     fn open_for<'a>(
         &mut self,
         batches: &mut Batches<H::Agent<'a>>,
-        lent: Lending<H::Agent<'a>>,
+        borrowed: BorrowedAgent<H::Agent<'a>>,
         is_eager: bool,
     ) {
-        let Some(lent) = self.fill(batches, Some(lent), &mut std::iter::empty(), is_eager) else { return };
-        let Some(address) = self.engine.roster.ids.address(lent.0.id) else { return };
+        let Some(borrowed) = self.fill(batches, Some(borrowed), &mut std::iter::empty(), is_eager) else {
+            return;
+        };
+        let Some(address) = self.engine.roster.ids.address(borrowed.0.id) else { return };
         if batches.has(address) {
             self.run(batches, address.page());
         } else {
             batches.open(address.page(), self.engine.roster.pages[address.page()].occupied);
         }
-        self.open_for(batches, lent, is_eager);
+        self.open_for(batches, borrowed, is_eager);
     }
 
     /// Chooses one of the module's three routes for an agent that `fill` could not batch.
     #[inline(never)]
-    fn route<'a>(&mut self, lent: Lending<H::Agent<'a>>, scratch: &mut Scratch<H::Agent<'a>>) {
-        let (roster, id) = (&mut self.engine.roster, lent.0.id);
+    fn route<'a>(&mut self, borrowed: BorrowedAgent<H::Agent<'a>>, scratch: &mut Scratch<H::Agent<'a>>) {
+        let (roster, id) = (&mut self.engine.roster, borrowed.0.id);
         let Some(address) = roster.ids.address(id) else { return };
         let page = &roster.pages[address.page()];
         let (group, affects_others) = (page.data.group(address.row()), page.needs_group());
         if scratch.batches.has(address) {
             self.run(&mut scratch.batches, address.page());
-            self.route(lent, scratch);
+            self.route(borrowed, scratch);
         } else if !(affects_others || (roster.has_senders && page.data.may_have_groups())) {
-            self.open_for(&mut scratch.batches, lent, self.is_eager);
+            self.open_for(&mut scratch.batches, borrowed, self.is_eager);
         } else if affects_others
             && (group == GroupSlot::default()
                 || page.needs(|needs| needs.everyone)
-                || roster.groups.claims.is_stray(id, roster.groups[group].id))
+                || roster.groups.claims.has_foreign_claim(id, roster.groups[group].id))
         {
             self.run_waves(scratch);
-            self.tick_now(lent, &mut scratch.batches);
-        } else if scratch.waves.add(lent, &mut roster.groups, group, page.turn, affects_others) {
+            self.tick_now(borrowed, &mut scratch.batches);
+        } else if scratch.waves.add(borrowed, &mut roster.groups, group, page.turn, affects_others) {
             self.run_waves(scratch);
         }
     }
@@ -260,8 +262,8 @@ impl<'e, 'w, H: Host> CrowdTick<'e, 'w, H> {
         self.engine.roster.groups.round += 1;
         for wave in &mut waves.all[..std::mem::take(&mut waves.in_use)] {
             let mut agents = wave.drain(..);
-            while let Some(lent) = self.fill(wave_batches, agents.next(), &mut agents, true) {
-                self.open_for(wave_batches, lent, true);
+            while let Some(borrowed) = self.fill(wave_batches, agents.next(), &mut agents, true) {
+                self.open_for(wave_batches, borrowed, true);
             }
             self.run_all(wave_batches);
         }
@@ -269,11 +271,15 @@ impl<'e, 'w, H: Host> CrowdTick<'e, 'w, H> {
 
     /// Ticks one agent that can affect the agents waiting in `batches`. Those were passed earlier and must not see
     /// its events in this tick, so each waiting recipient is ticked before the events are delivered.
-    fn tick_now<'a>(&mut self, (origin, agent): Lending<H::Agent<'a>>, batches: &mut Batches<H::Agent<'a>>) {
+    fn tick_now<'a>(
+        &mut self,
+        (origin, agent): BorrowedAgent<H::Agent<'a>>,
+        batches: &mut Batches<H::Agent<'a>>,
+    ) {
         let Some(address) = self.engine.roster.ids.address(origin.id) else { return };
         let (mut agent, world, dt) = (Some(agent), self.world, self.dt);
         self.engine.run_one(origin, address, Work::Tick, &mut agent, world, dt);
-        self.engine.grant_switch(address.row(), &mut agent, world);
+        self.engine.apply_switch(address.row(), &mut agent, world);
         self.engine.broadcast(|engine, mate| {
             if let Some(address) = engine.roster.ids.address(mate).filter(|&address| batches.has(address)) {
                 CrowdTick { engine, world, dt, is_eager: true, first_command: 0 }
@@ -311,7 +317,7 @@ impl<'e, 'w, H: Host> CrowdTick<'e, 'w, H> {
         let rows = std::mem::take(&mut batch.rows);
         self.engine.collect(batch.page, rows, |row| batch.origin(row));
         while let Some(&(row, ..)) = self.engine.requests.switches.first() {
-            self.engine.grant_switch(row, &mut batch.agents[row.index()], self.world);
+            self.engine.apply_switch(row, &mut batch.agents[row.index()], self.world);
         }
         self.engine.broadcast(|_, _| ());
     }
@@ -319,15 +325,15 @@ impl<'e, 'w, H: Host> CrowdTick<'e, 'w, H> {
 
 /// Returns the first agent that still exists, from `next` and then `later`, with its address.
 #[inline(always)]
-fn located<Agent>(
+fn next_live<Agent>(
     ids: &Ids,
-    mut next: Option<Lending<Agent>>,
-    later: &mut impl Iterator<Item = Lending<Agent>>,
-) -> Option<(Address, Lending<Agent>)> {
+    mut next: Option<BorrowedAgent<Agent>>,
+    later: &mut impl Iterator<Item = BorrowedAgent<Agent>>,
+) -> Option<(Address, BorrowedAgent<Agent>)> {
     loop {
-        let lent = next?;
-        if let Some(address) = ids.address(lent.0.id) {
-            return Some((address, lent));
+        let borrowed = next?;
+        if let Some(address) = ids.address(borrowed.0.id) {
+            return Some((address, borrowed));
         }
         next = later.next();
     }
@@ -350,8 +356,8 @@ fn run_halves<'a, 'w, H: Host>(
     match batches {
         [] => {}
         [batch] => {
-            let lent = TickInput::new(&mut batch.agents, world, dt);
-            pages[batch.page - first_page].run(Work::Tick, batch.rows, lent);
+            let input = TickInput::new(&mut batch.agents, world, dt);
+            pages[batch.page - first_page].run(Work::Tick, batch.rows, input);
         }
         _ => {
             let (batches, later_batches) = batches.split_at_mut(batches.len() / 2);

@@ -39,7 +39,7 @@ impl<H: Host> Engine<H> {
         let address = self.roster.ids.address(id).ok_or(Error::UnknownAgent(id))?;
         self.roster.set_group(id, address, group);
         self.bind_shared_vars(id);
-        self.tidy();
+        self.compact_if_sparse();
         Ok(())
     }
 

@@ -114,14 +114,14 @@ impl Ids {
             }
             let id = AgentId { index: self.table.len() as u32, generation: self.first_generation };
             self.table.push((id.generation, Address::UNPLACED));
-            self.take_in_survivors();
+            self.absorb_survivors();
             id
         });
         self.spawned = self.spawned.wrapping_add(1);
         (id, Stream::new(self.seed, self.spawned))
     }
 
-    fn take_in_survivors(&mut self) {
+    fn absorb_survivors(&mut self) {
         while let Some(entry) = self.survivors.remove(self.table.len() as u32) {
             self.table.push(entry);
         }
@@ -138,15 +138,15 @@ impl Ids {
             self.first_generation = self.first_generation.max(next.generation);
         }
         if self.free.len() > self.table.len() - self.free.len() + self.survivors.len() + SPARE_IDS {
-            self.start_anew();
+            self.rebuild_table();
         }
     }
 
-    fn start_anew(&mut self) {
+    fn rebuild_table(&mut self) {
         let generations = std::mem::take(&mut self.free).into_iter().map(|id| id.generation);
         self.first_generation = generations.fold(self.first_generation, u32::max);
         self.survivors = Survivors::new(self.agents().collect());
         self.table = Vec::new();
-        self.take_in_survivors();
+        self.absorb_survivors();
     }
 }

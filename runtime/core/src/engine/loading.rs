@@ -105,7 +105,7 @@ impl<H: Host> Engine<H> {
         });
         self.watcher
             .as_mut()?
-            .keep_informed(self.revision, &self.library, || self.roster.programs().cloned().collect());
+            .publish_base(self.revision, &self.library, || self.roster.programs().cloned().collect());
         report.filter(|_| is_news)
     }
 
@@ -126,7 +126,7 @@ impl<H: Host> Engine<H> {
 
     fn apply(&mut self, Reload { library, plans, mut report, .. }: Reload<H>) -> Report {
         self.revision += 1;
-        self.refused.clear();
+        self.compile_errors.clear();
         self.roster.crowds.retain(|_, crowd| !crowd.pages.is_empty());
         if !self.observer.breakpoints.is_empty() {
             let moved = follow_places(
@@ -151,7 +151,7 @@ impl<H: Host> Engine<H> {
                 profiles.remove(plan.new.call());
             }
         }
-        self.roster.follow(&plans, |_, _| ());
+        self.roster.update_shared_vars(&plans, |_, _| ());
         self.library = Arc::new(library);
         report.faults = self.faults.report(&self.library.accepted);
         self.faults.forget_outdated(&self.library.accepted);

@@ -66,7 +66,7 @@ pub struct Engine<H: Host> {
     pub(crate) faults: FaultLog,
     requests: Requests<H::Command>,
     /// The calls that failed to compile against the current library, cached so that asking again is cheap.
-    refused: BTreeMap<TreeCall, Error>,
+    compile_errors: BTreeMap<TreeCall, Error>,
     scratch: Scratch<H::Agent<'static>>,
     /// Increases whenever the library or the programs in use change, so that the thread which prepares reloads can be
     /// kept up to date.
@@ -91,7 +91,7 @@ impl<H: Host> Engine<H> {
             observer: Observer::default(),
             names: BTreeMap::new(),
             faults: FaultLog::default(),
-            refused: BTreeMap::new(),
+            compile_errors: BTreeMap::new(),
             requests: Requests::default(),
             scratch: Scratch::default(),
             revision: 0,
@@ -117,7 +117,7 @@ impl<H: Host> Engine<H> {
         self.names.retain(|&id, _| self.roster.ids.address(id).is_some());
         self.take_commands().for_each(drop);
         self.requests.refusals.clear();
-        self.refused.clear();
+        self.compile_errors.clear();
         self.revision += 1;
     }
 

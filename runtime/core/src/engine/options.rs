@@ -1,6 +1,6 @@
 //! What an agent can be given as it is spawned.
 
-use super::vars::Written;
+use super::vars::NewValue;
 use crate::{GroupId, Value};
 
 /// An agent's own vars, group and interval, for [`Engine::spawn_with`](crate::Engine::spawn_with).
@@ -19,7 +19,7 @@ use crate::{GroupId, Value};
 #[derive(Clone, Debug, Default, PartialEq)]
 #[must_use]
 pub struct AgentOptions {
-    pub(super) vars: Vec<(String, Written)>,
+    pub(super) vars: Vec<(String, NewValue)>,
     pub(super) group: GroupId,
     pub(super) interval: f64,
 }
@@ -32,13 +32,13 @@ impl AgentOptions {
 
     /// Sets a var, as [`Engine::set_var`](crate::Engine::set_var) does.
     pub fn with_var(mut self, name: impl Into<String>, value: impl Into<Value>) -> Self {
-        self.vars.push((name.into(), Written::Value(value.into())));
+        self.vars.push((name.into(), NewValue::Value(value.into())));
         self
     }
 
     /// Sets a list, as [`Engine::set_list`](crate::Engine::set_list) does.
     pub fn with_list(mut self, name: impl Into<String>, items: impl IntoIterator<Item: Into<Value>>) -> Self {
-        self.vars.push((name.into(), Written::List(items.into_iter().map(Into::into).collect())));
+        self.vars.push((name.into(), NewValue::List(items.into_iter().map(Into::into).collect())));
         self
     }
 

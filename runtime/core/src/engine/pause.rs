@@ -19,12 +19,12 @@ pub(crate) enum Pause {
 impl Pause {
     /// Whether the tick that is about to run must do nothing.
     #[inline]
-    pub(super) fn holds_tick(&mut self) -> bool {
-        cfg!(feature = "link") && *self != Self::Off && self.holds_or_steps()
+    pub(super) fn skips_tick(&mut self) -> bool {
+        cfg!(feature = "link") && *self != Self::Off && self.skips_or_steps()
     }
 
     #[cold]
-    fn holds_or_steps(&mut self) -> bool {
+    fn skips_or_steps(&mut self) -> bool {
         if *self == Self::StepAsked {
             *self = Self::StepTaken;
         }

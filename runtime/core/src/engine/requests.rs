@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use super::Engine;
 use super::batches::Origin;
-use crate::storage::{Message, MetFault, Row, Rows};
+use crate::storage::{Message, RaisedFault, Row, Rows};
 use crate::{AgentId, Error, Host, TreeCall};
 
 pub(super) struct Requests<Command> {
@@ -24,8 +24,14 @@ pub(super) struct Requests<Command> {
 
 impl<Command> Default for Requests<Command> {
     fn default() -> Self {
-        let (commands, switches, broadcasts, refusals, members) = Default::default();
-        Self { commands, switches, broadcasts, refusals, panic: None, members }
+        Self {
+            commands: Vec::new(),
+            switches: Vec::new(),
+            broadcasts: Vec::new(),
+            refusals: BTreeMap::new(),
+            panic: None,
+            members: Vec::new(),
+        }
     }
 }
 
@@ -79,7 +85,7 @@ impl<H: Host> Engine<H> {
         let (page, requests) = (&mut self.roster.pages[index], &mut self.requests);
         if let Some(log) = page.log.take() {
             let vocabulary = self.leaves.manifest().vocabulary();
-            self.observer.digest(page, &log, rows, (vocabulary, &self.roster.groups), |row| origin(row).id);
+            self.observer.read_log(page, &log, rows, (vocabulary, &self.roster.groups), |row| origin(row).id);
         }
         for (row, command) in page.data.outbox.commands.drain(..) {
             let Origin { id, order } = origin(row);
@@ -95,7 +101,7 @@ impl<H: Host> Engine<H> {
                 self.deliver(origin(row).id, message)
             }
         }
-        for MetFault { row, outline, node, message } in rare.faults.drain(..) {
+        for RaisedFault { row, outline, node, message } in rare.faults.drain(..) {
             self.faults.record(&outline, node, origin(row).id, || message);
         }
         rare.pushed_out.drain(..).for_each(|(row, message)| self.report_pushed_out(origin(row).id, message));
@@ -105,7 +111,7 @@ impl<H: Host> Engine<H> {
     }
 
     /// Carries out the last change of tree that the agent in `row` asked for, if any is pending.
-    pub(super) fn grant_switch(&mut self, row: Row, agent: &mut Option<H::Agent<'_>>, world: &H::World<'_>) {
+    pub(super) fn apply_switch(&mut self, row: Row, agent: &mut Option<H::Agent<'_>>, world: &H::World<'_>) {
         let Some((_, origin, call)) = self.requests.switches.extract_if(.., |switch| switch.0 == row).last()
         else {
             return;

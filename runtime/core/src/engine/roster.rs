@@ -62,8 +62,15 @@ pub(crate) struct Roster<H: Host, P = Page<H>> {
 
 impl<H: Host> Default for Roster<H> {
     fn default() -> Self {
-        let (ids, groups, crowds, pages, spare_pages) = Default::default();
-        Self { ids, groups, crowds, pages, spare_pages, pages_needed: 0, has_senders: false }
+        Self {
+            ids: Ids::default(),
+            groups: Groups::default(),
+            crowds: BTreeMap::new(),
+            pages: Vec::new(),
+            spare_pages: Vec::new(),
+            pages_needed: 0,
+            has_senders: false,
+        }
     }
 }
 
@@ -143,7 +150,7 @@ impl<H: Host> Roster<H> {
             return;
         }
         self.groups.leave(id, page.data.group(address.row()));
-        self.groups.claims.follow(id, group);
+        self.groups.claims.note_group(id, group);
         let group = self.groups.find_or_add(group);
         page.data.set_group(address.row(), group);
         self.groups.join(id, group);
@@ -215,7 +222,7 @@ impl<H: Host> Roster<H> {
     }
 
     /// Drops the empty pages, renumbers the rest, and rebuilds the crowds from the program that each page has now.
-    pub(crate) fn refile(&mut self) {
+    pub(crate) fn reindex_pages(&mut self) {
         let mut kept = 0..;
         let indices: Vec<_> =
             self.pages.iter().map(|page| if page.occupied.is_empty() { None } else { kept.next() }).collect();

@@ -17,7 +17,11 @@ use crate::storage::{VarInfo, VarKey};
 impl<H: Host> Roster<H> {
     /// Updates the shared vars after `plans` have replaced programs. Calls `lose` for each value that no longer fits
     /// its var, with the program, the var and the number of agents that shared the value.
-    pub(crate) fn follow(&mut self, plans: &[Plan<H>], mut lose: impl FnMut((&Program<H>, &VarInfo), usize)) {
+    pub(crate) fn update_shared_vars(
+        &mut self,
+        plans: &[Plan<H>],
+        mut lose: impl FnMut((&Program<H>, &VarInfo), usize),
+    ) {
         self.has_senders |= plans.iter().any(|plan| plan.new.needs.mates);
         for Plan { old, new, .. } in plans.iter().filter(|plan| plan.old.needs.group || plan.new.needs.group)
         {

@@ -2,7 +2,7 @@
 
 use super::batches::Origin;
 use super::{Address, AgentId, Engine};
-use crate::clock::sound_dt;
+use crate::clock::sanitize_dt;
 use crate::run::{Outcome, TickInput, Work};
 use crate::storage::{Membership, Row, Rows};
 use crate::{Host, Status};
@@ -45,13 +45,14 @@ impl<H: Host> Engine<H> {
         dt: impl Into<f64>,
     ) -> Option<Status> {
         let address = self.roster.ids.address(id)?;
-        if self.pause.holds_tick() {
+        if self.pause.skips_tick() {
             return Some(Status::Running);
         }
-        let (page, row, dt) = (&mut *self.roster.pages[address.page()], address.row(), sound_dt(dt.into()));
+        let (page, row, dt) =
+            (&mut *self.roster.pages[address.page()], address.row(), sanitize_dt(dt.into()));
         let mut agent = Some(agent);
         // An observed agent never has a cursor.
-        if self.observer.may_want_any()
+        if self.observer.may_log_any_agent()
             || !(page.has_cursor(row) || (!self.observer.agents.contains(&id) && page.give_cursor(row)))
         {
             let status = self.run_one(id.into(), address, Work::Tick, &mut agent, world, dt).status(row);
@@ -69,14 +70,14 @@ impl<H: Host> Engine<H> {
     /// Does what an agent that was ticked alone has asked for.
     #[inline(never)]
     fn follow_up(&mut self, row: Row, agent: &mut Option<H::Agent<'_>>, world: &H::World<'_>) {
-        self.grant_switch(row, agent, world);
-        self.settle();
+        self.apply_switch(row, agent, world);
+        self.finish_call();
     }
 
     /// Finishes a public call that has run nodes: delivers events to mates, compacts, and resumes any panic.
-    pub(super) fn settle(&mut self) {
+    pub(super) fn finish_call(&mut self) {
         self.broadcast(|_, _| ());
-        self.tidy();
+        self.compact_if_sparse();
         self.requests.resume_panic();
     }
 

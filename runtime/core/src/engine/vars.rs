@@ -15,12 +15,12 @@ pub(super) const NOT_A_NUMBER: &str = "the value is NaN, or a whole number too l
 
 /// What the game writes to a var.
 #[derive(Clone, Debug, PartialEq)]
-pub(super) enum Written {
+pub(super) enum NewValue {
     Value(Value),
     List(Vec<Value>),
 }
 
-impl Written {
+impl NewValue {
     /// Checks that this value fits the var `name` of `program`. Returns the var's id and the contents to write.
     pub(super) fn fit<H: Host>(&self, program: &Program<H>, name: &str) -> Result<(VarId, Contents), Error> {
         let id = program.var_id(name).ok_or_else(|| {
@@ -94,7 +94,7 @@ impl<H: Host> Engine<H> {
     /// If the agent is gone, or has no var of that name that can hold the value. No var holds a NaN, or a
     /// whole number that an `f64` would round.
     pub fn set_var(&mut self, id: AgentId, name: &str, value: impl Into<Value>) -> Result<(), Error> {
-        self.write(id, name, &Written::Value(value.into()))
+        self.write(id, name, &NewValue::Value(value.into()))
     }
 
     /// Replaces the items of one of the agent's lists.
@@ -107,10 +107,10 @@ impl<H: Host> Engine<H> {
         name: &str,
         items: impl IntoIterator<Item: Into<Value>>,
     ) -> Result<(), Error> {
-        self.write(id, name, &Written::List(items.into_iter().map(Into::into).collect()))
+        self.write(id, name, &NewValue::List(items.into_iter().map(Into::into).collect()))
     }
 
-    fn write(&mut self, id: AgentId, name: &str, written: &Written) -> Result<(), Error> {
+    fn write(&mut self, id: AgentId, name: &str, written: &NewValue) -> Result<(), Error> {
         let (page, _) = self.roster.find(id).ok_or(Error::UnknownAgent(id))?;
         let (var, contents) = written.fit(&page.program, name)?;
         self.put_var(id, var, &contents);

@@ -11,14 +11,14 @@
 //! wave 2:  a3 c3
 //! ```
 
-use super::batches::Lending;
+use super::batches::BorrowedAgent;
 use crate::storage::{GroupSlot, Groups, Queued};
 
 /// The most waves that wait at once. For a larger group, the waves are run each time that they fill up.
 const MOST_WAVES: u8 = 64;
 
 pub(super) struct Waves<Agent> {
-    pub(super) all: Vec<Vec<Lending<Agent>>>,
+    pub(super) all: Vec<Vec<BorrowedAgent<Agent>>>,
     /// How many of the waves may have agents.
     pub(super) in_use: usize,
 }
@@ -43,7 +43,7 @@ impl<Agent> Waves<Agent> {
     #[inline]
     pub(super) fn add(
         &mut self,
-        lent: Lending<Agent>,
+        borrowed: BorrowedAgent<Agent>,
         groups: &mut Groups,
         group: GroupSlot,
         turn: usize,
@@ -62,7 +62,7 @@ impl<Agent> Waves<Agent> {
         if self.all.len() < self.in_use {
             self.all.resize_with(self.in_use, Vec::new);
         }
-        self.all[usize::from(wave)].push(lent);
+        self.all[usize::from(wave)].push(borrowed);
         wave + 1 == MOST_WAVES
     }
 }

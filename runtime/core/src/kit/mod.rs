@@ -9,7 +9,7 @@ use sortie_language::columns::ValueColumn;
 use sortie_language::declare::Operand;
 
 use crate::bindings::Bindings;
-use crate::clock::sound_dt;
+use crate::clock::sanitize_dt;
 use crate::compile::lay_out;
 use crate::control::{Composite, Decorator};
 use crate::dynamic::Behaviour;
@@ -143,11 +143,17 @@ impl<H: Host> Rig<H> {
         let outline =
             Arc::new(Outline { call: TreeCall::new("rig"), nodes: Vec::new(), sources: Sources::new() });
         let (layout, bindings) = (lay_out(&mut nodes), Bindings::new(Arc::new([])));
-        let (fingerprints, scopes, needs, listeners) = Default::default();
-        let mut page = Page::new(
-            Arc::new(Program { nodes, outline, fingerprints, scopes, bindings, layout, needs, listeners }),
-            0,
-        );
+        let program = Program {
+            nodes,
+            outline,
+            fingerprints: Vec::new(),
+            scopes: Vec::new(),
+            bindings,
+            layout,
+            needs: Default::default(),
+            listeners: Default::default(),
+        };
+        let mut page = Page::new(Arc::new(program), 0);
         page.add(Carried { stream: Stream::new(0, 0), ..Carried::default() });
         Self { page, notes: Vec::new(), children_events: Vec::new() }
     }
@@ -161,7 +167,7 @@ impl<H: Host> Rig<H> {
 
     /// Adds `dt` seconds to the clock and ticks the node. One that is not running is started first.
     pub fn tick(&mut self, agent: H::Agent<'_>, world: &H::World<'_>, dt: impl Into<f64>) -> Status {
-        self.run(Work::Tick, TickInput::new(&mut [Some(agent)], world, sound_dt(dt.into())))
+        self.run(Work::Tick, TickInput::new(&mut [Some(agent)], world, sanitize_dt(dt.into())))
     }
 
     /// Halts the node, if it is running.

@@ -74,15 +74,16 @@ impl Timer {
     pub(super) fn explain<H: Host>(&self, length: Length, event: &str, cx: &Context<H>) {
         cx.explain(|| {
             let (passed, seconds) = (cx.time() - self.since, length.get(self.draw, cx));
-            let limit = if seconds.is_finite() { format!(" of {} s", short(seconds)) } else { String::new() };
+            let limit =
+                if seconds.is_finite() { format!(" of {} s", rounded(seconds)) } else { String::new() };
             format!("{passed:.2} s{limit} have passed since {event}")
         });
     }
 }
 
 /// Rounds a number to three decimals, for an explanation.
-pub(super) fn short(number: f64) -> f64 {
-    Some((number * 1000.0).round() / 1000.0).filter(|short| short.is_finite()).unwrap_or(number)
+pub(super) fn rounded(number: f64) -> f64 {
+    Some((number * 1000.0).round() / 1000.0).filter(|rounded| rounded.is_finite()).unwrap_or(number)
 }
 
 impl BuiltInState for Timer {

@@ -27,7 +27,7 @@ pub(crate) struct Library {
 }
 
 /// What checking a set of trees found.
-struct Verdict {
+struct CheckResult {
     /// Trees with errors, their own or a subtree's, alone or as the game calls them.
     failing: BTreeSet<String>,
     problems: Problems,
@@ -44,7 +44,7 @@ impl Library {
     /// Whether the library could have come out differently with other calls in use: a file was deleted, or a call has
     /// errors.
     #[cfg(feature = "watch")]
-    pub(super) fn hangs_on_use(&self) -> bool {
+    pub(super) fn depends_on_use(&self) -> bool {
         self.has_had_deletion
             || self.problems.errors().any(|error| self.latest.get(error.source.name()).is_none())
     }
@@ -68,28 +68,28 @@ impl Library {
         accepted.extend(latest.trees().cloned());
         let calls: Vec<(&str, Source)> =
             in_use.iter().map(|outline| (outline.call.tree(), outline.call.to_source())).collect();
-        let mut verdict = Verdict::of(&accepted, &calls, manifest);
+        let mut result = CheckResult::of(&accepted, &calls, manifest);
         let has_had_deletion = latest.iter().any(is_deleted);
-        let obsolete = obsolete(&latest, &verdict.graph, in_use);
+        let obsolete = obsolete(&latest, &result.graph, in_use);
         if !obsolete.is_empty() {
             obsolete.iter().for_each(|name| _ = (latest.remove(name), accepted.remove(name)));
-            verdict = Verdict::of(&accepted, &calls, manifest);
+            result = CheckResult::of(&accepted, &calls, manifest);
         }
-        let (problems, graph) = (std::mem::take(&mut verdict.problems), verdict.graph.clone());
-        while !verdict.failing.is_empty() {
+        let (problems, graph) = (std::mem::take(&mut result.problems), result.graph.clone());
+        while !result.failing.is_empty() {
             let is_changed = |name: &&str| accepted.get(name) != self.accepted.get(name);
             let is_deleted = |name: &&str| latest.get(name).is_some_and(is_deleted);
             let is_unused = |name: &&str| in_use.iter().all(|outline| outline.sources.get(name).is_none());
-            let failing = verdict.failing.iter().map(String::as_str);
+            let failing = result.failing.iter().map(String::as_str);
             let mut culprits: Vec<&str> = failing.clone().filter(is_changed).collect();
             if culprits.is_empty() {
                 // The last good text of a deleted tree that no agent runs must not block changes to its subtrees.
                 let stale: Vec<&str> = failing.clone().filter(is_deleted).filter(is_unused).collect();
                 if stale.iter().filter_map(|name| accepted.remove(name)).count() > 0 {
-                    verdict = Verdict::of(&accepted, &calls, manifest);
+                    result = CheckResult::of(&accepted, &calls, manifest);
                     continue;
                 }
-                let reached = verdict.graph.called_from(failing).into_iter();
+                let reached = result.graph.called_from(failing).into_iter();
                 culprits = reached.filter(|name| accepted.get(name) != self.accepted.get(name)).collect();
             }
             if culprits.is_empty() {
@@ -100,7 +100,7 @@ impl Library {
                 accepted.remove(name);
                 accepted.extend(self.accepted.get(name).cloned());
             }
-            verdict = Verdict::of(&accepted, &calls, manifest);
+            result = CheckResult::of(&accepted, &calls, manifest);
         }
         Self { latest, accepted, problems, graph, has_had_deletion }
     }
@@ -129,7 +129,7 @@ fn obsolete(latest: &Sources, graph: &CallGraph, in_use: &[&Outline]) -> Vec<Str
     deleted.into_iter().map(Source::name).filter(|name| !is_needed(name)).map(str::to_owned).collect()
 }
 
-impl Verdict {
+impl CheckResult {
     fn of(trees: &Sources, calls: &[(&str, Source)], manifest: &Manifest) -> Self {
         let mut checker = Checker::new(trees, manifest.vocabulary());
         let mut failing: BTreeSet<String> = trees

@@ -36,7 +36,7 @@ pub(super) fn match_nodes<H: Host>(old: &Program<H>, new: &Program<H>) -> Vec<Op
         unvisited: VecDeque::new(),
     };
     let (movable, all) = (movable_nodes(old, new), (0..new.nodes.len()).collect::<Vec<usize>>());
-    matcher.pair_by(&once_named(old, &movable), &once_named(new, &all), name_of);
+    matcher.pair_by(&uniquely_named(old, &movable), &uniquely_named(new, &all), name_of);
 
     let root = |program: &Program<H>| (0..program.nodes.len().min(1)).collect::<Vec<usize>>();
     matcher.pair_siblings(&root(old), &root(new), &movable);
@@ -54,15 +54,15 @@ pub(super) fn match_nodes<H: Host>(old: &Program<H>, new: &Program<H>) -> Vec<Op
 }
 
 fn name_of<H: Host>(program: &Program<H>, node: usize) -> Option<(u64, &str)> {
-    Some((program.fingerprints[node].sort, program.outline.nodes[node].name.as_deref()?))
+    Some((program.fingerprints[node].type_hash, program.outline.nodes[node].name.as_deref()?))
 }
 
 fn content_of<H: Host>(program: &Program<H>, node: usize) -> Option<u64> {
     Some(program.fingerprints[node].content)
 }
 
-fn sort_of<H: Host>(program: &Program<H>, node: usize) -> Option<u64> {
-    Some(program.fingerprints[node].sort)
+fn type_of<H: Host>(program: &Program<H>, node: usize) -> Option<u64> {
+    Some(program.fingerprints[node].type_hash)
 }
 
 fn with_children<H: Host>(program: &Program<H>, nodes: &[usize]) -> Vec<usize> {
@@ -70,7 +70,7 @@ fn with_children<H: Host>(program: &Program<H>, nodes: &[usize]) -> Vec<usize> {
 }
 
 /// Returns those of `nodes` whose name is unique among the nodes of their type.
-fn once_named<H: Host>(program: &Program<H>, nodes: &[usize]) -> Vec<usize> {
+fn uniquely_named<H: Host>(program: &Program<H>, nodes: &[usize]) -> Vec<usize> {
     let mut counts: HashMap<(u64, &str), usize> = HashMap::new();
     (0..program.nodes.len())
         .filter_map(|node| name_of(program, node))
@@ -120,7 +120,7 @@ impl<'p, H: Host> Matcher<'p, H> {
     }
 
     /// Returns the nodes of `olds` and of `news` that have no match yet.
-    fn free(&self, olds: &[usize], news: &[usize]) -> (Vec<usize>, Vec<usize>) {
+    fn unmatched(&self, olds: &[usize], news: &[usize]) -> (Vec<usize>, Vec<usize>) {
         (
             olds.iter().copied().filter(|&node| self.matches[node].is_none()).collect(),
             news.iter().copied().filter(|&node| !self.is_taken[node]).collect(),
@@ -146,7 +146,7 @@ impl<'p, H: Host> Matcher<'p, H> {
         }
         self.pair_wrapped(olds, news, movable);
         self.pair_most_similar(olds, news, 0.0);
-        self.pair_by(olds, news, sort_of);
+        self.pair_by(olds, news, type_of);
         self.pair_decorated(olds, news);
         self.pair_stand_ins(olds, news);
     }
@@ -158,7 +158,7 @@ impl<'p, H: Host> Matcher<'p, H> {
         news: &[usize],
         key: impl Fn(&'p Program<H>, usize) -> Option<Key>,
     ) {
-        let (olds, news) = self.free(olds, news);
+        let (olds, news) = self.unmatched(olds, news);
         let mut waiting: HashMap<Key, VecDeque<usize>> = HashMap::new();
         for (key, node) in news.into_iter().filter_map(|node| Some((key(self.new, node)?, node))) {
             waiting.entry(key).or_default().push_back(node);
@@ -175,7 +175,7 @@ impl<'p, H: Host> Matcher<'p, H> {
     fn pair_unchanged_ends(&mut self, olds: &[usize], news: &[usize]) {
         let (old, new) = (self.old, self.new);
         let is_same = |&(a, b): &(usize, usize)| content_of(old, a) == content_of(new, b);
-        let (olds, news) = self.free(olds, news);
+        let (olds, news) = self.unmatched(olds, news);
         let front: Vec<(usize, usize)> =
             std::iter::zip(olds.iter().copied(), news.iter().copied()).take_while(is_same).collect();
         let rest = |nodes: Vec<usize>| nodes.into_iter().skip(front.len()).rev();
@@ -185,7 +185,7 @@ impl<'p, H: Host> Matcher<'p, H> {
 
     /// Pairs a sibling on one side with an identical node inside a sibling on the other.
     fn pair_wrapped(&mut self, olds: &[usize], news: &[usize], movable: &[usize]) {
-        let (olds, news) = self.free(olds, news);
+        let (olds, news) = self.unmatched(olds, news);
         let (inside_old, inside_new) =
             (inside((self.old, &olds), (self.new, &news)), inside((self.new, &news), (self.old, &olds)));
         // Content that is inside a sibling on both sides has not been wrapped or unwrapped.
@@ -206,7 +206,7 @@ impl<'p, H: Host> Matcher<'p, H> {
     }
 
     fn pair_most_similar(&mut self, olds: &[usize], news: &[usize], least: f64) {
-        let (olds, news) = self.free(olds, news);
+        let (olds, news) = self.unmatched(olds, news);
         // With just one sibling on each side, the next step matches them by type alone.
         if olds.len() * news.len() > usize::from(least == 0.0) {
             let pairs = most_similar([(self.old, &olds), (self.new, &news)], least);
@@ -221,8 +221,8 @@ impl<'p, H: Host> Matcher<'p, H> {
             let is_core = |&node: &usize| program.outline.nodes[node].kind != NodeKind::Decorator;
             nodes.into_iter().filter_map(|node| (node..program.nodes[node].end).find(is_core)).collect()
         };
-        let (olds, news) = self.free(olds, news);
-        self.pair_by(&cores(self.old, olds), &cores(self.new, news), sort_of);
+        let (olds, news) = self.unmatched(olds, news);
+        self.pair_by(&cores(self.old, olds), &cores(self.new, news), type_of);
     }
 
     /// Pairs saved nodes whose type the game no longer has, as the type may have been renamed. A partner must have as

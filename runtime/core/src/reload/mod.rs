@@ -33,7 +33,7 @@ pub(crate) struct Reload<H: Host> {
     pub(crate) report: Report,
     /// Whether the programs in use may have affected which trees take effect.
     #[cfg(feature = "watch")]
-    hangs_on_use: bool,
+    depends_on_use: bool,
 }
 
 impl<H: Host> Reload<H> {
@@ -56,7 +56,7 @@ impl<H: Host> Reload<H> {
         Self {
             report: Report::of_change(old, &library),
             #[cfg(feature = "watch")]
-            hangs_on_use: library.hangs_on_use(),
+            depends_on_use: library.depends_on_use(),
             library,
             plans,
         }
@@ -69,7 +69,7 @@ impl<H: Host> Reload<H> {
         leaves: &Leaves<H>,
         in_use: impl Iterator<Item = &'p Arc<Program<H>>>,
     ) -> Option<Self> {
-        if self.hangs_on_use {
+        if self.depends_on_use {
             return None;
         }
         let mut prepared: std::collections::HashMap<_, _> =

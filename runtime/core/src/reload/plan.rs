@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::matching::match_nodes;
-use super::progress::{Progress, heirs, slots};
+use super::progress::{PageProgress, slots, successors};
 use super::vars::match_vars;
 use crate::run::{Memory, Page, PendingHalts, Program};
 use crate::storage::{Rows, Saved, VarId, VarInfo};
@@ -17,7 +17,7 @@ pub(crate) struct Plan<H: Host> {
     pub(crate) matches: Vec<Option<usize>>,
     /// For each old node, its [slot](slots) and its [successor](successors).
     pub(super) slots: Vec<Option<usize>>,
-    pub(super) heirs: Vec<Option<usize>>,
+    pub(super) successors: Vec<Option<usize>>,
     /// The old and new id of each var that carries over, in order.
     vars: Vec<(VarId, VarId)>,
 }
@@ -26,8 +26,9 @@ impl<H: Host> Plan<H> {
     pub(crate) fn new(old: Arc<Program<H>>, new: Arc<Program<H>>) -> Self {
         let matches = match_nodes(&old, &new);
         let slots = slots(&old, &new, &matches);
-        let (heirs, vars) = (heirs(&slots, &matches, new.nodes.len()), match_vars(&old, &new, &matches));
-        Self { old, new, matches, slots, heirs, vars }
+        let (successors, vars) =
+            (successors(&slots, &matches, new.nodes.len()), match_vars(&old, &new, &matches));
+        Self { old, new, matches, slots, successors, vars }
     }
 
     pub(super) fn follow(&self, place: &Place) -> Option<Place> {
@@ -54,7 +55,7 @@ impl<H: Host> Plan<H> {
         page.memory.drop_cursors(old, rows);
         let mut before = std::mem::replace(&mut page.memory, Memory::new(new, rows));
         let after = &mut page.memory;
-        let Progress { flags, kept, .. } = self.progress(&before.flags);
+        let PageProgress { flags, kept, .. } = self.progress(&before.flags);
         after.flags = flags;
         for (node, kept) in kept.into_iter().enumerate() {
             self.move_state(node, kept, rows, &mut before, after);
@@ -72,7 +73,9 @@ impl<H: Host> Plan<H> {
             }
         }
         for pending in &mut page.pending_halts {
-            let onward = |&(there, here): &(VarId, VarId)| self.carried_from(here).map(move |id| (there, id));
+            let onward = |&(old_var, new_var): &(VarId, VarId)| {
+                self.carried_from(new_var).map(move |id| (old_var, id))
+            };
             pending.carried_vars = pending.carried_vars.iter().flat_map(onward).collect();
         }
         debug_assert_eq!(after.validate(new, rows), Ok(()));
@@ -112,7 +115,8 @@ impl<H: Host> Plan<H> {
             }
         }
         if let Some(from) = self.old.layout.child_columns[node]
-            && let Some(to) = self.heirs[node].and_then(|heir| self.new.layout.child_columns[heir])
+            && let Some(to) =
+                self.successors[node].and_then(|successor| self.new.layout.child_columns[successor])
         {
             after.columns[to].take_from(&mut before.columns[from], occupied);
         }

@@ -11,7 +11,7 @@ use crate::storage::Rows;
 use crate::{Host, NodeKind};
 
 /// The progress of one page.
-pub(crate) struct Progress {
+pub(crate) struct PageProgress {
     /// The flags of each new node.
     pub(super) flags: Box<[Flags]>,
     /// For each old node, the rows in which it was running and is not halted.
@@ -20,7 +20,7 @@ pub(crate) struct Progress {
     busy: Vec<Rows>,
 }
 
-impl Progress {
+impl PageProgress {
     /// Sets `node` running in those of `rows` where it can, and returns them.
     fn place<H: Host>(&mut self, program: &Program<H>, node: usize, mut rows: Rows) -> Rows {
         if (rows - self.flags[node].running).is_empty() {
@@ -42,9 +42,9 @@ impl Progress {
 
 impl<H: Host> Plan<H> {
     /// Works out the new flags of a page from its flags `before`. No row may have a cursor.
-    pub(crate) fn progress(&self, before: &[Flags]) -> Progress {
+    pub(crate) fn progress(&self, before: &[Flags]) -> PageProgress {
         let (old, new) = (&*self.old, &*self.new);
-        let mut progress = Progress {
+        let mut progress = PageProgress {
             flags: vec![Flags::default(); new.nodes.len()].into(),
             kept: vec![Rows::NONE; old.nodes.len()],
             busy: vec![Rows::NONE; new.nodes.len()],
@@ -84,9 +84,11 @@ impl<H: Host> Plan<H> {
                 .any(|inner| old.outline.nodes[inner].kind == NodeKind::Action)
     }
 
-    fn carry_marks(&self, node: usize, before: &[Flags], progress: &mut Progress) {
-        for (child, heir) in self.old.children(node).filter_map(|child| Some((child, self.heirs[child]?))) {
-            let flags = &mut progress.flags[heir];
+    fn carry_marks(&self, node: usize, before: &[Flags], progress: &mut PageProgress) {
+        for (child, successor) in
+            self.old.children(node).filter_map(|child| Some((child, self.successors[child]?)))
+        {
+            let flags = &mut progress.flags[successor];
             let rows = progress.kept[node] - flags.running;
             flags.marked |= before[child].marked & rows;
             flags.succeeded |= before[child].succeeded & rows;
@@ -95,7 +97,7 @@ impl<H: Host> Plan<H> {
 
     /// Marks the child at which a sequence resumes, in the rows where it has no running child. The sequence resumes
     /// at the slot of its current child, or else after the last surviving child that it had finished.
-    fn resume_sequence(&self, node: usize, partner: usize, before: &[Flags], progress: &mut Progress) {
+    fn resume_sequence(&self, node: usize, partner: usize, before: &[Flags], progress: &mut PageProgress) {
         let (mut next, mut left) = (partner + 1, progress.kept[node] - progress.busy[partner]);
         let mut resume_at = |child: usize, rows: Rows| {
             if child < self.new.nodes[partner].end {
@@ -135,7 +137,7 @@ pub(super) fn slots<H: Host>(
 
 /// Returns the **successor** of each old node: its slot, unless it shares the slot with other nodes and is not the
 /// slot's match. The successor inherits the state that the parent kept for the node.
-pub(super) fn heirs(
+pub(super) fn successors(
     slots: &[Option<usize>],
     matches: &[Option<usize>],
     new_nodes: usize,

@@ -26,7 +26,7 @@ pub(super) fn most_similar<H: Host>(sides: [(&Program<H>, &[usize]); 2], least: 
             let traits = traits(program, node);
             sizes[side].insert(node, traits.len());
             traits.into_iter().for_each(|found| {
-                holders.entry((program.fingerprints[node].sort, found)).or_default()[side].push(node)
+                holders.entry((program.fingerprints[node].type_hash, found)).or_default()[side].push(node)
             });
         }
     }
@@ -37,11 +37,11 @@ pub(super) fn most_similar<H: Host>(sides: [(&Program<H>, &[usize]); 2], least: 
             *shared.entry(pair).or_default() += 1;
         }
     }
-    let likeness = |((old, new), shared): ((usize, usize), usize)| {
+    let similarity = |((old, new), shared): ((usize, usize), usize)| {
         (2.0 * shared as f64 / (sizes[0][&old] + sizes[1][&new]) as f64, old, new)
     };
     let mut ranked: Vec<(f64, usize, usize)> =
-        shared.into_iter().map(likeness).filter(|pair| pair.0 >= least).collect();
+        shared.into_iter().map(similarity).filter(|pair| pair.0 >= least).collect();
     ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
     let [mut olds, mut news] = sizes;
     let both_free = |&(_, old, new): &(f64, usize, usize)| {
@@ -57,7 +57,7 @@ type Trait = (u64, usize);
 fn traits<H: Host>(program: &Program<H>, node: usize) -> Vec<Trait> {
     let below = &program.fingerprints[node + 1..program.nodes[node].end];
     let of_below = below.iter().take(MOST_BELOW).flat_map(|fingerprint| {
-        fingerprint.settings.iter().copied().chain([fingerprint.sort, fingerprint.content])
+        fingerprint.settings.iter().copied().chain([fingerprint.type_hash, fingerprint.content])
     });
     let mut hashes: Vec<u64> = program.fingerprints[node].settings.iter().copied().chain(of_below).collect();
     hashes.sort_unstable();

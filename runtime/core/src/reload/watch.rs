@@ -39,7 +39,7 @@ struct Exchange<H: Host> {
 
 pub(crate) struct Watcher<H: Host> {
     exchange: Arc<Mutex<Exchange<H>>>,
-    informed_of: Option<u64>,
+    published_revision: Option<u64>,
     _folder: FolderWatch,
 }
 
@@ -75,20 +75,20 @@ impl<H: Host> Watcher<H> {
             });
             lock(&shared).change = Some(Change { sources, prepared });
         })?;
-        Ok(Self { exchange, informed_of: None, _folder: folder })
+        Ok(Self { exchange, published_revision: None, _folder: folder })
     }
 
     pub(crate) fn take(&self) -> Option<Change<H>> {
         lock(&self.exchange).change.take()
     }
 
-    pub(crate) fn keep_informed(
+    pub(crate) fn publish_base(
         &mut self,
         revision: u64,
         library: &Arc<Library>,
         in_use: impl FnOnce() -> Vec<Arc<Program<H>>>,
     ) {
-        if self.informed_of.replace(revision) != Some(revision) {
+        if self.published_revision.replace(revision) != Some(revision) {
             let base = Arc::new(Base { revision, library: Arc::clone(library), in_use: in_use() });
             let mut exchange = lock(&self.exchange);
             if let Some(old) = exchange.base.replace(base).filter(|old| !Arc::ptr_eq(&old.library, library)) {

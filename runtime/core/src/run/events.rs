@@ -114,36 +114,49 @@ impl<H: Host> Program<H> {
     }
 
     /// Moves the incoming events to the waiting queue, as a tick starts at the time `now`.
-    pub(super) fn begin_events(&self, inbox: &mut Inbox, now: f64, mut tell: impl FnMut(Message, FateKind)) {
-        self.expire(inbox, now, &mut tell);
+    pub(super) fn begin_events(
+        &self,
+        inbox: &mut Inbox,
+        now: f64,
+        mut report_fate: impl FnMut(Message, FateKind),
+    ) {
+        self.expire(inbox, now, &mut report_fate);
         while let Some(message) = inbox.incoming.pop_front() {
             // A reload or a change of tree may have removed the event's `On` since the event was sent.
             if self.listeners.of(message.event).is_empty() {
-                tell(message, FateKind::Expired);
+                report_fate(message, FateKind::Expired);
                 continue;
             }
-            inbox.arrive(message, now).into_iter().for_each(|oldest| tell(oldest, FateKind::PushedOut));
-            tell(message, FateKind::Arrived);
+            inbox
+                .arrive(message, now)
+                .into_iter()
+                .for_each(|oldest| report_fate(oldest, FateKind::PushedOut));
+            report_fate(message, FateKind::Arrived);
         }
     }
 
     /// Ends the offers that were for this tick alone.
-    pub(super) fn end_events(&self, inbox: &mut Inbox, now: f64, mut tell: impl FnMut(Message, FateKind)) {
+    pub(super) fn end_events(
+        &self,
+        inbox: &mut Inbox,
+        now: f64,
+        mut report_fate: impl FnMut(Message, FateKind),
+    ) {
         for event in &mut inbox.waiting {
             event.is_new = false;
             event.marks.retain(|mark| {
                 std::mem::take(&mut mark.is_new) || matches!(mark.kind, MarkKind::Taken | MarkKind::Before)
             });
         }
-        self.expire(inbox, now, &mut tell);
+        self.expire(inbox, now, &mut report_fate);
     }
 
-    fn expire(&self, inbox: &mut Inbox, now: f64, tell: &mut impl FnMut(Message, FateKind)) {
+    fn expire(&self, inbox: &mut Inbox, now: f64, report_fate: &mut impl FnMut(Message, FateKind)) {
         inbox.waiting.retain(|event| {
             let listeners = self.listeners.of(event.message.event);
             let is_wanted = listeners.iter().any(|listener| self.can_take(event, listener, now));
             if !is_wanted && event.marked(MarkKind::Taken).next().is_none() {
-                tell(event.message, FateKind::Expired);
+                report_fate(event.message, FateKind::Expired);
             }
             is_wanted
         });

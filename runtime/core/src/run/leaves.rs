@@ -4,7 +4,7 @@
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::batch::Batch;
+use super::contexts::Contexts;
 use super::{Op, Outcome};
 use crate::storage::{Column, Rows, Serde, StateType};
 use crate::{Action, Condition, Context, Host, Input, Status, Task};
@@ -27,7 +27,7 @@ impl<H: Host> Op<H> {
     /// whether it has done the work.
     pub(crate) fn action_by_column<L: Action<H>>(
         leaf: L,
-        together: fn(&L, &mut Batch<H>, Rows) -> bool,
+        together: fn(&L, &mut Contexts<H>, Rows) -> bool,
     ) -> Self {
         Self::Instant(Box::new(ByColumn { leaf, together }))
     }
@@ -57,7 +57,7 @@ impl<H: Host> Op<H> {
 /// A condition or an action.
 pub(crate) trait RunInstant<H: Host>: Send + Sync {
     /// Ticks `rows`, and returns the rows that succeed.
-    fn tick(&self, batch: &mut Batch<H>, rows: Rows) -> Rows;
+    fn tick(&self, contexts: &mut Contexts<H>, rows: Rows) -> Rows;
 
     fn tick_one(&self, cx: &mut Context<H>) -> bool;
 
@@ -68,8 +68,8 @@ pub(crate) trait RunInstant<H: Host>: Send + Sync {
 }
 
 impl<H: Host, F: Fn(&mut Context<H>) -> bool + Send + Sync> RunInstant<H> for F {
-    fn tick(&self, batch: &mut Batch<H>, rows: Rows) -> Rows {
-        batch.keep(rows, |cx| self(cx))
+    fn tick(&self, contexts: &mut Contexts<H>, rows: Rows) -> Rows {
+        contexts.keep(rows, |cx| self(cx))
     }
 
     fn tick_one(&self, cx: &mut Context<H>) -> bool {
@@ -80,8 +80,8 @@ impl<H: Host, F: Fn(&mut Context<H>) -> bool + Send + Sync> RunInstant<H> for F 
 struct Holds(Input<bool>);
 
 impl<H: Host> RunInstant<H> for Holds {
-    fn tick(&self, batch: &mut Batch<H>, rows: Rows) -> Rows {
-        batch.holding(self.0, rows)
+    fn tick(&self, contexts: &mut Contexts<H>, rows: Rows) -> Rows {
+        contexts.holding(self.0, rows)
     }
 
     fn tick_one(&self, cx: &mut Context<H>) -> bool {
@@ -95,14 +95,14 @@ impl<H: Host> RunInstant<H> for Holds {
 
 struct ByColumn<L, H: Host> {
     leaf: L,
-    together: fn(&L, &mut Batch<H>, Rows) -> bool,
+    together: fn(&L, &mut Contexts<H>, Rows) -> bool,
 }
 
 impl<H: Host, L: Action<H>> RunInstant<H> for ByColumn<L, H> {
-    fn tick(&self, batch: &mut Batch<H>, rows: Rows) -> Rows {
-        let unwatched = rows - batch.data.watched;
-        let done = if (self.together)(&self.leaf, batch, unwatched) { unwatched } else { Rows::NONE };
-        done | batch.keep(rows - done, |cx| self.leaf.act(cx))
+    fn tick(&self, contexts: &mut Contexts<H>, rows: Rows) -> Rows {
+        let unwatched = rows - contexts.data.watched;
+        let done = if (self.together)(&self.leaf, contexts, unwatched) { unwatched } else { Rows::NONE };
+        done | contexts.keep(rows - done, |cx| self.leaf.act(cx))
     }
 
     fn tick_one(&self, cx: &mut Context<H>) -> bool {
@@ -115,11 +115,11 @@ pub(crate) trait RunTask<H: Host>: Send + Sync {
 
     /// Ticks `rows`, first starting those in `starting`. A run that a fault has cut short is reported as running, so
     /// that the walk halts it.
-    fn tick(&self, column: &mut Column, batch: &mut Batch<H>, rows: Rows, starting: Rows) -> Outcome;
+    fn tick(&self, column: &mut Column, contexts: &mut Contexts<H>, rows: Rows, starting: Rows) -> Outcome;
 
     fn tick_one(&self, column: &mut Column, cx: &mut Context<H>, is_starting: bool) -> Status;
 
-    fn halt(&self, column: &mut Column, batch: &mut Batch<H>, rows: Rows);
+    fn halt(&self, column: &mut Column, contexts: &mut Contexts<H>, rows: Rows);
 }
 
 struct TaskFunctions<L, Start, Tick, Halt> {
@@ -140,21 +140,21 @@ where
         StateType::of::<Serde<S>>()
     }
 
-    fn tick(&self, column: &mut Column, batch: &mut Batch<H>, rows: Rows, starting: Rows) -> Outcome {
+    fn tick(&self, column: &mut Column, contexts: &mut Contexts<H>, rows: Rows, starting: Rows) -> Outcome {
         let mut column = column.typed::<Serde<S>>();
         let starting = starting | (rows & *column.lost);
         *column.lost -= rows;
-        let started = batch.keep(starting, |cx| {
+        let started = contexts.keep(starting, |cx| {
             column.states[cx.row.index()].0 = (self.start)(&self.leaf, cx);
             true
         });
         let (mut outcome, live) = (Outcome::default(), rows - (starting - started));
-        let returned = batch.keep(live - batch.data.faulted.get(), |cx| {
+        let returned = contexts.keep(live - contexts.data.faulted.get(), |cx| {
             let row = cx.row;
             outcome |= Outcome::of(row, (self.tick)(&self.leaf, &mut column.states[row.index()].0, cx));
             true
         });
-        outcome.running |= (live - returned) & batch.data.faulted.get();
+        outcome.running |= (live - returned) & contexts.data.faulted.get();
         column.release(rows - outcome.running);
         outcome
     }
@@ -178,9 +178,9 @@ where
         status
     }
 
-    fn halt(&self, column: &mut Column, batch: &mut Batch<H>, rows: Rows) {
+    fn halt(&self, column: &mut Column, contexts: &mut Contexts<H>, rows: Rows) {
         let mut column = column.typed::<Serde<S>>();
-        batch.each(rows - *column.lost, |cx| {
+        contexts.each(rows - *column.lost, |cx| {
             (self.halt)(&self.leaf, &mut column.states[cx.row.index()].0, cx)
         });
         *column.lost -= rows;

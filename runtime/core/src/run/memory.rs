@@ -8,7 +8,7 @@ use crate::Host;
 use crate::storage::{Column, Row, Rows, Vars};
 
 /// The most prefetches of each kind before a walk. The limit exists because a walk visits little of a large tree.
-const MOST_FETCHED: usize = 32;
+const MOST_PREFETCHES: usize = 32;
 
 /// The only validation error that a game update can cause in a valid save, by making a composite no longer
 /// concurrent.
@@ -85,9 +85,9 @@ impl Memory {
     /// Prefetches what a walk will read. When a crowd is too large for the caches, these loads overlap, whereas in
     /// the walk each would wait for the one before. The strides are at most a 64-byte cache line.
     #[inline]
-    pub(super) fn fetch(&self) {
-        self.flags.iter().step_by(2).take(MOST_FETCHED).for_each(|flags| _ = black_box(flags.running));
-        self.columns.iter().step_by(2).take(MOST_FETCHED).for_each(|column| _ = black_box(column.lost));
+    pub(super) fn prefetch(&self) {
+        self.flags.iter().step_by(2).take(MOST_PREFETCHES).for_each(|flags| _ = black_box(flags.running));
+        self.columns.iter().step_by(2).take(MOST_PREFETCHES).for_each(|column| _ = black_box(column.lost));
     }
 
     /// Checks the invariants of the flags of `rows`, between walks.
@@ -106,12 +106,12 @@ impl Memory {
                     return Err("a node is running under one that is not");
                 }
                 // A passing node would never erase marks that it does not use.
-                let (current, stray) = match node.op {
+                let (current, unexpected) = match node.op {
                     Op::Passing(Passing::Sequence { .. }) => (child.running | child.marked, child.succeeded),
                     Op::Passing(_) => (child.running, child.marked | child.succeeded),
                     _ => (child.running, Rows::NONE),
                 };
-                if !(stray & rows).is_empty() {
+                if !(unexpected & rows).is_empty() {
                     return Err("a node has a mark that its parent does not make");
                 }
                 if !(in_children & current & rows).is_empty()

@@ -5,7 +5,7 @@
 //! that reach each node, so a composite is a few bit operations and a leaf is one loop. The **lone walk**
 //! ticks one row, and jumps over the nodes at the top that only pass control on.
 
-mod batch;
+mod contexts;
 mod control;
 mod cursors;
 mod events;
@@ -20,7 +20,7 @@ mod pending;
 mod program;
 mod walk;
 
-pub(crate) use batch::{Batch, TickInput};
+pub(crate) use contexts::{Contexts, TickInput};
 pub(crate) use control::{Concurrency, Control, EventRole, Reloading, Visit};
 pub(crate) use events::Listeners;
 pub(crate) use frozen::FrozenPage;

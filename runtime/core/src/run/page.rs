@@ -113,7 +113,7 @@ impl<H: Host> Page<H> {
             if self.pending_halts.is_empty() { Rows::NONE } else { self.run_pending_halts(rows, &mut input) };
         self.memory.drop_cursors(&self.program, rows);
         if rows == Rows::ALL {
-            self.memory.fetch();
+            self.memory.prefetch();
             self.data.clocks.iter_mut().for_each(|clock| *clock += input.dt);
         } else {
             rows.into_iter().for_each(|row| self.data.clocks[row.index()] += input.dt);
@@ -142,8 +142,12 @@ impl<H: Host> Page<H> {
     fn begin_tick(&mut self, rows: Rows, disturbed: Rows, dt: f64) -> Rows {
         let Self { program, log, data, .. } = self;
         let resting = (rows & data.with_interval).keep(|row| {
-            let has_news = data.inboxes.get(row).is_some_and(|inbox| inbox.has_news());
-            !data.intervals[row.index()].is_due(data.clocks[row.index()], dt, has_news || disturbed.has(row))
+            let should_wake = data.inboxes.get(row).is_some_and(|inbox| inbox.should_wake());
+            !data.intervals[row.index()].is_due(
+                data.clocks[row.index()],
+                dt,
+                should_wake || disturbed.has(row),
+            )
         });
         for row in (rows - resting) & data.inboxes.rows() {
             program.begin_events(data.inboxes.get_or_add(row), data.clocks[row.index()], |message, fate| {
@@ -161,8 +165,9 @@ impl<H: Host> Page<H> {
     fn end_tick(&mut self, rows: Rows) {
         let Self { program, log, data, .. } = self;
         for row in rows & data.inboxes.rows() {
-            let tell = |message, fate| log.iter_mut().for_each(|log| log.record_fate(row, message, fate));
-            program.end_events(data.inboxes.get_or_add(row), data.clocks[row.index()], tell);
+            let report_fate =
+                |message, fate| log.iter_mut().for_each(|log| log.record_fate(row, message, fate));
+            program.end_events(data.inboxes.get_or_add(row), data.clocks[row.index()], report_fate);
         }
         data.inboxes.release(rows);
         data.with_interval -= (rows & data.with_interval).keep(|row| {
@@ -274,7 +279,8 @@ pub(super) fn with_shared_vars<'a, 'w, H: Host, T>(
 ) -> T {
     let layout = &program.bindings.vars;
     if let Some(Membership { groups, .. }) = membership.as_mut().filter(|_| !layout.shared.is_empty()) {
-        rows.into_iter().for_each(|row| groups[data.group(row)].shared.lend(layout, &mut memory.vars, row));
+        rows.into_iter()
+            .for_each(|row| groups[data.group(row)].shared.check_out(layout, &mut memory.vars, row));
     }
     let result = walk(
         memory,
@@ -283,7 +289,7 @@ pub(super) fn with_shared_vars<'a, 'w, H: Host, T>(
     );
     if let Some(Membership { groups, .. }) = membership.filter(|_| !layout.shared.is_empty()) {
         rows.into_iter()
-            .for_each(|row| groups[data.group(row)].shared.take_back(layout, &mut memory.vars, row));
+            .for_each(|row| groups[data.group(row)].shared.check_in(layout, &mut memory.vars, row));
     }
     result
 }

@@ -72,26 +72,26 @@ impl<H: Host> Page<H> {
             let old = &program.bindings.vars;
             let carried = || {
                 due.into_iter().flat_map(|row| {
-                    carried_vars.iter().map(move |&(there, here)| (row, &old[there], &own[here]))
+                    carried_vars.iter().map(move |&(old_var, new_var)| (row, &old[old_var], &own[new_var]))
                 })
             };
-            for (row, there, here) in carried() {
-                memory.vars.set(row, there, &self.memory.vars.get(row, here));
+            for (row, old_var, new_var) in carried() {
+                memory.vars.set(row, old_var, &self.memory.vars.get(row, new_var));
             }
             let before: Vec<Contents> =
-                carried().map(|(row, there, _)| memory.vars.get(row, there)).collect();
+                carried().map(|(row, old_var, _)| memory.vars.get(row, old_var)).collect();
             let membership = input.membership.as_mut().map(Membership::reborrow);
             let input = TickInput { agents: &mut *input.agents, world: input.world, dt: 0.0, membership };
             with_shared_vars(program, memory, &mut self.data, input, due, |memory, data, input| {
                 let mut walk = Walk::new(program, memory, data, input, None);
                 nodes.iter().for_each(|&node| walk.halt(node, due, HaltCause::ChangeOfTree));
             });
-            for ((row, there, here), before) in carried().zip(before) {
+            for ((row, old_var, new_var), before) in carried().zip(before) {
                 // One old var may have become several, which may differ by now. So only what a halt wrote is copied
                 // back.
-                let after = memory.vars.get(row, there);
-                if after != before && here.can_hold(&after) {
-                    self.memory.vars.set(row, here, &after);
+                let after = memory.vars.get(row, old_var);
+                if after != before && new_var.can_hold(&after) {
+                    self.memory.vars.set(row, new_var, &after);
                 }
             }
             pending.rows -= due;

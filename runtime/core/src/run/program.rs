@@ -144,7 +144,7 @@ impl<H: Host> Op<H> {
 #[derive(Default)]
 pub(crate) struct Fingerprint {
     /// The node's type, and the tree that it calls. Only nodes with equal type hashes can be matched.
-    pub(crate) sort: u64,
+    pub(crate) type_hash: u64,
     /// The types of the node and all its descendants. A change of settings does not affect this hash.
     pub(crate) shape: u64,
     /// One hash for each of the node's settings.

@@ -41,7 +41,9 @@ impl From<Agent> for second_version::Agent {
         let pending_halts = leftovers.into_iter().map(|(memory, vars)| {
             (
                 memory.into(),
-                vars.into_iter().map(|(there, here)| (VarId::Value(there), VarId::Value(here))).collect(),
+                vars.into_iter()
+                    .map(|(old_var, new_var)| (VarId::Value(old_var), VarId::Value(new_var)))
+                    .collect(),
             )
         });
         let (memory, pending_halts) = (memory.into(), pending_halts.collect());

@@ -63,8 +63,8 @@ impl Losses {
                 plan.migrate(page, report);
             }
         }
-        roster.refile();
-        roster.follow(plans, |(program, var), agents| {
+        roster.reindex_pages();
+        roster.update_shared_vars(plans, |(program, var), agents| {
             let what = format!("the shared var `{}` can no longer hold its value", var.key.0);
             self.add(program.call().tree(), what, agents);
         });

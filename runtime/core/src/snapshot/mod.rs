@@ -35,7 +35,7 @@ use crate::{AgentId, Engine, GroupId, Host, Sources, TreeCall, Value};
 /// Deserialising fails, with an error that says why, if the snapshot is damaged or from a newer release. Serialising
 /// fails, and names the node, if the state of a task would not be read back unchanged.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Snapshot(Forms);
+pub struct Snapshot(Representation);
 
 impl Snapshot {
     /// Returns the trees as they were when the snapshot was taken. A snapshot that was read from a save has only the
@@ -87,7 +87,7 @@ impl<H: Host> Engine<H> {
     /// ```
     pub fn snapshot(&self) -> Snapshot {
         let checkpoint: Arc<dyn AnyCheckpoint> = Arc::new(Checkpoint::of(self));
-        Snapshot(Forms {
+        Snapshot(Representation {
             checkpoint: Some(AssertUnwindSafe(checkpoint)),
             extra_trees: Vec::new(),
             state: OnceLock::new(),
@@ -96,7 +96,7 @@ impl<H: Host> Engine<H> {
 }
 
 /// A snapshot has a checkpoint, a stored state, or both.
-struct Forms {
+struct Representation {
     /// A checkpoint is immutable, so no panic can leave it broken.
     checkpoint: Option<AssertUnwindSafe<Arc<dyn AnyCheckpoint>>>,
     /// The trees to store besides those in use.
@@ -104,7 +104,7 @@ struct Forms {
     state: OnceLock<State>,
 }
 
-impl Forms {
+impl Representation {
     fn state(&self) -> &State {
         self.state
             .get_or_init(|| self.checkpoint.as_ref().expect("it has one of the two").state(&self.extra_trees))
@@ -117,13 +117,13 @@ impl Forms {
     }
 }
 
-impl From<State> for Forms {
+impl From<State> for Representation {
     fn from(state: State) -> Self {
         Self { checkpoint: None, extra_trees: Vec::new(), state: state.into() }
     }
 }
 
-impl Clone for Forms {
+impl Clone for Representation {
     fn clone(&self) -> Self {
         match &self.checkpoint {
             Some(checkpoint) => Self {
@@ -136,13 +136,13 @@ impl Clone for Forms {
     }
 }
 
-impl PartialEq for Forms {
+impl PartialEq for Representation {
     fn eq(&self, other: &Self) -> bool {
         self.state() == other.state()
     }
 }
 
-impl fmt::Debug for Forms {
+impl fmt::Debug for Representation {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.state().fmt(f)
     }

@@ -20,7 +20,7 @@ use sortie_language::check::Contents;
 
 use super::losses::Losses;
 use super::rows::{self, damaged};
-use super::trees::BareFiles;
+use super::trees::StrippedFiles;
 use super::{SavedAgent, SavedEvent, SavedMemory, SavedProgram, Snapshot, State};
 use crate::reload::Plan;
 use crate::run::{Memory, PendingHalts, Program, TOO_MANY_RUNNING};
@@ -78,12 +78,12 @@ impl<H: Host> Engine<H> {
             before: self,
             next,
             compiled: BTreeMap::new(),
-            files: BareFiles::default(),
+            files: StrippedFiles::default(),
             losses: Losses::default(),
             restarted: 0,
         };
         restore.adopt_trees();
-        let programs: Vec<Programs<H>> =
+        let programs: Vec<ProgramVersions<H>> =
             saved.programs.iter().map(|program| restore.programs(program)).collect();
         let mut stranded = Vec::new();
         for agent in &saved.agents {
@@ -104,13 +104,13 @@ struct Restore<'r, H: Host> {
     before: &'r Engine<H>,
     next: Engine<H>,
     compiled: BTreeMap<TreeCall, Result<Arc<Program<H>>, Error>>,
-    files: BareFiles,
+    files: StrippedFiles,
     losses: Losses,
     restarted: usize,
 }
 
 /// The saved and the current version of one of the snapshot's programs.
-struct Programs<H: Host> {
+struct ProgramVersions<H: Host> {
     /// The program as it was saved, or `None` if its text cannot be compiled at all.
     old: Option<Arc<Program<H>>>,
     /// For each node index in the save, the node of `old`.
@@ -156,7 +156,7 @@ impl<H: Host> Restore<'_, H> {
         self.compiled.entry(call.clone()).or_insert_with(compile).clone()
     }
 
-    fn programs(&mut self, SavedProgram { call, retired, nodes, .. }: &SavedProgram) -> Programs<H> {
+    fn programs(&mut self, SavedProgram { call, retired, nodes, .. }: &SavedProgram) -> ProgramVersions<H> {
         let new = retired.is_none().then(|| {
             self.current(call).or_else(|_| {
                 let fitting: Vec<&str> = call
@@ -173,7 +173,7 @@ impl<H: Host> Restore<'_, H> {
                     self.saved
                         .trees
                         .get(source.name())
-                        .is_some_and(|saved| self.files.are_alike(saved, source))
+                        .is_some_and(|saved| self.files.equal_without_comments(saved, source))
                 })
         };
         let old = new.iter().flatten().find(is_unchanged).cloned().or_else(|| {
@@ -184,16 +184,16 @@ impl<H: Host> Restore<'_, H> {
                 .map(Arc::new)
         });
         let nodes = old.as_ref().map(|old| self.files.nodes(nodes.as_deref(), old)).unwrap_or_default();
-        Programs { old, nodes, new }
+        ProgramVersions { old, nodes, new }
     }
 
     /// Puts the agent on its saved tree. Returns false if it must start afresh instead.
-    fn place(&mut self, agent: &SavedAgent, programs: &[Programs<H>]) -> Result<bool, Error> {
+    fn place(&mut self, agent: &SavedAgent, programs: &[ProgramVersions<H>]) -> Result<bool, Error> {
         let of = |memory: &SavedMemory, is_retired: bool| {
             let found = programs.get(memory.program).filter(|found| found.new.is_none() == is_retired);
             found.ok_or_else(|| damaged("an agent's tree is not in it"))
         };
-        let (Programs { old: Some(program), nodes, new: Some(Ok(new)) }, true) =
+        let (ProgramVersions { old: Some(program), nodes, new: Some(Ok(new)) }, true) =
             (of(&agent.memory, false)?, agent.clock.is_finite())
         else {
             return if agent.clock.is_finite() {
@@ -222,7 +222,7 @@ impl<H: Host> Restore<'_, H> {
             Err(reason) => return Err(damaged(reason)),
         }
         for (saved, carried_vars) in &agent.pending_halts {
-            if let Programs { old: Some(old), nodes, .. } = of(saved, true)? {
+            if let ProgramVersions { old: Some(old), nodes, .. } = of(saved, true)? {
                 page.pending_halts.push(pending_halts(old, nodes, saved, carried_vars, program, row)?);
             }
         }
@@ -289,7 +289,7 @@ impl<H: Host> Restore<'_, H> {
     }
 
     /// Moves all agents that have been placed to the current trees.
-    fn reload(&mut self, programs: &[Programs<H>]) -> Report {
+    fn reload(&mut self, programs: &[ProgramVersions<H>]) -> Report {
         for (group, vars) in &self.saved.groups {
             let slot = self.next.roster.groups.find_or_add(*group);
             let shared = &mut self.next.roster.groups[slot].shared;
@@ -304,11 +304,14 @@ impl<H: Host> Restore<'_, H> {
         }
         self.next.roster.find_dormant_vars();
         let edited = self.saved.trees.iter().filter(|&saved| {
-            self.next.trees().get(saved.name()).is_some_and(|today| !self.files.are_alike(saved, today))
+            self.next
+                .trees()
+                .get(saved.name())
+                .is_some_and(|today| !self.files.equal_without_comments(saved, today))
         });
         let mut report = Report::of_restore(edited.map(|source| source.name().to_owned()).collect());
         let changed = programs.iter().filter_map(|program| match program {
-            Programs { old: Some(old), new: Some(Ok(new)), .. } if !Arc::ptr_eq(old, new) => {
+            ProgramVersions { old: Some(old), new: Some(Ok(new)), .. } if !Arc::ptr_eq(old, new) => {
                 Some(Plan::new(Arc::clone(old), Arc::clone(new)))
             }
             _ => None,
@@ -320,7 +323,7 @@ impl<H: Host> Restore<'_, H> {
 
     /// Starts an agent at the root of its current tree, as its saved tree cannot be compiled. An agent that has no
     /// current tree is dropped.
-    fn start_afresh(&mut self, agent: &SavedAgent, programs: &Programs<H>) -> Result<(), Error> {
+    fn start_afresh(&mut self, agent: &SavedAgent, programs: &ProgramVersions<H>) -> Result<(), Error> {
         let SavedProgram { call, vars, .. } = &self.saved.programs[agent.memory.program];
         match programs.new.as_ref().expect("`place` has seen that it is not retired") {
             Ok(program) => {
@@ -362,7 +365,7 @@ impl<H: Host> Restore<'_, H> {
             if page.needs_group() {
                 page.claims(address.row()).for_each(|key| _ = roster.groups.claims.take(id, key, u32::MAX));
                 let group = roster.groups[page.data.group(address.row())].id;
-                roster.groups.claims.follow(id, group);
+                roster.groups.claims.note_group(id, group);
             }
         }
         let adopted =
@@ -388,10 +391,9 @@ fn pending_halts<H: Host>(
     let type_of = |program: &Program<H>, id: VarId| {
         Some(program.bindings.vars.get(id).filter(|_| !matches!(id, VarId::Shared(_)))?.key.1)
     };
-    if !carried_vars
-        .iter()
-        .all(|&(there, here)| type_of(old, there).is_some_and(|of| Some(of) == type_of(program, here)))
-    {
+    if !carried_vars.iter().all(|&(old_var, new_var)| {
+        type_of(old, old_var).is_some_and(|of| Some(of) == type_of(program, new_var))
+    }) {
         return Err(damaged("a var is not in its tree"));
     }
     let mut memory = Memory::new(old, Rows::only(row));

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::losses::describe;
-use super::trees::BareFiles;
+use super::trees::StrippedFiles;
 use super::{SavedAgent, SavedEvent, SavedMemory, SavedProgram, State, rows};
 use crate::engine::Roster;
 use crate::run::{Memory, Page, Program};
@@ -14,7 +14,7 @@ use crate::{Host, Manifest, Sources};
 /// `extra_trees` are saved beside those that the agents are on.
 pub(super) fn state<H: Host>(roster: &Roster<H>, extra_trees: &Sources, manifest: &Manifest) -> State {
     let mut saver =
-        Saver { programs: Vec::new(), indices: HashMap::new(), files: BareFiles::default(), error: None };
+        Saver { programs: Vec::new(), indices: HashMap::new(), files: StrippedFiles::default(), error: None };
     let agents = roster.ids.agents().map(|(id, address)| {
         let (page, row) = (&roster.pages[address.page()], address.row());
         let memory = saver.memory(&page.program, &page.memory, row, false);
@@ -81,7 +81,7 @@ struct Saver<H: Host> {
     /// The programs, in the order in which agents first use them.
     programs: Vec<SavedProgram>,
     indices: HashMap<*const Program<H>, usize>,
-    files: BareFiles,
+    files: StrippedFiles,
     /// The error for the first state that cannot be saved.
     error: Option<String>,
 }

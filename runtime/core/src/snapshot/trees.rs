@@ -18,23 +18,23 @@ pub(super) struct NodeKey {
 }
 
 /// A file without its comments. Its lines keep their numbers.
-struct Bare {
+struct StrippedFile {
     source: Source,
     /// The end of each comment, with the number of bytes that have been cut up to there.
     cuts: Vec<(usize, usize)>,
 }
 
-impl Bare {
+impl StrippedFile {
     fn new(source: &Source) -> Self {
-        let (text, mut bare, mut cuts, mut copied) = (source.text(), String::new(), Vec::new(), 0);
+        let (text, mut stripped, mut cuts, mut copied) = (source.text(), String::new(), Vec::new(), 0);
         for comment in tokens(text).filter(|token| token.kind == TokenKind::Comment).map(|token| token.span) {
-            bare += &text[copied..comment.start];
+            stripped += &text[copied..comment.start];
             let lines = text[comment.range()].matches('\n').count();
-            bare += &if lines == 0 { " ".to_owned() } else { "\n".repeat(lines) };
+            stripped += &if lines == 0 { " ".to_owned() } else { "\n".repeat(lines) };
             copied = comment.end;
-            cuts.push((copied, copied - bare.len()));
+            cuts.push((copied, copied - stripped.len()));
         }
-        Self { source: Source::new(source.name(), bare + &text[copied..]), cuts }
+        Self { source: Source::new(source.name(), stripped + &text[copied..]), cuts }
     }
 
     fn offset(&self, original: usize) -> usize {
@@ -45,21 +45,21 @@ impl Bare {
 
 /// Strips each file once, however many programs use it.
 #[derive(Default)]
-pub(super) struct BareFiles(HashMap<(*const u8, String), (Source, Bare)>);
+pub(super) struct StrippedFiles(HashMap<(*const u8, String), (Source, StrippedFile)>);
 
-impl BareFiles {
-    fn bare(&mut self, source: &Source) -> &Bare {
+impl StrippedFiles {
+    fn stripped(&mut self, source: &Source) -> &StrippedFile {
         // The entry keeps the text alive, so no other text can get its address.
         let key = (source.text().as_ptr(), source.name().to_owned());
-        &self.0.entry(key).or_insert_with(|| (source.clone(), Bare::new(source))).1
+        &self.0.entry(key).or_insert_with(|| (source.clone(), StrippedFile::new(source))).1
     }
 
     pub(super) fn strip(&mut self, source: &Source) -> Source {
-        self.bare(source).source.clone()
+        self.stripped(source).source.clone()
     }
 
     /// Whether two files differ at most in the text of their comments.
-    pub(super) fn are_alike(&mut self, a: &Source, b: &Source) -> bool {
+    pub(super) fn equal_without_comments(&mut self, a: &Source, b: &Source) -> bool {
         a == b || self.strip(a) == self.strip(b)
     }
 
@@ -69,7 +69,7 @@ impl BareFiles {
             let file = program.sources().get(&node.place.tree);
             NodeKey {
                 parent: node.parent,
-                offset: file.map_or(0, |file| self.bare(file).offset(node.place.offset)),
+                offset: file.map_or(0, |file| self.stripped(file).offset(node.place.offset)),
             }
         });
         keys.collect()

@@ -178,7 +178,7 @@ impl<Command> AgentData<Command> {
         self.faulted.set(self.faulted.get() - rows);
         let raised = self.outbox.raised.get_mut().extract_if(.., |(row, _)| rows.has(*row));
         let faults =
-            raised.map(|(row, message)| MetFault { row, outline: Arc::clone(outline), node, message });
+            raised.map(|(row, message)| RaisedFault { row, outline: Arc::clone(outline), node, message });
         self.outbox.rare.get_or_insert_default().faults.extend(faults);
     }
 
@@ -210,7 +210,7 @@ pub(crate) struct Outbox<Command> {
 }
 
 /// A fault that one agent has met at one node.
-pub(crate) struct MetFault {
+pub(crate) struct RaisedFault {
     pub(crate) row: Row,
     pub(crate) outline: Arc<Outline>,
     pub(crate) node: usize,
@@ -222,7 +222,7 @@ pub(crate) struct RareRequests {
     pub(crate) switches: Vec<(Row, TreeCall)>,
     /// Each sent event, with whether it is for the agent's mates rather than for the agent itself.
     pub(crate) sends: Vec<(Row, Message, bool)>,
-    pub(crate) faults: Vec<MetFault>,
+    pub(crate) faults: Vec<RaisedFault>,
     /// Waiting events that later ones have pushed out.
     pub(crate) pushed_out: Vec<(Row, Message)>,
     /// The first panic in the game's code. It resumes once all agents have been ticked.

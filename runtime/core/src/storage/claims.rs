@@ -73,7 +73,7 @@ pub(crate) struct Claims {
     /// commands.
     pinned: FxHashMap<AgentId, SmallVec<[ClaimKey; 1]>>,
     /// Whether any agent has ever held a key of a group that it was not in.
-    has_had_strays: bool,
+    has_had_foreign_claims: bool,
 }
 
 impl Claims {
@@ -96,7 +96,7 @@ impl Claims {
         true
     }
 
-    pub(crate) fn give_back(&mut self, agent: AgentId, key: ClaimKey) {
+    pub(crate) fn release(&mut self, agent: AgentId, key: ClaimKey) {
         let Some(held) = self.held.get_mut(&agent) else { return };
         let Some(index) = held.iter().position(|&other| other == key) else { return };
         held.swap_remove(index);
@@ -110,20 +110,20 @@ impl Claims {
 
     /// Makes `key`, which `agent` holds, a key of `group`. A key that spans groups stays as it is.
     pub(crate) fn move_to_group(&mut self, agent: AgentId, key: &mut ClaimKey, group: GroupId) {
-        self.give_back(agent, *key);
+        self.release(agent, *key);
         key.group = key.group.and(Some(group));
         self.take(agent, *key, u32::MAX);
     }
 
     /// Records that `agent` is now in `group`, where it may still hold keys of its old group.
-    pub(crate) fn follow(&mut self, agent: AgentId, group: GroupId) {
-        self.has_had_strays |= self.holds_outside(agent, group);
+    pub(crate) fn note_group(&mut self, agent: AgentId, group: GroupId) {
+        self.has_had_foreign_claims |= self.holds_outside(agent, group);
     }
 
     /// Whether `agent` holds a key of another group than its own.
     #[inline]
-    pub(crate) fn is_stray(&self, agent: AgentId, group: GroupId) -> bool {
-        self.has_had_strays && self.holds_outside(agent, group)
+    pub(crate) fn has_foreign_claim(&self, agent: AgentId, group: GroupId) -> bool {
+        self.has_had_foreign_claims && self.holds_outside(agent, group)
     }
 
     fn holds_outside(&self, agent: AgentId, group: GroupId) -> bool {
@@ -153,7 +153,7 @@ impl Claims {
         }
         let mut pinned = std::mem::take(&mut self.pinned);
         for (agent, keys) in pinned.drain() {
-            keys.into_iter().for_each(|key| self.give_back(agent, key));
+            keys.into_iter().for_each(|key| self.release(agent, key));
             if is_gone(agent) {
                 self.held.remove(&agent);
             }
@@ -162,9 +162,9 @@ impl Claims {
     }
 
     /// Releases all the keys of `agent`, except its pinned keys.
-    pub(crate) fn give_back_all(&mut self, agent: AgentId) {
+    pub(crate) fn release_all(&mut self, agent: AgentId) {
         while let Some(&key) = self.held.get(&agent).and_then(|held| held.last()) {
-            self.give_back(agent, key);
+            self.release(agent, key);
         }
         self.held.remove(&agent);
         for key in self.pinned.get(&agent).cloned().unwrap_or_default() {

@@ -98,7 +98,7 @@ impl Inbox {
     }
 
     /// Whether the inbox should wake an agent that is waiting out its interval.
-    pub(crate) fn has_news(&self) -> bool {
+    pub(crate) fn should_wake(&self) -> bool {
         !self.incoming.is_empty()
             || self.waiting.iter().any(|event| event.marked(MarkKind::After).next().is_some())
     }

@@ -12,7 +12,7 @@ mod state;
 mod stream;
 mod vars;
 
-pub(crate) use agent_data::{AgentData, Carried, FrozenData, MetFault};
+pub(crate) use agent_data::{AgentData, Carried, FrozenData, RaisedFault};
 pub(crate) use claims::{ClaimKey, Claims};
 pub(crate) use column::{Column, StateType, States};
 pub(crate) use encoding::Error as SaveError;

@@ -10,12 +10,12 @@ use super::{List, Row, VarInfo, VarKey, VarLayout, Vars};
 use crate::Value;
 
 #[derive(Clone)]
-enum Held {
+enum SharedValue {
     Value(Value),
     List(List),
 }
 
-impl From<&Contents> for Held {
+impl From<&Contents> for SharedValue {
     fn from(contents: &Contents) -> Self {
         match contents {
             Contents::Value(value) => Self::Value(*value),
@@ -26,7 +26,7 @@ impl From<&Contents> for Held {
 
 /// A group's shared vars, sorted by key. The first few are inline, as every tick reads them.
 #[derive(Clone, Default)]
-pub(crate) struct SharedVars(SmallVec<[(VarKey, Held); 2]>);
+pub(crate) struct SharedVars(SmallVec<[(VarKey, SharedValue); 2]>);
 
 impl SharedVars {
     /// Adds those of a program's shared vars that the group does not hold yet.
@@ -36,31 +36,31 @@ impl SharedVars {
 
     /// Puts the values of a program's shared vars in `row`, where its nodes use them like any other.
     #[inline]
-    pub(crate) fn lend(&mut self, layout: &VarLayout, vars: &mut Vars, row: Row) {
+    pub(crate) fn check_out(&mut self, layout: &VarLayout, vars: &mut Vars, row: Row) {
         for var in &layout.shared {
-            match self.held(var) {
-                Held::Value(value) => vars.values[var.column].set(row, *value),
-                Held::List(list) => std::mem::swap(list, &mut vars.lists[var.column][row.index()]),
+            match self.value_mut(var) {
+                SharedValue::Value(value) => vars.values[var.column].set(row, *value),
+                SharedValue::List(list) => std::mem::swap(list, &mut vars.lists[var.column][row.index()]),
             }
         }
     }
 
     /// Moves the values back from `row`, after [`check_out`](Self::check_out).
     #[inline]
-    pub(crate) fn take_back(&mut self, layout: &VarLayout, vars: &mut Vars, row: Row) {
+    pub(crate) fn check_in(&mut self, layout: &VarLayout, vars: &mut Vars, row: Row) {
         for var in &layout.shared {
-            match self.held(var) {
-                Held::Value(value) => *value = vars.values[var.column].get(row, None),
-                Held::List(list) => std::mem::swap(list, &mut vars.lists[var.column][row.index()]),
+            match self.value_mut(var) {
+                SharedValue::Value(value) => *value = vars.values[var.column].get(row, None),
+                SharedValue::List(list) => std::mem::swap(list, &mut vars.lists[var.column][row.index()]),
             }
         }
     }
 
     /// Returns the group's value of `var`, adding it with its initial value if needed.
     #[inline(always)]
-    fn held(&mut self, var: &VarInfo) -> &mut Held {
+    fn value_mut(&mut self, var: &VarInfo) -> &mut SharedValue {
         // Usually the group has few vars and shares their names' allocations with the program, so try pointers first.
-        let is_it = |(key, _): &(VarKey, Held)| Arc::ptr_eq(&key.0, &var.key.0) && key.1 == var.key.1;
+        let is_it = |(key, _): &(VarKey, SharedValue)| Arc::ptr_eq(&key.0, &var.key.0) && key.1 == var.key.1;
         let index = self.0.iter().take(4).position(is_it).unwrap_or_else(|| self.find_or_add(var));
         &mut self.0[index].1
     }
@@ -78,8 +78,8 @@ impl SharedVars {
 
     pub(crate) fn get(&self, key: &VarKey) -> Option<Contents> {
         Some(match &self.0[self.find(key).ok()?].1 {
-            Held::Value(value) => Contents::Value(*value),
-            Held::List(list) => contents_of(key.1, list),
+            SharedValue::Value(value) => Contents::Value(*value),
+            SharedValue::List(list) => contents_of(key.1, list),
         })
     }
 

@@ -4,7 +4,7 @@ use std::hint::select_unpredictable;
 
 use super::reactive::warn_of_restart;
 use crate::nodes::built_in::*;
-use crate::nodes::timer::{Length, Timer, resting, short};
+use crate::nodes::timer::{Length, Timer, resting, rounded};
 use crate::storage::{PAGE_ROWS, Row, SaveError, Saved, State};
 use crate::{Note, Status};
 
@@ -147,8 +147,8 @@ impl<H: Host> Control<H> for Ranking {
     fn tick(&self, walk: &mut Walk<H>, visit: Visit<Timer, Rank>) -> Outcome {
         let every = Length::from(self.best.every);
         let staying = resting(walk, visit, visit.rows - visit.starting, every);
-        walk.each(visit, staying & walk.watched(), |look, cx| {
-            look.explain(every, "it looked at the scores", cx)
+        walk.each(visit, staying & walk.watched(), |timer, cx| {
+            timer.explain(every, "it looked at the scores", cx)
         });
         let mut result = Outcome::default();
         for &Candidate { node, .. } in &self.candidates {
@@ -159,7 +159,7 @@ impl<H: Host> Control<H> for Ranking {
         }
         let mut choosing = result.failure(visit.rows);
         if !choosing.is_empty() {
-            self.look(walk, visit, choosing);
+            self.rank_children(walk, visit, choosing);
         }
         while !choosing.is_empty() {
             // For each row: the best remaining rank, and the child that has it.
@@ -188,9 +188,9 @@ impl<H: Host> Control<H> for Ranking {
 }
 
 impl Ranking {
-    fn look<H: Host>(&self, walk: &mut Walk<H>, visit: Visit<Timer, Rank>, rows: Rows) {
-        walk.each(visit, rows, |look, cx| {
-            *look = Timer::start(Some(Status::Success), self.best.every.into(), cx)
+    fn rank_children<H: Host>(&self, walk: &mut Walk<H>, visit: Visit<Timer, Rank>, rows: Rows) {
+        walk.each(visit, rows, |timer, cx| {
+            *timer = Timer::start(Some(Status::Success), self.best.every.into(), cx)
         });
         for row in rows & walk.watched() {
             self.explain(walk, row);
@@ -200,11 +200,11 @@ impl Ranking {
             let (running, failed) = (walk.running(node), walk.marked(node));
             *walk.marks(node).0 -= rows;
             let rows = rows - walk.faulted();
-            walk.batch.numbers(score, rows, &mut scores);
+            walk.contexts.numbers(score, rows, &mut scores);
             // A fault in a score is attributed to the child, which is left out with a score of 0.
             walk.take_faults(node, rows);
             (rows & failed).into_iter().for_each(|row| scores[row.index()] = 0.0);
-            walk.batch.each((rows & running).keep(|row| scores[row.index()] > 0.0), |cx| {
+            walk.contexts.each((rows & running).keep(|row| scores[row.index()] > 0.0), |cx| {
                 scores[cx.row.index()] += cx.read_quietly(self.best.margin).max(0.0);
             });
             let ranks = walk.states(walk.for_child(visit, nth)).states;
@@ -216,19 +216,19 @@ impl Ranking {
     #[cold]
     fn explain<H: Host>(&self, walk: &mut Walk<H>, row: Row) {
         let running = self.candidates.iter().position(|candidate| walk.running(candidate.node).has(row));
-        walk.batch.each(Rows::only(row), |cx| {
+        walk.contexts.each(Rows::only(row), |cx| {
             // The rows are lazy, so that they are read as part of the note.
             let rows = self.candidates.iter().enumerate().map(|(nth, Candidate { score, label, .. })| {
                 let margin = if running == Some(nth) {
-                    format!("+{}", short(cx.read_quietly(self.best.margin)))
+                    format!("+{}", rounded(cx.read_quietly(self.best.margin)))
                 } else {
                     String::new()
                 };
                 vec![
                     label.clone(),
-                    short(cx.read_quietly(*score)).to_string(),
+                    rounded(cx.read_quietly(*score)).to_string(),
                     margin,
-                    cx.spell_out(*score).unwrap_or_default(),
+                    cx.explain_expression(*score).unwrap_or_default(),
                 ]
             });
             cx.explain(|| Note::Table {

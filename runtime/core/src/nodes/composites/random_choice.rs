@@ -70,7 +70,7 @@ impl<H: Host> Control<H> for Draw {
         while !drawing.is_empty() {
             let mut points = [0.0; PAGE_ROWS];
             for &(child, weight) in &self.0 {
-                walk.batch.each(drawing - walk.marked(child), |cx| {
+                walk.contexts.each(drawing - walk.marked(child), |cx| {
                     points[cx.row.index()] += usable(cx.read(weight))
                 });
                 // A fault in a weight is attributed to the child, which then counts as failed.
@@ -78,11 +78,11 @@ impl<H: Host> Control<H> for Draw {
                 *walk.marks(child).0 |= faulted;
             }
             drawing = drawing.keep(|row| points[row.index()] > 0.0);
-            walk.batch.each(drawing, |cx| points[cx.row.index()] *= cx.random());
+            walk.contexts.each(drawing, |cx| points[cx.row.index()] *= cx.random());
             // The child at which the weights reach a row's point is drawn.
             let (mut undrawn, mut passed) = (drawing, [0.0; PAGE_ROWS]);
             for &(child, weight) in &self.0 {
-                let drawn = walk.batch.keep(undrawn - walk.marked(child), |cx| {
+                let drawn = walk.contexts.keep(undrawn - walk.marked(child), |cx| {
                     let (weight, row) = (usable(cx.read(weight)), cx.row.index());
                     passed[row] += weight;
                     weight > 0.0 && passed[row] >= points[row]

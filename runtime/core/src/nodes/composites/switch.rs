@@ -161,7 +161,7 @@ type Picks = ArrayVec<(usize, Rows), PAGE_ROWS>;
 impl Cases {
     /// Compares a var with constant cases, a case at a time. Returns the rows that must be picked one by one instead.
     fn pick_together<H: Host>(&self, walk: &mut Walk<H>, mut left: Rows, picks: &mut Picks) -> Rows {
-        let Some(on) = walk.batch.column(self.on) else { return left };
+        let Some(on) = walk.contexts.column(self.on) else { return left };
         for &(child, is) in &self.cases {
             let rows = match is {
                 _ if left.is_empty() => break,
@@ -181,7 +181,7 @@ impl Cases {
     }
 
     fn pick_alone<H: Host>(&self, walk: &mut Walk<H>, rows: Rows, picks: &mut Picks) {
-        walk.batch.each(rows, |cx| {
+        walk.contexts.each(rows, |cx| {
             let on = cx.read(self.on);
             let pick = self.pick(on, cx);
             if cx.has_faulted() {

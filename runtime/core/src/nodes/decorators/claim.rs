@@ -41,33 +41,33 @@ impl BuiltIn for Claim {
 }
 
 /// The key, while it is held.
-type Held = Option<ClaimKey>;
+type HeldKey = Option<ClaimKey>;
 
 impl<H: Host> Control<H> for Claim {
     const CONCURRENCY: Concurrency = Concurrency::InTurn;
 
-    type State = Held;
+    type State = HeldKey;
     type ChildState = ();
 
-    fn tick(&self, walk: &mut Walk<H>, visit: Visit<Held>) -> Outcome {
+    fn tick(&self, walk: &mut Walk<H>, visit: Visit<HeldKey>) -> Outcome {
         let holding = visit.rows.keep(|row| self.hold(walk, visit, row));
         let outcome = walk.tick(visit.child(), holding);
         pin(walk, visit, holding & outcome.running);
-        give_back(walk, visit, holding - outcome.running);
+        release(walk, visit, holding - outcome.running);
         outcome
     }
 
-    fn halt(&self, walk: &mut Walk<H>, visit: Visit<Held>) {
-        give_back(walk, visit, visit.rows);
+    fn halt(&self, walk: &mut Walk<H>, visit: Visit<HeldKey>) {
+        release(walk, visit, visit.rows);
     }
 }
 
 impl Claim {
     /// Makes `row` hold the current key, in its agent's current group. Returns false if it cannot.
-    fn hold<H: Host>(&self, walk: &mut Walk<H>, visit: Visit<Held>, row: Row) -> bool {
+    fn hold<H: Host>(&self, walk: &mut Walk<H>, visit: Visit<HeldKey>, row: Row) -> bool {
         let (rows, group) =
             (Rows::only(row), Some(walk.claims(row).1).filter(|_| self.among == Among::Group));
-        let value = walk.batch.context(row).guard(|cx| cx.read(self.key));
+        let value = walk.contexts.context(row).guard(|cx| cx.read(self.key));
         let value = value.filter(|_| walk.take_faults(visit.node, rows).is_empty());
         let (held, key) =
             (walk.states(visit).states[row.index()], value.map(|value| ClaimKey::new(group, value)));
@@ -76,10 +76,10 @@ impl Claim {
         }
         if held.is_some() {
             walk.halt(visit.child(), rows, HaltCause::Node(visit.node));
-            give_back(walk, visit, rows);
+            release(walk, visit, rows);
         }
         let (Some(value), Some(key)) = (value, key) else { return false };
-        let slots = walk.batch.context(row).guard(|cx| cx.read(self.slots));
+        let slots = walk.contexts.context(row).guard(|cx| cx.read(self.slots));
         let Some(slots) = slots.filter(|_| !walk.faulted().has(row)) else { return false };
         let (agent, _, claims) = walk.claims(row);
         let is_taken = claims.take(agent, key, slots);
@@ -87,7 +87,7 @@ impl Claim {
         if walk.watched().has(row) {
             let (holders, what) =
                 (walk.claims(row).2.holders(key), if is_taken { "claimed" } else { "was refused" });
-            walk.batch
+            walk.contexts
                 .context(row)
                 .explain(|| format!("{what} {value}: {holders} of {slots} slots are held"));
         }
@@ -96,7 +96,7 @@ impl Claim {
 }
 
 /// Pins the key of each of `rows` that has queued a command in this visit.
-fn pin<H: Host>(walk: &mut Walk<H>, visit: Visit<Held>, rows: Rows) {
+fn pin<H: Host>(walk: &mut Walk<H>, visit: Visit<HeldKey>, rows: Rows) {
     for row in rows & walk.with_commands(visit) {
         if let Some(key) = walk.states(visit).states[row.index()] {
             let (agent, _, claims) = walk.claims(row);
@@ -105,12 +105,12 @@ fn pin<H: Host>(walk: &mut Walk<H>, visit: Visit<Held>, rows: Rows) {
     }
 }
 
-fn give_back<H: Host>(walk: &mut Walk<H>, visit: Visit<Held>, rows: Rows) {
+fn release<H: Host>(walk: &mut Walk<H>, visit: Visit<HeldKey>, rows: Rows) {
     pin(walk, visit, rows);
     for row in rows {
         if let Some(key) = walk.states(visit).states[row.index()].take() {
             let (agent, _, claims) = walk.claims(row);
-            claims.give_back(agent, key);
+            claims.release(agent, key);
         }
     }
 }

@@ -36,7 +36,7 @@ impl<H: Host> Control<H> for While {
     }
 
     fn tick(&self, walk: &mut Walk<H>, visit: Visit<()>) -> Outcome {
-        let allowed = walk.batch.holding(self.when, visit.rows);
+        let allowed = walk.contexts.holding(self.when, visit.rows);
         walk.tick(visit.child(), allowed)
     }
 }

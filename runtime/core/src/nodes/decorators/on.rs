@@ -52,7 +52,7 @@ impl<H: Host> Control<H> for On {
     fn tick(&self, walk: &mut Walk<H>, visit: Visit<()>) -> Outcome {
         let running = (visit.rows - visit.starting) | (visit.rows & walk.running(visit.child()));
         let mut due = running | self.take(walk, visit, visit.rows, running, false);
-        walk.batch.each((visit.rows - due) & walk.watched(), |cx| {
+        walk.contexts.each((visit.rows - due) & walk.watched(), |cx| {
             cx.explain(|| format!("no {} is waiting", self.event.name))
         });
         // The result is that of the child's last run.
@@ -90,7 +90,7 @@ impl On {
     fn begin<H: Host>(&self, walk: &mut Walk<H>, visit: Visit<()>, row: Row, Message { value, .. }: Message) {
         // The halt comes first, so that a clean-up still sees the value that its run began with.
         walk.halt(visit.child(), Rows::only(row), HaltCause::Node(visit.node));
-        let cx = &mut walk.batch.context(row);
+        let cx = &mut walk.contexts.context(row);
         cx.explain(|| {
             format!(
                 "took {}{}",

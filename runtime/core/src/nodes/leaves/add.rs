@@ -3,7 +3,7 @@
 use sortie_language::columns::ValueColumn;
 
 use crate::nodes::built_in::*;
-use crate::run::Batch;
+use crate::run::Contexts;
 use crate::{Action, Value, ValueType, Var};
 
 /// Adds to a var that holds a number or a vector, and succeeds.
@@ -32,9 +32,9 @@ impl<H: Host> Action<H> for Add {
 }
 
 impl Add {
-    fn add_constant<H: Host>(&self, batch: &mut Batch<H>, rows: Rows) -> bool {
+    fn add_constant<H: Host>(&self, contexts: &mut Contexts<H>, rows: Rows) -> bool {
         let (Some(ValueColumn::Number(all)), Input::Constant(Value::Number(amount))) =
-            (batch.column(self.var.into()), self.amount)
+            (contexts.column(self.var.into()), self.amount)
         else {
             return false;
         };

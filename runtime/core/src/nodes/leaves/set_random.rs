@@ -1,7 +1,7 @@
 //! `SetRandom`
 
 use crate::nodes::built_in::*;
-use crate::nodes::timer::short;
+use crate::nodes::timer::rounded;
 use crate::{Action, Var};
 
 /// Sets a var to an even draw from the agent's stream, and succeeds.
@@ -42,7 +42,7 @@ impl<H: Host> Action<H> for SetRandom {
     fn act(&self, cx: &mut Context<H>) -> bool {
         let (min, max) = (cx.read(self.min), cx.read(self.max));
         let drawn = min + (max - min) * cx.random();
-        cx.explain(|| format!("drew {} between {min} and {max}", short(drawn)));
+        cx.explain(|| format!("drew {} between {min} and {max}", rounded(drawn)));
         cx.set(self.var, drawn);
         true
     }

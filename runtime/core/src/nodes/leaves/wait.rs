@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::nodes::built_in::*;
-use crate::nodes::timer::{Length, short};
+use crate::nodes::timer::{Length, rounded};
 use crate::{Status, Task};
 
 /// Succeeds once some time has passed since the tick that started it.
@@ -68,7 +68,7 @@ impl<H: Host> Task<H> for Wait {
             Started::Drawn(since, draw) => (since, self.length().get(draw, cx)),
         };
         let passed = cx.time() - since;
-        cx.explain(move || format!("{passed:.2} s of {} s have passed", short(seconds)));
+        cx.explain(move || format!("{passed:.2} s of {} s have passed", rounded(seconds)));
         if cx.has_passed(since, seconds) { Status::Success } else { Status::Running }
     }
 }

@@ -18,7 +18,7 @@ impl<H: Host> Walk<'_, '_, '_, H> {
     /// The rows for which an event may be waiting.
     #[inline]
     pub(crate) fn with_events(&self) -> Rows {
-        self.batch.data.inboxes.rows()
+        self.contexts.data.inboxes.rows()
     }
 
     /// Takes the oldest event that waits for the `On` at `node`. `has_run` says whether its child has already been
@@ -33,7 +33,7 @@ impl<H: Host> Walk<'_, '_, '_, H> {
         }
         // A handler that has caught up may have taken this very event.
         let position = self.next_event(&listener, row)?;
-        let message = self.program.take(self.batch.data.inboxes.get_or_add(row), position, &listener);
+        let message = self.program.take(self.contexts.data.inboxes.get_or_add(row), position, &listener);
         self.log.iter_mut().for_each(|log| log.record_fate(row, message, FateKind::Taken(node)));
         Some(message)
     }
@@ -42,13 +42,13 @@ impl<H: Host> Walk<'_, '_, '_, H> {
     #[inline]
     pub(crate) fn hold_events(&mut self, job: usize, rows: Rows) {
         for row in rows & self.with_events() {
-            self.program.hold(self.batch.data.inboxes.get_or_add(row), job);
+            self.program.hold(self.contexts.data.inboxes.get_or_add(row), job);
         }
     }
 
     /// The position in the inbox of the oldest event that `listener` can take.
     fn next_event(&self, listener: &Listener, row: Row) -> Option<usize> {
-        let (inbox, now) = (self.batch.data.inboxes.get(row)?, self.batch.data.clocks[row.index()]);
+        let (inbox, now) = (self.contexts.data.inboxes.get(row)?, self.contexts.data.clocks[row.index()]);
         let visible = self.event_horizon.map_or(usize::MAX, usize::from);
         inbox.waiting.iter().take(visible).position(|event| self.program.can_take(event, listener, now))
     }
@@ -116,14 +116,14 @@ impl<H: Host> Walk<'_, '_, '_, H> {
     fn is_still_reached(&mut self, node: usize, row: Row) -> bool {
         self.program.path_up(node).all(|(parent, child)| match self.nodes[parent].op {
             Op::Control { ref control, .. } => {
-                self.batch.context(row).guard(|cx| control.still_selects(child, cx)).unwrap_or(false)
+                self.contexts.context(row).guard(|cx| control.still_selects(child, cx)).unwrap_or(false)
             }
             // A sequence that was running has passed its conditions in an earlier tick.
             Op::Passing(Passing::Sequence { .. }) if self.running(parent).has(row) => true,
             Op::Passing(Passing::Sequence { is_fallback } | Passing::Reactive { is_fallback }) => {
                 siblings(self.nodes, parent + 1, child).all(|earlier| {
                     self.condition(earlier).is_none_or(|when| {
-                        self.batch.context(row).guard(|cx| cx.read_quietly(when)) == Some(!is_fallback)
+                        self.contexts.context(row).guard(|cx| cx.read_quietly(when)) == Some(!is_fallback)
                     })
                 })
             }

@@ -13,7 +13,7 @@ mod events;
 mod passing;
 mod services;
 
-use super::batch::Batch;
+use super::contexts::Contexts;
 use super::jumps::Stop;
 use super::memory::Flags;
 use super::{Log, Memory, Node, Op, Outcome, Passing, Program, TickInput, Visit, Work, siblings};
@@ -27,7 +27,7 @@ pub(crate) struct Walk<'t, 'a, 'w, H: Host> {
     nodes: &'t [Node<H>],
     flags: &'t mut [Flags],
     columns: &'t mut [Column],
-    pub(crate) batch: Batch<'t, 'a, 'w, H>,
+    pub(crate) contexts: Contexts<'t, 'a, 'w, H>,
     /// For each row, how many items `ForEach` nodes have begun in this walk.
     items: Option<[u16; PAGE_ROWS]>,
     /// The running stop that a starting task would pre-empt. Only the lone walk sets this, as it has no flags that
@@ -52,7 +52,7 @@ impl<'t, 'a, 'w, H: Host> Walk<'t, 'a, 'w, H> {
             nodes: &program.nodes,
             flags,
             columns,
-            batch: Batch { input, data, vars, bindings: &program.bindings },
+            contexts: Contexts { input, data, vars, bindings: &program.bindings },
             items: None,
             later_stop: None,
             event_horizon: None,
@@ -79,10 +79,10 @@ impl<'t, 'a, 'w, H: Host> Walk<'t, 'a, 'w, H> {
         let outcome = match &self.nodes[node].op {
             Op::Instant(leaf) => {
                 self.record::<LOGS>(node, Happening::Start, rows);
-                let success = leaf.tick(&mut self.batch, rows);
+                let success = leaf.tick(&mut self.contexts, rows);
                 Outcome { success: success - self.take_faults(node, rows), running: Rows::NONE }
             }
-            _ => self.visit_lasting::<LOGS>(node, rows),
+            _ => self.visit_resumable::<LOGS>(node, rows),
         };
         if LOGS {
             self.record::<LOGS>(node, Happening::Result(Status::Success), outcome.success);
@@ -94,7 +94,7 @@ impl<'t, 'a, 'w, H: Host> Walk<'t, 'a, 'w, H> {
     }
 
     /// Ticks a node that can be running: anything but a condition or an action.
-    fn visit_lasting<const LOGS: bool>(&mut self, node: usize, rows: Rows) -> Outcome {
+    fn visit_resumable<const LOGS: bool>(&mut self, node: usize, rows: Rows) -> Outcome {
         let starting = rows - self.flags[node].running;
         let (op, child) = (&self.nodes[node].op, node + 1);
         if LOGS && !matches!(op, Op::Task { .. }) {
@@ -106,7 +106,7 @@ impl<'t, 'a, 'w, H: Host> Walk<'t, 'a, 'w, H> {
                     self.halt_before_start::<LOGS>(node, starting);
                     self.record::<LOGS>(node, Happening::Start, starting);
                 }
-                let outcome = task.tick(&mut self.columns[column], &mut self.batch, rows, starting);
+                let outcome = task.tick(&mut self.columns[column], &mut self.contexts, rows, starting);
                 let faulted = self.take_faults(node, rows);
                 if !(faulted & outcome.running).is_empty() {
                     self.halt_running::<LOGS>(node, faulted & outcome.running, HaltCause::Node(node));
@@ -154,7 +154,7 @@ impl<'t, 'a, 'w, H: Host> Walk<'t, 'a, 'w, H> {
 
     #[inline]
     fn commands_queued(&self) -> usize {
-        self.batch.data.outbox.commands.len()
+        self.contexts.data.outbox.commands.len()
     }
 
     /// Halts what `task` is about to pre-empt, so that the old clean-up cannot undo the new work.
@@ -199,7 +199,7 @@ impl<'t, 'a, 'w, H: Host> Walk<'t, 'a, 'w, H> {
     fn halt_running<const LOGS: bool>(&mut self, node: usize, rows: Rows, cause: HaltCause) {
         self.flags[node].running -= rows;
         match self.nodes[node].op {
-            Op::Task { ref task, column } => task.halt(&mut self.columns[column], &mut self.batch, rows),
+            Op::Task { ref task, column } => task.halt(&mut self.columns[column], &mut self.contexts, rows),
             Op::Control { ref control, column } => {
                 let (started, first_command) =
                     (rows - self.take_unstarted(node, rows), self.commands_queued());
@@ -231,7 +231,7 @@ impl<'t, 'a, 'w, H: Host> Walk<'t, 'a, 'w, H> {
             && !rows.is_empty()
             && let Some(log) = &mut self.log
         {
-            log.record(node, what, rows, self.batch.data.outbox.notes.take());
+            log.record(node, what, rows, self.contexts.data.outbox.notes.take());
         }
     }
 }

@@ -33,19 +33,19 @@ impl<'t, 'a, 'w, H: Host> Walk<'t, 'a, 'w, H> {
     /// The rows that are observed, and so want explanations from nodes.
     #[inline]
     pub(crate) fn watched(&self) -> Rows {
-        self.batch.data.watched
+        self.contexts.data.watched
     }
 
     /// The rows in which the node that is being run has met a fault.
     #[inline]
     pub(crate) fn faulted(&self) -> Rows {
-        self.batch.data.faulted.get()
+        self.contexts.data.faulted.get()
     }
 
     /// Attributes the faults raised in `rows` to `node`, and returns the rows that had one.
     #[inline(always)]
     pub(crate) fn take_faults(&mut self, node: usize, rows: Rows) -> Rows {
-        self.batch.data.take_faults(&self.program.outline, node, rows)
+        self.contexts.data.take_faults(&self.program.outline, node, rows)
     }
 
     /// Ticks `node`, but not in rows where its parent has met a fault.
@@ -98,9 +98,9 @@ impl<'t, 'a, 'w, H: Host> Walk<'t, 'a, 'w, H> {
     /// entries.
     #[cold]
     fn logged<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
-        let own = self.batch.data.outbox.notes.take();
+        let own = self.contexts.data.outbox.notes.take();
         let result = work(self);
-        self.batch.data.outbox.notes.get_mut().splice(..0, own);
+        self.contexts.data.outbox.notes.get_mut().splice(..0, own);
         result
     }
 
@@ -114,7 +114,7 @@ impl<'t, 'a, 'w, H: Host> Walk<'t, 'a, 'w, H> {
         &mut self,
         visit: Visit<S, C>,
     ) -> (&[S; PAGE_ROWS], &Numbers) {
-        (self.columns[visit.column].typed().states, &self.batch.data.clocks)
+        (self.columns[visit.column].typed().states, &self.contexts.data.clocks)
     }
 
     /// A visit whose state is what the node keeps for its `nth` child.
@@ -132,7 +132,7 @@ impl<'t, 'a, 'w, H: Host> Walk<'t, 'a, 'w, H> {
     /// The rows that have queued a command since `visit` began.
     #[inline]
     pub(crate) fn with_commands<S, C>(&self, visit: Visit<S, C>) -> Rows {
-        let queued = &self.batch.data.outbox.commands[visit.first_command..];
+        let queued = &self.contexts.data.outbox.commands[visit.first_command..];
         queued.iter().fold(Rows::NONE, |rows, &(row, _)| rows | Rows::only(row))
     }
 
@@ -140,8 +140,12 @@ impl<'t, 'a, 'w, H: Host> Walk<'t, 'a, 'w, H> {
     /// group](crate::run::Needs::group).
     pub(crate) fn claims(&mut self, row: Row) -> (AgentId, GroupId, &mut Claims) {
         let Membership { agents, groups } =
-            self.batch.input.membership.as_mut().expect("such a tree is ticked with its group");
-        (agents[row.index() & (agents.len() - 1)], groups[self.batch.data.group(row)].id, &mut groups.claims)
+            self.contexts.input.membership.as_mut().expect("such a tree is ticked with its group");
+        (
+            agents[row.index() & (agents.len() - 1)],
+            groups[self.contexts.data.group(row)].id,
+            &mut groups.claims,
+        )
     }
 
     /// Calls `work` with the node's state in each of `rows`, in order.
@@ -170,7 +174,7 @@ impl<'t, 'a, 'w, H: Host> Walk<'t, 'a, 'w, H> {
             return rows;
         }
         let column = self.columns[visit.column].typed::<S>();
-        self.batch.keep(rows, |cx| test(&mut column.states[cx.row.index()], cx))
+        self.contexts.keep(rows, |cx| test(&mut column.states[cx.row.index()], cx))
     }
 
     /// Calls `work` with one row's state, its context, and a function that says whether a node is running in the row.
@@ -182,6 +186,6 @@ impl<'t, 'a, 'w, H: Host> Walk<'t, 'a, 'w, H> {
         work: impl FnOnce(&mut S, &mut Context<'_, 'a, 'w, H>, &dyn Fn(usize) -> bool) -> T,
     ) -> Option<T> {
         let state = &mut self.columns[visit.column].typed::<S>().states[row.index()];
-        self.batch.context(row).guard(|cx| work(state, cx, &|node| self.flags[node].running.has(row)))
+        self.contexts.context(row).guard(|cx| work(state, cx, &|node| self.flags[node].running.has(row)))
     }
 }

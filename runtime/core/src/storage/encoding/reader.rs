@@ -48,9 +48,12 @@ impl<'b> Reader<'b> {
     }
 
     /// Reads a sequence or a map, all of which `visit` must take.
-    fn items<T>(&mut self, visit: impl FnOnce(&mut Items<'_, 'b>) -> Result<T, Error>) -> Result<T, Error> {
+    fn items<T>(
+        &mut self,
+        visit: impl FnOnce(&mut ItemReader<'_, 'b>) -> Result<T, Error>,
+    ) -> Result<T, Error> {
         self.nested(|reader| {
-            let mut items = Items { left: u32::from_le_bytes(reader.take()?), reader };
+            let mut items = ItemReader { left: u32::from_le_bytes(reader.take()?), reader };
             let value = visit(&mut items)?;
             if items.left == 0 { Ok(value) } else { Err(Error("it has too many items".to_owned())) }
         })
@@ -115,12 +118,12 @@ impl<'b> de::Deserializer<'b> for &mut Reader<'b> {
 }
 
 /// A sequence or a map that is being read.
-struct Items<'r, 'b> {
+struct ItemReader<'r, 'b> {
     reader: &'r mut Reader<'b>,
     left: u32,
 }
 
-impl<'b> de::SeqAccess<'b> for Items<'_, 'b> {
+impl<'b> de::SeqAccess<'b> for ItemReader<'_, 'b> {
     type Error = Error;
 
     fn next_element_seed<S: DeserializeSeed<'b>>(&mut self, seed: S) -> Result<Option<S::Value>, Error> {
@@ -135,7 +138,7 @@ impl<'b> de::SeqAccess<'b> for Items<'_, 'b> {
     }
 }
 
-impl<'b> de::MapAccess<'b> for Items<'_, 'b> {
+impl<'b> de::MapAccess<'b> for ItemReader<'_, 'b> {
     type Error = Error;
 
     fn next_key_seed<S: DeserializeSeed<'b>>(&mut self, seed: S) -> Result<Option<S::Value>, Error> {

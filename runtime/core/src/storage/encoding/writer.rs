@@ -63,10 +63,10 @@ impl Writer {
     }
 
     /// Begins a sequence or a map. `shape` is the name of its type, or says what kind of type it has.
-    fn open(&mut self, tag: u8, shape: &str) -> Result<Items<'_>, Error> {
+    fn open(&mut self, tag: u8, shape: &str) -> Result<ItemWriter<'_>, Error> {
         self.note(tag, shape.as_bytes());
         self.put(tag, &[0; 4])?;
-        Ok(Items { start: self.bytes.len(), count: 0, writer: self })
+        Ok(ItemWriter { start: self.bytes.len(), count: 0, writer: self })
     }
 
     /// Begins a variant that has data.
@@ -88,13 +88,13 @@ macro_rules! numbers {
 impl<'w> ser::Serializer for &'w mut Writer {
     type Ok = ();
     type Error = Error;
-    type SerializeSeq = Items<'w>;
-    type SerializeTuple = Items<'w>;
-    type SerializeTupleStruct = Items<'w>;
-    type SerializeTupleVariant = Items<'w>;
-    type SerializeMap = Items<'w>;
-    type SerializeStruct = Items<'w>;
-    type SerializeStructVariant = Items<'w>;
+    type SerializeSeq = ItemWriter<'w>;
+    type SerializeTuple = ItemWriter<'w>;
+    type SerializeTupleStruct = ItemWriter<'w>;
+    type SerializeTupleVariant = ItemWriter<'w>;
+    type SerializeMap = ItemWriter<'w>;
+    type SerializeStruct = ItemWriter<'w>;
+    type SerializeStructVariant = ItemWriter<'w>;
 
     numbers! {
         serialize_u8(u8) => U8,
@@ -169,15 +169,15 @@ impl<'w> ser::Serializer for &'w mut Writer {
         self.variant(type_name, name)?.wrapped(value, (type_name, name) == ("Value", "Entity"))
     }
 
-    fn serialize_seq(self, _: Option<usize>) -> Result<Items<'w>, Error> {
+    fn serialize_seq(self, _: Option<usize>) -> Result<ItemWriter<'w>, Error> {
         self.open(SEQ, "a sequence")
     }
 
-    fn serialize_tuple(self, _: usize) -> Result<Items<'w>, Error> {
+    fn serialize_tuple(self, _: usize) -> Result<ItemWriter<'w>, Error> {
         self.open(SEQ, "a tuple")
     }
 
-    fn serialize_tuple_struct(self, type_name: &str, _: usize) -> Result<Items<'w>, Error> {
+    fn serialize_tuple_struct(self, type_name: &str, _: usize) -> Result<ItemWriter<'w>, Error> {
         self.open(SEQ, type_name)
     }
 
@@ -187,15 +187,15 @@ impl<'w> ser::Serializer for &'w mut Writer {
         _: u32,
         name: &str,
         _: usize,
-    ) -> Result<Items<'w>, Error> {
+    ) -> Result<ItemWriter<'w>, Error> {
         self.variant(type_name, name)?.open(SEQ, name)
     }
 
-    fn serialize_map(self, _: Option<usize>) -> Result<Items<'w>, Error> {
+    fn serialize_map(self, _: Option<usize>) -> Result<ItemWriter<'w>, Error> {
         self.open(MAP, "a map")
     }
 
-    fn serialize_struct(self, type_name: &str, _: usize) -> Result<Items<'w>, Error> {
+    fn serialize_struct(self, type_name: &str, _: usize) -> Result<ItemWriter<'w>, Error> {
         self.open(MAP, type_name)
     }
 
@@ -205,13 +205,13 @@ impl<'w> ser::Serializer for &'w mut Writer {
         _: u32,
         name: &str,
         _: usize,
-    ) -> Result<Items<'w>, Error> {
+    ) -> Result<ItemWriter<'w>, Error> {
         self.variant(type_name, name)?.open(MAP, name)
     }
 }
 
 /// A sequence or a map that is being written. Its count is filled in at the end, just before `start`.
-pub(super) struct Items<'w> {
+pub(super) struct ItemWriter<'w> {
     writer: &'w mut Writer,
     start: usize,
     count: u32,
@@ -220,7 +220,7 @@ pub(super) struct Items<'w> {
 /// Each trait's method writes an item, after its name if it has one.
 macro_rules! items {
     ($($kind:ident::$method:ident($($name:ident)?) $({$($more:tt)*})?)*) => {$(
-        impl ser::$kind for Items<'_> {
+        impl ser::$kind for ItemWriter<'_> {
             type Ok = ();
             type Error = Error;
 

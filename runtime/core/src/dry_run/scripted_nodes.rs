@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use sortie_language::check::Contents;
 use sortie_language::declare::{Operand, Rules};
 
-use super::script::Cue;
+use super::script::Step;
 use super::{LeafEvent, Script, ScriptError};
 use crate::dynamic::Behaviour;
 use crate::nodes::Entry;
@@ -32,20 +32,20 @@ pub(super) struct DryWorld {
     pub(super) turn: usize,
     pub(super) facts: Vec<Value>,
     /// The overrides of each directed node, by the node's index.
-    pub(super) directions: BTreeMap<usize, Direction>,
+    pub(super) overrides: BTreeMap<usize, NodeOverride>,
     /// The events of this tick so far.
     pub(super) events: RefCell<Vec<(String, LeafEvent)>>,
-    pub(super) starts: RefCell<BTreeMap<Player, usize>>,
+    pub(super) starts: RefCell<BTreeMap<StartKey, usize>>,
     /// The first node of this tick that could not be played.
     pub(super) error: RefCell<Option<ScriptError>>,
 }
 
 /// An agent's index, a script's name, and the tick at which the script was assigned.
-type Player = (usize, String, Option<usize>);
+type StartKey = (usize, String, Option<usize>);
 
 /// What one node has been told to do.
 #[derive(Default)]
-pub(super) struct Direction {
+pub(super) struct NodeOverride {
     /// The node's own script, with the tick at which it was assigned.
     pub(super) script: Option<(Script, usize)>,
     pub(super) writes: BTreeMap<VarId, Contents>,
@@ -60,7 +60,7 @@ pub(super) struct Progress {
 }
 
 #[derive(Clone)]
-pub(super) struct Actor {
+pub(super) struct ScriptedNode {
     /// The script for the node's type, which applies until the node is given its own.
     pub(super) script: Arc<Script>,
     pub(super) is_logged: bool,
@@ -68,7 +68,7 @@ pub(super) struct Actor {
     pub(super) node: Option<usize>,
 }
 
-impl Actor {
+impl ScriptedNode {
     pub(super) fn op(self) -> Op<DryHost> {
         match self.script.kind {
             NodeKind::Task => {
@@ -99,8 +99,8 @@ impl Actor {
 
     /// Plays the next letter of a leaf's script.
     fn play(&self, progress: &mut Option<Progress>, cx: &mut Context<DryHost>) -> Status {
-        let cue = self.advance(progress, cx);
-        let status = self.result(cue, cx.world);
+        let step = self.advance(progress, cx);
+        let status = self.result(step, cx.world);
         let event = match status {
             Status::Running => LeafEvent::Running,
             Status::Success => LeafEvent::Success,
@@ -111,12 +111,12 @@ impl Actor {
     }
 
     /// Returns the result of a letter that ticks no child. Any other letter ends the run with an error.
-    fn result(&self, cue: Cue, world: &DryWorld) -> Status {
+    fn result(&self, step: Step, world: &DryWorld) -> Status {
         let (name, kind) = (self.script.name(), self.script.kind);
-        let message = match cue {
-            Cue::Return(status) => return status,
-            Cue::Child(index) => format!("the script of `{name}` ticks child {}, which it lacks", index + 1),
-            Cue::Unknown => {
+        let message = match step {
+            Step::Return(status) => return status,
+            Step::Child(index) => format!("the script of `{name}` ticks child {}, which it lacks", index + 1),
+            Step::Unknown => {
                 format!("`{name}` is the game's own {kind}, and needs a script to run without it")
             }
         };
@@ -125,10 +125,10 @@ impl Actor {
     }
 
     /// Writes the node's outputs, and returns the next letter of its script.
-    fn advance(&self, progress: &mut Option<Progress>, cx: &mut Context<DryHost>) -> Cue {
+    fn advance(&self, progress: &mut Option<Progress>, cx: &mut Context<DryHost>) -> Step {
         let world: &DryWorld = cx.world;
-        let direction = self.node.and_then(|node| world.directions.get(&node));
-        let own = direction.and_then(|direction| direction.script.as_ref());
+        let node_override = self.node.and_then(|node| world.overrides.get(&node));
+        let own = node_override.and_then(|node_override| node_override.script.as_ref());
         let (script, given_at) = own.map_or((&*self.script, None), |(script, tick)| (script, Some(*tick)));
         let now = progress.filter(|progress| progress.given_at == given_at).unwrap_or_else(|| {
             let (mut starts, key) =
@@ -137,10 +137,10 @@ impl Actor {
             Progress { given_at, earlier_starts, ticks: 0 }
         });
         *progress = Some(Progress { ticks: now.ticks + 1, ..now });
-        for (&var, contents) in direction.iter().flat_map(|direction| &direction.writes) {
+        for (&var, contents) in node_override.iter().flat_map(|node_override| &node_override.writes) {
             write(cx, var, contents);
         }
-        script.cue(now.earlier_starts, now.ticks, world.tick - given_at.unwrap_or(0))
+        script.step(now.earlier_starts, now.ticks, world.tick - given_at.unwrap_or(0))
     }
 }
 
@@ -158,7 +158,7 @@ fn write(cx: &mut Context<DryHost>, var: VarId, contents: &Contents) {
 
 /// A scripted node with children. It is not built as a task, because a task that fails at once still
 /// pre-empts its running siblings, and a branch does not.
-struct Branch(Actor);
+struct Branch(ScriptedNode);
 
 impl Control<DryHost> for Branch {
     const CONCURRENCY: Concurrency = Concurrency::Preempting;
@@ -171,8 +171,8 @@ impl Control<DryHost> for Branch {
         let children: Vec<usize> = walk.children(visit.node).collect();
         walk.each(visit, visit.starting, |progress, _| progress.0 = None);
         walk.each(visit, visit.rows, |progress, cx| match self.0.advance(&mut progress.0, cx) {
-            Cue::Child(index) if index < children.len() => chosen.push((cx.row, children[index])),
-            cue => outcome |= Outcome::of(cx.row, self.0.result(cue, cx.world)),
+            Step::Child(index) if index < children.len() => chosen.push((cx.row, children[index])),
+            step => outcome |= Outcome::of(cx.row, self.0.result(step, cx.world)),
         });
         for (row, child) in chosen {
             outcome |= walk.tick_preempting(visit.node, child, Rows::only(row));
@@ -207,20 +207,20 @@ pub(super) fn stand_ins(manifest: &Manifest, scripts: &[Script]) -> Leaves<DryHo
 
 /// The leaf that `script` stands for.
 pub(super) fn scripted(script: &Script) -> Entry<DryHost> {
-    let actor = Actor { script: Arc::new(script.clone()), is_logged: true, node: None };
+    let node = ScriptedNode { script: Arc::new(script.clone()), is_logged: true, node: None };
     Entry {
         declaration: Declaration::new(script.name(), script.kind),
         rules: Rules { takes_any_settings: true, ..Rules::default() },
-        builder: Arc::new(move |_, _, _| Ok(actor.clone().op())),
+        builder: Arc::new(move |_, _, _| Ok(node.clone().op())),
     }
 }
 
 /// A node with the game's own declaration, which follows `script` and logs no events.
 fn stand_in(declaration: &Declaration, script: Script) -> Entry<DryHost> {
-    let actor = Actor { script: Arc::new(script), is_logged: false, node: None };
+    let node = ScriptedNode { script: Arc::new(script), is_logged: false, node: None };
     Entry {
         declaration: declaration.clone(),
         rules: Rules::default(),
-        builder: Arc::new(move |_, _, _| Ok(actor.clone().op())),
+        builder: Arc::new(move |_, _, _| Ok(node.clone().op())),
     }
 }

@@ -29,14 +29,14 @@ impl<'t, 'a, 'w, H: Host> TickInput<'t, 'a, 'w, H> {
 }
 
 /// Everything needed to make a [`Context`] for any row of a page.
-pub(crate) struct Batch<'t, 'a, 'w, H: Host> {
+pub(crate) struct Contexts<'t, 'a, 'w, H: Host> {
     pub(super) input: TickInput<'t, 'a, 'w, H>,
     pub(super) data: &'t mut AgentData<H::Command>,
     pub(super) vars: &'t mut Vars,
     pub(super) bindings: &'t Bindings<H>,
 }
 
-impl<'a, 'w, H: Host> Batch<'_, 'a, 'w, H> {
+impl<'a, 'w, H: Host> Contexts<'_, 'a, 'w, H> {
     /// Returns the context of `row`. Once a leaf is inlined, the compiler drops the fields that the leaf does not
     /// read.
     #[inline(always)]
