@@ -84,8 +84,7 @@ impl DryRun {
 
     /// A var or a list of the agent that was ticked last.
     pub fn contents(&self, name: &str) -> Option<Contents> {
-        let (page, row) = self.engine.roster.find(self.agent())?;
-        Some(page.var(row, page.program.var_id(name)?, &self.engine.roster.groups))
+        self.engine.contents(self.agent(), name)
     }
 
     /// Returns the shared vars and the root's vars of the agent that was ticked last.

@@ -145,12 +145,12 @@ impl<H: Host> Engine<H> {
     }
 
     #[cold]
-    pub(super) fn report_pushed_out(&mut self, id: AgentId, Message { event, value }: Message) {
+    pub(super) fn report_pushed_out(&mut self, id: AgentId, message @ Message { event, .. }: Message) {
         let Some((page, _)) = self.roster.find(id) else { return };
         let Some(listener) = page.program.listeners.of(event).first() else { return };
         self.faults.record(&page.program.outline, listener.node, id, || {
             let name = printable(&self.leaves.manifest().vocabulary().events()[event].name);
-            let value = value.map(|value| format!(" with {value}")).unwrap_or_default();
+            let value = message.value_suffix();
             format!(
                 "the event `{name}`{value} is lost, as an agent holds only the last {MOST_WAITING} of a kind"
             )

@@ -73,7 +73,8 @@ impl<H: Host> Engine<H> {
         if let Contents::List { items, .. } = self.contents(id, name)? { Some(items.to_vec()) } else { None }
     }
 
-    fn contents(&self, id: AgentId, name: &str) -> Option<Contents> {
+    /// Returns the contents of a var or a list.
+    pub(crate) fn contents(&self, id: AgentId, name: &str) -> Option<Contents> {
         let (page, row) = self.roster.find(id)?;
         Some(page.var(row, page.program.var_id(name)?, &self.roster.groups))
     }

@@ -45,12 +45,9 @@ impl<H: Host> Reload<H> {
     ) -> Self {
         let outlines: Vec<_> = in_use.iter().map(|program| &*program.outline).collect();
         let library = old.with(changes, leaves.manifest(), &outlines);
-        let is_outdated = |program: &&Arc<Program<H>>| {
-            program.sources().iter().any(|source| library.accepted.get(source.name()) != Some(source))
-        };
         let plans = in_use
             .iter()
-            .filter(is_outdated)
+            .filter(|program| program.is_outdated(&library.accepted))
             .filter_map(|program| plan(program, &library.accepted, leaves))
             .collect();
         Self {

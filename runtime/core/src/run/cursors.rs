@@ -52,8 +52,7 @@ impl Memory {
     /// Whether `node` runs in `row`, with a cursor or not.
     pub(crate) fn is_running<H: Host>(&self, program: &Program<H>, node: usize, row: Row) -> bool {
         let stop = self.cursors.stops[row.index()].node();
-        self.flags[node].running.has(row)
-            || (self.cursors.rows.has(row) && (node..program.nodes[node].end).contains(&stop))
+        self.flags[node].running.has(row) || (self.cursors.rows.has(row) && program.contains(node, stop))
     }
 
     /// Returns nodes with the number of rows that run them. A node may appear more than once, so add up its counts.
@@ -69,7 +68,7 @@ impl Memory {
 
 /// The nodes that run without a flag in a row whose cursor is `stop`.
 fn unflagged<H: Host>(program: &Program<H>, stop: Stop) -> impl Iterator<Item = usize> {
-    let parent = |&node: &usize| program.outline.nodes[node].parent;
+    let parent = |&node: &usize| program.parent(node);
     let lowest = program.nodes.get(stop.node()).and_then(|node| match node.op {
         Op::Task { .. } => Some(stop.node()),
         _ => parent(&stop.node()),

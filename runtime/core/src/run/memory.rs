@@ -74,8 +74,8 @@ impl Memory {
     /// Stops `node` running in `rows`. If its parent is a sequence, marks `node` as the child at which to resume.
     pub(crate) fn resume_at<H: Host>(&mut self, program: &Program<H>, node: usize, rows: Rows) {
         self.flags[node].running -= rows;
-        if program.outline.nodes[node]
-            .parent
+        if program
+            .parent(node)
             .is_some_and(|parent| program.nodes[parent].op.reloading() == Reloading::InOrder)
         {
             self.flags[node].marked |= rows;

@@ -195,6 +195,11 @@ impl<H: Host> Program<H> {
         &self.outline.sources
     }
 
+    /// Whether any file that the program was compiled from differs in `trees`, or is missing there.
+    pub(crate) fn is_outdated(&self, trees: &Sources) -> bool {
+        self.sources().iter().any(|source| trees.get(source.name()) != Some(source))
+    }
+
     pub(crate) fn children(&self, node: usize) -> impl Iterator<Item = usize> + Clone {
         siblings(&self.nodes, node + 1, self.nodes[node].end)
     }

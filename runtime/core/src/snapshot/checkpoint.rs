@@ -60,7 +60,7 @@ impl<H: Host> Engine<H> {
         let is_reloaded = !Arc::ptr_eq(library, &self.library);
         if is_reloaded {
             let is_outdated = |source: &Source| self.trees().get(source.name()) != Some(source);
-            for old in roster.programs().filter(|program| program.sources().iter().any(is_outdated)) {
+            for old in roster.programs().filter(|program| program.is_outdated(self.trees())) {
                 plans.push(Plan::new(Arc::clone(old), self.compile(old.call()).ok()?));
             }
             let edited = library

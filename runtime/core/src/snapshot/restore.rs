@@ -193,14 +193,12 @@ impl<H: Host> Restore<'_, H> {
             let found = programs.get(memory.program).filter(|found| found.new.is_none() == is_retired);
             found.ok_or_else(|| damaged("an agent's tree is not in it"))
         };
-        let (ProgramVersions { old: Some(program), nodes, new: Some(Ok(new)) }, true) =
-            (of(&agent.memory, false)?, agent.clock.is_finite())
-        else {
-            return if agent.clock.is_finite() {
-                Ok(false)
-            } else {
-                Err(damaged("an agent's clock is not finite"))
-            };
+        let versions = of(&agent.memory, false)?;
+        if !agent.clock.is_finite() {
+            return Err(damaged("an agent's clock is not finite"));
+        }
+        let ProgramVersions { old: Some(program), nodes, new: Some(Ok(new)) } = versions else {
+            return Ok(false);
         };
         if self
             .next

@@ -21,6 +21,13 @@ pub(crate) struct Message {
     pub(crate) value: Option<Value>,
 }
 
+impl Message {
+    /// Returns the text that follows the event's name in a message: " with 3", or nothing if there is no value.
+    pub(crate) fn value_suffix(self) -> String {
+        self.value.map(|value| format!(" with {value}")).unwrap_or_default()
+    }
+}
+
 /// An event that has arrived.
 #[derive(Clone)]
 pub(crate) struct Waiting {

@@ -87,18 +87,12 @@ impl On {
         })
     }
 
-    fn begin<H: Host>(&self, walk: &mut Walk<H>, visit: Visit<()>, row: Row, Message { value, .. }: Message) {
+    fn begin<H: Host>(&self, walk: &mut Walk<H>, visit: Visit<()>, row: Row, message: Message) {
         // The halt comes first, so that a clean-up still sees the value that its run began with.
         walk.halt(visit.child(), Rows::only(row), HaltCause::Node(visit.node));
         let cx = &mut walk.contexts.context(row);
-        cx.explain(|| {
-            format!(
-                "took {}{}",
-                self.event.name,
-                value.map(|value| format!(" with {value}")).unwrap_or_default()
-            )
-        });
-        if let (Some(var), Some(value)) = (self.into, value) {
+        cx.explain(|| format!("took {}{}", self.event.name, message.value_suffix()));
+        if let (Some(var), Some(value)) = (self.into, message.value) {
             cx.set(var, value);
         }
     }

@@ -67,13 +67,7 @@ impl<H: Host> Action<H> for SendEvent {
         if cx.has_faulted() {
             return false;
         }
-        cx.explain(|| {
-            format!(
-                "sent {}{}",
-                self.event.name,
-                message.value.map(|value| format!(" with {value}")).unwrap_or_default()
-            )
-        });
+        cx.explain(|| format!("sent {}{}", self.event.name, message.value_suffix()));
         cx.data.outbox.rare().sends.push((cx.row, message, self.to == Audience::Mates));
         true
     }
