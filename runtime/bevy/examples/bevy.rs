@@ -14,7 +14,7 @@ struct Belly(f32);
 
 #[derive(Resource)]
 struct Meadow {
-    /// Bellies a second.
+    /// How much a belly fills in a second of grazing.
     richness: f32,
     meals: u32,
 }

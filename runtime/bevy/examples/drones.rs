@@ -1,7 +1,7 @@
 //! The drone leaves in a headless Bevy app: `cargo run -p sortie-bevy --example drones`.
 //!
-//! Two couriers swap places through a rock. Bevy's glam is older than the drones', so vectors pass between
-//! the two as arrays.
+//! Two couriers swap places, with a rock between them. Bevy uses an older glam than the drones crate, so vectors
+//! are converted through arrays.
 
 use std::time::Duration;
 
@@ -15,7 +15,7 @@ use bevy_time::{Time, TimePlugin, TimeUpdateStrategy};
 use sortie_bevy::{Brain, Ecs, SortiePlugin, SortieSystems, Trees, WorldView};
 use sortie_drones::{BodyId, Cockpit, Contact, Kind, Pilot, Ship, Space};
 
-/// Stands for the game's `Transform`.
+/// Stands in for the game's `Transform`.
 #[derive(Component)]
 struct Position(Vec3);
 
@@ -109,7 +109,8 @@ fn main() {
         )
     });
 
-    let position = |app: &App, courier| app.world().get::<Position>(courier).expect("it has one").0;
+    let position =
+        |app: &App, courier| app.world().get::<Position>(courier).expect("a courier has a position").0;
     let mut nearest = f32::INFINITY;
     for _ in 0..800 {
         app.update();

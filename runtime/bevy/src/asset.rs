@@ -1,4 +1,8 @@
-//! Tree files as assets.
+//! Loads tree files as assets.
+//!
+//! A game may have its own loader for `.ron` files, so the plugin cannot simply claim that extension. `TreeLoader`
+//! claims none, and is chosen by asset type. But `load_folder` and the asset processor choose by extension alone,
+//! so `RonLoader` is added for them if no other loader has claimed `ron`.
 
 use std::pin::pin;
 use std::task::{Context, Poll, Waker};
@@ -8,12 +12,12 @@ use bevy_asset::{Asset, AssetLoader, AssetServer, LoadContext};
 use bevy_reflect::TypePath;
 use sortie::Source;
 
-/// The text of one tree file. Loading it never fails for its contents: the engine reports their
-/// mistakes, and keeps the last good tree running.
+/// The text of one tree file. Mistakes in the text never make the asset fail to load: the engine reports them, and
+/// keeps the last valid tree running.
 #[derive(Asset, TypePath, Clone, Debug)]
 pub struct TreeAsset(pub Source);
 
-/// It claims no extension, as a game may have other `.ron` files. `.meta` files hold its name.
+/// The loader that claims no extension. Games' `.meta` files name it, so its type path must not change.
 #[derive(TypePath)]
 #[type_path = "sortie_bevy::asset"]
 pub(crate) struct TreeLoader;
@@ -35,7 +39,7 @@ impl AssetLoader for TreeLoader {
     }
 }
 
-/// The same for `load_folder` and the asset processor, which go by a file's extension alone.
+/// A [`TreeLoader`] that claims the extension `ron`.
 #[derive(TypePath)]
 #[type_path = "sortie_bevy::asset"]
 struct RonLoader;
@@ -59,9 +63,10 @@ impl AssetLoader for RonLoader {
     }
 }
 
-/// Takes the extension `ron`, unless some loader has it. Call it once the game has added its own.
+/// Registers [`RonLoader`], unless another loader has claimed `ron`. Call this after the game has added its
+/// loaders.
 pub(crate) fn claim_extension(server: &AssetServer) {
-    // It is pending only for a loader that has been announced.
+    // One poll is enough: the future is pending only if a loader for the extension has been preregistered.
     let owner =
         pin!(server.get_asset_loader_with_extension("ron")).poll(&mut Context::from_waker(Waker::noop()));
     if matches!(owner, Poll::Ready(Err(_))) {

@@ -1,4 +1,4 @@
-//! Bevy's world as a Sortie host.
+//! Makes Bevy's world a Sortie host.
 
 use std::marker::PhantomData;
 
@@ -19,11 +19,13 @@ use bevy_ecs::system::{ReadOnlySystemParam, SystemParamItem};
 /// `Agent` writes, but it can read a [`Seen`](crate::Seen) copy.
 pub struct Ecs<Agent, View = ()>(PhantomData<fn(Agent, View)>);
 
-/// A change that a leaf asks for, with its agent's entity. All are made after the tick, in agent
-/// order. That entity may be gone by then, and always is after the halt of a despawn; see [`on_entity`].
+/// A change to the world that a leaf requests. It receives the entity of the leaf's agent.
+///
+/// Changes are applied after the tick, in agent order. The entity may be gone by then, and is always gone if a
+/// despawn halted the leaf. [`on_entity`] handles that case.
 pub type WorldChange = Box<dyn FnOnce(&mut World, Entity) + Send>;
 
-/// A change to the agent's own entity. It is left out if that is gone, so it is safe in a halt.
+/// Wraps a change to the agent's own entity. The change is skipped if the entity is gone, so it is safe in a halt.
 pub fn on_entity(change: impl FnOnce(EntityWorldMut) + Send + 'static) -> WorldChange {
     Box::new(|world, entity| {
         if let Ok(entity) = world.get_entity_mut(entity) {
@@ -38,10 +40,11 @@ impl<Agent: IterQueryData + 'static, View: WorldView> sortie::Host for Ecs<Agent
     type Command = WorldChange;
 }
 
-/// What leaves may read of the world: `()`, a `Res`, a read-only `Query`, or an `Option` or a tuple of those.
+/// The part of the world that leaves may read: `()`, a `Res`, a read-only `Query`, or an `Option` or a tuple of
+/// those.
 pub trait WorldView: ReadOnlySystemParam + 'static {
-    /// Gives both of the parameter's lifetimes one name. For a `#[derive(SystemParam)]` struct of
-    /// your own, the body is just `view`.
+    /// Shortens the parameter's two lifetimes to a single lifetime, as a host's world has only one. For your own
+    /// `#[derive(SystemParam)]` struct, the body is just `view`.
     fn shorten<'a, 'w: 'a, 's: 'a>(view: Self::Item<'w, 's>) -> Self::Item<'a, 'a>;
 }
 

@@ -1,4 +1,11 @@
-//! Tasks that an ordinary system carries out.
+//! Tasks that an ordinary Bevy system carries out.
+//!
+//! The task inserts a [`Job`] component, and a system works on the job and finishes it. The task cannot simply read
+//! the component to learn the result, because a leaf sees only the components that its host names. So the task and
+//! the job share a write-once `ResultSlot`. Dropping the job writes a failure there, so no task waits for ever.
+//!
+//! Saving or cloning gives each side its own copy of the slot. A restored task therefore uses its first tick to
+//! attach to its entity's job again. If the job was not saved, the task restarts.
 
 use std::ops::{Deref, DerefMut};
 use std::sync::{Arc, OnceLock};
@@ -11,48 +18,53 @@ use sortie_language::declare::Data;
 
 use crate::{WorldChange, on_entity};
 
-/// A leaf that puts a [`Job`] on its entity, and runs until a system finishes that. Add it to the game's
-/// leaves as `.task::<BySystem<MyLeaf>>()`.
+/// A leaf that puts a [`Job`] on its entity, and runs until a system finishes the job. Add it to the game's leaves
+/// as `.task::<BySystem<MyLeaf>>()`.
 pub trait SystemTask<H: Host>: Leaf {
-    /// What the system needs to know, and keeps while it works.
+    /// The job's data: the system's input, and any progress that it keeps.
     type Work: Send + Sync + 'static;
 
-    /// Begins a run.
+    /// Returns the data of a new job. This is called each time the task starts.
     fn start(&self, cx: &mut Context<H>) -> Self::Work;
 }
 
-/// Work for a system, which dereferences to its `T`. It is there from the end of the tick that starts its
-/// [`SystemTask`], to the end of the one that sees it finished or halts it.
+/// A component that holds work for a system, and dereferences to its `T`. It is inserted after the tick that starts
+/// its [`SystemTask`], and removed after the tick in which the task sees the result or is halted.
 ///
-/// An entity has one for each `T`. If it is removed or replaced before it is finished, its task fails.
-/// Save it like any other component; a restored task that finds none starts again.
+/// An entity has at most one job for each `T`. If a job is removed or replaced before it is finished, its task
+/// fails. Save a job like any other component; a restored task that finds no job starts again.
 #[derive(Component, Debug, Serialize, Deserialize)]
 pub struct Job<T> {
     work: T,
-    duty: Duty,
+    #[serde(rename = "duty")]
+    slot: FailOnDrop,
 }
 
 impl<T> Job<T> {
-    /// Has the task succeed, or fail, in its next tick. Only the first call counts.
+    /// Makes the task succeed or fail in its next tick. Only the first call counts.
     pub fn finish(&mut self, has_succeeded: bool) {
-        self.duty.0.end(if has_succeeded { End::Success } else { End::Failure });
+        self.slot.0.set(if has_succeeded { JobResult::Success } else { JobResult::Failure });
     }
 
-    /// True from [`finish`](Self::finish) on. It matters to a system that may run again before the tree does.
+    /// Returns whether [`finish`](Self::finish) has been called. Check this in a system that may run again before
+    /// the tree does.
     pub fn is_finished(&self) -> bool {
-        self.duty.0.0.get().is_some()
+        self.slot.0.0.get().is_some()
     }
 
-    /// No task waits for it, as after a load.
+    /// Returns whether no task is attached to this job, as is the case after a load.
     fn is_orphan(&self) -> bool {
-        Arc::strong_count(&self.duty.0.0) == 1
+        Arc::strong_count(&self.slot.0.0) == 1
     }
 }
 
-/// The copy is as if saved and loaded: finishing it does not finish the original's task.
+/// A clone behaves as if saved and loaded: finishing it does not finish the original's task.
 impl<T: Clone> Clone for Job<T> {
     fn clone(&self) -> Self {
-        Self { work: self.work.clone(), duty: Duty(Option::<End>::from(self.duty.0.clone()).into()) }
+        Self {
+            work: self.work.clone(),
+            slot: FailOnDrop(Option::<JobResult>::from(self.slot.0.clone()).into()),
+        }
     }
 }
 
@@ -77,86 +89,92 @@ impl<T> DerefMut for Job<T> {
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-enum End {
+#[serde(rename = "End")]
+enum JobResult {
     Success,
     Failure,
     /// The game was loaded without the job.
     Lost,
 }
 
-/// Shared by a task and its job, as a leaf cannot read a component that its host does not name.
+/// A job's result, which the job and its task share. The first value that is set stays.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-#[serde(from = "Option<End>", into = "Option<End>")]
-struct Link(Arc<OnceLock<End>>);
+#[serde(from = "Option<JobResult>", into = "Option<JobResult>")]
+struct ResultSlot(Arc<OnceLock<JobResult>>);
 
-impl Link {
-    fn end(&self, end: End) {
-        self.0.get_or_init(|| end);
+impl ResultSlot {
+    fn set(&self, result: JobResult) {
+        self.0.get_or_init(|| result);
     }
 }
 
-impl From<Option<End>> for Link {
-    fn from(end: Option<End>) -> Self {
-        Self(Arc::new(end.map_or_else(OnceLock::new, OnceLock::from)))
+impl From<Option<JobResult>> for ResultSlot {
+    fn from(result: Option<JobResult>) -> Self {
+        Self(Arc::new(result.map_or_else(OnceLock::new, OnceLock::from)))
     }
 }
 
-impl From<Link> for Option<End> {
-    fn from(link: Link) -> Self {
-        link.0.get().copied()
+impl From<ResultSlot> for Option<JobResult> {
+    fn from(slot: ResultSlot) -> Self {
+        slot.0.get().copied()
     }
 }
 
-/// The job's side of a link, which leaves no task waiting for ever.
+/// The job's side of the slot. Dropping it fails the task, unless a result has been set.
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(transparent)]
-struct Duty(Link);
+struct FailOnDrop(ResultSlot);
 
-impl Drop for Duty {
+impl Drop for FailOnDrop {
     fn drop(&mut self) {
-        self.0.end(End::Failure);
+        self.0.set(JobResult::Failure);
     }
 }
 
-/// The task's side of a link. It is public only as a state must be.
+/// The task's side of the slot. The type is `pub` only because it is the `State` of a public task.
 #[derive(Debug, Default, Serialize, Deserialize)]
 #[allow(unreachable_pub)]
-pub struct Run {
-    link: Link,
-    /// False after a restore, until it has looked for its job.
+#[serde(rename = "Run")]
+pub struct TaskState {
+    #[serde(rename = "link")]
+    slot: ResultSlot,
+    /// False after a restore, until the task has looked for its job.
     #[serde(skip)]
-    is_joined: bool,
+    is_attached: bool,
 }
 
-/// The copy is as if saved and loaded, so a rollback finds its job again.
-impl Clone for Run {
+/// A clone behaves as if saved and loaded, so that a task looks for its job again after a rollback.
+impl Clone for TaskState {
     fn clone(&self) -> Self {
-        Self { link: Option::<End>::from(self.link.clone()).into(), is_joined: false }
+        Self { slot: Option::<JobResult>::from(self.slot.clone()).into(), is_attached: false }
     }
 }
 
-impl Run {
-    fn rejoin<T: Send + Sync + 'static>(&mut self) -> WorldChange {
-        self.is_joined = true;
-        let link = self.link.clone();
+impl TaskState {
+    /// Returns a change that attaches this task to its entity's orphaned job, or sets `Lost` if there is no such
+    /// job.
+    fn reattach<T: Send + Sync + 'static>(&mut self) -> WorldChange {
+        self.is_attached = true;
+        let slot = self.slot.clone();
         on_entity(move |mut entity| match entity.get_mut::<Job<T>>().filter(|job| job.is_orphan()) {
             Some(mut job) => {
-                if let Some(&end) = job.duty.0.0.get() {
-                    link.end(end);
+                if let Some(&result) = job.slot.0.0.get() {
+                    slot.set(result);
                 }
-                job.duty = Duty(link);
+                job.slot = FailOnDrop(slot);
             }
-            None => link.end(End::Lost),
+            None => slot.set(JobResult::Lost),
         })
     }
 
-    /// Removes its job, but not one that another task has put in its place.
-    fn dismiss<T: Send + Sync + 'static>(&self) -> WorldChange {
-        let link = self.link.clone();
+    /// Returns a change that removes this task's job or an orphaned job, but leaves a job that another task
+    /// inserted.
+    fn remove_job<T: Send + Sync + 'static>(&self) -> WorldChange {
+        let slot = self.slot.clone();
         on_entity(move |mut entity| {
             if entity
                 .get::<Job<T>>()
-                .is_some_and(|job| Arc::ptr_eq(&job.duty.0.0, &link.0) || job.is_orphan())
+                .is_some_and(|job| Arc::ptr_eq(&job.slot.0.0, &slot.0) || job.is_orphan())
             {
                 entity.remove::<Job<T>>();
             }
@@ -164,7 +182,7 @@ impl Run {
     }
 }
 
-/// Makes a task of a [`SystemTask`], with the same name and settings.
+/// Adapts a [`SystemTask`] into a [`Task`] with the same name and settings.
 #[derive(Debug)]
 pub struct BySystem<L>(L);
 
@@ -184,29 +202,29 @@ impl<L: Leaf> Leaf for BySystem<L> {
 }
 
 impl<H: Host<Command = WorldChange>, L: SystemTask<H>> Task<H> for BySystem<L> {
-    type State = Run;
+    type State = TaskState;
 
-    fn start(&self, cx: &mut Context<H>) -> Run {
-        let link = Link::default();
-        let job = Job { work: self.0.start(cx), duty: Duty(link.clone()) };
+    fn start(&self, cx: &mut Context<H>) -> TaskState {
+        let slot = ResultSlot::default();
+        let job = Job { work: self.0.start(cx), slot: FailOnDrop(slot.clone()) };
         cx.command(on_entity(|mut entity| _ = entity.insert(job)));
-        Run { link, is_joined: true }
+        TaskState { slot, is_attached: true }
     }
 
-    fn tick(&self, run: &mut Run, cx: &mut Context<H>) -> Status {
-        match run.link.0.get().copied() {
-            Some(End::Lost) => *run = self.start(cx),
-            Some(end) => {
-                cx.command(run.dismiss::<L::Work>());
-                return matches!(end, End::Success).into();
+    fn tick(&self, state: &mut TaskState, cx: &mut Context<H>) -> Status {
+        match state.slot.0.get().copied() {
+            Some(JobResult::Lost) => *state = self.start(cx),
+            Some(result) => {
+                cx.command(state.remove_job::<L::Work>());
+                return matches!(result, JobResult::Success).into();
             }
-            None if !run.is_joined => cx.command(run.rejoin::<L::Work>()),
+            None if !state.is_attached => cx.command(state.reattach::<L::Work>()),
             None => {}
         }
         Status::Running
     }
 
-    fn halt(&self, run: &mut Run, cx: &mut Context<H>) {
-        cx.command(run.dismiss::<L::Work>());
+    fn halt(&self, state: &mut TaskState, cx: &mut Context<H>) {
+        cx.command(state.remove_job::<L::Work>());
     }
 }

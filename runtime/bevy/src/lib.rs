@@ -1,7 +1,7 @@
 //! Sortie behaviour trees for Bevy.
 //!
-//! Name what leaves see with [`Ecs`], add a [`SortiePlugin`], and give entities a [`Brain`]. Trees
-//! are assets under `assets/trees`, and hot-reload with Bevy's `file_watcher` feature.
+//! Declare what leaves can access with [`Ecs`], add a [`SortiePlugin`], and give entities a [`Brain`]. Trees are
+//! assets under `assets/trees`, and hot-reload with Bevy's `file_watcher` feature.
 //!
 //! ```
 //! use bevy_app::{App, TaskPoolPlugin};
@@ -24,19 +24,19 @@
 //! }
 //!
 //! let mut app = App::new();
-//! // `DefaultPlugins` has these three.
+//! // `DefaultPlugins` includes these three plugins.
 //! app.add_plugins((TaskPoolPlugin::default(), bevy_time::TimePlugin, bevy_asset::AssetPlugin::default()));
 //! app.add_plugins(SortiePlugin::new(Leaves::<Game>::new().condition::<Hurt>()));
 //! app.world_mut().spawn((Health(100.0), Brain::<Game>::new("guard")));
 //! ```
 
+mod agent_map;
 mod asset;
 mod brain;
 mod host;
 mod job;
 mod names;
 mod plugin;
-mod roll;
 mod save;
 mod saving;
 mod seen;

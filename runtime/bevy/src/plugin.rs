@@ -1,4 +1,4 @@
-//! Puts the pieces into an app.
+//! The plugin, which adds the crate's resources, systems and observers to an app.
 
 use std::fmt;
 use std::path::PathBuf;
@@ -11,16 +11,16 @@ use bevy_ecs::query::{IterQueryData, QueryFilter};
 use sortie::{Engine, Host, Leaves};
 
 use crate::asset::{TreeLoader, claim_extension};
-use crate::signal::{Readers, forward_messages};
+use crate::signal::{MessageReaders, forward_messages};
 use crate::{Ecs, Signal, TreeAsset, Trees, TreesLoaded, WorldView, names, seen, ticking, trees};
 
-/// The systems in `FixedUpdate` that tick all brains, to order others before or after them.
+/// The systems in `FixedUpdate` that tick all brains. Order your own systems before or after this set.
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct SortieSystems;
 
-/// Within that set, what comes before the ticks.
+/// The systems in [`SortieSystems`] that run before the brains tick.
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
-struct Sensing;
+struct BeforeTick;
 
 /// Runs the trees of entities with a [`Brain`](crate::Brain). Add it after Bevy's `AssetPlugin`,
 /// once for each [`Ecs`] type.
@@ -29,25 +29,25 @@ pub struct SortiePlugin<H: Host> {
     leaves: Leaves<H>,
     folder: PathBuf,
     seed: u64,
-    extras: Vec<Extra>,
+    setups: Vec<Setup>,
 }
 
-/// Something more to add to the app.
-struct Extra(Box<dyn Fn(&mut App) + Send + Sync>);
+/// A step that a builder method has deferred until the plugin is built.
+struct Setup(Box<dyn Fn(&mut App) + Send + Sync>);
 
-impl fmt::Debug for Extra {
+impl fmt::Debug for Setup {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str("..")
     }
 }
 
 impl<H: Host> SortiePlugin<H> {
-    /// With these leaves, and the trees in the asset folder `trees`.
+    /// Creates a plugin with these leaves, which loads trees from the asset folder `trees`.
     pub fn new(leaves: Leaves<H>) -> Self {
-        Self { leaves, folder: "trees".into(), seed: 0, extras: Vec::new() }
+        Self { leaves, folder: "trees".into(), seed: 0, setups: Vec::new() }
     }
 
-    /// Takes the trees from another asset folder.
+    /// Loads the trees from another asset folder.
     #[must_use]
     pub fn with_folder(self, folder: impl Into<PathBuf>) -> Self {
         Self { folder: folder.into(), ..self }
@@ -59,28 +59,30 @@ impl<H: Host> SortiePlugin<H> {
         Self { seed, ..self }
     }
 
-    /// Before each tick, copies the `T` of each entity that passes `Filter` to its [`Seen<T>`](crate::Seen).
-    /// Call it once in an app for each `T`.
+    /// Copies the `T` of each entity that passes `Filter` to its [`Seen<T>`](crate::Seen) before each tick. Call
+    /// this only once per app for each `T`.
     #[must_use]
     pub fn with_seen<T: Component + Clone, Filter: QueryFilter + 'static>(self) -> Self {
-        self.with(|app| _ = app.add_systems(FixedUpdate, seen::copy::<T, Filter>.in_set(Sensing)))
+        self.with_setup(|app| _ = app.add_systems(FixedUpdate, seen::copy::<T, Filter>.in_set(BeforeTick)))
     }
 
-    /// Before each tick, turns each new message of this type into a [`Signal`], or into none.
+    /// Translates each new Bevy message of type `M` into a [`Signal`] before each tick. `translate` may return
+    /// `None` to skip a message. For triggered events, use [`with_observer`](Self::with_observer).
     #[must_use]
     pub fn with_messages<M: Message, S: Into<Option<Signal>>>(
         self,
         translate: impl Fn(&M) -> S + Send + Sync + 'static,
     ) -> Self {
         let translate = Arc::new(translate);
-        self.with(move |app| {
+        self.with_setup(move |app| {
             let translate = Arc::clone(&translate);
-            let mut readers = app.add_message::<M>().world_mut().resource_mut::<Readers<H>>();
+            let mut readers = app.add_message::<M>().world_mut().resource_mut::<MessageReaders<H>>();
             readers.add(move |message| translate(message).into());
         })
     }
 
-    /// Turns each event of this type that is triggered into a [`Signal`], or into none.
+    /// Translates each triggered Bevy event of type `E` into a [`Signal`]. `translate` may return `None` to skip an
+    /// event. For messages, use [`with_messages`](Self::with_messages).
     #[must_use]
     pub fn with_observer<E: Event, S: Into<Option<Signal>>>(
         self,
@@ -90,7 +92,7 @@ impl<H: Host> SortiePlugin<H> {
         Engine<H>: Send,
     {
         let translate = Arc::new(translate);
-        self.with(move |app| {
+        self.with_setup(move |app| {
             let translate = Arc::clone(&translate);
             app.add_observer(move |event: On<E>, mut commands: Commands| {
                 if let Some(signal) = translate(event.event()).into() {
@@ -100,8 +102,8 @@ impl<H: Host> SortiePlugin<H> {
         })
     }
 
-    fn with(mut self, extra: impl Fn(&mut App) + Send + Sync + 'static) -> Self {
-        self.extras.push(Extra(Box::new(extra)));
+    fn with_setup(mut self, setup: impl Fn(&mut App) + Send + Sync + 'static) -> Self {
+        self.setups.push(Setup(Box::new(setup)));
         self
     }
 }
@@ -117,20 +119,20 @@ where
             app.init_asset::<TreeAsset>()
                 .register_asset_loader(TreeLoader)
                 .add_message::<TreesLoaded>()
-                .configure_sets(FixedUpdate, Sensing.in_set(SortieSystems))
-                // For an app that is updated by hand, and so never finished.
+                .configure_sets(FixedUpdate, BeforeTick.in_set(SortieSystems))
+                // `finish` does this too, but is never called in an app that is updated manually.
                 .add_systems(PreStartup, |server: Res<AssetServer>| claim_extension(&server));
         }
         app.insert_resource(Trees::new(Engine::new(self.leaves.clone()).with_seed(self.seed), &self.folder))
-            .insert_resource(Readers::<Ecs<Agent, View>>::new())
+            .insert_resource(MessageReaders::<Ecs<Agent, View>>::new())
             .add_systems(PreUpdate, trees::load::<Ecs<Agent, View>>)
-            .add_systems(FixedUpdate, forward_messages::<Ecs<Agent, View>>.in_set(Sensing))
-            .add_systems(FixedUpdate, ticking::tick::<Agent, View>.in_set(SortieSystems).after(Sensing))
-            .add_systems(FixedUpdate, ticking::warn_of_unmatched::<Agent, View>.in_set(Sensing))
-            .add_systems(Last, names::follow::<Ecs<Agent, View>>)
-            .add_observer(ticking::line_up::<Ecs<Agent, View>>)
-            .add_observer(ticking::end::<Agent, View>);
-        self.extras.iter().for_each(|extra| extra.0(app));
+            .add_systems(FixedUpdate, forward_messages::<Ecs<Agent, View>>.in_set(BeforeTick))
+            .add_systems(FixedUpdate, ticking::tick::<Agent, View>.in_set(SortieSystems).after(BeforeTick))
+            .add_systems(FixedUpdate, ticking::warn_about_unmatched::<Agent, View>.in_set(BeforeTick))
+            .add_systems(Last, names::sync::<Ecs<Agent, View>>)
+            .add_observer(ticking::enqueue_brain::<Ecs<Agent, View>>)
+            .add_observer(ticking::end_agent::<Agent, View>);
+        self.setups.iter().for_each(|setup| setup.0(app));
     }
 
     fn finish(&self, app: &mut App) {

@@ -1,4 +1,7 @@
-//! All brains and their agents, as data.
+//! The saved form of all brains and their agents. `saving.rs` creates and restores it.
+//!
+//! The game chooses the serde format, and not every format can hold infinities and 64-bit integers. So the brains
+//! are written as one RON string, with a hash that detects damage.
 
 use std::collections::BTreeSet;
 
@@ -7,39 +10,40 @@ use bevy_ecs::prelude::*;
 use serde::{Deserialize, Serialize};
 use sortie::{Snapshot, Value, VarValue};
 
-use crate::brain::Mind;
+use crate::brain::BrainData;
 
 const VERSION: u32 = 1;
 
-/// The engine's [`Snapshot`], and which entity has which brain. Get it from
-/// [`Trees::save`](crate::Trees::save), and put it in the game's save with any serde format.
+/// The engine's [`Snapshot`], together with each entity's brain. Get it from [`Trees::save`](crate::Trees::save),
+/// and put it in the game's save with any serde format.
 ///
-/// [`MapEntities`] maps the brains' entities, and all that [`Snapshot::map_entities`] reaches.
+/// [`MapEntities`] maps the brains' entities, and every entity that [`Snapshot::map_entities`] reaches.
 #[derive(Clone, Debug, PartialEq, Deserialize)]
-#[serde(try_from = "File<Snapshot>")]
+#[serde(try_from = "SaveFile<Snapshot>")]
 pub struct Save {
     pub(crate) snapshot: Snapshot,
-    pub(crate) brains: Vec<(SavedEntity, Mind)>,
+    pub(crate) brains: Vec<(SavedEntity, BrainData)>,
 }
 
 impl MapEntities for Save {
     fn map_entities<M: EntityMapper>(&mut self, mapper: &mut M) {
         let mut map = |id| Entity::try_from_bits(id).map_or(id, |entity| mapper.get_mapped(entity).to_bits());
-        for (SavedEntity(entity), mind) in &mut self.brains {
+        for (SavedEntity(entity), data) in &mut self.brains {
             *entity = Entity::from_bits(map(entity.to_bits()));
-            mind.map_entities(self.snapshot.trees(), &mut map);
+            data.map_entities(self.snapshot.trees(), &mut map);
         }
         self.snapshot.map_entities(map);
     }
 }
 
+/// The serialised layout of a [`Save`].
 #[derive(Serialize, Deserialize)]
 #[serde(rename = "Save")]
-struct File<S> {
+struct SaveFile<S> {
     version: u32,
-    /// As RON, since not every format has infinities and 64-bit numbers.
+    /// The brains, as RON.
     brains: String,
-    /// Of `brains`. The snapshot has its own.
+    /// The hash of `brains`. The snapshot has its own checksum.
     hash: String,
     snapshot: S,
 }
@@ -51,15 +55,15 @@ fn hash_of(brains: &str) -> String {
 impl Serialize for Save {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let brains = ron::to_string(&self.brains).map_err(serde::ser::Error::custom)?;
-        File { version: VERSION, hash: hash_of(&brains), brains, snapshot: &self.snapshot }
+        SaveFile { version: VERSION, hash: hash_of(&brains), brains, snapshot: &self.snapshot }
             .serialize(serializer)
     }
 }
 
-impl TryFrom<File<Snapshot>> for Save {
+impl TryFrom<SaveFile<Snapshot>> for Save {
     type Error = String;
 
-    fn try_from(File { version, brains, hash, snapshot }: File<Snapshot>) -> Result<Self, String> {
+    fn try_from(SaveFile { version, brains, hash, snapshot }: SaveFile<Snapshot>) -> Result<Self, String> {
         match version {
             0 => return Err("no save of brains has version 0".into()),
             VERSION => {}
@@ -72,18 +76,18 @@ impl TryFrom<File<Snapshot>> for Save {
         if hash != hash_of(&brains) {
             return Err("the saved brains are damaged: they have been cut short or changed".into());
         }
-        let brains: Vec<(SavedEntity, Mind)> =
+        let brains: Vec<(SavedEntity, BrainData)> =
             ron::from_str(&brains).map_err(|cause| format!("the saved brains are damaged: {cause}"))?;
         let mut agents = BTreeSet::new();
-        match brains.iter().filter_map(|(_, mind)| mind.agent).find(|&agent| !agents.insert(agent)) {
+        match brains.iter().filter_map(|(_, data)| data.agent).find(|&agent| !agents.insert(agent)) {
             Some(agent) => Err(format!("the saved brains are damaged: two of them have {agent}")),
             None => Ok(Self { snapshot, brains }),
         }
     }
 }
 
-/// An entity for a task's state, which must have a default: this one's is `Entity::PLACEHOLDER`. It is mapped with
-/// the [`Save`], as a plain `Entity` in a state is.
+/// An `Entity` that has a default, `Entity::PLACEHOLDER`, since a task's state must have one. Mapping a [`Save`]
+/// maps it, just like a plain `Entity` in a state.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(from = "Value", into = "Value")]
 pub struct SavedEntity(pub Entity);

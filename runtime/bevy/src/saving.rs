@@ -1,4 +1,11 @@
-//! World -> save, and back.
+//! Saves the brains of a world, and restores them.
+//!
+//! The engine's own snapshot is not enough: it knows nothing of entities, of brains that still wait for a tree, or
+//! of Bevy messages that have not been forwarded. A restore has three steps:
+//!
+//! 1. Restore the engine, which replaces every agent.
+//! 2. Queue each existing brain to start again, since its agent id may now belong to another agent.
+//! 3. Give each saved entity its saved brain, which overrides step 2 for that entity.
 
 use std::collections::BTreeSet;
 
@@ -6,18 +13,18 @@ use bevy_ecs::entity::EntityHashSet;
 use bevy_ecs::prelude::*;
 use sortie::{Engine, Host, Report, Source};
 
-use crate::brain::Mind;
-use crate::signal::{Readers, forward_messages};
+use crate::brain::BrainData;
+use crate::signal::{MessageReaders, forward_messages};
 use crate::{Brain, Save, SavedEntity, Trees};
 
 /// Why a [`Save`] was not restored. No brain or agent has changed.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
 pub enum RestoreError {
-    /// Its trees are on their way. Try again in a later frame.
+    /// The save's trees are still loading. Try again in a later frame.
     #[error("the save's trees are still loading; wait until `Trees::is_ready_for` is true")]
     Loading,
-    /// Two saved entities were mapped to this one.
+    /// Two saved entities were mapped to this entity.
     #[error("the save has two brains for the entity {0}")]
     TwoBrains(Entity),
     /// The engine has refused the snapshot.
@@ -29,8 +36,8 @@ impl<H: Host> Trees<H>
 where
     Engine<H>: Send,
 {
-    /// Saves all brains and agents, also those that are disabled or still wait for their tree. Messages that
-    /// have been written for them are in it too.
+    /// Saves all brains and agents, including those that are disabled or still wait for their tree. Pending
+    /// messages are forwarded first, so they are saved too. See [`restore`](Self::restore) for an example.
     ///
     /// # Panics
     /// If the app has no plugin for this host.
@@ -39,30 +46,53 @@ where
         world.flush();
         forward_messages::<H>(world);
         let mut trees = world.resource_mut::<Self>();
-        let (snapshot, entities) = (trees.engine_mut().snapshot(), trees.roll.all());
-        let saved = |entity| Some((SavedEntity(entity), world.get::<Brain<H>>(entity)?.mind.clone()));
-        let brains: Vec<(SavedEntity, Mind)> = entities.into_iter().filter_map(saved).collect();
-        // The trees that brains wait for are needed to map the entities in their overrides.
-        let wanted = brains.iter().filter_map(|(_, mind)| Some(mind.wanted.as_ref()?.tree()));
+        let (snapshot, entities) = (trees.engine_mut().snapshot(), trees.agent_map.all());
+        let saved = |entity| Some((SavedEntity(entity), world.get::<Brain<H>>(entity)?.data.clone()));
+        let brains: Vec<(SavedEntity, BrainData)> = entities.into_iter().filter_map(saved).collect();
+        // Include the trees that brains wait for, as mapping the entities in their overrides needs them.
+        let wanted = brains.iter().filter_map(|(_, data)| Some(data.wanted.as_ref()?.tree()));
         Save { snapshot: snapshot.with_trees(wanted), brains }
     }
 
-    /// Starts loading today's files of the trees in `save`. True once each has loaded, or has failed to.
+    /// Starts loading the current files of the trees in `save`. Returns true once each has loaded or failed to
+    /// load. Call this every frame until then, and then call [`restore`](Self::restore).
     pub fn is_ready_for(&mut self, save: &Save) -> bool {
-        let wanted = save.brains.iter().filter_map(|(_, mind)| Some(mind.wanted.as_ref()?.tree()));
+        let wanted = save.brains.iter().filter_map(|(_, data)| Some(data.wanted.as_ref()?.tree()));
         let names: Vec<&str> = save.snapshot.trees().iter().map(Source::name).chain(wanted).collect();
         names.iter().for_each(|name| self.preload(name));
-        names.iter().all(|name| self.is_settled(name))
+        names.iter().all(|name| self.is_done_loading(name))
     }
 
-    /// Gives each entity of `save` its brain, which goes on where it was, as after
-    /// [`Engine::restore`]. Spawn the entities first, and map the save if their ids have changed.
+    /// Gives each entity in `save` its brain, which continues where it left off, as after [`Engine::restore`].
+    /// Spawn the entities first, and map the save if their ids have changed.
     ///
-    /// Nothing is halted. An agent whose entity does not exist is dropped. A brain that is not in the save
-    /// starts afresh on its tree. Messages that have not yet reached the trees are passed over.
+    /// Nothing is halted. An agent whose entity does not exist is dropped. A brain that is not in the save restarts
+    /// its tree. Messages that have not yet reached the trees are discarded.
+    ///
+    /// ```
+    /// # use bevy_app::{App, TaskPoolPlugin};
+    /// # use sortie::{Leaves, Sources};
+    /// # use sortie_bevy::{Brain, Ecs, SortiePlugin, Trees};
+    /// # type Game = Ecs<()>;
+    /// # let mut app = App::new();
+    /// # app.add_plugins((TaskPoolPlugin::default(), bevy_time::TimePlugin, bevy_asset::AssetPlugin::default()));
+    /// # app.add_plugins(SortiePlugin::new(Leaves::<Game>::new()));
+    /// # let world = app.world_mut();
+    /// # let sources = Sources::new().with("guard", "Tree(root: Idle)");
+    /// # let _ = world.resource_mut::<Trees<Game>>().engine_mut().load(&sources);
+    /// let guard = world.spawn(Brain::<Game>::new("guard")).id();
+    /// let save = Trees::<Game>::save(world);
+    /// world.entity_mut(guard).remove::<Brain<Game>>();
+    ///
+    /// assert!(world.resource_mut::<Trees<Game>>().is_ready_for(&save));
+    /// let report = Trees::<Game>::restore(world, &save).unwrap();
+    /// println!("{report}");
+    /// assert!(world.get::<Brain<Game>>(guard).is_some());
+    /// ```
     ///
     /// # Errors
-    /// Unless it [is ready](Self::is_ready_for), or if the save contradicts itself.
+    /// If [`is_ready_for`](Self::is_ready_for) is false, if two brains have the same entity, or if the engine
+    /// refuses the snapshot.
     ///
     /// # Panics
     /// If the app has no plugin for this host.
@@ -78,57 +108,59 @@ where
         if !trees.is_ready_for(save) {
             return Err(RestoreError::Loading);
         }
-        let earlier = trees.roll.all().into_iter().map(|entity| {
-            let agent = trees.roll.agents.get(&entity).copied();
+        let previous = trees.agent_map.all().into_iter().map(|entity| {
+            let agent = trees.agent_map.agents.get(&entity).copied();
             (entity, agent.and_then(|agent| trees.engine_mut().tree(agent).cloned()))
         });
-        let earlier: Vec<_> = earlier.collect();
+        let previous: Vec<_> = previous.collect();
         let had_trees = trees.engine_mut().trees().iter().next().is_some();
         let mut report = trees.engine_mut().restore(&save.snapshot)?;
-        // The engine takes that for a replay, but here it means that none of today's files has loaded.
+        // An engine with no trees treats a restore as a replay, and does not report the trees that it adopts. Here
+        // it means that none of the current files has loaded, so report them.
         if !had_trees {
             report.adopted = trees.engine_mut().trees().iter().map(|tree| tree.name().to_owned()).collect();
         }
         let restored: BTreeSet<_> = trees.engine_mut().agents().collect();
-        trees.roll = Default::default();
-        Readers::<H>::read(world);
+        trees.agent_map = Default::default();
+        // Discard the messages that were written before the restore.
+        MessageReaders::<H>::read(world);
 
-        // Their ids may now be those of other agents.
-        for (entity, call) in earlier {
+        // The agent ids of existing brains may now belong to other agents, so queue those brains to start again.
+        for (entity, call) in previous {
             if let Some(mut brain) = world.get_mut::<Brain<H>>(entity) {
-                (brain.mind.agent, brain.mind.wanted) = (None, brain.mind.wanted.take().or(call));
-                world.resource_mut::<Self>().roll.line_up(entity);
+                (brain.data.agent, brain.data.wanted) = (None, brain.data.wanted.take().or(call));
+                world.resource_mut::<Self>().agent_map.enqueue(entity);
             }
         }
-        for (SavedEntity(entity), mind) in &save.brains {
-            let mut mind = mind.clone();
-            mind.is_restored = true;
-            mind.agent = mind.agent.filter(|agent| restored.contains(agent));
-            // Otherwise its tree is gone, as the report says.
-            if mind.agent.is_some() || mind.wanted.is_some() {
-                Self::put_back(world, *entity, mind);
+        for (SavedEntity(entity), data) in &save.brains {
+            let mut data = data.clone();
+            data.is_restored = true;
+            data.agent = data.agent.filter(|agent| restored.contains(agent));
+            // A brain with neither has lost its tree, which the report mentions.
+            if data.agent.is_some() || data.wanted.is_some() {
+                Self::restore_brain(world, *entity, data);
             }
         }
         Ok(report)
     }
 
-    fn put_back(world: &mut World, entity: Entity, mind: Mind) {
+    fn restore_brain(world: &mut World, entity: Entity, data: BrainData) {
         let exists = world.get_entity(entity).is_ok();
         let mut trees = world.resource_mut::<Self>();
-        match mind.agent {
-            Some(agent) if exists => trees.pair(agent, entity),
+        match data.agent {
+            Some(agent) if exists => trees.bind(agent, entity),
             Some(agent) => {
                 log::warn!("{agent} of the save is dropped, as its entity {entity} does not exist");
                 trees.engine_mut().forget(agent);
             }
-            None if exists => trees.roll.line_up(entity),
+            None if exists => trees.agent_map.enqueue(entity),
             None => {}
         }
-        // In place, since replacing the component would end the agent.
+        // Overwrite an existing brain in place, since inserting over it would end the agent.
         if let Some(mut brain) = world.get_mut::<Brain<H>>(entity) {
-            *brain = Brain::of(mind);
+            *brain = Brain::from_data(data);
         } else if exists {
-            world.entity_mut(entity).insert(Brain::<H>::of(mind));
+            world.entity_mut(entity).insert(Brain::<H>::from_data(data));
         }
     }
 }

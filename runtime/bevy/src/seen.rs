@@ -1,14 +1,14 @@
-//! Lets an agent write a component of its own, and read the others'.
+//! Lets an agent write its own component while it reads the same component on other entities.
 
 use std::ops::Deref;
 
 use bevy_ecs::prelude::*;
 use bevy_ecs::query::QueryFilter;
 
-/// The entity's `T` as it was when this tick began. [`with_seen`](crate::SortiePlugin::with_seen) adds it.
+/// A copy of the entity's `T` from the start of this tick. [`with_seen`](crate::SortiePlugin::with_seen) adds it.
 ///
-/// Leaves can read it on any entity while they write their own `T`, and all see the same, whoever is
-/// ticked first.
+/// Leaves can read the copy on any entity while they write their own `T`. All agents see the same values, whatever
+/// order they tick in.
 #[derive(Component, Debug)]
 pub struct Seen<T>(T);
 
@@ -20,6 +20,7 @@ impl<T> Deref for Seen<T> {
     }
 }
 
+/// Updates, adds and removes the copies to match the entities that pass `Filter`.
 pub(crate) fn copy<T: Component + Clone, Filter: QueryFilter + 'static>(
     originals: Query<(Entity, &T, Has<Seen<T>>), Filter>,
     mut copies: Query<(Entity, &mut Seen<T>)>,

@@ -1,4 +1,10 @@
 //! Starts, ticks and ends agents.
+//!
+//! Each fixed update first starts the brains whose trees have loaded, then ticks all agents together, and then
+//! queues their changes to the world as Bevy commands.
+//!
+//! Agents start in the order in which their brains were added, and tick in the order of their ids. Query order
+//! would be simpler, but it depends on the world's history, so a loaded game would play out differently.
 
 use std::collections::{BTreeSet, HashSet};
 
@@ -14,18 +20,18 @@ use crate::{Brain, Ecs, Trees, WorldChange, WorldView};
 
 type Agents<'w, 's, Agent, View> = Query<'w, 's, (Entity, &'static mut Brain<Ecs<Agent, View>>, Agent)>;
 
-pub(crate) fn line_up<H: Host>(event: On<Insert<Brain<H>>>, trees: Option<ResMut<Trees<H>>>)
+/// Queues a newly inserted brain to get an agent.
+pub(crate) fn enqueue_brain<H: Host>(event: On<Insert<Brain<H>>>, trees: Option<ResMut<Trees<H>>>)
 where
     Engine<H>: Send,
 {
     // A restored brain has its agent already.
-    if let Some(mut trees) = trees.filter(|trees| !trees.roll.agents.contains_key(&event.entity)) {
-        trees.roll.line_up(event.entity);
+    if let Some(mut trees) = trees.filter(|trees| !trees.agent_map.agents.contains_key(&event.entity)) {
+        trees.agent_map.enqueue(event.entity);
     }
 }
 
-/// Agents start in the order in which they got their brains, and tick in the order of their ids. A query's
-/// order depends on the world's history, and so would differ after a load.
+/// Starts or switches the agents that want a tree, and ticks every agent that the query matches.
 pub(crate) fn tick<Agent: IterQueryData + 'static, View: WorldView>(
     mut trees: ResMut<Trees<Ecs<Agent, View>>>,
     mut agents: Agents<Agent, View>,
@@ -49,39 +55,42 @@ pub(crate) fn tick<Agent: IterQueryData + 'static, View: WorldView>(
     };
     *has_warned = false;
 
-    let mut wanting: Vec<_> =
-        agents.reborrow().into_iter().filter(|(_, brain, _)| brain.mind.wanted.is_some()).collect();
-    wanting.sort_by_key(|(entity, brain, _)| (trees.roll.waiting.get(entity).copied(), brain.agent()));
-    for (entity, brain, agent) in wanting {
-        give_tree(&mut trees, entity, brain, agent, &world);
+    let mut with_wanted_tree: Vec<_> =
+        agents.reborrow().into_iter().filter(|(_, brain, _)| brain.data.wanted.is_some()).collect();
+    with_wanted_tree
+        .sort_by_key(|(entity, brain, _)| (trees.agent_map.waiting.get(entity).copied(), brain.agent()));
+    for (entity, brain, agent) in with_wanted_tree {
+        apply_wanted_tree(&mut trees, entity, brain, agent, &world);
     }
 
     let active = agents.reborrow().into_iter().filter_map(|(_, brain, agent)| Some((brain.agent()?, agent)));
     let mut active: Vec<_> = active.collect();
     active.sort_by_key(|(id, _)| *id);
-    release_claims_of_others(&mut trees, &active);
+    release_inactive_claims(&mut trees, &active);
     trees.engine_mut().tick_all(active, &world, time.delta_secs_f64());
     queue_changes(&mut trees, &mut commands);
-    for (id, call) in trees.take_early_switches() {
+    for (id, call) in trees.take_switches_to_unloaded() {
         if let Some((_, mut brain, _)) = trees.entity(id).and_then(|entity| agents.get_mut(entity).ok()) {
             brain.set_tree(call);
         }
     }
 }
 
-/// An agent that is disabled, or has lost a component, is not ticked, and must not keep others from its claims.
-fn release_claims_of_others<H: Host, T>(trees: &mut Trees<H>, active: &[(AgentId, T)]) {
-    let was_resting = std::mem::take(&mut trees.roll.resting);
-    if active.len() < trees.roll.entities.len() {
-        let is_resting = |id: &AgentId| active.binary_search_by_key(id, |(id, _)| *id).is_err();
-        let resting: BTreeSet<AgentId> = trees.roll.entities.keys().copied().filter(is_resting).collect();
-        resting.difference(&was_resting).for_each(|&id| trees.engine_mut().release_claims(id));
-        trees.roll.resting = resting;
+/// Releases the claims of the agents that are not in `active`, which must be sorted by id. An agent that is
+/// disabled or has lost a component is not ticked, so its claims would otherwise block other agents.
+fn release_inactive_claims<H: Host, T>(trees: &mut Trees<H>, active: &[(AgentId, T)]) {
+    let was_inactive = std::mem::take(&mut trees.agent_map.inactive);
+    if active.len() < trees.agent_map.entities.len() {
+        let is_inactive = |id: &AgentId| active.binary_search_by_key(id, |(id, _)| *id).is_err();
+        let inactive: BTreeSet<AgentId> =
+            trees.agent_map.entities.keys().copied().filter(is_inactive).collect();
+        inactive.difference(&was_inactive).for_each(|&id| trees.engine_mut().release_claims(id));
+        trees.agent_map.inactive = inactive;
     }
 }
 
 /// Logs a warning for brains that the agent query does not match, once for each set of components.
-pub(crate) fn warn_of_unmatched<Agent: IterQueryData + 'static, View: WorldView>(
+pub(crate) fn warn_about_unmatched<Agent: IterQueryData + 'static, View: WorldView>(
     brains: Query<(Entity, &Archetype), With<Brain<Ecs<Agent, View>>>>,
     matched: Query<Agent::ReadOnly, With<Brain<Ecs<Agent, View>>>>,
     mut reported: Local<HashSet<ArchetypeId>>,
@@ -97,43 +106,45 @@ pub(crate) fn warn_of_unmatched<Agent: IterQueryData + 'static, View: WorldView>
     }
 }
 
-/// Starts the agent or changes its tree, if the tree that it wants can be had.
-fn give_tree<H: Host>(
+/// Starts the agent or switches its tree, if the wanted tree has finished loading. After a refusal, the next
+/// attempt waits for another load.
+fn apply_wanted_tree<H: Host>(
     trees: &mut Trees<H>,
     entity: Entity,
     mut brain: Mut<Brain<H>>,
     agent: H::Agent<'_>,
     world: &H::World<'_>,
 ) {
-    let Some(call) = &brain.mind.wanted else { return };
+    let Some(call) = &brain.data.wanted else { return };
     trees.preload(call.tree());
-    if !trees.is_settled(call.tree()) || brain.refused_at == Some(trees.loads) {
+    if !trees.is_done_loading(call.tree()) || brain.refused_at == Some(trees.load_count) {
         return;
     }
-    let given = match trees.roll.agents.get(&entity) {
+    let result = match trees.agent_map.agents.get(&entity) {
         Some(&id) => trees.engine_mut().set_tree(id, call.clone(), agent, world).map(|()| id),
         None => trees
             .engine_mut()
-            .spawn_with(call.clone(), &brain.mind.options())
-            .inspect(|&id| trees.pair(id, entity)),
+            .spawn_with(call.clone(), &brain.data.options())
+            .inspect(|&id| trees.bind(id, entity)),
     };
-    match given {
+    match result {
         Ok(id) => {
-            (brain.mind.agent, brain.mind.wanted) = (Some(id), None);
-            brain.mind.mail.drain(..).for_each(|letter| trees.deliver(id, &letter));
+            (brain.data.agent, brain.data.wanted) = (Some(id), None);
+            brain.data.queued_events.drain(..).for_each(|payload| trees.deliver(id, &payload));
         }
-        Err(error) if brain.mind.drop_stale_var(&error) => {
+        Err(error) if brain.data.drop_stale_var(&error) => {
             log::warn!("{entity} starts without one of its saved vars: {error}");
         }
         Err(error) => {
-            trees.complain(format_args!("{entity} cannot start its tree"), &error);
-            brain.refused_at = Some(trees.loads);
+            trees.log_error_once(format_args!("{entity} cannot start its tree"), &error);
+            brain.refused_at = Some(trees.load_count);
         }
     }
 }
 
-/// Runs while the entity still has its components, so that halts can use them.
-pub(crate) fn end<Agent: IterQueryData + 'static, View: WorldView>(
+/// Halts and removes the agent of a brain that is being removed or replaced. This observer runs while the entity
+/// still has its components, so that halts can use them.
+pub(crate) fn end_agent<Agent: IterQueryData + 'static, View: WorldView>(
     event: On<Discard<Brain<Ecs<Agent, View>>>>,
     trees: Option<ResMut<Trees<Ecs<Agent, View>>>>,
     mut agents: Query<Agent, Allow<Disabled>>,
@@ -143,17 +154,17 @@ pub(crate) fn end<Agent: IterQueryData + 'static, View: WorldView>(
     Engine<Ecs<Agent, View>>: Send,
 {
     let Some(mut trees) = trees else { return };
-    if let Some(&id) = trees.roll.agents.get(&event.entity) {
+    if let Some(&id) = trees.agent_map.agents.get(&event.entity) {
         match (agents.reborrow().get_inner(event.entity), view) {
             (Ok(agent), Some(view)) => {
                 trees.engine_mut().despawn(id, agent, &View::shorten(view.into_inner()))
             }
-            // Its components or the level have gone before it, so there is nothing to give to a halt.
+            // The agent's components or the world view are already gone, so its tasks cannot be halted.
             _ => trees.engine_mut().forget(id),
         };
         queue_changes(&mut trees, &mut commands);
     }
-    trees.roll.strike_off(event.entity);
+    trees.agent_map.remove(event.entity);
 }
 
 fn queue_changes<H: Host<Command = WorldChange>>(trees: &mut Trees<H>, commands: &mut Commands) {

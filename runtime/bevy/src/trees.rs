@@ -1,4 +1,8 @@
-//! The engine as a resource, fed with assets.
+//! Holds the engine as a resource, and loads tree assets into it.
+//!
+//! Assets arrive one at a time, and a tree's subtrees are known only once its text has arrived. Loading each file
+//! on arrival would report subtrees as missing when they are only late. So `load` collects the arrivals, requests
+//! the subtrees that they call, and passes them all to the engine once nothing is still loading.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Display;
@@ -11,29 +15,29 @@ use sortie::{AgentId, Engine, Host, Report, Sources, TreeCall};
 use sortie_language::check::survey;
 
 use crate::TreeAsset;
-use crate::roll::Roll;
+use crate::agent_map::AgentMap;
 
-/// Sent when trees have loaded or reloaded, or have failed to. It is also logged.
+/// The message that is sent when trees have loaded or reloaded, or have failed to. Its report is also logged.
 #[derive(Message, Clone, Debug)]
 pub struct TreesLoaded(pub Report);
 
 /// The engine of one [`SortiePlugin`](crate::SortiePlugin), and the assets that feed it.
 #[derive(Resource)]
 pub struct Trees<H: Host> {
-    /// A resource must be `Sync`, and tasks' states need not be. It is never locked.
+    /// The mutex is never locked. It only makes the resource `Sync`, which tasks' states need not be.
     engine: Mutex<Engine<H>>,
     folder: PathBuf,
-    /// Every tree that has been asked for. `None` until its load begins.
+    /// Every tree that has been requested. A handle is `None` until its load begins.
     handles: BTreeMap<String, Option<Handle<TreeAsset>>>,
-    /// Trees that have arrived, and wait for their subtrees.
+    /// The trees whose assets have arrived, held until their subtrees arrive too.
     arrived: Sources,
-    pub(crate) roll: Roll,
-    /// Counts loads. A brain that was refused tries again after the next.
-    pub(crate) loads: u64,
-    /// The errors that have been logged since then, so that a crowd's is logged once.
+    pub(crate) agent_map: AgentMap,
+    /// How many loads have been reported. A brain that the engine refused retries when this changes.
+    pub(crate) load_count: u64,
+    /// The errors logged since the last load, so that an error that many agents share is logged once.
     logged: BTreeSet<String>,
-    /// Trees that are on their way to the engine.
-    awaited: BTreeSet<String>,
+    /// The requested trees whose first load has not finished.
+    loading: BTreeSet<String>,
 }
 
 impl<H: Host> Trees<H> {
@@ -43,60 +47,62 @@ impl<H: Host> Trees<H> {
             folder: folder.to_owned(),
             handles: BTreeMap::new(),
             arrived: Sources::new(),
-            roll: Roll::default(),
-            loads: 0,
+            agent_map: AgentMap::default(),
+            load_count: 0,
             logged: BTreeSet::new(),
-            awaited: BTreeSet::new(),
+            loading: BTreeSet::new(),
         }
     }
 
-    /// The engine: for vars, observation, the debug link, and trees that are not assets.
+    /// Returns the engine, for access to vars, observation and the debug link, and to load trees that are not
+    /// assets.
     pub fn engine_mut(&mut self) -> &mut Engine<H> {
         self.engine.get_mut().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// Starts loading a tree and its subtrees. A [`Brain`](crate::Brain) does this for its own;
-    /// call it for a tree that only the game's overrides name, or so that a leaf's `switch_tree` need not wait.
+    /// Starts loading a tree and its subtrees. A [`Brain`](crate::Brain) does this for its own tree. Call this for
+    /// a tree that only the game's overrides name, or so that a leaf's `switch_tree` need not wait.
     pub fn preload(&mut self, tree: &str) {
         if !self.handles.contains_key(tree) && self.engine_mut().trees().get(tree).is_none() {
             self.handles.insert(tree.to_owned(), None);
-            self.awaited.insert(tree.to_owned());
+            self.loading.insert(tree.to_owned());
         }
     }
 
-    /// Takes the switches that leaves have asked for, to trees that are not loaded yet but may be.
-    pub(crate) fn take_early_switches(&mut self) -> Vec<(AgentId, TreeCall)> {
-        let Self { engine, handles, awaited, .. } = self;
+    /// Takes the tree switches that the engine refused only because the tree is still loading or was never
+    /// requested.
+    pub(crate) fn take_switches_to_unloaded(&mut self) -> Vec<(AgentId, TreeCall)> {
+        let Self { engine, handles, loading, .. } = self;
         let engine = engine.get_mut().unwrap_or_else(PoisonError::into_inner);
-        let early = engine.take_refused_switches(|call, error| {
+        let switches = engine.take_refused_switches(|call, error| {
             matches!(error, sortie::Error::UnknownTree { .. })
-                && (awaited.contains(call.tree()) || !handles.contains_key(call.tree()))
+                && (loading.contains(call.tree()) || !handles.contains_key(call.tree()))
         });
-        early.into_iter().map(|(agent, call, _)| (agent, call)).collect()
+        switches.into_iter().map(|(agent, call, _)| (agent, call)).collect()
     }
 
-    /// The entity of an agent, such as one that a trace or a report names.
+    /// Returns the entity of an agent, such as an agent that a trace or a report names.
     pub fn entity(&self, agent: AgentId) -> Option<Entity> {
-        self.roll.entities.get(&agent).copied()
+        self.agent_map.entities.get(&agent).copied()
     }
 
-    pub(crate) fn pair(&mut self, agent: AgentId, entity: Entity) {
-        self.roll.waiting.remove(&entity);
-        self.roll.entities.insert(agent, entity);
-        self.roll.agents.insert(entity, agent);
+    pub(crate) fn bind(&mut self, agent: AgentId, entity: Entity) {
+        self.agent_map.waiting.remove(&entity);
+        self.agent_map.entities.insert(agent, entity);
+        self.agent_map.agents.insert(entity, agent);
         self.engine_mut().set_name(agent, entity.to_string());
     }
 
-    /// Logs an error, unless the same has been logged since the last load.
-    pub(crate) fn complain(&mut self, context: impl Display, error: &sortie::Error) {
+    /// Logs an error, unless the same error has been logged since the last load.
+    pub(crate) fn log_error_once(&mut self, context: impl Display, error: &sortie::Error) {
         if self.logged.insert(error.to_string()) {
             log::error!("{context}: {error}");
         }
     }
 
-    /// Whether the engine has all that there is to be had of this tree.
-    pub(crate) fn is_settled(&self, tree: &str) -> bool {
-        !self.awaited.contains(tree)
+    /// Returns false while a requested tree is still loading, and true once it has loaded or failed to.
+    pub(crate) fn is_done_loading(&self, tree: &str) -> bool {
+        !self.loading.contains(tree)
     }
 
     fn preload_subtrees(&mut self) {
@@ -107,7 +113,7 @@ impl<H: Host> Trees<H> {
     }
 }
 
-/// Gives the engine the trees that have changed, together with any subtrees that they need.
+/// Passes new and changed trees to the engine, together with any subtrees that they need.
 pub(crate) fn load<H: Host>(
     mut trees: ResMut<Trees<H>>,
     (server, assets): (Res<AssetServer>, Res<Assets<TreeAsset>>),
@@ -125,35 +131,35 @@ pub(crate) fn load<H: Host>(
         })
         .collect();
     let mut is_loading = false;
-    let mut has_news = false;
+    let mut has_arrivals = false;
     for (name, handle) in &mut trees.handles {
         let handle = handle.get_or_insert_with(|| {
             server.load(AssetPath::from_path_buf(trees.folder.join(format!("{name}.ron"))))
         });
-        let is_first = trees.awaited.contains(name) && trees.arrived.get(name).is_none();
+        let is_first_load = trees.loading.contains(name) && trees.arrived.get(name).is_none();
         match assets.get(&*handle) {
-            Some(asset) if is_first || changed.contains(&handle.id()) => {
+            Some(asset) if is_first_load || changed.contains(&handle.id()) => {
                 trees.arrived.insert(asset.0.with_name(name));
-                has_news = true;
+                has_arrivals = true;
             }
             Some(_) => {}
             None => is_loading |= server.load_state(&*handle).is_loading(),
         }
     }
-    if has_news {
+    if has_arrivals {
         trees.preload_subtrees();
     }
-    let mut news = Vec::from_iter(trees.engine_mut().update());
+    let mut new_reports = Vec::from_iter(trees.engine_mut().update());
     if !is_loading && trees.handles.values().all(Option::is_some) {
-        trees.awaited.clear();
+        trees.loading.clear();
         let arrived = std::mem::take(&mut trees.arrived);
-        news.extend(arrived.iter().next().map(|_| trees.engine_mut().load(&arrived)));
+        new_reports.extend(arrived.iter().next().map(|_| trees.engine_mut().load(&arrived)));
     }
-    for report in news.into_iter().filter(|report| *report != Report::default()) {
-        let is_trouble =
+    for report in new_reports.into_iter().filter(|report| *report != Report::default()) {
+        let has_problems =
             !report.problems.is_empty() || !report.faults.is_empty() || !report.refused_switches.is_empty();
-        log::log!(if is_trouble { log::Level::Warn } else { log::Level::Info }, "{report}");
-        trees.loads += 1;
+        log::log!(if has_problems { log::Level::Warn } else { log::Level::Info }, "{report}");
+        trees.load_count += 1;
         trees.logged.clear();
         reports.write(TreesLoaded(report));
     }

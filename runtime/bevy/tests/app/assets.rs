@@ -1,4 +1,4 @@
-//! Trees through the asset processor and `load_folder`.
+//! Loading trees through the asset processor and `load_folder`.
 
 use bevy_app::App;
 use bevy_asset::io::Reader;
@@ -18,7 +18,7 @@ const TREES: [(&str, &str); 2] = [
     ("trees/moves/rest.ron", "Tree(root: Idle)"),
 ];
 
-/// As in the manual.
+/// The `.meta` file that the manual shows.
 const META: &str =
     r#"(meta_format_version: "1.0", asset: Load(loader: "sortie_bevy::asset::TreeLoader", settings: ()))"#;
 
@@ -46,7 +46,7 @@ fn processed(folder: &TempDir, has_processor: bool) -> App {
     let (mode, use_asset_processor_override) = (AssetMode::Processed, Some(has_processor));
     let app = app(AssetPlugin { mode, use_asset_processor_override, ..asset_plugin(folder) });
     if let Some(processor) = app.world().get_resource::<AssetProcessor>() {
-        // Its log would otherwise go in the crate's folder.
+        // The processor's log would otherwise go in the crate's folder.
         let log = FileTransactionLogFactory { file_path: folder.path().join("log") };
         processor.data().set_log_factory(Box::new(log)).unwrap();
     }
@@ -59,7 +59,7 @@ fn assert_wolf_starts(app: &mut App) {
     run_until(app, |app| app.world().get::<Brain<Game>>(wolf).unwrap().agent().is_some());
 }
 
-/// How many of the assets in a folder are an `A`.
+/// Loads a folder, and returns how many of its assets have the type `A`.
 fn count<A: Asset>(app: &mut App, path: &'static str) -> usize {
     let folder = app.world().resource::<AssetServer>().load_folder(path);
     run_until(app, |app| {

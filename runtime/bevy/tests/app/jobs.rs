@@ -26,7 +26,7 @@ fn task_runs_until_its_job_is_finished() {
 }
 
 #[test]
-fn task_fails_with_its_job_or_without_it() {
+fn task_fails_if_its_job_fails_or_is_removed() {
     let ends: [fn(EntityWorldMut); 2] = [
         |mut wolf| wolf.get_mut::<Job<Digging>>().unwrap().finish(false),
         |mut wolf| _ = wolf.remove::<Job<Digging>>(),

@@ -59,7 +59,7 @@ struct Scene {
 }
 
 impl Scene {
-    /// One walker on `main`, which walks in a subtree that a param names.
+    /// Starts one walker on the tree `main`, which calls a subtree that a param names.
     fn new() -> Self {
         let assets = folder(&[
             ("trees/main.ron", r#"Tree(params: {"how": "moves/walk"}, root: Subtree(tree: Param("how")))"#),
@@ -84,7 +84,7 @@ impl Scene {
         scene
     }
 
-    /// The deadline only keeps a failure from hanging.
+    /// Updates the app until `is_done`. The deadline only keeps a failing test from hanging.
     fn run_until(&mut self, is_done: impl Fn(&Self) -> bool) {
         let deadline = Instant::now() + Duration::from_secs(60);
         while !is_done(self) {
@@ -166,7 +166,7 @@ fn old_tree_runs_until_a_new_one_has_loaded() {
 }
 
 #[test]
-fn disabled_entity_sits_out_and_is_halted_once_when_despawned() {
+fn disabled_entity_is_skipped_and_is_halted_once_when_despawned() {
     let mut scene = Scene::new();
     scene.app.world_mut().entity_mut(scene.walker).insert(Disabled);
     assert_eq!((scene.step(), scene.halts()), (0.0, &[][..]));
@@ -180,7 +180,7 @@ fn disabled_entity_sits_out_and_is_halted_once_when_despawned() {
 }
 
 #[test]
-fn entity_that_the_game_hides_in_its_own_way_leaves_no_agent() {
+fn entity_with_a_custom_disabling_component_leaves_no_agent() {
     #[derive(Component)]
     struct Hidden;
 
@@ -212,7 +212,7 @@ fn agents_wait_for_a_missing_resource_and_can_be_despawned_without_it() {
 }
 
 #[test]
-fn replacing_a_brain_halts_the_old_agent_and_starts_one_new() {
+fn replacing_a_brain_halts_the_old_agent_and_starts_a_new_agent() {
     let mut scene = Scene::new();
     scene.app.world_mut().entity_mut(scene.walker).insert(Brain::<Game>::new("main"));
     assert_eq!((scene.step(), scene.halts().len(), scene.agents()), (2.5, 1, 1));

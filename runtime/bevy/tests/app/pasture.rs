@@ -1,4 +1,4 @@
-//! A small game that uses all that the plugin has.
+//! A small game that uses every feature of the plugin.
 
 use bevy_app::{App, FixedUpdate};
 use bevy_ecs::entity_disabling::Disabled;
@@ -77,7 +77,7 @@ fn dig(mut jobs: Query<&mut Job<Digging>>) {
     }
 }
 
-/// Writes a line in the diary, with names in place of entities.
+/// Adds a line to the transcript, with names in place of entities.
 #[derive(Leaf)]
 struct Tell {
     what: String,
@@ -85,7 +85,7 @@ struct Tell {
 }
 
 #[derive(Resource, Default)]
-struct Diary(Vec<String>);
+struct Transcript(Vec<String>);
 
 impl Action<Game> for Tell {
     fn act(&self, cx: &mut Context<Game>) -> bool {
@@ -98,7 +98,7 @@ impl Action<Game> for Tell {
             };
             let words: Vec<&str> = [name(own), &what].into_iter().chain(who.map(name)).collect();
             let line = words.join(" ");
-            world.resource_mut::<Diary>().0.push(line);
+            world.resource_mut::<Transcript>().0.push(line);
         }));
         true
     }
@@ -136,17 +136,18 @@ pub(crate) struct Pasture {
 }
 
 impl Pasture {
-    /// With one tree, `wolf`, which nobody has asked for yet.
+    /// Creates a game whose only tree file, `wolf`, has not been requested yet.
     pub(crate) fn unloaded(tree: &str) -> Self {
         let folder = folder(&[("trees/wolf.ron", tree)]);
         let mut app = app(asset_plugin(&folder));
-        app.add_plugins(plugin()).init_resource::<Diary>();
+        app.add_plugins(plugin()).init_resource::<Transcript>();
         app.add_systems(FixedUpdate, dig.after(SortieSystems));
         // The first update takes no fixed step.
         app.update();
         Self { app, _folder: folder }
     }
 
+    /// Creates a game, and waits until `tree` has loaded as `wolf`.
     pub(crate) fn new(tree: &str) -> Self {
         let mut pasture = Self::unloaded(tree);
         pasture.world().resource_mut::<Trees<Game>>().preload("wolf");
@@ -179,9 +180,9 @@ impl Pasture {
         named.iter(self.world()).find(|(_, own)| own.as_str() == name).unwrap().0
     }
 
-    /// Returns the diary of these ticks.
+    /// Runs some ticks, and returns the lines that they added to the transcript.
     pub(crate) fn run(&mut self, ticks: usize) -> Vec<String> {
         (0..ticks).for_each(|_| self.app.update());
-        std::mem::take(&mut self.world().resource_mut::<Diary>().0)
+        std::mem::take(&mut self.world().resource_mut::<Transcript>().0)
     }
 }

@@ -10,7 +10,7 @@ use sortie_bevy::{Brain, Job, RestoreError, Save, Trees};
 use crate::pasture::{Digging, Game, PACK, Pasture, Position, Spotted};
 use crate::support::run_until;
 
-/// It keeps entities in each place where one can be.
+/// A tree that stores entities in every place that can hold them.
 const WOLF: &str = r#"Tree(
     params: {"den": NoEntity},
     vars: {"prey": NoEntity, "flock": ListOf(Entity), "seen": NoEntity},
@@ -67,7 +67,7 @@ fn save(world: &mut World) -> String {
     serde_json::to_string(&SavedGame { creatures: creatures(world), brains }).unwrap()
 }
 
-/// In a new app whose tree is `tree`, and in which the old ids are those of strangers.
+/// Loads a save into a new app whose tree is `tree`, and in which the saved ids belong to unrelated entities.
 fn load(text: &str, tree: &str) -> (Pasture, Report) {
     let SavedGame { creatures, brains: mut save } = serde_json::from_str(text).unwrap();
     let mut pasture = Pasture::unloaded(tree);
@@ -89,8 +89,8 @@ fn load(text: &str, tree: &str) -> (Pasture, Report) {
     (pasture, report)
 }
 
-/// What the game does before this tick.
-fn direct(pasture: &mut Pasture, tick: usize) {
+/// Performs the game's scripted actions that come before this tick.
+fn run_script(pasture: &mut Pasture, tick: usize) {
     let mut wolf = |name, call: fn(Entity) -> TreeCall| {
         let [den, dolly, molly] = ["Den", "Dolly", "Molly"].map(|name| pasture.find(name));
         pasture.wolf(name, Brain::new(call(den)).with_list("flock", [dolly, molly]).with_group(PACK));
@@ -125,28 +125,28 @@ fn new_game() -> Pasture {
     for (name, x) in [("Den", 0.0), ("Dolly", 6.0), ("Molly", -4.0)] {
         pasture.place(name, x);
     }
-    direct(&mut pasture, 0);
+    run_script(&mut pasture, 0);
     pasture
 }
 
-/// Runs this tick, and returns all that can be seen of it.
+/// Runs this tick, and returns its transcript and the state of every creature.
 fn play(pasture: &mut Pasture, tick: usize) -> Vec<String> {
     let mut seen = pasture.run(1);
     let all = creatures(pasture.world()).into_iter();
     seen.extend(all.map(|it| format!("{} at {:?}, {:?}", it.name, it.at, it.job.map(|job| job.left))));
-    direct(pasture, tick + 1);
+    run_script(pasture, tick + 1);
     seen
 }
 
 #[test]
-fn game_loaded_with_other_ids_goes_on_as_the_unbroken_one() {
+fn game_loaded_with_other_ids_matches_the_uninterrupted_game() {
     const TICKS: usize = 70;
-    let mut unbroken = new_game();
+    let mut uninterrupted = new_game();
     let (saves, story): (Vec<_>, Vec<_>) =
-        (0..TICKS).map(|tick| (save(unbroken.world()), play(&mut unbroken, tick))).unzip();
-    let told =
+        (0..TICKS).map(|tick| (save(uninterrupted.world()), play(&mut uninterrupted, tick))).unzip();
+    let expected_lines =
         ["Raksha missed Dolly", "Akela saw Molly", "Cub saw Akela", "Cub den Den", "Akela first a ghost"];
-    for line in told {
+    for line in expected_lines {
         assert!(story.iter().flatten().any(|own| own == line), "no `{line}` in {story:#?}");
     }
     let mut unsaved = new_game();
@@ -162,7 +162,7 @@ fn game_loaded_with_other_ids_goes_on_as_the_unbroken_one() {
 }
 
 #[test]
-fn patched_tree_is_in_force_after_a_load() {
+fn patched_tree_applies_after_a_load() {
     let mut pasture = new_game();
     pasture.run(3);
     let (mut loaded, report) =
@@ -179,7 +179,7 @@ const COUNTER: &str = r#"Tree(params: {"den": NoEntity}, root: Sequence([
 ]))"#;
 
 #[test]
-fn respawned_entity_goes_on_and_one_that_was_not_saved_starts_afresh() {
+fn respawned_entity_continues_and_unsaved_entity_restarts() {
     let mut pasture = Pasture::new(COUNTER);
     let [old, lost] = ["Akela", "Lost"].map(|name| pasture.wolf(name, Brain::new("wolf")));
     pasture.run(1);
@@ -212,7 +212,7 @@ fn overrides_may_be_mapped_to_one_entity_but_brains_may_not() {
 }
 
 #[test]
-fn brain_that_was_saved_before_it_started_starts_without_a_var_that_is_gone() {
+fn restored_waiting_brain_drops_a_var_that_its_tree_lacks() {
     let mut pasture = Pasture::new(COUNTER);
     pasture.wolf("Akela", Brain::new("wolf").with_var("renamed", 1.0));
     let save = Trees::<Game>::save(pasture.world());
@@ -252,7 +252,7 @@ fn damaged_and_newer_saves_are_refused() {
 }
 
 #[test]
-fn first_version_of_saved_brains_opens_whole() {
+fn version_1_of_saved_brains_round_trips() {
     let brains = concat!(
         r#"[(Entity(Some(4294967195)),(wanted:Some((tree:"wolf",args:{"den":"NoEntity"})),"#,
         r#"agent:Some((index:0,generation:0)),vars:[("far",Number(inf))],lists:[("flock",[Entity(None)])],"#,
@@ -279,7 +279,7 @@ fn plain_entity_in_a_state_is_mapped() {
         type Command = ();
     }
 
-    /// Keeps its agent's entities, and gives them back on each tick.
+    /// Stores its agent's first entity both as an `Entity` and as a number, and writes both back on each tick.
     #[derive(Leaf)]
     struct Keep;
 

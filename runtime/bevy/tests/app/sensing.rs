@@ -1,4 +1,4 @@
-//! What a brain is given, and what it learns of the world.
+//! The inputs of a brain: starting vars, facts, `Seen` copies and events.
 
 use bevy_ecs::prelude::*;
 use bevy_math::{Vec2, Vec3};
@@ -36,13 +36,13 @@ fn vars_and_a_group_are_given_at_spawn() {
 }
 
 #[test]
-fn placeholder_is_no_entity_and_so_is_an_id_that_bevy_cannot_have() {
+fn placeholder_and_invalid_ids_mean_no_entity() {
     assert_eq!(Value::from(Entity::PLACEHOLDER), Value::Entity(None));
     assert_eq!([None, Some(0)].map(|id| Entity::from_value(Value::Entity(id))), [Entity::PLACEHOLDER; 2]);
 }
 
 #[test]
-fn brain_with_a_wrong_var_holds_back_no_other() {
+fn brain_with_a_wrong_var_does_not_block_other_brains() {
     let mut pasture = Pasture::new(r#"Tree(root: Tell(what: "lives"))"#);
     pasture.wolf("Wrong", Brain::new("wolf").with_var("nerve", 1));
     pasture.wolf("Right", Brain::new("wolf"));
@@ -133,7 +133,7 @@ fn agent_has_its_entitys_name() {
 }
 
 #[test]
-fn change_to_the_own_entity_is_safe_in_a_halt() {
+fn on_entity_is_safe_in_a_halt() {
     let mut pasture = Pasture::new(CHASER);
     let dolly = pasture.place("Dolly", 100.0);
     let [kept, gone] = ["A", "B"].map(|name| pasture.wolf(name, Brain::new("wolf").with_var("prey", dolly)));

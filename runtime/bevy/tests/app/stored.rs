@@ -1,4 +1,4 @@
-//! A game that was saved with commit 3c3d059 must load whole. Never edit or regenerate its file.
+//! A game that was saved with commit 3c3d059 must load with no losses. Never edit or regenerate its file.
 
 use bevy_app::{App, FixedUpdate};
 use bevy_ecs::entity::{EntityHashMap, MapEntities};
@@ -33,17 +33,17 @@ const WOLF: &str = r#"Tree(
 )"#;
 
 #[derive(Resource, Default)]
-struct Diary(Vec<String>);
+struct Transcript(Vec<String>);
 
 fn tell(cx: &mut Context<Game>, what: String, who: Entity) {
     cx.command(Box::new(move |world, own| {
         let [own, who] = [own, who].map(|entity| world.get::<Name>(entity).map_or("nobody", Name::as_str));
         let line = format!("{own} {what} {who}");
-        world.resource_mut::<Diary>().0.push(line);
+        world.resource_mut::<Transcript>().0.push(line);
     }));
 }
 
-/// Writes a line in the diary.
+/// Adds a line to the transcript.
 #[derive(Leaf)]
 struct Tell {
     what: String,
@@ -124,7 +124,7 @@ fn new_app(folder: &TempDir) -> App {
         .task::<BySystem<Dig>>()
         .event_with::<Entity>(("spotted", "Somebody has come into view."));
     let mut app = app(asset_plugin(folder));
-    app.add_plugins(SortiePlugin::new(leaves)).init_resource::<Diary>();
+    app.add_plugins(SortiePlugin::new(leaves)).init_resource::<Transcript>();
     app.add_systems(FixedUpdate, dig.after(SortieSystems));
     app.update();
     app
@@ -133,7 +133,7 @@ fn new_app(folder: &TempDir) -> App {
 /// At the save, Akela follows Dolly and holds her claim, which Raksha waits for. Grey digs, and has an event
 /// waiting. Cub has just been spawned, and has no agent yet. Only Cub is outside the pack's group.
 #[test]
-fn save_of_version_1_goes_on_with_other_entity_ids() {
+fn save_of_version_1_continues_with_other_entity_ids() {
     let SavedGame { creatures, mut brains } = serde_json::from_slice(&std::fs::read(SAVE).unwrap()).unwrap();
     let folder = folder(&[("trees/wolf.ron", WOLF)]);
     let mut app = new_app(&folder);
@@ -153,14 +153,14 @@ fn save_of_version_1_goes_on_with_other_entity_ids() {
 
     let has_caught = |_: &u32| {
         app.update();
-        app.world().resource::<Diary>().0.contains(&"Akela catches Dolly".to_owned())
+        app.world().resource::<Transcript>().0.contains(&"Akela catches Dolly".to_owned())
     };
     assert_eq!((1..=20).find(has_caught), Some(10), "ten of the twenty ticks were left");
 
     (0..100).for_each(|_| app.update());
-    let diary = &app.world().resource::<Diary>().0;
+    let transcript = &app.world().resource::<Transcript>().0;
     let story =
-        |wolf: &str| Vec::from_iter(diary.iter().filter_map(|line| line.strip_prefix(wolf))).join(",");
+        |wolf: &str| Vec::from_iter(transcript.iter().filter_map(|line| line.strip_prefix(wolf))).join(",");
     assert_eq!(
         story("Akela"),
         " catches Dolly, follows Molly, catches Molly, digs for nobody, remembers Dolly, sleeps in Cave"
@@ -174,6 +174,6 @@ fn save_of_version_1_goes_on_with_other_entity_ids() {
         story("Cub"),
         " follows Molly, catches Molly, digs for nobody, remembers Molly, sleeps in Cave"
     );
-    let line = |text: &str| diary.iter().position(|line| line == text).unwrap();
+    let line = |text: &str| transcript.iter().position(|line| line == text).unwrap();
     assert!(line("Akela catches Dolly") < line("Raksha follows Dolly"), "the claim was kept");
 }

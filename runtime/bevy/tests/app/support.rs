@@ -8,7 +8,7 @@ use bevy_asset::AssetPlugin;
 use bevy_time::{TimePlugin, TimeUpdateStrategy};
 use tempfile::TempDir;
 
-/// A folder with these files in `assets`.
+/// Creates a temporary folder with these files under `assets`.
 pub(crate) fn folder(files: &[(&str, &str)]) -> TempDir {
     let folder = tempfile::tempdir().unwrap();
     for (name, text) in files {
@@ -36,12 +36,12 @@ pub(crate) fn app(assets: AssetPlugin) -> App {
     app
 }
 
-/// The deadline only keeps a failure from hanging.
+/// Updates the app until `is_done`. The deadline only keeps a failing test from hanging.
 #[track_caller]
 pub(crate) fn run_until(app: &mut App, mut is_done: impl FnMut(&mut App) -> bool) {
     let deadline = Instant::now() + Duration::from_secs(60);
     while !is_done(app) {
-        assert!(Instant::now() < deadline, "it never came to pass");
+        assert!(Instant::now() < deadline, "timed out waiting for the condition");
         app.update();
         std::thread::sleep(Duration::from_millis(1));
     }

@@ -1,4 +1,4 @@
-//! Brains that cannot tick yet, and what the log says of them.
+//! Brains that cannot tick, and the warnings that the plugin logs.
 
 use std::sync::Mutex;
 
@@ -27,7 +27,7 @@ impl log::Log for Warnings {
 }
 
 /// Runs `play`, and counts the warnings that contain `words`.
-fn warnings_of(words: &str, play: impl FnOnce()) -> usize {
+fn count_warnings(words: &str, play: impl FnOnce()) -> usize {
     _ = log::set_logger(&WARNINGS);
     log::set_max_level(log::LevelFilter::Warn);
     play();
@@ -35,7 +35,7 @@ fn warnings_of(words: &str, play: impl FnOnce()) -> usize {
 }
 
 #[test]
-fn disabled_brain_gives_its_claims_back() {
+fn disabled_brain_releases_its_claims() {
     let mut pasture =
         Pasture::new(r#"Tree(root: Claim(key: "den", child: Sequence([Tell(what: "rests"), Idle])))"#);
     let first = pasture.wolf("Akela", Brain::new("wolf"));
@@ -48,9 +48,9 @@ fn disabled_brain_gives_its_claims_back() {
 }
 
 #[test]
-fn brain_that_lacks_a_component_is_warned_of_once() {
+fn missing_component_is_logged_once() {
     let mut pasture = Pasture::new("Tree(root: Idle)");
-    let warnings = warnings_of("lacks a component of `&mut app::pasture::Position`", || {
+    let warnings = count_warnings("lacks a component of `&mut app::pasture::Position`", || {
         pasture.world().spawn(Brain::<Game>::new("wolf"));
         pasture.run(5);
     });
@@ -60,7 +60,7 @@ fn brain_that_lacks_a_component_is_warned_of_once() {
 #[test]
 fn fault_is_logged_once() {
     let mut pasture = Pasture::new(r#"Tree(vars: {"dens": [1], "nth": 5}, root: If("dens[nth] > 0"))"#);
-    let warnings = warnings_of("nth (5)", || {
+    let warnings = count_warnings("nth (5)", || {
         pasture.wolf("Akela", Brain::new("wolf"));
         pasture.run(5);
     });
