@@ -1,7 +1,7 @@
 //! Hot reload in a plain game loop: `cargo run --example hot_reload`.
 //!
-//! A thread plays the designer, and saves a broken tree and then a good one. The count goes on
-//! through both, and then uses the new word.
+//! A thread acts as the designer, and saves a broken tree and then a valid tree. The count continues through both
+//! saves, and uses the new word after the second.
 
 use std::time::Duration;
 use std::{fs, thread};

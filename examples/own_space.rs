@@ -1,6 +1,6 @@
 //! The drone leaves in a game that is not the arena: `cargo run --example own_space`.
 //!
-//! Two couriers swap places through a rock. The game answers two questions about its world, and
+//! Two couriers swap places, with a rock between them. The game implements the two required methods of `Space`, and
 //! moves the ships as their pilots ask.
 
 use sortie::{AgentId, Engine, Host};

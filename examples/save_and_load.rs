@@ -61,7 +61,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let report = engine.restore(&loaded.agents)?;
     play(&mut engine, &mut loaded.miners, 100);
 
-    // Timers in mid-wait and random streams were saved, so the game goes the same way again.
+    // The save includes running timers and random streams, so the loaded game plays out the same way.
     assert_eq!(loaded.miners, miners);
     println!("{report}, and the miners found {} and {} gold both times", miners[0].gold, miners[1].gold);
     Ok(())

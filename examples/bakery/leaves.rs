@@ -56,7 +56,7 @@ struct Bake {
 }
 
 impl Task<Bakery> for Bake {
-    /// When the batch went in.
+    /// The time at which baking began, in seconds.
     type State = f64;
 
     fn start(&self, cx: &mut Context<Bakery>) -> f64 {

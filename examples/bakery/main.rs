@@ -22,7 +22,7 @@ struct Shop {
     customers: u32,
 }
 
-/// What bakers do to the shop.
+/// A change to the shop that a leaf requests, and that the game applies after the tick.
 enum Deed {
     Shelve(u32),
     Sell,
@@ -37,7 +37,8 @@ impl Host for Bakery {
 }
 
 impl Shop {
-    /// Deeds come in agent order, so of two bakers who reach for the last loaf, the first gets it.
+    /// Applies a deed. Deeds come in agent order, so if two bakers try to sell the last loaf, the first baker sells
+    /// it.
     fn apply(&mut self, baker: &str, deed: Deed) {
         match deed {
             Deed::Shelve(loaves) => {

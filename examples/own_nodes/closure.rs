@@ -5,7 +5,7 @@ use sortie::{Declaration, Leaves, NodeKind, Refusal, SettingDeclaration};
 
 use crate::Game;
 
-/// Adds an action called `name`, which says its `text` as `voice` turns it.
+/// Adds an action called `name`, which passes its `text` through `voice` and says the result.
 pub(crate) fn declare_speech(
     leaves: &mut Leaves<Game>,
     name: &str,

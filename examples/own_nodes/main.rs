@@ -1,4 +1,4 @@
-//! Nodes of a game's own, a file each, with their tests: `cargo test --example own_nodes`.
+//! Custom nodes, one per file, with their tests: `cargo test --example own_nodes`.
 
 mod closure;
 mod prepare;

@@ -1,4 +1,4 @@
-//! A leaf that works something out at load, and can refuse its settings.
+//! A leaf that precomputes data when its tree loads, and can reject its settings.
 
 use sortie::{Action, Context, Leaf, Refusal};
 

@@ -14,7 +14,7 @@ pub(crate) struct Recover {
 }
 
 impl Composite<Game> for Recover {
-    /// The child that is due, and the retries so far.
+    /// The child to tick next, and the number of retries so far.
     type State = (usize, u32);
 
     const CHILDREN: Option<usize> = Some(2);

@@ -1,4 +1,4 @@
-//! A composite that draws from the agent's stream, through `rand`.
+//! A composite that uses the agent's random stream through `rand`.
 
 use rand::seq::SliceRandom;
 use sortie::control::{Children, Composite, Next};
@@ -6,12 +6,12 @@ use sortie::{Context, Leaf, Status};
 
 use crate::Game;
 
-/// A `Sequence` in an order that is drawn afresh for each run.
+/// A `Sequence` whose children are shuffled for each run.
 #[derive(Leaf)]
 pub(crate) struct Shuffled;
 
 impl Composite<Game> for Shuffled {
-    /// The children that have yet to succeed, last first.
+    /// The children that have yet to succeed. The next child is at the end.
     type State = Vec<usize>;
 
     fn start(&self, left: &mut Vec<usize>, _: &mut Context<Game>) {

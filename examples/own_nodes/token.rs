@@ -1,4 +1,4 @@
-//! A decorator that holds something of the game's for as long as its child runs.
+//! A decorator that holds a game resource for as long as its child runs.
 
 use sortie::control::Decorator;
 use sortie::{Context, Leaf, Status};

@@ -1,21 +1,21 @@
-//! The cast, and one step of the game.
+//! Spawns the people of the village, and steps the game.
 
 use glam::{Vec2, vec2};
 use sortie::{AgentId, AgentOptions, Engine, Error, GroupId};
 
 use crate::leaves;
-use crate::world::{Deed, Person, Side, Stealth, Village};
+use crate::world::{Command, Person, Side, Stealth, Village};
 
-/// In seconds.
+/// The length of a step, in seconds.
 pub(crate) const STEP: f64 = 0.1;
 
-/// The guards who patrol share their vars, calls and attack slots.
+/// The group of the patrolling guards, who share vars, events and attack slots.
 const SQUAD: GroupId = GroupId::new(1);
 
 pub(crate) struct Game {
     pub(crate) engine: Engine<Stealth>,
     pub(crate) village: Village,
-    /// In seconds.
+    /// The game time, in seconds.
     pub(crate) time: f64,
 }
 
@@ -60,37 +60,37 @@ impl Game {
         Ok(id)
     }
 
-    /// Ticks everybody, and does their deeds. Returns what there is to tell.
+    /// Ticks everybody, and applies their commands. Returns the lines to print.
     pub(crate) fn step(&mut self) -> Result<Vec<String>, Error> {
         self.time += STEP;
         let people = self.village.people.iter().map(|person| (person.id, person));
         self.engine.tick_all(people, &self.village, STEP);
-        let mut account = Vec::new();
-        for (id, deed) in Vec::from_iter(self.engine.take_commands()) {
-            let doer = self.person(id);
-            match deed {
-                Deed::MoveTo(place) => doer.place = place,
-                Deed::SetHidden(is_hidden) => doer.is_hidden = is_hidden,
-                Deed::Tell(text) => account.push(format!("{} {text}", doer.name)),
-                Deed::Heal => doer.health = 1.0,
-                Deed::Strike { victim, damage } => {
+        let mut log = Vec::new();
+        for (id, command) in Vec::from_iter(self.engine.take_commands()) {
+            let actor = self.person(id);
+            match command {
+                Command::MoveTo(place) => actor.place = place,
+                Command::SetHidden(is_hidden) => actor.is_hidden = is_hidden,
+                Command::Tell(text) => log.push(format!("{} {text}", actor.name)),
+                Command::Heal => actor.health = 1.0,
+                Command::Strike { victim, damage } => {
                     let victim = self.person(victim);
                     victim.health = (victim.health - damage / victim.hit_points).max(0.0);
                 }
-                Deed::Noise { spot, radius } => {
-                    for (_, hearer) in self.village.near(spot, radius) {
-                        self.engine.send_with(hearer.id, "noise", spot)?;
+                Command::Noise { spot, radius } => {
+                    for (_, listener) in self.village.near(spot, radius) {
+                        self.engine.send_with(listener.id, "noise", spot)?;
                     }
                 }
-                Deed::Stun { radius, seconds } => {
-                    let (side, spot) = (doer.side, doer.place);
+                Command::Stun { radius, seconds } => {
+                    let (side, spot) = (actor.side, actor.place);
                     for (_, foe) in self.village.near(spot, radius).filter(|(_, other)| other.side != side) {
                         self.engine.send_with(foe.id, "stunned", seconds)?;
                     }
                 }
             }
         }
-        Ok(account)
+        Ok(log)
     }
 
     pub(crate) fn person(&mut self, id: AgentId) -> &mut Person {

@@ -1,9 +1,9 @@
-//! What anybody in the village can know and do. None of it decides anything.
+//! The village's leaves, facts and events. They only sense and act: the trees make every decision.
 
 use glam::Vec2;
 use sortie::{Action, Context, EntityId, Input, Leaf, Leaves, Status, Task, Var};
 
-use crate::world::{Deed, Side, Stealth};
+use crate::world::{Command, Side, Stealth};
 
 pub(crate) fn all() -> Leaves<Stealth> {
     Leaves::<Stealth>::new()
@@ -38,7 +38,7 @@ struct WalkTo {
     /// How fast.
     #[setting(default = 1.5, min = 0, unit = "m/s")]
     speed: Input<f32>,
-    /// How near is there.
+    /// The distance that counts as having arrived.
     #[setting(default = 0.5, above = 0, unit = "m")]
     within: f32,
 }
@@ -52,7 +52,7 @@ impl Task<Stealth> for WalkTo {
         if place.distance(spot) <= self.within {
             return Status::Success;
         }
-        cx.command(Deed::MoveTo(place.move_towards(spot, cx.get(self.speed) * cx.dt())));
+        cx.command(Command::MoveTo(place.move_towards(spot, cx.get(self.speed) * cx.dt())));
         Status::Running
     }
 }
@@ -65,7 +65,7 @@ impl Task<Stealth> for Hide {
     type State = ();
 
     fn start(&self, cx: &mut Context<Stealth>) {
-        cx.command(Deed::SetHidden(true));
+        cx.command(Command::SetHidden(true));
     }
 
     fn tick(&self, _: &mut (), _: &mut Context<Stealth>) -> Status {
@@ -73,7 +73,7 @@ impl Task<Stealth> for Hide {
     }
 
     fn halt(&self, _: &mut (), cx: &mut Context<Stealth>) {
-        cx.command(Deed::SetHidden(false));
+        cx.command(Command::SetHidden(false));
     }
 }
 
@@ -85,7 +85,7 @@ struct Look {
     /// How far.
     #[setting(default = 8, min = 0, unit = "m")]
     range: Input<f32>,
-    /// Gets who it is.
+    /// Receives the person who was found.
     into: Option<Var<Option<EntityId>>>,
 }
 
@@ -108,7 +108,7 @@ impl Action<Stealth> for Look {
 struct Strike {
     /// Whom to strike.
     target: Input<Option<EntityId>>,
-    /// What it takes off.
+    /// The hit points that the target loses.
     #[setting(default = 4, min = 0, unit = "hp")]
     damage: Input<f32>,
 }
@@ -120,12 +120,12 @@ impl Action<Stealth> for Strike {
         let Some(victim) = target.filter(|other| other.place.distance(cx.agent.place) <= REACH) else {
             return false;
         };
-        cx.command(Deed::Strike { victim: victim.id, damage: cx.get(self.damage) });
+        cx.command(Command::Strike { victim: victim.id, damage: cx.get(self.damage) });
         true
     }
 }
 
-/// Sends `stunned` to those of other sides who are near.
+/// Sends `stunned` to everybody nearby who is on another side.
 #[derive(Leaf)]
 struct Stun {
     /// How far it reaches.
@@ -138,7 +138,7 @@ struct Stun {
 
 impl Action<Stealth> for Stun {
     fn act(&self, cx: &mut Context<Stealth>) -> bool {
-        cx.command(Deed::Stun { radius: self.radius, seconds: self.seconds });
+        cx.command(Command::Stun { radius: self.radius, seconds: self.seconds });
         true
     }
 }
@@ -156,7 +156,7 @@ struct MakeNoise {
 
 impl Action<Stealth> for MakeNoise {
     fn act(&self, cx: &mut Context<Stealth>) -> bool {
-        cx.command(Deed::Noise { spot: cx.get(self.spot), radius: self.radius });
+        cx.command(Command::Noise { spot: cx.get(self.spot), radius: self.radius });
         true
     }
 }
@@ -167,21 +167,21 @@ struct Heal;
 
 impl Action<Stealth> for Heal {
     fn act(&self, cx: &mut Context<Stealth>) -> bool {
-        cx.command(Deed::Heal);
+        cx.command(Command::Heal);
         true
     }
 }
 
-/// Adds a line to the account.
+/// Adds a line to the game log.
 #[derive(Leaf)]
 struct Tell {
-    /// What follows the agent's name.
+    /// The text that follows the agent's name.
     text: String,
 }
 
 impl Action<Stealth> for Tell {
     fn act(&self, cx: &mut Context<Stealth>) -> bool {
-        cx.command(Deed::Tell(self.text.clone()));
+        cx.command(Command::Tell(self.text.clone()));
         true
     }
 }

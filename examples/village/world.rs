@@ -8,7 +8,7 @@ pub(crate) struct Stealth;
 impl Host for Stealth {
     type Agent<'a> = &'a Person;
     type World<'w> = Village;
-    type Command = Deed;
+    type Command = Command;
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Setting)]
@@ -22,16 +22,16 @@ pub(crate) struct Person {
     pub(crate) id: AgentId,
     pub(crate) name: &'static str,
     pub(crate) side: Side,
-    /// In metres.
+    /// The position, in metres.
     pub(crate) place: Vec2,
-    /// From 0 to 1.
+    /// The fraction of `hit_points` that is left, from 0 to 1.
     pub(crate) health: f32,
-    /// The damage that takes all of it.
+    /// The damage that takes `health` from 1 to 0.
     pub(crate) hit_points: f32,
     pub(crate) is_hidden: bool,
 }
 
-/// A tree knows a person as an entity, which is their index here.
+/// The world that leaves read. Trees refer to a person by an `EntityId`, which is an index into `people`.
 #[derive(Default)]
 pub(crate) struct Village {
     pub(crate) people: Vec<Person>,
@@ -42,14 +42,14 @@ impl Village {
         self.people.get(usize::try_from(entity?.0).ok()?)
     }
 
-    /// Those within `radius` of `spot`, each with its entity.
+    /// Returns the people within `radius` of `spot`, each with their entity id.
     pub(crate) fn near(&self, spot: Vec2, radius: f32) -> impl Iterator<Item = (EntityId, &Person)> {
         (0..).map(EntityId).zip(&self.people).filter(move |(_, person)| person.place.distance(spot) <= radius)
     }
 }
 
-/// Leaves only read the village. The game does these after the tick.
-pub(crate) enum Deed {
+/// A change that a leaf requests. Leaves only read the village, and the game applies their commands after the tick.
+pub(crate) enum Command {
     MoveTo(Vec2),
     SetHidden(bool),
     Tell(String),

@@ -1,4 +1,4 @@
-//! Writes sound inputs into `corpus/`, for the targets to start from.
+//! Writes valid inputs into `corpus/`, for the targets to start from.
 
 use std::fs;
 use std::path::Path;
@@ -24,23 +24,25 @@ fn files(folder: &str) -> Sources {
     Sources::read(Path::new(env!("CARGO_MANIFEST_DIR")).join("..").join(folder)).unwrap()
 }
 
+/// Returns an input of each kind that the `snapshots` target reads: engine state, an arena snapshot, and JSON. The
+/// first two have their checksum or header removed, since the target adds its own.
 fn snapshots() -> [Vec<u8>; 3] {
     let mut game = squad(SQUAD);
     play(&mut game, 5);
-    let sealed = STANDARD.decode(json!(game.snapshot())["data"].as_str().unwrap()).unwrap();
+    let with_checksum = STANDARD.decode(json!(game.snapshot())["data"].as_str().unwrap()).unwrap();
     let trees = Sources::new().with("ace", "Tree(root: Sequence([PickWeightedTarget, Parallel([Chase, FireAtIntercept, Repeat(Sequence([LockOn, LaunchMissile]))])]))");
     let duel = sortie::Source::new("duel", include_str!("duel.ron"));
     let mut arena = Arena::new(&Scenario::read(&duel).unwrap(), &trees, &Options::default()).unwrap();
     (0..40).for_each(|_| arena.step());
     [
-        [&[0], &sealed[..sealed.len() - 8]].concat(),
+        [&[0], &with_checksum[..with_checksum.len() - 8]].concat(),
         [&[2], &arena.snapshot().to_bytes()[40..]].concat(),
         include_bytes!("../../tests/stored/release_1/small/engine_1.json").to_vec(),
     ]
 }
 
-/// What each end says in a short visit.
-fn visit() -> [Vec<u8>; 2] {
+/// Returns the messages that the editor and the game each send in a short session, as inputs for the `link` target.
+fn link_session() -> [Vec<u8>; 2] {
     let mut game = squad(SQUAD);
     let agent = game.agents().next().unwrap();
     let (mut editor, _) = Wire::attach(&mut game);
@@ -89,5 +91,5 @@ fn main() {
     let padded = |text: String| [0, 1, 2, 3].map(|spaces| text.clone() + &" ".repeat(spaces));
     write("expressions", calls.chain(others.map(str::to_owned)).flat_map(padded));
     write("snapshots", snapshots());
-    write("link", visit());
+    write("link", link_session());
 }

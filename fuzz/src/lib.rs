@@ -12,7 +12,7 @@ impl Host for Game {
     type Command = ();
 }
 
-/// Has vars of every kind, and nodes that keep each kind of state.
+/// A tree with vars of every kind, and nodes that keep each kind of state.
 pub const SQUAD: &str = include_str!("squad.ron");
 
 pub fn engine() -> Engine<Game> {
@@ -24,7 +24,7 @@ pub fn engine() -> Engine<Game> {
     Engine::new(leaves)
 }
 
-/// Three agents in two groups on the tree `text`, or none if it is broken.
+/// Returns an engine with three agents in two groups on the tree `text`, or with no agents if the tree is invalid.
 pub fn squad(text: &str) -> Engine<Game> {
     let mut engine = engine();
     engine.load(&Sources::new().with("main", text));

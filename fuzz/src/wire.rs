@@ -1,4 +1,4 @@
-//! The far end of a link, by hand, on loopback within this process.
+//! One end of a debug link, which sends and receives raw length-prefixed messages over loopback in this process.
 
 use std::io::{Read, Write};
 use std::net::{Ipv4Addr, TcpStream};
@@ -15,7 +15,7 @@ pub struct Wire(TcpStream);
 impl Wire {
     pub fn new(stream: TcpStream) -> Self {
         stream.set_nodelay(true).unwrap();
-        // Otherwise closed connections would soon hold every port.
+        // With the default linger time, closed connections would soon use up every port.
         socket2::SockRef::from(&stream).set_linger(Some(Duration::ZERO)).unwrap();
         Self(stream)
     }

@@ -1,4 +1,5 @@
-//! Any text as an expression. A crowd, which works by columns, must get what one watched agent gets.
+//! Fuzzes expressions. A batch of agents, which is evaluated column by column, must get the same result as a single
+//! observed agent.
 
 #![no_main]
 
@@ -17,11 +18,11 @@ fuzz_target!(|text: &str| {
     _ = crowd.problems().to_string();
     let agents: Vec<AgentId> = crowd.agents().collect();
     let Some(&first) = agents.first() else { return };
-    let mut alone = squad(&tree);
-    alone.observe([first]);
+    let mut observed = squad(&tree);
+    observed.observe([first]);
     for _ in 0..3 {
         crowd.tick_all(agents.iter().map(|&id| (id, ())), &(), 0.5);
-        alone.tick(first, (), &(), 0.5);
-        assert_eq!(crowd.vars(first), alone.vars(first));
+        observed.tick(first, (), &(), 0.5);
+        assert_eq!(crowd.vars(first), observed.vars(first));
     }
 });

@@ -1,4 +1,5 @@
-//! Any bytes as a file: parsed with recovery, checked, assisted, and hot-reloaded under running agents.
+//! Fuzzes files. The input is parsed with recovery, checked, hot-reloaded under running agents, and given to the
+//! editing assistant.
 
 #![no_main]
 

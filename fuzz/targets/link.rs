@@ -1,4 +1,5 @@
-//! Any bytes as messages, to a game or to an editor. The first byte says which, and `ff ff ff` parts the messages.
+//! Fuzzes the debug link. An even first byte sends the messages to a game, and an odd first byte to an editor. The
+//! bytes `ff ff ff` end each message.
 
 #![no_main]
 

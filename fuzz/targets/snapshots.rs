@@ -1,4 +1,7 @@
-//! Any bytes as a snapshot, with a checksum that fits: read, restored and played on. The first byte says which kind.
+//! Fuzzes snapshots, which are read, restored and then ticked.
+//!
+//! The first byte picks the kind: `{` for JSON, 1 or 2 for that version of an arena snapshot, and anything else for
+//! an engine's state. The last two kinds get a correct checksum, since random input would never pass that check.
 
 #![no_main]
 

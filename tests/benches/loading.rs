@@ -38,7 +38,7 @@ fn tree(nodes: usize, first: usize) -> String {
 fn load(text: &str) -> Engine<Game> {
     let mut engine = Engine::new(Leaves::new());
     assert!(!engine.load(&Sources::new().with("main", text)).problems.has_errors());
-    let id = engine.spawn("main").expect("the tree is sound");
+    let id = engine.spawn("main").expect("the tree is valid");
     engine.tick(id, (), &(), 0.1);
     engine
 }

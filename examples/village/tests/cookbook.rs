@@ -6,13 +6,13 @@ use sortie::{AgentId, AgentOptions, GroupId, Sources};
 use crate::game::{Game, STEP};
 use crate::world::Side;
 
-/// The page's trees, by name.
+/// Returns the name and text of each tree on the page.
 fn recipes() -> impl Iterator<Item = (&'static str, &'static str)> {
     let samples = include_str!("../../../docs/cookbook.md").split("```ron\n// ").skip(1);
     samples.map(|sample| sample.split("```").next().unwrap().split_once(".ron\n").unwrap())
 }
 
-/// A game in which Ada follows a recipe.
+/// Creates a game in which the guard Ada runs the tree `recipe`.
 fn cook(recipe: &str) -> (Game, AgentId) {
     let mut game = Game::new();
     let idle = Sources::new().with("idle", "Tree(root: Idle)");
@@ -31,7 +31,7 @@ impl Game {
         (0..(seconds / STEP).round() as u32).flat_map(|_| self.step().unwrap()).collect()
     }
 
-    /// Runs, and gives the way that `id` went.
+    /// Runs the game for `seconds`, and returns the vector by which `id` moved.
     fn walk(&mut self, id: AgentId, seconds: f64) -> Vec2 {
         let from = self.person(id).place;
         self.run(seconds);
@@ -71,7 +71,7 @@ fn chase_starts_near_and_ends_far() {
 }
 
 #[test]
-fn patrol_goes_on_to_the_post_that_it_was_making_for() {
+fn patrol_resumes_towards_the_same_post() {
     let (mut game, ada) = cook("patrol");
     game.run(4.0);
     game.noise(ada, Vec2::ZERO);
@@ -91,7 +91,7 @@ fn noises_are_visited_in_order() {
 }
 
 #[test]
-fn stun_halts_the_walk_and_forgets_nothing_as_a_change_of_tree_would() {
+fn stun_halts_the_walk_but_keeps_the_memory_that_a_tree_change_resets() {
     let (mut game, ada) = cook("stun");
     assert_eq!(game.run(1.0), ["Ada draws a sword", "Ada roars"]);
     for _ in 0..2 {
@@ -157,7 +157,7 @@ fn torch_is_put_out_after_a_finish_and_after_a_halt() {
 }
 
 #[test]
-fn time_in_a_var_rests_after_a_failure_and_can_be_reset() {
+fn cooldown_in_a_var_applies_after_a_failure_and_can_be_reset() {
     let (mut game, ada) = cook("ready");
     assert_eq!(game.run(9.0), ["Ada peers out"; 3]);
     game.engine.set_var(ada, "ready_at", 0.0).unwrap();

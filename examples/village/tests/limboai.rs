@@ -1,4 +1,4 @@
-//! The counterparts that docs/cookbook.md gives for LimboAI's nodes behave as those do.
+//! Checks that the equivalents that docs/cookbook.md gives for LimboAI's nodes behave like the originals.
 
 use std::collections::BTreeSet;
 
@@ -8,8 +8,8 @@ use sortie::{AgentOptions, Sources, Status};
 use crate::game::Game;
 use crate::world::Side;
 
-/// A node, its counterpart, and what that gives on each second: `R`unning, `S`uccess or `F`ailure,
-/// after a dot for each `Heal`.
+/// A LimboAI node, its Sortie equivalent, and the expected status in each second: `R`unning, `S`uccess or
+/// `F`ailure. A dot before a status stands for a `Heal` in that tick.
 const EXACT: [(&str, &str, &str); 14] = [
     ("BTSequence", "Sequence([Heal, Wait(seconds: 1), Heal, Look(side: Thieves)])", ".R.F"),
     ("BTSelector", "Fallback([Timeout(seconds: 1, child: Hide), Heal, Heal])", "R.S"),
@@ -27,7 +27,7 @@ const EXACT: [(&str, &str, &str); 14] = [
     ("BTComment", "// A comment\nHeal", ".S"),
 ];
 
-/// Those with a test of their own.
+/// The LimboAI nodes that have a test of their own.
 const OTHERS: [&str; 4] = ["BTCheckVar", "BTProbability", "BTProbabilitySelector", "BTRandomWait"];
 
 fn run(vars: &str, root: &str, seconds: usize) -> String {
@@ -41,7 +41,8 @@ fn run(vars: &str, root: &str, seconds: usize) -> String {
             Status::Success => "S",
             Status::Failure => "F",
         };
-        let heals = game.engine.take_commands().filter(|(_, deed)| matches!(deed, crate::world::Deed::Heal));
+        let heals =
+            game.engine.take_commands().filter(|(_, command)| matches!(command, crate::world::Command::Heal));
         ".".repeat(heals.count()) + letter
     };
     (0..seconds).map(tick).collect()

@@ -1,4 +1,4 @@
-//! The story really happens, whatever the seed.
+//! Checks that the village's story plays out with each of several seeds.
 
 use std::collections::BTreeMap;
 
@@ -19,18 +19,18 @@ fn village(seed: u64) -> Game {
     game
 }
 
-/// Those in whom a node of this name is running.
-fn doing(game: &Game, name: &str) -> Vec<AgentId> {
-    let is_doing = |&id: &AgentId| {
+/// Returns the agents in which a node with this name is running.
+fn agents_running(game: &Game, name: &str) -> Vec<AgentId> {
+    let is_running = |&id: &AgentId| {
         let nodes = &game.engine.outline(id).unwrap().nodes;
         game.engine.running_nodes(id).any(|node| nodes[node].name.as_deref() == Some(name))
     };
-    game.engine.agents().filter(is_doing).collect()
+    game.engine.agents().filter(is_running).collect()
 }
 
 #[test]
 fn everybody_plays_their_part_in_order() {
-    let threads: [&[&str]; 3] = [
+    let storylines: [&[&str]; 3] = [
         &[
             "throws a stone",
             "Bram hears something",
@@ -51,11 +51,11 @@ fn everybody_plays_their_part_in_order() {
     ];
     for seed in SEEDS {
         let mut game = village(seed);
-        let account: Vec<String> = (0..STEPS).flat_map(|_| game.step().unwrap()).collect();
-        for thread in threads {
-            let mut lines = account.iter();
-            for beat in thread {
-                assert!(lines.any(|line| line.contains(beat)), "seed {seed} lacks {beat:?}: {account:#?}");
+        let log: Vec<String> = (0..STEPS).flat_map(|_| game.step().unwrap()).collect();
+        for storyline in storylines {
+            let mut lines = log.iter();
+            for beat in storyline {
+                assert!(lines.any(|line| line.contains(beat)), "seed {seed} lacks {beat:?}: {log:#?}");
             }
         }
     }
@@ -64,10 +64,12 @@ fn everybody_plays_their_part_in_order() {
 #[test]
 fn two_guards_attack_at_once_and_all_get_their_turn() {
     for seed in SEEDS {
-        let (mut game, mut most, mut attackers) = (village(seed), 0, std::collections::BTreeSet::new());
+        let mut game = village(seed);
+        let mut most = 0;
+        let mut attackers = std::collections::BTreeSet::new();
         for _ in 0..STEPS {
             game.step().unwrap();
-            let now = doing(&game, "Attack");
+            let now = agents_running(&game, "Attack");
             most = most.max(now.len());
             attackers.extend(now);
         }
@@ -80,14 +82,14 @@ fn guard_leaves_cover_only_with_a_slot() {
     for seed in SEEDS {
         let (mut game, mut steps_in_cover) = (village(seed), BTreeMap::new());
         for _ in 0..STEPS {
-            let before = doing(&game, "Cover");
-            let account = game.step().unwrap();
-            let (after, attackers) = (doing(&game, "Cover"), doing(&game, "Attack"));
+            let before = agents_running(&game, "Cover");
+            let log = game.step().unwrap();
+            let (after, attackers) = (agents_running(&game, "Cover"), agents_running(&game, "Attack"));
             for id in before {
                 *steps_in_cover.entry(id).or_insert(0) += 1;
                 let restart = format!("{} takes cover", game.person(id).name);
-                assert!(!account.contains(&restart), "seed {seed}: {restart} again");
-                assert!(after.contains(&id) || attackers.contains(&id), "seed {seed}: {account:?}");
+                assert!(!log.contains(&restart), "seed {seed}: {restart} again");
+                assert!(after.contains(&id) || attackers.contains(&id), "seed {seed}: {log:?}");
             }
         }
         // Five guards and two slots leave three to wait, each for a second or more.

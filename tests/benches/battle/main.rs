@@ -34,31 +34,31 @@ const SECONDS: usize = 100;
 const ORDINARY_STEPS: usize = 600;
 
 /// A battle of one size, and each contender's best time so far in each step.
-struct Fight {
+struct Battle {
     ships: usize,
     snapshot: Snapshot,
     best: [[Duration; STEPS]; CONTENDERS.len()],
 }
 
 fn main() {
-    let sizes = number("--ships").map_or(SIZES.to_vec(), |ships| vec![ships]);
-    let mut fights: Vec<Fight> = sizes.into_iter().map(Fight::new).collect();
-    let end = Instant::now() + Duration::from_secs(number("--seconds").unwrap_or(SECONDS) as u64);
+    let sizes = number_flag("--ships").map_or(SIZES.to_vec(), |ships| vec![ships]);
+    let mut battles: Vec<Battle> = sizes.into_iter().map(Battle::new).collect();
+    let end = Instant::now() + Duration::from_secs(number_flag("--seconds").unwrap_or(SECONDS) as u64);
     // Contenders and sizes take turns, so that noise on the machine affects all of them equally.
     for round in (0usize..).take_while(|&round| round == 0 || Instant::now() < end) {
-        fights.iter_mut().for_each(|fight| fight.take_turns(round));
+        battles.iter_mut().for_each(|battle| battle.sample_round(round));
     }
     let rows: Vec<Row> =
-        fights.iter().flat_map(Fight::rows).chain(fights.iter().flat_map(Fight::ordinary_run)).collect();
+        battles.iter().flat_map(Battle::rows).chain(battles.iter().flat_map(Battle::ordinary_run)).collect();
     if std::env::args().any(|arg| arg == "--json") {
         rows.iter().for_each(Row::print_json);
     } else {
-        fights.iter().for_each(|fight| report::describe(fight.ships, &fight.snapshot));
+        battles.iter().for_each(|battle| report::describe(battle.ships, &battle.snapshot));
         report::print(&rows);
     }
 }
 
-fn number(flag: &str) -> Option<usize> {
+fn number_flag(flag: &str) -> Option<usize> {
     let value = std::env::args().skip_while(|arg| arg != flag).nth(1)?;
     Some(value.parse().unwrap_or_else(|_| panic!("{flag} takes a whole number, not `{value}`")))
 }
@@ -75,7 +75,7 @@ fn should_sample(ships: usize, contender: (Work, usize), round: usize) -> bool {
     }
 }
 
-impl Fight {
+impl Battle {
     fn new(ships: usize) -> Self {
         assert!(ships > 0 && ships.is_multiple_of(100), "the number of ships must be a multiple of 100");
         Self { ships, snapshot: fleets::mid_fight(ships), best: [[Duration::MAX; STEPS]; CONTENDERS.len()] }
@@ -83,7 +83,7 @@ impl Fight {
 
     /// Takes one sample of each contender that is due. Hashes take longer than steps, so only the first round
     /// checks them.
-    fn take_turns(&mut self, round: usize) {
+    fn sample_round(&mut self, round: usize) {
         let (mut answers, mut hash) = (None, None);
         for ((work, threads), best) in CONTENDERS.into_iter().zip(&mut self.best) {
             if !should_sample(self.ships, (work, threads), round) {
@@ -95,11 +95,15 @@ impl Fight {
                 assert_eq!(
                     sample.answers,
                     *answers.get_or_insert(sample.answers),
-                    "{work:?} answers otherwise"
+                    "{work:?} gives different answers"
                 );
             } else if round == 0 && work != Work::Reload {
                 let ours = sample.arena.hash();
-                assert_eq!(ours, *hash.get_or_insert(ours), "{work:?} on {threads} threads flies otherwise");
+                assert_eq!(
+                    ours,
+                    *hash.get_or_insert(ours),
+                    "{work:?} on {threads} threads gives a different hash"
+                );
             }
         }
     }

@@ -50,7 +50,7 @@ fn against_a_tick(case: &'static str, mut colony: Sortie, work: fn(&mut Sortie) 
 /// Returns the colony's trees, plus `copies` copies of the guard's tree.
 fn trees(copies: usize) -> Sources {
     let own = sources();
-    let guard = own.get("guard").expect("it is there").text().to_owned();
+    let guard = own.get("guard").expect("the guard tree exists").text().to_owned();
     (0..copies).fold(own, |all, nth| all.with(format!("copy{nth}"), guard.as_str()))
 }
 
@@ -68,13 +68,15 @@ fn timed(work: impl FnOnce()) -> Duration {
 
 /// Times a snapshot and a restore, including freeing the snapshot and the agents that it replaces.
 fn roll_back(Sortie { engine, .. }: &mut Sortie) -> Duration {
-    timed(|| assert!(engine.restore(&engine.snapshot()).expect("it is sound").losses.is_empty()))
+    timed(|| assert!(engine.restore(&engine.snapshot()).expect("the snapshot is valid").losses.is_empty()))
 }
 
 fn save_and_load(Sortie { engine, .. }: &mut Sortie) -> Duration {
     timed(|| {
         let file = serde_json::to_string(&engine.snapshot()).expect("it can be written");
-        _ = engine.restore(&serde_json::from_str(&file).expect("it can be read")).expect("it is sound");
+        _ = engine
+            .restore(&serde_json::from_str(&file).expect("it can be read"))
+            .expect("the snapshot is valid");
     })
 }
 
@@ -103,7 +105,7 @@ impl Watched {
                 .expect("it can be written");
         }
         _ = engine.watch(folder.path()).expect("it can be watched");
-        let guard = trees.get("guard").expect("it is there").text().to_owned();
+        let guard = trees.get("guard").expect("the guard tree exists").text().to_owned();
         Self { colony: Sortie::with_engine(engine, None, Case::Fresh, AGENTS), folder, guard, spawned: 0 }
     }
 
@@ -112,7 +114,7 @@ impl Watched {
     fn longest_pause(&mut self) -> Duration {
         let engine = &mut self.colony.engine;
         _ = engine.update();
-        writeln!(self.guard, "// Edited.").expect("a string takes anything");
+        writeln!(self.guard, "// Edited.").expect("writing to a string cannot fail");
         std::fs::write(self.folder.path().join("guard.ron"), &self.guard).expect("it can be written");
         let (mut longest, mut report) = (Duration::ZERO, None);
         while report.is_none() {
@@ -122,7 +124,7 @@ impl Watched {
             longest = longest.max(timed(|| report = engine.update()));
             engine.forget(id);
         }
-        assert_eq!(report.expect("it has come").changed, ["guard"]);
+        assert_eq!(report.expect("the loop ends with a report").changed, ["guard"]);
         longest
     }
 }

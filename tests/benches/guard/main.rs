@@ -37,7 +37,7 @@ fn main() {
     for (size, agents) in SIZES.into_iter().enumerate() {
         for (index, (contender, new)) in CONTENDERS.iter().enumerate() {
             let ns = best[size][index].as_nanos() as f64 / (agents * TIMED_TICKS) as f64;
-            let (bytes, checksum) = (bytes_an_agent(*new, agents), &checksums[size][index]);
+            let (bytes, checksum) = (bytes_per_agent(*new, agents), &checksums[size][index]);
             assert_eq!(checksum, &checksums[size][0], "{contender} disagrees with the hand-written code");
             if is_json {
                 println!(
@@ -59,7 +59,7 @@ fn should_sample(agents: usize, contender: &str, round: usize) -> bool {
 }
 
 /// Returns the heap bytes per agent after a game, excluding the fixed cost measured with one agent.
-fn bytes_an_agent(new: contenders::New, agents: usize) -> f64 {
+fn bytes_per_agent(new: contenders::New, agents: usize) -> f64 {
     let held = |agents: usize| {
         let (_, heap) = heap::measure(|| {
             let mut contender = new(agents);

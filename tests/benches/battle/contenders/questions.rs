@@ -9,9 +9,9 @@ use sortie_drones::leaves::CollisionAhead;
 use sortie_drones::{Ship, Space};
 
 /// One ship in this many looks for a target in a step.
-const SEARCHERS: usize = 30;
+const SHIPS_PER_SEARCHER: usize = 30;
 /// The weight of being ahead in a target's score. The rest of the weight is for being near.
-const AHEAD: f32 = 0.35;
+const AHEAD_WEIGHT: f32 = 0.35;
 
 /// The results of the queries, in the order of the ships' ids.
 #[derive(Debug, Default, PartialEq)]
@@ -48,7 +48,7 @@ pub(crate) fn ask(space: &impl Space, bodies: &[Body], answers: &mut Answers) {
         if let Some(threat) = space.soonest_threat(body.ship(), clearance) {
             answers.threats.push((body.id(), threat.id, threat.seconds.to_bits()));
         }
-        if index.is_multiple_of(SEARCHERS) {
+        if index.is_multiple_of(SHIPS_PER_SEARCHER) {
             answers.targets.push(best_five(space, body.ship(), &mut answers.in_sight));
         }
     }
@@ -64,7 +64,7 @@ fn best_five(space: &impl Space, ship: &Ship, in_sight: &mut usize) -> [Option<B
         }
         *in_sight += 1;
         let ahead = 0.5 + 0.5 * offset.dot(ours.heading) / range.max(f32::MIN_POSITIVE);
-        let mut entry = ((1.0 - AHEAD) * (1.0 - range / sight) + AHEAD * ahead, Some(other.id));
+        let mut entry = ((1.0 - AHEAD_WEIGHT) * (1.0 - range / sight) + AHEAD_WEIGHT * ahead, Some(other.id));
         if entry.0 >= best[4].0 {
             for rival in &mut best {
                 if entry > *rival {

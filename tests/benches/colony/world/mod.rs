@@ -98,17 +98,17 @@ impl Body {
     fn new(index: usize) -> Self {
         let mut body =
             Self { rng: hash(index as u32 + 1), sum: 0, halts: 0, health: 1.0, at: [0.0; 2], sees: None };
-        body.change();
+        body.randomize();
         body
     }
 
-    fn draw(&mut self) -> u32 {
+    fn next_random(&mut self) -> u32 {
         self.rng = hash(self.rng.wrapping_add(0x9e37_79b9));
         self.rng
     }
 
-    fn change(&mut self) {
-        let bits = self.draw();
+    fn randomize(&mut self) {
+        let bits = self.next_random();
         self.health = (bits & 255).max(bits >> 8 & 255) as f32 / 256.0;
         self.sees = (bits >> 16 & 3 == 0).then_some((bits >> 18 & 3) as u8);
     }
@@ -116,9 +116,9 @@ impl Body {
     /// Updates the senses, and returns any noise heard. Health and foe change about once in 24 ticks, and a noise
     /// comes once in 64.
     fn sense(&mut self) -> Option<Spot> {
-        let bits = self.draw();
+        let bits = self.next_random();
         if (bits >> 16).is_multiple_of(24) {
-            self.change();
+            self.randomize();
         }
         bits.is_multiple_of(64).then(|| spot_of(bits))
     }

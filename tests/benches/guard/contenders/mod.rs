@@ -30,7 +30,7 @@ pub(crate) fn play(contender: &mut dyn Contender, agents: usize) -> ([Duration; 
     let mut guards: Vec<Guard> = (0..agents as u32).map(Guard::new).collect();
     let mut times = [Duration::ZERO; TIMED_TICKS];
     for tick in 0..TICKS {
-        guards.iter_mut().for_each(Guard::perhaps_draw);
+        guards.iter_mut().for_each(Guard::maybe_randomize);
         let began = Instant::now();
         contender.tick(&mut guards);
         if let Some(timed) = tick.checked_sub(TICKS - TIMED_TICKS) {
@@ -84,7 +84,7 @@ const BRANCHES: [&[Job]; 5] =
 impl Guard {
     fn new(index: u32) -> Self {
         let mut guard = Self { rng: index.wrapping_mul(2_654_435_761) | 1, sum: 0, halts: 0, inputs: [0; 8] };
-        guard.draw();
+        guard.randomize();
         guard
     }
 
@@ -95,13 +95,13 @@ impl Guard {
         self.rng
     }
 
-    fn draw(&mut self) {
+    fn randomize(&mut self) {
         self.inputs = (u64::from(self.next()) | u64::from(self.next()) << 32).to_le_bytes();
     }
 
-    fn perhaps_draw(&mut self) {
+    fn maybe_randomize(&mut self) {
         if (self.next() >> 8) & 7 == 0 {
-            self.draw();
+            self.randomize();
         }
     }
 

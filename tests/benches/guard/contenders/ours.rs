@@ -61,7 +61,7 @@ impl<const IS_CROWD: bool> Sortie<IS_CROWD> {
     pub(super) fn new(agents: usize) -> Self {
         let mut engine = Engine::new(leaves());
         assert!(!engine.load(&Sources::new().with("guard", include_str!("guard.ron"))).problems.has_errors());
-        let ids = (0..agents).map(|_| engine.spawn("guard").expect("the tree is sound")).collect();
+        let ids = (0..agents).map(|_| engine.spawn("guard").expect("the tree is valid")).collect();
         Self { engine, ids }
     }
 }
