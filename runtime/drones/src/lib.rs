@@ -48,6 +48,6 @@ pub use pilot::{Controls, Duty, Landing, LandingPhase, Pilot, Shot};
 pub use route::Route;
 pub use squadron::{Slot, Squadron, Station, Wing};
 pub use view::{
-    Blow, BodyId, Cockpit, Contact, Dossier, Drone, DroneHost, Kind, Ship, Space, Specs, Stance,
-    Surroundings, Team, Threat,
+    BodyId, Cockpit, Contact, Dossier, Drone, DroneHost, Hit, Kind, Ship, Space, Specs, Stance, Surroundings,
+    Team, Threat,
 };

@@ -102,10 +102,10 @@ impl World {
 impl Body {
     #[inline]
     fn age_hits(&mut self, dt: f32) {
-        for blow in [&mut self.ship.struck, &mut self.ship.sniped].into_iter().flatten() {
-            blow.ago += dt;
+        for hit in [&mut self.ship.struck, &mut self.ship.sniped].into_iter().flatten() {
+            hit.ago += dt;
         }
-        self.ship.sniped.take_if(|blow| blow.ago > EXPOSURE);
+        self.ship.sniped.take_if(|hit| hit.ago > EXPOSURE);
     }
 
     #[inline]

@@ -7,7 +7,7 @@
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 use sortie_drones::geometry::intercept_time;
-use sortie_drones::{Blow, BodyId, Contact, Controls, Kind, Shot, Space};
+use sortie_drones::{BodyId, Contact, Controls, Hit, Kind, Shot, Space};
 
 use super::{Body, Cause, Event, EventKind, Section, StepContext, World, steps_in, sweep};
 use crate::Picture;
@@ -141,19 +141,19 @@ impl World {
     /// of it.
     fn note_attacker(&mut self, victim: BodyId, by: BodyId) {
         let shooter = *self.bodies[by.0 as usize].contact();
-        let (body, blow) = (&mut self.bodies[victim.0 as usize], Some(Blow { by, ago: 0.0 }));
+        let (body, hit) = (&mut self.bodies[victim.0 as usize], Some(Hit { by, ago: 0.0 }));
         if !shooter.is_enemy_of(body.contact()) {
             return;
         }
-        body.ship.struck = blow;
+        body.ship.struck = hit;
         if let Some(owner) = body.mounted_on() {
             return self.note_attacker(owner, by);
         }
         if shooter.at.distance(body.contact().at) > body.ship.specs.sight {
-            body.ship.sniped = blow;
+            body.ship.sniped = hit;
             let squadron = body.seat.and_then(|(squadron, _)| self.squadrons.get(squadron as usize));
             for mate in squadron.into_iter().flat_map(|squadron| squadron.roster()) {
-                self.bodies[mate.0 as usize].ship.sniped = blow;
+                self.bodies[mate.0 as usize].ship.sniped = hit;
             }
         }
     }

@@ -6,7 +6,7 @@ mod space;
 mod surroundings;
 
 pub use contact::{BodyId, Contact, Kind, Team};
-pub use ship::{Blow, Ship, Specs, Stance};
+pub use ship::{Hit, Ship, Specs, Stance};
 pub use space::{Dossier, Space, Threat};
 pub use surroundings::Surroundings;
 

@@ -64,7 +64,8 @@ pub enum Stance {
 
 /// A hit that a ship took from an enemy.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Blow {
+#[serde(rename = "Blow")]
+pub struct Hit {
     /// Who fired.
     pub by: BodyId,
     /// How long ago the hit struck, in seconds.
@@ -110,10 +111,10 @@ pub struct Ship {
     pub leader: Option<BodyId>,
     /// The last hit that the ship took from an enemy.
     #[serde(default)]
-    pub struck: Option<Blow>,
+    pub struck: Option<Hit>,
     /// A recent hit on the ship or its squadron from beyond sight. While this is set, the shooter counts as seen.
     #[serde(default)]
-    pub sniped: Option<Blow>,
+    pub sniped: Option<Hit>,
 }
 
 impl Ship {

@@ -88,7 +88,7 @@ fn facts_describe_the_ship_and_others() {
     let mut scene = Scene::flying([30.0, 0.0, 0.0]);
     let (enemy, mut other) = (scene.enemy([300.0, 0.0, 0.0]).id, Ship::fighter());
     let hull = scene.big_ship([0.0, 500.0, 0.0], [100.0; 3]).id;
-    (other.structure, other.struck) = (0.5, Some(Blow { by: hull, ago: 1.0 }));
+    (other.structure, other.struck) = (0.5, Some(Hit { by: hull, ago: 1.0 }));
     scene.others.dossiers.insert(enemy, Dossier::of(&other));
     (scene.pilot.target, scene.ship.mission) = (Some(enemy), Some(hull));
     let holds = |scene: &mut Scene, facts: &[&str]| {
@@ -108,7 +108,7 @@ fn facts_describe_the_ship_and_others() {
         ],
     );
     scene.friend([150.0, 0.0, 0.0]);
-    scene.ship.struck = Some(Blow { by: enemy, ago: 2.0 });
+    scene.ship.struck = Some(Hit { by: enemy, ago: 2.0 });
     holds(&mut scene, &["!clear_shot && friends_within(200) == 1", "attacker == target && since_hit == 2"]);
 }
 
