@@ -3,7 +3,7 @@
 use crate::run::{Concurrency, Control, Outcome, Visit, Walk};
 use crate::{Host, Input, Value, Var};
 
-/// Each of the subtree's vars, with what it gets whenever the subtree starts.
+/// Each of the subtree's vars, with the expression that is assigned to it whenever the subtree starts.
 pub(super) struct Assign(pub(super) Vec<(Var<Value>, Input<Value>)>);
 
 impl<H: Host> Control<H> for Assign {
@@ -14,7 +14,7 @@ impl<H: Host> Control<H> for Assign {
 
     fn tick(&self, walk: &mut Walk<H>, visit: Visit<()>) -> Outcome {
         for &(var, value) in &self.0 {
-            walk.batch.each(visit.starting, |cx| cx.set(var, cx.read(value)));
+            walk.contexts.each(visit.starting, |cx| cx.set(var, cx.read(value)));
         }
         walk.tick(visit.child(), visit.rows)
     }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use sortie_language::check::{Contents, VarType, Wanted};
 
-use super::actor::DryHost;
+use super::scripted_nodes::DryHost;
 use super::{DryRun, Script};
 use crate::run::Program;
 use crate::storage::VarId;
@@ -37,7 +37,7 @@ impl DryRun {
 
     /// From the next tick on, a [directed](Self::directing) node follows `script`, from its first letter.
     pub fn script(&mut self, node: usize, script: Script) {
-        self.world.directions.entry(node).or_default().script = Some((script, self.world.tick));
+        self.world.overrides.entry(node).or_default().script = Some((script, self.world.tick));
     }
 
     /// From the next tick on, a [directed](Self::directing) node writes `contents` whenever it is ticked, to what
@@ -45,7 +45,7 @@ impl DryRun {
     pub fn write(&mut self, node: usize, var: &str, contents: Contents) {
         let fits = |id: &VarId| self.program().bindings.vars[*id].can_hold(&contents);
         if let Some(id) = self.var_at(node, var).filter(fits) {
-            self.world.directions.entry(node).or_default().writes.insert(id, contents);
+            self.world.overrides.entry(node).or_default().writes.insert(id, contents);
         }
     }
 
@@ -62,7 +62,7 @@ impl DryRun {
         Wanted { var_type: var.key.1, words: var.words.as_deref().unwrap_or_default().to_vec() }
     }
 
-    /// For what the file of `node` calls `var`: its name for [`contents`](Self::contents).
+    /// Returns the name that [`contents`](Self::contents) takes for the var that the file of `node` calls `var`.
     pub fn var_name(&self, node: usize, var: &str) -> Option<String> {
         let id = self.var_at(node, var)?;
         self.program().named_vars().find(|(_, known)| *known == id).map(|(name, _)| name)
@@ -73,7 +73,7 @@ impl DryRun {
         self.program().named_vars().map(|(name, _)| name).collect()
     }
 
-    /// What the var `name` can hold, or else the fact.
+    /// Returns what the var `name` can hold, or else what the fact `name` gives.
     pub fn wanted_by(&self, name: &str) -> Option<Wanted> {
         self.program().var_id(name).map(|id| self.wanted_by_id(id)).or_else(|| {
             let (_, fact) = self.manifest().vocabulary().fact(name)?;
@@ -84,11 +84,10 @@ impl DryRun {
 
     /// A var or a list of the agent that was ticked last.
     pub fn contents(&self, name: &str) -> Option<Contents> {
-        let (page, row) = self.engine.roster.find(self.agent())?;
-        Some(page.var(row, page.program.var_id(name)?, &self.engine.roster.groups))
+        self.engine.contents(self.agent(), name)
     }
 
-    /// That agent's shared vars and those of its root.
+    /// Returns the shared vars and the root's vars of the agent that was ticked last.
     pub fn root_vars(&self) -> Vec<(String, Contents)> {
         let of_root = |id: VarId| self.program().scopes[0].vars.iter().any(|var| var.id == id);
         let vars =
@@ -96,7 +95,7 @@ impl DryRun {
         vars.filter_map(|(name, _)| self.contents(&name).map(|contents| (name, contents))).collect()
     }
 
-    /// As [`set`](Self::set), for lists too.
+    /// Sets a var as [`set`](Self::set) does, but accepts lists too.
     ///
     /// # Errors
     /// If nothing of that name can hold `contents`.

@@ -1,9 +1,9 @@
 //! One tree, with scripts in place of its game.
 
-mod actor;
 mod breakpoints;
 mod directing;
 mod script;
+mod scripted_nodes;
 
 use std::collections::BTreeSet;
 use std::fmt;
@@ -12,9 +12,9 @@ use std::sync::Arc;
 use serde::Serialize;
 use sortie_language::expression::zero;
 
-use self::actor::{Actor, DryHost, DryWorld, stand_ins};
 pub use self::breakpoints::follow_breakpoints;
 pub use self::script::{LeafEvent, Script, ScriptError};
+use self::scripted_nodes::{DryHost, DryWorld, ScriptedNode, stand_ins};
 use crate::{
     AgentId, Engine, Error, EventDeclaration, FactDeclaration, Fault, GroupId, Manifest, NodeInfo, Problems,
     Report, Severity, Sources, Status, Symbol, TreeCall, Value,
@@ -65,7 +65,7 @@ impl fmt::Display for DryTick {
 /// ```
 pub struct DryRun {
     engine: Engine<DryHost>,
-    /// At least one, all in the common group.
+    /// The agents, all in the common group. Never empty.
     agents: Vec<AgentId>,
     world: DryWorld,
     unscripted: BTreeSet<String>,
@@ -93,7 +93,7 @@ impl Manifest {
         self.0.add_fact(fact)
     }
 
-    /// The same for an event.
+    /// For tools: adds an event that the game does not have.
     ///
     /// # Errors
     /// If the declaration is wrong.
@@ -119,8 +119,9 @@ impl DryRun {
         Self::directing(tree, sources, manifest, scripts, seed, BTreeSet::new())
     }
 
-    /// The same, where the `directed` nodes, by their index in the [outline](Self::outline), do no work of their
-    /// own and can be given a [script](Self::script) or [values to write](Self::write). It is not for reloading.
+    /// Starts a run as [`new`](Self::new) does, in which the `directed` nodes do no work of their own. They are
+    /// indices into the [outline](Self::outline), and can be given a [script](Self::script) or [values to
+    /// write](Self::write). Such a run must not be reloaded.
     ///
     /// # Errors
     /// As for [`new`](Self::new).
@@ -138,7 +139,8 @@ impl DryRun {
             directed.contains(&index).then(|| {
                 let of_type = of_types.iter().find(|script| script.name() == node.type_name);
                 let script = of_type.cloned().unwrap_or_else(|| Script::silent(node.kind, &node.type_name));
-                Actor { script: Arc::new(script), is_logged: of_type.is_some(), node: Some(index) }.op()
+                ScriptedNode { script: Arc::new(script), is_logged: of_type.is_some(), node: Some(index) }
+                    .op()
             })
         }));
         let mut engine = Engine::new(leaves).with_seed(seed);
@@ -241,12 +243,12 @@ impl DryRun {
         self.engine.running_tasks(self.agent())
     }
 
-    /// That agent's vars.
+    /// Returns the vars of the agent that was ticked last.
     pub fn vars(&self) -> Vec<(String, Value)> {
         self.engine.vars(self.agent())
     }
 
-    /// That agent's lists.
+    /// Returns the lists of the agent that was ticked last.
     pub fn lists(&self) -> Vec<(String, Vec<Value>)> {
         self.engine.lists(self.agent())
     }

@@ -1,19 +1,35 @@
-//! Ticking many agents, on one thread or several.
+//! Ticks many agents at once, on one thread or several.
+//!
+//! Calling `tick` in a loop would walk the tree once for each agent. A page of 64 agents can share one walk, but the
+//! game passes its agents in any order. So each agent first waits in the **batch** of its page. Batching everything
+//! would be wrong too: an agent with shared vars, claims or sends to its mates (the others in its group) must see
+//! what earlier agents did in this tick, and nothing of later ones. So each agent takes one of three routes:
+//!
+//! 1. An agent whose order does not matter joins its page's batch. A batch is ticked as soon as all the page's agents
+//!    have arrived, or else at the end of the call. `par_tick_all` keeps these batches for its threads.
+//! 2. An agent that can affect its own group, or may get events from a mate, waits in a [wave](super::waves). A wave
+//!    is then batched in the same way.
+//! 3. An agent that can affect the common group or other groups is ticked alone and at once, after the waves that are
+//!    waiting.
+//!
+//! An agent that is passed twice is ticked twice. At the end, commands are sorted back into the order in which their
+//! agents were passed.
 
-use super::batches::{Batch, Batches, Lending, Origin};
+use super::batches::{Batch, Batches, BorrowedAgent, Origin};
 use super::waves::Waves;
 use super::{Address, AgentId, Engine, Ids};
 use crate::Host;
-use crate::clock::sound_dt;
+use crate::clock::sanitize_dt;
 use crate::run::{TickInput, Work};
 use crate::storage::{GroupSlot, Membership, Rows};
 
-/// Agents that have been lent and not yet ticked. The engine keeps it empty between ticks, for its capacity.
+/// Buffers for agents that are waiting to be ticked. The engine keeps them, empty, between calls to reuse their
+/// memory.
 pub(super) struct Scratch<Agent> {
-    /// Of agents whose order does not matter.
+    /// The batches of agents whose order does not matter.
     batches: Batches<Agent>,
     waves: Waves<Agent>,
-    /// Of the wave that is being ticked.
+    /// The batches of the wave that is being ticked.
     wave_batches: Batches<Agent>,
 }
 
@@ -38,22 +54,50 @@ struct CrowdTick<'e, 'w, H: Host> {
     engine: &'e mut Engine<H>,
     world: &'e H::World<'w>,
     dt: f64,
-    /// A page is ticked as soon as all its agents have come.
+    /// Whether to tick a page as soon as all its agents have arrived.
     is_eager: bool,
     first_command: usize,
 }
 
 impl<H: Host> Engine<H> {
-    /// Ticks each of `agents` as [`tick`](Self::tick) would, but several times faster: node by
-    /// node, for many agents at once. They may be on any trees and in any order. Ids of agents
-    /// that are gone are passed over.
+    /// Ticks many agents in one call, several times faster than calling [`tick`](Self::tick) for each.
     ///
-    /// Agents whose trees have shared vars, claims or sends to their mates take effect in the order given. Those
-    /// of different groups still tick together, but those of the common group go one by one.
+    /// The agents may be on any trees and in any order. Ids of agents that are gone are skipped. Use `tick` when you
+    /// need an agent's [`Status`](crate::Status).
     ///
-    /// Agents take turns within each node, so the result is that of `tick` only if leaves share nothing that they
-    /// write. The bounds keep out a `Cell` in the world, and an `Rc` between agents. Use `tick` for those, and also
-    /// for leaves that decide by what other agents write through a lock or an atomic.
+    /// ```
+    /// use sortie::{Action, Context, Engine, Leaf, Leaves, Sources};
+    /// # struct Game;
+    /// # impl sortie::Host for Game { type Agent<'a> = &'a mut u32; type World<'w> = (); type Command = (); }
+    ///
+    /// /// Takes one step.
+    /// #[derive(Leaf)]
+    /// struct Walk;
+    ///
+    /// impl Action<Game> for Walk {
+    ///     fn act(&self, cx: &mut Context<Game>) -> bool {
+    ///         **cx.agent += 1;
+    ///         true
+    ///     }
+    /// }
+    ///
+    /// let mut engine = Engine::new(Leaves::<Game>::new().action::<Walk>());
+    /// eprintln!("{}", engine.load(&Sources::new().with("walk", "Tree(root: Walk)")));
+    /// let ids = [engine.spawn("walk")?, engine.spawn("walk")?];
+    ///
+    /// let mut positions = [0_u32, 10];
+    /// engine.tick_all(ids.into_iter().zip(&mut positions), &(), 0.1);
+    /// assert_eq!(positions, [1, 11]);
+    /// # Ok::<(), sortie::Error>(())
+    /// ```
+    ///
+    /// Agents whose trees have shared vars, claims or sends to their mates take effect in the order given. Such
+    /// agents still tick together if they are in different groups, but in the common group they tick one by one.
+    ///
+    /// Each node runs for many agents before the next node runs. So the result equals that of `tick` only if leaves
+    /// share nothing that they write. The `Send` and `Sync` bounds rule out a `Cell` in the world and an `Rc` between
+    /// agents. Use `tick` for such types, and also for leaves that depend on what other agents write through a lock
+    /// or an atomic.
     pub fn tick_all<'a, 'w>(
         &mut self,
         agents: impl IntoIterator<Item = (AgentId, H::Agent<'a>)>,
@@ -64,13 +108,14 @@ impl<H: Host> Engine<H> {
         H::World<'w>: Sync,
     {
         let (mut tick, mut scratch) = CrowdTick::begin(self, world, dt.into(), true);
-        tick.sort(agents, &mut scratch);
+        tick.distribute(agents, &mut scratch);
         tick.run_all(&mut scratch.batches);
         tick.end(scratch);
     }
 
-    /// [`tick_all`](Self::tick_all) on the current rayon pool. The result is the same on any
-    /// number of threads. Agents whose order matters are ticked on this one.
+    /// Ticks many agents as [`tick_all`](Self::tick_all) does, on the current rayon pool.
+    ///
+    /// The result is the same on any number of threads. Agents whose order matters are ticked on the calling thread.
     #[cfg(feature = "threads")]
     pub fn par_tick_all<'a, 'w>(
         &mut self,
@@ -83,7 +128,7 @@ impl<H: Host> Engine<H> {
         H::Command: Send,
     {
         let (mut tick, mut scratch) = CrowdTick::begin(self, world, dt.into(), false);
-        tick.sort(agents, &mut scratch);
+        tick.distribute(agents, &mut scratch);
         let batches = &mut scratch.batches.all;
         batches.sort_unstable_by_key(|batch| (batch.rows.is_empty(), batch.page));
         let in_use = batches.partition_point(|batch| !batch.rows.is_empty());
@@ -104,59 +149,59 @@ impl<'e, 'w, H: Host> CrowdTick<'e, 'w, H> {
     ) -> (Self, Scratch<H::Agent<'a>>) {
         let (scratch, first_command) =
             (std::mem::take(&mut engine.scratch).recycled(), engine.requests.next_command());
-        (Self { engine, world, dt: sound_dt(dt), is_eager, first_command }, scratch)
+        (Self { engine, world, dt: sanitize_dt(dt), is_eager, first_command }, scratch)
     }
 
     fn end(self, scratch: Scratch<H::Agent<'_>>) {
         self.engine.scratch = scratch.recycled();
         self.engine.requests.sort_commands(self.first_command);
-        self.engine.settle();
+        self.engine.finish_call();
     }
 
-    /// Sorts `agents` into batches, and ticks those whose order matters.
+    /// Puts `agents` into batches and waves, and ticks all agents whose order matters.
     #[inline]
-    fn sort<'a>(
+    fn distribute<'a>(
         &mut self,
         agents: impl IntoIterator<Item = (AgentId, H::Agent<'a>)>,
         scratch: &mut Scratch<H::Agent<'a>>,
     ) {
-        if self.engine.pause.holds_tick() {
+        if self.engine.pause.skips_tick() {
             return;
         }
         let mut agents = (0..).zip(agents).map(|(order, (id, agent))| (Origin { id, order }, agent));
         let mut next = agents.next();
-        while let Some(lent) = self.fill(&mut scratch.batches, next, &mut agents, self.is_eager) {
-            self.route(lent, scratch);
+        while let Some(borrowed) = self.fill(&mut scratch.batches, next, &mut agents, self.is_eager) {
+            self.route(borrowed, scratch);
             next = agents.next();
         }
         self.run_waves(scratch);
     }
 
-    /// The usual case: adds `next` and the `later` agents to the batches of their pages. Stops at one whose page
-    /// has no batch, or has it in that already, and gives that back.
+    /// Adds `next` and the `later` agents to the open batches of their pages. This is the fast path. Returns the
+    /// first agent that cannot be batched: its page has no open batch, or it was passed twice.
     #[inline(always)]
     fn fill<'a>(
         &mut self,
         batches: &mut Batches<H::Agent<'a>>,
-        next: Option<Lending<H::Agent<'a>>>,
-        later: &mut impl Iterator<Item = Lending<H::Agent<'a>>>,
+        next: Option<BorrowedAgent<H::Agent<'a>>>,
+        later: &mut impl Iterator<Item = BorrowedAgent<H::Agent<'a>>>,
         is_eager: bool,
-    ) -> Option<Lending<H::Agent<'a>>> {
-        let mut next = located(&self.engine.roster.ids, next, later);
+    ) -> Option<BorrowedAgent<H::Agent<'a>>> {
+        let mut next = next_live(&self.engine.roster.ids, next, later);
         loop {
-            let (address, lent) = next?;
+            let (address, borrowed) = next?;
             let page = address.page();
             let Some(batch) = batches.of(page).filter(|batch| !batch.rows.has(address.row())) else {
-                return Some(lent);
+                return Some(borrowed);
             };
-            // Kept apart from the batch, so that it stays in a register while neighbours come.
+            // A local copy of the rows stays in a register while agents of the same page follow one another.
             let mut rows = batch.rows | Rows::only(address.row());
-            batch.put(address.row(), lent);
+            batch.put(address.row(), borrowed);
             next = loop {
-                match located(&self.engine.roster.ids, later.next(), later) {
-                    Some((address, lent)) if address.page() == page && !rows.has(address.row()) => {
+                match next_live(&self.engine.roster.ids, later.next(), later) {
+                    Some((address, borrowed)) if address.page() == page && !rows.has(address.row()) => {
                         rows |= Rows::only(address.row());
-                        batch.put(address.row(), lent);
+                        batch.put(address.row(), borrowed);
                     }
                     other => break other,
                 }
@@ -164,48 +209,51 @@ impl<'e, 'w, H: Host> CrowdTick<'e, 'w, H> {
             batch.rows = rows;
             if rows == batch.expected && is_eager {
                 self.run(batches, page);
-                next = located(&self.engine.roster.ids, next.map(|(_, lent)| lent), later);
+                next = next_live(&self.engine.roster.ids, next.map(|(_, borrowed)| borrowed), later);
             }
         }
     }
 
-    /// An agent that is lent twice is ticked twice, and may have another page by then.
+    /// Adds an agent to its page's batch, opening the batch if needed. If the agent is in the batch already, the
+    /// batch is ticked first. That tick may move the agent to another page, so its address is looked up again.
     fn open_for<'a>(
         &mut self,
         batches: &mut Batches<H::Agent<'a>>,
-        lent: Lending<H::Agent<'a>>,
+        borrowed: BorrowedAgent<H::Agent<'a>>,
         is_eager: bool,
     ) {
-        let Some(lent) = self.fill(batches, Some(lent), &mut std::iter::empty(), is_eager) else { return };
-        let Some(address) = self.engine.roster.ids.address(lent.0.id) else { return };
+        let Some(borrowed) = self.fill(batches, Some(borrowed), &mut std::iter::empty(), is_eager) else {
+            return;
+        };
+        let Some(address) = self.engine.roster.ids.address(borrowed.0.id) else { return };
         if batches.has(address) {
             self.run(batches, address.page());
         } else {
             batches.open(address.page(), self.engine.roster.pages[address.page()].occupied);
         }
-        self.open_for(batches, lent, is_eager);
+        self.open_for(batches, borrowed, is_eager);
     }
 
-    /// Finds where an agent is to wait, for which there is no batch.
+    /// Chooses one of the module's three routes for an agent that `fill` could not batch.
     #[inline(never)]
-    fn route<'a>(&mut self, lent: Lending<H::Agent<'a>>, scratch: &mut Scratch<H::Agent<'a>>) {
-        let (roster, id) = (&mut self.engine.roster, lent.0.id);
+    fn route<'a>(&mut self, borrowed: BorrowedAgent<H::Agent<'a>>, scratch: &mut Scratch<H::Agent<'a>>) {
+        let (roster, id) = (&mut self.engine.roster, borrowed.0.id);
         let Some(address) = roster.ids.address(id) else { return };
         let page = &roster.pages[address.page()];
         let (group, affects_others) = (page.data.group(address.row()), page.needs_group());
         if scratch.batches.has(address) {
             self.run(&mut scratch.batches, address.page());
-            self.route(lent, scratch);
+            self.route(borrowed, scratch);
         } else if !(affects_others || (roster.has_senders && page.data.may_have_groups())) {
-            self.open_for(&mut scratch.batches, lent, self.is_eager);
+            self.open_for(&mut scratch.batches, borrowed, self.is_eager);
         } else if affects_others
             && (group == GroupSlot::default()
                 || page.needs(|needs| needs.everyone)
-                || roster.groups.claims.is_stray(id, roster.groups[group].id))
+                || roster.groups.claims.has_foreign_claim(id, roster.groups[group].id))
         {
             self.run_waves(scratch);
-            self.tick_now(lent, &mut scratch.batches);
-        } else if scratch.waves.add(lent, &mut roster.groups, group, page.turn, affects_others) {
+            self.tick_now(borrowed, &mut scratch.batches);
+        } else if scratch.waves.add(borrowed, &mut roster.groups, group, page.turn, affects_others) {
             self.run_waves(scratch);
         }
     }
@@ -214,20 +262,24 @@ impl<'e, 'w, H: Host> CrowdTick<'e, 'w, H> {
         self.engine.roster.groups.round += 1;
         for wave in &mut waves.all[..std::mem::take(&mut waves.in_use)] {
             let mut agents = wave.drain(..);
-            while let Some(lent) = self.fill(wave_batches, agents.next(), &mut agents, true) {
-                self.open_for(wave_batches, lent, true);
+            while let Some(borrowed) = self.fill(wave_batches, agents.next(), &mut agents, true) {
+                self.open_for(wave_batches, borrowed, true);
             }
             self.run_all(wave_batches);
         }
     }
 
-    /// Ticks an agent that can affect those in `batches`. One that was lent before it must not see its
-    /// events in this tick, so if that still waits, it is ticked first.
-    fn tick_now<'a>(&mut self, (origin, agent): Lending<H::Agent<'a>>, batches: &mut Batches<H::Agent<'a>>) {
+    /// Ticks one agent that can affect the agents waiting in `batches`. Those were passed earlier and must not see
+    /// its events in this tick, so each waiting recipient is ticked before the events are delivered.
+    fn tick_now<'a>(
+        &mut self,
+        (origin, agent): BorrowedAgent<H::Agent<'a>>,
+        batches: &mut Batches<H::Agent<'a>>,
+    ) {
         let Some(address) = self.engine.roster.ids.address(origin.id) else { return };
         let (mut agent, world, dt) = (Some(agent), self.world, self.dt);
         self.engine.run_one(origin, address, Work::Tick, &mut agent, world, dt);
-        self.engine.grant_switch(address.row(), &mut agent, world);
+        self.engine.apply_switch(address.row(), &mut agent, world);
         self.engine.broadcast(|engine, mate| {
             if let Some(address) = engine.roster.ids.address(mate).filter(|&address| batches.has(address)) {
                 CrowdTick { engine, world, dt, is_eager: true, first_command: 0 }
@@ -260,34 +312,35 @@ impl<'e, 'w, H: Host> CrowdTick<'e, 'w, H> {
         batches.release(page);
     }
 
+    /// Handles what the nodes of a ticked batch asked for: commands, changes of tree and events.
     fn finish(&mut self, batch: &mut Batch<H::Agent<'_>>) {
         let rows = std::mem::take(&mut batch.rows);
         self.engine.collect(batch.page, rows, |row| batch.origin(row));
         while let Some(&(row, ..)) = self.engine.requests.switches.first() {
-            self.engine.grant_switch(row, &mut batch.agents[row.index()], self.world);
+            self.engine.apply_switch(row, &mut batch.agents[row.index()], self.world);
         }
         self.engine.broadcast(|_, _| ());
     }
 }
 
-/// `next` with its address; or if that agent is gone, the first of the `later` ones that is not.
+/// Returns the first agent that still exists, from `next` and then `later`, with its address.
 #[inline(always)]
-fn located<Agent>(
+fn next_live<Agent>(
     ids: &Ids,
-    mut next: Option<Lending<Agent>>,
-    later: &mut impl Iterator<Item = Lending<Agent>>,
-) -> Option<(Address, Lending<Agent>)> {
+    mut next: Option<BorrowedAgent<Agent>>,
+    later: &mut impl Iterator<Item = BorrowedAgent<Agent>>,
+) -> Option<(Address, BorrowedAgent<Agent>)> {
     loop {
-        let lent = next?;
-        if let Some(address) = ids.address(lent.0.id) {
-            return Some((address, lent));
+        let borrowed = next?;
+        if let Some(address) = ids.address(borrowed.0.id) {
+            return Some((address, borrowed));
         }
         next = later.next();
     }
 }
 
-/// Ticks `batches`, which are in the order of `pages`. Halving both together pairs them off with no list to
-/// allocate. It goes down to single pages, so that no thread waits long for another at the end.
+/// Ticks `batches`, which are sorted by page, in parallel. Splitting both slices together gives each batch its page
+/// without allocating. The split goes down to single pages, so that no thread waits long for another at the end.
 #[cfg(feature = "threads")]
 fn run_halves<'a, 'w, H: Host>(
     first_page: usize,
@@ -303,8 +356,8 @@ fn run_halves<'a, 'w, H: Host>(
     match batches {
         [] => {}
         [batch] => {
-            let lent = TickInput::new(&mut batch.agents, world, dt);
-            pages[batch.page - first_page].run(Work::Tick, batch.rows, lent);
+            let input = TickInput::new(&mut batch.agents, world, dt);
+            pages[batch.page - first_page].run(Work::Tick, batch.rows, input);
         }
         _ => {
             let (batches, later_batches) = batches.split_at_mut(batches.len() / 2);

@@ -1,4 +1,9 @@
 //! Decides which changed files take effect.
+//!
+//! Checking each changed file alone is not enough, because an edit that is valid in itself can break a tree that
+//! calls it, or the overrides of a call in use. Refusing the whole change would let one typo block unrelated trees.
+//! So all changes are applied and checked together. Then changed trees that fail are reverted, or else the changed
+//! subtrees of failing trees, and the check is repeated until nothing fails.
 
 use std::collections::BTreeSet;
 
@@ -12,17 +17,17 @@ pub(crate) struct Library {
     pub(crate) latest: Sources,
     /// Each tree as it last took effect. Together these have no errors.
     pub(crate) accepted: Sources,
-    /// Of the latest files.
+    /// The problems in the latest files.
     pub(crate) problems: Problems,
-    /// Among the latest files.
+    /// The calls between the latest files.
     pub(crate) graph: CallGraph,
-    /// Some file was missing as it was made.
+    /// Whether some file had been deleted when this library was built.
     #[cfg_attr(not(feature = "watch"), expect(dead_code))]
     has_had_deletion: bool,
 }
 
 /// What checking a set of trees found.
-struct Verdict {
+struct CheckResult {
     /// Trees with errors, their own or a subtree's, alone or as the game calls them.
     failing: BTreeSet<String>,
     problems: Problems,
@@ -30,21 +35,22 @@ struct Verdict {
 }
 
 impl Library {
-    /// Whether it was last given just these texts, as when an edit comes both by link and by disk.
+    /// Whether the latest files already have exactly these texts, as when an edit arrives both by link and from disk.
     #[cfg(any(feature = "link", feature = "watch"))]
     pub(crate) fn has_seen(&self, sources: &Sources) -> bool {
         sources.iter().all(|source| self.latest.get(source.name()) == Some(source))
     }
 
-    /// Whether other calls in use might have made it another library: a file has been deleted, or a call has errors.
+    /// Whether the library could have come out differently with other calls in use: a file was deleted, or a call has
+    /// errors.
     #[cfg(feature = "watch")]
-    pub(super) fn hangs_on_use(&self) -> bool {
+    pub(super) fn depends_on_use(&self) -> bool {
         self.has_had_deletion
             || self.problems.errors().any(|error| self.latest.get(error.source.name()).is_none())
     }
 
-    /// This library with `changes`. Changed trees are taken back until the rest has no errors,
-    /// also for the overrides of the calls `in_use`.
+    /// Returns this library with `changes` applied. Changed trees are reverted until no errors remain, in the trees
+    /// or in the overrides of the calls `in_use`.
     pub(super) fn with(&self, changes: &Sources, manifest: &Manifest, in_use: &[&Outline]) -> Self {
         let mut latest = self.latest.clone();
         // An unchanged file keeps the syntax that has been parsed for it.
@@ -62,28 +68,28 @@ impl Library {
         accepted.extend(latest.trees().cloned());
         let calls: Vec<(&str, Source)> =
             in_use.iter().map(|outline| (outline.call.tree(), outline.call.to_source())).collect();
-        let mut verdict = Verdict::of(&accepted, &calls, manifest);
+        let mut result = CheckResult::of(&accepted, &calls, manifest);
         let has_had_deletion = latest.iter().any(is_deleted);
-        let obsolete = obsolete(&latest, &verdict.graph, in_use);
+        let obsolete = obsolete(&latest, &result.graph, in_use);
         if !obsolete.is_empty() {
             obsolete.iter().for_each(|name| _ = (latest.remove(name), accepted.remove(name)));
-            verdict = Verdict::of(&accepted, &calls, manifest);
+            result = CheckResult::of(&accepted, &calls, manifest);
         }
-        let (problems, graph) = (std::mem::take(&mut verdict.problems), verdict.graph.clone());
-        while !verdict.failing.is_empty() {
+        let (problems, graph) = (std::mem::take(&mut result.problems), result.graph.clone());
+        while !result.failing.is_empty() {
             let is_changed = |name: &&str| accepted.get(name) != self.accepted.get(name);
             let is_deleted = |name: &&str| latest.get(name).is_some_and(is_deleted);
             let is_unused = |name: &&str| in_use.iter().all(|outline| outline.sources.get(name).is_none());
-            let failing = verdict.failing.iter().map(String::as_str);
+            let failing = result.failing.iter().map(String::as_str);
             let mut culprits: Vec<&str> = failing.clone().filter(is_changed).collect();
             if culprits.is_empty() {
-                // The last good text of a deleted tree that nobody runs must not hold up its subtrees.
+                // The last good text of a deleted tree that no agent runs must not block changes to its subtrees.
                 let stale: Vec<&str> = failing.clone().filter(is_deleted).filter(is_unused).collect();
                 if stale.iter().filter_map(|name| accepted.remove(name)).count() > 0 {
-                    verdict = Verdict::of(&accepted, &calls, manifest);
+                    result = CheckResult::of(&accepted, &calls, manifest);
                     continue;
                 }
-                let reached = verdict.graph.called_from(failing).into_iter();
+                let reached = result.graph.called_from(failing).into_iter();
                 culprits = reached.filter(|name| accepted.get(name) != self.accepted.get(name)).collect();
             }
             if culprits.is_empty() {
@@ -94,7 +100,7 @@ impl Library {
                 accepted.remove(name);
                 accepted.extend(self.accepted.get(name).cloned());
             }
-            verdict = Verdict::of(&accepted, &calls, manifest);
+            result = CheckResult::of(&accepted, &calls, manifest);
         }
         Self { latest, accepted, problems, graph, has_had_deletion }
     }
@@ -104,7 +110,7 @@ fn is_deleted(source: &Source) -> bool {
     !source.is_readable() && source.path().is_some_and(|path| !path.exists())
 }
 
-/// The deleted trees that no agent runs and no other tree calls. Losing those is no mistake.
+/// Returns the deleted trees that no agent runs and no other tree calls. These can be dropped without an error.
 fn obsolete(latest: &Sources, graph: &CallGraph, in_use: &[&Outline]) -> Vec<String> {
     let (deleted, present): (Vec<&Source>, Vec<&Source>) =
         latest.iter().partition(|source| is_deleted(source));
@@ -123,7 +129,7 @@ fn obsolete(latest: &Sources, graph: &CallGraph, in_use: &[&Outline]) -> Vec<Str
     deleted.into_iter().map(Source::name).filter(|name| !is_needed(name)).map(str::to_owned).collect()
 }
 
-impl Verdict {
+impl CheckResult {
     fn of(trees: &Sources, calls: &[(&str, Source)], manifest: &Manifest) -> Self {
         let mut checker = Checker::new(trees, manifest.vocabulary());
         let mut failing: BTreeSet<String> = trees

@@ -1,4 +1,8 @@
-//! Old program + new program + agent state -> agent state.
+//! Hot reload: moves agents from an old program to a new one, keeping their state.
+//!
+//! `library` decides which files take effect, `matching` and `vars` pair old nodes and vars with new ones, and the
+//! result is a [`Plan`]. None of that needs the agents, so it can run on the watching thread. The game's thread only
+//! applies the plan to each page.
 
 mod library;
 mod matching;
@@ -21,15 +25,15 @@ pub(crate) use watch::Watcher;
 use crate::run::Program;
 use crate::{Host, Leaves, Place, Sources, TreeCall};
 
-/// All of a reload that does not depend on the agents, and so can be done on another thread.
+/// The part of a reload that does not depend on the agents, and so can be prepared on another thread.
 pub(crate) struct Reload<H: Host> {
     pub(crate) library: Library,
     /// One for each program in use that changes.
     pub(crate) plans: Vec<Plan<H>>,
     pub(crate) report: Report,
-    /// Which trees take effect hung on the programs in use.
+    /// Whether the programs in use may have affected which trees take effect.
     #[cfg(feature = "watch")]
-    hangs_on_use: bool,
+    depends_on_use: bool,
 }
 
 impl<H: Host> Reload<H> {
@@ -41,32 +45,28 @@ impl<H: Host> Reload<H> {
     ) -> Self {
         let outlines: Vec<_> = in_use.iter().map(|program| &*program.outline).collect();
         let library = old.with(changes, leaves.manifest(), &outlines);
-        let is_outdated = |program: &&Arc<Program<H>>| {
-            program.sources().iter().any(|source| library.accepted.get(source.name()) != Some(source))
-        };
         let plans = in_use
             .iter()
-            .filter(is_outdated)
+            .filter(|program| program.is_outdated(&library.accepted))
             .filter_map(|program| plan(program, &library.accepted, leaves))
             .collect();
         Self {
             report: Report::of_change(old, &library),
             #[cfg(feature = "watch")]
-            hangs_on_use: library.hangs_on_use(),
+            depends_on_use: library.depends_on_use(),
             library,
             plans,
         }
     }
 
-    /// The same reload, for an engine in which other programs are `in_use` by now. `None` if it must be
-    /// prepared again.
+    /// Updates the plans for the programs that are `in_use` now. Returns `None` if the reload must be prepared again.
     #[cfg(feature = "watch")]
     pub(crate) fn caught_up<'p>(
         mut self,
         leaves: &Leaves<H>,
         in_use: impl Iterator<Item = &'p Arc<Program<H>>>,
     ) -> Option<Self> {
-        if self.hangs_on_use {
+        if self.depends_on_use {
             return None;
         }
         let mut prepared: std::collections::HashMap<_, _> =
@@ -85,7 +85,7 @@ impl<H: Host> Reload<H> {
     }
 }
 
-/// `None` if the call no longer compiles against `sources`.
+/// Plans the reload of one program. Returns `None` if its call no longer compiles against `sources`.
 fn plan<H: Host>(old: &Arc<Program<H>>, sources: &Sources, leaves: &Leaves<H>) -> Option<Plan<H>> {
     Some(Plan::new(Arc::clone(old), Arc::new(leaves.compile(old.call(), sources).ok()?)))
 }

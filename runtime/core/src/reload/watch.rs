@@ -1,4 +1,8 @@
-//! Prepares the reloads of a watched folder off the game's thread.
+//! Prepares the reloads of a watched folder on another thread, so that checking and compiling do not stall a frame.
+//!
+//! The engine publishes a [`Base`]: its library and the programs in use. When files change, the watching thread
+//! prepares a reload against that base, and leaves it for the engine's next update. If the engine has changed
+//! meanwhile, it updates the reload or prepares it again.
 
 use std::collections::BTreeSet;
 use std::io;
@@ -13,28 +17,29 @@ use sortie_language::FolderWatch;
 /// Files that the engine has yet to take.
 pub(crate) struct Change<H: Host> {
     pub(crate) sources: Sources,
-    /// The reload, for the engine as it was.
+    /// The prepared reload, with the base that it was prepared against.
     pub(crate) prepared: Option<(Arc<Base<H>>, Reload<H>)>,
 }
 
-/// The engine, as far as a reload depends on it.
+/// The parts of the engine that a reload depends on.
 pub(crate) struct Base<H: Host> {
     pub(crate) revision: u64,
     pub(crate) library: Arc<Library>,
     in_use: Vec<Arc<Program<H>>>,
 }
 
-/// Locked only to put something in or take it out, so the game never waits.
+/// The data that the two threads share. The lock is held only to put something in or take it out, so the game never
+/// waits long.
 struct Exchange<H: Host> {
     base: Option<Arc<Base<H>>>,
     change: Option<Change<H>>,
-    /// A library that has been replaced. Freeing it takes long, so that is left to the watching thread.
+    /// A library that has been replaced. Freeing it is slow, so the watching thread does that.
     spent: Option<Arc<Base<H>>>,
 }
 
 pub(crate) struct Watcher<H: Host> {
     exchange: Arc<Mutex<Exchange<H>>>,
-    informed_of: Option<u64>,
+    published_revision: Option<u64>,
     _folder: FolderWatch,
 }
 
@@ -49,7 +54,7 @@ impl<H: Host> Watcher<H> {
         let mut other_files: BTreeSet<String> =
             known.iter().filter(|source| !source.is_tree()).map(|source| source.name().to_owned()).collect();
         let folder = FolderWatch::start(folder, known, move |changes| {
-            // Scenarios and the like are none of the engine's business, even when they vanish.
+            // The engine ignores files that are not trees, such as scenarios, even when they are deleted.
             other_files.extend(
                 changes.iter().filter(|source| !source.is_tree()).map(|source| source.name().to_owned()),
             );
@@ -70,20 +75,20 @@ impl<H: Host> Watcher<H> {
             });
             lock(&shared).change = Some(Change { sources, prepared });
         })?;
-        Ok(Self { exchange, informed_of: None, _folder: folder })
+        Ok(Self { exchange, published_revision: None, _folder: folder })
     }
 
     pub(crate) fn take(&self) -> Option<Change<H>> {
         lock(&self.exchange).change.take()
     }
 
-    pub(crate) fn keep_informed(
+    pub(crate) fn publish_base(
         &mut self,
         revision: u64,
         library: &Arc<Library>,
         in_use: impl FnOnce() -> Vec<Arc<Program<H>>>,
     ) {
-        if self.informed_of.replace(revision) != Some(revision) {
+        if self.published_revision.replace(revision) != Some(revision) {
             let base = Arc::new(Base { revision, library: Arc::clone(library), in_use: in_use() });
             let mut exchange = lock(&self.exchange);
             if let Some(old) = exchange.base.replace(base).filter(|old| !Arc::ptr_eq(&old.library, library)) {

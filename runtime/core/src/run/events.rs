@@ -35,7 +35,7 @@ impl Listener {
     }
 }
 
-/// All those of a program, in order of event and then of node.
+/// All listeners of a program, sorted by event and then by node.
 #[derive(Default)]
 pub(crate) struct Listeners(Vec<Listener>);
 
@@ -80,7 +80,8 @@ impl<H: Host> Program<H> {
                 || (listener.within > 0.0 && is_within(now, event.arrived, listener.within)))
     }
 
-    /// Has `listener` take the waiting event at `position`.
+    /// Marks the waiting event at `position` as taken by `listener`, and the other events on offer as before or after
+    /// it.
     pub(super) fn take(&self, inbox: &mut Inbox, position: usize, listener: &Listener) -> Message {
         let is_open = |event: &Waiting| {
             let listeners = self.listeners.of(event.message.event).iter();
@@ -98,7 +99,7 @@ impl<H: Host> Program<H> {
         inbox.waiting[position].message
     }
 
-    /// Keeps for one more tick what is offered to the `On`s in `job`.
+    /// Keeps the events that are offered to the `On`s in `job` on offer for one more tick.
     pub(super) fn hold(&self, inbox: &mut Inbox, job: usize) {
         for event in &mut inbox.waiting {
             let mut in_job = self
@@ -112,37 +113,50 @@ impl<H: Host> Program<H> {
         }
     }
 
-    /// Lets the incoming events arrive, as a tick starts at the time `now`.
-    pub(super) fn begin_events(&self, inbox: &mut Inbox, now: f64, mut tell: impl FnMut(Message, FateKind)) {
-        self.expire(inbox, now, &mut tell);
+    /// Moves the incoming events to the waiting queue, as a tick starts at the time `now`.
+    pub(super) fn begin_events(
+        &self,
+        inbox: &mut Inbox,
+        now: f64,
+        mut report_fate: impl FnMut(Message, FateKind),
+    ) {
+        self.expire(inbox, now, &mut report_fate);
         while let Some(message) = inbox.incoming.pop_front() {
-            // A reload or a change of tree may have taken its `On` away since it was sent.
+            // A reload or a change of tree may have removed the event's `On` since the event was sent.
             if self.listeners.of(message.event).is_empty() {
-                tell(message, FateKind::Expired);
+                report_fate(message, FateKind::Expired);
                 continue;
             }
-            inbox.arrive(message, now).into_iter().for_each(|oldest| tell(oldest, FateKind::PushedOut));
-            tell(message, FateKind::Arrived);
+            inbox
+                .arrive(message, now)
+                .into_iter()
+                .for_each(|oldest| report_fate(oldest, FateKind::PushedOut));
+            report_fate(message, FateKind::Arrived);
         }
     }
 
     /// Ends the offers that were for this tick alone.
-    pub(super) fn end_events(&self, inbox: &mut Inbox, now: f64, mut tell: impl FnMut(Message, FateKind)) {
+    pub(super) fn end_events(
+        &self,
+        inbox: &mut Inbox,
+        now: f64,
+        mut report_fate: impl FnMut(Message, FateKind),
+    ) {
         for event in &mut inbox.waiting {
             event.is_new = false;
             event.marks.retain(|mark| {
                 std::mem::take(&mut mark.is_new) || matches!(mark.kind, MarkKind::Taken | MarkKind::Before)
             });
         }
-        self.expire(inbox, now, &mut tell);
+        self.expire(inbox, now, &mut report_fate);
     }
 
-    fn expire(&self, inbox: &mut Inbox, now: f64, tell: &mut impl FnMut(Message, FateKind)) {
+    fn expire(&self, inbox: &mut Inbox, now: f64, report_fate: &mut impl FnMut(Message, FateKind)) {
         inbox.waiting.retain(|event| {
             let listeners = self.listeners.of(event.message.event);
             let is_wanted = listeners.iter().any(|listener| self.can_take(event, listener, now));
             if !is_wanted && event.marked(MarkKind::Taken).next().is_none() {
-                tell(event.message, FateKind::Expired);
+                report_fate(event.message, FateKind::Expired);
             }
             is_wanted
         });

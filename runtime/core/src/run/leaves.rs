@@ -1,9 +1,10 @@
-//! Leaves behind one indirect call a page: each is inlined into its own loop over the rows.
+//! Adapts leaves to the walks. Each leaf is inlined into its own loop over the rows, so it costs one indirect call
+//! for each page rather than for each agent.
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::batch::Batch;
+use super::contexts::Contexts;
 use super::{Op, Outcome};
 use crate::storage::{Column, Rows, Serde, StateType};
 use crate::{Action, Condition, Context, Host, Input, Status, Task};
@@ -22,11 +23,11 @@ impl<H: Host> Op<H> {
         Self::instant(move |cx| leaf.act(cx))
     }
 
-    /// An action that always succeeds. For rows that nobody watches, `together` is tried first, and returns
+    /// Makes an action that always succeeds. For rows that are not observed, `together` is tried first, and returns
     /// whether it has done the work.
     pub(crate) fn action_by_column<L: Action<H>>(
         leaf: L,
-        together: fn(&L, &mut Batch<H>, Rows) -> bool,
+        together: fn(&L, &mut Contexts<H>, Rows) -> bool,
     ) -> Self {
         Self::Instant(Box::new(ByColumn { leaf, together }))
     }
@@ -55,20 +56,20 @@ impl<H: Host> Op<H> {
 
 /// A condition or an action.
 pub(crate) trait RunInstant<H: Host>: Send + Sync {
-    /// The rows that succeed.
-    fn tick(&self, batch: &mut Batch<H>, rows: Rows) -> Rows;
+    /// Ticks `rows`, and returns the rows that succeed.
+    fn tick(&self, contexts: &mut Contexts<H>, rows: Rows) -> Rows;
 
     fn tick_one(&self, cx: &mut Context<H>) -> bool;
 
-    /// The condition, if all that the leaf does is to read one.
+    /// Returns the leaf's condition, if the leaf does nothing but read it.
     fn condition(&self) -> Option<Input<bool>> {
         None
     }
 }
 
 impl<H: Host, F: Fn(&mut Context<H>) -> bool + Send + Sync> RunInstant<H> for F {
-    fn tick(&self, batch: &mut Batch<H>, rows: Rows) -> Rows {
-        batch.keep(rows, |cx| self(cx))
+    fn tick(&self, contexts: &mut Contexts<H>, rows: Rows) -> Rows {
+        contexts.keep(rows, |cx| self(cx))
     }
 
     fn tick_one(&self, cx: &mut Context<H>) -> bool {
@@ -79,8 +80,8 @@ impl<H: Host, F: Fn(&mut Context<H>) -> bool + Send + Sync> RunInstant<H> for F 
 struct Holds(Input<bool>);
 
 impl<H: Host> RunInstant<H> for Holds {
-    fn tick(&self, batch: &mut Batch<H>, rows: Rows) -> Rows {
-        batch.holding(self.0, rows)
+    fn tick(&self, contexts: &mut Contexts<H>, rows: Rows) -> Rows {
+        contexts.holding(self.0, rows)
     }
 
     fn tick_one(&self, cx: &mut Context<H>) -> bool {
@@ -94,14 +95,14 @@ impl<H: Host> RunInstant<H> for Holds {
 
 struct ByColumn<L, H: Host> {
     leaf: L,
-    together: fn(&L, &mut Batch<H>, Rows) -> bool,
+    together: fn(&L, &mut Contexts<H>, Rows) -> bool,
 }
 
 impl<H: Host, L: Action<H>> RunInstant<H> for ByColumn<L, H> {
-    fn tick(&self, batch: &mut Batch<H>, rows: Rows) -> Rows {
-        let unwatched = rows - batch.data.watched;
-        let done = if (self.together)(&self.leaf, batch, unwatched) { unwatched } else { Rows::NONE };
-        done | batch.keep(rows - done, |cx| self.leaf.act(cx))
+    fn tick(&self, contexts: &mut Contexts<H>, rows: Rows) -> Rows {
+        let unwatched = rows - contexts.data.watched;
+        let done = if (self.together)(&self.leaf, contexts, unwatched) { unwatched } else { Rows::NONE };
+        done | contexts.keep(rows - done, |cx| self.leaf.act(cx))
     }
 
     fn tick_one(&self, cx: &mut Context<H>) -> bool {
@@ -112,13 +113,13 @@ impl<H: Host, L: Action<H>> RunInstant<H> for ByColumn<L, H> {
 pub(crate) trait RunTask<H: Host>: Send + Sync {
     fn state(&self) -> Option<StateType>;
 
-    /// Ticks `rows`, first starting those in `starting`. A run that a fault has cut short counts as running, for the
-    /// walk to halt.
-    fn tick(&self, column: &mut Column, batch: &mut Batch<H>, rows: Rows, starting: Rows) -> Outcome;
+    /// Ticks `rows`, first starting those in `starting`. A run that a fault has cut short is reported as running, so
+    /// that the walk halts it.
+    fn tick(&self, column: &mut Column, contexts: &mut Contexts<H>, rows: Rows, starting: Rows) -> Outcome;
 
     fn tick_one(&self, column: &mut Column, cx: &mut Context<H>, is_starting: bool) -> Status;
 
-    fn halt(&self, column: &mut Column, batch: &mut Batch<H>, rows: Rows);
+    fn halt(&self, column: &mut Column, contexts: &mut Contexts<H>, rows: Rows);
 }
 
 struct TaskFunctions<L, Start, Tick, Halt> {
@@ -139,21 +140,21 @@ where
         StateType::of::<Serde<S>>()
     }
 
-    fn tick(&self, column: &mut Column, batch: &mut Batch<H>, rows: Rows, starting: Rows) -> Outcome {
+    fn tick(&self, column: &mut Column, contexts: &mut Contexts<H>, rows: Rows, starting: Rows) -> Outcome {
         let mut column = column.typed::<Serde<S>>();
         let starting = starting | (rows & *column.lost);
         *column.lost -= rows;
-        let started = batch.keep(starting, |cx| {
+        let started = contexts.keep(starting, |cx| {
             column.states[cx.row.index()].0 = (self.start)(&self.leaf, cx);
             true
         });
         let (mut outcome, live) = (Outcome::default(), rows - (starting - started));
-        let returned = batch.keep(live - batch.data.faulted.get(), |cx| {
+        let returned = contexts.keep(live - contexts.data.faulted.get(), |cx| {
             let row = cx.row;
             outcome |= Outcome::of(row, (self.tick)(&self.leaf, &mut column.states[row.index()].0, cx));
             true
         });
-        outcome.running |= (live - returned) & batch.data.faulted.get();
+        outcome.running |= (live - returned) & contexts.data.faulted.get();
         column.release(rows - outcome.running);
         outcome
     }
@@ -177,9 +178,9 @@ where
         status
     }
 
-    fn halt(&self, column: &mut Column, batch: &mut Batch<H>, rows: Rows) {
+    fn halt(&self, column: &mut Column, contexts: &mut Contexts<H>, rows: Rows) {
         let mut column = column.typed::<Serde<S>>();
-        batch.each(rows - *column.lost, |cx| {
+        contexts.each(rows - *column.lost, |cx| {
             (self.halt)(&self.leaf, &mut column.states[cx.row.index()].0, cx)
         });
         *column.lost -= rows;

@@ -13,7 +13,7 @@ use crate::{AgentId, GroupId, Value};
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[serde(from = "SavedKey")]
 pub(crate) struct ClaimKey {
-    /// `None` for one that spans groups.
+    /// `None` for a key that spans groups.
     group: Option<GroupId>,
     value: Value,
 }
@@ -22,7 +22,7 @@ impl ClaimKey {
     /// Numbers that compare equal in an expression are one key.
     #[inline]
     pub(crate) fn new(group: Option<GroupId>, value: Value) -> Self {
-        // A NaN comes only from an old save. It must equal itself here, and -0 must hash as 0.
+        // A NaN comes only from an old save. A key must equal itself, and -0 must hash as 0.
         let plain = |number: f64| if number.is_nan() { 0.0 } else { number + 0.0 };
         let value = match value {
             Value::Number(number) => Value::Number(plain(canonical(number))),
@@ -33,7 +33,7 @@ impl ClaimKey {
     }
 }
 
-/// A key from a file, which may not be as `new` makes it.
+/// A key from a save, which `ClaimKey::new` has yet to normalise.
 #[derive(Deserialize)]
 struct SavedKey {
     group: Option<GroupId>,
@@ -62,17 +62,18 @@ impl Hash for ClaimKey {
     }
 }
 
-/// The order of the hash maps touches no decision.
+/// All claims. The hash maps' order never affects a decision.
 #[derive(Clone, Default)]
 pub(crate) struct Claims {
     /// How many agents hold each key.
     holders: FxHashMap<ClaimKey, u32>,
-    /// An agent's key comes once for each node that holds it.
+    /// The keys that each agent holds. A key appears once for each node that holds it.
     held: FxHashMap<AgentId, Vec<ClaimKey>>,
-    /// Keys under which an agent has queued a command. Each is in `held` once more, until the game takes the commands.
+    /// Keys under which an agent has queued a command. Each has an extra entry in `held`, until the game takes the
+    /// commands.
     pinned: FxHashMap<AgentId, SmallVec<[ClaimKey; 1]>>,
-    /// Some agent has held a key of a group that it was not in.
-    has_had_strays: bool,
+    /// Whether any agent has ever held a key of a group that it was not in.
+    has_had_foreign_claims: bool,
 }
 
 impl Claims {
@@ -80,7 +81,8 @@ impl Claims {
         self.holders.get(&key).copied().unwrap_or(0)
     }
 
-    /// False if all the key's `slots` are held by others. An agent's claims on one key share a slot.
+    /// Claims `key` for `agent`. Returns false if other agents hold all its `slots`. An agent's claims on one key
+    /// share a slot.
     pub(crate) fn take(&mut self, agent: AgentId, key: ClaimKey, slots: u32) -> bool {
         let has_room = self.holders(key) < slots;
         let held = self.held.entry(agent).or_default();
@@ -94,7 +96,7 @@ impl Claims {
         true
     }
 
-    pub(crate) fn give_back(&mut self, agent: AgentId, key: ClaimKey) {
+    pub(crate) fn release(&mut self, agent: AgentId, key: ClaimKey) {
         let Some(held) = self.held.get_mut(&agent) else { return };
         let Some(index) = held.iter().position(|&other| other == key) else { return };
         held.swap_remove(index);
@@ -108,20 +110,20 @@ impl Claims {
 
     /// Makes `key`, which `agent` holds, a key of `group`. A key that spans groups stays as it is.
     pub(crate) fn move_to_group(&mut self, agent: AgentId, key: &mut ClaimKey, group: GroupId) {
-        self.give_back(agent, *key);
+        self.release(agent, *key);
         key.group = key.group.and(Some(group));
         self.take(agent, *key, u32::MAX);
     }
 
-    /// Takes note that `agent` is in `group` now, whatever it holds.
-    pub(crate) fn follow(&mut self, agent: AgentId, group: GroupId) {
-        self.has_had_strays |= self.holds_outside(agent, group);
+    /// Records that `agent` is now in `group`, where it may still hold keys of its old group.
+    pub(crate) fn note_group(&mut self, agent: AgentId, group: GroupId) {
+        self.has_had_foreign_claims |= self.holds_outside(agent, group);
     }
 
     /// Whether `agent` holds a key of another group than its own.
     #[inline]
-    pub(crate) fn is_stray(&self, agent: AgentId, group: GroupId) -> bool {
-        self.has_had_strays && self.holds_outside(agent, group)
+    pub(crate) fn has_foreign_claim(&self, agent: AgentId, group: GroupId) -> bool {
+        self.has_had_foreign_claims && self.holds_outside(agent, group)
     }
 
     fn holds_outside(&self, agent: AgentId, group: GroupId) -> bool {
@@ -134,7 +136,7 @@ impl Claims {
         self.pinned.shrink_to(2 * self.pinned.len());
     }
 
-    /// Keeps a key that `agent` holds from all others until [`unpin_all`](Self::unpin_all).
+    /// Keeps `agent` holding `key` until [`unpin_all`](Self::unpin_all), even if its nodes release the key.
     pub(crate) fn pin(&mut self, agent: AgentId, key: ClaimKey) {
         let pinned = self.pinned.entry(agent).or_default();
         if !pinned.contains(&key) {
@@ -143,7 +145,7 @@ impl Claims {
         }
     }
 
-    /// Gives back the pinned keys. `is_gone` says whether an agent has been removed since.
+    /// Releases the pinned keys. `is_gone` says whether an agent has been removed since.
     #[inline]
     pub(crate) fn unpin_all(&mut self, is_gone: impl Fn(AgentId) -> bool) {
         if self.pinned.is_empty() {
@@ -151,7 +153,7 @@ impl Claims {
         }
         let mut pinned = std::mem::take(&mut self.pinned);
         for (agent, keys) in pinned.drain() {
-            keys.into_iter().for_each(|key| self.give_back(agent, key));
+            keys.into_iter().for_each(|key| self.release(agent, key));
             if is_gone(agent) {
                 self.held.remove(&agent);
             }
@@ -159,10 +161,10 @@ impl Claims {
         self.pinned = pinned;
     }
 
-    /// Gives back all that `agent` holds, but for its pinned keys.
-    pub(crate) fn give_back_all(&mut self, agent: AgentId) {
+    /// Releases all the keys of `agent`, except its pinned keys.
+    pub(crate) fn release_all(&mut self, agent: AgentId) {
         while let Some(&key) = self.held.get(&agent).and_then(|held| held.last()) {
-            self.give_back(agent, key);
+            self.release(agent, key);
         }
         self.held.remove(&agent);
         for key in self.pinned.get(&agent).cloned().unwrap_or_default() {

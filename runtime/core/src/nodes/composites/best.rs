@@ -4,11 +4,11 @@ use std::hint::select_unpredictable;
 
 use super::reactive::warn_of_restart;
 use crate::nodes::built_in::*;
-use crate::nodes::timer::{Length, Timer, resting, short};
+use crate::nodes::timer::{Length, Timer, resting, rounded};
 use crate::storage::{PAGE_ROWS, Row, SaveError, Saved, State};
 use crate::{Note, Status};
 
-/// When all children fail, finding each next best takes the square of their number.
+/// The limit exists because, when all children fail, picking each next best takes quadratic time.
 const MOST_CHILDREN: usize = 256;
 
 /// Ranks its `Scored` children, and tries them from the best down, as a `ReactiveFallback` would. A child with a score of 0 or less is left out, and is halted if it is running.
@@ -112,14 +112,14 @@ struct Ranking {
     candidates: Box<[Candidate]>,
 }
 
-/// A child's place in this visit's ranking. The default is for one that is left out or has been tried.
-/// It means nothing between visits.
+/// A child's rank in this visit. The default is for a child that is left out or has been tried. A rank means nothing
+/// between visits.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 struct Rank(u64);
 
 impl Rank {
-    /// The bits of numbers above 0 are in the order of the numbers, and leave one over for the running
-    /// child, which wins a tie. So ranks compare without a branch.
+    /// The bits of positive floats sort like the floats. Shifting out the sign frees a bit that lets the running
+    /// child win a tie, so ranks compare without a branch.
     #[inline]
     fn new(score: f64, is_running: bool) -> Self {
         Self(if score > 0.0 { score.to_bits() << 1 | u64::from(is_running) } else { 0 })
@@ -136,19 +136,19 @@ impl State for Rank {
     }
 }
 
-/// A marked child has just failed, and is left out of the look that follows.
+/// A marked child has just failed, and is left out of the next ranking.
 impl<H: Host> Control<H> for Ranking {
     const CONCURRENCY: Concurrency = Concurrency::Preempting;
 
-    /// It starts at each look.
+    /// The timer restarts whenever the scores are read.
     type State = Timer;
     type ChildState = Rank;
 
     fn tick(&self, walk: &mut Walk<H>, visit: Visit<Timer, Rank>) -> Outcome {
         let every = Length::from(self.best.every);
         let staying = resting(walk, visit, visit.rows - visit.starting, every);
-        walk.each(visit, staying & walk.watched(), |look, cx| {
-            look.explain(every, "it looked at the scores", cx)
+        walk.each(visit, staying & walk.watched(), |timer, cx| {
+            timer.explain(every, "it looked at the scores", cx)
         });
         let mut result = Outcome::default();
         for &Candidate { node, .. } in &self.candidates {
@@ -159,10 +159,10 @@ impl<H: Host> Control<H> for Ranking {
         }
         let mut choosing = result.failure(visit.rows);
         if !choosing.is_empty() {
-            self.look(walk, visit, choosing);
+            self.rank_children(walk, visit, choosing);
         }
         while !choosing.is_empty() {
-            // By row: the best rank that is left, and whose it is.
+            // For each row: the best remaining rank, and the child that has it.
             let (mut best, mut picks) = ([Rank::default(); PAGE_ROWS], [0_u8; PAGE_ROWS]);
             for nth in 0..self.candidates.len() {
                 let ranks = walk.states(walk.for_child(visit, nth)).states;
@@ -188,9 +188,9 @@ impl<H: Host> Control<H> for Ranking {
 }
 
 impl Ranking {
-    fn look<H: Host>(&self, walk: &mut Walk<H>, visit: Visit<Timer, Rank>, rows: Rows) {
-        walk.each(visit, rows, |look, cx| {
-            *look = Timer::start(Some(Status::Success), self.best.every.into(), cx)
+    fn rank_children<H: Host>(&self, walk: &mut Walk<H>, visit: Visit<Timer, Rank>, rows: Rows) {
+        walk.each(visit, rows, |timer, cx| {
+            *timer = Timer::start(Some(Status::Success), self.best.every.into(), cx)
         });
         for row in rows & walk.watched() {
             self.explain(walk, row);
@@ -200,11 +200,11 @@ impl Ranking {
             let (running, failed) = (walk.running(node), walk.marked(node));
             *walk.marks(node).0 -= rows;
             let rows = rows - walk.faulted();
-            walk.batch.numbers(score, rows, &mut scores);
-            // A fault in a score is the child's, which is left out with its score of 0.
+            walk.contexts.numbers(score, rows, &mut scores);
+            // A fault in a score is attributed to the child, which is left out with a score of 0.
             walk.take_faults(node, rows);
             (rows & failed).into_iter().for_each(|row| scores[row.index()] = 0.0);
-            walk.batch.each((rows & running).keep(|row| scores[row.index()] > 0.0), |cx| {
+            walk.contexts.each((rows & running).keep(|row| scores[row.index()] > 0.0), |cx| {
                 scores[cx.row.index()] += cx.read_quietly(self.best.margin).max(0.0);
             });
             let ranks = walk.states(walk.for_child(visit, nth)).states;
@@ -216,19 +216,19 @@ impl Ranking {
     #[cold]
     fn explain<H: Host>(&self, walk: &mut Walk<H>, row: Row) {
         let running = self.candidates.iter().position(|candidate| walk.running(candidate.node).has(row));
-        walk.batch.each(Rows::only(row), |cx| {
+        walk.contexts.each(Rows::only(row), |cx| {
             // The rows are lazy, so that they are read as part of the note.
             let rows = self.candidates.iter().enumerate().map(|(nth, Candidate { score, label, .. })| {
                 let margin = if running == Some(nth) {
-                    format!("+{}", short(cx.read_quietly(self.best.margin)))
+                    format!("+{}", rounded(cx.read_quietly(self.best.margin)))
                 } else {
                     String::new()
                 };
                 vec![
                     label.clone(),
-                    short(cx.read_quietly(*score)).to_string(),
+                    rounded(cx.read_quietly(*score)).to_string(),
                     margin,
-                    cx.spell_out(*score).unwrap_or_default(),
+                    cx.explain_expression(*score).unwrap_or_default(),
                 ]
             });
             cx.explain(|| Note::Table {

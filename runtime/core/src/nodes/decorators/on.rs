@@ -52,7 +52,7 @@ impl<H: Host> Control<H> for On {
     fn tick(&self, walk: &mut Walk<H>, visit: Visit<()>) -> Outcome {
         let running = (visit.rows - visit.starting) | (visit.rows & walk.running(visit.child()));
         let mut due = running | self.take(walk, visit, visit.rows, running, false);
-        walk.batch.each((visit.rows - due) & walk.watched(), |cx| {
+        walk.contexts.each((visit.rows - due) & walk.watched(), |cx| {
             cx.explain(|| format!("no {} is waiting", self.event.name))
         });
         // The result is that of the child's last run.
@@ -68,8 +68,8 @@ impl<H: Host> Control<H> for On {
 }
 
 impl On {
-    /// Takes the next event of each of `rows` that may have one now, and returns those that did. In `running`, the
-    /// child has not finished. `has_run` says whether it has been ticked in this visit.
+    /// Takes the next event in each of `rows` that can take one now, and returns the rows that did. `running` has the
+    /// rows whose child has not finished. `has_run` says whether the child has been ticked in this visit.
     #[inline]
     fn take<H: Host>(
         &self,
@@ -87,18 +87,12 @@ impl On {
         })
     }
 
-    fn begin<H: Host>(&self, walk: &mut Walk<H>, visit: Visit<()>, row: Row, Message { value, .. }: Message) {
+    fn begin<H: Host>(&self, walk: &mut Walk<H>, visit: Visit<()>, row: Row, message: Message) {
         // The halt comes first, so that a clean-up still sees the value that its run began with.
         walk.halt(visit.child(), Rows::only(row), HaltCause::Node(visit.node));
-        let cx = &mut walk.batch.context(row);
-        cx.explain(|| {
-            format!(
-                "took {}{}",
-                self.event.name,
-                value.map(|value| format!(" with {value}")).unwrap_or_default()
-            )
-        });
-        if let (Some(var), Some(value)) = (self.into, value) {
+        let cx = &mut walk.contexts.context(row);
+        cx.explain(|| format!("took {}{}", self.event.name, message.value_suffix()));
+        if let (Some(var), Some(value)) = (self.into, message.value) {
             cx.set(var, value);
         }
     }

@@ -1,29 +1,39 @@
-//! One walk over a program for one page. Starting and halting happen here and nowhere else.
+//! The page walk, which ticks one program for many rows of a page at once. Nodes start and halt here and nowhere
+//! else.
+//!
+//! Walking the tree for each agent would pay for every node's dispatch 64 times. Instead the walk goes down once,
+//! with the set of rows that reach each node as a bitmask. A node returns the rows that succeeded and the rows that
+//! are running, and its parent works out from those which rows go to the next child.
+//!
+//! Before a task starts, the walk halts whatever the task pre-empts. When a node finishes, the walk halts its
+//! children that are still running. So no node has to remember to halt another.
 
 mod alone;
 mod events;
 mod passing;
 mod services;
 
-use super::batch::Batch;
+use super::contexts::Contexts;
 use super::jumps::Stop;
 use super::memory::Flags;
 use super::{Log, Memory, Node, Op, Outcome, Passing, Program, TickInput, Visit, Work, siblings};
 use crate::storage::{AgentData, Column, PAGE_ROWS, Rows};
 use crate::{HaltCause, Happening, Host, Status};
 
-/// The functions with a `LOGS` parameter are compiled twice, so that observing costs nothing when off.
+/// The state of one walk. Functions with a `LOGS` parameter are compiled twice, so that observing costs nothing when
+/// off.
 pub(crate) struct Walk<'t, 'a, 'w, H: Host> {
     program: &'t Program<H>,
     nodes: &'t [Node<H>],
     flags: &'t mut [Flags],
     columns: &'t mut [Column],
-    pub(crate) batch: Batch<'t, 'a, 'w, H>,
-    /// By row: the items that loops over lists have begun in this walk.
+    pub(crate) contexts: Contexts<'t, 'a, 'w, H>,
+    /// For each row, how many items `ForEach` nodes have begun in this walk.
     items: Option<[u16; PAGE_ROWS]>,
-    /// In the lone walk: the running stop that a starting task would pre-empt, as no flags lead to it.
+    /// The running stop that a starting task would pre-empt. Only the lone walk sets this, as it has no flags that
+    /// lead to the stop.
     later_stop: Option<Stop>,
-    /// While handlers catch up on a row's earlier events: how many of its waiting events they see.
+    /// How many of a row's waiting events are visible, while handlers catch up on its earlier events.
     event_horizon: Option<u16>,
     log: Option<&'t mut Log>,
 }
@@ -42,7 +52,7 @@ impl<'t, 'a, 'w, H: Host> Walk<'t, 'a, 'w, H> {
             nodes: &program.nodes,
             flags,
             columns,
-            batch: Batch { input, data, vars, bindings: &program.bindings },
+            contexts: Contexts { input, data, vars, bindings: &program.bindings },
             items: None,
             later_stop: None,
             event_horizon: None,
@@ -61,7 +71,7 @@ impl<'t, 'a, 'w, H: Host> Walk<'t, 'a, 'w, H> {
         Outcome::default()
     }
 
-    /// Ticks `node` for `rows`, of which there is at least one.
+    /// Ticks `node` for `rows`, which must not be empty.
     #[inline(always)]
     fn visit<const LOGS: bool>(&mut self, node: usize, rows: Rows) -> Outcome {
         debug_assert!(!rows.is_empty(), "a node is visited for no row");
@@ -69,10 +79,10 @@ impl<'t, 'a, 'w, H: Host> Walk<'t, 'a, 'w, H> {
         let outcome = match &self.nodes[node].op {
             Op::Instant(leaf) => {
                 self.record::<LOGS>(node, Happening::Start, rows);
-                let success = leaf.tick(&mut self.batch, rows);
+                let success = leaf.tick(&mut self.contexts, rows);
                 Outcome { success: success - self.take_faults(node, rows), running: Rows::NONE }
             }
-            _ => self.visit_lasting::<LOGS>(node, rows),
+            _ => self.visit_resumable::<LOGS>(node, rows),
         };
         if LOGS {
             self.record::<LOGS>(node, Happening::Result(Status::Success), outcome.success);
@@ -83,8 +93,8 @@ impl<'t, 'a, 'w, H: Host> Walk<'t, 'a, 'w, H> {
         outcome
     }
 
-    /// The same for a node that can be running.
-    fn visit_lasting<const LOGS: bool>(&mut self, node: usize, rows: Rows) -> Outcome {
+    /// Ticks a node that can be running: anything but a condition or an action.
+    fn visit_resumable<const LOGS: bool>(&mut self, node: usize, rows: Rows) -> Outcome {
         let starting = rows - self.flags[node].running;
         let (op, child) = (&self.nodes[node].op, node + 1);
         if LOGS && !matches!(op, Op::Task { .. }) {
@@ -96,7 +106,7 @@ impl<'t, 'a, 'w, H: Host> Walk<'t, 'a, 'w, H> {
                     self.halt_before_start::<LOGS>(node, starting);
                     self.record::<LOGS>(node, Happening::Start, starting);
                 }
-                let outcome = task.tick(&mut self.columns[column], &mut self.batch, rows, starting);
+                let outcome = task.tick(&mut self.columns[column], &mut self.contexts, rows, starting);
                 let faulted = self.take_faults(node, rows);
                 if !(faulted & outcome.running).is_empty() {
                     self.halt_running::<LOGS>(node, faulted & outcome.running, HaltCause::Node(node));
@@ -144,7 +154,7 @@ impl<'t, 'a, 'w, H: Host> Walk<'t, 'a, 'w, H> {
 
     #[inline]
     fn commands_queued(&self) -> usize {
-        self.batch.data.outbox.commands.len()
+        self.contexts.data.outbox.commands.len()
     }
 
     /// Halts what `task` is about to pre-empt, so that the old clean-up cannot undo the new work.
@@ -189,7 +199,7 @@ impl<'t, 'a, 'w, H: Host> Walk<'t, 'a, 'w, H> {
     fn halt_running<const LOGS: bool>(&mut self, node: usize, rows: Rows, cause: HaltCause) {
         self.flags[node].running -= rows;
         match self.nodes[node].op {
-            Op::Task { ref task, column } => task.halt(&mut self.columns[column], &mut self.batch, rows),
+            Op::Task { ref task, column } => task.halt(&mut self.columns[column], &mut self.contexts, rows),
             Op::Control { ref control, column } => {
                 let (started, first_command) =
                     (rows - self.take_unstarted(node, rows), self.commands_queued());
@@ -214,14 +224,14 @@ impl<'t, 'a, 'w, H: Host> Walk<'t, 'a, 'w, H> {
         }
     }
 
-    /// Notes that have been left since the last event belong to this one.
+    /// Logs what happened to `node`, with the notes that have been made since the previous entry.
     #[inline(always)]
     fn record<const LOGS: bool>(&mut self, node: usize, what: Happening, rows: Rows) {
         if LOGS
             && !rows.is_empty()
             && let Some(log) = &mut self.log
         {
-            log.record(node, what, rows, self.batch.data.outbox.notes.take());
+            log.record(node, what, rows, self.contexts.data.outbox.notes.take());
         }
     }
 }
