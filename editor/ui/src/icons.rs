@@ -9,27 +9,27 @@ use sortie::NodeKind;
 use crate::theme;
 
 /// Points from -1 to 1, with y downwards.
-type Line = &'static [[f32; 2]];
+type Polyline = &'static [[f32; 2]];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Icon {
-    lines: &'static [Line],
+    lines: &'static [Polyline],
     /// Convex shapes to fill.
-    solids: &'static [Line],
+    solids: &'static [Polyline],
     is_mirrored: bool,
 }
 
-const fn lines(lines: &'static [Line]) -> Icon {
+const fn lines(lines: &'static [Polyline]) -> Icon {
     Icon { lines, solids: &[], is_mirrored: false }
 }
 
-const fn solids(solids: &'static [Line]) -> Icon {
+const fn solids(solids: &'static [Polyline]) -> Icon {
     Icon { lines: &[], solids, is_mirrored: false }
 }
 
 impl Icon {
-    const IN_ORDER: Self = lines(&[&[[0.0, -0.9], [0.0, 0.9]], &[[-0.65, 0.25], [0.0, 0.9], [0.65, 0.25]]]);
-    const QUESTION: Self = lines(&[
+    const SEQUENCE: Self = lines(&[&[[0.0, -0.9], [0.0, 0.9]], &[[-0.65, 0.25], [0.0, 0.9], [0.65, 0.25]]]);
+    const FALLBACK: Self = lines(&[
         &[
             [-0.5, -0.45],
             [-0.35, -0.8],
@@ -42,14 +42,14 @@ impl Icon {
         ],
         &[[0.0, 0.68], [0.0, 0.98]],
     ]);
-    /// A reactive composite has the sign of its plain one, beside an arrow that goes back to the top.
-    const IN_ORDER_AGAIN: Self = lines(&[
+    /// A reactive composite has the icon of its plain version, beside an arrow that goes back to the top.
+    const REACTIVE_SEQUENCE: Self = lines(&[
         &[[0.55, -0.9], [0.55, 0.9]],
         &[[0.1, 0.4], [0.55, 0.9], [1.0, 0.4]],
-        Self::BACK_UP[0],
-        Self::BACK_UP[1],
+        Self::LOOP_ARROW[0],
+        Self::LOOP_ARROW[1],
     ]);
-    const QUESTION_AGAIN: Self = lines(&[
+    const REACTIVE_FALLBACK: Self = lines(&[
         &[
             [0.15, -0.5],
             [0.28, -0.82],
@@ -61,30 +61,30 @@ impl Icon {
             [0.6, 0.4],
         ],
         &[[0.6, 0.68], [0.6, 0.98]],
-        Self::BACK_UP[0],
-        Self::BACK_UP[1],
+        Self::LOOP_ARROW[0],
+        Self::LOOP_ARROW[1],
     ]);
-    const BACK_UP: [Line; 2] = [
+    const LOOP_ARROW: [Polyline; 2] = [
         &[[-0.2, 0.9], [-0.55, 0.8], [-0.7, 0.45], [-0.7, -0.85]],
         &[[-1.15, -0.35], [-0.7, -0.85], [-0.25, -0.35]],
     ];
     const BARS: Self =
         lines(&[&[[-0.85, -0.6], [0.2, -0.6]], &[[-0.85, 0.0], [0.9, 0.0]], &[[-0.85, 0.6], [-0.3, 0.6]]]);
-    const BESIDE: Self = lines(&[
+    const SERVICE: Self = lines(&[
         &[[-0.85, -0.45], [-0.35, -0.45]],
         &[[0.25, -0.45], [0.85, -0.45]],
         &[[-0.85, 0.45], [0.85, 0.45]],
     ]);
-    const TO_THE_END: Self = lines(&[
+    const FINALLY: Self = lines(&[
         &[[0.0, -0.9], [0.0, 0.4]],
         &[[-0.55, -0.15], [0.0, 0.4], [0.55, -0.15]],
         &[[-0.75, 0.9], [0.75, 0.9]],
     ]);
-    const POINTS: Self =
+    const SWITCH: Self =
         lines(&[&[[-0.95, 0.0], [-0.4, 0.0], [0.35, -0.6], [0.95, -0.6]], &[[0.35, 0.6], [0.95, 0.6]]]);
     pub(crate) const DOT: Self = solids(&[&[[0.0, -0.55], [0.55, 0.0], [0.0, 0.55], [-0.55, 0.0]]]);
-    pub(crate) const SKIPPED: Self = Self::ONWARD;
-    const AT_ONCE: Self =
+    pub(crate) const SKIPPED: Self = Self::CHEVRONS;
+    const PARALLEL: Self =
         lines(&[&[[-0.85, -0.6], [0.85, -0.6]], &[[-0.85, 0.0], [0.85, 0.0]], &[[-0.85, 0.6], [0.85, 0.6]]]);
     const FORK: Self = lines(&[&[[-0.9, 0.0], [-0.1, 0.0], [0.85, -0.7]], &[[-0.1, 0.0], [0.85, 0.7]]]);
     const DIAMOND: Self = lines(&[&[[0.0, -0.8], [0.8, 0.0], [0.0, 0.8], [-0.8, 0.0], [0.0, -0.8]]]);
@@ -105,7 +105,7 @@ impl Icon {
         is_mirrored: false,
     };
     const BOLT: Self = lines(&[&[[0.35, -0.95], [-0.5, 0.1], [0.5, -0.1], [-0.35, 0.95]]]);
-    const ONWARD: Self =
+    const CHEVRONS: Self =
         lines(&[&[[-0.75, -0.7], [-0.1, 0.0], [-0.75, 0.7]], &[[0.1, -0.7], [0.75, 0.0], [0.1, 0.7]]]);
     pub(crate) const ALERT: Self = lines(&[&[[0.0, -0.9], [0.0, 0.25]], &[[0.0, 0.58], [0.0, 0.95]]]);
     pub(crate) const PLAY: Self = solids(&[&[[-0.6, -0.85], [0.9, 0.0], [-0.6, 0.85]]]);
@@ -145,35 +145,35 @@ impl Icon {
     pub(crate) const PAGE: Self =
         lines(&[&[[-0.65, -0.9], [0.2, -0.9], [0.65, -0.4], [0.65, 0.9], [-0.65, 0.9], [-0.65, -0.9]]]);
 
-    /// Leaves are told apart only by kind. Composites show how they choose, as far as their names tell.
+    /// Returns a node's icon. Leaves have an icon for each kind. A composite's icon is chosen by its type name.
     pub(crate) fn of_node(kind: Option<NodeKind>, type_name: &str) -> Self {
         match kind {
-            Some(NodeKind::Composite) if type_name == "ReactiveSequence" => Self::IN_ORDER_AGAIN,
-            Some(NodeKind::Composite) if type_name == "ReactiveFallback" => Self::QUESTION_AGAIN,
+            Some(NodeKind::Composite) if type_name == "ReactiveSequence" => Self::REACTIVE_SEQUENCE,
+            Some(NodeKind::Composite) if type_name == "ReactiveFallback" => Self::REACTIVE_FALLBACK,
             Some(NodeKind::Composite) if type_name == "Best" => Self::BARS,
-            Some(NodeKind::Composite) if type_name == "Service" => Self::BESIDE,
-            Some(NodeKind::Composite) if type_name == "Finally" => Self::TO_THE_END,
-            Some(NodeKind::Composite) if type_name == "Switch" => Self::POINTS,
-            Some(NodeKind::Composite) if type_name.ends_with("Sequence") => Self::IN_ORDER,
-            Some(NodeKind::Composite) if type_name.ends_with("Fallback") => Self::QUESTION,
-            Some(NodeKind::Composite) if matches!(type_name, "Parallel" | "Race") => Self::AT_ONCE,
+            Some(NodeKind::Composite) if type_name == "Service" => Self::SERVICE,
+            Some(NodeKind::Composite) if type_name == "Finally" => Self::FINALLY,
+            Some(NodeKind::Composite) if type_name == "Switch" => Self::SWITCH,
+            Some(NodeKind::Composite) if type_name.ends_with("Sequence") => Self::SEQUENCE,
+            Some(NodeKind::Composite) if type_name.ends_with("Fallback") => Self::FALLBACK,
+            Some(NodeKind::Composite) if matches!(type_name, "Parallel" | "Race") => Self::PARALLEL,
             Some(NodeKind::Composite) => Self::FORK,
             Some(NodeKind::Decorator) => Self::DIAMOND,
             Some(NodeKind::Subtree) => Self::BRANCH,
             Some(NodeKind::Condition) => Self::EYE,
             Some(NodeKind::Action) => Self::BOLT,
-            Some(NodeKind::Task) => Self::ONWARD,
+            Some(NodeKind::Task) => Self::CHEVRONS,
             _ => Self::ALERT,
         }
     }
 
-    /// With left and right swapped.
+    /// Returns the icon flipped from left to right.
     pub(crate) fn mirrored(self) -> Self {
         Self { is_mirrored: !self.is_mirrored, ..self }
     }
 
     pub(crate) fn paint(self, painter: &Painter, centre: Pos2, radius: f32, colour: Color32) {
-        let place = |line: Line| {
+        let place = |line: Polyline| {
             let scale = vec2(if self.is_mirrored { -radius } else { radius }, radius);
             let mut points: Vec<Pos2> =
                 line.iter().map(|&point| centre + Vec2::from(point) * scale).collect();
@@ -191,13 +191,13 @@ impl Icon {
         }
     }
 
-    /// The icon among widgets.
+    /// Shows the icon as a widget.
     pub(crate) fn show(self, ui: &mut Ui, colour: Color32) {
         let (rect, _) = ui.allocate_exact_size(vec2(14.0, 16.0), Sense::hover());
         self.paint(ui.painter(), rect.center(), 6.0, colour);
     }
 
-    /// A button with no frame. `name` is its tooltip, and what a screen reader calls it.
+    /// Shows a button with no frame. `name` is its tooltip and its name for screen readers.
     pub(crate) fn button(self, ui: &mut Ui, name: &str) -> Response {
         let (rect, response) = ui.allocate_exact_size(vec2(20.0, 21.0), Sense::click());
         response.widget_info(|| WidgetInfo::labeled(Role::Button, ui.is_enabled(), name));
@@ -209,7 +209,7 @@ impl Icon {
         response.on_hover_text(name)
     }
 
-    /// A button with a frame and no tooltip. `name` is what a screen reader calls it.
+    /// Shows a button with a frame and no tooltip. `name` is its name for screen readers.
     pub(crate) fn framed_button(self, ui: &mut Ui, name: &str) -> Response {
         let response = ui.add(Button::new("").min_size(vec2(24.0, ui.spacing().interact_size.y)));
         response.widget_info(|| WidgetInfo::labeled(Role::Button, ui.is_enabled(), name));
@@ -218,7 +218,7 @@ impl Icon {
     }
 }
 
-/// A coloured dot before a line of text.
+/// Shows a coloured dot, to go before a line of text.
 pub(crate) fn dot(ui: &mut Ui, colour: Color32) {
     let (rect, _) = ui.allocate_exact_size(vec2(8.0, 15.0), Sense::hover());
     ui.painter().circle_filled(rect.center(), 3.5, colour);

@@ -10,11 +10,11 @@ use egui::{Color32, CornerRadius, FontId, Margin, Shadow, Stroke, Style, TextSty
 use sortie::{NodeKind, Severity};
 
 thread_local! {
-    /// That of the editor which is being shown. Much is painted far from any `Ui` that could say.
+    /// The theme of the editor being drawn. It is global because much painting code has no `Ui` to ask.
     static THEME: Cell<Theme> = const { Cell::new(Theme::Dark) };
 }
 
-/// Chooses the theme of all that this thread paints from now on.
+/// Sets the theme for everything that this thread paints from now on.
 pub(crate) fn set(theme: Theme) {
     THEME.set(theme);
 }
@@ -34,7 +34,7 @@ macro_rules! colours {
             $(pub(crate) $name: Color32,)*
         }
 
-        /// For what is painted on space, which is dark in either theme.
+        /// The dark theme's colours, for painting on the game view, which is dark in both themes.
         pub(crate) const DARK: Colours = Colours { $($name: rgb($dark),)* };
 
         $($(#[$doc])* pub(crate) fn $name() -> Color32 {
@@ -52,7 +52,7 @@ colours! {
     raised: 0x252c38, 0xe0e4eb;
     hovered: 0x323b4b, 0xd0d6e0;
     line: 0x2d3543, 0xcdd3dd;
-    /// Stands out from the text.
+    /// More contrast than ordinary text.
     strong: 0xffffff, 0x000000;
     text: 0xe4e9f1, 0x1b2230;
     muted: 0x9aa5b6, 0x535e70;
@@ -73,7 +73,7 @@ colours! {
     value: 0xe6bd96, 0x8c4f16;
 }
 
-/// The colour of a kind of node. `None` is a type that the manifest does not have.
+/// Returns the colour of a kind of node. `None` is a type that the manifest does not declare.
 pub(crate) fn kind_colour(kind: Option<NodeKind>) -> Color32 {
     match kind {
         Some(NodeKind::Composite) => rgb(by_theme(0x7ea6e8, 0x2f62b8)),
@@ -90,17 +90,17 @@ pub(crate) fn severity_colour(severity: Severity) -> Color32 {
     if severity == Severity::Error { error() } else { warning() }
 }
 
-/// A fill of any hue, from 0 to 1, that text can be read on.
+/// Returns a background colour that text is readable on. `hue` is from 0 to 1.
 pub(crate) fn fill_of_hue(hue: f32) -> Color32 {
     by_theme(Hsva::new(hue, 0.75, 0.19, 1.0), Hsva::new(hue, 0.5, 0.82, 1.0)).into()
 }
 
-/// The fill of the button that is most likely wanted.
-pub(crate) fn invitation() -> Color32 {
+/// Returns the fill of a primary button, such as a dialog's default answer.
+pub(crate) fn primary_fill() -> Color32 {
     mix(panel(), accent(), by_theme(0.4, 0.3))
 }
 
-/// An opaque colour, `share` of the way from `base` to `tint`.
+/// Returns the colour that is the fraction `share` of the way from `base` to `tint`.
 pub(crate) fn mix(base: Color32, tint: Color32, share: f32) -> Color32 {
     base.lerp_to_gamma(tint, share)
 }

@@ -8,14 +8,15 @@ use sortie::Problem;
 use crate::icons::Icon;
 use crate::theme;
 
-/// A doc comment. Its paragraphs are flowed again, and what is in backticks stands out.
+/// Shows a doc comment, with its paragraphs reflowed and text in backticks styled as code.
 pub(crate) fn doc_label(ui: &mut Ui, markdown: &str) {
     if !markdown.trim().is_empty() {
         ui.add(egui::Label::new(with_code(markdown, 12.0, theme::muted())).wrap());
     }
 }
 
-/// What is in backticks is set off, in a way that shows even for a comma.
+/// Lays out text with the parts in backticks styled as code. Code has a background, so that even a comma stands
+/// out.
 pub(crate) fn with_code(markdown: &str, size: f32, colour: Color32) -> LayoutJob {
     let paragraphs = markdown.trim().split("\n\n").map(|paragraph| paragraph.replace('\n', " "));
     let mut job = LayoutJob::default();
@@ -36,7 +37,7 @@ pub(crate) fn with_code(markdown: &str, size: f32, colour: Color32) -> LayoutJob
     job
 }
 
-/// A problem's cause and likely fix.
+/// Shows a problem's message and its help.
 pub(crate) fn problem_label(ui: &mut Ui, problem: &Problem) {
     ui.add(
         egui::Label::new(with_code(&problem_words(problem), 12.0, theme::severity_colour(problem.severity)))
@@ -55,12 +56,12 @@ pub(crate) fn heading(ui: &mut Ui, text: &str) {
     ui.label(RichText::new(text.to_uppercase()).size(10.5).extra_letter_spacing(0.8).color(theme::muted()));
 }
 
-/// A line of a list, as wide as the list.
+/// One row of a list, as wide as the list.
 pub(crate) struct Row<'r> {
     pub(crate) icon: Icon,
     pub(crate) colour: Color32,
     pub(crate) title: &'r str,
-    /// Follows the title, more quietly.
+    /// Muted text after the title.
     pub(crate) detail: &'r str,
     pub(crate) is_selected: bool,
 }
@@ -68,7 +69,7 @@ pub(crate) struct Row<'r> {
 impl Row<'_> {
     pub(crate) const HEIGHT: f32 = 23.0;
 
-    /// `name` is what a screen reader calls it.
+    /// Shows the row. `name` is its name for screen readers.
     pub(crate) fn show(&self, ui: &mut Ui, name: &str, sense: Sense) -> Response {
         let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), Self::HEIGHT), sense);
         response.widget_info(|| WidgetInfo::labeled(Role::Button, true, name));

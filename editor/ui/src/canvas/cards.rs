@@ -1,14 +1,14 @@
-//! Shows the cards that are in view, and answers the pointer on them.
+//! Draws the visible cards and their edges, and handles clicks, drags and tooltips on them.
 
 use egui::accesskit::Role;
 use egui::{
     CursorIcon, DragAndDrop, PointerButton, Rect, Response, RichText, Sense, Stroke, Ui, WidgetInfo, vec2,
 };
 
-use super::graph::{Card, Fold, Part};
-use super::lights::task_within;
-use super::paint::{Brush, LEAST_ZOOM_WITH_TEXT, Look};
-use super::{Canvas, Dragged, Figure};
+use super::graph::{Card, ChildRole, Fold};
+use super::live_places::task_within;
+use super::paint::{CardPainter, CardState, MIN_TEXT_ZOOM};
+use super::{Canvas, Dragged, Metric};
 use crate::commands::{Command, Commands};
 use crate::live::{Live, Marks, NodeStatus};
 use crate::project::Selection;
@@ -18,9 +18,9 @@ use crate::widgets::{doc_label, problem_label};
 
 impl Canvas {
     pub(super) fn marks(&self, index: usize, live: Option<&Live>) -> Marks {
-        let place = live.and_then(|_| self.lights.place(&self.graph.cards[index]));
+        let place = live.and_then(|_| self.live_places.place(&self.graph.cards[index]));
         let marks = live.zip(place).map(|(live, place)| live.overlay().marks(&place)).unwrap_or_default();
-        // Shade means one thing at a time.
+        // Shading has one meaning at a time, so test coverage overrides "never reached".
         Marks { is_never_reached: marks.is_never_reached && !self.untested.is_known(), ..marks }
     }
 
@@ -32,7 +32,7 @@ impl Canvas {
     pub(super) fn cards_ui(
         &mut self,
         ui: &mut Ui,
-        brush: &Brush,
+        brush: &CardPainter,
         rects: &[Rect],
         session: &mut Session,
         mut live: Option<&mut Live>,
@@ -40,7 +40,7 @@ impl Canvas {
     ) {
         let in_view = ui.clip_rect().expand(20.0);
         self.edges(brush, rects, live.as_deref());
-        let carried = self.carried(ui, session);
+        let is_in_drag = self.is_in_drag(ui, session);
         let mut shown = Vec::new();
         for index in (0..rects.len()).filter(|&index| in_view.intersects(rects[index])) {
             let (card, marks) = (&self.graph.cards[index], self.marks(index, live.as_deref()));
@@ -58,43 +58,43 @@ impl Canvas {
                 )
             });
             ui.ctx().accesskit_node_builder(response.id, |node| {
-                let texts = [card.part.map_or("", Part::word), &card.heading, &card.detail];
+                let texts = [card.role.map_or("", ChildRole::word), &card.heading, &card.detail];
                 node.set_description(
                     texts.into_iter().filter(|text| !text.is_empty()).collect::<Vec<_>>().join(": "),
                 );
             });
-            let heat = marks.share.and_then(|share| match self.figure {
-                Figure::Agents => None,
-                Figure::Visits => Some(share.visits),
-                Figure::Time => Some(share.time),
+            let heat = marks.share.and_then(|share| match self.metric {
+                Metric::Agents => None,
+                Metric::Visits => Some(share.visits),
+                Metric::Time => Some(share.time),
             });
             let is_faded = !card.is_enabled
                 || is_untested
-                || carried(card)
+                || is_in_drag(card)
                 || session.project.tree(&card.tree).is_none();
-            let look = Look { marks, is_selected, is_hovered: response.hovered(), is_faded, heat };
+            let look = CardState { marks, is_selected, is_hovered: response.hovered(), is_faded, heat };
             let hides_task = card.fold == Fold::Closed && marks.status == Some(NodeStatus::Running);
             let task = live.as_deref().filter(|_| hides_task).and_then(|live| {
-                task_within(&self.lights.place(card)?, live.overlay(), session.project.manifest())
+                task_within(&self.live_places.place(card)?, live.overlay(), session.project.manifest())
             });
             brush.card(card, rects[index], look, task.as_deref());
             shown.push((index, look, response));
         }
-        // Signs, badges and handles lie over neighbouring cards, so they come after all of those.
+        // Markers, badges and handles overlap neighbouring cards, so they are drawn after all the cards.
         for (index, look, response) in shown {
-            if brush.zoom >= LEAST_ZOOM_WITH_TEXT {
-                brush.signs(&self.graph.cards[index], rects[index], look);
+            if brush.zoom >= MIN_TEXT_ZOOM {
+                brush.markers(&self.graph.cards[index], rects[index], look);
                 self.badge_ui(ui, brush, index, (rects[index], look), live.as_deref_mut());
                 if let Some(live) = live.as_deref_mut() {
                     self.gauge_ui(ui, brush, index, (rects[index], look.marks), live);
                 }
-                self.handle_ui(ui, brush, index, rects[index], session);
+                self.fold_handle_ui(ui, brush, index, rects[index], session);
             }
-            self.answer(index, &response, session);
+            self.handle_pointer(index, &response, session);
             response.context_menu(|ui| {
                 commands.menu(ui, session, Command::ON_NODES);
                 if let Some((live, place)) =
-                    live.as_deref_mut().zip(self.lights.place(&self.graph.cards[index]))
+                    live.as_deref_mut().zip(self.live_places.place(&self.graph.cards[index]))
                 {
                     ui.separator();
                     live.breakpoint_menu(ui, &place);
@@ -117,11 +117,11 @@ impl Canvas {
         }
     }
 
-    fn edges(&self, brush: &Brush, rects: &[Rect], live: Option<&Live>) {
+    fn edges(&self, brush: &CardPainter, rects: &[Rect], live: Option<&Live>) {
         let mut running = Vec::new();
         let edge = |parent: usize, child: usize, stroke| match self.graph.cards[child]
-            .part
-            .is_some_and(Part::is_aside)
+            .role
+            .is_some_and(ChildRole::is_result_ignored)
         {
             true => brush.dashed_edge(rects[parent], rects[child], stroke),
             false => brush.edge(rects[parent], rects[child], stroke),
@@ -149,9 +149,9 @@ impl Canvas {
     fn badge_ui(
         &self,
         ui: &Ui,
-        brush: &Brush,
+        brush: &CardPainter,
         index: usize,
-        (rect, look): (Rect, Look),
+        (rect, look): (Rect, CardState),
         live: Option<&mut Live>,
     ) {
         let (card, agents) = (&self.graph.cards[index], look.marks.agents);
@@ -161,11 +161,11 @@ impl Canvas {
                 "{}: {} of {}",
                 card.label.title,
                 percent(share),
-                if self.figure == Figure::Time { "time" } else { "ticks" }
+                if self.metric == Metric::Time { "time" } else { "ticks" }
             );
             ui.interact(badge, ui.unique_id().with((card.key, "share")), Sense::hover())
                 .widget_info(|| WidgetInfo::labeled(Role::Label, true, &name));
-        } else if agents > 0 && self.figure == Figure::Agents && self.graph.top_of_stack(index) == index {
+        } else if agents > 0 && self.metric == Metric::Agents && self.graph.top_of_stack(index) == index {
             let id = ui.unique_id().with((card.key, "agents"));
             let is_hovered = ui.ctx().read_response(id).is_some_and(|response| response.hovered());
             let fill = theme::mix(theme::raised(), theme::accent(), if is_hovered { 0.6 } else { 0.3 });
@@ -176,13 +176,21 @@ impl Canvas {
             let response = response
                 .on_hover_cursor(CursorIcon::PointingHand)
                 .on_hover_text(format!("{name} now. Click to select them."));
-            if let Some((live, place)) = live.zip(self.lights.place(card)).filter(|_| response.clicked()) {
+            if let Some((live, place)) = live.zip(self.live_places.place(card)).filter(|_| response.clicked())
+            {
                 live.select_agents_at(&place);
             }
         }
     }
 
-    fn handle_ui(&mut self, ui: &Ui, brush: &Brush, index: usize, rect: Rect, session: &mut Session) {
+    fn fold_handle_ui(
+        &mut self,
+        ui: &Ui,
+        brush: &CardPainter,
+        index: usize,
+        rect: Rect,
+        session: &mut Session,
+    ) {
         let card = &self.graph.cards[index];
         let verb = match card.fold {
             Fold::Fixed => return,
@@ -202,7 +210,7 @@ impl Canvas {
         }
     }
 
-    fn answer(&mut self, index: usize, response: &Response, session: &mut Session) {
+    fn handle_pointer(&mut self, index: usize, response: &Response, session: &mut Session) {
         let card = &self.graph.cards[index];
         let (was_selected, modifiers) =
             (is_selected(card, session.selection()), response.ctx.input(|input| input.modifiers));
@@ -237,7 +245,7 @@ fn percent(share: f32) -> String {
     if share > 0.0 && share < 0.01 { "<1%".into() } else { format!("{:.0}%", share * 100.0) }
 }
 
-/// What the card's colours and marks say, for its tooltip and for screen readers.
+/// Describes the card's colours and marks in words, for its tooltip and for screen readers.
 fn state_in_words(card: &Card, marks: Marks, is_untested: bool) -> String {
     let flags = [
         (!card.is_enabled, "disabled"),

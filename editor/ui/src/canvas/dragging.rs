@@ -1,22 +1,22 @@
-//! The preview while something is dragged over the canvas, and the drop.
+//! Drag and drop on the canvas: the preview during a drag, and the edit that the drop makes.
 
 use egui::{DragAndDrop, FontId, LayerId, Order, Rect, Stroke, StrokeKind, Ui, Vec2, vec2};
 use sortie_ide::edit::Spot;
 
 use super::Canvas;
-use super::dropping::{self, Dragged};
+use super::drop_target::{self, Dragged};
 use super::graph::Card;
-use super::paint::Brush;
+use super::paint::CardPainter;
 use crate::session::Session;
 use crate::theme;
 
-/// Holding a drag this near the edge of the view scrolls it, by this many points a second.
+/// A drag within `SCROLL_MARGIN` points of the view's edge scrolls it by `SCROLL_SPEED` points a second.
 const SCROLL_MARGIN: f32 = 22.0;
 const SCROLL_SPEED: f32 = 500.0;
 
 impl Canvas {
-    /// Tells the cards that are being dragged.
-    pub(super) fn carried(&self, ui: &Ui, session: &Session) -> impl Fn(&Card) -> bool + use<> {
+    /// Returns a predicate that is true for the cards being dragged.
+    pub(super) fn is_in_drag(&self, ui: &Ui, session: &Session) -> impl Fn(&Card) -> bool + use<> {
         let is_dragged =
             DragAndDrop::payload::<Dragged>(ui.ctx()).is_some_and(|dragged| *dragged == Dragged::Selection);
         let branches = if is_dragged { session.branches() } else { Vec::new() };
@@ -24,7 +24,7 @@ impl Canvas {
         move |card| branches.iter().any(|branch| card.path.starts_with(branch)) && *card.tree == *tree
     }
 
-    pub(super) fn drag_ui(&mut self, ui: &Ui, brush: &Brush, area: Rect, session: &mut Session) {
+    pub(super) fn drag_ui(&mut self, ui: &Ui, brush: &CardPainter, area: Rect, session: &mut Session) {
         let Some((dragged, pointer)) =
             DragAndDrop::payload::<Dragged>(ui.ctx()).zip(ui.ctx().pointer_interact_pos())
         else {
@@ -32,14 +32,14 @@ impl Canvas {
         };
         let (to_screen, is_over, cards) =
             (self.view.camera.to_screen(area), area.contains(pointer), &self.graph.cards);
-        let carried = self.carried(ui, session);
-        // What is unfolded below a carried call goes with it.
-        let is_carried = |index| {
+        let is_in_drag = self.is_in_drag(ui, session);
+        // The cards of an unfolded subtree move with the dragged call.
+        let is_dragged_card = |index| {
             std::iter::successors(Some(index), |&index: &usize| cards[index].parent)
-                .any(|index| carried(&cards[index]))
+                .any(|index| is_in_drag(&cards[index]))
         };
-        let target =
-            dropping::target(&self.graph, to_screen.inverse() * pointer, is_carried).filter(|_| is_over);
+        let target = drop_target::target(&self.graph, to_screen.inverse() * pointer, is_dragged_card)
+            .filter(|_| is_over);
         if let Some(target) = &target {
             let (mark, stroke) = (to_screen * target.mark, Stroke::new(2.5, theme::accent()));
             if let Some(parent) = target.parent.map(|parent| to_screen * cards[parent].rect) {
@@ -78,7 +78,7 @@ impl Canvas {
         }
     }
 
-    /// Scrolls towards cards that are out of view.
+    /// Scrolls while the pointer is near an edge that has cards beyond it.
     pub(super) fn scroll_at_edge(&mut self, ui: &Ui, area: Rect, pointer: egui::Pos2) {
         let Some(bounds) = self.graph.bounds.map(|bounds| self.view.camera.to_screen(area) * bounds) else {
             return;
@@ -96,7 +96,7 @@ impl Canvas {
     }
 }
 
-/// Says by the pointer what is being dragged, and where it would go.
+/// Draws a label beside the pointer that says what is being dragged and where it would land.
 fn tag(ui: &Ui, pointer: egui::Pos2, words: &str) {
     let painter = ui.ctx().layer_painter(LayerId::new(Order::Tooltip, ui.unique_id().with("dragged")));
     let galley = painter.layout_no_wrap(words.to_owned(), FontId::proportional(13.0), theme::text());

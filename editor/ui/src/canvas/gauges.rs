@@ -1,4 +1,4 @@
-//! What some cards tell of the running game: a score, the active case, or a claim's holders.
+//! Live readings on some cards: a score, the active case, or the number of agents that hold a claim.
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -10,7 +10,7 @@ use sortie_language::wording::count;
 
 use super::Canvas;
 use super::graph::Gauge;
-use super::paint::Brush;
+use super::paint::CardPainter;
 use crate::live::game::Overview;
 use crate::live::{Live, Marks, NodeStatus};
 use crate::theme;
@@ -18,14 +18,14 @@ use crate::theme;
 #[derive(Clone, Copy)]
 struct Score {
     value: f32,
-    /// Of the longest bar among its siblings, which stands for 1 or more.
+    /// The bar's length, from 0 to 1. A full bar is the highest score among the siblings, or 1 if that is higher.
     share: f32,
 }
 
-/// The scores that the selected agent saw at the last look of each `Best`, which may be long ago.
+/// The selected agent's scores from the last time that each `Best` evaluated its children, which may be long ago.
 #[derive(Default)]
 pub(super) struct Scores {
-    /// Whose they are, and up to which tick.
+    /// The agent and the outline that the scores belong to, and the last tick that has been read.
     of: Option<(AgentId, Arc<Outline>, u64)>,
     by_place: HashMap<Place, Score>,
 }
@@ -54,7 +54,7 @@ impl Scores {
         }
     }
 
-    /// A `Best` tells a table with a row for each child.
+    /// Reads the scores from a `Best` node's note, which is a table with a row for each child.
     fn read(&mut self, outline: &Outline, best: usize, note: &Note) {
         let Note::Table { columns, rows } = note else { return };
         let Some(column) = columns.iter().position(|column| column == "score") else { return };
@@ -74,13 +74,13 @@ impl Canvas {
     pub(super) fn gauge_ui(
         &self,
         ui: &Ui,
-        brush: &Brush,
+        brush: &CardPainter,
         index: usize,
         (rect, marks): (Rect, Marks),
         live: &mut Live,
     ) {
         let card = &self.graph.cards[index];
-        let Some((gauge, place)) = card.gauge.and_then(|gauge| Some((gauge, self.lights.place(card)?)))
+        let Some((gauge, place)) = card.gauge.and_then(|gauge| Some((gauge, self.live_places.place(card)?)))
         else {
             return;
         };

@@ -1,4 +1,10 @@
-//! The cards that the canvas shows for one tab: its tree, with subtrees unfolded and branches folded.
+//! Builds the cards that the canvas shows for one tab: a card for each visible node, including unfolded subtrees.
+//!
+//! The graph is rebuilt from the text after every edit. Paths and byte offsets shift when a node is added, so folds
+//! and animations cannot be keyed on them. Each node instead gets an [`Identity`]: a hash of its parent's identity,
+//! its type, its name, and the number of identical siblings before it.
+//!
+//! A *stack* is a card together with the cards drawn directly under it, such as decorators on top of their child.
 
 use std::collections::{HashMap, HashSet};
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
@@ -13,28 +19,28 @@ use crate::icons::Icon;
 use crate::project::Project;
 
 /// Subtrees stay folded below this depth, which only a tree past the engine's limit reaches.
-const DEEPEST_CALL: usize = 128;
+const MAX_CALL_DEPTH: usize = 128;
 
-/// Nor are any unfolded past this many cards, as calls of calls multiply.
-const MOST_CARDS: usize = 20_000;
+/// No more subtrees are unfolded once there are this many cards, because nested calls multiply.
+const MAX_CARDS: usize = 20_000;
 
-/// Names a node by its type, name and ancestors, so it outlasts most edits around it.
+/// A hash of a node's type, name and ancestors, which survives most edits around the node.
 pub(super) type Identity = u64;
 
 fn identity(parts: impl Hash) -> Identity {
     BuildHasherDefault::<DefaultHasher>::default().hash_one(parts)
 }
 
-/// The children of a node, each with its identity within the file.
+/// Returns the children of a node, each with its identity within the file.
 pub(super) fn identified_children(
     node: Node<'_>,
     of_node: Identity,
 ) -> impl Iterator<Item = (Node<'_>, Identity)> {
     let mut seen: HashMap<Identity, usize> = HashMap::new();
     node.children().map(move |child| {
-        let likeness = identity((of_node, child.type_name(), child.called_tree().or(child.name())));
-        let twins = seen.entry(likeness).and_modify(|twins| *twins += 1).or_default();
-        (child, identity((likeness, *twins)))
+        let base = identity((of_node, child.type_name(), child.called_tree().or(child.name())));
+        let duplicates = seen.entry(base).and_modify(|duplicates| *duplicates += 1).or_default();
+        (child, identity((base, *duplicates)))
     })
 }
 
@@ -46,16 +52,16 @@ pub(super) enum Fold {
     Closed,
 }
 
-/// The part that a child plays, where its parent's children are not all alike.
+/// The role of a child whose parent treats its children differently.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Part {
+pub(super) enum ChildRole {
     Job,
     Work,
     CleanUp,
     Otherwise,
 }
 
-impl Part {
+impl ChildRole {
     fn of(child: Node, position: usize, parent: Node) -> Option<Self> {
         let is_last = position + 1 == parent.child_count();
         match parent.built_in().filter(|_| parent.child_count() > 1)? {
@@ -75,13 +81,13 @@ impl Part {
         }
     }
 
-    /// Its result is ignored.
-    pub(super) fn is_aside(self) -> bool {
+    /// Returns true if the parent ignores this child's result.
+    pub(super) fn is_result_ignored(self) -> bool {
         matches!(self, Self::Job | Self::CleanUp)
     }
 }
 
-/// What a card keeps room to tell of the running game.
+/// The live reading that a card reserves room for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Gauge {
     Score,
@@ -102,7 +108,7 @@ impl Gauge {
 
 /// How many lines each text of a card takes.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Rows {
+pub(super) struct RowCounts {
     pub(super) heading: usize,
     pub(super) detail: usize,
     pub(super) comment: usize,
@@ -110,16 +116,16 @@ pub(super) struct Rows {
 
 /// One node as it is shown.
 pub(super) struct Card {
-    /// Within its file.
+    /// Identifies the node within its file.
     pub(super) identity: Identity,
-    /// On the canvas, where a subtree may be unfolded twice.
+    /// Identifies the card on the canvas, where the same subtree may be unfolded twice.
     pub(super) key: Identity,
     pub(super) tree: Arc<str>,
     pub(super) path: NodePath,
     pub(super) offset: usize,
     pub(super) parent: Option<usize>,
     pub(super) children: Vec<usize>,
-    /// Those in the text, which a fold may hide.
+    /// The number of children in the text, including any that a fold hides.
     pub(super) child_count: usize,
     pub(super) holds: Holds,
     pub(super) kind: Option<NodeKind>,
@@ -127,24 +133,24 @@ pub(super) struct Card {
     pub(super) label: Label,
     /// The label's title, with its detail if the two make a sentence.
     pub(super) heading: String,
-    /// The line under that. A folded card always has one, as it shows its running task there.
+    /// The line under the heading. A folded card always has this line, because its running task is shown there.
     pub(super) detail: String,
-    pub(super) part: Option<Part>,
+    pub(super) role: Option<ChildRole>,
     pub(super) gauge: Option<Gauge>,
     pub(super) comment: String,
     pub(super) called_tree: Option<String>,
-    /// False too if an ancestor is disabled.
+    /// False if the node or any ancestor is disabled.
     pub(super) is_enabled: bool,
     pub(super) fold: Fold,
-    /// Its own, and those of what it hides.
+    /// The node's own problems, and those of the nodes that its fold hides.
     pub(super) problems: Vec<Problem>,
-    /// On the canvas, at a zoom of 1.
+    /// In canvas coordinates, which are points at a zoom of 1.
     pub(super) rect: Rect,
-    pub(super) rows: Rows,
+    pub(super) rows: RowCounts,
 }
 
 impl Card {
-    /// The card that hangs directly under this one: a decorator's child, or a subtree's root.
+    /// Returns the card drawn directly under this card: a decorator's child, or a subtree's root.
     pub(super) fn stacked_child(&self) -> Option<usize> {
         self.children.first().copied().filter(|_| self.holds != Holds::Many)
     }
@@ -163,7 +169,7 @@ pub(super) struct Graph {
 
 struct Builder<'p> {
     project: &'p Project,
-    /// The keys of the cards whose fold is not as it starts.
+    /// The keys of the cards whose fold differs from its default.
     toggled: &'p HashSet<Identity>,
     /// The trees that are being unfolded, outermost first.
     calls: Vec<Arc<str>>,
@@ -175,11 +181,12 @@ impl Graph {
         let mut builder = Builder { project, toggled, calls: Vec::new(), cards: Vec::new() };
         builder.add_tree(tab, None);
         let mut graph = Self { cards: builder.cards, bounds: None };
-        graph.pin_problems(project);
+        graph.attach_problems(project);
         graph
     }
 
-    fn pin_problems(&mut self, project: &Project) {
+    /// Gives each problem to the nearest visible card at or above its node, and to the folded calls of its file.
+    fn attach_problems(&mut self, project: &Project) {
         if project.problems().is_empty() {
             return;
         }
@@ -207,7 +214,7 @@ impl Graph {
         pins.into_iter().for_each(|(index, problem)| self.cards[index].problems.push(problem));
     }
 
-    /// A card and those stacked under it.
+    /// Returns `top` and the cards stacked under it.
     pub(super) fn stack(&self, top: usize) -> impl Iterator<Item = usize> + Clone {
         std::iter::successors(Some(top), |&index| self.cards[index].stacked_child())
     }
@@ -225,13 +232,14 @@ impl Graph {
         self.stack(top).fold(Rect::NOTHING, |rect, index| rect | self.cards[index].rect)
     }
 
-    /// The room that a card takes with all that is below it.
+    /// Returns the bounds of a card and all its descendants.
     pub(super) fn branch_rect(&self, index: usize) -> Rect {
         let card = &self.cards[index];
         card.children.iter().fold(card.rect, |rect, &child| rect | self.branch_rect(child))
     }
 
-    /// The card of a node. If there are several, one with the key `preferred` or in the same call as it.
+    /// Finds the card of a node. If the node is shown several times, returns the card whose index is nearest to
+    /// that of the card with the key `preferred`.
     pub(super) fn find(&self, tree: &str, path: &[usize], preferred: Option<Identity>) -> Option<usize> {
         let near = self.cards.iter().position(|card| Some(card.key) == preferred).unwrap_or(0);
         let matches =
@@ -266,14 +274,14 @@ impl Builder<'_> {
             let (index, key, path) =
                 (self.cards.len(), identity((call, of_child)), [path, &[position]].concat());
             let can_unfold = |name: &&str| {
-                depth < DEEPEST_CALL
-                    && index < MOST_CARDS
+                depth < MAX_CALL_DEPTH
+                    && index < MAX_CARDS
                     && self.project.tree_to_show(name).is_some()
                     && self.calls.iter().all(|open| **open != **name)
             };
             let (unfolds, is_toggled) = (child.called_tree().filter(can_unfold), self.toggled.contains(&key));
             let fold = match unfolds {
-                // A tree that only calls another would otherwise be a single card.
+                // Calls start closed, except at the root: a tree that only calls another would be a single card.
                 Some(_) if is_toggled == (path.len() == 1) => Fold::Closed,
                 Some(_) => Fold::Open,
                 None if child.holds() != Holds::Many || child.child_count() == 0 => Fold::Fixed,
@@ -309,7 +317,7 @@ impl Builder<'_> {
                 label,
                 heading,
                 detail,
-                part: Part::of(child, position, node),
+                role: ChildRole::of(child, position, node),
                 gauge: Gauge::of(child, node),
                 comment: child.comment().chars().take(400).collect::<String>().replace('\n', " "),
                 called_tree: child.called_tree().map(str::to_owned),
@@ -317,7 +325,7 @@ impl Builder<'_> {
                 fold,
                 problems: Vec::new(),
                 rect: Rect::ZERO,
-                rows: Rows::default(),
+                rows: RowCounts::default(),
             });
             match (fold, unfolds) {
                 (Fold::Closed, _) => {}

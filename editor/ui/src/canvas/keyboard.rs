@@ -1,8 +1,8 @@
-//! Walks the selection about the graph.
+//! Moves the selection between cards with the keyboard.
 
 use super::Canvas;
 use super::graph::Fold;
-use crate::commands::Step;
+use crate::commands::Arrow;
 use crate::project::Selection;
 use crate::session::Session;
 
@@ -14,8 +14,8 @@ impl Canvas {
         session.reveal_on_canvas = true;
     }
 
-    /// Moves the selection to the card that lies that way.
-    pub(crate) fn step(&mut self, step: Step, session: &mut Session) {
+    /// Moves the selection to the next card in the arrow's direction. Right opens a closed fold.
+    pub(crate) fn move_selection(&mut self, arrow: Arrow, session: &mut Session) {
         let graph = &self.graph;
         let Some(from) = self.selected(session) else {
             if !graph.cards.is_empty() {
@@ -28,12 +28,12 @@ impl Canvas {
         let siblings = parent.map_or(std::slice::from_ref(&top), |parent| &graph.cards[parent].children);
         let column: Vec<usize> = siblings.iter().flat_map(|&sibling| graph.stack(sibling)).collect();
         let row = column.iter().position(|&index| index == from).unwrap_or_default();
-        let to = match step {
-            Step::Up => row.checked_sub(1).map(|row| column[row]),
-            Step::Down => column.get(row + 1).copied(),
-            Step::Left => parent,
-            Step::Right if graph.cards[bottom].fold == Fold::Closed => return self.toggle_fold(bottom),
-            Step::Right => graph.cards[bottom].children.first().copied(),
+        let to = match arrow {
+            Arrow::Up => row.checked_sub(1).map(|row| column[row]),
+            Arrow::Down => column.get(row + 1).copied(),
+            Arrow::Left => parent,
+            Arrow::Right if graph.cards[bottom].fold == Fold::Closed => return self.toggle_fold(bottom),
+            Arrow::Right => graph.cards[bottom].children.first().copied(),
         };
         to.into_iter().for_each(|index| self.select_card(index, session));
     }

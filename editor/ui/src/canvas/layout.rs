@@ -1,33 +1,39 @@
-//! Places the cards. A tree grows to the right, children run down in their order, and a decorator
-//! sits on top of its child.
+//! Sizes and places the cards. A tree grows to the right, children run downwards, and a decorator sits on its
+//! child.
+//!
+//! A parent is centred on its children, so it cannot be placed until they are measured. There are three passes:
+//!
+//! 1. `size_column` measures each card, and gives siblings the same width.
+//! 2. `BranchLayout::of` finds the height of the horizontal band that each branch fills, from the leaves up.
+//! 3. `place` assigns positions from the root down. Bands never overlap, so neither do cards.
 
 use egui::epaint::FontsView;
 use egui::{Color32, FontId, Pos2, Rect, pos2, vec2};
 
-use super::graph::{Card, Gauge, Graph, Rows};
+use super::graph::{Card, Gauge, Graph, RowCounts};
 
 pub(super) const TITLE_SIZE: f32 = 13.5;
 pub(super) const DETAIL_SIZE: f32 = 11.5;
 /// The height of a card's first row, and of each row after it.
 pub(super) const TITLE_ROW: f32 = 28.0;
 pub(super) const DETAIL_ROW: f32 = 14.0;
-/// A further row of a heading that is wrapped.
+/// The height of each extra row of a wrapped heading.
 pub(super) const HEADING_ROW: f32 = TITLE_SIZE + 2.5;
-/// The room for the icon before the text, and for the fold handle after the title.
+/// The margin before the text, which holds the icon. `RIGHT` leaves room for the fold handle after the title.
 pub(super) const LEFT: f32 = 29.0;
 const RIGHT: f32 = 11.0;
-/// The room after the rows below the title.
+/// The right margin of the rows below the title.
 pub(super) const EDGE: f32 = 8.0;
 pub(super) const COLUMN_GAP: f32 = 36.0;
 pub(super) const ROW_GAP: f32 = 12.0;
 const STACK_GAP: f32 = 2.0;
-const WIDEST: f32 = 236.0;
+const MAX_WIDTH: f32 = 236.0;
 /// A card grows no wider than this for the sake of its comment.
-const WIDEST_FOR_COMMENT: f32 = 184.0;
-const MOST_ROWS: usize = 3;
+const MAX_COMMENT_WIDTH: f32 = 184.0;
+const MAX_ROWS: usize = 3;
 
-/// The room after a card's heading.
-pub(super) fn right_of(card: &Card) -> f32 {
+/// Returns the right margin of a card's heading, including the room for its gauge.
+pub(super) fn right_margin(card: &Card) -> f32 {
     RIGHT + card.gauge.map_or(0.0, |gauge| if gauge == Gauge::Holders { 56.0 } else { 36.0 })
 }
 
@@ -36,30 +42,30 @@ pub(super) fn lay_out(graph: &mut Graph, fonts: &mut FontsView) {
         return;
     }
     size_column(graph, &[0], fonts);
-    // Children come after their parents, so going backwards meets every branch before its stack.
-    let mut branches = vec![Branch::default(); graph.cards.len()];
+    // Children come after their parents, so iterating backwards measures each child before its parent.
+    let mut branches = vec![BranchLayout::default(); graph.cards.len()];
     for top in (0..graph.cards.len()).rev().filter(|&index| graph.top_of_stack(index) == index) {
-        branches[top] = Branch::of(graph, top, &branches);
+        branches[top] = BranchLayout::of(graph, top, &branches);
     }
     place(graph, 0, Pos2::ZERO, &branches);
     graph.bounds = graph.cards.iter().map(|card| card.rect).reduce(Rect::union);
 }
 
 fn wanted_width(card: &Card, fonts: &mut FontsView) -> f32 {
-    // Adding up the letters is much quicker than laying them out, and the margin covers the difference.
+    // Summing glyph widths is much faster than laying out the text, and the margin covers the difference.
     let mut measure = |text: &str, size| {
         let font = FontId::proportional(size);
         1.03 * text.chars().take(60).map(|c| fonts.glyph_width(&font, c)).sum::<f32>() + 2.0
     };
-    // A sentence wraps, and must not do so for want of the margin that wrapping leaves.
+    // `size_column` wraps text slightly early, so a sentence needs extra width to stay on one line.
     let slack = if card.label.is_sentence { 1.02 } else { 1.0 };
-    let title = LEFT + slack * measure(&card.heading, TITLE_SIZE) + right_of(card);
+    let title = LEFT + slack * measure(&card.heading, TITLE_SIZE) + right_margin(card);
     let detail = LEFT + slack * measure(&card.detail, DETAIL_SIZE) + EDGE;
     let comment = LEFT + measure(&card.comment, DETAIL_SIZE) + EDGE;
-    title.max(detail).max(comment.min(WIDEST_FOR_COMMENT)).clamp(90.0, WIDEST).ceil()
+    title.max(detail).max(comment.min(MAX_COMMENT_WIDTH)).clamp(90.0, MAX_WIDTH).ceil()
 }
 
-/// Sizes siblings, which share one width, and all below them.
+/// Sizes the sibling stacks `tops`, which share one width, and all their descendants.
 fn size_column(graph: &mut Graph, tops: &[usize], fonts: &mut FontsView) {
     let column: Vec<usize> = tops.iter().flat_map(|&top| graph.stack(top)).collect();
     let width = column.iter().map(|&index| wanted_width(&graph.cards[index], fonts)).fold(0.0, f32::max);
@@ -74,14 +80,19 @@ fn size_column(graph: &mut Graph, tops: &[usize], fonts: &mut FontsView) {
                 _ => fonts.layout(text.to_owned(), font, Color32::PLACEHOLDER, wrap).rows.len().min(most),
             }
         };
-        let most = |wraps: bool| if wraps { MOST_ROWS } else { 1 };
-        card.rows = Rows {
-            heading: rows(&card.heading, TITLE_SIZE, right_of(card), most(card.heading != card.label.title))
-                .max(1),
+        let most = |wraps: bool| if wraps { MAX_ROWS } else { 1 };
+        card.rows = RowCounts {
+            heading: rows(
+                &card.heading,
+                TITLE_SIZE,
+                right_margin(card),
+                most(card.heading != card.label.title),
+            )
+            .max(1),
             detail: rows(&card.detail, DETAIL_SIZE, EDGE, most(card.label.is_sentence).min(2)),
-            comment: rows(&card.comment, DETAIL_SIZE, EDGE, MOST_ROWS),
+            comment: rows(&card.comment, DETAIL_SIZE, EDGE, MAX_ROWS),
         };
-        let Rows { heading, detail, comment } = card.rows;
+        let RowCounts { heading, detail, comment } = card.rows;
         let height = TITLE_ROW + (heading - 1) as f32 * HEADING_ROW + (detail + comment) as f32 * DETAIL_ROW;
         card.rect = Rect::from_min_size(Pos2::ZERO, vec2(width, height));
         if card.stacked_child().is_none() {
@@ -91,15 +102,15 @@ fn size_column(graph: &mut Graph, tops: &[usize], fonts: &mut FontsView) {
     }
 }
 
-/// A stack and all to its right, in distances from the top of the band that they fill.
+/// The vertical layout of a stack and its descendants, measured from the top of the band that they fill.
 #[derive(Clone, Copy, Default)]
-struct Branch {
+struct BranchLayout {
     height: f32,
     stack_top: f32,
     children_top: f32,
 }
 
-impl Branch {
+impl BranchLayout {
     fn of(graph: &Graph, top: usize, branches: &[Self]) -> Self {
         let stack = graph.stack(top).map(|index| &graph.cards[index]);
         let stack_height = stack.clone().map(|card| card.rect.height() + STACK_GAP).sum::<f32>() - STACK_GAP;
@@ -109,7 +120,7 @@ impl Branch {
         };
         let children_height =
             bottom.children.iter().map(|&child| branches[child].height + ROW_GAP).sum::<f32>() - ROW_GAP;
-        // The line out of the stack meets the middle of the lines into its children.
+        // Line up the edge that leaves the stack with the midpoint of the edges that enter its children.
         let last_top = children_height - branches[last].height + branches[last].stack_top;
         let middle = (branches[first].stack_top.midpoint(last_top) + TITLE_ROW / 2.0).round();
         let outlet = stack_height - bottom.rect.height() + TITLE_ROW / 2.0;
@@ -122,7 +133,7 @@ impl Branch {
     }
 }
 
-fn place(graph: &mut Graph, top: usize, corner: Pos2, branches: &[Branch]) {
+fn place(graph: &mut Graph, top: usize, corner: Pos2, branches: &[BranchLayout]) {
     let (mut y, mut bottom) = (corner.y + branches[top].stack_top, top);
     for index in graph.stack(top).collect::<Vec<_>>() {
         let rect = &mut graph.cards[index].rect;

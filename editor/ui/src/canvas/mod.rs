@@ -1,18 +1,23 @@
-//! The tree as a graph of cards, lit by what is running.
+//! The canvas: the open tree as a graph of cards, coloured by what is running.
+//!
+//! The text is the document, so the canvas keeps no model of its own. When the text or a fold changes, `graph`
+//! builds new cards and `layout` places them. A new layout can move every card, which would make the view jump on
+//! each edit. So `rebuild` matches old cards to new by key, shifts the camera along with what the user is looking
+//! at, and lets the other cards ease to their new places.
 
-mod bearings;
-mod boxing;
+mod box_select;
 mod camera;
 mod cards;
 mod dragging;
-mod dropping;
+mod drop_target;
 mod gauges;
 mod graph;
+mod hint_bar;
 mod keyboard;
 mod layout;
-mod lights;
+mod live_places;
 mod memory;
-mod offers;
+mod navigation;
 mod paint;
 
 use std::collections::{HashMap, HashSet};
@@ -20,63 +25,64 @@ use std::collections::{HashMap, HashSet};
 use egui::{PointerButton, Pos2, Rect, Sense, Ui, Vec2, WidgetInfo, accesskit::Role};
 use sortie::Place;
 
-use self::camera::Camera;
-pub(crate) use self::dropping::Dragged;
+use self::camera::CanvasCamera;
+pub(crate) use self::drop_target::Dragged;
 use self::graph::{Fold, Graph, Identity};
-use self::lights::Lights;
+use self::live_places::LivePlaces;
 pub(crate) use self::memory::ViewMemory;
-use self::paint::Brush;
+use self::paint::CardPainter;
 use crate::commands::{Command, Commands};
 use crate::live::Live;
 use crate::session::Session;
 use crate::theme;
 
-/// Seconds in which a card or the camera goes about two thirds of its way.
+/// The time constant of easing: a card or the camera covers about two thirds of its distance in this many seconds.
 const GLIDE_SECONDS: f32 = 0.05;
 
-/// The figure that each card shows about the whole fleet.
+/// The statistic over all agents that each card shows.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) enum Figure {
+pub(crate) enum Metric {
     #[default]
     Agents,
     Visits,
     Time,
 }
 
-/// How one tab is looked at.
+/// The camera and the folds of one tab.
 #[derive(Default)]
-struct View {
-    camera: Camera,
+struct TabView {
+    camera: CanvasCamera,
     toggled: HashSet<Identity>,
 }
 
 #[derive(Default)]
 pub(crate) struct Canvas {
-    pub(crate) figure: Figure,
-    /// The nodes to shade.
+    pub(crate) metric: Metric,
+    /// The nodes that no test reaches, which are shaded.
     pub(crate) untested: crate::testing::Untested,
-    view: View,
-    other_views: HashMap<String, View>,
+    view: TabView,
+    other_views: HashMap<String, TabView>,
     graph: Graph,
-    lights: Lights,
+    live_places: LivePlaces,
     scores: gauges::Scores,
-    boxing: Option<boxing::Boxing>,
+    box_selection: Option<box_select::BoxSelection>,
     /// The running card that the camera last went to.
     followed: Option<Identity>,
     /// The tab that `graph` shows.
     tab: String,
     /// The revision that `graph` shows, or `None` if a fold has changed since.
     revision: Option<u64>,
-    /// How far each card still is from its place, after an edit has moved it.
+    /// Each card's remaining offset from its place, while it eases there after an edit.
     lag: Vec<Vec2>,
-    /// The card that was selected last, which tells two unfoldings of one subtree apart.
+    /// The card that was selected last, which distinguishes two unfolded calls of the same subtree.
     cursor: Option<Identity>,
     size: Vec2,
-    /// The tree's shape or the view's size has changed since the camera framed it.
+    /// True if the tree's shape or the view's size has changed since the camera last framed the tree.
     needs_framing: bool,
 }
 
 impl Canvas {
+    /// Shows the open tab's tree in all the remaining space, and handles the pointer.
     pub(crate) fn ui(
         &mut self,
         ui: &mut Ui,
@@ -92,9 +98,9 @@ impl Canvas {
         self.resize(area.size(), session);
         self.refresh(ui, session);
         self.begin_box(ui, area, &background, session);
-        session.follows_running &= !self.steer(ui, area, &background);
+        session.follows_running &= !self.pan_and_zoom(ui, area, &background);
         if let Some(live) = &mut live {
-            self.lights.update(live.overlay(), &session.project);
+            self.live_places.update(live.overlay(), &session.project);
             self.scores.update(live.overview());
             live.select_node(self.selected_place(session));
         }
@@ -103,7 +109,7 @@ impl Canvas {
         self.glide(ui);
 
         let to_screen = self.view.camera.to_screen(area);
-        let brush = Brush { painter: ui.painter().clone(), zoom: to_screen.scaling };
+        let brush = CardPainter { painter: ui.painter().clone(), zoom: to_screen.scaling };
         brush.painter.rect_filled(area, 0, theme::backdrop());
         brush.grid(to_screen * Pos2::ZERO);
         let places = self.graph.cards.iter().zip(&self.lag);
@@ -111,8 +117,8 @@ impl Canvas {
         self.cards_ui(ui, &brush, &rects, session, live, commands);
         self.drag_ui(ui, &brush, area, session);
         self.box_ui(ui, area, session);
-        self.bearings_ui(ui, area, running.as_deref(), session);
-        offers::ui(ui, area, session, commands);
+        self.navigation_ui(ui, area, running.as_deref(), session);
+        hint_bar::ui(ui, area, session, commands);
 
         if background.clicked() || background.secondary_clicked() {
             session.select_nothing();
@@ -129,7 +135,7 @@ impl Canvas {
         });
     }
 
-    /// A pane that opens must not cover the selection.
+    /// Records the view's size, and keeps the selection visible when a pane opens over it.
     fn resize(&mut self, size: Vec2, session: &Session) {
         let seen = self.view.camera.in_view(self.size);
         if std::mem::replace(&mut self.size, size) != size {
@@ -155,8 +161,8 @@ impl Canvas {
         }
         let (reveals, jumps) =
             (std::mem::take(&mut session.reveal_on_canvas), std::mem::take(&mut session.has_jumped));
-        while reveals && let Some(hider) = self.hider_of_selection(session) {
-            self.toggle_fold(hider);
+        while reveals && let Some(folded) = self.fold_hiding_selection(session) {
+            self.toggle_fold(folded);
             self.rebuild(ui, session);
         }
         if session.selection().tree != self.tab
@@ -169,14 +175,14 @@ impl Canvas {
         if let Some(bounds) = self
             .graph
             .bounds
-            .filter(|_| std::mem::take(&mut self.needs_framing) && !self.view.camera.is_steered)
+            .filter(|_| std::mem::take(&mut self.needs_framing) && !self.view.camera.is_manual)
         {
             let subject = self.selected(session).unwrap_or(0);
             self.view.camera.frame(bounds, self.graph.branch_rect(subject), self.size);
             self.view.camera.reveal(self.graph.cards[subject].rect, self.size);
         }
         if let Some(rect) = selected.filter(|_| jumps) {
-            self.view.camera.land(rect, self.size);
+            self.view.camera.jump_to(rect, self.size);
             session.follows_running = false;
         } else if let Some(rect) =
             selected.filter(|_| reveals && !ui.input(|input| input.pointer.primary_down()))
@@ -185,13 +191,14 @@ impl Canvas {
         }
     }
 
+    /// Builds and lays out a new graph, keeping the view steady.
     fn rebuild(&mut self, ui: &Ui, session: &Session) {
         let mut graph = Graph::new(&session.project, &self.tab, &self.view.toggled);
         ui.ctx().fonts_mut(|fonts| layout::lay_out(&mut graph, fonts));
         let was: HashMap<Identity, usize> =
             self.graph.cards.iter().enumerate().map(|(index, card)| (card.key, index)).collect();
-        let moved = self.drift(&graph, &was, session);
-        self.view.camera.keep_up(moved);
+        let moved = self.layout_shift(&graph, &was, session);
+        self.view.camera.compensate(moved);
         let lag = |card: &graph::Card| {
             was.get(&card.key).map_or(Vec2::ZERO, |&old| {
                 self.graph.cards[old].rect.min + self.lag[old] + moved - card.rect.min
@@ -204,18 +211,20 @@ impl Canvas {
         if !is_edit {
             self.needs_framing = true;
         } else if is_seen(&self.graph, seen.translate(-moved)) && !is_seen(&graph, seen) {
-            (self.needs_framing, self.view.camera.is_steered) = (true, false);
+            (self.needs_framing, self.view.camera.is_manual) = (true, false);
         } else {
-            self.view.camera.is_steered |=
+            self.view.camera.is_manual |=
                 graph.cards.iter().any(|card| session.project.unsaved().contains(&*card.tree));
         }
-        self.lights = Lights::new(&graph);
+        self.live_places = LivePlaces::new(&graph);
         (self.graph, self.revision) = (graph, Some(session.project.revision()));
     }
 
-    /// How far the layout has moved what is being looked at: the selected card if that is still in its
-    /// place in the tree, or else most of the cards in view. `was` has each key's index in the old graph.
-    fn drift(&self, new: &Graph, was: &HashMap<Identity, usize>, session: &Session) -> Vec2 {
+    /// Returns how far the new layout has moved what the user is looking at.
+    ///
+    /// This is the movement of the selected card, if it is visible and has kept its path. Otherwise it is the most
+    /// common movement among the visible cards. `was` maps each key to its index in the old graph.
+    fn layout_shift(&self, new: &Graph, was: &HashMap<Identity, usize>, session: &Session) -> Vec2 {
         let (seen, selection) = (self.view.camera.in_view(self.size), session.selection());
         let mut counts: HashMap<[i32; 2], usize> = HashMap::new();
         for card in &new.cards {
@@ -237,13 +246,13 @@ impl Canvas {
         commonest.map_or(Vec2::ZERO, |([x, y], _)| Vec2::new(x as f32, y as f32))
     }
 
-    /// True if the user has panned.
-    fn steer(&mut self, ui: &Ui, area: Rect, background: &egui::Response) -> bool {
+    /// Pans and zooms with the pointer. Returns true if the user panned.
+    fn pan_and_zoom(&mut self, ui: &Ui, area: Rect, background: &egui::Response) -> bool {
         let camera = &mut self.view.camera;
         let is_over = ui.rect_contains_pointer(area);
         let (scroll, zoom, pointer) =
             ui.input(|input| (input.smooth_scroll_delta(), input.zoom_delta(), input.pointer.hover_pos()));
-        let is_dragged = (background.dragged() && self.boxing.is_none())
+        let is_dragged = (background.dragged() && self.box_selection.is_none())
             || (is_over && ui.input(|input| input.pointer.button_down(PointerButton::Middle)));
         if is_dragged {
             camera.pan(ui.input(|input| input.pointer.delta()));
@@ -270,7 +279,7 @@ impl Canvas {
         }
     }
 
-    /// True if the tree is the tab's, or is unfolded in it.
+    /// Returns true if `tree` is the open tab's tree, or is unfolded in it.
     pub(crate) fn shows(&self, tree: &str, session: &Session) -> bool {
         self.tab == session.tab() && self.graph.cards.iter().any(|card| *card.tree == *tree)
     }
@@ -281,11 +290,11 @@ impl Canvas {
     }
 
     fn selected_place(&self, session: &Session) -> Option<Place> {
-        self.lights.place(&self.graph.cards[self.selected(session)?])
+        self.live_places.place(&self.graph.cards[self.selected(session)?])
     }
 
-    /// The folded card that the selected node is hidden in.
-    fn hider_of_selection(&self, session: &Session) -> Option<usize> {
+    /// Returns the folded card that hides the selected node.
+    fn fold_hiding_selection(&self, session: &Session) -> Option<usize> {
         let selection = session.selection();
         let path = selection.paths.last()?;
         let hides = |card: &graph::Card| {
@@ -305,17 +314,17 @@ impl Canvas {
         self.revision = None;
     }
 
-    /// Leaves only the root and its children, as an overview of a large tree.
+    /// Folds everything but the root and its children, to give an overview of a large tree.
     pub(crate) fn fold_all(&mut self) {
         let folds = |&index: &usize| {
             self.graph.cards[index].fold == Fold::Open && self.graph.top_of_stack(index) != 0
         };
         let open: Vec<usize> = (0..self.graph.cards.len()).filter(folds).collect();
         open.into_iter().for_each(|index| self.toggle_fold(index));
-        self.view.camera.is_steered = false;
+        self.view.camera.is_manual = false;
     }
 
-    /// Opens every fold, and those that this brings to light.
+    /// Opens every fold, including the folds that opening others reveals.
     pub(crate) fn unfold_all(&mut self, session: &Session) {
         loop {
             let graph = Graph::new(&session.project, &self.tab, &self.view.toggled);

@@ -1,4 +1,4 @@
-//! How cards and the lines between them look.
+//! Paints cards and the edges between them.
 
 use egui::text::{LayoutJob, TextWrapping};
 use egui::{Align2, Color32, FontId, Painter, Pos2, Rect, Shape, Stroke, StrokeKind, TextFormat, pos2, vec2};
@@ -6,24 +6,24 @@ use sortie::NodeKind;
 
 use super::graph::{Card, Fold};
 use super::layout::{
-    COLUMN_GAP, DETAIL_ROW, DETAIL_SIZE, EDGE, HEADING_ROW, LEFT, TITLE_ROW, TITLE_SIZE, right_of,
+    COLUMN_GAP, DETAIL_ROW, DETAIL_SIZE, EDGE, HEADING_ROW, LEFT, TITLE_ROW, TITLE_SIZE, right_margin,
 };
 use crate::icons::Icon;
 use crate::live::{Marks, NodeStatus};
 use crate::theme::{self, mix};
 
-/// Further out than this, cards are plain blocks of colour.
-pub(super) const LEAST_ZOOM_WITH_TEXT: f32 = 0.35;
+/// Below this zoom, cards are plain blocks of colour.
+pub(super) const MIN_TEXT_ZOOM: f32 = 0.35;
 
-/// How a card stands at this moment.
+/// The state that decides how a card is painted in this frame.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Look {
+pub(super) struct CardState {
     pub(super) marks: Marks,
     pub(super) is_selected: bool,
     pub(super) is_hovered: bool,
-    /// Disabled, or being dragged away.
+    /// True if the node is disabled, untested or being dragged, or if its file does not parse.
     pub(super) is_faded: bool,
-    /// Its share of visits or time, when that is what the canvas shows.
+    /// The node's share of visits or time, when the canvas shows that metric.
     pub(super) heat: Option<f32>,
 }
 
@@ -36,13 +36,13 @@ fn status_icon(status: NodeStatus) -> Icon {
     }
 }
 
-/// Paints in screen points, at a zoom.
-pub(super) struct Brush {
+/// Paints in screen coordinates, scaling sizes by `zoom`.
+pub(super) struct CardPainter {
     pub(super) painter: Painter,
     pub(super) zoom: f32,
 }
 
-impl Brush {
+impl CardPainter {
     pub(super) fn grid(&self, origin: Pos2) {
         let view = self.painter.clip_rect();
         let pitch = 32.0 * self.zoom * (0.9 / self.zoom).log2().round().exp2();
@@ -58,22 +58,22 @@ impl Brush {
         self.painter.add(dots);
     }
 
-    /// Where a line leaves a card's title row, or enters it.
+    /// Returns the point at `x` on a card's title row, where edges attach.
     pub(super) fn port(&self, x: f32, card: Rect) -> Pos2 {
         pos2(x, card.top() + TITLE_ROW / 2.0 * self.zoom)
     }
 
     pub(super) fn edge(&self, parent: Rect, child: Rect, stroke: Stroke) {
-        self.painter.line(self.way(parent, child), self.scaled(stroke));
+        self.painter.line(self.edge_points(parent, child), self.scaled(stroke));
     }
 
-    /// The line to a child whose result is ignored.
+    /// Paints the edge to a child whose result is ignored.
     pub(super) fn dashed_edge(&self, parent: Rect, child: Rect, stroke: Stroke) {
-        if self.zoom < LEAST_ZOOM_WITH_TEXT {
+        if self.zoom < MIN_TEXT_ZOOM {
             return self.edge(parent, child, stroke);
         }
         self.painter.extend(Shape::dashed_line(
-            &self.way(parent, child),
+            &self.edge_points(parent, child),
             self.scaled(stroke),
             4.0 * self.zoom,
             3.0 * self.zoom,
@@ -84,7 +84,7 @@ impl Brush {
         Stroke::new((stroke.width * self.zoom).max(1.0), stroke.color)
     }
 
-    fn way(&self, parent: Rect, child: Rect) -> Vec<Pos2> {
+    fn edge_points(&self, parent: Rect, child: Rect) -> Vec<Pos2> {
         let (from, to) = (self.port(parent.right(), parent), self.port(child.left(), child));
         let trunk = from.x + COLUMN_GAP * 0.48 * self.zoom;
         let radius = (7.0 * self.zoom).min((to.y - from.y).abs() / 2.0);
@@ -109,7 +109,7 @@ impl Brush {
         points
     }
 
-    /// Each kind has its own outline, so that colour is not the only sign.
+    /// Paints a card's shape. Each kind of node has its own outline, so that colour is not the only cue.
     fn body(&self, kind: Option<NodeKind>, rect: Rect, fill: Color32, stroke: Stroke) {
         let radius = match kind {
             Some(NodeKind::Condition) => TITLE_ROW / 2.0,
@@ -133,8 +133,8 @@ impl Brush {
         self.painter.rect(rect, radius * self.zoom, fill, stroke, StrokeKind::Inside);
     }
 
-    /// `task` is the leaf at work inside a folded card.
-    pub(super) fn card(&self, card: &Card, rect: Rect, look: Look, task: Option<&str>) {
+    /// Paints a card. `task` is the title of the running leaf inside a folded card.
+    pub(super) fn card(&self, card: &Card, rect: Rect, look: CardState, task: Option<&str>) {
         let (zoom, marks) = (self.zoom, look.marks);
         let fade = |colour| if look.is_faded { mix(theme::backdrop(), colour, 0.42) } else { colour };
         let tint = theme::kind_colour(card.kind);
@@ -154,7 +154,7 @@ impl Brush {
             (_, Some(NodeStatus::Halted)) => Stroke::new(1.6, theme::halted()),
             _ => Stroke::new(1.0, mix(theme::panel(), tint, if marks.is_never_reached { 0.25 } else { 0.5 })),
         };
-        if zoom < LEAST_ZOOM_WITH_TEXT {
+        if zoom < MIN_TEXT_ZOOM {
             let colour = if look.is_selected { theme::accent() } else { border.color };
             self.painter.rect_filled(
                 rect.expand2(vec2(0.0, (1.0 - rect.height()).max(0.0) / 2.0)),
@@ -191,9 +191,9 @@ impl Brush {
         );
     }
 
-    /// What lies on a card's edge: the selection, the status where the line comes in, a breakpoint
-    /// on one corner and a problem on the other.
-    pub(super) fn signs(&self, card: &Card, rect: Rect, Look { marks, is_selected, .. }: Look) {
+    /// Paints the markers on a card's border: the selection, the status where the edge enters, a breakpoint on the
+    /// left corner and a problem on the right corner.
+    pub(super) fn markers(&self, card: &Card, rect: Rect, CardState { marks, is_selected, .. }: CardState) {
         let zoom = self.zoom;
         if is_selected {
             let radius = if card.kind == Some(NodeKind::Condition) { TITLE_ROW / 2.0 + 2.0 } else { 7.0 };
@@ -209,7 +209,7 @@ impl Brush {
         };
         let inlet = self.port(rect.left() - 1.5 * zoom, rect);
         match marks.status {
-            // Most visits fail, so that is told quietly.
+            // Most visits fail, so a failure gets a subdued marker.
             Some(status @ NodeStatus::Failed) => {
                 disc(inlet, 6.5, mix(theme::backdrop(), status.colour(), 0.25));
                 status_icon(status).paint(&self.painter, inlet, 3.7 * zoom, status.colour());
@@ -267,7 +267,7 @@ impl Brush {
             &[(name, title), (rest, mix(title, fade(theme::value()), 0.8))],
             TITLE_SIZE,
             6.0,
-            right_of(card),
+            right_margin(card),
             card.rows.heading,
         );
         if !card.is_enabled {
@@ -292,19 +292,19 @@ impl Brush {
                 card.rows.comment,
             );
         }
-        if let Some(part) = card.part {
+        if let Some(role) = card.role {
             let at = rect.left_top() + vec2(14.0, 0.0) * zoom;
-            self.painter.text(at, Align2::LEFT_BOTTOM, part.word(), self.font(10.0), fade(theme::muted()));
+            self.painter.text(at, Align2::LEFT_BOTTOM, role.word(), self.font(10.0), fade(theme::muted()));
         }
     }
 
-    /// A few live words at the end of a card's title row. Returns where they are.
+    /// Paints a gauge's text at the end of a card's title row, and returns its bounds.
     pub(super) fn reading(&self, card: Rect, words: &str, colour: Color32) -> Rect {
         let at = self.port(card.right() - EDGE * self.zoom, card);
         self.painter.text(at, Align2::RIGHT_CENTER, words, self.font(DETAIL_SIZE), colour)
     }
 
-    /// Along a card's foot, filled to `share` of its length.
+    /// Paints a bar along the bottom of a card, filled to the fraction `share`.
     pub(super) fn bar(&self, card: Rect, share: f32, colour: Color32) {
         let start = card.left_bottom() + vec2(LEFT, -5.0) * self.zoom;
         let size = vec2(card.width() - (LEFT + EDGE) * self.zoom, 2.5 * self.zoom);
@@ -312,12 +312,13 @@ impl Brush {
         self.painter.rect_filled(Rect::from_min_size(start, size * vec2(share, 1.0)), 1, colour);
     }
 
-    /// Sizes go in steps, or a smooth zoom would fill the font atlas.
+    /// Returns the font for `size` at this zoom. Sizes are rounded to steps, or a smooth zoom would fill the font
+    /// atlas.
     fn font(&self, size: f32) -> FontId {
         FontId::proportional(((size * self.zoom * 4.0).floor() / 4.0).max(1.0))
     }
 
-    /// A small figure astride a card's top edge. Returns where it is.
+    /// Paints a small badge across a card's top border, and returns its bounds.
     pub(super) fn badge(&self, card: Rect, text: String, fill: Color32, ink: Color32) -> Rect {
         let galley = self.painter.layout_no_wrap(text, self.font(11.0), ink);
         let size = vec2((galley.size().x + 10.0 * self.zoom).max(20.0 * self.zoom), 14.0 * self.zoom);
@@ -328,7 +329,7 @@ impl Brush {
         rect
     }
 
-    /// The round handle that folds a card.
+    /// Paints the round handle that folds a card.
     pub(super) fn handle(&self, centre: Pos2, fold: Fold, is_hovered: bool) {
         let ink = if is_hovered { theme::text() } else { theme::muted() };
         self.painter.circle(

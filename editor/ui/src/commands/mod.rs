@@ -1,10 +1,10 @@
 //! Everything that a menu or a key can ask for, with its name and shortcut.
 
-mod asked;
+mod queue;
 
 use egui::{Context, Key, KeyboardShortcut, Modifiers};
 
-pub(crate) use self::asked::{Commands, Focus};
+pub(crate) use self::queue::{Commands, Focus};
 use crate::project::Direction;
 use crate::session::Session;
 
@@ -24,7 +24,7 @@ pub(crate) enum Command {
     DeleteFile,
     CloseTab,
     Quit,
-    Travel(Direction),
+    History(Direction),
     Cut,
     Copy,
     Paste,
@@ -41,8 +41,8 @@ pub(crate) enum Command {
     ToggleEnabled,
     Extract,
     OpenSubtree,
-    Move(Step),
-    Select(Step),
+    Move(Arrow),
+    Select(Arrow),
     SelectNothing,
     Fold,
     FoldAll,
@@ -61,16 +61,16 @@ pub(crate) enum Command {
     Compare,
 }
 
-/// The way that an arrow key points.
+/// The direction of an arrow key.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Step {
+pub(crate) enum Arrow {
     Up,
     Down,
     Left,
     Right,
 }
 
-/// Commands in groups, with a rule between.
+/// Groups of commands, which a menu shows with separators between them.
 pub(crate) type Menu = &'static [&'static [Command]];
 
 use Command::*;
@@ -96,7 +96,7 @@ impl Command {
         (
             "Edit",
             &[
-                &[Travel(Direction::Undo), Travel(Direction::Redo)],
+                &[History(Direction::Undo), History(Direction::Redo)],
                 &[Cut, Copy, Paste, Duplicate, Delete],
                 &[Find, FindNext],
             ],
@@ -106,7 +106,7 @@ impl Command {
             &[
                 &[Add, Wrap, Unwrap, ChangeType, Extract],
                 &[Name, Comment, ToggleEnabled, OpenSubtree],
-                &[Move(Step::Up), Move(Step::Down), Move(Step::Left), Move(Step::Right)],
+                &[Move(Arrow::Up), Move(Arrow::Down), Move(Arrow::Left), Move(Arrow::Right)],
             ],
         ),
         (
@@ -128,18 +128,18 @@ impl Command {
     ];
 
     pub(crate) const IN_NO_MENU: [Self; 5] =
-        [Select(Step::Up), Select(Step::Down), Select(Step::Left), Select(Step::Right), SelectNothing];
+        [Select(Arrow::Up), Select(Arrow::Down), Select(Arrow::Left), Select(Arrow::Right), SelectNothing];
 
-    /// Its name, and its keys with the usual one first.
+    /// Returns the command's name and its shortcuts, with the usual shortcut first.
     pub(crate) fn entry(self) -> (&'static str, Vec<KeyboardShortcut>) {
         let plain = |key| KeyboardShortcut::new(Modifiers::NONE, key);
         let command = |key| KeyboardShortcut::new(Modifiers::COMMAND, key);
         let shifted = |key| KeyboardShortcut::new(Modifiers::COMMAND | Modifiers::SHIFT, key);
-        let arrow = |step| match step {
-            Step::Up => ("Move up", Key::ArrowUp),
-            Step::Down => ("Move down", Key::ArrowDown),
-            Step::Left => ("Move out of parent", Key::ArrowLeft),
-            Step::Right => ("Move into previous", Key::ArrowRight),
+        let arrow_entry = |arrow| match arrow {
+            Arrow::Up => ("Move up", Key::ArrowUp),
+            Arrow::Down => ("Move down", Key::ArrowDown),
+            Arrow::Left => ("Move out of parent", Key::ArrowLeft),
+            Arrow::Right => ("Move into previous", Key::ArrowRight),
         };
         match self {
             NewTree => ("New tree…", vec![command(Key::N)]),
@@ -156,8 +156,8 @@ impl Command {
             DeleteFile => ("Delete file", vec![]),
             CloseTab => ("Close tab", vec![command(Key::W)]),
             Quit => ("Quit", vec![command(Key::Q)]),
-            Travel(Direction::Undo) => ("Undo", vec![command(Key::Z)]),
-            Travel(Direction::Redo) => ("Redo", vec![shifted(Key::Z), command(Key::Y)]),
+            History(Direction::Undo) => ("Undo", vec![command(Key::Z)]),
+            History(Direction::Redo) => ("Redo", vec![shifted(Key::Z), command(Key::Y)]),
             Cut => ("Cut", vec![command(Key::X)]),
             Copy => ("Copy", vec![command(Key::C)]),
             Paste => ("Paste", vec![command(Key::V)]),
@@ -174,11 +174,14 @@ impl Command {
             ToggleEnabled => ("Disable or enable", vec![plain(Key::E)]),
             Extract => ("Extract to subtree…", vec![plain(Key::X)]),
             OpenSubtree => ("Open subtree", vec![plain(Key::Enter)]),
-            Move(step) => (
-                arrow(step).0,
-                vec![KeyboardShortcut::new(Modifiers::ALT, arrow(step).1), command(arrow(step).1)],
+            Move(arrow) => (
+                arrow_entry(arrow).0,
+                vec![
+                    KeyboardShortcut::new(Modifiers::ALT, arrow_entry(arrow).1),
+                    command(arrow_entry(arrow).1),
+                ],
             ),
-            Select(step) => ("Select", vec![plain(arrow(step).1)]),
+            Select(arrow) => ("Select", vec![plain(arrow_entry(arrow).1)]),
             SelectNothing => ("Select nothing", vec![plain(Key::Escape)]),
             Fold => ("Fold or unfold", vec![plain(Key::H)]),
             FoldAll => ("Fold all", vec![]),
@@ -203,7 +206,7 @@ impl Command {
     pub(crate) fn is_possible(self, session: &Session) -> bool {
         let node = session.node().map(|(_, node)| node);
         match self {
-            Travel(direction) => session.project.next_step(direction, session.tab()).is_some(),
+            History(direction) => session.project.next_step(direction, session.tab()).is_some(),
             RenameFile | DeleteFile => {
                 session.project.sources().get(session.tab()).is_some_and(sortie::Source::is_readable)
             }
@@ -222,7 +225,7 @@ impl Command {
         }
     }
 
-    /// True if what is typed next is meant for a field that it brings up.
+    /// Returns true if the command opens a field, which should receive whatever is typed next.
     pub(crate) fn opens_field(self) -> bool {
         matches!(
             self,
@@ -261,7 +264,7 @@ impl Command {
         )
     }
 
-    /// Such as "Add node (A)", for a tooltip.
+    /// Returns the text for a tooltip, such as "Add node (A)".
     pub(crate) fn hint(self, ctx: &Context) -> String {
         let (name, keys) = self.entry();
         let name = name.trim_end_matches('…');

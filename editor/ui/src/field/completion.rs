@@ -1,4 +1,7 @@
-//! The list that offers to finish a word, under the cursor of a text box.
+//! The completion popup under the cursor of a text box.
+//!
+//! A `TextEdit` would handle the arrow keys, Tab and Enter itself. So completion runs in two halves:
+//! [`Completer::before`] takes those keys from the input, and [`Completer::after`] acts on them and draws the list.
 
 use std::sync::Arc;
 
@@ -16,56 +19,58 @@ use crate::widgets::{Row, doc_label};
 const WIDTH: f32 = 320.0;
 const ROWS: usize = 7;
 
-/// The list while it is open.
+/// The state of an open completion list.
 #[derive(Clone, Default)]
-struct List {
+struct CompletionList {
     found: Arc<Completions>,
-    /// The byte that the cursor was at.
+    /// The cursor's byte offset when the list was made.
     cursor: usize,
     highlighted: usize,
-    /// Enter takes the highlighted one. Otherwise it means what it does without a list.
+    /// True if Enter accepts the highlighted item. Otherwise Enter goes to the text box.
     takes_enter: bool,
     rect: Option<Rect>,
 }
 
-fn list_of(ctx: &Context, id: Id) -> Option<List> {
+fn list_of(ctx: &Context, id: Id) -> Option<CompletionList> {
     ctx.data(|data| data.get_temp(id))
 }
 
-/// Whether the list of the text box `id` is at `pos`, so that a press there does not leave the box.
+/// Returns true if the list of the text box `id` covers `pos`. A press there must not take focus from the box.
 pub(super) fn covers(ctx: &Context, id: Id, pos: Pos2) -> bool {
     list_of(ctx, id).and_then(|list| list.rect).is_some_and(|rect| rect.contains(pos))
 }
 
-/// One frame of completion: [`before`](Self::before) its text box is shown, and [`after`](Self::after).
+/// One frame of completion. Call [`before`](Self::before), show the text box, and then call [`after`](Self::after).
 pub(crate) struct Completer {
     id: Id,
-    list: Option<List>,
+    list: Option<CompletionList>,
     is_asked: bool,
-    is_taken: bool,
-    /// Rows down.
+    is_accepted: bool,
+    /// How many rows to move the highlight down. A negative number moves it up.
     steps: isize,
 }
 
 impl Completer {
-    /// Takes the keys that are meant for the list.
+    /// Consumes the key presses that are meant for the list.
     pub(crate) fn before(ui: &Ui, id: Id) -> Self {
         let has_keyboard = ui.memory(|memory| memory.has_focus(id));
         let take =
             |modifiers, key| ui.input_mut(|input| input.count_and_consume_key(modifiers, key)) as isize;
         let list = list_of(ui.ctx(), id).filter(|_| has_keyboard && take(Modifiers::NONE, Key::Escape) == 0);
         let is_asked = has_keyboard && take(Modifiers::CTRL, Key::Space) > 0;
-        let (mut is_taken, mut steps) = (false, 0);
+        let (mut is_accepted, mut steps) = (false, 0);
         if let Some(list) = &list {
             steps = take(Modifiers::NONE, Key::ArrowDown) - take(Modifiers::NONE, Key::ArrowUp);
-            is_taken = take(Modifiers::NONE, Key::Tab) > 0
+            is_accepted = take(Modifiers::NONE, Key::Tab) > 0
                 || (list.takes_enter && take(Modifiers::NONE, Key::Enter) > 0);
         }
-        Self { id, list, is_asked, is_taken, steps }
+        Self { id, list, is_asked, is_accepted, steps }
     }
 
-    /// Shows the list, and writes into `text` what is taken from it. `complete` is given the text and the
-    /// cursor's byte. Returns the cursor's character.
+    /// Shows the list, and writes any accepted item into `text`.
+    ///
+    /// `complete` receives the text and the cursor's byte offset. Returns the cursor's character index, or `None`
+    /// if the box does not have focus.
     pub(crate) fn after(
         self,
         ui: &Ui,
@@ -73,7 +78,7 @@ impl Completer {
         text: &mut String,
         complete: impl FnOnce(&str, usize) -> Completions,
     ) -> Option<usize> {
-        let (Self { id, mut list, is_asked, mut is_taken, steps }, response) =
+        let (Self { id, mut list, is_asked, mut is_accepted, steps }, response) =
             (self, &output.response.response);
         if list.is_some()
             && ui.input(|input| input.pointer.interact_pos()).is_some_and(|pos| covers(ui.ctx(), id, pos))
@@ -81,7 +86,7 @@ impl Completer {
         {
             response.request_focus();
         }
-        ui.data_mut(|data| data.remove::<List>(id));
+        ui.data_mut(|data| data.remove::<CompletionList>(id));
         let mut state = output.state.clone();
         let place = state.cursor.char_range().filter(|_| response.has_focus())?.primary;
         let cursor = text.char_indices().nth(place.index.0).map_or(text.len(), |(at, _)| at);
@@ -94,7 +99,12 @@ impl Completer {
             let is_wanted = found.items.len()
                 > usize::from(is_whole && !is_asked && found.items[0].text.len() <= word.len() + 2);
             let takes_enter = is_asked || !(word.is_empty() || is_whole);
-            list = is_wanted.then(|| List { found: Arc::new(found), cursor, takes_enter, ..List::default() });
+            list = is_wanted.then(|| CompletionList {
+                found: Arc::new(found),
+                cursor,
+                takes_enter,
+                ..CompletionList::default()
+            });
         } else {
             list = list.filter(|list| list.cursor == cursor && !response.changed());
         }
@@ -103,9 +113,9 @@ impl Completer {
             (list.highlighted as isize + steps).rem_euclid(list.found.items.len() as isize) as usize;
         list.takes_enter |= steps != 0;
         let line = output.galley.pos_from_cursor(place).translate(output.galley_pos.to_vec2());
-        is_taken |= list.show(ui, id, line);
+        is_accepted |= list.show(ui, id, line);
         let (item, span) = (&list.found.items[list.highlighted], list.found.span);
-        if !is_taken || text.get(span.range()).is_none() {
+        if !is_accepted || text.get(span.range()).is_none() {
             let keys =
                 EventFilter { tab: true, horizontal_arrows: true, vertical_arrows: true, escape: true };
             ui.memory_mut(|memory| memory.set_focus_lock_filter(id, keys));
@@ -121,8 +131,9 @@ impl Completer {
     }
 }
 
-impl List {
-    /// Under `line`, or over it where there is more room. True if a row is clicked, which is then highlighted.
+impl CompletionList {
+    /// Shows the list under `line`, or above it if there is too little room below. Returns true if a row is
+    /// clicked, and highlights that row.
     fn show(&mut self, ui: &Ui, id: Id, line: Rect) -> bool {
         let (found, screen) = (Arc::clone(&self.found), ui.ctx().content_rect());
         let (pivot, at) = match screen.bottom() - line.bottom() < (ROWS + 4) as f32 * Row::HEIGHT {
@@ -141,7 +152,7 @@ impl List {
                 ui.set_width(WIDTH);
                 ui.spacing_mut().item_spacing.y = 0.0;
                 for (index, item) in found.items.iter().enumerate().skip(first).take(ROWS) {
-                    let (icon, colour) = sign(item.kind, &item.label);
+                    let (icon, colour) = icon_of(item.kind, &item.label);
                     let row = Row {
                         icon,
                         colour,
@@ -167,7 +178,7 @@ impl List {
     }
 }
 
-fn sign(kind: CompletionKind, label: &str) -> (Icon, Color32) {
+fn icon_of(kind: CompletionKind, label: &str) -> (Icon, Color32) {
     match kind {
         CompletionKind::Node(kind) => (Icon::of_node(Some(kind), label), theme::kind_colour(Some(kind))),
         CompletionKind::File => (Icon::PAGE, theme::muted()),

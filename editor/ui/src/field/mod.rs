@@ -1,6 +1,8 @@
-//! A value to type. Typing applies on Enter or on leaving the field, and Escape cancels it.
+//! Text fields whose typing is applied on Enter or on leaving the field. Escape cancels the typing.
 //!
-//! Half a word never reaches a file or a battle, and what cannot be read is refused with the reason.
+//! A plain `TextEdit` changes its value on every key, so half a word would reach the file and the running game. A
+//! [`Field`] keeps the pending text in egui's memory instead, and parses it only when it is applied. Text that does
+//! not parse is refused with the reason.
 
 mod completion;
 mod number;
@@ -14,43 +16,46 @@ pub(crate) use self::completion::Completer;
 pub(crate) use self::number::read_number;
 use crate::theme;
 
-/// What a field holds while that is not its value.
+/// The text in a field while it differs from the field's value.
 #[derive(Clone, Default)]
-struct Typing {
+struct PendingText {
     text: String,
-    /// Why Enter did not take this text.
+    /// The reason that this text was refused.
     mistake: Option<String>,
 }
 
-/// The pass in which [`apply_typing`] was called.
+/// The number of the egui pass in which [`apply_typing`] was called.
 #[derive(Clone, PartialEq)]
-struct Due(u64);
+struct ApplyRequest(u64);
 
-/// See [`take_mistake`].
+/// The message that [`take_mistake`] returns.
 #[derive(Clone, Default)]
-struct Mistake(String);
+struct RefusalMessage(String);
 
-/// True if the field that has the keyboard holds text that is yet to be applied.
+/// Returns true if the focused field holds text that has not been applied.
 pub(crate) fn has_typing(ctx: &Context) -> bool {
     let focused = ctx.memory(egui::Memory::focused);
-    focused.is_some_and(|id| ctx.data(|data| data.get_temp::<Typing>(id)).is_some())
+    focused.is_some_and(|id| ctx.data(|data| data.get_temp::<PendingText>(id)).is_some())
 }
 
-/// Has the field with the keyboard apply its text later in this frame, and keep the keyboard.
+/// Makes the focused field apply its text later in this frame, without losing focus.
 pub(crate) fn apply_typing(ctx: &Context) {
-    let due = Due(ctx.cumulative_pass_nr());
+    let due = ApplyRequest(ctx.cumulative_pass_nr());
     ctx.data_mut(|data| data.insert_temp(Id::NULL, due));
 }
 
-/// Why the text of a field was not applied in this frame.
+/// Takes the message that says why a field's text was refused in this frame.
 pub(crate) fn take_mistake(ctx: &Context) -> Option<String> {
-    ctx.data_mut(|data| data.remove_temp(Id::NULL)).map(|Mistake(words)| words)
+    ctx.data_mut(|data| data.remove_temp(Id::NULL)).map(|RefusalMessage(words)| words)
 }
 
-/// Each way to show it returns its response, and what `read` makes of a new text once that applies.
+/// A text field for one value.
+///
+/// Each method that shows the field returns its response and, on the frame that a new text is applied, the value
+/// that `read` parses from that text.
 pub(crate) struct Field {
     id: Id,
-    /// Its value, as it would be typed.
+    /// The current value, as it would be typed.
     current: String,
 }
 
@@ -59,6 +64,7 @@ impl Field {
         Self { id: ui.make_persistent_id(salt), current: current.to_owned() }
     }
 
+    /// Shows a single line of text.
     pub(crate) fn line<T>(
         self,
         ui: &mut Ui,
@@ -68,7 +74,7 @@ impl Field {
         self.show(ui, |text| style(TextEdit::singleline(text).desired_width(f32::INFINITY)), read)
     }
 
-    /// Free text, in which Shift+Enter starts a new line.
+    /// Shows free text, in which Shift+Enter starts a new line.
     pub(crate) fn lines(
         self,
         ui: &mut Ui,
@@ -89,9 +95,9 @@ impl Field {
         )
     }
 
-    /// Shows `drag`, which changes its number at once, until that is clicked to be typed in.
+    /// Shows `drag`, which changes its number immediately. A click turns it into a text field.
     ///
-    /// A `DragValue`'s own typing would clamp, round or drop a number without a word.
+    /// A `DragValue`'s own text mode would silently clamp, round or drop a number.
     pub(crate) fn number<T>(
         self,
         ui: &mut Ui,
@@ -99,7 +105,7 @@ impl Field {
         read: impl FnOnce(&str) -> Result<T, String>,
     ) -> (Response, Option<T>) {
         let scope = ui.scope_builder(UiBuilder::new().scope_id(self.id), |ui| {
-            // The id that `drag` takes, so that the keyboard passes from it to the text.
+            // The text box uses the id that `drag` would get, so that focus passes from one to the other.
             let id = ui.next_auto_id();
             let (is_enabled, layer) = (ui.is_enabled(), ui.layer_id());
             let (has_keyboard, had_keyboard) = ui.memory_mut(|memory| {
@@ -108,7 +114,7 @@ impl Field {
                 }
                 (memory.has_focus(id), memory.had_focus_last_frame(id))
             });
-            let is_typed_in = ui.data(|data| data.get_temp::<Typing>(id)).is_some();
+            let is_typed_in = ui.data(|data| data.get_temp::<PendingText>(id)).is_some();
             let is_stepped =
                 ui.input(|input| input.key_pressed(Key::ArrowUp) || input.key_pressed(Key::ArrowDown));
             if !is_typed_in && (!has_keyboard || is_stepped) {
@@ -132,7 +138,7 @@ impl Field {
         self.custom(ui, |ui, text, id| ui.add(edit(text).id(id)), read)
     }
 
-    /// `add` shows the text in a box that has the id which it is given.
+    /// Shows a text box that `add` draws. `add` must give the box the id that it receives.
     pub(crate) fn custom<T>(
         self,
         ui: &mut Ui,
@@ -141,15 +147,16 @@ impl Field {
     ) -> (Response, Option<T>) {
         let (Self { id, current }, ctx) = (self, ui.ctx().clone());
         let has_keyboard = || ctx.memory(|memory| memory.has_focus(id));
-        let typing: Option<Typing> = ctx.data_mut(|data| data.remove_temp(id));
-        let Typing { mut text, mut mistake } =
-            typing.unwrap_or(Typing { text: current.clone(), mistake: None });
+        let typing: Option<PendingText> = ctx.data_mut(|data| data.remove_temp(id));
+        let PendingText { mut text, mut mistake } =
+            typing.unwrap_or(PendingText { text: current.clone(), mistake: None });
         let had_keyboard = has_keyboard();
         let mut response = add(ui, &mut text, id);
         mistake = mistake.filter(|_| !response.changed());
         response.flags.remove(egui::response::Flags::CHANGED);
 
-        // The press, and not the click that it becomes: a drag may take this field off the screen before that.
+        // React to the press and not to the click, because a drag may remove this field before the button is
+        // released.
         let (pressed, is_entered, is_cancelled) = ctx.input(|input| {
             let is_plain = |event: &egui::Event| {
                 matches!(event, egui::Event::Key { key: Key::Enter, pressed: true, modifiers, .. } if !modifiers.shift)
@@ -163,7 +170,8 @@ impl Field {
         if is_pressed_elsewhere || is_entered || is_cancelled {
             response.surrender_focus();
         }
-        let is_asked = ctx.data(|data| data.get_temp(Id::NULL)) == Some(Due(ctx.cumulative_pass_nr()));
+        let is_asked =
+            ctx.data(|data| data.get_temp(Id::NULL)) == Some(ApplyRequest(ctx.cumulative_pass_nr()));
         let is_due = if has_keyboard() { is_asked } else { had_keyboard || response.lost_focus() };
         let mut value = None;
         if is_due && !is_cancelled && text != current {
@@ -171,9 +179,9 @@ impl Field {
                 Ok(read) => value = Some(read),
                 Err(reason) => {
                     let words = format!("\"{text}\" was not applied. {reason}");
-                    ctx.data_mut(|data| data.insert_temp(Id::NULL, Mistake(words)));
+                    ctx.data_mut(|data| data.insert_temp(Id::NULL, RefusalMessage(words)));
                     mistake = Some(reason);
-                    // The next keys are meant to mend it.
+                    // Keep focus, so that the user can correct the text.
                     if is_entered {
                         response.request_focus();
                     }
@@ -184,7 +192,7 @@ impl Field {
             if let Some(reason) = &mistake {
                 Tooltip::for_widget(&response).show(|ui| ui.colored_label(theme::warning(), reason));
             }
-            ctx.data_mut(|data| data.insert_temp(id, Typing { text, mistake }));
+            ctx.data_mut(|data| data.insert_temp(id, PendingText { text, mistake }));
         }
         (response, value)
     }

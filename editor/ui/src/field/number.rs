@@ -1,6 +1,6 @@
-//! Numbers as people type them.
+//! Parses numbers as people type them.
 
-/// A finite number, with a point or a comma before its fraction.
+/// Parses a finite number with a decimal point or a decimal comma. Refuses an ambiguous number such as `1,000`.
 pub(crate) fn read_number(typed: &str) -> Result<f64, String> {
     let plain = typed.trim().replace('_', "").replace('−', "-");
     let number: f64 = plain.replacen(',', ".", 1).parse().map_err(|_| "That is not a number.")?;

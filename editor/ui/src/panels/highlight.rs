@@ -1,4 +1,4 @@
-//! Colours for RON and for expressions.
+//! Syntax highlighting for RON and for expressions.
 
 use egui::text::LayoutJob;
 use egui::{Color32, FontId, TextFormat};
@@ -10,12 +10,12 @@ use sortie_language::view::{Tree, each_value};
 use crate::theme;
 
 pub(super) const FONT: FontId = FontId::monospace(12.0);
-/// A longer text is left plain, as colouring it on every key would be felt.
-const MOST_BYTES: usize = 1 << 20;
+/// A longer text is not highlighted, because doing so after every key would slow typing.
+const MAX_BYTES: usize = 1 << 20;
 
-/// Nodes have the colours of their cards.
+/// Highlights a RON file. Node types get the colours of their cards.
 pub(super) fn highlight(text: &str, manifest: &Manifest) -> LayoutJob {
-    let text_to_colour = if text.len() <= MOST_BYTES { text } else { "" };
+    let text_to_colour = if text.len() <= MAX_BYTES { text } else { "" };
     let source = Source::new("", text_to_colour);
     let tree = Tree::recovered(&source, manifest.vocabulary());
     let expressions = tree.map(expression_starts).unwrap_or_default();
@@ -84,7 +84,7 @@ pub(super) fn append_expression(job: &mut LayoutJob, text: &str, tree: Tree) {
     append(job, &text[done..], theme::text());
 }
 
-/// The tree's own names have one colour, and what the game tells has that of conditions.
+/// Returns the accent colour for the tree's own names, and the colour of conditions for facts and `time`.
 pub(super) fn colour_of_name(tree: Tree, name: &str) -> Color32 {
     match tree.section_of(name) {
         Some(_) => theme::accent(),

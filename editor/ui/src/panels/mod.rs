@@ -1,4 +1,4 @@
-//! The panels around the canvas, one a file.
+//! The panels around the canvas, each in its own module.
 
 pub(crate) mod files;
 pub(crate) mod find;

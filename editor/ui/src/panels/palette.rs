@@ -1,4 +1,4 @@
-//! Every type of node, to search and to drag onto the canvas.
+//! The palette: a searchable list of node types, which can be dragged onto the canvas.
 
 use egui::{DragAndDrop, ScrollArea, Sense, TextEdit, Ui};
 use sortie::{Declaration, Manifest, NodeKind};
@@ -11,14 +11,14 @@ use crate::session::Session;
 use crate::theme;
 use crate::widgets::{Row, doc_label, heading};
 
-/// How well a search fits, best first: by a name, or else only by the words about it.
+/// How well a node matches a search, best first. A match in the name beats a match in the description.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Rank {
     Name(Closeness),
     About,
 }
 
-/// `None` if `query` does not fit the node at all.
+/// Ranks a node against `query`. Returns `None` if it does not match.
 pub(super) fn rank(manifest: &Manifest, query: &str, node: &Declaration) -> Option<Rank> {
     let is_described = || {
         let about = format!("{} {} {} {}", node.name, node.group, node.kind, node.doc).to_lowercase();
@@ -28,13 +28,13 @@ pub(super) fn rank(manifest: &Manifest, query: &str, node: &Declaration) -> Opti
     by_name.or_else(|| is_described().then_some(Rank::About))
 }
 
-/// Such as "selector", if that is why `query` finds the node.
-pub(super) fn other_word(manifest: &Manifest, query: &str, node: &Declaration) -> Option<&'static str> {
+/// Returns the synonym, such as "selector", through which `query` matches the node when its name does not.
+pub(super) fn matched_synonym(manifest: &Manifest, query: &str, node: &Declaration) -> Option<&'static str> {
     let found = manifest.vocabulary().other_word(query, &node.name);
     found.filter(|_| closeness(query, &node.name).is_none()).map(|(_, word)| word)
 }
 
-/// The nodes that fit, best first, or by group while there is no query.
+/// Returns the matching nodes, best first. An empty query returns every node, by group.
 pub(super) fn search<'m>(manifest: &'m Manifest, query: &str) -> Vec<&'m Declaration> {
     let mut ranked: Vec<_> =
         manifest.nodes().filter_map(|node| Some((rank(manifest, query, node)?, node))).collect();
@@ -46,7 +46,7 @@ pub(super) fn search<'m>(manifest: &'m Manifest, query: &str) -> Vec<&'m Declara
     ranked.into_iter().map(|(_, node)| node).collect()
 }
 
-/// A type's doc and its settings.
+/// Shows a node type's doc and its settings.
 pub(super) fn describe(ui: &mut Ui, node: &Declaration) {
     ui.horizontal(|ui| {
         ui.colored_label(theme::kind_colour(Some(node.kind)), &node.name);
@@ -81,7 +81,8 @@ impl Palette {
                 }
                 let (icon, colour) =
                     (Icon::of_node(Some(node.kind), &node.name), theme::kind_colour(Some(node.kind)));
-                let detail = other_word(session.project.manifest(), &self.query, node).unwrap_or_default();
+                let detail =
+                    matched_synonym(session.project.manifest(), &self.query, node).unwrap_or_default();
                 let row = Row { icon, colour, title: &node.name, detail, is_selected: false };
                 let response = row.show(ui, &format!("Add {}", node.name), Sense::click_and_drag());
                 if response.drag_started() {

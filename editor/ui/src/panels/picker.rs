@@ -1,4 +1,4 @@
-//! A box that narrows a list as you type: of node types, of files, or of nodes in every tree.
+//! A popup list that is filtered as the user types. It offers node types, files, or Find's matches.
 
 use egui::{Align2, Color32, Event, Id, Key, Modal, Modifiers, ScrollArea, Sense, TextEdit, Ui, vec2};
 use sortie::NodeKind;
@@ -6,8 +6,8 @@ use sortie_language::view::Holds;
 use sortie_language::wording::closeness;
 
 use super::files::file_icon;
-use super::find::{Found, Target, find};
-use super::palette::{Rank, describe, other_word, rank, search};
+use super::find::{MatchTarget, SearchMatch, find};
+use super::palette::{Rank, describe, matched_synonym, rank, search};
 use crate::icons::Icon;
 use crate::session::Session;
 use crate::theme;
@@ -28,10 +28,10 @@ pub(crate) enum Purpose {
 enum Choice {
     Type(String),
     File(String),
-    Found(Found),
+    SearchMatch(SearchMatch),
 }
 
-struct Entry {
+struct PickerEntry {
     choice: Choice,
     icon: Icon,
     colour: Color32,
@@ -42,8 +42,8 @@ struct Entry {
 pub(crate) struct Picker {
     pub(crate) purpose: Purpose,
     pub(crate) query: String,
-    /// What the query finds. `None` once that has changed.
-    entries: Option<Vec<Entry>>,
+    /// The cached results of the query. `None` after the query changes.
+    entries: Option<Vec<PickerEntry>>,
     highlighted: usize,
 }
 
@@ -52,7 +52,7 @@ impl Picker {
         Self { purpose, query: String::new(), entries: None, highlighted: 0 }
     }
 
-    /// False once it has closed.
+    /// Shows the picker and acts on the user's choice. Returns false once the picker has closed.
     pub(crate) fn ui(&mut self, ui: &Ui, session: &mut Session) -> bool {
         let id = Id::unique("sortie picker");
         let area = Modal::default_area(id).anchor(Align2::CENTER_TOP, vec2(0.0, 70.0));
@@ -65,14 +65,14 @@ impl Picker {
                 (Choice::Type(name), _) => session.add(name, None),
                 (Choice::File(name), Purpose::Add) => session.add_call(name, None),
                 (Choice::File(name), _) => session.open(name),
-                (Choice::Found(found), _) => found.show(session),
+                (Choice::SearchMatch(found), _) => found.show(session),
             },
             None => return !response.should_close(),
         }
         false
     }
 
-    /// Returns the index of the entry that is chosen.
+    /// Shows the query box and the list, and returns the index of the chosen entry.
     fn contents(&mut self, ui: &mut Ui, session: &Session) -> Option<usize> {
         ui.set_width(WIDTH);
         let [up, down, enter] = [Key::ArrowUp, Key::ArrowDown, Key::Enter]
@@ -96,7 +96,7 @@ impl Picker {
             }
             list.show_rows(ui, Row::HEIGHT, entries.len(), |ui, visible| {
                 for index in visible {
-                    let Entry { icon, colour, title, detail, .. } = &entries[index];
+                    let PickerEntry { icon, colour, title, detail, .. } = &entries[index];
                     let row = Row {
                         icon: *icon,
                         colour: *colour,
@@ -127,8 +127,10 @@ impl Picker {
                     Some(Choice::File(name)) => {
                         project.tree(name).into_iter().for_each(|tree| doc_label(ui, &tree.file().comment()))
                     }
-                    Some(Choice::Found(Found { target: Target::Bytes(_), .. })) => {}
-                    Some(Choice::Found(Found { file, target: Target::Node(path), .. })) => project
+                    Some(Choice::SearchMatch(SearchMatch { target: MatchTarget::Bytes(_), .. })) => {}
+                    Some(Choice::SearchMatch(SearchMatch {
+                        file, target: MatchTarget::Node(path), ..
+                    })) => project
                         .tree(file)
                         .and_then(|tree| tree.node(path))
                         .into_iter()
@@ -162,7 +164,7 @@ impl Picker {
     }
 }
 
-fn entries(purpose: Purpose, query: &str, session: &Session) -> Vec<Entry> {
+fn entries(purpose: Purpose, query: &str, session: &Session) -> Vec<PickerEntry> {
     let children = session.node().map_or(0, |(_, node)| node.child_count());
     let fits = |kind: NodeKind| match (purpose, Holds::of(kind)) {
         (Purpose::Wrap, holds) => holds != Holds::Nothing,
@@ -176,12 +178,12 @@ fn entries(purpose: Purpose, query: &str, session: &Session) -> Vec<Entry> {
     if purpose == Purpose::ChangeType && query.is_empty() {
         types.sort_by_key(|node| Some(node.kind) != session.node().and_then(|(_, node)| node.kind()));
     }
-    let types = types.into_iter().map(|node| Entry {
+    let types = types.into_iter().map(|node| PickerEntry {
         choice: Choice::Type(node.name.clone()),
         icon: Icon::of_node(Some(node.kind), &node.name),
         colour: theme::kind_colour(Some(node.kind)),
         title: node.name.clone(),
-        detail: match other_word(manifest, query, node) {
+        detail: match matched_synonym(manifest, query, node) {
             Some(word) => format!("\"{word}\" elsewhere. {}", node.doc),
             None => node.doc.clone(),
         },
@@ -199,11 +201,11 @@ fn entries(purpose: Purpose, query: &str, session: &Session) -> Vec<Entry> {
     let files = files.into_iter().map(|(_, file)| {
         let ((icon, colour), title) = (file_icon(file), file.name().to_owned());
         let detail = session.project.tree(&title).map(|tree| tree.file().comment()).unwrap_or_default();
-        Entry { choice: Choice::File(title.clone()), icon, colour, title, detail }
+        PickerEntry { choice: Choice::File(title.clone()), icon, colour, title, detail }
     });
     match purpose {
         Purpose::Add => {
-            let mut all: Vec<Entry> = types.chain(files).collect();
+            let mut all: Vec<PickerEntry> = types.chain(files).collect();
             all.sort_by_cached_key(|entry| match &entry.choice {
                 Choice::Type(name) => manifest.get(name).and_then(|node| rank(manifest, query, node)),
                 _ => closeness(query, &entry.title).map(Rank::Name),
@@ -216,16 +218,16 @@ fn entries(purpose: Purpose, query: &str, session: &Session) -> Vec<Entry> {
             let mut found = find(query, session);
             found.sort_by_key(|found| {
                 (
-                    !matches!(&found.target, Target::Node(path) if !path.is_empty()),
+                    !matches!(&found.target, MatchTarget::Node(path) if !path.is_empty()),
                     found.file != session.tab(),
                 )
             });
-            let entry = |found: Found| Entry {
+            let entry = |found: SearchMatch| PickerEntry {
                 icon: found.icon,
                 colour: theme::kind_colour(found.kind),
                 title: found.title.clone(),
                 detail: found.detail.clone(),
-                choice: Choice::Found(found),
+                choice: Choice::SearchMatch(found),
             };
             found.into_iter().map(entry).collect()
         }

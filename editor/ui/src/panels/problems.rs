@@ -1,4 +1,4 @@
-//! Every problem in the folder. A click goes to its place, and a button mends it.
+//! The list of the folder's problems. A click goes to a problem, and a button applies a fix.
 
 use egui::{Align, Button, Layout, ScrollArea, Sense, Ui, vec2};
 use sortie::Problem;
@@ -9,10 +9,10 @@ use crate::session::Session;
 use crate::theme;
 use crate::widgets::{Row, problem_label, problem_words, with_code};
 
-/// In the list, a further fix is shown only while this much room is left for the message.
-const LEAST_MESSAGE: f32 = 420.0;
+/// A row shows more than one fix only while this many points remain for the message.
+const MIN_MESSAGE: f32 = 420.0;
 
-/// A button for each fix, as long as `has_room`. Returns the one that is clicked.
+/// Shows a button for the first fix, and for further fixes while `has_room`. Returns the fix that is clicked.
 pub(super) fn fixes_ui(
     ui: &mut Ui,
     session: &Session,
@@ -29,7 +29,8 @@ pub(super) fn fixes_ui(
     chosen
 }
 
-/// True if the problem that was clicked has no node, and so can only be seen in the source.
+/// Shows the list. Returns true if the user clicked a problem that has no node, which only the source pane can
+/// show.
 pub(crate) fn ui(ui: &mut Ui, session: &mut Session) -> bool {
     let (problems, mut chosen, mut fixed) = (session.project.problems(), None, None);
     if problems.is_empty() {
@@ -57,7 +58,7 @@ pub(crate) fn ui(ui: &mut Ui, session: &mut Session) -> bool {
                     |ui| {
                         fixed = fixed
                             .take()
-                            .or(fixes_ui(ui, session, problem, |ui| ui.available_width() > LEAST_MESSAGE));
+                            .or(fixes_ui(ui, session, problem, |ui| ui.available_width() > MIN_MESSAGE));
                         row.show(ui, &format!("{place} {words}"), Sense::click())
                     },
                 );

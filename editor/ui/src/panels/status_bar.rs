@@ -1,4 +1,4 @@
-//! What just happened, and how the files stand.
+//! The status bar: the latest notice, and the number of problems.
 
 use egui::{Align, Button, Label, Layout, RichText, Ui};
 use sortie_language::wording::count;
@@ -7,7 +7,7 @@ use crate::commands::{Command, Commands};
 use crate::session::{Notice, Session};
 use crate::theme;
 
-/// `report` is the last word from the battle or the game.
+/// Shows the status bar. `report` is the latest message from the running game.
 pub(crate) fn ui(ui: &mut Ui, session: &Session, report: &str, commands: &mut Commands) {
     let problems = session.project.problems();
     let errors = problems.errors().count();

@@ -1,4 +1,4 @@
-//! The files that are open.
+//! The tabs of the open files, and a plain tab strip for other panes.
 
 use egui::accesskit::Role;
 use egui::scroll_area::ScrollBarVisibility;
@@ -9,10 +9,10 @@ use crate::session::Session;
 use crate::theme;
 
 pub(crate) const HEIGHT: f32 = 30.0;
-/// Kept free for the button that lists the tabs when they overflow.
+/// The width reserved for the button that lists the tabs when they overflow.
 const LIST_WIDTH: f32 = 26.0;
 
-/// A strip of plain tabs. Returns the index of one that is clicked.
+/// Shows a strip of plain tabs, and returns the index of the tab that is clicked.
 pub(crate) fn strip(ui: &mut Ui, titles: &[&str], open: Option<usize>) -> Option<usize> {
     let mut clicked = None;
     for (index, title) in titles.iter().enumerate() {
@@ -87,7 +87,7 @@ fn tab(ui: &mut Ui, name: &str, session: &mut Session) {
         ui.painter().rect_filled(rect, 0, theme::backdrop());
         ui.painter().hline(rect.x_range(), rect.top() + 1.0, Stroke::new(2.0, theme::accent()));
         let shown = ui.unique_id().with("shown");
-        // Once for each width of the strip, so that the user can still scroll away from it.
+        // Scroll to the open tab only when the tab or the strip's width changes, so that the user can scroll away.
         let now = (name.to_owned(), ui.clip_rect().width() as u32);
         if ui.data_mut(|data| data.get_temp(shown)).as_ref() != Some(&now) {
             ui.data_mut(|data| data.insert_temp(shown, now));

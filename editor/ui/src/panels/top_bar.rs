@@ -2,15 +2,15 @@
 
 use egui::{Align, Button, Label, Layout, MenuBar, RichText, Ui};
 
-use crate::canvas::Figure;
+use crate::canvas::Metric;
 use crate::commands::{Command, Commands};
 use crate::icons::Icon;
 use crate::project::Direction;
 use crate::session::Session;
 use crate::theme;
 
-/// `figure` is what the cards show of the fleet, if anything is running.
-pub(crate) fn ui(ui: &mut Ui, session: &Session, commands: &mut Commands, figure: Option<&mut Figure>) {
+/// Shows the top bar. `metric` is the statistic on the cards, or `None` if no game is running.
+pub(crate) fn ui(ui: &mut Ui, session: &Session, commands: &mut Commands, metric: Option<&mut Metric>) {
     MenuBar::new().ui(ui, |ui| {
         ui.spacing_mut().button_padding.x = 7.0;
         ui.spacing_mut().item_spacing.x = 3.0;
@@ -19,7 +19,7 @@ pub(crate) fn ui(ui: &mut Ui, session: &Session, commands: &mut Commands, figure
         }
         ui.separator();
         for (icon, direction) in [(Icon::UNDO, Direction::Undo), (Icon::REDO, Direction::Redo)] {
-            let command = Command::Travel(direction);
+            let command = Command::History(direction);
             let button = ui
                 .add_enabled_ui(command.is_possible(session), |ui| icon.button(ui, &command.hint(ui.ctx())));
             commands.ask_if_clicked(button.inner, command);
@@ -29,16 +29,16 @@ pub(crate) fn ui(ui: &mut Ui, session: &Session, commands: &mut Commands, figure
             let button = ui.add_enabled(command.is_possible(session), Button::new(title));
             commands.ask_if_clicked(button.on_hover_text(command.hint(ui.ctx())), command);
         }
-        if let Some(figure) = figure {
+        if let Some(metric) = metric {
             ui.separator();
             ui.add_space(4.0);
             ui.label(RichText::new("Count:").weak());
             ui.add_space(2.0);
-            ui.selectable_value(figure, Figure::Agents, "Agents")
+            ui.selectable_value(metric, Metric::Agents, "Agents")
                 .on_hover_text("How many agents are in each branch now");
-            ui.selectable_value(figure, Figure::Visits, "Visits")
+            ui.selectable_value(metric, Metric::Visits, "Visits")
                 .on_hover_text("The share of its agents' ticks that visit each node");
-            ui.selectable_value(figure, Figure::Time, "Time")
+            ui.selectable_value(metric, Metric::Time, "Time")
                 .on_hover_text("Each node's share of the time, with its children");
         }
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
@@ -46,7 +46,7 @@ pub(crate) fn ui(ui: &mut Ui, session: &Session, commands: &mut Commands, figure
             let title = if project.folder().is_some() { "Save" } else { "Save to a folder" };
             let mut save = Button::new(title);
             if !project.unsaved().is_empty() {
-                save = save.fill(theme::invitation());
+                save = save.fill(theme::primary_fill());
             }
             let save = ui.add_enabled(!project.unsaved().is_empty() || project.folder().is_none(), save);
             commands.ask_if_clicked(save.on_hover_text(Command::Save.hint(ui.ctx())), Command::Save);

@@ -1,44 +1,50 @@
-//! What each side of a conflict has changed, and a text with the changes of both.
+//! Diffs and merges a conflict: a file that has changed on disk while it has unsaved edits.
+//!
+//! Both sides are compared with their common ancestor, line by line. Line endings are first converted to the
+//! disk's, or a checkout that changed them would conflict with every edit. A merge of separate lines can still
+//! break the syntax, so a merge that does so is not offered.
 
 use diffy::DiffOptions;
 use sortie::Source;
 use sortie_ide::edit::{Difference, line_break};
 
-use super::{Project, Step};
+use super::{Project, UndoStep};
 
-/// Comparing takes up to the square of the lines between the first change and the last.
-const MOST_LINES_COMPARED: usize = 5_000;
+/// The most lines between the first change and the last that are diffed. The time can grow with their square.
+const MAX_LINES_COMPARED: usize = 5_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Change {
+pub(crate) enum LineChange {
     Kept,
     Removed,
     Added,
 }
 
-pub(crate) struct Line {
-    pub(crate) change: Change,
-    /// From 1: in the old text if it is removed, and else in the new.
+pub(crate) struct DiffLine {
+    pub(crate) change: LineChange,
+    /// The line number, from 1. A removed line is numbered in the old text, and other lines in the new text.
     pub(crate) number: usize,
     pub(crate) text: String,
 }
 
-/// Runs of changed lines, each with a line or two around it. `None` if there are too many to compare.
-pub(crate) type Diff = Option<Vec<Vec<Line>>>;
+/// Hunks of changed lines, each with a line of context on either side. `None` if there are too many lines to
+/// compare.
+pub(crate) type Diff = Option<Vec<Vec<DiffLine>>>;
 
-pub(crate) enum Changes {
-    /// From the text that both began as.
-    Apart { edits: Diff, on_disk: Diff },
-    /// From the disk's text to the edited one, as they have no text in common.
-    Between(Diff),
-    /// The file is removed on one side, or cannot be read.
-    Whole,
+pub(crate) enum ConflictDiff {
+    /// Each side's changes from the common ancestor.
+    ThreeWay { edits: Diff, on_disk: Diff },
+    /// The changes from the disk's text to the edited text, when there is no common ancestor.
+    TwoWay(Diff),
+    /// There is no diff, because the file is removed on one side or cannot be read.
+    Unavailable,
 }
 
+/// The two sides of a conflict, compared.
 pub(crate) struct Comparison {
     /// The edited file and the one on disk, as they were compared.
     sides: [Option<Source>; 2],
-    pub(crate) changes: Changes,
+    pub(crate) changes: ConflictDiff,
     /// The text with both sides' changes, if those are to different lines and still parse together.
     pub(crate) merged: Option<Source>,
 }
@@ -48,7 +54,7 @@ impl Project {
         [self.sources.get(name).cloned(), self.saved(name).cloned()]
     }
 
-    /// Compares the sides of a conflict. `last` is used again if neither has changed since.
+    /// Compares the sides of a conflict. Returns `last` if neither side has changed since it was made.
     pub(crate) fn compare(&self, name: &str, last: Option<Comparison>) -> Comparison {
         let sides = self.sides(name);
         if let Some(last) = last.filter(|last| last.sides == sides) {
@@ -58,22 +64,23 @@ impl Project {
             [Some(edited), Some(on_disk)] if on_disk.is_readable() => {
                 compare(self.conflicts.get(name).and_then(Option::as_deref), edited, on_disk)
             }
-            _ => (Changes::Whole, None),
+            _ => (ConflictDiff::Unavailable, None),
         };
         Comparison { sides, changes, merged }
     }
 
-    /// Settles a conflict with a [merged](Comparison::merged) text. Undo brings back the edits alone.
+    /// Resolves a conflict with a [merged](Comparison::merged) text. Undo restores the edits without the disk's
+    /// changes.
     pub(crate) fn take_merged(&mut self, merged: Source) {
         let name = merged.name().to_owned();
         self.keep_edits(&name);
-        let step = Step { label: "merge".into(), tab: name.clone(), ..Step::default() };
+        let step = UndoStep { label: "merge".into(), tab: name.clone(), ..UndoStep::default() };
         self.commit(step, vec![(name, Some(merged))]);
     }
 }
 
-fn compare(ancestor: Option<&str>, edited: &Source, on_disk: &Source) -> (Changes, Option<Source>) {
-    // A checkout can change the end of every line, which is no edit to them.
+fn compare(ancestor: Option<&str>, edited: &Source, on_disk: &Source) -> (ConflictDiff, Option<Source>) {
+    // A checkout can change every line ending, which should not count as an edit.
     let theirs = on_disk.text();
     let like_theirs = |text: &str| match (line_break(text), line_break(theirs)) {
         (old, new) if old == new => text.to_owned(),
@@ -81,7 +88,7 @@ fn compare(ancestor: Option<&str>, edited: &Source, on_disk: &Source) -> (Change
     };
     let ours = like_theirs(edited.text());
     let Some(ancestor) = ancestor.map(like_theirs) else {
-        return (Changes::Between(diff(theirs, &ours)), None);
+        return (ConflictDiff::TwoWay(diff(theirs, &ours)), None);
     };
     let (edits, changes_on_disk) = (diff(&ancestor, &ours), diff(&ancestor, theirs));
     let merged = (edits.is_some() && changes_on_disk.is_some())
@@ -92,12 +99,12 @@ fn compare(ancestor: Option<&str>, edited: &Source, on_disk: &Source) -> (Change
             let parses = |source: &Source| source.syntax_problems().is_empty();
             merged.is_readable() && (parses(merged) || !parses(edited) || !parses(on_disk))
         });
-    (Changes::Apart { edits, on_disk: changes_on_disk }, merged)
+    (ConflictDiff::ThreeWay { edits, on_disk: changes_on_disk }, merged)
 }
 
 fn diff(old: &str, new: &str) -> Diff {
     let stretch = Difference::between(old, new);
-    if old[stretch.old].lines().count().max(new[stretch.new].lines().count()) > MOST_LINES_COMPARED {
+    if old[stretch.old].lines().count().max(new[stretch.new].lines().count()) > MAX_LINES_COMPARED {
         return None;
     }
     let patch = DiffOptions::new().set_context_len(1).create_patch(old, new);
@@ -105,13 +112,13 @@ fn diff(old: &str, new: &str) -> Diff {
         let (mut in_old, mut in_new) = (hunk.old_range().start(), hunk.new_range().start());
         let line = |line: &diffy::Line<str>| {
             let (change, number, text) = match line {
-                diffy::Line::Context(text) => (Change::Kept, in_new, text),
-                diffy::Line::Delete(text) => (Change::Removed, in_old, text),
-                diffy::Line::Insert(text) => (Change::Added, in_new, text),
+                diffy::Line::Context(text) => (LineChange::Kept, in_new, text),
+                diffy::Line::Delete(text) => (LineChange::Removed, in_old, text),
+                diffy::Line::Insert(text) => (LineChange::Added, in_new, text),
             };
-            in_old += usize::from(change != Change::Added);
-            in_new += usize::from(change != Change::Removed);
-            Line { change, number, text: text.trim_end_matches(['\r', '\n']).to_owned() }
+            in_old += usize::from(change != LineChange::Added);
+            in_new += usize::from(change != LineChange::Removed);
+            DiffLine { change, number, text: text.trim_end_matches(['\r', '\n']).to_owned() }
         };
         hunk.lines().iter().map(line).collect()
     };

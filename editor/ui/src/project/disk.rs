@@ -1,22 +1,22 @@
-//! Writes files so that a failure leaves the old ones whole, on disks that heed letter case or not.
+//! File operations that leave the old file intact on failure, and that work on case-insensitive disks too.
 
 use std::ffi::OsString;
 use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use sortie_language::atomic::{draft_for, replace};
 use sortie_ide::edit::is_same_but_for_case;
+use sortie_language::atomic::{draft_for, replace};
 use tempfile::TempPath;
 
-/// A file's next text, whole on the disk in a hidden file beside it. Dropping it changes nothing.
+/// A file's new text, fully written to a hidden file beside it. Dropping this leaves the real file unchanged.
 pub(super) struct Staged {
     hidden: TempPath,
     target: PathBuf,
 }
 
 impl Staged {
-    /// Makes the folder if need be. A symbolic link is written through, and permissions are kept.
+    /// Writes the hidden file, creating the folder if needed. Follows a symbolic link, and keeps permissions.
     pub(super) fn new(path: &Path, text: &str) -> io::Result<Self> {
         path.parent().map_or(Ok(()), fs::create_dir_all)?;
         let (mut hidden, target) =
@@ -32,12 +32,12 @@ impl Staged {
     }
 }
 
-/// Whether removing the file `removed` would take the text of `kept` with it, as both are one file.
+/// Returns true if removing `removed` would also destroy `kept`, because both paths lead to the same file.
 pub(super) fn is_needed_by(removed: &Path, kept: &Path) -> bool {
     !removed.is_symlink() && removed.canonicalize().is_ok_and(|real| kept.canonicalize().ok() == Some(real))
 }
 
-/// The name that its folder has in place of the last part of `path`, if that differs in letter case alone.
+/// Returns the name that the folder lists for `path`, if it differs from the path's last part only in letter case.
 pub(super) fn other_spelling(path: &Path) -> Option<OsString> {
     let (wanted, mut other) = (path.file_name()?, None);
     for name in path.parent()?.read_dir().ok()?.flatten().map(|entry| entry.file_name()) {
@@ -50,7 +50,7 @@ pub(super) fn other_spelling(path: &Path) -> Option<OsString> {
     other
 }
 
-/// Whether there is a file of just this name. Many disks also find `guard.ron` when asked for `Guard.ron`.
-pub(super) fn is_there(path: &Path) -> bool {
+/// Returns true if a file has exactly this name. Many disks also find `guard.ron` when asked for `Guard.ron`.
+pub(super) fn exists_exactly(path: &Path) -> bool {
     path.symlink_metadata().is_ok() && other_spelling(path).is_none()
 }

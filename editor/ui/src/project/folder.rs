@@ -1,4 +1,8 @@
-//! The files as `sortie check` and a game see them, where that is not simply as they are listed.
+//! Makes the editor see the files as `sortie check` and a game do.
+//!
+//! The editor lists one file for each name, which is too simple in two cases. A user's file that is not a tree does
+//! not hide the stock tree of the same name, so both must be kept. And a nested tree folder has its own manifest
+//! and names, so checking its files here would report false problems.
 
 use std::path::{Path, PathBuf};
 
@@ -7,11 +11,11 @@ use sortie_language::folder::lay_over;
 
 use super::Project;
 
-/// Ends the name of a file that has had to leave its own to a stock tree.
+/// The suffix for a user's file whose name is taken by a stock tree.
 const SET_ASIDE: &str = " (yours)";
 
 impl Project {
-    /// The files to check and to run. A scenario with a stock tree's name hides no tree, so here it has another.
+    /// Returns the files to check and run. A scenario that has a stock tree's name is renamed here, so both exist.
     pub(crate) fn resolved(&self) -> &Sources {
         &self.resolved
     }
@@ -27,25 +31,25 @@ impl Project {
         resolved
     }
 
-    /// What the file of this name is called among the [resolved](Self::resolved) ones.
+    /// Returns the name that a file has among the [resolved](Self::resolved) files.
     pub(crate) fn resolved_name(&self, name: &str) -> String {
         let aside = format!("{name}{SET_ASIDE}");
         if self.resolved.get(&aside).is_some() { aside } else { name.to_owned() }
     }
 
-    /// The opposite: the file that a resolved one stands for.
+    /// Returns the edited file for a resolved name. This is the inverse of [`resolved_name`](Self::resolved_name).
     pub(crate) fn file_behind(&self, resolved: &str) -> Option<&Source> {
         self.sources.get(resolved).or_else(|| self.sources.get(resolved.strip_suffix(SET_ASIDE)?))
     }
 
-    /// The other tree folder, inside this one, that a file belongs to.
+    /// Returns the nested tree folder that a file belongs to, if any.
     pub(crate) fn inner_folder_of(&self, name: &str) -> Option<&Path> {
         let path = self.on_disk.get(name)?.path()?;
         self.inner_folders.iter().filter(|folder| path.starts_with(folder)).max().map(PathBuf::as_path)
     }
 
-    /// Leaves out the problems of inner folders' files, which have other leaves and names there, unless
-    /// they stop a tree of this folder. Gives the others their files' own names.
+    /// Drops the problems in nested tree folders, except errors in files that this folder's trees call. Problems in
+    /// renamed files get their original names back.
     pub(super) fn own_problems(&self, problems: impl Iterator<Item = Problem>) -> Vec<Problem> {
         let is_own = |name: &str| self.inner_folder_of(name).is_none();
         let own_trees = self.sources.trees().map(Source::name).filter(|name| is_own(name));

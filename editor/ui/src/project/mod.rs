@@ -1,4 +1,9 @@
-//! The files being edited: their texts, their history, and how they stand to the disk. There is no UI here.
+//! The files being edited: their texts, undo history, problems and saved state. There is no UI here.
+//!
+//! A project has three layers of text: the built-in files, the folder as it was last read or written, and the
+//! current texts. A file is unsaved when its current text differs from the layers below. So there is no dirty flag,
+//! and undoing back to the saved text makes a file saved again. Every change of text goes through `apply`, which
+//! checks the files again.
 
 mod conflict;
 mod disk;
@@ -12,15 +17,15 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use sortie::{Fault, Manifest, Problem, Problems, Source, Sources, TreeCall};
-use sortie_language::check::{CallGraph, survey};
 use sortie_ide::edit::{self, Draft, Edited, Refusal, Rewrites};
+use sortie_language::check::{CallGraph, survey};
 use sortie_language::view::Tree;
 
-pub(crate) use self::conflict::{Change, Changes, Comparison, Diff, Line};
+pub(crate) use self::conflict::{Comparison, ConflictDiff, Diff, DiffLine, LineChange};
 use self::history::History;
-pub(crate) use self::history::{Direction, Selection, Step};
+pub(crate) use self::history::{Direction, Selection, UndoStep};
 pub(crate) use self::recovery::{Recovered, Recovery};
-pub(crate) use self::saving::Saved;
+pub(crate) use self::saving::SaveReport;
 
 /// Finds the problems in a game's own kinds of file.
 pub(crate) type FileCheck = fn(&Sources) -> Vec<Problem>;
@@ -30,39 +35,39 @@ pub(crate) struct Project {
     manifest: Manifest,
     /// `None` until built-in trees have been saved somewhere.
     folder: Option<PathBuf>,
-    /// The stock trees, or an attached game's. A file in the folder replaces the one of its name.
+    /// The stock trees, or an attached game's. A file in the folder replaces the built-in file of the same name.
     built_in: Sources,
     /// The folder as it was last read or written.
     on_disk: Sources,
-    /// Files that belong in the folder and are not there, so that a built-in text does not count as saved:
-    /// those that a save has removed, and all of them after a move to another folder.
+    /// Files whose built-in text does not count as saved, because they belong in the folder but are absent. These
+    /// are files that a save has removed, or that the new folder lacks after a move.
     missing: BTreeSet<String>,
-    /// The texts with all edits.
+    /// The current texts, including unsaved edits.
     sources: Sources,
     /// See [`resolved`](Self::resolved).
     resolved: Sources,
-    /// Tree folders of their own that lie inside `folder`.
+    /// Separate tree folders nested inside `folder`.
     inner_folders: Vec<PathBuf>,
-    /// The files whose text differs from the [saved](Self::saved) one.
+    /// The files whose text differs from the [saved](Self::saved) text.
     unsaved: BTreeSet<String>,
-    /// Unsaved files that changed on disk as well, each with the text that both sides began as.
+    /// Unsaved files that have also changed on disk, each with the common ancestor of the two texts.
     conflicts: BTreeMap<String, Option<String>>,
-    /// For each file that has stopped parsing, its last text that did.
+    /// The last valid text of each tree that has stopped parsing.
     last_parsed: BTreeMap<String, Source>,
     history: History,
     file_check: FileCheck,
-    /// What the checks have found, without the faults.
+    /// The problems that the checks found, without the faults.
     checked: Vec<Problem>,
-    /// What agents have met in play. Each holds while its file has that text.
+    /// Run-time faults that agents have met. Each is listed only while its file's text is unchanged.
     faults: Vec<Fault>,
-    /// Both of those together.
+    /// `checked` and `faults` together.
     problems: Problems,
-    /// As the tree tests last gave them.
+    /// The problems from the last run of the tree tests.
     test_problems: Vec<Problem>,
     calls: CallGraph,
-    /// Those of an attached game that have overrides, which the trees must go on taking.
+    /// An attached game's calls that have overrides, which the trees must keep accepting.
     game_calls: Vec<TreeCall>,
-    /// What an attached game has found. Each holds while its file has that text.
+    /// Errors that an attached game reported. Each is listed only while its file's text is unchanged.
     game_errors: Vec<sortie::Problem>,
     revision: u64,
 }
@@ -106,7 +111,8 @@ impl Project {
         self.folder.as_deref()
     }
 
-    /// What is being edited, to find what was kept of it: the folder, or with none, the trees' `owner`.
+    /// Returns the key under which this project's state is stored: the folder's path, or `owner` if there is no
+    /// folder.
     pub(crate) fn subject(&self, owner: &str) -> String {
         let in_full =
             |folder: &Path| folder.canonicalize().as_deref().unwrap_or(folder).display().to_string();
@@ -129,7 +135,7 @@ impl Project {
         &self.problems
     }
 
-    /// Grows whenever a text or the manifest changes.
+    /// Returns a counter that increases whenever a text or the manifest changes.
     pub(crate) fn revision(&self) -> u64 {
         self.revision
     }
@@ -142,21 +148,22 @@ impl Project {
         self.conflicts.keys().map(String::as_str)
     }
 
-    /// Whether its game has scenarios, as the arena does.
+    /// Returns true if the game has scenarios, as the arena does.
     pub(crate) fn takes_scenarios(&self) -> bool {
         self.built_in.iter().any(|file| file.kind() == Some("Scenario"))
     }
 
-    /// The text that needs no saving.
+    /// Returns a file's saved text: the text on disk, or else the built-in text.
     pub(crate) fn saved(&self, name: &str) -> Option<&Source> {
         self.on_disk.get(name).or_else(|| self.built_in.get(name).filter(|_| !self.missing.contains(name)))
     }
 
+    /// Returns the tree if its current text parses. For display, use [`tree_to_show`](Self::tree_to_show).
     pub(crate) fn tree(&self, name: &str) -> Option<Tree<'_>> {
         Tree::of(self.sources.get(name)?, self.manifest.vocabulary())
     }
 
-    /// The tree, or while its text does not parse, the last one that did.
+    /// Returns the tree, or its last valid version while its text does not parse.
     pub(crate) fn tree_to_show(&self, name: &str) -> Option<Tree<'_>> {
         self.tree(name).or_else(|| Tree::of(self.last_parsed.get(name)?, self.manifest.vocabulary()))
     }
@@ -166,14 +173,14 @@ impl Project {
         Draft::new(source, self.manifest.vocabulary())
     }
 
-    /// Refuses rewrites that are meant to change nothing, if they would add an error to the trees.
+    /// Refuses rewrites that would add an error to the trees. Use this for refactorings, such as a rename.
     pub(crate) fn check_harmless(&self, rewrites: &Rewrites) -> Edited {
         let after = self.resolve(&edit::rewritten(&self.sources, rewrites));
         edit::check_harmless(&self.resolve(&self.sources), &after, self.manifest.vocabulary())
     }
 
     /// Makes an edit that can be undone.
-    pub(crate) fn commit(&mut self, step: Step, mut rewrites: Rewrites) {
+    pub(crate) fn commit(&mut self, step: UndoStep, mut rewrites: Rewrites) {
         rewrites.retain(|(name, new)| self.sources.get(name) != new.as_ref());
         if !rewrites.is_empty() {
             self.history.record(step, &rewrites, &self.sources);
@@ -181,18 +188,19 @@ impl Project {
         }
     }
 
-    /// The next edit starts a step of its own, whatever its gesture.
+    /// Makes the next edit start a new undo step, whatever its gesture.
     pub(crate) fn end_gesture(&mut self) {
         self.history.end_gesture();
     }
 
-    pub(crate) fn next_step(&self, direction: Direction, tab: &str) -> Option<&Step> {
+    /// Returns the step that an undo or a redo in `tab` would take.
+    pub(crate) fn next_step(&self, direction: Direction, tab: &str) -> Option<&UndoStep> {
         self.history.peek(direction, tab, &self.sources)
     }
 
     /// Undoes or redoes, and returns what was selected at that point.
-    pub(crate) fn travel(&mut self, direction: Direction, tab: &str) -> Edited<Selection> {
-        let (rewrites, selection) = self.history.travel(direction, tab, &self.sources)?;
+    pub(crate) fn undo_or_redo(&mut self, direction: Direction, tab: &str) -> Edited<Selection> {
+        let (rewrites, selection) = self.history.undo_or_redo(direction, tab, &self.sources)?;
         self.apply(rewrites);
         Ok(selection)
     }
@@ -213,7 +221,7 @@ impl Project {
 
     fn compare_with_saved(&mut self, name: &str) {
         let is_unsaved = match self.sources.get(name) {
-            // What is shown of an unreadable file is not its content, and is never written.
+            // An unreadable file's text is not its real content, so it must never be written.
             Some(source) => source.is_readable() && Some(source) != self.saved(name),
             None => self.on_disk.get(name).is_some(),
         };
@@ -286,7 +294,7 @@ impl Project {
         self.list_problems();
     }
 
-    /// This runs no check, so it can follow counts that change on every frame.
+    /// Sets the run-time faults. This runs no check, so it is cheap enough for counts that change on every frame.
     pub(crate) fn set_faults(&mut self, faults: &[Fault]) {
         if self.faults != faults {
             self.faults = faults.to_vec();
@@ -304,7 +312,7 @@ impl Project {
         self.problems = self.checked.iter().cloned().chain(faults).collect();
     }
 
-    /// Takes the nodes and trees of an attached game. Files that have been edited stay as they are.
+    /// Takes the nodes and trees of an attached game. Files that are edited or on disk stay as they are.
     pub(crate) fn replace_built_in(&mut self, manifest: Manifest, built_in: Sources) {
         let old = std::mem::replace(&mut self.built_in, built_in);
         let names: BTreeSet<String> =

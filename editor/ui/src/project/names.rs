@@ -1,4 +1,4 @@
-//! Which names a file may take, among the folders on the disk.
+//! Checks a new file name against the project and the disk.
 
 use sortie::Source;
 use sortie_ide::edit::{Edited, Refusal, check_new_name, is_same_but_for_case};
@@ -7,13 +7,13 @@ use sortie_language::folder::is_foreign;
 use super::Project;
 use super::disk::other_spelling;
 
-/// `a` and `a/b` for `a/b/c`.
+/// Returns the folders in a name: `a` and `a/b` for `a/b/c`.
 fn folders_of(name: &str) -> impl Iterator<Item = &str> {
     name.match_indices('/').map(|(slash, _)| &name[..slash])
 }
 
 impl Project {
-    /// Says why a file cannot have this name. `old` is the name that it gives up, if any.
+    /// Refuses a name that a file cannot have. `old` is the file's current name, if it is being renamed.
     pub(crate) fn check_new_name(&self, name: &str, old: Option<&str>) -> Edited {
         check_new_name(&self.sources, name, old)?;
         // The project does not list other programs' files, so only the disk knows their names.
@@ -29,7 +29,9 @@ impl Project {
         }
     }
 
-    /// A disk that ignores letter case would put the file in that folder, under a name that no call has.
+    /// Returns an existing folder whose name differs from `folder` only in letter case.
+    ///
+    /// A case-insensitive disk would put the file in that folder, giving it a name that no call uses.
     fn folder_spelt_otherwise(&self, folder: &str) -> Option<String> {
         let known = || self.sources.iter().flat_map(|source| folders_of(source.name()));
         if known().any(|other| other == folder) {

@@ -1,7 +1,8 @@
-//! Copies of unsaved edits, for the day that the editor is killed.
+//! Keeps copies of unsaved edits, so that they survive a crash or a kill.
 //!
-//! Each editor has a folder of its own among the user's state, and holds a lock on a file in it.
-//! A folder that nobody has locked was left by an editor that did not close.
+//! Each running editor has its own folder under the user's state folder, and holds a lock on a file in it. The
+//! system releases the lock when the process dies, so an unlocked folder was left by an editor that did not close
+//! cleanly.
 
 use std::fs::{self, File};
 use std::io;
@@ -11,7 +12,7 @@ use serde::{Deserialize, Serialize};
 use sortie::Source;
 
 use super::disk::Staged;
-use super::{Project, Step};
+use super::{Project, UndoStep};
 
 const VERSION: u32 = 1;
 const EDITS: &str = "edits.ron";
@@ -37,13 +38,13 @@ fn text_of(source: Option<&Source>) -> Option<String> {
     source.map(|source| source.text().to_owned())
 }
 
-/// One editor's folder, and the lock that says that it is in use.
-struct Held {
+/// One editor's recovery folder, and the lock that marks it as in use.
+struct LockedFolder {
     folder: PathBuf,
     lock: File,
 }
 
-impl Held {
+impl LockedFolder {
     fn take(folder: PathBuf) -> io::Result<Self> {
         let lock = File::create(folder.join(LOCK))?;
         lock.try_lock()?;
@@ -57,16 +58,17 @@ impl Held {
     }
 }
 
+/// This editor's recovery copy.
 pub(crate) struct Recovery {
     root: PathBuf,
-    /// Whose trees they are while they have no folder.
+    /// Identifies the trees while they have no folder. See [`Project::subject`].
     owner: String,
-    own: Option<Held>,
+    own: Option<LockedFolder>,
 }
 
 /// Edits that an earlier editor left.
 pub(crate) struct Recovered {
-    held: Held,
+    locked: LockedFolder,
     edits: Edits,
 }
 
@@ -75,7 +77,7 @@ impl Recovery {
         Self { root: state_folder.join("recovery"), owner, own: None }
     }
 
-    /// Brings the copy up to date. With nothing unsaved, there is none.
+    /// Brings the copy up to date, or removes it if nothing is unsaved.
     pub(crate) fn keep(&mut self, project: &Project) -> io::Result<()> {
         if project.unsaved().is_empty() {
             self.forget();
@@ -91,29 +93,29 @@ impl Recovery {
             subject: project.subject(&self.owner),
             files: project.unsaved().iter().map(file).collect(),
         };
-        let held = match &mut self.own {
-            Some(held) => held,
+        let locked = match &mut self.own {
+            Some(locked) => locked,
             none => {
                 fs::create_dir_all(&self.root)?;
-                none.insert(Held::take(
+                none.insert(LockedFolder::take(
                     tempfile::Builder::new().prefix("editor-").tempdir_in(&self.root)?.keep(),
                 )?)
             }
         };
-        Staged::new(&held.folder.join(EDITS), &ron::to_string(&edits).map_err(io::Error::other)?)?
+        Staged::new(&locked.folder.join(EDITS), &ron::to_string(&edits).map_err(io::Error::other)?)?
             .put_in_place()
     }
 
     pub(crate) fn forget(&mut self) {
-        self.own.take().into_iter().for_each(Held::remove);
+        self.own.take().into_iter().for_each(LockedFolder::remove);
     }
 
-    /// Edits to this project's folder that an editor which is no longer running left unsaved.
+    /// Finds unsaved edits to this project that were left by an editor which is no longer running.
     pub(crate) fn find(&self, project: &Project) -> Option<Recovered> {
         fs::read_dir(&self.root).ok()?.flatten().find_map(|entry| {
             let edits: Edits = ron::from_str(&fs::read_to_string(entry.path().join(EDITS)).ok()?).ok()?;
             let is_ours = edits.version == VERSION && edits.subject == project.subject(&self.owner);
-            Some(Recovered { held: is_ours.then(|| Held::take(entry.path()).ok())??, edits })
+            Some(Recovered { locked: is_ours.then(|| LockedFolder::take(entry.path()).ok())??, edits })
         })
     }
 }
@@ -126,7 +128,7 @@ impl Recovered {
     /// Puts the edits back, unsaved. A file that has changed on disk since becomes a conflict.
     pub(crate) fn restore(&self, project: &mut Project) {
         for EditedFile { name, saved, edited } in &self.edits.files {
-            let step = Step { label: "restore edits".into(), tab: name.clone(), ..Step::default() };
+            let step = UndoStep { label: "restore edits".into(), tab: name.clone(), ..UndoStep::default() };
             project.commit(step, vec![(name.clone(), edited.as_ref().map(|text| Source::new(name, text)))]);
             if saved.is_none() && project.on_disk.get(name).is_none() {
                 project.missing.insert(name.clone());
@@ -142,6 +144,6 @@ impl Recovered {
     }
 
     pub(crate) fn discard(self) {
-        self.held.remove();
+        self.locked.remove();
     }
 }

@@ -1,4 +1,12 @@
-//! Keeps the texts and the folder in step, and never settles a clash without asking.
+//! Saves files and reloads outside changes. When both sides have changed, the user decides.
+//!
+//! Writing files one by one could lose work: an edit may move nodes between two files, and the second write may
+//! fail. So a save goes in four phases:
+//!
+//! 1. Reread each unsaved file, to catch a conflict that the watcher has not yet reported.
+//! 2. Write every new text to a hidden file. A failure here leaves the old files unchanged.
+//! 3. Move the hidden files into place, new files first.
+//! 4. Remove the deleted files.
 
 use std::path::{Path, PathBuf};
 use std::{fs, io};
@@ -7,12 +15,12 @@ use sortie::{Source, Sources};
 use sortie_ide::edit::is_same_but_for_case;
 use sortie_ide::edit::{Edited, Refusal};
 
-use super::disk::{Staged, is_needed_by, is_there};
-use super::{Project, Step};
+use super::disk::{Staged, exists_exactly, is_needed_by};
+use super::{Project, UndoStep};
 
-/// What a save did, by the files' names.
+/// The names of the files that a save wrote and removed.
 #[derive(Debug, Default)]
-pub(crate) struct Saved {
+pub(crate) struct SaveReport {
     pub(crate) written: Vec<String>,
     pub(crate) removed: Vec<String>,
 }
@@ -28,10 +36,10 @@ impl Project {
         known.or_else(new).ok_or_else(|| "These trees have no folder yet.".into())
     }
 
-    /// Takes in files that changed outside, and returns the names of those whose text was replaced.
-    /// One with unsaved edits becomes a [conflict](Self::conflicts) instead.
+    /// Reloads files that changed outside the editor, and returns the names of those whose text was replaced. A
+    /// file with unsaved edits becomes a [conflict](Self::conflicts) instead.
     ///
-    /// `reported` may be older than our own last save, so each is read again.
+    /// `reported` may be older than the editor's last save, so each file is read from disk again.
     pub(crate) fn reread(&mut self, reported: &Sources) -> Vec<String> {
         let is_reloaded =
             |file: &&Source| file.path().is_some_and(|path| self.reread_file(file.name(), path));
@@ -39,7 +47,7 @@ impl Project {
     }
 
     fn reread_file(&mut self, name: &str, path: &Path) -> bool {
-        let now = is_there(path).then(|| Source::from_file(name, path));
+        let now = exists_exactly(path).then(|| Source::from_file(name, path));
         if now.as_ref() == self.on_disk.get(name) {
             return false;
         }
@@ -60,26 +68,24 @@ impl Project {
         self.revision != revision
     }
 
-    /// Replaces a text with the saved one. Undo brings the edits back.
+    /// Replaces a file's text with the saved text. Undo brings the edits back.
     pub(crate) fn take_saved(&mut self, name: &str) {
-        let step = Step { label: "reload from disk".into(), tab: name.to_owned(), ..Step::default() };
+        let step = UndoStep { label: "reload from disk".into(), tab: name.to_owned(), ..UndoStep::default() };
         self.commit(step, vec![(name.to_owned(), self.saved(name).cloned())]);
         self.compare_with_saved(name);
     }
 
-    /// Settles a conflict for the edits: the next save writes over what is on disk.
+    /// Resolves a conflict in favour of the edits, so the next save overwrites the file on disk.
     pub(crate) fn keep_edits(&mut self, name: &str) {
         self.conflicts.remove(name);
     }
 
-    /// Brings the folder up to date. While there is a [conflict](Self::conflicts), it only adds files.
-    ///
-    /// An edit may have moved nodes from one file to another, so no file is replaced until every new
-    /// text is whole on the disk, and none is removed until all the others are in place.
+    /// Writes the unsaved files to the folder. While there is a [conflict](Self::conflicts), it only adds new
+    /// files.
     ///
     /// # Errors
-    /// Each file that could not be written, and why. The edits are kept.
-    pub(crate) fn save(&mut self) -> Edited<Saved> {
+    /// Names each file that could not be written, and why. The edits are kept.
+    pub(crate) fn save(&mut self) -> Edited<SaveReport> {
         for name in self.unsaved.clone() {
             self.reread_file(&name, &self.path_of(&name)?);
         }
@@ -106,7 +112,8 @@ impl Project {
         for (source, old, file) in staged {
             let (name, path) = (source.name(), self.path_of(source.name())?);
             file.put_in_place().map_err(|cause| failure("save", &path, &cause))?;
-            // Where the disk ignores letter case, the two names are one file, and removing the old would lose it.
+            // On a case-insensitive disk both names are one file, so rename it: removing the old name would lose
+            // it.
             if let Some(old) = old {
                 let old_path = self.path_of(&old)?;
                 self.note_on_disk(&old, Some(Source::from_file(&old, &old_path)));
@@ -117,7 +124,7 @@ impl Project {
         }
         removed.retain(|name| self.conflicts.is_empty() && self.unsaved.contains(name));
         removed.iter().try_for_each(|name| self.remove(name))?;
-        Ok(Saved { written, removed })
+        Ok(SaveReport { written, removed })
     }
 
     fn remove(&mut self, name: &str) -> Edited {
@@ -135,7 +142,7 @@ impl Project {
         Ok(())
     }
 
-    /// Notes what a save has left under a name.
+    /// Records what a save has left on disk under `name`.
     fn note_on_disk(&mut self, name: &str, file: Option<Source>) {
         match file {
             Some(file) => {
@@ -150,13 +157,15 @@ impl Project {
         self.compare_with_saved(name);
     }
 
-    /// Moves to another folder, where the next save writes every file. One that is there already replaces an
-    /// untouched built-in file of its name, and becomes a conflict with any other.
+    /// Switches to another folder, where the next save writes every file.
+    ///
+    /// A file that is already there replaces an unedited built-in file of the same name, and conflicts with any
+    /// other.
     pub(crate) fn move_to(&mut self, folder: &Path) -> Edited {
         let cannot_use = |cause| Refusal(format!("Could not use the folder {}: {cause}.", folder.display()));
         let folder =
             fs::create_dir_all(folder).and_then(|()| std::path::absolute(folder)).map_err(cannot_use)?;
-        // Tried first, so that another folder can still be chosen if this one takes no files.
+        // Check that the folder is writable before switching, so that the user can still choose another.
         tempfile::tempfile_in(&folder).map_err(cannot_use)?;
         let there = Sources::read(&folder).map_err(cannot_use)?;
         if self.folder.as_ref() == Some(&folder) {

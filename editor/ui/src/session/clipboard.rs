@@ -6,18 +6,19 @@ use sortie_language::view::{Section, Tree};
 
 use super::Session;
 
-/// What was last copied here.
+/// The nodes that were last copied in this editor.
 pub(super) struct Copied {
     text: String,
-    /// Its file as it was then.
+    /// The file that they were copied from, as it was then.
     from: Source,
+    /// The params and vars that the nodes use.
     uses: Vec<(Section, String)>,
-    /// The tree that it was last pasted into, and the revision that this made.
+    /// The tree that they were last pasted into, and the revision after that paste.
     pasted: Option<(String, u64)>,
 }
 
 impl Session {
-    /// The selected nodes as RON.
+    /// Copies the selected nodes, and returns their RON for the clipboard.
     pub(crate) fn copy(&mut self) -> Option<String> {
         let nodes =
             self.project.draft(&self.selection.tree).and_then(|draft| draft.copy(&self.selection.paths));
@@ -43,8 +44,9 @@ impl Session {
         }
     }
 
-    /// The tree that the nodes just pasted come from, and its names that they use and their new tree lacks.
-    pub(crate) fn left_behind(&self) -> Option<(&str, Vec<(Section, String)>)> {
+    /// Right after a paste, returns the source tree's name, and the params and vars that the pasted nodes use but
+    /// their new tree lacks.
+    pub(crate) fn missing_after_paste(&self) -> Option<(&str, Vec<(Section, String)>)> {
         let (Copied { from, uses, pasted, .. }, tree) = (self.copied.as_ref()?, self.tree()?);
         let (into, revision) = pasted.as_ref()?;
         let lacking: Vec<_> =
@@ -53,8 +55,9 @@ impl Session {
         (is_fresh && !lacking.is_empty()).then_some((from.name(), lacking))
     }
 
-    pub(crate) fn bring_what_was_left(&mut self) {
-        let Some(((_, names), copied)) = self.left_behind().zip(self.copied.as_ref()) else { return };
+    /// Copies the [missing declarations](Self::missing_after_paste) into the selected tree.
+    pub(crate) fn declare_missing(&mut self) {
+        let Some(((_, names), copied)) = self.missing_after_paste().zip(self.copied.as_ref()) else { return };
         let (from, sources, manifest) =
             (copied.from.clone(), self.project.sources().clone(), self.project.manifest().clone());
         let Some(from) = Tree::of(&from, manifest.vocabulary()) else { return };
@@ -63,7 +66,7 @@ impl Session {
         });
     }
 
-    pub(crate) fn leave_behind(&mut self) {
+    pub(crate) fn dismiss_missing(&mut self) {
         self.copied.iter_mut().for_each(|copied| copied.pasted = None);
     }
 }

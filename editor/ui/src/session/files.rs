@@ -1,4 +1,4 @@
-//! Gestures that make, rename or remove files, or reach into several.
+//! Gestures that create, rename or remove files, or edit several files at once.
 
 use std::collections::BTreeSet;
 
@@ -10,7 +10,7 @@ use sortie_language::view::Section;
 use super::Session;
 use crate::project::Selection;
 
-/// It passes the checker and can be flown. The first node that is added takes the place of its root.
+/// The text of a new tree, which passes the checker and can run. The first node that is added replaces its root.
 const NEW_TREE: &str = "Tree(\n    version: 1,\n    root: Idle,\n)\n";
 
 impl Session {
@@ -18,7 +18,7 @@ impl Session {
         self.project.sources().get(name).is_some_and(|source| source.text() == NEW_TREE)
     }
 
-    /// The other files that name the one in the open tab.
+    /// Returns the other files that refer to the file in the open tab.
     pub(crate) fn users_of_file(&self) -> Vec<String> {
         let index = Index::new(self.project.sources(), self.project.manifest().vocabulary());
         let uses = index.mentions(Name::Tree(&self.tab)).chain(index.mentions(Name::Scenario(&self.tab)));
@@ -55,7 +55,7 @@ impl Session {
         Ok(())
     }
 
-    /// Removes the file in the open tab. It leaves the disk with the next save.
+    /// Removes the file in the open tab. The next save deletes it from disk.
     pub(crate) fn delete_file(&mut self) {
         if self.project.sources().get(&self.tab).is_some_and(Source::is_readable) {
             self.select_nothing();

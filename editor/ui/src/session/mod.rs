@@ -1,15 +1,19 @@
-//! What the user has open and selected, and each gesture as a method. There is no UI here.
+//! The open tabs and the selection, with a method for each editing gesture. There is no UI here.
+//!
+//! A gesture edits a draft of the text and commits the result to the [`Project`] as one undo step. If it is
+//! refused, the files stay unchanged and the user is told why. The session cannot scroll anything itself, so it
+//! sets the `reveal_` fields, which the canvas and the source pane clear when they next draw.
 
 mod clipboard;
 mod files;
 mod fixes;
-mod keeping;
-#[cfg(test)]
-mod meaning;
+mod make_test;
 mod new_files;
 mod nodes;
 #[cfg(test)]
-mod property;
+mod property_tests;
+#[cfg(test)]
+mod refactoring_tests;
 
 use std::ops::Range;
 
@@ -17,7 +21,7 @@ use sortie::{Manifest, Sources};
 use sortie_ide::edit::{Draft, Edited, Refusal, Rewrites};
 use sortie_language::view::{Node, NodePath, Tree};
 
-use crate::project::{Direction, Project, Selection, Step};
+use crate::project::{Direction, Project, Selection, UndoStep};
 
 /// A line for the status bar.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -29,21 +33,21 @@ pub(crate) enum Notice {
 pub(crate) struct Session {
     pub(crate) project: Project,
     tabs: Vec<String>,
-    /// The file on the canvas. It is empty if there is none.
+    /// The name of the file in the open tab, or an empty string if no tab is open.
     tab: String,
-    /// In the tab's tree, or in a subtree that is unfolded there.
+    /// The selection, which is in the tab's tree or in a subtree unfolded there.
     selection: Selection,
     pub(crate) notice: Option<Notice>,
-    /// The canvas has yet to bring the selection into view.
+    /// True until the canvas has brought the selection into view.
     pub(crate) reveal_on_canvas: bool,
-    /// The selection has come from elsewhere than the canvas, which must also make it readable.
+    /// True if the selection came from outside the canvas, so the canvas must also zoom in enough to read it.
     pub(crate) has_jumped: bool,
-    /// The canvas keeps the selected agent's running node in view.
+    /// True if the canvas keeps the selected agent's running node in view.
     pub(crate) follows_running: bool,
-    /// What Find last selected, and the byte that it found there.
+    /// The selection that Find last made, and the byte offset of its match.
     pub(crate) found: Option<(Selection, usize)>,
     copied: Option<clipboard::Copied>,
-    fixes: fixes::KnownFixes,
+    fixes: fixes::FixCache,
     /// What the source pane has yet to bring into view.
     pub(crate) reveal_in_source: Option<Reveal>,
 }
@@ -51,7 +55,7 @@ pub(crate) struct Session {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Reveal {
     Selection,
-    /// These bytes, with the cursor on them.
+    /// A byte range, which the pane also selects.
     Bytes(Range<usize>),
 }
 
@@ -85,12 +89,12 @@ impl Session {
         &self.selection
     }
 
-    /// The tree that the selection is in, if it parses.
+    /// Returns the tree that the selection is in, if it parses.
     pub(crate) fn tree(&self) -> Option<Tree<'_>> {
         self.project.tree(&self.selection.tree)
     }
 
-    /// The node that was selected last.
+    /// Returns the node that was selected last, with its path.
     pub(crate) fn node(&self) -> Option<(&NodePath, Node<'_>)> {
         let path = self.selection.paths.last()?;
         Some((path, self.tree()?.node(path)?))
@@ -106,7 +110,7 @@ impl Session {
         }
     }
 
-    /// Opens `tree`, or if that only calls another with other params, the one that has the nodes.
+    /// Opens `tree`. If its root only calls another tree, also opens that tree, and so on down to the real nodes.
     pub(crate) fn open_body_of(&mut self, tree: &str) {
         let called = |name: &&str| {
             self.project
@@ -115,7 +119,7 @@ impl Session {
                 .called_tree()
                 .filter(|called| self.project.tree(called).is_some())
         };
-        // The bound ends a cycle of calls.
+        // The limit guards against a cycle of calls.
         let chain: Vec<String> =
             std::iter::successors(Some(tree), called).take(8).map(str::to_owned).collect();
         chain.iter().for_each(|name| self.open(name));
@@ -134,6 +138,8 @@ impl Session {
         }
     }
 
+    /// Selects nodes and moves the canvas to them. Use [`select_in_view`](Self::select_in_view) to leave the canvas
+    /// still.
     pub(crate) fn select(&mut self, selection: Selection) {
         self.select_in_view(selection);
         (self.reveal_on_canvas, self.has_jumped) = (true, true);
@@ -165,7 +171,7 @@ impl Session {
         self.select(Selection::new(tree, vec![path]));
     }
 
-    /// Opens a file at some bytes, such as a problem's.
+    /// Opens a file at a byte range, such as a problem's span.
     pub(crate) fn show_bytes(&mut self, name: &str, bytes: Range<usize>) {
         self.open(name);
         self.select_nothing();
@@ -173,15 +179,17 @@ impl Session {
         self.reveal_in_source = Some(Reveal::Bytes(bytes));
     }
 
-    /// Puts a refusal in the status bar.
+    /// Returns the outcome's value, or shows its refusal in the status bar and returns `None`.
     pub(crate) fn report<T>(&mut self, outcome: Edited<T>) -> Option<T> {
         outcome.map_err(|Refusal(reason)| self.notice = Some(Notice::Refused(reason))).ok()
     }
 
     fn commit(&mut self, label: &str, gesture: Option<u64>, rewrites: Rewrites, after: Selection) {
         let selection = [self.selection.clone(), after.clone()];
-        self.project
-            .commit(Step { label: label.to_owned(), tab: self.tab.clone(), gesture, selection }, rewrites);
+        self.project.commit(
+            UndoStep { label: label.to_owned(), tab: self.tab.clone(), gesture, selection },
+            rewrites,
+        );
         self.notice = None;
         self.selection = after;
     }
@@ -206,7 +214,7 @@ impl Session {
         }
     }
 
-    /// Replaces another file than the selected one, in a step that the open tab can undo.
+    /// Replaces the text of any file, in a step that the open tab can undo. `file` has its resolved name.
     pub(crate) fn rewrite(&mut self, label: &str, file: &sortie::Source) {
         let Some(old) = self.project.file_behind(file.name()) else { return };
         let (name, new) = (old.name().to_owned(), old.with_text(file.text().to_owned()));
@@ -228,8 +236,8 @@ impl Session {
         }
     }
 
-    pub(crate) fn travel(&mut self, direction: Direction) {
-        let outcome = self.project.travel(direction, &self.tab);
+    pub(crate) fn undo_or_redo(&mut self, direction: Direction) {
+        let outcome = self.project.undo_or_redo(direction, &self.tab);
         let Some(selection) = self.report(outcome) else { return };
         self.notice = None;
         let exists = |name: &str| self.project.sources().get(name).is_some();
@@ -245,14 +253,15 @@ impl Session {
         }
     }
 
-    /// Has the open tab show another file, as after a rename.
+    /// Points the open tab at another file, as after a rename.
     fn retitle_tab(&mut self, name: &str) {
         self.tabs.retain(|tab| tab != name);
         self.tabs.iter_mut().filter(|tab| **tab == self.tab).for_each(|tab| name.clone_into(tab));
         name.clone_into(&mut self.tab);
     }
 
-    /// Takes in files that changed outside.
+    /// Reloads files that changed outside the editor. Clears the selection if its path now leads to another type of
+    /// node.
     pub(crate) fn reread(&mut self, reported: &Sources) {
         let before = self.node().map(|(_, node)| node.type_name().to_owned());
         let names = self.project.reread(reported);
@@ -264,6 +273,7 @@ impl Session {
         }
     }
 
+    /// Takes the nodes and trees of an attached game, and opens a tree if no tab is open.
     pub(crate) fn take_game(&mut self, manifest: Manifest, trees: Sources) {
         self.project.replace_built_in(manifest, trees);
         if self.tabs.is_empty() {
@@ -271,7 +281,7 @@ impl Session {
         }
     }
 
-    /// Opens `fighter` or else a tree that no other calls, the user's own if there is one.
+    /// Opens `fighter`, or else the tree that reaches the most trees through calls. Prefers the user's own trees.
     pub(crate) fn open_first(&mut self) {
         let (project, own) = (&self.project, self.project.on_disk());
         let trees = if own.trees().next().is_some() { own } else { project.sources() }.trees();
@@ -286,7 +296,7 @@ impl Session {
     }
 }
 
-/// Such as "drone.ron, land.ron".
+/// Formats file names for a message, such as "drone.ron, land.ron".
 pub(crate) fn file_list(names: impl IntoIterator<Item = impl AsRef<str>>) -> String {
     const MOST: usize = 5;
     let names: Vec<String> = names.into_iter().map(|name| format!("{}.ron", name.as_ref())).collect();

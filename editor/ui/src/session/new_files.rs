@@ -11,7 +11,7 @@ use crate::project::Selection;
 impl Session {
     /// Makes a small battle, in which blue flies the open tree.
     pub(crate) fn new_scenario(&mut self, name: &str) -> Edited {
-        let tree = quote(self.tree_in_mind());
+        let tree = quote(self.default_tree());
         let text = format!(
             r#"Scenario(
     version: 1, seconds: 90,
@@ -27,12 +27,12 @@ impl Session {
         self.add_file("new scenario", Source::new(name, text))
     }
 
-    /// Makes a first test of the open tree, which expects what that does now.
+    /// Makes a file of tests, whose first test expects the open tree's current result.
     pub(crate) fn new_tests(&mut self, name: &str) -> Edited {
-        let (project, tree) = (&self.project, self.tree_in_mind());
+        let (project, tree) = (&self.project, self.default_tree());
         let start =
             |scripts: &[Script]| DryRun::new(tree, project.resolved(), project.manifest(), scripts, 0).ok();
-        // The game's own decorators and composites need a script, so each ticks its first child.
+        // The game's own decorators and composites need a script, so each is told to tick its first child.
         let scripts: Vec<Script> = start(&[]).map_or_else(Vec::new, |run| {
             let nodes = run.unscripted().into_iter().filter_map(|name| project.manifest().get(name));
             let branches = nodes.filter(|node| !node.kind.is_leaf());
@@ -74,13 +74,13 @@ impl Session {
         self.add_file("duplicate file", Source::new(name, file.text()))
     }
 
-    /// `stem`, or if a file has that name, `stem_2` and so on.
+    /// Returns `stem`, or `stem_2` and so on if a file already has that name.
     pub(crate) fn free_name(&self, stem: &str) -> String {
         free_name(stem, self.project.sources().iter().map(Source::name))
     }
 
-    /// The name of the open tree, else of one in another tab, else of any.
-    fn tree_in_mind(&self) -> &str {
+    /// Returns the tree that a new file should refer to: the open tree, else a tree in another tab, else any tree.
+    fn default_tree(&self) -> &str {
         let files = self.project.sources();
         let open = [&self.tab].into_iter().chain(self.tabs.iter().rev()).filter_map(|name| files.get(name));
         let tree = open.chain(files.get("fighter")).chain(files.iter()).find(|file| file.is_tree());

@@ -7,7 +7,7 @@ use sortie_language::view::{Holds, NodePath, Tree};
 use super::Session;
 use crate::project::Selection;
 
-/// The outermost of the decorators on a node, or else the node. They move as one.
+/// Returns the path of the outermost decorator on a node, or of the node if it has none. They move together.
 fn with_decorators(tree: Tree, path: &[usize]) -> NodePath {
     let mut path = path.to_vec();
     while path.len() > 1
@@ -18,7 +18,7 @@ fn with_decorators(tree: Tree, path: &[usize]) -> NodePath {
     path
 }
 
-/// Where a new node goes: into the selected node if that has room, and else after it.
+/// Returns where a new node goes: inside the selected node if that has room, and otherwise after it.
 fn spot_for(draft: &Draft, selected: &[NodePath]) -> Edited<Spot> {
     let tree = draft.tree()?;
     let mut path = selected.last().cloned().unwrap_or_default();
@@ -37,7 +37,7 @@ impl Session {
         self.project.manifest().get(type_name).cloned()
     }
 
-    /// Adds a node at a spot in a tree, or else by the selection.
+    /// Adds a node at a spot in a tree, or at the selection if `at` is `None`.
     pub(crate) fn add(&mut self, type_name: &str, at: Option<(&str, Spot)>) {
         let Some(declaration) = self.declaration(type_name) else { return };
         self.insert(&format!("add {type_name}"), at, |draft, spot| draft.add(spot, &declaration));
@@ -121,7 +121,7 @@ impl Session {
         });
     }
 
-    /// The selected nodes with their decorators.
+    /// Returns the paths of the selected nodes, each extended to its outermost decorator.
     pub(crate) fn branches(&self) -> Vec<NodePath> {
         let tree = self.tree();
         self.selection.paths.iter().filter_map(|path| Some(with_decorators(tree?, path))).collect()
@@ -143,8 +143,8 @@ impl Session {
         }
     }
 
-    /// Moves the selected branches past the sibling before them, or the one after.
-    pub(crate) fn nudge(&mut self, is_up: bool) {
+    /// Moves the selected branches up past the previous sibling, or down past the next.
+    pub(crate) fn move_vertically(&mut self, is_up: bool) {
         let branches = self.branches();
         let Some(Spot { parent, index }) =
             if is_up { branches.iter().min() } else { branches.iter().max() }.map(|path| Spot::of(path))
@@ -168,7 +168,7 @@ impl Session {
         }
     }
 
-    /// Moves the selected branches to the end of the sibling before them.
+    /// Moves the selected branches into the previous sibling, as its last children.
     pub(crate) fn move_in(&mut self) {
         let Some(Spot { parent, index: index @ 1.. }) =
             self.branches().iter().min().map(|path| Spot::of(path))

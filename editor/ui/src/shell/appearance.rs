@@ -1,9 +1,9 @@
-//! The choice of theme, which holds for every folder, and the size of everything.
+//! The Appearance dialog: the theme, which applies to every folder, and the UI's zoom.
 
 use egui::{Context, Grid, Theme, ThemePreference, Ui};
 use serde::{Deserialize, Serialize};
 
-use super::dialogs::ask_about;
+use super::dialogs::ask_with_body;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum ThemeChoice {
@@ -14,7 +14,7 @@ pub(crate) enum ThemeChoice {
 }
 
 impl ThemeChoice {
-    /// In another app, that app stands for the system.
+    /// Returns the theme to use. When the editor is embedded, `System` follows the host app.
     pub(super) fn theme(self, ctx: &Context) -> Theme {
         match self {
             Self::System => ctx.theme(),
@@ -34,7 +34,7 @@ impl From<ThemeChoice> for ThemePreference {
     }
 }
 
-/// False once it is closed.
+/// Shows the dialog. Returns false once it is closed.
 pub(super) fn appearance_ui(ui: &Ui, choice: &mut ThemeChoice) -> bool {
     let body = |ui: &mut Ui| {
         Grid::new("appearance").min_col_width(52.0).show(ui, |ui| {
@@ -57,5 +57,5 @@ pub(super) fn appearance_ui(ui: &Ui, choice: &mut ThemeChoice) -> bool {
         });
         false
     };
-    ask_about(ui, "Appearance", 380.0, body, &["OK"]).is_none()
+    ask_with_body(ui, "Appearance", 380.0, body, &["OK"]).is_none()
 }

@@ -5,17 +5,17 @@ use std::sync::mpsc::{self, Receiver, TryRecvError};
 
 use egui::Context;
 
-/// rfd gives the same nothing for a chooser that is cancelled as for one that does not exist.
+/// rfd returns `None` both when the chooser is cancelled and when the system has no chooser.
 const NOTHING_CHOSEN: &str = if cfg!(any(windows, target_os = "macos")) {
     "No folder was chosen."
 } else {
     "No folder was chosen. If no chooser came up, type the path here, or install xdg-desktop-portal or zenity."
 };
 
-/// A chooser that is open.
-pub(super) struct Browsing(Receiver<Option<PathBuf>>);
+/// An open folder chooser, which runs on its own thread.
+pub(super) struct FolderChooser(Receiver<Option<PathBuf>>);
 
-impl Browsing {
+impl FolderChooser {
     pub(super) fn start(ctx: &Context, choose: fn() -> Option<PathBuf>) -> Self {
         let ((sender, receiver), ctx) = (mpsc::channel(), ctx.clone());
         // The chooser blocks until it is answered, and the window must go on drawing.
@@ -26,7 +26,7 @@ impl Browsing {
         Self(receiver)
     }
 
-    /// Once it has closed: the folder, or what to tell the user.
+    /// Returns `None` while the chooser is open, and then the chosen folder or a message for the user.
     pub(super) fn answer(&self) -> Option<Result<PathBuf, &'static str>> {
         match self.0.try_recv() {
             Err(TryRecvError::Empty) => None,

@@ -1,16 +1,16 @@
-//! The question about a file that has changed on disk under unsaved edits.
+//! The dialog for a file that has changed on disk while it has unsaved edits.
 
 use egui::{Frame, Label, RichText, ScrollArea, Ui};
 
 use super::Editor;
-use super::dialogs::ask_about;
-use crate::project::{Change, Changes, Diff, Line};
+use super::dialogs::ask_with_body;
+use crate::project::{ConflictDiff, Diff, DiffLine, LineChange};
 use crate::theme;
 use crate::widgets::heading;
 
 const WIDTH: f32 = 640.0;
-const MOST_LINES: usize = 200;
-const MOST_CHARACTERS: usize = 300;
+const MAX_LINES: usize = 200;
+const MAX_CHARACTERS: usize = 300;
 
 impl Editor {
     pub(super) fn conflict_ui(&mut self, ui: &Ui) {
@@ -24,7 +24,7 @@ impl Editor {
         let what = if project.on_disk().get(&name).is_some() { "changed" } else { "been removed" };
         let verdict = match (&comparison.merged, &comparison.changes) {
             (Some(_), _) => " They do not overlap, so you can have both.",
-            (None, Changes::Apart { .. }) => " The two cannot be merged.",
+            (None, ConflictDiff::ThreeWay { .. }) => " The two cannot be merged.",
             (None, _) => "",
         };
         let body = |ui: &mut Ui| {
@@ -32,12 +32,12 @@ impl Editor {
             // The rest of the dialog takes about 270 points.
             let height = (ui.ctx().content_rect().height() - 270.0).clamp(80.0, 440.0);
             match &comparison.changes {
-                Changes::Apart { edits, on_disk } => {
+                ConflictDiff::ThreeWay { edits, on_disk } => {
                     diff_ui(ui, "Your edits", edits, height / 2.0);
                     diff_ui(ui, "On disk", on_disk, height / 2.0);
                 }
-                Changes::Between(diff) => diff_ui(ui, "From the disk's text to yours", diff, height),
-                Changes::Whole => {}
+                ConflictDiff::TwoWay(diff) => diff_ui(ui, "From the disk's text to yours", diff, height),
+                ConflictDiff::Unavailable => {}
             }
             ui.weak(
                 "If you keep yours, the next save replaces the disk's. Otherwise, Undo brings yours back.",
@@ -45,7 +45,7 @@ impl Editor {
             false
         };
         let answers = ["Merge both", "Keep my edits", "Take the disk's"];
-        match ask_about(
+        match ask_with_body(
             ui,
             "Changed on disk",
             WIDTH,
@@ -82,22 +82,22 @@ fn diff_ui(ui: &mut Ui, title: &str, diff: &Diff, height: f32) {
     });
 }
 
-fn hunks_ui(ui: &mut Ui, hunks: &[Vec<Line>]) {
+fn hunks_ui(ui: &mut Ui, hunks: &[Vec<DiffLine>]) {
     ui.spacing_mut().item_spacing.y = 1.0;
     let lines = hunks.iter().flat_map(|hunk| hunk.iter().enumerate());
-    for (shown, (within, Line { change, number, text })) in lines.clone().take(MOST_LINES).enumerate() {
+    for (shown, (within, DiffLine { change, number, text })) in lines.clone().take(MAX_LINES).enumerate() {
         if within == 0 && shown > 0 {
             ui.separator();
         }
         let (sign, colour) = match change {
-            Change::Kept => (' ', theme::muted()),
-            Change::Removed => ('-', theme::failed()),
-            Change::Added => ('+', theme::succeeded()),
+            LineChange::Kept => (' ', theme::muted()),
+            LineChange::Removed => ('-', theme::failed()),
+            LineChange::Added => ('+', theme::succeeded()),
         };
-        let text = RichText::new(format!("{number:4} {sign} {text:.MOST_CHARACTERS$}"));
+        let text = RichText::new(format!("{number:4} {sign} {text:.MAX_CHARACTERS$}"));
         ui.add(Label::new(text.monospace().color(colour)).extend());
     }
-    if let Some(left @ 1..) = lines.count().checked_sub(MOST_LINES) {
+    if let Some(left @ 1..) = lines.count().checked_sub(MAX_LINES) {
         ui.weak(format!("and {left} more"));
     }
 }

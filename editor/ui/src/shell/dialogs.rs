@@ -1,4 +1,7 @@
-//! Questions that must be answered before going on, most of them so that no work is lost.
+//! The modal dialogs. Most of them guard against losing work.
+//!
+//! The editor stores at most one [`Dialog`]. Each frame takes it out, shows it, and puts it back if it is still
+//! unanswered. So the `_ui` methods here take a dialog's state by value, and return it while the dialog stays open.
 
 use std::path::{Path, PathBuf};
 
@@ -7,12 +10,13 @@ use sortie_ide::edit::{Edited, Refusal};
 
 use super::Editor;
 use super::appearance::appearance_ui;
-use super::browse::Browsing;
+use super::browse::FolderChooser;
 use super::help::shortcuts_ui;
 use crate::project::Recovered;
 use crate::session::file_list;
 use crate::{field, theme};
 
+/// What a typed file name is for.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum NameFor {
     NewTree,
@@ -23,39 +27,41 @@ pub(super) enum NameFor {
     Extract,
 }
 
+/// What a typed folder is for.
 pub(super) enum FolderFor {
     Open,
-    /// And what follows once all is saved.
+    /// Save to the folder, and then optionally leave.
     Save(Option<Leaving>),
 }
 
+/// A way of leaving the current folder, which may have to wait for a save.
 #[derive(Clone)]
 pub(super) enum Leaving {
     Close,
-    /// A path that `is_chosen` is a tree folder, whatever others lie in it.
+    /// Opens another path. If `is_chosen`, the path itself is the tree folder, even if it contains others.
     Open {
         path: PathBuf,
         is_chosen: bool,
     },
 }
 
-/// A line to type, and why the last answer would not do.
+/// A line of text to type, and the reason that the last answer was refused.
 #[derive(Default)]
 pub(super) struct Prompt {
     text: String,
     refusal: Option<Refusal>,
-    browsing: Option<Browsing>,
+    chooser: Option<FolderChooser>,
 }
 
 pub(super) enum Dialog {
     Name(NameFor, Prompt),
     Folder(FolderFor, Prompt),
     Unsaved(Leaving),
-    /// The files that name the one which is to be deleted.
+    /// Confirms deleting a file that these other files refer to.
     InUse(Vec<String>),
     SaveFailed(Refusal),
     Recover(Recovered),
-    /// The tree folders at the path that was given. The first is open.
+    /// Offers the tree folders found at the given path. The first is already open.
     ChooseFolder(Vec<PathBuf>),
     Appearance,
     Shortcuts,
@@ -72,8 +78,9 @@ impl Dialog {
     }
 }
 
-/// Shows a question, and returns the answer that is given. The first answer is the usual one, which
-/// Enter gives if there is a prompt; Escape gives "Cancel" or "OK".
+/// Shows a question, and returns the answer once it is given.
+///
+/// The first answer is the default, which Enter gives if there is a prompt. Escape gives "Cancel" or "OK".
 fn ask<'a>(
     ui: &Ui,
     title: &str,
@@ -85,11 +92,11 @@ fn ask<'a>(
         ui.label(words);
         prompt.is_some_and(|(name, prompt)| prompt.ui(ui, name))
     };
-    ask_about(ui, title, 420.0, body, answers)
+    ask_with_body(ui, title, 420.0, body, answers)
 }
 
-/// The same about any `body`, which returns true to give the first answer.
-pub(super) fn ask_about<'a>(
+/// Shows a question like [`ask`], with a custom `body`. The body returns true to give the first answer.
+pub(super) fn ask_with_body<'a>(
     ui: &Ui,
     title: &str,
     width: f32,
@@ -108,7 +115,8 @@ pub(super) fn ask_about<'a>(
             |ui| {
                 for (index, &text) in answers.iter().enumerate() {
                     let button = Button::new(text).min_size(egui::vec2(72.0, 26.0));
-                    let button = button.fill(if index == 0 { theme::invitation() } else { theme::hovered() });
+                    let button =
+                        button.fill(if index == 0 { theme::primary_fill() } else { theme::hovered() });
                     answer = answer.or(ui.add(button).clicked().then_some(text));
                 }
             },
@@ -120,10 +128,10 @@ pub(super) fn ask_about<'a>(
 }
 
 impl Prompt {
-    /// True when Enter is pressed.
+    /// Shows the prompt. Returns true when Enter is pressed.
     fn ui(&mut self, ui: &mut Ui, name: &str) -> bool {
-        if let Some(answer) = self.browsing.as_ref().and_then(Browsing::answer) {
-            (self.browsing, self.refusal) = (None, None);
+        if let Some(answer) = self.chooser.as_ref().and_then(FolderChooser::answer) {
+            (self.chooser, self.refusal) = (None, None);
             match answer {
                 Ok(folder) => self.text = folder.display().to_string(),
                 Err(news) => self.refusal = Some(news.into()),
@@ -143,7 +151,7 @@ impl Prompt {
         field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter))
     }
 
-    /// The path that is typed, with `~` for the home folder.
+    /// Returns the typed path, with `~` expanded to the home folder.
     fn path(&self) -> Edited<PathBuf> {
         let typed = Path::new(self.text.trim());
         match typed.strip_prefix("~").ok().zip(std::env::home_dir()) {
@@ -153,7 +161,7 @@ impl Prompt {
         }
     }
 
-    /// The prompt again if the answer was refused.
+    /// Returns the prompt with the reason if `outcome` is a refusal, and `None` if it succeeded.
     fn unless_done(self, outcome: Edited) -> Option<Self> {
         Some(Self { refusal: Some(outcome.err()?), ..self })
     }
@@ -271,8 +279,8 @@ impl Editor {
             (None, _) => return Some(prompt),
             (Some("Cancel"), _) => return None,
             (Some("Browse…"), _) => {
-                prompt.browsing.get_or_insert_with(|| {
-                    Browsing::start(ui.ctx(), || rfd::FileDialog::new().pick_folder())
+                prompt.chooser.get_or_insert_with(|| {
+                    FolderChooser::start(ui.ctx(), || rfd::FileDialog::new().pick_folder())
                 });
                 return Some(prompt);
             }
@@ -312,7 +320,7 @@ impl Editor {
             });
             false
         };
-        match (ask_about(ui, "Which tree folder?", 480.0, body, &["OK"]), chosen) {
+        match (ask_with_body(ui, "Which tree folder?", 480.0, body, &["OK"]), chosen) {
             (None, None) => return Some(choices),
             (_, None | Some(0)) => {}
             (_, Some(index)) => {
@@ -331,7 +339,7 @@ impl Editor {
         if answer == "Restore edits" {
             recovered.restore(&mut self.session.project);
             recovered.names().for_each(|name| self.session.open(name));
-            // The old copy goes only once there is a new one.
+            // Discard the old recovery copy only after a new copy has been written.
             self.upkeep.copy_edits(&self.session.project).ok()?;
         }
         recovered.discard();
@@ -346,8 +354,8 @@ fn prompt_takes_the_folder_that_is_chosen_and_says_when_none_is() {
     let browse = |choose| {
         let show = |ui: &mut Ui, prompt: &mut Prompt| _ = prompt.ui(ui, "Folder");
         let mut harness = egui_kittest::Harness::new_ui_state(show, Prompt::default());
-        harness.state_mut().browsing = Some(Browsing::start(&egui::Context::default(), choose));
-        while harness.state().browsing.is_some() {
+        harness.state_mut().chooser = Some(FolderChooser::start(&egui::Context::default(), choose));
+        while harness.state().chooser.is_some() {
             harness.step();
         }
         (harness.state().text.clone(), harness.query_by_label_contains("No folder was chosen").is_some())

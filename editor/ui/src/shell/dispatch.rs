@@ -5,7 +5,7 @@ use egui::{Context, ViewportCommand};
 use super::Editor;
 use super::dialogs::{Dialog, FolderFor, Leaving, NameFor};
 use super::layout::{Drawer, Sidebar};
-use crate::commands::{Command, Step};
+use crate::commands::{Arrow, Command};
 use crate::panels::find::find_next;
 use crate::panels::inspector::Wanted;
 use crate::panels::picker::{Picker, Purpose};
@@ -18,8 +18,8 @@ impl Editor {
             self.session.paste(&text);
         }
         for command in std::mem::take(&mut self.commands.asked) {
-            // An undo that cannot be done says why.
-            if command.is_possible(&self.session) || matches!(command, Command::Travel(_)) {
+            // An impossible undo or redo still runs, so that the status bar says why it failed.
+            if command.is_possible(&self.session) || matches!(command, Command::History(_)) {
                 if command.opens_field() {
                     ctx.memory_mut(egui::Memory::stop_text_input);
                 }
@@ -62,7 +62,7 @@ impl Editor {
             },
             Command::CloseTab => session.close_tab(),
             Command::Quit => self.ask_to_leave(Leaving::Close, ctx),
-            Command::Travel(direction) => session.travel(direction),
+            Command::History(direction) => session.undo_or_redo(direction),
             Command::Cut | Command::Copy => {
                 let Some(text) = session.copy() else { return };
                 ctx.copy_text(text);
@@ -89,10 +89,10 @@ impl Editor {
                 let called = session.node().and_then(|(_, node)| node.called_tree()).map(str::to_owned);
                 called.into_iter().for_each(|called| session.open(&called));
             }
-            Command::Move(Step::Left) => session.move_out(),
-            Command::Move(Step::Right) => session.move_in(),
-            Command::Move(step) => session.nudge(step == Step::Up),
-            Command::Select(step) => canvas.step(step, session),
+            Command::Move(Arrow::Left) => session.move_out(),
+            Command::Move(Arrow::Right) => session.move_in(),
+            Command::Move(arrow) => session.move_vertically(arrow == Arrow::Up),
+            Command::Select(arrow) => canvas.move_selection(arrow, session),
             Command::SelectNothing => session.select_nothing(),
             Command::Fold => canvas.fold_selection(session),
             Command::FoldAll => {

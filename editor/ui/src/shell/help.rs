@@ -3,15 +3,15 @@
 use egui::gui_zoom::kb_shortcuts::{ZOOM_IN, ZOOM_OUT, ZOOM_RESET};
 use egui::{Key, KeyboardShortcut, Modifiers, ScrollArea, Sides, Ui};
 
-use super::dialogs::ask_about;
+use super::dialogs::ask_with_body;
 use crate::commands::Command;
 use crate::widgets::heading;
 
-/// Commands' names, each with its keys.
-type Rows = Vec<(&'static str, Vec<KeyboardShortcut>)>;
+/// Command names, each with its shortcuts.
+type ShortcutRows = Vec<(&'static str, Vec<KeyboardShortcut>)>;
 
-fn rows(commands: impl IntoIterator<Item = Command>) -> Rows {
-    let mut rows = Rows::new();
+fn rows(commands: impl IntoIterator<Item = Command>) -> ShortcutRows {
+    let mut rows = ShortcutRows::new();
     for (name, keys) in commands.into_iter().map(Command::entry).filter(|(_, keys)| !keys.is_empty()) {
         match rows.last_mut() {
             Some((last, all)) if *last == name => all.extend(keys),
@@ -21,11 +21,11 @@ fn rows(commands: impl IntoIterator<Item = Command>) -> Rows {
     rows
 }
 
-fn groups(has_game: bool) -> Vec<(&'static str, Rows)> {
+fn groups(has_game: bool) -> Vec<(&'static str, ShortcutRows)> {
     let menus = Command::MENUS.map(|(title, menu)| (title, rows(menu.concat())));
     let mut groups = Vec::from(menus);
     groups.push(("Canvas", rows(Command::IN_NO_MENU)));
-    // The timeline and egui read the rest themselves.
+    // The remaining shortcuts are not commands: the timeline and egui read them directly.
     let plain = |key| KeyboardShortcut::new(Modifiers::NONE, key);
     let time = vec![
         ("Play or pause", vec![plain(Key::Space), plain(Key::F5)]),
@@ -38,7 +38,7 @@ fn groups(has_game: bool) -> Vec<(&'static str, Rows)> {
     groups
 }
 
-/// False once it is closed.
+/// Shows the list of shortcuts. Returns false once it is closed.
 pub(super) fn shortcuts_ui(ui: &Ui, has_game: bool) -> bool {
     let (groups, room) = (groups(has_game), ui.ctx().content_rect().size());
     let body = |ui: &mut Ui| {
@@ -56,10 +56,10 @@ pub(super) fn shortcuts_ui(ui: &Ui, has_game: bool) -> bool {
         });
         false
     };
-    ask_about(ui, "Shortcuts", 900.0, body, &["OK"]).is_none()
+    ask_with_body(ui, "Shortcuts", 900.0, body, &["OK"]).is_none()
 }
 
-fn group_ui(ui: &mut Ui, title: &str, rows: &Rows) {
+fn group_ui(ui: &mut Ui, title: &str, rows: &ShortcutRows) {
     ui.spacing_mut().item_spacing.x = 8.0;
     heading(ui, title);
     ui.add_space(3.0);

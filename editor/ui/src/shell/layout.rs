@@ -16,7 +16,7 @@ use crate::widgets::{doc_label, problem_label};
 
 const TIMELINE_HEIGHT: f32 = 98.0;
 /// The canvas is never squeezed below this width by the panels beside it.
-const LEAST_CANVAS: f32 = 240.0;
+const MIN_CANVAS: f32 = 240.0;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(super) enum Sidebar {
@@ -40,9 +40,9 @@ pub(super) struct Panes {
     pub(super) sidebar: Sidebar,
     pub(super) drawer: Option<Drawer>,
     pub(super) hides_live: bool,
-    /// For each pane that the user has resized, its share of the room that there was for it.
+    /// For each pane that the user has resized, its fraction of the available space.
     shares: BTreeMap<String, f32>,
-    /// The last frame showed text in place of the canvas.
+    /// True if the last frame showed text in place of the canvas.
     #[serde(skip)]
     was_text: bool,
 }
@@ -52,12 +52,12 @@ impl Panes {
         self.drawer = (self.drawer != Some(drawer)).then_some(drawer);
     }
 
-    /// The size that a pane starts with: as the user left it, or else `usual`.
+    /// Returns a pane's initial size: as the user left it, or else `usual`.
     fn size(&self, pane: &str, room: f32, usual: f32) -> f32 {
         self.shares.get(pane).filter(|share| (0.0..=1.0).contains(*share)).map_or(usual, |share| share * room)
     }
 
-    /// Notes a pane's size if a drag has just left it other than it would start.
+    /// Records a pane's size if a drag has just ended and the size differs from the initial size.
     fn note_size(&mut self, ui: &Ui, pane: &str, room: f32, [start, now]: [f32; 2]) {
         if ui.ctx().drag_stopped_id().is_some() && (now - start).abs() > 2.0 {
             self.shares.insert(pane.to_owned(), now / room);
@@ -69,9 +69,9 @@ fn frame(x: i8, y: i8) -> Frame {
     Frame::NONE.fill(theme::panel()).inner_margin(Margin::symmetric(x, y))
 }
 
-/// Shows contents that cannot make their panel grow, however wide they would like to be.
+/// Shows contents that cannot make their panel grow, however wide they are.
 ///
-/// Their ids come from `id` alone, so a field keeps the keyboard whatever comes and goes around it.
+/// Their ids derive from `id` alone, so a field keeps focus when other widgets appear or disappear around it.
 fn confined(ui: &mut Ui, id: Id, contents: impl FnOnce(&mut Ui)) {
     let rect = ui.available_rect_before_wrap();
     let mut inner = ui.new_child(UiBuilder::new().scope_id(id).max_rect(rect));
@@ -83,14 +83,15 @@ fn confined(ui: &mut Ui, id: Id, contents: impl FnOnce(&mut Ui)) {
 impl Editor {
     pub(super) fn panels_ui(&mut self, ui: &mut Ui) {
         let (size, id) = (ui.available_size(), ui.scope_id());
-        // Panels remember their sizes, so a window of quite another size starts from its own defaults.
+        // egui remembers panel sizes by id. With a size class in the id, a very different window gets fresh
+        // defaults.
         let class = ((size.x / 200.0) as u32, (size.y / 200.0) as u32);
         Panel::top("top bar").frame(frame(8, 5)).show(ui, |ui| {
             top_bar::ui(
                 ui,
                 &self.session,
                 &mut self.commands,
-                self.live.as_ref().map(|_| &mut self.canvas.figure),
+                self.live.as_ref().map(|_| &mut self.canvas.metric),
             );
         });
         Panel::bottom("status bar").frame(frame(10, 1)).exact_size(24.0).show(ui, |ui| {
@@ -125,7 +126,7 @@ impl Editor {
             Sidebar::Palette => self.palette.ui(ui, &mut self.session),
             Sidebar::Files => files::ui(ui, &mut self.session, &mut self.commands),
         }
-        // Only now, so that a field of the inspector has applied what was typed.
+        // Switch tabs last, so that an inspector field can first apply what was typed.
         self.panes.sidebar = clicked.inner.map_or(self.panes.sidebar, |index| all[index]);
     }
 
@@ -133,7 +134,7 @@ impl Editor {
         let Some(live) = self.live.as_mut().filter(|_| !self.panes.hides_live) else { return };
         let timeline = Panel::bottom("timeline").frame(frame(8, 1)).exact_size(TIMELINE_HEIGHT);
         timeline.show(ui, |ui| confined(ui, id.with("timeline pane"), |ui| live.timeline_ui(ui)));
-        let (widest, height) = ((ui.available_width() - LEAST_CANVAS).max(380.0), ui.available_height());
+        let (widest, height) = ((ui.available_width() - MIN_CANVAS).max(380.0), ui.available_height());
         let start = self.panes.size("live", size.x, size.x * 0.38);
         let column = Panel::right(("live", class))
             .frame(frame(0, 0))
@@ -167,7 +168,7 @@ impl Editor {
         let (project, tab) = (&self.session.project, self.session.tab());
         // Scenarios, and trees that have never parsed, have only their text to show.
         let is_text = project.sources().get(tab).is_some() && project.tree_to_show(tab).is_none();
-        // Text that has just become a tree gives way to the canvas, and the typing goes on in the drawer.
+        // When typed text first parses as a tree, the canvas replaces it, so the typing continues in the drawer.
         if std::mem::replace(&mut self.panes.was_text, is_text) && !is_text && self.source.has_keyboard(ui) {
             self.panes.drawer = Some(Drawer::Source);
         }
@@ -249,7 +250,7 @@ impl Editor {
         }
     }
 
-    /// Says so if the open file belongs to another tree folder, inside this one.
+    /// Shows a banner if the open file belongs to another tree folder nested inside this one.
     fn inner_folder_ui(&mut self, ui: &mut Ui) {
         let project = &self.session.project;
         let Some(path) = project.inner_folder_of(self.session.tab()).map(ToOwned::to_owned) else { return };
@@ -265,7 +266,7 @@ impl Editor {
         }
     }
 
-    /// Says so if the cards are lit by a past in which the tree was otherwise.
+    /// Shows a warning if the timeline is at a past moment that ran a different text of this tree.
     fn older_text_ui(&self, ui: &mut Ui) {
         let (Some(live), tab) = (&self.live, self.session.tab()) else { return };
         let texts = live.overlay().text(tab).zip(self.session.project.sources().get(tab));
@@ -276,7 +277,7 @@ impl Editor {
         }
     }
 
-    /// Says why the open file cannot be edited on the canvas.
+    /// Shows a banner that says why the open file cannot be edited on the canvas.
     fn banner_ui(&mut self, ui: &mut Ui) {
         let (project, tab) = (&self.session.project, self.session.tab());
         let Some(source) = project.sources().get(tab).filter(|_| project.tree(tab).is_none()) else { return };
@@ -285,7 +286,7 @@ impl Editor {
             return;
         };
         let (is_readable, has_canvas) = (source.is_readable(), project.tree_to_show(tab).is_some());
-        // Below the text, so that the lines being typed do not jump as it comes and goes.
+        // The banner goes below the text, so that the lines being typed do not jump when it appears.
         let banner =
             Panel::bottom("banner").frame(frame(10, 6).fill(theme::mix(theme::panel(), theme::error(), 0.1)));
         banner.resizable(false).show(ui, |ui| {
@@ -309,7 +310,7 @@ impl Editor {
         });
     }
 
-    /// The next thing to do, when there are no cards to show.
+    /// Suggests what to do next when there are no cards to show.
     fn empty_canvas_ui(&mut self, ui: &mut Ui) {
         let (session, tab) = (&self.session, self.session.tab());
         let (words, offers): (String, &[(&str, Command)]) = match session.project.tree_to_show(tab) {
@@ -325,8 +326,8 @@ impl Editor {
             None => (
                 format!("There is no {tab}.ron now."),
                 &[
-                    ("Undo", Command::Travel(Direction::Undo)),
-                    ("Redo", Command::Travel(Direction::Redo)),
+                    ("Undo", Command::History(Direction::Undo)),
+                    ("Redo", Command::History(Direction::Redo)),
                     ("Close tab", Command::CloseTab),
                 ],
             ),

@@ -1,27 +1,28 @@
-//! Saving, and closing or opening another folder only once nothing would be lost.
+//! Saves, closes the editor or opens another folder, asking first if edits would be lost.
 
 use egui::{Context, ViewportCommand};
 
 use super::Editor;
 use super::dialogs::{Dialog, FolderFor, Leaving};
 use crate::Options;
-use crate::project::Saved;
+use crate::project::SaveReport;
 use crate::session::{Notice, file_list};
 
 impl Editor {
-    /// Saves every file, asking for a folder if there is none.
+    /// Saves every file, asking for a folder if there is none. Then leaves as `then` says, if nothing is still
+    /// unsaved.
     pub(super) fn save(&mut self, then: Option<Leaving>, ctx: &Context) {
         if self.session.project.folder().is_none() {
             self.dialog = Some(Dialog::folder(FolderFor::Save(then), None));
             return;
         }
-        // If the editor is killed between two files, the rest is offered back. A save is worth trying even
-        // without that copy, and `after_panels` reports a failure to make one.
+        // Write a recovery copy first, in case the editor is killed between two files. The save goes ahead even if
+        // the copy fails, and `after_panels` reports failed copies.
         _ = self.upkeep.copy_edits(&self.session.project);
         match self.session.project.save() {
             Err(failure) => self.dialog = Some(Dialog::SaveFailed(failure)),
             Ok(saved) => {
-                self.session.notice = self.news_of(&saved);
+                self.session.notice = self.save_notice(&saved);
                 if self.has_unsaved_edits() {
                     ctx.memory_mut(egui::Memory::stop_text_input);
                 }
@@ -33,7 +34,7 @@ impl Editor {
         }
     }
 
-    fn news_of(&self, Saved { written, removed }: &Saved) -> Option<Notice> {
+    fn save_notice(&self, SaveReport { written, removed }: &SaveReport) -> Option<Notice> {
         let unsaved = Vec::from_iter(self.session.project.unsaved().iter().cloned());
         let parts = [("Saved", written), ("Removed", removed), ("Not yet saved:", &unsaved)];
         let parts = parts.iter().filter(|(_, names)| !names.is_empty());
@@ -59,7 +60,7 @@ impl Editor {
                 ctx.send_viewport_cmd(ViewportCommand::Close);
             }
             Leaving::Open { path, is_chosen } => {
-                // It may be the same folder again.
+                // Store the workspace first, because the new editor may open the same folder.
                 self.remember();
                 match Self::new(Options { path: Some(path), trees: None, is_chosen, ..self.options.clone() })
                 {

@@ -1,6 +1,7 @@
-//! How a folder was last looked at, kept among the user's state and never in the folder.
+//! Stores each folder's tabs, panes and window, and the user's theme, between runs of the editor.
 //!
-//! None of it is work, so a file that cannot be read or written is passed over in silence.
+//! These files live in the user's state folder, never in the tree folder. They hold none of the user's work, so
+//! read and write errors are ignored.
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -16,13 +17,13 @@ use super::layout::Panes;
 use crate::canvas::ViewMemory;
 use crate::window::Placement;
 
-/// The file is at most this many seconds behind, should the editor be killed.
-const KEEP_SECONDS: f64 = 2.0;
+/// The longest delay, in seconds, between the user's input and storing the workspace.
+const STORE_DELAY_SECONDS: f64 = 2.0;
 
 #[derive(Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 struct Workspace {
-    /// The folder, for whoever reads the file.
+    /// The tree folder, or the owner of trees that have no folder. It is stored only for people who read the file.
     subject: String,
     tabs: Vec<String>,
     tab: String,
@@ -39,11 +40,11 @@ struct Preferences {
 
 pub(super) struct Memory {
     state_folder: Option<PathBuf>,
-    /// What was last written.
-    kept: Workspace,
-    /// The tabs to open, and last the one to show, once there are files.
+    /// The workspace as it was last written.
+    stored: Workspace,
+    /// The tabs to open once there are files. The last name is the tab to show.
     awaited_tabs: Vec<String>,
-    /// When to look again, if the user has done anything since.
+    /// The time at which to store the workspace, if there has been input since it was last stored.
     due: Option<f64>,
 }
 
@@ -61,7 +62,7 @@ fn write(path: &Path, value: &impl Serialize) -> Option<()> {
 
 impl Memory {
     pub(super) fn new(state_folder: Option<PathBuf>) -> Self {
-        Self { state_folder, kept: Workspace::default(), awaited_tabs: Vec::new(), due: None }
+        Self { state_folder, stored: Workspace::default(), awaited_tabs: Vec::new(), due: None }
     }
 
     fn workspace_path(&self, subject: &str) -> Option<PathBuf> {
@@ -85,7 +86,7 @@ impl Memory {
 }
 
 impl Editor {
-    /// Opens the tabs and sets the panes as they were left. Files that have gone since are passed over.
+    /// Restores the tabs and panes as they were left. Files that no longer exist are skipped.
     pub(super) fn recall(&mut self) {
         let last: Workspace = read(self.memory.workspace_path(&self.upkeep.subject(&self.session.project)));
         self.memory.awaited_tabs = [last.tabs, vec![last.tab]].concat();
@@ -94,7 +95,7 @@ impl Editor {
         (self.panes, self.placement) = (last.panes, last.window);
     }
 
-    /// An attached game's files come only after the editor has opened.
+    /// Opens the restored tabs once there are files. An attached game's files arrive after the editor has opened.
     pub(super) fn reopen_tabs(&mut self) {
         if self.has_files() {
             for name in std::mem::take(&mut self.memory.awaited_tabs) {
@@ -109,6 +110,7 @@ impl Editor {
         self.sources().iter().next().is_some()
     }
 
+    /// Stores the workspace now, if it has changed.
     pub(super) fn remember(&mut self) {
         if !self.has_files() {
             return;
@@ -122,17 +124,17 @@ impl Editor {
             panes: self.panes.clone(),
             window: self.placement,
         };
-        if now != self.memory.kept {
+        if now != self.memory.stored {
             self.memory.workspace_path(&now.subject).and_then(|path| write(&path, &now));
-            self.memory.kept = now;
+            self.memory.stored = now;
         }
     }
 
-    /// Remembers a little after the user has done something, so that a drag does not write on every frame.
+    /// Stores the workspace shortly after any input. The delay stops a drag from writing on every frame.
     pub(super) fn remember_soon(&mut self, ctx: &Context) {
         let now = ctx.time();
         if ctx.input(|input| !input.raw.events.is_empty()) {
-            self.memory.due.get_or_insert(now + KEEP_SECONDS);
+            self.memory.due.get_or_insert(now + STORE_DELAY_SECONDS);
         }
         match self.memory.due {
             Some(due) if due > now => ctx.request_repaint_after_secs((due - now) as f32),

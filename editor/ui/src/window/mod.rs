@@ -6,27 +6,29 @@ mod portal;
 
 use egui::{ViewportBuilder, ViewportCommand};
 
-use self::placement::LEAST_SIZE;
+use self::placement::MIN_SIZE;
 pub(crate) use self::placement::Placement;
 use crate::options::{Error, Options};
 use crate::shell::Editor;
 use crate::theme;
 
-/// Opens the editor, and returns when its window is closed. Call it on the main thread.
+/// Opens the editor in its own window, and returns when the window is closed. Call this on the main thread.
+///
+/// Use [`Editor`] instead to show the editor inside another egui app.
 ///
 /// # Errors
-/// If the path cannot be opened, or there is no display.
+/// Fails if the path cannot be opened, or there is no display.
 pub fn open_window(options: Options) -> Result<(), Error> {
     let mut editor = Editor::new(options)?;
     if !has_display() {
         return Err(Error::NoDisplay);
     }
-    let placement = editor.placement.unwrap_or_default().or_default_if_absurd();
+    let placement = editor.placement.unwrap_or_default().or_default_if_invalid();
     let viewport = ViewportBuilder::default().with_title("Sortie").with_app_id("sortie");
-    let viewport = placement.size(viewport).with_min_inner_size(LEAST_SIZE);
+    let viewport = placement.size(viewport).with_min_inner_size(MIN_SIZE);
     let native = eframe::NativeOptions {
         viewport,
-        // The default menu takes Cmd+Q and ends the program, with no request to close that could be held.
+        // The default menu handles Cmd+Q by exiting, with no close request that the editor could cancel.
         #[cfg(target_os = "macos")]
         event_loop_builder: Some(Box::new(|builder| {
             winit::platform::macos::EventLoopBuilderExtMacOS::with_default_menu(builder, false);
@@ -55,7 +57,8 @@ struct Window {
 }
 
 impl eframe::App for Window {
-    /// Runs even while the window is hidden, when [`Editor::ui`] does not, and could not ask.
+    /// Guards unsaved edits against a close request. Unlike [`Editor::ui`], this runs even while the window is
+    /// hidden.
     fn logic(&mut self, ctx: &egui::Context, _: &mut eframe::Frame) {
         if self.editor.guard_close(ctx) {
             ctx.send_viewport_cmd(ViewportCommand::Minimized(false));
@@ -63,7 +66,7 @@ impl eframe::App for Window {
     }
 
     fn ui(&mut self, ui: &mut egui::Ui, _: &mut eframe::Frame) {
-        // For the window's frame.
+        // This sets the theme of the window's frame.
         ui.ctx().set_theme(self.editor.theme);
         self.editor.ui(ui);
         self.editor.placement.iter_mut().for_each(|placement| placement.follow(ui.ctx()));

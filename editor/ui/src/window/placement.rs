@@ -1,21 +1,21 @@
-//! Where the window is, and how large.
+//! The window's position, size and zoom, which are restored on the next run.
 
 use egui::{Context, ViewportBuilder};
 use serde::{Deserialize, Serialize};
 use winit::dpi::PhysicalPosition;
 use winit::window::Window;
 
-pub(super) const LEAST_SIZE: [f32; 2] = [960.0, 560.0];
+pub(super) const MIN_SIZE: [f32; 2] = [960.0, 560.0];
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub(crate) struct Placement {
-    /// Inside the frame, in the system's points, when it is not maximised.
+    /// The inner size when not maximised, in the system's points.
     size: [f32; 2],
-    /// Of the frame's corner, in pixels. Wayland does not tell.
+    /// The outer top left corner, in pixels. Wayland does not report it.
     position: Option<[i32; 2]>,
     is_maximised: bool,
-    /// The size of everything in it.
+    /// egui's zoom factor for the whole UI.
     zoom: f32,
 }
 
@@ -26,19 +26,19 @@ impl Default for Placement {
 }
 
 impl Placement {
-    /// Itself, or the default if no window could have been so.
-    pub(super) fn or_default_if_absurd(self) -> Self {
-        let is_sound = self.size.iter().all(|side| (100.0..=16_384.0).contains(side))
+    /// Returns this placement, or the default if its size or zoom is out of range.
+    pub(super) fn or_default_if_invalid(self) -> Self {
+        let is_valid = self.size.iter().all(|side| (100.0..=16_384.0).contains(side))
             && (0.2..=5.0).contains(&self.zoom);
-        if is_sound { self } else { Self::default() }
+        if is_valid { self } else { Self::default() }
     }
 
-    /// eframe shrinks a window that is larger than every screen.
+    /// Applies the size to a new window. eframe shrinks a window that is larger than every screen.
     pub(super) fn size(self, viewport: ViewportBuilder) -> ViewportBuilder {
         viewport.with_inner_size(self.size).with_maximized(self.is_maximised)
     }
 
-    /// Moves the window, unless its screen has been unplugged since.
+    /// Restores the zoom and the position. The position is skipped if it is no longer on any screen.
     pub(super) fn place(self, window: Option<&Window>, ctx: &Context) {
         ctx.set_zoom_factor(self.zoom);
         let Some((window, [x, y])) = window.zip(self.position).filter(|_| !self.is_maximised) else { return };
@@ -54,6 +54,7 @@ impl Placement {
         }
     }
 
+    /// Records the window's current placement, unless the window is minimised or full screen.
     pub(super) fn follow(&mut self, ctx: &Context) {
         let (size, pixels_per_point) = (ctx.viewport_rect().size(), ctx.pixels_per_point());
         self.zoom = ctx.zoom_factor();
@@ -73,8 +74,8 @@ impl Placement {
 }
 
 #[test]
-fn absurd_placement_gives_way_to_the_default() {
-    let read = |text| ron::from_str::<Placement>(text).unwrap().or_default_if_absurd();
+fn an_invalid_placement_is_replaced_by_the_default() {
+    let read = |text| ron::from_str::<Placement>(text).unwrap().or_default_if_invalid();
     for text in ["(zoom: NaN)", "(zoom: 0)", "(size: (inf, 700))", "(size: (-1, 700))"] {
         assert_eq!(read(text), Placement::default(), "{text}");
     }

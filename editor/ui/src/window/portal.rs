@@ -1,4 +1,5 @@
-//! The desktop's choice of dark or light, where winit does not tell it: on X11 and Wayland.
+//! Reads the desktop's dark or light preference from the XDG portal, because winit does not report it on X11 or
+//! Wayland.
 
 use egui::{Context, Theme};
 use futures_lite::StreamExt;
@@ -7,7 +8,7 @@ use zbus::{Connection, Proxy};
 
 const SETTING: (&str, &str) = ("org.freedesktop.appearance", "color-scheme");
 
-/// Keeps the theme that egui falls back on in step with the desktop's. With no portal, it stays dark.
+/// Starts a thread that keeps egui's fallback theme equal to the desktop's. Without a portal, the theme stays dark.
 pub(super) fn follow_theme(ctx: Context) {
     std::thread::spawn(move || futures_lite::future::block_on(listen(&ctx)));
 }
@@ -30,7 +31,8 @@ async fn listen(ctx: &Context) -> zbus::Result<()> {
     Ok(())
 }
 
-/// 1 asks for dark and 2 for light. 0 asks for neither, and is what GNOME says of its light style.
+/// Converts the portal's value: 1 is dark and 2 is light. 0 means no preference, which GNOME reports for its light
+/// style.
 fn theme_of(scheme: &Value) -> Theme {
     match scheme {
         Value::Value(inner) => theme_of(inner),

@@ -1,4 +1,4 @@
-//! The menu of a row: what stands for the value, such as a param or a var.
+//! The menu of a row, which binds its value to a constant, a param, a var or an expression.
 
 use egui::{Popup, Ui};
 use sortie::{SettingType, Value, ValueType};
@@ -7,18 +7,18 @@ use sortie_language::expression::is_name;
 use sortie_language::syntax::{Expr, quote};
 use sortie_language::view::{Section, Tree};
 
-use super::form::{Edit, Form, Given, Slot, Title};
-use super::scalars::word_for_no_number;
+use super::form::{Edit, Form, Given, RowTitle, Slot};
+use super::scalars::no_value_word;
 use crate::icons::Icon;
 
-/// Whether the slot can be given a var at all.
+/// Returns true if the slot accepts a var.
 fn takes_var(slot: &Slot) -> bool {
     slot.reads_vars
         || matches!(slot.takes_some(), Some(SettingType::Input(_) | SettingType::ListInput(_)))
         || written(slot).is_some()
 }
 
-/// The type of the first value of a var for the slot to write, if it writes one.
+/// If the slot writes to a var, returns the type of that var's initial value.
 fn written(slot: &Slot) -> Option<SettingType> {
     match slot.takes_some()? {
         SettingType::Output(wanted) => Some(SettingType::Input(*wanted)),
@@ -27,14 +27,14 @@ fn written(slot: &Slot) -> Option<SettingType> {
     }
 }
 
-/// False if a param or var that is declared as `value` is sure to be of the wrong type for the slot.
+/// Returns false if a param or var declared as `value` certainly has the wrong type for the slot.
 fn fits<'t>(tree: Tree<'t>, slot: &Slot, section: Section, value: &'t Expr) -> bool {
     slot.takes
         .as_ref()
         .map_or(section == Section::Params, |takes| tree.suits(section, value, takes, slot.reads_vars))
 }
 
-/// The first value of a new var or param for a slot that takes this.
+/// Returns the RON of the initial value for a new var or param of the type `takes`.
 fn first_value(takes: &SettingType, slot: &Slot, tree: Tree) -> String {
     match takes {
         SettingType::ListInput(item) => format!("ListOf({:?})", item.unwrap_or(ValueType::Number)),
@@ -42,7 +42,7 @@ fn first_value(takes: &SettingType, slot: &Slot, tree: Tree) -> String {
     }
 }
 
-/// An expression that gives what `value` does, if that is plain to write.
+/// Returns an expression equal to `value`, if there is a simple one.
 fn as_expression(tree: Tree, value: Given) -> Option<String> {
     if let Some((section, name)) = tree.referred(value.expr) {
         return (is_name(name) && tree.section_of(name) == Some(section)).then(|| name.to_owned());
@@ -64,18 +64,18 @@ impl Form<'_> {
         slot: &Slot,
         value: Option<Given>,
         is_given: bool,
-        title: Title,
+        title: RowTitle,
     ) {
         let button = Icon::MORE.button(ui, &format!("Options for {}", slot.name));
         let tree = self.tree;
         Popup::menu(&button).show(|ui| {
-            if slot.can_bind && !matches!(title, Title::Declared(_)) {
+            if slot.can_bind && !matches!(title, RowTitle::Declared(_)) {
                 self.bindings_ui(ui, slot, value);
             }
-            if let Some(word) = word_for_no_number(slot) {
+            if let Some(word) = no_value_word(slot) {
                 self.offer(ui, slot, &format!("Set to {word}"), Change::Set(word.to_owned()));
             }
-            if matches!(title, Title::Declared(_)) || slot.takes == Some(SettingType::Input(None)) {
+            if matches!(title, RowTitle::Declared(_)) || slot.takes == Some(SettingType::Input(None)) {
                 for wanted in ValueType::ALL
                     .into_iter()
                     .filter(|&wanted| value.and_then(|value| tree.type_of(value.expr)) != Some(wanted))
@@ -84,7 +84,7 @@ impl Form<'_> {
                     self.offer(ui, slot, &format!("Change to {wanted}"), Change::Set(ron));
                 }
             }
-            if let Title::Declared(section @ (Section::Vars | Section::Shared)) = title {
+            if let RowTitle::Declared(section @ (Section::Vars | Section::Shared)) = title {
                 let holds = value.and_then(|value| tree.type_of(value.expr)).unwrap_or(ValueType::Number);
                 self.offer(ui, slot, "Change to list", Change::Set(format!("ListOf({holds:?})")));
                 self.offer(
@@ -102,10 +102,10 @@ impl Form<'_> {
                 }
             }
             match (&slot.default, title) {
-                (Some(_), Title::Fixed) if is_given => {
+                (Some(_), RowTitle::Fixed) if is_given => {
                     self.offer(ui, slot, "Reset to default", Change::Remove)
                 }
-                (None, Title::Fixed) if slot.takes.is_some() => {}
+                (None, RowTitle::Fixed) if slot.takes.is_some() => {}
                 _ if is_given => self.offer(ui, slot, "Remove", Change::Remove),
                 _ => {}
             }
@@ -123,7 +123,7 @@ impl Form<'_> {
         let (tree, written) = (self.tree, written(slot));
         let bound = value.and_then(|value| tree.referred(value.expr));
         let is_expression = value.is_some_and(|value| slot.expression(value.expr).is_some());
-        // What the slot amounts to now, as a constant.
+        // The slot's current value, written as a constant.
         let constant = match bound {
             Some((section, name)) => {
                 tree.value_of(section, name).map(|value| tree.text_of(tree.first_value(value)))
@@ -161,9 +161,7 @@ impl Form<'_> {
                 Section::Params => {
                     written.is_none() && !constant.contains("Param(") && !constant.contains("Var(")
                 }
-                Section::Vars | Section::Shared => {
-                    takes_var(slot) && word_for_no_number(slot) != Some(&constant)
-                }
+                Section::Vars | Section::Shared => takes_var(slot) && no_value_word(slot) != Some(&constant),
             };
             if let Some(button) = is_allowed
                 .then(|| ui.button(format!("Make a new {}", section.noun())))

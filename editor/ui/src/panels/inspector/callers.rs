@@ -1,4 +1,4 @@
-//! What other trees have to do with a tree's names: who overrides a param, and who shares a var.
+//! Links to the other trees that override a param or share a var.
 
 use egui::{Label, Link, RichText, Ui};
 use sortie::Sources;
@@ -7,17 +7,17 @@ use sortie_language::view::{NodePath, Section, Tree};
 use super::form::{Edit, Form};
 use crate::theme;
 
-const MOST_NAMED: usize = 4;
+const MAX_NAMED: usize = 4;
 
 /// One call of a tree.
-pub(super) struct Call<'t> {
+pub(super) struct CallSite<'t> {
     caller: &'t str,
     path: NodePath,
-    /// The names that it gives values to.
+    /// The names of the args that the call sets.
     sets: Vec<&'t str>,
 }
 
-pub(super) fn calls_of<'t>(tree: Tree<'t>, sources: &'t Sources) -> Vec<Call<'t>> {
+pub(super) fn calls_of<'t>(tree: Tree<'t>, sources: &'t Sources) -> Vec<CallSite<'t>> {
     let (name, mut calls) = (tree.source.name(), Vec::new());
     for caller in sources
         .iter()
@@ -27,20 +27,20 @@ pub(super) fn calls_of<'t>(tree: Tree<'t>, sources: &'t Sources) -> Vec<Call<'t>
         caller.walk(&mut |path, node| {
             if node.called_tree() == Some(name) {
                 let sets = node.args().map(|(key, ..)| key).collect();
-                calls.push(Call { caller: caller.source.name(), path: path.to_vec(), sets });
+                calls.push(CallSite { caller: caller.source.name(), path: path.to_vec(), sets });
             }
         });
     }
     calls
 }
 
-/// How many of the calls override `param`.
-pub(super) fn overrides(calls: &[Call], param: &str) -> usize {
+/// Counts the calls that override `param`.
+pub(super) fn overrides(calls: &[CallSite], param: &str) -> usize {
     calls.iter().filter(|call| call.sets.contains(&param)).count()
 }
 
 impl Form<'_> {
-    pub(super) fn overriders_ui(&mut self, ui: &mut Ui, calls: &[Call], param: &str) {
+    pub(super) fn overriders_ui(&mut self, ui: &mut Ui, calls: &[CallSite], param: &str) {
         let setting = calls.iter().filter(|call| call.sets.contains(&param));
         let places = setting.map(|call| (call.caller, call.path.clone())).collect();
         self.links_ui(ui, "Overridden by", places, |caller| format!("{param} is overridden by {caller}"));
@@ -57,7 +57,7 @@ impl Form<'_> {
         self.links_ui(ui, "Shared with", places, |other| format!("{var} is shared with {other}"));
     }
 
-    /// `name` is what a screen reader calls the link to a tree.
+    /// Shows `lead` and a link to each tree in `places`. `name` gives a link's name for screen readers.
     fn links_ui(
         &mut self,
         ui: &mut Ui,
@@ -76,15 +76,15 @@ impl Form<'_> {
             ui.spacing_mut().item_spacing = egui::vec2(5.0, 0.0);
             ui.horizontal_wrapped(|ui| {
                 ui.add(Label::new(small(lead).color(theme::muted())));
-                for (tree, path) in places.iter().take(MOST_NAMED) {
+                for (tree, path) in places.iter().take(MAX_NAMED) {
                     let link = ui.add(Link::new(small(tree))).accessible_name(name(tree));
                     if link.clicked() {
                         self.edits.push((Edit::Show((*tree).to_owned(), path.clone()), link.id));
                     }
                 }
-                if places.len() > MOST_NAMED {
+                if places.len() > MAX_NAMED {
                     ui.add(Label::new(
-                        small(&format!("and {} more", places.len() - MOST_NAMED)).color(theme::muted()),
+                        small(&format!("and {} more", places.len() - MAX_NAMED)).color(theme::muted()),
                     ));
                 }
             });

@@ -6,18 +6,18 @@ use sortie_ide::edit::{Change, Key, free_name, placeholder_of_type};
 use sortie_language::syntax::ExprKind;
 use sortie_language::view::{Tree, entries};
 
-use super::form::{Form, Given, Slot, Title};
+use super::form::{Form, Given, RowTitle, Slot};
 use super::number::number_ui;
 use super::scalars::plain_type;
 
-/// More parts than this are left to the source pane.
-const MOST_PARTS: usize = 100;
+/// Parts beyond this many can only be edited in the source pane.
+const MAX_PARTS: usize = 100;
 
 pub(super) fn unwrapped(value: Given) -> Given {
     value.with(value.expr.unwrap_call("Some").unwrap_or(value.expr))
 }
 
-/// True if the value has the shape of its type, and that has parts.
+/// Returns true if the slot's type has parts, and the value is written in the shape of that type.
 pub(super) fn is_compound(tree: Tree, slot: &Slot, value: Given) -> bool {
     let value = unwrapped(value);
     match (plain_type(tree, slot, value), &value.expr.kind) {
@@ -51,29 +51,29 @@ impl Form<'_> {
                         ui,
                         &slot.field(field),
                         call.field(&field.name).map(|expr| value.with(expr)),
-                        Title::Fixed,
+                        RowTitle::Fixed,
                     );
                 }
             }
             (Some(SettingType::List(item)), ExprKind::List(items)) => {
-                for (index, expr) in items.iter().enumerate().take(MOST_PARTS) {
+                for (index, expr) in items.iter().enumerate().take(MAX_PARTS) {
                     let part = slot.part(
                         &format!("{} {}", slot.name, index + 1),
                         Key::Index(index),
                         Some((*item).clone()),
                     );
-                    self.row(ui, &part, Some(value.with(expr)), Title::Item);
+                    self.row(ui, &part, Some(value.with(expr)), RowTitle::Item);
                 }
                 self.add_ui(ui, slot, Key::Index(items.len()), &item);
             }
             (Some(SettingType::Map(item)), _) => {
                 let given = entries(Some(value.expr));
-                for (key, _, expr) in given.clone().take(MOST_PARTS) {
+                for (key, _, expr) in given.clone().take(MAX_PARTS) {
                     self.row(
                         ui,
                         &slot.part(key, Key::Entry(key.to_owned()), Some((*item).clone())),
                         Some(value.with(expr)),
-                        Title::Key,
+                        RowTitle::Key,
                     );
                 }
                 self.add_ui(ui, slot, Key::Entry(free_name("name", given.map(|(key, ..)| key))), &item);

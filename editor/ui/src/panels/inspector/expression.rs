@@ -1,13 +1,17 @@
-//! The field for an expression: coloured, completed and checked as it is typed, with the values of its names.
+//! The field for an expression, with highlighting, completion, checking and the live values of its names.
+//!
+//! Completion and checking need the whole file, but the typed text is not in the file until it is applied. So they
+//! run on a [`Candidate`] copy of the file, and offsets are mapped between the copy and the field, allowing for the
+//! escapes that quoting adds.
 
 use std::sync::Arc;
 
 use egui::text::{CCursor, LayoutJob};
 use egui::{KeyboardShortcut, Modifiers, RichText, Stroke, TextBuffer, TextEdit, Ui};
 use sortie::{Problem, SettingType, Source, ValueType};
-use sortie_language::Span;
 use sortie_ide::assist::Assistant;
 use sortie_ide::edit::{Change, Key};
+use sortie_language::Span;
 use sortie_language::expression::names_in;
 use sortie_language::syntax::{ExprKind, quote};
 
@@ -18,15 +22,15 @@ use crate::panels::highlight::{FONT, append_expression, colour_of_name};
 use crate::theme;
 use crate::widgets::problem_label;
 
-/// The file as it would be with what is typed, so that the field is helped and checked as the file would be.
-struct Trial<'t> {
+/// A copy of the file with the typed text in place of the old expression.
+struct Candidate<'t> {
     source: Source,
-    /// Where its string starts.
+    /// The offset of the string's opening quote.
     start: usize,
     typed: &'t str,
 }
 
-impl<'t> Trial<'t> {
+impl<'t> Candidate<'t> {
     fn new(source: &Source, old: Span, typed: &'t str) -> Self {
         let text = [&source.text()[..old.start], &quote(typed), &source.text()[old.end..]].concat();
         Self { source: source.with_text(text), start: old.start, typed }
@@ -44,7 +48,7 @@ impl<'t> Trial<'t> {
         Span::new(back(start), back(end))
     }
 
-    /// Its mistake, and the typed bytes that this is about.
+    /// Returns the first error inside the string, and its span in the typed text.
     fn mistake(&self, assistant: Assistant) -> Option<(Problem, Span)> {
         let string = self.start..=self.to_file(self.typed.len());
         let problem =
@@ -54,15 +58,15 @@ impl<'t> Trial<'t> {
     }
 }
 
-/// The last trial of a field, which is kept so that it is not checked on every frame.
+/// The last check of a field's text, cached so that the check does not run on every frame.
 #[derive(Clone)]
-struct Checked {
+struct CachedCheck {
     source: Source,
     typed: String,
     mistake: Arc<Option<(Problem, Span)>>,
 }
 
-/// The text for the field, if `value` is an expression, or stands for a condition that is likely to become one.
+/// Returns the text to edit, if `value` is an expression or a condition's placeholder `true` or `false`.
 pub(super) fn text_of<'g>(slot: &Slot, value: Given<'g>) -> Option<&'g str> {
     let is_condition = slot.takes == Some(SettingType::Input(Some(ValueType::Bool)))
         && slot.default.is_none()
@@ -86,7 +90,7 @@ impl Form<'_> {
         }
         let (tree, assistant) = (self.tree, Assistant::new(self.sources, self.tree.vocabulary));
         let wrapped = value.expr.unwrap_call("Expr");
-        // A default is not in the file, so there is nowhere to try it.
+        // A default value is not in the file, so it has no span to replace and cannot be checked.
         let place = std::ptr::eq(value.text, tree.source.text()).then(|| wrapped.unwrap_or(value.expr).span);
         let mut layouter = |ui: &Ui, text: &dyn TextBuffer, width: f32| {
             let mut job = LayoutJob::default();
@@ -106,21 +110,21 @@ impl Form<'_> {
                 .layouter(&mut layouter)
                 .show(ui);
             completer.after(ui, &output, text, |typed, cursor| {
-                let Some(trial) = place.map(|place| Trial::new(tree.source, place, typed)) else {
+                let Some(candidate) = place.map(|place| Candidate::new(tree.source, place, typed)) else {
                     return Default::default();
                 };
-                let mut found = assistant.complete(&trial.source, trial.to_file(cursor));
-                found.span = trial.to_typed(found.span);
+                let mut found = assistant.complete(&candidate.source, candidate.to_file(cursor));
+                found.span = candidate.to_typed(found.span);
                 found
             });
             if let Some(place) = place {
-                let known = ui.data(|data| data.get_temp::<Checked>(id));
+                let known = ui.data(|data| data.get_temp::<CachedCheck>(id));
                 let checked = known
                     .filter(|known| known.source == *tree.source && known.typed == *text)
-                    .unwrap_or_else(|| Checked {
+                    .unwrap_or_else(|| CachedCheck {
                         source: tree.source.clone(),
                         typed: text.clone(),
-                        mistake: Arc::new(Trial::new(tree.source, place, text).mistake(assistant)),
+                        mistake: Arc::new(Candidate::new(tree.source, place, text).mistake(assistant)),
                     });
                 mistake = Arc::clone(&checked.mistake);
                 ui.data_mut(|data| data.insert_temp(id, checked));
@@ -149,7 +153,8 @@ impl Form<'_> {
         let (response, typed) =
             Field::new(ui, "expression", current).custom(ui, add, |typed| Ok(quote(typed)));
         let response = response.accessible_name(&slot.name);
-        // In a scope, so that the widgets after it keep their ids. What has been applied is told with the node's problems.
+        // The scope keeps the ids of later widgets stable. Errors in applied text are listed with the node's
+        // problems.
         ui.scope(|ui| {
             if let Some((problem, _)) = (*mistake).as_ref().filter(|_| shown != current) {
                 problem_label(ui, problem);
@@ -161,6 +166,7 @@ impl Form<'_> {
         typed.into_iter().for_each(|ron| self.change(&string, Change::Set(ron), response.id));
     }
 
+    /// Shows the selected agent's value for each name in the expression.
     fn values_ui(&self, ui: &mut Ui, text: &str) {
         let mut names: Vec<&str> = Vec::new();
         for name in names_in(text).into_iter().map(|name| &text[name.range()]) {

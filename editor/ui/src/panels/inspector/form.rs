@@ -1,4 +1,7 @@
-//! One row for each value: its name, a widget that fits its type, a menu and its doc.
+//! The inspector's rows. Each shows a value's name, a widget that fits its type, a menu and its doc.
+//!
+//! A [`Slot`] describes a value and where it is written. Widgets borrow the file's syntax tree, so they cannot
+//! change the text as they draw. They queue [`Edit`]s in the [`Form`], which are applied afterwards.
 
 use egui::{Align, Id, Label, Layout, RichText, Ui, vec2};
 use sortie::{Bounds, SettingDeclaration, SettingType, Sources};
@@ -15,13 +18,13 @@ use crate::widgets::doc_label;
 /// The width of a widget that shares its row with the name.
 pub(super) const WIDGET_WIDTH: f32 = 96.0;
 
-/// A change that a widget asks for, to the selected node or else to the file.
+/// A change that a widget requests. It applies to the selected node, or to the file if no node is selected.
 pub(super) enum Edit {
     Value(Vec<Key>, Change),
     Comment(String),
     Declare(Section, String, String),
     Rename(Section, String, String),
-    /// A word of a `OneOf`, as it is and as it is to be.
+    /// Renames a word of a `OneOf`. The strings are the old word and the new word.
     Word(Vec<Key>, String, String),
     /// Moves a name from one section to another.
     Redeclare(String, [Section; 2]),
@@ -30,7 +33,7 @@ pub(super) enum Edit {
 }
 
 impl Edit {
-    /// Completes "Undo …".
+    /// Returns the words that follow "Undo" in the menu.
     pub(super) fn label(&self) -> String {
         match self {
             Self::Value(keys, _) => {
@@ -49,24 +52,26 @@ impl Edit {
     }
 }
 
-/// Something that takes a value, and where that value is written.
+/// A place that takes a value: its type and limits, and where the value is written.
 #[derive(Clone)]
 pub(super) struct Slot {
     pub(super) name: String,
     pub(super) doc: String,
-    /// `None` if it is not known, so that the value is edited as RON.
+    /// The value's type. If this is `None`, the value is edited as RON.
     pub(super) takes: Option<SettingType>,
     pub(super) default: Option<String>,
     pub(super) unit: Option<String>,
     pub(super) bounds: Bounds,
-    /// A count that takes a var too.
+    /// True for a count that also accepts a var.
     pub(super) reads_vars: bool,
-    /// The words that a symbol here is held to, if any.
+    /// The words that a symbol here is limited to. Empty if any word is allowed.
     pub(super) words: Vec<String>,
+    /// The path to the value from its node or file.
     pub(super) keys: Vec<Key>,
-    /// The values around it that are at their defaults, and must be written out before it can be.
-    pub(super) around: Vec<(Vec<Key>, String)>,
-    /// A param's own value cannot name another.
+    /// The enclosing values that the file omits, each with its default RON. They must be written before this value
+    /// can be.
+    pub(super) enclosing_defaults: Vec<(Vec<Key>, String)>,
+    /// False if the value cannot refer to a param or var, as in a param's own declaration.
     pub(super) can_bind: bool,
 }
 
@@ -83,12 +88,12 @@ impl Slot {
             reads_vars: false,
             words: Vec::new(),
             keys,
-            around: Vec::new(),
+            enclosing_defaults: Vec::new(),
             can_bind: true,
         }
     }
 
-    /// The same place, with a setting's type, unit, range and doc.
+    /// Returns this slot with the type, unit, range and doc of `setting`.
     pub(super) fn like(self, setting: &SettingDeclaration) -> Self {
         Self {
             doc: setting.doc.clone(),
@@ -101,7 +106,7 @@ impl Slot {
         }
     }
 
-    /// What it takes, apart from any `None`.
+    /// Returns the slot's type with any `Optional` removed.
     pub(super) fn takes_some(&self) -> Option<&SettingType> {
         let mut takes = self.takes.as_ref()?;
         while let SettingType::Optional(inner) = takes {
@@ -110,12 +115,12 @@ impl Slot {
         Some(takes)
     }
 
-    /// The string, if `value` is an expression here.
+    /// Returns the expression's text, if this slot reads `value` as an expression.
     pub(super) fn expression<'e>(&self, value: &'e Expr) -> Option<&'e str> {
         expression_in(value, self.takes_some().and_then(SettingType::value_type))?.as_text()
     }
 
-    /// A part of this value. It shares the unit and the range.
+    /// Returns the slot for a part of this value, which shares its unit and range.
     pub(super) fn part(&self, name: &str, key: Key, takes: Option<SettingType>) -> Self {
         let keys = [self.keys.clone(), vec![key]].concat();
         Self { name: name.to_owned(), doc: String::new(), takes, default: None, keys, ..self.clone() }
@@ -146,26 +151,27 @@ impl<'g> Given<'g> {
     }
 }
 
-/// What stands at the start of a row.
+/// The kind of title at the start of a row.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Title {
-    /// A declared name.
+pub(super) enum RowTitle {
+    /// A declared name, which cannot be edited.
     Fixed,
-    /// The place of an item, which can be removed.
+    /// The position of a list item. The item can be removed.
     Item,
-    /// The key of an entry, which can be changed or removed.
+    /// The key of a map entry, which can be renamed or removed.
     Key,
-    /// A param or a var, whose uses follow its name.
+    /// The name of a param or var. Renaming it also renames its uses.
     Declared(Section),
 }
 
+/// Draws one frame's rows and collects the edits that they request.
 pub(super) struct Form<'t> {
     pub(super) tree: Tree<'t>,
     pub(super) sources: &'t Sources,
     pub(super) index: Index<'t>,
-    /// Present if the selected agent runs the tree.
+    /// The live values, if the selected agent runs this tree.
     pub(super) watch: Option<super::watch::Watch<'t>>,
-    /// Each with the widget that made it, which marks its gesture.
+    /// Each edit with the id of the widget that made it. The id identifies the gesture for undo.
     pub(super) edits: Vec<(Edit, Id)>,
 }
 
@@ -174,19 +180,25 @@ impl<'t> Form<'t> {
         expr.map(|expr| Given { expr, text: self.tree.source.text() })
     }
 
+    /// Queues a change to a slot, after writing out any enclosing defaults.
     pub(super) fn change(&mut self, slot: &Slot, change: Change, widget: Id) {
-        let around =
-            slot.around.iter().map(|(keys, ron)| Edit::Value(keys.clone(), Change::Ensure(ron.clone())));
-        self.edits.extend(around.chain([Edit::Value(slot.keys.clone(), change)]).map(|edit| (edit, widget)));
+        let enclosing_defaults = slot
+            .enclosing_defaults
+            .iter()
+            .map(|(keys, ron)| Edit::Value(keys.clone(), Change::Ensure(ron.clone())));
+        self.edits.extend(
+            enclosing_defaults.chain([Edit::Value(slot.keys.clone(), change)]).map(|edit| (edit, widget)),
+        );
     }
 
-    pub(super) fn row(&mut self, ui: &mut Ui, slot: &Slot, given: Option<Given>, title: Title) {
+    /// Shows the row of one value, and the rows of its parts. `given` is `None` if the file omits the value.
+    pub(super) fn row(&mut self, ui: &mut Ui, slot: &Slot, given: Option<Given>, title: RowTitle) {
         let default = slot.default.as_deref().and_then(|text| Some((syntax::parse(text).ok()?, text)));
         let value = given.or(default.as_ref().map(|(syntax, text)| Given { expr: &syntax.root, text }));
-        let is_var = matches!(title, Title::Declared(Section::Vars | Section::Shared));
-        let several = value.filter(|_| is_var).and_then(|value| self.several(value));
+        let is_var = matches!(title, RowTitle::Declared(Section::Vars | Section::Shared));
+        let multi_value = value.filter(|_| is_var).and_then(|value| self.multi_value(value));
         let expression = value.and_then(|value| super::expression::text_of(slot, value));
-        let is_compound = several.is_none()
+        let is_compound = multi_value.is_none()
             && value.is_some_and(|value| super::collections::is_compound(self.tree, slot, value));
         ui.push_id(&slot.keys, |ui| {
             ui.allocate_ui_with_layout(
@@ -195,12 +207,12 @@ impl<'t> Form<'t> {
                 |ui| {
                     ui.spacing_mut().item_spacing.x = 3.0;
                     self.menu_ui(ui, slot, value, given.is_some(), title);
-                    if let Some(several) = several {
-                        ui.name_inputs(&slot.name, |ui| self.several_head_ui(ui, slot, several));
+                    if let Some(multi_value) = multi_value {
+                        ui.name_inputs(&slot.name, |ui| self.multi_value_head_ui(ui, slot, multi_value));
                     } else if !is_compound && expression.is_none() {
                         ui.name_inputs(&slot.name, |ui| self.scalar_ui(ui, slot, value));
                     }
-                    if given.is_some() && slot.default.is_some() && title == Title::Fixed {
+                    if given.is_some() && slot.default.is_some() && title == RowTitle::Fixed {
                         let reset = Icon::UNDO.button(ui, &format!("Reset {}", slot.name));
                         if reset.clicked() {
                             self.change(slot, Change::Remove, reset.id);
@@ -217,23 +229,25 @@ impl<'t> Form<'t> {
             }
             if let Some((value, text)) = value.zip(expression) {
                 let mut slot = slot.clone();
-                slot.around.extend(given.is_none().then(|| (slot.keys.clone(), value.ron().to_owned())));
+                slot.enclosing_defaults
+                    .extend(given.is_none().then(|| (slot.keys.clone(), value.ron().to_owned())));
                 self.expression_ui(ui, &slot, value, text);
             }
-            if let Some((value, several)) = value.zip(several) {
-                ui.indent("items", |ui| self.several_ui(ui, slot, value, several));
+            if let Some((value, multi_value)) = value.zip(multi_value) {
+                ui.indent("items", |ui| self.multi_value_ui(ui, slot, value, multi_value));
             }
             if let Some(value) = value.filter(|_| is_compound) {
                 let mut slot = slot.clone();
-                slot.around.extend(given.is_none().then(|| (slot.keys.clone(), value.ron().to_owned())));
+                slot.enclosing_defaults
+                    .extend(given.is_none().then(|| (slot.keys.clone(), value.ron().to_owned())));
                 ui.indent("parts", |ui| self.parts_ui(ui, &slot, value));
             }
             ui.add_space(if slot.doc.is_empty() { 0.0 } else { 3.0 });
         });
     }
 
-    fn title_ui(&mut self, ui: &mut Ui, slot: &Slot, title: Title, is_given: bool) {
-        if matches!(title, Title::Fixed | Title::Item) {
+    fn title_ui(&mut self, ui: &mut Ui, slot: &Slot, title: RowTitle, is_given: bool) {
+        if matches!(title, RowTitle::Fixed | RowTitle::Item) {
             let text =
                 RichText::new(words(&slot.name)).color(if is_given { theme::text() } else { theme::muted() });
             ui.add(Label::new(text).truncate());
@@ -247,7 +261,7 @@ impl<'t> Form<'t> {
         let response =
             response.accessible_name(format!("Name of {}", slot.name)).on_hover_text("Click to rename");
         match (name, title) {
-            (Some(name), Title::Declared(section)) => {
+            (Some(name), RowTitle::Declared(section)) => {
                 self.edits.push((Edit::Rename(section, slot.name.clone(), name), response.id))
             }
             (Some(name), _) => self.change(slot, Change::Rekey(name), response.id),

@@ -1,4 +1,4 @@
-//! A tree's params, vars and shared vars.
+//! The inspector for a tree's params, vars and shared vars.
 
 use egui::{Align, CollapsingHeader, Label, Layout, RichText, Ui};
 use sortie::SettingType;
@@ -7,8 +7,8 @@ use sortie_ide::index::Index;
 use sortie_language::syntax::{Expr, ExprKind};
 use sortie_language::view::{Section, Tree};
 
-use super::callers::{Call, calls_of, overrides};
-use super::form::{Edit, Form, Slot, Title};
+use super::callers::{CallSite, calls_of, overrides};
+use super::form::{Edit, Form, RowTitle, Slot};
 use super::scalars::setting_type;
 use crate::icons::Icon;
 use crate::theme;
@@ -19,7 +19,7 @@ pub(super) fn title_ui(ui: &mut Ui, tree: Tree) {
     doc_label(ui, &tree.file().comment());
 }
 
-/// A slot for a param or var of `tree`. A param borrows the type, unit and range of a setting that uses it.
+/// Returns the slot for a param or var of `tree`. A param takes the type, unit and range of a setting that uses it.
 pub(super) fn declared_slot<'t>(
     index: &Index<'t>,
     tree: Tree<'t>,
@@ -37,6 +37,7 @@ pub(super) fn declared_slot<'t>(
     }
 }
 
+/// Infers a type from how a value is written.
 pub(super) fn type_by_shape(tree: Tree, value: &Expr) -> Option<SettingType> {
     match &value.kind {
         ExprKind::List(items) => Some(SettingType::List(Box::new(type_by_shape(tree, items.first()?)?))),
@@ -46,7 +47,8 @@ pub(super) fn type_by_shape(tree: Tree, value: &Expr) -> Option<SettingType> {
 }
 
 impl<'t> Form<'t> {
-    /// A name like `stem`. A new shared var must not join one of another tree by chance.
+    /// Returns an unused name based on `stem`. A shared var also avoids other trees' shared vars, or it would join
+    /// them.
     pub(super) fn free_name(&self, section: Section, stem: &str) -> String {
         let trees = self.sources.iter().filter_map(|source| Tree::recovered(source, self.tree.vocabulary));
         let shared =
@@ -74,21 +76,22 @@ impl<'t> Form<'t> {
                 doc_label(ui, section.doc());
             }
             let mut names: Vec<_> = tree.declared(section).collect();
-            let mut idle = Vec::new();
+            let mut always_overridden = Vec::new();
             if section == Section::Params {
-                // What changes the most agents comes first.
+                // The least overridden params come first, because editing them affects the most agents.
                 names.sort_by_key(|(name, _)| overrides(&calls, name));
-                let is_idle =
+                let is_always_overridden =
                     |(name, _): &(&str, &Expr)| !calls.is_empty() && overrides(&calls, name) == calls.len();
-                idle = names.split_off(names.partition_point(|entry| !is_idle(entry)));
+                always_overridden =
+                    names.split_off(names.partition_point(|entry| !is_always_overridden(entry)));
             }
             names.iter().for_each(|&entry| self.declared_ui(ui, section, entry, &calls));
-            if !idle.is_empty() {
-                let title =
-                    RichText::new(format!("{} set by every caller", idle.len())).color(theme::muted());
+            if !always_overridden.is_empty() {
+                let title = RichText::new(format!("{} set by every caller", always_overridden.len()))
+                    .color(theme::muted());
                 CollapsingHeader::new(title).id_salt("overridden").default_open(names.is_empty()).show_unindented(ui, |ui| {
                     doc_label(ui, "These values count only where the tree is run by itself. Change them in a caller.");
-                    idle.iter().for_each(|&entry| self.declared_ui(ui, section, entry, &calls));
+                    always_overridden.iter().for_each(|&entry| self.declared_ui(ui, section, entry, &calls));
                 });
             }
         }
@@ -99,12 +102,12 @@ impl<'t> Form<'t> {
         ui: &mut Ui,
         section: Section,
         (name, value): (&'t str, &'t Expr),
-        calls: &[Call],
+        calls: &[CallSite],
     ) {
         let keys = vec![Key::field(section.field()), Key::Entry(name.to_owned())];
         let slot =
             Slot { can_bind: false, ..declared_slot(&self.index, self.tree, section, (name, value), keys) };
-        self.row(ui, &slot, self.given(Some(value)), Title::Declared(section));
+        self.row(ui, &slot, self.given(Some(value)), RowTitle::Declared(section));
         match section {
             Section::Params => self.overriders_ui(ui, calls, name),
             Section::Vars => {}

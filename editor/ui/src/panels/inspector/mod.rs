@@ -1,4 +1,4 @@
-//! The selected node's settings, or with none selected, the tree's params and vars.
+//! The inspector: the selected node's settings, or the tree's params and vars if no node is selected.
 //!
 //! Every widget comes from a declaration, so there is no code here for any particular leaf.
 
@@ -26,7 +26,7 @@ use crate::live::Live;
 use crate::session::Session;
 use crate::widgets::{doc_label, problem_label};
 
-/// A field of the inspector that a key can jump to.
+/// An inspector field that a shortcut can focus.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Wanted {
     Name,
@@ -74,7 +74,7 @@ pub(crate) fn ui(
                 Form { tree, sources, watch, index: Index::new(sources, tree.vocabulary), edits: Vec::new() };
             let own_problems = |ui: &mut Ui| {
                 let own = problems.filter(|problem| tree.path_at(problem.span.start) == path);
-                // In a scope, or a problem that a drag brings about would give the dragged widget another id.
+                // Without the scope, a problem that appears during a drag would change the dragged widget's id.
                 ui.scope(|ui| own.take(5).for_each(|problem| problem_ui(ui, problem)));
             };
             ui.push_id((&selection.tree, &path), |ui| match session.node() {
@@ -98,7 +98,7 @@ pub(crate) fn ui(
     fixed.into_iter().for_each(|(problem, fix)| session.fix(&problem, &fix));
 }
 
-/// Makes one frame's edits as one step, and then any rename, which the others must not see.
+/// Applies one frame's edits as one undo step. Renames come last, because the other edits use the old names.
 fn apply(edits: Vec<(Edit, egui::Id)>, session: &mut Session) {
     change(&edits, session);
     for (edit, _) in &edits {

@@ -1,4 +1,4 @@
-//! One node: its type, name, comment and settings.
+//! The inspector for one node: its type, name, comment and settings.
 
 use egui::{Align, Label, Layout, RichText, Ui};
 use sortie::SettingType;
@@ -7,7 +7,7 @@ use sortie_language::syntax::{ExprKind, quote};
 use sortie_language::view::{Node, Section, Tree, entries};
 
 use super::Wanted;
-use super::form::{Edit, Form, Slot, Title};
+use super::form::{Edit, Form, RowTitle, Slot};
 use super::header::{declared_slot, type_by_shape};
 use crate::commands::{Command, Commands};
 use crate::field::Field;
@@ -79,11 +79,11 @@ impl<'t> Form<'t> {
                     );
                     self.args_ui(ui, slot, node, called);
                 }
-                None => self.row(ui, &slot, self.given(given), Title::Fixed),
+                None => self.row(ui, &slot, self.given(given), RowTitle::Fixed),
             }
         }
         for (name, value) in undeclared {
-            self.row(ui, &whole.part(name, Key::field(name), None), self.given(Some(value)), Title::Fixed);
+            self.row(ui, &whole.part(name, Key::field(name), None), self.given(Some(value)), RowTitle::Fixed);
         }
     }
 
@@ -129,7 +129,7 @@ impl<'t> Form<'t> {
                 ui,
                 &Slot { default: Some("true".into()), ..slot("enabled", SettingType::Bool) },
                 self.given(Some(bound)),
-                Title::Fixed,
+                RowTitle::Fixed,
             );
         }
         if let Some(name) = node.field("name").filter(|_| node.name().is_none()) {
@@ -137,14 +137,14 @@ impl<'t> Form<'t> {
                 ui,
                 &Slot::new("name", vec![Key::field("name")], None),
                 self.given(Some(name)),
-                Title::Fixed,
+                RowTitle::Fixed,
             );
         }
     }
 
-    /// A row for each param and var of the called tree, and for anything else that it is given.
+    /// Shows a row for each param and var of the called tree, and for any other arg that the call passes.
     fn args_ui(&mut self, ui: &mut Ui, mut args: Slot, node: Node<'t>, called: Tree<'t>) {
-        args.around.push((args.keys.clone(), "{}".into()));
+        args.enclosing_defaults.push((args.keys.clone(), "{}".into()));
         let mut given: Vec<_> =
             entries(node.field(&args.name)).map(|(name, _, value)| (name, value)).collect();
         for section in [Section::Params, Section::Vars] {
@@ -160,14 +160,16 @@ impl<'t> Form<'t> {
                     (name, value),
                     args.part(name, Key::Entry(name.to_owned()), None).keys,
                 );
-                (slot.default, slot.around) =
-                    (Some(called.text_of(called.first_value(value)).to_owned()), args.around.clone());
+                (slot.default, slot.enclosing_defaults) = (
+                    Some(called.text_of(called.first_value(value)).to_owned()),
+                    args.enclosing_defaults.clone(),
+                );
                 slot.takes = match (section, slot.takes) {
                     (Section::Vars, _) if let Some(item) = called.item_type_of(value) => {
                         Some(SettingType::ListInput(Some(item)))
                     }
                     (Section::Vars, _) => Some(SettingType::Input(called.type_of(value))),
-                    // A param cannot be tied to a var, even if the setting that it ends up in could.
+                    // A param cannot be bound to a var, even if the setting that uses the param could be.
                     (_, Some(SettingType::Input(_) | SettingType::ListInput(_))) => {
                         type_by_shape(called, value)
                     }
@@ -176,7 +178,7 @@ impl<'t> Form<'t> {
                 slot.reads_vars = false;
                 slot.words = called.words_named(name);
                 let arg = given.iter().position(|(key, _)| *key == name).map(|index| given.remove(index).1);
-                self.row(ui, &slot, self.given(arg), Title::Fixed);
+                self.row(ui, &slot, self.given(arg), RowTitle::Fixed);
             }
         }
         for (name, value) in given {
@@ -184,7 +186,7 @@ impl<'t> Form<'t> {
                 ui,
                 &args.part(name, Key::Entry(name.to_owned()), None),
                 self.given(Some(value)),
-                Title::Key,
+                RowTitle::Key,
             );
         }
     }

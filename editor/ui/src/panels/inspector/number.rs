@@ -8,12 +8,12 @@ use super::form::Slot;
 use crate::field::{Field, read_number};
 use crate::theme;
 
-/// A wider range than this gets no bar, which would never be seen to move.
+/// A range wider than this gets no bar, because the bar would barely move.
 const WIDEST_BAR: f64 = 10_000.0;
-/// From here on, an `f64` skips whole numbers.
-const LEAST_INEXACT: f64 = (1_u64 << f64::MANTISSA_DIGITS) as f64;
+/// The magnitude from which an `f64` cannot represent every whole number.
+const MIN_INEXACT: f64 = (1_u64 << f64::MANTISSA_DIGITS) as f64;
 
-/// The least and the most that a type holds, and whether its numbers are whole.
+/// Returns a type's minimum and maximum, and whether its numbers are whole.
 fn range_of(takes: &SettingType, bounds: Bounds) -> (f64, f64, bool) {
     match *takes {
         SettingType::Whole { min, max } => (min as f64, max as f64, true),
@@ -26,7 +26,7 @@ fn shown(number: f64) -> String {
     if number.abs() < 1e12 { number.to_string() } else { format!("{number:e}") }
 }
 
-/// The number that is typed for a slot, or why the slot cannot take it. Nothing is rounded or clamped.
+/// Parses a typed number, or returns the reason that the slot cannot take it. Nothing is rounded or clamped.
 fn read(typed: &str, slot: &Slot, takes: &SettingType) -> Result<f64, String> {
     let (typed, bounds, (least, most, is_whole)) = (typed.trim(), slot.bounds, range_of(takes, slot.bounds));
     let typed = slot.unit.as_deref().and_then(|unit| typed.strip_suffix(unit)).unwrap_or(typed);
@@ -41,14 +41,16 @@ fn read(typed: &str, slot: &Slot, takes: &SettingType) -> Result<f64, String> {
         Err("It must be a whole number.".into())
     } else if !(least..=most).contains(&number) {
         Err(format!("It must be from {} to {}.", shown(least), shown(most)))
-    } else if is_whole && number.abs() >= LEAST_INEXACT {
+    } else if is_whole && number.abs() >= MIN_INEXACT {
         Err("A whole number this long would be rounded here. Type it in the source pane.".into())
     } else {
         Ok(number)
     }
 }
 
-/// Returns the RON of a new number, with a point if `literal` had one. A bar shows where it lies in its range.
+/// Shows a number, with a bar for its position in its range.
+///
+/// Returns the RON of the new number if it changed. The RON has a decimal point if `literal` had one.
 pub(super) fn number_ui(
     ui: &mut Ui,
     slot: &Slot,
@@ -62,7 +64,7 @@ pub(super) fn number_ui(
     let least =
         [bounds.min, bounds.above.map(|above| above + step)].into_iter().flatten().fold(least, f64::max);
     let most = bounds.max.map_or(most, |max| max.min(most)).max(least);
-    // In proportion to the number, as a range may be only a guard that lies far from any useful value.
+    // The speed scales with the number, because a range may be only a safety limit far from any useful value.
     let speed = (old.abs().min(1e30) / 50.0).max(0.01).min((most - least) / 200.0);
     let mut dragged = old;
     let drag = DragValue::new(&mut dragged)

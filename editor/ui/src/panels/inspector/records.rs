@@ -1,4 +1,4 @@
-//! A file of the game's own kind, such as a scenario: its settings, then each of its lists of records.
+//! The inspector for a game's own kind of file, such as a scenario: its settings, then its lists of records.
 
 use egui::{CollapsingHeader, Label, RichText, ScrollArea, Sides, Ui};
 use sortie::{SettingDeclaration, SettingType};
@@ -7,16 +7,16 @@ use sortie_ide::index::Index;
 use sortie_language::syntax::{Call, Expr, ExprKind, quote};
 use sortie_language::view::{Tree, words};
 
-use super::form::{Edit, Form, Slot, Title};
+use super::form::{Edit, Form, RowTitle, Slot};
 use crate::icons::Icon;
 use crate::session::Session;
 use crate::theme;
 use crate::widgets::{doc_label, heading, problem_label};
 
-/// More records in a list than this are left to the text.
-const MOST_RECORDS: usize = 200;
+/// Records beyond this many can only be edited as text.
+const MAX_RECORDS: usize = 200;
 
-/// Shows the selected file, which has these `fields`. True if the user asks to fly it.
+/// Shows the selected file, whose declaration is `fields`. Returns true if the user clicks "Fly it".
 pub(crate) fn ui(ui: &mut Ui, session: &mut Session, fields: &[SettingDeclaration], can_fly: bool) -> bool {
     let (project, name) = (&session.project, session.selection().tree.clone());
     let (sources, vocabulary) = (project.sources(), project.manifest().vocabulary());
@@ -32,7 +32,7 @@ pub(crate) fn ui(ui: &mut Ui, session: &mut Session, fields: &[SettingDeclaratio
             |ui: &mut Ui| can_fly && ui.button("Fly it").on_hover_text("Start it as it is now").clicked();
         let (_, is_to_fly) = Sides::new().shrink_left().show(ui, title, fly);
         let problems = project.problems().iter().filter(|problem| problem.source.name() == name);
-        // In a scope, or a problem that a drag brings about would give the dragged widget another id.
+        // Without the scope, a problem that appears during a drag would change the dragged widget's id.
         ui.scope(|ui| problems.take(3).for_each(|problem| problem_label(ui, problem)));
         if let Some(file) = tree.file().expr.as_call() {
             ui.push_id(&name, |ui| form.file_ui(ui, file, fields));
@@ -53,13 +53,13 @@ pub(crate) fn ui(ui: &mut Ui, session: &mut Session, fields: &[SettingDeclaratio
     area.inner
 }
 
-/// The name and the fields of the records in a list.
+/// Returns the type name and the fields of the records, if `field` is a list of records.
 fn records_of(field: &SettingDeclaration) -> Option<(&str, &[SettingDeclaration])> {
     let SettingType::List(item) = &field.takes else { return None };
     if let SettingType::Record { name, fields } = &**item { Some((name, fields)) } else { None }
 }
 
-/// Its name, or else its first few strings, or else its type.
+/// Returns a title for a record: its name, or else its first few strings, or else its type and position.
 fn summary(record: &Call, type_name: &str, index: usize) -> String {
     let texts: Vec<&str> = record.args.iter().filter_map(|arg| arg.value.as_text()).take(3).collect();
     match (record.field("name").and_then(Expr::as_text), texts.as_slice()) {
@@ -77,7 +77,7 @@ impl<'t> Form<'t> {
             match (records_of(field), file.field(&field.name).map(|given| &given.kind)) {
                 (Some(record), Some(ExprKind::List(items))) => lists.push((field, record, items.as_slice())),
                 (Some(record), None) => lists.push((field, record, &[])),
-                _ => self.row(ui, &whole.field(field), self.given(file.field(&field.name)), Title::Fixed),
+                _ => self.row(ui, &whole.field(field), self.given(file.field(&field.name)), RowTitle::Fixed),
             }
         }
         for (field, record, items) in lists {
@@ -95,13 +95,13 @@ impl<'t> Form<'t> {
     ) {
         let add = |ui: &mut Ui| Icon::PLUS.button(ui, &format!("Add to {}", list.name));
         let (_, add) = Sides::new().show(ui, |ui| heading(ui, &words(&list.name)), add);
-        // The record that was added last opens as it first shows.
+        // A record that has just been added starts expanded.
         let added: Option<usize> = ui.data(|data| data.get_temp(add.id));
-        for (index, item) in items.iter().enumerate().take(MOST_RECORDS) {
+        for (index, item) in items.iter().enumerate().take(MAX_RECORDS) {
             let slot = list.part(&format!("{} {}", list.name, index + 1), Key::Index(index), None);
             let Some(record) = item.as_call().filter(|call| call.args.iter().all(|arg| arg.name.is_some()))
             else {
-                self.row(ui, &slot, self.given(Some(item)), Title::Item);
+                self.row(ui, &slot, self.given(Some(item)), RowTitle::Item);
                 continue;
             };
             let is_new = added == Some(index);
@@ -112,8 +112,8 @@ impl<'t> Form<'t> {
             let header = header.wrap_mode(egui::TextWrapMode::Truncate).open(is_new.then_some(true));
             header.show(ui, |ui| self.record_ui(ui, &slot, record, fields));
         }
-        if items.len() > MOST_RECORDS {
-            doc_label(ui, &format!("{} more are in the text.", items.len() - MOST_RECORDS));
+        if items.len() > MAX_RECORDS {
+            doc_label(ui, &format!("{} more are in the text.", items.len() - MAX_RECORDS));
         }
         if add.clicked() {
             let is_wanted = |field: &&SettingDeclaration| {
@@ -124,7 +124,7 @@ impl<'t> Form<'t> {
                 .map(|field| format!("{}: {}", identifier(&field.name), self.starting_value(field)))
                 .collect();
             let slot = Slot {
-                around: vec![(list.keys.clone(), "[]".to_owned())],
+                enclosing_defaults: vec![(list.keys.clone(), "[]".to_owned())],
                 ..list.part("", Key::Index(items.len()), None)
             };
             self.change(
@@ -136,12 +136,12 @@ impl<'t> Form<'t> {
         }
     }
 
-    /// A record has many fields and uses few, so those that it leaves out wait in a menu.
+    /// Shows one record. Most records use few of their fields, so the omitted fields are offered in a menu.
     fn record_ui(&mut self, ui: &mut Ui, slot: &Slot, record: &'t Call, fields: &[SettingDeclaration]) {
         let (shown, spare): (Vec<_>, Vec<_>) =
             fields.iter().partition(|field| field.default.is_none() || record.field(&field.name).is_some());
         for field in shown {
-            self.row(ui, &slot.field(field), self.given(record.field(&field.name)), Title::Fixed);
+            self.row(ui, &slot.field(field), self.given(record.field(&field.name)), RowTitle::Fixed);
         }
         ui.horizontal(|ui| {
             if !spare.is_empty() {

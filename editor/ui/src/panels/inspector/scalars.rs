@@ -11,7 +11,7 @@ use super::number::number_ui;
 use crate::field::Field;
 use crate::theme;
 
-/// The type of the constant in a slot that may also hold `None` or a `Var`.
+/// Returns the type of the constant in a slot that may also hold `None` or a `Var`.
 pub(super) fn plain_type(tree: Tree, slot: &Slot, value: Given) -> Option<SettingType> {
     match slot.takes_some()? {
         SettingType::Input(wanted) => setting_type(wanted.or(tree.type_of(value.expr))?),
@@ -69,7 +69,7 @@ impl Form<'_> {
         }
         let word = value.expr.as_word();
         let (response, ron) = match (plain_type(self.tree, slot, value), &value.expr.kind) {
-            (Some(takes), _) if is_word_for_no_number(slot, word) => {
+            (Some(takes), _) if is_no_value_word(slot, word) => {
                 let button = ui
                     .add_sized(size, wide(RichText::new(word.unwrap_or_default())))
                     .on_hover_text("Click to give a value");
@@ -116,18 +116,19 @@ impl Form<'_> {
     }
 }
 
-/// The value alone, as a comment after it could swallow the rest of its line.
+/// Parses typed RON and returns only the value, because a trailing comment could swallow the rest of the line.
 fn read_ron(typed: &str) -> Result<String, String> {
     let syntax = syntax::parse(typed).map_err(|error| format!("That is not RON: {}.", error.message))?;
     Ok(typed[syntax.root.span.range()].to_owned())
 }
 
-/// True for `None` where that is allowed, and for a count's `forever` or `all`.
-fn is_word_for_no_number(slot: &Slot, word: Option<&str>) -> bool {
-    word.is_some() && word == word_for_no_number(slot)
+/// Returns true if `word` is the slot's [`no_value_word`].
+fn is_no_value_word(slot: &Slot, word: Option<&str>) -> bool {
+    word.is_some() && word == no_value_word(slot)
 }
 
-pub(super) fn word_for_no_number(slot: &Slot) -> Option<&str> {
+/// Returns the word that a slot accepts in place of a value: `None`, or a count's `forever` or `all`.
+pub(super) fn no_value_word(slot: &Slot) -> Option<&str> {
     match slot.takes.as_ref()? {
         SettingType::Optional(_) => Some("None"),
         SettingType::Count(word) => Some(word),
@@ -135,6 +136,7 @@ pub(super) fn word_for_no_number(slot: &Slot) -> Option<&str> {
     }
 }
 
+/// Shows a drop-down list. If a choice is clicked, returns the result of `write` on it.
 pub(super) fn choice_ui<'c>(
     ui: &mut Ui,
     current: &str,

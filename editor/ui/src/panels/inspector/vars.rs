@@ -1,21 +1,21 @@
-//! Editors for the vars that are more than one value: a `OneOf`, and a list.
+//! Editors for the vars that are declared with several values: a `OneOf`, and a list.
 
 use egui::{RichText, Ui};
 use sortie::{SettingType, Symbol, ValueType};
 use sortie_ide::edit::{Change, Key, free_name, placeholder_of_type};
 use sortie_language::syntax::{Expr, ExprKind, quote};
 
-use super::form::{Edit, Form, Given, Slot, Title};
+use super::form::{Edit, Form, Given, RowTitle, Slot};
 use super::scalars::{choice_ui, setting_type};
 use crate::field::Field;
 use crate::icons::Icon;
 use crate::theme;
 
-/// More items than this are left to the source pane.
-const MOST_ITEMS: usize = 100;
+/// Items beyond this many can only be edited in the source pane.
+const MAX_ITEMS: usize = 100;
 
 #[derive(Clone, Copy)]
-pub(super) enum Several<'g> {
+pub(super) enum MultiValue<'g> {
     Words(&'g [Expr]),
     List(ValueType, &'g [Expr]),
 }
@@ -25,24 +25,24 @@ fn empty_list(holds: ValueType) -> String {
 }
 
 impl Form<'_> {
-    /// `None` for a single value, and for what is written too oddly for these editors.
-    pub(super) fn several<'g>(&self, value: Given<'g>) -> Option<Several<'g>> {
+    /// Reads a `OneOf` or a list. Returns `None` for a single value, and for a form that these editors cannot show.
+    pub(super) fn multi_value<'g>(&self, value: Given<'g>) -> Option<MultiValue<'g>> {
         match (&value.expr.kind, value.expr.unwrap_call("OneOf").map(|words| &words.kind)) {
             (_, Some(ExprKind::List(words))) => {
-                words.iter().all(|word| word.as_text().is_some()).then_some(Several::Words(words))
+                words.iter().all(|word| word.as_text().is_some()).then_some(MultiValue::Words(words))
             }
-            (ExprKind::List(items), _) => Some(Several::List(self.tree.item_type_of(value.expr)?, items)),
-            _ => Some(Several::List(
+            (ExprKind::List(items), _) => Some(MultiValue::List(self.tree.item_type_of(value.expr)?, items)),
+            _ => Some(MultiValue::List(
                 value.expr.unwrap_call("ListOf").and(self.tree.item_type_of(value.expr))?,
                 &[],
             )),
         }
     }
 
-    /// What stands beside the name: the word that it starts as, or the type of its items.
-    pub(super) fn several_head_ui(&mut self, ui: &mut Ui, slot: &Slot, several: Several) {
-        match several {
-            Several::Words(words) => {
+    /// Shows the widget beside the var's name: its initial word, or the type of its items.
+    pub(super) fn multi_value_head_ui(&mut self, ui: &mut Ui, slot: &Slot, multi_value: MultiValue) {
+        match multi_value {
+            MultiValue::Words(words) => {
                 let words: Vec<&str> = words.iter().filter_map(Expr::as_text).collect();
                 let first = words.first().copied().unwrap_or_default();
                 let (response, chosen) = choice_ui(ui, first, words.iter().copied(), str::to_owned);
@@ -53,7 +53,7 @@ impl Form<'_> {
                     self.change(&word_slot(slot, 0), Change::Set(quote(words[index])), response.id);
                 }
             }
-            Several::List(holds, []) => {
+            MultiValue::List(holds, []) => {
                 let names = ValueType::ALL.map(|holds| format!("list of {holds}"));
                 let (response, chosen) = choice_ui(
                     ui,
@@ -65,30 +65,30 @@ impl Form<'_> {
                     self.change(slot, Change::Set(empty_list(ValueType::ALL[index])), response.id);
                 }
             }
-            Several::List(holds, _) => {
+            MultiValue::List(holds, _) => {
                 _ = ui.label(RichText::new(format!("list of {holds}")).color(theme::muted()))
             }
         }
     }
 
-    pub(super) fn several_ui(&mut self, ui: &mut Ui, slot: &Slot, value: Given, several: Several) {
-        let (new, whole) = match several {
-            Several::Words(words) => {
-                (0..words.len().min(MOST_ITEMS)).for_each(|index| self.word_ui(ui, slot, words, index));
+    pub(super) fn multi_value_ui(&mut self, ui: &mut Ui, slot: &Slot, value: Given, multi_value: MultiValue) {
+        let (new, whole) = match multi_value {
+            MultiValue::Words(words) => {
+                (0..words.len().min(MAX_ITEMS)).for_each(|index| self.word_ui(ui, slot, words, index));
                 (
                     word_slot(slot, words.len()),
                     quote(&free_name("word", words.iter().filter_map(Expr::as_text))),
                 )
             }
-            Several::List(holds, items) => {
+            MultiValue::List(holds, items) => {
                 let before = self.edits.len();
                 let item = |index: usize| {
                     slot.part(&format!("{} {}", slot.name, index + 1), Key::Index(index), setting_type(holds))
                 };
-                for (index, expr) in items.iter().enumerate().take(MOST_ITEMS) {
-                    self.row(ui, &item(index), Some(value.with(expr)), Title::Item);
+                for (index, expr) in items.iter().enumerate().take(MAX_ITEMS) {
+                    self.row(ui, &item(index), Some(value.with(expr)), RowTitle::Item);
                 }
-                // `[]` would lose the type.
+                // Removing the last item writes `ListOf(..)`, because `[]` would lose the type.
                 if let Some((Edit::Value(keys, change @ Change::Remove), _)) =
                     self.edits.get_mut(before).filter(|_| items.len() == 1)
                 {

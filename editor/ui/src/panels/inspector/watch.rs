@@ -1,4 +1,8 @@
-//! What the names that the selected node can use come to in the selected agent.
+//! Finds the selected agent's current value for a param, var or fact that is named in the inspector.
+//!
+//! The game reports only the agent's vars, under names that say which call of a subtree owns them. A call may bind
+//! a subtree's name to one of its caller's, so a name is followed outwards through the calls before it is looked
+//! up. Facts are not stored at all, so their values are parsed from the notes in recent traces.
 
 use sortie::{Note, Outline, Place, Value};
 use sortie_language::expression::{TokenKind, tokens};
@@ -6,19 +10,20 @@ use sortie_language::view::{Node, Section, Tree};
 
 use crate::live::game::Overview;
 
-const MOST_ITEMS: usize = 6;
+const MAX_ITEMS: usize = 6;
 
 pub(super) struct Watch<'w> {
     overview: &'w Overview,
     outline: &'w Outline,
-    /// The text in the editor.
+    /// The tree as it is in the editor, which may differ from the running text.
     tree: Tree<'w>,
-    /// A node of the outline that is written in that tree. It tells which call of the tree is meant.
+    /// The index of an outline node that belongs to `tree`. It selects which call of the tree is watched.
     node: usize,
 }
 
 impl<'w> Watch<'w> {
-    /// `None` unless the selected agent runs `tree`. Of several calls of it, one that is running comes first.
+    /// Returns `None` unless the selected agent runs `tree`. If the tree is called several times, prefers a running
+    /// call.
     pub(super) fn of(overview: &'w Overview, tree: Tree<'w>) -> Option<Self> {
         let outline = overview.outline()?;
         let running = overview.watched.iter().flat_map(|watched| watched.running.iter().copied());
@@ -29,7 +34,7 @@ impl<'w> Watch<'w> {
         Some(Self { overview, outline, tree, node })
     }
 
-    /// `None` for a name that the running tree does not have.
+    /// Returns the value of `name` as text, or `None` if the running tree has no such name.
     pub(super) fn value(&self, name: &str) -> Option<String> {
         match self.tree.section_of(name) {
             Some(section) => self.declared(self.node, section, name),
@@ -54,7 +59,8 @@ impl<'w> Watch<'w> {
         tree.node(&tree.path_at(place.offset))
     }
 
-    /// Follows a name from `node` out through the calls that tie or override it.
+    /// Returns the value of a param or var as seen from `node`, following it through the calls that bind or
+    /// override it.
     fn declared(&self, node: usize, section: Section, name: &str) -> Option<String> {
         let (nodes, place) = (&self.outline.nodes, &self.outline.nodes[node].place);
         let mut above = std::iter::successors(nodes[node].parent, |&node| nodes[node].parent);
@@ -100,13 +106,13 @@ impl<'w> Watch<'w> {
         let mut values = self.overview.watched.iter().flat_map(|watched| &watched.vars);
         values.find(|(known, _)| known == name).map(|(_, value)| brief(*value)).or_else(|| {
             let (_, items) = self.overview.traces.last()?.1.lists.iter().find(|(known, _)| known == name)?;
-            let shown = items.iter().take(MOST_ITEMS).map(|item| brief(*item));
-            let more = (items.len() > MOST_ITEMS).then(|| format!("{} more", items.len() - MOST_ITEMS));
+            let shown = items.iter().take(MAX_ITEMS).map(|item| brief(*item));
+            let more = (items.len() > MAX_ITEMS).then(|| format!("{} more", items.len() - MAX_ITEMS));
             Some(format!("[{}]", shown.chain(more).collect::<Vec<_>>().join(", ")))
         })
     }
 
-    /// A fact is computed only where it is read, so its value comes from the last expression that told it.
+    /// Returns a fact's value from the latest expression that reported it. A fact is only computed when it is read.
     fn last_read(&self, fact: &str) -> Option<String> {
         self.overview.traces.iter().rev().find_map(|(_, trace)| {
             let sees_fact = |node: usize| {
@@ -130,7 +136,8 @@ impl<'w> Watch<'w> {
     }
 }
 
-/// The `0.25` of `health (0.25) < nerve (0.3)`, or the `12` of `distance_to(foe (Entity(3))) (12)`.
+/// Extracts the value of `name` from an explained expression: the `0.25` of `health (0.25) < nerve (0.3)`, or the
+/// `12` of `distance_to(foe (Entity(3))) (12)`.
 fn value_after(name: &str, explained: &str) -> Option<String> {
     let found = tokens(explained)
         .find(|token| token.kind == TokenKind::Name && explained[token.span.range()] == *name)?;

@@ -1,6 +1,7 @@
-//! A file's text as the text box holds it: with no byte-order mark, and bare line feeds.
+//! A file's text as the text box holds it: without a byte-order mark, and with bare line feeds.
 //!
-//! Typing is carried back as one splice, so the rest of the file keeps its bytes.
+//! Writing that text back whole would change the file's line endings. So typing is applied as one splice, and the
+//! rest of the file keeps its bytes.
 
 use sortie::Source;
 use sortie_ide::edit::{Difference, indent_at, line_break};
@@ -8,7 +9,7 @@ use sortie_ide::edit::{Difference, indent_at, line_break};
 pub(super) struct Mirror {
     pub(super) source: Source,
     pub(super) shown: String,
-    /// The bytes of the file that are not shown, in order.
+    /// The offsets of the file's bytes that are not shown, in ascending order.
     hidden: Vec<usize>,
 }
 
@@ -21,12 +22,13 @@ impl Mirror {
         Self { source: source.clone(), shown: body.replace("\r\n", "\n"), hidden }
     }
 
-    /// From a byte of the file to a byte of what is shown.
+    /// Converts a byte offset in the file to an offset in the shown text.
     pub(super) fn to_shown(&self, offset: usize) -> usize {
         self.shown.floor_char_boundary(offset - self.hidden.partition_point(|&hidden| hidden < offset))
     }
 
-    /// The other way. The end of a line is before its carriage return.
+    /// Converts a byte offset in the shown text to an offset in the file. A line's end maps to before its carriage
+    /// return.
     pub(super) fn to_file(&self, shown: usize) -> usize {
         let is_before = |&(count, &at): &(usize, &usize)| {
             at - count < shown || self.source.text().as_bytes()[at] != b'\r'
@@ -42,15 +44,15 @@ impl Mirror {
         self.to_file(self.shown.char_indices().nth(index).map_or(self.shown.len(), |(at, _)| at))
     }
 
-    /// The file's text once the box holds `typed`.
-    pub(super) fn carry_back(&self, typed: &str) -> String {
+    /// Returns the file's new text, given that the box now holds `typed`.
+    pub(super) fn to_file_text(&self, typed: &str) -> String {
         let (text, Difference { old, new }) = (self.source.text(), Difference::between(&self.shown, typed));
         let added = typed[new].replace("\r\n", "\n").replace('\n', line_break(text));
         [&text[..self.to_file(old.start)], &added, &text[self.to_file(old.end)..]].concat()
     }
 }
 
-/// The indent for a line that Enter has just begun at `cursor`.
+/// Returns the indent for a line that Enter has just started at `cursor`.
 pub(super) fn indent_after_enter(typed: &str, cursor: usize) -> Option<&str> {
     typed[..cursor].ends_with('\n').then(|| indent_at(typed, cursor - 1))
 }
@@ -63,10 +65,10 @@ mod tests {
     fn typing_keeps_the_mark_and_each_line_ending() {
         let mirror = Mirror::of(&Source::new("", "\u{feff}é\r\nb\nc\r\n"));
         assert_eq!(mirror.shown, "é\nb\nc\n");
-        assert_eq!(mirror.carry_back("xé\nb\nc\n"), "\u{feff}xé\r\nb\nc\r\n");
-        assert_eq!(mirror.carry_back("éx\nb\nc\n"), "\u{feff}éx\r\nb\nc\r\n");
-        assert_eq!(mirror.carry_back("éb\nc\n"), "\u{feff}éb\nc\r\n");
-        assert_eq!(mirror.carry_back("é\nb\nc\nd\n"), "\u{feff}é\r\nb\nc\r\nd\r\n");
-        assert_eq!(mirror.carry_back(""), "\u{feff}");
+        assert_eq!(mirror.to_file_text("xé\nb\nc\n"), "\u{feff}xé\r\nb\nc\r\n");
+        assert_eq!(mirror.to_file_text("éx\nb\nc\n"), "\u{feff}éx\r\nb\nc\r\n");
+        assert_eq!(mirror.to_file_text("éb\nc\n"), "\u{feff}éb\nc\r\n");
+        assert_eq!(mirror.to_file_text("é\nb\nc\nd\n"), "\u{feff}é\r\nb\nc\r\nd\r\n");
+        assert_eq!(mirror.to_file_text(""), "\u{feff}");
     }
 }

@@ -1,4 +1,4 @@
-//! The text of the selected file, to type in. It and the canvas follow each other.
+//! The source pane, which edits the selected file as text. Its cursor and the canvas's selection follow each other.
 
 mod mirror;
 
@@ -19,26 +19,26 @@ use crate::theme;
 use crate::widgets::problem_label;
 
 const GUTTER: i8 = 44;
-/// Typing after a pause of this many seconds is a new step to undo.
+/// Typing after a pause of this many seconds starts a new undo step.
 const PAUSE: f64 = 1.0;
-/// Finding each on the screen takes a pass over the text.
-const MOST_UNDERLINES: usize = 50;
+/// Only this many problems are underlined, because locating each on screen takes a pass over the text.
+const MAX_UNDERLINES: usize = 50;
 
 #[derive(Default)]
 pub(crate) struct SourcePane {
     file: Option<(Mirror, LayoutJob)>,
-    /// That of the colours in `file`.
+    /// True if `file` was highlighted for the dark theme.
     was_dark: bool,
     cursor: Option<CCursor>,
     typed_at: f64,
-    /// The records that files other than trees are.
+    /// The record types of the files that are not trees, for completion.
     file_types: Vec<sortie::SettingType>,
-    /// Of the text box.
+    /// The id of the text box.
     pub(crate) id: Option<Id>,
 }
 
 impl SourcePane {
-    /// `file_types` are the game's own.
+    /// Creates the pane. `file_types` declares the game's own kinds of file.
     pub(crate) fn new(mut file_types: Vec<sortie::SettingType>) -> Self {
         file_types.push(crate::tree_tests::TestFile::file_type());
         Self { file_types, ..Self::default() }
@@ -111,7 +111,7 @@ impl SourcePane {
             if now - std::mem::replace(&mut self.typed_at, now) > PAUSE {
                 session.project.end_gesture();
             }
-            let text = mirror.carry_back(&typed);
+            let text = mirror.to_file_text(&typed);
             let offset = Mirror::of(&mirror.source.with_text(&text)).offset_of_character(index);
             session.type_text(text, id.value());
             return session.select_at(offset);
@@ -143,7 +143,7 @@ impl SourcePane {
         }
         let problems =
             session.project.problems().iter().filter(|problem| problem.source.name() == mirror.source.name());
-        for (index, problem) in problems.take(MOST_UNDERLINES).enumerate() {
+        for (index, problem) in problems.take(MAX_UNDERLINES).enumerate() {
             let (first, last) = corners(problem.span.range());
             let right = if first.top() == last.top() { last.right() } else { first.left() + 60.0 };
             let (rect, colour) =
@@ -169,7 +169,7 @@ impl SourcePane {
             None => None,
         };
         if let Some(first) = wanted.filter(|first| !ui.clip_rect().shrink(12.0).contains_rect(*first)) {
-            // Only up or down, so that the starts of the lines stay in view.
+            // Scroll only vertically, so that the starts of the lines stay in view.
             ui.scroll_to_rect(
                 Rect::from_x_y_ranges(response.rect.left()..=response.rect.left(), first.y_range()),
                 Some(Align::Center),

@@ -1,4 +1,4 @@
-//! Keeping a moment as a test.
+//! Turns a moment of the running game into a tree test.
 
 use std::sync::Arc;
 
@@ -13,7 +13,7 @@ use crate::tree_tests::record;
 const NO_TESTS: &str = "Tests(\n    version: 1,\n    traces: [\n    ],\n)\n";
 
 impl Session {
-    /// Adds a test of the last of `traces` to the tests of their tree, and shows it.
+    /// Records the last of `traces` as a test, adds it to that tree's file of tests, and shows it.
     pub(crate) fn make_test(&mut self, traces: &[Arc<Trace>]) -> Edited {
         let is_edited = |old: &Source| {
             self.project.resolved().get(old.name()).is_some_and(|now| now.text() != old.text())
@@ -49,7 +49,8 @@ impl Session {
     }
 }
 
-/// `file` with `test` at the end of its traces, and the byte at which that starts. `None` if it has no such list.
+/// Returns `file` with `test` appended to its `traces` list, and the test's byte offset. Returns `None` if the file
+/// has no such list.
 fn with_test(file: &Source, test: &str) -> Option<(Source, usize)> {
     let tests = file.syntax().ok()?.root.as_call().filter(|call| call.name() == Some("Tests"))?;
     let (list, text) = (tests.field("traces")?, file.text());
@@ -71,7 +72,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn test_is_added_after_the_last_whatever_follows_that() {
+    fn a_test_is_appended_despite_comments_and_missing_commas() {
         for (list, expected) in [
             ("[]", "[\n    New,\n]"),
             ("[Old]", "[Old,\n    New,\n]"),

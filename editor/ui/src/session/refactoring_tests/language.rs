@@ -1,4 +1,4 @@
-//! Gestures on expressions, shared vars, and nodes whose children have parts of their own.
+//! Refactorings of expressions, shared vars, and nodes whose children have distinct roles.
 
 use sortie::Sources;
 use sortie_ide::edit::Spot;
@@ -19,7 +19,7 @@ fn assert_refused(outcome: Result<(), String>, words: &str) {
 }
 
 #[test]
-fn a_name_that_an_expression_uses_stays_one_that_it_can_write() {
+fn a_name_used_in_an_expression_must_stay_an_identifier() {
     let sources = folder(r#"Sequence([If("v > 1"), Wait(seconds: Var("w"))])"#, "Task0");
     for new in ["two words", "true", "2nd"] {
         assert_refused(rename(&sources, Section::Vars, "v", new), "An expression in main.ron");
@@ -113,13 +113,13 @@ fn a_var_that_its_call_assigns_or_narrows_does_not_move_out() {
 }
 
 #[test]
-fn a_group_of_a_sequence_that_resumes_resumes_too() {
+fn children_extracted_from_a_resuming_sequence_still_resume() {
     let main = "ReactiveSequence([Condition2, Sequence(resume: true, children: [Task5, Task0, Task4])])";
     assert_eq!(attempt(&folder(main, "Task0"), in_main(&[&[0, 1, 1], &[0, 1, 2]]), extract), Ok(()));
 }
 
 #[test]
-fn no_child_loses_or_gains_a_part_by_a_wrap_or_an_unwrap() {
+fn wrapping_and_unwrapping_never_change_a_childs_role() {
     let (case, clean_up) = (r#"Case(is: 0, child: Task0)"#, r#"Clear(list: Var("route"))"#);
     let switch = format!(r#"Switch(on: Var("v"), children: [{case}])"#);
     let finally = format!("Finally([Task0, {clean_up}])");

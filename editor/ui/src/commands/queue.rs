@@ -1,26 +1,29 @@
-//! Gathers the commands of a frame, from keys, menus and buttons.
+//! Collects a frame's commands from keys, menus and buttons.
+//!
+//! A field that a command opens gets the keyboard focus only on a later frame. Letters typed in between would be
+//! read as shortcuts, so they are buffered and replayed once the field has focus.
 
 use egui::{Button, Context, Event, Key, Modifiers, Response, Ui};
 
 use super::Command::{self, *};
 use crate::session::Session;
 
-/// Who has the keyboard.
+/// The part of the editor that has the keyboard focus.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Focus {
     Canvas,
-    /// Its undo is the document's.
+    /// Unlike other fields, the source pane uses the document's undo history.
     SourcePane,
     Field,
 }
 
-/// What has been asked for during this frame. It is done once every panel has been shown.
+/// The commands requested during this frame. They run after every panel has been drawn.
 #[derive(Default)]
 pub(crate) struct Commands {
     pub(crate) asked: Vec<Command>,
     pub(crate) pasted: Option<String>,
-    /// What is typed between a command that opens a field and that field's having the keyboard.
-    held: Option<Vec<Event>>,
+    /// The input typed after a command that opens a field, until that field has focus.
+    buffered_input: Option<Vec<Event>>,
 }
 
 fn is_typing(event: &Event) -> bool {
@@ -31,19 +34,19 @@ impl Commands {
     pub(crate) fn ask(&mut self, command: Command) {
         self.asked.push(command);
         if command.opens_field() {
-            self.held.get_or_insert_default();
+            self.buffered_input.get_or_insert_default();
         }
     }
 
-    /// Holds back what is typed while a field [is on its way](Command::opens_field), and hands it over
-    /// once that has the keyboard. If none is coming after all, it is dropped.
+    /// Buffers typing while a field [is about to open](Command::opens_field), and replays it once the field has
+    /// focus. The buffer is dropped if no field opens after all.
     pub(crate) fn hand_over_keys(&mut self, ctx: &Context, is_field_coming: bool) {
-        let Some(mut held) = self.held.take() else { return };
+        let Some(mut held) = self.buffered_input.take() else { return };
         if ctx.text_edit_focused() {
             ctx.input_mut(|input| drop(input.events.splice(..0, held)));
         } else if is_field_coming {
             ctx.input_mut(|input| held.extend(input.events.extract_if(.., |event| is_typing(event))));
-            self.held = Some(held);
+            self.buffered_input = Some(held);
             ctx.request_repaint();
         }
     }
@@ -54,12 +57,12 @@ impl Commands {
         }
     }
 
-    /// Takes our shortcuts out of this frame's input.
+    /// Removes the editor's shortcuts from this frame's input, and queues their commands.
     pub(crate) fn read_keys(&mut self, ctx: &Context, focus: Focus) {
-        let is_heard = |command: &Command| {
+        let is_available = |command: &Command| {
             focus == Focus::Canvas
                 || command.works_while_typing()
-                || (focus == Focus::SourcePane && matches!(command, Travel(_)))
+                || (focus == Focus::SourcePane && matches!(command, History(_)))
         };
         let command_for = |key: Key, held: Modifiers| {
             let all = Command::MENUS
@@ -71,7 +74,7 @@ impl Commands {
                 .chain(Command::IN_NO_MENU);
             // On many keyboards, + needs Shift.
             let held = Modifiers { shift: held.shift && key != Key::Plus, ..held };
-            all.filter(is_heard).find(|command| {
+            all.filter(is_available).find(|command| {
                 command
                     .entry()
                     .1
@@ -82,14 +85,14 @@ impl Commands {
         let mut own_letter = None;
         ctx.input_mut(|input| {
             input.events.retain(|event| {
-                let command = match (event, &mut self.held) {
+                let command = match (event, &mut self.buffered_input) {
                     (event, Some(held)) if is_typing(event) => {
                         let is_own = matches!(event, Event::Text(_)) && own_letter.take() == Some(true);
                         held.extend((!is_own).then(|| event.clone()));
                         return false;
                     }
                     (Event::Key { key, pressed: true, modifiers, .. }, _) => {
-                        // A plain letter comes as a key and then as text.
+                        // A plain letter arrives as a key event and then as text. A shortcut's own text is dropped.
                         own_letter = Some(modifiers.is_none() && key.name().len() == 1);
                         command_for(*key, *modifiers)
                     }
@@ -114,7 +117,7 @@ impl Commands {
             for &command in *group {
                 let (name, keys) = command.entry();
                 let name = match command {
-                    Travel(direction) => session
+                    History(direction) => session
                         .project
                         .next_step(direction, session.tab())
                         .map(|step| format!("{name} {}", step.label)),

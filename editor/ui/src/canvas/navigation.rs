@@ -1,4 +1,4 @@
-//! Ways about a tree that is larger than the view: a minimap, a breadcrumb, and following what runs.
+//! Navigation in a tree that is larger than the view: a minimap, a breadcrumb, and following the running node.
 
 use egui::accesskit::Role;
 use egui::emath::RectTransform;
@@ -14,13 +14,14 @@ use crate::session::Session;
 use crate::theme::{self, mix};
 
 const MARGIN: f32 = 8.0;
-/// The most that the minimap takes. It is squeezed in each direction apart, as large trees are very tall.
+/// The minimap's largest size. Each axis is scaled separately, because large trees are very tall.
 const MINIMAP: Vec2 = vec2(84.0, 200.0);
-/// Of a longer breadcrumb, the root and the last of these are shown.
-const MOST_CRUMBS: usize = 4;
+/// A long breadcrumb shows only the root and this many of its last nodes.
+const MAX_CRUMBS: usize = 4;
 
 impl Canvas {
-    /// The cards that run in the selected agent, each after its parent. The last is where the work is done.
+    /// Returns the cards that are running in the selected agent, in preorder. The last card is where the work is
+    /// done.
     pub(super) fn running(&self, live: Option<&Live>) -> Vec<usize> {
         let (mut open, mut running) = (Vec::from_iter(self.graph.bounds.map(|_| 0)), Vec::new());
         while let Some(index) = open.pop() {
@@ -32,16 +33,17 @@ impl Canvas {
         running
     }
 
+    /// Moves the camera to the last running card when that card changes, if the user has asked to follow it.
     pub(super) fn follow(&mut self, running: &[usize], session: &Session) {
         let card = running.last().map(|&index| &self.graph.cards[index]).filter(|_| session.follows_running);
         if let Some(card) = card.filter(|card| self.followed != Some(card.key)) {
-            self.view.camera.land(card.rect, self.size);
+            self.view.camera.jump_to(card.rect, self.size);
         }
         self.followed = card.map(|card| card.key);
     }
 
-    /// Nothing is shown while the whole tree could be seen.
-    pub(super) fn bearings_ui(
+    /// Shows the minimap, the follow button and the breadcrumb, unless the whole tree fits in the view.
+    pub(super) fn navigation_ui(
         &mut self,
         ui: &mut Ui,
         area: Rect,
@@ -86,10 +88,10 @@ impl Canvas {
         let plain =
             cards.iter().map(|card| (card, mix(theme::panel(), theme::kind_colour(card.kind), 0.5), 0.0));
         let lit = running.iter().map(|&index| (&cards[index], theme::running(), 2.0));
-        let troubled =
+        let with_problems =
             cards.iter().filter_map(|card| Some((card, theme::severity_colour(card.severity()?), 2.0)));
         let selected = self.selected(session).map(|index| (&cards[index], theme::accent(), 3.0));
-        for (card, colour, least) in plain.chain(lit).chain(troubled).chain(selected) {
+        for (card, colour, least) in plain.chain(lit).chain(with_problems).chain(selected) {
             let block = to_map.transform_rect(card.rect);
             blocks.add_colored_rect(
                 Rect::from_center_size(block.center(), block.size().max(Vec2::splat(f32::max(least, 0.7)))),
@@ -118,15 +120,15 @@ impl Canvas {
 
     fn breadcrumb_ui(&mut self, ui: &mut Ui, area: Rect, session: &mut Session) {
         let cards = &self.graph.cards;
-        let mut way: Vec<usize> =
+        let mut ancestors: Vec<usize> =
             std::iter::successors(self.selected(session), |&index| cards[index].parent).collect();
-        if way.len() < 2 {
+        if ancestors.len() < 2 {
             return;
         }
-        way.reverse();
-        let fitting = ((area.width() / 125.0) as usize).clamp(2, MOST_CRUMBS + 1) - 1;
+        ancestors.reverse();
+        let fitting = ((area.width() / 125.0) as usize).clamp(2, MAX_CRUMBS + 1) - 1;
         let (is_cut, mut clicked) =
-            (way.drain(1..way.len().saturating_sub(fitting).max(1)).count() > 0, None);
+            (ancestors.drain(1..ancestors.len().saturating_sub(fitting).max(1)).count() > 0, None);
         let mut ui = ui.new_child(
             UiBuilder::new()
                 .id_salt("breadcrumb")
@@ -141,7 +143,7 @@ impl Canvas {
             .show(&mut ui, |ui| {
                 ui.horizontal(|ui| {
                     ui.spacing_mut().item_spacing.x = 0.0;
-                    for (nth, &index) in way.iter().enumerate() {
+                    for (nth, &index) in ancestors.iter().enumerate() {
                         if nth > 0 {
                             if nth == 1 && is_cut { Icon::SKIPPED } else { Icon::NEXT }
                                 .show(ui, theme::faint());

@@ -1,4 +1,4 @@
-//! A bar at the foot of the canvas that offers the next step, and goes with any other edit.
+//! A bar at the bottom of the canvas that suggests the next step. It disappears after any other edit.
 
 use egui::{Align, Frame, Layout, Margin, Rect, Stroke, Ui, UiBuilder, vec2};
 
@@ -8,16 +8,16 @@ use crate::session::Session;
 use crate::theme;
 
 pub(super) fn ui(ui: &mut Ui, area: Rect, session: &mut Session, commands: &mut Commands) {
-    if let Some((from, names)) = session.left_behind() {
+    if let Some((from, names)) = session.missing_after_paste() {
         let listed: Vec<String> =
             names.iter().map(|(section, name)| format!("the {} {name}", section.noun())).collect();
         let words = format!("What you pasted uses {} of {from}.", listed.join(", "));
         bar(ui, area, &words, |ui| {
             if Icon::CROSS.button(ui, "Leave behind").clicked() {
-                session.leave_behind();
+                session.dismiss_missing();
             }
             if ui.button(if names.len() == 1 { "Bring it along" } else { "Bring them along" }).clicked() {
-                session.bring_what_was_left();
+                session.declare_missing();
             }
         });
     } else if session.is_new_tree(session.tab()) {
@@ -27,7 +27,7 @@ pub(super) fn ui(ui: &mut Ui, area: Rect, session: &mut Session, commands: &mut 
     }
 }
 
-/// `buttons` go from the right.
+/// Shows the bar. `buttons` are laid out from right to left.
 fn bar(ui: &mut Ui, area: Rect, words: &str, buttons: impl FnOnce(&mut Ui)) {
     let size = vec2((area.width() - 16.0).clamp(0.0, 540.0), 36.0);
     let rect = Rect::from_center_size(area.center_bottom() - vec2(0.0, size.y / 2.0 + 8.0), size);

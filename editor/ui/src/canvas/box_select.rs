@@ -1,4 +1,4 @@
-//! Selects the cards in a box that is dragged out with Shift or Ctrl.
+//! Box selection: dragging the background with Shift or Ctrl selects the cards that the box touches.
 
 use egui::{Pos2, Rect, Response, Stroke, StrokeKind, Ui};
 
@@ -7,10 +7,10 @@ use crate::project::Selection;
 use crate::session::Session;
 use crate::theme;
 
-pub(super) struct Boxing {
-    /// On the canvas, so that it stays with the cards as the view scrolls.
+pub(super) struct BoxSelection {
+    /// Where the drag began, in canvas coordinates, so that the corner stays with the cards as the view scrolls.
     corner: Pos2,
-    /// What Ctrl adds to.
+    /// The earlier selection, which a drag with Ctrl adds to.
     kept: Option<Selection>,
 }
 
@@ -20,16 +20,20 @@ impl Canvas {
         if background.drag_started_by(egui::PointerButton::Primary) && (held.shift || held.command) {
             let kept =
                 Some(session.selection().clone()).filter(|kept| held.command && !kept.paths.is_empty());
-            self.boxing = origin
-                .map(|origin| Boxing { corner: self.view.camera.to_screen(area).inverse() * origin, kept });
+            self.box_selection = origin.map(|origin| BoxSelection {
+                corner: self.view.camera.to_screen(area).inverse() * origin,
+                kept,
+            });
         }
-        self.boxing.take_if(|_| !background.dragged());
+        self.box_selection.take_if(|_| !background.dragged());
     }
 
-    /// A selection is of one tree, and a node in it stands for all below it.
+    /// Draws the box and selects the cards that it touches.
+    ///
+    /// A selection lies within one tree, and a selected node includes its descendants, so other cards are left out.
     pub(super) fn box_ui(&mut self, ui: &Ui, area: Rect, session: &mut Session) {
-        let Some((Boxing { corner, kept }, pointer)) =
-            self.boxing.as_ref().zip(ui.ctx().pointer_interact_pos())
+        let Some((BoxSelection { corner, kept }, pointer)) =
+            self.box_selection.as_ref().zip(ui.ctx().pointer_interact_pos())
         else {
             return;
         };

@@ -1,4 +1,4 @@
-//! Where what is being dragged would land.
+//! Works out where a dragged node would be inserted.
 
 use std::sync::Arc;
 
@@ -9,7 +9,7 @@ use sortie_language::view::Holds;
 use super::graph::Graph;
 use super::layout::{COLUMN_GAP, ROW_GAP, TITLE_ROW};
 
-/// A drop further than this from every card does nothing, at a zoom of 1.
+/// A drop further than this from every card does nothing. In canvas coordinates.
 const REACH: f32 = 130.0;
 
 /// What can be dropped on the canvas.
@@ -22,22 +22,28 @@ pub(crate) enum Dragged {
     Call(String),
 }
 
-pub(super) struct Target {
+pub(super) struct DropTarget {
     pub(super) tree: Arc<str>,
     pub(super) spot: Spot,
-    /// The line that shows the place.
+    /// The line that marks the insertion point.
     pub(super) mark: Rect,
     /// The card that would be the parent.
     pub(super) parent: Option<usize>,
-    /// Such as "before Prowl".
+    /// A description, such as "before Prowl".
     pub(super) words: String,
 }
 
-/// `is_carried` tells the cards that are themselves being dragged.
-pub(super) fn target(graph: &Graph, pointer: Pos2, is_carried: impl Fn(usize) -> bool) -> Option<Target> {
+/// Returns where a drop at `pointer` would land: inside, before or after the nearest stack of cards.
+///
+/// `is_dragged_card` is true for the cards that are being dragged, which cannot be targets.
+pub(super) fn target(
+    graph: &Graph,
+    pointer: Pos2,
+    is_dragged_card: impl Fn(usize) -> bool,
+) -> Option<DropTarget> {
     let distance = |index: &usize| graph.cards[*index].rect.distance_to_pos(pointer);
     let nearest = (0..graph.cards.len()).min_by(|a, b| distance(a).total_cmp(&distance(b)))?;
-    if distance(&nearest) > REACH || is_carried(nearest) {
+    if distance(&nearest) > REACH || is_dragged_card(nearest) {
         return None;
     }
     let top = graph.top_of_stack(nearest);
@@ -55,7 +61,7 @@ pub(super) fn target(graph: &Graph, pointer: Pos2, is_carried: impl Fn(usize) ->
         };
         let spot = Spot { parent: last.path.clone(), index: last.child_count };
         let words = format!("into {}", last.label.title);
-        return (!is_carried(bottom)).then(|| Target {
+        return (!is_dragged_card(bottom)).then(|| DropTarget {
             tree: Arc::clone(&last.tree),
             spot,
             mark,
@@ -64,7 +70,7 @@ pub(super) fn target(graph: &Graph, pointer: Pos2, is_carried: impl Fn(usize) ->
         });
     }
     let is_before = pointer.y < stack.center().y;
-    Some(Target {
+    Some(DropTarget {
         tree: Arc::clone(&first.tree),
         spot: if is_before { Spot::of(&first.path) } else { Spot::after(&first.path) },
         mark: line(stack, is_before),

@@ -1,4 +1,4 @@
-//! Random edits to awkwardly laid-out files.
+//! Property tests that make random edits to awkwardly formatted files.
 
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
@@ -14,7 +14,7 @@ const TEMPLATE: &str = r#"~Tree(~params:~{~"p":~2~},~vars:~{~"v":~true,~},~root:
 Sequence(~name:~"a",~children:~[~Fail~,~Invert(~Succeed~),~Wait(~seconds:~Param(~"p"~)~)~]~),~
 Timeout(~seconds:~1,~child:~Race([~Idle(~),~Set(var:~Var("v"),~to:~false~),~]),~),~Odd(~child:~Idle~)~]~)~)~"#;
 
-/// `#` becomes a number, so that every comment is unlike the others.
+/// The fillers for each `~`. A `#` becomes a number, so that every comment is unique.
 const GAPS: [&str; 12] =
     ["", "", "", " ", " ", "\n", "\n\n  ", "\n\t", " // c#\n", "\n  // c# é\n  ", "/* c# */", " /* c#\n */ "];
 
@@ -35,7 +35,7 @@ fn paths(tree: Tree) -> Vec<NodePath> {
     paths
 }
 
-/// Makes one edit, and returns the bytes whose comments it may take away.
+/// Makes one edit, and returns the byte range whose comments the edit is allowed to remove.
 fn edit(session: &mut Session, (kind, first, second): (u8, usize, usize)) -> std::ops::Range<usize> {
     let tree = session.project.tree("a").unwrap();
     let (all, types) = (paths(tree), Vec::from_iter(tree.vocabulary.nodes().map(|node| node.name.clone())));
@@ -122,7 +122,7 @@ proptest! {
             }
         }
         while session.project.next_step(Direction::Undo, "a").is_some() {
-            session.project.travel(Direction::Undo, "a").unwrap();
+            session.project.undo_or_redo(Direction::Undo, "a").unwrap();
         }
         prop_assert_eq!(session.project.sources(), &Sources::new().with("a", text));
     }

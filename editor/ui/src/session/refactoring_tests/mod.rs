@@ -1,4 +1,4 @@
-//! Gestures that claim to keep the meaning are made on random trees, which must then run as they did.
+//! Tests that refactorings preserve behaviour: an edited tree must give the same trace as the original.
 
 mod language;
 mod trees;
@@ -27,7 +27,8 @@ fn manifest() -> Manifest {
     Manifest::from_ron(&sortie::Source::new("nodes", text)).unwrap()
 }
 
-/// What `top` does. It overrides the params of `main`, so that is also run through a call with none.
+/// Runs `top` and `main`, and returns their traces. `top` overrides the params of `main`, so `main` also runs
+/// alone.
 fn traces(sources: &Sources, main: &str) -> Vec<Vec<DryTick>> {
     let script = |kind, stem: &str, (index, letters): (usize, &&str)| {
         Script::new(kind, &format!("{stem}{index}"), letters).unwrap()
@@ -50,7 +51,7 @@ fn session(sources: &Sources) -> Session {
     session
 }
 
-/// The nodes of `main` that fit.
+/// Returns the path, type name and child count of each node of `main` that `fits`.
 fn nodes(sources: &Sources, fits: impl Fn(Node) -> bool) -> Vec<(NodePath, String, usize)> {
     let mut found = Vec::new();
     session(sources).project.tree("main").unwrap().walk(&mut |path, node| {
@@ -59,7 +60,8 @@ fn nodes(sources: &Sources, fits: impl Fn(Node) -> bool) -> Vec<(NodePath, Strin
     found
 }
 
-/// Makes a gesture on nodes of a tree. Either the traces stay, or it changes nothing and gives the reason.
+/// Makes a gesture on the selection. Asserts that the traces are unchanged, or that the gesture was refused and
+/// changed nothing. Returns the reason for a refusal.
 #[track_caller]
 fn attempt(
     sources: &Sources,
@@ -98,7 +100,7 @@ fn rename_file(session: &mut Session) {
     session.report(outcome);
 }
 
-/// Every choice among the first four of `count` children, and whether they stand in a row.
+/// Returns every non-empty subset of the first four of `count` children, and whether its members are adjacent.
 fn choices(parent: &[usize], count: usize) -> impl Iterator<Item = (Selection, bool)> {
     (1..1_u8 << count.min(4)).map(move |chosen| {
         let paths = (0..4).filter(|index| chosen >> index & 1 == 1).map(|index| [parent, &[index]].concat());
@@ -125,13 +127,13 @@ proptest! {
         let parents = nodes(&sources, |node| IN_ORDER.contains(&node.type_name()));
         let (parent, _, count) = which.get(&parents);
         for (selection, is_row) in choices(parent, *count) {
-            // Away from a `RandomChoice`, a weight has no effect.
+            // Outside a `RandomChoice`, a weight has no effect.
             prop_assert_eq!(attempt(&sources, selection, |session| session.wrap("Weighted")).is_ok(), is_row);
         }
     }
 
     #[test]
-    fn wrapping_children_that_have_parts_of_their_own_keeps_the_trace(sources in folders()) {
+    fn wrapping_children_with_distinct_roles_keeps_the_trace(sources in folders()) {
         for (parent, _, count) in nodes(&sources, |node| ["Switch", "Best", "Service", "Finally"].contains(&node.type_name())).iter().take(2) {
             for (selection, _) in choices(parent, (*count).min(3)) {
                 _ = attempt(&sources, selection, |session| session.wrap("Weighted"));
@@ -193,7 +195,7 @@ fn children_that_run_at_once_are_extracted_unless_their_halts_or_their_count_wou
 }
 
 #[test]
-fn unwrapping_never_wakes_a_weight_or_a_disabled_node() {
+fn unwrapping_never_activates_a_weight_or_a_disabled_node() {
     let unwrap = |main: &str| {
         let sources = folder(main, "Weighted(weight: 9, child: Task1)");
         attempt(&sources, in_main(&[&[0, 0]]), Session::unwrap)

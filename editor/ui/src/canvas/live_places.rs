@@ -1,4 +1,7 @@
-//! Finds each card in the trees that are running, which lag behind a text with errors.
+//! Maps each card to its node in the running game.
+//!
+//! The game names a node by its byte offset, but it may be running an older text, for example while the edited text
+//! has errors. Offsets then differ, so nodes are matched by their [`Identity`] instead.
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -13,12 +16,12 @@ use crate::project::Project;
 type Offsets = HashMap<Identity, usize>;
 
 #[derive(Default)]
-pub(super) struct Lights {
-    /// By tree: the running text, and its nodes' offsets if it is not the text on the canvas.
+pub(super) struct LivePlaces {
+    /// For each tree: the running text, and its nodes' offsets if that text differs from the canvas's.
     trees: HashMap<Arc<str>, (Option<Source>, Option<Offsets>)>,
 }
 
-impl Lights {
+impl LivePlaces {
     pub(super) fn new(graph: &Graph) -> Self {
         Self { trees: graph.cards.iter().map(|card| (Arc::clone(&card.tree), (None, None))).collect() }
     }
@@ -40,6 +43,7 @@ impl Lights {
         }
     }
 
+    /// Returns the card's place in the running tree, or `None` if the running tree has no such node.
     pub(super) fn place(&self, card: &Card) -> Option<Place> {
         let offset = match self.trees.get(&card.tree)? {
             (None, _) => return None,
@@ -50,7 +54,7 @@ impl Lights {
     }
 }
 
-/// The running leaf below a node, through any subtrees.
+/// Returns the title of the running leaf below a node, looking through subtree calls.
 pub(super) fn task_within(place: &Place, overlay: &Overlay, manifest: &Manifest) -> Option<String> {
     let tree_of = |name: &str| Tree::of(overlay.text(name)?, manifest.vocabulary());
     let is_running = |node: &Node| {
@@ -61,7 +65,7 @@ pub(super) fn task_within(place: &Place, overlay: &Overlay, manifest: &Manifest)
     let way_down = std::iter::successors(tree.node(&tree.path_at(place.offset)), |node| {
         node.called_tree().and_then(tree_of).map_or(*node, Tree::file).children().find(is_running)
     });
-    // The bound is for a call that a param has sent elsewhere than it seems to go.
+    // A param can redirect a call to another tree than the text suggests, so the limit guards against a cycle.
     way_down
         .take(256)
         .last()

@@ -1,4 +1,4 @@
-//! Random trees, in a folder of three.
+//! Generates random folders of three trees: `top` calls `main`, which may call `part`.
 
 use proptest::prelude::*;
 use proptest::sample::select;
@@ -6,12 +6,13 @@ use sortie::Sources;
 
 /// The composites whose children can be grouped in any way.
 pub(super) const IN_ORDER: [&str; 4] = ["Sequence", "Fallback", "ReactiveSequence", "ReactiveFallback"];
+/// The results of each scripted leaf on successive ticks: Running, Success or Failure.
 pub(super) const TASKS: [&str; 6] = ["RS", "RF", "RRS", "RRRF", "RRRRRS", "S"];
 pub(super) const CONDITIONS: [&str; 3] =
     ["SSFSFFSSSFSFFFSSFSSF", "FFFSSFFSFSSSFFSFFFFS", "SSSSFSSSSSFFSSSSSSFS"];
 
-/// Composites whose children each have a part of their own.
-const SET_FORMS: [&str; 4] = [
+/// Composites whose children have distinct roles.
+const COMPOSITES_WITH_ROLES: [&str; 4] = [
     r#"Switch(on: Var("mood"), children: [Case(is: "calm", child: FIRST), Sequence([Task0, SECOND])])"#,
     r#"Best([Scored(score: "v + 1", child: FIRST), Scored(score: "w", child: SECOND)])"#,
     r#"Service(every: 2, children: [FIRST, Add(var: Var("s"), amount: 1), Sequence([SECOND, Task1])])"#,
@@ -52,7 +53,7 @@ fn leaf() -> BoxedStrategy<String> {
     .boxed()
 }
 
-/// A branch, some of whose leaves are `calls`.
+/// Generates a branch, some of whose leaves are taken from `calls`.
 pub(super) fn branch(calls: &[&'static str]) -> BoxedStrategy<String> {
     let leaf = match calls {
         [] => leaf(),
@@ -89,7 +90,7 @@ pub(super) fn branch(calls: &[&'static str]) -> BoxedStrategy<String> {
             8 => (select(composites.clone()), select(enabled.to_vec()), children.clone())
                 .prop_map(|(start, enabled, children)| format!("{start}{enabled}children: [{children}])")),
             1 => children.prop_map(|children| format!("Parallel(need: 2, children: [Task0, Task3, {children}])")),
-            3 => (select(SET_FORMS.to_vec()), inner.clone(), inner.clone())
+            3 => (select(COMPOSITES_WITH_ROLES.to_vec()), inner.clone(), inner.clone())
                 .prop_map(|(form, first, second)| form.replace("FIRST", &first).replace("SECOND", &second)),
             5 => (select(decorators.to_vec()), inner).prop_map(|(start, child)| format!("{start}child: {child})")),
         ]
@@ -97,7 +98,7 @@ pub(super) fn branch(calls: &[&'static str]) -> BoxedStrategy<String> {
     .boxed()
 }
 
-/// The two trees give the same names different values, and cross them over in their calls.
+/// Calls of `part`. Both trees declare the same names with different values, and some calls swap the names.
 pub(super) const CALLS: [&str; 4] = [
     r#"Subtree(tree: "part")"#,
     r#"Subtree(tree: "part", args: {"p": Param("q"), "v": Var("w")})"#,
@@ -105,7 +106,7 @@ pub(super) const CALLS: [&str; 4] = [
     r#"Subtree(tree: "part", args: {"p": Param("p"), "q": Param("p"), "w": Var("v"), "route": Var("route"), "mood": Var("mood")})"#,
 ];
 pub(super) const INDIRECT_CALL: &str = r#"Subtree(tree: Param("body"), args: {"p": 2})"#;
-/// It assigns both vars at each start.
+/// A call that assigns both vars each time it starts.
 pub(super) const ASSIGNING_CALL: &str =
     r#"Subtree(tree: "part", args: {"p": Expr("q + 1"), "v": "w + s", "w": Expr("v")})"#;
 
