@@ -1,4 +1,4 @@
-//! Completion and fixes as the language gives them, with the built-in nodes and a small game's.
+//! Tests of completion and fixes without the UI, using the built-in nodes and a small game's leaves.
 
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
@@ -28,7 +28,7 @@ pub(crate) fn manifest() -> Manifest {
     leaves.manifest().clone()
 }
 
-/// At the `^`.
+/// Returns the completions at the `^` in `marked`.
 fn complete(marked: &str) -> Completions {
     let (sources, manifest) = (Sources::new().with("rest", REST), manifest());
     let file_types = [sortie_editor::tree_tests::TestFile::file_type()];
@@ -40,7 +40,7 @@ fn labels(root: &str) -> Vec<String> {
     complete(&format!("{HEADER}{root}")).items.into_iter().map(|item| item.label).collect()
 }
 
-/// The text once the first completion is taken, with `^` for the cursor.
+/// Returns the text after accepting the first completion, with `^` marking the cursor.
 fn taken(marked: &str) -> String {
     let (Completions { span, items, .. }, text) = (complete(marked), marked.replace('^', ""));
     let (before, after) = items.first().expect(marked).text.split_at(items[0].cursor);
@@ -80,7 +80,7 @@ fn the_first_completion_is_written_to_suit_what_is_around_it() {
 }
 
 #[test]
-fn only_what_fits_is_offered() {
+fn only_completions_that_fit_the_context_are_offered() {
     assert_eq!(labels("Wait(seconds: 1, ^, name: \"a\"))"), ["up_to", "enabled"]);
     assert_eq!(labels("Clear(list: ^))"), ["route"]);
     assert_eq!(labels("Switch(on: Var(\"mood\"), children: [Case(is: \"^\")]))"), ["calm", "angry"]);
@@ -127,7 +127,7 @@ fn other_kinds_of_file_are_completed_from_their_records() {
     assert_eq!(taken("Tree(vars: {\"seen\": ListOf(E^)"), "Tree(vars: {\"seen\": ListOf(Entity^)");
 }
 
-/// Each fix of the first problem, as its title and the text that it gives.
+/// Returns the title and the resulting text of each fix for the first problem.
 fn fixes(text: &str) -> Vec<(String, String)> {
     let (sources, manifest) = (Sources::new().with("rest", REST).with("a", text), manifest());
     let problems = sortie::check(&sources, &manifest);
@@ -137,7 +137,7 @@ fn fixes(text: &str) -> Vec<(String, String)> {
 }
 
 #[test]
-fn a_slip_is_mended_in_place() {
+fn a_small_mistake_is_fixed_in_place() {
     for (wrong, right) in [
         ("Sequnce([Idle])", "Sequence([Idle])"),
         ("Selector([Idle])", "Fallback([Idle])"),
@@ -206,7 +206,7 @@ fn a_missing_name_is_declared_with_the_type_that_its_use_needs() {
 }
 
 #[test]
-fn names_are_explained_wherever_the_file_breaks_off() {
+fn names_are_explained_wherever_the_file_is_truncated() {
     let whole = r#"Tree(root: Wait(seconds: Param("é")), vars: {"n": (0, 0, 0) /* ü */}, params: {"é": 2})"#;
     let manifest = manifest();
     let explained = |text: &str| {

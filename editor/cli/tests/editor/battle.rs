@@ -1,4 +1,4 @@
-//! The canvas beside a running battle.
+//! Tests of the canvas beside a running battle.
 
 use std::fs;
 
@@ -18,7 +18,7 @@ const PAIR: &str = r#"Scenario(ships: [
     Ship(team: "blue", class: "fighter", tree: "pilot", at: (0, 0, 900), heading: (1, 0, 0), speed: 60),
 ])"#;
 
-/// Two ships that fly `pilot`.
+/// Opens a battle of two ships that run the tree `pilot`.
 fn pair() -> Desk {
     Desk::new(|folder, options| {
         fs::write(folder.join("pilot.ron"), PILOT).unwrap();
@@ -40,7 +40,7 @@ fn dragging_a_branch_changes_what_the_running_ships_do() {
 }
 
 #[test]
-fn a_change_outside_reaches_the_battle_and_a_broken_one_does_not() {
+fn a_change_on_disk_reaches_the_battle_unless_it_has_errors() {
     let mut desk = pair();
     fs::write(desk.path("pilot"), PILOT.replace("    Idle", "    Wiat,\n    Idle")).unwrap();
     desk.wait_for(|desk| desk.says("held back pilot"));
@@ -62,7 +62,7 @@ fn cards_show_shares_of_visits_and_time() {
 }
 
 #[test]
-fn the_first_window_shows_a_whole_lit_tree_beside_the_battle() {
+fn the_first_window_shows_a_whole_running_tree_beside_the_battle() {
     let mut desk = Desk::new(|_, _| {});
     assert!(desk.has("No problems") && desk.has("Battle"));
     let [first, canvas] = ["Prowl node", "Canvas"].map(|label| desk.rect(label));
@@ -118,7 +118,7 @@ fn saving_the_stock_trees_asks_for_a_folder_and_overwrites_nothing() {
 }
 
 #[test]
-fn with_a_games_own_nodes_the_battle_gives_way() {
+fn no_battle_is_shown_for_a_games_own_nodes() {
     let desk = Desk::guard();
     assert!(!desk.has("Battle") && desk.has("No problems"));
     assert!(desk.rect("Canvas").width() > 950.0);
@@ -156,7 +156,7 @@ fn cards_show_scores_the_active_case_and_a_claims_holders() {
 }
 
 #[test]
-fn an_expression_shows_its_names_as_the_selected_ships_call_of_the_tree_has_them() {
+fn an_expression_shows_the_selected_ships_values_for_its_names() {
     let pilot = r#"Tree(vars: {"zeal": 7}, root: Race([Subtree(tree: "choosy", args: {"nerve": 2, "urge": Var("zeal")})]))"#;
     let mut desk = pair_flying(&[("choosy", CHOOSY), ("pilot", pilot)]);
     desk.wait_for(|desk| desk.has("High: 9.00"));

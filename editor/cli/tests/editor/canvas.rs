@@ -1,4 +1,4 @@
-//! Looking at a tree.
+//! Tests of viewing a tree: layout, the camera, folds and subtrees.
 
 use egui::{Event, Key, Modifiers, MouseWheelUnit, TouchPhase, vec2};
 

@@ -1,4 +1,4 @@
-//! A file that changes on disk under unsaved edits: the diff, and the merge.
+//! Tests of the diff and the merge when a file with unsaved edits changes on disk.
 
 use std::fs;
 
@@ -8,7 +8,7 @@ use crate::desk::{Desk, GUARD};
 
 const IDLE: &str = "        Idle,\n";
 
-/// `Idle` is deleted in the editor, and then the disk gets this text.
+/// Deletes `Idle` in the editor, and then writes `on_disk` to the file.
 fn clash(on_disk: impl AsRef<[u8]>) -> Desk {
     let mut desk = Desk::guard();
     desk.select("Idle");
@@ -42,7 +42,7 @@ fn second_change_on_disk_is_merged_with_the_first() {
 }
 
 #[test]
-fn new_line_endings_are_no_overlap() {
+fn changed_line_endings_do_not_prevent_a_merge() {
     let theirs = GUARD.replace("4.0", "9.0");
     let mut desk = clash(theirs.replace('\n', "\r\n"));
     desk.click("Merge both");

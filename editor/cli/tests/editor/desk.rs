@@ -1,4 +1,4 @@
-//! An editor on a temporary folder, and a user's hands.
+//! The test harness: an editor on a temporary folder, with methods that click, drag and type as a user would.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -81,7 +81,7 @@ impl Condition<Game> for SeesEnemy {
     }
 }
 
-/// The game's nodes, by way of the file that it would export.
+/// Returns the test game's nodes, read back from the manifest file that it would export.
 pub(crate) fn manifest() -> Manifest {
     let exported = Leaves::<Game>::new().condition::<SeesEnemy>().manifest().to_ron();
     Manifest::from_ron(&Source::new("nodes", exported)).unwrap()
@@ -100,7 +100,7 @@ fn harness(options: &Options) -> Harness<'static, Editor> {
     builder.build_ui_state(|ui, editor: &mut Editor| editor.ui(ui), Editor::new(options.clone()).unwrap())
 }
 
-/// What a keyboard sends for a letter, or for Enter if that is a line feed.
+/// Returns the events that a keyboard sends for a letter. A line feed means Enter.
 pub(crate) fn key_events(letter: char) -> Vec<Event> {
     let text = (letter != '\n').then(|| letter.to_string());
     let key = text.as_deref().map_or(Some(Key::Enter), Key::from_name);
@@ -121,7 +121,7 @@ impl Desk {
         Self::with(&[("guard", GUARD)])
     }
 
-    /// A game's trees, opened on the first of them.
+    /// Writes a game's trees to a new folder, and opens the first.
     pub(crate) fn with(files: &[(&str, impl AsRef<[u8]>)]) -> Self {
         Self::new(|folder, options| {
             files
@@ -133,7 +133,7 @@ impl Desk {
         })
     }
 
-    /// `prepare` is given an empty tree folder.
+    /// Opens an editor after `prepare` has filled an empty tree folder and set the options.
     pub(crate) fn new(prepare: impl FnOnce(&Path, &mut Options)) -> Self {
         let (root, mut options) = (TempDir::new().unwrap(), Options::default());
         fs::create_dir(root.path().join("trees")).unwrap();
@@ -150,7 +150,7 @@ impl Desk {
         desk
     }
 
-    /// Another editor on the same folder, while this one is still open.
+    /// Opens a second editor on the same folder, while the first stays open.
     pub(crate) fn second_editor(&self) -> Harness<'static, Editor> {
         harness(&self.options)
     }
@@ -165,7 +165,7 @@ impl Desk {
         desk
     }
 
-    /// The same, for when the file that was opened has gone.
+    /// Reopens like [`Self::reopen`], but on the folder. Use this when the file first opened no longer exists.
     pub(crate) fn reopen_folder(mut self) -> Self {
         self.options.path = Some(self.root.path().join("trees"));
         self.reopen()
@@ -193,7 +193,7 @@ impl Desk {
         assert!(self.text("guard") == expected, "expected:\n{expected}\nfound:\n{}", self.text("guard"));
     }
 
-    /// One frame with these events.
+    /// Runs one frame with these events.
     pub(crate) fn frame(&mut self, events: impl IntoIterator<Item = Event>) {
         self.harness.input_mut().events.extend(events);
         self.harness.step();
@@ -207,12 +207,12 @@ impl Desk {
             .extend(output.viewport_output.values().flat_map(|viewport| viewport.commands.clone()));
     }
 
-    /// Lets popups open and cards glide to their places.
+    /// Runs a few frames, so that popups open and cards finish moving.
     pub(crate) fn settle(&mut self) {
         (0..4).for_each(|_| self.frame([]));
     }
 
-    /// Runs frames until another thread has done its part.
+    /// Runs frames until `is_done`, to wait for another thread. Panics after 1,000 frames.
     #[track_caller]
     pub(crate) fn wait_for(&mut self, is_done: impl Fn(&Self) -> bool) {
         for _ in 0..1000 {
@@ -233,7 +233,7 @@ impl Desk {
         self.harness.query_all_by_label_contains(words).next().is_some()
     }
 
-    /// The last widget with this label, which is the one in a menu if a menu has it too.
+    /// Returns the bounds of the last widget with this label, so an open menu's entry wins over other widgets.
     #[track_caller]
     pub(crate) fn rect(&self, label: &str) -> Rect {
         let is_widget =
@@ -245,13 +245,13 @@ impl Desk {
             .rect()
     }
 
-    /// What a card's marks say.
+    /// Returns a card's state as a screen reader gets it, such as "disabled".
     #[track_caller]
     pub(crate) fn state_of(&self, title: &str) -> String {
         self.harness.get_by_label(&format!("{title} node")).value().unwrap_or_default()
     }
 
-    /// What is written on a card.
+    /// Returns the text on a card.
     #[track_caller]
     pub(crate) fn words_on(&self, title: &str) -> String {
         self.harness.get_by_label(&format!("{title} node")).accesskit_node().description().unwrap_or_default()
@@ -305,7 +305,7 @@ impl Desk {
         self.settle();
     }
 
-    /// Chooses from a node's context menu.
+    /// Clicks an entry of a node's context menu.
     #[track_caller]
     pub(crate) fn on_node(&mut self, title: &str, entry: &str) {
         self.click_at(
@@ -389,13 +389,13 @@ impl Desk {
         self.settle();
     }
 
-    /// Types a line into whatever has the keyboard.
+    /// Types a line into the focused widget, and presses Enter.
     pub(crate) fn enter(&mut self, text: &str) {
         self.write(text);
         self.key(Key::Enter);
     }
 
-    /// Replaces what is in a field.
+    /// Replaces the text in a field, and presses Enter.
     #[track_caller]
     pub(crate) fn fill(&mut self, label: &str, text: &str) {
         self.click(label);

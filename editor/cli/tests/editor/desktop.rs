@@ -1,4 +1,4 @@
-//! The editor as a desktop program: themes, what it remembers, help, tabs and new files.
+//! Tests of the editor as a desktop program: themes, stored state, help, tabs and new files.
 
 use std::fs;
 
@@ -14,7 +14,7 @@ fn choose(desk: &mut Desk, menu: &str, entry: &str) {
     desk.click(entry);
 }
 
-/// By the fill of the last rectangle that is painted behind the menus.
+/// Infers the theme from the fill of the last rectangle that is painted behind the menus.
 fn theme_shown(desk: &Desk) -> Theme {
     let fill = desk.harness.output().shapes.iter().rev().find_map(|clipped| match &clipped.shape {
         Shape::Rect(shape) if shape.fill.is_opaque() && shape.rect.contains(desk.rect("Help").center()) => {
@@ -25,7 +25,7 @@ fn theme_shown(desk: &Desk) -> Theme {
     Theme::from_dark_mode(fill.unwrap().intensity() < 0.5)
 }
 
-/// A folder that is opened as a whole, so that no file is asked for.
+/// Opens a whole folder, without naming a file to show.
 fn folder(files: &[(&str, &str)]) -> Desk {
     Desk::new(|folder, options| {
         for (name, text) in files.iter().chain(&[("nodes", crate::desk::manifest().to_ron().as_str())]) {
@@ -81,7 +81,7 @@ fn tabs_folds_panes_and_zoom_are_as_they_were_left() {
 }
 
 #[test]
-fn each_folder_has_its_own_tabs_and_a_running_editor_has_kept_them() {
+fn tabs_are_stored_for_each_folder_while_the_editor_runs() {
     let mut desk = folder(&[("guard", GUARD), ("rest", REST)]);
     desk.open("rest");
     (0..6).for_each(|_| desk.settle());
@@ -97,7 +97,7 @@ fn each_folder_has_its_own_tabs_and_a_running_editor_has_kept_them() {
 }
 
 #[test]
-fn damaged_memory_is_harmless() {
+fn a_damaged_workspace_file_is_harmless() {
     let mut desk = Desk::guard().reopen();
     let state = desk.root.path().join("state");
     let file = fs::read_dir(state.join("workspaces")).unwrap().next().unwrap().unwrap().path();

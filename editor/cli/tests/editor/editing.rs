@@ -1,4 +1,4 @@
-//! Each gesture on nodes.
+//! Tests of each editing gesture on nodes.
 
 use egui::{Event, Key, Modifiers, PointerButton};
 
@@ -34,7 +34,7 @@ fn the_picker_shows_the_doc_of_the_highlighted_node() {
 }
 
 #[test]
-fn letters_typed_hard_on_the_heels_of_a_shortcut_reach_the_picker() {
+fn letters_typed_right_after_a_shortcut_reach_the_picker() {
     let mut desk = Desk::guard();
     desk.select("Idle");
     let letter = |key, text: &str| {
@@ -87,7 +87,7 @@ fn dropping_on_a_composite_reparents_and_indents() {
 }
 
 #[test]
-fn a_drag_into_itself_or_cut_short_changes_nothing() {
+fn a_cancelled_drag_or_a_drop_on_itself_changes_nothing() {
     let mut desk = Desk::guard();
     desk.drag_to_card("Hunt node", "Wait", 0.9);
     let to = desk.rect("Hunt node").center();
@@ -151,7 +151,7 @@ fn a_duplicate_gets_a_name_of_its_own() {
 }
 
 #[test]
-fn disabling_names_the_children_and_enabling_goes_back() {
+fn disabling_writes_out_the_children_field_and_enabling_restores_the_text() {
     let mut desk = Desk::guard();
     desk.select("Fallback");
     desk.key(Key::E);

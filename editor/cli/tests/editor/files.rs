@@ -1,4 +1,4 @@
-//! No work is lost: saving, clashes with the disk, closing and crashes.
+//! Tests that no work is lost by saves, conflicts with the disk, closing or crashes.
 
 use std::fs;
 
@@ -20,7 +20,7 @@ fn edited() -> Desk {
 }
 
 #[test]
-fn a_file_that_is_broken_and_mended_outside_is_followed() {
+fn a_file_that_is_broken_and_fixed_on_disk_is_reloaded() {
     let mut desk = Desk::guard();
     fs::write(desk.path("guard"), "Tree(root: Fallback([").unwrap();
     desk.wait_for(|desk| desk.has("1 error"));
@@ -157,7 +157,7 @@ fn edits_that_were_discarded_are_not_offered_again() {
 fn edits_are_offered_back_after_a_kill() {
     let mut desk = edited();
     assert!(desk.second_editor().query_by_label("Restore edits").is_none(), "its owner is still running");
-    // A kill leaves the files as they are now, with no lock and no last word.
+    // A kill would leave the recovery files as they are now, unlocked and with no final write.
     let recovery = desk.root.path().join("state/recovery");
     let copy =
         fs::read(fs::read_dir(&recovery).unwrap().next().unwrap().unwrap().path().join("edits.ron")).unwrap();

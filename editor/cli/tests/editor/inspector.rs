@@ -1,4 +1,4 @@
-//! Settings, params, vars and args.
+//! Tests of editing settings, params, vars and args in the inspector.
 
 use egui::{Key, vec2};
 

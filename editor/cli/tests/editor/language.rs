@@ -1,4 +1,4 @@
-//! Expressions, sentences, vars of several values, and fixes.
+//! Tests of expressions, cards that read as sentences, list and `OneOf` vars, and fixes.
 
 use std::fs;
 
@@ -28,7 +28,7 @@ fn desk(text: &str) -> Desk {
     })
 }
 
-/// With the keyboard in the `While`'s expression, and all of that selected.
+/// Opens a tree with the `While`'s expression focused and its text selected.
 fn typing() -> Desk {
     let mut desk = desk(WARY);
     desk.select("While");
@@ -67,7 +67,7 @@ fn escape_shuts_the_list_first_and_then_cancels() {
 }
 
 #[test]
-fn a_mistake_is_told_as_it_is_typed_and_mended_with_a_click() {
+fn an_error_is_shown_while_typing_and_fixed_with_a_click() {
     let mut desk = typing();
     desk.write("health < 1 and nerve > 0");
     assert!(desk.says("and is not an operator") && desk.text("wary") == WARY);
@@ -99,7 +99,7 @@ fn the_source_pane_completes_nodes_settings_and_names() {
 }
 
 #[test]
-fn a_problem_in_the_list_is_mended_in_one_step() {
+fn a_problem_in_the_list_is_fixed_in_one_step() {
     let broken = WARY.replace("health < nerve", "health < nerve && tired");
     let mut desk = desk(&broken);
     desk.click("Problems");
@@ -110,7 +110,7 @@ fn a_problem_in_the_list_is_mended_in_one_step() {
 }
 
 #[test]
-fn cards_read_as_sentences_and_tell_jobs_from_work() {
+fn cards_read_as_sentences_and_label_jobs_and_work() {
     let desk = desk(WARY);
     let cards = ["Service", "Set", "While"].map(|title| desk.words_on(title));
     assert_eq!(cards, ["Service every 0.5 s", "job: Set mood to 'calm'", "work: While health < nerve"]);
@@ -171,7 +171,7 @@ fn a_var_is_shared_with_its_comment() {
 }
 
 #[test]
-fn the_palette_and_the_picker_know_other_tools_words() {
+fn the_palette_and_the_picker_match_synonyms_from_other_tools() {
     let mut desk = Desk::guard();
     desk.select("Idle");
     desk.key(Key::W);
@@ -203,7 +203,7 @@ fn a_paste_offers_to_bring_the_params_and_vars_that_it_uses() {
 }
 
 #[test]
-fn an_overridden_param_says_by_whom_and_leads_there() {
+fn an_overridden_param_links_to_the_caller_that_overrides_it() {
     let mut desk = Desk::with(&[("guard", GUARD), ("other", OTHER)]);
     desk.click("patience is overridden by other");
     assert!(desk.has("other tab") && desk.is_selected("guard"));
@@ -223,7 +223,7 @@ fn find_goes_through_other_kinds_of_file() {
 }
 
 #[test]
-fn deleting_a_tree_in_use_is_asked_about() {
+fn deleting_a_tree_in_use_asks_for_confirmation() {
     let mut desk = Desk::with(&[("guard", GUARD), ("other", OTHER), ("tests", TESTS)]);
     for (answer, left) in [("Cancel", GUARD), ("Delete anyway", "(no such file)")] {
         desk.click("File");
@@ -235,7 +235,7 @@ fn deleting_a_tree_in_use_is_asked_about() {
 }
 
 #[test]
-fn a_new_tree_has_no_error_and_gives_way_to_its_first_node() {
+fn a_new_tree_has_no_error_and_its_first_node_replaces_the_root() {
     let mut desk = Desk::guard();
     desk.command(Key::N);
     desk.enter("fresh");

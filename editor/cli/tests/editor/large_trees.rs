@@ -1,10 +1,10 @@
-//! Finding the way about a tree that is larger than the view.
+//! Tests of navigating a tree that is larger than the view.
 
 use egui::{Event, Key, Modifiers, PointerButton, Pos2, vec2};
 
 use crate::desk::{Desk, GUARD};
 
-/// 401 nodes. The leaves are called "n0.0" to "n39.8".
+/// Opens a tree of 401 nodes, whose leaves are named "n0.0" to "n39.8".
 fn large() -> Desk {
     let branch = |branch| {
         let leaves: String = (0..9).map(|leaf| format!("Wait(name: \"n{branch}.{leaf}\"), ")).collect();

@@ -1,4 +1,4 @@
-//! Drives the real UI without a window, and looks at the text that results.
+//! Drives the real UI without a window, and checks the text that results.
 
 mod assist;
 mod battle;

@@ -56,7 +56,7 @@ fn assert_root(desk: &Desk, root: &str) {
 }
 
 #[test]
-fn they_are_in_the_palette_under_one_heading() {
+fn custom_nodes_are_in_the_palette_under_one_heading() {
     let mut desk = desk("Idle");
     desk.click("Palette");
     assert!(desk.has("Add RoundRobin") && desk.has("Add WithToken"));
@@ -64,7 +64,7 @@ fn they_are_in_the_palette_under_one_heading() {
 }
 
 #[test]
-fn they_are_added_from_the_palette_and_take_children() {
+fn custom_nodes_are_added_from_the_palette_and_take_children() {
     for (name, root) in [("RoundRobin", "RoundRobin([Fail])"), ("WithToken", "WithToken(Fail)")] {
         let mut desk = desk("Sequence([Idle])");
         desk.click("Palette");
@@ -79,7 +79,7 @@ fn they_are_added_from_the_palette_and_take_children() {
 }
 
 #[test]
-fn they_wrap_a_node_and_are_unwrapped() {
+fn custom_nodes_wrap_a_node_and_are_unwrapped() {
     for (name, root) in [("RoundRobin", "RoundRobin([Idle])"), ("WithToken", "WithToken(Idle)")] {
         let mut desk = desk("Idle");
         desk.on_node("Idle", "Wrap in…");
@@ -91,7 +91,7 @@ fn they_wrap_a_node_and_are_unwrapped() {
 }
 
 #[test]
-fn their_settings_are_edited_in_the_inspector_and_saved() {
+fn custom_nodes_settings_are_edited_in_the_inspector_and_saved() {
     let mut desk = desk("WithToken(RoundRobin([Idle, Fail]))");
     desk.select("WithToken");
     assert!(desk.says("Holds a token while its child runs.") && desk.says("How many may hold one at once."));
@@ -105,7 +105,7 @@ fn their_settings_are_edited_in_the_inspector_and_saved() {
 }
 
 #[test]
-fn a_new_file_of_tests_scripts_them() {
+fn a_new_file_of_tests_scripts_custom_nodes() {
     let mut desk = desk("WithToken(RoundRobin([Succeed, Fail]))");
     desk.click("File");
     desk.click("New tests…");

@@ -1,4 +1,4 @@
-//! Faults that users of other editors have met.
+//! Tests against bugs that users of other editors have met.
 
 use egui::{Event, Key, Modifiers};
 use egui_kittest::kittest::Queryable;
@@ -122,7 +122,7 @@ fn an_undo_that_would_spoil_later_edits_elsewhere_is_refused() {
 }
 
 #[test]
-fn a_hundred_edits_and_undos_on_two_thousand_nodes_give_the_first_bytes() {
+fn a_hundred_edits_and_undos_on_two_thousand_nodes_restore_the_original_bytes() {
     let branch = format!("    Sequence([\n{}    ]),\n", "        Wait(seconds: 1),\n".repeat(19));
     let text = format!("Tree(root: Fallback([\n{}]))\n", branch.repeat(100));
     let mut desk = Desk::with(&[("big", &text)]);

@@ -8,7 +8,7 @@ use crate::desk::{Desk, GUARD};
 
 const CALLER: &str = "Tree(root: Race([Subtree(tree: \"guard\")]))";
 
-/// The name and text of everything in the folder, hidden or not.
+/// Returns the name and text of every file in the folder, including hidden files.
 fn listing(desk: &Desk) -> Vec<(String, String)> {
     let entries = fs::read_dir(desk.root.path().join("trees")).unwrap().map(Result::unwrap);
     let mut files: Vec<_> = entries
@@ -47,7 +47,7 @@ fn a_change_of_letter_case_is_a_plain_rename() {
     }
 }
 
-/// Shows on any disk that the file is renamed, and not written again and removed.
+/// The permissions prove, on any disk, that the file is renamed and not rewritten and removed.
 #[cfg(unix)]
 #[test]
 fn a_change_of_letter_case_keeps_the_permissions() {
@@ -94,7 +94,7 @@ fn a_stock_file_that_was_removed_is_put_back_by_undo_and_save() {
 }
 
 #[test]
-fn a_new_file_that_cannot_be_written_leaves_the_nodes_in_the_old_one() {
+fn nodes_stay_in_the_old_file_if_the_new_file_cannot_be_written() {
     let mut desk = Desk::guard();
     fs::write(desk.root.path().join("trees/parts"), "not a folder").unwrap();
     let before = listing(&desk);

@@ -1,4 +1,4 @@
-//! The source pane and the list of problems.
+//! Tests of the source pane and the list of problems.
 
 use egui::{Key, Modifiers};
 

@@ -1,4 +1,4 @@
-//! Splices on awkward layouts.
+//! Tests that edits preserve unusual formatting.
 
 use sortie::{Manifest, Source, Sources};
 use sortie_ide::edit::{Draft, Edited, Fragment, Spot, rename_tree};
@@ -16,7 +16,7 @@ fn declared(name: &str) -> sortie::Declaration {
 }
 
 #[test]
-fn a_list_without_a_last_comma_stays_without() {
+fn a_list_without_a_trailing_comma_does_not_gain_one() {
     let text = "Tree(root: Race([\n\tFail,\n\tIdle // last\n]))";
     let added = edited(text, |draft| draft.insert(&Spot::after(&[0, 1]), &[Fragment::new("Wait")]));
     assert_eq!(added, "Tree(root: Race([\n\tFail,\n\tIdle, // last\n\tWait\n]))");
@@ -156,7 +156,7 @@ fn nodes_that_are_wrapped_in_a_decorator_keep_the_logic_of_their_parent() {
 }
 
 #[test]
-fn a_short_if_is_written_out_only_while_it_must_be() {
+fn a_short_if_uses_its_long_form_only_while_needed() {
     let text = r#"Tree(root: If("a"))"#;
     let disabled = edited(text, |draft| draft.set_field(&[0], "enabled", Some("false".into())));
     assert_eq!(disabled, r#"Tree(root: If(enabled: false, when: "a"))"#);

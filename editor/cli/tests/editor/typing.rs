@@ -1,4 +1,4 @@
-//! Every key lands, whatever appears meanwhile, and a field applies only what was meant.
+//! Tests that no keystroke is lost when the UI changes during typing, and that fields apply only finished text.
 
 use std::fs;
 
@@ -7,7 +7,7 @@ use egui_kittest::kittest::Queryable;
 
 use crate::desk::{Desk, GUARD, key_events};
 
-/// `guard`, which calls `rest`, and has a setting that is edited as RON.
+/// Opens `guard`, which calls `rest` and has a setting that is edited as RON.
 fn calling() -> Desk {
     let guard =
         GUARD.replace("Idle,", "Subtree(tree: \"rest\", args: {\"pause\": 1}),\n        Odd(shape: [1]),");
@@ -19,7 +19,7 @@ fn rest(param: &str) -> String {
     format!("Tree(params: {{\"{param}\": 1}}, root: Wait(seconds: Param(\"{param}\")))")
 }
 
-/// Types one key a frame. Before each, a change outside brings `guard` a problem or takes it away.
+/// Types one key per frame. Before each key, an outside change adds a problem to `guard` or removes it.
 fn type_among_problems(desk: &mut Desk, text: &str) {
     for (letter, param) in text.chars().zip(["other", "pause"].into_iter().cycle()) {
         fs::write(desk.path("rest"), rest(param)).unwrap();
@@ -145,13 +145,13 @@ fn a_change_on_disk_does_not_take_away_a_field_that_is_typed_in() {
     assert!(desk.has("Keep my edits"));
 }
 
-/// Changes `guard` and then `rest`, which shows when the editor has heard of both.
+/// Changes `guard` and then `rest` on disk. Once the editor shows the new `rest`, it has noticed both.
 fn change_outside(desk: &mut Desk) {
     ["guard", "rest"].into_iter().for_each(|name| fs::write(desk.path(name), "Tree(root: Fail)").unwrap());
     desk.wait_for(|desk| !desk.text("rest").is_empty());
 }
 
-/// With `text` typed over a setting of a node, and not yet applied.
+/// Opens a tree and types `text` over a node's setting, without applying it.
 fn typing(node: &str, field: &str, text: &str) -> Desk {
     let mut desk = Desk::guard();
     desk.select(node);
@@ -228,7 +228,7 @@ fn a_number_that_does_not_fit_is_refused_with_the_reason() {
 }
 
 #[test]
-fn a_refused_number_can_be_mended_and_is_reported_if_it_is_left() {
+fn a_refused_number_can_be_corrected_and_is_reported_if_abandoned() {
     let mut desk = typing("SeesEnemy", "range", "450\n");
     desk.key(Key::Backspace);
     desk.key(Key::Enter);
