@@ -6,6 +6,7 @@ use std::path::Path;
 use base64::Engine as _;
 use base64::engine::general_purpose::STANDARD;
 use serde_json::json;
+use sortie::tools::AgentInput;
 use sortie::tools::link::Request;
 use sortie::{Breakpoint, Place, Sources, Trigger, Value};
 use sortie_arena::{Arena, Options, Scenario};
@@ -50,9 +51,9 @@ fn link_session() -> [Vec<u8>; 2] {
     let requests = [
         Request::Watch(agent),
         Request::Profile(true),
-        Request::SetVar(agent, "n".into(), Value::Number(3.0)),
-        Request::SetList(agent, "xs".into(), vec![Value::Number(1.0)]),
-        Request::Send(agent, "ping".into(), Some(Value::Number(1.0))),
+        Request::Tell(agent, AgentInput::SetVar("n".into(), Value::Number(3.0))),
+        Request::Tell(agent, AgentInput::SetList("xs".into(), vec![Value::Number(1.0)])),
+        Request::Tell(agent, AgentInput::Send("ping".into(), Some(Value::Number(1.0)))),
         Request::Poll,
         Request::Narrow(Some(place.clone())),
         Request::Toggle(Breakpoint::new(place, Trigger::Success, None)),

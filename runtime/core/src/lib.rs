@@ -50,6 +50,7 @@ extern crate self as sortie;
 // Modules are listed in layers: each module uses only those before it. A test checks this.
 mod agent_id;
 mod clock;
+pub mod draw;
 mod host;
 mod refusal;
 
@@ -122,7 +123,10 @@ pub use trace::{
 /// Items for editors, debuggers and test runners that need an engine. Like the `sortie-language` crate, which has the
 /// rest of what tools need, this module may change from one release to the next.
 pub mod tools {
-    pub use crate::dry_run::{DryRun, DryTick, LeafEvent, Script, ScriptError, follow_breakpoints};
+    pub use crate::dry_run::{
+        ControlNodes, DryHost, DryRun, DryTick, LeafEvent, Script, ScriptError, follow_breakpoints,
+    };
+    pub use crate::engine::AgentInput;
     #[cfg(feature = "link")]
     pub use crate::link::editor as link;
 }

@@ -55,6 +55,14 @@ impl Manifest {
         Self::default().0.with_ron(source).map(Self)
     }
 
+    /// For tools: adds the type of the game's scenario files.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn with_scenario_type(mut self, scenario: crate::SettingType) -> Self {
+        self.0.scenario = Some(scenario);
+        self
+    }
+
     /// Returns the manifest in the form that the `sortie-language` crate takes.
     #[doc(hidden)]
     pub fn vocabulary(&self) -> &Vocabulary {

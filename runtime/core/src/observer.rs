@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use sortie_language::declare::Vocabulary;
 
+use crate::draw::Mark;
 use crate::run::{Log, Page};
 use crate::storage::{Groups, Row, Rows};
 use crate::{AgentId, Breakpoint, EventFate, Happening, Host, NodeCount, Status, Trace, TreeCall, Trigger};
@@ -19,6 +20,8 @@ pub(crate) struct Observer {
     /// Present while profiling.
     pub(crate) profiles: Option<BTreeMap<TreeCall, Vec<NodeCount>>>,
     pub(crate) traces: VecDeque<Trace>,
+    /// Present while a tool takes the game's marks.
+    pub(crate) marks: Option<Vec<Mark>>,
 }
 
 impl Observer {

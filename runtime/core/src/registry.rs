@@ -160,6 +160,13 @@ impl<H: Host> Leaves<H> {
         Ok(())
     }
 
+    /// Returns the game's own node of this name, to add to other `Leaves`.
+    pub(crate) fn own_entry(&self, name: &str) -> Option<Entry<H>> {
+        let node = self.manifest.0.node(name).filter(|node| !node.rules.is_built_in)?;
+        let builder = Arc::clone(self.code.builders.get(name)?);
+        Some(Entry { declaration: node.declaration.clone(), rules: node.rules.clone(), builder })
+    }
+
     /// Checks and compiles `call` against the trees in `sources`.
     pub(crate) fn compile(&self, call: &TreeCall, sources: &Sources) -> Result<Program<H>, Problems> {
         compile(call, sources, &self.manifest.0, &self.code, Errors::Refuse)

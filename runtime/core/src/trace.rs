@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+use crate::draw::Shape;
 use crate::{AgentId, NodeKind, Sources, Status, TreeCall, Value};
 
 /// The shape of a compiled tree, with its subtrees unfolded and its disabled nodes left out.
@@ -18,6 +19,19 @@ pub struct Outline {
     pub nodes: Vec<NodeInfo>,
     /// The files that it was compiled from, to which each [`Place`] refers.
     pub sources: Sources,
+}
+
+impl Outline {
+    /// Returns the nodes above `node`, from its parent up to the root.
+    pub fn ancestors(&self, node: usize) -> impl Iterator<Item = usize> + Clone {
+        std::iter::successors(self.nodes[node].parent, |&node| self.nodes[node].parent)
+    }
+
+    /// Returns true if each parent comes before its children. An outline from outside the process must be checked.
+    #[doc(hidden)]
+    pub fn is_sound(&self) -> bool {
+        self.nodes.iter().enumerate().all(|(index, node)| node.parent.is_none_or(|parent| parent < index))
+    }
 }
 
 /// One node of an [`Outline`].
@@ -60,6 +74,15 @@ pub enum Note {
     },
     /// The message of a [fault](crate::Fault) that the node met.
     Fault(String),
+    /// A shape for the view. See [`Context::draw`](crate::Context::draw).
+    Shape(Box<Shape>),
+}
+
+impl Note {
+    /// Returns true for a note that reads as one sentence, unlike a table or a shape.
+    pub fn is_sentence(&self) -> bool {
+        matches!(self, Self::Text(_) | Self::Fault(_))
+    }
 }
 
 impl From<String> for Note {
@@ -86,6 +109,7 @@ impl fmt::Display for Note {
         match self {
             Self::Text(text) => f.write_str(text),
             Self::Fault(message) => write!(f, "fault: {message}"),
+            Self::Shape(shape) => f.write_str(shape.label.as_deref().unwrap_or("a shape")),
             Self::Table { columns, rows } => {
                 let lines: Vec<String> =
                     std::iter::once(columns).chain(rows).map(|cells| cells.join(" | ")).collect();

@@ -54,6 +54,13 @@ impl TreeCall {
         self
     }
 
+    /// Returns the call that a leaf in the tree `caller` means by this one. See [`BEFORE_PREFIX`].
+    #[doc(hidden)]
+    #[must_use]
+    pub fn as_called_from(self, caller: &str) -> Self {
+        Self { tree: name_as_called_from(caller, self.tree), ..self }
+    }
+
     /// Returns each override, with its value as RON.
     #[doc(hidden)]
     pub fn args(&self) -> impl Iterator<Item = (&str, &str)> {
@@ -126,5 +133,19 @@ impl fmt::Display for TreeCall {
         } else {
             write!(f, "{}({})", self.tree, args.join(", "))
         }
+    }
+}
+
+/// The start of the name of a tree's earlier version, which other sides run while one side tries an edit.
+///
+/// A tree with such a name calls only trees with such names, so both versions of a folder can be loaded at once.
+pub const BEFORE_PREFIX: &str = "(before) ";
+
+/// Returns the name of the tree that `caller` means by `name`. See [`BEFORE_PREFIX`].
+pub(crate) fn name_as_called_from(caller: &str, name: String) -> String {
+    if caller.starts_with(BEFORE_PREFIX) && !name.starts_with(BEFORE_PREFIX) {
+        format!("{BEFORE_PREFIX}{name}")
+    } else {
+        name
     }
 }

@@ -28,7 +28,7 @@ pub mod view;
 mod watch;
 pub mod wording;
 
-pub use call::TreeCall;
+pub use call::{BEFORE_PREFIX, TreeCall};
 pub use entity_id::EntityId;
 pub use problem::{Problem, Problems, Severity};
 pub use source::{OTHER_KINDS, Source};

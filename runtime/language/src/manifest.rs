@@ -4,12 +4,12 @@ use ron::extensions::Extensions;
 use serde::{Deserialize, Serialize};
 
 use crate::check::DeclarationError;
-use crate::declare::{Declaration, EventDeclaration, FactDeclaration, Rules, Vocabulary};
+use crate::declare::{Declaration, EventDeclaration, FactDeclaration, Rules, SettingType, Vocabulary};
 use crate::syntax::{ExprKind, Span};
 use crate::{Problem, Problems, Source, check};
 
 /// Each version only adds to the last, so one reader serves all. Version 1 has only leaves, and version 2 lacks
-/// the words of events and of facts' arguments.
+/// the scenario and the words of events and of facts' arguments.
 const VERSION: u32 = 3;
 
 #[derive(Serialize, Deserialize)]
@@ -21,6 +21,8 @@ struct ManifestFile {
     facts: Vec<FactDeclaration>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     events: Vec<EventDeclaration>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    scenario: Option<SettingType>,
 }
 
 impl Vocabulary {
@@ -32,7 +34,8 @@ impl Vocabulary {
         let options = ron::Options::default()
             .with_default_extension(Extensions::IMPLICIT_SOME)
             .without_recursion_limit();
-        let text = options.to_string_pretty(&ManifestFile { version: VERSION, nodes, facts, events }, style);
+        let file = ManifestFile { version: VERSION, nodes, facts, events, scenario: self.scenario.clone() };
+        let text = options.to_string_pretty(&file, style);
         text.expect("declarations are plain data") + "\n"
     }
 
@@ -55,6 +58,7 @@ impl Vocabulary {
             let at = root.span.start + offset_of(text, error.span.start);
             Problem::error(source, Span::new(at, at), error.code.to_string())
         })?;
+        self.scenario = file.scenario;
         let mut problems = Vec::new();
         let mut report = |field: &str, results: Vec<Result<(), DeclarationError>>| {
             let Some(ExprKind::List(entries)) = call.field(field).map(|list| &list.kind) else { return };

@@ -4,6 +4,7 @@ use std::fmt;
 use std::ops::Deref;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+use serde::{Deserialize, Serialize};
 
 use crate::Source;
 use crate::fix::Fix;
@@ -14,7 +15,7 @@ use crate::wording::printable;
 const EXCERPT_BYTES: usize = 160;
 
 /// Whether a problem stops a file from loading.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub enum Severity {
     /// The file does not load.
     Error,
@@ -29,7 +30,7 @@ impl fmt::Display for Severity {
 }
 
 /// One mistake. It displays with its source line; `{:#}` adds terminal colours.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Problem {
     /// Error or warning.
@@ -43,7 +44,9 @@ pub struct Problem {
     /// The likely fix.
     pub help: Option<String>,
     /// Candidate fixes, which have not been tried yet.
-    pub(crate) fixes: Vec<Fix>,
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub fixes: Vec<Fix>,
 }
 
 impl Problem {
@@ -153,7 +156,7 @@ impl fmt::Display for Problem {
 impl std::error::Error for Problem {}
 
 /// A list of problems without duplicates, ordered by file and position.
-#[derive(Clone, Default, PartialEq)]
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Problems(Vec<Problem>);
 
 impl Problems {

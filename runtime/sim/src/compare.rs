@@ -1,174 +1,214 @@
-//! Putting an edit on trial: the battles with and without it, and the verdict in words.
+//! Compares two versions of a game's files, to tell whether a change is more than luck.
+//!
+//! Both versions run on the same seeds, and a sign test counts the seeds on which a metric got better or worse.
+//! Comparing two independent confidence intervals would hide real gains, because results vary much more between
+//! seeds than between versions.
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 
-use sortie::{Source, Sources};
-use sortie_arena::{Comparison, Difference, Error, Interval, Options, Scenario};
-use sortie_language::edit::rename_tree;
+use serde::{Deserialize, Serialize};
+use sortie::{Problems, Source, Sources};
+use sortie_language::BEFORE_PREFIX;
 use sortie_language::folder::needed_by;
-use sortie_language::syntax::{Expr, quote};
-use sortie_language::view::each_value;
 use sortie_language::wording::count;
 
-/// One scenario in two versions, each a whole set of files.
-#[derive(Clone, Debug)]
-pub struct Trial {
-    pub scenario: String,
-    pub team: String,
-    /// Before the edit, and after. Teams often share trees, and an edit that both sides got would prove nothing,
-    /// so in the second the other teams fly renamed copies of the old trees.
-    pub versions: [Sources; 2],
-    /// The scenario of each. It may have a tree's name, and so is kept apart.
-    pub scenarios: [Source; 2],
+use crate::batch::unknown_metric;
+use crate::{
+    AnyGame, Batch, Better, Difference, Divergence, Error, Launch, Metric, MetricKind, Progress, Runs, Side,
+};
+
+/// A launch before an edit, and the same launch after it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Versions {
+    /// The launch before the edit. It takes any tree that it lacks from `after`.
+    pub before: Launch,
+    /// The launch after the edit.
+    pub after: Launch,
+    /// The side that gets the edited trees; by default the first. The other sides keep the old trees. In a game with
+    /// no sides, every agent gets the edit.
+    pub side: Option<String>,
 }
 
-/// Each `team:` in a scenario, with the `tree:` values of its ships.
-fn crews(scenario: &Source) -> Vec<(&str, Vec<&Expr>)> {
-    let mut crews = Vec::new();
-    each_value(&scenario.recovered_syntax().root, &mut |group| {
-        if let Some(team) = text_field(group, "team").and_then(Expr::as_text) {
-            let mut trees = Vec::new();
-            each_value(group, &mut |inner| trees.extend(text_field(inner, "tree")));
-            crews.push((team, trees));
+impl Versions {
+    /// Returns the two launches as they are run, and the side that gets the edit.
+    pub(crate) fn launches(&self, game: &AnyGame) -> Result<([Launch; 2], Option<Side>), Error> {
+        let (mut before, mut after) = (self.before.clone(), self.after.clone());
+        before.trees = after.trees.iter().chain(before.trees.iter()).cloned().collect();
+        let description = game.describe(&after.scenario)?;
+        if let Some(names) = description.trees().filter(|names| names.iter().all(|name| after.trees.get(name).is_some())) {
+            after.trees = needed_by(&after.trees, names);
         }
-    });
-    crews
+        let mut others = description.sides;
+        let chosen = others.iter().position(|side| self.side.as_ref().is_none_or(|name| *name == side.name));
+        let Some(side) = chosen.map(|index| others.remove(index)) else {
+            return match (&self.side, Vec::from_iter(others.iter().map(|side| side.name.as_str())).join(", ")) {
+                (None, _) => Ok(([before, after], None)),
+                (Some(name), known) if known.is_empty() => {
+                    Err(Error::Refused(format!("there is no team `{name}`, as this game has no sides")))
+                }
+                (Some(name), known) => {
+                    let scenario = after.scenario.name();
+                    Err(Error::Refused(format!("there is no team `{name}` in {scenario}; the teams are: {known}")))
+                }
+            };
+        };
+        for other in &others {
+            let old = trees_of(Some(other), &before.trees);
+            after.trees.extend(old.trees().map(|tree| tree.with_name(format!("{BEFORE_PREFIX}{}", tree.name()))));
+        }
+        after.edited_side = Some(side.name.clone());
+        Ok(([before, after], Some(side)))
+    }
 }
 
-fn text_field<'e>(record: &'e Expr, name: &str) -> Option<&'e Expr> {
-    let value = record.as_call()?.field(name)?;
-    Some(value.unwrap_call("Some").unwrap_or(value)).filter(|value| value.as_text().is_some())
+/// Returns the trees among `files` that the agents of `side` may run.
+fn trees_of(side: Option<&Side>, files: &Sources) -> Sources {
+    match side.and_then(|side| side.trees.as_ref()) {
+        Some(names) => needed_by(files, names.iter().map(String::as_str)),
+        None => files.trees().filter(|tree| !tree.name().starts_with(BEFORE_PREFIX)).cloned().collect(),
+    }
 }
 
-/// The teams of a scenario, in the order of its text.
-pub fn teams(scenario: &Source) -> Vec<&str> {
-    let mut seen = BTreeSet::new();
-    crews(scenario).into_iter().map(|(team, _)| team).filter(|&team| seen.insert(team)).collect()
+/// One metric in a [`Comparison`].
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct MetricComparison {
+    /// The metric's name.
+    pub name: String,
+    /// Its kind.
+    pub kind: MetricKind,
+    /// Which way it is better.
+    pub better: Better,
+    /// Its value for each seed, before the edit and after it.
+    pub values: [Vec<f64>; 2],
+    /// The means, and the sign test.
+    pub difference: Difference,
 }
 
-fn old_name(tree: &str) -> String {
-    format!("{tree} (before)")
+impl MetricComparison {
+    /// Returns the result in a sentence or two.
+    pub fn verdict(&self) -> String {
+        let (name, Difference { better, worse, p_value, .. }) = (&self.name, self.difference);
+        let finding = match self.difference.is_beyond_chance() {
+            _ if better + worse == 0 => return format!("{name}: the same on every seed."),
+            true if better > worse => "better, beyond chance",
+            true => "worse, beyond chance",
+            false => "the difference could be chance",
+        };
+        let p = if p_value < 0.001 { "p < 0.001".to_owned() } else { format!("p = {p_value:.3}") };
+        format!("{name}: {finding}. Better on {}, worse on {worse} ({p}).", count(better as usize, "seed"))
+    }
 }
 
-impl Trial {
-    /// `scenarios` and the files are those before the edit and after. What `before` lacks is taken from `after`.
-    ///
-    /// # Errors
-    /// Why there is nothing to compare.
-    pub fn new(
-        scenarios: [&Source; 2],
-        before: &Sources,
-        after: &Sources,
-        team: &str,
-    ) -> Result<Self, String> {
-        let before: Sources = after.iter().chain(before.iter()).cloned().collect();
-        let differs = |tree: &str| needed_by(&before, [tree]) != needed_by(after, [tree]);
-        let (own, others): (Vec<_>, Vec<_>) =
-            crews(scenarios[1]).into_iter().partition(|(name, _)| *name == team);
-        if own.is_empty() {
-            let (name, teams) = (scenarios[1].name(), teams(scenarios[1]).join(", "));
-            return Err(format!("there is no team `{team}` in {name}; the teams are: {teams}"));
-        }
-        let mut flown = own.iter().flat_map(|(_, trees)| trees).filter_map(|tree| tree.as_text());
-        if scenarios[0].text() == scenarios[1].text() && !flown.any(differs) {
-            return Err(format!(
-                "neither {} nor any tree that {team} flies in it has changed",
-                scenarios[1].name()
-            ));
-        }
-        let mut others: Vec<&Expr> = others.into_iter().flat_map(|(_, trees)| trees).collect();
-        others.retain(|tree| tree.as_text().is_some_and(differs));
-        let mut old = needed_by(&before, others.iter().filter_map(|tree| tree.as_text()));
-        let changed: Vec<String> =
-            old.trees().map(Source::name).filter(|name| differs(name)).map(str::to_owned).collect();
-        let manifest = sortie_drones::leaves::<sortie_arena::ArenaHost>().manifest().clone();
-        for name in &changed {
-            let rewrites = rename_tree(&old, manifest.vocabulary(), [name, &old_name(name)])
-                .map_err(|refusal| refusal.0)?;
-            for (name, new) in rewrites {
-                old.remove(&name);
-                old.extend(new);
-            }
-        }
-        let mut text = scenarios[1].text().to_owned();
-        others.sort_by_key(|tree| std::cmp::Reverse(tree.span));
-        for tree in others {
-            text.replace_range(tree.span.range(), &quote(&old_name(tree.as_text().unwrap_or_default())));
-        }
-        let copies = changed.iter().filter_map(|name| old.get(&old_name(name)));
-        let mixed = after.iter().chain(copies).cloned().collect();
-        Ok(Self {
-            scenario: scenarios[1].name().to_owned(),
-            team: team.to_owned(),
-            scenarios: [scenarios[0].clone(), scenarios[1].with_text(text)],
-            versions: [before, mixed],
-        })
+/// How a game did before and after an edit.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Comparison {
+    /// What was run, before the edit and after it. Give one a seed to see that run again.
+    pub launches: [Launch; 2],
+    /// The first seed. The others count up from it.
+    pub seed: u64,
+    /// The number of seeds.
+    pub runs: u64,
+    /// The number of different pairs of runs. Seeds that repeat a pair count once.
+    pub distinct: u64,
+    /// Every metric that both versions have.
+    pub metrics: Vec<MetricComparison>,
+    /// The names of the metrics that were asked for, or else of the [default](Metric::shown_by_default) ones.
+    pub chosen: Vec<String>,
+    /// Each node of either version that met a fault.
+    pub faults: Problems,
+    /// Where the first seed failed to repeat, if it did.
+    pub divergence: Option<Divergence>,
+}
+
+impl Comparison {
+    /// Returns the side that got the edit, if the game has sides.
+    pub fn side(&self) -> Option<&str> {
+        self.launches[1].edited_side()
     }
 
-    /// See [`Comparison::fly`].
+    /// Returns the metric of this name.
+    pub fn metric(&self, name: &str) -> Option<&MetricComparison> {
+        self.metrics.iter().find(|metric| metric.name == name)
+    }
+
+    /// Returns the [`chosen`](#structfield.chosen) metrics.
+    pub fn chosen(&self) -> impl Iterator<Item = &MetricComparison> {
+        self.chosen.iter().filter_map(|name| self.metric(name))
+    }
+
+    /// Returns each file that the edit changed, before it and after it.
+    pub fn changed_files(&self) -> impl Iterator<Item = [&Source; 2]> {
+        let [before, after] = &self.launches;
+        let trees = after.trees.trees().filter_map(|new| Some([before.trees.get(new.name())?, new]));
+        trees.chain([[&before.scenario, &after.scenario]]).filter(|[old, new]| old.text() != new.text())
+    }
+
+    /// Explains why results rest on only `distinct` runs, if that is fewer than the `seeds` that were run.
+    pub fn note_on_repeats(distinct: u64, seeds: u64) -> Option<String> {
+        let finding = match distinct {
+            _ if distinct == seeds => return None,
+            1 => format!("The seed does not change this run, so the {seeds} seeds count as one."),
+            _ => format!("The {seeds} seeds give only {distinct} different runs, and each counts once."),
+        };
+        Some(format!("{finding} Some chance in the scenario, such as a scattered start, makes them differ."))
+    }
+
+    pub(crate) fn new(launches: [Launch; 2], [before, after]: [&Runs; 2], chosen: Vec<String>) -> Self {
+        let pairs = std::iter::zip(&before.fingerprints, &after.fingerprints);
+        let distinct = Vec::from_iter(BTreeMap::from_iter(pairs.zip(0..)).into_values());
+        let metrics = after.metrics.iter().filter_map(|new| {
+            let values = [before.metric(&new.name)?.values.clone(), new.values.clone()];
+            let difference = Difference::new(new.kind, new.better, [&values[0], &values[1]], &distinct);
+            Some(MetricComparison { name: new.name.clone(), kind: new.kind, better: new.better, values, difference })
+        });
+        Self {
+            launches,
+            seed: after.seed,
+            runs: after.runs,
+            distinct: distinct.len() as u64,
+            metrics: metrics.collect(),
+            chosen,
+            faults: before.faults.iter().chain(after.faults.iter()).cloned().collect(),
+            divergence: before.divergence.clone(),
+        }
+    }
+}
+
+impl AnyGame {
+    /// Runs both versions on many seeds, and compares them by `metrics`, or with none by the game's default ones.
     ///
     /// # Errors
-    /// If a version cannot be flown.
-    pub fn fly(
+    /// If nothing has changed, a metric or the side is unknown, or a run cannot start or fails.
+    pub fn compare(
         &self,
-        options: &Options,
-        runs: u64,
-        goes_on: impl Fn(bool) -> bool + Sync,
-    ) -> Result<Option<Comparison>, Error> {
-        let (before, after) = (Scenario::read(&self.scenarios[0])?, Scenario::read(&self.scenarios[1])?);
-        Comparison::fly(
-            [(&before, &self.versions[0]), (&after, &self.versions[1])],
-            &self.team,
-            options,
-            runs,
-            goes_on,
-        )
+        versions: &Versions,
+        metrics: &[String],
+        batch: impl Into<Batch>,
+        progress: &Progress,
+    ) -> Result<Comparison, Error> {
+        let (([before, after], side), batch) = (versions.launches(self)?, batch.into());
+        let [old, new] = [&before, &after].map(|launch| trees_of(side.as_ref(), &launch.trees));
+        if before.scenario.text() == after.scenario.text() && old == new {
+            let whose = side.map(|side| format!(" that {} runs in it", side.name)).unwrap_or_default();
+            return Err(Error::Refused(format!("neither {} nor any tree{whose} has changed", after.scenario.name())));
+        }
+        self.choose_metrics(&before, metrics)?;
+        let chosen = self.choose_metrics(&after, metrics)?;
+        progress.add_work(batch.runs.saturating_mul(2));
+        let runs = self.run_all(&[&before, &after], self.first_seed(&after)?, batch, progress)?;
+        Ok(Comparison::new([before, after], [&runs[0], &runs[1]], chosen))
     }
-}
 
-/// Such as "55 % (40 to 69)".
-pub fn share(Interval { mean, low, high }: Interval) -> String {
-    format!("{:.0} % ({:.0} to {:.0})", mean * 100.0, low * 100.0, high * 100.0)
-}
-
-/// Such as "5.2 (4.1 to 6.3)", or "5.0 (one battle)" where there is no interval.
-pub fn mean(Interval { mean, low, high }: Interval) -> String {
-    if high.is_finite() {
-        format!("{mean:.1} ({low:.1} to {high:.1})")
-    } else {
-        format!("{mean:.1} (one battle)")
+    /// Returns `wanted` or else the default metrics. It starts the launch, so that a mistake is told before any wait.
+    pub(crate) fn choose_metrics(&self, launch: &Launch, wanted: &[String]) -> Result<Vec<String>, Error> {
+        let known = self.start(launch)?.metrics()?;
+        let names = known.iter().map(|metric| metric.name.as_str());
+        match wanted.iter().find(|name| names.clone().all(|known| known != *name)) {
+            Some(name) => Err(unknown_metric(name, names)),
+            None if wanted.is_empty() => Ok(Metric::shown_by_default(&known, launch.edited_side())),
+            None => Ok(wanted.to_vec()),
+        }
     }
-}
-
-/// Explains why the figures rest on only `distinct` battles, if that is fewer than the `seeds` that were flown.
-pub fn repeats(distinct: u64, seeds: u64) -> Option<String> {
-    let finding = match distinct {
-        _ if distinct == seeds => return None,
-        1 => format!("The seed does not change this battle, so the {seeds} seeds count as one."),
-        _ => format!("The {seeds} seeds give only {distinct} different battles, and each counts once."),
-    };
-    Some(format!("{finding} A squadron's `scatter` makes them differ."))
-}
-
-/// A sentence on the wins, and one on the losses.
-pub fn verdicts(Comparison { team, wins, losses, .. }: &Comparison) -> [String; 2] {
-    [
-        verdict(wins, "Wins", [&format!("{team} wins more"), &format!("{team} wins less")]),
-        verdict(
-            losses,
-            "Ships lost",
-            [&format!("{team} loses fewer ships"), &format!("{team} loses more ships")],
-        ),
-    ]
-}
-
-fn verdict(difference: &Difference, figure: &str, [gain, harm]: [&str; 2]) -> String {
-    let Difference { better, worse, p_value, .. } = *difference;
-    let finding = match difference.is_beyond_chance() {
-        _ if better + worse == 0 => return format!("{figure}: the same on every seed."),
-        true => format!("{}, beyond chance", if better > worse { gain } else { harm }),
-        false => "the difference could be chance".to_owned(),
-    };
-    let p = if p_value < 0.001 { "p < 0.001".to_owned() } else { format!("p = {p_value:.3}") };
-    format!("{figure}: {finding}. Better on {}, worse on {worse} ({p}).", count(better as usize, "seed"))
 }

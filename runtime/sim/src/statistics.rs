@@ -1,203 +1,72 @@
-//! Runs one scenario on many seeds, and reports means with 95 % confidence intervals.
+//! Means with 95 % confidence intervals, and the sign test that tells a gain from luck.
 //!
-//! Each battle runs on one thread, and several run in parallel. Different seeds can give the very same battle, and
-//! treating those as independent samples would make the intervals too narrow. So each battle gets a fingerprint,
-//! and an interval's width depends on the number of distinct fingerprints.
+//! Different seeds can give the very same run, and treating those as independent samples would make a result look
+//! more certain than it is. So an interval's width and a p-value depend on the number of distinct runs.
 
-use std::collections::{BTreeMap, BTreeSet};
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::cmp::Ordering;
 
-use rayon::prelude::*;
-use serde::{Deserialize, Deserializer, Serialize};
-use sortie::{Fault, Problems, Sources};
-use xxhash_rust::xxh3::Xxh3Default;
+use serde::{Deserialize, Serialize};
 
-use crate::limits::MAX_RUNS;
-use crate::options::within;
-use crate::world::Totals;
-use crate::{Arena, Error, Options, Scenario, Team, TeamSummary};
+use crate::{Better, MetricKind};
 
-/// Standard deviations that hold 95 % of a normal distribution.
+/// The standard deviations that hold 95 % of a normal distribution.
 const Z: f64 = 1.959_964;
+/// A difference is beyond chance if its p-value is below this.
+const SIGNIFICANCE: f64 = 0.05;
 
-/// The outcome of many seeds. A run is won by the team that lost the smallest share of its ships,
-/// unless it has a [`victor`](Arena::victor).
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct Runs {
-    /// The number of runs.
-    pub runs: u64,
-    /// The number of different battles among the runs. Seeds on which every ship flies the same track repeat one
-    /// battle, which counts once towards the width of an interval.
-    pub distinct: u64,
-    /// The first seed. The others count up from it.
-    pub seed: u64,
-    /// The number of runs without a single winner.
-    pub draws: u64,
-    /// Collisions in a run.
-    pub collisions: Interval,
-    /// Ships destroyed by a collision in a run.
-    pub crashed: Interval,
-    /// Each team by name.
-    pub teams: BTreeMap<String, TeamRuns>,
-    /// Each node that met a fault, as the first run that met it reported it. JSON leaves this out.
-    #[serde(skip)]
-    pub faults: Problems,
-}
-
-/// How one team did over many seeds.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct TeamRuns {
-    /// The number of runs that the team won.
-    pub wins: u64,
-    /// The fraction of runs that the team won.
-    pub win_rate: Interval,
-    /// The team's ships destroyed per run.
-    pub losses: Interval,
-    /// The team's ships that landed, per run.
-    pub recovered: Interval,
-}
-
-/// A mean, with its 95 % confidence interval.
+/// A mean, with its 95 % confidence interval. If there was only one run to go by, an end that has no bound is
+/// infinite, which is `null` in JSON.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Interval {
     /// The mean over the runs.
     pub mean: f64,
     /// The lower end.
     pub low: f64,
-    /// The upper end. For a count it is infinite, or `null` in JSON, if there was only one battle to go by.
-    #[serde(deserialize_with = "null_as_infinity")]
+    /// The upper end.
     pub high: f64,
 }
 
-fn null_as_infinity<'de, D: Deserializer<'de>>(deserializer: D) -> Result<f64, D::Error> {
-    Ok(Option::deserialize(deserializer)?.unwrap_or(f64::INFINITY))
-}
-
-pub(super) struct RunResult {
-    totals: Totals,
-    pub(super) teams: Vec<TeamSummary>,
-    victor: Option<Team>,
-    /// A hash of every ship's track and of the result. Unlike [`Arena::hash`], it leaves out the random
-    /// streams, so it is equal for two seeds that give the same battle.
-    pub(super) fingerprint: u64,
-    pub(super) faults: Vec<Fault>,
-}
-
-impl Runs {
-    /// Runs `runs` seeds in parallel, starting from the seed in `options` or else the scenario's. `progress` is
-    /// called after each run with the number finished so far. The thread count never changes the result.
-    pub fn fly(
-        scenario: &Scenario,
-        trees: &Sources,
-        options: &Options,
-        runs: u64,
-        progress: impl Fn(u64) + Sync,
-    ) -> Result<Self, Error> {
-        within("runs", Some(runs as f64), 1.0, MAX_RUNS as f64)?;
-        options.check()?;
-        let seed = options.seed.unwrap_or(scenario.seed());
-        let start = |run| {
-            Arena::new(scenario, trees, &options.clone().with_seed(seed.wrapping_add(run)).with_threads(1))
-        };
-        let names = start(0)?.teams().to_vec();
-        let done = AtomicU64::new(0);
-        let fly = |run| {
-            let outcome = RunResult::fly(start(run)?, |_| true).expect("nothing stops it");
-            progress(done.fetch_add(1, Ordering::Relaxed) + 1);
-            Ok(outcome)
-        };
-        let fly_all = || (0..runs).into_par_iter().map(fly).collect::<Result<Vec<_>, Error>>();
-        let outcomes = options.pool()?.map_or_else(fly_all, |pool| pool.install(fly_all))?;
-
-        let distinct = outcomes.iter().map(|run| run.fingerprint).collect::<BTreeSet<_>>().len() as u64;
-        let mean = |of: &dyn Fn(&RunResult) -> u64| {
-            Interval::of_mean(outcomes.iter().map(|run| of(run) as f64), distinct)
-        };
-        let team = |team: usize| {
-            let wins = outcomes.iter().filter(|run| run.winner() == Some(team)).count() as u64;
-            let (losses, recovered) =
-                (mean(&|run| run.teams[team].destroyed), mean(&|run| run.teams[team].recovered));
-            TeamRuns {
-                wins,
-                win_rate: Interval::of_share(wins as f64 / runs as f64, distinct),
-                losses,
-                recovered,
-            }
-        };
-        Ok(Self {
-            runs,
-            distinct,
-            seed,
-            draws: outcomes.iter().filter(|run| run.winner().is_none()).count() as u64,
-            collisions: mean(&|run| run.totals.collisions),
-            crashed: mean(&|run| run.totals.crashed),
-            teams: names.into_iter().enumerate().map(|(index, name)| (name, team(index))).collect(),
-            faults: first_fault_per_place(outcomes.iter().flat_map(|run| &run.faults)),
-        })
-    }
-}
-
-impl RunResult {
-    /// Runs `arena` to its end. After each step, `should_continue` is called with whether the battle is over; if it
-    /// returns `false`, this returns `None`.
-    pub(super) fn fly(mut arena: Arena, should_continue: impl Fn(bool) -> bool) -> Option<Self> {
-        let mut hasher = Xxh3Default::new();
-        while !arena.is_over() {
-            arena.step();
-            should_continue(arena.is_over()).then_some(())?;
-            for ship in arena.bodies().iter().filter(|body| body.is_ship() && body.is_alive()) {
-                hasher.update(ship.contact().at.to_array().map(f32::to_le_bytes).as_flattened());
-            }
-        }
-        let (totals, teams, victor) = (arena.world.totals, arena.team_summaries(), arena.victor());
-        hasher.update(&serde_json::to_vec(&(totals, &teams, victor)).expect("the result is plain data"));
-        let faults = arena.engine().faults().cloned().collect();
-        Some(Self { totals, teams, victor, fingerprint: hasher.digest(), faults })
-    }
-
-    pub(super) fn winner(&self) -> Option<usize> {
-        if let Some(victor) = self.victor {
-            return Some(victor.0.into());
-        }
-        let lost = |team: &TeamSummary| {
-            team.destroyed as f64 / (team.alive + team.destroyed + team.recovered) as f64
-        };
-        let least = self.teams.iter().map(lost).reduce(f64::min)?;
-        let mut best = (0..self.teams.len()).filter(|&team| lost(&self.teams[team]) == least);
-        best.next().filter(|_| best.next().is_none() && self.teams.len() > 1)
-    }
-}
-
-/// Returns the first fault at each place, as a problem in its file.
-pub(super) fn first_fault_per_place<'f>(faults: impl Iterator<Item = &'f Fault>) -> Problems {
-    let mut places = BTreeSet::new();
-    faults.filter(|fault| places.insert(&fault.place)).map(Fault::problem).collect()
-}
-
 impl Interval {
-    /// Returns Wilson's score interval, which stays accurate for few runs and for fractions near 0 or 1.
-    pub(super) fn of_share(mean: f64, distinct: u64) -> Self {
+    /// Returns the interval for the mean of `values`, of which `distinct` come from different runs.
+    pub(crate) fn of(kind: MetricKind, values: &[f64], distinct: u64) -> Self {
+        let count = values.len() as f64;
+        let mean = values.iter().sum::<f64>() / count;
+        if kind == MetricKind::Flag {
+            return Self::of_share(mean, distinct);
+        }
+        let freedom = distinct as f64 - 1.0;
+        let variance = values.iter().map(|value| (value - mean).powi(2)).sum::<f64>() / count;
+        let spread = if distinct < 2 { f64::INFINITY } else { student(freedom) * (variance / freedom).sqrt() };
+        if kind == MetricKind::Number {
+            return Self { mean, low: mean - spread, high: mean + spread };
+        }
+        // Even if all the counts agree, this share of runs could differ from them by one.
+        let spread = spread.max(Self::of_share(0.0, distinct).high);
+        Self { mean, low: (mean - spread).max(0.0), high: mean + spread }
+    }
+
+    /// Returns Wilson's score interval, which stays accurate for few runs and for shares near 0 or 1.
+    fn of_share(mean: f64, distinct: u64) -> Self {
         let count = distinct as f64;
         let centre = (mean * count + Z * Z / 2.0) / (count + Z * Z);
         let spread = Z * (count * mean * (1.0 - mean) + Z * Z / 4.0).sqrt() / (count + Z * Z);
         Self { mean, low: (centre - spread).clamp(0.0, mean), high: (centre + spread).clamp(mean, 1.0) }
     }
 
-    /// Returns Student's interval for the mean of `values`, of which `distinct` come from different battles.
-    pub(super) fn of_mean(values: impl ExactSizeIterator<Item = f64> + Clone, distinct: u64) -> Self {
-        let count = values.len() as f64;
-        let mean = values.clone().sum::<f64>() / count;
-        if distinct < 2 {
-            return Self { mean, low: 0.0, high: f64::INFINITY };
+    /// Returns the interval as text, such as "55 % (40 to 69)", "5.2 (4.1 to 6.3)" or "5.0 (one run)".
+    pub fn show(self, kind: MetricKind) -> String {
+        let Self { mean, low, high } = self;
+        if kind == MetricKind::Flag {
+            return format!("{:.0} % ({:.0} to {:.0})", mean * 100.0, low * 100.0, high * 100.0);
         }
-        let freedom = distinct as f64 - 1.0;
-        let variance = values.map(|value| (value - mean).powi(2)).sum::<f64>() / count;
-        // Even if all the counts agree, this share of battles could differ from them by one.
-        let least_spread = Self::of_share(0.0, distinct).high;
-        let spread = (student(freedom) * (variance / freedom).sqrt()).max(least_spread);
-        Self { mean, low: (mean - spread).max(0.0), high: mean + spread }
+        // Enough decimals for two digits of the interval's width, or three of a mean that stands alone.
+        let scale = if high.is_finite() && high > low { high - low } else { mean.abs() / 10.0 };
+        let decimals = if scale > 0.0 { (1.0 - scale.log10().floor()).clamp(1.0, 9.0) as usize } else { 1 };
+        if high.is_finite() {
+            format!("{mean:.decimals$} ({low:.decimals$} to {high:.decimals$})")
+        } else {
+            format!("{mean:.decimals$} (one run)")
+        }
     }
 }
 
@@ -208,24 +77,105 @@ fn student(freedom: f64) -> f64 {
     [12.706, 4.303, 3.182, 2.776].get(freedom as usize - 1).copied().unwrap_or(expansion)
 }
 
+/// One metric, before and after a change.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Difference {
+    /// The mean before the change.
+    pub before: Interval,
+    /// The mean after the change.
+    pub after: Interval,
+    /// The number of distinct seeds on which the change did better.
+    pub better: u64,
+    /// The number of distinct seeds on which the change did worse.
+    pub worse: u64,
+    /// The chance that a change with no effect would split `better` and `worse` at least this unevenly, in either
+    /// direction. This is the exact sign test. The value is never lower than it would be if repeated runs were
+    /// counted too.
+    pub p_value: f64,
+}
+
+impl Difference {
+    /// `values` has each seed's value before and after. `distinct` has the index of one seed for each different pair
+    /// of runs.
+    pub(crate) fn new(kind: MetricKind, direction: Better, values: [&[f64]; 2], distinct: &[usize]) -> Self {
+        let gain = |seed: usize| {
+            let rise = values[1][seed].partial_cmp(&values[0][seed]).unwrap_or(Ordering::Equal);
+            if direction == Better::Higher { rise } else { rise.reverse() }
+        };
+        let split = |seeds: &[usize]| {
+            [Ordering::Greater, Ordering::Less]
+                .map(|wanted| seeds.iter().filter(|&&seed| gain(seed) == wanted).count() as u64)
+        };
+        let [better, worse] = split(distinct);
+        let [all_better, all_worse] = split(&Vec::from_iter(0..values[0].len()));
+        // Many rare runs must not outvote one that most seeds give.
+        let agrees = better.cmp(&worse) == all_better.cmp(&all_worse);
+        let p_value =
+            if agrees { sign_test(better, worse).max(sign_test(all_better, all_worse)) } else { 1.0 };
+        let [before, after] = values.map(|values| Interval::of(kind, values, distinct.len() as u64));
+        Self { before, after, better, worse, p_value }
+    }
+
+    /// Returns true if the [`p_value`](Self::p_value) is under 5 %.
+    pub fn is_beyond_chance(&self) -> bool {
+        self.p_value < SIGNIFICANCE
+    }
+
+    /// Returns true if the change did better, beyond chance.
+    pub fn is_gain(&self) -> bool {
+        self.is_beyond_chance() && self.better > self.worse
+    }
+}
+
+/// Returns twice the lower tail of a fair coin's binomial distribution. Terms are computed as logarithms, because
+/// the first can underflow.
+fn sign_test(better: u64, worse: u64) -> f64 {
+    let count = (better + worse) as f64;
+    let (mut log_term, mut tail) = (-count * std::f64::consts::LN_2, 0.0);
+    for heads in 0..=better.min(worse) {
+        tail += log_term.exp();
+        log_term += ((count - heads as f64) / (heads as f64 + 1.0)).ln();
+    }
+    (2.0 * tail).min(1.0)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
 
     #[test]
-    fn intervals_match_the_textbook() {
-        let share = Interval::of_share(0.8, 10);
-        assert!((share.low - 0.4902).abs() < 1e-4 && (share.high - 0.9433).abs() < 1e-4, "{share:?}");
-        let mean = Interval::of_mean([2.0, 4.0, 4.0, 4.0, 5.0, 5.0, 7.0, 9.0].into_iter(), 8);
-        assert!((mean.low - 3.2125).abs() < 2e-3 && (mean.high - 6.7875).abs() < 2e-3, "{mean:?}");
+    fn the_sign_test_matches_the_binomial_distribution() {
+        assert_eq!(sign_test(0, 0), 1.0);
+        assert!((sign_test(6, 0) - 2.0 / 64.0).abs() < 1e-12);
+        assert!((sign_test(2, 8) - 112.0 / 1024.0).abs() < 1e-12);
+        assert!(sign_test(3000, 2000) < 1e-40);
     }
 
     #[test]
-    fn few_battles_give_no_interval_of_no_width() {
-        let one = Interval::of_mean([5.0; 40].into_iter(), 1);
-        assert_eq!(one, Interval { mean: 5.0, low: 0.0, high: f64::INFINITY });
-        assert_eq!(serde_json::from_str::<Interval>(&serde_json::to_string(&one).unwrap()).unwrap(), one);
-        let two = Interval::of_mean([5.0; 2].into_iter(), 2);
-        assert!((two.low - 4.342).abs() < 1e-3 && (two.high - 5.658).abs() < 1e-3, "{two:?}");
+    fn intervals_match_their_textbook_values() {
+        let share = Interval::of(MetricKind::Flag, &[[1.0; 8].as_slice(), &[0.0; 2]].concat(), 10);
+        assert!((share.low - 0.490).abs() < 1e-3 && (share.high - 0.943).abs() < 1e-3, "{share:?}");
+        let mean = Interval::of(MetricKind::Number, &[-3.0, -2.0, -1.0, 0.0, 1.0], 5);
+        assert!((mean.low + 2.963).abs() < 1e-3 && (mean.high - 0.963).abs() < 1e-3, "{mean:?}");
+        assert_eq!(mean.show(MetricKind::Number), "-1.0 (-3.0 to 1.0)");
+        assert_eq!(Interval::of(MetricKind::Count, &[5.0; 9], 1).show(MetricKind::Count), "5.00 (one run)");
+    }
+
+    #[test]
+    fn seeds_that_repeat_one_run_count_once() {
+        let difference = |distinct: &[usize]| {
+            Difference::new(MetricKind::Count, Better::Lower, [&[2.0; 20], &[1.0; 20]], distinct)
+        };
+        assert!(!difference(&[0]).is_beyond_chance());
+        assert!(difference(&Vec::from_iter(0..20)).is_gain());
+    }
+
+    #[test]
+    fn rare_runs_do_not_outvote_the_usual_one() {
+        let after = [[0.0; 30].as_slice(), &[2.0; 10]].concat();
+        let distinct = Vec::from_iter(29..40);
+        let difference = Difference::new(MetricKind::Count, Better::Higher, [&[1.0; 40], &after], &distinct);
+        assert_eq!((difference.better, difference.worse, difference.p_value), (10, 1, 1.0));
     }
 }

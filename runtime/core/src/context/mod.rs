@@ -9,6 +9,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 pub(crate) use self::reader::ColumnReader;
 use crate::bindings::Bindings;
 use crate::clock::has_passed;
+use crate::draw::Shape;
 use crate::storage::{AgentData, Generator, Row, Stream, Vars};
 use crate::{Host, Note, TreeCall};
 
@@ -102,6 +103,13 @@ impl<H: Host> Context<'_, '_, '_, H> {
         if self.is_watched() {
             add_note(self.data, self.row, note);
         }
+    }
+
+    /// Adds a shape to the editor's view while this agent is selected, such as the path that the leaf follows. As with
+    /// [`explain`](Self::explain), `shape` runs only if the agent is observed.
+    #[inline]
+    pub fn draw(&self, shape: impl FnOnce() -> Shape) {
+        self.explain(|| Note::Shape(Box::new(shape())));
     }
 }
 

@@ -51,8 +51,8 @@ impl DryRun {
 
     fn var_at(&self, node: usize, var: &str) -> Option<VarId> {
         let nodes = &self.outline().nodes;
-        let mut above = std::iter::successors(nodes.get(node)?.parent, |&node| nodes[node].parent);
-        let caller = above.find(|&node| nodes[node].kind == NodeKind::Subtree);
+        nodes.get(node)?;
+        let caller = self.outline().ancestors(node).find(|&node| nodes[node].kind == NodeKind::Subtree);
         let scope = self.program().scopes.iter().find(|scope| scope.node == caller)?;
         Some(scope.vars.iter().find(|known| known.name == var)?.id)
     }

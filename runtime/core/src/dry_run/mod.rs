@@ -14,9 +14,10 @@ use sortie_language::expression::zero;
 
 pub use self::breakpoints::follow_breakpoints;
 pub use self::script::{LeafEvent, Script, ScriptError};
-use self::scripted_nodes::{DryHost, DryWorld, ScriptedNode, stand_ins};
+pub use self::scripted_nodes::{ControlNodes, DryHost};
+use self::scripted_nodes::{DryWorld, ScriptedNode, stand_ins};
 use crate::{
-    AgentId, Engine, Error, EventDeclaration, FactDeclaration, Fault, GroupId, Manifest, NodeInfo, Problems,
+    AgentId, Engine, Error, EventDeclaration, FactDeclaration, Fault, GroupId, Leaves, Manifest, NodeInfo, Problems,
     Report, Severity, Sources, Status, Symbol, TreeCall, Value,
 };
 
@@ -116,12 +117,13 @@ impl DryRun {
         scripts: &[Script],
         seed: u64,
     ) -> Result<Self, Error> {
-        Self::directing(tree, sources, manifest, scripts, seed, BTreeSet::new())
+        Self::directing(tree, sources, manifest, scripts, seed, BTreeSet::new(), |none| none)
     }
 
     /// Starts a run as [`new`](Self::new) does, in which the `directed` nodes do no work of their own. They are
     /// indices into the [outline](Self::outline), and can be given a [script](Self::script) or [values to
-    /// write](Self::write). Such a run must not be reloaded.
+    /// write](Self::write). Such a run must not be reloaded. The nodes that `real` adds run their own code, unless
+    /// they have a script.
     ///
     /// # Errors
     /// As for [`new`](Self::new).
@@ -132,8 +134,9 @@ impl DryRun {
         scripts: &[Script],
         seed: u64,
         directed: BTreeSet<usize>,
+        real: ControlNodes,
     ) -> Result<Self, Error> {
-        let (mut leaves, vocabulary) = (stand_ins(manifest, scripts), manifest.vocabulary());
+        let (mut leaves, vocabulary) = (stand_ins(manifest, scripts, real), manifest.vocabulary());
         let of_types = scripts.to_vec();
         leaves.code.replace = Some(Arc::new(move |index: usize, node: &NodeInfo| {
             directed.contains(&index).then(|| {
@@ -150,7 +153,9 @@ impl DryRun {
         let first_word = |fact: &FactDeclaration| Some(Symbol::new(fact.words.first()?).ok()?.into());
         let facts = vocabulary.facts().iter().map(|fact| first_word(fact).unwrap_or(zero(fact.gives)));
         let world = DryWorld { facts: facts.collect(), ..DryWorld::default() };
+        let real = real(Leaves::new());
         let own = vocabulary.own_nodes().map(|node| node.name.clone());
+        let own = own.filter(|name| real.own_entry(name).is_none());
         let unscripted = own.filter(|name| scripts.iter().all(|script| script.name() != name)).collect();
         Ok(Self { engine, agents, world, unscripted })
     }

@@ -16,7 +16,11 @@ use crate::run::{Concurrency, Control, Op, Outcome, Visit, Walk};
 use crate::storage::{Rows, Serde, VarId};
 use crate::{Context, Declaration, Host, Leaves, ListVar, Manifest, NodeKind, Status, Value, Var};
 
-pub(super) enum DryHost {}
+/// The host of a [`DryRun`](super::DryRun), which has no agents or world of the game's.
+pub enum DryHost {}
+
+/// Adds the decorators and composites of a game that work with any host, so that a dry run uses their real code.
+pub type ControlNodes = fn(Leaves<DryHost>) -> Leaves<DryHost>;
 
 impl Host for DryHost {
     type Agent<'a> = ();
@@ -26,7 +30,7 @@ impl Host for DryHost {
 
 /// Leaves only read the world, hence the cells.
 #[derive(Default)]
-pub(super) struct DryWorld {
+pub struct DryWorld {
     pub(super) tick: usize,
     /// The index of the agent that is ticked next, or now.
     pub(super) turn: usize,
@@ -183,12 +187,13 @@ impl Control<DryHost> for Branch {
 }
 
 /// Returns the nodes, facts and events of `manifest`, with `scripts` or defaults in place of the game's code.
-pub(super) fn stand_ins(manifest: &Manifest, scripts: &[Script]) -> Leaves<DryHost> {
+pub(super) fn stand_ins(manifest: &Manifest, scripts: &[Script], real: ControlNodes) -> Leaves<DryHost> {
     let (mut leaves, vocabulary) = (Leaves::<DryHost>::new(), manifest.vocabulary());
-    let checked = "scripts and manifests are checked when they are made";
+    let (real, checked) = (real(Leaves::new()), "scripts and manifests are checked when they are made");
     for node in vocabulary.own_nodes().filter(|node| scripts.iter().all(|script| script.name() != node.name))
     {
-        leaves.add(stand_in(node, Script::silent(node.kind, &node.name))).expect(checked);
+        let stand_in = || stand_in(node, Script::silent(node.kind, &node.name));
+        leaves.add(real.own_entry(&node.name).unwrap_or_else(stand_in)).expect(checked);
     }
     for script in scripts {
         // A scripted branch keeps its declaration, which says how its children are written.

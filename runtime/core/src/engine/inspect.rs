@@ -1,10 +1,15 @@
 //! Watching agents, breakpoints and counts.
 
+use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
+use rustc_hash::FxHasher;
+use sortie_language::check::Contents;
+
 use super::{AgentId, Engine};
+use crate::draw::Mark;
 use crate::storage::Rows;
-use crate::{Breakpoint, Census, Host, NodeCount, Outline, Place, Trace};
+use crate::{Breakpoint, Census, Host, NodeCount, Outline, Place, Trace, Value};
 
 impl<H: Host> Engine<H> {
     /// Gives the agent a name for an attached editor to show. Snapshots do not hold names.
@@ -39,6 +44,54 @@ impl<H: Host> Engine<H> {
     /// thousand are kept, so take them every frame.
     pub fn take_traces(&mut self) -> impl Iterator<Item = Trace> {
         self.observer.traces.drain(..)
+    }
+
+    /// Notes something that happened in the game, for the editor, pictures and recordings. `mark` runs only if one of
+    /// those will take it.
+    ///
+    /// ```
+    /// # use sortie::{Engine, Leaves, Sources};
+    /// # struct Game;
+    /// # impl sortie::Host for Game { type Agent<'a> = (); type World<'w> = (); type Command = (); }
+    /// # let mut engine = Engine::new(Leaves::<Game>::new());
+    /// # _ = engine.load(&Sources::new().with("rest", "Tree(root: Wait(seconds: 1))"));
+    /// # let miller = engine.spawn("rest")?;
+    /// use sortie::draw::Mark;
+    ///
+    /// engine.mark(|| Mark::new("died").on(miller).at([3.0, 4.0]).ending("of hunger", None));
+    /// # Ok::<(), sortie::Error>(())
+    /// ```
+    #[inline]
+    pub fn mark(&mut self, mark: impl FnOnce() -> Mark) {
+        if let Some(marks) = &mut self.observer.marks {
+            marks.push(mark());
+        }
+    }
+
+    /// Returns true if anybody takes [marks](Self::mark), so that a game can skip a whole loop that makes them.
+    pub fn wants_marks(&self) -> bool {
+        self.observer.marks.is_some()
+    }
+
+    /// For tools: takes the marks so far, and collects them from now on.
+    #[doc(hidden)]
+    pub fn take_marks(&mut self) -> Vec<Mark> {
+        self.observer.marks.replace(Vec::new()).unwrap_or_default()
+    }
+
+    /// For tools: returns a hash of the agent's running nodes and vars, to compare two runs of one build. It leaves
+    /// out the random stream, so two seeds that lead to the same decisions hash alike.
+    #[doc(hidden)]
+    pub fn checksum(&self, id: AgentId) -> Option<u64> {
+        let ((page, row), mut hasher) = (self.roster.find(id)?, FxHasher::default());
+        page.running_nodes(row).for_each(|node| hasher.write_usize(node));
+        for var in page.program.scopes.iter().flat_map(|scope| &scope.vars).filter(|var| !var.is_tied) {
+            match page.var(row, var.id, &self.roster.groups) {
+                Contents::Value(value) => hash_value(value, &mut hasher),
+                Contents::List { items, .. } => items.iter().for_each(|&item| hash_value(item, &mut hasher)),
+            }
+        }
+        Some(hasher.finish())
     }
 
     /// Replaces the breakpoints. A tick that meets one runs to its end, and leaves a trace with
@@ -105,5 +158,16 @@ impl<H: Host> Engine<H> {
                 .is_some_and(|outline| self.running_nodes(id).any(|node| outline.nodes[node].place == *place))
         };
         self.agents().filter(is_there).collect()
+    }
+}
+
+fn hash_value(value: Value, hasher: &mut impl Hasher) {
+    match value {
+        Value::Bool(value) => value.hash(hasher),
+        Value::Number(number) => number.to_bits().hash(hasher),
+        Value::Vector(parts) => parts.map(f32::to_bits).hash(hasher),
+        Value::Symbol(symbol) => symbol.as_str().hash(hasher),
+        // A restore may give an entity another id.
+        Value::Entity(entity) => entity.is_some().hash(hasher),
     }
 }

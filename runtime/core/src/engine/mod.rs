@@ -6,6 +6,7 @@ mod compaction;
 mod crowd;
 mod events;
 mod ids;
+mod input;
 mod inspect;
 mod loading;
 mod options;
@@ -24,6 +25,7 @@ use std::sync::Arc;
 
 pub use events::Recipient;
 pub(crate) use ids::{Address, Ids};
+pub use input::AgentInput;
 pub use options::AgentOptions;
 pub(crate) use pause::{Debugger, Pause};
 pub(crate) use roster::Roster;

@@ -116,6 +116,10 @@ impl<H: Host> Engine<H> {
         else {
             return;
         };
+        let call = match self.tree(origin.id) {
+            Some(current) => call.as_called_from(current.tree()),
+            None => call,
+        };
         if let Err(error) = self.switch(origin, &call, agent, world) {
             self.requests.refusals.insert(origin.id, (call, error));
         }

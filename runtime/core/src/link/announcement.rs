@@ -2,10 +2,16 @@
 
 use std::fs::{self, DirBuilder, File, OpenOptions};
 use std::io::{self, Read, Write};
+use std::net::{Ipv4Addr, TcpStream};
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+use super::connection::Connection;
+use super::messages::{Hello, VERSION, version_clash};
+
+const CONNECT_WITHIN: Duration = Duration::from_secs(1);
 const EXTENSION: &str = "link";
 const MOST_BYTES: u64 = 64 << 10;
 
@@ -42,6 +48,20 @@ pub(super) struct Posted {
 }
 
 impl Announcement {
+    /// Calls the game, and gives it the token.
+    ///
+    /// # Errors
+    /// If the game is of another release, or is not listening.
+    pub fn connect(&self) -> io::Result<Connection> {
+        if self.version != VERSION {
+            return Err(io::Error::other(version_clash(self.version, VERSION)));
+        }
+        let stream = TcpStream::connect_timeout(&(Ipv4Addr::LOCALHOST, self.port).into(), CONNECT_WITHIN)?;
+        let mut connection = Connection::new(stream)?;
+        connection.send(&Hello { version: VERSION, token: self.token.clone() })?;
+        Ok(connection)
+    }
+
     pub(super) fn post(&self, folder: &Path) -> io::Result<Posted> {
         let path = folder.join(format!("{}-{}.{EXTENSION}", std::process::id(), self.port));
         let draft = path.with_extension("draft");

@@ -8,13 +8,14 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 /// The most bytes in one message.
-pub(super) const MESSAGE_BYTES: usize = 64 << 20;
+pub const MESSAGE_BYTES: usize = 64 << 20;
 /// The most bytes read in one call, so that a peer that floods cannot hold up a frame.
 const GULP_BYTES: usize = 1 << 20;
 const LENGTH_BYTES: usize = 4;
 
+/// One end of a link. No method waits.
 #[derive(Debug)]
-pub(super) struct Connection {
+pub struct Connection {
     stream: TcpStream,
     /// What has come of the next message. It grows with what arrives, not with what is claimed.
     inbox: Vec<u8>,
@@ -29,7 +30,7 @@ impl Connection {
     }
 
     /// Sends what the socket takes of `message`, and keeps the rest for [`flush`](Self::flush).
-    pub(super) fn send(&mut self, message: &impl Serialize) -> io::Result<()> {
+    pub fn send(&mut self, message: &impl Serialize) -> io::Result<()> {
         let bytes = rmp_serde::to_vec(message).map_err(io::Error::other)?;
         if bytes.len() > MESSAGE_BYTES {
             return Err(too_large(bytes.len(), MESSAGE_BYTES));
@@ -40,7 +41,7 @@ impl Connection {
     }
 
     /// True if nothing is left to send.
-    pub(super) fn flush(&mut self) -> io::Result<bool> {
+    pub fn flush(&mut self) -> io::Result<bool> {
         while !self.outbox.is_empty() {
             match self.stream.write(self.outbox.as_slices().0) {
                 Ok(0) => return Err(ErrorKind::WriteZero.into()),
@@ -53,7 +54,7 @@ impl Connection {
     }
 
     /// The next message, if all of it has come. After an error the connection is of no more use.
-    pub(super) fn receive<T: DeserializeOwned>(&mut self, most_bytes: usize) -> io::Result<Option<T>> {
+    pub fn receive<T: DeserializeOwned>(&mut self, most_bytes: usize) -> io::Result<Option<T>> {
         if !self.fill(LENGTH_BYTES)? {
             return Ok(None);
         }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{AgentId, Breakpoint, Engine, Error, Host, NodeCount, Outline, Place, Value};
+use crate::{AgentId, Breakpoint, Engine, Host, NodeCount, Outline, Place, Value};
 
 /// Each breakpoint is looked for in each tick, so their number is bounded.
 const MOST_BREAKPOINTS: usize = 1024;
@@ -86,21 +86,5 @@ pub fn toggle_breakpoint<H: Host>(engine: &mut Engine<H>, breakpoint: Breakpoint
         Some(index) => drop(breakpoints.remove(index)),
         None if breakpoints.len() < MOST_BREAKPOINTS => breakpoints.push(breakpoint),
         None => {}
-    }
-}
-
-/// Sends an event, with a value or without.
-///
-/// # Errors
-/// As for [`Engine::send_with`].
-pub fn send_event<H: Host>(
-    engine: &mut Engine<H>,
-    agent: AgentId,
-    event: &str,
-    value: Option<Value>,
-) -> Result<(), Error> {
-    match value {
-        Some(value) => engine.send_with(agent, event, value),
-        None => engine.send(agent, event),
     }
 }

@@ -13,7 +13,8 @@ use super::messages::{Answer, Hello, VERSION, version_clash};
 const MOST_CALLERS: usize = 8;
 const HELLO_BYTES: usize = 1024;
 
-pub(super) struct Listener {
+/// A port on loopback, with an announcement that tells the user's own programs how to get in.
+pub struct Listener {
     /// First, so that it is taken down before the port closes.
     _posted: Posted,
     listener: TcpListener,
@@ -22,7 +23,8 @@ pub(super) struct Listener {
 }
 
 impl Listener {
-    pub(super) fn open(name: &str, folder: &Path) -> io::Result<Self> {
+    /// Opens a port, and announces it in `folder` under `name`.
+    pub fn open(name: &str, folder: &Path) -> io::Result<Self> {
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0))?;
         listener.set_nonblocking(true)?;
         let mut secret = [0; 16];
@@ -35,7 +37,7 @@ impl Listener {
     }
 
     /// A caller that has proved itself, unless the game `is_taken` by another.
-    pub(super) fn admit(&mut self, is_taken: bool) -> Option<Connection> {
+    pub fn admit(&mut self, is_taken: bool) -> Option<Connection> {
         if let Ok(connection) = self.listener.accept().and_then(|(stream, _)| Connection::new(stream)) {
             if self.callers.len() == MOST_CALLERS {
                 self.callers.pop_front();

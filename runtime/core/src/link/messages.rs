@@ -1,11 +1,11 @@
 //! What the two ends say. Any change here, or to a type within, needs a new `VERSION`.
 
-use std::sync::Arc;
-
 use serde::{Deserialize, Serialize};
 
 use super::inspect::PlaceCensus;
-use crate::{AgentId, Breakpoint, Event, Fault, NodeInfo, Outline, Place, Sources, Span, TreeCall, Value};
+use super::packing::Packed;
+use crate::engine::AgentInput;
+use crate::{AgentId, Breakpoint, Fault, Place, Sources, Span, TreeCall};
 
 pub(super) const VERSION: u32 = 4;
 
@@ -50,16 +50,12 @@ pub enum Request {
     Narrow(Option<Place>),
     /// Sets a breakpoint, or clears it if it is set.
     Toggle(Breakpoint),
-    /// Writes a var.
-    SetVar(AgentId, String, Value),
+    /// Writes an agent's var, or sends it an event.
+    Tell(AgentId, AgentInput),
     /// Starts or stops counting visits.
     Profile(bool),
     /// A hot reload from memory.
     Load(Sources),
-    /// Replaces the items of a list.
-    SetList(AgentId, String, Vec<Value>),
-    /// Sends an event, with any value.
-    Send(AgentId, String, Option<Value>),
 }
 
 /// The parts of an update that need no outline.
@@ -104,7 +100,8 @@ pub struct SentFault {
 }
 
 impl SentFault {
-    pub(super) fn new(Fault { place, message, agent, count, .. }: &Fault) -> Self {
+    /// Leaves out the text of the file.
+    pub fn new(Fault { place, message, agent, count, .. }: &Fault) -> Self {
         Self { place: place.clone(), message: message.clone(), agent: *agent, count: *count }
     }
 
@@ -131,38 +128,5 @@ pub struct AgentLine {
 #[derive(Serialize, Deserialize)]
 pub(super) struct SentUpdate {
     pub(super) state: GameState,
-    /// The rest names an outline by its index here.
-    pub(super) outlines: Vec<SentOutline>,
-    pub(super) watched: Option<SentWatched>,
-    pub(super) traces: Vec<SentTrace>,
-}
-
-#[derive(Serialize, Deserialize)]
-pub(super) enum SentOutline {
-    New(Arc<Outline>),
-    /// Its index in the update before.
-    Known(usize),
-}
-
-#[derive(Serialize, Deserialize)]
-pub(super) struct SentWatched {
-    pub(super) agent: AgentId,
-    pub(super) outline: usize,
-    pub(super) running: Vec<usize>,
-    pub(super) vars: Vec<(String, Value)>,
-    pub(super) lists: Vec<(String, Vec<Value>)>,
-}
-
-#[derive(Serialize, Deserialize)]
-pub(super) struct SentTrace {
-    pub(super) agent: AgentId,
-    pub(super) time: f64,
-    pub(super) outline: usize,
-    pub(super) halted_by_reload: Vec<NodeInfo>,
-    pub(super) events: Vec<Event>,
-    pub(super) vars: Vec<(String, Value)>,
-    pub(super) hits: Vec<Breakpoint>,
-    pub(super) lists: Vec<(String, Vec<Value>)>,
-    pub(super) fates: Vec<crate::EventFate>,
-    pub(super) facts: Vec<(String, Value)>,
+    pub(super) packed: Packed,
 }

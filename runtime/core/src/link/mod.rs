@@ -9,6 +9,7 @@ mod connection;
 mod inspect;
 mod listener;
 mod messages;
+mod packing;
 mod session;
 #[cfg(test)]
 mod tests;
@@ -25,8 +26,11 @@ use crate::{Engine, Error, Host, Report};
 pub mod editor {
     pub use super::announcement::{Announcement, announcements_folder, state_folder};
     pub use super::client::{Client, Update};
-    pub use super::inspect::{PlaceCensus, Watched, send_event, toggle_breakpoint};
+    pub use super::connection::{Connection, MESSAGE_BYTES};
+    pub use super::inspect::{PlaceCensus, Watched, toggle_breakpoint};
+    pub use super::listener::Listener;
     pub use super::messages::{AGENTS_LISTED, AgentLine, GameState, Request, SentFault};
+    pub use super::packing::{Packed, Packer};
 }
 
 /// An engine's end of the link.
@@ -50,7 +54,7 @@ impl<H: Host> Engine<H> {
     /// # fn move_the_world() {}
     /// # fn main() -> Result<(), sortie::Error> {
     /// let mut engine = Engine::new(Leaves::<Game>::new());
-    /// engine.load(&Sources::read("trees")?);
+    /// eprintln!("{}", engine.load(&Sources::read("trees")?));
     /// engine.listen("bakery")?; // The one line.
     /// let baker = engine.spawn("baker")?;
     /// loop {

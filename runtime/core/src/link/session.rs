@@ -2,17 +2,14 @@
 
 use std::collections::VecDeque;
 use std::io::{self, ErrorKind};
-use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::connection::{Connection, MESSAGE_BYTES};
-use super::inspect::{PlaceCensus, Watched, send_event, toggle_breakpoint};
-use super::messages::{
-    AGENTS_LISTED, AgentLine, Answer, GameState, Request, SentFault, SentOutline, SentTrace, SentUpdate,
-    SentWatched,
-};
+use super::inspect::{PlaceCensus, Watched, toggle_breakpoint};
+use super::messages::{AGENTS_LISTED, AgentLine, Answer, GameState, Request, SentFault, SentUpdate};
+use super::packing::Packer;
 use crate::engine::Pause;
-use crate::{AgentId, Engine, Error, Host, Manifest, Outline, Report, Sources, Trace, TreeCall};
+use crate::{AgentId, Engine, Host, Manifest, Report, Sources, Trace, TreeCall};
 
 /// An editor that is silent for this long is taken to be gone.
 pub(super) const PATIENCE: Duration = Duration::from_secs(5);
@@ -38,7 +35,7 @@ pub(super) struct Session {
     report: Option<String>,
     sent_trees: Option<Sources>,
     sent_calls: Option<Vec<TreeCall>>,
-    sent_outlines: Vec<Arc<Outline>>,
+    packer: Packer,
 }
 
 impl Session {
@@ -56,7 +53,7 @@ impl Session {
             report: None,
             sent_trees: None,
             sent_calls: None,
-            sent_outlines: Vec::new(),
+            packer: Packer::default(),
         })
     }
 
@@ -139,10 +136,8 @@ impl Session {
                 (self.narrowed, self.first_listed) = (agents, 0);
             }
             Request::Toggle(breakpoint) => toggle_breakpoint(engine, breakpoint),
-            Request::SetVar(agent, name, value) => self.report_refusal(engine.set_var(agent, &name, value)),
-            Request::SetList(agent, name, items) => self.report_refusal(engine.set_list(agent, &name, items)),
-            Request::Send(agent, event, value) => {
-                self.report_refusal(send_event(engine, agent, &event, value))
+            Request::Tell(agent, input) => {
+                self.report = input.apply(engine, agent).err().map(|error| error.to_string()).or(self.report.take());
             }
             Request::Profile(is_on) => engine.set_profiling(is_on),
             Request::Load(sources) if engine.library.has_seen(&sources) => {}
@@ -150,54 +145,10 @@ impl Session {
         }
     }
 
-    fn report_refusal(&mut self, outcome: Result<(), Error>) {
-        if let Err(error) = outcome {
-            self.report = Some(error.to_string());
-        }
-    }
-
     fn update<H: Host>(&mut self, engine: &Engine<H>) -> SentUpdate {
-        let mut used: Vec<Arc<Outline>> = Vec::new();
-        let mut index_of = |outline: Arc<Outline>| {
-            used.iter().position(|other| Arc::ptr_eq(other, &outline)).unwrap_or_else(|| {
-                used.push(outline);
-                used.len() - 1
-            })
-        };
-        let watched = self.watched.and_then(|agent| Watched::of(engine, agent)).map(
-            |Watched { agent, outline, running, vars, lists }| SentWatched {
-                agent,
-                outline: index_of(outline),
-                running,
-                vars,
-                lists,
-            },
-        );
+        let watched = self.watched.and_then(|agent| Watched::of(engine, agent));
         self.events = 0;
-        let traces = self.traces.drain(..).map(|trace| {
-            let Trace { agent, time, outline, halted_by_reload, events, vars, hits, lists, fates, facts } =
-                trace;
-            SentTrace {
-                agent,
-                time,
-                outline: index_of(outline),
-                halted_by_reload,
-                events,
-                vars,
-                hits,
-                lists,
-                fates,
-                facts,
-            }
-        });
-        let traces = traces.collect();
-        let outlines = used.iter().map(|outline| {
-            let known = self.sent_outlines.iter().position(|sent| Arc::ptr_eq(sent, outline));
-            known.map_or_else(|| SentOutline::New(Arc::clone(outline)), SentOutline::Known)
-        });
-        let outlines = outlines.collect();
-        self.sent_outlines = used;
-        SentUpdate { state: self.state(engine), outlines, watched, traces }
+        SentUpdate { packed: self.packer.pack(watched, self.traces.drain(..)), state: self.state(engine) }
     }
 
     fn state<H: Host>(&mut self, engine: &Engine<H>) -> GameState {

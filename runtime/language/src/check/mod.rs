@@ -29,8 +29,7 @@ pub use checked::{Contents, Form, Instance, Node, TreeUse, VarDeclaration, VarTy
 pub use declarations::DeclarationError;
 pub(crate) use findings::IN_DISABLED;
 pub(crate) use header::refuse_newer;
-pub(crate) use standalone::problems_in_file;
-pub use standalone::{Wanted, defaults, read_contents, read_file};
+pub use standalone::{Wanted, defaults, problems_in_file, read_contents, read_file, read_file_as};
 
 use std::rc::Rc;
 

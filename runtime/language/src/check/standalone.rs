@@ -16,7 +16,15 @@ use crate::{Problems, Source, Span, Symbol};
 /// # Errors
 /// Every mistake in the file.
 pub fn read_file<T: Setting>(source: &Source) -> Result<T, Problems> {
-    let (expr, takes) = (&source.whole_syntax()?.root, &T::setting_type());
+    read_file_as(source, &T::setting_type())
+}
+
+/// Reads a file as [`read_file`] does. `takes` is the type of `T`, but its record may have another name.
+///
+/// # Errors
+/// Every mistake in the file.
+pub fn read_file_as<T: Setting>(source: &Source, takes: &SettingType) -> Result<T, Problems> {
+    let expr = &source.whole_syntax()?.root;
     if let (Some(call), SettingType::Record { fields, .. }) = (expr.as_call(), takes)
         && let Some(newest) =
             fields.iter().find(|field| field.name == "version").and_then(|field| field.bounds.max)
@@ -61,7 +69,7 @@ pub fn read_contents(name: &str, ron: &str, wanted: Option<&Wanted>) -> Result<C
 }
 
 /// Returns the mistakes in a file that is not a tree, checked against the record type `takes`.
-pub(crate) fn problems_in_file(source: &Source, takes: &SettingType) -> Problems {
+pub fn problems_in_file(source: &Source, takes: &SettingType) -> Problems {
     let read = |syntax: &syntax::Syntax| {
         read_standalone(Given::new(source, &syntax.root), takes, Field::open(source.name()))
     };

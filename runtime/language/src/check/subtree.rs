@@ -12,6 +12,7 @@ use super::header::tree_call;
 use super::scope::Scope;
 use super::values::{Field, Reader};
 use super::{Checker, Given, Instance, InstanceKey, Size, TreeUse};
+use crate::call::name_as_called_from;
 use crate::declare::SettingType;
 use crate::syntax::{Call, Expr, Span};
 use crate::wording::thousands;
@@ -185,7 +186,8 @@ impl<'s> Checker<'s> {
         };
         let mut reader = Reader::new(&mut self.findings, Some(scope));
         let given @ Given { source, expr, .. } = reader.resolve(Given::new(scope.source, name))?;
-        let name = &reader.text(given, &SettingType::TreeName, Field::open("tree"))?;
+        let name = reader.text(given, &SettingType::TreeName, Field::open("tree"))?;
+        let name = &name_as_called_from(scope.source.name(), name);
         if !self.findings.in_disabled {
             self.calls
                 .add_call(scope.source.name(), self.sources.get(name).map_or(name.as_str(), Source::name));

@@ -67,6 +67,15 @@ macro_rules! whole_setting {
 
 whole_setting!(u8, u16, u32, u64, usize, i8, i16, i32, i64);
 
+/// A record with no fields.
+impl Setting for () {
+    fn setting_type() -> SettingType {
+        SettingType::Record { name: "Empty".to_owned(), fields: Vec::new() }
+    }
+
+    fn build(_: &Data) -> Self {}
+}
+
 impl Setting for String {
     fn setting_type() -> SettingType {
         SettingType::Text

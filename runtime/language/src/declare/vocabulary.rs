@@ -31,6 +31,8 @@ pub struct Vocabulary {
     pub(crate) renamed: BTreeMap<String, String>,
     pub(crate) facts: Vec<FactDeclaration>,
     pub(crate) events: Vec<EventDeclaration>,
+    /// The record that the game's scenario files hold, if the game is a simulation.
+    pub scenario: Option<SettingType>,
 }
 
 impl Default for Vocabulary {
@@ -51,6 +53,7 @@ impl Default for Vocabulary {
             renamed: BTreeMap::new(),
             facts: Vec::new(),
             events: Vec::new(),
+            scenario: None,
         }
     }
 }

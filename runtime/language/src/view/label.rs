@@ -12,7 +12,7 @@ const JOINING_WORDS: [&str; 14] =
     ["among", "at", "by", "every", "for", "from", "in", "into", "is", "on", "to", "up_to", "with", "within"];
 
 /// A node's title and detail line, such as "Hunt" above "Sequence", or "Cooldown" above "6 s".
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct Label {
     /// The node's name, or else its type.
     pub title: String,
