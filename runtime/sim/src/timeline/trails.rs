@@ -3,63 +3,45 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use glam::Vec3;
-use sortie_arena::{Arena, Event, EventKind, Kind};
+use serde::{Deserialize, Serialize};
+use sortie::draw::{Body, Drawing, Look, Mark, Point, Subject};
 
-pub(super) const TRAIL_SECONDS: f64 = 4.0;
+pub const TRAIL_SECONDS: f64 = 4.0;
 const TRAIL_POINTS: f64 = 20.0;
-pub(super) const FLASH_SECONDS: f64 = 1.5;
-pub(super) const MUZZLE_SECONDS: f64 = 0.25;
 const MOST_FLASHES: usize = 300;
-/// Among more bodies than this, only the selected ship has a trail.
-pub(super) const MOST_TRAILS: usize = 400;
+/// Among more bodies than this, only the selected one has a trail.
+const MOST_TRAILS: usize = 400;
 
-#[derive(Clone, Default)]
-pub(super) struct Trails {
-    /// Oldest first: a time, and by id where each drone in the game was.
-    pub(super) places: VecDeque<(f64, Arc<[Option<Vec3>]>)>,
-    pub(super) flashes: VecDeque<Flash>,
-}
+/// Where each pawn and craft was at one time, in order of subject.
+pub type Places = Arc<[(Subject, Point)]>;
 
-#[derive(Clone, Copy)]
-pub(super) struct Flash {
-    pub(super) time: f64,
-    pub(super) at: Vec3,
-    pub(super) kind: EventKind,
-    /// Of the body that it happened to, in metres.
-    pub(super) radius: f32,
+/// Each item has its time in seconds, and the oldest is first.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Trails {
+    pub places: VecDeque<(f64, Places)>,
+    /// The marks that have a place and a flash that has not faded.
+    pub flashes: VecDeque<(f64, Mark)>,
 }
 
 impl Trails {
-    /// The steps that it takes to fill them.
-    pub(super) fn steps_to_fill(arena: &Arena) -> u64 {
-        let seconds = if arena.bodies().len() <= MOST_TRAILS { TRAIL_SECONDS } else { 0.0 };
-        ((seconds / arena.step_seconds()) as u64).clamp(1, 240)
+    /// Returns the steps that it takes to fill the trails of so many `bodies`.
+    pub(crate) fn steps_to_fill(bodies: usize, step_seconds: f64) -> u64 {
+        let seconds = if bodies <= MOST_TRAILS { TRAIL_SECONDS } else { 0.0 };
+        ((seconds / step_seconds) as u64).clamp(1, 240)
     }
 
-    /// Call after each step.
-    pub(super) fn follow(&mut self, arena: &Arena) {
-        let time = arena.time();
-        let steps_apart = (TRAIL_SECONDS / TRAIL_POINTS / arena.step_seconds()).round().max(1.0) as u64;
-        if arena.bodies().len() <= MOST_TRAILS && arena.steps().is_multiple_of(steps_apart) {
-            let places = arena.bodies().iter().map(|body| {
-                (body.is_alive() && body.contact().kind == Kind::Drone).then_some(body.contact().at)
-            });
-            self.places.retain(|(then, _)| time - then < TRAIL_SECONDS);
+    /// Takes in one step's marks, and its bodies if they were sampled.
+    pub(crate) fn follow(&mut self, time: f64, sample: Option<&Drawing>, marks: &[Mark]) {
+        let is_due = self.places.back().is_none_or(|(then, _)| time - then > 0.99 * TRAIL_SECONDS / TRAIL_POINTS);
+        if let Some(drawing) = sample.filter(|drawing| is_due && drawing.bodies.len() <= MOST_TRAILS) {
+            let has_trail = |body: &&Body| body.absence.is_none() && matches!(body.look, Look::Pawn | Look::Craft(_));
+            let places = drawing.bodies.iter().filter(has_trail).map(|body| (body.subject, body.at));
             self.places.push_back((time, places.collect()));
         }
-        let is_seen = |event: &&Event| match event.kind {
-            // A drone's own streak shows that it fires, but a turret is a speck on a hull.
-            EventKind::Shot => arena.body(event.by).is_some_and(|body| body.mounted_on().is_some()),
-            kind => !matches!(kind, EventKind::Gear | EventKind::Touchdown),
-        };
-        self.flashes.retain(|flash| {
-            time - flash.time < if flash.kind == EventKind::Shot { MUZZLE_SECONDS } else { FLASH_SECONDS }
-        });
-        self.flashes.extend(arena.events().iter().filter(is_seen).map(|event| {
-            let radius = arena.body(event.by).map_or(0.0, |body| body.contact().radius);
-            Flash { time, at: event.at, kind: event.kind, radius }
-        }));
+        self.places.retain(|(then, _)| time - then < TRAIL_SECONDS);
+        self.flashes.retain(|(then, mark)| mark.flash.is_some_and(|flash| time - then < flash.seconds.into()));
+        let flashing = marks.iter().filter(|mark| mark.flash.is_some() && mark.at.is_some());
+        self.flashes.extend(flashing.take(MOST_FLASHES).map(|mark| (time, mark.clone())));
         self.flashes.drain(..self.flashes.len().saturating_sub(MOST_FLASHES));
     }
 }
