@@ -16,7 +16,7 @@ pub fn follow_breakpoints(
     if breakpoints.is_empty() || from == to {
         return breakpoints.to_vec();
     }
-    let mut engine = Engine::new(stand_ins(manifest, &[]));
+    let mut engine = Engine::new(stand_ins(manifest, &[], |leaves| leaves));
     _ = engine.load(from);
     engine.set_breakpoints(breakpoints.to_vec());
     _ = engine.load(to);

@@ -163,11 +163,9 @@ impl<H: Host> Engine<H> {
 
 fn hash_value(value: Value, hasher: &mut impl Hasher) {
     match value {
-        Value::Bool(value) => value.hash(hasher),
-        Value::Number(number) => number.to_bits().hash(hasher),
-        Value::Vector(parts) => parts.map(f32::to_bits).hash(hasher),
         Value::Symbol(symbol) => symbol.as_str().hash(hasher),
         // A restore may give an entity another id.
         Value::Entity(entity) => entity.is_some().hash(hasher),
+        other => other.hash_bits(hasher),
     }
 }
