@@ -69,13 +69,25 @@ impl Arena {
         options: &Options,
         leaves: Leaves<ArenaHost>,
     ) -> Result<Self, Error> {
+        Self::start(scenario, trees, options, leaves, |_, tree| tree.to_owned())
+    }
+
+    /// Starts a battle. `tree_for` is given a ship's team and the tree that the scenario names for it, and returns
+    /// the tree to spawn it on.
+    pub(crate) fn start(
+        scenario: &Scenario,
+        trees: &Sources,
+        options: &Options,
+        leaves: Leaves<ArenaHost>,
+        tree_for: impl Fn(&str, &str) -> String,
+    ) -> Result<Self, Error> {
         let mut world = scenario.lay_out(trees, options)?;
         let mut engine = Engine::new(leaves).with_seed(world.seed);
         let problems = engine.load(trees).problems;
         let think = AgentOptions::new().with_interval(options.think.unwrap_or(scenario.think()));
-        for (tree, id) in scenario.ships_with_trees() {
+        for (team, tree, id) in scenario.ships_with_trees() {
             let options = think.clone().with_group(world.bodies[id as usize].group());
-            let agent = engine.spawn_with(tree.as_str(), &options).map_err(|_| {
+            let agent = engine.spawn_with(tree_for(team, tree).as_str(), &options).map_err(|_| {
                 let message = format!("the tree `{}` has errors, so this cannot fly", tree.value);
                 let cause = Problem::error(scenario.source(), tree.span, message);
                 problems.errors().cloned().chain([cause]).collect::<Problems>()

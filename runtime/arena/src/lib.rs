@@ -15,6 +15,9 @@
 //! assert_eq!(arena.summary().steps, 100);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
+//!
+//! With the default feature `simulation`, `game()` gives the arena to the editor and to the commands `run`,
+//! `compare`, `tune` and `test`.
 
 mod arena;
 mod class;
@@ -24,6 +27,8 @@ mod options;
 mod report;
 mod scenario;
 mod sense;
+#[cfg(feature = "simulation")]
+mod simulation;
 mod snapshot;
 mod stepping;
 mod world;
@@ -31,12 +36,11 @@ mod world;
 pub use arena::{Arena, ArenaHost};
 pub use error::Error;
 pub use options::Options;
-// For `sortie compare` and the editor.
-#[doc(hidden)]
-pub use report::{Comparison, Difference, SeedPair};
-pub use report::{FlightLog, Interval, Overlay, Runs, Summary, TeamRuns, TeamSummary, Tracks};
-pub use scenario::Scenario;
+pub use report::{FlightLog, Overlay, Summary, TeamSummary};
+pub use scenario::{Scenario, ScenarioFile};
 pub use sense::Picture;
+#[cfg(feature = "simulation")]
+pub use simulation::{Battle, game};
 pub use snapshot::{Snapshot, SnapshotError};
 pub use sortie_drones::{BodyId, Kind, Stance, Team, Vec3};
 pub use world::{Body, Cause, Event, EventKind, Fate, Intervention, Order, Projectile};

@@ -22,6 +22,5 @@ pub(crate) const MAX_SECONDS: f64 = 1_000_000.0;
 pub(crate) const MIN_STEP: f64 = 0.001;
 pub(crate) const MAX_STEP: f64 = 10.0;
 pub(crate) const MAX_THREADS: usize = 256;
-pub(crate) const MAX_RUNS: u64 = 1_000_000;
 /// How long a shot may fly, which bounds how many are in flight.
 pub(crate) const MAX_SHOT_SECONDS: f32 = 60.0;

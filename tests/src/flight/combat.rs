@@ -1,9 +1,9 @@
 //! Gunnery, the choice of targets, and fairness.
 
-use sortie_arena::{Arena, BodyId, EventKind, Intervention, Kind, Runs};
+use sortie_arena::{Arena, BodyId, EventKind, Intervention, Kind, Team};
 
 use super::probe::Probe;
-use super::variant::{edited, scenario};
+use super::variant::edited;
 use super::{Figure, Variant};
 
 /// The chi-square that four degrees of freedom exceed once in a thousand.
@@ -114,9 +114,16 @@ pub(super) fn target_choice(variant: &Variant) -> Vec<Figure> {
 
 pub(super) fn mirror(variant: &Variant) -> Vec<Figure> {
     let files = sortie_trees::sources();
-    let runs = Runs::fly(&scenario("mirror", &files), &files, &variant.options(), 200, |_| ())
-        .expect("a stock scenario");
-    let [blue, red] = ["blue", "red"].map(|team| runs.teams[team].wins as f64);
+    let winner_of = |seed| {
+        let mut arena = variant.reseeded("mirror", &files, seed);
+        while !arena.is_over() {
+            arena.step();
+        }
+        arena.winner()
+    };
+    let winners: Vec<Team> = (0..200).filter_map(winner_of).collect();
+    let wins = |team: Team| winners.iter().filter(|&&winner| winner == team).count() as f64;
+    let (blue, red) = (wins(Team(0)), wins(Team(1)));
     vec![
         Figure::at_least("of 200 seeds, won by either side", blue + red, 100),
         Figure::at_most(

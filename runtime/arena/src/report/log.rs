@@ -18,40 +18,49 @@ pub struct FlightLog<W: Write> {
 impl<W: Write> FlightLog<W> {
     /// Starts a log and writes its header line. The log does its own buffering.
     pub fn new(out: W, arena: &Arena) -> io::Result<Self> {
-        #[derive(serde::Serialize)]
-        struct Header<'a> {
-            version: u32,
-            step: f64,
-            bodies: Vec<BodyDescription<'a>>,
-        }
-        let mut log = Self { out: BufWriter::new(out) };
-        let bodies = arena.bodies().iter().map(|body| BodyDescription(arena, body)).collect();
-        log.line(&Header { version: VERSION, step: arena.step_seconds(), bodies })?;
-        Ok(log)
+        let mut out = BufWriter::new(out);
+        write_header(&mut out, arena)?;
+        Ok(Self { out })
     }
 
     /// Writes the state after the last step. Call this once after each [`Arena::step`].
     pub fn record(&mut self, arena: &Arena) -> io::Result<()> {
-        #[derive(serde::Serialize)]
-        struct Step<'a> {
-            t: f64,
-            bodies: Vec<BodyState<'a>>,
-            events: Vec<LoggedEvent<'a>>,
-        }
-        let bodies =
-            arena.bodies().iter().filter(|body| body.is_alive()).map(|body| BodyState(arena, body)).collect();
-        self.line(&Step { t: arena.time(), bodies, events: arena.events().iter().map(LoggedEvent).collect() })
+        write_step(&mut self.out, arena)
     }
 
     /// Flushes the buffer. Dropping the log also flushes it, but discards any error.
     pub fn flush(&mut self) -> io::Result<()> {
         self.out.flush()
     }
+}
 
-    fn line(&mut self, value: &impl Serialize) -> io::Result<()> {
-        serde_json::to_writer(&mut self.out, value)?;
-        self.out.write_all(b"\n")
+pub(crate) fn write_header(out: impl Write, arena: &Arena) -> io::Result<()> {
+    #[derive(serde::Serialize)]
+    struct Header<'a> {
+        version: u32,
+        step: f64,
+        bodies: Vec<BodyDescription<'a>>,
     }
+    let bodies = arena.bodies().iter().map(|body| BodyDescription(arena, body)).collect();
+    write_line(out, &Header { version: VERSION, step: arena.step_seconds(), bodies })
+}
+
+pub(crate) fn write_step(out: impl Write, arena: &Arena) -> io::Result<()> {
+    #[derive(serde::Serialize)]
+    struct Step<'a> {
+        t: f64,
+        bodies: Vec<BodyState<'a>>,
+        events: Vec<LoggedEvent<'a>>,
+    }
+    let bodies =
+        arena.bodies().iter().filter(|body| body.is_alive()).map(|body| BodyState(arena, body)).collect();
+    let events = arena.events().iter().map(LoggedEvent).collect();
+    write_line(out, &Step { t: arena.time(), bodies, events })
+}
+
+fn write_line(mut out: impl Write, value: &impl Serialize) -> io::Result<()> {
+    serde_json::to_writer(&mut out, value)?;
+    out.write_all(b"\n")
 }
 
 /// Writes a map entry, unless `value` is `None`.

@@ -1,16 +1,9 @@
-//! Reports on a battle: summaries, logs, pictures, and statistics over many seeds.
+//! Reports on a battle: its summary, its log, and a pilot's intentions.
 
-mod comparison;
-mod log;
+pub(crate) mod log;
 mod overlay;
-mod runs;
 mod summary;
-mod svg;
-mod tracks;
 
-pub use comparison::{Comparison, Difference, SeedPair};
 pub use log::FlightLog;
 pub use overlay::Overlay;
-pub use runs::{Interval, Runs, TeamRuns};
 pub use summary::{Summary, TeamSummary};
-pub use tracks::Tracks;

@@ -6,7 +6,7 @@ use std::io;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::Xxh3Default;
 
-use crate::{Arena, Fate};
+use crate::{Arena, Fate, Team};
 
 /// The outcome of a battle so far.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -83,6 +83,22 @@ impl Arena {
             }
         }
         teams
+    }
+
+    /// Returns the team that has won, if the battle ends now. That is the [`victor`](Self::victor), or else the
+    /// team that has lost the smallest share of its ships. A tie has no winner, and nor has a lone team.
+    pub fn winner(&self) -> Option<Team> {
+        if let Some(victor) = self.victor() {
+            return Some(victor);
+        }
+        let share_lost = |team: &TeamSummary| {
+            team.destroyed as f64 / (team.alive + team.destroyed + team.recovered) as f64
+        };
+        let shares: Vec<f64> = self.team_summaries().iter().map(share_lost).collect();
+        let least = shares.iter().copied().reduce(f64::min)?;
+        let mut best = (0..shares.len()).filter(|&team| shares[team] == least);
+        let first = best.next()?;
+        (best.next().is_none() && shares.len() > 1).then_some(Team(first as u16))
     }
 
     /// Returns a hash of every body, pilot, squadron and projectile, and of each ship's place in its tree. The hash

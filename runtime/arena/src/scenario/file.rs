@@ -4,8 +4,9 @@ use sortie::Setting;
 use sortie_drones::Stance;
 use sortie_language::declare::Located;
 
+/// The fields of a scenario file, as they are written.
 #[derive(Clone, Debug, Setting)]
-pub(crate) struct Scenario {
+pub struct Scenario {
     #[setting(default = 1, min = 1, max = 1)]
     #[expect(dead_code, reason = "the checker reads it")]
     pub(crate) version: u32,

@@ -27,6 +27,7 @@ pub(super) fn lay_out(plan: &ScenarioPlan, options: &Options, mistakes: &mut Mis
     let mut world = World::new(seed, step, options.seconds.unwrap_or(plan.seconds));
     (world.classes, world.teams) = (plan.classes.clone(), plan.teams.clone());
     world.decisive = plan.decisive;
+    world.damage = vec![0.0; plan.teams.len()];
 
     let mut rng = LayoutRng::new(seed);
     let mut spans = Vec::new();

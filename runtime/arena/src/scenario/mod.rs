@@ -18,6 +18,7 @@ use sortie_language::declare::Located;
 
 use crate::world::World;
 use crate::{Error, Options};
+pub use file::Scenario as ScenarioFile;
 use mistakes::Mistakes;
 use plan::ScenarioPlan;
 
@@ -33,24 +34,6 @@ impl Scenario {
     /// Returns whether a file starts with `Scenario`. The rest of the file is not checked.
     pub fn is_scenario(source: &Source) -> bool {
         source.kind() == Some("Scenario")
-    }
-
-    /// Returns the declaration of a scenario file's fields, for tools.
-    #[doc(hidden)]
-    pub fn file_type() -> sortie::SettingType {
-        <file::Scenario as sortie::Setting>::setting_type()
-    }
-
-    /// Returns the names of the classes that every scenario has, for tools.
-    #[doc(hidden)]
-    pub fn stock_classes() -> Vec<String> {
-        crate::class::Class::stock().into_iter().map(|class| class.name).collect()
-    }
-
-    /// Returns the range of body ids for each record in `ships`, then `squadrons`, then `swarms`, for tools.
-    #[doc(hidden)]
-    pub fn ids_by_record(&self) -> impl Iterator<Item = std::ops::Range<u64>> {
-        self.plan.groups.iter().map(|group| group.ids.clone())
     }
 
     /// Reads a scenario file. This does not check that the trees it names exist; [`check`](Self::check) and
@@ -118,11 +101,12 @@ impl Scenario {
         self.plan.think
     }
 
-    /// Returns the tree name and body id of each ship that has a tree, in id order.
-    pub(crate) fn ships_with_trees(&self) -> impl Iterator<Item = (&Located<String>, u64)> {
-        let ships =
-            self.plan.groups.iter().flat_map(|group| group.classes_and_trees().zip(group.ids.clone()));
-        ships.filter_map(|((_, tree), id)| Some((tree?, id)))
+    /// Returns the team, the tree and the body id of each ship that has a tree, in id order.
+    pub(crate) fn ships_with_trees(&self) -> impl Iterator<Item = (&str, &Located<String>, u64)> {
+        self.plan.groups.iter().flat_map(|group| {
+            let ships = group.classes_and_trees().zip(group.ids.clone());
+            ships.filter_map(|((_, tree), id)| Some((group.ship.team.as_str(), tree?, id)))
+        })
     }
 
     pub(crate) fn lay_out(&self, trees: &Sources, options: &Options) -> Result<World, Error> {

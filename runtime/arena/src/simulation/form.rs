@@ -1,14 +1,32 @@
-//! A scenario's declaration, with the names that each of its strings may be.
+//! What the editor needs to write scenarios: the fields of its form, and the text of a new file.
 
-use sortie::{SettingDeclaration, SettingType, Source, Sources};
-use sortie_arena::Scenario;
-use sortie_language::syntax::{Expr, ExprKind};
+use sortie::{Setting, SettingDeclaration, SettingType, Source, Sources};
+use sortie_language::syntax::{Expr, ExprKind, quote};
 
-pub(super) fn fields_of(file: &Source, files: &Sources) -> Option<Vec<SettingDeclaration>> {
-    let SettingType::Record { mut fields, .. } = Scenario::is_scenario(file).then(Scenario::file_type)?
-    else {
-        return None;
-    };
+use crate::class::Class;
+use crate::{Scenario, ScenarioFile};
+
+/// Returns a small battle, in which blue flies `tree`.
+pub(super) fn template(tree: Option<&str>) -> String {
+    let tree = quote(tree.unwrap_or("fighter"));
+    format!(
+        r#"Scenario(
+    version: 1, seconds: 90,
+    squadrons: [
+        Squadron(team: "blue", class: "fighter", tree: {tree}, at: (-800, 0, 0), goal: (0, 0, 0),
+                 speed: 60, flight_size: 5, scatter: 150),
+        Squadron(team: "red", class: "fighter", tree: "fighter", at: (800, 0, 0), goal: (0, 0, 0),
+                 speed: 60, flight_size: 5, scatter: 150),
+    ],
+)
+"#
+    )
+}
+
+/// Returns a scenario's fields, with the names that each of its strings may hold.
+pub(super) fn fields(file: &Source, files: &Sources) -> Option<Vec<SettingDeclaration>> {
+    let file_type = Scenario::is_scenario(file).then(ScenarioFile::setting_type)?;
+    let SettingType::Record { mut fields, .. } = file_type else { return None };
     let root = file.syntax().ok()?.root.as_call()?;
     let written = |lists: &[&str], field: &str| -> Vec<String> {
         let records = lists.iter().flat_map(|list| match root.field(list).map(|list| &list.kind) {
@@ -19,7 +37,7 @@ pub(super) fn fields_of(file: &Source, files: &Sources) -> Option<Vec<SettingDec
         let values = values.map(|value| value.unwrap_call("Some").unwrap_or(value));
         values.filter_map(Expr::as_text).map(str::to_owned).collect()
     };
-    let mut classes = Scenario::stock_classes();
+    let mut classes: Vec<String> = Class::stock().into_iter().map(|class| class.name).collect();
     let own: Vec<String> =
         written(&["classes"], "name").into_iter().filter(|name| !classes.contains(name)).collect();
     classes.extend(own);
@@ -41,7 +59,7 @@ pub(super) fn fields_of(file: &Source, files: &Sources) -> Option<Vec<SettingDec
 struct Names {
     classes: Vec<String>,
     ships: Vec<String>,
-    /// Those of a new ship.
+    /// The team and the tree that a new ship starts with.
     team: String,
     tree: Option<String>,
 }

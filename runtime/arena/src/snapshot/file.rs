@@ -16,7 +16,7 @@ use xxhash_rust::xxh3::xxh3_64;
 use super::{Snapshot, State, validate};
 
 const MAGIC: &[u8; 16] = b"Sortie snapshot\n";
-const VERSION: u64 = 3;
+const VERSION: u64 = 4;
 const HEADER_BYTES: usize = MAGIC.len() + 3 * size_of::<u64>();
 /// Well above the nesting of any state, and far below what would overflow the stack.
 const MAX_DEPTH: usize = 32;
@@ -96,6 +96,9 @@ fn migrate(state: &mut State, version: u64) {
     if version < 2 {
         let world = &mut state.world;
         world.bodies.iter_mut().zip(&world.pilots).for_each(|(body, pilot)| body.target = pilot.target);
+    }
+    if version < 4 {
+        state.world.damage = vec![0.0; state.world.teams.len()];
     }
 }
 

@@ -15,11 +15,6 @@ pub use file::SnapshotError;
 use crate::world::World;
 use crate::{Arena, ArenaHost, Error, Options};
 
-/// The approximate size of an agent on a stock tree in the engine's snapshot, in bytes.
-const AGENT_BYTES: usize = 200;
-/// The approximate size of a squadron's data for each of its ships, in bytes.
-const SEAT_BYTES: usize = 40;
-
 /// A whole battle between two steps: its world, its agents and the text of its trees. Clones share the data.
 ///
 /// ```
@@ -81,8 +76,13 @@ impl Snapshot {
     }
 
     /// Estimates the snapshot's size in memory. The trees' text is shared with the arena, and is not counted.
-    #[doc(hidden)]
-    pub fn bytes_in_memory(&self) -> usize {
+    #[cfg(feature = "simulation")]
+    pub(crate) fn bytes_in_memory(&self) -> usize {
+        /// The approximate size of an agent on a stock tree in the engine's snapshot.
+        const AGENT_BYTES: usize = 200;
+        /// The approximate size of a squadron's data for each of its ships.
+        const SEAT_BYTES: usize = 40;
+
         let world = &self.0.world;
         let agents = world.bodies.iter().filter(|body| body.agent.is_some()).count();
         let seats = world.bodies.iter().filter(|body| body.seat.is_some()).count();

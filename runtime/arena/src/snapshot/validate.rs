@@ -33,6 +33,9 @@ pub(super) fn check(world: &World) -> CheckResult {
     require(world.bodies.len() <= MAX_BODIES, "there are too many bodies")?;
     require(world.teams.len() <= MAX_TEAMS, "there are too many teams")?;
     require(world.pilots.len() == world.bodies.len(), "pilots and bodies differ in number")?;
+    require(world.damage.len() == world.teams.len(), "teams and their damage differ in number")?;
+    let is_sum = |points: &f64| points.is_finite() && *points >= 0.0;
+    require(world.damage.iter().all(is_sum), "a team's damage is out of range")?;
     each("class", &world.classes, |_, class| check_class(class))?;
     each("body", &world.bodies, |index, body| check_body(world, index, body))?;
     each("projectile", &world.projectiles, |_, projectile| check_projectile(world, projectile))?;

@@ -70,6 +70,10 @@ pub(crate) struct World {
     /// Whether the battle ends when only one team has big ships left.
     #[serde(default)]
     pub(crate) decisive: bool,
+    /// The points of damage that each team's shots and missiles have dealt to other teams. No decision depends on
+    /// this, so the hash leaves it out.
+    #[serde(default)]
+    pub(crate) damage: Vec<f64>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -133,16 +137,21 @@ impl World {
         self.teams_of_big_ships().all(|team| team == first).then_some(first)
     }
 
+    /// Returns whether a decisive battle has lost a big ship, and at most one team has any left.
+    pub(crate) fn is_decided(&self) -> bool {
+        let is_lost = |body: &Body| body.contact().kind == Kind::BigShip && body.fate == Fate::Destroyed;
+        self.decisive
+            && self.bodies.iter().any(is_lost)
+            && (self.victor().is_some() || self.teams_of_big_ships().next().is_none())
+    }
+
     /// Ends a decisive battle if the step just flown has decided it.
     pub(crate) fn end_if_decided(&mut self) {
         let is_big_ship_loss = |event: &Event| {
             event.kind == EventKind::Destroyed
                 && self.bodies[event.by.0 as usize].contact().kind == Kind::BigShip
         };
-        if self.decisive
-            && self.events.iter().any(is_big_ship_loss)
-            && (self.victor().is_some() || self.teams_of_big_ships().next().is_none())
-        {
+        if self.decisive && self.events.iter().any(is_big_ship_loss) && self.is_decided() {
             self.last_step = self.last_step.min(self.steps);
         }
     }

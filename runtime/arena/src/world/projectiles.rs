@@ -132,9 +132,18 @@ impl World {
             {
                 self.events.push(Event::new(EventKind::Disabled, id, None, at));
             }
+            self.count_damage(id, &projectile);
             self.note_attacker(id, projectile.by);
         }
         self.projectiles.retain(|projectile| projectile.life > 0.0);
+    }
+
+    /// Adds a hit to the damage that the shooter's team has dealt, unless it struck that team.
+    fn count_damage(&mut self, victim: BodyId, projectile: &Projectile) {
+        let team_of = |id: BodyId| self.bodies[id.0 as usize].contact().team;
+        if let Some(team) = team_of(projectile.by).filter(|&team| Some(team) != team_of(victim)) {
+            self.damage[usize::from(team.0)] += f64::from(projectile.damage);
+        }
     }
 
     /// Records which enemy hit a ship or its hard point. If the shooter is out of sight, the whole squadron learns

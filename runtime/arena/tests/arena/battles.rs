@@ -1,7 +1,6 @@
 use std::collections::BTreeSet;
-use std::sync::Mutex;
 
-use sortie_arena::{EventKind, Options, Runs, Scenario};
+use sortie_arena::{EventKind, Options};
 
 use crate::{files, fly, stock};
 
@@ -41,27 +40,4 @@ fn a_reload_changes_the_battle_at_once() {
     let homing =
         arena.bodies().iter().filter(|body| arena.pilot(body.id()).is_some_and(|pilot| pilot.home.is_some()));
     assert!(homing.count() > 40);
-}
-
-#[test]
-fn runs_find_the_better_tree_whatever_the_threads() {
-    let text = files().get("drills/mirror").unwrap().text().replace(
-        r#""red", class: "fighter", tree: "fighter""#,
-        r#""red", class: "fighter", tree: "courier""#,
-    );
-    let (scenario, told) =
-        (Scenario::read(&sortie::Source::new("uneven", text)).unwrap(), Mutex::new(BTreeSet::new()));
-    let fly = |threads| {
-        let options = Options::default().with_threads(threads).with_step(0.1).with_seconds(60.0);
-        Runs::fly(&scenario, &files(), &options, 6, |done| _ = told.lock().unwrap().insert(done)).unwrap()
-    };
-    let runs = fly(1);
-    assert_eq!(runs, fly(3));
-    assert_eq!(*told.lock().unwrap(), (1..=6).collect());
-    assert!(
-        runs.teams["blue"].win_rate.low > 0.5
-            && runs.teams["red"].losses.low > runs.teams["blue"].losses.high,
-        "{runs:?}"
-    );
-    assert!(Runs::fly(&scenario, &files(), &Options::default(), 0, |_| ()).is_err());
 }

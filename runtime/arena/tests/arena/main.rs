@@ -6,6 +6,8 @@ mod orders;
 mod reports;
 mod rules;
 mod scenarios;
+#[cfg(feature = "simulation")]
+mod simulation;
 mod snapshots;
 mod teams;
 

@@ -1,5 +1,5 @@
 use serde_json::{Value, json};
-use sortie_arena::{Arena, FlightLog, Options, Tracks};
+use sortie_arena::{Arena, FlightLog, Options};
 
 use crate::{arena, stock};
 
@@ -12,15 +12,6 @@ fn log(mut arena: Arena) -> (Vec<Value>, Arena) {
     }
     drop(log);
     (str::from_utf8(&bytes).unwrap().lines().map(|line| serde_json::from_str(line).unwrap()).collect(), arena)
-}
-
-fn picture(mut arena: Arena, title: &str) -> String {
-    let mut tracks = Tracks::new(&arena);
-    while !arena.is_over() {
-        arena.step();
-        tracks.record(&arena);
-    }
-    tracks.to_svg(&arena, title)
 }
 
 #[test]
@@ -67,39 +58,4 @@ fn the_logs_events_agree_with_the_summary() {
     };
     assert!(count("destroyed") > 0 && both("destroyed") == count("destroyed"));
     assert_eq!(both("alive") as usize, lines.last().unwrap()["bodies"].as_array().unwrap().len());
-}
-
-#[test]
-fn the_picture_marks_crashes_in_both_views_and_keeps_text_as_text() {
-    let ships = r#"Ship(team: "</text>&\u{1}", class: "fighter", at: (0, 0, 0), speed: 100)"#;
-    let svg = picture(
-        arena(&format!("seconds: 5, ships: [{ships}], asteroids: [Asteroid(at: (200, 0, 0), radius: 9)]")),
-        "<script>",
-    );
-    assert_eq!(
-        ["collision", "destroyed"].map(|mark| svg.matches(&format!("<use href=\"#{mark}\" x")).count()),
-        [2, 2]
-    );
-    assert!(svg.contains("&lt;/text&gt;&amp;\u{fffd}") && svg.contains("&lt;script&gt;"));
-}
-
-#[test]
-fn the_picture_of_nothing_or_of_a_crowd_is_valid_and_small() {
-    assert!(!picture(arena("seconds: 1"), "").contains("NaN"));
-    let svg = picture(
-        arena(
-            r#"step: 0.5, swarms: [Swarm(team: "a", class: "fighter", at: (0, 0, 0), count: 3000, radius: 90000, speed: 90)]"#,
-        ),
-        "",
-    );
-    assert!(svg.contains("1000 of 3000 bodies") && svg.len() < 2_000_000);
-}
-
-#[test]
-fn the_picture_has_nothing_that_a_simple_renderer_would_fill_or_stop_at() {
-    let ships = r#"Ship(team: "a", class: "carrier", at: (0, 0, 0)), Ship(team: "a", class: "fighter", at: (0, 900, 0), speed: 90)"#;
-    let svg = picture(arena(&format!("seconds: 1, ships: [{ships}]")), "");
-    let tracks: Vec<&str> = svg.lines().filter(|line| line.starts_with("<polyline")).collect();
-    assert!(tracks.len() == 2 && tracks.iter().all(|track| track.contains(r#"fill="none""#)), "{tracks:?}");
-    assert!(!svg.contains(" opacity=") && !svg.contains("class="));
 }

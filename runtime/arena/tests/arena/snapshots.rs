@@ -120,7 +120,7 @@ fn truncated_damaged_foreign_and_newer_files_are_told_apart() {
     }
     assert!(matches!(refusal(&[&bytes[..], b"\n"].concat()), SnapshotError::Damaged(_)));
     assert!(matches!(refusal(MELEE.as_bytes()), SnapshotError::Foreign));
-    assert!(matches!(flipped(17), SnapshotError::Newer(515)));
+    assert!(matches!(flipped(17), SnapshotError::Newer(516)));
     assert!(matches!(flipped(31), SnapshotError::Truncated(_)), "a huge length is not believed");
 }
 
