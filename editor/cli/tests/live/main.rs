@@ -10,6 +10,7 @@ mod scenarios;
 mod ships;
 mod testing;
 mod timeline;
+mod tuning;
 mod tutorial;
 mod typing;
 mod why;

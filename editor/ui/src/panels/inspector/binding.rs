@@ -69,6 +69,9 @@ impl Form<'_> {
         let button = Icon::MORE.button(ui, &format!("Options for {}", slot.name));
         let tree = self.tree;
         Popup::menu(&button).show(|ui| {
+            if let Some(value) = value {
+                self.range_item_ui(ui, slot, value);
+            }
             if slot.can_bind && !matches!(title, RowTitle::Declared(_)) {
                 self.bindings_ui(ui, slot, value);
             }

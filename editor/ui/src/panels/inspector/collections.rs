@@ -94,9 +94,10 @@ impl Form<'_> {
                     ui.add_sized([width, 21.0], egui::Label::new(part.ron()).truncate());
                     continue;
                 };
-                if let (response, Some(ron)) =
-                    number_ui(ui, &slot, &SettingType::Number, number.value(), part.ron(), width)
-                {
+                let (response, ron) =
+                    number_ui(ui, &slot, &SettingType::Number, number.value(), part.ron(), width);
+                self.offer_range(ui, &slot, part, &response);
+                if let Some(ron) = ron {
                     self.change(&slot, Change::Set(ron), response.id);
                 }
             }

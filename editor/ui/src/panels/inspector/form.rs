@@ -10,6 +10,8 @@ use sortie_ide::index::Index;
 use sortie_language::syntax::{self, Expr};
 use sortie_language::view::{NodePath, Section, Tree, expression_in, words};
 
+use super::range::RangeRequest;
+use super::watch::Watch;
 use crate::field::Field;
 use crate::icons::Icon;
 use crate::theme;
@@ -170,12 +172,18 @@ pub(super) struct Form<'t> {
     pub(super) sources: &'t Sources,
     pub(super) index: Index<'t>,
     /// The live values, if the selected agent runs this tree.
-    pub(super) watch: Option<super::watch::Watch<'t>>,
+    pub(super) watch: Option<Watch<'t>>,
     /// Each edit with the id of the widget that made it. The id identifies the gesture for undo.
     pub(super) edits: Vec<(Edit, Id)>,
+    pub(super) range: Option<RangeRequest>,
 }
 
 impl<'t> Form<'t> {
+    pub(super) fn new(tree: Tree<'t>, sources: &'t Sources, watch: Option<Watch<'t>>) -> Self {
+        let index = Index::new(sources, tree.vocabulary);
+        Self { tree, sources, index, watch, edits: Vec::new(), range: None }
+    }
+
     pub(super) fn given(&self, expr: Option<&'t Expr>) -> Option<Given<'t>> {
         expr.map(|expr| Given { expr, text: self.tree.source.text() })
     }

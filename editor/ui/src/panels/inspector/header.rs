@@ -2,7 +2,7 @@
 
 use egui::{Align, CollapsingHeader, Label, Layout, RichText, Ui};
 use sortie::SettingType;
-use sortie_ide::edit::Key;
+use sortie_ide::edit::{Key, free_name_in};
 use sortie_ide::index::Index;
 use sortie_language::syntax::{Expr, ExprKind};
 use sortie_language::view::{Section, Tree};
@@ -53,7 +53,7 @@ impl<'t> Form<'t> {
         let trees = self.sources.iter().filter_map(|source| Tree::recovered(source, self.tree.vocabulary));
         let shared =
             trees.filter(|_| section == Section::Shared).flat_map(|tree| tree.declared(Section::Shared));
-        self.tree.free_name(stem, shared.map(|(name, _)| name))
+        free_name_in(self.tree, stem, shared.map(|(name, _)| name))
     }
 
     pub(super) fn header_ui(&mut self, ui: &mut Ui) {

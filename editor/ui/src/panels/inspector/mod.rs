@@ -10,13 +10,13 @@ mod form;
 mod header;
 mod node;
 mod number;
+mod range;
 pub(crate) mod records;
 mod scalars;
 mod vars;
 mod watch;
 
 use egui::{ScrollArea, Ui};
-use sortie_ide::index::Index;
 
 use self::form::{Edit, Form};
 use self::watch::Watch;
@@ -41,7 +41,7 @@ pub(crate) fn ui(
     live: Option<&Live>,
 ) {
     let (selection, mut fixed) = (session.selection().clone(), None);
-    let edits = ScrollArea::vertical()
+    let area = ScrollArea::vertical()
         .id_salt(("inspector", &selection.tree, selection.paths.last()))
         .auto_shrink(false)
         .show(ui, |ui| {
@@ -65,13 +65,12 @@ pub(crate) fn ui(
                         &format!("This `{}` file is edited as text.", file.kind().unwrap_or_default()),
                     );
                 }
-                return Vec::new();
+                return (Vec::new(), None);
             };
             let path = session.node().map(|(path, _)| path.clone()).unwrap_or_default();
             let sources = session.project.sources();
             let watch = live.and_then(|live| Watch::of(live.overview(), tree));
-            let mut form =
-                Form { tree, sources, watch, index: Index::new(sources, tree.vocabulary), edits: Vec::new() };
+            let mut form = Form::new(tree, sources, watch);
             let own_problems = |ui: &mut Ui| {
                 let own = problems.filter(|problem| tree.path_at(problem.span.start) == path);
                 // Without the scope, a problem that appears during a drag would change the dragged widget's id.
@@ -92,9 +91,11 @@ pub(crate) fn ui(
                     form.header_ui(ui);
                 }
             });
-            form.edits
+            (form.edits, form.range)
         });
-    apply(edits.inner, session);
+    let (edits, range) = area.inner;
+    apply(edits, session);
+    range.into_iter().for_each(|range| range.send(ui.ctx(), session));
     fixed.into_iter().for_each(|(problem, fix)| session.fix(&problem, &fix));
 }
 

@@ -14,7 +14,7 @@ const WIDEST_BAR: f64 = 10_000.0;
 const MIN_INEXACT: f64 = (1_u64 << f64::MANTISSA_DIGITS) as f64;
 
 /// Returns a type's minimum and maximum, and whether its numbers are whole.
-fn range_of(takes: &SettingType, bounds: Bounds) -> (f64, f64, bool) {
+pub(super) fn range_of(takes: &SettingType, bounds: Bounds) -> (f64, f64, bool) {
     match *takes {
         SettingType::Whole { min, max } => (min as f64, max as f64, true),
         SettingType::Count(_) => (1.0, u32::MAX.into(), true),

@@ -3,7 +3,6 @@
 use egui::{CollapsingHeader, Label, RichText, ScrollArea, Sides, Ui};
 use sortie::{SettingDeclaration, SettingType};
 use sortie_ide::edit::{Change, Key, identifier, placeholder_of_type};
-use sortie_ide::index::Index;
 use sortie_language::syntax::{Call, Expr, ExprKind, quote};
 use sortie_language::view::{Tree, words};
 
@@ -23,8 +22,7 @@ pub(crate) fn ui(ui: &mut Ui, session: &mut Session, fields: &[SettingDeclaratio
     let Some(tree) = sources.get(&name).and_then(|file| Tree::of_any_record(file, vocabulary)) else {
         return false;
     };
-    let mut form =
-        Form { tree, sources, watch: None, index: Index::new(sources, vocabulary), edits: Vec::new() };
+    let mut form = Form::new(tree, sources, None);
     let area = ScrollArea::vertical().id_salt(("records", &name)).auto_shrink(false).show(ui, |ui| {
         let title =
             |ui: &mut Ui| ui.add(Label::new(RichText::new(&name).heading().color(theme::text())).truncate());
@@ -39,7 +37,7 @@ pub(crate) fn ui(ui: &mut Ui, session: &mut Session, fields: &[SettingDeclaratio
         }
         is_to_fly
     });
-    let edits = form.edits;
+    let Form { edits, range, .. } = form;
     if let Some((last, gesture)) = edits.last() {
         session.edit(&last.label(), Some(gesture.value()), |draft, _| {
             for (edit, _) in &edits {
@@ -50,6 +48,7 @@ pub(crate) fn ui(ui: &mut Ui, session: &mut Session, fields: &[SettingDeclaratio
             Ok(Vec::new())
         });
     }
+    range.into_iter().for_each(|range| range.send(ui.ctx(), session));
     area.inner
 }
 

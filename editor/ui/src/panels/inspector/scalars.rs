@@ -61,11 +61,10 @@ impl Form<'_> {
             return;
         }
         if let Some(inner) = value.expr.unwrap_call("Some") {
-            return self.scalar_ui(
-                ui,
-                &slot.part(&slot.name, Key::Index(0), slot.takes.clone()),
-                Some(value.with(inner)),
-            );
+            let mut part = slot.part(&slot.name, Key::Index(0), slot.takes.clone());
+            // The `Some(..)` may be a default that the file omits.
+            part.enclosing_defaults.push((slot.keys.clone(), value.ron().to_owned()));
+            return self.scalar_ui(ui, &part, Some(value.with(inner)));
         }
         let word = value.expr.as_word();
         let (response, ron) = match (plain_type(self.tree, slot, value), &value.expr.kind) {
@@ -84,7 +83,11 @@ impl Form<'_> {
             (
                 Some(takes @ (SettingType::Number | SettingType::Whole { .. } | SettingType::Count(_))),
                 ExprKind::Number(number),
-            ) => number_ui(ui, slot, &takes, number.value(), value.ron(), WIDGET_WIDTH),
+            ) => {
+                let (response, ron) = number_ui(ui, slot, &takes, number.value(), value.ron(), WIDGET_WIDTH);
+                self.offer_range(ui, slot, value, &response);
+                (response, ron)
+            }
             (Some(SettingType::Choice(names)), _) if let Some(word) = word => {
                 choice_ui(ui, word, names.iter().map(String::as_str), identifier)
             }
