@@ -29,22 +29,25 @@ pub struct TextEdit {
 
 impl Fix {
     /// Creates a fix that replaces `span` with `text`. The fix is a guess until it is marked as [`sure`](Self::sure).
-    pub(crate) fn replacing(title: impl Into<String>, span: Span, text: impl Into<String>) -> Self {
+    pub fn replacing(title: impl Into<String>, span: Span, text: impl Into<String>) -> Self {
         Self { title: title.into(), edits: vec![TextEdit { span, text: text.into() }], is_preferred: false }
     }
 
     /// Creates a fix like [`replacing`](Self::replacing), titled "Write `text`".
-    pub(crate) fn writing(span: Span, text: impl Into<String>) -> Self {
+    pub fn writing(span: Span, text: impl Into<String>) -> Self {
         let text = text.into();
         Self::replacing(format!("Write `{}`", abridge(&text)), span, text)
     }
 
     /// Marks the fix as preferred. The mark is dropped later if another fix for the same problem works too.
-    pub(crate) fn sure(self) -> Self {
+    #[must_use]
+    pub fn sure(self) -> Self {
         self.sure_if(true)
     }
 
-    pub(crate) fn sure_if(self, is_preferred: bool) -> Self {
+    /// Sets or clears the mark that [`sure`](Self::sure) sets.
+    #[must_use]
+    pub fn sure_if(self, is_preferred: bool) -> Self {
         Self { is_preferred, ..self }
     }
 

@@ -15,6 +15,8 @@ pub const NODES: usize = 100_000;
 /// Values of settings, params and vars in one tree. Params and subtrees can repeat a large value
 /// many times, so the size of the files does not bound this.
 pub const VALUES: usize = 4_000_000;
+/// Values in a declared default, with the defaults of the records within it filled in.
+pub const DEFAULT_VALUES: usize = 50_000;
 /// How many values a var counts as towards [`VALUES`], since every agent has its own copy.
 pub const VALUES_A_VAR: usize = 40;
 /// Open brackets: two for each level of nodes, and room for a leaf's settings.

@@ -26,7 +26,8 @@ struct ManifestFile {
 }
 
 impl Vocabulary {
-    /// Writes the game's nodes, facts and events as a manifest in RON. Built-in nodes are left out.
+    /// Writes the game's nodes, facts, events and scenario type as a manifest in RON. Built-in nodes are
+    /// left out.
     pub fn to_ron(&self) -> String {
         let nodes: Vec<Declaration> = self.own_nodes().cloned().collect();
         let (facts, events) = (self.facts.clone(), self.events.clone());
@@ -58,7 +59,6 @@ impl Vocabulary {
             let at = root.span.start + offset_of(text, error.span.start);
             Problem::error(source, Span::new(at, at), error.code.to_string())
         })?;
-        self.scenario = file.scenario;
         let mut problems = Vec::new();
         let mut report = |field: &str, results: Vec<Result<(), DeclarationError>>| {
             let Some(ExprKind::List(entries)) = call.field(field).map(|list| &list.kind) else { return };
@@ -69,6 +69,10 @@ impl Vocabulary {
         report("nodes", file.nodes.into_iter().map(|node| self.add(node, Rules::default())).collect());
         report("facts", file.facts.into_iter().map(|fact| self.add_fact(fact)).collect());
         report("events", file.events.into_iter().map(|event| self.add_event(event)).collect());
+        if let Some(Err(error)) = file.scenario.map(|takes| self.set_scenario(takes)) {
+            let span = call.field("scenario").map_or(root.span, |written| written.span);
+            problems.push(Problem::error(source, span, error.0));
+        }
         if problems.is_empty() { Ok(self) } else { Err(problems.into_iter().collect()) }
     }
 }

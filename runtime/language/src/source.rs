@@ -38,15 +38,15 @@ struct Inner {
 /// Serialises the name, the path, the text, and why the file could not be read, for one tool to send to another.
 impl Serialize for Source {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let unreadable = self.0.unreadable.as_ref().map(|error| &error.message);
-        (self.name(), self.path().map(Path::to_string_lossy), self.text(), unreadable).serialize(serializer)
+        let path = self.path().map(Path::to_string_lossy);
+        (self.name(), path, self.text(), &self.0.unreadable).serialize(serializer)
     }
 }
 
 impl<'de> Deserialize<'de> for Source {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let (name, path, text, unreadable): (_, _, _, Option<String>) = Deserialize::deserialize(deserializer)?;
-        Ok(Self::build(name, path, text, unreadable.and_then(at_start)))
+        let (name, path, text, unreadable) = Deserialize::deserialize(deserializer)?;
+        Ok(Self::build(name, path, text, unreadable))
     }
 }
 

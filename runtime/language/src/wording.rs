@@ -66,7 +66,7 @@ pub fn nearest<'c>(name: &str, candidates: impl IntoIterator<Item = &'c str>) ->
 ///
 /// A typo is other letter case or separators, a synonym, two swapped letters, or a missing or extra letter.
 /// A changed letter or digit does not count, because it often makes another name, such as `fear` for `near`.
-pub(crate) fn is_slip(typed: &str, name: &str) -> bool {
+pub fn is_slip(typed: &str, name: &str) -> bool {
     let [a, b] = [typed, name].map(|text| letters(text).chars().collect::<Vec<char>>());
     if a == b || synonym(&letters(typed)) == Some(name) {
         return true;
@@ -86,7 +86,7 @@ pub(crate) fn is_slip(typed: &str, name: &str) -> bool {
 }
 
 /// Returns `name` in lower case, without the separators between its words.
-pub(crate) fn letters(name: &str) -> String {
+pub fn letters(name: &str) -> String {
     name.chars().filter(|c| !matches!(c, '_' | '-' | ' ')).flat_map(char::to_lowercase).collect()
 }
 

@@ -42,10 +42,10 @@ impl<'t> Cursor<'t> {
             before.pop_if(|last| last.span.end >= offset && !matches!(last.kind, TokenKind::Mark(_)));
         let (span, within) = match touching {
             None => (Span::new(offset, word_end(text, offset)), Within::Word),
-            Some(Token { kind: TokenKind::Name, span }) => {
+            Some(Token { kind: TokenKind::Name, span, .. }) => {
                 (Span::new(span.start, word_end(text, offset)), Within::Word)
             }
-            Some(Token { kind, span }) if kind == TokenKind::Unclosed || span.end > offset => {
+            Some(Token { kind, span, .. }) if kind == TokenKind::Unclosed || span.end > offset => {
                 string_at(text, span.start, offset)?
             }
             Some(_) => return None,

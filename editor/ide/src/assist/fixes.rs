@@ -5,7 +5,6 @@
 
 use super::{Assistant, Fix, declaring, respelling, units};
 use sortie_language::check::{Checker, IN_DISABLED, problems_in_file};
-use sortie_language::declare::SettingType;
 use sortie_language::{Problem, Severity, Source};
 
 /// The most alternative fixes that are offered for one problem.
@@ -47,7 +46,7 @@ impl Assistant<'_> {
         tried.retain(|(outcome, _)| *outcome == best);
         let is_only_full_fix = best == Outcome::Fixed && tried.len() == 1;
         let offered = tried.into_iter().take(MAX_OFFERED);
-        offered.map(|(_, fix)| Fix { is_preferred: fix.is_preferred && is_only_full_fix, ..fix }).collect()
+        offered.map(|(_, fix)| if is_only_full_fix { fix } else { fix.sure_if(false) }).collect()
     }
 
     /// Applies `fix` to a copy of the file and rates the result. Returns `None` if the fix changes nothing, breaks
@@ -90,12 +89,11 @@ impl Assistant<'_> {
 
     /// Returns the errors in `source`, including those that became warnings because their node is disabled.
     fn errors_with_disabled(&self, source: &Source) -> Vec<Problem> {
-        let is_its_type = |takes: &&SettingType| matches!(takes, SettingType::Record { name, .. } if Some(name.as_str()) == source.kind());
         let problems = if source.is_tree() {
             let mut checker = Checker::new(self.sources, self.vocabulary);
             checker.tree(source);
             checker.finish().0
-        } else if let Some(takes) = self.file_types.iter().find(is_its_type) {
+        } else if let Some(takes) = self.file_type(source.kind()) {
             problems_in_file(source, takes)
         } else {
             return source.syntax_problems();

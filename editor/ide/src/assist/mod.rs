@@ -1,7 +1,8 @@
 //! Help while typing: completions, explanations of the word at the cursor, and fixes for problems.
 //!
 //! ```
-//! use sortie_language::{Source, Sources, assist::Assistant, declare::Vocabulary};
+//! use sortie_ide::assist::Assistant;
+//! use sortie_language::{Source, Sources, declare::Vocabulary};
 //!
 //! let (sources, vocabulary) = (Sources::new().with("rest", "Tree()"), Vocabulary::default());
 //! let typed = Source::new("guard", r#"Tree(root: Subtree(tree: "re"#);
@@ -19,6 +20,8 @@ mod respelling;
 mod tests_file;
 mod units;
 mod wanted;
+
+use std::collections::BTreeMap;
 
 pub use explain::Explanation;
 
@@ -41,10 +44,28 @@ impl<'a> Assistant<'a> {
         Self { sources, vocabulary, file_types: &[] }
     }
 
-    /// Adds the record types of files that are not trees, such as `Scenario` and `Tests`.
+    /// Adds the record types of files that are not trees, such as `Tests`. If the vocabulary has a
+    /// [scenario type](Vocabulary::scenario), that is used in place of any `Scenario` among these.
     #[must_use]
     pub fn with_file_types(self, file_types: &'a [SettingType]) -> Self {
         Self { file_types, ..self }
+    }
+
+    /// Returns the record type of each kind of file that is not a tree, by the name that such a file starts
+    /// with.
+    fn types_by_kind(self) -> BTreeMap<&'a str, &'a SettingType> {
+        // The vocabulary's type comes last, so that it replaces another type of the same name.
+        let types = self.file_types.iter().chain(&self.vocabulary.scenario);
+        let records = types.filter_map(|takes| match takes {
+            SettingType::Record { name, .. } => Some((name.as_str(), takes)),
+            _ => None,
+        });
+        records.collect()
+    }
+
+    /// Returns the record type of a file that starts with the name `kind`.
+    fn file_type(self, kind: Option<&str>) -> Option<&'a SettingType> {
+        self.types_by_kind().get(kind?).copied()
     }
 }
 

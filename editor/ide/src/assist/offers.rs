@@ -128,10 +128,7 @@ impl Typed<'_> {
         match wanted {
             Wanted::Nothing | Wanted::Nodes | Wanted::Section(_) | Wanted::Expression(_) => Vec::new(),
             Wanted::File => {
-                let others = self.assistant.file_types.iter().filter_map(|takes| match takes {
-                    SettingType::Record { name, .. } => Some(record(name)),
-                    _ => None,
-                });
+                let others = self.assistant.types_by_kind().into_keys().map(record);
                 [word("Tree").writing("Tree(root: ", ")")].into_iter().chain(others).collect()
             }
             Wanted::Node => self.assistant.vocabulary.nodes().map(|node| self.node(node)).collect(),

@@ -135,9 +135,8 @@ impl<'a> Typed<'a> {
         match (wanted, open.bracket, open.name) {
             (Wanted::File, '(', _) if self.tree.is_some() => tree_fields(),
             (Wanted::File, '(', name) => {
-                let is_meant = |takes: &&SettingType| matches!(takes, SettingType::Record { name: kind, .. } if Some(kind.as_str()) == name);
-                let record = self.assistant.file_types.iter().find(is_meant);
-                record
+                self.assistant
+                    .file_type(name)
                     .map(|takes| self.parts(SettingDeclaration::new("", takes.clone()), open, outer))
                     .unwrap_or_default()
             }
@@ -179,8 +178,9 @@ impl<'a> Typed<'a> {
     fn node_fields(self, node: &Declaration, open: &Open) -> Contents {
         let written = self.tree.and_then(|tree| tree.node(&tree.path_at(open.at)));
         let with_words = |setting: &SettingDeclaration| {
-            let words = written.map(|node| node.words_for(setting)).unwrap_or_default();
-            SettingDeclaration { words, ..setting.clone() }
+            let mut copy = setting.clone();
+            copy.words = written.map(|node| node.words_for(setting)).unwrap_or_default();
+            copy
         };
         let mut labels: Vec<LabelOption> =
             node.settings.iter().map(with_words).map(LabelOption::of).collect();
@@ -207,7 +207,11 @@ impl<'a> Typed<'a> {
 
     /// Returns what may go inside a compound value: a record, a list, a map or a vector.
     fn parts(self, setting: SettingDeclaration, open: &Open, outer: Option<&Open>) -> Contents {
-        let item = |takes: SettingType| Wanted::Value(SettingDeclaration { takes, ..setting.clone() });
+        let item = |takes: SettingType| {
+            let mut item = setting.clone();
+            item.takes = takes;
+            Wanted::Value(item)
+        };
         match (some(&setting.takes), open.bracket) {
             (SettingType::Record { fields, .. }, '(') => Contents {
                 labels: fields.iter().cloned().map(LabelOption::of).collect(),
@@ -243,9 +247,9 @@ impl<'a> Typed<'a> {
                     (_, Some(sortie_language::ValueType::Number)) => SettingType::Number,
                     _ => SettingType::Text,
                 };
-                let words =
+                let mut setting = SettingDeclaration::new(name, takes);
+                setting.words =
                     called.words_of(value).iter().filter_map(Expr::as_text).map(str::to_owned).collect();
-                let setting = SettingDeclaration { words, ..SettingDeclaration::new(name, takes) };
                 let label = LabelOption::new(name, &called.comment_on(section, name), Wanted::Value(setting));
                 LabelOption { detail: called.describe(section, value), ..label }
             })

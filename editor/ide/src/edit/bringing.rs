@@ -9,23 +9,21 @@ use sortie_language::Sources;
 use crate::index::{Role, mentions_in};
 use sortie_language::view::{NodePath, Section, Tree};
 
-impl Tree<'_> {
-    /// Returns the params and vars that the nodes at `paths` use, directly or through other declarations, in file
-    /// order.
-    pub fn used_by(self, paths: &[NodePath], sources: &Sources) -> Vec<(Section, String)> {
-        let mut mentions = mentions_in(self, sources);
-        mentions.retain(|used| !matches!(used.role, Role::Arg | Role::Definition));
-        let mut open: Vec<_> = paths.iter().filter_map(|path| Some(self.node(path)?.expr.span)).collect();
-        let mut found = BTreeSet::new();
-        while let Some(span) = open.pop() {
-            for used in mentions.iter().filter(|used| span.range().contains(&used.span.start)) {
-                let Some(section) = used.name.section() else { continue };
-                let Some(value) = self.value_of(section, used.name.text()) else { continue };
-                open.extend(found.insert((section, value.span, used.name.text())).then_some(value.span));
-            }
+/// Returns the params and vars that the nodes of `tree` at `paths` use, directly or through other
+/// declarations, in file order.
+pub fn used_by(tree: Tree, paths: &[NodePath], sources: &Sources) -> Vec<(Section, String)> {
+    let mut mentions = mentions_in(tree, sources);
+    mentions.retain(|used| !matches!(used.role, Role::Arg | Role::Definition));
+    let mut open: Vec<_> = paths.iter().filter_map(|path| Some(tree.node(path)?.expr.span)).collect();
+    let mut found = BTreeSet::new();
+    while let Some(span) = open.pop() {
+        for used in mentions.iter().filter(|used| span.range().contains(&used.span.start)) {
+            let Some(section) = used.name.section() else { continue };
+            let Some(value) = tree.value_of(section, used.name.text()) else { continue };
+            open.extend(found.insert((section, value.span, used.name.text())).then_some(value.span));
         }
-        found.into_iter().map(|(section, _, name)| (section, name.to_owned())).collect()
     }
+    found.into_iter().map(|(section, _, name)| (section, name.to_owned())).collect()
 }
 
 impl Draft<'_> {

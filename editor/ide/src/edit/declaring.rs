@@ -11,13 +11,11 @@ pub fn free_name<'e>(stem: &str, taken: impl Iterator<Item = &'e str> + Clone) -
     names.find(|name| taken.clone().all(|taken| taken != name)).unwrap_or_default()
 }
 
-impl<'t> Tree<'t> {
-    /// Returns a name like `stem` that the tree does not declare, that is not a fact, and that is not among `others`.
-    pub fn free_name(self, stem: &str, others: impl Iterator<Item = &'t str> + Clone) -> String {
-        let declared =
-            Section::ALL.into_iter().flat_map(|section| self.declared(section)).map(|(name, _)| name);
-        free_name(stem, declared.chain(facts(self)).chain(others))
-    }
+/// Returns a name like `stem` that `tree` does not declare, that is not a fact, and that is not among
+/// `others`.
+pub fn free_name_in<'t>(tree: Tree<'t>, stem: &str, others: impl Iterator<Item = &'t str> + Clone) -> String {
+    let declared = Section::ALL.into_iter().flat_map(|section| tree.declared(section)).map(|(name, _)| name);
+    free_name(stem, declared.chain(facts(tree)).chain(others))
 }
 
 /// Returns the names that an expression can use without a declaration: the game's facts, and `time`.

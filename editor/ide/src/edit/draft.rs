@@ -6,12 +6,16 @@
 use std::collections::HashMap;
 
 use super::layout::{BLANK, Layout, indent_at};
-use super::splices::Splice;
+use super::splices::{self, Splice};
 use super::{Edited, Fragment, Refusal};
 use sortie_language::Source;
 use sortie_language::declare::Vocabulary;
-use sortie_language::syntax::Expr;
-use sortie_language::view::{Items, Node, Route, Tree};
+use sortie_language::syntax::{Expr, ExprKind};
+use sortie_language::view::{Items, Node, Tree};
+
+/// The path to any value, as the index of each item between brackets. Unlike a `NodePath`, it counts settings
+/// too.
+pub(super) type Route = Vec<usize>;
 
 /// A copy of a tree file that is changed one splice at a time, and parses after each.
 ///
@@ -34,6 +38,11 @@ pub(super) enum Line {
 /// Returns the refusal for a path or route that no longer leads to anything.
 pub(super) fn gone() -> Refusal {
     "That is no longer in the tree.".into()
+}
+
+/// Returns the name of the argument that holds the children of `node`.
+pub(super) fn children_field(node: Node) -> &'static str {
+    if node.is_file() { "root" } else { node.holds().field().unwrap_or("child") }
 }
 
 impl<'m> Draft<'m> {
@@ -66,7 +75,14 @@ impl<'m> Draft<'m> {
     }
 
     pub(super) fn route(&self, path: &[usize]) -> Edited<Route> {
-        self.tree()?.route(path).ok_or_else(gone)
+        let (mut node, mut route) = (self.tree()?.file(), Route::new());
+        for &index in path {
+            let (arg, value) = node.children_arg().ok_or_else(gone)?;
+            route.push(arg);
+            route.extend(matches!(value.kind, ExprKind::List(_)).then_some(index));
+            node = node.child(index).ok_or_else(gone)?;
+        }
+        Ok(route)
     }
 
     pub(super) fn value(&self, route: &[usize]) -> Edited<&Expr> {
@@ -109,7 +125,7 @@ impl<'m> Draft<'m> {
     }
 
     pub(super) fn spread(&mut self, holder: &[usize]) -> Edited {
-        self.splice(self.items(holder)?.spread(&self.layout))
+        self.splice(splices::spread(self.items(holder)?, &self.layout))
     }
 
     pub(super) fn insert_item(
@@ -123,16 +139,16 @@ impl<'m> Draft<'m> {
         if value.as_call().is_some_and(|call| call.parens.is_none()) {
             self.splice(vec![(value.span.end..value.span.end, "()".into())])?;
         }
-        if (line == Line::Own || item.has_comments()) && !self.items(holder)?.has_line_for(index) {
+        if (line == Line::Own || item.has_comments()) && !splices::has_line_for(self.items(holder)?, index) {
             self.spread(holder)?;
         }
-        self.splice(self.items(holder)?.insert(index, item, &self.layout))
+        self.splice(splices::insert(self.items(holder)?, index, item, &self.layout))
     }
 
     pub(super) fn remove_item(&mut self, route: &[usize]) -> Edited {
         let (&index, holder) = route.split_last().ok_or_else(gone)?;
         self.value(route)?;
-        self.splice(self.items(holder)?.remove(index))
+        self.splice(splices::remove(self.items(holder)?, index))
     }
 
     /// Puts comments directly above an item, below any that are there.
@@ -143,7 +159,7 @@ impl<'m> Draft<'m> {
         let start = match route.split_last() {
             Some((&index, holder)) => {
                 self.value(route)?;
-                if !self.items(holder)?.starts_line(index) {
+                if !splices::item_starts_line(self.items(holder)?, index) {
                     self.spread(holder)?;
                 }
                 self.items(holder)?.span(index).start

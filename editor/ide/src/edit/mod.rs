@@ -18,7 +18,8 @@ mod structure;
 mod values;
 mod words;
 
-pub use declaring::free_name;
+pub use bringing::used_by;
+pub use declaring::{free_name, free_name_in};
 pub use draft::Draft;
 pub use extracting::extract;
 pub use file_names::{check_new_name, is_same_but_for_case};

@@ -11,7 +11,7 @@ use super::layout::lifted;
 use super::renaming::respelt;
 use super::splices::Splice;
 use super::structure::outermost;
-use super::{Change, Draft, Edited, Key, Refusal, Spot};
+use super::{Change, Draft, Edited, Key, Refusal, Spot, free_name_in};
 use sortie_language::Sources;
 use crate::index::{Mention, Name, Role, mentions_in};
 use sortie_language::syntax::{Expr, ExprKind};
@@ -225,7 +225,7 @@ impl UsedName<'_> {
 
     /// Declares the name in the same section of `other`, with a suffix if it is taken, and returns the new name.
     fn declare_in(self, other: &mut Draft, ron: &str) -> Edited<String> {
-        let name = other.tree()?.free_name(self.name, std::iter::empty());
+        let name = free_name_in(other.tree()?, self.name, std::iter::empty());
         other.declare(self.section, &name, ron, self.sources)?;
         Ok(name)
     }

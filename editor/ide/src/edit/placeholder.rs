@@ -137,7 +137,8 @@ impl<'t> Placeholders<'t> {
                 Some(name) => Section::Vars.reference(name),
                 None => format!("[{}]", self.of_type(&SettingType::Input(*wanted), bounds)),
             },
-            SettingType::Number | SettingType::Input(_) => number.to_string(),
+            // The remaining types take a number.
+            _ => number.to_string(),
         }
     }
 

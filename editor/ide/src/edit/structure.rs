@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::draft::{Line, gone};
+use super::draft::{Line, children_field, gone};
 use super::{Draft, Edited, Fragment, Refusal};
 use sortie_language::declare::Declaration;
 use sortie_language::syntax::{ExprKind, quote};
@@ -112,7 +112,7 @@ impl Draft<'_> {
         let node = self.node(path)?;
         let count = node.call().map_or(0, |call| call.args.len());
         let line = if node.is_file() { Line::Own } else { Line::LikeNeighbour };
-        let arg = if count > 0 || node.is_file() { value.named(node.children_field()) } else { value };
+        let arg = if count > 0 || node.is_file() { value.named(children_field(node)) } else { value };
         self.insert_item(&self.route(path)?, count, &arg, line)
     }
 

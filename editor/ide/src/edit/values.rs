@@ -1,9 +1,9 @@
 //! Edits to settings, params, vars and comments.
 
-use super::draft::{Line, gone};
+use super::draft::{Line, Route, children_field, gone};
 use super::{Draft, Edited, Fragment};
 use sortie_language::syntax::{ExprKind, TokenKind, quote, tokens};
-use sortie_language::view::{Route, Shape};
+use sortie_language::view::Shape;
 
 /// One step from a value to a value inside it.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -164,7 +164,7 @@ impl Draft<'_> {
         let node = self.node(path)?;
         let is_short = node.call().and_then(|call| call.args.first()).is_some_and(|arg| arg.name.is_none());
         let children =
-            node.children_arg().filter(|_| is_short).map(|(_, value)| (node.children_field(), value));
+            node.children_arg().filter(|_| is_short).map(|(_, value)| (children_field(node), value));
         match children.or_else(|| node.shape()?.short_setting()) {
             Some((name, value)) => {
                 self.splice(vec![(value.span.start..value.span.start, format!("{name}: "))])

@@ -5,9 +5,9 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use super::{Mention, Name, Role, Target};
 use sortie_language::declare::{SettingDeclaration, SettingType};
 use sortie_language::expression::names_in;
-use sortie_language::syntax::{self, Expr, Span, span_within};
-use sortie_language::view::{Node, Section, Tree, each_value, entries, expression_in, expressions_in, setting_named};
-use sortie_language::{Sources, limits};
+use sortie_language::syntax::{self, Expr, ExprKind, Span, span_within};
+use sortie_language::view::{Node, Section, Tree, each_value, entries, expressions_in, setting_named};
+use sortie_language::{Sources, ValueType, limits};
 
 /// Returns the mentions of params, vars and facts in `tree`, which need not be among `sources`. They include the
 /// args that it passes to trees in `sources`.
@@ -17,6 +17,7 @@ pub(crate) fn mentions_in<'s>(tree: Tree<'s>, sources: &'s Sources) -> Vec<Menti
         declared: HashMap::new(),
         targets: HashMap::new(),
         expressions: Vec::new(),
+        searched_params: HashSet::new(),
         found: Vec::new(),
     };
     for section in Section::ALL {
@@ -45,6 +46,9 @@ struct TreeSearch<'s> {
     targets: HashMap<Span, Target<'s>>,
     /// The strings that are expressions. A string may be listed more than once.
     expressions: Vec<&'s Expr>,
+    /// Each param's value with a type that it was searched as, so that a long list with many uses is searched
+    /// once.
+    searched_params: HashSet<(Span, *const SettingType)>,
     found: Vec<Mention<'s>>,
 }
 
@@ -63,6 +67,9 @@ impl<'s> TreeSearch<'s> {
     fn settings(&mut self, node: Node<'s>) {
         let Some(shape) = node.shape() else { return };
         self.expressions.extend(shape.expressions());
+        if let Some(enabled) = node.field("enabled") {
+            self.typed_value(&SettingType::Bool, enabled);
+        }
         for setting in node.declaration().into_iter().flat_map(|node| &node.settings) {
             match node.given(setting) {
                 Some((_, value)) => self.setting(setting, value),
@@ -71,16 +78,48 @@ impl<'s> TreeSearch<'s> {
         }
     }
 
-    fn setting(&mut self, setting: &'s SettingDeclaration, value: &'s Expr) {
+    fn setting(&mut self, setting: &'s SettingDeclaration, mut value: &'s Expr) {
+        let mut takes = &setting.takes;
+        while let SettingType::Optional(inner) = takes {
+            (takes, value) = (inner, value.unwrap_call("Some").unwrap_or(value));
+        }
         self.targets.insert(value.span, Target::Setting(setting));
-        // A param's string is an expression if the setting that receives it treats a string as an expression.
-        self.expressions.extend(expression_in(self.tree.resolve(value), setting.takes.value_type()));
-        if let (SettingType::Record { fields, .. }, Some(record)) = (&setting.takes, value.as_call()) {
-            for arg in &record.args {
-                if let Some(field) = arg.name.as_ref().and_then(|name| setting_named(fields, &name.text)) {
-                    self.setting(field, &arg.value);
+        self.typed_value(&setting.takes, value);
+    }
+
+    /// Follows the type `takes` down through `value`, to the fields of its records and the params that it
+    /// uses.
+    fn typed_value(&mut self, takes: &'s SettingType, value: &'s Expr) {
+        if Section::Params.named_by(value).is_some() {
+            // A string in a param is an expression if the type that receives it treats a string as an
+            // expression.
+            let default = self.tree.resolve(value);
+            if self.searched_params.insert((default.span, takes)) {
+                expressions_in(default, Some(takes), &mut self.expressions);
+            }
+            return;
+        }
+        match (takes, &value.kind) {
+            (SettingType::Optional(inner), _) => {
+                self.typed_value(inner, value.unwrap_call("Some").unwrap_or(value));
+            }
+            (SettingType::List(of), ExprKind::List(items)) => {
+                items.iter().for_each(|item| self.typed_value(of, item));
+            }
+            (SettingType::Map(of), ExprKind::Map(entries)) => {
+                entries.iter().for_each(|(_, item)| self.typed_value(of, item));
+            }
+            (SettingType::Record { fields, .. }, ExprKind::Call(record)) => {
+                for arg in &record.args {
+                    if let Some(field) = arg.name.as_ref().and_then(|name| setting_named(fields, &name.text)) {
+                        self.setting(field, &arg.value);
+                    }
                 }
             }
+            (_, ExprKind::Call(vector)) if takes.value_type() == Some(ValueType::Vector) => {
+                vector.args.iter().for_each(|arg| self.typed_value(&SettingType::Number, &arg.value));
+            }
+            _ => {}
         }
     }
 

@@ -1,7 +1,8 @@
 //! Where the names in a tree folder are defined and used, in half-typed files too.
 //!
 //! ```
-//! use sortie_language::{Sources, declare::Vocabulary, index::Index};
+//! use sortie_ide::index::Index;
+//! use sortie_language::{Sources, declare::Vocabulary};
 //!
 //! let call = r#"Tree(root: Subtree(tree: "rest", args: {"pause": 3}))"#;
 //! let sources = Sources::new().with("guard", call).with("rest", r#"Tree(params: {"pause": 1}, root: "#);

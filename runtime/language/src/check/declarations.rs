@@ -1,4 +1,4 @@
-//! Validates the declarations of nodes, facts and events as they are added to a vocabulary.
+//! Validates the declarations of nodes, facts, events and scenarios as they are added to a vocabulary.
 
 use std::collections::HashSet;
 
@@ -7,7 +7,7 @@ use super::standalone::has_scoped_default;
 use super::values::Reader;
 use crate::declare::{
     Bounds, Declaration, EventDeclaration, FactDeclaration, NodeKind, NodeType, Rules, SettingDeclaration,
-    Vocabulary,
+    SettingType, Vocabulary,
 };
 use crate::view::COMMON_SETTINGS;
 use crate::{Span, Symbol, expression, syntax};
@@ -111,6 +111,33 @@ impl Vocabulary {
         }
         Ok(())
     }
+
+    /// Sets the type of the game's scenario files, unless it is not a record called `Scenario` or the
+    /// declaration of a field within it is invalid.
+    pub(crate) fn set_scenario(&mut self, takes: SettingType) -> Result<(), DeclarationError> {
+        if !matches!(&takes, SettingType::Record { name, .. } if name == "Scenario") {
+            return Err(DeclarationError("the scenario's type must be a record called `Scenario`".to_owned()));
+        }
+        check_file_type(&takes).map_err(DeclarationError)?;
+        self.scenario = Some(takes);
+        Ok(())
+    }
+}
+
+/// Checks the fields of every record within `takes`, which is the type of a file or of a part of a file.
+fn check_file_type(takes: &SettingType) -> Result<(), String> {
+    match takes {
+        SettingType::Optional(inner) | SettingType::List(inner) | SettingType::Map(inner) => {
+            check_file_type(inner)
+        }
+        SettingType::Record { name, fields } => {
+            fields.iter().try_for_each(|field| check_file_type(&field.takes))?;
+            check_settings(fields)
+                .and_then(|()| fields.iter().try_for_each(check_default))
+                .map_err(|cause| format!("in `{name}`, {cause}"))
+        }
+        _ => Ok(()),
+    }
 }
 
 fn check_node(Declaration { name, kind, children, settings, was, .. }: &Declaration) -> Result<(), String> {
@@ -126,7 +153,18 @@ fn check_node(Declaration { name, kind, children, settings, was, .. }: &Declarat
     if children.is_some_and(|children| children == 0 || *kind != NodeKind::Composite) {
         return Err(format!("`{name}` cannot ask for that number of children"));
     }
-    check_settings(settings).map_err(|cause| format!("in `{name}`, {cause}"))
+    check_node_settings(settings).map_err(|cause| format!("in `{name}`, {cause}"))
+}
+
+fn check_node_settings(settings: &[SettingDeclaration]) -> Result<(), String> {
+    for SettingDeclaration { name, .. } in settings {
+        if COMMON_SETTINGS.contains(&name.as_str()) || name == "child" || name == "children" {
+            return Err(format!("`{name}` belongs to the engine; call this setting something else"));
+        }
+    }
+    check_settings(settings)?;
+    // A default that uses a tree's names is checked in each tree that leaves the setting out.
+    settings.iter().filter(|setting| !has_scoped_default(setting)).try_for_each(check_default)
 }
 
 fn is_word(name: &str) -> bool {
@@ -136,9 +174,6 @@ fn is_word(name: &str) -> bool {
 fn check_settings(settings: &[SettingDeclaration]) -> Result<(), String> {
     let mut names = HashSet::new();
     for setting @ SettingDeclaration { name, .. } in settings {
-        if COMMON_SETTINGS.contains(&name.as_str()) || name == "child" || name == "children" {
-            return Err(format!("`{name}` belongs to the engine; call this setting something else"));
-        }
         if !names.insert(name) {
             return Err(format!("the setting `{name}` is declared twice"));
         }
@@ -150,9 +185,13 @@ fn check_settings(settings: &[SettingDeclaration]) -> Result<(), String> {
         if let Some(word) = setting.words.iter().find(|word| Symbol::new(word).is_err()) {
             return Err(format!("the word `{word}` of `{name}` is longer than {} bytes", Symbol::MAX_BYTES));
         }
-        if setting.default.is_some() && !has_scoped_default(setting) {
-            Reader::new(&mut Findings::default(), None).default(setting, Span::default())?;
-        }
+    }
+    Ok(())
+}
+
+fn check_default(setting: &SettingDeclaration) -> Result<(), String> {
+    if setting.default.is_some() {
+        Reader::new(&mut Findings::default(), None).default(setting, Span::default())?;
     }
     Ok(())
 }

@@ -12,7 +12,7 @@ use crate::wording::nearest;
 use crate::{Problem, Problems, Severity, Source};
 
 /// The suffix of an error that was downgraded to a warning because its node is disabled.
-pub(crate) const IN_DISABLED: &str = " (in a disabled node)";
+pub const IN_DISABLED: &str = " (in a disabled node)";
 /// The most names that a help line lists.
 const MAX_LISTED: usize = 16;
 

@@ -27,7 +27,7 @@ mod words;
 pub use calls::CallGraph;
 pub use checked::{Contents, Form, Instance, Node, TreeUse, VarDeclaration, VarType, VarUse};
 pub use declarations::DeclarationError;
-pub(crate) use findings::IN_DISABLED;
+pub use findings::IN_DISABLED;
 pub(crate) use header::refuse_newer;
 pub use standalone::{Wanted, defaults, problems_in_file, read_contents, read_file, read_file_as};
 

@@ -28,7 +28,8 @@ pub(super) struct Scope<'s> {
     /// Each param's value, or `None` if the value was reported as invalid. `var_indices` uses `None` likewise.
     params: BTreeMap<&'s str, Option<Given<'s>>>,
     var_indices: BTreeMap<&'s str, Option<usize>>,
-    /// The tree's own vars, followed by its shared vars.
+    /// The tree's own vars, followed by its shared vars. A check of a node that needs more than a var's type
+    /// and words must use [`initial_contents`](Self::initial_contents).
     pub(super) vars: Vec<VarDeclaration<'s>>,
     /// A hash of the vars' types, set only if a caller has overridden params. Scopes of one tree with equal
     /// signatures can share every checked node that reads no param.
@@ -137,6 +138,13 @@ impl<'s> Scope<'s> {
     pub(super) fn param(&self, name: Given, findings: &mut Findings) -> Option<Given<'s>> {
         self.params_read.update(|read| read + 1);
         look_up(name, Section::Params, &self.params, |text| self.var_indices.contains_key(text), findings)
+    }
+
+    /// Returns what the var at `index` starts with. This counts as a read of a param, because a param may
+    /// have given the contents and the signature covers only their type.
+    pub(super) fn initial_contents(&self, index: usize) -> &Contents {
+        self.params_read.update(|read| read + 1);
+        &self.vars[index].initial
     }
 
     /// Returns the index of `Var(name)`.

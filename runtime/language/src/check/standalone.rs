@@ -7,7 +7,8 @@ use super::{Contents, Given, VarType};
 use crate::declare::{Data, DataKind, Setting, SettingDeclaration, SettingType};
 use crate::syntax;
 use crate::view::each_value;
-use crate::{Problems, Source, Span, Symbol};
+use crate::wording::thousands;
+use crate::{Problems, Source, Span, Symbol, limits};
 
 /// Reads a whole file that is not a tree, as a type that derives [`Setting`].
 ///
@@ -109,14 +110,24 @@ impl Reader<'_, '_> {
     pub(super) fn default(&mut self, setting: &SettingDeclaration, span: Span) -> Result<Data, String> {
         let name = &setting.name;
         let text = setting.default.as_ref().ok_or_else(|| format!("missing setting `{name}`"))?;
+        // A default may list records whose own defaults list records, so a short text can expand enormously.
+        // Nested defaults therefore share one count.
+        let counted = if self.in_default { self.findings.values } else { 0 };
+        if counted > limits::DEFAULT_VALUES {
+            return Err(format!("it has too many values: the limit is {}", thousands(limits::DEFAULT_VALUES)));
+        }
         let (source, mut findings) = (&Source::new(name, text), Findings::with_budget(&self.findings.budget));
+        findings.values = counted;
         let expr = source.syntax().map(|syntax| &syntax.root).map_err(|problem| findings.add(problem));
         let mut reader = Reader::new(&mut findings, self.scope);
-        reader.settled = self.settled;
+        (reader.settled, reader.in_default) = (self.settled, true);
         let data = expr
             .ok()
             .and_then(|expr| reader.read(Given::new(source, expr), &setting.takes, Field::of(setting)));
         self.settled = reader.settled;
+        if self.in_default {
+            self.findings.values = findings.values;
+        }
         match (data, findings.into_problems().errors().next()) {
             (Some(data), None) => Ok(Data { span, ..data }),
             (_, problem) if has_scoped_default(setting) => {

@@ -44,11 +44,14 @@ pub(super) struct Reader<'r, 's> {
     pub(super) untyped_settings: Vec<(Given<'s>, DataKind)>,
     /// The allowed words of the event or var that the value is for. An empty list allows any word.
     pub(super) words: Words,
+    /// Whether the value is part of a declared default.
+    pub(super) in_default: bool,
 }
 
 impl<'r, 's> Reader<'r, 's> {
     pub(super) fn new(findings: &'r mut Findings, scope: Option<&'r Scope<'s>>) -> Self {
-        Self { findings, scope, settled: None, untyped_settings: Vec::new(), words: Words::default() }
+        let (untyped_settings, words) = (Vec::new(), Words::default());
+        Self { findings, scope, settled: None, untyped_settings, words, in_default: false }
     }
 
     /// Returns the param's value if `given` is a `Param(..)`, and otherwise `given` itself.

@@ -81,7 +81,7 @@ impl<'s> Reader<'_, 's> {
     /// Warns if `var` is a list with an initial item that is not among `words`. This is not an error, because the
     /// list may change before it is read.
     fn warn_of_initial_items(&mut self, given: Given<'s>, var: &VarReference, words: &[Symbol]) {
-        let Some(Contents::List { items, .. }) = self.scope.map(|scope| &scope.vars[var.index].initial)
+        let Some(Contents::List { items, .. }) = self.scope.map(|scope| scope.initial_contents(var.index))
         else {
             return;
         };

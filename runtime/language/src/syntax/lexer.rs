@@ -40,7 +40,7 @@ pub fn tokens(text: &str) -> impl Iterator<Item = Token> {
 }
 
 /// Returns the tokens from the byte `start` on.
-pub(crate) fn tokens_from(text: &str, start: usize) -> impl Iterator<Item = Token> {
+pub fn tokens_from(text: &str, start: usize) -> impl Iterator<Item = Token> {
     let mut rest = text.strip_prefix('\u{feff}').filter(|_| start == 0).unwrap_or(&text[start..]);
     std::iter::from_fn(move || {
         rest = rest.trim_start_matches(is_space);

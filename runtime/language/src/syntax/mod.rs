@@ -24,11 +24,10 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
-pub(crate) use lexer::tokens_from;
-pub use lexer::{Token, TokenKind, tokens};
+pub use lexer::{Token, TokenKind, tokens, tokens_from};
 pub use literal::{Number, quote};
 pub use parser::{parse, parse_recovering};
-pub(crate) use recovery::forgiving_tokens;
+pub use recovery::forgiving_tokens;
 pub use within::span_within;
 
 use crate::fix::Fix;
@@ -128,7 +127,7 @@ pub struct Name {
 }
 
 /// Why a text is not RON.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
 #[error("{message}")]
 #[non_exhaustive]
 pub struct SyntaxError {
@@ -139,6 +138,7 @@ pub struct SyntaxError {
     /// The likely fix.
     pub help: Option<String>,
     /// Candidate fixes, which have not been tried yet.
+    #[serde(skip)]
     pub(crate) fixes: Vec<Fix>,
 }
 

@@ -9,7 +9,7 @@ use super::{Span, Token, TokenKind};
 const MAX_CUTS: usize = 32;
 
 /// Returns the tokens like `tokens`, but ends a string with no closing quote within its own line, as an `Unclosed`.
-pub(crate) fn forgiving_tokens(text: &str) -> impl Iterator<Item = Token> {
+pub fn forgiving_tokens(text: &str) -> impl Iterator<Item = Token> {
     let (mut tokens, mut cuts) = (tokens_from(text, 0), 0);
     std::iter::from_fn(move || {
         let token = tokens.next()?;

@@ -7,21 +7,29 @@
 use crate::syntax::{Expr, ExprKind, Span, TokenKind, tokens};
 
 /// The items of one value. Nothing is copied, so it is cheap to make for a long list.
+///
+/// A method that takes an item's index panics unless the index is below [`len`](Self::len).
 #[derive(Clone, Copy)]
-pub(crate) struct Items<'t> {
-    pub(crate) text: &'t str,
+pub struct Items<'t> {
+    /// The text of the whole file.
+    pub text: &'t str,
     holder: &'t Expr,
     /// The span from the opening to the closing bracket, both included.
-    pub(crate) brackets: Span,
+    pub brackets: Span,
 }
 
 /// The full extent of an item, with its comments and its comma.
-pub(crate) struct Extent {
-    pub(crate) above: Vec<Span>,
-    pub(crate) beside: Vec<Span>,
-    pub(crate) comma: Option<usize>,
-    pub(crate) start: usize,
-    pub(crate) end: usize,
+pub struct Extent {
+    /// The comments directly above the item.
+    pub above: Vec<Span>,
+    /// The comments after the item that belong to it.
+    pub beside: Vec<Span>,
+    /// The byte offset of the comma after the item.
+    pub comma: Option<usize>,
+    /// The byte offset where the item or its first comment starts.
+    pub start: usize,
+    /// The byte offset just past the item, its comma and its comments.
+    pub end: usize,
 }
 
 /// The comma and comments between two items, split by which item owns them.
@@ -33,7 +41,8 @@ struct Gap {
 }
 
 impl<'t> Items<'t> {
-    pub(crate) fn of(text: &'t str, holder: &'t Expr) -> Option<Self> {
+    /// Returns the items of `holder`, a value that was parsed from `text`, or `None` if it has no brackets.
+    pub fn of(text: &'t str, holder: &'t Expr) -> Option<Self> {
         let brackets = match &holder.kind {
             ExprKind::Call(call) => call.parens?,
             ExprKind::List(_) | ExprKind::Map(_) => holder.span,
@@ -42,7 +51,8 @@ impl<'t> Items<'t> {
         Some(Self { text, holder, brackets })
     }
 
-    pub(crate) fn len(&self) -> usize {
+    /// Returns the number of items.
+    pub fn len(&self) -> usize {
         match &self.holder.kind {
             ExprKind::Call(call) => call.args.len(),
             ExprKind::List(values) => values.len(),
@@ -51,8 +61,13 @@ impl<'t> Items<'t> {
         }
     }
 
+    /// Returns true if there is no item between the brackets.
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
     /// Returns the text and place of an item's name or key, and its value.
-    pub(crate) fn item(&self, index: usize) -> (Option<(&'t str, Span)>, &'t Expr) {
+    pub fn item(&self, index: usize) -> (Option<(&'t str, Span)>, &'t Expr) {
         match &self.holder.kind {
             ExprKind::Call(call) => {
                 let arg = &call.args[index];
@@ -67,17 +82,18 @@ impl<'t> Items<'t> {
         }
     }
 
-    pub(crate) fn value(&self, index: usize) -> &'t Expr {
+    /// Returns an item's value.
+    pub fn value(&self, index: usize) -> &'t Expr {
         self.item(index).1
     }
 
     /// Returns the first item with this name or key.
-    pub(crate) fn named(&self, name: &str) -> Option<usize> {
+    pub fn named(&self, name: &str) -> Option<usize> {
         (0..self.len()).find(|&index| self.item(index).0.is_some_and(|(given, _)| given == name))
     }
 
     /// Returns the span from the item's name or key to the end of its value.
-    pub(crate) fn span(&self, index: usize) -> Span {
+    pub fn span(&self, index: usize) -> Span {
         let (name, value) = self.item(index);
         Span::new(name.map_or(value.span.start, |(_, span)| span.start), value.span.end)
     }
@@ -118,7 +134,8 @@ impl<'t> Items<'t> {
         gap
     }
 
-    pub(crate) fn extent(&self, index: usize) -> Extent {
+    /// Returns the place of an item with its comments and its comma.
+    pub fn extent(&self, index: usize) -> Extent {
         let (span, above, after) = (self.span(index), self.gap(index).of_next, self.gap(index + 1));
         let last_comment = after.of_previous.last().map_or(0, |comment| comment.end);
         Extent {

@@ -10,10 +10,9 @@ mod shape;
 mod suiting;
 mod tree;
 
-pub(crate) use items::Items;
+pub use items::{Extent, Items};
 pub use label::{Label, unit_suffix, words};
 pub use node::Node;
 pub use section::{Section, each_value, entries};
 pub use shape::{COMMON_SETTINGS, Holds, Shape, expression_in, expressions_in, setting_named};
-pub(crate) use tree::Route;
 pub use tree::{NodePath, Tree};

@@ -14,7 +14,7 @@ pub struct Node<'t> {
     /// The node's syntax.
     pub expr: &'t Expr,
     /// The list of items that contains the node, and its index there. This is `None` for the file's `Tree(..)`.
-    pub(crate) item: Option<(Items<'t>, usize)>,
+    pub item: Option<(Items<'t>, usize)>,
 }
 
 impl<'t> Node<'t> {
@@ -28,7 +28,8 @@ impl<'t> Node<'t> {
         Shape::of(self.expr, self.tree.vocabulary).filter(|_| !self.is_file())
     }
 
-    pub(crate) fn call(self) -> Option<&'t Call> {
+    /// Returns the node's name and arguments, or `None` for a value of another form, such as a number.
+    pub fn call(self) -> Option<&'t Call> {
         self.expr.as_call()
     }
 
@@ -94,13 +95,8 @@ impl<'t> Node<'t> {
         if self.is_file() { Holds::One } else { self.shape().map_or(Holds::Nothing, Shape::holds) }
     }
 
-    /// Returns the name of the argument that holds the node's children.
-    pub(crate) fn children_field(self) -> &'static str {
-        if self.is_file() { "root" } else { self.holds().field().unwrap_or("child") }
-    }
-
     /// Returns the index and value of the argument that holds the child or the list of children.
-    pub(crate) fn children_arg(self) -> Option<(usize, &'t Expr)> {
+    pub fn children_arg(self) -> Option<(usize, &'t Expr)> {
         if !self.is_file() {
             return self.shape()?.children_arg();
         }

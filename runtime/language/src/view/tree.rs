@@ -5,14 +5,11 @@ use super::node::comment_of;
 use super::{Node, Section, entries};
 use crate::Source;
 use crate::declare::Vocabulary;
-use crate::syntax::{Expr, ExprKind};
+use crate::syntax::Expr;
 
 /// The path to a node, as the index of each child from the top. The empty path is the file's `Tree(..)`, whose only
 /// child is the root.
 pub type NodePath = Vec<usize>;
-
-/// The path to any value, as the index of each item between brackets. Unlike a `NodePath`, it counts settings too.
-pub(crate) type Route = Vec<usize>;
 
 /// A file that is a `Tree(..)`.
 #[derive(Clone, Copy)]
@@ -60,17 +57,6 @@ impl<'t> Tree<'t> {
     /// Returns the node at `path`.
     pub fn node(self, path: &[usize]) -> Option<Node<'t>> {
         path.iter().try_fold(self.file(), |node, &index| node.child(index))
-    }
-
-    pub(crate) fn route(self, path: &[usize]) -> Option<Route> {
-        let (mut node, mut route) = (self.file(), Route::new());
-        for &index in path {
-            let (arg, value) = node.children_arg()?;
-            route.push(arg);
-            route.extend(matches!(value.kind, ExprKind::List(_)).then_some(index));
-            node = node.child(index)?;
-        }
-        Some(route)
     }
 
     /// Returns the path of the innermost node at byte `offset`.

@@ -1,7 +1,7 @@
 //! Definitions and uses of names across a folder.
 
-use sortie_language::Sources;
-use sortie_language::declare::Vocabulary;
+use sortie_language::{Sources, ValueType};
+use sortie_language::declare::{Declaration, NodeKind, Rules, SettingDeclaration, SettingType, Vocabulary};
 use sortie_ide::index::{Index, Name, Role};
 
 /// Checks that looking up any marked mention finds exactly all the marked mentions. `^` marks a use, and `*` a
@@ -84,4 +84,50 @@ fn every_offset_in_every_prefix_of_a_file_can_be_queried() {
         }
         assert_eq!(index.definitions(Name::Tree("a")).count(), 1);
     }
+}
+
+/// Returns a vocabulary with the action `Go`, whose setting `to` has the type `takes`.
+fn go_with(takes: SettingType) -> Vocabulary {
+    let mut vocabulary = Vocabulary::default();
+    let go = Declaration::new("Go", NodeKind::Action).with_setting(SettingDeclaration::new("to", takes));
+    vocabulary.add(go, Rules::default()).unwrap();
+    vocabulary
+}
+
+#[test]
+fn a_param_is_followed_through_options_lists_maps_records_and_vectors() {
+    let optional = |inner| SettingType::Optional(Box::new(inner));
+    let list = |item| SettingType::List(Box::new(item));
+    let number = || SettingType::Input(Some(ValueType::Number));
+    let leg = || SettingType::Record {
+        name: "Leg".into(),
+        fields: vec![SettingDeclaration::new("far", optional(number()))],
+    };
+    for (takes, param, given, receiver) in [
+        (optional(number()), r#""n + 1""#, r#"Param("p")"#, Some("to")),
+        (optional(number()), r#""n + 1""#, r#"Some(Param("p"))"#, Some("to")),
+        (optional(number()), r#"Some("n + 1")"#, r#"Param("p")"#, Some("to")),
+        (optional(leg()), r#""n + 1""#, r#"Leg(far: Param("p"))"#, Some("far")),
+        (optional(leg()), r#""n + 1""#, r#"Some(Leg(far: Some(Param("p"))))"#, Some("far")),
+        (list(optional(leg())), r#""n + 1""#, r#"[Some(Leg(far: Param("p")))]"#, Some("far")),
+        (SettingType::Map(Box::new(leg())), r#""n + 1""#, r#"{"a": Leg(far: Param("p"))}"#, Some("far")),
+        (list(number()), r#"["n + 1"]"#, r#"Param("p")"#, Some("to")),
+        (list(number()), r#""n + 1""#, r#"[Param("p")]"#, None),
+        (SettingType::Vector, r#""n + 1""#, r#"(Param("p"), 0, 0)"#, None),
+        (number(), r#""n > 1""#, r#"1, enabled: Param("p")"#, None),
+    ] {
+        let text = format!(r#"Tree(params: {{"n": 1, "p": {param}}}, root: Go(to: {given}))"#);
+        let (sources, vocabulary) = (Sources::new().with("a", &text), go_with(takes));
+        let index = Index::new(&sources, &vocabulary);
+        let roles: Vec<Role> = index.mentions(Name::Param { tree: "a", name: "n" }).map(|n| n.role).collect();
+        assert_eq!(roles, [Role::Definition, Role::Operand], "{text}");
+        assert_eq!(index.setting_of_param("a", "p").map(|setting| setting.name.as_str()), receiver, "{text}");
+    }
+}
+
+#[test]
+fn a_string_for_an_optional_text_is_not_an_expression() {
+    let sources = Sources::new().with("a", r#"Tree(params: {"n": 1, "p": "n"}, root: Go(to: Param("p")))"#);
+    let vocabulary = go_with(SettingType::Optional(Box::new(SettingType::Text)));
+    assert_eq!(Index::new(&sources, &vocabulary).mentions(Name::Param { tree: "a", name: "n" }).count(), 1);
 }

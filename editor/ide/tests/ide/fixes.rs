@@ -4,12 +4,12 @@ use std::cell::Cell;
 
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
-use proptest::test_runner::TestRunner;
+use proptest::test_runner::{Config, RngSeed, TestRunner};
 use sortie::{Manifest, Problems, Source, Sources};
 use sortie_ide::assist::{Assistant, Fix};
 use sortie_language::syntax::{self, TokenKind};
 
-use crate::slips::manifest;
+use crate::game::manifest;
 
 const HEADER: &str = r#"Tree(
     params: {"pause": 2, "nerve": 0.3},
@@ -280,6 +280,13 @@ fn damaged(text: &str, kind: u8, [habit, place, form]: [Index; 3]) -> String {
     spliced(at, 2, form.get::<String>(&typos))
 }
 
+/// Returns a config that runs the same cases every time, unless `PROPTEST_RNG_SEED` is set.
+fn seeded(cases: u32) -> Config {
+    let default = Config::default();
+    let rng_seed = if default.rng_seed == RngSeed::Random { RngSeed::Fixed(7) } else { default.rng_seed };
+    Config { cases, rng_seed, failure_persistence: None, ..default }
+}
+
 #[test]
 fn a_preferred_fix_gives_back_the_tree_that_was_damaged() {
     let root = select(&LEAVES[..]).prop_map(str::to_owned).prop_recursive(3, 6, 2, |child| {
@@ -288,7 +295,7 @@ fn a_preferred_fix_gives_back_the_tree_that_was_damaged() {
     });
     let (manifest, mended) = (manifest(), Cell::new(0));
     let slips = (root, 0..9_u8, any::<[Index; 3]>());
-    let held = TestRunner::new(crate::support::seeded(2000)).run(&slips, |(root, kind, draws)| {
+    let held = TestRunner::new(seeded(2000)).run(&slips, |(root, kind, draws)| {
         let right = whole(&root);
         // Two siblings may have drawn one name.
         if check(&manifest, &right).1.has_errors() {
