@@ -1,80 +1,117 @@
-//! The words over the view: tags, the teams' numbers and a caption. None overlaps another.
+//! The words over the view: the game's legend, a caption, tags and names. None overlaps another.
 
 use egui::{Align2, Color32, FontId, Painter, Pos2, Rect, Role, Sense, Ui, WidgetInfo, vec2};
-use sortie_arena::Team;
+use sortie::draw::Color;
 
-use super::intent::Tag;
-use super::moment::Moment;
+use super::backdrop::grid_gap;
+use super::lens::Lens;
+use super::scene::color32;
 use crate::theme;
 
-const MOST_TEAMS: usize = 6;
+const MOST_LINES: usize = 12;
 const MARGIN: f32 = 8.0;
+
+/// Words beside a ring on the screen. With a radius of zero they go on the point itself.
+pub(super) struct Tag {
+    pub(super) at: Pos2,
+    pub(super) radius: f32,
+    pub(super) text: String,
+    pub(super) color: Color32,
+}
 
 pub(super) struct Legend<'u> {
     ui: &'u Ui,
+    lens: &'u Lens,
     painter: Painter,
-    rect: Rect,
+    /// The view without its margins.
+    inner: Rect,
     taken: Vec<Rect>,
 }
 
 impl<'u> Legend<'u> {
-    pub(super) fn new(ui: &'u Ui, rect: Rect) -> Self {
-        Self { ui, painter: ui.painter_at(rect), rect, taken: Vec::new() }
+    pub(super) fn new(ui: &'u Ui, lens: &'u Lens) -> Self {
+        let inner = lens.rect.shrink2(vec2(MARGIN + 2.0, MARGIN));
+        Self { ui, lens, painter: ui.painter_at(lens.rect), inner, taken: Vec::new() }
     }
 
-    /// Writes `text` at the first of `spots` that is free and in view, if any is.
-    fn write(&mut self, text: &str, colour: Color32, spots: &[(Align2, Pos2)]) {
-        let galley = self.painter.layout_no_wrap(text.to_owned(), FontId::proportional(11.5), colour);
+    /// Paints `text` at the first of `spots` that is free and in view, on a plate of some opacity.
+    fn paint(&mut self, text: &str, color: Color32, plate: f32, spots: &[(Align2, Pos2)]) -> Option<Rect> {
+        let galley = self.painter.layout_no_wrap(text.to_owned(), FontId::proportional(11.5), color);
         let mut rects =
             spots.iter().map(|(align, at)| align.anchor_size(*at, galley.size()).expand2(vec2(4.0, 1.0)));
-        let is_free = |rect: &Rect| {
-            self.rect.contains_rect(*rect) && !self.taken.iter().any(|other| other.intersects(*rect))
-        };
-        let Some(rect) = rects.find(is_free) else { return };
-        self.painter.rect_filled(rect, 3.0, theme::DARK.backdrop.gamma_multiply(0.78));
-        self.painter.galley(rect.min + vec2(4.0, 1.0), galley, colour);
-        let response =
-            self.ui.interact(rect, self.ui.scope_id().with(("legend", self.taken.len())), Sense::hover());
-        response.widget_info(|| WidgetInfo::labeled(Role::Label, true, text));
+        let rect = rects.find(|rect| {
+            self.lens.rect.contains_rect(*rect) && !self.taken.iter().any(|other| other.intersects(*rect))
+        })?;
+        self.painter.rect_filled(rect, 3.0, theme::DARK.backdrop.gamma_multiply(plate));
+        self.painter.galley(rect.min + vec2(4.0, 1.0), galley, color);
         self.taken.push(rect);
+        Some(rect)
     }
 
-    pub(super) fn teams(&mut self, moment: &Moment) {
-        for (index, (name, team)) in moment.scene.teams.iter().enumerate().take(MOST_TEAMS) {
-            let counts = [(team.alive, "flying"), (team.destroyed, "lost"), (team.recovered, "landed")];
-            let counts = counts.iter().filter(|&&(count, what)| count > 0 || what == "flying");
-            let counts: Vec<String> = counts.map(|(count, what)| format!("{count} {what}")).collect();
-            let at = self.rect.min + vec2(MARGIN + 2.0, MARGIN + 17.0 * index as f32);
-            let colour = theme::mix(moment.colour(Some(Team(index as u16))), theme::DARK.text, 0.25);
-            self.write(&format!("{name}: {}", counts.join(", ")), colour, &[(Align2::LEFT_TOP, at)]);
+    /// Paints `text` on a dark plate, and tells screen readers of it.
+    fn write(&mut self, text: &str, color: Color32, spots: &[(Align2, Pos2)]) {
+        if let Some(rect) = self.paint(text, color, 0.78, spots) {
+            let id = self.ui.scope_id().with(("legend", self.taken.len()));
+            let response = self.ui.interact(rect, id, Sense::hover());
+            response.widget_info(|| WidgetInfo::labeled(Role::Label, true, text));
+        }
+    }
+
+    pub(super) fn lines(&mut self, lines: &[(String, Color)]) {
+        for (text, color) in lines.iter().take(MOST_LINES) {
+            let top = self.taken.last().map_or(self.inner.top(), |above| above.bottom() + 2.0);
+            let color = theme::mix(color32(*color), theme::DARK.text, 0.25);
+            self.write(text, color, &[(Align2::LEFT_TOP, Pos2::new(self.inner.left(), top))]);
         }
     }
 
     pub(super) fn caption(&mut self, text: &str) {
-        let inner = self.rect.shrink2(vec2(MARGIN + 2.0, MARGIN));
-        self.write(
-            text,
-            theme::DARK.running,
-            &[(Align2::RIGHT_TOP, inner.right_top()), (Align2::RIGHT_BOTTOM, inner.max)],
-        );
+        let spots = [(Align2::RIGHT_TOP, self.inner.right_top()), (Align2::RIGHT_BOTTOM, self.inner.max)];
+        self.write(text, theme::DARK.running, &spots);
     }
 
-    pub(super) fn footnote(&mut self, text: &str, colour: Color32) {
-        self.write(
-            text,
-            colour,
-            &[(Align2::LEFT_BOTTOM, self.rect.left_bottom() + vec2(MARGIN + 2.0, -MARGIN))],
-        );
+    pub(super) fn footnote(&mut self, text: &str, color: Color32) {
+        self.write(text, color, &[(Align2::LEFT_BOTTOM, self.inner.left_bottom())]);
     }
 
-    pub(super) fn tag(&mut self, Tag { at, radius, text, colour }: &Tag) {
+    /// Paints a bar that is as long as a square of a flat map's grid, with its length in the game's units.
+    pub(super) fn scale_bar(&mut self) {
+        let (gap, color) = (grid_gap(self.lens), theme::DARK.muted);
+        let right = self.inner.max - vec2(0.0, 3.0);
+        let left = right - vec2(gap * self.lens.scale(self.lens.camera.focus), 0.0);
+        let decimals = (-(1.01 * gap).log10().floor()).max(0.0) as usize;
+        let spots = [(Align2::CENTER_BOTTOM, left.lerp(right, 0.5) - vec2(0.0, 3.0))];
+        if self.paint(&format!("{gap:.decimals$}"), color, 0.0, &spots).is_some() {
+            let tick = vec2(0.0, -4.0);
+            self.painter.line(vec![left + tick, left, right, right + tick], (1.0, color));
+        }
+    }
+
+    pub(super) fn tag(&mut self, Tag { at, radius, text, color }: &Tag) {
         let gap = radius + 7.0;
-        let spots = [
+        let mut spots = vec![
             (Align2::CENTER_TOP, *at + vec2(0.0, gap - 3.0)),
             (Align2::CENTER_BOTTOM, *at - vec2(0.0, gap - 3.0)),
             (Align2::LEFT_CENTER, *at + vec2(gap, 0.0)),
             (Align2::RIGHT_CENTER, *at - vec2(gap, 0.0)),
         ];
-        self.write(text, *colour, &spots);
+        if self.lens.is_flat {
+            // The place below a body is left for its name.
+            spots.swap(0, 1);
+        }
+        if *radius == 0.0 {
+            spots.insert(0, (Align2::CENTER_CENTER, *at));
+        }
+        self.write(text, *color, &spots);
+    }
+
+    /// Keeps later words off a body.
+    pub(super) fn keep_clear(&mut self, at: Pos2, radius: f32) {
+        self.taken.push(Rect::from_center_size(at, vec2(2.0, 2.0) * radius));
+    }
+
+    /// Paints a name under a body, if there is room. Screen readers know the body by its name already.
+    pub(super) fn name(&mut self, at: Pos2, radius: f32, text: &str) {
+        self.paint(text, theme::DARK.muted, 0.35, &[(Align2::CENTER_TOP, at + vec2(0.0, radius + 4.0))]);
     }
 }

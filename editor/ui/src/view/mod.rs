@@ -1,304 +1,234 @@
-//! The 3D view, projected on the CPU, so that it needs nothing of the app that embeds it.
+//! The view of a game's world, in perspective or as a flat map.
+//!
+//! It knows a game only by its [`Moment`]. A [`Lens`] projects that on the CPU into one mesh, so the view needs
+//! nothing of the app that embeds it. The same painters serve both projections.
 
 mod backdrop;
 mod bodies;
 mod brush;
 mod camera;
 mod effects;
-mod intent;
 mod legend;
-mod moment;
+mod lens;
+mod markers;
+mod picking;
+mod scene;
+mod shapes;
+mod solids;
+#[cfg(test)]
+mod tests;
 
 use egui::{
-    Button, Color32, CursorIcon, Mesh, PointerButton, Pos2, Rect, Response, Role, Sense, StrokeKind, Ui,
-    Vec2, WidgetInfo,
+    Button, CursorIcon, Mesh, PointerButton, Pos2, Rect, Response, Role, Sense, StrokeKind, Ui, Vec2, WidgetInfo,
 };
-use glam::Vec3;
-use sortie_arena::{BodyId, Kind};
-use sortie_drones::Contact;
+use sortie::Note;
+use sortie::draw::{Shape, Subject};
+use sortie_sim::Aim;
+use sortie_sim::timeline::Moment;
 
-use self::bodies::radius_on_screen;
 use self::brush::Brush;
-use self::camera::{Camera, Lens};
-use self::intent::Tag;
-use self::legend::Legend;
-use self::moment::Moment;
-pub(super) use self::moment::team_colours;
-use super::scene::Scene;
+use self::camera::Rig;
+use self::legend::{Legend, Tag};
+use self::lens::Lens;
+use self::picking::Target;
+pub(crate) use self::picking::toggled;
+use self::scene::Scene;
+pub(crate) use self::scene::color32;
 use crate::live::game::Overview;
 use crate::theme;
 
-const SPACE: Color32 = Color32::from_rgb(8, 11, 17);
-/// In metres, behind a ship that is followed.
-const FOLLOW_DISTANCE: f32 = 620.0;
-/// How near a click must come to a ship, in points.
-const REACH: f32 = 14.0;
-/// Among more bodies than this, screen readers are not told of each ship.
-const MOST_NAMED: usize = 100;
-
-/// What a right click was on.
-#[derive(Clone, Copy)]
-pub(super) struct Aim {
-    pub(super) point: Vec3,
-    pub(super) ship: Option<BodyId>,
-}
+/// Only so many tags are tried, as each is checked against all that are written before it.
+const MOST_TAGS: usize = 200;
+/// With more bodies than this in view, a flat map shows no names.
+const MOST_NAMES: usize = 60;
 
 #[derive(Default)]
-pub(super) struct View {
-    /// That of the last right click.
-    pub(super) aim: Option<Aim>,
+pub(crate) struct View {
+    /// What the last right click was on.
+    pub(crate) aim: Option<Aim>,
     /// Where the drag of a selection box began.
     box_corner: Option<Pos2>,
-    camera: Camera,
-    /// Where the camera is gliding to.
-    focus: Vec3,
-    distance: f32,
-    is_following: bool,
-    /// The next frame, which knows its size, is to bring all bodies into view.
-    is_to_fit: bool,
-    followed: Option<BodyId>,
-    /// How far the camera has yet to glide.
-    lag: Vec3,
-    /// The height of the grid.
-    floor: f32,
+    rig: Rig,
     /// The scenario that the camera was placed for.
-    scenario: String,
+    scenario: Option<String>,
+    /// Whether there were bodies when the camera was placed, to tell it the world's scale.
+    knows_scale: bool,
     has_been_used: bool,
 }
 
 impl View {
-    /// Places the camera behind the selected ship, facing the battle, unless this is a restart.
-    pub(super) fn begin(&mut self, scenario: &str, scene: &Scene) {
-        if self.scenario == scenario {
-            return;
-        }
-        let (centre, ship) = (scene.centre(), scene.selected.as_ref().map(|selected| selected.ship.body));
-        let (focus, distance) = (ship.map_or(centre, |ship| ship.at), FOLLOW_DISTANCE);
-        let ahead = (centre - focus).try_normalize().or(ship.map(|ship| ship.heading)).unwrap_or(Vec3::X);
-        let lowest = scene.bodies.iter().map(|body| body.at.y).fold(centre.y, f32::min);
-        *self = Self {
-            camera: Camera { focus, distance, yaw: ahead.z.atan2(ahead.x) - 0.5, pitch: 0.36 },
-            focus,
-            distance,
-            is_following: ship.is_some(),
-            is_to_fit: ship.is_none(),
-            floor: lowest - 150.0,
-            scenario: scenario.to_owned(),
-            has_been_used: self.has_been_used,
-            ..Self::default()
-        };
-    }
-
-    /// For a bar that runs from right to left.
-    pub(super) fn camera_ui(&mut self, ui: &mut Ui) {
-        if ui.button("All").accessible_name("Show all ships").on_hover_text("Show all ships").clicked() {
-            (self.is_following, self.is_to_fit) = (false, true);
-        }
-        let follow = Button::selectable(self.is_following, "Follow").frame_when_inactive(true);
-        if ui.add(follow).on_hover_text("Keep the selected ship in the middle").clicked() {
-            self.set_following(!self.is_following);
+    /// Places the camera for a run of `scenario`, unless this is a restart.
+    pub(crate) fn begin(&mut self, scenario: &str, moment: &Moment) {
+        if self.scenario.as_deref() != Some(scenario) {
+            (self.scenario, self.aim, self.box_corner) = (Some(scenario.to_owned()), None, None);
+            self.place_camera(&Scene::new(moment, 0.0));
         }
     }
 
-    pub(super) fn set_following(&mut self, is_on: bool) {
-        (self.is_following, self.followed) = (is_on, None);
-        if is_on && self.distance > 3.0 * FOLLOW_DISTANCE {
-            self.distance = FOLLOW_DISTANCE;
+    fn place_camera(&mut self, scene: &Scene) {
+        self.rig = Rig::new(scene);
+        self.knows_scale = scene.bodies().next().is_some();
+    }
+
+    /// Shows the camera's buttons, in a bar that runs from right to left.
+    pub(crate) fn camera_ui(&mut self, ui: &mut Ui) {
+        if ui.button("All").accessible_name("Show everything").on_hover_text("Show everything").clicked() {
+            self.rig.show_everything();
+        }
+        let follow = Button::selectable(self.rig.is_following(), "Follow").frame_when_inactive(true);
+        if ui.add(follow).on_hover_text("Keep the selected agent in the middle").clicked() {
+            self.set_following(!self.rig.is_following());
         }
     }
 
-    fn glide_to(&mut self, focus: Vec3) {
-        (self.lag, self.focus) = (self.camera.focus - focus, focus);
+    pub(crate) fn set_following(&mut self, is_on: bool) {
+        self.rig.set_following(is_on);
     }
 
-    /// Fills `ui`, with bodies `lead` seconds on from `scene`. Returns the ships to select, if that has changed.
-    pub(super) fn ui(
+    /// Fills `ui` with the world `lead` seconds after `moment`. Returns whom to select, if that has changed.
+    pub(crate) fn ui(
         &mut self,
         ui: &mut Ui,
-        scene: &Scene,
+        moment: &Moment,
         overview: &Overview,
         lead: f32,
         caption: Option<&str>,
-    ) -> (Response, Option<Vec<BodyId>>) {
+    ) -> (Response, Option<Vec<Subject>>) {
         let (rect, response) =
             ui.allocate_exact_size(ui.available_size().max(Vec2::ZERO), Sense::CLICK | Sense::DRAG);
-        response.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, "Battle"));
-        let moment = Moment::new(scene, lead);
-        if std::mem::take(&mut self.is_to_fit) {
-            self.glide_to(scene.centre());
-            let spheres = scene.bodies.iter().map(|body| (body.at, body.radius));
-            self.distance = Camera { focus: self.focus, ..self.camera }.distance_to_fit(rect.size(), spheres);
+        response.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, "World"));
+        let scene = Scene::new(moment, lead);
+        let has_first_bodies = !self.knows_scale && scene.bodies().next().is_some();
+        if self.scenario.is_none() || has_first_bodies || self.rig.camera.view != moment.drawing.view {
+            self.scenario.get_or_insert_default();
+            self.place_camera(&scene);
         }
         self.steer(ui, &response);
-        self.glide(ui, &moment);
-        let lens = self.camera.lens(rect);
-        let mut tags = self.paint(ui, &lens, &moment, overview);
+        if self.rig.advance(rect, &scene, ui.input(|input| input.stable_dt)) {
+            ui.ctx().request_repaint();
+        }
+
+        let lens = Lens::new(self.rig.camera, rect);
+        let (mesh, tags) = paint(&lens, &scene, overview);
+        ui.painter_at(rect).add(mesh);
         let pointer =
             response.interact_pointer_pos().or(response.hover_pos()).filter(|_| !response.dragged());
-        let pointed = pointer.and_then(|pointer| ship_at(&lens, &moment, pointer));
-        if let Some((ship, at, radius)) = pointed {
+        let pointed = pointer.and_then(|pointer| picking::under(&lens, &scene, pointer));
+        picking::announce(ui, &lens, &scene);
+        let mut legend = Legend::new(ui, &lens);
+        self.write_corners(&mut legend, moment, caption);
+        write_tags(&mut legend, &lens, &scene, pointed, &tags);
+
+        let pointed = pointed.map(|target| target.body.subject);
+        if pointed.is_some() {
             ui.ctx().set_cursor_icon(CursorIcon::PointingHand);
-            tags.insert(
-                0,
-                Tag {
-                    at,
-                    radius: radius.min(30.0) + 4.0,
-                    text: scene.name_of(ship),
-                    colour: theme::DARK.text,
-                },
-            );
+            if response.double_clicked() {
+                self.set_following(true);
+            }
         }
-        if response.double_clicked() && pointed.is_some() {
-            self.set_following(true);
-        }
-        name_ships(ui, &lens, &moment);
-        let mut legend = Legend::new(ui, rect);
-        legend.teams(&moment);
-        caption.into_iter().for_each(|caption| legend.caption(caption));
-        if !scene.group.is_empty() {
-            legend.footnote(
-                &format!("{} ships selected; right-click for orders", scene.group.len()),
-                theme::DARK.accent,
-            );
-        } else if !self.has_been_used {
-            legend.footnote("Drag to orbit, scroll to zoom, click a ship", theme::DARK.muted);
-        } else if self.aim.is_none() {
-            legend.footnote("Right-click for orders", theme::DARK.muted);
-        }
-        tags.iter().for_each(|tag| legend.tag(tag));
-        let pointed = pointed.map(|(ship, ..)| ship.id);
         if let Some(pointer) = pointer.filter(|_| response.secondary_clicked()) {
-            let anchor = scene.selected.as_ref().map_or(self.camera.focus, |selected| selected.ship.body.at);
-            self.aim = Some(Aim { point: lens.point_level_with(pointer, anchor), ship: pointed });
+            let anchor = scene.selected_place().unwrap_or(lens.camera.focus);
+            self.aim = Some(Aim { point: lens.point_level_with(pointer, anchor).into(), subject: pointed });
         }
         let is_adding = ui.input(|input| input.modifiers.command || input.modifiers.shift);
         let clicked = pointed.filter(|_| response.clicked());
         let picked =
-            clicked.map(|ship| if is_adding { toggled(&scene.selection(), ship) } else { vec![ship] });
-        let picked = picked.or(self.box_ui(ui, &response, &lens, &moment));
+            clicked.map(|subject| if is_adding { toggled(&moment.selection(), subject) } else { vec![subject] });
+        let picked = picked.or(self.box_ui(ui, &response, &lens, &scene));
         (response, picked)
     }
 
-    /// Paints the selection box, and returns the ships in it once it is let go.
-    fn box_ui(&mut self, ui: &Ui, response: &Response, lens: &Lens, moment: &Moment) -> Option<Vec<BodyId>> {
-        let corner = self.box_corner.take()?;
-        let area =
-            Rect::from_two_pos(corner, response.interact_pointer_pos().or(ui.ctx().pointer_latest_pos())?);
-        if response.dragged() {
-            self.box_corner = Some(corner);
-            let colour = theme::DARK.accent;
-            ui.painter_at(lens.rect).rect(
-                area,
-                0,
-                colour.gamma_multiply(0.12),
-                (1.0, colour),
-                StrokeKind::Inside,
-            );
-            return None;
-        }
-        let within = ships_in_view(lens, moment).filter(|(ship, at, _)| ship.piloted && area.contains(*at));
-        let mut ships: Vec<&Contact> = within.map(|(ship, ..)| ship).collect();
-        // In a dogfight any box holds both sides, and it is the selected ship's that is meant.
-        let team = moment.scene.selected.as_ref().and_then(|selected| selected.ship.body.team);
-        if ships.iter().any(|ship| ship.team == team) {
-            ships.retain(|ship| ship.team == team);
-        }
-        Some(ships.iter().map(|ship| ship.id).collect())
-    }
-
-    fn paint(&self, ui: &Ui, lens: &Lens, moment: &Moment, overview: &Overview) -> Vec<Tag> {
-        let mut brush = Brush { lens, mesh: Mesh::default() };
-        brush.mesh.add_colored_rect(lens.rect, SPACE);
-        backdrop::paint_sky(&mut brush);
-        backdrop::paint_floor(&mut brush, &self.camera, self.floor);
-        effects::paint_trails(&mut brush, moment);
-        intent::paint_tracks(&mut brush, moment, overview, self.floor);
-        bodies::paint_bodies(&mut brush, moment);
-        effects::paint_projectiles(&mut brush, moment);
-        effects::paint_flashes(&mut brush, moment);
-        let tags = intent::paint_intent(&mut brush, moment, overview);
-        ui.painter_at(lens.rect).add(brush.mesh);
-        tags
-    }
-
     fn steer(&mut self, ui: &Ui, response: &Response) {
-        let drag = response.drag_delta();
         if response.drag_started_by(PointerButton::Primary) {
             self.box_corner =
                 ui.input(|input| input.pointer.press_origin().filter(|_| input.modifiers.command));
         }
-        let is_steered = response.dragged() && self.box_corner.is_none();
-        if is_steered
-            && response.dragged_by(PointerButton::Primary)
-            && !ui.input(|input| input.modifiers.shift)
-        {
-            self.camera.orbit(drag);
-        } else if is_steered {
-            let lens = self.camera.lens(response.rect);
-            self.focus += (lens.up * drag.y - lens.right * drag.x) / lens.scale(self.camera.focus);
-            self.is_following = false;
+        if response.dragged() && self.box_corner.is_none() {
+            let is_plain = response.dragged_by(PointerButton::Primary) && !ui.input(|input| input.modifiers.shift);
+            if is_plain && !self.rig.camera.is_flat() {
+                self.rig.orbit(response.drag_delta());
+            } else {
+                self.rig.pan(response.rect, response.drag_delta());
+            }
         }
-        if response.contains_pointer() {
-            let zoom = ui.input(|input| input.zoom_delta() * (input.smooth_scroll_delta().y / 300.0).exp());
-            self.distance = Camera::zoomed(self.distance, zoom);
+        let zoom = ui.input(|input| input.zoom_delta() * (input.smooth_scroll_delta().y / 300.0).exp());
+        if let Some(pointer) = ui.ctx().pointer_latest_pos().filter(|_| response.contains_pointer() && zoom != 1.0) {
+            self.rig.zoom(response.rect, pointer, zoom);
         }
         self.has_been_used |= response.dragged() || response.clicked();
     }
 
-    fn glide(&mut self, ui: &Ui, moment: &Moment) {
-        if let Some(ship) =
-            moment.scene.selected.as_ref().filter(|_| self.is_following).map(|selected| selected.ship.body)
-        {
-            self.focus = moment.place_of(ship.id).unwrap_or(ship.at);
-            if self.followed.replace(ship.id) != Some(ship.id) {
-                self.glide_to(self.focus);
-            }
+    fn write_corners(&self, legend: &mut Legend, moment: &Moment, caption: Option<&str>) {
+        let is_flat = self.rig.camera.is_flat();
+        legend.lines(&moment.drawing.legend);
+        caption.into_iter().for_each(|caption| legend.caption(caption));
+        if !moment.group.is_empty() {
+            let text = format!("{} agents selected; right-click for orders", moment.group.len());
+            legend.footnote(&text, theme::DARK.accent);
+        } else if !self.has_been_used {
+            let verb = if is_flat { "pan" } else { "orbit" };
+            legend.footnote(&format!("Drag to {verb}, scroll to zoom, click an agent"), theme::DARK.muted);
+        } else if self.aim.is_none() {
+            legend.footnote("Right-click for orders", theme::DARK.muted);
         }
-        let left = (-6.0 * ui.input(|input| input.stable_dt)).exp();
-        self.lag *= left;
-        self.camera.focus = self.focus + self.lag;
-        self.camera.distance = self.distance + (self.camera.distance - self.distance) * left;
-        if self.lag.length().max((self.camera.distance - self.distance).abs()) > self.distance / 1000.0 {
-            ui.ctx().request_repaint();
+        if is_flat {
+            legend.scale_bar();
         }
+    }
+
+    /// Paints the selection box, and returns the agents in it once it is let go.
+    fn box_ui(&mut self, ui: &Ui, response: &Response, lens: &Lens, scene: &Scene) -> Option<Vec<Subject>> {
+        let corner = self.box_corner.take()?;
+        let area =
+            Rect::from_two_pos(corner, response.interact_pointer_pos().or(ui.ctx().pointer_latest_pos())?);
+        if !response.dragged() {
+            return Some(picking::within(lens, scene, area));
+        }
+        self.box_corner = Some(corner);
+        let color = theme::DARK.accent;
+        ui.painter_at(lens.rect).rect(area, 0, color.gamma_multiply(0.12), (1.0, color), StrokeKind::Inside);
+        None
     }
 }
 
-/// `ships` with `ship` added or taken out, in order.
-pub(super) fn toggled(ships: &[BodyId], ship: BodyId) -> Vec<BodyId> {
-    let mut ships = ships.to_vec();
-    match ships.binary_search(&ship) {
-        Ok(index) => _ = ships.remove(index),
-        Err(index) => ships.insert(index, ship),
+/// Paints the world from back to front. Returns it with the tags to write over it, most important first.
+fn paint(lens: &Lens, scene: &Scene, overview: &Overview) -> (Mesh, Vec<Tag>) {
+    let notes = overview.traces_now().flat_map(|trace| &trace.events).flat_map(|event| &event.notes);
+    let of_leaves = notes.filter_map(|note| if let Note::Shape(shape) = note { Some(&**shape) } else { None });
+    let shapes: Vec<&Shape> = scene.moment.drawing.shapes.iter().chain(of_leaves).collect();
+
+    let mut brush = Brush { lens, mesh: Mesh::default() };
+    backdrop::paint_backdrop(&mut brush);
+    shapes.iter().for_each(|shape| shapes::paint_shape(&mut brush, scene, shape));
+    effects::paint_trails(&mut brush, scene);
+    effects::paint_tracks(&mut brush, scene, overview);
+    bodies::paint_bodies(&mut brush, scene);
+    effects::paint_streaks(&mut brush, scene, &shapes);
+    effects::paint_flashes(&mut brush, scene);
+    let tags = markers::paint_markers(&mut brush, scene, overview, &shapes);
+    (brush.mesh, tags)
+}
+
+/// Writes the name of the body under the pointer, then `tags`, and on a flat map the names that still fit.
+fn write_tags(legend: &mut Legend, lens: &Lens, scene: &Scene, pointed: Option<Target>, tags: &[Tag]) {
+    if let Some(Target { body, at, radius }) = pointed {
+        let text = scene.name(body.subject);
+        legend.tag(&Tag { at, radius: radius.min(30.0) + 4.0, text, color: theme::DARK.text });
     }
-    ships
-}
-
-/// Each ship in view, with its centre and radius there.
-fn ships_in_view<'s>(lens: &Lens, moment: &Moment<'s>) -> impl Iterator<Item = (&'s Contact, Pos2, f32)> {
-    let ships = moment.scene.bodies.iter().filter(|body| matches!(body.kind, Kind::Drone | Kind::BigShip));
-    ships.filter_map(|ship| {
-        let at = moment.place(ship);
-        Some((ship, lens.project_within(at, 0.0)?, radius_on_screen(lens, ship, at)))
-    })
-}
-
-/// A drone comes before the hull behind it.
-fn ship_at<'s>(lens: &Lens, moment: &Moment<'s>, pointer: Pos2) -> Option<(&'s Contact, Pos2, f32)> {
-    let near =
-        ships_in_view(lens, moment).filter(|(_, at, radius)| at.distance(pointer) < REACH.max(0.5 * radius));
-    near.min_by_key(|(ship, at, _)| (ship.kind != Kind::Drone, (16.0 * at.distance(pointer)) as u32))
-}
-
-fn name_ships(ui: &Ui, lens: &Lens, moment: &Moment) {
-    for (ship, at, _) in ships_in_view(lens, moment).take_while(|_| moment.scene.bodies.len() <= MOST_NAMED) {
-        let response = ui.interact(
-            Rect::from_center_size(at, Vec2::splat(REACH)),
-            ui.scope_id().with(ship.id),
-            Sense::hover(),
-        );
-        response.widget_info(|| {
-            WidgetInfo::labeled(Role::Image, true, format!("{} in view", moment.scene.name_of(ship)))
-        });
+    tags.iter().take(MOST_TAGS).for_each(|tag| legend.tag(tag));
+    if !lens.is_flat {
+        return;
+    }
+    let targets: Vec<Target> = picking::in_view(lens, scene).take(MOST_NAMES + 1).collect();
+    if targets.len() > MOST_NAMES {
+        return;
+    }
+    let figures = targets.iter().filter(|target| scene::is_figure(target.body));
+    figures.for_each(|target| legend.keep_clear(target.at, target.radius));
+    for Target { body, at, radius } in targets {
+        if pointed.is_none_or(|pointed| pointed.body.subject != body.subject) {
+            let has_ring = scene.moment.selected == Some(body.subject);
+            legend.name(at, if has_ring { 1.3 * radius + 4.0 } else { radius }, &scene.name(body.subject));
+        }
     }
 }
