@@ -8,7 +8,7 @@ use gen_lsp_types::{
 };
 use serde_json::{Value, json};
 use sortie::{Problem, SettingType};
-use sortie_editor::tree_tests::TestFile;
+use sortie_sim::tree_tests::TestFile;
 use sortie_ide::assist::{Assistant, Completion, CompletionKind, Explanation, Fix};
 use sortie_language::view::Section;
 
@@ -21,13 +21,7 @@ pub(super) const APPLY_FIX: &str = "sortie.applyFix";
 /// Each fix is tried on a copy of the file, and a selection may hold every problem in it.
 const MOST_PROBLEMS_FIXED: usize = 20;
 
-static FILE_TYPES: LazyLock<Vec<SettingType>> = LazyLock::new(|| {
-    vec![
-        #[cfg(feature = "arena")]
-        sortie_arena::Scenario::file_type(),
-        TestFile::file_type(),
-    ]
-});
+static FILE_TYPES: LazyLock<Vec<SettingType>> = LazyLock::new(|| vec![TestFile::file_type()]);
 
 impl Asked<'_> {
     fn assistant(&self) -> Assistant<'_> {

@@ -7,7 +7,7 @@ use lsp_server::Message;
 use serde_json::Value;
 
 use super::positions::Encoding;
-use crate::console::{Failure, Outcome};
+use sortie_sim::command::console::{Failure, Outcome};
 
 /// What it says that it can do.
 #[derive(Clone, Copy, Default)]

@@ -13,8 +13,8 @@ use super::client::send;
 use super::names::first_word;
 use super::positions::{Encoding, Lines};
 use super::workspace::{Root, Workspace};
-use crate::check::{problems_of, problems_of_other_kind};
-use crate::console::Outcome;
+use sortie_sim::command::check::{problems_of, problems_of_other_kind};
+use sortie_sim::command::console::Outcome;
 
 /// What the check of a whole folder found.
 pub(super) struct Report {

@@ -22,8 +22,9 @@ use lsp_server::Message;
 
 use self::diagnostics::Report;
 use self::server::Server;
-use crate::console::{Outcome, tell};
-use crate::flags::FolderFlags;
+use sortie_sim::command::BuiltIn;
+use sortie_sim::command::console::{Outcome, tell};
+use sortie_sim::command::flags::FolderFlags;
 
 #[derive(Args)]
 pub(crate) struct Lsp {
@@ -42,9 +43,10 @@ enum Event {
 }
 
 impl Lsp {
-    pub(crate) fn run(self) -> Outcome {
+    pub(crate) fn run(self, built_in: &BuiltIn) -> Outcome {
+        let finder = self.folder.finder(built_in);
         if self.folder.trees.given().is_some() {
-            self.folder.trees.or_default()?;
+            finder.default_folder()?;
         }
         let (sender, events) = mpsc::channel();
         let mut server = Server::new(self.folder, sender.clone());

@@ -21,8 +21,8 @@ use super::client::{Client, send};
 use super::diagnostics::{self, Published, Report};
 use super::positions::{Encoding, Lines};
 use super::workspace::{Root, Workspace};
-use crate::console::{Failure, Outcome, tell};
-use crate::flags::FolderFlags;
+use sortie_sim::command::console::{Failure, Outcome, tell};
+use sortie_sim::command::Finder;
 
 /// How long typing must pause before the whole folder is checked.
 const PAUSE: Duration = Duration::from_millis(150);
@@ -68,12 +68,12 @@ impl From<Refusal> for Failed {
 }
 
 impl Server {
-    pub(super) fn new(flags: FolderFlags, events: Sender<Event>) -> Self {
+    pub(super) fn new(finder: Finder, events: Sender<Event>) -> Self {
         let (client, published) = Default::default();
         Self {
             phase: Phase::Starting,
             client,
-            workspace: Workspace::new(flags),
+            workspace: Workspace::new(finder),
             published,
             events,
             is_checking: false,

@@ -10,9 +10,8 @@ use sortie_language::OTHER_KINDS;
 use sortie_language::folder::{TreeFolder, is_foreign, strings};
 
 use super::diagnostics;
-use crate::flags::FolderFlags;
-use crate::folder::Folder;
-use crate::stock;
+use sortie_sim::command::Finder;
+use sortie_sim::command::folder::Folder;
 
 /// How often the disk is read, for a manifest that the game has written or a change of branch.
 const READ_EVERY: Duration = Duration::from_secs(2);
@@ -56,7 +55,7 @@ pub(super) struct Root {
 }
 
 pub(super) struct Workspace {
-    flags: FolderFlags,
+    finder: Finder,
     pub(super) documents: BTreeMap<PathBuf, Document>,
     pub(super) roots: BTreeMap<PathBuf, Root>,
     /// The client has been given a rename, and does not say when it has moved the file.
@@ -64,8 +63,8 @@ pub(super) struct Workspace {
 }
 
 impl Workspace {
-    pub(super) fn new(flags: FolderFlags) -> Self {
-        Self { flags, documents: BTreeMap::new(), roots: BTreeMap::new(), expects_move: false }
+    pub(super) fn new(finder: Finder) -> Self {
+        Self { finder, documents: BTreeMap::new(), roots: BTreeMap::new(), expects_move: false }
     }
 
     /// An open file and its folder, unless it is another program's.
@@ -89,7 +88,7 @@ impl Workspace {
     }
 
     fn locate(&self, path: &Path, uri: Uri, version: i32, text: String) -> Option<Document> {
-        let given = self.flags.trees.given().and_then(|given| std::path::absolute(given).ok());
+        let given = self.finder.given().and_then(|given| std::path::absolute(given).ok());
         let folder = TreeFolder::of(path, given.as_deref()).ok().filter(|_| !path.is_dir())?;
         let (name, _) = folder.asked().next()?;
         let is_in_tree_folder = match given {
@@ -183,12 +182,12 @@ impl Workspace {
         // Any other folder may be a home directory, so only what its open files need is read of it.
         let is_whole = open.iter().any(|document| document.is_in_tree_folder);
         let whole =
-            is_whole.then(|| TreeFolder::of_all(&[path], self.flags.trees.given().map(|_| path)).ok());
+            is_whole.then(|| TreeFolder::of_all(&[path], self.finder.given().map(|_| path)).ok());
         let tree_folder = whole.flatten().into_iter().flatten().find(|folder| folder.path() == path);
         let tree_folder = tree_folder.unwrap_or_else(|| TreeFolder::at(path));
-        let (manifest, manifest_problems) = match self.flags.manifest(Some(&tree_folder)) {
+        let (manifest, manifest_problems) = match self.finder.manifest(Some(&tree_folder)) {
             Ok(manifest) => (manifest, Problems::default()),
-            Err(problems) => (stock::manifest(), problems),
+            Err(problems) => (self.finder.built_in.manifest(), problems),
         };
         let named: Vec<String> =
             open.iter().flat_map(|document| strings(&document.source)).map(|(name, _)| name).collect();
@@ -202,7 +201,7 @@ impl Workspace {
             Some(Source::from_file(document.source.name(), path)).filter(|saved| !saved.is_readable())
         });
         let unreadable = saved.flat_map(|saved| saved.syntax_problems()).collect();
-        let (folder, now) = (Folder::new(manifest, Vec::new(), own), Instant::now());
+        let (folder, now) = (self.finder.folder(manifest, own), Instant::now());
         Root {
             folder,
             manifest_problems,

@@ -1,75 +1,91 @@
-//! `sortie compare`
+//! `compare`
 
 use std::path::PathBuf;
 
 use clap::Args;
-use sortie::Sources;
-use sortie_arena::{Options, Scenario};
-use sortie_editor::trial::{Trial, teams};
+use serde_json::{Value, json};
 use sortie_language::folder::TreeFolder;
+use sortie_language::wording::count;
 
-use super::{files, progress_bar, summary};
-use crate::console::{Failure, Outcome, print_json, print_lines, tell_problems};
-use crate::flags::TreesFlag;
-use crate::folder::Folder;
-use crate::stock;
+use super::BuiltIn;
+use super::console::{Failure, Outcome, print_json, print_lines, tell_findings, tell_problems, with_progress};
+use super::scenario::{Chosen, ScenarioFlags};
+use super::table::print_table;
+use crate::{AnyGame, Comparison, Json, Launch, Versions};
 
 #[derive(Args)]
 #[command(allow_negative_numbers = true)]
-pub(crate) struct Compare {
-    /// A scenario, by path or by name [default: skirmish]
-    scenario: Option<PathBuf>,
-    /// The tree folder as it was before the change [default: the stock files]
+pub struct Compare {
+    #[command(flatten)]
+    scenario: ScenarioFlags,
+    /// The tree folder as it was before the change [default: the game's own folder, or its stock files]
     #[arg(long, value_name = "DIR")]
     before: Option<PathBuf>,
-    #[command(flatten)]
-    trees: TreesFlag,
     /// The team that gets the change [default: the scenario's first]
     #[arg(long, value_name = "NAME")]
     team: Option<String>,
-    /// How many seeds to fly, each with and without the change
+    /// A metric to compare by. It may be given several times [default: the game's choice]
+    #[arg(long, value_name = "NAME")]
+    metric: Vec<String>,
+    /// How many seeds to run, each with and without the change
     #[arg(long, value_name = "N", default_value_t = 40)]
     runs: u64,
-    /// The first seed [default: the scenario's]
-    #[arg(long, value_name = "N")]
-    seed: Option<u64>,
-    /// Replaces the scenario's length
-    #[arg(long, value_name = "S", value_parser = crate::arguments::seconds)]
-    seconds: Option<f64>,
-    /// How many threads to use. It never changes the result [default: one a core]
-    #[arg(long, value_name = "N")]
-    threads: Option<usize>,
     /// Print one JSON object, which also has each seed
     #[arg(long)]
     json: bool,
 }
 
 impl Compare {
-    pub(crate) fn run(self) -> Outcome {
-        let (file, after, _) = files(self.scenario.as_deref(), &self.trees)?;
-        tell_problems(Scenario::read(&file)?.warnings());
-        let old = self.before.as_deref().map(|folder| TreeFolder::open(folder)?.read_all()).transpose()?;
-        let before = Folder::new(stock::manifest(), Vec::new(), old.unwrap_or_else(Sources::new));
-        let old_file = before.scenario(file.name()).filter(|old| Scenario::is_scenario(old)).unwrap_or(&file);
-        let team = self.team.as_deref().or(teams(&file).first().copied()).unwrap_or_default();
-        let trial =
-            Trial::new([old_file, &file], &before.sources, &after.sources, team).map_err(Failure::Input)?;
-        let mut options = Options::default();
-        (options.seed, options.seconds, options.threads) = (self.seed, self.seconds, self.threads);
-        let bar = progress_bar(self.runs.saturating_mul(2), "battles");
-        let flown = trial.fly(&options, self.runs, |has_ended| {
-            if has_ended {
-                bar.inc(1);
+    pub(super) fn run(self, built_in: &BuiltIn) -> Outcome {
+        let Chosen { game, launch: after, folder, .. } = self.scenario.choose(built_in)?;
+        tell_problems(&game.start(&after).map_err(|error| folder.refuse(error))?.warnings);
+        let old = self.before.as_deref().or(game.folder()).map(|old| TreeFolder::open(old)?.read_all());
+        let old = self.scenario.trees.finder(built_in).folder(built_in.manifest(), old.transpose()?.unwrap_or_default());
+        let scenario = old.scenario(after.scenario.name()).filter(|old| old.kind() == Some("Scenario"));
+        let scenario = scenario.unwrap_or(&after.scenario).clone();
+        let versions = Versions { before: Launch { scenario, trees: old.sources, ..after.clone() }, after, side: self.team };
+        let compare = |progress: &_| game.compare(&versions, &self.metric, self.scenario.batch(self.runs), progress);
+        let comparison = with_progress("runs", compare).map_err(|error| match folder.refuse(error) {
+            Failure::Input(message) if message.ends_with("has changed") && matches!(built_in, BuiltIn::Own(_)) => {
+                let note = "keep a copy of the tree folder before an edit, and give that as `--before DIR`";
+                Failure::Noted(message, note.to_owned())
             }
-            true
-        });
-        bar.finish_and_clear();
-        let comparison = flown.map_err(|error| after.refuse(error))?.expect("nothing stops it");
-        tell_problems(&comparison.faults);
-        if self.json {
-            print_json(&comparison)
-        } else {
-            print_lines(summary::of_comparison(file.name(), &comparison).lines())
-        }
+            other => other,
+        })?;
+        tell_findings(&comparison.faults, comparison.divergence.as_ref());
+        if self.json { print_json(&as_json(&game, &comparison)) } else { print(&comparison) }
     }
+}
+
+fn as_json(game: &AnyGame, comparison: &Comparison) -> Json {
+    let of_seed = |run: u64| {
+        let metrics = comparison.chosen().map(|metric| {
+            (metric.name.clone(), json!(metric.values.each_ref().map(|values| metric.kind.json(values[run as usize]))))
+        });
+        json!({ "seed": comparison.seed.wrapping_add(run), "metrics": Json::from_iter(metrics) })
+    };
+    let metrics = comparison.chosen().map(|metric| (metric.name.clone(), json!(metric.difference)));
+    let mut all = game.formats().map(|own| own.comparison(comparison)).unwrap_or_default();
+    all.entry("seeds").or_insert_with(|| Value::from_iter((0..comparison.runs).map(of_seed)));
+    all.insert("team".into(), json!(comparison.side()));
+    all.insert("distinct".into(), json!(comparison.distinct));
+    all.insert("metrics".into(), Json::from_iter(metrics).into());
+    all
+}
+
+fn print(comparison: &Comparison) -> Outcome {
+    let (name, seeds) = (comparison.launches[1].scenario.name(), count(comparison.runs as usize, "seed"));
+    let changed = Vec::from_iter(comparison.changed_files().map(|[_, new]| new.name())).join(", ");
+    let whose = comparison.side().map(|side| format!(", for {side}")).unwrap_or_default();
+    print_lines([
+        format!("{name}, {seeds} from {}, with 95 % confidence intervals", comparison.seed),
+        format!("changed{whose}: {changed}"),
+        String::new(),
+    ])?;
+    let rows = comparison.chosen().map(|metric| {
+        [metric.name.clone(), metric.difference.before.show(metric.kind), metric.difference.after.show(metric.kind)]
+    });
+    print_table(["metric", "before", "after"], rows)?;
+    let verdicts = comparison.chosen().map(|metric| metric.verdict());
+    print_lines(verdicts.chain(Comparison::note_on_repeats(comparison.distinct, comparison.runs)))
 }

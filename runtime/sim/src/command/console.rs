@@ -6,11 +6,14 @@ use std::io::{self, Write};
 use std::path::Path;
 use std::process::ExitCode;
 
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use sortie::Problems;
 use sortie_language::wording::{self, is_unprintable};
 
+use crate::{Divergence, Progress};
+
 /// Why a command stopped.
-pub(crate) enum Failure {
+pub enum Failure {
     /// Flags that make no sense: status 2.
     Usage(String),
     /// Input that is wrong or out of reach: status 1.
@@ -25,11 +28,16 @@ pub(crate) enum Failure {
     PipeClosed,
 }
 
-pub(crate) type Outcome<T = ()> = Result<T, Failure>;
+pub type Outcome<T = ()> = Result<T, Failure>;
 
 impl Failure {
+    /// Returns the failure of a command that this build of `sortie` has left out.
+    pub fn needs_feature(what: &str, feature: &str) -> Self {
+        Self::Input(format!("{what} needs the feature `{feature}`, which this `sortie` was built without"))
+    }
+
     /// For `map_err`, when writing to `path` fails.
-    pub(crate) fn writing(path: &Path) -> impl Fn(io::Error) -> Self {
+    pub fn writing(path: &Path) -> impl Fn(io::Error) -> Self {
         move |cause| match cause.kind() {
             io::ErrorKind::BrokenPipe => Self::PipeClosed,
             _ => Self::Input(format!("cannot write {}: {cause}", path.display())),
@@ -58,18 +66,17 @@ impl From<sortie::Error> for Failure {
     }
 }
 
-#[cfg(feature = "arena")]
-impl From<sortie_arena::Error> for Failure {
-    fn from(error: sortie_arena::Error) -> Self {
+impl From<crate::Error> for Failure {
+    fn from(error: crate::Error) -> Self {
         match error {
-            sortie_arena::Error::Files(problems) => Self::Problems(problems),
-            sortie_arena::Error::OutOfRange { .. } => Self::Usage(error.to_string()),
+            crate::Error::Files(problems) => Self::Problems(problems),
+            crate::Error::OutOfRange(message) => Self::Usage(message),
             other => Self::Input(other.to_string()),
         }
     }
 }
 
-pub(crate) fn exit(outcome: Outcome) -> ExitCode {
+pub fn exit(outcome: Outcome) -> ExitCode {
     let Err(failure) = outcome else { return ExitCode::SUCCESS };
     tell_failure(&failure);
     ExitCode::from(match failure {
@@ -79,7 +86,7 @@ pub(crate) fn exit(outcome: Outcome) -> ExitCode {
     })
 }
 
-pub(crate) fn tell_failure(failure: &Failure) {
+pub fn tell_failure(failure: &Failure) {
     match failure {
         Failure::Usage(message) | Failure::Input(message) => tell(format_args!("error: {message}")),
         Failure::Noted(message, note) => {
@@ -92,50 +99,72 @@ pub(crate) fn tell_failure(failure: &Failure) {
 }
 
 /// Text on one line, with control characters as they are written in RON.
-pub(crate) fn printable(text: impl Display) -> String {
+pub fn printable(text: impl Display) -> String {
     wording::printable(&text.to_string())
 }
 
 /// Writes a line of the result.
-pub(crate) fn print(line: impl Display) -> Outcome {
+pub fn print(line: impl Display) -> Outcome {
     print_lines([line])
 }
 
-pub(crate) fn print_lines(lines: impl IntoIterator<Item = impl Display>) -> Outcome {
+pub fn print_lines(lines: impl IntoIterator<Item = impl Display>) -> Outcome {
     let text: String = lines.into_iter().map(|line| printable(line) + "\n").collect();
     io::stdout().write_all(text.as_bytes()).map_err(Failure::writing(Path::new("to standard output")))
 }
 
 /// The same where the exit status is the verdict, which a closed pipe must not turn into success.
-pub(crate) fn print_verdict(line: impl Display) -> Outcome {
+pub fn print_verdict(line: impl Display) -> Outcome {
     print(line).or_else(|failure| if matches!(failure, Failure::PipeClosed) { Ok(()) } else { Err(failure) })
 }
 
-pub(crate) fn print_json(value: &impl serde::Serialize) -> Outcome {
+pub fn print_json(value: &impl serde::Serialize) -> Outcome {
     print(json(value)?)
 }
 
 /// JSON allows some control characters as they are, so those are escaped here, in its own way.
-pub(crate) fn json(value: &impl serde::Serialize) -> io::Result<String> {
+pub fn json(value: &impl serde::Serialize) -> io::Result<String> {
     let escape = |c: char| if is_unprintable(c) { format!("\\u{:04x}", u32::from(c)) } else { c.to_string() };
     Ok(serde_json::to_string(value)?.chars().map(escape).collect())
 }
 
 /// Writes a line of progress, a warning or an error.
-pub(crate) fn tell(line: impl Display) {
+pub fn tell(line: impl Display) {
     tell_styled(printable(line));
 }
 
 /// Writes problems or a report, which lay themselves out and escape what they quote. There is nowhere
 /// left to report a failure to do so.
-pub(crate) fn tell_styled(text: impl Display) {
+pub fn tell_styled(text: impl Display) {
     // `anstream` removes the colours where they are not wanted.
     let _ = anstream::stderr().write_all(format!("{text:#}\n").as_bytes());
 }
 
-pub(crate) fn tell_problems(problems: &Problems) {
+pub fn tell_problems(problems: &Problems) {
     problems.iter().for_each(|problem| {
         tell_styled(problem);
         tell("");
     });
+}
+
+/// Returns a bar that shows only on a terminal, and clears itself when it is dropped.
+pub(super) fn progress_bar(total: u64, unit: &str) -> ProgressBar {
+    let style = ProgressStyle::with_template(&format!("{{wide_bar}} {{pos}}/{{len}} {unit}, {{eta}} left"));
+    let bar = ProgressBar::new(total).with_finish(ProgressFinish::AndClear);
+    bar.with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
+}
+
+/// Does `work` under a bar that counts in `unit`.
+pub(super) fn with_progress<T>(unit: &str, work: impl FnOnce(&Progress) -> T) -> T {
+    let bar = progress_bar(0, unit);
+    work(&Progress::default().with_listener(move |done, all| {
+        bar.set_length(all);
+        bar.set_position(done);
+    }))
+}
+
+/// Prints the faults of many runs, and where the game failed to repeat.
+pub(super) fn tell_findings(faults: &Problems, divergence: Option<&Divergence>) {
+    tell_problems(faults);
+    divergence.into_iter().for_each(|divergence| tell(format_args!("warning: {divergence}")));
 }

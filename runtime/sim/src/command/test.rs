@@ -4,18 +4,19 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use sortie::{Problem, Problems, Source, Span};
-use sortie_editor::tree_tests::{Coverage, Gap, Miss, TestFile, Verdict};
+use sortie::{Problems, Source};
 use sortie_language::wording::count;
 
-use crate::console::{Failure, Outcome, print_verdict, tell, tell_problems};
-use crate::flags::FolderFlags;
-use crate::folder::Folder;
+use super::BuiltIn;
+use super::console::{Failure, Outcome, print_verdict, tell, tell_problems};
+use super::flags::FolderFlags;
+use super::folder::Folder;
+use crate::tree_tests::{Coverage, Gap, TestFile, Verdict, place};
 
 #[derive(Args)]
-pub(crate) struct Test {
+pub struct Test {
     /// Files of `Tests(..)`, or folders with some
-    #[arg(required = true, value_name = "PATH")]
+    #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
     /// Also name the nodes that no test reached
     #[arg(long)]
@@ -25,7 +26,7 @@ pub(crate) struct Test {
 }
 
 /// Every mistake in a file of tests that shows without running them.
-pub(crate) fn check(file: &Source, folder: &Folder) -> Problems {
+pub fn check(file: &Source, folder: &Folder) -> Problems {
     TestFile::read(file).map_or_else(|problems| problems, |tests| tests.mistakes(folder.for_tests()))
 }
 
@@ -36,10 +37,15 @@ struct Score {
 }
 
 impl Test {
-    pub(crate) fn run(self) -> Outcome {
-        let folders = self.folder.locate(&self.paths)?;
-        let folders: Vec<Folder> =
-            folders.iter().map(|folder| self.folder.read(folder)).collect::<Result<_, _>>()?;
+    pub(super) fn run(mut self, built_in: &BuiltIn) -> Outcome {
+        let finder = self.folder.finder(built_in);
+        self.paths = finder.paths_or_default(self.paths)?;
+        // A game's own code may give its agents any tree, named in no test or scenario.
+        let read = |located| match (finder.read(located)?, built_in) {
+            (folder, BuiltIn::Own(_)) => Ok(folder.with_all_of(located)?),
+            (folder, BuiltIn::Stock(_)) => Ok(folder),
+        };
+        let folders: Vec<Folder> = finder.locate(&self.paths)?.iter().map(read).collect::<Outcome<_>>()?;
         let given: BTreeSet<&Path> = self.paths.iter().map(PathBuf::as_path).collect();
         // A file that cannot be told from a spoilt test must not be passed over in silence.
         let is_meant = |file: &&Source| {
@@ -57,7 +63,7 @@ impl Test {
         for folder in &folders {
             let mut coverage = self.coverage.then(Coverage::default);
             for file in folder.named.iter().filter(is_meant) {
-                self.run_file(file, folder, &mut score, coverage.as_mut())?;
+                Self::run_file(file, folder, finder.given().is_some(), &mut score, coverage.as_mut())?;
             }
             covered.extend(coverage.map(|coverage| (folder, coverage)));
         }
@@ -67,9 +73,9 @@ impl Test {
     }
 
     fn run_file(
-        &self,
         file: &Source,
         folder: &Folder,
+        is_folder_given: bool,
         score: &mut Score,
         mut coverage: Option<&mut Coverage>,
     ) -> Outcome {
@@ -79,9 +85,7 @@ impl Test {
             Err(problems) => return score.add(file, folder, UNREAD, Verdict::Broken(problems)),
         };
         let names: Vec<&str> = tests.tests().map(|test| test.subject()).collect();
-        let wider = folder.with_files_beside(file, &names);
-        let folder = wider.as_ref().unwrap_or(folder);
-        if self.folder.trees.given().is_none() {
+        if !is_folder_given {
             folder.warn_of_trees_passed_over(file, &names);
         }
         let problems = tests.mistakes(folder.for_tests());
@@ -113,11 +117,8 @@ impl Score {
         match verdict {
             Verdict::Passed | Verdict::Stopped => {}
             Verdict::Failed(misses) => {
-                for Miss { span, summary, details } in misses {
-                    let mut lines =
-                        [format!("{summary}, at {}", place(file, span))].into_iter().chain(details);
-                    lines.try_for_each(|line| print_verdict(format_args!("         {line}")))?;
-                }
+                let mut lines = misses.iter().flat_map(|miss| miss.lines(file));
+                lines.try_for_each(|line| print_verdict(format_args!("         {line}")))?;
             }
             Verdict::Broken(problems) => _ = folder.refuse(folder.with_full_help(problems)),
             Verdict::Refused(reason) => tell(format_args!("error: {reason}")),
@@ -148,10 +149,4 @@ fn print_coverage(folder: &Folder, coverage: &Coverage) -> Outcome {
         }
     }
     print_verdict(format_args!("reached {reached} of {}", count(nodes, "node")))
-}
-
-/// `file:line:column`, to click on.
-fn place(file: &Source, span: Span) -> String {
-    let at = Problem::error(file, span, "");
-    format!("{}:{}:{}", at.file(), at.line(), at.column())
 }

@@ -1,34 +1,25 @@
-//! Draws tracks as SVG.
+//! Draws tracks and a drawing as SVG.
 //!
 //! The output uses only what ImageMagick's built-in renderer gets right. That renderer fills any shape that has an
 //! `opacity`, outlines any shape without a `stroke`, and gives up at a shape with too few points.
 
-use glam::{Vec2, Vec3};
-use sortie_drones::geometry::{Frame, HullBox};
-use sortie_drones::{Kind, Team};
+use glam::{Mat3, Vec2, Vec3};
+use sortie::draw::{Body, Color, Cuboid, Drawing, Form, Icon, Look, Mark, Shape, Stroke, View};
 
 use super::Tracks;
-use crate::{Arena, Body, EventKind};
 
 const WIDTH: f32 = 1200.0;
 const MARGIN: f32 = 30.0;
 const HEADER: f32 = 76.0;
 /// The minimum and maximum height of a projection's contents, in pixels.
 const VIEW_HEIGHT: (f32, f32) = (90.0, 700.0);
-const PALETTE: [&str; 6] = ["#2f74d0", "#d6453d", "#2c9a5b", "#b8860b", "#8a56c2", "#128f9c"];
-const MARKS: [(EventKind, &str); 3] = [
-    (EventKind::Destroyed, "destroyed"),
-    (EventKind::Collision, "collision"),
-    (EventKind::Recovered, "recovered"),
-];
-const PREAMBLE: &str = r##"<style>text{font:14px sans-serif;fill:#333}</style>
-<defs><path id="destroyed" d="M-4-4 4 4M-4 4 4-4" stroke="#111" stroke-width="1.8"/>
-<circle id="collision" r="6" fill="none" stroke="#f08c00" stroke-width="2.2"/>
-<path id="recovered" d="M0-4 4 0 0 4-4 0z" fill="#2c9a5b" stroke="#fff" stroke-width=".6"/></defs>
-<g stroke="none"><rect width="100%" height="100%" fill="#fff"/>
-"##;
+/// The most shapes, bodies without a track, and kinds of mark in the key.
+const MAX_SHAPES: usize = 5000;
+const MAX_KINDS: usize = 8;
+/// Among more bodies than this, none is named.
+const MAX_NAMES: usize = 12;
 
-/// One of the two projections. Both have x to the right, at one scale.
+/// A view along one axis, with x to the right.
 struct Projection {
     label: &'static str,
     /// The world's direction that is down on the page.
@@ -40,16 +31,22 @@ struct Projection {
 }
 
 impl Projection {
-    fn project(&self, point: Vec3) -> Vec2 {
-        let offset = (point - self.centre) * self.scale;
-        Vec2::new(WIDTH / 2.0 + offset.x, self.top + self.height / 2.0 + offset.dot(self.down))
+    /// Returns a finite point on or near the page, whatever the game has drawn.
+    fn project(&self, point: impl Into<Vec3>) -> Vec2 {
+        let offset = (point.into() - self.centre) * self.scale;
+        let at = Vec2::new(WIDTH / 2.0 + offset.x, self.top + self.height / 2.0 + offset.dot(self.down));
+        at.max(Vec2::splat(-1e4)).min(Vec2::splat(1e4))
     }
 
-    /// Projects `points`, and skips any that would overlap the previous point on the page.
-    fn line(&self, points: impl Iterator<Item = Vec3>) -> Vec<Vec2> {
-        let mut points: Vec<_> = points.map(|point| self.project(point)).collect();
+    fn length(&self, length: f32) -> f32 {
+        (length * self.scale).abs().min(1e4)
+    }
+
+    /// Returns the coordinates of `points`, without any that would overlap the previous point on the page.
+    fn line(&self, points: impl IntoIterator<Item: Into<Vec3>>) -> Option<String> {
+        let mut points: Vec<_> = points.into_iter().map(|point| self.project(point)).collect();
         points.dedup_by(|a, b| a.distance(*b) < 1.5);
-        points
+        (points.len() > 1).then(|| coordinates(&points))
     }
 }
 
@@ -57,79 +54,85 @@ fn coordinates(points: &[Vec2]) -> String {
     points.iter().map(|point| format!("{:.1},{:.1} ", point.x, point.y)).collect()
 }
 
-pub(super) fn draw(tracks: &Tracks, arena: &Arena, title: &str) -> String {
-    let (low, high) = bounds(tracks, arena);
-    let size = (high - low).max(Vec3::splat(50.0));
-    let scale = ((WIDTH - 4.0 * MARGIN) / size.x).min(VIEW_HEIGHT.1 / size.y.max(size.z));
-    let view = |label, down: Vec3, top| {
+/// Returns a colour for the editor's dark view as ink for white paper.
+fn ink(Color([red, green, blue, _]): Color) -> String {
+    let is_pale = red.min(green).min(blue) > 200;
+    let [red, green, blue] = [red, green, blue].map(|part| (f32::from(part) * if is_pale { 0.3 } else { 0.76 }) as u8);
+    format!("#{red:02x}{green:02x}{blue:02x}")
+}
+
+pub(super) fn draw(tracks: &Tracks, drawing: &Drawing, title: &str, subtitle: &str) -> String {
+    let is_shown = |body: &&Body| body.absence.is_none() && Vec3::from(body.at).is_finite();
+    let is_kept = |body: &&Body| tracks.keeps(body.subject) || matches!(body.look, Look::Boxes(_));
+    let bodies: Vec<&Body> = drawing.bodies.iter().filter(is_shown).filter(is_kept).take(MAX_SHAPES).collect();
+    let shapes = &drawing.shapes[..drawing.shapes.len().min(MAX_SHAPES)];
+    let mut sides = vec![("", drawing.view.down().into())];
+    if drawing.view == View::Space {
+        sides = vec![("From above: x to the right, z down", Vec3::Z), ("From the side: x to the right, y up", Vec3::NEG_Y)];
+    }
+    let (low, high) = bounds(tracks, &bodies, shapes);
+    let size = (high - low).max(Vec3::splat(1.0));
+    let tallest = sides.iter().map(|(_, down)| size.dot(down.abs())).fold(0.0, f32::max);
+    let scale = ((WIDTH - 4.0 * MARGIN) / size.x).min(VIEW_HEIGHT.1 / tallest);
+
+    let (mut svg, mut top) = (header(tracks, drawing, title, subtitle), HEADER);
+    for (label, down) in sides {
         let height = (size.dot(down.abs()) * scale).max(VIEW_HEIGHT.0) + 2.0 * MARGIN;
-        Projection { label, down, centre: low.midpoint(high), scale, top, height }
-    };
-    let above = view("From above: x to the right, z down", Vec3::Z, HEADER);
-    let side = view("From the side: x to the right, y up", Vec3::NEG_Y, above.top + above.height + 10.0);
-    let height = (side.top + side.height + MARGIN).ceil();
-
-    let mut svg = format!(
-        "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{WIDTH}\" height=\"{height}\" viewBox=\"0 0 {WIDTH} {height}\">\n{PREAMBLE}"
-    );
-    svg += &header(tracks, arena, title);
-    for view in [above, side] {
+        let view = Projection { label, down, centre: low.midpoint(high), scale, top, height };
         svg += &panel(&view);
-        for (body, points) in tracks.tracks.iter().filter_map(|(id, points)| Some((arena.body(*id)?, points)))
-        {
-            if !points.is_empty() {
-                svg += &track(&view, arena, body, points, tracks.tracks.len());
-            }
+        svg.extend(shapes.iter().filter_map(|own| shape(&view, own)));
+        let (width, opacity) = if tracks.tracks.len() > 30 { (0.7, 0.55) } else { (1.3, 0.8) };
+        for track in tracks.tracks.values() {
+            svg.extend(view.line(track.points.iter().copied()).map(|points| {
+                format!(
+                    "<polyline fill=\"none\" stroke=\"{}\" stroke-width=\"{width}\" stroke-opacity=\"{opacity}\" \
+                     stroke-linejoin=\"round\" points=\"{points}\"/>\n",
+                    ink(track.color)
+                )
+            }));
         }
-        for (kind, name) in MARKS {
-            for at in tracks.marks.iter().filter(|mark| mark.kind == kind).map(|mark| view.project(mark.at)) {
-                svg += &format!("<use href=\"#{name}\" x=\"{:.1}\" y=\"{:.1}\"/>\n", at.x, at.y);
-            }
-        }
+        svg.extend(bodies.iter().map(|own| body(&view, own, bodies.len() <= MAX_NAMES)));
+        svg.extend(tracks.marks.iter().filter_map(|mark| Some(symbol(mark, view.project(mark.at?)))));
+        top += height + 10.0;
     }
-    svg + "</g></svg>\n"
+    let height = (top + MARGIN - 10.0).ceil();
+    format!(
+        "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{WIDTH}\" height=\"{height}\" viewBox=\"0 0 {WIDTH} {height}\">\n\
+         <style>text{{font:14px sans-serif;fill:#333}}</style>\n\
+         <g stroke=\"none\"><rect width=\"100%\" height=\"100%\" fill=\"#fff\"/>\n{svg}</g></svg>\n"
+    )
 }
 
-fn bounds(tracks: &Tracks, arena: &Arena) -> (Vec3, Vec3) {
-    let spheres = tracks.tracks.iter().filter(|(_, points)| !points.is_empty()).flat_map(|(id, points)| {
-        let last = arena.body(*id).map(|body| (body.contact().at, body.contact().radius));
-        let is_rock = arena.body(*id).is_some_and(|body| body.contact().kind == Kind::Asteroid);
-        points.iter().filter(move |_| !is_rock).map(|&point| (point, 0.0)).chain(last)
-    });
-    let boxes = spheres
-        .chain(tracks.marks.iter().map(|mark| (mark.at, 0.0)))
-        .map(|(at, radius)| (at - radius, at + radius));
-    boxes.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))).unwrap_or_default()
+fn bounds(tracks: &Tracks, bodies: &[&Body], shapes: &[Shape]) -> (Vec3, Vec3) {
+    let of_bodies = bodies.iter().flat_map(|body| [-body.radius, body.radius].map(|reach| Vec3::from(body.at) + reach));
+    let others = tracks.marks.iter().filter_map(|mark| mark.at).chain(shapes.iter().flat_map(Shape::extent));
+    let points = tracks.tracks.values().flat_map(|track| track.points.iter().copied());
+    let points = points.chain(of_bodies).chain(others.map(Vec3::from)).filter(|point| point.abs().cmplt(Vec3::splat(1e15)).all());
+    points.map(|point| (point, point)).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))).unwrap_or_default()
 }
 
-fn header(tracks: &Tracks, arena: &Arena, title: &str) -> String {
-    let (count, total) =
-        (tracks.tracks.len(), arena.bodies().iter().filter(|body| body.mounted_on().is_none()).count());
-    let mut caption = format!("{}: {} s, seed {}", escape(title, 60), arena.time(), arena.seed());
-    if count < total {
-        caption += &format!(", {count} of {total} bodies");
-    }
-    if tracks.mark_stride > 1 {
-        caption += &format!(", one mark in {}", tracks.mark_stride);
+fn header(tracks: &Tracks, drawing: &Drawing, title: &str, subtitle: &str) -> String {
+    let mut caption = format!("{}: {subtitle}", escape(title, 60));
+    for (stride, what) in [(tracks.body_stride, "body"), (tracks.mark_stride, "mark")] {
+        if stride > 1 {
+            caption += &format!(", one {what} in {stride}");
+        }
     }
     let mut svg =
         format!("<text x=\"{MARGIN}\" y=\"32\" style=\"font-size:18px;font-weight:bold\">{caption}</text>\n");
-    let mut x = MARGIN;
-    let mut key = |symbol: String, label: String| {
-        svg += &format!(
-            "<g transform=\"translate({:.0} 55)\">{symbol}<text x=\"14\" y=\"5\">{label}</text></g>\n",
-            x + 8.0
-        );
-        x += 44.0 + 8.0 * label.chars().count().min(14) as f32;
-    };
-    for (team, name) in (0..PALETTE.len() as u16).map(Team).zip(arena.teams()) {
-        key(
-            format!("<path d=\"M-8 0H8\" stroke=\"{}\" stroke-width=\"3\"/>", colour(arena, Some(team))),
-            escape(name, 12),
-        );
+    let mut kinds: Vec<&Mark> = Vec::new();
+    for mark in &tracks.marks {
+        if kinds.len() < MAX_KINDS && kinds.iter().all(|known| known.label != mark.label) {
+            kinds.push(mark);
+        }
     }
-    for (_, name) in MARKS {
-        key(format!("<use href=\"#{name}\"/>"), name.to_owned());
+    let line = |color| format!("<path d=\"M-8 0H8\" stroke=\"{}\" stroke-width=\"3\"/>", ink(color));
+    let of_legend = drawing.legend.iter().map(|(text, color)| (line(*color), escape(text, 40)));
+    let of_marks = kinds.into_iter().map(|mark| (symbol(mark, Vec2::ZERO), escape(&mark.label, 20)));
+    let mut x = MARGIN + 8.0;
+    for (symbol, label) in of_legend.take(MAX_KINDS).chain(of_marks) {
+        svg += &format!("<g transform=\"translate({x:.0} 55)\">{symbol}<text x=\"14\" y=\"5\">{label}</text></g>\n");
+        x += 40.0 + 7.2 * label.chars().count() as f32;
     }
     svg
 }
@@ -137,67 +140,109 @@ fn header(tracks: &Tracks, arena: &Arena, title: &str) -> String {
 /// Draws a projection's background, label and scale bar.
 fn panel(view: &Projection) -> String {
     let rough = 150.0 / view.scale;
-    let power = 10f32.powf(rough.log10().floor());
-    let metres =
-        [5.0, 2.0].into_iter().map(|step| step * power).find(|&length| length <= rough).unwrap_or(power);
-    let (top, right, length) = (view.top, WIDTH - MARGIN - 10.0, metres * view.scale);
+    let power = 10f32.powi(rough.log10().floor() as i32);
+    let units = [5.0, 2.0].into_iter().map(|step| step * power).find(|&length| length <= rough).unwrap_or(power);
+    let (top, right, length) = (view.top, WIDTH - MARGIN - 10.0, units * view.scale);
     format!(
         "<rect x=\"{MARGIN}\" y=\"{top:.1}\" width=\"{}\" height=\"{:.1}\" rx=\"6\" fill=\"#f5f6f8\"/>\n\
          <text x=\"{}\" y=\"{label:.1}\">{}</text>\n\
          <path d=\"M{right} {:.1}h-{length:.1}\" stroke=\"#333\" stroke-width=\"2\"/>\
-         <text x=\"{:.1}\" y=\"{label:.1}\" text-anchor=\"end\">{metres:.0} m</text>\n",
+         <text x=\"{:.1}\" y=\"{label:.1}\" text-anchor=\"end\">{}</text>\n",
         WIDTH - 2.0 * MARGIN,
         view.height,
         MARGIN + 10.0,
         view.label,
         top + 15.0,
         right - length - 8.0,
+        crate::metric::round_to_digits(units.into(), 1),
         label = top + 20.0,
     )
 }
 
-fn track(view: &Projection, arena: &Arena, body: &Body, points: &[Vec3], track_count: usize) -> String {
-    let (contact, colour) = (body.contact(), colour(arena, body.contact().team));
-    let (at, radius) = (view.project(contact.at), contact.radius * view.scale);
-    let disc = |radius: f32, opacity: f32| {
-        format!(
-            "<circle cx=\"{:.1}\" cy=\"{:.1}\" r=\"{radius:.1}\" fill=\"{colour}\" fill-opacity=\"{opacity}\"/>\n",
-            at.x, at.y
-        )
+fn symbol(mark: &Mark, Vec2 { x, y }: Vec2) -> String {
+    let ink = ink(mark.color);
+    let (path, is_filled) = match mark.icon {
+        Icon::Bar => ("m0-4v8", false),
+        Icon::Cross | Icon::Death => ("m-4-4l8 8m-8 0l8-8", false),
+        Icon::Down => ("m-4-3h8l-4 7z", true),
+        Icon::Forward => ("m-3-4l7 4l-7 4z", true),
+        Icon::Ring => ("m-6 0a6 6 0 1 0 12 0a6 6 0 1 0-12 0", false),
+        _ => ("m0-4l4 4l-4 4l-4-4z", true),
     };
-    if contact.kind == Kind::Asteroid {
-        return disc(radius.max(1.0), 0.35);
-    }
-    let (width, opacity) = if track_count > 30 { (0.7, 0.55) } else { (1.3, 0.8) };
-    let line = view.line(points.iter().copied().chain([contact.at]));
-    let mut svg = String::new();
-    if line.len() > 1 {
-        svg += &format!(
-            "<polyline fill=\"none\" stroke=\"{colour}\" stroke-width=\"{width}\" stroke-opacity=\"{opacity}\" \
-             stroke-linejoin=\"round\" points=\"{}\"/>\n",
-            coordinates(&line)
-        );
-    }
-    if let Some(hull) = arena.hull(contact.id) {
-        let faces: String = hull.shape.boxes.iter().map(|part| faces(view, &hull.frame, part)).collect();
-        svg += &format!(
-            "<path fill=\"{colour}\" fill-opacity=\"{}\" fill-rule=\"nonzero\" d=\"{faces}\"/>\n",
-            if body.is_alive() { 0.35 } else { 0.12 }
-        );
-    } else if body.is_alive() {
-        svg += &disc(radius.max(2.5), 1.0);
-    }
-    svg
+    let paint = match (is_filled, mark.icon) {
+        (true, _) => format!("fill=\"{ink}\""),
+        (_, Icon::Death) => "fill=\"none\" stroke=\"#111\" stroke-width=\"1.8\"".to_owned(),
+        _ => format!("fill=\"none\" stroke=\"{ink}\" stroke-width=\"1.8\""),
+    };
+    format!("<path d=\"M{x:.1} {y:.1}{path}\" {paint}/>\n")
+}
+
+fn text(Vec2 { x, y }: Vec2, text: &str) -> String {
+    let style = "text-anchor=\"middle\" style=\"font-size:11px\"";
+    format!("<text x=\"{x:.1}\" y=\"{y:.1}\" {style}>{}</text>\n", escape(text, 40))
+}
+
+/// Draws a piece of scenery. Pins and streaks belong to one moment, and are left out.
+fn shape(view: &Projection, shape: &Shape) -> Option<String> {
+    let (ink, opacity) = (ink(shape.color), f32::from(shape.color.0[3]) / 255.0);
+    let dashes = if shape.stroke == Stroke::Dashed { " stroke-dasharray=\"5 4\"" } else { "" };
+    let edge = format!("fill=\"none\" stroke=\"{ink}\" stroke-opacity=\"{opacity:.2}\" stroke-width=\"1.5\"{dashes}");
+    let fill = format!("fill=\"{ink}\" fill-opacity=\"{:.2}\"", 0.45 * opacity);
+    let paint = if shape.stroke == Stroke::Solid { &fill } else { &edge };
+    let polygon = |corners: &[Vec2]| format!("<polygon {paint} points=\"{}\"/>\n", coordinates(corners));
+    let svg = match &shape.form {
+        Form::Line(points) => format!("<polyline {edge} points=\"{}\"/>\n", view.line(points.iter().copied())?),
+        Form::Circle { center, radius } => {
+            let Vec2 { x, y } = view.project(*center);
+            format!("<circle cx=\"{x:.1}\" cy=\"{y:.1}\" r=\"{:.1}\" {paint}/>\n", view.length(*radius))
+        }
+        Form::Box { from, to } => {
+            let (a, b) = (view.project(*from), view.project(*to));
+            polygon(&[a, a.with_x(b.x), b, b.with_x(a.x)])
+        }
+        Form::Polygon(corners) if corners.len() > 2 => {
+            polygon(&Vec::from_iter(corners.iter().map(|&corner| view.project(corner))))
+        }
+        Form::Mesh(triangles) => triangles.iter().map(|corners| polygon(&corners.map(|at| view.project(at)))).collect(),
+        Form::Label(_) => String::new(),
+        _ => return None,
+    };
+    let extent = shape.extent();
+    let middle = view.project(extent.iter().copied().map(Vec3::from).sum::<Vec3>() / extent.len() as f32);
+    Some(svg + &shape.label.as_ref().map(|label| text(middle + Vec2::Y * 4.0, label)).unwrap_or_default())
+}
+
+fn body(view: &Projection, body: &Body, is_named: bool) -> String {
+    let (at, ink) = (view.project(body.at), ink(body.color));
+    let (smallest, opacity) = match &body.look {
+        Look::Lamp => return String::new(),
+        Look::Boxes(boxes) => {
+            let faces: String = boxes.iter().map(|part| faces(view, body, part)).collect();
+            return format!("<path fill=\"{ink}\" fill-opacity=\"0.35\" fill-rule=\"nonzero\" d=\"{faces}\"/>\n");
+        }
+        Look::Rock => (1.0, 0.35),
+        _ => (2.5, 1.0),
+    };
+    let radius = view.length(body.radius).max(smallest);
+    let name = body.name.as_ref().filter(|_| is_named).map(|name| text(at + Vec2::Y * (radius + 12.0), name));
+    format!(
+        "<circle cx=\"{:.1}\" cy=\"{:.1}\" r=\"{radius:.1}\" fill=\"{ink}\" fill-opacity=\"{opacity}\"/>\n{}",
+        at.x,
+        at.y,
+        name.unwrap_or_default()
+    )
 }
 
 /// Draws the three faces of a box that point at the viewer, which together fill its outline.
-fn faces(view: &Projection, frame: &Frame, part: &HullBox) -> String {
-    let towards = frame.direction_to_local(Vec3::X.cross(view.down));
+fn faces(view: &Projection, body: &Body, part: &Cuboid) -> String {
+    let (forward, up) = (Vec3::from(body.facing).normalize_or(Vec3::X), Vec3::from(body.up));
+    let frame = Mat3::from_cols(forward, up, forward.cross(up));
+    let towards = frame.transpose() * Vec3::X.cross(view.down);
     let face = |axis: usize| {
-        let [out, along, across] = [0, 1, 2].map(|turn| Vec3::AXES[(axis + turn) % 3] * part.half);
-        let middle = part.centre + out * 1f32.copysign(towards[axis]);
+        let [out, along, across] = [0, 1, 2].map(|turn| Vec3::AXES[(axis + turn) % 3] * Vec3::from(part.half));
+        let middle = Vec3::from(part.center) + out * 1f32.copysign(towards[axis]);
         let corners = [along + across, along - across, -along - across, across - along];
-        let mut corners = corners.map(|corner| view.project(frame.to_world(middle + corner)));
+        let mut corners = corners.map(|corner| view.project(Vec3::from(body.at) + frame * (middle + corner)));
         // Faces that wind opposite ways would cancel where they overlap.
         if (corners[1] - corners[0]).perp_dot(corners[2] - corners[1]) < 0.0 {
             corners.reverse();
@@ -205,23 +250,6 @@ fn faces(view: &Projection, frame: &Frame, part: &HullBox) -> String {
         format!("M{}L{}z", coordinates(&corners[..1]), coordinates(&corners[1..]))
     };
     (0..3).map(face).collect()
-}
-
-/// Returns a team's colour. A team that is named after a colour gets that colour.
-fn colour(arena: &Arena, team: Option<Team>) -> &'static str {
-    let Some(team) = team else { return "#6b7078" };
-    let named = |name: &String| {
-        ["blue", "red", "green", "gold", "purple", "teal"].iter().position(|colour| colour == name)
-    };
-    let mut free =
-        (0..PALETTE.len()).filter(|&index| !arena.teams().iter().any(|name| named(name) == Some(index)));
-    let (before, rest) = arena.teams().split_at(usize::from(team.0));
-    let unnamed_before = before.iter().filter(|name| named(name).is_none()).count();
-    PALETTE[rest
-        .first()
-        .and_then(named)
-        .or_else(|| free.nth(unnamed_before))
-        .unwrap_or(unnamed_before % PALETTE.len())]
 }
 
 /// Escapes a user's text for XML, and truncates it to `max_chars` characters.

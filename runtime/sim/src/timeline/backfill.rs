@@ -1,80 +1,99 @@
-//! A ship's history from before it was selected, got by flying the past again on another thread.
+//! An agent's history from before it was selected, got by replaying the past on another thread.
 
 use std::ops::RangeInclusive;
-use std::sync::mpsc::{Receiver, Sender, channel};
+use std::sync::{Arc, OnceLock};
 
-use sortie::Trace;
-use sortie_arena::{Arena, BodyId, Options};
+use sortie::AgentId;
+use sortie::draw::Subject;
 
-use super::markers;
-use super::recording::Recording;
-use crate::live::history::{Recorder, TickRecord};
+use super::past::{Past, Stop};
+use super::player::Player;
+use super::{HistoryChange, Recorder, TickRecord};
+use crate::Progress;
 
-/// The steps that are flown first. Each earlier stretch is twice as long as the one after it.
+/// The steps that are replayed first. Each earlier stretch is twice as long as the one after it.
 const FIRST_STRETCH: u64 = 200;
+const RECORDS_A_MESSAGE: usize = 200;
 
-/// Tick records by step, in no order. Dropping it stops the work.
-pub(super) type Backfill = Receiver<(u64, Option<TickRecord>)>;
+/// Sends changes of history to the editor.
+pub(crate) type HistorySink = Arc<dyn Fn(HistoryChange) + Send + Sync>;
 
-/// The record of the step that `arena` has just flown, unless `ship` had no part in it.
-pub(super) fn record_of(
-    arena: &Arena,
-    ship: BodyId,
-    traces: &[Trace],
-    recorder: &mut Recorder,
-) -> Option<TickRecord> {
-    let (body, engine) = (arena.body(ship)?, arena.engine());
-    let markers: Vec<_> = arena.events().iter().flat_map(|event| markers::of(event, ship, arena)).collect();
-    if !body.is_alive() && traces.is_empty() && markers.is_empty() {
-        return None;
-    }
-    let resting =
-        body.agent().filter(|_| traces.is_empty()).and_then(|agent| Some((agent, engine.outline(agent)?)));
-    let mut record = match resting {
-        Some((agent, outline)) => recorder.record_rest(arena.time(), outline, engine.running_nodes(agent)),
-        None => recorder.record(arena.time(), traces),
-    };
-    record.at = Some(body.contact().at.into());
-    record.markers.extend(markers);
-    Some(record)
+/// A replay in progress. Dropping it stops the work.
+pub(super) struct Backfill {
+    life: Progress,
+    stop: Arc<OnceLock<Stop>>,
 }
 
-/// The records of `steps`, the latest first.
-pub(super) fn start(recording: Recording, ship: BodyId, steps: RangeInclusive<u64>) -> Backfill {
-    let (sender, records) = channel();
-    let work = move || {
+struct Work {
+    number: u64,
+    past: Past,
+    who: (Subject, Option<AgentId>),
+    sink: HistorySink,
+    life: Progress,
+}
+
+impl Backfill {
+    /// Starts sending the records of `steps` under `number`, the latest stretch first.
+    pub(super) fn start(
+        number: u64,
+        past: Past,
+        who: (Subject, Option<AgentId>),
+        steps: RangeInclusive<u64>,
+        sink: &HistorySink,
+    ) -> Self {
+        let backfill = Self { life: Progress::default(), stop: Arc::default() };
+        let work = Work { number, past, who, sink: Arc::clone(sink), life: backfill.life.clone() };
+        let stop = Arc::clone(&backfill.stop);
+        let fill = move || {
+            _ = work.fill(steps).map_err(|cause| stop.set(cause));
+            (work.sink)(HistoryChange::End(number));
+        };
+        let thread = std::thread::Builder::new().name("sortie history".to_owned()).stack_size(8 << 20);
+        if thread.spawn(fill).is_err() {
+            sink(HistoryChange::End(number));
+        }
+        backfill
+    }
+
+    /// Returns why the replay stopped short, if it has.
+    pub(super) fn stop(&self) -> Option<Stop> {
+        self.stop.get().cloned()
+    }
+}
+
+impl Drop for Backfill {
+    fn drop(&mut self) {
+        self.life.cancel();
+    }
+}
+
+impl Work {
+    fn fill(&self, steps: RangeInclusive<u64>) -> Result<(), Stop> {
         let (mut end, mut length) = (*steps.end(), FIRST_STRETCH);
-        let earliest = recording.start_before(steps.start().saturating_sub(1));
+        let earliest = self.past.start_before(steps.start().saturating_sub(1));
         while end > earliest {
-            let start = recording.start_before(end.saturating_sub(length)).max(earliest);
-            fly(&recording, ship, start, (start + 1).max(*steps.start())..=end, &sender)?;
+            let start = self.past.start_before(end.saturating_sub(length)).max(earliest);
+            self.replay(start, *steps.start()..=end)?;
             (end, length) = (start, 2 * length);
         }
-        Some(())
-    };
-    // Without a thread the strip merely starts at the selection.
-    let _ = std::thread::Builder::new().name("sortie history".to_owned()).spawn(work);
-    records
-}
-
-fn fly(
-    recording: &Recording,
-    ship: BodyId,
-    start: u64,
-    told: RangeInclusive<u64>,
-    sender: &Sender<(u64, Option<TickRecord>)>,
-) -> Option<()> {
-    let mut arena = recording.arena_before(start, &Options::default().with_threads(1)).ok()?;
-    let mut recorder = Recorder::default();
-    while arena.steps() < *told.end() {
-        let agent = arena.body(ship)?.agent();
-        arena.engine_mut().observe(agent);
-        arena.step();
-        let traces: Vec<Trace> = arena.engine_mut().take_traces().collect();
-        let record = told.contains(&arena.steps()).then(|| record_of(&arena, ship, &traces, &mut recorder));
-        // A step with no record is sent too, to find out whether anybody still waits.
-        sender.send((arena.steps(), record.flatten())).ok()?;
-        recording.repeat_inputs(&mut arena);
+        Ok(())
     }
-    Some(())
+
+    fn replay(&self, start: u64, wanted: RangeInclusive<u64>) -> Result<(), Stop> {
+        let (mut player, mut recorder) = (Player::before(&self.past, start, Some(1))?, Recorder::default());
+        let mut records: Vec<(u64, TickRecord)> = Vec::new();
+        while player.run.steps < *wanted.end() {
+            self.life.check()?;
+            let (stepped, step) = (player.replay(&self.past, self.who.1)?, player.run.steps);
+            if wanted.contains(&step) {
+                records.extend(player.record(&stepped, self.who, &mut recorder).map(|record| (step, record)));
+            }
+            // Records wait for a sampled step, which proves them true.
+            if stepped.sample.is_some() && records.len() >= RECORDS_A_MESSAGE {
+                (self.sink)(HistoryChange::Fill(self.number, std::mem::take(&mut records)));
+            }
+        }
+        (self.sink)(HistoryChange::Fill(self.number, records));
+        Ok(())
+    }
 }

@@ -103,6 +103,16 @@ impl Moment {
         self.roster.binary_search_by_key(&subject, |listed| listed.subject).ok().map(|index| &self.roster[index])
     }
 
+    /// Returns why `subject` is not in the world at this step, such as "landed", or `None` if it is.
+    pub fn absence(&self, subject: Subject) -> Option<&str> {
+        let lost = self.losses.get(&subject).filter(|loss| loss.tick <= self.now).map(|loss| &*loss.label);
+        match self.body(subject) {
+            Some(body) => body.absence.as_deref(),
+            None if self.listed(subject).is_some_and(|listed| listed.tree.is_some()) => None,
+            None => lost.or(Some("not in the game")),
+        }
+    }
+
     /// Returns all that are selected, be they one or several, in order.
     pub fn selection(&self) -> Vec<Subject> {
         if self.group.is_empty() { Vec::from_iter(self.selected) } else { self.group.clone() }

@@ -1,88 +1,99 @@
-//! A battle's past: a few snapshots, and all that was done to it from outside. The arena is
-//! deterministic, so any step between them can be flown again.
+//! A run's past: how it started, all that was done to it from outside, a few saves, and hashes of its states.
+//!
+//! A game repeats, so any step can be reached again: from the last save before it, or else from the start. The hashes
+//! prove that each replay is the true past. A replay that differs stops with a [`Mismatch`](Stop::Mismatch).
 
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
-use sortie::tools::link::send_event;
-use sortie::{AgentId, Report, Sources, Value};
-use sortie_arena::{Arena, BodyId, Intervention, Options, Order, Snapshot};
+use sortie::draw::Drawing;
+use sortie::tools::AgentInput;
+use sortie::{AgentId, Sources};
 
-/// The most memory that snapshots and inputs take. Past it snapshots are thinned out, which makes
-/// going back slower but loses nothing.
+use crate::controls::Action;
+use crate::run::Checkpoint;
+use crate::verify::Lockstep;
+use crate::{AnyGame, Divergence, DivergenceCause, Error, Launch, Progress, Run};
+
+/// The most memory that saves take. Past it they are thinned out, which makes going back slower but loses nothing.
 pub(super) const BUDGET_BYTES: usize = 256 << 20;
-/// The steps that are kept, which bounds the selected ship's history.
+/// The steps that the timeline shows, which bounds the selected agent's history.
 const MOST_STEPS: u64 = 72_000;
+/// Saves are at least this many steps apart, and far enough apart that the steps take this many times as long.
 const STEPS_APART: u64 = 40;
+const STEPPING_OVER_SAVING: u32 = 25;
+/// Each step is sampled for up to this many bodies. A larger game is sampled less often, up to a limit.
+const BODIES_A_STEP: usize = 256;
+const LONGEST_STRIDE: usize = 8;
 
-/// Something done to a battle between two steps.
+/// Something done to a run between two steps.
 #[derive(Clone)]
-pub(super) enum Input {
+pub(crate) enum Input {
     Reload(Sources),
-    SetVar(AgentId, String, Value),
-    SetList(AgentId, String, Arc<[Value]>),
-    Send(AgentId, String, Option<Value>),
-    Intervene(Arc<[BodyId]>, &'static [Intervention]),
-    /// To each of these ships, and so to its squadron.
-    Order(Arc<[BodyId]>, Order),
+    Agent(AgentId, AgentInput),
+    Game(Action),
 }
 
 impl Input {
-    pub(super) fn apply(&self, arena: &mut Arena) -> Result<Option<Report>, sortie::Error> {
+    fn repeat(&self, run: &mut Run) {
+        // Each input meets the same state as it did at first, and any error has been told then.
         match self {
-            Self::Reload(trees) => return Ok(Some(arena.engine_mut().load(trees))),
-            Self::SetVar(agent, name, value) => arena.engine_mut().set_var(*agent, name, *value)?,
-            Self::SetList(agent, name, items) => {
-                arena.engine_mut().set_list(*agent, name, items.iter().copied())?
-            }
-            Self::Send(agent, event, value) => send_event(arena.engine_mut(), *agent, event, *value)?,
-            Self::Order(ships, order) => ships.iter().for_each(|&ship| _ = arena.order(ship, order)),
-            Self::Intervene(ships, changes) => {
-                for &change in *changes {
-                    ships.iter().for_each(|&ship| _ = arena.intervene(ship, change));
-                }
-            }
+            Self::Reload(trees) => _ = run.engine().load(trees),
+            Self::Agent(agent, input) => _ = run.engine().tell(*agent, input),
+            Self::Game(action) => _ = run.act(action),
         }
-        Ok(None)
-    }
-
-    fn bytes(&self) -> usize {
-        /// A parsed tree takes about this many times the bytes of its text.
-        const PARSED: usize = 10;
-        size_of::<Entry>()
-            + match self {
-                Self::Reload(trees) => trees.iter().map(|tree| PARSED * tree.text().len()).sum(),
-                Self::SetVar(_, name, _) | Self::Send(_, name, _) => name.len(),
-                Self::SetList(_, name, items) => name.len() + size_of_val(&**items),
-                Self::Intervene(ships, _) | Self::Order(ships, _) => size_of_val(&**ships),
-            }
     }
 }
 
 #[derive(Clone)]
 struct Entry {
-    /// The steps flown before it.
+    /// The steps taken before it.
     step: u64,
     input: Input,
     label: Arc<str>,
 }
 
-/// Clones share their snapshots.
-#[derive(Clone)]
-pub(super) struct Recording {
-    /// In order, and never none. Each is from before the inputs of its step.
-    snapshots: Vec<(Snapshot, usize)>,
-    entries: Vec<Entry>,
-    last: u64,
-    budget: usize,
+/// Why a replay cannot go on.
+#[derive(Clone, Debug)]
+pub(crate) enum Stop {
+    /// The state after the step `at` is not what it was. The replay began at the save of the step `from`, if any.
+    Mismatch { from: Option<u64>, at: u64 },
+    Failed(Error),
 }
 
-impl Recording {
-    pub(super) fn begin(arena: &Arena, budget: usize) -> Self {
-        Self { snapshots: vec![sized(arena)], entries: Vec::new(), last: arena.steps(), budget }
+impl From<Error> for Stop {
+    fn from(error: Error) -> Self {
+        Self::Failed(error)
+    }
+}
+
+/// Clones share their saves.
+#[derive(Clone)]
+pub(super) struct Past {
+    game: AnyGame,
+    launch: Launch,
+    /// In order. Each is from before the inputs of its step, as is each hash.
+    saves: Vec<Checkpoint>,
+    entries: Vec<Entry>,
+    /// The sampled steps in order, each with the hash of its state.
+    hashes: Vec<(u64, u64)>,
+    last: u64,
+    /// The steps from the last sample to the next.
+    stride: u64,
+    /// The stepping time that must yet pass before the next save, or `None` if no saves are to be taken.
+    until_save: Option<Duration>,
+}
+
+impl Past {
+    /// `run` has just been started from `launch`.
+    pub(super) fn begin(game: &AnyGame, launch: &Launch, run: &mut Run) -> Result<Self, Error> {
+        let (game, launch, hashes) = (game.clone(), launch.clone(), vec![(0, run.sample()?.1)]);
+        let (saves, entries) = (Vec::new(), Vec::new());
+        Ok(Self { game, launch, saves, entries, hashes, last: 0, stride: 1, until_save: Some(Duration::ZERO) })
     }
 
     pub(super) fn first(&self) -> u64 {
-        self.snapshots[0].0.steps()
+        self.last.saturating_sub(MOST_STEPS)
     }
 
     pub(super) fn last(&self) -> u64 {
@@ -90,129 +101,135 @@ impl Recording {
     }
 
     pub(super) fn bytes(&self) -> usize {
-        let inputs = self.entries.iter().map(|entry| entry.input.bytes());
-        self.snapshots.iter().map(|(_, bytes)| *bytes).chain(inputs).sum()
+        self.saves.iter().map(Checkpoint::bytes).sum()
     }
 
     pub(super) fn labels(&self) -> Vec<(u64, Arc<str>)> {
-        self.entries.iter().map(|entry| (entry.step, Arc::clone(&entry.label))).collect()
+        self.entries_from(self.first()).iter().map(|entry| (entry.step, Arc::clone(&entry.label))).collect()
     }
 
-    /// Whether the user had given any order by `step`.
-    pub(super) fn has_orders_by(&self, step: u64) -> bool {
-        self.entries.iter().any(|entry| entry.step <= step && matches!(entry.input, Input::Order(..)))
+    fn entries_from(&self, step: u64) -> &[Entry] {
+        &self.entries[self.entries.partition_point(|entry| entry.step < step)..]
     }
 
-    /// `arena` has just flown the step after the last.
-    pub(super) fn add_step(&mut self, arena: &Arena) {
-        self.last = arena.steps();
-        if self.last.is_multiple_of(STEPS_APART) {
-            self.snapshots.push(sized(arena));
-            self.keep_to_budget();
+    /// Takes in the step after the last, which `run` has just taken in the time `took`. Returns the bodies, if this
+    /// step is sampled.
+    pub(super) fn add_step(&mut self, run: &mut Run, took: Duration) -> Result<Option<Drawing>, Error> {
+        self.until_save = self.until_save.map(|left| left.saturating_sub(took));
+        if run.steps < self.hashes.last().map_or(0, |(step, _)| step + self.stride) {
+            self.last = run.steps;
+            return Ok(None);
         }
+        let (drawing, hash) = run.sample()?;
+        let size = drawing.bodies.len().max(run.engine().agents().len());
+        self.hashes.push((run.steps, hash));
+        (self.last, self.stride) = (run.steps, size.div_ceil(BODIES_A_STEP).clamp(1, LONGEST_STRIDE) as u64);
+        let is_far_enough = self.last >= self.saves.last().map_or(0, |save| save.step) + STEPS_APART;
+        if is_far_enough && self.until_save == Some(Duration::ZERO) {
+            let (began, _) = (Instant::now(), self.until_save.take());
+            if let Some(save) = run.checkpoint()? {
+                self.until_save = Some(began.elapsed() * STEPPING_OVER_SAVING);
+                self.saves.push(save);
+                self.keep_to_budget();
+            }
+        }
+        Ok(Some(drawing))
     }
 
-    /// `input` has just been applied, after the last step.
+    /// Takes in an input that has just been applied, after the last step.
     pub(super) fn add_input(&mut self, input: Input, label: String) {
         self.entries.push(Entry { step: self.last, input, label: label.into() });
-        self.keep_to_budget();
     }
 
     fn keep_to_budget(&mut self) {
-        while self.snapshots.len() > 1 {
-            let step = |index: usize| self.snapshots[index].0.steps();
-            let is_too_old = self.last - step(1) >= MOST_STEPS;
-            if !is_too_old && self.bytes() <= self.budget {
-                break;
-            }
-            // The one that is missed least: the recent past stays the quickest to reach.
+        let too_old = self.saves.partition_point(|save| save.step <= self.first()).saturating_sub(1);
+        self.saves.drain(..too_old);
+        while self.saves.len() > 1 && self.bytes() > BUDGET_BYTES {
+            let step = |index: usize| self.saves[index].step;
+            // The save that is missed least goes, so the recent past stays the quickest to reach.
             let loss = |&index: &usize| {
                 let age = (self.last - step(index)) as f64 + 10.0 * STEPS_APART as f64;
                 ((step(index + 1) - step(index - 1)) as f64 / age.sqrt() * 1e3) as u64
             };
-            let spare = (1..self.snapshots.len() - 1).min_by_key(loss).filter(|_| !is_too_old);
-            self.snapshots.remove(spare.unwrap_or(0));
-            let first = self.first();
-            self.entries.retain(|entry| entry.step >= first);
+            self.saves.remove((1..self.saves.len() - 1).min_by_key(loss).unwrap_or(0));
         }
     }
 
-    /// Ends this at `step`, and returns what it takes to fly the future that is cut off.
+    /// Stops using the game's saves. Returns false if there were none.
+    pub(super) fn distrust_saves(&mut self) -> bool {
+        self.until_save = None;
+        !std::mem::take(&mut self.saves).is_empty()
+    }
+
+    /// Ends this past at `step`, and returns what it takes to replay the future that is cut off.
     pub(super) fn cut(&mut self, step: u64) -> Self {
-        let kept = self.index_before(step) + 1;
-        let future = Self { snapshots: vec![self.snapshots[kept - 1].clone()], ..self.clone() };
-        self.snapshots.truncate(kept);
+        let future = Self { saves: Vec::from_iter(self.save_before(step).cloned()), ..self.clone() };
+        self.saves.retain(|save| save.step <= step);
         self.entries.retain(|entry| entry.step <= step);
+        self.hashes.retain(|(sampled, _)| *sampled <= step);
         self.last = step;
         future
     }
 
-    fn index_before(&self, step: u64) -> usize {
-        self.snapshots.partition_point(|(snapshot, _)| snapshot.steps() <= step).saturating_sub(1)
+    fn save_before(&self, step: u64) -> Option<&Checkpoint> {
+        self.saves[..self.saves.partition_point(|save| save.step <= step)].last()
     }
 
-    /// The step of the last snapshot at or before `step`, or else of the first.
+    /// Returns the step at which a replay towards `step` begins.
     pub(super) fn start_before(&self, step: u64) -> u64 {
-        self.snapshots[self.index_before(step)].0.steps()
+        self.save_before(step).map_or(0, |save| save.step)
     }
 
-    /// The battle at [`start_before`](Self::start_before), with the trees that it had then.
-    pub(super) fn arena_before(&self, step: u64, options: &Options) -> Result<Arena, sortie_arena::Error> {
-        let (mut arena, _) =
-            Arena::resume(&self.snapshots[self.index_before(step)].0, &Sources::new(), options)?;
-        self.repeat_inputs(&mut arena);
-        Ok(arena)
+    /// Returns the run as it was at [`start_before`](Self::start_before), with the step of its save.
+    pub(super) fn run_before(&self, step: u64, threads: Option<usize>) -> Result<(Run, Option<u64>), Stop> {
+        let (mut run, save) = (self.game.start(&Launch { threads, ..self.launch.clone() })?, self.save_before(step));
+        save.map_or(Ok(()), |save| run.restore(save))?;
+        let from = save.map(|save| save.step);
+        self.check(&mut run, from)?;
+        Ok((run, from))
     }
 
-    /// Does to `arena` what was done after the step that it has just flown again.
-    pub(super) fn repeat_inputs(&self, arena: &mut Arena) {
-        let step = arena.steps();
-        let later = &self.entries[self.entries.partition_point(|entry| entry.step < step)..];
-        for entry in later.iter().take_while(|entry| entry.step == step) {
-            // Only inputs that worked are recorded, and they meet the same state again.
-            let _ = entry.input.apply(arena);
-        }
+    /// Checks the state of a replay against its hash, and then repeats the inputs of its step. Returns the bodies, if
+    /// the step was sampled.
+    pub(super) fn check(&self, run: &mut Run, from: Option<u64>) -> Result<Option<Drawing>, Stop> {
+        let drawing = match self.hash_at(run.steps) {
+            Some(expected) => match run.sample()? {
+                (drawing, hash) if hash == expected => Some(drawing),
+                _ => return Err(Stop::Mismatch { from, at: run.steps }),
+            },
+            None => None,
+        };
+        self.repeat_inputs(run);
+        Ok(drawing)
     }
-}
 
-fn sized(arena: &Arena) -> (Snapshot, usize) {
-    let snapshot = arena.snapshot();
-    let bytes = snapshot.bytes_in_memory();
-    (snapshot, bytes)
-}
+    fn hash_at(&self, step: u64) -> Option<u64> {
+        self.hashes.binary_search_by_key(&step, |(step, _)| *step).ok().map(|index| self.hashes[index].1)
+    }
 
-#[cfg(test)]
-mod tests {
-    use sortie_arena::Scenario;
+    fn repeat_inputs(&self, run: &mut Run) {
+        let step = run.steps;
+        let due = self.entries_from(step).iter().take_while(|entry| entry.step == step);
+        due.for_each(|entry| entry.input.repeat(run));
+    }
 
-    use super::*;
-
-    #[test]
-    fn thinned_recording_keeps_its_budget_and_still_replays_each_step_as_it_was() {
-        let text = r#"Scenario(ships: [Ship(team: "a", class: "fighter", tree: "fighter", at: (0, 0, 0), goal: (9000, 0, 0))])"#;
-        let (files, options) = (sortie_trees::sources().with("lone", text), Options::default());
-        let mut arena =
-            Arena::new(&Scenario::read(files.get("lone").unwrap()).unwrap(), &files, &options).unwrap();
-        let budget = 5 * arena.snapshot().bytes_in_memory();
-        let (mut recording, mut hashes) = (Recording::begin(&arena, budget), vec![arena.hash()]);
-        for step in 1..=1000 {
-            arena.step();
-            recording.add_step(&arena);
-            if step % 120 == 0 {
-                let input = Input::Intervene([BodyId(0)].into(), &[Intervention::Fuel(0.5)]);
-                input.apply(&mut arena).unwrap();
-                recording.add_input(input, String::new());
-            }
-            assert!(recording.bytes() <= budget);
-            hashes.push(arena.hash());
-        }
-        for step in [0, 1, 120, 121, 599, 960, 1000] {
-            let mut past = recording.arena_before(step, &options).unwrap();
-            while past.steps() < step {
-                past.step();
-                recording.repeat_inputs(&mut past);
-            }
-            assert_eq!(past.hash(), hashes[step as usize], "at step {step}");
-        }
+    /// Finds the cause of a [`Stop::Mismatch`], and the first step and agent that differ.
+    pub(super) fn diagnose(&self, from: Option<u64>, at: u64, life: &Progress) -> Result<Divergence, Error> {
+        let (mut unlike_first, mut seconds) = (None, 0.0);
+        let check = Lockstep { game: &self.game, launch: &self.launch, saves: from.as_slice() };
+        let found = check.run(
+            at,
+            |run| self.repeat_inputs(run),
+            |run| {
+                life.check()?;
+                let (expected, actual) = (self.hash_at(run.steps), run.sample()?.1);
+                (unlike_first, seconds) = (expected.filter(|&hash| hash != actual).map(|_| run.steps), run.time());
+                Ok(unlike_first.is_none())
+            },
+        )?;
+        // The replays may agree with each other and not with the first run, of which only hashes are left.
+        let cause = from.filter(|_| unlike_first.is_none()).map_or(DivergenceCause::Seed, DivergenceCause::Save);
+        let (step, difference) = (unlike_first.unwrap_or(at), "the first run was unlike its replays".to_owned());
+        Ok(found.unwrap_or(Divergence { cause, step, seconds, agent: None, difference }))
     }
 }

@@ -1,25 +1,26 @@
-//! The trees and breakpoints as they are now, which the arena lacks while it is in the past.
+//! The trees and breakpoints as they are now, which a run lacks while it is in the past.
 
 use sortie::tools::follow_breakpoints;
-use sortie::tools::link::toggle_breakpoint;
-use sortie::{Breakpoint, Engine, Report, Sources};
-use sortie_arena::ArenaHost;
+use sortie::{Breakpoint, Manifest, Report, Sources};
 
-pub(super) struct Present {
-    /// It has no agents. It keeps each tree's last good text, and moves breakpoints with their nodes.
-    engine: Engine<ArenaHost>,
-    /// As last given, scenarios and broken trees too.
+use crate::{AnyEngine, AnyGame};
+
+pub(crate) struct Present {
+    /// An engine with no agents. It keeps each tree's last good text, and moves breakpoints with their nodes.
+    engine: Box<dyn AnyEngine>,
+    manifest: Manifest,
+    /// The files as they were last given, scenarios and broken trees too.
     files: Sources,
     /// The breakpoints in the trees of some past.
     in_past: Option<(Sources, Vec<Breakpoint>)>,
 }
 
 impl Present {
-    pub(super) fn new() -> Self {
-        Self { engine: Engine::new(sortie_drones::leaves()), files: Sources::new(), in_past: None }
+    pub(crate) fn new(game: &AnyGame) -> Self {
+        Self { engine: game.engine(), manifest: game.info().manifest.clone(), files: Sources::new(), in_past: None }
     }
 
-    pub(super) fn load(&mut self, files: Sources) -> Report {
+    pub(crate) fn load(&mut self, files: Sources) -> Report {
         (self.files, self.in_past) = (files, None);
         self.engine.load(&self.files)
     }
@@ -28,33 +29,33 @@ impl Present {
         self.engine.trees()
     }
 
-    /// All files, with the last good text of each tree that has had one.
-    pub(super) fn files(&self) -> Sources {
-        self.files.iter().chain(self.trees().iter()).cloned().collect()
+    /// Returns all files, with the last good text of each tree that has had one.
+    pub(crate) fn files(&self) -> Sources {
+        let last_good = self.trees().iter().filter(|tree| self.files.get(tree.name()).is_none_or(|file| file.is_tree()));
+        self.files.iter().chain(last_good).cloned().collect()
     }
 
     pub(super) fn breakpoints(&self) -> &[Breakpoint] {
         self.engine.breakpoints()
     }
 
-    /// Those whose nodes are in `trees`, at their places there.
-    pub(super) fn breakpoints_in(&mut self, trees: &Sources) -> Vec<Breakpoint> {
+    /// Returns the breakpoints whose nodes are in `trees`, at their places there.
+    pub(crate) fn breakpoints_in(&mut self, trees: &Sources) -> Vec<Breakpoint> {
         self.in_past.take_if(|(known, _)| known != trees);
-        let manifest = self.engine.leaves().manifest();
-        let moved = || {
-            (
-                trees.clone(),
-                follow_breakpoints(self.engine.breakpoints(), self.engine.trees(), trees, manifest),
-            )
-        };
-        self.in_past.get_or_insert_with(moved).1.clone()
+        let moved = || follow_breakpoints(self.engine.breakpoints(), self.engine.trees(), trees, &self.manifest);
+        self.in_past.get_or_insert_with(|| (trees.clone(), moved())).1.clone()
     }
 
-    /// Sets or clears a breakpoint whose place is in `trees`. False if its node is no more.
-    pub(super) fn toggle(&mut self, breakpoint: Breakpoint, trees: &Sources) -> bool {
+    /// Replaces the breakpoints with some whose places are in `trees`.
+    pub(crate) fn set_breakpoints(&mut self, breakpoints: &[Breakpoint], trees: &Sources) {
         self.in_past = None;
-        let moved =
-            follow_breakpoints(&[breakpoint], trees, self.trees(), self.engine.leaves().manifest()).pop();
-        moved.map(|breakpoint| toggle_breakpoint(&mut self.engine, breakpoint)).is_some()
+        self.engine.set_breakpoints(follow_breakpoints(breakpoints, trees, self.trees(), &self.manifest));
+    }
+
+    /// Sets or clears a breakpoint whose place is in `trees`. Returns false if its node is gone.
+    pub(crate) fn toggle(&mut self, breakpoint: Breakpoint, trees: &Sources) -> bool {
+        self.in_past = None;
+        let moved = follow_breakpoints(&[breakpoint], trees, self.trees(), &self.manifest).pop();
+        moved.map(|breakpoint| self.engine.toggle_breakpoint(breakpoint)).is_some()
     }
 }

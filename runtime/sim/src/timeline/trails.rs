@@ -24,9 +24,9 @@ pub struct Trails {
 }
 
 impl Trails {
-    /// Returns the steps that it takes to fill the trails of so many `bodies`.
-    pub(crate) fn steps_to_fill(bodies: usize, step_seconds: f64) -> u64 {
-        let seconds = if bodies <= MOST_TRAILS { TRAIL_SECONDS } else { 0.0 };
+    /// Returns the steps that a replay needs to fill trails like these. A large game has none.
+    pub(crate) fn steps_to_fill(&self, step_seconds: f64) -> u64 {
+        let seconds = if self.places.is_empty() { 0.0 } else { TRAIL_SECONDS };
         ((seconds / step_seconds) as u64).clamp(1, 240)
     }
 

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
 use sortie::{Manifest, Place, Source, Span};
 use sortie_language::view::{Label, Node, Tree};
 
@@ -14,7 +15,7 @@ pub struct Coverage {
 }
 
 /// How much of one file has been reached. Disabled nodes do not count.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct TreeCoverage {
     pub nodes: usize,
     pub reached: usize,
@@ -22,7 +23,7 @@ pub struct TreeCoverage {
 }
 
 /// A node that no test reached, though one reached its parent.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Gap {
     /// The node with all below it.
     pub span: Span,

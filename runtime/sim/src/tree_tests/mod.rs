@@ -1,49 +1,58 @@
 //! Tree tests: reading, checking and running them, with the results as data. See docs/tree-tests.md.
+//!
+//! A game calls [`run_tests`]. The rest is for the editor and the command, and may change from one release to the next.
 
-mod battle;
 mod coverage;
-#[cfg(feature = "arena")]
-mod flight;
+mod from_moment;
 pub mod inputs;
 mod lines;
 mod naming;
 mod plan;
-#[cfg(feature = "window")]
-mod recording;
+mod scenario;
 mod step;
 mod story;
 pub mod strays;
+mod suite;
 mod trace;
 
 use std::cell::OnceCell;
 use std::collections::BTreeSet;
 use std::fmt;
 
+use serde::{Deserialize, Serialize};
+use sortie::tools::ControlNodes;
 use sortie::{Fault, Manifest, Problem, Problems, Setting, Source, Sources, Span};
 use sortie_language::check::read_file;
 use sortie_language::declare::Located;
 use sortie_language::wording::{abridge, nearest};
 
-use self::battle::Battle;
 pub use self::coverage::{Coverage, Gap, TreeCoverage};
-#[cfg(feature = "window")]
-pub(crate) use self::recording::record;
+pub use self::from_moment::record;
+use self::scenario::{Battle, Run};
+pub use self::suite::{Results, Tested, Untested, is_tests, run_tests, run_tests_with_nodes};
 use self::trace::Trace;
+use crate::AnyGame;
 
 /// What tests are run against.
 #[derive(Clone)]
 pub struct TestFolder {
     manifest: Manifest,
+    /// Where names are looked up.
     sources: Sources,
-    /// Looked through first for a scenario, as one with a tree's name is not among `sources`.
-    #[cfg_attr(not(feature = "arena"), expect(dead_code, reason = "only battles need it"))]
-    scenarios: Sources,
+    /// The user's files alone. A scenario with the name of a built-in tree is only here.
+    own: Sources,
+    /// The game that the files are for, if its code is at hand.
+    game: Option<AnyGame>,
+    control_nodes: ControlNodes,
     words: OnceCell<BTreeSet<String>>,
 }
 
 impl TestFolder {
-    pub fn new(manifest: Manifest, sources: Sources, scenarios: Sources) -> Self {
-        Self { manifest, sources, scenarios, words: OnceCell::new() }
+    /// `game` is used only if it [suits](AnyGame::suits) `manifest`.
+    pub fn new(manifest: Manifest, sources: Sources, own: Sources, game: Option<&AnyGame>) -> Self {
+        let game = game.filter(|game| game.suits(&manifest)).cloned();
+        let control_nodes = game.as_ref().map_or::<ControlNodes, _>(|none| none, AnyGame::control_nodes);
+        Self { manifest, sources, own, game, control_nodes, words: OnceCell::new() }
     }
 
     /// Whether any tree has this word, as it would the name of a leaf.
@@ -60,6 +69,9 @@ struct Tests {
     version: u32,
     #[setting(default = [])]
     traces: Vec<Trace>,
+    #[setting(default = [])]
+    runs: Vec<Run>,
+    /// The same as `runs`, under the name that older files have.
     #[setting(default = [])]
     battles: Vec<Battle>,
 }
@@ -83,8 +95,8 @@ impl TestFile {
     }
 
     pub fn tests(&self) -> impl Iterator<Item = Test<'_>> {
-        let kinds =
-            self.tests.traces.iter().map(Kind::Trace).chain(self.tests.battles.iter().map(Kind::Battle));
+        let runs = self.tests.runs.iter().chain(self.tests.battles.iter().map(|Battle(run)| run));
+        let kinds = self.tests.traces.iter().map(Kind::Trace).chain(runs.map(Kind::Run));
         kinds.map(|kind| Test { file: &self.source, kind })
     }
 
@@ -92,7 +104,7 @@ impl TestFile {
     pub fn mistakes(&self, folder: &TestFolder) -> Problems {
         let nothing = self.tests().next().is_none().then(|| {
             Problem::error(&self.source, self.tests.span, "there are no tests here")
-                .with_help("add `traces` or `battles`")
+                .with_help("add `traces` or `runs`")
         });
         self.tests().flat_map(|test| test.mistakes(folder)).chain(nothing).collect()
     }
@@ -108,14 +120,14 @@ pub struct Test<'f> {
 #[derive(Clone, Copy)]
 enum Kind<'f> {
     Trace(&'f Trace),
-    Battle(&'f Battle),
+    Run(&'f Run),
 }
 
 impl<'f> Test<'f> {
     pub fn name(self) -> &'f Located<String> {
         match self.kind {
             Kind::Trace(trace) => &trace.name,
-            Kind::Battle(battle) => &battle.name,
+            Kind::Run(run) => &run.name,
         }
     }
 
@@ -123,13 +135,13 @@ impl<'f> Test<'f> {
     pub fn subject(self) -> &'f str {
         match self.kind {
             Kind::Trace(trace) => &trace.tree,
-            Kind::Battle(battle) => &battle.scenario,
+            Kind::Run(run) => run.scenario.as_ref().map_or("", |name| name),
         }
     }
 
-    /// A battle takes seconds, and a trace next to no time.
-    pub fn is_battle(self) -> bool {
-        matches!(self.kind, Kind::Battle(_))
+    /// Returns true for a test of a scenario, which takes seconds where a trace takes next to no time.
+    pub fn has_scenario(self) -> bool {
+        matches!(self.kind, Kind::Run(_))
     }
 
     /// Every mistake that shows without running it.
@@ -137,7 +149,7 @@ impl<'f> Test<'f> {
         let around = Surroundings { file: self.file, folder };
         match self.kind {
             Kind::Trace(trace) => trace.mistakes(around).into_iter().collect(),
-            Kind::Battle(battle) => battle.mistakes(around).into_iter().collect(),
+            Kind::Run(run) => run.mistakes(around).into_iter().collect(),
         }
     }
 
@@ -152,13 +164,13 @@ impl<'f> Test<'f> {
         let around = Surroundings { file: self.file, folder };
         match self.kind {
             Kind::Trace(trace) => trace.run(around, coverage, goes_on),
-            Kind::Battle(battle) => battle.run(around, coverage, goes_on),
+            Kind::Run(run) => run.run(around, coverage, goes_on),
         }
     }
 }
 
 /// How a test ended.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Verdict {
     Passed,
     Failed(Vec<Miss>),
@@ -170,7 +182,7 @@ pub enum Verdict {
 }
 
 /// An expectation that was not met.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Miss {
     /// Where it is written, in the test's file.
     pub span: Span,
@@ -179,7 +191,18 @@ pub struct Miss {
     pub details: Vec<String>,
 }
 
+/// Returns `file:line:column`, to click on.
+pub(crate) fn place(file: &Source, span: Span) -> String {
+    let at = Problem::error(file, span, "");
+    format!("{}:{}:{}", at.file(), at.line(), at.column())
+}
+
 impl Miss {
+    /// Returns the lines to print for a miss in `file`.
+    pub(crate) fn lines(&self, file: &Source) -> Vec<String> {
+        [&[format!("{}, at {}", self.summary, place(file, self.span))], &self.details[..]].concat()
+    }
+
     /// A fault that the test did not expect. `expectation` is what the test would have to say to allow it.
     fn of_fault(span: Span, prefix: &str, fault: &Fault, expectation: &str) -> Self {
         let problem = fault.problem();

@@ -17,11 +17,6 @@ fn called_tree(outline: &Outline, node: usize) -> Option<&str> {
     Some(&outline.nodes.get(node + 1).filter(|_| outline.nodes[node].kind == NodeKind::Subtree)?.place.tree)
 }
 
-/// From its parent up to the root.
-pub(super) fn ancestors(outline: &Outline, node: usize) -> impl Iterator<Item = usize> {
-    std::iter::successors(outline.nodes[node].parent, |&node| outline.nodes[node].parent)
-}
-
 /// The nodes that `text` stands for, of which there is at least one.
 pub(super) fn select(outline: &Outline, text: &str) -> Result<Vec<usize>, Mistake> {
     let found = called(outline, text);
@@ -46,7 +41,7 @@ pub(super) fn select(outline: &Outline, text: &str) -> Result<Vec<usize>, Mistak
     let whole = splits.clone().find(|(_, inner)| !called(outline, inner).is_empty());
     if let Some((outer, inner)) = whole.or(splits.next_back()) {
         let (above, mut found) = (select(outline, outer)?, select(outline, inner)?);
-        found.retain(|&node| ancestors(outline, node).any(|ancestor| above.contains(&ancestor)));
+        found.retain(|&node| outline.ancestors(node).any(|ancestor| above.contains(&ancestor)));
         let apart = || Mistake::new(format!("there is no `{inner}` below `{outer}`"));
         return Some(found).filter(|found| !found.is_empty()).ok_or_else(apart);
     }
@@ -72,12 +67,11 @@ fn called(outline: &Outline, text: &str) -> Vec<usize> {
 }
 
 /// The plainest way to name this node and no other.
-#[cfg(feature = "window")]
 pub(super) fn name_of(outline: &Outline, node: usize) -> String {
     let own = label(outline, node);
     let is_landmark = |&above: &usize| label(outline, above) != outline.nodes[above].type_name;
     let paths =
-        ancestors(outline, node).filter(is_landmark).map(|above| format!("{}/{own}", label(outline, above)));
+        outline.ancestors(node).filter(is_landmark).map(|above| format!("{}/{own}", label(outline, above)));
     let mut names = std::iter::once(own.to_owned()).chain(paths);
     names.find(|name| select(outline, name).is_ok_and(|nodes| nodes == [node])).unwrap_or_else(|| {
         format!("{own}#{}", called(outline, own).iter().take_while(|&&other| other <= node).count())

@@ -8,7 +8,7 @@ use sortie_language::check::Contents;
 use sortie_language::expression::equal;
 use sortie_language::syntax::quote;
 
-use super::naming::{ancestors, label};
+use super::naming::label;
 use super::plan::{Check, Nodes};
 
 /// How many changes of what is running a failure shows.
@@ -66,7 +66,7 @@ pub(super) fn innermost(trace: &Trace) -> Vec<usize> {
 fn doing(trace: &Trace) -> String {
     let outline = &*trace.outline;
     let path = |node: usize| {
-        let named = ancestors(outline, node).filter(|&above| outline.nodes[above].name.is_some());
+        let named = outline.ancestors(node).filter(|&above| outline.nodes[above].name.is_some());
         let mut labels: Vec<&str> =
             [node].into_iter().chain(named).map(|node| label(outline, node)).collect();
         labels.reverse();
@@ -101,11 +101,11 @@ fn past_tense(event: LeafEvent) -> &'static str {
 fn reason(trace: &Trace, nodes: &Nodes) -> Vec<String> {
     let outline = &*trace.outline;
     let last_of = |node: usize| trace.events.iter().rposition(|event| event.node == node);
-    let above = ancestors(outline, nodes.indices[0]);
+    let above = outline.ancestors(nodes.indices[0]);
     let Some(last) = nodes.indices.iter().copied().chain(above).find_map(last_of) else { return Vec::new() };
     let node = trace.events[last].node;
     // The events just before a node's last are those of the children that decided it.
-    let is_within = |inner: usize| inner == node || ancestors(outline, inner).any(|above| above == node);
+    let is_within = |inner: usize| inner == node || outline.ancestors(inner).any(|above| above == node);
     let earlier = trace.events[..=last].iter().rev().take_while(|event| is_within(event.node));
     let telling = earlier.filter(|event| event.node == node || outline.nodes[event.node].kind.is_leaf());
     let mut lines: Vec<String> = Vec::new();
@@ -113,7 +113,7 @@ fn reason(trace: &Trace, nodes: &Nodes) -> Vec<String> {
         let notes: Vec<String> = event
             .notes
             .iter()
-            .filter(|note| !matches!(note, Note::Table { .. }))
+            .filter(|note| note.is_sentence())
             .map(Note::to_string)
             .collect();
         let notes = if notes.is_empty() { String::new() } else { format!(": {}", notes.join("; ")) };

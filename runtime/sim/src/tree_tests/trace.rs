@@ -125,7 +125,7 @@ impl Trace {
         let (call, trees, scripts) =
             (self.call(), self.trees(around), Vec::from_iter(self.scripts(file).flatten()));
         let start = |directed| {
-            DryRun::directing(call.clone(), &trees, &manifest, &scripts, self.seed, directed).map_err(
+            DryRun::directing(call.clone(), &trees, &manifest, &scripts, self.seed, directed, around.folder.control_nodes).map_err(
                 |error| {
                     let sortie::Error::BrokenTree { problems, .. } = error else {
                         return Problem::error(file, self.tree.span, error.to_string()).into();
@@ -146,7 +146,6 @@ impl Trace {
     }
 
     /// What happens in each tick, whatever is expected.
-    #[cfg(feature = "window")]
     pub(super) fn replay(&self, around: Surroundings) -> Result<Vec<sortie::Trace>, Problems> {
         let (mut run, plan) = self.start(around)?;
         run.observe();

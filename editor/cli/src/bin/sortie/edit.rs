@@ -3,11 +3,10 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use sortie_editor::{Attach, Options};
-use sortie_language::folder::TreeFolder;
 
-use crate::console::{Failure, Outcome};
-use crate::flags::FolderFlags;
+use sortie_sim::command::BuiltIn;
+use sortie_sim::command::console::{Failure, Outcome};
+use sortie_sim::command::flags::FolderFlags;
 
 #[derive(Args)]
 pub(crate) struct Edit {
@@ -22,6 +21,9 @@ pub(crate) struct Flags {
     /// Attach to a running game; name it if several are listening
     #[arg(long, value_name = "GAME", conflicts_with = "nodes")]
     attach: Option<Option<String>>,
+    /// Drive a game's own program, which calls `sortie_sim::main`
+    #[arg(long, value_name = "PROGRAM", conflicts_with_all = ["nodes", "attach"])]
+    game: Option<PathBuf>,
     #[command(flatten)]
     folder: FolderFlags,
 }
@@ -33,19 +35,30 @@ impl From<Flags> for Edit {
 }
 
 impl Edit {
-    pub(crate) fn run(self) -> Outcome {
-        let (flags, mut options) = (&self.flags.folder, Options::default());
+    #[cfg(feature = "window")]
+    pub(crate) fn run(self, built_in: &BuiltIn) -> Outcome {
+        use sortie_editor::{Attach, Options};
+
+        let (finder, mut options) = (self.flags.folder.finder(built_in), Options::default());
         // If a path has no folder, the editor says why.
         let folder = match &self.path {
-            Some(path) => TreeFolder::of(path, flags.trees.given()).ok(),
-            None => flags.trees.or_default()?,
+            Some(path) => sortie_language::folder::TreeFolder::of(path, finder.given()).ok(),
+            None => finder.default_folder()?,
         };
-        // The editor finds a folder's manifest itself, but would open in spite of a broken one.
-        flags.manifest(folder.as_ref())?;
-        options.nodes = flags.given_manifest()?;
-        options.trees = flags.trees.given().map(Into::into);
+        match self.flags.game {
+            Some(program) => options = options.with_game_program(program),
+            // The editor finds a folder's manifest itself, but would open in spite of a broken one.
+            None => _ = finder.manifest(folder.as_ref())?,
+        }
+        options.nodes = finder.given_manifest()?;
+        options.trees = finder.given().map(Into::into);
         options.path = self.path.or(folder.map(|folder| folder.path().into()));
         options.attach = self.flags.attach.map(|game| game.map_or(Attach::Latest, Attach::Named));
         sortie_editor::open_window(options).map_err(|cause| Failure::Input(cause.to_string()))
+    }
+
+    #[cfg(not(feature = "window"))]
+    pub(crate) fn run(self, _: &BuiltIn) -> Outcome {
+        Err(Failure::needs_feature("the editor", "window"))
     }
 }

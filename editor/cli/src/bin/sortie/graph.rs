@@ -8,10 +8,11 @@ use sortie_language::check::CallGraph;
 use sortie_language::syntax::{TokenKind, tokens};
 use sortie_language::view::{Node, Shape, Tree};
 
-use crate::check::problems_of;
-use crate::console::{Failure, Outcome, print_lines, tell_problems};
-use crate::flags::FolderFlags;
-use crate::folder::Folder;
+use sortie_sim::command::check::problems_of;
+use sortie_sim::command::BuiltIn;
+use sortie_sim::command::console::{Failure, Outcome, print_lines, tell_problems};
+use sortie_sim::command::flags::FolderFlags;
+use sortie_sim::command::folder::Folder;
 
 #[derive(Args)]
 pub(crate) struct Graph {
@@ -22,20 +23,21 @@ pub(crate) struct Graph {
 }
 
 impl Graph {
-    pub(crate) fn run(self) -> Outcome {
+    pub(crate) fn run(self, built_in: &BuiltIn) -> Outcome {
+        let finder = self.folder.finder(built_in);
         let mut lines = Vec::new();
         if self.path.is_dir() {
-            let folders = self.folder.locate(std::slice::from_ref(&self.path))?;
+            let folders = finder.locate(std::slice::from_ref(&self.path))?;
             for located in &folders {
                 // Trees of two tree folders may share a name.
                 let prefix =
                     if folders.len() > 1 { format!("{}/", located.path().display()) } else { String::new() };
-                let mut folder = self.folder.read(located)?;
+                let mut folder = finder.read(located)?;
                 folder.named.retain(Source::is_tree);
                 lines.extend(calls(&folder, &checked(&folder)?, &prefix));
             }
         } else {
-            let (folder, source) = self.folder.tree(&self.path, &[])?;
+            let (folder, source) = finder.tree(&self.path, &[])?;
             checked(&folder)?;
             lines = tree(&source, &folder.manifest);
         }

@@ -8,7 +8,8 @@ use clap::Args;
 use sortie_language::folder::TreeFolder;
 use sortie_language::wording::count;
 
-use crate::console::{Failure, Outcome, print, tell};
+use sortie_sim::command::BuiltIn;
+use sortie_sim::command::console::{Failure, Outcome, print, tell};
 
 #[derive(Args)]
 pub(crate) struct Init {
@@ -18,9 +19,11 @@ pub(crate) struct Init {
 }
 
 impl Init {
-    pub(crate) fn run(self) -> Outcome {
+    pub(crate) fn run(self, built_in: &BuiltIn) -> Outcome {
+        let finder = self.folder.finder(built_in);
+        let game = built_in.game().ok_or_else(|| Failure::needs_feature("`sortie init`", "arena"))?;
         let mut written = 0;
-        for source in sortie_trees::sources() {
+        for source in game.info().files.iter() {
             let path = self.folder.join(format!("{}.ron", source.name()));
             let parent = path.parent().unwrap_or(&self.folder);
             fs::create_dir_all(parent).map_err(Failure::writing(parent))?;

@@ -4,8 +4,9 @@ use clap::Args;
 use sortie::{Declaration, EventDeclaration, FactDeclaration, Manifest, SettingDeclaration, SettingType};
 use sortie_language::wording::nearest;
 
-use crate::console::{Failure, Outcome, print_lines};
-use crate::flags::FolderFlags;
+use sortie_sim::command::BuiltIn;
+use sortie_sim::command::console::{Failure, Outcome, print_lines};
+use sortie_sim::command::flags::FolderFlags;
 
 const INTRODUCTION: &str = "# Nodes
 
@@ -24,9 +25,10 @@ pub(crate) struct Nodes {
 }
 
 impl Nodes {
-    pub(crate) fn run(self) -> Outcome {
-        let folder = self.folder.trees.or_default()?;
-        let manifest = self.folder.manifest(folder.as_ref())?;
+    pub(crate) fn run(self, built_in: &BuiltIn) -> Outcome {
+        let finder = self.folder.finder(built_in);
+        let folder = finder.default_folder()?;
+        let manifest = finder.manifest(folder.as_ref())?;
         let Some(name) = self.name else { return print_lines(reference(&manifest).lines()) };
         let vocabulary = manifest.vocabulary();
         let found = [
@@ -44,7 +46,7 @@ impl Nodes {
                 near.map_or("`sortie nodes` lists them all".into(), |near| format!("did you mean `{near}`?"));
             return Err(Failure::Noted(
                 format!("unknown node `{name}`; {help}"),
-                self.folder.origin(folder.as_ref()),
+                finder.origin(folder.as_ref()),
             ));
         }
         print_lines(found.join("\n\n").lines())

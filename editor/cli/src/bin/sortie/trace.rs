@@ -8,16 +8,16 @@ use serde::Serialize;
 use serde_json::{Value as Json, json};
 use sortie::tools::{DryRun, DryTick, LeafEvent, Script};
 use sortie::{Fault, Manifest, NodeKind, Source, Status, Value};
-use sortie_editor::tree_tests::inputs::Typed;
-use sortie_editor::tree_tests::strays::{Stray, strays};
+use sortie_sim::tree_tests::inputs::Typed;
+use sortie_sim::tree_tests::strays::{Stray, strays};
 use sortie_language::check::Contents;
 use sortie_language::folder::strings;
 use sortie_language::wording::nearest;
 
-use crate::arguments::{pair, seconds};
-use crate::console::{Failure, Outcome, print, print_json, tell, tell_problems, tell_styled};
-use crate::flags::FolderFlags;
-use crate::stock;
+use sortie_sim::command::flags::{pair, seconds};
+use sortie_sim::command::BuiltIn;
+use sortie_sim::command::console::{Failure, Outcome, print, print_json, tell, tell_problems, tell_styled};
+use sortie_sim::command::flags::FolderFlags;
 
 #[derive(Args)]
 #[command(allow_negative_numbers = true)]
@@ -114,7 +114,8 @@ struct Line<'t> {
 }
 
 impl Trace {
-    pub(crate) fn run(self) -> Outcome {
+    pub(crate) fn run(self, built_in: &BuiltIn) -> Outcome {
+        let finder = self.folder.finder(built_in);
         let scripts = [&self.conditions[..], &self.actions, &self.tasks, &self.branches].concat();
         let mut names = BTreeSet::new();
         if let Some(twice) = scripts.iter().find(|script| !names.insert(script.name())) {
@@ -124,7 +125,7 @@ impl Trace {
             self.swaps.iter().map(|(tick, file)| (*tick, Source::from_file("swap", file))).collect();
         let called: Vec<String> =
             swaps.iter().flat_map(|(_, file)| strings(file)).map(|(name, _)| name).collect();
-        let (folder, tree) = self.folder.tree(&self.file, &called)?;
+        let (folder, tree) = finder.tree(&self.file, &called)?;
         let swaps: Vec<(usize, Source)> =
             swaps.into_iter().map(|(tick, file)| (tick, file.with_name(tree.name()))).collect();
         for (tick, _) in swaps.iter().filter(|(tick, _)| *tick >= self.ticks) {

@@ -1,26 +1,29 @@
-//! The files that a run writes: the flight log, the picture and snapshots.
+//! The files that a run writes: the log, the picture and snapshots.
 
 use std::fs::File;
-use std::io::{self, ErrorKind, Read, Write};
+use std::io::{self, BufWriter, ErrorKind, Read, Write};
 use std::path::{Path, PathBuf};
 
 use clap::Args;
 use sortie::Source;
-use sortie_arena::{Arena, FlightLog, Tracks};
 
+use super::formats_for;
 use super::output::{Output, is_same_file};
-use crate::arguments::{pair, seconds};
-use crate::console::{Failure, Outcome, tell};
+use crate::command::flags::{pair, seconds};
+use crate::command::console::{Failure, Outcome, tell};
+use crate::formats::AnyFormats;
+use crate::picture::Tracks;
+use crate::{AnyGame, Run};
 
 /// Seconds by which a step may fall short of the time of a snapshot.
 const SLACK: f64 = 1e-5;
 
 #[derive(Args)]
 pub(super) struct OutputFlags {
-    /// Write the flight log, as JSON Lines
+    /// Write the game's own log, such as the arena's flight log
     #[arg(long, value_name = "FILE")]
     log: Option<PathBuf>,
-    /// Draw the tracks from above and from the side
+    /// Draw where everybody went
     #[arg(long, value_name = "FILE.svg", value_parser = svg_path)]
     picture: Option<PathBuf>,
     /// Write a snapshot at S seconds
@@ -38,7 +41,7 @@ fn svg_path(text: &str) -> Result<PathBuf, String> {
 }
 
 fn save_at(text: &str) -> Result<(f64, PathBuf), String> {
-    let (time, file) = pair(text, "S=FILE, such as 30=battle.snapshot")?;
+    let (time, file) = pair(text, "S=FILE, such as 30=half.snapshot")?;
     Ok((seconds(time)?, file.into()))
 }
 
@@ -46,7 +49,7 @@ impl OutputFlags {
     /// Refuses outputs that clash with one another, or with what the run has read.
     pub(super) fn check(
         &self,
-        arena: &Arena,
+        run: &Run,
         inputs: &[&Source],
         folder: Option<&Path>,
         resumed: Option<&Path>,
@@ -79,7 +82,7 @@ impl OutputFlags {
                 }
             }
         }
-        // A later snapshot may take its place, as that is how one file keeps a long battle's progress.
+        // A later snapshot may take its place, as that is how one file keeps a long run's progress.
         if let Some(path) = reports.clone().find(|path| resumed.is_some_and(|file| is_same_file(file, path)))
         {
             return refuse(path, "is the snapshot to resume, and would be overwritten");
@@ -87,7 +90,7 @@ impl OutputFlags {
         if let Some(path) = reports.into_iter().find(|path| start_of(path) == SNAPSHOT) {
             return refuse(path, "is a snapshot, and would be overwritten");
         }
-        let (start, end) = (arena.time(), arena.total_steps() as f64 * arena.step_seconds());
+        let (start, end) = (run.time(), run.last_step as f64 * run.step_seconds);
         match self.save_at.iter().find(|(time, _)| !(start - SLACK..=end + SLACK).contains(time)) {
             Some((time, _)) => Err(Failure::Usage(format!(
                 "cannot save at {time} s: this run goes from {start} s to {end:.2} s"
@@ -116,57 +119,65 @@ fn is_within(path: &Path, folder: &Path) -> bool {
 
 /// Unless it is [finished](Self::finish), every file that was there before is left as it was.
 pub(super) struct Outputs<'f> {
-    log: Option<(FlightLog<File>, Output<'f>)>,
+    log: Option<Log<'f>>,
     picture: Option<(Tracks, Output<'f>)>,
-    /// Those that are still to come, with their times.
-    snapshots: Vec<(f64, &'f Path)>,
-    /// Those that are in their places.
+    /// The snapshots that are still to come, with their times.
+    snapshots: Vec<(f64, &'f Path, &'f dyn AnyFormats)>,
+    /// The files that are in their places.
     written: Vec<Output<'f>>,
 }
 
+struct Log<'f> {
+    formats: &'f dyn AnyFormats,
+    buffer: BufWriter<File>,
+    output: Output<'f>,
+}
+
 impl<'f> Outputs<'f> {
-    /// Finds out now, rather than after a long flight, whether the files can be written.
-    pub(super) fn open(flags: &'f OutputFlags, arena: &Arena, is_watched: bool) -> Outcome<Self> {
-        let snapshots: Vec<(f64, &Path)> =
-            flags.save_at.iter().map(|(time, path)| (*time, path.as_path())).collect();
-        snapshots.iter().try_for_each(|(_, path)| Output::try_path(path).map_err(failure(path)))?;
-        let open = |path: &'f PathBuf| Output::open(path).map_err(failure(path));
-        let picture = flags.picture.as_ref().map(open).transpose()?.map(|file| (Tracks::new(arena), file));
-        let mut outputs = Self { log: None, picture, snapshots, written: Vec::new() };
-        if let Some(mut output) = flags.log.as_ref().map(open).transpose()? {
-            let path = output.path;
+    /// Finds out now, rather than after a long run, whether the files can be written.
+    pub(super) fn open(flags: &'f OutputFlags, game: &'f AnyGame, run: &mut Run, is_watched: bool) -> Outcome<Self> {
+        let mut outputs = Self { log: None, picture: None, snapshots: Vec::new(), written: Vec::new() };
+        for (time, path) in &flags.save_at {
+            outputs.snapshots.push((*time, path, formats_for(game, "--save-at")?));
+            Output::try_path(path).map_err(failure(path))?;
+        }
+        if let Some(path) = &flags.picture {
+            outputs.picture = Some((Tracks::new(run)?, Output::open(path).map_err(failure(path))?));
+        }
+        if let Some(path) = &flags.log {
+            let (formats, mut output) = (formats_for(game, "--log")?, Output::open(path).map_err(failure(path))?);
             // Others may want to follow it as it grows.
             if is_watched || !path.exists() {
                 output.publish().map_err(failure(path))?;
             }
-            match output.file.try_clone().and_then(|file| FlightLog::new(file, arena)) {
-                Ok(log) => outputs.log = Some((log, output)),
-                Err(cause) => outputs.lose_log(&output, cause)?,
-            }
+            let buffer = BufWriter::new(output.file.try_clone().map_err(failure(path))?);
+            outputs.log = Some(Log { formats, buffer, output });
+            outputs.with_log(|log| log.formats.log_header(run, &mut log.buffer))?;
         }
-        outputs.save_due(arena)?;
+        outputs.save_due(run)?;
         Ok(outputs)
     }
 
-    /// Takes note of the step just flown.
-    pub(super) fn record(&mut self, arena: &Arena) -> Outcome {
-        self.with_log(|log| log.record(arena))?;
+    /// Takes note of the step just taken.
+    pub(super) fn record(&mut self, run: &mut Run) -> Outcome {
+        self.with_log(|log| log.formats.log_step(run, &mut log.buffer))?;
         if let Some((tracks, _)) = &mut self.picture {
-            tracks.record(arena);
+            let marks = run.engine().take_marks();
+            tracks.record(run, &marks)?;
         }
-        self.save_due(arena)
+        self.save_due(run)
     }
 
     /// Lets others read the log so far.
     pub(super) fn flush(&mut self) -> Outcome {
-        self.with_log(FlightLog::flush)
+        self.with_log(|log| log.buffer.flush())
     }
 
-    fn with_log(&mut self, write: impl FnOnce(&mut FlightLog<File>) -> io::Result<()>) -> Outcome {
-        let Some((mut log, output)) = self.log.take() else { return Ok(()) };
+    fn with_log(&mut self, write: impl FnOnce(&mut Log) -> io::Result<()>) -> Outcome {
+        let Some(mut log) = self.log.take() else { return Ok(()) };
         match write(&mut log) {
-            Ok(()) => self.log = Some((log, output)),
-            Err(cause) => self.lose_log(&output, cause)?,
+            Ok(()) => self.log = Some(log),
+            Err(cause) => self.lose_log(&log.output, cause)?,
         }
         Ok(())
     }
@@ -187,13 +198,10 @@ impl<'f> Outputs<'f> {
         Ok(())
     }
 
-    fn save_due(&mut self, arena: &Arena) -> Outcome {
-        let due: Vec<_> = self
-            .snapshots
-            .extract_if(.., |(time, _)| arena.time() >= *time - SLACK || arena.is_over())
-            .collect();
-        due.into_iter().try_for_each(|(_, path)| {
-            self.write(Output::open(path).map_err(failure(path))?, &arena.snapshot().to_bytes())
+    fn save_due(&mut self, run: &Run) -> Outcome {
+        let due = Vec::from_iter(self.snapshots.extract_if(.., |(time, ..)| run.time() >= *time - SLACK || run.is_over()));
+        due.into_iter().try_for_each(|(_, path, formats)| {
+            self.write(Output::open(path).map_err(failure(path))?, &formats.snapshot(run))
         })
     }
 
@@ -206,24 +214,24 @@ impl<'f> Outputs<'f> {
     /// Completes the files, and lets go of the old ones once the summary is printed too.
     pub(super) fn finish(
         mut self,
-        arena: &Arena,
+        run: &mut Run,
         title: &str,
-        print_summary: impl FnOnce() -> Outcome,
+        print_summary: impl FnOnce(&mut Run) -> Outcome,
     ) -> Outcome {
         self.flush()?;
-        if let Some((_, output)) = self.log.take() {
+        if let Some(Log { output, .. }) = self.log.take() {
             self.write(output, &[])?;
         }
         if let Some((tracks, output)) = self.picture.take() {
-            self.write(output, tracks.to_svg(arena, title).as_bytes())?;
+            self.write(output, tracks.to_svg(run, title)?.as_bytes())?;
         }
-        for (time, path) in &self.snapshots {
+        for (time, path, _) in &self.snapshots {
             tell(format_args!(
                 "warning: {} is not saved, as the run stopped before {time} s",
                 path.display()
             ));
         }
-        let printed = print_summary();
+        let printed = print_summary(run);
         if matches!(printed, Ok(()) | Err(Failure::PipeClosed)) {
             self.written.into_iter().for_each(Output::keep);
         }

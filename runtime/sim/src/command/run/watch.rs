@@ -1,24 +1,24 @@
-//! `sortie run --watch`: keeps a battle to real time, reloads its trees, and restarts it when its scenario changes.
+//! `run --watch`: keeps a run to real time, reloads its trees, and restarts it when its scenario changes.
 
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use sortie::{Report, Source, Sources};
+use sortie::{Report, Source};
 
-use super::Battle;
+use super::Ready;
 use super::interrupt::Interrupt;
-use crate::console::{Failure, Outcome, tell, tell_failure, tell_styled};
+use crate::command::console::{Failure, Outcome, tell, tell_failure, tell_styled};
 
-/// How often reloads are taken while the battle waits for its next step.
+/// How often reloads are taken while the run waits for its next step.
 const FRAME: Duration = Duration::from_millis(10);
 /// How often the scenario is read. A new text counts once it is read twice, so that a save in progress does not.
 const SCENARIO_POLL: Duration = Duration::from_millis(100);
 
-/// Has the battle's engine watch the tree folder.
-pub(super) fn watch_trees(battle: &mut Battle) -> Outcome {
+/// Has the run's engine watch the tree folder.
+pub(super) fn watch_trees(ready: &mut Ready) -> Outcome {
     let needs_folder =
         || Failure::Usage("--watch needs a folder: give --trees DIR, which `sortie init DIR` makes".into());
-    tell_of_changes(battle.arena.engine_mut().watch(battle.folder.as_ref().ok_or_else(needs_folder)?)?);
+    tell_of_changes(ready.run.engine().watch(ready.folder.as_ref().ok_or_else(needs_folder)?)?);
     Ok(())
 }
 
@@ -28,7 +28,7 @@ fn tell_of_changes(report: Report) {
     }
 }
 
-/// The state of the watch during one battle.
+/// The state of the watch during one run.
 pub(super) struct Watch {
     /// When the last step was due.
     due: Instant,
@@ -38,34 +38,34 @@ pub(super) struct Watch {
 }
 
 impl Watch {
-    pub(super) fn new(battle: &Battle) -> Self {
-        let folder = battle.folder.as_deref().unwrap_or(Path::new("."));
-        let scenario = battle.scenario.as_ref().map(|file| ScenarioFile::new(file, folder));
+    pub(super) fn new(ready: &Ready) -> Self {
+        let folder = ready.folder.as_deref().unwrap_or(Path::new("."));
+        let scenario = ready.scenario.as_ref().map(|file| ScenarioFile::new(file, folder));
         tell(format_args!("watching {}", folder.display()));
         Self { due: Instant::now(), scenario, is_restart_held: false }
     }
 
-    /// Reloads trees until the next step is due. If the scenario changes, returns the battle that `prepare` makes.
+    /// Reloads trees until the next step is due. If the scenario changes, returns the run that `prepare` makes.
     pub(super) fn wait_for_step(
         &mut self,
-        battle: &mut Battle,
+        ready: &mut Ready,
         interrupt: &Interrupt,
-        prepare: impl Fn() -> Outcome<Battle>,
-    ) -> Option<Battle> {
-        // After a stall, such as a suspended process, the battle goes on without racing to catch up.
-        self.due = (self.due + Duration::from_secs_f64(battle.arena.step_seconds())).max(Instant::now());
+        prepare: impl Fn() -> Outcome<Ready>,
+    ) -> Option<Ready> {
+        // After a stall, such as a suspended process, the run goes on without racing to catch up.
+        self.due = (self.due + Duration::from_secs_f64(ready.run.step_seconds)).max(Instant::now());
         while !interrupt.has_come() {
-            let has_new_trees = reload_trees(battle);
+            let has_new_trees = reload_trees(ready);
             let has_new_scenario = self.scenario.as_mut().is_some_and(ScenarioFile::has_changed);
             if has_new_scenario || (has_new_trees && self.is_restart_held) {
                 match prepare() {
                     Ok(next) => {
-                        tell(format_args!("{} has changed, so the battle starts again", next.title));
+                        tell(format_args!("{} has changed, so the run starts again", next.title));
                         return Some(next);
                     }
                     Err(failure) => {
                         tell_failure(&failure);
-                        tell(format_args!("held back {}: the battle goes on as it was", battle.title));
+                        tell(format_args!("held back {}: the run goes on as it was", ready.title));
                         self.is_restart_held = true;
                     }
                 }
@@ -77,19 +77,13 @@ impl Watch {
 }
 
 /// Takes any changes in the tree folder, and returns true if a tree changed.
-fn reload_trees(Battle { arena, beside, .. }: &mut Battle) -> bool {
-    let Some(report) = arena.engine_mut().update() else { return false };
-    tell_styled(&report);
-    let reread = |tree: &Source| Some(Source::from_file(tree.name(), tree.path()?));
-    if beside.iter().next().is_some() {
-        tell_of_changes(arena.engine_mut().load(&beside.iter().filter_map(reread).collect::<Sources>()));
-    }
-    !report.changed.is_empty()
+fn reload_trees(ready: &mut Ready) -> bool {
+    ready.run.engine().update().inspect(|report| tell_styled(report)).is_some_and(|report| !report.changed.is_empty())
 }
 
 /// The scenario's file is polled on its own, as it need not lie in the tree folder.
 struct ScenarioFile {
-    /// The text that was last flown or tried.
+    /// The text that was last run or tried.
     known: Source,
     last_read: Source,
     read_at: Instant,

@@ -10,7 +10,7 @@ use sortie_language::syntax::quote;
 
 use super::text::{Fields, ron};
 use super::{Tick, results};
-use crate::tree_tests::naming::{ancestors, label, name_of, select};
+use crate::tree_tests::naming::{label, name_of, select};
 use crate::tree_tests::plan::{outputs, written};
 use crate::tree_tests::story::{are_equal, innermost};
 
@@ -293,7 +293,7 @@ impl<'t> Draft<'t> {
         for node in innermost(replayed).into_iter().filter(|&node| results.contains(&(node, Status::Running)))
         {
             running.extend(
-                ancestors(self.outline, node)
+                self.outline.ancestors(node)
                     .filter(|&above| self.outline.nodes[above].name.is_some())
                     .last(),
             );

@@ -15,7 +15,7 @@ use std::sync::Arc;
 use sortie::{Happening, Manifest, NodeKind, Outline, Source, Sources, Status, Trace, Value};
 
 use self::draft::Draft;
-use super::naming::{ancestors, label};
+use super::naming::label;
 use super::story::innermost;
 use super::{Surroundings, TestFile, TestFolder, Verdict};
 
@@ -44,14 +44,14 @@ struct Made {
 ///
 /// # Errors
 /// Why there can be none, as a sentence.
-pub(crate) fn record(traces: &[Arc<Trace>], manifest: &Manifest) -> Result<String, String> {
+pub fn record(traces: &[Arc<Trace>], manifest: &Manifest) -> Result<String, String> {
     let ticks = telling_ticks(traces);
     let outline = &ticks
         .last()
         .ok_or("No tick of this agent is recorded here. Select one, and let it run.")?
         .trace
         .outline;
-    let folder = TestFolder::new(manifest.clone(), outline.sources.clone(), Sources::new());
+    let folder = TestFolder::new(manifest.clone(), outline.sources.clone(), Sources::new(), None);
     let seeds = if outline.nodes.iter().any(|node| node.type_name == "RandomChoice") { SEEDS } else { 1 };
     // A choice that held on from earlier, as in a `Best`, cannot be replayed, though the one after it can.
     let tries = (0..ticks.len()).flat_map(|first| (0..seeds).map(move |seed| (first, seed)));
@@ -119,7 +119,7 @@ fn reproduce(mut draft: Draft, folder: &TestFolder) -> Result<Made, String> {
             return if passes { Ok(Made { text, hidden }) } else { Err("its replay does not pass".into()) };
         };
         let is_root =
-            ancestors(draft.outline, node).all(|above| draft.outline.nodes[above].kind == NodeKind::Subtree);
+            draft.outline.ancestors(node).all(|above| draft.outline.nodes[above].kind == NodeKind::Subtree);
         if is_root || draft.scripted.insert(node, assumed) == Some(assumed) {
             let name = label(draft.outline, node);
             return Err(format!("what {name} does depends on more than the recorded ticks"));
@@ -141,14 +141,14 @@ fn results(trace: &Trace, scripted: &BTreeMap<usize, Option<Status>>) -> Vec<(us
         service.is_some() && nodes[node + 1..].iter().any(|later| later.parent == service)
     };
     let is_left_out = |node: usize| {
-        ancestors(&trace.outline, node).any(|above| scripted.contains_key(&above) || is_job(above))
+        trace.outline.ancestors(node).any(|above| scripted.contains_key(&above) || is_job(above))
             || is_job(node)
     };
     results.filter(|&(node, _)| !is_left_out(node)).collect()
 }
 
 fn line_of(outline: &Outline, node: usize) -> Vec<usize> {
-    std::iter::once(node).chain(ancestors(outline, node)).collect()
+    std::iter::once(node).chain(outline.ancestors(node)).collect()
 }
 
 /// The node to script, if the replay differs. One that the agent had passed before the record began comes with

@@ -9,17 +9,16 @@ use sortie::{Manifest, Problem, Problems, Severity, Source};
 use sortie_language::check::{CallGraph, survey};
 use sortie_language::wording::count;
 
-#[cfg(not(feature = "arena"))]
-use crate::absent::scenario;
-use crate::console::{Failure, Outcome, json, print_verdict, tell_problems};
-use crate::flags::FolderFlags;
-use crate::folder::Folder;
-use crate::test;
+use super::console::{Failure, Outcome, json, print_verdict, tell_problems};
+use super::flags::FolderFlags;
+use super::folder::Folder;
+use super::{BuiltIn, test};
+use crate::AnyGame;
 
 #[derive(Args)]
-pub(crate) struct Check {
+pub struct Check {
     /// Trees, scenarios, tests, manifests, or folders of them
-    #[arg(required = true, value_name = "PATH")]
+    #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
     /// Print a line of JSON for each problem
     #[arg(long)]
@@ -29,9 +28,10 @@ pub(crate) struct Check {
 }
 
 impl Check {
-    pub(crate) fn run(self) -> Outcome {
+    pub(super) fn run(self, built_in: &BuiltIn) -> Outcome {
+        let finder = self.folder.finder(built_in);
         let (mut found, mut files, mut checked) = (Vec::new(), 0, Vec::new());
-        let folders = match self.folder.locate(&self.paths) {
+        let folders = match finder.locate(&finder.paths_or_default(self.paths)?) {
             Err(Failure::Problems(problems)) => {
                 found.extend(problems);
                 Vec::new()
@@ -40,7 +40,7 @@ impl Check {
         };
         for folder in folders {
             files += folder.asked().count();
-            match self.folder.read(&folder) {
+            match finder.read(&folder) {
                 Ok(read) => {
                     let problems = problems_of(&read).0;
                     found.extend(problems.iter().cloned());
@@ -79,10 +79,10 @@ fn as_json(problem: &Problem) -> serde_json::Value {
 }
 
 /// The problems of the named files, and the errors of the trees that they need; and the calls among those.
-pub(crate) fn problems_of(folder: &Folder) -> (Problems, CallGraph) {
+pub fn problems_of(folder: &Folder) -> (Problems, CallGraph) {
     let named: BTreeSet<&str> = folder.named.iter().filter(|file| file.is_tree()).map(Source::name).collect();
-    let flown: Vec<String> = folder.named.iter().flat_map(scenario::trees).collect();
-    let wanted = named.iter().copied().chain(flown.iter().map(String::as_str));
+    let run: Vec<String> = folder.named.iter().flat_map(|file| trees_run_by(file, folder)).collect();
+    let wanted = named.iter().copied().chain(run.iter().map(String::as_str));
     let stock = folder.sources.trees().filter(|tree| tree.path().is_none()).map(Source::name);
     let (problems, graph) =
         survey(&folder.needed_by(wanted.clone().chain(stock)), folder.manifest.vocabulary(), &[]);
@@ -93,7 +93,7 @@ pub(crate) fn problems_of(folder: &Folder) -> (Problems, CallGraph) {
         if named.contains(name) || (is_error && needed.contains(name)) {
             return Some(problem);
         }
-        // The user may never fly the stock tree that a file of theirs has upset.
+        // The user may never run the stock tree that a file of theirs has upset.
         (is_error && problem.source.path().is_none() && callers.contains(name)).then(|| {
             problem.severity = Severity::Warning;
             problem.message += " (in a stock tree that calls yours)";
@@ -105,30 +105,18 @@ pub(crate) fn problems_of(folder: &Folder) -> (Problems, CallGraph) {
 }
 
 /// Those of a file that is not a tree.
-pub(crate) fn problems_of_other_kind(file: &Source, folder: &Folder) -> Problems {
+pub fn problems_of_other_kind(file: &Source, folder: &Folder) -> Problems {
     match file.kind() {
-        Some("Scenario") => scenario::check(file, folder),
+        Some("Scenario") => AnyGame::check_scenario(folder.game.as_ref(), &folder.manifest, file, &folder.sources),
         Some("Manifest") => Manifest::from_ron(file).err().unwrap_or_default(),
         Some("Tests") => test::check(file, folder),
         _ => Problems::default(),
     }
 }
 
-#[cfg(feature = "arena")]
-mod scenario {
-    use sortie::{Problems, Source};
-    use sortie_arena::Scenario;
-
-    use crate::folder::Folder;
-
-    /// Those that its ships fly, if `file` is a sound scenario.
-    pub(super) fn trees(file: &Source) -> Vec<String> {
-        let scenario =
-            Some(file).filter(|file| Scenario::is_scenario(file)).and_then(|file| Scenario::read(file).ok());
-        scenario.iter().flat_map(Scenario::trees).map(str::to_owned).collect()
-    }
-
-    pub(super) fn check(file: &Source, folder: &Folder) -> Problems {
-        Scenario::check(file, &folder.sources)
-    }
+/// Returns the trees that `file` gives to its agents, if it is a sound scenario of a game that says so.
+fn trees_run_by(file: &Source, folder: &Folder) -> Vec<String> {
+    let game = folder.game.as_ref().filter(|_| file.kind() == Some("Scenario"));
+    let description = game.and_then(|game| game.describe(file).ok()).unwrap_or_default();
+    description.trees().into_iter().flatten().map(str::to_owned).collect()
 }

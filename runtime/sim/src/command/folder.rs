@@ -1,41 +1,47 @@
 //! The files that a command works on: the user's, laid over the stock ones.
 
 use std::cell::OnceCell;
-use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use sortie::{Manifest, Problem, Problems, Source, Sources};
-use sortie_editor::tree_tests::TestFolder;
-use sortie_language::folder::{TreeFolder, lay_over, needed_by, strings};
+use sortie_language::folder::{TreeFolder, lay_over, needed_by};
 use sortie_language::wording::nearest;
 
-use crate::console::{Failure, tell, tell_problems};
-use crate::stock;
+use super::console::{Failure, tell, tell_problems};
+use crate::AnyGame;
+use crate::tree_tests::TestFolder;
 
 /// A tree folder that has been read.
 #[derive(Clone)]
-pub(crate) struct Folder {
-    pub(crate) manifest: Manifest,
+pub struct Folder {
+    pub manifest: Manifest,
     /// The files that the command line stands for.
-    pub(crate) named: Vec<Source>,
+    pub named: Vec<Source>,
     /// Where trees are looked up.
-    pub(crate) sources: Sources,
+    pub sources: Sources,
     /// The user's files alone. A scenario with a stock tree's name is only here, as it hides no tree.
-    pub(crate) own: Sources,
+    pub own: Sources,
+    /// The built-in game, if the files are for it.
+    pub game: Option<AnyGame>,
     problems: OnceCell<Problems>,
     for_tests: OnceCell<TestFolder>,
     /// Which tree folder and which leaves were taken, and why.
-    pub(crate) origin: String,
+    pub origin: String,
 }
 
 impl Folder {
-    pub(crate) fn new(manifest: Manifest, named: Vec<Source>, own: Sources) -> Self {
-        let sources = lay_over(stock::files(&manifest), &own);
+    pub(super) fn new(manifest: Manifest, named: Vec<Source>, own: Sources, game: Option<&AnyGame>) -> Self {
+        let game = game.filter(|game| game.suits(&manifest)).cloned();
+        // A manifest of the built-in game's leaves, written by an ordinary `Leaves`, lacks its scenario type.
+        let scenario = game.as_ref().and_then(|game| game.info().manifest.vocabulary().scenario.clone());
+        let manifest = scenario.into_iter().fold(manifest, Manifest::with_scenario_type);
+        let sources = lay_over(game.as_ref().map(|game| game.info().files.clone()).unwrap_or_default(), &own);
         Self {
             manifest,
             named,
             sources,
             own,
+            game,
             problems: OnceCell::new(),
             for_tests: OnceCell::new(),
             origin: String::new(),
@@ -43,33 +49,38 @@ impl Folder {
     }
 
     /// Reads the files that were asked for, and what they and `names` need.
-    pub(crate) fn read(folder: &TreeFolder, manifest: Manifest, names: &[String]) -> Self {
-        let stock = stock::files(&manifest);
-        let files = folder.read(stock.iter().map(Source::name).chain(names.iter().map(String::as_str)));
-        Self::new(manifest, files.asked, files.sources)
+    pub(super) fn read(folder: &TreeFolder, manifest: Manifest, names: &[String], game: Option<&AnyGame>) -> Self {
+        let stock = game.into_iter().filter(|game| game.suits(&manifest)).flat_map(|game| game.info().files.iter());
+        let files = folder.read(stock.map(Source::name).chain(names.iter().map(String::as_str)));
+        Self::new(manifest, files.asked, files.sources, game)
+    }
+
+    /// Adds the rest of the folder's files, for a game that may give its agents any tree.
+    pub(super) fn with_all_of(self, folder: &TreeFolder) -> std::io::Result<Self> {
+        let own = folder.read_all()?.into_iter().chain(self.own).collect();
+        Ok(Self::new(self.manifest, self.named, own, self.game.as_ref()).with_origin(self.origin))
     }
 
     /// Takes new text for one of the user's files, which must be of the kind that it was.
-    pub(crate) fn replace(&mut self, file: &Source) {
+    pub fn replace(&mut self, file: &Source) {
         self.own.insert(file.clone());
         self.sources = lay_over(std::mem::take(&mut self.sources), &Sources::from_iter([file.clone()]));
         (self.problems, self.for_tests) = Default::default();
     }
 
     /// The file of this name, where a scenario is wanted.
-    #[cfg(feature = "arena")]
-    pub(crate) fn scenario(&self, name: &str) -> Option<&Source> {
+    pub fn scenario(&self, name: &str) -> Option<&Source> {
         self.own.get(name).or(self.sources.get(name))
     }
 
     /// The trees of `names` with all that they may call. Loading no more keeps a test's cost apart
     /// from the size of its folder.
-    pub(crate) fn needed_by<'n>(&self, names: impl IntoIterator<Item = &'n str>) -> Sources {
+    pub fn needed_by<'n>(&self, names: impl IntoIterator<Item = &'n str>) -> Sources {
         needed_by(&self.sources, names)
     }
 
     /// Problems that were found among a few trees, with suggestions of names from among all.
-    pub(crate) fn with_full_help(&self, problems: Problems) -> Problems {
+    pub fn with_full_help(&self, problems: Problems) -> Problems {
         let in_full = |problem: &Problem| {
             problem.source.text().get(problem.span.range()).filter(|text| text.ends_with('"'))?;
             let all = self.problems.get_or_init(|| sortie::check(&self.sources, &self.manifest));
@@ -84,13 +95,13 @@ impl Folder {
         problems.into_iter().map(help).collect()
     }
 
-    pub(crate) fn for_tests(&self) -> &TestFolder {
+    pub fn for_tests(&self) -> &TestFolder {
         self.for_tests
-            .get_or_init(|| TestFolder::new(self.manifest.clone(), self.sources.clone(), self.own.clone()))
+            .get_or_init(|| TestFolder::new(self.manifest.clone(), self.sources.clone(), self.own.clone(), self.game.as_ref()))
     }
 
     /// Says where names were looked up, if any of `problems` may come of that.
-    pub(crate) fn explain(&self, problems: &Problems) {
+    pub fn explain(&self, problems: &Problems) {
         let starts = [
             "unknown tree",
             "unknown node",
@@ -105,7 +116,7 @@ impl Folder {
     }
 
     /// Shows a failure's problems now, and [explains](Self::explain) them.
-    pub(crate) fn refuse(&self, failure: impl Into<Failure>) -> Failure {
+    pub fn refuse(&self, failure: impl Into<Failure>) -> Failure {
         match failure.into() {
             Failure::Problems(problems) => {
                 tell_problems(&problems);
@@ -116,45 +127,12 @@ impl Folder {
         }
     }
 
-    pub(crate) fn with_origin(self, origin: String) -> Self {
+    pub fn with_origin(self, origin: String) -> Self {
         Self { origin, ..self }
     }
 
-    /// The same folder with those of `names` that it lacks, but that lie beside `file`, if any do.
-    ///
-    /// Release 0.1 looked there first, so scenarios and tests that rely on it still run, with a warning.
-    pub(crate) fn with_files_beside(&self, file: &Source, names: &[&str]) -> Option<Self> {
-        let is_missing = |name: &&str| self.sources.get(name).is_none();
-        let missing: Vec<&str> = names.iter().copied().filter(is_missing).collect();
-        let parent = file.path()?.parent().filter(|_| !missing.is_empty())?;
-        let beside = TreeFolder::at(parent).read(missing.iter().copied()).sources;
-        let found: BTreeSet<&str> = missing.into_iter().filter(|name| beside.get(name).is_some()).collect();
-        let called: Vec<String> = found
-            .iter()
-            .filter_map(|name| beside.get(name))
-            .flat_map(strings)
-            .map(|(name, _)| name)
-            .collect();
-        let needed = needed_by(&beside, found.iter().copied().chain(called.iter().map(String::as_str)));
-        let prefix = file.name().trim_end_matches(|letter| letter != '/');
-        for name in &found {
-            let (_, span) = strings(file).find(|(text, _)| text == name).unwrap_or_default();
-            let message = format!("the tree folder has no `{name}`, so the one beside this file is used");
-            let help = match prefix {
-                "" => "move it into the tree folder".to_owned(),
-                _ => format!("write `{prefix}{name}`, which `sortie check` and the editor also find"),
-            };
-            tell_problems(&Problem::warning(file, span, message).with_help(help).into());
-        }
-        let mut own = self.own.clone();
-        own.extend(needed.into_iter().filter(|file| is_missing(&file.name())));
-        (!found.is_empty()).then(|| {
-            Self::new(self.manifest.clone(), self.named.clone(), own).with_origin(self.origin.clone())
-        })
-    }
-
     /// Warns of each stock tree that `names` need while the user has another of its name near `file`.
-    pub(crate) fn warn_of_trees_passed_over(&self, file: &Source, names: &[&str]) {
+    pub fn warn_of_trees_passed_over(&self, file: &Source, names: &[&str]) {
         let Some(own) = file.path().and_then(Path::parent) else { return };
         let above = own.parent().filter(|_| own.file_name().is_some()).map_or(own.join(".."), Path::to_owned);
         let near = [own.to_owned(), above, PathBuf::from("trees")];
@@ -175,7 +153,7 @@ impl Folder {
 }
 
 /// The error for a `name` that is neither a file nor among `known`.
-pub(crate) fn unknown<'s>(
+pub fn unknown<'s>(
     what: &str,
     name: &str,
     known: impl Iterator<Item = &'s Source> + Clone,
