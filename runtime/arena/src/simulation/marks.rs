@@ -1,8 +1,7 @@
 //! Turns a step's events into marks.
 //!
-//! An event gives marks of two sorts, which differ in colour and number. Those with a subject go on the
-//! timelines of the ships concerned. At most one has a place, and is the flash in the view and the symbol in
-//! a picture.
+//! An event gives marks of two sorts, which differ in colour and number: those on the timelines of the ships
+//! concerned, and one flash in the view. At most one of them is meant for pictures, so none is shown twice.
 
 use sortie::draw::{FlashStyle, Icon, Mark};
 
@@ -39,7 +38,8 @@ fn add_to_timelines(event: &Event, arena: &Arena, marks: &mut Vec<Mark>) {
         }
         EventKind::Collision => target.into_iter().chain([by]).for_each(|ship| add(ship, was_hit())),
         EventKind::Destroyed => {
-            add(event.by, Mark::new("destroyed").ending(cause_of(event, arena), event.killer.map(subject_of)));
+            let mark = Mark::new("destroyed").at(event.at.to_array());
+            add(event.by, mark.ending(cause_of(event, arena), event.killer.map(subject_of)));
         }
         EventKind::Recovered => add(event.by, Mark::new("landed").icon(Icon::Down).color(colors::GOOD)),
         EventKind::Launched => add(event.by, Mark::new("launched").icon(Icon::Forward).color(colors::GOOD)),
@@ -62,10 +62,10 @@ fn flash(event: &Event, arena: &Arena) -> Option<Mark> {
         EventKind::Collision => glow("collision", colors::WARNING, 25.0, 0.7).icon(Icon::Ring),
         EventKind::Recovered => glow("landed", colors::GOOD, 30.0, 1.2).icon(Icon::Down),
         EventKind::Launched => glow("launched", colors::ACCENT, 40.0, 1.5).icon(Icon::Forward),
-        EventKind::Destroyed => Mark::new("destroyed")
-            .icon(Icon::Cross)
-            .color(colors::FIRE)
-            .flash(FlashStyle::Blast, 45.0 + 1.5 * radius, 1.5),
+        EventKind::Destroyed => {
+            let metres = 45.0 + 1.5 * radius;
+            Mark::new("explosion").color(colors::FIRE).flash(FlashStyle::Blast, metres, 1.5).minor()
+        }
         EventKind::Shot | EventKind::Gear | EventKind::Touchdown => return None,
     };
     Some(mark.at(event.at.to_array()))

@@ -160,7 +160,10 @@ fn a_hit_and_an_order_reach_the_tree_at_once_however_slowly_it_thinks() {
 
 #[test]
 fn think_sets_how_often_a_tree_is_ticked() {
-    let tree = r#"Tree(vars: {"ticks": 0}, root: Set(var: Var("ticks"), to: Expr("ticks + 1")))"#;
+    let tree = r#"Tree(vars: {"ticks": 0}, root: Sequence([
+        Set(var: Var("ticks"), to: Expr("ticks + 1")),
+        Fallback([On(event: "hit", child: Succeed), On(event: "ordered", child: Succeed)]),
+    ]))"#;
     let ticks = |think| vars_after_a_hit_and_an_order(think, tree)[0].1;
     assert_eq!(ticks(0.0), 40.0.into());
     // Eight scheduled ticks, perhaps one more at the start, and one each for the hit and the order.
