@@ -1,6 +1,7 @@
 //! The village's leaves, facts and events. They only sense and act: the trees make every decision.
 
 use glam::Vec2;
+use sortie::draw::{Color, Shape};
 use sortie::{Action, Context, EntityId, Input, Leaf, Leaves, Status, Task, Var};
 
 use crate::world::{Command, Side, Stealth};
@@ -17,11 +18,11 @@ pub(crate) fn all() -> Leaves<Stealth> {
         .action::<Tell>()
         .fact(("health", "From 1 when unhurt, down to 0."), |me, _| me.health)
         .fact(("here", "Where the agent stands.", "m"), |me, _| me.place)
-        .fact_with(("place_of", "Where somebody stands, or `here` for nobody.", "m"), |me, village, who| {
-            village.person(who).map_or(me.place, |other| other.place)
+        .fact_with(("place_of", "Where somebody stands, or `here` for nobody.", "m"), |me, world, who| {
+            world.person(who).map_or(me.place, |other| other.place)
         })
-        .fact_with(("distance_to", "Infinite for nobody, and for the hidden.", "m"), |me, village, who| {
-            let seen = village.person(who).filter(|other| !other.is_hidden);
+        .fact_with(("distance_to", "Infinite for nobody, and for the hidden.", "m"), |me, world, who| {
+            let seen = world.person(who).filter(|other| other.is_visible());
             seen.map_or(f32::INFINITY, |other| other.place.distance(me.place))
         })
         .event_with::<Vec2>(("noise", "Something was heard there.", "m"))
@@ -29,7 +30,7 @@ pub(crate) fn all() -> Leaves<Stealth> {
         .event_with::<f32>(("stunned", "The agent is stunned for so long.", "s"))
 }
 
-/// Walks to a spot, which may move.
+/// Walks to a spot, which may move, by the shortest way round walls.
 #[derive(Leaf)]
 struct WalkTo {
     /// Where to.
@@ -47,12 +48,16 @@ impl Task<Stealth> for WalkTo {
     type State = ();
 
     fn tick(&self, _: &mut (), cx: &mut Context<Stealth>) -> Status {
-        let (place, spot) = (cx.agent.place, cx.get(self.spot));
+        let map = &cx.world.map;
+        let (place, spot) = (cx.agent.place, map.free_spot(cx.get(self.spot)));
         cx.explain(|| format!("{:.1} m to go", place.distance(spot)));
         if place.distance(spot) <= self.within {
             return Status::Success;
         }
-        cx.command(Command::MoveTo(place.move_towards(spot, cx.get(self.speed) * cx.dt())));
+        let Some(path) = map.path(map.free_spot(place), spot) else { return Status::Failure };
+        let next = path.iter().copied().find(|&point| point != place).unwrap_or(spot);
+        cx.draw(|| Shape::line(path).color(Color::CYAN).dashed());
+        cx.command(Command::MoveTo(place.move_towards(next, cx.get(self.speed) * cx.dt())));
         Status::Running
     }
 }
@@ -77,7 +82,7 @@ impl Task<Stealth> for Hide {
     }
 }
 
-/// Finds the nearest of a side who is not hidden. Fails, and writes nothing, if there is none.
+/// Finds the nearest of a side who is in sight. Fails, and writes nothing, if there is none.
 #[derive(Leaf)]
 struct Look {
     /// Whom to look for.
@@ -91,11 +96,15 @@ struct Look {
 
 impl Action<Stealth> for Look {
     fn act(&self, cx: &mut Context<Stealth>) -> bool {
-        let me = *cx.agent;
-        let nearest = (cx.world.near(me.place, cx.get(self.range)))
-            .filter(|(_, other)| other.side == self.side && other.id != me.id && !other.is_hidden)
+        let (me, range) = (*cx.agent, cx.get(self.range));
+        if range != me.sight {
+            cx.command(Command::SetSight(range));
+        }
+        let nearest = (cx.world.near(me.place, range))
+            .filter(|(_, other)| other.side == self.side && other.id != me.id && other.is_visible())
+            .filter(|(_, other)| cx.world.map.can_see(me.place, other.place))
             .min_by(|(_, a), (_, b)| a.place.distance(me.place).total_cmp(&b.place.distance(me.place)));
-        cx.explain(|| format!("sees {}", nearest.map_or("nobody", |(_, other)| other.name)));
+        cx.explain(|| format!("sees {}", nearest.map_or("nobody", |(_, other)| &other.name)));
         if let (Some(into), Some((entity, _))) = (self.into, nearest) {
             cx.set(into, Some(entity));
         }
@@ -116,11 +125,13 @@ struct Strike {
 impl Action<Stealth> for Strike {
     fn act(&self, cx: &mut Context<Stealth>) -> bool {
         const REACH: f32 = 2.0;
-        let target = cx.world.person(cx.get(self.target));
+        let target = cx.world.person(cx.get(self.target)).filter(|other| !other.is_out());
         let Some(victim) = target.filter(|other| other.place.distance(cx.agent.place) <= REACH) else {
             return false;
         };
-        cx.command(Command::Strike { victim: victim.id, damage: cx.get(self.damage) });
+        cx.draw(|| Shape::pin_on(victim.id).color(Color::RED));
+        let luck = cx.world.luck * (2.0 * cx.random() as f32 - 1.0);
+        cx.command(Command::Strike { victim: victim.id, damage: cx.get(self.damage) * (1.0 + luck) });
         true
     }
 }

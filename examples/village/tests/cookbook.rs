@@ -1,9 +1,10 @@
 //! Each recipe of docs/cookbook.md does what the page says.
 
 use glam::{Vec2, vec2};
-use sortie::{AgentId, AgentOptions, GroupId, Sources};
+use sortie::{AgentId, AgentOptions, Engine, GroupId, Sources};
 
-use crate::game::{Game, STEP};
+use crate::game::{STEP, Village};
+use crate::leaves;
 use crate::world::Side;
 
 /// Returns the name and text of each tree on the page.
@@ -13,8 +14,8 @@ fn recipes() -> impl Iterator<Item = (&'static str, &'static str)> {
 }
 
 /// Creates a game in which the guard Ada runs the tree `recipe`.
-fn cook(recipe: &str) -> (Game, AgentId) {
-    let mut game = Game::new();
+fn cook(recipe: &str) -> (Village, AgentId) {
+    let mut game = Village::new(Engine::new(leaves::all()));
     let idle = Sources::new().with("idle", "Tree(root: Idle)");
     let report = game.engine.load(&recipes().fold(idle, |all, (name, text)| all.with(name, text)));
     assert!(report.problems.is_empty(), "{report}");
@@ -22,13 +23,13 @@ fn cook(recipe: &str) -> (Game, AgentId) {
     (game, ada)
 }
 
-impl Game {
-    fn guard(&mut self, name: &'static str, recipe: &str) -> AgentId {
+impl Village {
+    fn guard(&mut self, name: &str, recipe: &str) -> AgentId {
         self.add(name, recipe, &AgentOptions::new(), Side::Guards, Vec2::ZERO, 100.0).unwrap()
     }
 
     fn run(&mut self, seconds: f64) -> Vec<String> {
-        (0..(seconds / STEP).round() as u32).flat_map(|_| self.step().unwrap()).collect()
+        (0..(seconds / STEP).round() as u32).flat_map(|_| self.advance(STEP).unwrap()).collect()
     }
 
     /// Runs the game for `seconds`, and returns the vector by which `id` moved.
@@ -102,7 +103,7 @@ fn stun_halts_the_walk_but_keeps_the_memory_that_a_tree_change_resets() {
     assert!(game.walk(ada, 1.0).x > 1.0);
 
     for tree in ["idle", "stun"] {
-        game.engine.set_tree(ada, tree, &game.village.people[0], &game.village).unwrap();
+        game.engine.set_tree(ada, tree, &game.world.people[0], &game.world).unwrap();
     }
     assert_eq!(game.run(1.0), ["Ada draws a sword", "Ada roars"]);
 }
@@ -114,7 +115,7 @@ fn state_changes_on_an_event_and_back_after_a_time() {
     game.noise(ada, Vec2::ZERO);
     for (seconds, hides) in [(0.1, false), (0.1, true), (4.5, true), (1.0, false), (1.0, false)] {
         game.run(seconds);
-        assert_eq!(game.village.people[0].is_hidden, hides, "at {} s", game.time);
+        assert_eq!(game.world.people[0].is_hidden, hides, "at {} s", game.time);
     }
 }
 

@@ -3,9 +3,10 @@
 use std::collections::BTreeSet;
 
 use glam::Vec2;
-use sortie::{AgentOptions, Sources, Status};
+use sortie::{AgentOptions, Engine, Sources, Status};
 
-use crate::game::Game;
+use crate::game::Village;
+use crate::leaves;
 use crate::world::Side;
 
 /// A LimboAI node, its Sortie equivalent, and the expected status in each second: `R`unning, `S`uccess or
@@ -31,12 +32,12 @@ const EXACT: [(&str, &str, &str); 14] = [
 const OTHERS: [&str; 4] = ["BTCheckVar", "BTProbability", "BTProbabilitySelector", "BTRandomWait"];
 
 fn run(vars: &str, root: &str, seconds: usize) -> String {
-    let mut game = Game::new();
+    let mut game = Village::new(Engine::new(leaves::all()));
     let report = game.engine.load(&Sources::new().with("main", format!("Tree({vars} root: {root})")));
     assert!(!report.problems.has_errors(), "{report}");
     let id = game.add("Ada", "main", &AgentOptions::new(), Side::Guards, Vec2::ZERO, 1.0).unwrap();
     let tick = |_| {
-        let letter = match game.engine.tick(id, &game.village.people[0], &game.village, 1.0).unwrap() {
+        let letter = match game.engine.tick(id, &game.world.people[0], &game.world, 1.0).unwrap() {
             Status::Running => "R",
             Status::Success => "S",
             Status::Failure => "F",

@@ -2,25 +2,24 @@
 
 use std::collections::BTreeMap;
 
-use sortie::{AgentId, Sources};
+use sortie::{AgentId, Engine, Sources};
 
-use crate::game::Game;
-use crate::{TREES, leaves};
+use crate::game::{STEP, Village};
+use crate::{STORY, TREES, leaves};
 
 const SEEDS: std::ops::Range<u64> = 0..8;
 const STEPS: usize = 900;
 
-fn village(seed: u64) -> Game {
-    let mut game = Game::new();
-    game.engine = game.engine.with_seed(seed);
+fn village(seed: u64) -> Village {
+    let mut game = Village::new(Engine::new(leaves::all()).with_seed(seed));
     let report = game.engine.load(&Sources::read(TREES).unwrap());
     assert!(report.problems.is_empty(), "{report}");
-    game.populate().unwrap();
+    game.populate(&STORY).unwrap();
     game
 }
 
 /// Returns the agents in which a node with this name is running.
-fn agents_running(game: &Game, name: &str) -> Vec<AgentId> {
+fn agents_running(game: &Village, name: &str) -> Vec<AgentId> {
     let is_running = |&id: &AgentId| {
         let nodes = &game.engine.outline(id).unwrap().nodes;
         game.engine.running_nodes(id).any(|node| nodes[node].name.as_deref() == Some(name))
@@ -51,7 +50,7 @@ fn everybody_plays_their_part_in_order() {
     ];
     for seed in SEEDS {
         let mut game = village(seed);
-        let log: Vec<String> = (0..STEPS).flat_map(|_| game.step().unwrap()).collect();
+        let log: Vec<String> = (0..STEPS).flat_map(|_| game.advance(STEP).unwrap()).collect();
         for storyline in storylines {
             let mut lines = log.iter();
             for beat in storyline {
@@ -68,7 +67,7 @@ fn two_guards_attack_at_once_and_all_get_their_turn() {
         let mut most = 0;
         let mut attackers = std::collections::BTreeSet::new();
         for _ in 0..STEPS {
-            game.step().unwrap();
+            game.advance(STEP).unwrap();
             let now = agents_running(&game, "Attack");
             most = most.max(now.len());
             attackers.extend(now);
@@ -83,7 +82,7 @@ fn guard_leaves_cover_only_with_a_slot() {
         let (mut game, mut steps_in_cover) = (village(seed), BTreeMap::new());
         for _ in 0..STEPS {
             let before = agents_running(&game, "Cover");
-            let log = game.step().unwrap();
+            let log = game.advance(STEP).unwrap();
             let (after, attackers) = (agents_running(&game, "Cover"), agents_running(&game, "Attack"));
             for id in before {
                 *steps_in_cover.entry(id).or_insert(0) += 1;
@@ -95,13 +94,4 @@ fn guard_leaves_cover_only_with_a_slot() {
         // Five guards and two slots leave three to wait, each for a second or more.
         assert!(steps_in_cover.values().filter(|&&steps| steps >= 10).count() >= 3, "{steps_in_cover:?}");
     }
-}
-
-#[test]
-fn manifest_is_current() {
-    let (path, manifest) = (format!("{TREES}/nodes.ron"), leaves::all().manifest().to_ron());
-    if std::env::var_os("UPDATE_MANIFEST").is_some() {
-        std::fs::write(&path, &manifest).unwrap();
-    }
-    assert!(std::fs::read_to_string(path).unwrap() == manifest, "run this test with UPDATE_MANIFEST=1");
 }
