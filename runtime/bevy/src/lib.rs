@@ -41,6 +41,8 @@ mod save;
 mod saving;
 mod seen;
 mod signal;
+#[cfg(feature = "simulation")]
+mod simulation;
 mod ticking;
 mod trees;
 
@@ -53,4 +55,6 @@ pub use save::{Save, SavedEntity};
 pub use saving::RestoreError;
 pub use seen::Seen;
 pub use signal::Signal;
+#[cfg(feature = "simulation")]
+pub use simulation::{Headless, HeadlessGame};
 pub use trees::{Trees, TreesLoaded};

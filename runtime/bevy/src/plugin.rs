@@ -22,6 +22,9 @@ pub struct SortieSystems;
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 struct BeforeTick;
 
+#[derive(Resource)]
+struct SetsConfigured;
+
 /// Runs the trees of entities with a [`Brain`](crate::Brain). Add it after Bevy's `AssetPlugin`,
 /// once for each [`Ecs`] type.
 #[derive(Debug)]
@@ -115,17 +118,22 @@ where
     for<'w> <Ecs<Agent, View> as Host>::World<'w>: Sync,
 {
     fn build(&self, app: &mut App) {
-        if !app.world().contains_resource::<Assets<TreeAsset>>() {
-            app.init_asset::<TreeAsset>()
-                .register_asset_loader(TreeLoader)
-                .add_message::<TreesLoaded>()
-                .configure_sets(FixedUpdate, BeforeTick.in_set(SortieSystems))
-                // `finish` does this too, but is never called in an app that is updated manually.
-                .add_systems(PreStartup, |server: Res<AssetServer>| claim_extension(&server));
+        // A simulation has put its own engine into the app already.
+        if app.world().contains_resource::<Trees<Ecs<Agent, View>>>() {
+            let start = ticking::start_agents::<Agent, View>.run_if(run_once);
+            app.add_systems(Last, start.before(names::sync::<Ecs<Agent, View>>));
+        } else {
+            add_tree_assets(app);
+            let engine = Engine::new(self.leaves.clone()).with_seed(self.seed);
+            app.insert_resource(Trees::new(engine, Some(self.folder.clone())))
+                .add_systems(PreUpdate, trees::load::<Ecs<Agent, View>>);
         }
-        app.insert_resource(Trees::new(Engine::new(self.leaves.clone()).with_seed(self.seed), &self.folder))
-            .insert_resource(MessageReaders::<Ecs<Agent, View>>::new())
-            .add_systems(PreUpdate, trees::load::<Ecs<Agent, View>>)
+        // The plugins of several hosts share the set, so only the first configures it.
+        if !app.world().contains_resource::<SetsConfigured>() {
+            app.insert_resource(SetsConfigured).configure_sets(FixedUpdate, BeforeTick.in_set(SortieSystems));
+        }
+        app.insert_resource(MessageReaders::<Ecs<Agent, View>>::new())
+            .add_message::<TreesLoaded>()
             .add_systems(FixedUpdate, forward_messages::<Ecs<Agent, View>>.in_set(BeforeTick))
             .add_systems(FixedUpdate, ticking::tick::<Agent, View>.in_set(SortieSystems).after(BeforeTick))
             .add_systems(FixedUpdate, ticking::warn_about_unmatched::<Agent, View>.in_set(BeforeTick))
@@ -136,6 +144,18 @@ where
     }
 
     fn finish(&self, app: &mut App) {
-        claim_extension(app.world().resource());
+        if app.world().contains_resource::<Assets<TreeAsset>>() {
+            claim_extension(app.world().resource());
+        }
+    }
+}
+
+/// Registers trees as assets, unless the plugin of another host has.
+fn add_tree_assets(app: &mut App) {
+    if !app.world().contains_resource::<Assets<TreeAsset>>() {
+        app.init_asset::<TreeAsset>()
+            .register_asset_loader(TreeLoader)
+            // `finish` does this too, but is never called in an app that is updated manually.
+            .add_systems(PreStartup, |server: Res<AssetServer>| claim_extension(&server));
     }
 }

@@ -55,13 +55,7 @@ pub(crate) fn tick<Agent: IterQueryData + 'static, View: WorldView>(
     };
     *has_warned = false;
 
-    let mut with_wanted_tree: Vec<_> =
-        agents.reborrow().into_iter().filter(|(_, brain, _)| brain.data.wanted.is_some()).collect();
-    with_wanted_tree
-        .sort_by_key(|(entity, brain, _)| (trees.agent_map.waiting.get(entity).copied(), brain.agent()));
-    for (entity, brain, agent) in with_wanted_tree {
-        apply_wanted_tree(&mut trees, entity, brain, agent, &world);
-    }
+    apply_wanted_trees(&mut trees, &mut agents, &world);
 
     let active = agents.reborrow().into_iter().filter_map(|(_, brain, agent)| Some((brain.agent()?, agent)));
     let mut active: Vec<_> = active.collect();
@@ -73,6 +67,35 @@ pub(crate) fn tick<Agent: IterQueryData + 'static, View: WorldView>(
         if let Some((_, mut brain, _)) = trees.entity(id).and_then(|entity| agents.get_mut(entity).ok()) {
             brain.set_tree(call);
         }
+    }
+}
+
+/// Starts the agents without ticking them, so that a simulation has its agents before its first step.
+pub(crate) fn start_agents<Agent: IterQueryData + 'static, View: WorldView>(
+    mut trees: ResMut<Trees<Ecs<Agent, View>>>,
+    mut agents: Agents<Agent, View>,
+    view: Option<StaticSystemParam<View>>,
+) where
+    Engine<Ecs<Agent, View>>: Send,
+{
+    if let Some(view) = view {
+        apply_wanted_trees(&mut trees, &mut agents, &View::shorten(view.into_inner()));
+    }
+}
+
+fn apply_wanted_trees<Agent: IterQueryData + 'static, View: WorldView>(
+    trees: &mut Trees<Ecs<Agent, View>>,
+    agents: &mut Agents<Agent, View>,
+    world: &<Ecs<Agent, View> as Host>::World<'_>,
+) where
+    Engine<Ecs<Agent, View>>: Send,
+{
+    let mut with_wanted_tree: Vec<_> =
+        agents.reborrow().into_iter().filter(|(_, brain, _)| brain.data.wanted.is_some()).collect();
+    with_wanted_tree
+        .sort_by_key(|(entity, brain, _)| (trees.agent_map.waiting.get(entity).copied(), brain.agent()));
+    for (entity, brain, agent) in with_wanted_tree {
+        apply_wanted_tree(trees, entity, brain, agent, world);
     }
 }
 
@@ -138,6 +161,7 @@ fn apply_wanted_tree<H: Host>(
         Err(error) => {
             trees.log_error_once(format_args!("{entity} cannot start its tree"), &error);
             brain.refused_at = Some(trees.load_count);
+            trees.refusal = Some(error);
         }
     }
 }

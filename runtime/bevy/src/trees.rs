@@ -6,7 +6,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Display;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::{Mutex, PoisonError};
 
 use bevy_asset::{AssetEvent, AssetPath, AssetServer, Assets, Handle};
@@ -26,7 +26,8 @@ pub struct TreesLoaded(pub Report);
 pub struct Trees<H: Host> {
     /// The mutex is never locked. It only makes the resource `Sync`, which tasks' states need not be.
     engine: Mutex<Engine<H>>,
-    folder: PathBuf,
+    /// The asset folder, or `None` in a simulation, whose engine is given all its trees.
+    folder: Option<PathBuf>,
     /// Every tree that has been requested. A handle is `None` until its load begins.
     handles: BTreeMap<String, Option<Handle<TreeAsset>>>,
     /// The trees whose assets have arrived, held until their subtrees arrive too.
@@ -34,6 +35,8 @@ pub struct Trees<H: Host> {
     pub(crate) agent_map: AgentMap,
     /// How many loads have been reported. A brain that the engine refused retries when this changes.
     pub(crate) load_count: u64,
+    /// Why the engine last refused a brain its tree. A simulation takes this, and stops.
+    pub(crate) refusal: Option<sortie::Error>,
     /// The errors logged since the last load, so that an error that many agents share is logged once.
     logged: BTreeSet<String>,
     /// The requested trees whose first load has not finished.
@@ -41,14 +44,15 @@ pub struct Trees<H: Host> {
 }
 
 impl<H: Host> Trees<H> {
-    pub(crate) fn new(engine: Engine<H>, folder: &Path) -> Self {
+    pub(crate) fn new(engine: Engine<H>, folder: Option<PathBuf>) -> Self {
         Self {
             engine: Mutex::new(engine),
-            folder: folder.to_owned(),
+            folder,
             handles: BTreeMap::new(),
             arrived: Sources::new(),
             agent_map: AgentMap::default(),
             load_count: 0,
+            refusal: None,
             logged: BTreeSet::new(),
             loading: BTreeSet::new(),
         }
@@ -63,15 +67,23 @@ impl<H: Host> Trees<H> {
     /// Starts loading a tree and its subtrees. A [`Brain`](crate::Brain) does this for its own tree. Call this for
     /// a tree that only the game's overrides name, or so that a leaf's `switch_tree` need not wait.
     pub fn preload(&mut self, tree: &str) {
-        if !self.handles.contains_key(tree) && self.engine_mut().trees().get(tree).is_none() {
+        let is_new = !self.handles.contains_key(tree) && self.engine_mut().trees().get(tree).is_none();
+        if is_new && self.uses_assets() {
             self.handles.insert(tree.to_owned(), None);
             self.loading.insert(tree.to_owned());
         }
     }
 
+    pub(crate) fn uses_assets(&self) -> bool {
+        self.folder.is_some()
+    }
+
     /// Takes the tree switches that the engine refused only because the tree is still loading or was never
     /// requested.
     pub(crate) fn take_switches_to_unloaded(&mut self) -> Vec<(AgentId, TreeCall)> {
+        if !self.uses_assets() {
+            return Vec::new();
+        }
         let Self { engine, handles, loading, .. } = self;
         let engine = engine.get_mut().unwrap_or_else(PoisonError::into_inner);
         let switches = engine.take_refused_switches(|call, error| {
@@ -123,6 +135,7 @@ pub(crate) fn load<H: Host>(
     Engine<H>: Send,
 {
     let trees = &mut *trees;
+    let Some(folder) = &trees.folder else { return };
     let changed: Vec<_> = events
         .read()
         .filter_map(|event| match *event {
@@ -134,7 +147,7 @@ pub(crate) fn load<H: Host>(
     let mut has_arrivals = false;
     for (name, handle) in &mut trees.handles {
         let handle = handle.get_or_insert_with(|| {
-            server.load(AssetPath::from_path_buf(trees.folder.join(format!("{name}.ron"))))
+            server.load(AssetPath::from_path_buf(folder.join(format!("{name}.ron"))))
         });
         let is_first_load = trees.loading.contains(name) && trees.arrived.get(name).is_none();
         match assets.get(&*handle) {

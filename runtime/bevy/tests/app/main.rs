@@ -7,5 +7,6 @@ mod lifecycle;
 mod pasture;
 mod saving;
 mod sensing;
+mod simulation;
 mod stored;
 mod support;
