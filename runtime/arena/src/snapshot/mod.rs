@@ -76,8 +76,7 @@ impl Snapshot {
     }
 
     /// Estimates the snapshot's size in memory. The trees' text is shared with the arena, and is not counted.
-    #[cfg(feature = "simulation")]
-    pub(crate) fn bytes_in_memory(&self) -> usize {
+    pub fn bytes_in_memory(&self) -> usize {
         /// The approximate size of an agent on a stock tree in the engine's snapshot.
         const AGENT_BYTES: usize = 200;
         /// The approximate size of a squadron's data for each of its ships.
