@@ -89,7 +89,7 @@ impl Markers<'_, '_, '_> {
         self.tag(spot, opaque(shape.color), shape.label.as_deref());
     }
 
-    /// Adds the label of `shape`, unless that is a pin. It goes at a line's end, and in the middle of an area.
+    /// Adds the label of `shape`, unless that is a pin. It goes at a line's end, or in an area's middle.
     fn label(&mut self, shape: &Shape) {
         let Some(text) = &shape.label else { return };
         let (point, radius) = match &shape.form {

@@ -1,7 +1,7 @@
 //! The view of a game's world, in perspective or as a flat map.
 //!
-//! It knows a game only by its [`Moment`]. A [`Lens`] projects that on the CPU into one mesh, so the view needs
-//! nothing of the app that embeds it. The same painters serve both projections.
+//! It knows a game only by its [`Moment`]. A [`Lens`] projects that on the CPU into one mesh, so the view
+//! needs nothing of the app that embeds it. The same painters serve both projections.
 
 mod backdrop;
 mod bodies;
