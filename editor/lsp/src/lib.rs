@@ -26,8 +26,9 @@ use sortie_sim::command::BuiltIn;
 use sortie_sim::command::console::{Outcome, tell};
 use sortie_sim::command::flags::FolderFlags;
 
+/// The flags of `sortie lsp`.
 #[derive(Args)]
-pub(crate) struct Lsp {
+pub struct Lsp {
     #[command(flatten)]
     folder: FolderFlags,
     /// Some clients add this, and there is no other way to talk.
@@ -43,13 +44,14 @@ enum Event {
 }
 
 impl Lsp {
-    pub(crate) fn run(self, built_in: &BuiltIn) -> Outcome {
+    /// Serves one client over standard input and output, until it exits.
+    pub fn run(self, built_in: &BuiltIn) -> Outcome {
         let finder = self.folder.finder(built_in);
-        if self.folder.trees.given().is_some() {
+        if finder.given().is_some() {
             finder.default_folder()?;
         }
         let (sender, events) = mpsc::channel();
-        let mut server = Server::new(self.folder, sender.clone());
+        let mut server = Server::new(finder, sender.clone());
         thread::spawn(move || read_messages(&sender));
         loop {
             // Checks wait until all that has been typed is taken in.

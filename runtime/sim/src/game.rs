@@ -193,8 +193,9 @@ impl<S: Simulation> From<Game<S>> for AnyGame {
         let Game { name, leaves, folder, files, default_scenario, scenario_tools, formats } = game;
         let mut scenario_type = S::Scenario::setting_type();
         // Tools tell a file's kind by its first word, so that is the same for every game.
-        if let SettingType::Record { name, .. } = &mut scenario_type {
-            "Scenario".clone_into(name);
+        match &mut scenario_type {
+            SettingType::Record { name, .. } => "Scenario".clone_into(name),
+            other => panic!("`Simulation::Scenario` must be a struct or `()`, not {other}"),
         }
         let manifest = leaves().manifest().clone().with_scenario_type(scenario_type.clone());
         let with_leaves = |formats| Box::new(TypedFormats { formats, leaves: Arc::clone(&leaves) }) as _;

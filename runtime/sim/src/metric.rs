@@ -100,10 +100,11 @@ impl Metric {
 
     /// Returns the names of the metrics to show when none is asked for, for an edit that only `side` gets.
     pub fn shown_by_default(metrics: &[Self], side: Option<&str>) -> Vec<String> {
-        let narrow = |all: Vec<_>, keep: &dyn Fn(&Self) -> bool| {
-            let kept: Vec<&Self> = Vec::from_iter(all.iter().copied().filter(|metric| keep(metric)));
+        /// Keeps the metrics that `keep` accepts, unless that would leave none.
+        fn narrow<'m>(all: Vec<&'m Metric>, keep: &dyn Fn(&Metric) -> bool) -> Vec<&'m Metric> {
+            let kept = Vec::from_iter(all.iter().copied().filter(|metric| keep(metric)));
             if kept.is_empty() { all } else { kept }
-        };
+        }
         let own = narrow(metrics.iter().collect(), &|metric| metric.name != FAULTS);
         let of_side = |metric: &Self| metric.name.rsplit_once('.').is_some_and(|(own, _)| Some(own) == side);
         let shown = narrow(narrow(own, &of_side), &|metric| metric.is_headline);

@@ -26,7 +26,7 @@ pub struct Test {
 }
 
 /// Every mistake in a file of tests that shows without running them.
-pub fn check(file: &Source, folder: &Folder) -> Problems {
+pub(super) fn check(file: &Source, folder: &Folder) -> Problems {
     TestFile::read(file).map_or_else(|problems| problems, |tests| tests.mistakes(folder.for_tests()))
 }
 

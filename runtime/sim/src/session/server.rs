@@ -44,7 +44,8 @@ pub(super) fn run(game: Option<&AnyGame>, inbox: &Receiver<Request>, outbox: &Se
             Ok(())
         });
         if let Err(error) = served {
-            return _ = outbox.send(Err(error.to_string()));
+            _ = outbox.send(Err(error.to_string()));
+            return;
         }
     }
 }

@@ -20,7 +20,6 @@ pub(crate) struct Init {
 
 impl Init {
     pub(crate) fn run(self, built_in: &BuiltIn) -> Outcome {
-        let finder = self.folder.finder(built_in);
         let game = built_in.game().ok_or_else(|| Failure::needs_feature("`sortie init`", "arena"))?;
         let mut written = 0;
         for source in game.info().files.iter() {

@@ -136,7 +136,7 @@ impl Trace {
         }
         self.check_branches(&folder.manifest)?;
         let run =
-            DryRun::new(tree.name(), &folder.sources, &self.declare(&folder.manifest)?, &scripts, self.seed);
+            DryRun::new(tree.name(), &folder.sources, &self.declare(&folder.manifest, built_in)?, &scripts, self.seed);
         let mut run = run.map_err(|error| folder.refuse(error))?;
         (1..self.agents.unwrap_or(1)).for_each(|_| run.add_agent());
         self.check_inputs(&run, &folder.manifest)?;
@@ -197,10 +197,10 @@ impl Trace {
     }
 
     /// The game's manifest with the facts and events that the flags declare. The first flag for each gives its type.
-    fn declare(&self, game: &Manifest) -> Outcome<Manifest> {
+    fn declare(&self, game: &Manifest, built_in: &BuiltIn) -> Outcome<Manifest> {
         // The drones stand in for a game that has given no manifest, and must not keep it from using their names.
         let (mut manifest, mut flagged, is_stock) =
-            (game.clone(), Manifest::default(), *game == stock::manifest());
+            (game.clone(), Manifest::default(), *game == built_in.manifest());
         for input @ (_, typed) in self.inputs() {
             if !typed.is_in(&flagged) && (is_stock || !typed.is_in(game)) {
                 typed
