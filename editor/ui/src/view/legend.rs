@@ -60,8 +60,7 @@ impl<'u> Legend<'u> {
     pub(super) fn lines(&mut self, lines: &[(String, Color)]) {
         for (text, color) in lines.iter().take(MOST_LINES) {
             let top = self.taken.last().map_or(self.inner.top(), |above| above.bottom() + 2.0);
-            let color = theme::mix(color32(*color), theme::DARK.text, 0.25);
-            self.write(text, color, &[(Align2::LEFT_TOP, Pos2::new(self.inner.left(), top))]);
+            self.write(text, color32(*color), &[(Align2::LEFT_TOP, Pos2::new(self.inner.left(), top))]);
         }
     }
 
