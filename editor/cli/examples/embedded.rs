@@ -26,7 +26,7 @@ impl eframe::App for Toolbox {
 }
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
-    // A game's tools would add `.with_nodes(leaves.manifest().clone())`.
+    // A game's tools would add `.with_game(sortie_sim::Game::<MyGame>::new())`.
     let options = std::env::args_os().nth(1).into_iter().fold(Options::default(), Options::with_path);
     let toolbox = Toolbox { editor: Editor::new(options)?, shows_trees: true };
     Ok(eframe::run_native("Toolbox", eframe::NativeOptions::default(), Box::new(|_| Ok(Box::new(toolbox))))?)

@@ -6,10 +6,14 @@ use std::path::{Path, PathBuf};
 use sortie::tools::link::state_folder;
 use sortie::{Manifest, Source, Sources};
 use sortie_language::folder::TreeFolder;
+use sortie_sim::AnyGame;
+use sortie_sim::session::Backend;
 
 use crate::attached::Attach;
 
-/// What to edit. The default is the stock trees, beside a battle; without the feature `arena`, nothing.
+/// What to edit, and which game to run beside it.
+///
+/// By default `sortie-editor` opens its stock trees beside its stock game, and `sortie-ui` opens nothing.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Options {
@@ -18,8 +22,8 @@ pub struct Options {
     /// The tree folder. The default is the nearest at or above `path` that is called `trees` or
     /// holds a manifest, or else the path's own.
     pub trees: Option<PathBuf>,
-    /// A game's own nodes. There is then no battle, and no stock trees unless it has their leaves.
-    /// The default is the manifest in the tree folder, if there is one.
+    /// A game's own nodes. The stock game then does not run, and there are no stock trees unless the nodes
+    /// include their leaves. The default is the manifest in the tree folder, if there is one.
     pub nodes: Option<Manifest>,
     /// A running game to debug. It supplies the nodes, and any trees that are not at `path`.
     pub attach: Option<Attach>,
@@ -28,10 +32,11 @@ pub struct Options {
     pub state_folder: Option<PathBuf>,
     /// `path` is the tree folder that the user chose from among several.
     pub(crate) is_chosen: bool,
+    /// The simulation that the user has asked for.
+    pub(crate) game: Option<Backend>,
+    /// See [`with_default_game`](Self::with_default_game).
+    pub(crate) default_game: Option<AnyGame>,
 }
-
-const WITHOUT_WINDOW: &str =
-    if cfg!(feature = "arena") { "; `sortie run` flies a battle without one" } else { "" };
 
 /// Why the editor did not open.
 #[derive(Debug, thiserror::Error)]
@@ -47,11 +52,20 @@ pub enum Error {
         cause: io::Error,
     },
     /// There is no screen to show a window on.
-    #[error("there is no display for the editor's window{WITHOUT_WINDOW}")]
+    #[error("there is no display for the editor's window; `sortie run` needs none")]
     NoDisplay,
     /// The window system or OpenGL refused.
-    #[error("cannot open a window: {0}{WITHOUT_WINDOW}")]
+    #[error("cannot open a window: {0}; `sortie run` needs none")]
     Window(String),
+    /// The game's program did not start, or did not answer.
+    #[error("cannot start the game {}: {reason}", path.display())]
+    #[non_exhaustive]
+    Game {
+        /// The program, as it was given.
+        path: PathBuf,
+        /// What went wrong.
+        reason: String,
+    },
 }
 
 /// A folder that has been read.
@@ -97,6 +111,36 @@ impl Options {
     #[must_use]
     pub fn with_state_folder(self, folder: impl Into<PathBuf>) -> Self {
         Self { state_folder: Some(folder.into()), ..self }
+    }
+
+    /// Runs a simulation in this process, for a game that embeds the editor. Pass a [`sortie_sim::Game`].
+    ///
+    /// The game supplies the nodes, in place of [`nodes`](Self::nodes). It does not run if
+    /// [`attach`](Self::attach) is set.
+    #[must_use]
+    pub fn with_game(self, game: impl Into<AnyGame>) -> Self {
+        Self { game: Some(Backend::InProcess(Some(game.into()))), ..self }
+    }
+
+    /// Runs a simulation as [`with_game`](Self::with_game) does, but in the game's own program, which calls
+    /// [`sortie_sim::main`]. A crash there cannot take the editor with it, and a restart picks up a new
+    /// build.
+    #[must_use]
+    pub fn with_game_program(self, program: impl Into<PathBuf>) -> Self {
+        Self { game: Some(Backend::Program(program.into())), ..self }
+    }
+
+    /// Sets the game that runs when no nodes, game or attach are given. It also lends its files and scenario
+    /// tools to any project that it suits.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn with_default_game(self, default_game: Option<AnyGame>) -> Self {
+        Self { default_game, ..self }
+    }
+
+    /// Returns where a simulation and the tree tests run.
+    pub(crate) fn backend(&self) -> Backend {
+        self.game.clone().unwrap_or_else(|| Backend::InProcess(self.default_game.clone()))
     }
 
     pub(crate) fn state_folder(&self) -> Option<PathBuf> {

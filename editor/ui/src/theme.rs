@@ -8,6 +8,7 @@ use std::cell::Cell;
 use egui::ecolor::Hsva;
 use egui::{Color32, CornerRadius, FontId, Margin, Shadow, Stroke, Style, TextStyle, Theme, Visuals, vec2};
 use sortie::{NodeKind, Severity};
+use sortie_sim::timeline::NodeStatus;
 
 thread_local! {
     /// The theme of the editor being drawn. It is global because much painting code has no `Ui` to ask.
@@ -83,6 +84,15 @@ pub(crate) fn kind_colour(kind: Option<NodeKind>) -> Color32 {
         Some(NodeKind::Action) => rgb(by_theme(0xe39ab8, 0xb03d70)),
         Some(NodeKind::Task) => rgb(by_theme(0xe5a273, 0xad5315)),
         _ => muted(),
+    }
+}
+
+pub(crate) fn status_colour(status: NodeStatus) -> Color32 {
+    match status {
+        NodeStatus::Running => running(),
+        NodeStatus::Succeeded => succeeded(),
+        NodeStatus::Failed => failed(),
+        NodeStatus::Halted => halted(),
     }
 }
 

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use egui::{Button, Label, RichText, ScrollArea, Sides, Ui, vec2};
+use sortie::AgentId;
 use sortie::tools::link::{AGENTS_LISTED, Request};
 use sortie_language::wording::count;
 
@@ -43,10 +44,14 @@ impl AttachedGame {
                 self.ask(Request::Narrow(None));
             }
         });
-        self.rows_ui(ui);
+        if let Some(agent) = self.rows_ui(ui) {
+            self.choose(agent);
+        }
     }
 
-    fn rows_ui(&self, ui: &mut Ui) {
+    /// Returns the agent that was clicked.
+    fn rows_ui(&self, ui: &mut Ui) -> Option<AgentId> {
+        let mut clicked = None;
         let (state, height) = (&self.state, ui.spacing().interact_size.y);
         ui.spacing_mut().item_spacing.y = 1.0;
         ScrollArea::vertical().auto_shrink(false).show_rows(ui, height, state.list_length, |ui, rows| {
@@ -66,10 +71,11 @@ impl AttachedGame {
                 let button = Button::selectable(Some(line.id) == self.recent.agent, text)
                     .right_text(RichText::new(line.tasks.join(" + ")).color(theme::running()));
                 if ui.add(button.truncate().min_size(size)).clicked() {
-                    self.ask(Request::Watch(line.id));
+                    clicked = Some(line.id);
                 }
             }
         });
+        clicked
     }
 }
 

@@ -9,14 +9,13 @@ use std::path::PathBuf;
 use std::sync::mpsc::{Receiver, Sender};
 use std::time::{Duration, Instant};
 
-use sortie::tools::follow_breakpoints;
 use sortie::tools::link::{GameState, Request, Update, Watched};
+use sortie::tools::{AgentInput, follow_breakpoints};
 use sortie::{AgentId, Manifest, Sources};
 
 use self::connection::LinkEvent;
 use self::edits::Edits;
 use self::recent::Recent;
-use crate::live::events::event_words;
 use crate::live::game::{LiveGame, Notices, Order, Overview};
 
 const POLL_EVERY: Duration = Duration::from_millis(40);
@@ -45,6 +44,8 @@ pub(crate) struct AttachedGame {
     state: GameState,
     present: Option<Watched>,
     recent: Recent,
+    /// The agent that the user has chosen, until the game has sent it.
+    chosen: Option<AgentId>,
     edits: Edits,
     is_counting: bool,
     is_stale: bool,
@@ -65,6 +66,7 @@ impl AttachedGame {
             state,
             present,
             recent,
+            chosen: None,
             edits,
             is_counting: false,
             is_stale: false,
@@ -123,6 +125,8 @@ impl AttachedGame {
             (None, Some(first)) if self.recent.agent.is_none() => self.ask(Request::Watch(first.id)),
             _ => {}
         }
+        let sent = watched.as_ref().map(|watched| watched.agent);
+        self.notices.has_chosen_agent |= self.chosen.take_if(|chosen| Some(*chosen) == sent).is_some();
         if let Some(report) = state.report.take() {
             self.overview.inputs.push((self.recent.last(), report.as_str().into()));
             self.notices.report = Some(report);
@@ -160,19 +164,25 @@ impl AttachedGame {
     }
 
     /// Does something to the selected agent, and marks that on the timeline.
-    fn tell_agent(&mut self, label: String, request: impl FnOnce(AgentId) -> Request) {
+    fn tell_agent(&mut self, input: AgentInput) {
         let Some(agent) = self.recent.agent else { return };
-        self.overview.inputs.push((self.recent.last(), label.into()));
-        self.ask(request(agent));
+        self.overview.inputs.push((self.recent.last(), input.to_string().into()));
+        self.ask(Request::Tell(agent, input));
     }
 
-    fn select_neighbour(&self, is_next: bool) {
+    /// Selects an agent on the user's behalf.
+    fn choose(&mut self, agent: AgentId) {
+        self.chosen = Some(agent);
+        self.ask(Request::Watch(agent));
+    }
+
+    fn select_neighbour(&mut self, is_next: bool) {
         let agents = &self.state.agents;
         let index = agents.iter().position(|line| Some(line.id) == self.recent.agent);
         let index =
             index.map_or(0, |index| (index + if is_next { 1 } else { agents.len() - 1 }) % agents.len());
         if let Some(line) = agents.get(index) {
-            self.ask(Request::Watch(line.id));
+            self.choose(line.id);
         }
     }
 }
@@ -216,19 +226,7 @@ impl LiveGame for AttachedGame {
             Order::SelectAt(place) => self.ask(Request::Narrow(Some(place))),
             Order::Toggle(breakpoint) if self.link.is_ok() => self.ask(Request::Toggle(breakpoint)),
             Order::Toggle(breakpoint) => self.overview.breakpoints.retain(|set| *set != breakpoint),
-            Order::SetVar(name, value) => {
-                self.tell_agent(format!("set {name} to {value}"), |agent| {
-                    Request::SetVar(agent, name, value)
-                });
-            }
-            Order::SetList(name, items) => {
-                self.tell_agent(format!("changed {name}"), |agent| Request::SetList(agent, name, items));
-            }
-            Order::Send(event, value) => {
-                self.tell_agent(format!("sent {}", event_words(&event, value)), |agent| {
-                    Request::Send(agent, event, value)
-                });
-            }
+            Order::Tell(input) => self.tell_agent(input),
             Order::Load(texts) => {
                 let changed = self.edits.changed_among(&texts);
                 self.load(changed);

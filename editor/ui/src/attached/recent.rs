@@ -5,10 +5,9 @@ use std::sync::Arc;
 
 use sortie::tools::link::Watched;
 use sortie::{AgentId, Trace};
+use sortie_sim::timeline::{NodeStatus, RECENT_TICKS, Recorder, statuses};
 
-use crate::live::game::{Overview, RECENT_TICKS};
-use crate::live::history::NodeStatus;
-use crate::live::history::{Recorder, statuses};
+use crate::live::game::Overview;
 
 const MOST_TICKS: usize = 3600;
 /// Fewer ticks are kept of a tree that is very large.

@@ -4,13 +4,14 @@ use egui::accesskit::Role;
 use egui::{
     CursorIcon, DragAndDrop, PointerButton, Rect, Response, RichText, Sense, Stroke, Ui, WidgetInfo, vec2,
 };
+use sortie_sim::timeline::NodeStatus;
 
 use super::graph::{Card, ChildRole, Fold};
 use super::live_places::task_within;
 use super::paint::{CardPainter, CardState, MIN_TEXT_ZOOM};
 use super::{Canvas, Dragged, Metric};
 use crate::commands::{Command, Commands};
-use crate::live::{Live, Marks, NodeStatus};
+use crate::live::{Live, Marks};
 use crate::project::Selection;
 use crate::session::Session;
 use crate::theme;

@@ -7,22 +7,25 @@ use egui::accesskit::Role;
 use egui::{CursorIcon, Rect, Sense, Ui, WidgetInfo};
 use sortie::{AgentId, Note, Outline, Place};
 use sortie_language::wording::count;
+use sortie_sim::timeline::NodeStatus;
 
 use super::Canvas;
 use super::graph::Gauge;
 use super::paint::CardPainter;
 use crate::live::game::Overview;
-use crate::live::{Live, Marks, NodeStatus};
+use crate::live::{Live, Marks};
 use crate::theme;
 
 #[derive(Clone, Copy)]
 struct Score {
     value: f32,
-    /// The bar's length, from 0 to 1. A full bar is the highest score among the siblings, or 1 if that is higher.
+    /// The bar's length, from 0 to 1. A full bar is the highest score among the siblings, or 1 if that is
+    /// higher.
     share: f32,
 }
 
-/// The selected agent's scores from the last time that each `Best` evaluated its children, which may be long ago.
+/// The selected agent's scores from the last time that each `Best` evaluated its children, which may be long
+/// ago.
 #[derive(Default)]
 pub(super) struct Scores {
     /// The agent and the outline that the scores belong to, and the last tick that has been read.

@@ -1,16 +1,17 @@
 //! Maps each card to its node in the running game.
 //!
-//! The game names a node by its byte offset, but it may be running an older text, for example while the edited text
-//! has errors. Offsets then differ, so nodes are matched by their [`Identity`] instead.
+//! The game names a node by its byte offset, but it may be running an older text, for example while the
+//! edited text has errors. Offsets then differ, so nodes are matched by their [`Identity`] instead.
 
 use std::collections::HashMap;
 use std::sync::Arc;
 
 use sortie::{Manifest, NodeKind, Place, Source};
 use sortie_language::view::{Label, Node, Tree};
+use sortie_sim::timeline::NodeStatus;
 
 use super::graph::{Card, Graph, Identity, identified_children};
-use crate::live::{NodeStatus, Overlay};
+use crate::live::Overlay;
 use crate::project::Project;
 
 type Offsets = HashMap<Identity, usize>;
@@ -65,7 +66,8 @@ pub(super) fn task_within(place: &Place, overlay: &Overlay, manifest: &Manifest)
     let way_down = std::iter::successors(tree.node(&tree.path_at(place.offset)), |node| {
         node.called_tree().and_then(tree_of).map_or(*node, Tree::file).children().find(is_running)
     });
-    // A param can redirect a call to another tree than the text suggests, so the limit guards against a cycle.
+    // A param can redirect a call to another tree than the text suggests, so the limit guards against a
+    // cycle.
     way_down
         .take(256)
         .last()

@@ -1,9 +1,9 @@
 //! The canvas: the open tree as a graph of cards, coloured by what is running.
 //!
-//! The text is the document, so the canvas keeps no model of its own. When the text or a fold changes, `graph`
-//! builds new cards and `layout` places them. A new layout can move every card, which would make the view jump on
-//! each edit. So `rebuild` matches old cards to new by key, shifts the camera along with what the user is looking
-//! at, and lets the other cards ease to their new places.
+//! The text is the document, so the canvas keeps no model of its own. When the text or a fold changes,
+//! `graph` builds new cards and `layout` places them. A new layout can move every card, which would make the
+//! view jump on each edit. So `rebuild` matches old cards to new by key, shifts the camera along with what
+//! the user is looking at, and lets the other cards ease to their new places.
 
 mod box_select;
 mod camera;
@@ -36,7 +36,8 @@ use crate::live::Live;
 use crate::session::Session;
 use crate::theme;
 
-/// The time constant of easing: a card or the camera covers about two thirds of its distance in this many seconds.
+/// The time constant of easing: a card or the camera covers about two thirds of its distance in this many
+/// seconds.
 const GLIDE_SECONDS: f32 = 0.05;
 
 /// The statistic over all agents that each card shows.
@@ -59,7 +60,7 @@ struct TabView {
 pub(crate) struct Canvas {
     pub(crate) metric: Metric,
     /// The nodes that no test reaches, which are shaded.
-    pub(crate) untested: crate::testing::Untested,
+    pub(crate) untested: sortie_sim::tree_tests::Untested,
     view: TabView,
     other_views: HashMap<String, TabView>,
     graph: Graph,
@@ -222,8 +223,8 @@ impl Canvas {
 
     /// Returns how far the new layout has moved what the user is looking at.
     ///
-    /// This is the movement of the selected card, if it is visible and has kept its path. Otherwise it is the most
-    /// common movement among the visible cards. `was` maps each key to its index in the old graph.
+    /// This is the movement of the selected card, if it is visible and has kept its path. Otherwise it is the
+    /// most common movement among the visible cards. `was` maps each key to its index in the old graph.
     fn layout_shift(&self, new: &Graph, was: &HashMap<Identity, usize>, session: &Session) -> Vec2 {
         let (seen, selection) = (self.view.camera.in_view(self.size), session.selection());
         let mut counts: HashMap<[i32; 2], usize> = HashMap::new();

@@ -1,4 +1,5 @@
-//! Navigation in a tree that is larger than the view: a minimap, a breadcrumb, and following the running node.
+//! Navigation in a tree that is larger than the view: a minimap, a breadcrumb, and following the running
+//! node.
 
 use egui::accesskit::Role;
 use egui::emath::RectTransform;
@@ -6,10 +7,11 @@ use egui::{
     Align, Button, Frame, Layout, Mesh, Rect, RichText, Sense, Stroke, StrokeKind, Ui, UiBuilder, Vec2,
     WidgetInfo, vec2,
 };
+use sortie_sim::timeline::NodeStatus;
 
 use super::Canvas;
 use crate::icons::Icon;
-use crate::live::{Live, NodeStatus};
+use crate::live::Live;
 use crate::session::Session;
 use crate::theme::{self, mix};
 
@@ -20,8 +22,8 @@ const MINIMAP: Vec2 = vec2(84.0, 200.0);
 const MAX_CRUMBS: usize = 4;
 
 impl Canvas {
-    /// Returns the cards that are running in the selected agent, in preorder. The last card is where the work is
-    /// done.
+    /// Returns the cards that are running in the selected agent, in preorder. The last card is where the work
+    /// is done.
     pub(super) fn running(&self, live: Option<&Live>) -> Vec<usize> {
         let (mut open, mut running) = (Vec::from_iter(self.graph.bounds.map(|_| 0)), Vec::new());
         while let Some(index) = open.pop() {

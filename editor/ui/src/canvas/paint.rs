@@ -3,13 +3,14 @@
 use egui::text::{LayoutJob, TextWrapping};
 use egui::{Align2, Color32, FontId, Painter, Pos2, Rect, Shape, Stroke, StrokeKind, TextFormat, pos2, vec2};
 use sortie::NodeKind;
+use sortie_sim::timeline::NodeStatus;
 
 use super::graph::{Card, Fold};
 use super::layout::{
     COLUMN_GAP, DETAIL_ROW, DETAIL_SIZE, EDGE, HEADING_ROW, LEFT, TITLE_ROW, TITLE_SIZE, right_margin,
 };
 use crate::icons::Icon;
-use crate::live::{Marks, NodeStatus};
+use crate::live::Marks;
 use crate::theme::{self, mix};
 
 /// Below this zoom, cards are plain blocks of colour.
@@ -191,8 +192,8 @@ impl CardPainter {
         );
     }
 
-    /// Paints the markers on a card's border: the selection, the status where the edge enters, a breakpoint on the
-    /// left corner and a problem on the right corner.
+    /// Paints the markers on a card's border: the selection, the status where the edge enters, a breakpoint
+    /// on the left corner and a problem on the right corner.
     pub(super) fn markers(&self, card: &Card, rect: Rect, CardState { marks, is_selected, .. }: CardState) {
         let zoom = self.zoom;
         if is_selected {
@@ -211,11 +212,11 @@ impl CardPainter {
         match marks.status {
             // Most visits fail, so a failure gets a subdued marker.
             Some(status @ NodeStatus::Failed) => {
-                disc(inlet, 6.5, mix(theme::backdrop(), status.colour(), 0.25));
-                status_icon(status).paint(&self.painter, inlet, 3.7 * zoom, status.colour());
+                disc(inlet, 6.5, mix(theme::backdrop(), theme::status_colour(status), 0.25));
+                status_icon(status).paint(&self.painter, inlet, 3.7 * zoom, theme::status_colour(status));
             }
             Some(status) => {
-                disc(inlet, 6.5, status.colour());
+                disc(inlet, 6.5, theme::status_colour(status));
                 status_icon(status).paint(&self.painter, inlet, 3.7 * zoom, theme::backdrop());
             }
             None if marks.is_never_reached => {
@@ -312,8 +313,8 @@ impl CardPainter {
         self.painter.rect_filled(Rect::from_min_size(start, size * vec2(share, 1.0)), 1, colour);
     }
 
-    /// Returns the font for `size` at this zoom. Sizes are rounded to steps, or a smooth zoom would fill the font
-    /// atlas.
+    /// Returns the font for `size` at this zoom. Sizes are rounded to steps, or a smooth zoom would fill the
+    /// font atlas.
     fn font(&self, size: f32) -> FontId {
         FontId::proportional(((size * self.zoom * 4.0).floor() / 4.0).max(1.0))
     }

@@ -57,7 +57,6 @@ pub(crate) enum Command {
     LivePane,
     Tests,
     MakeTest,
-    #[cfg(feature = "arena")]
     Compare,
 }
 
@@ -115,12 +114,7 @@ impl Command {
                 &[Fit, ZoomIn, ZoomOut, Follow],
                 &[Fold, FoldAll, UnfoldAll, ResetFolds],
                 &[Source, Problems, LivePane],
-                &[
-                    Tests,
-                    MakeTest,
-                    #[cfg(feature = "arena")]
-                    Compare,
-                ],
+                &[Tests, MakeTest, Compare],
                 &[Appearance],
             ],
         ),
@@ -195,11 +189,8 @@ impl Command {
             Problems => ("Problem list", vec![shifted(Key::M)]),
             Tests => ("Tree tests", vec![command(Key::T)]),
             MakeTest => ("Make a test from this moment", vec![shifted(Key::T)]),
-            #[cfg(feature = "arena")]
             Compare => ("Compare edits", vec![shifted(Key::B)]),
-            LivePane => {
-                (if cfg!(feature = "arena") { "Battle pane" } else { "Game pane" }, vec![command(Key::B)])
-            }
+            LivePane => ("Game pane", vec![command(Key::B)]),
         }
     }
 

@@ -3,18 +3,17 @@
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
+use sortie::tools::AgentInput;
 use sortie::tools::link::{PlaceCensus, Watched};
-use sortie::{Breakpoint, Fault, Manifest, Outline, Place, Source, Sources, Trace, TreeCall, Value};
+use sortie::{Breakpoint, Fault, Manifest, Outline, Place, Source, Sources, Trace, TreeCall};
 use sortie_ide::edit::Edited;
+use sortie_sim::session::Backend;
+use sortie_sim::timeline::{History, Loss, name_of};
+use sortie_sim::{Launch, Metric};
 
-use super::history::{History, name_of};
-use super::marker::Marker;
 use super::trigger::past_tense;
 
-/// How many ticks' traces an [`Overview`] holds.
-pub(crate) const RECENT_TICKS: u64 = 40;
-
-/// A game whose agents run the trees: an attached one, or the arena. No method waits for it.
+/// A game whose agents run the trees: an attached one, or a simulation. No method waits for it.
 pub(crate) trait LiveGame {
     /// Moves it on, and takes in what it has sent. True if the overview has changed.
     fn frame(&mut self, ctx: &egui::Context) -> bool;
@@ -29,17 +28,16 @@ pub(crate) trait LiveGame {
     /// Its world, as far as the editor can know that, with a way to select an agent.
     fn view_ui(&mut self, ui: &mut egui::Ui);
 
-    /// The scenario that it flies, if it is a battle.
-    #[cfg(feature = "arena")]
-    fn scenario(&self) -> Option<&str> {
+    /// Returns what a comparison needs, if the editor can run this game many times.
+    fn runnable(&self) -> Option<Runnable> {
         None
     }
 
-    #[cfg(feature = "arena")]
-    fn show(&mut self, _showing: Showing) {}
+    /// Starts a run on other files than the open ones. The caption stays until the next edit or restart.
+    fn show(&mut self, _launch: Launch, _caption: String) {}
 
-    /// What it knows of the selected agent beyond its tree, on one line.
-    fn instruments_ui(&mut self, _ui: &mut egui::Ui) {}
+    /// Shows what the game knows of the selected agent beyond its tree.
+    fn gauges_ui(&mut self, _ui: &mut egui::Ui) {}
 
     /// The title of its list of agents, if its view is not that list.
     fn roster_title(&self) -> Option<&'static str> {
@@ -52,17 +50,24 @@ pub(crate) trait LiveGame {
     /// Tells it which tree is open, for it to offer to its agents.
     fn set_open_tree(&mut self, _tree: Option<&str>) {}
 
-    /// Starts afresh on one of its own kinds of file.
-    fn start_on(&mut self, _file: &str) {}
+    /// Starts afresh on the scenario of this name.
+    fn start_on(&mut self, _scenario: &str) {}
+
+    /// Returns true while an answer is due at any moment, so that the editor must keep repainting.
+    fn is_waiting(&self) -> bool {
+        false
+    }
 }
 
-/// A battle on other files than the open ones, until the next edit or restart.
-#[cfg(feature = "arena")]
-pub(crate) struct Showing {
-    pub(crate) files: Sources,
-    pub(crate) scenario: String,
-    pub(crate) seed: u64,
-    pub(crate) caption: String,
+/// A game that the editor can run many times, to compare edits or to tune a number.
+pub(crate) struct Runnable {
+    pub(crate) backend: Backend,
+    /// The name of the running scenario among the project's resolved files, or `None` for the game's
+    /// defaults.
+    pub(crate) scenario: Option<String>,
+    /// The scenario's sides and the game's metrics. Both are empty until the game has started.
+    pub(crate) sides: Vec<String>,
+    pub(crate) metrics: Vec<Metric>,
 }
 
 pub(crate) enum Order {
@@ -82,10 +87,8 @@ pub(crate) enum Order {
     },
     SelectAt(Place),
     Toggle(Breakpoint),
-    SetVar(String, Value),
-    SetList(String, Vec<Value>),
-    /// An event, to the selected agent.
-    Send(String, Option<Value>),
+    /// Changes the selected agent.
+    Tell(AgentInput),
     Load(Sources),
 }
 
@@ -113,8 +116,6 @@ pub(crate) struct Overview {
     pub(crate) history: History,
     /// Its history in the future that was last given up.
     pub(crate) ghost: History,
-    /// The kinds of marker that the game adds to histories.
-    pub(crate) markers: &'static [Marker],
     /// Reloads, var edits, orders and the like, by tick.
     pub(crate) inputs: Vec<(u64, Arc<str>)>,
     /// The texts that `census` and `breakpoints` refer to.
@@ -129,22 +130,13 @@ pub(crate) struct Overview {
     pub(crate) memory: String,
 }
 
-/// The end of an agent, as far as its game tells.
-#[derive(Clone)]
-#[cfg_attr(not(feature = "arena"), allow(dead_code, reason = "the link does not say why an agent left"))]
-pub(crate) struct Loss {
-    pub(crate) tick: u64,
-    /// A tick some seconds earlier, from which to see it coming.
-    pub(crate) lead_up: u64,
-    /// Completes "destroyed …".
-    pub(crate) cause: Arc<str>,
-}
-
 /// What the shell has yet to take.
 #[derive(Default)]
 pub(crate) struct Notices {
     pub(crate) report: Option<String>,
     pub(crate) focus: Option<Place>,
+    /// The user has chosen the selected agent, so the canvas should show its tree.
+    pub(crate) has_chosen_agent: bool,
     pub(crate) remote_trees: Option<(Manifest, Sources)>,
     pub(crate) remote_calls: Option<Vec<TreeCall>>,
     pub(crate) remote_errors: Option<Vec<sortie::Problem>>,
@@ -153,11 +145,6 @@ pub(crate) struct Notices {
 }
 
 impl Overview {
-    /// The kinds that its histories may have.
-    pub(crate) fn all_markers(&self) -> impl Iterator<Item = &'static Marker> {
-        self.markers.iter().chain(&[Marker::HALT]).chain(super::events::MARKERS)
-    }
-
     pub(crate) fn is_in_past(&self) -> bool {
         self.now < self.last
     }

@@ -3,19 +3,18 @@
 //! A [`LiveGame`] takes orders and keeps an [`Overview`](game::Overview) up to date. The panels know
 //! nothing else of it, and what is particular to one game, it draws itself.
 
-pub(crate) mod events;
 pub(crate) mod game;
-pub(crate) mod history;
-pub(crate) mod marker;
+mod marker;
 mod overlay;
 mod panels;
+mod stretches;
 mod trigger;
 
 use sortie::{Manifest, Place, Source, Sources, TreeCall};
 use sortie_ide::edit::Edited;
+use sortie_sim::Launch;
 
-use self::game::{LiveGame, Order};
-pub(crate) use self::history::NodeStatus;
+use self::game::{LiveGame, Order, Runnable};
 pub(crate) use self::overlay::{Marks, Overlay};
 
 /// All that the shell knows of what is running.
@@ -29,9 +28,14 @@ pub(crate) struct Live {
 }
 
 impl Live {
-    pub(crate) fn new(game: Box<dyn LiveGame>) -> Self {
-        let (overlay, node, agent, timeline) = Default::default();
-        Self { game, overlay, node, agent, timeline }
+    pub(crate) fn new(game: impl LiveGame + 'static) -> Self {
+        Self {
+            game: Box::new(game),
+            overlay: Overlay::default(),
+            node: None,
+            agent: panels::AgentPanel::default(),
+            timeline: panels::Timeline::default(),
+        }
     }
 
     /// Call once a frame, before any panel. It asks for the repaints that it needs.
@@ -89,9 +93,9 @@ impl Live {
         self.game.set_open_tree(tree);
     }
 
-    /// Starts the game afresh on one of its own kinds of file.
-    pub(crate) fn start_on(&mut self, file: &str) {
-        self.game.start_on(file);
+    /// Starts the game afresh on a scenario.
+    pub(crate) fn start_on(&mut self, scenario: &str) {
+        self.game.start_on(scenario);
     }
 
     /// The game's own view. It fills `ui`, from 380 by 240 points.
@@ -124,14 +128,25 @@ impl Live {
         self.game.overview().traces.iter().map(|(_, trace)| trace.clone()).collect()
     }
 
-    #[cfg(feature = "arena")]
-    pub(crate) fn scenario(&self) -> Option<&str> {
-        self.game.scenario()
+    /// Returns what a comparison needs to run the game many times, or `None` for an attached game.
+    pub(crate) fn runnable(&self) -> Option<Runnable> {
+        self.game.runnable()
     }
 
-    #[cfg(feature = "arena")]
-    pub(crate) fn show(&mut self, showing: game::Showing) {
-        self.game.show(showing);
+    /// Shows a run on other files than the open ones, until the next edit or restart.
+    pub(crate) fn show(&mut self, launch: Launch, caption: String) {
+        self.game.show(launch, caption);
+    }
+
+    /// Returns true while an answer from the game is due at any moment.
+    pub(crate) fn is_waiting(&self) -> bool {
+        self.game.is_waiting()
+    }
+
+    /// Returns true once, when an agent that the user chose from an attached game's list has become the
+    /// selected one.
+    pub(crate) fn take_has_chosen_agent(&mut self) -> bool {
+        std::mem::take(&mut self.game.notices().has_chosen_agent)
     }
 
     /// The tree of the selected agent.

@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 
 use sortie::{Place, Source, Sources};
+use sortie_sim::timeline::{NodeKey, NodeStatus, Recorder, node_keys, statuses};
 
 use super::game::Overview;
-use super::history::{NodeKey, NodeStatus, Recorder, node_keys, statuses};
 
 /// A halt takes one tick, which nobody would see in play, so it is shown for this many.
 const HALT_TICKS: u64 = 12;

@@ -1,8 +1,8 @@
 //! Diffs and merges a conflict: a file that has changed on disk while it has unsaved edits.
 //!
 //! Both sides are compared with their common ancestor, line by line. Line endings are first converted to the
-//! disk's, or a checkout that changed them would conflict with every edit. A merge of separate lines can still
-//! break the syntax, so a merge that does so is not offered.
+//! disk's, or a checkout that changed them would conflict with every edit. A merge of separate lines can
+//! still break the syntax, so a merge that does so is not offered.
 
 use diffy::DiffOptions;
 use sortie::Source;
@@ -41,7 +41,7 @@ pub(crate) enum ConflictDiff {
 }
 
 /// The two sides of a conflict, compared.
-pub(crate) struct Comparison {
+pub(crate) struct ConflictComparison {
     /// The edited file and the one on disk, as they were compared.
     sides: [Option<Source>; 2],
     pub(crate) changes: ConflictDiff,
@@ -55,7 +55,7 @@ impl Project {
     }
 
     /// Compares the sides of a conflict. Returns `last` if neither side has changed since it was made.
-    pub(crate) fn compare(&self, name: &str, last: Option<Comparison>) -> Comparison {
+    pub(crate) fn compare(&self, name: &str, last: Option<ConflictComparison>) -> ConflictComparison {
         let sides = self.sides(name);
         if let Some(last) = last.filter(|last| last.sides == sides) {
             return last;
@@ -66,11 +66,11 @@ impl Project {
             }
             _ => (ConflictDiff::Unavailable, None),
         };
-        Comparison { sides, changes, merged }
+        ConflictComparison { sides, changes, merged }
     }
 
-    /// Resolves a conflict with a [merged](Comparison::merged) text. Undo restores the edits without the disk's
-    /// changes.
+    /// Resolves a conflict with a [merged](ConflictComparison::merged) text. Undo restores the edits without
+    /// the disk's changes.
     pub(crate) fn take_merged(&mut self, merged: Source) {
         let name = merged.name().to_owned();
         self.keep_edits(&name);

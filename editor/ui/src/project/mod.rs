@@ -1,9 +1,9 @@
 //! The files being edited: their texts, undo history, problems and saved state. There is no UI here.
 //!
 //! A project has three layers of text: the built-in files, the folder as it was last read or written, and the
-//! current texts. A file is unsaved when its current text differs from the layers below. So there is no dirty flag,
-//! and undoing back to the saved text makes a file saved again. Every change of text goes through `apply`, which
-//! checks the files again.
+//! current texts. A file is unsaved when its current text differs from the layers below. So there is no dirty
+//! flag, and undoing back to the saved text makes a file saved again. Every change of text goes through
+//! `apply`, which checks the files again.
 
 mod conflict;
 mod disk;
@@ -12,6 +12,7 @@ mod history;
 mod names;
 mod recovery;
 mod saving;
+mod scenarios;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
@@ -20,27 +21,26 @@ use sortie::{Fault, Manifest, Problem, Problems, Source, Sources, TreeCall};
 use sortie_ide::edit::{self, Draft, Edited, Refusal, Rewrites};
 use sortie_language::check::{CallGraph, survey};
 use sortie_language::view::Tree;
+use sortie_sim::AnyGame;
 
-pub(crate) use self::conflict::{Comparison, ConflictDiff, Diff, DiffLine, LineChange};
+pub(crate) use self::conflict::{ConflictComparison, ConflictDiff, Diff, DiffLine, LineChange};
 use self::history::History;
 pub(crate) use self::history::{Direction, Selection, UndoStep};
 pub(crate) use self::recovery::{Recovered, Recovery};
 pub(crate) use self::saving::SaveReport;
-
-/// Finds the problems in a game's own kinds of file.
-pub(crate) type FileCheck = fn(&Sources) -> Vec<Problem>;
+pub(crate) use self::scenarios::is_scenario;
 
 /// Every file of one tree folder.
 pub(crate) struct Project {
     manifest: Manifest,
     /// `None` until built-in trees have been saved somewhere.
     folder: Option<PathBuf>,
-    /// The stock trees, or an attached game's. A file in the folder replaces the built-in file of the same name.
+    /// The game's own files. A file in the folder replaces the built-in file of the same name.
     built_in: Sources,
     /// The folder as it was last read or written.
     on_disk: Sources,
-    /// Files whose built-in text does not count as saved, because they belong in the folder but are absent. These
-    /// are files that a save has removed, or that the new folder lacks after a move.
+    /// Files whose built-in text does not count as saved, because they belong in the folder but are absent.
+    /// These are files that a save has removed, or that the new folder lacks after a move.
     missing: BTreeSet<String>,
     /// The current texts, including unsaved edits.
     sources: Sources,
@@ -55,7 +55,8 @@ pub(crate) struct Project {
     /// The last valid text of each tree that has stopped parsing.
     last_parsed: BTreeMap<String, Source>,
     history: History,
-    file_check: FileCheck,
+    /// The game in this process, which may have its own tools for scenarios.
+    game: Option<AnyGame>,
     /// The problems that the checks found, without the faults.
     checked: Vec<Problem>,
     /// Run-time faults that agents have met. Each is listed only while its file's text is unchanged.
@@ -89,7 +90,7 @@ impl Project {
             conflicts: BTreeMap::new(),
             last_parsed: BTreeMap::new(),
             history: History::default(),
-            file_check: |_| Vec::new(),
+            game: None,
             checked: Vec::new(),
             faults: Vec::new(),
             problems: Problems::default(),
@@ -111,8 +112,8 @@ impl Project {
         self.folder.as_deref()
     }
 
-    /// Returns the key under which this project's state is stored: the folder's path, or `owner` if there is no
-    /// folder.
+    /// Returns the key under which this project's state is stored: the folder's path, or `owner` if there is
+    /// no folder.
     pub(crate) fn subject(&self, owner: &str) -> String {
         let in_full =
             |folder: &Path| folder.canonicalize().as_deref().unwrap_or(folder).display().to_string();
@@ -146,11 +147,6 @@ impl Project {
 
     pub(crate) fn conflicts(&self) -> impl Iterator<Item = &str> {
         self.conflicts.keys().map(String::as_str)
-    }
-
-    /// Returns true if the game has scenarios, as the arena does.
-    pub(crate) fn takes_scenarios(&self) -> bool {
-        self.built_in.iter().any(|file| file.kind() == Some("Scenario"))
     }
 
     /// Returns a file's saved text: the text on disk, or else the built-in text.
@@ -233,8 +229,8 @@ impl Project {
         }
     }
 
-    pub(crate) fn set_file_check(&mut self, check: FileCheck) {
-        self.file_check = check;
+    pub(crate) fn set_game(&mut self, game: Option<AnyGame>) {
+        self.game = game;
         self.find_problems();
     }
 
@@ -268,7 +264,7 @@ impl Project {
 
     fn find_problems(&mut self) {
         self.resolved = self.resolve(&self.sources);
-        let of_game = (self.file_check)(&self.resolved);
+        let of_game = self.scenario_problems();
         let of_others =
             self.sources.iter().filter(|source| !source.is_tree()).flat_map(|source| match source.kind() {
                 Some("Manifest") => Vec::from_iter(Manifest::from_ron(source).err().unwrap_or_default()),
@@ -294,7 +290,8 @@ impl Project {
         self.list_problems();
     }
 
-    /// Sets the run-time faults. This runs no check, so it is cheap enough for counts that change on every frame.
+    /// Sets the run-time faults. This runs no check, so it is cheap enough for counts that change on every
+    /// frame.
     pub(crate) fn set_faults(&mut self, faults: &[Fault]) {
         if self.faults != faults {
             self.faults = faults.to_vec();
@@ -312,7 +309,7 @@ impl Project {
         self.problems = self.checked.iter().cloned().chain(faults).collect();
     }
 
-    /// Takes the nodes and trees of an attached game. Files that are edited or on disk stay as they are.
+    /// Takes the nodes and trees that a game has sent. Files that are edited or on disk stay as they are.
     pub(crate) fn replace_built_in(&mut self, manifest: Manifest, built_in: Sources) {
         let old = std::mem::replace(&mut self.built_in, built_in);
         let names: BTreeSet<String> =

@@ -1,7 +1,7 @@
 //! Copying and pasting nodes, and bringing along the params and vars that they use.
 
 use sortie::Source;
-use sortie_ide::edit::Fragment;
+use sortie_ide::edit::{Fragment, used_by};
 use sortie_language::view::{Section, Tree};
 
 use super::Session;
@@ -26,7 +26,7 @@ impl Session {
         self.copied = self.tree().map(|tree| Copied {
             text: text.clone(),
             from: tree.source.clone(),
-            uses: tree.used_by(&self.selection.paths, self.project.sources()),
+            uses: used_by(tree, &self.selection.paths, self.project.sources()),
             pasted: None,
         });
         Some(text)
@@ -44,8 +44,8 @@ impl Session {
         }
     }
 
-    /// Right after a paste, returns the source tree's name, and the params and vars that the pasted nodes use but
-    /// their new tree lacks.
+    /// Right after a paste, returns the source tree's name, and the params and vars that the pasted nodes use
+    /// but their new tree lacks.
     pub(crate) fn missing_after_paste(&self) -> Option<(&str, Vec<(Section, String)>)> {
         let (Copied { from, uses, pasted, .. }, tree) = (self.copied.as_ref()?, self.tree()?);
         let (into, revision) = pasted.as_ref()?;

@@ -5,10 +5,10 @@ use std::sync::Arc;
 use sortie::{Source, Trace};
 use sortie_ide::edit::{Edited, Refusal, indent_at, line_break};
 use sortie_language::syntax::{ExprKind, TokenKind, tokens};
+use sortie_sim::tree_tests::record;
 
 use super::{Notice, Session};
 use crate::project::Selection;
-use crate::tree_tests::record;
 
 const NO_TESTS: &str = "Tests(\n    version: 1,\n    traces: [\n    ],\n)\n";
 
@@ -49,8 +49,8 @@ impl Session {
     }
 }
 
-/// Returns `file` with `test` appended to its `traces` list, and the test's byte offset. Returns `None` if the file
-/// has no such list.
+/// Returns `file` with `test` appended to its `traces` list, and the test's byte offset. Returns `None` if
+/// the file has no such list.
 fn with_test(file: &Source, test: &str) -> Option<(Source, usize)> {
     let tests = file.syntax().ok()?.root.as_call().filter(|call| call.name() == Some("Tests"))?;
     let (list, text) = (tests.field("traces")?, file.text());

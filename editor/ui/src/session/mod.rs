@@ -1,8 +1,8 @@
 //! The open tabs and the selection, with a method for each editing gesture. There is no UI here.
 //!
 //! A gesture edits a draft of the text and commits the result to the [`Project`] as one undo step. If it is
-//! refused, the files stay unchanged and the user is told why. The session cannot scroll anything itself, so it
-//! sets the `reveal_` fields, which the canvas and the source pane clear when they next draw.
+//! refused, the files stay unchanged and the user is told why. The session cannot scroll anything itself, so
+//! it sets the `reveal_` fields, which the canvas and the source pane clear when they next draw.
 
 mod clipboard;
 mod files;
@@ -19,6 +19,7 @@ use std::ops::Range;
 
 use sortie::{Manifest, Sources};
 use sortie_ide::edit::{Draft, Edited, Refusal, Rewrites};
+use sortie_language::syntax::quote;
 use sortie_language::view::{Node, NodePath, Tree};
 
 use crate::project::{Direction, Project, Selection, UndoStep};
@@ -110,7 +111,8 @@ impl Session {
         }
     }
 
-    /// Opens `tree`. If its root only calls another tree, also opens that tree, and so on down to the real nodes.
+    /// Opens `tree`. If its root only calls another tree, also opens that tree, and so on down to the real
+    /// nodes.
     pub(crate) fn open_body_of(&mut self, tree: &str) {
         let called = |name: &&str| {
             self.project
@@ -138,8 +140,8 @@ impl Session {
         }
     }
 
-    /// Selects nodes and moves the canvas to them. Use [`select_in_view`](Self::select_in_view) to leave the canvas
-    /// still.
+    /// Selects nodes and moves the canvas to them. Use [`select_in_view`](Self::select_in_view) to leave the
+    /// canvas still.
     pub(crate) fn select(&mut self, selection: Selection) {
         self.select_in_view(selection);
         (self.reveal_on_canvas, self.has_jumped) = (true, true);
@@ -260,8 +262,8 @@ impl Session {
         name.clone_into(&mut self.tab);
     }
 
-    /// Reloads files that changed outside the editor. Clears the selection if its path now leads to another type of
-    /// node.
+    /// Reloads files that changed outside the editor. Clears the selection if its path now leads to another
+    /// type of node.
     pub(crate) fn reread(&mut self, reported: &Sources) {
         let before = self.node().map(|(_, node)| node.type_name().to_owned());
         let names = self.project.reread(reported);
@@ -273,23 +275,25 @@ impl Session {
         }
     }
 
-    /// Takes the nodes and trees of an attached game, and opens a tree if no tab is open.
+    /// Takes the nodes and trees that a game has sent, and opens a tree if no tab is open.
     pub(crate) fn take_game(&mut self, manifest: Manifest, trees: Sources) {
         self.project.replace_built_in(manifest, trees);
         if self.tabs.is_empty() {
-            self.open_first();
+            self.open_first(None);
         }
     }
 
-    /// Opens `fighter`, or else the tree that reaches the most trees through calls. Prefers the user's own trees.
-    pub(crate) fn open_first(&mut self) {
+    /// Opens the first tree that `scenario` names, or else the tree that reaches the most trees through
+    /// calls. Prefers the user's own trees.
+    pub(crate) fn open_first(&mut self, scenario: Option<&str>) {
         let (project, own) = (&self.project, self.project.on_disk());
         let trees = if own.trees().next().is_some() { own } else { project.sources() }.trees();
         let calls = project.calls();
         let trees = trees.filter(|tree| project.inner_folder_of(tree.name()).is_none());
         let reach = |name| std::cmp::Reverse(calls.called_from([name]).len());
-        // The stock `escort` calls the most, but `fighter` flies in the battle that is shown beside it.
-        let first = trees.min_by_key(|tree| (tree.name() != "fighter", reach(tree.name())));
+        let scenario = scenario.and_then(|name| project.resolved().get(name));
+        let named_at = |name| scenario.and_then(|file| file.text().find(&quote(name))).unwrap_or(usize::MAX);
+        let first = trees.min_by_key(|tree| (named_at(tree.name()), reach(tree.name())));
         if let Some(name) = first.map(|tree| tree.name().to_owned()) {
             self.open_body_of(&name);
         }

@@ -9,27 +9,15 @@ use super::Session;
 use crate::project::Selection;
 
 impl Session {
-    /// Makes a small battle, in which blue flies the open tree.
+    /// Makes a scenario. If the game has a template, some agents in it run the open tree.
     pub(crate) fn new_scenario(&mut self, name: &str) -> Edited {
-        let tree = quote(self.default_tree());
-        let text = format!(
-            r#"Scenario(
-    version: 1, seconds: 90,
-    squadrons: [
-        Squadron(team: "blue", class: "fighter", tree: {tree}, at: (-800, 0, 0), goal: (0, 0, 0),
-                 speed: 60, flight_size: 5, scatter: 150),
-        Squadron(team: "red", class: "fighter", tree: "fighter", at: (800, 0, 0), goal: (0, 0, 0),
-                 speed: 60, flight_size: 5, scatter: 150),
-    ],
-)
-"#
-        );
+        let text = self.project.scenario_template(self.default_tree());
         self.add_file("new scenario", Source::new(name, text))
     }
 
     /// Makes a file of tests, whose first test expects the open tree's current result.
     pub(crate) fn new_tests(&mut self, name: &str) -> Edited {
-        let (project, tree) = (&self.project, self.default_tree());
+        let (project, tree) = (&self.project, self.default_tree().unwrap_or_default());
         let start =
             |scripts: &[Script]| DryRun::new(tree, project.resolved(), project.manifest(), scripts, 0).ok();
         // The game's own decorators and composites need a script, so each is told to tick its first child.
@@ -57,7 +45,8 @@ impl Session {
             name: "the first tick gives {status}",
             tree: {tree},
             steps: [
-                // A step can also `set` vars and facts, `send` events, `script` nodes, and say which are `running`.
+                // A step can also `set` vars and facts, `send` events, `script` nodes, and say which are
+                // `running`.
                 At(tick: 0, {script}result: {status:?}),
             ],
         ),
@@ -79,12 +68,12 @@ impl Session {
         free_name(stem, self.project.sources().iter().map(Source::name))
     }
 
-    /// Returns the tree that a new file should refer to: the open tree, else a tree in another tab, else any tree.
-    fn default_tree(&self) -> &str {
+    /// Returns the tree that a new file should refer to: the open tree, else a tree in another tab, else any
+    /// tree.
+    fn default_tree(&self) -> Option<&str> {
         let files = self.project.sources();
         let open = [&self.tab].into_iter().chain(self.tabs.iter().rev()).filter_map(|name| files.get(name));
-        let tree = open.chain(files.get("fighter")).chain(files.iter()).find(|file| file.is_tree());
-        tree.map_or("", Source::name)
+        open.chain(files.iter()).find(|file| file.is_tree()).map(Source::name)
     }
 
     fn add_file(&mut self, label: &str, file: Source) -> Edited {

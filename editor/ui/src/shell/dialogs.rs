@@ -1,7 +1,8 @@
 //! The modal dialogs. Most of them guard against losing work.
 //!
-//! The editor stores at most one [`Dialog`]. Each frame takes it out, shows it, and puts it back if it is still
-//! unanswered. So the `_ui` methods here take a dialog's state by value, and return it while the dialog stays open.
+//! The editor stores at most one [`Dialog`]. Each frame takes it out, shows it, and puts it back if it is
+//! still unanswered. So the `_ui` methods here take a dialog's state by value, and return it while the dialog
+//! stays open.
 
 use std::path::{Path, PathBuf};
 
@@ -227,7 +228,7 @@ impl Editor {
                 ("New tree", "Its name is its path in the tree folder, without .ron.", "Create")
             }
             NameFor::NewScenario => {
-                ("New scenario", "A small battle, in which blue flies the open tree.", "Create")
+                ("New scenario", "A scenario says how a run of the game begins.", "Create")
             }
             NameFor::NewTests => {
                 ("New tests", "A file of tests, with a first one of the open tree.", "Create")

@@ -109,7 +109,6 @@ impl Editor {
             Command::Problems => panes.toggle(Drawer::Problems),
             Command::Tests => panes.toggle(Drawer::Tests),
             Command::MakeTest => self.make_test(),
-            #[cfg(feature = "arena")]
             Command::Compare => panes.toggle(Drawer::Compare),
             Command::LivePane => panes.hides_live ^= true,
         }

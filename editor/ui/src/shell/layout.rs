@@ -168,7 +168,8 @@ impl Editor {
         let (project, tab) = (&self.session.project, self.session.tab());
         // Scenarios, and trees that have never parsed, have only their text to show.
         let is_text = project.sources().get(tab).is_some() && project.tree_to_show(tab).is_none();
-        // When typed text first parses as a tree, the canvas replaces it, so the typing continues in the drawer.
+        // When typed text first parses as a tree, the canvas replaces it, so the typing continues in the
+        // drawer.
         if std::mem::replace(&mut self.panes.was_text, is_text) && !is_text && self.source.has_keyboard(ui) {
             self.panes.drawer = Some(Drawer::Source);
         }
@@ -209,7 +210,7 @@ impl Editor {
             ui.spacing_mut().item_spacing.y = 1.0;
             ui.horizontal(|ui| {
                 ui.add_space(6.0);
-                let (drawers, titles): (Vec<_>, Vec<_>) = self.drawers(open.is_some()).into_iter().unzip();
+                let (drawers, titles): (Vec<_>, Vec<_>) = Self::drawers(open.is_some()).into_iter().unzip();
                 if let Some(index) =
                     tabs::strip(ui, &titles, drawers.iter().position(|&drawer| Some(drawer) == open))
                 {
@@ -241,7 +242,8 @@ impl Editor {
                         self.panes.drawer = Some(Drawer::Source);
                     }
                 }),
-                Some(drawer) => confined(ui, id.with(drawer as u8), |ui| self.judging_ui(ui, drawer)),
+                Some(Drawer::Tests) => confined(ui, id.with("tests pane"), |ui| self.tests_ui(ui)),
+                Some(Drawer::Compare) => confined(ui, id.with("compare pane"), |ui| self.compare_ui(ui)),
                 None => {}
             }
         });

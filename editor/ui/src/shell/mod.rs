@@ -5,50 +5,45 @@ mod browse;
 mod conflict;
 mod dialogs;
 mod dispatch;
+mod drawers;
 mod help;
-mod judging;
 mod layout;
 mod leaving;
 mod memory;
+mod opening;
 mod scenarios;
 mod upkeep;
 
 use std::sync::Arc;
 
 use egui::{Context, Id, Ui, ViewportCommand};
-use sortie::{Manifest, Sources};
+use sortie::Sources;
 
 use self::appearance::ThemeChoice;
 use self::dialogs::Dialog;
 use self::layout::Panes;
 use self::memory::Memory;
 use self::upkeep::Upkeep;
-use crate::attached::AttachedGame;
 use crate::canvas::Canvas;
 use crate::commands::{Command, Commands, Focus};
+use crate::compare::{self, ComparePane};
 use crate::live::Live;
-use crate::live::game::LiveGame;
 use crate::options::{Error, Options};
 use crate::panels::inspector::Wanted;
 use crate::panels::palette::Palette;
 use crate::panels::picker::{Picker, Purpose};
 use crate::panels::source::SourcePane;
-use crate::plugin::Plugin;
-use crate::project::{Comparison, Project};
+use crate::project::ConflictComparison;
 use crate::session::Session;
+use crate::testing::Testing;
 use crate::window::Placement;
 use crate::{field, theme};
-
-#[cfg(feature = "arena")]
-const PLUGIN: Plugin = crate::arena::PLUGIN;
-#[cfg(not(feature = "arena"))]
-const PLUGIN: Plugin = Plugin::NONE;
 
 /// The editor, to show in any egui app.
 pub struct Editor {
     options: Options,
     session: Session,
-    /// `None` for a game's trees when no game is attached.
+    /// `None` if no game runs beside the trees.
     live: Option<Live>,
     /// The last word from `live`.
     report: String,
@@ -62,13 +57,14 @@ pub struct Editor {
     canvas: Canvas,
     palette: Palette,
     source: SourcePane,
-    judging: judging::Judging,
+    testing: Testing,
+    compare: ComparePane,
     picker: Option<Picker>,
     /// What was last looked for.
     query: String,
     dialog: Option<Dialog>,
     /// Of the conflict that is being asked about.
-    comparison: Option<Comparison>,
+    comparison: Option<ConflictComparison>,
     /// The field that the inspector is to focus on its next frame.
     wanted_field: Option<Wanted>,
     /// The widget that had the keyboard at the end of the last frame.
@@ -78,34 +74,17 @@ pub struct Editor {
 }
 
 impl Editor {
-    /// Reads the trees, and starts the battle or waits for the game.
+    /// Reads the trees, and starts the game or waits for the one to attach to.
     ///
     /// # Errors
-    /// If the path cannot be opened. Mistakes in the files are shown in the editor instead.
+    /// If the path cannot be opened, or the game's program does not start within ten seconds. Mistakes in the
+    /// files are shown in the editor instead.
     pub fn new(options: Options) -> Result<Self, Error> {
         let opened = options.open()?;
-        let nodes = options.nodes.clone().or_else(|| opened.as_ref()?.manifest.clone());
-        let (manifest, built_in) = match (nodes.clone(), &options.attach) {
-            (nodes, None) => {
-                let manifest = nodes.unwrap_or_else(PLUGIN.manifest);
-                let files = (PLUGIN.files)(&manifest);
-                (manifest, files)
-            }
-            (nodes, Some(_)) => (nodes.unwrap_or_else(Manifest::default), Sources::new()),
-        };
-        let (inner_folders, choices) = opened
-            .as_ref()
-            .map(|opened| (opened.inner_folders.clone(), opened.choices.clone()))
-            .unwrap_or_default();
-        let (folder, file) = opened.map(|opened| ((opened.folder, opened.files), opened.name)).unzip();
-        let mut session = Session::new(Project::new(manifest, built_in, folder));
-        session.project.set_inner_folders(inner_folders);
-        session.project.set_file_check(PLUGIN.check);
-        let game: Option<Box<dyn LiveGame>> = match &options.attach {
-            Some(attach) => Some(Box::new(AttachedGame::new(attach.clone(), options.state_folder()))),
-            None if nodes.is_none() => (PLUGIN.start)(session.project.resolved()),
-            None => None,
-        };
+        let (file, choices) =
+            opened.as_ref().map(|opened| (opened.name.clone(), opened.choices.clone())).unwrap_or_default();
+        let (project, live) = opening::open_project(&options, opened)?;
+        let session = Session::new(project);
         let (upkeep, memory) = (Upkeep::new(&options, &session.project), Memory::new(options.state_folder()));
         let lost_edits = upkeep.find_lost_edits(&session.project).map(Dialog::Recover);
         let mut editor = Self {
@@ -114,17 +93,18 @@ impl Editor {
             theme: memory.theme(),
             memory,
             placement: None,
+            testing: Testing::new(options.backend()),
             options,
             session,
-            live: game.map(Live::new),
+            live,
             report: String::new(),
             upkeep,
             commands: Commands::default(),
             panes: Panes::default(),
             canvas: Canvas::default(),
             palette: Palette::default(),
-            source: SourcePane::new((PLUGIN.file_types)()),
-            judging: Default::default(),
+            source: SourcePane::default(),
+            compare: ComparePane::default(),
             picker: None,
             query: String::new(),
             wanted_field: None,
@@ -132,7 +112,7 @@ impl Editor {
             may_close: false,
         };
         editor.recall();
-        if let Some(name) = file.flatten() {
+        if let Some(name) = file {
             editor.session.open(&name);
         }
         Ok(editor)
@@ -151,6 +131,7 @@ impl Editor {
         self.guard_close(&ctx);
         self.read_keys(&ctx);
         self.before_panels(&ctx);
+        compare::offer_ranges(&ctx, self.live.as_ref().and_then(Live::runnable).is_some());
         ui.scope_builder(
             egui::UiBuilder::new().id_salt(("sortie editor", &self.options.path)).style(style),
             |ui| {
@@ -162,7 +143,11 @@ impl Editor {
         self.run_commands(&ctx);
         self.trade_with_game();
         self.after_panels(&ctx);
-        self.keep_testing(&ctx);
+        self.keep_drawers_up(&ctx);
+        // A panel may have sent the game a request, and the answer brings no repaint of its own.
+        if self.live.as_ref().is_some_and(Live::is_waiting) {
+            ctx.request_repaint();
+        }
         ctx.set_global_style(host_style);
     }
 

@@ -2,17 +2,16 @@
 
 use egui::Ui;
 
-use super::{Editor, PLUGIN};
+use super::Editor;
 use crate::panels::inspector::records;
 
 impl Editor {
-    /// False if the selected file is not one of the game's own, or cannot be read.
+    /// Shows the selected scenario's form. Returns false if the selected file is no scenario, or does not
+    /// parse.
     pub(super) fn scenario_ui(&mut self, ui: &mut Ui) -> bool {
-        let (files, name) = (self.session.project.sources(), self.session.selection().tree.clone());
-        let Some(fields) = files.get(&name).and_then(|file| (PLUGIN.fields_of)(file, files)) else {
-            return false;
-        };
-        let live = self.live.as_mut().filter(|_| self.options.attach.is_none());
+        let name = self.session.selection().tree.clone();
+        let Some(fields) = self.session.project.scenario_fields(&name) else { return false };
+        let live = self.live.as_mut().filter(|live| live.runnable().is_some());
         if records::ui(ui, &mut self.session, &fields, live.is_some())
             && let Some(live) = live
         {

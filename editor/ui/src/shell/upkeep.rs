@@ -7,6 +7,7 @@ use egui::Context;
 use sortie::Sources;
 use sortie_language::FolderWatch;
 use sortie_language::view::Tree;
+use sortie_sim::session::Backend;
 
 use super::Editor;
 use crate::attached::Attach;
@@ -41,11 +42,13 @@ pub(super) struct Upkeep {
 
 impl Upkeep {
     pub(super) fn new(options: &Options, project: &Project) -> Self {
-        let owner = match (&options.attach, &options.nodes) {
-            (Some(Attach::Named(name)), _) => format!("the game {name}"),
-            (Some(Attach::Latest), _) => "a game".to_owned(),
-            (None, Some(_)) => "a game's nodes".to_owned(),
-            (None, None) => "the stock trees".to_owned(),
+        let owner = match (&options.attach, &options.game, &options.nodes) {
+            (Some(Attach::Named(name)), ..) => format!("the game {name}"),
+            (Some(Attach::Latest), ..) => "a game".to_owned(),
+            (None, Some(Backend::InProcess(Some(game))), _) => format!("the game {}", game.info().name),
+            (None, Some(Backend::Program(path)), _) => format!("the game {}", path.display()),
+            (None, _, Some(_)) => "a game's nodes".to_owned(),
+            (None, _, None) => "the stock trees".to_owned(),
         };
         Self {
             watched: None,
@@ -126,13 +129,17 @@ impl Editor {
             self.follow_live();
         }
         if std::mem::take(&mut self.upkeep.is_first_frame) && self.session.tabs().is_empty() {
-            self.session.open_first();
+            let scenario = self.live.as_ref().and_then(Live::runnable).and_then(|game| game.scenario);
+            self.session.open_first(scenario.as_deref());
         }
     }
 
     /// Brings the selected agent's tree to the canvas, or a node that the debugger points at.
     fn follow_live(&mut self) {
         let (Some(live), session) = (&mut self.live, &mut self.session) else { return };
+        if live.take_has_chosen_agent() {
+            (self.upkeep.agent_tree, self.upkeep.follows_agent) = (None, true);
+        }
         if let Some(tree) =
             live.selected_tree().filter(|&tree| Some(tree) != self.upkeep.agent_tree.as_deref())
         {

@@ -1,164 +1,131 @@
-//! What can be done with ships: giving them orders, and giving them the open tree.
-
-use std::collections::BTreeSet;
+//! The menu of a right click: the game's own orders, and its offers to give the open tree to some agents.
 
 use egui::{Align, Layout, Popup, Rect, Ui, UiBuilder};
 use sortie::Source;
-use sortie_arena::{BodyId, Fate, Kind, Order, Stance};
-use sortie_ide::edit::{Edited, Refusal};
-use sortie_language::wording::{abridge, count};
+use sortie_ide::edit::{Change, Draft, Edited, Key, Refusal};
+use sortie_language::wording::abridge;
+use sortie_sim::session::Request;
+use sortie_sim::{Aim, Assignment, FieldKey, MenuItem, ScenarioEdit};
 
-use super::scene::Listed;
-use super::view::Aim;
-use super::worker::Request;
-use super::{Battle, Motion, crews};
+use super::{Motion, SimulatedGame};
 
-/// The ships that go with one.
-#[derive(Clone, Copy)]
-enum Crew {
-    Ship,
-    /// Its squadron or swarm.
-    Record,
-    /// Its team's drones, or if it is a big ship, its team's big ships: no tree suits both.
-    Team,
-}
-
-impl Battle {
-    /// The menu of a right click.
+impl SimulatedGame {
+    /// Shows the menu. Its items come from the server, a frame or two after it opens.
     pub(super) fn menu_ui(&mut self, ui: &mut Ui, aim: Aim) {
         ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
-        self.orders_ui(ui, aim);
-        if let Some(ship) = aim.ship.or(self.scene.selected.as_ref().map(|selected| selected.ship.body.id)) {
-            ui.separator();
-            self.crews_ui(ui, ship);
+        self.was_menu_drawn = true;
+        if self.aim.replace(aim) != Some(aim) {
+            self.menu.clear();
+            self.assignments.clear();
+            self.ask(Request::Aim(Some(aim)));
         }
+        if !self.overview.is_running {
+            ui.weak("The game is not running.");
+            return;
+        }
+        if let Some(item) = orders_ui(ui, &self.menu) {
+            self.ask(Request::Order(item));
+        }
+        match (self.menu.is_empty(), self.can_assign()) {
+            (true, false) => _ = ui.weak("No orders"),
+            (false, true) => _ = ui.separator(),
+            _ => {}
+        }
+        self.assignments_ui(ui);
     }
 
-    /// A button in the corner of the `view`, while the selected ship has no part in the open tree.
+    /// Shows a button in the corner of the `view`, while the selected agent has no part in the open tree.
     pub(super) fn offer_ui(&mut self, ui: &mut Ui, view: Rect) {
-        let (Some(tree), Some(selected)) = (&self.open_tree, &self.scene.selected) else { return };
-        let is_flown = self.overview.outline().is_some_and(|outline| outline.sources.get(tree).is_some());
-        if is_flown || selected.fate != Fate::Alive {
+        let (Some(tree), Some(watched)) = (&self.open_tree, &self.overview.watched) else { return };
+        if watched.outline.sources.get(tree).is_some() || !self.can_assign() {
             return;
         }
-        let ship = selected.ship.body.id;
-        let corner = UiBuilder::new()
-            .id_salt("offer")
-            .max_rect(view.shrink(8.0))
-            .layout(Layout::bottom_up(Align::Max));
-        let button = ui.new_child(corner).button("Fly this tree");
-        Popup::menu(&button).show(|ui| self.crews_ui(ui, ship));
+        let corner =
+            UiBuilder::new().id_salt("offer").max_rect(view.shrink(8.0)).layout(Layout::bottom_up(Align::Max));
+        let button = ui.new_child(corner).button("Run this tree");
+        Popup::menu(&button).show(|ui| self.assignments_ui(ui));
     }
 
-    fn orders_ui(&mut self, ui: &mut Ui, aim: Aim) {
-        let selected = self.scene.selection().into_iter().filter_map(|id| self.scene.listed(id));
-        let mut ships: Vec<&Listed> = selected.filter(|ship| ship.tree.is_some()).collect();
-        // An order reaches a ship's whole squadron, so one member of each is enough.
-        let mut squadrons = BTreeSet::new();
-        ships.retain(|ship| ship.squadron.is_none_or(|squadron| squadrons.insert(squadron)));
-        let Some(first) = ships.first() else {
-            ui.weak("Select a ship that flies a tree to give it orders.");
-            return;
-        };
-        let is_reached = |other: &Listed| match other.squadron {
-            Some(squadron) => squadrons.contains(&squadron),
-            None => ships.binary_search_by_key(&other.body.id, |ship| ship.body.id).is_ok(),
-        };
-        let whom = match (ships.len(), first.squadron) {
-            (1, None) => self.scene.name_of(&first.body),
-            (1, Some(_)) => format!("the squadron of {}", self.scene.name_of(&first.body)),
-            _ => count(
-                self.scene.roster.iter().filter(|ship| ship.tree.is_some() && is_reached(ship)).count(),
-                "ship",
-            ),
-        };
-        ui.weak(format!("Order {whom} to"));
-        let mut chosen = None;
-        let mut offer = |ui: &mut Ui, text: &str, order: Order, words: &str| {
-            if ui.button(text).clicked() {
-                chosen = Some((order, format!("ordered {whom} to {words}")));
-            }
-        };
-        let pointed = aim.ship.and_then(|id| self.scene.listed(id));
-        if let Some(target) = pointed.filter(|ship| ship.fate == Fate::Alive && !is_reached(ship)) {
-            let friends = ships.iter().filter(|ship| ship.body.team == target.body.team).count();
-            let verb = match friends {
-                0 => "Attack",
-                _ if friends == ships.len() => "Escort",
-                _ => "Attack or escort",
-            };
-            let name = self.scene.name_of(&target.body);
-            let words = format!("{} {name}", verb.to_lowercase());
-            offer(ui, &format!("{verb} {name}"), Order::Mission(Some(target.body.id)), &words);
-        }
-        let point = aim.point.round() + 0.0;
-        offer(ui, "Go here", Order::Goal(point), &format!("go to ({}, {}, {})", point.x, point.y, point.z));
-        offer(ui, "Go home and land", Order::Recall(true), "go home and land");
-        ui.menu_button("Take a stance", |ui| {
-            for stance in [Stance::Aggressive, Stance::Defensive, Stance::Passive] {
-                let word = format!("{stance:?}");
-                offer(ui, &word, Order::Stance(stance), &format!("be {}", word.to_lowercase()));
-            }
-        });
-        let ships = ships.iter().map(|ship| ship.body.id).collect();
-        if let Some((order, label)) = chosen {
-            self.ask(Request::Order(ships, order, label));
-        }
+    /// An assignment edits the scenario's file, so a game that runs on its defaults can take none.
+    fn can_assign(&self) -> bool {
+        self.overview.is_running && self.scenario.is_some() && !self.assignments.is_empty()
     }
 
-    fn crews_ui(&mut self, ui: &mut Ui, id: BodyId) {
-        let (Some(tree), Some(ship)) = (self.open_tree.clone(), self.scene.listed(id)) else {
-            ui.weak("Open a tree to give it to ships.");
-            return;
-        };
-        ui.weak(format!("Restart, and fly {} on", abridge(&tree)));
-        // A swarm's ships have no squadron, and yet share their record.
-        let records = self
-            .flown
-            .as_ref()
-            .filter(|_| ship.squadron.is_none())
-            .and_then(|flown| crews::records(flown).ok());
-        let is_in_swarm =
-            records.iter().flatten().any(|record| record.is_swarm() && record.ids.contains(&id.0));
-        let sort = if ship.body.kind == Kind::BigShip { "big ships" } else { "drones" };
-        let offers = [
-            (!is_in_swarm).then(|| (Crew::Ship, format!("Only {}", self.scene.name_of(&ship.body)))),
-            ship.squadron.map(|_| (Crew::Record, "Its squadron".to_owned())),
-            is_in_swarm.then(|| (Crew::Record, "Its swarm".to_owned())),
-            self.scene.team_of(&ship.body).map(|team| (Crew::Team, format!("All {team} {sort}"))),
-        ];
-        for (crew, text) in offers.into_iter().flatten() {
-            if ui.button(text).on_hover_text(format!("Writes it into {}.ron", self.scenario)).clicked() {
-                let edited = self.scenario_with(&tree, id, crew);
-                if let Ok(scenario) = &edited {
-                    self.files.insert(scenario.clone());
-                    self.ask(Request::Load(self.files.clone()));
-                    self.ask(Request::Select(vec![id]));
-                    self.motion = Motion::Playing;
-                    self.start(Some(self.seed));
-                }
-                self.notices.edit = Some(edited.map(|scenario| (format!("fly {tree}"), scenario)));
+    fn assignments_ui(&mut self, ui: &mut Ui) {
+        let Some(tree) = self.open_tree.clone().filter(|_| self.can_assign()) else { return };
+        ui.weak(format!("Restart, and run {} on", abridge(&tree)));
+        let mut edited = None;
+        for assignment in &self.assignments {
+            let button = ui.button(&assignment.label);
+            if button.on_hover_text(format!("Writes it into {}.ron", self.scenario_name())).clicked() {
+                edited = Some(self.scenario_with(assignment));
+            }
+        }
+        let Some(edited) = edited else { return };
+        if let Ok(scenario) = &edited {
+            self.files.insert(scenario.clone());
+            self.ask(Request::Load(self.files.clone()));
+            if let Some(subject) = self.aim.and_then(|aim| aim.subject) {
+                self.ask(Request::Select(vec![subject]));
+            }
+            self.motion = Motion::Playing;
+            self.restart();
+        }
+        self.notices.edit = Some(edited.map(|scenario| (format!("run {tree}"), scenario)));
+    }
+
+    /// Returns the scenario with the assignment's edits. Those are for the text that was started, and no
+    /// other.
+    fn scenario_with(&self, assignment: &Assignment) -> Edited<Source> {
+        let is_started = |file: &&Source| self.started.as_ref().map(Source::text) == Some(file.text());
+        let scenario = self.scenario_file().filter(is_started).ok_or_else(|| {
+            Refusal(format!("{}.ron has changed since it was started. Restart it first.", self.scenario_name()))
+        })?;
+        let mut draft = Draft::new(scenario, self.manifest.vocabulary())?;
+        for ScenarioEdit { path, ron } in &assignment.edits {
+            let keys: Vec<Key> = path.iter().map(key_of).collect();
+            draft.change_in_record(&keys, &ron.clone().map_or(Change::Remove, Change::Set))?;
+        }
+        Ok(draft.finish())
+    }
+}
+
+fn key_of(key: &FieldKey) -> Key {
+    match key {
+        FieldKey::Field(name) => Key::field(name),
+        FieldKey::Index(index) => Key::Index(*index),
+    }
+}
+
+/// Shows the game's orders, and returns the one that was chosen. A submenu stands where its first order does.
+fn orders_ui(ui: &mut Ui, items: &[MenuItem]) -> Option<MenuItem> {
+    let mut chosen = None;
+    let mut item_ui = |ui: &mut Ui, item: &MenuItem| match item {
+        MenuItem::Heading(text) => _ = ui.weak(text),
+        MenuItem::Order { label, .. } => {
+            if ui.button(label).clicked() {
+                chosen = Some(item.clone());
+            }
+        }
+    };
+    let mut submenus = Vec::new();
+    for item in items {
+        match submenu_of(item) {
+            None => item_ui(ui, item),
+            Some(title) if submenus.contains(&title) => {}
+            Some(title) => {
+                submenus.push(title);
+                let members = items.iter().filter(|other| submenu_of(other) == Some(title));
+                ui.menu_button(title, |ui| members.for_each(|member| item_ui(ui, member)));
             }
         }
     }
+    chosen
+}
 
-    fn scenario_with(&self, tree: &str, id: BodyId, crew: Crew) -> Edited<Source> {
-        let changed =
-            || Refusal(format!("The ships of {}.ron have changed. Restart it first.", self.scenario));
-        let (scenario, flown) =
-            self.files.get(&self.scenario).zip(self.flown.as_ref()).ok_or_else(changed)?;
-        let (now, then) = (crews::records(scenario)?, crews::records(flown)?);
-        if now.len() != then.len() || !std::iter::zip(&now, &then).all(|(now, then)| now.matches(then)) {
-            return Err(changed());
-        }
-        let ship = &self.scene.listed(id).ok_or_else(changed)?.body;
-        let record = now.iter().find(|record| record.ids.contains(&id.0)).ok_or_else(changed)?;
-        let ships = self.scene.roster.iter().map(|other| &other.body).filter(|other| match crew {
-            Crew::Ship => other.id == id,
-            Crew::Record => record.ids.contains(&other.id.0),
-            Crew::Team => other.team == ship.team && other.kind == ship.kind,
-        });
-        let ships: Vec<(u64, &str)> = ships.map(|ship| (ship.id.0, ship.class.as_str())).collect();
-        crews::with_tree(scenario, crate::arena::stock::manifest().vocabulary(), &ships, tree)
+fn submenu_of(item: &MenuItem) -> Option<&str> {
+    match item {
+        MenuItem::Order { submenu, .. } => submenu.as_deref(),
+        MenuItem::Heading(_) => None,
     }
 }

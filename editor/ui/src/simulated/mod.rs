@@ -1,36 +1,33 @@
-//! A battle in the arena. It flies on its own thread; this is the window's side of it.
+//! A game that implements `Simulation`, as the window sees it.
+//!
+//! A server owns the game, on a thread or in the game's own program. This side sends it requests, and keeps
+//! the last frame that came back for the panels to show. It never waits for the server. It also keeps all
+//! that a new server must be told, so a game that crashes or hangs is replaced at the next restart, and no
+//! work is lost.
 
-mod backfill;
 mod clock;
+mod connection;
 mod controls;
-mod crews;
-mod flight;
-mod losses;
-mod markers;
+mod gauges;
 mod menu;
-mod present;
-mod recording;
 mod roster;
-mod scene;
-mod showing;
-mod trails;
-mod view;
-mod worker;
+mod trouble;
 
-use std::sync::mpsc::{Receiver, Sender, TryRecvError};
+use std::mem::take;
 use std::time::Duration;
 
-use sortie::{Source, Sources};
-use sortie_arena::Scenario;
+use sortie::{Breakpoint, Manifest, Source, Sources};
+use sortie_sim::session::{Backend, Frame, Message, Request};
+use sortie_sim::timeline::{History, HistoryChange, HistoryFeed, Moment};
+use sortie_sim::{Aim, Assignment, GameInfo, Gauge, Launch, MenuItem};
 
-use self::backfill::Backfill;
 use self::clock::Clock;
-use self::flight::Change;
-use self::scene::Scene;
-use self::view::View;
-use self::worker::{Reply, Request};
-use crate::live::game::{LiveGame, Notices, Order, Overview, Showing};
-use crate::live::history::History;
+pub(crate) use self::connection::Connection;
+use crate::live::game::{LiveGame, Notices, Order, Overview, Runnable};
+use crate::view::View;
+
+/// The name that is shown for the scenario of a game that has no scenario file.
+const NO_SCENARIO: &str = "the defaults";
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Motion {
@@ -39,213 +36,275 @@ enum Motion {
     Replaying,
 }
 
-pub(super) struct Battle {
-    requests: Sender<Request>,
-    replies: Receiver<Reply>,
-    /// Requests that have yet to be answered.
-    awaited: usize,
-    is_worker_lost: bool,
+pub(crate) struct SimulatedGame {
+    connection: Connection,
+    manifest: Manifest,
+    /// The editor's open files.
     files: Sources,
-    scenario: String,
-    seed: u64,
-    /// What it flies, while that is not the open files.
-    showing: Option<String>,
-    /// Why there is no battle.
-    trouble: Option<String>,
-    motion: Motion,
-    clock: Clock,
-    /// The scenario's text when the battle began.
-    flown: Option<Source>,
+    /// The scenario's name, or `None` for the game's defaults.
+    scenario: Option<String>,
+    /// The scenario's text when the run began.
+    started: Option<Source>,
+    /// The seed for the next restart, or `None` for the scenario's own.
+    seed: Option<u64>,
+    /// The caption of a run on other files than the open ones, such as one run of a comparison.
+    shown_run: Option<String>,
+    /// The last known breakpoints, and the trees that their places refer to.
+    breakpoints: (Sources, Vec<Breakpoint>),
     /// The tree in the editor's open tab.
     open_tree: Option<String>,
-    /// What is still being found out of the selected ship, and the last step that it may tell of.
-    backfill: Option<(Backfill, u64)>,
-    ghost_backfill: Option<(Backfill, u64)>,
-    scene: Scene,
+    /// What the open right-click menu is for, as the server was last told.
+    aim: Option<Aim>,
+    /// True if that menu was drawn since the last call of `frame`.
+    was_menu_drawn: bool,
+    motion: Motion,
+    clock: Clock,
+
+    // These five come from the server's last frame.
+    moment: Moment,
+    /// Why the game cannot start.
+    trouble: Option<String>,
+    menu: Vec<MenuItem>,
+    gauges: Vec<Gauge>,
+    assignments: Vec<Assignment>,
+
+    feed: HistoryFeed,
     view: View,
     overview: Overview,
     notices: Notices,
 }
 
-impl Battle {
-    /// Flies a scenario among `files`: the user's own before a built-in one, then the default first.
-    pub(super) fn new(files: &Sources) -> Self {
-        let (requests, replies) = worker::spawn();
-        let is_built_in = |name: &str| files.get(name).is_some_and(|file| file.path().is_none());
-        let first =
-            scenarios(files).min_by_key(|&name| (is_built_in(name), name != sortie_trees::DEFAULT_SCENARIO));
-        let mut battle = Self {
-            requests,
-            replies,
-            awaited: 0,
-            is_worker_lost: false,
+impl SimulatedGame {
+    /// Starts the game on a scenario among `files`. The user's own scenarios come before the built-in ones.
+    pub(crate) fn new(connection: Connection, info: &GameInfo, files: &Sources) -> Self {
+        let own = files.iter().filter(|file| file.path().is_some());
+        let first = info.first_scenario(own).or_else(|| info.first_scenario(files.iter()));
+        let mut game = Self {
+            connection,
+            manifest: info.manifest.clone(),
             files: files.clone(),
-            scenario: first.unwrap_or(sortie_trees::DEFAULT_SCENARIO).to_owned(),
-            seed: 0,
-            showing: None,
-            trouble: None,
+            scenario: first.map(|file| file.name().to_owned()),
+            started: None,
+            seed: None,
+            shown_run: None,
+            breakpoints: Default::default(),
+            open_tree: None,
+            aim: None,
+            was_menu_drawn: false,
             motion: Motion::Playing,
             clock: Clock::new(),
-            flown: None,
-            open_tree: None,
-            backfill: None,
-            ghost_backfill: None,
-            scene: Scene::default(),
+            moment: Moment::default(),
+            trouble: None,
+            menu: Vec::new(),
+            gauges: Vec::new(),
+            assignments: Vec::new(),
+            feed: HistoryFeed::default(),
             view: View::default(),
             overview: Overview::default(),
             notices: Notices::default(),
         };
-        battle.ask(Request::Load(files.clone()));
-        battle.start(None);
-        battle
+        game.ask(Request::Load(files.clone()));
+        game.ask(Request::Start { scenario: game.scenario.clone(), seed: None });
+        game
     }
 
     fn ask(&mut self, request: Request) {
-        self.awaited += usize::from(self.requests.send(request).is_ok());
-    }
-
-    /// With `None`, by the scenario's own seed. A pause stays, to step from the start, unless it
-    /// was only for the end.
-    fn start(&mut self, seed: Option<u64>) {
-        if self.scene.is_at_end || self.motion == Motion::Replaying {
-            self.motion = Motion::Playing;
-        }
-        if std::mem::take(&mut self.is_worker_lost) {
-            (self.requests, self.replies) = worker::spawn();
-            self.ask(Request::Load(self.files.clone()));
-        }
-        self.end_showing();
-        self.ask(Request::Start(self.scenario.clone(), seed));
-    }
-
-    fn take(&mut self, reply: Reply) {
-        self.awaited -= reply.served;
-        self.trouble = reply.trouble;
-        self.notices.report = reply.notices.report.or(self.notices.report.take());
-        self.notices.focus = reply.notices.focus.or(self.notices.focus.take());
-        let (mut overview, scene, seed) = reply.flying.unwrap_or_default();
-        if overview.is_running {
-            (overview.history, overview.ghost) =
-                (std::mem::take(&mut self.overview.history), std::mem::take(&mut self.overview.ghost));
-        }
-        (self.overview, self.scene) = (overview, scene);
-        reply.changes.into_iter().for_each(|change| self.change_history(change));
-        self.overview.history = self.overview.history.split_off(&self.overview.first);
-        if reply.has_begun && self.overview.is_running {
-            (self.seed, self.flown) = (seed, self.files.get(&self.scenario).cloned());
-            self.clock.hold(self.scene.time);
-            self.view.begin(&self.scenario, &self.scene);
-        }
-        if reply.has_stopped {
-            self.motion = Motion::Paused;
-        }
-    }
-
-    fn change_history(&mut self, change: Change) {
-        match change {
-            Change::TickRecord(step, record) => drop(self.overview.history.insert(step, record)),
-            Change::Cut(step) => {
-                self.overview.history.split_off(&(step + 1));
-                self.backfill.iter_mut().for_each(|(_, last)| *last = step.min(*last));
-            }
-            Change::History(backfill) => {
-                (self.overview.history, self.backfill) = (History::new(), Some((backfill, u64::MAX)));
-            }
-            Change::Ghost(backfill) => {
-                (self.overview.ghost, self.ghost_backfill) = (History::new(), backfill.zip(Some(u64::MAX)));
-            }
-        }
-    }
-
-    /// Asks for the steps that are due, once the last have been flown.
-    fn play(&mut self, frame: f64) {
-        let Some(step) = self.overview.tick_seconds.filter(|_| self.motion != Motion::Paused) else {
-            return self.clock.hold(self.scene.time);
-        };
-        let steps = self.clock.run(frame, self.scene.time, step);
-        if steps > 0 && self.awaited == 0 {
-            let within = Duration::from_secs_f64(frame.clamp(0.04, 0.25));
-            self.ask(Request::Advance { steps, within, is_replay: self.motion == Motion::Replaying });
-        }
+        self.connection.send(request);
     }
 
     fn pause_for(&mut self, request: Request) {
         self.motion = Motion::Paused;
         self.ask(request);
     }
-}
 
-fn scenarios(files: &Sources) -> impl Iterator<Item = &str> {
-    files.iter().filter(|file| Scenario::is_scenario(file)).map(|file| file.name())
-}
+    fn scenario_name(&self) -> &str {
+        self.scenario.as_deref().unwrap_or(NO_SCENARIO)
+    }
 
-/// Moves the records that have come into `history`.
-fn read_on(backfill: &mut Option<(Backfill, u64)>, history: &mut History) {
-    while let Some((records, last)) = backfill {
-        match records.try_recv() {
-            Ok((step, record)) => {
-                history.extend(record.filter(|_| step <= *last).map(|record| (step, record)))
-            }
-            Err(TryRecvError::Empty) => break,
-            Err(TryRecvError::Disconnected) => *backfill = None,
+    fn scenario_file(&self) -> Option<&Source> {
+        self.files.get(self.scenario.as_deref()?)
+    }
+
+    /// Starts afresh on the open files. A pause stays, so that the user can step from the start, unless the
+    /// pause was only for the scenario's end.
+    fn restart(&mut self) {
+        if self.moment.is_at_end || self.motion == Motion::Replaying {
+            self.motion = Motion::Playing;
         }
+        if self.shown_run.take().is_some() {
+            self.ask(Request::Load(self.files.clone()));
+        }
+        self.start(Request::Start { scenario: self.scenario.clone(), seed: self.seed });
+    }
+
+    /// Sends a request that starts a run. If the server must be replaced, the new one is told what the old
+    /// one knew.
+    fn start(&mut self, request: Request) {
+        if !self.connection.needs_replacing() {
+            return self.ask(request);
+        }
+        self.connection = Connection::open(self.connection.backend.clone());
+        (self.feed, self.overview, self.aim) = Default::default();
+        let (trees, breakpoints) = self.breakpoints.clone();
+        self.ask(Request::Load(self.files.clone()));
+        self.ask(Request::SetBreakpoints(trees, breakpoints));
+        self.ask(Request::SetOpenTree(self.open_tree.clone()));
+        self.ask(request);
+        if self.moment.selected.is_some() {
+            self.ask(Request::Select(self.moment.selection()));
+        }
+    }
+
+    /// Takes in all that the server has sent. Returns true if there was a frame.
+    fn receive(&mut self) -> bool {
+        let mut has_frame = false;
+        while let Some(message) = self.connection.receive() {
+            match message {
+                Message::Frame(frame) => {
+                    self.take_frame(*frame);
+                    has_frame = true;
+                }
+                Message::History(change) => self.change_history(change),
+                // A program that was built again may have other nodes.
+                Message::Hello(info) if matches!(self.connection.backend, Backend::Program(_)) => {
+                    self.manifest = info.manifest.clone();
+                    self.notices.remote_trees = Some((info.manifest, info.files));
+                }
+                Message::Hello(_) | Message::Progress(..) | Message::Done(_) => {}
+            }
+        }
+        // The last picture stays, but nothing takes orders and no more history will come.
+        if self.connection.failure().is_some() && take(&mut self.overview.is_running) {
+            self.feed = HistoryFeed::default();
+            self.notices.report = Some("the game has stopped".to_owned());
+        }
+        has_frame
+    }
+
+    fn take_frame(&mut self, frame: Frame) {
+        (self.menu, self.gauges, self.assignments) = (frame.menu, frame.gauges, frame.assignments);
+        self.trouble = frame.trouble;
+        self.notices.report = frame.report.or(self.notices.report.take());
+        if frame.has_stopped {
+            self.motion = Motion::Paused;
+        }
+        let Some(mut moment) = frame.moment else {
+            (self.moment, self.overview) = Default::default();
+            return;
+        };
+        let history = self.overview.history.split_off(&moment.first);
+        self.overview = overview_of(&mut moment, history, take(&mut self.overview.ghost), frame.hash);
+        self.breakpoints = (moment.trees.clone(), moment.breakpoints.clone());
+        if frame.has_hit
+            && let Some(trace) = self.overview.traces_now().find(|trace| !trace.hits.is_empty())
+        {
+            self.notices.tell_of_hit(trace, moment.title.as_deref().unwrap_or_default());
+        }
+        if frame.has_begun {
+            (self.seed, self.started) = (Some(moment.seed), self.scenario_file().cloned());
+            self.clock.hold(moment.time);
+            self.view.begin(self.scenario.as_deref().unwrap_or(NO_SCENARIO), &moment);
+        }
+        self.moment = moment;
+    }
+
+    fn change_history(&mut self, change: HistoryChange) {
+        // A backfill may have found that the game does not repeat, which only a frame can say.
+        if matches!(change, HistoryChange::End(_)) {
+            self.ask(Request::Poll);
+        }
+        self.feed.apply(change, [&mut self.overview.history, &mut self.overview.ghost]);
+    }
+
+    /// Asks for the steps that are due after `seconds` of real time, once the last request has been answered.
+    fn play(&mut self, seconds: f64) {
+        if self.motion == Motion::Paused || !self.overview.is_running {
+            return self.clock.hold(self.moment.time);
+        }
+        let steps = self.clock.run(seconds, self.moment.time, self.moment.step_seconds);
+        if steps > 0 && !self.connection.is_waiting() {
+            let within = Duration::from_secs_f64(seconds.clamp(0.04, 0.25));
+            self.ask(Request::Advance { steps, within, is_replay: self.motion == Motion::Replaying });
+        }
+    }
+
+    fn load(&mut self, files: Sources) {
+        if files != self.files {
+            (self.files, self.shown_run) = (files.clone(), None);
+            self.ask(Request::Load(files));
+        }
+    }
+
+    fn toggle(&mut self, breakpoint: Breakpoint) {
+        if self.connection.failure().is_none() {
+            return self.ask(Request::Toggle(breakpoint));
+        }
+        self.overview.breakpoints.retain(|set| *set != breakpoint);
+        self.breakpoints.1.retain(|set| *set != breakpoint);
     }
 }
 
-impl LiveGame for Battle {
+/// Returns what the panels show of `moment`. The parts that only the panels read are moved out of it.
+fn overview_of(moment: &mut Moment, history: History, ghost: History, hash: Option<u64>) -> Overview {
+    Overview {
+        is_running: true,
+        is_paused: false,
+        rewinds: moment.can_rewind,
+        now: moment.now,
+        first: moment.first,
+        last: moment.last,
+        tick_seconds: Some(moment.step_seconds),
+        title: moment.title.clone(),
+        watched: moment.watched.clone(),
+        loss: moment.selected.and_then(|subject| moment.losses.get(&subject)).cloned(),
+        traces: moment.traces.clone(),
+        history,
+        ghost,
+        inputs: moment.inputs.clone(),
+        trees: moment.trees.clone(),
+        census: take(&mut moment.census),
+        faults: take(&mut moment.faults),
+        breakpoints: moment.breakpoints.clone(),
+        hash,
+        memory: take(&mut moment.memory),
+    }
+}
+
+impl LiveGame for SimulatedGame {
     fn frame(&mut self, ctx: &egui::Context) -> bool {
-        let mut has_changed = false;
-        loop {
-            match self.replies.try_recv() {
-                Ok(reply) => self.take(reply),
-                Err(TryRecvError::Empty) => break,
-                Err(TryRecvError::Disconnected) => {
-                    let trouble =
-                        Some("the battle has stopped by a fault of Sortie's; restart it".to_owned());
-                    self.take(Reply { served: self.awaited, trouble, ..Reply::default() });
-                    self.is_worker_lost = true;
-                    return true;
-                }
-            }
-            has_changed = true;
+        let has_changed = self.receive();
+        if !take(&mut self.was_menu_drawn) && self.aim.take().is_some() {
+            self.ask(Request::Aim(None));
         }
-        read_on(&mut self.backfill, &mut self.overview.history);
-        read_on(&mut self.ghost_backfill, &mut self.overview.ghost);
         self.play(ctx.input(|input| input.stable_dt).into());
-        self.overview.is_paused = self.motion == Motion::Paused;
-        let is_busy = self.awaited > 0 || self.backfill.is_some() || self.ghost_backfill.is_some();
-        if is_busy || (self.overview.is_running && !self.overview.is_paused) {
+        let has_failed = self.connection.failure().is_some();
+        self.overview.is_paused = self.motion == Motion::Paused || has_failed;
+        let is_playing = self.overview.is_running && !self.overview.is_paused;
+        if self.connection.silence().is_some() {
+            ctx.request_repaint_after_secs(0.2);
+        } else if is_playing || self.connection.is_waiting() || (self.feed.is_busy() && !has_failed) {
             ctx.request_repaint();
+        } else if matches!(self.connection.backend, Backend::Program(_)) && !has_failed {
+            // A program can also end while it is paused.
+            ctx.request_repaint_after_secs(1.0);
         }
         has_changed
     }
 
     fn order(&mut self, order: Order) {
         match order {
-            Order::Pause => self.pause_for(Request::Rest),
+            Order::Pause => self.pause_for(Request::Pause),
             Order::Play => self.motion = Motion::Playing,
             Order::Replay => self.motion = Motion::Replaying,
             Order::Step => self.pause_for(Request::Step),
-            Order::Seek(step) => self.pause_for(Request::Seek(step)),
+            Order::Seek(step) if self.overview.rewinds => self.pause_for(Request::Seek(step)),
+            Order::Seek(_) => {}
             Order::SelectNeighbour { is_next } => self.ask(Request::SelectNeighbour { is_next }),
             Order::SelectAt(place) => self.ask(Request::SelectAt(place)),
-            Order::Toggle(breakpoint) => self.ask(Request::Toggle(breakpoint)),
-            Order::SetVar(name, value) => self.ask(Request::SetVar(name, value)),
-            Order::SetList(name, items) => self.ask(Request::SetList(name, items)),
-            Order::Send(event, value) => self.ask(Request::Send(event, value)),
-            Order::Load(files) => {
-                (self.files, self.showing) = (files.clone(), None);
-                self.ask(Request::Load(files));
-            }
+            Order::Toggle(breakpoint) => self.toggle(breakpoint),
+            Order::Tell(input) => self.ask(Request::Tell(input)),
+            Order::Load(files) => self.load(files),
         }
-    }
-
-    fn scenario(&self) -> Option<&str> {
-        Some(&self.scenario)
-    }
-
-    fn show(&mut self, showing: Showing) {
-        self.begin_showing(showing);
     }
 
     fn overview(&self) -> &Overview {
@@ -259,13 +318,15 @@ impl LiveGame for Battle {
     fn view_ui(&mut self, ui: &mut egui::Ui) {
         ui.spacing_mut().item_spacing.y = 0.0;
         egui::Frame::new().inner_margin(egui::Margin::symmetric(8, 5)).show(ui, |ui| self.bar_ui(ui));
+        // The scope keeps the view's id the same, however many warnings are above it.
+        ui.scope(|ui| self.warnings_ui(ui));
         if let Some(trouble) = &self.trouble {
-            return controls::trouble_ui(ui, &self.scenario, trouble);
+            return trouble::cannot_start_ui(ui, self.scenario_name(), trouble);
         }
-        let (lead, caption) = (self.clock.lead(self.scene.time), self.full_caption());
-        let (response, picked) = self.view.ui(ui, &self.scene, &self.overview, lead, caption.as_deref());
-        if let Some(ships) = picked {
-            self.ask(Request::Select(ships));
+        let (lead, caption) = (self.clock.lead(self.moment.time), self.caption());
+        let (response, picked) = self.view.ui(ui, &self.moment, &self.overview, lead, caption.as_deref());
+        if let Some(subjects) = picked {
+            self.ask(Request::Select(subjects));
         }
         self.offer_ui(ui, response.rect);
         if let Some(aim) = self.view.aim {
@@ -273,26 +334,48 @@ impl LiveGame for Battle {
         }
     }
 
-    fn instruments_ui(&mut self, ui: &mut egui::Ui) {
-        if let Some(request) = controls::instruments_ui(ui, &self.scene) {
-            self.ask(request);
+    fn runnable(&self) -> Option<Runnable> {
+        Some(Runnable {
+            backend: self.connection.backend.clone(),
+            scenario: self.scenario.clone(),
+            sides: self.moment.sides.clone(),
+            metrics: self.moment.metrics.clone(),
+        })
+    }
+
+    fn show(&mut self, launch: Launch, caption: String) {
+        self.scenario = self.files.get(launch.scenario.name()).map(|file| file.name().to_owned());
+        (self.motion, self.shown_run) = (Motion::Playing, Some(caption));
+        self.start(Request::Show(launch));
+    }
+
+    fn gauges_ui(&mut self, ui: &mut egui::Ui) {
+        if let Some(name) = gauges::ui(ui, &self.gauges, self.overview.is_running) {
+            self.ask(Request::Press(name));
         }
     }
 
     fn roster_title(&self) -> Option<&'static str> {
-        Some("Ships")
+        Some("Agents")
     }
 
     fn roster_ui(&mut self, ui: &mut egui::Ui) {
-        self.ships_ui(ui);
+        self.agents_ui(ui);
     }
 
     fn set_open_tree(&mut self, tree: Option<&str>) {
-        self.open_tree = tree.map(str::to_owned);
+        if self.open_tree.as_deref() != tree {
+            self.open_tree = tree.map(str::to_owned);
+            self.ask(Request::SetOpenTree(self.open_tree.clone()));
+        }
     }
 
     fn start_on(&mut self, scenario: &str) {
-        (self.scenario, self.motion) = (scenario.to_owned(), Motion::Playing);
-        self.start(None);
+        (self.scenario, self.seed, self.motion) = (Some(scenario.to_owned()), None, Motion::Playing);
+        self.restart();
+    }
+
+    fn is_waiting(&self) -> bool {
+        self.connection.is_waiting() && self.connection.silence().is_none()
     }
 }

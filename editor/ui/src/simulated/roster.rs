@@ -1,71 +1,80 @@
-//! The list of ships. The lost come first, in the order of their loss.
+//! The list of agents. The lost come first, in the order of their loss.
 
 use egui::{ScrollArea, Sense, Ui};
-use sortie_arena::{BodyId, Fate};
+use sortie::draw::Subject;
+use sortie_sim::Aim;
+use sortie_sim::session::Request;
+use sortie_sim::timeline::Listed;
 
-use super::Battle;
-use super::scene::Listed;
-use super::view::{Aim, team_colours, toggled};
-use super::worker::Request;
+use super::SimulatedGame;
 use crate::icons::Icon;
+use crate::live::game::{LiveGame, Order};
 use crate::theme;
+use crate::view::{color32, toggled};
 use crate::widgets::Row;
 
-impl Battle {
-    pub(super) fn ships_ui(&mut self, ui: &mut Ui) {
-        let lost_at = |id: BodyId| self.scene.losses.of(id).map_or(u64::MAX, |loss| loss.tick);
-        let mut ships: Vec<BodyId> = self.scene.roster.iter().map(|ship| ship.body.id).collect();
-        ships.sort_by_cached_key(|&id| lost_at(id));
-        if ships.is_empty() {
-            ui.weak("There are no ships.");
+impl SimulatedGame {
+    pub(super) fn agents_ui(&mut self, ui: &mut Ui) {
+        let mut subjects: Vec<Subject> = self.moment.roster.iter().map(|listed| listed.subject).collect();
+        subjects.sort_by_cached_key(|subject| self.moment.losses.get(subject).map_or(u64::MAX, |loss| loss.tick));
+        if subjects.is_empty() {
+            ui.weak("There are no agents.");
         }
-        let (selection, colours) = (self.scene.selection(), team_colours(&self.scene));
+        let selection = self.moment.selection();
         ui.spacing_mut().item_spacing.y = 0.0;
-        let area = ScrollArea::vertical().id_salt("ships").auto_shrink(false);
-        area.show_rows(ui, Row::HEIGHT, ships.len(), |ui, rows| {
-            for &id in &ships[rows] {
-                let Some(ship) = self.scene.listed(id) else { continue };
-                let (title, detail) = (self.scene.name_of(&ship.body), self.state_of(ship));
-                let lead_up = self.scene.losses.of(id).map(|loss| loss.lead_up);
-                let colour = ship.body.team.and_then(|team| colours.get(usize::from(team.0)).copied());
-                let row = Row {
-                    icon: if lead_up.is_some() { Icon::CROSS } else { Icon::PLAY },
-                    colour: colour.unwrap_or(theme::muted()),
-                    title: &title,
-                    detail: &detail,
-                    is_selected: selection.binary_search(&id).is_ok(),
-                };
-                let aim = Aim { point: ship.body.at, ship: Some(id) };
-                let mut response =
-                    ui.push_id(id, |ui| row.show(ui, &format!("{title}: {detail}"), Sense::click())).inner;
-                if lead_up.is_some() {
-                    response = response.on_hover_text(format!("{detail}. Click to see the seconds before."));
-                }
-                if response.clicked() && ui.input(|input| input.modifiers.command || input.modifiers.shift) {
-                    self.ask(Request::Select(toggled(&selection, id)));
-                } else if response.clicked() {
-                    self.ask(Request::Select(vec![id]));
-                    self.view.set_following(true);
-                    lead_up.into_iter().for_each(|step| self.pause_for(Request::Seek(step)));
-                }
-                response.context_menu(|ui| self.menu_ui(ui, aim));
+        let area = ScrollArea::vertical().id_salt("agents").auto_shrink(false);
+        area.show_rows(ui, Row::HEIGHT, subjects.len(), |ui, rows| {
+            for &subject in &subjects[rows] {
+                self.row_ui(ui, subject, &selection);
             }
         });
     }
 
-    fn state_of(&self, ship: &Listed) -> String {
-        if let Some(loss) = self.scene.losses.of(ship.body.id) {
-            return format!(
-                "lost at {:.1} s {}",
-                self.overview.seconds_at(loss.tick).unwrap_or_default(),
-                loss.cause
-            );
+    fn row_ui(&mut self, ui: &mut Ui, subject: Subject, selection: &[Subject]) {
+        let Some(listed) = self.moment.listed(subject) else { return };
+        let (body, loss) = (self.moment.body(subject), self.moment.losses.get(&subject));
+        let detail = self.state_of(listed);
+        let row = Row {
+            icon: if loss.is_some() { Icon::CROSS } else { Icon::PLAY },
+            colour: body.map_or(theme::muted(), |body| color32(body.color)),
+            title: &listed.name,
+            detail: &detail,
+            is_selected: selection.binary_search(&subject).is_ok(),
+        };
+        let name = format!("{}: {detail}", listed.name);
+        let mut response = ui.push_id(subject, |ui| row.show(ui, &name, Sense::click())).inner;
+        let lead_up = loss.filter(|_| self.overview.rewinds).map(|loss| loss.lead_up);
+        if lead_up.is_some() {
+            response = response.on_hover_text(format!("{detail}. Click to see the seconds before."));
         }
-        let tree = ship.tree.as_ref().map_or("no tree", |outline| outline.call.tree());
-        match ship.fate {
-            Fate::Expected => "yet to come".to_owned(),
-            Fate::Recovered => "landed".to_owned(),
-            _ => format!("flies {tree}, {:.0} % whole", 100.0 * ship.structure),
+        // An open menu keeps its point, though the body moves on.
+        let aim = self.aim.filter(|open| open.subject == Some(subject));
+        let aim = aim.unwrap_or(Aim { point: body.map_or([0.0; 3], |body| body.at), subject: Some(subject) });
+        if response.clicked() && ui.input(|input| input.modifiers.command || input.modifiers.shift) {
+            self.ask(Request::Select(toggled(selection, subject)));
+        } else if response.clicked() {
+            self.ask(Request::Select(vec![subject]));
+            self.view.set_following(true);
+            if let Some(step) = lead_up {
+                self.order(Order::Seek(step));
+            }
+        }
+        response.context_menu(|ui| self.menu_ui(ui, aim));
+    }
+
+    fn state_of(&self, listed: &Listed) -> String {
+        if let Some(loss) = self.moment.losses.get(&listed.subject) {
+            let seconds = self.overview.seconds_at(loss.tick).unwrap_or_default();
+            return format!("{} at {seconds:.1} s {}", loss.label, loss.cause).trim_end().to_owned();
+        }
+        let body = self.moment.body(listed.subject);
+        if let Some(absence) = body.and_then(|body| body.absence.as_deref()) {
+            return absence.to_owned();
+        }
+        let tree = listed.tree.as_deref().unwrap_or("no tree");
+        match body.and_then(|body| body.health) {
+            Some(health) => format!("runs {tree}, {:.0} % health", 100.0 * health),
+            None => format!("runs {tree}"),
         }
     }
 }

@@ -2,20 +2,17 @@
 
 use egui::{Button, Frame, Label, Margin, RichText, ScrollArea, Sense, Ui};
 use sortie_language::wording::count;
+use sortie_sim::tree_tests::{Tested, Verdict};
 
 use super::Testing;
-use super::results::Tested;
 use crate::commands::{Command, Commands};
 use crate::icons::Icon;
 use crate::session::Session;
 use crate::theme;
-use crate::tree_tests::Verdict;
 use crate::widgets::{Row, doc_label, problem_label};
 
-impl Tested {
-    fn has_failed(&self) -> bool {
-        self.verdict.as_ref().is_some_and(|verdict| *verdict != Verdict::Passed)
-    }
+fn has_failed(test: &Tested) -> bool {
+    !matches!(test.verdict, None | Some(Verdict::Passed))
 }
 
 impl Testing {
@@ -28,7 +25,7 @@ impl Testing {
     ) {
         let tests = &self.results.tests;
         let number = |is_counted: fn(&Tested) -> bool| tests.iter().filter(|test| is_counted(test)).count();
-        let (failed, waiting) = (number(Tested::has_failed), number(|test| test.verdict.is_none()));
+        let (failed, waiting) = (number(has_failed), number(|test| test.verdict.is_none()));
         ui.horizontal_wrapped(|ui| {
             let make = ui.add_enabled(has_agent, Button::new("Make a test from this moment"));
             let make = make.on_hover_text(
@@ -37,10 +34,10 @@ impl Testing {
             commands.ask_if_clicked(make.on_disabled_hover_text("Select an agent first"), Command::MakeTest);
             if waiting > 0
                 && ui
-                    .add_enabled(!self.is_busy, Button::new(format!("Fly {}", count(waiting, "battle"))))
+                    .add_enabled(self.job.is_none(), Button::new(format!("Run {}", count(waiting, "scenario test"))))
                     .clicked()
             {
-                self.wants_battles = true;
+                self.wants_scenarios = true;
                 ui.ctx().request_repaint();
             }
             if !tests.is_empty() {
@@ -50,10 +47,14 @@ impl Testing {
                     format!("{} passed, {failed} failed", tests.len() - failed - waiting),
                 );
             }
-            if self.is_busy {
+            if self.job.is_some() {
                 ui.weak("testing…");
             }
         });
+        if let Some(failure) = &self.failure {
+            ui.colored_label(theme::error(), format!("The tests did not finish: {failure}"));
+            return;
+        }
         if tests.is_empty() {
             return doc_label(
                 ui,
@@ -68,7 +69,7 @@ impl Testing {
         ScrollArea::vertical().id_salt("tests").auto_shrink(false).show(ui, |ui| {
             ui.spacing_mut().item_spacing.y = 0.0;
             let (failures, others): (Vec<&Tested>, Vec<&Tested>) =
-                tests.iter().partition(|test| test.has_failed());
+                tests.iter().partition(|test| has_failed(test));
             failures.into_iter().chain(others).for_each(|test| test_ui(ui, test, session));
         });
     }
@@ -76,7 +77,7 @@ impl Testing {
 
 fn test_ui(ui: &mut Ui, test: &Tested, session: &mut Session) {
     let (icon, colour, word) = match &test.verdict {
-        None => (Icon::MINUS, theme::faint(), "not flown"),
+        None => (Icon::MINUS, theme::faint(), "not run"),
         Some(Verdict::Passed) => (Icon::TICK, theme::succeeded(), "passed"),
         Some(Verdict::Failed(_)) => (Icon::CROSS, theme::failed(), "failed"),
         Some(_) => (Icon::ALERT, theme::error(), "cannot run"),
@@ -86,7 +87,7 @@ fn test_ui(ui: &mut Ui, test: &Tested, session: &mut Session) {
         let span = if let Some(Verdict::Failed(misses)) = &test.verdict { misses[0].span } else { test.span };
         session.show_bytes(&test.file, span.range());
     }
-    if test.has_failed() {
+    if has_failed(test) {
         Frame::NONE.inner_margin(Margin { left: 26, right: 0, top: 0, bottom: 6 }).show(ui, |ui| match &test
             .verdict
         {

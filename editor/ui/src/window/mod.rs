@@ -17,7 +17,7 @@ use crate::theme;
 /// Use [`Editor`] instead to show the editor inside another egui app.
 ///
 /// # Errors
-/// Fails if the path cannot be opened, or there is no display.
+/// Fails as [`Editor::new`] does, or if there is no display.
 pub fn open_window(options: Options) -> Result<(), Error> {
     let mut editor = Editor::new(options)?;
     if !has_display() {
@@ -57,8 +57,8 @@ struct Window {
 }
 
 impl eframe::App for Window {
-    /// Guards unsaved edits against a close request. Unlike [`Editor::ui`], this runs even while the window is
-    /// hidden.
+    /// Guards unsaved edits against a close request. Unlike [`Editor::ui`], this runs even while the window
+    /// is hidden.
     fn logic(&mut self, ctx: &egui::Context, _: &mut eframe::Frame) {
         if self.editor.guard_close(ctx) {
             ctx.send_viewport_cmd(ViewportCommand::Minimized(false));

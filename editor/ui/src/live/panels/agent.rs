@@ -1,4 +1,4 @@
-//! The selected agent: its name, its instruments, and a tab each for "why", vars, its fellows and breakpoints.
+//! The selected agent: its name, its gauges, and a tab each for "why", vars, its fellows and breakpoints.
 
 use egui::{Label, RichText, ScrollArea, Sides, Ui};
 use sortie::{Manifest, Place};
@@ -38,7 +38,7 @@ impl AgentPanel {
         // The tab that is being left is shown once more, so that a field in it can apply what was typed.
         let tab = self.tab;
         self.header_ui(ui, game.overview(), game.roster_title(), &mut orders);
-        game.instruments_ui(ui);
+        game.gauges_ui(ui);
         let (overview, area) = (game.overview(), ScrollArea::vertical().id_salt(tab).auto_shrink(false));
         match tab {
             Tab::Why => _ = area.show(ui, |ui| why_ui(ui, overview, node, &mut orders, &mut focus)),

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use egui::{Button, Grid, Ui};
+use sortie::tools::AgentInput;
 use sortie::{Manifest, Value};
 
 use super::value::{value_ui, zero_of};
@@ -49,7 +50,7 @@ impl Sending {
                         .accessible_name(format!("Send {}", event.name));
                     let button = button.on_hover_text("It arrives on the agent's next tick");
                     if button.on_disabled_hover_text("A game's past cannot be changed").clicked() {
-                        orders.push(Order::Send(event.name.clone(), value));
+                        orders.push(Order::Tell(AgentInput::Send(event.name.clone(), value)));
                     }
                 });
                 ui.end_row();

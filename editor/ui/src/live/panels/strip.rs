@@ -1,11 +1,11 @@
 //! Paints the timeline's lanes: the ruler, tasks, markers, events, the selected node and the ghost.
 
 use egui::{Align2, Color32, FontId, Painter, Rangef, Rect, Shape, Stroke, pos2, vec2};
+use sortie_sim::timeline::{Activity, History, NodeKey, TickRecord};
 
-use crate::live::events;
 use crate::live::game::Overview;
-use crate::live::history::{History, NodeKey, TickRecord};
-use crate::live::marker::Marker;
+use crate::live::marker::{Symbol, kinds_in};
+use crate::live::stretches::continues;
 use crate::theme;
 
 pub(super) const HEIGHT: f32 = 66.0;
@@ -22,10 +22,10 @@ const MARGIN: f32 = 5.0;
 /// The most sentences in a tooltip.
 const MOST_NOTES: usize = 12;
 
-/// It depends on the names alone, so that tasks have one colour in every run and every agent.
-fn colour_of(tasks: &str) -> Color32 {
-    let hash =
-        tasks.bytes().fold(0x811c_9dc5_u32, |hash, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193));
+/// Returns the colour of a bar. It depends only on names, so it is the same in every run and every agent.
+fn colour_of(Activity { tasks, branch, .. }: &Activity) -> Color32 {
+    let step = |hash: u32, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193);
+    let hash = tasks.bytes().chain(branch.bytes()).fold(0x811c_9dc5, step);
     // From green to violet, as red would read as a failure.
     if tasks.is_empty() {
         theme::raised()
@@ -74,17 +74,8 @@ pub(super) fn paint(painter: &Painter, overview: &Overview, axis: &Axis, node: &
         let (at, hint) = (axis.rect.center(), "An agent's history begins when it is selected.");
         painter.text(at, Align2::CENTER_CENTER, hint, FontId::proportional(11.0), theme::muted());
     }
-    for (history, lane, strength) in [(&overview.history, TASKS, 1.0), (&overview.ghost, GHOST, 0.5)] {
-        for (from, to, tasks) in runs(axis.records(history), |record| Some(&*record.activity.tasks)) {
-            let block = axis.block(from, to, lane).intersect(axis.rect);
-            // A seam parts neighbours whose colours happen to be alike.
-            let fill = block.with_max_x(block.right() - if block.width() > 4.0 { 1.0 } else { 0.0 });
-            painter.rect_filled(fill, 0.0, colour_of(tasks).gamma_multiply(strength));
-            if block.width() > 24.0 {
-                paint_label(painter, block, tasks, theme::text().gamma_multiply(strength.sqrt()));
-            }
-        }
-    }
+    paint_tasks(painter, axis, &overview.history, TASKS, 1.0);
+    paint_tasks(painter, axis, &overview.ghost, GHOST, 0.5);
     if let Some((&from, _)) = overview.ghost.first_key_value() {
         let at = axis.block(from, from, GHOST).left_center() - vec2(5.0, 0.0);
         let text =
@@ -93,19 +84,21 @@ pub(super) fn paint(painter: &Painter, overview: &Overview, axis: &Axis, node: &
             painter.galley(Align2::RIGHT_CENTER.anchor_size(at, text.size()).min, text, theme::muted());
         }
     }
-    for marker in overview.all_markers() {
-        let ticks = axis.records(&overview.history).filter(|(_, record)| record.markers.contains(&marker));
-        let lane = if events::MARKERS.contains(marker) { EVENTS } else { MARKERS };
-        for x in spaced(ticks.map(|(tick, _)| axis.x(tick)), marker.room) {
-            marker.paint(painter, pos2(x, axis.rect.top() + lane.center()));
+    for marker in kinds_in(axis.records(&overview.history).map(|(_, record)| record)) {
+        let ticks = axis.records(&overview.history).filter(|(_, record)| record.markers.contains(marker));
+        let (symbol, lane) = (Symbol::of(marker), if marker.is_of_event() { EVENTS } else { MARKERS });
+        for x in spaced(ticks.map(|(tick, _)| axis.x(tick)), symbol.room, |&x| x) {
+            symbol.paint(painter, pos2(x, axis.rect.top() + lane.center()));
         }
     }
     let status = |record: &TickRecord| node.iter().find_map(|key| record.activity.statuses.get(key).copied());
-    for (from, to, status) in runs(axis.records(&overview.history), status) {
-        painter.rect_filled(axis.block(from, to, NODE), 0.0, status.colour().gamma_multiply(0.8));
+    for (from, to, record) in runs(axis.records(&overview.history), |a, b| status(a) == status(b)) {
+        if let Some(colour) = status(record).map(theme::status_colour) {
+            painter.rect_filled(axis.block(from, to, NODE), 0.0, colour.gamma_multiply(0.8));
+        }
     }
     for &(tick, _) in &overview.inputs {
-        Marker::INPUT.paint(painter, pos2(axis.x(tick), axis.rect.top() + RULER.max));
+        Symbol::input().paint(painter, pos2(axis.x(tick), axis.rect.top() + RULER.max));
     }
     let (x, top) = (axis.x(overview.now), axis.rect.top());
     let future = axis.block(overview.now, overview.last, Rangef::new(TASKS.min, NODE.max));
@@ -115,35 +108,59 @@ pub(super) fn paint(painter: &Painter, overview: &Overview, axis: &Axis, node: &
     painter.add(Shape::convex_polygon(head, theme::text(), Stroke::NONE));
 }
 
-/// Those of `places`, which are in order, that leave `room` after the one before.
-fn spaced(places: impl Iterator<Item = f32>, room: f32) -> impl Iterator<Item = f32> {
+/// Paints a bar for each run of a task. A task that starts again gets a new bar, but shares its label.
+fn paint_tasks(painter: &Painter, axis: &Axis, history: &History, lane: Rangef, strength: f32) {
+    for (from, to, record) in runs(axis.records(history), continues) {
+        let block = axis.block(from, to, lane).intersect(axis.rect);
+        // A seam parts neighbours whose colours are alike.
+        let fill = block.with_max_x(block.right() - if block.width() > 4.0 { 1.0 } else { 0.0 });
+        painter.rect_filled(fill, 0.0, colour_of(&record.activity).gamma_multiply(strength));
+    }
+    for (from, to, record) in runs(axis.records(history), |a, b| a.activity.task_nodes == b.activity.task_nodes) {
+        let block = axis.block(from, to, lane).intersect(axis.rect);
+        if block.width() > 24.0 {
+            paint_label(painter, block, &record.activity, theme::text().gamma_multiply(strength.sqrt()));
+        }
+    }
+}
+
+/// Returns those of `items`, which go from left to right, that leave `room` after the one before.
+fn spaced<T>(items: impl Iterator<Item = T>, room: f32, x_of: impl Fn(&T) -> f32) -> impl Iterator<Item = T> {
     let mut last = f32::NEG_INFINITY;
-    places.filter(move |&x| {
+    items.filter(move |item| {
+        let x = x_of(item);
         let is_clear = x - last >= room;
         last = if is_clear { x } else { last };
         is_clear
     })
 }
 
-/// The stretches of ticks with one value, each from its first tick to one past its last.
-fn runs<'h, T: PartialEq>(
+/// Returns the stretches of ticks in which each record `goes_on` from the one before. Each has its first
+/// tick, the tick after its last, and its last record.
+fn runs<'h>(
     records: impl Iterator<Item = (u64, &'h TickRecord)>,
-    value: impl Fn(&'h TickRecord) -> Option<T>,
-) -> Vec<(u64, u64, T)> {
-    let mut runs: Vec<(u64, u64, T)> = Vec::new();
-    for (tick, value) in records.filter_map(|(tick, record)| Some((tick, value(record)?))) {
+    goes_on: impl Fn(&TickRecord, &TickRecord) -> bool,
+) -> Vec<(u64, u64, &'h TickRecord)> {
+    let mut runs: Vec<(u64, u64, &TickRecord)> = Vec::new();
+    for (tick, record) in records {
         match runs.last_mut() {
-            Some((_, end, last)) if *end == tick && *last == value => *end += 1,
-            _ => runs.push((tick, tick + 1, value)),
+            Some((_, end, last)) if *end == tick && goes_on(last, record) => (*end, *last) = (tick + 1, record),
+            _ => runs.push((tick, tick + 1, record)),
         }
     }
     runs
 }
 
-/// All the tasks if they fit, else the first, else nothing: the tooltip has them.
-fn paint_label(painter: &Painter, block: Rect, tasks: &str, colour: Color32) {
+/// Returns the tasks, after their branch if that has a name.
+fn label_of(Activity { tasks, branch, .. }: &Activity) -> String {
+    if branch.is_empty() || branch == tasks { tasks.clone() } else { format!("{branch} › {tasks}") }
+}
+
+/// Paints the longest label that fits, or else nothing: the tooltip has it all.
+fn paint_label(painter: &Painter, block: Rect, activity: &Activity, colour: Color32) {
     let lay_out = |text: &str| painter.layout_no_wrap(text.to_owned(), FontId::proportional(11.0), colour);
-    let texts = [tasks, tasks.split(" + ").next().unwrap_or(tasks)];
+    let (whole, tasks) = (label_of(activity), activity.tasks.as_str());
+    let texts = [whole.as_str(), tasks, tasks.split(" + ").next().unwrap_or(tasks)];
     if let Some(text) = texts.into_iter().map(lay_out).find(|text| text.size().x + 6.0 < block.width()) {
         painter.galley(block.left_center() + vec2(4.0, -text.size().y / 2.0), text, colour);
     }
@@ -179,27 +196,31 @@ fn ruler_marks(overview: &Overview, axis: &Axis) -> Vec<(u64, f64)> {
     // A game's ticks may be uneven, so a mark goes on the tick that passes its time.
     let times: Vec<(u64, f64)> =
         axis.records(&overview.history).map(|(tick, record)| (tick, record.time)).collect();
-    let [(first, began), .., (last, ended)] = times[..] else { return Vec::new() };
-    let gap = round_gap((ended - began) / (last - first) as f64);
+    // A game's clock jumps either way when it restores a save, and such a jump does not move the median.
+    let mut lengths: Vec<f64> = times.windows(2).map(|pair| pair[1].1 - pair[0].1).collect();
+    lengths.retain(|&length| length > 0.0);
+    lengths.sort_by(f64::total_cmp);
+    let Some(&median) = lengths.get(lengths.len() / 2) else { return Vec::new() };
+    let gap = round_gap(median);
     let mark = |time: f64| (time / gap + 1e-6).floor();
-    let passing = times.windows(2).filter(|pair| gap > 0.0 && mark(pair[1].1) > mark(pair[0].1));
-    passing.map(|pair| (pair[1].0, mark(pair[1].1) * gap)).collect()
+    let passing = times.windows(2).filter(|pair| mark(pair[1].1) > mark(pair[0].1));
+    let marks = passing.map(|pair| (pair[1].0, mark(pair[1].1) * gap));
+    spaced(marks, 36.0, |(tick, _)| axis.x(*tick)).collect()
 }
 
 /// What happened within a few points of `x`.
 pub(super) fn describe(overview: &Overview, axis: &Axis, x: f32) -> String {
     let (tick, near) = (axis.tick_at(x), axis.tick_at(x - 4.0)..=axis.tick_at(x + 4.0));
-    let tasks = |history: &History| history.get(&tick).map(|record| record.activity.tasks.clone());
+    let tasks = |history: &History| history.get(&tick).map(|record| label_of(&record.activity));
     let mut lines = Vec::new();
     if let Some(seconds) = overview.seconds_at(tick).filter(|_| overview.recorded().contains(&tick)) {
         lines.push(format!("{seconds:.2} s  {}", tasks(&overview.history).unwrap_or_default()));
     }
     let records = || overview.history.range(near.clone()).map(|(_, record)| record);
-    for marker in overview.all_markers().filter(|marker| !events::MARKERS.contains(marker)) {
-        match records().flat_map(|record| &record.markers).filter(|&&other| other == marker).count() {
-            0 => {}
-            1 => lines.push(marker.label.to_owned()),
-            times => lines.push(format!("{} {times} times", marker.label)),
+    for marker in kinds_in(records()).into_iter().filter(|marker| !marker.is_of_event()) {
+        match records().flat_map(|record| &record.markers).filter(|&other| other == marker).count() {
+            1 => lines.push(marker.label().to_owned()),
+            times => lines.push(format!("{} {times} times", marker.label())),
         }
     }
     lines.extend(records().flat_map(|record| record.notes.iter().cloned()).take(MOST_NOTES));
@@ -215,5 +236,15 @@ pub(super) fn describe(overview: &Overview, axis: &Axis, x: f32) -> String {
 #[test]
 fn a_burst_of_marks_is_thinned_so_that_none_overlaps() {
     let burst = (0..20).map(|x| x as f32).chain([100.0]);
-    assert_eq!(spaced(burst, 8.0).collect::<Vec<_>>(), [0.0, 8.0, 16.0, 100.0]);
+    assert_eq!(spaced(burst, 8.0, |&x| x).collect::<Vec<_>>(), [0.0, 8.0, 16.0, 100.0]);
+}
+
+#[test]
+fn the_ruler_has_marks_on_both_sides_of_a_clock_that_goes_back() {
+    let mut recorder = sortie_sim::timeline::Recorder::default();
+    let seconds = |tick: u64| tick as f64 * 0.1 + if tick < 200 { 500.0 } else { 0.0 };
+    let history = (0..400).map(|tick| (tick, recorder.record(seconds(tick), []))).collect();
+    let axis = Axis { rect: Rect::from_min_size(pos2(0.0, 0.0), vec2(1000.0, HEIGHT)), left: 0.0, ticks: 400.0 };
+    let marks = ruler_marks(&Overview { history, ..Overview::default() }, &axis);
+    assert!(marks.contains(&(100, 510.0)) && marks.contains(&(300, 30.0)), "{marks:?}");
 }

@@ -2,11 +2,11 @@
 
 use egui::{Role, Sense, Ui, WidgetInfo, vec2};
 use sortie::Place;
+use sortie_sim::timeline::keys_at;
 
 use super::strip::{Axis, HEIGHT, describe, paint};
 use super::transport::transport_ui;
 use crate::live::game::{Order, Overview};
-use crate::live::history::keys_at;
 
 /// The fewest ticks across the strip: before it is zoomed, and at most zoom.
 const USUAL_TICKS: f64 = 400.0;

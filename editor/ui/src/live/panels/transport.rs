@@ -1,11 +1,12 @@
 //! Play, pause and step, by button and by key.
 
 use egui::{Align, Button, Key, Layout, Modifiers, RichText, Ui};
+use sortie_sim::timeline::{NodeKey, TickRecord};
 
 use crate::icons::Icon;
 use crate::live::game::{Order, Overview};
-use crate::live::history::{NodeKey, TickRecord};
-use crate::live::marker::Marker;
+use crate::live::marker::{Symbol, kinds_in};
+use crate::live::stretches::continues;
 use crate::theme;
 
 /// The order that a key of this frame gives.
@@ -65,12 +66,11 @@ pub(super) fn transport_ui(ui: &mut Ui, overview: &Overview, node: &[NodeKey], o
 
 /// The markers that the strip has, as far as there is room.
 fn key_ui(ui: &mut Ui, overview: &Overview) {
-    let marked: Vec<&Marker> =
-        overview.history.values().flat_map(|record| record.markers.iter().copied()).collect();
-    let shown = overview.all_markers().filter(|marker| marked.contains(marker));
-    for marker in shown.chain((!overview.inputs.is_empty()).then_some(&Marker::INPUT)) {
+    let markers = kinds_in(overview.history.values()).into_iter().map(|marker| (Symbol::of(marker), marker.label()));
+    let edit = (!overview.inputs.is_empty()).then(|| (Symbol::input(), "edit"));
+    for (symbol, label) in markers.chain(edit) {
         if ui.available_width() > 100.0 {
-            marker.key_ui(ui);
+            symbol.key_ui(ui, label);
         }
     }
 }
@@ -97,7 +97,7 @@ fn past_ui(ui: &mut Ui, overview: &Overview, orders: &mut Vec<Order>) {
 /// Whether two ticks differ in the results of `node`, or with no node in their tasks.
 fn differ(a: Option<&TickRecord>, b: &TickRecord, node: &[NodeKey]) -> bool {
     match node {
-        [] => a.is_none_or(|a| a.activity.tasks != b.activity.tasks),
+        [] => a.is_none_or(|a| !continues(a, b)),
         keys => keys.iter().any(|key| {
             let later = b.activity.statuses.get(key);
             later.is_some() && a.and_then(|a| a.activity.statuses.get(key)) != later

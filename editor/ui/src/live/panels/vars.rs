@@ -1,6 +1,7 @@
 //! The selected agent's vars, lists and shared vars, which can be edited while paused.
 
 use egui::{CollapsingHeader, Grid, Ui};
+use sortie::tools::AgentInput;
 use sortie::tools::link::Watched;
 use sortie::{Manifest, Outline, Value, ValueType};
 use sortie_language::limits::LIST_ITEMS;
@@ -70,7 +71,7 @@ pub(super) fn vars_ui(ui: &mut Ui, overview: &Overview, manifest: &Manifest, ord
                 for (name, value) in vars {
                     ui.label(name);
                     let edited = row_ui(ui, can_edit, |ui| value_ui(ui, name, *value, &declared(name).words));
-                    orders.extend(edited.map(|value| Order::SetVar(name.clone(), value)));
+                    orders.extend(edited.map(|value| Order::Tell(AgentInput::SetVar(name.clone(), value))));
                     ui.end_row();
                 }
             });
@@ -79,7 +80,8 @@ pub(super) fn vars_ui(ui: &mut Ui, overview: &Overview, manifest: &Manifest, ord
             let header =
                 CollapsingHeader::new(format!("{name}: {}", count(items.len(), "item"))).id_salt(name);
             let edited = header.show(ui, |ui| list_ui(ui, name, items, declared(name).items, can_edit));
-            orders.extend(edited.body_returned.flatten().map(|items| Order::SetList(name.clone(), items)));
+            let input = edited.body_returned.flatten().map(|items| AgentInput::SetList(name.clone(), items));
+            orders.extend(input.map(Order::Tell));
         }
     }
 }

@@ -8,12 +8,13 @@ use egui::{
 };
 use sortie::{Event, HaltCause, Happening, NodeKind, Note, Outline, Place, Trace};
 use sortie_language::wording::count;
+use sortie_sim::timeline::{
+    Loss, NodeKey, NodeStatus, Recorder, event_words, fate_words, keys_at, name_of, statuses,
+};
 
 use crate::icons::dot;
-use crate::live::events::{event_words, fate_words};
-use crate::live::game::{Loss, Order, Overview};
-use crate::live::history::NodeStatus;
-use crate::live::history::{NodeKey, Recorder, keys_at, name_of, statuses};
+use crate::live::game::{Order, Overview};
+use crate::live::stretches::beginning;
 use crate::theme;
 
 /// The most lines listed for one tick, so that a huge tree costs no frames.
@@ -68,15 +69,15 @@ pub(super) fn why_ui(
     for trace in overview.traces_now().rev() {
         let statuses = statuses(trace);
         let is_leaf = |line: &Line| trace.outline.nodes[line.event().node].kind.is_leaf();
-        let told = lines(trace).rev().filter(|line| is_leaf(line) || !line.event().notes.is_empty());
+        let told = lines(trace).rev().filter(|line| is_leaf(line) || line.event().notes.iter().any(is_shown));
         let (mut reasons, mut rest): (Vec<_>, Vec<_>) = told.partition(|line| line.is_reason(&statuses));
         // The whole tree failed, and the last to fail had the last word.
         if reasons.is_empty() && !rest.is_empty() {
             reasons.push(rest.remove(0));
         }
-        lines_ui(ui, &reasons, |line| line.status.colour(), overview.is_paused, focus);
+        lines_ui(ui, &reasons, |line| theme::status_colour(line.status), overview.is_paused, focus);
         for task in &trace.halted_by_reload {
-            text_line(ui, NodeStatus::Halted.colour(), name_of(task), "halted", "a reload took it away");
+            text_line(ui, theme::halted(), name_of(task), "halted", "a reload took it away");
         }
         for event in trace.fates.iter().rev().take(MOST_FATES) {
             let name = format!("The event {}", event_words(&event.event, event.value));
@@ -91,6 +92,11 @@ pub(super) fn why_ui(
         let body = |ui: &mut Ui| lines_ui(ui, &others, |_| theme::faint(), overview.is_paused, focus);
         CollapsingHeader::new(title).id_salt("other checks").show_unindented(ui, body);
     }
+}
+
+/// Returns false for the notes that are for the view to draw.
+fn is_shown(note: &Note) -> bool {
+    note.is_sentence() || matches!(note, Note::Table { .. })
 }
 
 fn lines_ui(
@@ -110,11 +116,17 @@ fn loss_ui(ui: &mut Ui, overview: &Overview, loss: &Loss, orders: &mut Vec<Order
     let when =
         overview.seconds_at(loss.tick).map(|seconds| format!(" at {seconds:.2} s")).unwrap_or_default();
     let is_lost = overview.now >= loss.tick;
-    let (verb, colour) =
-        if is_lost { ("Destroyed", theme::text()) } else { ("It will be destroyed", theme::muted()) };
-    ui.add(Label::new(RichText::new(format!("{verb}{when} {}.", loss.cause)).color(colour)).wrap());
+    let what = format!("{}{when} {}", loss.label, loss.cause);
+    let text = if is_lost {
+        let mut letters = what.trim_end().chars();
+        let capital: String = letters.next().into_iter().flat_map(char::to_uppercase).collect();
+        RichText::new(format!("{capital}{}.", letters.as_str())).color(theme::text())
+    } else {
+        RichText::new(format!("Later: {}.", what.trim_end())).color(theme::muted())
+    };
+    ui.add(Label::new(text).wrap());
     ui.add_space(3.0);
-    if is_lost && ui.button("Go to the seconds before").clicked() {
+    if is_lost && overview.rewinds && ui.button("Go to the seconds before").clicked() {
         orders.push(Order::Seek(loss.lead_up));
     }
 }
@@ -130,22 +142,15 @@ fn branch_ui(ui: &mut Ui, overview: &Overview, orders: &mut Vec<Order>) {
         ancestors(&watched.outline, task).filter_map(|node| nodes[node].name.as_deref()).collect();
     names.reverse();
     let branch = if names.is_empty() { watched.outline.call.tree().to_owned() } else { names.join(" › ") };
-    let tasks = overview.history.get(&overview.now).map(|record| &record.activity.tasks);
-    let alike = overview
-        .history
-        .range(..=overview.now)
-        .rev()
-        .take_while(|(_, record)| Some(&record.activity.tasks) == tasks);
-    let began = alike.last().map(|(&tick, record)| (tick, record.time));
     ui.horizontal_wrapped(|ui| {
         ui.label(RichText::new(format!("In {branch}")).color(theme::strong()));
-        if let Some((tick, seconds)) = began
-            && ui
-                .link(format!("since {seconds:.2} s"))
-                .on_hover_text("Go to the tick on which it began")
-                .clicked()
-        {
-            orders.push(Order::Seek(tick));
+        let Some(began) = beginning(&overview.history, overview.now) else { return };
+        let (since, hint) = match began.is_exact {
+            true => ("since", "Go to the tick on which it began"),
+            false => ("since before", "It began before the first tick that is recorded. Go to that tick"),
+        };
+        if ui.link(format!("{since} {:.2} s", began.seconds)).on_hover_text(hint).clicked() {
+            orders.push(Order::Seek(began.tick));
         }
     });
 }
@@ -177,7 +182,7 @@ fn node_ui(ui: &mut Ui, overview: &Overview, key: NodeKey, focus: &mut Option<Pl
     visits
         .iter()
         .filter(|(tick, _)| Some(*tick) == last)
-        .for_each(|(_, line)| line.ui(ui, line.status.colour(), true, focus));
+        .for_each(|(_, line)| line.ui(ui, theme::status_colour(line.status), true, focus));
 }
 
 fn why_not_reached(trace: &Trace, node: usize) -> String {
@@ -236,8 +241,7 @@ impl Line<'_> {
     /// Tables would make the list jump about in play, so they wait for a pause.
     fn ui(&self, ui: &mut Ui, colour: Color32, has_tables: bool, focus: &mut Option<Place>) {
         let (event, node) = (self.event(), &self.trace.outline.nodes[self.event().node]);
-        let texts =
-            event.notes.iter().filter(|note| !matches!(note, Note::Table { .. })).map(Note::to_string);
+        let texts = event.notes.iter().filter(|note| note.is_sentence()).map(Note::to_string);
         let reasons: Vec<String> = self.cause().into_iter().chain(texts).collect();
         if text_line(ui, colour, name_of(node), self.status.word(), &reasons.join("; ")) {
             *focus = Some(node.place.clone());
@@ -286,9 +290,10 @@ impl Line<'_> {
         })?;
         let outcome = outcome(outline, leaf.event().node, leaf.status);
         let notes = &leaf.event().notes;
-        Some(match notes.iter().find(|note| matches!(note, Note::Fault(_))).or(notes.first()) {
-            Some(said @ (Note::Text(_) | Note::Fault(_))) => format!("{outcome} ({said})"),
-            _ => outcome,
+        let fault = notes.iter().find(|note| matches!(note, Note::Fault(_)));
+        Some(match fault.or_else(|| notes.iter().find(|note| note.is_sentence())) {
+            Some(said) => format!("{outcome} ({said})"),
+            None => outcome,
         })
     }
 }

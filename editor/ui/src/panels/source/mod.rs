@@ -1,4 +1,5 @@
-//! The source pane, which edits the selected file as text. Its cursor and the canvas's selection follow each other.
+//! The source pane, which edits the selected file as text. Its cursor and the canvas's selection follow each
+//! other.
 
 mod mirror;
 
@@ -10,6 +11,7 @@ use egui::{
     Align, Align2, Frame, Id, Key, Margin, Rect, ScrollArea, Sense, Shape, Stroke, TextBuffer, TextEdit, Ui,
     pos2, vec2,
 };
+use sortie_sim::tree_tests::TestFile;
 
 use self::mirror::{Mirror, indent_after_enter};
 use super::highlight::{FONT, highlight};
@@ -29,21 +31,16 @@ pub(crate) struct SourcePane {
     file: Option<(Mirror, LayoutJob)>,
     /// True if `file` was highlighted for the dark theme.
     was_dark: bool,
+    /// The project's revision when `file` was highlighted. A new manifest changes the colours of the same
+    /// text.
+    revision: u64,
     cursor: Option<CCursor>,
     typed_at: f64,
-    /// The record types of the files that are not trees, for completion.
-    file_types: Vec<sortie::SettingType>,
     /// The id of the text box.
     pub(crate) id: Option<Id>,
 }
 
 impl SourcePane {
-    /// Creates the pane. `file_types` declares the game's own kinds of file.
-    pub(crate) fn new(mut file_types: Vec<sortie::SettingType>) -> Self {
-        file_types.push(crate::tree_tests::TestFile::file_type());
-        Self { file_types, ..Self::default() }
-    }
-
     pub(crate) fn has_keyboard(&self, ui: &Ui) -> bool {
         self.id.is_some_and(|id| ui.memory(|memory| memory.has_focus(id)))
     }
@@ -51,7 +48,8 @@ impl SourcePane {
     pub(crate) fn ui(&mut self, ui: &mut Ui, session: &mut Session) {
         let Some(source) = session.project.sources().get(&session.selection().tree) else { return };
         let is_new_theme = std::mem::replace(&mut self.was_dark, ui.visuals().dark_mode) != self.was_dark;
-        if is_new_theme || self.file.as_ref().is_none_or(|(mirror, _)| mirror.source != *source) {
+        let is_new_revision = std::mem::replace(&mut self.revision, session.project.revision()) != self.revision;
+        if is_new_theme || is_new_revision || self.file.as_ref().is_none_or(|(mirror, _)| mirror.source != *source) {
             let mirror = Mirror::of(source);
             let job = highlight(&mirror.shown, session.project.manifest());
             self.file = Some((mirror, job));
@@ -87,9 +85,11 @@ impl SourcePane {
 
         let completed = mirror.source.is_readable().then(|| {
             completer.after(ui, &output, &mut typed, |typed, cursor| {
+                let scenario_type = session.project.scenario_type().cloned();
+                let file_types: Vec<_> = scenario_type.into_iter().chain([TestFile::file_type()]).collect();
                 session
                     .assistant()
-                    .with_file_types(&self.file_types)
+                    .with_file_types(&file_types)
                     .complete(&mirror.source.with_text(typed), cursor)
             })
         });

@@ -1,0 +1,65 @@
+//! The drawer's tabs, and its Tests and Compare panes.
+
+use egui::{Context, Frame, Margin, Ui};
+use sortie_sim::tree_tests::Untested;
+
+use super::Editor;
+use super::layout::Drawer;
+use crate::compare;
+use crate::live::Live;
+use crate::widgets::doc_label;
+
+fn padded(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
+    Frame::NONE.inner_margin(Margin::symmetric(10, 4)).show(ui, |ui| {
+        ui.spacing_mut().item_spacing.y = 4.0;
+        contents(ui);
+    });
+}
+
+impl Editor {
+    /// Returns the drawer's tabs. Tests and Compare wait until it is open, to keep the first screen calm.
+    pub(super) fn drawers(is_open: bool) -> Vec<(Drawer, &'static str)> {
+        let mut drawers = vec![(Drawer::Source, "Source"), (Drawer::Problems, "Problems")];
+        if is_open {
+            drawers.extend([(Drawer::Tests, "Tests"), (Drawer::Compare, "Compare")]);
+        }
+        drawers
+    }
+
+    /// Moves the tests and the comparison on, whether or not their panes are open. Call it after the panels.
+    pub(super) fn keep_drawers_up(&mut self, ctx: &Context) {
+        self.testing.keep_up(&mut self.session.project, ctx);
+        if let Some(knob) = compare::take_asked_range(ctx) {
+            self.compare.try_range(knob);
+            self.panes.drawer = Some(Drawer::Compare);
+            ctx.request_repaint();
+        }
+        self.compare.keep_up(ctx);
+    }
+
+    /// Returns the nodes to shade as untested. There are none unless the pane that explains the shading is
+    /// open.
+    pub(super) fn untested(&self) -> Untested {
+        if self.panes.drawer == Some(Drawer::Tests) { self.testing.untested() } else { Untested::default() }
+    }
+
+    pub(super) fn tests_ui(&mut self, ui: &mut Ui) {
+        let has_agent = self.live.as_ref().and_then(Live::selected_tree).is_some();
+        padded(ui, |ui| self.testing.ui(ui, &mut self.session, &mut self.commands, has_agent));
+    }
+
+    pub(super) fn compare_ui(&mut self, ui: &mut Ui) {
+        padded(ui, |ui| match self.live.as_mut().filter(|live| live.runnable().is_some()) {
+            Some(live) => self.compare.ui(ui, &mut self.session, live),
+            None => doc_label(ui, "A game gets Compare by implementing `Simulation`. See docs/simulation.md."),
+        });
+    }
+
+    pub(super) fn make_test(&mut self) {
+        let outcome =
+            self.session.make_test(&self.live.as_ref().map(Live::recent_traces).unwrap_or_default());
+        if self.session.report(outcome).is_some() {
+            self.panes.drawer = Some(Drawer::Tests);
+        }
+    }
+}
