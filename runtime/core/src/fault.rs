@@ -46,38 +46,59 @@ impl fmt::Display for Fault {
     }
 }
 
-/// One fault for each place, with whether it has been reported.
+/// One fault for each place.
 #[derive(Default)]
-pub(crate) struct FaultLog(BTreeMap<Place, (Fault, bool)>);
+pub(crate) struct FaultLog {
+    entries: BTreeMap<Place, Entry>,
+    /// Counts the calls that have ticked a crowd. Outside them, every agent is at position 0.
+    call: u64,
+}
+
+struct Entry {
+    fault: Fault,
+    is_reported: bool,
+    /// The call in which the fault was first met, and the agent's position in that call.
+    first_met: (u64, u32),
+}
 
 impl FaultLog {
+    #[inline]
+    pub(crate) fn next_call(&mut self) {
+        self.call += 1;
+    }
+
+    /// Counts a fault of `agent`, which is at position `order` in the current call. A crowd's pages run in any order,
+    /// so the first agent to meet a fault may be recorded after others.
     #[cold]
     pub(crate) fn record(
         &mut self,
         outline: &Outline,
         node: usize,
-        agent: AgentId,
+        (agent, order): (AgentId, u32),
         message: impl FnOnce() -> String,
     ) {
         let place = &outline.nodes[node].place;
         let Some(source) = outline.sources.get(&place.tree) else { return };
-        let first = || {
-            (
-                Fault { place: place.clone(), message: message(), agent, count: 0, source: source.clone() },
-                false,
-            )
-        };
-        self.0.entry(place.clone()).or_insert_with(first).0.count += 1;
+        let met = (self.call, order);
+        if let Some(Entry { fault, first_met, .. }) = self.entries.get_mut(place) {
+            fault.count += 1;
+            if met < *first_met {
+                (fault.agent, fault.message, *first_met) = (agent, message(), met);
+            }
+            return;
+        }
+        let fault = Fault { place: place.clone(), message: message(), agent, count: 1, source: source.clone() };
+        self.entries.insert(place.clone(), Entry { fault, is_reported: false, first_met: met });
     }
 
     pub(crate) fn iter(&self) -> impl Iterator<Item = &Fault> {
-        self.0.values().map(|(fault, _)| fault)
+        self.entries.values().map(|entry| &entry.fault)
     }
 
     /// Returns the faults that have not been reported yet, and counts them as reported. Then it forgets those in
     /// files that are no longer among `trees`.
     pub(crate) fn report(&mut self, trees: &Sources) -> Vec<Fault> {
-        let fresh = self.0.values_mut().filter_map(|(fault, is_reported)| {
+        let fresh = self.entries.values_mut().filter_map(|Entry { fault, is_reported, .. }| {
             (!std::mem::replace(is_reported, true)).then(|| fault.clone())
         });
         let fresh: Vec<Fault> = fresh.collect();
@@ -90,6 +111,6 @@ impl FaultLog {
     /// Forgets the faults in files that are no longer among `trees`, so that a fault which survives an edit is
     /// reported again.
     pub(crate) fn forget_outdated(&mut self, trees: &Sources) {
-        self.0.retain(|place, (fault, _)| trees.get(&place.tree) == Some(&fault.source));
+        self.entries.retain(|place, entry| trees.get(&place.tree) == Some(&entry.fault.source));
     }
 }

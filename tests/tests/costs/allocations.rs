@@ -52,6 +52,22 @@ fn steady_tick_allocates_nothing() {
     assert_eq!((commands, heap.allocations), (100 * 2 * 240, 0));
 }
 
+#[test]
+fn steady_loop_over_a_list_that_it_changes_allocates_nothing() {
+    let tree = r#"Tree(vars: {"x": 0, "xs": [1, 2, 3]}, root: ForEach(list: Var("xs"), item: Var("x"), child:
+        Sequence([Pop(list: Var("xs")), Push(list: Var("xs"), value: Var("x")), Shout])))"#;
+    let mut engine = Engine::new(Leaves::<Game>::new().action::<Shout>());
+    _ = engine.load(&Sources::new().with("main", tree));
+    let (id, mut shouts) = (engine.spawn("main").unwrap(), 0);
+    let mut frame = || {
+        engine.tick(id, &mut shouts, &(), 0.1);
+        engine.take_commands().count()
+    };
+    (0..3).for_each(|_| _ = frame());
+    let (commands, heap) = heap::measure(|| (0..100).map(|_| frame()).sum::<usize>());
+    assert_eq!((commands, heap.allocations), (300, 0));
+}
+
 const EVERY_LATER_NODE: &str = r#"Tree(vars: {"n": 0, "x": 0, "xs": [1, 2, 3], "mood": OneOf(["calm", "cross"])}, shared: {"pot": 0}, root: Service(every: 0.2, up_to: 0.3, children: [
     Sequence([Send(event: "ping", value: Expr("shouts % 3"), to: Mates), Send(event: "ping", value: 1), Add(var: Var("pot"), amount: 1)]),
     Sequence([Push(list: Var("xs"), value: Var("n")), Pop(list: Var("xs")), SetRandom(var: Var("x"))]),

@@ -192,14 +192,15 @@ fn evaluate<T: VarValue, H: Host>(
     let (time, fault) = (data.clocks[row.index()], &FaultSlot::default());
     let reader = RowReader::<H> { agent, world, vars, facts: &bindings.facts, time, row, fault };
     let expression = &bindings.expressions[index as usize];
-    if by != ReadBy::BuiltInQuietly && data.watched.has(row) {
-        data.outbox.add_note_once(row, expression.explain(&RecordingReader { reader: &reader, data }).into());
-    }
     let value = match T::TYPE {
         Some(ValueType::Bool) => expression.holds(&reader).map(Value::Bool),
         Some(ValueType::Number) => expression.number(&reader).map(Value::Number),
         _ => expression.evaluate(&reader).and_then(|value| T::check_word(&value).map(|()| value)),
     };
+    // A fault's message has the explanation in it.
+    if value.is_ok() && by != ReadBy::BuiltInQuietly && data.watched.has(row) {
+        data.outbox.add_note_once(row, expression.explain(&RecordingReader { reader: &reader, data }).into());
+    }
     T::from_value(value.unwrap_or_else(|fault| {
         data.raise_fault(row, || {
             format!("{fault}, in `{}`", expression.explain(&RecordingReader { reader: &reader, data }))

@@ -155,6 +155,7 @@ impl<'e, 'w, H: Host> CrowdTick<'e, 'w, H> {
     fn end(self, scratch: Scratch<H::Agent<'_>>) {
         self.engine.scratch = scratch.recycled();
         self.engine.requests.sort_commands(self.first_command);
+        self.engine.faults.next_call();
         self.engine.finish_call();
     }
 

@@ -4,6 +4,7 @@ use sortie_language::expression::check_word;
 use sortie_language::wording::{nearest, printable};
 
 use super::Engine;
+use super::batches::Origin;
 use crate::storage::{GroupSlot, MOST_WAITING, Message};
 use crate::{AgentId, Error, GroupId, Host, Value};
 
@@ -140,15 +141,16 @@ impl<H: Host> Engine<H> {
 
     pub(crate) fn deliver(&mut self, id: AgentId, message: Message) {
         if let Some(oldest) = self.roster.find_mut(id).and_then(|(page, row)| page.receive(row, message)) {
-            self.report_pushed_out(id, oldest);
+            self.report_pushed_out(id.into(), oldest);
         }
     }
 
     #[cold]
-    pub(super) fn report_pushed_out(&mut self, id: AgentId, message @ Message { event, .. }: Message) {
+    pub(super) fn report_pushed_out(&mut self, Origin { id, order }: Origin, message: Message) {
+        let event = message.event;
         let Some((page, _)) = self.roster.find(id) else { return };
         let Some(listener) = page.program.listeners.of(event).first() else { return };
-        self.faults.record(&page.program.outline, listener.node, id, || {
+        self.faults.record(&page.program.outline, listener.node, (id, order), || {
             let name = printable(&self.leaves.manifest().vocabulary().events()[event].name);
             let value = message.value_suffix();
             format!(

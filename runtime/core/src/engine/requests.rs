@@ -102,9 +102,10 @@ impl<H: Host> Engine<H> {
             }
         }
         for RaisedFault { row, outline, node, message } in rare.faults.drain(..) {
-            self.faults.record(&outline, node, origin(row).id, || message);
+            let Origin { id, order } = origin(row);
+            self.faults.record(&outline, node, (id, order), || message);
         }
-        rare.pushed_out.drain(..).for_each(|(row, message)| self.report_pushed_out(origin(row).id, message));
+        rare.pushed_out.drain(..).for_each(|(row, message)| self.report_pushed_out(origin(row), message));
         // Only a tree that sends events will need the box again soon. Other pages drop it, as testing for `None` is
         // quick.
         self.roster.pages[index].data.outbox.rare = Some(rare).filter(|rare| rare.sends.capacity() > 0);

@@ -80,6 +80,13 @@ impl<H: Host> Program<H> {
                 || (listener.within > 0.0 && is_within(now, event.arrived, listener.within)))
     }
 
+    /// Whether an `On` on the branch of `listener` has taken an event in this tick.
+    pub(super) fn has_just_taken(&self, inbox: &Inbox, listener: &Listener) -> bool {
+        inbox.waiting.iter().flat_map(|event| &event.marks).any(|mark| {
+            mark.is_new && mark.kind == MarkKind::Taken && self.on_one_branch(mark.node as usize, listener.node)
+        })
+    }
+
     /// Marks the waiting event at `position` as taken by `listener`, and the other events on offer as before or after
     /// it.
     pub(super) fn take(&self, inbox: &mut Inbox, position: usize, listener: &Listener) -> Message {
@@ -152,7 +159,7 @@ impl<H: Host> Program<H> {
     }
 
     fn expire(&self, inbox: &mut Inbox, now: f64, report_fate: &mut impl FnMut(Message, FateKind)) {
-        inbox.waiting.retain(|event| {
+        inbox.retain(|event| {
             let listeners = self.listeners.of(event.message.event);
             let is_wanted = listeners.iter().any(|listener| self.can_take(event, listener, now));
             if !is_wanted && event.marked(MarkKind::Taken).next().is_none() {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use sortie_language::check::Contents;
 
 use super::{Log, Memory, Needs, Outcome, PendingHalts, Program, TickInput, Walk};
-use crate::storage::{AgentData, Carried, ClaimKey, Groups, Membership, Message, Row, Rows, Serde, VarId};
+use crate::storage::{AgentData, Carried, ClaimKey, Groups, Membership, Message, Row, Rows, VarId};
 use crate::{FateKind, HaltCause, Host, Status, Value};
 
 pub(crate) struct Page<H: Host> {
@@ -263,7 +263,7 @@ impl<H: Host> Page<H> {
         let pending = self.pending_halts.iter_mut().filter(move |pending| pending.rows.has(row));
         let memories = pending.map(|pending| &mut pending.memory).chain([&mut self.memory]);
         let columns = memories.flat_map(|memory| &mut memory.columns);
-        columns.filter_map(move |column| column.get_mut::<Serde<Option<ClaimKey>>>(row)?.0.as_mut())
+        columns.filter_map(move |column| column.get_mut::<Option<ClaimKey>>(row)?.as_mut())
     }
 }
 

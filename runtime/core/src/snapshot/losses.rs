@@ -77,9 +77,10 @@ impl Losses {
         for (node, &partner) in plan.matches.iter().enumerate() {
             let running = page.memory.flags[node].running;
             let is_leaf = old.outline.nodes[node].kind.is_leaf();
-            // A node that is not running loses something only if it remembers state between runs.
+            // Only state that lasts between runs counts. The state of one run, such as the start of a `Timeout` that a
+            // patch has unwrapped, means nothing without its node.
             let remembering =
-                old.nodes[node].op.column(rows, running).map_or(Rows::NONE, |(column, rows)| {
+                old.nodes[node].op.column(rows, Rows::NONE).map_or(Rows::NONE, |(column, rows)| {
                     rows.keep(|row| !matches!(page.memory.columns[column].save(row), Ok(Saved::Nothing)))
                 });
             match partner {

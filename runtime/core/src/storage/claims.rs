@@ -2,9 +2,8 @@
 
 use std::hash::{Hash, Hasher};
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
-use smallvec::SmallVec;
 use sortie_language::expression::canonical;
 
 use super::{BuiltInState, OldState};
@@ -71,7 +70,7 @@ pub(crate) struct Claims {
     held: FxHashMap<AgentId, Vec<ClaimKey>>,
     /// Keys under which an agent has queued a command. Each has an extra entry in `held`, until the game takes the
     /// commands.
-    pinned: FxHashMap<AgentId, SmallVec<[ClaimKey; 1]>>,
+    pinned: FxHashSet<(AgentId, ClaimKey)>,
     /// Whether any agent has ever held a key of a group that it was not in.
     has_had_foreign_claims: bool,
 }
@@ -138,9 +137,7 @@ impl Claims {
 
     /// Keeps `agent` holding `key` until [`unpin_all`](Self::unpin_all), even if its nodes release the key.
     pub(crate) fn pin(&mut self, agent: AgentId, key: ClaimKey) {
-        let pinned = self.pinned.entry(agent).or_default();
-        if !pinned.contains(&key) {
-            pinned.push(key);
+        if self.pinned.insert((agent, key)) {
             self.take(agent, key, u32::MAX);
         }
     }
@@ -152,9 +149,9 @@ impl Claims {
             return;
         }
         let mut pinned = std::mem::take(&mut self.pinned);
-        for (agent, keys) in pinned.drain() {
-            keys.into_iter().for_each(|key| self.release(agent, key));
-            if is_gone(agent) {
+        for (agent, key) in pinned.drain() {
+            self.release(agent, key);
+            if is_gone(agent) && self.held.get(&agent).is_some_and(Vec::is_empty) {
                 self.held.remove(&agent);
             }
         }
@@ -163,11 +160,15 @@ impl Claims {
 
     /// Releases all the keys of `agent`, except its pinned keys.
     pub(crate) fn release_all(&mut self, agent: AgentId) {
+        let mut pinned = Vec::new();
         while let Some(&key) = self.held.get(&agent).and_then(|held| held.last()) {
             self.release(agent, key);
+            if self.pinned.contains(&(agent, key)) && !pinned.contains(&key) {
+                pinned.push(key);
+            }
         }
         self.held.remove(&agent);
-        for key in self.pinned.get(&agent).cloned().unwrap_or_default() {
+        for key in pinned {
             self.take(agent, key, u32::MAX);
         }
     }

@@ -12,6 +12,9 @@ use crate::{AgentId, GroupId};
 /// member of each group, or the second, and so on. Turns wrap around after this many, which bounds the number of
 /// pages.
 pub(crate) const TURNS: usize = 8;
+/// The most members that are counted to find a turn, so that a change of tree stays cheap in a huge group. All later
+/// members get the first turn, which costs only speed.
+const MOST_COUNTED: usize = 16 * TURNS;
 
 /// A group's index in [`Groups`]. The default is the common group's index.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -137,7 +140,7 @@ impl Groups {
         let earlier = if has_just_joined {
             members.len().saturating_sub(1)
         } else {
-            members.range(..agent).take(TURNS).count()
+            members.range(..agent).take(MOST_COUNTED).count()
         };
         earlier % TURNS
     }
@@ -168,5 +171,22 @@ impl Groups {
         self.free = Vec::new();
         self.claims.shrink();
         move |slot| moved[slot.0 as usize]
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn member_keeps_the_turn_that_it_got_when_it_joined() {
+        let mut groups = Groups::default();
+        let group = groups.find_or_add(GroupId::new(1));
+        for index in 0..20 {
+            let agent = AgentId { index, generation: 0 };
+            groups.join(agent, group);
+            let turns = [true, false].map(|has_just_joined| groups.turn(agent, group, has_just_joined));
+            assert_eq!(turns, [index as usize % TURNS; 2]);
+        }
     }
 }

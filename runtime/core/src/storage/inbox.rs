@@ -36,8 +36,11 @@ pub(crate) struct Waiting {
     pub(crate) arrived: f64,
     /// Whether the event arrived in the current tick.
     pub(crate) is_new: bool,
-    pub(crate) marks: SmallVec<[Mark; 2]>,
+    pub(crate) marks: Marks,
 }
+
+/// The inline room is enough for a tree with one `On`, which makes at most one mark of each kind.
+type Marks = SmallVec<[Mark; 4]>;
 
 /// What one node has to do with a waiting event.
 #[derive(Clone, Copy)]
@@ -82,6 +85,8 @@ pub(crate) struct Inbox {
     /// Events that will arrive as the agent's next tick starts.
     pub(crate) incoming: VecDeque<Message>,
     pub(crate) waiting: VecDeque<Waiting>,
+    /// The heap buffers of events that have left, kept empty so that a steady tick allocates nothing.
+    spare_marks: Vec<Marks>,
 }
 
 impl Inbox {
@@ -100,8 +105,21 @@ impl Inbox {
     pub(crate) fn arrive(&mut self, message: Message, now: f64) -> Option<Message> {
         let pushed_out =
             make_room(&mut self.waiting, MOST_WAITING, |other| other.message.event == message.event);
-        self.waiting.push_back(Waiting { message, arrived: now, is_new: true, marks: SmallVec::new() });
+        let marks = self.spare_marks.pop().unwrap_or_default();
+        self.waiting.push_back(Waiting { message, arrived: now, is_new: true, marks });
         pushed_out.map(|oldest| oldest.message)
+    }
+
+    /// Drops the waiting events that `is_wanted` refuses.
+    pub(crate) fn retain(&mut self, mut is_wanted: impl FnMut(&Waiting) -> bool) {
+        self.waiting.retain_mut(|event| {
+            let stays = is_wanted(event);
+            if !stays && event.marks.spilled() {
+                event.marks.clear();
+                self.spare_marks.push(std::mem::take(&mut event.marks));
+            }
+            stays
+        });
     }
 
     /// Whether the inbox should wake an agent that is waiting out its interval.

@@ -37,29 +37,58 @@ impl BuiltIn for ForEach {
 }
 
 /// How far one agent has come.
-#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Progress {
     index: u32,
     /// The items that a list var had as the loop began. They are shared with the var until that is written.
     items: Option<List>,
+    /// The buffer that was left over when the var was written during the last run. The next run copies the items into
+    /// it, so that the var's next write allocates nothing.
+    #[serde(skip)]
+    spare: Option<List>,
+}
+
+impl PartialEq for Progress {
+    fn eq(&self, other: &Self) -> bool {
+        (self.index, &self.items) == (other.index, &other.items)
+    }
+}
+
+impl Progress {
+    /// Returns the items that `list` had at the first call of this run.
+    fn items(&mut self, list: &List) -> &List {
+        self.items.get_or_insert_with(|| match self.spare.take() {
+            Some(mut spare) => {
+                Arc::make_mut(&mut spare).clone_from(list);
+                spare
+            }
+            None => Arc::clone(list),
+        })
+    }
+
+    fn rewind(&mut self) {
+        self.index = 0;
+        if let Some(items) = self.items.take() {
+            self.spare = Some(items).filter(|items| Arc::strong_count(items) == 1);
+        }
+    }
 }
 
 impl BuiltInState for Progress {
     fn from_old(old: &OldState) -> Option<Self> {
-        Some(Self { index: old.count, items: None })
+        Some(Self { index: old.count, ..Self::default() })
     }
 }
 
 impl ForEach {
     /// Returns the current item and the number of items, or `None` once all are done.
     fn item<H: Host>(&self, progress: &mut Progress, cx: &Context<H>) -> Option<(Value, usize)> {
+        let index = progress.index as usize;
         let items = match self.list.operand() {
-            Operand::Var(column) => &**progress
-                .items
-                .get_or_insert_with(|| Arc::clone(&cx.vars.lists[column as usize][cx.row.index()])),
+            Operand::Var(column) => &**progress.items(&cx.vars.lists[column as usize][cx.row.index()]),
             constant => cx.list(constant),
         };
-        Some((*items.get(progress.index as usize)?, items.len()))
+        Some((*items.get(index)?, items.len()))
     }
 }
 
@@ -106,5 +135,5 @@ impl<H: Host> Control<H> for ForEach {
 }
 
 fn rewind<H: Host>(walk: &mut Walk<H>, visit: Visit<Progress>, rows: Rows) {
-    walk.each(visit, rows, |progress, _| *progress = Progress::default());
+    walk.each(visit, rows, |progress, _| progress.rewind());
 }

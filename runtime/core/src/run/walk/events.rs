@@ -5,8 +5,8 @@
 //!
 //! - In `Fallback([On(heal), On(hit)])`, a hit that came before a heal would have been handled first. So before an
 //!   `On` takes an event, the handlers that its failure leads to **catch up** on the earlier ones.
-//! - A handler may change the state, so that the next event would never reach it. So an `On` takes a further event
-//!   only while the conditions on the way to it still hold.
+//! - A handler may change the state, so that the next event would never reach it. So once a branch has taken an
+//!   event in a tick, its `On`s take further events only while the conditions on the way to them still hold.
 
 use super::Walk;
 use crate::run::events::Listener;
@@ -28,7 +28,10 @@ impl<H: Host> Walk<'_, '_, '_, H> {
         let position = self.next_event(&listener, row)?;
         let has_caught_up =
             position > 0 && !self.running(node + 1).has(row) && self.catch_up(node, row, position);
-        if (has_run || has_caught_up) && !self.is_still_reached(node, row) {
+        let may_be_outdated = has_run
+            || has_caught_up
+            || self.program.has_just_taken(self.contexts.data.inboxes.get(row)?, &listener);
+        if may_be_outdated && !self.is_still_reached(node, row) {
             return None;
         }
         // A handler that has caught up may have taken this very event.

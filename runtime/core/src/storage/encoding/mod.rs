@@ -15,6 +15,7 @@ mod tests;
 mod writer;
 
 use std::fmt;
+use std::mem::discriminant;
 
 use serde::de::DeserializeOwned;
 use serde::{Serialize, de, ser};
@@ -75,12 +76,13 @@ impl de::Error for Error {
 }
 
 /// Encodes `value`, and checks that it decodes to the same value. Serde cannot read back all that it can write: for
-/// example, two variants of an untagged enum may look alike.
+/// example, two variants of an untagged enum may look alike. Serde does not say which untagged variant it writes, so
+/// variants with the very same contents are told apart only if the enum is the whole of `value`.
 pub(super) fn encode<T: Serialize + DeserializeOwned>(value: &T) -> Result<Vec<u8>, Error> {
     let written = Writer::of(value)?;
     let copy: T =
         decode(&written.bytes).map_err(|cause| Error(format!("it could not be read back: {cause}")))?;
-    if Writer::of(&copy)?.fingerprint != written.fingerprint {
+    if discriminant(&copy) != discriminant(value) || Writer::of(&copy)?.fingerprint != written.fingerprint {
         return Err(Error("it would be read back as another value".to_owned()));
     }
     Ok(written.bytes)
