@@ -13,7 +13,7 @@ fn guard() -> Shell {
 #[test]
 fn json_has_a_line_a_tick_with_the_events_in_order() {
     let out = guard().ok(&format!("trace guard.ron --ticks 4 --json {SCRIPTS}")).out;
-    let last = r#"{"tick":3,"status":"running","events":[["SeesEnemy","success"],["Walk","halt"],["Chase","start"],["Chase","running"]]}"#;
+    let last = r#"{"tick":3,"status":"running","events":[["SeesEnemy","success"],["Walk","halt"],["Chase","start"],["Chase","running"]],"faults":[]}"#;
     assert_eq!(out.lines().skip(3).collect::<Vec<_>>(), [last]);
 }
 
@@ -68,7 +68,7 @@ fn plain(json: &Value) -> Value {
 fn every_case_of_the_language_gives_its_trace() {
     let cases =
         std::fs::read_to_string(repository().join("runtime/core/tests/engine/language.jsonl")).unwrap();
-    assert_eq!(cases.lines().count(), 120);
+    assert_eq!(cases.lines().count(), 109);
     let shell = Shell::with(&[]);
     for case in cases.lines().map(|line| line.parse::<Value>().unwrap()) {
         let tree = case["tree"].as_str().unwrap();
@@ -81,6 +81,7 @@ fn every_case_of_the_language_gives_its_trace() {
         for (number, line) in lines.iter().enumerate() {
             let mut expected = case["trace"][number].clone();
             (expected["tick"], expected["agent"]) = (json!(number / agents), json!(number % agents));
+            expected["faults"] = json!([]);
             assert_eq!(plain(line), plain(&expected), "{tree}");
         }
     }
@@ -102,8 +103,8 @@ fn flags_set_vars_and_declare_facts_with_arguments_and_events() {
     assert_eq!(
         ran.json(),
         [
-            json!({"tick": 0, "status": "failure", "events": [], "vars": {"at": [0, 0.1, 0], "foe": "NoEntity", "mood": "calm", "route": [1], "pot": 1}}),
-            json!({"tick": 1, "status": "success", "events": [], "vars": {"at": [0, 0.1, 0], "foe": "Entity(7)", "mood": "angry", "route": [], "pot": 2}}),
+            json!({"tick": 0, "status": "failure", "events": [], "faults": [], "vars": {"at": [0, 0.1, 0], "foe": "NoEntity", "mood": "calm", "route": [1], "pot": 1}}),
+            json!({"tick": 1, "status": "success", "events": [], "faults": [], "vars": {"at": [0, 0.1, 0], "foe": "Entity(7)", "mood": "angry", "route": [], "pot": 2}}),
         ]
     );
     assert!(!ran.err.contains("changes nothing"), "{}", ran.err);

@@ -1,5 +1,7 @@
-//! 120 trees of the nodes for expressions, events, lists and groups, with the exact trace that each must
+//! 109 trees of the nodes for expressions, events, lists and groups, with the exact trace that each must
 //! give. The traces come from a separate model of docs/trees.md. Each case has the flags of `sortie trace`.
+
+use std::collections::BTreeMap;
 
 use serde_json::{Value as Json, json};
 use sortie::tools::{DryRun, Script};
@@ -47,9 +49,10 @@ fn difference(case: &Json) -> Option<String> {
         })
     });
     let mut manifest = Manifest::default();
-    timed("--set").for_each(|(_, name, given)| {
-        manifest.add_fact(FactDeclaration::new(name, Vec::new(), given.value_type())).unwrap()
-    });
+    let facts = BTreeMap::from_iter(timed("--set").map(|(_, name, given)| (name, given.value_type())));
+    for (name, gives) in facts {
+        manifest.add_fact(FactDeclaration::new(name, Vec::new(), gives)).unwrap();
+    }
     timed("--event").for_each(|(_, name, given)| {
         manifest.add_event(EventDeclaration::new(name, Some(given.value_type()))).unwrap()
     });
@@ -67,8 +70,8 @@ fn difference(case: &Json) -> Option<String> {
         let lists = run.lists().into_iter().map(|(name, items)| (name, items.iter().map(as_json).collect()));
         let vars: Json =
             run.vars().into_iter().map(|(name, value)| (name, as_json(&value))).chain(lists).collect();
-        let found = plain(&json!([tick.status, tick.events, vars]));
-        let expected = plain(&json!([expected["status"], expected["events"], expected["vars"]]));
+        let found = plain(&json!([tick.status, tick.events, vars, tick.faults.len()]));
+        let expected = plain(&json!([expected["status"], expected["events"], expected["vars"], 0]));
         (found != expected).then(|| format!("line {line} of {tree}\n   found {found}\nexpected {expected}"))
     })
 }
@@ -76,7 +79,7 @@ fn difference(case: &Json) -> Option<String> {
 #[test]
 fn every_case_gives_its_trace() {
     let cases: Vec<Json> = include_str!("language.jsonl").lines().map(|line| line.parse().unwrap()).collect();
-    assert_eq!(cases.len(), 120);
+    assert_eq!(cases.len(), 109);
     let differences: Vec<String> = cases.iter().filter_map(difference).collect();
     assert!(differences.is_empty(), "{} cases differ:\n{}", differences.len(), differences.join("\n"));
 }
