@@ -1,6 +1,6 @@
 //! One small file of each format and version, with its contents spelled out in the test.
 
-use sortie::{Engine, Host, Leaves, Manifest, Source, Sources};
+use sortie::{Engine, Host, Leaves, Manifest, Source, Sources, Value};
 use sortie_arena::{Arena, BodyId, Fate, Options, Scenario, Snapshot, Stance, Vec3};
 
 use crate::{path, read};
@@ -126,7 +126,7 @@ const SQUAD: &str = r#"Tree(
     ]),
 )"#;
 
-/// The six survivors of 600 agents in two groups, seven seconds in, with claims, intervals and waiting events.
+/// The six survivors of 600 agents in two groups, seven seconds in, with claims and intervals.
 fn squads() -> (Engine<Game>, Vec<sortie::AgentId>) {
     let mut engine = Engine::new(Leaves::<Game>::new().event_with::<f32>(("ping", ""))).with_seed(5);
     assert!(!engine.load(&Sources::new().with("main", SQUAD)).problems.has_errors());
@@ -138,23 +138,31 @@ fn squads() -> (Engine<Game>, Vec<sortie::AgentId>) {
     let all: Vec<_> = (0..600).map(|nth| engine.spawn_with("main", &options(nth)).unwrap()).collect();
     let ids: Vec<_> = all.iter().copied().step_by(100).collect();
     all.iter().filter(|id| !ids.contains(id)).for_each(|&id| _ = engine.forget(id));
-    for tick in 0..7 {
-        engine.tick_all(ids.iter().map(|&id| (id, ())), &(), 1.0);
-        engine.send_with(ids[tick % 2], "ping", tick).unwrap();
-    }
+    (0..7).for_each(|_| engine.tick_all(ids.iter().map(|&id| (id, ())), &(), 1.0));
     (engine, ids)
 }
 
+/// The snapshot is of `squads`, but its first two agents also got the pings 0 to 6 in turn. The release that saved it
+/// took those at other times, so only the second group has an unbroken twin.
 #[test]
 fn an_engines_snapshot_of_format_2_goes_on_as_if_unbroken() {
     let (mut unbroken, ids) = squads();
     let saved = serde_json::from_slice(&read("release_2/small/engine_2.json")).unwrap();
     let mut resumed = Engine::new(unbroken.leaves().clone());
     assert_eq!(resumed.restore(&saved).unwrap().losses, []);
-    for id in ids.repeat(50) {
+    for id in ids[3..].repeat(50) {
         let [resumed, unbroken] = [&mut resumed, &mut unbroken]
             .map(|engine| (engine.tick(id, (), &(), 1.0), engine.vars(id), engine.lists(id)));
         assert_eq!(resumed, unbroken);
+    }
+
+    assert_eq!(resumed.list(ids[0], "seen").unwrap(), [0, 0, 0, 0, 1, 1, 1, 2, 0, 1].map(Value::from));
+    // Both agents began a wait of three seconds at the save. The pings 4 and 5 were waiting, and 6 was on its way.
+    for (first, second, pot) in [(2, 3, 10), (2, 3, 12), (4, 5, 13), (4, 5, 14), (4, 5, 16), (6, 5, 16)] {
+        ids[..2].iter().for_each(|&id| _ = resumed.tick(id, (), &(), 1.0));
+        let found = [(ids[0], "n"), (ids[1], "n"), (ids[1], "pot")].map(|(id, var)| resumed.var(id, var));
+        assert_eq!(found, [first, second, pot].map(|number| Some(Value::from(number))));
+        resumed.tick(ids[2], (), &(), 1.0);
     }
 }
 

@@ -35,9 +35,13 @@ fn battle_reports_its_faults() {
         r#"Scenario(seconds: 1, ships: [Ship(team: "blue", class: "fighter", tree: "lost", at: (0, 0, 0))])"#;
     let tests =
         r#"Tests(battles: [Battle(name: "n", scenario: "alone", expect: {"crashed": (at_most: 0)})])"#;
-    let shell =
-        Shell::with(&[("trees/lost.ron", LOST), ("trees/alone.ron", scenario), ("trees/tests.ron", tests)]);
-    for line in ["run alone", "run alone --runs 2", "compare alone --runs 2"] {
+    let shell = Shell::with(&[
+        ("old/lost.ron", "Tree(root: Idle)"),
+        ("trees/lost.ron", LOST),
+        ("trees/alone.ron", scenario),
+        ("trees/tests.ron", tests),
+    ]);
+    for line in ["run alone", "run alone --runs 2", "compare alone --before old --runs 2"] {
         assert_eq!(shell.ok(line).err.matches("the index 1 is out of range").count(), 1, "{line}");
     }
     let ran = shell.run("test trees");

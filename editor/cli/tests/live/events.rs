@@ -84,5 +84,7 @@ fn words_lists_and_shared_vars_are_edited_while_paused() {
     user.clicks("Value of alert");
     user.clicks("Step");
     user.sees_node("Hide", "running");
-    user.sees("3 in While");
+    // Each team is a group, so only the two blue ships hide.
+    user.sees("2 in While");
+    user.sees("1 in FlyToGoal");
 }

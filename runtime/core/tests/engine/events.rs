@@ -55,7 +55,7 @@ fn listener(who: &str) -> String {
 fn each_hit_of_one_tick_counts() {
     for restart in [true, false] {
         let mut solo = solo(&format!(
-            r#"On(event: "hit", into: Var("d"), restart: {restart}, child: Add(var: Var("hp"), amount: "-d"))"#
+            r#"On(event: "hit", into: Var("d"), restart: {restart}, child: Add(var: Var("hp"), amount: Expr("-d")))"#
         ));
         send(&mut solo, &["hit 10", "hit 20", "hit 30"]);
         solo.tick("");
@@ -133,6 +133,21 @@ fn later_event_waits_for_the_state_that_an_earlier_event_led_to() {
         solo.statuses(3);
         assert_eq!(solo.var("door").trim_matches(['"', '\'']), door);
     }
+}
+
+#[test]
+fn second_handler_of_a_state_takes_nothing_once_the_first_has_left_that_state() {
+    let mut solo = solo(
+        r#"Switch(on: Var("door"), children: [
+            Case(is: "locked", child: Sequence([
+                ForceSuccess(On(event: "key", child: Set(var: Var("door"), to: "shut"))),
+                ForceSuccess(On(event: "push", child: Say(text: "rattle"))),
+            ])),
+            On(event: "push", child: Say(text: "creak")),
+        ])"#,
+    );
+    send(&mut solo, &["key", "push"]);
+    assert_eq!([solo.tick(""), solo.tick("")], ["", "say creak"]);
 }
 
 #[test]

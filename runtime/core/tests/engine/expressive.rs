@@ -196,7 +196,7 @@ fn leaves_read_enums_whole_numbers_and_flat_vectors() {
 #[test]
 fn word_that_a_var_lacks_is_not_copied_into_it() {
     let mut solo = solo(&format!(r#"{HEAD}Set(var: Var("mood"), to: Var("word")))"#));
-    assert_eq!([solo.statuses(1), solo.var("mood")], ["S", "\"calm\""]);
+    assert_eq!([solo.statuses(1), solo.var("mood")], ["F", "\"calm\""]);
 }
 
 #[test]

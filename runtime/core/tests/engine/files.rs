@@ -61,7 +61,7 @@ fn harmful_differences_get_one_message_that_names_the_cause() {
         (CLEAN.replace("Wait", "WAIT").into(), "letter case"),
         (CLEAN.replace(": 3", ":\u{a0}3").into(), "non-breaking space"),
         (CLEAN.replace('3', "−3").into(), "minus sign"),
-        (CLEAN.replace('3', "3s").into(), "without units"),
+        (CLEAN.replace('3', "3s").into(), "write only the number"),
         (CLEAN.replace('\n', "\r").into(), "carriage return"),
         (CLEAN.replace("\n)", "").into(), "ends before this `(` is closed"),
         (Vec::new(), "empty"),

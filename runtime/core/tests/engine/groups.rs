@@ -27,7 +27,8 @@ const LISTENER: &str = r#"Tree(vars: {"n": 0}, root: While(when: "a", child: On(
 
 #[test]
 fn events_wait_in_order_and_the_debugger_sees_each_ones_fate() {
-    let mut solo = Solo::with(leaves(), LISTENER);
+    // The child takes a tick, so the events behind its own must wait.
+    let mut solo = Solo::with(leaves(), &LISTENER.replace("Succeed", "Wait(seconds: 1)"));
     solo.engine.observe([solo.id]);
     (1..=66).for_each(|n| solo.engine.send_with(solo.id, "ping", n).unwrap());
     assert_eq!(["", "a", "a", "a"].map(|on| (solo.tick(on), solo.var("n")).1), ["0", "3", "4", "4"]);
@@ -80,8 +81,8 @@ fn events_and_shared_vars_stay_within_their_group_across_trees() {
 
 #[test]
 fn waiting_events_go_along_to_another_tree() {
-    let mut engine = engine(&[("idle", "Idle"), ("listener", LISTENER)]);
-    let id = engine.spawn("idle").unwrap();
+    let mut engine = engine(&[("first", r#"On(event: "ping", child: Idle)"#), ("listener", LISTENER)]);
+    let id = engine.spawn("first").unwrap();
     engine.send_with(id, "ping", 4).unwrap();
     engine.set_tree(id, "listener", &mut Diary::new(), "").unwrap();
     tick(&mut engine, id, "a");
@@ -123,8 +124,13 @@ proptest! {
             }
             let is_holder = |&&id: &&AgentId| engine.running_nodes(id).any(|node| engine.outline(id).unwrap().nodes[node].type_name == "Claim");
             prop_assert!(ids.iter().filter(is_holder).count() <= 2);
+            // A halted `Job` queues a command, which keeps its slot until the commands are taken.
+            if step % 3 == 0 {
+                engine.take_commands().for_each(drop);
+            }
         }
         ids.iter().for_each(|&id| _ = tick(&mut engine, id, ""));
+        engine.take_commands().for_each(drop);
         let fresh = [1; 3].map(|group| spawn(&mut engine, "main", group));
         prop_assert_eq!(fresh.map(|id| tick(&mut engine, id, "a").contains("attack")), [true, true, false]);
     }
@@ -147,7 +153,7 @@ impl Task<Game> for Think {
 #[test]
 fn agents_with_an_interval_take_turns_lose_no_time_and_wake_for_an_event() {
     let mut engine = Engine::new(leaves().task::<Think>());
-    _ = engine.load(&sources(&[("main", "Think")]));
+    _ = engine.load(&sources(&[("main", r#"ReactiveFallback([On(event: "bell", child: Fail), Think])"#)]));
     let ids: Vec<AgentId> =
         (0..80).map(|_| engine.spawn_with("main", &AgentOptions::new().with_interval(1)).unwrap()).collect();
     let mut diaries = vec![Diary::new(); ids.len()];

@@ -90,7 +90,8 @@ fn child_that_is_not_there_fails_the_node_and_says_so() {
     rig.tick(&mut Vec::new(), "0", 1.0);
     assert_eq!(rig.tick(&mut Vec::new(), "7", 1.0), Status::Failure);
     assert_eq!(rig.children_events(), "0 halt");
-    assert_eq!(rig.notes(), ["visit 2", "it asked for child 7, but the last is 0"]);
+    let notes = Vec::from_iter(rig.notes().iter().map(ToString::to_string));
+    assert_eq!(notes, ["visit 2", "fault: it asked for child 7, but the last is 0"]);
 }
 
 #[test]

@@ -134,13 +134,15 @@ fn stale_override_is_dropped_and_the_patch_stays() {
 
 #[test]
 fn node_that_read_a_fact_which_is_gone_keeps_its_state_and_lost_vars_and_events_are_named() {
-    let tree = |var: &str, seconds: &str| {
-        format!(r#"Tree(vars: {{"{var}": 0}}, root: Cooldown(seconds: "{seconds}", child: Succeed))"#)
+    let tree = |var: &str, seconds: &str, rest: &str| {
+        let cooldown = format!(r#"Cooldown(seconds: "{seconds}", child: Succeed)"#);
+        format!(r#"Tree(vars: {{"{var}": 0}}, root: Fallback([{cooldown}, {rest}]))"#)
     };
-    let mut solo = Solo::with(random_trees::leaves(), &tree("old", "a ? 1 : 9"));
+    let old = tree("old", "a ? 1 : 9", r#"On(event: "bell", child: Idle)"#);
+    let mut solo = Solo::with(random_trees::leaves(), &old);
     solo.tick("");
     solo.engine.send(solo.id, "bell").unwrap();
-    let report = patch(&mut solo, leaves(), &tree("new", "9"));
+    let report = patch(&mut solo, leaves(), &tree("new", "9", "Fail"));
     let losses: Vec<&str> = report.losses.iter().map(|loss| loss.what.as_str()).collect();
     assert_eq!(
         losses,
@@ -170,10 +172,10 @@ fn only_a_deleted_tree_that_agents_are_on_comes_from_the_save() {
 struct Huge;
 
 impl Task<Game> for Huge {
-    type State = (u128, f64);
+    type State = (u128, f64, f64);
 
     fn start(&self, _: &mut Context<Game>) -> Self::State {
-        (u128::MAX, f64::NEG_INFINITY)
+        (u128::MAX, f64::NEG_INFINITY, f64::NAN)
     }
 
     fn tick(&self, state: &mut Self::State, cx: &mut Context<Game>) -> Status {
@@ -188,7 +190,7 @@ fn any_value_comes_back_exactly_through_every_format() {
         leaves().task::<Huge>(),
         r#"Tree(vars: {"who": NoEntity, "at": (0, 0, 0), "xs": [0]}, root: Huge)"#,
     );
-    let numbers = [f64::INFINITY, f64::NAN, -0.0, 0.1 + 0.2, f64::MIN_POSITIVE / 4.0, 1.0715660391465826e-75];
+    let numbers = [f64::INFINITY, -0.0, 0.1 + 0.2, f64::MIN_POSITIVE / 4.0, 1.0715660391465826e-75];
     solo.engine.set_list(solo.id, "xs", numbers).unwrap();
     solo.engine.set_var(solo.id, "who", Some(sortie::EntityId(u64::MAX))).unwrap();
     solo.engine.set_var(solo.id, "at", [f32::NEG_INFINITY, f32::MAX, 1e-45]).unwrap();

@@ -79,6 +79,7 @@ proptest! {
         let probe = r#"Tree(root: Claim(key: 0, child: Claim(key: 1, child: Succeed)))"#;
         _ = engine.load(&Sources::new().with("probe", probe).with("idle", "Tree(root: Idle)"));
         engine.set_tree(id, "idle", &mut diary, "").unwrap();
+        engine.take_commands().for_each(drop);
         let other = engine.spawn("probe").unwrap();
         prop_assert_eq!(engine.tick(other, &mut diary, "", 1.0), Some(sortie::Status::Success), "a claim was not given back");
         prop_assert_eq!(count(&diary, "try"), count(&diary, "say fin"));

@@ -59,9 +59,13 @@ fn of_identical_siblings_the_one_with_its_neighbours_survives() {
 }
 
 #[test]
-fn task_with_a_new_ancestor_is_halted_once_with_its_old_settings() {
-    assert_eq!(after("Sequence([@a])", 1, "Sequence([Invert(@x)])"), "halt a, start x, x 1");
-    assert_eq!(after("Sequence([@a])", 1, "Fallback([@a])"), "halt a, start a, a 1");
+fn task_goes_on_under_a_new_ancestor() {
+    assert_eq!(after("Sequence([@a])", 1, "Sequence([Invert(@x)])"), "x 2");
+    assert_eq!(after("Sequence([@a])", 1, "Fallback([@a])"), "a 2");
+}
+
+#[test]
+fn disabled_task_is_halted_once_with_its_old_settings() {
     assert_eq!(after("Sequence([@a])", 1, "Sequence([Job(enabled: false)])"), "halt a");
 }
 
@@ -130,11 +134,14 @@ fn removal_delivers_a_halt_that_a_reload_left() {
 }
 
 #[test]
-fn subtrees_match_only_if_they_call_the_same_tree() {
-    let mut solo = Solo::among(&[("main", r#"Subtree(tree: "a")"#), ("a", "Job"), ("b", "Job")]);
-    solo.tick("");
-    _ = solo.reload(r#"Subtree(tree: "b")"#);
-    assert_eq!(solo.tick(""), "halt job, start job, job 1");
+fn subtree_goes_on_in_a_renamed_file_but_not_in_another_tree() {
+    let old = "Sequence([Job, Idle])";
+    for (new, diary) in [(old, "job 2"), ("Fallback([Job, Fail])", "halt job, start job, job 1")] {
+        let mut solo = Solo::among(&[("main", r#"Subtree(tree: "a")"#), ("a", old), ("b", new)]);
+        solo.tick("");
+        _ = solo.reload(r#"Subtree(tree: "b")"#);
+        assert_eq!(solo.tick(""), diary, "{new}");
+    }
 }
 
 #[test]

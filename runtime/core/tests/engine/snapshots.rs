@@ -82,9 +82,9 @@ fn tree_that_no_longer_fits_the_leaves_gives_way_to_the_current_one() {
 #[test]
 fn newer_snapshot_is_refused_as_such() {
     let error =
-        serde_json::from_str::<Snapshot>(&json(&Solo::new("Idle")).replace("\"version\":2", "\"version\":3"))
+        serde_json::from_str::<Snapshot>(&json(&Solo::new("Idle")).replace("\"version\":3", "\"version\":4"))
             .unwrap_err();
-    assert!(error.to_string().contains("version 3 is newer"));
+    assert!(error.to_string().contains("version 4 is newer"));
 }
 
 #[test]

@@ -172,17 +172,22 @@ fn entities_anywhere_in_a_state_are_mapped() {
 
 #[test]
 fn state_that_would_come_back_as_another_is_refused_when_it_is_saved() {
-    #[derive(Clone, Serialize, Deserialize)]
+    #[derive(Clone, Default, Serialize, Deserialize)]
     #[serde(untagged)]
     enum Alike {
-        Metres(f32),
-        Seconds(f32),
+        #[default]
+        Nothing,
+        Metres(u32),
+        Seconds(u32),
+        Who(Id),
     }
-    carried(Some(Alike::Seconds(1.0)), |snapshot| {
+    let refused = |snapshot: Snapshot| {
         let message = serde_json::to_string(&snapshot).unwrap_err().to_string();
         assert!(message.contains("`Keep`") && message.contains("another value"), "{message}");
         snapshot
-    });
+    };
+    carried(Alike::Seconds(1), refused);
+    carried(Some(Alike::Who(Id(1))), refused);
 }
 
 #[test]

@@ -32,9 +32,9 @@ fn nesting_runs_up_to_its_limit_and_is_refused_past_it() {
         ("(", ")", "2"),
         ("-", "", "2"),
         ("flag?", ":0", "2"),
-        ("xs[", "]", "0"),
+        ("xs[", "]", "the index 30 is out of range, as the list has 3 items"),
         ("a>b||flag&&0<1+1*twice(", ")?3:4", "3"),
-        ("a>b||flag&&0!=1+1*xs[", "]?3:4", "3"),
+        ("a>b||flag&&0!=1+1*xs[", "]?1:4", "1"),
     ] {
         let nested = |depth: usize| format!("{}a{}", open.repeat(depth), close.repeat(depth));
         assert_eq!(on_a_small_stack(nested(EXPRESSION_DEPTH)), value);

@@ -32,8 +32,16 @@ fn no_new_name_hides_a_fact_that_is_read() {
     for fact in ["health", "time"] {
         let reads = format!(r#"Sequence([If("{fact} > 3"), Task0])"#);
         assert_refused(rename(&folder(&reads, "Task0"), Section::Params, "q", fact), "would hide");
-        assert_refused(rename(&folder("Task0", &reads), Section::Shared, "s", fact), "In part.ron");
-        assert_eq!(rename(&folder("Task0", &reads), Section::Params, "q", fact), Ok(()));
+        let shared = rename(&folder("Task0", &reads), Section::Shared, "s", fact);
+        let unread = rename(&folder("Task0", &reads), Section::Params, "q", fact);
+        if fact == "time" {
+            assert_refused(shared, "In part.ron");
+            assert_eq!(unread, Ok(()));
+        } else {
+            // A rename never takes the name of a game's fact, even where the tree does not read that fact.
+            assert_refused(shared, "The game has a fact called health");
+            assert_refused(unread, "The game has a fact called health");
+        }
 
         let sources = folder(&reads, "Task0")
             .with("part", format!(r#"Tree(vars: {{"{fact}": 9}}, root: Race([Task1]))"#));
