@@ -20,7 +20,7 @@ pub struct FlyTo {
     /// Where to.
     #[setting(unit = "m")]
     pub point: Input<[f32; 3]>,
-    /// How near is there. At 0 the ship comes to rest, and the task never ends.
+    /// The distance at which the ship has arrived. At 0 it comes to rest, and the task never ends.
     #[setting(default = 30, min = 0, unit = "m")]
     pub within: Input<f32>,
     /// A multiple of cruising speed.

@@ -22,7 +22,7 @@ const QUEUE_GAP: f32 = 24.0;
 #[leaf(group = "Return to base")]
 #[non_exhaustive]
 pub struct FlyToApproach {
-    /// How near is there.
+    /// The distance at which the ship has arrived.
     #[setting(default = 50, above = 0, unit = "m")]
     pub within: f32,
 }
@@ -86,7 +86,7 @@ impl<H: DroneHost> Action<H> for LowerGear {
 #[leaf(group = "Return to base")]
 #[non_exhaustive]
 pub struct FlyToFinal {
-    /// How near is there.
+    /// The distance at which the ship has arrived.
     #[setting(default = 50, above = 0, unit = "m")]
     pub within: f32,
 }
