@@ -141,10 +141,13 @@ impl ComparePane {
     }
 
     fn bar_ui(&mut self, ui: &mut Ui, project: &Project, game: &Runnable) {
-        if !self.side.as_ref().is_some_and(|side| game.sides.contains(side)) {
-            self.side = game.sides.first().cloned();
+        // A game that is still starting reports nothing, and the choices must outlast that.
+        if !game.metrics.is_empty() {
+            if !self.side.as_ref().is_some_and(|side| game.sides.contains(side)) {
+                self.side = game.sides.first().cloned();
+            }
+            self.metrics.retain(|name| game.metrics.iter().any(|metric| metric.name == *name));
         }
-        self.metrics.retain(|name| game.metrics.iter().any(|metric| metric.name == *name));
         let Some(range) = &mut self.range else { return self.compare_bar_ui(ui, project, game) };
         let is_asked = ui.button("Try the range").clicked();
         range.ui(ui, project, game, self.side.as_deref());

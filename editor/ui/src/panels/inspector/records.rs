@@ -15,8 +15,8 @@ use crate::widgets::{doc_label, heading, problem_label};
 /// Records beyond this many can only be edited as text.
 const MAX_RECORDS: usize = 200;
 
-/// Shows the selected file, whose declaration is `fields`. Returns true if the user clicks "Fly it".
-pub(crate) fn ui(ui: &mut Ui, session: &mut Session, fields: &[SettingDeclaration], can_fly: bool) -> bool {
+/// Shows the selected file, whose declaration is `fields`. Returns true if the user clicks "Run it".
+pub(crate) fn ui(ui: &mut Ui, session: &mut Session, fields: &[SettingDeclaration], can_run: bool) -> bool {
     let (project, name) = (&session.project, session.selection().tree.clone());
     let (sources, vocabulary) = (project.sources(), project.manifest().vocabulary());
     let Some(tree) = sources.get(&name).and_then(|file| Tree::of_any_record(file, vocabulary)) else {
@@ -26,16 +26,16 @@ pub(crate) fn ui(ui: &mut Ui, session: &mut Session, fields: &[SettingDeclaratio
     let area = ScrollArea::vertical().id_salt(("records", &name)).auto_shrink(false).show(ui, |ui| {
         let title =
             |ui: &mut Ui| ui.add(Label::new(RichText::new(&name).heading().color(theme::text())).truncate());
-        let fly =
-            |ui: &mut Ui| can_fly && ui.button("Fly it").on_hover_text("Start it as it is now").clicked();
-        let (_, is_to_fly) = Sides::new().shrink_left().show(ui, title, fly);
+        let run =
+            |ui: &mut Ui| can_run && ui.button("Run it").on_hover_text("Start it as it is now").clicked();
+        let (_, is_to_run) = Sides::new().shrink_left().show(ui, title, run);
         let problems = project.problems().iter().filter(|problem| problem.source.name() == name);
         // Without the scope, a problem that appears during a drag would change the dragged widget's id.
         ui.scope(|ui| problems.take(3).for_each(|problem| problem_label(ui, problem)));
         if let Some(file) = tree.file().expr.as_call() {
             ui.push_id(&name, |ui| form.file_ui(ui, file, fields));
         }
-        is_to_fly
+        is_to_run
     });
     let Form { edits, range, .. } = form;
     if let Some((last, gesture)) = edits.last() {
