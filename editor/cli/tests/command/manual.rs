@@ -15,8 +15,8 @@ fn files_below(folder: &Path, extension: &str) -> Vec<PathBuf> {
 }
 
 fn pages() -> impl Iterator<Item = (PathBuf, String)> {
-    let paths =
-        files_below(&repository().join("docs"), "md").into_iter().chain([repository().join("README.md")]);
+    let at_root = ["README.md", "CHANGELOG.md", "CONTRIBUTING.md"].map(|name| repository().join(name));
+    let paths = files_below(&repository().join("docs"), "md").into_iter().chain(at_root);
     paths.map(|path| (path.clone(), fs::read_to_string(path).unwrap()))
 }
 
@@ -85,12 +85,25 @@ fn ron_samples_have_no_problems() {
     }
 }
 
+/// Returns the anchor that GitHub gives to a heading.
+fn anchor_of(heading: &str) -> String {
+    let words = heading.trim_start_matches('#').trim().to_lowercase().replace(' ', "-");
+    words.chars().filter(|&letter| letter.is_alphanumeric() || "-_".contains(letter)).collect()
+}
+
 #[test]
 fn links_between_pages_lead_somewhere() {
     for (path, page) in pages() {
-        let targets = page.split("](").skip(1).filter_map(|rest| rest.split([')', '#']).next());
-        for target in targets.filter(|target| !target.contains("://")) {
-            assert!(path.parent().unwrap().join(target).exists(), "{} links to {target}", path.display());
+        let links = page.split("](").skip(1).filter_map(|rest| rest.split(')').next());
+        for link in links.filter(|link| !link.contains("://")) {
+            let (file, anchor) = link.split_once('#').unwrap_or((link, ""));
+            let target = if file.is_empty() { path.clone() } else { path.parent().unwrap().join(file) };
+            assert!(target.exists(), "{} links to {link}", path.display());
+            if !anchor.is_empty() {
+                let text = fs::read_to_string(target).unwrap();
+                let mut anchors = text.lines().filter(|line| line.starts_with('#')).map(anchor_of);
+                assert!(anchors.any(|found| found == anchor), "{} links to {link}", path.display());
+            }
         }
     }
 }
