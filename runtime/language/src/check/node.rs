@@ -57,10 +57,7 @@ impl<'s> Checker<'s> {
             flow: Flow::UNKNOWN,
         };
         let Some(shape @ Shape { call, type_name, .. }) = Shape::of(expr, self.vocabulary) else {
-            let problem = wrong_type(scope.source, expr, "child", "a node");
-            let is_list = matches!(expr.kind, ExprKind::List(_));
-            self.findings
-                .add(problem.with_any_help(is_list.then(|| "wrap several nodes in `Sequence([..])`".into())));
+            self.not_a_node(scope.source, expr);
             return Some(node);
         };
         node.form = Form::Broken(shape.node_type.map_or(&type_name.text, |known| &known.declaration.name));
@@ -78,6 +75,13 @@ impl<'s> Checker<'s> {
             self.check_limits(scope.source, type_name.span) || self.fill(&mut node, scope, shape, depth);
         self.findings.in_disabled = was_disabled;
         (is_enabled && is_present).then_some(node)
+    }
+
+    fn not_a_node(&mut self, source: &Source, expr: &Expr) {
+        let problem = wrong_type(source, expr, "child", "a node");
+        let is_list = matches!(expr.kind, ExprKind::List(_));
+        self.findings
+            .add(problem.with_any_help(is_list.then(|| "wrap several nodes in `Sequence([..])`".into())));
     }
 
     /// Reads `name` or `enabled`, which every node has. Returns `None` if the setting is absent or invalid.
@@ -113,6 +117,19 @@ impl<'s> Checker<'s> {
             node.form = Form::Subtree(used);
             return true;
         }
+        self.fill_declared(node, scope, shape, node_type, depth)
+    }
+
+    /// Does the work of [`fill`](Self::fill) for a known node that is not a `Subtree`.
+    fn fill_declared(
+        &mut self,
+        node: &mut Node<'s>,
+        scope: &Scope<'s>,
+        shape: Shape<'s>,
+        node_type: &'s NodeType,
+        depth: usize,
+    ) -> bool {
+        let (source, declaration) = (scope.source, &node_type.declaration);
         let settings = self.settings(scope, shape, node_type);
         let children = self.child_exprs(source, shape);
         node.children = self.children(scope, children.unwrap_or(shape.children()), depth);

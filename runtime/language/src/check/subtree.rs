@@ -3,6 +3,9 @@
 //! A few small files can expand to an enormous tree, as each may call the next many times. So the size is counted
 //! while the calls are expanded, cached subtrees included, and checking stops at the first limit that is exceeded.
 //! A call is a cycle if the same tree, with the same overrides, is already being expanded.
+//!
+//! The deepest chain of calls must fit a stack of 1 MiB in a debug build. So the recursive methods leave the building
+//! of problems to other methods, which keeps their frames small.
 
 use std::collections::BTreeSet;
 use std::rc::Rc;
@@ -50,23 +53,13 @@ impl<'s> Checker<'s> {
             used_names: BTreeSet::new(),
         };
         match tree_call(source) {
-            Err(problem) => {
-                self.findings.add(problem);
-                source.syntax_problems().into_iter().skip(1).for_each(|later| self.findings.add(later));
-            }
+            Err(problem) => self.unreadable(source, problem),
             Ok(tree) => {
                 let mut scope = Scope::empty(source, self.vocabulary, &self.findings.budget);
                 scope.declare(tree, &overrides, &mut self.findings);
                 match tree.field("root") {
                     Some(root) => instance.root = self.node(&scope, root, depth + 1),
-                    None => {
-                        let span =
-                            tree.name.as_ref().map(|name| name.span).or(tree.parens).unwrap_or_default();
-                        self.findings.add(
-                            Problem::error(source, span, "missing setting `root`")
-                                .with_help("a tree file is `Tree(root: ..)`"),
-                        );
-                    }
+                    None => self.missing_root(source, tree),
                 }
                 (instance.vars, instance.used_names) = (scope.vars, scope.used_names.into_inner());
             }
@@ -82,6 +75,18 @@ impl<'s> Checker<'s> {
             self.large_subtrees.push(source);
         }
         instance
+    }
+
+    /// Reports a file that does not parse, of which `first` is the first problem.
+    fn unreadable(&mut self, source: &Source, first: Problem) {
+        self.findings.add(first);
+        source.syntax_problems().into_iter().skip(1).for_each(|later| self.findings.add(later));
+    }
+
+    fn missing_root(&mut self, source: &Source, tree: &Call) {
+        let span = tree.name.as_ref().map(|name| name.span).or(tree.parens).unwrap_or_default();
+        let problem = Problem::error(source, span, "missing setting `root`");
+        self.findings.add(problem.with_help("a tree file is `Tree(root: ..)`"));
     }
 
     /// Starts measuring a part of the top-level tree that has `depth` nodes above it. Pass the result to `end_part`.
@@ -154,14 +159,7 @@ impl<'s> Checker<'s> {
             return None;
         }
         let (overrides, var_args) = args.map(|args| self.split_args(scope, target, args)).unwrap_or_default();
-        let key = key_of(target, &overrides);
-        if let Some(first) = self.stack.iter().position(|open| *open == key) {
-            let path: Vec<&str> =
-                self.stack[first..].iter().map(|(name, _)| *name).chain([target.name()]).collect();
-            let problem =
-                Problem::error(name.source, name.expr.span, format!("subtree cycle: {}", path.join(" -> ")));
-            return self.findings.fail(problem.with_help("a tree cannot call itself; loop with `Repeat`"));
-        }
+        self.refuse_cycle(target, &overrides, name)?;
         // A tree that is too large alone does not load, and so neither do its callers, whatever their args.
         if let Some(&size) =
             self.memo.standalone_sizes.get(target.name()).filter(|size| size.exceeds_limit(1))
@@ -176,6 +174,17 @@ impl<'s> Checker<'s> {
         }
         let vars = self.var_uses(scope, &instance, var_args);
         (!instance.has_errors || self.is_forgiving).then_some(TreeUse { instance, vars })
+    }
+
+    /// Reports a cycle, and returns `None`, if this call of `target` is already being expanded.
+    fn refuse_cycle(&mut self, target: &'s Source, overrides: &Arguments<'s>, name: Given<'s>) -> Option<()> {
+        let key = key_of(target, overrides);
+        let Some(first) = self.stack.iter().position(|open| *open == key) else { return Some(()) };
+        let path: Vec<&str> =
+            self.stack[first..].iter().map(|(name, _)| *name).chain([target.name()]).collect();
+        let problem =
+            Problem::error(name.source, name.expr.span, format!("subtree cycle: {}", path.join(" -> ")));
+        self.findings.fail(problem.with_help("a tree cannot call itself; loop with `Repeat`"))
     }
 
     /// Returns the file that `call` names, and where that name is written.
