@@ -82,6 +82,8 @@ mod registry;
 
 mod game;
 pub mod kit;
+pub mod recording;
+
 mod observer;
 mod reload;
 

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use sortie_language::declare::Vocabulary;
 
 use crate::draw::Mark;
+use crate::recording::Tap;
 use crate::run::{Log, Page};
 use crate::storage::{Groups, Row, Rows};
 use crate::{AgentId, Breakpoint, EventFate, Happening, Host, NodeCount, Status, Trace, TreeCall, Trigger};
@@ -22,6 +23,11 @@ pub(crate) struct Observer {
     pub(crate) traces: VecDeque<Trace>,
     /// Present while a tool takes the game's marks.
     pub(crate) marks: Option<Vec<Mark>>,
+    /// Present while recording.
+    pub(crate) tap: Option<Box<Tap>>,
+    /// Empty logs, kept to reuse their memory.
+    #[expect(clippy::vec_box, reason = "a page holds its log in a box")]
+    spare_logs: Vec<Box<Log>>,
 }
 
 impl Observer {
@@ -30,14 +36,21 @@ impl Observer {
         !self.agents.is_empty() || self.may_log_any_agent()
     }
 
-    /// Whether agents outside `agents` may need a log too, for breakpoints or profiling.
+    /// Whether agents outside `agents` may need a log too, for breakpoints, profiling or a recording.
     #[inline]
     pub(crate) fn may_log_any_agent(&self) -> bool {
-        !self.breakpoints.is_empty() || self.profiles.is_some()
+        !self.breakpoints.is_empty() || self.profiles.is_some() || self.tap.is_some()
     }
 
-    /// Gives `page` a log, if it is observed or profiled. `row_of` finds an agent in that page.
-    pub(crate) fn prepare<H: Host>(&self, page: &mut Page<H>, row_of: impl Fn(AgentId) -> Option<Row>) {
+    /// Forgets all that a debugger has asked for. A recording goes on.
+    #[cfg(feature = "link")]
+    pub(crate) fn forget_tools(&mut self) {
+        *self = Self { tap: self.tap.take(), ..Self::default() };
+    }
+
+    /// Gives `page` a log, if it is observed, profiled or recorded. The `explained` rows give reasons even if nobody
+    /// observes them. `row_of` finds an agent in the page.
+    pub(crate) fn prepare<H: Host>(&mut self, page: &mut Page<H>, explained: Rows, row_of: impl Fn(AgentId) -> Option<Row>) {
         let rows_of = |agent: AgentId| row_of(agent).map_or(Rows::NONE, Rows::only);
         let breakpoints = self
             .breakpoints
@@ -45,14 +58,34 @@ impl Observer {
             .filter(|breakpoint| page.program.sources().get(&breakpoint.place.tree).is_some());
         let awaited = breakpoints.map(|breakpoint| breakpoint.agent.map_or(Rows::ALL, rows_of));
         let watched =
-            self.agents.iter().copied().map(rows_of).chain(awaited).fold(Rows::NONE, |all, rows| all | rows);
-        let mut log = Log::watching(watched);
-        log.is_timed = self.profiles.is_some();
-        page.log = (log.is_timed || !log.watched.is_empty()).then(|| Box::new(log));
+            self.agents.iter().copied().map(rows_of).chain(awaited).fold(explained, |all, rows| all | rows);
+        let (is_timed, is_recorded) = (self.profiles.is_some(), self.tap.is_some());
+        page.log = (is_timed || is_recorded || !watched.is_empty()).then(|| {
+            let mut log = self.spare_logs.pop().unwrap_or_default();
+            (log.watched, log.is_timed, log.is_recorded) = (watched, is_timed, is_recorded);
+            log
+        });
     }
 
     /// Reads the log of a walk over `rows`.
     pub(crate) fn read_log<H: Host>(
+        &mut self,
+        page: &Page<H>,
+        mut log: Box<Log>,
+        rows: Rows,
+        context: (&Vocabulary, &Groups),
+        agent_in: impl Fn(Row) -> AgentId,
+    ) {
+        log.facts = page.data.outbox.facts.take();
+        if !self.agents.is_empty() || !self.breakpoints.is_empty() || self.profiles.is_some() {
+            self.count_and_trace(page, &log, rows, context, &agent_in);
+        }
+        self.tap.iter_mut().for_each(|tap| tap.add_walk(page, &mut log, rows, &agent_in));
+        log.clear();
+        self.spare_logs.push(log);
+    }
+
+    fn count_and_trace<H: Host>(
         &mut self,
         page: &Page<H>,
         log: &Log,
@@ -69,7 +102,6 @@ impl Observer {
                 counts[node].time += time;
             }
         }
-        let facts = page.data.outbox.facts.take();
         let met = |breakpoint: &Breakpoint| {
             let entries =
                 log.entries.iter().filter(|(node, ..)| outline.nodes[*node].place == breakpoint.place);
@@ -97,7 +129,7 @@ impl Observer {
                     value: message.value,
                     fate,
                 });
-            let facts = facts.range((row.index(), 0)..(row.index() + 1, 0));
+            let facts = log.facts.range((row.index(), 0)..(row.index() + 1, 0));
             self.traces.push_back(Trace {
                 agent,
                 time: page.data.clocks[row.index()],

@@ -187,7 +187,7 @@ pub struct Event {
 }
 
 /// What can happen to a node.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Happening {
     /// It is visited, and was not running.
@@ -199,7 +199,7 @@ pub enum Happening {
 }
 
 /// Why a node was halted.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum HaltCause {
     /// The index of a task that was about to start, or of an ancestor that returned without it.

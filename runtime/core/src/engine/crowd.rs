@@ -133,7 +133,7 @@ impl<H: Host> Engine<H> {
         batches.sort_unstable_by_key(|batch| (batch.rows.is_empty(), batch.page));
         let in_use = batches.partition_point(|batch| !batch.rows.is_empty());
         let in_use = &mut batches[..in_use];
-        in_use.iter().for_each(|batch| tick.engine.prepare_page(batch.page));
+        in_use.iter().for_each(|batch| tick.engine.prepare_page(batch.page, batch.rows, |row| batch.ids[row.index()]));
         run_halves(0, &mut tick.engine.roster.pages, in_use, world, tick.dt);
         in_use.iter_mut().for_each(|batch| tick.finish(batch));
         tick.end(scratch);
@@ -301,7 +301,7 @@ impl<'e, 'w, H: Host> CrowdTick<'e, 'w, H> {
     #[inline(never)]
     fn run(&mut self, batches: &mut Batches<H::Agent<'_>>, page: usize) {
         let Some(batch) = batches.of(page) else { return };
-        self.engine.prepare_page(page);
+        self.engine.prepare_page(page, batch.rows, |row| batch.ids[row.index()]);
         let (own, groups) = (&mut self.engine.roster.pages[page], &mut self.engine.roster.groups);
         let membership = own.needs_group().then_some(Membership { agents: &batch.ids, groups });
         own.run(

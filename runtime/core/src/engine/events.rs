@@ -150,13 +150,15 @@ impl<H: Host> Engine<H> {
         let event = message.event;
         let Some((page, _)) = self.roster.find(id) else { return };
         let Some(listener) = page.program.listeners.of(event).first() else { return };
-        self.faults.record(&page.program.outline, listener.node, (id, order), || {
+        let (outline, message) = (&page.program.outline, || {
             let name = printable(&self.leaves.manifest().vocabulary().events()[event].name);
             let value = message.value_suffix();
             format!(
                 "the event `{name}`{value} is lost, as an agent holds only the last {MOST_WAITING} of a kind"
             )
         });
+        self.observer.tap.iter_mut().for_each(|tap| tap.add_fault(id, &outline.nodes[listener.node].place, message()));
+        self.faults.record(outline, listener.node, (id, order), message);
     }
 
     pub(super) fn for_each_member(&mut self, group: GroupSlot, mut visit: impl FnMut(&mut Self, AgentId)) {

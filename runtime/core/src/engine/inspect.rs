@@ -7,15 +7,16 @@ use rustc_hash::FxHasher;
 use sortie_language::check::Contents;
 
 use super::{AgentId, Engine};
-use crate::draw::Mark;
 use crate::storage::Rows;
 use crate::{Breakpoint, Census, Host, NodeCount, Outline, Place, Trace, Value};
 
 impl<H: Host> Engine<H> {
-    /// Gives the agent a name for an attached editor to show. Snapshots do not hold names.
+    /// Gives the agent a name for the editor and recordings to show. Snapshots do not hold names.
     pub fn set_name(&mut self, id: AgentId, name: impl Into<String>) {
         if self.roster.ids.address(id).is_some() {
-            self.names.insert(id, name.into());
+            let name = name.into();
+            self.observer.tap.iter_mut().for_each(|tap| tap.add_name(id, &name));
+            self.names.insert(id, name);
         }
     }
 
@@ -44,39 +45,6 @@ impl<H: Host> Engine<H> {
     /// thousand are kept, so take them every frame.
     pub fn take_traces(&mut self) -> impl Iterator<Item = Trace> {
         self.observer.traces.drain(..)
-    }
-
-    /// Notes something that happened in the game, for the editor, pictures and recordings. `mark` runs only if one of
-    /// those will take it.
-    ///
-    /// ```
-    /// # use sortie::{Engine, Leaves, Sources};
-    /// # struct Game;
-    /// # impl sortie::Host for Game { type Agent<'a> = (); type World<'w> = (); type Command = (); }
-    /// # let mut engine = Engine::new(Leaves::<Game>::new());
-    /// # _ = engine.load(&Sources::new().with("rest", "Tree(root: Wait(seconds: 1))"));
-    /// # let miller = engine.spawn("rest")?;
-    /// use sortie::draw::Mark;
-    ///
-    /// engine.mark(|| Mark::new("died").on(miller).at([3.0, 4.0]).ending("of hunger", None));
-    /// # Ok::<(), sortie::Error>(())
-    /// ```
-    #[inline]
-    pub fn mark(&mut self, mark: impl FnOnce() -> Mark) {
-        if let Some(marks) = &mut self.observer.marks {
-            marks.push(mark());
-        }
-    }
-
-    /// Returns true if anybody takes [marks](Self::mark), so that a game can skip a whole loop that makes them.
-    pub fn wants_marks(&self) -> bool {
-        self.observer.marks.is_some()
-    }
-
-    /// For tools: takes the marks so far, and collects them from now on.
-    #[doc(hidden)]
-    pub fn take_marks(&mut self) -> Vec<Mark> {
-        self.observer.marks.replace(Vec::new()).unwrap_or_default()
     }
 
     /// For tools: returns a hash of the agent's running nodes and vars, to compare two runs of one build. It leaves

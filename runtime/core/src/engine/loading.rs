@@ -76,6 +76,12 @@ impl<H: Host> Engine<H> {
                 self.take_refused_switches(|_, _| true).into_iter().map(|(id, _, error)| (id, error));
             report.get_or_insert_default().refused_switches = refused.collect();
         }
+        if let Some(tap) = &mut self.observer.tap {
+            tap.send_if_due();
+            if let Some(cause) = tap.take_failure() {
+                report.get_or_insert_default().recording_error = Some(cause.into());
+            }
+        }
         if !faults.is_empty() {
             report.get_or_insert_default().faults.splice(..0, faults);
         }
@@ -152,6 +158,9 @@ impl<H: Host> Engine<H> {
             }
         }
         self.roster.update_shared_vars(&plans, |_, _| ());
+        if let Some(tap) = self.observer.tap.as_mut().filter(|_| !report.changed.is_empty()) {
+            tap.add_note(report.summary());
+        }
         self.library = Arc::new(library);
         report.faults = self.faults.report(&self.library.accepted);
         self.faults.forget_outdated(&self.library.accepted);

@@ -85,7 +85,7 @@ impl<H: Host> Engine<H> {
         let (page, requests) = (&mut self.roster.pages[index], &mut self.requests);
         if let Some(log) = page.log.take() {
             let vocabulary = self.leaves.manifest().vocabulary();
-            self.observer.read_log(page, &log, rows, (vocabulary, &self.roster.groups), |row| origin(row).id);
+            self.observer.read_log(page, log, rows, (vocabulary, &self.roster.groups), |row| origin(row).id);
         }
         for (row, command) in page.data.outbox.commands.drain(..) {
             let Origin { id, order } = origin(row);
@@ -103,6 +103,7 @@ impl<H: Host> Engine<H> {
         }
         for RaisedFault { row, outline, node, message } in rare.faults.drain(..) {
             let Origin { id, order } = origin(row);
+            self.observer.tap.iter_mut().for_each(|tap| tap.add_fault(id, &outline.nodes[node].place, message.clone()));
             self.faults.record(&outline, node, (id, order), || message);
         }
         rare.pushed_out.drain(..).for_each(|(row, message)| self.report_pushed_out(origin(row), message));

@@ -92,7 +92,7 @@ impl<H: Host> Engine<H> {
         dt: f64,
     ) -> Outcome {
         let (page, rows) = (address.page(), Rows::only(address.row()));
-        self.prepare_page(page);
+        self.prepare_page(page, rows, |_| origin.id);
         let own = &mut self.roster.pages[page];
         let membership = own.needs_group().then_some(Membership {
             agents: std::slice::from_ref(&origin.id),
@@ -105,16 +105,17 @@ impl<H: Host> Engine<H> {
     }
 
     #[inline]
-    pub(super) fn prepare_page(&mut self, page: usize) {
+    pub(super) fn prepare_page(&mut self, page: usize, rows: Rows, agent_in: impl Fn(Row) -> AgentId) {
         if self.observer.is_on() {
-            self.prepare_log(page);
+            let explained = self.observer.tap.as_ref().map_or(Rows::NONE, |tap| tap.explained(rows, agent_in));
+            self.prepare_log(page, explained);
         }
     }
 
     #[cold]
-    fn prepare_log(&mut self, page: usize) {
+    fn prepare_log(&mut self, page: usize, explained: Rows) {
         let ids = &self.roster.ids;
         let row_of = |id: AgentId| ids.address(id).filter(|address| address.page() == page).map(Address::row);
-        self.observer.prepare(&mut self.roster.pages[page], row_of);
+        self.observer.prepare(&mut self.roster.pages[page], explained, row_of);
     }
 }

@@ -176,7 +176,7 @@ impl<H: Host> Rig<H> {
     }
 
     fn run(&mut self, work: Work, input: TickInput<H>) -> Status {
-        self.page.log = Some(Box::new(Log::watching(Rows::ALL)));
+        self.page.log = Some(Box::new(Log { watched: Rows::ALL, ..Log::default() }));
         let status = self.page.run(work, Rows::only(Row::FIRST), input).status(Row::FIRST);
         let events = self.page.log.take().map(|log| log.events(Row::FIRST)).unwrap_or_default();
         let of_children = events.iter().filter(|event| event.node > 0).map(|event| match event.what {

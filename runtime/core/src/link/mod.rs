@@ -89,7 +89,7 @@ impl<H: Host> Engine<H> {
     /// The game goes on at full speed, with the trees as the editor left them.
     fn forget_editor(&mut self) {
         self.pause = Pause::Off;
-        self.observer = Default::default();
+        self.observer.forget_tools();
     }
 }
 

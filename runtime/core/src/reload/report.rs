@@ -38,6 +38,8 @@ pub struct Report {
     pub faults: Vec<Fault>,
     /// Changes of tree that leaves asked for, and that failed.
     pub refused_switches: Vec<(AgentId, Error)>,
+    /// Why a part of the [recording](crate::Engine::record) could not be written.
+    pub recording_error: Option<Error>,
     /// The number of errors that hold trees back.
     holding_errors: usize,
     /// Whether any changed tree had been loaded before.
@@ -136,6 +138,7 @@ impl Report {
         if !self.faults.is_empty() {
             parts.push(count(self.faults.len(), "new fault"));
         }
+        parts.extend(self.recording_error.iter().map(|error| format!("the recording has a gap: {error}")));
         match &self.refused_switches[..] {
             [] => {}
             [(agent, _)] => parts.push(format!("{agent} keeps its tree")),

@@ -19,17 +19,28 @@ const HAS_CLOCK: bool = cfg!(any(feature = "web", not(all(target_family = "wasm"
 pub(crate) struct Log {
     pub(crate) watched: Rows,
     pub(crate) is_timed: bool,
+    /// Whether all rows are logged, and not only the `watched` ones, which also explain themselves.
+    pub(crate) is_recorded: bool,
+    /// The length of the tick in seconds, or `None` for a halt between ticks.
+    pub(crate) dt: Option<f64>,
     pub(crate) entries: Vec<(usize, Happening, Rows)>,
     /// Each note, with the number of entries logged before it. A note belongs to the next entry for its row.
-    notes: Vec<(usize, Row, Note)>,
-    reload_halts: Vec<(NodeInfo, Rows)>,
+    pub(crate) notes: Vec<(usize, Row, Note)>,
+    /// The first value of each fact that a watched row has read, by the indices of the row and the fact.
+    pub(crate) facts: std::collections::BTreeMap<(usize, usize), crate::Value>,
+    pub(crate) reload_halts: Vec<(NodeInfo, Rows)>,
     pub(crate) fates: Vec<(Row, Message, FateKind)>,
     pub(crate) visits: Vec<(usize, Rows, Duration)>,
 }
 
 impl Log {
-    pub(crate) fn watching(watched: Rows) -> Self {
-        Self { watched, ..Self::default() }
+    /// Empties the log, and keeps its memory.
+    pub(crate) fn clear(&mut self) {
+        self.entries.clear();
+        self.notes.clear();
+        self.reload_halts.clear();
+        self.fates.clear();
+        self.visits.clear();
     }
 
     /// Reads the wall clock, if visits are timed. The time never affects a decision.
@@ -38,7 +49,7 @@ impl Log {
     }
 
     pub(super) fn record(&mut self, node: usize, what: Happening, rows: Rows, notes: Vec<(Row, Note)>) {
-        if !self.watched.is_empty() {
+        if self.is_recorded || !self.watched.is_empty() {
             self.notes.extend(notes.into_iter().map(|(row, note)| (self.entries.len(), row, note)));
             self.entries.push((node, what, rows));
         }
@@ -51,7 +62,7 @@ impl Log {
     }
 
     pub(super) fn record_fate(&mut self, row: Row, message: Message, fate: FateKind) {
-        self.fates.extend(self.watched.has(row).then_some((row, message, fate)));
+        self.fates.extend((self.is_recorded || self.watched.has(row)).then_some((row, message, fate)));
     }
 
     pub(super) fn record_reload_halt(&mut self, task: &NodeInfo, rows: Rows) {

@@ -109,6 +109,7 @@ impl<H: Host> Page<H> {
     pub(crate) fn run(&mut self, work: Work, rows: Rows, mut input: TickInput<H>) -> Outcome {
         debug_assert!((rows - self.occupied).is_empty(), "an empty row is run");
         debug_assert!(!self.needs_group() || input.membership.is_some(), "a group is missing");
+        self.log.iter_mut().for_each(|log| log.dt = matches!(work, Work::Tick).then_some(input.dt));
         let disturbed =
             if self.pending_halts.is_empty() { Rows::NONE } else { self.run_pending_halts(rows, &mut input) };
         self.memory.drop_cursors(&self.program, rows);

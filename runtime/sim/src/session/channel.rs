@@ -14,6 +14,8 @@ pub enum Backend {
     InProcess(Option<AnyGame>),
     /// In this program, which calls [`main`](crate::main). Each channel starts the program anew.
     Program(PathBuf),
+    /// Nowhere: the server plays this recording. It can seek and select, but refuses any change.
+    Recording(PathBuf),
 }
 
 /// A message, or last of all the reason why there will be no more.
@@ -28,6 +30,7 @@ impl Backend {
             let life = life.clone();
             move || match backend {
                 Self::InProcess(game) => server::run(game.as_ref(), &inbox, &outbox, &life),
+                Self::Recording(path) => super::playback::run(&path, &inbox, &outbox, &life),
                 Self::Program(path) => _ = outbox.send(Err(program::drive(&path, &inbox, &outbox, &life))),
             }
         };

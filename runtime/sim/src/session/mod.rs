@@ -7,6 +7,7 @@
 
 mod channel;
 mod job;
+mod playback;
 mod program;
 mod protocol;
 mod server;

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 use sortie::draw::Subject;
+use sortie::recording::Stuck;
 use sortie::tools::AgentInput;
 use sortie::{Breakpoint, Place, Sources};
 
@@ -52,6 +53,11 @@ pub enum Request {
     Order(MenuItem),
     /// Presses the button of the gauge of this name.
     Press(String),
+    /// Asks for a [`Message::Stuck`] on the whole timeline as it is now.
+    FindStuck,
+    /// For a recording that is still being written: takes in what has been added. If its last frame was shown, the
+    /// new last frame is.
+    Refresh,
     /// Does a job. Use [`Backend::start_job`](super::Backend::start_job).
     Job(Box<Job>),
 }
@@ -63,6 +69,8 @@ pub enum Message {
     Hello(Box<GameInfo>),
     Frame(Box<Frame>),
     History(HistoryChange),
+    /// The agents that look stuck, the worst first, each with whom to select for it; or why that is not known.
+    Stuck(Result<Vec<(Subject, Stuck)>, String>),
     /// The units of a job that are done, and the number of all.
     Progress(u64, u64),
     /// The end of a job.

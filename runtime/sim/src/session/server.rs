@@ -157,7 +157,7 @@ impl Server {
             (Request::SetBreakpoints(trees, breakpoints), _) => self.present.set_breakpoints(&breakpoints, &trees),
             (Request::Aim(aim), _) => self.aim = aim,
             (Request::SetOpenTree(tree), _) => self.open_tree = tree,
-            (Request::Pause | Request::Poll | Request::Job(_), _) | (_, None) => {}
+            (Request::Pause | Request::Poll | Request::Refresh | Request::FindStuck | Request::Job(_), _) | (_, None) => {}
 
             (Request::Advance { steps, within, is_replay }, _) => self.advance(steps, within, is_replay)?,
             (Request::Step, Some(timeline)) => {

@@ -7,6 +7,8 @@ use std::io;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
+use sortie::draw::Subject;
+use sortie::recording::Stuck;
 use sortie::tools::link::{Packed, Packer, SentFault};
 use sortie::{Manifest, Source, Sources, Trace};
 
@@ -19,6 +21,7 @@ pub(super) enum Sent {
     Hello { name: String, manifest: String, files: Sources, default_scenario: Option<String> },
     Frame(Box<Frame>, SharedParts),
     History(HistoryChange),
+    Stuck(Result<Vec<(Subject, Stuck)>, String>),
     Progress(u64, u64),
     Done(Box<Result<JobResult, Error>>),
 }
@@ -52,6 +55,7 @@ impl Codec {
                 return Sent::Hello { name, manifest: manifest.to_ron(), files, default_scenario };
             }
             Message::History(change) => return Sent::History(change),
+            Message::Stuck(list) => return Sent::Stuck(list),
             Message::Progress(done, all) => return Sent::Progress(done, all),
             Message::Done(result) => return Sent::Done(result),
         };
@@ -76,6 +80,7 @@ impl Codec {
                 return Ok(Message::Hello(Box::new(GameInfo { name, manifest, files, default_scenario })));
             }
             Sent::History(change) => return Ok(Message::History(change)),
+            Sent::Stuck(list) => return Ok(Message::Stuck(list)),
             Sent::Progress(done, all) => return Ok(Message::Progress(done, all)),
             Sent::Done(result) => return Ok(Message::Done(result)),
         };

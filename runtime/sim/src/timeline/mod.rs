@@ -388,6 +388,8 @@ impl Timeline {
             selected: self.selected,
             group: self.group.clone(),
             title: None,
+            gaps: Vec::new(),
+            lacks_reasons: false,
             watched: agent.and_then(|agent| run.engine().watched(agent)),
             traces: player.traces.iter().cloned().collect(),
             inputs: self.past.labels(),

@@ -22,7 +22,10 @@ pub struct Moment {
     pub now: u64,
     pub first: u64,
     pub last: u64,
+    /// The length of a step, in seconds. In a recording it is the mean, and only a record has a step's true time.
     pub step_seconds: f64,
+    /// The steps that a recording lacks.
+    pub gaps: Vec<std::ops::RangeInclusive<u64>>,
     /// The time of the step that is shown, in seconds.
     pub time: f64,
     /// Whether the scenario is over at this step.
@@ -49,6 +52,8 @@ pub struct Moment {
     pub group: Vec<Subject>,
     /// The name of the one that is shown, and why it is not in the game if it is not.
     pub title: Option<String>,
+    /// True in a recording in which it did not explain itself.
+    pub lacks_reasons: bool,
     /// Its agent.
     #[serde(skip)]
     pub watched: Option<Watched>,

@@ -1,0 +1,396 @@
+//! Turns packets, which are by page, into chunks, which have a stream for each agent.
+//!
+//! The rows of a walk fall into a few classes that did the same. Each class is looked up once in the chunk's list of
+//! patterns. An agent's stream then gets only what differs from its last tick, and a tick with no difference only
+//! raises a count.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::io;
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::format::{CHUNK_FRAMES, Chunk, Ending, Member, Op, Part, Pattern, Rare, Reasons, Scene, Tick, pack};
+use super::packet::{Item, Packet, TreeInfo, Walk};
+use super::stuck::Detector;
+use super::writer::Writer;
+use crate::draw::{Mark, Subject};
+use crate::storage::{List, Row, Rows};
+use crate::{AgentId, Happening, Note, Place, Value, ValueType};
+
+/// A chunk is ended once its streams and scene take about this much before compression.
+const CHUNK_BYTES: usize = 8 << 20;
+
+pub(super) struct Encoder {
+    writer: Writer,
+    outcome: Option<io::Result<()>>,
+    trees: FxHashMap<u32, Arc<TreeInfo>>,
+    agents: FxHashMap<AgentId, Agent>,
+    /// The names of agents that have yet to be ticked, and those of the things in the last drawing.
+    early_names: FxHashMap<AgentId, String>,
+    thing_names: FxHashMap<Subject, Arc<str>>,
+    /// The current frame's number, time and `dt`.
+    frame: (u64, f64, f64),
+    chunk: Chunk,
+    patterns: Vec<Pattern>,
+    pattern_ids: FxHashMap<Pattern, u32>,
+    scene: Scene,
+    /// About how much the chunk holds. It is zero while there is nothing to write.
+    bytes: usize,
+}
+
+struct Agent {
+    member: Member,
+    tree: Arc<TreeInfo>,
+    detector: Detector,
+    stream: Stream,
+}
+
+/// An agent's ops in the current chunk, and the state that they leave a reader in.
+#[derive(Default)]
+struct Stream {
+    bytes: Vec<u8>,
+    /// The repeats that have yet to be written.
+    repeats: u32,
+    /// The frame of the last op, counted from the chunk's first.
+    frame: u32,
+    /// These are `None` or empty until the first tick on the current tree.
+    pattern: Option<u32>,
+    clock: Option<f64>,
+    values: Vec<Value>,
+    lists: Vec<List>,
+    has_reasons: bool,
+    notes: Vec<(u32, Note)>,
+    facts: Vec<(u32, Value)>,
+}
+
+impl Stream {
+    /// Appends `op`, and returns the bytes that it took.
+    fn write(&mut self, op: &Op) -> usize {
+        let before = self.bytes.len();
+        self.end_repeats();
+        self.append(op);
+        self.bytes.len() - before
+    }
+
+    fn end_repeats(&mut self) {
+        if let count @ 1.. = std::mem::take(&mut self.repeats) {
+            self.append(&Op::Repeat(count));
+        }
+    }
+
+    fn append(&mut self, op: &Op) {
+        self.bytes = postcard::to_extend(op, std::mem::take(&mut self.bytes)).expect("an op is plain data");
+    }
+
+    /// Returns how the reasons of a tick differ from the last, and remembers them.
+    fn reasons(&mut self, notes: Vec<(u32, Note)>, facts: Vec<(u32, Value)>) -> Reasons {
+        if notes == self.notes && facts == self.facts {
+            return Reasons::Same;
+        }
+        let stored = notes.iter().enumerate().map(|(index, (event, note))| {
+            (*event, self.notes.get(index).is_none_or(|(_, last)| last != note).then(|| note.clone()))
+        });
+        let reasons = Reasons::New { notes: stored.collect(), facts: facts.clone() };
+        (self.notes, self.facts) = (notes, facts);
+        reasons
+    }
+}
+
+/// Compares as bits do, so that 0 and -0 differ and a NaN equals itself.
+fn is_identical(a: Value, b: Value) -> bool {
+    match (a, b) {
+        (Value::Number(a), Value::Number(b)) => a.to_bits() == b.to_bits(),
+        (Value::Vector(a), Value::Vector(b)) => a.map(f32::to_bits) == b.map(f32::to_bits),
+        _ => a == b,
+    }
+}
+
+/// How far the walks so far have come in each of a packet's lists.
+#[derive(Default)]
+struct Offsets {
+    agents: usize,
+    /// One for each type of value.
+    values: [usize; ValueType::ALL.len()],
+    lists: usize,
+    entries: usize,
+    notes: usize,
+    facts: usize,
+    fates: usize,
+    reload_halts: usize,
+}
+
+fn next<'l, T>(list: &'l [T], offset: &mut usize, count: usize) -> &'l [T] {
+    *offset += count;
+    &list[*offset - count..*offset]
+}
+
+impl Encoder {
+    pub(super) fn new(writer: Writer) -> Self {
+        Self {
+            writer,
+            outcome: None,
+            trees: FxHashMap::default(),
+            agents: FxHashMap::default(),
+            early_names: FxHashMap::default(),
+            thing_names: FxHashMap::default(),
+            frame: (0, 0.0, 0.0),
+            chunk: Chunk { frames: vec![(0.0, 0.0)], ..Chunk::default() },
+            patterns: Vec::new(),
+            pattern_ids: FxHashMap::default(),
+            scene: Scene::default(),
+            bytes: 0,
+        }
+    }
+
+    /// Returns the first failure since the last call, or else success if any chunk has been written since.
+    pub(super) fn take_outcome(&mut self) -> Option<io::Result<()>> {
+        self.outcome.take()
+    }
+
+    pub(super) fn take_in(&mut self, packet: &mut Packet) {
+        let (mut items, mut offsets) = (std::mem::take(&mut packet.items), Offsets::default());
+        for item in items.drain(..) {
+            if self.bytes > CHUNK_BYTES {
+                self.end_chunk();
+            }
+            match item {
+                Item::Frame { number, time, dt } => self.begin_frame(number, time, dt),
+                Item::Walk(walk) => self.add_walk(&walk, packet, &mut offsets),
+                Item::Tree(tree) => _ = self.trees.insert(tree.stored.id, tree.into()),
+                Item::TreeDropped(id) => _ = self.trees.remove(&id),
+                Item::Name(agent, name) => match self.agents.get_mut(&agent) {
+                    Some(known) => known.member.name = Some(name),
+                    None => _ = self.early_names.insert(agent, name),
+                },
+                Item::Removed(agent) => self.remove(agent),
+                Item::Restored(left) => self.restore(left),
+                Item::Note(note) => self.add_note(note),
+                Item::Fault(fault) => self.add_fault(fault.0, fault.1, fault.2),
+                Item::Mark(mark) => self.add_mark(*mark),
+                Item::Drawing(drawing) => {
+                    self.thing_names.clear();
+                    self.thing_names.extend(drawing.bodies.iter().filter_map(|body| Some((body.subject, body.name.clone()?))));
+                    self.bytes += 1 + 80 * (drawing.bodies.len() + drawing.shapes.len());
+                    self.scene.add(self.frame.0, *drawing);
+                }
+            }
+        }
+        packet.items = items;
+    }
+
+    fn begin_frame(&mut self, number: u64, time: f64, dt: f64) {
+        let is_next = number == self.frame.0 + 1;
+        if !is_next || self.chunk.frames.len() == CHUNK_FRAMES {
+            self.end_chunk();
+        }
+        if !is_next {
+            // What an agent did in the gap is not known, so no episode runs through it.
+            self.agents.values_mut().for_each(|agent| agent.detector.reset());
+        }
+        if self.bytes == 0 && (!is_next || self.chunk.frames.len() == 1) {
+            (self.chunk.first_frame, self.chunk.frames) = (number, Vec::new());
+        }
+        self.frame = (number, time, dt);
+        self.chunk.frames.push((time, dt));
+    }
+
+    fn remove(&mut self, agent: AgentId) {
+        self.early_names.remove(&agent);
+        if let Some(known) = self.agents.get_mut(&agent) {
+            known.member.until.get_or_insert(self.frame.0);
+            self.bytes += 1;
+        }
+    }
+
+    fn restore(&mut self, left: Vec<AgentId>) {
+        let left = BTreeSet::from_iter(left);
+        let gone = Vec::from_iter(self.agents.keys().filter(|agent| !left.contains(agent)).copied());
+        gone.into_iter().for_each(|agent| self.remove(agent));
+        self.agents.values_mut().for_each(|agent| agent.detector.reset());
+        self.add_note("restored a snapshot".to_owned());
+    }
+
+    fn add_note(&mut self, note: String) {
+        self.bytes += note.len() + 1;
+        self.chunk.notes.push((self.frame.0, note));
+    }
+
+    fn add_mark(&mut self, mark: Mark) {
+        if let Some(subject) = mark.subject.filter(|_| mark.ending.is_some()) {
+            let of_agent = || match subject {
+                Subject::Agent(agent) => self.agents.get(&agent)?.member.name.clone(),
+                Subject::Thing(_) => None,
+            };
+            let name = self.thing_names.get(&subject).map(ToString::to_string).or_else(of_agent);
+            self.chunk.endings.push(Ending { frame: self.frame.0, name, mark: mark.clone() });
+        }
+        self.bytes += 60;
+        self.scene.marks.push((self.frame.0, mark));
+    }
+
+    fn add_fault(&mut self, id: AgentId, place: Place, message: String) {
+        let (Some(agent), now) = (self.agents.get_mut(&id), self.chunk.frames.len() as u32 - 1) else { return };
+        agent.detector.see_fault(&agent.tree, &place, &message, (self.frame.0, self.frame.1));
+        // A repeat stands for the frame after the last op, so none may follow a fault in a later frame.
+        agent.stream.pattern = agent.stream.pattern.filter(|_| agent.stream.frame == now);
+        self.bytes += agent.stream.write(&Op::Fault(now - agent.stream.frame, place, message));
+        agent.stream.frame = now;
+    }
+
+    /// Returns the index of each row's pattern, by the row's index.
+    fn classify(&mut self, mut rows: Rows, entries: &[(usize, Happening, Rows)]) -> [u32; 64] {
+        let (mut ids, mut pattern) = ([0; 64], Pattern::new());
+        while let Some(first) = rows.into_iter().next() {
+            let mut alike = rows;
+            pattern.clear();
+            for &(node, what, of) in entries {
+                if of.has(first) {
+                    pattern.push((node as u32, what));
+                    alike = alike & of;
+                } else {
+                    alike -= of;
+                }
+            }
+            let id = self.pattern_ids.get(&pattern).copied().unwrap_or_else(|| {
+                self.bytes += 4 * pattern.len() + 1;
+                self.pattern_ids.insert(pattern.clone(), self.patterns.len() as u32);
+                self.patterns.push(pattern.clone());
+                self.patterns.len() as u32 - 1
+            });
+            alike.into_iter().for_each(|row| ids[row.index()] = id);
+            rows -= alike;
+        }
+        ids
+    }
+
+    fn add_walk(&mut self, walk: &Walk, packet: &Packet, offsets: &mut Offsets) {
+        let (tree, count) = (Arc::clone(&self.trees[&walk.tree]), walk.rows.len());
+        let clocks = &packet.clocks[offsets.agents..];
+        let agents = next(&packet.agents, &mut offsets.agents, count);
+        let lists = next(&packet.lists, &mut offsets.lists, count * tree.list_columns);
+        let entries = next(&packet.entries, &mut offsets.entries, walk.entries);
+        let notes = next(&packet.notes, &mut offsets.notes, walk.notes);
+        let facts = next(&packet.facts, &mut offsets.facts, walk.facts);
+        let fates = next(&packet.fates, &mut offsets.fates, walk.fates);
+        let reload_halts = next(&packet.reload_halts, &mut offsets.reload_halts, walk.reload_halts);
+        let column_start = |&of: &ValueType| {
+            offsets.values[of as usize] += count;
+            (of, offsets.values[of as usize] - count)
+        };
+        let columns: smallvec::SmallVec<[_; 16]> = tree.columns.iter().map(column_start).collect();
+        let (patterns, now) = (self.classify(walk.rows, entries), self.chunk.frames.len() as u32 - 1);
+        let (frame, time, dt) = self.frame;
+
+        for (index, row) in walk.rows.into_iter().enumerate() {
+            let (id, pattern) = (agents[index], patterns[row.index()]);
+            let agent = self.agents.entry(id).or_insert_with(|| Agent {
+                member: Member { agent: id, name: self.early_names.remove(&id), since: frame, until: None, trees: Vec::new() },
+                tree: Arc::clone(&tree),
+                detector: Detector::default(),
+                stream: Stream::default(),
+            });
+            // A restore can bring an agent back.
+            agent.member.until = None;
+            if agent.stream.clock.is_none() || agent.tree.stored.id != walk.tree {
+                self.bytes += agent.change_tree(&tree, frame);
+                self.writer.need_tree(&tree);
+            }
+            agent.detector.see_tick(&tree, &self.patterns[pattern as usize], (frame, time));
+
+            let stream = &mut agent.stream;
+            let mut tick = Tick { frames: now - stream.frame, pattern, ..Tick::default() };
+            let expected = stream.clock.replace(clocks[index]).map(|last| last + dt);
+            tick.clock = Some(clocks[index]).filter(|&clock| expected != Some(clock));
+            for (column, &(of, start)) in columns.iter().enumerate() {
+                let value = packet.values.get(of, start + index);
+                match stream.values.get_mut(column) {
+                    Some(last) if is_identical(*last, value) => continue,
+                    Some(last) => *last = value,
+                    None => stream.values.push(value),
+                }
+                tick.values.push((column as u32, value));
+            }
+            let mut rare = Rare::default();
+            for (column, list) in lists.iter().skip(index).step_by(count).enumerate() {
+                let is_same = |last: &List| Arc::ptr_eq(last, list) || last == list;
+                if !stream.lists.get(column).is_some_and(is_same) {
+                    rare.lists.push((column as u32, list.iter().copied().collect()));
+                    stream.lists.resize(stream.lists.len().max(column + 1), Arc::clone(list));
+                    stream.lists[column] = Arc::clone(list);
+                }
+            }
+            let own_fates = fates.iter().filter(|(own, ..)| *own == row);
+            rare.fates.extend(own_fates.map(|&(_, message, fate)| (message.event as u32, message.value, fate)));
+            rare.halted_by_reload.extend(reload_halts.iter().filter(|(_, of)| of.has(row)).map(|(task, _)| task.clone()));
+            tick.rare = (rare != Rare::default()).then(|| Box::new(rare));
+            if walk.explained.has(row) {
+                let facts = facts.iter().filter(|((own, _), _)| *own == row.index());
+                let facts = facts.map(|&((_, fact), value)| (fact as u32, value)).collect();
+                tick.reasons = stream.reasons(notes_of(row, notes, entries), facts);
+            }
+
+            let is_plain = tick.frames == 1 && tick.clock.is_none() && tick.values.is_empty() && tick.rare.is_none();
+            let has_same_reasons = tick.reasons == if stream.has_reasons { Reasons::Same } else { Reasons::None };
+            (stream.frame, stream.has_reasons) = (now, tick.reasons != Reasons::None);
+            if stream.pattern.replace(pattern) == Some(pattern) && is_plain && has_same_reasons {
+                stream.repeats += 1;
+            } else {
+                self.bytes += stream.write(&Op::Tick(tick));
+            }
+        }
+    }
+
+    /// Writes the chunk, unless it is empty, and begins another at the current frame.
+    pub(super) fn end_chunk(&mut self) {
+        if std::mem::take(&mut self.bytes) == 0 && self.chunk.frames.len() == 1 {
+            return;
+        }
+        let (number, time, dt) = self.frame;
+        let next = Chunk { first_frame: number, frames: vec![(time, dt)], ..Chunk::default() };
+        let (mut chunk, mut cast) = (std::mem::replace(&mut self.chunk, next), Vec::new());
+        let mut shards = BTreeMap::<Part, Vec<(AgentId, Vec<u8>)>>::new();
+        let mut agents = Vec::from_iter(self.agents.values_mut());
+        agents.sort_unstable_by_key(|agent| agent.member.agent);
+        for Agent { member, tree, detector, stream } in agents {
+            stream.end_repeats();
+            shards.entry(Part::of(member.agent)).or_default().push((member.agent, std::mem::take(stream).bytes));
+            chunk.stuck.extend(detector.take_news(member));
+            cast.push(member.clone());
+            member.trees = vec![(number, tree.stored.id)];
+            self.writer.need_tree(tree);
+        }
+        self.agents.retain(|_, agent| agent.member.until.is_none());
+        self.pattern_ids.clear();
+        let (patterns, scene) = (std::mem::take(&mut self.patterns), std::mem::take(&mut self.scene));
+        let common = [(Part::Cast, pack(&cast)), (Part::Patterns, pack(&patterns)), (Part::Scene, pack(&scene))];
+        let parts = common.into_iter().chain(shards.iter().map(|(&part, streams)| (part, pack(streams))));
+        let outcome = self.writer.write_chunk(chunk, parts);
+        self.outcome = self.outcome.take().filter(Result::is_err).or(Some(outcome));
+    }
+}
+
+impl Agent {
+    /// Begins the stream on `tree`, and returns the bytes that this took.
+    fn change_tree(&mut self, tree: &Arc<TreeInfo>, frame: u64) -> usize {
+        if self.member.trees.last().is_none_or(|&(_, last)| last != tree.stored.id) {
+            self.member.trees.push((frame, tree.stored.id));
+            self.detector.reset();
+        }
+        let stream = &mut self.stream;
+        (self.tree, stream.pattern, stream.values, stream.lists) = (Arc::clone(tree), None, Vec::new(), Vec::new());
+        stream.write(&Op::Tree(tree.stored.id))
+    }
+}
+
+/// Returns the notes of `row`, each with the index of its event among the row's own. A note belongs to the next entry
+/// for its row.
+fn notes_of(row: Row, notes: &[(usize, Row, Note)], entries: &[(usize, Happening, Rows)]) -> Vec<(u32, Note)> {
+    let (mut passed, mut events) = (0, 0);
+    let own = notes.iter().filter(|(_, own, _)| *own == row).map(|(before, _, note)| {
+        events += entries[passed..*before].iter().filter(|(.., rows)| rows.has(row)).count() as u32;
+        passed = *before;
+        (events, note.clone())
+    });
+    own.collect()
+}

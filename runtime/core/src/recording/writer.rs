@@ -1,0 +1,139 @@
+//! Appends chunks to the file, and keeps it under its limit.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs::{self, File};
+use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::format::{BlockHeader, Chunk, Game, Head, MAGIC, Part, VERSION};
+use super::packet::TreeInfo;
+
+pub(super) struct Writer {
+    path: PathBuf,
+    file: File,
+    limit: u64,
+    /// The bytes of the file's header and first block, and of all its whole blocks.
+    start: u64,
+    length: u64,
+    /// Where each tree is, and each chunk with the trees that it needs.
+    trees: BTreeMap<u32, Range<u64>>,
+    chunks: Vec<(Range<u64>, Vec<u32>)>,
+    /// The trees that the next chunk needs.
+    needed: BTreeMap<u32, Arc<TreeInfo>>,
+}
+
+/// Returns the path with `word` before its extension, as in `game.previous.sortie`.
+fn beside(path: &Path, word: &str) -> PathBuf {
+    let mut extension = std::ffi::OsString::from(word);
+    path.extension().into_iter().for_each(|own| extension.extend([".".as_ref(), own]));
+    path.with_extension(extension)
+}
+
+/// Fails if there is a file at `path` that is neither empty nor a recording. Returns true for a recording.
+fn has_recording(path: &Path) -> io::Result<bool> {
+    let mut start = Vec::new();
+    if path.is_file() {
+        File::open(path)?.take(MAGIC.len() as u64).read_to_end(&mut start)?;
+    }
+    if !MAGIC.starts_with(&start) {
+        return Err(io::Error::other(format!("{} is not a recording, and would be overwritten", path.display())));
+    }
+    Ok(!start.is_empty())
+}
+
+fn create(path: &Path) -> io::Result<File> {
+    File::options().read(true).write(true).create(true).truncate(true).open(path)
+}
+
+impl Writer {
+    /// Moves any earlier recording aside, as a game that is started again after a crash must not destroy the evidence.
+    pub(super) fn create(path: &Path, limit: u64, game: Game) -> io::Result<Self> {
+        let begin = || {
+            // The file is opened again later, perhaps from another working directory.
+            let path = std::path::absolute(path)?;
+            let path = path.canonicalize().unwrap_or(path);
+            if has_recording(&path)? {
+                let previous = beside(&path, "previous");
+                has_recording(&previous).and_then(|_| fs::rename(&path, &previous))?;
+            }
+            let start = [&MAGIC[..], &VERSION.to_le_bytes(), &BlockHeader::block(&Head::Game(game), &[])?].concat();
+            let (mut file, length) = (create(&path)?, start.len() as u64);
+            file.write_all(&start)?;
+            let (trees, chunks, needed) = (BTreeMap::new(), Vec::new(), BTreeMap::new());
+            Ok(Self { path, file, limit, start: length, length, trees, chunks, needed })
+        };
+        begin().map_err(|cause: io::Error| {
+            io::Error::new(cause.kind(), format!("cannot record to {}: {cause}", path.display()))
+        })
+    }
+
+    pub(super) fn need_tree(&mut self, tree: &Arc<TreeInfo>) {
+        self.needed.entry(tree.stored.id).or_insert_with(|| Arc::clone(tree));
+    }
+
+    /// Appends `chunk`. After a failure the file is as it was, and has a gap where the chunk would be.
+    pub(super) fn write_chunk(
+        &mut self,
+        mut chunk: Chunk,
+        parts: impl Iterator<Item = (Part, io::Result<Vec<u8>>)>,
+    ) -> io::Result<()> {
+        let (needed, mut body) = (std::mem::take(&mut self.needed), Vec::new());
+        for (part, bytes) in parts {
+            let bytes = bytes?;
+            chunk.parts.push((part, bytes.len() as u32, xxh3_64(&bytes)));
+            body.extend(bytes);
+        }
+        let block = BlockHeader::block(&Head::Chunk(chunk), &body)?;
+        if self.length + block.len() as u64 > self.limit && !self.chunks.is_empty() {
+            self.drop_older_half()?;
+        }
+        for (&id, tree) in &needed {
+            if !self.trees.contains_key(&id) {
+                let place = self.append(&BlockHeader::block(&Head::Tree(tree.stored.clone()), &[])?)?;
+                self.trees.insert(id, place);
+            }
+        }
+        let place = self.append(&block)?;
+        self.chunks.push((place, needed.into_keys().collect()));
+        Ok(())
+    }
+
+    fn append(&mut self, block: &[u8]) -> io::Result<Range<u64>> {
+        let start = self.file.seek(SeekFrom::Start(self.length))?;
+        self.file.write_all(block).inspect_err(|_| _ = self.file.set_len(start))?;
+        self.length += block.len() as u64;
+        Ok(start..self.length)
+    }
+
+    /// Copies the newest chunks and their trees to a new file, which then takes the place of this one. No system can
+    /// cut the start off a file, and a ring within one would not open after a crash.
+    fn drop_older_half(&mut self) -> io::Result<()> {
+        let first = self.chunks.partition_point(|(place, _)| self.length - place.start > self.limit / 2);
+        let draft = beside(&self.path, "trimming");
+        let mut file = has_recording(&draft).and_then(|_| create(&draft))?;
+        let (mut trees, mut chunks, mut length) = (BTreeMap::new(), Vec::new(), 0);
+        let mut copy = |place: &Range<u64>| {
+            (&self.file).seek(SeekFrom::Start(place.start))?;
+            let copied = io::copy(&mut (&self.file).take(place.end - place.start), &mut file)?;
+            length += copied;
+            io::Result::Ok(length - copied..length)
+        };
+        let mut copy_all = || {
+            copy(&(0..self.start))?;
+            for id in BTreeSet::from_iter(self.chunks[first..].iter().flat_map(|(_, needed)| needed)) {
+                trees.insert(*id, copy(&self.trees[id])?);
+            }
+            for (place, needed) in &self.chunks[first..] {
+                chunks.push((copy(place)?, needed.clone()));
+            }
+            fs::rename(&draft, &self.path)
+        };
+        copy_all().inspect_err(|_| _ = fs::remove_file(&draft))?;
+        (self.file, self.length, self.trees, self.chunks) = (file, length, trees, chunks);
+        Ok(())
+    }
+}
