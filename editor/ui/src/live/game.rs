@@ -128,6 +128,10 @@ pub(crate) struct Overview {
     pub(crate) hash: Option<u64>,
     /// How much of its budget the timeline has used, as a sentence.
     pub(crate) memory: String,
+    /// The stretches of ticks that a recording lacks.
+    pub(crate) gaps: Vec<RangeInclusive<u64>>,
+    /// Whether the selected agent was recorded without its reasons.
+    pub(crate) lacks_reasons: bool,
 }
 
 /// What the shell has yet to take.

@@ -267,6 +267,8 @@ fn overview_of(moment: &mut Moment, history: History, ghost: History, hash: Opti
         breakpoints: moment.breakpoints.clone(),
         hash,
         memory: take(&mut moment.memory),
+        gaps: moment.gaps.clone(),
+        lacks_reasons: moment.lacks_reasons,
     }
 }
 

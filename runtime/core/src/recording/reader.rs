@@ -21,6 +21,7 @@ use crate::{AgentId, Manifest, Outline, Problems, Source};
 
 /// The most that the heads of all blocks may unpack to. An hour at 60 Hz takes about 4 MiB.
 const INDEX_BYTES: usize = 128 << 20;
+const CUT_SHORT: &str = "the recording is cut short";
 
 /// Why a recording cannot be read.
 #[derive(Clone, Debug, thiserror::Error)]
@@ -54,6 +55,9 @@ pub struct Recording {
     chunks: Vec<(Chunk, u64)>,
     stuck: Vec<Stuck>,
     warning: Option<String>,
+    /// The end of the last block that has been read, and what is left of [`INDEX_BYTES`].
+    end: u64,
+    room: usize,
 }
 
 impl Chunk {
@@ -113,23 +117,55 @@ impl Recording {
             _ => return Err(io::Error::other("this is not a Sortie recording")),
         }
         let (path, file, game) = (path.to_owned(), Mutex::new(file), Game::default());
-        let mut recording =
-            Self { path, file, game, trees: BTreeMap::new(), chunks: Vec::new(), stuck: Vec::new(), warning: None };
-        let (mut offset, mut room) = (FILE_HEADER_BYTES, INDEX_BYTES);
-        while offset < length && recording.warning.is_none() {
-            recording.warning = recording.read_block(&mut offset, length, &mut room).err();
-        }
+        let (trees, chunks, stuck) = (BTreeMap::new(), Vec::new(), Vec::new());
+        let (end, room) = (FILE_HEADER_BYTES, INDEX_BYTES);
+        let mut recording = Self { path, file, game, trees, chunks, stuck, warning: None, end, room };
+        recording.read_blocks(length);
         if recording.chunks.is_empty() {
             let empty = "the recording has no ticks; the game may have ended within its first second";
             return Err(io::Error::other(recording.warning.unwrap_or_else(|| empty.to_owned())));
         }
-        recording.merge_stuck();
         Ok(recording)
+    }
+
+    /// Takes in what a running game has added to the file. A last block that is still being written is left for the
+    /// next call, with no warning. If the game has dropped the older half, the file is opened anew.
+    ///
+    /// # Errors
+    /// If the file cannot be read. The recording then stays as it was.
+    pub fn refresh(&mut self) -> Result<(), RecordingError> {
+        self.read_news().map_err(|cause| RecordingError { path: self.path.clone(), cause: cause.to_string() })
+    }
+
+    fn read_news(&mut self) -> io::Result<()> {
+        let file = self.file.get_mut().unwrap_or_else(PoisonError::into_inner);
+        // The open file only grows. So the file at the path is another if its length is not between these two.
+        let (before, at_path, length) = (file.metadata()?.len(), self.path.metadata(), file.metadata()?.len());
+        if at_path.is_ok_and(|at_path| !(before..=length).contains(&at_path.len())) {
+            *self = Self::read_index(&self.path)?;
+        } else {
+            self.read_blocks(length);
+        }
+        self.warning.take_if(|warning| warning.starts_with(CUT_SHORT));
+        Ok(())
+    }
+
+    /// Reads the blocks that are new, in a file of `length` bytes. The first that cannot be read leaves a warning.
+    fn read_blocks(&mut self, length: u64) {
+        let (mut offset, mut room, known_chunks) = (self.end, self.room, self.chunks.len());
+        self.warning = None;
+        while offset < length && self.warning.is_none() {
+            match self.read_block(&mut offset, length, &mut room) {
+                Ok(()) => (self.end, self.room) = (offset, room),
+                Err(warning) => self.warning = Some(warning),
+            }
+        }
+        self.merge_stuck(known_chunks);
     }
 
     /// Reads the head of the block at `offset`, and moves on to the next. `room` is what is left of [`INDEX_BYTES`].
     fn read_block(&mut self, offset: &mut u64, length: u64, room: &mut usize) -> Result<(), String> {
-        let (at, cut) = (*offset, || format!("the recording is cut short after {length} bytes"));
+        let (at, cut) = (*offset, || format!("{CUT_SHORT} after {length} bytes"));
         let damaged = |cause: String| format!("the recording is damaged at byte {at}: {cause}");
         let header = self.read(at, BlockHeader::BYTES)?;
         let header = BlockHeader::read(header.first_chunk().ok_or_else(cut)?);
@@ -156,10 +192,11 @@ impl Recording {
         read_at(&file, offset, length).map_err(|cause| cause.to_string())
     }
 
-    /// Keeps the last word on each episode, and puts the worst first.
-    fn merge_stuck(&mut self) {
+    /// Adds the episodes of the chunks from `first_chunk` on. It keeps the last word on each, and puts the worst first.
+    fn merge_stuck(&mut self, first_chunk: usize) {
         let mut episodes = BTreeMap::new();
-        for stuck in self.chunks.iter_mut().flat_map(|(chunk, _)| std::mem::take(&mut chunk.stuck)) {
+        let news = self.chunks[first_chunk..].iter_mut().flat_map(|(chunk, _)| std::mem::take(&mut chunk.stuck));
+        for stuck in std::mem::take(&mut self.stuck).into_iter().chain(news) {
             let place = (stuck.kind == StuckKind::Fault).then(|| stuck.place.clone());
             episodes.insert((stuck.agent, stuck.kind, stuck.frames[0], place), stuck);
         }
