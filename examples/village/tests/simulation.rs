@@ -1,6 +1,7 @@
 //! The village under Sortie's tools.
 
 use sortie::Sources;
+use sortie::recording::{RecordOptions, Recording};
 use sortie_sim::{AnyGame, Game, Launch, Progress};
 
 use crate::TREES;
@@ -32,6 +33,21 @@ fn seed_decides_whether_a_close_call_ends_in_a_catch() {
     let runs = game().runs(&launch("close_call"), 16, &Progress::default()).unwrap();
     let caught = &runs.metric("caught").unwrap().values;
     assert!(caught.contains(&0.0) && caught.contains(&1.0), "{:?}", runs.metrics);
+}
+
+#[test]
+fn nobody_looks_stuck_in_a_recording() {
+    let folder = tempfile::tempdir().unwrap();
+    for scenario in ["burglary", "close_call"] {
+        let (path, mut run) = (folder.path().join(scenario), game().start(&launch(scenario)).unwrap());
+        run.engine().record(RecordOptions::new(&path).without_gaps()).unwrap();
+        while !run.is_over() {
+            run.step().unwrap();
+        }
+        run.engine().stop_recording().unwrap();
+        let recording = Recording::open(&path).unwrap();
+        assert_eq!((*recording.frames().end(), recording.stuck()), (run.steps(), &[][..]), "{scenario}");
+    }
 }
 
 #[test]

@@ -3,7 +3,8 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use sortie::draw::Mark;
+use sortie::draw::{Drawing, Mark};
+use sortie::recording::RecordOptions;
 use sortie::tools::AgentInput;
 use sortie::tools::link::{PlaceCensus, Watched, toggle_breakpoint};
 use sortie::{
@@ -52,4 +53,10 @@ any_engine! {
     fn set_profiling(&mut self, is_on: bool) { Engine::set_profiling(self, is_on) }
     fn census(&self) -> Vec<Census> { Engine::census(self) }
     fn place_census(&self) -> PlaceCensus { PlaceCensus::of(self) }
+
+    fn record(&mut self, options: RecordOptions) -> Result<(), Error> { Engine::record(self, options) }
+    fn stop_recording(&mut self) -> Result<(), Error> { Engine::stop_recording(self) }
+    fn begin_frame(&mut self, time: f64, dt: f64) { Engine::begin_frame(self, time, dt) }
+    fn wants_drawing(&self) -> bool { Engine::wants_drawing(self) }
+    fn draw(&mut self, drawing: Drawing) { Engine::draw(self, |empty| *empty = drawing) }
 }

@@ -1,7 +1,7 @@
 //! Rewind, a map, compare, tuning and tests, for any game that uses Sortie. It has no window.
 //!
 //! Implement [`Simulation`] for your game, and call [`main`] in a binary of its own. That binary then has the
-//! commands `run`, `compare`, `tune`, `test`, `verify`, `check`, `manifest` and `edit`.
+//! commands `run`, `compare`, `tune`, `test`, `verify`, `why`, `check`, `manifest` and `edit`.
 //!
 //! ```no_run
 //! use sortie::{AgentId, Engine, Host, Leaves};

@@ -102,7 +102,8 @@ pub(crate) fn steps_in(seconds: f64, step: f64) -> Result<u64, Error> {
 }
 
 impl Run {
-    /// Moves the game on by one step, even if it [is over](Self::is_over).
+    /// Moves the game on by one step, even if it [is over](Self::is_over). If the engine is recording, the
+    /// step is one frame, and the game's drawing is recorded too.
     ///
     /// # Errors
     /// If the game fails or panics. Its state means nothing after that.
@@ -110,7 +111,14 @@ impl Run {
         self.steps += 1;
         let (seed, steps, time, dt) = (self.seed, self.steps, self.time(), self.step_seconds as f32);
         let when = || format!("in step {steps} ({time:.2} s) of seed {seed}");
-        self.has_ended = guard(when, || self.game.step(dt).map(|()| self.game.is_over()))?;
+        self.has_ended = guard(when, || {
+            self.game.engine().begin_frame(time, dt.into());
+            self.game.step(dt).map(|()| self.game.is_over())
+        })?;
+        if self.engine().wants_drawing() {
+            let drawing = self.draw(Drawing::default())?;
+            self.engine().draw(drawing);
+        }
         Ok(())
     }
 

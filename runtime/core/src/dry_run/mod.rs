@@ -16,6 +16,7 @@ pub use self::breakpoints::follow_breakpoints;
 pub use self::script::{LeafEvent, Script, ScriptError};
 pub use self::scripted_nodes::{ControlNodes, DryHost};
 use self::scripted_nodes::{DryWorld, ScriptedNode, stand_ins};
+use crate::recording::{RecordOptions, Stuck};
 use crate::{
     AgentId, Engine, Error, EventDeclaration, FactDeclaration, Fault, GroupId, Leaves, Manifest, NodeInfo, Problems,
     Report, Severity, Sources, Status, Symbol, TreeCall, Value,
@@ -101,6 +102,16 @@ impl Manifest {
     #[doc(hidden)]
     pub fn add_event(&mut self, event: EventDeclaration) -> Result<(), crate::dynamic::DeclarationError> {
         self.0.add_event(event)
+    }
+}
+
+impl Fault {
+    /// For tools: returns the fault that a recording lists, if its place is in `trees`.
+    #[doc(hidden)]
+    pub fn of_stuck(stuck: &Stuck, trees: &Sources) -> Option<Self> {
+        let source = trees.get(&stuck.place.tree).filter(|file| file.text().is_char_boundary(stuck.place.offset))?;
+        let (place, message) = (stuck.place.clone(), stuck.detail.clone()?);
+        Some(Self { place, message, agent: stuck.agent, count: stuck.count, source: source.clone() })
     }
 }
 
@@ -241,6 +252,22 @@ impl DryRun {
     /// Hot-reloads `sources`. Halts that this causes come first in the next tick.
     pub fn load(&mut self, sources: &Sources) -> Report {
         self.engine.load(sources)
+    }
+
+    /// Records the ticks from now on.
+    ///
+    /// # Errors
+    /// As for [`Engine::record`].
+    pub fn record(&mut self, options: RecordOptions) -> Result<(), Error> {
+        self.engine.record(options)
+    }
+
+    /// Ends any recording, and waits until it is written.
+    ///
+    /// # Errors
+    /// As for [`Engine::stop_recording`].
+    pub fn stop_recording(&mut self) -> Result<(), Error> {
+        self.engine.stop_recording()
     }
 
     /// The type names of the running tasks, scripted or not, of the agent that was ticked last.

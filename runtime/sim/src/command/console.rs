@@ -7,7 +7,8 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-use sortie::Problems;
+use serde_json::Value as Json;
+use sortie::{Problems, Value};
 use sortie_language::wording::{self, is_unprintable};
 
 use crate::{Divergence, Progress};
@@ -126,6 +127,18 @@ pub fn print_json(value: &impl serde::Serialize) -> Outcome {
 pub fn json(value: &impl serde::Serialize) -> io::Result<String> {
     let escape = |c: char| if is_unprintable(c) { format!("\\u{:04x}", u32::from(c)) } else { c.to_string() };
     Ok(serde_json::to_string(value)?.chars().map(escape).collect())
+}
+
+/// Converts a var's value. What JSON has no form for, such as an entity or infinity, is a string of its RON.
+pub fn value_as_json(value: &Value) -> Json {
+    let number = |text: String| text.parse().unwrap_or(Json::String(text));
+    match value {
+        Value::Bool(value) => Json::Bool(*value),
+        Value::Number(value) => number(value.to_string()),
+        Value::Vector(parts) => parts.iter().map(|part| number(part.to_string())).collect(),
+        Value::Symbol(symbol) => symbol.as_str().into(),
+        other => other.to_string().into(),
+    }
 }
 
 /// Writes a line of progress, a warning or an error.

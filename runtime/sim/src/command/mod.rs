@@ -15,12 +15,14 @@ mod table;
 mod test;
 mod tune;
 mod verify;
+mod why;
 
 use clap::Subcommand;
 
 use self::console::Outcome;
 pub use self::finder::{BuiltIn, Finder};
 pub use self::program::main;
+pub use self::run::RecordingOutput;
 
 #[derive(Subcommand)]
 pub enum SharedCommand {
@@ -36,6 +38,8 @@ pub enum SharedCommand {
     Test(test::Test),
     /// Checks that a scenario repeats from its seed and from its saves
     Verify(verify::Verify),
+    /// Lists the agents that look stuck in a recording, or says why one did what it did
+    Why(why::WhyCommand),
 }
 
 impl SharedCommand {
@@ -47,6 +51,7 @@ impl SharedCommand {
             Self::Tune(tune) => tune.run(built_in),
             Self::Test(test) => test.run(built_in),
             Self::Verify(verify) => verify.run(built_in),
+            Self::Why(why) => why.run(),
         }
     }
 }

@@ -34,8 +34,7 @@ pub(super) fn run(game: Option<&AnyGame>, inbox: &Receiver<Request>, outbox: &Se
                     send(Message::Done(Box::new(job.run(game, &progress))));
                 }
                 (first, Some(game)) => {
-                    let history = send.clone();
-                    let new = || Server::new(game, Arc::new(move |change| history(Message::History(change))), life);
+                    let new = || Server::new(game, outbox, life);
                     let batch = std::iter::once(first).chain(inbox.try_iter()).collect();
                     send(Message::Frame(Box::new(server.get_or_insert_with(new).serve_all(batch))));
                 }
@@ -69,11 +68,13 @@ struct Server {
     assignments: Option<((Subject, String), Vec<Assignment>)>,
     frame: Frame,
     sink: HistorySink,
+    outbox: Sender<Received>,
     life: Progress,
 }
 
 impl Server {
-    fn new(game: &AnyGame, sink: HistorySink, life: &Progress) -> Self {
+    fn new(game: &AnyGame, outbox: &Sender<Received>, life: &Progress) -> Self {
+        let history = outbox.clone();
         Self {
             game: game.clone(),
             present: Present::new(game),
@@ -85,7 +86,8 @@ impl Server {
             open_tree: None,
             assignments: None,
             frame: Frame::default(),
-            sink,
+            sink: Arc::new(move |change| _ = history.send(Ok(Message::History(change)))),
+            outbox: outbox.clone(),
             life: life.clone(),
         }
     }
@@ -157,7 +159,12 @@ impl Server {
             (Request::SetBreakpoints(trees, breakpoints), _) => self.present.set_breakpoints(&breakpoints, &trees),
             (Request::Aim(aim), _) => self.aim = aim,
             (Request::SetOpenTree(tree), _) => self.open_tree = tree,
-            (Request::Pause | Request::Poll | Request::Refresh | Request::FindStuck | Request::Job(_), _) | (_, None) => {}
+            (Request::FindStuck, Some(timeline)) => {
+                let outbox = self.outbox.clone();
+                timeline.find_stuck(move |list| _ = outbox.send(Ok(Message::Stuck(list))));
+            }
+            (Request::FindStuck, None) => _ = self.outbox.send(Ok(Message::Stuck(Ok(Vec::new())))),
+            (Request::Pause | Request::Poll | Request::Refresh | Request::Job(_), _) | (_, None) => {}
 
             (Request::Advance { steps, within, is_replay }, _) => self.advance(steps, within, is_replay)?,
             (Request::Step, Some(timeline)) => {

@@ -3,14 +3,51 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use sortie::AgentId;
 use sortie::draw::{Drawing, Mark, Subject};
+use sortie::{AgentId, Outline};
 
-use super::{Listed, Loss};
+use super::{Listed, Loss, Moment};
 use crate::{AnyEngine, Run};
 
 /// How long before a loss the editor goes, to see it coming.
-const LEAD_UP_SECONDS: f64 = 3.0;
+pub(super) const LEAD_UP_SECONDS: f64 = 3.0;
+
+/// The agents of one moment, in an engine or in a recording.
+pub(super) trait Agents {
+    fn all(&self) -> Vec<AgentId>;
+    fn given_name(&self, agent: AgentId) -> Option<&str>;
+    fn tree(&self, agent: AgentId) -> Option<&Arc<Outline>>;
+}
+
+impl Agents for dyn AnyEngine + '_ {
+    fn all(&self) -> Vec<AgentId> {
+        self.agents()
+    }
+
+    fn given_name(&self, agent: AgentId) -> Option<&str> {
+        self.name(agent)
+    }
+
+    fn tree(&self, agent: AgentId) -> Option<&Arc<Outline>> {
+        self.outline(agent)
+    }
+}
+
+/// Returns the one after or before `selected` among `all`, within `group` unless that is empty. Returns
+/// `None` if there is no other.
+pub(super) fn neighbour(
+    mut all: Vec<Subject>,
+    group: &[Subject],
+    selected: Option<Subject>,
+    is_next: bool,
+) -> Option<Subject> {
+    all.retain(|subject| group.is_empty() || group.contains(subject));
+    let neighbour = match is_next {
+        true => all.iter().find(|&&other| Some(other) > selected).or(all.first()),
+        false => all.iter().rfind(|&&other| Some(other) < selected).or(all.last()),
+    };
+    neighbour.copied().filter(|&other| Some(other) != selected)
+}
 
 #[derive(Default)]
 pub(super) struct Cast {
@@ -28,23 +65,41 @@ struct Member {
 
 impl Cast {
     /// Takes in the bodies of a moment, and its agents that have none. Returns them all, in no order.
-    pub(super) fn meet(&mut self, drawing: &Drawing, engine: &dyn AnyEngine) -> Vec<Subject> {
+    pub(super) fn meet(&mut self, drawing: &Drawing, agents: &(impl Agents + ?Sized)) -> Vec<Subject> {
         let bodies = drawing.bodies.iter().filter(|body| body.is_selectable());
         let mut present = Vec::from_iter(bodies.clone().map(|body| body.subject));
         let mut drawn = Vec::from_iter(bodies.clone().filter_map(|body| body.agent));
-        bodies.for_each(|body| self.meet_one(body.subject, body.agent, body.name.as_deref(), engine));
+        for body in bodies {
+            self.meet_one(body.subject, body.agent, body.name.as_deref().or_else(|| agents.given_name(body.agent?)));
+        }
         drawn.sort_unstable();
-        for agent in engine.agents().into_iter().filter(|agent| drawn.binary_search(agent).is_err()) {
-            self.meet_one(agent.into(), Some(agent), None, engine);
+        for agent in agents.all().into_iter().filter(|agent| drawn.binary_search(agent).is_err()) {
+            self.meet_one(agent.into(), Some(agent), agents.given_name(agent));
             present.push(agent.into());
         }
         present
     }
 
-    fn meet_one(&mut self, subject: Subject, agent: Option<AgentId>, name: Option<&str>, engine: &dyn AnyEngine) {
+    /// Returns those that are in the world and have an agent, in order.
+    pub(super) fn active(&mut self, drawing: &Drawing, agents: &(impl Agents + ?Sized)) -> Vec<Subject> {
+        let mut subjects = self.meet(drawing, agents);
+        let is_active = |subject: &Subject| match drawing.bodies.binary_search_by_key(subject, |body| body.subject) {
+            Ok(index) => drawing.bodies[index].absence.is_none() && drawing.bodies[index].agent.is_some(),
+            Err(_) => true,
+        };
+        subjects.retain(is_active);
+        subjects.sort_unstable();
+        subjects
+    }
+
+    pub(super) fn set_name(&mut self, subject: Subject, name: &str) {
+        self.meet_one(subject, None, Some(name));
+    }
+
+    fn meet_one(&mut self, subject: Subject, agent: Option<AgentId>, name: Option<&str>) {
         let new = || Member { name: subject.to_string().into(), agent: None };
         let member = self.members.entry(subject).or_insert_with(new);
-        if let Some(name) = name.or_else(|| engine.name(agent?)).filter(|name| **name != *member.name) {
+        if let Some(name) = name.filter(|name| **name != *member.name) {
             member.name = name.into();
         }
         if let Some(agent) = agent.filter(|&agent| member.agent.replace(agent) != Some(agent)) {
@@ -54,15 +109,19 @@ impl Cast {
 
     /// Takes in the endings among the marks of a step that `run` has just taken for the first time.
     pub(super) fn note_losses(&mut self, marks: &[Mark], run: &Run) {
-        for mark in marks {
-            let (Some(subject), Some(ending)) = (mark.subject, &mark.ending) else { continue };
-            let (tick, steps) = (run.steps, (LEAD_UP_SECONDS / run.step_seconds).round().max(1.0) as u64);
-            // Before the first step nobody has thought, so there would be nothing to read.
-            let lead_up = tick.saturating_sub(steps).max(1).min(tick.saturating_sub(1));
-            let (label, cause) = (mark.label.clone(), ending.cause.clone());
-            let loss = Loss { tick, lead_up, label, cause, by: ending.by, at: mark.at };
-            Arc::make_mut(&mut self.losses).insert(subject, loss);
-        }
+        let steps = (LEAD_UP_SECONDS / run.step_seconds).round().max(1.0) as u64;
+        marks.iter().for_each(|mark| self.note_loss(mark, run.steps, run.steps.saturating_sub(steps)));
+    }
+
+    /// Takes in a mark of the step `tick`, if it is an ending. `lead_up` is the step [`LEAD_UP_SECONDS`]
+    /// earlier.
+    pub(super) fn note_loss(&mut self, mark: &Mark, tick: u64, lead_up: u64) {
+        let (Some(subject), Some(ending)) = (mark.subject, &mark.ending) else { return };
+        // Before the first step nobody has thought, so there would be nothing to read.
+        let lead_up = lead_up.max(1).min(tick.saturating_sub(1));
+        let (label, cause) = (mark.label.clone(), ending.cause.clone());
+        let loss = Loss { tick, lead_up, label, cause, by: ending.by, at: mark.at };
+        Arc::make_mut(&mut self.losses).insert(subject, loss);
     }
 
     /// Forgets the losses after `step`.
@@ -85,14 +144,22 @@ impl Cast {
         self.members.get(&subject).map_or_else(|| subject.to_string().into(), |member| Arc::clone(&member.name))
     }
 
+    /// Returns the name of the one that `moment` shows, and why it is not in the game if it is not.
+    pub(super) fn title(&self, moment: &Moment) -> Option<String> {
+        moment.selected.map(|subject| match moment.absence(subject) {
+            Some(reason) => format!("{} ({reason})", self.name_of(subject)),
+            None => self.name_of(subject).to_string(),
+        })
+    }
+
     /// Returns the roster of a moment: all who are present, and all who were lost.
-    pub(super) fn roster(&mut self, drawing: &Drawing, engine: &dyn AnyEngine) -> Vec<Listed> {
-        let mut subjects = self.meet(drawing, engine);
+    pub(super) fn roster(&mut self, drawing: &Drawing, agents: &(impl Agents + ?Sized)) -> Vec<Listed> {
+        let mut subjects = self.meet(drawing, agents);
         subjects.extend(self.losses.keys());
         subjects.sort_unstable();
         subjects.dedup();
         let listed = |subject| {
-            let outline = self.agent_of(subject).and_then(|agent| engine.outline(agent));
+            let outline = self.agent_of(subject).and_then(|agent| agents.tree(agent));
             let tree = outline.and_then(|outline| outline.nodes.first()).map(|root| Arc::clone(&root.place.tree));
             Listed { subject, name: self.name_of(subject), tree }
         };

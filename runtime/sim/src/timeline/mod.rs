@@ -13,7 +13,10 @@ mod moment;
 mod past;
 mod player;
 mod present;
+pub(crate) mod recorded;
+mod stretches;
 mod trails;
+pub mod why;
 
 use sortie::draw::{Drawing, Subject};
 use sortie::tools::AgentInput;
@@ -22,7 +25,7 @@ use sortie::{AgentId, Place, Report, Sources};
 
 use self::backfill::Backfill;
 pub(crate) use self::backfill::HistorySink;
-use self::cast::Cast;
+use self::cast::{Cast, neighbour};
 pub use self::feed::{HistoryChange, HistoryFeed, Lane};
 pub use self::history::{
     Activity, History, Marker, NodeKey, NodeStatus, Recorder, TickRecord, event_words, fate_words, keys_at,
@@ -32,6 +35,8 @@ pub use self::moment::{Listed, Loss, Moment, RECENT_TICKS};
 use self::past::{BUDGET_BYTES, Input, Past, Stop};
 use self::player::{Player, Stepped};
 pub(crate) use self::present::Present;
+use self::recorded::{StuckList, StuckSearch};
+pub use self::stretches::{Beginning, beginning, continues};
 pub use self::trails::{Places, TRAIL_SECONDS, Trails};
 use crate::controls::Action;
 use crate::{AnyGame, DivergenceCause, Error, Launch, Progress, Run};
@@ -53,6 +58,7 @@ pub(crate) struct Timeline {
     recorder: Recorder,
     /// One for each [`Lane`].
     backfills: [Option<Backfill>; 2],
+    stuck_search: Option<StuckSearch>,
     sink: HistorySink,
     /// The visits that earlier heads counted, and in which trees.
     counted: (Sources, PlaceCensus),
@@ -64,7 +70,10 @@ pub(crate) struct Timeline {
 }
 
 /// Numbers backfills across all timelines, so that the editor can ignore those of one that it has restarted.
-static BACKFILLS: std::sync::atomic::AtomicU64 = std::sync::atomic::AtomicU64::new(0);
+fn next_backfill() -> u64 {
+    static BACKFILLS: std::sync::atomic::AtomicU64 = std::sync::atomic::AtomicU64::new(0);
+    BACKFILLS.fetch_add(1, std::sync::atomic::Ordering::Relaxed)
+}
 
 impl Timeline {
     /// Starts `launch`, and selects `selected` if that has an agent, or else the first that has.
@@ -88,6 +97,7 @@ impl Timeline {
             has_recalled: false,
             recorder: Recorder::default(),
             backfills: [None, None],
+            stuck_search: None,
             sink: sink.clone(),
             counted: Default::default(),
             can_rewind: true,
@@ -130,14 +140,7 @@ impl Timeline {
     fn active(&mut self) -> Result<Vec<Subject>, Error> {
         let run = &mut self.replay.as_mut().unwrap_or(&mut self.head).run;
         let drawing = run.draw(Drawing::bodies_only())?;
-        let mut subjects = self.cast.meet(&drawing, run.engine());
-        let is_active = |subject: &Subject| match drawing.bodies.binary_search_by_key(subject, |body| body.subject) {
-            Ok(index) => drawing.bodies[index].absence.is_none() && drawing.bodies[index].agent.is_some(),
-            Err(_) => true,
-        };
-        subjects.retain(is_active);
-        subjects.sort_unstable();
-        Ok(subjects)
+        Ok(self.cast.active(&drawing, run.engine()))
     }
 
     /// Selects `subjects`. The one that is shown stays so if it is among them, or if there are none.
@@ -158,16 +161,16 @@ impl Timeline {
 
     /// Shows the next or the previous agent, within the group if there is one.
     pub(crate) fn select_neighbour(&mut self, is_next: bool) -> Result<(), Error> {
-        let mut all = self.active()?;
-        all.retain(|subject| self.group.is_empty() || self.group.contains(subject));
-        let neighbour = match is_next {
-            true => all.iter().find(|&&other| Some(other) > self.selected).or(all.first()),
-            false => all.iter().rfind(|&&other| Some(other) < self.selected).or(all.last()),
-        };
-        if let Some(&neighbour) = neighbour.filter(|&&other| Some(other) != self.selected) {
+        if let Some(neighbour) = neighbour(self.active()?, &self.group, self.selected, is_next) {
             self.show(Some(neighbour));
         }
         Ok(())
+    }
+
+    /// Starts to list the agents that look stuck in the whole past, for `send`. It replaces any earlier
+    /// search.
+    pub(crate) fn find_stuck(&mut self, send: impl Fn(StuckList) + Send + Sync + 'static) {
+        self.stuck_search = Some(StuckSearch::in_past(self.past.clone(), send));
     }
 
     fn show(&mut self, subject: Option<Subject>) {
@@ -184,7 +187,7 @@ impl Timeline {
             Lane::Ghost => self.ghost.as_ref().map(|(future, from)| (future, *from)),
         };
         let work = source.filter(|(past, _)| self.can_rewind && past.last() > 0).zip(self.selected);
-        let number = work.map(|_| BACKFILLS.fetch_add(1, std::sync::atomic::Ordering::Relaxed));
+        let number = work.map(|_| next_backfill());
         (self.sink)(HistoryChange::Begin(lane, number));
         self.backfills[lane as usize] = work.zip(number).map(|(((past, from), subject), number)| {
             Backfill::start(number, past.clone(), (subject, self.agent()), from..=past.last(), &self.sink)
@@ -402,10 +405,7 @@ impl Timeline {
         if is_in_past && moment.trees == head_trees {
             moment.census.add_visits(&counted);
         }
-        moment.title = self.selected.map(|subject| match moment.absence(subject) {
-            Some(reason) => format!("{} ({reason})", self.cast.name_of(subject)),
-            None => self.cast.name_of(subject).to_string(),
-        });
+        moment.title = self.cast.title(&moment);
         moment
     }
 }

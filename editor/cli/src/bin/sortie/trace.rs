@@ -5,9 +5,9 @@ use std::path::PathBuf;
 
 use clap::Args;
 use serde::Serialize;
-use serde_json::{Value as Json, json};
+use serde_json::Value as Json;
 use sortie::tools::{DryRun, DryTick, LeafEvent, Script};
-use sortie::{Fault, Manifest, NodeKind, Source, Status, Value};
+use sortie::{Fault, Manifest, NodeKind, Source, Status};
 use sortie_sim::tree_tests::inputs::Typed;
 use sortie_sim::tree_tests::strays::{Stray, strays};
 use sortie_language::check::Contents;
@@ -15,8 +15,10 @@ use sortie_language::folder::strings;
 use sortie_language::wording::nearest;
 
 use sortie_sim::command::flags::{pair, seconds};
-use sortie_sim::command::BuiltIn;
-use sortie_sim::command::console::{Failure, Outcome, print, print_json, tell, tell_problems, tell_styled};
+use sortie_sim::command::{BuiltIn, RecordingOutput};
+use sortie_sim::command::console::{
+    Failure, Outcome, print, print_json, tell, tell_problems, tell_styled, value_as_json,
+};
 use sortie_sim::command::flags::FolderFlags;
 
 #[derive(Args)]
@@ -63,6 +65,9 @@ pub(crate) struct Trace {
     /// Add the root's vars and the shared vars to each line of JSON
     #[arg(long)]
     vars: bool,
+    /// Record the ticks, for `edit` and `why`
+    #[arg(long, value_name = "FILE")]
+    record: Option<PathBuf>,
     #[command(flatten)]
     folder: FolderFlags,
 }
@@ -150,6 +155,17 @@ impl Trace {
         }
         tell_problems(&run.warnings());
         tell_of_unscripted(&run);
+        let Some(path) = &self.record else { return self.play(&mut run, &swaps) };
+        let inputs = Vec::from_iter(folder.sources.iter().chain(swaps.iter().map(|(_, file)| file)));
+        RecordingOutput::check(path, &inputs, tree.path().and_then(|file| file.parent()))?;
+        let recording = RecordingOutput::start(path, false, |options| run.record(options))?;
+        // A tick that fails is recorded too, as is a game that fails in `run`.
+        let played = self.play(&mut run, &swaps);
+        recording.keep(run.stop_recording()).and(played)
+    }
+
+    /// Runs the ticks, and prints a line for each.
+    fn play(&self, run: &mut DryRun, swaps: &[(usize, Source)]) -> Outcome {
         if !self.json {
             print(format_args!(
                 "tick     time  {}result: events",
@@ -159,10 +175,10 @@ impl Trace {
         let mut faulty_places = BTreeSet::new();
         for number in 0..self.ticks {
             for (_, source) in swaps.iter().filter(|(tick, _)| *tick == number) {
-                swap_in(&mut run, source);
+                swap_in(run, source);
             }
             for input @ (_, typed) in self.inputs().filter(|(tick, _)| *tick == number) {
-                typed.read(&run).map_err(|mistake| refusal(input, mistake))?.apply(&mut run)?;
+                typed.read(run).map_err(|mistake| refusal(input, mistake))?.apply(run)?;
             }
             for agent in 0..self.agents.unwrap_or(1) {
                 let tick = run.tick(self.dt).map_err(|error| {
@@ -185,7 +201,7 @@ impl Trace {
                         vars,
                     })?;
                 } else {
-                    print(self.timeline_row(&run, &tick, agent))?;
+                    print(self.timeline_row(run, &tick, agent))?;
                 }
             }
         }
@@ -255,19 +271,10 @@ fn refusal((tick, typed): &(usize, Typed), mistake: impl std::fmt::Display) -> F
     Failure::Usage(format!("in `{flag} {tick}:{}`: {mistake}", typed.name()))
 }
 
-/// What JSON has no form for, such as an entity or infinity, is a string of its RON.
 fn as_json(contents: &Contents) -> Json {
-    let number = |text: String| text.parse().unwrap_or(Json::String(text));
-    let single = |value: &Value| match value {
-        Value::Bool(value) => json!(value),
-        Value::Number(value) => number(value.to_string()),
-        Value::Vector(parts) => parts.iter().map(|part| number(part.to_string())).collect(),
-        Value::Symbol(symbol) => json!(symbol.as_str()),
-        other => json!(other.to_string()),
-    };
     match contents {
-        Contents::Value(value) => single(value),
-        Contents::List { items, .. } => items.iter().map(single).collect(),
+        Contents::Value(value) => value_as_json(value),
+        Contents::List { items, .. } => items.iter().map(value_as_json).collect(),
     }
 }
 

@@ -3,6 +3,7 @@
 mod interrupt;
 mod output;
 mod outputs;
+mod recording;
 mod summary;
 mod watch;
 
@@ -16,9 +17,10 @@ use sortie_language::folder::TreeFolder;
 
 use self::interrupt::Interrupt;
 use self::outputs::{OutputFlags, Outputs};
+pub use self::recording::RecordingOutput;
 use self::watch::Watch;
 use super::BuiltIn;
-use super::console::{Failure, Outcome, progress_bar, tell, tell_findings, tell_problems, tell_styled, with_progress};
+use super::console::{Failure, Outcome, progress_bar, tell, tell_failure, tell_findings, tell_problems, tell_styled, with_progress};
 use super::scenario::{Chosen, ScenarioFlags};
 use crate::formats::AnyFormats;
 use crate::{AnyGame, Run};
@@ -35,7 +37,7 @@ pub struct RunCommand {
     #[arg(long)]
     json: bool,
     /// Run N seeds, and print each metric's mean
-    #[arg(long, value_name = "N", conflicts_with_all = ["watch", "log", "picture", "save_at", "resume"])]
+    #[arg(long, value_name = "N", conflicts_with_all = ["watch", "log", "picture", "record", "save_at", "resume"])]
     runs: Option<u64>,
     /// Go on from a snapshot to its scenario's end, with its own trees unless --trees is given
     #[arg(long, value_name = "FILE", conflicts_with_all = ["scenario", "seed"])]
@@ -142,7 +144,10 @@ impl RunCommand {
         drop(bar);
         let Ready { run, title, .. } = &mut ready;
         tell_problems(&run.engine().faults().iter().map(Fault::problem).collect());
-        failure.map_or(Ok(()), Err)?;
+        if let Some(failure) = failure {
+            outputs.keep_recording(run).unwrap_or_else(|lost| tell_failure(&lost));
+            return Err(failure.into());
+        }
         if !run.is_over() {
             tell(format_args!("stopped at {:.2} s", run.time()));
         }

@@ -42,6 +42,12 @@ impl<'p> Output<'p> {
         draft_for(path).map(drop).map_err(without_draft_name)
     }
 
+    /// Returns where the file is until it is [published](Self::publish), unless it is a pipe, a device or a
+    /// stream.
+    pub(super) fn draft_path(&self) -> Option<&Path> {
+        self.draft.as_ref().map(|(draft, _)| &**draft)
+    }
+
     /// Puts it in its place, and keeps the old file aside.
     pub(super) fn publish(&mut self) -> io::Result<()> {
         let Some((draft, target)) = self.draft.take() else { return Ok(()) };

@@ -1,4 +1,4 @@
-//! The files that a run writes: the log, the picture and snapshots.
+//! The files that a run writes: the log, the picture, the recording and snapshots.
 
 use std::fs::File;
 use std::io::{self, BufWriter, ErrorKind, Read, Write};
@@ -6,8 +6,9 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 use sortie::Source;
+use sortie::recording::Recording;
 
-use super::formats_for;
+use super::{RecordingOutput, formats_for};
 use super::output::{Output, is_same_file};
 use crate::command::flags::{pair, seconds};
 use crate::command::console::{Failure, Outcome, tell};
@@ -18,7 +19,7 @@ use crate::{AnyGame, Run};
 /// Seconds by which a step may fall short of the time of a snapshot.
 const SLACK: f64 = 1e-5;
 
-#[derive(Args)]
+#[derive(Args, Default)]
 pub(super) struct OutputFlags {
     /// Write the game's own log, such as the arena's flight log
     #[arg(long, value_name = "FILE")]
@@ -26,6 +27,9 @@ pub(super) struct OutputFlags {
     /// Draw where everybody went
     #[arg(long, value_name = "FILE.svg", value_parser = svg_path)]
     picture: Option<PathBuf>,
+    /// Record what every agent does, for `edit` and `why`
+    #[arg(long, value_name = "FILE")]
+    record: Option<PathBuf>,
     /// Write a snapshot at S seconds
     #[arg(long, value_name = "S=FILE", value_parser = save_at)]
     save_at: Vec<(f64, PathBuf)>,
@@ -46,7 +50,12 @@ fn save_at(text: &str) -> Result<(f64, PathBuf), String> {
 }
 
 impl OutputFlags {
-    /// Refuses outputs that clash with one another, or with what the run has read.
+    /// Creates the flags of a command that writes only a recording.
+    pub(super) fn recording(path: &Path) -> Self {
+        Self { record: Some(path.to_owned()), ..Self::default() }
+    }
+
+    /// Refuses outputs that [clash](Self::check_paths), and snapshots outside the run's time.
     pub(super) fn check(
         &self,
         run: &Run,
@@ -54,8 +63,20 @@ impl OutputFlags {
         folder: Option<&Path>,
         resumed: Option<&Path>,
     ) -> Outcome {
+        self.check_paths(inputs, folder, resumed)?;
+        let (start, end) = (run.time(), run.last_step as f64 * run.step_seconds);
+        match self.save_at.iter().find(|(time, _)| !(start - SLACK..=end + SLACK).contains(time)) {
+            Some((time, _)) => Err(Failure::Usage(format!(
+                "cannot save at {time} s: this run goes from {start} s to {end:.2} s"
+            ))),
+            None => Ok(()),
+        }
+    }
+
+    /// Refuses outputs that clash with one another, or with what the run has read.
+    pub(super) fn check_paths(&self, inputs: &[&Source], folder: Option<&Path>, resumed: Option<&Path>) -> Outcome {
         let refuse = |path: &Path, why: &str| Err(Failure::Usage(format!("{} {why}", path.display())));
-        let reports = self.log.iter().chain(&self.picture);
+        let reports = self.log.iter().chain(&self.picture).chain(&self.record);
         let paths: Vec<&PathBuf> = reports.clone().chain(self.save_at.iter().map(|(_, path)| path)).collect();
         for (index, path) in paths.iter().enumerate() {
             if paths[..index].iter().any(|earlier| is_same_file(earlier, path)) {
@@ -69,6 +90,9 @@ impl OutputFlags {
             if inputs.iter().filter_map(|input| input.path()).any(|input| is_same_file(input, path)) {
                 return refuse(path, "is among the trees, and would be overwritten");
             }
+            if Recording::is_recording(path) && self.record.as_ref() != Some(path) {
+                return refuse(path, "is a recording, and would be overwritten");
+            }
             if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("ron")) {
                 if folder.is_some_and(|folder| is_within(path, folder)) {
                     return refuse(
@@ -76,6 +100,7 @@ impl OutputFlags {
                         "is in the tree folder, and would be overwritten or taken for a tree",
                     );
                 } else if !(start_of(path).is_empty()
+                    || Recording::is_recording(path)
                     || [LOG, SNAPSHOT].iter().any(|own| start_of(path).starts_with(own)))
                 {
                     return refuse(path, "is a RON file, and would be overwritten");
@@ -90,13 +115,7 @@ impl OutputFlags {
         if let Some(path) = reports.into_iter().find(|path| start_of(path) == SNAPSHOT) {
             return refuse(path, "is a snapshot, and would be overwritten");
         }
-        let (start, end) = (run.time(), run.last_step as f64 * run.step_seconds);
-        match self.save_at.iter().find(|(time, _)| !(start - SLACK..=end + SLACK).contains(time)) {
-            Some((time, _)) => Err(Failure::Usage(format!(
-                "cannot save at {time} s: this run goes from {start} s to {end:.2} s"
-            ))),
-            None => Ok(()),
-        }
+        Ok(())
     }
 }
 
@@ -121,6 +140,7 @@ fn is_within(path: &Path, folder: &Path) -> bool {
 pub(super) struct Outputs<'f> {
     log: Option<Log<'f>>,
     picture: Option<(Tracks, Output<'f>)>,
+    recording: Option<RecordingOutput<'f>>,
     /// The snapshots that are still to come, with their times.
     snapshots: Vec<(f64, &'f Path, &'f dyn AnyFormats)>,
     /// The files that are in their places.
@@ -136,7 +156,8 @@ struct Log<'f> {
 impl<'f> Outputs<'f> {
     /// Finds out now, rather than after a long run, whether the files can be written.
     pub(super) fn open(flags: &'f OutputFlags, game: &'f AnyGame, run: &mut Run, is_watched: bool) -> Outcome<Self> {
-        let mut outputs = Self { log: None, picture: None, snapshots: Vec::new(), written: Vec::new() };
+        let mut outputs =
+            Self { log: None, picture: None, recording: None, snapshots: Vec::new(), written: Vec::new() };
         for (time, path) in &flags.save_at {
             outputs.snapshots.push((*time, path, formats_for(game, "--save-at")?));
             Output::try_path(path).map_err(failure(path))?;
@@ -155,6 +176,10 @@ impl<'f> Outputs<'f> {
             outputs.with_log(|log| log.formats.log_header(run, &mut log.buffer))?;
         }
         outputs.save_due(run)?;
+        if let Some(path) = &flags.record {
+            let recording = RecordingOutput::start(path, is_watched, |options| run.engine().record(options))?;
+            outputs.recording = Some(recording);
+        }
         Ok(outputs)
     }
 
@@ -189,6 +214,7 @@ impl<'f> Outputs<'f> {
         }
         if log.is_standard_output()
             && self.picture.is_none()
+            && self.recording.is_none()
             && self.snapshots.is_empty()
             && self.written.is_empty()
         {
@@ -211,6 +237,11 @@ impl<'f> Outputs<'f> {
         Ok(())
     }
 
+    /// Completes only the recording, which is the best account of a game that has failed.
+    pub(super) fn keep_recording(self, run: &mut Run) -> Outcome {
+        self.recording.map_or(Ok(()), |recording| recording.keep(run.engine().stop_recording()))
+    }
+
     /// Completes the files, and lets go of the old ones once the summary is printed too.
     pub(super) fn finish(
         mut self,
@@ -224,6 +255,9 @@ impl<'f> Outputs<'f> {
         }
         if let Some((tracks, output)) = self.picture.take() {
             self.write(output, tracks.to_svg(run, title)?.as_bytes())?;
+        }
+        if let Some(recording) = self.recording.take() {
+            self.written.push(recording.publish(run.engine().stop_recording())?);
         }
         for (time, path, _) in &self.snapshots {
             tell(format_args!(
@@ -240,6 +274,6 @@ impl<'f> Outputs<'f> {
 }
 
 /// Unlike on standard output, a closed pipe is an error here: a file that was asked for is missing.
-fn failure(path: &Path) -> impl Fn(io::Error) -> Failure {
+pub(super) fn failure(path: &Path) -> impl Fn(io::Error) -> Failure {
     move |cause| Failure::Input(format!("cannot write {}: {cause}", path.display()))
 }

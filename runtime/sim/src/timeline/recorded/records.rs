@@ -1,0 +1,177 @@
+//! One subject's history, read from a recording a window at a time, the latest first.
+
+use std::collections::BTreeSet;
+use std::ops::RangeInclusive;
+use std::sync::{Arc, OnceLock};
+
+use sortie::AgentId;
+use sortie::draw::Subject;
+use sortie::recording::{Recording, RecordingError};
+
+use super::scene::body_in;
+use super::ticks::Tick;
+use super::{Living, Shared, Ticks};
+use crate::Progress;
+use crate::timeline::{
+    Beginning, History, HistoryChange, HistorySink, Lane, Marker, Recorder, TickRecord, beginning, next_backfill,
+};
+
+/// A window has at least this many frames, unless it meets a gap. Each reads its neighbours' chunks too.
+const WINDOW_FRAMES: u64 = 400;
+/// A thing's agent is looked for in the drawings of so many seconds before a window, as it may end before the
+/// next.
+const AGENT_SECONDS: f64 = 1.0;
+
+/// Returns the window that ends at `frame`, or else at the last recorded frame before it. A window has no
+/// gap.
+fn window_to(recording: &Recording, frame: u64) -> RangeInclusive<u64> {
+    let (mut start, end) = recording.stretch_at(frame).into_inner();
+    let end = end.min(frame);
+    while end.saturating_sub(start) < WINDOW_FRAMES && start > 0 {
+        let earlier = recording.stretch_at(start - 1);
+        if !earlier.contains(&(start - 1)) {
+            break;
+        }
+        start = *earlier.start();
+    }
+    start..=end
+}
+
+/// Returns a record for each frame of `window` in which `agent` exists.
+fn records_of(
+    recording: &Recording,
+    agent: AgentId,
+    window: RangeInclusive<u64>,
+    recorder: &mut Recorder,
+) -> Result<History, RecordingError> {
+    let (ticks, end) = (Ticks::read(recording, agent, window.clone())?, *window.end());
+    let last_frame = match ticks.until(end).last() {
+        None => return Ok(History::new()),
+        Some(tick) if tick.frame == end => end,
+        // An agent that the game no longer ticks goes on with what it was doing.
+        Some(_) if Living::new(recording, &recording.cast(end)?, end).0.contains_key(&agent) => end,
+        Some(tick) => tick.frame,
+    };
+    // `repeatable` is the last record, if it was made of one thought that met no event and no reload.
+    let (mut history, mut repeatable) = (History::new(), None::<TickRecord>);
+    for frame in *window.start()..=last_frame {
+        let (past, time) = (ticks.until(frame), recording.seconds_at(frame));
+        let Some(last) = past.last() else { continue };
+        let own = &past[past.partition_point(|tick| tick.frame < frame)..];
+        let is_plain = |tick: &Tick| tick.trace.fates.is_empty() && tick.trace.halted_by_reload.is_empty();
+        let is_repeatable = own.len() == 1 && is_plain(last);
+        let record = match repeatable.take() {
+            Some(before) if is_repeatable && last.is_like_last => TickRecord { time, ..before },
+            _ if own.iter().all(|tick| tick.is_resting) => {
+                recorder.record_rest(time, &last.trace.outline, &last.running)
+            }
+            _ => recorder.record(time, own.iter().filter(|tick| !tick.is_resting).map(|tick| &*tick.trace)),
+        };
+        repeatable = is_repeatable.then(|| record.clone());
+        history.insert(frame, record);
+    }
+    Ok(history)
+}
+
+/// Returns the beginning of the work that `agent` does in `frame`.
+pub(crate) fn beginning_at(
+    recording: &Recording,
+    agent: AgentId,
+    mut frame: u64,
+) -> Result<Option<Beginning>, RecordingError> {
+    let mut recorder = Recorder::default();
+    loop {
+        let history = records_of(recording, agent, window_to(recording, frame), &mut recorder)?;
+        match beginning(&history, frame) {
+            Some(began) if !began.is_exact && began.tick < frame => frame = began.tick,
+            found => return Ok(found),
+        }
+    }
+}
+
+/// The part of a subject's history that has yet to be read.
+pub(super) struct Records {
+    subject: Subject,
+    /// The agent that the subject is known to have had, if any. Drawings may name others.
+    agent: Option<AgentId>,
+    frames: Option<RangeInclusive<u64>>,
+    recorder: Recorder,
+}
+
+impl Records {
+    pub(super) fn new(subject: Subject, agent: Option<AgentId>, frames: RangeInclusive<u64>) -> Self {
+        Self { subject, agent, frames: Some(frames), recorder: Recorder::default() }
+    }
+
+    /// Returns the records of the latest window that is left, with the subject's places and marks.
+    pub(super) fn previous(&mut self, recording: &Recording) -> Option<Result<History, RecordingError>> {
+        let (first, last) = self.frames.take()?.into_inner();
+        let (start, end) = window_to(recording, last).into_inner();
+        let window = Some(start.max(first)..=end).filter(|window| !window.is_empty())?;
+        self.frames = start.checked_sub(1).map(|before| first..=before);
+        Some(self.read(recording, window))
+    }
+
+    fn read(&mut self, recording: &Recording, window: RangeInclusive<u64>) -> Result<History, RecordingError> {
+        let from = recording.frame_at(recording.seconds_at(*window.start()) - AGENT_SECONDS).min(*window.start());
+        let (drawings, marks) = recording.scene(from..=*window.end())?;
+        let bodies = drawings.iter().filter_map(|(frame, drawing)| Some((*frame, body_in(drawing, self.subject)?)));
+        let mut agents = BTreeSet::from_iter(bodies.clone().filter_map(|(_, body)| body.agent));
+        agents.extend(self.agent);
+        self.agent = bodies.clone().find_map(|(_, body)| body.agent).or(self.agent);
+
+        let mut history = History::new();
+        for agent in agents {
+            history.append(&mut records_of(recording, agent, window.clone(), &mut self.recorder)?);
+        }
+        let mut empty = |frame| self.recorder.record(recording.seconds_at(frame), []);
+        for (frame, body) in bodies.filter(|(frame, body)| window.contains(frame) && body.absence.is_none()) {
+            history.entry(frame).or_insert_with(|| empty(frame)).at = Some(body.at);
+        }
+        for (frame, mark) in &marks {
+            if window.contains(frame) && mark.subject == Some(self.subject) {
+                history.entry(*frame).or_insert_with(|| empty(*frame)).markers.push(Marker::from(mark));
+            }
+        }
+        Ok(history)
+    }
+}
+
+/// A thread that sends a history. Dropping this stops it.
+pub(super) struct Filling {
+    life: Progress,
+    error: Arc<OnceLock<RecordingError>>,
+}
+
+impl Filling {
+    pub(super) fn start(recording: Shared, mut records: Records, sink: &HistorySink) -> Self {
+        let (filling, number) = (Self { life: Progress::default(), error: Arc::default() }, next_backfill());
+        sink(HistoryChange::Begin(Lane::Real, Some(number)));
+        let (life, error, send) = (filling.life.clone(), Arc::clone(&filling.error), Arc::clone(sink));
+        let fill = move || {
+            while life.check().is_ok() {
+                let Some(window) = records.previous(&recording.read()) else { break };
+                match window {
+                    Ok(history) => send(HistoryChange::Fill(number, history.into_iter().collect())),
+                    Err(damage) => _ = error.set(damage),
+                }
+            }
+            send(HistoryChange::End(number));
+        };
+        if std::thread::Builder::new().name("sortie history".to_owned()).spawn(fill).is_err() {
+            sink(HistoryChange::End(number));
+        }
+        filling
+    }
+
+    /// Returns why a part of the history is missing, if one is.
+    pub(super) fn error(&self) -> Option<RecordingError> {
+        self.error.get().cloned()
+    }
+}
+
+impl Drop for Filling {
+    fn drop(&mut self) {
+        self.life.cancel();
+    }
+}
