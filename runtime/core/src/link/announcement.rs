@@ -13,6 +13,10 @@ use super::messages::{Hello, VERSION, version_clash};
 
 const CONNECT_WITHIN: Duration = Duration::from_secs(1);
 const EXTENSION: &str = "link";
+const RECORDING_EXTENSION: &str = "sortie";
+/// A game that crashes leaves its recording to the attached editor. If that is killed too, the file stays
+/// this long.
+const RECORDING_LIFE: Duration = Duration::from_secs(24 * 60 * 60);
 const MOST_BYTES: u64 = 64 << 10;
 
 /// What Sortie keeps for the user goes here: `SORTIE_STATE_DIR`, or else a folder of their own.
@@ -81,7 +85,8 @@ impl Announcement {
 
     /// The games that are running, the last to start first. It clears away the files of dead ones.
     pub fn read_all(folder: &Path) -> Vec<Self> {
-        let paths = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
+        let paths = || fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
+        paths().filter(|path| is_abandoned_recording(path)).for_each(|path| _ = fs::remove_file(path));
         let read = |path: PathBuf| {
             let (file, mut text) = (File::open(&path).ok()?, String::new());
             (&file).take(MOST_BYTES).read_to_string(&mut text).ok()?;
@@ -93,10 +98,17 @@ impl Announcement {
             Some((file.metadata().ok()?.modified().ok(), announcement))
         };
         let is_ours = |path: &PathBuf| path.extension().is_some_and(|end| end == EXTENSION) && path.is_file();
-        let mut games: Vec<_> = paths.filter(is_ours).filter_map(read).collect();
+        let mut games: Vec<_> = paths().filter(is_ours).filter_map(read).collect();
         games.sort_by_key(|(started, _)| std::cmp::Reverse(*started));
         games.into_iter().map(|(_, game)| game).collect()
     }
+}
+
+fn is_abandoned_recording(path: &Path) -> bool {
+    let age = || path.metadata().ok()?.modified().ok()?.elapsed().ok();
+    path.extension().is_some_and(|end| end == RECORDING_EXTENSION)
+        && !path.with_extension(EXTENSION).exists()
+        && age().is_some_and(|age| age > RECORDING_LIFE)
 }
 
 /// On Windows, the user's own folders are private already.
@@ -110,6 +122,16 @@ fn create_private(folder: &Path, path: &Path) -> io::Result<File> {
     }
     folders.recursive(true).create(folder)?;
     options.read(true).write(true).create_new(true).open(path)
+}
+
+impl Posted {
+    /// Creates an empty private file beside the announcement, for a recording, and returns its path.
+    pub(super) fn create_recording_file(&self) -> io::Result<PathBuf> {
+        let path = self.path.with_extension(RECORDING_EXTENSION);
+        let _ = fs::remove_file(&path);
+        create_private(path.parent().unwrap_or(&path), &path)?;
+        Ok(path)
+    }
 }
 
 impl Drop for Posted {

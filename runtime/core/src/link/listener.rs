@@ -16,7 +16,7 @@ const HELLO_BYTES: usize = 1024;
 /// A port on loopback, with an announcement that tells the user's own programs how to get in.
 pub struct Listener {
     /// First, so that it is taken down before the port closes.
-    _posted: Posted,
+    pub(super) posted: Posted,
     listener: TcpListener,
     token: String,
     callers: VecDeque<Connection>,
@@ -33,7 +33,7 @@ impl Listener {
         let port = listener.local_addr()?.port();
         let announcement = Announcement { name: name.to_owned(), version: VERSION, port, token };
         let posted = announcement.post(folder)?;
-        Ok(Self { _posted: posted, listener, token: announcement.token, callers: VecDeque::new() })
+        Ok(Self { posted, listener, token: announcement.token, callers: VecDeque::new() })
     }
 
     /// A caller that has proved itself, unless the game `is_taken` by another.

@@ -1,5 +1,7 @@
 //! What the two ends say. Any change here, or to a type within, needs a new `VERSION`.
 
+use std::path::PathBuf;
+
 use serde::{Deserialize, Serialize};
 
 use super::inspect::PlaceCensus;
@@ -7,7 +9,7 @@ use super::packing::Packed;
 use crate::engine::AgentInput;
 use crate::{AgentId, Breakpoint, Fault, Place, Sources, Span, TreeCall};
 
-pub(super) const VERSION: u32 = 4;
+pub(super) const VERSION: u32 = 5;
 
 /// The most agents in one update, so that traffic does not grow with the crowd.
 pub const AGENTS_LISTED: usize = 50;
@@ -56,6 +58,9 @@ pub enum Request {
     Profile(bool),
     /// A hot reload from memory.
     Load(Sources),
+    /// Starts or stops a recording in a private file, which is deleted when the editor leaves. A recording
+    /// that the game has started itself is left alone.
+    Record(bool),
 }
 
 /// The parts of an update that need no outline.
@@ -88,6 +93,19 @@ pub struct GameState {
     pub watched_name: Option<String>,
     /// What became of the last reload, var edit or event, if that is new.
     pub report: Option<String>,
+    /// The recording that is being written, if any.
+    pub recording: Option<LiveRecording>,
+}
+
+/// A recording that the game is writing, and that the editor reads from the disk.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct LiveRecording {
+    /// The file.
+    pub path: PathBuf,
+    /// The game's current frame. The file may be a little behind.
+    pub frame: u64,
+    /// Whether it was started by [`Request::Record`].
+    pub is_for_editor: bool,
 }
 
 /// A [`Fault`] without the text of its file, which the editor has.

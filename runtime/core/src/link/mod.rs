@@ -10,6 +10,7 @@ mod inspect;
 mod listener;
 mod messages;
 mod packing;
+mod recording;
 mod session;
 #[cfg(test)]
 mod tests;
@@ -29,7 +30,7 @@ pub mod editor {
     pub use super::connection::{Connection, MESSAGE_BYTES};
     pub use super::inspect::{PlaceCensus, Watched, toggle_breakpoint};
     pub use super::listener::Listener;
-    pub use super::messages::{AGENTS_LISTED, AgentLine, GameState, Request, SentFault};
+    pub use super::messages::{AGENTS_LISTED, AgentLine, GameState, LiveRecording, Request, SentFault};
     pub use super::packing::{Packed, Packer};
 }
 
@@ -45,7 +46,8 @@ impl<H: Host> Engine<H> {
     ///
     /// It listens on loopback only, for a token that it leaves in a file which only this user can
     /// read. An attached editor takes over [`observe`](Self::observe), [`take_traces`](Self::take_traces),
-    /// the breakpoints and profiling. It replaces any earlier link.
+    /// the breakpoints and profiling. Unless the game [records](Self::record), the editor may also start a
+    /// recording, in a private file that is deleted when it leaves. This call replaces any earlier link.
     ///
     /// ```no_run
     /// # use sortie::{Engine, Host, Leaves, Sources};
@@ -90,6 +92,7 @@ impl<H: Host> Engine<H> {
     fn forget_editor(&mut self) {
         self.pause = Pause::Off;
         self.observer.forget_tools();
+        recording::stop(self);
     }
 }
 
@@ -102,7 +105,8 @@ impl<H: Host> Debugger<H> for Link {
         if let Some(connection) = self.listener.admit(self.session.is_some()) {
             self.session = Session::begin(connection, engine.leaves.manifest()).ok();
         }
-        if self.session.take_if(|session| session.serve(engine, report).is_err()).is_some() {
+        let posted = &self.listener.posted;
+        if self.session.take_if(|session| session.serve(engine, posted, report).is_err()).is_some() {
             engine.forget_editor();
         }
     }

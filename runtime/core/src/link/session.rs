@@ -4,10 +4,12 @@ use std::collections::VecDeque;
 use std::io::{self, ErrorKind};
 use std::time::{Duration, Instant};
 
+use super::announcement::Posted;
 use super::connection::{Connection, MESSAGE_BYTES};
 use super::inspect::{PlaceCensus, Watched, toggle_breakpoint};
 use super::messages::{AGENTS_LISTED, AgentLine, Answer, GameState, Request, SentFault, SentUpdate};
 use super::packing::Packer;
+use super::recording::{self, Written};
 use crate::engine::Pause;
 use crate::{AgentId, Engine, Host, Manifest, Report, Sources, Trace, TreeCall};
 
@@ -36,6 +38,7 @@ pub(super) struct Session {
     sent_trees: Option<Sources>,
     sent_calls: Option<Vec<TreeCall>>,
     packer: Packer,
+    written: Written,
 }
 
 impl Session {
@@ -54,6 +57,7 @@ impl Session {
             sent_trees: None,
             sent_calls: None,
             packer: Packer::default(),
+            written: Written::new(),
         })
     }
 
@@ -61,6 +65,7 @@ impl Session {
     pub(super) fn serve<H: Host>(
         &mut self,
         engine: &mut Engine<H>,
+        posted: &Posted,
         report: &mut Option<Report>,
     ) -> io::Result<()> {
         self.take_traces(engine);
@@ -70,7 +75,7 @@ impl Session {
                 break;
             }
             match self.connection.receive(MESSAGE_BYTES)? {
-                Some(request) => self.obey(request, engine, report),
+                Some(request) => self.obey(request, engine, posted, report),
                 None if self.last_heard.elapsed() > PATIENCE => return Err(ErrorKind::TimedOut.into()),
                 None => break,
             }
@@ -79,6 +84,7 @@ impl Session {
         if let Some(report) = report {
             self.report = Some(report.summary());
         }
+        self.written.keep_up(engine);
         let is_stepping = matches!(engine.pause, Pause::StepAsked);
         if self.connection.flush()? && self.is_polled {
             self.is_polled = false;
@@ -118,7 +124,13 @@ impl Session {
         }
     }
 
-    fn obey<H: Host>(&mut self, request: Request, engine: &mut Engine<H>, report: &mut Option<Report>) {
+    fn obey<H: Host>(
+        &mut self,
+        request: Request,
+        engine: &mut Engine<H>,
+        posted: &Posted,
+        report: &mut Option<Report>,
+    ) {
         match request {
             Request::Ping => {}
             Request::Poll => self.is_polled = true,
@@ -137,8 +149,18 @@ impl Session {
             }
             Request::Toggle(breakpoint) => toggle_breakpoint(engine, breakpoint),
             Request::Tell(agent, input) => {
-                self.report = input.apply(engine, agent).err().map(|error| error.to_string()).or(self.report.take());
+                let note = format!("{}: {input}", name_of(engine, agent));
+                match input.apply(engine, agent) {
+                    Ok(_) => engine.observer.tap.iter_mut().for_each(|tap| tap.add_note(note.clone())),
+                    Err(error) => self.report = Some(error.to_string()),
+                }
             }
+            Request::Record(true) => {
+                if let Err(error) = recording::start(engine, posted) {
+                    self.report = Some(error.to_string());
+                }
+            }
+            Request::Record(false) => recording::stop(engine),
             Request::Profile(is_on) => engine.set_profiling(is_on),
             Request::Load(sources) if engine.library.has_seen(&sources) => {}
             Request::Load(sources) => *report = Some(engine.load(&sources)),
@@ -157,10 +179,9 @@ impl Session {
             None => engine.agents().collect(),
         };
         let first_listed = self.first_listed.min(list.len().saturating_sub(AGENTS_LISTED));
-        let name_of = |id: AgentId| engine.name(id).map_or_else(|| id.to_string(), str::to_owned);
         let lines = list[first_listed..].iter().take(AGENTS_LISTED).filter_map(|&id| {
             let tasks = engine.running_tasks(id).map(str::to_owned).collect();
-            Some(AgentLine { id, name: name_of(id), tree: engine.tree(id)?.to_string(), tasks })
+            Some(AgentLine { id, name: name_of(engine, id), tree: engine.tree(id)?.to_string(), tasks })
         });
         let trees = (self.sent_trees.as_ref() != Some(engine.trees())).then(|| engine.trees().clone());
         self.sent_trees = trees.clone().or(self.sent_trees.take());
@@ -182,8 +203,13 @@ impl Session {
             is_narrowed: self.narrowed.is_some(),
             trees,
             calls: self.sent_calls.clone().filter(|_| has_new_calls),
-            watched_name: self.watched.map(name_of),
+            watched_name: self.watched.map(|agent| name_of(engine, agent)),
             report: self.report.take(),
+            recording: recording::describe(engine),
         }
     }
+}
+
+fn name_of<H: Host>(engine: &Engine<H>, agent: AgentId) -> String {
+    engine.name(agent).map_or_else(|| agent.to_string(), str::to_owned)
 }

@@ -13,6 +13,7 @@ use super::packing::{Packed, SentTrace};
 use crate::tools::AgentInput;
 use super::session::PATIENCE;
 use crate::manifest::NoGame;
+use crate::recording::Recording;
 use crate::{AgentId, Breakpoint, Engine, Leaves, Manifest, Place, Sources, TreeCall, Trigger, Value};
 
 const TREE: &str = r#"Tree(params: {"pause": 1}, vars: {"laps": 0},
@@ -260,4 +261,36 @@ fn announcement_is_private_and_lasts_as_long_as_the_game() {
     assert_eq!(Announcement::read_all(folder.path()).len(), 1);
     drop(engine);
     assert_eq!(files().count(), 0);
+}
+
+#[test]
+fn editors_recording_is_private_follows_the_game_and_goes_when_the_editor_leaves() {
+    let mut game = Game::with_agents(3);
+    let mut client = game.attach();
+    let live = game.ask(&mut client, [Request::Record(true)]).state.recording.unwrap();
+    assert!(live.is_for_editor && live.path.starts_with(game.folder.path()));
+    #[cfg(unix)]
+    assert_eq!(std::os::unix::fs::MetadataExt::mode(&live.path.metadata().unwrap()) & 0o777, 0o600);
+    let mut recording = game.until(|_| Recording::open(&live.path).ok());
+    let last = game.ask(&mut client, [Request::Pause]).state.recording.unwrap().frame;
+    game.until(|_| recording.refresh().map(|()| (*recording.frames().end() == last).then_some(())).unwrap());
+    assert_eq!((recording.warning(), recording.cast(last).unwrap().len()), (None, 3));
+    drop(client);
+    game.until(|_| (!live.path.exists()).then_some(()));
+    assert!(!game.engine.wants_marks(), "the game no longer records");
+}
+
+#[test]
+fn games_own_recording_is_offered_to_the_editor_and_outlasts_it() {
+    let mut game = Game::with_agents(1);
+    let path = game.folder.path().join("own.sortie");
+    game.engine.record(&path).unwrap();
+    let mut client = game.attach();
+    let update = game.ask(&mut client, [Request::Record(true), Request::Record(false), Request::Pause]);
+    let live = update.state.recording.unwrap();
+    assert_eq!((&live.path, live.is_for_editor), (&path, false));
+    drop(client);
+    game.until(|game| (!game.engine.is_paused()).then_some(()));
+    game.engine.stop_recording().unwrap();
+    assert!(*Recording::open(&path).unwrap().frames().end() > live.frame);
 }
