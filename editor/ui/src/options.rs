@@ -3,6 +3,7 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
+use sortie::recording::Recording;
 use sortie::tools::link::state_folder;
 use sortie::{Manifest, Source, Sources};
 use sortie_language::folder::TreeFolder;
@@ -17,7 +18,10 @@ use crate::attached::Attach;
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Options {
-    /// A tree folder, or a file or a folder in one.
+    /// A tree folder, a file or a folder in one, or a recording.
+    ///
+    /// A recording supplies the nodes and the trees, and no game runs or is attached beside it. Set `trees`
+    /// to edit a folder beside it.
     pub path: Option<PathBuf>,
     /// The tree folder. The default is the nearest at or above `path` that is called `trees` or
     /// holds a manifest, or else the path's own.
@@ -42,7 +46,7 @@ pub struct Options {
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
-    /// The path is missing, cannot be read, or is neither a folder nor a `.ron` file.
+    /// The path is missing, cannot be read, or is not a folder, a `.ron` file or a recording.
     #[error("cannot open {}: {cause}", path.display())]
     #[non_exhaustive]
     Path {
@@ -51,6 +55,9 @@ pub enum Error {
         /// What is wrong with it.
         cause: io::Error,
     },
+    /// The recording is damaged, has no ticks, or is from a newer release. The text names the file.
+    #[error("{0}")]
+    Recording(String),
     /// There is no screen to show a window on.
     #[error("there is no display for the editor's window; `sortie run` needs none")]
     NoDisplay,
@@ -147,8 +154,22 @@ impl Options {
         self.state_folder.clone().or_else(state_folder)
     }
 
+    /// Returns the path, if a recording is there.
+    pub(crate) fn recording(&self) -> Option<&Path> {
+        self.path.as_deref().filter(|path| Recording::is_recording(path))
+    }
+
+    /// Returns the options for another `path`. A folder opens beside any recording, as it does beside a game.
+    pub(crate) fn moved_to(&self, path: PathBuf, is_chosen: bool) -> Self {
+        if self.recording().is_some() && path.is_dir() {
+            return self.clone().with_trees(path);
+        }
+        Self { path: Some(path), trees: None, is_chosen, ..self.clone() }
+    }
+
     pub(crate) fn open(&self) -> Result<Option<Opened>, Error> {
-        let Some(path) = self.path.as_ref().or(self.trees.as_ref()) else { return Ok(None) };
+        let path = self.path.as_ref().filter(|_| self.recording().is_none());
+        let Some(path) = path.or(self.trees.as_ref()) else { return Ok(None) };
         open(path, self.trees.as_deref(), self.is_chosen)
             .map(Some)
             .map_err(|cause| Error::Path { path: path.clone(), cause })
@@ -167,7 +188,7 @@ fn open(path: &Path, trees: Option<&Path>, is_chosen: bool) -> io::Result<Opened
     let path = std::path::absolute(path)?;
     let is_file = !path.metadata()?.is_dir();
     if is_file && !path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("ron")) {
-        return Err(io::Error::other("it is neither a folder nor a .ron file"));
+        return Err(io::Error::other("it is neither a folder nor a .ron file nor a recording"));
     }
     let given = trees.map(std::path::absolute).transpose()?;
     let is_open_question =

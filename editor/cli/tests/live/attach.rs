@@ -8,6 +8,8 @@ use std::time::Duration;
 
 use egui_kittest::kittest::Queryable;
 use sortie::control::{Children, Composite, Decorator, Next};
+use sortie::draw::Body;
+use sortie::recording::Recording;
 use sortie::{Action, Context, Engine, Host, Leaf, Leaves, Sources, Status, TreeCall};
 use sortie_editor::{Attach, Options};
 use tempfile::TempDir;
@@ -104,8 +106,9 @@ fn the_game() {
             .problems
             .has_errors()
     );
+    let crowd = if Path::new(&folder).join("small").exists() { 4 } else { 1000 };
     let bakers: Vec<_> =
-        (0..1000).map(|_| engine.spawn(TreeCall::new("baker").with("rest", 0.2)).unwrap()).collect();
+        (0..crowd).map(|_| engine.spawn(TreeCall::new("baker").with("rest", 0.2)).unwrap()).collect();
     engine.set_name(bakers[1], "Ada");
     engine.listen("bakery").unwrap();
     let mut was_paused = false;
@@ -117,6 +120,11 @@ fn the_game() {
             println!("{}", if was_paused { "paused" } else { "resumed" });
         }
         engine.tick_all(bakers.iter().map(|&id| (id, ())), &(), 0.02);
+        engine.draw(|drawing| {
+            for (index, &baker) in bakers.iter().enumerate() {
+                drawing.body(Body::agent(baker, [4.0 * index as f32, 0.0]));
+            }
+        });
         let first: Vec<u32> =
             engine.take_commands().filter(|(id, _)| *id == bakers[0]).map(|(_, loaves)| loaves).collect();
         for loaves in first {
@@ -369,4 +377,91 @@ fn fault_in_the_game_is_a_problem_in_the_editor() {
     let mut user = attaching_with_baker(lost, &state);
     user.clicks("Problems");
     user.sees("fault: the index 7 is out of range");
+}
+
+/// Attaches to a game that is small enough to be recorded unasked, and waits for its map.
+fn attached_to_a_small_game() -> (User, Game) {
+    let mut user = attaching(TempDir::new().unwrap(), None);
+    std::fs::write(user.folder.path().join("small"), "").unwrap();
+    let game = Game::start(user.folder.path());
+    user.sees("Ada in view");
+    (user, game)
+}
+
+fn recordings_in(state: &TempDir) -> usize {
+    let files = std::fs::read_dir(state.path().join("links")).unwrap();
+    files.filter(|file| Recording::is_recording(&file.as_ref().unwrap().path())).count()
+}
+
+#[test]
+fn agent_that_is_selected_late_has_its_past_which_outlives_the_game_and_can_be_saved() {
+    let (mut user, game) = attached_to_a_small_game();
+    user.until("two seconds of play", |user| user.time().filter(|&time| time > 2.0));
+    user.clicks("Pause");
+    game.says(&mut user, "paused");
+    user.clicks("Next agent");
+    user.find("Ada");
+    let strip = user.find("Timeline").rect();
+    user.clicks_at(strip.left_center() + egui::vec2(12.0, 0.0));
+    user.until("an early moment", |user| user.time().filter(|&time| time < 1.0));
+    user.find("Ada");
+    user.sees("Ada in view");
+    user.clicks("Bake node");
+    user.until("Ada's first batch", |user| {
+        let is_found = user.texts().contains(&"Bake succeeded: the oven took 2 loaves".to_owned());
+        if !is_found {
+            user.clicks("Step");
+        }
+        is_found.then_some(())
+    });
+
+    drop(game);
+    user.sees("Waiting for bakery to start");
+    let before = user.time().unwrap();
+    user.clicks("Step back");
+    user.until("an earlier tick", |user| user.time().filter(|&time| time < before));
+    let copy = user.folder.path().join("kept.sortie");
+    user.clicks("Save the recording…");
+    user.types("Path of the copy", copy.to_str().unwrap());
+    user.sees("Saved the recording as");
+    let saved = Recording::open(&copy).unwrap();
+    assert!(saved.seconds_at(*saved.frames().end()) > 2.0);
+
+    let User { harness, folder, .. } = user;
+    assert_eq!(recordings_in(&folder), 1);
+    drop(harness);
+    assert_eq!(recordings_in(&folder), 0);
+}
+
+#[test]
+fn breakpoint_step_var_edit_and_reload_work_in_a_game_that_is_recorded() {
+    let (mut user, game) = attached_to_a_small_game();
+    user.sees_node("Wait", "running");
+    user.toggles_breakpoint("Bake", "any", "success");
+    game.says(&mut user, "paused");
+    user.sees_all(&["paused at a breakpoint: Bake succeeded", "Bake succeeded: the oven took 2 loaves"]);
+    let before = user.time().unwrap();
+    user.clicks("Step");
+    user.sees_time(before + 0.02);
+    user.clicks("Vars");
+    user.types("Value of batches", "700");
+    user.sets("Bake", "loaves", "5");
+    game.says(&mut user, "reloaded baker: 4 agents went on");
+    user.clicks("Play");
+    game.says(&mut user, "baked 5 in batch 701");
+}
+
+#[test]
+fn large_crowd_is_recorded_only_while_the_user_asks() {
+    let mut user = attaching(TempDir::new().unwrap(), None);
+    let _game = Game::start(user.folder.path());
+    user.sees("1000 in Wait");
+    user.clicks("Stuck");
+    user.sees("Stuck agents are found while the game records.");
+    assert_eq!(recordings_in(&user.folder), 0);
+    user.clicks("Record");
+    user.sees_all(&["No agent looks stuck.", "Save the recording…"]);
+    user.clicks("Record");
+    user.sees("Stuck agents are found while the game records.");
+    assert_eq!(recordings_in(&user.folder), 0);
 }

@@ -1,4 +1,4 @@
-//! Drives the real editor, without a window, beside a battle or an attached game.
+//! Drives the real editor, without a window, beside a battle, an attached game or a recording.
 
 mod attach;
 mod battle;
@@ -6,6 +6,7 @@ mod breakpoints;
 mod compare;
 mod driver;
 mod events;
+mod recording;
 mod scenarios;
 mod ships;
 mod testing;

@@ -1,26 +1,32 @@
 //! Somebody's running game, reached through the debug link.
+//!
+//! While the game records, the panels show its recording: see `past`. A large crowd does not record until it
+//! is asked to, and they then show only what `recent` has kept of one agent.
 
 mod connection;
 mod edits;
 mod list;
+mod past;
 mod recent;
 
 use std::path::PathBuf;
 use std::sync::mpsc::{Receiver, Sender};
 use std::time::{Duration, Instant};
 
-use sortie::tools::link::{GameState, Request, Update, Watched};
+use sortie::tools::link::{GameState, LiveRecording, Request, Update, Watched, announcements_folder};
 use sortie::tools::{AgentInput, follow_breakpoints};
 use sortie::{AgentId, Manifest, Sources};
 
 use self::connection::LinkEvent;
 use self::edits::Edits;
+use self::past::Past;
 use self::recent::Recent;
 use crate::live::game::{LiveGame, Notices, Order, Overview};
+use crate::simulated::SimulatedGame;
 
 const POLL_EVERY: Duration = Duration::from_millis(40);
-/// Counting visits slows each tick, so in a larger crowd it waits to be asked for.
-const MOST_COUNTED_UNASKED: usize = 500;
+/// Counting visits and recording slow each tick, so in a larger crowd they wait to be asked for.
+const MOST_AGENTS_UNASKED: usize = 500;
 
 /// Which running game to attach to.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -44,10 +50,15 @@ pub(crate) struct AttachedGame {
     state: GameState,
     present: Option<Watched>,
     recent: Recent,
+    /// The game's recording. It stays when the game has gone, until the next one is attached.
+    past: Option<Past>,
+    announcements: Option<PathBuf>,
     /// The agent that the user has chosen, until the game has sent it.
     chosen: Option<AgentId>,
     edits: Edits,
     is_counting: bool,
+    /// Whether the recording was shown at an earlier moment than its last, on the previous frame.
+    was_in_past: bool,
     is_stale: bool,
     overview: Overview,
     notices: Notices,
@@ -55,6 +66,7 @@ pub(crate) struct AttachedGame {
 
 impl AttachedGame {
     pub(crate) fn new(attach: Attach, state_folder: Option<PathBuf>) -> Self {
+        let announcements = announcements_folder(state_folder.as_deref()).ok();
         let (requests, events) = connection::connect(attach, state_folder);
         let (manifest, polled, state, present, recent, edits, overview, notices) = Default::default();
         Self {
@@ -66,9 +78,12 @@ impl AttachedGame {
             state,
             present,
             recent,
+            past: None,
+            announcements,
             chosen: None,
             edits,
             is_counting: false,
+            was_in_past: false,
             is_stale: false,
             overview,
             notices,
@@ -80,11 +95,73 @@ impl AttachedGame {
         let _ = self.requests.send(request);
     }
 
+    /// Returns the player of the game's recording, once that has something to show.
+    fn player(&self) -> Option<&SimulatedGame> {
+        self.past.as_ref().filter(|past| past.is_shown()).map(|past| &past.player)
+    }
+
+    fn player_mut(&mut self) -> Option<&mut SimulatedGame> {
+        self.past.as_mut().filter(|past| past.is_shown()).map(|past| &mut past.player)
+    }
+
+    fn follow_recording(&mut self, recording: Option<LiveRecording>) {
+        match (&mut self.past, recording) {
+            // A recording that is begun again at the same path counts its frames from the start.
+            (Some(past), Some(now)) if past.recording.path == now.path && past.recording.frame <= now.frame => {
+                past.recording = now;
+            }
+            (past, now) => *past = now.map(|now| Past::open(now, self.announcements.as_deref())),
+        }
+    }
+
+    /// Moves the recording's player on, and takes over what it has for the shell.
+    fn keep_past_up(&mut self, ctx: &egui::Context) {
+        let Some(past) = &mut self.past else { return };
+        self.is_stale |= past.frame(ctx, self.recent.agent);
+        let notices = std::mem::take(past.player.notices());
+        if !past.is_shown() {
+            return;
+        }
+        self.notices.report = notices.report.or(self.notices.report.take());
+        self.notices.focus = notices.focus.or(self.notices.focus.take());
+        if self.is_stale {
+            past.add_present(&self.overview, self.present.as_ref());
+        }
+        // The player is paused whenever it does not replay, even while the game runs.
+        past.player.overview_mut().is_paused &= self.overview.is_paused || !self.overview.is_running;
+        // The lists of agents go back in time without an order, and that pauses the game as the timeline
+        // does.
+        let is_in_past = past.player.overview().is_in_past();
+        if !std::mem::replace(&mut self.was_in_past, is_in_past) && is_in_past && !self.overview.is_paused {
+            self.ask(Request::Pause);
+        }
+    }
+
+    /// Carries out an order on time or on the selection, in a game whose recording is shown. Returns the
+    /// order if the link must have it too.
+    fn order_past(&mut self, order: Order) -> Option<Order> {
+        let has_game = self.overview.is_running;
+        let Some(player) = self.player_mut() else { return Some(order) };
+        let (own, for_link) = match order {
+            Order::Toggle(_) | Order::Tell(_) | Order::Load(_) => return Some(order),
+            _ if !has_game => (order, None),
+            Order::Pause | Order::Seek(_) => (order, Some(Order::Pause)),
+            Order::Play => (Order::Seek(u64::MAX), Some(order)),
+            Order::Step if !player.overview().is_in_past() => return Some(order),
+            Order::SelectAt(place) => (Order::SelectAt(place.clone()), Some(Order::SelectAt(place))),
+            Order::Step | Order::Replay | Order::SelectNeighbour { .. } => (order, None),
+        };
+        player.order(own);
+        for_link
+    }
+
     fn take(&mut self, event: LinkEvent) {
         (self.polled, self.is_stale) = (None, true);
         match event {
             LinkEvent::Update(update) => self.take_update(*update),
-            LinkEvent::Connected(name, manifest) => (self.link, self.manifest) = (Ok(name), manifest),
+            LinkEvent::Connected(name, manifest) => {
+                (self.link, self.manifest, self.past) = (Ok(name), manifest, None);
+            }
             LinkEvent::Waiting(reason) => {
                 if let Ok(name) = std::mem::replace(&mut self.link, Err(reason)) {
                     self.notices.report = Some(format!("lost the link to {name}"));
@@ -112,6 +189,8 @@ impl AttachedGame {
             });
             self.notices.remote_errors = Some(placed.collect());
         }
+        self.follow_recording(state.recording.clone());
+        self.past.iter_mut().for_each(|past| past.look_for_hit(&traces));
         for trace in traces {
             self.notices.tell_of_hit(&trace, state.watched_name.as_deref().unwrap_or_default());
             let is_hit = !trace.hits.is_empty();
@@ -126,6 +205,11 @@ impl AttachedGame {
             _ => {}
         }
         let sent = watched.as_ref().map(|watched| watched.agent);
+        // The game must watch the selected agent, for its reasons and for its vars as they are now.
+        let selected = self.past.as_ref().filter(|past| past.is_shown()).and_then(Past::agent);
+        if let Some(agent) = selected.filter(|&agent| Some(agent) != sent) {
+            self.ask(Request::Watch(agent));
+        }
         self.notices.has_chosen_agent |= self.chosen.take_if(|chosen| Some(*chosen) == sent).is_some();
         if let Some(report) = state.report.take() {
             self.overview.inputs.push((self.recent.last(), report.as_str().into()));
@@ -153,8 +237,9 @@ impl AttachedGame {
         for breakpoint in follow_breakpoints(breakpoints, old_trees, &trees, &self.manifest) {
             self.ask(Request::Toggle(breakpoint));
         }
-        self.is_counting = state.list_length <= MOST_COUNTED_UNASKED;
+        self.is_counting = state.list_length <= MOST_AGENTS_UNASKED;
         self.ask(Request::Profile(self.is_counting));
+        self.ask(Request::Record(state.list_length <= MOST_AGENTS_UNASKED));
     }
 
     fn load(&self, texts: Sources) {
@@ -163,9 +248,16 @@ impl AttachedGame {
         }
     }
 
+    fn selected(&self) -> Option<AgentId> {
+        match self.player() {
+            Some(player) => player.overview().watched.as_ref().map(|watched| watched.agent),
+            None => self.recent.agent,
+        }
+    }
+
     /// Does something to the selected agent, and marks that on the timeline.
     fn tell_agent(&mut self, input: AgentInput) {
-        let Some(agent) = self.recent.agent else { return };
+        let Some(agent) = self.selected() else { return };
         self.overview.inputs.push((self.recent.last(), input.to_string().into()));
         self.ask(Request::Tell(agent, input));
     }
@@ -173,7 +265,10 @@ impl AttachedGame {
     /// Selects an agent on the user's behalf.
     fn choose(&mut self, agent: AgentId) {
         self.chosen = Some(agent);
-        self.ask(Request::Watch(agent));
+        match self.player_mut() {
+            Some(player) => player.select_agent(agent),
+            None => self.ask(Request::Watch(agent)),
+        }
     }
 
     fn select_neighbour(&mut self, is_next: bool) {
@@ -199,6 +294,7 @@ impl LiveGame for AttachedGame {
         // egui takes its guess at a frame's length off the delay.
         let frame = Duration::from_secs_f32(ctx.input(|input| input.predicted_dt));
         ctx.request_repaint_after(frame + if self.link.is_ok() { POLL_EVERY } else { 5 * POLL_EVERY });
+        self.keep_past_up(ctx);
         if self.is_stale {
             self.recent.show(self.present.as_ref(), self.state.watched_name.as_deref(), &mut self.overview);
         }
@@ -207,13 +303,14 @@ impl LiveGame for AttachedGame {
 
     fn order(&mut self, order: Order) {
         self.is_stale = true;
+        let Some(order) = self.order_past(order) else { return };
         match order {
             Order::Pause => self.ask(Request::Pause),
             Order::Play | Order::Replay => {
                 self.recent.cursor = None;
                 self.ask(Request::Resume);
             }
-            Order::Step if self.overview.is_in_past() => self.recent.cursor = Some(self.overview.now + 1),
+            Order::Step if self.overview().is_in_past() => self.recent.cursor = Some(self.overview.now + 1),
             Order::Step => {
                 self.recent.cursor = None;
                 self.ask(Request::Step);
@@ -235,7 +332,7 @@ impl LiveGame for AttachedGame {
     }
 
     fn overview(&self) -> &Overview {
-        &self.overview
+        self.player().map_or(&self.overview, |player| player.overview())
     }
 
     fn notices(&mut self) -> &mut Notices {
@@ -243,6 +340,29 @@ impl LiveGame for AttachedGame {
     }
 
     fn view_ui(&mut self, ui: &mut egui::Ui) {
-        egui::Frame::new().inner_margin(8).show(ui, |ui| self.list_ui(ui));
+        self.pane_ui(ui);
+    }
+
+    fn roster_title(&self) -> Option<&'static str> {
+        self.player()?.roster_title()
+    }
+
+    fn roster_ui(&mut self, ui: &mut egui::Ui) {
+        self.player_mut().into_iter().for_each(|player| player.roster_ui(ui));
+    }
+
+    fn stuck_ui(&mut self, ui: &mut egui::Ui) {
+        match self.player_mut() {
+            Some(player) => player.stuck_ui(ui),
+            None => _ = ui.weak("Stuck agents are found while the game records. Tick Record, above."),
+        }
+    }
+
+    fn stuck_count(&self) -> usize {
+        self.player().map_or(0, |player| player.stuck_count())
+    }
+
+    fn is_waiting(&self) -> bool {
+        self.player().is_some_and(|player| player.is_waiting())
     }
 }

@@ -1,4 +1,5 @@
-//! The watched agent's last ticks. A game cannot be rewound, but its past can be read.
+//! The watched agent's last ticks, as the link sends them. They are all the past of a game that does not
+//! record.
 
 use std::collections::VecDeque;
 use std::sync::Arc;

@@ -96,6 +96,7 @@ impl Canvas {
                 commands.menu(ui, session, Command::ON_NODES);
                 if let Some((live, place)) =
                     live.as_deref_mut().zip(self.live_places.place(&self.graph.cards[index]))
+                    && !live.overview().is_read_only
                 {
                     ui.separator();
                     live.breakpoint_menu(ui, &place);

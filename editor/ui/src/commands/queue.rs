@@ -22,6 +22,8 @@ pub(crate) enum Focus {
 pub(crate) struct Commands {
     pub(crate) asked: Vec<Command>,
     pub(crate) pasted: Option<String>,
+    /// True beside a recording, where Compare cannot work and is not offered.
+    pub(crate) hides_compare: bool,
     /// The input typed after a command that opens a field, until that field has focus.
     buffered_input: Option<Vec<Event>>,
 }
@@ -115,6 +117,9 @@ impl Commands {
                 ui.separator();
             }
             for &command in *group {
+                if command == Command::Compare && self.hides_compare {
+                    continue;
+                }
                 let (name, keys) = command.entry();
                 let name = match command {
                     History(direction) => session

@@ -1,6 +1,7 @@
 //! The one interface between the panels and whatever is running.
 
 use std::ops::RangeInclusive;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use sortie::tools::AgentInput;
@@ -13,7 +14,8 @@ use sortie_sim::{Launch, Metric};
 
 use super::trigger::past_tense;
 
-/// A game whose agents run the trees: an attached one, or a simulation. No method waits for it.
+/// A game whose agents run the trees: an attached one, a simulation, or a recording of either.
+/// No method waits for it.
 pub(crate) trait LiveGame {
     /// Moves it on, and takes in what it has sent. True if the overview has changed.
     fn frame(&mut self, ctx: &egui::Context) -> bool;
@@ -47,6 +49,13 @@ pub(crate) trait LiveGame {
     /// That list. It fills `ui`, and scrolls.
     fn roster_ui(&mut self, _ui: &mut egui::Ui) {}
 
+    /// Shows the agents that look stuck. It fills `ui`, and scrolls. The list is kept up only while it is
+    /// shown.
+    fn stuck_ui(&mut self, ui: &mut egui::Ui);
+
+    /// Returns the length of that list, as it last was.
+    fn stuck_count(&self) -> usize;
+
     /// Tells it which tree is open, for it to offer to its agents.
     fn set_open_tree(&mut self, _tree: Option<&str>) {}
 
@@ -72,8 +81,8 @@ pub(crate) struct Runnable {
 
 pub(crate) enum Order {
     Pause,
-    /// From the past, a game that [rewinds](Overview::rewinds) makes a new future; any other goes
-    /// back to the present.
+    /// From the past, a simulation makes a new future, an attached game goes back to the present, and a
+    /// recording plays on.
     Play,
     /// Plays the past as it happened.
     Replay,
@@ -98,14 +107,20 @@ pub(crate) struct Overview {
     /// Whether there is anything to give orders to.
     pub(crate) is_running: bool,
     pub(crate) is_paused: bool,
-    /// Whether the world itself goes back with the timeline, and can go on from there.
+    /// Whether the world itself goes back with the timeline.
     pub(crate) rewinds: bool,
+    /// Whether the timeline is read from a recording. Its ticks may then be uneven, and its past is fixed.
+    pub(crate) is_recorded: bool,
+    /// Whether there is only a recording, and no game to change.
+    pub(crate) is_read_only: bool,
     /// The tick that is shown, and the first and last that can be.
     pub(crate) now: u64,
     pub(crate) first: u64,
     pub(crate) last: u64,
-    /// Present if all ticks are as long.
+    /// The length of a tick, if all are as long. In a recording it is the mean.
     pub(crate) tick_seconds: Option<f64>,
+    /// The time of the tick that is shown, in seconds. It is set if `tick_seconds` is.
+    pub(crate) time: f64,
     /// The selected agent's name, and what became of it if it is gone.
     pub(crate) title: Option<String>,
     pub(crate) watched: Option<Watched>,
@@ -141,6 +156,10 @@ pub(crate) struct Notices {
     pub(crate) focus: Option<Place>,
     /// The user has chosen the selected agent, so the canvas should show its tree.
     pub(crate) has_chosen_agent: bool,
+    /// A recording that has just been opened has stuck agents, so their list should be shown.
+    pub(crate) has_found_stuck: bool,
+    /// The recording that the user wants a copy of.
+    pub(crate) recording_to_save: Option<PathBuf>,
     pub(crate) remote_trees: Option<(Manifest, Sources)>,
     pub(crate) remote_calls: Option<Vec<TreeCall>>,
     pub(crate) remote_errors: Option<Vec<sortie::Problem>>,
@@ -157,9 +176,25 @@ impl Overview {
         self.first..=self.last.max(self.first)
     }
 
+    /// Returns true if play can make a new future from a tick in the past.
+    pub(crate) fn can_go_on(&self) -> bool {
+        self.rewinds && !self.is_recorded
+    }
+
+    /// Returns true if the agents can be changed on the tick that is shown.
+    pub(crate) fn can_change(&self) -> bool {
+        !self.is_read_only && (self.can_go_on() || !self.is_in_past())
+    }
+
+    /// Returns the time of `tick`. In a recording, that of a tick with no record is a guess from the one
+    /// that is shown.
     pub(crate) fn seconds_at(&self, tick: u64) -> Option<f64> {
-        let by_count = self.tick_seconds.map(|seconds| seconds * tick as f64);
-        by_count.or_else(|| Some(self.history.get(&tick)?.time))
+        let recorded = || Some(self.history.get(&tick)?.time);
+        match self.tick_seconds {
+            Some(mean) if self.is_recorded => recorded().or(Some(self.time + mean * (tick as f64 - self.now as f64))),
+            Some(length) => Some(length * tick as f64),
+            None => recorded(),
+        }
     }
 
     /// The tick whose traces tell what the agent is doing. One that thinks at intervals has none on most.

@@ -88,6 +88,11 @@ impl Live {
         self.game.notices().edit.take()
     }
 
+    /// Returns the recording that the user has just asked to save, once.
+    pub(crate) fn take_recording_to_save(&mut self) -> Option<std::path::PathBuf> {
+        self.game.notices().recording_to_save.take()
+    }
+
     /// It may be called on every frame.
     pub(crate) fn set_open_tree(&mut self, tree: Option<&str>) {
         self.game.set_open_tree(tree);

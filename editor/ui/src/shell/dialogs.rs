@@ -4,6 +4,8 @@
 //! still unanswered. So the `_ui` methods here take a dialog's state by value, and return it while the dialog
 //! stays open.
 
+use std::fs::File;
+use std::io;
 use std::path::{Path, PathBuf};
 
 use egui::{Align, Button, Id, Key, Layout, Modal, RichText, ScrollArea, TextEdit, Ui};
@@ -14,7 +16,7 @@ use super::appearance::appearance_ui;
 use super::browse::FolderChooser;
 use super::help::shortcuts_ui;
 use crate::project::Recovered;
-use crate::session::file_list;
+use crate::session::{Notice, file_list};
 use crate::{field, theme};
 
 /// What a typed file name is for.
@@ -57,6 +59,8 @@ pub(super) struct Prompt {
 pub(super) enum Dialog {
     Name(NameFor, Prompt),
     Folder(FolderFor, Prompt),
+    /// Asks where to put a copy of this recording.
+    SaveRecording(PathBuf, Prompt),
     Unsaved(Leaving),
     /// Confirms deleting a file that these other files refer to.
     InUse(Vec<String>),
@@ -77,6 +81,17 @@ impl Dialog {
         let start = start.map_or_else(|| std::path::absolute("trees").unwrap_or_default(), Path::to_owned);
         Self::Folder(purpose, Prompt { text: start.display().to_string(), ..Prompt::default() })
     }
+
+    pub(super) fn save_recording(recording: PathBuf) -> Self {
+        let start = std::path::absolute("recording.sortie").unwrap_or_default();
+        Self::SaveRecording(recording, Prompt { text: start.display().to_string(), ..Prompt::default() })
+    }
+}
+
+/// Copies a file, but never over another. A copy that fails is removed.
+fn copy_to_new_file(from: &Path, to: &Path) -> io::Result<()> {
+    let (mut original, mut copy) = (File::open(from)?, File::create_new(to)?);
+    io::copy(&mut original, &mut copy).map(drop).inspect_err(|_| _ = std::fs::remove_file(to))
 }
 
 /// Shows a question, and returns the answer once it is given.
@@ -177,6 +192,9 @@ impl Editor {
             }
             Dialog::Folder(purpose, prompt) => {
                 self.folder_ui(ui, &purpose, prompt).map(|prompt| Dialog::Folder(purpose, prompt))
+            }
+            Dialog::SaveRecording(recording, prompt) => {
+                self.save_recording_ui(ui, &recording, prompt).map(|prompt| Dialog::SaveRecording(recording, prompt))
             }
             Dialog::Unsaved(leaving) => self.unsaved_ui(ui, leaving).map(Dialog::Unsaved),
             Dialog::InUse(users) => {
@@ -296,6 +314,22 @@ impl Editor {
                 .map(|()| self.save(then.clone(), ui.ctx())),
         };
         prompt.unless_done(outcome)
+    }
+
+    fn save_recording_ui(&mut self, ui: &Ui, recording: &Path, mut prompt: Prompt) -> Option<Prompt> {
+        let words = "The copy has all that is recorded so far. It opens without the game.";
+        match ask(ui, "Save the recording", words, Some(("Path of the copy", &mut prompt)), &["Save a copy", "Cancel"]) {
+            None => Some(prompt),
+            Some("Cancel") => None,
+            Some(_) => {
+                let outcome = prompt.path().map_err(|_| Refusal::from("Give a file.")).and_then(|path| {
+                    copy_to_new_file(recording, &path).map_err(|cause| Refusal(format!("Could not save it: {cause}.")))?;
+                    self.session.notice = Some(Notice::Done(format!("Saved the recording as {}", path.display())));
+                    Ok(())
+                });
+                prompt.unless_done(outcome)
+            }
+        }
     }
 
     fn unsaved_ui(&mut self, ui: &Ui, leaving: Leaving) -> Option<Leaving> {

@@ -18,11 +18,12 @@ fn padded(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
 
 impl Editor {
     /// Returns the drawer's tabs. Tests and Compare wait until it is open, to keep the first screen calm.
-    pub(super) fn drawers(is_open: bool) -> Vec<(Drawer, &'static str)> {
+    pub(super) fn drawers(&self, is_open: bool) -> Vec<(Drawer, &'static str)> {
         let mut drawers = vec![(Drawer::Source, "Source"), (Drawer::Problems, "Problems")];
         if is_open {
             drawers.extend([(Drawer::Tests, "Tests"), (Drawer::Compare, "Compare")]);
         }
+        drawers.retain(|(drawer, _)| *drawer != Drawer::Compare || !self.commands.hides_compare);
         drawers
     }
 
@@ -34,6 +35,8 @@ impl Editor {
             self.panes.drawer = Some(Drawer::Compare);
             ctx.request_repaint();
         }
+        // A shortcut or the last visit to the folder may have opened it.
+        self.panes.drawer.take_if(|drawer| *drawer == Drawer::Compare && self.commands.hides_compare);
         self.compare.keep_up(ctx);
     }
 

@@ -91,7 +91,7 @@ impl Editor {
                 ui,
                 &self.session,
                 &mut self.commands,
-                self.live.as_ref().map(|_| &mut self.canvas.metric),
+                self.live.as_ref().filter(|live| !live.overview().is_read_only).map(|_| &mut self.canvas.metric),
             );
         });
         Panel::bottom("status bar").frame(frame(10, 1)).exact_size(24.0).show(ui, |ui| {
@@ -210,7 +210,7 @@ impl Editor {
             ui.spacing_mut().item_spacing.y = 1.0;
             ui.horizontal(|ui| {
                 ui.add_space(6.0);
-                let (drawers, titles): (Vec<_>, Vec<_>) = Self::drawers(open.is_some()).into_iter().unzip();
+                let (drawers, titles): (Vec<_>, Vec<_>) = self.drawers(open.is_some()).into_iter().unzip();
                 if let Some(index) =
                     tabs::strip(ui, &titles, drawers.iter().position(|&drawer| Some(drawer) == open))
                 {
@@ -272,7 +272,8 @@ impl Editor {
     fn older_text_ui(&self, ui: &mut Ui) {
         let (Some(live), tab) = (&self.live, self.session.tab()) else { return };
         let texts = live.overlay().text(tab).zip(self.session.project.sources().get(tab));
-        if live.overview().is_in_past() && texts.is_some_and(|(then, now)| then.text() != now.text()) {
+        let is_over = live.overview().is_in_past() || live.overview().is_read_only;
+        if is_over && texts.is_some_and(|(then, now)| then.text() != now.text()) {
             frame(6, 3).show(ui, |ui| {
                 ui.colored_label(theme::warning(), "This moment ran an earlier text of this tree.")
             });

@@ -4,7 +4,6 @@ use egui::{Context, ViewportCommand};
 
 use super::Editor;
 use super::dialogs::{Dialog, FolderFor, Leaving};
-use crate::Options;
 use crate::project::SaveReport;
 use crate::session::{Notice, file_list};
 
@@ -62,8 +61,7 @@ impl Editor {
             Leaving::Open { path, is_chosen } => {
                 // Store the workspace first, because the new editor may open the same folder.
                 self.remember();
-                match Self::new(Options { path: Some(path), trees: None, is_chosen, ..self.options.clone() })
-                {
+                match Self::new(self.options.moved_to(path, is_chosen)) {
                     Ok(mut editor) => {
                         editor.placement = self.placement;
                         std::mem::replace(self, editor).upkeep.forget_edits();

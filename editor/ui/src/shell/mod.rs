@@ -111,6 +111,7 @@ impl Editor {
             focused: None,
             may_close: false,
         };
+        editor.commands.hides_compare = editor.options.recording().is_some();
         editor.recall();
         if let Some(name) = file {
             editor.session.open(&name);

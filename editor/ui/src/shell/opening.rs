@@ -28,6 +28,9 @@ pub(super) fn open_project(options: &Options, opened: Option<Opened>) -> Result<
         _ => options.default_game.clone(),
     });
     let live = match (simulation, &options.attach) {
+        (Some((connection, info)), _) if options.recording().is_some() => {
+            Some(Live::new(SimulatedGame::of_recording(connection, &info)))
+        }
         (Some((connection, info)), _) => Some(Live::new(SimulatedGame::new(connection, &info, project.resolved()))),
         (None, Some(attach)) => Some(Live::new(AttachedGame::new(attach.clone(), options.state_folder()))),
         (None, None) => None,
@@ -35,15 +38,22 @@ pub(super) fn open_project(options: &Options, opened: Option<Opened>) -> Result<
     Ok((project, live))
 }
 
-/// Connects to the simulation, if one is to run. The default game runs only if the user has named no nodes.
+/// Connects to the recording, or to the simulation if one is to run.
+///
+/// The default game runs only if the user has named no nodes.
 fn connect(options: &Options, has_nodes: bool) -> Result<Option<(Connection, GameInfo)>, Error> {
+    if let Some(path) = options.recording() {
+        let connection = Connection::open(Backend::Recording(path.to_owned()));
+        let info = connection.wait_for_hello().map_err(Error::Recording)?;
+        return Ok(Some((connection, info)));
+    }
     if options.attach.is_some() || (has_nodes && options.game.is_none()) {
         return Ok(None);
     }
     match options.backend() {
         Backend::InProcess(None) => Ok(None),
         Backend::InProcess(Some(game)) => Ok(Some((Connection::open(options.backend()), game.info().clone()))),
-        Backend::Program(path) => {
+        Backend::Program(path) | Backend::Recording(path) => {
             let connection = Connection::open(options.backend());
             let info = connection.wait_for_hello().map_err(|reason| Error::Game { path, reason })?;
             Ok(Some((connection, info)))

@@ -3,6 +3,7 @@
 use egui::Ui;
 
 use super::Editor;
+use super::dialogs::Dialog;
 use crate::panels::inspector::records;
 
 impl Editor {
@@ -28,6 +29,9 @@ impl Editor {
         live.set_open_tree(Some(session.tab()).filter(|tab| session.project.tree_to_show(tab).is_some()));
         if let Some((label, file)) = live.take_edit().and_then(|edit| session.report(edit)) {
             session.rewrite(&label, &file);
+        }
+        if let Some(recording) = live.take_recording_to_save() {
+            self.dialog = Some(Dialog::save_recording(recording));
         }
     }
 }

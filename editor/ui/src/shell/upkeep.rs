@@ -43,6 +43,9 @@ pub(super) struct Upkeep {
 impl Upkeep {
     pub(super) fn new(options: &Options, project: &Project) -> Self {
         let owner = match (&options.attach, &options.game, &options.nodes) {
+            _ if options.recording().is_some() => {
+                format!("the recording {}", options.path.clone().unwrap_or_default().display())
+            }
             (Some(Attach::Named(name)), ..) => format!("the game {name}"),
             (Some(Attach::Latest), ..) => "a game".to_owned(),
             (None, Some(Backend::InProcess(Some(game))), _) => format!("the game {}", game.info().name),

@@ -1,6 +1,6 @@
 //! The bar above the view, with the scenario, the seed and the speed, and the view's caption.
 
-use egui::{Align, ComboBox, DragValue, Layout, Ui, vec2};
+use egui::{Align, ComboBox, DragValue, Label, Layout, Ui, vec2};
 use sortie::Source;
 
 use super::{Motion, SimulatedGame};
@@ -14,18 +14,34 @@ impl SimulatedGame {
     pub(super) fn bar_ui(&mut self, ui: &mut Ui) {
         ui.horizontal(|ui| {
             ui.spacing_mut().item_spacing.x = 4.0;
-            if self.scenario.is_some() || self.files.iter().any(is_scenario) {
-                self.scenario_ui(ui);
-            }
-            let has_new_seed = self.seed_ui(ui);
-            if ui.button("Restart").clicked() || has_new_seed {
-                self.restart();
+            if !self.is_recording() {
+                self.start_ui(ui);
             }
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                 self.speed_ui(ui);
-                self.view.camera_ui(ui);
+                self.camera_ui(ui);
+                if let Some(name) = self.recording_path().and_then(|path| path.file_name()) {
+                    ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
+                        ui.add(Label::new(name.to_string_lossy().into_owned()).truncate());
+                    });
+                }
             });
         });
+    }
+
+    /// Shows the camera's buttons, in a bar that runs from right to left.
+    pub(crate) fn camera_ui(&mut self, ui: &mut Ui) {
+        self.view.camera_ui(ui);
+    }
+
+    fn start_ui(&mut self, ui: &mut Ui) {
+        if self.scenario.is_some() || self.files.iter().any(is_scenario) {
+            self.scenario_ui(ui);
+        }
+        let has_new_seed = self.seed_ui(ui);
+        if ui.button("Restart").clicked() || has_new_seed {
+            self.restart();
+        }
     }
 
     fn scenario_ui(&mut self, ui: &mut Ui) {
@@ -86,6 +102,9 @@ impl SimulatedGame {
         Some(match self.motion {
             _ if self.connection.failure().is_some() => "Stopped".to_owned(),
             _ if !self.overview.is_running => "Starting".to_owned(),
+            _ if self.is_recording() && !self.overview.is_in_past() => "The recording ends here".to_owned(),
+            _ if self.is_recording() && !self.has_map() => "The game drew no map. See `Engine::draw`.".to_owned(),
+            Motion::Paused if self.is_recording() => "Paused".to_owned(),
             Motion::Replaying => "Replay".to_owned(),
             Motion::Paused if self.overview.is_in_past() => format!("{ago:.2} s in the past"),
             Motion::Paused if self.moment.is_at_end => "The scenario is over".to_owned(),

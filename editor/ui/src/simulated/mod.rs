@@ -4,13 +4,17 @@
 //! the last frame that came back for the panels to show. It never waits for the server. It also keeps all
 //! that a new server must be told, so a game that crashes or hangs is replaced at the next restart, and no
 //! work is lost.
+//!
+//! A recording has a server too, which can seek and select but takes no changes. See `recorded`.
 
 mod clock;
 mod connection;
 mod controls;
 mod gauges;
 mod menu;
+mod recorded;
 mod roster;
+mod stuck;
 mod trouble;
 
 use std::mem::take;
@@ -23,6 +27,7 @@ use sortie_sim::{Aim, Assignment, GameInfo, Gauge, Launch, MenuItem};
 
 use self::clock::Clock;
 pub(crate) use self::connection::Connection;
+use self::stuck::StuckList;
 use crate::live::game::{LiveGame, Notices, Order, Overview, Runnable};
 use crate::view::View;
 
@@ -39,7 +44,7 @@ enum Motion {
 pub(crate) struct SimulatedGame {
     connection: Connection,
     manifest: Manifest,
-    /// The editor's open files.
+    /// The editor's open files. For a recording, these are the trees of the moment that is shown.
     files: Sources,
     /// The scenario's name, or `None` for the game's defaults.
     scenario: Option<String>,
@@ -69,6 +74,7 @@ pub(crate) struct SimulatedGame {
     assignments: Vec<Assignment>,
 
     feed: HistoryFeed,
+    stuck: StuckList,
     view: View,
     overview: Overview,
     notices: Notices,
@@ -79,11 +85,20 @@ impl SimulatedGame {
     pub(crate) fn new(connection: Connection, info: &GameInfo, files: &Sources) -> Self {
         let own = files.iter().filter(|file| file.path().is_some());
         let first = info.first_scenario(own).or_else(|| info.first_scenario(files.iter()));
-        let mut game = Self {
+        let mut game = Self::paused(connection, info.manifest.clone(), files.clone());
+        (game.scenario, game.motion) = (first.map(|file| file.name().to_owned()), Motion::Playing);
+        game.ask(Request::Load(files.clone()));
+        game.ask(Request::Start { scenario: game.scenario.clone(), seed: None });
+        game
+    }
+
+    /// Creates a client that has asked its server for nothing yet.
+    fn paused(connection: Connection, manifest: Manifest, files: Sources) -> Self {
+        Self {
             connection,
-            manifest: info.manifest.clone(),
-            files: files.clone(),
-            scenario: first.map(|file| file.name().to_owned()),
+            manifest,
+            files,
+            scenario: None,
             started: None,
             seed: None,
             shown_run: None,
@@ -91,7 +106,7 @@ impl SimulatedGame {
             open_tree: None,
             aim: None,
             was_menu_drawn: false,
-            motion: Motion::Playing,
+            motion: Motion::Paused,
             clock: Clock::new(),
             moment: Moment::default(),
             trouble: None,
@@ -99,13 +114,11 @@ impl SimulatedGame {
             gauges: Vec::new(),
             assignments: Vec::new(),
             feed: HistoryFeed::default(),
+            stuck: StuckList::default(),
             view: View::default(),
             overview: Overview::default(),
             notices: Notices::default(),
-        };
-        game.ask(Request::Load(files.clone()));
-        game.ask(Request::Start { scenario: game.scenario.clone(), seed: None });
-        game
+        }
     }
 
     fn ask(&mut self, request: Request) {
@@ -144,7 +157,7 @@ impl SimulatedGame {
             return self.ask(request);
         }
         self.connection = Connection::open(self.connection.backend.clone());
-        (self.feed, self.overview, self.aim) = Default::default();
+        (self.feed, self.stuck, self.overview, self.aim) = Default::default();
         let (trees, breakpoints) = self.breakpoints.clone();
         self.ask(Request::Load(self.files.clone()));
         self.ask(Request::SetBreakpoints(trees, breakpoints));
@@ -165,6 +178,7 @@ impl SimulatedGame {
                     has_frame = true;
                 }
                 Message::History(change) => self.change_history(change),
+                Message::Stuck(found) => self.take_stuck(found),
                 // A program that was built again may have other nodes.
                 Message::Hello(info) if matches!(self.connection.backend, Backend::Program(_)) => {
                     self.manifest = info.manifest.clone();
@@ -172,6 +186,9 @@ impl SimulatedGame {
                 }
                 Message::Hello(_) | Message::Progress(..) | Message::Done(_) => {}
             }
+        }
+        if !self.connection.is_waiting() {
+            self.notices.focus = self.stuck.take_focus().or(self.notices.focus.take());
         }
         // The last picture stays, but nothing takes orders and no more history will come.
         if self.connection.failure().is_some() && take(&mut self.overview.is_running) {
@@ -206,6 +223,11 @@ impl SimulatedGame {
             self.view.begin(self.scenario.as_deref().unwrap_or(NO_SCENARIO), &moment);
         }
         self.moment = moment;
+        if self.is_recording() {
+            self.take_recorded_moment();
+        } else if frame.has_begun {
+            self.stuck.forget();
+        }
     }
 
     fn change_history(&mut self, change: HistoryChange) {
@@ -235,6 +257,24 @@ impl SimulatedGame {
         }
     }
 
+    /// Fills `ui` with the world, below any warnings.
+    pub(crate) fn world_ui(&mut self, ui: &mut egui::Ui, caption: Option<&str>) {
+        // The scope keeps the view's id the same, however many warnings are above it.
+        ui.scope(|ui| self.warnings_ui(ui));
+        if let Some(trouble) = &self.trouble {
+            return trouble::cannot_start_ui(ui, self.scenario_name(), trouble);
+        }
+        let lead = self.clock.lead(self.moment.time);
+        let (response, picked) = self.view.ui(ui, &self.moment, &self.overview, lead, caption);
+        if let Some(subjects) = picked {
+            self.ask(Request::Select(subjects));
+        }
+        self.offer_ui(ui, response.rect);
+        if let Some(aim) = self.view.aim.filter(|_| !self.is_recording()) {
+            response.context_menu(|ui| self.menu_ui(ui, aim));
+        }
+    }
+
     fn toggle(&mut self, breakpoint: Breakpoint) {
         if self.connection.failure().is_none() {
             return self.ask(Request::Toggle(breakpoint));
@@ -250,10 +290,13 @@ fn overview_of(moment: &mut Moment, history: History, ghost: History, hash: Opti
         is_running: true,
         is_paused: false,
         rewinds: moment.can_rewind,
+        is_recorded: false,
+        is_read_only: false,
         now: moment.now,
         first: moment.first,
         last: moment.last,
         tick_seconds: Some(moment.step_seconds),
+        time: moment.time,
         title: moment.title.clone(),
         watched: moment.watched.clone(),
         loss: moment.selected.and_then(|subject| moment.losses.get(&subject)).cloned(),
@@ -278,6 +321,7 @@ impl LiveGame for SimulatedGame {
         if !take(&mut self.was_menu_drawn) && self.aim.take().is_some() {
             self.ask(Request::Aim(None));
         }
+        self.keep_stuck_up(ctx);
         self.play(ctx.input(|input| input.stable_dt).into());
         let has_failed = self.connection.failure().is_some();
         self.overview.is_paused = self.motion == Motion::Paused || has_failed;
@@ -296,6 +340,8 @@ impl LiveGame for SimulatedGame {
     fn order(&mut self, order: Order) {
         match order {
             Order::Pause => self.pause_for(Request::Pause),
+            Order::Play if self.is_recording() => self.play_recording(),
+            Order::Toggle(_) | Order::Tell(_) | Order::Load(_) if self.is_recording() => {}
             Order::Play => self.motion = Motion::Playing,
             Order::Replay => self.motion = Motion::Replaying,
             Order::Step => self.pause_for(Request::Step),
@@ -320,24 +366,12 @@ impl LiveGame for SimulatedGame {
     fn view_ui(&mut self, ui: &mut egui::Ui) {
         ui.spacing_mut().item_spacing.y = 0.0;
         egui::Frame::new().inner_margin(egui::Margin::symmetric(8, 5)).show(ui, |ui| self.bar_ui(ui));
-        // The scope keeps the view's id the same, however many warnings are above it.
-        ui.scope(|ui| self.warnings_ui(ui));
-        if let Some(trouble) = &self.trouble {
-            return trouble::cannot_start_ui(ui, self.scenario_name(), trouble);
-        }
-        let (lead, caption) = (self.clock.lead(self.moment.time), self.caption());
-        let (response, picked) = self.view.ui(ui, &self.moment, &self.overview, lead, caption.as_deref());
-        if let Some(subjects) = picked {
-            self.ask(Request::Select(subjects));
-        }
-        self.offer_ui(ui, response.rect);
-        if let Some(aim) = self.view.aim {
-            response.context_menu(|ui| self.menu_ui(ui, aim));
-        }
+        let caption = self.caption();
+        self.world_ui(ui, caption.as_deref());
     }
 
     fn runnable(&self) -> Option<Runnable> {
-        Some(Runnable {
+        (!self.is_recording()).then(|| Runnable {
             backend: self.connection.backend.clone(),
             scenario: self.scenario.clone(),
             sides: self.moment.sides.clone(),
@@ -365,8 +399,16 @@ impl LiveGame for SimulatedGame {
         self.agents_ui(ui);
     }
 
+    fn stuck_ui(&mut self, ui: &mut egui::Ui) {
+        self.episodes_ui(ui);
+    }
+
+    fn stuck_count(&self) -> usize {
+        self.stuck.count()
+    }
+
     fn set_open_tree(&mut self, tree: Option<&str>) {
-        if self.open_tree.as_deref() != tree {
+        if self.open_tree.as_deref() != tree && !self.is_recording() {
             self.open_tree = tree.map(str::to_owned);
             self.ask(Request::SetOpenTree(self.open_tree.clone()));
         }

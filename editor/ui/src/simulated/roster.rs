@@ -59,7 +59,9 @@ impl SimulatedGame {
                 self.order(Order::Seek(step));
             }
         }
-        response.context_menu(|ui| self.menu_ui(ui, aim));
+        if !self.is_recording() {
+            response.context_menu(|ui| self.menu_ui(ui, aim));
+        }
     }
 
     fn state_of(&self, listed: &Listed) -> String {

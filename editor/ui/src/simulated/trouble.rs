@@ -11,7 +11,9 @@ const MOST_BANNER_HEIGHT: f32 = 110.0;
 impl SimulatedGame {
     /// Shows a banner for each thing that is wrong with the game.
     pub(super) fn warnings_ui(&self, ui: &mut Ui) {
-        if let Some(failure) = self.connection.failure() {
+        if let Some(failure) = self.connection.failure().filter(|_| self.is_recording()) {
+            banner_ui(ui, theme::error(), failure, "");
+        } else if let Some(failure) = self.connection.failure() {
             let reached = self.overview.seconds_at(self.overview.now);
             let when = reached.map(|seconds| format!(" at {seconds:.2} s")).unwrap_or_default();
             let (reason, output) = failure.split_once('\n').unwrap_or((failure, ""));
@@ -19,7 +21,7 @@ impl SimulatedGame {
             let words = format!("Stopped{when}: {reason}. Your edits are safe. Restart starts the game again.");
             banner_ui(ui, theme::error(), &words, output);
         }
-        if let Some(silence) = self.connection.silence() {
+        if let Some(silence) = self.connection.silence().filter(|_| !self.is_recording()) {
             let words = format!(
                 "The game has not answered for {} s. Your edits are safe. Restart starts the game again.",
                 silence.as_secs()

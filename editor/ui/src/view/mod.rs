@@ -116,7 +116,7 @@ impl View {
         let pointed = pointer.and_then(|pointer| picking::under(&lens, &scene, pointer));
         picking::announce(ui, &lens, &scene);
         let mut legend = Legend::new(ui, &lens);
-        self.write_corners(&mut legend, moment, caption);
+        self.write_corners(&mut legend, moment, caption, !overview.is_recorded);
         write_tags(&mut legend, &lens, &scene, pointed, &tags);
 
         let pointed = pointed.map(|target| target.body.subject);
@@ -158,17 +158,18 @@ impl View {
         self.has_been_used |= response.dragged() || response.clicked();
     }
 
-    fn write_corners(&self, legend: &mut Legend, moment: &Moment, caption: Option<&str>) {
+    fn write_corners(&self, legend: &mut Legend, moment: &Moment, caption: Option<&str>, has_orders: bool) {
         let is_flat = self.rig.camera.is_flat();
         legend.lines(&moment.drawing.legend);
         caption.into_iter().for_each(|caption| legend.caption(caption));
         if !moment.group.is_empty() {
-            let text = format!("{} agents selected; right-click for orders", moment.group.len());
+            let hint = if has_orders { "; right-click for orders" } else { "" };
+            let text = format!("{} agents selected{hint}", moment.group.len());
             legend.footnote(&text, theme::DARK.accent);
         } else if !self.has_been_used {
             let verb = if is_flat { "pan" } else { "orbit" };
             legend.footnote(&format!("Drag to {verb}, scroll to zoom, click an agent"), theme::DARK.muted);
-        } else if self.aim.is_none() {
+        } else if has_orders && self.aim.is_none() {
             legend.footnote("Right-click for orders", theme::DARK.muted);
         }
         if is_flat {

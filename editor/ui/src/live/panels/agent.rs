@@ -1,4 +1,5 @@
-//! The selected agent: its name, its gauges, and a tab each for "why", vars, its fellows and breakpoints.
+//! The selected agent: its name, its gauges, and a tab each for "why", vars, its fellows, those
+//! that are stuck, and breakpoints.
 
 use egui::{Label, RichText, ScrollArea, Sides, Ui};
 use sortie::{Manifest, Place};
@@ -8,7 +9,7 @@ use super::sending::Sending;
 use super::vars::vars_ui;
 use super::why::why_ui;
 use crate::icons::Icon;
-use crate::live::game::{LiveGame, Order, Overview};
+use crate::live::game::{LiveGame, Order};
 use crate::theme;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -17,6 +18,7 @@ enum Tab {
     Why,
     Vars,
     Roster,
+    Stuck,
     Breakpoints,
 }
 
@@ -35,9 +37,12 @@ impl AgentPanel {
         manifest: &Manifest,
     ) {
         let (mut orders, mut focus) = (Vec::new(), None);
+        if std::mem::take(&mut game.notices().has_found_stuck) {
+            self.tab = Tab::Stuck;
+        }
         // The tab that is being left is shown once more, so that a field in it can apply what was typed.
         let tab = self.tab;
-        self.header_ui(ui, game.overview(), game.roster_title(), &mut orders);
+        self.header_ui(ui, game, &mut orders);
         game.gauges_ui(ui);
         let (overview, area) = (game.overview(), ScrollArea::vertical().id_salt(tab).auto_shrink(false));
         match tab {
@@ -49,6 +54,7 @@ impl AgentPanel {
                 });
             }
             Tab::Roster => game.roster_ui(ui),
+            Tab::Stuck => game.stuck_ui(ui),
             Tab::Breakpoints => _ = area.show(ui, |ui| breakpoints_ui(ui, overview, &mut orders, &mut focus)),
         }
         orders.into_iter().for_each(|order| game.order(order));
@@ -58,7 +64,8 @@ impl AgentPanel {
         }
     }
 
-    fn header_ui(&mut self, ui: &mut Ui, overview: &Overview, roster: Option<&str>, orders: &mut Vec<Order>) {
+    fn header_ui(&mut self, ui: &mut Ui, game: &dyn LiveGame, orders: &mut Vec<Order>) {
+        let overview = game.overview();
         let title = |ui: &mut Ui| {
             ui.spacing_mut().item_spacing.x = 3.0;
             for (is_next, name) in [(false, "Previous agent"), (true, "Next agent")] {
@@ -71,18 +78,23 @@ impl AgentPanel {
             let title = overview.title.as_deref().unwrap_or("No agent is selected");
             ui.add(Label::new(RichText::new(title).color(theme::text())).truncate());
         };
-        let breakpoints = match overview.breakpoints.len() {
-            0 => "Breakpoints".to_owned(),
-            count => format!("Breakpoints ({count})"),
+        let counted = |title: &str, count: usize| match count {
+            0 => title.to_owned(),
+            count => format!("{title} ({count})"),
         };
         let tabs = |ui: &mut Ui| {
             ui.spacing_mut().item_spacing.x = 2.0;
-            ui.selectable_value(&mut self.tab, Tab::Breakpoints, breakpoints);
-            if let Some(title) = roster {
+            if !overview.is_read_only || !overview.breakpoints.is_empty() {
+                let title = counted("Breakpoints", overview.breakpoints.len());
+                ui.selectable_value(&mut self.tab, Tab::Breakpoints, title);
+            }
+            ui.selectable_value(&mut self.tab, Tab::Stuck, counted("Stuck", game.stuck_count()))
+                .on_hover_text("The agents that look stuck, the worst first");
+            if let Some(title) = game.roster_title() {
                 ui.selectable_value(&mut self.tab, Tab::Roster, title);
             }
             ui.selectable_value(&mut self.tab, Tab::Vars, "Vars")
-                .on_hover_text("Its vars, and events to send it");
+                .on_hover_text(if overview.is_read_only { "Its vars" } else { "Its vars, and events to send it" });
             ui.selectable_value(&mut self.tab, Tab::Why, "Why");
         };
         Sides::new().shrink_left().show(ui, title, tabs);

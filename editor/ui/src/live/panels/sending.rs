@@ -25,11 +25,11 @@ impl Sending {
         orders: &mut Vec<Order>,
     ) {
         let events = manifest.vocabulary().events();
-        if events.is_empty() || overview.watched.is_none() {
+        if events.is_empty() || overview.watched.is_none() || overview.is_read_only {
             return;
         }
         heading(ui, "Events");
-        let can_send = overview.rewinds || !overview.is_in_past();
+        let can_send = overview.can_change();
         Grid::new("events").num_columns(2).show(ui, |ui| {
             for event in events {
                 let label = ui.label(&event.name);

@@ -1,11 +1,10 @@
 //! Paints the timeline's lanes: the ruler, tasks, markers, events, the selected node and the ghost.
 
 use egui::{Align2, Color32, FontId, Painter, Rangef, Rect, Shape, Stroke, pos2, vec2};
-use sortie_sim::timeline::{Activity, History, NodeKey, TickRecord};
+use sortie_sim::timeline::{Activity, History, NodeKey, TickRecord, continues};
 
 use crate::live::game::Overview;
 use crate::live::marker::{Symbol, kinds_in};
-use crate::live::stretches::continues;
 use crate::theme;
 
 pub(super) const HEIGHT: f32 = 66.0;
@@ -76,6 +75,7 @@ pub(super) fn paint(painter: &Painter, overview: &Overview, axis: &Axis, node: &
     }
     paint_tasks(painter, axis, &overview.history, TASKS, 1.0);
     paint_tasks(painter, axis, &overview.ghost, GHOST, 0.5);
+    paint_gaps(painter, overview, axis);
     if let Some((&from, _)) = overview.ghost.first_key_value() {
         let at = axis.block(from, from, GHOST).left_center() - vec2(5.0, 0.0);
         let text =
@@ -106,6 +106,20 @@ pub(super) fn paint(painter: &Painter, overview: &Overview, axis: &Axis, node: &
     painter.vline(x, axis.rect.y_range(), Stroke::new(1.5, theme::text()));
     let head = vec![pos2(x - 4.5, top), pos2(x + 4.5, top), pos2(x, top + 6.0)];
     painter.add(Shape::convex_polygon(head, theme::text(), Stroke::NONE));
+}
+
+/// Paints a band over each stretch that a recording lacks.
+fn paint_gaps(painter: &Painter, overview: &Overview, axis: &Axis) {
+    for gap in &overview.gaps {
+        let lanes = Rangef::new(TASKS.min, NODE.max);
+        let block = axis.block(*gap.start(), gap.end().saturating_add(1), lanes).intersect(axis.rect);
+        if block.is_positive() {
+            painter.rect_filled(block, 0.0, theme::mix(theme::backdrop(), theme::warning(), 0.25));
+        }
+        if block.width() > 30.0 {
+            painter.text(block.center(), Align2::CENTER_CENTER, "gap", FontId::proportional(11.0), theme::text());
+        }
+    }
 }
 
 /// Paints a bar for each run of a task. A task that starts again gets a new bar, but shares its label.
@@ -188,7 +202,7 @@ fn ruler_marks(overview: &Overview, axis: &Axis) -> Vec<(u64, f64)> {
             .find(|&gap| gap >= least)
             .unwrap_or(10.0 * decade)
     };
-    if let Some(unit) = overview.tick_seconds {
+    if let Some(unit) = overview.tick_seconds.filter(|_| !overview.is_recorded) {
         let gap = round_gap(unit);
         let marks = (axis.left * unit / gap).ceil() as u64..=((axis.left + axis.ticks) * unit / gap) as u64;
         return marks.map(|mark| ((mark as f64 * gap / unit).round() as u64, mark as f64 * gap)).collect();
@@ -213,7 +227,9 @@ pub(super) fn describe(overview: &Overview, axis: &Axis, x: f32) -> String {
     let (tick, near) = (axis.tick_at(x), axis.tick_at(x - 4.0)..=axis.tick_at(x + 4.0));
     let tasks = |history: &History| history.get(&tick).map(|record| label_of(&record.activity));
     let mut lines = Vec::new();
-    if let Some(seconds) = overview.seconds_at(tick).filter(|_| overview.recorded().contains(&tick)) {
+    if overview.gaps.iter().any(|gap| gap.contains(&tick)) {
+        lines.push("A gap: the disk was full or fell behind, so this was not recorded.".to_owned());
+    } else if let Some(seconds) = overview.seconds_at(tick).filter(|_| overview.recorded().contains(&tick)) {
         lines.push(format!("{seconds:.2} s  {}", tasks(&overview.history).unwrap_or_default()));
     }
     let records = || overview.history.range(near.clone()).map(|(_, record)| record);
@@ -247,4 +263,15 @@ fn the_ruler_has_marks_on_both_sides_of_a_clock_that_goes_back() {
     let axis = Axis { rect: Rect::from_min_size(pos2(0.0, 0.0), vec2(1000.0, HEIGHT)), left: 0.0, ticks: 400.0 };
     let marks = ruler_marks(&Overview { history, ..Overview::default() }, &axis);
     assert!(marks.contains(&(100, 510.0)) && marks.contains(&(300, 30.0)), "{marks:?}");
+}
+
+#[test]
+fn a_recording_has_the_times_of_its_records_and_names_its_gaps() {
+    let mut recorder = sortie_sim::timeline::Recorder::default();
+    let history = [(10, 7.0), (300, 9.5)].map(|(tick, time)| (tick, recorder.record(time, []))).into();
+    let (gaps, tick_seconds) = (vec![11..=299], Some(0.1));
+    let overview = Overview { is_recorded: true, last: 300, history, gaps, tick_seconds, ..Overview::default() };
+    let axis = Axis { rect: Rect::from_min_size(pos2(0.0, 0.0), vec2(1000.0, HEIGHT)), left: 0.0, ticks: 400.0 };
+    assert!(describe(&overview, &axis, axis.x(150)).starts_with("A gap"));
+    assert!(describe(&overview, &axis, axis.x(300)).starts_with("9.50 s"));
 }

@@ -1,12 +1,11 @@
 //! Play, pause and step, by button and by key.
 
 use egui::{Align, Button, Key, Layout, Modifiers, RichText, Ui};
-use sortie_sim::timeline::{NodeKey, TickRecord};
+use sortie_sim::timeline::{NodeKey, TickRecord, continues};
 
 use crate::icons::Icon;
 use crate::live::game::{Order, Overview};
 use crate::live::marker::{Symbol, kinds_in};
-use crate::live::stretches::continues;
 use crate::theme;
 
 /// The order that a key of this frame gives.
@@ -83,8 +82,10 @@ fn past_ui(ui: &mut Ui, overview: &Overview, orders: &mut Vec<Order>) {
         }
     };
     button(Button::new("Latest"), "Back to the last tick that is recorded", Order::Seek(overview.last));
-    if overview.rewinds {
+    if overview.rewinds && !overview.is_read_only {
         button(Button::new("Replay"), "Play the past as it happened", Order::Replay);
+    }
+    if overview.can_go_on() {
         let go_on = Button::new("Go on from here").fill(fill);
         button(
             go_on,

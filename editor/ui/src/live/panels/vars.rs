@@ -53,9 +53,11 @@ pub(super) fn vars_ui(ui: &mut Ui, overview: &Overview, manifest: &Manifest, ord
         ui.weak("Select an agent that runs a tree to see its vars.");
         return;
     };
-    let can_edit = overview.is_paused && (overview.rewinds || !overview.is_in_past());
+    let can_edit = overview.is_paused && overview.can_change();
     if vars.is_empty() && lists.is_empty() {
         ui.weak(format!("The tree {} and its subtrees have no vars.", outline.call.tree()));
+    } else if overview.is_read_only {
+        ui.weak("A recording cannot be edited.");
     } else if !can_edit {
         ui.weak(if overview.is_paused { "A game's past cannot be edited." } else { "Pause to edit them." });
     }
