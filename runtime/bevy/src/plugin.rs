@@ -8,11 +8,12 @@ use bevy_app::{App, FixedUpdate, Last, Plugin, PreStartup, PreUpdate};
 use bevy_asset::{AssetApp, AssetServer, Assets};
 use bevy_ecs::prelude::*;
 use bevy_ecs::query::{IterQueryData, QueryFilter};
+use sortie::recording::RecordOptions;
 use sortie::{Engine, Host, Leaves};
 
 use crate::asset::{TreeLoader, claim_extension};
 use crate::signal::{MessageReaders, forward_messages};
-use crate::{Ecs, Signal, TreeAsset, Trees, TreesLoaded, WorldView, names, seen, ticking, trees};
+use crate::{Ecs, Signal, TreeAsset, Trees, TreesLoaded, WorldView, names, recording, seen, ticking, trees};
 
 /// The systems in `FixedUpdate` that tick all brains. Order your own systems before or after this set.
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -32,6 +33,7 @@ pub struct SortiePlugin<H: Host> {
     leaves: Leaves<H>,
     folder: PathBuf,
     seed: u64,
+    recording: Option<RecordOptions>,
     setups: Vec<Setup>,
 }
 
@@ -47,7 +49,7 @@ impl fmt::Debug for Setup {
 impl<H: Host> SortiePlugin<H> {
     /// Creates a plugin with these leaves, which loads trees from the asset folder `trees`.
     pub fn new(leaves: Leaves<H>) -> Self {
-        Self { leaves, folder: "trees".into(), seed: 0, setups: Vec::new() }
+        Self { leaves, folder: "trees".into(), seed: 0, recording: None, setups: Vec::new() }
     }
 
     /// Loads the trees from another asset folder.
@@ -60,6 +62,16 @@ impl<H: Host> SortiePlugin<H> {
     #[must_use]
     pub fn with_seed(self, seed: u64) -> Self {
         Self { seed, ..self }
+    }
+
+    /// Records what every agent does, to a file that `sortie edit` and `sortie why` open without the game.
+    /// Pass a path, or [`RecordOptions`].
+    ///
+    /// Each agent has its entity's `Name`. [`Trees::draw`] and [`Trees::mark`] add the world. Any failure is
+    /// logged, and the game goes on. A simulation ignores this, and is recorded by `run --record`.
+    #[must_use]
+    pub fn record(self, options: impl Into<RecordOptions>) -> Self {
+        Self { recording: Some(options.into()), ..self }
     }
 
     /// Copies the `T` of each entity that passes `Filter` to its [`Seen<T>`](crate::Seen) before each tick. Call
@@ -124,9 +136,14 @@ where
             app.add_systems(Last, start.before(names::sync::<Ecs<Agent, View>>));
         } else {
             add_tree_assets(app);
-            let engine = Engine::new(self.leaves.clone()).with_seed(self.seed);
+            let mut engine = Engine::new(self.leaves.clone()).with_seed(self.seed);
+            if let Some(Err(error)) = self.recording.clone().map(|options| engine.record(options)) {
+                log::error!("{error}");
+            }
+            let stop_recording = recording::stop_on_exit::<Ecs<Agent, View>>;
             app.insert_resource(Trees::new(engine, Some(self.folder.clone())))
-                .add_systems(PreUpdate, trees::load::<Ecs<Agent, View>>);
+                .add_systems(PreUpdate, trees::load::<Ecs<Agent, View>>)
+                .add_systems(Last, stop_recording.after(names::sync::<Ecs<Agent, View>>));
         }
         // The plugins of several hosts share the set, so only the first configures it.
         if !app.world().contains_resource::<SetsConfigured>() {

@@ -169,8 +169,10 @@ pub(crate) fn load<H: Host>(
         new_reports.extend(arrived.iter().next().map(|_| trees.engine_mut().load(&arrived)));
     }
     for report in new_reports.into_iter().filter(|report| *report != Report::default()) {
-        let has_problems =
-            !report.problems.is_empty() || !report.faults.is_empty() || !report.refused_switches.is_empty();
+        let has_problems = !report.problems.is_empty()
+            || !report.faults.is_empty()
+            || !report.refused_switches.is_empty()
+            || report.recording_error.is_some();
         log::log!(if has_problems { log::Level::Warn } else { log::Level::Info }, "{report}");
         trees.load_count += 1;
         trees.logged.clear();

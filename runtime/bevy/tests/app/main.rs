@@ -5,6 +5,7 @@ mod inactive;
 mod jobs;
 mod lifecycle;
 mod pasture;
+mod recording;
 mod saving;
 mod sensing;
 mod simulation;
