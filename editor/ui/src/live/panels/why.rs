@@ -7,11 +7,10 @@ use egui::{
 use sortie::{Place, Trace};
 use sortie_language::wording::count;
 use sortie_sim::timeline::why::{IN_GAP, Line, Lines, NO_REASONS, Table, Topic, Why, branch, not_reached, visits};
-use sortie_sim::timeline::{Loss, NodeKey, NodeStatus, Recorder, keys_at};
+use sortie_sim::timeline::{Loss, NodeKey, NodeStatus, Recorder, beginning, keys_at};
 
 use crate::icons::dot;
 use crate::live::game::{Order, Overview};
-use crate::live::stretches::beginning;
 use crate::theme;
 
 pub(super) fn why_ui(
