@@ -1,5 +1,9 @@
 //! Writes valid inputs into `corpus/`, for the targets to start from.
 
+#[path = "../../runtime/core/tests/engine/recordings/sections.rs"]
+#[expect(dead_code, reason = "only the target seals a recording")]
+mod sections;
+
 use std::fs;
 use std::path::Path;
 
@@ -11,7 +15,7 @@ use sortie::tools::link::Request;
 use sortie::{Breakpoint, Place, Sources, Trigger, Value};
 use sortie_arena::{Arena, Options, Scenario};
 use sortie_fuzz::wire::Wire;
-use sortie_fuzz::{SQUAD, play, squad};
+use sortie_fuzz::{SECTION_END, SQUAD, play, squad};
 
 fn write(target: &str, inputs: impl IntoIterator<Item = impl AsRef<[u8]>>) {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("corpus").join(target);
@@ -74,6 +78,12 @@ fn link_session() -> [Vec<u8>; 2] {
         .map(|(side, messages)| [vec![side], messages.join(&[0xff; 3][..]), vec![0xff; 3]].concat())
 }
 
+/// Returns the stored recording in both forms that the `recordings` target reads: whole, and in sections.
+fn recordings() -> [Vec<u8>; 2] {
+    let file = include_bytes!("../../tests/stored/release_3/recordings/recording_1.sortie");
+    [file.to_vec(), [sections::sections_of(file).join(&SECTION_END[..]), SECTION_END.to_vec()].concat()]
+}
+
 fn main() {
     let folders =
         ["examples/village/trees", "tests/stored/release_1/small", "tests/stored/release_2/saves/trees"]
@@ -92,5 +102,6 @@ fn main() {
     let padded = |text: String| [0, 1, 2, 3].map(|spaces| text.clone() + &" ".repeat(spaces));
     write("expressions", calls.chain(others.map(str::to_owned)).flat_map(padded));
     write("snapshots", snapshots());
+    write("recordings", recordings());
     write("link", link_session());
 }

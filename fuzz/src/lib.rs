@@ -15,6 +15,9 @@ impl Host for Game {
 /// A tree with vars of every kind, and nodes that keep each kind of state.
 pub const SQUAD: &str = include_str!("squad.ron");
 
+/// The bytes that end each section, in an input of the `recordings` target.
+pub const SECTION_END: [u8; 3] = [0xfe, 0xfd, 0xfe];
+
 pub fn engine() -> Engine<Game> {
     let leaves = Leaves::<Game>::new()
         .fact(("health", ""), |_, _| 0.5_f32)

@@ -5,6 +5,7 @@
 
 mod battles;
 mod game;
+mod recordings;
 mod saves;
 mod small;
 mod states;

@@ -1,5 +1,6 @@
 //! Real trees, after hours of play: `cargo bench --bench colony [-- [--json] [CASE..]]`. See docs/speed.md.
 
+mod recording;
 mod services;
 mod world;
 
@@ -20,11 +21,13 @@ const CONTENDERS: [&str; 3] = ["hand", "crowd", "single"];
 struct Row {
     case: &'static str,
     contender: &'static str,
+    agents: usize,
     /// Nanoseconds per agent.
     ns: f64,
     /// The `ns` of the baseline that this row is compared with.
     baseline_ns: f64,
     bytes: Option<f64>,
+    /// For a recording, its size and the frames that it lacks.
     checksum: Option<String>,
 }
 
@@ -39,13 +42,13 @@ fn main() {
     if !is_json {
         println!("{:<16}{:<10}{:>9}{:>8}{:>8}  checksum", "case", "contender", "ns", "ratio", "bytes");
     }
-    for Row { case, contender, ns, baseline_ns, bytes, checksum } in
-        ticks().into_iter().chain(services::rows())
+    for Row { case, contender, agents, ns, baseline_ns, bytes, checksum } in
+        ticks().into_iter().chain(services::rows()).chain(recording::rows())
     {
         let ratio = ns / baseline_ns;
         if is_json {
             let row = serde_json::json!({
-                "case": case, "contender": contender, "agents": AGENTS, "ns": ns, "ratio": ratio, "bytes": bytes, "checksum": checksum,
+                "case": case, "contender": contender, "agents": agents, "ns": ns, "ratio": ratio, "bytes": bytes, "checksum": checksum,
             });
             println!("{row}");
         } else {
@@ -97,6 +100,7 @@ fn ticks() -> Vec<Row> {
         Row {
             case: name,
             contender,
+            agents: AGENTS,
             ns: ns(row),
             baseline_ns: ns(hand),
             bytes: Some(bytes),

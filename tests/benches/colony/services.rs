@@ -35,7 +35,7 @@ fn row(case: &'static str, contender: &'static str, mut sample: impl FnMut() -> 
         samples.sort_by_key(|sample| sample[side]);
         samples[SAMPLES / 2][side].as_nanos() as f64 / AGENTS as f64
     });
-    Row { case, contender, ns, baseline_ns, bytes: None, checksum: None }
+    Row { case, contender, agents: AGENTS, ns, baseline_ns, bytes: None, checksum: None }
 }
 
 fn against_a_tick(case: &'static str, mut colony: Sortie, work: fn(&mut Sortie) -> Duration) -> Row {

@@ -5,6 +5,7 @@ mod battle;
 mod colony;
 #[path = "../../benches/guard/contenders/mod.rs"]
 mod contenders;
+mod recording;
 
 use sortie_tests::heap;
 

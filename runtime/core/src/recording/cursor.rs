@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
-use super::format::{Game, Op, Pattern, Rare, Reasons, Tick, Tree};
-use crate::{AgentId, Event, EventFate, FateKind, HaltCause, Happening, Note, Outline, Place, Trace, Value};
+use super::format::{Game, Op, PART_BYTES, Pattern, Rare, Reasons, Tick, Tree};
+use crate::{AgentId, Event, EventFate, FateKind, HaltCause, Happening, Note, Outline, Place, Status, Trace, Value};
 
 /// One tick of one agent, or a halt between ticks, as a [`Recording`](super::Recording) gives it.
 pub struct RecordedTick<'r> {
@@ -60,8 +60,11 @@ impl RecordedTick<'_> {
             events.get_mut(*event as usize).into_iter().for_each(|event| event.notes.push(note.clone()));
         }
         for (place, message) in state.faults.iter().filter(|_| !self.has_reasons) {
-            let own = events.iter_mut().rfind(|event| tree.outline.nodes[event.node].place == *place);
-            own.into_iter().for_each(|event| event.notes.push(Note::Fault(message.clone())));
+            // A fault fails its node. The stream does not say in which visit, so the first that fits gets the note.
+            let is_own = |event: &Event| tree.outline.nodes[event.node].place == *place;
+            let fits = |event: &Event| event.what == Happening::Result(Status::Failure) && event.notes.is_empty();
+            let own = events.iter().position(|event| is_own(event) && fits(event)).or_else(|| events.iter().rposition(is_own));
+            own.into_iter().for_each(|own| events[own].notes.push(Note::Fault(message.clone())));
         }
         let fates = state.rare.fates.iter().filter_map(|&(event, value, fate)| {
             Some(EventFate { event: self.game.events.get(event as usize)?.clone(), value, fate })
@@ -117,6 +120,7 @@ impl Cursor<'_> {
     ) -> Option<ControlFlow<()>> {
         let (mut state, mut frame, mut tree) = (State::default(), 0_usize, None);
         let (mut last, mut has_reasons) = (None::<u32>, false);
+        let nodes_needed: Vec<usize> = self.patterns.iter().map(nodes_needed).collect();
         while !stream.is_empty() {
             let op;
             (op, stream) = postcard::take_from_bytes(stream).ok()?;
@@ -137,7 +141,7 @@ impl Cursor<'_> {
             };
             let (tree, pattern) = (tree?, self.patterns.get(tick.pattern as usize)?);
             let mut is_like_last = last.replace(tick.pattern) == Some(tick.pattern);
-            if !is_like_last && !pattern.iter().all(|&(node, what)| is_within(&tree.outline, node as usize, what)) {
+            if nodes_needed[tick.pattern as usize] > tree.outline.nodes.len() || !self.has_sane_names(&tick) {
                 return None;
             }
             has_reasons = tick.reasons != Reasons::None;
@@ -158,11 +162,24 @@ impl Cursor<'_> {
         }
         Some(ControlFlow::Continue(()))
     }
+
+    /// Returns false if the tick names an unknown event or fact, or names long ones so often that its trace would be
+    /// huge.
+    fn has_sane_names(&self, tick: &Tick) -> bool {
+        let facts = if let Reasons::New { facts, .. } = &tick.reasons { &facts[..] } else { &[] };
+        let facts = facts.iter().map(|&(fact, _)| self.game.facts.get(fact as usize));
+        let events = tick.rare.iter().flat_map(|rare| &rare.fates).map(|&(event, ..)| self.game.events.get(event as usize));
+        facts.chain(events).try_fold(PART_BYTES, |room, name| room.checked_sub(name?.len() + size_of::<EventFate>())).is_some()
+    }
 }
 
-fn is_within(outline: &Outline, node: usize, what: Happening) -> bool {
-    let cause = if let Happening::Halt(HaltCause::Node(cause)) = what { cause } else { node };
-    node.max(cause) < outline.nodes.len()
+/// Returns the fewest nodes that a tree with this pattern can have.
+fn nodes_needed(pattern: &Pattern) -> usize {
+    let highest = pattern.iter().map(|&(node, what)| match what {
+        Happening::Halt(HaltCause::Node(cause)) => cause.max(node as usize),
+        _ => node as usize,
+    });
+    highest.max().map_or(0, |highest| highest.saturating_add(1))
 }
 
 /// Returns the faults that `stream` starts with, which are those of the tick before it.

@@ -10,16 +10,22 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::format::{CHUNK_FRAMES, Chunk, Ending, Member, Op, Part, Pattern, Rare, Reasons, Scene, Tick, pack};
+use super::format::{
+    CHUNK_FRAMES, Chunk, Ending, Member, Op, PART_BYTES, Part, Pattern, Rare, Reasons, Scene, Tick, pack, stored_bytes,
+};
 use super::packet::{Item, Packet, TreeInfo, Walk};
 use super::stuck::Detector;
 use super::writer::Writer;
-use crate::draw::{Mark, Subject};
+use crate::draw::{Drawing, Mark, Subject};
 use crate::storage::{List, Row, Rows};
 use crate::{AgentId, Happening, Note, Place, Value, ValueType};
 
 /// A chunk is ended once its streams and scene take about this much before compression.
 const CHUNK_BYTES: usize = 8 << 20;
+/// The most bytes in the drawings of a chunk. The rest of their part is left for marks.
+const DRAWING_BYTES: usize = PART_BYTES - (64 << 10);
+/// The most stuck agents in a chunk, so that its head stays under its cap when a fault strikes a whole crowd.
+const CHUNK_STUCK: usize = 5000;
 
 pub(super) struct Encoder {
     writer: Writer,
@@ -35,13 +41,32 @@ pub(super) struct Encoder {
     patterns: Vec<Pattern>,
     pattern_ids: FxHashMap<Pattern, u32>,
     scene: Scene,
-    /// About how much the chunk holds. It is zero while there is nothing to write.
-    bytes: usize,
+    sizes: Sizes,
+    has_left_out_a_drawing: bool,
+}
+
+/// About how many bytes the chunk holds, before compression. What goes in its head counts as [`Part::Cast`].
+#[derive(Default)]
+struct Sizes {
+    /// It is zero while there is nothing to write.
+    all: usize,
+    parts: FxHashMap<Part, usize>,
+    is_full: bool,
+}
+
+impl Sizes {
+    fn add(&mut self, part: Part, bytes: usize) {
+        let of_part = self.parts.entry(part).or_default();
+        (self.all, *of_part) = (self.all + bytes, *of_part + bytes);
+        self.is_full |= self.all > CHUNK_BYTES || *of_part > PART_BYTES / 2;
+    }
 }
 
 struct Agent {
     member: Member,
     tree: Arc<TreeInfo>,
+    /// The last list that the game has sent for each column.
+    lists: Vec<List>,
     detector: Detector,
     stream: Stream,
 }
@@ -106,6 +131,14 @@ fn is_identical(a: Value, b: Value) -> bool {
     }
 }
 
+/// Puts `list` in its `column`, which may be the one after the last.
+fn keep(lists: &mut Vec<List>, column: usize, list: &List) {
+    match lists.get_mut(column) {
+        Some(last) => *last = Arc::clone(list),
+        None => lists.push(Arc::clone(list)),
+    }
+}
+
 /// How far the walks so far have come in each of a packet's lists.
 #[derive(Default)]
 struct Offsets {
@@ -139,7 +172,8 @@ impl Encoder {
             patterns: Vec::new(),
             pattern_ids: FxHashMap::default(),
             scene: Scene::default(),
-            bytes: 0,
+            sizes: Sizes::default(),
+            has_left_out_a_drawing: false,
         }
     }
 
@@ -151,7 +185,8 @@ impl Encoder {
     pub(super) fn take_in(&mut self, packet: &mut Packet) {
         let (mut items, mut offsets) = (std::mem::take(&mut packet.items), Offsets::default());
         for item in items.drain(..) {
-            if self.bytes > CHUNK_BYTES {
+            // A fault stays in the chunk of its tick.
+            if self.sizes.is_full && !matches!(item, Item::Fault(_)) {
                 self.end_chunk();
             }
             match item {
@@ -160,20 +195,15 @@ impl Encoder {
                 Item::Tree(tree) => _ = self.trees.insert(tree.stored.id, tree.into()),
                 Item::TreeDropped(id) => _ = self.trees.remove(&id),
                 Item::Name(agent, name) => match self.agents.get_mut(&agent) {
-                    Some(known) => known.member.name = Some(name),
-                    None => _ = self.early_names.insert(agent, name),
+                    Some(known) if known.member.until.is_none() => known.member.name = Some(name),
+                    _ => _ = self.early_names.insert(agent, name),
                 },
                 Item::Removed(agent) => self.remove(agent),
                 Item::Restored(left) => self.restore(left),
                 Item::Note(note) => self.add_note(note),
                 Item::Fault(fault) => self.add_fault(fault.0, fault.1, fault.2),
                 Item::Mark(mark) => self.add_mark(*mark),
-                Item::Drawing(drawing) => {
-                    self.thing_names.clear();
-                    self.thing_names.extend(drawing.bodies.iter().filter_map(|body| Some((body.subject, body.name.clone()?))));
-                    self.bytes += 1 + 80 * (drawing.bodies.len() + drawing.shapes.len());
-                    self.scene.add(self.frame.0, *drawing);
-                }
+                Item::Drawing(drawing) => self.add_drawing(*drawing),
             }
         }
         packet.items = items;
@@ -188,18 +218,20 @@ impl Encoder {
             // What an agent did in the gap is not known, so no episode runs through it.
             self.agents.values_mut().for_each(|agent| agent.detector.reset());
         }
-        if self.bytes == 0 && (!is_next || self.chunk.frames.len() == 1) {
+        if self.sizes.all == 0 {
             (self.chunk.first_frame, self.chunk.frames) = (number, Vec::new());
         }
         self.frame = (number, time, dt);
         self.chunk.frames.push((time, dt));
+        // A frame is stored even if nobody is ticked in it, or it would read as a gap. Frame 0 is before all ticks.
+        self.sizes.all += usize::from(number > 0);
     }
 
     fn remove(&mut self, agent: AgentId) {
         self.early_names.remove(&agent);
         if let Some(known) = self.agents.get_mut(&agent) {
             known.member.until.get_or_insert(self.frame.0);
-            self.bytes += 1;
+            self.sizes.all += 1;
         }
     }
 
@@ -207,25 +239,45 @@ impl Encoder {
         let left = BTreeSet::from_iter(left);
         let gone = Vec::from_iter(self.agents.keys().filter(|agent| !left.contains(agent)).copied());
         gone.into_iter().for_each(|agent| self.remove(agent));
+        self.early_names.retain(|agent, _| left.contains(agent));
         self.agents.values_mut().for_each(|agent| agent.detector.reset());
         self.add_note("restored a snapshot".to_owned());
     }
 
     fn add_note(&mut self, note: String) {
-        self.bytes += note.len() + 1;
+        self.sizes.add(Part::Cast, note.len() + 8);
         self.chunk.notes.push((self.frame.0, note));
     }
 
+    fn add_drawing(&mut self, drawing: Drawing) {
+        self.thing_names.clear();
+        self.thing_names.extend(drawing.bodies.iter().filter_map(|body| Some((body.subject, body.name.clone()?))));
+        let bytes = stored_bytes(&drawing) + 8;
+        if bytes > DRAWING_BYTES {
+            if !std::mem::replace(&mut self.has_left_out_a_drawing, true) {
+                self.add_note(format!("drawings of more than {} MiB are left out", PART_BYTES >> 20));
+            }
+            return;
+        }
+        if self.sizes.parts.get(&Part::Scene).is_some_and(|scene| scene + bytes > DRAWING_BYTES) {
+            self.end_chunk();
+        }
+        self.sizes.add(Part::Scene, bytes);
+        self.scene.add(self.frame.0, drawing);
+    }
+
     fn add_mark(&mut self, mark: Mark) {
+        let bytes = stored_bytes(&mark) + 8;
         if let Some(subject) = mark.subject.filter(|_| mark.ending.is_some()) {
             let of_agent = || match subject {
                 Subject::Agent(agent) => self.agents.get(&agent)?.member.name.clone(),
                 Subject::Thing(_) => None,
             };
             let name = self.thing_names.get(&subject).map(ToString::to_string).or_else(of_agent);
+            self.sizes.add(Part::Cast, bytes + stored_bytes(&name));
             self.chunk.endings.push(Ending { frame: self.frame.0, name, mark: mark.clone() });
         }
-        self.bytes += 60;
+        self.sizes.add(Part::Scene, bytes);
         self.scene.marks.push((self.frame.0, mark));
     }
 
@@ -234,7 +286,7 @@ impl Encoder {
         agent.detector.see_fault(&agent.tree, &place, &message, (self.frame.0, self.frame.1));
         // A repeat stands for the frame after the last op, so none may follow a fault in a later frame.
         agent.stream.pattern = agent.stream.pattern.filter(|_| agent.stream.frame == now);
-        self.bytes += agent.stream.write(&Op::Fault(now - agent.stream.frame, place, message));
+        self.sizes.add(Part::of(id), agent.stream.write(&Op::Fault(now - agent.stream.frame, place, message)));
         agent.stream.frame = now;
     }
 
@@ -253,7 +305,7 @@ impl Encoder {
                 }
             }
             let id = self.pattern_ids.get(&pattern).copied().unwrap_or_else(|| {
-                self.bytes += 4 * pattern.len() + 1;
+                self.sizes.add(Part::Patterns, stored_bytes(&pattern));
                 self.pattern_ids.insert(pattern.clone(), self.patterns.len() as u32);
                 self.patterns.push(pattern.clone());
                 self.patterns.len() as u32 - 1
@@ -268,7 +320,7 @@ impl Encoder {
         let (tree, count) = (Arc::clone(&self.trees[&walk.tree]), walk.rows.len());
         let clocks = &packet.clocks[offsets.agents..];
         let agents = next(&packet.agents, &mut offsets.agents, count);
-        let lists = next(&packet.lists, &mut offsets.lists, count * tree.list_columns);
+        let lists = next(&packet.lists, &mut offsets.lists, walk.lists);
         let entries = next(&packet.entries, &mut offsets.entries, walk.entries);
         let notes = next(&packet.notes, &mut offsets.notes, walk.notes);
         let facts = next(&packet.facts, &mut offsets.facts, walk.facts);
@@ -287,14 +339,22 @@ impl Encoder {
             let agent = self.agents.entry(id).or_insert_with(|| Agent {
                 member: Member { agent: id, name: self.early_names.remove(&id), since: frame, until: None, trees: Vec::new() },
                 tree: Arc::clone(&tree),
+                lists: Vec::new(),
                 detector: Detector::default(),
                 stream: Stream::default(),
             });
-            // A restore can bring an agent back.
-            agent.member.until = None;
+            // A restore can bring an agent back, or let its id be given again.
+            if agent.member.until.take().is_some() {
+                agent.member.name = self.early_names.remove(&id).or(agent.member.name.take());
+            }
             if agent.stream.clock.is_none() || agent.tree.stored.id != walk.tree {
-                self.bytes += agent.change_tree(&tree, frame);
+                // The cast names the old tree too, even if the agent has not run that in this chunk.
+                self.writer.need_tree(&agent.tree);
                 self.writer.need_tree(&tree);
+                self.sizes.add(Part::of(id), agent.change_tree(&tree, frame));
+            }
+            for (_, column, list) in lists.iter().filter(|(own, ..)| *own == row) {
+                keep(&mut agent.lists, *column, list);
             }
             agent.detector.see_tick(&tree, &self.patterns[pattern as usize], (frame, time));
 
@@ -312,13 +372,17 @@ impl Encoder {
                 tick.values.push((column as u32, value));
             }
             let mut rare = Rare::default();
-            for (column, list) in lists.iter().skip(index).step_by(count).enumerate() {
-                let is_same = |last: &List| Arc::ptr_eq(last, list) || last == list;
-                if !stream.lists.get(column).is_some_and(is_same) {
-                    rare.lists.push((column as u32, list.iter().copied().collect()));
-                    stream.lists.resize(stream.lists.len().max(column + 1), Arc::clone(list));
-                    stream.lists[column] = Arc::clone(list);
+            for (column, list) in agent.lists[..tree.list_columns].iter().enumerate() {
+                let last = stream.lists.get(column);
+                if last.is_some_and(|last| Arc::ptr_eq(last, list)) {
+                    continue;
                 }
+                let has_same_items =
+                    |last: &List| last.len() == list.len() && last.iter().zip(&**list).all(|(&a, &b)| is_identical(a, b));
+                if !last.is_some_and(has_same_items) {
+                    rare.lists.push((column as u32, list.iter().copied().collect()));
+                }
+                keep(&mut stream.lists, column, list);
             }
             let own_fates = fates.iter().filter(|(own, ..)| *own == row);
             rare.fates.extend(own_fates.map(|&(_, message, fate)| (message.event as u32, message.value, fate)));
@@ -336,14 +400,14 @@ impl Encoder {
             if stream.pattern.replace(pattern) == Some(pattern) && is_plain && has_same_reasons {
                 stream.repeats += 1;
             } else {
-                self.bytes += stream.write(&Op::Tick(tick));
+                self.sizes.add(Part::of(id), stream.write(&Op::Tick(tick)));
             }
         }
     }
 
     /// Writes the chunk, unless it is empty, and begins another at the current frame.
     pub(super) fn end_chunk(&mut self) {
-        if std::mem::take(&mut self.bytes) == 0 && self.chunk.frames.len() == 1 {
+        if std::mem::take(&mut self.sizes).all == 0 {
             return;
         }
         let (number, time, dt) = self.frame;
@@ -352,10 +416,11 @@ impl Encoder {
         let mut shards = BTreeMap::<Part, Vec<(AgentId, Vec<u8>)>>::new();
         let mut agents = Vec::from_iter(self.agents.values_mut());
         agents.sort_unstable_by_key(|agent| agent.member.agent);
-        for Agent { member, tree, detector, stream } in agents {
+        for Agent { member, tree, detector, stream, .. } in agents {
             stream.end_repeats();
             shards.entry(Part::of(member.agent)).or_default().push((member.agent, std::mem::take(stream).bytes));
-            chunk.stuck.extend(detector.take_news(member));
+            let news = detector.take_news(member);
+            chunk.stuck.extend(news.into_iter().take(CHUNK_STUCK - chunk.stuck.len()));
             cast.push(member.clone());
             member.trees = vec![(number, tree.stored.id)];
             self.writer.need_tree(tree);

@@ -19,8 +19,11 @@ pub(super) const MAGIC: &[u8; 16] = b"Sortie recording";
 pub(super) const VERSION: u32 = 1;
 pub(super) const FILE_HEADER_BYTES: u64 = 20;
 
-/// The most bytes in a head or a part, packed or not. The writer ends a chunk long before this.
-pub(super) const PART_BYTES: usize = 64 << 20;
+/// The most bytes in a head or a part, packed or not. The encoder ends a chunk before this. The cap is low because a
+/// crafted list of empty lists takes about 30 times its stored size in memory.
+pub(super) const PART_BYTES: usize = 4 << 20;
+/// The most memory that a reader gives to the heads of all blocks. An hour at 60 Hz takes about 5 MiB.
+pub(super) const INDEX_BYTES: usize = 128 << 20;
 /// The most frames in a chunk.
 pub(super) const CHUNK_FRAMES: usize = 600;
 /// The streams of agents whose indices differ only in these low bits share a part.
@@ -64,20 +67,31 @@ impl BlockHeader {
 
 pub(super) fn pack(value: &impl Serialize) -> io::Result<Vec<u8>> {
     let bytes = postcard::to_allocvec(value).map_err(io::Error::other)?;
-    if bytes.len() > PART_BYTES {
-        return Err(io::Error::other(format!("one moment takes more than {} MiB", PART_BYTES >> 20)));
+    let packed = miniz_oxide::deflate::compress_to_vec(&bytes, 3);
+    if bytes.len().max(packed.len()) > PART_BYTES {
+        return Err(io::Error::other(format!("one moment or tree takes more than {} MiB", PART_BYTES >> 20)));
     }
-    Ok(miniz_oxide::deflate::compress_to_vec(&bytes, 3))
+    Ok(packed)
 }
 
-/// Returns the value with its size before compression, or else why it is damaged.
-pub(super) fn unpack<T: DeserializeOwned>(bytes: &[u8], checksum: u64) -> Result<(T, usize), String> {
+/// Returns the size of `value` before compression.
+pub(super) fn stored_bytes(value: &(impl Serialize + ?Sized)) -> usize {
+    postcard::serialize_with_flavor(value, postcard::ser_flavors::Size::default()).unwrap_or(PART_BYTES)
+}
+
+/// Returns about the memory that `items` take, with their strings.
+pub(super) fn memory_of<T: Serialize>(items: &[T]) -> usize {
+    size_of_val(items) + stored_bytes(items)
+}
+
+/// Returns the value, or else why it is damaged.
+pub(super) fn unpack<T: DeserializeOwned>(bytes: &[u8], checksum: u64) -> Result<T, String> {
     if xxh3_64(bytes) != checksum {
         return Err("its checksum does not match".to_owned());
     }
     let bytes = miniz_oxide::inflate::decompress_to_vec_with_limit(bytes, PART_BYTES)
         .map_err(|_| format!("it does not unpack to at most {} MiB", PART_BYTES >> 20))?;
-    Ok((postcard::from_bytes(&bytes).map_err(|cause| cause.to_string())?, bytes.len()))
+    postcard::from_bytes(&bytes).map_err(|cause| format!("its contents make no sense ({cause})"))
 }
 
 #[derive(Serialize, Deserialize)]
@@ -87,6 +101,26 @@ pub(super) enum Head {
     /// It comes before the first chunk that uses it.
     Tree(Tree),
     Chunk(Chunk),
+}
+
+impl Head {
+    /// Returns about the memory that a reader keeps for this head, which counts against [`INDEX_BYTES`]. A chunk's
+    /// stuck agents are left out, as most of them replace those of an earlier chunk.
+    pub(super) fn memory(&self) -> usize {
+        /// An allowance for a map's entry, or for a struct with several small strings.
+        const ENTRY: usize = 400;
+        let lists = match self {
+            Self::Game(game) => game.manifest.len() + memory_of(&game.events) + memory_of(&game.facts),
+            Self::Tree(Tree { outline, values, lists, .. }) => {
+                let entries = outline.nodes.len() + outline.sources.iter().count() + outline.call.args().count();
+                ENTRY * entries + stored_bytes(outline) + memory_of(values) + memory_of(lists)
+            }
+            Self::Chunk(Chunk { frames, notes, endings, parts, .. }) => {
+                size_of_val(&**frames) + size_of_val(&**parts) + memory_of(notes) + 2 * memory_of(endings)
+            }
+        };
+        ENTRY + lists
+    }
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -124,7 +158,7 @@ pub(super) struct Chunk {
     pub(super) parts: Vec<(Part, u32, u64)>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub(super) enum Part {
     /// A `Vec<Member>`, in order of agent.
     Cast,

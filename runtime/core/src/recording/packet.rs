@@ -1,7 +1,8 @@
 //! What the game's thread hands to the encoder.
 //!
 //! A packet is a few flat lists that are filled in bulk and used again, so recording a steady tick allocates nothing.
-//! Each [`Walk`] owns the next so many entries of each list.
+//! Each [`Walk`] owns the next so many entries of each list. There are two packets: the game fills one while the
+//! encoder empties the other.
 
 use sortie_language::columns::ValueColumn;
 
@@ -31,6 +32,7 @@ pub(super) struct Walk {
     pub(super) tree: u32,
     pub(super) rows: Rows,
     pub(super) explained: Rows,
+    pub(super) lists: usize,
     pub(super) entries: usize,
     pub(super) notes: usize,
     pub(super) facts: usize,
@@ -56,7 +58,8 @@ pub(super) struct Packet {
     pub(super) clocks: Vec<f64>,
     /// For each walk and each of its columns, one for each row.
     pub(super) values: Values,
-    pub(super) lists: Vec<List>,
+    /// Only the lists that differ from those last sent for their agents, each with its row and column.
+    pub(super) lists: Vec<(Row, usize, List)>,
     pub(super) entries: Vec<(usize, Happening, Rows)>,
     pub(super) notes: Vec<(usize, Row, Note)>,
     /// Each has its row's index and the fact's.
@@ -77,12 +80,18 @@ impl Packet {
             + size_of_val(&*self.entries)
             + 2 * size_of_val(&*self.notes)
             + size_of_val(&*self.facts)
+            + size_of_val(&*self.fates)
     }
 
     /// Empties the packet, but for what later packets cannot do without.
     pub(super) fn drop_play(&mut self) {
+        let is_restore = |item: &Item| matches!(item, Item::Restored(_));
+        // A game may roll back in every frame, and only the last restore says who is left.
+        let mut restores = self.items.iter().filter(|item| is_restore(item)).count();
         self.items.retain(|item| {
+            restores -= usize::from(is_restore(item));
             matches!(item, Item::Tree(_) | Item::TreeDropped(_) | Item::Name(..) | Item::Removed(_))
+                || (is_restore(item) && restores == 0)
         });
         self.agents.clear();
         self.clocks.clear();

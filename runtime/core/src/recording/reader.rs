@@ -1,6 +1,6 @@
 //! Opens a recording, and reads what is asked of it. Nothing in the file is trusted.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom};
 use std::ops::{ControlFlow, RangeInclusive};
@@ -12,15 +12,15 @@ use sortie_language::wording::printable;
 
 use super::cursor::{Cursor, RecordedTick};
 use super::format::{
-    BlockHeader, CHUNK_FRAMES, Chunk, Ending, FILE_HEADER_BYTES, Game, Head, MAGIC, Member, PART_BYTES, Part,
-    Pattern, Scene, Tree, VERSION, unpack,
+    BlockHeader, CHUNK_FRAMES, Chunk, Ending, FILE_HEADER_BYTES, Game, Head, INDEX_BYTES, MAGIC, Member, PART_BYTES,
+    Part, Pattern, Scene, Tree, VERSION, memory_of, stored_bytes, unpack,
 };
 use super::{Stuck, StuckKind};
 use crate::draw::{Drawing, Mark};
-use crate::{AgentId, Manifest, Outline, Problems, Source};
+use crate::{AgentId, Manifest, Outline, Place, Problems, Source};
 
-/// The most that the heads of all blocks may unpack to. An hour at 60 Hz takes about 4 MiB.
-const INDEX_BYTES: usize = 128 << 20;
+/// The most memory in what one call of [`Recording::scene`] returns.
+const SCENE_BYTES: usize = 256 << 20;
 const CUT_SHORT: &str = "the recording is cut short";
 
 /// Why a recording cannot be read.
@@ -78,6 +78,26 @@ impl Chunk {
     }
 }
 
+impl Tree {
+    /// Returns true if its outline is sound, and no two of its lists are one. A trace has a copy of each list.
+    fn is_sound(&self) -> bool {
+        let columns = BTreeSet::from_iter(self.lists.iter().map(|(_, column)| column));
+        self.outline.is_sound() && columns.len() == self.lists.len()
+    }
+}
+
+/// The last word on each episode, by its agent, its kind, its first frame and, for a fault, its place.
+type Episodes = BTreeMap<(AgentId, StuckKind, u64, Option<Place>), Stuck>;
+
+/// Adds `stuck` in place of any earlier word on its episode, and returns the memory that this adds.
+fn add_episode(episodes: &mut Episodes, stuck: Stuck) -> usize {
+    // The map's keys and spare room take about twice as much again.
+    let memory = |stuck: &Stuck| 3 * size_of::<Stuck>() + stored_bytes(stuck);
+    let (added, place) = (memory(&stuck), (stuck.kind == StuckKind::Fault).then(|| stuck.place.clone()));
+    let replaced = episodes.insert((stuck.agent, stuck.kind, stuck.frames[0], place), stuck);
+    added.saturating_sub(replaced.as_ref().map_or(0, memory))
+}
+
 fn read_at(mut file: &File, offset: u64, length: usize) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
     file.seek(SeekFrom::Start(offset))?;
@@ -114,6 +134,9 @@ impl Recording {
                 return Err(io::Error::other(cause));
             }
             _ if start.is_empty() => return Err(io::Error::other("the file is empty")),
+            None if MAGIC.starts_with(&start) || start.starts_with(MAGIC) => {
+                return Err(io::Error::other(format!("{CUT_SHORT} after {length} bytes")));
+            }
             _ => return Err(io::Error::other("this is not a Sortie recording")),
         }
         let (path, file, game) = (path.to_owned(), Mutex::new(file), Game::default());
@@ -152,19 +175,22 @@ impl Recording {
 
     /// Reads the blocks that are new, in a file of `length` bytes. The first that cannot be read leaves a warning.
     fn read_blocks(&mut self, length: u64) {
-        let (mut offset, mut room, known_chunks) = (self.end, self.room, self.chunks.len());
+        let (mut offset, mut room, mut episodes) = (self.end, self.room, Episodes::new());
+        self.stuck.drain(..).for_each(|stuck| _ = add_episode(&mut episodes, stuck));
         self.warning = None;
         while offset < length && self.warning.is_none() {
-            match self.read_block(&mut offset, length, &mut room) {
+            match self.read_block(&mut offset, length, &mut room, &mut episodes) {
                 Ok(()) => (self.end, self.room) = (offset, room),
                 Err(warning) => self.warning = Some(warning),
             }
         }
-        self.merge_stuck(known_chunks);
+        self.stuck = episodes.into_values().collect();
+        let length = |stuck: &Stuck| stuck.seconds[1] - stuck.seconds[0];
+        self.stuck.sort_by(|a, b| length(b).total_cmp(&length(a)));
     }
 
     /// Reads the head of the block at `offset`, and moves on to the next. `room` is what is left of [`INDEX_BYTES`].
-    fn read_block(&mut self, offset: &mut u64, length: u64, room: &mut usize) -> Result<(), String> {
+    fn read_block(&mut self, offset: &mut u64, length: u64, room: &mut usize, episodes: &mut Episodes) -> Result<(), String> {
         let (at, cut) = (*offset, || format!("{CUT_SHORT} after {length} bytes"));
         let damaged = |cause: String| format!("the recording is damaged at byte {at}: {cause}");
         let header = self.read(at, BlockHeader::BYTES)?;
@@ -173,15 +199,20 @@ impl Recording {
         let head_start = at + BlockHeader::BYTES as u64;
         *offset = head_start.checked_add(header.all_bytes).filter(|&end| end <= length).ok_or_else(cut)?;
         let head = self.read(head_start, header.head_bytes as usize)?;
-        let (head, bytes) = unpack(&head, header.head_checksum).map_err(damaged)?;
-        *room = room.checked_sub(bytes + size_of::<Chunk>()).ok_or_else(|| {
+        let head: Head = unpack(&head, header.head_checksum).map_err(damaged)?;
+        *room = room.checked_sub(head.memory()).ok_or_else(|| {
             format!("the recording is too long: its index passes {} MiB at byte {at}", INDEX_BYTES >> 20)
         })?;
         let (previous, parts_start) = (self.chunks.last().map(|(chunk, _)| chunk), head_start + u64::from(header.head_bytes));
         match head {
             Head::Game(game) => self.game = game,
-            Head::Tree(tree) if tree.outline.is_sound() => _ = self.trees.insert(tree.id, tree),
-            Head::Chunk(chunk) if chunk.is_sound(previous, *offset - parts_start) => self.chunks.push((chunk, parts_start)),
+            Head::Tree(tree) if tree.is_sound() => _ = self.trees.insert(tree.id, tree),
+            Head::Chunk(mut chunk) if chunk.is_sound(previous, *offset - parts_start) => {
+                for stuck in std::mem::take(&mut chunk.stuck) {
+                    *room = room.saturating_sub(add_episode(episodes, stuck));
+                }
+                self.chunks.push((chunk, parts_start));
+            }
             _ => return Err(damaged("its contents make no sense".to_owned())),
         }
         Ok(())
@@ -190,19 +221,6 @@ impl Recording {
     fn read(&self, offset: u64, length: usize) -> Result<Vec<u8>, String> {
         let file = self.file.lock().unwrap_or_else(PoisonError::into_inner);
         read_at(&file, offset, length).map_err(|cause| cause.to_string())
-    }
-
-    /// Adds the episodes of the chunks from `first_chunk` on. It keeps the last word on each, and puts the worst first.
-    fn merge_stuck(&mut self, first_chunk: usize) {
-        let mut episodes = BTreeMap::new();
-        let news = self.chunks[first_chunk..].iter_mut().flat_map(|(chunk, _)| std::mem::take(&mut chunk.stuck));
-        for stuck in std::mem::take(&mut self.stuck).into_iter().chain(news) {
-            let place = (stuck.kind == StuckKind::Fault).then(|| stuck.place.clone());
-            episodes.insert((stuck.agent, stuck.kind, stuck.frames[0], place), stuck);
-        }
-        self.stuck = episodes.into_values().collect();
-        let length = |stuck: &Stuck| stuck.seconds[1] - stuck.seconds[0];
-        self.stuck.sort_by(|a, b| length(b).total_cmp(&length(a)));
     }
 
     fn damaged(&self, chunk: &Chunk, cause: &str) -> RecordingError {
@@ -216,7 +234,7 @@ impl Recording {
         for &(part, bytes, checksum) in &chunk.parts {
             if part == wanted {
                 let value = self.read(offset, bytes as usize).and_then(|bytes| unpack(&bytes, checksum));
-                return value.map(|(value, _)| value).map_err(|cause| self.damaged(chunk, &cause));
+                return value.map_err(|cause| self.damaged(chunk, &cause));
             }
             offset += u64::from(bytes);
         }
@@ -310,18 +328,27 @@ impl Recording {
     }
 
     /// Returns the drawings and the marks in `frames`, each with its frame. The bodies are in order of subject.
+    ///
+    /// # Errors
+    /// If that part of the file is damaged, or the result would take more than 256 MiB.
     #[expect(clippy::type_complexity, reason = "two lists need no type of their own")]
     pub fn scene(&self, frames: RangeInclusive<u64>) -> Result<(Vec<(u64, Drawing)>, Vec<(u64, Mark)>), RecordingError> {
-        let (mut drawings, mut marks) = (Vec::new(), Vec::new());
+        let (mut drawings, mut marks, mut room) = (Vec::new(), Vec::new(), SCENE_BYTES);
+        // Drawings share their shapes in the file, so even a small part can unfold into a huge list.
+        let mut spend = |memory: usize| {
+            room = room.checked_sub(memory).ok_or_else(|| RecordingError {
+                path: self.path.clone(),
+                cause: format!("its drawings and marks for that time take more than {} MiB", SCENE_BYTES >> 20),
+            })?;
+            Ok(())
+        };
         for chunk in self.chunks_in(&frames) {
             let (scene, mut shapes): (Scene, _) = (self.part(chunk, Part::Scene)?, Vec::new());
-            // Drawings share their shapes in the file, so a small part could unfold into a huge list.
-            let mut room = PART_BYTES / 16;
             for mut stored in scene.drawings {
                 shapes = stored.shapes.unwrap_or(shapes);
                 if frames.contains(&stored.frame) {
-                    let size = shapes.iter().map(|shape: &crate::draw::Shape| 1 + shape.extent().len()).sum();
-                    room = room.checked_sub(size).ok_or_else(|| self.damaged(&chunk.0, "it has too many shapes"))?;
+                    let lists = memory_of(&stored.bodies) + memory_of(&shapes) + memory_of(&stored.legend);
+                    spend(2 * size_of::<Drawing>() + lists)?;
                     stored.bodies.sort_by_key(|body| body.subject);
                     let mut drawing = Drawing::default();
                     (drawing.view, drawing.bodies) = (stored.view, stored.bodies);
@@ -329,7 +356,9 @@ impl Recording {
                     drawings.push((stored.frame, drawing));
                 }
             }
+            let before = marks.len();
             marks.extend(scene.marks.into_iter().filter(|(frame, _)| frames.contains(frame)));
+            spend(2 * memory_of(&marks[before..]))?;
         }
         Ok((drawings, marks))
     }
@@ -350,11 +379,11 @@ impl Recording {
         };
         for stored @ (chunk, _) in self.chunks_in(&frames) {
             let streams: Vec<(AgentId, Vec<u8>)> = self.part(stored, Part::of(agent))?;
-            let Some((_, stream)) = streams.iter().find(|(own, _)| *own == agent) else { continue };
+            let Some((_, stream)) = streams.into_iter().find(|(own, _)| *own == agent) else { continue };
             let patterns: Vec<Pattern> = self.part(stored, Part::Patterns)?;
             let (game, trees, patterns) = (&self.game, &self.trees, &patterns[..]);
             let cursor = Cursor { agent, game, trees, patterns, first_frame: chunk.first_frame, frames: &chunk.frames };
-            let flow = cursor.play(stream, &mut visit).ok_or_else(|| self.damaged(chunk, "a tick makes no sense"))?;
+            let flow = cursor.play(&stream, &mut visit).ok_or_else(|| self.damaged(chunk, "a tick makes no sense"))?;
             if flow.is_break() {
                 break;
             }

@@ -23,7 +23,7 @@ const FLICKERS: u64 = 10;
 const EPISODE_SECONDS: f64 = 3.0;
 /// A run that is shorter than this many seconds has achieved nothing yet.
 const MOMENT: f64 = 1.0;
-/// An episode ends after so many seconds without a setback.
+/// An episode ends after so many seconds without a setback or a new try.
 const FAILURE_GAP: f64 = 10.0;
 const FLICKER_GAP: f64 = 2.0;
 
@@ -116,11 +116,22 @@ impl Detector {
         self.ended.extend(ended.filter(|episode| matches!(episode.listed, Some((_, true)))));
     }
 
+    /// Ends the episodes that have had no setback for a while. A task that is on its next try may still fail, however
+    /// long that takes.
+    fn end_quiet_episodes(&mut self, now: Now) {
+        let running = std::mem::take(&mut self.running);
+        let is_running = |&(node, _): &(usize, u64)| running.iter().any(|&(own, _)| own == node);
+        self.end(|episode| match episode.kind {
+            StuckKind::Flicker => now.1 - episode.to.1 > FLICKER_GAP,
+            _ => now.1 - episode.to.1 > FAILURE_GAP && !episode.nodes.iter().any(is_running),
+        });
+        self.running = running;
+    }
+
     pub(super) fn see_tick(&mut self, tree: &TreeInfo, pattern: &[(u32, Happening)], now: Now) {
         let nodes = &tree.stored.outline.nodes;
         if !self.open.is_empty() {
-            let gap = |episode: &Episode| if episode.kind == StuckKind::Flicker { FLICKER_GAP } else { FAILURE_GAP };
-            self.end(|episode| now.1 - episode.to.1 > gap(episode));
+            self.end_quiet_episodes(now);
         }
         for &(node, what) in pattern {
             let (node, kind) = (node as usize, nodes[node as usize].kind);

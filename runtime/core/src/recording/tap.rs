@@ -1,7 +1,7 @@
 //! The game's side of a recording. It copies, and leaves all other work to the encoder's thread.
 
 use std::io;
-use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
+use std::sync::mpsc::{Receiver, RecvTimeoutError, SyncSender, sync_channel};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
@@ -15,14 +15,14 @@ use super::packet::{Item, Packet, TreeInfo, Values, Walk, gather};
 use super::writer::Writer;
 use crate::draw::{Body, Drawing, Mark, Shape};
 use crate::run::{Log, Page};
-use crate::storage::{Row, Rows};
-use crate::{AgentId, Host, Manifest, Outline, Place};
+use crate::storage::{List, Row, Rows};
+use crate::{AgentId, Host, Manifest, Outline, Place, Value};
 
 /// A packet is sent once it is this large or this old. Waking the other thread for less would cost more than the tick.
 const PACKET_BYTES: usize = 256 << 10;
 const PACKET_AGE: Duration = Duration::from_millis(50);
-/// The most memory in packets that the encoder has yet to take in. Past it, play is dropped, and leaves a gap.
-const QUEUE_BYTES: usize = 64 << 20;
+/// The most that a packet grows to while the encoder is busy. Past it, play is dropped, and leaves a gap.
+const MOST_PACKET_BYTES: usize = 32 << 20;
 /// The wall-clock time after which a chunk is written, which bounds what a crash can lose.
 const CHUNK_AGE: Duration = Duration::from_secs(1);
 /// The trees that are no longer used are looked for whenever this many more have been met.
@@ -36,11 +36,12 @@ pub(crate) struct Tap {
     manifest: Manifest,
     packet: Packet,
     sent_at: Instant,
-    /// It is `None` once the recording has ended.
-    to_encoder: Option<Sender<Packet>>,
-    /// The packets that the encoder has emptied, each with the bytes that it had. The mutex only makes this `Sync`.
-    returned: Mutex<Receiver<(Packet, usize)>>,
-    queued_bytes: usize,
+    /// Whether the encoder is to write a chunk as soon as it has the packet.
+    is_urgent: bool,
+    /// It takes each packet with its urgency, and is `None` once the recording has ended.
+    to_encoder: Option<SyncSender<(Packet, bool)>>,
+    /// It holds the other packet, once the encoder has emptied that. The mutex only makes this `Sync`.
+    returned: Mutex<Receiver<Packet>>,
     thread: Option<JoinHandle<()>>,
     failure: Failure,
     /// The number and the time of the current frame. The first tick begins frame 1.
@@ -48,10 +49,19 @@ pub(crate) struct Tap {
     time: f64,
     /// For each agent's index, the last frame in which it was ticked.
     ticked_in: Vec<u64>,
+    /// For each column of lists and each agent's index, the list that was last sent. While it is held here, the engine
+    /// copies it to change it, so a list at the same address has the same items.
+    sent_lists: Vec<Vec<Option<List>>>,
     next_drawing: f64,
     /// The id of each outline, by its address. Holding the outline keeps that address from being used again.
     trees: FxHashMap<usize, (Arc<Outline>, u32)>,
     next_tree: u32,
+    /// The file, as another process can find it.
+    #[cfg(feature = "link")]
+    pub(crate) path: std::path::PathBuf,
+    /// Whether an attached editor has started the recording, which then ends when that editor leaves.
+    #[cfg(feature = "link")]
+    pub(crate) is_for_editor: bool,
 }
 
 impl Tap {
@@ -63,25 +73,32 @@ impl Tap {
             facts: vocabulary.facts().iter().map(|fact| fact.name.clone()).collect(),
         };
         let (writer, failure) = (Writer::create(&options.path, options.limit, game)?, Failure::default());
-        let ((to_encoder, packets), (back, returned)) = (channel(), channel());
+        // A bounded channel allocates nothing to send. These two never fill, as there are only two packets.
+        let ((to_encoder, packets), (back, returned)) = (sync_channel(1), sync_channel(1));
+        _ = back.send(Packet::default());
         let work = {
             let failure = Arc::clone(&failure);
             move || encode(Encoder::new(writer), &packets, &back, &failure)
         };
         let thread = std::thread::Builder::new().name("sortie recording".to_owned()).spawn(work)?;
         let mut tap = Self {
+            #[cfg(feature = "link")]
+            path: std::path::absolute(&options.path)?,
+            #[cfg(feature = "link")]
+            is_for_editor: false,
             options,
             manifest: manifest.clone(),
             packet: Packet::default(),
             sent_at: Instant::now(),
+            is_urgent: false,
             to_encoder: Some(to_encoder),
             returned: Mutex::new(returned),
-            queued_bytes: 0,
             thread: Some(thread),
             failure,
             frame: 0,
             time: 0.0,
             ticked_in: Vec::new(),
+            sent_lists: Vec::new(),
             next_drawing: 0.0,
             trees: FxHashMap::default(),
             next_tree: 0,
@@ -93,14 +110,18 @@ impl Tap {
     /// Returns the `rows` whose agents are to explain themselves.
     #[inline]
     pub(crate) fn explained(&self, rows: Rows, agent_in: impl Fn(Row) -> AgentId) -> Rows {
-        rows.keep(|row| agent_in(row).index < self.options.reasons)
+        match self.options.reasons {
+            0 => Rows::NONE,
+            reasons => rows.keep(|row| agent_in(row).index < reasons),
+        }
     }
 
     /// Ends the current frame, and begins one at `time`.
     pub(crate) fn begin_frame(&mut self, time: f64, dt: f64) {
         // Play is dropped only in whole frames, so that the numbers of the frames show the gap.
-        if self.is_due() && !self.send() {
-            self.packet.drop_play();
+        self.send_if_due();
+        if self.packet.bytes() > MOST_PACKET_BYTES {
+            self.drop_play();
         }
         (self.frame, self.time) = (self.frame + 1, time.max(self.time));
         self.packet.items.push(Item::Frame { number: self.frame, time: self.time, dt });
@@ -115,13 +136,15 @@ impl Tap {
         agent_in: impl Fn(Row) -> AgentId,
     ) {
         if let Some(dt) = log.dt {
-            self.note_tick(rows.into_iter().map(&agent_in), dt);
+            self.note_tick(rows, &agent_in, dt);
         }
-        let (tree, packet) = (self.tree_id(page), &mut self.packet);
+        let (tree, lists) = (self.tree_id(page), self.add_changed_lists(page, rows, &agent_in));
+        let packet = &mut self.packet;
         packet.items.push(Item::Walk(Walk {
             tree,
             rows,
             explained: log.watched,
+            lists,
             entries: log.entries.len(),
             notes: log.notes.len(),
             facts: log.facts.len(),
@@ -131,7 +154,6 @@ impl Tap {
         packet.agents.extend(rows.into_iter().map(agent_in));
         gather(&mut packet.clocks, &page.data.clocks, rows);
         page.memory.vars.values.iter().for_each(|column| packet.values.add(column, rows));
-        page.memory.vars.lists.iter().for_each(|column| gather(&mut packet.lists, column, rows));
         packet.entries.extend_from_slice(&log.entries);
         packet.notes.append(&mut log.notes);
         packet.facts.extend(log.facts.iter().map(|(&key, &value)| (key, value)));
@@ -139,21 +161,32 @@ impl Tap {
         packet.reload_halts.append(&mut log.reload_halts);
     }
 
-    /// Begins a frame if one of `agents` has been ticked in the current one.
-    fn note_tick(&mut self, agents: impl Iterator<Item = AgentId>, dt: f64) {
-        let (mut is_new_frame, mut indices, mut count) = (self.frame == 0, [0; 64], 0);
-        for agent in agents {
-            let index = agent.index as usize;
-            if index >= self.ticked_in.len() {
-                self.ticked_in.resize(index + 1, 0);
+    /// Adds the lists that have changed, and returns their number. Sending every list would cost two atomic writes
+    /// for each, on memory that both threads want.
+    fn add_changed_lists<H: Host>(&mut self, page: &Page<H>, rows: Rows, agent_in: impl Fn(Row) -> AgentId) -> usize {
+        let (columns, before) = (&page.memory.vars.lists, self.packet.lists.len());
+        for (column, lists) in columns.iter().enumerate() {
+            let sent = cell(&mut self.sent_lists, column);
+            for row in rows {
+                let list = &lists[row.index()];
+                let sent = cell(sent, agent_in(row).index as usize);
+                if !sent.as_ref().is_some_and(|sent| Arc::ptr_eq(sent, list)) {
+                    *sent = Some(Arc::clone(list));
+                    self.packet.lists.push((row, column, Arc::clone(list)));
+                    self.packet.boxed_bytes += list.len() * size_of::<Value>();
+                }
             }
-            is_new_frame |= self.ticked_in[index] == self.frame;
-            (indices[count], count) = (index, count + 1);
         }
-        if is_new_frame {
+        self.packet.lists.len() - before
+    }
+
+    /// Begins a frame if an agent in `rows` has been ticked in the current one.
+    fn note_tick(&mut self, rows: Rows, agent_in: impl Fn(Row) -> AgentId, dt: f64) {
+        let indices = || rows.into_iter().map(|row| agent_in(row).index as usize);
+        if self.frame == 0 || indices().any(|index| self.ticked_in.get(index) == Some(&self.frame)) {
             self.begin_frame(self.time + dt, dt);
         }
-        indices[..count].iter().for_each(|&index| self.ticked_in[index] = self.frame);
+        indices().for_each(|index| *cell(&mut self.ticked_in, index) = self.frame);
     }
 
     #[inline]
@@ -195,17 +228,17 @@ impl Tap {
     }
 
     pub(crate) fn add_removal(&mut self, agent: AgentId) {
-        self.ticked_in.get_mut(agent.index as usize).into_iter().for_each(|frame| *frame = 0);
+        let index = agent.index as usize;
+        *cell(&mut self.ticked_in, index) = 0;
+        self.sent_lists.iter_mut().filter_map(|sent| sent.get_mut(index)).for_each(|sent| *sent = None);
         self.add(Item::Removed(agent), 0);
     }
 
     /// `agents` are all that the restore has left.
     pub(crate) fn add_restore(&mut self, agents: Vec<AgentId>) {
         // The next tick begins a frame, even if it is of an agent that the restore has brought back.
-        for agent in &agents {
-            self.ticked_in.resize(self.ticked_in.len().max(agent.index as usize + 1), 0);
-            self.ticked_in[agent.index as usize] = self.frame;
-        }
+        agents.iter().for_each(|agent| *cell(&mut self.ticked_in, agent.index as usize) = self.frame);
+        self.sent_lists.iter_mut().for_each(Vec::clear);
         let bytes = size_of_val(&*agents);
         self.add(Item::Restored(agents), bytes);
     }
@@ -237,14 +270,21 @@ impl Tap {
         self.packet.items.push(item);
         self.packet.boxed_bytes += boxed_bytes;
         // A game that ticks nobody begins no frames.
-        if self.packet.boxed_bytes > QUEUE_BYTES / 4 && !self.send() {
-            self.packet.drop_play();
+        if self.packet.boxed_bytes > MOST_PACKET_BYTES && !self.send() {
+            self.drop_play();
             self.packet.items.push(Item::Frame { number: self.frame, time: self.time, dt: 0.0 });
         }
     }
 
+    fn drop_play(&mut self) {
+        self.packet.drop_play();
+        self.sent_lists.iter_mut().for_each(Vec::clear);
+    }
+
     fn is_due(&self) -> bool {
-        self.packet.bytes() >= PACKET_BYTES || (!self.packet.items.is_empty() && self.sent_at.elapsed() >= PACKET_AGE)
+        self.is_urgent
+            || self.packet.bytes() >= PACKET_BYTES
+            || (!self.packet.items.is_empty() && self.sent_at.elapsed() >= PACKET_AGE)
     }
 
     /// Sends what a game that has paused would otherwise keep back.
@@ -254,25 +294,30 @@ impl Tap {
         }
     }
 
-    /// Returns false, and keeps the packet, if the encoder is too far behind.
+    /// Returns the number of the current frame.
+    #[cfg(feature = "link")]
+    pub(crate) fn frame(&self) -> u64 {
+        self.frame
+    }
+
+    /// Has all play so far written as soon as can be, for an attached editor to read. It does not wait for the disk.
+    #[cfg(feature = "link")]
+    pub(crate) fn write_now(&mut self) {
+        self.is_urgent = true;
+        self.send();
+    }
+
+    /// Trades the packet for the empty one. Returns false, and keeps the packet, if the encoder still has the other.
     fn send(&mut self) -> bool {
-        let (returned, mut spare) = (self.returned.get_mut().unwrap_or_else(PoisonError::into_inner), None);
-        loop {
-            let must_wait = self.options.waits && self.queued_bytes > QUEUE_BYTES / 8;
-            // One packet is enough to go on with. Others that have come back are left for later.
-            let wanted = must_wait || spare.is_none() || self.queued_bytes > QUEUE_BYTES;
-            let next = if must_wait { returned.recv().ok() } else { wanted.then(|| returned.try_recv().ok()).flatten() };
-            let Some((packet, bytes)) = next else { break };
-            (spare, self.queued_bytes) = (Some(packet), self.queued_bytes - bytes);
-        }
-        self.sent_at = Instant::now();
-        if self.queued_bytes > QUEUE_BYTES {
+        let returned = self.returned.get_mut().unwrap_or_else(PoisonError::into_inner);
+        let must_wait = self.options.waits && self.packet.bytes() >= PACKET_BYTES;
+        let Some(empty) = (if must_wait { returned.recv().ok() } else { returned.try_recv().ok() }) else {
             return false;
-        }
-        self.queued_bytes += self.packet.bytes();
-        let packet = std::mem::replace(&mut self.packet, spare.unwrap_or_default());
-        // If the encoder has gone, it has left its reason.
-        _ = self.to_encoder.as_ref().map(|encoder| encoder.send(packet));
+        };
+        let packet = std::mem::replace(&mut self.packet, empty);
+        // If the encoder has gone, `finish` says so.
+        _ = self.to_encoder.as_ref().map(|encoder| encoder.send((packet, std::mem::take(&mut self.is_urgent))));
+        self.sent_at = Instant::now();
         true
     }
 
@@ -284,14 +329,21 @@ impl Tap {
 
     /// Waits until all has been written.
     pub(crate) fn finish(&mut self) -> io::Result<()> {
-        self.options.waits = true;
-        self.send();
-        self.to_encoder = None;
+        _ = self.to_encoder.take().map(|encoder| encoder.send((std::mem::take(&mut self.packet), true)));
         if self.thread.take().is_some_and(|thread| thread.join().is_err()) {
             return Err(io::Error::other("the recording has stopped by a fault of Sortie's"));
         }
         self.take_failure().map_or(Ok(()), Err)
     }
+}
+
+/// Returns the item at `index`, after growing `list` to hold it.
+#[inline]
+fn cell<T: Default>(list: &mut Vec<T>, index: usize) -> &mut T {
+    if index >= list.len() {
+        list.resize_with(index + 1, T::default);
+    }
+    &mut list[index]
 }
 
 /// A game that panics unwinds through here, so its recording has its last tick.
@@ -303,18 +355,19 @@ impl Drop for Tap {
 }
 
 /// The encoder's thread.
-fn encode(mut encoder: Encoder, packets: &Receiver<Packet>, back: &Sender<(Packet, usize)>, failure: &Failure) {
+fn encode(mut encoder: Encoder, packets: &Receiver<(Packet, bool)>, back: &SyncSender<Packet>, failure: &Failure) {
     let (mut written_at, mut has_failed) = (Instant::now(), false);
     loop {
         let received = packets.recv_timeout(CHUNK_AGE / 4);
         let is_over = matches!(received, Err(RecvTimeoutError::Disconnected));
-        if let Ok(mut packet) = received {
-            let bytes = packet.bytes();
+        let is_urgent = matches!(received, Ok((_, true)));
+        if let Ok((mut packet, _)) = received {
             encoder.take_in(&mut packet);
             packet.drop_play();
-            _ = back.send((packet, bytes));
+            // There is no room for the last packet, which the game gave without a trade.
+            _ = back.try_send(packet);
         }
-        if is_over || written_at.elapsed() >= CHUNK_AGE {
+        if is_over || is_urgent || written_at.elapsed() >= CHUNK_AGE {
             encoder.end_chunk();
             written_at = Instant::now();
         }
@@ -331,3 +384,6 @@ fn encode(mut encoder: Encoder, packets: &Receiver<Packet>, back: &Sender<(Packe
         }
     }
 }
+
+#[cfg(test)]
+mod tests;

@@ -9,8 +9,12 @@ use std::sync::Arc;
 
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::format::{BlockHeader, Chunk, Game, Head, MAGIC, Part, VERSION};
+use super::format::{BlockHeader, Chunk, Game, Head, INDEX_BYTES, MAGIC, Part, VERSION};
 use super::packet::TreeInfo;
+
+/// The most of a reader's index that chunks may take. A small game that runs for days reaches this before its limit
+/// in bytes. The rest of the index is left for trees and stuck agents.
+const CHUNKS_INDEX_BYTES: usize = INDEX_BYTES / 4 * 3;
 
 pub(super) struct Writer {
     path: PathBuf,
@@ -19,11 +23,20 @@ pub(super) struct Writer {
     /// The bytes of the file's header and first block, and of all its whole blocks.
     start: u64,
     length: u64,
-    /// Where each tree is, and each chunk with the trees that it needs.
+    /// Where each tree is.
     trees: BTreeMap<u32, Range<u64>>,
-    chunks: Vec<(Range<u64>, Vec<u32>)>,
+    chunks: Vec<WrittenChunk>,
+    /// The [memory](Head::memory) of all chunks so far, including those that have been dropped.
+    memory: usize,
     /// The trees that the next chunk needs.
     needed: BTreeMap<u32, Arc<TreeInfo>>,
+}
+
+struct WrittenChunk {
+    place: Range<u64>,
+    trees: Vec<u32>,
+    /// The writer's `memory` before this chunk.
+    memory_before: usize,
 }
 
 /// Returns the path with `word` before its extension, as in `game.previous.sortie`.
@@ -64,7 +77,7 @@ impl Writer {
             let (mut file, length) = (create(&path)?, start.len() as u64);
             file.write_all(&start)?;
             let (trees, chunks, needed) = (BTreeMap::new(), Vec::new(), BTreeMap::new());
-            Ok(Self { path, file, limit, start: length, length, trees, chunks, needed })
+            Ok(Self { path, file, limit, start: length, length, trees, chunks, memory: 0, needed })
         };
         begin().map_err(|cause: io::Error| {
             io::Error::new(cause.kind(), format!("cannot record to {}: {cause}", path.display()))
@@ -87,8 +100,11 @@ impl Writer {
             chunk.parts.push((part, bytes.len() as u32, xxh3_64(&bytes)));
             body.extend(bytes);
         }
-        let block = BlockHeader::block(&Head::Chunk(chunk), &body)?;
-        if self.length + block.len() as u64 > self.limit && !self.chunks.is_empty() {
+        let head = Head::Chunk(chunk);
+        let block = BlockHeader::block(&head, &body)?;
+        if let Some(oldest) = self.chunks.first()
+            && (self.length + block.len() as u64 > self.limit || self.memory - oldest.memory_before > CHUNKS_INDEX_BYTES)
+        {
             self.drop_older_half()?;
         }
         for (&id, tree) in &needed {
@@ -98,7 +114,8 @@ impl Writer {
             }
         }
         let place = self.append(&block)?;
-        self.chunks.push((place, needed.into_keys().collect()));
+        self.chunks.push(WrittenChunk { place, trees: needed.into_keys().collect(), memory_before: self.memory });
+        self.memory += head.memory();
         Ok(())
     }
 
@@ -112,7 +129,9 @@ impl Writer {
     /// Copies the newest chunks and their trees to a new file, which then takes the place of this one. No system can
     /// cut the start off a file, and a ring within one would not open after a crash.
     fn drop_older_half(&mut self) -> io::Result<()> {
-        let first = self.chunks.partition_point(|(place, _)| self.length - place.start > self.limit / 2);
+        let first = self.chunks.partition_point(|chunk| {
+            self.length - chunk.place.start > self.limit / 2 || self.memory - chunk.memory_before > CHUNKS_INDEX_BYTES / 2
+        });
         let draft = beside(&self.path, "trimming");
         let mut file = has_recording(&draft).and_then(|_| create(&draft))?;
         let (mut trees, mut chunks, mut length) = (BTreeMap::new(), Vec::new(), 0);
@@ -124,11 +143,11 @@ impl Writer {
         };
         let mut copy_all = || {
             copy(&(0..self.start))?;
-            for id in BTreeSet::from_iter(self.chunks[first..].iter().flat_map(|(_, needed)| needed)) {
+            for id in BTreeSet::from_iter(self.chunks[first..].iter().flat_map(|chunk| &chunk.trees)) {
                 trees.insert(*id, copy(&self.trees[id])?);
             }
-            for (place, needed) in &self.chunks[first..] {
-                chunks.push((copy(place)?, needed.clone()));
+            for chunk in &self.chunks[first..] {
+                chunks.push(WrittenChunk { place: copy(&chunk.place)?, trees: chunk.trees.clone(), ..*chunk });
             }
             fs::rename(&draft, &self.path)
         };
@@ -137,3 +156,6 @@ impl Writer {
         Ok(())
     }
 }
+
+#[cfg(test)]
+mod tests;

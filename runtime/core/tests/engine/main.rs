@@ -21,6 +21,7 @@ mod own_nodes;
 mod patches;
 mod properties;
 mod random_trees;
+mod recordings;
 mod reload;
 mod slips;
 mod snapshots;
