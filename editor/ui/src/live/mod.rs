@@ -7,7 +7,6 @@ pub(crate) mod game;
 mod marker;
 mod overlay;
 mod panels;
-mod stretches;
 mod trigger;
 
 use sortie::{Manifest, Place, Source, Sources, TreeCall};
