@@ -195,12 +195,15 @@ impl Run {
         guard(when, || (action.change)(&mut *self.game as &mut dyn Any))
     }
 
-    /// Returns the bodies, and a hash of them and of every agent's running nodes and vars.
+    /// Returns the bodies, and a hash of them, of the metrics, and of every agent's running nodes and vars.
     pub(crate) fn sample(&mut self) -> Result<(Drawing, u64), Error> {
         let (drawing, mut hasher) = (self.draw(Drawing::bodies_only())?, Xxh3Default::new());
         for body in &drawing.bodies {
             (body.at.map(f32::to_bits), body.health.map(f32::to_bits), body.absence.is_some()).hash(&mut hasher);
         }
+        // A `metrics` that fails is reported where the metrics are shown, and need not stop the run.
+        let metrics = self.call("metrics", |game| Ok(game.metrics())).unwrap_or_default();
+        metrics.iter().for_each(|metric| hasher.write_u64(metric.value.to_bits()));
         let engine = self.engine();
         for agent in engine.agents() {
             (agent, engine.checksum(agent)).hash(&mut hasher);
