@@ -180,13 +180,12 @@ impl Past {
         self.save_before(step).map_or(0, |save| save.step)
     }
 
-    /// Returns the run as it was at [`start_before`](Self::start_before), with the step of its save.
+    /// Returns the run as it was at [`start_before`](Self::start_before), with the step of its save. The caller
+    /// must [`check`](Self::check) it.
     pub(super) fn run_before(&self, step: u64, threads: Option<usize>) -> Result<(Run, Option<u64>), Stop> {
         let (mut run, save) = (self.game.start(&Launch { threads, ..self.launch.clone() })?, self.save_before(step));
         save.map_or(Ok(()), |save| run.restore(save))?;
-        let from = save.map(|save| save.step);
-        self.check(&mut run, from)?;
-        Ok((run, from))
+        Ok((run, save.map(|save| save.step)))
     }
 
     /// Checks the state of a replay against its hash, and then repeats the inputs of its step. Returns the bodies, if

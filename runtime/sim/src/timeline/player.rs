@@ -37,7 +37,10 @@ impl Player {
 
     /// Returns a replay that stands at the last save before `step`, or else at the start.
     pub(super) fn before(past: &Past, step: u64, threads: Option<usize>) -> Result<Self, Stop> {
-        past.run_before(step, threads).map(|(run, from)| Self::new(run, from))
+        let mut player = past.run_before(step, threads).map(|(run, from)| Self::new(run, from))?;
+        // The check repeats the inputs of this step, and their marks belong in the next step's record.
+        past.check(&mut player.run, player.from)?;
+        Ok(player)
     }
 
     /// Takes a step that `past` has, again.
