@@ -52,6 +52,11 @@ impl Versions {
                 }
             };
         };
+        let old_sides = game.describe(&before.scenario)?.sides;
+        if old_sides.iter().all(|old| old.name != side.name) {
+            let (name, scenario) = (&side.name, before.scenario.name());
+            return Err(Error::Refused(format!("there is no team `{name}` in {scenario} before the change")));
+        }
         for other in &others {
             let old = trees_of(Some(other), &before.trees);
             after.trees.extend(old.trees().map(|tree| tree.with_name(format!("{BEFORE_PREFIX}{}", tree.name()))));

@@ -27,7 +27,7 @@ fn only_the_chosen_team_gets_the_change() {
     let shell = mended();
     let out = shell.ok("compare rocks --before old --runs 6 --team red").out;
     assert!(
-        out.contains("Wins: red wins more, beyond chance. Better on 6 seeds, worse on 0 (p = 0.031)."),
+        out.contains("red.won: better, beyond chance. Better on 6 seeds, worse on 0 (p = 0.031)."),
         "{out}"
     );
     let json = shell.ok("compare trees/rocks.ron --before old --runs 2 --json").json().remove(0);
@@ -38,17 +38,40 @@ fn only_the_chosen_team_gets_the_change() {
 fn too_few_seeds_prove_nothing_and_a_change_for_the_worse_is_called_so() {
     let shell = mended();
     assert!(
-        shell.ok("compare rocks --before old --runs 5").out.contains("Wins: the difference could be chance")
+        shell.ok("compare rocks --before old --runs 5").out.contains("blue.won: the difference could be chance")
     );
     shell.write("old/rocks.ron", ROCKS);
     let out = shell.ok("compare old/rocks.ron --before trees --runs 6").out;
-    assert!(out.contains("Wins: the same on every seed") && out.contains("blue loses more ships"), "{out}");
+    assert!(out.contains("blue.won: the same on every seed") && out.contains("blue.destroyed: worse, beyond chance"), "{out}");
+}
+
+#[test]
+fn metrics_that_are_asked_for_replace_the_usual_ones() {
+    let (shell, line) = (mended(), "compare rocks --before old --runs 6 --metric crashed --metric blue.alive");
+    let out = shell.ok(line).out;
+    assert!(out.contains("crashed: better, beyond chance") && !out.contains("blue.won"), "{out}");
+
+    let json = shell.ok(&format!("{line} --json")).json().remove(0);
+    assert_eq!(Vec::from_iter(json["metrics"].as_object().unwrap().keys()), ["blue.alive", "crashed"]);
+    let figures = ["/before/mean", "/after/mean", "/better", "/worse"]
+        .map(|key| json["metrics"]["crashed"].pointer(key).unwrap().as_f64().unwrap());
+    assert_eq!(figures, [2.0, 1.0, 6.0, 0.0]);
+    assert!(json["metrics"]["crashed"]["p_value"].as_f64().unwrap() < 0.05, "{json}");
+    assert_eq!(json["wins"]["better"], 6, "the arena's own keys stay");
+    shell.fails("compare rocks --before old --metric crashd", 1, "did you mean `crashed`?");
+}
+
+#[test]
+fn team_that_the_edit_has_added_is_refused() {
+    let shell = mended();
+    shell.write("old/rocks.ron", &ROCKS.replace("red", "green"));
+    shell.fails("compare rocks --before old --team red", 1, "there is no team `red` in rocks before the change");
 }
 
 #[test]
 fn comparison_that_means_nothing_is_refused() {
     let shell = mended();
-    shell.fails("compare rocks --before trees", 1, "neither rocks nor any tree that blue flies");
+    shell.fails("compare rocks --before trees", 1, "neither rocks nor any tree that blue runs");
     shell.fails("compare rocks --before old --team bleu", 1, "the teams are: blue, red");
     shell.fails("compare rocks --before nowhere", 1, "cannot read the folder nowhere");
     shell.fails("compare rocks --before old --runs 0", 2, "runs must be");
@@ -85,7 +108,7 @@ fn one_run_gives_no_interval_for_a_count() {
     let shell = mended();
     for line in ["compare rocks --before old --runs 1", "run rocks --runs 1"] {
         let out = shell.ok(line).out;
-        assert!(out.contains("0.0 (one battle)") && !out.contains("0.0 to 0.0"), "{out}");
+        assert!(out.contains("0.0 (one run)") && !out.contains("0.0 to 0.0"), "{out}");
     }
     assert!(shell.ok("run rocks --runs 1 --json").json()[0]["collisions"]["high"].is_null());
 }

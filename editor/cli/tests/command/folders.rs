@@ -52,15 +52,15 @@ fn scenario_flies_the_users_trees_from_anywhere_and_by_any_spelling() {
 }
 
 #[test]
-fn watch_reloads_the_whole_tree_folder_and_a_tree_beside_the_scenario() {
+fn watch_reloads_the_whole_tree_folder() {
     let cases = [
         ("", "trees/mine/s.ron", "trees/fighter.ron", "reloaded fighter"),
         ("trees/mine", "s.ron", "trees/fighter.ron", "reloaded fighter"),
-        ("trees", "mine/old.ron", "trees/mine/pilot.ron", "reloaded pilot"),
+        ("trees", "mine/old.ron", "trees/mine/pilot.ron", "reloaded mine/pilot"),
     ];
     for (folder, path, edited, report) in cases {
         let shell = own_fighter();
-        shell.write("trees/mine/old.ron", &scenario("pilot"));
+        shell.write("trees/mine/old.ron", &scenario("mine/pilot"));
         shell.write("trees/mine/pilot.ron", IDLE);
         let mut command = shell.command(&format!("run {path} --watch --seconds 60"));
         let mut child = command.current_dir(shell.0.path().join(folder)).spawn().unwrap();
@@ -95,7 +95,7 @@ fn stock_tree_never_flies_in_place_of_a_near_one_without_a_word() {
 }
 
 #[test]
-fn scenario_and_tests_that_name_the_files_beside_them_still_run() {
+fn files_beside_a_scenario_or_a_test_are_named_from_the_top_too() {
     let tests = r#"Tests(traces: [Trace(name: "t", tree: "pilot", expect: ["running"])],
         battles: [Battle(name: "b", scenario: "s", expect: {"a.alive": (at_least: 1)})])"#;
     let shell = Shell::with(&[
@@ -104,10 +104,10 @@ fn scenario_and_tests_that_name_the_files_beside_them_still_run() {
         ("trees/mine/rest.ron", IDLE),
         ("trees/mine/tests.ron", tests),
     ]);
-    assert_eq!(flown(&shell, "", "trees/mine/s.ron"), "Idle");
-    assert!(shell.ok("test trees/mine/tests.ron").err.contains("write `mine/pilot`"));
-    shell.fails("check trees/mine/s.ron", 1, "unknown tree `pilot`");
-    shell.ok("check trees/mine --trees trees/mine");
+    for line in ["run trees/mine/s.ron", "test trees/mine/tests.ron", "check trees/mine/s.ron"] {
+        shell.fails(line, 1, "unknown tree `pilot`");
+        shell.ok(&format!("{line} --trees trees/mine"));
+    }
 }
 
 fn two_slams() -> Shell {

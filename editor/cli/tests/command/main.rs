@@ -17,6 +17,7 @@ mod stored;
 mod terminal;
 mod trace;
 mod tree_tests;
+mod tune;
 mod village;
 
 use std::fs;

@@ -64,6 +64,18 @@ fn scenario_file_finds_trees_beside_it_and_logs_each_step() {
 }
 
 #[test]
+fn metrics_of_a_run_agree_with_its_summary() {
+    let shell = Shell::with(&[]);
+    let run = &shell.ok("run --seconds 30 --json").json()[0];
+    let metrics = &run["metrics"];
+    assert!(metrics["shots"].as_u64() > Some(0) && metrics["blue.damage"].is_f64(), "{run}");
+    assert_eq!((&metrics["shots"], &metrics["red.alive"]), (&run["shots"], &run["teams"]["red"]["alive"]));
+
+    let runs = &shell.ok("run --runs 2 --seconds 1 --json").json()[0];
+    assert_eq!(runs["metrics"]["red.won"], runs["teams"]["red"]["win_rate"]);
+}
+
+#[test]
 fn many_runs_give_win_rates() {
     let runs = &Shell::with(&[]).ok("run --runs 3 --seconds 1 --json").json()[0];
     assert_eq!(
@@ -103,7 +115,7 @@ fn watched_run_starts_again_once_an_edited_scenario_can_fly() {
         let mut says = |words: &str| lines.any(|line| line.contains(words));
         assert!(says("watching"));
         shell.write(file, &SOLO.replace("600", "0.5").replace("pilot", "ace"));
-        assert!(says("unknown tree `ace`") && says("the battle goes on"), "{given}");
+        assert!(says("unknown tree `ace`") && says("the run goes on"), "{given}");
         shell.write("mine/ace.ron", "Tree(root: FlyToGoal)");
         assert!(says("starts again"), "{given}");
         let summary: Value = serde_json::from_slice(&child.wait_with_output().unwrap().stdout).unwrap();

@@ -31,7 +31,7 @@ pub(crate) fn manifest() -> Manifest {
 /// Returns the completions at the `^` in `marked`.
 fn complete(marked: &str) -> Completions {
     let (sources, manifest) = (Sources::new().with("rest", REST), manifest());
-    let file_types = [sortie_editor::tree_tests::TestFile::file_type()];
+    let file_types = [sortie_sim::tree_tests::TestFile::file_type()];
     let assistant = Assistant::new(&sources, manifest.vocabulary()).with_file_types(&file_types);
     assistant.complete(&Source::new("typed", marked.replace('^', "")), marked.find('^').unwrap())
 }

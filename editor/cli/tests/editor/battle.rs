@@ -64,7 +64,7 @@ fn cards_show_shares_of_visits_and_time() {
 #[test]
 fn the_first_window_shows_a_whole_running_tree_beside_the_battle() {
     let mut desk = Desk::new(|_, _| {});
-    assert!(desk.has("No problems") && desk.has("Battle"));
+    assert!(desk.has("No problems") && desk.has("World"));
     let [first, canvas] = ["Prowl node", "Canvas"].map(|label| desk.rect(label));
     let cards: Vec<_> = desk.harness.query_all_by_role(Role::TreeItem).map(|card| card.rect()).collect();
     for (index, card) in cards.iter().enumerate() {
@@ -120,7 +120,7 @@ fn saving_the_stock_trees_asks_for_a_folder_and_overwrites_nothing() {
 #[test]
 fn no_battle_is_shown_for_a_games_own_nodes() {
     let desk = Desk::guard();
-    assert!(!desk.has("Battle") && desk.has("No problems"));
+    assert!(!desk.has("World") && desk.has("No problems"));
     assert!(desk.rect("Canvas").width() > 950.0);
 }
 

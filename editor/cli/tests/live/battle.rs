@@ -46,7 +46,7 @@ fn nothing_leaves_the_window_at_either_size() {
             "Restart",
             "Follow",
             "Speed",
-            "Battle",
+            "World",
             "Breakpoints",
             "Damage",
             "Latest",
@@ -112,13 +112,13 @@ fn another_scenario_is_flown_at_the_chosen_speed() {
 #[test]
 fn clicking_a_ship_selects_it_and_the_camera_follows_orbits_and_zooms() {
     let mut user = User::after_patrol();
-    let view = user.find("Battle").rect();
+    let view = user.find("World").rect();
     let gap = |user: &mut User| {
         user.harness.run_steps(8);
         user.find("blue fighter #0 in view").rect().center()
             - user.find("red bomber #2 in view").rect().center()
     };
-    user.clicks("Show all ships");
+    user.clicks("Show everything");
     user.harness.run_steps(8);
     user.clicks("red bomber #2 in view");
     user.until("the bomber's title", |user| user.texts().contains(&"red bomber #2".to_owned()).then_some(()));
@@ -182,7 +182,7 @@ fn count_on_the_canvas_selects_its_ships_for_the_buttons() {
     user.clicks("Step");
     user.sees("1 in Rest");
     user.clicks("2 in FlyToGoal");
-    user.sees("2 ships selected");
+    user.sees("2 agents selected");
     user.clicks("Next agent");
     user.until("the bomber's title", |user| user.texts().contains(&"red bomber #2".to_owned()).then_some(()));
     user.clicks("Drain");
@@ -196,7 +196,7 @@ fn count_on_the_canvas_selects_its_ships_for_the_buttons() {
 fn scenario_with_a_mistake_says_so_and_flies_once_mended() {
     let mut user =
         User::opening(&[("sentry", SENTRY), ("skirmish", &PATROL.replacen("sentry", "sentri", 1))]);
-    user.sees("Cannot fly skirmish");
+    user.sees("Cannot run skirmish");
     user.sees("unknown tree `sentri`");
     std::fs::write(user.folder.path().join("skirmish.ron"), PATROL).unwrap();
     user.sees("blue: 2 flying");

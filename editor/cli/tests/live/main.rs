@@ -6,6 +6,7 @@ mod breakpoints;
 mod compare;
 mod driver;
 mod events;
+mod own_game;
 mod scenarios;
 mod ships;
 mod testing;

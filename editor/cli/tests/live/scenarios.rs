@@ -27,13 +27,13 @@ fn editing(file: &str) -> User {
 #[test]
 fn tree_is_flown_on_a_team_in_one_step_that_can_be_undone() {
     let mut user = editing("old");
-    assert!(!user.texts().contains(&"Fly this tree".to_owned()));
+    assert!(!user.texts().contains(&"Run this tree".to_owned()));
     user.opens("bold");
-    user.clicks("Fly this tree");
+    user.clicks("Run this tree");
     user.clicks("All blue drones");
     user.sees("4 in Dare");
     assert_eq!(user.text_of("skirmish"), FLEETS.replacen(r#""old""#, r#""bold""#, 2));
-    user.sees_no("Fly this tree");
+    user.sees_no("Run this tree");
     user.harness.key_press_modifiers(Modifiers::COMMAND, Key::Z);
     user.harness.run_steps(2);
     assert_eq!(user.text_of("skirmish"), FLEETS);
@@ -42,18 +42,18 @@ fn tree_is_flown_on_a_team_in_one_step_that_can_be_undone() {
 #[test]
 fn tree_is_flown_on_one_member_and_then_on_its_squadron() {
     let mut user = editing("bold");
-    user.clicks("Ships");
-    user.find("blue fighter #3: flies old, 100 % whole").click_secondary();
+    user.clicks("Agents");
+    user.find("blue fighter #3: runs old, 100 % health").click_secondary();
     user.clicks("Only blue fighter #3");
     user.sees("1 in Dare");
     assert!(
         user.text_of("skirmish")
             .contains(r#"flight_size: 3, mix: [Mix(members: [1], class: "fighter", tree: "bold")])"#)
     );
-    user.find("blue fighter #3: flies bold, 100 % whole").click_secondary();
+    user.find("blue fighter #3: runs bold, 100 % health").click_secondary();
     user.clicks("Its squadron");
     user.sees("3 in Dare");
-    user.sees("blue bomber #0: flies old");
+    user.sees("blue bomber #0: runs old");
 }
 
 #[test]
@@ -62,9 +62,9 @@ fn tree_is_not_given_to_ships_that_the_text_has_since_moved() {
     let moved = FLEETS.replace("flight_size: 3", "flight_size: 4");
     std::fs::write(user.folder.path().join("skirmish.ron"), &moved).unwrap();
     user.sees("the scenario has changed");
-    user.clicks("Fly this tree");
+    user.clicks("Run this tree");
     user.clicks("All blue drones");
-    user.sees("The ships of skirmish.ron have changed. Restart it first.");
+    user.sees("skirmish.ron has changed since it was started. Restart it first.");
     assert_eq!(user.text_of("skirmish"), moved);
 }
 
@@ -83,7 +83,7 @@ fn inspector_changes_only_the_bytes_of_a_value_and_flies_the_result() {
         r#""scrambler", tree: "bold", at: (900, 0, 0), flight_size: 4"#,
     );
     assert_eq!(user.text_of("skirmish"), expected);
-    user.clicks("Fly it");
+    user.clicks("Run it");
     user.sees("red: 4 flying");
 }
 

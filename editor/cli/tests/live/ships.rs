@@ -26,16 +26,16 @@ fn lost_ship_stays_selected_and_says_who_killed_it_with_what_and_when() {
     assert_eq!(cause, "by a shot from blue fighter #2.");
     user.clicks("Go to the seconds before");
     user.sees_time(when.parse::<f64>().unwrap() - 3.0);
-    user.sees_all(&["It will be destroyed at ", "Idle running"]);
+    user.sees_all(&["Later: destroyed at ", "Idle running"]);
 }
 
 #[test]
 fn click_on_a_lost_ship_in_the_list_goes_to_before_its_end_which_a_new_future_forgets() {
     let mut user = flown(HUNT);
-    user.clicks("Ships");
-    user.clicks("red bomber #1: flies idler, 100 % whole");
+    user.clicks("Agents");
+    user.clicks("red bomber #1: runs idler, 100 % health");
     user.find("red bomber #1");
-    let row = user.sees("red fighter #0: lost at ");
+    let row = user.sees("red fighter #0: destroyed at ");
     assert!(row.ends_with(" s by a shot from blue fighter #2"), "{row}");
     user.clicks(&row);
     user.sees("in the past");
@@ -43,11 +43,11 @@ fn click_on_a_lost_ship_in_the_list_goes_to_before_its_end_which_a_new_future_fo
     user.sees("Structure 5 %");
 
     user.goes_to(0.05);
-    let hunter = user.sees("blue fighter #2: flies fighter");
+    let hunter = user.sees("blue fighter #2: runs fighter");
     user.clicks(&hunter);
     user.find("blue fighter #2");
     user.clicks("Empty");
-    user.sees("red fighter #0: flies idler, 5 % whole");
+    user.sees("red fighter #0: runs idler, 5 % health");
 }
 
 const PARADE: &str = r#"Scenario(seconds: 20, ships: [
@@ -65,7 +65,7 @@ fn parade() -> User {
 #[test]
 fn order_to_a_point_is_obeyed_and_replayed() {
     let mut user = parade();
-    let view = user.find("Battle").rect();
+    let view = user.find("World").rect();
     let spot = view.center() + vec2(120.0, 40.0);
     user.presses_at(spot, PointerButton::Secondary);
     user.clicks("Go here");
@@ -87,14 +87,14 @@ fn order_to_a_point_is_obeyed_and_replayed() {
 #[test]
 fn ships_are_picked_one_by_one_or_in_a_box_and_sent_onto_a_target() {
     let mut user = parade();
-    user.clicks("Show all ships");
+    user.clicks("Show everything");
     user.harness.run_steps(8);
     user.find("blue fighter #1 in view").click_modifiers(Modifiers::SHIFT);
-    user.sees("2 ships selected");
+    user.sees("2 agents selected");
     user.find("blue fighter #1 in view").click_modifiers(Modifiers::COMMAND);
-    user.sees_no("ships selected");
+    user.sees_no("agents selected");
 
-    let view = user.find("Battle").rect().shrink(4.0);
+    let view = user.find("World").rect().shrink(4.0);
     let (button, modifiers) = (PointerButton::Primary, Modifiers::COMMAND);
     user.harness.hover_at(view.min);
     user.harness.event(Event::ModifiersChanged(modifiers));
@@ -102,7 +102,7 @@ fn ships_are_picked_one_by_one_or_in_a_box_and_sent_onto_a_target() {
     [view.center(), view.max].into_iter().for_each(|at| user.harness.hover_at(at));
     user.harness.event(Event::PointerButton { pos: view.max, button, pressed: false, modifiers });
     user.harness.event(Event::ModifiersChanged(Modifiers::NONE));
-    user.sees("2 ships selected");
+    user.sees("2 agents selected");
 
     user.find("red bomber #2 in view").click_secondary();
     user.clicks("Attack red bomber #2");
@@ -123,7 +123,7 @@ fn turrets_fire_is_their_ships_and_they_are_named_as_killers() {
         ])"#,
     );
     user.find("fired");
-    user.clicks("Ships");
+    user.clicks("Agents");
     user.sees("by a shot from a turret of blue mothership #0");
 }
 
@@ -139,6 +139,6 @@ fn rearmed_ship_is_seen_to_launch() {
     user.find("a fighter #1 in view");
     user.until("the launch", |user| {
         user.clicks("Previous change");
-        user.texts().contains(&"launch".to_owned()).then_some(())
+        user.texts().contains(&"launched".to_owned()).then_some(())
     });
 }

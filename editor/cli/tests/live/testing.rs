@@ -51,8 +51,8 @@ fn nodes_that_no_test_reaches_are_shaded_while_the_pane_is_open() {
     open_pane(&mut user);
     user.sees("Tests reach 6 of 8 nodes in sentry");
     assert_eq!(["Rest", "FlyToGoal", "Hide"].map(|node| is_shaded(&user, node)), [true, true, false]);
-    user.sees("none crash: not flown");
-    user.clicks("Fly 1 battle");
+    user.sees("none crash: not run");
+    user.clicks("Run 1 scenario test");
     user.sees_all(&["none crash: passed", "Tests reach 7 of 8 nodes"]);
     assert!(is_shaded(&user, "Rest") && !is_shaded(&user, "FlyToGoal"));
     user.clicks("Hide this pane");

@@ -14,7 +14,7 @@ fn going_on_after_an_edit_ends_differently_and_without_one_ends_alike() {
     user.goes_to(7.0);
     let before_the_edit = user.hash();
     user.sets("FuelBelow", "fraction", "0.6");
-    user.sees("changed sentry: go on to fly it from here");
+    user.sees("changed sentry: go on to run it from here");
     assert_eq!(user.hash(), before_the_edit);
     assert_ne!(user.goes_on_to_the_end(), unbroken);
     user.sees_node("Rest", "running");

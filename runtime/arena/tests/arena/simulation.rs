@@ -1,6 +1,9 @@
+use std::sync::Arc;
+
 use sortie::draw::{Drawing, Form, Subject};
 use sortie::{Source, Sources};
-use sortie_arena::{Battle, BodyId, EventKind};
+use sortie_arena::{Arena, Battle, BodyId, EventKind, Options, Scenario};
+use sortie_sim::tree_tests::record;
 use sortie_sim::{AnyGame, Batch, Error, FieldKey, Launch, Progress, Run, Simulation, Versions};
 
 use crate::files;
@@ -179,4 +182,29 @@ fn a_member_leaves_its_mix_and_a_whole_squadron_overrules_it() {
     );
     assert_eq!(offers(&run, 5)[1], r#".squadrons[1].mix = [Mix(members: [1], class: "fighter", tree: "new")]"#);
     assert_eq!(offers(&run, 6)[..2], ["Its swarm", r#".swarms[0].tree = "new""#]);
+}
+
+#[test]
+fn moments_of_the_stock_battle_can_be_made_tests() {
+    let files = files();
+    let mut arena =
+        Arena::new(&Scenario::read(files.get("skirmish").unwrap()).unwrap(), &files, &Options::default())
+            .unwrap();
+    let agents: Vec<_> = arena.engine().agents().step_by(9).collect();
+    arena.engine_mut().observe(agents.clone());
+    let mut made = std::collections::BTreeSet::new();
+    for _ in 0..4 {
+        let mut traces = Vec::new();
+        for step in 0..300 {
+            arena.step();
+            traces.extend(arena.engine_mut().take_traces().filter(|_| step >= 260).map(Arc::new));
+        }
+        for &agent in &agents {
+            let own: Vec<_> = traces.iter().filter(|trace| trace.agent == agent).cloned().collect();
+            if own.len() > 1 {
+                made.insert(record(&own, arena.engine().leaves().manifest()).unwrap());
+            }
+        }
+    }
+    assert!(made.len() >= 4, "{made:?}");
 }

@@ -150,31 +150,3 @@ fn several_events_of_one_tick_and_faults_are_replayed() {
 fn root_that_depends_on_the_past_is_refused_and_not_scripted_away() {
     assert!(tests_of("Once(Succeed)")[20].as_ref().unwrap_err().contains("what Once does"));
 }
-
-#[cfg(feature = "arena")]
-#[test]
-fn moments_of_the_stock_battle_can_be_made_tests() {
-    use sortie_arena::{Arena, Options, Scenario};
-
-    let files = sortie_trees::sources();
-    let mut arena =
-        Arena::new(&Scenario::read(files.get("skirmish").unwrap()).unwrap(), &files, &Options::default())
-            .unwrap();
-    let agents: Vec<_> = arena.engine().agents().step_by(9).collect();
-    arena.engine_mut().observe(agents.clone());
-    let mut made = std::collections::BTreeSet::new();
-    for _ in 0..4 {
-        let mut traces = Vec::new();
-        for step in 0..300 {
-            arena.step();
-            traces.extend(arena.engine_mut().take_traces().filter(|_| step >= 260).map(Arc::new));
-        }
-        for &agent in &agents {
-            let own: Vec<_> = traces.iter().filter(|trace| trace.agent == agent).cloned().collect();
-            if own.len() > 1 {
-                made.insert(record(&own, arena.engine().leaves().manifest()).unwrap());
-            }
-        }
-    }
-    assert!(made.len() >= 4, "{made:?}");
-}
