@@ -224,7 +224,7 @@ impl AnyGame {
                 hasher.write_u64(run.sample()?.1);
             }
         }
-        let metrics = run.metrics()?;
+        let metrics = run.final_metrics()?;
         metrics.iter().for_each(|metric| hasher.write_u64(metric.value.to_bits()));
         Ok(RunEnd { seed: run.seed, metrics, fingerprint: hasher.finish(), faults: run.engine().faults() })
     }

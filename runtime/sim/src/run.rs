@@ -147,21 +147,28 @@ impl Run {
     /// Returns the game's metrics, and then `faults`.
     ///
     /// # Errors
-    /// If the game panics, gives a name twice, or gives a value that is not finite.
+    /// If the game panics, or gives a name twice.
     pub fn metrics(&mut self) -> Result<Vec<Metric>, Error> {
         let faults: u64 = self.engine().faults().iter().map(|fault| fault.count).sum();
         self.call("metrics", |game| {
             let (mut metrics, mut names) = (game.metrics(), BTreeSet::new());
             metrics.push(Metric::lower(FAULTS, faults));
-            for Metric { name, value, .. } in &metrics {
-                if !names.insert(name) {
-                    return Err(format!("there are two metrics called `{name}`").into());
-                } else if !value.is_finite() {
-                    return Err(format!("the metric `{name}` is {value}").into());
-                }
+            match metrics.iter().find(|metric| !names.insert(metric.name.clone())) {
+                Some(twice) => Err(format!("there are two metrics called `{}`", twice.name).into()),
+                None => Ok(metrics),
             }
-            Ok(metrics)
         })
+    }
+
+    /// Returns the metrics that the run is judged by. Only these must be finite: earlier, a mean may be one of nothing.
+    pub(crate) fn final_metrics(&mut self) -> Result<Vec<Metric>, Error> {
+        let metrics = self.metrics()?;
+        match metrics.iter().find(|metric| !metric.value.is_finite()) {
+            Some(Metric { name, value, .. }) => {
+                Err(Error::Game(format!("the metric `{name}` is {value} at the end of seed {}", self.seed)))
+            }
+            None => Ok(metrics),
+        }
     }
 
     /// Has the game fill `drawing`, and sorts the bodies by subject.

@@ -159,7 +159,7 @@ impl State {
             let name = name.unwrap_or_else(|| format!("the body {}", body.subject));
             return Some((body.agent, contrast(format_args!("{name} is"), pair.map(state))));
         }
-        let pair = first_unequal([&self.metrics, &other.metrics], PartialEq::eq)?;
+        let pair = first_unequal([&self.metrics, &other.metrics], |a, b| a.value.to_bits() == b.value.to_bits())?;
         let values = pair.map(|metric| metric.map_or("missing".to_owned(), |metric| metric.value.to_string()));
         Some((None, contrast(format_args!("the metric `{}` is", pair[0].or(pair[1])?.name), values)))
     }

@@ -135,7 +135,7 @@ impl Run {
                 visited.for_each(|(node, _)| coverage.add(&node.place));
             }
         }
-        let metrics = run.metrics()?;
+        let metrics = run.final_metrics()?;
         let miss = |(name, bounds): (&String, &Located<Between>)| {
             let actual = match metrics.iter().find(|metric| metric.name == *name) {
                 Some(metric) if bounds.range().contains(&metric.value) => return None,

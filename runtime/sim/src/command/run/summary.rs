@@ -11,7 +11,7 @@ use crate::{AnyGame, Comparison, Json, Run, Runs};
 
 /// `stepping` is the time that the steps took.
 pub(super) fn print_run(game: &AnyGame, run: &mut Run, title: &str, stepping: Duration, is_json: bool) -> Outcome {
-    let (metrics, own) = (run.metrics()?, game.formats().map(|own| own.summary(run, &printable(title))));
+    let (metrics, own) = (run.final_metrics()?, game.formats().map(|own| own.summary(run, &printable(title))));
     let (seed, steps, seconds) = (run.seed, run.steps, run.time());
     let ms_per_step = stepping.as_secs_f64() * 1e3 / steps.max(1) as f64;
     if is_json {
