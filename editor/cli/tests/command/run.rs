@@ -66,7 +66,7 @@ fn scenario_file_finds_trees_beside_it_and_logs_each_step() {
 #[test]
 fn metrics_of_a_run_agree_with_its_summary() {
     let shell = Shell::with(&[]);
-    let run = &shell.ok("run --seconds 30 --json").json()[0];
+    let run = &shell.ok("run --json").json()[0];
     let metrics = &run["metrics"];
     assert!(metrics["shots"].as_u64() > Some(0) && metrics["blue.damage"].is_f64(), "{run}");
     assert_eq!((&metrics["shots"], &metrics["red.alive"]), (&run["shots"], &run["teams"]["red"]["alive"]));

@@ -1,7 +1,7 @@
 //! A flat game that is not the arena, with only the required methods, a drawing and an order.
 
 use egui::PointerButton;
-use sortie::draw::{Body, Color, Drawing};
+use sortie::draw::{Body, Color, Drawing, Shape};
 use sortie::{AgentId, Context, Engine, Host, Leaf, Leaves, Status, Task};
 use sortie_editor::Options;
 use sortie_sim::{Description, Game, GameResult, Orders, Setup, Simulation};
@@ -66,6 +66,7 @@ impl Simulation for Pier {
     }
 
     fn draw(&self, drawing: &mut Drawing) {
+        drawing.shape(Shape::rect([0.0, -2.0], [60.0, 2.0]).color(Color::BROWN));
         drawing.body(Body::agent(self.walker, [self.metres, 0.0]).name("Ada"));
         drawing.legend(format!("Ada is {:.0} m out", self.metres), Color::WHITE);
     }

@@ -88,8 +88,10 @@ impl Rig {
         let pace = pace_of(scene, has_scenery, least.distance(most));
         let followed = scene.selected_body().filter(|_| drawing.view == View::Space);
         let focus = followed.map_or(center, |body| body.at.into());
-        let facing = followed.and_then(|body| Vec3::from(body.facing).try_normalize());
-        let ahead = (center - focus).try_normalize().or(facing).unwrap_or(Vec3::X);
+        // From the middle of things the way to the center is arbitrary, so the body's own facing is better.
+        let to_center = (center - focus).with_y(0.0);
+        let central = followed.filter(|body| to_center.length() <= usable_size(body.radius));
+        let ahead = central.map_or(to_center, |body| body.facing.into()).try_normalize().unwrap_or(Vec3::X);
         let camera = Camera {
             view: drawing.view,
             focus,

@@ -376,7 +376,7 @@ impl Timeline {
             last: self.past.last(),
             step_seconds: run.step_seconds,
             time: run.time(),
-            is_at_end: run.is_over(),
+            is_at_end: run.is_over() && run.steps <= run.last_step,
             can_rewind: self.can_rewind,
             warnings,
             roster: self.cast.roster(&drawing, run.engine()),

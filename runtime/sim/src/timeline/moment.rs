@@ -25,7 +25,7 @@ pub struct Moment {
     pub step_seconds: f64,
     /// The time of the step that is shown, in seconds.
     pub time: f64,
-    /// Whether the scenario is over at this step.
+    /// Whether the scenario is over at this step, and has not been played on past its time.
     pub is_at_end: bool,
     /// False once the game has been found not to repeat from its seed.
     pub can_rewind: bool,
