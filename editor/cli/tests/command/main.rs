@@ -18,6 +18,7 @@ mod stored;
 mod terminal;
 mod trace;
 mod tree_tests;
+mod tune;
 mod village;
 
 use std::fs;

@@ -7,6 +7,7 @@ mod compare;
 mod driver;
 mod events;
 mod recording;
+mod own_game;
 mod scenarios;
 mod ships;
 mod testing;
