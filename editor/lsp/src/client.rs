@@ -7,7 +7,7 @@ use lsp_server::Message;
 use serde_json::Value;
 
 use super::positions::Encoding;
-use sortie_sim::command::console::{Failure, Outcome};
+use sortie_sim::command::console::{Failure, CommandResult};
 
 /// What it says that it can do.
 #[derive(Clone, Copy, Default)]
@@ -52,6 +52,6 @@ impl Client {
     }
 }
 
-pub(super) fn send(message: impl Into<Message>) -> Outcome {
+pub(super) fn send(message: impl Into<Message>) -> CommandResult {
     message.into().write(&mut io::stdout().lock()).map_err(Failure::writing(Path::new("to standard output")))
 }

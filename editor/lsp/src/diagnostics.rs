@@ -14,7 +14,7 @@ use super::names::first_word;
 use super::positions::{Encoding, Lines};
 use super::workspace::{Root, Workspace};
 use sortie_sim::command::check::{problems_of, problems_of_other_kind};
-use sortie_sim::command::console::Outcome;
+use sortie_sim::command::console::CommandResult;
 
 /// What the check of a whole folder found.
 pub(super) struct Report {
@@ -94,7 +94,7 @@ impl Published {
         workspace: &Workspace,
         edited: &[PathBuf],
         encoding: Encoding,
-    ) -> Outcome {
+    ) -> CommandResult {
         let mut lists: BTreeMap<&Path, Vec<&Problem>> =
             self.0.keys().chain(edited).map(|path| (path.as_path(), Vec::new())).collect();
         for problem in workspace.roots.values().flat_map(|root| &root.problems) {

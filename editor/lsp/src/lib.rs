@@ -23,7 +23,7 @@ use lsp_server::Message;
 use self::diagnostics::Report;
 use self::server::Server;
 use sortie_sim::command::BuiltIn;
-use sortie_sim::command::console::{Outcome, tell};
+use sortie_sim::command::console::{CommandResult, tell};
 use sortie_sim::command::flags::FolderFlags;
 
 /// The flags of `sortie lsp`.
@@ -45,7 +45,7 @@ enum Event {
 
 impl Lsp {
     /// Serves one client over standard input and output, until it exits.
-    pub fn run(self, built_in: &BuiltIn) -> Outcome {
+    pub fn run(self, built_in: &BuiltIn) -> CommandResult {
         let finder = self.folder.finder(built_in);
         if finder.given().is_some() {
             finder.default_folder()?;

@@ -21,7 +21,7 @@ use super::client::{Client, send};
 use super::diagnostics::{self, Published, Report};
 use super::positions::{Encoding, Lines};
 use super::workspace::{Root, Workspace};
-use sortie_sim::command::console::{Failure, Outcome, tell};
+use sortie_sim::command::console::{Failure, CommandResult, tell};
 use sortie_sim::command::Finder;
 
 /// How long typing must pause before the whole folder is checked.
@@ -80,7 +80,7 @@ impl Server {
         }
     }
 
-    pub(super) fn answer(&mut self, Request { id, method, params }: Request) -> Outcome {
+    pub(super) fn answer(&mut self, Request { id, method, params }: Request) -> CommandResult {
         let result = match (self.phase, method.as_str()) {
             (Phase::Starting, "initialize") => {
                 (self.phase, self.client) = (Phase::Serving, Client::of(&params));
@@ -200,13 +200,13 @@ impl Server {
         }
     }
 
-    fn publish(&mut self) -> Outcome {
+    fn publish(&mut self) -> CommandResult {
         let edited = self.workspace.check_edited();
         self.published.update(&self.workspace, &edited, self.client.encoding)
     }
 
     /// Does what is due while no message waits, and says how long it is until more will be.
-    pub(super) fn catch_up(&mut self) -> Outcome<Duration> {
+    pub(super) fn catch_up(&mut self) -> CommandResult<Duration> {
         if self.phase != Phase::Serving {
             return Ok(Duration::MAX);
         }
@@ -234,7 +234,7 @@ impl Server {
     }
 
     /// The protocol asks for status 1 unless `shutdown` came first.
-    pub(super) fn exit(self) -> Outcome {
+    pub(super) fn exit(self) -> CommandResult {
         match self.phase {
             Phase::ShutDown => Ok(()),
             _ => Err(Failure::Input("the client left without `shutdown`".into())),

@@ -6,6 +6,7 @@ use egui::{Color32, FontId, Response, RichText, Sense, TextFormat, Ui, WidgetInf
 use sortie::Problem;
 
 use crate::icons::Icon;
+use crate::project::LineChange;
 use crate::theme;
 
 /// Shows a doc comment, with its paragraphs reflowed and text in backticks styled as code.
@@ -13,6 +14,16 @@ pub(crate) fn doc_label(ui: &mut Ui, markdown: &str) {
     if !markdown.trim().is_empty() {
         ui.add(egui::Label::new(with_code(markdown, 12.0, theme::muted())).wrap());
     }
+}
+
+/// Returns a line of a diff, with its number, its sign and its first 300 characters.
+pub(crate) fn diff_label(change: LineChange, number: usize, text: &str) -> egui::Label {
+    let (sign, colour) = match change {
+        LineChange::Kept => (' ', theme::muted()),
+        LineChange::Removed => ('-', theme::failed()),
+        LineChange::Added => ('+', theme::succeeded()),
+    };
+    egui::Label::new(RichText::new(format!("{number:4} {sign} {text:.300}")).monospace().color(colour))
 }
 
 /// Lays out text with the parts in backticks styled as code. Code has a background, so that even a comma stands

@@ -1,6 +1,6 @@
 //! Runs a headless app as a [`Simulation`].
 //!
-//! An ordinary app does not repeat: assets arrive when they are ready, time follows the wall clock, and
+//! An ordinary app is not deterministic: assets arrive when they are ready, time follows the wall clock, and
 //! systems race on several threads. So the adapter gives the engine all its trees at once, sets the time
 //! itself, and runs every schedule on one thread.
 

@@ -112,7 +112,8 @@ pub struct Runs {
     pub metrics: Vec<Values>,
     /// Each node that met a fault, as the first run that met it reported it.
     pub faults: Problems,
-    /// Where the first seed failed to repeat, if it did. The statistics still hold, but no run can be watched again.
+    /// Where two runs of the first seed differed, if they did. The statistics still hold, but no run can be
+    /// watched again.
     pub divergence: Option<Divergence>,
     /// For each seed, a hash that is equal for two seeds that give the same run.
     pub(crate) fingerprints: Vec<u64>,
@@ -180,7 +181,8 @@ impl AnyGame {
         Ok(launch.seed.unwrap_or(self.describe(&launch.scenario)?.seed))
     }
 
-    /// Runs each launch on the same seeds. The first run of the first launch is done twice, to see that it repeats.
+    /// Runs each launch on the same seeds. The first run of the first launch is done twice, to check
+    /// determinism.
     pub(crate) fn run_all(
         &self,
         launches: &[&Launch],

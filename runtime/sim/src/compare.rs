@@ -123,7 +123,7 @@ pub struct Comparison {
     pub chosen: Vec<String>,
     /// Each node of either version that met a fault.
     pub faults: Problems,
-    /// Where the first seed failed to repeat, if it did.
+    /// Where two runs of the first seed differed, if they did.
     pub divergence: Option<Divergence>,
 }
 

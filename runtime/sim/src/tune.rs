@@ -133,7 +133,7 @@ pub struct Tuning {
     pub confirmation: Option<Comparison>,
     /// Each node that met a fault with any value.
     pub faults: Problems,
-    /// Where the first seed failed to repeat, if it did.
+    /// Where two runs of the first seed differed, if they did.
     pub divergence: Option<Divergence>,
 }
 

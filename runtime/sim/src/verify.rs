@@ -1,4 +1,4 @@
-//! Checks that a game repeats, and finds where it first does not.
+//! Checks that a game is deterministic, and finds where two runs first differ.
 //!
 //! Several runs of one launch are stepped side by side, and compared in full after each step. The first is the
 //! reference. The second starts in the same way, so a difference there comes from outside the seed. Each further run
@@ -57,7 +57,8 @@ impl fmt::Display for Divergence {
 }
 
 impl AnyGame {
-    /// Runs `launch` to its end, and returns where it first fails to repeat from its seed or from a save.
+    /// Runs `launch` to its end, and returns where it first differs when run again from its seed or from a
+    /// save.
     ///
     /// # Errors
     /// If the game cannot start, or fails.

@@ -183,7 +183,7 @@ fn the_palette_and_the_picker_match_synonyms_from_other_tools() {
         desk.rect("Add Fallback").top() < desk.rect("Add ReactiveFallback").top() && !desk.has("Add Wait")
     );
     desk.fill("Search nodes", "blackboard");
-    assert!(desk.has("Add Set") && desk.has("Add If"));
+    assert!(desk.has("Add Set") && desk.has("Add If") && !desk.has("Add Compare"));
 }
 
 const OTHER: &str = "Tree(\n    root: Race([Subtree(tree: \"guard\", args: {\"patience\": 1})]),\n)\n";

@@ -12,7 +12,7 @@ const MAX_OFFERED: usize = 4;
 
 /// The state of the file after a fix, ordered from best to worst.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Outcome {
+enum AfterFix {
     /// The only errors left are those that the file already had elsewhere.
     Fixed,
     /// This many errors are left. The fixed problem may have hidden some of them.
@@ -41,17 +41,17 @@ impl Assistant<'_> {
         let before =
             if proposed.is_empty() { Vec::new() } else { self.errors_with_disabled(&problem.source) };
         let tried = proposed.into_iter().filter_map(|fix| Some((self.outcome(problem, &before, &fix)?, fix)));
-        let mut tried: Vec<(Outcome, Fix)> = tried.collect();
+        let mut tried: Vec<(AfterFix, Fix)> = tried.collect();
         let Some(best) = tried.iter().map(|(outcome, _)| *outcome).min() else { return Vec::new() };
         tried.retain(|(outcome, _)| *outcome == best);
-        let is_only_full_fix = best == Outcome::Fixed && tried.len() == 1;
+        let is_only_full_fix = best == AfterFix::Fixed && tried.len() == 1;
         let offered = tried.into_iter().take(MAX_OFFERED);
         offered.map(|(_, fix)| if is_only_full_fix { fix } else { fix.sure_if(false) }).collect()
     }
 
     /// Applies `fix` to a copy of the file and rates the result. Returns `None` if the fix changes nothing, breaks
     /// the syntax, or leaves an error in the text that it wrote.
-    fn outcome(&self, problem: &Problem, before: &[Problem], fix: &Fix) -> Option<Outcome> {
+    fn outcome(&self, problem: &Problem, before: &[Problem], fix: &Fix) -> Option<AfterFix> {
         let (old, first) = (&problem.source, fix.edits.first()?);
         fix.edits.iter().try_for_each(|edit| old.text().get(edit.span.range()).map(drop))?;
         let new = old.with_text(fix.apply(old.text()));
@@ -69,13 +69,13 @@ impl Assistant<'_> {
             return None;
         }
         if new.syntax().is_err() {
-            return old.syntax().is_err().then_some(Outcome::SyntaxErrors(after.len()));
+            return old.syntax().is_err().then_some(AfterFix::SyntaxErrors(after.len()));
         }
         let others: Vec<&str> =
             before.iter().filter(|old| old.span != problem.span).map(|old| old.message.as_str()).collect();
         let is_fixed =
             after.len() <= others.len() && after.iter().all(|error| others.contains(&error.message.as_str()));
-        Some(if is_fixed { Outcome::Fixed } else { Outcome::Errors(after.len()) })
+        Some(if is_fixed { AfterFix::Fixed } else { AfterFix::Errors(after.len()) })
     }
 
     /// Returns the errors in `source` itself, which need not be in the folder. A file that is not a tree is checked

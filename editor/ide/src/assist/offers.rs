@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashSet};
 
 use super::cursor::{Cursor, Open, Within};
-use super::wanted::{Contents, Typed, Wanted, some};
+use super::wanted::{Contents, Typed, Expected, some};
 use super::{Assistant, Completion, CompletionKind as Kind, Completions};
 use sortie_language::declare::{Declaration, SettingDeclaration, SettingType};
 use crate::edit::identifier;
@@ -21,7 +21,7 @@ impl Assistant<'_> {
         let typed =
             Typed { assistant: *self, source, offset, tree: Tree::recovered(source, self.vocabulary) };
         let contents = typed.contents(&cursor.open);
-        let wanted = cursor.open.last().map_or(Wanted::File, |open| contents.value(open));
+        let wanted = cursor.open.last().map_or(Expected::File, |open| contents.value(open));
         let (span, items) = match (cursor.within, typed.tree.zip(expression_for(&wanted))) {
             (Within::String { .. }, Some((tree, setting))) => {
                 super::operands::complete(tree, setting, cursor.span, offset)
@@ -39,10 +39,10 @@ impl Assistant<'_> {
 }
 
 /// Returns the setting, if a string in this position would be an expression.
-fn expression_for(wanted: &Wanted) -> Option<&SettingDeclaration> {
+fn expression_for(wanted: &Expected) -> Option<&SettingDeclaration> {
     match wanted {
-        Wanted::Expression(setting) => Some(setting),
-        Wanted::Value(setting) if !matches!(some(&setting.takes), SettingType::Output(_)) => {
+        Expected::Expression(setting) => Some(setting),
+        Expected::Value(setting) if !matches!(some(&setting.takes), SettingType::Output(_)) => {
             some(&setting.takes).value_type().filter(|&holds| holds != ValueType::Symbol).map(|_| setting)
         }
         _ => None,
@@ -113,8 +113,8 @@ impl Typed<'_> {
         left.map(|label| {
             let name = if open.bracket == '{' { quote(&label.name) } else { identifier(&label.name) };
             let (opening, closing) = match label.value {
-                Wanted::Nodes => ("[", "]"),
-                Wanted::Section(_) => ("{", "}"),
+                Expected::Nodes => ("[", "]"),
+                Expected::Section(_) => ("{", "}"),
                 _ => ("", ""),
             };
             Completion::new(Kind::Setting, &label.name)
@@ -124,16 +124,16 @@ impl Typed<'_> {
         .collect()
     }
 
-    fn values(self, wanted: &Wanted) -> Vec<Completion> {
+    fn values(self, wanted: &Expected) -> Vec<Completion> {
         match wanted {
-            Wanted::Nothing | Wanted::Nodes | Wanted::Section(_) | Wanted::Expression(_) => Vec::new(),
-            Wanted::File => {
+            Expected::Nothing | Expected::Nodes | Expected::Section(_) | Expected::Expression(_) => Vec::new(),
+            Expected::File => {
                 let others = self.assistant.types_by_kind().into_keys().map(record);
                 [word("Tree").writing("Tree(root: ", ")")].into_iter().chain(others).collect()
             }
-            Wanted::Node => self.assistant.vocabulary.nodes().map(|node| self.node(node)).collect(),
-            Wanted::ItemType => ValueType::ALL.iter().map(|holds| word(&format!("{holds:?}"))).collect(),
-            Wanted::Declared(section) => {
+            Expected::Node => self.assistant.vocabulary.nodes().map(|node| self.node(node)).collect(),
+            Expected::ItemType => ValueType::ALL.iter().map(|holds| word(&format!("{holds:?}"))).collect(),
+            Expected::Declared(section) => {
                 let of_vars = [
                     word("OneOf")
                         .about("", "A symbol that is always one of these words, and starts as the first.")
@@ -143,11 +143,11 @@ impl Typed<'_> {
                 let of_vars = of_vars.into_iter().filter(|_| *section != Section::Params);
                 ["true", "false", "NoEntity"].map(word).into_iter().chain(of_vars).collect()
             }
-            Wanted::Reference(section, setting) => {
+            Expected::Reference(section, setting) => {
                 let names = self.declared(setting).filter(|(found, _)| found.wrapper() == section.wrapper());
                 names.map(|(_, item)| item.clone().writing(quote(&item.label), "")).collect()
             }
-            Wanted::Value(setting) => {
+            Expected::Value(setting) => {
                 let references = self
                     .declared(setting)
                     .map(|(section, item)| item.clone().writing(section.reference(&item.label), ""));

@@ -1,7 +1,7 @@
 //! The fix for a number with a unit, such as `2 min`: it converts the number to the unit of its setting or fact.
 
 use super::cursor::{Cursor, Within};
-use super::wanted::{Typed, Wanted};
+use super::wanted::{Typed, Expected};
 use super::{Assistant, Fix};
 use sortie_language::expression::tokens;
 use sortie_language::view::Tree;
@@ -68,7 +68,7 @@ fn unit_at(assistant: &Assistant, source: &Source, quantity: Span) -> Option<Str
     let (before, after) = (&text[cursor.span.start.min(offset)..offset], text[quantity.end..].trim_start());
     if cursor.within == Within::Word || before.trim().is_empty() && after.starts_with('"') {
         let contents = Typed { assistant: *assistant, source, offset, tree }.contents(&cursor.open);
-        let (Wanted::Value(setting) | Wanted::Expression(setting)) = contents.value(cursor.open.last()?)
+        let (Expected::Value(setting) | Expected::Expression(setting)) = contents.value(cursor.open.last()?)
         else {
             return None;
         };

@@ -12,7 +12,7 @@ use sortie_language::view::{Holds, Section, Tree, each_value, entries};
 
 /// The kind of value that belongs at a position.
 #[derive(Clone, Default)]
-pub(super) enum Wanted {
+pub(super) enum Expected {
     #[default]
     Nothing,
     File,
@@ -36,17 +36,17 @@ pub(super) struct LabelOption {
     pub(super) name: String,
     pub(super) detail: String,
     pub(super) doc: String,
-    pub(super) value: Wanted,
+    pub(super) value: Expected,
 }
 
 impl LabelOption {
-    fn new(name: &str, doc: &str, value: Wanted) -> Self {
+    fn new(name: &str, doc: &str, value: Expected) -> Self {
         Self { name: name.to_owned(), detail: String::new(), doc: doc.to_owned(), value }
     }
 
     fn of(setting: SettingDeclaration) -> Self {
         let detail = summary(&setting);
-        Self { detail, ..Self::new(&setting.name.clone(), &setting.doc.clone(), Wanted::Value(setting)) }
+        Self { detail, ..Self::new(&setting.name.clone(), &setting.doc.clone(), Expected::Value(setting)) }
     }
 }
 
@@ -66,23 +66,23 @@ pub(super) fn summary(setting: &SettingDeclaration) -> String {
 pub(super) struct Contents {
     pub(super) labels: Vec<LabelOption>,
     /// What is wanted of an item that has none of those labels.
-    pub(super) other: Wanted,
+    pub(super) other: Expected,
 }
 
-impl From<Wanted> for Contents {
-    fn from(other: Wanted) -> Self {
+impl From<Expected> for Contents {
+    fn from(other: Expected) -> Self {
         Self { labels: Vec::new(), other }
     }
 }
 
 impl Contents {
     /// Returns what is wanted as the value of the current item of `open`.
-    pub(super) fn value(&self, open: &Open) -> Wanted {
+    pub(super) fn value(&self, open: &Open) -> Expected {
         let label = self.labels.iter().find(|label| Some(label.name.as_str()) == open.label);
         match (label, open.bracket, open.label) {
             (Some(label), ..) => label.value.clone(),
-            (_, '{', None) | (_, '(', Some(_)) => Wanted::Nothing,
-            (_, '(', None) if !open.is_first && !self.labels.is_empty() => Wanted::Nothing,
+            (_, '{', None) | (_, '(', Some(_)) => Expected::Nothing,
+            (_, '(', None) if !open.is_first && !self.labels.is_empty() => Expected::Nothing,
             _ => self.other.clone(),
         }
     }
@@ -102,7 +102,7 @@ pub(super) struct Typed<'a> {
 impl<'a> Typed<'a> {
     /// Returns what the innermost of the `open` brackets may contain.
     pub(super) fn contents(self, open: &[Open]) -> Contents {
-        let (mut contents, mut wanted) = (Contents::from(Wanted::File), Wanted::File);
+        let (mut contents, mut wanted) = (Contents::from(Expected::File), Expected::File);
         for (depth, inner) in open.iter().enumerate() {
             contents = self.within(wanted, inner, open[..depth].last());
             wanted = contents.value(inner);
@@ -129,48 +129,48 @@ impl<'a> Typed<'a> {
         found
     }
 
-    fn within(self, wanted: Wanted, open: &Open, outer: Option<&Open>) -> Contents {
+    fn within(self, wanted: Expected, open: &Open, outer: Option<&Open>) -> Contents {
         let node = open.name.and_then(|name| self.tree?.vocabulary.get(name));
         let any = |name: &str| SettingDeclaration::new(name, SettingType::Input(None));
         match (wanted, open.bracket, open.name) {
-            (Wanted::File, '(', _) if self.tree.is_some() => tree_fields(),
-            (Wanted::File, '(', name) => {
+            (Expected::File, '(', _) if self.tree.is_some() => tree_fields(),
+            (Expected::File, '(', name) => {
                 self.assistant
                     .file_type(name)
                     .map(|takes| self.parts(SettingDeclaration::new("", takes.clone()), open, outer))
                     .unwrap_or_default()
             }
             (wanted, _, Some("Some")) => wanted.into(),
-            (_, _, Some("ListOf")) => Wanted::ItemType.into(),
+            (_, _, Some("ListOf")) => Expected::ItemType.into(),
             (wanted, _, Some(form @ ("Param" | "Var" | "Expr"))) if self.tree.is_some() => {
                 let setting = match wanted {
-                    Wanted::Value(setting) => setting,
-                    Wanted::Declared(_) => SettingDeclaration::new("", SettingType::Args),
+                    Expected::Value(setting) => setting,
+                    Expected::Declared(_) => SettingDeclaration::new("", SettingType::Args),
                     _ => any(""),
                 };
                 Contents::from(match form {
-                    "Param" => Wanted::Reference(Section::Params, setting),
-                    "Var" => Wanted::Reference(Section::Vars, setting),
-                    _ => Wanted::Expression(setting),
+                    "Param" => Expected::Reference(Section::Params, setting),
+                    "Var" => Expected::Reference(Section::Vars, setting),
+                    _ => Expected::Expression(setting),
                 })
             }
-            (Wanted::Value(setting), ..)
+            (Expected::Value(setting), ..)
                 if node.is_none() || matches!(some(&setting.takes), SettingType::Record { .. }) =>
             {
                 self.parts(setting, open, outer)
             }
             // A known node is recognised anywhere, so that an unknown node or a missing bracket above it does no harm.
             _ if let Some(node) = node => self.node_fields(node, open),
-            (Wanted::Node, '(', _) => {
+            (Expected::Node, '(', _) => {
                 let labels = vec![
-                    LabelOption::new("child", "", Wanted::Node),
-                    LabelOption::new("children", "", Wanted::Nodes),
+                    LabelOption::new("child", "", Expected::Node),
+                    LabelOption::new("children", "", Expected::Nodes),
                 ];
-                Contents { labels, other: Wanted::Nodes }
+                Contents { labels, other: Expected::Nodes }
             }
-            (Wanted::Nodes | Wanted::Node, '[', _) => Wanted::Node.into(),
-            (Wanted::Section(section), '{', _) => Wanted::Declared(section).into(),
-            (Wanted::Declared(_), '[', _) => Wanted::Declared(Section::Params).into(),
+            (Expected::Nodes | Expected::Node, '[', _) => Expected::Node.into(),
+            (Expected::Section(section), '{', _) => Expected::Declared(section).into(),
+            (Expected::Declared(_), '[', _) => Expected::Declared(Section::Params).into(),
             _ => Contents::default(),
         }
     }
@@ -186,8 +186,8 @@ impl<'a> Typed<'a> {
             node.settings.iter().map(with_words).map(LabelOption::of).collect();
         let short = self.assistant.vocabulary.node(&node.name).and_then(|node| node.rules.short_setting);
         let (below, doc) = match Holds::of(node.kind) {
-            Holds::One => (Wanted::Node, "The node below it."),
-            Holds::Many => (Wanted::Nodes, "The nodes below it, in order."),
+            Holds::One => (Expected::Node, "The node below it."),
+            Holds::Many => (Expected::Nodes, "The nodes below it, in order."),
             Holds::Nothing => {
                 (short.and(labels.first()).map(|only| only.value.clone()).unwrap_or_default(), "")
             }
@@ -210,12 +210,12 @@ impl<'a> Typed<'a> {
         let item = |takes: SettingType| {
             let mut item = setting.clone();
             item.takes = takes;
-            Wanted::Value(item)
+            Expected::Value(item)
         };
         match (some(&setting.takes), open.bracket) {
             (SettingType::Record { fields, .. }, '(') => Contents {
                 labels: fields.iter().cloned().map(LabelOption::of).collect(),
-                other: Wanted::Nothing,
+                other: Expected::Nothing,
             },
             (SettingType::List(of), '[') => item((**of).clone()).into(),
             (SettingType::Map(of), '{') => {
@@ -250,7 +250,7 @@ impl<'a> Typed<'a> {
                 let mut setting = SettingDeclaration::new(name, takes);
                 setting.words =
                     called.words_of(value).iter().filter_map(Expr::as_text).map(str::to_owned).collect();
-                let label = LabelOption::new(name, &called.comment_on(section, name), Wanted::Value(setting));
+                let label = LabelOption::new(name, &called.comment_on(section, name), Expected::Value(setting));
                 LabelOption { detail: called.describe(section, value), ..label }
             })
         });
@@ -268,10 +268,10 @@ pub(super) fn some(mut takes: &SettingType) -> &SettingType {
 
 fn tree_fields() -> Contents {
     let sections = Section::ALL
-        .map(|section| LabelOption::new(section.field(), section.doc(), Wanted::Section(section)));
+        .map(|section| LabelOption::new(section.field(), section.doc(), Expected::Section(section)));
     let others = [
-        LabelOption::new("root", "The node that each tick starts at.", Wanted::Node),
-        LabelOption::new("version", "The version of the file's format.", Wanted::Nothing),
+        LabelOption::new("root", "The node that each tick starts at.", Expected::Node),
+        LabelOption::new("version", "The version of the file's format.", Expected::Nothing),
     ];
-    Contents { labels: sections.into_iter().chain(others).collect(), other: Wanted::Nothing }
+    Contents { labels: sections.into_iter().chain(others).collect(), other: Expected::Nothing }
 }

@@ -46,11 +46,7 @@ impl Draft<'_> {
             keys[0] = Key::Index(0);
         }
         let (last, outer) = keys.split_last().ok_or_else(gone)?;
-        let mut holder = self.route(path)?;
-        for key in outer {
-            holder.push(self.find(&holder, key).ok_or_else(gone)?);
-        }
-        let found = self.find(&holder, last).map(|index| [holder.as_slice(), &[index]].concat());
+        let (holder, found) = self.locate(self.route(path)?, outer, last)?;
         match (change, found) {
             (Change::Set(ron), Some(route)) => {
                 self.keeping_comments(|draft| draft.replace(&route, ron).map(|()| route))
@@ -80,14 +76,20 @@ impl Draft<'_> {
         }
     }
 
-    /// Changes a value in a file that is not a tree, such as a scenario. The keys start at its outermost record.
-    pub fn change_in_record(&mut self, keys: &[Key], change: &Change) -> Edited {
-        let (last, outer) = keys.split_last().ok_or_else(gone)?;
-        let mut holder = Route::new();
+    /// Follows the `outer` keys from `holder`. Returns the route that they reach, and that of `last` within
+    /// it.
+    fn locate(&self, mut holder: Route, outer: &[Key], last: &Key) -> Edited<(Route, Option<Route>)> {
         for key in outer {
             holder.push(self.find(&holder, key).ok_or_else(gone)?);
         }
         let found = self.find(&holder, last).map(|index| [holder.as_slice(), &[index]].concat());
+        Ok((holder, found))
+    }
+
+    /// Changes a value in a file that is not a tree, such as a scenario. The keys start at its outermost record.
+    pub fn change_in_record(&mut self, keys: &[Key], change: &Change) -> Edited {
+        let (last, outer) = keys.split_last().ok_or_else(gone)?;
+        let (holder, found) = self.locate(Route::new(), outer, last)?;
         match (change, found) {
             (Change::Set(ron), Some(route)) => {
                 self.keeping_comments(|draft| draft.replace(&route, ron).map(|()| route))

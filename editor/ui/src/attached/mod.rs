@@ -13,7 +13,7 @@ use std::path::PathBuf;
 use std::sync::mpsc::{Receiver, Sender};
 use std::time::{Duration, Instant};
 
-use sortie::tools::link::{GameState, LiveRecording, Request, Update, Watched, announcements_folder};
+use sortie::tools::link::{GameState, LiveRecording, Request, Update, Watched};
 use sortie::tools::{AgentInput, follow_breakpoints};
 use sortie::{AgentId, Manifest, Sources};
 
@@ -21,7 +21,7 @@ use self::connection::LinkEvent;
 use self::edits::Edits;
 use self::past::Past;
 use self::recent::Recent;
-use crate::live::game::{LiveGame, Notices, Order, Overview};
+use crate::live::game::{LiveGame, Notices, GameRequest, Overview};
 use crate::simulated::SimulatedGame;
 
 const POLL_EVERY: Duration = Duration::from_millis(40);
@@ -52,7 +52,8 @@ pub(crate) struct AttachedGame {
     recent: Recent,
     /// The game's recording. It stays when the game has gone, until the next one is attached.
     past: Option<Past>,
-    announcements: Option<PathBuf>,
+    /// The temporary recording that the last game left when it died. It is named until the next one attaches.
+    left_behind: Option<PathBuf>,
     /// The agent that the user has chosen, until the game has sent it.
     chosen: Option<AgentId>,
     edits: Edits,
@@ -66,7 +67,6 @@ pub(crate) struct AttachedGame {
 
 impl AttachedGame {
     pub(crate) fn new(attach: Attach, state_folder: Option<PathBuf>) -> Self {
-        let announcements = announcements_folder(state_folder.as_deref()).ok();
         let (requests, events) = connection::connect(attach, state_folder);
         let (manifest, polled, state, present, recent, edits, overview, notices) = Default::default();
         Self {
@@ -79,7 +79,7 @@ impl AttachedGame {
             present,
             recent,
             past: None,
-            announcements,
+            left_behind: None,
             chosen: None,
             edits,
             is_counting: false,
@@ -110,7 +110,7 @@ impl AttachedGame {
             (Some(past), Some(now)) if past.recording.path == now.path && past.recording.frame <= now.frame => {
                 past.recording = now;
             }
-            (past, now) => *past = now.map(|now| Past::open(now, self.announcements.as_deref())),
+            (past, now) => *past = now.map(Past::open),
         }
     }
 
@@ -139,17 +139,17 @@ impl AttachedGame {
 
     /// Carries out an order on time or on the selection, in a game whose recording is shown. Returns the
     /// order if the link must have it too.
-    fn order_past(&mut self, order: Order) -> Option<Order> {
+    fn order_past(&mut self, order: GameRequest) -> Option<GameRequest> {
         let has_game = self.overview.is_running;
         let Some(player) = self.player_mut() else { return Some(order) };
         let (own, for_link) = match order {
-            Order::Toggle(_) | Order::Tell(_) | Order::Load(_) => return Some(order),
+            GameRequest::Toggle(_) | GameRequest::Tell(_) | GameRequest::Load(_) => return Some(order),
             _ if !has_game => (order, None),
-            Order::Pause | Order::Seek(_) => (order, Some(Order::Pause)),
-            Order::Play => (Order::Seek(u64::MAX), Some(order)),
-            Order::Step if !player.overview().is_in_past() => return Some(order),
-            Order::SelectAt(place) => (Order::SelectAt(place.clone()), Some(Order::SelectAt(place))),
-            Order::Step | Order::Replay | Order::SelectNeighbour { .. } => (order, None),
+            GameRequest::Pause | GameRequest::Seek(_) => (order, Some(GameRequest::Pause)),
+            GameRequest::Play => (GameRequest::Seek(u64::MAX), Some(order)),
+            GameRequest::Step if !player.overview().is_in_past() => return Some(order),
+            GameRequest::SelectAt(place) => (GameRequest::SelectAt(place.clone()), Some(GameRequest::SelectAt(place))),
+            GameRequest::Step | GameRequest::Replay | GameRequest::SelectNeighbour { .. } => (order, None),
         };
         player.order(own);
         for_link
@@ -164,7 +164,9 @@ impl AttachedGame {
             }
             LinkEvent::Waiting(reason) => {
                 if let Ok(name) = std::mem::replace(&mut self.link, Err(reason)) {
-                    self.notices.report = Some(format!("lost the link to {name}"));
+                    let temporary = self.past.iter().map(|past| &past.recording).find(|own| own.is_for_editor);
+                    self.left_behind = temporary.map(|own| own.path.clone());
+                    self.report_link(format!("lost the link to {name}"));
                 }
                 (self.state, self.present, self.recent) = Default::default();
                 // The breakpoints wait for the game to come back.
@@ -172,6 +174,15 @@ impl AttachedGame {
                 self.overview = Overview { trees, breakpoints, ..Overview::default() };
             }
         }
+    }
+
+    /// Reports a change of the link. A game that ends in good order deletes its temporary recording, so a file
+    /// that is still there shows a crash, and the user is told where it is.
+    fn report_link(&mut self, change: String) {
+        self.notices.report = Some(match self.left_behind.as_ref().filter(|path| path.exists()) {
+            Some(path) => format!("{change}; the last run's recording stays for a day at {}", path.display()),
+            None => change,
+        });
     }
 
     fn take_update(&mut self, Update { mut state, watched, traces }: Update) {
@@ -229,7 +240,10 @@ impl AttachedGame {
         let mut trees = state.trees.clone().unwrap_or_default();
         let (unedited, edits) = self.edits.begin_again(&trees);
         self.notices.remote_trees = Some((self.manifest.clone(), unedited));
-        self.notices.report = self.link.as_ref().ok().map(|name| format!("attached to {name}"));
+        if let Ok(name) = &self.link {
+            self.report_link(format!("attached to {name}"));
+        }
+        self.left_behind = None;
 
         trees.extend(edits.iter().cloned());
         self.load(edits);
@@ -301,30 +315,30 @@ impl LiveGame for AttachedGame {
         std::mem::take(&mut self.is_stale)
     }
 
-    fn order(&mut self, order: Order) {
+    fn order(&mut self, order: GameRequest) {
         self.is_stale = true;
         let Some(order) = self.order_past(order) else { return };
         match order {
-            Order::Pause => self.ask(Request::Pause),
-            Order::Play | Order::Replay => {
+            GameRequest::Pause => self.ask(Request::Pause),
+            GameRequest::Play | GameRequest::Replay => {
                 self.recent.cursor = None;
                 self.ask(Request::Resume);
             }
-            Order::Step if self.overview().is_in_past() => self.recent.cursor = Some(self.overview.now + 1),
-            Order::Step => {
+            GameRequest::Step if self.overview().is_in_past() => self.recent.cursor = Some(self.overview.now + 1),
+            GameRequest::Step => {
                 self.recent.cursor = None;
                 self.ask(Request::Step);
             }
-            Order::Seek(tick) => {
+            GameRequest::Seek(tick) => {
                 self.recent.cursor = Some(tick);
                 self.ask(Request::Pause);
             }
-            Order::SelectNeighbour { is_next } => self.select_neighbour(is_next),
-            Order::SelectAt(place) => self.ask(Request::Narrow(Some(place))),
-            Order::Toggle(breakpoint) if self.link.is_ok() => self.ask(Request::Toggle(breakpoint)),
-            Order::Toggle(breakpoint) => self.overview.breakpoints.retain(|set| *set != breakpoint),
-            Order::Tell(input) => self.tell_agent(input),
-            Order::Load(texts) => {
+            GameRequest::SelectNeighbour { is_next } => self.select_neighbour(is_next),
+            GameRequest::SelectAt(place) => self.ask(Request::Narrow(Some(place))),
+            GameRequest::Toggle(breakpoint) if self.link.is_ok() => self.ask(Request::Toggle(breakpoint)),
+            GameRequest::Toggle(breakpoint) => self.overview.breakpoints.retain(|set| *set != breakpoint),
+            GameRequest::Tell(input) => self.tell_agent(input),
+            GameRequest::Load(texts) => {
                 let changed = self.edits.changed_among(&texts);
                 self.load(changed);
             }

@@ -3,14 +3,13 @@
 //! The recording says what happened, and whom the user has selected. The link says what only the game knows:
 //! whether it is paused, its breakpoints, and the vars that have been edited since the last tick.
 
-use std::path::Path;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use sortie::tools::link::{LiveRecording, Watched};
 use sortie::{AgentId, Trace};
 
-use crate::live::game::{LiveGame, Order, Overview};
+use crate::live::game::{LiveGame, GameRequest, Overview};
 use crate::simulated::SimulatedGame;
 
 /// How often the file is read while it is known to be behind the game, and otherwise.
@@ -30,8 +29,6 @@ enum Stage {
 pub(super) struct Past {
     /// The recording, as the game last told of it.
     pub(super) recording: LiveRecording,
-    /// Whether the file is deleted with this. A game that has crashed cannot do that itself.
-    is_temporary: bool,
     pub(super) player: SimulatedGame,
     stage: Stage,
     read_at: Instant,
@@ -42,12 +39,8 @@ pub(super) struct Past {
 }
 
 impl Past {
-    /// `announcements` is the folder of the games' private files. No file outside it is ever deleted.
-    pub(super) fn open(recording: LiveRecording, announcements: Option<&Path>) -> Self {
-        let in_full = |folder: Option<&Path>| folder?.canonicalize().ok();
-        let is_private = in_full(announcements).is_some_and(|own| Some(own) == in_full(recording.path.parent()));
+    pub(super) fn open(recording: LiveRecording) -> Self {
         Self {
-            is_temporary: recording.is_for_editor && is_private,
             player: SimulatedGame::following(&recording.path),
             recording,
             stage: Stage::Opening,
@@ -99,7 +92,7 @@ impl Past {
     fn catch_up(&mut self) {
         let is_behind = self.player.overview().last < self.recording.frame;
         if let Some((frame, trace)) = self.hit.as_ref().filter(|_| self.is_hit_new && !is_behind) {
-            self.player.order(Order::Seek(*frame));
+            self.player.order(GameRequest::Seek(*frame));
             if self.player.overview().watched.as_ref().is_none_or(|shown| shown.agent != trace.agent) {
                 self.player.select_agent(trace.agent);
             }
@@ -127,15 +120,6 @@ impl Past {
         if let Some((frame, hit)) = &self.hit {
             let own = overview.traces.iter_mut().find(|(tick, trace)| tick == frame && trace.agent == hit.agent);
             own.into_iter().for_each(|(_, trace)| *trace = Arc::clone(hit));
-        }
-    }
-}
-
-impl Drop for Past {
-    fn drop(&mut self) {
-        if self.is_temporary {
-            // A game that is still there may have deleted the file already.
-            _ = std::fs::remove_file(&self.recording.path);
         }
     }
 }

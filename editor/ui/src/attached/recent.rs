@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use sortie::tools::link::Watched;
 use sortie::{AgentId, Trace};
-use sortie_sim::timeline::{NodeStatus, RECENT_TICKS, Recorder, statuses};
+use sortie_sim::timeline::{NodeStatus, RECENT_STEPS, Recorder, statuses};
 
 use crate::live::game::Overview;
 
@@ -55,7 +55,7 @@ impl Recent {
     pub(super) fn show(&self, present: Option<&Watched>, name: Option<&str>, overview: &mut Overview) {
         (overview.first, overview.last) = (self.traces.front().map_or(0, |(tick, _)| *tick), self.last());
         let now = self.cursor.unwrap_or(overview.last).clamp(overview.first, overview.last);
-        let is_recent = |(tick, _): &&(u64, Arc<Trace>)| *tick <= now && now - *tick < RECENT_TICKS;
+        let is_recent = |(tick, _): &&(u64, Arc<Trace>)| *tick <= now && now - *tick < RECENT_STEPS;
         (overview.now, overview.traces) = (now, self.traces.iter().filter(is_recent).cloned().collect());
         overview.inputs.retain(|(tick, _)| *tick >= overview.first);
         overview.watched = match overview.traces.last().filter(|_| overview.is_in_past()) {

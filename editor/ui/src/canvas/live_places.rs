@@ -2,6 +2,9 @@
 //!
 //! The game names a node by its byte offset, but it may be running an older text, for example while the
 //! edited text has errors. Offsets then differ, so nodes are matched by their [`Identity`] instead.
+//!
+//! The hot reload's matching cannot serve here. It compiles both texts, so it finds nothing while the edited
+//! one has errors, and it would compile them again on each keystroke.
 
 use std::collections::HashMap;
 use std::sync::Arc;

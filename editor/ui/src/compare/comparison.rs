@@ -8,7 +8,7 @@ use egui::{
 };
 use sortie_sim::{Better, Comparison, Difference, MetricComparison, MetricKind};
 
-use super::Watch;
+use super::RunToWatch;
 use super::axis::{Axis, drawn_ends};
 use crate::theme;
 use crate::widgets::{doc_label, heading};
@@ -19,7 +19,7 @@ const ROW: f32 = 14.0;
 const MARGINS: (f32, f32) = (44.0, 160.0);
 const CELL: f32 = 11.0;
 
-pub(super) fn ui(ui: &mut Ui, comparison: &Comparison) -> Option<Watch> {
+pub(super) fn ui(ui: &mut Ui, comparison: &Comparison) -> Option<RunToWatch> {
     if let Some(note) = Comparison::note_on_repeats(comparison.distinct, comparison.runs) {
         doc_label(ui, &note);
     }
@@ -44,7 +44,7 @@ pub(super) fn ui(ui: &mut Ui, comparison: &Comparison) -> Option<Watch> {
         (_, Some(side)) => format!("Only {side} has the edits"),
         (_, None) => "With the edits".to_owned(),
     };
-    Some(Watch { launch: comparison.launches[version].clone().with_seed(seed), caption })
+    Some(RunToWatch { launch: comparison.launches[version].clone().with_seed(seed), caption })
 }
 
 fn verdict_colour(difference: &Difference) -> Color32 {

@@ -30,7 +30,7 @@ use crate::theme;
 use crate::widgets::doc_label;
 
 /// A run that the user has clicked, to watch it.
-struct Watch {
+struct RunToWatch {
     launch: Launch,
     caption: String,
 }
@@ -115,7 +115,7 @@ impl ComparePane {
             });
             self.records_ui(ui, session)
         });
-        if let Some(Watch { launch, caption }) = area.inner {
+        if let Some(RunToWatch { launch, caption }) = area.inner {
             live.show(launch, caption);
         }
     }
@@ -196,7 +196,7 @@ impl ComparePane {
     }
 
     /// Shows the list of results, and the one that is chosen in it.
-    fn records_ui(&mut self, ui: &mut Ui, session: &mut Session) -> Option<Watch> {
+    fn records_ui(&mut self, ui: &mut Ui, session: &mut Session) -> Option<RunToWatch> {
         let title = self.records.get(self.shown)?.title();
         let list = ComboBox::from_id_salt("results").selected_text(title).truncate().show_ui(ui, |ui| {
             for (index, record) in self.records.iter().enumerate().rev() {

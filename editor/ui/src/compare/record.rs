@@ -8,7 +8,7 @@ use sortie_sim::{Comparison, Divergence, Sweep};
 
 use super::changes::ChangedFile;
 use super::tuning::TuningView;
-use super::{Watch, comparison};
+use super::{RunToWatch, comparison};
 use crate::project::Project;
 use crate::session::Session;
 use crate::theme;
@@ -98,7 +98,7 @@ impl Record {
         }
     }
 
-    pub(super) fn ui(&mut self, ui: &mut Ui, session: &mut Session) -> Option<Watch> {
+    pub(super) fn ui(&mut self, ui: &mut Ui, session: &mut Session) -> Option<RunToWatch> {
         ui.spacing_mut().item_spacing.y = 3.0;
         // The scope keeps the ids of later widgets stable.
         ui.scope(|ui| {

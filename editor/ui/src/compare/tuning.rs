@@ -7,7 +7,7 @@ use egui::{
 use sortie_sim::{Knob, Sweep, Tried, Tuning};
 
 use super::axis::{Axis, drawn_ends};
-use super::{Watch, controls, knob, refusal};
+use super::{RunToWatch, controls, knob, refusal};
 use crate::session::Session;
 use crate::theme;
 use crate::widgets::doc_label;
@@ -55,13 +55,13 @@ impl TuningView {
         Self { name, metric, present: knob.value(), knob, picked: tuning.best, tuning, refusal: None }
     }
 
-    pub(super) fn ui(&mut self, ui: &mut Ui, session: &mut Session) -> Option<Watch> {
+    pub(super) fn ui(&mut self, ui: &mut Ui, session: &mut Session) -> Option<RunToWatch> {
         let colour = if self.tuning.is_confirmed() { theme::succeeded() } else { theme::text() };
         ui.label(RichText::new(self.tuning.verdict(self.present)).color(colour));
         ui.horizontal_wrapped(|ui| self.take_ui(ui, session));
         let Tried { value, typical_seed, launch, .. } = self.plot_ui(ui)?.clone();
         self.picked = value;
-        Some(Watch { launch: launch.with_seed(typical_seed), caption: format!("With {} at {value}", self.name) })
+        Some(RunToWatch { launch: launch.with_seed(typical_seed), caption: format!("With {} at {value}", self.name) })
     }
 
     fn take_ui(&mut self, ui: &mut Ui, session: &mut Session) {

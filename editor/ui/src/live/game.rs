@@ -21,7 +21,7 @@ pub(crate) trait LiveGame {
     fn frame(&mut self, ctx: &egui::Context) -> bool;
 
     /// The effect shows in the overview of a later frame.
-    fn order(&mut self, order: Order);
+    fn order(&mut self, order: GameRequest);
 
     fn overview(&self) -> &Overview;
 
@@ -79,7 +79,7 @@ pub(crate) struct Runnable {
     pub(crate) metrics: Vec<Metric>,
 }
 
-pub(crate) enum Order {
+pub(crate) enum GameRequest {
     Pause,
     /// From the past, a simulation makes a new future, an attached game goes back to the present, and a
     /// recording plays on.

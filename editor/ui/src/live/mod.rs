@@ -13,7 +13,7 @@ use sortie::{Manifest, Place, Source, Sources, TreeCall};
 use sortie_ide::edit::Edited;
 use sortie_sim::Launch;
 
-use self::game::{LiveGame, Order, Runnable};
+use self::game::{LiveGame, GameRequest, Runnable};
 pub(crate) use self::overlay::{Marks, Overlay};
 
 /// All that the shell knows of what is running.
@@ -49,7 +49,7 @@ impl Live {
 
     /// Hot-reloads the documents' current texts, broken or not. Call it when any has changed.
     pub(crate) fn load(&mut self, sources: &Sources) {
-        self.game.order(Order::Load(sources.clone()));
+        self.game.order(GameRequest::Load(sources.clone()));
     }
 
     /// A line for the status bar.
@@ -165,13 +165,13 @@ impl Live {
 
     /// Selects the agents in which a node is running.
     pub(crate) fn select_agents_at(&mut self, place: &Place) {
-        self.game.order(Order::SelectAt(place.clone()));
+        self.game.order(GameRequest::SelectAt(place.clone()));
     }
 
     /// The entries for a node's context menu.
     pub(crate) fn breakpoint_menu(&mut self, ui: &mut egui::Ui, place: &Place) {
         if let Some(breakpoint) = panels::breakpoint_menu(ui, self.game.overview(), place) {
-            self.game.order(Order::Toggle(breakpoint));
+            self.game.order(GameRequest::Toggle(breakpoint));
         }
     }
 }

@@ -34,10 +34,13 @@ pub(super) fn matched_synonym(manifest: &Manifest, query: &str, node: &Declarati
     found.filter(|_| closeness(query, &node.name).is_none()).map(|(_, word)| word)
 }
 
-/// Returns the matching nodes, best first. An empty query returns every node, by group.
+/// Returns the matching nodes, best first. An empty query returns all that are offered, by group.
 pub(super) fn search<'m>(manifest: &'m Manifest, query: &str) -> Vec<&'m Declaration> {
-    let mut ranked: Vec<_> =
-        manifest.nodes().filter_map(|node| Some((rank(manifest, query, node)?, node))).collect();
+    // The built-in `Compare` stays for stored trees, but `If` does its job. A game's own `Compare` is
+    // offered.
+    let has_own_compare = manifest.vocabulary().own_nodes().any(|node| node.name == "Compare");
+    let offered = manifest.nodes().filter(|node| node.name != "Compare" || has_own_compare);
+    let mut ranked: Vec<_> = offered.filter_map(|node| Some((rank(manifest, query, node)?, node))).collect();
     // Composites come first, then decorators, then leaves. A group of several kinds stays in one piece.
     let last_kind = |group: &str| {
         manifest.nodes().filter(|node| node.group == group).map(|node| node.kind.min(NodeKind::Subtree)).max()

@@ -4,28 +4,14 @@
 //! disk's, or a checkout that changed them would conflict with every edit. A merge of separate lines can
 //! still break the syntax, so a merge that does so is not offered.
 
-use diffy::DiffOptions;
 use sortie::Source;
 use sortie_ide::edit::{Difference, line_break};
 
+use super::line_diff::{DiffLine, hunks};
 use super::{Project, UndoStep};
 
 /// The most lines between the first change and the last that are diffed. The time can grow with their square.
 const MAX_LINES_COMPARED: usize = 5_000;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum LineChange {
-    Kept,
-    Removed,
-    Added,
-}
-
-pub(crate) struct DiffLine {
-    pub(crate) change: LineChange,
-    /// The line number, from 1. A removed line is numbered in the old text, and other lines in the new text.
-    pub(crate) number: usize,
-    pub(crate) text: String,
-}
 
 /// Hunks of changed lines, each with a line of context on either side. `None` if there are too many lines to
 /// compare.
@@ -107,20 +93,5 @@ fn diff(old: &str, new: &str) -> Diff {
     if old[stretch.old].lines().count().max(new[stretch.new].lines().count()) > MAX_LINES_COMPARED {
         return None;
     }
-    let patch = DiffOptions::new().set_context_len(1).create_patch(old, new);
-    let lines = |hunk: &diffy::Hunk<str>| {
-        let (mut in_old, mut in_new) = (hunk.old_range().start(), hunk.new_range().start());
-        let line = |line: &diffy::Line<str>| {
-            let (change, number, text) = match line {
-                diffy::Line::Context(text) => (LineChange::Kept, in_new, text),
-                diffy::Line::Delete(text) => (LineChange::Removed, in_old, text),
-                diffy::Line::Insert(text) => (LineChange::Added, in_new, text),
-            };
-            in_old += usize::from(change != LineChange::Added);
-            in_new += usize::from(change != LineChange::Removed);
-            DiffLine { change, number, text: text.trim_end_matches(['\r', '\n']).to_owned() }
-        };
-        hunk.lines().iter().map(line).collect()
-    };
-    Some(patch.hunks().iter().map(lines).collect())
+    Some(hunks(old, new, 1))
 }

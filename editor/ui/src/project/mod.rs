@@ -6,6 +6,7 @@
 //! `apply`, which checks the files again.
 
 mod conflict;
+mod line_diff;
 mod disk;
 mod folder;
 mod history;
@@ -23,7 +24,8 @@ use sortie_language::check::{CallGraph, survey};
 use sortie_language::view::Tree;
 use sortie_sim::AnyGame;
 
-pub(crate) use self::conflict::{ConflictComparison, ConflictDiff, Diff, DiffLine, LineChange};
+pub(crate) use self::conflict::{ConflictComparison, ConflictDiff, Diff};
+pub(crate) use self::line_diff::{DiffLine, LineChange, hunks};
 use self::history::History;
 pub(crate) use self::history::{Direction, Selection, UndoStep};
 pub(crate) use self::recovery::{Recovered, Recovery};

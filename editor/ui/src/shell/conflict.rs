@@ -1,16 +1,15 @@
 //! The dialog for a file that has changed on disk while it has unsaved edits.
 
-use egui::{Frame, Label, RichText, ScrollArea, Ui};
+use egui::{Frame, ScrollArea, Ui};
 
 use super::Editor;
 use super::dialogs::ask_with_body;
-use crate::project::{ConflictDiff, Diff, DiffLine, LineChange};
+use crate::project::{ConflictDiff, Diff, DiffLine};
 use crate::theme;
-use crate::widgets::heading;
+use crate::widgets::{diff_label, heading};
 
 const WIDTH: f32 = 640.0;
 const MAX_LINES: usize = 200;
-const MAX_CHARACTERS: usize = 300;
 
 impl Editor {
     pub(super) fn conflict_ui(&mut self, ui: &Ui) {
@@ -89,13 +88,7 @@ fn hunks_ui(ui: &mut Ui, hunks: &[Vec<DiffLine>]) {
         if within == 0 && shown > 0 {
             ui.separator();
         }
-        let (sign, colour) = match change {
-            LineChange::Kept => (' ', theme::muted()),
-            LineChange::Removed => ('-', theme::failed()),
-            LineChange::Added => ('+', theme::succeeded()),
-        };
-        let text = RichText::new(format!("{number:4} {sign} {text:.MAX_CHARACTERS$}"));
-        ui.add(Label::new(text.monospace().color(colour)).extend());
+        ui.add(diff_label(*change, *number, text).extend());
     }
     if let Some(left @ 1..) = lines.count().checked_sub(MAX_LINES) {
         ui.weak(format!("and {left} more"));

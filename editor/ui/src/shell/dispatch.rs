@@ -7,7 +7,7 @@ use super::dialogs::{Dialog, FolderFor, Leaving, NameFor};
 use super::layout::{Drawer, Sidebar};
 use crate::commands::{Arrow, Command};
 use crate::panels::find::find_next;
-use crate::panels::inspector::Wanted;
+use crate::panels::inspector::FocusField;
 use crate::panels::picker::{Picker, Purpose};
 
 const ZOOM_STEP: f32 = 1.25;
@@ -80,9 +80,9 @@ impl Editor {
             Command::FindNext if !self.query.trim().is_empty() => find_next(&self.query, session),
             Command::Find | Command::FindNext => self.pick(Purpose::Find),
             Command::Unwrap => session.unwrap(),
-            Command::Name => (panes.sidebar, self.wanted_field) = (Sidebar::Inspector, Some(Wanted::Name)),
+            Command::Name => (panes.sidebar, self.wanted_field) = (Sidebar::Inspector, Some(FocusField::Name)),
             Command::Comment => {
-                (panes.sidebar, self.wanted_field) = (Sidebar::Inspector, Some(Wanted::Comment))
+                (panes.sidebar, self.wanted_field) = (Sidebar::Inspector, Some(FocusField::Comment))
             }
             Command::ToggleEnabled => session.toggle_enabled(),
             Command::OpenSubtree => {

@@ -29,7 +29,7 @@ use crate::commands::{Command, Commands, Focus};
 use crate::compare::{self, ComparePane};
 use crate::live::Live;
 use crate::options::{Error, Options};
-use crate::panels::inspector::Wanted;
+use crate::panels::inspector::FocusField;
 use crate::panels::palette::Palette;
 use crate::panels::picker::{Picker, Purpose};
 use crate::panels::source::SourcePane;
@@ -66,7 +66,7 @@ pub struct Editor {
     /// Of the conflict that is being asked about.
     comparison: Option<ConflictComparison>,
     /// The field that the inspector is to focus on its next frame.
-    wanted_field: Option<Wanted>,
+    wanted_field: Option<FocusField>,
     /// The widget that had the keyboard at the end of the last frame.
     focused: Option<Id>,
     /// The user has agreed to lose what is unsaved.

@@ -28,7 +28,7 @@ use sortie_sim::{Aim, Assignment, GameInfo, Gauge, Launch, MenuItem};
 use self::clock::Clock;
 pub(crate) use self::connection::Connection;
 use self::stuck::StuckList;
-use crate::live::game::{LiveGame, Notices, Order, Overview, Runnable};
+use crate::live::game::{LiveGame, Notices, GameRequest, Overview, Runnable};
 use crate::view::View;
 
 /// The name that is shown for the scenario of a game that has no scenario file.
@@ -231,7 +231,7 @@ impl SimulatedGame {
     }
 
     fn change_history(&mut self, change: HistoryChange) {
-        // A backfill may have found that the game does not repeat, which only a frame can say.
+        // A backfill may have found that the game is not deterministic, which only a frame can say.
         if matches!(change, HistoryChange::End(_)) {
             self.ask(Request::Poll);
         }
@@ -337,21 +337,21 @@ impl LiveGame for SimulatedGame {
         has_changed
     }
 
-    fn order(&mut self, order: Order) {
+    fn order(&mut self, order: GameRequest) {
         match order {
-            Order::Pause => self.pause_for(Request::Pause),
-            Order::Play if self.is_recording() => self.play_recording(),
-            Order::Toggle(_) | Order::Tell(_) | Order::Load(_) if self.is_recording() => {}
-            Order::Play => self.motion = Motion::Playing,
-            Order::Replay => self.motion = Motion::Replaying,
-            Order::Step => self.pause_for(Request::Step),
-            Order::Seek(step) if self.overview.rewinds => self.pause_for(Request::Seek(step)),
-            Order::Seek(_) => {}
-            Order::SelectNeighbour { is_next } => self.ask(Request::SelectNeighbour { is_next }),
-            Order::SelectAt(place) => self.ask(Request::SelectAt(place)),
-            Order::Toggle(breakpoint) => self.toggle(breakpoint),
-            Order::Tell(input) => self.ask(Request::Tell(input)),
-            Order::Load(files) => self.load(files),
+            GameRequest::Pause => self.pause_for(Request::Pause),
+            GameRequest::Play if self.is_recording() => self.play_recording(),
+            GameRequest::Toggle(_) | GameRequest::Tell(_) | GameRequest::Load(_) if self.is_recording() => {}
+            GameRequest::Play => self.motion = Motion::Playing,
+            GameRequest::Replay => self.motion = Motion::Replaying,
+            GameRequest::Step => self.pause_for(Request::Step),
+            GameRequest::Seek(step) if self.overview.rewinds => self.pause_for(Request::Seek(step)),
+            GameRequest::Seek(_) => {}
+            GameRequest::SelectNeighbour { is_next } => self.ask(Request::SelectNeighbour { is_next }),
+            GameRequest::SelectAt(place) => self.ask(Request::SelectAt(place)),
+            GameRequest::Toggle(breakpoint) => self.toggle(breakpoint),
+            GameRequest::Tell(input) => self.ask(Request::Tell(input)),
+            GameRequest::Load(files) => self.load(files),
         }
     }
 

@@ -8,7 +8,7 @@ use sortie_sim::timeline::Listed;
 
 use super::SimulatedGame;
 use crate::icons::Icon;
-use crate::live::game::{LiveGame, Order};
+use crate::live::game::{LiveGame, GameRequest};
 use crate::theme;
 use crate::view::{color32, toggled};
 use crate::widgets::Row;
@@ -56,7 +56,7 @@ impl SimulatedGame {
             self.ask(Request::Select(vec![subject]));
             self.view.set_following(true);
             if let Some(step) = lead_up {
-                self.order(Order::Seek(step));
+                self.order(GameRequest::Seek(step));
             }
         }
         if !self.is_recording() {

@@ -14,7 +14,7 @@ use sortie_sim::session::Request;
 
 use super::SimulatedGame;
 use crate::icons::Icon;
-use crate::live::game::{LiveGame, Order};
+use crate::live::game::{LiveGame, GameRequest};
 use crate::theme;
 use crate::widgets::Row;
 
@@ -109,7 +109,7 @@ impl SimulatedGame {
         }
         if let Some((subject, step, place)) = clicked {
             // The selection comes second, as the agent may not exist at the step that is shown.
-            self.order(Order::Seek(step));
+            self.order(GameRequest::Seek(step));
             self.ask(Request::Select(vec![subject]));
             self.view.set_following(true);
             self.stuck.focus = Some(place);

@@ -1,4 +1,4 @@
-//! What the game pane says when the game cannot start, has gone, hangs or does not repeat.
+//! What the game pane says when the game cannot start, has gone, hangs or is not deterministic.
 
 use egui::{Color32, Frame, Label, Margin, RichText, ScrollArea, Ui};
 

@@ -162,7 +162,7 @@ impl<H: Host> Context<'_, '_, '_, H> {
 
 /// Says why `var` cannot hold `value`.
 fn unfit(var: Option<&VarInfo>, value: Value) -> String {
-    let fault = match (value, var.map(|var| var.key.1.holds)) {
+    let fault = match (value, var.map(|var| var.var_type().holds)) {
         (_, Some(expected)) if expected != value.value_type() => {
             Fault::WrongType { expected, found: value.value_type() }
         }
@@ -171,7 +171,7 @@ fn unfit(var: Option<&VarInfo>, value: Value) -> String {
     };
     format!(
         "cannot write {}: {fault}",
-        var.map_or("the var".to_owned(), |var| format!("`{}`", printable(&var.key.0)))
+        var.map_or("the var".to_owned(), |var| format!("`{}`", printable(var.name())))
     )
 }
 

@@ -59,7 +59,7 @@ impl DryRun {
 
     fn wanted_by_id(&self, id: VarId) -> Wanted {
         let var = &self.program().bindings.vars[id];
-        Wanted { var_type: var.key.1, words: var.words.as_deref().unwrap_or_default().to_vec() }
+        Wanted { var_type: var.var_type(), words: var.words.as_deref().unwrap_or_default().to_vec() }
     }
 
     /// Returns the name that [`contents`](Self::contents) takes for the var that the file of `node` calls `var`.

@@ -179,10 +179,10 @@ impl<H: Host> Engine<H> {
         if let Some(error) = self.compile_errors.get(call) {
             return Err(error.clone());
         }
-        let crowd = self.roster.crowds.get(call);
-        self.revision += u64::from(crowd.is_none_or(|crowd| crowd.pages.is_empty()));
-        if let Some(crowd) = crowd {
-            return Ok(Arc::clone(&crowd.program));
+        let entry = self.roster.by_call.get(call);
+        self.revision += u64::from(entry.is_none_or(|entry| entry.pages.is_empty()));
+        if let Some(entry) = entry {
+            return Ok(Arc::clone(&entry.program));
         }
         self.compile(call).inspect_err(|error| {
             if self.compile_errors.len() == MOST_CACHED_ERRORS {

@@ -30,7 +30,7 @@ impl<H: Host> Roster<H> {
         let mut by_page: Vec<Vec<(AgentId, Address)>> = vec![Vec::new(); self.pages.len()];
         self.ids.agents().for_each(|agent| by_page[agent.1.page()].push(agent));
         let sparse: Vec<Vec<(usize, usize)>> =
-            self.crowds.values().map(|crowd| crowd.with_room.iter().copied().collect()).collect();
+            self.by_call.values().map(|entry| entry.with_room.iter().copied().collect()).collect();
         for pages in sparse.iter().flat_map(|pages| pages.chunk_by(|a, b| a.0 == b.0)) {
             let mut target = pages[0].1;
             for &(_, source) in &pages[1..] {

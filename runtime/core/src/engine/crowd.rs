@@ -243,19 +243,26 @@ impl<'e, 'w, H: Host> CrowdTick<'e, 'w, H> {
         let page = &roster.pages[address.page()];
         let (group, affects_others) = (page.data.group(address.row()), page.needs_group());
         if scratch.batches.has(address) {
+            // The agent was passed twice, so its first tick must run before it is routed again.
             self.run(&mut scratch.batches, address.page());
             self.route(borrowed, scratch);
         } else if !(affects_others || (roster.has_senders && page.data.may_have_groups())) {
+            // Route 1: its order does not matter.
             self.open_for(&mut scratch.batches, borrowed, self.is_eager);
         } else if affects_others
             && (group == GroupSlot::default()
                 || page.needs(|needs| needs.everyone)
                 || roster.groups.claims.has_foreign_claim(id, roster.groups[group].id))
         {
+            // Route 3: it can affect the common group or other groups.
             self.run_waves(scratch);
             self.tick_now(borrowed, &mut scratch.batches);
-        } else if scratch.waves.add(borrowed, &mut roster.groups, group, page.turn, affects_others) {
-            self.run_waves(scratch);
+        } else {
+            // Route 2: its order matters only within its own group.
+            let is_full = scratch.waves.add(borrowed, &mut roster.groups, group, page.turn, affects_others);
+            if is_full {
+                self.run_waves(scratch);
+            }
         }
     }
 

@@ -102,13 +102,13 @@ impl<H: Host> Engine<H> {
 
     /// Returns, for each tree in use, how many agents are running each node.
     pub fn census(&self) -> Vec<Census> {
-        let in_use = self.roster.crowds.iter().filter(|(_, crowd)| !crowd.pages.is_empty());
-        let each = in_use.map(|(call, crowd)| {
-            let outline = Arc::clone(&crowd.program.outline);
+        let in_use = self.roster.by_call.iter().filter(|(_, entry)| !entry.pages.is_empty());
+        let each = in_use.map(|(call, entry)| {
+            let outline = Arc::clone(&entry.program.outline);
             let profile = self.observer.profiles.as_ref().and_then(|profiles| profiles.get(call));
             let mut census = Census { agents: 0, nodes: profile.cloned().unwrap_or_default(), outline };
             census.nodes.resize(census.outline.nodes.len(), NodeCount::default());
-            for page in crowd.pages.iter().map(|&page| &self.roster.pages[page]) {
+            for page in entry.pages.iter().map(|&page| &self.roster.pages[page]) {
                 census.agents += page.occupied.len();
                 for (node, rows) in page.memory.running_counts(&page.program) {
                     census.nodes[node].running += rows;

@@ -133,7 +133,7 @@ impl<H: Host> Engine<H> {
     fn apply(&mut self, Reload { library, plans, mut report, .. }: Reload<H>) -> Report {
         self.revision += 1;
         self.compile_errors.clear();
-        self.roster.crowds.retain(|_, crowd| !crowd.pages.is_empty());
+        self.roster.by_call.retain(|_, entry| !entry.pages.is_empty());
         if !self.observer.breakpoints.is_empty() {
             let moved = follow_places(
                 &self.leaves,
@@ -148,9 +148,9 @@ impl<H: Host> Engine<H> {
             });
         }
         for plan in &plans {
-            let Some(crowd) = self.roster.crowds.get_mut(plan.new.call()) else { continue };
-            crowd.program = Arc::clone(&plan.new);
-            for &page in &crowd.pages {
+            let Some(entry) = self.roster.by_call.get_mut(plan.new.call()) else { continue };
+            entry.program = Arc::clone(&plan.new);
+            for &page in &entry.pages {
                 plan.migrate(&mut self.roster.pages[page], &mut report);
             }
             if let Some(profiles) = &mut self.observer.profiles {

@@ -12,8 +12,8 @@ use crate::run::{Page, Program};
 use crate::storage::{Carried, GroupSlot, Groups, PAGE_ROWS, Row, Rows, TURNS};
 use crate::{AgentId, GroupId, Host, TreeCall};
 
-/// The agents of one tree call.
-pub(crate) struct Crowd<H: Host> {
+/// The program of one tree call, and the pages that hold its agents.
+pub(crate) struct ProgramPages<H: Host> {
     pub(crate) program: Arc<Program<H>>,
     pub(crate) pages: BTreeSet<usize>,
     /// The pages that have a free row, as `(turn, page)`.
@@ -22,7 +22,7 @@ pub(crate) struct Crowd<H: Host> {
     agents: [usize; TURNS],
 }
 
-impl<H: Host> Crowd<H> {
+impl<H: Host> ProgramPages<H> {
     pub(super) fn new(program: &Arc<Program<H>>) -> Self {
         Self {
             program: Arc::clone(program),
@@ -33,7 +33,7 @@ impl<H: Host> Crowd<H> {
     }
 }
 
-impl<H: Host> Clone for Crowd<H> {
+impl<H: Host> Clone for ProgramPages<H> {
     fn clone(&self) -> Self {
         let Self { program, pages, with_room, agents } = self;
         Self {
@@ -49,10 +49,10 @@ impl<H: Host> Clone for Crowd<H> {
 pub(crate) struct Roster<H: Host, P = Page<H>> {
     pub(crate) ids: Ids,
     pub(crate) groups: Groups,
-    pub(crate) crowds: BTreeMap<TreeCall, Crowd<H>>,
+    pub(crate) by_call: BTreeMap<TreeCall, ProgramPages<H>>,
     /// Pages are boxed because they are large, and a `Vec` has spare capacity.
     pub(crate) pages: Vec<Box<P>>,
-    /// Pages that no crowd has.
+    /// Pages that no program uses.
     spare_pages: Vec<usize>,
     /// The fewest pages that could hold all agents.
     pub(super) pages_needed: usize,
@@ -65,7 +65,7 @@ impl<H: Host> Default for Roster<H> {
         Self {
             ids: Ids::default(),
             groups: Groups::default(),
-            crowds: BTreeMap::new(),
+            by_call: BTreeMap::new(),
             pages: Vec::new(),
             spare_pages: Vec::new(),
             pages_needed: 0,
@@ -80,7 +80,7 @@ impl<H: Host, P> Roster<H, P> {
         Roster {
             ids: self.ids.clone(),
             groups: self.groups.clone(),
-            crowds: self.crowds.clone(),
+            by_call: self.by_call.clone(),
             pages: self.pages.iter().map(|page| Box::new(copy(page))).collect(),
             spare_pages: self.spare_pages.clone(),
             pages_needed: self.pages_needed,
@@ -106,7 +106,7 @@ impl<H: Host> Roster<H> {
 
     /// The programs that have agents.
     pub(crate) fn programs(&self) -> impl Iterator<Item = &Arc<Program<H>>> {
-        self.crowds.values().filter(|crowd| !crowd.pages.is_empty()).map(|crowd| &crowd.program)
+        self.by_call.values().filter(|entry| !entry.pages.is_empty()).map(|entry| &entry.program)
     }
 
     /// Puts a new agent in its group, and in a fresh row of `program`.
@@ -172,19 +172,19 @@ impl<H: Host> Roster<H> {
     fn page_with_room(&mut self, program: &Arc<Program<H>>, turn: usize) -> usize {
         let turn = if program.needs.group { turn } else { 0 };
         self.has_senders |= program.needs.mates;
-        if !self.crowds.contains_key(program.call()) {
-            self.crowds.insert(program.call().clone(), Crowd::new(program));
+        if !self.by_call.contains_key(program.call()) {
+            self.by_call.insert(program.call().clone(), ProgramPages::new(program));
         }
-        let crowd = self.crowds.get_mut(program.call()).expect("it has just been seen to");
-        crowd.with_room.range((turn, 0)..(turn + 1, 0)).next().map(|&(_, index)| index).unwrap_or_else(|| {
+        let entry = self.by_call.get_mut(program.call()).expect("it has just been inserted");
+        entry.with_room.range((turn, 0)..(turn + 1, 0)).next().map(|&(_, index)| index).unwrap_or_else(|| {
             let index = self.spare_pages.pop().unwrap_or(self.pages.len());
             let page = Box::new(Page::new(Arc::clone(program), turn));
             match self.pages.get_mut(index) {
                 Some(spare) => *spare = page,
                 None => self.pages.push(page),
             }
-            crowd.pages.insert(index);
-            crowd.with_room.insert((turn, index));
+            entry.pages.insert(index);
+            entry.with_room.insert((turn, index));
             index
         })
     }
@@ -192,36 +192,37 @@ impl<H: Host> Roster<H> {
     fn note_arrival(&mut self, id: AgentId, address: Address) {
         self.ids.set_address(id, address);
         let page = &self.pages[address.page()];
-        let crowd = self.crowds.get_mut(page.program.call()).expect("a page in use has a crowd");
-        self.pages_needed += usize::from(crowd.agents[page.turn].is_multiple_of(PAGE_ROWS));
-        crowd.agents[page.turn] += 1;
+        let entry = self.by_call.get_mut(page.program.call()).expect("a page in use has a program");
+        self.pages_needed += usize::from(entry.agents[page.turn].is_multiple_of(PAGE_ROWS));
+        entry.agents[page.turn] += 1;
         if page.occupied == Rows::ALL {
-            crowd.with_room.remove(&(page.turn, address.page()));
+            entry.with_room.remove(&(page.turn, address.page()));
         }
     }
 
     fn note_departure(&mut self, index: usize) {
         let page = &self.pages[index];
         let call = page.program.call();
-        let crowd = self.crowds.get_mut(call).expect("a page in use has a crowd");
-        crowd.agents[page.turn] -= 1;
-        self.pages_needed -= usize::from(crowd.agents[page.turn].is_multiple_of(PAGE_ROWS));
-        crowd.with_room.insert((page.turn, index));
+        let entry = self.by_call.get_mut(call).expect("a page in use has a program");
+        entry.agents[page.turn] -= 1;
+        self.pages_needed -= usize::from(entry.agents[page.turn].is_multiple_of(PAGE_ROWS));
+        entry.with_room.insert((page.turn, index));
         if page.occupied.is_empty() {
-            crowd.pages.remove(&index);
-            crowd.with_room.remove(&(page.turn, index));
+            entry.pages.remove(&index);
+            entry.with_room.remove(&(page.turn, index));
             self.spare_pages.push(index);
             // A tree stays compiled for its next agent; calls with overrides could pile up without end.
-            if crowd.pages.is_empty() && call.has_args() {
-                self.crowds.remove(call);
+            if entry.pages.is_empty() && call.has_args() {
+                self.by_call.remove(call);
             }
-            if self.crowds.get(call).is_none_or(|crowd| crowd.pages.is_empty()) {
+            if self.by_call.get(call).is_none_or(|entry| entry.pages.is_empty()) {
                 self.retire_shared_vars(&Arc::clone(&page.program));
             }
         }
     }
 
-    /// Drops the empty pages, renumbers the rest, and rebuilds the crowds from the program that each page has now.
+    /// Drops the empty pages, renumbers the rest, and rebuilds `by_call` from the program that each page has
+    /// now.
     pub(crate) fn reindex_pages(&mut self) {
         let mut kept = 0..;
         let indices: Vec<_> =
@@ -235,18 +236,18 @@ impl<H: Host> Roster<H> {
         self.pages.retain(|page| !page.occupied.is_empty());
         self.pages.shrink_to_fit();
         self.spare_pages = Vec::new();
-        self.crowds.retain(|_, crowd| crowd.pages.is_empty());
+        self.by_call.retain(|_, entry| entry.pages.is_empty());
         for (index, page) in self.pages.iter().enumerate() {
-            let crowd =
-                self.crowds.entry(page.program.call().clone()).or_insert_with(|| Crowd::new(&page.program));
-            crowd.pages.insert(index);
-            crowd.with_room.extend((page.occupied != Rows::ALL).then_some((page.turn, index)));
-            crowd.agents[page.turn] += page.occupied.len();
+            let entry =
+                self.by_call.entry(page.program.call().clone()).or_insert_with(|| ProgramPages::new(&page.program));
+            entry.pages.insert(index);
+            entry.with_room.extend((page.occupied != Rows::ALL).then_some((page.turn, index)));
+            entry.agents[page.turn] += page.occupied.len();
         }
         self.pages_needed = self
-            .crowds
+            .by_call
             .values()
-            .flat_map(|crowd| crowd.agents)
+            .flat_map(|entry| entry.agents)
             .map(|agents| agents.div_ceil(PAGE_ROWS))
             .sum();
     }

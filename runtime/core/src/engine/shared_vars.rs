@@ -87,7 +87,7 @@ impl<H: Host> Roster<H> {
                 lose(var, agents);
             }
             if !var.can_hold(&held) || Some(&held) == outdated {
-                shared.set(&var.key.0, &var.initial);
+                shared.set(var.name(), &var.initial);
             }
         }
     }

@@ -30,12 +30,12 @@ impl NewValue {
         })?;
         let var = &program.bindings.vars[id];
         let (expected, unfit) =
-            (var.key.1.holds, |reason: String| Error::UnfitValue { name: name.to_owned(), reason });
+            (var.var_type().holds, |reason: String| Error::UnfitValue { name: name.to_owned(), reason });
         let (values, contents) = match self {
-            Self::Value(_) if var.key.1.is_list => {
+            Self::Value(_) if var.var_type().is_list => {
                 return Err(unfit("it is a list; write it with `set_list`".into()));
             }
-            Self::List(_) if !var.key.1.is_list => {
+            Self::List(_) if !var.var_type().is_list => {
                 return Err(unfit("it is no list; write it with `set_var`".into()));
             }
             Self::List(items) if items.len() > LIST_ITEMS => {
@@ -125,7 +125,7 @@ impl<H: Host> Engine<H> {
         let info = &page.program.bindings.vars[var];
         match var {
             VarId::Shared(_) => {
-                self.roster.groups[page.data.group(address.row())].shared.set(&info.key.0, contents)
+                self.roster.groups[page.data.group(address.row())].shared.set(info.name(), contents)
             }
             _ => page.memory.vars.set(address.row(), info, contents),
         }

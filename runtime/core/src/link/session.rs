@@ -185,7 +185,7 @@ impl Session {
         });
         let trees = (self.sent_trees.as_ref() != Some(engine.trees())).then(|| engine.trees().clone());
         self.sent_trees = trees.clone().or(self.sent_trees.take());
-        let calls = engine.roster.crowds.keys().filter(|call| call.has_args()).take(MOST_CALLS);
+        let calls = engine.roster.by_call.keys().filter(|call| call.has_args()).take(MOST_CALLS);
         let calls = Some(calls.cloned().collect());
         let has_new_calls = std::mem::replace(&mut self.sent_calls, calls) != self.sent_calls;
         let errors = engine.problems().errors().take(MOST_ERRORS);

@@ -23,7 +23,7 @@ use super::similarity::most_similar;
 use crate::run::{Op, Program};
 use crate::{Host, NodeKind};
 
-/// The share of their traits that two nodes in different places must have in common.
+/// The fraction of their features that two nodes in different places must have in common.
 const MOSTLY_ALIKE: f64 = 0.5;
 
 /// Returns the match in `new` for each node of `old`. No two nodes have the same match.
@@ -208,7 +208,9 @@ impl<'p, H: Host> Matcher<'p, H> {
     fn pair_most_similar(&mut self, olds: &[usize], news: &[usize], least: f64) {
         let (olds, news) = self.unmatched(olds, news);
         // With just one sibling on each side, the next step matches them by type alone.
-        if olds.len() * news.len() > usize::from(least == 0.0) {
+        let (candidates, are_siblings) = (olds.len() * news.len(), least == 0.0);
+        let is_lone_sibling_pair = are_siblings && candidates == 1;
+        if candidates > 0 && !is_lone_sibling_pair {
             let pairs = most_similar([(self.old, &olds), (self.new, &news)], least);
             pairs.into_iter().for_each(|(old, new)| self.pair(old, new));
         }

@@ -43,7 +43,7 @@ pub(super) fn match_vars<H: Host>(
             .filter_map(|var| Some((*old_ids.get(var.name.as_str())?, var.id)));
         pairs.extend(own.filter(|&(from, to)| {
             !matches!((from, to), (VarId::Shared(_), _) | (_, VarId::Shared(_)))
-                && old.bindings.vars[from].key.1 == new.bindings.vars[to].key.1
+                && old.bindings.vars[from].var_type() == new.bindings.vars[to].var_type()
         }));
     }
     pairs.sort_unstable();

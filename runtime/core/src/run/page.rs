@@ -222,7 +222,7 @@ impl<H: Host> Page<H> {
     /// The vars of `row` that are not lists, by name.
     pub(crate) fn values(&self, row: Row, groups: &Groups) -> Vec<(String, Value)> {
         let singles =
-            self.program.named_vars().filter(|&(_, id)| !self.program.bindings.vars[id].key.1.is_list);
+            self.program.named_vars().filter(|&(_, id)| !self.program.bindings.vars[id].var_type().is_list);
         singles
             .filter_map(|(name, id)| {
                 if let Contents::Value(value) = self.var(row, id, groups) {

@@ -68,7 +68,7 @@ impl<H: Host> Engine<H> {
                 .iter()
                 .filter(|&source| is_outdated(source) && self.trees().get(source.name()).is_some());
             changed.extend(edited.map(|source| source.name().to_owned()));
-            roster.crowds.retain(|_, crowd| !crowd.pages.is_empty());
+            roster.by_call.retain(|_, entry| !entry.pages.is_empty());
         }
         let (mut report, mut losses) = (Report::of_restore(changed), Losses::default());
         for page in roster

@@ -54,9 +54,9 @@ impl Losses {
         report: &mut Report,
     ) {
         for plan in plans {
-            let crowd =
-                roster.crowds.get(plan.old.call()).filter(|crowd| Arc::ptr_eq(&crowd.program, &plan.old));
-            for &page in crowd.into_iter().flat_map(|crowd| &crowd.pages) {
+            let entry =
+                roster.by_call.get(plan.old.call()).filter(|entry| Arc::ptr_eq(&entry.program, &plan.old));
+            for &page in entry.into_iter().flat_map(|entry| &entry.pages) {
                 let page = &mut roster.pages[page];
                 page.memory.drop_cursors(&plan.old, page.occupied);
                 report.restarted += self.add_plan(plan, page);
@@ -65,7 +65,7 @@ impl Losses {
         }
         roster.reindex_pages();
         roster.update_shared_vars(plans, |(program, var), agents| {
-            let what = format!("the shared var `{}` can no longer hold its value", var.key.0);
+            let what = format!("the shared var `{}` can no longer hold its value", var.name());
             self.add(program.call().tree(), what, agents);
         });
     }
@@ -124,7 +124,7 @@ impl Losses {
         for var in old.bindings.vars.shared.iter().filter(|var| !kept.contains(&&var.key)) {
             self.add(
                 old.call().tree(),
-                format!("the shared var `{}` is gone, or has another type", var.key.0),
+                format!("the shared var `{}` is gone, or has another type", var.name()),
                 rows.len(),
             );
         }

@@ -6,11 +6,11 @@
 //! leaves it untouched. (A snapshot that this engine took normally skips all this; see `checkpoint`.)
 //!
 //! 1. `adopt_trees` loads the saved trees that the engine lacks.
-//! 2. `programs` compiles each saved program twice: from the saved text, with stand-ins for nodes that no longer fit
-//!    the game, and from the current text.
+//! 2. `compile_versions` compiles each saved program twice: from the saved text, with stand-ins for nodes
+//!    that no longer fit the game, and from the current text.
 //! 3. `place` puts each agent on its saved program, and `reload` moves them all to the current programs.
-//! 4. `start_afresh` restarts the agents whose saved program cannot be compiled at all, and drops those that have no
-//!    current tree.
+//! 4. `restart_on_current_tree` restarts the agents whose saved program cannot be compiled at all, and drops
+//!    those that have no current tree.
 //! 5. `finish` rebuilds the claims from the nodes that hold them.
 
 use std::collections::BTreeMap;
@@ -84,15 +84,17 @@ impl<H: Host> Engine<H> {
         };
         restore.adopt_trees();
         let programs: Vec<ProgramVersions<H>> =
-            saved.programs.iter().map(|program| restore.programs(program)).collect();
+            saved.programs.iter().map(|program| restore.compile_versions(program)).collect();
         let mut stranded = Vec::new();
         for agent in &saved.agents {
-            stranded.extend((!restore.place(agent, &programs)?).then_some(agent));
+            if !restore.place(agent, &programs)? {
+                stranded.push(agent);
+            }
         }
         let report = restore.reload(&programs);
-        stranded
-            .into_iter()
-            .try_for_each(|agent| restore.start_afresh(agent, &programs[agent.memory.program]))?;
+        for agent in stranded {
+            restore.restart_on_current_tree(agent, &programs[agent.memory.program])?;
+        }
         let (next, report) = restore.finish(report);
         self.adopt(next.library, next.roster);
         Ok(report)
@@ -138,7 +140,8 @@ impl<H: Host> Restore<'_, H> {
         }
         if lacking.iter().next().is_some() {
             _ = self.next.load(&lacking);
-            // Loading the latest files again keeps held-back edits held back.
+            // An edit is held back while its tree, or one linked to it by calls, has errors. Loading the
+            // latest files again keeps such edits waiting for their fix.
             _ = self.next.load(&self.before.library.latest);
         }
     }
@@ -148,15 +151,19 @@ impl<H: Host> Restore<'_, H> {
         let in_use = self
             .before
             .roster
-            .crowds
+            .by_call
             .get(call)
             .filter(|_| Arc::ptr_eq(&self.before.library, &self.next.library));
         let compile =
-            || in_use.map_or_else(|| self.next.compile(call), |crowd| Ok(Arc::clone(&crowd.program)));
+            || in_use.map_or_else(|| self.next.compile(call), |entry| Ok(Arc::clone(&entry.program)));
         self.compiled.entry(call.clone()).or_insert_with(compile).clone()
     }
 
-    fn programs(&mut self, SavedProgram { call, retired, nodes, .. }: &SavedProgram) -> ProgramVersions<H> {
+    /// Compiles a program as it was saved and as it is now.
+    ///
+    /// The saved overrides may no longer fit the current tree. So it tries the call with all of them, then
+    /// with those that each fit alone, and then with none.
+    fn compile_versions(&mut self, SavedProgram { call, retired, nodes, .. }: &SavedProgram) -> ProgramVersions<H> {
         let new = retired.is_none().then(|| {
             self.current(call).or_else(|_| {
                 let fitting: Vec<&str> = call
@@ -189,11 +196,11 @@ impl<H: Host> Restore<'_, H> {
 
     /// Puts the agent on its saved tree. Returns false if it must start afresh instead.
     fn place(&mut self, agent: &SavedAgent, programs: &[ProgramVersions<H>]) -> Result<bool, Error> {
-        let of = |memory: &SavedMemory, is_retired: bool| {
+        let versions_of = |memory: &SavedMemory, is_retired: bool| {
             let found = programs.get(memory.program).filter(|found| found.new.is_none() == is_retired);
             found.ok_or_else(|| damaged("an agent's tree is not in it"))
         };
-        let versions = of(&agent.memory, false)?;
+        let versions = versions_of(&agent.memory, false)?;
         if !agent.clock.is_finite() {
             return Err(damaged("an agent's clock is not finite"));
         }
@@ -203,9 +210,9 @@ impl<H: Host> Restore<'_, H> {
         if self
             .next
             .roster
-            .crowds
+            .by_call
             .get(program.call())
-            .is_some_and(|crowd| !Arc::ptr_eq(&crowd.program, program))
+            .is_some_and(|entry| !Arc::ptr_eq(&entry.program, program))
         {
             return Err(damaged("it has one tree twice"));
         }
@@ -215,24 +222,25 @@ impl<H: Host> Restore<'_, H> {
             self.restarted += usize::from(is_running);
             self.losses.add_lost_state(program, node, 1);
         }
-        match page.memory.validate(program, Rows::only(row)) {
-            Err(TOO_MANY_RUNNING) | Ok(()) => {}
+        let has_too_many_running = match page.memory.validate(program, Rows::only(row)) {
+            Ok(()) => false,
+            Err(TOO_MANY_RUNNING) => true,
             Err(reason) => return Err(damaged(reason)),
-        }
+        };
         for (saved, carried_vars) in &agent.pending_halts {
-            if let ProgramVersions { old: Some(old), nodes, .. } = of(saved, true)? {
+            if let ProgramVersions { old: Some(old), nodes, .. } = versions_of(saved, true)? {
                 page.pending_halts.push(pending_halts(old, nodes, saved, carried_vars, program, row)?);
             }
         }
-        if page.memory.validate(program, Rows::only(row)).is_err() {
-            self.start_over(agent.id);
+        if has_too_many_running {
+            self.reset_nodes(agent.id);
         }
         self.note_stale_overrides(program.call(), new);
         Ok(true)
     }
 
     /// Resets the nodes of an agent whose running nodes can no longer all run at once.
-    fn start_over(&mut self, id: crate::AgentId) {
+    fn reset_nodes(&mut self, id: crate::AgentId) {
         let Some((page, row)) = self.next.roster.find_mut(id) else { return };
         page.memory.erase(row);
         self.losses.add(
@@ -321,7 +329,7 @@ impl<H: Host> Restore<'_, H> {
 
     /// Starts an agent at the root of its current tree, as its saved tree cannot be compiled. An agent that has no
     /// current tree is dropped.
-    fn start_afresh(&mut self, agent: &SavedAgent, programs: &ProgramVersions<H>) -> Result<(), Error> {
+    fn restart_on_current_tree(&mut self, agent: &SavedAgent, programs: &ProgramVersions<H>) -> Result<(), Error> {
         let SavedProgram { call, vars, .. } = &self.saved.programs[agent.memory.program];
         match programs.new.as_ref().expect("`place` has seen that it is not retired") {
             Ok(program) => {
@@ -387,10 +395,10 @@ fn pending_halts<H: Host>(
     row: Row,
 ) -> Result<PendingHalts<H>, Error> {
     let type_of = |program: &Program<H>, id: VarId| {
-        Some(program.bindings.vars.get(id).filter(|_| !matches!(id, VarId::Shared(_)))?.key.1)
+        Some(program.bindings.vars.get(id).filter(|_| !matches!(id, VarId::Shared(_)))?.var_type())
     };
     if !carried_vars.iter().all(|&(old_var, new_var)| {
-        type_of(old, old_var).is_some_and(|of| Some(of) == type_of(program, new_var))
+        type_of(old, old_var).is_some_and(|old_type| Some(old_type) == type_of(program, new_var))
     }) {
         return Err(damaged("a var is not in its tree"));
     }

@@ -70,7 +70,7 @@ pub(super) fn load<H: Host>(
     let values =
         saved.vars.iter().enumerate().map(|(index, &value)| (VarId::Value(index), Contents::Value(value)));
     let lists = std::iter::zip(&saved.lists, &layout.lists).enumerate().map(|(index, (items, var))| {
-        (VarId::List(index), Contents::List { holds: var.key.1.holds, items: items.as_slice().into() })
+        (VarId::List(index), Contents::List { holds: var.var_type().holds, items: items.as_slice().into() })
     });
     let unfit = || damaged("an agent's vars do not fit its tree");
     if (saved.vars.len(), saved.lists.len()) != (layout.values.len(), layout.lists.len()) {

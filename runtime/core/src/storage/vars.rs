@@ -35,10 +35,19 @@ pub(crate) struct VarInfo {
 pub(crate) type VarKey = (Arc<str>, VarType);
 
 impl VarInfo {
+    pub(crate) fn name(&self) -> &Arc<str> {
+        &self.key.0
+    }
+
+    #[inline]
+    pub(crate) fn var_type(&self) -> VarType {
+        self.key.1
+    }
+
     /// Whether `value` may be written to it, or added to it if it is a list.
     #[inline]
     pub(crate) fn admits(&self, value: Value) -> bool {
-        value.value_type() == self.key.1.holds
+        value.value_type() == self.var_type().holds
             && match (value, &self.words) {
                 (Value::Symbol(word), Some(words)) => words.contains(&word),
                 _ => true,
@@ -46,7 +55,7 @@ impl VarInfo {
     }
 
     pub(crate) fn can_hold(&self, contents: &Contents) -> bool {
-        contents.var_type() == self.key.1
+        contents.var_type() == self.var_type()
             && match contents {
                 Contents::Value(value) => self.admits(*value),
                 Contents::List { items, .. } => {
@@ -138,7 +147,7 @@ impl Vars {
     /// Creates the columns, with the initial values in each of `rows`.
     pub(crate) fn new(layout: &VarLayout, rows: Rows) -> Self {
         let values =
-            layout.value_columns.iter().map(|&id| ValueColumn::new(layout[id].key.1.holds)).collect();
+            layout.value_columns.iter().map(|&id| ValueColumn::new(layout[id].var_type().holds)).collect();
         let mut vars = Self { values, lists: vec![Vec::new(); layout.list_columns.len()] };
         rows.into_iter().for_each(|row| vars.reset(layout, row));
         vars
@@ -169,8 +178,8 @@ impl Vars {
 
     /// One of the row's own vars.
     pub(crate) fn get(&self, row: Row, var: &VarInfo) -> Contents {
-        if var.key.1.is_list {
-            contents_of(var.key.1, &self.lists[var.column][row.index()])
+        if var.var_type().is_list {
+            contents_of(var.var_type(), &self.lists[var.column][row.index()])
         } else {
             Contents::Value(self.values[var.column].get(row, None))
         }

@@ -9,7 +9,7 @@ use sortie::{Manifest, Problem, Problems, Severity, Source};
 use sortie_language::check::{CallGraph, survey};
 use sortie_language::wording::count;
 
-use super::console::{Failure, Outcome, json, print_verdict, tell_problems};
+use super::console::{Failure, CommandResult, json, print_verdict, tell_problems};
 use super::flags::FolderFlags;
 use super::folder::Folder;
 use super::{BuiltIn, test};
@@ -28,7 +28,7 @@ pub struct Check {
 }
 
 impl Check {
-    pub(super) fn run(self, built_in: &BuiltIn) -> Outcome {
+    pub(super) fn run(self, built_in: &BuiltIn) -> CommandResult {
         let finder = self.folder.finder(built_in);
         let (mut found, mut files, mut checked) = (Vec::new(), 0, Vec::new());
         let folders = match finder.locate(&finder.paths_or_default(self.paths)?) {

@@ -8,7 +8,7 @@ use sortie_language::folder::TreeFolder;
 use sortie_language::wording::count;
 
 use super::BuiltIn;
-use super::console::{Failure, Outcome, print_json, print_lines, tell_findings, tell_problems, with_progress};
+use super::console::{Failure, CommandResult, print_json, print_lines, tell_findings, tell_problems, with_progress};
 use super::scenario::{Chosen, ScenarioFlags};
 use super::table::print_table;
 use crate::{AnyGame, Comparison, Json, Launch, Versions};
@@ -36,7 +36,7 @@ pub struct Compare {
 }
 
 impl Compare {
-    pub(super) fn run(self, built_in: &BuiltIn) -> Outcome {
+    pub(super) fn run(self, built_in: &BuiltIn) -> CommandResult {
         let Chosen { game, launch: after, folder, .. } = self.scenario.choose(built_in)?;
         tell_problems(&game.start(&after).map_err(|error| folder.refuse(error))?.warnings);
         let old = self.before.as_deref().or(game.folder()).map(|old| TreeFolder::open(old)?.read_all());
@@ -73,7 +73,7 @@ fn as_json(game: &AnyGame, comparison: &Comparison) -> Json {
     all
 }
 
-fn print(comparison: &Comparison) -> Outcome {
+fn print(comparison: &Comparison) -> CommandResult {
     let (name, seeds) = (comparison.launches[1].scenario.name(), count(comparison.runs as usize, "seed"));
     let changed = Vec::from_iter(comparison.changed_files().map(|[_, new]| new.name())).join(", ");
     let whose = comparison.side().map(|side| format!(", for {side}")).unwrap_or_default();

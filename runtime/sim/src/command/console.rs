@@ -29,7 +29,7 @@ pub enum Failure {
     PipeClosed,
 }
 
-pub type Outcome<T = ()> = Result<T, Failure>;
+pub type CommandResult<T = ()> = Result<T, Failure>;
 
 impl Failure {
     /// Returns the failure of a command that this build of `sortie` has left out.
@@ -77,7 +77,7 @@ impl From<crate::Error> for Failure {
     }
 }
 
-pub fn exit(outcome: Outcome) -> ExitCode {
+pub fn exit(outcome: CommandResult) -> ExitCode {
     let Err(failure) = outcome else { return ExitCode::SUCCESS };
     tell_failure(&failure);
     ExitCode::from(match failure {
@@ -105,21 +105,21 @@ pub fn printable(text: impl Display) -> String {
 }
 
 /// Writes a line of the result.
-pub fn print(line: impl Display) -> Outcome {
+pub fn print(line: impl Display) -> CommandResult {
     print_lines([line])
 }
 
-pub fn print_lines(lines: impl IntoIterator<Item = impl Display>) -> Outcome {
+pub fn print_lines(lines: impl IntoIterator<Item = impl Display>) -> CommandResult {
     let text: String = lines.into_iter().map(|line| printable(line) + "\n").collect();
     io::stdout().write_all(text.as_bytes()).map_err(Failure::writing(Path::new("to standard output")))
 }
 
 /// The same where the exit status is the verdict, which a closed pipe must not turn into success.
-pub fn print_verdict(line: impl Display) -> Outcome {
+pub fn print_verdict(line: impl Display) -> CommandResult {
     print(line).or_else(|failure| if matches!(failure, Failure::PipeClosed) { Ok(()) } else { Err(failure) })
 }
 
-pub fn print_json(value: &impl serde::Serialize) -> Outcome {
+pub fn print_json(value: &impl serde::Serialize) -> CommandResult {
     print(json(value)?)
 }
 
@@ -176,7 +176,7 @@ pub(super) fn with_progress<T>(unit: &str, work: impl FnOnce(&Progress) -> T) ->
     }))
 }
 
-/// Prints the faults of many runs, and where the game failed to repeat.
+/// Prints the faults of many runs, and where the game was not deterministic.
 pub(super) fn tell_findings(faults: &Problems, divergence: Option<&Divergence>) {
     tell_problems(faults);
     divergence.into_iter().for_each(|divergence| tell(format_args!("warning: {divergence}")));

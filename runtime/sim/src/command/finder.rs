@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use sortie::{Manifest, Problems, Source, Sources};
 use sortie_language::folder::TreeFolder;
 
-use super::console::{Failure, Outcome};
+use super::console::{Failure, CommandResult};
 use super::folder::{Folder, unknown};
 use crate::AnyGame;
 
@@ -70,7 +70,7 @@ impl Finder {
 
     /// Returns the folder to use when no path leads to one: the given one, else the game's, else `./trees`, else the
     /// one that the working directory is in.
-    pub fn default_folder(&self) -> Outcome<Option<TreeFolder>> {
+    pub fn default_folder(&self) -> CommandResult<Option<TreeFolder>> {
         Ok(match self.given().or(self.built_in.game().and_then(AnyGame::folder)) {
             Some(given) => Some(TreeFolder::open(given)?),
             None if Path::new("trees").is_dir() => Some(TreeFolder::at("trees")),
@@ -79,7 +79,7 @@ impl Finder {
     }
 
     /// Returns `paths`, or if there are none, the default folder.
-    pub(super) fn paths_or_default(&self, paths: Vec<PathBuf>) -> Outcome<Vec<PathBuf>> {
+    pub(super) fn paths_or_default(&self, paths: Vec<PathBuf>) -> CommandResult<Vec<PathBuf>> {
         if !paths.is_empty() {
             return Ok(paths);
         }
@@ -131,7 +131,7 @@ impl Finder {
     }
 
     /// The tree folders of files and folders.
-    pub fn locate(&self, paths: &[PathBuf]) -> Outcome<Vec<TreeFolder>> {
+    pub fn locate(&self, paths: &[PathBuf]) -> CommandResult<Vec<TreeFolder>> {
         let folders = TreeFolder::of_all(paths, self.folder_of(paths))?;
         let files = || folders.iter().flat_map(TreeFolder::asked);
         match paths.iter().find(|path| path.is_dir() && !files().any(|(_, file)| file.starts_with(path))) {
@@ -152,7 +152,7 @@ impl Finder {
     }
 
     /// One tree, by path or by name, and its folder, in which `names` are looked up too.
-    pub fn tree(&self, path: &Path, names: &[String]) -> Outcome<(Folder, Source)> {
+    pub fn tree(&self, path: &Path, names: &[String]) -> CommandResult<(Folder, Source)> {
         let by_name = (!path.is_file()).then(|| self.tree_named(&path.to_string_lossy(), names));
         let folder = match by_name {
             Some(Ok(folder)) => folder,
@@ -170,7 +170,7 @@ impl Finder {
         Ok((folder, tree))
     }
 
-    fn tree_named(&self, name: &str, names: &[String]) -> Outcome<Folder> {
+    fn tree_named(&self, name: &str, names: &[String]) -> CommandResult<Folder> {
         let names = [names, &[name.to_owned()]].concat();
         let stock =
             self.folder(self.manifest(None)?, Sources::new()).with_origin(self.origin(None));

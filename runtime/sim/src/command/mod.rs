@@ -19,7 +19,7 @@ mod why;
 
 use clap::Subcommand;
 
-use self::console::Outcome;
+use self::console::CommandResult;
 pub use self::finder::{BuiltIn, Finder};
 pub use self::program::main;
 pub use self::run::RecordingOutput;
@@ -43,7 +43,7 @@ pub enum SharedCommand {
 }
 
 impl SharedCommand {
-    pub fn run(self, built_in: &BuiltIn) -> Outcome {
+    pub fn run(self, built_in: &BuiltIn) -> CommandResult {
         match self {
             Self::Check(check) => check.run(built_in),
             Self::Run(run) => run.run(built_in),

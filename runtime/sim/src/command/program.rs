@@ -7,7 +7,7 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
-use super::console::{self, Failure, Outcome, print_lines, tell};
+use super::console::{self, Failure, CommandResult, print_lines, tell};
 use super::flags::{TreesFlag, read_arguments};
 use super::{BuiltIn, SharedCommand};
 use crate::{AnyGame, Game, Simulation};
@@ -60,7 +60,7 @@ impl<S: Simulation> Game<S> {
     }
 }
 
-fn write_manifest(game: &AnyGame, file: Option<PathBuf>) -> Outcome {
+fn write_manifest(game: &AnyGame, file: Option<PathBuf>) -> CommandResult {
     let text = game.info().manifest.to_ron();
     let Some(file) = file else { return print_lines(text.lines()) };
     let old = file.is_file().then(|| sortie::Source::from_file("manifest", &file));
@@ -73,7 +73,7 @@ fn write_manifest(game: &AnyGame, file: Option<PathBuf>) -> Outcome {
 }
 
 /// Starts the editor, which then starts this program again to drive the game.
-fn edit(path: Option<PathBuf>, trees: &TreesFlag, built_in: &BuiltIn) -> Outcome {
+fn edit(path: Option<PathBuf>, trees: &TreesFlag, built_in: &BuiltIn) -> CommandResult {
     let (finder, program) = (trees.finder(built_in), std::env::current_exe()?);
     // In Sortie's own workspace, the editor is built beside this program or one folder above it.
     let mut built = program.ancestors().skip(1).take(2).map(|folder| folder.join(format!("sortie{EXE_SUFFIX}")));

@@ -6,7 +6,7 @@ use clap::Args;
 use sortie::Source;
 use sortie_language::folder::TreeFolder;
 
-use super::console::{Failure, Outcome, tell};
+use super::console::{Failure, CommandResult, tell};
 use super::flags::{TreesFlag, seconds};
 use super::folder::{Folder, unknown};
 use super::{BuiltIn, Finder};
@@ -39,7 +39,7 @@ pub(super) struct Chosen {
 }
 
 impl BuiltIn {
-    pub(super) fn needed_game(&self) -> Outcome<&AnyGame> {
+    pub(super) fn needed_game(&self) -> CommandResult<&AnyGame> {
         self.game().ok_or_else(|| Failure::needs_feature("running a scenario", "arena"))
     }
 }
@@ -50,7 +50,7 @@ impl ScenarioFlags {
     }
 
     /// Reads the scenario and the trees.
-    pub(super) fn choose(&self, built_in: &BuiltIn) -> Outcome<Chosen> {
+    pub(super) fn choose(&self, built_in: &BuiltIn) -> CommandResult<Chosen> {
         let (game, finder) = (built_in.needed_game()?.clone(), self.trees.finder(built_in));
         let is_path = |given: &&Path| given.is_file() || (given.extension().is_some() && !given.is_dir());
         let path = self.scenario.as_deref().filter(is_path);
@@ -78,7 +78,7 @@ impl ScenarioFlags {
         game: &AnyGame,
         finder: &Finder,
         located: Option<&TreeFolder>,
-    ) -> Outcome<(Option<Source>, Folder)> {
+    ) -> CommandResult<(Option<Source>, Folder)> {
         let stock = game.info().files.iter().map(|file| format!("{}.ron", file.name()));
         if let Some(file) = stock.filter(|_| located.is_none()).find(|file| Path::new(file).is_file()) {
             tell(format_args!(
@@ -103,7 +103,7 @@ impl ScenarioFlags {
 }
 
 /// Reads no more of the folder than the scenario needs, as a lone file's folder may be huge.
-fn read_by_path(game: &AnyGame, located: &TreeFolder) -> Outcome<(Option<Source>, Folder)> {
+fn read_by_path(game: &AnyGame, located: &TreeFolder) -> CommandResult<(Option<Source>, Folder)> {
     let folder = Folder::read(located, game.info().manifest.clone(), &[], Some(game));
     let scenario = folder.named[0].clone();
     let may_use_any_tree = game.describe(&scenario).is_ok_and(|description| description.trees().is_none());
@@ -112,7 +112,7 @@ fn read_by_path(game: &AnyGame, located: &TreeFolder) -> Outcome<(Option<Source>
 }
 
 /// Refuses a folder whose manifest is that of another simulation, as its files would only give puzzling errors.
-fn refuse_other_game(finder: &Finder, game: &AnyGame, located: Option<&TreeFolder>) -> Outcome {
+fn refuse_other_game(finder: &Finder, game: &AnyGame, located: Option<&TreeFolder>) -> CommandResult {
     match (finder.manifest(located), located) {
         (Ok(manifest), Some(folder)) if manifest.vocabulary().scenario.is_some() && !game.suits(&manifest) => {
             let (folder, game) = (folder.path().display(), &game.info().name);

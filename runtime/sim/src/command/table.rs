@@ -1,6 +1,6 @@
 //! Tables for people to read.
 
-use super::console::{Outcome, print_lines, printable};
+use super::console::{CommandResult, print_lines, printable};
 
 /// A longer name does not widen its column.
 const WIDEST: usize = 40;
@@ -9,7 +9,7 @@ const WIDEST: usize = 40;
 pub(super) fn print_table<const N: usize>(
     headings: [&str; N],
     rows: impl IntoIterator<Item = [String; N]>,
-) -> Outcome {
+) -> CommandResult {
     let rows = std::iter::once(headings.map(printable)).chain(rows.into_iter().map(|row| row.map(printable)));
     let rows: Vec<[String; N]> = rows.collect();
     let width_of = |column: usize| rows.iter().map(|row| row[column].chars().count()).fold(0, usize::max);

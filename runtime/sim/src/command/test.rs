@@ -8,7 +8,7 @@ use sortie::{Problems, Source};
 use sortie_language::wording::count;
 
 use super::BuiltIn;
-use super::console::{Failure, Outcome, print_verdict, tell, tell_problems};
+use super::console::{Failure, CommandResult, print_verdict, tell, tell_problems};
 use super::flags::FolderFlags;
 use super::folder::Folder;
 use crate::tree_tests::{Coverage, Gap, TestFile, Verdict, place};
@@ -37,7 +37,7 @@ struct Score {
 }
 
 impl Test {
-    pub(super) fn run(mut self, built_in: &BuiltIn) -> Outcome {
+    pub(super) fn run(mut self, built_in: &BuiltIn) -> CommandResult {
         let finder = self.folder.finder(built_in);
         self.paths = finder.paths_or_default(self.paths)?;
         // A game's own code may give its agents any tree, named in no test or scenario.
@@ -45,7 +45,7 @@ impl Test {
             (folder, BuiltIn::Own(_)) => Ok(folder.with_all_of(located)?),
             (folder, BuiltIn::Stock(_)) => Ok(folder),
         };
-        let folders: Vec<Folder> = finder.locate(&self.paths)?.iter().map(read).collect::<Outcome<_>>()?;
+        let folders: Vec<Folder> = finder.locate(&self.paths)?.iter().map(read).collect::<CommandResult<_>>()?;
         let given: BTreeSet<&Path> = self.paths.iter().map(PathBuf::as_path).collect();
         // A file that cannot be told from a spoilt test must not be passed over in silence.
         let is_meant = |file: &&Source| {
@@ -78,7 +78,7 @@ impl Test {
         is_folder_given: bool,
         score: &mut Score,
         mut coverage: Option<&mut Coverage>,
-    ) -> Outcome {
+    ) -> CommandResult {
         const UNREAD: &str = "(the file has mistakes)";
         let tests = match TestFile::read(file) {
             Ok(tests) => tests,
@@ -106,7 +106,7 @@ impl Test {
 }
 
 impl Score {
-    fn add(&mut self, file: &Source, folder: &Folder, name: &str, verdict: Verdict) -> Outcome {
+    fn add(&mut self, file: &Source, folder: &Folder, name: &str, verdict: Verdict) -> CommandResult {
         let has_passed = verdict == Verdict::Passed;
         *(if has_passed { &mut self.passed } else { &mut self.failed }) += 1;
         print_verdict(format_args!(
@@ -128,7 +128,7 @@ impl Score {
 }
 
 /// For the trees that were asked for, and those that the tests entered.
-fn print_coverage(folder: &Folder, coverage: &Coverage) -> Outcome {
+fn print_coverage(folder: &Folder, coverage: &Coverage) -> CommandResult {
     let names: BTreeSet<&str> = folder.named.iter().map(Source::name).chain(coverage.trees()).collect();
     let (mut nodes, mut reached) = (0, 0);
     for tree in names.into_iter().filter_map(|name| folder.sources.get(name)).filter(|file| file.is_tree()) {

@@ -5,7 +5,7 @@ use serde_json::json;
 use sortie_language::wording::count;
 
 use super::BuiltIn;
-use super::console::{Outcome, print_json, print_lines, tell_findings, with_progress};
+use super::console::{CommandResult, print_json, print_lines, tell_findings, with_progress};
 use super::flags::number;
 use super::folder::unknown;
 use super::scenario::{Chosen, ScenarioFlags};
@@ -55,7 +55,7 @@ fn param(text: &str) -> Result<Param, String> {
 }
 
 impl Tune {
-    pub(super) fn run(self, built_in: &BuiltIn) -> Outcome {
+    pub(super) fn run(self, built_in: &BuiltIn) -> CommandResult {
         let Chosen { game, launch, folder, .. } = self.scenario.choose(built_in)?;
         let Param { file, name, range: [from, to] } = &self.param;
         let files = folder.sources.trees().chain([&launch.scenario]);
@@ -69,7 +69,7 @@ impl Tune {
         if self.json { print_json(&as_json(&tuning, &sweep)) } else { self.print(&tuning, &sweep, &launch) }
     }
 
-    fn print(&self, tuning: &Tuning, sweep: &Sweep, launch: &Launch) -> Outcome {
+    fn print(&self, tuning: &Tuning, sweep: &Sweep, launch: &Launch) -> CommandResult {
         let (name, seeds) = (launch.scenario.name(), count(self.runs as usize, "seed"));
         let way = if tuning.better == Better::Higher { "higher" } else { "lower" };
         let title = format!("{name}, {seeds} for each value, with 95 % confidence intervals; {way} is better");

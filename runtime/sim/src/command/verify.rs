@@ -3,7 +3,7 @@
 use clap::Args;
 
 use super::BuiltIn;
-use super::console::{Failure, Outcome, print, with_progress};
+use super::console::{Failure, CommandResult, print, with_progress};
 use super::scenario::{Chosen, ScenarioFlags};
 
 #[derive(Args)]
@@ -14,7 +14,7 @@ pub struct Verify {
 }
 
 impl Verify {
-    pub(super) fn run(self, built_in: &BuiltIn) -> Outcome {
+    pub(super) fn run(self, built_in: &BuiltIn) -> CommandResult {
         let Chosen { game, launch, folder, .. } = self.scenario.choose(built_in)?;
         let found = with_progress("steps", |progress| game.verify(&launch, progress));
         if let Some(divergence) = found.map_err(|error| folder.refuse(error))? {

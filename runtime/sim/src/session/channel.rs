@@ -25,20 +25,20 @@ impl Backend {
     /// Starts a server. If that fails, the channel says why.
     pub fn connect(&self) -> Channel {
         let ((requests, inbox), (outbox, messages)) = (channel(), channel());
-        let (backend, life, last_word) = (self.clone(), Progress::default(), outbox.clone());
+        let (backend, cancellation, last_word) = (self.clone(), Progress::default(), outbox.clone());
         let work = {
-            let life = life.clone();
+            let cancellation = cancellation.clone();
             move || match backend {
-                Self::InProcess(game) => server::run(game.as_ref(), &inbox, &outbox, &life),
-                Self::Recording(path) => super::playback::run(&path, &inbox, &outbox, &life),
-                Self::Program(path) => _ = outbox.send(Err(program::drive(&path, &inbox, &outbox, &life))),
+                Self::InProcess(game) => server::run(game.as_ref(), &inbox, &outbox, &cancellation),
+                Self::Recording(path) => super::playback::run(&path, &inbox, &outbox, &cancellation),
+                Self::Program(path) => _ = outbox.send(Err(program::drive(&path, &inbox, &outbox, &cancellation))),
             }
         };
         let thread = std::thread::Builder::new().name("sortie game".to_owned()).stack_size(8 << 20);
         if let Err(cause) = thread.spawn(work) {
             _ = last_word.send(Err(format!("cannot start a thread: {cause}")));
         }
-        Channel { requests, messages, life }
+        Channel { requests, messages, cancellation }
     }
 
     /// Starts `job` on a server of its own.
@@ -53,7 +53,7 @@ impl Backend {
 pub struct Channel {
     requests: Sender<Request>,
     messages: Receiver<Received>,
-    life: Progress,
+    cancellation: Progress,
 }
 
 impl Channel {
@@ -83,6 +83,6 @@ impl Channel {
 
 impl Drop for Channel {
     fn drop(&mut self) {
-        self.life.cancel();
+        self.cancellation.cancel();
     }
 }

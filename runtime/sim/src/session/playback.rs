@@ -13,14 +13,14 @@ use crate::timeline::recorded::{Playback, StuckSearch};
 use crate::{GameInfo, GameResult, Progress};
 
 /// Serves until the editor drops its channel.
-pub(super) fn run(path: &Path, inbox: &Receiver<Request>, outbox: &Sender<Received>, life: &Progress) {
-    let served = guard(|| "in Sortie's own code".to_owned(), || Ok(serve(path, inbox, outbox, life)));
+pub(super) fn run(path: &Path, inbox: &Receiver<Request>, outbox: &Sender<Received>, cancellation: &Progress) {
+    let served = guard(|| "in Sortie's own code".to_owned(), || Ok(serve(path, inbox, outbox, cancellation)));
     if let Err(error) = served.unwrap_or_else(|panic| Err(panic.into())) {
         _ = outbox.send(Err(error.to_string()));
     }
 }
 
-fn serve(path: &Path, inbox: &Receiver<Request>, outbox: &Sender<Received>, life: &Progress) -> GameResult {
+fn serve(path: &Path, inbox: &Receiver<Request>, outbox: &Sender<Received>, cancellation: &Progress) -> GameResult {
     let recording = Recording::open(path)?;
     let info = GameInfo {
         name: path.file_name().unwrap_or_default().to_string_lossy().into_owned(),
@@ -35,7 +35,7 @@ fn serve(path: &Path, inbox: &Receiver<Request>, outbox: &Sender<Received>, life
     let mut server = Server { playback, has_begun: false, search: None, outbox: outbox.clone() };
     while let Ok(first) = inbox.recv() {
         let answer = match first {
-            Request::Job(job) => Message::Done(Box::new(job.run(None, life))),
+            Request::Job(job) => Message::Done(Box::new(job.run(None, cancellation))),
             first => Message::Frame(Box::new(server.serve_all([first].into_iter().chain(inbox.try_iter())))),
         };
         _ = outbox.send(Ok(answer));

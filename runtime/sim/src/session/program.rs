@@ -58,7 +58,7 @@ pub(crate) fn serve(game: &AnyGame, folder: &Path) -> io::Result<()> {
 }
 
 /// Runs the editor's end, until the editor drops its channel or the program ends. Returns what happened.
-pub(super) fn drive(path: &Path, inbox: &Receiver<Request>, outbox: &Sender<Received>, life: &Progress) -> String {
+pub(super) fn drive(path: &Path, inbox: &Receiver<Request>, outbox: &Sender<Received>, cancellation: &Progress) -> String {
     let started = tempfile::tempdir().and_then(|folder| {
         let mut command = Command::new(path);
         command.arg("serve").arg(folder.path()).stdin(Stdio::null()).stderr(Stdio::piped());
@@ -69,7 +69,7 @@ pub(super) fn drive(path: &Path, inbox: &Receiver<Request>, outbox: &Sender<Rece
         Err(cause) => return format!("cannot start {}: {cause}", path.display()),
     };
     let last_lines = echo_errors(&mut child);
-    let outcome = connect(&mut child, folder.path(), life).and_then(|connection| relay(connection, inbox, outbox));
+    let outcome = connect(&mut child, folder.path(), cancellation).and_then(|connection| relay(connection, inbox, outbox));
     let began = Instant::now();
     while outcome.is_err() && began.elapsed() < EXIT_WITHIN && matches!(child.try_wait(), Ok(None)) {
         std::thread::sleep(POLL);
@@ -102,9 +102,9 @@ fn echo_errors(child: &mut Child) -> Receiver<VecDeque<String>> {
     receiver
 }
 
-fn connect(child: &mut Child, folder: &Path, life: &Progress) -> io::Result<Connection> {
+fn connect(child: &mut Child, folder: &Path, cancellation: &Progress) -> io::Result<Connection> {
     let began = Instant::now();
-    while began.elapsed() < PATIENCE && child.try_wait()?.is_none() && life.check().is_ok() {
+    while began.elapsed() < PATIENCE && child.try_wait()?.is_none() && cancellation.check().is_ok() {
         if let Some(announcement) = Announcement::read_all(folder).first() {
             return announcement.connect();
         }

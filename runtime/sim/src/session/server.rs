@@ -16,7 +16,7 @@ use crate::timeline::{HistorySink, Present, Timeline};
 use crate::{Aim, AnyGame, Assignment, Error, Gauge, Launch, MenuItem, Progress};
 
 /// Serves until the editor drops its channel.
-pub(super) fn run(game: Option<&AnyGame>, inbox: &Receiver<Request>, outbox: &Sender<Received>, life: &Progress) {
+pub(super) fn run(game: Option<&AnyGame>, inbox: &Receiver<Request>, outbox: &Sender<Received>, cancellation: &Progress) {
     // A send fails only when the editor has gone, and then the inbox ends too.
     let send = {
         let outbox = outbox.clone();
@@ -30,11 +30,11 @@ pub(super) fn run(game: Option<&AnyGame>, inbox: &Receiver<Request>, outbox: &Se
             match (first, game) {
                 (Request::Job(job), _) => {
                     let report = send.clone();
-                    let progress = life.clone().with_listener(move |done, all| report(Message::Progress(done, all)));
+                    let progress = cancellation.clone().with_listener(move |done, all| report(Message::Progress(done, all)));
                     send(Message::Done(Box::new(job.run(game, &progress))));
                 }
                 (first, Some(game)) => {
-                    let new = || Server::new(game, outbox, life);
+                    let new = || Server::new(game, outbox, cancellation);
                     let batch = std::iter::once(first).chain(inbox.try_iter()).collect();
                     send(Message::Frame(Box::new(server.get_or_insert_with(new).serve_all(batch))));
                 }
@@ -50,7 +50,7 @@ pub(super) fn run(game: Option<&AnyGame>, inbox: &Receiver<Request>, outbox: &Se
 }
 
 /// What the editor has asked to run.
-enum Wanted {
+enum RunRequest {
     Open { scenario: Option<String>, seed: Option<u64> },
     Other(Launch),
 }
@@ -58,7 +58,7 @@ enum Wanted {
 struct Server {
     game: AnyGame,
     present: Present,
-    wanted: Option<Wanted>,
+    wanted: Option<RunRequest>,
     timeline: Option<Timeline>,
     trouble: Option<String>,
     is_playing: bool,
@@ -69,11 +69,11 @@ struct Server {
     frame: Frame,
     sink: HistorySink,
     outbox: Sender<Received>,
-    life: Progress,
+    cancellation: Progress,
 }
 
 impl Server {
-    fn new(game: &AnyGame, outbox: &Sender<Received>, life: &Progress) -> Self {
+    fn new(game: &AnyGame, outbox: &Sender<Received>, cancellation: &Progress) -> Self {
         let history = outbox.clone();
         Self {
             game: game.clone(),
@@ -88,7 +88,7 @@ impl Server {
             frame: Frame::default(),
             sink: Arc::new(move |change| _ = history.send(Ok(Message::History(change)))),
             outbox: outbox.clone(),
-            life: life.clone(),
+            cancellation: cancellation.clone(),
         }
     }
 
@@ -104,8 +104,8 @@ impl Server {
             }
         }
         self.is_playing &= !self.frame.has_stopped;
-        self.timeline.iter_mut().for_each(|timeline| timeline.catch_up(!self.is_playing));
-        self.keep_up();
+        self.timeline.iter_mut().for_each(|timeline| timeline.do_deferred_work(!self.is_playing));
+        self.sync_head();
         if let Err(error) = self.fill_frame() {
             self.frame.moment.iter_mut().for_each(|moment| moment.warnings.push(error.to_string()));
         }
@@ -151,10 +151,10 @@ impl Server {
         }
         match (request, &mut self.timeline) {
             (Request::Load(files), _) => self.load(files),
-            (Request::Start { scenario, seed }, _) => self.start(Wanted::Open { scenario, seed }),
+            (Request::Start { scenario, seed }, _) => self.start(RunRequest::Open { scenario, seed }),
             (Request::Show(launch), _) => {
                 _ = self.present.load(launch.trees.clone());
-                self.start(Wanted::Other(launch));
+                self.start(RunRequest::Other(launch));
             }
             (Request::SetBreakpoints(trees, breakpoints), _) => self.present.set_breakpoints(&breakpoints, &trees),
             (Request::Aim(aim), _) => self.aim = aim,
@@ -197,19 +197,19 @@ impl Server {
         Ok(())
     }
 
-    fn start(&mut self, wanted: Wanted) {
+    fn start(&mut self, wanted: RunRequest) {
         let selected = self.timeline.take().and_then(|timeline| timeline.selected());
-        let begin = |launch: Launch| Timeline::begin(&self.game, &launch, selected, &self.sink, &self.life);
+        let begin = |launch: Launch| Timeline::begin(&self.game, &launch, selected, &self.sink, &self.cancellation);
         let begun = self.launch(&wanted).and_then(begin);
         self.trouble = begun.as_ref().err().map(ToString::to_string);
         (self.timeline, self.wanted, self.assignments) = (begun.ok(), Some(wanted), None);
         (self.frame.has_begun, self.frame.has_stopped, self.frame.has_hit) = (true, false, false);
     }
 
-    fn launch(&self, wanted: &Wanted) -> Result<Launch, Error> {
+    fn launch(&self, wanted: &RunRequest) -> Result<Launch, Error> {
         let (name, seed) = match wanted {
-            Wanted::Other(launch) => return Ok(Launch { threads: None, ..launch.clone() }),
-            Wanted::Open { scenario, seed } => (scenario.as_deref(), *seed),
+            RunRequest::Other(launch) => return Ok(Launch { threads: None, ..launch.clone() }),
+            RunRequest::Open { scenario, seed } => (scenario.as_deref(), *seed),
         };
         let files = self.present.files();
         let find = |name| files.get(name).ok_or_else(|| Error::Refused(format!("there is no scenario `{name}`")));
@@ -218,7 +218,7 @@ impl Server {
 
     fn load(&mut self, files: Sources) {
         let is_scenario_new = match &self.wanted {
-            Some(Wanted::Open { scenario: Some(name), .. }) => files.get(name) != self.present.files().get(name),
+            Some(RunRequest::Open { scenario: Some(name), .. }) => files.get(name) != self.present.files().get(name),
             _ => false,
         };
         let mut report = self.present.load(files);
@@ -229,7 +229,7 @@ impl Server {
         if timeline.is_in_past() && !report.changed.is_empty() {
             parts.push(format!("changed {}: go on to run it from here", std::mem::take(&mut report.changed).join(", ")));
         } else if !timeline.is_in_past() {
-            let applied = timeline.keep_up(&self.present).unwrap_or_default();
+            let applied = timeline.sync_head(&self.present).unwrap_or_default();
             (report.went_on, report.halted) = (applied.went_on, applied.halted);
         }
         parts.extend((!report.changed.is_empty() || !report.held.is_empty()).then(|| report.summary()));
@@ -240,8 +240,8 @@ impl Server {
     }
 
     /// Gives the head the trees and breakpoints as they are now.
-    fn keep_up(&mut self) {
-        if let Some(report) = self.timeline.as_mut().and_then(|timeline| timeline.keep_up(&self.present)) {
+    fn sync_head(&mut self) {
+        if let Some(report) = self.timeline.as_mut().and_then(|timeline| timeline.sync_head(&self.present)) {
             self.frame.report = Some(report.summary());
         }
     }
@@ -249,7 +249,7 @@ impl Server {
     /// Makes the step that is shown the present.
     fn go_on(&mut self) -> Option<&mut Timeline> {
         self.timeline.as_mut()?.give_up_future();
-        self.keep_up();
+        self.sync_head();
         self.timeline.as_mut()
     }
 

@@ -6,30 +6,30 @@ use std::sync::{Arc, OnceLock};
 use sortie::AgentId;
 use sortie::draw::Subject;
 
-use super::past::{Past, Stop};
+use super::past::{Past, ReplayError};
 use super::player::Player;
 use super::{HistoryChange, Recorder, TickRecord};
 use crate::Progress;
 
 /// The steps that are replayed first. Each earlier stretch is twice as long as the one after it.
 const FIRST_STRETCH: u64 = 200;
-const RECORDS_A_MESSAGE: usize = 200;
+const RECORDS_PER_MESSAGE: usize = 200;
 
 /// Sends changes of history to the editor.
 pub(crate) type HistorySink = Arc<dyn Fn(HistoryChange) + Send + Sync>;
 
 /// A replay in progress. Dropping it stops the work.
 pub(super) struct Backfill {
-    life: Progress,
-    stop: Arc<OnceLock<Stop>>,
+    cancellation: Progress,
+    error: Arc<OnceLock<ReplayError>>,
 }
 
-struct Work {
+struct BackfillThread {
     number: u64,
     past: Past,
     who: (Subject, Option<AgentId>),
     sink: HistorySink,
-    life: Progress,
+    cancellation: Progress,
 }
 
 impl Backfill {
@@ -41,11 +41,11 @@ impl Backfill {
         steps: RangeInclusive<u64>,
         sink: &HistorySink,
     ) -> Self {
-        let backfill = Self { life: Progress::default(), stop: Arc::default() };
-        let work = Work { number, past, who, sink: Arc::clone(sink), life: backfill.life.clone() };
-        let stop = Arc::clone(&backfill.stop);
+        let backfill = Self { cancellation: Progress::default(), error: Arc::default() };
+        let work = BackfillThread { number, past, who, sink: Arc::clone(sink), cancellation: backfill.cancellation.clone() };
+        let error = Arc::clone(&backfill.error);
         let fill = move || {
-            _ = work.fill(steps).map_err(|cause| stop.set(cause));
+            _ = work.fill(steps).map_err(|cause| error.set(cause));
             (work.sink)(HistoryChange::End(number));
         };
         let thread = std::thread::Builder::new().name("sortie history".to_owned()).stack_size(8 << 20);
@@ -56,19 +56,19 @@ impl Backfill {
     }
 
     /// Returns why the replay stopped short, if it has.
-    pub(super) fn stop(&self) -> Option<Stop> {
-        self.stop.get().cloned()
+    pub(super) fn error(&self) -> Option<ReplayError> {
+        self.error.get().cloned()
     }
 }
 
 impl Drop for Backfill {
     fn drop(&mut self) {
-        self.life.cancel();
+        self.cancellation.cancel();
     }
 }
 
-impl Work {
-    fn fill(&self, steps: RangeInclusive<u64>) -> Result<(), Stop> {
+impl BackfillThread {
+    fn fill(&self, steps: RangeInclusive<u64>) -> Result<(), ReplayError> {
         let (mut end, mut length) = (*steps.end(), FIRST_STRETCH);
         let earliest = self.past.start_before(steps.start().saturating_sub(1));
         while end > earliest {
@@ -79,17 +79,17 @@ impl Work {
         Ok(())
     }
 
-    fn replay(&self, start: u64, wanted: RangeInclusive<u64>) -> Result<(), Stop> {
+    fn replay(&self, start: u64, wanted: RangeInclusive<u64>) -> Result<(), ReplayError> {
         let (mut player, mut recorder) = (Player::before(&self.past, start, Some(1))?, Recorder::default());
         let mut records: Vec<(u64, TickRecord)> = Vec::new();
         while player.run.steps < *wanted.end() {
-            self.life.check()?;
+            self.cancellation.check()?;
             let (stepped, step) = (player.replay(&self.past, self.who.1)?, player.run.steps);
             if wanted.contains(&step) {
                 records.extend(player.record(&stepped, self.who, &mut recorder).map(|record| (step, record)));
             }
-            // Records wait for a sampled step, which proves them true.
-            if stepped.sample.is_some() && records.len() >= RECORDS_A_MESSAGE {
+            // Records wait for a sampled step, whose hash shows that the replay matches the first run.
+            if stepped.sample.is_some() && records.len() >= RECORDS_PER_MESSAGE {
                 (self.sink)(HistoryChange::Fill(self.number, std::mem::take(&mut records)));
             }
         }

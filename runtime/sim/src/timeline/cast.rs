@@ -64,17 +64,18 @@ struct Member {
 }
 
 impl Cast {
-    /// Takes in the bodies of a moment, and its agents that have none. Returns them all, in no order.
-    pub(super) fn meet(&mut self, drawing: &Drawing, agents: &(impl Agents + ?Sized)) -> Vec<Subject> {
+    /// Notes the names and agents of all who are in a moment, with a body or not.
+    /// Returns them all, in no order.
+    pub(super) fn register(&mut self, drawing: &Drawing, agents: &(impl Agents + ?Sized)) -> Vec<Subject> {
         let bodies = drawing.bodies.iter().filter(|body| body.is_selectable());
         let mut present = Vec::from_iter(bodies.clone().map(|body| body.subject));
         let mut drawn = Vec::from_iter(bodies.clone().filter_map(|body| body.agent));
         for body in bodies {
-            self.meet_one(body.subject, body.agent, body.name.as_deref().or_else(|| agents.given_name(body.agent?)));
+            self.register_one(body.subject, body.agent, body.name.as_deref().or_else(|| agents.given_name(body.agent?)));
         }
         drawn.sort_unstable();
         for agent in agents.all().into_iter().filter(|agent| drawn.binary_search(agent).is_err()) {
-            self.meet_one(agent.into(), Some(agent), agents.given_name(agent));
+            self.register_one(agent.into(), Some(agent), agents.given_name(agent));
             present.push(agent.into());
         }
         present
@@ -82,7 +83,7 @@ impl Cast {
 
     /// Returns those that are in the world and have an agent, in order.
     pub(super) fn active(&mut self, drawing: &Drawing, agents: &(impl Agents + ?Sized)) -> Vec<Subject> {
-        let mut subjects = self.meet(drawing, agents);
+        let mut subjects = self.register(drawing, agents);
         let is_active = |subject: &Subject| match drawing.bodies.binary_search_by_key(subject, |body| body.subject) {
             Ok(index) => drawing.bodies[index].absence.is_none() && drawing.bodies[index].agent.is_some(),
             Err(_) => true,
@@ -93,17 +94,19 @@ impl Cast {
     }
 
     pub(super) fn set_name(&mut self, subject: Subject, name: &str) {
-        self.meet_one(subject, None, Some(name));
+        self.register_one(subject, None, Some(name));
     }
 
-    fn meet_one(&mut self, subject: Subject, agent: Option<AgentId>, name: Option<&str>) {
+    fn register_one(&mut self, subject: Subject, agent: Option<AgentId>, name: Option<&str>) {
         let new = || Member { name: subject.to_string().into(), agent: None };
         let member = self.members.entry(subject).or_insert_with(new);
         if let Some(name) = name.filter(|name| **name != *member.name) {
             member.name = name.into();
         }
-        if let Some(agent) = agent.filter(|&agent| member.agent.replace(agent) != Some(agent)) {
-            self.things.extend((subject != agent.into()).then_some((agent, subject)));
+        let Some(agent) = agent else { return };
+        let previous = member.agent.replace(agent);
+        if previous != Some(agent) && subject != agent.into() {
+            self.things.insert(agent, subject);
         }
     }
 
@@ -154,7 +157,7 @@ impl Cast {
 
     /// Returns the roster of a moment: all who are present, and all who were lost.
     pub(super) fn roster(&mut self, drawing: &Drawing, agents: &(impl Agents + ?Sized)) -> Vec<Listed> {
-        let mut subjects = self.meet(drawing, agents);
+        let mut subjects = self.register(drawing, agents);
         subjects.extend(self.losses.keys());
         subjects.sort_unstable();
         subjects.dedup();

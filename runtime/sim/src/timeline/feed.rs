@@ -23,7 +23,8 @@ pub enum HistoryChange {
     Begin(Lane, Option<u64>),
     /// Records from the backfill of this number. One that has been replaced may still send some.
     Fill(u64, Vec<(u64, TickRecord)>),
-    /// The backfill of this number has ended. Ask for a frame then, as it may have found that the game does not repeat.
+    /// The backfill of this number has ended. Ask for a frame then, as it may have found that the game is not
+    /// deterministic.
     End(u64),
 }
 

@@ -1,9 +1,17 @@
-//! A run that can go back to any of its steps, and on from there. It is for the editor, and may change from one
-//! release to the next.
+//! A run that can go back to any of its steps, and on from there. It is for the editor, and may change from
+//! one release to the next.
 //!
-//! The latest state, the head, is never rewound. To show an earlier step, a second run replays the past up to it.
-//! Going on from there makes that run the head, and the future that is given up becomes the ghost. So a replay that
-//! turns out false is simply dropped, and nothing is lost.
+//! The latest state, the head, is never rewound. To show an earlier step, a second run replays the past up to
+//! it. Going on from there makes that run the head, and the future that is given up becomes the ghost. So a
+//! replay whose hashes differ from the first run's is simply dropped, and nothing is lost.
+//!
+//! - `Past` has what a replay needs: the launch, the inputs, a few saves, and the hashes.
+//! - `Player` is one run, the head or a replay, with its recent traces and trails.
+//! - `Backfill` replays the past on another thread, to get the history of a newly selected agent.
+//! - `Cast` remembers the name, agent and loss of everyone who has taken part.
+//! - `Present` has the trees and breakpoints as they are now, which a replay lacks.
+//!
+//! This file steps the head. `selection` chooses the agent that is shown, and `rewinding` goes back in time.
 
 mod backfill;
 mod cast;
@@ -14,6 +22,8 @@ mod past;
 mod player;
 mod present;
 pub(crate) mod recorded;
+mod rewinding;
+mod selection;
 mod stretches;
 mod trails;
 pub mod why;
@@ -21,25 +31,25 @@ pub mod why;
 use sortie::draw::{Drawing, Subject};
 use sortie::tools::AgentInput;
 use sortie::tools::link::PlaceCensus;
-use sortie::{AgentId, Place, Report, Sources};
+use sortie::{Report, Sources};
 
 use self::backfill::Backfill;
 pub(crate) use self::backfill::HistorySink;
-use self::cast::{Cast, neighbour};
+use self::cast::Cast;
 pub use self::feed::{HistoryChange, HistoryFeed, Lane};
 pub use self::history::{
     Activity, History, Marker, NodeKey, NodeStatus, Recorder, TickRecord, event_words, fate_words, keys_at,
     name_of, node_keys, statuses,
 };
-pub use self::moment::{Listed, Loss, Moment, RECENT_TICKS};
-use self::past::{BUDGET_BYTES, Input, Past, Stop};
+pub use self::moment::{Listed, Loss, Moment, RECENT_STEPS};
+use self::past::{BUDGET_BYTES, Past, PastInput};
 use self::player::{Player, Stepped};
 pub(crate) use self::present::Present;
 use self::recorded::{StuckList, StuckSearch};
 pub use self::stretches::{Beginning, beginning, continues};
 pub use self::trails::{Places, TRAIL_SECONDS, Trails};
 use crate::controls::Action;
-use crate::{AnyGame, DivergenceCause, Error, Launch, Progress, Run};
+use crate::{AnyGame, Error, Launch, Progress, Run};
 
 pub(crate) struct Timeline {
     head: Player,
@@ -53,20 +63,21 @@ pub(crate) struct Timeline {
     /// The agent or thing that is shown, and all that are selected if they are several.
     selected: Option<Subject>,
     group: Vec<Subject>,
-    /// Whether the traces of the steps before the selection have been looked for.
-    has_recalled: bool,
+    /// Whether a replay has been run to get the recent traces of a newly selected agent.
+    has_replayed_for_traces: bool,
     recorder: Recorder,
     /// One for each [`Lane`].
     backfills: [Option<Backfill>; 2],
     stuck_search: Option<StuckSearch>,
     sink: HistorySink,
-    /// The visits that earlier heads counted, and in which trees.
-    counted: (Sources, PlaceCensus),
+    /// The visits to nodes that earlier heads counted, and the trees of those nodes.
+    earlier_visits: (Sources, PlaceCensus),
     can_rewind: bool,
-    /// What is wrong with the game's seed or save, and the error of the step after the last.
+    /// Why a replay differed from the first run, if one has.
     divergence: Option<String>,
+    /// The game's error, if its last attempt at a step failed.
     failure: Option<String>,
-    life: Progress,
+    cancellation: Progress,
 }
 
 /// Numbers backfills across all timelines, so that the editor can ignore those of one that it has restarted.
@@ -82,7 +93,7 @@ impl Timeline {
         launch: &Launch,
         selected: Option<Subject>,
         sink: &HistorySink,
-        life: &Progress,
+        cancellation: &Progress,
     ) -> Result<Self, Error> {
         let mut run = game.start(launch)?;
         let mut timeline = Self {
@@ -94,16 +105,16 @@ impl Timeline {
             sides: game.describe(&launch.scenario)?.sides.into_iter().map(|side| side.name).collect(),
             selected: None,
             group: Vec::new(),
-            has_recalled: false,
+            has_replayed_for_traces: false,
             recorder: Recorder::default(),
             backfills: [None, None],
             stuck_search: None,
             sink: sink.clone(),
-            counted: Default::default(),
+            earlier_visits: Default::default(),
             can_rewind: true,
             divergence: None,
             failure: None,
-            life: life.clone(),
+            cancellation: cancellation.clone(),
         };
         let active = timeline.active()?;
         timeline.show(selected.filter(|subject| active.contains(subject)).or(active.first().copied()));
@@ -123,82 +134,17 @@ impl Timeline {
         self.replay.is_some()
     }
 
-    pub(crate) fn selected(&self) -> Option<Subject> {
-        self.selected
-    }
-
-    /// Returns all that are selected, be they one or several.
-    pub(crate) fn selection(&self) -> Vec<Subject> {
-        if self.group.is_empty() { Vec::from_iter(self.selected) } else { self.group.clone() }
-    }
-
-    fn agent(&self) -> Option<AgentId> {
-        self.cast.agent_of(self.selected?)
-    }
-
-    /// Returns those that are in the world and have an agent, in order.
-    fn active(&mut self) -> Result<Vec<Subject>, Error> {
-        let run = &mut self.replay.as_mut().unwrap_or(&mut self.head).run;
-        let drawing = run.draw(Drawing::bodies_only())?;
-        Ok(self.cast.active(&drawing, run.engine()))
-    }
-
-    /// Selects `subjects`. The one that is shown stays so if it is among them, or if there are none.
-    pub(crate) fn select(&mut self, subjects: Vec<Subject>) {
-        let shown = self.selected.filter(|shown| subjects.contains(shown)).or(subjects.first().copied());
-        self.group = if subjects.len() > 1 { subjects } else { Vec::new() };
-        if shown.is_some() && shown != self.selected {
-            self.show(shown);
-        }
-    }
-
-    pub(crate) fn select_at(&mut self, place: &Place) {
-        let agents = self.run().engine().agents_at(place);
-        let mut subjects = Vec::from_iter(agents.into_iter().map(|agent| self.cast.subject_of(agent)));
-        subjects.sort_unstable();
-        self.select(subjects);
-    }
-
-    /// Shows the next or the previous agent, within the group if there is one.
-    pub(crate) fn select_neighbour(&mut self, is_next: bool) -> Result<(), Error> {
-        if let Some(neighbour) = neighbour(self.active()?, &self.group, self.selected, is_next) {
-            self.show(Some(neighbour));
-        }
-        Ok(())
-    }
-
     /// Starts to list the agents that look stuck in the whole past, for `send`. It replaces any earlier
     /// search.
     pub(crate) fn find_stuck(&mut self, send: impl Fn(StuckList) + Send + Sync + 'static) {
         self.stuck_search = Some(StuckSearch::in_past(self.past.clone(), send));
     }
 
-    fn show(&mut self, subject: Option<Subject>) {
-        (self.selected, self.has_recalled) = (subject, false);
-        self.replay.iter_mut().chain([&mut self.head]).for_each(|player| player.traces.clear());
-        self.fill(Lane::Real);
-        self.fill(Lane::Ghost);
-    }
-
-    /// Has one of the selected agent's histories written afresh.
-    fn fill(&mut self, lane: Lane) {
-        let source = match lane {
-            Lane::Real => Some((&self.past, self.past.first())),
-            Lane::Ghost => self.ghost.as_ref().map(|(future, from)| (future, *from)),
-        };
-        let work = source.filter(|(past, _)| self.can_rewind && past.last() > 0).zip(self.selected);
-        let number = work.map(|_| next_backfill());
-        (self.sink)(HistoryChange::Begin(lane, number));
-        self.backfills[lane as usize] = work.zip(number).map(|(((past, from), subject), number)| {
-            Backfill::start(number, past.clone(), (subject, self.agent()), from..=past.last(), &self.sink)
-        });
-    }
-
     /// Takes one step: again if it is in the past, or else for the first time. Returns true if that met a breakpoint,
     /// whose agent is then the selected one.
     ///
     /// # Errors
-    /// If the game fails. The head is then as it was before the step, if the game repeats.
+    /// If the game fails. The head is then as it was before the step, if the game is deterministic.
     pub(crate) fn step(&mut self) -> Result<bool, Error> {
         if let Some(replay) = &self.replay {
             self.seek(replay.run.steps + 1);
@@ -217,10 +163,11 @@ impl Timeline {
         };
         self.failure = None;
         self.cast.note_losses(&stepped.marks, &self.head.run);
-        if let Some(sample) = stepped.sample.as_ref().filter(|sample| sample.bodies.len() <= MOST_MET) {
-            self.cast.meet(sample, self.head.run.engine());
+        if let Some(sample) = stepped.sample.as_ref().filter(|sample| sample.bodies.len() <= MOST_BODIES_NAMED_PER_STEP) {
+            self.cast.register(sample, self.head.run.engine());
         }
         let hits = stepped.traces.iter().filter(|trace| !trace.hits.is_empty());
+        // `false` sorts first, so the selection stays if the selected agent is among those that met one.
         let hit = hits.map(|trace| trace.agent).min_by_key(|&other| Some(other) != agent);
         if let Some(other) = hit.filter(|_| hit != agent) {
             self.select(vec![self.cast.subject_of(other)]);
@@ -238,95 +185,9 @@ impl Timeline {
         record.into_iter().for_each(|record| (self.sink)(HistoryChange::Record(self.head.run.steps, record)));
     }
 
-    /// Shows the kept step that is nearest to `step`. If the past cannot be trusted, it shows the head.
-    pub(crate) fn seek(&mut self, step: u64) {
-        let (step, shown) = (step.clamp(self.past.first(), self.past.last()), self.replay.take());
-        if step < self.past.last() {
-            self.replay = self.replay_to(step, shown);
-        } else if shown.is_some() {
-            self.has_recalled = false;
-        }
-    }
-
-    /// Returns a true replay that stands at `step`, and goes on from `nearby` if that is quicker.
-    fn replay_to(&mut self, step: u64, mut nearby: Option<Player>) -> Option<Player> {
-        while self.can_rewind {
-            let lead = self.head.trails.steps_to_fill(self.head.run.step_seconds);
-            let start = self.past.start_before(step.saturating_sub(lead));
-            let nearby = nearby.take().filter(|player| (start..=step).contains(&player.run.steps));
-            let replay = || {
-                let mut player = nearby.map_or_else(|| Player::before(&self.past, start, None), Ok)?;
-                while player.run.steps < step {
-                    self.life.check()?;
-                    let observed = self.agent().filter(|_| step - player.run.steps <= RECENT_TICKS);
-                    let stepped = player.replay(&self.past, observed)?;
-                    player.remember(stepped);
-                }
-                Ok(player)
-            };
-            match replay() {
-                Ok(player) => return Some(player),
-                Err(stop) => self.distrust(stop, Lane::Real),
-            }
-        }
-        None
-    }
-
-    /// Finds why a replay stopped. From then on no save is used, or if that is not the cause, nothing is replayed.
-    fn distrust(&mut self, stop: Stop, lane: Lane) {
-        let past = self.ghost.as_ref().filter(|_| lane == Lane::Ghost).map_or(&self.past, |(future, _)| future);
-        let (may_be_save, cause) = match stop {
-            Stop::Mismatch { from, at } => match past.diagnose(from, at, &self.life) {
-                Ok(found) => (found.cause != DivergenceCause::Seed, found.to_string()),
-                Err(error) => (true, format!("in a replay, {error}")),
-            },
-            Stop::Failed(error) => (true, format!("in a replay, {error}")),
-        };
-        let had_saves = self.past.distrust_saves() | self.ghost.as_mut().is_some_and(|(future, _)| future.distrust_saves());
-        self.can_rewind = may_be_save && had_saves;
-        let remedy = if self.can_rewind { "Rewinds now replay from the start" } else { "It cannot be rewound" };
-        self.divergence = Some(format!("{cause}. {remedy}"));
-        if self.can_rewind {
-            self.fill(Lane::Real);
-        } else {
-            (self.replay, self.backfills[Lane::Real as usize]) = (None, None);
-        }
-        self.fill(Lane::Ghost);
-    }
-
-    /// Does what can wait until play has paused: it gets the traces of an agent that was selected after its last step,
-    /// and looks into any backfill that failed.
-    pub(crate) fn catch_up(&mut self, is_paused: bool) {
-        for lane in [Lane::Real, Lane::Ghost] {
-            if let Some(stop) = self.backfills[lane as usize].as_ref().and_then(Backfill::stop) {
-                self.distrust(stop, lane);
-            }
-        }
-        let (step, is_missing) = (self.run().steps, self.player().traces.is_empty() && self.agent().is_some());
-        if is_paused && is_missing && step > 0 && !std::mem::replace(&mut self.has_recalled, true) {
-            self.player().traces = self.replay_to(step, None).map(|player| player.traces).unwrap_or_default();
-        }
-    }
-
-    /// Makes the step that is shown the head. What came after it becomes the ghost.
-    pub(crate) fn give_up_future(&mut self) {
-        let Some(replay) = self.replay.take() else { return };
-        let now = replay.run.steps;
-        self.replace_head(replay);
-        (self.ghost, self.failure) = (Some((self.past.cut(now), now)), None);
-        self.cast.cut(now);
-        (self.sink)(HistoryChange::Cut(now));
-        self.fill(Lane::Ghost);
-    }
-
-    fn replace_head(&mut self, player: Player) {
-        self.counted = (self.head.run.engine().trees().clone(), self.head_census());
-        self.head = player;
-    }
-
     /// Returns all the visits that have been counted in the head's trees.
     fn head_census(&mut self) -> PlaceCensus {
-        let (engine, (trees, earlier)) = (self.head.run.engine(), &self.counted);
+        let (engine, (trees, earlier)) = (self.head.run.engine(), &self.earlier_visits);
         let mut census = engine.place_census();
         if trees == engine.trees() {
             census.add_visits(earlier);
@@ -335,15 +196,21 @@ impl Timeline {
     }
 
     /// Gives the head the present trees and breakpoints, unless the past is shown. Returns the report of any reload.
-    pub(crate) fn keep_up(&mut self, present: &Present) -> Option<Report> {
-        let engine = Some(self.head.run.engine()).filter(|_| self.replay.is_none())?;
+    pub(crate) fn sync_head(&mut self, present: &Present) -> Option<Report> {
+        if self.is_in_past() {
+            return None;
+        }
+        let engine = self.head.run.engine();
         let is_new = |tree: &&sortie::Source| engine.trees().get(tree.name()) != Some(tree);
         let changed: Sources = present.trees().iter().filter(is_new).cloned().collect();
         let names = Vec::from_iter(changed.iter().map(|tree| tree.name())).join(", ");
         let report = (!names.is_empty()).then(|| engine.load(&changed));
         engine.set_breakpoints(present.breakpoints().to_vec());
         engine.set_profiling(true);
-        report.inspect(|_| self.past.add_input(Input::Reload(changed), format!("reloaded {names}")))
+        if report.is_some() {
+            self.past.add_input(PastInput::Reload(changed), format!("reloaded {names}"));
+        }
+        report
     }
 
     /// Changes the selected agent in the head.
@@ -351,20 +218,20 @@ impl Timeline {
         let agent = self.agent().ok_or_else(|| Error::Refused("no agent is selected".to_owned()))?;
         self.head.run.engine().tell(agent, &input).map_err(|error| Error::Refused(error.to_string()))?;
         let label = input.to_string();
-        self.past.add_input(Input::Agent(agent, input), label);
+        self.past.add_input(PastInput::Agent(agent, input), label);
         Ok(())
     }
 
     /// Gives one of the game's orders to the head. One that fails is kept too, as it may have changed something.
     pub(crate) fn act(&mut self, action: Action) -> Result<(), Error> {
         let (outcome, label) = (self.head.run.act(&action), action.report.clone());
-        self.past.add_input(Input::Game(action), label);
+        self.past.add_input(PastInput::Game(action), label);
         outcome
     }
 
     /// Returns all that the editor shows, but for the breakpoints. A `draw` or `metrics` that fails becomes a warning.
     pub(crate) fn moment(&mut self) -> Moment {
-        let (agent, counted) = (self.agent(), self.head_census());
+        let (agent, head_census) = (self.agent(), self.head_census());
         let head_trees = self.head.run.engine().trees().clone();
         let (is_in_past, player) = (self.is_in_past(), self.replay.as_mut().unwrap_or(&mut self.head));
         let (run, mut warnings) = (&mut player.run, Vec::from_iter(self.failure.iter().chain(&self.divergence).cloned()));
@@ -397,13 +264,13 @@ impl Timeline {
             traces: player.traces.iter().cloned().collect(),
             inputs: self.past.labels(),
             trees: run.engine().trees().clone(),
-            census: if is_in_past { run.engine().place_census() } else { counted.clone() },
+            census: if is_in_past { run.engine().place_census() } else { head_census.clone() },
             faults: run.engine().faults(),
             breakpoints: Vec::new(),
             memory: format!("The timeline takes about {used:.1} of its {budget} MiB."),
         };
         if is_in_past && moment.trees == head_trees {
-            moment.census.add_visits(&counted);
+            moment.census.add_visits(&head_census);
         }
         moment.title = self.cast.title(&moment);
         moment
@@ -411,4 +278,4 @@ impl Timeline {
 }
 
 /// Among more bodies than this, names are learnt only for the frames that are shown, to keep the step quick.
-const MOST_MET: usize = 256;
+const MOST_BODIES_NAMED_PER_STEP: usize = 256;

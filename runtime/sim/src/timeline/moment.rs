@@ -12,8 +12,8 @@ use sortie::{Breakpoint, Fault, Sources, Trace};
 use super::Trails;
 use crate::Metric;
 
-/// How many ticks' traces a [`Moment`] holds.
-pub const RECENT_TICKS: u64 = 40;
+/// How many steps a [`Moment`] holds the traces of. In a recording or an attached game, a frame is a step.
+pub const RECENT_STEPS: u64 = 40;
 
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Moment {
@@ -30,9 +30,9 @@ pub struct Moment {
     pub time: f64,
     /// Whether the scenario is over at this step, and has not been played on past its time.
     pub is_at_end: bool,
-    /// False once the game has been found not to repeat from its seed.
+    /// False once the game has been found not to be deterministic.
     pub can_rewind: bool,
-    /// Sentences on what is wrong with the game: it has failed in a step, or does not repeat.
+    /// Sentences on what is wrong with the game: it has failed in a step, or is not deterministic.
     pub warnings: Vec<String>,
 
     /// The world. Its bodies are in order of subject.

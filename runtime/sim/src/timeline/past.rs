@@ -1,7 +1,7 @@
 //! A run's past: how it started, all that was done to it from outside, a few saves, and hashes of its states.
 //!
-//! A game repeats, so any step can be reached again: from the last save before it, or else from the start. The hashes
-//! prove that each replay is the true past. A replay that differs stops with a [`Mismatch`](Stop::Mismatch).
+//! A game is deterministic, so any step can be reached again: from the last save before it, or else from the
+//! start. A replay whose hashes differ from the first run's stops with a [`ReplayError::Mismatch`].
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -19,22 +19,23 @@ use crate::{AnyGame, Divergence, DivergenceCause, Error, Launch, Progress, Run};
 pub(super) const BUDGET_BYTES: usize = 256 << 20;
 /// The steps that the timeline shows, which bounds the selected agent's history.
 const MOST_STEPS: u64 = 72_000;
-/// Saves are at least this many steps apart, and far enough apart that the steps take this many times as long.
+/// Saves are at least this many steps apart.
 const STEPS_APART: u64 = 40;
-const STEPPING_OVER_SAVING: u32 = 25;
+/// The steps between two saves take at least this many times as long as a save.
+const STEP_TIME_PER_SAVE_TIME: u32 = 25;
 /// Each step is sampled for up to this many bodies. A larger game is sampled less often, up to a limit.
-const BODIES_A_STEP: usize = 256;
+const BODIES_PER_STEP: usize = 256;
 const LONGEST_STRIDE: usize = 8;
 
 /// Something done to a run between two steps.
 #[derive(Clone)]
-pub(crate) enum Input {
+pub(crate) enum PastInput {
     Reload(Sources),
     Agent(AgentId, AgentInput),
     Game(Action),
 }
 
-impl Input {
+impl PastInput {
     fn repeat(&self, run: &mut Run) {
         // Each input meets the same state as it did at first, and any error has been told then.
         match self {
@@ -49,19 +50,19 @@ impl Input {
 struct Entry {
     /// The steps taken before it.
     step: u64,
-    input: Input,
+    input: PastInput,
     label: Arc<str>,
 }
 
 /// Why a replay cannot go on.
 #[derive(Clone, Debug)]
-pub(crate) enum Stop {
+pub(crate) enum ReplayError {
     /// The state after the step `at` is not what it was. The replay began at the save of the step `from`, if any.
     Mismatch { from: Option<u64>, at: u64 },
     Failed(Error),
 }
 
-impl From<Error> for Stop {
+impl From<Error> for ReplayError {
     fn from(error: Error) -> Self {
         Self::Failed(error)
     }
@@ -123,12 +124,12 @@ impl Past {
         let (drawing, hash) = run.sample()?;
         let size = drawing.bodies.len().max(run.engine().agents().len());
         self.hashes.push((run.steps, hash));
-        (self.last, self.stride) = (run.steps, size.div_ceil(BODIES_A_STEP).clamp(1, LONGEST_STRIDE) as u64);
+        (self.last, self.stride) = (run.steps, size.div_ceil(BODIES_PER_STEP).clamp(1, LONGEST_STRIDE) as u64);
         let is_far_enough = self.last >= self.saves.last().map_or(0, |save| save.step) + STEPS_APART;
         if is_far_enough && self.until_save == Some(Duration::ZERO) {
             let (began, _) = (Instant::now(), self.until_save.take());
             if let Some(save) = run.checkpoint()? {
-                self.until_save = Some(began.elapsed() * STEPPING_OVER_SAVING);
+                self.until_save = Some(began.elapsed() * STEP_TIME_PER_SAVE_TIME);
                 self.saves.push(save);
                 self.keep_to_budget();
             }
@@ -137,7 +138,7 @@ impl Past {
     }
 
     /// Takes in an input that has just been applied, after the last step.
-    pub(super) fn add_input(&mut self, input: Input, label: String) {
+    pub(super) fn add_input(&mut self, input: PastInput, label: String) {
         self.entries.push(Entry { step: self.last, input, label: label.into() });
     }
 
@@ -156,7 +157,7 @@ impl Past {
     }
 
     /// Stops using the game's saves. Returns false if there were none.
-    pub(super) fn distrust_saves(&mut self) -> bool {
+    pub(super) fn drop_saves(&mut self) -> bool {
         self.until_save = None;
         !std::mem::take(&mut self.saves).is_empty()
     }
@@ -182,7 +183,7 @@ impl Past {
 
     /// Returns the run as it was at [`start_before`](Self::start_before), with the step of its save. The caller
     /// must [`check`](Self::check) it.
-    pub(super) fn run_before(&self, step: u64, threads: Option<usize>) -> Result<(Run, Option<u64>), Stop> {
+    pub(super) fn run_before(&self, step: u64, threads: Option<usize>) -> Result<(Run, Option<u64>), ReplayError> {
         let (mut run, save) = (self.game.start(&Launch { threads, ..self.launch.clone() })?, self.save_before(step));
         save.map_or(Ok(()), |save| run.restore(save))?;
         Ok((run, save.map(|save| save.step)))
@@ -190,11 +191,11 @@ impl Past {
 
     /// Checks the state of a replay against its hash, and then repeats the inputs of its step. Returns the bodies, if
     /// the step was sampled.
-    pub(super) fn check(&self, run: &mut Run, from: Option<u64>) -> Result<Option<Drawing>, Stop> {
+    pub(super) fn check(&self, run: &mut Run, from: Option<u64>) -> Result<Option<Drawing>, ReplayError> {
         let drawing = match self.hash_at(run.steps) {
             Some(expected) => match run.sample()? {
                 (drawing, hash) if hash == expected => Some(drawing),
-                _ => return Err(Stop::Mismatch { from, at: run.steps }),
+                _ => return Err(ReplayError::Mismatch { from, at: run.steps }),
             },
             None => None,
         };
@@ -212,15 +213,15 @@ impl Past {
         due.for_each(|entry| entry.input.repeat(run));
     }
 
-    /// Finds the cause of a [`Stop::Mismatch`], and the first step and agent that differ.
-    pub(super) fn diagnose(&self, from: Option<u64>, at: u64, life: &Progress) -> Result<Divergence, Error> {
+    /// Finds the cause of a [`ReplayError::Mismatch`], and the first step and agent that differ.
+    pub(super) fn diagnose(&self, from: Option<u64>, at: u64, cancellation: &Progress) -> Result<Divergence, Error> {
         let (mut unlike_first, mut seconds) = (None, 0.0);
         let check = Lockstep { game: &self.game, launch: &self.launch, saves: from.as_slice() };
         let found = check.run(
             at,
             |run| self.repeat_inputs(run),
             |run| {
-                life.check()?;
+                cancellation.check()?;
                 let (expected, actual) = (self.hash_at(run.steps), run.sample()?.1);
                 (unlike_first, seconds) = (expected.filter(|&hash| hash != actual).map(|_| run.steps), run.time());
                 Ok(unlike_first.is_none())

@@ -6,8 +6,8 @@ use std::sync::Arc;
 use sortie::draw::{Drawing, Mark, Subject};
 use sortie::{AgentId, Trace};
 
-use super::past::{Past, Stop};
-use super::{Marker, RECENT_TICKS, Recorder, TickRecord, Trails};
+use super::past::{Past, ReplayError};
+use super::{Marker, RECENT_STEPS, Recorder, TickRecord, Trails};
 use crate::{Error, Run};
 
 pub(super) struct Player {
@@ -36,7 +36,7 @@ impl Player {
     }
 
     /// Returns a replay that stands at the last save before `step`, or else at the start.
-    pub(super) fn before(past: &Past, step: u64, threads: Option<usize>) -> Result<Self, Stop> {
+    pub(super) fn before(past: &Past, step: u64, threads: Option<usize>) -> Result<Self, ReplayError> {
         let mut player = past.run_before(step, threads).map(|(run, from)| Self::new(run, from))?;
         // The check repeats the inputs of this step, and their marks belong in the next step's record.
         past.check(&mut player.run, player.from)?;
@@ -44,7 +44,7 @@ impl Player {
     }
 
     /// Takes a step that `past` has, again.
-    pub(super) fn replay(&mut self, past: &Past, observed: Option<AgentId>) -> Result<Stepped, Stop> {
+    pub(super) fn replay(&mut self, past: &Past, observed: Option<AgentId>) -> Result<Stepped, ReplayError> {
         let mut stepped = self.step(observed)?;
         stepped.sample = past.check(&mut self.run, self.from)?;
         Ok(stepped)
@@ -69,7 +69,7 @@ impl Player {
     pub(super) fn remember(&mut self, Stepped { traces, marks, sample }: Stepped) {
         let now = self.run.steps;
         self.trails.follow(self.run.time(), sample.as_ref(), &marks);
-        self.traces.retain(|(step, _)| now - step < RECENT_TICKS);
+        self.traces.retain(|(step, _)| now - step < RECENT_STEPS);
         self.traces.extend(traces.into_iter().map(|trace| (now, Arc::new(trace))));
     }
 

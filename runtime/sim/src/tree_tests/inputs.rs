@@ -17,9 +17,9 @@ pub enum Typed {
     Send { name: String, ron: Option<String> },
 }
 
-/// The same, checked against a tree.
+/// A [`Typed`] input that has been checked against a tree.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Input {
+pub enum CheckedInput {
     Set(String, Contents),
     Send(String, Option<Value>),
 }
@@ -71,11 +71,11 @@ impl Typed {
 
     /// # Errors
     /// If the run has nothing of this name, or the value does not fit it.
-    pub fn read(&self, run: &DryRun) -> Result<Input, Mistake> {
+    pub fn read(&self, run: &DryRun) -> Result<CheckedInput, Mistake> {
         match self {
             Self::Set { name, ron } => {
                 let wanted = run.wanted_by(name).ok_or_else(|| self.unknown(run, run.manifest()))?;
-                Ok(Input::Set(name.clone(), read_contents(name, ron, Some(&wanted))?))
+                Ok(CheckedInput::Set(name.clone(), read_contents(name, ron, Some(&wanted))?))
             }
             Self::Send { name, ron } => {
                 let (_, event) = run
@@ -99,7 +99,7 @@ impl Typed {
                         )));
                     }
                 };
-                Ok(Input::Send(name.clone(), value))
+                Ok(CheckedInput::Send(name.clone(), value))
             }
         }
     }
@@ -151,7 +151,7 @@ fn single(name: &str, ron: &str, wanted: Option<&Wanted>) -> Result<Value, Mista
     }
 }
 
-impl Input {
+impl CheckedInput {
     /// # Errors
     /// If the run has changed its tree since this was read.
     pub fn apply(&self, run: &mut DryRun) -> Result<(), sortie::Error> {

@@ -11,7 +11,7 @@ mod plan;
 mod scenario;
 mod step;
 mod story;
-pub mod strays;
+pub mod unused_scripts;
 mod suite;
 mod trace;
 
@@ -30,7 +30,7 @@ pub use self::coverage::{Coverage, Gap, TreeCoverage};
 pub use self::from_moment::record;
 use self::scenario::{Battle, Run};
 pub use self::suite::{Results, Tested, Untested, is_tests, run_tests, run_tests_with_nodes};
-use self::trace::Trace;
+use self::trace::Trace as TraceTest;
 use crate::AnyGame;
 
 /// What tests are run against.
@@ -57,7 +57,7 @@ impl TestFolder {
 
     /// Whether any tree has this word, as it would the name of a leaf.
     fn has_word(&self, word: &str) -> bool {
-        let words = || self.sources.trees().flat_map(strays::words_in).map(str::to_owned).collect();
+        let words = || self.sources.trees().flat_map(unused_scripts::words_in).map(str::to_owned).collect();
         self.words.get_or_init(words).contains(word)
     }
 }
@@ -68,7 +68,7 @@ struct Tests {
     #[expect(dead_code, reason = "the checker refuses newer versions")]
     version: u32,
     #[setting(default = [])]
-    traces: Vec<Trace>,
+    traces: Vec<TraceTest>,
     #[setting(default = [])]
     runs: Vec<Run>,
     /// The same as `runs`, under the name that older files have.
@@ -119,7 +119,7 @@ pub struct Test<'f> {
 
 #[derive(Clone, Copy)]
 enum Kind<'f> {
-    Trace(&'f Trace),
+    Trace(&'f TraceTest),
     Run(&'f Run),
 }
 
@@ -146,10 +146,10 @@ impl<'f> Test<'f> {
 
     /// Every mistake that shows without running it.
     pub fn mistakes(self, folder: &TestFolder) -> Problems {
-        let around = Surroundings { file: self.file, folder };
+        let context = TestContext { file: self.file, folder };
         match self.kind {
-            Kind::Trace(trace) => trace.mistakes(around).into_iter().collect(),
-            Kind::Run(run) => run.mistakes(around).into_iter().collect(),
+            Kind::Trace(trace) => trace.mistakes(context).into_iter().collect(),
+            Kind::Run(run) => run.mistakes(context).into_iter().collect(),
         }
     }
 
@@ -161,10 +161,10 @@ impl<'f> Test<'f> {
         coverage: Option<&mut Coverage>,
         goes_on: &dyn Fn() -> bool,
     ) -> Verdict {
-        let around = Surroundings { file: self.file, folder };
+        let context = TestContext { file: self.file, folder };
         match self.kind {
-            Kind::Trace(trace) => trace.run(around, coverage, goes_on),
-            Kind::Run(run) => run.run(around, coverage, goes_on),
+            Kind::Trace(trace) => trace.run(context, coverage, goes_on),
+            Kind::Run(run) => run.run(context, coverage, goes_on),
         }
     }
 }
@@ -269,12 +269,12 @@ impl fmt::Display for Mistake {
 
 /// A test's file, and the files around it.
 #[derive(Clone, Copy)]
-struct Surroundings<'f> {
+struct TestContext<'f> {
     file: &'f Source,
     folder: &'f TestFolder,
 }
 
-impl Surroundings<'_> {
+impl TestContext<'_> {
     /// An error unless `name` is among `known`.
     fn require<'k>(
         &self,

@@ -9,30 +9,30 @@ use sortie_language::check::{Contents, read_contents};
 use sortie_language::declare::{Located, Verbatim};
 use sortie_language::view::{Node, Section, Tree};
 
-use super::inputs::Input;
+use super::inputs::CheckedInput;
 use super::naming::select;
 use super::step::{At, key_span};
-use super::{Mistake, Surroundings};
+use super::{Mistake, TestContext};
 
 const EVENTS: [LeafEvent; 5] =
     [LeafEvent::Start, LeafEvent::Running, LeafEvent::Success, LeafEvent::Failure, LeafEvent::Halt];
 
 #[derive(Default)]
-pub(super) struct Plan {
-    pub(super) steps: Vec<Step>,
+pub(super) struct TestPlan {
+    pub(super) steps: Vec<PlannedStep>,
     /// The nodes that have a script of their own, or something to write.
     pub(super) directed: BTreeSet<usize>,
 }
 
-pub(super) struct Step {
-    /// Its orders are given before the first, and its checks made after each.
+pub(super) struct PlannedStep {
+    /// The setups are applied before the first of these ticks, and the checks are made after each.
     pub(super) ticks: RangeInclusive<usize>,
-    pub(super) orders: Vec<Order>,
+    pub(super) setups: Vec<Setup>,
     pub(super) checks: Vec<Located<Check>>,
 }
 
-pub(super) enum Order {
-    Input(Input),
+pub(super) enum Setup {
+    Input(CheckedInput),
     Script { node: usize, script: Script },
     Write { node: usize, var: String, contents: Contents },
 }
@@ -62,7 +62,7 @@ pub(super) struct Nodes {
     pub(super) indices: Vec<usize>,
 }
 
-impl Order {
+impl Setup {
     fn give(&self, run: &mut DryRun) {
         match self {
             Self::Input(input) => input.apply(run).expect("it was read for this tree"),
@@ -72,20 +72,20 @@ impl Order {
     }
 }
 
-impl Plan {
+impl TestPlan {
     /// `run` has the test's tree, and `scripted` the types that the test scripts.
     pub(super) fn new(
         steps: &[At],
         run: &DryRun,
         scripted: &[Script],
-        around: Surroundings,
+        context: TestContext,
     ) -> Result<Self, Vec<Problem>> {
-        let mut planner = Planner { run, scripted, around, plan: Self::default(), problems: Vec::new() };
+        let mut planner = Planner { run, scripted, context, plan: Self::default(), problems: Vec::new() };
         steps.iter().for_each(|step| planner.add(step));
         if planner.problems.is_empty() { Ok(planner.plan) } else { Err(planner.problems) }
     }
 
-    /// Gives the orders for a tick of an observed run, and ticks it.
+    /// Applies the setups for a tick of an observed run, and ticks it.
     pub(super) fn play(
         &self,
         run: &mut DryRun,
@@ -93,7 +93,7 @@ impl Plan {
         dt: f64,
     ) -> Result<(DryTick, Trace), ScriptError> {
         let due = self.steps.iter().filter(|step| *step.ticks.start() == tick);
-        due.flat_map(|step| &step.orders).for_each(|order| order.give(run));
+        due.flat_map(|step| &step.setups).for_each(|setup| setup.give(run));
         Ok((run.tick(dt)?, run.take_trace().expect("the run is observed")))
     }
 
@@ -105,18 +105,18 @@ impl Plan {
 struct Planner<'p> {
     run: &'p DryRun,
     scripted: &'p [Script],
-    around: Surroundings<'p>,
-    plan: Plan,
+    context: TestContext<'p>,
+    plan: TestPlan,
     problems: Vec<Problem>,
 }
 
 impl Planner<'_> {
     fn placed<T>(&mut self, span: Span, outcome: Result<T, Mistake>) -> Option<T> {
-        outcome.map_err(|mistake| self.problems.push(mistake.at(self.around.file, span))).ok()
+        outcome.map_err(|mistake| self.problems.push(mistake.at(self.context.file, span))).ok()
     }
 
     fn of_key<T>(&mut self, key: &str, value: Span, outcome: Result<T, Mistake>) -> Option<T> {
-        self.placed(key_span(self.around.file, key, value), outcome)
+        self.placed(key_span(self.context.file, key, value), outcome)
     }
 
     fn add(&mut self, step: &At) {
@@ -127,56 +127,56 @@ impl Planner<'_> {
                 Err(Mistake::new(format!("`until` comes before this step's tick, {first}"))),
             );
         }
-        let mut orders = Vec::new();
+        let mut setups = Vec::new();
         for (typed, span) in step.inputs() {
-            let unheard = typed.if_unheard(self.run, &self.around.folder.manifest);
+            let unheard = typed.if_unheard(self.run, &self.context.folder.manifest);
             if self.of_key(typed.name(), span, unheard.map_or(Ok(()), Err)).is_some() {
-                orders.extend(self.placed(span, typed.read(self.run)).map(Order::Input));
+                setups.extend(self.placed(span, typed.read(self.run)).map(Setup::Input));
             }
         }
         // A script for few nodes is given last, and so overrides one for many.
-        let mut scripts: Vec<Vec<Order>> =
+        let mut scripts: Vec<Vec<Setup>> =
             step.script.iter().filter_map(|(name, letters)| self.script(first, name, letters)).collect();
-        scripts.sort_by_key(|orders| std::cmp::Reverse(orders.len()));
-        orders.extend(scripts.into_iter().flatten());
-        orders.extend(step.write.iter().filter_map(|(output, value)| self.write(output, value)).flatten());
+        scripts.sort_by_key(|setups| std::cmp::Reverse(setups.len()));
+        setups.extend(scripts.into_iter().flatten());
+        setups.extend(step.write.iter().filter_map(|(output, value)| self.write(output, value)).flatten());
         let (ticks, checks) = (first..=step.until.map_or(first, |until| until.value), self.checks(step));
-        self.plan.steps.push(Step { ticks, orders, checks });
+        self.plan.steps.push(PlannedStep { ticks, setups, checks });
     }
 
     /// Whether the node does no work in a dry run anyway.
     fn is_stood_in_for(&self, node: usize) -> bool {
         let node = &self.run.outline().nodes[node];
-        let mut of_game = self.around.folder.manifest.vocabulary().own_nodes();
+        let mut of_game = self.context.folder.manifest.vocabulary().own_nodes();
         of_game.any(|own| own.name == node.type_name)
             || self.scripted.iter().any(|script| script.name() == node.type_name)
     }
 
-    fn script(&mut self, tick: usize, name: &str, letters: &Located<String>) -> Option<Vec<Order>> {
+    fn script(&mut self, tick: usize, name: &str, letters: &Located<String>) -> Option<Vec<Setup>> {
         let outline = self.run.outline();
         let nodes = self.of_key(name, letters.span, select(outline, name))?;
-        let order = |node: usize| {
+        let setup = |node: usize| {
             if tick > 0 && !self.plan.directed.contains(&node) && !self.is_stood_in_for(node) {
                 let message = format!("`{name}` is built in, so it is scripted throughout or not at all");
                 return Err(Mistake::new(message).with_help("give it a script at tick 0 too"));
             }
             let script = Script::of_node(outline.nodes[node].kind, name, letters);
-            Ok(Order::Script { node, script: script.map_err(|cause| Mistake::new(cause.to_string()))? })
+            Ok(Setup::Script { node, script: script.map_err(|cause| Mistake::new(cause.to_string()))? })
         };
-        let orders = nodes.iter().copied().map(order).collect();
+        let setups = nodes.iter().copied().map(setup).collect();
         self.plan.directed.extend(nodes);
-        self.placed(letters.span, orders)
+        self.placed(letters.span, setups)
     }
 
-    fn write(&mut self, output: &str, value: &Located<Verbatim>) -> Option<Vec<Order>> {
+    fn write(&mut self, output: &str, value: &Located<Verbatim>) -> Option<Vec<Setup>> {
         let misshapen =
             || Mistake::new("expected a leaf and its output").with_help("write `\"LookRound.into\"`");
         let (name, setting) =
             self.of_key(output, value.span, output.rsplit_once('.').ok_or_else(misshapen))?;
         let nodes = self.of_key(output, value.span, select(self.run.outline(), name))?;
-        let order = |node: usize| {
+        let setup = |node: usize| {
             let var = if self.plan.directed.contains(&node) || self.is_stood_in_for(node) {
-                output_var(self.run, node, setting, &self.around.folder.manifest)
+                output_var(self.run, node, setting, &self.context.folder.manifest)
             } else {
                 Err(Mistake::new(format!("`{name}` does its own work here"))
                     .with_help("give it a script at tick 0"))
@@ -191,9 +191,9 @@ impl Planner<'_> {
                 .and_then(|wanted| Ok(read_contents(output, &value.0, Some(&wanted))?));
             let contents = self.placed(value.span, contents)?;
             self.plan.directed.insert(node);
-            Some(Order::Write { node, var, contents })
+            Some(Setup::Write { node, var, contents })
         };
-        nodes.into_iter().map(order).collect()
+        nodes.into_iter().map(setup).collect()
     }
 
     fn checks(&mut self, step: &At) -> Vec<Located<Check>> {
@@ -220,7 +220,7 @@ impl Planner<'_> {
                 }
                 None => {
                     let unknown = Mistake::unknown("var", name, run.var_names().iter().map(String::as_str));
-                    (key_span(self.around.file, name, value.span), Err(unknown))
+                    (key_span(self.context.file, name, value.span), Err(unknown))
                 }
             });
         }

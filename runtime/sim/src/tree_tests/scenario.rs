@@ -6,7 +6,7 @@ use sortie::{Problem, Setting, SettingType, Source};
 use sortie_language::declare::{Data, Located};
 use sortie_language::folder::needed_by;
 
-use super::{Coverage, Miss, Surroundings, Verdict};
+use super::{Coverage, Miss, TestContext, Verdict};
 use crate::metric::FAULTS;
 use crate::{AnyGame, Error, Launch};
 
@@ -60,15 +60,15 @@ impl Between {
 
 impl Run {
     /// Returns the mistakes that show without running the scenario, and the scenario's warnings.
-    pub(super) fn mistakes(&self, around @ Surroundings { file, folder }: Surroundings) -> Vec<Problem> {
+    pub(super) fn mistakes(&self, context @ TestContext { file, folder }: TestContext) -> Vec<Problem> {
         let mut problems = Vec::new();
         if self.expect.is_empty() {
             let nothing = Problem::error(file, self.expect.span, "this test expects nothing");
             problems.push(nothing.with_help("bound a metric: `\"collisions\": (at_most: 0)`"));
         }
         let scenarios = folder.own.iter().chain(folder.sources.iter()).filter(|file| file.kind() == Some("Scenario"));
-        problems.extend(self.scenario.iter().filter_map(|name| around.require("scenario", name, scenarios.clone().map(Source::name))));
-        let mut run = folder.game.as_ref().and_then(|game| self.start(game, around).ok());
+        problems.extend(self.scenario.iter().filter_map(|name| context.require("scenario", name, scenarios.clone().map(Source::name))));
+        let mut run = folder.game.as_ref().and_then(|game| self.start(game, context).ok());
         let metrics = run.as_mut().and_then(|run| run.metrics().ok());
         problems.extend(run.into_iter().flat_map(|run| run.warnings));
         if folder.game.is_none() {
@@ -78,7 +78,7 @@ impl Run {
         for (name, bounds) in self.expect.iter() {
             let known = metrics.iter().flatten();
             let name = Located { value: name.clone(), span: bounds.span };
-            problems.extend(metrics.as_ref().and_then(|_| around.require("metric", &name, known.clone().map(|metric| metric.name.as_str()))));
+            problems.extend(metrics.as_ref().and_then(|_| context.require("metric", &name, known.clone().map(|metric| metric.name.as_str()))));
             let kind = known.clone().find(|metric| metric.name == name.value).map(|metric| metric.kind);
             let lowest = if kind.is_some_and(|kind| kind != crate::MetricKind::Number) { 0.0 } else { f64::NEG_INFINITY };
             if bounds.range().is_empty() || (bounds.range().contains(&lowest) && bounds.at_most.is_none()) {
@@ -89,7 +89,7 @@ impl Run {
         problems
     }
 
-    fn start(&self, game: &AnyGame, Surroundings { file, folder }: Surroundings) -> Result<crate::Run, Error> {
+    fn start(&self, game: &AnyGame, TestContext { file, folder }: TestContext) -> Result<crate::Run, Error> {
         let find = |name: &Located<String>| {
             let found = folder.own.get(name).or(folder.sources.get(name));
             found.ok_or_else(|| Error::Files(Problem::error(file, name.span, "unknown scenario").into()))
@@ -105,11 +105,11 @@ impl Run {
     }
 
     /// Runs the scenario. A test that cannot run is refused, so that nobody takes it to have passed.
-    pub(super) fn run(&self, around: Surroundings, coverage: Option<&mut Coverage>, goes_on: &dyn Fn() -> bool) -> Verdict {
-        let Some(game) = &around.folder.game else {
+    pub(super) fn run(&self, context: TestContext, coverage: Option<&mut Coverage>, goes_on: &dyn Fn() -> bool) -> Verdict {
+        let Some(game) = &context.folder.game else {
             return Verdict::Refused(format!("a test of a scenario {NEEDS_GAME}"));
         };
-        match self.start(game, around).and_then(|run| self.misses(run, coverage, goes_on)) {
+        match self.start(game, context).and_then(|run| self.misses(run, coverage, goes_on)) {
             Ok(misses) if misses.is_empty() => Verdict::Passed,
             Ok(misses) => Verdict::Failed(misses),
             Err(Error::Files(problems)) => Verdict::Broken(problems),

@@ -8,7 +8,7 @@ use sortie_language::syntax::quote;
 
 use super::inputs::Typed;
 
-pub(super) type Values = BTreeMap<String, Located<Verbatim>>;
+pub(super) type RonValues = BTreeMap<String, Located<Verbatim>>;
 type Names = Vec<Located<String>>;
 
 /// What happens before a tick, and what must hold after it.
@@ -21,14 +21,14 @@ pub(super) struct At {
     #[setting(max = 100000)]
     pub(super) until: Option<Located<usize>>,
     #[setting(default = {})]
-    set: Values,
+    set: RonValues,
     #[setting(default = {})]
-    send: Values,
+    send: RonValues,
     #[setting(default = {})]
     pub(super) script: BTreeMap<String, Located<String>>,
     /// By `node.setting`.
     #[setting(default = {})]
-    pub(super) write: Values,
+    pub(super) write: RonValues,
     #[setting(default = [])]
     pub(super) running: Names,
     #[setting(default = [])]
@@ -38,7 +38,7 @@ pub(super) struct At {
     #[setting(default = [])]
     pub(super) never: Names,
     #[setting(default = {})]
-    pub(super) vars: Values,
+    pub(super) vars: RonValues,
     /// Words from the message of each fault that must be met. Any other fault fails the test.
     #[setting(default = [])]
     pub(super) faults: Names,

@@ -7,21 +7,22 @@ use sortie::{Fault, NodeKind, Problem, Problems, Setting, Source, Sources, TreeC
 use sortie_language::declare::Located;
 use sortie_language::folder::needed_by;
 
-use super::plan::{Check, Plan};
-use super::step::{At, Values};
+use super::plan::{Check, TestPlan};
+use super::step::{At, RonValues};
 use super::story::{Story, difference};
-use super::strays::strays;
-use super::{Coverage, Miss, Surroundings, Verdict, lines};
+use super::unused_scripts::unused_scripts;
+use super::{Coverage, Miss, TestContext, Verdict, lines};
 
 const SCRIPT_HELP: &str =
     r#"  in a step, `script: { "NAME": "1" }` ticks its first child; "S", "F" and "R" give that result"#;
 
+// The struct's name is the name in RON files. Other modules import it as `TraceTest`.
 #[derive(Setting)]
 pub(super) struct Trace {
     pub(super) name: Located<String>,
     pub(super) tree: Located<String>,
     #[setting(default = {})]
-    args: Located<Values>,
+    args: Located<RonValues>,
     #[setting(default = 0.1, min = 0, unit = "s")]
     dt: f64,
     #[setting(default = 0)]
@@ -40,20 +41,20 @@ pub(super) struct Trace {
 }
 
 impl Trace {
-    pub(super) fn mistakes(&self, around: Surroundings) -> Vec<Problem> {
-        let (file, sources) = (around.file, &around.folder.sources);
+    pub(super) fn mistakes(&self, context: TestContext) -> Vec<Problem> {
+        let (file, sources) = (context.file, &context.folder.sources);
         let mut problems: Vec<Problem> = self.scripts(file).filter_map(Result::err).collect();
         // A script with a mistake would be reported again in each line that names it.
         let scripts = problems.is_empty().then(|| self.scripts(file).flatten().collect::<Vec<_>>());
         if sources.get(&self.tree).is_some_and(Source::is_tree) {
-            problems.extend(self.stray_scripts(around));
+            problems.extend(self.unused_script_problems(context));
             if scripts.is_some() && (!self.steps.is_empty() || !self.args.is_empty()) {
                 // The errors of the tree itself are not the test's.
-                let errors = self.start(around).err().unwrap_or_default();
+                let errors = self.start(context).err().unwrap_or_default();
                 problems.extend(errors.into_iter().filter(|problem| problem.source == *file));
             }
         } else {
-            problems.extend(around.require("tree", &self.tree, sources.trees().map(Source::name)));
+            problems.extend(context.require("tree", &self.tree, sources.trees().map(Source::name)));
         }
         if self.expect.is_empty() && !self.steps.iter().any(At::expects_something) {
             problems.push(Problem::error(file, self.expect.span, "this test expects nothing").with_help(
@@ -78,18 +79,18 @@ impl Trace {
     }
 
     /// Loading no more than these keeps a test's cost apart from the size of its folder.
-    fn trees(&self, around: Surroundings) -> Sources {
+    fn trees(&self, context: TestContext) -> Sources {
         // An arg may be a tree's name.
         let args = self.args.values().map(|ron| ron.0.trim_matches('"'));
-        needed_by(&around.folder.sources, args.chain([self.tree.as_str()]))
+        needed_by(&context.folder.sources, args.chain([self.tree.as_str()]))
     }
 
-    fn stray_scripts(&self, around @ Surroundings { file, folder }: Surroundings) -> Vec<Problem> {
+    fn unused_script_problems(&self, context @ TestContext { file, folder }: TestContext) -> Vec<Problem> {
         let all = [&self.conditions, &self.actions, &self.tasks].into_iter().flatten();
         let spans: BTreeMap<&str, _> = all.map(|(name, letters)| (name.as_str(), letters.span)).collect();
-        let trees = self.trees(around);
+        let trees = self.trees(context);
         let problems =
-            strays(&spans.keys().copied().collect(), trees.trees(), folder).into_iter().map(|stray| {
+            unused_scripts(&spans.keys().copied().collect(), trees.trees(), folder).into_iter().map(|stray| {
                 let problem = if stray.is_error { Problem::error } else { Problem::warning };
                 problem(file, spans[stray.name], stray.message).with_help(stray.help)
             });
@@ -115,17 +116,17 @@ impl Trace {
     }
 
     /// The run before its first tick, and what to do with it.
-    fn start(&self, around: Surroundings) -> Result<(DryRun, Plan), Problems> {
-        let (file, mut manifest) = (around.file, around.folder.manifest.clone());
+    fn start(&self, context: TestContext) -> Result<(DryRun, TestPlan), Problems> {
+        let (file, mut manifest) = (context.file, context.folder.manifest.clone());
         for (typed, span) in self.steps.iter().flat_map(At::inputs) {
             if !typed.is_in(&manifest) {
                 typed.declare(&mut manifest).map_err(|mistake| mistake.at(file, span))?;
             }
         }
         let (call, trees, scripts) =
-            (self.call(), self.trees(around), Vec::from_iter(self.scripts(file).flatten()));
+            (self.call(), self.trees(context), Vec::from_iter(self.scripts(file).flatten()));
         let start = |directed| {
-            DryRun::directing(call.clone(), &trees, &manifest, &scripts, self.seed, directed, around.folder.control_nodes).map_err(
+            DryRun::directing(call.clone(), &trees, &manifest, &scripts, self.seed, directed, context.folder.control_nodes).map_err(
                 |error| {
                     let sortie::Error::BrokenTree { problems, .. } = error else {
                         return Problem::error(file, self.tree.span, error.to_string()).into();
@@ -141,28 +142,28 @@ impl Trace {
             )
         };
         let run = start(BTreeSet::new())?;
-        let plan = Plan::new(&self.steps, &run, &scripts, around).map_err(Problems::from_iter)?;
+        let plan = TestPlan::new(&self.steps, &run, &scripts, context).map_err(Problems::from_iter)?;
         Ok((if plan.directed.is_empty() { run } else { start(plan.directed.clone())? }, plan))
     }
 
     /// What happens in each tick, whatever is expected.
-    pub(super) fn replay(&self, around: Surroundings) -> Result<Vec<sortie::Trace>, Problems> {
-        let (mut run, plan) = self.start(around)?;
+    pub(super) fn replay(&self, context: TestContext) -> Result<Vec<sortie::Trace>, Problems> {
+        let (mut run, plan) = self.start(context)?;
         run.observe();
         let traces = (0..plan.ticks()).map(|tick| Ok(plan.play(&mut run, tick, self.dt)?.1));
         traces
             .collect::<Result<_, sortie::tools::ScriptError>>()
-            .map_err(|error| Problem::error(around.file, self.tree.span, error.to_string()).into())
+            .map_err(|error| Problem::error(context.file, self.tree.span, error.to_string()).into())
     }
 
     /// It stops at the first tick that is not as expected.
     pub(super) fn run(
         &self,
-        around: Surroundings,
+        context: TestContext,
         mut coverage: Option<&mut Coverage>,
         goes_on: &dyn Fn() -> bool,
     ) -> Verdict {
-        let (mut run, plan) = match self.start(around) {
+        let (mut run, plan) = match self.start(context) {
             Ok(started) => started,
             Err(problems) => return Verdict::Broken(problems),
         };

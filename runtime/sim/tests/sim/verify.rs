@@ -1,4 +1,4 @@
-//! Finding where a game fails to repeat.
+//! Finding where a game is not deterministic.
 
 use sortie_sim::{Divergence, DivergenceCause, Progress};
 

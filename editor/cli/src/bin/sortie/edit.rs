@@ -5,12 +5,12 @@ use std::path::PathBuf;
 use clap::Args;
 
 use sortie_sim::command::BuiltIn;
-use sortie_sim::command::console::{Failure, Outcome};
+use sortie_sim::command::console::{Failure, CommandResult};
 use sortie_sim::command::flags::FolderFlags;
 
 #[derive(Args)]
 pub(crate) struct Edit {
-    /// A tree folder, or a file in one [default: ./trees, else the stock trees]
+    /// A tree folder, a file in one, or a recording [default: ./trees, else the stock trees]
     path: Option<PathBuf>,
     #[command(flatten)]
     flags: Flags,
@@ -36,7 +36,7 @@ impl From<Flags> for Edit {
 
 impl Edit {
     #[cfg(feature = "window")]
-    pub(crate) fn run(self, built_in: &BuiltIn) -> Outcome {
+    pub(crate) fn run(self, built_in: &BuiltIn) -> CommandResult {
         use sortie_editor::{Attach, Options};
 
         let (finder, mut options) = (self.flags.folder.finder(built_in), Options::default());
@@ -45,8 +45,11 @@ impl Edit {
             Some(path) => sortie_language::folder::TreeFolder::of(path, finder.given()).ok(),
             None => finder.default_folder()?,
         };
+        let is_recording = self.path.as_deref().is_some_and(sortie::recording::Recording::is_recording);
         match self.flags.game {
             Some(program) => options = options.with_game_program(program),
+            // A recording has its own manifest.
+            None if is_recording => {}
             // The editor finds a folder's manifest itself, but would open in spite of a broken one.
             None => _ = finder.manifest(folder.as_ref())?,
         }
@@ -58,7 +61,7 @@ impl Edit {
     }
 
     #[cfg(not(feature = "window"))]
-    pub(crate) fn run(self, _: &BuiltIn) -> Outcome {
+    pub(crate) fn run(self, _: &BuiltIn) -> CommandResult {
         Err(Failure::needs_feature("the editor", "window"))
     }
 }

@@ -10,7 +10,7 @@ use sortie_language::view::{Node, Shape, Tree};
 
 use sortie_sim::command::check::problems_of;
 use sortie_sim::command::BuiltIn;
-use sortie_sim::command::console::{Failure, Outcome, print_lines, tell_problems};
+use sortie_sim::command::console::{Failure, CommandResult, print_lines, tell_problems};
 use sortie_sim::command::flags::FolderFlags;
 use sortie_sim::command::folder::Folder;
 
@@ -23,7 +23,7 @@ pub(crate) struct Graph {
 }
 
 impl Graph {
-    pub(crate) fn run(self, built_in: &BuiltIn) -> Outcome {
+    pub(crate) fn run(self, built_in: &BuiltIn) -> CommandResult {
         let finder = self.folder.finder(built_in);
         let mut lines = Vec::new();
         if self.path.is_dir() {
@@ -48,7 +48,7 @@ impl Graph {
     }
 }
 
-fn checked(folder: &Folder) -> Outcome<CallGraph> {
+fn checked(folder: &Folder) -> CommandResult<CallGraph> {
     let (problems, graph) = problems_of(folder);
     tell_problems(&problems);
     folder.explain(&problems);

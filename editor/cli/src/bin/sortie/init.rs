@@ -9,7 +9,7 @@ use sortie_language::folder::TreeFolder;
 use sortie_language::wording::count;
 
 use sortie_sim::command::BuiltIn;
-use sortie_sim::command::console::{Failure, Outcome, print, tell};
+use sortie_sim::command::console::{Failure, CommandResult, print, tell};
 
 #[derive(Args)]
 pub(crate) struct Init {
@@ -19,7 +19,7 @@ pub(crate) struct Init {
 }
 
 impl Init {
-    pub(crate) fn run(self, built_in: &BuiltIn) -> Outcome {
+    pub(crate) fn run(self, built_in: &BuiltIn) -> CommandResult {
         let game = built_in.game().ok_or_else(|| Failure::needs_feature("`sortie init`", "arena"))?;
         let mut written = 0;
         for source in game.info().files.iter() {

@@ -27,14 +27,14 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
-    /// Opens the editor
+    /// Opens the editor, on trees or on a recording
     Edit(edit::Edit),
     /// Writes the stock trees and scenarios into a folder, and overwrites nothing
     Init(init::Init),
     #[command(flatten)]
     Shared(SharedCommand),
     /// Dry-runs one tree with scripted leaves
-    Trace(trace::Trace),
+    Trace(trace::TraceCommand),
     /// Prints the node reference
     Nodes(nodes::Nodes),
     /// Prints a tree, or a folder's subtree calls, as Graphviz DOT

@@ -5,7 +5,7 @@ use sortie::{Declaration, EventDeclaration, FactDeclaration, Manifest, SettingDe
 use sortie_language::wording::nearest;
 
 use sortie_sim::command::BuiltIn;
-use sortie_sim::command::console::{Failure, Outcome, print_lines};
+use sortie_sim::command::console::{Failure, CommandResult, print_lines};
 use sortie_sim::command::flags::FolderFlags;
 
 const INTRODUCTION: &str = "# Nodes
@@ -25,7 +25,7 @@ pub(crate) struct Nodes {
 }
 
 impl Nodes {
-    pub(crate) fn run(self, built_in: &BuiltIn) -> Outcome {
+    pub(crate) fn run(self, built_in: &BuiltIn) -> CommandResult {
         let finder = self.folder.finder(built_in);
         let folder = finder.default_folder()?;
         let manifest = finder.manifest(folder.as_ref())?;

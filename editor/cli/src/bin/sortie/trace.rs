@@ -9,7 +9,7 @@ use serde_json::Value as Json;
 use sortie::tools::{DryRun, DryTick, LeafEvent, Script};
 use sortie::{Fault, Manifest, NodeKind, Source, Status};
 use sortie_sim::tree_tests::inputs::Typed;
-use sortie_sim::tree_tests::strays::{Stray, strays};
+use sortie_sim::tree_tests::unused_scripts::{UnusedScript, unused_scripts};
 use sortie_language::check::Contents;
 use sortie_language::folder::strings;
 use sortie_language::wording::nearest;
@@ -17,13 +17,13 @@ use sortie_language::wording::nearest;
 use sortie_sim::command::flags::{pair, seconds};
 use sortie_sim::command::{BuiltIn, RecordingOutput};
 use sortie_sim::command::console::{
-    Failure, Outcome, print, print_json, tell, tell_problems, tell_styled, value_as_json,
+    Failure, CommandResult, print, print_json, tell, tell_problems, tell_styled, value_as_json,
 };
 use sortie_sim::command::flags::FolderFlags;
 
 #[derive(Args)]
 #[command(allow_negative_numbers = true)]
-pub(crate) struct Trace {
+pub(crate) struct TraceCommand {
     /// The tree, by path or by name
     file: PathBuf,
     /// How many ticks to run
@@ -118,8 +118,8 @@ struct Line<'t> {
     vars: Option<Json>,
 }
 
-impl Trace {
-    pub(crate) fn run(self, built_in: &BuiltIn) -> Outcome {
+impl TraceCommand {
+    pub(crate) fn run(self, built_in: &BuiltIn) -> CommandResult {
         let finder = self.folder.finder(built_in);
         let scripts = [&self.conditions[..], &self.actions, &self.tasks, &self.branches].concat();
         let mut names = BTreeSet::new();
@@ -147,7 +147,7 @@ impl Trace {
         self.check_inputs(&run, &folder.manifest)?;
         let needed = folder.needed_by(called.iter().map(String::as_str).chain([tree.name()]));
         let trees = needed.trees().chain(swaps.iter().map(|(_, file)| file));
-        for Stray { is_error, message, help, .. } in strays(&names, trees, folder.for_tests()) {
+        for UnusedScript { is_error, message, help, .. } in unused_scripts(&names, trees, folder.for_tests()) {
             if is_error {
                 return Err(Failure::Usage(format!("{message}; {help}")));
             }
@@ -165,7 +165,7 @@ impl Trace {
     }
 
     /// Runs the ticks, and prints a line for each.
-    fn play(&self, run: &mut DryRun, swaps: &[(usize, Source)]) -> Outcome {
+    fn play(&self, run: &mut DryRun, swaps: &[(usize, Source)]) -> CommandResult {
         if !self.json {
             print(format_args!(
                 "tick     time  {}result: events",
@@ -213,7 +213,7 @@ impl Trace {
     }
 
     /// The game's manifest with the facts and events that the flags declare. The first flag for each gives its type.
-    fn declare(&self, game: &Manifest, built_in: &BuiltIn) -> Outcome<Manifest> {
+    fn declare(&self, game: &Manifest, built_in: &BuiltIn) -> CommandResult<Manifest> {
         // The drones stand in for a game that has given no manifest, and must not keep it from using their names.
         let (mut manifest, mut flagged, is_stock) =
             (game.clone(), Manifest::default(), *game == built_in.manifest());
@@ -228,7 +228,7 @@ impl Trace {
         Ok(manifest)
     }
 
-    fn check_branches(&self, game: &Manifest) -> Outcome {
+    fn check_branches(&self, game: &Manifest) -> CommandResult {
         let branches = game.vocabulary().own_nodes().filter(|node| !node.kind.is_leaf());
         let known = branches.map(|node| node.name.as_str());
         let mut names = self.branches.iter().map(Script::name);
@@ -238,7 +238,7 @@ impl Trace {
     }
 
     /// Finds the mistakes before anything is printed, except in flags for a tree that is yet to be swapped in.
-    fn check_inputs(&self, run: &DryRun, game: &Manifest) -> Outcome {
+    fn check_inputs(&self, run: &DryRun, game: &Manifest) -> CommandResult {
         let first_swap = self.swaps.iter().map(|(tick, _)| *tick).min();
         let mut warnings = BTreeSet::new();
         for input @ (_, typed) in self.inputs().filter(|(tick, _)| first_swap.is_none_or(|swap| *tick < swap))

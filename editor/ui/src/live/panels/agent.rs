@@ -9,7 +9,7 @@ use super::sending::Sending;
 use super::vars::vars_ui;
 use super::why::why_ui;
 use crate::icons::Icon;
-use crate::live::game::{LiveGame, Order};
+use crate::live::game::{LiveGame, GameRequest};
 use crate::theme;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -64,14 +64,14 @@ impl AgentPanel {
         }
     }
 
-    fn header_ui(&mut self, ui: &mut Ui, game: &dyn LiveGame, orders: &mut Vec<Order>) {
+    fn header_ui(&mut self, ui: &mut Ui, game: &dyn LiveGame, orders: &mut Vec<GameRequest>) {
         let overview = game.overview();
         let title = |ui: &mut Ui| {
             ui.spacing_mut().item_spacing.x = 3.0;
             for (is_next, name) in [(false, "Previous agent"), (true, "Next agent")] {
                 let icon = if is_next { Icon::NEXT } else { Icon::NEXT.mirrored() };
                 if icon.framed_button(ui, name).on_hover_text(name).clicked() {
-                    orders.push(Order::SelectNeighbour { is_next });
+                    orders.push(GameRequest::SelectNeighbour { is_next });
                 }
             }
             ui.add_space(3.0);

@@ -5,7 +5,7 @@ use sortie::{Breakpoint, Place};
 use sortie_language::syntax::tokens;
 
 use crate::icons::{Icon, dot};
-use crate::live::game::{Order, Overview};
+use crate::live::game::{GameRequest, Overview};
 use crate::live::trigger::{TRIGGERS, occasion};
 use crate::theme;
 
@@ -38,7 +38,7 @@ pub(in crate::live) fn breakpoint_menu(
 pub(super) fn breakpoints_ui(
     ui: &mut Ui,
     overview: &Overview,
-    orders: &mut Vec<Order>,
+    orders: &mut Vec<GameRequest>,
     focus: &mut Option<Place>,
 ) {
     if overview.breakpoints.is_empty() {
@@ -47,7 +47,7 @@ pub(super) fn breakpoints_ui(
     for breakpoint in &overview.breakpoints {
         ui.horizontal(|ui| {
             if Icon::CROSS.framed_button(ui, "Clear breakpoint").on_hover_text("Clear").clicked() {
-                orders.push(Order::Toggle(breakpoint.clone()));
+                orders.push(GameRequest::Toggle(breakpoint.clone()));
             }
             dot(ui, theme::breakpoint());
             let text = RichText::new(describe(breakpoint, overview)).color(theme::text());

@@ -7,7 +7,7 @@ use sortie::tools::AgentInput;
 use sortie::{Manifest, Value};
 
 use super::value::{value_ui, zero_of};
-use crate::live::game::{Order, Overview};
+use crate::live::game::{GameRequest, Overview};
 use crate::widgets::heading;
 
 #[derive(Default)]
@@ -22,7 +22,7 @@ impl Sending {
         ui: &mut Ui,
         overview: &Overview,
         manifest: &Manifest,
-        orders: &mut Vec<Order>,
+        orders: &mut Vec<GameRequest>,
     ) {
         let events = manifest.vocabulary().events();
         if events.is_empty() || overview.watched.is_none() || overview.is_read_only {
@@ -50,7 +50,7 @@ impl Sending {
                         .accessible_name(format!("Send {}", event.name));
                     let button = button.on_hover_text("It arrives on the agent's next tick");
                     if button.on_disabled_hover_text("A game's past cannot be changed").clicked() {
-                        orders.push(Order::Tell(AgentInput::Send(event.name.clone(), value)));
+                        orders.push(GameRequest::Tell(AgentInput::Send(event.name.clone(), value)));
                     }
                 });
                 ui.end_row();

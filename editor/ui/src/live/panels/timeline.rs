@@ -6,7 +6,7 @@ use sortie_sim::timeline::keys_at;
 
 use super::strip::{Axis, HEIGHT, describe, paint};
 use super::transport::transport_ui;
-use crate::live::game::{Order, Overview};
+use crate::live::game::{GameRequest, Overview};
 
 /// The fewest ticks across the strip: before it is zoomed, and at most zoom.
 const USUAL_TICKS: f64 = 400.0;
@@ -24,7 +24,7 @@ impl Timeline {
         ui: &mut Ui,
         overview: &Overview,
         node: Option<&Place>,
-    ) -> Vec<Order> {
+    ) -> Vec<GameRequest> {
         let keys = overview.outline().zip(node).map(|(outline, place)| keys_at(outline, place));
         let (keys, mut orders) = (keys.unwrap_or_default(), Vec::new());
         ui.add_enabled_ui(overview.is_running, |ui| {
@@ -49,7 +49,7 @@ impl Timeline {
             }
             if let Some(pointer) = response.interact_pointer_pos() {
                 let tick = axis.tick_at(pointer.x).min(overview.last).max(overview.first);
-                orders.extend((tick != overview.now || !overview.is_paused).then_some(Order::Seek(tick)));
+                orders.extend((tick != overview.now || !overview.is_paused).then_some(GameRequest::Seek(tick)));
             }
             paint(&ui.painter_at(rect), overview, &axis, &keys);
         });

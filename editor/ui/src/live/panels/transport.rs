@@ -4,12 +4,12 @@ use egui::{Align, Button, Key, Layout, Modifiers, RichText, Ui};
 use sortie_sim::timeline::{NodeKey, TickRecord, continues};
 
 use crate::icons::Icon;
-use crate::live::game::{Order, Overview};
+use crate::live::game::{GameRequest, Overview};
 use crate::live::marker::{Symbol, kinds_in};
 use crate::theme;
 
 /// The order that a key of this frame gives.
-pub(in crate::live) fn shortcut(ctx: &egui::Context, overview: &Overview) -> Option<Order> {
+pub(in crate::live) fn shortcut(ctx: &egui::Context, overview: &Overview) -> Option<GameRequest> {
     // Space presses a focused button, and all three are typed into text.
     let is_free = ctx.memory(|memory| memory.focused().is_none());
     let is_pressed = |modifiers, key, plain| {
@@ -18,33 +18,33 @@ pub(in crate::live) fn shortcut(ctx: &egui::Context, overview: &Overview) -> Opt
         })
     };
     if is_pressed(Modifiers::SHIFT, Key::F10, Key::Comma) {
-        Some(Order::Seek(overview.now.saturating_sub(1)))
+        Some(GameRequest::Seek(overview.now.saturating_sub(1)))
     } else if is_pressed(Modifiers::NONE, Key::F10, Key::Period) {
-        Some(Order::Step)
+        Some(GameRequest::Step)
     } else {
-        let toggle = if overview.is_paused { Order::Play } else { Order::Pause };
+        let toggle = if overview.is_paused { GameRequest::Play } else { GameRequest::Pause };
         is_pressed(Modifiers::NONE, Key::F5, Key::Space).then_some(toggle)
     }
 }
 
 /// `node` has the keys of the node that is selected on the canvas, if the agent has it.
-pub(super) fn transport_ui(ui: &mut Ui, overview: &Overview, node: &[NodeKey], orders: &mut Vec<Order>) {
+pub(super) fn transport_ui(ui: &mut Ui, overview: &Overview, node: &[NodeKey], orders: &mut Vec<GameRequest>) {
     ui.spacing_mut().item_spacing.x = 3.0;
     let what = if node.is_empty() { "of task" } else { "in the selected node's result" };
-    let mut button = |icon: Icon, name: &str, hint: &str, order: &dyn Fn() -> Order| {
+    let mut button = |icon: Icon, name: &str, hint: &str, order: &dyn Fn() -> GameRequest| {
         if icon.framed_button(ui, name).on_hover_text(format!("{name} {hint}")).clicked() {
             orders.push(order());
         }
     };
-    let back = || Order::Seek(overview.now.saturating_sub(1));
-    button(Icon::SKIP.mirrored(), "Previous change", what, &|| Order::Seek(previous_change(overview, node)));
+    let back = || GameRequest::Seek(overview.now.saturating_sub(1));
+    button(Icon::SKIP.mirrored(), "Previous change", what, &|| GameRequest::Seek(previous_change(overview, node)));
     button(Icon::STEP.mirrored(), "Step back", "(comma)", &back);
     match overview.is_paused {
-        true => button(Icon::PLAY, "Play", "(space)", &|| Order::Play),
-        false => button(Icon::PAUSE, "Pause", "(space)", &|| Order::Pause),
+        true => button(Icon::PLAY, "Play", "(space)", &|| GameRequest::Play),
+        false => button(Icon::PAUSE, "Pause", "(space)", &|| GameRequest::Pause),
     }
-    button(Icon::STEP, "Step", "(full stop)", &|| Order::Step);
-    button(Icon::SKIP, "Next change", what, &|| Order::Seek(next_change(overview, node)));
+    button(Icon::STEP, "Step", "(full stop)", &|| GameRequest::Step);
+    button(Icon::SKIP, "Next change", what, &|| GameRequest::Seek(next_change(overview, node)));
     ui.add_space(4.0);
     if let Some(seconds) = overview.seconds_at(overview.now) {
         let hash = overview.hash.filter(|_| overview.is_paused).map(|hash| {
@@ -74,23 +74,23 @@ fn key_ui(ui: &mut Ui, overview: &Overview) {
     }
 }
 
-fn past_ui(ui: &mut Ui, overview: &Overview, orders: &mut Vec<Order>) {
+fn past_ui(ui: &mut Ui, overview: &Overview, orders: &mut Vec<GameRequest>) {
     let fill = ui.visuals().selection.bg_fill;
     let mut button = |button: Button, hint: &str, order| {
         if ui.add(button).on_hover_text(hint).clicked() {
             orders.push(order);
         }
     };
-    button(Button::new("Latest"), "Back to the last tick that is recorded", Order::Seek(overview.last));
+    button(Button::new("Latest"), "Back to the last tick that is recorded", GameRequest::Seek(overview.last));
     if overview.rewinds && !overview.is_read_only {
-        button(Button::new("Replay"), "Play the past as it happened", Order::Replay);
+        button(Button::new("Replay"), "Play the past as it happened", GameRequest::Replay);
     }
     if overview.can_go_on() {
         let go_on = Button::new("Go on from here").fill(fill);
         button(
             go_on,
             "Play on with the trees as they are now. The old future stays as a ghost.",
-            Order::Play,
+            GameRequest::Play,
         );
     }
 }

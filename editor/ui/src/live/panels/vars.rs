@@ -11,7 +11,7 @@ use sortie_language::wording::count;
 
 use super::value::{value_ui, zero_of};
 use crate::icons::Icon;
-use crate::live::game::{Order, Overview};
+use crate::live::game::{GameRequest, Overview};
 use crate::widgets::heading;
 
 /// The most items of a list that get a row.
@@ -48,7 +48,7 @@ impl<'o> Declared<'o> {
     }
 }
 
-pub(super) fn vars_ui(ui: &mut Ui, overview: &Overview, manifest: &Manifest, orders: &mut Vec<Order>) {
+pub(super) fn vars_ui(ui: &mut Ui, overview: &Overview, manifest: &Manifest, orders: &mut Vec<GameRequest>) {
     let Some(Watched { outline, vars, lists, .. }) = &overview.watched else {
         ui.weak("Select an agent that runs a tree to see its vars.");
         return;
@@ -73,7 +73,7 @@ pub(super) fn vars_ui(ui: &mut Ui, overview: &Overview, manifest: &Manifest, ord
                 for (name, value) in vars {
                     ui.label(name);
                     let edited = row_ui(ui, can_edit, |ui| value_ui(ui, name, *value, &declared(name).words));
-                    orders.extend(edited.map(|value| Order::Tell(AgentInput::SetVar(name.clone(), value))));
+                    orders.extend(edited.map(|value| GameRequest::Tell(AgentInput::SetVar(name.clone(), value))));
                     ui.end_row();
                 }
             });
@@ -83,7 +83,7 @@ pub(super) fn vars_ui(ui: &mut Ui, overview: &Overview, manifest: &Manifest, ord
                 CollapsingHeader::new(format!("{name}: {}", count(items.len(), "item"))).id_salt(name);
             let edited = header.show(ui, |ui| list_ui(ui, name, items, declared(name).items, can_edit));
             let input = edited.body_returned.flatten().map(|items| AgentInput::SetList(name.clone(), items));
-            orders.extend(input.map(Order::Tell));
+            orders.extend(input.map(GameRequest::Tell));
         }
     }
 }

@@ -10,14 +10,14 @@ use sortie_sim::timeline::why::{IN_GAP, Line, Lines, NO_REASONS, Table, Topic, W
 use sortie_sim::timeline::{Loss, NodeKey, NodeStatus, Recorder, beginning, keys_at};
 
 use crate::icons::dot;
-use crate::live::game::{Order, Overview};
+use crate::live::game::{GameRequest, Overview};
 use crate::theme;
 
 pub(super) fn why_ui(
     ui: &mut Ui,
     overview: &Overview,
     node: Option<&Place>,
-    orders: &mut Vec<Order>,
+    orders: &mut Vec<GameRequest>,
     focus: &mut Option<Place>,
 ) {
     ui.spacing_mut().item_spacing.y = 2.0;
@@ -87,7 +87,7 @@ fn lines_ui(
     }
 }
 
-fn loss_ui(ui: &mut Ui, overview: &Overview, loss: &Loss, orders: &mut Vec<Order>) {
+fn loss_ui(ui: &mut Ui, overview: &Overview, loss: &Loss, orders: &mut Vec<GameRequest>) {
     let when =
         overview.seconds_at(loss.tick).map(|seconds| format!(" at {seconds:.2} s")).unwrap_or_default();
     let is_lost = overview.now >= loss.tick;
@@ -102,12 +102,12 @@ fn loss_ui(ui: &mut Ui, overview: &Overview, loss: &Loss, orders: &mut Vec<Order
     ui.add(Label::new(text).wrap());
     ui.add_space(3.0);
     if is_lost && overview.rewinds && ui.button("Go to the seconds before").clicked() {
-        orders.push(Order::Seek(loss.lead_up));
+        orders.push(GameRequest::Seek(loss.lead_up));
     }
 }
 
 /// The named branches that lead down to what is running, and a way to the tick on which that began.
-fn branch_ui(ui: &mut Ui, overview: &Overview, orders: &mut Vec<Order>) {
+fn branch_ui(ui: &mut Ui, overview: &Overview, orders: &mut Vec<GameRequest>) {
     let Some(branch) = overview.watched.as_ref().and_then(branch) else { return };
     ui.horizontal_wrapped(|ui| {
         ui.label(RichText::new(format!("In {branch}")).color(theme::strong()));
@@ -117,7 +117,7 @@ fn branch_ui(ui: &mut Ui, overview: &Overview, orders: &mut Vec<Order>) {
             false => ("since before", "It began before the first tick that is recorded. Go to that tick"),
         };
         if ui.link(format!("{since} {:.2} s", began.seconds)).on_hover_text(hint).clicked() {
-            orders.push(Order::Seek(began.tick));
+            orders.push(GameRequest::Seek(began.tick));
         }
     });
 }

@@ -11,7 +11,7 @@ use sortie_language::syntax::{self, Expr};
 use sortie_language::view::{NodePath, Section, Tree, expression_in, words};
 
 use super::range::RangeRequest;
-use super::watch::Watch;
+use super::watch::LiveValues;
 use crate::field::Field;
 use crate::icons::Icon;
 use crate::theme;
@@ -172,14 +172,14 @@ pub(super) struct Form<'t> {
     pub(super) sources: &'t Sources,
     pub(super) index: Index<'t>,
     /// The live values, if the selected agent runs this tree.
-    pub(super) watch: Option<Watch<'t>>,
+    pub(super) watch: Option<LiveValues<'t>>,
     /// Each edit with the id of the widget that made it. The id identifies the gesture for undo.
     pub(super) edits: Vec<(Edit, Id)>,
     pub(super) range: Option<RangeRequest>,
 }
 
 impl<'t> Form<'t> {
-    pub(super) fn new(tree: Tree<'t>, sources: &'t Sources, watch: Option<Watch<'t>>) -> Self {
+    pub(super) fn new(tree: Tree<'t>, sources: &'t Sources, watch: Option<LiveValues<'t>>) -> Self {
         let index = Index::new(sources, tree.vocabulary);
         Self { tree, sources, index, watch, edits: Vec::new(), range: None }
     }

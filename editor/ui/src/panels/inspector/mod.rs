@@ -19,7 +19,7 @@ mod watch;
 use egui::{ScrollArea, Ui};
 
 use self::form::{Edit, Form};
-use self::watch::Watch;
+use self::watch::LiveValues;
 use super::problems::fixes_ui;
 use crate::commands::Commands;
 use crate::live::Live;
@@ -28,7 +28,7 @@ use crate::widgets::{doc_label, problem_label};
 
 /// An inspector field that a shortcut can focus.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Wanted {
+pub(crate) enum FocusField {
     Name,
     Comment,
 }
@@ -37,7 +37,7 @@ pub(crate) fn ui(
     ui: &mut Ui,
     session: &mut Session,
     commands: &mut Commands,
-    focus: Option<Wanted>,
+    focus: Option<FocusField>,
     live: Option<&Live>,
 ) {
     let (selection, mut fixed) = (session.selection().clone(), None);
@@ -69,7 +69,7 @@ pub(crate) fn ui(
             };
             let path = session.node().map(|(path, _)| path.clone()).unwrap_or_default();
             let sources = session.project.sources();
-            let watch = live.and_then(|live| Watch::of(live.overview(), tree));
+            let watch = live.and_then(|live| LiveValues::of(live.overview(), tree));
             let mut form = Form::new(tree, sources, watch);
             let own_problems = |ui: &mut Ui| {
                 let own = problems.filter(|problem| tree.path_at(problem.span.start) == path);

@@ -6,7 +6,7 @@ use sortie_ide::edit::{Change, Key};
 use sortie_language::syntax::{ExprKind, quote};
 use sortie_language::view::{Node, Section, Tree, entries};
 
-use super::Wanted;
+use super::FocusField;
 use super::form::{Edit, Form, RowTitle, Slot};
 use super::header::{declared_slot, type_by_shape};
 use crate::commands::{Command, Commands};
@@ -46,7 +46,7 @@ impl<'t> Form<'t> {
         ui: &mut Ui,
         node: Node<'t>,
         commands: &mut Commands,
-        focus: Option<Wanted>,
+        focus: Option<FocusField>,
     ) {
         self.identity_ui(ui, node, focus);
         let declared = node.declaration().map_or(&[][..], |node| &node.settings);
@@ -87,7 +87,7 @@ impl<'t> Form<'t> {
         }
     }
 
-    fn identity_ui(&mut self, ui: &mut Ui, node: Node<'t>, focus: Option<Wanted>) {
+    fn identity_ui(&mut self, ui: &mut Ui, node: Node<'t>, focus: Option<FocusField>) {
         let slot = |name: &str, takes| Slot::new(name, vec![Key::field(name)], Some(takes));
         ui.horizontal(|ui| {
             let mut is_enabled = node.is_enabled();
@@ -110,7 +110,7 @@ impl<'t> Form<'t> {
                     response.id,
                 );
             }
-            if focus == Some(Wanted::Name) {
+            if focus == Some(FocusField::Name) {
                 response.request_focus();
             }
         });
@@ -119,7 +119,7 @@ impl<'t> Form<'t> {
         let response =
             response.accessible_name("Node comment").on_hover_text("Shift+Enter starts a new line");
         self.edits.extend(comment.map(|words| (Edit::Comment(words), response.id)));
-        if focus == Some(Wanted::Comment) {
+        if focus == Some(FocusField::Comment) {
             response.request_focus();
         }
         if let Some(bound) =

@@ -12,7 +12,7 @@ use crate::live::game::Overview;
 
 const MAX_ITEMS: usize = 6;
 
-pub(super) struct Watch<'w> {
+pub(super) struct LiveValues<'w> {
     overview: &'w Overview,
     outline: &'w Outline,
     /// The tree as it is in the editor, which may differ from the running text.
@@ -21,7 +21,7 @@ pub(super) struct Watch<'w> {
     node: usize,
 }
 
-impl<'w> Watch<'w> {
+impl<'w> LiveValues<'w> {
     /// Returns `None` unless the selected agent runs `tree`. If the tree is called several times, prefers a running
     /// call.
     pub(super) fn of(overview: &'w Overview, tree: Tree<'w>) -> Option<Self> {

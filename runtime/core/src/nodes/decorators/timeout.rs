@@ -36,6 +36,7 @@ impl<H: Host> Control<H> for Timeout {
             timer.explain(self.seconds.into(), "it started", cx);
             timer.has_run_out(self.seconds.into(), cx)
         });
+        // A row that is in neither `success` nor `running` fails, and the engine halts its child.
         Outcome { running: outcome.running - late, ..outcome }
     }
 }

@@ -18,9 +18,9 @@ use sortie_language::folder::TreeFolder;
 use self::interrupt::Interrupt;
 use self::outputs::{OutputFlags, Outputs};
 pub use self::recording::RecordingOutput;
-use self::watch::Watch;
+use self::watch::WatchState;
 use super::BuiltIn;
-use super::console::{Failure, Outcome, progress_bar, tell, tell_failure, tell_findings, tell_problems, tell_styled, with_progress};
+use super::console::{Failure, CommandResult, progress_bar, tell, tell_failure, tell_findings, tell_problems, tell_styled, with_progress};
 use super::scenario::{Chosen, ScenarioFlags};
 use crate::formats::AnyFormats;
 use crate::{AnyGame, Run};
@@ -59,13 +59,13 @@ struct Ready {
 }
 
 /// Returns the game's own formats, which `flag` needs.
-fn formats_for<'g>(game: &'g AnyGame, flag: &str) -> Outcome<&'g dyn AnyFormats> {
+fn formats_for<'g>(game: &'g AnyGame, flag: &str) -> CommandResult<&'g dyn AnyFormats> {
     let missing = || format!("{flag} needs a file format of the game's own, and {} has none", game.info().name);
     game.formats().ok_or_else(|| Failure::Usage(missing()))
 }
 
 impl RunCommand {
-    pub(super) fn run(self, built_in: &BuiltIn) -> Outcome {
+    pub(super) fn run(self, built_in: &BuiltIn) -> CommandResult {
         if let Some(runs) = self.runs {
             let (Chosen { game, launch, folder, .. }, _) = self.start(built_in)?;
             let runs = with_progress("runs", |progress| game.runs(&launch, self.scenario.batch(runs), progress));
@@ -82,7 +82,7 @@ impl RunCommand {
     }
 
     /// Reads the files, and checks that the outputs would harm none. It writes nothing yet.
-    fn prepare(&self, built_in: &BuiltIn) -> Outcome<Ready> {
+    fn prepare(&self, built_in: &BuiltIn) -> CommandResult<Ready> {
         let mut ready = match &self.resume {
             Some(file) => self.resume(file, built_in)?,
             None => {
@@ -99,7 +99,7 @@ impl RunCommand {
         Ok(ready)
     }
 
-    fn resume(&self, file: &Path, built_in: &BuiltIn) -> Outcome<Ready> {
+    fn resume(&self, file: &Path, built_in: &BuiltIn) -> CommandResult<Ready> {
         let (formats, flags) = (formats_for(built_in.needed_game()?, "--resume")?, &self.scenario);
         let folder = flags.trees.trees.clone();
         let files = folder.as_ref().map(|folder| TreeFolder::at(folder).read_all()).transpose()?.unwrap_or_default();
@@ -110,7 +110,7 @@ impl RunCommand {
         Ok(Ready { run, title: file.display().to_string(), folder, scenario: None, files })
     }
 
-    fn start(&self, built_in: &BuiltIn) -> Outcome<(Chosen, Run)> {
+    fn start(&self, built_in: &BuiltIn) -> CommandResult<(Chosen, Run)> {
         let chosen = self.scenario.choose(built_in)?;
         let mut run = chosen.game.start(&chosen.launch).map_err(|error| chosen.folder.refuse(error))?;
         tell_problems(&run.warnings);
@@ -119,10 +119,10 @@ impl RunCommand {
     }
 
     /// Takes `ready` to its end. If an edit of a watched scenario cuts it short, returns the run to take next.
-    fn finish(&self, mut ready: Ready, built_in: &BuiltIn, interrupt: &Interrupt) -> Outcome<Option<Ready>> {
+    fn finish(&self, mut ready: Ready, built_in: &BuiltIn, interrupt: &Interrupt) -> CommandResult<Option<Ready>> {
         let game = built_in.needed_game()?;
         let mut outputs = Outputs::open(&self.outputs, game, &mut ready.run, self.watch)?;
-        let mut watch = self.watch.then(|| Watch::new(&ready));
+        let mut watch = self.watch.then(|| WatchState::new(&ready));
         let bar = if self.watch { ProgressBar::hidden() } else { progress_bar(ready.run.last_step, "steps") };
         let (mut stepping, mut failure) = (Duration::ZERO, None);
         while !ready.run.is_over() && !interrupt.has_come() {

@@ -11,7 +11,7 @@ use sortie::recording::Recording;
 use super::{RecordingOutput, formats_for};
 use super::output::{Output, is_same_file};
 use crate::command::flags::{pair, seconds};
-use crate::command::console::{Failure, Outcome, tell};
+use crate::command::console::{Failure, CommandResult, tell};
 use crate::formats::AnyFormats;
 use crate::picture::Tracks;
 use crate::{AnyGame, Run};
@@ -62,7 +62,7 @@ impl OutputFlags {
         inputs: &[&Source],
         folder: Option<&Path>,
         resumed: Option<&Path>,
-    ) -> Outcome {
+    ) -> CommandResult {
         self.check_paths(inputs, folder, resumed)?;
         let (start, end) = (run.time(), run.last_step as f64 * run.step_seconds);
         match self.save_at.iter().find(|(time, _)| !(start - SLACK..=end + SLACK).contains(time)) {
@@ -74,7 +74,7 @@ impl OutputFlags {
     }
 
     /// Refuses outputs that clash with one another, or with what the run has read.
-    pub(super) fn check_paths(&self, inputs: &[&Source], folder: Option<&Path>, resumed: Option<&Path>) -> Outcome {
+    pub(super) fn check_paths(&self, inputs: &[&Source], folder: Option<&Path>, resumed: Option<&Path>) -> CommandResult {
         let refuse = |path: &Path, why: &str| Err(Failure::Usage(format!("{} {why}", path.display())));
         let reports = self.log.iter().chain(&self.picture).chain(&self.record);
         let paths: Vec<&PathBuf> = reports.clone().chain(self.save_at.iter().map(|(_, path)| path)).collect();
@@ -155,7 +155,7 @@ struct Log<'f> {
 
 impl<'f> Outputs<'f> {
     /// Finds out now, rather than after a long run, whether the files can be written.
-    pub(super) fn open(flags: &'f OutputFlags, game: &'f AnyGame, run: &mut Run, is_watched: bool) -> Outcome<Self> {
+    pub(super) fn open(flags: &'f OutputFlags, game: &'f AnyGame, run: &mut Run, is_watched: bool) -> CommandResult<Self> {
         let mut outputs =
             Self { log: None, picture: None, recording: None, snapshots: Vec::new(), written: Vec::new() };
         for (time, path) in &flags.save_at {
@@ -184,7 +184,7 @@ impl<'f> Outputs<'f> {
     }
 
     /// Takes note of the step just taken.
-    pub(super) fn record(&mut self, run: &mut Run) -> Outcome {
+    pub(super) fn record(&mut self, run: &mut Run) -> CommandResult {
         self.with_log(|log| log.formats.log_step(run, &mut log.buffer))?;
         if let Some((tracks, _)) = &mut self.picture {
             let marks = run.engine().take_marks();
@@ -194,11 +194,11 @@ impl<'f> Outputs<'f> {
     }
 
     /// Lets others read the log so far.
-    pub(super) fn flush(&mut self) -> Outcome {
+    pub(super) fn flush(&mut self) -> CommandResult {
         self.with_log(|log| log.buffer.flush())
     }
 
-    fn with_log(&mut self, write: impl FnOnce(&mut Log) -> io::Result<()>) -> Outcome {
+    fn with_log(&mut self, write: impl FnOnce(&mut Log) -> io::Result<()>) -> CommandResult {
         let Some(mut log) = self.log.take() else { return Ok(()) };
         match write(&mut log) {
             Ok(()) => self.log = Some(log),
@@ -208,7 +208,7 @@ impl<'f> Outputs<'f> {
     }
 
     /// A reader of the log may leave when it has seen enough. The run goes on if anything else is awaited.
-    fn lose_log(&self, log: &Output, cause: io::Error) -> Outcome {
+    fn lose_log(&self, log: &Output, cause: io::Error) -> CommandResult {
         if cause.kind() != ErrorKind::BrokenPipe {
             return Err(failure(log.path)(cause));
         }
@@ -224,21 +224,21 @@ impl<'f> Outputs<'f> {
         Ok(())
     }
 
-    fn save_due(&mut self, run: &Run) -> Outcome {
+    fn save_due(&mut self, run: &Run) -> CommandResult {
         let due = Vec::from_iter(self.snapshots.extract_if(.., |(time, ..)| run.time() >= *time - SLACK || run.is_over()));
         due.into_iter().try_for_each(|(_, path, formats)| {
             self.write(Output::open(path).map_err(failure(path))?, &formats.snapshot(run))
         })
     }
 
-    fn write(&mut self, mut output: Output<'f>, bytes: &[u8]) -> Outcome {
+    fn write(&mut self, mut output: Output<'f>, bytes: &[u8]) -> CommandResult {
         output.file.write_all(bytes).and_then(|()| output.publish()).map_err(failure(output.path))?;
         self.written.push(output);
         Ok(())
     }
 
     /// Completes only the recording, which is the best account of a game that has failed.
-    pub(super) fn keep_recording(self, run: &mut Run) -> Outcome {
+    pub(super) fn keep_recording(self, run: &mut Run) -> CommandResult {
         self.recording.map_or(Ok(()), |recording| recording.keep(run.engine().stop_recording()))
     }
 
@@ -247,8 +247,8 @@ impl<'f> Outputs<'f> {
         mut self,
         run: &mut Run,
         title: &str,
-        print_summary: impl FnOnce(&mut Run) -> Outcome,
-    ) -> Outcome {
+        print_summary: impl FnOnce(&mut Run) -> CommandResult,
+    ) -> CommandResult {
         self.flush()?;
         if let Some(Log { output, .. }) = self.log.take() {
             self.write(output, &[])?;

@@ -10,7 +10,7 @@ use sortie::recording::RecordOptions;
 
 use super::output::Output;
 use super::outputs::{OutputFlags, failure};
-use crate::command::console::Outcome;
+use crate::command::console::CommandResult;
 
 /// Unless it is [kept](Self::keep), any file that was there before is left as it was.
 pub struct RecordingOutput<'p>(Output<'p>);
@@ -18,7 +18,7 @@ pub struct RecordingOutput<'p>(Output<'p>);
 impl<'p> RecordingOutput<'p> {
     /// Refuses a path that `run` would refuse. `inputs` are the files that were read, from the tree folder
     /// `folder`.
-    pub fn check(path: &Path, inputs: &[&Source], folder: Option<&Path>) -> Outcome {
+    pub fn check(path: &Path, inputs: &[&Source], folder: Option<&Path>) -> CommandResult {
         OutputFlags::recording(path).check_paths(inputs, folder, None)
     }
 
@@ -27,7 +27,7 @@ impl<'p> RecordingOutput<'p> {
         path: &'p Path,
         is_watched: bool,
         record: impl FnOnce(RecordOptions) -> Result<(), sortie::Error>,
-    ) -> Outcome<Self> {
+    ) -> CommandResult<Self> {
         let needs_file = || failure(path)(io::Error::other("a recording needs a file of its own"));
         let is_new = !path.exists();
         // Opening a pipe could block.
@@ -48,14 +48,14 @@ impl<'p> RecordingOutput<'p> {
 
     /// Puts the file in its place, and keeps the old one aside. `stopped` is the result of ending the
     /// recording.
-    pub(super) fn publish(mut self, stopped: Result<(), sortie::Error>) -> Outcome<Output<'p>> {
+    pub(super) fn publish(mut self, stopped: Result<(), sortie::Error>) -> CommandResult<Output<'p>> {
         stopped?;
         self.0.publish().map_err(failure(self.0.path))?;
         Ok(self.0)
     }
 
     /// Puts the file in its place for good. `stopped` is the result of ending the recording.
-    pub fn keep(self, stopped: Result<(), sortie::Error>) -> Outcome {
+    pub fn keep(self, stopped: Result<(), sortie::Error>) -> CommandResult {
         self.publish(stopped).map(Output::keep)
     }
 }

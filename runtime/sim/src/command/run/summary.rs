@@ -5,12 +5,12 @@ use std::time::Duration;
 use serde_json::json;
 use sortie_language::wording::count;
 
-use crate::command::console::{Outcome, print_json, print_lines, printable};
+use crate::command::console::{CommandResult, print_json, print_lines, printable};
 use crate::command::table::print_table;
 use crate::{AnyGame, Comparison, Json, Run, Runs};
 
 /// `stepping` is the time that the steps took.
-pub(super) fn print_run(game: &AnyGame, run: &mut Run, title: &str, stepping: Duration, is_json: bool) -> Outcome {
+pub(super) fn print_run(game: &AnyGame, run: &mut Run, title: &str, stepping: Duration, is_json: bool) -> CommandResult {
     let (metrics, own) = (run.final_metrics()?, game.formats().map(|own| own.summary(run, &printable(title))));
     let (seed, steps, seconds) = (run.seed, run.steps, run.time());
     let ms_per_step = stepping.as_secs_f64() * 1e3 / steps.max(1) as f64;
@@ -31,7 +31,7 @@ pub(super) fn print_run(game: &AnyGame, run: &mut Run, title: &str, stepping: Du
     print_table(["metric", "value"], metrics.into_iter().map(|metric| [metric.name, metric.kind.show(metric.value)]))
 }
 
-pub(super) fn print_runs(game: &AnyGame, runs: &Runs, title: &str, is_json: bool) -> Outcome {
+pub(super) fn print_runs(game: &AnyGame, runs: &Runs, title: &str, is_json: bool) -> CommandResult {
     if is_json {
         let metrics = runs.metrics.iter().map(|metric| (metric.name.clone(), json!(metric.interval)));
         let mut all = game.formats().map(|own| own.runs(runs)).unwrap_or_default();

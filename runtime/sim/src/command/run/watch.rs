@@ -7,7 +7,7 @@ use sortie::{Report, Source};
 
 use super::Ready;
 use super::interrupt::Interrupt;
-use crate::command::console::{Failure, Outcome, tell, tell_failure, tell_styled};
+use crate::command::console::{Failure, CommandResult, tell, tell_failure, tell_styled};
 
 /// How often reloads are taken while the run waits for its next step.
 const FRAME: Duration = Duration::from_millis(10);
@@ -15,7 +15,7 @@ const FRAME: Duration = Duration::from_millis(10);
 const SCENARIO_POLL: Duration = Duration::from_millis(100);
 
 /// Has the run's engine watch the tree folder.
-pub(super) fn watch_trees(ready: &mut Ready) -> Outcome {
+pub(super) fn watch_trees(ready: &mut Ready) -> CommandResult {
     let needs_folder =
         || Failure::Usage("--watch needs a folder: give --trees DIR, which `sortie init DIR` makes".into());
     tell_of_changes(ready.run.engine().watch(ready.folder.as_ref().ok_or_else(needs_folder)?)?);
@@ -29,7 +29,7 @@ fn tell_of_changes(report: Report) {
 }
 
 /// The state of the watch during one run.
-pub(super) struct Watch {
+pub(super) struct WatchState {
     /// When the last step was due.
     due: Instant,
     scenario: Option<ScenarioFile>,
@@ -37,7 +37,7 @@ pub(super) struct Watch {
     is_restart_held: bool,
 }
 
-impl Watch {
+impl WatchState {
     pub(super) fn new(ready: &Ready) -> Self {
         let folder = ready.folder.as_deref().unwrap_or(Path::new("."));
         let scenario = ready.scenario.as_ref().map(|file| ScenarioFile::new(file, folder));
@@ -50,7 +50,7 @@ impl Watch {
         &mut self,
         ready: &mut Ready,
         interrupt: &Interrupt,
-        prepare: impl Fn() -> Outcome<Ready>,
+        prepare: impl Fn() -> CommandResult<Ready>,
     ) -> Option<Ready> {
         // After a stall, such as a suspended process, the run goes on without racing to catch up.
         self.due = (self.due + Duration::from_secs_f64(ready.run.step_seconds)).max(Instant::now());

@@ -4,7 +4,7 @@ use sortie::draw::Subject;
 use sortie::recording::Recording;
 use sortie_language::wording::nearest;
 
-use crate::command::console::{Failure, Outcome};
+use crate::command::console::{Failure, CommandResult};
 use crate::timeline::recorded::{Directory, Identity};
 
 /// The most agents that a message names.
@@ -36,7 +36,7 @@ fn fit(identity: &Identity, name: &str) -> Option<Fit> {
 }
 
 /// Returns the agents that `name` fits best, of which there is at least one.
-pub(super) fn find(directory: &Directory, name: &str) -> Outcome<Vec<Identity>> {
+pub(super) fn find(directory: &Directory, name: &str) -> CommandResult<Vec<Identity>> {
     let all = directory.agents.values();
     if let Some(best) = all.clone().filter_map(|identity| fit(identity, name)).min() {
         return Ok(all.filter(|identity| fit(identity, name) == Some(best)).cloned().collect());
@@ -52,7 +52,7 @@ pub(super) fn find(directory: &Directory, name: &str) -> Outcome<Vec<Identity>> 
 }
 
 /// Returns the one agent that `name` means in `frame`.
-pub(super) fn find_at(recording: &Recording, name: &str, frame: u64) -> Outcome<Identity> {
+pub(super) fn find_at(recording: &Recording, name: &str, frame: u64) -> CommandResult<Identity> {
     let exists = |agent: &Identity| agent.since <= frame && agent.until.is_none_or(|until| frame <= until);
     let mut directory = Directory::default();
     directory.read(recording, frame)?;

@@ -10,7 +10,7 @@ use serde_json::json;
 use sortie::recording::{Recording, RecordingError, Stuck, StuckKind};
 use sortie_language::wording::count;
 
-use super::console::{Failure, Outcome, print, print_json, tell};
+use super::console::{Failure, CommandResult, print, print_json, tell};
 use super::flags::seconds;
 use crate::timeline::recorded::{Directory, stuck_list};
 
@@ -37,7 +37,7 @@ impl From<RecordingError> for Failure {
 }
 
 impl WhyCommand {
-    pub(super) fn run(self) -> Outcome {
+    pub(super) fn run(self) -> CommandResult {
         let recording = Recording::open(&self.file)?;
         recording.warning().into_iter().for_each(|warning| tell(format_args!("warning: {warning}")));
         match (&self.agent, self.at) {
@@ -46,7 +46,7 @@ impl WhyCommand {
         }
     }
 
-    fn list(&self, recording: &Recording) -> Outcome {
+    fn list(&self, recording: &Recording) -> CommandResult {
         let mut list = Vec::from_iter(stuck_list(recording).into_iter().map(|(_, stuck)| stuck));
         if let Some(name) = &self.agent {
             let mut directory = Directory::default();
@@ -67,7 +67,7 @@ impl WhyCommand {
         list.iter().try_for_each(|stuck| self.print_episode(stuck))
     }
 
-    fn print_episode(&self, stuck: &Stuck) -> Outcome {
+    fn print_episode(&self, stuck: &Stuck) -> CommandResult {
         let Stuck { kind, node, seconds: [from, to], .. } = stuck;
         let (agent, tree) = (stuck.name.clone().unwrap_or_else(|| stuck.agent.to_string()), &*stuck.place.tree);
         if self.json {

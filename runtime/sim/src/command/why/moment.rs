@@ -8,14 +8,14 @@ use sortie_language::wording::count;
 
 use super::agent::find_at;
 use super::{rounded, span};
-use crate::command::console::{Failure, Outcome, print_json, print_lines, value_as_json};
+use crate::command::console::{Failure, CommandResult, print_json, print_lines, value_as_json};
 use crate::timeline::recorded::{Ticks, beginning_at};
 use crate::timeline::why::{IN_GAP, Lines, NO_REASONS, Why, branch};
 
 /// Messages give times to a hundredth of a second, and a time that they give must be accepted.
 const SLACK: f64 = 0.005;
 
-pub(super) fn explain(recording: &Recording, name: &str, seconds: f64, is_json: bool) -> Outcome {
+pub(super) fn explain(recording: &Recording, name: &str, seconds: f64, is_json: bool) -> CommandResult {
     let frame = frame_at(recording, seconds)?;
     let (identity, time) = (find_at(recording, name, frame)?, recording.seconds_at(frame));
     let ticks = Ticks::read(recording, identity.agent, frame..=frame)?;
@@ -31,7 +31,8 @@ pub(super) fn explain(recording: &Recording, name: &str, seconds: f64, is_json: 
         let tasks = Vec::from_iter(running.filter(|node| node.kind == NodeKind::Task).map(|node| &node.type_name));
         return print_json(&json!({
             "agent": identity.shown_name(), "id": identity.agent.to_string(), "time": rounded(time), "tree": tree,
-            "running": tasks, "since": began.map(|began| rounded(began.seconds)), "vars": vars_as_json(&watched),
+            "running": tasks, "since": began.as_ref().map(|began| rounded(began.seconds)),
+            "since_is_exact": began.as_ref().is_none_or(|began| began.is_exact), "vars": vars_as_json(&watched),
             "reasons": Vec::from_iter(why.reasons.shown.iter().map(ToString::to_string)),
             "has_reasons": !ticks.lacks_reasons(frame),
         }));
@@ -63,7 +64,7 @@ pub(super) fn explain(recording: &Recording, name: &str, seconds: f64, is_json: 
 }
 
 /// Returns the frame to explain for `seconds`, or why the recording has none.
-fn frame_at(recording: &Recording, seconds: f64) -> Outcome<u64> {
+fn frame_at(recording: &Recording, seconds: f64) -> CommandResult<u64> {
     let ((from, to), (first, last)) = (span(recording), recording.frames().into_inner());
     // A recording that has its first tick covers the time before it too.
     if seconds > to + SLACK || (seconds < from - SLACK && first > 1) {

@@ -200,9 +200,9 @@ impl Playback {
     /// Starts to list the agents that look stuck, for `send`.
     pub(crate) fn find_stuck(&self, send: impl Fn(StuckList) + Send + Sync + 'static) -> StuckSearch {
         let recording = self.recording.clone();
-        StuckSearch::start(send, move |life| {
+        StuckSearch::start(send, move |cancellation| {
             let (mut directory, all) = (Directory::default(), recording.read().stuck().to_vec());
-            let name = |stuck| Ok(life.check().map(|()| directory.name_stuck(&recording.read(), stuck))?);
+            let name = |stuck| Ok(cancellation.check().map(|()| directory.name_stuck(&recording.read(), stuck))?);
             all.iter().map(name).collect()
         })
     }

@@ -139,17 +139,17 @@ impl Records {
 
 /// A thread that sends a history. Dropping this stops it.
 pub(super) struct Filling {
-    life: Progress,
+    cancellation: Progress,
     error: Arc<OnceLock<RecordingError>>,
 }
 
 impl Filling {
     pub(super) fn start(recording: Shared, mut records: Records, sink: &HistorySink) -> Self {
-        let (filling, number) = (Self { life: Progress::default(), error: Arc::default() }, next_backfill());
+        let (filling, number) = (Self { cancellation: Progress::default(), error: Arc::default() }, next_backfill());
         sink(HistoryChange::Begin(Lane::Real, Some(number)));
-        let (life, error, send) = (filling.life.clone(), Arc::clone(&filling.error), Arc::clone(sink));
+        let (cancellation, error, send) = (filling.cancellation.clone(), Arc::clone(&filling.error), Arc::clone(sink));
         let fill = move || {
-            while life.check().is_ok() {
+            while cancellation.check().is_ok() {
                 let Some(window) = records.previous(&recording.read()) else { break };
                 match window {
                     Ok(history) => send(HistoryChange::Fill(number, history.into_iter().collect())),
@@ -172,6 +172,6 @@ impl Filling {
 
 impl Drop for Filling {
     fn drop(&mut self) {
-        self.life.cancel();
+        self.cancellation.cancel();
     }
 }

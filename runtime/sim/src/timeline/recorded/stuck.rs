@@ -8,7 +8,7 @@ use sortie::recording::{RecordOptions, Recording, Stuck};
 
 use super::Directory;
 use crate::error::guard;
-use crate::timeline::past::{Past, Stop};
+use crate::timeline::past::{Past, ReplayError};
 use crate::timeline::player::Player;
 use crate::{GameResult, Progress};
 
@@ -29,12 +29,12 @@ impl StuckSearch {
         send: impl Fn(StuckList) + Send + Sync + 'static,
         search: impl FnOnce(&Progress) -> GameResult<Vec<(Subject, Stuck)>> + Send + 'static,
     ) -> Self {
-        let (life, send) = (Progress::default(), Arc::new(send));
+        let (cancellation, send) = (Progress::default(), Arc::new(send));
         let work = {
-            let (life, send) = (life.clone(), Arc::clone(&send));
+            let (cancellation, send) = (cancellation.clone(), Arc::clone(&send));
             move || {
-                let found = guard(|| "in the search for stuck agents".to_owned(), || Ok(search(&life)));
-                if life.check().is_ok() {
+                let found = guard(|| "in the search for stuck agents".to_owned(), || Ok(search(&cancellation)));
+                if cancellation.check().is_ok() {
                     send(found.unwrap_or_else(|panic| Err(panic.into())).map_err(|error| error.to_string()));
                 }
             }
@@ -43,12 +43,12 @@ impl StuckSearch {
         if let Err(cause) = thread.spawn(work) {
             send(Err(format!("cannot start a thread: {cause}")));
         }
-        Self(life)
+        Self(cancellation)
     }
 
     /// Starts to search a running game's `past`. The frames in the list are its steps.
     pub(in crate::timeline) fn in_past(past: Past, send: impl Fn(StuckList) + Send + Sync + 'static) -> Self {
-        Self::start(send, move |life| search_past(&past, life))
+        Self::start(send, move |cancellation| search_past(&past, cancellation))
     }
 }
 
@@ -58,13 +58,13 @@ impl Drop for StuckSearch {
     }
 }
 
-fn search_past(past: &Past, life: &Progress) -> GameResult<Vec<(Subject, Stuck)>> {
+fn search_past(past: &Past, cancellation: &Progress) -> GameResult<Vec<(Subject, Stuck)>> {
     if past.last() == 0 {
         return Ok(Vec::new());
     }
     let explain = |stop| match stop {
-        Stop::Mismatch { at, .. } => format!("the game does not repeat: step {at} went another way in a replay"),
-        Stop::Failed(error) => format!("in a replay, {error}"),
+        ReplayError::Mismatch { at, .. } => format!("the game does not repeat: step {at} went another way in a replay"),
+        ReplayError::Failed(error) => format!("in a replay, {error}"),
     };
     let folder = tempfile::tempdir()?;
     let path = folder.path().join("past.sortie");
@@ -72,7 +72,7 @@ fn search_past(past: &Past, life: &Progress) -> GameResult<Vec<(Subject, Stuck)>
     let options = RecordOptions::new(&path).with_reasons_for(0).with_drawing_every(0.5).without_gaps();
     player.run.engine().record(options)?;
     while player.run.steps < past.last() {
-        life.check()?;
+        cancellation.check()?;
         player.replay(past, None).map_err(explain)?;
     }
     player.run.engine().stop_recording()?;

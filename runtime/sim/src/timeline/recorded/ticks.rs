@@ -7,7 +7,7 @@ use sortie::recording::{RecordedTick, Recording, RecordingError};
 use sortie::tools::link::Watched;
 use sortie::{AgentId, Trace};
 
-use crate::timeline::{NodeStatus, RECENT_TICKS, node_keys, statuses};
+use crate::timeline::{NodeStatus, RECENT_STEPS, node_keys, statuses};
 
 /// The search for the last thought of a resting agent ends after about this many frames.
 const LONGEST_REST: u64 = 20_000;
@@ -64,7 +64,7 @@ impl Ticks {
         agent: AgentId,
         frames: RangeInclusive<u64>,
     ) -> Result<Self, RecordingError> {
-        let (start, mut reach) = (*frames.start(), RECENT_TICKS);
+        let (start, mut reach) = (*frames.start(), RECENT_STEPS);
         loop {
             let (from, mut list) = (start.saturating_sub(reach), Vec::<Tick>::new());
             recording.ticks(agent, from..=*frames.end(), |tick| {
@@ -103,7 +103,7 @@ impl Ticks {
     pub(crate) fn traces(&self, frame: u64) -> Vec<(u64, Arc<Trace>)> {
         let thoughts = self.until(frame).iter().filter(|tick| !tick.is_resting);
         let last = thoughts.clone().next_back().map(|tick| tick.frame);
-        let recent = thoughts.filter(|tick| frame - tick.frame < RECENT_TICKS || Some(tick.frame) == last);
+        let recent = thoughts.filter(|tick| frame - tick.frame < RECENT_STEPS || Some(tick.frame) == last);
         recent.map(|tick| (tick.frame, Arc::clone(&tick.trace))).collect()
     }
 

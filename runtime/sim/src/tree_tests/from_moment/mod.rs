@@ -17,7 +17,7 @@ use sortie::{Happening, Manifest, NodeKind, Outline, Source, Sources, Status, Tr
 use self::draft::Draft;
 use super::naming::label;
 use super::story::innermost;
-use super::{Surroundings, TestFile, TestFolder, Verdict};
+use super::{TestContext, TestFile, TestFolder, Verdict};
 
 /// A draft that needs more nodes scripted than this says little of its tree.
 const MOST_REPLAYS: usize = 40;
@@ -104,7 +104,7 @@ fn reproduce(mut draft: Draft, folder: &TestFolder) -> Result<Made, String> {
     for _ in 0..MOST_REPLAYS {
         let file = read(&draft.text(None)).map_err(first_error)?;
         let replay =
-            file.tests.traces[0].replay(Surroundings { file: &file.source, folder }).map_err(first_error)?;
+            file.tests.traces[0].replay(TestContext { file: &file.source, folder }).map_err(first_error)?;
         let pairs = draft.ticks.iter().zip(&replay);
         let Some((node, assumed)) =
             pairs.into_iter().find_map(|(tick, replayed)| culprit(tick.trace, replayed, &draft.scripted))

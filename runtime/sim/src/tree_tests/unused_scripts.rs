@@ -9,21 +9,21 @@ use sortie_language::wording::nearest;
 use super::TestFolder;
 
 /// A script whose name neither the manifest nor any tree has.
-pub struct Stray<'n> {
+pub struct UnusedScript<'n> {
     pub name: &'n str,
-    /// It is a slip for a leaf that now runs without its script. Any other is only left over.
+    /// True if the name looks like a typo for a leaf, which now runs without its script.
     pub is_error: bool,
     pub message: String,
     pub help: String,
 }
 
-/// The strays among the `scripted` names of a run of `trees`. A script for a real leaf that these
-/// lack is none: it shows that the leaf does not run.
-pub fn strays<'n, 't>(
+/// Returns the unused scripts among the `scripted` names of a run of `trees`. A script for a real leaf that
+/// these trees lack does not count, as it shows that the leaf does not run.
+pub fn unused_scripts<'n, 't>(
     scripted: &BTreeSet<&'n str>,
     trees: impl Iterator<Item = &'t Source>,
     folder: &TestFolder,
-) -> Vec<Stray<'n>> {
+) -> Vec<UnusedScript<'n>> {
     let used: BTreeSet<&str> = trees.flat_map(words_in).collect();
     let leaves = folder.manifest.nodes().filter(|node| node.kind.is_leaf()).map(|leaf| leaf.name.as_str());
     let unscripted = leaves.clone().filter(|leaf| used.contains(leaf) && !scripted.contains(leaf));
@@ -34,7 +34,7 @@ pub fn strays<'n, 't>(
             Some(near) => format!("did you mean `{near}`?"),
             None => "remove it; a node is scripted by its name in a test's `steps`".to_owned(),
         };
-        Stray {
+        UnusedScript {
             name,
             is_error: meant.is_some(),
             message: format!("there is a script for `{name}`, but no such leaf"),
