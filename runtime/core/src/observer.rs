@@ -80,7 +80,7 @@ impl Observer {
         if !self.agents.is_empty() || !self.breakpoints.is_empty() || self.profiles.is_some() {
             self.count_and_trace(page, &log, rows, context, &agent_in);
         }
-        self.tap.iter_mut().for_each(|tap| tap.add_walk(page, &mut log, rows, &agent_in));
+        self.tap.iter_mut().for_each(|tap| tap.add_walk(page, &mut log, rows, context.1, &agent_in));
         log.clear();
         self.spare_logs.push(log);
     }

@@ -427,10 +427,15 @@ fn agent_that_is_selected_late_has_its_past_which_outlives_the_game_and_can_be_s
     let saved = Recording::open(&copy).unwrap();
     assert!(saved.seconds_at(*saved.frames().end()) > 2.0);
 
+    // Neither a restart of the game nor the editor's end takes the crash's recording away.
+    let game = Game::start(user.folder.path());
+    user.sees("attached to bakery; the last run's recording stays for a day at");
+    drop(game);
     let User { harness, folder, .. } = user;
-    assert_eq!(recordings_in(&folder), 1);
     drop(harness);
-    assert_eq!(recordings_in(&folder), 0);
+    let files = std::fs::read_dir(folder.path().join("links")).unwrap().map(|file| file.unwrap().path());
+    let frames = files.filter_map(|path| Some(Recording::open(path).ok()?.frames()));
+    assert!(Vec::from_iter(frames).contains(&saved.frames()));
 }
 
 #[test]

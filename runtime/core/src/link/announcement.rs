@@ -14,8 +14,7 @@ use super::messages::{Hello, VERSION, version_clash};
 const CONNECT_WITHIN: Duration = Duration::from_secs(1);
 const EXTENSION: &str = "link";
 const RECORDING_EXTENSION: &str = "sortie";
-/// A game that crashes leaves its recording to the attached editor. If that is killed too, the file stays
-/// this long.
+/// The temporary recording of a game that has crashed stays this long, so that the crash can be looked into.
 const RECORDING_LIFE: Duration = Duration::from_secs(24 * 60 * 60);
 const MOST_BYTES: u64 = 64 << 10;
 

@@ -15,7 +15,7 @@ use super::packet::{Item, Packet, TreeInfo, Values, Walk, gather};
 use super::writer::Writer;
 use crate::draw::{Body, Drawing, Mark, Shape};
 use crate::run::{Log, Page};
-use crate::storage::{List, Row, Rows};
+use crate::storage::{Groups, List, Row, Rows};
 use crate::{AgentId, Host, Manifest, Outline, Place, Value};
 
 /// A packet is sent once it is this large or this old. Waking the other thread for less would cost more than the tick.
@@ -133,12 +133,13 @@ impl Tap {
         page: &Page<H>,
         log: &mut Log,
         rows: Rows,
+        groups: &Groups,
         agent_in: impl Fn(Row) -> AgentId,
     ) {
         if let Some(dt) = log.dt {
             self.note_tick(rows, &agent_in, dt);
         }
-        let (tree, lists) = (self.tree_id(page), self.add_changed_lists(page, rows, &agent_in));
+        let (tree, lists) = (self.tree_id(page), self.add_changed_lists(page, rows, groups, &agent_in));
         let packet = &mut self.packet;
         packet.items.push(Item::Walk(Walk {
             tree,
@@ -163,12 +164,15 @@ impl Tap {
 
     /// Adds the lists that have changed, and returns their number. Sending every list would cost two atomic writes
     /// for each, on memory that both threads want.
-    fn add_changed_lists<H: Host>(&mut self, page: &Page<H>, rows: Rows, agent_in: impl Fn(Row) -> AgentId) -> usize {
+    fn add_changed_lists<H: Host>(&mut self, page: &Page<H>, rows: Rows, groups: &Groups, agent_in: impl Fn(Row) -> AgentId) -> usize {
         let (columns, before) = (&page.memory.vars.lists, self.packet.lists.len());
         for (column, lists) in columns.iter().enumerate() {
             let sent = cell(&mut self.sent_lists, column);
+            // A shared list is in the page only during a walk, and then goes back to its group.
+            let shared = page.program.bindings.vars.shared.iter().find(|var| var.key.1.is_list && var.column == column);
             for row in rows {
-                let list = &lists[row.index()];
+                let of_group = shared.and_then(|var| groups[page.data.group(row)].shared.list(&var.key));
+                let list = of_group.unwrap_or(&lists[row.index()]);
                 let sent = cell(sent, agent_in(row).index as usize);
                 if !sent.as_ref().is_some_and(|sent| Arc::ptr_eq(sent, list)) {
                     *sent = Some(Arc::clone(list));

@@ -83,6 +83,14 @@ impl SharedVars {
         })
     }
 
+    /// Returns a list without copying its items.
+    pub(crate) fn list(&self, key: &VarKey) -> Option<&List> {
+        match &self.0[self.find(key).ok()?].1 {
+            SharedValue::List(list) => Some(list),
+            SharedValue::Value(_) => None,
+        }
+    }
+
     pub(crate) fn set(&mut self, name: &Arc<str>, contents: &Contents) {
         let key = (Arc::clone(name), contents.var_type());
         match self.find(&key) {

@@ -70,7 +70,7 @@ pub(super) fn paint(painter: &Painter, overview: &Overview, axis: &Axis, node: &
     painter.rect_filled(axis.block(overview.first, overview.last, TASKS), 0.0, theme::panel());
     paint_ruler(painter, overview, axis);
     if overview.is_running && !overview.rewinds && overview.history.len() <= 1 {
-        let (at, hint) = (axis.rect.center(), "An agent's history begins when it is selected.");
+        let (at, hint) = (axis.rect.center(), "This agent's past begins now. Tick Record to keep every agent's.");
         painter.text(at, Align2::CENTER_CENTER, hint, FontId::proportional(11.0), theme::muted());
     }
     paint_tasks(painter, axis, &overview.history, TASKS, 1.0);

@@ -100,7 +100,9 @@ impl<'t, 'a, 'w, H: Host> Walk<'t, 'a, 'w, H> {
     fn logged<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
         let own = self.contexts.data.outbox.notes.take();
         let result = work(self);
-        self.contexts.data.outbox.notes.get_mut().splice(..0, own);
+        if !own.is_empty() {
+            self.contexts.data.outbox.notes.get_mut().splice(..0, own);
+        }
         result
     }
 

@@ -161,3 +161,19 @@ fn trees_stay_known_through_many_reloads() {
     }));
     assert_eq!(ticks(&spot.finish(&mut solo.engine), solo.id, |tick| (**tick.outline()).clone()), outlines);
 }
+
+#[test]
+fn shared_lists_are_those_of_the_group() {
+    let tree = r#"Tree(vars: {"own": [7]}, shared: {"seen": [1]}, root: Push(list: Var("seen"), value: 2))"#;
+    let (spot, mut engine) = (Spot::new(), engine(&[("main", tree)]));
+    let ids = [(); 2].map(|()| engine.spawn("main").unwrap());
+    engine.record(spot.options()).unwrap();
+    engine.observe(ids);
+    for _ in 0..3 {
+        engine.tick_all(ids.into_iter().zip(&mut [Diary::new(), Diary::new()]), "", 1.0);
+    }
+    let (live, recording) = (Vec::from_iter(engine.take_traces()), spot.finish(&mut engine));
+    for id in ids {
+        assert_eq!(traces(&recording, id), Vec::from_iter(live.iter().filter(|trace| trace.agent == id).cloned()));
+    }
+}
