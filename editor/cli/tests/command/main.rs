@@ -10,6 +10,7 @@ mod lsp;
 mod manual;
 mod outputs;
 mod own_nodes;
+mod picture;
 mod reference;
 mod run;
 mod steps;

@@ -2,6 +2,7 @@
 //!
 //! The output uses only what ImageMagick's built-in renderer gets right. That renderer fills any shape that has an
 //! `opacity`, outlines any shape without a `stroke`, and gives up at a shape with too few points.
+//! It also drops a path that begins with two moves.
 
 use glam::{Mat3, Vec2, Vec3};
 use sortie::draw::{Body, Color, Cuboid, Drawing, Form, Icon, Look, Mark, Shape, Stroke, View};
@@ -159,21 +160,22 @@ fn panel(view: &Projection) -> String {
     )
 }
 
-fn symbol(mark: &Mark, Vec2 { x, y }: Vec2) -> String {
+fn symbol(mark: &Mark, at: Vec2) -> String {
     let ink = ink(mark.color);
-    let (path, is_filled) = match mark.icon {
-        Icon::Bar => ("m0-4v8", false),
-        Icon::Cross | Icon::Death => ("m-4-4l8 8m-8 0l8-8", false),
-        Icon::Down => ("m-4-3h8l-4 7z", true),
-        Icon::Forward => ("m-3-4l7 4l-7 4z", true),
-        Icon::Ring => ("m-6 0a6 6 0 1 0 12 0a6 6 0 1 0-12 0", false),
-        _ => ("m0-4l4 4l-4 4l-4-4z", true),
+    let (start, path, is_filled) = match mark.icon {
+        Icon::Bar => ([0.0, -4.0], "v8", false),
+        Icon::Cross | Icon::Death => ([-4.0, -4.0], "l8 8m-8 0l8-8", false),
+        Icon::Down => ([-4.0, -3.0], "h8l-4 7z", true),
+        Icon::Forward => ([-3.0, -4.0], "l7 4l-7 4z", true),
+        Icon::Ring => ([-6.0, 0.0], "a6 6 0 1 0 12 0a6 6 0 1 0-12 0", false),
+        _ => ([0.0, -4.0], "l4 4l-4 4l-4-4z", true),
     };
     let paint = match (is_filled, mark.icon) {
         (true, _) => format!("fill=\"{ink}\""),
         (_, Icon::Death) => "fill=\"none\" stroke=\"#111\" stroke-width=\"1.8\"".to_owned(),
         _ => format!("fill=\"none\" stroke=\"{ink}\" stroke-width=\"1.8\""),
     };
+    let Vec2 { x, y } = at + Vec2::from(start);
     format!("<path d=\"M{x:.1} {y:.1}{path}\" {paint}/>\n")
 }
 
