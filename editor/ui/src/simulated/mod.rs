@@ -57,6 +57,8 @@ pub(crate) struct SimulatedGame {
     aim: Option<Aim>,
     /// True if that menu was drawn since the last call of `frame`.
     was_menu_drawn: bool,
+    /// True from the request for a new run until its first frame. Frames of the old run may still come.
+    is_starting: bool,
     motion: Motion,
     clock: Clock,
 
@@ -91,6 +93,7 @@ impl SimulatedGame {
             open_tree: None,
             aim: None,
             was_menu_drawn: false,
+            is_starting: true,
             motion: Motion::Playing,
             clock: Clock::new(),
             moment: Moment::default(),
@@ -140,6 +143,7 @@ impl SimulatedGame {
     /// Sends a request that starts a run. If the server must be replaced, the new one is told what the old
     /// one knew.
     fn start(&mut self, request: Request) {
+        self.is_starting = true;
         if !self.connection.needs_replacing() {
             return self.ask(request);
         }
@@ -185,7 +189,8 @@ impl SimulatedGame {
         (self.menu, self.gauges, self.assignments) = (frame.menu, frame.gauges, frame.assignments);
         self.trouble = frame.trouble;
         self.notices.report = frame.report.or(self.notices.report.take());
-        if frame.has_stopped {
+        self.is_starting &= !frame.has_begun;
+        if frame.has_stopped && !self.is_starting {
             self.motion = Motion::Paused;
         }
         let Some(mut moment) = frame.moment else {
