@@ -11,6 +11,7 @@ mod manual;
 mod outputs;
 mod own_nodes;
 mod recordings;
+mod picture;
 mod reference;
 mod run;
 mod steps;

@@ -62,6 +62,8 @@ pub(crate) struct SimulatedGame {
     aim: Option<Aim>,
     /// True if that menu was drawn since the last call of `frame`.
     was_menu_drawn: bool,
+    /// True from the request for a new run until its first frame. Frames of the old run may still come.
+    is_starting: bool,
     motion: Motion,
     clock: Clock,
 
@@ -87,6 +89,7 @@ impl SimulatedGame {
         let first = info.first_scenario(own).or_else(|| info.first_scenario(files.iter()));
         let mut game = Self::paused(connection, info.manifest.clone(), files.clone());
         (game.scenario, game.motion) = (first.map(|file| file.name().to_owned()), Motion::Playing);
+        game.is_starting = true;
         game.ask(Request::Load(files.clone()));
         game.ask(Request::Start { scenario: game.scenario.clone(), seed: None });
         game
@@ -106,6 +109,7 @@ impl SimulatedGame {
             open_tree: None,
             aim: None,
             was_menu_drawn: false,
+            is_starting: false,
             motion: Motion::Paused,
             clock: Clock::new(),
             moment: Moment::default(),
@@ -153,6 +157,7 @@ impl SimulatedGame {
     /// Sends a request that starts a run. If the server must be replaced, the new one is told what the old
     /// one knew.
     fn start(&mut self, request: Request) {
+        self.is_starting = true;
         if !self.connection.needs_replacing() {
             return self.ask(request);
         }
@@ -202,7 +207,8 @@ impl SimulatedGame {
         (self.menu, self.gauges, self.assignments) = (frame.menu, frame.gauges, frame.assignments);
         self.trouble = frame.trouble;
         self.notices.report = frame.report.or(self.notices.report.take());
-        if frame.has_stopped {
+        self.is_starting &= !frame.has_begun;
+        if frame.has_stopped && !self.is_starting {
             self.motion = Motion::Paused;
         }
         let Some(mut moment) = frame.moment else {
