@@ -37,8 +37,10 @@ pub(crate) fn draw(village: &Village, drawing: &mut Drawing) {
     }
 
     let carrier = people.iter().find(|person| person.has_chest);
-    let (chest, velocity) = carrier.map_or((CHEST, Vec2::ZERO), |thief| (thief.place + Vec2::X, thief.velocity));
-    drawing.shape(Shape::rect(chest - 0.5, chest + 0.5).color(Color::YELLOW).velocity(velocity).label("chest"));
+    let (chest, velocity) =
+        carrier.map_or((CHEST, Vec2::ZERO), |thief| (thief.place + Vec2::X, thief.velocity));
+    drawing
+        .shape(Shape::rect(chest - 0.5, chest + 0.5).color(Color::YELLOW).velocity(velocity).label("chest"));
     for person in people {
         if let Some((text, _)) = person.news.as_ref().filter(|(_, at)| village.time - at < NEWS_SECONDS) {
             let words = Shape::text(person.place + 2.0 * Vec2::Y, text).velocity(person.velocity);
@@ -101,7 +103,9 @@ fn draw_ground(drawing: &mut Drawing) {
         drawing.shape(Shape::rect(from, to).color(color.opacity(0.12)));
         drawing.shape(Shape::text(from.midpoint(to).with_y(to.y - 1.0), name).color(color.opacity(0.7)));
     }
-    for (x, y, radius) in [(-11.0, -2.0, 2.2), (-6.0, -1.0, 2.8), (0.0, -2.0, 3.2), (6.0, -1.0, 2.5), (11.0, -2.5, 2.8)] {
+    for (x, y, radius) in
+        [(-11.0, -2.0, 2.2), (-6.0, -1.0, 2.8), (0.0, -2.0, 3.2), (6.0, -1.0, 2.5), (11.0, -2.5, 2.8)]
+    {
         drawing.shape(Shape::circle(WOODS + vec2(x, y), radius).color(Color::GREEN.opacity(0.18)));
     }
     drawing.shape(Shape::text(WOODS - 4.0 * Vec2::Y, "woods").color(Color::GREEN.opacity(0.7)));

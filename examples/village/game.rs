@@ -84,7 +84,14 @@ impl Village {
             self.add(name, "villager", &options, Side::Villagers, home, 50.0)?;
         }
         self.add("the captain", "captain", &AgentOptions::new(), Side::Guards, vec2(0.0, 45.0), 300.0)?;
-        self.add("the thief", "thief", &AgentOptions::new(), Side::Thieves, WOODS, scenario.thief_hit_points)?;
+        self.add(
+            "the thief",
+            "thief",
+            &AgentOptions::new(),
+            Side::Thieves,
+            WOODS,
+            scenario.thief_hit_points,
+        )?;
         Ok(())
     }
 
@@ -162,7 +169,8 @@ impl Village {
     }
 
     pub(crate) fn make_noise(&mut self, spot: Vec2, radius: f32) -> Result<(), Error> {
-        self.engine.mark(|| Mark::new("noise").at(spot).icon(Icon::Ring).flash(FlashStyle::Ripple, radius, 1.5));
+        self.engine
+            .mark(|| Mark::new("noise").at(spot).icon(Icon::Ring).flash(FlashStyle::Ripple, radius, 1.5));
         for (_, listener) in self.world.near(spot, radius) {
             self.engine.send_with(listener.id, "noise", spot)?;
         }

@@ -37,14 +37,18 @@ pub(crate) fn drawings(agent: AgentId) -> [Drawing; 4] {
         Form::Pin { on: Anchor::Body(agent.into()), corners: 4, is_tethered: true }.into(),
         Shape::from(Form::Streak { at: [1.0, 2.0, 3.0], length: 4.0, has_flame: true }).velocity([5.0, 6.0]),
     ];
-    let shapes = shapes.map(|shape| if shape.color == Color::GRAY { shape.color(Color::rgb(9, 9, 9)) } else { shape });
+    let shapes =
+        shapes.map(|shape| if shape.color == Color::GRAY { shape.color(Color::rgb(9, 9, 9)) } else { shape });
     [View::Flat, View::FlatYDown, View::Above, View::Space].map(|view| {
         let (mut drawing, color) = (Drawing::default(), Color([10, 20, 30, 40]));
         drawing.view = view;
-        let body = Body::agent(agent, [1.0, 2.0, 3.0]).velocity([4.0, 5.0]).facing([0.0, 1.0]).up([0.0, 0.0, 1.0]);
+        let body =
+            Body::agent(agent, [1.0, 2.0, 3.0]).velocity([4.0, 5.0]).facing([0.0, 1.0]).up([0.0, 0.0, 1.0]);
         drawing.body(body.radius(2.0).color(color).health(0.25).absent("landed").dimmed(true));
         for (id, look) in (0..).zip(&looks) {
-            drawing.body(Body::thing(id, [0.0, 1.0]).name(format!("thing {id}")).color(color).look(look.clone()));
+            drawing.body(
+                Body::thing(id, [0.0, 1.0]).name(format!("thing {id}")).color(color).look(look.clone()),
+            );
         }
         if matches!(view, View::Flat | View::FlatYDown) {
             drawing.shapes = shapes.to_vec();
@@ -75,7 +79,9 @@ fn describe(trace: &Trace) -> String {
             _ => format!("  {:?}", note.to_string()),
         }));
     }
-    lines.extend(trace.fates.iter().map(|fate| format!("event {} {:?} {:?}", fate.event, fate.value, fate.fate)));
+    lines.extend(
+        trace.fates.iter().map(|fate| format!("event {} {:?} {:?}", fate.event, fate.value, fate.fate)),
+    );
     lines.push(format!("facts {:?} vars {:?} lists {:?}", trace.facts, trace.vars, trace.lists));
     let counted = lines.chunk_by(|a, b| a == b).map(|same| match same.len() {
         1 => format!("  {}\n", same[0]),
@@ -99,14 +105,27 @@ pub(crate) fn transcript(recording: &Recording) -> Result<String, std::fmt::Erro
         writeln!(text, "note at {} s: {note}", recording.seconds_at(frame))?;
     }
     for stuck in recording.stuck() {
-        write!(text, "{} is {} at {} ({}:{}) ", stuck.agent, stuck.kind, stuck.node, stuck.place.tree, stuck.place.offset)?;
-        writeln!(text, "{:?} {:?} {:?} {} {:?}", stuck.name, stuck.frames, stuck.seconds, stuck.count, stuck.detail)?;
+        write!(
+            text,
+            "{} is {} at {} ({}:{}) ",
+            stuck.agent, stuck.kind, stuck.node, stuck.place.tree, stuck.place.offset
+        )?;
+        writeln!(
+            text,
+            "{:?} {:?} {:?} {} {:?}",
+            stuck.name, stuck.frames, stuck.seconds, stuck.count, stuck.detail
+        )?;
     }
     for member in recording.cast(1).unwrap() {
         writeln!(text, "{} {:?} from {} until {:?}", member.agent, member.name, member.since, member.until)?;
         let visited = recording.ticks(member.agent, recording.frames(), |tick| {
             if member.name.is_some() {
-                text += &format!("frame {}, reasons {}\n{}", tick.frame, tick.has_reasons, describe(&tick.trace()));
+                text += &format!(
+                    "frame {}, reasons {}\n{}",
+                    tick.frame,
+                    tick.has_reasons,
+                    describe(&tick.trace())
+                );
             }
             ControlFlow::Continue(())
         });
@@ -128,6 +147,7 @@ fn recording_of_version_1_has_its_drawings_and_marks() {
     let agent = recording.cast(1).unwrap()[0].agent;
     let (drawings, marks) = ((1..).zip(drawings(agent)), marks(agent).into_iter().map(|mark| (2, mark)));
     assert_eq!(recording.scene(1..=30).unwrap(), (drawings.collect(), marks.collect()));
-    let endings = recording.endings().map(|ending| (ending.frame, ending.name.as_deref(), &*ending.mark.label));
+    let endings =
+        recording.endings().map(|ending| (ending.frame, ending.name.as_deref(), &*ending.mark.label));
     assert_eq!(Vec::from_iter(endings), [(2, Some("thing 3"), "fell")]);
 }

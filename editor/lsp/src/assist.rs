@@ -8,9 +8,9 @@ use gen_lsp_types::{
 };
 use serde_json::{Value, json};
 use sortie::{Problem, SettingType};
-use sortie_sim::tree_tests::TestFile;
 use sortie_ide::assist::{Assistant, Completion, CompletionKind, Explanation, Fix};
 use sortie_language::view::Section;
+use sortie_sim::tree_tests::TestFile;
 
 use super::diagnostics::diagnostic;
 use super::server::Asked;

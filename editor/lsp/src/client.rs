@@ -7,7 +7,7 @@ use lsp_server::Message;
 use serde_json::Value;
 
 use super::positions::Encoding;
-use sortie_sim::command::console::{Failure, CommandResult};
+use sortie_sim::command::console::{CommandResult, Failure};
 
 /// What it says that it can do.
 #[derive(Clone, Copy, Default)]

@@ -21,8 +21,8 @@ use super::client::{Client, send};
 use super::diagnostics::{self, Published, Report};
 use super::positions::{Encoding, Lines};
 use super::workspace::{Root, Workspace};
-use sortie_sim::command::console::{Failure, CommandResult, tell};
 use sortie_sim::command::Finder;
+use sortie_sim::command::console::{CommandResult, Failure, tell};
 
 /// How long typing must pause before the whole folder is checked.
 const PAUSE: Duration = Duration::from_millis(150);

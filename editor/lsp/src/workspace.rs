@@ -181,8 +181,7 @@ impl Workspace {
     fn read_root(&self, path: &Path, open: &[&Document]) -> Root {
         // Any other folder may be a home directory, so only what its open files need is read of it.
         let is_whole = open.iter().any(|document| document.is_in_tree_folder);
-        let whole =
-            is_whole.then(|| TreeFolder::of_all(&[path], self.finder.given().map(|_| path)).ok());
+        let whole = is_whole.then(|| TreeFolder::of_all(&[path], self.finder.given().map(|_| path)).ok());
         let tree_folder = whole.flatten().into_iter().flatten().find(|folder| folder.path() == path);
         let tree_folder = tree_folder.unwrap_or_else(|| TreeFolder::at(path));
         let (manifest, manifest_problems) = match self.finder.manifest(Some(&tree_folder)) {

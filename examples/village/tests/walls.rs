@@ -28,7 +28,8 @@ fn walker_gets_from_any_wall_to_the_next_without_entering_one() {
         for _ in 0..250 {
             village.advance(STEP).unwrap();
             let place = village.person(ada).place;
-            let is_in_wall = walls.iter().any(|wall| place.cmpgt(wall.min).all() && place.cmplt(wall.max).all());
+            let is_in_wall =
+                walls.iter().any(|wall| place.cmpgt(wall.min).all() && place.cmplt(wall.max).all());
             assert!(!is_in_wall, "at {place} on the way from {start} to {end}");
         }
         assert!(village.person(ada).place.distance(end) <= 0.5, "from {start} to {end}");

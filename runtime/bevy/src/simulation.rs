@@ -93,7 +93,8 @@ where
 
     fn start(scenario: &G::Scenario, setup: &Setup<G::Host>) -> GameResult<Self> {
         let mut app = App::new();
-        app.add_plugins((TaskPoolPlugin::default(), TimePlugin)).insert_resource(Trees::new(setup.engine(), None));
+        app.add_plugins((TaskPoolPlugin::default(), TimePlugin))
+            .insert_resource(Trees::new(setup.engine(), None));
         G::build(&mut app, scenario, setup)?;
         if !app.world().contains_resource::<MessageReaders<G::Host>>() {
             return Err("`HeadlessGame::build` must add a `SortiePlugin` for the game's host".into());

@@ -146,9 +146,8 @@ pub(crate) fn load<H: Host>(
     let mut is_loading = false;
     let mut has_arrivals = false;
     for (name, handle) in &mut trees.handles {
-        let handle = handle.get_or_insert_with(|| {
-            server.load(AssetPath::from_path_buf(folder.join(format!("{name}.ron"))))
-        });
+        let handle = handle
+            .get_or_insert_with(|| server.load(AssetPath::from_path_buf(folder.join(format!("{name}.ron")))));
         let is_first_load = trees.loading.contains(name) && trees.arrived.get(name).is_none();
         match assets.get(&*handle) {
             Some(asset) if is_first_load || changed.contains(&handle.id()) => {

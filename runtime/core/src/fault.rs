@@ -87,7 +87,8 @@ impl FaultLog {
             }
             return;
         }
-        let fault = Fault { place: place.clone(), message: message(), agent, count: 1, source: source.clone() };
+        let fault =
+            Fault { place: place.clone(), message: message(), agent, count: 1, source: source.clone() };
         self.entries.insert(place.clone(), Entry { fault, is_reported: false, first_met: met });
     }
 

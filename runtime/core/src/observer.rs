@@ -50,7 +50,12 @@ impl Observer {
 
     /// Gives `page` a log, if it is observed, profiled or recorded. The `explained` rows give reasons even if nobody
     /// observes them. `row_of` finds an agent in the page.
-    pub(crate) fn prepare<H: Host>(&mut self, page: &mut Page<H>, explained: Rows, row_of: impl Fn(AgentId) -> Option<Row>) {
+    pub(crate) fn prepare<H: Host>(
+        &mut self,
+        page: &mut Page<H>,
+        explained: Rows,
+        row_of: impl Fn(AgentId) -> Option<Row>,
+    ) {
         let rows_of = |agent: AgentId| row_of(agent).map_or(Rows::NONE, Rows::only);
         let breakpoints = self
             .breakpoints

@@ -151,7 +151,8 @@ struct RunEnd {
 
 impl RunEnd {
     fn value(&self, name: &str) -> Result<f64, Error> {
-        let missing = || Error::Game(format!("seed {} lacks the metric `{name}`, which others give", self.seed));
+        let missing =
+            || Error::Game(format!("seed {} lacks the metric `{name}`, which others give", self.seed));
         self.metrics.iter().find(|metric| metric.name == name).map(|metric| metric.value).ok_or_else(missing)
     }
 }
@@ -198,9 +199,11 @@ impl AnyGame {
             ..launches[(task / runs) as usize].clone()
         };
         // Tests' and games' threads may have small stacks, and a deep tree needs more.
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.unwrap_or(0)).stack_size(8 << 20).build();
+        let pool =
+            rayon::ThreadPoolBuilder::new().num_threads(threads.unwrap_or(0)).stack_size(8 << 20).build();
         let pool = pool.map_err(|cause| Error::Refused(format!("could not start the threads: {cause}")))?;
-        let finish = |task| self.finish(&launch_of(task), progress).and_then(|end| progress.advance().map(|()| end));
+        let finish =
+            |task| self.finish(&launch_of(task), progress).and_then(|end| progress.advance().map(|()| end));
         let tasks = (0..launches.len() * runs as usize).into_par_iter().with_max_len(1);
         let (ends, again) = pool.join(
             || tasks.map(|task| finish(task as u64)).collect::<Result<Vec<_>, Error>>(),
@@ -212,7 +215,8 @@ impl AnyGame {
         let mut all = all.collect::<Result<Vec<_>, _>>()?;
         if again.fingerprint != ends[0].fingerprint {
             let check = Lockstep { game: self, launch: &launch_of(0), saves: &[] };
-            all[0].divergence = check.run(u64::MAX, |_| (), |run| progress.check().map(|()| !run.is_over()))?;
+            all[0].divergence =
+                check.run(u64::MAX, |_| (), |run| progress.check().map(|()| !run.is_over()))?;
         }
         Ok(all)
     }

@@ -35,20 +35,25 @@ impl Versions {
         let (mut before, mut after) = (self.before.clone(), self.after.clone());
         before.trees = after.trees.iter().chain(before.trees.iter()).cloned().collect();
         let description = game.describe(&after.scenario)?;
-        if let Some(names) = description.trees().filter(|names| names.iter().all(|name| after.trees.get(name).is_some())) {
+        if let Some(names) =
+            description.trees().filter(|names| names.iter().all(|name| after.trees.get(name).is_some()))
+        {
             after.trees = needed_by(&after.trees, names);
         }
         let mut others = description.sides;
         let chosen = others.iter().position(|side| self.side.as_ref().is_none_or(|name| *name == side.name));
         let Some(side) = chosen.map(|index| others.remove(index)) else {
-            return match (&self.side, Vec::from_iter(others.iter().map(|side| side.name.as_str())).join(", ")) {
+            return match (&self.side, Vec::from_iter(others.iter().map(|side| side.name.as_str())).join(", "))
+            {
                 (None, _) => Ok(([before, after], None)),
                 (Some(name), known) if known.is_empty() => {
                     Err(Error::Refused(format!("there is no team `{name}`, as this game has no sides")))
                 }
                 (Some(name), known) => {
                     let scenario = after.scenario.name();
-                    Err(Error::Refused(format!("there is no team `{name}` in {scenario}; the teams are: {known}")))
+                    Err(Error::Refused(format!(
+                        "there is no team `{name}` in {scenario}; the teams are: {known}"
+                    )))
                 }
             };
         };
@@ -59,7 +64,9 @@ impl Versions {
         }
         for other in &others {
             let old = trees_of(Some(other), &before.trees);
-            after.trees.extend(old.trees().map(|tree| tree.with_name(format!("{BEFORE_PREFIX}{}", tree.name()))));
+            after
+                .trees
+                .extend(old.trees().map(|tree| tree.with_name(format!("{BEFORE_PREFIX}{}", tree.name()))));
         }
         after.edited_side = Some(side.name.clone());
         Ok(([before, after], Some(side)))
@@ -166,7 +173,13 @@ impl Comparison {
         let metrics = after.metrics.iter().filter_map(|new| {
             let values = [before.metric(&new.name)?.values.clone(), new.values.clone()];
             let difference = Difference::new(new.kind, new.better, [&values[0], &values[1]], &distinct);
-            Some(MetricComparison { name: new.name.clone(), kind: new.kind, better: new.better, values, difference })
+            Some(MetricComparison {
+                name: new.name.clone(),
+                kind: new.kind,
+                better: new.better,
+                values,
+                difference,
+            })
         });
         Self {
             launches,
@@ -197,7 +210,10 @@ impl AnyGame {
         let [old, new] = [&before, &after].map(|launch| trees_of(side.as_ref(), &launch.trees));
         if before.scenario.text() == after.scenario.text() && old == new {
             let whose = side.map(|side| format!(" that {} runs in it", side.name)).unwrap_or_default();
-            return Err(Error::Refused(format!("neither {} nor any tree{whose} has changed", after.scenario.name())));
+            return Err(Error::Refused(format!(
+                "neither {} nor any tree{whose} has changed",
+                after.scenario.name()
+            )));
         }
         self.choose_metrics(&before, metrics)?;
         let chosen = self.choose_metrics(&after, metrics)?;

@@ -20,7 +20,10 @@ pub(crate) struct Action {
 }
 
 impl Action {
-    fn new<S: 'static>(report: String, change: impl Fn(&mut S) -> GameResult + Send + Sync + 'static) -> Self {
+    fn new<S: 'static>(
+        report: String,
+        change: impl Fn(&mut S) -> GameResult + Send + Sync + 'static,
+    ) -> Self {
         let change = move |game: &mut dyn Any| change(game.downcast_mut().ok_or("it is for another game")?);
         Self { report, change: Arc::new(change) }
     }
@@ -133,7 +136,8 @@ impl<'g, S: 'static> Gauges<'g, S> {
     /// Adds a gauge with a bar, for a `fraction` from 0 to 1.
     pub fn bar(&mut self, name: &str, fraction: f32) -> &mut Self {
         let text = format!("{:.0} %", 100.0 * fraction);
-        self.items.push((Gauge { name: name.to_owned(), text, fraction: Some(fraction), button: None }, None));
+        self.items
+            .push((Gauge { name: name.to_owned(), text, fraction: Some(fraction), button: None }, None));
         self
     }
 

@@ -135,7 +135,8 @@ impl<S: Simulation> AnyFormats for TypedFormats<S> {
         seconds: Option<f64>,
         threads: Option<usize>,
     ) -> Result<(Run, Report), Error> {
-        let resume = || self.formats.resume(Resume { file, leaves: (self.leaves)(), trees, seconds, threads });
+        let resume =
+            || self.formats.resume(Resume { file, leaves: (self.leaves)(), trees, seconds, threads });
         let Resumed { game, report, seed, steps, last_step, step_seconds } =
             guard(|| "to resume".to_owned(), resume)?;
         let (has_ended, warnings) = (game.is_over(), Default::default());

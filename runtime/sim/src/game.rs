@@ -129,7 +129,9 @@ impl GameInfo {
     /// Returns the scenario among `files` to run when none is named: the game's default, or else the first.
     pub fn first_scenario<'f>(&self, files: impl Iterator<Item = &'f Source>) -> Option<&'f Source> {
         let scenarios = files.filter(|file| file.kind() == Some("Scenario"));
-        scenarios.min_by_key(|file| (Some(file.name()) != self.default_scenario.as_deref(), file.name().contains('/')))
+        scenarios.min_by_key(|file| {
+            (Some(file.name()) != self.default_scenario.as_deref(), file.name().contains('/'))
+        })
     }
 }
 
@@ -246,7 +248,12 @@ impl AnyGame {
 
     /// Returns the mistakes in a scenario: by the own check of `game` if that [suits](Self::suits) `manifest`, or else
     /// by the type in the manifest.
-    pub fn check_scenario(game: Option<&Self>, manifest: &Manifest, file: &Source, trees: &Sources) -> Problems {
+    pub fn check_scenario(
+        game: Option<&Self>,
+        manifest: &Manifest,
+        file: &Source,
+        trees: &Sources,
+    ) -> Problems {
         let game = game.filter(|game| game.suits(manifest));
         let manifest = game.map_or(manifest, |game| &game.info().manifest);
         match (game.and_then(Self::scenario_tools), &manifest.vocabulary().scenario) {

@@ -214,7 +214,8 @@ impl Run {
     pub(crate) fn sample(&mut self) -> Result<(Drawing, u64), Error> {
         let (drawing, mut hasher) = (self.draw(Drawing::bodies_only())?, Xxh3Default::new());
         for body in &drawing.bodies {
-            (body.at.map(f32::to_bits), body.health.map(f32::to_bits), body.absence.is_some()).hash(&mut hasher);
+            (body.at.map(f32::to_bits), body.health.map(f32::to_bits), body.absence.is_some())
+                .hash(&mut hasher);
         }
         // A `metrics` that fails is reported where the metrics are shown, and need not stop the run.
         let metrics = self.call("metrics", |game| Ok(game.metrics())).unwrap_or_default();

@@ -36,7 +36,8 @@ impl Interval {
         }
         let freedom = distinct as f64 - 1.0;
         let variance = values.iter().map(|value| (value - mean).powi(2)).sum::<f64>() / count;
-        let spread = if distinct < 2 { f64::INFINITY } else { student(freedom) * (variance / freedom).sqrt() };
+        let spread =
+            if distinct < 2 { f64::INFINITY } else { student(freedom) * (variance / freedom).sqrt() };
         if kind == MetricKind::Number {
             return Self { mean, low: mean - spread, high: mean + spread };
         }

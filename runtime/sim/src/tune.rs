@@ -45,12 +45,14 @@ impl Knob {
         let root = file.syntax().map_err(Problems::from)?.root.as_call();
         let mut named: Vec<(&str, &Expr)> = Vec::new();
         if let Some(root) = root {
-            let declared = [Section::Params, Section::Vars].into_iter().flat_map(|section| section.declared(root));
+            let declared =
+                [Section::Params, Section::Vars].into_iter().flat_map(|section| section.declared(root));
             named.extend(declared.map(|(name, _, value)| (name, value)));
             named.extend(root.field(name).filter(|_| !file.is_tree()).map(|value| (name, value)));
         }
         named.retain(|(_, value)| matches!(value.kind, ExprKind::Number(_)));
-        let knob = named.iter().find(|(known, _)| *known == name).and_then(|(_, value)| Self::at(file, value.span));
+        let knob =
+            named.iter().find(|(known, _)| *known == name).and_then(|(_, value)| Self::at(file, value.span));
         knob.ok_or_else(|| {
             let names = named.iter().map(|(name, _)| *name);
             let help = match nearest(name, names.clone()) {
@@ -147,14 +149,17 @@ impl Tuning {
     pub fn verdict(&self, present: f64) -> String {
         let best = self.best;
         if self.tried.iter().all(|tried| tried.interval == self.tried[0].interval) && !self.is_confirmed() {
-            return "Every value gave the same result, so this number has no effect on the metric here.".to_owned();
+            return "Every value gave the same result, so this number has no effect on the metric here."
+                .to_owned();
         }
         let Some(metric) = self.confirmation.iter().flat_map(Comparison::chosen).next() else {
             return format!("The present value, {present}, is the best of these.");
         };
         let (seeds, verdict) = (metric.values[0].len(), metric.verdict());
         let finding = if self.is_confirmed() { "Confirmed" } else { "Not confirmed" };
-        format!("The best is {best}. {finding} against the present {present} on {seeds} fresh seeds.\n{verdict}")
+        format!(
+            "The best is {best}. {finding} against the present {present} on {seeds} fresh seeds.\n{verdict}"
+        )
     }
 }
 
@@ -201,10 +206,14 @@ impl AnyGame {
         batch: impl Into<Batch>,
         progress: &Progress,
     ) -> Result<Tuning, Error> {
-        let (batch, chosen) = (batch.into(), self.choose_metrics(present, std::slice::from_ref(&sweep.metric))?);
+        let (batch, chosen) =
+            (batch.into(), self.choose_metrics(present, std::slice::from_ref(&sweep.metric))?);
         check_range("steps", sweep.steps as f64, 2.0, MAX_STEPS)?;
         if !(sweep.from < sweep.to && (sweep.to - sweep.from).is_finite()) {
-            return Err(Error::OutOfRange(format!("the range {}..{} must go from low to high", sweep.from, sweep.to)));
+            return Err(Error::OutOfRange(format!(
+                "the range {}..{} must go from low to high",
+                sweep.from, sweep.to
+            )));
         }
         let file = sweep.knob.file();
         if !file.is_tree() && file.name() != present.scenario.name() {
@@ -212,13 +221,15 @@ impl AnyGame {
         }
         let launches = self.launches_of(present, sweep, false).or_else(|error| {
             // Only the checker knows which settings take whole numbers, and a param may reach several.
-            let may_be_whole = [sweep.from, sweep.to, sweep.knob.value].iter().all(|value| value.fract() == 0.0);
+            let may_be_whole =
+                [sweep.from, sweep.to, sweep.knob.value].iter().all(|value| value.fract() == 0.0);
             if may_be_whole { self.launches_of(present, sweep, true) } else { Err(error) }
         })?;
 
         let seed = self.first_seed(present)?;
         progress.add_work(batch.runs.saturating_mul(launches.len() as u64 + 2));
-        let runs = self.run_all(&Vec::from_iter(launches.iter().map(|(_, launch)| launch)), seed, batch, progress)?;
+        let runs =
+            self.run_all(&Vec::from_iter(launches.iter().map(|(_, launch)| launch)), seed, batch, progress)?;
         let metrics = runs.iter().map(|runs| runs.metric(&sweep.metric)).collect::<Option<Vec<_>>>();
         let metrics = metrics.ok_or_else(|| Error::Game(format!("some values lack `{}`", sweep.metric)))?;
         let tried = std::iter::zip(launches, &metrics).map(|((value, launch), metric)| {
@@ -241,12 +252,18 @@ impl AnyGame {
         }
         let mut places = std::collections::BTreeSet::new();
         let faults = runs.iter().flat_map(|runs| runs.faults.iter());
-        let faults = faults.filter(|fault| places.insert((fault.source.name(), fault.line()))).cloned().collect();
+        let faults =
+            faults.filter(|fault| places.insert((fault.source.name(), fault.line()))).cloned().collect();
         Ok(Tuning { kind, better, tried, best, confirmation, faults, divergence: runs[0].divergence.clone() })
     }
 
     /// Returns each value with its launch, once it is known that the changed file has no errors.
-    fn launches_of(&self, present: &Launch, sweep: &Sweep, is_whole: bool) -> Result<Vec<(f64, Launch)>, Error> {
+    fn launches_of(
+        &self,
+        present: &Launch,
+        sweep: &Sweep,
+        is_whole: bool,
+    ) -> Result<Vec<(f64, Launch)>, Error> {
         let launch_of = |value: f64| {
             let ([_, launch], _) = sweep.versions(present, value).launches(self)?;
             let (mut run, name) = (self.start(&launch)?, sweep.knob.file.name());

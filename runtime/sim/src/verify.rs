@@ -99,7 +99,9 @@ impl Lockstep<'_> {
             }
             let expected = State::of(&mut reference)?;
             for (cause, other) in &mut others {
-                if let Some((agent, difference)) = expected.difference(&State::of(other)?, [&mut reference, other]) {
+                if let Some((agent, difference)) =
+                    expected.difference(&State::of(other)?, [&mut reference, other])
+                {
                     return Ok(Some(Divergence { cause: *cause, step, seconds, agent, difference }));
                 }
             }
@@ -145,12 +147,17 @@ impl State {
         if let Some(pair) = first_unequal([&self.agents, &other.agents], PartialEq::eq) {
             let agent = pair.into_iter().flatten().map(|&(agent, _)| agent).min()?;
             let name = name_of(agent, runs[0]);
-            return Some((Some(agent), agent_difference(&name, runs.each_mut().map(|run| run.engine().watched(agent)))));
+            return Some((
+                Some(agent),
+                agent_difference(&name, runs.each_mut().map(|run| run.engine().watched(agent))),
+            ));
         }
-        let seen = |body: &Body| (body.at.map(f32::to_bits), body.health.map(f32::to_bits), body.absence.is_some());
+        let seen =
+            |body: &Body| (body.at.map(f32::to_bits), body.health.map(f32::to_bits), body.absence.is_some());
         if let Some(pair) = first_unequal([&self.bodies, &other.bodies], |a, b| seen(a) == seen(b)) {
             let body = pair.into_iter().flatten().min_by_key(|body| body.subject)?;
-            let name = body.name.as_deref().map(str::to_owned).or(body.agent.map(|agent| name_of(agent, runs[0])));
+            let name =
+                body.name.as_deref().map(str::to_owned).or(body.agent.map(|agent| name_of(agent, runs[0])));
             let state = |side: Option<&Body>| match side.filter(|side| side.subject == body.subject) {
                 Some(Body { absence: Some(reason), .. }) => reason.to_string(),
                 Some(Body { at, health: Some(health), .. }) => format!("at {at:?} with health {health}"),
@@ -160,8 +167,10 @@ impl State {
             let name = name.unwrap_or_else(|| format!("the body {}", body.subject));
             return Some((body.agent, contrast(format_args!("{name} is"), pair.map(state))));
         }
-        let pair = first_unequal([&self.metrics, &other.metrics], |a, b| a.value.to_bits() == b.value.to_bits())?;
-        let values = pair.map(|metric| metric.map_or("missing".to_owned(), |metric| metric.value.to_string()));
+        let pair =
+            first_unequal([&self.metrics, &other.metrics], |a, b| a.value.to_bits() == b.value.to_bits())?;
+        let values =
+            pair.map(|metric| metric.map_or("missing".to_owned(), |metric| metric.value.to_string()));
         Some((None, contrast(format_args!("the metric `{}` is", pair[0].or(pair[1])?.name), values)))
     }
 }

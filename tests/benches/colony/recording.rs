@@ -31,7 +31,13 @@ pub(crate) fn rows() -> Vec<Row> {
     wanted.map(|(case, measure)| measure(case, &folder.path().join(case))).collect()
 }
 
-fn against_a_plain_game(case: &'static str, path: &Path, agents: usize, is_crowd: bool, reasons: usize) -> Row {
+fn against_a_plain_game(
+    case: &'static str,
+    path: &Path,
+    agents: usize,
+    is_crowd: bool,
+    reasons: usize,
+) -> Row {
     let mut colonies = [(); 2].map(|()| Sortie::new(Case::Fresh, agents, is_crowd));
     colonies[0].engine.record(RecordOptions::new(path).with_reasons_for(reasons as u32)).expect("it records");
     let (mut times, mut next) = ([Duration::ZERO; 2], Instant::now());
@@ -46,7 +52,8 @@ fn against_a_plain_game(case: &'static str, path: &Path, agents: usize, is_crowd
         std::thread::sleep(next.saturating_duration_since(Instant::now()));
     }
     let [ns, baseline_ns] = times.map(|time| time.as_nanos() as f64 / (agents * TIMED_FRAMES) as f64);
-    let (contender, checksum) = (if is_crowd { "crowd" } else { "single" }, Some(finish(&mut colonies[0], path)));
+    let (contender, checksum) =
+        (if is_crowd { "crowd" } else { "single" }, Some(finish(&mut colonies[0], path)));
     Row { case, contender, agents, ns, baseline_ns, bytes: None, checksum }
 }
 

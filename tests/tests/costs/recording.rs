@@ -74,7 +74,9 @@ fn memory_stays_flat_through_an_hour_of_recording() {
                 engine.mark(|| sortie::draw::Mark::new("hatched").on(ids[0]));
             }
             engine.tick_all(ids.iter().rev().map(|&id| (id, ())), &(), 0.1);
-            engine.draw(|drawing| ids.iter().for_each(|&id| drawing.body(sortie::draw::Body::agent(id, [0.0, 1.0]))));
+            engine.draw(|drawing| {
+                ids.iter().for_each(|&id| drawing.body(sortie::draw::Body::agent(id, [0.0, 1.0])))
+            });
         }
         resident_kib()
     };

@@ -127,8 +127,14 @@ fn tune_finds_the_best_value() {
     let line = "tune walk --param walker:speed=0.5..2.5 --metric miss --steps 5 --runs 8";
     let tuned = project.json(line);
     assert_eq!(keys(&tuned), "best confirmation confirmed metric present tried");
-    assert_eq!([&tuned["best"], &tuned["present"], &tuned["confirmed"]], [&json!(1.5), &json!(1.0), &json!(true)]);
-    assert_eq!(Vec::from_iter(tuned["tried"].as_array().unwrap().iter().map(keys)), ["high low mean value"; 5]);
+    assert_eq!(
+        [&tuned["best"], &tuned["present"], &tuned["confirmed"]],
+        [&json!(1.5), &json!(1.0), &json!(true)]
+    );
+    assert_eq!(
+        Vec::from_iter(tuned["tried"].as_array().unwrap().iter().map(keys)),
+        ["high low mean value"; 5]
+    );
     project.assert_says(line, 0, "The best is 1.5. Confirmed");
     project.assert_says("tune --param walker:speed --metric miss", 2, "expected TREE:NAME=FROM..TO");
     project.assert_says("tune --param walker:speed=2..1 --metric miss", 2, "from low to high");

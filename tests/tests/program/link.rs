@@ -115,7 +115,8 @@ fn a_job_gives_what_the_direct_call_gives() {
 #[test]
 fn a_job_whose_program_exits_says_so() {
     let [before, after] = [1.0, 2.0].map(|speed| launch("Scenario(exits_in: 5)", speed));
-    let job = Job::Compare { versions: Versions { before, after, side: None }, metrics: vec![], batch: 2.into() };
+    let job =
+        Job::Compare { versions: Versions { before, after, side: None }, metrics: vec![], batch: 2.into() };
     let error = finish_job(&program(), job).unwrap_err().to_string();
     assert!(error.starts_with("the game's program has ended"), "{error}");
 }

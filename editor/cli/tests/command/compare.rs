@@ -38,16 +38,24 @@ fn only_the_chosen_team_gets_the_change() {
 fn too_few_seeds_prove_nothing_and_a_change_for_the_worse_is_called_so() {
     let shell = mended();
     assert!(
-        shell.ok("compare rocks --before old --runs 5").out.contains("blue.won: the difference could be chance")
+        shell
+            .ok("compare rocks --before old --runs 5")
+            .out
+            .contains("blue.won: the difference could be chance")
     );
     shell.write("old/rocks.ron", ROCKS);
     let out = shell.ok("compare old/rocks.ron --before trees --runs 6").out;
-    assert!(out.contains("blue.won: the same on every seed") && out.contains("blue.destroyed: worse, beyond chance"), "{out}");
+    assert!(
+        out.contains("blue.won: the same on every seed")
+            && out.contains("blue.destroyed: worse, beyond chance"),
+        "{out}"
+    );
 }
 
 #[test]
 fn metrics_that_are_asked_for_replace_the_usual_ones() {
-    let (shell, line) = (mended(), "compare rocks --before old --runs 6 --metric crashed --metric blue.alive");
+    let (shell, line) =
+        (mended(), "compare rocks --before old --runs 6 --metric crashed --metric blue.alive");
     let out = shell.ok(line).out;
     assert!(out.contains("crashed: better, beyond chance") && !out.contains("blue.won"), "{out}");
 
@@ -65,7 +73,11 @@ fn metrics_that_are_asked_for_replace_the_usual_ones() {
 fn team_that_the_edit_has_added_is_refused() {
     let shell = mended();
     shell.write("old/rocks.ron", &ROCKS.replace("red", "green"));
-    shell.fails("compare rocks --before old --team red", 1, "there is no team `red` in rocks before the change");
+    shell.fails(
+        "compare rocks --before old --team red",
+        1,
+        "there is no team `red` in rocks before the change",
+    );
 }
 
 #[test]

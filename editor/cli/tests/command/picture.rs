@@ -26,7 +26,8 @@ fn picture_has_nothing_that_a_simple_renderer_would_fill_or_drop() {
     let tracks = Vec::from_iter(svg.lines().filter(|line| line.starts_with("<polyline")));
     assert!(tracks.len() == 2 && tracks.iter().all(|track| track.contains(r#"fill="none""#)), "{tracks:?}");
     assert!(!svg.contains(" opacity=") && !svg.contains("class="), "{svg}");
-    let second_commands = svg.split(" d=\"M").skip(1).flat_map(|path| path.chars().find(char::is_ascii_alphabetic));
+    let second_commands =
+        svg.split(" d=\"M").skip(1).flat_map(|path| path.chars().find(char::is_ascii_alphabetic));
     assert!(!String::from_iter(second_commands).contains(['m', 'M']), "a path begins with two moves: {svg}");
 }
 

@@ -14,14 +14,16 @@ const PAIR: &str = r#"Scenario(seconds: 20, ships: [
 
 /// Runs `Ace` on the tree `pilot` beside an idle `Baron`, into `run.sortie`.
 fn recorded(pilot: &str) -> Shell {
-    let files = [("trees/pair.ron", PAIR), ("trees/pilot.ron", pilot), ("trees/idler.ron", "Tree(root: Idle)")];
+    let files =
+        [("trees/pair.ron", PAIR), ("trees/pilot.ron", pilot), ("trees/idler.ron", "Tree(root: Idle)")];
     let shell = Shell::with(&files);
     shell.ok("run trees/pair.ron --record run.sortie");
     shell
 }
 
 fn files_in(shell: &Shell) -> Vec<String> {
-    let entries = fs::read_dir(&shell.0).unwrap().map(|entry| entry.unwrap().file_name().into_string().unwrap());
+    let entries =
+        fs::read_dir(&shell.0).unwrap().map(|entry| entry.unwrap().file_name().into_string().unwrap());
     let mut names = Vec::from_iter(entries);
     names.sort();
     names
@@ -35,7 +37,8 @@ const LAPS: &str = r#"Tree(vars: {"laps": 0}, root: Sequence([
 fn why_says_what_an_agent_did_and_since_when() {
     let shell = recorded(LAPS);
     let answer = &shell.ok("why run.sortie --agent Ace --at 6 --json").json()[0];
-    let expected = json!({"agent": "Ace", "time": 6.0, "tree": "pilot", "running": ["Wait"], "vars": {"laps": 1}});
+    let expected =
+        json!({"agent": "Ace", "time": 6.0, "tree": "pilot", "running": ["Wait"], "vars": {"laps": 1}});
     assert!(expected.as_object().unwrap().iter().all(|(key, value)| answer[key] == *value), "{answer}");
     // The second `Wait` is another node than the first, though of the same type.
     assert!((3.9..4.3).contains(&answer["since"].as_f64().unwrap()), "{answer}");
@@ -71,7 +74,8 @@ fn wrong_names_times_and_files_are_explained() {
 
 #[test]
 fn planted_fault_is_listed_under_the_ships_name() {
-    let lost = r#"Tree(vars: {"route": [4], "goal": 3}, root: Set(var: Var("goal"), to: Expr("route[goal]")))"#;
+    let lost =
+        r#"Tree(vars: {"route": [4], "goal": 3}, root: Set(var: Var("goal"), to: Expr("route[goal]")))"#;
     let shell = recorded(lost);
     let list = shell.ok("why run.sortie --json").json();
     assert!(list.len() == 1 && list[0]["agent"] == "Ace" && list[0]["kind"] == "fault", "{list:?}");

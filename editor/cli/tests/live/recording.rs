@@ -41,7 +41,8 @@ impl Task<Forest> for FindPath {
 ///
 /// Bo is lost after 5 s, and after 15 s the tree's `Nap` is renamed `Doze`.
 fn recorded(folder: &TempDir) -> Options {
-    let (mut engine, path) = (Engine::new(Leaves::new().task::<FindPath>()), folder.path().join("forest.sortie"));
+    let (mut engine, path) =
+        (Engine::new(Leaves::new().task::<FindPath>()), folder.path().join("forest.sortie"));
     assert!(!engine.load(&Sources::new().with("forager", FORAGER)).problems.has_errors());
     let foragers = ["Al", "Bo", "Cy"].map(|name| {
         let agent = engine.spawn("forager").unwrap();

@@ -4,7 +4,8 @@ use crate::driver::User;
 
 #[test]
 fn fighter_that_chases_the_bait_is_explained_and_cured() {
-    let page = std::fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/../../docs/debugging.md")).unwrap();
+    let page =
+        std::fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/../../docs/debugging.md")).unwrap();
     let scenario = page.split("```").find_map(|block| block.strip_prefix("ron")).unwrap();
     let mut user = User::opening(&[("bait", scenario)]);
     user.scenario_seconds = 40.0;

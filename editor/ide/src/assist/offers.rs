@@ -3,11 +3,11 @@
 use std::collections::{BTreeSet, HashSet};
 
 use super::cursor::{Cursor, Open, Within};
-use super::wanted::{Contents, Typed, Expected, some};
+use super::wanted::{Contents, Expected, Typed, some};
 use super::{Assistant, Completion, CompletionKind as Kind, Completions};
-use sortie_language::declare::{Declaration, SettingDeclaration, SettingType};
 use crate::edit::identifier;
 use crate::index::NODE_LISTS;
+use sortie_language::declare::{Declaration, SettingDeclaration, SettingType};
 use sortie_language::syntax::quote;
 use sortie_language::view::{Holds, Section, Tree, each_value};
 use sortie_language::wording::closeness;
@@ -126,7 +126,9 @@ impl Typed<'_> {
 
     fn values(self, wanted: &Expected) -> Vec<Completion> {
         match wanted {
-            Expected::Nothing | Expected::Nodes | Expected::Section(_) | Expected::Expression(_) => Vec::new(),
+            Expected::Nothing | Expected::Nodes | Expected::Section(_) | Expected::Expression(_) => {
+                Vec::new()
+            }
             Expected::File => {
                 let others = self.assistant.types_by_kind().into_keys().map(record);
                 [word("Tree").writing("Tree(root: ", ")")].into_iter().chain(others).collect()

@@ -1,7 +1,7 @@
 //! The fix for a number with a unit, such as `2 min`: it converts the number to the unit of its setting or fact.
 
 use super::cursor::{Cursor, Within};
-use super::wanted::{Typed, Expected};
+use super::wanted::{Expected, Typed};
 use super::{Assistant, Fix};
 use sortie_language::expression::tokens;
 use sortie_language::view::Tree;

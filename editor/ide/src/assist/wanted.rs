@@ -134,12 +134,11 @@ impl<'a> Typed<'a> {
         let any = |name: &str| SettingDeclaration::new(name, SettingType::Input(None));
         match (wanted, open.bracket, open.name) {
             (Expected::File, '(', _) if self.tree.is_some() => tree_fields(),
-            (Expected::File, '(', name) => {
-                self.assistant
-                    .file_type(name)
-                    .map(|takes| self.parts(SettingDeclaration::new("", takes.clone()), open, outer))
-                    .unwrap_or_default()
-            }
+            (Expected::File, '(', name) => self
+                .assistant
+                .file_type(name)
+                .map(|takes| self.parts(SettingDeclaration::new("", takes.clone()), open, outer))
+                .unwrap_or_default(),
             (wanted, _, Some("Some")) => wanted.into(),
             (_, _, Some("ListOf")) => Expected::ItemType.into(),
             (wanted, _, Some(form @ ("Param" | "Var" | "Expr"))) if self.tree.is_some() => {
@@ -250,7 +249,8 @@ impl<'a> Typed<'a> {
                 let mut setting = SettingDeclaration::new(name, takes);
                 setting.words =
                     called.words_of(value).iter().filter_map(Expr::as_text).map(str::to_owned).collect();
-                let label = LabelOption::new(name, &called.comment_on(section, name), Expected::Value(setting));
+                let label =
+                    LabelOption::new(name, &called.comment_on(section, name), Expected::Value(setting));
                 LabelOption { detail: called.describe(section, value), ..label }
             })
         });

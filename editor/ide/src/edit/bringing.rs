@@ -5,8 +5,8 @@ use std::collections::BTreeSet;
 use super::draft::gone;
 use super::layout::lifted;
 use super::{Change, Draft, Edited, Key};
-use sortie_language::Sources;
 use crate::index::{Role, mentions_in};
+use sortie_language::Sources;
 use sortie_language::view::{NodePath, Section, Tree};
 
 /// Returns the params and vars that the nodes of `tree` at `paths` use, directly or through other

@@ -1,8 +1,8 @@
 //! New params and vars, and the names that they may have.
 
 use super::{Change, Draft, Edited, Key, Refusal};
-use sortie_language::Sources;
 use crate::index::{Name, mentions_in};
+use sortie_language::Sources;
 use sortie_language::view::{Section, Tree};
 
 /// Returns `stem`, or the first of `stem_2`, `stem_3` and so on that is not `taken`.

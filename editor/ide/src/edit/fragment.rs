@@ -26,7 +26,9 @@ impl Fragment {
     /// Copies the value of the item at `index` with its comments, but without its name or key.
     pub(super) fn of(items: &Items, index: usize, layout: &Layout) -> Self {
         let (text, extent, value) = (items.text, items.extent(index), items.value(index).span);
-        let copy = |spans: &[sortie_language::Span]| spans.iter().map(|span| text[span.range()].to_owned()).collect();
+        let copy = |spans: &[sortie_language::Span]| {
+            spans.iter().map(|span| text[span.range()].to_owned()).collect()
+        };
         Self {
             above: copy(&extent.above),
             body: layout.lift(&text[value.range()], indent_at(text, value.start)),

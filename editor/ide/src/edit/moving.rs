@@ -12,8 +12,8 @@ use super::renaming::respelt;
 use super::splices::Splice;
 use super::structure::outermost;
 use super::{Change, Draft, Edited, Key, Refusal, Spot, free_name_in};
-use sortie_language::Sources;
 use crate::index::{Mention, Name, Role, mentions_in};
+use sortie_language::Sources;
 use sortie_language::syntax::{Expr, ExprKind};
 use sortie_language::view::{Node, NodePath, Section, Tree, expression_in};
 

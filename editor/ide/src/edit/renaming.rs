@@ -2,9 +2,9 @@
 
 use super::declaring::refuse_taken;
 use super::{Draft, Edited, Refusal, Rewrites};
+use crate::index::{Index, Mention, Name, Role};
 use sortie_language::declare::Vocabulary;
 use sortie_language::expression::is_name;
-use crate::index::{Index, Mention, Name, Role};
 use sortie_language::syntax::quote;
 use sortie_language::view::{Section, Tree};
 use sortie_language::{Source, Sources};

@@ -77,10 +77,7 @@ pub(super) fn insert(items: Items, index: usize, item: &Fragment, layout: &Layou
         (true, false) => vec![insertion(extent.start, format!("{}, ", inline(extent.start)))],
         (false, false) => vec![insertion(end, format!(", {}", inline(end)))],
         (true, true) => {
-            vec![insertion(
-                extent.start,
-                format!("{}{line_break}{indent}", item.lines(layout, indent, ",")),
-            )]
+            vec![insertion(extent.start, format!("{}{line_break}{indent}", item.lines(layout, indent, ",")))]
         }
         (false, true) => {
             let comma = if extent.comma.is_some() { "," } else { "" };
@@ -89,10 +86,7 @@ pub(super) fn insert(items: Items, index: usize, item: &Fragment, layout: &Layou
                 None => (extent.end, item.clone().with_comments_above().lines(layout, indent, comma)),
             };
             let missing_comma = extent.comma.is_none().then(|| insertion(end, ","));
-            missing_comma
-                .into_iter()
-                .chain([insertion(at, format!("{line_break}{indent}{lines}"))])
-                .collect()
+            missing_comma.into_iter().chain([insertion(at, format!("{line_break}{indent}{lines}"))]).collect()
         }
     }
 }
@@ -111,8 +105,7 @@ pub(super) fn remove(items: Items, index: usize) -> Vec<Splice> {
         (_, None) => extent.start..text.len() - after.len(),
     };
     // A list that had no comma after its last item still has none.
-    let spare_comma =
-        (extent.comma.is_none() && index > 0).then(|| items.extent(index - 1).comma).flatten();
+    let spare_comma = (extent.comma.is_none() && index > 0).then(|| items.extent(index - 1).comma).flatten();
     spare_comma
         .map(|comma| comma..comma + 1)
         .into_iter()

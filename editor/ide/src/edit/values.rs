@@ -149,8 +149,9 @@ impl Draft<'_> {
             .chain(["child", "children", "root"])
             .collect();
         let rank = |name: &str| order.iter().position(|known| *known == name).unwrap_or(order.len() - 3);
-        let is_later =
-            |arg: &sortie_language::syntax::Arg| arg.name.as_ref().is_some_and(|given| rank(&given.text) >= rank(name));
+        let is_later = |arg: &sortie_language::syntax::Arg| {
+            arg.name.as_ref().is_some_and(|given| rank(&given.text) >= rank(name))
+        };
         let index = call.args.iter().position(is_later).unwrap_or(call.args.len());
         self.insert_item(
             &self.route(path)?,
@@ -231,6 +232,7 @@ impl Draft<'_> {
 
 /// Returns `name` as a RON identifier, with `r#` before it if needed.
 pub fn identifier(name: &str) -> String {
-    let is_plain = sortie_language::syntax::parse(name).is_ok_and(|syntax| syntax.root.as_word() == Some(name));
+    let is_plain =
+        sortie_language::syntax::parse(name).is_ok_and(|syntax| syntax.root.as_word() == Some(name));
     if is_plain { name.to_owned() } else { format!("r#{name}") }
 }

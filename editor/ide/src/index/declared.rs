@@ -111,7 +111,8 @@ impl<'s> TreeSearch<'s> {
             }
             (SettingType::Record { fields, .. }, ExprKind::Call(record)) => {
                 for arg in &record.args {
-                    if let Some(field) = arg.name.as_ref().and_then(|name| setting_named(fields, &name.text)) {
+                    if let Some(field) = arg.name.as_ref().and_then(|name| setting_named(fields, &name.text))
+                    {
                         self.setting(field, &arg.value);
                     }
                 }

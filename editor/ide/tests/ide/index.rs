@@ -1,8 +1,8 @@
 //! Definitions and uses of names across a folder.
 
-use sortie_language::{Sources, ValueType};
-use sortie_language::declare::{Declaration, NodeKind, Rules, SettingDeclaration, SettingType, Vocabulary};
 use sortie_ide::index::{Index, Name, Role};
+use sortie_language::declare::{Declaration, NodeKind, Rules, SettingDeclaration, SettingType, Vocabulary};
+use sortie_language::{Sources, ValueType};
 
 /// Checks that looking up any marked mention finds exactly all the marked mentions. `^` marks a use, and `*` a
 /// definition.

@@ -18,7 +18,10 @@ fn labels(assistant: Assistant, text: &str) -> Vec<String> {
 #[test]
 fn the_scenario_type_of_the_vocabulary_replaces_one_that_is_passed_in() {
     let (sources, mut vocabulary, passed) = (Sources::new(), Vocabulary::default(), [scenario_with("ships")]);
-    assert_eq!(labels(Assistant::new(&sources, &vocabulary).with_file_types(&passed), "Scenario("), ["ships"]);
+    assert_eq!(
+        labels(Assistant::new(&sources, &vocabulary).with_file_types(&passed), "Scenario("),
+        ["ships"]
+    );
 
     vocabulary.scenario = Some(scenario_with("ants"));
     let plain = Assistant::new(&sources, &vocabulary);

@@ -68,7 +68,8 @@ impl AttachedGame {
         let recording = self.state.recording.as_ref();
         let (mut is_on, is_ours) = (recording.is_some(), recording.is_none_or(|own| own.is_for_editor));
         let switch = ui.add_enabled(is_ours, Checkbox::new(&mut is_on, "Record"));
-        let switch = switch.on_hover_text("The map, every agent's past, and who is stuck. It slows each tick.");
+        let switch =
+            switch.on_hover_text("The map, every agent's past, and who is stuck. It slows each tick.");
         if switch.on_disabled_hover_text("The game records by itself").changed() {
             self.ask(Request::Record(is_on));
         }

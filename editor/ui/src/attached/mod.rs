@@ -21,7 +21,7 @@ use self::connection::LinkEvent;
 use self::edits::Edits;
 use self::past::Past;
 use self::recent::Recent;
-use crate::live::game::{LiveGame, Notices, GameRequest, Overview};
+use crate::live::game::{GameRequest, LiveGame, Notices, Overview};
 use crate::simulated::SimulatedGame;
 
 const POLL_EVERY: Duration = Duration::from_millis(40);
@@ -107,7 +107,9 @@ impl AttachedGame {
     fn follow_recording(&mut self, recording: Option<LiveRecording>) {
         match (&mut self.past, recording) {
             // A recording that is begun again at the same path counts its frames from the start.
-            (Some(past), Some(now)) if past.recording.path == now.path && past.recording.frame <= now.frame => {
+            (Some(past), Some(now))
+                if past.recording.path == now.path && past.recording.frame <= now.frame =>
+            {
                 past.recording = now;
             }
             (past, now) => *past = now.map(Past::open),
@@ -148,7 +150,9 @@ impl AttachedGame {
             GameRequest::Pause | GameRequest::Seek(_) => (order, Some(GameRequest::Pause)),
             GameRequest::Play => (GameRequest::Seek(u64::MAX), Some(order)),
             GameRequest::Step if !player.overview().is_in_past() => return Some(order),
-            GameRequest::SelectAt(place) => (GameRequest::SelectAt(place.clone()), Some(GameRequest::SelectAt(place))),
+            GameRequest::SelectAt(place) => {
+                (GameRequest::SelectAt(place.clone()), Some(GameRequest::SelectAt(place)))
+            }
             GameRequest::Step | GameRequest::Replay | GameRequest::SelectNeighbour { .. } => (order, None),
         };
         player.order(own);
@@ -164,7 +168,8 @@ impl AttachedGame {
             }
             LinkEvent::Waiting(reason) => {
                 if let Ok(name) = std::mem::replace(&mut self.link, Err(reason)) {
-                    let temporary = self.past.iter().map(|past| &past.recording).find(|own| own.is_for_editor);
+                    let temporary =
+                        self.past.iter().map(|past| &past.recording).find(|own| own.is_for_editor);
                     self.left_behind = temporary.map(|own| own.path.clone());
                     self.report_link(format!("lost the link to {name}"));
                 }
@@ -324,7 +329,9 @@ impl LiveGame for AttachedGame {
                 self.recent.cursor = None;
                 self.ask(Request::Resume);
             }
-            GameRequest::Step if self.overview().is_in_past() => self.recent.cursor = Some(self.overview.now + 1),
+            GameRequest::Step if self.overview().is_in_past() => {
+                self.recent.cursor = Some(self.overview.now + 1)
+            }
             GameRequest::Step => {
                 self.recent.cursor = None;
                 self.ask(Request::Step);

@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 use sortie::tools::link::{LiveRecording, Watched};
 use sortie::{AgentId, Trace};
 
-use crate::live::game::{LiveGame, GameRequest, Overview};
+use crate::live::game::{GameRequest, LiveGame, Overview};
 use crate::simulated::SimulatedGame;
 
 /// How often the file is read while it is known to be behind the game, and otherwise.
@@ -73,7 +73,8 @@ impl Past {
         let has_changed = self.player.frame(ctx);
         if self.player.has_failed() {
             if self.read_at.elapsed() >= OPEN_EVERY {
-                (self.player, self.read_at) = (SimulatedGame::following(&self.recording.path), Instant::now());
+                (self.player, self.read_at) =
+                    (SimulatedGame::following(&self.recording.path), Instant::now());
             }
             return std::mem::replace(&mut self.stage, Stage::Opening) == Stage::Shown;
         }
@@ -118,7 +119,8 @@ impl Past {
             overview.watched = present.cloned();
         }
         if let Some((frame, hit)) = &self.hit {
-            let own = overview.traces.iter_mut().find(|(tick, trace)| tick == frame && trace.agent == hit.agent);
+            let own =
+                overview.traces.iter_mut().find(|(tick, trace)| tick == frame && trace.agent == hit.agent);
             own.into_iter().for_each(|(_, trace)| *trace = Arc::clone(hit));
         }
     }

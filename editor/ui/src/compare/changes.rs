@@ -15,7 +15,10 @@ pub(super) struct ChangedFile {
 
 impl ChangedFile {
     pub(super) fn new([old, new]: [&Source; 2]) -> Self {
-        Self { name: new.name().to_owned(), lines: hunks(old.text(), new.text(), 0).into_iter().flatten().collect() }
+        Self {
+            name: new.name().to_owned(),
+            lines: hunks(old.text(), new.text(), 0).into_iter().flatten().collect(),
+        }
     }
 
     pub(super) fn ui(&self, ui: &mut Ui) {

@@ -85,7 +85,10 @@ fn metric_ui(ui: &mut Ui, metric: &MetricComparison) {
         for (share, _) in axis.ticks() {
             painter.vline(x(share), row.y_range().shrink(4.0), line);
         }
-        painter.line_segment(drawn_ends(interval).map(at), Stroke::new(3.0, theme::mix(theme::panel(), ink, 0.6)));
+        painter.line_segment(
+            drawn_ends(interval).map(at),
+            Stroke::new(3.0, theme::mix(theme::panel(), ink, 0.6)),
+        );
         painter.circle_filled(at(interval.mean), 4.0, ink);
         let after = pos2(x(1.0) + 10.0, row.center().y);
         painter.text(after, Align2::LEFT_CENTER, words, FontId::proportional(11.5), theme::text());
@@ -100,19 +103,27 @@ fn metric_ui(ui: &mut Ui, metric: &MetricComparison) {
 }
 
 /// Shows a row of cells for each version. Returns the seed and the version that were clicked.
-fn cells_ui(ui: &mut Ui, metric: &MetricComparison, first_seed: u64, runs: Range<usize>) -> Option<(u64, usize)> {
+fn cells_ui(
+    ui: &mut Ui,
+    metric: &MetricComparison,
+    first_seed: u64,
+    runs: Range<usize>,
+) -> Option<(u64, usize)> {
     let height = CELL + 2.0;
     let (block, _) = ui.allocate_exact_size(vec2(ui.available_width(), 2.0 * height + 3.0), Sense::hover());
     let mut clicked = None;
     for version in [0, 1] {
-        let row = Rect::from_min_size(block.min + vec2(0.0, version as f32 * height), vec2(block.width(), height));
+        let row =
+            Rect::from_min_size(block.min + vec2(0.0, version as f32 * height), vec2(block.width(), height));
         name_version(ui, row, version);
         for (column, run) in runs.clone().enumerate() {
             let corner = row.min + vec2(MARGINS.0 + column as f32 * CELL, 0.0);
-            let (cell, seed) = (Rect::from_min_size(corner, vec2(CELL, height)), first_seed.wrapping_add(run as u64));
+            let (cell, seed) =
+                (Rect::from_min_size(corner, vec2(CELL, height)), first_seed.wrapping_add(run as u64));
             let value = metric.kind.show(metric.values[version][run]);
             let name = format!("Seed {seed}, {}: {} {value}", VERSIONS[version].to_lowercase(), metric.name);
-            let response = ui.interact(cell, ui.unique_id().with((&metric.name, run, version)), Sense::click());
+            let response =
+                ui.interact(cell, ui.unique_id().with((&metric.name, run, version)), Sense::click());
             response.widget_info(|| WidgetInfo::labeled(Role::Button, true, &name));
             let edge = if response.hovered() || response.has_focus() {
                 theme::text()

@@ -47,9 +47,11 @@ fn parts(holder: &Expr) -> Vec<(String, &Expr)> {
             });
             parts.collect()
         }
-        ExprKind::List(items) => {
-            items.iter().enumerate().map(|(index, item)| (format!("{index} of {}", items.len()), item)).collect()
-        }
+        ExprKind::List(items) => items
+            .iter()
+            .enumerate()
+            .map(|(index, item)| (format!("{index} of {}", items.len()), item))
+            .collect(),
         ExprKind::Map(entries) => {
             entries.iter().map(|(key, value)| (key.as_text().unwrap_or_default().to_owned(), value)).collect()
         }

@@ -19,7 +19,9 @@ use sortie::{Source, Sources};
 use sortie_sim::session::{Job, JobHandle};
 use sortie_sim::{Batch, Knob, Launch, Metric, Versions};
 
-pub(crate) use self::asking::{NumberInfo, are_ranges_offered, ask_for_range, offer_ranges, take_asked_range};
+pub(crate) use self::asking::{
+    NumberInfo, are_ranges_offered, ask_for_range, offer_ranges, take_asked_range,
+};
 use self::range::RangeForm;
 use self::record::{Question, Record};
 use crate::live::Live;
@@ -137,7 +139,8 @@ impl ComparePane {
             self.job = None;
         }
         ui.label(if all == 0 { "Starting".to_owned() } else { format!("{done} of {all} runs") });
-        ui.add(ProgressBar::new(done as f32 / all.max(1) as f32).desired_height(6.0)).accessible_name("Progress");
+        ui.add(ProgressBar::new(done as f32 / all.max(1) as f32).desired_height(6.0))
+            .accessible_name("Progress");
     }
 
     fn bar_ui(&mut self, ui: &mut Ui, project: &Project, game: &Runnable) {
@@ -211,7 +214,11 @@ impl ComparePane {
 /// Returns the message for an `action` that failed. A reason of several lines, such as a list of mistakes,
 /// starts on a line of its own.
 fn refusal(action: &str, reason: &str) -> String {
-    if reason.contains('\n') { format!("Cannot {action}:\n{reason}") } else { format!("Cannot {action}: {reason}.") }
+    if reason.contains('\n') {
+        format!("Cannot {action}:\n{reason}")
+    } else {
+        format!("Cannot {action}: {reason}.")
+    }
 }
 
 /// Returns a batch that leaves one core for the window and the run that it shows.
@@ -236,6 +243,7 @@ fn versions(project: &Project, game: &Runnable, side: Option<String>) -> Result<
         let file = project.saved(project.file_behind(name)?.name()).filter(|file| !file.is_tree())?;
         Some(after.scenario.with_text(file.text()))
     };
-    let scenario = game.scenario.as_deref().and_then(saved_scenario).unwrap_or_else(|| after.scenario.clone());
+    let scenario =
+        game.scenario.as_deref().and_then(saved_scenario).unwrap_or_else(|| after.scenario.clone());
     Ok(Versions { before: Launch::new(Some(&scenario), trees), after, side })
 }

@@ -35,7 +35,8 @@ impl RangeForm {
         _ = knob::follow(&mut self.knob, project);
         let place = format!("In {}.ron, where it is now {}", self.knob.file().name(), self.knob.value());
         ui.label(RichText::new(&self.info.name).monospace()).on_hover_text(place);
-        let speed = ((self.to - self.from).abs() / 100.0).max(if self.info.bounds.whole { 0.1 } else { 0.001 });
+        let speed =
+            ((self.to - self.from).abs() / 100.0).max(if self.info.bounds.whole { 0.1 } else { 0.001 });
         end_ui(ui, "From", &mut self.from, self.info.bounds, speed);
         end_ui(ui, "To", &mut self.to, self.info.bounds, speed);
         controls::count_ui(ui, "Steps", &mut self.steps, MAX_STEPS).on_hover_text("How many values to try");
@@ -55,7 +56,8 @@ impl RangeForm {
 
     /// Returns the chosen metric, or else the game's first default one.
     fn metric(&self, game: &Runnable, side: Option<&str>) -> Option<String> {
-        let chosen = self.metric.clone().filter(|name| game.metrics.iter().any(|metric| metric.name == *name));
+        let chosen =
+            self.metric.clone().filter(|name| game.metrics.iter().any(|metric| metric.name == *name));
         chosen.or_else(|| Metric::shown_by_default(&game.metrics, side).into_iter().next())
     }
 
@@ -72,7 +74,8 @@ impl RangeForm {
         // A scenario's number has an effect only in that scenario.
         let scenario = if file.is_tree() { game.scenario.as_deref() } else { Some(file.name()) };
         let present = present_launch(project, scenario)?;
-        let sweep = Sweep { knob: self.knob.clone(), from: self.from, to: self.to, steps: self.steps, metric, side };
+        let sweep =
+            Sweep { knob: self.knob.clone(), from: self.from, to: self.to, steps: self.steps, metric, side };
         let range = RangeQuestion {
             name: self.info.name.clone(),
             sweep: sweep.clone(),

@@ -70,7 +70,8 @@ impl Record {
                     few => Vec::from_iter(few.iter().map(|file| file.name.as_str())).join(", "),
                 };
                 let (scenario, side) = (comparison.launches[1].scenario.name(), for_side(comparison.side()));
-                let (first, last) = (comparison.seed, comparison.seed.wrapping_add(comparison.runs).wrapping_sub(1));
+                let (first, last) =
+                    (comparison.seed, comparison.seed.wrapping_add(comparison.runs).wrapping_sub(1));
                 let title = format!("Edits to {files}, in {scenario}{side}, seeds {first} to {last}");
                 (title, Answer::Compared(Box::new(comparison), changes))
             }

@@ -1,8 +1,8 @@
 //! The result of a range: a plot of the metric against the value, and a button that takes a value.
 
 use egui::{
-    Align2, Button, CursorIcon, FontId, Pos2, Rect, RichText, Role, Sense, Shape, Stroke, Ui, WidgetInfo, pos2,
-    vec2,
+    Align2, Button, CursorIcon, FontId, Pos2, Rect, RichText, Role, Sense, Shape, Stroke, Ui, WidgetInfo,
+    pos2, vec2,
 };
 use sortie_sim::{Knob, Sweep, Tried, Tuning};
 
@@ -61,7 +61,10 @@ impl TuningView {
         ui.horizontal_wrapped(|ui| self.take_ui(ui, session));
         let Tried { value, typical_seed, launch, .. } = self.plot_ui(ui)?.clone();
         self.picked = value;
-        Some(RunToWatch { launch: launch.with_seed(typical_seed), caption: format!("With {} at {value}", self.name) })
+        Some(RunToWatch {
+            launch: launch.with_seed(typical_seed),
+            caption: format!("With {} at {value}", self.name),
+        })
     }
 
     fn take_ui(&mut self, ui: &mut Ui, session: &mut Session) {
@@ -93,7 +96,8 @@ impl TuningView {
     /// Shows the plot, and returns the point that was clicked.
     fn plot_ui(&self, ui: &mut Ui) -> Option<&Tried> {
         let tried = &self.tuning.tried;
-        let (whole, _) = ui.allocate_exact_size(vec2(ui.available_width().clamp(120.0, 700.0), HEIGHT), Sense::hover());
+        let (whole, _) =
+            ui.allocate_exact_size(vec2(ui.available_width().clamp(120.0, 700.0), HEIGHT), Sense::hover());
         let plot = Plot {
             // The margins hold the labels.
             area: Rect::from_min_max(whole.min + vec2(56.0, 30.0), whole.max - vec2(24.0, 22.0)),
@@ -104,7 +108,8 @@ impl TuningView {
         self.paint_present(ui, &plot);
         let means = tried.iter().map(|tried| plot.at(tried.value, tried.interval.mean));
         ui.painter().line(means.collect(), Stroke::new(1.0, theme::faint()));
-        let gap = tried.windows(2).map(|pair| plot.x(pair[1].value) - plot.x(pair[0].value)).fold(24.0, f32::min);
+        let gap =
+            tried.windows(2).map(|pair| plot.x(pair[1].value) - plot.x(pair[0].value)).fold(24.0, f32::min);
         let mut clicked = None;
         for tried in tried {
             if self.point_ui(ui, &plot, tried, gap) {

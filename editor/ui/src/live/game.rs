@@ -191,7 +191,9 @@ impl Overview {
     pub(crate) fn seconds_at(&self, tick: u64) -> Option<f64> {
         let recorded = || Some(self.history.get(&tick)?.time);
         match self.tick_seconds {
-            Some(mean) if self.is_recorded => recorded().or(Some(self.time + mean * (tick as f64 - self.now as f64))),
+            Some(mean) if self.is_recorded => {
+                recorded().or(Some(self.time + mean * (tick as f64 - self.now as f64)))
+            }
             Some(length) => Some(length * tick as f64),
             None => recorded(),
         }

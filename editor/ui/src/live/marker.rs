@@ -58,7 +58,9 @@ impl Symbol {
                 Shape::Vec(vec![Shape::circle_filled(at, 5.5, colour), cross(at, 2.5, theme::backdrop())])
             }),
             Icon::Down => (8.0, |at, colour| polygon(at, &[(-4.0, -3.5), (4.0, -3.5), (0.0, 4.0)], colour)),
-            Icon::Forward => (8.0, |at, colour| polygon(at, &[(-3.5, -4.0), (4.0, 0.0), (-3.5, 4.0)], colour)),
+            Icon::Forward => {
+                (8.0, |at, colour| polygon(at, &[(-3.5, -4.0), (4.0, 0.0), (-3.5, 4.0)], colour))
+            }
             _ => (6.5, |at, colour| Shape::circle_filled(at, 2.5, colour)),
         };
         Self::new(room, colour, shape)

@@ -13,7 +13,7 @@ use sortie::{Manifest, Place, Source, Sources, TreeCall};
 use sortie_ide::edit::Edited;
 use sortie_sim::Launch;
 
-use self::game::{LiveGame, GameRequest, Runnable};
+use self::game::{GameRequest, LiveGame, Runnable};
 pub(crate) use self::overlay::{Marks, Overlay};
 
 /// All that the shell knows of what is running.

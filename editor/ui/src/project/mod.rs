@@ -6,10 +6,10 @@
 //! `apply`, which checks the files again.
 
 mod conflict;
-mod line_diff;
 mod disk;
 mod folder;
 mod history;
+mod line_diff;
 mod names;
 mod recovery;
 mod saving;
@@ -25,9 +25,9 @@ use sortie_language::view::Tree;
 use sortie_sim::AnyGame;
 
 pub(crate) use self::conflict::{ConflictComparison, ConflictDiff, Diff};
-pub(crate) use self::line_diff::{DiffLine, LineChange, hunks};
 use self::history::History;
 pub(crate) use self::history::{Direction, Selection, UndoStep};
+pub(crate) use self::line_diff::{DiffLine, LineChange, hunks};
 pub(crate) use self::recovery::{Recovered, Recovery};
 pub(crate) use self::saving::SaveReport;
 pub(crate) use self::scenarios::is_scenario;

@@ -193,9 +193,9 @@ impl Editor {
             Dialog::Folder(purpose, prompt) => {
                 self.folder_ui(ui, &purpose, prompt).map(|prompt| Dialog::Folder(purpose, prompt))
             }
-            Dialog::SaveRecording(recording, prompt) => {
-                self.save_recording_ui(ui, &recording, prompt).map(|prompt| Dialog::SaveRecording(recording, prompt))
-            }
+            Dialog::SaveRecording(recording, prompt) => self
+                .save_recording_ui(ui, &recording, prompt)
+                .map(|prompt| Dialog::SaveRecording(recording, prompt)),
             Dialog::Unsaved(leaving) => self.unsaved_ui(ui, leaving).map(Dialog::Unsaved),
             Dialog::InUse(users) => {
                 let words = format!(
@@ -318,13 +318,21 @@ impl Editor {
 
     fn save_recording_ui(&mut self, ui: &Ui, recording: &Path, mut prompt: Prompt) -> Option<Prompt> {
         let words = "The copy has all that is recorded so far. It opens without the game.";
-        match ask(ui, "Save the recording", words, Some(("Path of the copy", &mut prompt)), &["Save a copy", "Cancel"]) {
+        match ask(
+            ui,
+            "Save the recording",
+            words,
+            Some(("Path of the copy", &mut prompt)),
+            &["Save a copy", "Cancel"],
+        ) {
             None => Some(prompt),
             Some("Cancel") => None,
             Some(_) => {
                 let outcome = prompt.path().map_err(|_| Refusal::from("Give a file.")).and_then(|path| {
-                    copy_to_new_file(recording, &path).map_err(|cause| Refusal(format!("Could not save it: {cause}.")))?;
-                    self.session.notice = Some(Notice::Done(format!("Saved the recording as {}", path.display())));
+                    copy_to_new_file(recording, &path)
+                        .map_err(|cause| Refusal(format!("Could not save it: {cause}.")))?;
+                    self.session.notice =
+                        Some(Notice::Done(format!("Saved the recording as {}", path.display())));
                     Ok(())
                 });
                 prompt.unless_done(outcome)

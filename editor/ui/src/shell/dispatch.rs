@@ -80,7 +80,9 @@ impl Editor {
             Command::FindNext if !self.query.trim().is_empty() => find_next(&self.query, session),
             Command::Find | Command::FindNext => self.pick(Purpose::Find),
             Command::Unwrap => session.unwrap(),
-            Command::Name => (panes.sidebar, self.wanted_field) = (Sidebar::Inspector, Some(FocusField::Name)),
+            Command::Name => {
+                (panes.sidebar, self.wanted_field) = (Sidebar::Inspector, Some(FocusField::Name))
+            }
             Command::Comment => {
                 (panes.sidebar, self.wanted_field) = (Sidebar::Inspector, Some(FocusField::Comment))
             }

@@ -54,7 +54,9 @@ impl Editor {
     pub(super) fn compare_ui(&mut self, ui: &mut Ui) {
         padded(ui, |ui| match self.live.as_mut().filter(|live| live.runnable().is_some()) {
             Some(live) => self.compare.ui(ui, &mut self.session, live),
-            None => doc_label(ui, "A game gets Compare by implementing `Simulation`. See docs/simulation.md."),
+            None => {
+                doc_label(ui, "A game gets Compare by implementing `Simulation`. See docs/simulation.md.")
+            }
         });
     }
 

@@ -91,7 +91,10 @@ impl Editor {
                 ui,
                 &self.session,
                 &mut self.commands,
-                self.live.as_ref().filter(|live| !live.overview().is_read_only).map(|_| &mut self.canvas.metric),
+                self.live
+                    .as_ref()
+                    .filter(|live| !live.overview().is_read_only)
+                    .map(|_| &mut self.canvas.metric),
             );
         });
         Panel::bottom("status bar").frame(frame(10, 1)).exact_size(24.0).show(ui, |ui| {

@@ -11,7 +11,10 @@ use crate::project::Project;
 use crate::simulated::{Connection, SimulatedGame};
 
 /// Returns the project, and the game that runs beside it if there is one.
-pub(super) fn open_project(options: &Options, opened: Option<Opened>) -> Result<(Project, Option<Live>), Error> {
+pub(super) fn open_project(
+    options: &Options,
+    opened: Option<Opened>,
+) -> Result<(Project, Option<Live>), Error> {
     let nodes = options.nodes.clone().or_else(|| opened.as_ref()?.manifest.clone());
     let simulation = connect(options, nodes.is_some())?;
     let (manifest, built_in) = match &simulation {
@@ -31,7 +34,9 @@ pub(super) fn open_project(options: &Options, opened: Option<Opened>) -> Result<
         (Some((connection, info)), _) if options.recording().is_some() => {
             Some(Live::new(SimulatedGame::of_recording(connection, &info)))
         }
-        (Some((connection, info)), _) => Some(Live::new(SimulatedGame::new(connection, &info, project.resolved()))),
+        (Some((connection, info)), _) => {
+            Some(Live::new(SimulatedGame::new(connection, &info, project.resolved())))
+        }
         (None, Some(attach)) => Some(Live::new(AttachedGame::new(attach.clone(), options.state_folder()))),
         (None, None) => None,
     };
@@ -52,7 +57,9 @@ fn connect(options: &Options, has_nodes: bool) -> Result<Option<(Connection, Gam
     }
     match options.backend() {
         Backend::InProcess(None) => Ok(None),
-        Backend::InProcess(Some(game)) => Ok(Some((Connection::open(options.backend()), game.info().clone()))),
+        Backend::InProcess(Some(game)) => {
+            Ok(Some((Connection::open(options.backend()), game.info().clone())))
+        }
         Backend::Program(path) | Backend::Recording(path) => {
             let connection = Connection::open(options.backend());
             let info = connection.wait_for_hello().map_err(|reason| Error::Game { path, reason })?;

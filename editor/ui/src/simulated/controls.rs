@@ -81,7 +81,8 @@ impl SimulatedGame {
     }
 
     fn speed_ui(&mut self, ui: &mut Ui) {
-        let menu = ComboBox::from_id_salt("speed").width(52.0).selected_text(format!("{}×", self.clock.speed));
+        let menu =
+            ComboBox::from_id_salt("speed").width(52.0).selected_text(format!("{}×", self.clock.speed));
         let menu = menu.show_ui(ui, |ui| {
             for speed in SPEEDS {
                 ui.selectable_value(&mut self.clock.speed, speed, format!("{speed}×"));
@@ -103,7 +104,9 @@ impl SimulatedGame {
             _ if self.connection.failure().is_some() => "Stopped".to_owned(),
             _ if !self.overview.is_running => "Starting".to_owned(),
             _ if self.is_recording() && !self.overview.is_in_past() => "The recording ends here".to_owned(),
-            _ if self.is_recording() && !self.has_map() => "The game drew no map. See `Engine::draw`.".to_owned(),
+            _ if self.is_recording() && !self.has_map() => {
+                "The game drew no map. See `Engine::draw`.".to_owned()
+            }
             Motion::Paused if self.is_recording() => "Paused".to_owned(),
             Motion::Replaying => "Replay".to_owned(),
             Motion::Paused if self.overview.is_in_past() => format!("{ago:.2} s in the past"),

@@ -48,6 +48,12 @@ fn gauge_ui(ui: &mut Ui, width: f32, Gauge { name, text, fraction, .. }: &Gauge)
         painter.rect_filled(bar, 4.0, theme::mix(theme::backdrop(), colour, 0.3));
     }
     let font = FontId::proportional(11.5);
-    painter.text(rect.left_center() + vec2(4.0, -rise), Align2::LEFT_CENTER, name, font.clone(), theme::muted());
+    painter.text(
+        rect.left_center() + vec2(4.0, -rise),
+        Align2::LEFT_CENTER,
+        name,
+        font.clone(),
+        theme::muted(),
+    );
     painter.text(rect.right_center() + vec2(-4.0, rise), Align2::RIGHT_CENTER, text, font, theme::text());
 }

@@ -40,8 +40,10 @@ impl SimulatedGame {
         if watched.outline.sources.get(tree).is_some() || !self.can_assign() {
             return;
         }
-        let corner =
-            UiBuilder::new().id_salt("offer").max_rect(view.shrink(8.0)).layout(Layout::bottom_up(Align::Max));
+        let corner = UiBuilder::new()
+            .id_salt("offer")
+            .max_rect(view.shrink(8.0))
+            .layout(Layout::bottom_up(Align::Max));
         let button = ui.new_child(corner).button("Run this tree");
         Popup::menu(&button).show(|ui| self.assignments_ui(ui));
     }
@@ -79,7 +81,10 @@ impl SimulatedGame {
     fn scenario_with(&self, assignment: &Assignment) -> Edited<Source> {
         let is_started = |file: &&Source| self.started.as_ref().map(Source::text) == Some(file.text());
         let scenario = self.scenario_file().filter(is_started).ok_or_else(|| {
-            Refusal(format!("{}.ron has changed since it was started. Restart it first.", self.scenario_name()))
+            Refusal(format!(
+                "{}.ron has changed since it was started. Restart it first.",
+                self.scenario_name()
+            ))
         })?;
         let mut draft = Draft::new(scenario, self.manifest.vocabulary())?;
         for ScenarioEdit { path, ron } in &assignment.edits {

@@ -28,7 +28,7 @@ use sortie_sim::{Aim, Assignment, GameInfo, Gauge, Launch, MenuItem};
 use self::clock::Clock;
 pub(crate) use self::connection::Connection;
 use self::stuck::StuckList;
-use crate::live::game::{LiveGame, Notices, GameRequest, Overview, Runnable};
+use crate::live::game::{GameRequest, LiveGame, Notices, Overview, Runnable};
 use crate::view::View;
 
 /// The name that is shown for the scenario of a game that has no scenario file.

@@ -8,7 +8,7 @@ use sortie_sim::timeline::Listed;
 
 use super::SimulatedGame;
 use crate::icons::Icon;
-use crate::live::game::{LiveGame, GameRequest};
+use crate::live::game::{GameRequest, LiveGame};
 use crate::theme;
 use crate::view::{color32, toggled};
 use crate::widgets::Row;
@@ -16,7 +16,8 @@ use crate::widgets::Row;
 impl SimulatedGame {
     pub(super) fn agents_ui(&mut self, ui: &mut Ui) {
         let mut subjects: Vec<Subject> = self.moment.roster.iter().map(|listed| listed.subject).collect();
-        subjects.sort_by_cached_key(|subject| self.moment.losses.get(subject).map_or(u64::MAX, |loss| loss.tick));
+        subjects
+            .sort_by_cached_key(|subject| self.moment.losses.get(subject).map_or(u64::MAX, |loss| loss.tick));
         if subjects.is_empty() {
             ui.weak("There are no agents.");
         }

@@ -14,7 +14,7 @@ use sortie_sim::session::Request;
 
 use super::SimulatedGame;
 use crate::icons::Icon;
-use crate::live::game::{LiveGame, GameRequest};
+use crate::live::game::{GameRequest, LiveGame};
 use crate::theme;
 use crate::widgets::Row;
 
@@ -71,7 +71,8 @@ impl SimulatedGame {
         let list = &mut self.stuck;
         if !take(&mut list.was_drawn) {
             list.asked_up_to = None;
-        } else if !list.is_asking && self.overview.is_running && list.asked_up_to != Some(self.overview.last) {
+        } else if !list.is_asking && self.overview.is_running && list.asked_up_to != Some(self.overview.last)
+        {
             let has_rested = list.found.as_ref().is_none_or(|(_, answered)| answered.elapsed() >= REST);
             if has_rested || list.asked_up_to.is_none() {
                 self.find_stuck();

@@ -18,7 +18,8 @@ impl SimulatedGame {
             let when = reached.map(|seconds| format!(" at {seconds:.2} s")).unwrap_or_default();
             let (reason, output) = failure.split_once('\n').unwrap_or((failure, ""));
             let reason = reason.trim_end_matches(['.', ':']);
-            let words = format!("Stopped{when}: {reason}. Your edits are safe. Restart starts the game again.");
+            let words =
+                format!("Stopped{when}: {reason}. Your edits are safe. Restart starts the game again.");
             banner_ui(ui, theme::error(), &words, output);
         }
         if let Some(silence) = self.connection.silence().filter(|_| !self.is_recording()) {
@@ -36,7 +37,8 @@ impl SimulatedGame {
 
 /// Shows a sentence, and below it what the game last printed.
 fn banner_ui(ui: &mut Ui, colour: Color32, words: &str, output: &str) {
-    let frame = Frame::new().fill(theme::mix(theme::panel(), colour, 0.15)).inner_margin(Margin::symmetric(10, 6));
+    let frame =
+        Frame::new().fill(theme::mix(theme::panel(), colour, 0.15)).inner_margin(Margin::symmetric(10, 6));
     frame.show(ui, |ui| {
         let area = ScrollArea::vertical().id_salt(colour).max_height(MOST_BANNER_HEIGHT);
         area.auto_shrink([false, true]).show(ui, |ui| {
@@ -52,7 +54,10 @@ fn banner_ui(ui: &mut Ui, colour: Color32, words: &str, output: &str) {
 /// Fills `ui` with the reason why the scenario cannot start.
 pub(super) fn cannot_start_ui(ui: &mut Ui, scenario: &str, trouble: &str) {
     Frame::new().fill(theme::backdrop()).inner_margin(12).show(ui, |ui| {
-        ui.colored_label(theme::error(), format!("Cannot run {scenario}. It starts as soon as this is mended:"));
+        ui.colored_label(
+            theme::error(),
+            format!("Cannot run {scenario}. It starts as soon as this is mended:"),
+        );
         ui.add_space(8.0);
         ScrollArea::both().auto_shrink(false).show(ui, |ui| ui.label(RichText::new(trouble).monospace()));
     });

@@ -26,7 +26,14 @@ pub(crate) struct Testing {
 
 impl Testing {
     pub(crate) fn new(backend: Backend) -> Self {
-        Self { backend, job: None, sent: None, wants_scenarios: false, results: Results::default(), failure: None }
+        Self {
+            backend,
+            job: None,
+            sent: None,
+            wants_scenarios: false,
+            results: Results::default(),
+            failure: None,
+        }
     }
 
     /// Starts the tests if the files have changed, and takes in their results. Call it once a frame.
@@ -39,7 +46,9 @@ impl Testing {
         match job.poll() {
             None => return ctx.request_repaint_after_secs(POLL_SECONDS),
             Some(Ok(JobResult::Tested(results))) => self.finish(Ok(results), project),
-            Some(Ok(_)) => self.finish(Err("the game sent something other than test results".to_owned()), project),
+            Some(Ok(_)) => {
+                self.finish(Err("the game sent something other than test results".to_owned()), project)
+            }
             Some(Err(error)) => self.finish(Err(error.to_string()), project),
         }
         ctx.request_repaint();

@@ -34,7 +34,10 @@ impl Testing {
             commands.ask_if_clicked(make.on_disabled_hover_text("Select an agent first"), Command::MakeTest);
             if waiting > 0
                 && ui
-                    .add_enabled(self.job.is_none(), Button::new(format!("Run {}", count(waiting, "scenario test"))))
+                    .add_enabled(
+                        self.job.is_none(),
+                        Button::new(format!("Run {}", count(waiting, "scenario test"))),
+                    )
                     .clicked()
             {
                 self.wants_scenarios = true;

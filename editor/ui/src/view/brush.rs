@@ -62,7 +62,12 @@ impl Brush<'_> {
     }
 
     /// Paints dashes along `segments`. The pattern runs on from each segment into the next.
-    pub(super) fn dashes(&mut self, segments: impl IntoIterator<Item = [Pos2; 2]>, width: f32, color: Color32) {
+    pub(super) fn dashes(
+        &mut self,
+        segments: impl IntoIterator<Item = [Pos2; 2]>,
+        width: f32,
+        color: Color32,
+    ) {
         let (rect, mut phase) = (self.lens.rect, 0.0);
         for [from, to] in segments {
             let (length, along) = (from.distance(to), (to - from).normalized());

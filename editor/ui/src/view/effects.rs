@@ -77,7 +77,8 @@ fn track<'h>(records: impl Iterator<Item = (&'h u64, &'h TickRecord)>, apart: u6
 /// Paints the streaks among `shapes`.
 pub(super) fn paint_streaks(brush: &mut Brush, scene: &Scene, shapes: &[&Shape]) {
     let lens = brush.lens;
-    let is_hail = shapes.iter().filter(|shape| matches!(shape.form, Form::Streak { .. })).count() > MOST_STREAKS;
+    let is_hail =
+        shapes.iter().filter(|shape| matches!(shape.form, Form::Streak { .. })).count() > MOST_STREAKS;
     for shape in shapes {
         let Form::Streak { at, length, has_flame } = shape.form else { continue };
         let (at, color) = (Vec3::from(at) + scene.drift(shape.velocity), color32(shape.color));

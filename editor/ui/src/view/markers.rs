@@ -19,7 +19,12 @@ const GHOST_REACH: u64 = 32;
 const PIN_RADIUS: f32 = 4.5;
 
 /// Paints the markers, and returns their tags and the labels of `shapes`, most important first.
-pub(super) fn paint_markers(brush: &mut Brush, scene: &Scene, overview: &Overview, shapes: &[&Shape]) -> Vec<Tag> {
+pub(super) fn paint_markers(
+    brush: &mut Brush,
+    scene: &Scene,
+    overview: &Overview,
+    shapes: &[&Shape],
+) -> Vec<Tag> {
     let mut markers = Markers { brush, scene, tags: Vec::new() };
     markers.selection(overview);
     shapes.iter().for_each(|shape| markers.pin(shape));
@@ -70,14 +75,20 @@ impl Markers<'_, '_, '_> {
         let Form::Pin { on, corners, is_tethered } = shape.form else { return };
         let (scene, color, sides) = (self.scene, color32(shape.color), u32::from(corners.max(3)));
         let (place, spot) = match on {
-            Anchor::Body(subject) => (scene.body(subject).map(|body| scene.place(body)), self.round_body(subject)),
+            Anchor::Body(subject) => {
+                (scene.body(subject).map(|body| scene.place(body)), self.round_body(subject))
+            }
             Anchor::Point(point) => {
                 let place = Vec3::from(point) + scene.drift(shape.velocity);
                 (Some(place), self.at_point(place, PIN_RADIUS))
             }
         };
         if is_tethered && let (Some(body), Some(place)) = (scene.selected_body(), place) {
-            self.brush.dashes(self.brush.lens.segment(scene.place(body), place), 1.0, color.gamma_multiply(0.55));
+            self.brush.dashes(
+                self.brush.lens.segment(scene.place(body), place),
+                1.0,
+                color.gamma_multiply(0.55),
+            );
         }
         match spot {
             Some((at, radius)) if shape.stroke == Stroke::Dashed => {

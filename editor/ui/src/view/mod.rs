@@ -19,7 +19,8 @@ mod solids;
 mod tests;
 
 use egui::{
-    Button, CursorIcon, Mesh, PointerButton, Pos2, Rect, Response, Role, Sense, StrokeKind, Ui, Vec2, WidgetInfo,
+    Button, CursorIcon, Mesh, PointerButton, Pos2, Rect, Response, Role, Sense, StrokeKind, Ui, Vec2,
+    WidgetInfo,
 };
 use sortie::Note;
 use sortie::draw::{Shape, Subject};
@@ -132,8 +133,8 @@ impl View {
         }
         let is_adding = ui.input(|input| input.modifiers.command || input.modifiers.shift);
         let clicked = pointed.filter(|_| response.clicked());
-        let picked =
-            clicked.map(|subject| if is_adding { toggled(&moment.selection(), subject) } else { vec![subject] });
+        let picked = clicked
+            .map(|subject| if is_adding { toggled(&moment.selection(), subject) } else { vec![subject] });
         let picked = picked.or(self.box_ui(ui, &response, &lens, &scene));
         (response, picked)
     }
@@ -144,7 +145,8 @@ impl View {
                 ui.input(|input| input.pointer.press_origin().filter(|_| input.modifiers.command));
         }
         if response.dragged() && self.box_corner.is_none() {
-            let is_plain = response.dragged_by(PointerButton::Primary) && !ui.input(|input| input.modifiers.shift);
+            let is_plain =
+                response.dragged_by(PointerButton::Primary) && !ui.input(|input| input.modifiers.shift);
             if is_plain && !self.rig.camera.is_flat() {
                 self.rig.orbit(response.drag_delta());
             } else {
@@ -152,7 +154,9 @@ impl View {
             }
         }
         let zoom = ui.input(|input| input.zoom_delta() * (input.smooth_scroll_delta().y / 300.0).exp());
-        if let Some(pointer) = ui.ctx().pointer_latest_pos().filter(|_| response.contains_pointer() && zoom != 1.0) {
+        if let Some(pointer) =
+            ui.ctx().pointer_latest_pos().filter(|_| response.contains_pointer() && zoom != 1.0)
+        {
             self.rig.zoom(response.rect, pointer, zoom);
         }
         self.has_been_used |= response.dragged() || response.clicked();
@@ -195,7 +199,8 @@ impl View {
 /// Paints the world from back to front. Returns it with the tags to write over it, most important first.
 fn paint(lens: &Lens, scene: &Scene, overview: &Overview) -> (Mesh, Vec<Tag>) {
     let notes = overview.traces_now().flat_map(|trace| &trace.events).flat_map(|event| &event.notes);
-    let of_leaves = notes.filter_map(|note| if let Note::Shape(shape) = note { Some(&**shape) } else { None });
+    let of_leaves =
+        notes.filter_map(|note| if let Note::Shape(shape) = note { Some(&**shape) } else { None });
     let shapes: Vec<&Shape> = scene.moment.drawing.shapes.iter().chain(of_leaves).collect();
 
     let mut brush = Brush { lens, mesh: Mesh::default() };

@@ -33,7 +33,11 @@ pub(crate) fn toggled(subjects: &[Subject], subject: Subject) -> Vec<Subject> {
 pub(super) fn in_view<'m>(lens: &Lens, scene: &Scene<'m>) -> impl Iterator<Item = Target<'m>> {
     scene.bodies().filter(|body| body.is_selectable()).filter_map(|body| {
         let place = scene.place(body);
-        Some(Target { body, at: lens.project_within(place, 0.0)?, radius: radius_on_screen(lens, body, place) })
+        Some(Target {
+            body,
+            at: lens.project_within(place, 0.0)?,
+            radius: radius_on_screen(lens, body, place),
+        })
     })
 }
 
@@ -49,7 +53,8 @@ pub(super) fn under<'m>(lens: &Lens, scene: &Scene<'m>, pointer: Pos2) -> Option
 
 /// Returns the bodies in `area` that have an agent.
 pub(super) fn within(lens: &Lens, scene: &Scene, area: Rect) -> Vec<Subject> {
-    let inside = in_view(lens, scene).filter(|target| target.body.agent.is_some() && area.contains(target.at));
+    let inside =
+        in_view(lens, scene).filter(|target| target.body.agent.is_some() && area.contains(target.at));
     let mut bodies: Vec<&Body> = inside.map(|target| target.body).collect();
     // In a fight any box holds both sides, and it is the selected body's side that is meant.
     let side = scene.moment.selected.and_then(|selected| scene.moment.body(selected)).map(|body| body.color);

@@ -68,7 +68,8 @@ impl<'m> Scene<'m> {
 
     /// Returns where the selected one is, or where it left the world.
     pub(super) fn selected_place(&self) -> Option<Vec3> {
-        let lost_at = self.selected_loss().filter(|loss| loss.tick <= self.moment.now).and_then(|loss| loss.at);
+        let lost_at =
+            self.selected_loss().filter(|loss| loss.tick <= self.moment.now).and_then(|loss| loss.at);
         let left_at = lost_at.or(self.moment.body(self.moment.selected?).map(|body| body.at));
         let place = self.selected_body().map(|body| self.place(body)).or(left_at.map(Vec3::from));
         place.filter(|&place| is_usable(place))

@@ -51,7 +51,13 @@ pub(super) fn normal_of([a, b, c]: [Vec3; 3], outward: Vec3) -> Vec3 {
 }
 
 /// Paints a triangle of a solid, if its `outward` side faces the eye.
-pub(super) fn paint_facet(brush: &mut Brush, corners: [Vec3; 3], outward: Vec3, color: Color32, ambient: f32) {
+pub(super) fn paint_facet(
+    brush: &mut Brush,
+    corners: [Vec3; 3],
+    outward: Vec3,
+    color: Color32,
+    ambient: f32,
+) {
     let normal = normal_of(corners, outward);
     if normal.dot(brush.lens.toward_eye(corners[0])) > 0.0 {
         let color = shade(brush.lens, color, normal, ambient);

@@ -30,7 +30,8 @@ const TEAMS: [(&str, Color); 6] = [
 pub(super) fn of_teams(teams: &[String]) -> Vec<Color> {
     let is_taken = |color: &str| teams.iter().any(|team| team == color);
     let mut spare = TEAMS.iter().filter(|(name, _)| !is_taken(name)).chain(&TEAMS).cycle();
-    let chosen = teams.iter().filter_map(|team| TEAMS.iter().find(|(name, _)| name == team).or_else(|| spare.next()));
+    let chosen =
+        teams.iter().filter_map(|team| TEAMS.iter().find(|(name, _)| name == team).or_else(|| spare.next()));
     chosen.map(|&(_, color)| color).collect()
 }
 

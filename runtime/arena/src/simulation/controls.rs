@@ -34,8 +34,9 @@ impl Battle {
         let selected = orders.selected.iter().filter_map(|&subject| self.ship(subject));
         // One ship of each squadron is enough.
         let mut recipients = BTreeSet::new();
-        let ships: Vec<&Body> =
-            selected.filter(|ship| ship.agent().is_some() && recipients.insert(Recipient::of(ship))).collect();
+        let ships: Vec<&Body> = selected
+            .filter(|ship| ship.agent().is_some() && recipients.insert(Recipient::of(ship)))
+            .collect();
         let is_reached = |ship: &Body| recipients.contains(&Recipient::of(ship));
         let whom = match ships[..] {
             [] => return orders.heading("Select a ship that flies a tree to give it orders."),
@@ -58,7 +59,8 @@ impl Battle {
         orders.heading(format!("Order {whom} to"));
         let pointed = orders.aim.subject.and_then(|subject| self.ship(subject));
         if let Some(target) = pointed.filter(|ship| ship.is_alive() && !is_reached(ship)) {
-            let verb = match ships.iter().filter(|ship| ship.contact().team == target.contact().team).count() {
+            let verb = match ships.iter().filter(|ship| ship.contact().team == target.contact().team).count()
+            {
                 0 => "Attack",
                 friends if friends == ships.len() => "Escort",
                 _ => "Attack or escort",
@@ -90,7 +92,11 @@ impl Battle {
             ids = vec![body.id()];
             ("it".to_owned(), body.id().to_string())
         };
-        let button = |gauges: &mut Gauges<Self>, label: &str, left: &str, done: &str, changes: &'static [Intervention]| {
+        let button = |gauges: &mut Gauges<Self>,
+                      label: &str,
+                      left: &str,
+                      done: &str,
+                      changes: &'static [Intervention]| {
             if body.is_alive() {
                 let (tooltip, ids) = (format!("Leave {in_tooltip} with {left}"), ids.clone());
                 let press = move |battle: &mut Self| battle.intervene(&ids, changes);

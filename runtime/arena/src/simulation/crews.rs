@@ -92,7 +92,8 @@ impl Battle {
             offer("Its squadron", record.give_all(tree));
         }
         // No tree suits both drones and big ships.
-        let is_alike = |other: &&Body| (other.contact().team, other.contact().kind) == (contact.team, contact.kind);
+        let is_alike =
+            |other: &&Body| (other.contact().team, other.contact().kind) == (contact.team, contact.kind);
         let edits = self.records.iter().flat_map(|record| {
             let ships = &self.arena.bodies()[record.ids.clone()];
             record.give(&Vec::from_iter(ships.iter().filter(is_alike)), tree)

@@ -110,7 +110,8 @@ impl Battle {
                 (SHOT_TAIL_SECONDS, colors::mix(team_color, colors::FLAME, 0.55))
             };
             // A streak never reaches back past the ship that fired it.
-            let flown = if shooter.is_alive() { shooter.contact().at.distance(shot.at) } else { f32::INFINITY };
+            let flown =
+                if shooter.is_alive() { shooter.contact().at.distance(shot.at) } else { f32::INFINITY };
             let length = (shot.velocity.length() * seconds).min(flown);
             let streak = Form::Streak { at: shot.at.into(), length, has_flame: is_missile };
             drawing.shape(Shape::from(streak).color(color).velocity(shot.velocity.to_array()));

@@ -57,7 +57,9 @@ impl Formats<Battle> for BattleFormats {
                 "losses": losses.values.each_ref().map(|values| values[run as usize] as u64),
             })
         });
-        keys_of(json!({ "wins": won.difference, "losses": losses.difference, "seeds": Vec::from_iter(seeds) }))
+        keys_of(
+            json!({ "wins": won.difference, "losses": losses.difference, "seeds": Vec::from_iter(seeds) }),
+        )
     }
 
     fn hash(&self, battle: &Battle) -> Option<u64> {
@@ -83,7 +85,8 @@ impl Formats<Battle> for BattleFormats {
         let Resume { file, leaves, trees, seconds, threads, .. } = request;
         let snapshot = Snapshot::open(file).map_err(|cause| for_tools(cause.into()))?;
         let options = Options { seconds, threads, ..Options::default() };
-        let (arena, report) = Arena::resume_with_leaves(&snapshot, trees, &options, leaves).map_err(for_tools)?;
+        let (arena, report) =
+            Arena::resume_with_leaves(&snapshot, trees, &options, leaves).map_err(for_tools)?;
         Ok(Resumed {
             report,
             seed: arena.seed(),

@@ -55,7 +55,9 @@ fn flash(event: &Event, arena: &Arena) -> Option<Mark> {
     };
     let mark = match event.kind {
         // A drone's own streak shows that it fires, but a turret is a speck on a hull.
-        EventKind::Shot if body.mounted_on().is_some() => glow("shot", colors::FIRE, 10.0 + radius, 0.25).minor(),
+        EventKind::Shot if body.mounted_on().is_some() => {
+            glow("shot", colors::FIRE, 10.0 + radius, 0.25).minor()
+        }
         EventKind::Missile => glow("missile", colors::FLAME, 12.0, 0.3).minor(),
         EventKind::Hit => glow("hit", colors::FLAME, 12.0, 0.3).minor(),
         EventKind::Disabled => glow("disabled", colors::SCRAMBLER, 22.0, 0.8).minor(),

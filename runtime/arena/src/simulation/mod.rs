@@ -139,7 +139,8 @@ impl Simulation for Battle {
     }
 
     fn describe(file: &ScenarioFile) -> Description {
-        let clock = Description::default().with_seed(file.seed).with_seconds(*file.seconds).with_step(file.step);
+        let clock =
+            Description::default().with_seed(file.seed).with_seconds(*file.seconds).with_step(file.step);
         let teams = crews::trees_by_team(file).into_iter();
         teams.fold(clock, |description, (team, trees)| description.with_side_on(team, trees))
     }

@@ -35,7 +35,8 @@ fn runs_find_the_better_tree_whatever_the_threads() {
         r#""red", class: "fighter", tree: "courier""#,
     );
     let launch = Launch::new(Some(&Source::new("uneven", text)), files()).with_seconds(60.0);
-    let fly = |runs, threads| game().runs(&launch, Batch { runs, threads: Some(threads) }, &Progress::default());
+    let fly =
+        |runs, threads| game().runs(&launch, Batch { runs, threads: Some(threads) }, &Progress::default());
     let runs = fly(6, 1).unwrap();
     assert_eq!(runs, fly(6, 3).unwrap());
     let interval = |name| runs.metric(name).unwrap().interval;
@@ -76,7 +77,8 @@ fn only_the_chosen_team_gets_an_edit_to_a_shared_subtree() {
         Ship(team: "red", class: "fighter", tree: "main", at: (0, 9000, 0)),
         Ship(team: "blue", class: "fighter", at: (200, 9000, 0)),
     ]"#;
-    let trees = |shared: &str| files().with("main", r#"Tree(root: Subtree(tree: "shared"))"#).with("shared", shared);
+    let trees =
+        |shared: &str| files().with("main", r#"Tree(root: Subtree(tree: "shared"))"#).with("shared", shared);
     let before = launch(fields, trees("Tree(root: Fail)"));
     let after = launch(fields, trees(files().get("gunner").unwrap().text()));
     for (side, expected) in [(None, [true, false]), (Some("red".to_owned()), [false, true])] {
@@ -96,7 +98,8 @@ fn the_sides_come_in_the_order_of_the_text() {
                              mix: [Mix(members: [1], class: "bomber", tree: "bomber")])],
         ships: [Ship(team: "blue", class: "carrier", at: (0, 900, 0))]"#;
     let sides = game().describe(&launch(fields, files()).scenario).unwrap().sides;
-    let sides = Vec::from_iter(sides.iter().map(|side| (side.name.as_str(), side.trees.as_ref().unwrap().join(" "))));
+    let sides =
+        Vec::from_iter(sides.iter().map(|side| (side.name.as_str(), side.trees.as_ref().unwrap().join(" "))));
     assert_eq!(sides, [("red", "drone bomber".to_owned()), ("blue", String::new())]);
 }
 
@@ -180,7 +183,10 @@ fn a_member_leaves_its_mix_and_a_whole_squadron_overrules_it() {
         offers(&run, 0),
         ["Only a carrier #0", r#".ships[0].tree = "new""#, "All a big ships", r#".ships[0].tree = "new""#]
     );
-    assert_eq!(offers(&run, 5)[1], r#".squadrons[1].mix = [Mix(members: [1], class: "fighter", tree: "new")]"#);
+    assert_eq!(
+        offers(&run, 5)[1],
+        r#".squadrons[1].mix = [Mix(members: [1], class: "fighter", tree: "new")]"#
+    );
     assert_eq!(offers(&run, 6)[..2], ["Its swarm", r#".swarms[0].tree = "new""#]);
 }
 

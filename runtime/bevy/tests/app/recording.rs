@@ -24,7 +24,8 @@ fn recording_has_names_bodies_and_marks_once_the_app_exits() {
     let (path, mut app) = (folder.path().join("game.sortie"), app(asset_plugin(&folder)));
     app.add_plugins(SortiePlugin::new(Leaves::<Game>::new()).record(&path));
     app.add_systems(FixedUpdate, draw.after(SortieSystems));
-    let wolf = app.world_mut().spawn((Name::new("Akela"), Position([3.0, 4.0]), Brain::<Game>::new("wolf"))).id();
+    let wolf =
+        app.world_mut().spawn((Name::new("Akela"), Position([3.0, 4.0]), Brain::<Game>::new("wolf"))).id();
     run_until(&mut app, |app| app.world().get::<Brain<Game>>(wolf).unwrap().agent().is_some());
     (0..30).for_each(|_| app.update());
     app.world_mut().resource_mut::<Trees<Game>>().mark(wolf, || Mark::new("died").ending("of age", None));

@@ -18,8 +18,8 @@ pub use self::scripted_nodes::{ControlNodes, DryHost};
 use self::scripted_nodes::{DryWorld, ScriptedNode, stand_ins};
 use crate::recording::{RecordOptions, Stuck};
 use crate::{
-    AgentId, Engine, Error, EventDeclaration, FactDeclaration, Fault, GroupId, Leaves, Manifest, NodeInfo, Problems,
-    Report, Severity, Sources, Status, Symbol, TreeCall, Value,
+    AgentId, Engine, Error, EventDeclaration, FactDeclaration, Fault, GroupId, Leaves, Manifest, NodeInfo,
+    Problems, Report, Severity, Sources, Status, Symbol, TreeCall, Value,
 };
 
 /// What one tick of one agent in a [`DryRun`] did. As JSON, it is a line of `sortie trace --json`.
@@ -109,7 +109,8 @@ impl Fault {
     /// For tools: returns the fault that a recording lists, if its place is in `trees`.
     #[doc(hidden)]
     pub fn of_stuck(stuck: &Stuck, trees: &Sources) -> Option<Self> {
-        let source = trees.get(&stuck.place.tree).filter(|file| file.text().is_char_boundary(stuck.place.offset))?;
+        let source =
+            trees.get(&stuck.place.tree).filter(|file| file.text().is_char_boundary(stuck.place.offset))?;
         let (place, message) = (stuck.place.clone(), stuck.detail.clone()?);
         Some(Self { place, message, agent: stuck.agent, count: stuck.count, source: source.clone() })
     }

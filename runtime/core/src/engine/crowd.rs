@@ -133,7 +133,9 @@ impl<H: Host> Engine<H> {
         batches.sort_unstable_by_key(|batch| (batch.rows.is_empty(), batch.page));
         let in_use = batches.partition_point(|batch| !batch.rows.is_empty());
         let in_use = &mut batches[..in_use];
-        in_use.iter().for_each(|batch| tick.engine.prepare_page(batch.page, batch.rows, |row| batch.ids[row.index()]));
+        in_use
+            .iter()
+            .for_each(|batch| tick.engine.prepare_page(batch.page, batch.rows, |row| batch.ids[row.index()]));
         run_halves(0, &mut tick.engine.roster.pages, in_use, world, tick.dt);
         in_use.iter_mut().for_each(|batch| tick.finish(batch));
         tick.end(scratch);

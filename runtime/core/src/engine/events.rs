@@ -157,7 +157,10 @@ impl<H: Host> Engine<H> {
                 "the event `{name}`{value} is lost, as an agent holds only the last {MOST_WAITING} of a kind"
             )
         });
-        self.observer.tap.iter_mut().for_each(|tap| tap.add_fault(id, &outline.nodes[listener.node].place, message()));
+        self.observer
+            .tap
+            .iter_mut()
+            .for_each(|tap| tap.add_fault(id, &outline.nodes[listener.node].place, message()));
         self.faults.record(outline, listener.node, (id, order), message);
     }
 

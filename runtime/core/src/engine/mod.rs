@@ -118,7 +118,10 @@ impl<H: Host> Engine<H> {
         (self.library, self.roster) = (library, roster);
         self.drop_observed_cursors();
         self.names.retain(|&id, _| self.roster.ids.address(id).is_some());
-        self.observer.tap.iter_mut().for_each(|tap| tap.add_restore(self.roster.ids.agents().map(|(id, _)| id).collect()));
+        self.observer
+            .tap
+            .iter_mut()
+            .for_each(|tap| tap.add_restore(self.roster.ids.agents().map(|(id, _)| id).collect()));
         self.take_commands().for_each(drop);
         self.requests.refusals.clear();
         self.compile_errors.clear();

@@ -103,7 +103,10 @@ impl<H: Host> Engine<H> {
         }
         for RaisedFault { row, outline, node, message } in rare.faults.drain(..) {
             let Origin { id, order } = origin(row);
-            self.observer.tap.iter_mut().for_each(|tap| tap.add_fault(id, &outline.nodes[node].place, message.clone()));
+            self.observer
+                .tap
+                .iter_mut()
+                .for_each(|tap| tap.add_fault(id, &outline.nodes[node].place, message.clone()));
             self.faults.record(&outline, node, (id, order), || message);
         }
         rare.pushed_out.drain(..).for_each(|(row, message)| self.report_pushed_out(origin(row), message));

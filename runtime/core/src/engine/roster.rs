@@ -238,8 +238,10 @@ impl<H: Host> Roster<H> {
         self.spare_pages = Vec::new();
         self.by_call.retain(|_, entry| entry.pages.is_empty());
         for (index, page) in self.pages.iter().enumerate() {
-            let entry =
-                self.by_call.entry(page.program.call().clone()).or_insert_with(|| ProgramPages::new(&page.program));
+            let entry = self
+                .by_call
+                .entry(page.program.call().clone())
+                .or_insert_with(|| ProgramPages::new(&page.program));
             entry.pages.insert(index);
             entry.with_room.extend((page.occupied != Rows::ALL).then_some((page.turn, index)));
             entry.agents[page.turn] += page.occupied.len();

@@ -107,7 +107,8 @@ impl<H: Host> Engine<H> {
     #[inline]
     pub(super) fn prepare_page(&mut self, page: usize, rows: Rows, agent_in: impl Fn(Row) -> AgentId) {
         if self.observer.is_on() {
-            let explained = self.observer.tap.as_ref().map_or(Rows::NONE, |tap| tap.explained(rows, agent_in));
+            let explained =
+                self.observer.tap.as_ref().map_or(Rows::NONE, |tap| tap.explained(rows, agent_in));
             self.prepare_log(page, explained);
         }
     }

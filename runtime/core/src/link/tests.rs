@@ -10,10 +10,10 @@ use super::connection::{Connection, MESSAGE_BYTES};
 use super::editor::{Announcement, Client, Request, Update};
 use super::messages::{Answer, GameState, Hello, SentUpdate, VERSION};
 use super::packing::{Packed, SentTrace};
-use crate::tools::AgentInput;
 use super::session::PATIENCE;
 use crate::manifest::NoGame;
 use crate::recording::Recording;
+use crate::tools::AgentInput;
 use crate::{AgentId, Breakpoint, Engine, Leaves, Manifest, Place, Sources, TreeCall, Trigger, Value};
 
 const TREE: &str = r#"Tree(params: {"pause": 1}, vars: {"laps": 0},
@@ -125,7 +125,8 @@ fn step_waits_for_a_frame_with_ticks_and_runs_only_that() {
 fn var_edits_arrive_even_if_not_finite_and_mistakes_are_reported() {
     let mut game = Game::with_agents(1);
     let (mut client, agent) = (game.attach(), game.first());
-    let set = |name: &str| Request::Tell(agent, AgentInput::SetVar(name.to_owned(), Value::Number(f64::INFINITY)));
+    let set =
+        |name: &str| Request::Tell(agent, AgentInput::SetVar(name.to_owned(), Value::Number(f64::INFINITY)));
     let update = game.ask(&mut client, [Request::Watch(agent), set("laps"), set("lap")]);
     assert_eq!(update.watched.unwrap().vars[0].1, Value::Number(f64::INFINITY));
     assert_eq!(update.state.report.unwrap(), "unknown var `lap`; did you mean `laps`?");
@@ -243,7 +244,8 @@ fn garbled_game_is_an_error_to_the_editor() {
             fates: Vec::new(),
             facts: Vec::new(),
         }];
-        let update = SentUpdate { state: GameState::default(), packed: Packed { traces, ..Packed::default() } };
+        let update =
+            SentUpdate { state: GameState::default(), packed: Packed { traces, ..Packed::default() } };
         connection.send(&Answer::Ok(update)).unwrap();
     });
     assert_eq!(error, "a message is garbled: a node is not in its tree");

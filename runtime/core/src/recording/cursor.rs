@@ -5,7 +5,9 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use super::format::{Game, Op, PART_BYTES, Pattern, Rare, Reasons, Tick, Tree};
-use crate::{AgentId, Event, EventFate, FateKind, HaltCause, Happening, Note, Outline, Place, Status, Trace, Value};
+use crate::{
+    AgentId, Event, EventFate, FateKind, HaltCause, Happening, Note, Outline, Place, Status, Trace, Value,
+};
 
 /// One tick of one agent, or a halt between ticks, as a [`Recording`](super::Recording) gives it.
 pub struct RecordedTick<'r> {
@@ -62,8 +64,12 @@ impl RecordedTick<'_> {
         for (place, message) in state.faults.iter().filter(|_| !self.has_reasons) {
             // A fault fails its node. The stream does not say in which visit, so the first that fits gets the note.
             let is_own = |event: &Event| tree.outline.nodes[event.node].place == *place;
-            let fits = |event: &Event| event.what == Happening::Result(Status::Failure) && event.notes.is_empty();
-            let own = events.iter().position(|event| is_own(event) && fits(event)).or_else(|| events.iter().rposition(is_own));
+            let fits =
+                |event: &Event| event.what == Happening::Result(Status::Failure) && event.notes.is_empty();
+            let own = events
+                .iter()
+                .position(|event| is_own(event) && fits(event))
+                .or_else(|| events.iter().rposition(is_own));
             own.into_iter().for_each(|own| events[own].notes.push(Note::Fault(message.clone())));
         }
         let fates = state.rare.fates.iter().filter_map(|&(event, value, fate)| {
@@ -80,13 +86,18 @@ impl RecordedTick<'_> {
             hits: Vec::new(),
             lists: named(&tree.lists, &state.lists),
             fates: fates.collect(),
-            facts: facts.filter_map(|&(fact, value)| Some((self.game.facts.get(fact as usize)?.clone(), value))).collect(),
+            facts: facts
+                .filter_map(|&(fact, value)| Some((self.game.facts.get(fact as usize)?.clone(), value)))
+                .collect(),
         }
     }
 }
 
 fn named<T: Clone>(names: &[(String, u32)], columns: &[T]) -> Vec<(String, T)> {
-    names.iter().filter_map(|(name, column)| Some((name.clone(), columns.get(*column as usize)?.clone()))).collect()
+    names
+        .iter()
+        .filter_map(|(name, column)| Some((name.clone(), columns.get(*column as usize)?.clone())))
+        .collect()
 }
 
 /// Writes `changes` into `columns`. A change to the column after the last adds that column.
@@ -126,7 +137,8 @@ impl Cursor<'_> {
             (op, stream) = postcard::take_from_bytes(stream).ok()?;
             let (tick, count) = match op {
                 Op::Tree(id) => {
-                    (tree, last, state.values, state.lists) = (Some(self.trees.get(&id)?), None, Vec::new(), Vec::new());
+                    (tree, last, state.values, state.lists) =
+                        (Some(self.trees.get(&id)?), None, Vec::new(), Vec::new());
                     continue;
                 }
                 Op::Fault(frames, ..) => {
@@ -154,7 +166,18 @@ impl Cursor<'_> {
                 state.faults = if repeat == count { faults_at_start(stream) } else { Vec::new() };
                 let (agent, game, state) = (self.agent, self.game, &state);
                 let frame = self.first_frame + frame as u64;
-                if visit(&RecordedTick { frame, is_like_last, has_reasons, agent, game, tree, pattern, state }).is_break() {
+                if visit(&RecordedTick {
+                    frame,
+                    is_like_last,
+                    has_reasons,
+                    agent,
+                    game,
+                    tree,
+                    pattern,
+                    state,
+                })
+                .is_break()
+                {
                     return Some(ControlFlow::Break(()));
                 }
                 is_like_last = true;
@@ -168,8 +191,15 @@ impl Cursor<'_> {
     fn has_sane_names(&self, tick: &Tick) -> bool {
         let facts = if let Reasons::New { facts, .. } = &tick.reasons { &facts[..] } else { &[] };
         let facts = facts.iter().map(|&(fact, _)| self.game.facts.get(fact as usize));
-        let events = tick.rare.iter().flat_map(|rare| &rare.fates).map(|&(event, ..)| self.game.events.get(event as usize));
-        facts.chain(events).try_fold(PART_BYTES, |room, name| room.checked_sub(name?.len() + size_of::<EventFate>())).is_some()
+        let events = tick
+            .rare
+            .iter()
+            .flat_map(|rare| &rare.fates)
+            .map(|&(event, ..)| self.game.events.get(event as usize));
+        facts
+            .chain(events)
+            .try_fold(PART_BYTES, |room, name| room.checked_sub(name?.len() + size_of::<EventFate>()))
+            .is_some()
     }
 }
 
@@ -201,12 +231,19 @@ impl State {
         change(&mut self.values, values)?;
         self.rare = rare.map(|rare| *rare).unwrap_or_default();
         change(&mut self.lists, std::mem::take(&mut self.rare.lists))?;
-        if self.rare.fates.iter().any(|(.., fate)| matches!(fate, FateKind::Taken(node) if *node >= outline.nodes.len())) {
+        if self
+            .rare
+            .fates
+            .iter()
+            .any(|(.., fate)| matches!(fate, FateKind::Taken(node) if *node >= outline.nodes.len()))
+        {
             return None;
         }
         if let Reasons::New { notes, facts } = reasons {
             let mut last = std::mem::take(&mut self.notes).into_iter();
-            let notes = notes.into_iter().map(|(event, note)| Some((event, note.or(last.next().map(|(_, last)| last))?)));
+            let notes = notes
+                .into_iter()
+                .map(|(event, note)| Some((event, note.or(last.next().map(|(_, last)| last))?)));
             (self.notes, self.facts) = (notes.collect::<Option<_>>()?, facts);
         }
         Some(())

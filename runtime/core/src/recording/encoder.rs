@@ -11,7 +11,8 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::format::{
-    CHUNK_FRAMES, Chunk, Ending, Member, Op, PART_BYTES, Part, Pattern, Rare, Reasons, Scene, Tick, pack, stored_bytes,
+    CHUNK_FRAMES, Chunk, Ending, Member, Op, PART_BYTES, Part, Pattern, Rare, Reasons, Scene, Tick, pack,
+    stored_bytes,
 };
 use super::packet::{Item, Packet, TreeInfo, Walk};
 use super::stuck::Detector;
@@ -251,7 +252,8 @@ impl Encoder {
 
     fn add_drawing(&mut self, drawing: Drawing) {
         self.thing_names.clear();
-        self.thing_names.extend(drawing.bodies.iter().filter_map(|body| Some((body.subject, body.name.clone()?))));
+        self.thing_names
+            .extend(drawing.bodies.iter().filter_map(|body| Some((body.subject, body.name.clone()?))));
         let bytes = stored_bytes(&drawing) + 8;
         if bytes > DRAWING_BYTES {
             if !std::mem::replace(&mut self.has_left_out_a_drawing, true) {
@@ -282,11 +284,14 @@ impl Encoder {
     }
 
     fn add_fault(&mut self, id: AgentId, place: Place, message: String) {
-        let (Some(agent), now) = (self.agents.get_mut(&id), self.chunk.frames.len() as u32 - 1) else { return };
+        let (Some(agent), now) = (self.agents.get_mut(&id), self.chunk.frames.len() as u32 - 1) else {
+            return;
+        };
         agent.detector.see_fault(&agent.tree, &place, &message, (self.frame.0, self.frame.1));
         // A repeat stands for the frame after the last op, so none may follow a fault in a later frame.
         agent.stream.pattern = agent.stream.pattern.filter(|_| agent.stream.frame == now);
-        self.sizes.add(Part::of(id), agent.stream.write(&Op::Fault(now - agent.stream.frame, place, message)));
+        self.sizes
+            .add(Part::of(id), agent.stream.write(&Op::Fault(now - agent.stream.frame, place, message)));
         agent.stream.frame = now;
     }
 
@@ -337,7 +342,13 @@ impl Encoder {
         for (index, row) in walk.rows.into_iter().enumerate() {
             let (id, pattern) = (agents[index], patterns[row.index()]);
             let agent = self.agents.entry(id).or_insert_with(|| Agent {
-                member: Member { agent: id, name: self.early_names.remove(&id), since: frame, until: None, trees: Vec::new() },
+                member: Member {
+                    agent: id,
+                    name: self.early_names.remove(&id),
+                    since: frame,
+                    until: None,
+                    trees: Vec::new(),
+                },
                 tree: Arc::clone(&tree),
                 lists: Vec::new(),
                 detector: Detector::default(),
@@ -377,16 +388,19 @@ impl Encoder {
                 if last.is_some_and(|last| Arc::ptr_eq(last, list)) {
                     continue;
                 }
-                let has_same_items =
-                    |last: &List| last.len() == list.len() && last.iter().zip(&**list).all(|(&a, &b)| is_identical(a, b));
+                let has_same_items = |last: &List| {
+                    last.len() == list.len() && last.iter().zip(&**list).all(|(&a, &b)| is_identical(a, b))
+                };
                 if !last.is_some_and(has_same_items) {
                     rare.lists.push((column as u32, list.iter().copied().collect()));
                 }
                 keep(&mut stream.lists, column, list);
             }
             let own_fates = fates.iter().filter(|(own, ..)| *own == row);
-            rare.fates.extend(own_fates.map(|&(_, message, fate)| (message.event as u32, message.value, fate)));
-            rare.halted_by_reload.extend(reload_halts.iter().filter(|(_, of)| of.has(row)).map(|(task, _)| task.clone()));
+            rare.fates
+                .extend(own_fates.map(|&(_, message, fate)| (message.event as u32, message.value, fate)));
+            rare.halted_by_reload
+                .extend(reload_halts.iter().filter(|(_, of)| of.has(row)).map(|(task, _)| task.clone()));
             tick.rare = (rare != Rare::default()).then(|| Box::new(rare));
             if walk.explained.has(row) {
                 let facts = facts.iter().filter(|((own, _), _)| *own == row.index());
@@ -394,8 +408,10 @@ impl Encoder {
                 tick.reasons = stream.reasons(notes_of(row, notes, entries), facts);
             }
 
-            let is_plain = tick.frames == 1 && tick.clock.is_none() && tick.values.is_empty() && tick.rare.is_none();
-            let has_same_reasons = tick.reasons == if stream.has_reasons { Reasons::Same } else { Reasons::None };
+            let is_plain =
+                tick.frames == 1 && tick.clock.is_none() && tick.values.is_empty() && tick.rare.is_none();
+            let has_same_reasons =
+                tick.reasons == if stream.has_reasons { Reasons::Same } else { Reasons::None };
             (stream.frame, stream.has_reasons) = (now, tick.reasons != Reasons::None);
             if stream.pattern.replace(pattern) == Some(pattern) && is_plain && has_same_reasons {
                 stream.repeats += 1;
@@ -418,7 +434,10 @@ impl Encoder {
         agents.sort_unstable_by_key(|agent| agent.member.agent);
         for Agent { member, tree, detector, stream, .. } in agents {
             stream.end_repeats();
-            shards.entry(Part::of(member.agent)).or_default().push((member.agent, std::mem::take(stream).bytes));
+            shards
+                .entry(Part::of(member.agent))
+                .or_default()
+                .push((member.agent, std::mem::take(stream).bytes));
             let news = detector.take_news(member);
             chunk.stuck.extend(news.into_iter().take(CHUNK_STUCK - chunk.stuck.len()));
             cast.push(member.clone());
@@ -428,7 +447,8 @@ impl Encoder {
         self.agents.retain(|_, agent| agent.member.until.is_none());
         self.pattern_ids.clear();
         let (patterns, scene) = (std::mem::take(&mut self.patterns), std::mem::take(&mut self.scene));
-        let common = [(Part::Cast, pack(&cast)), (Part::Patterns, pack(&patterns)), (Part::Scene, pack(&scene))];
+        let common =
+            [(Part::Cast, pack(&cast)), (Part::Patterns, pack(&patterns)), (Part::Scene, pack(&scene))];
         let parts = common.into_iter().chain(shards.iter().map(|(&part, streams)| (part, pack(streams))));
         let outcome = self.writer.write_chunk(chunk, parts);
         self.outcome = self.outcome.take().filter(Result::is_err).or(Some(outcome));
@@ -443,14 +463,19 @@ impl Agent {
             self.detector.reset();
         }
         let stream = &mut self.stream;
-        (self.tree, stream.pattern, stream.values, stream.lists) = (Arc::clone(tree), None, Vec::new(), Vec::new());
+        (self.tree, stream.pattern, stream.values, stream.lists) =
+            (Arc::clone(tree), None, Vec::new(), Vec::new());
         stream.write(&Op::Tree(tree.stored.id))
     }
 }
 
 /// Returns the notes of `row`, each with the index of its event among the row's own. A note belongs to the next entry
 /// for its row.
-fn notes_of(row: Row, notes: &[(usize, Row, Note)], entries: &[(usize, Happening, Rows)]) -> Vec<(u32, Note)> {
+fn notes_of(
+    row: Row,
+    notes: &[(usize, Row, Note)],
+    entries: &[(usize, Happening, Rows)],
+) -> Vec<(u32, Note)> {
     let (mut passed, mut events) = (0, 0);
     let own = notes.iter().filter(|(_, own, _)| *own == row).map(|(before, _, note)| {
         events += entries[passed..*before].iter().filter(|(.., rows)| rows.has(row)).count() as u32;

@@ -46,7 +46,8 @@ impl BlockHeader {
         let head = pack(head)?;
         let all_bytes = (head.len() + parts.len()) as u64;
         let fields =
-            [&(head.len() as u32).to_le_bytes()[..], &all_bytes.to_le_bytes(), &xxh3_64(&head).to_le_bytes()].concat();
+            [&(head.len() as u32).to_le_bytes()[..], &all_bytes.to_le_bytes(), &xxh3_64(&head).to_le_bytes()]
+                .concat();
         Ok([&fields[..], &(xxh3_64(&fields) as u32).to_le_bytes(), &head, parts].concat())
     }
 
@@ -60,7 +61,8 @@ impl BlockHeader {
             all_bytes: u64::from_le_bytes(*all_bytes),
             head_checksum: u64::from_le_bytes(*head_checksum.first_chunk()?),
         };
-        let fits = header.head_bytes as usize <= PART_BYTES && u64::from(header.head_bytes) <= header.all_bytes;
+        let fits =
+            header.head_bytes as usize <= PART_BYTES && u64::from(header.head_bytes) <= header.all_bytes;
         Some(header).filter(|_| fits && xxh3_64(fields) as u32 == u32::from_le_bytes(*checksum))
     }
 }
@@ -112,7 +114,8 @@ impl Head {
         let lists = match self {
             Self::Game(game) => game.manifest.len() + memory_of(&game.events) + memory_of(&game.facts),
             Self::Tree(Tree { outline, values, lists, .. }) => {
-                let entries = outline.nodes.len() + outline.sources.iter().count() + outline.call.args().count();
+                let entries =
+                    outline.nodes.len() + outline.sources.iter().count() + outline.call.args().count();
                 ENTRY * entries + stored_bytes(outline) + memory_of(values) + memory_of(lists)
             }
             Self::Chunk(Chunk { frames, notes, endings, parts, .. }) => {
@@ -232,7 +235,13 @@ impl Scene {
     pub(super) fn add(&mut self, frame: u64, Drawing { view, mut bodies, shapes, legend, .. }: Drawing) {
         let is_same = self.drawings.len().checked_sub(1).is_some_and(|last| self.shapes(last) == shapes);
         bodies.sort_by_key(|body| body.subject);
-        self.drawings.push(StoredDrawing { frame, view, bodies, shapes: (!is_same).then_some(shapes), legend });
+        self.drawings.push(StoredDrawing {
+            frame,
+            view,
+            bodies,
+            shapes: (!is_same).then_some(shapes),
+            legend,
+        });
     }
 }
 

@@ -12,7 +12,11 @@ use crate::storage::{List, Message, Row, Rows};
 use crate::{AgentId, FateKind, Happening, NodeInfo, Note, Place, Symbol, Value, ValueType};
 
 pub(super) enum Item {
-    Frame { number: u64, time: f64, dt: f64 },
+    Frame {
+        number: u64,
+        time: f64,
+        dt: f64,
+    },
     Walk(Walk),
     Tree(Box<TreeInfo>),
     /// No later walk has the tree of this id.

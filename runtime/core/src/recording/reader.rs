@@ -12,8 +12,8 @@ use sortie_language::wording::printable;
 
 use super::cursor::{Cursor, RecordedTick};
 use super::format::{
-    BlockHeader, CHUNK_FRAMES, Chunk, Ending, FILE_HEADER_BYTES, Game, Head, INDEX_BYTES, MAGIC, Member, PART_BYTES,
-    Part, Pattern, Scene, Tree, VERSION, memory_of, stored_bytes, unpack,
+    BlockHeader, CHUNK_FRAMES, Chunk, Ending, FILE_HEADER_BYTES, Game, Head, INDEX_BYTES, MAGIC, Member,
+    PART_BYTES, Part, Pattern, Scene, Tree, VERSION, memory_of, stored_bytes, unpack,
 };
 use super::{Stuck, StuckKind};
 use crate::draw::{Drawing, Mark};
@@ -67,7 +67,11 @@ impl Chunk {
 
     /// Returns true if it can follow `previous`, and its parts take `parts_bytes`.
     fn is_sound(&self, previous: Option<&Self>, parts_bytes: u64) -> bool {
-        let times = previous.into_iter().flat_map(|chunk| chunk.frames.last()).chain(&self.frames).map(|(time, _)| *time);
+        let times = previous
+            .into_iter()
+            .flat_map(|chunk| chunk.frames.last())
+            .chain(&self.frames)
+            .map(|(time, _)| *time);
         (1..=CHUNK_FRAMES).contains(&self.frames.len())
             && self.first_frame < u64::MAX / 2
             && previous.is_none_or(|previous| previous.last_frame() <= self.first_frame)
@@ -108,7 +112,10 @@ fn read_at(mut file: &File, offset: u64, length: usize) -> io::Result<Vec<u8>> {
 impl Recording {
     /// Returns true if the file at `path` starts as a recording does.
     pub fn is_recording(path: &Path) -> bool {
-        path.is_file() && File::open(path).and_then(|file| read_at(&file, 0, MAGIC.len())).is_ok_and(|start| start == MAGIC)
+        path.is_file()
+            && File::open(path)
+                .and_then(|file| read_at(&file, 0, MAGIC.len()))
+                .is_ok_and(|start| start == MAGIC)
     }
 
     /// Opens the recording at `path`. One that is cut short or damaged further on opens up to there, with a
@@ -118,7 +125,8 @@ impl Recording {
     /// If the file is no recording, is from a newer release, or has no whole second of play.
     pub fn open(path: impl AsRef<Path>) -> Result<Self, RecordingError> {
         let path = path.as_ref();
-        Self::read_index(path).map_err(|cause| RecordingError { path: path.to_owned(), cause: cause.to_string() })
+        Self::read_index(path)
+            .map_err(|cause| RecordingError { path: path.to_owned(), cause: cause.to_string() })
     }
 
     fn read_index(path: &Path) -> io::Result<Self> {
@@ -127,10 +135,16 @@ impl Recording {
         }
         let file = File::open(path)?;
         let (length, start) = (file.metadata()?.len(), read_at(&file, 0, FILE_HEADER_BYTES as usize)?);
-        match start.strip_prefix(MAGIC).and_then(<[u8]>::first_chunk).map(|&version| u32::from_le_bytes(version)) {
+        match start
+            .strip_prefix(MAGIC)
+            .and_then(<[u8]>::first_chunk)
+            .map(|&version| u32::from_le_bytes(version))
+        {
             Some(VERSION) => {}
             Some(version) if version > VERSION => {
-                let cause = format!("the recording is of version {version}, and this release of Sortie reads up to {VERSION}");
+                let cause = format!(
+                    "the recording is of version {version}, and this release of Sortie reads up to {VERSION}"
+                );
                 return Err(io::Error::other(cause));
             }
             _ if start.is_empty() => return Err(io::Error::other("the file is empty")),
@@ -163,7 +177,8 @@ impl Recording {
     fn read_news(&mut self) -> io::Result<()> {
         let file = self.file.get_mut().unwrap_or_else(PoisonError::into_inner);
         // The open file only grows. So the file at the path is another if its length is not between these two.
-        let (before, at_path, length) = (file.metadata()?.len(), self.path.metadata(), file.metadata()?.len());
+        let (before, at_path, length) =
+            (file.metadata()?.len(), self.path.metadata(), file.metadata()?.len());
         if at_path.is_ok_and(|at_path| !(before..=length).contains(&at_path.len())) {
             *self = Self::read_index(&self.path)?;
         } else {
@@ -190,7 +205,13 @@ impl Recording {
     }
 
     /// Reads the head of the block at `offset`, and moves on to the next. `room` is what is left of [`INDEX_BYTES`].
-    fn read_block(&mut self, offset: &mut u64, length: u64, room: &mut usize, episodes: &mut Episodes) -> Result<(), String> {
+    fn read_block(
+        &mut self,
+        offset: &mut u64,
+        length: u64,
+        room: &mut usize,
+        episodes: &mut Episodes,
+    ) -> Result<(), String> {
         let (at, cut) = (*offset, || format!("{CUT_SHORT} after {length} bytes"));
         let damaged = |cause: String| format!("the recording is damaged at byte {at}: {cause}");
         let header = self.read(at, BlockHeader::BYTES)?;
@@ -203,7 +224,8 @@ impl Recording {
         *room = room.checked_sub(head.memory()).ok_or_else(|| {
             format!("the recording is too long: its index passes {} MiB at byte {at}", INDEX_BYTES >> 20)
         })?;
-        let (previous, parts_start) = (self.chunks.last().map(|(chunk, _)| chunk), head_start + u64::from(header.head_bytes));
+        let (previous, parts_start) =
+            (self.chunks.last().map(|(chunk, _)| chunk), head_start + u64::from(header.head_bytes));
         match head {
             Head::Game(game) => self.game = game,
             Head::Tree(tree) if tree.is_sound() => _ = self.trees.insert(tree.id, tree),
@@ -229,7 +251,11 @@ impl Recording {
     }
 
     /// Reads one part of a chunk. A part that the chunk lacks is empty.
-    fn part<T: DeserializeOwned + Default>(&self, (chunk, start): &(Chunk, u64), wanted: Part) -> Result<T, RecordingError> {
+    fn part<T: DeserializeOwned + Default>(
+        &self,
+        (chunk, start): &(Chunk, u64),
+        wanted: Part,
+    ) -> Result<T, RecordingError> {
         let mut offset = *start;
         for &(part, bytes, checksum) in &chunk.parts {
             if part == wanted {
@@ -243,7 +269,8 @@ impl Recording {
 
     fn chunks_in(&self, frames: &RangeInclusive<u64>) -> &[(Chunk, u64)] {
         let end = self.chunks.partition_point(|(chunk, _)| chunk.first_frame <= *frames.end());
-        &self.chunks[self.chunks[..end].partition_point(|(chunk, _)| chunk.last_frame() < *frames.start())..end]
+        &self.chunks
+            [self.chunks[..end].partition_point(|(chunk, _)| chunk.last_frame() < *frames.start())..end]
     }
 
     /// Returns the last chunk that begins at or before `frame`, or else the first.
@@ -271,7 +298,10 @@ impl Recording {
 
     /// Returns the stretches of frames that are missing, because the disk was full or fell behind.
     pub fn gaps(&self) -> Vec<RangeInclusive<u64>> {
-        let between = self.chunks.windows(2).map(|pair| pair[0].0.last_frame() + 1..=pair[1].0.first_frame.saturating_sub(1));
+        let between = self
+            .chunks
+            .windows(2)
+            .map(|pair| pair[0].0.last_frame() + 1..=pair[1].0.first_frame.saturating_sub(1));
         between.filter(|gap| !gap.is_empty()).collect()
     }
 
@@ -285,7 +315,8 @@ impl Recording {
     pub fn frame_at(&self, seconds: f64) -> u64 {
         // The times are sums of `dt`, and so are a little off round numbers.
         let is_before = |&(time, dt): &(f64, f64)| time <= seconds + 0.01 * dt;
-        let (chunk, _) = &self.chunks[self.chunks.partition_point(|(chunk, _)| is_before(&chunk.frames[0])).saturating_sub(1)];
+        let (chunk, _) = &self.chunks
+            [self.chunks.partition_point(|(chunk, _)| is_before(&chunk.frames[0])).saturating_sub(1)];
         chunk.first_frame + chunk.frames.partition_point(is_before).saturating_sub(1) as u64
     }
 
@@ -332,13 +363,19 @@ impl Recording {
     /// # Errors
     /// If that part of the file is damaged, or the result would take more than 256 MiB.
     #[expect(clippy::type_complexity, reason = "two lists need no type of their own")]
-    pub fn scene(&self, frames: RangeInclusive<u64>) -> Result<(Vec<(u64, Drawing)>, Vec<(u64, Mark)>), RecordingError> {
+    pub fn scene(
+        &self,
+        frames: RangeInclusive<u64>,
+    ) -> Result<(Vec<(u64, Drawing)>, Vec<(u64, Mark)>), RecordingError> {
         let (mut drawings, mut marks, mut room) = (Vec::new(), Vec::new(), SCENE_BYTES);
         // Drawings share their shapes in the file, so even a small part can unfold into a huge list.
         let mut spend = |memory: usize| {
             room = room.checked_sub(memory).ok_or_else(|| RecordingError {
                 path: self.path.clone(),
-                cause: format!("its drawings and marks for that time take more than {} MiB", SCENE_BYTES >> 20),
+                cause: format!(
+                    "its drawings and marks for that time take more than {} MiB",
+                    SCENE_BYTES >> 20
+                ),
             })?;
             Ok(())
         };
@@ -382,8 +419,17 @@ impl Recording {
             let Some((_, stream)) = streams.into_iter().find(|(own, _)| *own == agent) else { continue };
             let patterns: Vec<Pattern> = self.part(stored, Part::Patterns)?;
             let (game, trees, patterns) = (&self.game, &self.trees, &patterns[..]);
-            let cursor = Cursor { agent, game, trees, patterns, first_frame: chunk.first_frame, frames: &chunk.frames };
-            let flow = cursor.play(&stream, &mut visit).ok_or_else(|| self.damaged(chunk, "a tick makes no sense"))?;
+            let cursor = Cursor {
+                agent,
+                game,
+                trees,
+                patterns,
+                first_frame: chunk.first_frame,
+                frames: &chunk.frames,
+            };
+            let flow = cursor
+                .play(&stream, &mut visit)
+                .ok_or_else(|| self.damaged(chunk, "a tick makes no sense"))?;
             if flow.is_break() {
                 break;
             }

@@ -152,7 +152,8 @@ impl Detector {
     fn see_task(&mut self, tree: &TreeInfo, node: usize, what: Happening, now: Now) {
         let index = self.running.iter().position(|&(running, _)| running == node);
         // A task that was running before the recording began has run for long.
-        let (is_own, run) = (tree.is_own[node], index.map_or(f64::INFINITY, |index| now.1 - self.running[index].1));
+        let (is_own, run) =
+            (tree.is_own[node], index.map_or(f64::INFINITY, |index| now.1 - self.running[index].1));
         match what {
             Happening::Start => return self.running.push((node, now.1)),
             Happening::Result(Status::Running) if is_own && run > MOMENT && !self.open.is_empty() => {
@@ -161,13 +162,19 @@ impl Detector {
                     other => other == StuckKind::Flicker,
                 });
             }
-            Happening::Result(Status::Failure) if is_own => self.add_setback(StuckKind::Failing, tree, node, now),
-            Happening::Halt(HaltCause::Node(cause)) if tree.stored.outline.nodes[cause].type_name == "Timeout" => {
+            Happening::Result(Status::Failure) if is_own => {
+                self.add_setback(StuckKind::Failing, tree, node, now)
+            }
+            Happening::Halt(HaltCause::Node(cause))
+                if tree.stored.outline.nodes[cause].type_name == "Timeout" =>
+            {
                 if is_own {
                     self.add_setback(StuckKind::Failing, tree, node, now);
                 }
             }
-            Happening::Halt(HaltCause::Node(_)) if run < MOMENT => self.add_setback(StuckKind::Flicker, tree, node, now),
+            Happening::Halt(HaltCause::Node(_)) if run < MOMENT => {
+                self.add_setback(StuckKind::Flicker, tree, node, now)
+            }
             _ => {}
         }
         if let Some(index) = index.filter(|_| what != Happening::Result(Status::Running)) {
@@ -184,13 +191,17 @@ impl Detector {
             return;
         }
         // Of equals, `max_by_key` takes the last, which is the failure that decided the tick.
-        let most_often = |skipped| episode.nodes.iter().filter(|own| Some(own.0) != skipped).max_by_key(|own| own.1);
+        let most_often =
+            |skipped| episode.nodes.iter().filter(|own| Some(own.0) != skipped).max_by_key(|own| own.1);
         let Some(&(worst, count)) = most_often(None) else { return };
         // Tasks that run side by side are halted together, but do not halt each other.
         let outline = &tree.stored.outline;
         let is_rival = |&&(other, times): &&(usize, u64)| {
-            let common = outline.ancestors(other).find(|&above| outline.ancestors(worst).any(|own| own == above));
-            let is_beside = common.is_some_and(|above| matches!(&*outline.nodes[above].type_name, "Parallel" | "Race" | "Service"));
+            let common =
+                outline.ancestors(other).find(|&above| outline.ancestors(worst).any(|own| own == above));
+            let is_beside = common.is_some_and(|above| {
+                matches!(&*outline.nodes[above].type_name, "Parallel" | "Race" | "Service")
+            });
             other != worst && !is_beside && times >= FLICKERS / 2
         };
         let detail = match kind {
@@ -202,23 +213,30 @@ impl Detector {
             _ => return,
         };
         match &mut episode.listed {
-            Some((listed, is_news)) if listed.place == outline.nodes[worst].place => (listed.count, *is_news) = (count, true),
+            Some((listed, is_news)) if listed.place == outline.nodes[worst].place => {
+                (listed.count, *is_news) = (count, true)
+            }
             listed => {
                 let (node, place) = (name_of(tree, worst), outline.nodes[worst].place.clone());
-                *listed = Some((Listed { node, place, count, detail: detail.map(|rival| name_of(tree, rival)) }, true));
+                *listed = Some((
+                    Listed { node, place, count, detail: detail.map(|rival| name_of(tree, rival)) },
+                    true,
+                ));
             }
         }
     }
 
     pub(super) fn see_fault(&mut self, tree: &TreeInfo, place: &Place, message: &str, now: Now) {
         let is_here = |episode: &Episode| {
-            episode.kind == StuckKind::Fault && episode.listed.as_ref().is_some_and(|(listed, _)| listed.place == *place)
+            episode.kind == StuckKind::Fault
+                && episode.listed.as_ref().is_some_and(|(listed, _)| listed.place == *place)
         };
-        let (listed, is_news) = self.episode(StuckKind::Fault, now, is_here).listed.get_or_insert_with(|| {
-            let node = tree.stored.outline.nodes.iter().position(|node| node.place == *place);
-            let node = node.map_or_else(|| "a node".to_owned(), |node| name_of(tree, node));
-            (Listed { node, place: place.clone(), count: 0, detail: Some(message.to_owned()) }, true)
-        });
+        let (listed, is_news) =
+            self.episode(StuckKind::Fault, now, is_here).listed.get_or_insert_with(|| {
+                let node = tree.stored.outline.nodes.iter().position(|node| node.place == *place);
+                let node = node.map_or_else(|| "a node".to_owned(), |node| name_of(tree, node));
+                (Listed { node, place: place.clone(), count: 0, detail: Some(message.to_owned()) }, true)
+            });
         (listed.count, *is_news) = (listed.count + 1, true);
     }
 
@@ -234,20 +252,22 @@ impl Detector {
 
     /// Returns the listed episodes that have begun or grown since the last call.
     pub(super) fn take_news(&mut self, member: &Member) -> Vec<Stuck> {
-        let news = self.ended.iter_mut().chain(&mut self.open).filter_map(|Episode { kind, from, to, listed, .. }| {
-            let (listed, is_news) = listed.as_mut()?;
-            std::mem::take(is_news).then(|| Stuck {
-                agent: member.agent,
-                name: member.name.clone(),
-                kind: *kind,
-                node: listed.node.clone(),
-                place: listed.place.clone(),
-                frames: [from.0, to.0],
-                seconds: [from.1, to.1],
-                count: listed.count,
-                detail: listed.detail.clone(),
-            })
-        });
+        let news = self.ended.iter_mut().chain(&mut self.open).filter_map(
+            |Episode { kind, from, to, listed, .. }| {
+                let (listed, is_news) = listed.as_mut()?;
+                std::mem::take(is_news).then(|| Stuck {
+                    agent: member.agent,
+                    name: member.name.clone(),
+                    kind: *kind,
+                    node: listed.node.clone(),
+                    place: listed.place.clone(),
+                    frames: [from.0, to.0],
+                    seconds: [from.1, to.1],
+                    count: listed.count,
+                    detail: listed.detail.clone(),
+                })
+            },
+        );
         let news = news.collect();
         self.ended.clear();
         news

@@ -164,12 +164,24 @@ impl Tap {
 
     /// Adds the lists that have changed, and returns their number. Sending every list would cost two atomic writes
     /// for each, on memory that both threads want.
-    fn add_changed_lists<H: Host>(&mut self, page: &Page<H>, rows: Rows, groups: &Groups, agent_in: impl Fn(Row) -> AgentId) -> usize {
+    fn add_changed_lists<H: Host>(
+        &mut self,
+        page: &Page<H>,
+        rows: Rows,
+        groups: &Groups,
+        agent_in: impl Fn(Row) -> AgentId,
+    ) -> usize {
         let (columns, before) = (&page.memory.vars.lists, self.packet.lists.len());
         for (column, lists) in columns.iter().enumerate() {
             let sent = cell(&mut self.sent_lists, column);
             // A shared list is in the page only during a walk, and then goes back to its group.
-            let shared = page.program.bindings.vars.shared.iter().find(|var| var.key.1.is_list && var.column == column);
+            let shared = page
+                .program
+                .bindings
+                .vars
+                .shared
+                .iter()
+                .find(|var| var.key.1.is_list && var.column == column);
             for row in rows {
                 let of_group = shared.and_then(|var| groups[page.data.group(row)].shared.list(&var.key));
                 let list = of_group.unwrap_or(&lists[row.index()]);
@@ -210,13 +222,15 @@ impl Tap {
             self.packet.items.extend(unused.map(|(_, (_, id))| Item::TreeDropped(id)));
         }
         // The encoder gets a copy, so that the count above tells whether the engine still has the tree.
-        let mut stored = Tree { id, outline: Arc::new(Outline::clone(outline)), values: Vec::new(), lists: Vec::new() };
+        let mut stored =
+            Tree { id, outline: Arc::new(Outline::clone(outline)), values: Vec::new(), lists: Vec::new() };
         for (name, var) in program.named_vars() {
             let var = &program.bindings.vars[var];
             let named = if var.key.1.is_list { &mut stored.lists } else { &mut stored.values };
             named.push((name, var.column as u32));
         }
-        let is_own = |name: &str| self.manifest.vocabulary().node(name).is_some_and(|node| !node.rules.is_built_in);
+        let is_own =
+            |name: &str| self.manifest.vocabulary().node(name).is_some_and(|node| !node.rules.is_built_in);
         self.packet.items.push(Item::Tree(Box::new(TreeInfo {
             stored,
             columns: memory.vars.values.iter().map(Values::type_of).collect(),
@@ -320,7 +334,10 @@ impl Tap {
         };
         let packet = std::mem::replace(&mut self.packet, empty);
         // If the encoder has gone, `finish` says so.
-        _ = self.to_encoder.as_ref().map(|encoder| encoder.send((packet, std::mem::take(&mut self.is_urgent))));
+        _ = self
+            .to_encoder
+            .as_ref()
+            .map(|encoder| encoder.send((packet, std::mem::take(&mut self.is_urgent))));
         self.sent_at = Instant::now();
         true
     }
@@ -359,7 +376,12 @@ impl Drop for Tap {
 }
 
 /// The encoder's thread.
-fn encode(mut encoder: Encoder, packets: &Receiver<(Packet, bool)>, back: &SyncSender<Packet>, failure: &Failure) {
+fn encode(
+    mut encoder: Encoder,
+    packets: &Receiver<(Packet, bool)>,
+    back: &SyncSender<Packet>,
+    failure: &Failure,
+) {
     let (mut written_at, mut has_failed) = (Instant::now(), false);
     loop {
         let received = packets.recv_timeout(CHUNK_AGE / 4);

@@ -53,7 +53,10 @@ fn has_recording(path: &Path) -> io::Result<bool> {
         File::open(path)?.take(MAGIC.len() as u64).read_to_end(&mut start)?;
     }
     if !MAGIC.starts_with(&start) {
-        return Err(io::Error::other(format!("{} is not a recording, and would be overwritten", path.display())));
+        return Err(io::Error::other(format!(
+            "{} is not a recording, and would be overwritten",
+            path.display()
+        )));
     }
     Ok(!start.is_empty())
 }
@@ -73,7 +76,8 @@ impl Writer {
                 let previous = beside(&path, "previous");
                 has_recording(&previous).and_then(|_| fs::rename(&path, &previous))?;
             }
-            let start = [&MAGIC[..], &VERSION.to_le_bytes(), &BlockHeader::block(&Head::Game(game), &[])?].concat();
+            let start =
+                [&MAGIC[..], &VERSION.to_le_bytes(), &BlockHeader::block(&Head::Game(game), &[])?].concat();
             let (mut file, length) = (create(&path)?, start.len() as u64);
             file.write_all(&start)?;
             let (trees, chunks, needed) = (BTreeMap::new(), Vec::new(), BTreeMap::new());
@@ -103,7 +107,8 @@ impl Writer {
         let head = Head::Chunk(chunk);
         let block = BlockHeader::block(&head, &body)?;
         if let Some(oldest) = self.chunks.first()
-            && (self.length + block.len() as u64 > self.limit || self.memory - oldest.memory_before > CHUNKS_INDEX_BYTES)
+            && (self.length + block.len() as u64 > self.limit
+                || self.memory - oldest.memory_before > CHUNKS_INDEX_BYTES)
         {
             self.drop_older_half()?;
         }
@@ -114,7 +119,11 @@ impl Writer {
             }
         }
         let place = self.append(&block)?;
-        self.chunks.push(WrittenChunk { place, trees: needed.into_keys().collect(), memory_before: self.memory });
+        self.chunks.push(WrittenChunk {
+            place,
+            trees: needed.into_keys().collect(),
+            memory_before: self.memory,
+        });
         self.memory += head.memory();
         Ok(())
     }
@@ -130,7 +139,8 @@ impl Writer {
     /// cut the start off a file, and a ring within one would not open after a crash.
     fn drop_older_half(&mut self) -> io::Result<()> {
         let first = self.chunks.partition_point(|chunk| {
-            self.length - chunk.place.start > self.limit / 2 || self.memory - chunk.memory_before > CHUNKS_INDEX_BYTES / 2
+            self.length - chunk.place.start > self.limit / 2
+                || self.memory - chunk.memory_before > CHUNKS_INDEX_BYTES / 2
         });
         let draft = beside(&self.path, "trimming");
         let mut file = has_recording(&draft).and_then(|_| create(&draft))?;
@@ -147,7 +157,11 @@ impl Writer {
                 trees.insert(*id, copy(&self.trees[id])?);
             }
             for chunk in &self.chunks[first..] {
-                chunks.push(WrittenChunk { place: copy(&chunk.place)?, trees: chunk.trees.clone(), ..*chunk });
+                chunks.push(WrittenChunk {
+                    place: copy(&chunk.place)?,
+                    trees: chunk.trees.clone(),
+                    ..*chunk
+                });
             }
             fs::rename(&draft, &self.path)
         };

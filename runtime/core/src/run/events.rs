@@ -83,7 +83,9 @@ impl<H: Host> Program<H> {
     /// Whether an `On` on the branch of `listener` has taken an event in this tick.
     pub(super) fn has_just_taken(&self, inbox: &Inbox, listener: &Listener) -> bool {
         inbox.waiting.iter().flat_map(|event| &event.marks).any(|mark| {
-            mark.is_new && mark.kind == MarkKind::Taken && self.on_one_branch(mark.node as usize, listener.node)
+            mark.is_new
+                && mark.kind == MarkKind::Taken
+                && self.on_one_branch(mark.node as usize, listener.node)
         })
     }
 

@@ -163,7 +163,10 @@ impl<H: Host> Restore<'_, H> {
     ///
     /// The saved overrides may no longer fit the current tree. So it tries the call with all of them, then
     /// with those that each fit alone, and then with none.
-    fn compile_versions(&mut self, SavedProgram { call, retired, nodes, .. }: &SavedProgram) -> ProgramVersions<H> {
+    fn compile_versions(
+        &mut self,
+        SavedProgram { call, retired, nodes, .. }: &SavedProgram,
+    ) -> ProgramVersions<H> {
         let new = retired.is_none().then(|| {
             self.current(call).or_else(|_| {
                 let fitting: Vec<&str> = call
@@ -329,7 +332,11 @@ impl<H: Host> Restore<'_, H> {
 
     /// Starts an agent at the root of its current tree, as its saved tree cannot be compiled. An agent that has no
     /// current tree is dropped.
-    fn restart_on_current_tree(&mut self, agent: &SavedAgent, programs: &ProgramVersions<H>) -> Result<(), Error> {
+    fn restart_on_current_tree(
+        &mut self,
+        agent: &SavedAgent,
+        programs: &ProgramVersions<H>,
+    ) -> Result<(), Error> {
         let SavedProgram { call, vars, .. } = &self.saved.programs[agent.memory.program];
         match programs.new.as_ref().expect("`place` has seen that it is not retired") {
             Ok(program) => {

@@ -116,7 +116,9 @@ impl Vocabulary {
     /// declaration of a field within it is invalid.
     pub(crate) fn set_scenario(&mut self, takes: SettingType) -> Result<(), DeclarationError> {
         if !matches!(&takes, SettingType::Record { name, .. } if name == "Scenario") {
-            return Err(DeclarationError("the scenario's type must be a record called `Scenario`".to_owned()));
+            return Err(DeclarationError(
+                "the scenario's type must be a record called `Scenario`".to_owned(),
+            ));
         }
         check_file_type(&takes).map_err(DeclarationError)?;
         self.scenario = Some(takes);

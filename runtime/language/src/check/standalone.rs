@@ -114,7 +114,10 @@ impl Reader<'_, '_> {
         // Nested defaults therefore share one count.
         let counted = if self.in_default { self.findings.values } else { 0 };
         if counted > limits::DEFAULT_VALUES {
-            return Err(format!("it has too many values: the limit is {}", thousands(limits::DEFAULT_VALUES)));
+            return Err(format!(
+                "it has too many values: the limit is {}",
+                thousands(limits::DEFAULT_VALUES)
+            ));
         }
         let (source, mut findings) = (&Source::new(name, text), Findings::with_budget(&self.findings.budget));
         findings.values = counted;

@@ -61,9 +61,11 @@ fn each_list_that_a_caller_gives_through_a_param_is_checked() {
         vars: {"moods": Param("start"), "mood": OneOf(["calm", "angry"])},
         root: Pick(list: Var("moods"), into: Var("mood")),
     )"#;
-    let caller = |word: &str| format!(r#"Tree(root: Subtree(tree: "picker", args: {{"start": ["{word}"]}}))"#);
+    let caller =
+        |word: &str| format!(r#"Tree(root: Subtree(tree: "picker", args: {{"start": ["{word}"]}}))"#);
     for [first, second] in [["angry", "bored"], ["bored", "angry"]] {
-        let sources = Sources::new().with("a", caller(first)).with("b", caller(second)).with("picker", picker);
+        let sources =
+            Sources::new().with("a", caller(first)).with("b", caller(second)).with("picker", picker);
         let (problems, _) = survey(&sources, &vocabulary(), &[]);
         let found: Vec<_> = problems.iter().map(|found| (found.severity, found.message.as_str())).collect();
         let message = r#"the list `moods` starts with the word "bored" in it, which the `OneOf` lacks"#;

@@ -9,7 +9,7 @@ use sortie::{Manifest, Problem, Problems, Severity, Source};
 use sortie_language::check::{CallGraph, survey};
 use sortie_language::wording::count;
 
-use super::console::{Failure, CommandResult, json, print_verdict, tell_problems};
+use super::console::{CommandResult, Failure, json, print_verdict, tell_problems};
 use super::flags::FolderFlags;
 use super::folder::Folder;
 use super::{BuiltIn, test};
@@ -107,7 +107,9 @@ pub fn problems_of(folder: &Folder) -> (Problems, CallGraph) {
 /// Those of a file that is not a tree.
 pub fn problems_of_other_kind(file: &Source, folder: &Folder) -> Problems {
     match file.kind() {
-        Some("Scenario") => AnyGame::check_scenario(folder.game.as_ref(), &folder.manifest, file, &folder.sources),
+        Some("Scenario") => {
+            AnyGame::check_scenario(folder.game.as_ref(), &folder.manifest, file, &folder.sources)
+        }
         Some("Manifest") => Manifest::from_ron(file).err().unwrap_or_default(),
         Some("Tests") => test::check(file, folder),
         _ => Problems::default(),

@@ -8,7 +8,9 @@ use sortie_language::folder::TreeFolder;
 use sortie_language::wording::count;
 
 use super::BuiltIn;
-use super::console::{Failure, CommandResult, print_json, print_lines, tell_findings, tell_problems, with_progress};
+use super::console::{
+    CommandResult, Failure, print_json, print_lines, tell_findings, tell_problems, with_progress,
+};
 use super::scenario::{Chosen, ScenarioFlags};
 use super::table::print_table;
 use crate::{AnyGame, Comparison, Json, Launch, Versions};
@@ -40,13 +42,24 @@ impl Compare {
         let Chosen { game, launch: after, folder, .. } = self.scenario.choose(built_in)?;
         tell_problems(&game.start(&after).map_err(|error| folder.refuse(error))?.warnings);
         let old = self.before.as_deref().or(game.folder()).map(|old| TreeFolder::open(old)?.read_all());
-        let old = self.scenario.trees.finder(built_in).folder(built_in.manifest(), old.transpose()?.unwrap_or_default());
+        let old = self
+            .scenario
+            .trees
+            .finder(built_in)
+            .folder(built_in.manifest(), old.transpose()?.unwrap_or_default());
         let scenario = old.scenario(after.scenario.name()).filter(|old| old.kind() == Some("Scenario"));
         let scenario = scenario.unwrap_or(&after.scenario).clone();
-        let versions = Versions { before: Launch { scenario, trees: old.sources, ..after.clone() }, after, side: self.team };
-        let compare = |progress: &_| game.compare(&versions, &self.metric, self.scenario.batch(self.runs), progress);
+        let versions = Versions {
+            before: Launch { scenario, trees: old.sources, ..after.clone() },
+            after,
+            side: self.team,
+        };
+        let compare =
+            |progress: &_| game.compare(&versions, &self.metric, self.scenario.batch(self.runs), progress);
         let comparison = with_progress("runs", compare).map_err(|error| match folder.refuse(error) {
-            Failure::Input(message) if message.ends_with("has changed") && matches!(built_in, BuiltIn::Own(_)) => {
+            Failure::Input(message)
+                if message.ends_with("has changed") && matches!(built_in, BuiltIn::Own(_)) =>
+            {
                 let note = "keep a copy of the tree folder before an edit, and give that as `--before DIR`";
                 Failure::Noted(message, note.to_owned())
             }
@@ -60,7 +73,10 @@ impl Compare {
 fn as_json(game: &AnyGame, comparison: &Comparison) -> Json {
     let of_seed = |run: u64| {
         let metrics = comparison.chosen().map(|metric| {
-            (metric.name.clone(), json!(metric.values.each_ref().map(|values| metric.kind.json(values[run as usize]))))
+            (
+                metric.name.clone(),
+                json!(metric.values.each_ref().map(|values| metric.kind.json(values[run as usize]))),
+            )
         });
         json!({ "seed": comparison.seed.wrapping_add(run), "metrics": Json::from_iter(metrics) })
     };
@@ -83,7 +99,11 @@ fn print(comparison: &Comparison) -> CommandResult {
         String::new(),
     ])?;
     let rows = comparison.chosen().map(|metric| {
-        [metric.name.clone(), metric.difference.before.show(metric.kind), metric.difference.after.show(metric.kind)]
+        [
+            metric.name.clone(),
+            metric.difference.before.show(metric.kind),
+            metric.difference.after.show(metric.kind),
+        ]
     });
     print_table(["metric", "before", "after"], rows)?;
     let verdicts = comparison.chosen().map(|metric| metric.verdict());

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use sortie::{Manifest, Problems, Source, Sources};
 use sortie_language::folder::TreeFolder;
 
-use super::console::{Failure, CommandResult};
+use super::console::{CommandResult, Failure};
 use super::folder::{Folder, unknown};
 use crate::AnyGame;
 
@@ -84,7 +84,9 @@ impl Finder {
             return Ok(paths);
         }
         let folder = self.default_folder()?.filter(|_| matches!(self.built_in, BuiltIn::Own(_)));
-        Ok(vec![folder.ok_or_else(|| Failure::Usage("name a file or a folder: <PATH>".into()))?.path().to_owned()])
+        Ok(vec![
+            folder.ok_or_else(|| Failure::Usage("name a file or a folder: <PATH>".into()))?.path().to_owned(),
+        ])
     }
 
     /// The manifest of `--nodes`.
@@ -118,13 +120,15 @@ impl Finder {
     }
 
     fn read_with(&self, folder: &TreeFolder, names: &[String]) -> Result<Folder, Problems> {
-        Ok(Folder::read(folder, self.manifest(Some(folder))?, names, self.built_in.game()).with_origin(self.origin(Some(folder))))
+        Ok(Folder::read(folder, self.manifest(Some(folder))?, names, self.built_in.game())
+            .with_origin(self.origin(Some(folder))))
     }
 
     /// Returns the tree folder that `paths` are said to be in: the given one, or the game's if that holds them all.
     pub fn folder_of(&self, paths: &[impl AsRef<Path>]) -> Option<&Path> {
         let holds_all = |own: &&Path| {
-            let is_within = |path: &Path| Some(path.canonicalize().ok()?.starts_with(own.canonicalize().ok()?));
+            let is_within =
+                |path: &Path| Some(path.canonicalize().ok()?.starts_with(own.canonicalize().ok()?));
             paths.iter().all(|path| is_within(path.as_ref()) == Some(true))
         };
         self.given().or(self.built_in.game().and_then(AnyGame::folder).filter(holds_all))
@@ -172,8 +176,7 @@ impl Finder {
 
     fn tree_named(&self, name: &str, names: &[String]) -> CommandResult<Folder> {
         let names = [names, &[name.to_owned()]].concat();
-        let stock =
-            self.folder(self.manifest(None)?, Sources::new()).with_origin(self.origin(None));
+        let stock = self.folder(self.manifest(None)?, Sources::new()).with_origin(self.origin(None));
         let own = match self.default_folder()? {
             Some(folder) => self.read_with(&folder, &names)?,
             None => stock.clone(),

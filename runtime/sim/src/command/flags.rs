@@ -48,7 +48,9 @@ pub fn read_arguments<A: Parser>() -> A {
 pub(super) fn number(text: &str, what: &str) -> Result<f64, String> {
     match text.parse::<f64>() {
         Ok(number) => Ok(number),
-        Err(_) if text.replace(',', ".").parse::<f64>().is_ok() => Err("write a decimal point, not a comma".into()),
+        Err(_) if text.replace(',', ".").parse::<f64>().is_ok() => {
+            Err("write a decimal point, not a comma".into())
+        }
         Err(_) => Err(format!("expected {what}")),
     }
 }

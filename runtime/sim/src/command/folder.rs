@@ -49,8 +49,14 @@ impl Folder {
     }
 
     /// Reads the files that were asked for, and what they and `names` need.
-    pub(super) fn read(folder: &TreeFolder, manifest: Manifest, names: &[String], game: Option<&AnyGame>) -> Self {
-        let stock = game.into_iter().filter(|game| game.suits(&manifest)).flat_map(|game| game.info().files.iter());
+    pub(super) fn read(
+        folder: &TreeFolder,
+        manifest: Manifest,
+        names: &[String],
+        game: Option<&AnyGame>,
+    ) -> Self {
+        let stock =
+            game.into_iter().filter(|game| game.suits(&manifest)).flat_map(|game| game.info().files.iter());
         let files = folder.read(stock.map(Source::name).chain(names.iter().map(String::as_str)));
         Self::new(manifest, files.asked, files.sources, game)
     }
@@ -96,8 +102,9 @@ impl Folder {
     }
 
     pub fn for_tests(&self) -> &TestFolder {
-        self.for_tests
-            .get_or_init(|| TestFolder::new(self.manifest.clone(), self.sources.clone(), self.own.clone(), self.game.as_ref()))
+        self.for_tests.get_or_init(|| {
+            TestFolder::new(self.manifest.clone(), self.sources.clone(), self.own.clone(), self.game.as_ref())
+        })
     }
 
     /// Says where names were looked up, if any of `problems` may come of that.

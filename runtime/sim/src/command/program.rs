@@ -7,7 +7,7 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
-use super::console::{self, Failure, CommandResult, print_lines, tell};
+use super::console::{self, CommandResult, Failure, print_lines, tell};
 use super::flags::{TreesFlag, read_arguments};
 use super::{BuiltIn, SharedCommand};
 use crate::{AnyGame, Game, Simulation};
@@ -64,8 +64,12 @@ fn write_manifest(game: &AnyGame, file: Option<PathBuf>) -> CommandResult {
     let text = game.info().manifest.to_ron();
     let Some(file) = file else { return print_lines(text.lines()) };
     let old = file.is_file().then(|| sortie::Source::from_file("manifest", &file));
-    if old.is_some_and(|old| old.kind() != Some("Manifest") && !(old.is_readable() && old.text().is_empty())) {
-        return Err(Failure::Usage(format!("{} is not a manifest, and would be overwritten", file.display())));
+    if old.is_some_and(|old| old.kind() != Some("Manifest") && !(old.is_readable() && old.text().is_empty()))
+    {
+        return Err(Failure::Usage(format!(
+            "{} is not a manifest, and would be overwritten",
+            file.display()
+        )));
     }
     sortie_language::atomic::write(&file, text.as_bytes()).map_err(Failure::writing(&file))?;
     tell(format_args!("wrote {}", file.display()));
@@ -76,8 +80,10 @@ fn write_manifest(game: &AnyGame, file: Option<PathBuf>) -> CommandResult {
 fn edit(path: Option<PathBuf>, trees: &TreesFlag, built_in: &BuiltIn) -> CommandResult {
     let (finder, program) = (trees.finder(built_in), std::env::current_exe()?);
     // In Sortie's own workspace, the editor is built beside this program or one folder above it.
-    let mut built = program.ancestors().skip(1).take(2).map(|folder| folder.join(format!("sortie{EXE_SUFFIX}")));
-    let editor = std::env::var_os("SORTIE_EDITOR").map(PathBuf::from).or_else(|| built.find(|path| path.is_file()));
+    let mut built =
+        program.ancestors().skip(1).take(2).map(|folder| folder.join(format!("sortie{EXE_SUFFIX}")));
+    let editor =
+        std::env::var_os("SORTIE_EDITOR").map(PathBuf::from).or_else(|| built.find(|path| path.is_file()));
     let editor = editor.unwrap_or_else(|| "sortie".into());
     let folder = match &path {
         Some(path) => finder.folder_of(&[path]).map(ToOwned::to_owned),
@@ -91,7 +97,8 @@ fn edit(path: Option<PathBuf>, trees: &TreesFlag, built_in: &BuiltIn) -> Command
         Ok(_) => Err(Failure::Shown),
         Err(cause) if cause.kind() == ErrorKind::NotFound => Err(Failure::Noted(
             format!("cannot find the editor, `{}`", editor.display()),
-            "install the crate sortie-editor with `cargo install`, or put its path in SORTIE_EDITOR".to_owned(),
+            "install the crate sortie-editor with `cargo install`, or put its path in SORTIE_EDITOR"
+                .to_owned(),
         )),
         Err(cause) => Err(Failure::Input(format!("cannot start {}: {cause}", editor.display()))),
     }

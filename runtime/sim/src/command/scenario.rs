@@ -6,7 +6,7 @@ use clap::Args;
 use sortie::Source;
 use sortie_language::folder::TreeFolder;
 
-use super::console::{Failure, CommandResult, tell};
+use super::console::{CommandResult, Failure, tell};
 use super::flags::{TreesFlag, seconds};
 use super::folder::{Folder, unknown};
 use super::{BuiltIn, Finder};
@@ -93,9 +93,9 @@ impl ScenarioFlags {
         };
         let scenarios = folder.sources.iter().filter(|file| file.kind() == Some("Scenario"));
         match folder.scenario(&name) {
-            Some(tree) if tree.kind() == Some("Tree") => {
-                Err(Failure::Input(format!("`{name}` is a tree, not a scenario; `sortie trace` runs a tree alone")))
-            }
+            Some(tree) if tree.kind() == Some("Tree") => Err(Failure::Input(format!(
+                "`{name}` is a tree, not a scenario; `sortie trace` runs a tree alone"
+            ))),
             Some(scenario) => Ok((Some(scenario.clone()), folder.clone())),
             None => Err(unknown("scenario", &name, scenarios, &folder)),
         }
@@ -114,7 +114,9 @@ fn read_by_path(game: &AnyGame, located: &TreeFolder) -> CommandResult<(Option<S
 /// Refuses a folder whose manifest is that of another simulation, as its files would only give puzzling errors.
 fn refuse_other_game(finder: &Finder, game: &AnyGame, located: Option<&TreeFolder>) -> CommandResult {
     match (finder.manifest(located), located) {
-        (Ok(manifest), Some(folder)) if manifest.vocabulary().scenario.is_some() && !game.suits(&manifest) => {
+        (Ok(manifest), Some(folder))
+            if manifest.vocabulary().scenario.is_some() && !game.suits(&manifest) =>
+        {
             let (folder, game) = (folder.path().display(), &game.info().name);
             Err(Failure::Noted(
                 format!("the files in {folder} are for another game than {game}"),

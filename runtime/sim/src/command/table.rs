@@ -18,6 +18,7 @@ pub(super) fn print_table<const N: usize>(
         (0, width) => format!("{text:<width$}"),
         (_, width) => format!("  {text:>width$}"),
     };
-    let lines = rows.iter().map(|row| row.iter().enumerate().map(cell).collect::<String>().trim_end().to_owned());
+    let lines =
+        rows.iter().map(|row| row.iter().enumerate().map(cell).collect::<String>().trim_end().to_owned());
     print_lines(lines.chain([String::new()]))
 }

@@ -8,7 +8,7 @@ use sortie::{Problems, Source};
 use sortie_language::wording::count;
 
 use super::BuiltIn;
-use super::console::{Failure, CommandResult, print_verdict, tell, tell_problems};
+use super::console::{CommandResult, Failure, print_verdict, tell, tell_problems};
 use super::flags::FolderFlags;
 use super::folder::Folder;
 use crate::tree_tests::{Coverage, Gap, TestFile, Verdict, place};
@@ -45,7 +45,8 @@ impl Test {
             (folder, BuiltIn::Own(_)) => Ok(folder.with_all_of(located)?),
             (folder, BuiltIn::Stock(_)) => Ok(folder),
         };
-        let folders: Vec<Folder> = finder.locate(&self.paths)?.iter().map(read).collect::<CommandResult<_>>()?;
+        let folders: Vec<Folder> =
+            finder.locate(&self.paths)?.iter().map(read).collect::<CommandResult<_>>()?;
         let given: BTreeSet<&Path> = self.paths.iter().map(PathBuf::as_path).collect();
         // A file that cannot be told from a spoilt test must not be passed over in silence.
         let is_meant = |file: &&Source| {

@@ -49,7 +49,8 @@ fn param(text: &str) -> Result<Param, String> {
         let (place, range) = text.rsplit_once('=')?;
         Some((place.rsplit_once(':')?, range.split_once("..")?))
     };
-    let ((file, name), (from, to)) = parts().ok_or("expected TREE:NAME=FROM..TO, such as guard:patience=1..9")?;
+    let ((file, name), (from, to)) =
+        parts().ok_or("expected TREE:NAME=FROM..TO, such as guard:patience=1..9")?;
     let range = [number(from.trim(), "a number before `..`")?, number(to.trim(), "a number after `..`")?];
     Ok(Param { file: file.trim_end_matches(".ron").to_owned(), name: name.to_owned(), range })
 }
@@ -72,10 +73,12 @@ impl Tune {
     fn print(&self, tuning: &Tuning, sweep: &Sweep, launch: &Launch) -> CommandResult {
         let (name, seeds) = (launch.scenario.name(), count(self.runs as usize, "seed"));
         let way = if tuning.better == Better::Higher { "higher" } else { "lower" };
-        let title = format!("{name}, {seeds} for each value, with 95 % confidence intervals; {way} is better");
+        let title =
+            format!("{name}, {seeds} for each value, with 95 % confidence intervals; {way} is better");
         print_lines([title, String::new()])?;
         let rows = tuning.tried.iter().map(|tried| {
-            let marks = [(tried.value == tuning.best, "best"), (tried.value == sweep.knob.value(), "present")];
+            let marks =
+                [(tried.value == tuning.best, "best"), (tried.value == sweep.knob.value(), "present")];
             let marks = Vec::from_iter(marks.into_iter().filter_map(|(is_so, mark)| is_so.then_some(mark)));
             [tried.value.to_string(), tried.interval.show(tuning.kind), marks.join(", ")]
         });

@@ -3,7 +3,7 @@
 use clap::Args;
 
 use super::BuiltIn;
-use super::console::{Failure, CommandResult, print, with_progress};
+use super::console::{CommandResult, Failure, print, with_progress};
 use super::scenario::{Chosen, ScenarioFlags};
 
 #[derive(Args)]

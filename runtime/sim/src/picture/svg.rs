@@ -58,18 +58,23 @@ fn coordinates(points: &[Vec2]) -> String {
 /// Returns a colour for the editor's dark view as ink for white paper.
 fn ink(Color([red, green, blue, _]): Color) -> String {
     let is_pale = red.min(green).min(blue) > 200;
-    let [red, green, blue] = [red, green, blue].map(|part| (f32::from(part) * if is_pale { 0.3 } else { 0.76 }) as u8);
+    let [red, green, blue] =
+        [red, green, blue].map(|part| (f32::from(part) * if is_pale { 0.3 } else { 0.76 }) as u8);
     format!("#{red:02x}{green:02x}{blue:02x}")
 }
 
 pub(super) fn draw(tracks: &Tracks, drawing: &Drawing, title: &str, subtitle: &str) -> String {
     let is_shown = |body: &&Body| body.absence.is_none() && Vec3::from(body.at).is_finite();
     let is_kept = |body: &&Body| tracks.keeps(body.subject) || matches!(body.look, Look::Boxes(_));
-    let bodies: Vec<&Body> = drawing.bodies.iter().filter(is_shown).filter(is_kept).take(MAX_SHAPES).collect();
+    let bodies: Vec<&Body> =
+        drawing.bodies.iter().filter(is_shown).filter(is_kept).take(MAX_SHAPES).collect();
     let shapes = &drawing.shapes[..drawing.shapes.len().min(MAX_SHAPES)];
     let mut sides = vec![("", drawing.view.down().into())];
     if drawing.view == View::Space {
-        sides = vec![("From above: x to the right, z down", Vec3::Z), ("From the side: x to the right, y up", Vec3::NEG_Y)];
+        sides = vec![
+            ("From above: x to the right, z down", Vec3::Z),
+            ("From the side: x to the right, y up", Vec3::NEG_Y),
+        ];
     }
     let (low, high) = bounds(tracks, &bodies, shapes);
     let size = (high - low).max(Vec3::splat(1.0));
@@ -105,10 +110,14 @@ pub(super) fn draw(tracks: &Tracks, drawing: &Drawing, title: &str, subtitle: &s
 }
 
 fn bounds(tracks: &Tracks, bodies: &[&Body], shapes: &[Shape]) -> (Vec3, Vec3) {
-    let of_bodies = bodies.iter().flat_map(|body| [-body.radius, body.radius].map(|reach| Vec3::from(body.at) + reach));
+    let of_bodies =
+        bodies.iter().flat_map(|body| [-body.radius, body.radius].map(|reach| Vec3::from(body.at) + reach));
     let others = tracks.marks.iter().filter_map(|mark| mark.at).chain(shapes.iter().flat_map(Shape::extent));
     let points = tracks.tracks.values().flat_map(|track| track.points.iter().copied());
-    let points = points.chain(of_bodies).chain(others.map(Vec3::from)).filter(|point| point.abs().cmplt(Vec3::splat(1e15)).all());
+    let points = points
+        .chain(of_bodies)
+        .chain(others.map(Vec3::from))
+        .filter(|point| point.abs().cmplt(Vec3::splat(1e15)).all());
     points.map(|point| (point, point)).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))).unwrap_or_default()
 }
 
@@ -132,7 +141,9 @@ fn header(tracks: &Tracks, drawing: &Drawing, title: &str, subtitle: &str) -> St
     let of_marks = kinds.into_iter().map(|mark| (symbol(mark, Vec2::ZERO), escape(&mark.label, 20)));
     let mut x = MARGIN + 8.0;
     for (symbol, label) in of_legend.take(MAX_KINDS).chain(of_marks) {
-        svg += &format!("<g transform=\"translate({x:.0} 55)\">{symbol}<text x=\"14\" y=\"5\">{label}</text></g>\n");
+        svg += &format!(
+            "<g transform=\"translate({x:.0} 55)\">{symbol}<text x=\"14\" y=\"5\">{label}</text></g>\n"
+        );
         x += 40.0 + 7.2 * label.chars().count() as f32;
     }
     svg
@@ -142,7 +153,8 @@ fn header(tracks: &Tracks, drawing: &Drawing, title: &str, subtitle: &str) -> St
 fn panel(view: &Projection) -> String {
     let rough = 150.0 / view.scale;
     let power = 10f32.powi(rough.log10().floor() as i32);
-    let units = [5.0, 2.0].into_iter().map(|step| step * power).find(|&length| length <= rough).unwrap_or(power);
+    let units =
+        [5.0, 2.0].into_iter().map(|step| step * power).find(|&length| length <= rough).unwrap_or(power);
     let (top, right, length) = (view.top, WIDTH - MARGIN - 10.0, units * view.scale);
     format!(
         "<rect x=\"{MARGIN}\" y=\"{top:.1}\" width=\"{}\" height=\"{:.1}\" rx=\"6\" fill=\"#f5f6f8\"/>\n\
@@ -188,12 +200,16 @@ fn text(Vec2 { x, y }: Vec2, text: &str) -> String {
 fn shape(view: &Projection, shape: &Shape) -> Option<String> {
     let (ink, opacity) = (ink(shape.color), f32::from(shape.color.0[3]) / 255.0);
     let dashes = if shape.stroke == Stroke::Dashed { " stroke-dasharray=\"5 4\"" } else { "" };
-    let edge = format!("fill=\"none\" stroke=\"{ink}\" stroke-opacity=\"{opacity:.2}\" stroke-width=\"1.5\"{dashes}");
+    let edge = format!(
+        "fill=\"none\" stroke=\"{ink}\" stroke-opacity=\"{opacity:.2}\" stroke-width=\"1.5\"{dashes}"
+    );
     let fill = format!("fill=\"{ink}\" fill-opacity=\"{:.2}\"", 0.45 * opacity);
     let paint = if shape.stroke == Stroke::Solid { &fill } else { &edge };
     let polygon = |corners: &[Vec2]| format!("<polygon {paint} points=\"{}\"/>\n", coordinates(corners));
     let svg = match &shape.form {
-        Form::Line(points) => format!("<polyline {edge} points=\"{}\"/>\n", view.line(points.iter().copied())?),
+        Form::Line(points) => {
+            format!("<polyline {edge} points=\"{}\"/>\n", view.line(points.iter().copied())?)
+        }
         Form::Circle { center, radius } => {
             let Vec2 { x, y } = view.project(*center);
             format!("<circle cx=\"{x:.1}\" cy=\"{y:.1}\" r=\"{:.1}\" {paint}/>\n", view.length(*radius))
@@ -205,7 +221,9 @@ fn shape(view: &Projection, shape: &Shape) -> Option<String> {
         Form::Polygon(corners) if corners.len() > 2 => {
             polygon(&Vec::from_iter(corners.iter().map(|&corner| view.project(corner))))
         }
-        Form::Mesh(triangles) => triangles.iter().map(|corners| polygon(&corners.map(|at| view.project(at)))).collect(),
+        Form::Mesh(triangles) => {
+            triangles.iter().map(|corners| polygon(&corners.map(|at| view.project(at)))).collect()
+        }
         Form::Label(_) => String::new(),
         _ => return None,
     };
@@ -220,7 +238,9 @@ fn body(view: &Projection, body: &Body, is_named: bool) -> String {
         Look::Lamp => return String::new(),
         Look::Boxes(boxes) => {
             let faces: String = boxes.iter().map(|part| faces(view, body, part)).collect();
-            return format!("<path fill=\"{ink}\" fill-opacity=\"0.35\" fill-rule=\"nonzero\" d=\"{faces}\"/>\n");
+            return format!(
+                "<path fill=\"{ink}\" fill-opacity=\"0.35\" fill-rule=\"nonzero\" d=\"{faces}\"/>\n"
+            );
         }
         Look::Rock => (1.0, 0.35),
         _ => (2.5, 1.0),
@@ -241,7 +261,8 @@ fn faces(view: &Projection, body: &Body, part: &Cuboid) -> String {
     let frame = Mat3::from_cols(forward, up, forward.cross(up));
     let towards = frame.transpose() * Vec3::X.cross(view.down);
     let face = |axis: usize| {
-        let [out, along, across] = [0, 1, 2].map(|turn| Vec3::AXES[(axis + turn) % 3] * Vec3::from(part.half));
+        let [out, along, across] =
+            [0, 1, 2].map(|turn| Vec3::AXES[(axis + turn) % 3] * Vec3::from(part.half));
         let middle = Vec3::from(part.center) + out * 1f32.copysign(towards[axis]);
         let corners = [along + across, along - across, -along - across, across - along];
         let mut corners = corners.map(|corner| view.project(Vec3::from(body.at) + frame * (middle + corner)));

@@ -46,7 +46,9 @@ impl Tracks {
 
     /// Takes in the last step, which gave `marks`.
     pub(crate) fn record(&mut self, run: &mut Run, marks: &[Mark]) -> Result<(), Error> {
-        for mark in marks.iter().filter(|mark| !mark.is_minor && mark.at.is_some_and(|at| Vec3::from(at).is_finite())) {
+        for mark in
+            marks.iter().filter(|mark| !mark.is_minor && mark.at.is_some_and(|at| Vec3::from(at).is_finite()))
+        {
             if self.marks_seen.is_multiple_of(self.mark_stride) {
                 self.marks.push(mark.clone());
             }

@@ -31,7 +31,9 @@ impl Backend {
             move || match backend {
                 Self::InProcess(game) => server::run(game.as_ref(), &inbox, &outbox, &cancellation),
                 Self::Recording(path) => super::playback::run(&path, &inbox, &outbox, &cancellation),
-                Self::Program(path) => _ = outbox.send(Err(program::drive(&path, &inbox, &outbox, &cancellation))),
+                Self::Program(path) => {
+                    _ = outbox.send(Err(program::drive(&path, &inbox, &outbox, &cancellation)))
+                }
             }
         };
         let thread = std::thread::Builder::new().name("sortie game".to_owned()).stack_size(8 << 20);

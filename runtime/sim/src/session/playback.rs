@@ -13,14 +13,24 @@ use crate::timeline::recorded::{Playback, StuckSearch};
 use crate::{GameInfo, GameResult, Progress};
 
 /// Serves until the editor drops its channel.
-pub(super) fn run(path: &Path, inbox: &Receiver<Request>, outbox: &Sender<Received>, cancellation: &Progress) {
+pub(super) fn run(
+    path: &Path,
+    inbox: &Receiver<Request>,
+    outbox: &Sender<Received>,
+    cancellation: &Progress,
+) {
     let served = guard(|| "in Sortie's own code".to_owned(), || Ok(serve(path, inbox, outbox, cancellation)));
     if let Err(error) = served.unwrap_or_else(|panic| Err(panic.into())) {
         _ = outbox.send(Err(error.to_string()));
     }
 }
 
-fn serve(path: &Path, inbox: &Receiver<Request>, outbox: &Sender<Received>, cancellation: &Progress) -> GameResult {
+fn serve(
+    path: &Path,
+    inbox: &Receiver<Request>,
+    outbox: &Sender<Received>,
+    cancellation: &Progress,
+) -> GameResult {
     let recording = Recording::open(path)?;
     let info = GameInfo {
         name: path.file_name().unwrap_or_default().to_string_lossy().into_owned(),
@@ -31,7 +41,8 @@ fn serve(path: &Path, inbox: &Receiver<Request>, outbox: &Sender<Received>, canc
     // A send fails only when the editor has gone, and then the inbox ends too.
     _ = outbox.send(Ok(Message::Hello(Box::new(info))));
     let history = outbox.clone();
-    let playback = Playback::new(recording, Arc::new(move |change| _ = history.send(Ok(Message::History(change)))));
+    let playback =
+        Playback::new(recording, Arc::new(move |change| _ = history.send(Ok(Message::History(change)))));
     let mut server = Server { playback, has_begun: false, search: None, outbox: outbox.clone() };
     while let Ok(first) = inbox.recv() {
         let answer = match first {
@@ -77,7 +88,8 @@ impl Server {
             Request::Refresh => self.playback.refresh()?,
             Request::FindStuck => {
                 let outbox = self.outbox.clone();
-                self.search = Some(self.playback.find_stuck(move |list| _ = outbox.send(Ok(Message::Stuck(list)))));
+                self.search =
+                    Some(self.playback.find_stuck(move |list| _ = outbox.send(Ok(Message::Stuck(list)))));
             }
             Request::Toggle(_) => frame.report = Some("a recording has no breakpoints".to_owned()),
             Request::Tell(_) | Request::Order(_) | Request::Press(_) | Request::Show(_) => {

@@ -48,7 +48,9 @@ pub(crate) fn serve(game: &AnyGame, folder: &Path) -> io::Result<()> {
         match connection.flush().and_then(|_| connection.receive(MESSAGE_BYTES)) {
             Ok(Some(request)) => server.send(request),
             Ok(None) => match server.receive_within(POLL) {
-                Ok(message) => message.map_or(Ok(()), |message| connection.send(&Answer::Ok(codec.encode(message))))?,
+                Ok(message) => {
+                    message.map_or(Ok(()), |message| connection.send(&Answer::Ok(codec.encode(message))))?
+                }
                 Err(reason) => return connection.send(&Answer::Err(reason)),
             },
             Err(cause) if cause.kind() == io::ErrorKind::InvalidData => return Err(cause),
@@ -58,7 +60,12 @@ pub(crate) fn serve(game: &AnyGame, folder: &Path) -> io::Result<()> {
 }
 
 /// Runs the editor's end, until the editor drops its channel or the program ends. Returns what happened.
-pub(super) fn drive(path: &Path, inbox: &Receiver<Request>, outbox: &Sender<Received>, cancellation: &Progress) -> String {
+pub(super) fn drive(
+    path: &Path,
+    inbox: &Receiver<Request>,
+    outbox: &Sender<Received>,
+    cancellation: &Progress,
+) -> String {
     let started = tempfile::tempdir().and_then(|folder| {
         let mut command = Command::new(path);
         command.arg("serve").arg(folder.path()).stdin(Stdio::null()).stderr(Stdio::piped());
@@ -69,7 +76,8 @@ pub(super) fn drive(path: &Path, inbox: &Receiver<Request>, outbox: &Sender<Rece
         Err(cause) => return format!("cannot start {}: {cause}", path.display()),
     };
     let last_lines = echo_errors(&mut child);
-    let outcome = connect(&mut child, folder.path(), cancellation).and_then(|connection| relay(connection, inbox, outbox));
+    let outcome = connect(&mut child, folder.path(), cancellation)
+        .and_then(|connection| relay(connection, inbox, outbox));
     let began = Instant::now();
     while outcome.is_err() && began.elapsed() < EXIT_WITHIN && matches!(child.try_wait(), Ok(None)) {
         std::thread::sleep(POLL);
@@ -90,7 +98,9 @@ fn echo_errors(child: &mut Child) -> Receiver<VecDeque<String>> {
     let ((sender, receiver), errors) = (channel(), child.stderr.take());
     let echo = move || {
         let mut last = VecDeque::new();
-        for line in errors.into_iter().flat_map(|errors| BufReader::new(errors).split(b'\n')).map_while(Result::ok) {
+        for line in
+            errors.into_iter().flat_map(|errors| BufReader::new(errors).split(b'\n')).map_while(Result::ok)
+        {
             _ = io::stderr().write_all(&[&line[..], b"\n"].concat());
             last.push_back(printable(&String::from_utf8_lossy(&line[..line.len().min(300)])));
             last.drain(..last.len().saturating_sub(LAST_LINES));
@@ -114,7 +124,11 @@ fn connect(child: &mut Child, folder: &Path, cancellation: &Progress) -> io::Res
 }
 
 /// Moves messages both ways. Returns the server's last word, which is empty if it was the editor that left.
-fn relay(mut connection: Connection, inbox: &Receiver<Request>, outbox: &Sender<Received>) -> io::Result<String> {
+fn relay(
+    mut connection: Connection,
+    inbox: &Receiver<Request>,
+    outbox: &Sender<Received>,
+) -> io::Result<String> {
     let mut codec = Codec::default();
     loop {
         connection.flush()?;

@@ -16,7 +16,12 @@ use crate::timeline::{HistorySink, Present, Timeline};
 use crate::{Aim, AnyGame, Assignment, Error, Gauge, Launch, MenuItem, Progress};
 
 /// Serves until the editor drops its channel.
-pub(super) fn run(game: Option<&AnyGame>, inbox: &Receiver<Request>, outbox: &Sender<Received>, cancellation: &Progress) {
+pub(super) fn run(
+    game: Option<&AnyGame>,
+    inbox: &Receiver<Request>,
+    outbox: &Sender<Received>,
+    cancellation: &Progress,
+) {
     // A send fails only when the editor has gone, and then the inbox ends too.
     let send = {
         let outbox = outbox.clone();
@@ -26,22 +31,27 @@ pub(super) fn run(game: Option<&AnyGame>, inbox: &Receiver<Request>, outbox: &Se
     let mut server = None;
     while let Ok(first) = inbox.recv() {
         let send = send.clone();
-        let served = guard(|| "in Sortie's own code".to_owned(), || {
-            match (first, game) {
-                (Request::Job(job), _) => {
-                    let report = send.clone();
-                    let progress = cancellation.clone().with_listener(move |done, all| report(Message::Progress(done, all)));
-                    send(Message::Done(Box::new(job.run(game, &progress))));
+        let served = guard(
+            || "in Sortie's own code".to_owned(),
+            || {
+                match (first, game) {
+                    (Request::Job(job), _) => {
+                        let report = send.clone();
+                        let progress = cancellation
+                            .clone()
+                            .with_listener(move |done, all| report(Message::Progress(done, all)));
+                        send(Message::Done(Box::new(job.run(game, &progress))));
+                    }
+                    (first, Some(game)) => {
+                        let new = || Server::new(game, outbox, cancellation);
+                        let batch = std::iter::once(first).chain(inbox.try_iter()).collect();
+                        send(Message::Frame(Box::new(server.get_or_insert_with(new).serve_all(batch))));
+                    }
+                    (_, None) => {}
                 }
-                (first, Some(game)) => {
-                    let new = || Server::new(game, outbox, cancellation);
-                    let batch = std::iter::once(first).chain(inbox.try_iter()).collect();
-                    send(Message::Frame(Box::new(server.get_or_insert_with(new).serve_all(batch))));
-                }
-                (_, None) => {}
-            }
-            Ok(())
-        });
+                Ok(())
+            },
+        );
         if let Err(error) = served {
             _ = outbox.send(Err(error.to_string()));
             return;
@@ -116,7 +126,8 @@ impl Server {
         let Some(timeline) = &mut self.timeline else { return Ok(()) };
         let moment = self.frame.moment.insert(timeline.moment());
         moment.breakpoints = self.present.breakpoints_in(&moment.trees);
-        self.frame.hash = self.game.formats().filter(|_| !self.is_playing).and_then(|own| own.hash(timeline.run()));
+        self.frame.hash =
+            self.game.formats().filter(|_| !self.is_playing).and_then(|own| own.hash(timeline.run()));
         let subject = self.aim.and_then(|aim| aim.subject).or(timeline.selected());
         let key = subject.zip(self.open_tree.clone());
         self.assignments.take_if(|(known, _)| Some(&*known) != key.as_ref());
@@ -139,7 +150,8 @@ impl Server {
     fn gauges(&mut self) -> Result<Vec<(Gauge, Option<Action>)>, Error> {
         let Some(timeline) = &mut self.timeline else { return Ok(Vec::new()) };
         let (shown, selection) = (timeline.selected(), timeline.selection());
-        let gauges = |game: &mut dyn crate::run::Instance| Ok(shown.map(|shown| game.gauges(shown, &selection)));
+        let gauges =
+            |game: &mut dyn crate::run::Instance| Ok(shown.map(|shown| game.gauges(shown, &selection)));
         Ok(timeline.run().call("gauges", gauges)?.unwrap_or_default())
     }
 
@@ -156,7 +168,9 @@ impl Server {
                 _ = self.present.load(launch.trees.clone());
                 self.start(RunRequest::Other(launch));
             }
-            (Request::SetBreakpoints(trees, breakpoints), _) => self.present.set_breakpoints(&breakpoints, &trees),
+            (Request::SetBreakpoints(trees, breakpoints), _) => {
+                self.present.set_breakpoints(&breakpoints, &trees)
+            }
             (Request::Aim(aim), _) => self.aim = aim,
             (Request::SetOpenTree(tree), _) => self.open_tree = tree,
             (Request::FindStuck, Some(timeline)) => {
@@ -186,11 +200,16 @@ impl Server {
                 self.frame.report = Some(report);
             }
             (Request::Order(chosen), _) => {
-                let action = self.menu()?.into_iter().find(|(item, _)| *item == chosen).and_then(|(_, action)| action);
+                let action =
+                    self.menu()?.into_iter().find(|(item, _)| *item == chosen).and_then(|(_, action)| action);
                 self.act(action)?;
             }
             (Request::Press(name), _) => {
-                let action = self.gauges()?.into_iter().find(|(gauge, _)| gauge.name == name).and_then(|(_, action)| action);
+                let action = self
+                    .gauges()?
+                    .into_iter()
+                    .find(|(gauge, _)| gauge.name == name)
+                    .and_then(|(_, action)| action);
                 self.act(action)?;
             }
         }
@@ -199,7 +218,8 @@ impl Server {
 
     fn start(&mut self, wanted: RunRequest) {
         let selected = self.timeline.take().and_then(|timeline| timeline.selected());
-        let begin = |launch: Launch| Timeline::begin(&self.game, &launch, selected, &self.sink, &self.cancellation);
+        let begin =
+            |launch: Launch| Timeline::begin(&self.game, &launch, selected, &self.sink, &self.cancellation);
         let begun = self.launch(&wanted).and_then(begin);
         self.trouble = begun.as_ref().err().map(ToString::to_string);
         (self.timeline, self.wanted, self.assignments) = (begun.ok(), Some(wanted), None);
@@ -212,13 +232,16 @@ impl Server {
             RunRequest::Open { scenario, seed } => (scenario.as_deref(), *seed),
         };
         let files = self.present.files();
-        let find = |name| files.get(name).ok_or_else(|| Error::Refused(format!("there is no scenario `{name}`")));
+        let find =
+            |name| files.get(name).ok_or_else(|| Error::Refused(format!("there is no scenario `{name}`")));
         Ok(Launch { seed, ..Launch::new(name.map(find).transpose()?, files.clone()) })
     }
 
     fn load(&mut self, files: Sources) {
         let is_scenario_new = match &self.wanted {
-            Some(RunRequest::Open { scenario: Some(name), .. }) => files.get(name) != self.present.files().get(name),
+            Some(RunRequest::Open { scenario: Some(name), .. }) => {
+                files.get(name) != self.present.files().get(name)
+            }
             _ => false,
         };
         let mut report = self.present.load(files);
@@ -227,7 +250,10 @@ impl Server {
         };
         let mut parts = Vec::new();
         if timeline.is_in_past() && !report.changed.is_empty() {
-            parts.push(format!("changed {}: go on to run it from here", std::mem::take(&mut report.changed).join(", ")));
+            parts.push(format!(
+                "changed {}: go on to run it from here",
+                std::mem::take(&mut report.changed).join(", ")
+            ));
         } else if !timeline.is_in_past() {
             let applied = timeline.sync_head(&self.present).unwrap_or_default();
             (report.went_on, report.halted) = (applied.went_on, applied.halted);

@@ -76,7 +76,8 @@ impl Codec {
         let (mut frame, parts) = match sent {
             Sent::Frame(frame, parts) => (frame, parts),
             Sent::Hello { name, manifest, files, default_scenario } => {
-                let manifest = Manifest::from_ron(&Source::new("manifest", manifest)).map_err(io::Error::other)?;
+                let manifest =
+                    Manifest::from_ron(&Source::new("manifest", manifest)).map_err(io::Error::other)?;
                 return Ok(Message::Hello(Box::new(GameInfo { name, manifest, files, default_scenario })));
             }
             Sent::History(change) => return Ok(Message::History(change)),
@@ -91,10 +92,12 @@ impl Codec {
                 Some(index) => Some((step, Arc::clone(&self.traces.get(index)?.1))),
                 None => Some((step, new.next()?)),
             });
-            self.traces = traces.collect::<Option<_>>().ok_or_else(|| io::Error::other("a trace is missing"))?;
+            self.traces =
+                traces.collect::<Option<_>>().ok_or_else(|| io::Error::other("a trace is missing"))?;
             parts.trees.into_iter().for_each(|trees| self.trees = trees);
             moment.faults = parts.faults.into_iter().filter_map(|fault| fault.resolve(&self.trees)).collect();
-            (moment.watched, moment.traces, moment.trees) = (watched, self.traces.clone(), self.trees.clone());
+            (moment.watched, moment.traces, moment.trees) =
+                (watched, self.traces.clone(), self.trees.clone());
         }
         Ok(Message::Frame(frame))
     }

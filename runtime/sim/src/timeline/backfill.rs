@@ -42,7 +42,13 @@ impl Backfill {
         sink: &HistorySink,
     ) -> Self {
         let backfill = Self { cancellation: Progress::default(), error: Arc::default() };
-        let work = BackfillThread { number, past, who, sink: Arc::clone(sink), cancellation: backfill.cancellation.clone() };
+        let work = BackfillThread {
+            number,
+            past,
+            who,
+            sink: Arc::clone(sink),
+            cancellation: backfill.cancellation.clone(),
+        };
         let error = Arc::clone(&backfill.error);
         let fill = move || {
             _ = work.fill(steps).map_err(|cause| error.set(cause));

@@ -71,7 +71,11 @@ impl Cast {
         let mut present = Vec::from_iter(bodies.clone().map(|body| body.subject));
         let mut drawn = Vec::from_iter(bodies.clone().filter_map(|body| body.agent));
         for body in bodies {
-            self.register_one(body.subject, body.agent, body.name.as_deref().or_else(|| agents.given_name(body.agent?)));
+            self.register_one(
+                body.subject,
+                body.agent,
+                body.name.as_deref().or_else(|| agents.given_name(body.agent?)),
+            );
         }
         drawn.sort_unstable();
         for agent in agents.all().into_iter().filter(|agent| drawn.binary_search(agent).is_err()) {
@@ -84,10 +88,11 @@ impl Cast {
     /// Returns those that are in the world and have an agent, in order.
     pub(super) fn active(&mut self, drawing: &Drawing, agents: &(impl Agents + ?Sized)) -> Vec<Subject> {
         let mut subjects = self.register(drawing, agents);
-        let is_active = |subject: &Subject| match drawing.bodies.binary_search_by_key(subject, |body| body.subject) {
-            Ok(index) => drawing.bodies[index].absence.is_none() && drawing.bodies[index].agent.is_some(),
-            Err(_) => true,
-        };
+        let is_active =
+            |subject: &Subject| match drawing.bodies.binary_search_by_key(subject, |body| body.subject) {
+                Ok(index) => drawing.bodies[index].absence.is_none() && drawing.bodies[index].agent.is_some(),
+                Err(_) => true,
+            };
         subjects.retain(is_active);
         subjects.sort_unstable();
         subjects
@@ -144,7 +149,9 @@ impl Cast {
     }
 
     pub(super) fn name_of(&self, subject: Subject) -> Arc<str> {
-        self.members.get(&subject).map_or_else(|| subject.to_string().into(), |member| Arc::clone(&member.name))
+        self.members
+            .get(&subject)
+            .map_or_else(|| subject.to_string().into(), |member| Arc::clone(&member.name))
     }
 
     /// Returns the name of the one that `moment` shows, and why it is not in the game if it is not.
@@ -163,7 +170,8 @@ impl Cast {
         subjects.dedup();
         let listed = |subject| {
             let outline = self.agent_of(subject).and_then(|agent| agents.tree(agent));
-            let tree = outline.and_then(|outline| outline.nodes.first()).map(|root| Arc::clone(&root.place.tree));
+            let tree =
+                outline.and_then(|outline| outline.nodes.first()).map(|root| Arc::clone(&root.place.tree));
             Listed { subject, name: self.name_of(subject), tree }
         };
         subjects.into_iter().map(listed).collect()

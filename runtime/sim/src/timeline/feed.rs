@@ -44,9 +44,11 @@ impl HistoryFeed {
 
     /// `lanes` are the real history and the ghost.
     pub fn apply(&mut self, change: HistoryChange, lanes: [&mut History; 2]) {
-        let lane_of = |number| self.backfills.iter().position(|own| own.is_some_and(|(own, _)| own == number));
+        let lane_of =
+            |number| self.backfills.iter().position(|own| own.is_some_and(|(own, _)| own == number));
         // Records that came over the link share nothing yet.
-        let mut shared = |record: TickRecord| TickRecord { activity: self.recorder.share(record.activity), ..record };
+        let mut shared =
+            |record: TickRecord| TickRecord { activity: self.recorder.share(record.activity), ..record };
         match change {
             HistoryChange::Record(step, record) => _ = lanes[0].insert(step, shared(record)),
             HistoryChange::Cut(step) => {
@@ -63,7 +65,9 @@ impl HistoryFeed {
                 let records = records.into_iter().filter(|(step, _)| *step <= last);
                 lanes[lane].extend(records.map(|(step, record)| (step, shared(record))));
             }
-            HistoryChange::End(number) => lane_of(number).into_iter().for_each(|lane| self.backfills[lane] = None),
+            HistoryChange::End(number) => {
+                lane_of(number).into_iter().for_each(|lane| self.backfills[lane] = None)
+            }
         }
     }
 }

@@ -48,7 +48,11 @@ pub struct Activity {
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Marker {
     /// One of the game's own marks.
-    Game { label: Cow<'static, str>, icon: Icon, color: Color },
+    Game {
+        label: Cow<'static, str>,
+        icon: Icon,
+        color: Color,
+    },
     /// A running node was cut short.
     Halt,
     /// A task failed.
@@ -126,7 +130,9 @@ pub fn event_words(event: &str, value: Option<Value>) -> String {
 /// Returns what became of an event, as words that follow the event's name.
 pub fn fate_words(fate: FateKind, outline: &Outline) -> String {
     match fate {
-        FateKind::Taken(node) => format!("was taken by {}", outline.nodes.get(node).map_or("a node", name_of)),
+        FateKind::Taken(node) => {
+            format!("was taken by {}", outline.nodes.get(node).map_or("a node", name_of))
+        }
         FateKind::Expired => "expired, as no On took it in time".to_owned(),
         FateKind::PushedOut => "was pushed out by newer events".to_owned(),
         _ => "arrived".to_owned(),
@@ -190,25 +196,39 @@ impl Recorder {
         for trace in traces {
             let (outline, statuses) = (&trace.outline, statuses(trace));
             self.add(&mut activity, outline, &statuses);
-            let of_tasks = || trace.events.iter().filter(|event| outline.nodes[event.node].kind == NodeKind::Task);
-            has_started |= of_tasks()
-                .any(|event| event.what == Happening::Start && statuses.get(&event.node) == Some(&NodeStatus::Running));
+            let of_tasks =
+                || trace.events.iter().filter(|event| outline.nodes[event.node].kind == NodeKind::Task);
+            has_started |= of_tasks().any(|event| {
+                event.what == Happening::Start && statuses.get(&event.node) == Some(&NodeStatus::Running)
+            });
             // A task that fails as it starts is a check, such as a branch that is tried on every tick.
-            let is_new = |node: usize| of_tasks().find(|first| first.node == node).is_some_and(|first| first.what == Happening::Start);
+            let is_new = |node: usize| {
+                of_tasks()
+                    .find(|first| first.node == node)
+                    .is_some_and(|first| first.what == Happening::Start)
+            };
             let has_failure = of_tasks().any(|event| {
-                event.what == Happening::Result(Status::Failure) && (!is_new(event.node) || activity.task_nodes.is_empty())
+                event.what == Happening::Result(Status::Failure)
+                    && (!is_new(event.node) || activity.task_nodes.is_empty())
             });
             let has_halt = !trace.halted_by_reload.is_empty()
                 || trace.events.iter().any(|event| matches!(event.what, Happening::Halt(_)));
             let of_nodes = [has_halt.then_some(Marker::Halt), has_failure.then_some(Marker::Failure)];
-            for marker in trace.fates.iter().map(|event| Marker::of_fate(event.fate)).chain(of_nodes.into_iter().flatten()) {
+            for marker in trace
+                .fates
+                .iter()
+                .map(|event| Marker::of_fate(event.fate))
+                .chain(of_nodes.into_iter().flatten())
+            {
                 if !markers.contains(&marker) {
                     markers.push(marker);
                 }
             }
-            notes.extend(trace.fates.iter().take(MOST_NOTES).map(|EventFate { event, value, fate, .. }| {
-                format!("{} {}", event_words(event, *value), fate_words(*fate, outline))
-            }));
+            notes.extend(trace.fates.iter().take(MOST_NOTES).map(
+                |EventFate { event, value, fate, .. }| {
+                    format!("{} {}", event_words(event, *value), fate_words(*fate, outline))
+                },
+            ));
         }
         TickRecord { time, activity: self.share(activity.into()), has_started, at: None, markers, notes }
     }
@@ -220,8 +240,14 @@ impl Recorder {
         TickRecord { activity: self.share(activity.into()), ..self.record(time, []) }
     }
 
-    fn add(&mut self, activity: &mut Activity, outline: &Arc<Outline>, statuses: &BTreeMap<usize, NodeStatus>) {
-        let running = statuses.iter().filter(|(_, status)| **status == NodeStatus::Running).map(|(&node, _)| node);
+    fn add(
+        &mut self,
+        activity: &mut Activity,
+        outline: &Arc<Outline>,
+        statuses: &BTreeMap<usize, NodeStatus>,
+    ) {
+        let running =
+            statuses.iter().filter(|(_, status)| **status == NodeStatus::Running).map(|(&node, _)| node);
         let tasks: Vec<usize> = running.filter(|&node| outline.nodes[node].kind == NodeKind::Task).collect();
         let mut above = tasks.iter().take(1).flat_map(|&task| outline.ancestors(task));
         activity.branch = above.find_map(|node| outline.nodes[node].name.clone()).unwrap_or_default();

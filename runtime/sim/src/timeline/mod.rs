@@ -163,7 +163,9 @@ impl Timeline {
         };
         self.failure = None;
         self.cast.note_losses(&stepped.marks, &self.head.run);
-        if let Some(sample) = stepped.sample.as_ref().filter(|sample| sample.bodies.len() <= MOST_BODIES_NAMED_PER_STEP) {
+        if let Some(sample) =
+            stepped.sample.as_ref().filter(|sample| sample.bodies.len() <= MOST_BODIES_NAMED_PER_STEP)
+        {
             self.cast.register(sample, self.head.run.engine());
         }
         let hits = stepped.traces.iter().filter(|trace| !trace.hits.is_empty());
@@ -181,7 +183,8 @@ impl Timeline {
     fn keep_step(&mut self, stepped: &mut Stepped) {
         let agent = self.agent();
         stepped.traces.retain(|trace| Some(trace.agent) == agent);
-        let record = self.selected.and_then(|subject| self.head.record(stepped, (subject, agent), &mut self.recorder));
+        let record =
+            self.selected.and_then(|subject| self.head.record(stepped, (subject, agent), &mut self.recorder));
         record.into_iter().for_each(|record| (self.sink)(HistoryChange::Record(self.head.run.steps, record)));
     }
 
@@ -234,7 +237,8 @@ impl Timeline {
         let (agent, head_census) = (self.agent(), self.head_census());
         let head_trees = self.head.run.engine().trees().clone();
         let (is_in_past, player) = (self.is_in_past(), self.replay.as_mut().unwrap_or(&mut self.head));
-        let (run, mut warnings) = (&mut player.run, Vec::from_iter(self.failure.iter().chain(&self.divergence).cloned()));
+        let (run, mut warnings) =
+            (&mut player.run, Vec::from_iter(self.failure.iter().chain(&self.divergence).cloned()));
         let mut warn = |error: Error| warnings.push(error.to_string());
         let drawing = run.draw(Drawing::with_selection(self.selected)).map_err(&mut warn).unwrap_or_default();
         let metrics = run.metrics().map_err(&mut warn).unwrap_or_default();

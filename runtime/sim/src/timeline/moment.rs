@@ -105,7 +105,10 @@ impl Moment {
     }
 
     pub fn listed(&self, subject: Subject) -> Option<&Listed> {
-        self.roster.binary_search_by_key(&subject, |listed| listed.subject).ok().map(|index| &self.roster[index])
+        self.roster
+            .binary_search_by_key(&subject, |listed| listed.subject)
+            .ok()
+            .map(|index| &self.roster[index])
     }
 
     /// Returns why `subject` is not in the world at this step, such as "landed", or `None` if it is.

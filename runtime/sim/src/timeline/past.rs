@@ -58,7 +58,10 @@ struct Entry {
 #[derive(Clone, Debug)]
 pub(crate) enum ReplayError {
     /// The state after the step `at` is not what it was. The replay began at the save of the step `from`, if any.
-    Mismatch { from: Option<u64>, at: u64 },
+    Mismatch {
+        from: Option<u64>,
+        at: u64,
+    },
     Failed(Error),
 }
 
@@ -90,7 +93,16 @@ impl Past {
     pub(super) fn begin(game: &AnyGame, launch: &Launch, run: &mut Run) -> Result<Self, Error> {
         let (game, launch, hashes) = (game.clone(), launch.clone(), vec![(0, run.sample()?.1)]);
         let (saves, entries) = (Vec::new(), Vec::new());
-        Ok(Self { game, launch, saves, entries, hashes, last: 0, stride: 1, until_save: Some(Duration::ZERO) })
+        Ok(Self {
+            game,
+            launch,
+            saves,
+            entries,
+            hashes,
+            last: 0,
+            stride: 1,
+            until_save: Some(Duration::ZERO),
+        })
     }
 
     pub(super) fn first(&self) -> u64 {
@@ -124,7 +136,8 @@ impl Past {
         let (drawing, hash) = run.sample()?;
         let size = drawing.bodies.len().max(run.engine().agents().len());
         self.hashes.push((run.steps, hash));
-        (self.last, self.stride) = (run.steps, size.div_ceil(BODIES_PER_STEP).clamp(1, LONGEST_STRIDE) as u64);
+        (self.last, self.stride) =
+            (run.steps, size.div_ceil(BODIES_PER_STEP).clamp(1, LONGEST_STRIDE) as u64);
         let is_far_enough = self.last >= self.saves.last().map_or(0, |save| save.step) + STEPS_APART;
         if is_far_enough && self.until_save == Some(Duration::ZERO) {
             let (began, _) = (Instant::now(), self.until_save.take());
@@ -183,8 +196,13 @@ impl Past {
 
     /// Returns the run as it was at [`start_before`](Self::start_before), with the step of its save. The caller
     /// must [`check`](Self::check) it.
-    pub(super) fn run_before(&self, step: u64, threads: Option<usize>) -> Result<(Run, Option<u64>), ReplayError> {
-        let (mut run, save) = (self.game.start(&Launch { threads, ..self.launch.clone() })?, self.save_before(step));
+    pub(super) fn run_before(
+        &self,
+        step: u64,
+        threads: Option<usize>,
+    ) -> Result<(Run, Option<u64>), ReplayError> {
+        let (mut run, save) =
+            (self.game.start(&Launch { threads, ..self.launch.clone() })?, self.save_before(step));
         save.map_or(Ok(()), |save| run.restore(save))?;
         Ok((run, save.map(|save| save.step)))
     }
@@ -214,7 +232,12 @@ impl Past {
     }
 
     /// Finds the cause of a [`ReplayError::Mismatch`], and the first step and agent that differ.
-    pub(super) fn diagnose(&self, from: Option<u64>, at: u64, cancellation: &Progress) -> Result<Divergence, Error> {
+    pub(super) fn diagnose(
+        &self,
+        from: Option<u64>,
+        at: u64,
+        cancellation: &Progress,
+    ) -> Result<Divergence, Error> {
         let (mut unlike_first, mut seconds) = (None, 0.0);
         let check = Lockstep { game: &self.game, launch: &self.launch, saves: from.as_slice() };
         let found = check.run(
@@ -223,13 +246,16 @@ impl Past {
             |run| {
                 cancellation.check()?;
                 let (expected, actual) = (self.hash_at(run.steps), run.sample()?.1);
-                (unlike_first, seconds) = (expected.filter(|&hash| hash != actual).map(|_| run.steps), run.time());
+                (unlike_first, seconds) =
+                    (expected.filter(|&hash| hash != actual).map(|_| run.steps), run.time());
                 Ok(unlike_first.is_none())
             },
         )?;
         // The replays may agree with each other and not with the first run, of which only hashes are left.
-        let cause = from.filter(|_| unlike_first.is_none()).map_or(DivergenceCause::Seed, DivergenceCause::Save);
-        let (step, difference) = (unlike_first.unwrap_or(at), "the first run was unlike its replays".to_owned());
+        let cause =
+            from.filter(|_| unlike_first.is_none()).map_or(DivergenceCause::Seed, DivergenceCause::Save);
+        let (step, difference) =
+            (unlike_first.unwrap_or(at), "the first run was unlike its replays".to_owned());
         Ok(found.unwrap_or(Divergence { cause, step, seconds, agent: None, difference }))
     }
 }

@@ -82,9 +82,12 @@ impl Player {
         recorder: &mut Recorder,
     ) -> Option<TickRecord> {
         let (time, engine) = (self.run.time(), self.run.engine());
-        let markers = Vec::from_iter(stepped.marks.iter().filter(|mark| mark.subject == Some(subject)).map(Marker::from));
+        let markers = Vec::from_iter(
+            stepped.marks.iter().filter(|mark| mark.subject == Some(subject)).map(Marker::from),
+        );
         let bodies = stepped.sample.as_ref().map_or(&[][..], |sample| &sample.bodies);
-        let body = bodies.binary_search_by_key(&subject, |body| body.subject).ok().map(|index| &bodies[index]);
+        let body =
+            bodies.binary_search_by_key(&subject, |body| body.subject).ok().map(|index| &bodies[index]);
         let at = body.filter(|body| body.absence.is_none()).map(|body| body.at);
         let mut record = match agent.and_then(|agent| Some((agent, engine.outline(agent)?))) {
             Some((agent, outline)) if stepped.traces.is_empty() => {

@@ -17,7 +17,12 @@ pub(crate) struct Present {
 
 impl Present {
     pub(crate) fn new(game: &AnyGame) -> Self {
-        Self { engine: game.engine(), manifest: game.info().manifest.clone(), files: Sources::new(), in_past: None }
+        Self {
+            engine: game.engine(),
+            manifest: game.info().manifest.clone(),
+            files: Sources::new(),
+            in_past: None,
+        }
     }
 
     pub(crate) fn load(&mut self, files: Sources) -> Report {
@@ -31,7 +36,8 @@ impl Present {
 
     /// Returns all files, with the last good text of each tree that has had one.
     pub(crate) fn files(&self) -> Sources {
-        let last_good = self.trees().iter().filter(|tree| self.files.get(tree.name()).is_none_or(|file| file.is_tree()));
+        let last_good =
+            self.trees().iter().filter(|tree| self.files.get(tree.name()).is_none_or(|file| file.is_tree()));
         self.files.iter().chain(last_good).cloned().collect()
     }
 
@@ -42,7 +48,8 @@ impl Present {
     /// Returns the breakpoints whose nodes are in `trees`, at their places there.
     pub(crate) fn breakpoints_in(&mut self, trees: &Sources) -> Vec<Breakpoint> {
         self.in_past.take_if(|(known, _)| known != trees);
-        let moved = || follow_breakpoints(self.engine.breakpoints(), self.engine.trees(), trees, &self.manifest);
+        let moved =
+            || follow_breakpoints(self.engine.breakpoints(), self.engine.trees(), trees, &self.manifest);
         self.in_past.get_or_insert_with(|| (trees.clone(), moved())).1.clone()
     }
 

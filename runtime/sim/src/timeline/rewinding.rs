@@ -46,7 +46,8 @@ impl Timeline {
     /// Finds why a replay stopped. From then on no save is used, or if that is not the cause, nothing is
     /// replayed.
     fn handle_replay_error(&mut self, error: ReplayError, lane: Lane) {
-        let past = self.ghost.as_ref().filter(|_| lane == Lane::Ghost).map_or(&self.past, |(future, _)| future);
+        let past =
+            self.ghost.as_ref().filter(|_| lane == Lane::Ghost).map_or(&self.past, |(future, _)| future);
         let (may_be_save, cause) = match error {
             ReplayError::Mismatch { from, at } => match past.diagnose(from, at, &self.cancellation) {
                 Ok(found) => (found.cause != DivergenceCause::Seed, found.to_string()),
@@ -57,7 +58,8 @@ impl Timeline {
         let past_had_saves = self.past.drop_saves();
         let ghost_had_saves = self.ghost.as_mut().is_some_and(|(future, _)| future.drop_saves());
         self.can_rewind = may_be_save && (past_had_saves || ghost_had_saves);
-        let remedy = if self.can_rewind { "Rewinds now replay from the start" } else { "It cannot be rewound" };
+        let remedy =
+            if self.can_rewind { "Rewinds now replay from the start" } else { "It cannot be rewound" };
         self.divergence = Some(format!("{cause}. {remedy}"));
         if self.can_rewind {
             self.restart_backfill(Lane::Real);
@@ -75,7 +77,8 @@ impl Timeline {
                 self.handle_replay_error(error, lane);
             }
         }
-        let (step, is_missing) = (self.run().steps, self.player().traces.is_empty() && self.agent().is_some());
+        let (step, is_missing) =
+            (self.run().steps, self.player().traces.is_empty() && self.agent().is_some());
         if is_paused && is_missing && step > 0 && !self.has_replayed_for_traces {
             self.has_replayed_for_traces = true;
             self.player().traces = self.replay_to(step, None).map(|player| player.traces).unwrap_or_default();

@@ -38,7 +38,8 @@ mod tests {
 
     #[test]
     fn work_begins_at_its_last_start_or_else_before_the_history() {
-        let record = |tick: u64| TickRecord { has_started: tick == 7, ..Recorder::default().record(tick as f64, []) };
+        let record =
+            |tick: u64| TickRecord { has_started: tick == 7, ..Recorder::default().record(tick as f64, []) };
         let history: History = (5..10).map(|tick| (tick, record(tick))).collect();
         assert_eq!(beginning(&history, 9), Some(Beginning { tick: 7, seconds: 7.0, is_exact: true }));
         assert_eq!(beginning(&history, 6), Some(Beginning { tick: 5, seconds: 5.0, is_exact: false }));

@@ -32,14 +32,17 @@ impl Trails {
 
     /// Takes in one step's marks, and its bodies if they were sampled.
     pub(crate) fn follow(&mut self, time: f64, sample: Option<&Drawing>, marks: &[Mark]) {
-        let is_due = self.places.back().is_none_or(|(then, _)| time - then > 0.99 * TRAIL_SECONDS / TRAIL_POINTS);
+        let is_due =
+            self.places.back().is_none_or(|(then, _)| time - then > 0.99 * TRAIL_SECONDS / TRAIL_POINTS);
         if let Some(drawing) = sample.filter(|drawing| is_due && drawing.bodies.len() <= MOST_TRAILS) {
-            let has_trail = |body: &&Body| body.absence.is_none() && matches!(body.look, Look::Pawn | Look::Craft(_));
+            let has_trail =
+                |body: &&Body| body.absence.is_none() && matches!(body.look, Look::Pawn | Look::Craft(_));
             let places = drawing.bodies.iter().filter(has_trail).map(|body| (body.subject, body.at));
             self.places.push_back((time, places.collect()));
         }
         self.places.retain(|(then, _)| time - then < TRAIL_SECONDS);
-        self.flashes.retain(|(then, mark)| mark.flash.is_some_and(|flash| time - then < flash.seconds.into()));
+        self.flashes
+            .retain(|(then, mark)| mark.flash.is_some_and(|flash| time - then < flash.seconds.into()));
         let flashing = marks.iter().filter(|mark| mark.flash.is_some() && mark.at.is_some());
         self.flashes.extend(flashing.take(MOST_FLASHES).map(|mark| (time, mark.clone())));
         self.flashes.drain(..self.flashes.len().saturating_sub(MOST_FLASHES));

@@ -100,7 +100,8 @@ impl<'t> Why<'t> {
                 trace.outline.nodes[event.node].kind.is_leaf() || event.notes.iter().any(is_shown)
             };
             let told = results(trace).rev().filter(is_told);
-            let (mut reasons, mut rest): (Vec<_>, Vec<_>) = told.partition(|result| result.is_reason(&statuses));
+            let (mut reasons, mut rest): (Vec<_>, Vec<_>) =
+                told.partition(|result| result.is_reason(&statuses));
             // The whole tree failed, and the last to fail had the last word.
             if reasons.is_empty() && !rest.is_empty() {
                 reasons.push(rest.remove(0));
@@ -113,7 +114,12 @@ impl<'t> Why<'t> {
             }
             for event in trace.fates.iter().rev().take(MOST_FATES) {
                 let name = format!("The event {}", event_words(&event.event, event.value));
-                why.reasons.shown.push(Line::new(Topic::Event, &name, &fate_words(event.fate, &trace.outline), ""));
+                why.reasons.shown.push(Line::new(
+                    Topic::Event,
+                    &name,
+                    &fate_words(event.fate, &trace.outline),
+                    "",
+                ));
             }
         }
         why
@@ -124,7 +130,8 @@ impl<'t> Why<'t> {
 /// no leaf is running.
 pub fn branch(Watched { outline, running, .. }: &Watched) -> Option<String> {
     let &task = running.iter().filter(|&&node| outline.nodes[node].kind.is_leaf()).max()?;
-    let mut names = Vec::from_iter(outline.ancestors(task).filter_map(|node| outline.nodes[node].name.as_deref()));
+    let mut names =
+        Vec::from_iter(outline.ancestors(task).filter_map(|node| outline.nodes[node].name.as_deref()));
     names.reverse();
     Some(if names.is_empty() { outline.call.tree().to_owned() } else { names.join(" › ") })
 }
@@ -139,10 +146,13 @@ pub fn not_reached(trace: &Trace, node: usize) -> Line<'_> {
     let (statuses, nodes) = (statuses(trace), &trace.outline.nodes);
     let visited = |node: &usize| statuses.get(node).is_some_and(|&status| status != NodeStatus::Halted);
     let reason = trace.outline.ancestors(node).find(visited).map(|ancestor| {
-        let last_child = statuses.keys().rfind(|&child| nodes[*child].parent == Some(ancestor) && visited(child));
+        let last_child =
+            statuses.keys().rfind(|&child| nodes[*child].parent == Some(ancestor) && visited(child));
         let parent = name_of(&nodes[ancestor]);
         match last_child {
-            Some(child) => format!("{parent} stopped at {}", outcome(&trace.outline, *child, statuses[child])),
+            Some(child) => {
+                format!("{parent} stopped at {}", outcome(&trace.outline, *child, statuses[child]))
+            }
             None => format!("{parent} did not tick its child"),
         }
     });
@@ -173,7 +183,9 @@ struct NodeResult<'t> {
 
 fn results(trace: &Trace) -> impl DoubleEndedIterator<Item = NodeResult<'_>> {
     let events = trace.events.iter().enumerate();
-    events.filter_map(move |(event, what)| Some(NodeResult { trace, event, status: NodeStatus::after(what.what)? }))
+    events.filter_map(move |(event, what)| {
+        Some(NodeResult { trace, event, status: NodeStatus::after(what.what)? })
+    })
 }
 
 impl<'t> NodeResult<'t> {
@@ -186,7 +198,9 @@ impl<'t> NodeResult<'t> {
         let texts = notes.iter().filter(|note| note.is_sentence()).map(Note::to_string);
         let reasons = Vec::from_iter(self.cause().into_iter().chain(texts)).join("; ");
         let tables = notes.iter().filter_map(|note| match note {
-            Note::Table { columns, rows } => Some(Table { columns, rows: &rows[..rows.len().min(MOST_LINES)] }),
+            Note::Table { columns, rows } => {
+                Some(Table { columns, rows: &rows[..rows.len().min(MOST_LINES)] })
+            }
             _ => None,
         });
         let line = Line::new(Topic::Node(self.status), name_of(node), self.status.word(), &reasons);
@@ -216,7 +230,8 @@ impl<'t> NodeResult<'t> {
         let (outline, node) = (&*self.trace.outline, self.event().node);
         match self.event().what {
             Happening::Halt(HaltCause::Node(other)) if outline.nodes[other].kind == NodeKind::Task => {
-                let branch = outline.ancestors(other)
+                let branch = outline
+                    .ancestors(other)
                     .take_while(|&above| outline.ancestors(node).all(|own| own != above));
                 let branch = branch.filter_map(|above| outline.nodes[above].name.as_ref()).last();
                 let within = branch.map(|name| format!(" in {name}")).unwrap_or_default();

@@ -11,9 +11,9 @@ mod plan;
 mod scenario;
 mod step;
 mod story;
-pub mod unused_scripts;
 mod suite;
 mod trace;
+pub mod unused_scripts;
 
 use std::cell::OnceCell;
 use std::collections::BTreeSet;

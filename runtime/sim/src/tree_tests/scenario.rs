@@ -66,8 +66,13 @@ impl Run {
             let nothing = Problem::error(file, self.expect.span, "this test expects nothing");
             problems.push(nothing.with_help("bound a metric: `\"collisions\": (at_most: 0)`"));
         }
-        let scenarios = folder.own.iter().chain(folder.sources.iter()).filter(|file| file.kind() == Some("Scenario"));
-        problems.extend(self.scenario.iter().filter_map(|name| context.require("scenario", name, scenarios.clone().map(Source::name))));
+        let scenarios =
+            folder.own.iter().chain(folder.sources.iter()).filter(|file| file.kind() == Some("Scenario"));
+        problems.extend(
+            self.scenario
+                .iter()
+                .filter_map(|name| context.require("scenario", name, scenarios.clone().map(Source::name))),
+        );
         let mut run = folder.game.as_ref().and_then(|game| self.start(game, context).ok());
         let metrics = run.as_mut().and_then(|run| run.metrics().ok());
         problems.extend(run.into_iter().flat_map(|run| run.warnings));
@@ -78,9 +83,15 @@ impl Run {
         for (name, bounds) in self.expect.iter() {
             let known = metrics.iter().flatten();
             let name = Located { value: name.clone(), span: bounds.span };
-            problems.extend(metrics.as_ref().and_then(|_| context.require("metric", &name, known.clone().map(|metric| metric.name.as_str()))));
+            problems.extend(metrics.as_ref().and_then(|_| {
+                context.require("metric", &name, known.clone().map(|metric| metric.name.as_str()))
+            }));
             let kind = known.clone().find(|metric| metric.name == name.value).map(|metric| metric.kind);
-            let lowest = if kind.is_some_and(|kind| kind != crate::MetricKind::Number) { 0.0 } else { f64::NEG_INFINITY };
+            let lowest = if kind.is_some_and(|kind| kind != crate::MetricKind::Number) {
+                0.0
+            } else {
+                f64::NEG_INFINITY
+            };
             if bounds.range().is_empty() || (bounds.range().contains(&lowest) && bounds.at_most.is_none()) {
                 let useless = Problem::error(file, bounds.span, "these bounds allow everything or nothing");
                 problems.push(useless.with_help("check `at_least` and `at_most`"));
@@ -97,7 +108,9 @@ impl Run {
         let mut launch = Launch::new(self.scenario.as_ref().map(find).transpose()?, folder.sources.clone());
         (launch.seed, launch.seconds) = (self.seed, self.seconds);
         // If a tree is missing, all the others are needed to suggest a name.
-        let is_whole = |names: &Vec<&str>| names.iter().all(|name| folder.sources.get(name).is_some_and(Source::is_tree));
+        let is_whole = |names: &Vec<&str>| {
+            names.iter().all(|name| folder.sources.get(name).is_some_and(Source::is_tree))
+        };
         if let Some(names) = game.describe(&launch.scenario)?.trees().filter(is_whole) {
             launch.trees = needed_by(&folder.sources, names);
         }
@@ -105,7 +118,12 @@ impl Run {
     }
 
     /// Runs the scenario. A test that cannot run is refused, so that nobody takes it to have passed.
-    pub(super) fn run(&self, context: TestContext, coverage: Option<&mut Coverage>, goes_on: &dyn Fn() -> bool) -> Verdict {
+    pub(super) fn run(
+        &self,
+        context: TestContext,
+        coverage: Option<&mut Coverage>,
+        goes_on: &dyn Fn() -> bool,
+    ) -> Verdict {
         let Some(game) = &context.folder.game else {
             return Verdict::Refused(format!("a test of a scenario {NEEDS_GAME}"));
         };
@@ -131,7 +149,8 @@ impl Run {
             // This is done on every step, as a tree leaves the census with its last agent.
             let Some(coverage) = &mut coverage else { continue };
             for census in run.engine().census() {
-                let visited = census.outline.nodes.iter().zip(&census.nodes).filter(|(_, count)| count.visits > 0);
+                let visited =
+                    census.outline.nodes.iter().zip(&census.nodes).filter(|(_, count)| count.visits > 0);
                 visited.for_each(|(node, _)| coverage.add(&node.place));
             }
         }

@@ -110,12 +110,8 @@ fn reason(trace: &Trace, nodes: &Nodes) -> Vec<String> {
     let telling = earlier.filter(|event| event.node == node || outline.nodes[event.node].kind.is_leaf());
     let mut lines: Vec<String> = Vec::new();
     for event in telling.filter(|event| event.what != Happening::Start).take(3) {
-        let notes: Vec<String> = event
-            .notes
-            .iter()
-            .filter(|note| note.is_sentence())
-            .map(Note::to_string)
-            .collect();
+        let notes: Vec<String> =
+            event.notes.iter().filter(|note| note.is_sentence()).map(Note::to_string).collect();
         let notes = if notes.is_empty() { String::new() } else { format!(": {}", notes.join("; ")) };
         lines.extend(
             event_of(event.what)

@@ -82,7 +82,8 @@ impl Results {
                 results.add(file, test, verdict);
             }
         }
-        let covered = |tree: &Source| (tree.name().to_owned(), (tree.clone(), coverage.of(tree, &folder.manifest)));
+        let covered =
+            |tree: &Source| (tree.name().to_owned(), (tree.clone(), coverage.of(tree, &folder.manifest)));
         results.untested = Untested(Arc::new(folder.own.trees().map(covered).collect()));
         goes_on().then_some(results)
     }
@@ -138,7 +139,9 @@ impl<S: Simulation> Game<S> {
     pub fn run_tests(self, folder: impl AsRef<Path>) {
         let game = AnyGame::from(self);
         let (manifest, files) = (game.info().manifest.clone(), game.info().files.clone());
-        assert_pass(folder.as_ref(), |own| TestFolder::new(manifest, lay_over(files, &own), own, Some(&game)));
+        assert_pass(folder.as_ref(), |own| {
+            TestFolder::new(manifest, lay_over(files, &own), own, Some(&game))
+        });
     }
 }
 
@@ -154,7 +157,9 @@ fn assert_pass(path: &Path, folder_of: impl FnOnce(Sources) -> TestFolder) {
     assert!(!tests.is_empty(), "there is no test in {}", path.display());
     for Tested { file, name, verdict, .. } in tests {
         let lines = match (verdict, folder.own.get(&file)) {
-            (Some(Verdict::Failed(misses)), Some(file)) => misses.iter().flat_map(|miss| miss.lines(file)).collect(),
+            (Some(Verdict::Failed(misses)), Some(file)) => {
+                misses.iter().flat_map(|miss| miss.lines(file)).collect()
+            }
             (Some(Verdict::Broken(problems)), _) => vec![problems.to_string()],
             (Some(Verdict::Refused(reason)), _) => vec![reason],
             _ => continue,

@@ -89,8 +89,9 @@ impl Trace {
         let all = [&self.conditions, &self.actions, &self.tasks].into_iter().flatten();
         let spans: BTreeMap<&str, _> = all.map(|(name, letters)| (name.as_str(), letters.span)).collect();
         let trees = self.trees(context);
-        let problems =
-            unused_scripts(&spans.keys().copied().collect(), trees.trees(), folder).into_iter().map(|stray| {
+        let problems = unused_scripts(&spans.keys().copied().collect(), trees.trees(), folder)
+            .into_iter()
+            .map(|stray| {
                 let problem = if stray.is_error { Problem::error } else { Problem::warning };
                 problem(file, spans[stray.name], stray.message).with_help(stray.help)
             });
@@ -126,20 +127,27 @@ impl Trace {
         let (call, trees, scripts) =
             (self.call(), self.trees(context), Vec::from_iter(self.scripts(file).flatten()));
         let start = |directed| {
-            DryRun::directing(call.clone(), &trees, &manifest, &scripts, self.seed, directed, context.folder.control_nodes).map_err(
-                |error| {
-                    let sortie::Error::BrokenTree { problems, .. } = error else {
-                        return Problem::error(file, self.tree.span, error.to_string()).into();
-                    };
-                    let in_file = |mut problem: Problem| {
-                        if problem.source == call.to_source() {
-                            (problem.source, problem.span) = (file.clone(), self.args.span);
-                        }
-                        problem
-                    };
-                    problems.into_iter().map(in_file).collect::<Problems>()
-                },
+            DryRun::directing(
+                call.clone(),
+                &trees,
+                &manifest,
+                &scripts,
+                self.seed,
+                directed,
+                context.folder.control_nodes,
             )
+            .map_err(|error| {
+                let sortie::Error::BrokenTree { problems, .. } = error else {
+                    return Problem::error(file, self.tree.span, error.to_string()).into();
+                };
+                let in_file = |mut problem: Problem| {
+                    if problem.source == call.to_source() {
+                        (problem.source, problem.span) = (file.clone(), self.args.span);
+                    }
+                    problem
+                };
+                problems.into_iter().map(in_file).collect::<Problems>()
+            })
         };
         let run = start(BTreeSet::new())?;
         let plan = TestPlan::new(&self.steps, &run, &scripts, context).map_err(Problems::from_iter)?;

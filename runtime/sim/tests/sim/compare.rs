@@ -61,7 +61,8 @@ fn only_one_side_gets_an_edit_to_a_shared_subtree() {
 
 #[test]
 fn the_other_side_keeps_the_old_trees_when_it_switches() {
-    let comparison = compare(&faster("has_sides: true", r#"Tree(root: Become(tree: "legs"))"#, None), &[]).unwrap();
+    let comparison =
+        compare(&faster("has_sides: true", r#"Tree(root: Become(tree: "legs"))"#, None), &[]).unwrap();
     // The switch takes the first of the ten steps.
     assert_gains(&comparison, "blue.distance", 9.0);
     assert_gains(&comparison, "red.distance", 0.0);
@@ -72,7 +73,9 @@ fn the_other_side_keeps_the_old_trees_when_it_switches() {
 fn the_threads_do_not_change_the_result() {
     let versions = faster("seconds: 7, has_sides: true, has_visitors: true", CALLS_LEGS, None);
     let [one, two] = [1, 2].map(|threads| {
-        game().compare(&versions, &[], Batch { runs: 8, threads: Some(threads) }, &Progress::default()).unwrap()
+        game()
+            .compare(&versions, &[], Batch { runs: 8, threads: Some(threads) }, &Progress::default())
+            .unwrap()
     });
     assert_eq!(one.distinct, 8);
     assert_eq!(one, two);

@@ -76,7 +76,8 @@ impl Editor {
 
     pub(crate) fn select(&mut self, name: &str) -> Subject {
         let roster = self.ask(Request::Poll).moment.unwrap().roster;
-        let subject = roster.iter().find(|listed| &*listed.name == name).expect("nobody has the name").subject;
+        let subject =
+            roster.iter().find(|listed| &*listed.name == name).expect("nobody has the name").subject;
         self.ask(Request::Select(vec![subject]));
         subject
     }

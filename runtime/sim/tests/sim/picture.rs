@@ -25,7 +25,8 @@ impl Picture {
         let scenario = format!("Scenario({fields})");
         let (trees, out) = (folder(&[("walker", LAPS), ("a&b", &scenario)]), folder(&[]));
         let file = out.path().join("run.svg");
-        let line = ["toy", "run", "--trees", trees.path().to_str().unwrap(), "--picture", file.to_str().unwrap()];
+        let line =
+            ["toy", "run", "--trees", trees.path().to_str().unwrap(), "--picture", file.to_str().unwrap()];
         assert!(Arguments::parse_from(line).command.run(&BuiltIn::Own(game())).is_ok());
 
         let svg = std::fs::read_to_string(file).unwrap();
@@ -33,7 +34,8 @@ impl Picture {
         let document = roxmltree::Document::parse(&svg).unwrap();
         let height: f32 = document.root_element().attribute("height").unwrap().parse().unwrap();
         assert!((100.0..2000.0).contains(&height), "{height}");
-        let texts = document.descendants().filter(|node| node.has_tag_name("text")).filter_map(|node| node.text());
+        let texts =
+            document.descendants().filter(|node| node.has_tag_name("text")).filter_map(|node| node.text());
         Self {
             texts: texts.map(str::to_owned).collect(),
             elements: document.descendants().map(|node| node.tag_name().name().to_owned()).collect(),

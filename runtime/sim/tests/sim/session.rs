@@ -105,7 +105,8 @@ fn going_on_keeps_the_old_future_as_a_ghost() {
     editor.go_on(30);
     let moment = editor.settle();
     assert_eq!((moment.now, moment.last), (150, 150));
-    let part = |history: &History, steps| History::from_iter(history.range(steps).map(|(k, v)| (*k, v.clone())));
+    let part =
+        |history: &History, steps| History::from_iter(history.range(steps).map(|(k, v)| (*k, v.clone())));
     assert_same_history(&editor.ghost, &part(&old, 120..=200));
     assert_same_history(&part(&editor.history, 0..=120), &part(&old, 1..=120));
     assert_eq!(editor.history.len(), 150);
@@ -138,7 +139,10 @@ fn a_breakpoint_stops_play_and_selects_its_agent() {
     assert!(frame.has_hit && frame.has_stopped);
     let moment = frame.moment.unwrap();
     assert_eq!((moment.now, moment.selected), (7, Some(bob.into())));
-    assert_eq!(moment.traces.last().map(|(step, trace)| (*step, &trace.hits)), Some((7, &vec![on_lap(LAPS)])));
+    assert_eq!(
+        moment.traces.last().map(|(step, trace)| (*step, &trace.hits)),
+        Some((7, &vec![on_lap(LAPS)]))
+    );
 
     // The breakpoint outlives a rewind, and follows its node through an edit.
     let edited = format!("// A comment moves every node.\n{LAPS}");
@@ -254,7 +258,8 @@ fn a_game_that_does_not_repeat_is_never_shown_a_false_past() {
 #[test]
 fn a_game_that_does_not_repeat_is_never_given_a_false_history() {
     let mut editor = start("drifts_from: 30");
-    let places = Vec::from_iter((0..=100).map(|step| editor.go_on(step.min(1)).moment.unwrap().drawing.bodies[1].at));
+    let places =
+        Vec::from_iter((0..=100).map(|step| editor.go_on(step.min(1)).moment.unwrap().drawing.bodies[1].at));
     editor.select("Bob");
     assert!(!editor.settle().can_rewind);
     assert!(editor.history.iter().all(|(&step, record)| record.at == Some(places[step as usize])));

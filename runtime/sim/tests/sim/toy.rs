@@ -245,7 +245,9 @@ impl Simulation for Toy {
             Scenery::Empty => return,
             Scenery::Plain => drawing.shape(Shape::circle([self.scenario.goal, 0.0], 1.0).label("goal")),
             Scenery::NotANumber => draw_all_at(f32::NAN, drawing),
-            Scenery::Huge => [1e14, f32::MAX, f32::NEG_INFINITY].into_iter().for_each(|far| draw_all_at(far, drawing)),
+            Scenery::Huge => {
+                [1e14, f32::MAX, f32::NEG_INFINITY].into_iter().for_each(|far| draw_all_at(far, drawing))
+            }
             Scenery::Markup => {
                 drawing.shape(Shape::text([0.0, 0.0], "</text> & <b>\u{1b}"));
                 drawing.body(Body::thing(0, [1.0, 1.0]).name("R&D <1>"));

@@ -37,13 +37,16 @@ fn expecting(bounds: &str) -> String {
 
 #[test]
 fn bounds_are_floats_and_include_their_ends() {
-    let bounds = r#""blue.distance": (at_least: 2.5, at_most: 2.5), "miss": (at_most: 0.3), "arrived": (at_most: 0)"#;
+    let bounds =
+        r#""blue.distance": (at_least: 2.5, at_most: 2.5), "miss": (at_most: 0.3), "arrived": (at_most: 0)"#;
     assert_eq!(report_of(&expecting(bounds), with_game), None);
 }
 
 #[test]
 fn a_bound_that_is_missed_is_reported_with_its_place() {
-    let report = report_of(&expecting(r#""miss": (at_most: 0.2), "red.distance": (at_least: 2.6)"#), with_game).unwrap();
+    let report =
+        report_of(&expecting(r#""miss": (at_most: 0.2), "red.distance": (at_least: 2.6)"#), with_game)
+            .unwrap();
     assert_has(&report, "FAILED tests: a walk");
     assert_has(&report, "miss: expected at most 0.2 | actual 0.25");
     assert_has(&report, "red.distance: expected at least 2.6 | actual 2.5");
@@ -80,7 +83,10 @@ fn a_panic_of_the_game_fails_the_test() {
 
 #[test]
 fn a_scenario_test_does_not_pass_without_the_game() {
-    assert_has(report_of(&expecting(r#""miss": (at_most: 1)"#), with_manifest).unwrap(), "needs the game's code");
+    assert_has(
+        report_of(&expecting(r#""miss": (at_most: 1)"#), with_manifest).unwrap(),
+        "needs the game's code",
+    );
 }
 
 fn trace(tree: &str, result: &str) -> String {
@@ -95,7 +101,8 @@ fn a_trace_passes_or_fails_with_only_a_manifest() {
 
 #[test]
 fn a_trace_runs_the_real_code_of_a_decorator() {
-    let with_nodes = |folder: &Path| run_tests_with_nodes(folder, Toy::leaves().manifest(), Toy::control_nodes);
+    let with_nodes =
+        |folder: &Path| run_tests_with_nodes(folder, Toy::leaves().manifest(), Toy::control_nodes);
     for run in [with_game, with_nodes] {
         assert_eq!(report_of(&trace("spoilt", "Failure"), run), None);
         assert_has(report_of(&trace("spoilt", "Success"), run).unwrap(), "FAILED tests: one tick");

@@ -67,7 +67,8 @@ fn a_number_that_changes_only_the_noise_is_confirmed_no_more_often_than_chance_a
     // No two sweeps share a seed.
     for first in (0..SWEEPS).map(|index| index * 2 * RUNS) {
         let batch = Batch { runs: RUNS, threads: Some(2) };
-        let tuning = game.tune(&launch.clone().with_seed(first), &sweep, batch, &Progress::default()).unwrap();
+        let tuning =
+            game.tune(&launch.clone().with_seed(first), &sweep, batch, &Progress::default()).unwrap();
         confirmed += u64::from(tuning.is_confirmed());
         assert_eq!(tuning.confirmation.map(|fresh| (fresh.seed, fresh.distinct)), Some((first + RUNS, RUNS)));
     }
@@ -87,14 +88,18 @@ fn a_setting_that_takes_whole_numbers_gets_them() {
     let tuning = tune(&launch, &sweep(&launch, "ticks", [1.0, 9.0], 4, "miss")).unwrap();
     assert_eq!(values(&tuning), [1.0, 4.0, 6.0, 9.0]);
     assert_eq!((tuning.best, tuning.is_confirmed()), (6.0, true));
-    assert_eq!(values(&tune(&launch, &sweep(&launch, "ticks", [1.0, 3.0], 7, "miss")).unwrap()), [1.0, 2.0, 3.0]);
+    assert_eq!(
+        values(&tune(&launch, &sweep(&launch, "ticks", [1.0, 3.0], 7, "miss")).unwrap()),
+        [1.0, 2.0, 3.0]
+    );
     assert!(matches!(tune(&launch, &sweep(&launch, "ticks", [-2.0, 2.0], 5, "miss")), Err(Error::Files(_))));
 }
 
 #[test]
 fn values_have_no_more_digits_than_they_need() {
     let launch = launch("seconds: 0.1", &walk(-1.0, 0.0));
-    let tried = |range, steps| values(&tune(&launch, &sweep(&launch, "speed", range, steps, "miss")).unwrap());
+    let tried =
+        |range, steps| values(&tune(&launch, &sweep(&launch, "speed", range, steps, "miss")).unwrap());
     assert_eq!(tried([-0.1, 0.3], 5), [-0.1, 0.0, 0.1, 0.2, 0.3]);
     assert_eq!(tried([0.0, 1.0], 4), [0.0, 0.333, 0.667, 1.0]);
 }
@@ -111,7 +116,8 @@ fn a_field_of_the_scenario_can_be_tuned() {
 #[test]
 fn only_the_chosen_side_gets_each_value() {
     let launch = launch("has_sides: true", &walk(1.0, 0.1));
-    let for_red = |metric| Sweep { side: Some("red".into()), ..sweep(&launch, "speed", [0.0, 3.0], 4, metric) };
+    let for_red =
+        |metric| Sweep { side: Some("red".into()), ..sweep(&launch, "speed", [0.0, 3.0], 4, metric) };
     let own = tune(&launch, &for_red("red.distance")).unwrap();
     assert_eq!((own.best, own.is_confirmed()), (3.0, true));
     let other = tune(&launch, &for_red("blue.distance")).unwrap();
@@ -122,11 +128,15 @@ fn only_the_chosen_side_gets_each_value() {
 #[test]
 fn a_sweep_that_makes_no_sense_is_refused() {
     let launch = launch("", &walk(1.0, 0.1));
-    let refusal = |range, steps, metric| tune(&launch, &sweep(&launch, "speed", range, steps, metric)).unwrap_err();
+    let refusal =
+        |range, steps, metric| tune(&launch, &sweep(&launch, "speed", range, steps, metric)).unwrap_err();
     for range in [[2.0, 1.0], [1.0, 1.0], [f64::NAN, 1.0], [0.0, f64::INFINITY]] {
         assert_has(refusal(range, 3, "miss"), "must go from low to high");
     }
     assert_has(refusal([1.0, 2.0], 1, "miss"), "steps must be from 2");
     assert_has(refusal([1.0, 2.0], 3, "mis"), "did you mean `miss`?");
-    assert_has(Knob::named(launch.trees.get("walker").unwrap(), "sped").unwrap_err(), "did you mean `speed`?");
+    assert_has(
+        Knob::named(launch.trees.get("walker").unwrap(), "sped").unwrap_err(),
+        "did you mean `speed`?",
+    );
 }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::Args;
 
 use sortie_sim::command::BuiltIn;
-use sortie_sim::command::console::{Failure, CommandResult};
+use sortie_sim::command::console::{CommandResult, Failure};
 use sortie_sim::command::flags::FolderFlags;
 
 #[derive(Args)]

@@ -8,9 +8,9 @@ use sortie_language::check::CallGraph;
 use sortie_language::syntax::{TokenKind, tokens};
 use sortie_language::view::{Node, Shape, Tree};
 
-use sortie_sim::command::check::problems_of;
 use sortie_sim::command::BuiltIn;
-use sortie_sim::command::console::{Failure, CommandResult, print_lines, tell_problems};
+use sortie_sim::command::check::problems_of;
+use sortie_sim::command::console::{CommandResult, Failure, print_lines, tell_problems};
 use sortie_sim::command::flags::FolderFlags;
 use sortie_sim::command::folder::Folder;
 

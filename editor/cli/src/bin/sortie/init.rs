@@ -9,7 +9,7 @@ use sortie_language::folder::TreeFolder;
 use sortie_language::wording::count;
 
 use sortie_sim::command::BuiltIn;
-use sortie_sim::command::console::{Failure, CommandResult, print, tell};
+use sortie_sim::command::console::{CommandResult, Failure, print, tell};
 
 #[derive(Args)]
 pub(crate) struct Init {

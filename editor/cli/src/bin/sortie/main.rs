@@ -44,7 +44,8 @@ enum Command {
 }
 
 fn main() -> ExitCode {
-    let (Arguments { command, edit }, built_in) = (read_arguments(), &BuiltIn::Stock(sortie_editor::stock_game()));
+    let (Arguments { command, edit }, built_in) =
+        (read_arguments(), &BuiltIn::Stock(sortie_editor::stock_game()));
     console::exit(match command.unwrap_or_else(|| Command::Edit(edit.into())) {
         Command::Edit(edit) => edit.run(built_in),
         Command::Init(init) => init.run(built_in),

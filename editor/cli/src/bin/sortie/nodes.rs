@@ -5,7 +5,7 @@ use sortie::{Declaration, EventDeclaration, FactDeclaration, Manifest, SettingDe
 use sortie_language::wording::nearest;
 
 use sortie_sim::command::BuiltIn;
-use sortie_sim::command::console::{Failure, CommandResult, print_lines};
+use sortie_sim::command::console::{CommandResult, Failure, print_lines};
 use sortie_sim::command::flags::FolderFlags;
 
 const INTRODUCTION: &str = "# Nodes

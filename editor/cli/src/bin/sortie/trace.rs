@@ -8,18 +8,18 @@ use serde::Serialize;
 use serde_json::Value as Json;
 use sortie::tools::{DryRun, DryTick, LeafEvent, Script};
 use sortie::{Fault, Manifest, NodeKind, Source, Status};
-use sortie_sim::tree_tests::inputs::Typed;
-use sortie_sim::tree_tests::unused_scripts::{UnusedScript, unused_scripts};
 use sortie_language::check::Contents;
 use sortie_language::folder::strings;
 use sortie_language::wording::nearest;
+use sortie_sim::tree_tests::inputs::Typed;
+use sortie_sim::tree_tests::unused_scripts::{UnusedScript, unused_scripts};
 
-use sortie_sim::command::flags::{pair, seconds};
-use sortie_sim::command::{BuiltIn, RecordingOutput};
 use sortie_sim::command::console::{
-    Failure, CommandResult, print, print_json, tell, tell_problems, tell_styled, value_as_json,
+    CommandResult, Failure, print, print_json, tell, tell_problems, tell_styled, value_as_json,
 };
 use sortie_sim::command::flags::FolderFlags;
+use sortie_sim::command::flags::{pair, seconds};
+use sortie_sim::command::{BuiltIn, RecordingOutput};
 
 #[derive(Args)]
 #[command(allow_negative_numbers = true)]
@@ -140,14 +140,20 @@ impl TraceCommand {
             tell(format_args!("warning: `{}` at tick {tick} comes after the last tick", typed.name()));
         }
         self.check_branches(&folder.manifest)?;
-        let run =
-            DryRun::new(tree.name(), &folder.sources, &self.declare(&folder.manifest, built_in)?, &scripts, self.seed);
+        let run = DryRun::new(
+            tree.name(),
+            &folder.sources,
+            &self.declare(&folder.manifest, built_in)?,
+            &scripts,
+            self.seed,
+        );
         let mut run = run.map_err(|error| folder.refuse(error))?;
         (1..self.agents.unwrap_or(1)).for_each(|_| run.add_agent());
         self.check_inputs(&run, &folder.manifest)?;
         let needed = folder.needed_by(called.iter().map(String::as_str).chain([tree.name()]));
         let trees = needed.trees().chain(swaps.iter().map(|(_, file)| file));
-        for UnusedScript { is_error, message, help, .. } in unused_scripts(&names, trees, folder.for_tests()) {
+        for UnusedScript { is_error, message, help, .. } in unused_scripts(&names, trees, folder.for_tests())
+        {
             if is_error {
                 return Err(Failure::Usage(format!("{message}; {help}")));
             }

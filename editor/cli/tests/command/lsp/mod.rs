@@ -8,7 +8,8 @@ mod protocol;
 mod renames;
 
 /// The village's nodes, facts and events.
-const MANIFEST: (&str, &str) = ("ai/nodes.ron", include_str!("../../../../../examples/village/trees/nodes.ron"));
+const MANIFEST: (&str, &str) =
+    ("ai/nodes.ron", include_str!("../../../../../examples/village/trees/nodes.ron"));
 
 /// As Windows saves it.
 const REST: (&str, &str) = (

@@ -9,7 +9,7 @@ use super::sending::Sending;
 use super::vars::vars_ui;
 use super::why::why_ui;
 use crate::icons::Icon;
-use crate::live::game::{LiveGame, GameRequest};
+use crate::live::game::{GameRequest, LiveGame};
 use crate::theme;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -82,21 +82,23 @@ impl AgentPanel {
             0 => title.to_owned(),
             count => format!("{title} ({count})"),
         };
-        let tabs = |ui: &mut Ui| {
-            ui.spacing_mut().item_spacing.x = 2.0;
-            if !overview.is_read_only || !overview.breakpoints.is_empty() {
-                let title = counted("Breakpoints", overview.breakpoints.len());
-                ui.selectable_value(&mut self.tab, Tab::Breakpoints, title);
-            }
-            ui.selectable_value(&mut self.tab, Tab::Stuck, counted("Stuck", game.stuck_count()))
-                .on_hover_text("The agents that look stuck, the worst first");
-            if let Some(title) = game.roster_title() {
-                ui.selectable_value(&mut self.tab, Tab::Roster, title);
-            }
-            ui.selectable_value(&mut self.tab, Tab::Vars, "Vars")
-                .on_hover_text(if overview.is_read_only { "Its vars" } else { "Its vars, and events to send it" });
-            ui.selectable_value(&mut self.tab, Tab::Why, "Why");
-        };
+        let tabs =
+            |ui: &mut Ui| {
+                ui.spacing_mut().item_spacing.x = 2.0;
+                if !overview.is_read_only || !overview.breakpoints.is_empty() {
+                    let title = counted("Breakpoints", overview.breakpoints.len());
+                    ui.selectable_value(&mut self.tab, Tab::Breakpoints, title);
+                }
+                ui.selectable_value(&mut self.tab, Tab::Stuck, counted("Stuck", game.stuck_count()))
+                    .on_hover_text("The agents that look stuck, the worst first");
+                if let Some(title) = game.roster_title() {
+                    ui.selectable_value(&mut self.tab, Tab::Roster, title);
+                }
+                ui.selectable_value(&mut self.tab, Tab::Vars, "Vars").on_hover_text(
+                    if overview.is_read_only { "Its vars" } else { "Its vars, and events to send it" },
+                );
+                ui.selectable_value(&mut self.tab, Tab::Why, "Why");
+            };
         Sides::new().shrink_left().show(ui, title, tabs);
     }
 }

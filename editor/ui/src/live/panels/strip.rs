@@ -70,7 +70,8 @@ pub(super) fn paint(painter: &Painter, overview: &Overview, axis: &Axis, node: &
     painter.rect_filled(axis.block(overview.first, overview.last, TASKS), 0.0, theme::panel());
     paint_ruler(painter, overview, axis);
     if overview.is_running && !overview.rewinds && overview.history.len() <= 1 {
-        let (at, hint) = (axis.rect.center(), "This agent's past begins now. Tick Record to keep every agent's.");
+        let (at, hint) =
+            (axis.rect.center(), "This agent's past begins now. Tick Record to keep every agent's.");
         painter.text(at, Align2::CENTER_CENTER, hint, FontId::proportional(11.0), theme::muted());
     }
     paint_tasks(painter, axis, &overview.history, TASKS, 1.0);
@@ -117,7 +118,13 @@ fn paint_gaps(painter: &Painter, overview: &Overview, axis: &Axis) {
             painter.rect_filled(block, 0.0, theme::mix(theme::backdrop(), theme::warning(), 0.25));
         }
         if block.width() > 30.0 {
-            painter.text(block.center(), Align2::CENTER_CENTER, "gap", FontId::proportional(11.0), theme::text());
+            painter.text(
+                block.center(),
+                Align2::CENTER_CENTER,
+                "gap",
+                FontId::proportional(11.0),
+                theme::text(),
+            );
         }
     }
 }
@@ -130,7 +137,9 @@ fn paint_tasks(painter: &Painter, axis: &Axis, history: &History, lane: Rangef, 
         let fill = block.with_max_x(block.right() - if block.width() > 4.0 { 1.0 } else { 0.0 });
         painter.rect_filled(fill, 0.0, colour_of(&record.activity).gamma_multiply(strength));
     }
-    for (from, to, record) in runs(axis.records(history), |a, b| a.activity.task_nodes == b.activity.task_nodes) {
+    for (from, to, record) in
+        runs(axis.records(history), |a, b| a.activity.task_nodes == b.activity.task_nodes)
+    {
         let block = axis.block(from, to, lane).intersect(axis.rect);
         if block.width() > 24.0 {
             paint_label(painter, block, &record.activity, theme::text().gamma_multiply(strength.sqrt()));
@@ -158,7 +167,9 @@ fn runs<'h>(
     let mut runs: Vec<(u64, u64, &TickRecord)> = Vec::new();
     for (tick, record) in records {
         match runs.last_mut() {
-            Some((_, end, last)) if *end == tick && goes_on(last, record) => (*end, *last) = (tick + 1, record),
+            Some((_, end, last)) if *end == tick && goes_on(last, record) => {
+                (*end, *last) = (tick + 1, record)
+            }
             _ => runs.push((tick, tick + 1, record)),
         }
     }
@@ -260,7 +271,8 @@ fn the_ruler_has_marks_on_both_sides_of_a_clock_that_goes_back() {
     let mut recorder = sortie_sim::timeline::Recorder::default();
     let seconds = |tick: u64| tick as f64 * 0.1 + if tick < 200 { 500.0 } else { 0.0 };
     let history = (0..400).map(|tick| (tick, recorder.record(seconds(tick), []))).collect();
-    let axis = Axis { rect: Rect::from_min_size(pos2(0.0, 0.0), vec2(1000.0, HEIGHT)), left: 0.0, ticks: 400.0 };
+    let axis =
+        Axis { rect: Rect::from_min_size(pos2(0.0, 0.0), vec2(1000.0, HEIGHT)), left: 0.0, ticks: 400.0 };
     let marks = ruler_marks(&Overview { history, ..Overview::default() }, &axis);
     assert!(marks.contains(&(100, 510.0)) && marks.contains(&(300, 30.0)), "{marks:?}");
 }
@@ -270,8 +282,10 @@ fn a_recording_has_the_times_of_its_records_and_names_its_gaps() {
     let mut recorder = sortie_sim::timeline::Recorder::default();
     let history = [(10, 7.0), (300, 9.5)].map(|(tick, time)| (tick, recorder.record(time, []))).into();
     let (gaps, tick_seconds) = (vec![11..=299], Some(0.1));
-    let overview = Overview { is_recorded: true, last: 300, history, gaps, tick_seconds, ..Overview::default() };
-    let axis = Axis { rect: Rect::from_min_size(pos2(0.0, 0.0), vec2(1000.0, HEIGHT)), left: 0.0, ticks: 400.0 };
+    let overview =
+        Overview { is_recorded: true, last: 300, history, gaps, tick_seconds, ..Overview::default() };
+    let axis =
+        Axis { rect: Rect::from_min_size(pos2(0.0, 0.0), vec2(1000.0, HEIGHT)), left: 0.0, ticks: 400.0 };
     assert!(describe(&overview, &axis, axis.x(150)).starts_with("A gap"));
     assert!(describe(&overview, &axis, axis.x(300)).starts_with("9.50 s"));
 }

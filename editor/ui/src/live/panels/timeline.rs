@@ -49,7 +49,8 @@ impl Timeline {
             }
             if let Some(pointer) = response.interact_pointer_pos() {
                 let tick = axis.tick_at(pointer.x).min(overview.last).max(overview.first);
-                orders.extend((tick != overview.now || !overview.is_paused).then_some(GameRequest::Seek(tick)));
+                orders
+                    .extend((tick != overview.now || !overview.is_paused).then_some(GameRequest::Seek(tick)));
             }
             paint(&ui.painter_at(rect), overview, &axis, &keys);
         });

@@ -28,7 +28,12 @@ pub(in crate::live) fn shortcut(ctx: &egui::Context, overview: &Overview) -> Opt
 }
 
 /// `node` has the keys of the node that is selected on the canvas, if the agent has it.
-pub(super) fn transport_ui(ui: &mut Ui, overview: &Overview, node: &[NodeKey], orders: &mut Vec<GameRequest>) {
+pub(super) fn transport_ui(
+    ui: &mut Ui,
+    overview: &Overview,
+    node: &[NodeKey],
+    orders: &mut Vec<GameRequest>,
+) {
     ui.spacing_mut().item_spacing.x = 3.0;
     let what = if node.is_empty() { "of task" } else { "in the selected node's result" };
     let mut button = |icon: Icon, name: &str, hint: &str, order: &dyn Fn() -> GameRequest| {
@@ -37,7 +42,9 @@ pub(super) fn transport_ui(ui: &mut Ui, overview: &Overview, node: &[NodeKey], o
         }
     };
     let back = || GameRequest::Seek(overview.now.saturating_sub(1));
-    button(Icon::SKIP.mirrored(), "Previous change", what, &|| GameRequest::Seek(previous_change(overview, node)));
+    button(Icon::SKIP.mirrored(), "Previous change", what, &|| {
+        GameRequest::Seek(previous_change(overview, node))
+    });
     button(Icon::STEP.mirrored(), "Step back", "(comma)", &back);
     match overview.is_paused {
         true => button(Icon::PLAY, "Play", "(space)", &|| GameRequest::Play),
@@ -65,7 +72,8 @@ pub(super) fn transport_ui(ui: &mut Ui, overview: &Overview, node: &[NodeKey], o
 
 /// The markers that the strip has, as far as there is room.
 fn key_ui(ui: &mut Ui, overview: &Overview) {
-    let markers = kinds_in(overview.history.values()).into_iter().map(|marker| (Symbol::of(marker), marker.label()));
+    let markers =
+        kinds_in(overview.history.values()).into_iter().map(|marker| (Symbol::of(marker), marker.label()));
     let edit = (!overview.inputs.is_empty()).then(|| (Symbol::input(), "edit"));
     for (symbol, label) in markers.chain(edit) {
         if ui.available_width() > 100.0 {

@@ -73,7 +73,9 @@ pub(super) fn vars_ui(ui: &mut Ui, overview: &Overview, manifest: &Manifest, ord
                 for (name, value) in vars {
                     ui.label(name);
                     let edited = row_ui(ui, can_edit, |ui| value_ui(ui, name, *value, &declared(name).words));
-                    orders.extend(edited.map(|value| GameRequest::Tell(AgentInput::SetVar(name.clone(), value))));
+                    orders.extend(
+                        edited.map(|value| GameRequest::Tell(AgentInput::SetVar(name.clone(), value))),
+                    );
                     ui.end_row();
                 }
             });

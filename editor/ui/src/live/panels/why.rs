@@ -6,7 +6,9 @@ use egui::{
 };
 use sortie::{Place, Trace};
 use sortie_language::wording::count;
-use sortie_sim::timeline::why::{IN_GAP, Line, Lines, NO_REASONS, Table, Topic, Why, branch, not_reached, visits};
+use sortie_sim::timeline::why::{
+    IN_GAP, Line, Lines, NO_REASONS, Table, Topic, Why, branch, not_reached, visits,
+};
 use sortie_sim::timeline::{Loss, NodeKey, NodeStatus, Recorder, beginning, keys_at};
 
 use crate::icons::dot;
@@ -53,8 +55,8 @@ pub(super) fn why_ui(
     let Why { reasons, others } = Why::new(overview.traces_now());
     lines_ui(ui, &reasons, topic_colour, overview.is_paused, focus);
     if others.count() > 0 {
-        let title =
-            RichText::new(format!("{} that led nowhere", count(others.count(), "check"))).color(theme::muted());
+        let title = RichText::new(format!("{} that led nowhere", count(others.count(), "check")))
+            .color(theme::muted());
         // These fail on every tick of a healthy agent, so they get no colour of alarm.
         let body = |ui: &mut Ui| lines_ui(ui, &others, |_| theme::faint(), overview.is_paused, focus);
         CollapsingHeader::new(title).id_salt("other checks").show_unindented(ui, body);

@@ -35,7 +35,8 @@ impl Form<'_> {
         if ui.rect_contains_pointer(number.rect) && !number.dragged() {
             let fill = if button.hovered() { theme::hovered() } else { theme::raised() };
             ui.painter().rect_filled(rect.shrink(1.0), 3, fill);
-            let curve = [(-5.0, 4.0), (-2.0, -3.0), (1.0, -4.0), (5.0, 2.0)].map(|(x, y)| rect.center() + vec2(x, y));
+            let curve =
+                [(-5.0, 4.0), (-2.0, -3.0), (1.0, -4.0), (5.0, 2.0)].map(|(x, y)| rect.center() + vec2(x, y));
             ui.painter().line(curve.to_vec(), Stroke::new(1.4, theme::accent()));
         }
         let button = button.on_hover_text(TRY);
@@ -71,7 +72,8 @@ impl RangeRequest {
         let Some(file) = project.resolved().get(&project.resolved_name(&session.selection().tree)) else {
             return;
         };
-        let holder = session.node().map(|(_, node)| node.expr).or(file.syntax().ok().map(|syntax| &syntax.root));
+        let holder =
+            session.node().map(|(_, node)| node.expr).or(file.syntax().ok().map(|syntax| &syntax.root));
         let number = holder.and_then(|holder| self.keys.iter().try_fold(holder, part));
         if let Some(knob) = number.and_then(|number| Knob::at(file, number.span)) {
             ask_for_range(ctx, knob, self.info);

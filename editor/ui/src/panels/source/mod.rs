@@ -48,8 +48,12 @@ impl SourcePane {
     pub(crate) fn ui(&mut self, ui: &mut Ui, session: &mut Session) {
         let Some(source) = session.project.sources().get(&session.selection().tree) else { return };
         let is_new_theme = std::mem::replace(&mut self.was_dark, ui.visuals().dark_mode) != self.was_dark;
-        let is_new_revision = std::mem::replace(&mut self.revision, session.project.revision()) != self.revision;
-        if is_new_theme || is_new_revision || self.file.as_ref().is_none_or(|(mirror, _)| mirror.source != *source) {
+        let is_new_revision =
+            std::mem::replace(&mut self.revision, session.project.revision()) != self.revision;
+        if is_new_theme
+            || is_new_revision
+            || self.file.as_ref().is_none_or(|(mirror, _)| mirror.source != *source)
+        {
             let mirror = Mirror::of(source);
             let job = highlight(&mirror.shown, session.project.manifest());
             self.file = Some((mirror, job));

@@ -19,7 +19,10 @@ fn frames_have_their_times_and_go_on_through_a_restore() {
     solo.step("", 1.0);
 
     let recording = spot.finish(&mut solo.engine);
-    assert_eq!(Vec::from_iter(recording.frames().map(|frame| recording.seconds_at(frame))), [0.5, 0.75, 2.75, 3.75]);
+    assert_eq!(
+        Vec::from_iter(recording.frames().map(|frame| recording.seconds_at(frame))),
+        [0.5, 0.75, 2.75, 3.75]
+    );
     assert_eq!([0.0, 0.75, 2.0, 99.0].map(|seconds| recording.frame_at(seconds)), [1, 2, 2, 4]);
     let clocks = ticks(&recording, solo.id, |tick| (tick.frame, tick.trace().time));
     assert_eq!(clocks, [(1, 0.5), (2, 0.75), (3, 2.0), (4, 3.0)]);
@@ -62,7 +65,9 @@ fn first_agents_and_observed_ones_have_reasons_and_all_have_their_faults() {
     assert_eq!(ids.map(|id| ticks(&recording, id, |tick| tick.has_reasons)), [[true], [false], [true]]);
     let notes = ids.map(|id| {
         let events = traces(&recording, id).remove(0).events;
-        Vec::from_iter(events.into_iter().flat_map(|event| event.notes.into_iter().map(move |note| (event.node, note))))
+        Vec::from_iter(
+            events.into_iter().flat_map(|event| event.notes.into_iter().map(move |note| (event.node, note))),
+        )
     });
     let all = vec![(1, r#"looked for a in """#.into()), (2, fault.clone())];
     assert_eq!(notes, [all.clone(), vec![(2, fault)], all]);
@@ -95,7 +100,13 @@ fn cast_has_names_trees_and_lifetimes() {
 
     let (recording, ada) = (spot.finish(&mut solo.engine), |tree| (solo.id, format!("Ada on {tree}")));
     let bo = || (late, "Bo on other".to_owned());
-    let expected = [vec![ada("main")], vec![ada("main"), bo()], vec![ada("other"), bo()], vec![ada("other")], vec![ada("other")]];
+    let expected = [
+        vec![ada("main")],
+        vec![ada("main"), bo()],
+        vec![ada("other"), bo()],
+        vec![ada("other")],
+        vec![ada("other")],
+    ];
     assert_eq!([1, 2, 3, 4, 604].map(|frame| cast(&recording, frame)), expected);
 }
 
@@ -131,7 +142,8 @@ fn drawings_come_a_few_times_a_second_and_marks_at_once() {
     });
     assert_eq!(recording.scene(1..=7).unwrap(), (drawings.to_vec(), marks.map(|mark| (7, mark)).to_vec()));
     assert_eq!(recording.scene(2..=3).unwrap(), (drawings[1..2].to_vec(), vec![]));
-    let endings = recording.endings().map(|ending| (ending.frame, ending.name.as_deref(), &*ending.mark.label));
+    let endings =
+        recording.endings().map(|ending| (ending.frame, ending.name.as_deref(), &*ending.mark.label));
     assert_eq!(Vec::from_iter(endings), [(7, Some("Ada"), "died"), (7, Some("the well"), "fell in")]);
 }
 
@@ -144,7 +156,10 @@ fn large_drawings_are_spread_over_chunks_and_huge_ones_are_left_out() {
         solo.engine.draw(|drawing| drawing.shape(Shape::text([frame as f32, 0.0], "x".repeat(kib << 10))));
     }
     let recording = spot.finish(&mut solo.engine);
-    assert_eq!(Vec::from_iter(recording.scene(1..=6).unwrap().0.iter().map(|(frame, _)| *frame)), [1, 2, 3, 6]);
+    assert_eq!(
+        Vec::from_iter(recording.scene(1..=6).unwrap().0.iter().map(|(frame, _)| *frame)),
+        [1, 2, 3, 6]
+    );
     assert_eq!(Vec::from_iter(recording.notes()), [(4, "drawings of more than 4 MiB are left out")]);
     assert_eq!(traces(&recording, solo.id).len(), 6);
 }
@@ -174,6 +189,9 @@ fn shared_lists_are_those_of_the_group() {
     }
     let (live, recording) = (Vec::from_iter(engine.take_traces()), spot.finish(&mut engine));
     for id in ids {
-        assert_eq!(traces(&recording, id), Vec::from_iter(live.iter().filter(|trace| trace.agent == id).cloned()));
+        assert_eq!(
+            traces(&recording, id),
+            Vec::from_iter(live.iter().filter(|trace| trace.agent == id).cloned())
+        );
     }
 }

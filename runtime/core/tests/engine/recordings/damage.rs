@@ -43,7 +43,9 @@ fn small_sections(spot: &Spot) -> Vec<Vec<u8>> {
     loop {
         let (file, _) = small_recording(spot, 1);
         let recording = open(spot, &file).unwrap();
-        if recording.stretch_at(u64::MAX) == recording.frames() && recording.stretch_at(0) == recording.frames() {
+        if recording.stretch_at(u64::MAX) == recording.frames()
+            && recording.stretch_at(0) == recording.frames()
+        {
             return sections_of(&file);
         }
     }
@@ -80,7 +82,8 @@ fn file_that_is_cut_at_any_byte_opens_up_to_the_cut() {
                 (most, unwarned) = (traces.len(), unwarned + usize::from(recording.warning().is_none()));
             }
             Err(error) => {
-                let is_clear = ["is empty", "cut short", "has no ticks"].iter().any(|words| error.cause.contains(words));
+                let is_clear =
+                    ["is empty", "cut short", "has no ticks"].iter().any(|words| error.cause.contains(words));
                 assert!(is_clear && most == 0, "at {length}: {error}");
             }
         }
@@ -100,8 +103,10 @@ fn flipped_bit_is_noticed_and_never_gives_a_wrong_tick() {
         let Ok(recording) = open(&spot, &damaged) else { continue };
         let (traces, has_failed) = readable(&recording, agent);
         let has_bad_part = || {
-            let mut stretches = recording.frames().filter(|frame| recording.stretch_at(*frame).end() == frame);
-            recording.scene(recording.frames()).is_err() || stretches.any(|frame| recording.cast(frame).is_err())
+            let mut stretches =
+                recording.frames().filter(|frame| recording.stretch_at(*frame).end() == frame);
+            recording.scene(recording.frames()).is_err()
+                || stretches.any(|frame| recording.cast(frame).is_err())
         };
         assert!(whole.starts_with(&traces), "at {at}");
         assert!(recording.warning().is_some() || has_failed || has_bad_part(), "at {at}");
@@ -113,7 +118,8 @@ fn changed_byte_with_correct_checksums_never_panics() {
     let (spot, mut errors) = (Spot::new(), 0);
     let mut sections = small_sections(&spot);
     // The manifest is long, and has a reader of its own.
-    sections[0] = postcard::to_allocvec(&(0_u8, "", ["bell", "ping"].as_slice(), ["a", "b", "c"].as_slice())).unwrap();
+    sections[0] =
+        postcard::to_allocvec(&(0_u8, "", ["bell", "ping"].as_slice(), ["a", "b", "c"].as_slice())).unwrap();
     read_all(&open(&spot, &seal(&sections).unwrap()).unwrap()).unwrap();
     for section in 0..sections.len() {
         for at in 0..sections[section].len() {
@@ -175,7 +181,8 @@ fn drawings_that_share_a_huge_shape_are_capped() {
     let (mut sections, none) = (small_sections(&spot), [""; 0].as_slice());
     let shapes = vec![Shape::text([0.0, 0.0], "x".repeat(3 << 20))];
     // Each is a frame, a view, bodies, shapes unless they are those of the drawing before, and a legend.
-    let drawings = Vec::from_iter((0..1000).map(|nth| (1_u64, 0_u8, none, (nth == 0).then_some(&shapes), none)));
+    let drawings =
+        Vec::from_iter((0..1000).map(|nth| (1_u64, 0_u8, none, (nth == 0).then_some(&shapes), none)));
     let scene = sections.len() - 2;
     sections[scene] = postcard::to_allocvec(&(drawings, none)).unwrap();
     let error = open(&spot, &seal(&sections).unwrap()).unwrap().scene(1..=1).unwrap_err();

@@ -21,7 +21,9 @@ fn at_the_limit_the_oldest_part_goes_and_the_rest_opens_with_its_trees() {
     solo.engine.record(spot.options().with_limit(limit)).unwrap();
     solo.engine.observe([solo.id]);
     for round in 1..=100 {
-        _ = solo.engine.load(&sources(&[("main", &format!("Job(ticks: {})", 1 + round / 3)), ("lasting", "Hold")]));
+        _ = solo
+            .engine
+            .load(&sources(&[("main", &format!("Job(ticks: {})", 1 + round / 3)), ("lasting", "Hold")]));
         solo.engine.tick(lasting, &mut Diary::new(), "", 1.0);
         play_a_chunk(&mut solo);
     }
@@ -75,7 +77,10 @@ fn another_kind_of_file_is_not_overwritten() {
     for precious in [&spot.path, &previous] {
         fs::write(precious, "my novel").unwrap();
         let error = solo.engine.record(&spot.path).unwrap_err().to_string();
-        assert!(error.contains(&format!("{} is not a recording", precious.file_name().unwrap().display())), "{error}");
+        assert!(
+            error.contains(&format!("{} is not a recording", precious.file_name().unwrap().display())),
+            "{error}"
+        );
         assert_eq!(fs::read_to_string(precious).unwrap(), "my novel");
         fs::remove_file(precious).unwrap();
         solo.engine.record(&spot.path).unwrap();

@@ -92,7 +92,9 @@ fn without_reasons(mut trace: Trace) -> (Trace, Vec<(Place, String)>) {
     let mut faults = Vec::new();
     for event in &mut trace.events {
         faults.extend(event.notes.drain(..).filter_map(|note| match note {
-            Note::Fault(text) if !text.contains("is lost") => Some((trace.outline.nodes[event.node].place.clone(), text)),
+            Note::Fault(text) if !text.contains("is lost") => {
+                Some((trace.outline.nodes[event.node].place.clone(), text))
+            }
             _ => None,
         }));
     }

@@ -24,7 +24,8 @@ pub(crate) fn varint(number: usize) -> Vec<u8> {
 pub(crate) fn block(head: &[u8], parts: &[u8]) -> Vec<u8> {
     let head = compress_to_vec(head, 1);
     let (head_bytes, all_bytes) = (head.len() as u32, (head.len() + parts.len()) as u64);
-    let fields = [&head_bytes.to_le_bytes()[..], &all_bytes.to_le_bytes(), &xxh3_64(&head).to_le_bytes()].concat();
+    let fields =
+        [&head_bytes.to_le_bytes()[..], &all_bytes.to_le_bytes(), &xxh3_64(&head).to_le_bytes()].concat();
     [&fields[..], &(xxh3_64(&fields) as u32).to_le_bytes(), &head, parts].concat()
 }
 
@@ -56,7 +57,8 @@ pub(crate) fn sections_of(file: &[u8]) -> Vec<Vec<u8>> {
         (block, rest) = body.split_at(u64::from_le_bytes(header[4..12].try_into().unwrap()) as usize);
         while !block.is_empty() {
             let mut section = vec![0; 1 << 20];
-            let done = inflate(&mut InflateState::new_boxed(DataFormat::Raw), block, &mut section, MZFlush::Finish);
+            let done =
+                inflate(&mut InflateState::new_boxed(DataFormat::Raw), block, &mut section, MZFlush::Finish);
             sections.push(section[..done.bytes_written].to_vec());
             packed.push(block.split_off(..done.bytes_consumed).unwrap());
         }

@@ -26,7 +26,10 @@ fn only(stuck: Vec<Stuck>) -> Stuck {
 #[test]
 fn task_that_fails_again_and_again_is_failing() {
     let stuck = only(stuck_with(r#"Retry(Job(name: "dig", ticks: 3, succeeds: false))"#, |_| ""));
-    assert_eq!((stuck.kind, &*stuck.node, stuck.place.offset), (StuckKind::Failing, "dig", "Tree(root: Retry(".len()));
+    assert_eq!(
+        (stuck.kind, &*stuck.node, stuck.place.offset),
+        (StuckKind::Failing, "dig", "Tree(root: Retry(".len())
+    );
     assert!(stuck.frames[0] == 3 && stuck.frames[1] > 695 && stuck.count > 200, "{stuck:?}");
     assert!((stuck.seconds[0] - 0.3).abs() < 1e-6);
 }
@@ -42,14 +45,17 @@ fn timeouts_and_waits_between_tries_do_not_hide_a_failing_task() {
         r#"Sequence([Say(text: "off I go"), Job(ticks: 2), Job(name: "dig", ticks: 1, succeeds: false)])"#,
     ] {
         let stuck = stuck_with(root, |_| "");
-        let is_right = |stuck: &Stuck| (stuck.kind, &*stuck.node) == (StuckKind::Failing, "dig") && stuck.seconds[1] > 55.0;
+        let is_right = |stuck: &Stuck| {
+            (stuck.kind, &*stuck.node) == (StuckKind::Failing, "dig") && stuck.seconds[1] > 55.0
+        };
         assert!(matches!(&stuck[..], [stuck] if is_right(stuck)), "{root}: {stuck:?}");
     }
 }
 
 #[test]
 fn episode_ends_when_the_agent_gets_going_and_the_longest_comes_first() {
-    let root = r#"Fallback([Sequence([If("a"), Job(ticks: 5)]), Job(name: "dig", ticks: 2, succeeds: false)])"#;
+    let root =
+        r#"Fallback([Sequence([If("a"), Job(ticks: 5)]), Job(name: "dig", ticks: 2, succeeds: false)])"#;
     let stuck = stuck_with(root, |tick| if (100..200).contains(&tick) || tick >= 500 { "a" } else { "" });
     let spans = stuck.iter().map(|stuck| stuck.seconds.map(f64::round));
     assert_eq!(Vec::from_iter(spans), [[20.0, 50.0], [0.0, 10.0]]);
@@ -67,9 +73,13 @@ fn branches_that_halt_each_other_are_a_flicker() {
 
 #[test]
 fn fault_is_listed_from_its_first_time() {
-    let root = r#"Tree(vars: {"xs": [1]}, root: ReactiveFallback([If(name: "peek", when: "a && xs[3] > 0"), Job]))"#;
+    let root =
+        r#"Tree(vars: {"xs": [1]}, root: ReactiveFallback([If(name: "peek", when: "a && xs[3] > 0"), Job]))"#;
     let stuck = only(stuck_with(root, |tick| if tick == 40 || tick == 42 { "a" } else { "" }));
-    assert_eq!((stuck.kind, &*stuck.node, stuck.frames, stuck.count), (StuckKind::Fault, "peek", [41, 43], 2));
+    assert_eq!(
+        (stuck.kind, &*stuck.node, stuck.frames, stuck.count),
+        (StuckKind::Fault, "peek", [41, 43], 2)
+    );
     assert!(stuck.detail.unwrap().contains("xs"));
 }
 

@@ -20,7 +20,10 @@ use self::outputs::{OutputFlags, Outputs};
 pub use self::recording::RecordingOutput;
 use self::watch::WatchState;
 use super::BuiltIn;
-use super::console::{Failure, CommandResult, progress_bar, tell, tell_failure, tell_findings, tell_problems, tell_styled, with_progress};
+use super::console::{
+    CommandResult, Failure, progress_bar, tell, tell_failure, tell_findings, tell_problems, tell_styled,
+    with_progress,
+};
 use super::scenario::{Chosen, ScenarioFlags};
 use crate::formats::AnyFormats;
 use crate::{AnyGame, Run};
@@ -60,7 +63,8 @@ struct Ready {
 
 /// Returns the game's own formats, which `flag` needs.
 fn formats_for<'g>(game: &'g AnyGame, flag: &str) -> CommandResult<&'g dyn AnyFormats> {
-    let missing = || format!("{flag} needs a file format of the game's own, and {} has none", game.info().name);
+    let missing =
+        || format!("{flag} needs a file format of the game's own, and {} has none", game.info().name);
     game.formats().ok_or_else(|| Failure::Usage(missing()))
 }
 
@@ -68,7 +72,8 @@ impl RunCommand {
     pub(super) fn run(self, built_in: &BuiltIn) -> CommandResult {
         if let Some(runs) = self.runs {
             let (Chosen { game, launch, folder, .. }, _) = self.start(built_in)?;
-            let runs = with_progress("runs", |progress| game.runs(&launch, self.scenario.batch(runs), progress));
+            let runs =
+                with_progress("runs", |progress| game.runs(&launch, self.scenario.batch(runs), progress));
             let runs = runs.map_err(|error| folder.refuse(error))?;
             tell_findings(&runs.faults, runs.divergence.as_ref());
             return summary::print_runs(&game, &runs, launch.scenario.name(), self.json);
@@ -87,7 +92,8 @@ impl RunCommand {
             Some(file) => self.resume(file, built_in)?,
             None => {
                 let (Chosen { launch, located, .. }, run) = self.start(built_in)?;
-                let (title, folder) = (launch.scenario.name().to_owned(), located.map(|folder| folder.path().to_owned()));
+                let (title, folder) =
+                    (launch.scenario.name().to_owned(), located.map(|folder| folder.path().to_owned()));
                 Ready { run, title, folder, scenario: Some(launch.scenario), files: launch.trees }
             }
         };
@@ -102,7 +108,8 @@ impl RunCommand {
     fn resume(&self, file: &Path, built_in: &BuiltIn) -> CommandResult<Ready> {
         let (formats, flags) = (formats_for(built_in.needed_game()?, "--resume")?, &self.scenario);
         let folder = flags.trees.trees.clone();
-        let files = folder.as_ref().map(|folder| TreeFolder::at(folder).read_all()).transpose()?.unwrap_or_default();
+        let files =
+            folder.as_ref().map(|folder| TreeFolder::at(folder).read_all()).transpose()?.unwrap_or_default();
         let (run, report) = formats.resume(file, &files, flags.seconds, flags.threads)?;
         if report != sortie::Report::default() {
             tell_styled(report);
@@ -119,7 +126,12 @@ impl RunCommand {
     }
 
     /// Takes `ready` to its end. If an edit of a watched scenario cuts it short, returns the run to take next.
-    fn finish(&self, mut ready: Ready, built_in: &BuiltIn, interrupt: &Interrupt) -> CommandResult<Option<Ready>> {
+    fn finish(
+        &self,
+        mut ready: Ready,
+        built_in: &BuiltIn,
+        interrupt: &Interrupt,
+    ) -> CommandResult<Option<Ready>> {
         let game = built_in.needed_game()?;
         let mut outputs = Outputs::open(&self.outputs, game, &mut ready.run, self.watch)?;
         let mut watch = self.watch.then(|| WatchState::new(&ready));

@@ -8,10 +8,10 @@ use clap::Args;
 use sortie::Source;
 use sortie::recording::Recording;
 
-use super::{RecordingOutput, formats_for};
 use super::output::{Output, is_same_file};
+use super::{RecordingOutput, formats_for};
+use crate::command::console::{CommandResult, Failure, tell};
 use crate::command::flags::{pair, seconds};
-use crate::command::console::{Failure, CommandResult, tell};
 use crate::formats::AnyFormats;
 use crate::picture::Tracks;
 use crate::{AnyGame, Run};
@@ -74,7 +74,12 @@ impl OutputFlags {
     }
 
     /// Refuses outputs that clash with one another, or with what the run has read.
-    pub(super) fn check_paths(&self, inputs: &[&Source], folder: Option<&Path>, resumed: Option<&Path>) -> CommandResult {
+    pub(super) fn check_paths(
+        &self,
+        inputs: &[&Source],
+        folder: Option<&Path>,
+        resumed: Option<&Path>,
+    ) -> CommandResult {
         let refuse = |path: &Path, why: &str| Err(Failure::Usage(format!("{} {why}", path.display())));
         let reports = self.log.iter().chain(&self.picture).chain(&self.record);
         let paths: Vec<&PathBuf> = reports.clone().chain(self.save_at.iter().map(|(_, path)| path)).collect();
@@ -155,7 +160,12 @@ struct Log<'f> {
 
 impl<'f> Outputs<'f> {
     /// Finds out now, rather than after a long run, whether the files can be written.
-    pub(super) fn open(flags: &'f OutputFlags, game: &'f AnyGame, run: &mut Run, is_watched: bool) -> CommandResult<Self> {
+    pub(super) fn open(
+        flags: &'f OutputFlags,
+        game: &'f AnyGame,
+        run: &mut Run,
+        is_watched: bool,
+    ) -> CommandResult<Self> {
         let mut outputs =
             Self { log: None, picture: None, recording: None, snapshots: Vec::new(), written: Vec::new() };
         for (time, path) in &flags.save_at {
@@ -166,7 +176,8 @@ impl<'f> Outputs<'f> {
             outputs.picture = Some((Tracks::new(run)?, Output::open(path).map_err(failure(path))?));
         }
         if let Some(path) = &flags.log {
-            let (formats, mut output) = (formats_for(game, "--log")?, Output::open(path).map_err(failure(path))?);
+            let (formats, mut output) =
+                (formats_for(game, "--log")?, Output::open(path).map_err(failure(path))?);
             // Others may want to follow it as it grows.
             if is_watched || !path.exists() {
                 output.publish().map_err(failure(path))?;
@@ -225,7 +236,9 @@ impl<'f> Outputs<'f> {
     }
 
     fn save_due(&mut self, run: &Run) -> CommandResult {
-        let due = Vec::from_iter(self.snapshots.extract_if(.., |(time, ..)| run.time() >= *time - SLACK || run.is_over()));
+        let due = Vec::from_iter(
+            self.snapshots.extract_if(.., |(time, ..)| run.time() >= *time - SLACK || run.is_over()),
+        );
         due.into_iter().try_for_each(|(_, path, formats)| {
             self.write(Output::open(path).map_err(failure(path))?, &formats.snapshot(run))
         })

@@ -10,8 +10,15 @@ use crate::command::table::print_table;
 use crate::{AnyGame, Comparison, Json, Run, Runs};
 
 /// `stepping` is the time that the steps took.
-pub(super) fn print_run(game: &AnyGame, run: &mut Run, title: &str, stepping: Duration, is_json: bool) -> CommandResult {
-    let (metrics, own) = (run.final_metrics()?, game.formats().map(|own| own.summary(run, &printable(title))));
+pub(super) fn print_run(
+    game: &AnyGame,
+    run: &mut Run,
+    title: &str,
+    stepping: Duration,
+    is_json: bool,
+) -> CommandResult {
+    let (metrics, own) =
+        (run.final_metrics()?, game.formats().map(|own| own.summary(run, &printable(title))));
     let (seed, steps, seconds) = (run.seed, run.steps, run.time());
     let ms_per_step = stepping.as_secs_f64() * 1e3 / steps.max(1) as f64;
     if is_json {
@@ -27,8 +34,14 @@ pub(super) fn print_run(game: &AnyGame, run: &mut Run, title: &str, stepping: Du
     if let Some((text, _)) = own {
         return print_lines(text.lines());
     }
-    print_lines([format!("{title}, seed {seed}: {seconds} s in {steps} steps of {ms_per_step:.2} ms"), String::new()])?;
-    print_table(["metric", "value"], metrics.into_iter().map(|metric| [metric.name, metric.kind.show(metric.value)]))
+    print_lines([
+        format!("{title}, seed {seed}: {seconds} s in {steps} steps of {ms_per_step:.2} ms"),
+        String::new(),
+    ])?;
+    print_table(
+        ["metric", "value"],
+        metrics.into_iter().map(|metric| [metric.name, metric.kind.show(metric.value)]),
+    )
 }
 
 pub(super) fn print_runs(game: &AnyGame, runs: &Runs, title: &str, is_json: bool) -> CommandResult {
@@ -42,7 +55,10 @@ pub(super) fn print_runs(game: &AnyGame, runs: &Runs, title: &str, is_json: bool
         return print_json(&all);
     }
     let count = count(runs.runs as usize, "run");
-    print_lines([format!("{title}, {count} from seed {}, with 95 % confidence intervals", runs.seed), String::new()])?;
+    print_lines([
+        format!("{title}, {count} from seed {}, with 95 % confidence intervals", runs.seed),
+        String::new(),
+    ])?;
     let rows = runs.metrics.iter().map(|metric| [metric.name.clone(), metric.interval.show(metric.kind)]);
     print_table(["metric", "mean"], rows)?;
     print_lines(Comparison::note_on_repeats(runs.distinct, runs.runs))

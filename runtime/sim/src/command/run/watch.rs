@@ -7,7 +7,7 @@ use sortie::{Report, Source};
 
 use super::Ready;
 use super::interrupt::Interrupt;
-use crate::command::console::{Failure, CommandResult, tell, tell_failure, tell_styled};
+use crate::command::console::{CommandResult, Failure, tell, tell_failure, tell_styled};
 
 /// How often reloads are taken while the run waits for its next step.
 const FRAME: Duration = Duration::from_millis(10);
@@ -78,7 +78,12 @@ impl WatchState {
 
 /// Takes any changes in the tree folder, and returns true if a tree changed.
 fn reload_trees(ready: &mut Ready) -> bool {
-    ready.run.engine().update().inspect(|report| tell_styled(report)).is_some_and(|report| !report.changed.is_empty())
+    ready
+        .run
+        .engine()
+        .update()
+        .inspect(|report| tell_styled(report))
+        .is_some_and(|report| !report.changed.is_empty())
 }
 
 /// The scenario's file is polled on its own, as it need not lie in the tree folder.

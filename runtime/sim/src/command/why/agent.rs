@@ -4,7 +4,7 @@ use sortie::draw::Subject;
 use sortie::recording::Recording;
 use sortie_language::wording::nearest;
 
-use crate::command::console::{Failure, CommandResult};
+use crate::command::console::{CommandResult, Failure};
 use crate::timeline::recorded::{Directory, Identity};
 
 /// The most agents that a message names.
@@ -24,7 +24,8 @@ enum Fit {
 }
 
 fn fit(identity: &Identity, name: &str) -> Option<Fit> {
-    let (id, body_id) = (identity.agent.to_string(), name.trim_start_matches('#').parse().map(Subject::Thing));
+    let (id, body_id) =
+        (identity.agent.to_string(), name.trim_start_matches('#').parse().map(Subject::Thing));
     let fits = [
         (Fit::Name, identity.name.as_deref() == Some(name)),
         (Fit::BodyName, identity.body_name.as_deref() == Some(name)),
@@ -42,7 +43,8 @@ pub(super) fn find(directory: &Directory, name: &str) -> CommandResult<Vec<Ident
         return Ok(all.filter(|identity| fit(identity, name) == Some(best)).cloned().collect());
     }
     let names = Vec::from_iter(all.clone().map(Identity::shown_name));
-    let known = names.iter().map(String::as_str).chain(all.filter_map(|identity| identity.body_name.as_deref()));
+    let known =
+        names.iter().map(String::as_str).chain(all.filter_map(|identity| identity.body_name.as_deref()));
     let help = match nearest(name, known) {
         Some(near) => format!("did you mean `{near}`?"),
         None if names.is_empty() => "it has no agents at all".to_owned(),
@@ -57,8 +59,10 @@ pub(super) fn find_at(recording: &Recording, name: &str, frame: u64) -> CommandR
     let mut directory = Directory::default();
     directory.read(recording, frame)?;
     // Where bodies have ids, a number may mean one that has no agent at this time.
-    let has_body_ids = directory.agents.values().any(|identity| matches!(identity.subject, Subject::Thing(_)));
-    let is_sure = |agent: &Identity| exists(agent) && !(has_body_ids && fit(agent, name) == Some(Fit::Number));
+    let has_body_ids =
+        directory.agents.values().any(|identity| matches!(identity.subject, Subject::Thing(_)));
+    let is_sure =
+        |agent: &Identity| exists(agent) && !(has_body_ids && fit(agent, name) == Some(Fit::Number));
     if !find(&directory, name).is_ok_and(|found| found.iter().any(is_sure)) {
         directory.read_all(recording);
     }
@@ -75,8 +79,11 @@ pub(super) fn find_at(recording: &Recording, name: &str, frame: u64) -> CommandR
             Err(Failure::Input(format!("`{name}` runs no tree at {time:.2} s, but only {lives}")))
         }
         several => {
-            let ids = some_of(&Vec::from_iter(several.iter().map(|identity| format!("`{}`", identity.agent))));
-            Err(Failure::Input(format!("several agents are called `{name}` at {time:.2} s; choose among {ids}")))
+            let ids =
+                some_of(&Vec::from_iter(several.iter().map(|identity| format!("`{}`", identity.agent))));
+            Err(Failure::Input(format!(
+                "several agents are called `{name}` at {time:.2} s; choose among {ids}"
+            )))
         }
     }
 }

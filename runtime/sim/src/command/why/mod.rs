@@ -10,7 +10,7 @@ use serde_json::json;
 use sortie::recording::{Recording, RecordingError, Stuck, StuckKind};
 use sortie_language::wording::count;
 
-use super::console::{Failure, CommandResult, print, print_json, tell};
+use super::console::{CommandResult, Failure, print, print_json, tell};
 use super::flags::seconds;
 use crate::timeline::recorded::{Directory, stuck_list};
 
@@ -69,7 +69,8 @@ impl WhyCommand {
 
     fn print_episode(&self, stuck: &Stuck) -> CommandResult {
         let Stuck { kind, node, seconds: [from, to], .. } = stuck;
-        let (agent, tree) = (stuck.name.clone().unwrap_or_else(|| stuck.agent.to_string()), &*stuck.place.tree);
+        let (agent, tree) =
+            (stuck.name.clone().unwrap_or_else(|| stuck.agent.to_string()), &*stuck.place.tree);
         if self.json {
             return print_json(&json!({
                 "agent": agent, "id": stuck.agent.to_string(), "kind": kind.to_string(), "node": node, "tree": tree,
@@ -82,7 +83,9 @@ impl WhyCommand {
             (_, Some(message)) => format!(": {message}"),
             (_, None) => String::new(),
         };
-        print(format_args!("{agent}: {kind} at {node} in {tree}, {times} from {from:.2} s to {to:.2} s{detail}"))
+        print(format_args!(
+            "{agent}: {kind} at {node} in {tree}, {times} from {from:.2} s to {to:.2} s{detail}"
+        ))
     }
 }
 

@@ -8,7 +8,7 @@ use sortie_language::wording::count;
 
 use super::agent::find_at;
 use super::{rounded, span};
-use crate::command::console::{Failure, CommandResult, print_json, print_lines, value_as_json};
+use crate::command::console::{CommandResult, Failure, print_json, print_lines, value_as_json};
 use crate::timeline::recorded::{Ticks, beginning_at};
 use crate::timeline::why::{IN_GAP, Lines, NO_REASONS, Why, branch};
 
@@ -28,7 +28,8 @@ pub(super) fn explain(recording: &Recording, name: &str, seconds: f64, is_json: 
 
     if is_json {
         let running = watched.running.iter().map(|&node| &watched.outline.nodes[node]);
-        let tasks = Vec::from_iter(running.filter(|node| node.kind == NodeKind::Task).map(|node| &node.type_name));
+        let tasks =
+            Vec::from_iter(running.filter(|node| node.kind == NodeKind::Task).map(|node| &node.type_name));
         return print_json(&json!({
             "agent": identity.shown_name(), "id": identity.agent.to_string(), "time": rounded(time), "tree": tree,
             "running": tasks, "since": began.as_ref().map(|began| rounded(began.seconds)),
@@ -68,7 +69,8 @@ fn frame_at(recording: &Recording, seconds: f64) -> CommandResult<u64> {
     let ((from, to), (first, last)) = (span(recording), recording.frames().into_inner());
     // A recording that has its first tick covers the time before it too.
     if seconds > to + SLACK || (seconds < from - SLACK && first > 1) {
-        let message = format!("the recording has no moment at {seconds} s: it goes from {from:.2} s to {to:.2} s");
+        let message =
+            format!("the recording has no moment at {seconds} s: it goes from {from:.2} s to {to:.2} s");
         return Err(Failure::Input(message));
     }
     // Nobody is ticked in frame 0.
@@ -106,5 +108,6 @@ fn add_vars(text: &mut Vec<String>, Watched { vars, lists, .. }: &Watched) {
 
 fn vars_as_json(Watched { vars, lists, .. }: &Watched) -> Map<String, Json> {
     let vars = vars.iter().map(|(name, value)| (name.clone(), value_as_json(value)));
-    vars.chain(lists.iter().map(|(name, items)| (name.clone(), items.iter().map(value_as_json).collect()))).collect()
+    vars.chain(lists.iter().map(|(name, items)| (name.clone(), items.iter().map(value_as_json).collect())))
+        .collect()
 }

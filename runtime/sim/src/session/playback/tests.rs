@@ -72,7 +72,8 @@ impl Simulation for Mill {
     }
 
     fn draw(&self, drawing: &mut Drawing) {
-        drawing.body(Body::thing(7, [self.steps as f32, 0.0]).name("the miller").run_by(Some(self.agents[0])));
+        drawing
+            .body(Body::thing(7, [self.steps as f32, 0.0]).name("the miller").run_by(Some(self.agents[0])));
         drawing.body(Body::thing(8, [0.0, 0.0]).name("the carter").run_by(Some(self.agents[1])));
     }
 }
@@ -118,7 +119,8 @@ impl Client {
 
     /// Opens a recording of as many steps.
     fn recorded() -> Self {
-        let (folder, mut run) = (tempfile::tempdir().unwrap(), game().start(&Launch::new(None, trees())).unwrap());
+        let (folder, mut run) =
+            (tempfile::tempdir().unwrap(), game().start(&Launch::new(None, trees())).unwrap());
         let path = folder.path().join("mill.sortie");
         run.engine().record(RecordOptions::new(&path).without_gaps()).unwrap();
         (0..STEPS).for_each(|_| run.step().unwrap());
@@ -175,10 +177,16 @@ fn moment_from_the_file_has_the_traces_and_vars_of_the_live_timeline() {
                 client.moment(Request::Select(vec![subject]))
             });
             assert_eq!((recorded.now, recorded.time, &recorded.title), (step, live.time, &live.title));
-            assert!(!live.traces.is_empty() && recorded.traces.ends_with(&live.traces), "{subject} in step {step}");
+            assert!(
+                !live.traces.is_empty() && recorded.traces.ends_with(&live.traces),
+                "{subject} in step {step}"
+            );
             assert!(recorded.warnings.is_empty() && !recorded.lacks_reasons && recorded.trees == live.trees);
             let [live, recorded] = [live, recorded].map(|moment| moment.watched.unwrap());
-            assert_eq!((recorded.agent, recorded.running, recorded.vars), (live.agent, live.running, live.vars));
+            assert_eq!(
+                (recorded.agent, recorded.running, recorded.vars),
+                (live.agent, live.running, live.vars)
+            );
         }
     }
 }
@@ -211,7 +219,10 @@ fn body_moves_smoothly_between_the_recorded_drawings() {
     for step in 595..605 {
         let moment = client.moment(Request::Seek(step));
         let body = moment.body(MILLER).unwrap();
-        assert!((body.at[0] - step as f32).abs() < 0.01 && (body.velocity[0] - 20.0).abs() < 0.01, "{body:?}");
+        assert!(
+            (body.at[0] - step as f32).abs() < 0.01 && (body.velocity[0] - 20.0).abs() < 0.01,
+            "{body:?}"
+        );
         assert!(moment.trails.places.len() > 10);
     }
 }
@@ -222,7 +233,10 @@ fn stuck_agent_is_shown_first_and_listed_under_its_bodys_name_by_both_servers() 
     assert_eq!(recorded.moment(Request::Poll).selected, Some(CARTER));
     let list = recorded.stuck();
     let [(subject, stuck)] = &list[..] else { panic!("{list:?}") };
-    assert_eq!((*subject, stuck.name.as_deref(), stuck.kind), (CARTER, Some("the carter"), StuckKind::Failing));
+    assert_eq!(
+        (*subject, stuck.name.as_deref(), stuck.kind),
+        (CARTER, Some("the carter"), StuckKind::Failing)
+    );
     assert_eq!(Client::live().stuck(), list);
     recorded.ask(Request::Select(vec![MILLER]));
     recorded.ask(Request::Seek(1));

@@ -25,7 +25,10 @@ pub(crate) struct Identity {
 impl Identity {
     /// Returns its name, or else its body's, or else its id.
     pub(crate) fn shown_name(&self) -> String {
-        self.name.as_deref().or(self.body_name.as_deref()).map_or_else(|| self.agent.to_string(), str::to_owned)
+        self.name
+            .as_deref()
+            .or(self.body_name.as_deref())
+            .map_or_else(|| self.agent.to_string(), str::to_owned)
     }
 }
 
@@ -46,7 +49,8 @@ impl Directory {
         }
         for member in recording.cast(frame)? {
             let (agent, since) = (member.agent, member.since);
-            let new = Identity { agent, subject: agent.into(), name: None, body_name: None, since, until: None };
+            let new =
+                Identity { agent, subject: agent.into(), name: None, body_name: None, since, until: None };
             let identity = self.agents.entry(agent).or_insert(new);
             (identity.name, identity.until) = (member.name, member.until);
         }
@@ -54,7 +58,8 @@ impl Directory {
             return Ok(());
         }
         let from = recording.frame_at(recording.seconds_at(start) - NEARBY_SECONDS).min(start);
-        let (drawings, _) = recording.scene(from..=recording.frame_at(recording.seconds_at(end) + NEARBY_SECONDS))?;
+        let (drawings, _) =
+            recording.scene(from..=recording.frame_at(recording.seconds_at(end) + NEARBY_SECONDS))?;
         for body in drawings.into_iter().flat_map(|(_, drawing)| drawing.bodies) {
             if let Some(identity) = body.agent.and_then(|agent| self.agents.get_mut(&agent)) {
                 (identity.subject, identity.body_name) = (body.subject, body.name);
@@ -69,7 +74,9 @@ impl Directory {
         *self = Self::default();
         let (mut starts, first) = (Vec::new(), *recording.frames().start());
         let mut frame = Some(*recording.frames().end());
-        while let Some(start) = frame.filter(|&frame| frame >= first).map(|frame| *recording.stretch_at(frame).start()) {
+        while let Some(start) =
+            frame.filter(|&frame| frame >= first).map(|frame| *recording.stretch_at(frame).start())
+        {
             starts.push(start);
             frame = start.checked_sub(1);
         }

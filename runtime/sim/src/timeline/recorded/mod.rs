@@ -47,7 +47,8 @@ struct Living<'r>(BTreeMap<AgentId, (&'r Member, &'r Arc<Outline>)>);
 impl<'r> Living<'r> {
     fn new(recording: &'r Recording, members: &'r [Member], frame: u64) -> Self {
         let staying = members.iter().filter(|member| member.until != Some(frame));
-        let with_tree = |member: &'r Member| Some((member.agent, (member, recording.tree_of(member, frame)?)));
+        let with_tree =
+            |member: &'r Member| Some((member.agent, (member, recording.tree_of(member, frame)?)));
         Self(staying.filter_map(with_tree).collect())
     }
 
@@ -202,7 +203,8 @@ impl Playback {
         let recording = self.recording.clone();
         StuckSearch::start(send, move |cancellation| {
             let (mut directory, all) = (Directory::default(), recording.read().stuck().to_vec());
-            let name = |stuck| Ok(cancellation.check().map(|()| directory.name_stuck(&recording.read(), stuck))?);
+            let name =
+                |stuck| Ok(cancellation.check().map(|()| directory.name_stuck(&recording.read(), stuck))?);
             all.iter().map(name).collect()
         })
     }
@@ -267,16 +269,19 @@ impl Playback {
         let roster = self.cast.roster(&drawing, &living);
         let agent = self.selected.and_then(|subject| {
             let body = scene::body_in(&drawing, subject);
-            let of_scene = body.and_then(|body| body.agent).or_else(|| self.cache.scene.last_agent(subject, now));
+            let of_scene =
+                body.and_then(|body| body.agent).or_else(|| self.cache.scene.last_agent(subject, now));
             of_scene.or(self.cast.agent_of(subject))
         });
-        let (trees, is_living) = (living.trees(agent), agent.is_some_and(|agent| living.tree(agent).is_some()));
+        let (trees, is_living) =
+            (living.trees(agent), agent.is_some_and(|agent| living.tree(agent).is_some()));
 
         let stretch = recording.stretch_at(now);
         let agent = agent.filter(|_| stretch.contains(&now));
         self.cache.ticks.take_if(|ticks| Some(ticks.agent) != agent || !ticks.frames.contains(&now));
         if let Some(agent) = agent.filter(|_| self.cache.ticks.is_none()) {
-            self.cache.ticks = Ticks::read(&recording, agent, stretch).map_err(|error| errors.push(error)).ok();
+            self.cache.ticks =
+                Ticks::read(&recording, agent, stretch).map_err(|error| errors.push(error)).ok();
         }
         errors.extend(self.filling.as_ref().and_then(Filling::error).filter(|_| errors.is_empty()));
         let warnings = recording.warning().map(str::to_owned).into_iter();

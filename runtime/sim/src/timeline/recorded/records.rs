@@ -13,7 +13,8 @@ use super::ticks::Tick;
 use super::{Living, Shared, Ticks};
 use crate::Progress;
 use crate::timeline::{
-    Beginning, History, HistoryChange, HistorySink, Lane, Marker, Recorder, TickRecord, beginning, next_backfill,
+    Beginning, History, HistoryChange, HistorySink, Lane, Marker, Recorder, TickRecord, beginning,
+    next_backfill,
 };
 
 /// A window has at least this many frames, unless it meets a gap. Each reads its neighbours' chunks too.
@@ -112,10 +113,16 @@ impl Records {
         Some(self.read(recording, window))
     }
 
-    fn read(&mut self, recording: &Recording, window: RangeInclusive<u64>) -> Result<History, RecordingError> {
-        let from = recording.frame_at(recording.seconds_at(*window.start()) - AGENT_SECONDS).min(*window.start());
+    fn read(
+        &mut self,
+        recording: &Recording,
+        window: RangeInclusive<u64>,
+    ) -> Result<History, RecordingError> {
+        let from =
+            recording.frame_at(recording.seconds_at(*window.start()) - AGENT_SECONDS).min(*window.start());
         let (drawings, marks) = recording.scene(from..=*window.end())?;
-        let bodies = drawings.iter().filter_map(|(frame, drawing)| Some((*frame, body_in(drawing, self.subject)?)));
+        let bodies =
+            drawings.iter().filter_map(|(frame, drawing)| Some((*frame, body_in(drawing, self.subject)?)));
         let mut agents = BTreeSet::from_iter(bodies.clone().filter_map(|(_, body)| body.agent));
         agents.extend(self.agent);
         self.agent = bodies.clone().find_map(|(_, body)| body.agent).or(self.agent);
@@ -145,9 +152,11 @@ pub(super) struct Filling {
 
 impl Filling {
     pub(super) fn start(recording: Shared, mut records: Records, sink: &HistorySink) -> Self {
-        let (filling, number) = (Self { cancellation: Progress::default(), error: Arc::default() }, next_backfill());
+        let (filling, number) =
+            (Self { cancellation: Progress::default(), error: Arc::default() }, next_backfill());
         sink(HistoryChange::Begin(Lane::Real, Some(number)));
-        let (cancellation, error, send) = (filling.cancellation.clone(), Arc::clone(&filling.error), Arc::clone(sink));
+        let (cancellation, error, send) =
+            (filling.cancellation.clone(), Arc::clone(&filling.error), Arc::clone(sink));
         let fill = move || {
             while cancellation.check().is_ok() {
                 let Some(window) = records.previous(&recording.read()) else { break };

@@ -75,7 +75,8 @@ impl Scene {
 
         let mut drawing = last.clone();
         for body in drawing.bodies.iter_mut().filter(|body| body.absence.is_none()) {
-            if let Some(later) = next_body(body.subject).filter(|later| span > 0.0 && later.absence.is_none()) {
+            if let Some(later) = next_body(body.subject).filter(|later| span > 0.0 && later.absence.is_none())
+            {
                 body.velocity = ((Vec3::from(later.at) - Vec3::from(body.at)) / span).into();
                 body.facing = Vec3::from(body.facing).lerp(later.facing.into(), elapsed / span).into();
             }

@@ -33,7 +33,8 @@ impl StuckSearch {
         let work = {
             let (cancellation, send) = (cancellation.clone(), Arc::clone(&send));
             move || {
-                let found = guard(|| "in the search for stuck agents".to_owned(), || Ok(search(&cancellation)));
+                let found =
+                    guard(|| "in the search for stuck agents".to_owned(), || Ok(search(&cancellation)));
                 if cancellation.check().is_ok() {
                     send(found.unwrap_or_else(|panic| Err(panic.into())).map_err(|error| error.to_string()));
                 }
@@ -63,7 +64,9 @@ fn search_past(past: &Past, cancellation: &Progress) -> GameResult<Vec<(Subject,
         return Ok(Vec::new());
     }
     let explain = |stop| match stop {
-        ReplayError::Mismatch { at, .. } => format!("the game does not repeat: step {at} went another way in a replay"),
+        ReplayError::Mismatch { at, .. } => {
+            format!("the game does not repeat: step {at} went another way in a replay")
+        }
         ReplayError::Failed(error) => format!("in a replay, {error}"),
     };
     let folder = tempfile::tempdir()?;

@@ -293,9 +293,7 @@ impl<'t> Draft<'t> {
         for node in innermost(replayed).into_iter().filter(|&node| results.contains(&(node, Status::Running)))
         {
             running.extend(
-                self.outline.ancestors(node)
-                    .filter(|&above| self.outline.nodes[above].name.is_some())
-                    .last(),
+                self.outline.ancestors(node).filter(|&above| self.outline.nodes[above].name.is_some()).last(),
             );
             running.insert(node);
         }
