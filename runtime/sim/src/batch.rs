@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
-use sortie::{Fault, Problems};
+use sortie::{Place, Problem, Problems};
 use sortie_language::wording::nearest;
 use xxhash_rust::xxh3::Xxh3Default;
 
@@ -136,8 +136,8 @@ impl Runs {
             Ok(Values { name: name.clone(), kind, better, values, interval })
         });
         let (metrics, mut places) = (metrics.collect::<Result<_, Error>>()?, BTreeSet::new());
-        let faults = ends.iter().flat_map(|end| &end.faults).filter(|fault| places.insert(&fault.place));
-        let faults = faults.map(Fault::problem).collect();
+        let faults = ends.iter().flat_map(|end| &end.faults).filter(|&(place, _)| places.insert(place));
+        let faults = faults.map(|(_, problem)| problem.clone()).collect();
         Ok(Self { seed, runs: ends.len() as u64, distinct, metrics, faults, divergence: None, fingerprints })
     }
 }
@@ -146,7 +146,7 @@ struct RunEnd {
     seed: u64,
     metrics: Vec<Metric>,
     fingerprint: u64,
-    faults: Vec<Fault>,
+    faults: Vec<(Place, Problem)>,
 }
 
 impl RunEnd {
@@ -232,6 +232,6 @@ impl AnyGame {
         }
         let metrics = run.final_metrics()?;
         metrics.iter().for_each(|metric| hasher.write_u64(metric.value.to_bits()));
-        Ok(RunEnd { seed: run.seed, metrics, fingerprint: hasher.finish(), faults: run.engine().faults() })
+        Ok(RunEnd { seed: run.seed, metrics, fingerprint: hasher.finish(), faults: run.faults() })
     }
 }

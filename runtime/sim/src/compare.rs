@@ -207,16 +207,18 @@ impl AnyGame {
         progress: &Progress,
     ) -> Result<Comparison, Error> {
         let (([before, after], side), batch) = (versions.launches(self)?, batch.into());
+        self.choose_metrics(&before, metrics)?;
+        let chosen = self.choose_metrics(&after, metrics)?;
         let [old, new] = [&before, &after].map(|launch| trees_of(side.as_ref(), &launch.trees));
-        if before.scenario.text() == after.scenario.text() && old == new {
+        // A tree that only the old version has is no change, as the new one starts without it.
+        let has_same_trees = new.iter().all(|tree| old.get(tree.name()) == Some(tree));
+        if before.scenario.text() == after.scenario.text() && has_same_trees {
             let whose = side.map(|side| format!(" that {} runs in it", side.name)).unwrap_or_default();
             return Err(Error::Refused(format!(
                 "neither {} nor any tree{whose} has changed",
                 after.scenario.name()
             )));
         }
-        self.choose_metrics(&before, metrics)?;
-        let chosen = self.choose_metrics(&after, metrics)?;
         progress.add_work(batch.runs.saturating_mul(2));
         let runs = self.run_all(&[&before, &after], self.first_seed(&after)?, batch, progress)?;
         Ok(Comparison::new([before, after], [&runs[0], &runs[1]], chosen))

@@ -5,8 +5,9 @@ use std::collections::BTreeSet;
 use std::fmt;
 use std::hash::{Hash, Hasher};
 
-use sortie::Problems;
 use sortie::draw::{Drawing, Subject};
+use sortie::{AgentId, Fault, Place, Problem, Problems};
+use sortie_language::wording::printable;
 use xxhash_rust::xxh3::Xxh3Default;
 
 use crate::controls::Action;
@@ -179,6 +180,26 @@ impl Run {
         }
     }
 
+    /// Returns the name of the agent's body, or else the agent's own name, or else its id.
+    pub(crate) fn name_of(&mut self, agent: AgentId) -> String {
+        // A `draw` that fails is reported where the drawing is needed.
+        let bodies = self.draw(Drawing::bodies_only()).unwrap_or_default().bodies;
+        let of_body =
+            bodies.iter().find(|body| body.agent == Some(agent)).and_then(|body| body.name.as_deref());
+        of_body.or(self.engine().name(agent)).map_or_else(|| agent.to_string(), printable)
+    }
+
+    /// Returns each fault with its place, as an error that [names](Self::name_of) the first agent to meet it.
+    pub(crate) fn faults(&mut self) -> Vec<(Place, Problem)> {
+        let faults = self.engine().faults();
+        let with_name = |fault: Fault| {
+            let (mut problem, name) = (fault.problem(), self.name_of(fault.agent));
+            problem.help = problem.help.map(|help| help.replace(&fault.agent.to_string(), &name));
+            (fault.place, problem)
+        };
+        faults.into_iter().map(with_name).collect()
+    }
+
     /// Has the game fill `drawing`, and sorts the bodies by subject.
     ///
     /// # Errors
@@ -262,7 +283,7 @@ pub(crate) struct Checkpoint {
     save: Save,
     trees: sortie::Sources,
     /// An engine's snapshot has no names.
-    names: std::sync::Arc<[(sortie::AgentId, String)]>,
+    names: std::sync::Arc<[(AgentId, String)]>,
 }
 
 impl Checkpoint {

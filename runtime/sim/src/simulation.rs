@@ -13,7 +13,7 @@ use crate::{Assignment, GameResult, Gauges, Metric, Orders, Save, Setup};
 ///
 /// The first four methods are required. Each of the others adds one thing. The [crate's page](crate) has an example.
 pub trait Simulation: Sized + 'static {
-    /// The game's [`Host`].
+    /// The game's [`Host`]. It is `Self` only if the simulation is its own host.
     type Host: Host;
 
     /// The fields of the game's scenario files, which are written as `Scenario(..)`. Derive [`Setting`] for a struct,

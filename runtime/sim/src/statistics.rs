@@ -164,6 +164,13 @@ mod tests {
     }
 
     #[test]
+    fn counts_that_all_agree_keep_a_margin_and_other_numbers_do_not() {
+        let shown = |kind| Interval::of(kind, &[0.0; 10], 10).show(kind);
+        assert_eq!(shown(MetricKind::Count), "0.00 (0.00 to 0.28)");
+        assert_eq!(shown(MetricKind::Number), "0.0 (0.0 to 0.0)");
+    }
+
+    #[test]
     fn seeds_that_repeat_one_run_count_once() {
         let difference = |distinct: &[usize]| {
             Difference::new(MetricKind::Count, Better::Lower, [&[2.0; 20], &[1.0; 20]], distinct)

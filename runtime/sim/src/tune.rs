@@ -10,7 +10,6 @@ use sortie_language::view::{Section, each_value};
 use sortie_language::wording::nearest;
 
 use crate::error::check_range;
-use crate::metric::round_to_digits;
 use crate::{
     AnyGame, Batch, Better, Comparison, Divergence, Error, Interval, Launch, MetricKind, Progress, Versions,
 };
@@ -145,10 +144,15 @@ impl Tuning {
         self.confirmation.iter().flat_map(Comparison::chosen).any(|metric| metric.difference.is_gain())
     }
 
+    /// Returns false if every value gave the same result, so that none is really the best.
+    pub fn has_effect(&self) -> bool {
+        self.tried.iter().any(|tried| tried.interval != self.tried[0].interval) || self.is_confirmed()
+    }
+
     /// Returns the result in a few sentences. `present` is the number as it is written.
     pub fn verdict(&self, present: f64) -> String {
         let best = self.best;
-        if self.tried.iter().all(|tried| tried.interval == self.tried[0].interval) && !self.is_confirmed() {
+        if !self.has_effect() {
             return "Every value gave the same result, so this number has no effect on the metric here."
                 .to_owned();
         }
@@ -164,18 +168,18 @@ impl Tuning {
 }
 
 impl Sweep {
-    /// Returns the values to try, each with no more digits than tell it from its neighbours.
+    /// Returns the values to try, all rounded to the decimals that give three digits of the gap between them.
     fn values(&self, is_whole: bool) -> Vec<f64> {
         let gap = (self.to - self.from) / (self.steps - 1) as f64;
+        // No `f64` has a digit that counts beyond the upper limit.
+        let decimals = (2.0 - gap.log10().floor()).clamp(0.0, 330.0) as usize;
         let value = |step: u64| {
             let exact = self.from + gap * step as f64;
-            let digits = ((exact.abs() / gap).log10().max(0.0) as usize + 3).min(15);
             match step {
                 _ if is_whole => exact.round() + 0.0,
                 0 => self.from,
                 _ if step == self.steps - 1 => self.to,
-                _ if exact.abs() < gap * 1e-9 => 0.0,
-                _ => round_to_digits(exact, digits),
+                _ => format!("{exact:.decimals$}").parse().unwrap_or(exact) + 0.0,
             }
         };
         let mut values: Vec<f64> = (0..self.steps).map(value).collect();

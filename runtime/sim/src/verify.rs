@@ -61,12 +61,19 @@ impl AnyGame {
     /// save.
     ///
     /// # Errors
-    /// If the game cannot start, or fails.
+    /// If the game cannot start, fails, or ends with a metric that is not finite.
     pub fn verify(&self, launch: &Launch, progress: &Progress) -> Result<Option<Divergence>, Error> {
         let last = self.start(launch)?.last_step;
         progress.add_work(last);
         let check = Lockstep { game: self, launch, saves: &[0, 1, 3, 5].map(|part| 1 + last * part / 7) };
-        check.run(last, |_| (), |reference| progress.advance().map(|()| !reference.is_over()))
+        let goes_on = |reference: &mut Run| {
+            progress.advance()?;
+            if reference.is_over() {
+                reference.final_metrics()?;
+            }
+            Ok(!reference.is_over())
+        };
+        check.run(last, |_| (), goes_on)
     }
 }
 
@@ -146,7 +153,7 @@ impl State {
     fn difference(&self, other: &Self, mut runs: [&mut Run; 2]) -> Option<(Option<AgentId>, String)> {
         if let Some(pair) = first_unequal([&self.agents, &other.agents], PartialEq::eq) {
             let agent = pair.into_iter().flatten().map(|&(agent, _)| agent).min()?;
-            let name = name_of(agent, runs[0]);
+            let name = runs[0].name_of(agent);
             return Some((
                 Some(agent),
                 agent_difference(&name, runs.each_mut().map(|run| run.engine().watched(agent))),
@@ -157,15 +164,10 @@ impl State {
         if let Some(pair) = first_unequal([&self.bodies, &other.bodies], |a, b| seen(a) == seen(b)) {
             let body = pair.into_iter().flatten().min_by_key(|body| body.subject)?;
             let name =
-                body.name.as_deref().map(str::to_owned).or(body.agent.map(|agent| name_of(agent, runs[0])));
-            let state = |side: Option<&Body>| match side.filter(|side| side.subject == body.subject) {
-                Some(Body { absence: Some(reason), .. }) => reason.to_string(),
-                Some(Body { at, health: Some(health), .. }) => format!("at {at:?} with health {health}"),
-                Some(Body { at, .. }) => format!("at {at:?}"),
-                None => "missing".to_owned(),
-            };
+                body.name.as_deref().map(str::to_owned).or(body.agent.map(|agent| runs[0].name_of(agent)));
             let name = name.unwrap_or_else(|| format!("the body {}", body.subject));
-            return Some((body.agent, contrast(format_args!("{name} is"), pair.map(state))));
+            let pair = pair.map(|side| side.filter(|side| side.subject == body.subject));
+            return Some((body.agent, body_difference(&name, pair)));
         }
         let pair =
             first_unequal([&self.metrics, &other.metrics], |a, b| a.value.to_bits() == b.value.to_bits())?;
@@ -175,8 +177,21 @@ impl State {
     }
 }
 
-fn name_of(agent: AgentId, run: &mut Run) -> String {
-    run.engine().name(agent).map_or_else(|| agent.to_string(), str::to_owned)
+/// Tells only what differs between two bodies of one subject.
+fn body_difference(name: &str, pair: [Option<&Body>; 2]) -> String {
+    let [Some(a), Some(b)] = pair else { return format!("{name} is drawn in only one of them") };
+    if a.absence.is_some() != b.absence.is_some() {
+        return contrast(
+            format_args!("{name} is"),
+            [a, b].map(|body| body.absence.as_deref().unwrap_or("present")),
+        );
+    }
+    if a.at.map(f32::to_bits) != b.at.map(f32::to_bits) {
+        return contrast(format_args!("{name} is"), [a, b].map(|body| format!("at {:?}", body.at)));
+    }
+    let health =
+        |body: &Body| body.health.map_or("no health".to_owned(), |health| format!("health {health}"));
+    contrast(format_args!("{name} has"), [a, b].map(health))
 }
 
 fn agent_difference(name: &str, pair: [Option<Watched>; 2]) -> String {
@@ -196,5 +211,27 @@ fn agent_difference(name: &str, pair: [Option<Watched>; 2]) -> String {
     match [a, b].map(doing) {
         [one, other] if one == other => format!("{name} runs {one} in both, but in different nodes"),
         tasks => contrast(format_args!("{name} runs"), tasks),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_what_differs_between_two_bodies_is_told() {
+        let table = || Body::thing(9, [1.0, 2.0]).health(0.5);
+        for (other, told) in [
+            (Some(Body::thing(9, [1.0, 2.0])), "has health 0.5 in one and no health in the other"),
+            (Some(table().health(0.25)), "has health 0.5 in one and health 0.25 in the other"),
+            (
+                Some(Body::thing(9, [3.0, 2.0]).health(0.5)),
+                "is at [1.0, 2.0, 0.0] in one and at [3.0, 2.0, 0.0] in the other",
+            ),
+            (Some(table().absent("sold")), "is present in one and sold in the other"),
+            (None, "is drawn in only one of them"),
+        ] {
+            assert_eq!(body_difference("table", [Some(&table()), other.as_ref()]), format!("table {told}"));
+        }
     }
 }

@@ -107,3 +107,16 @@ fn graph_reads_a_node_as_the_checker_does() {
     assert!(graph.contains(r#"Idle\nname: \"x\"""#), "{graph}");
     assert!(graph.lines().all(|line| line.contains("Fail") == line.contains("dashed")), "{graph}");
 }
+
+#[test]
+fn scenario_of_another_game_points_to_that_games_program_and_its_manifest() {
+    let tests = r#"Tests(runs: [Run(name: "pays", scenario: "friday", expect: {"coins": (at_least: 1)})])"#;
+    let shell = Shell::with(&[("trees/friday.ron", "Scenario(staff: 3)"), ("trees/tests.ron", tests)]);
+    let note = "the game's own program, or have that program write `manifest";
+    for line in ["test trees", "check trees", "run friday", "verify trees/friday.ron"] {
+        shell.fails(line, 1, note);
+    }
+    shell.write("trees/friday.ron", r#"Scenario(ships: [Ship(team: "a", class: "fihgter", at: (0, 0, 0))])"#);
+    let err = shell.run("check trees").err;
+    assert!(err.contains("fihgter") && !err.contains(note), "{err}");
+}

@@ -124,3 +124,17 @@ fn one_run_gives_no_interval_for_a_count() {
     }
     assert!(shell.ok("run rocks --runs 1 --json").json()[0]["collisions"]["high"].is_null());
 }
+
+#[test]
+fn old_tree_folder_is_found_within_a_project() {
+    let (shell, line) = (mended(), "compare rocks --before project --runs 6");
+    shell.write("project/assets/ai/pilot.ron", PILOT);
+    shell.write("project/assets/ai/reflex.ron", "Tree(root: Drift)");
+    let ran = shell.ok(line);
+    assert_eq!(ran.out, shell.ok("compare rocks --before old --runs 6").out);
+    assert!(ran.out.contains("changed, for blue: reflex\n"), "{}", ran.out);
+    assert!(ran.err.contains("the old tree folder is project"), "{}", ran.err);
+
+    shell.write("project/backup/reflex.ron", "Tree(root: Idle)");
+    shell.fails(line, 1, "project holds several tree folders");
+}

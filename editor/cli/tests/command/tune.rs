@@ -54,3 +54,11 @@ fn wrong_params_ranges_and_metrics_name_their_cause() {
         shell.fails(&format!("tune rock {flags}"), status, cause);
     }
 }
+
+#[test]
+fn values_have_even_decimals_and_none_is_best_if_all_do_alike() {
+    let out = shell().ok("tune rock --param pilot:luck=2..2.5 --metric crashed --steps 3 --runs 2").out;
+    let values = Vec::from_iter(out.lines().skip(3).take(3).filter_map(|row| row.split(' ').next()));
+    assert_eq!(values, ["2.00", "2.25", "2.50"], "{out}");
+    assert!(out.contains("Every value gave the same result") && !out.contains("best"), "{out}");
+}

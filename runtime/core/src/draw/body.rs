@@ -125,8 +125,14 @@ impl Body {
     }
 
     /// Sets the [`name`](#structfield.name).
-    pub fn name(self, name: impl Into<Arc<str>>) -> Self {
-        Self { name: Some(name.into()), ..self }
+    ///
+    /// ```
+    /// let name = String::from("Ann");
+    /// let body = sortie::draw::Body::thing(1, [0.0, 0.0]).name(&name);
+    /// assert_eq!(body.name.as_deref(), Some("Ann"));
+    /// ```
+    pub fn name(self, name: impl AsRef<str>) -> Self {
+        Self { name: Some(name.as_ref().into()), ..self }
     }
 
     /// Sets the [`velocity`](#structfield.velocity).

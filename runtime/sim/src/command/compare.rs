@@ -1,16 +1,19 @@
 //! `compare`
 
-use std::path::PathBuf;
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
 
 use clap::Args;
 use serde_json::{Value, json};
+use sortie::Sources;
 use sortie_language::folder::TreeFolder;
 use sortie_language::wording::count;
 
 use super::BuiltIn;
 use super::console::{
-    CommandResult, Failure, print_json, print_lines, tell_findings, tell_problems, with_progress,
+    CommandResult, Failure, print_json, print_lines, tell, tell_findings, tell_problems, with_progress,
 };
+use super::folder::Folder;
 use super::scenario::{Chosen, ScenarioFlags};
 use super::table::print_table;
 use crate::{AnyGame, Comparison, Json, Launch, Versions};
@@ -20,7 +23,7 @@ use crate::{AnyGame, Comparison, Json, Launch, Versions};
 pub struct Compare {
     #[command(flatten)]
     scenario: ScenarioFlags,
-    /// The tree folder as it was before the change [default: the game's own folder, or its stock files]
+    /// The tree folder before the change, or a project that holds it [default: the game's own, or its stock files]
     #[arg(long, value_name = "DIR")]
     before: Option<PathBuf>,
     /// The team that gets the change [default: the scenario's first]
@@ -41,12 +44,12 @@ impl Compare {
     pub(super) fn run(self, built_in: &BuiltIn) -> CommandResult {
         let Chosen { game, launch: after, folder, .. } = self.scenario.choose(built_in)?;
         tell_problems(&game.start(&after).map_err(|error| folder.refuse(error))?.warnings);
-        let old = self.before.as_deref().or(game.folder()).map(|old| TreeFolder::open(old)?.read_all());
-        let old = self
-            .scenario
-            .trees
-            .finder(built_in)
-            .folder(built_in.manifest(), old.transpose()?.unwrap_or_default());
+        let old = match (&self.before, game.folder()) {
+            (Some(given), _) => read_old_files(given, &folder, &game)?,
+            (None, Some(own)) => TreeFolder::open(own)?.read_all()?,
+            (None, None) => Sources::new(),
+        };
+        let old = self.scenario.trees.finder(built_in).folder(built_in.manifest(), old);
         let scenario = old.scenario(after.scenario.name()).filter(|old| old.kind() == Some("Scenario"));
         let scenario = scenario.unwrap_or(&after.scenario).clone();
         let versions = Versions {
@@ -67,6 +70,40 @@ impl Compare {
         })?;
         tell_findings(&comparison.faults, comparison.divergence.as_ref());
         if self.json { print_json(&as_json(&game, &comparison)) } else { print(&comparison) }
+    }
+}
+
+/// Reads the old tree folder, which is `given` or lies below it. It is the one whose files have names that `present`
+/// has too, as files are compared by name.
+fn read_old_files(given: &Path, present: &Folder, game: &AnyGame) -> CommandResult<Sources> {
+    let files = TreeFolder::open(given)?.read_all()?;
+    let is_known = |name: &str| present.own.get(name).or(present.sources.get(name)).is_some();
+    if files.iter().any(|file| is_known(file.name())) {
+        return Ok(files);
+    }
+    let mut folders = BTreeSet::new();
+    for name in files.iter().map(|file| file.name()) {
+        let slash = name.match_indices('/').map(|(at, _)| at).find(|at| is_known(&name[at + 1..]));
+        folders.extend(slash.map(|at| given.join(&name[..at])));
+    }
+    match Vec::from_iter(folders).as_slice() {
+        [only] => {
+            tell(format_args!("note: the old tree folder is {}", only.display()));
+            Ok(TreeFolder::open(only)?.read_all()?)
+        }
+        // The old version may have replaced none of the built-in files.
+        [] if game.info().files.iter().next().is_some() => Ok(files),
+        [] => Err(Failure::Noted(
+            format!("no file in {} has the name of one in the tree folder", given.display()),
+            present.origin.clone(),
+        )),
+        several => {
+            let paths = Vec::from_iter(several.iter().map(|path| path.display().to_string())).join(", ");
+            let given = given.display();
+            Err(Failure::Input(format!(
+                "{given} holds several tree folders; give `--before` one of: {paths}"
+            )))
+        }
     }
 }
 

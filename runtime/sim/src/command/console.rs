@@ -78,13 +78,18 @@ impl From<crate::Error> for Failure {
 }
 
 pub fn exit(outcome: CommandResult) -> ExitCode {
-    let Err(failure) = outcome else { return ExitCode::SUCCESS };
+    conclude(outcome).into()
+}
+
+/// Tells any failure, and returns the exit status: 0, 1 or 2.
+pub(super) fn conclude(outcome: CommandResult) -> u8 {
+    let Err(failure) = outcome else { return 0 };
     tell_failure(&failure);
-    ExitCode::from(match failure {
+    match failure {
         Failure::PipeClosed => 0,
         Failure::Usage(_) => 2,
         _ => 1,
-    })
+    }
 }
 
 pub fn tell_failure(failure: &Failure) {

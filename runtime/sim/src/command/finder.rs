@@ -119,9 +119,17 @@ impl Finder {
         format!("{}; {leaves}", self.reason(folder))
     }
 
+    /// Returns true if the stock game is used only because no manifest names another.
+    pub(super) fn assumes_game(&self, folder: Option<&TreeFolder>) -> bool {
+        matches!(self.built_in, BuiltIn::Stock(Some(_)))
+            && self.nodes.is_none()
+            && folder.is_none_or(|folder| matches!(folder.manifest(), Ok(None)))
+    }
+
     fn read_with(&self, folder: &TreeFolder, names: &[String]) -> Result<Folder, Problems> {
-        Ok(Folder::read(folder, self.manifest(Some(folder))?, names, self.built_in.game())
-            .with_origin(self.origin(Some(folder))))
+        let mut read = Folder::read(folder, self.manifest(Some(folder))?, names, self.built_in.game());
+        read.is_game_assumed = self.assumes_game(Some(folder));
+        Ok(read.with_origin(self.origin(Some(folder))))
     }
 
     /// Returns the tree folder that `paths` are said to be in: the given one, or the game's if that holds them all.

@@ -27,6 +27,8 @@ pub struct Folder {
     for_tests: OnceCell<TestFolder>,
     /// Which tree folder and which leaves were taken, and why.
     pub origin: String,
+    /// Whether the files are taken to be the stock game's, only because no manifest says whose they are.
+    pub(super) is_game_assumed: bool,
 }
 
 impl Folder {
@@ -45,6 +47,7 @@ impl Folder {
             problems: OnceCell::new(),
             for_tests: OnceCell::new(),
             origin: String::new(),
+            is_game_assumed: false,
         }
     }
 
@@ -119,6 +122,15 @@ impl Folder {
         ];
         if problems.errors().any(|problem| starts.iter().any(|start| problem.message.starts_with(start))) {
             tell(format_args!("note: {}", self.origin));
+        }
+        let is_unknown_field = |problem: &Problem| {
+            problem.source.kind() == Some("Scenario") && problem.message.starts_with("unknown setting")
+        };
+        if self.is_game_assumed && problems.errors().any(is_unknown_field) {
+            tell(
+                "note: with no manifest, a scenario is taken to be the arena's. If it is your game's, use this \
+                 command of the game's own program, or have that program write `manifest TREE_FOLDER/nodes.ron`",
+            );
         }
     }
 

@@ -3,6 +3,7 @@
 //! A game calls [`main`]. The rest is for the `sortie` command, and may change from one release to the next.
 
 pub mod check;
+mod child;
 mod compare;
 pub mod console;
 mod finder;

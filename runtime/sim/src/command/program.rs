@@ -7,6 +7,7 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
+use super::child::run_in_child;
 use super::console::{self, CommandResult, Failure, print_lines, tell};
 use super::flags::{TreesFlag, read_arguments};
 use super::{BuiltIn, SharedCommand};
@@ -47,13 +48,15 @@ pub fn main<S: Simulation>(folder: impl Into<PathBuf>) -> ExitCode {
 
 impl<S: Simulation> Game<S> {
     /// Reads the command line, and does what it says. Return the result from `main`.
+    ///
+    /// Most commands start this program again as a child process, so code before this call runs twice.
     pub fn main(self) -> ExitCode {
         crate::error::remember_panic_places();
         let (Arguments { command }, game) = (read_arguments(), AnyGame::from(self));
         let built_in = BuiltIn::Own(game.clone());
         console::exit(match command {
             Command::Edit { path, trees } => edit(path, &trees, &built_in),
-            Command::Shared(command) => command.run(&built_in),
+            Command::Shared(command) => return run_in_child(|| command.run(&built_in)),
             Command::Manifest { file } => write_manifest(&game, file),
             Command::Serve { folder } => crate::session::serve(&game, &folder).map_err(Failure::from),
         })

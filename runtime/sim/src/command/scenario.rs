@@ -63,7 +63,8 @@ impl ScenarioFlags {
             Some(located) => read_by_path(&game, located)?,
             None => self.read_by_name(&game, &finder, located.as_ref())?,
         };
-        let folder = folder.with_origin(finder.reason(located.as_ref()));
+        let mut folder = folder.with_origin(finder.reason(located.as_ref()));
+        folder.is_game_assumed = finder.assumes_game(located.as_ref());
         let mut launch = Launch::new(scenario.as_ref(), folder.sources.clone());
         (launch.seed, launch.seconds, launch.threads) = (self.seed, self.seconds, self.threads);
         if finder.given().is_none() {

@@ -76,11 +76,14 @@ impl Tune {
         let title =
             format!("{name}, {seeds} for each value, with 95 % confidence intervals; {way} is better");
         print_lines([title, String::new()])?;
+        let decimals_of =
+            |value: f64| value.to_string().split_once('.').map_or(0, |(_, digits)| digits.len());
+        let decimals = tuning.tried.iter().map(|tried| decimals_of(tried.value)).fold(0, usize::max);
+        let best = tuning.has_effect().then_some(tuning.best);
         let rows = tuning.tried.iter().map(|tried| {
-            let marks =
-                [(tried.value == tuning.best, "best"), (tried.value == sweep.knob.value(), "present")];
+            let marks = [(Some(tried.value) == best, "best"), (tried.value == sweep.knob.value(), "present")];
             let marks = Vec::from_iter(marks.into_iter().filter_map(|(is_so, mark)| is_so.then_some(mark)));
-            [tried.value.to_string(), tried.interval.show(tuning.kind), marks.join(", ")]
+            [format!("{:.decimals$}", tried.value), tried.interval.show(tuning.kind), marks.join(", ")]
         });
         print_table([&self.param.name, &self.metric, ""], rows)?;
         print_lines(tuning.verdict(sweep.knob.value()).lines())

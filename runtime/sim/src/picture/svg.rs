@@ -17,8 +17,11 @@ const VIEW_HEIGHT: (f32, f32) = (90.0, 700.0);
 /// The most shapes, bodies without a track, and kinds of mark in the key.
 const MAX_SHAPES: usize = 5000;
 const MAX_KINDS: usize = 8;
-/// Among more bodies than this, none is named.
-const MAX_NAMES: usize = 12;
+/// If more bodies than this have names, no name is shown.
+const MAX_NAMES: usize = 24;
+/// The height of a line of a label, and the rough width of a letter, in pixels.
+const LINE: f32 = 12.0;
+const LETTER: f32 = 6.0;
 
 /// A view along one axis, with x to the right.
 struct Projection {
@@ -97,8 +100,9 @@ pub(super) fn draw(tracks: &Tracks, drawing: &Drawing, title: &str, subtitle: &s
                 )
             }));
         }
-        svg.extend(bodies.iter().map(|own| body(&view, own, bodies.len() <= MAX_NAMES)));
+        svg.extend(bodies.iter().map(|own| body(&view, own)));
         svg.extend(tracks.marks.iter().filter_map(|mark| Some(symbol(mark, view.project(mark.at?)))));
+        svg += &labels(&view, shapes, &bodies);
         top += height + 10.0;
     }
     let height = (top + MARGIN - 10.0).ceil();
@@ -136,13 +140,17 @@ fn header(tracks: &Tracks, drawing: &Drawing, title: &str, subtitle: &str) -> St
             kinds.push(mark);
         }
     }
-    let line = |color| format!("<path d=\"M-8 0H8\" stroke=\"{}\" stroke-width=\"3\"/>", ink(color));
-    let of_legend = drawing.legend.iter().map(|(text, color)| (line(*color), escape(text, 40)));
-    let of_marks = kinds.into_iter().map(|mark| (symbol(mark, Vec2::ZERO), escape(&mark.label, 20)));
-    let mut x = MARGIN + 8.0;
-    for (symbol, label) in of_legend.take(MAX_KINDS).chain(of_marks) {
+    let mut x = MARGIN;
+    // A line of the legend may be a score as well as a key, so it has its colour and no symbol.
+    for (line, color) in drawing.legend.iter().take(MAX_KINDS) {
+        let (line, ink) = (escape(line, 40), ink(*color));
+        svg += &format!("<text x=\"{x:.0}\" y=\"60\" style=\"fill:{ink}\">{line}</text>\n");
+        x += 26.0 + 7.2 * line.chars().count() as f32;
+    }
+    for mark in kinds {
+        let (symbol, label) = (symbol(mark, Vec2::new(8.0, 0.0)), escape(&mark.label, 20));
         svg += &format!(
-            "<g transform=\"translate({x:.0} 55)\">{symbol}<text x=\"14\" y=\"5\">{label}</text></g>\n"
+            "<g transform=\"translate({x:.0} 55)\">{symbol}<text x=\"22\" y=\"5\">{label}</text></g>\n"
         );
         x += 40.0 + 7.2 * label.chars().count() as f32;
     }
@@ -196,6 +204,32 @@ fn text(Vec2 { x, y }: Vec2, text: &str) -> String {
     format!("<text x=\"{x:.1}\" y=\"{y:.1}\" {style}>{}</text>\n", escape(text, 40))
 }
 
+/// Writes the labels of shapes, and the names of bodies if there are few. They come last, so that nothing covers them.
+fn labels(view: &Projection, shapes: &[Shape], bodies: &[&Body]) -> String {
+    let mut labels: Vec<(Vec2, &str)> = Vec::new();
+    for own in shapes {
+        let Some(label) = own.label.as_deref().filter(|_| shape(view, own).is_some()) else { continue };
+        let extent = own.extent();
+        let middle = extent.iter().copied().map(Vec3::from).sum::<Vec3>() / extent.len() as f32;
+        labels.push((view.project(middle) + Vec2::Y * 4.0, label));
+    }
+    let painted = bodies.iter().filter(|body| body.look != Look::Lamp);
+    let named = Vec::from_iter(painted.filter_map(|body| Some((body, body.name.as_deref()?))));
+    for &(body, name) in named.iter().filter(|_| named.len() <= MAX_NAMES) {
+        let is_free = |at: &Vec2| {
+            labels.iter().all(|(other, label)| {
+                let reach = (name.chars().count() + label.chars().count()) as f32 * LETTER / 2.0;
+                (at.x - other.x).abs() > reach || (at.y - other.y).abs() >= LINE - 1.0
+            })
+        };
+        // A name moves down by a line or two to be clear of others.
+        let below = view.project(body.at) + Vec2::Y * (view.length(body.radius).max(2.5) + LINE);
+        let at = [0.0, 1.0, 2.0].map(|lines| below + Vec2::Y * lines * LINE).into_iter().find(is_free);
+        labels.push((at.unwrap_or(below), name));
+    }
+    labels.into_iter().map(|(at, label)| text(at, label)).collect()
+}
+
 /// Draws a piece of scenery. Pins and streaks belong to one moment, and are left out.
 fn shape(view: &Projection, shape: &Shape) -> Option<String> {
     let (ink, opacity) = (ink(shape.color), f32::from(shape.color.0[3]) / 255.0);
@@ -206,7 +240,7 @@ fn shape(view: &Projection, shape: &Shape) -> Option<String> {
     let fill = format!("fill=\"{ink}\" fill-opacity=\"{:.2}\"", 0.45 * opacity);
     let paint = if shape.stroke == Stroke::Solid { &fill } else { &edge };
     let polygon = |corners: &[Vec2]| format!("<polygon {paint} points=\"{}\"/>\n", coordinates(corners));
-    let svg = match &shape.form {
+    Some(match &shape.form {
         Form::Line(points) => {
             format!("<polyline {edge} points=\"{}\"/>\n", view.line(points.iter().copied())?)
         }
@@ -226,13 +260,10 @@ fn shape(view: &Projection, shape: &Shape) -> Option<String> {
         }
         Form::Label(_) => String::new(),
         _ => return None,
-    };
-    let extent = shape.extent();
-    let middle = view.project(extent.iter().copied().map(Vec3::from).sum::<Vec3>() / extent.len() as f32);
-    Some(svg + &shape.label.as_ref().map(|label| text(middle + Vec2::Y * 4.0, label)).unwrap_or_default())
+    })
 }
 
-fn body(view: &Projection, body: &Body, is_named: bool) -> String {
+fn body(view: &Projection, body: &Body) -> String {
     let (at, ink) = (view.project(body.at), ink(body.color));
     let (smallest, opacity) = match &body.look {
         Look::Lamp => return String::new(),
@@ -246,12 +277,9 @@ fn body(view: &Projection, body: &Body, is_named: bool) -> String {
         _ => (2.5, 1.0),
     };
     let radius = view.length(body.radius).max(smallest);
-    let name = body.name.as_ref().filter(|_| is_named).map(|name| text(at + Vec2::Y * (radius + 12.0), name));
     format!(
-        "<circle cx=\"{:.1}\" cy=\"{:.1}\" r=\"{radius:.1}\" fill=\"{ink}\" fill-opacity=\"{opacity}\"/>\n{}",
-        at.x,
-        at.y,
-        name.unwrap_or_default()
+        "<circle cx=\"{:.1}\" cy=\"{:.1}\" r=\"{radius:.1}\" fill=\"{ink}\" fill-opacity=\"{opacity}\"/>\n",
+        at.x, at.y
     )
 }
 

@@ -82,7 +82,10 @@ impl Tracks {
 
     /// Returns the picture as SVG, with the world as it is now in `run`.
     pub(crate) fn to_svg(&self, run: &mut Run, title: &str) -> Result<String, Error> {
-        let drawing = run.draw(Drawing::default())?;
+        let mut drawing = run.draw(Drawing::default())?;
+        for body in drawing.bodies.iter_mut().filter(|body| body.name.is_none()) {
+            body.name = body.agent.and_then(|agent| run.engine().name(agent).map(Into::into));
+        }
         Ok(super::svg::draw(self, &drawing, title, &format!("{} s, seed {}", run.time(), run.seed)))
     }
 }

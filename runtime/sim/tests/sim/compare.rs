@@ -99,6 +99,9 @@ fn a_request_that_makes_no_sense_is_refused() {
     assert_has(compare(&faster("", CALLS_LEGS, Some("red")), &[]).unwrap_err(), "this game has no sides");
     let unchanged = Versions { after: versions.before.clone(), ..versions.clone() };
     assert_has(compare(&unchanged, &[]).unwrap_err(), "has changed");
+    let mut with_spare = unchanged.clone();
+    with_spare.before.trees.insert(sortie::Source::new("trees/walker", "Tree(root: Idle)"));
+    assert_has(compare(&with_spare, &[]).unwrap_err(), "has changed");
     assert!(matches!(game().compare(&versions, &[], 0, &Progress::default()), Err(Error::OutOfRange(_))));
 }
 

@@ -81,3 +81,24 @@ fn numbers_that_cannot_be_drawn_do_not_spoil_the_rest() {
 fn text_is_escaped() {
     Picture::of("scenery: Markup").assert_says(&["</text> & <b>\u{fffd}", "R&D <1>", "a < b"]);
 }
+
+#[test]
+fn fifteen_bodies_are_named_and_one_without_a_name_has_its_agents() {
+    Picture::of("scenery: Tables").assert_says(&["table 0", "table 12", "Ann", "Bob"]);
+}
+
+#[test]
+fn labels_are_drawn_over_all_else() {
+    let picture = Picture::of("");
+    assert_eq!(picture.texts[picture.texts.len() - 3..], ["goal", "Ann", "Bob"]);
+    let drawn = Vec::from_iter(picture.elements.iter().filter(|name| !name.is_empty()));
+    assert_eq!(drawn[drawn.len() - 4..], ["circle", "text", "text", "text"]);
+}
+
+#[test]
+fn a_line_of_the_legend_has_no_symbol() {
+    let picture = Picture::of("scenery: Markup");
+    picture.assert_says(&["a < b"]);
+    // The one path is the scale bar.
+    assert_eq!(picture.count("path"), 1);
+}

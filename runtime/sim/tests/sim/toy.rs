@@ -32,8 +32,12 @@ pub(crate) struct Scenario {
     drifts_from: Option<u64>,
     /// The game panics in this step, if the wind blows.
     panics_in: Option<u64>,
-    /// The process exits with status 3 in this step.
+    /// The process exits in this step.
     exits_in: Option<u64>,
+    #[setting(default = 3)]
+    exit_status: u32,
+    /// The metric `miss` is NaN after this step.
+    loses_goal_in: Option<u64>,
     hangs: Option<Hang>,
 }
 
@@ -53,6 +57,10 @@ enum Scenery {
     NotANumber,
     Huge,
     Markup,
+    /// This has 13 named tables, and the walkers' bodies have no names.
+    Tables,
+    /// The walkers' bodies have other names than their agents.
+    Nicknames,
 }
 
 #[derive(Clone, Setting)]
@@ -156,7 +164,7 @@ impl Toy {
         assert!(self.scenario.panics_in != Some(self.steps) || self.wind == 0.0, "Bob is blown away");
         if self.scenario.exits_in == Some(self.steps) {
             (1..=10).for_each(|line| eprintln!("farewell {line}"));
-            std::process::exit(3);
+            std::process::exit(self.scenario.exit_status as i32);
         }
         if let Some(hang) = self.scenario.hangs.as_ref().filter(|hang| hang.step == self.steps) {
             let file = File::options().write(true).open(&hang.lock)?;
@@ -231,10 +239,12 @@ impl Simulation for Toy {
 
     fn metrics(&self) -> Vec<Metric> {
         let (ann, bob) = (self.walkers[0].1, self.walkers[1].1);
+        let goal =
+            if self.scenario.loses_goal_in == Some(self.steps) { f32::NAN } else { self.scenario.goal };
         vec![
             Metric::higher("blue.distance", ann),
             Metric::higher("red.distance", bob),
-            Metric::lower("miss", (ann - self.scenario.goal).abs()),
+            Metric::lower("miss", (ann - goal).abs()),
             Metric::higher("arrived", ann >= self.scenario.goal),
             Metric::lower("pushes", self.pushes),
         ]
@@ -248,6 +258,12 @@ impl Simulation for Toy {
             Scenery::Huge => {
                 [1e14, f32::MAX, f32::NEG_INFINITY].into_iter().for_each(|far| draw_all_at(far, drawing))
             }
+            Scenery::Tables => {
+                for table in 0..13 {
+                    drawing.body(Body::thing(table, [table as f32, 3.0]).name(format!("table {table}")));
+                }
+            }
+            Scenery::Nicknames => {}
             Scenery::Markup => {
                 drawing.shape(Shape::text([0.0, 0.0], "</text> & <b>\u{1b}"));
                 drawing.body(Body::thing(0, [1.0, 1.0]).name("R&D <1>"));
@@ -256,7 +272,12 @@ impl Simulation for Toy {
         }
         for (lane, &(agent, place)) in self.walkers.iter().enumerate() {
             let name = self.engine.name(agent).unwrap_or("nobody");
-            drawing.body(Body::agent(agent, [place, lane as f32]).name(name));
+            let body = Body::agent(agent, [place, lane as f32]);
+            drawing.body(match self.scenario.scenery {
+                Scenery::Tables => body,
+                Scenery::Nicknames => body.name(format!("little {name}")),
+                _ => body.name(name),
+            });
         }
     }
 

@@ -102,6 +102,7 @@ fn values_have_no_more_digits_than_they_need() {
         |range, steps| values(&tune(&launch, &sweep(&launch, "speed", range, steps, "miss")).unwrap());
     assert_eq!(tried([-0.1, 0.3], 5), [-0.1, 0.0, 0.1, 0.2, 0.3]);
     assert_eq!(tried([0.0, 1.0], 4), [0.0, 0.333, 0.667, 1.0]);
+    assert_eq!(tried([1.5, 4.5], 9), [1.5, 1.875, 2.25, 2.625, 3.0, 3.375, 3.75, 4.125, 4.5]);
 }
 
 #[test]

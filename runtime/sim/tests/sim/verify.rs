@@ -52,3 +52,22 @@ fn many_runs_notice_a_game_that_does_not_repeat() {
     assert_eq!(runs("drifts_from: 4").divergence.map(|found| (found.step, found.agent)), Some((4, bob())));
     assert_eq!(runs("").divergence, None);
 }
+
+#[test]
+fn a_metric_must_be_a_number_at_the_end() {
+    let error = game().verify(&launch("loses_goal_in: 10", LAPS), &Progress::default()).unwrap_err();
+    assert_eq!(error.to_string(), "the metric `miss` is NaN at the end of seed 0");
+    assert_eq!(verify("loses_goal_in: 10"), None);
+}
+
+#[test]
+fn a_fault_names_the_body_or_else_the_agent_that_met_it() {
+    let lost = r#"Tree(
+        vars: { "route": [4], "next": 1, "goal": 0 },
+        root: Set(var: Var("goal"), to: Expr("route[next]")),
+    )"#;
+    for (fields, name) in [("scenery: Nicknames", "little Ann"), ("scenery: Empty", "Ann")] {
+        let faults = game().runs(&launch(fields, lost), 2, &Progress::default()).unwrap().faults;
+        assert_has(faults, &format!("first by {name}"));
+    }
+}

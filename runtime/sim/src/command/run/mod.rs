@@ -12,7 +12,7 @@ use std::time::{Duration, Instant};
 
 use clap::Args;
 use indicatif::ProgressBar;
-use sortie::{Fault, Source, Sources};
+use sortie::{Source, Sources};
 use sortie_language::folder::TreeFolder;
 
 use self::interrupt::Interrupt;
@@ -145,7 +145,7 @@ impl RunCommand {
                 }
             }
             let began = Instant::now();
-            failure = ready.run.step().err();
+            failure = interrupt.step(&mut ready.run).err();
             stepping += began.elapsed();
             if failure.is_some() {
                 break;
@@ -155,7 +155,7 @@ impl RunCommand {
         }
         drop(bar);
         let Ready { run, title, .. } = &mut ready;
-        tell_problems(&run.engine().faults().iter().map(Fault::problem).collect());
+        tell_problems(&run.faults().into_iter().map(|(_, problem)| problem).collect());
         if let Some(failure) = failure {
             outputs.keep_recording(run).unwrap_or_else(|lost| tell_failure(&lost));
             return Err(failure.into());
