@@ -1,8 +1,10 @@
 //! Small widgets that the canvas and the panels share.
 
+use std::sync::Arc;
+
 use egui::accesskit::Role;
 use egui::text::{LayoutJob, TextWrapping};
-use egui::{Color32, FontId, Response, RichText, Sense, TextFormat, Ui, WidgetInfo, vec2};
+use egui::{Color32, FontId, Galley, Response, RichText, Sense, TextFormat, Ui, WidgetInfo, vec2};
 use sortie::Problem;
 
 use crate::icons::Icon;
@@ -63,6 +65,19 @@ pub(crate) fn problem_words(problem: &Problem) -> String {
         .map_or_else(|| problem.message.clone(), |help| format!("{}; {help}", problem.message))
 }
 
+/// Returns a message with a capital and a full stop. A path or a name in code at its start is left as it is.
+pub(crate) fn as_sentence(message: &str) -> String {
+    let mut sentence = message.trim_end().to_owned();
+    let first_word = sentence.split(' ').next().unwrap_or_default();
+    if let Some(first) = first_word.chars().next().filter(|_| first_word.chars().all(char::is_alphabetic)) {
+        sentence.replace_range(..first.len_utf8(), &first.to_uppercase().to_string());
+    }
+    if !sentence.ends_with(['.', '!', '?']) {
+        sentence.push('.');
+    }
+    sentence
+}
+
 pub(crate) fn heading(ui: &mut Ui, text: &str) {
     ui.label(RichText::new(text.to_uppercase()).size(10.5).extra_letter_spacing(0.8).color(theme::muted()));
 }
@@ -82,7 +97,15 @@ impl Row<'_> {
 
     /// Shows the row. `name` is its name for screen readers.
     pub(crate) fn show(&self, ui: &mut Ui, name: &str, sense: Sense) -> Response {
-        let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), Self::HEIGHT), sense);
+        self.show_wrapped(ui, name, sense, 1)
+    }
+
+    /// Shows the row, which grows to at most `lines` lines if its text needs them.
+    pub(crate) fn show_wrapped(&self, ui: &mut Ui, name: &str, sense: Sense, lines: usize) -> Response {
+        let width = ui.available_width();
+        let text_height = if lines > 1 { self.text(ui, width, lines).size().y } else { 0.0 };
+        let (rect, response) =
+            ui.allocate_exact_size(vec2(width, Self::HEIGHT.max(text_height + 6.0)), sense);
         response.widget_info(|| WidgetInfo::labeled(Role::Button, true, name));
         if !ui.is_rect_visible(rect) {
             return response;
@@ -95,8 +118,16 @@ impl Row<'_> {
             );
         }
         self.icon.paint(ui.painter(), rect.left_center() + vec2(12.0, 0.0), 5.5, self.colour);
-        let mut job =
-            LayoutJob { wrap: TextWrapping::truncate_at_width(rect.width() - 30.0), ..LayoutJob::default() };
+        let galley = self.text(ui, width, lines);
+        ui.painter().galley(rect.left_center() + vec2(26.0, -galley.size().y / 2.0), galley, theme::text());
+        response
+    }
+
+    /// Lays out the title and the detail for a row of `width` points.
+    fn text(&self, ui: &Ui, width: f32, lines: usize) -> Arc<Galley> {
+        let one_line = TextWrapping::truncate_at_width(width - 30.0);
+        let wrap = TextWrapping { max_rows: lines, break_anywhere: lines == 1, ..one_line };
+        let mut job = LayoutJob { wrap, ..LayoutJob::default() };
         let format = |size, colour| TextFormat {
             valign: egui::Align::Center,
             ..TextFormat::simple(FontId::proportional(size), colour)
@@ -111,8 +142,12 @@ impl Row<'_> {
                 section.format.clone(),
             );
         }
-        let galley = ui.painter().layout_job(job);
-        ui.painter().galley(rect.left_center() + vec2(26.0, -galley.size().y / 2.0), galley, theme::text());
-        response
+        ui.painter().layout_job(job)
     }
+}
+
+#[test]
+fn sentence_gets_a_capital_and_a_full_stop_but_a_path_keeps_its_case() {
+    assert_eq!(as_sentence("the game cannot be rewound"), "The game cannot be rewound.");
+    assert_eq!(as_sentence("run.sortie is cut short."), "run.sortie is cut short.");
 }

@@ -102,7 +102,7 @@ fn game_is_rewound_edited_and_given_an_order_and_its_panic_costs_no_work() {
 
     user.sets("Walk", "stride", "25");
     user.clicks("Play");
-    user.sees("the game panicked in step 303 (15.15 s) of seed 0: the walker fell into the sea");
+    user.sees("The game panicked in step 303 (15.15 s) of seed 0: the walker fell into the sea");
     user.sees("Ada is 50 m out");
     assert_eq!(user.text_of("walker"), "Tree(root: Walk(stride: 25.0))");
 

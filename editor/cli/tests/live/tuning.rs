@@ -42,6 +42,8 @@ fn range_is_plotted_and_its_best_value_is_watched_taken_and_undone() {
 
     user.clicks("Take 0.1");
     assert_eq!(user.text_of("pilot"), PILOT.replace("60", "0.1"));
+    user.sees("Before it became 0.1: The best is 0.1.");
+    user.sees_no("The files have changed");
     undo(&mut user);
     assert_eq!(user.text_of("pilot"), PILOT);
 
@@ -64,6 +66,7 @@ fn value_is_taken_after_other_edits_but_not_once_its_number_has_gone() {
     user.sets("Timeout", "Node name", "Patience");
     let named = user.text_of("pilot");
     assert!(named.contains("Patience"), "{named}");
+    user.sees("The files have changed since this result");
     user.clicks("Take 0.1");
     assert_eq!(user.text_of("pilot"), named.replace("60", "0.1"));
 }

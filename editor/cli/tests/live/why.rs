@@ -74,7 +74,7 @@ fn reason_for_the_running_task_leads_and_the_checks_that_failed_are_folded() {
     user.clicks("Step");
     user.clicks("Step");
     user.sees_time(20.1);
-    user.sees_all(&["In Alarmed", "Hide running", "Compare succeeded"]);
+    user.sees_all(&["In Alarmed, running Hide", "Hide running", "Compare succeeded"]);
     assert!(user.texts().iter().all(|text| !text.contains("FuelBelow failed") && !text.contains("hash")));
     user.clicks("1 check that led nowhere");
     user.sees("FuelBelow failed");
@@ -100,5 +100,6 @@ fn fault_is_in_problems_and_in_why() {
     user.sees("The scenario is over");
     user.sees("Look failed: fault: the index 3 is out of range");
     user.clicks("Problems");
-    user.sees("it has been met");
+    let problem = user.sees("it has been met");
+    assert!(problem.contains("first by blue fighter"), "{problem}");
 }

@@ -26,13 +26,13 @@ impl Axis {
         Self { low: (low / step).floor() * step, high: (high / step).ceil() * step, step, is_percent: false }
     }
 
-    /// Returns an axis for a metric's means, with their intervals.
+    /// Returns an axis for a metric's means, with their intervals. It need not reach zero, which would flatten
+    /// their differences.
     pub(super) fn of_metric(kind: MetricKind, intervals: impl Iterator<Item = Interval>) -> Self {
         if kind == MetricKind::Flag {
             return Self { low: 0.0, high: 1.0, step: 0.25, is_percent: true };
         }
-        let zero = (kind == MetricKind::Count).then_some(0.0);
-        Self::over(intervals.flat_map(drawn_ends).chain(zero))
+        Self::over(intervals.flat_map(drawn_ends))
     }
 
     /// Returns the position of `value`, from 0 at the low end to 1 at the high end.
@@ -73,6 +73,13 @@ mod tests {
 
     fn labels(values: &[f64]) -> String {
         Vec::from_iter(Axis::over(values.iter().copied()).ticks().map(|(_, label)| label)).join(" ")
+    }
+
+    #[test]
+    fn axis_of_a_count_fits_its_intervals() {
+        let interval = Interval { mean: 70.0, low: 62.0, high: 79.0 };
+        let axis = Axis::of_metric(MetricKind::Count, [interval].into_iter());
+        assert_eq!((axis.low, axis.high), (60.0, 80.0));
     }
 
     #[test]

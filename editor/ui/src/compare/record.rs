@@ -99,11 +99,23 @@ impl Record {
         }
     }
 
+    /// Returns true if the files have changed since the job began. The number of a range does not count, as the
+    /// result is about all its values.
+    fn is_outdated(&mut self, project: &Project) -> bool {
+        let tuned = match &mut self.answer {
+            Answer::Tuned(view) => Some(view.file_with_present_value(project)),
+            Answer::Compared(..) => None,
+        };
+        let [old, new] = [&self.files, project.resolved()].map(|files| Vec::from_iter(files_that_run(files)));
+        old.len() != new.len()
+            || std::iter::zip(old, new).any(|(old, new)| old != new && Some(new) != tuned.as_ref())
+    }
+
     pub(super) fn ui(&mut self, ui: &mut Ui, session: &mut Session) -> Option<RunToWatch> {
         ui.spacing_mut().item_spacing.y = 3.0;
         // The scope keeps the ids of later widgets stable.
         ui.scope(|ui| {
-            if !files_that_run(&self.files).eq(files_that_run(session.project.resolved())) {
+            if self.is_outdated(&session.project) {
                 ui.colored_label(theme::warning(), "The files have changed since this result.");
             }
         });

@@ -4,22 +4,26 @@ use egui::{
     Align2, Button, CursorIcon, FontId, Pos2, Rect, RichText, Role, Sense, Shape, Stroke, Ui, WidgetInfo,
     pos2, vec2,
 };
+use sortie::Source;
 use sortie_sim::{Knob, Sweep, Tried, Tuning};
 
 use super::axis::{Axis, drawn_ends};
 use super::{RunToWatch, controls, knob, refusal};
+use crate::project::Project;
 use crate::session::Session;
 use crate::theme;
 use crate::widgets::doc_label;
 
-const HEIGHT: f32 = 170.0;
+/// The plot takes the height that is left in the pane, within these limits, in points.
+const MIN_HEIGHT: f32 = 110.0;
+const MAX_HEIGHT: f32 = 170.0;
 
 pub(super) struct TuningView {
     /// The number's name in the inspector.
     name: String,
     metric: String,
-    /// The number's value when the range was tried.
-    present: f64,
+    /// The number, as it was when the range was tried.
+    original: Knob,
     /// The number, where it was last found.
     knob: Knob,
     pub(super) tuning: Tuning,
@@ -52,12 +56,20 @@ impl Plot {
 
 impl TuningView {
     pub(super) fn new(name: String, Sweep { knob, metric, .. }: Sweep, tuning: Tuning) -> Self {
-        Self { name, metric, present: knob.value(), knob, picked: tuning.best, tuning, refusal: None }
+        Self { name, metric, original: knob.clone(), knob, picked: tuning.best, tuning, refusal: None }
+    }
+
+    /// Returns the file that was tried, with the number at the value that it has now.
+    pub(super) fn file_with_present_value(&mut self, project: &Project) -> Source {
+        _ = knob::follow(&mut self.knob, project);
+        self.original.file_with(self.knob.value())
     }
 
     pub(super) fn ui(&mut self, ui: &mut Ui, session: &mut Session) -> Option<RunToWatch> {
         let colour = if self.tuning.is_confirmed() { theme::succeeded() } else { theme::text() };
-        ui.label(RichText::new(self.tuning.verdict(self.present)).color(colour));
+        let (then, now) = (self.original.value(), self.knob.value());
+        let when = if now == then { String::new() } else { format!("Before it became {now}: ") };
+        ui.label(RichText::new(when + &self.tuning.verdict(then)).color(colour));
         ui.horizontal_wrapped(|ui| self.take_ui(ui, session));
         let Tried { value, typical_seed, launch, .. } = self.plot_ui(ui)?.clone();
         self.picked = value;
@@ -96,8 +108,8 @@ impl TuningView {
     /// Shows the plot, and returns the point that was clicked.
     fn plot_ui(&self, ui: &mut Ui) -> Option<&Tried> {
         let tried = &self.tuning.tried;
-        let (whole, _) =
-            ui.allocate_exact_size(vec2(ui.available_width().clamp(120.0, 700.0), HEIGHT), Sense::hover());
+        let size = ui.available_size().clamp(vec2(120.0, MIN_HEIGHT), vec2(700.0, MAX_HEIGHT));
+        let (whole, _) = ui.allocate_exact_size(size, Sense::hover());
         let plot = Plot {
             // The margins hold the labels.
             area: Rect::from_min_max(whole.min + vec2(56.0, 30.0), whole.max - vec2(24.0, 22.0)),
@@ -121,9 +133,10 @@ impl TuningView {
 
     /// Marks the present value with a line, or names it at the nearer edge if it is off the plot.
     fn paint_present(&self, ui: &Ui, plot: &Plot) {
-        let (x, top) = (plot.x(self.present), plot.area.top() - 17.0);
-        let mut label = format!("present {}", self.present);
-        if plot.values.contains(self.present) {
+        let present = self.knob.value();
+        let (x, top) = (plot.x(present), plot.area.top() - 17.0);
+        let mut label = format!("present {present}");
+        if plot.values.contains(present) {
             let ends = [pos2(x, top), pos2(x, plot.area.bottom())];
             ui.painter().extend(Shape::dashed_line(&ends, Stroke::new(1.0, theme::muted()), 4.0, 3.0));
         } else {

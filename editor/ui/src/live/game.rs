@@ -1,12 +1,13 @@
 //! The one interface between the panels and whatever is running.
 
+use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use sortie::tools::AgentInput;
 use sortie::tools::link::{PlaceCensus, Watched};
-use sortie::{Breakpoint, Fault, Manifest, Outline, Place, Source, Sources, Trace, TreeCall};
+use sortie::{AgentId, Breakpoint, Fault, Manifest, Outline, Place, Source, Sources, Trace, TreeCall};
 use sortie_ide::edit::Edited;
 use sortie_sim::session::Backend;
 use sortie_sim::timeline::{History, Loss, name_of};
@@ -138,6 +139,8 @@ pub(crate) struct Overview {
     pub(crate) census: PlaceCensus,
     /// The faults that agents have met in `trees`.
     pub(crate) faults: Vec<Fault>,
+    /// The names of the agents that first met those faults, where they are known.
+    pub(crate) fault_names: BTreeMap<AgentId, Arc<str>>,
     pub(crate) breakpoints: Vec<Breakpoint>,
     /// Of the whole state, while paused.
     pub(crate) hash: Option<u64>,

@@ -86,8 +86,8 @@ impl Symbol {
     }
 }
 
-/// Returns each kind of marker in `records` once, in the order of painting, so that a death is on top in its
-/// lane.
+/// Returns each kind of marker in `records` once, in the order of painting, so that a death or a lost event
+/// is on top in its lane.
 pub(super) fn kinds_in<'h>(records: impl Iterator<Item = &'h TickRecord>) -> Vec<&'h Marker> {
     let mut kinds = Vec::new();
     for marker in records.flat_map(|record| &record.markers) {
@@ -101,7 +101,9 @@ pub(super) fn kinds_in<'h>(records: impl Iterator<Item = &'h TickRecord>) -> Vec
             Marker::Game { icon: Icon::Death, .. } => 3,
             Marker::Game { .. } => 1,
             Marker::Halt | Marker::Failure => 2,
-            _ => 4,
+            Marker::EventArrived | Marker::EventTaken => 4,
+            Marker::EventExpired => 5,
+            Marker::EventPushedOut => 6,
         };
         (layer, marker.label())
     });
@@ -124,4 +126,12 @@ fn cross(at: Pos2, reach: f32, colour: Color32) -> Shape {
 fn exclamation_mark(at: Pos2, colour: Color32) -> Shape {
     let stroke = Shape::vline(at.x, at.y - 4.5..=at.y + 1.0, (2.0, colour));
     Shape::Vec(vec![stroke, Shape::circle_filled(at + vec2(0.0, 3.3), 1.2, colour)])
+}
+
+#[test]
+fn lost_events_are_painted_over_those_that_were_taken() {
+    use Marker::{EventArrived, EventExpired, EventPushedOut, EventTaken};
+    let markers = vec![EventPushedOut, EventExpired, EventTaken, EventArrived];
+    let record = TickRecord { markers, ..sortie_sim::timeline::Recorder::default().record(0.0, []) };
+    assert_eq!(kinds_in([&record].into_iter()), [&EventArrived, &EventTaken, &EventExpired, &EventPushedOut]);
 }

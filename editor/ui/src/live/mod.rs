@@ -72,9 +72,17 @@ impl Live {
         self.game.notices().remote_errors.take()
     }
 
-    /// The faults that the game's agents have met.
-    pub(crate) fn faults(&self) -> &[sortie::Fault] {
-        &self.game.overview().faults
+    /// The faults that the game's agents have met. A fault knows only its agent's id, so the name is put in here.
+    pub(crate) fn faults(&self) -> Vec<sortie::Problem> {
+        let overview = self.game.overview();
+        let named = |fault: &sortie::Fault| {
+            let mut problem = fault.problem();
+            if let (Some(help), Some(name)) = (&mut problem.help, overview.fault_names.get(&fault.agent)) {
+                *help = help.replace(&fault.agent.to_string(), name);
+            }
+            problem
+        };
+        overview.faults.iter().map(named).collect()
     }
 
     /// A node that the canvas should show: a breakpoint was hit, or a line of "why" clicked.

@@ -11,6 +11,8 @@ use crate::widgets::{Row, problem_label, problem_words, with_code};
 
 /// A row shows more than one fix only while this many points remain for the message.
 const MIN_MESSAGE: f32 = 420.0;
+/// A long message wraps to this many lines. The tooltip has the rest.
+const MAX_LINES: usize = 3;
 
 /// Shows a button for the first fix, and for further fixes while `has_room`. Returns the fix that is clicked.
 pub(super) fn fixes_ui(
@@ -59,7 +61,7 @@ pub(crate) fn ui(ui: &mut Ui, session: &mut Session) -> bool {
                         fixed = fixed
                             .take()
                             .or(fixes_ui(ui, session, problem, |ui| ui.available_width() > MIN_MESSAGE));
-                        row.show(ui, &format!("{place} {words}"), Sense::click())
+                        row.show_wrapped(ui, &format!("{place} {words}"), Sense::click(), MAX_LINES)
                     },
                 );
                 if line.inner.on_hover_ui(|ui| problem_label(ui, problem)).clicked() {

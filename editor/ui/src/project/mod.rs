@@ -18,7 +18,7 @@ mod scenarios;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
-use sortie::{Fault, Manifest, Problem, Problems, Source, Sources, TreeCall};
+use sortie::{Manifest, Problem, Problems, Source, Sources, TreeCall};
 use sortie_ide::edit::{self, Draft, Edited, Refusal, Rewrites};
 use sortie_language::check::{CallGraph, survey};
 use sortie_language::view::Tree;
@@ -62,7 +62,7 @@ pub(crate) struct Project {
     /// The problems that the checks found, without the faults.
     checked: Vec<Problem>,
     /// Run-time faults that agents have met. Each is listed only while its file's text is unchanged.
-    faults: Vec<Fault>,
+    faults: Vec<Problem>,
     /// `checked` and `faults` together.
     problems: Problems,
     /// The problems from the last run of the tree tests.
@@ -294,15 +294,15 @@ impl Project {
 
     /// Sets the run-time faults. This runs no check, so it is cheap enough for counts that change on every
     /// frame.
-    pub(crate) fn set_faults(&mut self, faults: &[Fault]) {
+    pub(crate) fn set_faults(&mut self, faults: Vec<Problem>) {
         if self.faults != faults {
-            self.faults = faults.to_vec();
+            self.faults = faults;
             self.list_problems();
         }
     }
 
     fn list_problems(&mut self) {
-        let faults = self.faults.iter().map(Fault::problem).filter_map(|mut problem| {
+        let faults = self.faults.iter().cloned().filter_map(|mut problem| {
             let name = problem.source.name();
             problem.source =
                 self.sources.get(name).filter(|file| file.text() == problem.source.text())?.clone();

@@ -10,6 +10,7 @@ mod help;
 mod layout;
 mod leaving;
 mod memory;
+mod news_timer;
 mod opening;
 mod scenarios;
 mod upkeep;

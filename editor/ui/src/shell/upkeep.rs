@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 use std::sync::mpsc::{self, Receiver};
+use std::time::Instant;
 
 use egui::Context;
 use sortie::Sources;
@@ -10,6 +11,7 @@ use sortie_language::view::Tree;
 use sortie_sim::session::Backend;
 
 use super::Editor;
+use super::news_timer::NewsTimer;
 use crate::attached::Attach;
 use crate::field;
 use crate::live::Live;
@@ -38,6 +40,7 @@ pub(super) struct Upkeep {
     /// The user's last click was among the agents, so the canvas goes where the selection does.
     pub(super) follows_agent: bool,
     is_first_frame: bool,
+    news_timer: NewsTimer,
 }
 
 impl Upkeep {
@@ -65,6 +68,7 @@ impl Upkeep {
             agent_tree: None,
             follows_agent: false,
             is_first_frame: true,
+            news_timer: NewsTimer::default(),
         }
     }
 
@@ -105,6 +109,9 @@ impl Upkeep {
 impl Editor {
     pub(super) fn before_panels(&mut self, ctx: &Context) {
         let (session, upkeep) = (&mut self.session, &mut self.upkeep);
+        if let Some(left) = upkeep.news_timer.expire(&mut session.notice, Instant::now()) {
+            ctx.request_repaint_after(left);
+        }
         if let Err(cause) = upkeep.watch(&session.project, ctx) {
             session.notice =
                 Some(Notice::Refused(format!("Changes made outside will not be noticed: {cause}.")));

@@ -102,6 +102,7 @@ impl SimulatedGame {
         let ago = self.overview.seconds_at(self.overview.last).unwrap_or_default() - self.moment.time;
         Some(match self.motion {
             _ if self.connection.failure().is_some() => "Stopped".to_owned(),
+            _ if self.connection.silence().is_some() && !self.is_recording() => "Not answering".to_owned(),
             _ if !self.overview.is_running => "Starting".to_owned(),
             _ if self.is_recording() && !self.overview.is_in_past() => "The recording ends here".to_owned(),
             _ if self.is_recording() && !self.has_map() => {

@@ -20,7 +20,7 @@ mod trouble;
 use std::mem::take;
 use std::time::Duration;
 
-use sortie::{Breakpoint, Manifest, Source, Sources};
+use sortie::{Breakpoint, Fault, Manifest, Source, Sources};
 use sortie_sim::session::{Backend, Frame, Message, Request};
 use sortie_sim::timeline::{History, HistoryChange, HistoryFeed, Moment};
 use sortie_sim::{Aim, Assignment, GameInfo, Gauge, Launch, MenuItem};
@@ -292,6 +292,8 @@ impl SimulatedGame {
 
 /// Returns what the panels show of `moment`. The parts that only the panels read are moved out of it.
 fn overview_of(moment: &mut Moment, history: History, ghost: History, hash: Option<u64>) -> Overview {
+    let named = |fault: &Fault| Some((fault.agent, moment.listed_for(fault.agent)?.name.clone()));
+    let fault_names = moment.faults.iter().filter_map(named).collect();
     Overview {
         is_running: true,
         is_paused: false,
@@ -313,6 +315,7 @@ fn overview_of(moment: &mut Moment, history: History, ghost: History, hash: Opti
         trees: moment.trees.clone(),
         census: take(&mut moment.census),
         faults: take(&mut moment.faults),
+        fault_names,
         breakpoints: moment.breakpoints.clone(),
         hash,
         memory: take(&mut moment.memory),

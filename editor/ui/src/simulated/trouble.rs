@@ -4,6 +4,7 @@ use egui::{Color32, Frame, Label, Margin, RichText, ScrollArea, Ui};
 
 use super::SimulatedGame;
 use crate::theme;
+use crate::widgets::as_sentence;
 
 /// The most height, in points, that one banner takes from the view. Longer text scrolls.
 const MOST_BANNER_HEIGHT: f32 = 110.0;
@@ -14,8 +15,9 @@ impl SimulatedGame {
         if let Some(failure) = self.connection.failure().filter(|_| self.is_recording()) {
             banner_ui(ui, theme::error(), failure, "");
         } else if let Some(failure) = self.connection.failure() {
+            // The game may have taken more steps than the last frame told of.
             let reached = self.overview.seconds_at(self.overview.now);
-            let when = reached.map(|seconds| format!(" at {seconds:.2} s")).unwrap_or_default();
+            let when = reached.map(|seconds| format!(" after {seconds:.2} s")).unwrap_or_default();
             let (reason, output) = failure.split_once('\n').unwrap_or((failure, ""));
             let reason = reason.trim_end_matches(['.', ':']);
             let words =
@@ -42,7 +44,7 @@ fn banner_ui(ui: &mut Ui, colour: Color32, words: &str, output: &str) {
     frame.show(ui, |ui| {
         let area = ScrollArea::vertical().id_salt(colour).max_height(MOST_BANNER_HEIGHT);
         area.auto_shrink([false, true]).show(ui, |ui| {
-            ui.add(Label::new(RichText::new(words).color(theme::text())).wrap());
+            ui.add(Label::new(RichText::new(as_sentence(words)).color(theme::text())).wrap());
             if !output.trim().is_empty() {
                 ui.add_space(4.0);
                 ui.add(Label::new(RichText::new(output.trim_end()).monospace().color(theme::muted())).wrap());

@@ -1,4 +1,6 @@
 //! The words over the view: the game's legend, a caption, tags and names. None overlaps another.
+//!
+//! The labels of a flat map's areas are part of the ground, so bodies and tags pass over them.
 
 use egui::{Align2, Color32, FontId, Painter, Pos2, Rect, Role, Sense, Ui, WidgetInfo, vec2};
 use sortie::draw::Color;
@@ -26,12 +28,14 @@ pub(super) struct Legend<'u> {
     /// The view without its margins.
     inner: Rect,
     taken: Vec<Rect>,
+    /// The places of the areas' labels.
+    labels: Vec<Rect>,
 }
 
 impl<'u> Legend<'u> {
     pub(super) fn new(ui: &'u Ui, lens: &'u Lens) -> Self {
         let inner = lens.rect.shrink2(vec2(MARGIN + 2.0, MARGIN));
-        Self { ui, lens, painter: ui.painter_at(lens.rect), inner, taken: Vec::new() }
+        Self { ui, lens, painter: ui.painter_at(lens.rect), inner, taken: Vec::new(), labels: Vec::new() }
     }
 
     /// Paints `text` at the first of `spots` that is free and in view, on a plate of some opacity.
@@ -51,10 +55,18 @@ impl<'u> Legend<'u> {
     /// Paints `text` on a dark plate, and tells screen readers of it.
     fn write(&mut self, text: &str, color: Color32, spots: &[(Align2, Pos2)]) {
         if let Some(rect) = self.paint(text, color, 0.78, spots) {
-            let id = self.ui.scope_id().with(("legend", self.taken.len()));
+            let id = self.ui.scope_id().with(("legend", self.labels.len(), self.taken.len()));
             let response = self.ui.interact(rect, id, Sense::hover());
             response.widget_info(|| WidgetInfo::labeled(Role::Label, true, text));
         }
+    }
+
+    /// Writes the labels of areas. Call it before the bodies are painted, and before any other words.
+    pub(super) fn area_labels(&mut self, labels: &[Tag]) {
+        for Tag { at, text, color, .. } in labels {
+            self.write(text, *color, &[(Align2::CENTER_CENTER, *at)]);
+        }
+        self.labels = std::mem::take(&mut self.taken);
     }
 
     pub(super) fn lines(&mut self, lines: &[(String, Color)]) {
@@ -79,8 +91,10 @@ impl<'u> Legend<'u> {
         let right = self.inner.max - vec2(0.0, 3.0);
         let left = right - vec2(gap * self.lens.scale(self.lens.camera.focus), 0.0);
         let decimals = (-(1.01 * gap).log10().floor()).max(0.0) as usize;
-        let spots = [(Align2::CENTER_BOTTOM, left.lerp(right, 0.5) - vec2(0.0, 3.0))];
-        if self.paint(&format!("{gap:.decimals$}"), color, 0.0, &spots).is_some() {
+        let length = format!("{gap:.decimals$}");
+        let unit = if length == "1" { "unit" } else { "units" };
+        let spots = [(Align2::RIGHT_BOTTOM, right - vec2(3.0, 3.0))];
+        if self.paint(&format!("{length} {unit}"), color, 0.0, &spots).is_some() {
             let tick = vec2(0.0, -4.0);
             self.painter.line(vec![left + tick, left, right, right + tick], (1.0, color));
         }
@@ -104,13 +118,23 @@ impl<'u> Legend<'u> {
         self.write(text, *color, &spots);
     }
 
-    /// Keeps later words off a body.
-    pub(super) fn keep_clear(&mut self, at: Pos2, radius: f32) {
-        self.taken.push(Rect::from_center_size(at, vec2(2.0, 2.0) * radius));
+    /// Keeps later words off the areas' labels, and off `bodies`, each a center and a radius.
+    pub(super) fn keep_clear(&mut self, bodies: impl Iterator<Item = (Pos2, f32)>) {
+        self.taken.extend(&self.labels);
+        self.taken.extend(bodies.map(|(at, radius)| Rect::from_center_size(at, vec2(2.0, 2.0) * radius)));
     }
 
-    /// Paints a name under a body, if there is room. Screen readers know the body by its name already.
-    pub(super) fn name(&mut self, at: Pos2, radius: f32, text: &str) {
-        self.paint(text, theme::DARK.muted, 0.35, &[(Align2::CENTER_TOP, at + vec2(0.0, radius + 4.0))]);
+    /// Paints a name under a body, or else on a side that has room. Screen readers know the body by its name
+    /// already.
+    pub(super) fn name(&mut self, at: Pos2, radius: f32, text: &str, is_selected: bool) {
+        let spots = [
+            (Align2::CENTER_TOP, at + vec2(0.0, radius + 4.0)),
+            // This leaves room for a bar of health.
+            (Align2::CENTER_BOTTOM, at - vec2(0.0, radius + 9.0)),
+            (Align2::LEFT_CENTER, at + vec2(radius + 7.0, 0.0)),
+            (Align2::RIGHT_CENTER, at - vec2(radius + 7.0, 0.0)),
+        ];
+        let (color, plate) = if is_selected { (theme::DARK.text, 0.78) } else { (theme::DARK.muted, 0.35) };
+        self.paint(text, color, plate, &spots);
     }
 }

@@ -1,6 +1,6 @@
 //! Rings that point things out, and the words that go with them.
 
-use egui::{Color32, Pos2};
+use egui::{Color32, Pos2, Rect};
 use glam::Vec3;
 use sortie::draw::{Anchor, Color, Form, Shape, Stroke, Subject};
 
@@ -8,8 +8,8 @@ use super::bodies::radius_on_screen;
 use super::brush::{Brush, spokes};
 use super::effects::GHOST;
 use super::legend::Tag;
-use super::lens::edges;
-use super::scene::{Scene, color32};
+use super::lens::{Lens, edges};
+use super::scene::{Scene, color32, usable_size};
 use crate::live::game::Overview;
 use crate::theme;
 
@@ -17,6 +17,8 @@ use crate::theme;
 const GHOST_REACH: u64 = 32;
 /// The radius of a pin on a point, in screen points.
 const PIN_RADIUS: f32 = 4.5;
+/// On a flat map, an area that is narrower than this many screen points has its label above it.
+const LEAST_LABELLED_WIDTH: f32 = 80.0;
 
 /// Paints the markers, and returns their tags and the labels of `shapes`, most important first.
 pub(super) fn paint_markers(
@@ -34,8 +36,37 @@ pub(super) fn paint_markers(
         }
     }
     // A leaf's shapes come last, and its labels matter more than the scenery's.
-    shapes.iter().rev().for_each(|shape| markers.label(shape));
+    let is_flat = markers.brush.lens.is_flat;
+    shapes.iter().rev().filter(|shape| !(is_flat && is_area(shape))).for_each(|shape| markers.label(shape));
     markers.tags
+}
+
+/// Returns the labels of the areas on a flat map, most important first. Each has one place, whoever is there.
+pub(super) fn area_labels(lens: &Lens, scene: &Scene, shapes: &[&Shape]) -> Vec<Tag> {
+    let label = |shape: &&Shape| {
+        let (text, drift) = (shape.label.clone()?, scene.drift(shape.velocity));
+        let project = |point| lens.project(Vec3::from(point) + drift);
+        let area = match shape.form {
+            Form::Circle { center, radius } => {
+                let diameter = 2.0 * usable_size(radius) * lens.scale(center.into());
+                Rect::from_center_size(project(center)?, egui::Vec2::splat(diameter))
+            }
+            _ => Rect::from_points(&Vec::from_iter(shape.extent().into_iter().filter_map(project))),
+        };
+        let above = area.center_top() - egui::vec2(0.0, 10.0);
+        let at = if area.width() < LEAST_LABELLED_WIDTH { above } else { area.center() };
+        lens.rect.contains(at).then(|| Tag { at, radius: 0.0, text, color: label_color(shape) })
+    };
+    shapes.iter().rev().filter(|shape| lens.is_flat && is_area(shape)).filter_map(label).collect()
+}
+
+fn is_area(shape: &Shape) -> bool {
+    matches!(shape.form, Form::Circle { .. } | Form::Box { .. } | Form::Polygon(_) | Form::Mesh(_))
+}
+
+/// Scenery is often too dark for its own colour to be read as text.
+fn label_color(shape: &Shape) -> Color32 {
+    theme::mix(opaque(shape.color), theme::DARK.text, 0.4)
 }
 
 /// The center and the radius of a ring on the screen.
@@ -56,7 +87,7 @@ impl Markers<'_, '_, '_> {
         let Some(selected) = moment.selected else { return };
         let tasks = overview.history.get(&overview.now).map(|record| record.activity.tasks.as_str());
         self.ring(self.round_body(selected), 28, theme::DARK.text, tasks);
-        if let Some(at) = ghost_place(overview) {
+        if let Some(at) = scene.ghost {
             self.ring(self.at_point(at, 6.0), 20, GHOST, Some("ghost"));
         }
         let Some(loss) = scene.selected_loss() else { return };
@@ -113,8 +144,7 @@ impl Markers<'_, '_, '_> {
             }
         };
         let spot = point.and_then(|point| self.at_point(point + self.scene.drift(shape.velocity), radius));
-        // Scenery is often too dark for its colour to be read as text.
-        self.tag(spot, theme::mix(opaque(shape.color), theme::DARK.text, 0.4), Some(text));
+        self.tag(spot, label_color(shape), Some(text));
     }
 
     fn round_body(&self, subject: Subject) -> Option<Spot> {
@@ -147,7 +177,7 @@ fn opaque(color: Color) -> Color32 {
 }
 
 /// Returns the ghost's place at the nearest tick that has one.
-fn ghost_place(overview: &Overview) -> Option<Vec3> {
+pub(super) fn ghost_place(overview: &Overview) -> Option<Vec3> {
     let now = overview.now;
     let near = overview.ghost.range(now.saturating_sub(GHOST_REACH)..=now.saturating_add(GHOST_REACH));
     let places = near.filter_map(|(tick, record)| Some((tick.abs_diff(now), record.at?)));

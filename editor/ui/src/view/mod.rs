@@ -40,7 +40,7 @@ use crate::theme;
 
 /// Only so many tags are tried, as each is checked against all that are written before it.
 const MOST_TAGS: usize = 200;
-/// With more bodies than this in view, a flat map shows no names.
+/// With more bodies than this in view, a flat map names only the selected one.
 const MOST_NAMES: usize = 60;
 
 #[derive(Default)]
@@ -98,7 +98,8 @@ impl View {
         let (rect, response) =
             ui.allocate_exact_size(ui.available_size().max(Vec2::ZERO), Sense::CLICK | Sense::DRAG);
         response.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, "World"));
-        let scene = Scene::new(moment, lead);
+        let mut scene = Scene::new(moment, lead);
+        scene.ghost = markers::ghost_place(overview);
         let has_first_bodies = !self.knows_scale && scene.bodies().next().is_some();
         if self.scenario.is_none() || has_first_bodies || self.rig.camera.view != moment.drawing.view {
             self.scenario.get_or_insert_default();
@@ -110,13 +111,15 @@ impl View {
         }
 
         let lens = Lens::new(self.rig.camera, rect);
-        let (mesh, tags) = paint(&lens, &scene, overview);
-        ui.painter_at(rect).add(mesh);
+        let Picture { ground, labels, front, tags } = paint(&lens, &scene, overview);
+        let mut legend = Legend::new(ui, &lens);
+        ui.painter_at(rect).add(ground);
+        legend.area_labels(&labels[..labels.len().min(MOST_TAGS)]);
+        ui.painter_at(rect).add(front);
         let pointer =
             response.interact_pointer_pos().or(response.hover_pos()).filter(|_| !response.dragged());
         let pointed = pointer.and_then(|pointer| picking::under(&lens, &scene, pointer));
         picking::announce(ui, &lens, &scene);
-        let mut legend = Legend::new(ui, &lens);
         self.write_corners(&mut legend, moment, caption, !overview.is_recorded);
         write_tags(&mut legend, &lens, &scene, pointed, &tags);
 
@@ -196,8 +199,15 @@ impl View {
     }
 }
 
-/// Paints the world from back to front. Returns it with the tags to write over it, most important first.
-fn paint(lens: &Lens, scene: &Scene, overview: &Overview) -> (Mesh, Vec<Tag>) {
+/// The layers of one frame, from back to front. Labels and tags come most important first.
+struct Picture {
+    ground: Mesh,
+    labels: Vec<Tag>,
+    front: Mesh,
+    tags: Vec<Tag>,
+}
+
+fn paint(lens: &Lens, scene: &Scene, overview: &Overview) -> Picture {
     let notes = overview.traces_now().flat_map(|trace| &trace.events).flat_map(|event| &event.notes);
     let of_leaves =
         notes.filter_map(|note| if let Note::Shape(shape) = note { Some(&**shape) } else { None });
@@ -208,16 +218,24 @@ fn paint(lens: &Lens, scene: &Scene, overview: &Overview) -> (Mesh, Vec<Tag>) {
     shapes.iter().for_each(|shape| shapes::paint_shape(&mut brush, scene, shape));
     effects::paint_trails(&mut brush, scene);
     effects::paint_tracks(&mut brush, scene, overview);
+    let ground = std::mem::take(&mut brush.mesh);
     bodies::paint_bodies(&mut brush, scene);
     effects::paint_streaks(&mut brush, scene, &shapes);
     effects::paint_flashes(&mut brush, scene);
     let tags = markers::paint_markers(&mut brush, scene, overview, &shapes);
-    (brush.mesh, tags)
+    Picture { ground, labels: markers::area_labels(lens, scene, &shapes), front: brush.mesh, tags }
 }
 
-/// Writes the name of the body under the pointer, then `tags`, and on a flat map the names that still fit.
+/// Writes the name of the body under the pointer, and then `tags`. On a flat map the selected body's name
+/// comes before them, so that it always has room, and the other names that still fit come last.
 fn write_tags(legend: &mut Legend, lens: &Lens, scene: &Scene, pointed: Option<Target>, tags: &[Tag]) {
-    if let Some(Target { body, at, radius }) = pointed {
+    let is_selected = |target: &Target| lens.is_flat && scene.moment.selected == Some(target.body.subject);
+    if lens.is_flat
+        && let Some(Target { body, at, radius }) = picking::in_view(lens, scene).find(is_selected)
+    {
+        legend.name(at, 1.3 * radius + 4.0, &scene.name(body.subject), true);
+    }
+    if let Some(Target { body, at, radius }) = pointed.filter(|target| !is_selected(target)) {
         let text = scene.name(body.subject);
         legend.tag(&Tag { at, radius: radius.min(30.0) + 4.0, text, color: theme::DARK.text });
     }
@@ -225,16 +243,15 @@ fn write_tags(legend: &mut Legend, lens: &Lens, scene: &Scene, pointed: Option<T
     if !lens.is_flat {
         return;
     }
-    let targets: Vec<Target> = picking::in_view(lens, scene).take(MOST_NAMES + 1).collect();
+    let mut targets: Vec<Target> = picking::in_view(lens, scene).take(MOST_NAMES + 1).collect();
     if targets.len() > MOST_NAMES {
         return;
     }
     let figures = targets.iter().filter(|target| scene::is_figure(target.body));
-    figures.for_each(|target| legend.keep_clear(target.at, target.radius));
+    legend.keep_clear(figures.map(|target| (target.at, target.radius)));
+    let pointed = pointed.map(|target| target.body.subject);
+    targets.retain(|target| !is_selected(target) && pointed != Some(target.body.subject));
     for Target { body, at, radius } in targets {
-        if pointed.is_none_or(|pointed| pointed.body.subject != body.subject) {
-            let has_ring = scene.moment.selected == Some(body.subject);
-            legend.name(at, if has_ring { 1.3 * radius + 4.0 } else { radius }, &scene.name(body.subject));
-        }
+        legend.name(at, radius, &scene.name(body.subject), false);
     }
 }

@@ -40,11 +40,13 @@ pub(super) struct Scene<'m> {
     pub(super) time: f64,
     /// How far that is past the moment's time, in seconds.
     lead: f32,
+    /// Where the selected one was at this time, in the future that was last given up.
+    pub(super) ghost: Option<Vec3>,
 }
 
 impl<'m> Scene<'m> {
     pub(super) fn new(moment: &'m Moment, lead: f32) -> Self {
-        Self { moment, time: moment.time + f64::from(lead), lead }
+        Self { moment, time: moment.time + f64::from(lead), lead, ghost: None }
     }
 
     /// Returns the bodies that are in the world.
@@ -89,7 +91,7 @@ impl<'m> Scene<'m> {
         self.moment.listed(subject).map_or_else(|| subject.to_string(), |listed| listed.name.to_string())
     }
 
-    /// Returns balls, each a center and a radius, that span the bodies and the shapes.
+    /// Returns balls, each a center and a radius, that span the bodies, the shapes and the ghost.
     pub(super) fn extent(&self) -> Vec<(Vec3, f32)> {
         let mut balls = Vec::from_iter(self.bodies().map(|body| (body.at.into(), usable_size(body.radius))));
         for shape in &self.moment.drawing.shapes {
@@ -99,6 +101,7 @@ impl<'m> Scene<'m> {
                 _ => balls.extend(shape.extent().into_iter().map(|point| (Vec3::from(point), 0.0))),
             }
         }
+        balls.extend(self.ghost.map(|at| (at, 0.0)));
         balls.retain(|&(center, _)| is_usable(center));
         balls
     }

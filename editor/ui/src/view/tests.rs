@@ -33,7 +33,9 @@ fn fitted(moment: &Moment) -> Rig {
 }
 
 fn vertex_count(rig: &Rig, moment: &Moment) -> usize {
-    let (mesh, _) = paint(&Lens::new(rig.camera, RECT), &Scene::new(moment, 0.01), &Overview::default());
+    let picture = paint(&Lens::new(rig.camera, RECT), &Scene::new(moment, 0.01), &Overview::default());
+    let mut mesh = picture.ground;
+    mesh.append(picture.front);
     assert!(mesh.is_valid() && mesh.vertices.iter().all(|vertex| vertex.pos.is_finite()));
     mesh.vertices.len()
 }
@@ -130,4 +132,26 @@ fn flat_map_has_its_axes_and_zooms_about_the_pointer() {
         assert_eq!(rig.camera.distance, before / 2.0);
         assert!(Lens::new(rig.camera, RECT).project(point).unwrap().distance(pointer) < 0.01, "{view:?}");
     }
+}
+
+#[test]
+fn label_lies_on_the_ground_above_a_small_area_and_in_the_middle_of_a_large_one() {
+    let mut moment = world(View::Flat, 1.0);
+    moment.drawing.shape(Shape::circle([0.0; 3], 15.0).label("hall"));
+    moment.drawing.shape(Shape::circle([0.0; 3], 1.0).label("stool"));
+    let lens = Lens::new(fitted(&moment).camera, RECT);
+    let picture = paint(&lens, &Scene::new(&moment, 0.0), &Overview::default());
+    let [stool, hall] = &picture.labels[..] else { panic!("each area has a label") };
+    let middle = lens.project(Vec3::ZERO).unwrap();
+    assert!(stool.at.y < middle.y - lens.scale(Vec3::ZERO) && hall.at.distance(middle) < 0.01);
+    assert!(picture.tags.is_empty());
+}
+
+#[test]
+fn flat_map_keeps_the_ghost_in_view() {
+    let (moment, ghost) = (world(View::Flat, 1.0), Vec3::new(300.0, 0.0, 0.0));
+    let (mut rig, mut scene) = (fitted(&moment), Scene::new(&moment, 0.0));
+    scene.ghost = Some(ghost);
+    rig.advance(RECT, &scene, 10.0);
+    assert!(Lens::new(rig.camera, RECT).project_within(ghost, 0.0).is_some());
 }

@@ -10,6 +10,8 @@ use sortie::draw::{Color, Icon, Mark, Point};
 use sortie::{EventFate, FateKind, Happening, NodeInfo, NodeKind, Outline, Place, Status, Trace, Value};
 use xxhash_rust::xxh3::Xxh3Default;
 
+use super::repeats::{counted, with_times};
+
 /// Only so many of a tick's events get a sentence.
 const MOST_NOTES: usize = 8;
 /// The distinct activities that a recorder remembers, to share them between records.
@@ -224,9 +226,10 @@ impl Recorder {
                     markers.push(marker);
                 }
             }
-            notes.extend(trace.fates.iter().take(MOST_NOTES).map(
-                |EventFate { event, value, fate, .. }| {
-                    format!("{} {}", event_words(event, *value), fate_words(*fate, outline))
+            notes.extend(counted(&trace.fates).into_iter().take(MOST_NOTES).map(
+                |(EventFate { event, value, fate, .. }, times)| {
+                    let words = format!("{} {}", event_words(event, *value), fate_words(*fate, outline));
+                    with_times(words, times)
                 },
             ));
         }

@@ -22,6 +22,7 @@ mod past;
 mod player;
 mod present;
 pub(crate) mod recorded;
+mod repeats;
 mod rewinding;
 mod selection;
 mod stretches;

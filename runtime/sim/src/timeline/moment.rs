@@ -111,6 +111,12 @@ impl Moment {
             .map(|index| &self.roster[index])
     }
 
+    /// Returns the roster's entry for the body that `agent` runs, or else for the agent itself.
+    pub fn listed_for(&self, agent: sortie::AgentId) -> Option<&Listed> {
+        let body = self.drawing.bodies.iter().find(|body| body.agent == Some(agent));
+        self.listed(body.map_or(agent.into(), |body| body.subject))
+    }
+
     /// Returns why `subject` is not in the world at this step, such as "landed", or `None` if it is.
     pub fn absence(&self, subject: Subject) -> Option<&str> {
         let lost = self.losses.get(&subject).filter(|loss| loss.tick <= self.now).map(|loss| &*loss.label);

@@ -254,8 +254,89 @@ impl Past {
         // The replays may agree with each other and not with the first run, of which only hashes are left.
         let cause =
             from.filter(|_| unlike_first.is_none()).map_or(DivergenceCause::Seed, DivergenceCause::Save);
-        let (step, difference) =
-            (unlike_first.unwrap_or(at), "the first run was unlike its replays".to_owned());
+        let difference = "the replays agree with each other but not with the first run, of which too little is \
+                          kept to name an agent (the command `verify` may name one)";
+        let (step, difference) = (unlike_first.unwrap_or(at), difference.to_owned());
         Ok(found.unwrap_or(Divergence { cause, step, seconds, agent: None, difference }))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use sortie::draw::Body;
+    use sortie::{Engine, Host, Leaves};
+
+    use super::*;
+    use crate::{Game, GameResult, Save, Setup, Simulation};
+
+    /// A cart that rolls one unit in each step. Five of its saves fit the budget.
+    struct Cart {
+        engine: Engine<Self>,
+        place: f32,
+    }
+
+    impl Host for Cart {
+        type Agent<'a> = ();
+        type World<'w> = ();
+        type Command = ();
+    }
+
+    impl Simulation for Cart {
+        type Host = Self;
+        type Scenario = ();
+
+        fn leaves() -> Leaves<Self> {
+            Leaves::new()
+        }
+
+        fn start((): &(), setup: &Setup<Self>) -> GameResult<Self> {
+            Ok(Self { engine: setup.engine(), place: 0.0 })
+        }
+
+        fn step(&mut self, _: f32) -> GameResult {
+            self.place += 1.0;
+            Ok(())
+        }
+
+        fn engine(&mut self) -> &mut Engine<Self> {
+            &mut self.engine
+        }
+
+        fn draw(&self, drawing: &mut Drawing) {
+            drawing.body(Body::thing(0, [self.place, 0.0]));
+        }
+
+        fn save(&self) -> Option<Save> {
+            Some(Save::of_value(self.place, BUDGET_BYTES / 5))
+        }
+
+        fn restore(&mut self, save: &Save) -> GameResult {
+            self.place = *save.value::<f32>()?;
+            Ok(())
+        }
+    }
+
+    #[test]
+    fn thinned_past_keeps_its_budget_and_still_replays_each_step_as_it_was() {
+        let game = AnyGame::from(Game::<Cart>::new());
+        let launch = Launch::new(None, Sources::new().with("cart", "Tree(root: Wait(seconds: 1))"));
+        let mut run = game.start(&launch).unwrap();
+        let mut past = Past::begin(&game, &launch, &mut run).unwrap();
+        for _ in 0..400 {
+            run.step().unwrap();
+            // A step that seems slow makes every save worth its time.
+            past.add_step(&mut run, Duration::from_secs(3600)).unwrap();
+            assert!(past.bytes() <= BUDGET_BYTES);
+        }
+        assert_eq!(past.saves.len(), 5);
+        assert_eq!([past.saves[0].step, past.saves[4].step], [STEPS_APART, 400]);
+        for step in 0..=400 {
+            let (mut replay, from) = past.run_before(step, None).unwrap();
+            while replay.steps < step {
+                replay.step().unwrap();
+            }
+            let drawing = past.check(&mut replay, from).unwrap().unwrap();
+            assert_eq!(drawing.bodies[0].at[0], step as f32);
+        }
     }
 }

@@ -4,14 +4,19 @@ use std::collections::BTreeMap;
 use std::fmt;
 
 use sortie::tools::link::Watched;
-use sortie::{Event, HaltCause, Happening, NodeKind, Note, Outline, Place, Trace};
+use sortie::{Event, FateKind, HaltCause, Happening, NodeKind, Note, Outline, Place, Trace};
 
+use super::repeats::{counted, with_times};
 use super::{NodeStatus, event_words, fate_words, name_of, statuses};
 
 /// The most lines in one list, and rows in one table, so that a huge tree costs no frames.
 pub const MOST_LINES: usize = 200;
 /// The most fates of events listed for one tick.
 const MOST_FATES: usize = 8;
+/// The most results of one node in a list. A loop or a flood of events visits a node many times in a tick.
+const MOST_VISITS: usize = 8;
+/// The most sentences in one line, apart from faults.
+const MOST_SENTENCES: usize = 12;
 
 /// What to say of an agent that was recorded without its reasons.
 pub const NO_REASONS: &str = "Its results were recorded, but not its reasons. \
@@ -69,8 +74,13 @@ pub struct Lines<'t> {
 
 impl<'t> Lines<'t> {
     fn add(&mut self, results: &[NodeResult<'t>]) {
-        self.shown.extend(results.iter().take(MOST_LINES).map(NodeResult::line));
-        self.left_out += results.len().saturating_sub(MOST_LINES);
+        let mut visits = BTreeMap::new();
+        let has_room = |result: &&NodeResult| {
+            *visits.entry(result.event().node).and_modify(|count| *count += 1).or_insert(1) <= MOST_VISITS
+        };
+        let lines = Vec::from_iter(results.iter().filter(has_room).take(MOST_LINES).map(NodeResult::line));
+        self.left_out += results.len() - lines.len();
+        self.shown.extend(lines);
     }
 
     /// Returns how many there are, shown or not.
@@ -94,6 +104,8 @@ impl<'t> Why<'t> {
     pub fn new(traces: impl DoubleEndedIterator<Item = &'t Trace>) -> Self {
         let mut why = Self::default();
         for trace in traces.rev() {
+            // An event that is pushed out is a fault, which the rest of the flood must not bury.
+            why.reasons.shown.extend(fate_lines(trace, |fate| fate == FateKind::PushedOut));
             let statuses = statuses(trace);
             let is_told = |result: &NodeResult| {
                 let event = result.event();
@@ -112,28 +124,25 @@ impl<'t> Why<'t> {
                 let topic = Topic::Node(NodeStatus::Halted);
                 why.reasons.shown.push(Line::new(topic, name_of(task), "halted", "a reload took it away"));
             }
-            for event in trace.fates.iter().rev().take(MOST_FATES) {
-                let name = format!("The event {}", event_words(&event.event, event.value));
-                why.reasons.shown.push(Line::new(
-                    Topic::Event,
-                    &name,
-                    &fate_words(event.fate, &trace.outline),
-                    "",
-                ));
-            }
+            why.reasons.shown.extend(fate_lines(trace, |fate| fate != FateKind::PushedOut));
         }
         why
     }
 }
 
-/// Returns the named branches that lead down to what is running, or else the tree's name. Returns `None` if
-/// no leaf is running.
-pub fn branch(Watched { outline, running, .. }: &Watched) -> Option<String> {
-    let &task = running.iter().filter(|&&node| outline.nodes[node].kind.is_leaf()).max()?;
-    let mut names =
-        Vec::from_iter(outline.ancestors(task).filter_map(|node| outline.nodes[node].name.as_deref()));
+/// Returns words such as "In Work, running Carry", or `None` if no task is running. They name the branches
+/// that lead down to the tasks, or else the tree. They end with the tasks, as the time that follows them is
+/// the tasks' [`beginning`](super::beginning) and not the branch's.
+pub fn heading(Watched { outline, running, .. }: &Watched) -> Option<String> {
+    let mut tasks =
+        Vec::from_iter(running.iter().copied().filter(|&node| outline.nodes[node].kind.is_leaf()));
+    tasks.sort_unstable();
+    let above = outline.ancestors(*tasks.last()?);
+    let mut names = Vec::from_iter(above.filter_map(|node| outline.nodes[node].name.as_deref()));
     names.reverse();
-    Some(if names.is_empty() { outline.call.tree().to_owned() } else { names.join(" › ") })
+    let branch = if names.is_empty() { outline.call.tree().to_owned() } else { names.join(" › ") };
+    let tasks = Vec::from_iter(tasks.iter().map(|&task| name_of(&outline.nodes[task])));
+    Some(format!("In {branch}, running {}", tasks.join(" + ")))
 }
 
 /// Returns a line for each result that `node` gave in `trace`.
@@ -157,6 +166,29 @@ pub fn not_reached(trace: &Trace, node: usize) -> Line<'_> {
         }
     });
     Line::new(Topic::UnreachedNode, name_of(&nodes[node]), "not reached", &reason.unwrap_or_default())
+}
+
+/// Returns a line for each distinct fate of an event that `is_wanted`, the latest first.
+fn fate_lines(trace: &Trace, is_wanted: fn(FateKind) -> bool) -> impl Iterator<Item = Line<'_>> {
+    let fates = counted(trace.fates.iter().rev().filter(|event| is_wanted(event.fate)));
+    fates.into_iter().take(MOST_FATES).map(|(event, times)| {
+        let name = format!("The event {}", event_words(&event.event, event.value));
+        Line::new(Topic::Event, &name, &with_times(fate_words(event.fate, &trace.outline), times), "")
+    })
+}
+
+/// Returns the sentences among `notes`, each once. No fault is left out.
+fn sentences(notes: &[Note]) -> Vec<String> {
+    let (mut shown, mut left_out) = (Vec::new(), 0);
+    for (note, times) in counted(notes.iter().filter(|note| note.is_sentence())) {
+        if shown.len() < MOST_SENTENCES || matches!(note, Note::Fault(_)) {
+            shown.push(with_times(note.to_string(), times));
+        } else {
+            left_out += times;
+        }
+    }
+    shown.extend((left_out > 0).then(|| format!("and {left_out} more")));
+    shown
 }
 
 /// Returns false for the notes that are for the view to draw.
@@ -195,8 +227,7 @@ impl<'t> NodeResult<'t> {
 
     fn line(&self) -> Line<'t> {
         let (notes, node) = (&self.event().notes, &self.trace.outline.nodes[self.event().node]);
-        let texts = notes.iter().filter(|note| note.is_sentence()).map(Note::to_string);
-        let reasons = Vec::from_iter(self.cause().into_iter().chain(texts)).join("; ");
+        let reasons = Vec::from_iter(self.cause().into_iter().chain(sentences(notes))).join("; ");
         let tables = notes.iter().filter_map(|note| match note {
             Note::Table { columns, rows } => {
                 Some(Table { columns, rows: &rows[..rows.len().min(MOST_LINES)] })
@@ -268,5 +299,39 @@ impl<'t> NodeResult<'t> {
             Some(said) => format!("{outcome} ({said})"),
             None => outcome,
         })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use sortie::{Engine, Host, Leaves, Sources};
+
+    use super::*;
+
+    struct Bistro;
+
+    impl Host for Bistro {
+        type Agent<'a> = ();
+        type World<'w> = ();
+        type Command = ();
+    }
+
+    #[test]
+    fn flood_of_events_takes_few_lines_and_its_loss_comes_first() {
+        let tree =
+            r#"Tree(vars: {"tips": 0}, root: On(event: "tip", child: Add(var: Var("tips"), amount: 1)))"#;
+        let mut engine = Engine::new(Leaves::<Bistro>::new().event(("tip", "A guest has left a coin.")));
+        _ = engine.load(&Sources::new().with("waiter", tree));
+        let waiter = engine.spawn("waiter").unwrap();
+        engine.observe(Some(waiter));
+        (0..100).for_each(|_| engine.send(waiter, "tip").unwrap());
+        _ = engine.tick(waiter, (), &(), 0.1);
+        let traces = Vec::from_iter(engine.take_traces());
+        let Lines { shown, left_out } = Why::new(traces.iter()).reasons;
+        let lines = Vec::from_iter(shown.iter().map(Line::to_string));
+        assert_eq!(lines[0], "The event tip was pushed out by newer events (36 times)");
+        assert!(lines[1].ends_with("; took tip (64 times)"), "{lines:?}");
+        assert!(lines.contains(&"The event tip was taken by On (64 times)".to_owned()), "{lines:?}");
+        assert_eq!(left_out, 64 - MOST_VISITS);
     }
 }

@@ -7,13 +7,14 @@ use egui::{
 use sortie::{Place, Trace};
 use sortie_language::wording::count;
 use sortie_sim::timeline::why::{
-    IN_GAP, Line, Lines, NO_REASONS, Table, Topic, Why, branch, not_reached, visits,
+    IN_GAP, Line, Lines, NO_REASONS, Table, Topic, Why, heading, not_reached, visits,
 };
 use sortie_sim::timeline::{Loss, NodeKey, NodeStatus, Recorder, beginning, keys_at};
 
 use crate::icons::dot;
 use crate::live::game::{GameRequest, Overview};
 use crate::theme;
+use crate::widgets::as_sentence;
 
 pub(super) fn why_ui(
     ui: &mut Ui,
@@ -51,7 +52,7 @@ pub(super) fn why_ui(
         });
         ui.add_space(3.0);
     }
-    branch_ui(ui, overview, orders);
+    heading_ui(ui, overview, orders);
     let Why { reasons, others } = Why::new(overview.traces_now());
     lines_ui(ui, &reasons, topic_colour, overview.is_paused, focus);
     if others.count() > 0 {
@@ -95,9 +96,7 @@ fn loss_ui(ui: &mut Ui, overview: &Overview, loss: &Loss, orders: &mut Vec<GameR
     let is_lost = overview.now >= loss.tick;
     let what = format!("{}{when} {}", loss.label, loss.cause);
     let text = if is_lost {
-        let mut letters = what.trim_end().chars();
-        let capital: String = letters.next().into_iter().flat_map(char::to_uppercase).collect();
-        RichText::new(format!("{capital}{}.", letters.as_str())).color(theme::text())
+        RichText::new(as_sentence(&what)).color(theme::text())
     } else {
         RichText::new(format!("Later: {}.", what.trim_end())).color(theme::muted())
     };
@@ -108,11 +107,11 @@ fn loss_ui(ui: &mut Ui, overview: &Overview, loss: &Loss, orders: &mut Vec<GameR
     }
 }
 
-/// The named branches that lead down to what is running, and a way to the tick on which that began.
-fn branch_ui(ui: &mut Ui, overview: &Overview, orders: &mut Vec<GameRequest>) {
-    let Some(branch) = overview.watched.as_ref().and_then(branch) else { return };
+/// The branch and its running tasks, and a way to the tick on which those tasks began.
+fn heading_ui(ui: &mut Ui, overview: &Overview, orders: &mut Vec<GameRequest>) {
+    let Some(heading) = overview.watched.as_ref().and_then(heading) else { return };
     ui.horizontal_wrapped(|ui| {
-        ui.label(RichText::new(format!("In {branch}")).color(theme::strong()));
+        ui.label(RichText::new(heading).color(theme::strong()));
         let Some(began) = beginning(&overview.history, overview.now) else { return };
         let (since, hint) = match began.is_exact {
             true => ("since", "Go to the tick on which it began"),

@@ -15,7 +15,7 @@ pub(crate) struct On {
     /// How old the event may be. At 0, it must have arrived in this tick.
     #[setting(default = 0, min = 0, unit = "s")]
     within: f64,
-    /// Each event halts the child and starts it anew. Otherwise the next event is taken only once the child has finished.
+    /// Each event halts the child and starts it anew. Otherwise events wait for the child to finish, but no longer than `within`.
     #[setting(default = true)]
     restart: bool,
 }

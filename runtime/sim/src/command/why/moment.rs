@@ -10,7 +10,7 @@ use super::agent::find_at;
 use super::{rounded, span};
 use crate::command::console::{CommandResult, Failure, print_json, print_lines, value_as_json};
 use crate::timeline::recorded::{Ticks, beginning_at};
-use crate::timeline::why::{IN_GAP, Lines, NO_REASONS, Why, branch};
+use crate::timeline::why::{IN_GAP, Lines, NO_REASONS, Why, heading};
 
 /// Messages give times to a hundredth of a second, and a time that they give must be accepted.
 const SLACK: f64 = 0.005;
@@ -23,8 +23,8 @@ pub(super) fn explain(recording: &Recording, name: &str, seconds: f64, is_json: 
     let (watched, traces) = (ticks.watched(frame).ok_or_else(unticked)?, ticks.traces(frame));
     let thought_in = traces.last().map_or(frame, |(frame, _)| *frame);
     let why = Why::new(traces.iter().filter(|(frame, _)| *frame == thought_in).map(|(_, trace)| &**trace));
-    let (branch, tree) = (branch(&watched), watched.outline.call.tree());
-    let began = if branch.is_some() { beginning_at(recording, identity.agent, frame)? } else { None };
+    let (heading, tree) = (heading(&watched), watched.outline.call.tree());
+    let began = if heading.is_some() { beginning_at(recording, identity.agent, frame)? } else { None };
 
     if is_json {
         let running = watched.running.iter().map(|&node| &watched.outline.nodes[node]);
@@ -45,11 +45,11 @@ pub(super) fn explain(recording: &Recording, name: &str, seconds: f64, is_json: 
         let what = format!("{} at {:.2} s {cause}", ending.mark.label, recording.seconds_at(ending.frame));
         text.push(format!("{}: {}.", if ending.frame > frame { "Later" } else { "Lost" }, what.trim_end()));
     }
-    if let Some(branch) = branch {
+    if let Some(heading) = heading {
         let since = began.map(|began| {
             format!(" since {}{:.2} s", if began.is_exact { "" } else { "before " }, began.seconds)
         });
-        text.push(format!("In {branch}{}", since.unwrap_or_default()));
+        text.push(format!("{heading}{}", since.unwrap_or_default()));
     }
     if thought_in != frame {
         text.push(format!("It last thought at {:.2} s:", recording.seconds_at(thought_in)));
