@@ -31,12 +31,17 @@ pub struct Fault {
 impl Fault {
     /// Returns the fault as an error in its file.
     pub fn problem(&self) -> Problem {
+        self.problem_naming(self.agent)
+    }
+
+    /// Returns the [problem](Self::problem), with `agent` as the name of the first agent that met the fault.
+    pub fn problem_naming(&self, agent: impl fmt::Display) -> Problem {
         let start = self.place.offset;
         let name = tokens(self.source.text().get(start..).unwrap_or_default()).next();
         let span = Span::new(start, start + name.map_or(0, |name| name.span.end));
         let times = count(usize::try_from(self.count).unwrap_or(usize::MAX), "time");
         Problem::error(&self.source, span, format!("fault: {}", self.message))
-            .with_help(format!("it has been met {times}, first by {}", self.agent))
+            .with_help(format!("it has been met {times}, first by {agent}"))
     }
 }
 

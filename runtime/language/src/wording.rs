@@ -168,9 +168,11 @@ pub fn is_unprintable(c: char) -> bool {
 
 /// Returns a user's text with its [unprintable](is_unprintable) characters written as RON escapes.
 pub fn printable(text: &str) -> String {
-    text.chars()
-        .map(|c| if is_unprintable(c) { c.escape_default().to_string() } else { c.to_string() })
-        .collect()
+    let mut shown = String::with_capacity(text.len());
+    for c in text.chars() {
+        if is_unprintable(c) { shown.extend(c.escape_default()) } else { shown.push(c) }
+    }
+    shown
 }
 
 /// Formats a number with commas between thousands, such as `100,000`.

@@ -193,8 +193,7 @@ impl Run {
     pub(crate) fn faults(&mut self) -> Vec<(Place, Problem)> {
         let faults = self.engine().faults();
         let with_name = |fault: Fault| {
-            let (mut problem, name) = (fault.problem(), self.name_of(fault.agent));
-            problem.help = problem.help.map(|help| help.replace(&fault.agent.to_string(), &name));
+            let problem = fault.problem_naming(self.name_of(fault.agent));
             (fault.place, problem)
         };
         faults.into_iter().map(with_name).collect()

@@ -3,6 +3,7 @@
 mod commands;
 #[path = "../../../runtime/sim/tests/sim/editor.rs"]
 mod editor;
+mod ending;
 #[path = "../../../runtime/sim/tests/sim/files.rs"]
 mod files;
 mod link;

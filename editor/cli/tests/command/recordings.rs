@@ -43,7 +43,8 @@ fn why_says_what_an_agent_did_and_since_when() {
     // The second `Wait` is another node than the first, though of the same type.
     assert!((3.9..4.3).contains(&answer["since"].as_f64().unwrap()), "{answer}");
     let text = shell.ok("why run.sortie --agent Ace --at 6").out;
-    let lines = ["Ace at 6.00 s, on pilot\n", "In pilot since 4.", "  Wait running", "  laps = 1\n"];
+    let lines =
+        ["Ace at 6.00 s, on pilot\n", "In pilot, running Wait since 4.", "  Wait running", "  laps = 1\n"];
     assert!(lines.iter().all(|line| text.contains(line)), "{text}");
 }
 

@@ -149,7 +149,8 @@ impl TuningView {
     /// Shows one value's mean and interval, in a column that takes clicks. Returns true if it was clicked.
     fn point_ui(&self, ui: &Ui, plot: &Plot, tried: &Tried, width: f32) -> bool {
         let Tried { value, interval, .. } = *tried;
-        let (mean, is_best) = (plot.at(value, interval.mean), value == self.tuning.best);
+        let (mean, is_best) =
+            (plot.at(value, interval.mean), value == self.tuning.best && self.tuning.has_effect());
         let size = vec2(width, plot.area.height() + 12.0);
         let column = Rect::from_center_size(pos2(mean.x, plot.area.center().y), size);
         let response = ui.interact(column, ui.unique_id().with(value.to_bits()), Sense::click());

@@ -75,12 +75,9 @@ impl Live {
     /// The faults that the game's agents have met. A fault knows only its agent's id, so the name is put in here.
     pub(crate) fn faults(&self) -> Vec<sortie::Problem> {
         let overview = self.game.overview();
-        let named = |fault: &sortie::Fault| {
-            let mut problem = fault.problem();
-            if let (Some(help), Some(name)) = (&mut problem.help, overview.fault_names.get(&fault.agent)) {
-                *help = help.replace(&fault.agent.to_string(), name);
-            }
-            problem
+        let named = |fault: &sortie::Fault| match overview.fault_names.get(&fault.agent) {
+            Some(name) => fault.problem_naming(name),
+            None => fault.problem(),
         };
         overview.faults.iter().map(named).collect()
     }

@@ -74,9 +74,10 @@ impl Timer {
     pub(super) fn explain<H: Host>(&self, length: Length, event: &str, cx: &Context<H>) {
         cx.explain(|| {
             let (passed, seconds) = (cx.time() - self.since, length.get(self.draw, cx));
-            let limit =
-                if seconds.is_finite() { format!(" of {} s", rounded(seconds)) } else { String::new() };
-            format!("{passed:.2} s{limit} have passed since {event}")
+            match seconds.is_finite() {
+                true => format!("{passed:.2} s of {} s have passed since {event}", rounded(seconds)),
+                false => format!("{passed:.2} s have passed since {event}"),
+            }
         });
     }
 }

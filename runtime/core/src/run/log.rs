@@ -48,9 +48,10 @@ impl Log {
         (self.is_timed && HAS_CLOCK).then(Instant::now)
     }
 
-    pub(super) fn record(&mut self, node: usize, what: Happening, rows: Rows, notes: Vec<(Row, Note)>) {
+    pub(super) fn record(&mut self, node: usize, what: Happening, rows: Rows, notes: &mut Vec<(Row, Note)>) {
+        let notes = notes.drain(..);
         if self.is_recorded || !self.watched.is_empty() {
-            self.notes.extend(notes.into_iter().map(|(row, note)| (self.entries.len(), row, note)));
+            self.notes.extend(notes.map(|(row, note)| (self.entries.len(), row, note)));
             self.entries.push((node, what, rows));
         }
     }

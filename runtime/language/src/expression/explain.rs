@@ -1,61 +1,118 @@
 //! Shows an expression with the values that it reads.
+//!
+//! A recorded agent explains its expressions on every tick. So all that depends only on the text is done once: the
+//! text is put on one line, and each part whose value is needed is compiled.
 
+use std::fmt::{self, Write};
+
+use super::code::Code;
 use super::functions::Body;
 use super::term::{Op, Term};
 use super::{Inputs, lower, tokens};
 use crate::Value;
 use crate::wording::printable;
 
-pub(super) fn explain(text: &str, term: &Term, inputs: &impl Inputs) -> String {
-    let mut seen = Vec::new();
-    collect_values(term, inputs, &mut seen);
-    seen.sort_by_key(|&(end, _)| end);
-    let (mut seen, mut line, mut end) = (seen.into_iter().peekable(), String::new(), 0);
-    for token in tokens(text) {
-        if token.span.start > end && !line.is_empty() {
-            line.push(' ');
-        }
-        end = token.span.end;
-        line += &text[token.span.range()];
-        while let Some((_, value)) = seen.next_if(|&(after, _)| after == end) {
-            line += &format!(" ({})", value.map_or("?".to_owned(), short));
-        }
-    }
-    printable(&line)
+#[derive(Debug)]
+pub(super) struct Explainer {
+    /// The expression's text on one line, with single spaces.
+    line: String,
+    root: Part,
 }
 
-/// Collects the values to show from the parts of `term` that evaluation reaches. Each comes with the byte offset to
-/// insert it at, and is `None` if evaluating it faults.
-fn collect_values(term: &Term, inputs: &impl Inputs, seen: &mut Vec<(usize, Option<Value>)>) {
-    let value = |term: &Term| inputs.fault().finish(lower::code(term).raw(inputs)).ok();
-    match &term.op {
-        Op::All | Op::Any => {
-            for arg in &term.args {
-                collect_values(arg, inputs, seen);
-                if value(arg) != Some(Value::Bool(term.op == Op::All)) {
-                    break;
-                }
+/// A part of the expression.
+#[derive(Debug)]
+struct Part {
+    /// Present if the value is shown, or decides which other parts are reached.
+    code: Option<Code>,
+    /// The byte offset in the line at which the value is shown, if it is.
+    shown_at: Option<usize>,
+    reaches: Reaches,
+    args: Vec<Part>,
+}
+
+/// Which of a part's arguments its evaluation reaches.
+#[derive(Clone, Copy, Debug)]
+enum Reaches {
+    All,
+    /// Each one, for as long as they have this value.
+    While(bool),
+    /// The arguments are pairs of a condition and a result, and then a last result.
+    Choice,
+}
+
+impl Explainer {
+    pub(super) fn new(text: &str, term: &Term) -> Self {
+        // Where each token ends, in the text and in the line.
+        let (mut line, mut ends) = (String::new(), Vec::<(usize, usize)>::new());
+        for token in tokens(text) {
+            if ends.last().is_some_and(|&(end, _)| token.span.start > end) {
+                line.push(' ');
             }
+            line += &printable(&text[token.span.range()]);
+            ends.push((token.span.end, line.len()));
         }
-        Op::Choice => {
-            for branch in term.args.chunks(2) {
-                collect_values(&branch[0], inputs, seen);
-                let [condition, result] = branch else { break };
-                match value(condition) {
-                    Some(Value::Bool(true)) => return collect_values(result, inputs, seen),
-                    Some(_) => {}
-                    None => break,
-                }
-            }
-        }
-        // `post.x (1)` says more than `post (1, 2, 3).x`.
-        Op::Part(_) if is_shown(&term.args[0]) => {
-            term.args[0].args.iter().for_each(|arg| collect_values(arg, inputs, seen))
-        }
-        _ => term.args.iter().for_each(|arg| collect_values(arg, inputs, seen)),
+        Self { root: Part::new(term, false, &ends), line }
     }
-    if is_shown(term) {
-        seen.push((term.span.end, value(term)));
+
+    pub(super) fn explain(&self, inputs: &impl Inputs) -> String {
+        let mut seen = Vec::new();
+        self.root.collect_values(inputs, &mut seen);
+        seen.sort_by_key(|&(at, _)| at);
+        let (mut text, mut copied) = (String::with_capacity(self.line.len() + 12 * seen.len()), 0);
+        for (at, value) in seen {
+            text += &self.line[copied..at];
+            copied = at;
+            // Writing to a `String` cannot fail.
+            _ = write!(text, " ({})", Short(value));
+        }
+        text + &self.line[copied..]
+    }
+}
+
+impl Part {
+    fn new(term: &Term, is_condition: bool, ends: &[(usize, usize)]) -> Self {
+        let (reaches, args) = match &term.op {
+            Op::All | Op::Any => (Reaches::While(term.op == Op::All), &term.args),
+            Op::Choice => (Reaches::Choice, &term.args),
+            // `post.x (1)` says more than `post (1, 2, 3).x`.
+            Op::Part(_) if is_shown(&term.args[0]) => (Reaches::All, &term.args[0].args),
+            _ => (Reaches::All, &term.args),
+        };
+        let decides = |nth: usize| match reaches {
+            Reaches::All => false,
+            Reaches::While(_) => nth + 1 < args.len(),
+            Reaches::Choice => nth.is_multiple_of(2) && nth + 1 < args.len(),
+        };
+        let end = ends.binary_search_by_key(&term.span.end, |&(in_text, _)| in_text).ok();
+        let shown_at = end.filter(|_| is_shown(term)).map(|token| ends[token].1);
+        Self {
+            code: (is_condition || shown_at.is_some()).then(|| lower::code(term)),
+            shown_at,
+            reaches,
+            args: args.iter().enumerate().map(|(nth, arg)| Self::new(arg, decides(nth), ends)).collect(),
+        }
+    }
+
+    /// Collects the values to show from the parts that evaluation reaches, each with its offset in the line. Returns
+    /// this part's own value, if that is needed. A value is `None` if evaluating it faults.
+    fn collect_values(&self, inputs: &impl Inputs, seen: &mut Vec<(usize, Option<Value>)>) -> Option<Value> {
+        let mut args = self.args.iter();
+        while let Some(arg) = args.next() {
+            match (self.reaches, arg.collect_values(inputs, seen)) {
+                (Reaches::All, _) => {}
+                (Reaches::While(wanted), Some(Value::Bool(value))) if value == wanted => {}
+                (Reaches::Choice, Some(Value::Bool(holds))) => {
+                    if let Some(result) = args.next().filter(|_| holds) {
+                        result.collect_values(inputs, seen);
+                        break;
+                    }
+                }
+                _ => break,
+            }
+        }
+        let value = inputs.fault().finish(self.code.as_ref()?.raw(inputs)).ok();
+        seen.extend(self.shown_at.map(|at| (at, value)));
+        value
     }
 }
 
@@ -69,22 +126,34 @@ fn is_shown(term: &Term) -> bool {
     }
 }
 
-fn short(value: Value) -> String {
-    match value {
-        Value::Number(number) => short_number(number),
-        Value::Vector(parts) => parts.map(|part| short_number(part.into())).join(", "),
-        Value::Symbol(symbol) => format!("'{symbol}'"),
-        _ => value.to_string(),
+/// A value as it is shown, or `?` for one that faults.
+struct Short(Option<Value>);
+
+impl fmt::Display for Short {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.0 {
+            None => f.write_str("?"),
+            Some(Value::Number(number)) => write_short_number(f, number),
+            Some(Value::Vector(parts)) => {
+                let [x, y, z] = parts.map(|part| Self(Some(Value::Number(part.into()))));
+                write!(f, "{x}, {y}, {z}")
+            }
+            Some(Value::Symbol(symbol)) => write!(f, "'{}'", printable(symbol.as_str())),
+            Some(value) => write!(f, "{value}"),
+        }
     }
 }
 
-/// Formats a number with four significant digits, or with all its digits before the point if there are more.
-fn short_number(number: f64) -> String {
-    let rounded: f64 = format!("{number:.3e}").parse().unwrap_or(number);
+/// Writes a number with four significant digits, or with all its digits before the point if there are more.
+fn write_short_number(f: &mut fmt::Formatter<'_>, number: f64) -> fmt::Result {
     match number.abs() {
-        0.0 => "0".to_owned(),
-        1e-4..1e3 => rounded.to_string(),
-        1e3..1e16 => format!("{number:.0}"),
-        _ => format!("{rounded:e}"),
+        size if size < 1e16 && (size >= 1e3 || size.fract() == 0.0) => {
+            write!(f, "{}", number.round_ties_even() as i64)
+        }
+        size @ 1e-4..1e3 => {
+            let scale = 10_f64.powi(3 - size.log10().floor() as i32);
+            write!(f, "{}", (number * scale).round_ties_even() / scale)
+        }
+        _ => write!(f, "{:e}", format!("{number:.3e}").parse().unwrap_or(number)),
     }
 }

@@ -26,7 +26,7 @@ mod parser;
 mod term;
 
 use std::hash::{Hash, Hasher};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 pub use by_column::{Argument, ColumnInputs};
 pub use equality::{canonical, compare, equal, snap_to_whole};
@@ -39,6 +39,7 @@ use crate::columns::{Numbers, Rows};
 use crate::fix::Fix;
 use crate::{Span, Symbol, Value, ValueType};
 use code::Code;
+use explain::Explainer;
 use term::Term;
 
 /// A checked and compiled expression. Evaluating it never panics or allocates.
@@ -47,6 +48,8 @@ pub struct Expression {
     code: Code,
     term: Arc<Term>,
     text: Arc<str>,
+    /// It is made when the expression is first explained, which most never are.
+    explainer: OnceLock<Arc<Explainer>>,
 }
 
 impl Expression {
@@ -89,7 +92,7 @@ impl Expression {
     }
 
     fn new(term: Term, text: Arc<str>) -> Self {
-        Self { code: lower::code(&term), term: Arc::new(term), text }
+        Self { code: lower::code(&term), term: Arc::new(term), text, explainer: OnceLock::new() }
     }
 
     /// Returns the type of the result.
@@ -186,7 +189,7 @@ impl Expression {
     ///
     /// This may compute a fact more than once, but never computes a fact that evaluation would skip.
     pub fn explain(&self, inputs: &impl Inputs) -> String {
-        explain::explain(&self.text, &self.term, inputs)
+        self.explainer.get_or_init(|| Explainer::new(&self.text, &self.term).into()).explain(inputs)
     }
 
     /// Returns the text as it was written.

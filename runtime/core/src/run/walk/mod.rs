@@ -231,7 +231,7 @@ impl<'t, 'a, 'w, H: Host> Walk<'t, 'a, 'w, H> {
             && !rows.is_empty()
             && let Some(log) = &mut self.log
         {
-            log.record(node, what, rows, self.contexts.data.outbox.notes.take());
+            log.record(node, what, rows, self.contexts.data.outbox.notes.get_mut());
         }
     }
 }

@@ -98,7 +98,7 @@ impl<'t, 'a, 'w, H: Host> Walk<'t, 'a, 'w, H> {
     /// entries.
     #[cold]
     fn logged<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
-        let own = self.contexts.data.outbox.notes.take();
+        let own = Vec::from_iter(self.contexts.data.outbox.notes.get_mut().drain(..));
         let result = work(self);
         if !own.is_empty() {
             self.contexts.data.outbox.notes.get_mut().splice(..0, own);
