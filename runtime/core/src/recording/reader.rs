@@ -213,7 +213,10 @@ impl Recording {
         episodes: &mut Episodes,
     ) -> Result<(), String> {
         let (at, cut) = (*offset, || format!("{CUT_SHORT} after {length} bytes"));
-        let damaged = |cause: String| format!("the recording is damaged at byte {at}: {cause}");
+        let damaged = |cause: String| {
+            let unread = (100 * (length - at)).div_ceil(length);
+            format!("the recording is damaged at byte {at}: {cause}; the last {unread} % of it is left unread")
+        };
         let header = self.read(at, BlockHeader::BYTES)?;
         let header = BlockHeader::read(header.first_chunk().ok_or_else(cut)?);
         let header = header.ok_or_else(|| damaged("no block starts there".to_owned()))?;
