@@ -1,6 +1,7 @@
 //! `--record` and `why`.
 
 use std::fs;
+use std::ops::ControlFlow;
 
 use serde_json::json;
 use sortie::recording::Recording;
@@ -153,4 +154,48 @@ fn recording_and_other_files_do_not_overwrite_each_other() {
     shell.fails("run trees/pair.ron --record trees", 1, "a recording needs a file of its own");
     shell.fails("run trees/pair.ron --record nowhere/run.sortie", 1, "its folder does not exist");
     assert!(shell.ok("why run.sortie").out.ends_with("to 20.00 s.\n"));
+}
+
+#[test]
+fn failed_task_is_a_reason_and_checks_of_one_type_are_told_apart() {
+    let tree = "Tree(root: Fallback([\nNear,\nUnload,\nNear,\n]))";
+    let shell = Shell::with(&[("a.ron", tree)]);
+    shell.ok("trace a.ron --condition Near=F --task Unload=F --agents 300 --record a.sortie");
+    let answer = &shell.ok("why a.sortie --agent 299 --at 0.5 --json").json()[0];
+    assert_eq!(answer["reasons"], json!(["Near failed: on line 4 of a", "Unload failed"]));
+    assert_eq!(answer["other_checks"], json!(["Near failed: on line 2 of a"]));
+}
+
+#[test]
+fn whole_moment_is_explained_though_its_work_began_before_some_damage() {
+    let shell = Shell::with(&[("a.ron", "Tree(root: Walk)")]);
+    shell.ok("trace a.ron --task Walk=R --ticks 2000 --record a.sortie");
+    let path = shell.0.path().join("a.sortie");
+    let (whole, agent) =
+        (fs::read(&path).unwrap(), Recording::open(&path).unwrap().cast(1).unwrap()[0].agent);
+    let damages_early_ticks = |at: usize| {
+        let mut bytes = whole.clone();
+        bytes[at] ^= 1;
+        fs::write(&path, bytes).unwrap();
+        Recording::open(&path).is_ok_and(|recording| {
+            recording.warning().is_none()
+                && recording.ticks(agent, 100..=100, |_| ControlFlow::Continue(())).is_err()
+        })
+    };
+    assert!((0..whole.len()).any(damages_early_ticks));
+    let text = shell.ok("why a.sortie --agent 0 --at 199").out;
+    assert!(text.contains("running Walk since before "), "{text}");
+    shell.fails("why a.sortie --agent 0 --at 10", 1, "damaged");
+}
+
+#[test]
+fn agent_that_was_lost_is_said_to_be() {
+    let crash = r#"Scenario(seconds: 20, asteroids: [Asteroid(at: (100, 0, 0), radius: 20)], ships: [
+        Ship(team: "blue", class: "fighter", tree: "idler", at: (0, 0, 0), speed: 100),
+        Ship(team: "blue", class: "fighter", tree: "idler", at: (0, 900, 0)),
+    ])"#;
+    let shell = Shell::with(&[("trees/crash.ron", crash), ("trees/idler.ron", "Tree(root: Idle)")]);
+    shell.ok("run trees/crash.ron --record run.sortie");
+    let text = shell.ok("why run.sortie --agent 0").out;
+    assert!(text.contains("\nLost: destroyed at ") && !text.contains("20.00 s"), "{text}");
 }

@@ -163,3 +163,17 @@ fn healthy_simulation_has_nobody_stuck() {
     user.clicks("Stuck");
     user.sees("No agent looks stuck.");
 }
+
+#[test]
+fn recording_opens_on_the_stuck_node_and_saves_its_manifest_with_its_trees() {
+    let (mut user, saved) = (opening_the_recording(), TempDir::new().unwrap());
+    user.sees_all(&["Bo: failing", "Looks for a way home"]);
+    user.clicks("Save to a folder");
+    user.types("Folder", saved.path().to_str().unwrap());
+    user.until("the saved files", |_| {
+        ["forager.ron", "nodes.ron"].iter().all(|file| saved.path().join(file).is_file()).then_some(())
+    });
+    let files = Sources::read(saved.path()).unwrap();
+    let manifest = sortie::Manifest::from_ron(files.get("nodes").unwrap()).unwrap();
+    assert!(!sortie::check(&files, &manifest).has_errors());
+}

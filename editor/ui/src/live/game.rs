@@ -146,8 +146,10 @@ pub(crate) struct Overview {
     pub(crate) hash: Option<u64>,
     /// How much of its budget the timeline has used, as a sentence.
     pub(crate) memory: String,
-    /// The stretches of ticks that a recording lacks.
+    /// The stretches of ticks that a recording lacks, or that are damaged.
     pub(crate) gaps: Vec<RangeInclusive<u64>>,
+    /// Whether more of `history` is on its way.
+    pub(crate) is_loading: bool,
     /// Whether the selected agent was recorded without its reasons.
     pub(crate) lacks_reasons: bool,
 }

@@ -157,6 +157,20 @@ impl Project {
         self.compare_with_saved(name);
     }
 
+    /// Adds the manifest as a file for the next save to write, unless the folder has one.
+    pub(crate) fn add_manifest_file(&mut self) {
+        if self.sources.iter().any(|file| file.kind() == Some("Manifest")) {
+            return;
+        }
+        let mut names = std::iter::once("nodes".to_owned()).chain((2..100).map(|nth| format!("nodes_{nth}")));
+        if let Some(name) = names.find(|name| self.check_new_name(name, None).is_ok()) {
+            let file = Source::new(name.clone(), self.manifest.to_ron());
+            let step =
+                UndoStep { label: "add the manifest".into(), tab: name.clone(), ..UndoStep::default() };
+            self.commit(step, vec![(name, Some(file))]);
+        }
+    }
+
     /// Switches to another folder, where the next save writes every file.
     ///
     /// A file that is already there replaces an unedited built-in file of the same name, and conflicts with any

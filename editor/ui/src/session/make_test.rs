@@ -31,7 +31,7 @@ impl Session {
         let names = (1..100)
             .map(|nth| if nth == 1 { format!("{tree}_tests") } else { format!("{tree}_tests_{nth}") });
         let mut fitting = names.filter_map(|name| match self.project.sources().get(&name) {
-            Some(file) => with_test(file, &test),
+            Some(file) => with_test(file, &with_unused_name(&test, file)),
             None => self
                 .project
                 .check_new_name(&name, None)
@@ -47,6 +47,16 @@ impl Session {
         self.notice = Some(Notice::Done(format!("Added a test to {name}.ron")));
         Ok(())
     }
+}
+
+/// Returns `test` with a number after its name, if `file` has that name already.
+fn with_unused_name(test: &str, file: &Source) -> String {
+    // The name is the test's first string.
+    let name = tokens(test).map(|token| &test[token.span.range()]).find(|text| text.starts_with('"'));
+    let Some(name) = name.filter(|name| file.text().contains(name)) else { return test.to_owned() };
+    let unclosed = name.strip_suffix('"').unwrap_or(name);
+    let mut numbered = (2_u64..).map(|nth| format!("{unclosed} ({nth})\""));
+    test.replacen(name, &numbered.find(|new| !file.text().contains(new)).unwrap_or_default(), 1)
 }
 
 /// Returns `file` with `test` appended to its `traces` list, and the test's byte offset. Returns `None` if
@@ -70,6 +80,16 @@ fn with_test(file: &Source, test: &str) -> Option<(Source, usize)> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_name_that_is_taken_gets_the_next_number() {
+        let file = Source::new("t", r#"Tests(traces: [Trace(name: "a"), Trace(name: "a (2)")])"#);
+        assert_eq!(
+            with_unused_name(r#"Trace(name: "a", tree: "a")"#, &file),
+            r#"Trace(name: "a (3)", tree: "a")"#
+        );
+        assert_eq!(with_unused_name(r#"Trace(name: "b")"#, &file), r#"Trace(name: "b")"#);
+    }
 
     #[test]
     fn a_test_is_appended_despite_comments_and_missing_commas() {

@@ -308,10 +308,15 @@ impl Editor {
                 self.ask_to_leave(Leaving::Open { path, is_chosen: false }, ui.ctx());
                 Ok(())
             }),
-            (_, FolderFor::Save(then)) => prompt
-                .path()
-                .and_then(|path| self.session.project.move_to(&path))
-                .map(|()| self.save(then.clone(), ui.ctx())),
+            (_, FolderFor::Save(then)) => {
+                prompt.path().and_then(|path| self.session.project.move_to(&path)).map(|()| {
+                    // With no game at hand, only the recording knows the nodes that its trees need.
+                    if self.options.recording().is_some() {
+                        self.session.project.add_manifest_file();
+                    }
+                    self.save(then.clone(), ui.ctx());
+                })
+            }
         };
         prompt.unless_done(outcome)
     }

@@ -105,6 +105,10 @@ impl SimulatedGame {
             _ if self.connection.silence().is_some() && !self.is_recording() => "Not answering".to_owned(),
             _ if !self.overview.is_running => "Starting".to_owned(),
             _ if self.is_recording() && !self.overview.is_in_past() => "The recording ends here".to_owned(),
+            // Damage may have cost the map, and then a warning above it says so.
+            _ if self.is_recording() && !self.has_map() && !self.moment.warnings.is_empty() => {
+                "No map can be read at this moment".to_owned()
+            }
             _ if self.is_recording() && !self.has_map() => {
                 "The game drew no map. See `Engine::draw`.".to_owned()
             }

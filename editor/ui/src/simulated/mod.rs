@@ -320,6 +320,7 @@ fn overview_of(moment: &mut Moment, history: History, ghost: History, hash: Opti
         hash,
         memory: take(&mut moment.memory),
         gaps: moment.gaps.clone(),
+        is_loading: false,
         lacks_reasons: moment.lacks_reasons,
     }
 }
@@ -334,6 +335,7 @@ impl LiveGame for SimulatedGame {
         self.play(ctx.input(|input| input.stable_dt).into());
         let has_failed = self.connection.failure().is_some();
         self.overview.is_paused = self.motion == Motion::Paused || has_failed;
+        self.overview.is_loading = self.feed.is_busy();
         let is_playing = self.overview.is_running && !self.overview.is_paused;
         if self.connection.silence().is_some() {
             ctx.request_repaint_after_secs(0.2);

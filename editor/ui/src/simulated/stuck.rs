@@ -63,7 +63,14 @@ impl SimulatedGame {
 
     pub(super) fn take_stuck(&mut self, found: Found) {
         (self.stuck.found, self.stuck.is_asking) = (Some((found, Instant::now())), false);
-        self.notices.has_found_stuck |= take(&mut self.stuck.is_first_look) && self.stuck.count() > 0;
+        // A recording opens on the agent and the moment of its first row, so that row's node is selected too.
+        if take(&mut self.stuck.is_first_look)
+            && let Some((Ok(episodes), _)) = &self.stuck.found
+            && let Some((_, first)) = episodes.first()
+        {
+            self.stuck.focus = Some(first.place.clone());
+            self.notices.has_found_stuck = true;
+        }
     }
 
     /// Asks for the list when it has just been opened, and again once the timeline has changed.

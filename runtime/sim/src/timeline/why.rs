@@ -22,7 +22,7 @@ const MOST_SENTENCES: usize = 12;
 pub const NO_REASONS: &str = "Its results were recorded, but not its reasons. \
     `RecordOptions::with_reasons_for` gives them to more agents.";
 /// What to say of a moment that a recording lacks.
-pub const IN_GAP: &str = "This moment lies in a gap of the recording, as the disk was full or fell behind.";
+pub const IN_GAP: &str = "This moment lies in a gap of the recording, as the disk was full or fell behind, or the file is damaged.";
 
 /// What a line tells of.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -93,7 +93,7 @@ impl<'t> Lines<'t> {
 /// it.
 #[derive(Debug, Default)]
 pub struct Why<'t> {
-    /// What bears on what the agent now does.
+    /// What bears on what the agent now does, and the tasks that failed.
     pub reasons: Lines<'t>,
     /// The checks that led nowhere.
     pub others: Lines<'t>,
@@ -111,13 +111,13 @@ impl<'t> Why<'t> {
                 let event = result.event();
                 trace.outline.nodes[event.node].kind.is_leaf() || event.notes.iter().any(is_shown)
             };
-            let told = results(trace).rev().filter(is_told);
-            let (mut reasons, mut rest): (Vec<_>, Vec<_>) =
-                told.partition(|result| result.is_reason(&statuses));
-            // The whole tree failed, and the last to fail had the last word.
-            if reasons.is_empty() && !rest.is_empty() {
-                reasons.push(rest.remove(0));
-            }
+            let told = Vec::from_iter(results(trace).rev().filter(is_told));
+            // If the whole tree failed, the last to fail had the last word.
+            let has_reason = told.iter().any(|result| result.is_reason(&statuses));
+            let last_word = told.first().filter(|_| !has_reason).map(|result| result.event);
+            let (reasons, rest): (Vec<_>, Vec<_>) = told.into_iter().partition(|result| {
+                result.is_reason(&statuses) || result.is_failed_task() || Some(result.event) == last_word
+            });
             why.reasons.add(&reasons);
             why.others.add(&rest);
             for task in &trace.halted_by_reload {
@@ -228,6 +228,7 @@ impl<'t> NodeResult<'t> {
     fn line(&self) -> Line<'t> {
         let (notes, node) = (&self.event().notes, &self.trace.outline.nodes[self.event().node]);
         let reasons = Vec::from_iter(self.cause().into_iter().chain(sentences(notes))).join("; ");
+        let reasons = if reasons.is_empty() { self.whereabouts().unwrap_or_default() } else { reasons };
         let tables = notes.iter().filter_map(|note| match note {
             Note::Table { columns, rows } => {
                 Some(Table { columns, rows: &rows[..rows.len().min(MOST_LINES)] })
@@ -236,6 +237,20 @@ impl<'t> NodeResult<'t> {
         });
         let line = Line::new(Topic::Node(self.status), name_of(node), self.status.word(), &reasons);
         Line { place: Some(&node.place), tables: tables.collect(), ..line }
+    }
+
+    /// Returns where the node is written, if its name alone does not tell it from another node.
+    fn whereabouts(&self) -> Option<String> {
+        let outline = &*self.trace.outline;
+        let node = &outline.nodes[self.event().node];
+        outline.nodes.iter().find(|other| other.place != node.place && name_of(other) == name_of(node))?;
+        let (line, _) = outline.sources.get(&node.place.tree)?.position(node.place.offset);
+        Some(format!("on line {line} of {}", node.place.tree))
+    }
+
+    fn is_failed_task(&self) -> bool {
+        self.status == NodeStatus::Failed
+            && self.trace.outline.nodes[self.event().node].kind == NodeKind::Task
     }
 
     /// Whether it bears on what the agent now does: it is a halt, or no failure at or above it stands.

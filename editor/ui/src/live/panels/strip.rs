@@ -77,6 +77,10 @@ pub(super) fn paint(painter: &Painter, overview: &Overview, axis: &Axis, node: &
     paint_tasks(painter, axis, &overview.history, TASKS, 1.0);
     paint_tasks(painter, axis, &overview.ghost, GHOST, 0.5);
     paint_gaps(painter, overview, axis);
+    if overview.is_loading {
+        let (at, hint) = (axis.rect.center_bottom(), "Loading this agent's timeline…");
+        painter.text(at, Align2::CENTER_BOTTOM, hint, FontId::proportional(11.0), theme::text());
+    }
     if let Some((&from, _)) = overview.ghost.first_key_value() {
         let at = axis.block(from, from, GHOST).left_center() - vec2(5.0, 0.0);
         let text =
@@ -109,7 +113,7 @@ pub(super) fn paint(painter: &Painter, overview: &Overview, axis: &Axis, node: &
     painter.add(Shape::convex_polygon(head, theme::text(), Stroke::NONE));
 }
 
-/// Paints a band over each stretch that a recording lacks.
+/// Paints a band over each stretch that a recording lacks, or that is damaged.
 fn paint_gaps(painter: &Painter, overview: &Overview, axis: &Axis) {
     for gap in &overview.gaps {
         let lanes = Rangef::new(TASKS.min, NODE.max);
@@ -239,7 +243,7 @@ pub(super) fn describe(overview: &Overview, axis: &Axis, x: f32) -> String {
     let tasks = |history: &History| history.get(&tick).map(|record| label_of(&record.activity));
     let mut lines = Vec::new();
     if overview.gaps.iter().any(|gap| gap.contains(&tick)) {
-        lines.push("A gap: the disk was full or fell behind, so this was not recorded.".to_owned());
+        lines.push("A gap: the disk was full or fell behind, or the file is damaged here.".to_owned());
     } else if let Some(seconds) = overview.seconds_at(tick).filter(|_| overview.recorded().contains(&tick)) {
         lines.push(format!("{seconds:.2} s  {}", tasks(&overview.history).unwrap_or_default()));
     }

@@ -31,7 +31,8 @@ pub(super) fn why_ui(
             return;
         }
     }
-    if overview.gaps.iter().any(|gap| gap.contains(&overview.now)) {
+    // Damage makes a gap of some seconds in the timeline, and a moment among those may yet be whole.
+    if overview.traces.is_empty() && overview.gaps.iter().any(|gap| gap.contains(&overview.now)) {
         ui.weak(IN_GAP);
         return;
     }

@@ -1,4 +1,4 @@
-//! Finds the agent that `--agent` means.
+//! Finds the agent that `--agent` means, and what became of it.
 
 use sortie::draw::Subject;
 use sortie::recording::Recording;
@@ -57,7 +57,10 @@ pub(super) fn find(directory: &Directory, name: &str) -> CommandResult<Vec<Ident
 pub(super) fn find_at(recording: &Recording, name: &str, frame: u64) -> CommandResult<Identity> {
     let exists = |agent: &Identity| agent.since <= frame && agent.until.is_none_or(|until| frame <= until);
     let mut directory = Directory::default();
-    directory.read(recording, frame)?;
+    // If only the drawings are damaged, the rest of the recording can tell whose bodies are whose.
+    directory
+        .read(recording, frame)
+        .or_else(|damage| if directory.agents.is_empty() { Err(damage) } else { Ok(()) })?;
     // Where bodies have ids, a number may mean one that has no agent at this time.
     let has_body_ids =
         directory.agents.values().any(|identity| matches!(identity.subject, Subject::Thing(_)));
@@ -86,6 +89,15 @@ pub(super) fn find_at(recording: &Recording, name: &str, frame: u64) -> CommandR
             )))
         }
     }
+}
+
+/// Returns the frame in which the agent was lost, if it was, and words such as "died at 4.00 s of hunger".
+pub(super) fn loss(recording: &Recording, identity: &Identity) -> Option<(u64, String)> {
+    let mut endings = recording.endings().filter(|ending| ending.frame >= identity.since);
+    let ending = endings.find(|ending| ending.mark.subject == Some(identity.subject))?;
+    let cause = ending.mark.ending.as_ref().map_or("", |ending| &ending.cause);
+    let how = format!("{} at {:.2} s {cause}", ending.mark.label, recording.seconds_at(ending.frame));
+    Some((ending.frame, how.trim_end().to_owned()))
 }
 
 /// Lists the first few `items`, and counts the rest.

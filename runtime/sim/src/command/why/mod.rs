@@ -48,23 +48,33 @@ impl WhyCommand {
 
     fn list(&self, recording: &Recording) -> CommandResult {
         let mut list = Vec::from_iter(stuck_list(recording).into_iter().map(|(_, stuck)| stuck));
+        let ((mut first, mut last), mut loss) = (recording.frames().into_inner(), None);
         if let Some(name) = &self.agent {
             let mut directory = Directory::default();
             directory.read_all(recording);
             let wanted = agent::find(&directory, name)?;
             list.retain(|stuck| wanted.iter().any(|identity| identity.agent == stuck.agent));
+            if let [only] = &wanted[..] {
+                loss = agent::loss(recording, only);
+                first = first.max(only.since);
+                last = only.until.or(loss.as_ref().map(|(frame, _)| *frame)).unwrap_or(last);
+            }
         }
         for gap in recording.gaps() {
             let [from, to] = [*gap.start(), gap.end() + 1].map(|frame| recording.seconds_at(frame));
             tell(format_args!("warning: the recording has a gap from {from:.2} s to {to:.2} s"));
         }
         if list.is_empty() && !self.json {
-            let (from, to) = span(recording);
+            let [from, to] = [first, last].map(|frame| recording.seconds_at(frame));
             let verdict =
                 self.agent.as_ref().map_or("Nobody looks".to_owned(), |name| format!("{name} does not look"));
-            return print(format_args!("{verdict} stuck from {from:.2} s to {to:.2} s."));
+            print(format_args!("{verdict} stuck from {from:.2} s to {to:.2} s."))?;
         }
-        list.iter().try_for_each(|stuck| self.print_episode(stuck))
+        list.iter().try_for_each(|stuck| self.print_episode(stuck))?;
+        match loss {
+            Some((_, how)) if !self.json => print(format_args!("Lost: {how}.")),
+            _ => Ok(()),
+        }
     }
 
     fn print_episode(&self, stuck: &Stuck) -> CommandResult {

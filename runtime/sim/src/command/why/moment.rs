@@ -6,7 +6,7 @@ use sortie::tools::link::Watched;
 use sortie::{NodeKind, Value};
 use sortie_language::wording::count;
 
-use super::agent::find_at;
+use super::agent::{find_at, loss};
 use super::{rounded, span};
 use crate::command::console::{CommandResult, Failure, print_json, print_lines, value_as_json};
 use crate::timeline::recorded::{Ticks, beginning_at};
@@ -24,7 +24,7 @@ pub(super) fn explain(recording: &Recording, name: &str, seconds: f64, is_json: 
     let thought_in = traces.last().map_or(frame, |(frame, _)| *frame);
     let why = Why::new(traces.iter().filter(|(frame, _)| *frame == thought_in).map(|(_, trace)| &**trace));
     let (heading, tree) = (heading(&watched), watched.outline.call.tree());
-    let began = if heading.is_some() { beginning_at(recording, identity.agent, frame)? } else { None };
+    let began = if heading.is_some() { beginning_at(recording, identity.agent, frame) } else { None };
 
     if is_json {
         let running = watched.running.iter().map(|&node| &watched.outline.nodes[node]);
@@ -35,15 +35,14 @@ pub(super) fn explain(recording: &Recording, name: &str, seconds: f64, is_json: 
             "running": tasks, "since": began.as_ref().map(|began| rounded(began.seconds)),
             "since_is_exact": began.as_ref().is_none_or(|began| began.is_exact), "vars": vars_as_json(&watched),
             "reasons": Vec::from_iter(why.reasons.shown.iter().map(ToString::to_string)),
+            "other_checks": Vec::from_iter(why.others.shown.iter().map(ToString::to_string)),
             "has_reasons": !ticks.lacks_reasons(frame),
         }));
     }
 
     let mut text = vec![format!("{} at {time:.2} s, on {tree}", identity.shown_name())];
-    if let Some(ending) = recording.endings().find(|ending| ending.mark.subject == Some(identity.subject)) {
-        let cause = ending.mark.ending.as_ref().map_or("", |ending| &ending.cause);
-        let what = format!("{} at {:.2} s {cause}", ending.mark.label, recording.seconds_at(ending.frame));
-        text.push(format!("{}: {}.", if ending.frame > frame { "Later" } else { "Lost" }, what.trim_end()));
+    if let Some((lost_in, how)) = loss(recording, &identity) {
+        text.push(format!("{}: {how}.", if lost_in > frame { "Later" } else { "Lost" }));
     }
     if let Some(heading) = heading {
         let since = began.map(|began| {

@@ -191,9 +191,12 @@ impl Playback {
             return Ok(());
         }
         // The old last frame is read again, as it may have been written only in part.
-        let mut records = Records::new(subject, self.cast.agent_of(subject), old_last..=last);
-        while let Some(window) = records.previous(&self.recording.read()) {
-            window?.into_iter().for_each(|(frame, record)| (self.sink)(HistoryChange::Record(frame, record)));
+        let recording = self.recording.read();
+        let mut records =
+            Records::new(&recording, subject, self.cast.agent_of(subject), old_last..=last, last);
+        while let Some(window) = records.read_next(&recording) {
+            let history = window.map_err(|(_, error)| error)?;
+            history.into_iter().for_each(|(frame, record)| (self.sink)(HistoryChange::Record(frame, record)));
         }
         Ok(())
     }
@@ -257,7 +260,9 @@ impl Playback {
         self.filling = None;
         (self.sink)(HistoryChange::Begin(Lane::Ghost, None));
         let Some(subject) = subject else { return (self.sink)(HistoryChange::Begin(Lane::Real, None)) };
-        let records = Records::new(subject, self.cast.agent_of(subject), self.recording.read().frames());
+        let recording = self.recording.read();
+        let records =
+            Records::new(&recording, subject, self.cast.agent_of(subject), recording.frames(), self.now);
         self.filling = Some(Filling::start(self.recording.clone(), records, &self.sink));
     }
 
@@ -283,7 +288,8 @@ impl Playback {
             self.cache.ticks =
                 Ticks::read(&recording, agent, stretch).map_err(|error| errors.push(error)).ok();
         }
-        errors.extend(self.filling.as_ref().and_then(Filling::error).filter(|_| errors.is_empty()));
+        let damage = self.filling.as_ref().map(Filling::damage).unwrap_or_default();
+        errors.extend(damage.first().filter(|_| errors.is_empty()).map(|(_, error)| error.clone()));
         let warnings = recording.warning().map(str::to_owned).into_iter();
 
         let (ticks, (first, last)) = (self.cache.ticks.as_ref(), recording.frames().into_inner());
@@ -292,7 +298,7 @@ impl Playback {
             first,
             last,
             step_seconds: mean_step(&recording),
-            gaps: recording.gaps(),
+            gaps: recording.gaps().into_iter().chain(damage.into_iter().map(|(window, _)| window)).collect(),
             time: recording.seconds_at(now),
             is_at_end: now == last,
             can_rewind: true,

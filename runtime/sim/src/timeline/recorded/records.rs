@@ -1,8 +1,9 @@
-//! One subject's history, read from a recording a window at a time, the latest first.
+//! One subject's history, read from a recording a window at a time, outward from the frame that is shown.
 
+use std::cmp::Reverse;
 use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use sortie::AgentId;
 use sortie::draw::Subject;
@@ -74,43 +75,65 @@ fn records_of(
     Ok(history)
 }
 
-/// Returns the beginning of the work that `agent` does in `frame`.
-pub(crate) fn beginning_at(
-    recording: &Recording,
-    agent: AgentId,
-    mut frame: u64,
-) -> Result<Option<Beginning>, RecordingError> {
-    let mut recorder = Recorder::default();
+/// Returns the beginning of the work that `agent` does in `frame`. Damage ends the search, and then the
+/// beginning is not exact.
+pub(crate) fn beginning_at(recording: &Recording, agent: AgentId, mut frame: u64) -> Option<Beginning> {
+    let (mut recorder, mut earliest) = (Recorder::default(), None);
     loop {
-        let history = records_of(recording, agent, window_to(recording, frame), &mut recorder)?;
-        match beginning(&history, frame) {
-            Some(began) if !began.is_exact && began.tick < frame => frame = began.tick,
-            found => return Ok(found),
+        let mut read = |window| records_of(recording, agent, window, &mut recorder);
+        // A window may span several chunks, of which the last may be whole.
+        let history =
+            read(window_to(recording, frame)).or_else(|_| read(*recording.stretch_at(frame).start()..=frame));
+        match history.ok().and_then(|history| beginning(&history, frame)) {
+            Some(began) if !began.is_exact && began.tick < frame => {
+                frame = began.tick;
+                earliest = Some(began);
+            }
+            found => return found.or(earliest),
         }
     }
 }
+
+/// A window that cannot be read, and why.
+pub(super) type Damage = (RangeInclusive<u64>, RecordingError);
 
 /// The part of a subject's history that has yet to be read.
 pub(super) struct Records {
     subject: Subject,
     /// The agent that the subject is known to have had, if any. Drawings may name others.
     agent: Option<AgentId>,
-    frames: Option<RangeInclusive<u64>>,
+    /// The last is read first.
+    windows: Vec<RangeInclusive<u64>>,
     recorder: Recorder,
 }
 
 impl Records {
-    pub(super) fn new(subject: Subject, agent: Option<AgentId>, frames: RangeInclusive<u64>) -> Self {
-        Self { subject, agent, frames: Some(frames), recorder: Recorder::default() }
+    /// The windows that are nearest to the frame `now` will be read first.
+    pub(super) fn new(
+        recording: &Recording,
+        subject: Subject,
+        agent: Option<AgentId>,
+        frames: RangeInclusive<u64>,
+        now: u64,
+    ) -> Self {
+        let (mut windows, mut last) = (Vec::new(), Some(*frames.end()));
+        while let Some(frame) = last {
+            let (start, end) = window_to(recording, frame).into_inner();
+            let window = start.max(*frames.start())..=end;
+            if window.is_empty() {
+                break;
+            }
+            windows.push(window);
+            last = start.checked_sub(1);
+        }
+        windows.sort_by_key(|window| Reverse(now.abs_diff(now.clamp(*window.start(), *window.end()))));
+        Self { subject, agent, windows, recorder: Recorder::default() }
     }
 
-    /// Returns the records of the latest window that is left, with the subject's places and marks.
-    pub(super) fn previous(&mut self, recording: &Recording) -> Option<Result<History, RecordingError>> {
-        let (first, last) = self.frames.take()?.into_inner();
-        let (start, end) = window_to(recording, last).into_inner();
-        let window = Some(start.max(first)..=end).filter(|window| !window.is_empty())?;
-        self.frames = start.checked_sub(1).map(|before| first..=before);
-        Some(self.read(recording, window))
+    /// Returns the records of the next window, with the subject's places and marks.
+    pub(super) fn read_next(&mut self, recording: &Recording) -> Option<Result<History, Damage>> {
+        let window = self.windows.pop()?;
+        Some(self.read(recording, window.clone()).map_err(|error| (window, error)))
     }
 
     fn read(
@@ -147,22 +170,22 @@ impl Records {
 /// A thread that sends a history. Dropping this stops it.
 pub(super) struct Filling {
     cancellation: Progress,
-    error: Arc<OnceLock<RecordingError>>,
+    damage: Arc<Mutex<Vec<Damage>>>,
 }
 
 impl Filling {
     pub(super) fn start(recording: Shared, mut records: Records, sink: &HistorySink) -> Self {
         let (filling, number) =
-            (Self { cancellation: Progress::default(), error: Arc::default() }, next_backfill());
+            (Self { cancellation: Progress::default(), damage: Arc::default() }, next_backfill());
         sink(HistoryChange::Begin(Lane::Real, Some(number)));
-        let (cancellation, error, send) =
-            (filling.cancellation.clone(), Arc::clone(&filling.error), Arc::clone(sink));
+        let (cancellation, damage, send) =
+            (filling.cancellation.clone(), Arc::clone(&filling.damage), Arc::clone(sink));
         let fill = move || {
             while cancellation.check().is_ok() {
-                let Some(window) = records.previous(&recording.read()) else { break };
+                let Some(window) = records.read_next(&recording.read()) else { break };
                 match window {
                     Ok(history) => send(HistoryChange::Fill(number, history.into_iter().collect())),
-                    Err(damage) => _ = error.set(damage),
+                    Err(found) => damage.lock().unwrap_or_else(PoisonError::into_inner).push(found),
                 }
             }
             send(HistoryChange::End(number));
@@ -173,9 +196,9 @@ impl Filling {
         filling
     }
 
-    /// Returns why a part of the history is missing, if one is.
-    pub(super) fn error(&self) -> Option<RecordingError> {
-        self.error.get().cloned()
+    /// Returns the windows that have been found to be damaged so far.
+    pub(super) fn damage(&self) -> Vec<Damage> {
+        self.damage.lock().unwrap_or_else(PoisonError::into_inner).clone()
     }
 }
 

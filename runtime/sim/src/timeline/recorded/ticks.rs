@@ -64,13 +64,25 @@ impl Ticks {
         agent: AgentId,
         frames: RangeInclusive<u64>,
     ) -> Result<Self, RecordingError> {
-        let (start, mut reach) = (*frames.start(), RECENT_STEPS);
-        loop {
-            let (from, mut list) = (start.saturating_sub(reach), Vec::<Tick>::new());
-            recording.ticks(agent, from..=*frames.end(), |tick| {
+        let ((start, end), mut reach) = (frames.clone().into_inner(), RECENT_STEPS);
+        let read_from = |from: u64| {
+            let mut list = Vec::<Tick>::new();
+            let read = recording.ticks(agent, from..=end, |tick| {
                 list.push(Tick::new(tick, list.last()));
                 ControlFlow::Continue(())
-            })?;
+            });
+            read.map(|()| list)
+        };
+        // A chunk may share its first frame with the chunk before it.
+        let own_start = recording.stretch_at(start).start().saturating_add(1);
+        loop {
+            let from = start.saturating_sub(reach);
+            let list = match read_from(from) {
+                Ok(list) => list,
+                // The damage may lie only in an earlier chunk.
+                Err(_) if own_start <= end => return Ok(Self { agent, frames, list: read_from(own_start)? }),
+                Err(damage) => return Err(damage),
+            };
             let is_enough = list.iter().any(|tick| tick.frame <= start && !tick.is_resting)
                 || reach > LONGEST_REST
                 || !recording.cast(start)?.iter().any(|member| member.agent == agent && member.since < from);
