@@ -19,7 +19,7 @@ fn flown(scenario: &str) -> User {
 #[test]
 fn lost_ship_stays_selected_and_says_who_killed_it_with_what_and_when() {
     let mut user = flown(HUNT);
-    user.sees_all(&["red fighter #0 (destroyed)", "destroyed here"]);
+    user.sees_all(&["prey (destroyed)", "destroyed here"]);
     user.find("destroyed");
     let told = user.sees("Destroyed at ");
     let (when, cause) = told["Destroyed at ".len()..].split_once(" s ").unwrap();
@@ -35,11 +35,11 @@ fn click_on_a_lost_ship_in_the_list_goes_to_before_its_end_which_a_new_future_fo
     user.clicks("Agents");
     user.clicks("red bomber #1: runs idler, 100 % health");
     user.find("red bomber #1");
-    let row = user.sees("red fighter #0: destroyed at ");
+    let row = user.sees("prey: destroyed at ");
     assert!(row.ends_with(" s by a shot from blue fighter #2"), "{row}");
     user.clicks(&row);
     user.sees("in the past");
-    user.find("red fighter #0");
+    user.find("prey");
     user.sees("Structure 5 %");
 
     user.goes_to(0.05);
@@ -47,7 +47,7 @@ fn click_on_a_lost_ship_in_the_list_goes_to_before_its_end_which_a_new_future_fo
     user.clicks(&hunter);
     user.find("blue fighter #2");
     user.clicks("Empty");
-    user.sees("red fighter #0: runs idler, 5 % health");
+    user.sees("prey: runs idler, 5 % health");
 }
 
 const PARADE: &str = r#"Scenario(seconds: 20, ships: [

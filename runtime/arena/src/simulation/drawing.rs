@@ -38,8 +38,12 @@ impl Appearance {
     }
 }
 
-/// Returns a body's name, such as "blue fighter #12".
+/// Returns the name that the scenario gave a single ship, or else one such as "blue fighter #12".
 pub(super) fn name_of(arena: &Arena, body: &Body) -> String {
+    // The first ship of a squadron holds the squadron's name, which is not its own.
+    if let Some(name) = body.name().filter(|_| body.squadron_and_flight().is_none()) {
+        return name.to_owned();
+    }
     let contact = body.contact();
     let team = contact.team.and_then(|team| arena.team_name(team)).unwrap_or_default();
     format!("{team} {} {}", contact.class, contact.id).trim_start().to_owned()

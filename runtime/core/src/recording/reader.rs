@@ -215,7 +215,9 @@ impl Recording {
         let (at, cut) = (*offset, || format!("{CUT_SHORT} after {length} bytes"));
         let damaged = |cause: String| {
             let unread = (100 * (length - at)).div_ceil(length);
-            format!("the recording is damaged at byte {at}: {cause}; the last {unread} % of it is left unread")
+            format!(
+                "the recording is damaged at byte {at}: {cause}; the last {unread} % of it is left unread"
+            )
         };
         let header = self.read(at, BlockHeader::BYTES)?;
         let header = BlockHeader::read(header.first_chunk().ok_or_else(cut)?);

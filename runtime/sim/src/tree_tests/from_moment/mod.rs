@@ -36,7 +36,7 @@ struct Tick<'t> {
 /// A test that passes.
 struct Made {
     text: String,
-    /// How many running branches it scripts, and so does not test.
+    /// How many running branches and failures of tasks it scripts away, and so does not test.
     hidden: usize,
 }
 
@@ -115,7 +115,8 @@ fn reproduce(mut draft: Draft, folder: &TestFolder) -> Result<Made, String> {
                 .tests()
                 .all(|test| test.run(folder, None, &|| true) == Verdict::Passed);
             let running = replay.last().map(innermost).unwrap_or_default();
-            let hidden = running.iter().filter(|&&node| !draft.outline.nodes[node].kind.is_leaf()).count();
+            let branches = running.iter().filter(|&&node| !draft.outline.nodes[node].kind.is_leaf());
+            let hidden = branches.count() + hidden_failures(&draft);
             return if passes { Ok(Made { text, hidden }) } else { Err("its replay does not pass".into()) };
         };
         let is_root =
@@ -126,6 +127,15 @@ fn reproduce(mut draft: Draft, folder: &TestFolder) -> Result<Made, String> {
         }
     }
     Err("it depends on too much that came before".into())
+}
+
+/// Counts the tasks that failed in the draft's last tick, below a node that it scripts.
+fn hidden_failures(draft: &Draft) -> usize {
+    let events = draft.ticks.last().into_iter().flat_map(|tick| &tick.trace.events);
+    let failed =
+        events.filter(|event| event.what == Happening::Result(Status::Failure)).map(|event| event.node);
+    let is_hidden = |node| draft.outline.ancestors(node).any(|above| draft.scripted.contains_key(&above));
+    failed.filter(|&node| draft.outline.nodes[node].kind == NodeKind::Task && is_hidden(node)).count()
 }
 
 /// Each result of a tick in order, but for those below a scripted node and those of a `Service`'s jobs. When a job is due
