@@ -131,7 +131,7 @@ struct State {
 }
 
 /// Returns the first pair of items that differ. One of the pair is `None` if its list has ended.
-fn first_unequal<'l, T>(lists: [&'l [T]; 2], is_same: impl Fn(&T, &T) -> bool) -> Option<[Option<&'l T>; 2]> {
+fn first_unequal<T>(lists: [&[T]; 2], is_same: impl Fn(&T, &T) -> bool) -> Option<[Option<&T>; 2]> {
     let mut pairs = (0..lists[0].len().max(lists[1].len())).map(|index| lists.map(|list| list.get(index)));
     pairs.find(|[a, b]| !a.zip(*b).is_some_and(|(a, b)| is_same(a, b)))
 }

@@ -154,6 +154,7 @@ impl Detector {
         // A task that was running before the recording began has run for long.
         let (is_own, run) =
             (tree.is_own[node], index.map_or(f64::INFINITY, |index| now.1 - self.running[index].1));
+        let is_timeout = |node: usize| tree.stored.outline.nodes[node].type_name == "Timeout";
         match what {
             Happening::Start => return self.running.push((node, now.1)),
             Happening::Result(Status::Running) if is_own && run > MOMENT && !self.open.is_empty() => {
@@ -165,14 +166,10 @@ impl Detector {
             Happening::Result(Status::Failure) if is_own => {
                 self.add_setback(StuckKind::Failing, tree, node, now)
             }
-            Happening::Halt(HaltCause::Node(cause))
-                if tree.stored.outline.nodes[cause].type_name == "Timeout" =>
-            {
-                if is_own {
-                    self.add_setback(StuckKind::Failing, tree, node, now);
-                }
+            Happening::Halt(HaltCause::Node(cause)) if is_timeout(cause) && is_own => {
+                self.add_setback(StuckKind::Failing, tree, node, now)
             }
-            Happening::Halt(HaltCause::Node(_)) if run < MOMENT => {
+            Happening::Halt(HaltCause::Node(cause)) if !is_timeout(cause) && run < MOMENT => {
                 self.add_setback(StuckKind::Flicker, tree, node, now)
             }
             _ => {}

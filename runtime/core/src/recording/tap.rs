@@ -334,10 +334,9 @@ impl Tap {
         };
         let packet = std::mem::replace(&mut self.packet, empty);
         // If the encoder has gone, `finish` says so.
-        _ = self
-            .to_encoder
-            .as_ref()
-            .map(|encoder| encoder.send((packet, std::mem::take(&mut self.is_urgent))));
+        if let Some(encoder) = &self.to_encoder {
+            _ = encoder.send((packet, std::mem::take(&mut self.is_urgent)));
+        }
         self.sent_at = Instant::now();
         true
     }
@@ -350,7 +349,9 @@ impl Tap {
 
     /// Waits until all has been written.
     pub(crate) fn finish(&mut self) -> io::Result<()> {
-        _ = self.to_encoder.take().map(|encoder| encoder.send((std::mem::take(&mut self.packet), true)));
+        if let Some(encoder) = self.to_encoder.take() {
+            _ = encoder.send((std::mem::take(&mut self.packet), true));
+        }
         if self.thread.take().is_some_and(|thread| thread.join().is_err()) {
             return Err(io::Error::other("the recording has stopped by a fault of Sortie's"));
         }
