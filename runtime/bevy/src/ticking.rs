@@ -112,10 +112,12 @@ fn release_inactive_claims<H: Host, T>(trees: &mut Trees<H>, active: &[(AgentId,
     }
 }
 
+type HasBrain<Agent, View> = With<Brain<Ecs<Agent, View>>>;
+
 /// Logs a warning for brains that the agent query does not match, once for each set of components.
 pub(crate) fn warn_about_unmatched<Agent: IterQueryData + 'static, View: WorldView>(
-    brains: Query<(Entity, &Archetype), With<Brain<Ecs<Agent, View>>>>,
-    matched: Query<Agent::ReadOnly, With<Brain<Ecs<Agent, View>>>>,
+    brains: Query<(Entity, &Archetype), HasBrain<Agent, View>>,
+    matched: Query<Agent::ReadOnly, HasBrain<Agent, View>>,
     mut reported: Local<HashSet<ArchetypeId>>,
 ) {
     if brains.count() == matched.count() {
