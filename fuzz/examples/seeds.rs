@@ -69,10 +69,10 @@ fn link_session() -> [Vec<u8>; 2] {
     let requests = requests.map(|request| rmp_serde::to_vec(&request).unwrap());
     for request in &requests {
         editor.send(request);
-        game.update();
+        _ = game.update();
         play(&mut game, 1);
     }
-    game.update();
+    _ = game.update();
     let answers = [(); 3].map(|()| editor.receive());
     [(0, &requests[..]), (1, &answers[..])]
         .map(|(side, messages)| [vec![side], messages.join(&[0xff; 3][..]), vec![0xff; 3]].concat())

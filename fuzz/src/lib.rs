@@ -30,7 +30,7 @@ pub fn engine() -> Engine<Game> {
 /// Returns an engine with three agents in two groups on the tree `text`, or with no agents if the tree is invalid.
 pub fn squad(text: &str) -> Engine<Game> {
     let mut engine = engine();
-    engine.load(&Sources::new().with("main", text));
+    _ = engine.load(&Sources::new().with("main", text));
     for group in [1, 1, 2].map(GroupId::new) {
         _ = engine.spawn_with("main", &AgentOptions::new().with_group(group));
     }

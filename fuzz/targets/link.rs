@@ -17,7 +17,7 @@ fn to_game(messages: Vec<&[u8]>) {
     let (mut editor, _) = Wire::attach(&mut game);
     for message in messages {
         editor.send(message);
-        game.update();
+        _ = game.update();
         play(&mut game, 1);
     }
 }
