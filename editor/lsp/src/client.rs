@@ -21,9 +21,9 @@ pub(super) struct Client {
     pub(super) takes_action_literals: bool,
     pub(super) applies_edits: bool,
     pub(super) takes_nested_symbols: bool,
-    /// Otherwise it knows only the kinds of the protocol's first version.
+    /// If false, the client knows only the symbol kinds of the protocol's first version.
     pub(super) takes_any_symbol_kind: bool,
-    /// The same for the kinds of completion.
+    /// If false, the client knows only the completion item kinds of the protocol's first version.
     pub(super) takes_any_completion_kind: bool,
 }
 

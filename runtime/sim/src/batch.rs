@@ -88,13 +88,13 @@ impl From<u64> for Batch {
 pub struct Values {
     /// The metric's name.
     pub name: String,
-    /// Its kind.
+    /// Whether the metric is a yes or no, a count or any number.
     pub kind: MetricKind,
-    /// Which way it is better.
+    /// Whether higher or lower values of the metric are better.
     pub better: Better,
-    /// Its value for each seed, in order.
+    /// The metric's final value in each run, in the order of the seeds.
     pub values: Vec<f64>,
-    /// Its mean.
+    /// The mean of `values`, with its confidence interval.
     pub interval: Interval,
 }
 

@@ -87,11 +87,11 @@ fn trees_of(side: Option<&Side>, files: &Sources) -> Sources {
 pub struct MetricComparison {
     /// The metric's name.
     pub name: String,
-    /// Its kind.
+    /// Whether the metric is a yes or no, a count or any number.
     pub kind: MetricKind,
-    /// Which way it is better.
+    /// Whether higher or lower values of the metric are better.
     pub better: Better,
-    /// Its value for each seed, before the edit and after it.
+    /// The metric's value for each seed, before the edit and after it.
     pub values: [Vec<f64>; 2],
     /// The means, and the sign test.
     pub difference: Difference,

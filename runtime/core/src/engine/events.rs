@@ -93,8 +93,8 @@ impl<H: Host> Engine<H> {
     /// Sends an event with a value. It arrives as each recipient's next tick starts.
     ///
     /// # Errors
-    /// As for [`send`](Self::send), or if the value is of another type than was declared, is NaN, or is a word that
-    /// the event's enum lacks.
+    /// This fails wherever [`send`](Self::send) does. It also fails if `value` does not have the event's declared
+    /// type, is NaN, or is a word that the event's enum lacks.
     pub fn send_with(
         &mut self,
         to: impl Into<Recipient>,

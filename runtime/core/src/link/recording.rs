@@ -26,7 +26,7 @@ pub(super) fn stop<H: Host>(engine: &mut Engine<H>) {
     if let Some(tap) = engine.observer.tap.take_if(|tap| tap.is_for_editor) {
         let path = tap.path.clone();
         drop(tap);
-        // The editor may have deleted the file already.
+        // A temporary file that stays is swept away later, with those of games that have crashed.
         let _ = std::fs::remove_file(path);
     }
 }

@@ -31,11 +31,11 @@ const FLICKER_GAP: f64 = 2.0;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum StuckKind {
-    /// It starts a task and fails it, again and again, and gets nothing else done.
+    /// The agent starts a task and fails it, again and again, and gets nothing else done.
     Failing,
-    /// Its branches halt each other, again and again.
+    /// The agent's branches halt each other, again and again.
     Flicker,
-    /// It has met a [fault](crate::Fault).
+    /// The agent has met a [fault](crate::Fault).
     Fault,
 }
 

@@ -30,11 +30,11 @@ struct Part {
     args: Vec<Part>,
 }
 
-/// Which of a part's arguments its evaluation reaches.
+/// Says which arguments of an operation are evaluated, as `&&`, `||` and `?:` skip some.
 #[derive(Clone, Copy, Debug)]
 enum Reaches {
     All,
-    /// Each one, for as long as they have this value.
+    /// The arguments are evaluated in order, until one does not have this value.
     While(bool),
     /// The arguments are pairs of a condition and a result, and then a last result.
     Choice,

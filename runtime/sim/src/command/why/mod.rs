@@ -1,4 +1,4 @@
-//! `why`
+//! The `why` command: it lists the stuck agents of a recording, or explains one moment.
 
 mod agent;
 mod moment;
