@@ -3,9 +3,23 @@
 use crate::{Shell, repository};
 
 #[test]
-fn node_reference_is_current() {
-    let page = std::fs::read_to_string(repository().join("docs/nodes.md")).unwrap();
-    assert!(Shell::with(&[]).ok("nodes").out == page, "run `cargo run -- nodes > docs/nodes.md`");
+fn node_references_are_current() {
+    for (part, path) in [("built-in", "docs/nodes.md"), ("game", "docs/drone-nodes.md")] {
+        let page = std::fs::read_to_string(repository().join(path)).unwrap();
+        let command = format!("nodes --only {part}");
+        assert!(Shell::with(&[]).ok(&command).out == page, "run `cargo run -- {command} > {path}`");
+    }
+}
+
+#[test]
+fn built_in_nodes_are_listed_apart_from_the_games() {
+    let has = |command| {
+        let page = Shell::with(&[]).ok(command).out;
+        ["### Cooldown", "### FuelBelow", "## Facts"].map(|heading| page.contains(heading))
+    };
+    assert_eq!(has("nodes"), [true, true, true]);
+    assert_eq!(has("nodes --only built-in"), [true, false, false]);
+    assert_eq!(has("nodes --only game"), [false, true, true]);
 }
 
 #[test]

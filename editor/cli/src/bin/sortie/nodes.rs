@@ -1,6 +1,6 @@
 //! `sortie nodes`: the reference, as Markdown made from the declarations.
 
-use clap::Args;
+use clap::{Args, ValueEnum};
 use sortie::{Declaration, EventDeclaration, FactDeclaration, Manifest, SettingDeclaration, SettingType};
 use sortie_language::wording::nearest;
 
@@ -8,9 +8,8 @@ use sortie_sim::command::BuiltIn;
 use sortie_sim::command::console::{CommandResult, Failure, print_lines};
 use sortie_sim::command::flags::FolderFlags;
 
-const INTRODUCTION: &str = "# Nodes
-
-`sortie nodes` writes this page from the nodes' declarations. Every node also takes `name:` and
+const INTRODUCTION: &str =
+    "`sortie nodes` writes this page from the nodes' declarations. Every node also takes `name:` and
 `enabled:`, and `Param(\"..\")` may stand for any setting. A setting with no default is required.";
 
 /// The built-in groups come first, in this order.
@@ -20,8 +19,19 @@ const FIRST_GROUPS: [&str; 3] = ["Composites", "Decorators", "Basics"];
 pub(crate) struct Nodes {
     /// Print just this node, fact or event
     name: Option<String>,
+    /// Print just one part of the reference
+    #[arg(long, value_name = "PART", conflicts_with = "name")]
+    only: Option<Part>,
     #[command(flatten)]
     folder: FolderFlags,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Part {
+    /// The nodes that every game has
+    BuiltIn,
+    /// The game's own nodes, facts and events
+    Game,
 }
 
 impl Nodes {
@@ -29,7 +39,7 @@ impl Nodes {
         let finder = self.folder.finder(built_in);
         let folder = finder.default_folder()?;
         let manifest = finder.manifest(folder.as_ref())?;
-        let Some(name) = self.name else { return print_lines(reference(&manifest).lines()) };
+        let Some(name) = self.name else { return print_lines(reference(&manifest, self.only).lines()) };
         let vocabulary = manifest.vocabulary();
         let found = [
             manifest.get(&name).map(entry),
@@ -53,8 +63,13 @@ impl Nodes {
     }
 }
 
-fn reference(manifest: &Manifest) -> String {
-    let mut nodes: Vec<&Declaration> = manifest.nodes().collect();
+fn reference(manifest: &Manifest, only: Option<Part>) -> String {
+    let built_in = Manifest::default();
+    let (title, manifest, mut nodes): (_, _, Vec<&Declaration>) = match only {
+        None => ("Nodes", manifest, manifest.nodes().collect()),
+        Some(Part::BuiltIn) => ("Built-in nodes", &built_in, built_in.nodes().collect()),
+        Some(Part::Game) => ("The game's nodes", manifest, manifest.vocabulary().own_nodes().collect()),
+    };
     nodes.sort_by_key(|node| {
         (
             FIRST_GROUPS.iter().position(|&group| group == node.group).unwrap_or(FIRST_GROUPS.len()),
@@ -65,7 +80,7 @@ fn reference(manifest: &Manifest) -> String {
         std::iter::once(format!("## {}", group[0].group)).chain(group.iter().map(|node| entry(node)))
     });
     let of_game = [facts(manifest.vocabulary().facts()), events(manifest.vocabulary().events())];
-    std::iter::once(INTRODUCTION.to_owned())
+    std::iter::once(format!("# {title}\n\n{INTRODUCTION}"))
         .chain(groups)
         .chain(of_game.into_iter().flatten())
         .collect::<Vec<_>>()
