@@ -7,7 +7,7 @@ use sortie_language::expression::{Argument, Fault, MOST_ARGS, check_word};
 
 use crate::bindings::{self, Fact};
 use crate::storage::Row;
-use crate::{Host, Leaves, Value, ValueType, VarValue};
+use crate::{Host, Leaves, ListBuffer, Value, ValueType, VarValue};
 
 /// The name, doc and unit of a fact or an event. Write it as `("health", "Its share of hit points.")`, or
 /// with a unit as `("speed", "How fast it goes.", "m/s")`.
@@ -40,11 +40,16 @@ impl From<(&str, &str, &str)> for About {
 ///     .fact_with(("distance_to", "How far off somebody is.", "m"), |guard, places, who: Option<EntityId>| {
 ///         who.map_or(f32::INFINITY, |who| (places[who.0 as usize] - guard.at).abs())
 ///     })
+///     .list_fact_with(("within", "All who are this near."), |guard, places, range: f32, list| {
+///         let near = (0..).zip(places).filter(|(_, at)| (*at - guard.at).abs() <= range);
+///         list.extend(near.map(|(id, _)| Some(EntityId(id))));
+///     })
 ///     .event(("alarm", "The bell has rung."))
 ///     .event_with::<[f32; 3]>(("noise", "Something was heard there."));
 /// ```
 ///
 /// These methods panic on a name that a tree could not write, on a name that is taken, and on the type [`Value`].
+/// Facts may share a name if they differ in the types of their arguments.
 impl<H: Host> Leaves<H> {
     /// Adds a fact: something that expressions can read. It is computed only where it is read, perhaps
     /// several times in a tick, and must change nothing.
@@ -62,19 +67,55 @@ impl<H: Host> Leaves<H> {
     #[must_use]
     #[track_caller]
     pub fn fact_with<A: FactArguments + 'static, T: VarValue>(
-        mut self,
+        self,
         about: impl Into<About>,
         compute: impl Fn(&H::Agent<'_>, &H::World<'_>, A) -> T + Send + Sync + 'static,
     ) -> Self {
-        let About { name, doc, unit } = about.into();
+        let compute =
+            bindings::fact::<H, _>(move |agent, world, args| Ok(compute(agent, world, args).into_operand()));
+        self.with_fact::<A, T>(about.into(), false, compute)
+    }
+
+    /// Adds a fact that is a list, which serves wherever a list is read. `fill` adds the items to an empty buffer, in
+    /// an order that is the same from run to run.
+    #[must_use]
+    #[track_caller]
+    pub fn list_fact<T: VarValue>(
+        self,
+        about: impl Into<About>,
+        fill: impl Fn(&H::Agent<'_>, &H::World<'_>, &mut ListBuffer<T>) + Send + Sync + 'static,
+    ) -> Self {
+        self.list_fact_with(about, move |agent, world, (), list| fill(agent, world, list))
+    }
+
+    /// Adds a [list fact](Self::list_fact) that takes an argument, or a tuple of up to four.
+    #[must_use]
+    #[track_caller]
+    pub fn list_fact_with<A: FactArguments + 'static, T: VarValue>(
+        self,
+        about: impl Into<About>,
+        fill: impl Fn(&H::Agent<'_>, &H::World<'_>, A, &mut ListBuffer<T>) + Send + Sync + 'static,
+    ) -> Self {
+        let fill = bindings::list_fact::<H, _>(move |agent, world, args, items| {
+            fill(agent, world, args, &mut items.writer());
+            Ok(())
+        });
+        self.with_fact::<A, T>(about.into(), true, fill)
+    }
+
+    #[track_caller]
+    fn with_fact<A: FactArguments, T: VarValue>(
+        mut self,
+        About { name, doc, unit }: About,
+        is_list: bool,
+        compute: Fact<H>,
+    ) -> Self {
         let takes = A::types().into_iter().map(|takes| fixed(takes, &name)).collect();
         let mut fact = FactDeclaration::new(&name, takes, fixed(T::TYPE, &name));
-        (fact.doc, fact.unit, fact.words) = (doc, unit, owned(T::WORDS));
+        (fact.doc, fact.unit, fact.words, fact.is_list) = (doc, unit, owned(T::WORDS), is_list);
         if A::words().iter().any(|words| !words.is_empty()) {
             fact.takes_words = A::words().into_iter().map(owned).collect();
         }
-        let compute =
-            bindings::fact::<H, _>(move |agent, world, args| Ok(compute(agent, world, args).into_operand()));
         if let Err(cause) = self.add_fact(fact, compute) {
             panic!("cannot register a fact: {cause}");
         }
@@ -123,16 +164,38 @@ impl<H: Host> Leaves<H> {
         fact: FactDeclaration,
         compute: impl Fn(&H::Agent<'_>, &H::World<'_>, &[Value]) -> Value + Send + Sync + 'static,
     ) -> Result<(), crate::dynamic::DeclarationError> {
+        if fact.is_list {
+            let message = format!("`{}` is a list, so add it with `declare_list_fact`", fact.name);
+            return Err(crate::dynamic::DeclarationError(message));
+        }
         let declared = fact.clone();
         let checked = bindings::fact::<H, _>(move |agent, world, Untyped(args)| {
-            std::iter::zip(&declared.takes_words, &args)
-                .try_for_each(|(words, &arg)| check_word(words, arg))?;
-            match compute(agent, world, &args) {
-                value if value.value_type() == declared.gives => {
-                    check_word(&declared.words, value).map(|()| value)
-                }
-                value => Err(Fault::WrongType { expected: declared.gives, found: value.value_type() }),
-            }
+            check_arguments(&declared, &args)?;
+            check_result(&declared, compute(agent, world, &args))
+        });
+        self.add_fact(fact, checked)
+    }
+
+    /// Adds a [list fact](Self::list_fact) whose types are known only at run time. `fill` gets a function that adds an
+    /// item, and each item is checked as the result of [`declare_fact`](Self::declare_fact) is.
+    ///
+    /// # Errors
+    /// If the declaration is wrong.
+    pub fn declare_list_fact(
+        &mut self,
+        mut fact: FactDeclaration,
+        fill: impl Fn(&H::Agent<'_>, &H::World<'_>, &[Value], &mut dyn FnMut(Value)) + Send + Sync + 'static,
+    ) -> Result<(), crate::dynamic::DeclarationError> {
+        fact.is_list = true;
+        let declared = fact.clone();
+        let checked = bindings::list_fact::<H, _>(move |agent, world, Untyped(args), items| {
+            check_arguments(&declared, &args)?;
+            let mut result = Ok(());
+            fill(agent, world, &args, &mut |item| {
+                result =
+                    result.and_then(|()| check_result(&declared, item)).map(|item| items.writer().push(item));
+            });
+            result
         });
         self.add_fact(fact, checked)
     }
@@ -153,6 +216,17 @@ impl<H: Host> Leaves<H> {
     /// If the declaration is wrong.
     pub fn declare_event(&mut self, event: EventDeclaration) -> Result<(), crate::dynamic::DeclarationError> {
         self.manifest.0.add_event(event)
+    }
+}
+
+fn check_arguments(fact: &FactDeclaration, args: &[Value]) -> Result<(), Fault> {
+    std::iter::zip(&fact.takes_words, args).try_for_each(|(words, &arg)| check_word(words, arg))
+}
+
+fn check_result(fact: &FactDeclaration, value: Value) -> Result<Value, Fault> {
+    match value.value_type() {
+        found if found == fact.gives => check_word(&fact.words, value).map(|()| value),
+        found => Err(Fault::WrongType { expected: fact.gives, found }),
     }
 }
 

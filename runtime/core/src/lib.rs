@@ -113,8 +113,8 @@ pub use sortie_language::declare::{
     SettingDeclaration, SettingType, Var,
 };
 pub use sortie_language::{
-    EntityId, FactArguments, Problem, Problems, Severity, Source, Sources, Span, Symbol, SymbolTooLong,
-    TreeCall, Value, ValueType, VarValue,
+    EntityId, FactArguments, ListBuffer, Problem, Problems, Severity, Source, Sources, Span, Symbol,
+    SymbolTooLong, TreeCall, Value, ValueType, VarValue,
 };
 pub use storage::Unsaved;
 pub use trace::{

@@ -144,9 +144,7 @@ impl Observer {
                 vars: page.values(row, groups),
                 lists: page.lists(row, groups),
                 fates: fates.collect(),
-                facts: facts
-                    .map(|(&(_, fact), &value)| (vocabulary.facts()[fact].name.clone(), value))
-                    .collect(),
+                facts: facts.map(|(&(_, fact), &value)| (vocabulary.fact_label(fact), value)).collect(),
                 hits,
             });
         }

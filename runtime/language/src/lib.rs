@@ -29,6 +29,7 @@ mod watch;
 pub mod wording;
 
 pub use call::{BEFORE_PREFIX, TreeCall};
+pub use columns::ListBuffer;
 pub use entity_id::EntityId;
 pub use problem::{Problem, Problems, Severity};
 pub use source::{OTHER_KINDS, Source};

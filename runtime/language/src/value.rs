@@ -101,6 +101,11 @@ pub enum Value {
     Entity(Option<u64>),
 }
 
+/// Converts the declared `words` of a setting, a fact or an event to symbols.
+pub(crate) fn symbols(words: &[String]) -> Vec<Symbol> {
+    words.iter().flat_map(|word| Symbol::new(word)).collect()
+}
+
 /// Returns the first symbol among `values` that is not one of `words`, and its index. It takes linear time.
 pub(crate) fn first_unknown_word<T: Copy + Into<Value>>(
     values: &[T],

@@ -105,10 +105,10 @@ impl Markers<'_, '_, '_> {
     fn pin(&mut self, shape: &Shape) {
         let Form::Pin { on, corners, is_tethered } = shape.form else { return };
         let (scene, color, sides) = (self.scene, color32(shape.color), u32::from(corners.max(3)));
+        let on_body = |subject| (scene.body(subject).map(|body| scene.place(body)), self.round_body(subject));
         let (place, spot) = match on {
-            Anchor::Body(subject) => {
-                (scene.body(subject).map(|body| scene.place(body)), self.round_body(subject))
-            }
+            Anchor::Body(subject) => on_body(subject),
+            Anchor::Entity(entity) => on_body(Subject::Thing(entity.0)),
             Anchor::Point(point) => {
                 let place = Vec3::from(point) + scene.drift(shape.velocity);
                 (Some(place), self.at_point(place, PIN_RADIUS))

@@ -1,10 +1,29 @@
 //! A `Subtree` that has expressions among its `args`.
 
-use crate::run::{Concurrency, Control, Outcome, Visit, Walk};
-use crate::{Host, Input, Value, Var};
+use sortie_language::declare::{Data, Operand};
 
-/// Each of the subtree's vars, with the expression that is assigned to it whenever the subtree starts.
-pub(super) struct Assign(pub(super) Vec<(Var<Value>, Input<Value>)>);
+use crate::run::{Concurrency, Control, Outcome, Visit, Walk};
+use crate::{Host, Input, ListInput, ListVar, Setting, Value, Var};
+
+/// What is assigned to the subtree's vars whenever it starts.
+pub(super) struct Assign(pub(super) Vec<Assignment>);
+
+/// One of the subtree's vars, with its expression.
+pub(super) enum Assignment {
+    Value(Var<Value>, Input<Value>),
+    List(ListVar<Value>, ListInput<Value>),
+}
+
+impl Assignment {
+    /// `var` is a list if `value` is, as the checker has matched them.
+    pub(super) fn new(var: Operand, value: &Data) -> Self {
+        if value.kind.is_list() {
+            Self::List(ListVar::at(var), ListInput::build(value))
+        } else {
+            Self::Value(Var::at(var), Input::build(value))
+        }
+    }
+}
 
 impl<H: Host> Control<H> for Assign {
     const CONCURRENCY: Concurrency = Concurrency::InTurn;
@@ -13,8 +32,15 @@ impl<H: Host> Control<H> for Assign {
     type ChildState = ();
 
     fn tick(&self, walk: &mut Walk<H>, visit: Visit<()>) -> Outcome {
-        for &(var, value) in &self.0 {
-            walk.contexts.each(visit.starting, |cx| cx.set(var, cx.read(value)));
+        for assignment in &self.0 {
+            match *assignment {
+                Assignment::Value(var, value) => {
+                    walk.contexts.each(visit.starting, |cx| cx.set(var, cx.read(value)))
+                }
+                Assignment::List(list, from) => {
+                    walk.contexts.each(visit.starting, |cx| _ = cx.copy_list(list, from))
+                }
+            }
         }
         walk.tick(visit.child(), visit.rows)
     }

@@ -12,15 +12,14 @@ use std::sync::Arc;
 use sortie_language::check::{self, Checker, Form, TreeUse, VarUse};
 use sortie_language::declare::{Data, Vocabulary};
 
-use self::assign::Assign;
+use self::assign::{Assign, Assignment};
 pub(crate) use self::layout::lay_out;
 use self::stand_in::StandIn;
 use crate::bindings::{Bindings, Fact};
 use crate::run::{Fingerprint, Listeners, Needs, Node, Op, Passing, Program, Scope, ScopeVar};
 use crate::storage::{VarId, VarKey};
 use crate::{
-    Host, Input, NodeInfo, NodeKind, Outline, Place, Problem, Problems, Refusal, Setting, Source, Sources,
-    TreeCall, Var,
+    Host, NodeInfo, NodeKind, Outline, Place, Problem, Problems, Refusal, Source, Sources, TreeCall,
 };
 
 /// Makes a node from its settings and those of its children, and says what it needs of the engine.
@@ -196,8 +195,8 @@ impl<H: Host> Compiler<'_, H> {
         let mut assigned = Vec::new();
         for (usage, &id) in std::iter::zip(&used.vars, &file.vars) {
             if let VarUse::Assigned(expression) = usage {
-                let value = Input::build(&expression.linked(&mut |kind| self.operand(kind, &caller.vars)));
-                assigned.push((Var::at(self.output(id)), value));
+                let value = expression.linked(&mut |kind| self.operand(kind, &caller.vars));
+                assigned.push(Assignment::new(self.output(id), &value));
             }
         }
         if !assigned.is_empty() {

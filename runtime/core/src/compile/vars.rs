@@ -6,6 +6,7 @@ use sortie_language::expression::Slot;
 
 use super::Compiler;
 use crate::Host;
+use crate::bindings::CompiledList;
 use crate::storage::{VarId, VarInfo};
 
 impl<H: Host> Compiler<'_, H> {
@@ -38,12 +39,18 @@ impl<H: Host> Compiler<'_, H> {
             DataKind::Var(var) => slot_of(&bindings.vars[file_vars[var.index]]).into(),
             DataKind::Expression(expression) => {
                 let place = |Slot(index): Slot| slot_of(&bindings.vars[file_vars[index as usize]]);
-                bindings.expressions.push(expression.renumbered(&place, &place));
+                let expression = expression.renumbered(&place, &place);
+                self.needs.group |= expression.reads_claims();
+                if expression.is_list() {
+                    bindings.lists.push(CompiledList::Computed(expression));
+                    return Operand::Compiled(bindings.lists.len() as u32 - 1);
+                }
+                bindings.expressions.push(expression);
                 Operand::Compiled(bindings.expressions.len() as u32 - 1)
             }
             DataKind::List(items) => {
-                bindings.constant_lists.push(items.iter().copied().collect());
-                Operand::Compiled(bindings.constant_lists.len() as u32 - 1)
+                bindings.lists.push(CompiledList::Constant(items.clone()));
+                Operand::Compiled(bindings.lists.len() as u32 - 1)
             }
             _ => unreachable!("only those are linked"),
         }

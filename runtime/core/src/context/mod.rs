@@ -1,16 +1,18 @@
 //! What a leaf sees during one call.
 
+mod items;
+mod lists;
 mod reader;
 mod vars;
 
 use std::any::Any;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 
-pub(crate) use self::reader::ColumnReader;
+pub(crate) use self::reader::{ColumnReader, PageInputs, RowsAre};
 use crate::bindings::Bindings;
 use crate::clock::has_passed;
 use crate::draw::Shape;
-use crate::storage::{AgentData, Generator, Row, Stream, Vars};
+use crate::storage::{AgentData, Generator, Membership, Row, Stream, Vars};
 use crate::{Host, Note, TreeCall};
 
 /// One agent's view of one tick. Write it as `Context<Game>`; the lifetimes can be left out.
@@ -23,6 +25,7 @@ pub struct Context<'t, 'a, 'w, H: Host> {
     pub(crate) data: &'t mut AgentData<H::Command>,
     pub(crate) vars: &'t mut Vars,
     pub(crate) bindings: &'t Bindings<H>,
+    pub(crate) membership: &'t Option<Membership<'t>>,
     pub(crate) row: Row,
 }
 

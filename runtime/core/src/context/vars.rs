@@ -1,33 +1,29 @@
-//! Reading and writing vars, lists and expressions, and the faults that come of it.
+//! Reading and writing vars and expressions, and the faults that come of it.
 //!
 //! A read that meets a fault has no value to return. A built-in node gets a zero, and goes on to its end: the row
 //! is marked as faulted, so nothing that it then writes or queues takes effect. A game's node could act on that zero
 //! through its agent, so its call is [abandoned](abandon) there and then.
 
-use std::collections::VecDeque;
-use std::sync::Arc;
-
 use sortie_language::declare::Operand;
-use sortie_language::expression::{Fault, FaultSlot, zero};
-use sortie_language::limits::LIST_ITEMS;
+use sortie_language::expression::{Expression, Fault, FaultSlot, zero};
 use sortie_language::wording::printable;
 
-use super::reader::{RecordingReader, RowReader};
+use super::reader::{PageInputs, RecordingReader, RowReader};
 use super::{Context, abandon};
 use crate::bindings::Bindings;
-use crate::storage::{AgentData, Row, VarInfo, Vars};
-use crate::{Host, Input, ListInput, ListVar, Value, ValueType, Var, VarValue};
+use crate::storage::{AgentData, Membership, Row, VarInfo, Vars};
+use crate::{Host, Input, Value, ValueType, Var, VarValue};
 
 /// Who reads a value.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum ReadBy {
+pub(super) enum ReadBy {
     Game,
     BuiltIn,
     /// A built-in node that explains the value in its own way.
     BuiltInQuietly,
 }
 
-impl<H: Host> Context<'_, '_, '_, H> {
+impl<'w, H: Host> Context<'_, '_, 'w, H> {
     /// Returns the value of an [`Input`] or a [`Var`].
     ///
     /// If the read meets a [fault](crate::Fault), such as an index past the end of a list, this method does not
@@ -64,6 +60,7 @@ impl<H: Host> Context<'_, '_, '_, H> {
                     self.vars,
                     self.data,
                     self.bindings,
+                    self.membership,
                     (index, self.row, by),
                 ),
             },
@@ -72,7 +69,7 @@ impl<H: Host> Context<'_, '_, '_, H> {
 
     /// Converts a value to `T`. This can fail only for a game's enum, as the checker has matched the types.
     #[inline(always)]
-    fn convert<T: VarValue>(&self, value: Value) -> T {
+    pub(super) fn convert<T: VarValue>(&self, value: Value) -> T {
         if let Err(fault) = T::check_word(&value) {
             self.data.raise_fault(self.row, || fault.to_string());
             abandon(self.data);
@@ -82,10 +79,19 @@ impl<H: Host> Context<'_, '_, '_, H> {
 
     /// An expression with the values that it reads, such as `health (0.25) < nerve (0.3)`.
     pub(crate) fn explain_expression<T>(&self, input: Input<T>) -> Option<String> {
-        let (facts, time, row, fault) = (&*self.bindings.facts, self.time(), self.row, &FaultSlot::default());
-        let reader =
-            RowReader::<H> { agent: self.agent, world: self.world, vars: self.vars, facts, time, row, fault };
-        Some(self.bindings.expression(input)?.explain(&RecordingReader { reader: &reader, data: self.data }))
+        let expression = self.bindings.expression(input)?;
+        Some(self.with_reader(|reader| expression.explain(&RecordingReader(reader))))
+    }
+
+    #[inline(always)]
+    pub(super) fn page_inputs<'t>(&'t self, fault: &'t FaultSlot) -> PageInputs<'t, 'w, H> {
+        let (world, facts, membership) = (self.world, &*self.bindings.facts, self.membership);
+        PageInputs { world, vars: self.vars, data: self.data, facts, membership, fault }
+    }
+
+    #[inline(always)]
+    pub(super) fn with_reader<T>(&self, read: impl FnOnce(&RowReader<H>) -> T) -> T {
+        read(&self.page_inputs(&FaultSlot::default()).row(self.agent, self.row))
     }
 
     /// Writes a var. A value that it cannot hold, such as a NaN or a word that its `OneOf` lacks, is a
@@ -112,51 +118,10 @@ impl<H: Host> Context<'_, '_, '_, H> {
     }
 
     #[inline]
-    fn check_fit(&self, var: Option<&VarInfo>, value: Value) {
+    pub(super) fn check_fit(&self, var: Option<&VarInfo>, value: Value) {
         if value.is_nan() || var.is_some_and(|var| !var.admits(value)) {
             self.data.raise_fault(self.row, || unfit(var, value));
         }
-    }
-
-    /// Returns the items of a [`ListInput`] or a [`ListVar`], first to last.
-    pub fn items<T: VarValue>(
-        &self,
-        list: impl Into<ListInput<T>>,
-    ) -> impl DoubleEndedIterator<Item = T> + ExactSizeIterator {
-        self.list(list.into().operand()).iter().map(|&item| self.convert(item))
-    }
-
-    /// Adds `item` at the end of a list. Returns false if the list is full, at 4,096 items. An item that the list
-    /// cannot hold is a fault, as for [`set`](Self::set).
-    pub fn push<T: VarValue>(&mut self, list: ListVar<T>, item: T) -> bool {
-        let item = item.into();
-        self.check_fit(self.bindings.vars.list_in(column_of(list)), item);
-        self.list(list.operand()).len() < LIST_ITEMS
-            && self.list_mut(list).map(|items| items.push_back(item)).is_some()
-    }
-
-    /// Takes the first item of a list.
-    pub fn pop<T: VarValue>(&mut self, list: ListVar<T>) -> Option<T> {
-        let first = self.items(list).next()?;
-        self.list_mut(list)?.pop_front().and(Some(first))
-    }
-
-    /// Empties a list.
-    pub fn clear<T: VarValue>(&mut self, list: ListVar<T>) {
-        self.list_mut(list).into_iter().for_each(VecDeque::clear);
-    }
-
-    #[inline]
-    pub(crate) fn list(&self, operand: Operand) -> &VecDeque<Value> {
-        match operand {
-            Operand::Var(column) => &self.vars.lists[column as usize][self.row.index()],
-            Operand::Compiled(index) => &self.bindings.constant_lists[index as usize],
-        }
-    }
-
-    /// Returns a list for writing, or `None` after a fault.
-    fn list_mut<T>(&mut self, list: ListVar<T>) -> Option<&mut VecDeque<Value>> {
-        (!self.has_faulted()).then(|| Arc::make_mut(&mut self.vars.lists[column_of(list)][self.row.index()]))
     }
 }
 
@@ -175,11 +140,6 @@ fn unfit(var: Option<&VarInfo>, value: Value) -> String {
     )
 }
 
-fn column_of<T>(list: ListVar<T>) -> usize {
-    let Operand::Var(column) = list.operand() else { unreachable!("the checker gives a `ListVar` a var") };
-    column as usize
-}
-
 #[inline(never)]
 fn evaluate<T: VarValue, H: Host>(
     agent: &H::Agent<'_>,
@@ -187,27 +147,45 @@ fn evaluate<T: VarValue, H: Host>(
     vars: &Vars,
     data: &AgentData<H::Command>,
     bindings: &Bindings<H>,
+    membership: &Option<Membership>,
     (index, row, by): (u32, Row, ReadBy),
 ) -> T {
-    let (time, fault) = (data.clocks[row.index()], &FaultSlot::default());
-    let reader = RowReader::<H> { agent, world, vars, facts: &bindings.facts, time, row, fault };
-    let expression = &bindings.expressions[index as usize];
+    let page = PageInputs::<H> {
+        world,
+        vars,
+        data,
+        facts: &bindings.facts,
+        membership,
+        fault: &FaultSlot::default(),
+    };
+    let (reader, expression) = (page.row(agent, row), &bindings.expressions[index as usize]);
     let value = match T::TYPE {
         Some(ValueType::Bool) => expression.holds(&reader).map(Value::Bool),
         Some(ValueType::Number) => expression.number(&reader).map(Value::Number),
         _ => expression.evaluate(&reader).and_then(|value| T::check_word(&value).map(|()| value)),
     };
-    // A fault's message has the explanation in it.
-    if value.is_ok() && by != ReadBy::BuiltInQuietly && data.watched.has(row) {
-        data.outbox.add_note_once(row, expression.explain(&RecordingReader { reader: &reader, data }).into());
-    }
-    T::from_value(value.unwrap_or_else(|fault| {
-        data.raise_fault(row, || {
-            format!("{fault}, in `{}`", expression.explain(&RecordingReader { reader: &reader, data }))
-        });
-        if by == ReadBy::Game {
-            abandon(data);
+    T::from_value(conclude(value, expression, &reader, by).unwrap_or_else(|| zero(expression.value_type())))
+}
+
+/// Explains an evaluation if its agent is watched, or else reports its fault.
+#[inline(always)]
+pub(super) fn conclude<T, H: Host>(
+    result: Result<T, Fault>,
+    expression: &Expression,
+    reader: &RowReader<H>,
+    by: ReadBy,
+) -> Option<T> {
+    let (data, row) = (reader.page.data, reader.row);
+    let explained = || expression.explain(&RecordingReader(reader));
+    match &result {
+        Ok(_) if by == ReadBy::BuiltInQuietly || !data.watched.has(row) => {}
+        Ok(_) => data.outbox.add_note_once(row, explained().into()),
+        Err(fault) => {
+            data.raise_fault(row, || format!("{fault}, in `{}`", explained()));
+            if by == ReadBy::Game {
+                abandon(data);
+            }
         }
-        zero(expression.value_type())
-    }))
+    }
+    result.ok()
 }

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Color, Point, Subject, point};
+use crate::EntityId;
 
 /// The geometry of a [`Shape`].
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -57,6 +58,8 @@ pub enum Anchor {
     Body(Subject),
     /// A point.
     Point(Point),
+    /// The body of an entity, if it has one: the [thing](super::Body::thing) with its id.
+    Entity(EntityId),
 }
 
 /// How a [`Shape`] is painted.

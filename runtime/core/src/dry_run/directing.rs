@@ -2,13 +2,14 @@
 
 use std::sync::Arc;
 
-use sortie_language::check::{Contents, VarType, Wanted};
+use sortie_language::check::{Contents, Wanted};
 
+use super::facts::NamedFact;
 use super::scripted_nodes::DryHost;
 use super::{DryRun, Script};
 use crate::run::Program;
 use crate::storage::VarId;
-use crate::{Error, Manifest, NodeKind, Outline, Symbol, Trace};
+use crate::{Manifest, NodeKind, Outline, Trace};
 
 impl DryRun {
     fn program(&self) -> &Program<DryHost> {
@@ -75,11 +76,8 @@ impl DryRun {
 
     /// Returns what the var `name` can hold, or else what the fact `name` gives.
     pub fn wanted_by(&self, name: &str) -> Option<Wanted> {
-        self.program().var_id(name).map(|id| self.wanted_by_id(id)).or_else(|| {
-            let (_, fact) = self.manifest().vocabulary().fact(name)?;
-            let words = fact.words.iter().flat_map(|word| Symbol::new(word)).collect();
-            Some(Wanted { var_type: VarType { holds: fact.gives, is_list: false }, words })
-        })
+        let of_fact = || NamedFact::find(self.manifest().vocabulary(), name).map(|fact| fact.wanted());
+        self.program().var_id(name).map(|id| self.wanted_by_id(id)).or_else(of_fact)
     }
 
     /// A var or a list of the agent that was ticked last.
@@ -93,19 +91,5 @@ impl DryRun {
         let vars =
             self.program().named_vars().filter(|&(_, id)| matches!(id, VarId::Shared(_)) || of_root(id));
         vars.filter_map(|(name, _)| self.contents(&name).map(|contents| (name, contents))).collect()
-    }
-
-    /// Sets a var as [`set`](Self::set) does, but accepts lists too.
-    ///
-    /// # Errors
-    /// If nothing of that name can hold `contents`.
-    pub fn put(&mut self, name: &str, contents: &Contents) -> Result<(), Error> {
-        match contents {
-            Contents::Value(value) => self.set(name, *value),
-            Contents::List { items, .. } => self
-                .agents
-                .iter()
-                .try_for_each(|&agent| self.engine.set_list(agent, name, items.iter().copied())),
-        }
     }
 }

@@ -2,6 +2,7 @@
 
 mod breakpoints;
 mod directing;
+mod facts;
 mod script;
 mod scripted_nodes;
 
@@ -10,16 +11,17 @@ use std::fmt;
 use std::sync::Arc;
 
 use serde::Serialize;
-use sortie_language::expression::zero;
+use sortie_language::check::Contents;
 
 pub use self::breakpoints::follow_breakpoints;
+use self::facts::{NamedFact, ScriptedFact};
 pub use self::script::{LeafEvent, Script, ScriptError};
 pub use self::scripted_nodes::{ControlNodes, DryHost};
 use self::scripted_nodes::{DryWorld, ScriptedNode, stand_ins};
 use crate::recording::{RecordOptions, Stuck};
 use crate::{
     AgentId, Engine, Error, EventDeclaration, FactDeclaration, Fault, GroupId, Leaves, Manifest, NodeInfo,
-    Problems, Report, Severity, Sources, Status, Symbol, TreeCall, Value,
+    Problems, Report, Severity, Sources, Status, TreeCall, Value,
 };
 
 /// What one tick of one agent in a [`DryRun`] did. As JSON, it is a line of `sortie trace --json`.
@@ -118,7 +120,7 @@ impl Fault {
 
 impl DryRun {
     /// Starts one agent on `tree`. Nodes of `manifest` that have no script are [stood in for](Self::unscripted),
-    /// and its facts are zero, or their first word, until they are set.
+    /// and its facts are zero, their first word or an empty list, until they are set.
     ///
     /// # Errors
     /// If the tree is not among `sources`, or it or a subtree has errors.
@@ -162,8 +164,7 @@ impl DryRun {
         // A tree with errors is refused by `spawn`, with those errors.
         _ = engine.load(sources);
         let agents = vec![engine.spawn(tree)?];
-        let first_word = |fact: &FactDeclaration| Some(Symbol::new(fact.words.first()?).ok()?.into());
-        let facts = vocabulary.facts().iter().map(|fact| first_word(fact).unwrap_or(zero(fact.gives)));
+        let facts = vocabulary.facts().iter().map(ScriptedFact::new);
         let world = DryWorld { facts: facts.collect(), ..DryWorld::default() };
         let real = real(Leaves::new());
         let own = vocabulary.own_nodes().map(|node| node.name.clone());
@@ -183,27 +184,36 @@ impl DryRun {
         self.agents[self.world.turn.checked_sub(1).unwrap_or(self.agents.len() - 1)]
     }
 
-    /// Sets a var of the root in every agent, or else a fact, which then keeps the value whatever its arguments.
+    /// Sets a var of the root in every agent, or else a fact. A fact keeps the value whatever its arguments, unless
+    /// `name` is a call such as `health_of(Entity(3))`, which sets it for those arguments alone.
     ///
     /// # Errors
     /// If there is neither, or it is of another type.
     pub fn set(&mut self, name: &str, value: Value) -> Result<(), Error> {
-        let fact =
-            self.engine.leaves().manifest().vocabulary().fact(name).map(|(index, fact)| (index, fact.gives));
-        match (self.agents.iter().try_for_each(|&agent| self.engine.set_var(agent, name, value)), fact) {
-            (Err(Error::UnknownVar { .. }), Some((index, gives))) if gives == value.value_type() => {
-                self.world.facts[index] = value
+        self.put(name, &Contents::Value(value))
+    }
+
+    /// Sets a var or a fact as [`set`](Self::set) does, but accepts lists too.
+    ///
+    /// # Errors
+    /// If nothing of that name can hold `contents`.
+    pub fn put(&mut self, name: &str, contents: &Contents) -> Result<(), Error> {
+        let result = self.agents.iter().try_for_each(|&agent| match contents {
+            Contents::Value(value) => self.engine.set_var(agent, name, *value),
+            Contents::List { items, .. } => self.engine.set_list(agent, name, items.iter().copied()),
+        });
+        let (found, vocabulary) = (contents.var_type(), self.engine.leaves().manifest().vocabulary());
+        match (result, NamedFact::find(vocabulary, name)) {
+            (Err(Error::UnknownVar { .. }), Some(named)) if named.fact.is_list == found.is_list => {
+                if named.fact.gives != found.holds {
+                    let (name, expected) = (name.to_owned(), named.fact.gives);
+                    return Err(Error::WrongVarType { name, expected, found: found.holds });
+                }
+                self.world.facts[named.index].set(named.args, contents.clone());
+                Ok(())
             }
-            (Err(Error::UnknownVar { .. }), Some((_, expected))) => {
-                return Err(Error::WrongVarType {
-                    name: name.to_owned(),
-                    expected,
-                    found: value.value_type(),
-                });
-            }
-            (result, _) => result?,
+            (result, _) => result,
         }
-        Ok(())
     }
 
     /// Sends an event to every agent.

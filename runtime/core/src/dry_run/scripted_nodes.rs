@@ -8,13 +8,14 @@ use serde::{Deserialize, Serialize};
 use sortie_language::check::Contents;
 use sortie_language::declare::{Operand, Rules};
 
+use super::facts::ScriptedFact;
 use super::script::Step;
 use super::{LeafEvent, Script, ScriptError};
 use crate::dynamic::Behaviour;
 use crate::nodes::Entry;
 use crate::run::{Concurrency, Control, Op, Outcome, Visit, Walk};
 use crate::storage::{Rows, Serde, VarId};
-use crate::{Context, Declaration, Host, Leaves, ListVar, Manifest, NodeKind, Status, Value, Var};
+use crate::{Context, Declaration, Host, Leaves, ListVar, Manifest, NodeKind, Status, Var};
 
 /// The host of a [`DryRun`](super::DryRun), which has no agents or world of the game's.
 pub enum DryHost {}
@@ -34,7 +35,7 @@ pub struct DryWorld {
     pub(super) tick: usize,
     /// The index of the agent that is ticked next, or now.
     pub(super) turn: usize,
-    pub(super) facts: Vec<Value>,
+    pub(super) facts: Vec<ScriptedFact>,
     /// The overrides of each directed node, by the node's index.
     pub(super) overrides: BTreeMap<usize, NodeOverride>,
     /// The events of this tick so far.
@@ -152,11 +153,7 @@ fn write(cx: &mut Context<DryHost>, var: VarId, contents: &Contents) {
     let operand = Operand::Var(cx.bindings.vars[var].column as u32);
     match contents {
         Contents::Value(value) => cx.set(Var::at(operand), *value),
-        Contents::List { items, .. } => {
-            let list = ListVar::<Value>::at(operand);
-            cx.clear(list);
-            items.iter().for_each(|&item| _ = cx.push(list, item));
-        }
+        Contents::List { items, .. } => cx.set_list(ListVar::at(operand), items.iter().copied()),
     }
 }
 
@@ -204,7 +201,15 @@ pub(super) fn stand_ins(manifest: &Manifest, scripts: &[Script], real: ControlNo
             .expect(checked);
     }
     for (index, fact) in vocabulary.facts().iter().enumerate() {
-        leaves.declare_fact(fact.clone(), move |(), world, _| world.facts[index]).expect(checked);
+        let declared = match fact.is_list {
+            true => leaves.declare_list_fact(fact.clone(), move |(), world, args, add| {
+                world.facts[index].values(args).iter().copied().for_each(add);
+            }),
+            false => {
+                leaves.declare_fact(fact.clone(), move |(), world, args| world.facts[index].values(args)[0])
+            }
+        };
+        declared.expect(checked);
     }
     vocabulary.events().iter().try_for_each(|event| leaves.declare_event(event.clone())).expect(checked);
     leaves

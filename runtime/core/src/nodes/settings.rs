@@ -1,8 +1,10 @@
 //! Types of setting that only built-in nodes have.
 
-use sortie_language::declare::{Data, DataKind};
+use sortie_language::declare::{Also, Data, DataKind};
 
-use crate::{Input, Setting, SettingDeclaration, SettingType, ValueType};
+use crate::{
+    Input, ListInput, ListVar, Setting, SettingDeclaration, SettingType, Value, ValueType, Var, VarValue,
+};
 
 /// A number from 1, or `None` for `all`.
 pub(super) struct Need(pub(super) Option<u32>);
@@ -35,6 +37,50 @@ impl Setting for Times {
             DataKind::Whole(_) => Some(Input::Constant(u32::build(data))),
             _ => Some(Input::build(data)),
         })
+    }
+}
+
+/// A setting that is a single value, as a `One`, or else a list.
+#[derive(Clone, Copy)]
+pub(super) enum OneOrList<One, List> {
+    One(One),
+    List(List),
+}
+
+/// A var of any type to write, which may be a list.
+pub(super) type AnyVar = OneOrList<Var<Value>, ListVar<Value>>;
+
+/// What to give the [`AnyVar`] before it.
+pub(super) type AnyInput = OneOrList<Input<Value>, ListInput<Value>>;
+
+impl<One: Setting, List: Setting> Setting for OneOrList<One, List> {
+    fn setting_type() -> SettingType {
+        One::setting_type()
+    }
+
+    fn narrow(setting: &mut SettingDeclaration) {
+        setting.also = Some(Also::List);
+    }
+
+    fn build(data: &Data) -> Self {
+        if data.kind.is_list() { Self::List(List::build(data)) } else { Self::One(One::build(data)) }
+    }
+}
+
+/// An input that is worked out for each item of the list before it.
+pub(super) struct ForItem<T>(pub(super) Input<T>);
+
+impl<T: VarValue> Setting for ForItem<T> {
+    fn setting_type() -> SettingType {
+        Input::<T>::setting_type()
+    }
+
+    fn narrow(setting: &mut SettingDeclaration) {
+        setting.also = Some(Also::Item);
+    }
+
+    fn build(data: &Data) -> Self {
+        Self(Input::build(data))
     }
 }
 

@@ -3,7 +3,6 @@ use super::leaves::{
     chance::Chance,
     compare::{Compare, Relation},
     constant::{Fail, Idle, Succeed},
-    set::Set,
     wait::Wait,
 };
 use crate::kit::{Rig, var};
@@ -74,8 +73,7 @@ fn compare_orders_numbers_but_not_nan() {
 }
 
 #[test]
-fn set_writes_and_add_stays_finite() {
-    assert_eq!(after(Set { var: var(0), to: Value::from(true).into() }, false), true.into());
+fn add_stays_finite() {
     let add = |amount: Value| Add { var: var(0), amount: amount.into() };
     assert_eq!(after(add([1.0, 0.0, -1.0].into()), [1.0; 3]), [2.0, 1.0, 0.0].into());
     assert_eq!(after(add(f64::MAX.into()), f64::MAX), f64::MAX.into());

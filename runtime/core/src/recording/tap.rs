@@ -70,7 +70,7 @@ impl Tap {
         let game = Game {
             manifest: manifest.to_ron(),
             events: vocabulary.events().iter().map(|event| event.name.clone()).collect(),
-            facts: vocabulary.facts().iter().map(|fact| fact.name.clone()).collect(),
+            facts: (0..vocabulary.facts().len()).map(|fact| vocabulary.fact_label(fact)).collect(),
         };
         let (writer, failure) = (Writer::create(&options.path, options.limit, game)?, Failure::default());
         // A bounded channel allocates nothing to send. These two never fill, as there are only two packets.

@@ -7,7 +7,7 @@ use sortie_language::declare::Operand;
 use sortie_language::expression::{Fault, FaultSlot};
 
 use crate::bindings::Bindings;
-use crate::context::ColumnReader;
+use crate::context::{ColumnReader, PageInputs, RowsAre};
 use crate::storage::{AgentData, Membership, Numbers, Row, Rows, Vars};
 use crate::{Context, Host, Input};
 
@@ -41,11 +41,20 @@ impl<'a, 'w, H: Host> Contexts<'_, 'a, 'w, H> {
     /// read.
     #[inline(always)]
     pub(crate) fn context(&mut self, row: Row) -> Context<'_, 'a, 'w, H> {
-        let TickInput { agents, world, dt, .. } = &mut self.input;
+        let TickInput { agents, world, dt, membership } = &mut self.input;
         // The length is 64 or 1, so this is the row's index or 0.
         let index = row.index() & agents.len().wrapping_sub(1);
         let agent = agents[index].as_mut().expect("only rows with an agent are run");
-        Context { agent, world, dt: *dt, data: self.data, vars: self.vars, bindings: self.bindings, row }
+        Context {
+            agent,
+            world,
+            dt: *dt,
+            data: self.data,
+            vars: self.vars,
+            bindings: self.bindings,
+            membership,
+            row,
+        }
     }
 
     /// Calls `visit` for each of `rows`, in order.
@@ -112,9 +121,10 @@ impl<'a, 'w, H: Host> Contexts<'_, 'a, 'w, H> {
         read: impl FnOnce(&ColumnReader<H>) -> Result<T, Fault>,
     ) -> Option<T> {
         let agents = self.input.agents.as_array().filter(|_| rows.has_several())?;
-        let (world, facts, clocks) = (self.input.world, &*self.bindings.facts, &self.data.clocks);
-        let inputs =
-            ColumnReader { agents, world, vars: self.vars, facts, clocks, fault: &FaultSlot::default() };
+        let (world, facts, membership) = (self.input.world, &*self.bindings.facts, &self.input.membership);
+        let fault = &FaultSlot::default();
+        let page = PageInputs { world, vars: self.vars, data: self.data, facts, membership, fault };
+        let inputs = ColumnReader { page, rows: RowsAre::Agents(agents) };
         let result = catch_unwind(AssertUnwindSafe(|| read(&inputs)));
         result.map_err(|panic| _ = self.data.outbox.rare().panic.get_or_insert(panic)).ok()?.ok()
     }

@@ -80,6 +80,14 @@ impl Claims {
         self.holders.get(&key).copied().unwrap_or(0)
     }
 
+    /// Returns how many agents hold `key`, not counting `agent`.
+    pub(crate) fn other_holders(&self, agent: AgentId, key: ClaimKey) -> u32 {
+        match self.holders(key) {
+            0 => 0,
+            all => all - u32::from(self.held.get(&agent).is_some_and(|held| held.contains(&key))),
+        }
+    }
+
     /// Claims `key` for `agent`. Returns false if other agents hold all its `slots`. An agent's claims on one key
     /// share a slot.
     pub(crate) fn take(&mut self, agent: AgentId, key: ClaimKey, slots: u32) -> bool {

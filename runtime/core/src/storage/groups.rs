@@ -5,7 +5,7 @@ use std::ops::{Index, IndexMut};
 
 use sortie_language::check::Contents;
 
-use super::{Claims, SharedVars, VarKey};
+use super::{Claims, Row, SharedVars, VarKey};
 use crate::{AgentId, GroupId};
 
 /// The number of turns. Agents of one group cannot tick at once, so each page holds agents of one **turn**: the first
@@ -91,6 +91,12 @@ pub(crate) struct Membership<'t> {
 }
 
 impl Membership<'_> {
+    #[inline]
+    pub(crate) fn agent(&self, row: Row) -> AgentId {
+        // The length is 64 or 1, so this is the row's index or 0.
+        self.agents[row.index() & (self.agents.len() - 1)]
+    }
+
     pub(crate) fn reborrow(&mut self) -> Membership<'_> {
         Membership { agents: self.agents, groups: self.groups }
     }

@@ -23,6 +23,8 @@ fn play(engine: &mut Engine<Game>, ids: &[AgentId], inputs: &[&str]) -> Vec<Diar
             1 => ids.iter().zip(&mut diaries).for_each(|(&id, diary)| _ = engine.tick(id, diary, on, 1.0)),
             _ => engine.tick_all(ids.iter().copied().zip(&mut diaries), on, 1.0),
         }
+        // A restore drops the commands that wait, and with them the claims that they hold.
+        engine.take_commands().for_each(drop);
     }
     diaries
 }

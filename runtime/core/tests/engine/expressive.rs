@@ -58,6 +58,7 @@ fn leaves() -> Leaves<Game> {
         .action::<Stir>()
         .action::<Reverse>()
         .fact(("feeling", "How it feels."), |_, _| Mood::OnEdge)
+        .list_fact(("moods", "How it has felt."), |_, _, list| list.push(Mood::Calm))
         .fact(("boom", "Must not be read."), |_, _| -> bool { panic!("it was read") })
         .fact_with(("sum", "Adds two numbers.", "m"), |_, _, (a, b): (f32, u8)| a + f32::from(b))
 }
@@ -100,7 +101,16 @@ fn mistakes_are_errors_at_their_place_with_the_fix() {
         (r#"Set(var: Var("n"), to: ^"3")"#, &["expected a number"]),
         (r#"Tree(vars: {"xs": [1, ^"2"]}, root: Idle)"#, &["expected a number"]),
         (r#"Set(var: ^Expr("n"), to: 1)"#, &["needs a `Var`, not an expression"]),
-        (r#"Set(var: Var(^"xs"), to: 1)"#, &["a single value", "list of number"]),
+        (r#"Set(var: Var("xs"), to: ^1)"#, &["expected a list"]),
+        (r#"Set(var: Var("n"), to: Var(^"xs"))"#, &["expected number", "list of number"]),
+        (r#"Set(var: Var("xs"), to: Expr("^n"))"#, &["needs a list, but `n` is a number"]),
+        (r#"Reverse(from: Expr("^moods"), onto: Var("xs"))"#, &["needs a list of number", "list of symbol"]),
+        (r#"Pick(list: Var("xs"), into: Var(^"word"))"#, &["expected number"]),
+        (r#"Pick(list: Var("xs"), into: Var("n"), when: "^it")"#, &["needs a bool, but `it` is a number"]),
+        (r#"Pick(list: Var("xs"), into: Var("n"), top: "^it")"#, &["only in the `when` and `score`"]),
+        (r#"Pick(list: Var("xs"), into: Var("n"), top: ^0)"#, &["at least 1"]),
+        (r#"Pick(list: Var(^"ys"), into: Var("n"), score: "it")"#, &["unknown var `ys`"]),
+        (r#"Pick(list: Expr("moods"), into: Var("mood"), when: "it == ^'clam'")"#, &["calm"]),
         (r#"Wait(seconds: Var(^"feeling"))"#, &["is a fact"]),
         (r#"Wait(seconds: ^"p - 3")"#, &["at least 0"]),
         (r#"Wait(seconds: 3, up_to: ^2)"#, &["at least 3"]),

@@ -19,6 +19,7 @@ pub(crate) fn leaves_but_job() -> Leaves<Game> {
         .composite::<Whim<true>>()
         .decorator::<Moody>()
         .decorator::<Try>()
+        .list_fact_with(("upto", "The numbers from 1."), |_, _, last: u8, list| list.extend(1..=last))
         .event(("bell", "It carries nothing."))
         .event_with::<f64>(("ping", "It carries a number."));
     ["a", "b", "c"]
@@ -106,6 +107,12 @@ fn leaf() -> impl Strategy<Value = String> {
             r#"Pop(list: Var("xs"), into: Var("n"))"#,
             r#"Wait(seconds: Param("p"), up_to: 4)"#,
         ][..]).prop_map(str::to_owned),
+        1 => select(&[
+            r#"Pick(list: Var("xs"), into: Var("n"), when: "it != n", score: "it % 3", top: 2)"#,
+            r#"Pick(list: Expr("upto(n % 5)"), into: Var("xs"), score: "a ? it : -claims(it % 2)", top: 3)"#,
+            r#"Set(var: Var("xs"), to: Expr("upto(3)"))"#,
+            r#"If("claims('all') + claims(n % 2) < 2")"#,
+        ][..]).prop_map(str::to_owned),
     ]
 }
 
@@ -149,6 +156,7 @@ pub(crate) fn shape() -> impl Strategy<Value = Shape> {
         r#"Claim(key: "all", slots: 20, among: Everyone, child: "#,
         r#"ForEach(list: [1, 2, 3], item: Var("n"), resume: true, child: "#,
         r#"ForEach(list: Var("xs"), item: Var("n"), child: "#,
+        r#"ForEach(list: Expr("upto(n % 4)"), item: Var("n"), child: "#,
         r#"Repeat(times: "n % 3", child: "#,
         "RunLimit(times: 2, child: ",
         "Cooldown(up_to: 4, child: ",

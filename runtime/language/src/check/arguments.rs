@@ -91,17 +91,18 @@ impl<'s> Reader<'_, 's> {
     fn var_use(&mut self, given: Given<'s>, var: &VarDeclaration) -> Option<VarUse> {
         let (given, field, of) = (self.resolve(given)?, Field::open(var.name), var.initial.var_type());
         self.words = var.words.clone().unwrap_or_default();
-        let expression = self.expression_text(given, Some(of.holds)).filter(|_| !of.is_list);
+        let expression = self.expression_text(given, Some(of.holds).filter(|_| !of.is_list));
         let kind = match expression {
             _ if given.expr.unwrap_call("Var").is_some() => {
                 self.var(given, Some(of.holds), of.is_list, Access::Read, field)?
             }
-            _ if of.is_list => DataKind::List(self.list(given, Some(of.holds), field)?.1),
             // A game's own call has no `Subtree` node to assign the var at each start, so its expression must be
             // constant.
             Some(literal) if !given.source.name().starts_with(GAME_CALL_PREFIX) => {
-                DataKind::Expression(Arc::new(self.expression(literal, Some(of.holds), field)?))
+                let read = if of.is_list { Self::list_expression } else { Self::expression };
+                DataKind::Expression(Arc::new(read(self, literal, Some(of.holds), field)?))
             }
+            _ if of.is_list => DataKind::List(self.list(given, Some(of.holds), field)?.1),
             _ => {
                 if var.words.is_none() && expression.is_none() {
                     self.warn_of_quoted_name(given, Some(of.holds));

@@ -59,7 +59,8 @@ impl Vocabulary {
     /// Adds a fact, at the next index.
     ///
     /// # Errors
-    /// If the name is not valid in an expression or is taken, or the fact takes too many arguments.
+    /// If the name is not valid in an expression, another fact has the same name and types of arguments, or the fact
+    /// takes too many arguments.
     pub fn add_fact(&mut self, fact: FactDeclaration) -> Result<(), DeclarationError> {
         if !expression::is_name(&fact.name) {
             return Err(DeclarationError(format!(
@@ -74,14 +75,14 @@ impl Vocabulary {
                 expression::MOST_ARGS
             )));
         }
-        if self.fact(&fact.name).is_some() {
-            return Err(DeclarationError(format!("there is a fact called `{}` already", fact.name)));
+        if self.facts_named(&fact.name).any(|(_, other)| other.takes == fact.takes) {
+            return Err(DeclarationError(format!("there is a fact called `{}` already", fact.signature())));
         }
         self.facts.push(fact);
         Ok(())
     }
 
-    /// Removes the fact of this name, if there is one. Later facts get new indices.
+    /// Removes the facts of this name. Later facts get new indices.
     pub fn remove_fact(&mut self, name: &str) {
         self.facts.retain(|fact| fact.name != name);
     }

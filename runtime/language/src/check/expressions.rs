@@ -1,8 +1,10 @@
 //! Finds expressions among a node's settings, and places their mistakes in the file.
 
 use super::Given;
+use super::scope::Scope;
 use super::values::{Field, Reader};
-use crate::expression::{Expression, ExpressionError, names_in};
+use crate::declare::{Also, FactDeclaration};
+use crate::expression::{Expression, ExpressionError, ITEM, Meaning, Names, names_in};
 use crate::source::GAME_CALL_PREFIX;
 use crate::syntax::span_within;
 use crate::view::expression_in;
@@ -20,13 +22,32 @@ impl<'s> Reader<'_, 's> {
         Some(Given::new(given.source, literal))
     }
 
-    /// Compiles the string `literal`.
+    /// Compiles the string `literal`, which gives a single value.
     pub(super) fn expression(
         &mut self,
         literal: Given<'s>,
         wanted: Option<ValueType>,
         field: Field,
     ) -> Option<Expression> {
+        self.compiled(literal, field, |text, names| Expression::compile(text, names, wanted))
+    }
+
+    /// Compiles the string `literal`, which gives a list.
+    pub(super) fn list_expression(
+        &mut self,
+        literal: Given<'s>,
+        wanted: Option<ValueType>,
+        field: Field,
+    ) -> Option<Expression> {
+        self.compiled(literal, field, |text, names| Expression::compile_list(text, names, wanted))
+    }
+
+    fn compiled<T>(
+        &mut self,
+        literal: Given<'s>,
+        field: Field,
+        compile: impl FnOnce(&str, &dyn Names) -> Result<T, ExpressionError>,
+    ) -> Option<T> {
         let (scope, Given { source, expr, .. }) = (self.scope?, literal);
         let Some(text) = expr.as_text() else {
             let problem = Problem::error(
@@ -37,9 +58,15 @@ impl<'s> Reader<'_, 's> {
             return self.findings.fail(problem.with_help("write `Expr(\"..\")`"));
         };
         self.findings.values += text.len() / 2;
-        match Expression::compile(text, scope, wanted) {
-            Ok(expression) => Some(expression),
-            Err(_) if names_in(text).iter().any(|name| scope.is_broken(&text[name.range()])) => None,
+        let list = self.untyped_settings.iter().find(|(_, kind)| kind.is_list());
+        let item =
+            list.zip(self.settled).map(|((_, list), holds)| Meaning::Item { holds, words: list.words() });
+        let has_item = field.also == Some(Also::Item);
+        // A list with errors has been reported, and leaves the item's type unknown.
+        let is_broken = |name: &str| scope.is_broken(name) || (has_item && name == ITEM && item.is_none());
+        match compile(text, &WithItem { scope, item: item.clone().filter(|_| has_item) }) {
+            Ok(compiled) => Some(compiled),
+            Err(_) if names_in(text).iter().any(|name| is_broken(&text[name.range()])) => None,
             Err(error) => self.findings.fail(problem_in(literal, error)),
         }
     }
@@ -58,6 +85,26 @@ impl<'s> Reader<'_, 's> {
             );
             self.findings.fail(Problem::error(literal.source, literal.expr.span, message))
         })
+    }
+}
+
+/// A tree's names, and `it` if the setting has an item.
+struct WithItem<'w, 's> {
+    scope: &'w Scope<'s>,
+    item: Option<Meaning>,
+}
+
+impl Names for WithItem<'_, '_> {
+    fn meaning(&self, name: &str) -> Option<Meaning> {
+        self.item.clone().filter(|_| name == ITEM).or_else(|| self.scope.meaning(name))
+    }
+
+    fn all(&self) -> Vec<String> {
+        self.scope.all().into_iter().chain(self.item.as_ref().map(|_| ITEM.to_owned())).collect()
+    }
+
+    fn facts(&self) -> &[FactDeclaration] {
+        self.scope.facts()
     }
 }
 

@@ -82,7 +82,7 @@ pub(super) fn check_declared(instance: &Instance, vocabulary: &Vocabulary, findi
             if used.contains(name) || in_expressions.contains(name) {
                 // A param that is only read as `Param(..)` is never mistaken for the fact.
                 let is_ambiguous = section != Section::Params || in_expressions.contains(name);
-                if is_ambiguous && vocabulary.fact(name).is_some() {
+                if is_ambiguous && vocabulary.fact(name).is_some_and(|(_, fact)| fact.takes.is_empty()) {
                     let message =
                         format!("the {} `{name}` hides the game's fact of that name", section.noun());
                     let help = "rename it; or delete it, so that expressions read the fact";

@@ -37,7 +37,9 @@ impl<'s> Reader<'_, 's> {
             // A param may well hold its own name.
             Some(Meaning::Constant(Value::Symbol(word))) if word == name => return,
             Some(Meaning::Constant(value)) => ("param", value.value_type()),
-            Some(Meaning::Fact { gives, .. }) => ("fact", gives),
+            None if let Some((_, fact)) = scope.vocabulary.fact(name).filter(|(_, fact)| !fact.is_list) => {
+                ("fact", fact.gives)
+            }
             _ => return,
         };
         if wanted.is_none_or(|wanted| wanted == holds) {
@@ -93,7 +95,7 @@ impl<'s> Reader<'_, 's> {
         match (field.words, &self.words[..]) {
             ([], []) => of_sibling().unwrap_or_default().to_vec(),
             ([], words) => words.to_vec(),
-            (words, _) => super::words::symbols(words),
+            (words, _) => crate::value::symbols(words),
         }
     }
 

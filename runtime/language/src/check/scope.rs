@@ -12,13 +12,12 @@ use super::checked::{Contents, VarDeclaration};
 use super::findings::{Findings, rewrapped, wrong_type};
 use super::spelling::SearchBudget;
 use super::values::{Field, Reader};
-use super::words::symbols;
-use crate::declare::{SettingType, Vocabulary};
+use crate::declare::{FactDeclaration, SettingType, Vocabulary};
 use crate::expression::{Meaning, Names, Slot};
 use crate::syntax::{Call, ExprKind, quote};
 use crate::view::Section;
 use crate::wording::abridge;
-use crate::{Problem, Source, Symbol, ValueType, limits};
+use crate::{Problem, Source, limits};
 
 pub(super) const VERSION: u32 = 1;
 
@@ -121,6 +120,10 @@ impl<'s> Scope<'s> {
         self.var_indices.contains_key(name)
     }
 
+    pub(super) fn is_list_var(&self, name: &str) -> bool {
+        matches!(self.var_indices.get(name), Some(&Some(index)) if self.vars[index].initial.var_type().is_list)
+    }
+
     /// Returns the text with which a setting would read `name`, such as `Var("name")`, if it is a var, param or fact.
     pub(super) fn reference(&self, name: &str) -> Option<String> {
         let section = [(Section::Vars, self.has_var(name)), (Section::Params, self.has_param(name))];
@@ -207,22 +210,11 @@ impl Names for Scope<'_> {
                 known.entry(name.to_owned()).or_insert_with(|| self.meaning_of_param(name, value)).clone(),
             );
         }
-        if self.is_broken(name) {
-            return Some(Meaning::Unusable(format!("`{name}` is declared wrongly")));
-        }
-        let (index, fact) = self.vocabulary.fact(name)?;
-        let words = Some(&fact.words).filter(|words| !words.is_empty() && fact.gives == ValueType::Symbol);
-        let words = words.map(|words| symbols(words).into());
-        Some(Meaning::Fact { index, takes: fact.takes.clone(), gives: fact.gives, words })
+        self.is_broken(name).then(|| Meaning::Unusable(format!("`{name}` is declared wrongly")))
     }
 
-    fn argument_words(&self, name: &str, nth: usize) -> Vec<Symbol> {
-        let words = self.vocabulary.fact(name).and_then(|(_, fact)| fact.takes_words.get(nth));
-        words.map(|words| symbols(words)).unwrap_or_default()
-    }
-
-    fn takes_any(&self, name: &str) -> bool {
-        self.vocabulary.fact(name).is_some_and(|(_, fact)| fact.takes_any)
+    fn facts(&self) -> &[FactDeclaration] {
+        self.vocabulary.facts()
     }
 
     fn all(&self) -> Vec<String> {

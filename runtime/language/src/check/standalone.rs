@@ -53,11 +53,15 @@ pub fn read_contents(name: &str, ron: &str, wanted: Option<&Wanted>) -> Result<C
     let (given, field) = (Given::new(source, &source.syntax()?.root), Field::open(name));
     let mut reader = Reader::new(&mut findings, None);
     let holds = wanted.map(|wanted| wanted.var_type.holds);
-    let looks_like_list = matches!(given.expr.kind, syntax::ExprKind::List(_));
+    let words = wanted.map_or(&[][..], |wanted| &wanted.words);
+    let looks_like_list =
+        matches!(given.expr.kind, syntax::ExprKind::List(_)) || given.expr.unwrap_call("ListOf").is_some();
     let contents = if wanted.map_or(looks_like_list, |wanted| wanted.var_type.is_list) {
-        reader.list(given, holds, field).map(|(holds, items)| Contents::List { holds, items })
+        let list = reader.list(given, holds, field).filter(|(_, items)| {
+            words.is_empty() || reader.check_words(given, &DataKind::List(items.clone()), words).is_some()
+        });
+        list.map(|(holds, items)| Contents::List { holds, items })
     } else {
-        let words = wanted.map_or(&[][..], |wanted| &wanted.words);
         reader.words = words.into();
         let value = reader.constant(given, holds, field);
         value

@@ -4,8 +4,9 @@ use super::Given;
 use super::findings::{Findings, rewrapped, wrong_type};
 use super::scope::Scope;
 use super::vars::Access;
-use crate::declare::{Bounds, Data, DataKind, SettingDeclaration, SettingType, Words};
+use crate::declare::{Also, Bounds, Data, DataKind, SettingDeclaration, SettingType, Words};
 use crate::syntax::{Call, Expr, ExprKind};
+use crate::view::Section;
 use crate::wording::{is_slip, nearest};
 use crate::{Problem, Value, ValueType, VarValue};
 
@@ -16,11 +17,12 @@ pub(super) struct Field<'n> {
     pub(super) bounds: Bounds,
     pub(super) words: &'n [String],
     reads_vars: bool,
+    pub(super) also: Option<Also>,
 }
 
 impl<'n> Field<'n> {
     pub(super) fn open(name: &'n str) -> Self {
-        Self { name, bounds: Bounds::default(), words: &[], reads_vars: false }
+        Self { name, bounds: Bounds::default(), words: &[], reads_vars: false, also: None }
     }
 
     pub(super) fn of(setting: &'n SettingDeclaration) -> Self {
@@ -29,6 +31,7 @@ impl<'n> Field<'n> {
             bounds: setting.bounds,
             words: &setting.words,
             reads_vars: setting.reads_vars,
+            also: setting.also,
         }
     }
 }
@@ -66,6 +69,12 @@ impl<'r, 's> Reader<'r, 's> {
         self.findings.values += 1;
         let given @ Given { source, expr, .. } = self.resolve(given)?;
         let kind = match (takes, &expr.kind) {
+            (SettingType::Input(of), _) if field.also == Some(Also::List) && self.writes_list() => {
+                self.read_list(given, *of, Access::Read, field)?
+            }
+            (SettingType::Output(of), _) if field.also == Some(Also::List) && self.is_list_var(given) => {
+                self.read_list(given, *of, Access::Write, field)?
+            }
             (SettingType::Input(of), _) => self.read_single(given, *of, Access::Read, field)?,
             (SettingType::Output(of), _) => self.read_single(given, *of, Access::Write, field)?,
             (SettingType::ListInput(of), _) => self.read_list(given, *of, Access::Read, field)?,
@@ -187,6 +196,18 @@ impl<'r, 's> Reader<'r, 's> {
         }))?;
         self.findings.values += items.len();
         Some(Data { span: expr.span, kind: DataKind::Items(items) })
+    }
+
+    /// Returns whether an earlier setting of the node is a list var that it writes.
+    fn writes_list(&self) -> bool {
+        self.untyped_settings
+            .iter()
+            .any(|(_, kind)| matches!(kind, DataKind::Var(var) if var.is_list && var.is_output))
+    }
+
+    fn is_list_var(&self, given: Given<'s>) -> bool {
+        let name = Section::Vars.named_by(given.expr);
+        self.scope.zip(name).is_some_and(|(scope, name)| scope.is_list_var(name))
     }
 
     fn is_variable(&self, given: Given<'s>) -> bool {

@@ -6,9 +6,9 @@ use super::Given;
 use super::checked::{Contents, VarType};
 use super::findings::wrong_type;
 use super::values::{Field, Reader, all};
-use super::words::symbols;
 use crate::declare::{DataKind, SettingType, VarReference, Words};
 use crate::syntax::ExprKind;
+use crate::value::symbols;
 use crate::view::Section;
 use crate::wording::{abridge, thousands};
 use crate::{Problem, Value, ValueType, limits};
@@ -193,13 +193,17 @@ impl<'s> Reader<'_, 's> {
             (DataKind::Var(var.clone()), var.holds)
         } else if access == Access::Write {
             return self.refuse_constant(given, field);
+        } else if let Some(literal) = self.expression_text(given, None) {
+            let expression = self.list_expression(literal, wanted, field)?;
+            let holds = expression.value_type();
+            (DataKind::Expression(Arc::new(expression)), holds)
         } else {
             self.list(given, wanted, field).map(|(holds, items)| (DataKind::List(items), holds))?
         };
         if declared.is_none() {
             self.settled = Some(holds);
             self.untyped_settings.push((given, kind.clone()));
-        } else if !field.words.is_empty() && matches!(kind, DataKind::List(_)) {
+        } else if !field.words.is_empty() && !matches!(kind, DataKind::Var(_)) {
             self.check_words(given, &kind, &symbols(field.words))?;
         }
         Some(kind)
@@ -246,7 +250,14 @@ impl<'s> Reader<'_, 's> {
             return self.findings.fail(problem.with_help("a var has the type of its initial value"));
         }
         let (name, words, is_output) = (var.name.to_owned(), var.words.clone(), access == Access::Write);
-        Some(DataKind::Var(Box::new(VarReference { name, index, holds: found.holds, words, is_output })))
+        Some(DataKind::Var(Box::new(VarReference {
+            name,
+            index,
+            holds: found.holds,
+            is_list,
+            words,
+            is_output,
+        })))
     }
 
     /// Reads the name of one of the game's events. The event's value then fixes the type of the node's untyped

@@ -10,11 +10,6 @@ use crate::value::first_unknown_word;
 use crate::wording::{abridge, word_list};
 use crate::{Problem, Symbol, Value};
 
-/// Converts the declared `words` of a setting, a fact or an event to symbols.
-pub(super) fn symbols(words: &[String]) -> Vec<Symbol> {
-    words.iter().flat_map(|word| Symbol::new(word)).collect()
-}
-
 impl<'s> Reader<'_, 's> {
     /// Checks the node's untyped settings against the words of its event, and of any `OneOf` var among those settings.
     pub(super) fn check_settled_words(&mut self) -> Option<()> {

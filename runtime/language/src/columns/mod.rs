@@ -1,10 +1,15 @@
 //! Columns of values for a page of up to 64 agents, one row each, so that an expression can be evaluated for all of
 //! them at once.
 
+mod items;
 mod rows;
+mod slices;
 mod values;
 
+pub use items::{ItemBuffer, Items, ListBuffer};
 pub use rows::{PAGE_ROWS, Row, Rows, RowsIter};
+pub(crate) use slices::Plain;
+pub use slices::{ValueSlice, ValueSliceMut};
 pub use values::ValueColumn;
 
 /// A number for each row.

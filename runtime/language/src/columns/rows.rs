@@ -66,6 +66,18 @@ impl Rows {
         )
     }
 
+    /// Returns the first `count` rows, or the whole page if it has fewer.
+    #[inline]
+    pub fn first(count: usize) -> Self {
+        if count < PAGE_ROWS { Self((1 << count) - 1) } else { Self::ALL }
+    }
+
+    /// Returns the index just past the set's last row.
+    #[inline]
+    pub fn end(self) -> usize {
+        PAGE_ROWS - self.0.leading_zeros() as usize
+    }
+
     /// Returns whether the set has no row.
     #[inline]
     pub fn is_empty(self) -> bool {

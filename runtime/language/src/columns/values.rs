@@ -1,6 +1,6 @@
 //! A column: one var's value in each row of a page.
 
-use super::{Row, Rows};
+use super::{Row, Rows, ValueSlice};
 use crate::expression::equal;
 use crate::{Symbol, Value, ValueType};
 
@@ -60,13 +60,14 @@ macro_rules! value_column {
 value_column!(Bool(bool), Number(f64), Vector([f32; 3]), Symbol(Symbol), Entity(Option<u64>));
 
 impl ValueColumn {
-    /// Returns whether any row holds a NaN. Only a save from an earlier release can put a NaN in a var.
-    pub fn has_nan(&self) -> bool {
-        let any_nan = |found: bool, is_nan: bool| found | is_nan;
+    /// Borrows the values of all rows, if the column holds bools, numbers or vectors.
+    #[inline(always)]
+    pub fn as_slice(&self) -> Option<ValueSlice<'_>> {
         match self {
-            Self::Number(all) => all.iter().map(|number| number.is_nan()).fold(false, any_nan),
-            Self::Vector(all) => all.as_flattened().iter().map(|part| part.is_nan()).fold(false, any_nan),
-            _ => false,
+            Self::Bool(all) => Some(ValueSlice::Bool(all)),
+            Self::Number(all) => Some(ValueSlice::Number(all)),
+            Self::Vector(all) => Some(ValueSlice::Vector(all)),
+            _ => None,
         }
     }
 

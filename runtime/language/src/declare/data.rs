@@ -43,8 +43,10 @@ pub enum DataKind {
     Expression(Arc<Expression>),
     /// A constant list, in a setting that also accepts a list var.
     List(Arc<[Value]>),
-    /// A `Var`, an `Expression` or a `List`, after [`Data::linked`] has resolved it for a compiled tree.
+    /// A `Var` or an `Expression` of a single value, after [`Data::linked`] has resolved it for a compiled tree.
     Operand(Operand),
+    /// The same for a list.
+    ListOperand(Operand),
     /// One of the game's events.
     Event {
         /// The event's index in the vocabulary.
@@ -67,6 +69,8 @@ pub struct VarReference {
     pub index: usize,
     /// The type of the var's value, or of a list's items.
     pub holds: ValueType,
+    /// Whether the var is a list.
+    pub is_list: bool,
     /// The allowed words, if the var is a `OneOf`.
     pub words: Option<Words>,
     /// Whether the node may write the var.
@@ -81,6 +85,16 @@ impl DataKind {
             Self::Var(var) => Some(var.holds),
             Self::Expression(expression) => Some(expression.value_type()),
             _ => None,
+        }
+    }
+
+    /// Returns whether this is a list: a constant, a var or an expression.
+    pub fn is_list(&self) -> bool {
+        match self {
+            Self::List(_) | Self::ListOperand(_) => true,
+            Self::Var(var) => var.is_list,
+            Self::Expression(expression) => expression.is_list(),
+            _ => false,
         }
     }
 
@@ -116,7 +130,10 @@ impl Data {
 
     /// Returns the linked operand. Unlinked data gives a dummy, since a node built only for the checker never runs.
     pub(crate) fn operand(&self) -> Operand {
-        if let DataKind::Operand(operand) = self.kind { operand } else { Operand::Compiled(u32::MAX) }
+        match self.kind {
+            DataKind::Operand(operand) | DataKind::ListOperand(operand) => operand,
+            _ => Operand::Compiled(u32::MAX),
+        }
     }
 
     pub(crate) fn mismatch(&self) -> ! {
@@ -127,9 +144,8 @@ impl Data {
     #[must_use]
     pub fn linked(&self, link: &mut impl FnMut(&DataKind) -> Operand) -> Self {
         let kind = match &self.kind {
-            DataKind::Var(_) | DataKind::Expression(_) | DataKind::List(_) => {
-                DataKind::Operand(link(&self.kind))
-            }
+            list if list.is_list() => DataKind::ListOperand(link(list)),
+            DataKind::Var(_) | DataKind::Expression(_) => DataKind::Operand(link(&self.kind)),
             DataKind::Items(items) => DataKind::Items(items.iter().map(|item| item.linked(link)).collect()),
             DataKind::Map(entries) => {
                 DataKind::Map(entries.iter().map(|(key, item)| (key.clone(), item.linked(link))).collect())
@@ -155,7 +171,7 @@ impl Hash for Data {
             DataKind::Var(var) => var.name.hash(state),
             DataKind::Expression(expression) => expression.hash(state),
             DataKind::List(items) => items.iter().for_each(|item| item.hash_bits(state)),
-            DataKind::Operand(operand) => operand.hash(state),
+            DataKind::Operand(operand) | DataKind::ListOperand(operand) => operand.hash(state),
         }
     }
 }

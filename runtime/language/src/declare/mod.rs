@@ -13,13 +13,14 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 pub use data::{Data, DataKind, VarReference, Words};
-pub use game::{EventDeclaration, FactDeclaration};
+pub use game::EventDeclaration;
 pub use rules::{Child, Flow, Inspect, Inspection, Part, Remark, Rules};
 pub use setting::{Located, Setting, Verbatim};
 pub use vars::{Input, ListInput, ListVar, Operand, Var};
 pub use vocabulary::{NodeType, Vocabulary};
 
 use crate::ValueType;
+pub use crate::expression::FactDeclaration;
 
 /// The role that a node plays in a tree.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -129,6 +130,23 @@ pub struct SettingDeclaration {
     /// The setting's former names. A tree that uses a former name loads with a warning.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub was: Vec<String>,
+    /// What a built-in node's setting accepts beyond its type. A manifest has no built-in nodes, and so omits this.
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub also: Option<Also>,
+}
+
+/// What a built-in node's setting accepts beyond its [`SettingType`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Also {
+    /// An output may be a list var. An input is a list if the output before it is.
+    List,
+    /// An expression may read `it`, an item of the list before it.
+    Item,
+    /// A choice may be an entity's var or expression.
+    Entity,
+    /// A text may have expressions in braces.
+    Expressions,
 }
 
 impl SettingDeclaration {
@@ -145,6 +163,7 @@ impl SettingDeclaration {
             words: Vec::new(),
             reads_vars: false,
             was: Vec::new(),
+            also: None,
         }
     }
 
@@ -214,7 +233,7 @@ pub enum SettingType {
     TreeName,
     /// A subtree's params and vars by name.
     Args,
-    /// A constant list, or a list `Var` that is read. The type is that of its items.
+    /// A constant list, a list `Var` that is read, or an `Expr` that gives a list. The type is that of its items.
     ListInput(Option<ValueType>),
     /// A list `Var` that is changed.
     ListOutput(Option<ValueType>),

@@ -21,8 +21,10 @@ const OTHER_WORDS: &[(&str, &[&str])] = &[
     ("Idle", &["always running", "wait forever"]),
     ("If", &["blackboard", "condition", "check", "script condition"]),
     ("Invert", &["inverter", "not", "negate"]),
+    ("Log", &["print", "debug", "console", "comment"]),
     ("On", &["event", "listener", "signal", "trigger", "message"]),
     ("Parallel", &["concurrent", "all"]),
+    ("Pick", &["query", "eqs", "environment query", "select target", "find best", "filter"]),
     ("Race", &["parallel selector", "any"]),
     ("RandomChoice", &["random selector", "probability selector", "shuffle"]),
     (

@@ -75,7 +75,8 @@ handle! {
 }
 
 handle! {
-    /// A setting that is a list to read: `route: [(0, 0, 0), (9, 0, 4)]` or `route: Var("route")`.
+    /// A setting that is a list to read: `route: [(0, 0, 0), (9, 0, 4)]`, `route: Var("route")`, or a list fact such
+    /// as `route: Expr("path_to(door)")`.
     ///
     /// Read it with `Context::items`.
     ListInput takes ListInput

@@ -72,9 +72,29 @@ impl Vocabulary {
         &self.facts
     }
 
-    /// Returns the fact of this name, and its index.
-    pub fn fact(&self, name: &str) -> Option<(usize, &FactDeclaration)> {
-        self.facts.iter().enumerate().find(|(_, fact)| fact.name == name)
+    /// Returns the facts of this name, which differ in their arguments, each with its index.
+    pub fn facts_named(&self, name: &str) -> impl Iterator<Item = (usize, &FactDeclaration)> {
+        self.facts.iter().enumerate().filter(move |(_, fact)| fact.name == name)
+    }
+
+    /// Returns the fact that has this [label](Self::fact_label), and its index. A bare name finds the fact of that
+    /// name with the fewest arguments.
+    pub fn fact(&self, label: &str) -> Option<(usize, &FactDeclaration)> {
+        match label.split_once('(') {
+            Some((name, _)) => self.facts_named(name).find(|(_, fact)| fact.signature() == label),
+            None => self.facts_named(label).min_by_key(|(_, fact)| fact.takes.len()),
+        }
+    }
+
+    /// Returns what traces and tests call the fact at `index`: its name, or its signature if the name alone finds
+    /// another fact.
+    pub fn fact_label(&self, index: usize) -> String {
+        let fact = &self.facts[index];
+        if self.fact(&fact.name).is_some_and(|(found, _)| found == index) {
+            fact.name.clone()
+        } else {
+            fact.signature()
+        }
     }
 
     /// Returns the game's events, each at its index.

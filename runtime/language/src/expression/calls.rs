@@ -1,40 +1,59 @@
 //! Resolves names: of vars, params and lists, and of the facts and functions that are called.
 
-use super::check::{Checked, Hint, TypeChecker, a, constant_words, words};
+use super::check::{Checked, Hint, TypeChecker, a, words};
 use super::diagnose::{PARTS, decimal_comma};
 use super::functions::{self, Body};
-use super::parser::{Ast, AstKind};
+use super::parser::Ast;
 use super::term::{List, Op, Term};
-use super::{BoxedError, ExpressionError, FUNCTIONS, Function, MOST_ARGS, Meaning, is_name, mistake};
+use super::{
+    BoxedError, ExpressionError, FUNCTIONS, FactDeclaration, Function, ITEM, MOST_ARGS, Meaning, is_name,
+    mistake,
+};
 use crate::fix::Fix;
+use crate::value::symbols;
 use crate::wording::{abridge, count, is_slip, nearest, nearest_word};
-use crate::{Span, Value, ValueType};
+use crate::{Span, Symbol, Value, ValueType};
 
 const TIME: &str = "time";
 
+/// A fact with its index.
+type Fact<'f> = (usize, &'f FactDeclaration);
+
 impl TypeChecker<'_> {
+    fn facts(&self, name: &str) -> impl Iterator<Item = Fact<'_>> {
+        self.names.facts().iter().enumerate().filter(move |(_, fact)| fact.name == name)
+    }
+
+    fn fact_taking(&self, name: &str, given: &[ValueType]) -> Option<Fact<'_>> {
+        self.facts(name).find(|(_, fact)| fact.accepts(given))
+    }
+
     /// Resolves a name that has no parentheses after it.
     pub(super) fn name(&self, span: Span, hint: Hint) -> Checked {
         let name = self.spelling(span);
         let (op, value_type, words) = match self.names.meaning(name) {
             Some(Meaning::Constant(value)) => (Op::Param(value), value.value_type(), None),
             Some(Meaning::Var { slot, holds, words }) => (Op::Var(slot), holds, words),
-            Some(Meaning::Fact { index, takes, gives, words }) if takes.is_empty() => {
-                (Op::Fact(index), gives, words)
-            }
-            Some(Meaning::Fact { takes, .. }) => {
-                let message = format!("the fact `{name}` takes {}", count(takes.len(), "argument"));
-                return Err(mistake(span, message, format!("write `{}`", signature(name, &takes))));
-            }
-            Some(Meaning::List { .. } | Meaning::ConstantList { .. }) => {
-                let help = format!("write `{name}[0]`, `count({name})` or `contains({name}, item)`");
-                return Err(mistake(span, format!("`{name}` is a list, not a single value"), help));
-            }
+            Some(Meaning::Item { holds, words }) => (Op::It, holds, words),
+            Some(Meaning::List { slot, holds }) => (Op::List(List::Var(slot)), holds, None),
+            Some(Meaning::ConstantList { holds, items }) => (Op::List(List::Param(items)), holds, None),
             Some(Meaning::Unusable(message)) => return Err(unusable(span, message)),
+            None if let Some(fact) = self.fact_taking(name, &[]) => return fact_term(fact, Vec::new(), span),
+            None if let Some((_, fact)) = self.facts(name).next() => {
+                let message = format!("the fact `{name}` takes {}", count(fact.takes.len(), "argument"));
+                return Err(mistake(span, message, format!("write `{}`", fact.signature())));
+            }
             None if name == TIME => (Op::Time, ValueType::Number, None),
             None => return Err(self.unknown_name(span, hint)),
         };
         Ok(Term::new(op, Vec::new(), value_type, name, span).with_words(words))
+    }
+
+    /// Builds the error for a `list` where a single value belongs.
+    pub(super) fn not_single(&self, list: &Term) -> BoxedError {
+        let it = abridge(self.spelling(list.span));
+        let help = format!("write `{it}[0]`, `count({it})` or `contains({it}, item)`");
+        mistake(list.span, format!("`{it}` is a list, not a single value"), help)
     }
 
     fn unknown_name(&self, span: Span, hint: Hint) -> BoxedError {
@@ -44,9 +63,8 @@ impl TypeChecker<'_> {
         let near = nearest(name, usable.chain([TIME, "true", "false", "NoEntity"]));
         let is_word = hint.words.iter().any(|word| *word == name);
         let is_symbol = |near: &str| match self.names.meaning(near) {
-            Some(Meaning::Var { holds, .. } | Meaning::Fact { gives: holds, .. }) => {
-                holds == ValueType::Symbol
-            }
+            Some(Meaning::Var { holds, .. } | Meaning::Item { holds, .. }) => holds == ValueType::Symbol,
+            None => self.facts(near).any(|(_, fact)| fact.gives == ValueType::Symbol),
             meaning => matches!(meaning, Some(Meaning::Constant(Value::Symbol(_)))),
         };
         if is_word || hint.is_symbol && !near.is_some_and(is_symbol) {
@@ -72,6 +90,7 @@ impl TypeChecker<'_> {
                 format!("rename `{}`: a name here has only letters, digits and `_`", abridge(known))
             }
             _ if is_null_word => "write `NoEntity`".to_owned(),
+            _ if name == ITEM => format!("`{ITEM}` is the item only in the `when` and `score` of a `Pick`"),
             (_, Some(near)) => format!("did you mean `{near}`?"),
             _ => "declare it in `vars`, `shared` or `params`, or as a fact of the game".to_owned(),
         };
@@ -79,23 +98,36 @@ impl TypeChecker<'_> {
             .with_fixes(is_null_word.then(|| Fix::writing(span, "NoEntity").sure()))
     }
 
-    /// Builds the error for `owner.part` where there is no such part. The help suggests a call that gives the same
-    /// value.
-    pub(super) fn no_part(&self, ast: &Ast, part: Span, owner: ValueType) -> BoxedError {
+    /// Checks `owner.name`, which is the fact `name(owner)`, or else `name_of(owner)`.
+    pub(super) fn fact_of(&self, ast: &Ast, part: Span, owner: Box<Term>) -> Checked {
+        let (name, given) = (self.spelling(part), [owner.value_type]);
+        match self.fact_taking(name, &given).or_else(|| self.fact_taking(&format!("{name}_of"), &given)) {
+            Some(fact) => fact_term(fact, vec![*owner], ast.span),
+            None => Err(self.no_part(ast, part, owner.value_type)),
+        }
+    }
+
+    /// Builds the error for `owner.part` where there is no such part or fact. The help suggests a call that gives the
+    /// same value.
+    fn no_part(&self, ast: &Ast, part: Span, owner: ValueType) -> BoxedError {
         let (name, it) = (self.spelling(part), self.spelling(ast.args[0].span));
-        let message = match owner {
-            ValueType::Vector => format!("a vector has no part `{}`", abridge(name)),
-            _ => format!("only a vector has parts, and `{}` is {}", abridge(it), a(owner)),
+        let message = match (owner, abridge(name)) {
+            (ValueType::Vector, name) => format!("a vector has no part `{name}`"),
+            (_, name) => format!("no fact `{name}` or `{name}_of` takes {}", a(owner)),
         };
         let takes_it = |name: &str| {
             let of_function = functions::named(name).into_iter().flat_map(|function| function.bodies);
             of_function.filter_map(|body| body.types()).any(|(takes, _)| takes == [owner])
-                || matches!(self.names.meaning(name), Some(Meaning::Fact { takes, .. }) if takes == [owner])
+                || self.facts(name).any(|(_, fact)| fact.takes == [owner])
         };
-        let exact =
-            ["", "_of", "_to"].into_iter().map(|end| format!("{name}{end}")).find(|name| takes_it(name));
-        let all = self.names.all();
-        let facts: Vec<&str> = all.iter().map(String::as_str).filter(|name| takes_it(name)).collect();
+        let exact = ["", "_to"].into_iter().map(|end| format!("{name}{end}")).find(|name| takes_it(name));
+        let is_meant = |fact: &&FactDeclaration| fact.takes == [owner];
+        let facts: Vec<&str> =
+            self.names.facts().iter().filter(is_meant).map(|fact| fact.name.as_str()).collect();
+        let parts = facts.iter().filter_map(|fact| fact.strip_suffix("_of"));
+        if let Some(near) = nearest(name, parts).filter(|_| exact.is_none()) {
+            return mistake(part, message, format!("did you mean `{near}`?"));
+        }
         if let Some(called) = exact.as_deref().or_else(|| nearest(name, facts.iter().copied())) {
             let call = format!("{called}({it})");
             let help = format!("write `{}`", abridge(&call));
@@ -117,71 +149,67 @@ impl TypeChecker<'_> {
         mistake(part, message, help)
     }
 
-    /// Returns the list that `ast` names, the type of its items, and its name.
-    fn list(&self, mut ast: &Ast) -> Option<(List, ValueType, &str)> {
-        while let AstKind::Group = ast.form {
-            ast = &ast.args[0];
-        }
-        let name = matches!(ast.form, AstKind::Name).then(|| self.spelling(ast.span))?;
-        match self.names.meaning(name)? {
-            Meaning::List { slot, holds } => Some((List::Var(slot), holds, name)),
-            Meaning::ConstantList { holds, items } => Some((List::Param(items), holds, name)),
-            _ => None,
-        }
+    /// Checks a list. `user` names the operator or setting that needs it, for the error.
+    pub(super) fn list(&self, ast: &Ast, user: &str) -> Checked {
+        let term = self.term_or_list(ast, Hint::NONE)?;
+        if term.is_list() { Ok(term) } else { Err(self.not_a_list(ast, term.value_type, user)) }
     }
 
     /// Checks `list[index]`.
     pub(super) fn item(&self, ast: &Ast) -> Checked {
-        let Some((list, holds, name)) = self.list(&ast.args[0]) else {
-            let found = self.term(&ast.args[0], Hint::NONE)?.value_type;
-            return Err(self.not_a_list(&ast.args[0], found, "`[..]`"));
-        };
+        let list = self.list(&ast.args[0], "`[..]`")?;
         let index = self.typed(&ast.args[1], ValueType::Number, "an index")?;
-        Ok(Term::new(Op::Item(list), vec![*index], holds, &format!("{name}[]"), ast.span))
+        let (holds, words) = (list.value_type, list.words.clone());
+        Ok(Term::new(Op::Item, vec![*list, *index], holds, "[]", ast.span).with_words(words))
     }
 
     fn not_a_list(&self, ast: &Ast, found: ValueType, user: &str) -> BoxedError {
         let message =
             format!("{user} needs a list, but `{}` is {}", abridge(self.spelling(ast.span)), a(found));
-        let help = if found == ValueType::Vector { PARTS } else { "name a var or param that is a list" };
+        let help =
+            if found == ValueType::Vector { PARTS } else { "name a var, param or fact that is a list" };
         mistake(ast.span, message, help)
     }
 
-    /// Checks a call. A built-in function is tried first, and then a fact of the same name.
-    pub(super) fn call(&self, ast: &Ast, name: Span) -> Checked {
-        let function = functions::named(self.spelling(name));
-        let meaning = self.names.meaning(self.spelling(name));
-        if let Some(function) = function
-            && function.bodies[0].types().is_none()
-            && let Some(list) = ast.args.first().and_then(|first| self.list(first))
-        {
-            return self.list_call(ast, function, list);
+    /// Checks a call of a built-in function or a fact. The tree's own names do not hide either.
+    pub(super) fn call(&self, ast: &Ast, place: Span) -> Checked {
+        let name = self.spelling(place);
+        let function = functions::named(name);
+        let likely = self.facts(name).min_by_key(|(_, fact)| fact.takes.len().abs_diff(ast.args.len()));
+        if function.is_none() && likely.is_none() {
+            return Err(self.not_callable(place));
         }
-        let takes = match &meaning {
-            Some(Meaning::Fact { takes, .. }) => &takes[..],
-            _ if function.is_some() => &[],
-            _ => return Err(self.not_callable(name, meaning)),
-        };
-        let mut args = Vec::new();
-        for (index, arg) in ast.args.iter().enumerate() {
-            let allowed = self.names.argument_words(self.spelling(name), index);
-            let hint = takes.get(index).map_or(Hint::NONE, |&wanted| Hint::of(wanted));
-            let term = self.term(arg, Hint { words: &allowed, ..hint })?;
-            if !allowed.is_empty() {
-                words(&term, &allowed)?;
+        let mut args: Vec<Term> = Vec::new();
+        for (nth, arg) in ast.args.iter().enumerate() {
+            let allowed = likely.map(|(_, fact)| argument_words(fact, nth)).unwrap_or_default();
+            let hint = match (args.first(), likely.and_then(|(_, fact)| fact.takes.get(nth))) {
+                (Some(list), _) if list.is_list() => Hint::like(list),
+                (_, Some(&wanted)) => Hint { words: &allowed, ..Hint::of(wanted) },
+                _ => Hint::NONE,
+            };
+            let term = self.term_or_list(arg, hint)?;
+            if term.is_list() && !(nth == 0 && function.is_some_and(|function| function.takes_list())) {
+                return Err(self.not_single(&term));
             }
             args.push(*term);
         }
-        self.overload(ast, name, args, meaning)
+        match function {
+            Some(function) if args.first().is_some_and(Term::is_list) => self.list_call(ast, function, args),
+            _ => self.overload(ast, place, args),
+        }
     }
 
-    /// Picks the overload of the function, or else the fact, whose parameter types match `args`.
-    fn overload(&self, ast: &Ast, place: Span, args: Vec<Term>, meaning: Option<Meaning>) -> Checked {
+    /// Picks the overload of the function, or the fact, whose parameter types match `args`.
+    fn overload(&self, ast: &Ast, place: Span, args: Vec<Term>) -> Checked {
         let name = self.spelling(place);
         let function = functions::named(name);
         let given: Vec<ValueType> = args.iter().map(|arg| arg.value_type).collect();
+        let fact = self.fact_taking(name, &given);
         let mut candidates = Vec::new();
-        if let Some(function) = function {
+        if let Some(function) = function.filter(|function| fact.is_none() || function.hides_facts) {
+            if matches!((function.bodies, &given[..]), ([Body::Claims], [_])) {
+                return Ok(Term::new(Op::Claims, args, ValueType::Number, name, ast.span));
+            }
             for (index, (takes, gives)) in function.bodies.iter().filter_map(|body| body.types()).enumerate()
             {
                 if takes == given {
@@ -190,17 +218,10 @@ impl TypeChecker<'_> {
                 candidates.push((takes, function.signature.to_owned()));
             }
         }
-        if let Some(Meaning::Fact { index, takes, gives, words }) = &meaning {
-            if takes.len() > MOST_ARGS {
-                return Err(unusable(place, format!("a fact takes at most {MOST_ARGS} arguments")));
-            }
-            if *takes == given || (given.len() <= MOST_ARGS && self.names.takes_any(name)) {
-                return Ok(
-                    Term::new(Op::Fact(*index), args, *gives, name, ast.span).with_words(words.clone())
-                );
-            }
-            candidates.push((takes, signature(name, takes)));
+        if let Some(fact) = fact {
+            return fact_term(fact, args, ast.span);
         }
+        candidates.extend(self.facts(name).map(|(_, fact)| (&fact.takes[..], fact.signature())));
         // Nothing matches, so report the error against the closest candidate.
         let mismatches =
             |takes: &[ValueType]| takes.iter().zip(&given).filter(|(wanted, found)| wanted != found).count();
@@ -224,27 +245,23 @@ impl TypeChecker<'_> {
     }
 
     /// Checks `count(list)` or `contains(list, item)`.
-    fn list_call(
-        &self,
-        ast: &Ast,
-        function: &Function,
-        (list, holds, name): (List, ValueType, &str),
-    ) -> Checked {
-        let spelling = format!("{}({name})", function.name);
-        match (function.bodies[0], &ast.args[1..]) {
-            (Body::Count, []) => {
-                Ok(Term::new(Op::Count(list), Vec::new(), ValueType::Number, &spelling, ast.span))
+    fn list_call(&self, ast: &Ast, function: &Function, args: Vec<Term>) -> Checked {
+        let (op, gives) = match (function.bodies[0], &args[..]) {
+            (Body::Count, [_]) => (Op::Count, ValueType::Number),
+            (Body::Contains, [list, item]) if list.value_type != item.value_type => {
+                let user = "`contains`, for this list,";
+                return Err(self.wrong_type(&ast.args[1], item.value_type, list.value_type, user));
             }
-            (Body::Contains, [item]) => {
-                let item = self.typed(item, holds, "`contains`, for this list,")?;
-                if let (List::Param(items), Some(allowed)) = (&list, &item.words) {
-                    // Each item is compared with the `OneOf`, as by `==`.
-                    constant_words(items, allowed, ast.args[0].span)?;
+            (Body::Contains, [list, item]) => {
+                // Each item is compared with the other side, as by `==`.
+                for (side, other) in [(list, item), (item, list)] {
+                    other.words.as_ref().map_or(Ok(()), |allowed| words(side, allowed))?;
                 }
-                Ok(Term::new(Op::Contains(list), vec![*item], ValueType::Bool, &spelling, ast.span))
+                (Op::Contains, ValueType::Bool)
             }
-            (body, _) => Err(self.wrong_arity(ast, function.name, body.arity(), function.signature)),
-        }
+            (body, _) => return Err(self.wrong_arity(ast, function.name, body.arity(), function.signature)),
+        };
+        Ok(Term::new(op, args, gives, function.name, ast.span))
     }
 
     fn wrong_arity(&self, ast: &Ast, name: &str, takes: usize, signature: &str) -> BoxedError {
@@ -268,9 +285,9 @@ impl TypeChecker<'_> {
         mistake(ast.span, format!("`{name}` takes {}, not {given}", count(takes, "argument")), help)
     }
 
-    fn not_callable(&self, span: Span, meaning: Option<Meaning>) -> BoxedError {
+    fn not_callable(&self, span: Span) -> BoxedError {
         let name = self.spelling(span);
-        let help = match meaning {
+        let help = match self.names.meaning(name) {
             Some(Meaning::Unusable(message)) => return unusable(span, message),
             Some(Meaning::List { .. } | Meaning::ConstantList { .. }) => {
                 format!("an item is written `{name}[0]`")
@@ -283,7 +300,7 @@ impl TypeChecker<'_> {
 
     fn unknown_function(&self, span: Span) -> BoxedError {
         let (name, all) = (self.spelling(span), self.names.all());
-        let is_fact = |known: &&str| matches!(self.names.meaning(known), Some(Meaning::Fact { .. }));
+        let is_fact = |known: &&str| self.facts(known).next().is_some();
         let built_in = || FUNCTIONS.iter().map(|function| function.name);
         let help = match nearest(
             name,
@@ -305,7 +322,24 @@ fn unusable(span: Span, message: String) -> BoxedError {
     Box::new(ExpressionError { span, message, help: None, fixes: Vec::new() })
 }
 
-/// Formats a fact's signature, such as `distance_to(entity)`.
-fn signature(name: &str, takes: &[ValueType]) -> String {
-    format!("{name}({})", takes.iter().map(ValueType::to_string).collect::<Vec<_>>().join(", "))
+/// Returns the allowed words of the `nth` argument of `fact`. An empty list allows any word.
+fn argument_words(fact: &FactDeclaration, nth: usize) -> Vec<Symbol> {
+    fact.takes_words.get(nth).map(|words| symbols(words)).unwrap_or_default()
+}
+
+/// Builds the term that reads a fact, from `args` of the right types.
+fn fact_term((index, fact): Fact, args: Vec<Term>, span: Span) -> Checked {
+    if args.len() > MOST_ARGS {
+        return Err(unusable(span, format!("a fact takes at most {MOST_ARGS} arguments")));
+    }
+    for (nth, arg) in args.iter().enumerate() {
+        let allowed = argument_words(fact, nth);
+        if !allowed.is_empty() {
+            words(arg, &allowed)?;
+        }
+    }
+    let op = if fact.is_list { Op::List(List::Fact(index)) } else { Op::Fact(index) };
+    let known =
+        (!fact.words.is_empty() && fact.gives == ValueType::Symbol).then(|| symbols(&fact.words).into());
+    Ok(Term::new(op, args, fact.gives, &fact.name, span).with_words(known))
 }

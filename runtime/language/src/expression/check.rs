@@ -32,7 +32,7 @@ impl<'h> Hint<'h> {
         Self { is_symbol: value_type == ValueType::Symbol, words: &[] }
     }
 
-    fn like(term: &'h Term) -> Self {
+    pub(super) fn like(term: &'h Term) -> Self {
         Self { words: term.words.as_deref().unwrap_or_default(), ..Self::of(term.value_type) }
     }
 }
@@ -42,14 +42,20 @@ impl TypeChecker<'_> {
         &self.text[span.range()]
     }
 
+    /// Checks a single value.
     pub(super) fn term(&self, ast: &Ast, hint: Hint) -> Checked {
+        let term = self.term_or_list(ast, hint)?;
+        if term.is_list() { Err(self.not_single(&term)) } else { Ok(term) }
+    }
+
+    pub(super) fn term_or_list(&self, ast: &Ast, hint: Hint) -> Checked {
         match &ast.form {
             AstKind::Literal(value) => {
                 Ok(Term::new(Op::Literal(*value), Vec::new(), value.value_type(), "", ast.span))
             }
             AstKind::Name => self.name(ast.span, hint),
             AstKind::Call(name) => self.call(ast, *name),
-            AstKind::Group => self.term(&ast.args[0], hint),
+            AstKind::Group => self.term_or_list(&ast.args[0], hint),
             AstKind::Part(part) => self.part(ast, *part),
             AstKind::Index => self.item(ast),
             AstKind::Not => self.logic(ast, Op::Not, "`!`"),
@@ -122,11 +128,11 @@ impl TypeChecker<'_> {
     }
 
     fn part(&self, ast: &Ast, part: Span) -> Checked {
-        let vector = self.term(&ast.args[0], Hint::NONE)?;
+        let owner = self.term(&ast.args[0], Hint::NONE)?;
         let name = self.spelling(part);
-        match ["x", "y", "z"].iter().position(|&axis| axis == name && vector.value_type == Vector) {
-            Some(axis) => Ok(Term::new(Op::Part(axis), vec![*vector], Number, name, ast.span)),
-            None => Err(self.no_part(ast, part, vector.value_type)),
+        match ["x", "y", "z"].iter().position(|&axis| axis == name && owner.value_type == Vector) {
+            Some(axis) => Ok(Term::new(Op::Part(axis), vec![*owner], Number, name, ast.span)),
+            None => self.fact_of(ast, part, owner),
         }
     }
 
@@ -250,13 +256,19 @@ pub(super) fn words(term: &Term, allowed: &[Symbol]) -> Result<(), BoxedError> {
         return term.args.chunks(2).flat_map(<[Term]>::last).try_for_each(|branch| words(branch, allowed));
     }
     match &term.op {
-        Op::Item(List::Param(items)) if !term.is_constant => constant_words(items, allowed, term.span),
+        Op::List(List::Param(items)) => constant_words(items, allowed, term.span),
+        Op::Item
+            if !term.is_constant
+                && let Op::List(List::Param(items)) = &term.args[0].op =>
+        {
+            constant_words(items, allowed, term.span)
+        }
         _ => constant_words(lower::constant(term).as_slice(), allowed, term.span),
     }
 }
 
 /// Checks that each symbol among `values`, which come from `span`, is `allowed`.
-pub(super) fn constant_words(values: &[Value], allowed: &[Symbol], span: Span) -> Result<(), BoxedError> {
+fn constant_words(values: &[Value], allowed: &[Symbol], span: Span) -> Result<(), BoxedError> {
     let Some((_, word)) = first_unknown_word(values, allowed) else { return Ok(()) };
     const LISTED: usize = 12;
     let mut listed: Vec<String> = allowed.iter().take(LISTED).map(|word| format!("'{word}'")).collect();

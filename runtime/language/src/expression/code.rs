@@ -6,12 +6,13 @@
 use std::array::from_fn;
 use std::convert::Infallible;
 use std::fmt::Debug;
+use std::sync::Arc;
 
-use super::functions::{length, lerp, normalize};
+use super::functions::{cross, distance, length, lerp, normalize};
 use super::operators::{Arithmetic, Comparison};
-use super::term::List;
 use super::{Fault, Inputs, MOST_ARGS, Slot, equal, snap_to_whole};
-use crate::{EntityId, Symbol, Value, VarValue};
+use crate::columns::{ItemBuffer, Items, Plain};
+use crate::{EntityId, Symbol, Value, ValueType, VarValue};
 
 pub(super) type Vector = [f32; 3];
 pub(super) type Entity = Option<EntityId>;
@@ -45,7 +46,7 @@ impl Code {
 }
 
 /// A type that a node can return. Its default is the zero that evaluation continues with after a fault.
-pub(super) trait NodeValue: VarValue + Default + Debug {
+pub(super) trait NodeValue: Plain + PartialEq + Debug {
     /// The operations that give this type and no other.
     type Operation: Clone + Debug;
 
@@ -81,7 +82,10 @@ impl<T: NodeValue> TypedNode<T> {
 #[derive(Clone, Debug)]
 pub(super) enum Generic<T: NodeValue> {
     Fact(usize, Box<[Code]>),
-    Item(List, TypedNode<f64>),
+    Item(ListNode, TypedNode<f64>),
+    It,
+    /// A node that is the same for every item, and so is evaluated once for a column of them.
+    Invariant(TypedNode<T>),
     Choice(Box<[(TypedNode<bool>, TypedNode<T>)]>, TypedNode<T>),
 }
 
@@ -89,25 +93,18 @@ impl<T: NodeValue> Generic<T> {
     #[inline(never)]
     fn run(&self, inputs: &impl Inputs) -> T {
         match self {
-            Self::Fact(index, args) => {
-                let mut values = [Value::Bool(false); MOST_ARGS];
-                for (value, arg) in values.iter_mut().zip(args) {
-                    *value = arg.evaluate(inputs);
-                }
-                if inputs.fault().is_raised() {
-                    return T::default();
-                }
-                T::from_value(inputs.fact(*index, &values[..args.len()]))
-            }
+            Self::Fact(index, args) => arguments(args, inputs)
+                .map_or_else(T::default, |all| T::from_value(inputs.fact(*index, &all[..args.len()]))),
             Self::Item(list, index) => {
-                let index = snap_to_whole(index.get(inputs));
-                let (front, back) = list.items(inputs);
-                let item = front.iter().chain(back).nth(index as usize).filter(|_| index >= 0.0);
-                item.map(|item| T::from_value(*item)).unwrap_or_else(|| {
-                    inputs.fault().raise(Fault::OutOfRange { index, items: front.len() + back.len() });
-                    T::default()
-                })
+                let (items, index) = (list.items(inputs), snap_to_whole(index.get(inputs)));
+                if index >= 0.0 && (index as usize) < items.len() {
+                    return T::from_value(items.at(index as usize));
+                }
+                inputs.fault().raise(Fault::OutOfRange { index, items: items.len() });
+                T::default()
             }
+            Self::It => T::from_value(inputs.item()),
+            Self::Invariant(node) => node.get(inputs),
             Self::Choice(branches, otherwise) => {
                 let taken = branches.iter().find(|(condition, _)| condition.get(inputs));
                 taken.map_or(otherwise, |(_, value)| value).get(inputs)
@@ -116,14 +113,43 @@ impl<T: NodeValue> Generic<T> {
     }
 }
 
-impl List {
-    /// Returns the items as two slices, since a list var is a ring buffer.
-    fn items<'l>(&'l self, inputs: &'l impl Inputs) -> (&'l [Value], &'l [Value]) {
+/// Evaluates the arguments of a fact, padded at the end. Returns `None` after a fault.
+#[inline(always)]
+fn arguments(args: &[Code], inputs: &impl Inputs) -> Option<[Value; MOST_ARGS]> {
+    let mut values = [Value::Bool(false); MOST_ARGS];
+    for (value, arg) in values.iter_mut().zip(args) {
+        *value = arg.evaluate(inputs);
+    }
+    (!inputs.fault().is_raised()).then_some(values)
+}
+
+/// A node that gives a list.
+#[derive(Clone, Debug)]
+pub(super) enum ListNode {
+    Constant(Arc<[Value]>),
+    Var(Slot),
+    /// A fact, with the type of its items.
+    Fact(usize, Box<[Code]>, ValueType),
+}
+
+impl ListNode {
+    #[inline]
+    pub(super) fn items<'l>(&'l self, inputs: &'l impl Inputs) -> Items<'l> {
         match self {
-            Self::Param(items) => (items, &[]),
-            Self::Var(slot) => inputs.list(*slot).as_slices(),
+            Self::Constant(items) => Items::Stored(items, &[]),
+            Self::Var(slot) => inputs.list(*slot).into(),
+            Self::Fact(index, args, holds) => Items::Computed(list_fact(*index, args, *holds, inputs)),
         }
     }
+}
+
+#[inline(never)]
+fn list_fact(index: usize, args: &[Code], holds: ValueType, inputs: &impl Inputs) -> ItemBuffer {
+    let mut items = ItemBuffer::new(holds);
+    if let Some(all) = arguments(args, inputs) {
+        inputs.list_fact(index, &all[..args.len()], &mut items);
+    }
+    items
 }
 
 #[derive(Clone, Debug)]
@@ -141,7 +167,7 @@ pub(super) enum BoolOperation {
     Not(TypedNode<bool>),
     All(Box<[TypedNode<bool>]>),
     Any(Box<[TypedNode<bool>]>),
-    Contains(List, Code),
+    Contains(ListNode, Code),
 }
 
 impl NodeValue for bool {
@@ -163,8 +189,8 @@ impl NodeValue for bool {
             All(operands) => operands.iter().all(|operand| operand.get(inputs)),
             Any(operands) => operands.iter().any(|operand| operand.get(inputs)),
             Contains(list, wanted) => {
-                let (wanted, (front, back)) = (wanted.raw(inputs), list.items(inputs));
-                front.iter().chain(back).any(|item| equal(*item, wanted))
+                let (items, wanted) = (list.items(inputs), wanted.raw(inputs));
+                items.into_values().any(|item| equal(item, wanted))
             }
         }
     }
@@ -173,13 +199,16 @@ impl NodeValue for bool {
 #[derive(Clone, Debug)]
 pub(super) enum NumberOperation {
     Time,
-    Count(List),
+    Count(ListNode),
+    Claims(Code),
+    Negate(TypedNode<f64>),
     Part(TypedNode<Vector>, usize),
     Chain(TypedNode<f64>, Box<[(Arithmetic, TypedNode<f64>)]>),
     One(fn(f64) -> f64, TypedNode<f64>),
     Two(fn(f64, f64) -> f64, [TypedNode<f64>; 2]),
     Three(fn(f64, f64, f64) -> f64, [TypedNode<f64>; 3]),
     Measure(fn(Vector, Vector) -> f64, [TypedNode<Vector>; 2]),
+    Distance([TypedNode<Vector>; 2]),
     Length(TypedNode<Vector>),
 }
 
@@ -190,10 +219,9 @@ impl NodeValue for f64 {
         use NumberOperation::*;
         match operation {
             Time => inputs.time(),
-            Count(list) => {
-                let (front, back) = list.items(inputs);
-                (front.len() + back.len()) as f64
-            }
+            Count(list) => list.items(inputs).len() as f64,
+            Claims(key) => inputs.claims(key.evaluate(inputs)).into(),
+            Negate(a) => -a.get(inputs),
             Part(vector, axis) => vector.get(inputs)[*axis].into(),
             Chain(first, steps) => steps
                 .iter()
@@ -202,6 +230,7 @@ impl NodeValue for f64 {
             Two(function, [a, b]) => function(a.get(inputs), b.get(inputs)),
             Three(function, [a, b, c]) => function(a.get(inputs), b.get(inputs), c.get(inputs)),
             Measure(function, [a, b]) => function(a.get(inputs), b.get(inputs)),
+            Distance([a, b]) => distance(a.get(inputs), b.get(inputs)),
             Length(vector) => length(vector.get(inputs)),
         }
     }
@@ -213,6 +242,7 @@ pub(super) enum VectorOperation {
     Sum(TypedNode<Vector>, Box<[(Arithmetic, TypedNode<Vector>)]>),
     Scaled(TypedNode<Vector>, Box<[(Arithmetic, TypedNode<f64>)]>),
     Normalized(TypedNode<Vector>),
+    Cross([TypedNode<Vector>; 2]),
     Lerp([TypedNode<Vector>; 2], TypedNode<f64>),
 }
 
@@ -223,15 +253,14 @@ impl NodeValue for Vector {
         use VectorOperation::*;
         match operation {
             Parts([x, y, z]) => [x.get(inputs) as f32, y.get(inputs) as f32, z.get(inputs) as f32],
-            Sum(first, steps) => steps.iter().fold(first.get(inputs), |so_far, (step, next)| {
-                let next = next.get(inputs);
-                from_fn(|axis| step.apply(so_far[axis].into(), next[axis].into()) as f32)
-            }),
-            Scaled(first, steps) => steps.iter().fold(first.get(inputs), |so_far, (step, factor)| {
-                let factor = factor.get(inputs);
-                so_far.map(|part| step.apply(part.into(), factor) as f32)
-            }),
+            Sum(first, steps) => steps
+                .iter()
+                .fold(first.get(inputs), |so_far, (step, next)| step.join(so_far, next.get(inputs))),
+            Scaled(first, steps) => {
+                steps.iter().fold(first.get(inputs), |so_far, (step, by)| step.scale(so_far, by.get(inputs)))
+            }
             Normalized(vector) => normalize(vector.get(inputs)),
+            Cross([a, b]) => cross(a.get(inputs), b.get(inputs)),
             Lerp([a, b], t) => {
                 let (a, b, t) = (a.get(inputs), b.get(inputs), t.get(inputs));
                 from_fn(|axis| lerp(a[axis].into(), b[axis].into(), t) as f32)

@@ -191,8 +191,6 @@ impl ErrorSite<'_> {
                 "an expression cannot spell out a list",
                 "declare it as a param or a var, and use its name",
             ),
-            "[" if self.follows_value() => error_with("only a list has items", PARTS),
-            "." if self.follows_value() => error_with("only a vector has parts", "delete this part"),
             _ => not_an_operator(self.text, found.span),
         }
     }

@@ -63,7 +63,7 @@ impl Explainer {
             text += &self.line[copied..at];
             copied = at;
             // Writing to a `String` cannot fail.
-            _ = write!(text, " ({})", Short(value));
+            _ = write!(text, " ({})", ShortValue(value));
         }
         text + &self.line[copied..]
     }
@@ -120,16 +120,19 @@ impl Part {
 fn is_shown(term: &Term) -> bool {
     match &term.op {
         Op::Param(_) | Op::Var(_) | Op::Fact(_) | Op::Time | Op::Part(_) => true,
-        Op::Item(_) | Op::Count(_) | Op::Contains(_) => true,
-        Op::Call(function, body) => matches!(function.bodies[*body], Body::Measure(_) | Body::Length),
+        Op::Item | Op::Count | Op::Contains | Op::Claims => true,
+        Op::Call(function, body) => {
+            matches!(function.bodies[*body], Body::Measure(_) | Body::Distance | Body::Length)
+        }
         _ => false,
     }
 }
 
-/// A value as it is shown, or `?` for one that faults.
-struct Short(Option<Value>);
+/// Displays a value as an explanation shows it, with few digits. `None` stands for a fault, and is shown as `?`.
+#[derive(Clone, Copy, Debug)]
+pub struct ShortValue(pub Option<Value>);
 
-impl fmt::Display for Short {
+impl fmt::Display for ShortValue {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.0 {
             None => f.write_str("?"),

@@ -7,12 +7,14 @@
 use std::collections::VecDeque;
 
 use super::code::{
-    BoolOperation, Code, Entity, Generic, NodeValue, NumberOperation, TypedNode, Vector, VectorOperation,
+    BoolOperation, Code, Entity, Generic, ListNode, NodeValue, NumberOperation, TypedNode, Vector,
+    VectorOperation,
 };
 use super::functions::Body;
 use super::operators::{Arithmetic, Comparison};
-use super::term::{Op, Term};
+use super::term::{List, Op, Term};
 use super::{BoxedError, Fault, FaultSlot, Inputs, Slot, mistake};
+use crate::columns::ItemBuffer;
 use crate::{Symbol, Value, ValueType, VarValue};
 
 pub(super) fn code(term: &Term) -> Code {
@@ -25,16 +27,38 @@ pub(super) fn code(term: &Term) -> Code {
     }
 }
 
+pub(super) fn list(term: &Term) -> ListNode {
+    match &term.op {
+        Op::List(List::Param(items)) => ListNode::Constant(items.clone()),
+        Op::List(List::Var(slot)) => ListNode::Var(*slot),
+        Op::List(List::Fact(index)) => {
+            ListNode::Fact(*index, term.args.iter().map(code).collect(), term.value_type)
+        }
+        _ => mistyped(term),
+    }
+}
+
+/// Marks the largest parts of `term` that do not read `it`, so that they are evaluated once and not for each item.
+pub(super) fn mark_invariants(term: &mut Term) {
+    if term.reads_item || term.is_list() {
+        term.args.iter_mut().for_each(mark_invariants);
+    } else if !term.is_constant {
+        *term = *Term::new(Op::Invariant, vec![term.clone()], term.value_type, "", term.span);
+    }
+}
+
 /// Returns the value of `term`, if it is constant and meets no fault.
 pub(super) fn constant(term: &Term) -> Option<Value> {
     let inputs = NoInputs::default();
-    term.is_constant.then(|| code(term).evaluate(&inputs)).and_then(|value| inputs.0.finish(value).ok())
+    (term.is_constant && !term.is_list())
+        .then(|| code(term).evaluate(&inputs))
+        .and_then(|value| inputs.0.finish(value).ok())
 }
 
 /// Finds a fault in the constant parts of `term`, except in branches that a constant condition rules out.
 /// `is_output` says whether the value of `term` leaves the expression, where a NaN is a fault.
 pub(super) fn check_constants(term: &Term, is_output: bool) -> Result<(), BoxedError> {
-    if term.is_constant {
+    if term.is_constant && !term.is_list() {
         let (code, inputs) = (code(term), NoInputs::default());
         let value = if is_output { code.evaluate(&inputs) } else { code.raw(&inputs) };
         return inputs.0.finish(value).map(drop).map_err(|fault| {
@@ -65,7 +89,10 @@ pub(super) fn check_constants(term: &Term, is_output: bool) -> Result<(), BoxedE
                 }
             }
         }
-        _ => term.args.iter().try_for_each(|arg| check_constants(arg, matches!(term.op, Op::Fact(_))))?,
+        _ => {
+            let is_passed_on = matches!(term.op, Op::Fact(_) | Op::List(_) | Op::Claims);
+            term.args.iter().try_for_each(|arg| check_constants(arg, is_passed_on))?;
+        }
     }
     Ok(())
 }
@@ -75,7 +102,9 @@ fn node<T: Lower>(term: &Term) -> TypedNode<T> {
         Op::Literal(value) | Op::Param(value) => TypedNode::Constant(T::from_value(*value)),
         Op::Var(slot) => TypedNode::Var(*slot),
         Op::Fact(index) if term.args.is_empty() => TypedNode::Fact(*index),
-        Op::Fact(_) | Op::Item(_) | Op::Choice => TypedNode::Generic(Box::new(generic(term))),
+        Op::Fact(_) | Op::Item | Op::It | Op::Invariant | Op::Choice => {
+            TypedNode::Generic(Box::new(generic(term)))
+        }
         _ => TypedNode::Operation(Box::new(T::operation(term))),
     };
     let inputs = NoInputs::default();
@@ -92,7 +121,9 @@ fn generic<T: Lower>(term: &Term) -> Generic<T> {
     let args = &term.args;
     match &term.op {
         Op::Fact(index) => Generic::Fact(*index, args.iter().map(code).collect()),
-        Op::Item(list) => Generic::Item(list.clone(), node(&args[0])),
+        Op::Item => Generic::Item(list(&args[0]), node(&args[1])),
+        Op::It => Generic::It,
+        Op::Invariant => Generic::Invariant(node(&args[0])),
         _ => {
             let branches = args.as_chunks().0.iter().map(|[condition, value]| (node(condition), node(value)));
             Generic::Choice(branches.collect(), node(&args[args.len() - 1]))
@@ -130,7 +161,7 @@ impl Lower for bool {
             Op::Not => BoolOperation::Not(node(&args[0])),
             Op::All => BoolOperation::All(args.iter().map(node).collect()),
             Op::Any => BoolOperation::Any(args.iter().map(node).collect()),
-            Op::Contains(list) => BoolOperation::Contains(list.clone(), code(&args[0])),
+            Op::Contains => BoolOperation::Contains(list(&args[0]), code(&args[1])),
             Op::Compare(comparison) => compared(args, *comparison),
             _ => mistyped(term),
         }
@@ -161,15 +192,17 @@ impl Lower for f64 {
         let args = &term.args;
         match &term.op {
             Op::Time => NumberOperation::Time,
-            Op::Count(list) => NumberOperation::Count(list.clone()),
+            Op::Count => NumberOperation::Count(list(&args[0])),
+            Op::Claims => NumberOperation::Claims(code(&args[0])),
             Op::Part(axis) => NumberOperation::Part(node(&args[0]), *axis),
-            Op::Negate => NumberOperation::One(|x| -x, node(&args[0])),
+            Op::Negate => NumberOperation::Negate(node(&args[0])),
             Op::Arithmetic(operators) => number_chain(node(&args[0]), steps(operators, args)),
             Op::Call(function, body) => match function.bodies[*body] {
                 Body::One(function) => NumberOperation::One(function, node(&args[0])),
                 Body::Two(function) => NumberOperation::Two(function, nodes(args)),
                 Body::Three(function) => NumberOperation::Three(function, nodes(args)),
                 Body::Measure(function) => NumberOperation::Measure(function, nodes(args)),
+                Body::Distance => NumberOperation::Distance(nodes(args)),
                 Body::Length => NumberOperation::Length(node(&args[0])),
                 _ => mistyped(term),
             },
@@ -206,6 +239,10 @@ impl Lower for Vector {
             }
             Op::Call(function, body) => match function.bodies[*body] {
                 Body::Vec => VectorOperation::Parts(nodes(args)),
+                Body::FlatVec => {
+                    VectorOperation::Parts([node(&args[0]), node(&args[1]), TypedNode::Constant(0.0)])
+                }
+                Body::Cross => VectorOperation::Cross(nodes(args)),
                 Body::Normalize => VectorOperation::Normalized(node(&args[0])),
                 Body::LerpVectors => VectorOperation::Lerp(nodes(args), node(&args[2])),
                 _ => mistyped(term),
@@ -230,6 +267,18 @@ impl Inputs for NoInputs {
 
     fn fact(&self, _: usize, _: &[Value]) -> Value {
         unreachable!("a constant reads no fact")
+    }
+
+    fn list_fact(&self, _: usize, _: &[Value], _: &mut ItemBuffer) {
+        unreachable!("a constant reads no fact")
+    }
+
+    fn item(&self) -> Value {
+        unreachable!("a constant reads no item")
+    }
+
+    fn claims(&self, _: Value) -> u32 {
+        unreachable!("a constant reads no claim")
     }
 
     fn time(&self) -> f64 {

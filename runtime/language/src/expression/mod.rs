@@ -16,6 +16,7 @@ mod code;
 mod diagnose;
 mod equality;
 mod explain;
+mod fact;
 mod fault;
 mod functions;
 mod lexer;
@@ -30,26 +31,35 @@ use std::sync::{Arc, OnceLock};
 
 pub use by_column::{Argument, ColumnInputs};
 pub use equality::{canonical, compare, equal, snap_to_whole};
+pub use explain::ShortValue;
+pub use fact::FactDeclaration;
 pub use fault::{Fault, FaultSlot, check_word};
 pub use functions::{FUNCTIONS, Function};
 pub use lexer::{Token, TokenKind, is_name, names_in, symbols_in, tokens};
-pub use names::{Inputs, MOST_ARGS, Meaning, Names, Slot};
+pub use names::{ITEM, Inputs, MOST_ARGS, Meaning, Names, Slot};
 
-use crate::columns::{Numbers, Rows};
+use crate::columns::{Items, Numbers, Plain, Rows};
 use crate::fix::Fix;
 use crate::{Span, Symbol, Value, ValueType};
-use code::Code;
+use code::{Code, ListNode};
 use explain::Explainer;
 use term::Term;
 
-/// A checked and compiled expression. Evaluating it never panics or allocates.
+/// A checked and compiled expression. Evaluating it never panics, and allocates only to grow the buffer of a list fact.
 #[derive(Clone, Debug)]
 pub struct Expression {
-    code: Code,
+    code: Root,
     term: Arc<Term>,
     text: Arc<str>,
     /// It is made when the expression is first explained, which most never are.
     explainer: OnceLock<Arc<Explainer>>,
+}
+
+/// The code of a whole expression.
+#[derive(Clone, Debug)]
+enum Root {
+    Value(Code),
+    List(ListNode),
 }
 
 impl Expression {
@@ -82,25 +92,83 @@ impl Expression {
         names: &dyn Names,
         wanted: Option<ValueType>,
     ) -> Result<Self, ExpressionError> {
-        let checker = check::TypeChecker { text, names };
-        let term = parser::parse(text).and_then(|ast| match wanted {
-            Some(wanted) => checker.typed(&ast, wanted, "this setting"),
-            None => checker.term(&ast, check::Hint::NONE),
-        });
+        Self::compile_with(text, names, |checker, ast| match wanted {
+            Some(wanted) => checker.typed(ast, wanted, "this setting"),
+            None => checker.term(ast, check::Hint::NONE),
+        })
+    }
+
+    /// Compiles an expression whose result is a list. If `wanted` is given, its items must have that type.
+    ///
+    /// # Errors
+    /// As for [`compile`](Self::compile).
+    pub fn compile_list(
+        text: &str,
+        names: &dyn Names,
+        wanted: Option<ValueType>,
+    ) -> Result<Self, ExpressionError> {
+        Self::compile_with(text, names, |checker, ast| {
+            let list = checker.list(ast, "this setting")?;
+            let Some(wanted) = wanted.filter(|&wanted| wanted != list.value_type) else { return Ok(list) };
+            let message =
+                format!("this setting needs a list of {wanted}, but this is a list of {}", list.value_type);
+            Err(mistake(ast.span, message, "a list has the type of its items"))
+        })
+    }
+
+    /// Compiles an expression whose result may be a single value or a list, of any type.
+    ///
+    /// # Errors
+    /// As for [`compile`](Self::compile).
+    pub fn compile_any(text: &str, names: &dyn Names) -> Result<Self, ExpressionError> {
+        Self::compile_with(text, names, |checker, ast| checker.term_or_list(ast, check::Hint::NONE))
+    }
+
+    fn compile_with(
+        text: &str,
+        names: &dyn Names,
+        check: impl FnOnce(&check::TypeChecker, &parser::Ast) -> check::Checked,
+    ) -> Result<Self, ExpressionError> {
+        let term = parser::parse(text).and_then(|ast| check(&check::TypeChecker { text, names }, &ast));
         let term = term.and_then(|term| lower::check_constants(&term, true).map(|()| term));
         Ok(Self::new(*term.map_err(|error| *error)?, text.into()))
     }
 
     fn new(term: Term, text: Arc<str>) -> Self {
-        Self { code: lower::code(&term), term: Arc::new(term), text, explainer: OnceLock::new() }
+        let code = if term.is_list() {
+            Root::List(lower::list(&term))
+        } else if term.reads_item {
+            let mut marked = term.clone();
+            lower::mark_invariants(&mut marked);
+            Root::Value(lower::code(&marked))
+        } else {
+            Root::Value(lower::code(&term))
+        };
+        Self { code, term: Arc::new(term), text, explainer: OnceLock::new() }
     }
 
-    /// Returns the type of the result.
+    /// Returns the type of the result, or of its items if it is a list.
     pub fn value_type(&self) -> ValueType {
         self.term.value_type
     }
 
-    /// Returns the result, if the expression reads no var, fact or time.
+    /// Returns whether the result is a list, which is read with [`items`](Self::items).
+    pub fn is_list(&self) -> bool {
+        self.term.is_list()
+    }
+
+    /// Returns whether the expression reads [`ITEM`].
+    #[inline]
+    pub fn reads_item(&self) -> bool {
+        self.term.reads_item
+    }
+
+    /// Returns whether the expression calls `claims`, and so depends on what other agents have done.
+    pub fn reads_claims(&self) -> bool {
+        self.term.reads_claims()
+    }
+
+    /// Returns the result, if it is a single value that cannot change in play.
     pub fn constant(&self) -> Option<Value> {
         lower::constant(&self.term)
     }
@@ -133,7 +201,22 @@ impl Expression {
     /// The first fault in the evaluation.
     #[inline]
     pub fn evaluate(&self, inputs: &impl Inputs) -> Result<Value, Fault> {
-        inputs.fault().finish(self.code.evaluate(inputs))
+        let value =
+            if let Root::Value(code) = &self.code { code.evaluate(inputs) } else { zero(self.value_type()) };
+        inputs.fault().finish(value)
+    }
+
+    /// Evaluates a list. A single value gives no items.
+    ///
+    /// # Errors
+    /// The first fault in the evaluation, or a NaN among the items of a fact.
+    #[inline]
+    pub fn items<'l>(&'l self, inputs: &'l impl Inputs) -> Result<Items<'l>, Fault> {
+        let items = if let Root::List(node) = &self.code { node.items(inputs) } else { Items::NONE };
+        if matches!(&items, Items::Computed(buffer) if buffer.as_slice().has_nan()) {
+            inputs.fault().raise(Fault::NotANumber);
+        }
+        inputs.fault().finish(items)
     }
 
     /// Returns whether the result is `true`. This is faster than [`evaluate`](Self::evaluate). Use
@@ -143,7 +226,7 @@ impl Expression {
     /// The first fault in the evaluation.
     #[inline]
     pub fn holds(&self, inputs: &impl Inputs) -> Result<bool, Fault> {
-        inputs.fault().finish(matches!(&self.code, Code::Bool(node) if node.get(inputs)))
+        inputs.fault().finish(matches!(&self.code, Root::Value(Code::Bool(node)) if node.get(inputs)))
     }
 
     /// Returns the result as a number, or 0 if it has another type. This is faster than
@@ -153,7 +236,7 @@ impl Expression {
     /// The first fault in the evaluation.
     #[inline]
     pub fn number(&self, inputs: &impl Inputs) -> Result<f64, Fault> {
-        let number = if let Code::Number(node) = &self.code { node.get(inputs) } else { 0.0 };
+        let number = if let Root::Value(Code::Number(node)) = &self.code { node.get(inputs) } else { 0.0 };
         inputs.fault().refuse_nan(number.into());
         inputs.fault().finish(number)
     }
@@ -163,7 +246,11 @@ impl Expression {
     /// # Errors
     /// A fault that some row meets. Evaluate the rows one by one to learn which.
     pub fn holding(&self, inputs: &impl ColumnInputs, rows: Rows) -> Result<Rows, Fault> {
-        let holding = if let Code::Bool(node) = &self.code { node.holding(inputs, rows) } else { Rows::NONE };
+        let holding = if let Root::Value(Code::Bool(node)) = &self.code {
+            node.holding(inputs, rows)
+        } else {
+            Rows::NONE
+        };
         inputs.fault().finish(holding)
     }
 
@@ -173,15 +260,12 @@ impl Expression {
     /// # Errors
     /// A fault that some row meets. Evaluate the rows one by one to learn which.
     pub fn numbers(&self, inputs: &impl ColumnInputs, rows: Rows, out: &mut Numbers) -> Result<(), Fault> {
-        if let Code::Number(node) = &self.code {
+        if let Root::Value(Code::Number(node)) = &self.code {
             node.fill(inputs, rows, out)
         } else {
             out.fill(0.0)
         }
-        let has_nan = out.iter().fold(false, |found, number| found | number.is_nan());
-        if has_nan && rows.into_iter().any(|row| out[row.index()].is_nan()) {
-            inputs.fault().raise(Fault::NotANumber);
-        }
+        Argument::Column(f64::untyped(&out[..rows.end()])).refuse_nan(rows, inputs.fault());
         inputs.fault().finish(())
     }
 

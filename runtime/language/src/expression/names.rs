@@ -3,17 +3,21 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use super::FaultSlot;
+use super::{FactDeclaration, FaultSlot};
+use crate::columns::ItemBuffer;
 use crate::{Symbol, Value, ValueType, VarValue};
 
 /// The most arguments that a fact takes.
 pub const MOST_ARGS: usize = 4;
 
+/// The name of the item, in a setting that is worked out for each item of a list.
+pub const ITEM: &str = "it";
+
 /// The index at which a var is stored. Lists are numbered separately from single values.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Slot(pub u32);
 
-/// What a name stands for.
+/// What one of a tree's names stands for.
 #[derive(Clone, Debug)]
 pub enum Meaning {
     /// A param.
@@ -41,15 +45,11 @@ pub enum Meaning {
         /// The type of its items.
         holds: ValueType,
     },
-    /// One of the game's facts.
-    Fact {
-        /// The index to pass to [`Inputs::fact`].
-        index: usize,
-        /// The types of its arguments.
-        takes: Vec<ValueType>,
-        /// The type of its value.
-        gives: ValueType,
-        /// The words that it can give, if they are known.
+    /// `it`, in a setting that is worked out for each item of a list.
+    Item {
+        /// The item's type.
+        holds: ValueType,
+        /// The words that it can be, if they are known.
         words: Option<Arc<[Symbol]>>,
     },
     /// A name that is declared but cannot be used in an expression, with the error message for using it.
@@ -58,20 +58,15 @@ pub enum Meaning {
 
 /// The names that an expression may use.
 pub trait Names {
-    /// Returns what `name` stands for, or `None` if it is unknown.
+    /// Returns what `name` stands for, or `None` if the tree does not declare it.
     fn meaning(&self, name: &str) -> Option<Meaning>;
 
-    /// Returns every known name, for suggesting a correction to a typo.
+    /// Returns every known name, facts included, for suggesting a correction to a typo.
     fn all(&self) -> Vec<String>;
 
-    /// Returns the allowed words of the `nth` argument of the fact `name`. An empty list allows any word.
-    fn argument_words(&self, _name: &str, _nth: usize) -> Vec<Symbol> {
-        Vec::new()
-    }
-
-    /// Returns whether the fact `name` is a placeholder, which accepts any arguments.
-    fn takes_any(&self, _name: &str) -> bool {
-        false
+    /// Returns the game's facts. A fact's index here is the one to pass to [`Inputs::fact`].
+    fn facts(&self) -> &[FactDeclaration] {
+        &[]
     }
 }
 
@@ -85,6 +80,15 @@ pub trait Inputs {
 
     /// Computes a fact, from at most [`MOST_ARGS`] arguments. It may raise a fault.
     fn fact(&self, index: usize, args: &[Value]) -> Value;
+
+    /// Computes a fact that is a list into `items`, which is empty. It may raise a fault.
+    fn list_fact(&self, index: usize, args: &[Value], items: &mut ItemBuffer);
+
+    /// Returns the value of [`ITEM`].
+    fn item(&self) -> Value;
+
+    /// Returns how many slots of `key` other agents hold.
+    fn claims(&self, key: Value) -> u32;
 
     /// Returns the agent's clock, in seconds.
     fn time(&self) -> f64;

@@ -87,6 +87,18 @@ impl Arithmetic {
             Self::Remainder => remainder(a, b),
         }
     }
+
+    /// Applies the operator to each pair of parts of two vectors.
+    #[inline]
+    pub(super) fn join(self, a: [f32; 3], b: [f32; 3]) -> [f32; 3] {
+        std::array::from_fn(|axis| self.apply(a[axis].into(), b[axis].into()) as f32)
+    }
+
+    /// Applies the operator to each part of a vector and a number.
+    #[inline]
+    pub(super) fn scale(self, a: [f32; 3], factor: f64) -> [f32; 3] {
+        a.map(|part| self.apply(part.into(), factor) as f32)
+    }
 }
 
 /// Returns `a % b`, or 0 if `a` is within the tolerance of a multiple of `b`, so that `0.3 % 0.1` is 0.

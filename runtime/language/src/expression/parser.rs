@@ -14,6 +14,8 @@ pub(super) struct Ast {
     pub(super) span: Span,
     pub(super) form: AstKind,
     pub(super) args: Vec<Ast>,
+    /// The most indices and parts on any path down from here.
+    suffix_depth: usize,
 }
 
 pub(super) enum AstKind {
@@ -90,13 +92,19 @@ impl ExpressionParser<'_> {
 
     /// Builds a node that spans from `start` to the last token taken.
     fn node(&self, start: Span, form: AstKind, args: Vec<Ast>) -> Parsed {
-        Ok(Box::new(Ast { span: Span::new(start.start, self.taken().end), form, args }))
+        let suffix_depth = args.iter().map(|arg| arg.suffix_depth).max().unwrap_or(0);
+        Ok(Box::new(Ast { span: Span::new(start.start, self.taken().end), form, args, suffix_depth }))
+    }
+
+    fn too_deep(&self) -> BoxedError {
+        let message =
+            format!("the expression is nested deeper than the limit of {}", limits::EXPRESSION_DEPTH);
+        mistake(self.taken(), message, SPLIT)
     }
 
     fn nested(&mut self, part: fn(&mut Self) -> Parsed) -> Parsed {
         if self.depth == limits::EXPRESSION_DEPTH {
-            let message = format!("the expression is nested deeper than the limit of {}", self.depth);
-            return Err(mistake(self.taken(), message, SPLIT));
+            return Err(self.too_deep());
         }
         self.depth += 1;
         let ast = part(self);
@@ -157,26 +165,34 @@ impl ExpressionParser<'_> {
         self.nested(Self::signed).and_then(|operand| self.node(sign, form, vec![*operand]))
     }
 
-    /// Parses an index and parts after a value. Lists and vectors do not nest, so `list[i].x` is the longest valid
-    /// form. A second part is accepted too, so that the checker can say how to write `target.position.x`.
+    /// Parses the indices and parts after a value, as in `list[i].target.position.x`. Each makes the tree deeper,
+    /// so they have a limit too: that of nesting, and one more part on each level, as in `list[list[0].x].x`.
     fn suffixes(&mut self, mut ast: Box<Ast>) -> Parsed {
-        if self.take("[") {
-            let open = self.taken();
-            let index = self.nested(Self::choice)?;
-            self.expect("]", Expected::Closing(open))?;
-            ast = self.node(ast.span, AstKind::Index, vec![*ast, *index])?;
-        }
-        for _ in 0..2 {
-            if !self.take(".") {
-                break;
+        while matches!(self.spelling(), "[" | ".") {
+            if ast.suffix_depth > 2 * limits::EXPRESSION_DEPTH {
+                self.at += 1;
+                return Err(self.too_deep());
             }
-            if self.next().is_none_or(|token| token.kind != TokenKind::Name) {
-                return Err(self.unexpected(Expected::Part));
-            }
-            self.at += 1;
-            ast = self.node(ast.span, AstKind::Part(self.taken()), vec![*ast])?;
+            ast = if self.take("[") { self.index(*ast)? } else { self.part(*ast)? };
+            ast.suffix_depth += 1;
         }
         Ok(ast)
+    }
+
+    fn index(&mut self, list: Ast) -> Parsed {
+        let open = self.taken();
+        let index = self.nested(Self::choice)?;
+        self.expect("]", Expected::Closing(open))?;
+        self.node(list.span, AstKind::Index, vec![list, *index])
+    }
+
+    fn part(&mut self, owner: Ast) -> Parsed {
+        self.at += 1;
+        if self.next().is_none_or(|token| token.kind != TokenKind::Name) {
+            return Err(self.unexpected(Expected::Part));
+        }
+        self.at += 1;
+        self.node(owner.span, AstKind::Part(self.taken()), vec![owner])
     }
 
     fn atom(&mut self) -> Parsed {

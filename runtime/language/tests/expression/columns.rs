@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use proptest::prelude::*;
-use sortie_language::columns::{Numbers, PAGE_ROWS, Row, Rows, ValueColumn};
+use sortie_language::columns::{ItemBuffer, PAGE_ROWS, Row, Rows, ValueColumn, ValueSliceMut};
 use sortie_language::expression::{Argument, ColumnInputs, FaultSlot, Inputs, Slot};
 use sortie_language::{EntityId, Value, ValueType, VarValue};
 
@@ -37,7 +37,7 @@ impl Page {
         Self { worlds: (0..rows).map(world).collect(), columns, fault: FaultSlot::default() }
     }
 
-    fn fact(&self, index: usize, args: &[Argument], row: Row) -> Value {
+    fn fact_in(&self, index: usize, args: &[Argument], row: Row) -> Value {
         self.worlds[row.index()].fact(index, &args.iter().map(|arg| arg.get(row)).collect::<Vec<Value>>())
     }
 
@@ -61,6 +61,18 @@ impl Inputs for Alone<'_> {
         self.0.fact(index, args)
     }
 
+    fn list_fact(&self, index: usize, args: &[Value], items: &mut ItemBuffer) {
+        self.0.list_fact(index, args, items);
+    }
+
+    fn item(&self) -> Value {
+        self.0.item()
+    }
+
+    fn claims(&self, key: Value) -> u32 {
+        self.0.claims(key)
+    }
+
     fn time(&self) -> f64 {
         self.0.time()
     }
@@ -71,20 +83,24 @@ impl Inputs for Alone<'_> {
 }
 
 impl ColumnInputs for Page {
-    fn column(&self, slot: Slot) -> &ValueColumn {
-        &self.columns[slot.0 as usize]
+    fn var(&self, slot: Slot) -> Argument<'_> {
+        Argument::Var(&self.columns[slot.0 as usize])
     }
 
-    fn clocks(&self) -> &Numbers {
-        &[12.5; PAGE_ROWS]
+    fn item(&self) -> Argument<'_> {
+        unreachable!("a page has no item")
     }
 
-    fn fact_numbers(&self, index: usize, args: &[Argument], rows: Rows, out: &mut Numbers) {
-        rows.into_iter().for_each(|row| out[row.index()] = f64::from_value(self.fact(index, args, row)));
+    fn time(&self) -> Argument<'_> {
+        Argument::Constant(12.5.into())
+    }
+
+    fn fact(&self, index: usize, args: &[Argument], rows: Rows, mut out: ValueSliceMut) {
+        rows.into_iter().for_each(|row| out.set(row, self.fact_in(index, args, row)));
     }
 
     fn fact_holding(&self, index: usize, args: &[Argument], rows: Rows) -> Rows {
-        rows.keep(|row| self.fact(index, args, row) == Value::Bool(true))
+        rows.keep(|row| self.fact_in(index, args, row) == Value::Bool(true))
     }
 
     fn row(&self, row: Row) -> impl Inputs {
@@ -127,6 +143,10 @@ fn words_entities_and_arguments_agree() {
         "mood == 'calm' || intruder != NoEntity && distance_to(intruder) < 20",
         "mood != 'calm' && intruder == NoEntity",
         "sees(post, a, mood, flag) ? twice(a) : twice(b)",
+        "intruder.stance == mood || intruder.boss.boss == intruder",
+        "-distance(post, intruder.place) + length(normalize(intruder.place - post) * a) + intruder.place.y",
+        "twice(twice(a) + 1) + count(near(b)) + claims(intruder.boss) + claims(intruder)",
+        "sees(flag ? post : intruder.place, a + 1, stance, a > 1)",
         "a != 16777216 && a >= 0.7",
     ] {
         assert_agree(text, PAGE_ROWS);

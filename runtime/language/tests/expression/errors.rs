@@ -137,7 +137,7 @@ fn names_must_be_known_and_used_as_what_they_are() {
         ⟨distance_to⟩ < 1 ~ the fact `distance_to` takes 1 argument ~ write `distance_to(entity)`
         ⟨clamp(a, 1)⟩ ~ `clamp` takes 3 arguments, not 2 ~ write `clamp(x, low, high)`
         ⟨max(a, b, 1)⟩ ~ `max` takes 2 arguments, not 3 ~ nest them: `max(a, max(b, c))`
-        ⟨health(1)⟩ ~ `health` takes 0 arguments, not 1 ~ write `health()`
+        ⟨health(1)⟩ ~ `health` takes 0 arguments, not 1 ~ write `health`
         ⟨contains(xs)⟩ ~ `contains` takes 2 arguments, not 1 ~ write `contains(list, item)`
         ⟨contains()⟩ ~ `contains` takes 2 arguments, not 0 ~ write `contains(list, item)`
     ",
@@ -159,12 +159,17 @@ fn types_must_fit() {
         1 ⟨/⟩ post ~ `/` cannot join a number and a vector ~ vectors add and subtract, and scale by a number; see also `dot` and `length`
         flag ? post : ⟨0⟩ ~ this branch, like the first, needs a vector, but `0` is a number ~ write a vector as `vec(x, y, z)`
         post.⟨w⟩ ~ a vector has no part `w` ~ a vector's parts are `.x`, `.y` and `.z`
-        intruder.⟨health⟩ ~ only a vector has parts, and `intruder` is an entity ~ no fact gives that; those that take an entity are `distance_to`, `distance`, as in `distance_to(intruder)`
-        post.x.y⟨.⟩z ~ only a vector has parts ~ delete this part
+        intruder.⟨health⟩ ~ no fact `health` or `health_of` takes an entity ~ no fact gives that; those that take an entity are `distance_to`, `distance`, `stance`, `place_of`, `boss_of`, as in `distance_to(intruder)`
+        intruder.⟨plcae⟩ ~ no fact `plcae` or `plcae_of` takes an entity ~ did you mean `place`?
+        ⟨near(3)⟩ == intruder ~ `near(3)` is a list, not a single value ~ write `near(3)[0]`, `count(near(3))` or `contains(near(3), item)`
+        twice(⟨xs⟩) ~ `xs` is a list, not a single value ~ write `xs[0]`, `count(xs)` or `contains(xs, item)`
+        ⟨it⟩ > 0 ~ unknown name `it` ~ `it` is the item only in the `when` and `score` of a `Pick`
+        ⟨claims(a, b)⟩ ~ `claims` takes 1 argument, not 2 ~ write `claims(key)`
+        post.x.⟨y⟩.z ~ no fact `y` or `y_of` takes a number ~ no fact gives that; those that take a number are `twice`, `near`, as in `twice(post.x)`
         ⟨post⟩[0] ~ `[..]` needs a list, but `post` is a vector ~ a vector's parts are `.x`, `.y` and `.z`
-        route[0]⟨[⟩1] ~ only a list has items ~ a vector's parts are `.x`, `.y` and `.z`
+        ⟨route[0]⟩[1] ~ `[..]` needs a list, but `route[0]` is a vector ~ a vector's parts are `.x`, `.y` and `.z`
         xs[⟨flag⟩] ~ an index needs a number, but `flag` is a bool ~ write `(flag ? 1 : 0)`
-        contains(⟨a⟩, 1) ~ `contains` needs a list, but `a` is a number ~ name a var or param that is a list
+        contains(⟨a⟩, 1) ~ `contains` needs a list, but `a` is a number ~ name a var, param or fact that is a list
         contains(nobody, ⟨1⟩) ~ `contains`, for this list, needs an entity, but `1` is a number ~ use a var, param or fact that gives an entity
         distance(⟨a⟩) ~ `distance` needs an entity, but `a` is a number ~ use a var, param or fact that gives an entity
         lerp(post, post, ⟨flag⟩) ~ `lerp` needs a number, but `flag` is a bool ~ write `(flag ? 1 : 0)`

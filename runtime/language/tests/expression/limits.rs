@@ -44,6 +44,14 @@ fn nesting_runs_up_to_its_limit_and_is_refused_past_it() {
 }
 
 #[test]
+fn chain_of_parts_has_a_limit() {
+    let chain = |parts: usize| format!("intruder{}", ".boss".repeat(parts));
+    assert_eq!(on_a_small_stack(chain(2 * EXPRESSION_DEPTH)), "Entity(135)");
+    let error = Expression::compile(&chain(800), &World::new(), None).unwrap_err();
+    assert_eq!(error.message, "the expression is nested deeper than the limit of 64");
+}
+
+#[test]
 fn text_past_the_limit_is_refused() {
     let longest = format!("{:EXPRESSION_BYTES$}", "a");
     assert_eq!(compile(&longest).text(), longest);

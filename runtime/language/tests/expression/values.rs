@@ -16,6 +16,74 @@ fn assert_gives(cases: &[(&str, &str)]) {
 }
 
 #[test]
+fn list_facts_serve_as_lists() {
+    assert_gives(&[
+        ("count(near(3))", "3"),
+        ("near(b)[a]", "Entity(3)"),
+        ("contains(near(7), intruder) && !contains(near(6), intruder)", "true"),
+        ("count(near(count(near(4))))", "4"),
+        ("a.near[1].place.x", "2"),
+    ]);
+    assert_eq!(
+        compile("near(0)[0]").evaluate(&World::new()),
+        Err(Fault::OutOfRange { index: 0.0, items: 0 })
+    );
+}
+
+#[test]
+fn part_is_a_fact_of_one_argument() {
+    assert_gives(&[
+        ("intruder.distance_to", "14"),
+        ("intruder.boss.place", "(8, 1, 0)"),
+        ("stance", "\"angry\""),
+        ("intruder.stance", "\"calm\""),
+        ("post.x.twice", "6"),
+    ]);
+}
+
+#[test]
+fn angles_are_in_degrees_and_exact_at_right_angles() {
+    assert_gives(&[
+        ("vec(sin(0), sin(90), sin(-90))", "(0, 1, -1)"),
+        ("vec(sin(180), cos(90), cos(270))", "(0, 0, 0)"),
+        ("cos(360 * 1e6 + 180)", "-1"),
+        ("sin(30) == 0.5 && cos(-60) == 0.5 && sin(210) == -0.5 && cos(135) == -sqrt(0.5)", "true"),
+        // These are the bits that every platform must give.
+        ("sin(1)", "0.01745240643728351"),
+        ("cross(vec(1, 0), vec(0, 2))", "(0, 0, 2)"),
+        ("cross(vec(1, 2, 3), vec(4, 5, 6))", "(-3, 6, -3)"),
+    ]);
+    let angle =
+        |text: &str| Expression::compile(text, &NoNames, None).unwrap().constant().unwrap().to_string();
+    assert_eq!(
+        angle(
+            "vec(angle(post, post), angle(post, -post), angle(post, vec(0, 1)))"
+                .replace("post", "vec(3, 0, 4)")
+                .as_str()
+        ),
+        "(0, 180, 90)"
+    );
+    assert_eq!(angle("angle(vec(0, 0), vec(-1, -1, -1))"), "0");
+}
+
+struct NoNames;
+
+impl Names for NoNames {
+    fn meaning(&self, _: &str) -> Option<Meaning> {
+        None
+    }
+
+    fn all(&self) -> Vec<String> {
+        Vec::new()
+    }
+}
+
+#[test]
+fn fact_hides_a_later_function_of_its_shape() {
+    assert_gives(&[("angle(post, post)", "-1")]);
+}
+
+#[test]
 fn values_and_names() {
     assert_gives(&[
         ("3", "3"),

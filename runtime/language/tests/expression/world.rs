@@ -2,15 +2,16 @@
 
 use std::cell::RefCell;
 use std::collections::VecDeque;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use sortie_language::ValueType::{self, Bool, Entity, Number, Vector};
-use sortie_language::expression::{Expression, FaultSlot, Inputs, Meaning, Names, Slot};
+use sortie_language::columns::ItemBuffer;
+use sortie_language::expression::{Expression, FactDeclaration, FaultSlot, Inputs, Meaning, Names, Slot};
 use sortie_language::{EntityId, Symbol, Value, VarValue};
 
 const VARS: [&str; 9] = ["a", "b", "flag", "post", "mood", "word", "intruder", "größe", "my-var"];
 const LISTS: [&str; 3] = ["xs", "route", "nobody"];
-const FACTS: [(&str, &[ValueType], ValueType); 7] = [
+const FACTS: [(&str, &[ValueType], ValueType); 12] = [
     ("health", &[], Number),
     ("distance_to", &[Entity], Number),
     ("distance", &[Entity], Number),
@@ -18,6 +19,11 @@ const FACTS: [(&str, &[ValueType], ValueType); 7] = [
     ("stance", &[], ValueType::Symbol),
     ("twice", &[Number], Number),
     ("sees", &[Vector, Number, ValueType::Symbol, Bool], Bool),
+    ("near", &[Number], Entity),
+    ("stance", &[Entity], ValueType::Symbol),
+    ("place_of", &[Entity], Vector),
+    ("boss_of", &[Entity], Entity),
+    ("angle", &[Vector, Vector], Number),
 ];
 
 pub(crate) struct World {
@@ -67,7 +73,7 @@ impl World {
 
 impl Names for World {
     fn meaning(&self, name: &str) -> Option<Meaning> {
-        let words = matches!(name, "mood" | "stance").then(|| words(&["calm", "angry"]));
+        let words = (name == "mood").then(|| words(&["calm", "angry"]));
         if let Some(index) = VARS.iter().position(|var| *var == name) {
             return Some(Meaning::Var {
                 slot: Slot(index as u32),
@@ -77,14 +83,6 @@ impl Names for World {
         }
         if let Some(index) = LISTS.iter().position(|list| *list == name) {
             return Some(Meaning::List { slot: Slot(index as u32), holds: [Number, Vector, Entity][index] });
-        }
-        if let Some(index) = FACTS.iter().position(|fact| fact.0 == name) {
-            return Some(Meaning::Fact {
-                index,
-                takes: FACTS[index].1.to_vec(),
-                gives: FACTS[index].2,
-                words,
-            });
         }
         Some(match name {
             "nerve" => Meaning::Constant(self.nerve.into()),
@@ -96,6 +94,20 @@ impl Names for World {
             "gait" => Meaning::Unusable("the param `gait` is not a value".into()),
             _ => return None,
         })
+    }
+
+    fn facts(&self) -> &[FactDeclaration] {
+        static ALL: LazyLock<[FactDeclaration; FACTS.len()]> = LazyLock::new(|| {
+            FACTS.map(|(name, takes, gives)| {
+                let mut fact = FactDeclaration::new(name, takes.to_vec(), gives);
+                fact.is_list = name == "near";
+                if name == "stance" {
+                    fact.words = vec!["calm".into(), "angry".into()];
+                }
+                fact
+            })
+        });
+        &*ALL
     }
 
     fn all(&self) -> Vec<String> {
@@ -121,11 +133,28 @@ impl Inputs for World {
             ("health", []) => 0.25.into(),
             ("distance_to" | "distance", [Value::Entity(id)]) => (id.unwrap_or(0) as f64 * 2.0).into(),
             ("count", []) => 99.0.into(),
+            ("stance", [_]) => symbol("calm").into(),
+            ("place_of", [Value::Entity(id)]) => [id.unwrap_or(0) as f32, 1.0, 0.0].into(),
+            ("boss_of", [Value::Entity(id)]) => id.map(|id| EntityId(id + 1)).into(),
+            ("angle", _) => (-1.0).into(),
             ("stance", []) => symbol("angry").into(),
             ("twice", [Value::Number(number)]) => (number * 2.0).into(),
             ("sees", [_, _, _, last]) => *last,
             _ => panic!("{name} was given {args:?}"),
         }
+    }
+
+    /// `near(n)` is the entities from 1 to `n`.
+    fn list_fact(&self, _: usize, args: &[Value], items: &mut ItemBuffer) {
+        items.writer().extend((1..=u64::from_value(args[0])).map(|id| Some(EntityId(id))));
+    }
+
+    fn item(&self) -> Value {
+        unreachable!("the guard has no item")
+    }
+
+    fn claims(&self, key: Value) -> u32 {
+        u32::from(key == self.vars[6])
     }
 
     fn time(&self) -> f64 {

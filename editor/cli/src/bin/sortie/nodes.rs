@@ -43,7 +43,7 @@ impl Nodes {
         let vocabulary = manifest.vocabulary();
         let found = [
             manifest.get(&name).map(entry),
-            vocabulary.fact(&name).and_then(|(_, fact)| facts(std::slice::from_ref(fact))),
+            facts(&Vec::from_iter(vocabulary.facts_named(&name).map(|(_, fact)| fact.clone()))),
             vocabulary.event(&name).and_then(|(_, event)| events(std::slice::from_ref(event))),
         ];
         let found: Vec<String> = found.into_iter().flatten().collect();
@@ -89,14 +89,12 @@ fn reference(manifest: &Manifest, only: Option<Part>) -> String {
 
 fn facts(facts: &[FactDeclaration]) -> Option<String> {
     let rows = facts.iter().map(|fact| {
-        let takes: Vec<String> = fact.takes.iter().map(ToString::to_string).collect();
-        let takes = if takes.is_empty() { String::new() } else { format!("({})", takes.join(", ")) };
         let gives = if fact.words.is_empty() {
-            fact.gives.to_string()
+            fact.result()
         } else {
-            format!("one of `'{}'`", fact.words.join("'`, `'"))
+            format!("{} of `'{}'`", if fact.is_list { "list" } else { "one" }, fact.words.join("'`, `'"))
         };
-        row([format!("`{}{takes}`", fact.name), gives + &in_unit(fact.unit.as_deref()), fact.doc.clone()])
+        row([format!("`{}`", fact.signature()), gives + &in_unit(fact.unit.as_deref()), fact.doc.clone()])
     });
     table("## Facts\n\nExpressions can read these.\n\n| Fact | Gives | Meaning |", rows.collect())
 }

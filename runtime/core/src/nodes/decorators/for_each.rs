@@ -3,8 +3,10 @@
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
+use sortie_language::columns::Items;
 use sortie_language::declare::Operand;
 
+use crate::bindings::CompiledList;
 use crate::nodes::built_in::*;
 use crate::storage::{BuiltInState, List, OldState};
 use crate::{ListInput, Value, Var};
@@ -40,7 +42,7 @@ impl BuiltIn for ForEach {
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Progress {
     index: u32,
-    /// The items that a list var had as the loop began. They are shared with the var until that is written.
+    /// The items that a list var or fact had as the loop began. They are shared with the var until that is written.
     items: Option<List>,
     /// The buffer that was left over when the var was written during the last run. The next run copies the items into
     /// it, so that the var's next write allocates nothing.
@@ -66,6 +68,16 @@ impl Progress {
         })
     }
 
+    /// Returns the items that `compute` gave at the first call of this run.
+    fn computed_items<'l>(&mut self, compute: impl FnOnce() -> Items<'l>) -> &List {
+        self.items.get_or_insert_with(|| {
+            let mut list = self.spare.take().unwrap_or_default();
+            Arc::make_mut(&mut list).clear();
+            Arc::make_mut(&mut list).extend(compute().into_values());
+            list
+        })
+    }
+
     fn rewind(&mut self) {
         self.index = 0;
         if let Some(items) = self.items.take() {
@@ -85,8 +97,11 @@ impl ForEach {
     fn item<H: Host>(&self, progress: &mut Progress, cx: &Context<H>) -> Option<(Value, usize)> {
         let index = progress.index as usize;
         let items = match self.list.operand() {
-            Operand::Var(column) => &**progress.items(&cx.vars.lists[column as usize][cx.row.index()]),
-            constant => cx.list(constant),
+            Operand::Var(column) => progress.items(&cx.vars.lists[column as usize][cx.row.index()]),
+            Operand::Compiled(list) => match &cx.bindings.lists[list as usize] {
+                CompiledList::Constant(items) => return Some((*items.get(index)?, items.len())),
+                CompiledList::Computed(_) => progress.computed_items(|| cx.read_list(self.list)),
+            },
         };
         Some((*items.get(index)?, items.len()))
     }

@@ -1,24 +1,17 @@
 //! `Set`
 
-use crate::nodes::built_in::*;
-use crate::{Action, Value, Var};
+use sortie_language::wording::count;
 
-/// Sets a var, and succeeds.
+use crate::nodes::built_in::*;
+use crate::nodes::settings::{AnyInput, AnyVar};
+
+/// Sets a var, and succeeds. A list var gets a copy of the list.
 #[derive(Leaf)]
 pub(crate) struct Set {
     /// The var to set.
-    pub(crate) var: Var<Value>,
+    var: AnyVar,
     /// Its new value.
-    pub(crate) to: Input<Value>,
-}
-
-impl<H: Host> Action<H> for Set {
-    fn act(&self, cx: &mut Context<H>) -> bool {
-        let value = cx.read(self.to);
-        cx.explain(|| format!("from {} to {value}", cx.read(self.var)));
-        cx.set(self.var, value);
-        true
-    }
+    to: AnyInput,
 }
 
 impl BuiltIn for Set {
@@ -29,6 +22,21 @@ impl BuiltIn for Set {
     }
 
     fn compile<H: Host>(self, _: &[Child]) -> Op<H> {
-        Op::action(self)
+        match (self.var, self.to) {
+            (AnyVar::One(var), AnyInput::One(to)) => Op::instant(move |cx| {
+                let value = cx.read(to);
+                cx.explain(|| format!("from {} to {value}", cx.read(var)));
+                cx.set(var, value);
+                true
+            }),
+            (AnyVar::List(list), AnyInput::List(to)) => Op::instant(move |cx| {
+                let items = cx.copy_list(list, to);
+                if !cx.has_faulted() {
+                    cx.explain(|| format!("copied {}", count(items, "item")));
+                }
+                true
+            }),
+            _ => unreachable!("the checker gives a list var a list, and no other var"),
+        }
     }
 }

@@ -1,0 +1,208 @@
+//! `Pick`
+
+use std::cell::Cell;
+
+use sortie_language::columns::ValueSlice;
+use sortie_language::expression::{ShortValue, compare};
+use sortie_language::wording::count;
+
+use crate::draw::{Anchor, Color, Form, Shape};
+use crate::nodes::built_in::*;
+use crate::nodes::settings::{AnyVar, ForItem};
+use crate::storage::PAGE_ROWS;
+use crate::{Action, EntityId, ListInput, Note, Value};
+
+/// The most items that an explanation lists, of the best and again of those that were left out.
+const MOST_SHOWN: usize = 16;
+
+/// Picks the best item of a list. Fails, and writes nothing, if no item is left.
+#[derive(Leaf)]
+pub(crate) struct Pick {
+    /// The items: a constant, a var, or a fact such as `Expr("enemies(900)")`.
+    list: ListInput<Value>,
+    /// Gets the item. A list var gets the best `top` in order, with no draw.
+    into: AnyVar,
+    /// Items for which this is false are left out. `it` is the item.
+    #[setting(default = true)]
+    when: ForItem<bool>,
+    /// The highest wins, and the earliest of equals. `it` is the item.
+    #[setting(default = 0)]
+    score: ForItem<f64>,
+    /// Draws among the best k, up to this many, at odds of k, k - 1, .. 1.
+    #[setting(default = 1, min = 1)]
+    top: Input<u32>,
+}
+
+impl BuiltIn for Pick {
+    const KIND: NodeKind = NodeKind::Action;
+
+    fn inspect(&self, _: &mut Inspection) -> Flow {
+        EITHER
+    }
+
+    fn compile<H: Host>(self, _: &[Child]) -> Op<H> {
+        Op::action(self)
+    }
+}
+
+/// An item that `when` has let through.
+#[derive(Clone, Copy)]
+struct Candidate {
+    /// Its position in the list.
+    index: usize,
+    score: f64,
+}
+
+thread_local! {
+    /// The memory of the last ranking, which the next one uses again.
+    static SPARE: Cell<Vec<Candidate>> = const { Cell::new(Vec::new()) };
+}
+
+impl<H: Host> Action<H> for Pick {
+    fn act(&self, cx: &mut Context<H>) -> bool {
+        let (buffer, top) = (cx.read_list(self.list).into_buffer(), cx.read(self.top).max(1) as usize);
+        let (items, mut best) = (buffer.as_slice(), SPARE.take());
+        self.rank(items, top, &mut best, cx);
+        if !cx.has_faulted() {
+            let picked = match self.into {
+                AnyVar::One(_) if best.len() > 1 => {
+                    std::slice::from_ref(&best[draw(best.len(), cx.random())])
+                }
+                _ => &best,
+            };
+            if cx.is_watched() {
+                self.explain(items, picked, cx);
+            }
+            let item = |candidate: &Candidate| items.get(candidate.index, None);
+            match (self.into, picked.first()) {
+                (_, None) => {}
+                (AnyVar::One(var), Some(first)) => cx.set(var, item(first)),
+                (AnyVar::List(list), _) => cx.set_list(list, picked.iter().map(item)),
+            }
+        }
+        let has_picked = !best.is_empty();
+        SPARE.set(best);
+        has_picked
+    }
+}
+
+impl Pick {
+    /// Replaces `best` with the best `top` of `items`, in order.
+    #[inline]
+    fn rank<H: Host>(&self, items: ValueSlice, top: usize, best: &mut Vec<Candidate>, cx: &Context<H>) {
+        best.clear();
+        let mut scores = [0.0; PAGE_ROWS];
+        for start in (0..items.len()).step_by(PAGE_ROWS).take_while(|_| !cx.has_faulted()) {
+            let (some, rows) = self.admitted(items, start, cx);
+            if rows.is_empty() || cx.has_faulted() {
+                continue;
+            }
+            cx.item_numbers(self.score.0, some, rows, &mut scores);
+            for row in rows {
+                admit(best, top, Candidate { index: start + row.index(), score: scores[row.index()] });
+            }
+        }
+    }
+
+    /// Returns the items from `start` on, and those among the first 64 of them that `when` lets through.
+    #[inline]
+    fn admitted<'i, H: Host>(
+        &self,
+        items: ValueSlice<'i>,
+        start: usize,
+        cx: &Context<H>,
+    ) -> (ValueSlice<'i>, Rows) {
+        let some = items.part(start, PAGE_ROWS);
+        (some, cx.items_holding(self.when.0, some, Rows::first(some.len())))
+    }
+
+    /// Adds a sentence, a table of the items, and a pin for each scored item that has a place.
+    #[cold]
+    fn explain<H: Host>(&self, items: ValueSlice, picked: &[Candidate], cx: &Context<H>) {
+        let item = |index: usize| items.get(index, None);
+        let short = |value: Value| ShortValue(Some(value)).to_string();
+        let is_picked = |index: usize| picked.iter().any(|candidate| candidate.index == index);
+        let (mut best, mut left_out) = (Vec::new(), Vec::new());
+        // The settings are read again as part of a note, where they cannot affect the tick.
+        cx.explain(|| {
+            self.rank(items, MOST_SHOWN, &mut best, cx);
+            // A draw may have gone further down than the table does.
+            best.extend(picked.first().filter(|first| best.iter().all(|shown| shown.index != first.index)));
+            for start in (0..items.len()).step_by(PAGE_ROWS) {
+                let (some, rows) = self.admitted(items, start, cx);
+                left_out.extend((Rows::first(some.len()) - rows).into_iter().map(|row| start + row.index()));
+            }
+            let (all, left) = (count(items.len(), "item"), items.len() - left_out.len());
+            match picked {
+                [] if items.is_empty() => "the list is empty".to_owned(),
+                [] => format!("`when` leaves none of {all}"),
+                [one] => format!("picked {}, with {left} of {all} left", in_sentence(item(one.index))),
+                some => format!("picked the best {}, with {left} of {all} left", some.len()),
+            }
+        });
+        if items.is_empty() {
+            return;
+        }
+        cx.explain(|| {
+            let scored = best.iter().map(|&Candidate { index, score }| {
+                let (verdict, from) = (if is_picked(index) { "picked" } else { "" }, self.score.0);
+                let from = cx.explain_for_item(from, item(index)).unwrap_or_default();
+                vec![short(item(index)), short(score.into()), verdict.to_owned(), from]
+            });
+            let unscored = left_out.iter().take(MOST_SHOWN).map(|&index| {
+                let from = cx.explain_for_item(self.when.0, item(index)).unwrap_or_default();
+                vec![short(item(index)), String::new(), "left out".to_owned(), from]
+            });
+            let columns = ["item", "score", "result", "from"].map(String::from).into();
+            Note::Table { columns, rows: scored.chain(unscored).collect() }
+        });
+        for &Candidate { index, score } in &best {
+            let on = match item(index) {
+                Value::Vector(point) => Anchor::Point(point),
+                Value::Entity(Some(id)) => Anchor::Entity(EntityId(id)),
+                _ => continue,
+            };
+            let (is_tethered, color) =
+                if is_picked(index) { (true, Color::GREEN) } else { (false, Color::GRAY) };
+            cx.draw(|| {
+                Shape::from(Form::Pin { on, corners: 6, is_tethered }).color(color).label(short(score.into()))
+            });
+        }
+    }
+}
+
+fn in_sentence(item: Value) -> String {
+    let short = ShortValue(Some(item));
+    if matches!(item, Value::Vector(_)) { format!("({short})") } else { short.to_string() }
+}
+
+/// Puts `candidate` in its place among the `best`, and keeps only the first `top`. Scores are compared as by `>` in an
+/// expression, so a later item does not win by a rounding error.
+#[inline(always)]
+fn admit(best: &mut Vec<Candidate>, top: usize, candidate: Candidate) {
+    let beats = |other: &Candidate| {
+        candidate.score > other.score
+            && compare(candidate.score, other.score).is_some_and(|order| order.is_gt())
+    };
+    if best.len() < top {
+        best.push(candidate);
+    } else if !beats(&best[top - 1]) {
+        return;
+    }
+    let mut place = best.len() - 1;
+    while place > 0 && beats(&best[place - 1]) {
+        best[place] = best[place - 1];
+        place -= 1;
+    }
+    best[place] = candidate;
+}
+
+/// Returns one of `ranks` places at odds of `ranks`, `ranks - 1`, .. 1, for a `fraction` from 0 up to 1.
+fn draw(ranks: usize, fraction: f64) -> usize {
+    let mut ticket = fraction * ranks as f64 * (ranks + 1) as f64 / 2.0;
+    let holds_ticket = |&rank: &usize| {
+        ticket -= (ranks - rank) as f64;
+        ticket < 0.0
+    };
+    (0..ranks).find(holds_ticket).unwrap_or(ranks - 1)
+}
