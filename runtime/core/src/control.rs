@@ -38,13 +38,13 @@ use std::fmt;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::{Context, Host, Leaf, Status};
+use crate::{Context, Host, Leaf, SerdeOrUnsaved, Status};
 
 /// A node with a list of children.
 ///
 /// Every `start` is followed by exactly one `finish` or one `halt`. Before either, the engine has
 /// halted the children that were still running.
-pub trait Composite<H: Host>: Leaf {
+pub trait Composite<H: Host>: Leaf + SerdeOrUnsaved<Self::State> {
     /// What one agent remembers; `()` if nothing. The state is kept from one run to the next, and goes through
     /// reloads and into snapshots. Reset anything that belongs to a single run in [`start`](Self::start).
     type State: Clone + Default + Send + Serialize + DeserializeOwned + 'static;
@@ -80,7 +80,7 @@ pub trait Composite<H: Host>: Leaf {
 }
 
 /// A node with one child. It starts, finishes and is halted as a [`Composite`] is.
-pub trait Decorator<H: Host>: Leaf {
+pub trait Decorator<H: Host>: Leaf + SerdeOrUnsaved<Self::State> {
     /// What one agent remembers, as for a [`Composite`](Composite::State).
     type State: Clone + Default + Send + Serialize + DeserializeOwned + 'static;
 

@@ -58,11 +58,25 @@ pub trait Action<H: Host>: Leaf {
     fn act(&self, cx: &mut Context<H>) -> bool;
 }
 
+/// Holds for every node whose `State` serde can write and read. Its only job is to make the compiler's error name
+/// [`Unsaved`](crate::Unsaved), so never implement it.
+// As a bound on the state itself, this would be hidden by the errors for serde's traits, which have the same place.
+#[diagnostic::on_unimplemented(
+    message = "the state `{State}` cannot be saved: derive serde's traits for it, or wrap it in `sortie::Unsaved`",
+    label = "this node's state goes into saves",
+    note = "to save it, add `#[derive(serde::Serialize, serde::Deserialize)]`",
+    note = "with `type State = sortie::Unsaved<{State}>`, the node starts afresh after a restore"
+)]
+pub trait SerdeOrUnsaved<State> {}
+
+#[diagnostic::do_not_recommend]
+impl<Node, State: Serialize + DeserializeOwned> SerdeOrUnsaved<State> for Node {}
+
 /// A leaf that may run for many ticks.
 ///
 /// Every `start` is followed by exactly one finish, which is a `tick` that does not return
 /// [`Status::Running`], or by exactly one `halt`.
-pub trait Task<H: Host>: Leaf {
+pub trait Task<H: Host>: Leaf + SerdeOrUnsaved<Self::State> {
     /// What one agent remembers from start to end; `()` if nothing. A rollback clones it, and a save
     /// serialises it, unless it is wrapped in [`Unsaved`](crate::Unsaved).
     type State: Clone + Default + Send + Serialize + DeserializeOwned + 'static;

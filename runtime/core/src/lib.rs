@@ -101,7 +101,7 @@ pub use error::Error;
 pub use fault::Fault;
 pub use game::About;
 pub use host::{Host, Status};
-pub use leaf::{Action, Condition, Leaf, Task};
+pub use leaf::{Action, Condition, Leaf, SerdeOrUnsaved, Task};
 pub use manifest::{Manifest, check};
 pub use refusal::Refusal;
 pub use registry::Leaves;

@@ -1,4 +1,4 @@
-//! Derive macros for Sortie's leaves and settings. Use them through the `sortie` crate.
+//! Macros that declare leaves and settings, and embed trees. Use them through the `sortie` crate.
 //!
 //! `Leaf` and `Setting` each generate a declaration, which the checker and the editor read, and a `build`
 //! function, which creates the value from checked data. `build` reads fields and variants by their index in
@@ -40,7 +40,8 @@ const RESERVED: [&str; 4] = ["name", "enabled", "child", "children"];
 #[proc_macro_derive(Leaf, attributes(leaf, setting))]
 pub fn derive_leaf(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
     let input = parse_macro_input!(input as DeriveInput);
-    leaf(&input).unwrap_or_else(Error::into_compile_error).into()
+    let declare = quote!(fn declare(_: ::sortie::NodeKind) -> ::sortie::Declaration);
+    leaf(&input).unwrap_or_else(|error| refuse(&input, error, quote!(Leaf), declare)).into()
 }
 
 /// Lets a struct, or an enum without data, be the type of a setting or of a whole RON file.
@@ -49,7 +50,8 @@ pub fn derive_leaf(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
 #[proc_macro_derive(Setting, attributes(setting))]
 pub fn derive_setting(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
     let input = parse_macro_input!(input as DeriveInput);
-    setting(&input).unwrap_or_else(Error::into_compile_error).into()
+    let declare = quote!(fn setting_type() -> ::sortie::SettingType);
+    setting(&input).unwrap_or_else(|error| refuse(&input, error, quote!(Setting), declare)).into()
 }
 
 /// Lets an enum without data be read and written as a `OneOf` var, or be a fact's value.
@@ -60,6 +62,20 @@ pub fn derive_setting(input: proc_macro::TokenStream) -> proc_macro::TokenStream
 pub fn derive_var_value(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
     let input = parse_macro_input!(input as DeriveInput);
     words::var_value(&input).unwrap_or_else(Error::into_compile_error).into()
+}
+
+/// Generates `error`, with an implementation of the trait that never runs. Without that, each use of the type would be
+/// reported too. `declare` is the signature of the trait's function other than `build`.
+fn refuse(input: &DeriveInput, error: Error, trait_name: TokenStream, declare: TokenStream) -> TokenStream {
+    let (ident, error) = (&input.ident, error.into_compile_error());
+    let (generics, arguments, bounds) = input.generics.split_for_impl();
+    quote! {
+        #error
+        impl #generics ::sortie::#trait_name for #ident #arguments #bounds {
+            #declare { ::std::unreachable!() }
+            fn build(_: &::sortie::__private::Data) -> Self { ::std::unreachable!() }
+        }
+    }
 }
 
 fn leaf(input: &DeriveInput) -> Result<TokenStream> {
@@ -135,13 +151,16 @@ fn expand_fields(fields: &Fields) -> Result<(TokenStream, TokenStream)> {
             continue;
         }
         let index = declarations.len();
+        // Every use of the type has this one form. If the type is no setting, the compiler then makes the same error
+        // for each use, and shows it once.
+        let as_setting = quote!(<#ty as ::sortie::Setting>);
         declarations.push(quote!({
-            #[allow(unused_mut)]
-            let mut setting = ::sortie::SettingDeclaration::of::<#ty>(#name).with_doc(#doc);
+            let mut setting = ::sortie::SettingDeclaration::new(#name, #as_setting::setting_type()).with_doc(#doc);
+            #as_setting::narrow(&mut setting);
             #statements
             setting
         }));
-        values.push(quote!(#ident: <#ty as ::sortie::Setting>::build(data.item(#index))));
+        values.push(quote!(#ident: #as_setting::build(data.item(#index))));
     }
     Ok((quote!(::std::vec![#(#declarations),*]), quote!(let _ = data; Self { #(#values),* })))
 }

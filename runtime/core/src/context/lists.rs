@@ -10,6 +10,7 @@ use sortie_language::limits::LIST_ITEMS;
 use sortie_language::wording::{printable, thousands};
 
 use super::Context;
+use super::unset::unlinked_list;
 use super::vars::{ReadBy, conclude};
 use crate::bindings::CompiledList;
 use crate::{Host, ListInput, ListVar, Value, VarValue};
@@ -54,10 +55,12 @@ impl<H: Host> Context<'_, '_, '_, H> {
     fn list_as(&self, operand: Operand, by: ReadBy) -> Items<'_> {
         match operand {
             Operand::Var(column) => self.stored(column as usize).into(),
-            Operand::Compiled(index) => match &self.bindings.lists[index as usize] {
-                CompiledList::Constant(items) => Items::Stored(items, &[]),
-                CompiledList::Computed(expression) => self.compute(expression, by),
-            },
+            Operand::Compiled(index) => {
+                match self.bindings.lists.get(index as usize).unwrap_or_else(|| unlinked_list()) {
+                    CompiledList::Constant(items) => Items::Stored(items, &[]),
+                    CompiledList::Computed(expression) => self.compute(expression, by),
+                }
+            }
         }
     }
 
@@ -104,12 +107,12 @@ impl<H: Host> Context<'_, '_, '_, H> {
 
     #[inline]
     fn stored(&self, column: usize) -> &VecDeque<Value> {
-        &self.vars.lists[column][self.row.index()]
+        self.vars.list(column as u32, self.row)
     }
 
     /// Returns a list for writing, or `None` after a fault.
     fn list_mut<T>(&mut self, list: ListVar<T>) -> Option<&mut VecDeque<Value>> {
-        (!self.has_faulted()).then(|| Arc::make_mut(&mut self.vars.lists[column_of(list)][self.row.index()]))
+        (!self.has_faulted()).then(|| Arc::make_mut(self.vars.list_mut(column_of(list) as u32, self.row)))
     }
 }
 

@@ -3,6 +3,7 @@
 mod items;
 mod lists;
 mod reader;
+mod unset;
 mod vars;
 
 use std::any::Any;

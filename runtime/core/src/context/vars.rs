@@ -50,9 +50,7 @@ impl<'w, H: Host> Context<'_, '_, 'w, H> {
         match input {
             Input::Constant(value) => value,
             Input::Var(var) => match var.operand() {
-                Operand::Var(column) => {
-                    self.convert(self.vars.values[column as usize].get(self.row, T::TYPE))
-                }
+                Operand::Var(column) => self.convert(self.vars.value(column).get(self.row, T::TYPE)),
                 // The parts are passed on one by one, so that the context itself can stay in registers.
                 Operand::Compiled(index) => evaluate::<T, H>(
                     self.agent,
@@ -102,7 +100,7 @@ impl<'w, H: Host> Context<'_, '_, 'w, H> {
         if let Operand::Var(column) = var.operand()
             && self.may_write(var, value)
         {
-            self.vars.values[column as usize].set(self.row, value);
+            self.vars.value_mut(column).set(self.row, value);
         }
     }
 

@@ -15,7 +15,7 @@ use crate::control::{Composite, Decorator};
 use crate::dynamic::Behaviour;
 use crate::nodes::custom::{AsComposite, Custom};
 use crate::run::{Log, Node, Op, Page, Program, TickInput, Work};
-use crate::storage::{Carried, Row, Rows, Stream};
+use crate::storage::{Carried, Row, Rows, Stream, Vars};
 use crate::{
     Action, Condition, HaltCause, Happening, Host, ListVar, Note, Outline, Sources, Status, Task, TreeCall,
     Var, VarValue,
@@ -48,18 +48,33 @@ use crate::{
 /// assert_eq!(rig.get(sack), 3.0);
 /// assert_eq!(rig.notes(), ["the sack holds 3 kg"]);
 /// ```
+///
+/// # Panics
+/// If `index` is over 65,535.
+#[track_caller]
 pub const fn var<T: VarValue>(index: usize) -> Var<T> {
-    Var::at(Operand::Var(index as u32))
+    Var::at(operand_at(index))
 }
 
 /// Returns a list for a leaf under test. Lists are numbered apart from vars. Give it items with [`Rig::set_list`].
+///
+/// # Panics
+/// If `index` is over 65,535.
+#[track_caller]
 pub const fn list<T: VarValue>(index: usize) -> ListVar<T> {
-    ListVar::at(Operand::Var(index as u32))
+    ListVar::at(operand_at(index))
 }
 
-fn index_of(operand: Operand) -> usize {
-    let (Operand::Var(index) | Operand::Compiled(index)) = operand;
-    index as usize
+#[track_caller]
+const fn operand_at(index: usize) -> Operand {
+    assert!(index <= u16::MAX as usize, "the vars and the lists of a rig are numbered from 0 to 65,535");
+    Operand::Var(index as u32)
+}
+
+#[track_caller]
+fn index_of(operand: Operand) -> u32 {
+    let Operand::Var(index) = operand else { panic!("a rig takes only what `kit::var` or `kit::list` made") };
+    index
 }
 
 /// Runs one node as the engine would, for an agent and a world that the test makes up.
@@ -166,6 +181,9 @@ impl<H: Host> Rig<H> {
     }
 
     /// Adds `dt` seconds to the clock and ticks the node. One that is not running is started first.
+    ///
+    /// # Panics
+    /// If the node uses a [`var`] or a [`list`] that has not been set. The message names the call to add.
     pub fn tick(&mut self, agent: H::Agent<'_>, world: &H::World<'_>, dt: impl Into<f64>) -> Status {
         self.run(Work::Tick, TickInput::new(&mut [Some(agent)], world, sanitize_dt(dt.into())))
     }
@@ -202,35 +220,43 @@ impl<H: Host> Rig<H> {
 
     /// Gives a [`var`] a value, and with it its type.
     pub fn set<T: VarValue>(&mut self, var: Var<T>, value: T) {
-        let (values, index) = (&mut self.page.memory.vars.values, index_of(var.operand()));
+        let (values, index) = (&mut self.page.memory.vars.values, index_of(var.operand()) as usize);
         let mut column = ValueColumn::new(value.into().value_type());
         column.make_room(Row::FIRST);
         column.set(Row::FIRST, value.into());
-        values.resize(values.len().max(index + 1), column.clone());
+        values.resize(values.len().max(index + 1), Vars::UNSET);
         values[index] = column;
     }
 
     /// Gives a [`list`] its items.
     pub fn set_list<T: VarValue>(&mut self, list: ListVar<T>, items: impl IntoIterator<Item = T>) {
-        let (lists, index) = (&mut self.page.memory.vars.lists, index_of(list.operand()));
-        lists.resize(lists.len().max(index + 1), vec![Arc::default()]);
-        lists[index][0] = Arc::new(items.into_iter().map(Into::into).collect());
+        let (lists, index) = (&mut self.page.memory.vars.lists, index_of(list.operand()) as usize);
+        lists.resize(lists.len().max(index + 1), Vec::new());
+        lists[index] = vec![Arc::new(items.into_iter().map(Into::into).collect())];
     }
 
     /// The items of a [`list`].
     ///
     /// # Panics
     /// If it has not been [set](Self::set_list).
+    #[track_caller]
     pub fn items<T: VarValue>(&self, list: ListVar<T>) -> Vec<T> {
-        self.page.memory.vars.lists[index_of(list.operand())][0].iter().copied().map(T::from_value).collect()
+        let items = self.page.memory.vars.list(index_of(list.operand()), Row::FIRST);
+        items.iter().copied().map(T::from_value).collect()
     }
 
     /// The value of a [`var`].
     ///
     /// # Panics
-    /// If it has not been [`set`](Self::set).
+    /// If it has not been [`set`](Self::set), or was set with another type.
+    #[track_caller]
     pub fn get<T: VarValue>(&self, var: Var<T>) -> T {
-        T::from_value(self.page.memory.vars.values[index_of(var.operand())].get(Row::FIRST, None))
+        let index = index_of(var.operand());
+        let value = self.page.memory.vars.value(index).get(Row::FIRST, None);
+        if let Some(wanted) = T::TYPE.filter(|&wanted| wanted != value.value_type()) {
+            panic!("`kit::var({index})` is of type {}, not {wanted}", value.value_type());
+        }
+        T::from_value(value)
     }
 
     /// Takes the commands that the leaf has queued.

@@ -1,7 +1,9 @@
 //! The test kit, and the built-in leaves.
 
-use sortie::kit::{Rig, var};
-use sortie::{Action, Context, Input, Leaf, Status, Var};
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use sortie::kit::{Rig, list, var};
+use sortie::{Action, Context, Input, Leaf, ListInput, ListVar, Status, Var};
 
 use crate::support::{Diary, Game, Job, Solo};
 
@@ -37,6 +39,49 @@ fn rig_has_a_clock_vars_and_notes() {
     rig.tick(&mut Diary::new(), "", 2.0);
     assert_eq!(rig.get(var::<f64>(0)), 12.0);
     assert_eq!(rig.notes(), ["stamped"]);
+}
+
+#[derive(Leaf)]
+struct Append {
+    #[setting(default = [1])]
+    from: ListInput<f64>,
+    onto: Option<ListVar<f64>>,
+}
+
+impl Action<Game> for Append {
+    fn act(&self, cx: &mut Context<Game>) -> bool {
+        let items: Vec<f64> = cx.items(self.from).collect();
+        self.onto.is_some_and(|onto| items.into_iter().all(|item| cx.push(onto, item)))
+    }
+}
+
+#[test]
+fn rig_names_what_a_test_has_not_set() {
+    type Use = fn(&mut Rig<Game>);
+    let tick: Use = |rig| _ = rig.tick(&mut Diary::new(), "", 1.0);
+    let stamp = |into, offset| Rig::action(Stamp { into: var(into), offset: var::<f64>(offset).into() });
+    let append = |from, onto| Rig::action(Append { from: list(from).into(), onto: Some(list(onto)) });
+    // Only var 1 and list 1 are set, so 0 is a gap and 2 is past the end.
+    let cases: [(Rig<Game>, Use, &str); 11] = [
+        (stamp(1, 0), tick, "call `rig.set(kit::var(0), ..)` first"),
+        (stamp(1, 2), tick, "call `rig.set(kit::var(2), ..)` first"),
+        (stamp(0, 1), tick, "call `rig.set(kit::var(0), ..)` first"),
+        (stamp(2, 1), tick, "call `rig.set(kit::var(2), ..)` first"),
+        (append(0, 1), tick, "call `rig.set_list(kit::list(0), ..)` first"),
+        (append(1, 2), tick, "call `rig.set_list(kit::list(2), ..)` first"),
+        (Rig::action(Append::defaults()), tick, "a list's default needs a tree"),
+        (stamp(1, 1), |rig| _ = rig.get(var::<bool>(0)), "`kit::var(0)` has no value yet"),
+        (stamp(1, 1), |rig| _ = rig.items(list::<f64>(2)), "`kit::list(2)` has no value yet"),
+        (stamp(1, 1), |rig| _ = rig.get(var::<bool>(1)), "`kit::var(1)` is of type number, not bool"),
+        (stamp(1, 1), |rig| rig.set(var(usize::MAX), 0.0), "numbered from 0 to 65,535"),
+    ];
+    for (mut rig, act, expected) in cases {
+        rig.set(var(1), 0.0);
+        rig.set_list(list(1), [1.0]);
+        let panic = catch_unwind(AssertUnwindSafe(|| act(&mut rig))).unwrap_err();
+        let message = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref().copied());
+        assert!(message.unwrap().contains(expected), "{message:?}");
+    }
 }
 
 #[derive(Leaf)]
