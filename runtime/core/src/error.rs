@@ -4,7 +4,7 @@ use std::{fmt, io};
 
 use sortie_language::wording::printable;
 
-use crate::{AgentId, Problems, ValueType};
+use crate::{AgentId, Problems, TreeCall, ValueType};
 
 /// Why the engine refused a request. Nothing has changed.
 #[derive(Clone, PartialEq, thiserror::Error)]
@@ -27,6 +27,37 @@ pub enum Error {
         name: String,
         /// What is wrong with it or its subtrees.
         problems: Problems,
+    },
+    /// The mod has errors, breaks a tree that it does not replace, or drops a var or a param.
+    #[error("the mod `{}` has errors, and was left out:\n{problems}", printable(.name))]
+    #[non_exhaustive]
+    BrokenMod {
+        /// The mod's name.
+        name: String,
+        /// The errors, each with its file and line.
+        problems: Problems,
+    },
+    /// No mod of this name is on.
+    #[error("unknown mod `{}`{}", printable(.name), suggestion(.nearest))]
+    #[non_exhaustive]
+    UnknownMod {
+        /// The name that was asked for.
+        name: String,
+        /// The mod that was probably meant.
+        nearest: Option<String>,
+    },
+    /// Agents would be left with no tree, as their tree or their overrides exist only with the mod as it is.
+    #[error(
+        "agents on `{}` need the mod `{}` as it is; despawn them or give them another tree first",
+        printable(&.tree.to_string()),
+        printable(.name)
+    )]
+    #[non_exhaustive]
+    ModInUse {
+        /// The mod's name.
+        name: String,
+        /// The agents' tree, as [`Engine::tree`](crate::Engine::tree) returns it.
+        tree: TreeCall,
     },
     /// The agent has been removed.
     #[error("{0} is gone")]

@@ -92,6 +92,7 @@ mod engine;
 mod dry_run;
 #[cfg(feature = "link")]
 mod link;
+mod shipping;
 mod snapshot;
 
 pub use agent_id::{AgentId, GroupId};
@@ -106,8 +107,9 @@ pub use manifest::{Manifest, check};
 pub use refusal::Refusal;
 pub use registry::Leaves;
 pub use reload::{Loss, Report};
+pub use shipping::Embedded;
 pub use snapshot::Snapshot;
-pub use sortie_derive::{Leaf, Setting, VarValue};
+pub use sortie_derive::{Leaf, Setting, VarValue, embed};
 pub use sortie_language::declare::{
     Bounds, Declaration, EventDeclaration, FactDeclaration, Input, ListInput, ListVar, NodeKind, Setting,
     SettingDeclaration, SettingType, Var,

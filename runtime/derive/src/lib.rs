@@ -5,13 +5,14 @@
 //! the declaration, so both are generated together.
 
 mod attributes;
+mod embed;
 mod words;
 
 use attributes::{LeafOptions, SettingOptions, doc_of};
 use proc_macro2::TokenStream;
 use quote::quote;
 use syn::ext::IdentExt;
-use syn::{Data, DataEnum, DeriveInput, Error, Field, Fields, Result, parse_macro_input};
+use syn::{Data, DataEnum, DeriveInput, Error, Field, Fields, LitStr, Result, parse_macro_input};
 
 /// The names of the settings that the engine reads on every node. A leaf may not reuse them.
 const RESERVED: [&str; 4] = ["name", "enabled", "child", "children"];
@@ -62,6 +63,17 @@ pub fn derive_setting(input: proc_macro::TokenStream) -> proc_macro::TokenStream
 pub fn derive_var_value(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
     let input = parse_macro_input!(input as DeriveInput);
     words::var_value(&input).unwrap_or_else(Error::into_compile_error).into()
+}
+
+/// Builds a folder of trees into the program, as an `Embedded`. The path is relative to the crate's `Cargo.toml`.
+///
+/// Cargo rebuilds the program when one of the files is changed or deleted. It notices a new file only through a build
+/// script, so the macro warns until the crate's `build.rs` has `println!("cargo::rerun-if-changed=FOLDER")`.
+#[proc_macro]
+pub fn embed(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
+    let folder = parse_macro_input!(input as LitStr);
+    let crate_root = std::env::var_os("CARGO_MANIFEST_DIR").unwrap_or_default();
+    embed::expand(&folder, crate_root.as_ref()).unwrap_or_else(Error::into_compile_error).into()
 }
 
 /// Generates `error`, with an implementation of the trait that never runs. Without that, each use of the type would be

@@ -5,6 +5,7 @@ mod battle;
 mod colony;
 #[path = "../../benches/guard/contenders/mod.rs"]
 mod contenders;
+mod loading;
 mod recording;
 
 use sortie_tests::heap;

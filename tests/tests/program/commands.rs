@@ -175,6 +175,15 @@ fn check_knows_the_games_leaves_and_scenarios() {
 }
 
 #[test]
+fn edit_brings_the_folders_manifest_up_to_date() {
+    let project = Project::new(&walk(1.0, 0.1), "");
+    project.write("nodes", "Manifest(version: 3, nodes: [])");
+    let mut edit = Command::new(PROGRAM);
+    edit.arg("edit").env("SORTIE_EDITOR", "./no_editor").current_dir(project.0.path()).output().unwrap();
+    assert_eq!(project.read("trees/nodes.ron"), AnyGame::from(Game::<Toy>::new()).info().manifest.to_ron());
+}
+
+#[test]
 fn manifest_is_printed_or_written_but_overwrites_no_tree() {
     let project = Project::new(&walk(1.0, 0.1), "");
     let manifest = AnyGame::from(Game::<Toy>::new()).info().manifest.to_ron();

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::Engine;
 use crate::reload::{Reload, follow_places};
+use crate::run::Program;
 use crate::{Fault, Host, Problems, Report, Sources};
 
 impl<H: Host> Engine<H> {
@@ -33,13 +34,14 @@ impl<H: Host> Engine<H> {
     /// that call it. All other trees load. The report says which trees were held back, and why. A task that the new
     /// trees no longer have is halted at the start of its agent's next tick.
     pub fn load(&mut self, sources: &Sources) -> Report {
-        let reload = Reload::prepare(
-            &self.leaves,
-            &self.library,
-            &self.roster.programs().cloned().collect::<Vec<_>>(),
-            sources,
-        );
+        let reload = Reload::of_addition(&self.leaves, &mut self.library, sources).unwrap_or_else(|| {
+            Reload::prepare(&self.leaves, &self.library, &self.programs_in_use(), sources)
+        });
         self.apply(reload)
+    }
+
+    pub(super) fn programs_in_use(&self) -> Vec<Arc<Program<H>>> {
+        self.roster.programs().cloned().collect()
     }
 
     /// Loads the trees in `folder`, and watches the folder for changes.
@@ -130,7 +132,7 @@ impl<H: Host> Engine<H> {
         &self.library.problems
     }
 
-    fn apply(&mut self, Reload { library, plans, mut report, .. }: Reload<H>) -> Report {
+    pub(super) fn apply(&mut self, Reload { library, plans, mut report, .. }: Reload<H>) -> Report {
         self.revision += 1;
         self.compile_errors.clear();
         self.roster.by_call.retain(|_, entry| !entry.pages.is_empty());

@@ -5,9 +5,10 @@
 //! So all changes are applied and checked together. Then changed trees that fail are reverted, or else the changed
 //! subtrees of failing trees, and the check is repeated until nothing fails.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
-use crate::{Manifest, Outline, Problems, Source, Sources};
+use super::mods::Layers;
+use crate::{Manifest, Outline, Problems, Source, Sources, TreeCall};
 use sortie_language::check::CallGraph;
 use sortie_language::check::Checker;
 
@@ -21,9 +22,12 @@ pub(crate) struct Library {
     pub(crate) problems: Problems,
     /// The calls between the latest files.
     pub(crate) graph: CallGraph,
+    /// For each shared var, the name of one tree that declares it.
+    pub(super) sharers: BTreeMap<String, String>,
     /// Whether some file had been deleted when this library was built.
-    #[cfg_attr(not(feature = "watch"), expect(dead_code))]
     has_had_deletion: bool,
+    /// The base and the mods, if any mod is on. The other fields then describe the mods laid over the base.
+    pub(super) layers: Option<Layers>,
 }
 
 /// What checking a set of trees found.
@@ -35,28 +39,46 @@ struct CheckResult {
 }
 
 impl Library {
+    /// Creates a library of these files, whose problems and calls are found by the next [`with`](Self::with).
+    pub(super) fn unchecked(latest: Sources, accepted: Sources) -> Self {
+        Self { latest, accepted, ..Self::default() }
+    }
+
+    /// Returns the first of the calls `in_use` that does not fit the accepted trees.
+    pub(super) fn first_unfit<'o>(
+        &self,
+        manifest: &Manifest,
+        in_use: &[&'o Outline],
+    ) -> Option<&'o TreeCall> {
+        let texts: Vec<Source> = in_use.iter().map(|outline| outline.call.to_source()).collect();
+        let mut checker = Checker::new(&self.accepted, manifest.vocabulary());
+        texts.iter().position(|text| checker.call(text).is_none()).map(|index| &in_use[index].call)
+    }
+
     /// Whether the latest files already have exactly these texts, as when an edit arrives both by link and from disk.
     #[cfg(any(feature = "link", feature = "watch"))]
     pub(crate) fn has_seen(&self, sources: &Sources) -> bool {
-        sources.iter().all(|source| self.latest.get(source.name()) == Some(source))
+        sources.iter().all(|source| self.base().latest.get(source.name()) == Some(source))
     }
 
     /// Whether the library could have come out differently with other calls in use: a file was deleted, or a call has
     /// errors.
-    #[cfg(feature = "watch")]
     pub(super) fn depends_on_use(&self) -> bool {
         self.has_had_deletion
+            || self.layers.as_ref().is_some_and(|layers| layers.base.depends_on_use())
             || self.problems.errors().any(|error| self.latest.get(error.source.name()).is_none())
     }
 
     /// Returns this library with `changes` applied. Changed trees are reverted until no errors remain, in the trees
     /// or in the overrides of the calls `in_use`.
     pub(super) fn with(&self, changes: &Sources, manifest: &Manifest, in_use: &[&Outline]) -> Self {
+        let layers = self.layers.as_ref().map(|layers| layers.with(changes, manifest, in_use));
         let mut latest = self.latest.clone();
         // An unchanged file keeps the syntax that has been parsed for it.
         latest.extend(
             changes
                 .iter()
+                .filter(|source| layers.as_ref().is_none_or(|layers| layers.owner(source.name()).is_none()))
                 .filter(|&source| {
                     self.latest
                         .get(source.name())
@@ -102,7 +124,9 @@ impl Library {
             }
             result = CheckResult::of(&accepted, &calls, manifest);
         }
-        Self { latest, accepted, problems, graph, has_had_deletion }
+        let mut library = Self { accepted, problems, graph, has_had_deletion, layers, ..Self::default() };
+        library.note_sharers(&latest, manifest);
+        Self { latest, ..library }
     }
 }
 

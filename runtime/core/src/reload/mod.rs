@@ -1,11 +1,14 @@
 //! Hot reload: moves agents from an old program to a new one, keeping their state.
 //!
-//! `library` decides which files take effect, `matching` and `vars` pair old nodes and vars with new ones, and the
-//! result is a [`Plan`]. None of that needs the agents, so it can run on the watching thread. The game's thread only
-//! applies the plan to each page.
+//! `library` and `mods` decide which files take effect, `matching` and `vars` pair old nodes and vars with new ones,
+//! and the result is a [`Plan`]. None of that needs the agents, so it can run on the watching thread. The game's thread
+//! only applies the plan to each page.
 
+mod addition;
+mod interface;
 mod library;
 mod matching;
+mod mods;
 mod plan;
 mod progress;
 mod report;
@@ -23,7 +26,7 @@ pub use report::{Loss, Report};
 pub(crate) use watch::Watcher;
 
 use crate::run::Program;
-use crate::{Host, Leaves, Place, Sources, TreeCall};
+use crate::{Error, Host, Leaves, Manifest, Outline, Place, Problem, Sources, TreeCall};
 
 /// The part of a reload that does not depend on the agents, and so can be prepared on another thread.
 pub(crate) struct Reload<H: Host> {
@@ -43,8 +46,44 @@ impl<H: Host> Reload<H> {
         in_use: &[Arc<Program<H>>],
         changes: &Sources,
     ) -> Self {
-        let outlines: Vec<_> = in_use.iter().map(|program| &*program.outline).collect();
-        let library = old.with(changes, leaves.manifest(), &outlines);
+        Self::between(leaves, old, old.with(changes, leaves.manifest(), &outlines(in_use)), in_use)
+    }
+
+    /// Takes `library` and adds `files` to it, if they are new and affect no other tree, and nothing else holds the
+    /// library. This costs no more for a large library than for a small one.
+    pub(crate) fn of_addition(
+        leaves: &Leaves<H>,
+        library: &mut Arc<Library>,
+        files: &Sources,
+    ) -> Option<Self> {
+        let library = Arc::get_mut(library)?;
+        let report = library.add(files, leaves.manifest())?;
+        Some(Self {
+            library: std::mem::take(library),
+            plans: Vec::new(),
+            report,
+            #[cfg(feature = "watch")]
+            depends_on_use: false,
+        })
+    }
+
+    /// Prepares a change to the mods. `change` returns the new library, and problems to add to the report.
+    pub(crate) fn of_mods(
+        leaves: &Leaves<H>,
+        old: &Library,
+        in_use: &[Arc<Program<H>>],
+        change: impl FnOnce(&Manifest, &[&Outline]) -> Result<(Library, Vec<Problem>), Error>,
+    ) -> Result<Self, Error> {
+        let (library, problems) = change(leaves.manifest(), &outlines(in_use))?;
+        let mut reload = Self::between(leaves, old, library, in_use);
+        let (base, vocabulary) = (&old.base().accepted, leaves.manifest().vocabulary());
+        let found = std::mem::take(&mut reload.report.problems).into_iter();
+        let found = found.filter(|problem| !interface::is_kept_name(problem, base, vocabulary));
+        reload.report.problems = found.chain(problems).collect();
+        Ok(reload)
+    }
+
+    fn between(leaves: &Leaves<H>, old: &Library, library: Library, in_use: &[Arc<Program<H>>]) -> Self {
         let plans = in_use
             .iter()
             .filter(|program| program.is_outdated(&library.accepted))
@@ -83,6 +122,10 @@ impl<H: Host> Reload<H> {
         }
         Some(self)
     }
+}
+
+fn outlines<H: Host>(programs: &[Arc<Program<H>>]) -> Vec<&Outline> {
+    programs.iter().map(|program| &*program.outline).collect()
 }
 
 /// Plans the reload of one program. Returns `None` if its call no longer compiles against `sources`.

@@ -20,8 +20,12 @@ pub struct Report {
     pub changed: Vec<String>,
     /// The trees whose new text was held back, because of errors in them or in trees linked to them by calls.
     pub held: Vec<String>,
-    /// The trees whose files were deleted while nothing used them.
+    /// The trees that are gone: their files were deleted while nothing used them, or their mod was taken off.
     pub removed: Vec<String>,
+    /// The game's own trees whose new text waits, because a mod replaces them.
+    pub hidden: Vec<String>,
+    /// The mods that were taken off: the one that was asked for, and any that do not load without it.
+    pub removed_mods: Vec<String>,
     /// Agents on changed trees that went on without a halt.
     pub went_on: usize,
     /// Running tasks that the new trees no longer have.
@@ -40,6 +44,8 @@ pub struct Report {
     pub refused_switches: Vec<(AgentId, Error)>,
     /// Why a part of the [recording](crate::Engine::record) could not be written.
     pub recording_error: Option<Error>,
+    /// Why [`load_or_watch`](crate::Engine::load_or_watch) could not watch the folder, or write the manifest in it.
+    pub folder_error: Option<Error>,
     /// The number of errors that hold trees back.
     holding_errors: usize,
     /// Whether any changed tree had been loaded before.
@@ -94,8 +100,14 @@ impl Report {
         let is_tied = |name: &str| tied.contains(name) || new.latest.get(name).is_none();
         let is_cause =
             |problem: &&Problem| problem.severity == Severity::Error && is_tied(problem.source.name());
-        let problems =
-            new.problems.iter().filter(|problem| is_news(problem) || is_cause(problem)).cloned().collect();
+        let is_hidden = |source: &&Source| {
+            new.layers.as_ref().is_some_and(|layers| layers.owner(source.name()).is_some())
+                && old.base().latest.get(source.name()) != Some(source)
+        };
+        let hidden: Vec<String> = new.base().latest.trees().filter(is_hidden).map(name).collect();
+        let of_hidden = new.base().problems.iter().filter(|problem| is_hidden(&&problem.source));
+        let problems = new.problems.iter().filter(|problem| is_news(problem) || is_cause(problem));
+        let problems = problems.chain(of_hidden).cloned().collect();
         let holding_errors = new.problems.iter().filter(is_cause).count();
         let is_reload = changed.clone().any(|source| old.accepted.get(source.name()).is_some());
         Self {
@@ -107,6 +119,12 @@ impl Report {
                 .filter(|source| new.latest.get(source.name()).is_none())
                 .map(name)
                 .collect(),
+            hidden,
+            removed_mods: old
+                .mods()
+                .filter(|&old| new.mods().all(|new| new != old))
+                .map(str::to_owned)
+                .collect(),
             holding_errors,
             is_reload,
             problems,
@@ -117,6 +135,9 @@ impl Report {
     /// Returns the report on one line, without its problems.
     pub fn summary(&self) -> String {
         let mut parts = Vec::new();
+        if !self.removed_mods.is_empty() {
+            parts.push(format!("took off {}", list(&self.removed_mods)));
+        }
         if self.is_reload {
             let (went_on, halted) = (count(self.went_on, "agent"), count(self.halted, "task"));
             parts.push(format!("reloaded {}: {went_on} went on, {halted} halted", list(&self.changed)));
@@ -131,6 +152,9 @@ impl Report {
         }
         if !self.held.is_empty() {
             parts.push(format!("held back {}: {}", list(&self.held), count(self.holding_errors, "error")));
+        }
+        if !self.hidden.is_empty() {
+            parts.push(format!("a mod hides {}", list(&self.hidden)));
         }
         if self.restarted > 0 {
             parts.push(format!("{} to start afresh", count(self.restarted, "task")));
@@ -169,6 +193,7 @@ impl fmt::Display for Report {
             self.refused_switches.iter().map(|(_, error)| error.to_string()).collect();
         errors.iter().try_for_each(|error| writeln!(f, "error: {error}"))?;
         self.losses.iter().try_for_each(|loss| writeln!(f, "warning: {loss}"))?;
+        self.folder_error.iter().try_for_each(|error| writeln!(f, "warning: {error}"))?;
         f.write_str(&self.summary())
     }
 }

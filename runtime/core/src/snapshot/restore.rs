@@ -142,7 +142,7 @@ impl<H: Host> Restore<'_, H> {
             _ = self.next.load(&lacking);
             // An edit is held back while its tree, or one linked to it by calls, has errors. Loading the
             // latest files again keeps such edits waiting for their fix.
-            _ = self.next.load(&self.before.library.latest);
+            _ = self.next.load(&self.before.library.base().latest);
         }
     }
 

@@ -1,5 +1,6 @@
 //! The engine, through its public API.
 
+mod additions;
 mod checker;
 mod churn;
 mod crowds;
@@ -16,6 +17,7 @@ mod limits;
 mod lists;
 mod manifest;
 mod mishaps;
+mod mods;
 mod nodes;
 mod observing;
 mod own_nodes;
@@ -25,6 +27,7 @@ mod properties;
 mod random_trees;
 mod recordings;
 mod reload;
+mod shipping;
 mod slips;
 mod snapshots;
 mod states;

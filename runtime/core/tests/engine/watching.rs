@@ -181,3 +181,17 @@ fn relative_folder_is_watched_on_after_a_change_of_directory() {
     fs::write(game.path("trees/main.ron"), job("b")).unwrap();
     game.assert_reloads_as("b");
 }
+
+#[test]
+fn watching_goes_on_under_a_mod() {
+    let mut game = Watched::new(|_| ());
+    _ = game.solo.engine.add_mod("mod", &sortie::Sources::new().with("main", job("mod"))).unwrap();
+    // The mod's own text is news to the base too.
+    for id in ["mod", "b"] {
+        fs::write(game.path("trees/main.ron"), job(id)).unwrap();
+        _ = game.wait_for(|report| report.hidden == ["main"]);
+        game.assert_goes_on_as("mod");
+    }
+    _ = game.solo.engine.remove_mod("mod").unwrap();
+    game.assert_goes_on_as("b");
+}

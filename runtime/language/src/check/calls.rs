@@ -23,6 +23,12 @@ impl CallGraph {
         self.graph.update_edge(caller, called, ());
     }
 
+    /// Adds the trees and the calls of `other`.
+    pub fn merge(&mut self, other: &Self) {
+        other.indices.keys().for_each(|tree| _ = self.add_tree(tree));
+        other.calls().into_iter().for_each(|(caller, called)| self.add_call(caller, called));
+    }
+
     /// Returns each call as a pair of caller and called tree, in order of name.
     pub fn calls(&self) -> BTreeSet<(&str, &str)> {
         let name = |index: NodeIndex| self.graph[index].as_str();

@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
+use sortie_language::folder::TreeFolder;
 
 use super::child::run_in_child;
 use super::console::{self, CommandResult, Failure, print_lines, tell};
@@ -92,6 +93,13 @@ fn edit(path: Option<PathBuf>, trees: &TreesFlag, built_in: &BuiltIn) -> Command
         Some(path) => finder.folder_of(&[path]).map(ToOwned::to_owned),
         None => finder.default_folder()?.map(|folder| folder.path().to_owned()),
     };
+    // The editor asks the game for its nodes, but the language server beside it reads the folder's manifest.
+    if let Some(own) = built_in.game().and_then(AnyGame::folder)
+        && TreeFolder::at(own).manifest().is_ok_and(|file| file.is_some())
+        && let Err(error) = built_in.manifest().write_in(own)
+    {
+        tell(format_args!("warning: {error}"));
+    }
     let mut command = std::process::Command::new(&editor);
     command.arg("edit").arg("--game").arg(&program);
     command.args(folder.into_iter().flat_map(|folder| ["--trees".into(), folder])).arg("--").args(path);
