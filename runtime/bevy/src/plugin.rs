@@ -9,7 +9,7 @@ use bevy_asset::{AssetApp, AssetServer, Assets};
 use bevy_ecs::prelude::*;
 use bevy_ecs::query::{IterQueryData, QueryFilter};
 use sortie::recording::RecordOptions;
-use sortie::{Engine, Host, Leaves};
+use sortie::{Embedded, Engine, Host, Leaves};
 
 use crate::asset::{TreeLoader, claim_extension};
 use crate::signal::{MessageReaders, forward_messages};
@@ -31,10 +31,17 @@ struct SetsConfigured;
 #[derive(Debug)]
 pub struct SortiePlugin<H: Host> {
     leaves: Leaves<H>,
-    folder: PathBuf,
+    origin: Origin,
     seed: u64,
     recording: Option<RecordOptions>,
     setups: Vec<Setup>,
+}
+
+/// Where a plugin gets its trees.
+#[derive(Debug)]
+enum Origin {
+    AssetFolder(PathBuf),
+    Embedded(Embedded),
 }
 
 /// A step that a builder method has deferred until the plugin is built.
@@ -49,13 +56,26 @@ impl fmt::Debug for Setup {
 impl<H: Host> SortiePlugin<H> {
     /// Creates a plugin with these leaves, which loads trees from the asset folder `trees`.
     pub fn new(leaves: Leaves<H>) -> Self {
-        Self { leaves, folder: "trees".into(), seed: 0, recording: None, setups: Vec::new() }
+        Self {
+            leaves,
+            origin: Origin::AssetFolder("trees".into()),
+            seed: 0,
+            recording: None,
+            setups: Vec::new(),
+        }
     }
 
     /// Loads the trees from another asset folder.
     #[must_use]
     pub fn with_folder(self, folder: impl Into<PathBuf>) -> Self {
-        Self { folder: folder.into(), ..self }
+        Self { origin: Origin::AssetFolder(folder.into()), ..self }
+    }
+
+    /// Takes the trees from [`sortie::embed!`] in place of assets, as [`Engine::load_or_watch`] does. All of them are
+    /// loaded when the plugin is added, so that [mods](Trees::add_mod) can be laid over them.
+    #[must_use]
+    pub fn with_embedded(self, trees: Embedded) -> Self {
+        Self { origin: Origin::Embedded(trees), ..self }
     }
 
     /// Sets the seed of the agents' random streams.
@@ -135,15 +155,25 @@ where
             let start = ticking::start_agents::<Agent, View>.run_if(run_once);
             app.add_systems(Last, start.before(names::sync::<Ecs<Agent, View>>));
         } else {
-            add_tree_assets(app);
             let mut engine = Engine::new(self.leaves.clone()).with_seed(self.seed);
             if let Some(Err(error)) = self.recording.clone().map(|options| engine.record(options)) {
                 log::error!("{error}");
             }
             let stop_recording = recording::stop_on_exit::<Ecs<Agent, View>>;
-            app.insert_resource(Trees::new(engine, Some(self.folder.clone())))
-                .add_systems(PreUpdate, trees::load::<Ecs<Agent, View>>)
-                .add_systems(Last, stop_recording.after(names::sync::<Ecs<Agent, View>>));
+            match &self.origin {
+                Origin::AssetFolder(folder) => {
+                    add_tree_assets(app);
+                    app.insert_resource(Trees::new(engine, Some(folder.clone())))
+                        .add_systems(PreUpdate, trees::load::<Ecs<Agent, View>>);
+                }
+                Origin::Embedded(embedded) => {
+                    let mut trees = Trees::new(engine, None);
+                    let loaded = trees::load_embedded(&mut trees, *embedded);
+                    app.insert_resource(trees).add_systems(PreUpdate, trees::update::<Ecs<Agent, View>>);
+                    app.add_message::<TreesLoaded>().world_mut().write_message(loaded);
+                }
+            }
+            app.add_systems(Last, stop_recording.after(names::sync::<Ecs<Agent, View>>));
         }
         // The plugins of several hosts share the set, so only the first configures it.
         if !app.world().contains_resource::<SetsConfigured>() {

@@ -11,7 +11,7 @@ use std::sync::{Mutex, PoisonError};
 
 use bevy_asset::{AssetEvent, AssetPath, AssetServer, Assets, Handle};
 use bevy_ecs::prelude::*;
-use sortie::{AgentId, Engine, Host, Report, Sources, TreeCall};
+use sortie::{AgentId, Embedded, Engine, Host, Report, Sources, TreeCall};
 use sortie_language::check::survey;
 
 use crate::TreeAsset;
@@ -26,7 +26,7 @@ pub struct TreesLoaded(pub Report);
 pub struct Trees<H: Host> {
     /// The mutex is never locked. It only makes the resource `Sync`, which tasks' states need not be.
     engine: Mutex<Engine<H>>,
-    /// The asset folder, or `None` in a simulation, whose engine is given all its trees.
+    /// The asset folder, or `None` if the engine is given all its trees: embedded, or by a simulation.
     folder: Option<PathBuf>,
     /// Every tree that has been requested. A handle is `None` until its load begins.
     handles: BTreeMap<String, Option<Handle<TreeAsset>>>,
@@ -72,6 +72,36 @@ impl<H: Host> Trees<H> {
             self.handles.insert(tree.to_owned(), None);
             self.loading.insert(tree.to_owned());
         }
+    }
+
+    /// Lays a mod over the trees, as [`Engine::add_mod`] does. Brains that lacked their tree then try again.
+    ///
+    /// The game's own trees must have loaded, as [embedded](crate::SortiePlugin::with_embedded) trees always have.
+    ///
+    /// # Errors
+    /// If the mod is broken. Nothing has then changed.
+    pub fn add_mod(&mut self, name: &str, files: &Sources) -> Result<Report, sortie::Error> {
+        self.engine_mut().add_mod(name, files).inspect(|report| self.note_load(report))
+    }
+
+    /// Takes a mod off, as [`Engine::remove_mod`] does.
+    ///
+    /// # Errors
+    /// If no such mod is on, or agents need it. Nothing has then changed.
+    pub fn remove_mod(&mut self, name: &str) -> Result<Report, sortie::Error> {
+        self.engine_mut().remove_mod(name).inspect(|report| self.note_load(report))
+    }
+
+    /// Logs the report of a load, and lets refused brains try again.
+    pub(crate) fn note_load(&mut self, report: &Report) {
+        let has_problems = !report.problems.is_empty()
+            || !report.faults.is_empty()
+            || !report.refused_switches.is_empty()
+            || report.recording_error.is_some()
+            || report.folder_error.is_some();
+        log::log!(if has_problems { log::Level::Warn } else { log::Level::Info }, "{report}");
+        self.load_count += 1;
+        self.logged.clear();
     }
 
     pub(crate) fn uses_assets(&self) -> bool {
@@ -125,6 +155,24 @@ impl<H: Host> Trees<H> {
     }
 }
 
+/// Loads embedded trees at once, and returns the message that says so.
+pub(crate) fn load_embedded<H: Host>(trees: &mut Trees<H>, embedded: Embedded) -> TreesLoaded {
+    let report = trees.engine_mut().load_or_watch(embedded);
+    trees.note_load(&report);
+    TreesLoaded(report)
+}
+
+/// Lets in the reloads of embedded trees, and reports faults.
+pub(crate) fn update<H: Host>(mut trees: ResMut<Trees<H>>, mut reports: MessageWriter<TreesLoaded>)
+where
+    Engine<H>: Send,
+{
+    if let Some(report) = trees.engine_mut().update() {
+        trees.note_load(&report);
+        reports.write(TreesLoaded(report));
+    }
+}
+
 /// Passes new and changed trees to the engine, together with any subtrees that they need.
 pub(crate) fn load<H: Host>(
     mut trees: ResMut<Trees<H>>,
@@ -168,13 +216,7 @@ pub(crate) fn load<H: Host>(
         new_reports.extend(arrived.iter().next().map(|_| trees.engine_mut().load(&arrived)));
     }
     for report in new_reports.into_iter().filter(|report| *report != Report::default()) {
-        let has_problems = !report.problems.is_empty()
-            || !report.faults.is_empty()
-            || !report.refused_switches.is_empty()
-            || report.recording_error.is_some();
-        log::log!(if has_problems { log::Level::Warn } else { log::Level::Info }, "{report}");
-        trees.load_count += 1;
-        trees.logged.clear();
+        trees.note_load(&report);
         reports.write(TreesLoaded(report));
     }
 }

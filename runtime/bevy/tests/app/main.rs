@@ -8,6 +8,7 @@ mod pasture;
 mod recording;
 mod saving;
 mod sensing;
+mod shipping;
 mod simulation;
 mod stored;
 mod support;
