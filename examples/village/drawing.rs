@@ -6,7 +6,7 @@ use glam::{Vec2, vec2};
 use sortie::draw::{Body, Color, Drawing, Shape};
 
 use crate::game::Village;
-use crate::map::{CHEST, Map, WOODS};
+use crate::map::{BARRELS, CHEST, Map, WOODS};
 use crate::world::{Person, Side};
 
 /// How long the text of a `Tell` stays on the map, in seconds.
@@ -35,6 +35,7 @@ pub(crate) fn draw(village: &Village, drawing: &mut Drawing) {
             drawing.shape(Shape::text(wall.min.midpoint(wall.max), name).color(Color::WHITE));
         }
     }
+    BARRELS.into_iter().for_each(|barrel| drawing.shape(Shape::circle(barrel, 0.5).color(Color::BROWN)));
 
     let carrier = people.iter().find(|person| person.has_chest);
     let (chest, velocity) =

@@ -3,7 +3,7 @@
 use glam::{Vec2, vec2};
 use serde::{Deserialize, Serialize};
 use sortie::draw::{Color, FlashStyle, Icon, Mark};
-use sortie::{AgentId, AgentOptions, Engine, Error, GroupId, Setting};
+use sortie::{AgentId, AgentOptions, Engine, EntityId, Error, GroupId, Setting};
 
 use crate::map::{self, CHEST, WOODS};
 use crate::world::{Command, Person, Side, Stealth, World};
@@ -106,6 +106,7 @@ impl Village {
     ) -> Result<AgentId, Error> {
         let id = self.engine.spawn_with(tree, options)?;
         self.engine.set_name(id, name);
+        self.engine.set_entity(id, EntityId(self.world.people.len() as u64))?;
         self.world.people.push(Person {
             id,
             name: name.to_owned(),

@@ -4,7 +4,8 @@ use glam::Vec2;
 use sortie::draw::{Color, Shape};
 use sortie::{Action, Context, EntityId, Input, Leaf, Leaves, Status, Task, Var};
 
-use crate::world::{Command, Side, Stealth};
+use crate::map::BARRELS;
+use crate::world::{Command, Job, Side, Stealth};
 
 pub(crate) fn all() -> Leaves<Stealth> {
     Leaves::<Stealth>::new()
@@ -25,6 +26,10 @@ pub(crate) fn all() -> Leaves<Stealth> {
             let seen = world.person(who).filter(|other| other.is_visible());
             seen.map_or(f32::INFINITY, |other| other.place.distance(me.place))
         })
+        .list_fact(("barrels", "Where there is cover.", "m"), |_, _, list| list.extend(BARRELS))
+        .list_fact(("jobs", "The work that there is."), |_, _, list| list.extend(Job::ALL))
+        .fact_with(("place_of", "Where a job is done.", "m"), |_, _, job: Job| job.place())
+        .fact_with(("wage_of", "What a job pays a day.", "coins"), |_, _, job: Job| job.wage())
         .event_with::<Vec2>(("noise", "Something was heard there.", "m"))
         .event_with::<Vec2>(("alarm", "A mate calls for help there.", "m"))
         .event_with::<f32>(("stunned", "The agent is stunned for so long.", "s"))

@@ -7,6 +7,10 @@ pub(crate) const CHEST: Vec2 = vec2(1.5, 42.0);
 /// Where the thief starts, and where the chest is lost.
 pub(crate) const WOODS: Vec2 = vec2(0.0, -25.0);
 
+/// The barrels round the square, behind which a guard can take cover.
+pub(crate) const BARRELS: [Vec2; 6] =
+    [vec2(-6.0, -2.0), vec2(-3.0, 3.0), vec2(3.0, 3.0), vec2(6.0, -2.0), vec2(3.0, -7.0), vec2(-3.0, -7.0)];
+
 /// The distance that walkers keep from walls. Paths turn at twice this distance.
 const CLEARANCE: f32 = 0.3;
 

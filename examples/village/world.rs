@@ -1,8 +1,8 @@
 //! The people of the village, and what they can do to it.
 
-use glam::Vec2;
+use glam::{Vec2, vec2};
 use serde::{Deserialize, Serialize};
-use sortie::{AgentId, EntityId, Host, Setting};
+use sortie::{AgentId, EntityId, Host, Setting, VarValue};
 
 use crate::map::Map;
 
@@ -19,6 +19,35 @@ pub(crate) enum Side {
     Guards,
     Villagers,
     Thieves,
+}
+
+/// Work for one villager.
+#[derive(Clone, Copy, VarValue)]
+pub(crate) enum Job {
+    Field,
+    Well,
+    Mill,
+}
+
+impl Job {
+    pub(crate) const ALL: [Self; 3] = [Self::Field, Self::Well, Self::Mill];
+
+    pub(crate) fn place(self) -> Vec2 {
+        match self {
+            Self::Field => vec2(-8.0, -14.0),
+            Self::Well => vec2(-7.0, -10.0),
+            Self::Mill => vec2(-20.0, -5.0),
+        }
+    }
+
+    /// Returns the pay, in coins a day.
+    pub(crate) fn wage(self) -> f32 {
+        match self {
+            Self::Field => 6.0,
+            Self::Well => 5.0,
+            Self::Mill => 2.0,
+        }
+    }
 }
 
 #[derive(Serialize, Deserialize)]

@@ -30,7 +30,11 @@ impl Asked<'_> {
             return self.records(file);
         };
         let declared = Section::ALL.into_iter().flat_map(|section| {
-            let kind = if section == Section::Params { SymbolKind::Constant } else { SymbolKind::Variable };
+            let kind = match section {
+                Section::Params => SymbolKind::Constant,
+                Section::Vars | Section::Shared => SymbolKind::Variable,
+                Section::Events => SymbolKind::Event,
+            };
             section.declared(call).map(move |(name, key, value)| {
                 let whole = Span::new(key.span.start, value.span.end);
                 self.symbol([name, &tree.describe(section, value)], kind, [whole, key.span], Vec::new())

@@ -29,7 +29,7 @@ impl Asked<'_> {
     fn renamable<'s>(&self, index: &Index<'s>, offset: usize) -> Edited<Mention<'s>> {
         let mention = index
             .written_at(self.source, offset)
-            .ok_or("Only a tree, a scenario, a param or a var can be renamed.")?;
+            .ok_or("Only a tree, a scenario, a param, a var or an event can be renamed.")?;
         let name = mention.name.text();
         match index.definitions(mention.name).next() {
             _ if !self.root.manifest_problems.is_empty() => {
@@ -52,7 +52,7 @@ impl Asked<'_> {
         }
         let home = match mention.name {
             Name::Param { tree, .. } | Name::Var { tree, .. } => tree,
-            Name::Shared(_) => self.source.name(),
+            Name::Shared(_) | Name::Event(_) => self.source.name(),
             _ => old,
         };
         let home = files.get(home).ok_or("The file has gone.")?;

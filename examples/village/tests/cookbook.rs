@@ -171,3 +171,22 @@ fn failed_pick_is_not_drawn_again() {
     assert_eq!(told.len(), 1000);
     assert!((700..800).contains(&told.iter().filter(|line| line.ends_with("searches")).count()));
 }
+
+#[test]
+fn each_agent_picks_the_nearest_barrel_that_is_free() {
+    let (mut game, ada) = cook("nearest");
+    let bram = game.guard("Bram", "nearest");
+    game.run(5.0);
+    let places = [ada, bram].map(|id| game.person(id).place);
+    let is_at = |place: Vec2, barrel: Vec2| place.distance(barrel) < 0.6;
+    assert!(is_at(places[0], vec2(-3.0, 3.0)) && is_at(places[1], vec2(3.0, 3.0)), "{places:?}");
+}
+
+#[test]
+fn guard_orders_the_nearest_guard_by_an_event_of_the_trees_own() {
+    let (mut game, ada) = cook("errand");
+    let others = ["Bram", "Cleo"].map(|name| game.guard(name, "errand"));
+    game.person(others[1]).place = vec2(5.0, 0.0);
+    game.noise(ada, vec2(0.0, 9.0));
+    assert_eq!(game.run(0.5), ["Bram goes to look"]);
+}

@@ -1,6 +1,6 @@
 //! Checks that the village's story plays out with each of several seeds.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use sortie::{AgentId, Engine, Sources};
 
@@ -65,7 +65,7 @@ fn two_guards_attack_at_once_and_all_get_their_turn() {
     for seed in SEEDS {
         let mut game = village(seed);
         let mut most = 0;
-        let mut attackers = std::collections::BTreeSet::new();
+        let mut attackers = BTreeSet::new();
         for _ in 0..STEPS {
             game.advance(STEP).unwrap();
             let now = agents_running(&game, "Attack");
@@ -94,4 +94,21 @@ fn guard_leaves_cover_only_with_a_slot() {
         // Five guards and two slots leave three to wait, each for a second or more.
         assert!(steps_in_cover.values().filter(|&&steps| steps >= 10).count() >= 3, "{steps_in_cover:?}");
     }
+}
+
+#[test]
+fn no_two_guards_share_a_barrel_and_no_two_villagers_a_job() {
+    let mut game = village(0);
+    let mut most = [0; 2];
+    for _ in 0..STEPS {
+        game.advance(STEP).unwrap();
+        for (most, (node, var)) in most.iter_mut().zip([("Barrel", "spot"), ("Work", "job")]) {
+            let agents = agents_running(&game, node);
+            let held =
+                BTreeSet::from_iter(agents.iter().map(|&id| game.engine.var(id, var).unwrap().to_string()));
+            assert_eq!(held.len(), agents.len(), "{held:?}");
+            *most = held.len().max(*most);
+        }
+    }
+    assert!(most[0] >= 2 && most[1] == 2, "{most:?}");
 }

@@ -133,6 +133,8 @@ impl<H: Host> Trees<H> {
         self.agent_map.entities.insert(agent, entity);
         self.agent_map.agents.insert(entity, agent);
         self.engine_mut().set_name(agent, entity.to_string());
+        // This fails only for an agent that is gone, which nothing can send to.
+        _ = self.engine_mut().set_entity(agent, sortie::EntityId(entity.to_bits()));
     }
 
     /// Logs an error, unless the same error has been logged since the last load.

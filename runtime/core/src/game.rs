@@ -2,7 +2,7 @@
 
 use arrayvec::ArrayVec;
 use sortie_language::FactArguments;
-use sortie_language::declare::{EventDeclaration, FactDeclaration};
+use sortie_language::declare::{EnumDeclaration, EventDeclaration, FactDeclaration};
 use sortie_language::expression::{Argument, Fault, MOST_ARGS, check_word};
 
 use crate::bindings::{self, Fact};
@@ -113,9 +113,16 @@ impl<H: Host> Leaves<H> {
         let takes = A::types().into_iter().map(|takes| fixed(takes, &name)).collect();
         let mut fact = FactDeclaration::new(&name, takes, fixed(T::TYPE, &name));
         (fact.doc, fact.unit, fact.words, fact.is_list) = (doc, unit, owned(T::WORDS), is_list);
-        if A::words().iter().any(|words| !words.is_empty()) {
-            fact.takes_words = A::words().into_iter().map(owned).collect();
+        let enums = A::enums();
+        if enums.iter().any(Option::is_some) {
+            fact.takes_words =
+                enums.iter().map(|of| of.as_ref().map(|of| of.words.clone()).unwrap_or_default()).collect();
         }
+        enums
+            .into_iter()
+            .chain([EnumDeclaration::of::<T>()])
+            .flatten()
+            .for_each(|of| self.manifest.0.add_enum(of));
         if let Err(cause) = self.add_fact(fact, compute) {
             panic!("cannot register a fact: {cause}");
         }
@@ -136,7 +143,15 @@ impl<H: Host> Leaves<H> {
     pub fn event_with<T: VarValue>(self, about: impl Into<About>) -> Self {
         let about = about.into();
         let carries = fixed(T::TYPE, &about.name);
-        self.with_event(about, Some(carries), T::WORDS)
+        self.var_type::<T>().with_event(about, Some(carries), T::WORDS)
+    }
+
+    /// Lets trees declare a var of the enum `T` by its name, as `Mood("calm")`. This is needed only if no node, fact or
+    /// event uses `T`.
+    #[must_use]
+    pub fn var_type<T: VarValue>(mut self) -> Self {
+        EnumDeclaration::of::<T>().into_iter().for_each(|of| self.manifest.0.add_enum(of));
+        self
     }
 
     #[track_caller]

@@ -62,6 +62,7 @@ mod fault;
 mod storage;
 
 mod bindings;
+mod own_events;
 
 mod context;
 

@@ -3,13 +3,14 @@
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::sync::Arc;
 
-use sortie_language::declare::Vocabulary;
-
-use crate::draw::Mark;
+use crate::draw::{Anchor, Form, Mark};
 use crate::recording::Tap;
 use crate::run::{Log, Page};
 use crate::storage::{Groups, Row, Rows};
-use crate::{AgentId, Breakpoint, EventFate, Happening, Host, NodeCount, Status, Trace, TreeCall, Trigger};
+use crate::{
+    AgentId, Breakpoint, EventFate, Happening, Host, Leaves, NodeCount, Note, Status, Trace, TreeCall,
+    Trigger,
+};
 
 /// The most traces to keep. If nobody takes them, the oldest are dropped.
 const MOST_TRACES: usize = 4096;
@@ -78,14 +79,15 @@ impl Observer {
         page: &Page<H>,
         mut log: Box<Log>,
         rows: Rows,
-        context: (&Vocabulary, &Groups),
+        context: (&Leaves<H>, &Groups),
         agent_in: impl Fn(Row) -> AgentId,
     ) {
         log.facts = page.data.outbox.facts.take();
+        log.notes.iter_mut().for_each(|(.., note)| pin_on_agent(note, context.1));
         if !self.agents.is_empty() || !self.breakpoints.is_empty() || self.profiles.is_some() {
             self.count_and_trace(page, &log, rows, context, &agent_in);
         }
-        self.tap.iter_mut().for_each(|tap| tap.add_walk(page, &mut log, rows, context.1, &agent_in));
+        self.tap.iter_mut().for_each(|tap| tap.add_walk(page, &mut log, rows, context, &agent_in));
         log.clear();
         self.spare_logs.push(log);
     }
@@ -95,7 +97,7 @@ impl Observer {
         page: &Page<H>,
         log: &Log,
         rows: Rows,
-        (vocabulary, groups): (&Vocabulary, &Groups),
+        (leaves, groups): (&Leaves<H>, &Groups),
         agent_in: impl Fn(Row) -> AgentId,
     ) {
         let (program, outline) = (&*page.program, &page.program.outline);
@@ -128,12 +130,9 @@ impl Observer {
             if self.traces.len() == MOST_TRACES {
                 self.traces.pop_front();
             }
-            let fates =
-                log.fates.iter().filter(|(own, ..)| *own == row).map(|&(_, message, fate)| EventFate {
-                    event: vocabulary.events()[message.event].name.clone(),
-                    value: message.value,
-                    fate,
-                });
+            let fates = log.fates.iter().filter(|(own, ..)| *own == row).map(|&(_, message, fate)| {
+                EventFate { event: leaves.event_name(message.event), value: message.value, fate }
+            });
             let facts = log.facts.range((row.index(), 0)..(row.index() + 1, 0));
             self.traces.push_back(Trace {
                 agent,
@@ -144,10 +143,23 @@ impl Observer {
                 vars: page.values(row, groups),
                 lists: page.lists(row, groups),
                 fates: fates.collect(),
-                facts: facts.map(|(&(_, fact), &value)| (vocabulary.fact_label(fact), value)).collect(),
+                facts: facts
+                    .map(|(&(_, fact), &value)| (leaves.manifest().vocabulary().fact_label(fact), value))
+                    .collect(),
                 hits,
             });
         }
+    }
+}
+
+/// Moves a pin from an entity to the agent that is tied to it, as a viewer knows no ties.
+fn pin_on_agent(note: &mut Note, groups: &Groups) {
+    if let Note::Shape(shape) = note
+        && let Form::Pin { on, .. } = &mut shape.form
+        && let Anchor::Entity(entity) = *on
+        && let Some(agent) = groups.ties.agent(entity)
+    {
+        *on = Anchor::Body(agent.into());
     }
 }
 

@@ -40,7 +40,12 @@ impl<H: Host> Leaves<H> {
     pub fn new() -> Self {
         let mut leaves = Self {
             manifest: Manifest(Default::default()),
-            code: Code { builders: BTreeMap::new(), facts: Arc::new([]), replace: None },
+            code: Code {
+                builders: BTreeMap::new(),
+                facts: Arc::new([]),
+                own_events: Default::default(),
+                replace: None,
+            },
             types: BTreeMap::new(),
         };
         nodes::built_in()
@@ -167,6 +172,12 @@ impl<H: Host> Leaves<H> {
         Some(Entry { declaration: node.declaration.clone(), rules: node.rules.clone(), builder })
     }
 
+    /// Returns the name of an event of the game or of a tree.
+    pub(crate) fn event_name(&self, id: usize) -> String {
+        let of_game = || self.manifest.0.events()[id].name.clone();
+        self.code.own_events.name(id).map_or_else(of_game, |name| name.to_string())
+    }
+
     /// Checks and compiles `call` against the trees in `sources`.
     pub(crate) fn compile(&self, call: &TreeCall, sources: &Sources) -> Result<Program<H>, Problems> {
         compile(call, sources, &self.manifest.0, &self.code, Errors::Refuse)
@@ -205,6 +216,7 @@ impl<H: Host> Clone for Leaves<H> {
             code: Code {
                 builders: self.code.builders.clone(),
                 facts: Arc::clone(&self.code.facts),
+                own_events: self.code.own_events.clone(),
                 replace: self.code.replace.clone(),
             },
             types: self.types.clone(),

@@ -76,12 +76,14 @@ pub enum Note {
     Fault(String),
     /// A shape for the view. See [`Context::draw`](crate::Context::draw).
     Shape(Box<Shape>),
+    /// The text of a `Log` node.
+    Log(String),
 }
 
 impl Note {
     /// Returns true for a note that reads as one sentence, unlike a table or a shape.
     pub fn is_sentence(&self) -> bool {
-        matches!(self, Self::Text(_) | Self::Fault(_))
+        matches!(self, Self::Text(_) | Self::Fault(_) | Self::Log(_))
     }
 }
 
@@ -107,7 +109,7 @@ impl From<&str> for Note {
 impl fmt::Display for Note {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Text(text) => f.write_str(text),
+            Self::Text(text) | Self::Log(text) => f.write_str(text),
             Self::Fault(message) => write!(f, "fault: {message}"),
             Self::Shape(shape) => f.write_str(shape.label.as_deref().unwrap_or("a shape")),
             Self::Table { columns, rows } => {

@@ -55,10 +55,11 @@ pub fn derive_setting(input: proc_macro::TokenStream) -> proc_macro::TokenStream
     setting(&input).unwrap_or_else(|error| refuse(&input, error, quote!(Setting), declare)).into()
 }
 
-/// Lets an enum without data be read and written as a `OneOf` var, or be a fact's value.
+/// Lets an enum without data, or a struct with one field, be the type of a var, a fact or an event.
 ///
 /// Each variant is a word in snake case: `Mood::OnEdge` is `"on_edge"`. The checker ensures that the var has
-/// exactly these words. The enum must be `Copy`.
+/// exactly these words, which a tree gets by declaring it as `Mood("on_edge")`. A struct such as `Metres(f32)` is
+/// read and written as its field. Either must be `Copy`.
 #[proc_macro_derive(VarValue)]
 pub fn derive_var_value(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
     let input = parse_macro_input!(input as DeriveInput);

@@ -4,12 +4,14 @@ use ron::extensions::Extensions;
 use serde::{Deserialize, Serialize};
 
 use crate::check::DeclarationError;
-use crate::declare::{Declaration, EventDeclaration, FactDeclaration, Rules, SettingType, Vocabulary};
+use crate::declare::{
+    Declaration, EnumDeclaration, EventDeclaration, FactDeclaration, Rules, SettingType, Vocabulary,
+};
 use crate::syntax::{ExprKind, Span};
 use crate::{Problem, Problems, Source, check};
 
 /// Each version only adds to the last, so one reader serves all. Version 1 has only leaves, and version 2 lacks
-/// the scenario and the words of events and of facts' arguments.
+/// the scenario, enums, list facts, and the words of events and of facts' arguments.
 const VERSION: u32 = 3;
 
 #[derive(Serialize, Deserialize)]
@@ -21,21 +23,24 @@ struct ManifestFile {
     facts: Vec<FactDeclaration>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     events: Vec<EventDeclaration>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    enums: Vec<EnumDeclaration>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     scenario: Option<SettingType>,
 }
 
 impl Vocabulary {
-    /// Writes the game's nodes, facts, events and scenario type as a manifest in RON. Built-in nodes are
+    /// Writes the game's nodes, facts, events, enums and scenario type as a manifest in RON. Built-in nodes are
     /// left out.
     pub fn to_ron(&self) -> String {
         let nodes: Vec<Declaration> = self.own_nodes().cloned().collect();
-        let (facts, events) = (self.facts.clone(), self.events.clone());
+        let (facts, events, enums) = (self.facts.clone(), self.events.clone(), self.enums.clone());
         let style = ron::ser::PrettyConfig::new().struct_names(true).depth_limit(4).new_line("\n");
         let options = ron::Options::default()
             .with_default_extension(Extensions::IMPLICIT_SOME)
             .without_recursion_limit();
-        let file = ManifestFile { version: VERSION, nodes, facts, events, scenario: self.scenario.clone() };
+        let file =
+            ManifestFile { version: VERSION, nodes, facts, events, enums, scenario: self.scenario.clone() };
         let text = options.to_string_pretty(&file, style);
         text.expect("declarations are plain data") + "\n"
     }
@@ -69,6 +74,7 @@ impl Vocabulary {
         report("nodes", file.nodes.into_iter().map(|node| self.add(node, Rules::default())).collect());
         report("facts", file.facts.into_iter().map(|fact| self.add_fact(fact)).collect());
         report("events", file.events.into_iter().map(|event| self.add_event(event)).collect());
+        file.enums.into_iter().for_each(|declared| self.add_enum(declared));
         if let Some(Err(error)) = file.scenario.map(|takes| self.set_scenario(takes)) {
             let span = call.field("scenario").map_or(root.span, |written| written.span);
             problems.push(Problem::error(source, span, error.0));

@@ -1,13 +1,42 @@
 //! The Rust types that vars are read and written as.
 
 use crate::columns::Row;
+use crate::declare::EnumDeclaration;
 use crate::expression::{Argument, Fault, snap_to_whole};
 use crate::{EntityId, Symbol, Value, ValueType};
 
-/// A Rust type that a var is read or written as: `bool`, `f32`, `f64`, a whole number, `[f32; 3]`,
+/// A Rust type that a var is read or written as: `bool`, `f32`, `f64`, a whole number, `[f32; 3]`, `[f32; 2]`,
 /// [`Symbol`], `Option<`[`EntityId`]`>` for an entity, or [`Value`] for any of them. With the feature `glam`, also
-/// `Vec3`, and `Vec2`, whose `z` is 0. Derive it for an enum without data, to have a `OneOf` var.
-/// With `sortie-bevy`, also Bevy's `Vec2`, `Vec3` and `Entity`, whose `PLACEHOLDER` is `NoEntity`.
+/// `Vec3` and `Vec2`. A vector of two parts has a `z` of 0. With `sortie-bevy`, also Bevy's `Vec2`, `Vec3` and
+/// `Entity`, whose `PLACEHOLDER` is `NoEntity`.
+///
+/// Derive it for an enum without data, whose variants become words, or for a newtype round any of these. For any
+/// other type, convert it into a [`Value`], and give [`TYPE`](Self::TYPE) and [`from_value`](Self::from_value):
+///
+/// ```
+/// # use sortie_language as sortie;
+/// use sortie::{Value, ValueType, VarValue};
+///
+/// #[derive(Clone, Copy)]
+/// struct Tile { column: i16, row: i16 }
+///
+/// impl From<Tile> for Value {
+///     fn from(tile: Tile) -> Self {
+///         [f32::from(tile.column), f32::from(tile.row)].into()
+///     }
+/// }
+///
+/// impl VarValue for Tile {
+///     const TYPE: Option<ValueType> = Some(ValueType::Vector);
+///     const IS_FLAT: bool = true;
+///
+///     fn from_value(value: Value) -> Self {
+///         let [column, row] = <[f32; 2]>::from_value(value).map(|part| part.round() as i16);
+///         Self { column, row }
+///     }
+/// }
+/// # assert_eq!(Tile::from_value(Tile { column: 3, row: -4 }.into()).row, -4);
+/// ```
 ///
 /// Reading a whole number drops the fraction, and saturates at the limits of the type. Writing a whole number that
 /// an `f64` cannot hold exactly gives a NaN, which every var and event refuses.
@@ -15,11 +44,18 @@ use crate::{EntityId, Symbol, Value, ValueType};
 /// All the `Value` settings of one leaf must be given the same type.
 #[diagnostic::on_unimplemented(
     message = "a var cannot hold a `{Self}`",
-    note = "use `bool`, a number, `[f32; 3]`, `Symbol`, `Option<EntityId>` for an entity or `Value`, or `#[derive(VarValue)]` on an enum"
+    note = "use `bool`, a number, `[f32; 3]`, `Symbol`, `Option<EntityId>` for an entity or `Value`, or `#[derive(VarValue)]` on an enum or a newtype"
 )]
 pub trait VarValue: Copy + Into<Value> + Send + Sync + 'static {
-    #[doc(hidden)]
+    /// The type of var that holds it. Only [`Value`] has `None`.
     const TYPE: Option<ValueType>;
+
+    /// Whether it is a vector of two parts, which a tree may write as `(x, y)`.
+    const IS_FLAT: bool = false;
+
+    /// The name of an enum.
+    #[doc(hidden)]
+    const ENUM: Option<&'static str> = None;
 
     /// The words of an enum.
     #[doc(hidden)]
@@ -29,9 +65,8 @@ pub trait VarValue: Copy + Into<Value> + Send + Sync + 'static {
     #[doc(hidden)]
     const WHOLE: Option<bool> = None;
 
-    /// Converts from a `Value`, with a default if the type differs. The checker has matched the types, so only
-    /// unset vars in the test kit get that default.
-    #[doc(hidden)]
+    /// Converts from a `Value`. This must not panic: give the nearest value that fits, or a default if the type
+    /// differs. The checker has matched the types, so only unset vars in the test kit get that default.
     fn from_value(value: Value) -> Self;
 
     /// Checks that [`from_value`](Self::from_value) can read `value`: an enum must have its word.
@@ -134,17 +169,17 @@ macro_rules! whole_value {
 
 whole_value!(u8, u16, u32, u64, usize, i8, i16, i32, i64);
 
-#[cfg(any(feature = "glam", feature = "glam-033"))]
 macro_rules! vector_values {
     ($glam:ident) => {
-        vector_values!($glam::Vec3, <[f32; 3]>::from, Self::from_array);
+        vector_values!($glam::Vec3, false, <[f32; 3]>::from, Self::from_array);
         vector_values!(
             $glam::Vec2,
+            true,
             |flat: $glam::Vec2| flat.extend(0.0).to_array(),
             |[x, y, _]: [f32; 3]| { Self::new(x, y) }
         );
     };
-    ($rust:ty, $to:expr, $from:expr) => {
+    ($rust:ty, $is_flat:literal, $to:expr, $from:expr) => {
         impl From<$rust> for Value {
             fn from(vector: $rust) -> Self {
                 Self::Vector($to(vector))
@@ -153,6 +188,7 @@ macro_rules! vector_values {
 
         impl VarValue for $rust {
             const TYPE: Option<ValueType> = Some(ValueType::Vector);
+            const IS_FLAT: bool = $is_flat;
 
             #[inline]
             fn from_value(value: Value) -> Self {
@@ -162,6 +198,7 @@ macro_rules! vector_values {
     };
 }
 
+vector_values!([f32; 2], true, |[x, y]: [f32; 2]| [x, y, 0.0], |[x, y, _]: [f32; 3]| [x, y]);
 #[cfg(feature = "glam")]
 vector_values!(glam);
 #[cfg(feature = "glam-033")]
@@ -196,9 +233,9 @@ pub trait FactArguments {
     #[doc(hidden)]
     fn types() -> Vec<Option<ValueType>>;
 
-    /// Returns the words of each argument that is an enum.
+    /// Returns the enum that each argument is, if any.
     #[doc(hidden)]
-    fn words() -> Vec<&'static [&'static str]> {
+    fn enums() -> Vec<Option<EnumDeclaration>> {
         Vec::new()
     }
 
@@ -224,8 +261,8 @@ impl<T: VarValue> FactArguments for T {
         vec![T::TYPE]
     }
 
-    fn words() -> Vec<&'static [&'static str]> {
-        vec![T::WORDS]
+    fn enums() -> Vec<Option<EnumDeclaration>> {
+        vec![EnumDeclaration::of::<T>()]
     }
 
     #[inline]
@@ -251,8 +288,8 @@ macro_rules! fact_arguments {
                 vec![$($name::TYPE),*]
             }
 
-            fn words() -> Vec<&'static [&'static str]> {
-                vec![$($name::WORDS),*]
+            fn enums() -> Vec<Option<EnumDeclaration>> {
+                vec![$(EnumDeclaration::of::<$name>()),*]
             }
 
             #[inline]

@@ -1,5 +1,6 @@
 //! Real trees, after hours of play: `cargo bench --bench colony [-- [--json] [CASE..]]`. See docs/speed.md.
 
+mod query;
 mod recording;
 mod services;
 mod world;
@@ -43,7 +44,7 @@ fn main() {
         println!("{:<16}{:<10}{:>9}{:>8}{:>8}  checksum", "case", "contender", "ns", "ratio", "bytes");
     }
     for Row { case, contender, agents, ns, baseline_ns, bytes, checksum } in
-        ticks().into_iter().chain(services::rows()).chain(recording::rows())
+        ticks().into_iter().chain(queries()).chain(services::rows()).chain(recording::rows())
     {
         let ratio = ns / baseline_ns;
         if is_json {
@@ -104,6 +105,35 @@ fn ticks() -> Vec<Row> {
             ns: ns(row),
             baseline_ns: ns(hand),
             bytes: Some(bytes),
+            checksum: Some(checksum),
+        }
+    });
+    rows.collect()
+}
+
+fn queries() -> Vec<Row> {
+    if !is_wanted("query") {
+        return Vec::new();
+    }
+    let mut all = CONTENDERS.map(|contender| (query::Query::new(contender, AGENTS), Vec::new()));
+    // Contenders take turns, so that noise affects all of them equally.
+    for _ in 0..TIMED_TICKS {
+        all.iter_mut().for_each(|(query, times)| times.push(query.frame()));
+    }
+    let results = all.map(|(query, mut times)| {
+        times.sort();
+        (times[times.len() / 2].as_nanos() as f64 / AGENTS as f64, query.checksum())
+    });
+    let (baseline_ns, by_hand) = results[0].clone();
+    let rows = std::iter::zip(CONTENDERS, results).map(|(contender, (ns, checksum))| {
+        assert_eq!(checksum, by_hand, "{contender} disagrees with the hand-written code on query");
+        Row {
+            case: "query",
+            contender,
+            agents: AGENTS,
+            ns,
+            baseline_ns,
+            bytes: None,
             checksum: Some(checksum),
         }
     });

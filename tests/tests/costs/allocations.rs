@@ -109,3 +109,32 @@ fn steady_tick_allocates_nothing_with_expressions_events_and_groups() {
     assert!(commands > 1000);
     assert_eq!(heap.allocations, 0);
 }
+
+#[test]
+fn steady_tick_allocates_nothing_with_list_facts_copies_and_own_events() {
+    let tree = r#"Tree(vars: {"n": 0, "xs": [1], "ys": [1], "mate": Entity(0)}, events: {"go": 0}, root: Sequence([
+        Set(var: Var("xs"), to: Expr("upto(shouts % 9)")),
+        ForEach(list: Expr("upto(3)"), item: Var("n"), child: Log("{n} of {xs}")),
+        Pick(list: Expr("upto(99)"), into: Var("ys"), score: "count(upto(it % 5)) - claims(it)", top: "20 + shouts % 2"),
+        Pick(list: Var("ys"), into: Var("n"), when: "it > 1", top: 5),
+        Send(event: "go", value: Var("n"), to: Var("mate")),
+        Shout,
+        On(event: "go", child: Succeed),
+    ]))"#;
+    let leaves = Leaves::<Game>::new()
+        .action::<Shout>()
+        .fact(("shouts", ""), |shouts, _| **shouts)
+        .list_fact_with(("upto", ""), |_, _, last: u8, list| list.extend(1..=last));
+    let mut engine = Engine::new(leaves);
+    assert!(engine.load(&Sources::new().with("main", tree)).problems.is_empty());
+    let tied = |id| sortie::AgentOptions::new().with_entity(sortie::EntityId(id));
+    let (ids, mut shouts) = ([0, 1].map(|id| engine.spawn_with("main", &tied(id)).unwrap()), [0; 2]);
+    let mut frame = || {
+        engine.send_with(ids[1], "go", 2).unwrap();
+        engine.tick_all(ids.into_iter().zip(&mut shouts), &(), 0.1);
+        engine.take_commands().count()
+    };
+    (0..20).for_each(|_| _ = frame());
+    let (commands, heap) = heap::measure(|| (0..20).map(|_| frame()).sum::<usize>());
+    assert_eq!((commands, heap.allocations), (40, 0));
+}

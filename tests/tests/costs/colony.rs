@@ -1,5 +1,7 @@
 //! The `colony` benchmark's answers, and the memory that agents hold.
 
+#[path = "../../benches/colony/query.rs"]
+mod query;
 #[path = "../../benches/colony/world/mod.rs"]
 mod world;
 
@@ -17,6 +19,17 @@ fn every_colony_contender_agrees_with_the_hand_written_code() {
             assert_eq!(Sortie::new(case, 200, is_crowd).play().1, checksum, "{name}");
         }
     }
+}
+
+#[test]
+fn pick_over_32_items_agrees_with_the_loop_by_hand_and_allocates_nothing() {
+    let [hand, crowd, single] = ["hand", "crowd", "single"].map(|contender| {
+        let mut query = query::Query::new(contender, 100);
+        query.frame();
+        let ((), heap) = heap::measure(|| (0..3).for_each(|_| _ = query.frame()));
+        (query.checksum(), heap.allocations)
+    });
+    assert_eq!([&crowd, &single], [&(hand.0.clone(), 0); 2]);
 }
 
 #[test]

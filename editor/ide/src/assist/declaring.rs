@@ -5,6 +5,8 @@
 use super::{Assistant, Fix};
 use crate::edit::{Change, Difference, Draft, Edited, Key, placeholder_of_type};
 use crate::index::{Index, Name, Role, Target, mentions_in};
+use sortie_language::expression::ITEM;
+use sortie_language::syntax;
 use sortie_language::view::{Section, Tree};
 use sortie_language::wording::abridge;
 use sortie_language::{Problem, Source, Span};
@@ -31,6 +33,13 @@ pub(super) fn fixes(assistant: &Assistant, problem: &Problem) -> Vec<Fix> {
     {
         let given = builder.edited(|draft| draft.give_required_settings(&tree.path_at(start)));
         return builder.fix(format!("Add `{name}`"), given).into_iter().collect();
+    }
+    if problem.message.starts_with("unknown event") {
+        let name = tree.source.text().get(problem.span.range()).and_then(|text| syntax::parse(text).ok());
+        let name = name.as_ref().and_then(|name| name.root.as_text());
+        return name
+            .map(|name| builder.declarations(name, &[Section::Events], Some("()")))
+            .unwrap_or_default();
     }
     let mentions = mentions_in(tree, assistant.sources);
     let Some(mention) = mentions.iter().find(|mention| mention.span == problem.span) else {
@@ -69,7 +78,9 @@ pub(super) fn fixes(assistant: &Assistant, problem: &Problem) -> Vec<Fix> {
         }
         (Role::Reference { .. }, _) => builder.declarations(name, &[Section::Vars], None),
         (Role::Operand, _)
-            if matches!(mention.name, Name::Fact(_)) && !problem.message.contains("function") =>
+            if matches!(mention.name, Name::Fact(_))
+                && name != ITEM
+                && !problem.message.contains("function") =>
         {
             builder.declarations(name, &[Section::Vars, Section::Params], None)
         }

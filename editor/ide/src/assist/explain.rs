@@ -33,7 +33,7 @@ impl Assistant<'_> {
         let name = mention.name.text();
         let home = match mention.name {
             Name::Tree(tree) | Name::Param { tree, .. } | Name::Var { tree, .. } => self.sources.get(tree)?,
-            Name::Shared(_) => mention.source,
+            Name::Shared(_) | Name::Event(_) => mention.source,
             Name::Scenario(_) | Name::Fact(_) => return None,
         };
         let tree = Tree::recovered(home, self.vocabulary)?;

@@ -3,11 +3,12 @@
 use std::collections::{BTreeSet, HashSet};
 
 use super::cursor::{Cursor, Open, Within};
-use super::wanted::{Contents, Expected, Typed, some};
+use super::wanted::{Contents, Expected, Typed, is_live, some};
 use super::{Assistant, Completion, CompletionKind as Kind, Completions};
 use crate::edit::identifier;
 use crate::index::NODE_LISTS;
-use sortie_language::declare::{Declaration, SettingDeclaration, SettingType};
+use sortie_language::declare::{Also, Declaration, SettingDeclaration, SettingType};
+use sortie_language::expression::template_expressions;
 use sortie_language::syntax::quote;
 use sortie_language::view::{Holds, Section, Tree, each_value};
 use sortie_language::wording::closeness;
@@ -25,6 +26,20 @@ impl Assistant<'_> {
         let (span, items) = match (cursor.within, typed.tree.zip(expression_for(&wanted))) {
             (Within::String { .. }, Some((tree, setting))) => {
                 super::operands::complete(tree, setting, cursor.span, offset)
+            }
+            (Within::String { .. }, None)
+                if let (Expected::Value(setting), Some(tree)) = (&wanted, typed.tree)
+                    && setting.also == Some(Also::Expressions) =>
+            {
+                let so_far = &text[cursor.span.start..offset];
+                let open = template_expressions(so_far).find(|part| part.end == so_far.len());
+                let Some(open) = open else { return Completions::default() };
+                super::operands::complete(
+                    tree,
+                    setting,
+                    Span::new(cursor.span.start + open.start, offset),
+                    offset,
+                )
             }
             // A name never spans lines, so this string comes from an unclosed quote on an earlier line.
             _ if text[cursor.span.range()].contains(['\n', '\r']) => return Completions::default(),
@@ -142,7 +157,15 @@ impl Typed<'_> {
                         .writing("OneOf([\"", "\"])"),
                     record("ListOf").about("", "An empty list, of items of this type."),
                 ];
-                let of_vars = of_vars.into_iter().filter(|_| *section != Section::Params);
+                let enums = self.assistant.vocabulary.enums().iter().map(|known| {
+                    let doc = format!("A symbol that is always one of {}.", known.words.join(", "));
+                    word(&known.name).about("enum", &doc).writing(format!("{}(\"", known.name), "\")")
+                });
+                let of_vars = of_vars.into_iter().chain(enums).filter(|item| match section {
+                    Section::Params => false,
+                    Section::Events => item.label != "ListOf",
+                    Section::Vars | Section::Shared => true,
+                });
                 ["true", "false", "NoEntity"].map(word).into_iter().chain(of_vars).collect()
             }
             Expected::Reference(section, setting) => {
@@ -153,7 +176,7 @@ impl Typed<'_> {
                 let references = self
                     .declared(setting)
                     .map(|(section, item)| item.clone().writing(section.reference(&item.label), ""));
-                let is_read = matches!(some(&setting.takes), SettingType::Input(_)) || setting.reads_vars;
+                let is_read = is_live(setting) && setting.also != Some(Also::Expressions);
                 let expression = word("Expr")
                     .about("", "An expression over vars, params and facts.")
                     .writing("Expr(\"", "\")");
@@ -185,11 +208,11 @@ impl Typed<'_> {
         setting: &'s SettingDeclaration,
     ) -> impl Iterator<Item = (Section, Completion)> + 's {
         self.tree.into_iter().flat_map(move |tree| {
-            let all = Section::ALL
+            let all = Section::OF_VALUES
                 .into_iter()
                 .flat_map(move |section| tree.declared(section).map(move |entry| (section, entry)));
             all.filter(move |(section, (_, value))| {
-                tree.suits(*section, value, &setting.takes, setting.reads_vars)
+                tree.suits(*section, value, &setting.takes, (setting.reads_vars, setting.also))
             })
             .map(move |(section, (name, value))| {
                 (section, super::operands::declared(tree, section, name, value))
@@ -224,7 +247,7 @@ impl Typed<'_> {
                 self.texts_given_to(field)
             }
             (SettingType::Event, _) => {
-                let events = vocabulary.events().iter().map(|event| {
+                let events = self.tree.into_iter().flat_map(Tree::events).map(|event| {
                     let detail =
                         event.carries.map_or("event".to_owned(), |holds| format!("event, with its {holds}"));
                     quoted(Kind::Event, &event.name).about(detail, &event.doc)

@@ -7,24 +7,25 @@ impl<'a> Typed<'a> {
     /// Returns the possible keys of the map `field` at the cursor, each with its doc.
     pub(super) fn keys_in_test(self, field: &str) -> Vec<(&'a str, String)> {
         let vocabulary = self.assistant.vocabulary;
-        let declared = |sections: [Section; 2]| {
+        let declared = |sections: &[Section]| {
             let mut names = Vec::new();
-            for (tree, section) in sections.into_iter().filter_map(|section| Some((self.tested()?, section)))
-            {
+            for (tree, section) in sections.iter().filter_map(|&section| Some((self.tested()?, section))) {
                 names.extend(tree.declared(section).map(|(name, _)| (name, tree.comment_on(section, name))));
             }
             names
         };
         match field {
             _ if self.source.kind() != Some("Tests") => Vec::new(),
-            "args" => declared([Section::Params, Section::Vars]),
-            "vars" => declared([Section::Vars, Section::Shared]),
+            "args" => declared(&[Section::Params, Section::Vars]),
+            "vars" => declared(&[Section::Vars, Section::Shared]),
             "set" => {
                 let facts = vocabulary.facts().iter().map(|fact| (fact.name.as_str(), fact.doc.clone()));
-                declared([Section::Vars, Section::Shared]).into_iter().chain(facts).collect()
+                declared(&[Section::Vars, Section::Shared]).into_iter().chain(facts).collect()
             }
             "send" => {
-                vocabulary.events().iter().map(|event| (event.name.as_str(), event.doc.clone())).collect()
+                let of_game =
+                    vocabulary.events().iter().map(|event| (event.name.as_str(), event.doc.clone()));
+                declared(&[Section::Events]).into_iter().chain(of_game).collect()
             }
             _ => {
                 // The remaining maps script leaves, and are named after the kind of leaf, such as `conditions`.

@@ -6,7 +6,7 @@
 use super::Assistant;
 use super::cursor::Open;
 use sortie_language::Source;
-use sortie_language::declare::{Declaration, SettingDeclaration, SettingType};
+use sortie_language::declare::{Also, Declaration, SettingDeclaration, SettingType};
 use sortie_language::syntax::{Call, Expr};
 use sortie_language::view::{Holds, Section, Tree, each_value, entries};
 
@@ -140,6 +140,13 @@ impl<'a> Typed<'a> {
                 .map(|takes| self.parts(SettingDeclaration::new("", takes.clone()), open, outer))
                 .unwrap_or_default(),
             (wanted, _, Some("Some")) => wanted.into(),
+            (Expected::Declared(_), '(', Some(name))
+                if let Some(known) = self.assistant.vocabulary.enums_named(name).next() =>
+            {
+                let mut word = SettingDeclaration::new("", SettingType::Symbol);
+                word.words.clone_from(&known.words);
+                Expected::Value(word).into()
+            }
             (_, _, Some("ListOf")) => Expected::ItemType.into(),
             (wanted, _, Some(form @ ("Param" | "Var" | "Expr"))) if self.tree.is_some() => {
                 let setting = match wanted {
@@ -247,8 +254,7 @@ impl<'a> Typed<'a> {
                     _ => SettingType::Text,
                 };
                 let mut setting = SettingDeclaration::new(name, takes);
-                setting.words =
-                    called.words_of(value).iter().filter_map(Expr::as_text).map(str::to_owned).collect();
+                setting.words = called.words_of(value).into_iter().map(str::to_owned).collect();
                 let label =
                     LabelOption::new(name, &called.comment_on(section, name), Expected::Value(setting));
                 LabelOption { detail: called.describe(section, value), ..label }
@@ -264,6 +270,13 @@ pub(super) fn some(mut takes: &SettingType) -> &SettingType {
         takes = inner;
     }
     takes
+}
+
+/// Returns whether `setting` can read a var or an expression in play.
+pub(super) fn is_live(setting: &SettingDeclaration) -> bool {
+    matches!(some(&setting.takes), SettingType::Input(_) | SettingType::ListInput(_))
+        || setting.reads_vars
+        || matches!(setting.also, Some(Also::Entity | Also::Expressions))
 }
 
 fn tree_fields() -> Contents {

@@ -3,6 +3,7 @@
 use super::{Change, Draft, Edited, Key, Refusal};
 use crate::index::{Name, mentions_in};
 use sortie_language::Sources;
+use sortie_language::expression::ITEM;
 use sortie_language::view::{Section, Tree};
 
 /// Returns `stem`, or the first of `stem_2`, `stem_3` and so on that is not `taken`.
@@ -18,15 +19,18 @@ pub fn free_name_in<'t>(tree: Tree<'t>, stem: &str, others: impl Iterator<Item =
     free_name(stem, declared.chain(facts(tree)).chain(others))
 }
 
-/// Returns the names that an expression can use without a declaration: the game's facts, and `time`.
+/// Returns the names that an expression can use without a declaration: the game's facts, `time` and `it`.
 fn facts(tree: Tree<'_>) -> impl Iterator<Item = &str> + Clone {
-    tree.vocabulary.facts().iter().map(|fact| fact.name.as_str()).chain(["time"])
+    tree.vocabulary.facts().iter().map(|fact| fact.name.as_str()).chain(["time", ITEM])
 }
 
 impl Draft<'_> {
-    /// Adds a param, a var or a shared var.
+    /// Adds a param, a var, a shared var or an event.
     pub fn declare(&mut self, section: Section, name: &str, ron: &str, sources: &Sources) -> Edited {
-        refuse_taken(self.tree()?, name, sources)?;
+        match section {
+            Section::Events => refuse_taken_event(self.tree()?, name)?,
+            _ => refuse_taken(self.tree()?, name, sources)?,
+        }
         let map = Key::field(section.field());
         self.change(&[], std::slice::from_ref(&map), &Change::Ensure("{}".into()))?;
         self.change(&[], &[map, Key::Entry(name.to_owned())], &Change::Set(ron.to_owned()))
@@ -39,9 +43,21 @@ pub(super) fn refuse_taken(tree: Tree, name: &str, sources: &Sources) -> Edited 
     match tree.section_of(name) {
         _ if name.trim().is_empty() => Err("It needs a name.".into()),
         Some(section) => Err(Refusal(format!("There is a {} called {name} already.", section.noun()))),
+        None if name == ITEM && is_read() => {
+            Err("A Pick here has an item called it, which would hide this name.".into())
+        }
         None if facts(tree).any(|fact| fact == name) && is_read() => {
             Err(Refusal(format!("An expression reads the fact {name}, which this name would hide.")))
         }
+        None => Ok(()),
+    }
+}
+
+/// Refuses the name of an event that `tree` or the game has already.
+pub(super) fn refuse_taken_event(tree: Tree, name: &str) -> Edited {
+    match tree.event(name) {
+        _ if name.trim().is_empty() => Err("It needs a name.".into()),
+        Some(_) => Err(Refusal(format!("There is an event called {name} already."))),
         None => Ok(()),
     }
 }

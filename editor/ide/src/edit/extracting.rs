@@ -30,7 +30,8 @@ pub fn extract(
         {
             new.declare(section, name, &lifted(tree, value), sources)?;
             args.extend(
-                (section != Section::Shared).then(|| format!("{}: {}", quote(name), section.reference(name))),
+                matches!(section, Section::Params | Section::Vars)
+                    .then(|| format!("{}: {}", quote(name), section.reference(name))),
             );
         }
     }

@@ -14,6 +14,7 @@ use super::structure::outermost;
 use super::{Change, Draft, Edited, Key, Refusal, Spot, free_name_in};
 use crate::index::{Mention, Name, Role, mentions_in};
 use sortie_language::Sources;
+use sortie_language::expression::ITEM;
 use sortie_language::syntax::{Expr, ExprKind};
 use sortie_language::view::{Node, NodePath, Section, Tree, expression_in};
 
@@ -45,7 +46,11 @@ pub fn move_between(
     for (meant, mentions) in &uses {
         let name = meant.text();
         let Some(section) = meant.section() else {
-            if let Some(section) = to.section_of(name) {
+            // A call, and the item of a `Pick`, mean the same whatever a tree declares.
+            let is_call = |used: &&Mention| used.source.text()[used.span.end..].trim_start().starts_with('(');
+            if let Some(section) =
+                to.section_of(name).filter(|_| name != ITEM && !mentions.iter().all(is_call))
+            {
                 return Err(Refusal(format!(
                     "This reads the fact {name}, which a {} of {to_name} would hide.",
                     section.noun()
@@ -57,6 +62,10 @@ pub fn move_between(
             from.value_of(section, name).ok_or_else(|| refusal(section, name, "which is not declared"))?;
         let used = UsedName { section, name, value, tree: from, mentions, all: &all, sources };
         let replacement = match (down.as_slice(), up.as_slice()) {
+            _ if section == Section::Events => {
+                used.share(new)?;
+                continue;
+            }
             _ if section == Section::Shared => used.share(new)?,
             _ if value.as_text().is_some() && within(&all, value).next().is_some() => {
                 return used.refuse("which holds an expression over the names of this tree");
@@ -149,14 +158,14 @@ impl UsedName<'_> {
         }
     }
 
-    /// Declares a shared var in `other` too.
+    /// Declares a shared var or an event in `other` too.
     fn share(self, other: &mut Draft) -> Edited<Replacement> {
         let tree = other.tree()?;
         let type_in = |tree: Tree, value: &Expr| (tree.type_of(value), tree.item_type_of(value));
-        match tree.value_of(Section::Shared, self.name) {
+        match tree.value_of(self.section, self.name) {
             Some(value) if type_in(tree, value) == type_in(self.tree, self.value) => {}
-            None if tree.section_of(self.name).is_none() => {
-                other.declare(Section::Shared, self.name, &self.portable(self.value)?, self.sources)?;
+            None if self.section == Section::Events || tree.section_of(self.name).is_none() => {
+                other.declare(self.section, self.name, &self.portable(self.value)?, self.sources)?;
             }
             _ => {
                 return self.refuse(&format!("and {} means something else by that name", tree.source.name()));

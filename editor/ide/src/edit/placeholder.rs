@@ -40,7 +40,7 @@ impl Draft<'_> {
 /// Returns the type of value carried by the event that `node` names. A node that sends the event must give a value.
 fn carried_by_event(node: Node) -> Option<ValueType> {
     let setting = node.declaration()?.settings.iter().find(|setting| setting.takes == SettingType::Event)?;
-    node.tree.vocabulary.event(node.tree.resolve(node.given(setting)?.1).as_text()?)?.1.carries
+    node.tree.event(node.tree.resolve(node.given(setting)?.1).as_text()?)?.carries
 }
 
 /// Returns the simplest RON value of the type `takes` within `bounds`, other than `None`.
@@ -79,7 +79,7 @@ impl<'t> Placeholders<'t> {
         });
         let siblings = parent.children().filter(|_| is_read).flat_map(Node::settings);
         let taken: Vec<&str> = siblings.filter_map(|(_, value)| value.as_text()).collect();
-        let words = first.map_or(&[][..], |first| tree.words_of(first)).iter().filter_map(Expr::as_text);
+        let words = first.into_iter().flat_map(|first| tree.words_of(first));
         Self {
             tree,
             settled: first.and_then(|first| tree.type_of(first).or(tree.item_type_of(first))),
@@ -88,8 +88,12 @@ impl<'t> Placeholders<'t> {
     }
 
     fn for_setting(self, setting: &'t SettingDeclaration) -> String {
-        Self { word: setting.words.first().map(String::as_str).or(self.word), ..self }
-            .of_type(&setting.takes, setting.bounds)
+        let ron = Self { word: setting.words.first().map(String::as_str).or(self.word), ..self }
+            .of_type(&setting.takes, setting.bounds);
+        match ron.rsplit_once(", ") {
+            Some((x_and_y, _)) if setting.is_flat && ron.starts_with('(') => format!("{x_and_y})"),
+            _ => ron,
+        }
     }
 
     fn of_type(self, takes: &SettingType, bounds: Bounds) -> String {
@@ -112,8 +116,8 @@ impl<'t> Placeholders<'t> {
             }
             SettingType::Text | SettingType::TreeName => quote(""),
             SettingType::Event => {
-                let plainest = tree.vocabulary.events().iter().min_by_key(|event| event.carries.is_some());
-                quote(plainest.map_or("", |event| &event.name))
+                let plainest = tree.events().min_by_key(|event| event.carries.is_some());
+                quote(&plainest.map(|event| event.name).unwrap_or_default())
             }
             SettingType::Whole { .. } => number.ceil().to_string(),
             SettingType::Count(_) => "1".into(),

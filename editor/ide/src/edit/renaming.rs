@@ -1,6 +1,6 @@
 //! Edits that follow a name to all its uses, in every file.
 
-use super::declaring::refuse_taken;
+use super::declaring::{refuse_taken, refuse_taken_event};
 use super::{Draft, Edited, Refusal, Rewrites};
 use crate::index::{Index, Mention, Name, Role};
 use sortie_language::declare::Vocabulary;
@@ -42,7 +42,9 @@ pub(super) fn respelt(mention: &Mention, new: &str) -> Edited<Option<String>> {
     let (file, old) = (mention.source.name(), mention.name.text());
     Err(Refusal(match mention.role {
         Role::Definition if mention.name.section().is_none() => return Ok(None),
-        Role::Definition | Role::Reference { .. } | Role::Arg | Role::Path => return Ok(Some(quote(new))),
+        Role::Definition | Role::Reference { .. } | Role::Arg | Role::Event | Role::Path => {
+            return Ok(Some(quote(new)));
+        }
         Role::Tested => {
             let quoted = quote(new);
             return Ok(Some(quoted[1..quoted.len() - 1].to_owned()));
@@ -65,14 +67,17 @@ pub(super) fn respelt(mention: &Mention, new: &str) -> Edited<Option<String>> {
     }))
 }
 
-/// Renames a param or a var of `owner`, with its uses and its callers' args. A shared var is renamed in every tree
-/// that declares it.
+/// Renames a param or a var of `owner`, with its uses and its callers' args. A shared var or an event is renamed in
+/// every tree that declares it.
 pub fn rename_entry(
     sources: &Sources,
     owner: Tree,
     section: Section,
     [old, new]: [&str; 2],
 ) -> Edited<Rewrites> {
+    if section == Section::Events {
+        return rename_event(sources, owner, [old, new]);
+    }
     refuse_taken(owner, new, sources)?;
     if owner.vocabulary.fact(new).is_some() {
         return Err(Refusal(format!("The game has a fact called {new}, which this name would hide.")));
@@ -99,6 +104,18 @@ pub fn rename_entry(
         }
     }
     respell(sources, owner.vocabulary, Name::declared(owner, section, old), new)
+}
+
+fn rename_event(sources: &Sources, owner: Tree, [old, new]: [&str; 2]) -> Edited<Rewrites> {
+    if owner.vocabulary.event(old).is_some() {
+        return Err(Refusal(format!("{old} is the game's event too, and is named in its code.")));
+    }
+    // Taking the name of another tree's event would merge the two.
+    for tree in sources.iter().filter_map(|source| Tree::recovered(source, owner.vocabulary)) {
+        refuse_taken_event(tree, new)
+            .map_err(|Refusal(reason)| Refusal(format!("In {}.ron: {reason}", tree.source.name())))?;
+    }
+    respell(sources, owner.vocabulary, Name::Event(old), new)
 }
 
 /// Renames a file, with the subtree calls, params, scenarios and tests that name it.

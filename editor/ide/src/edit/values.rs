@@ -141,7 +141,7 @@ impl Draft<'_> {
             .into_iter()
             .flat_map(|node| &node.settings)
             .map(|setting| setting.name.as_str());
-        let order: Vec<&str> = ["version", "params", "vars", "shared"]
+        let order: Vec<&str> = ["version", "params", "vars", "shared", "events"]
             .into_iter()
             .filter(|_| node.is_file())
             .chain(["name", "enabled"])

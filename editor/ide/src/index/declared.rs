@@ -3,13 +3,13 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use super::{Mention, Name, Role, Target};
-use sortie_language::declare::{SettingDeclaration, SettingType};
-use sortie_language::expression::names_in;
+use sortie_language::declare::{Also, SettingDeclaration, SettingType};
+use sortie_language::expression::{ITEM, names_in, template_expressions};
 use sortie_language::syntax::{self, Expr, ExprKind, Span, span_within};
 use sortie_language::view::{Node, Section, Tree, each_value, entries, expressions_in, setting_named};
 use sortie_language::{Sources, ValueType, limits};
 
-/// Returns the mentions of params, vars and facts in `tree`, which need not be among `sources`. They include the
+/// Returns the mentions of params, vars, events and facts in `tree`, which need not be among `sources`. They include the
 /// args that it passes to trees in `sources`.
 pub(crate) fn mentions_in<'s>(tree: Tree<'s>, sources: &'s Sources) -> Vec<Mention<'s>> {
     let mut search = TreeSearch {
@@ -17,6 +17,7 @@ pub(crate) fn mentions_in<'s>(tree: Tree<'s>, sources: &'s Sources) -> Vec<Menti
         declared: HashMap::new(),
         targets: HashMap::new(),
         expressions: Vec::new(),
+        special: HashMap::new(),
         searched_params: HashSet::new(),
         found: Vec::new(),
     };
@@ -46,6 +47,8 @@ struct TreeSearch<'s> {
     targets: HashMap<Span, Target<'s>>,
     /// The strings that are expressions. A string may be listed more than once.
     expressions: Vec<&'s Expr>,
+    /// The strings that are read in a special way: with `it`, or as text with expressions in braces.
+    special: HashMap<Span, Also>,
     /// Each param's value with a type that it was searched as, so that a long list with many uses is searched
     /// once.
     searched_params: HashSet<(Span, *const SettingType)>,
@@ -85,6 +88,22 @@ impl<'s> TreeSearch<'s> {
         }
         self.targets.insert(value.span, Target::Setting(setting));
         self.typed_value(&setting.takes, value);
+        let given = self.tree.resolve(value);
+        match (setting.also, given.as_text()) {
+            (Some(Also::Item), _) => {
+                _ = self.special.insert(given.unwrap_call("Expr").unwrap_or(given).span, Also::Item)
+            }
+            (Some(Also::Expressions), Some(_)) => {
+                self.special.insert(given.span, Also::Expressions);
+                self.expressions.push(given);
+            }
+            (_, Some(name)) if *takes == SettingType::Event => {
+                self.look_up(name, &[Section::Events])
+                    .into_iter()
+                    .for_each(|event| self.add(given.span, event, Role::Event));
+            }
+            _ => {}
+        }
     }
 
     /// Follows the type `takes` down through `value`, to the fields of its records and the params that it
@@ -174,12 +193,24 @@ impl<'s> TreeSearch<'s> {
             let sections = if root.range().contains(&literal.start) {
                 [Section::Vars, Section::Shared, Section::Params]
             } else {
-                Section::ALL
+                Section::OF_VALUES
             };
-            for inner in names_in(text) {
+            let special = self.special.get(&literal).copied();
+            let parts = match special {
+                Some(Also::Expressions) => template_expressions(text).collect(),
+                _ => vec![Span::new(0, text.len())],
+            };
+            let names_of = |part: Span| {
+                let names = names_in(&text[part.range()]).into_iter();
+                names.map(move |name| Span::new(part.start + name.start, part.start + name.end))
+            };
+            for inner in parts.into_iter().flat_map(names_of) {
                 let name = &text[inner.range()];
-                let span = span_within(self.tree.source.text(), literal, inner);
-                self.add(span, self.look_up(name, &sections).unwrap_or(Name::Fact(name)), Role::Operand);
+                // A call means a fact, whatever the tree declares.
+                let is_free = text[inner.end..].trim_start().starts_with('(')
+                    || (special == Some(Also::Item) && name == ITEM);
+                let meant = self.look_up(name, &sections).filter(|_| !is_free).unwrap_or(Name::Fact(name));
+                self.add(span_within(self.tree.source.text(), literal, inner), meant, Role::Operand);
             }
         }
     }

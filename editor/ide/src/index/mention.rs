@@ -28,7 +28,9 @@ pub enum Name<'s> {
     },
     /// A shared var, which is the same in all trees that declare it.
     Shared(&'s str),
-    /// A name in an expression that its tree does not declare: a fact, `time`, or a mistake.
+    /// An event that trees declare, which is the same in all of them.
+    Event(&'s str),
+    /// A name in an expression that its tree does not declare: a fact, `time`, `it`, or a mistake.
     Fact(&'s str),
 }
 
@@ -40,6 +42,7 @@ impl<'s> Name<'s> {
             Section::Params => Self::Param { tree, name },
             Section::Vars => Self::Var { tree, name },
             Section::Shared => Self::Shared(name),
+            Section::Events => Self::Event(name),
         }
     }
 
@@ -49,18 +52,20 @@ impl<'s> Name<'s> {
             Self::Tree(name)
             | Self::Scenario(name)
             | Self::Shared(name)
+            | Self::Event(name)
             | Self::Fact(name)
             | Self::Param { name, .. }
             | Self::Var { name, .. } => name,
         }
     }
 
-    /// Returns the section that declares the name, if it is a param, a var or a shared var.
+    /// Returns the section that declares the name, if it is a param, a var, a shared var or an event.
     pub fn section(self) -> Option<Section> {
         match self {
             Self::Param { .. } => Some(Section::Params),
             Self::Var { .. } => Some(Section::Vars),
             Self::Shared(_) => Some(Section::Shared),
+            Self::Event(_) => Some(Section::Events),
             Self::Tree(_) | Self::Scenario(_) | Self::Fact(_) => None,
         }
     }
@@ -100,6 +105,8 @@ pub enum Role<'s> {
     Arg,
     /// A test uses the name, as a string or a part of a string. The span has no quotes.
     Tested,
+    /// A string that names an event.
+    Event,
     /// A string that names a file.
     Path,
     /// A string that names a file, and is given to a param that is also used as a plain value.

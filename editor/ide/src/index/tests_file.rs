@@ -1,4 +1,4 @@
-//! Finds the names that tests take from their trees: params, vars, facts and subtrees.
+//! Finds the names that tests take from their trees: params, vars, events, facts and subtrees.
 
 use std::collections::BTreeSet;
 
@@ -52,6 +52,13 @@ impl<'s> TestSearch<'s, '_> {
     fn step(&mut self, step: &'s Call) {
         for (text, key, _) in entries(step.field("set")).chain(entries(step.field("vars"))) {
             self.var(text, key);
+        }
+        for (name, key, _) in entries(step.field("send")) {
+            let mut trees =
+                self.called.iter().filter_map(|called| self.index.tree(called)).chain([self.tree]);
+            if trees.any(|tree| tree.value_of(Section::Events, name).is_some()) {
+                self.add(key, 0, Name::Event(name));
+            }
         }
         let listed = NODE_LISTS.iter().filter_map(|list| step.field(list)).flat_map(items);
         let keys = entries(step.field("script")).chain(entries(step.field("write"))).map(|(_, key, _)| key);

@@ -125,7 +125,7 @@ fn help_leads_to_a_tree_that_checks() {
     for (text, help) in [
         (whole("Work(role: Miner)"), r#"write `"miner"`"#),
         (whole("Work(role: Digger)"), r#"write one of ["miner", "guard"]"#),
-        (declared("Guard"), r#"write `OneOf(["guard", "miner"])`"#),
+        (declared("Guard"), r#"write `Role("guard")`"#),
         (whole(r#"If("foe.health < 1")"#), "write `health_of(foe)`"),
         (
             whole(r#"If("foe.mana < 1")"#),
@@ -134,7 +134,7 @@ fn help_leads_to_a_tree_that_checks() {
     ] {
         assert_eq!(check(&manifest, &text).1.errors().next().unwrap().help.as_deref(), Some(help));
     }
-    assert!(check(&manifest, &declared(r#"OneOf(["guard", "miner"])"#)).1.is_empty());
+    assert!(check(&manifest, &declared(r#"Role("guard")"#)).1.is_empty());
 }
 
 #[test]

@@ -93,6 +93,7 @@ pub(crate) fn manifest() -> Manifest {
         .fact_with(("health_of", ""), |_, _, _: Option<EntityId>| 1.0)
         .fact_with(("place_of", ""), |_, _, _: Option<EntityId>| [0.0; 3])
         .fact_with(("distance_to", "", "m"), |_, _, _: Option<EntityId>| 1.0)
+        .list_fact_with(("enemies", "Those who are near."), |_, _, _: f32, list| list.push(Some(EntityId(1))))
         .event_with::<Role>(("promoted", ""));
     leaves.manifest().clone()
 }

@@ -3,4 +3,5 @@
 mod fixes;
 mod game;
 mod index;
+mod queries;
 mod scenarios;

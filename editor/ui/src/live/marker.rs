@@ -33,6 +33,13 @@ impl Symbol {
                 polygon(at, &[(0.0, -4.5), (3.0, 1.0), (-3.0, 1.0)], colour)
             }),
             Marker::Failure => Self::new(5.0, theme::failed(), exclamation_mark),
+            Marker::Log => Self::new(8.0, theme::text(), |at, colour| {
+                Shape::Vec(
+                    [-3.0, 0.0, 3.0]
+                        .map(|down| Shape::hline(at.x - 3.0..=at.x + 3.0, at.y + down, (1.0, colour)))
+                        .into(),
+                )
+            }),
             Marker::EventArrived => Self::new(8.0, theme::accent(), |at, colour| {
                 Shape::rect_stroke(square(at), 1, (1.0, colour), StrokeKind::Inside)
             }),
@@ -100,7 +107,7 @@ pub(super) fn kinds_in<'h>(records: impl Iterator<Item = &'h TickRecord>) -> Vec
             Marker::Game { icon: Icon::Bar, .. } => 0,
             Marker::Game { icon: Icon::Death, .. } => 3,
             Marker::Game { .. } => 1,
-            Marker::Halt | Marker::Failure => 2,
+            Marker::Halt | Marker::Failure | Marker::Log => 2,
             Marker::EventArrived | Marker::EventTaken => 4,
             Marker::EventExpired => 5,
             Marker::EventPushedOut => 6,

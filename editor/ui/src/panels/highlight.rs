@@ -3,7 +3,7 @@
 use egui::text::LayoutJob;
 use egui::{Color32, FontId, TextFormat};
 use sortie::{Manifest, NodeKind, Source};
-use sortie_language::expression::{self, FUNCTIONS};
+use sortie_language::expression::{self, FUNCTIONS, ITEM};
 use sortie_language::syntax::{TokenKind, tokens};
 use sortie_language::view::{Tree, each_value};
 
@@ -84,11 +84,11 @@ pub(super) fn append_expression(job: &mut LayoutJob, text: &str, tree: Tree) {
     append(job, &text[done..], theme::text());
 }
 
-/// Returns the accent colour for the tree's own names, and the colour of conditions for facts and `time`.
+/// Returns the accent colour for the tree's own names, and the colour of conditions for facts, `time` and `it`.
 pub(super) fn colour_of_name(tree: Tree, name: &str) -> Color32 {
     match tree.section_of(name) {
         Some(_) => theme::accent(),
-        None if name == "time" || tree.vocabulary.fact(name).is_some() => {
+        None if name == "time" || name == ITEM || tree.facts_of_part(name).next().is_some() => {
             theme::kind_colour(Some(NodeKind::Condition))
         }
         None => theme::text(),

@@ -49,8 +49,14 @@ impl Session {
     pub(crate) fn missing_after_paste(&self) -> Option<(&str, Vec<(Section, String)>)> {
         let (Copied { from, uses, pasted, .. }, tree) = (self.copied.as_ref()?, self.tree()?);
         let (into, revision) = pasted.as_ref()?;
-        let lacking: Vec<_> =
-            uses.iter().filter(|(_, name)| tree.section_of(name).is_none()).cloned().collect();
+        let lacking: Vec<_> = uses
+            .iter()
+            .filter(|(section, name)| match section {
+                Section::Events => tree.event(name).is_none(),
+                _ => tree.section_of(name).is_none(),
+            })
+            .cloned()
+            .collect();
         let is_fresh = *into == self.selection.tree && *revision == self.project.revision();
         (is_fresh && !lacking.is_empty()).then_some((from.name(), lacking))
     }

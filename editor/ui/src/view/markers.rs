@@ -105,9 +105,14 @@ impl Markers<'_, '_, '_> {
     fn pin(&mut self, shape: &Shape) {
         let Form::Pin { on, corners, is_tethered } = shape.form else { return };
         let (scene, color, sides) = (self.scene, color32(shape.color), u32::from(corners.max(3)));
+        // A body that is known by the game's id may have an agent too.
+        let of_agent = |subject| {
+            let Subject::Agent(agent) = subject else { return None };
+            scene.moment.drawing.bodies.iter().find(|body| body.agent == Some(agent)).map(|body| body.subject)
+        };
         let on_body = |subject| (scene.body(subject).map(|body| scene.place(body)), self.round_body(subject));
         let (place, spot) = match on {
-            Anchor::Body(subject) => on_body(subject),
+            Anchor::Body(subject) => on_body(of_agent(subject).unwrap_or(subject)),
             Anchor::Entity(entity) => on_body(Subject::Thing(entity.0)),
             Anchor::Point(point) => {
                 let place = Vec3::from(point) + scene.drift(shape.velocity);

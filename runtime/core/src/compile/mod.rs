@@ -10,12 +10,13 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use sortie_language::check::{self, Checker, Form, TreeUse, VarUse};
-use sortie_language::declare::{Data, Vocabulary};
+use sortie_language::declare::{Data, DataKind, Vocabulary};
 
 use self::assign::{Assign, Assignment};
 pub(crate) use self::layout::lay_out;
 use self::stand_in::StandIn;
 use crate::bindings::{Bindings, Fact};
+use crate::own_events::OwnEvents;
 use crate::run::{Fingerprint, Listeners, Needs, Node, Op, Passing, Program, Scope, ScopeVar};
 use crate::storage::{VarId, VarKey};
 use crate::{
@@ -31,6 +32,7 @@ pub(crate) struct Code<H: Host> {
     pub(crate) builders: BTreeMap<String, Builder<H>>,
     /// By the fact's index.
     pub(crate) facts: Arc<[Fact<H>]>,
+    pub(crate) own_events: OwnEvents,
     pub(crate) replace: Option<Replace<H>>,
 }
 
@@ -205,6 +207,17 @@ impl<H: Host> Compiler<'_, H> {
         file
     }
 
+    /// Gives an id to each of the tree's own events among a node's `settings`.
+    fn link_events(&self, settings: &mut Data) {
+        match &mut settings.kind {
+            DataKind::Items(items) => items.iter_mut().for_each(|item| self.link_events(item)),
+            DataKind::Event { index, name, carries, .. } => {
+                index.get_or_insert_with(|| self.code.own_events.id(name, *carries));
+            }
+            _ => {}
+        }
+    }
+
     fn build<'s>(
         &mut self,
         index: usize,
@@ -212,7 +225,8 @@ impl<H: Host> Compiler<'_, H> {
         file: &File,
         children: &[Child],
     ) -> Result<Child<'s>, Box<Problem>> {
-        let settings = node.settings.linked(&mut |kind| self.operand(kind, &file.vars));
+        let mut settings = node.settings.linked(&mut |kind| self.operand(kind, &file.vars));
+        self.link_events(&mut settings);
         let node_type = node.node_type();
         let built = node_type
             .map(|node| self.code.builders[&node.declaration.name](&settings, children, &mut self.needs));

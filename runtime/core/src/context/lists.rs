@@ -51,6 +51,17 @@ impl<H: Host> Context<'_, '_, '_, H> {
         self.list_as(list.operand(), ReadBy::BuiltInQuietly)
     }
 
+    /// Reads `list` for a note. Returns `None` in place of raising a fault.
+    pub(crate) fn peek_list<T>(&self, list: ListInput<T>) -> Option<Items<'_>> {
+        if let Operand::Compiled(index) = list.operand()
+            && let CompiledList::Computed(expression) = &self.bindings.lists[index as usize]
+        {
+            let buffer = self.with_reader(|reader| expression.items(reader).map(Items::into_buffer).ok());
+            return buffer.map(Items::Computed);
+        }
+        Some(self.read_list(list))
+    }
+
     #[inline(always)]
     fn list_as(&self, operand: Operand, by: ReadBy) -> Items<'_> {
         match operand {

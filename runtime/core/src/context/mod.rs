@@ -109,6 +109,14 @@ impl<H: Host> Context<'_, '_, '_, H> {
         }
     }
 
+    /// Adds a note as [`explain`](Self::explain) does, and also if the agent is only recorded.
+    #[inline]
+    pub(crate) fn record(&self, note: impl FnOnce() -> Note) {
+        if self.is_watched() || self.data.is_recorded {
+            add_note(self.data, self.row, note);
+        }
+    }
+
     /// Adds a shape to the editor's view while this agent is selected, such as the path that the leaf follows. As with
     /// [`explain`](Self::explain), `shape` runs only if the agent is observed.
     #[inline]

@@ -75,6 +75,14 @@ impl<'w, H: Host> Context<'_, '_, 'w, H> {
         T::from_value(value)
     }
 
+    /// Reads `input` for a note. Returns `None` in place of raising a fault.
+    pub(crate) fn peek(&self, input: Input<Value>) -> Option<Value> {
+        match self.bindings.expression(input) {
+            Some(expression) => self.with_reader(|reader| expression.evaluate(reader).ok()),
+            None => Some(self.read_quietly(input)),
+        }
+    }
+
     /// An expression with the values that it reads, such as `health (0.25) < nerve (0.3)`.
     pub(crate) fn explain_expression<T>(&self, input: Input<T>) -> Option<String> {
         let expression = self.bindings.expression(input)?;

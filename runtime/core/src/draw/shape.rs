@@ -58,7 +58,8 @@ pub enum Anchor {
     Body(Subject),
     /// A point.
     Point(Point),
-    /// The body of an entity, if it has one: the [thing](super::Body::thing) with its id.
+    /// The body of an entity, if it has one: that of the agent that is [tied](crate::Engine::set_entity) to it, or else
+    /// the [thing](super::Body::thing) with its id.
     Entity(EntityId),
 }
 

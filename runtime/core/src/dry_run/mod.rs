@@ -20,8 +20,8 @@ pub use self::scripted_nodes::{ControlNodes, DryHost};
 use self::scripted_nodes::{DryWorld, ScriptedNode, stand_ins};
 use crate::recording::{RecordOptions, Stuck};
 use crate::{
-    AgentId, Engine, Error, EventDeclaration, FactDeclaration, Fault, GroupId, Leaves, Manifest, NodeInfo,
-    Problems, Report, Severity, Sources, Status, TreeCall, Value,
+    AgentId, AgentOptions, Engine, EntityId, Error, EventDeclaration, FactDeclaration, Fault, GroupId,
+    Leaves, Manifest, NodeInfo, Problems, Report, Severity, Sources, Status, TreeCall, Value,
 };
 
 /// What one tick of one agent in a [`DryRun`] did. As JSON, it is a line of `sortie trace --json`.
@@ -118,6 +118,10 @@ impl Fault {
     }
 }
 
+fn nth_agent(nth: usize) -> AgentOptions {
+    AgentOptions::new().with_entity(EntityId(nth as u64))
+}
+
 impl DryRun {
     /// Starts one agent on `tree`. Nodes of `manifest` that have no script are [stood in for](Self::unscripted),
     /// and its facts are zero, their first word or an empty list, until they are set.
@@ -163,7 +167,7 @@ impl DryRun {
         let mut engine = Engine::new(leaves).with_seed(seed);
         // A tree with errors is refused by `spawn`, with those errors.
         _ = engine.load(sources);
-        let agents = vec![engine.spawn(tree)?];
+        let agents = vec![engine.spawn_with(tree, &nth_agent(1))?];
         let facts = vocabulary.facts().iter().map(ScriptedFact::new);
         let world = DryWorld { facts: facts.collect(), ..DryWorld::default() };
         let real = real(Leaves::new());
@@ -173,10 +177,10 @@ impl DryRun {
         Ok(Self { engine, agents, world, unscripted })
     }
 
-    /// Adds another agent on the same tree.
+    /// Adds another agent on the same tree. The agents are tied to `Entity(1)`, `Entity(2)` and so on.
     pub fn add_agent(&mut self) {
-        let tree = self.engine.tree(self.agent()).cloned();
-        self.agents.extend(tree.and_then(|tree| self.engine.spawn(tree).ok()));
+        let (tree, options) = (self.engine.tree(self.agent()).cloned(), nth_agent(self.agents.len() + 1));
+        self.agents.extend(tree.and_then(|tree| self.engine.spawn_with(tree, &options).ok()));
     }
 
     /// The agent that was ticked last, or else the last to be added.
@@ -216,10 +220,15 @@ impl DryRun {
         }
     }
 
+    /// Returns the events that the game and the trees declare. Those of the trees may share a name.
+    pub fn events(&self) -> impl Iterator<Item = &EventDeclaration> + Clone {
+        self.engine.declared_events()
+    }
+
     /// Sends an event to every agent.
     ///
     /// # Errors
-    /// If the manifest has no such event.
+    /// If neither the manifest nor a tree has such an event.
     pub fn send(&mut self, event: &str, value: Option<Value>) -> Result<(), Error> {
         match value {
             Some(value) => self.engine.send_with(GroupId::COMMON, event, value),

@@ -211,6 +211,7 @@ pub(super) fn stand_ins(manifest: &Manifest, scripts: &[Script], real: ControlNo
         };
         declared.expect(checked);
     }
+    vocabulary.enums().iter().for_each(|declared| leaves.manifest.0.add_enum(declared.clone()));
     vocabulary.events().iter().try_for_each(|event| leaves.declare_event(event.clone())).expect(checked);
     leaves
 }

@@ -70,6 +70,7 @@ impl<H: Host> Engine<H> {
         let vars: Vec<_> = vars.collect::<Result<_, _>>()?;
         let ((id, stream), group) = (self.roster.ids.issue(), self.roster.groups.find_or_add(options.group));
         self.roster.add(id, &program, Carried { stream, group, ..Carried::default() });
+        options.entity.into_iter().for_each(|entity| self.roster.groups.ties.tie(id, entity));
         self.bind_shared_vars(id);
         self.set_interval(id, options.interval)?;
         vars.iter().for_each(|(var, contents)| self.put_var(id, *var, contents));
@@ -115,6 +116,7 @@ impl<H: Host> Engine<H> {
         let Some(address) = self.roster.ids.address(id) else { return false };
         let group = self.roster.vacate(address).group;
         self.roster.groups.claims.release_all(id);
+        self.roster.groups.ties.untie(id);
         self.roster.groups.leave(id, group);
         self.roster.ids.retire(id);
         self.observer.agents.remove(&id);

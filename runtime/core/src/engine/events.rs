@@ -1,12 +1,13 @@
-//! Groups, and events for an agent or a group.
+//! Groups, ties to entities, and events for an agent or a group.
 
 use sortie_language::expression::check_word;
+use sortie_language::view::Tree;
 use sortie_language::wording::{nearest, printable};
 
 use super::Engine;
 use super::batches::Origin;
 use crate::storage::{GroupSlot, MOST_WAITING, Message};
-use crate::{AgentId, Error, GroupId, Host, Value};
+use crate::{AgentId, EntityId, Error, EventDeclaration, GroupId, Host, Value};
 
 /// Who gets an event. An [`AgentId`] or a [`GroupId`] converts to one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -74,18 +75,33 @@ impl<H: Host> Engine<H> {
 
     /// Returns whether the agent's tree has an `On` for the event. If not, sending the event does nothing.
     pub fn listens_for(&self, id: AgentId, event: &str) -> bool {
-        let event = self.leaves.manifest().vocabulary().event(event);
-        self.roster
-            .find(id)
-            .zip(event)
-            .is_some_and(|((page, _), (event, _))| !page.program.listeners.of(event).is_empty())
+        self.roster.find(id).is_some_and(|(page, _)| {
+            self.events_named(event).any(|(event, _)| !page.program.listeners.of(event).is_empty())
+        })
+    }
+
+    /// Ties `entity` to the agent, so that a tree's `Send(to: ..)` can reach the agent by it, and the editor's map can
+    /// find its body. An agent has one entity and an entity has one agent, so this ends any earlier tie of either. A tie
+    /// is saved with its agent, and ends when that is removed.
+    ///
+    /// # Errors
+    /// If the agent is gone.
+    pub fn set_entity(&mut self, id: AgentId, entity: EntityId) -> Result<(), Error> {
+        self.roster.ids.address(id).ok_or(Error::UnknownAgent(id))?;
+        self.roster.groups.ties.tie(id, entity);
+        Ok(())
+    }
+
+    /// Returns the agent that `entity` is [tied](Self::set_entity) to.
+    pub fn agent_of(&self, entity: EntityId) -> Option<AgentId> {
+        self.roster.groups.ties.agent(entity)
     }
 
     /// Sends an event that has no value. It arrives as each recipient's next tick starts. For an event with a value,
     /// use [`send_with`](Self::send_with).
     ///
     /// # Errors
-    /// If the agent is gone, or the game has declared no such event.
+    /// If the agent is gone, or neither the game nor a loaded tree declares such an event.
     pub fn send(&mut self, to: impl Into<Recipient>, event: &str) -> Result<(), Error> {
         self.post(to.into(), event, None)
     }
@@ -120,12 +136,42 @@ impl<H: Host> Engine<H> {
         Ok(())
     }
 
+    /// Returns the game's events, and then those that the loaded trees declare.
+    pub(crate) fn declared_events(&self) -> impl Iterator<Item = &EventDeclaration> + Clone {
+        self.leaves.manifest().vocabulary().events().iter().chain(self.events_of_trees())
+    }
+
+    fn events_of_trees(&self) -> &[EventDeclaration] {
+        self.library.events.get_or_init(|| {
+            let vocabulary = self.leaves.manifest().vocabulary();
+            let trees = self.trees().trees().filter_map(|source| Tree::of(source, vocabulary));
+            trees.flat_map(Tree::own_events).collect()
+        })
+    }
+
+    /// Returns the game's event of this name, or else each declaration of it in a tree, with its id.
+    fn events_named(&self, name: &str) -> impl Iterator<Item = (usize, &EventDeclaration)> {
+        let of_game = self.leaves.manifest().vocabulary().event(name);
+        let of_trees = if of_game.is_some() { &[] } else { self.events_of_trees() };
+        let own = of_trees.iter().filter(move |event| event.name == name);
+        of_game
+            .into_iter()
+            .chain(own.map(|event| (self.leaves.code.own_events.id(&event.name, event.carries), event)))
+    }
+
     pub(crate) fn message(&self, name: &str, value: Option<Value>) -> Result<Message, Error> {
-        let vocabulary = self.leaves.manifest().vocabulary();
-        let (event, declared) = vocabulary.event(name).ok_or_else(|| {
-            let nearest = nearest(name, vocabulary.events().iter().map(|event| event.name.as_str()));
-            Error::UnknownEvent { name: name.to_owned(), nearest: nearest.map(str::to_owned) }
-        })?;
+        let misfit = |(_, event): &(usize, &EventDeclaration)| {
+            (
+                event.carries != value.map(|value| value.value_type()),
+                value.is_some_and(|value| check_word(&event.words, value).is_err()),
+            )
+        };
+        let of_game = self.leaves.manifest().vocabulary().event(name);
+        let (event, declared) =
+            of_game.or_else(|| self.events_named(name).min_by_key(misfit)).ok_or_else(|| {
+                let nearest = nearest(name, self.declared_events().map(|event| event.name.as_str()));
+                Error::UnknownEvent { name: name.to_owned(), nearest: nearest.map(str::to_owned) }
+            })?;
         let unfit = |reason: String| Error::UnfitEventValue { name: name.to_owned(), reason };
         match (value, value.map(|value| value.value_type())) {
             (_, found) if found != declared.carries => {
@@ -151,7 +197,7 @@ impl<H: Host> Engine<H> {
         let Some((page, _)) = self.roster.find(id) else { return };
         let Some(listener) = page.program.listeners.of(event).first() else { return };
         let (outline, message) = (&page.program.outline, || {
-            let name = printable(&self.leaves.manifest().vocabulary().events()[event].name);
+            let name = printable(&self.leaves.event_name(event));
             let value = message.value_suffix();
             format!(
                 "the event `{name}`{value} is lost, as an agent holds only the last {MOST_WAITING} of a kind"

@@ -1,7 +1,7 @@
 //! What an agent can be given as it is spawned.
 
 use super::vars::NewValue;
-use crate::{GroupId, Value};
+use crate::{EntityId, GroupId, Value};
 
 /// An agent's own vars, group and interval, for [`Engine::spawn_with`](crate::Engine::spawn_with).
 ///
@@ -22,6 +22,7 @@ pub struct AgentOptions {
     pub(super) vars: Vec<(String, NewValue)>,
     pub(super) group: GroupId,
     pub(super) interval: f64,
+    pub(super) entity: Option<EntityId>,
 }
 
 impl AgentOptions {
@@ -45,6 +46,11 @@ impl AgentOptions {
     /// Sets the group, as [`Engine::set_group`](crate::Engine::set_group) does.
     pub fn with_group(self, group: GroupId) -> Self {
         Self { group, ..self }
+    }
+
+    /// Ties an entity to the agent, as [`Engine::set_entity`](crate::Engine::set_entity) does.
+    pub fn with_entity(self, entity: EntityId) -> Self {
+        Self { entity: Some(entity), ..self }
     }
 
     /// Sets the interval, as [`Engine::set_interval`](crate::Engine::set_interval) does.

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use super::Engine;
 use super::batches::Origin;
-use crate::storage::{Message, RaisedFault, Row, Rows};
+use crate::storage::{Audience, Message, RaisedFault, Row, Rows};
 use crate::{AgentId, Error, Host, TreeCall};
 
 pub(super) struct Requests<Command> {
@@ -13,8 +13,8 @@ pub(super) struct Requests<Command> {
     commands: Vec<((u32, usize), AgentId, Command)>,
     /// The changes of tree asked for in the page that has just run.
     pub(super) switches: Vec<(Row, Origin, TreeCall)>,
-    /// Events for mates that have yet to be delivered, each with its sender and the order of sending.
-    broadcasts: Vec<((AgentId, usize), Message)>,
+    /// Events for other agents that have yet to be delivered, each with its sender and the order of sending.
+    broadcasts: Vec<((AgentId, usize), Message, Audience)>,
     /// Each agent's last refused change of tree, kept until it is reported.
     pub(super) refusals: BTreeMap<AgentId, (TreeCall, Error)>,
     panic: Option<Box<dyn Any + Send>>,
@@ -84,8 +84,8 @@ impl<H: Host> Engine<H> {
     pub(super) fn collect(&mut self, index: usize, rows: Rows, origin: impl Fn(Row) -> Origin) {
         let (page, requests) = (&mut self.roster.pages[index], &mut self.requests);
         if let Some(log) = page.log.take() {
-            let vocabulary = self.leaves.manifest().vocabulary();
-            self.observer.read_log(page, log, rows, (vocabulary, &self.roster.groups), |row| origin(row).id);
+            self.observer
+                .read_log(page, log, rows, (&self.leaves, &self.roster.groups), |row| origin(row).id);
         }
         for (row, command) in page.data.outbox.commands.drain(..) {
             let Origin { id, order } = origin(row);
@@ -94,11 +94,11 @@ impl<H: Host> Engine<H> {
         let Some(mut rare) = page.data.outbox.rare.take() else { return };
         requests.switches.extend(rare.switches.drain(..).map(|(row, call)| (row, origin(row), call)));
         requests.panic = requests.panic.take().or(rare.panic.take());
-        for (row, message, is_for_mates) in rare.sends.drain(..) {
-            if is_for_mates {
-                self.requests.broadcasts.push(((origin(row).id, self.requests.broadcasts.len()), message))
-            } else {
+        for (row, message, to) in rare.sends.drain(..) {
+            if to == Audience::Itself {
                 self.deliver(origin(row).id, message)
+            } else {
+                self.requests.broadcasts.push(((origin(row).id, self.requests.broadcasts.len()), message, to))
             }
         }
         for RaisedFault { row, outline, node, message } in rare.faults.drain(..) {
@@ -130,7 +130,7 @@ impl<H: Host> Engine<H> {
         }
     }
 
-    /// Delivers the events that agents have sent to their mates. Calls `before` for each mate, just before its
+    /// Delivers the events that agents have sent to others. Calls `before` for each recipient, just before its
     /// delivery.
     #[inline]
     pub(super) fn broadcast(&mut self, mut before: impl FnMut(&mut Self, AgentId)) {
@@ -139,14 +139,20 @@ impl<H: Host> Engine<H> {
         }
         let mut all = std::mem::take(&mut self.requests.broadcasts);
         all.sort_unstable_by_key(|sent| sent.0);
-        for sent in all.chunk_by(|a, b| a.0.0 == b.0.0) {
-            let sender = sent[0].0.0;
-            self.for_each_member(self.roster.group(sender).unwrap_or_default(), |engine, mate| {
-                if mate != sender {
-                    before(engine, mate);
-                    sent.iter().for_each(|&(_, message)| engine.deliver(mate, message));
-                }
-            });
+        for sent in all.chunk_by(|a, b| (a.0.0, a.2) == (b.0.0, b.2)) {
+            let ((sender, _), _, to) = sent[0];
+            let mut deliver = |engine: &mut Self, recipient: AgentId| {
+                before(engine, recipient);
+                sent.iter().for_each(|&(_, message, _)| engine.deliver(recipient, message));
+            };
+            match to {
+                Audience::Agent(recipient) => deliver(self, recipient),
+                _ => self.for_each_member(self.roster.group(sender).unwrap_or_default(), |engine, mate| {
+                    if mate != sender {
+                        deliver(engine, mate);
+                    }
+                }),
+            }
         }
         all.clear();
         self.requests.broadcasts = all;

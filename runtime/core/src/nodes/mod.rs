@@ -44,6 +44,7 @@ mod leaves {
     pub(super) mod condition;
     pub(super) mod constant;
     pub(super) mod list;
+    pub(super) mod log;
     pub(super) mod pick;
     pub(super) mod send;
     pub(super) mod set;
@@ -91,6 +92,7 @@ pub(crate) fn built_in<H: Host>() -> Vec<Entry<H>> {
         entry::<H, leaves::list::Clear>(),
         entry::<H, leaves::list::Pop>(),
         entry::<H, leaves::list::Push>(),
+        entry::<H, leaves::log::Log>(),
         entry::<H, leaves::pick::Pick>(),
         entry::<H, leaves::send::SendEvent>(),
         entry::<H, leaves::set::Set>(),

@@ -84,9 +84,9 @@ impl<T: VarValue> Setting for ForItem<T> {
     }
 }
 
-/// One of the game's events.
+/// An event of the game or of the tree.
 pub(super) struct EventName {
-    /// The event's index in the vocabulary.
+    /// The event's id, as a [`Message`](crate::storage::Message) has it.
     pub(super) index: usize,
     pub(super) name: String,
     pub(super) carries: Option<ValueType>,
@@ -103,6 +103,7 @@ impl Setting for EventName {
         let DataKind::Event { index, name, carries, words } = data.kind.clone() else {
             unreachable!("the checker gives it an event")
         };
-        Self { index, name, carries, words }
+        // A node that is built only for the checker never runs, and so needs no id.
+        Self { index: index.unwrap_or_default(), name, carries, words }
     }
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
-use super::format::{Game, Op, PART_BYTES, Pattern, Rare, Reasons, Tick, Tree};
+use super::format::{Extra, Game, Op, PART_BYTES, Pattern, Rare, Reasons, Tick, Tree};
 use crate::{
     AgentId, Event, EventFate, FateKind, HaltCause, Happening, Note, Outline, Place, Status, Trace, Value,
 };
@@ -32,7 +32,8 @@ struct State {
     lists: Vec<Vec<Value>>,
     notes: Vec<(u32, Note)>,
     facts: Vec<(u32, Value)>,
-    /// These two belong to one tick only.
+    /// These three belong to one tick only.
+    extra: Extra,
     rare: Rare,
     faults: Vec<(Place, String)>,
 }
@@ -58,7 +59,7 @@ impl RecordedTick<'_> {
         let (state, tree) = (self.state, self.tree);
         let event = |&(node, what): &(u32, Happening)| Event { node: node as usize, what, notes: Vec::new() };
         let mut events: Vec<Event> = self.pattern.iter().map(event).collect();
-        for (event, note) in state.notes.iter().filter(|_| self.has_reasons) {
+        for (event, note) in if self.has_reasons { &state.notes } else { &state.extra.logs } {
             events.get_mut(*event as usize).into_iter().for_each(|event| event.notes.push(note.clone()));
         }
         for (place, message) in state.faults.iter().filter(|_| !self.has_reasons) {
@@ -73,7 +74,7 @@ impl RecordedTick<'_> {
             own.into_iter().for_each(|own| events[own].notes.push(Note::Fault(message.clone())));
         }
         let fates = state.rare.fates.iter().filter_map(|&(event, value, fate)| {
-            Some(EventFate { event: self.game.events.get(event as usize)?.clone(), value, fate })
+            Some(EventFate { event: event_name(self.game, &state.extra, event)?.clone(), value, fate })
         });
         let facts = state.facts.iter().filter(|_| self.has_reasons);
         Trace {
@@ -91,6 +92,11 @@ impl RecordedTick<'_> {
                 .collect(),
         }
     }
+}
+
+fn event_name<'n>(game: &'n Game, extra: &'n Extra, id: u32) -> Option<&'n String> {
+    let own = || extra.event_names.binary_search_by_key(&id, |(id, _)| *id).ok();
+    game.events.get(id as usize).or_else(|| Some(&extra.event_names[own()?].1))
 }
 
 fn named<T: Clone>(names: &[(String, u32)], columns: &[T]) -> Vec<(String, T)> {
@@ -131,6 +137,7 @@ impl Cursor<'_> {
     ) -> Option<ControlFlow<()>> {
         let (mut state, mut frame, mut tree) = (State::default(), 0_usize, None);
         let (mut last, mut has_reasons) = (None::<u32>, false);
+        let mut extra = Extra::default();
         let nodes_needed: Vec<usize> = self.patterns.iter().map(nodes_needed).collect();
         while !stream.is_empty() {
             let op;
@@ -145,7 +152,12 @@ impl Cursor<'_> {
                     frame = frame.checked_add(frames as usize)?;
                     continue;
                 }
+                Op::Extra(more) => {
+                    extra = more;
+                    continue;
+                }
                 Op::Tick(tick) => (tick, 1),
+                Op::Repeat(_) if extra != Extra::default() => return None,
                 Op::Repeat(count) => {
                     let reasons = if has_reasons { Reasons::Same } else { Reasons::None };
                     (Tick { frames: 1, pattern: last?, reasons, ..Tick::default() }, count)
@@ -153,7 +165,10 @@ impl Cursor<'_> {
             };
             let (tree, pattern) = (tree?, self.patterns.get(tick.pattern as usize)?);
             let mut is_like_last = last.replace(tick.pattern) == Some(tick.pattern);
-            if nodes_needed[tick.pattern as usize] > tree.outline.nodes.len() || !self.has_sane_names(&tick) {
+            state.extra = std::mem::take(&mut extra);
+            if nodes_needed[tick.pattern as usize] > tree.outline.nodes.len()
+                || !self.has_sane_names(&tick, &state.extra)
+            {
                 return None;
             }
             has_reasons = tick.reasons != Reasons::None;
@@ -188,14 +203,14 @@ impl Cursor<'_> {
 
     /// Returns false if the tick names an unknown event or fact, or names long ones so often that its trace would be
     /// huge.
-    fn has_sane_names(&self, tick: &Tick) -> bool {
+    fn has_sane_names(&self, tick: &Tick, extra: &Extra) -> bool {
         let facts = if let Reasons::New { facts, .. } = &tick.reasons { &facts[..] } else { &[] };
         let facts = facts.iter().map(|&(fact, _)| self.game.facts.get(fact as usize));
         let events = tick
             .rare
             .iter()
             .flat_map(|rare| &rare.fates)
-            .map(|&(event, ..)| self.game.events.get(event as usize));
+            .map(|&(event, ..)| event_name(self.game, extra, event));
         facts
             .chain(events)
             .try_fold(PART_BYTES, |room, name| room.checked_sub(name?.len() + size_of::<EventFate>()))

@@ -11,8 +11,8 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::format::{
-    CHUNK_FRAMES, Chunk, Ending, Member, Op, PART_BYTES, Part, Pattern, Rare, Reasons, Scene, Tick, pack,
-    stored_bytes,
+    CHUNK_FRAMES, Chunk, Ending, Extra, Member, Op, PART_BYTES, Part, Pattern, Rare, Reasons, Scene, Tick,
+    pack, stored_bytes,
 };
 use super::packet::{Item, Packet, TreeInfo, Walk};
 use super::stuck::Detector;
@@ -36,6 +36,8 @@ pub(super) struct Encoder {
     /// The names of agents that have yet to be ticked, and those of the things in the last drawing.
     early_names: FxHashMap<AgentId, String>,
     thing_names: FxHashMap<Subject, Arc<str>>,
+    /// The names of the trees' own events, by id.
+    event_names: FxHashMap<u32, String>,
     /// The current frame's number, time and `dt`.
     frame: (u64, f64, f64),
     chunk: Chunk,
@@ -168,6 +170,7 @@ impl Encoder {
             agents: FxHashMap::default(),
             early_names: FxHashMap::default(),
             thing_names: FxHashMap::default(),
+            event_names: FxHashMap::default(),
             frame: (0, 0.0, 0.0),
             chunk: Chunk { frames: vec![(0.0, 0.0)], ..Chunk::default() },
             patterns: Vec::new(),
@@ -199,6 +202,7 @@ impl Encoder {
                     Some(known) if known.member.until.is_none() => known.member.name = Some(name),
                     _ => _ = self.early_names.insert(agent, name),
                 },
+                Item::EventName(id, name) => _ = self.event_names.insert(id as u32, name),
                 Item::Removed(agent) => self.remove(agent),
                 Item::Restored(left) => self.restore(left),
                 Item::Note(note) => self.add_note(note),
@@ -401,11 +405,24 @@ impl Encoder {
                 .extend(own_fates.map(|&(_, message, fate)| (message.event as u32, message.value, fate)));
             rare.halted_by_reload
                 .extend(reload_halts.iter().filter(|(_, of)| of.has(row)).map(|(task, _)| task.clone()));
+            let mut extra = Extra::default();
+            let named =
+                rare.fates.iter().filter_map(|(id, ..)| Some((*id, self.event_names.get(id)?.clone())));
+            extra.event_names.extend(named);
+            extra.event_names.sort_unstable();
+            extra.event_names.dedup();
             tick.rare = (rare != Rare::default()).then(|| Box::new(rare));
             if walk.explained.has(row) {
                 let facts = facts.iter().filter(|((own, _), _)| *own == row.index());
                 let facts = facts.map(|&((_, fact), value)| (fact as u32, value)).collect();
                 tick.reasons = stream.reasons(notes_of(row, notes, entries), facts);
+            } else if !notes.is_empty() {
+                extra.logs = notes_of(row, notes, entries);
+            }
+            if extra != Extra::default() {
+                self.sizes.add(Part::of(id), stream.write(&Op::Extra(extra)));
+                // A repeat has nothing extra.
+                stream.pattern = None;
             }
 
             let is_plain =

@@ -255,6 +255,17 @@ pub(super) enum Op {
     Repeat(u32),
     /// A fault in the last tick, or soon after it. The first number is as [`Tick::frames`].
     Fault(u32, Place, String),
+    /// More of the tick that follows at once.
+    Extra(Extra),
+}
+
+/// What only some trees add to a tick.
+#[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(super) struct Extra {
+    /// The notes of `Log` nodes, each with the index of its event, in a tick that has no reasons to hold them.
+    pub(super) logs: Vec<(u32, Note)>,
+    /// The names of the tree's own events among the tick's fates, in order of their ids.
+    pub(super) event_names: Vec<(u32, String)>,
 }
 
 /// A tick, or a halt between ticks, as it differs from the agent's last.

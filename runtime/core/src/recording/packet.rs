@@ -22,6 +22,8 @@ pub(super) enum Item {
     /// No later walk has the tree of this id.
     TreeDropped(u32),
     Name(AgentId, String),
+    /// The name of an event that a tree declares, by its id. It comes before the first walk that has the event.
+    EventName(usize, String),
     Removed(AgentId),
     /// A restore has left only these agents.
     Restored(Vec<AgentId>),
@@ -94,8 +96,14 @@ impl Packet {
         let mut restores = self.items.iter().filter(|item| is_restore(item)).count();
         self.items.retain(|item| {
             restores -= usize::from(is_restore(item));
-            matches!(item, Item::Tree(_) | Item::TreeDropped(_) | Item::Name(..) | Item::Removed(_))
-                || (is_restore(item) && restores == 0)
+            matches!(
+                item,
+                Item::Tree(_)
+                    | Item::TreeDropped(_)
+                    | Item::Name(..)
+                    | Item::EventName(..)
+                    | Item::Removed(_)
+            ) || (is_restore(item) && restores == 0)
         });
         self.agents.clear();
         self.clocks.clear();

@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::RecordOptions;
 use super::encoder::Encoder;
@@ -15,8 +15,8 @@ use super::packet::{Item, Packet, TreeInfo, Values, Walk, gather};
 use super::writer::Writer;
 use crate::draw::{Body, Drawing, Mark, Shape};
 use crate::run::{Log, Page};
-use crate::storage::{Groups, List, Row, Rows};
-use crate::{AgentId, Host, Manifest, Outline, Place, Value};
+use crate::storage::{Groups, List, Message, Row, Rows};
+use crate::{AgentId, Host, Leaves, Manifest, Outline, Place, Value};
 
 /// A packet is sent once it is this large or this old. Waking the other thread for less would cost more than the tick.
 const PACKET_BYTES: usize = 256 << 10;
@@ -56,6 +56,8 @@ pub(crate) struct Tap {
     /// The id of each outline, by its address. Holding the outline keeps that address from being used again.
     trees: FxHashMap<usize, (Arc<Outline>, u32)>,
     next_tree: u32,
+    /// The ids of the trees' own events whose names have been sent.
+    named_events: FxHashSet<usize>,
     /// The file, as another process can find it.
     #[cfg(feature = "link")]
     pub(crate) path: std::path::PathBuf,
@@ -102,6 +104,7 @@ impl Tap {
             next_drawing: 0.0,
             trees: FxHashMap::default(),
             next_tree: 0,
+            named_events: FxHashSet::default(),
         };
         tap.packet.items.push(Item::Frame { number: 0, time: 0.0, dt: 0.0 });
         Ok(tap)
@@ -133,9 +136,14 @@ impl Tap {
         page: &Page<H>,
         log: &mut Log,
         rows: Rows,
-        groups: &Groups,
+        (leaves, groups): (&Leaves<H>, &Groups),
         agent_in: impl Fn(Row) -> AgentId,
     ) {
+        for &(_, Message { event, .. }, _) in &log.fates {
+            if event >= self.manifest.vocabulary().events().len() && self.named_events.insert(event) {
+                self.packet.items.push(Item::EventName(event, leaves.event_name(event)));
+            }
+        }
         if let Some(dt) = log.dt {
             self.note_tick(rows, &agent_in, dt);
         }

@@ -6,9 +6,10 @@
 //! subtrees of failing trees, and the check is repeated until nothing fails.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::OnceLock;
 
 use super::mods::Layers;
-use crate::{Manifest, Outline, Problems, Source, Sources, TreeCall};
+use crate::{EventDeclaration, Manifest, Outline, Problems, Source, Sources, TreeCall};
 use sortie_language::check::CallGraph;
 use sortie_language::check::Checker;
 
@@ -24,6 +25,8 @@ pub(crate) struct Library {
     pub(crate) graph: CallGraph,
     /// For each shared var, the name of one tree that declares it.
     pub(super) sharers: BTreeMap<String, String>,
+    /// The events that the accepted trees declare, once the game has sent one that is not its own.
+    pub(crate) events: OnceLock<Vec<EventDeclaration>>,
     /// Whether some file had been deleted when this library was built.
     has_had_deletion: bool,
     /// The base and the mods, if any mod is on. The other fields then describe the mods laid over the base.

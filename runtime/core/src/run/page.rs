@@ -127,10 +127,11 @@ impl<H: Host> Page<H> {
         };
         let Self { program, memory, log, data, .. } = self;
         data.watched = log.as_ref().map_or(Rows::NONE, |log| log.watched);
+        data.is_recorded = log.as_ref().is_some_and(|log| log.is_recorded);
         let outcome = with_shared_vars(program, memory, data, input, rows, |memory, data, input| {
             Walk::new(program, memory, data, input, log.as_deref_mut()).work(work, due)
         });
-        data.watched = Rows::NONE;
+        (data.watched, data.is_recorded) = (Rows::NONE, false);
         debug_assert_eq!(memory.validate(program, rows), Ok(()));
         if std::mem::take(&mut data.is_ticking) {
             self.end_tick(due);

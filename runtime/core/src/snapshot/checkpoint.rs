@@ -37,7 +37,7 @@ impl<H: Host> AnyCheckpoint for Checkpoint<H> {
     fn state(&self, extra_trees: &[String]) -> State {
         let called = self.library.graph.called_from(extra_trees.iter().map(String::as_str));
         let extra_trees = called.into_iter().filter_map(|name| self.trees().get(name).cloned()).collect();
-        save::state(&self.roster.map(FrozenPage::thaw), &extra_trees, self.leaves.manifest())
+        save::state(&self.roster.map(FrozenPage::thaw), &extra_trees, &self.leaves)
     }
 }
 

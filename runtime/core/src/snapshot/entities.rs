@@ -20,6 +20,7 @@ impl Snapshot {
             program.call.map_entities(program.retired.as_ref().unwrap_or(trees), map);
         }
         for agent in agents {
+            agent.entity = agent.entity.map(&mut *map);
             agent
                 .events
                 .iter_mut()

@@ -187,6 +187,9 @@ struct SavedAgent {
     pending_halts: Vec<(SavedMemory, Vec<(VarId, VarId)>)>,
     group: GroupId,
     interval: Option<Interval>,
+    /// The id of the entity that is tied to the agent.
+    #[serde(default)]
+    entity: Option<u64>,
     /// Oldest first.
     events: Vec<SavedEvent>,
 }

@@ -263,9 +263,13 @@ impl<H: Host> Restore<'_, H> {
         }
     }
 
-    /// Rebuilds an agent's clock, stream, inbox, interval and group. `nodes` maps the save's node indices to the
+    /// Rebuilds an agent's tie, clock, stream, inbox, interval and group. `nodes` maps the save's node indices to the
     /// program's.
     fn carried(&mut self, agent: &SavedAgent, call: &TreeCall, nodes: &[Option<usize>]) -> Carried {
+        agent
+            .entity
+            .into_iter()
+            .for_each(|id| self.next.roster.groups.ties.tie(agent.id, crate::EntityId(id)));
         let mut inbox = Inbox::default();
         for SavedEvent { name, value, arrived, marks } in &agent.events {
             match (self.next.message(name, *value), *arrived) {

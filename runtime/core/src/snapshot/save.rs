@@ -9,10 +9,10 @@ use super::{SavedAgent, SavedEvent, SavedMemory, SavedProgram, State, rows};
 use crate::engine::Roster;
 use crate::run::{Memory, Page, Program};
 use crate::storage::{Message, Row, VarId, VarKey, Waiting};
-use crate::{Host, Manifest, Sources};
+use crate::{Host, Leaves, Sources};
 
 /// `extra_trees` are saved beside those that the agents are on.
-pub(super) fn state<H: Host>(roster: &Roster<H>, extra_trees: &Sources, manifest: &Manifest) -> State {
+pub(super) fn state<H: Host>(roster: &Roster<H>, extra_trees: &Sources, leaves: &Leaves<H>) -> State {
     let mut saver =
         Saver { programs: Vec::new(), indices: HashMap::new(), files: StrippedFiles::default(), error: None };
     let agents = roster.ids.agents().map(|(id, address)| {
@@ -31,7 +31,8 @@ pub(super) fn state<H: Host>(roster: &Roster<H>, extra_trees: &Sources, manifest
                 .collect(),
             group: roster.groups[page.data.group(row)].id,
             interval: page.data.with_interval.has(row).then(|| page.data.intervals[row.index()]),
-            events: saved_events(page, row, manifest),
+            entity: roster.groups.ties.entity(id).map(|entity| entity.0),
+            events: saved_events(page, row, leaves),
         }
     });
     let agents = agents.collect();
@@ -60,11 +61,10 @@ pub(super) fn state<H: Host>(roster: &Roster<H>, extra_trees: &Sources, manifest
     }
 }
 
-fn saved_events<H: Host>(page: &Page<H>, row: Row, manifest: &Manifest) -> Vec<SavedEvent> {
+fn saved_events<H: Host>(page: &Page<H>, row: Row, leaves: &Leaves<H>) -> Vec<SavedEvent> {
     let Some(inbox) = page.data.inboxes.get(row) else { return Vec::new() };
-    let declared = manifest.vocabulary().events();
     let incoming = |Message { event, value }| SavedEvent {
-        name: declared[event].name.clone(),
+        name: leaves.event_name(event),
         value,
         arrived: None,
         marks: Vec::new(),

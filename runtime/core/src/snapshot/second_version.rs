@@ -100,6 +100,7 @@ impl From<Agent> for SavedAgent {
             pending_halts: pending_halts.into_iter().map(|(memory, vars)| (memory.into(), vars)).collect(),
             group,
             interval,
+            entity: None,
             events: events.into_iter().map(event).collect(),
         }
     }

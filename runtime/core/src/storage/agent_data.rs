@@ -5,12 +5,14 @@ use std::cell::{Cell, RefCell};
 use std::sync::Arc;
 
 use super::{GroupSlot, Inbox, Inboxes, Interval, Message, PAGE_ROWS, Row, Rows, Stream};
-use crate::{Note, Outline, TreeCall};
+use crate::{AgentId, Note, Outline, TreeCall};
 
 pub(crate) struct AgentData<Command> {
     pub(crate) outbox: Outbox<Command>,
     /// The rows whose nodes are asked to explain themselves.
     pub(crate) watched: Rows,
+    /// Whether the walk is being recorded, so that a `Log` is wanted of every row.
+    pub(crate) is_recorded: bool,
     /// The rows in which the node that is being run has met a fault. They write nothing more, and the walk fails the node.
     pub(crate) faulted: Cell<Rows>,
     /// Whether a note is being built. Reads for a note are not part of the tick, and so raise no fault.
@@ -74,6 +76,7 @@ impl<Command> Default for AgentData<Command> {
                 raised: RefCell::default(),
             },
             watched: Rows::NONE,
+            is_recorded: false,
             faulted: Cell::default(),
             is_explaining: Cell::default(),
             with_interval: Rows::NONE,
@@ -217,11 +220,18 @@ pub(crate) struct RaisedFault {
     pub(crate) message: String,
 }
 
+/// Whom a node has sent an event to.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Audience {
+    Itself,
+    Mates,
+    Agent(AgentId),
+}
+
 #[derive(Default)]
 pub(crate) struct RareRequests {
     pub(crate) switches: Vec<(Row, TreeCall)>,
-    /// Each sent event, with whether it is for the agent's mates rather than for the agent itself.
-    pub(crate) sends: Vec<(Row, Message, bool)>,
+    pub(crate) sends: Vec<(Row, Message, Audience)>,
     pub(crate) faults: Vec<RaisedFault>,
     /// Waiting events that later ones have pushed out.
     pub(crate) pushed_out: Vec<(Row, Message)>,

@@ -5,7 +5,7 @@ use std::ops::{Index, IndexMut};
 
 use sortie_language::check::Contents;
 
-use super::{Claims, Row, SharedVars, VarKey};
+use super::{Claims, Row, SharedVars, Ties, VarKey};
 use crate::{AgentId, GroupId};
 
 /// The number of turns. Agents of one group cannot tick at once, so each page holds agents of one **turn**: the first
@@ -48,6 +48,7 @@ pub(crate) struct Groups {
     /// The shared vars that no tree in use declares, each with the initial value that it last had, if that is known.
     pub(crate) dormant: BTreeMap<VarKey, Option<Contents>>,
     pub(crate) claims: Claims,
+    pub(crate) ties: Ties,
     /// Counts the runs of the waves, from 1.
     pub(crate) round: u64,
 }
@@ -62,6 +63,7 @@ impl Default for Groups {
             common_members: 0,
             dormant: BTreeMap::new(),
             claims: Claims::default(),
+            ties: Ties::default(),
             round: 1,
         }
     }
@@ -176,6 +178,7 @@ impl Groups {
         }
         self.free = Vec::new();
         self.claims.shrink();
+        self.ties.shrink();
         move |slot| moved[slot.0 as usize]
     }
 }

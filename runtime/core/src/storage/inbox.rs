@@ -14,7 +14,7 @@ pub(crate) const MOST_WAITING: usize = 64;
 /// sees the excess being pushed out.
 const MOST_INCOMING: usize = 4 * MOST_WAITING;
 
-/// An event, by its index in the vocabulary.
+/// An event, by its index in the vocabulary, or by its [id](crate::own_events) if a tree declares it.
 #[derive(Clone, Copy)]
 pub(crate) struct Message {
     pub(crate) event: usize,

@@ -10,9 +10,10 @@ mod interval;
 mod shared_vars;
 mod state;
 mod stream;
+mod ties;
 mod vars;
 
-pub(crate) use agent_data::{AgentData, Carried, FrozenData, RaisedFault};
+pub(crate) use agent_data::{AgentData, Audience, Carried, FrozenData, RaisedFault};
 pub(crate) use claims::{ClaimKey, Claims};
 pub(crate) use column::{Column, StateType, States};
 pub(crate) use encoding::Error as SaveError;
@@ -24,4 +25,5 @@ pub(crate) use sortie_language::columns::{Numbers, PAGE_ROWS, Row, Rows};
 pub use state::Unsaved;
 pub(crate) use state::{BuiltInState, OldState, Saved, Serde, State};
 pub(crate) use stream::{Generator, Stream};
+pub(crate) use ties::Ties;
 pub(crate) use vars::{List, VarId, VarInfo, VarKey, VarLayout, Vars};

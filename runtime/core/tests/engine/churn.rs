@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use proptest::prelude::*;
-use sortie::{AgentId, AgentOptions, Engine, GroupId, Snapshot};
+use sortie::{AgentId, AgentOptions, Engine, EntityId, GroupId, Snapshot};
 
 use crate::random_trees::{folder, inputs, leaves, shape};
 use crate::support::{Diary, Game, Solo, engine, seeded};
@@ -61,7 +61,7 @@ proptest! {
         let mut engine = Engine::new(leaves());
         _ = engine.load(&folder(&trees, ""));
         let ids: Vec<AgentId> =
-            (0..70).map(|nth| engine.spawn_with("main", &AgentOptions::new().with_group(GroupId::new(nth / 3))).unwrap()).collect();
+            (0..70).map(|nth| engine.spawn_with("main", &AgentOptions::new().with_group(GroupId::new(nth / 3)).with_entity(EntityId(nth / 2))).unwrap()).collect();
         play(&mut engine, &ids, &inputs[..5]);
         _ = engine.load(&folder(&[trees[0].clone(), later], ""));
         play(&mut engine, &ids[..30], &inputs[5..6]);

@@ -31,6 +31,7 @@ proptest! {
             let mut engine = Engine::new(leaves());
             _ = engine.load(&folder(&trees, ""));
             let ids: Vec<AgentId> = (0..151).map(|index| engine.spawn(if index % 7 == 0 { "sub" } else { "main" }).unwrap()).collect();
+            [0, 75, 150].into_iter().zip(0..).for_each(|(index, id)| engine.set_entity(ids[index], sortie::EntityId(id)).unwrap());
             for (index, &id) in ids.iter().enumerate().skip(stride % 3 * 20) {
                 engine.set_group(id, sortie::GroupId::new((index % [9, 2, 30][stride / 3 % 3]) as u64)).unwrap();
                 engine.set_interval(id, if index % 11 == 0 { 2.5 } else { 0.0 }).unwrap();

@@ -104,6 +104,12 @@ Entity(1) |  | left out | it.health (0) > 0"
     let Note::Shape(first) = pins[0] else { unreachable!() };
     assert_eq!(first.form, Form::Pin { on: Anchor::Entity(EntityId(2)), corners: 6, is_tethered: true });
     assert_eq!(Vec::from_iter(pins.iter().map(ToString::to_string)), ["-2", "-3", "-4"]);
+
+    solo.engine.set_entity(solo.id, EntityId(2)).unwrap();
+    solo.tick("");
+    let notes = solo.engine.take_traces().next().unwrap().events.pop().unwrap().notes;
+    let on_agent = Form::Pin { on: Anchor::Body(solo.id.into()), corners: 6, is_tethered: true };
+    assert!(matches!(&notes[2], Note::Shape(pin) if pin.form == on_agent));
 }
 
 /// Agents in `groups` each pick the best job that nobody else holds, and then hold it. Returns their jobs.

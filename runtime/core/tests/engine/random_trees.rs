@@ -2,7 +2,7 @@
 
 use proptest::prelude::*;
 use proptest::sample::select;
-use sortie::{Leaves, Sources};
+use sortie::{EntityId, Leaves, Sources};
 
 use crate::support::{Game, Job, Say};
 use crate::whim::{Moody, Try, Whim};
@@ -20,6 +20,7 @@ pub(crate) fn leaves_but_job() -> Leaves<Game> {
         .decorator::<Moody>()
         .decorator::<Try>()
         .list_fact_with(("upto", "The numbers from 1."), |_, _, last: u8, list| list.extend(1..=last))
+        .fact_with(("nth", "The entity of this id."), |_, _, id| Some(EntityId(id)))
         .event(("bell", "It carries nothing."))
         .event_with::<f64>(("ping", "It carries a number."));
     ["a", "b", "c"]
@@ -111,6 +112,9 @@ fn leaf() -> impl Strategy<Value = String> {
             r#"Pick(list: Var("xs"), into: Var("n"), when: "it != n", score: "it % 3", top: 2)"#,
             r#"Pick(list: Expr("upto(n % 5)"), into: Var("xs"), score: "a ? it : -claims(it % 2)", top: 3)"#,
             r#"Set(var: Var("xs"), to: Expr("upto(3)"))"#,
+            r#"Log("{n} in {xs}, at {xs[n]}")"#,
+            r#"Send(event: "own", value: Var("n"), to: Expr("nth(n % 3)"))"#,
+            r#"Send(event: "own", value: 1)"#,
             r#"If("claims('all') + claims(n % 2) < 2")"#,
         ][..]).prop_map(str::to_owned),
     ]
@@ -157,6 +161,7 @@ pub(crate) fn shape() -> impl Strategy<Value = Shape> {
         r#"ForEach(list: [1, 2, 3], item: Var("n"), resume: true, child: "#,
         r#"ForEach(list: Var("xs"), item: Var("n"), child: "#,
         r#"ForEach(list: Expr("upto(n % 4)"), item: Var("n"), child: "#,
+        r#"On(event: "own", into: Var("n"), within: 2, child: "#,
         r#"Repeat(times: "n % 3", child: "#,
         "RunLimit(times: 2, child: ",
         "Cooldown(up_to: 4, child: ",
@@ -179,7 +184,7 @@ pub(crate) fn folder([main, sub]: &[Shape; 2], gap: &str) -> Sources {
         // Trees without a shared var can tick as a crowd, beside those with one.
         let shared = if root.contains("pot") { r#""pot": 0"# } else { "" };
         format!(
-            r#"Tree(params: {{"p": 1}}, vars: {{"n": 1, "xs": [1, 2], "spare": 0}}, shared: {{{shared}}}, root: {root})"#
+            r#"Tree(params: {{"p": 1}}, vars: {{"n": 1, "xs": [1, 2], "spare": 0}}, shared: {{{shared}}}, events: {{"own": 0}}, root: {root})"#
         )
     };
     Sources::new()

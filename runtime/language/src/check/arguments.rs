@@ -30,7 +30,7 @@ impl<'s> Checker<'s> {
         let (mut for_params, mut for_vars) = (Vec::new(), Vec::new());
         let Ok(tree) = tree_call(target) else { return (for_params, for_vars) };
         let [params, vars, shared] =
-            Section::ALL.map(|section| section.declared(tree).map(|(name, ..)| name));
+            Section::OF_VALUES.map(|section| section.declared(tree).map(|(name, ..)| name));
         let [is_param, is_var, is_shared] =
             [params.clone(), vars.clone(), shared].map(HashSet::<&str>::from_iter);
         for (name, span, expr) in entries {

@@ -5,6 +5,7 @@ use std::fmt;
 use std::rc::Rc;
 use std::sync::Arc;
 
+use super::events::OwnEvent;
 use crate::declare::{Child, Data, Flow, NodeType, Words};
 use crate::{Source, Span, Value, ValueType, limits};
 
@@ -107,10 +108,13 @@ pub struct Instance<'s> {
     pub vars: Vec<VarDeclaration<'s>>,
     /// The root node, or `None` if every node is disabled.
     pub root: Option<Rc<Node<'s>>>,
+    pub(super) events: Vec<OwnEvent>,
     pub(super) size: Size,
     pub(super) has_errors: bool,
     /// The names that the tree's expressions and its settings' defaults use.
     pub(super) used_names: BTreeSet<String>,
+    /// The events that the tree's nodes name.
+    pub(super) used_events: BTreeSet<String>,
 }
 
 /// The size of a tree with its subtrees, as the limits count it.

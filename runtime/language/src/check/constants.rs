@@ -153,7 +153,7 @@ impl<'s> Reader<'_, 's> {
         call: &'s Call,
         field: Field,
     ) -> Option<Value> {
-        let is_flat = call.args.len() == 2 && source.name().starts_with(GAME_CALL_PREFIX);
+        let is_flat = call.args.len() == 2 && (!field.needs_z || source.name().starts_with(GAME_CALL_PREFIX));
         if (call.args.len() != 3 && !is_flat) || call.args[0].name.is_some() {
             let mut problem = wrong_type(source, expr, field.name, SettingType::Vector);
             if call.args.len() > 3

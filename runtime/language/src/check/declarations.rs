@@ -6,8 +6,8 @@ use super::findings::Findings;
 use super::standalone::has_scoped_default;
 use super::values::Reader;
 use crate::declare::{
-    Bounds, Declaration, EventDeclaration, FactDeclaration, NodeKind, NodeType, Rules, SettingDeclaration,
-    SettingType, Vocabulary,
+    Bounds, Declaration, EnumDeclaration, EventDeclaration, FactDeclaration, NodeKind, NodeType, Rules,
+    SettingDeclaration, SettingType, Vocabulary,
 };
 use crate::view::COMMON_SETTINGS;
 use crate::{Span, Symbol, expression, syntax};
@@ -47,13 +47,37 @@ impl Vocabulary {
     ///
     /// # Errors
     /// If the name is reserved or is not an identifier, or a setting's declaration is invalid.
-    pub fn add(&mut self, declaration: Declaration, rules: Rules) -> Result<(), DeclarationError> {
+    pub fn add(&mut self, mut declaration: Declaration, rules: Rules) -> Result<(), DeclarationError> {
         if !rules.is_built_in {
             check_node(&declaration).map_err(DeclarationError)?;
         }
+        self.take_enums(&mut declaration.settings);
         self.renamed.extend(declaration.was.iter().map(|was| (was.clone(), declaration.name.clone())));
         self.nodes.insert(declaration.name.clone(), NodeType { declaration, rules });
         Ok(())
+    }
+
+    /// Adds the enums that `settings` use, at any depth.
+    fn take_enums(&mut self, settings: &mut [SettingDeclaration]) {
+        for setting in settings {
+            setting.of_enum.take().into_iter().for_each(|declared| self.add_enum(declared));
+            let mut takes = &mut setting.takes;
+            while let SettingType::Optional(inner) | SettingType::List(inner) | SettingType::Map(inner) =
+                takes
+            {
+                takes = inner;
+            }
+            if let SettingType::Record { fields, .. } = takes {
+                self.take_enums(fields);
+            }
+        }
+    }
+
+    /// Adds an enum, unless it is there already. The enums are kept in order of name.
+    pub fn add_enum(&mut self, declared: EnumDeclaration) {
+        if !self.enums.contains(&declared) {
+            self.enums.insert(self.enums.partition_point(|known| known.name <= declared.name), declared);
+        }
     }
 
     /// Adds a fact, at the next index.

@@ -1,10 +1,14 @@
 //! Finds expressions among a node's settings, and places their mistakes in the file.
 
+use std::sync::Arc;
+
 use super::Given;
 use super::scope::Scope;
 use super::values::{Field, Reader};
-use crate::declare::{Also, FactDeclaration};
-use crate::expression::{Expression, ExpressionError, ITEM, Meaning, Names, names_in};
+use crate::declare::{Also, Data, DataKind, FactDeclaration};
+use crate::expression::{
+    Expression, ExpressionError, ITEM, Meaning, Names, TemplatePart, compile_template, names_in,
+};
 use crate::source::GAME_CALL_PREFIX;
 use crate::syntax::span_within;
 use crate::view::expression_in;
@@ -40,6 +44,19 @@ impl<'s> Reader<'_, 's> {
         field: Field,
     ) -> Option<Expression> {
         self.compiled(literal, field, |text, names| Expression::compile_list(text, names, wanted))
+    }
+
+    /// Reads a string that has expressions in braces, as a list of texts and expressions.
+    pub(super) fn template(&mut self, literal: Given<'s>, field: Field) -> Option<DataKind> {
+        let parts = self.compiled(literal, field, compile_template)?;
+        let part = |part| {
+            let kind = match part {
+                TemplatePart::Text(text) => DataKind::Text(text),
+                TemplatePart::Value(expression) => DataKind::Expression(Arc::new(expression)),
+            };
+            Data { span: literal.expr.span, kind }
+        };
+        Some(DataKind::Items(parts.into_iter().map(part).collect()))
     }
 
     fn compiled<T>(

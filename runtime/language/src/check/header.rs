@@ -54,7 +54,7 @@ pub(super) fn tree_call(source: &Source) -> Result<&Call, Problem> {
     Ok(call)
 }
 
-/// Reports params and vars that are unused, hide a fact or share a name. None of this depends on the tree's caller.
+/// Reports params, vars and events that are unused, hide a fact or share a name. None of this depends on the tree's caller.
 pub(super) fn check_declared(instance: &Instance, vocabulary: &Vocabulary, findings: &mut Findings) {
     let source = instance.source;
     let (Ok(tree), Ok(file)) = (tree_call(source), source.syntax()) else { return };
@@ -65,7 +65,7 @@ pub(super) fn check_declared(instance: &Instance, vocabulary: &Vocabulary, findi
     let mut references = HashSet::new();
     each_value(&file.root, &mut |value| {
         references.extend(
-            Section::ALL.iter().filter_map(|section| Some(value.unwrap_call(section.wrapper())?.span)),
+            Section::OF_VALUES.iter().filter_map(|section| Some(value.unwrap_call(section.wrapper())?.span)),
         );
         let maybe = value
             .unwrap_call("Expr")
@@ -75,7 +75,7 @@ pub(super) fn check_declared(instance: &Instance, vocabulary: &Vocabulary, findi
         }
     });
     let mut unused_values = 0;
-    for section in Section::ALL {
+    for section in Section::OF_VALUES {
         let used: HashSet<&str> =
             section.references(&file.root).into_iter().filter_map(Expr::as_text).collect();
         for (name, key, value) in section.declared(tree) {
@@ -102,6 +102,12 @@ pub(super) fn check_declared(instance: &Instance, vocabulary: &Vocabulary, findi
             } else {
                 findings.add(Problem::warning(source, key.span, message).with_help(help));
             }
+        }
+    }
+    for (name, key, _) in Section::Events.declared(tree) {
+        if is_sure && !instance.used_events.contains(name) {
+            let problem = Problem::warning(source, key.span, format!("unused event `{}`", abridge(name)));
+            findings.add(problem.with_help("name it in an `On` or a `Send`, or delete it"));
         }
     }
     let params: HashSet<&str> = Section::Params.declared(tree).map(|(name, ..)| name).collect();

@@ -9,6 +9,7 @@ mod calls;
 mod checked;
 mod constants;
 mod declarations;
+mod events;
 mod expressions;
 mod findings;
 mod header;
@@ -34,6 +35,7 @@ pub use standalone::{Wanted, defaults, problems_in_file, read_contents, read_fil
 use std::rc::Rc;
 
 use self::checked::Size;
+use self::events::OwnEvents;
 use self::findings::Findings;
 use self::memo::{InstanceKey, Memo};
 use self::scope::Scope;
@@ -102,6 +104,7 @@ pub struct Checker<'s> {
     calls: CallGraph,
     memo: Memo<'s>,
     shared: SharedVars<'s>,
+    events: OwnEvents<'s>,
     /// The calls being expanded, outermost first.
     stack: Vec<InstanceKey<'s>>,
     /// The size of the top-level tree so far.
@@ -123,6 +126,7 @@ impl<'s> Checker<'s> {
             calls: CallGraph::default(),
             memo: Memo::default(),
             shared: SharedVars::default(),
+            events: OwnEvents::default(),
             stack: Vec::new(),
             size: Size::default(),
             limit_exceeded: false,
@@ -138,6 +142,7 @@ impl<'s> Checker<'s> {
         let instance = self.check_standalone(source);
         header::check_declared(&instance, self.vocabulary, &mut self.findings);
         self.shared.add(&instance);
+        self.events.add(&instance);
         let vars = instance.vars.iter().map(|var| VarUse::Own(var.initial.clone())).collect();
         let used = (self.findings.errors == errors).then_some(TreeUse { instance, vars });
         // Find the innermost tree that is too large, so that its other callers fail at once without counting up to
@@ -180,6 +185,7 @@ impl<'s> Checker<'s> {
     /// Returns the problems that were found, and the calls among the checked trees.
     pub fn finish(mut self) -> (Problems, CallGraph) {
         self.shared.warn(&mut self.findings);
+        self.events.warn(&mut self.findings);
         (self.findings.into_problems(), self.calls)
     }
 }

@@ -99,20 +99,13 @@ impl<'s> Reader<'_, 's> {
         }
     }
 
-    /// Returns the text of a `OneOf(..)` that starts with `variant`, if exactly one of the game's enums has that
-    /// variant.
-    pub(super) fn one_of_for_variant(&self, variant: &str) -> Option<String> {
-        let (vocabulary, variant) = (self.scope?.vocabulary, letters(variant));
-        let of_settings = vocabulary.nodes().flat_map(|node| &node.settings).map(|setting| &setting.words);
-        let of_facts =
-            vocabulary.facts().iter().flat_map(|fact| fact.takes_words.iter().chain([&fact.words]));
-        let of_events = vocabulary.events().iter().map(|event| &event.words);
-        let is_meant = |word: &String| letters(word) == variant;
-        let mut enums =
-            of_settings.chain(of_facts).chain(of_events).filter(|words| words.iter().any(is_meant));
-        let first = enums.next()?;
-        let mut words = enums.all(|other| other == first).then(|| first.clone())?;
-        words.sort_by_key(|word| !is_meant(word));
-        Some(format!("OneOf({words:?})"))
+    /// Returns the text that declares a var as `variant`, if exactly one of the game's enums has that variant.
+    pub(super) fn declaration_for_variant(&self, variant: &str) -> Option<String> {
+        let variant = letters(variant);
+        let mut meant = self.enums().filter_map(|known| {
+            let word = known.words.iter().find(|word| letters(word) == variant)?;
+            Some(format!("{}({})", known.name, quote(word)))
+        });
+        meant.next().filter(|_| meant.next().is_none())
     }
 }

@@ -8,7 +8,8 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use super::Given;
-use super::checked::{Contents, VarDeclaration};
+use super::checked::{Contents, Instance, VarDeclaration};
+use super::events::OwnEvent;
 use super::findings::{Findings, rewrapped, wrong_type};
 use super::spelling::SearchBudget;
 use super::values::{Field, Reader};
@@ -30,7 +31,10 @@ pub(super) struct Scope<'s> {
     /// The tree's own vars, followed by its shared vars. A check of a node that needs more than a var's type
     /// and words must use [`initial_contents`](Self::initial_contents).
     pub(super) vars: Vec<VarDeclaration<'s>>,
-    /// A hash of the vars' types, set only if a caller has overridden params. Scopes of one tree with equal
+    /// The tree's own events. One that was reported as invalid is `None`.
+    pub(super) events: BTreeMap<&'s str, Option<OwnEvent>>,
+    used_events: RefCell<BTreeSet<String>>,
+    /// A hash of the types of the vars and events, set only if a caller has overridden params. Scopes of one tree with equal
     /// signatures can share every checked node that reads no param.
     pub(super) signature: Option<u64>,
     /// Counts reads of params, so that the checker can tell whether a node depends on any.
@@ -51,6 +55,8 @@ impl<'s> Scope<'s> {
             params: BTreeMap::new(),
             var_indices: BTreeMap::new(),
             vars: Vec::new(),
+            events: BTreeMap::new(),
+            used_events: RefCell::default(),
             signature: None,
             params_read: Cell::new(0),
             used_names: RefCell::default(),
@@ -67,7 +73,12 @@ impl<'s> Scope<'s> {
         findings: &mut Findings,
     ) {
         let (source, errors) = (self.source, findings.errors);
-        findings.check_settings(source, tree, &[], &["version", "params", "vars", "shared", "root"]);
+        findings.check_settings(
+            source,
+            tree,
+            &[],
+            &["version", "params", "vars", "shared", "events", "root"],
+        );
         if let Some(expr) = tree.field("version") {
             let takes = SettingType::Whole { min: 1, max: VERSION.into() };
             Reader::new(findings, None).read(Given::new(source, expr), &takes, Field::open("version"));
@@ -105,11 +116,30 @@ impl<'s> Scope<'s> {
                 }));
             }
         }
+        for (name, span, expr) in entries(Section::Events, findings) {
+            let event = Reader::new(findings, Some(self)).own_event(name, span, expr);
+            self.events.insert(name, event);
+        }
         self.signature = (!overrides.is_empty() && findings.errors == errors).then(|| {
             let mut hasher = DefaultHasher::new();
             self.vars.iter().for_each(|var| (var.initial.var_type(), &var.words).hash(&mut hasher));
+            for OwnEvent { declaration, .. } in self.events.values().flatten() {
+                (declaration.carries, &declaration.words).hash(&mut hasher);
+            }
             hasher.finish()
         });
+    }
+
+    /// Moves what the tree declares and uses to its `instance`.
+    pub(super) fn finish(self, instance: &mut Instance<'s>) {
+        (instance.vars, instance.events) = (self.vars, self.events.into_values().flatten().collect());
+        (instance.used_names, instance.used_events) =
+            (self.used_names.into_inner(), self.used_events.into_inner());
+    }
+
+    /// Returns the entry of `events` with this name, and counts it as used.
+    pub(super) fn event(&self, name: &str) -> Option<&Option<OwnEvent>> {
+        self.events.get(name).inspect(|_| _ = self.used_events.borrow_mut().insert(name.to_owned()))
     }
 
     pub(super) fn has_param(&self, name: &str) -> bool {

@@ -48,9 +48,11 @@ impl<'s> Checker<'s> {
             source,
             vars: Vec::new(),
             root: None,
+            events: Vec::new(),
             size: Size::default(),
             has_errors: false,
             used_names: BTreeSet::new(),
+            used_events: BTreeSet::new(),
         };
         match tree_call(source) {
             Err(problem) => self.unreadable(source, problem),
@@ -61,7 +63,7 @@ impl<'s> Checker<'s> {
                     Some(root) => instance.root = self.node(&scope, root, depth + 1),
                     None => self.missing_root(source, tree),
                 }
-                (instance.vars, instance.used_names) = (scope.vars, scope.used_names.into_inner());
+                scope.finish(&mut instance);
             }
         }
         self.stack.pop();

@@ -5,6 +5,7 @@ use super::findings::{Findings, rewrapped, wrong_type};
 use super::scope::Scope;
 use super::vars::Access;
 use crate::declare::{Also, Bounds, Data, DataKind, SettingDeclaration, SettingType, Words};
+use crate::expression::Expression;
 use crate::syntax::{Call, Expr, ExprKind};
 use crate::view::Section;
 use crate::wording::{is_slip, nearest};
@@ -18,11 +19,13 @@ pub(super) struct Field<'n> {
     pub(super) words: &'n [String],
     reads_vars: bool,
     pub(super) also: Option<Also>,
+    /// Whether a vector must have all three parts, as the setting is declared with three.
+    pub(super) needs_z: bool,
 }
 
 impl<'n> Field<'n> {
     pub(super) fn open(name: &'n str) -> Self {
-        Self { name, bounds: Bounds::default(), words: &[], reads_vars: false, also: None }
+        Self { name, bounds: Bounds::default(), words: &[], reads_vars: false, also: None, needs_z: false }
     }
 
     pub(super) fn of(setting: &'n SettingDeclaration) -> Self {
@@ -32,7 +35,18 @@ impl<'n> Field<'n> {
             words: &setting.words,
             reads_vars: setting.reads_vars,
             also: setting.also,
+            needs_z: !setting.is_flat && is_of_vectors(&setting.takes),
         }
+    }
+}
+
+fn is_of_vectors(takes: &SettingType) -> bool {
+    match takes {
+        SettingType::Optional(inner) | SettingType::List(inner) | SettingType::Map(inner) => {
+            is_of_vectors(inner)
+        }
+        SettingType::ListInput(item) => *item == Some(ValueType::Vector),
+        _ => takes.value_type() == Some(ValueType::Vector),
     }
 }
 
@@ -79,6 +93,12 @@ impl<'r, 's> Reader<'r, 's> {
             (SettingType::Output(of), _) => self.read_single(given, *of, Access::Write, field)?,
             (SettingType::ListInput(of), _) => self.read_list(given, *of, Access::Read, field)?,
             (SettingType::ListOutput(of), _) => self.read_list(given, *of, Access::Write, field)?,
+            (SettingType::Choice(_), _) if field.also == Some(Also::Entity) && self.is_entity(given) => {
+                self.read_single(given, Some(ValueType::Entity), Access::Read, field)?
+            }
+            (SettingType::Text, ExprKind::Text(_)) if field.also == Some(Also::Expressions) => {
+                self.template(given, field)?
+            }
             (SettingType::Count(_), _) if field.reads_vars && self.is_variable(given) => {
                 match self.read_single(given, Some(ValueType::Number), Access::Read, field)? {
                     // A count below 1 is allowed here, as it would be if it came from a var.
@@ -208,6 +228,19 @@ impl<'r, 's> Reader<'r, 's> {
     fn is_list_var(&self, given: Given<'s>) -> bool {
         let name = Section::Vars.named_by(given.expr);
         self.scope.zip(name).is_some_and(|(scope, name)| scope.is_list_var(name))
+    }
+
+    /// Returns whether a setting that takes a choice or an entity is given an entity. An expression whose result is a
+    /// symbol names a choice.
+    fn is_entity(&self, given: Given<'s>) -> bool {
+        let gives_symbol = |text: &str| {
+            let compiled = self.scope.and_then(|scope| Expression::compile(text, scope, None).ok());
+            compiled.is_some_and(|expression| expression.value_type() == ValueType::Symbol)
+        };
+        match given.expr.as_call().and_then(Call::name) {
+            Some("Expr") => !given.expr.unwrap_call("Expr").and_then(Expr::as_text).is_some_and(gives_symbol),
+            name => matches!(name, Some("Var" | "Entity" | "NoEntity")),
+        }
     }
 
     fn is_variable(&self, given: Given<'s>) -> bool {

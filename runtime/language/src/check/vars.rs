@@ -6,7 +6,7 @@ use super::Given;
 use super::checked::{Contents, VarType};
 use super::findings::wrong_type;
 use super::values::{Field, Reader, all};
-use crate::declare::{DataKind, SettingType, VarReference, Words};
+use crate::declare::{DataKind, EnumDeclaration, VarReference, Words};
 use crate::syntax::ExprKind;
 use crate::value::symbols;
 use crate::view::Section;
@@ -31,25 +31,60 @@ impl<'s> Reader<'_, 's> {
             kind if kind == Some("ListOf") || matches!(given.expr.kind, ExprKind::List(_)) => {
                 self.list(given, None, field).map(|(holds, items)| (Contents::List { holds, items }, None))
             }
-            Some(_)
-                if let Some(one_of) = given.expr.as_word().and_then(|word| self.one_of_for_variant(word)) =>
+            Some(name)
+                if let Some(word) = given.expr.unwrap_call(name)
+                    && self.enums().any(|known| known.name == name) =>
             {
-                let problem =
-                    wrong_type(given.source, given.expr, name, "a `OneOf`, for one of the game's enums");
-                self.findings.fail(problem.write(&one_of))
+                self.of_enum(given, name, Given::new(given.source, word), field)
+            }
+            Some(_)
+                if let Some(meant) =
+                    given.expr.as_word().and_then(|word| self.declaration_for_variant(word)) =>
+            {
+                let problem = wrong_type(given.source, given.expr, name, "a word of one of the game's enums");
+                self.findings.fail(problem.write(&meant))
             }
             Some(other)
                 if let Some(problem) = self.findings.misspelt(
                     (given.source, given.expr.span),
                     "kind of var",
                     other,
-                    ["OneOf", "ListOf"].into_iter(),
+                    ["OneOf", "ListOf"].into_iter().chain(self.enums().map(|known| known.name.as_str())),
                 ) =>
             {
                 self.findings.fail(problem)
             }
             _ => self.constant(given, None, field).map(|value| (Contents::Value(value), None)),
         }
+    }
+
+    pub(super) fn enums(&self) -> impl Iterator<Item = &'s EnumDeclaration> + use<'s> {
+        self.scope.map(|scope| scope.vocabulary.enums()).unwrap_or_default().iter()
+    }
+
+    /// Reads `Name("word")`, which declares a var of the game's enum `name`.
+    fn of_enum(
+        &mut self,
+        whole: Given<'s>,
+        name: &str,
+        word: Given<'s>,
+        field: Field,
+    ) -> Option<(Contents, Option<Words>)> {
+        let mut named = self.enums().filter(|known| known.name == name);
+        let words: Words = symbols(&named.next()?.words).into();
+        if named.next().is_some() {
+            let problem = Problem::error(
+                whole.source,
+                whole.expr.span,
+                format!("the game has two enums called `{name}`"),
+            );
+            return self.findings.fail(problem.with_help("rename one, or list the words in a `OneOf([..])`"));
+        }
+        self.findings.values += words.len();
+        self.words = Words::clone(&words);
+        let first = self.constant(word, Some(ValueType::Symbol), field)?;
+        self.check_words(word, &DataKind::Value(first), &words)?;
+        Some((Contents::Value(first), Some(words)))
     }
 
     fn one_of(&mut self, Given { source, expr, .. }: Given<'s>, field: Field) -> Option<Words> {
@@ -258,26 +293,5 @@ impl<'s> Reader<'_, 's> {
             words,
             is_output,
         })))
-    }
-
-    /// Reads the name of one of the game's events. The event's value then fixes the type of the node's untyped
-    /// settings.
-    pub(super) fn event(&mut self, given: Given<'s>, field: Field) -> Option<DataKind> {
-        let (vocabulary, name) = (self.scope?.vocabulary, self.text(given, &SettingType::Event, field)?);
-        let place = (given.source, given.expr.span);
-        let Some((index, event)) = vocabulary.event(&name) else {
-            if vocabulary.events().is_empty() {
-                let problem = super::findings::unknown_name(place, "event", &name);
-                return self.findings.fail(problem.with_help("a game declares its events in `Leaves`, and gives them to the `sortie` command in its manifest"));
-            }
-            return self.findings.unknown(
-                place,
-                "event",
-                &name,
-                vocabulary.events().iter().map(|event| event.name.as_str()),
-            );
-        };
-        (self.settled, self.words) = (event.carries, symbols(&event.words).into());
-        Some(DataKind::Event { index, name, carries: event.carries, words: event.words.clone() })
     }
 }

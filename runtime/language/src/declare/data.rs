@@ -47,10 +47,10 @@ pub enum DataKind {
     Operand(Operand),
     /// The same for a list.
     ListOperand(Operand),
-    /// One of the game's events.
+    /// An event of the game or of the tree.
     Event {
-        /// The event's index in the vocabulary.
-        index: usize,
+        /// The event's index in the vocabulary. One that the tree declares has none until it is compiled.
+        index: Option<usize>,
         /// The event's name.
         name: String,
         /// The type of the event's value, if it has a value.

@@ -13,7 +13,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 pub use data::{Data, DataKind, VarReference, Words};
-pub use game::EventDeclaration;
+pub use game::{EnumDeclaration, EventDeclaration};
 pub use rules::{Child, Flow, Inspect, Inspection, Part, Remark, Rules};
 pub use setting::{Located, Setting, Verbatim};
 pub use vars::{Input, ListInput, ListVar, Operand, Var};
@@ -130,6 +130,12 @@ pub struct SettingDeclaration {
     /// The setting's former names. A tree that uses a former name loads with a warning.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub was: Vec<String>,
+    /// Whether the setting's vectors have two parts, as a `Vec2` has. They may then be written `(x, y)`.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_flat: bool,
+    /// The Rust enum that the words are from, until a vocabulary takes it into its list of enums.
+    #[serde(skip)]
+    pub(crate) of_enum: Option<EnumDeclaration>,
     /// What a built-in node's setting accepts beyond its type. A manifest has no built-in nodes, and so omits this.
     #[doc(hidden)]
     #[serde(skip)]
@@ -163,6 +169,8 @@ impl SettingDeclaration {
             words: Vec::new(),
             reads_vars: false,
             was: Vec::new(),
+            is_flat: false,
+            of_enum: None,
             also: None,
         }
     }
@@ -237,7 +245,7 @@ pub enum SettingType {
     ListInput(Option<ValueType>),
     /// A list `Var` that is changed.
     ListOutput(Option<ValueType>),
-    /// The name of one of the game's events.
+    /// The name of an event: the game's, or one that the tree declares.
     Event,
 }
 

@@ -11,7 +11,7 @@ use crate::{Symbol, VarValue};
 
 /// A type that a setting can have.
 ///
-/// These are `bool`, the integers, `f32`, `f64`, `String`, [`Symbol`], `[f32; 3]`, [`Input`](super::Input),
+/// These are `bool`, the integers, `f32`, `f64`, `String`, [`Symbol`], `[f32; 2]`, `[f32; 3]`, [`Input`](super::Input),
 /// [`Var`](super::Var), [`ListInput`](super::ListInput), [`ListVar`](super::ListVar), and `Option`, `Vec` and
 /// `BTreeMap<String, _>` of any of them. Derive the trait for your own structs and enums; do not implement it by
 /// hand.
@@ -38,6 +38,10 @@ macro_rules! value_setting {
                 SettingType::$takes
             }
 
+            fn narrow(setting: &mut SettingDeclaration) {
+                setting.is_flat = Self::IS_FLAT;
+            }
+
             fn build(data: &Data) -> Self {
                 Self::from_value(data.value())
             }
@@ -45,7 +49,7 @@ macro_rules! value_setting {
     )*};
 }
 
-value_setting!(bool => Bool, f32 => Number, f64 => Number, [f32; 3] => Vector, Symbol => Symbol);
+value_setting!(bool => Bool, f32 => Number, f64 => Number, [f32; 2] => Vector, [f32; 3] => Vector, Symbol => Symbol);
 #[cfg(feature = "glam")]
 value_setting!(glam::Vec2 => Vector, glam::Vec3 => Vector);
 #[cfg(feature = "glam-033")]

@@ -2,7 +2,7 @@
 
 use std::marker::PhantomData;
 
-use super::{Data, DataKind, Setting, SettingDeclaration, SettingType};
+use super::{Data, DataKind, EnumDeclaration, Setting, SettingDeclaration, SettingType};
 use crate::VarValue;
 use crate::expression::Slot;
 
@@ -131,6 +131,7 @@ impl<T: VarValue> Setting for Input<T> {
 
 fn narrow<T: VarValue>(setting: &mut SettingDeclaration) {
     setting.words = T::WORDS.iter().map(|&word| word.to_owned()).collect();
+    (setting.of_enum, setting.is_flat) = (EnumDeclaration::of::<T>(), T::IS_FLAT);
     if let Some(is_signed) = T::WHOLE {
         setting.bounds.whole = true;
         setting.bounds.min = (!is_signed).then_some(0.0);

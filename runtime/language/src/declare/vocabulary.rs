@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 
 use super::{
-    Declaration, EventDeclaration, FactDeclaration, NodeKind, Rules, SettingDeclaration, SettingType,
+    Declaration, EnumDeclaration, EventDeclaration, FactDeclaration, NodeKind, Rules, SettingDeclaration,
+    SettingType,
 };
 
 /// One type of node, as the checker knows it.
@@ -31,6 +32,7 @@ pub struct Vocabulary {
     pub(crate) renamed: BTreeMap<String, String>,
     pub(crate) facts: Vec<FactDeclaration>,
     pub(crate) events: Vec<EventDeclaration>,
+    pub(crate) enums: Vec<EnumDeclaration>,
     /// The record that the game's scenario files hold, if the game is a simulation.
     pub scenario: Option<SettingType>,
 }
@@ -53,6 +55,7 @@ impl Default for Vocabulary {
             renamed: BTreeMap::new(),
             facts: Vec::new(),
             events: Vec::new(),
+            enums: Vec::new(),
             scenario: None,
         }
     }
@@ -105,6 +108,16 @@ impl Vocabulary {
     /// Returns the event of this name, and its index.
     pub fn event(&self, name: &str) -> Option<(usize, &EventDeclaration)> {
         self.events.iter().enumerate().find(|(_, event)| event.name == name)
+    }
+
+    /// Returns the enums that the game's nodes, facts and events use, and any others that it has added.
+    pub fn enums(&self) -> &[EnumDeclaration] {
+        &self.enums
+    }
+
+    /// Returns the enums of this name. Enums from different modules may share a name.
+    pub fn enums_named(&self, name: &str) -> impl Iterator<Item = &EnumDeclaration> {
+        self.enums.iter().filter(move |known| known.name == name)
     }
 
     /// Returns the declaration of the node of this name.

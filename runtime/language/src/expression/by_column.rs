@@ -491,18 +491,29 @@ impl Comparison {
         if !rows.is_dense() {
             return one_by_one(rows);
         }
-        // Numbers at least `MAX_TOLERANCE` apart are decided in bulk. Only closer pairs and NaNs need the exact test.
         let gaps = &mut [0.0; PAGE_ROWS];
-        a.copy_to(gaps, rows);
-        Arithmetic::Subtract.apply_to(gaps, b, rows);
-        let below = rows & Rows::where_true(|row| gaps[row] <= -MAX_TOLERANCE);
-        let above = rows & Rows::where_true(|row| gaps[row] >= MAX_TOLERANCE);
-        let apart = match self {
-            Self::LESS | Self::AT_MOST => below,
-            Self::GREATER | Self::AT_LEAST => above,
-            Self::EQUAL => Rows::NONE,
-            _ => below | above,
+        let used = &mut gaps[..rows.end()];
+        match (a, b) {
+            (Operand::Column(a), Operand::Constant(b)) => {
+                used.iter_mut().zip(a).for_each(|(gap, a)| *gap = a - b)
+            }
+            _ => used.iter_mut().enumerate().for_each(|(row, gap)| *gap = a.at(row) - b.at(row)),
+        }
+        // The sign of the gap decides numbers that are the same, or at least `MAX_TOLERANCE` apart. Only the rare
+        // others, and NaNs, need the exact test.
+        let is_plain = |gap: f64| (gap == 0.0) | (gap.abs() >= MAX_TOLERANCE);
+        let are_all_plain = used.iter().fold(true, |all, &gap| all & is_plain(gap));
+        let plain = if are_all_plain { rows } else { rows & Rows::where_true(|row| is_plain(gaps[row])) };
+        let signed = match self {
+            Self::LESS | Self::AT_LEAST => Rows::where_true(|row| gaps[row] < 0.0),
+            Self::GREATER | Self::AT_MOST => Rows::where_true(|row| gaps[row] > 0.0),
+            _ => Rows::where_true(|row| gaps[row] != 0.0),
         };
-        apart | one_by_one(rows - below - above)
+        let holding = if matches!(self, Self::LESS | Self::GREATER | Self::UNEQUAL) {
+            plain & signed
+        } else {
+            plain - signed
+        };
+        holding | one_by_one(rows - plain)
     }
 }

@@ -24,6 +24,7 @@ mod lower;
 mod names;
 mod operators;
 mod parser;
+mod template;
 mod term;
 
 use std::hash::{Hash, Hasher};
@@ -37,6 +38,7 @@ pub use fault::{Fault, FaultSlot, check_word};
 pub use functions::{FUNCTIONS, Function};
 pub use lexer::{Token, TokenKind, is_name, names_in, symbols_in, tokens};
 pub use names::{ITEM, Inputs, MOST_ARGS, Meaning, Names, Slot};
+pub use template::{TemplatePart, compile_template, template_expressions};
 
 use crate::columns::{Items, Numbers, Plain, Rows};
 use crate::fix::Fix;
@@ -311,6 +313,15 @@ pub struct ExpressionError {
 }
 
 impl ExpressionError {
+    /// Returns the error for an expression that starts `offset` bytes into a longer text.
+    fn moved_by(mut self, offset: usize) -> Self {
+        let edits = self.fixes.iter_mut().flat_map(|fix| &mut fix.edits);
+        for span in edits.map(|edit| &mut edit.span).chain([&mut self.span]) {
+            *span = Span::new(span.start + offset, span.end + offset);
+        }
+        self
+    }
+
     fn with_fixes(mut self: Box<Self>, fixes: impl IntoIterator<Item = Fix>) -> Box<Self> {
         self.fixes = fixes.into_iter().collect();
         self

@@ -3,9 +3,18 @@
 use std::collections::HashMap;
 
 use super::{Section, Tree, expression_in};
+use crate::declare::Vocabulary;
 use crate::expression::{Expression, Meaning, Names};
 use crate::syntax::{Expr, ExprKind};
 use crate::{Symbol, Value, ValueType};
+
+impl Vocabulary {
+    /// Returns the words of the enum and what is in the parentheses, if `value` is such as `Mood("calm")`.
+    pub fn enum_of<'e>(&self, value: &'e Expr) -> Option<(&[String], &'e Expr)> {
+        let name = value.as_call()?.name()?;
+        Some((&self.enums_named(name).next()?.words, value.unwrap_call(name)?))
+    }
+}
 
 impl<'t> Tree<'t> {
     /// Evaluates a constant, a param or an expression over params, as given to a setting of the type `declared`.
@@ -19,11 +28,20 @@ impl<'t> Tree<'t> {
 
     /// Returns the initial value of a var that is declared as `value`. A `OneOf` starts as its first word.
     pub fn first_value(self, value: &'t Expr) -> &'t Expr {
-        self.words_of(value).first().unwrap_or(self.resolve(value))
+        let value = self.resolve(value);
+        let of_enum = || self.vocabulary.enum_of(value).map(|(_, first)| self.resolve(first));
+        self.listed_words(value).first().or_else(of_enum).unwrap_or(value)
     }
 
-    /// Returns the words of a var that is declared as `value`, if it is a `OneOf`.
-    pub fn words_of(self, value: &'t Expr) -> &'t [Expr] {
+    /// Returns the words of a var that is declared as `value`, if it is a `OneOf` or one of the game's enums.
+    pub fn words_of(self, value: &'t Expr) -> Vec<&'t str> {
+        match self.vocabulary.enum_of(self.resolve(value)) {
+            Some((words, _)) => words.iter().map(String::as_str).collect(),
+            None => self.listed_words(value).iter().filter_map(Expr::as_text).collect(),
+        }
+    }
+
+    fn listed_words(self, value: &'t Expr) -> &'t [Expr] {
         match self.resolve(value).unwrap_call("OneOf").map(|words| &self.resolve(words).kind) {
             Some(ExprKind::List(words)) => words,
             _ => &[],
@@ -35,7 +53,7 @@ impl<'t> Tree<'t> {
         let value = self.first_value(value);
         match &value.kind {
             ExprKind::Text(_) => Some(ValueType::Symbol),
-            ExprKind::Call(call) if call.name.is_none() && call.args.len() == 3 => {
+            ExprKind::Call(call) if call.name.is_none() && matches!(call.args.len(), 2 | 3) => {
                 call.args[0].name.is_none().then_some(ValueType::Vector)
             }
             ExprKind::Call(call) if matches!(call.name(), Some("NoEntity" | "Entity")) => {
@@ -108,7 +126,11 @@ fn literal(value: &Expr) -> Option<Value> {
                 ExprKind::Number(number) => Some(number.value() as f32),
                 _ => None,
             });
-            parts.collect::<Option<Vec<_>>>()?.try_into().ok().map(Value::Vector)
+            match parts.collect::<Option<Vec<_>>>()?[..] {
+                [x, y] => Some(Value::Vector([x, y, 0.0])),
+                [x, y, z] => Some(Value::Vector([x, y, z])),
+                _ => None,
+            }
         }
         _ => (value.as_word() == Some("NoEntity")).then_some(Value::Entity(None)),
     }

@@ -2,6 +2,7 @@
 //! node's parts here, and so agree on them.
 
 mod constants;
+mod events;
 mod items;
 mod label;
 mod node;

@@ -11,11 +11,16 @@ pub enum Section {
     Vars,
     /// Vars that have one value for a group.
     Shared,
+    /// Events that the tree adds to the game's. Their names are apart from those of the other sections.
+    Events,
 }
 
 impl Section {
     /// Every section, in the order that a file lists them.
-    pub const ALL: [Self; 3] = [Self::Params, Self::Vars, Self::Shared];
+    pub const ALL: [Self; 4] = [Self::Params, Self::Vars, Self::Shared, Self::Events];
+
+    /// The sections whose names stand for values, which settings and expressions can read.
+    pub const OF_VALUES: [Self; 3] = [Self::Params, Self::Vars, Self::Shared];
 
     /// Returns the section's field name in `Tree(..)`.
     pub fn field(self) -> &'static str {
@@ -23,6 +28,7 @@ impl Section {
             Self::Params => "params",
             Self::Vars => "vars",
             Self::Shared => "shared",
+            Self::Events => "events",
         }
     }
 
@@ -32,6 +38,7 @@ impl Section {
             Self::Params => "param",
             Self::Vars => "var",
             Self::Shared => "shared var",
+            Self::Events => "event",
         }
     }
 
@@ -41,6 +48,7 @@ impl Section {
             Self::Params => "Constants that a caller can override.",
             Self::Vars => "What each agent remembers.",
             Self::Shared => "What the agents of a group remember together.",
+            Self::Events => "Events of the trees' own. Each carries `()`, or a value like the one given.",
         }
     }
 

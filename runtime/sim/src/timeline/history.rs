@@ -7,7 +7,9 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use sortie::draw::{Color, Icon, Mark, Point};
-use sortie::{EventFate, FateKind, Happening, NodeInfo, NodeKind, Outline, Place, Status, Trace, Value};
+use sortie::{
+    EventFate, FateKind, Happening, NodeInfo, NodeKind, Note, Outline, Place, Status, Trace, Value,
+};
 use xxhash_rust::xxh3::Xxh3Default;
 
 use super::repeats::{counted, with_times};
@@ -31,7 +33,7 @@ pub struct TickRecord {
     /// Where the agent was. A large game gives this only for every few ticks.
     pub at: Option<Point>,
     pub markers: Vec<Marker>,
-    /// What became of its events, and anything else that a marker cannot say, as sentences.
+    /// Its logs, what became of its events, and anything else that a marker cannot say, as sentences.
     pub notes: Vec<String>,
 }
 
@@ -63,6 +65,8 @@ pub enum Marker {
     EventTaken,
     EventExpired,
     EventPushedOut,
+    /// A `Log` node made a note.
+    Log,
 }
 
 impl Marker {
@@ -75,6 +79,7 @@ impl Marker {
             Self::EventTaken => "taken",
             Self::EventExpired => "expired",
             Self::EventPushedOut => "pushed out",
+            Self::Log => "log",
         }
     }
 
@@ -88,7 +93,7 @@ impl Marker {
     }
 
     pub fn is_of_event(&self) -> bool {
-        !matches!(self, Self::Game { .. } | Self::Halt | Self::Failure)
+        !matches!(self, Self::Game { .. } | Self::Halt | Self::Failure | Self::Log)
     }
 }
 
@@ -215,7 +220,16 @@ impl Recorder {
             });
             let has_halt = !trace.halted_by_reload.is_empty()
                 || trace.events.iter().any(|event| matches!(event.what, Happening::Halt(_)));
-            let of_nodes = [has_halt.then_some(Marker::Halt), has_failure.then_some(Marker::Failure)];
+            let all_notes = trace.events.iter().flat_map(|event| &event.notes);
+            let logs = counted(all_notes.filter(|note| matches!(note, Note::Log(_))));
+            let of_nodes = [
+                has_halt.then_some(Marker::Halt),
+                has_failure.then_some(Marker::Failure),
+                (!logs.is_empty()).then_some(Marker::Log),
+            ];
+            notes.extend(
+                logs.into_iter().take(MOST_NOTES).map(|(log, times)| with_times(log.to_string(), times)),
+            );
             for marker in trace
                 .fates
                 .iter()

@@ -93,7 +93,7 @@ impl<'t> Lines<'t> {
 /// it.
 #[derive(Debug, Default)]
 pub struct Why<'t> {
-    /// What bears on what the agent now does, and the tasks that failed.
+    /// What bears on what the agent now does, the tasks that failed, and the logs.
     pub reasons: Lines<'t>,
     /// The checks that led nowhere.
     pub others: Lines<'t>,
@@ -116,7 +116,10 @@ impl<'t> Why<'t> {
             let has_reason = told.iter().any(|result| result.is_reason(&statuses));
             let last_word = told.first().filter(|_| !has_reason).map(|result| result.event);
             let (reasons, rest): (Vec<_>, Vec<_>) = told.into_iter().partition(|result| {
-                result.is_reason(&statuses) || result.is_failed_task() || Some(result.event) == last_word
+                result.is_reason(&statuses)
+                    || result.is_failed_task()
+                    || result.is_log()
+                    || Some(result.event) == last_word
             });
             why.reasons.add(&reasons);
             why.others.add(&rest);
@@ -225,6 +228,10 @@ impl<'t> NodeResult<'t> {
         &self.trace.events[self.event]
     }
 
+    fn is_log(&self) -> bool {
+        self.event().notes.iter().any(|note| matches!(note, Note::Log(_)))
+    }
+
     fn line(&self) -> Line<'t> {
         let (notes, node) = (&self.event().notes, &self.trace.outline.nodes[self.event().node]);
         let reasons = Vec::from_iter(self.cause().into_iter().chain(sentences(notes))).join("; ");
@@ -329,6 +336,28 @@ mod tests {
         type Agent<'a> = ();
         type World<'w> = ();
         type Command = ();
+    }
+
+    #[test]
+    fn log_is_among_the_reasons_and_on_the_timeline_and_a_pick_has_its_table() {
+        let tree = r#"Tree(vars: {"table": 0}, root: Fallback([
+            Sequence([Log("the tables are {2 + 1}"), Fail]),
+            Sequence([Pick(list: [1, 2, 3], into: Var("table"), score: "it"), Idle]),
+        ]))"#;
+        let mut engine = Engine::new(Leaves::<Bistro>::new());
+        _ = engine.load(&Sources::new().with("waiter", tree));
+        let waiter = engine.spawn("waiter").unwrap();
+        engine.observe(Some(waiter));
+        _ = engine.tick(waiter, (), &(), 0.1);
+        let traces = Vec::from_iter(engine.take_traces());
+        let shown = Why::new(traces.iter()).reasons.shown;
+        assert!(shown.iter().any(|line| line.to_string() == "Log succeeded: the tables are 3"), "{shown:?}");
+        assert_eq!(shown.iter().find(|line| line.name == "Pick").unwrap().tables[0].rows.len(), 3);
+        let record = crate::timeline::Recorder::default().record(0.1, &traces);
+        assert_eq!(
+            (record.markers, record.notes),
+            (vec![crate::timeline::Marker::Log], vec!["the tables are 3".into()])
+        );
     }
 
     #[test]

@@ -3,7 +3,7 @@
 use sortie::tools::DryRun;
 use sortie::{EventDeclaration, FactDeclaration, Manifest, Source, Symbol, Value};
 use sortie_language::check::{Contents, VarType, Wanted, read_contents};
-use sortie_language::expression::{is_name, names_in};
+use sortie_language::expression::{is_name, tokens};
 use sortie_language::folder::strings;
 use sortie_language::view::{Section, Tree};
 use sortie_language::wording::{abridge, nearest};
@@ -33,7 +33,7 @@ impl Typed {
     /// Whether the manifest has a fact or an event of this name.
     pub fn is_in(&self, manifest: &Manifest) -> bool {
         match self {
-            Self::Set { name, .. } => manifest.vocabulary().fact(name).is_some(),
+            Self::Set { name, .. } => manifest.vocabulary().fact(fact_name(name)).is_some(),
             Self::Send { name, .. } => manifest.vocabulary().event(name).is_some(),
         }
     }
@@ -45,16 +45,18 @@ impl Typed {
     /// If the value cannot be read.
     pub fn declare(&self, manifest: &mut Manifest) -> Result<(), Mistake> {
         let declared = match self {
-            // No fact is a list.
-            Self::Set { name, ron }
-                if !is_name(name) || ron.trim_start().starts_with('[') || ron.starts_with("ListOf") =>
-            {
-                return Ok(());
-            }
             Self::Set { name, ron } => {
-                let mut fact = FactDeclaration::new(name, Vec::new(), single(name, ron, None)?.value_type());
-                fact.takes_any = true;
-                if manifest.vocabulary().fact(name).is_some_and(|(_, known)| known.gives == fact.gives) {
+                let (name, is_list) =
+                    (fact_name(name), ron.trim_start().starts_with('[') || ron.starts_with("ListOf"));
+                let holds = match read_contents(name, ron, None) {
+                    _ if !is_name(name) => return Ok(()),
+                    // A list such as `[]` has no type of its own, but may fit a var or a fact that has.
+                    Err(_) if is_list => return Ok(()),
+                    contents => contents?.var_type().holds,
+                };
+                let mut fact = FactDeclaration::new(name, Vec::new(), holds);
+                (fact.is_list, fact.takes_any) = (is_list, true);
+                if manifest.vocabulary().facts_named(name).any(|(_, known)| known.result() == fact.result()) {
                     return Ok(());
                 }
                 manifest.remove_fact(name);
@@ -78,10 +80,12 @@ impl Typed {
                 Ok(CheckedInput::Set(name.clone(), read_contents(name, ron, Some(&wanted))?))
             }
             Self::Send { name, ron } => {
-                let (_, event) = run
-                    .manifest()
-                    .vocabulary()
-                    .event(name)
+                // Trees may declare one name with several types, of which the value picks one.
+                let given =
+                    ron.as_ref().and_then(|ron| single(name, ron, None).ok()).map(|value| value.value_type());
+                let named = run.events().filter(|event| event.name == *name);
+                let event = named
+                    .min_by_key(|event| event.carries != given)
                     .ok_or_else(|| self.unknown(run, run.manifest()))?;
                 let value = match (event.carries, ron) {
                     (None, None) => None,
@@ -109,8 +113,10 @@ impl Typed {
         let mut files = run.outline().sources.trees();
         let is_heard = match self {
             Self::Set { name, .. } => {
+                let fact = fact_name(name);
+                let means_it = |word: &str| word == fact || fact.strip_suffix("_of") == Some(word);
                 let reads =
-                    |(text, _): (String, _)| names_in(&text).iter().any(|span| text[span.range()] == **name);
+                    |(text, _): (String, _)| tokens(&text).any(|token| means_it(&text[token.span.range()]));
                 run.contents(name).is_some()
                     || files.any(|file| section_of(name, file, game).is_none() && strings(file).any(reads))
             }
@@ -122,22 +128,30 @@ impl Typed {
     fn unknown(&self, run: &DryRun, manifest: &Manifest) -> Mistake {
         let (name, vocabulary) = (self.name(), manifest.vocabulary());
         if let Self::Send { .. } = self {
-            return Mistake::unknown(
-                "event",
-                name,
-                vocabulary.events().iter().map(|event| event.name.as_str()),
-            );
+            let of_trees = run.events().skip(run.manifest().vocabulary().events().len());
+            let known = vocabulary.events().iter().chain(of_trees);
+            return Mistake::unknown("event", name, known.map(|event| event.name.as_str()));
         }
         let root = run.outline().sources.get(run.outline().call.tree());
         if root.and_then(|root| section_of(name, root, manifest)) == Some(Section::Params) {
             return Mistake::new(format!("`{}` is a param, which is fixed at load", abridge(name)))
                 .with_help("a test gives it in `args`");
         }
+        let shapes = vocabulary.facts_named(fact_name(name)).map(|(_, fact)| fact.signature());
+        if let shapes @ [_, ..] = &Vec::from_iter(shapes)[..] {
+            return Mistake::new(format!("`{}` does not fit the fact's arguments", abridge(name)))
+                .with_help(format!("give constants for `{}`", shapes.join("` or `")));
+        }
         let vars = run.var_names();
         let known = vars.iter().chain(vocabulary.facts().iter().map(|fact| &fact.name)).map(String::as_str);
         let mistake = Mistake::new(format!("unknown var or fact `{}`", abridge(name)));
         Mistake { help: nearest(name, known).map(|near| format!("did you mean `{near}`?")), ..mistake }
     }
+}
+
+/// Returns the name in a key such as `health_of(Entity(3))`.
+fn fact_name(key: &str) -> &str {
+    key.split_once('(').map_or(key, |(name, _)| name)
 }
 
 fn section_of(name: &str, file: &Source, manifest: &Manifest) -> Option<Section> {

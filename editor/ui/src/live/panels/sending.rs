@@ -1,10 +1,11 @@
-//! Sending the game's events to the selected agent.
+//! Sending the game's events, and its trees' own, to the selected agent.
 
 use std::collections::HashMap;
 
 use egui::{Button, Grid, Ui};
 use sortie::tools::AgentInput;
 use sortie::{Manifest, Value};
+use sortie_language::view::Tree;
 
 use super::value::{value_ui, zero_of};
 use crate::live::game::{GameRequest, Overview};
@@ -24,7 +25,11 @@ impl Sending {
         manifest: &Manifest,
         orders: &mut Vec<GameRequest>,
     ) {
-        let events = manifest.vocabulary().events();
+        let (vocabulary, mut events) = (manifest.vocabulary(), manifest.vocabulary().events().to_vec());
+        let files = overview.watched.iter().flat_map(|watched| watched.outline.sources.trees());
+        for own in files.filter_map(|file| Tree::of(file, vocabulary)).flat_map(Tree::own_events) {
+            events.extend(events.iter().all(|known| known.name != own.name).then_some(own));
+        }
         if events.is_empty() || overview.watched.is_none() || overview.is_read_only {
             return;
         }

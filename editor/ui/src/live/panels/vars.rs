@@ -5,7 +5,6 @@ use sortie::tools::AgentInput;
 use sortie::tools::link::Watched;
 use sortie::{Manifest, Outline, Value, ValueType};
 use sortie_language::limits::LIST_ITEMS;
-use sortie_language::syntax::Expr;
 use sortie_language::view::{Section, Tree};
 use sortie_language::wording::count;
 
@@ -33,7 +32,7 @@ impl<'o> Declared<'o> {
             let value = tree.value_of(section, name)?;
             Some(Self {
                 is_shared: section == Section::Shared,
-                words: tree.words_of(value).iter().filter_map(Expr::as_text).collect(),
+                words: tree.words_of(value),
                 items: tree.item_type_of(value),
             })
         };

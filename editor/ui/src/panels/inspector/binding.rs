@@ -3,7 +3,8 @@
 use egui::{Popup, Ui};
 use sortie::{SettingType, Value, ValueType};
 use sortie_ide::edit::{Change, placeholder_of_type};
-use sortie_language::expression::is_name;
+use sortie_language::declare::Also;
+use sortie_language::expression::{is_name, zero};
 use sortie_language::syntax::{Expr, quote};
 use sortie_language::view::{Section, Tree};
 
@@ -14,6 +15,7 @@ use crate::icons::Icon;
 /// Returns true if the slot accepts a var.
 fn takes_var(slot: &Slot) -> bool {
     slot.reads_vars
+        || slot.also == Some(Also::Entity)
         || matches!(slot.takes_some(), Some(SettingType::Input(_) | SettingType::ListInput(_)))
         || written(slot).is_some()
 }
@@ -29,9 +31,9 @@ fn written(slot: &Slot) -> Option<SettingType> {
 
 /// Returns false if a param or var declared as `value` certainly has the wrong type for the slot.
 fn fits<'t>(tree: Tree<'t>, slot: &Slot, section: Section, value: &'t Expr) -> bool {
-    slot.takes
-        .as_ref()
-        .map_or(section == Section::Params, |takes| tree.suits(section, value, takes, slot.reads_vars))
+    slot.takes.as_ref().map_or(section == Section::Params, |takes| {
+        tree.suits(section, value, takes, (slot.reads_vars, slot.also))
+    })
 }
 
 /// Returns the RON of the initial value for a new var or param of the type `takes`.
@@ -47,7 +49,12 @@ fn as_expression(tree: Tree, value: Given) -> Option<String> {
     if let Some((section, name)) = tree.referred(value.expr) {
         return (is_name(name) && tree.section_of(name) == Some(section)).then(|| name.to_owned());
     }
-    Some(match tree.constant(value.expr, None)? {
+    in_expression(tree.constant(value.expr, None)?)
+}
+
+/// Returns `value` as an expression spells it, if one can.
+fn in_expression(value: Value) -> Option<String> {
+    Some(match value {
         Value::Bool(flag) => flag.to_string(),
         Value::Number(number) => number.to_string(),
         Value::Vector([x, y, z]) => format!("vec({x}, {y}, {z})"),
@@ -85,6 +92,16 @@ impl Form<'_> {
                 {
                     let ron = placeholder_of_type(&SettingType::Input(Some(wanted)), slot.bounds, self.tree);
                     self.offer(ui, slot, &format!("Change to {wanted}"), Change::Set(ron));
+                }
+            }
+            if title == RowTitle::Declared(Section::Events) {
+                self.offer(ui, slot, "Carry nothing", Change::Set("()".into()));
+            }
+            if matches!(title, RowTitle::Declared(section) if section != Section::Params) {
+                for known in tree.vocabulary.enums() {
+                    let ron =
+                        format!("{}({})", known.name, quote(known.words.first().map_or("", String::as_str)));
+                    self.offer(ui, slot, &format!("Change to {}", known.name), Change::Set(ron));
                 }
             }
             if let RowTitle::Declared(section @ (Section::Vars | Section::Shared)) = title {
@@ -140,15 +157,32 @@ impl Form<'_> {
             .or(slot.default.as_deref().filter(is_constant))
             .map(str::to_owned)
             .or_else(|| Some(first_value(written.as_ref().or(slot.takes.as_ref())?, slot, tree)));
-        let constant = constant.unwrap_or("0".into());
+        let mut constant = constant.unwrap_or("0".into());
         if (bound.is_some() || is_expression) && written.is_none() {
             self.offer(ui, slot, "Use a constant", Change::Set(constant.clone()));
+        }
+        if slot.also == Some(Also::Entity) {
+            // A new var or param stands for an entity, and not for one of the choices.
+            constant = "NoEntity".into();
+        }
+        if matches!(slot.takes_some(), Some(SettingType::ListInput(_)))
+            || slot.also == Some(Also::List) && written.is_none()
+        {
+            for fact in tree.vocabulary.facts().iter().filter(|fact| fact.is_list) {
+                let args = fact.takes.iter().flat_map(|&takes| in_expression(zero(takes)));
+                let text = match Vec::from_iter(args).join(", ") {
+                    args if args.is_empty() => fact.name.clone(),
+                    args => format!("{}({args})", fact.name),
+                };
+                let ron = format!("Expr({})", quote(&text));
+                self.offer(ui, slot, &format!("Use the fact {}", fact.signature()), Change::Set(ron));
+            }
         }
         let can_compute = takes_var(slot) && written.is_none() && !is_expression;
         if let Some(text) = value.filter(|_| can_compute).and_then(|value| as_expression(tree, value)) {
             self.offer(ui, slot, "Use an expression", Change::Set(format!("Expr({})", quote(&text))));
         }
-        for section in Section::ALL {
+        for section in Section::OF_VALUES {
             let fitting = tree.declared(section).filter(|&(name, value)| {
                 bound != Some((section, name)) && fits(tree, slot, section, tree.resolve(value))
             });
@@ -164,7 +198,7 @@ impl Form<'_> {
                 Section::Params => {
                     written.is_none() && !constant.contains("Param(") && !constant.contains("Var(")
                 }
-                Section::Vars | Section::Shared => takes_var(slot) && no_value_word(slot) != Some(&constant),
+                _ => takes_var(slot) && no_value_word(slot) != Some(&constant),
             };
             if let Some(button) = is_allowed
                 .then(|| ui.button(format!("Make a new {}", section.noun())))

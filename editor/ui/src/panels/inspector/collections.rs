@@ -21,7 +21,9 @@ pub(super) fn unwrapped(value: Given) -> Given {
 pub(super) fn is_compound(tree: Tree, slot: &Slot, value: Given) -> bool {
     let value = unwrapped(value);
     match (plain_type(tree, slot, value), &value.expr.kind) {
-        (Some(SettingType::Vector), ExprKind::Call(call)) => call.name.is_none() && call.args.len() == 3,
+        (Some(SettingType::Vector), ExprKind::Call(call)) => {
+            call.name.is_none() && matches!(call.args.len(), 2 | 3)
+        }
         (Some(SettingType::Record { name, .. }), ExprKind::Call(call)) => {
             call.name().is_none_or(|given| given == name) && call.args.iter().all(|arg| arg.name.is_some())
         }

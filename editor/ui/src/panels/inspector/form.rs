@@ -7,6 +7,7 @@ use egui::{Align, Id, Label, Layout, RichText, Ui, vec2};
 use sortie::{Bounds, SettingDeclaration, SettingType, Sources};
 use sortie_ide::edit::{Change, Key};
 use sortie_ide::index::Index;
+use sortie_language::declare::Also;
 use sortie_language::syntax::{self, Expr};
 use sortie_language::view::{NodePath, Section, Tree, expression_in, words};
 
@@ -66,6 +67,7 @@ pub(super) struct Slot {
     pub(super) bounds: Bounds,
     /// True for a count that also accepts a var.
     pub(super) reads_vars: bool,
+    pub(super) also: Option<Also>,
     /// The words that a symbol here is limited to. Empty if any word is allowed.
     pub(super) words: Vec<String>,
     /// The path to the value from its node or file.
@@ -88,6 +90,7 @@ impl Slot {
             unit: None,
             bounds,
             reads_vars: false,
+            also: None,
             words: Vec::new(),
             keys,
             enclosing_defaults: Vec::new(),
@@ -103,6 +106,7 @@ impl Slot {
             unit: setting.unit.clone(),
             bounds: setting.bounds,
             reads_vars: setting.reads_vars,
+            also: setting.also,
             words: setting.words.clone(),
             ..self
         }
@@ -203,7 +207,7 @@ impl<'t> Form<'t> {
     pub(super) fn row(&mut self, ui: &mut Ui, slot: &Slot, given: Option<Given>, title: RowTitle) {
         let default = slot.default.as_deref().and_then(|text| Some((syntax::parse(text).ok()?, text)));
         let value = given.or(default.as_ref().map(|(syntax, text)| Given { expr: &syntax.root, text }));
-        let is_var = matches!(title, RowTitle::Declared(Section::Vars | Section::Shared));
+        let is_var = matches!(title, RowTitle::Declared(section) if section != Section::Params);
         let multi_value = value.filter(|_| is_var).and_then(|value| self.multi_value(value));
         let expression = value.and_then(|value| super::expression::text_of(slot, value));
         let is_compound = multi_value.is_none()

@@ -1,4 +1,4 @@
-//! The inspector for a tree's params, vars and shared vars.
+//! The inspector for a tree's params, vars, shared vars and events.
 
 use egui::{Align, CollapsingHeader, Label, Layout, RichText, Ui};
 use sortie::SettingType;
@@ -47,12 +47,13 @@ pub(super) fn type_by_shape(tree: Tree, value: &Expr) -> Option<SettingType> {
 }
 
 impl<'t> Form<'t> {
-    /// Returns an unused name based on `stem`. A shared var also avoids other trees' shared vars, or it would join
-    /// them.
+    /// Returns an unused name based on `stem`. A shared var or an event also avoids those of other trees, or it would
+    /// join them.
     pub(super) fn free_name(&self, section: Section, stem: &str) -> String {
         let trees = self.sources.iter().filter_map(|source| Tree::recovered(source, self.tree.vocabulary));
-        let shared =
-            trees.filter(|_| section == Section::Shared).flat_map(|tree| tree.declared(Section::Shared));
+        let shared = trees
+            .filter(|_| matches!(section, Section::Shared | Section::Events))
+            .flat_map(move |tree| tree.declared(section));
         free_name_in(self.tree, stem, shared.map(|(name, _)| name))
     }
 
@@ -64,12 +65,20 @@ impl<'t> Form<'t> {
                 heading(ui, section.field());
                 let add = ui
                     .with_layout(Layout::right_to_left(Align::Center), |ui| {
-                        Icon::PLUS.button(ui, &format!("Add a {}", section.noun()))
+                        Icon::PLUS.button(
+                            ui,
+                            &format!(
+                                "Add {} {}",
+                                if section == Section::Events { "an" } else { "a" },
+                                section.noun()
+                            ),
+                        )
                     })
                     .inner;
                 if add.clicked() {
                     let name = self.free_name(section, &section.noun().replace(' ', "_"));
-                    self.edits.push((Edit::Declare(section, name, "0".into()), add.id));
+                    let value = if section == Section::Events { "()" } else { "0" };
+                    self.edits.push((Edit::Declare(section, name, value.into()), add.id));
                 }
             });
             if tree.declared(section).next().is_none() {
@@ -110,7 +119,7 @@ impl<'t> Form<'t> {
         self.row(ui, &slot, self.given(Some(value)), RowTitle::Declared(section));
         match section {
             Section::Params => self.overriders_ui(ui, calls, name),
-            Section::Vars => {}
+            Section::Vars | Section::Events => {}
             Section::Shared => self.sharers_ui(ui, name),
         }
     }

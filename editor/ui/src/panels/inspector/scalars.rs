@@ -66,6 +66,13 @@ impl Form<'_> {
             part.enclosing_defaults.push((slot.keys.clone(), value.ron().to_owned()));
             return self.scalar_ui(ui, &part, Some(value.with(inner)));
         }
+        if let Some((words, first)) = self.tree.vocabulary.enum_of(value.expr) {
+            let part = Slot {
+                words: words.to_vec(),
+                ..slot.part(&slot.name, Key::Index(0), Some(SettingType::Symbol))
+            };
+            return self.scalar_ui(ui, &part, Some(value.with(first)));
+        }
         let word = value.expr.as_word();
         let (response, ron) = match (plain_type(self.tree, slot, value), &value.expr.kind) {
             (Some(takes), _) if is_no_value_word(slot, word) => {
@@ -94,12 +101,10 @@ impl Form<'_> {
             (Some(SettingType::TreeName), ExprKind::Text(name)) => {
                 choice_ui(ui, name, self.sources.trees().map(sortie::Source::name), quote)
             }
-            (Some(SettingType::Event), ExprKind::Text(name)) => choice_ui(
-                ui,
-                name,
-                self.tree.vocabulary.events().iter().map(|event| event.name.as_str()),
-                quote,
-            ),
+            (Some(SettingType::Event), ExprKind::Text(name)) => {
+                let events = Vec::from_iter(self.tree.events());
+                choice_ui(ui, name, events.iter().map(|event| event.name.as_str()), quote)
+            }
             (Some(SettingType::Symbol), ExprKind::Text(word)) if !slot.words.is_empty() => {
                 choice_ui(ui, word, slot.words.iter().map(String::as_str), quote)
             }

@@ -1,20 +1,39 @@
 //! `Send`
 
+use sortie_language::declare::{Also, Data, DataKind};
 use sortie_language::expression::check_word;
 use sortie_language::wording::printable;
 
 use crate::nodes::built_in::*;
 use crate::nodes::settings::EventName;
-use crate::storage::Message;
-use crate::{Action, Setting, Value};
+use crate::storage::{Audience, Message};
+use crate::{Action, EntityId, Setting, SettingDeclaration, SettingType, Value};
 
-#[derive(Clone, Copy, PartialEq, Eq, Setting)]
-enum Audience {
+#[derive(Clone, Copy, PartialEq)]
+enum To {
     Me,
     Mates,
+    Entity(Input<Option<EntityId>>),
 }
 
-/// Sends an event, and succeeds. It arrives as the next tick of each recipient starts.
+impl Setting for To {
+    fn setting_type() -> SettingType {
+        SettingType::Choice(vec!["Me".into(), "Mates".into()])
+    }
+
+    fn narrow(setting: &mut SettingDeclaration) {
+        setting.also = Some(Also::Entity);
+    }
+
+    fn build(data: &Data) -> Self {
+        match data.kind {
+            DataKind::Choice(index) => [Self::Me, Self::Mates][index],
+            _ => Self::Entity(Input::build(data)),
+        }
+    }
+}
+
+/// Sends an event, which arrives as the next tick of each recipient starts. Fails if it is for an entity that has no agent.
 #[derive(Leaf)]
 #[leaf(name = "Send")]
 pub(crate) struct SendEvent {
@@ -22,9 +41,9 @@ pub(crate) struct SendEvent {
     event: EventName,
     /// What it carries, if it is declared with a value.
     value: Option<Input<Value>>,
-    /// This agent, or the others of its group.
+    /// This agent; the others of its group; or a `Var` or `Expr` of an entity, which the game has tied to an agent.
     #[setting(default = Me)]
-    to: Audience,
+    to: To,
 }
 
 impl BuiltIn for SendEvent {
@@ -45,12 +64,13 @@ impl BuiltIn for SendEvent {
             ),
             _ => {}
         }
-        SUCCEEDS
+        if matches!(self.to, To::Entity(_)) { EITHER } else { SUCCEEDS }
     }
 
     fn needs(&self, needs: &mut Needs) {
-        needs.mates |= self.to == Audience::Mates;
-        needs.group |= needs.mates;
+        needs.mates |= self.to == To::Mates;
+        needs.everyone |= matches!(self.to, To::Entity(_));
+        needs.group |= self.to != To::Me;
     }
 
     fn compile<H: Host>(self, _: &[Child]) -> Op<H> {
@@ -64,11 +84,27 @@ impl<H: Host> Action<H> for SendEvent {
         if let Some(Err(fault)) = message.value.map(|value| check_word(&self.event.words, value)) {
             cx.data.raise_fault(cx.row, || format!("cannot send `{}`: {fault}", printable(&self.event.name)));
         }
-        if cx.has_faulted() {
-            return false;
-        }
+        let Some(to) = self.audience(cx).filter(|_| !cx.has_faulted()) else { return false };
         cx.explain(|| format!("sent {}{}", self.event.name, message.value_suffix()));
-        cx.data.outbox.rare().sends.push((cx.row, message, self.to == Audience::Mates));
+        cx.data.outbox.rare().sends.push((cx.row, message, to));
         true
+    }
+}
+
+impl SendEvent {
+    fn audience<H: Host>(&self, cx: &Context<H>) -> Option<Audience> {
+        let entity = match self.to {
+            To::Me => return Some(Audience::Itself),
+            To::Mates => return Some(Audience::Mates),
+            To::Entity(entity) => cx.read(entity),
+        };
+        let membership = cx.membership.as_ref()?;
+        let agent = entity.and_then(|entity| membership.groups.ties.agent(entity));
+        if agent.is_none() && !cx.has_faulted() {
+            cx.explain(|| format!("no agent is tied to {}", Value::from(entity)));
+        }
+        agent.map(
+            |agent| if agent == membership.agent(cx.row) { Audience::Itself } else { Audience::Agent(agent) },
+        )
     }
 }

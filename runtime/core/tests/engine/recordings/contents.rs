@@ -73,6 +73,27 @@ fn first_agents_and_observed_ones_have_reasons_and_all_have_their_faults() {
     assert_eq!(notes, [all.clone(), vec![(2, fault)], all]);
 }
 
+#[test]
+fn agent_without_reasons_has_its_logs_and_the_names_of_its_trees_events() {
+    let tree = r#"Tree(vars: {"n": 0}, events: {"go": ()}, root: Sequence([
+        Add(var: Var("n"), amount: 1), Fallback([If("n > 2"), Send(event: "go")]), Log("n is {min(n, 3)}"),
+    ]))"#;
+    let (spot, mut solo) = (Spot::new(), Solo::new(tree));
+    solo.engine.record(spot.options().with_reasons_for(0)).unwrap();
+    solo.statuses(5);
+    let traces = traces(&spot.finish(&mut solo.engine), solo.id);
+    let logs = traces.iter().flat_map(|trace| &trace.events).flat_map(|event| event.notes.clone());
+    assert_eq!(Vec::from_iter(logs), [1, 2, 3, 3, 3].map(|n| Note::Log(format!("n is {n}"))));
+
+    let listener =
+        r#"Tree(events: {"go": ()}, root: Fallback([On(event: "go", child: Succeed), Send(event: "go")]))"#;
+    let (spot, mut solo) = (Spot::new(), Solo::with(sortie::Leaves::new(), listener));
+    solo.engine.record(spot.options().with_reasons_for(0)).unwrap();
+    solo.statuses(2);
+    let fates = ticks(&spot.finish(&mut solo.engine), solo.id, |tick| tick.trace().fates).concat();
+    assert_eq!(Vec::from_iter(fates.iter().map(|fate| &fate.event)), ["go", "go"]);
+}
+
 /// Returns each agent that exists in `frame`, with its name and its tree.
 fn cast(recording: &Recording, frame: u64) -> Vec<(AgentId, String)> {
     let members = recording.cast(frame).unwrap().into_iter().filter_map(|member| {

@@ -150,7 +150,7 @@ proptest! {
                     prop_assert_eq!(stored, live);
                 } else {
                     let mut notes = stored.events.iter().flat_map(|event| &event.notes);
-                    prop_assert!(stored.facts.is_empty() && notes.all(|note| matches!(note, Note::Fault(_))));
+                    prop_assert!(stored.facts.is_empty() && notes.all(|note| matches!(note, Note::Fault(_) | Note::Log(_))));
                     prop_assert_eq!(without_reasons(stored), without_reasons(live));
                 }
             }

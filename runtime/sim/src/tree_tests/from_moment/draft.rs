@@ -184,8 +184,7 @@ impl<'t> Draft<'t> {
         };
         let taken_before = (0..self.outline.nodes.len()).filter(is_resumed).filter_map(|node| {
             let on = written(self.outline, node, self.manifest)?;
-            let (_, event) =
-                self.manifest.vocabulary().event(on.tree.resolve(on.field("event")?).as_text()?)?;
+            let event = on.tree.event(on.tree.resolve(on.field("event")?).as_text()?)?;
             let kept = self
                 .outputs_in(trace)
                 .into_iter()
