@@ -388,6 +388,25 @@ fn attached_to_a_small_game() -> (User, Game) {
     (user, game)
 }
 
+#[test]
+fn canvas_leaves_a_tree_that_nobody_runs_however_an_agent_is_selected() {
+    let (state, folder) = (TempDir::new().unwrap(), TempDir::new().unwrap());
+    std::fs::write(state.path().join("small"), "").unwrap();
+    std::fs::write(folder.path().join("baker.ron"), BAKER).unwrap();
+    std::fs::write(folder.path().join("aaa.ron"), "Tree(root: Idle)").unwrap();
+    let options = Options::default().with_path(folder.path().join("aaa.ron")).with_attach(Attach::Latest);
+    let mut user = User::with(options.with_state_folder(state.path()), folder);
+    let _game = Game::start(state.path());
+    user.sees("Ada in view");
+    // The second click on Ada changes no selection.
+    for control in ["Ada in view", "Ada in view", "Next agent"] {
+        user.opens("aaa");
+        user.find("Idle node");
+        user.clicks(control);
+        user.find("Bake node");
+    }
+}
+
 fn recordings_in(state: &TempDir) -> usize {
     let files = std::fs::read_dir(state.path().join("links")).unwrap();
     files.filter(|file| Recording::is_recording(&file.as_ref().unwrap().path())).count()

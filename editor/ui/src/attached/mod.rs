@@ -54,8 +54,6 @@ pub(crate) struct AttachedGame {
     past: Option<Past>,
     /// The temporary recording that the last game left when it died. It is named until the next one attaches.
     left_behind: Option<PathBuf>,
-    /// The agent that the user has chosen, until the game has sent it.
-    chosen: Option<AgentId>,
     edits: Edits,
     is_counting: bool,
     /// Whether the recording was shown at an earlier moment than its last, on the previous frame.
@@ -80,7 +78,6 @@ impl AttachedGame {
             recent,
             past: None,
             left_behind: None,
-            chosen: None,
             edits,
             is_counting: false,
             was_in_past: false,
@@ -126,6 +123,7 @@ impl AttachedGame {
         }
         self.notices.report = notices.report.or(self.notices.report.take());
         self.notices.focus = notices.focus.or(self.notices.focus.take());
+        self.notices.chosen_agent = notices.chosen_agent.or(self.notices.chosen_agent);
         if self.is_stale {
             past.add_present(&self.overview, self.present.as_ref());
         }
@@ -226,7 +224,6 @@ impl AttachedGame {
         if let Some(agent) = selected.filter(|&agent| Some(agent) != sent) {
             self.ask(Request::Watch(agent));
         }
-        self.notices.has_chosen_agent |= self.chosen.take_if(|chosen| Some(*chosen) == sent).is_some();
         if let Some(report) = state.report.take() {
             self.overview.inputs.push((self.recent.last(), report.as_str().into()));
             self.notices.report = Some(report);
@@ -283,7 +280,7 @@ impl AttachedGame {
 
     /// Selects an agent on the user's behalf.
     fn choose(&mut self, agent: AgentId) {
-        self.chosen = Some(agent);
+        self.notices.chosen_agent = Some(agent);
         match self.player_mut() {
             Some(player) => player.select_agent(agent),
             None => self.ask(Request::Watch(agent)),

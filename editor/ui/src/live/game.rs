@@ -159,8 +159,8 @@ pub(crate) struct Overview {
 pub(crate) struct Notices {
     pub(crate) report: Option<String>,
     pub(crate) focus: Option<Place>,
-    /// The user has chosen the selected agent, so the canvas should show its tree.
-    pub(crate) has_chosen_agent: bool,
+    /// The agent that the user has clicked. The canvas should show its tree, even if it was selected already.
+    pub(crate) chosen_agent: Option<AgentId>,
     /// A recording that has just been opened has stuck agents, so their list should be shown.
     pub(crate) has_found_stuck: bool,
     /// The recording that the user wants a copy of.

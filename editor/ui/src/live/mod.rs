@@ -152,10 +152,9 @@ impl Live {
         self.game.is_waiting()
     }
 
-    /// Returns true once, when an agent that the user chose from an attached game's list has become the
-    /// selected one.
-    pub(crate) fn take_has_chosen_agent(&mut self) -> bool {
-        std::mem::take(&mut self.game.notices().has_chosen_agent)
+    /// Returns the agent that the user has just clicked, once.
+    pub(crate) fn take_chosen_agent(&mut self) -> Option<sortie::AgentId> {
+        self.game.notices().chosen_agent.take()
     }
 
     /// The tree of the selected agent.

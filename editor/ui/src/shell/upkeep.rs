@@ -5,7 +5,7 @@ use std::sync::mpsc::{self, Receiver};
 use std::time::Instant;
 
 use egui::Context;
-use sortie::Sources;
+use sortie::{AgentId, Sources};
 use sortie_language::FolderWatch;
 use sortie_language::view::Tree;
 use sortie_sim::session::Backend;
@@ -35,8 +35,8 @@ pub(super) struct Upkeep {
     /// The revision, and the number of unsaved files, that the copy has.
     copied: (u64, usize),
     copied_at: f64,
-    /// The selected agent's tree, when last looked at.
-    agent_tree: Option<String>,
+    /// The selected agent and its tree, as of the previous frame.
+    followed: Option<(Option<AgentId>, String)>,
     /// The user's last click was among the agents, so the canvas goes where the selection does.
     pub(super) follows_agent: bool,
     is_first_frame: bool,
@@ -65,7 +65,7 @@ impl Upkeep {
             owner,
             copied: (project.revision(), 0),
             copied_at: f64::NEG_INFINITY,
-            agent_tree: None,
+            followed: None,
             follows_agent: false,
             is_first_frame: true,
             news_timer: NewsTimer::default(),
@@ -147,13 +147,15 @@ impl Editor {
     /// Brings the selected agent's tree to the canvas, or a node that the debugger points at.
     fn follow_live(&mut self) {
         let (Some(live), session) = (&mut self.live, &mut self.session) else { return };
-        if live.take_has_chosen_agent() {
-            (self.upkeep.agent_tree, self.upkeep.follows_agent) = (None, true);
+        if let Some(chosen) = live.take_chosen_agent() {
+            self.upkeep.follows_agent = true;
+            self.upkeep.followed.take_if(|(agent, _)| *agent == Some(chosen));
         }
-        if let Some(tree) =
-            live.selected_tree().filter(|&tree| Some(tree) != self.upkeep.agent_tree.as_deref())
+        let agent = live.overview().watched.as_ref().map(|watched| watched.agent);
+        if let Some(tree) = live.selected_tree()
+            && self.upkeep.followed.as_ref().is_none_or(|old| (old.0, &*old.1) != (agent, tree))
         {
-            self.upkeep.agent_tree = Some(tree.to_owned());
+            self.upkeep.followed = Some((agent, tree.to_owned()));
             let project = &session.project;
             let is_shown = project.calls().called_from([tree]).contains(session.tab());
             let is_wanted = session.tabs().is_empty() || (self.upkeep.follows_agent && !is_shown);

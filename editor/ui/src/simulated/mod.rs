@@ -20,6 +20,7 @@ mod trouble;
 use std::mem::take;
 use std::time::Duration;
 
+use sortie::draw::Subject;
 use sortie::{Breakpoint, Fault, Manifest, Source, Sources};
 use sortie_sim::session::{Backend, Frame, Message, Request};
 use sortie_sim::timeline::{History, HistoryChange, HistoryFeed, Moment};
@@ -127,6 +128,16 @@ impl SimulatedGame {
 
     fn ask(&mut self, request: Request) {
         self.connection.send(request);
+    }
+
+    /// Selects what the user has clicked.
+    fn choose(&mut self, subjects: Vec<Subject>) {
+        let body = self.moment.drawing.bodies.iter().find(|body| subjects == [body.subject]);
+        self.notices.chosen_agent = match subjects[..] {
+            [Subject::Agent(agent)] => Some(agent),
+            _ => body.and_then(|body| body.agent),
+        };
+        self.ask(Request::Select(subjects));
     }
 
     fn pause_for(&mut self, request: Request) {
@@ -273,7 +284,7 @@ impl SimulatedGame {
         let lead = self.clock.lead(self.moment.time);
         let (response, picked) = self.view.ui(ui, &self.moment, &self.overview, lead, caption);
         if let Some(subjects) = picked {
-            self.ask(Request::Select(subjects));
+            self.choose(subjects);
         }
         self.offer_ui(ui, response.rect);
         if let Some(aim) = self.view.aim.filter(|_| !self.is_recording()) {

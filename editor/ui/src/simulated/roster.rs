@@ -54,7 +54,7 @@ impl SimulatedGame {
         if response.clicked() && ui.input(|input| input.modifiers.command || input.modifiers.shift) {
             self.ask(Request::Select(toggled(selection, subject)));
         } else if response.clicked() {
-            self.ask(Request::Select(vec![subject]));
+            self.choose(vec![subject]);
             self.view.set_following(true);
             if let Some(step) = lead_up {
                 self.order(GameRequest::Seek(step));
