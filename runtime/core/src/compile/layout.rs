@@ -4,7 +4,8 @@ use std::any::TypeId;
 use std::collections::HashMap;
 
 use crate::Host;
-use crate::run::{Concurrency, Layout, Node, Op, Preemption, link_jumps, siblings};
+use crate::run::{Concurrency, Layout, Node, Op, Preemption, link_jumps, most_work, siblings};
+use crate::storage::Rows;
 
 /// Fills in the nodes' columns, pre-emptions and jumps. Returns the columns that a page needs.
 pub(crate) fn lay_out<H: Host>(nodes: &mut [Node<H>]) -> Layout {
@@ -43,5 +44,9 @@ pub(crate) fn lay_out<H: Host>(nodes: &mut [Node<H>]) -> Layout {
         }
     }
     link_jumps(nodes);
-    Layout { columns, child_columns }
+    let remembers = std::iter::zip(&*nodes, &child_columns).map(|(node, child_column)| {
+        child_column.is_some()
+            || node.op.column(Rows::ALL, Rows::NONE).is_some_and(|(_, rows)| rows == Rows::ALL)
+    });
+    Layout { columns, remembers: remembers.collect(), child_columns, most_work: most_work(nodes) }
 }

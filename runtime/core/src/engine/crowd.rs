@@ -197,20 +197,16 @@ impl<'e, 'w, H: Host> CrowdTick<'e, 'w, H> {
             let Some(batch) = batches.of(page).filter(|batch| !batch.rows.has(address.row())) else {
                 return Some(borrowed);
             };
-            // A local copy of the rows stays in a register while agents of the same page follow one another.
-            let mut rows = batch.rows | Rows::only(address.row());
+            batch.rows |= Rows::only(address.row());
             batch.put(address.row(), borrowed);
-            next = loop {
-                match next_live(&self.engine.roster.ids, later.next(), later) {
-                    Some((address, borrowed)) if address.page() == page && !rows.has(address.row()) => {
-                        rows |= Rows::only(address.row());
-                        batch.put(address.row(), borrowed);
-                    }
-                    other => break other,
+            next = match next_live(&self.engine.roster.ids, later.next(), later) {
+                Some((address, borrowed)) if address.page() == page => {
+                    let borrowed = fill_page(&self.engine.roster.ids, batch, borrowed, later);
+                    next_live(&self.engine.roster.ids, borrowed, later)
                 }
+                other => other,
             };
-            batch.rows = rows;
-            if rows == batch.expected && is_eager {
+            if batch.rows == batch.expected && is_eager {
                 self.run(batches, page);
                 next = next_live(&self.engine.roster.ids, next.map(|(_, borrowed)| borrowed), later);
             }
@@ -331,6 +327,29 @@ impl<'e, 'w, H: Host> CrowdTick<'e, 'w, H> {
         }
         self.engine.broadcast(|_, _| ());
     }
+}
+
+/// Adds `first` and the `later` agents to `batch`, and returns the first that does not belong there. Games mostly pass
+/// the agents of a page one after another, and this loop is out of line so that it has the registers to itself.
+#[inline(never)]
+fn fill_page<Agent>(
+    ids: &Ids,
+    batch: &mut Batch<Agent>,
+    first: BorrowedAgent<Agent>,
+    later: &mut impl Iterator<Item = BorrowedAgent<Agent>>,
+) -> Option<BorrowedAgent<Agent>> {
+    let (page, mut rows) = (batch.page, batch.rows);
+    let mut add = |borrowed: BorrowedAgent<Agent>| match ids.address(borrowed.0.id) {
+        Some(address) if address.page() == page && !rows.has(address.row()) => {
+            rows |= Rows::only(address.row());
+            batch.put(address.row(), borrowed);
+            None
+        }
+        _ => Some(borrowed),
+    };
+    let refused = add(first).or_else(|| later.find_map(add));
+    batch.rows = rows;
+    refused
 }
 
 /// Returns the first agent that still exists, from `next` and then `later`, with its address.

@@ -76,6 +76,7 @@ pub struct Engine<H: Host> {
     /// kept up to date.
     pub(crate) revision: u64,
     pub(crate) pause: Pause,
+    work_limit: u32,
     pub(crate) debugger: Option<Box<dyn Debugger<H>>>,
     #[cfg(feature = "watch")]
     watcher: Option<crate::reload::Watcher<H>>,
@@ -100,6 +101,7 @@ impl<H: Host> Engine<H> {
             scratch: Scratch::default(),
             revision: 0,
             pause: Pause::Off,
+            work_limit: crate::run::DEFAULT_WORK_LIMIT,
             debugger: None,
             #[cfg(feature = "watch")]
             watcher: None,

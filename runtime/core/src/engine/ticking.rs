@@ -51,8 +51,9 @@ impl<H: Host> Engine<H> {
         let (page, row, dt) =
             (&mut *self.roster.pages[address.page()], address.row(), sanitize_dt(dt.into()));
         let mut agent = Some(agent);
-        // An observed agent never has a cursor.
+        // The lone walk keeps no log and counts no work. An observed agent never has a cursor.
         if self.observer.may_log_any_agent()
+            || page.program.layout.most_work > self.work_limit
             || !(page.has_cursor(row) || (!self.observer.agents.contains(&id) && page.give_cursor(row)))
         {
             let status = self.run_one(id.into(), address, Work::Tick, &mut agent, world, dt).status(row);
@@ -65,6 +66,15 @@ impl<H: Host> Engine<H> {
             self.follow_up(row, &mut agent, world);
         }
         Some(status)
+    }
+
+    /// Sets the most nodes that one agent's tick may run. The default of 250,000 is far above what a real tree needs,
+    /// and stops a runaway one, such as a mod's, from freezing the game.
+    ///
+    /// Past the limit, the agent's tree is halted and fails, with a [fault](crate::Fault) at its root. Clean-ups still
+    /// run, and the tree starts again in the next tick. The limit is not part of a snapshot.
+    pub fn set_work_limit(&mut self, nodes: u32) {
+        self.work_limit = nodes;
     }
 
     /// Does what an agent that was ticked alone has asked for.
@@ -106,6 +116,7 @@ impl<H: Host> Engine<H> {
 
     #[inline]
     pub(super) fn prepare_page(&mut self, page: usize, rows: Rows, agent_in: impl Fn(Row) -> AgentId) {
+        self.roster.pages[page].work_limit = self.work_limit;
         if self.observer.is_on() {
             let explained =
                 self.observer.tap.as_ref().map_or(Rows::NONE, |tap| tap.explained(rows, agent_in));

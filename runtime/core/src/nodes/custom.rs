@@ -29,6 +29,8 @@ impl<H: Host, C: Composite<H>> Control<H> for Custom<C> {
     type State = Serde<C::State>;
     type ChildState = ();
 
+    const MOST_REPEATS: u32 = 1;
+
     fn remembers(&self) -> bool {
         true
     }

@@ -50,12 +50,28 @@ impl From<Input<f64>> for Length {
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+#[serde(from = "StoredTimer", into = "StoredTimer")]
 pub(crate) struct Timer {
     /// When the timer started, on the agent's clock.
     since: f64,
     draw: f32,
     /// The child's result that started the timer, if any.
     pub(super) kept: Option<Status>,
+}
+
+/// A timer in a snapshot: `since`, `draw` and whether `kept` is a success. Field names would triple its size.
+type StoredTimer = (f64, f32, Option<bool>);
+
+impl From<StoredTimer> for Timer {
+    fn from((since, draw, kept): StoredTimer) -> Self {
+        Self { since, draw, kept: kept.map(Status::from) }
+    }
+}
+
+impl From<Timer> for StoredTimer {
+    fn from(Timer { since, draw, kept }: Timer) -> Self {
+        (since, draw, kept.map(|kept| kept == Status::Success))
+    }
 }
 
 impl Timer {

@@ -4,7 +4,7 @@
 //! Each [`Walk`] owns the next so many entries of each list. There are two packets: the game fills one while the
 //! encoder empties the other.
 
-use sortie_language::columns::ValueColumn;
+use sortie_language::columns::{Cells, ValueColumn};
 
 use super::format::Tree;
 use crate::draw::{Drawing, Mark};
@@ -137,13 +137,6 @@ macro_rules! values {
         }
 
         impl Values {
-            #[inline]
-            pub(super) fn add(&mut self, column: &ValueColumn, rows: Rows) {
-                match column {
-                    $(ValueColumn::$variant(column) => gather(&mut self.$field, column, rows)),*
-                }
-            }
-
             /// Returns the value at `index` among those of one type.
             pub(super) fn get(&self, of: ValueType, index: usize) -> Value {
                 match of {
@@ -170,3 +163,16 @@ macro_rules! values {
 }
 
 values!(Bool bools bool, Number numbers f64, Vector vectors [f32; 3], Symbol symbols Symbol, Entity entities Option<u64>);
+
+impl Values {
+    #[inline]
+    pub(super) fn add(&mut self, column: &ValueColumn, rows: Rows) {
+        match column {
+            ValueColumn::Bool(column) => gather(&mut self.bools, column, rows),
+            ValueColumn::Number(column) => gather(&mut self.numbers, column, rows),
+            ValueColumn::Vector(column) => gather(&mut self.vectors, column, rows),
+            ValueColumn::Symbol(column) => self.symbols.extend(rows.into_iter().map(|row| column.get(row))),
+            ValueColumn::Entity(column) => self.entities.extend(rows.into_iter().map(|row| column.get(row))),
+        }
+    }
+}

@@ -2,7 +2,7 @@
 //!
 //! A reload copies the library and checks every tree, so a game that loaded its files one by one would pay by the
 //! square of their number. But a new file can affect the others in only two ways: a tree may be waiting for it, or it
-//! may disagree with one on a shared var. If it does neither, its own check says all that a reload would.
+//! may disagree with one on a shared var or an event. If it does neither, its own check says all that a reload would.
 
 use std::collections::BTreeSet;
 
@@ -26,13 +26,13 @@ impl Library {
             self.problems.iter().any(|problem| !name.is_ascii() || problem.message.contains(&quoted))
         };
         let is_independent = files.iter().all(is_new)
-            && !files.iter().map(Source::name).chain(shared()).any(is_awaited)
+            && !files.iter().map(Source::name).chain(shared().map(|(_, name)| name)).any(is_awaited)
             && self.layers.is_none()
             && !self.depends_on_use();
         if !is_independent || files.iter().next().is_none() {
             return None;
         }
-        let sharers: BTreeSet<&String> = shared().filter_map(|name| self.sharers.get(name)).collect();
+        let sharers: BTreeSet<&String> = shared().filter_map(|(section, name)| self.sharers.get(&(section, name.to_owned()))).collect();
         self.accepted.extend(files.trees().cloned());
         let mut checker = Checker::new(&self.accepted, manifest.vocabulary());
         let passed: Sources = files.trees().filter(|file| checker.tree(file).is_some()).cloned().collect();
@@ -56,6 +56,7 @@ impl Library {
         (added.problems, added.graph) = (own.into_iter().collect(), graph);
         let report = Report::of_change(&Self::default(), &added);
         self.note_sharers(files, manifest);
+        self.events.take();
         self.graph.merge(&added.graph);
         self.latest.extend(added.latest);
         self.accepted.extend(added.accepted);
@@ -65,17 +66,20 @@ impl Library {
         Some(report)
     }
 
-    /// Notes each of `files` as the tree that stands for its shared vars, unless another does.
+    /// Notes each of `files` as the tree that stands for its shared vars and events, unless another does.
     pub(super) fn note_sharers(&mut self, files: &Sources, manifest: &Manifest) {
         for file in files.trees() {
-            for name in shared_names(file, manifest) {
-                self.sharers.entry(name.to_owned()).or_insert_with(|| file.name().to_owned());
+            for (section, name) in shared_names(file, manifest) {
+                self.sharers.entry((section, name.to_owned())).or_insert_with(|| file.name().to_owned());
             }
         }
     }
 }
 
-fn shared_names<'s>(file: &'s Source, manifest: &'s Manifest) -> impl Iterator<Item = &'s str> {
-    let tree = Tree::of(file, manifest.vocabulary());
-    tree.into_iter().flat_map(|tree| tree.declared(Section::Shared)).map(|(name, _)| name)
+/// Returns the names that a tree declares for other trees too.
+fn shared_names<'s>(file: &'s Source, manifest: &'s Manifest) -> impl Iterator<Item = (Section, &'s str)> {
+    Tree::of(file, manifest.vocabulary()).into_iter().flat_map(|tree| {
+        let names = move |section| tree.declared(section).map(move |(name, _)| (section, name));
+        [Section::Shared, Section::Events].into_iter().flat_map(names)
+    })
 }

@@ -10,8 +10,8 @@ use std::sync::OnceLock;
 
 use super::mods::Layers;
 use crate::{EventDeclaration, Manifest, Outline, Problems, Source, Sources, TreeCall};
-use sortie_language::check::CallGraph;
-use sortie_language::check::Checker;
+use sortie_language::check::{CallGraph, Checker};
+use sortie_language::view::Section;
 
 #[derive(Default)]
 pub(crate) struct Library {
@@ -23,8 +23,8 @@ pub(crate) struct Library {
     pub(crate) problems: Problems,
     /// The calls between the latest files.
     pub(crate) graph: CallGraph,
-    /// For each shared var, the name of one tree that declares it.
-    pub(super) sharers: BTreeMap<String, String>,
+    /// For each shared var and each tree's own event, the name of one tree that declares it.
+    pub(super) sharers: BTreeMap<(Section, String), String>,
     /// The events that the accepted trees declare, once the game has sent one that is not its own.
     pub(crate) events: OnceLock<Vec<EventDeclaration>>,
     /// Whether some file had been deleted when this library was built.

@@ -9,7 +9,7 @@ use sortie_language::expression::{Fault, FaultSlot};
 use crate::bindings::Bindings;
 use crate::context::{ColumnReader, PageInputs, RowsAre};
 use crate::storage::{AgentData, Membership, Numbers, Row, Rows, Vars};
-use crate::{Context, Host, Input};
+use crate::{Context, Host, Input, Value, Var};
 
 /// What the engine borrows from the game for this tick.
 pub(crate) struct TickInput<'t, 'a, 'w, H: Host> {
@@ -57,12 +57,16 @@ impl<'a, 'w, H: Host> Contexts<'_, 'a, 'w, H> {
         }
     }
 
-    /// Calls `visit` for each of `rows`, in order.
+    /// Calls `visit` for each of `rows`, in order. Returns the rows in which a panic or a fault cut it short.
     #[inline(always)]
-    pub(crate) fn each(&mut self, rows: Rows, mut visit: impl FnMut(&mut Context<'_, 'a, 'w, H>)) {
+    pub(crate) fn each(&mut self, rows: Rows, mut visit: impl FnMut(&mut Context<'_, 'a, 'w, H>)) -> Rows {
+        let mut cut_short = Rows::NONE;
         for row in rows {
-            self.context(row).guard(&mut visit);
+            if self.context(row).guard(&mut visit).is_none() {
+                cut_short |= Rows::only(row);
+            }
         }
+        cut_short
     }
 
     /// Returns the rows for which `test` returns true. A panic counts as false.
@@ -80,14 +84,25 @@ impl<'a, 'w, H: Host> Contexts<'_, 'a, 'w, H> {
     }
 
     /// Returns the rows in which `when` is true.
+    #[inline]
     pub(crate) fn holding(&mut self, when: Input<bool>, rows: Rows) -> Rows {
+        if rows.has_several() { self.holding_by_column(when, rows) } else { self.holding_by_row(when, rows) }
+    }
+
+    #[inline(never)]
+    fn holding_by_row(&mut self, when: Input<bool>, rows: Rows) -> Rows {
+        self.keep(rows, |cx| cx.read(when))
+    }
+
+    #[inline(never)]
+    fn holding_by_column(&mut self, when: Input<bool>, rows: Rows) -> Rows {
         let together = rows - self.data.watched;
         let holding = self
             .bindings
             .expression(when)
             .and_then(|when| self.by_column(together, |inputs| when.holding(inputs, together)));
         let alone = if holding.is_some() { rows - together } else { rows };
-        holding.unwrap_or_default() | self.keep(alone, |cx| cx.read(when))
+        holding.unwrap_or_default() | if alone.is_empty() { alone } else { self.holding_by_row(when, alone) }
     }
 
     /// Evaluates `number` into `out` for `rows`, without showing it to the debugger. A row gets 0 after a panic or a
@@ -110,6 +125,17 @@ impl<'a, 'w, H: Host> Contexts<'_, 'a, 'w, H> {
         let Input::Var(var) = input else { return None };
         let Operand::Var(column) = var.operand() else { return None };
         Some(&mut self.vars.values[column as usize])
+    }
+
+    /// Writes `value` to `var` in each of `rows`. Returns false, and writes nothing, if the var cannot hold it.
+    pub(crate) fn fill(&mut self, var: Var<Value>, rows: Rows, value: Value) -> bool {
+        let Operand::Var(column) = var.operand() else { return false };
+        let fits = !value.is_nan()
+            && self.bindings.vars.value_in(column as usize).is_some_and(|var| var.admits(value));
+        if fits {
+            self.vars.values[column as usize].fill(rows, value);
+        }
+        fits
     }
 
     /// Runs `read` on whole columns. Returns `None` if the caller must read row by row instead: when there is only

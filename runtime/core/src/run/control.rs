@@ -58,6 +58,10 @@ pub(crate) trait Control<H: Host>: Sized + Send + Sync + 'static {
 
     const RELOADING: Reloading = Reloading::Plain;
 
+    /// How many further visits the node can make to a child in one tick, over all its own visits. The
+    /// [work limit](super::meter) relies on this.
+    const MOST_REPEATS: u32 = 0;
+
     /// Whether the node needs its `ChildState` with these settings. Returning false saves the columns.
     fn has_child_state(&self) -> bool {
         true
@@ -131,6 +135,8 @@ pub(crate) trait RunControl<H: Host>: Send + Sync {
 
     fn reloading(&self) -> Reloading;
 
+    fn most_repeats(&self) -> u32;
+
     fn state(&self) -> Option<StateType>;
 
     fn child_state(&self) -> Option<StateType>;
@@ -141,7 +147,8 @@ pub(crate) trait RunControl<H: Host>: Send + Sync {
 
     fn still_selects(&self, child: usize, cx: &Context<H>) -> bool;
 
-    fn tick(&self, walk: &mut Walk<H>, visit: Visit<()>) -> Outcome;
+    /// Visits the node. The walk's own part is inlined into each type's, so that a visit is one call.
+    fn visit(&self, walk: &mut Walk<H>, node: usize, rows: Rows, column: usize) -> Outcome;
 
     fn halt(&self, walk: &mut Walk<H>, visit: Visit<()>);
 }
@@ -153,6 +160,10 @@ impl<H: Host, C: Control<H>> RunControl<H> for C {
 
     fn reloading(&self) -> Reloading {
         C::RELOADING
+    }
+
+    fn most_repeats(&self) -> u32 {
+        C::MOST_REPEATS
     }
 
     fn state(&self) -> Option<StateType> {
@@ -175,8 +186,8 @@ impl<H: Host, C: Control<H>> RunControl<H> for C {
         Control::still_selects(self, child, cx)
     }
 
-    fn tick(&self, walk: &mut Walk<H>, visit: Visit<()>) -> Outcome {
-        Control::tick(self, walk, visit.typed())
+    fn visit(&self, walk: &mut Walk<H>, node: usize, rows: Rows, column: usize) -> Outcome {
+        walk.visit_control(self, node, rows, column)
     }
 
     fn halt(&self, walk: &mut Walk<H>, visit: Visit<()>) {

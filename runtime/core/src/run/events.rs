@@ -129,7 +129,9 @@ impl<H: Host> Program<H> {
         now: f64,
         mut report_fate: impl FnMut(Message, FateKind),
     ) {
-        self.expire(inbox, now, &mut report_fate);
+        if !inbox.waiting.is_empty() {
+            self.expire(inbox, now, &mut report_fate);
+        }
         while let Some(message) = inbox.incoming.pop_front() {
             // A reload or a change of tree may have removed the event's `On` since the event was sent.
             if self.listeners.of(message.event).is_empty() {

@@ -37,6 +37,7 @@ impl<H: Host> FrozenPage<H> {
             memory,
             pending_halts,
             log: None,
+            work_limit: super::DEFAULT_WORK_LIMIT,
             data: self.data.thaw(),
         }
     }

@@ -144,17 +144,15 @@ where
         let mut column = column.typed::<Serde<S>>();
         let starting = starting | (rows & *column.lost);
         *column.lost -= rows;
-        let started = contexts.keep(starting, |cx| {
-            column.states[cx.row.index()].0 = (self.start)(&self.leaf, cx);
-            true
-        });
-        let (mut outcome, live) = (Outcome::default(), rows - (starting - started));
-        let returned = contexts.keep(live - contexts.data.faulted.get(), |cx| {
+        let unstarted =
+            contexts.each(starting, |cx| column.states[cx.row.index()].0 = (self.start)(&self.leaf, cx));
+        let (mut outcome, live) = (Outcome::default(), rows - unstarted);
+        let skipped = live & contexts.data.faulted.get();
+        let cut_short = contexts.each(live - skipped, |cx| {
             let row = cx.row;
             outcome |= Outcome::of(row, (self.tick)(&self.leaf, &mut column.states[row.index()].0, cx));
-            true
         });
-        outcome.running |= (live - returned) & contexts.data.faulted.get();
+        outcome.running |= skipped | (cut_short & contexts.data.faulted.get());
         column.release(rows - outcome.running);
         outcome
     }

@@ -28,6 +28,14 @@ pub(crate) struct Flags {
     pub(crate) unstarted: Rows,
 }
 
+impl Flags {
+    /// Whether the node runs, or has a mark of its parent's, in any of `rows`.
+    #[inline]
+    pub(super) fn is_set_in(&self, rows: Rows) -> bool {
+        !((self.running | self.marked | self.succeeded) & rows).is_empty()
+    }
+}
+
 #[derive(Clone)]
 pub(crate) struct Memory {
     /// One for each node.
@@ -80,6 +88,14 @@ impl Memory {
         {
             self.flags[node].marked |= rows;
         }
+    }
+
+    /// Returns false only if `row` has no flag and no state for `node`, as is true of most nodes.
+    #[inline]
+    pub(crate) fn may_know_of<H: Host>(&self, program: &Program<H>, node: usize, row: Row) -> bool {
+        self.flags[node].is_set_in(Rows::only(row))
+            | self.cursors.rows.has(row)
+            | program.layout.remembers[node]
     }
 
     /// Prefetches what a walk will read. When a crowd is too large for the caches, these loads overlap, whereas in

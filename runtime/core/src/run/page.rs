@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use sortie_language::check::Contents;
 
-use super::{Log, Memory, Needs, Outcome, PendingHalts, Program, TickInput, Walk};
+use super::{DEFAULT_WORK_LIMIT, Log, Memory, Meter, Needs, Outcome, PendingHalts, Program, TickInput, Walk};
 use crate::storage::{AgentData, Carried, ClaimKey, Groups, Membership, Message, Row, Rows, VarId};
 use crate::{FateKind, HaltCause, Host, Status, Value};
 
@@ -18,6 +18,8 @@ pub(crate) struct Page<H: Host> {
     pub(crate) pending_halts: Vec<PendingHalts<H>>,
     /// Present for a tick that is observed.
     pub(crate) log: Option<Box<Log>>,
+    /// The engine's work limit, as of the page's latest tick.
+    pub(crate) work_limit: u32,
     pub(crate) data: AgentData<H::Command>,
 }
 
@@ -37,6 +39,7 @@ impl<H: Host> Page<H> {
             occupied: Rows::NONE,
             pending_halts: Vec::new(),
             log: None,
+            work_limit: DEFAULT_WORK_LIMIT,
             data: AgentData::default(),
         }
     }
@@ -125,11 +128,13 @@ impl<H: Host> Page<H> {
         } else {
             rows
         };
+        let mut meter =
+            (self.program.layout.most_work > self.work_limit).then(|| Meter::new(self.work_limit));
         let Self { program, memory, log, data, .. } = self;
         data.watched = log.as_ref().map_or(Rows::NONE, |log| log.watched);
         data.is_recorded = log.as_ref().is_some_and(|log| log.is_recorded);
         let outcome = with_shared_vars(program, memory, data, input, rows, |memory, data, input| {
-            Walk::new(program, memory, data, input, log.as_deref_mut()).work(work, due)
+            Walk::new(program, memory, data, input, log.as_deref_mut()).work(work, due, meter.as_mut())
         });
         (data.watched, data.is_recorded) = (Rows::NONE, false);
         debug_assert_eq!(memory.validate(program, rows), Ok(()));

@@ -29,6 +29,10 @@ pub(crate) struct Layout {
     pub(crate) columns: Vec<StateType>,
     /// For each node, the column of the state that its parent keeps for it.
     pub(crate) child_columns: Vec<Option<usize>>,
+    /// For each node, whether it may have a state while it is not running, of its own or kept by its parent.
+    pub(crate) remembers: Vec<bool>,
+    /// The most nodes that one tick can visit, if every loop goes round as often as it may.
+    pub(crate) most_work: u32,
 }
 
 /// What a program's nodes need of the engine.
@@ -114,6 +118,10 @@ impl<H: Host> Op<H> {
             Self::Passing(Passing::Sequence { .. }) => Reloading::InOrder,
             Self::Passing(_) | Self::Instant(_) | Self::Task { .. } => Reloading::Plain,
         }
+    }
+
+    pub(crate) fn most_repeats(&self) -> u32 {
+        if let Self::Control { control, .. } = self { control.most_repeats() } else { 0 }
     }
 
     pub(crate) fn event_role(&self) -> EventRole {

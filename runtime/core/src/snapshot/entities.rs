@@ -1,6 +1,7 @@
 //! Gives the entities in a snapshot other ids.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use sortie_language::check::Contents;
 
@@ -32,7 +33,7 @@ impl Snapshot {
             match contents {
                 Contents::Value(value) => value.map_entity(map),
                 Contents::List { items, .. } => {
-                    std::sync::Arc::make_mut(items).iter_mut().for_each(|item| item.map_entity(map));
+                    Arc::make_mut(items).iter_mut().for_each(|item| item.map_entity(map));
                 }
             }
         }
@@ -69,7 +70,8 @@ impl SavedAgent {
 
 impl SavedMemory {
     fn map_entities(&mut self, map: &mut impl FnMut(u64) -> u64) {
-        self.vars.iter_mut().chain(self.lists.iter_mut().flatten()).for_each(|value| value.map_entity(map));
+        let items = self.lists.iter_mut().flat_map(Arc::make_mut);
+        self.vars.iter_mut().chain(items).for_each(|value| value.map_entity(map));
         let states = self.nodes.iter_mut().flat_map(|node| [&mut node.child_state, &mut node.state]);
         // A claim's key is such a state too.
         states.for_each(|state| state.map_entities(map));

@@ -23,7 +23,7 @@ use sortie_language::check::Contents;
 
 use self::checkpoint::{AnyCheckpoint, Checkpoint};
 use self::trees::NodeKey;
-use crate::storage::{Interval, MarkKind, Saved, Stream, VarId};
+use crate::storage::{Interval, List, MarkKind, Saved, Stream, VarId};
 use crate::{AgentId, Engine, GroupId, Host, Sources, TreeCall, Value};
 
 /// Every agent's running nodes, timers, vars, events and random stream, with the trees that they are on.
@@ -209,7 +209,7 @@ struct SavedMemory {
     /// The nodes that have any flag or state, in order.
     nodes: Vec<SavedNode>,
     vars: Vec<Value>,
-    lists: Vec<Vec<Value>>,
+    lists: Vec<List>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

@@ -1,10 +1,10 @@
 //! Converts one row of a page's memory to and from its saved form. Saved data is not trusted.
 
-use sortie_language::check::Contents;
+use std::sync::Arc;
 
 use super::{SavedMemory, SavedNode};
 use crate::run::{Memory, Op, Program};
-use crate::storage::{Row, Rows, SaveError, Saved, VarId};
+use crate::storage::{List, Row, Rows, SaveError, Saved};
 use crate::{Error, Host};
 
 pub(super) fn damaged(reason: &str) -> Error {
@@ -27,7 +27,10 @@ pub(super) fn save<H: Host>(
     nodes: impl Iterator<Item = usize>,
     mut refuse: impl FnMut(usize, SaveError),
 ) -> SavedMemory {
-    let nodes = nodes.filter_map(|node| {
+    let (layout, vars) = (&program.bindings.vars, &memory.vars);
+    let lists: Vec<List> =
+        layout.lists.iter().map(|var| vars.lists[var.column][row.index()].clone()).collect();
+    let nodes = nodes.filter(|&node| memory.may_know_of(program, node, row)).filter_map(|node| {
         let (flags, running) = (memory.flags[node], memory.is_running(program, node, row));
         let mut saved = |column: Option<usize>| {
             column
@@ -39,21 +42,28 @@ pub(super) fn save<H: Host>(
             marked: flags.marked.has(row),
             succeeded: flags.succeeded.has(row),
             unstarted: flags.unstarted.has(row),
-            state: saved(column_of(program, node, row, running)).unwrap_or_default(),
+            state: abridge(saved(column_of(program, node, row, running)).unwrap_or_default(), &lists),
             child_state: saved(program.layout.child_columns[node]).unwrap_or_default(),
         };
         (saved != SavedNode { node, ..SavedNode::default() }).then_some(saved)
     });
-    let (layout, vars) = (&program.bindings.vars, &memory.vars);
     SavedMemory {
         program: index,
         nodes: nodes.collect(),
         vars: layout.values.iter().map(|var| vars.values[var.column].get(row, None)).collect(),
-        lists: layout
-            .lists
-            .iter()
-            .map(|var| vars.lists[var.column][row.index()].iter().copied().collect())
-            .collect(),
+        lists,
+    }
+}
+
+/// Refers to a loop's items by their var, if one of `lists` still has them, so that they are not written twice.
+fn abridge(state: Saved, lists: &[List]) -> Saved {
+    match state {
+        Saved::Loop { index, items: Some(ref items) }
+            if let Some(list) = lists.iter().position(|list| Arc::ptr_eq(list, items) || list == items) =>
+        {
+            Saved::LoopOverVar { index, list }
+        }
+        other => other,
     }
 }
 
@@ -67,20 +77,21 @@ pub(super) fn load<H: Host>(
     row: Row,
 ) -> Result<Vec<(usize, bool)>, Error> {
     let layout = &program.bindings.vars;
-    let values =
-        saved.vars.iter().enumerate().map(|(index, &value)| (VarId::Value(index), Contents::Value(value)));
-    let lists = std::iter::zip(&saved.lists, &layout.lists).enumerate().map(|(index, (items, var))| {
-        (VarId::List(index), Contents::List { holds: var.var_type().holds, items: items.as_slice().into() })
-    });
-    let unfit = || damaged("an agent's vars do not fit its tree");
-    if (saved.vars.len(), saved.lists.len()) != (layout.values.len(), layout.lists.len()) {
-        return Err(unfit());
+    let (values, lists) =
+        (std::iter::zip(&saved.vars, &layout.values), std::iter::zip(&saved.lists, &layout.lists));
+    let fits = (saved.vars.len(), saved.lists.len()) == (layout.values.len(), layout.lists.len())
+        && values.clone().all(|(&value, var)| var.admits(value))
+        && lists.clone().all(|(items, var)| var.admits_list(items.iter()));
+    if !fits {
+        return Err(damaged("an agent's vars do not fit its tree"));
     }
-    for (id, contents) in values.chain(lists) {
-        layout[id]
-            .can_hold(&contents)
-            .then(|| memory.vars.set(row, &layout[id], &contents))
-            .ok_or_else(unfit)?;
+    values.for_each(|(&value, var)| memory.vars.values[var.column].set(row, value));
+    for (items, var) in lists {
+        // A list that still has its initial items goes on sharing them with the other agents.
+        let own = &mut memory.vars.lists[var.column][row.index()];
+        if own != items {
+            own.clone_from(items);
+        }
     }
     let mut lost = Vec::new();
     for &SavedNode { node, running, marked, succeeded, unstarted, ref state, ref child_state } in &saved.nodes
@@ -98,6 +109,14 @@ pub(super) fn load<H: Host>(
         if let Op::Control { .. } = program.nodes[node].op {
             memory.flags[node].unstarted |= Rows::only_if(row, unstarted);
         }
+        let state = match *state {
+            Saved::LoopOverVar { index, list } => {
+                let var =
+                    layout.lists.get(list).ok_or_else(|| damaged("a loop's list is not in its tree"))?;
+                &Saved::Loop { index, items: Some(memory.vars.lists[var.column][row.index()].clone()) }
+            }
+            _ => state,
+        };
         if let Some(column) =
             column_of(program, node, row, running).filter(|_| running || *state != Saved::Nothing)
         {

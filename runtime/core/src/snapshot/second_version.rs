@@ -52,7 +52,7 @@ pub(super) struct Memory {
     pub(super) program: usize,
     pub(super) nodes: Vec<Node>,
     pub(super) vars: Vec<Value>,
-    pub(super) lists: Vec<Vec<Value>>,
+    pub(super) lists: Vec<crate::storage::List>,
 }
 
 #[derive(Deserialize)]

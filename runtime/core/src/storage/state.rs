@@ -1,12 +1,14 @@
 //! What one agent remembers of one node. A rollback clones it, and a save encodes it.
 
 use std::cell::Cell;
+use std::sync::Arc;
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use sortie_language::entities::map_serialised;
 
-use super::encoding::{self, Error};
+use super::List;
+use super::encoding::{self, Bytes, Error};
 
 pub(crate) trait State: Clone + Default + Send + 'static {
     /// # Errors
@@ -23,10 +25,20 @@ pub(crate) enum Saved {
     /// The default state of a built-in node, or a game's state that is [`Unsaved`].
     #[default]
     Nothing,
-    Encoded(Vec<u8>),
+    Encoded(Bytes),
     /// A state from a snapshot of version 1 or 2. Only the state's own type can convert it, so conversion waits for
     /// the restore.
-    Old(OldState),
+    Old(Box<OldState>),
+    /// A `ForEach`'s place, and the items of a list var as its loop began. Encoding the items would triple their size.
+    Loop {
+        index: u32,
+        items: Option<List>,
+    },
+    /// A `Loop` whose items are those of the agent's list var of this index. `snapshot::rows` converts it.
+    LoopOverVar {
+        index: u32,
+        list: usize,
+    },
 }
 
 /// The one record in which versions 1 and 2 held every state.
@@ -40,16 +52,19 @@ pub(crate) struct OldState {
 
 impl From<OldState> for Saved {
     fn from(old: OldState) -> Self {
-        if old == OldState::default() { Self::Nothing } else { Self::Old(old) }
+        if old == OldState::default() { Self::Nothing } else { Self::Old(Box::new(old)) }
     }
 }
 
 impl Saved {
     pub(crate) fn map_entities(&mut self, map: &mut impl FnMut(u64) -> u64) {
         match self {
-            Self::Encoded(bytes) => encoding::map_entities(bytes, map),
-            Self::Old(OldState { text: Some(text), .. }) => *text = map_serialised(text, map),
-            Self::Old(_) | Self::Nothing => {}
+            Self::Encoded(bytes) => encoding::map_entities(&mut bytes.0, map),
+            Self::Old(old) => old.text.iter_mut().for_each(|text| *text = map_serialised(text, map)),
+            Self::Loop { items: Some(items), .. } => {
+                Arc::make_mut(items).iter_mut().for_each(|item| item.map_entity(map));
+            }
+            Self::Loop { .. } | Self::LoopOverVar { .. } | Self::Nothing => {}
         }
     }
 }
@@ -63,14 +78,19 @@ pub(crate) trait BuiltInState:
 
 impl<S: BuiltInState> State for S {
     fn save(&self) -> Result<Saved, Error> {
-        if *self == Self::default() { Ok(Saved::Nothing) } else { encoding::encode(self).map(Saved::Encoded) }
+        if *self == Self::default() {
+            Ok(Saved::Nothing)
+        } else {
+            encoding::encode_unchecked(self).map(Saved::Encoded)
+        }
     }
 
     fn load(saved: &Saved) -> Option<Self> {
         match saved {
             Saved::Nothing => Some(Self::default()),
-            Saved::Encoded(bytes) => encoding::decode(bytes).ok(),
+            Saved::Encoded(bytes) => encoding::decode(&bytes.0).ok(),
             Saved::Old(old) => Self::from_old(old),
+            Saved::Loop { .. } | Saved::LoopOverVar { .. } => None,
         }
     }
 }
@@ -114,8 +134,8 @@ impl<T: Clone + Default + Send + Serialize + DeserializeOwned + 'static> State f
 
     fn load(saved: &Saved) -> Option<Self> {
         match saved {
-            Saved::Nothing => None,
-            Saved::Encoded(bytes) => encoding::decode(bytes).ok().map(Self),
+            Saved::Nothing | Saved::Loop { .. } | Saved::LoopOverVar { .. } => None,
+            Saved::Encoded(bytes) => encoding::decode(&bytes.0).ok().map(Self),
             Saved::Old(old) => ron::from_str(old.text.as_deref()?).ok().map(Self),
         }
     }

@@ -54,14 +54,16 @@ impl VarInfo {
             }
     }
 
+    /// Whether a list var may hold `items`.
+    pub(crate) fn admits_list<'v>(&self, mut items: impl ExactSizeIterator<Item = &'v Value>) -> bool {
+        items.len() <= sortie_language::limits::LIST_ITEMS && items.all(|&item| self.admits(item))
+    }
+
     pub(crate) fn can_hold(&self, contents: &Contents) -> bool {
         contents.var_type() == self.var_type()
             && match contents {
                 Contents::Value(value) => self.admits(*value),
-                Contents::List { items, .. } => {
-                    items.len() <= sortie_language::limits::LIST_ITEMS
-                        && items.iter().all(|&item| self.admits(item))
-                }
+                Contents::List { items, .. } => self.admits_list(items.iter()),
             }
     }
 
@@ -155,14 +157,20 @@ impl Vars {
 
     pub(crate) fn reset(&mut self, layout: &VarLayout, row: Row) {
         for (column, &id) in std::iter::zip(&mut self.values, &layout.value_columns) {
+            if let ValueColumn::Symbol(symbols) = column {
+                let words = layout[id].words.as_ref().map_or(usize::MAX, |words| words.len());
+                symbols.reserve(words.min(row.index() + 1));
+            }
             column.make_room(row);
             if let Contents::Value(value) = layout[id].initial {
                 column.set(row, value);
             }
         }
         for (column, (_, initial)) in std::iter::zip(&mut self.lists, &layout.list_columns) {
-            column.resize(column.len().max(row.index() + 1), Arc::clone(initial));
-            column[row.index()] = Arc::clone(initial);
+            column.resize_with(column.len().max(row.index() + 1), || Arc::clone(initial));
+            if !Arc::ptr_eq(&column[row.index()], initial) {
+                column[row.index()] = Arc::clone(initial);
+            }
         }
     }
 

@@ -40,3 +40,4 @@ mod vars;
 #[cfg(feature = "watch")]
 mod watching;
 mod whim;
+mod work_limit;

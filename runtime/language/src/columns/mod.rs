@@ -10,7 +10,7 @@ pub use items::{ItemBuffer, Items, ListBuffer};
 pub use rows::{PAGE_ROWS, Row, Rows, RowsIter};
 pub(crate) use slices::Plain;
 pub use slices::{ValueSlice, ValueSliceMut};
-pub use values::ValueColumn;
+pub use values::{Cells, Entities, Symbols, ValueColumn};
 
 /// A number for each row.
 pub type Numbers = [f64; PAGE_ROWS];

@@ -53,17 +53,30 @@ impl Rows {
     /// compiler can vectorise. Use [`keep`](Self::keep) to test only some rows.
     #[inline(always)]
     pub fn where_true(test: impl Fn(usize) -> bool) -> Self {
-        let bytes: [u8; PAGE_ROWS] = std::array::from_fn(|row| test(row).into());
-        // The multiplication gathers the lowest bit of each of the eight bytes into the highest byte.
-        let gathered = |eight: &[u8; 8]| u64::from_le_bytes(*eight).wrapping_mul(0x0102_0408_1020_4080) >> 56;
-        Self(
-            bytes
-                .as_chunks()
-                .0
-                .iter()
-                .enumerate()
-                .fold(0, |all, (nth, eight)| all | gathered(eight) << (8 * nth)),
-        )
+        let [rows] = Self::where_each_true(|row| [test(row)]);
+        rows
+    }
+
+    /// Does what [`where_true`](Self::where_true) does for several tests, in one pass.
+    #[inline(always)]
+    pub fn where_each_true<const N: usize>(tests: impl Fn(usize) -> [bool; N]) -> [Self; N] {
+        // Masking a table of bits vectorises to a few instructions. `black_box` stops LLVM from turning the table back
+        // into shifts, which do not.
+        static BITS: [u64; PAGE_ROWS] = {
+            let (mut bits, mut row) = ([0; PAGE_ROWS], 0);
+            while row < PAGE_ROWS {
+                bits[row] = 1 << row;
+                row += 1;
+            }
+            bits
+        };
+        let mut sets = [Self::NONE; N];
+        for (row, bit) in std::hint::black_box(&BITS).iter().enumerate() {
+            for (set, is_in) in std::iter::zip(&mut sets, tests(row)) {
+                set.0 |= bit & u64::from(is_in).wrapping_neg();
+            }
+        }
+        sets
     }
 
     /// Returns the first `count` rows, or the whole page if it has fewer.
@@ -105,7 +118,8 @@ impl Rows {
     /// Returns whether the set is so full that a vectorised pass over the whole page should beat visiting its rows.
     #[inline]
     pub fn is_dense(self) -> bool {
-        self.len() > PAGE_ROWS / 4
+        // Counting bits is slow without an instruction for it, so a single row is told apart first.
+        self.has_several() && self.len() > PAGE_ROWS / 4
     }
 
     /// Returns the rows that pass `test`, which is called in order.

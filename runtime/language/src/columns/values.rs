@@ -4,21 +4,118 @@ use super::{Row, Rows, ValueSlice};
 use crate::expression::equal;
 use crate::{Symbol, Value, ValueType};
 
+/// The storage of a column whose values are `T`s.
+pub trait Cells<T> {
+    /// Returns the value in `row`, for which there must be room.
+    fn get(&self, row: Row) -> T;
+
+    /// Writes `row`, for which there must be room.
+    fn set(&mut self, row: Row, value: T);
+
+    /// Grows the storage, if needed, so that it has `row`.
+    fn make_room(&mut self, row: Row);
+}
+
+impl<T: Copy + Default> Cells<T> for Vec<T> {
+    #[inline(always)]
+    fn get(&self, row: Row) -> T {
+        self[row.index()]
+    }
+
+    #[inline(always)]
+    fn set(&mut self, row: Row, value: T) {
+        self[row.index()] = value;
+    }
+
+    fn make_room(&mut self, row: Row) {
+        self.resize(self.len().max(row.index() + 1), T::default());
+    }
+}
+
+/// A column of symbols, as each symbol with the rows that hold it. A symbol is 31 bytes and a var has few different
+/// ones, so this is small, and finds all the rows of a `Case` with one comparison.
+#[derive(Clone, Debug, Default)]
+pub struct Symbols(Vec<(Symbol, Rows)>);
+
+impl Symbols {
+    /// Makes room for `count` different symbols, so that writing them allocates nothing.
+    pub fn reserve(&mut self, count: usize) {
+        if count > self.0.capacity() {
+            self.0.reserve_exact(count.next_power_of_two() - self.0.len());
+        }
+    }
+
+    fn fill(&mut self, filled: Rows, value: Symbol) {
+        self.0.iter_mut().for_each(|(_, rows)| *rows -= filled);
+        if let Some((_, rows)) = self.0.iter_mut().find(|(own, _)| own.is(&value)) {
+            *rows |= filled;
+        } else if let Some(unused) = self.0.iter_mut().find(|(_, rows)| rows.is_empty()) {
+            *unused = (value, filled);
+        } else {
+            self.0.push((value, filled));
+        }
+    }
+
+    fn holding(&self, symbol: &Symbol) -> Rows {
+        self.0.iter().find(|(own, _)| own.is(symbol)).map_or(Rows::NONE, |&(_, rows)| rows)
+    }
+}
+
+impl Cells<Symbol> for Symbols {
+    #[inline]
+    fn get(&self, row: Row) -> Symbol {
+        self.0.iter().find(|(_, rows)| rows.has(row)).expect("the row has been given room").0
+    }
+
+    fn set(&mut self, row: Row, value: Symbol) {
+        self.fill(Rows::only(row), value);
+    }
+
+    fn make_room(&mut self, row: Row) {
+        if self.0.iter().all(|(_, rows)| !rows.has(row)) {
+            self.set(row, Symbol::default());
+        }
+    }
+}
+
+/// A column of entities. The rows that have one are a set, so `foe != NoEntity` reads no ids.
+#[derive(Clone, Debug, Default)]
+pub struct Entities {
+    ids: Vec<u64>,
+    present: Rows,
+}
+
+impl Cells<Option<u64>> for Entities {
+    #[inline(always)]
+    fn get(&self, row: Row) -> Option<u64> {
+        self.present.has(row).then_some(self.ids[row.index()])
+    }
+
+    #[inline(always)]
+    fn set(&mut self, row: Row, value: Option<u64>) {
+        self.ids[row.index()] = value.unwrap_or_default();
+        self.present = (self.present - Rows::only(row)) | Rows::only_if(row, value.is_some());
+    }
+
+    fn make_room(&mut self, row: Row) {
+        self.ids.make_room(row);
+    }
+}
+
 macro_rules! value_column {
-    ($($variant:ident($rust:ty)),*) => {
-        /// A var's values by row, stored as their plain Rust type. The column extends only to the last row that was
-        /// used.
+    ($($variant:ident($cells:ty)),*) => {
+        /// A var's values by row. The column extends only to the last row that was used.
         #[derive(Clone, Debug)]
         #[allow(missing_docs, reason = "named as the variants of `Value`")]
         pub enum ValueColumn {
-            $($variant(Vec<$rust>)),*
+            $($variant($cells)),*
         }
 
         impl ValueColumn {
             /// Creates a column with no rows.
             pub fn new(holds: ValueType) -> Self {
                 match holds {
-                    $(ValueType::$variant => Self::$variant(Vec::new())),*
+                    $(ValueType::$variant => Self::$variant(<$cells>::default())),*
                 }
             }
 
@@ -30,7 +127,7 @@ macro_rules! value_column {
             #[inline(always)]
             pub fn get(&self, row: Row, wanted: Option<ValueType>) -> Value {
                 match (self, wanted) {
-                    $((Self::$variant(all), None | Some(ValueType::$variant)) => Value::$variant(all[row.index()]),)*
+                    $((Self::$variant(all), None | Some(ValueType::$variant)) => Value::$variant(Cells::get(all, row)),)*
                     _ => Value::Bool(false),
                 }
             }
@@ -42,7 +139,7 @@ macro_rules! value_column {
             #[inline(always)]
             pub fn set(&mut self, row: Row, value: Value) {
                 match (self, value) {
-                    $((Self::$variant(all), Value::$variant(value)) => all[row.index()] = value,)*
+                    $((Self::$variant(all), Value::$variant(value)) => all.set(row, value),)*
                     _ => {}
                 }
             }
@@ -50,16 +147,28 @@ macro_rules! value_column {
             /// Grows the column, if needed, so that it has `row`.
             pub fn make_room(&mut self, row: Row) {
                 match self {
-                    $(Self::$variant(all) => all.resize(all.len().max(row.index() + 1), Default::default())),*
+                    $(Self::$variant(all) => all.make_room(row)),*
                 }
             }
         }
     };
 }
 
-value_column!(Bool(bool), Number(f64), Vector([f32; 3]), Symbol(Symbol), Entity(Option<u64>));
+value_column!(Bool(Vec<bool>), Number(Vec<f64>), Vector(Vec<[f32; 3]>), Symbol(Symbols), Entity(Entities));
 
 impl ValueColumn {
+    /// Writes `value` to each of `rows`, as [`set`](Self::set) does.
+    pub fn fill(&mut self, rows: Rows, value: Value) {
+        match (self, value) {
+            _ if rows.is_empty() => {}
+            (Self::Symbol(all), Value::Symbol(word)) => all.fill(rows, word),
+            (Self::Number(all), Value::Number(number)) => {
+                rows.into_iter().for_each(|row| all.set(row, number))
+            }
+            (column, _) => rows.into_iter().for_each(|row| column.set(row, value)),
+        }
+    }
+
     /// Borrows the values of all rows, if the column holds bools, numbers or vectors.
     #[inline(always)]
     pub fn as_slice(&self) -> Option<ValueSlice<'_>> {
@@ -74,8 +183,8 @@ impl ValueColumn {
     /// Returns the subset of `rows` whose value is [`equal`] to `value`.
     pub fn equal_to(&self, value: Value, rows: Rows) -> Rows {
         match (self, &value) {
-            (Self::Symbol(all), Value::Symbol(word)) => rows.keep(|row| all[row.index()].is(word)),
-            (Self::Entity(all), Value::Entity(None)) => rows.keep(|row| all[row.index()].is_none()),
+            (Self::Symbol(all), Value::Symbol(word)) => rows & all.holding(word),
+            (Self::Entity(all), Value::Entity(None)) => rows - all.present,
             (Self::Bool(all), Value::Bool(value)) => rows.keep(|row| all[row.index()] == *value),
             _ => rows.keep(|row| equal(self.get(row, None), value)),
         }

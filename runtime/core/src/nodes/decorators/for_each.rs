@@ -2,13 +2,12 @@
 
 use std::sync::Arc;
 
-use serde::{Deserialize, Serialize};
 use sortie_language::columns::Items;
 use sortie_language::declare::Operand;
 
 use crate::bindings::CompiledList;
 use crate::nodes::built_in::*;
-use crate::storage::{BuiltInState, List, OldState};
+use crate::storage::{List, SaveError, Saved, State};
 use crate::{ListInput, Value, Var};
 
 /// The most items that all loops over lists begin in one tick of an agent.
@@ -39,71 +38,103 @@ impl BuiltIn for ForEach {
 }
 
 /// How far one agent has come.
-#[derive(Clone, Default, Serialize, Deserialize)]
+#[derive(Clone, Default)]
 pub(crate) struct Progress {
     index: u32,
-    /// The items that a list var or fact had as the loop began. They are shared with the var until that is written.
+    /// Whether this run has taken its `items`.
+    has_items: bool,
+    /// The items that a list var or fact had as the loop began. They are shared with the var until that is written. Between
+    /// runs this keeps the buffer that such a write left over. The next run copies the items into it, so that the
+    /// var's next write allocates nothing.
     items: Option<List>,
-    /// The buffer that was left over when the var was written during the last run. The next run copies the items into
-    /// it, so that the var's next write allocates nothing.
-    #[serde(skip)]
-    spare: Option<List>,
-}
-
-impl PartialEq for Progress {
-    fn eq(&self, other: &Self) -> bool {
-        (self.index, &self.items) == (other.index, &other.items)
-    }
 }
 
 impl Progress {
     /// Returns the items that `list` had at the first call of this run.
+    #[inline]
     fn items(&mut self, list: &List) -> &List {
-        self.items.get_or_insert_with(|| match self.spare.take() {
-            Some(mut spare) => {
-                Arc::make_mut(&mut spare).clone_from(list);
-                spare
-            }
-            None => Arc::clone(list),
-        })
+        if !std::mem::replace(&mut self.has_items, true)
+            && let Some(spare) = &mut self.items
+        {
+            Arc::make_mut(spare).clone_from(list);
+        }
+        self.items.get_or_insert_with(|| Arc::clone(list))
     }
 
     /// Returns the items that `compute` gave at the first call of this run.
     fn computed_items<'l>(&mut self, compute: impl FnOnce() -> Items<'l>) -> &List {
-        self.items.get_or_insert_with(|| {
-            let mut list = self.spare.take().unwrap_or_default();
-            Arc::make_mut(&mut list).clear();
-            Arc::make_mut(&mut list).extend(compute().into_values());
-            list
-        })
+        let items = self.items.get_or_insert_default();
+        if !std::mem::replace(&mut self.has_items, true) {
+            let items = Arc::make_mut(items);
+            items.clear();
+            items.extend(compute().into_values());
+        }
+        items
     }
 
     fn rewind(&mut self) {
-        self.index = 0;
-        if let Some(items) = self.items.take() {
-            self.spare = Some(items).filter(|items| Arc::strong_count(items) == 1);
+        (self.index, self.has_items) = (0, false);
+        self.items.take_if(|items| Arc::strong_count(items) > 1);
+    }
+}
+
+impl State for Progress {
+    fn save(&self) -> Result<Saved, SaveError> {
+        Ok(match (self.index, self.items.clone().filter(|_| self.has_items)) {
+            (0, None) => Saved::Nothing,
+            (index, items) => Saved::Loop { index, items },
+        })
+    }
+
+    fn load(saved: &Saved) -> Option<Self> {
+        match saved {
+            Saved::Nothing => Some(Self::default()),
+            Saved::Loop { index, items } => {
+                Some(Self { index: *index, has_items: items.is_some(), items: items.clone() })
+            }
+            Saved::Old(old) => Some(Self { index: old.count, ..Self::default() }),
+            Saved::Encoded(_) | Saved::LoopOverVar { .. } => None,
         }
     }
 }
 
-impl BuiltInState for Progress {
-    fn from_old(old: &OldState) -> Option<Self> {
-        Some(Self { index: old.count, ..Self::default() })
-    }
-}
-
 impl ForEach {
-    /// Returns the current item and the number of items, or `None` once all are done.
-    fn item<H: Host>(&self, progress: &mut Progress, cx: &Context<H>) -> Option<(Value, usize)> {
-        let index = progress.index as usize;
-        let items = match self.list.operand() {
-            Operand::Var(column) => progress.items(&cx.vars.lists[column as usize][cx.row.index()]),
-            Operand::Compiled(list) => match &cx.bindings.lists[list as usize] {
-                CompiledList::Constant(items) => return Some((*items.get(index)?, items.len())),
-                CompiledList::Computed(_) => progress.computed_items(|| cx.read_list(self.list)),
-            },
-        };
-        Some((*items.get(index)?, items.len()))
+    /// Writes the next item in each of `rows`, of which those in `succeeded` have just finished one. Returns the rows
+    /// that begin none: as a success if all are done, and as running if the rest must wait for the next tick.
+    fn begin_items<H: Host>(
+        &self,
+        walk: &mut Walk<H>,
+        visit: Visit<Progress>,
+        rows: Rows,
+        succeeded: Rows,
+    ) -> Outcome {
+        let mut skipped = Outcome::default();
+        if rows.is_empty() {
+            return skipped;
+        }
+        let mut begun = *walk.items();
+        walk.each(visit, rows, |progress, cx| {
+            progress.index = progress.index.saturating_add(succeeded.has(cx.row).into());
+            let (index, begun) = (progress.index as usize, &mut begun[cx.row.index()]);
+            let items: &[Value] = match self.list.operand() {
+                Operand::Var(column) => progress.items(&cx.vars.lists[column as usize][cx.row.index()]),
+                Operand::Compiled(list) => match &cx.bindings.lists[list as usize] {
+                    CompiledList::Constant(items) => items,
+                    CompiledList::Computed(_) => progress.computed_items(|| cx.read_list(self.list)),
+                },
+            };
+            match (items.get(index), items.len()) {
+                (None, _) => skipped.success |= Rows::only(cx.row),
+                _ if *begun == MOST_ITEMS => skipped.running |= Rows::only(cx.row),
+                (Some(&item), count) => {
+                    *begun += 1;
+                    cx.explain(|| format!("item {} of {count} is {item}", index + 1));
+                    cx.set(self.item, item);
+                }
+            }
+        });
+        *walk.items() = begun;
+        skipped
     }
 }
 
@@ -113,6 +144,8 @@ impl<H: Host> Control<H> for ForEach {
     type State = Progress;
     type ChildState = ();
 
+    const MOST_REPEATS: u32 = MOST_ITEMS as u32;
+
     fn remembers(&self) -> bool {
         self.resume
     }
@@ -121,24 +154,12 @@ impl<H: Host> Control<H> for ForEach {
         let (mut result, mut due) = (Outcome::default(), visit.rows);
         // A reload may have put this around a child that was running, which then goes on with the first item.
         let mut between = visit.starting | (due - walk.running(visit.child()));
+        let mut succeeded = Rows::NONE;
         while !due.is_empty() {
-            let ended = walk.keep(visit, between, |progress, cx| self.item(progress, cx).is_none());
-            let deferred = (between - ended).keep(|row| {
-                let items = walk.items(row);
-                *items = (*items + 1).min(MOST_ITEMS + 1);
-                *items > MOST_ITEMS
-            });
-            walk.each(visit, between - ended - deferred, |progress, cx| {
-                let Some((item, count)) = self.item(progress, cx) else { return };
-                cx.explain(|| format!("item {} of {count} is {item}", progress.index + 1));
-                cx.set(self.item, item);
-            });
-            let outcome = walk.tick(visit.child(), due - ended - deferred);
-            walk.each(visit, outcome.success, |progress, _| {
-                progress.index = progress.index.saturating_add(1)
-            });
-            result |= Outcome { success: ended, running: outcome.running | deferred };
-            (due, between) = (outcome.success, outcome.success);
+            let skipped = self.begin_items(walk, visit, between, succeeded);
+            let outcome = walk.tick(visit.child(), due - skipped.success - skipped.running);
+            result |= Outcome { running: outcome.running | skipped.running, ..skipped };
+            (due, between, succeeded) = (outcome.success, outcome.success, outcome.success);
         }
         rewind(walk, visit, visit.rows - result.running);
         result

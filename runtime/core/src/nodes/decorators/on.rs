@@ -2,7 +2,7 @@
 
 use crate::nodes::built_in::*;
 use crate::nodes::settings::EventName;
-use crate::storage::{Message, Row};
+use crate::storage::{MOST_WAITING, Message, Row};
 use crate::{HaltCause, Value, Var};
 
 /// Takes each waiting event of one kind, oldest first, and runs its child for it. With none to take, it fails.
@@ -44,6 +44,8 @@ impl<H: Host> Control<H> for On {
 
     type State = ();
     type ChildState = ();
+
+    const MOST_REPEATS: u32 = MOST_WAITING as u32;
 
     fn event_role(&self) -> EventRole {
         EventRole::Listener { event: self.event.index, within: self.within }

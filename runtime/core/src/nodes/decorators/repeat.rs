@@ -65,6 +65,8 @@ impl<H: Host> Control<H> for Loop {
     /// The limit, as read from a var or an expression at the start.
     type ChildState = u32;
 
+    const MOST_REPEATS: u32 = 1;
+
     fn has_child_state(&self) -> bool {
         matches!(self.times, Some(Input::Var(_)))
     }

@@ -32,7 +32,15 @@ impl BuiltIn for Wait {
     }
 
     fn compile<H: Host>(self, _: &[Child]) -> Op<H> {
-        Op::task(self)
+        // A constant wait has a tick of its own, which is small enough to be inlined into the loop over the rows.
+        let Length { seconds: Input::Constant(seconds), up_to: None } = self.length() else {
+            return Op::task(self);
+        };
+        let tick = move |_: &Self, started: &mut Started, cx: &mut Context<H>| {
+            let (Started::Plain(since) | Started::Drawn(since, _)) = *started;
+            wait(since, seconds, cx)
+        };
+        Op::task_of(self, |_, cx| Started::Plain(cx.time()), tick, |_, _, _| ())
     }
 }
 
@@ -61,14 +69,18 @@ impl<H: Host> Task<H> for Wait {
         }
     }
 
-    #[inline(always)]
     fn tick(&self, started: &mut Started, cx: &mut Context<H>) -> Status {
         let (since, seconds) = match *started {
             Started::Plain(since) => (since, cx.read(self.seconds)),
             Started::Drawn(since, draw) => (since, self.length().get(draw, cx)),
         };
-        let passed = cx.time() - since;
-        cx.explain(move || format!("{passed:.2} s of {} s have passed", rounded(seconds)));
-        if cx.has_passed(since, seconds) { Status::Success } else { Status::Running }
+        wait(since, seconds, cx)
     }
+}
+
+#[inline(always)]
+fn wait<H: Host>(since: f64, seconds: f64, cx: &Context<H>) -> Status {
+    let passed = cx.time() - since;
+    cx.explain(move || format!("{passed:.2} s of {} s have passed", rounded(seconds)));
+    if cx.has_passed(since, seconds) { Status::Success } else { Status::Running }
 }

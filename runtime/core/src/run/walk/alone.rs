@@ -76,7 +76,7 @@ impl<H: Host> Walk<'_, '_, '_, H> {
     #[inline(never)]
     fn tick_stop(&mut self, stop: Stop, row: Row, running: Stop) -> (Status, Stop) {
         self.later_stop = running.is_node_after(stop).then_some(running);
-        let status = self.visit_resumable::<false>(stop.node(), Rows::only(row)).status(row);
+        let status = self.visit::<false>(stop.node(), Rows::only(row)).status(row);
         match self.later_stop.take() {
             // A node can run without having started a task.
             Some(later) if status == Status::Running => (status, self.halt_stop(later, row)),

@@ -35,7 +35,7 @@ impl<H: Host> Walk<'_, '_, '_, H> {
             return None;
         }
         // A handler that has caught up may have taken this very event.
-        let position = self.next_event(&listener, row)?;
+        let position = if has_caught_up { self.next_event(&listener, row)? } else { position };
         let message = self.program.take(self.contexts.data.inboxes.get_or_add(row), position, &listener);
         self.log.iter_mut().for_each(|log| log.record_fate(row, message, FateKind::Taken(node)));
         Some(message)

@@ -10,13 +10,17 @@
 
 mod alone;
 mod events;
+mod metered;
 mod passing;
 mod services;
 
 use super::contexts::Contexts;
 use super::jumps::Stop;
+use super::leaves::{RunInstant, RunTask};
 use super::memory::Flags;
-use super::{Log, Memory, Node, Op, Outcome, Passing, Program, TickInput, Visit, Work, siblings};
+use super::{
+    Control, Log, Memory, Meter, Node, Op, Outcome, Passing, Program, TickInput, Visit, Work, siblings,
+};
 use crate::storage::{AgentData, Column, PAGE_ROWS, Rows};
 use crate::{HaltCause, Happening, Host, Status};
 
@@ -36,6 +40,7 @@ pub(crate) struct Walk<'t, 'a, 'w, H: Host> {
     /// How many of a row's waiting events are visible, while handlers catch up on its earlier events.
     event_horizon: Option<u16>,
     log: Option<&'t mut Log>,
+    meter: Option<&'t mut Meter>,
 }
 
 impl<'t, 'a, 'w, H: Host> Walk<'t, 'a, 'w, H> {
@@ -57,14 +62,17 @@ impl<'t, 'a, 'w, H: Host> Walk<'t, 'a, 'w, H> {
             later_stop: None,
             event_horizon: None,
             log,
+            meter: None,
         }
     }
 
-    /// Ticks or halts the root.
-    pub(super) fn work(mut self, work: Work, rows: Rows) -> Outcome {
+    /// Ticks or halts the root. A tick that could pass the work limit needs a `meter`.
+    pub(super) fn work(&mut self, work: Work, rows: Rows, meter: Option<&'t mut Meter>) -> Outcome {
+        self.meter = meter;
         match work {
             // A tree with nothing left in it fails.
             _ if self.nodes.is_empty() => {}
+            Work::Tick if self.meter.is_some() => return self.tick_metered(rows),
             Work::Tick => return self.tick(0, rows),
             Work::Halt(cause) => self.halt(0, rows, cause),
         }
@@ -72,18 +80,36 @@ impl<'t, 'a, 'w, H: Host> Walk<'t, 'a, 'w, H> {
     }
 
     /// Ticks `node` for `rows`, which must not be empty.
-    #[inline(always)]
+    #[inline(never)]
     fn visit<const LOGS: bool>(&mut self, node: usize, rows: Rows) -> Outcome {
+        match self.meter {
+            None => self.run_node::<LOGS>(node, rows),
+            Some(_) => self.visit_metered::<LOGS>(node, rows),
+        }
+    }
+
+    /// Each kind of node has a function of its own, which keeps this dispatch free of a stack frame.
+    #[inline(always)]
+    fn run_node<const LOGS: bool>(&mut self, node: usize, rows: Rows) -> Outcome {
         debug_assert!(!rows.is_empty(), "a node is visited for no row");
         let began = self.log.as_ref().filter(|_| LOGS).and_then(|log| log.now());
-        let outcome = match &self.nodes[node].op {
-            Op::Instant(leaf) => {
-                self.record::<LOGS>(node, Happening::Start, rows);
-                let success = leaf.tick(&mut self.contexts, rows);
-                Outcome { success: success - self.take_faults(node, rows), running: Rows::NONE }
-            }
-            _ => self.visit_resumable::<LOGS>(node, rows),
+        let op = &self.nodes[node].op;
+        if LOGS && !matches!(op, Op::Task { .. }) {
+            self.record::<LOGS>(node, Happening::Start, rows - self.flags[node].running);
+        }
+        let outcome = match *op {
+            Op::Instant(ref leaf) => self.visit_instant(&**leaf, node, rows),
+            Op::Task { ref task, column } => self.visit_task::<LOGS>(&**task, node, rows, column),
+            Op::Control { ref control, column } => control.visit(self, node, rows, column),
+            Op::Passing(Passing::Sequence { is_fallback }) => self.sequence::<LOGS>(node, rows, is_fallback),
+            Op::Passing(Passing::Reactive { is_fallback }) => self.reactive::<LOGS>(node, rows, is_fallback),
+            Op::Passing(passing) => self.pass_through::<LOGS>(node, rows, passing),
         };
+        debug_assert!(
+            ((outcome.success | outcome.running) - rows).is_empty(),
+            "a result for a row that was not ticked"
+        );
+        debug_assert!((outcome.success & outcome.running).is_empty(), "two results for one row");
         if LOGS {
             self.record::<LOGS>(node, Happening::Result(Status::Success), outcome.success);
             self.record::<LOGS>(node, Happening::Result(Status::Failure), outcome.failure(rows));
@@ -93,53 +119,58 @@ impl<'t, 'a, 'w, H: Host> Walk<'t, 'a, 'w, H> {
         outcome
     }
 
-    /// Ticks a node that can be running: anything but a condition or an action.
-    fn visit_resumable<const LOGS: bool>(&mut self, node: usize, rows: Rows) -> Outcome {
+    #[inline(never)]
+    fn visit_instant(&mut self, leaf: &dyn RunInstant<H>, node: usize, rows: Rows) -> Outcome {
+        let success = leaf.tick(&mut self.contexts, rows);
+        Outcome { success: success - self.take_faults(node, rows), running: Rows::NONE }
+    }
+
+    #[inline(never)]
+    fn visit_task<const LOGS: bool>(
+        &mut self,
+        task: &dyn RunTask<H>,
+        node: usize,
+        rows: Rows,
+        column: usize,
+    ) -> Outcome {
         let starting = rows - self.flags[node].running;
-        let (op, child) = (&self.nodes[node].op, node + 1);
-        if LOGS && !matches!(op, Op::Task { .. }) {
+        if !starting.is_empty() {
+            self.halt_before_start::<LOGS>(node, starting);
             self.record::<LOGS>(node, Happening::Start, starting);
         }
-        let outcome = match *op {
-            Op::Task { ref task, column } => {
-                if !starting.is_empty() {
-                    self.halt_before_start::<LOGS>(node, starting);
-                    self.record::<LOGS>(node, Happening::Start, starting);
-                }
-                let outcome = task.tick(&mut self.columns[column], &mut self.contexts, rows, starting);
-                let faulted = self.take_faults(node, rows);
-                if !(faulted & outcome.running).is_empty() {
-                    self.halt_running::<LOGS>(node, faulted & outcome.running, HaltCause::Node(node));
-                }
-                outcome.failing(faulted)
+        let mut outcome = task.tick(&mut self.columns[column], &mut self.contexts, rows, starting);
+        let faulted = self.take_faults(node, rows);
+        if !faulted.is_empty() {
+            if !(faulted & outcome.running).is_empty() {
+                self.halt_running::<LOGS>(node, faulted & outcome.running, HaltCause::Node(node));
             }
-            Op::Control { ref control, column } => {
-                let starting = starting | self.take_unstarted(node, rows);
-                let outcome =
-                    control.tick(self, Visit::new(node, rows, starting, column, self.commands_queued()));
-                let outcome = outcome.failing(self.take_faults(node, rows));
-                self.halt_children(node, rows - outcome.running);
-                outcome
-            }
-            Op::Passing(Passing::Sequence { is_fallback }) => {
-                self.sequence::<LOGS>(node, rows, starting, is_fallback)
-            }
-            Op::Passing(Passing::Reactive { is_fallback }) => {
-                self.reactive::<LOGS>(node, rows, starting, is_fallback)
-            }
-            Op::Passing(Passing::Through) => self.visit::<LOGS>(child, rows),
-            Op::Passing(Passing::Invert) => self.visit::<LOGS>(child, rows).inverted_if(true, rows),
-            Op::Passing(Passing::Force { is_success }) => {
-                Outcome { success: Rows::NONE, ..self.visit::<LOGS>(child, rows) }
-                    .inverted_if(is_success, rows)
-            }
-            Op::Instant(_) => unreachable!("`visit` runs these itself"),
-        };
-        debug_assert!(
-            ((outcome.success | outcome.running) - rows).is_empty(),
-            "a result for a row that was not ticked"
-        );
-        debug_assert!((outcome.success & outcome.running).is_empty(), "two results for one row");
+            outcome = outcome.failing(faulted);
+        }
+        self.end_visit(node, rows, outcome)
+    }
+
+    #[inline(always)]
+    pub(super) fn visit_control(
+        &mut self,
+        control: &impl Control<H>,
+        node: usize,
+        rows: Rows,
+        column: usize,
+    ) -> Outcome {
+        let starting = (rows - self.flags[node].running) | self.take_unstarted(node, rows);
+        let outcome = control.tick(self, Visit::new(node, rows, starting, column, self.commands_queued()));
+        let outcome = outcome.failing(self.take_faults(node, rows));
+        let finished = rows - outcome.running;
+        // Most finished nodes leave nothing to halt, and looking costs less than the call.
+        if !finished.is_empty() && self.children(node).any(|child| self.flags[child].is_set_in(finished)) {
+            self.halt_children(node, finished);
+        }
+        self.end_visit(node, rows, outcome)
+    }
+
+    /// Notes in which of the visited `rows` the node is now running.
+    #[inline(always)]
+    fn end_visit(&mut self, node: usize, rows: Rows, outcome: Outcome) -> Outcome {
         let running = &mut self.flags[node].running;
         *running = (*running - rows) | outcome.running;
         outcome

@@ -1,21 +1,21 @@
-//! The page walk through sequences and fallbacks, which are the hottest nodes and so are inlined.
+//! The page walk through sequences and fallbacks, and the other nodes that only pass control on.
 
 use super::Walk;
-use crate::run::Outcome;
+use crate::run::{Outcome, Passing};
 use crate::storage::Rows;
 use crate::{HaltCause, Host};
 
 impl<H: Host> Walk<'_, '_, '_, H> {
     /// Ticks a sequence or a fallback. A marked child is where to resume, after a reload deleted the running child.
-    #[inline(always)]
+    #[inline(never)]
     pub(super) fn sequence<const LOGS: bool>(
         &mut self,
         node: usize,
         rows: Rows,
-        starting: Rows,
         is_fallback: bool,
     ) -> Outcome {
-        let (mut going, mut waiting, mut running) = (starting, rows - starting, Rows::NONE);
+        let mut waiting = rows & self.flags[node].running;
+        let (mut going, mut running) = (rows - waiting, Rows::NONE);
         for child in self.children(node) {
             let flags = &mut self.flags[child];
             let resuming = waiting & (flags.running | flags.marked);
@@ -32,20 +32,23 @@ impl<H: Host> Walk<'_, '_, '_, H> {
             }
         }
         // A row is still waiting only if a reload deleted all the children that it had left to run.
-        Outcome { success: going | waiting, running }.inverted_if(is_fallback, rows)
+        self.end_visit(
+            node,
+            rows,
+            Outcome { success: going | waiting, running }.inverted_if(is_fallback, rows),
+        )
     }
 
-    #[inline(always)]
+    #[inline(never)]
     pub(super) fn reactive<const LOGS: bool>(
         &mut self,
         node: usize,
         rows: Rows,
-        starting: Rows,
         is_fallback: bool,
     ) -> Outcome {
         let (mut going, mut running) = (rows, Rows::NONE);
         // Rows whose running child may still lie ahead.
-        let mut ahead = rows - starting;
+        let mut ahead = rows & self.flags[node].running;
         for child in self.children(node) {
             let was_running = self.flags[child].running;
             self.halt_if_running::<LOGS>(child, ahead - going, HaltCause::Node(node));
@@ -59,6 +62,24 @@ impl<H: Host> Walk<'_, '_, '_, H> {
                 break;
             }
         }
-        Outcome { success: going, running }.inverted_if(is_fallback, rows)
+        self.end_visit(node, rows, Outcome { success: going, running }.inverted_if(is_fallback, rows))
+    }
+
+    /// Ticks a decorator that at most changes its child's result.
+    #[inline(never)]
+    pub(super) fn pass_through<const LOGS: bool>(
+        &mut self,
+        node: usize,
+        rows: Rows,
+        passing: Passing,
+    ) -> Outcome {
+        let outcome = self.visit::<LOGS>(node + 1, rows);
+        let outcome = match passing {
+            Passing::Force { is_success } => {
+                Outcome { success: Rows::NONE, ..outcome }.inverted_if(is_success, rows)
+            }
+            _ => outcome.inverted_if(passing == Passing::Invert, rows),
+        };
+        self.end_visit(node, rows, outcome)
     }
 }

@@ -126,9 +126,9 @@ impl<'t, 'a, 'w, H: Host> Walk<'t, 'a, 'w, H> {
         Visit::new(visit.node, visit.rows, visit.starting, first + nth, visit.first_command)
     }
 
-    /// Returns the count of items that `ForEach` nodes have begun for `row` in this tick.
-    pub(crate) fn items(&mut self, row: Row) -> &mut u16 {
-        &mut self.items.get_or_insert([0; PAGE_ROWS])[row.index()]
+    /// Returns each row's count of the items that `ForEach` nodes have begun in this tick.
+    pub(crate) fn items(&mut self) -> &mut [u16; PAGE_ROWS] {
+        self.items.get_or_insert([0; PAGE_ROWS])
     }
 
     /// The rows that have queued a command since `visit` began.
@@ -158,10 +158,10 @@ impl<'t, 'a, 'w, H: Host> Walk<'t, 'a, 'w, H> {
         rows: Rows,
         mut work: impl FnMut(&mut S, &mut Context<'_, 'a, 'w, H>),
     ) {
-        self.keep(visit, rows, |state, cx| {
-            work(state, cx);
-            true
-        });
+        if !rows.is_empty() {
+            let column = self.columns[visit.column].typed::<S>();
+            self.contexts.each(rows, |cx| work(&mut column.states[cx.row.index()], cx));
+        }
     }
 
     /// The rows for which `test` holds.

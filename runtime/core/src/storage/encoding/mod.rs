@@ -18,7 +18,8 @@ use std::fmt;
 use std::mem::discriminant;
 
 use serde::de::DeserializeOwned;
-use serde::{Serialize, de, ser};
+use serde::{Deserialize, Serialize, de, ser};
+use smallvec::SmallVec;
 
 use self::reader::Reader;
 use self::writer::Writer;
@@ -52,6 +53,22 @@ const MAP: u8 = 21;
 /// How deep a value may nest, so that reading a forged one cannot overflow the stack.
 const MAX_DEPTH: usize = 512;
 
+/// An encoded value. Most states fit without an allocation.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Bytes(pub(super) SmallVec<[u8; 24]>);
+
+impl Serialize for Bytes {
+    fn serialize<S: ser::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_bytes(&self.0)
+    }
+}
+
+impl<'de> Deserialize<'de> for Bytes {
+    fn deserialize<D: de::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        <&[u8]>::deserialize(deserializer).map(|bytes| Self(SmallVec::from_slice(bytes)))
+    }
+}
+
 /// Why a value cannot be written or read.
 #[derive(Debug, thiserror::Error)]
 #[error("{0}")]
@@ -78,14 +95,21 @@ impl de::Error for Error {
 /// Encodes `value`, and checks that it decodes to the same value. Serde cannot read back all that it can write: for
 /// example, two variants of an untagged enum may look alike. Serde does not say which untagged variant it writes, so
 /// variants with the very same contents are told apart only if the enum is the whole of `value`.
-pub(super) fn encode<T: Serialize + DeserializeOwned>(value: &T) -> Result<Vec<u8>, Error> {
-    let written = Writer::of(value)?;
+pub(super) fn encode<T: Serialize + DeserializeOwned>(value: &T) -> Result<Bytes, Error> {
+    let written = Writer::of(value, Some(0))?;
     let copy: T =
         decode(&written.bytes).map_err(|cause| Error(format!("it could not be read back: {cause}")))?;
-    if discriminant(&copy) != discriminant(value) || Writer::of(&copy)?.fingerprint != written.fingerprint {
+    if discriminant(&copy) != discriminant(value)
+        || Writer::of(&copy, Some(0))?.fingerprint != written.fingerprint
+    {
         return Err(Error("it would be read back as another value".to_owned()));
     }
-    Ok(written.bytes)
+    Ok(Bytes(written.bytes))
+}
+
+/// Encodes a value of one of the engine's own types, which are known to come back.
+pub(super) fn encode_unchecked(value: &impl Serialize) -> Result<Bytes, Error> {
+    Writer::of(value, None).map(|written| Bytes(written.bytes))
 }
 
 pub(super) fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, Error> {

@@ -1,7 +1,11 @@
 use serde::{Deserialize, Serialize};
 
-use super::{SEQ, SOME, decode, encode, map_entities};
+use super::{SEQ, SOME, decode, map_entities};
 use crate::{EntityId, Value};
+
+fn encode<T: Serialize + serde::de::DeserializeOwned>(value: &T) -> Result<Vec<u8>, super::Error> {
+    super::encode(value).map(|bytes| bytes.0.to_vec())
+}
 
 #[test]
 fn the_bytes_never_change() {

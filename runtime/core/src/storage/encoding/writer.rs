@@ -11,10 +11,10 @@ type Done = Result<(), Error>;
 
 #[derive(Default)]
 pub(super) struct Writer {
-    pub(super) bytes: Vec<u8>,
+    pub(super) bytes: SmallVec<[u8; 24]>,
     /// A hash of the values and of their types' shapes, which the bytes leave out. It is a sum, so that the order
-    /// in which a hash map gives its entries makes no difference.
-    pub(super) fingerprint: u64,
+    /// in which a hash map gives its entries makes no difference. It is `None` if nobody wants it.
+    pub(super) fingerprint: Option<u64>,
     /// The Rust type of the innermost value that is being written.
     type_name: &'static str,
     /// Whether a `u64` here is known to be an entity.
@@ -23,8 +23,9 @@ pub(super) struct Writer {
 }
 
 impl Writer {
-    pub(super) fn of(value: &impl Serialize) -> Result<Self, Error> {
-        let mut writer = Self::default();
+    /// Writes `value`, and adds its hashes to `fingerprint` if there is one.
+    pub(super) fn of(value: &impl Serialize, fingerprint: Option<u64>) -> Result<Self, Error> {
+        let mut writer = Self { fingerprint, ..Self::default() };
         writer.item(value).map(|()| writer)
     }
 
@@ -48,10 +49,14 @@ impl Writer {
     }
 
     /// Adds something to the fingerprint alone.
+    #[inline]
     fn note(&mut self, tag: u8, bytes: &[u8]) {
-        self.fingerprint = self.fingerprint.wrapping_add(xxh3_64_with_seed(bytes, tag.into()));
+        if let Some(sum) = &mut self.fingerprint {
+            *sum = sum.wrapping_add(xxh3_64_with_seed(bytes, tag.into()));
+        }
     }
 
+    #[inline]
     fn put(&mut self, tag: u8, payload: &[u8]) -> Done {
         self.note(tag, payload);
         self.bytes.push(tag);
