@@ -1,6 +1,8 @@
 //! What expressions can ask about a ship and the others, and the events that it can be sent.
 
-use sortie::{EntityId, Leaves};
+use std::cell::Cell;
+
+use sortie::{EntityId, Leaves, ListBuffer};
 
 use super::avoid_missiles::nearest_missile;
 use super::line_of_fire::ShotPath;
@@ -109,27 +111,19 @@ fn register_facts_about_others<H: DroneHost>(leaves: Leaves<H>) -> Leaves<H> {
         })
         .fact_with(
             ("enemies_within", "How many enemy ships are within this many metres."),
-            |me, world, metres: f32| {
-                let (body, mut count) = (&me.ship().body, 0.0);
-                world.enemies_near(body, metres.max(0.0), |other| {
-                    count += f64::from(
-                        other.is_enemy_of(body) && is_ship(other) && range(world, body, other) <= metres,
-                    );
-                });
-                count
-            },
+            |me, world, metres: f32| count_ships(world, &me.ship().body, Side::Enemies, metres),
         )
         .fact_with(
             ("friends_within", "How many other ships of its side are within this many metres."),
-            |me, world, metres: f32| {
-                let (body, mut count) = (&me.ship().body, 0.0);
-                world.contacts_near(body.at, metres.max(0.0), |other| {
-                    count += f64::from(
-                        other.is_friend_of(body) && is_ship(other) && range(world, body, other) <= metres,
-                    );
-                });
-                count
-            },
+            |me, world, metres: f32| count_ships(world, &me.ship().body, Side::Friends, metres),
+        )
+        .list_fact_with(
+            ("enemies", "The enemy ships within this many metres, nearest first."),
+            |me, world, metres: f32, list| list_ships(world, &me.ship().body, Side::Enemies, metres, list),
+        )
+        .list_fact_with(
+            ("friends", "The other ships of its side within this many metres, nearest first."),
+            |me, world, metres: f32, list| list_ships(world, &me.ship().body, Side::Friends, metres, list),
         )
 }
 
@@ -147,24 +141,72 @@ fn live_entity(world: &(impl Space + ?Sized), id: Option<BodyId>) -> Entity {
     id.filter(|&id| world.contact(id).is_some()).map(EntityId::from)
 }
 
-fn is_ship(body: &Contact) -> bool {
-    matches!(body.kind, Kind::Drone | Kind::BigShip)
-}
-
 fn range(world: &(impl Space + ?Sized), from: &Contact, to: &Contact) -> f32 {
     world.mark(to, from.at).distance(from.at)
 }
 
+#[derive(Clone, Copy)]
+enum Side {
+    Enemies,
+    Friends,
+}
+
+/// Visits the range and id of each ship of `side` within `metres` of `body`, in any order.
+fn visit_ships(
+    world: &(impl Space + ?Sized),
+    body: &Contact,
+    side: Side,
+    metres: f32,
+    mut visit: impl FnMut((f32, BodyId)),
+) {
+    let visit = |other: &Contact| {
+        let is_of_side = match side {
+            Side::Enemies => other.is_enemy_of(body),
+            Side::Friends => other.is_friend_of(body),
+        };
+        if is_of_side && matches!(other.kind, Kind::Drone | Kind::BigShip) {
+            let range = range(world, body, other);
+            if range <= metres {
+                visit((range, other.id));
+            }
+        }
+    };
+    match side {
+        Side::Enemies => world.enemies_near(body, metres.max(0.0), visit),
+        Side::Friends => world.contacts_near(body.at, metres.max(0.0), visit),
+    }
+}
+
+fn count_ships(world: &(impl Space + ?Sized), body: &Contact, side: Side, metres: f32) -> f64 {
+    let mut count = 0.0;
+    visit_ships(world, body, side, metres, |_| count += 1.0);
+    count
+}
+
+/// Lists ships by range and then by id, as the order of a search depends on the game's index.
+fn list_ships(
+    world: &(impl Space + ?Sized),
+    body: &Contact,
+    side: Side,
+    metres: f32,
+    list: &mut ListBuffer<Entity>,
+) {
+    thread_local! {
+        /// Empty between calls. It keeps its memory, so that a steady tick allocates nothing.
+        static FOUND: Cell<Vec<(f32, BodyId)>> = const { Cell::new(Vec::new()) };
+    }
+    let mut found = FOUND.take();
+    visit_ships(world, body, side, metres, |ship| found.push(ship));
+    found.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
+    list.extend(found.drain(..).map(|(_, id)| Some(id.into())));
+    FOUND.set(found);
+}
+
 fn nearest_enemy(world: &(impl Space + ?Sized), Ship { body, specs, .. }: &Ship) -> Entity {
     let mut nearest = None;
-    world.enemies_near(body, specs.sight, |other| {
-        let rank = (range(world, body, other), other.id);
-        if other.is_enemy_of(body)
-            && is_ship(other)
-            && rank.0 <= specs.sight
-            && nearest.is_none_or(|best| rank < best)
-        {
-            nearest = Some(rank);
+    visit_ships(world, body, Side::Enemies, specs.sight, |ship| {
+        if nearest.is_none_or(|best| ship < best) {
+            nearest = Some(ship);
         }
     });
     nearest.map(|(_, id)| id.into())

@@ -113,6 +113,29 @@ fn facts_describe_the_ship_and_others() {
 }
 
 #[test]
+fn enemies_and_friends_are_listed_nearest_first_in_any_order_of_visits() {
+    let mut scene = Scene::default();
+    for at in [[300.0, 0.0, 0.0], [0.0, 100.0, 0.0], [0.0, 0.0, 100.0], [900.0, 0.0, 0.0]] {
+        scene.enemy(at);
+    }
+    scene.big_ship([-1000.0, 0.0, 0.0], [800.0, 9.0, 9.0]);
+    scene.friend([50.0, 0.0, 0.0]);
+    scene.asteroid([20.0, 0.0, 0.0], 5.0);
+    scene.others.contacts.push(scene.ship.body);
+    for fact in [
+        "count(enemies(500)) == 4 && count(enemies(99)) == 0 && count(enemies(-1)) == 0",
+        "enemies(500)[0].position.y == 100 && enemies(500)[1].position.z == 100",
+        "distance_to(enemies(500)[2]) == 200 && distance_to(enemies(500)[3]) == 300",
+        "count(friends(1 / 0)) == 1 && friends(50)[0].position.x == 50",
+    ] {
+        for _ in 0..2 {
+            scene.others.contacts.reverse();
+            assert_eq!(fly_tree(&mut scene, &format!("If({fact:?})"), 1.0), Status::Success, "{fact}");
+        }
+    }
+}
+
+#[test]
 fn settings_that_a_var_makes_absurd_steer_nowhere_absurd() {
     for root in [
         r#"FlyTo(point: "vec(1 / (fuel - 1), 0, 0)")"#,
