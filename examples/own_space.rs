@@ -1,7 +1,7 @@
 //! The drone leaves in a game that is not the arena: `cargo run --example own_space`.
 //!
-//! Two couriers swap places, with a rock between them. The game implements the two required methods of `Space`, and
-//! moves the ships as their pilots ask.
+//! Two couriers swap places, with a rock between them. The game implements the two required methods of `Space`,
+//! says that it is played in a plane, and moves the ships as their pilots ask.
 
 use sortie::{AgentId, Engine, Host};
 use sortie_drones::{BodyId, Contact, Drone, Kind, Pilot, Ship, Space, Vec3};
@@ -24,6 +24,10 @@ impl Space for Radar {
 
     fn contacts_near(&self, at: Vec3, range: f32, visit: impl FnMut(&Contact)) {
         self.0.iter().filter(|contact| contact.at.distance(at) <= range + contact.radius).for_each(visit);
+    }
+
+    fn is_flat(&self) -> bool {
+        true
     }
 }
 
@@ -55,6 +59,7 @@ fn main() -> Result<(), sortie::Error> {
         engine.tick_all(drones, &radar, STEP);
         for Courier { ship, pilot, .. } in &mut couriers {
             ship.fly(&pilot.controls, STEP);
+            assert_eq!(ship.body.at.y, 0.0);
             narrowest = narrowest.min(ship.body.at.distance(rock.at) - rock.radius - ship.body.radius);
         }
     }

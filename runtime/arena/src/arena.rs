@@ -275,7 +275,8 @@ impl Arena {
         !ships.is_empty()
     }
 
-    /// Returns the winner of a `decisive` scenario: the only team with big ships left.
+    /// Returns the winner of a `decisive` scenario: the only team with big ships left. For an alliance, it is the
+    /// team that `allies` lists first.
     pub fn victor(&self) -> Option<Team> {
         self.world.victor()
     }

@@ -53,7 +53,7 @@ impl Stepper {
             slice.assign_squadron_slots(section, context.dt());
             slice.collect_step_inputs(section, context.dt());
         });
-        world.reassign_escorts(self.sections.iter().flat_map(|section| &section.on_mission));
+        world.pass_missions_on();
         world.assign_wing_slots();
         world.update_landing_queues(
             &mut self.queue,
@@ -89,7 +89,8 @@ impl Stepper {
         parallel: bool,
         work: impl Fn(&mut Section, WorldSlice, StepContext) + Sync,
     ) {
-        let context = StepContext { classes: &world.classes, step: world.step, now: world.steps };
+        let context =
+            StepContext { classes: &world.classes, step: world.step, now: world.steps, flat: world.flat };
         let World { bodies, pilots, squadrons, .. } = world;
         let whole = WorldSlice { bodies, pilots, squadrons, sensed_bodies: &mut self.index.sensed_bodies };
         whole.for_each_section(&mut self.sections, parallel, &|section, slice| work(section, slice, context));

@@ -11,7 +11,8 @@
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use crate::geometry::{Clearance, closing_speed, is_in_view, spiral_directions, time_to_contact};
+use crate::geometry::{Clearance, closing_speed, is_in_view, time_to_contact};
+use crate::view::dimensions;
 use crate::{Contact, Kind, Pilot, Ship, Space};
 
 /// Seconds between reviews of a berth.
@@ -227,7 +228,8 @@ impl<S: Space + ?Sized> BerthSearch<'_, S> {
     fn nearest_free_point(&self, centre: Vec3) -> Vec3 {
         let at = self.ship.body.at;
         let (mut best, mut best_cost) = (at, f32::INFINITY);
-        for direction in (at - centre).try_normalize().into_iter().chain(spiral_directions()) {
+        for direction in (at - centre).try_normalize().into_iter().chain(dimensions(self.world).directions())
+        {
             let mut out = 0.0;
             for _ in 0..64 {
                 let point = centre + direction * out;

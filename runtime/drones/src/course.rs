@@ -4,10 +4,7 @@ use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use crate::Ship;
-use crate::geometry::{arrive, turn_towards};
-
-/// Below this speed, in metres a second, a ship does not turn its nose to follow its velocity.
-const MIN_TURNING_SPEED: f32 = 2.0;
+use crate::geometry::{Dimensions, arrive};
 
 /// A point to come to rest on, and how to get there. Fly it with [`Pilot::fly`](crate::Pilot::fly).
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -16,6 +13,9 @@ pub struct Course {
     pub(crate) velocity: Vec3,
     pub(crate) speed: f32,
     pub(crate) facing: Option<Vec3>,
+    /// Whether the ship flies to its destination whichever way the nose points.
+    #[serde(default)]
+    pub(crate) slides: bool,
     pub(crate) turn_rate: Option<f32>,
     /// The time at which the destination was at `at`, in seconds.
     pub(crate) since: f64,
@@ -30,7 +30,16 @@ impl Course {
     /// flying in a direction, use [`along`](Self::along).
     #[inline]
     pub fn to(at: Vec3, speed: f32) -> Self {
-        Self { at, velocity: Vec3::ZERO, speed, facing: None, turn_rate: None, since: 0.0, easing: 0.0 }
+        Self {
+            at,
+            velocity: Vec3::ZERO,
+            speed,
+            facing: None,
+            slides: false,
+            turn_rate: None,
+            since: 0.0,
+            easing: 0.0,
+        }
     }
 
     /// Creates a course that flies on at `velocity`, towards a point too far ahead to brake for. To stop at a
@@ -48,10 +57,18 @@ impl Course {
         Self { velocity, ..self }
     }
 
-    /// Points the nose along `direction`, whichever way the ship flies.
+    /// Points the nose along `direction`, whichever way the ship flies, so that it may slide sideways or
+    /// backwards. To keep it flying where it points, use [`pointing`](Self::pointing).
     #[inline]
     pub fn facing(self, direction: Vec3) -> Self {
-        Self { facing: Some(direction), ..self }
+        Self { facing: Some(direction), slides: true, ..self }
+    }
+
+    /// Points the nose along `direction`, and follows the course only as far as that lies near the nose. In any
+    /// other direction the ship creeps.
+    #[inline]
+    pub fn pointing(self, direction: Vec3) -> Self {
+        Self { facing: Some(direction), slides: false, ..self }
     }
 
     /// Limits the turning of the nose to `rate` radians a second.
@@ -66,7 +83,7 @@ impl Course {
         self.at + self.velocity * (now - self.since) as f32
     }
 
-    /// Returns the velocity to ask for. It assumes that `at` is up to date.
+    /// Returns the velocity that leads straight to the destination. It assumes that `at` is up to date.
     #[inline]
     pub(crate) fn velocity_for(&self, ship: &Ship, dt: f32) -> Vec3 {
         let offset = self.at - ship.body.at;
@@ -75,13 +92,10 @@ impl Course {
         arrive(offset, self.velocity, speed, ship.specs.acceleration, dt)
     }
 
-    /// Returns the unit heading to ask for while flying at `velocity`, or `None` to hold the heading.
+    /// Returns the course without whatever would lead out of a flat world's plane.
     #[inline]
-    pub(crate) fn heading(&self, ship: &Ship, velocity: Vec3, dt: f32) -> Option<Vec3> {
-        let wanted = self
-            .facing
-            .or((velocity.length_squared() > MIN_TURNING_SPEED * MIN_TURNING_SPEED).then_some(velocity))?;
-        let (body, wanted) = (&ship.body, wanted.try_normalize()?);
-        Some(self.turn_rate.map_or(wanted, |rate| turn_towards(body.heading, body.up, wanted, rate * dt)))
+    pub(crate) fn confined(self, dimensions: Dimensions) -> Self {
+        let (at, velocity) = (dimensions.confine(self.at), dimensions.confine(self.velocity));
+        Self { at, velocity, facing: self.facing.map(|facing| dimensions.confine(facing)), ..self }
     }
 }

@@ -31,6 +31,7 @@
 mod berth;
 mod course;
 pub mod geometry;
+mod helm;
 pub mod kit;
 mod landing_queue;
 pub mod leaves;
@@ -46,7 +47,7 @@ pub use landing_queue::LandingQueue;
 pub use leaves::leaves;
 pub use pilot::{Controls, Duty, Landing, LandingPhase, Pilot, Shot};
 pub use route::Route;
-pub use squadron::{Slot, Squadron, Station, Wing};
+pub use squadron::{Seat, Slot, Squadron, Station, Wing};
 pub use view::{
     BodyId, Cockpit, Contact, Dossier, Drone, DroneHost, Hit, Kind, Ship, Space, Specs, Stance, Surroundings,
     Team, Threat,

@@ -152,6 +152,9 @@ pub struct Pilot {
     /// Where the ship came to rest over the deck, in its carrier's frame.
     #[serde(default)]
     pub(crate) on_deck: Option<Vec3>,
+    /// How the ship draws off from its target between two passes of a chase.
+    #[serde(default)]
+    pub(crate) extension: Option<Extension>,
 }
 
 impl Pilot {
@@ -203,10 +206,9 @@ impl Pilot {
         if self.rethought_at.take() == Some(now) {
             return;
         }
-        let velocity = course.velocity_for(ship, dt);
-        (self.controls.velocity, self.controls.up) = (Some(velocity), None);
-        (self.controls.heading, self.controls.turn_rate) =
-            (course.heading(ship, velocity, dt), course.turn_rate);
+        let wanted = course.velocity_for(ship, dt);
+        (self.controls.velocity, self.controls.up) = (Some(course.along_nose(ship, wanted)), None);
+        course.turn(ship, wanted, dt, &mut self.controls);
     }
 
     /// Sends the ship to the zone that [`LandingQueue::zones`](crate::LandingQueue::zones) assigned to it.
@@ -250,7 +252,7 @@ impl Pilot {
     #[inline]
     pub fn set_target(&mut self, target: Option<BodyId>, now: f64) {
         if target != self.target {
-            self.broke_off_at = None;
+            (self.broke_off_at, self.extension) = (None, None);
         }
         (self.target, self.picked_at) = (target, now);
     }
@@ -279,6 +281,14 @@ impl Pilot {
 pub(crate) struct Detour {
     pub(crate) hull: BodyId,
     pub(crate) waypoint: Vec3,
+}
+
+/// The straight flight away from a target, which gives the next pass its room.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Extension {
+    pub(crate) velocity: Vec3,
+    /// The time at which the ship turns back.
+    pub(crate) until: f64,
 }
 
 /// What a follower tells its squadron.

@@ -9,14 +9,14 @@ use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use crate::Ship;
-use crate::geometry::direction_from_id;
+use crate::geometry::Dimensions;
 
 /// A dodge has stalled when it makes less than this share of the wanted speed for [`STALL_TIME`] seconds.
 const MIN_PROGRESS: f32 = 0.15;
 const STALL_TIME: f32 = 1.5;
 /// The length of the first escape, in seconds. Each further escape is this much longer.
 const ESCAPE_TIME: f64 = 2.0;
-/// How many escapes go to one side before the next side is tried.
+/// How many escapes go to one side before the ship tries the side that is 135° further round.
 const ESCAPES_PER_SIDE: u32 = 6;
 /// Seconds after an escape in which a new stall counts as the same dead end.
 const DEAD_END_MEMORY: f64 = 20.0;
@@ -34,7 +34,14 @@ pub(crate) struct Stall {
 
 impl Stall {
     /// Updates the stall timer. During an escape, returns the velocity to use instead of `wanted`.
-    pub(crate) fn escape(&mut self, ship: &Ship, wanted: Vec3, now: f64, dt: f32) -> Option<Vec3> {
+    pub(crate) fn escape(
+        &mut self,
+        ship: &Ship,
+        wanted: Vec3,
+        now: f64,
+        dt: f32,
+        dimensions: Dimensions,
+    ) -> Option<Vec3> {
         if now >= self.escaping_until {
             let has_far_to_go = wanted.length() > 0.5 * ship.specs.cruise;
             let is_stuck =
@@ -43,20 +50,19 @@ impl Stall {
             if self.seconds < STALL_TIME {
                 return None;
             }
-            self.begin_escape(ship, wanted.normalize(), now);
+            self.begin_escape(ship, wanted.normalize(), now, dimensions);
         }
         Some(self.direction * wanted.length().max(0.5 * ship.specs.cruise))
     }
 
-    fn begin_escape(&mut self, ship: &Ship, ahead: Vec3, now: f64) {
+    fn begin_escape(&mut self, ship: &Ship, ahead: Vec3, now: f64, dimensions: Dimensions) {
         let is_same_dead_end = self.escapes > 0 && now < self.escaping_until + DEAD_END_MEMORY;
         let (side, before) = match (is_same_dead_end, self.escapes < ESCAPES_PER_SIDE) {
             (true, true) => (self.direction, self.escapes),
-            (true, false) => (self.direction.rotate_axis(ahead, 2.4), 0),
-            (false, _) => (direction_from_id(ship.body.id), 0),
+            (true, false) => (ahead.cross(self.direction) - self.direction, 0),
+            (false, _) => (dimensions.direction_from_id(ship.body.id), 0),
         };
-        let side =
-            side.reject_from_normalized(ahead).try_normalize().unwrap_or(ahead.any_orthonormal_vector());
+        let side = dimensions.across(ahead, side);
         *self = Self {
             seconds: 0.0,
             escapes: before + 1,

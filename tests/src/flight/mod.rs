@@ -3,8 +3,10 @@
 //! `cargo run --release -p sortie-tests --example flight` prints the whole table.
 
 mod avoidance;
+mod cases;
 mod combat;
 mod crowds;
+mod dogfights;
 mod figure;
 mod fire;
 mod fleet;
@@ -12,9 +14,12 @@ mod formation;
 mod gathering;
 mod interceptor;
 mod landing;
+mod missions;
 mod orders;
+mod poise;
 mod probe;
 mod recipes;
+mod sides;
 mod variant;
 
 pub use crowds::{Peer, crossing_against};
@@ -95,6 +100,27 @@ pub const TRIALS: &[Trial] = &[
     trial("fleet_action", fleet::fleet_action, 3),
     trial("recipes", recipes::recipes, 9),
     trial("mirror", combat::mirror, 3),
+    trial("duel", dogfights::duel, 54),
+    trial("melee", dogfights::melee, 18),
+    trial("fast_route", dogfights::fast_route, 18),
+    trial("steady_nose", dogfights::steady_nose, 54),
+    trial("giving_up", dogfights::giving_up, 18),
+    trial("recall", dogfights::recall, 18),
+    trial("standing", dogfights::standing, 18),
+    trial("strike", missions::strike, 18),
+    trial("astern", missions::astern, 18),
+    trial("escort_stays", missions::escort_stays, 18),
+    trial("passing_on", missions::passing_on, 18),
+    trial("escort_ring", missions::escort_ring, 18),
+    trial("unarmed", missions::unarmed, 9),
+    trial("bystander", missions::bystander, 9),
+    trial("allies", sides::allies, 18),
+    trial("shared_vars", sides::shared_vars, 9),
+    trial("claims", sides::claims, 3),
+    trial("flat_battles", sides::flat_battles, 18),
+    trial("flat_drills", sides::flat_drills, 18),
+    trial("wall", sides::wall, 18),
+    trial("pincer", sides::pincer, 18),
     trial("think_avoidance", |variant| thinking_slowly(AVOIDANCE, variant), 18),
     trial(
         "think_crowds",

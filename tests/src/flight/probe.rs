@@ -87,6 +87,35 @@ impl Probe {
         }
     }
 
+    /// Steps to the end of the scenario, and shows each step to `watch`.
+    pub(super) fn fly_out(&mut self, mut watch: impl FnMut(&Self)) {
+        while !self.arena.is_over() {
+            self.step();
+            watch(self);
+        }
+    }
+
+    /// Returns the events of one kind in the last step.
+    pub(super) fn latest(&self, kind: EventKind) -> impl Iterator<Item = &Event> {
+        self.arena.events().iter().filter(move |event| event.kind == kind)
+    }
+
+    /// Returns the position of the body with this id.
+    pub(super) fn place(&self, id: u64) -> Vec3 {
+        self.body(BodyId(id)).contact().at
+    }
+
+    /// Returns the living target of a ship.
+    pub(super) fn target_of(&self, id: BodyId) -> Option<&Body> {
+        Some(self.body(self.arena.pilot(id)?.target?)).filter(|target| target.is_alive())
+    }
+
+    /// Returns the drones of the team with this name that are in the game.
+    pub(super) fn team<'a>(&'a self, name: &'a str) -> impl Iterator<Item = &'a Body> {
+        self.drones()
+            .filter(move |body| body.contact().team.and_then(|team| self.arena.team_name(team)) == Some(name))
+    }
+
     /// Returns the least gap between a drone and any other body during the last step, in metres.
     pub(super) fn gap(&self) -> f32 {
         let mut least = f32::INFINITY;

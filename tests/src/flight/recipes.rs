@@ -1,6 +1,5 @@
 //! The recipes of docs/drones.md, flown as they are printed.
 
-use glam::Vec3;
 use sortie::Sources;
 use sortie_arena::{Body, BodyId, EventKind, Fate, Scenario};
 
@@ -38,10 +37,6 @@ fn fly(variant: &Variant, title: &str, name: &str, mut watch: impl FnMut(&Probe)
     probe
 }
 
-fn place(probe: &Probe, id: u64) -> Vec3 {
-    probe.body(BodyId(id)).contact().at
-}
-
 pub(super) fn recipes(variant: &Variant) -> Vec<Figure> {
     let guard = fly(variant, "Guard the bombers", "guard", |_| ());
     let bodies = guard.arena.bodies();
@@ -57,7 +52,7 @@ pub(super) fn recipes(variant: &Variant) -> Vec<Figure> {
 
     let (mut furthest, mut shots) = (0f32, 0);
     let fall_back = fly(variant, "Fall back when outnumbered", "fall_back", |probe| {
-        furthest = furthest.max(place(probe, 0).length())
+        furthest = furthest.max(probe.place(0).length())
     });
 
     let mut at_another = 0;
@@ -83,7 +78,7 @@ pub(super) fn recipes(variant: &Variant) -> Vec<Figure> {
         ),
         Figure::none("ram: motherships left", usize::from(ram.body(BodyId(0)).fate() != Fate::Destroyed)),
         Figure::at_least("fall back: furthest from the goal, m", furthest, 1500),
-        Figure::at_most("fall back: from the goal at the end, m", place(&fall_back, 0).length(), 50),
+        Figure::at_most("fall back: from the goal at the end, m", fall_back.place(0).length(), 50),
         Figure::at_most(
             "all fire: shots at another target, %",
             100.0 * f64::from(at_another) / f64::from(shots),

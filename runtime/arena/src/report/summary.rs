@@ -6,7 +6,7 @@ use std::io;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::Xxh3Default;
 
-use crate::{Arena, Fate, Team};
+use crate::{Arena, Body, Fate, Team};
 
 /// The outcome of a battle so far.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -87,18 +87,45 @@ impl Arena {
 
     /// Returns the team that has won, if the battle ends now. That is the [`victor`](Self::victor), or else the
     /// team that has lost the smallest share of its ships. A tie has no winner, and nor has a lone team.
+    ///
+    /// Allies count as one team, and the one that `allies` lists first stands for them. Use
+    /// [`winners`](Self::winners) to get them all.
     pub fn winner(&self) -> Option<Team> {
         if let Some(victor) = self.victor() {
             return Some(victor);
         }
-        let share_lost = |team: &TeamSummary| {
-            team.destroyed as f64 / (team.alive + team.destroyed + team.recovered) as f64
-        };
-        let shares: Vec<f64> = self.team_summaries().iter().map(share_lost).collect();
-        let least = shares.iter().copied().reduce(f64::min)?;
-        let mut best = (0..shares.len()).filter(|&team| shares[team] == least);
-        let first = best.next()?;
-        (best.next().is_none() && shares.len() > 1).then_some(Team(first as u16))
+        let mut sides = BTreeMap::<Team, (u64, u64)>::new();
+        for (side, team) in self.sides().into_iter().zip(self.team_summaries()) {
+            let (lost, all) = sides.entry(side).or_default();
+            (*lost, *all) = (*lost + team.destroyed, *all + team.alive + team.destroyed + team.recovered);
+        }
+        let shares = sides.iter().map(|(&side, &(lost, all))| (side, lost as f64 / all as f64));
+        let least = shares.clone().map(|(_, share)| share).reduce(f64::min)?;
+        let mut best = shares.filter(|&(_, share)| share == least);
+        let (first, _) = best.next()?;
+        (best.next().is_none() && sides.len() > 1).then_some(first)
+    }
+
+    /// Returns the [`winner`](Self::winner) and its allies, in the order of [`teams`](Self::teams).
+    pub fn winners(&self) -> Vec<Team> {
+        let winner = self.winner();
+        (0..)
+            .map(Team)
+            .zip(self.sides())
+            .filter(|&(_, side)| Some(side) == winner)
+            .map(|(team, _)| team)
+            .collect()
+    }
+
+    /// Returns the side of each team.
+    fn sides(&self) -> Vec<Team> {
+        let mut sides: Vec<Team> = (0..).map(Team).take(self.teams().len()).collect();
+        for contact in self.bodies().iter().map(Body::contact) {
+            if let (Some(team), Some(alliance)) = (contact.team, contact.alliance) {
+                sides[usize::from(team.0)] = alliance;
+            }
+        }
+        sides
     }
 
     /// Returns a hash of every body, pilot, squadron and projectile, and of each ship's place in its tree. The hash
@@ -113,7 +140,7 @@ impl Arena {
             &world.projectiles,
             &world.touching,
             world.totals,
-            (&world.wings, &world.patrols, &world.hangar),
+            (&world.wings, &world.patrols, &world.missions, &world.hangar),
             engine.agents(),
         );
         let mut hasher = Hasher(Xxh3Default::new());

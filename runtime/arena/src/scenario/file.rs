@@ -24,6 +24,15 @@ pub struct Scenario {
     /// Ends when only one team has big ships left.
     #[setting(default = false)]
     pub(crate) decisive: bool,
+    /// Plays the battle in the plane y = 0. Every y in the file is taken as 0.
+    #[setting(default = false)]
+    pub(crate) flat: bool,
+    /// Who shares vars, claims and `Send`.
+    #[setting(default = Team)]
+    pub(crate) groups: Grouping,
+    /// Lists of teams that treat each other as friends, and win together.
+    #[setting(default = [])]
+    pub(crate) allies: Vec<Vec<Located<String>>>,
     #[setting(default = [])]
     pub(crate) classes: Vec<Class>,
     #[setting(default = [])]
@@ -40,6 +49,15 @@ pub struct Scenario {
     pub(crate) fields: Vec<Located<Field>>,
     #[setting(default = [])]
     pub(crate) script: Vec<Cue>,
+}
+
+/// Which ships are in one group of the engine.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Setting)]
+pub(crate) enum Grouping {
+    /// The ships of a team.
+    Team,
+    /// The ships of a squadron or swarm. A single ship is alone in its group.
+    Squadron,
 }
 
 /// A record's order fields, borrowed.

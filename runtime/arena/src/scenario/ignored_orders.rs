@@ -54,7 +54,7 @@ fn requirement(
         Order::Route(_) => ("fly its route", &["FlyToGoal", "goal"]),
         Order::Mission(Some(id)) => {
             let target = &plan.groups[plan.groups.partition_point(|group| group.ids.end <= id.0)];
-            match plan.groups[*planned.groups.first()?].team == target.team {
+            match plan.groups[*planned.groups.first()?].side() == target.side() {
                 true => ("escort its mission", &["mission"]),
                 false => ("attack its mission", &["PickMissionTarget", "SetTarget", "Ram"]),
             }

@@ -10,10 +10,12 @@ use std::ops::Range;
 use glam::{Quat, Vec3};
 use sortie::Span;
 use sortie::{Leaf, Symbol};
-use sortie_drones::geometry::Frame;
+use sortie_drones::geometry::{Frame, sin_cos};
 use sortie_drones::leaves::FollowLeader;
 use sortie_drones::{BodyId, Contact, Kind, Pilot, Ship, Slot, Specs, Squadron};
 
+use super::file::Grouping;
+use super::flat::flatten_rotation;
 use super::mistakes::Mistakes;
 use super::orders::Schedule;
 use super::placement::{LayoutRng, Occupancy};
@@ -26,16 +28,22 @@ pub(super) fn lay_out(plan: &ScenarioPlan, options: &Options, mistakes: &mut Mis
     let (seed, step) = (options.seed.unwrap_or(plan.seed), options.step.unwrap_or(plan.step));
     let mut world = World::new(seed, step, options.seconds.unwrap_or(plan.seconds));
     (world.classes, world.teams) = (plan.classes.clone(), plan.teams.clone());
-    world.decisive = plan.decisive;
+    (world.decisive, world.flat) = (plan.decisive, plan.flat);
     world.damage = vec![0.0; plan.teams.len()];
 
-    let mut rng = LayoutRng::new(seed);
+    let mut rng = LayoutRng::new(seed, plan.flat);
     let mut spans = Vec::new();
-    for (group, goal) in plan.groups.iter().zip(plan.schedule.first_goals(plan.groups.len())) {
+    let first_goals = plan.schedule.first_goals(plan.groups.len());
+    for ((group, goal), index) in plan.groups.iter().zip(first_goals).zip(0..) {
+        let goal = goal.map(|goal| if plan.flat { goal.with_y(0.0) } else { goal });
         let towards_goal = goal.and_then(|goal| (goal - Vec3::from(group.ship.at)).try_normalize());
         add_ships(&mut world, group, group.heading.or(towards_goal).unwrap_or(Vec3::X), &mut rng);
+        if plan.grouping == Grouping::Squadron {
+            world.bodies[spans.len()..].iter_mut().for_each(|body| body.own_group = Some(index));
+        }
         spans.resize(world.bodies.len(), group.span);
     }
+    world.describe_ships();
     for asteroid in &plan.asteroids {
         add_asteroid(&mut world, asteroid.at.into(), asteroid.radius, asteroid.velocity.into());
         spans.push(asteroid.span);
@@ -54,6 +62,7 @@ pub(super) fn lay_out(plan: &ScenarioPlan, options: &Options, mistakes: &mut Mis
     }
     add_hard_points(&mut world);
     let rotation = options.rotation.unwrap_or(Quat::IDENTITY);
+    let rotation = if plan.flat { flatten_rotation(rotation) } else { rotation };
     rotate_and_scale_speeds(&mut world, rotation, options.pace.unwrap_or(1.0));
     give_orders(&mut world, &plan.schedule, rotation);
     world.pilots = vec![Pilot::default(); world.bodies.len()];
@@ -83,14 +92,16 @@ fn add_ships(world: &mut World, group: &ShipGroup, heading: Vec3, rng: &mut Layo
                 seat = Some((world.squadrons.len() as u32, flight as u32));
             }
             Pattern::Swarm { radius } => {
-                let outward = on_sphere(index, count, twist);
+                let outward =
+                    if world.flat { on_circle(index, count, twist) } else { on_sphere(index, count, twist) };
                 ship.body.at(frame.origin + outward * radius).facing(-outward);
                 ship.goal = Some(frame.origin - outward * radius);
             }
         }
         ship.body.velocity = ship.body.heading * *written.speed;
         ship.body.class = Symbol::new(&class.name).unwrap_or_default();
-        (ship.body.team, ship.body.piloted) = (Some(group.team), tree.is_some());
+        (ship.body.team, ship.body.alliance) = (Some(group.team), group.alliance);
+        ship.body.piloted = tree.is_some();
         (ship.fuel, ship.structure) = (written.fuel, written.structure);
         (ship.ammo, ship.missiles) =
             (written.ammo.unwrap_or(class.ammo), written.missiles.unwrap_or(class.missiles));
@@ -121,6 +132,12 @@ fn on_sphere(index: usize, count: usize, twist: f32) -> Vec3 {
     let (sin, cos) = (index as f64 * 2.399_963_229_728_653 + f64::from(twist)).sin_cos();
     let ring = (1.0 - height * height).sqrt();
     glam::DVec3::new(ring * cos, height, ring * sin).as_vec3()
+}
+
+/// Returns direction number `index` of `count`, which are spread evenly round the plane y = 0.
+fn on_circle(index: usize, count: usize, twist: f32) -> Vec3 {
+    let (sin, cos) = sin_cos(index as f32 / count as f32 * std::f32::consts::TAU + twist);
+    Vec3::new(cos, 0.0, sin)
 }
 
 fn add_asteroid(world: &mut World, at: Vec3, radius: f32, velocity: Vec3) {
@@ -187,6 +204,7 @@ fn add_hard_points(world: &mut World) {
         for point in &class.hard_points {
             let mut contact = Contact::new(BodyId(world.bodies.len() as u64), Kind::HardPoint, point.radius);
             (contact.team, contact.class) = (owner.team, Symbol::new("hard_point").unwrap_or_default());
+            contact.alliance = owner.alliance;
             let mount = Mount { on: owner.id, at: point.at, outward: point.outward };
             mount.carry(&mut contact, &owner);
             let mut body = Body::new(Ship::new(contact, Specs::FIGHTER), None, point.strength);
@@ -217,9 +235,15 @@ fn give_orders(world: &mut World, schedule: &Schedule, rotation: Quat) {
     for written in &schedule.orders {
         let (to, mut order) = (written.to.clone(), written.order.clone());
         order.points_mut().iter_mut().for_each(|point| *point = rotation * *point);
+        let dispatch = Dispatch {
+            step: steps_in(written.after.unwrap_or(0.0), world.step),
+            to,
+            order,
+            against: written.against.clone(),
+        };
         match written.after {
-            Some(after) => world.dispatches.push(Dispatch { step: steps_in(after, world.step), to, order }),
-            None => drop(world.order(&to, &order)),
+            Some(_) => world.dispatches.push(dispatch),
+            None => drop(world.dispatch(&dispatch)),
         }
     }
     world.dispatches.reverse();

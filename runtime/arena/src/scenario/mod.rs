@@ -2,6 +2,7 @@
 
 mod classes;
 mod file;
+mod flat;
 mod ignored_orders;
 mod layout;
 mod mistakes;

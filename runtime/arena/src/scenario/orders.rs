@@ -33,6 +33,8 @@ pub(super) struct PlannedOrder {
     /// The indices of the plan's groups that receive the order.
     pub(super) groups: Vec<usize>,
     pub(super) order: Order,
+    /// The unit that a mission names.
+    pub(super) against: Option<Unit>,
     pub(super) span: Span,
 }
 
@@ -96,7 +98,7 @@ impl Schedule {
         written: file::Orders,
         mistakes: &mut Mistakes,
     ) -> bool {
-        let mut orders = Vec::new();
+        let (mut orders, mut against) = (Vec::new(), None);
         orders.extend(written.goal.map(|goal| (Order::Goal(goal.value.into()), goal.span)));
         if let Some(route) = written.route {
             if written.goal.is_some() {
@@ -121,13 +123,16 @@ impl Schedule {
                     "name another ship",
                 );
             }
+            against = target.map(|target| target.unit.clone());
             orders.push((Order::Mission(first.map(BodyId)), name.span));
         }
         orders.extend(written.stance.map(|stance| (Order::Stance(stance), Span::default())));
         orders.extend(written.recall.map(|recall| (Order::Recall(recall.value), recall.span)));
         let has_any = !orders.is_empty();
-        let written =
-            |(order, span)| PlannedOrder { after, to: to.clone(), groups: groups.to_vec(), order, span };
+        let written = |(order, span)| {
+            let against = against.clone().filter(|_| matches!(order, Order::Mission(_)));
+            PlannedOrder { after, to: to.clone(), groups: groups.to_vec(), order, against, span }
+        };
         self.orders.extend(orders.into_iter().map(written));
         has_any
     }

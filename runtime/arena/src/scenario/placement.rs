@@ -16,21 +16,26 @@ const GAP: f32 = 2.0;
 const ATTEMPTS: usize = 300;
 
 /// A random generator that gives the same numbers on every platform.
-pub(super) struct LayoutRng(Pcg32);
+pub(super) struct LayoutRng {
+    generator: Pcg32,
+    /// Whether every point has y = 0.
+    flat: bool,
+}
 
 impl LayoutRng {
-    pub(super) fn new(seed: u64) -> Self {
-        Self(Pcg32::seed_from_u64(seed))
+    pub(super) fn new(seed: u64, flat: bool) -> Self {
+        Self { generator: Pcg32::seed_from_u64(seed), flat }
     }
 
     /// Returns a number from 0 up to, but not including, 1.
     pub(super) fn unit(&mut self) -> f32 {
-        (self.0.next_u32() >> 8) as f32 / (1 << 24) as f32
+        (self.generator.next_u32() >> 8) as f32 / (1 << 24) as f32
     }
 
     /// Returns a point from -1 up to 1 on each axis.
     pub(super) fn in_cube(&mut self) -> Vec3 {
-        Vec3::new(self.unit(), self.unit(), self.unit()) * 2.0 - 1.0
+        let point = Vec3::new(self.unit(), self.unit(), self.unit()) * 2.0 - 1.0;
+        if self.flat { point.with_y(0.0) } else { point }
     }
 
     pub(super) fn in_ball(&mut self) -> Vec3 {

@@ -10,7 +10,7 @@ use sortie_language::declare::Located;
 
 use super::mistakes::Mistakes;
 use super::orders::Schedule;
-use super::{classes, file};
+use super::{classes, file, flat};
 use crate::class::Class;
 use crate::limits::{MAX_BODIES, MAX_STEPS, MAX_TEAMS};
 
@@ -26,6 +26,8 @@ pub(super) struct ScenarioPlan {
     pub(super) fields: Vec<Located<file::Field>>,
     pub(super) think: f64,
     pub(super) decisive: bool,
+    pub(super) flat: bool,
+    pub(super) grouping: file::Grouping,
     pub(super) schedule: Schedule,
 }
 
@@ -38,6 +40,8 @@ pub(super) struct ShipGroup {
     pub(super) ids: Range<u64>,
     pub(super) class: usize,
     pub(super) team: Team,
+    /// The first team of the alliance that its team is in.
+    pub(super) alliance: Option<Team>,
     pub(super) heading: Option<Vec3>,
     /// The squadron members that differ from the rest, by member number: each one's class index and its own tree,
     /// if any.
@@ -45,6 +49,10 @@ pub(super) struct ShipGroup {
 }
 
 impl ShipGroup {
+    pub(super) fn side(&self) -> Team {
+        self.alliance.unwrap_or(self.team)
+    }
+
     /// Returns the class index and the tree of each ship, in id order.
     pub(super) fn classes_and_trees(&self) -> impl Iterator<Item = (usize, Option<&Located<String>>)> {
         (0..self.ids.clone().count()).map(|member| match self.mix.get(&member) {
@@ -70,7 +78,7 @@ pub(super) enum Pattern {
 }
 
 impl ScenarioPlan {
-    pub(super) fn new(file: file::Scenario, mistakes: &mut Mistakes) -> Self {
+    pub(super) fn new(mut file: file::Scenario, mistakes: &mut Mistakes) -> Self {
         if *file.seconds / file.step > MAX_STEPS as f64 {
             let message = format!(
                 "{} s in steps of {} s is more than the limit of {MAX_STEPS} steps",
@@ -78,17 +86,24 @@ impl ScenarioPlan {
             );
             mistakes.add(file.seconds.span, message, "shorten the scenario, or lengthen its step");
         }
+        let mut classes = classes::resolve(&file.classes, mistakes);
+        if file.flat {
+            flat::flatten_file(&mut file);
+            flat::flatten_classes(&mut classes, &file.classes, mistakes);
+        }
         let mut plan = Self {
             seed: file.seed,
             step: file.step,
             seconds: *file.seconds,
-            classes: classes::resolve(&file.classes, mistakes),
+            classes,
             teams: Vec::new(),
             groups: Vec::new(),
             asteroids: file.asteroids,
             fields: file.fields,
             think: file.think,
             decisive: file.decisive,
+            flat: file.flat,
+            grouping: file.groups,
             schedule: Schedule::default(),
         };
         for ship in &file.ships {
@@ -122,6 +137,7 @@ impl ScenarioPlan {
             mistakes.add(field.max_radius.span, "`max_radius` is below `min_radius`".into(), "raise it");
         }
         plan.check_size(mistakes);
+        plan.form_alliances(&file.allies, mistakes);
 
         plan.schedule = Schedule::new(&plan.groups, &file.wings, &file.script, mistakes);
         plan
@@ -151,6 +167,7 @@ impl ScenarioPlan {
             ids: first..first + count as u64,
             class: class.unwrap_or(0),
             team,
+            alliance: None,
             heading,
             mix: BTreeMap::new(),
         });
@@ -195,6 +212,34 @@ impl ScenarioPlan {
             self.teams.push(name.value.clone());
         }
         Team(index as u16)
+    }
+
+    fn form_alliances(&mut self, allies: &[Vec<Located<String>>], mistakes: &mut Mistakes) {
+        let mut alliances = vec![None; self.teams.len()];
+        for names in allies {
+            let mut first = None;
+            for name in names {
+                let Some(team) = self.teams.iter().position(|team| *team == name.value) else {
+                    mistakes.unknown("team", name, self.teams.iter().map(String::as_str));
+                    continue;
+                };
+                if alliances[team].replace(*first.get_or_insert(Team(team as u16))).is_some() {
+                    let message = format!("the team `{}` is in `allies` twice", name.value);
+                    mistakes.add(
+                        name.span,
+                        message,
+                        "a team has one alliance: put all its allies in one list",
+                    );
+                }
+            }
+            if let [alone] = &names[..] {
+                let message = format!("the team `{}` has no ally in its list", alone.value);
+                mistakes.add(alone.span, message, r#"put allies in one list, as in `[["blue", "green"]]`"#);
+            }
+        }
+        for group in &mut self.groups {
+            group.alliance = alliances.get(usize::from(group.team.0)).copied().flatten();
+        }
     }
 
     fn check_size(&self, mistakes: &mut Mistakes) {

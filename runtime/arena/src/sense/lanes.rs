@@ -84,10 +84,10 @@ pub(super) struct Lanes {
     pub(super) at: Vectors,
     pub(super) velocity: Vectors,
     pub(super) radius: f32x8,
-    pub(super) team: f32x8,
+    pub(super) side: f32x8,
 }
 
-/// Bodies as one array per number: position, velocity, radius and team.
+/// Bodies as one array per number: position, velocity, radius and side.
 #[derive(Debug, Default)]
 pub(super) struct Columns([Vec<f32>; 8]);
 
@@ -98,8 +98,8 @@ impl Columns {
         self.0.iter_mut().for_each(|column| column.resize(ids.len() + WIDTH, 0.0));
         let mut columns = self.0.each_mut().map(|column| &mut column[..ids.len()]);
         for (slot, &id) in ids.iter().enumerate() {
-            let SensedBody { at, velocity, radius, team, .. } = sensed_bodies[id as usize];
-            let row = [at.x, at.y, at.z, velocity.x, velocity.y, velocity.z, radius, team];
+            let SensedBody { at, velocity, radius, side, .. } = sensed_bodies[id as usize];
+            let row = [at.x, at.y, at.z, velocity.x, velocity.y, velocity.z, radius, side];
             columns.iter_mut().zip(row).for_each(|(column, number)| column[slot] = number);
         }
     }
@@ -107,7 +107,7 @@ impl Columns {
     #[inline(always)]
     pub(super) fn view(&self) -> ColumnSlices<'_> {
         // Slicing all columns to one length lets the compiler use a single bounds check.
-        let ([x, y, z, vx, vy, vz, radius, team], length) = (&self.0, self.0[0].len());
+        let ([x, y, z, vx, vy, vz, radius, side], length) = (&self.0, self.0[0].len());
         ColumnSlices([
             x,
             &y[..length],
@@ -116,7 +116,7 @@ impl Columns {
             &vy[..length],
             &vz[..length],
             &radius[..length],
-            &team[..length],
+            &side[..length],
         ])
     }
 }
@@ -164,7 +164,7 @@ impl ColumnSlices<'_> {
             at: Vectors([load(0), load(1), load(2)]),
             velocity: Vectors([load(3), load(4), load(5)]),
             radius: load(6),
-            team: load(7),
+            side: load(7),
         }
     }
 }

@@ -49,8 +49,11 @@ pub(crate) struct Index {
     oversized: Grid,
     big_ships: Grid,
     hard_points: Grid,
-    /// The big ships that have landing zones, indexed by team.
+    /// The big ships that have landing zones, indexed by side.
     carriers: Vec<Vec<BodyId>>,
+    /// How many ships have each body as their target, indexed by id.
+    pursuers: Vec<u32>,
+    flat: bool,
     /// The target, projectile index, position and velocity of each missile, sorted by target and then index.
     missiles: Vec<(BodyId, usize, Vec3, Vec3)>,
 }
@@ -77,6 +80,8 @@ impl Index {
             big_ships: Grid::new(SPARSE_CELL),
             hard_points: Grid::new(SPARSE_CELL),
             carriers: vec![Vec::new(); world.teams.len()],
+            pursuers: vec![0; world.bodies.len()],
+            flat: world.flat,
             missiles: Vec::new(),
         }
     }
@@ -118,10 +123,14 @@ impl Index {
         let mut grids = [&mut self.crowd, &mut self.oversized, &mut self.big_ships, &mut self.hard_points];
         grids.iter_mut().for_each(|grid| grid.clear(clearance.horizon));
         self.carriers.iter_mut().for_each(Vec::clear);
+        self.pursuers.fill(0);
         for ((id, sensed), marks) in (0..).zip(&self.sensed_bodies).zip(&mut self.marks) {
             let is_in_crowd = sensed.is_sphere() && sensed.extent(lead) <= max_extent;
             let is_apart = !is_in_crowd && sensed.kind.is_some();
             *marks = Marks { threatened: (!is_in_crowd).into(), close: is_apart.into() };
+            if let Some(count) = sensed.target.and_then(|id| self.pursuers.get_mut(id as usize)) {
+                *count += 1;
+            }
             match sensed.kind {
                 _ if is_in_crowd => grids[0].add(id, sensed),
                 None => {}
@@ -129,10 +138,10 @@ impl Index {
                 Some(Kind::BigShip) => {
                     grids[2].add(id, sensed);
                     let body = &world.bodies[id as usize];
-                    if let (Some(team), Some(class)) = (body.contact().team, body.class)
+                    if let (Some(side), Some(class)) = (body.contact().side(), body.class)
                         && !world.classes[class].shape.zones.is_empty()
                     {
-                        self.carriers[usize::from(team.0)].push(body.id());
+                        self.carriers[usize::from(side.0)].push(body.id());
                     }
                 }
                 Some(_) => grids[1].add(id, sensed),

@@ -182,6 +182,16 @@ impl Space for Picture<'_> {
     }
 
     #[inline]
+    fn pursuers(&self, id: BodyId) -> u32 {
+        usize::try_from(id.0).ok().and_then(|index| self.index.pursuers.get(index)).copied().unwrap_or(0)
+    }
+
+    #[inline]
+    fn is_flat(&self) -> bool {
+        self.index.flat
+    }
+
+    #[inline]
     fn missiles_homing_on(&self, id: BodyId, mut visit: impl FnMut(Vec3, Vec3)) {
         let missiles = &self.index.missiles[self.index.missiles.partition_point(|missile| missile.0 < id)..];
         missiles
@@ -204,11 +214,11 @@ impl Space for Picture<'_> {
     }
 
     fn enemies_near(&self, body: &Contact, range: f32, visit: impl FnMut(&Contact)) {
-        let Some(ours) = body.team.map(|team| f32x8::splat(team.0.into())) else { return };
+        let Some(ours) = body.side().map(|side| f32x8::splat(side.0.into())) else { return };
         self.around(
             body.at,
             range,
-            |other| other.team.simd_ne(ours) & other.team.simd_ge(f32x8::ZERO),
+            |other| other.side.simd_ne(ours) & other.side.simd_ge(f32x8::ZERO),
             visit,
         );
     }
@@ -236,7 +246,7 @@ impl Space for Picture<'_> {
     }
 
     fn nearest_carrier(&self, body: &Contact) -> Option<BodyId> {
-        let carriers = self.index.carriers.get(usize::from(body.team?.0))?.iter().copied();
+        let carriers = self.index.carriers.get(usize::from(body.side()?.0))?.iter().copied();
         let distance = |id: &BodyId| self.index.sensed_bodies[id.0 as usize].at.distance_squared(body.at);
         carriers.filter(|&id| id != body.id).min_by(|a, b| distance(a).total_cmp(&distance(b)))
     }

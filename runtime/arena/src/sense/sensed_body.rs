@@ -20,8 +20,10 @@ pub(crate) struct SensedBody {
     pub(super) radius: f32,
     /// How far the body can be from its straight path by the end of the step, in metres, rounding included.
     pub(super) deviation: f32,
-    /// The team's number, or -1 for no team. It is a float so that SIMD code can compare it.
-    pub(super) team: f32,
+    /// The number of the body's side, or -1 for none. It is a float so that SIMD code can compare it.
+    pub(super) side: f32,
+    /// The id of the body's target.
+    pub(super) target: Option<u32>,
     pub(super) kind: Option<Kind>,
 }
 
@@ -41,7 +43,8 @@ impl SensedBody {
             speed,
             radius: contact.radius,
             deviation: steering + MIN_DEVIATION + (contact.at.abs().element_sum() + 4.0 * speed) * ROUNDING,
-            team: contact.team.map_or(-1.0, |team| team.0.into()),
+            side: contact.side().map_or(-1.0, |side| side.0.into()),
+            target: body.target.filter(|_| body.is_alive()).and_then(|id| id.0.try_into().ok()),
             kind: body.is_alive().then_some(contact.kind),
         }
     }

@@ -59,12 +59,12 @@ impl Battle {
         orders.heading(format!("Order {whom} to"));
         let pointed = orders.aim.subject.and_then(|subject| self.ship(subject));
         if let Some(target) = pointed.filter(|ship| ship.is_alive() && !is_reached(ship)) {
-            let verb = match ships.iter().filter(|ship| ship.contact().team == target.contact().team).count()
-            {
-                0 => "Attack",
-                friends if friends == ships.len() => "Escort",
-                _ => "Attack or escort",
-            };
+            let verb =
+                match ships.iter().filter(|ship| ship.contact().side() == target.contact().side()).count() {
+                    0 => "Attack",
+                    friends if friends == ships.len() => "Escort",
+                    _ => "Attack or escort",
+                };
             let name = self.name_of(target);
             let words = format!("{} {name}", verb.to_lowercase());
             offer(orders, &format!("{verb} {name}"), Order::Mission(Some(target.id())), &words);

@@ -1,5 +1,7 @@
 //! What the editor needs to write scenarios: the fields of its form, and the text of a new file.
 
+use std::collections::BTreeSet;
+
 use sortie::{Setting, SettingDeclaration, SettingType, Source, Sources};
 use sortie_language::syntax::{Expr, ExprKind, quote};
 
@@ -42,10 +44,13 @@ pub(super) fn fields(file: &Source, files: &Sources) -> Option<Vec<SettingDeclar
         written(&["classes"], "name").into_iter().filter(|name| !classes.contains(name)).collect();
     classes.extend(own);
     let ships = ["squadrons", "ships", "swarms", "wings"];
+    let mut teams = written(&ships, "team");
+    let mut seen = BTreeSet::new();
+    teams.retain(|team| seen.insert(team.clone()));
     let names = Names {
         classes,
         ships: written(&ships, "name"),
-        team: written(&ships, "team").into_iter().next().unwrap_or("blue".to_owned()),
+        teams,
         tree: written(&ships, "tree")
             .into_iter()
             .next()
@@ -59,8 +64,8 @@ pub(super) fn fields(file: &Source, files: &Sources) -> Option<Vec<SettingDeclar
 struct Names {
     classes: Vec<String>,
     ships: Vec<String>,
-    /// The team and the tree that a new ship starts with.
-    team: String,
+    teams: Vec<String>,
+    /// The tree that a new ship starts with.
     tree: Option<String>,
 }
 
@@ -80,7 +85,8 @@ impl Names {
             ("mission" | "ship" | "members", takes @ SettingType::Text) => {
                 (*takes, field.words) = (SettingType::Symbol, self.ships.clone());
             }
-            ("team", _) => field.words = vec![self.team.clone()],
+            ("allies", takes) => (*takes, field.words) = (SettingType::Symbol, self.teams.clone()),
+            ("team", _) => field.words = vec![self.teams.first().map_or("blue", String::as_str).to_owned()],
             _ => {}
         }
     }

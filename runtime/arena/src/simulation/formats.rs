@@ -1,6 +1,7 @@
 //! What the commands write for a battle besides its metrics: a summary, more JSON keys, the log and
 //! snapshots.
 
+use std::collections::BTreeSet;
 use std::io::{self, Write};
 
 use serde_json::{Value, json};
@@ -26,11 +27,12 @@ impl Formats<Battle> for BattleFormats {
 
     fn runs(&self, runs: &Runs) -> Json {
         let interval = |name: &str| runs.metric(name).map(|metric| metric.interval);
-        let (mut teams, mut draws) = (Json::new(), runs.runs);
+        // Allies win the same runs, so the draws are not what is left after every team's wins.
+        let (mut teams, mut won_runs) = (Json::new(), BTreeSet::new());
         for won in &runs.metrics {
             let Some(team) = won.name.strip_suffix(".won") else { continue };
             let wins = won.values.iter().sum::<f64>() as u64;
-            draws -= wins;
+            won_runs.extend((0..won.values.len()).filter(|&run| won.values[run] > 0.0));
             let results = json!({
                 "wins": wins,
                 "win_rate": won.interval,
@@ -40,7 +42,7 @@ impl Formats<Battle> for BattleFormats {
             teams.insert(team.to_owned(), results);
         }
         keys_of(json!({
-            "draws": draws,
+            "draws": runs.runs - won_runs.len() as u64,
             "collisions": interval("collisions"),
             "crashed": interval("crashed"),
             "teams": teams,

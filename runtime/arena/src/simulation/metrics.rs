@@ -5,7 +5,7 @@ use sortie_sim::Metric;
 use crate::{Arena, Team};
 
 pub(super) fn of(arena: &Arena) -> Vec<Metric> {
-    let (totals, winner) = (arena.world.totals, arena.winner());
+    let (totals, winners) = (arena.world.totals, arena.winners());
     let mut metrics = vec![
         Metric::lower("collisions", totals.collisions),
         Metric::lower("crashed", totals.crashed),
@@ -15,7 +15,7 @@ pub(super) fn of(arena: &Arena) -> Vec<Metric> {
     ];
     for (index, (name, team)) in arena.teams().iter().zip(arena.team_summaries()).enumerate() {
         metrics.extend([
-            Metric::higher(format!("{name}.won"), winner == Some(Team(index as u16))).headline(),
+            Metric::higher(format!("{name}.won"), winners.contains(&Team(index as u16))).headline(),
             Metric::higher(format!("{name}.alive"), team.alive),
             Metric::lower(format!("{name}.destroyed"), team.destroyed).headline(),
             Metric::higher(format!("{name}.recovered"), team.recovered),

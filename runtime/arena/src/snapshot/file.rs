@@ -14,6 +14,7 @@ use serde::Deserialize;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::{Snapshot, State, validate};
+use crate::world::World;
 
 const MAGIC: &[u8; 16] = b"Sortie snapshot\n";
 const VERSION: u64 = 4;
@@ -74,6 +75,9 @@ impl Snapshot {
             State::deserialize(&mut decoder).map_err(|cause| SnapshotError::Damaged(cause.to_string()))?;
         migrate(&mut state, version);
         validate::check(&state.world).map_err(SnapshotError::Damaged)?;
+        if version < 4 {
+            derive_ship_details(&mut state.world);
+        }
         Ok(Self(Arc::new(state)))
     }
 
@@ -99,6 +103,15 @@ fn migrate(state: &mut State, version: u64) {
     }
     if version < 4 {
         state.world.damage = vec![0.0; state.world.teams.len()];
+    }
+}
+
+/// Works out what version 4 added to ships and their missions. This indexes by id, so the world must be valid.
+fn derive_ship_details(world: &mut World) {
+    world.describe_ships();
+    let missions = world.bodies.iter().filter_map(|body| Some((body.id(), body.ship.mission?)));
+    for (ship, target) in Vec::from_iter(missions) {
+        world.track_mission(&[ship], target, None);
     }
 }
 

@@ -21,7 +21,8 @@ const BUSY: &str = r#"Scenario(
     ],
     asteroids: [Asteroid(at: (0, -100, 0), radius: 20)],
     wings: [Wing(name: "inner", members: ["far"]), Wing(name: "all", members: ["flag", "inner"], route: [(0, 0, 0), (9, 9, 9)])],
-    script: [Cue(after: 4.1, ship: "late", fuel: 0.5, goal: (1, 1, 1)), Cue(after: 4.1, ship: "all", stance: Passive)],
+    script: [Cue(after: 4.1, ship: "late", fuel: 0.5, goal: (1, 1, 1)), Cue(after: 4.1, ship: "all", stance: Passive),
+             Cue(after: 0, ship: "home", mission: "all"), Cue(after: 4.1, ship: "home", mission: "far")],
 )"#;
 
 fn busy_state() -> Value {

@@ -75,6 +75,10 @@ fn check_body(world: &World, index: usize, body: &Body) -> CheckResult {
     require(contact.id == BodyId(index as u64), "its id is not its place in the list")?;
     require(contact.kind == kind, "its kind does not fit its class")?;
     require(has_team == (kind != Kind::Asteroid).then_some(true), "its team is missing")?;
+    require(
+        contact.alliance.is_none_or(|first| usize::from(first.0) < world.teams.len()),
+        "its alliance is missing",
+    )?;
     require(body.agent.is_none() || body.is_ship(), "it has an agent, but is no ship")?;
     require(fits(contact.at, MAX_PLACE), "its place is out of range")?;
     require(fits(contact.velocity, MAX_SIZE), "its velocity is out of range")?;
@@ -135,12 +139,19 @@ fn check_orders(world: &World) -> CheckResult {
         require(patrol.route.points().iter().all(|point| point.is_finite()), "a point is out of range")?;
         require(patrol.ships.iter().all(|&id| is_ship(world, id)), "a ship is missing")
     })?;
+    each("mission", &world.missions, |_, mission| {
+        require(
+            mission.ships.iter().chain(&mission.targets).all(|&id| is_ship(world, id)),
+            "a ship is missing",
+        )
+    })?;
     each("order", &world.dispatches, |_, dispatch| {
-        let has_unit = match &dispatch.to {
+        let exists = |unit: &Unit| match unit {
             Unit::Ships(ids) => ids.clone().all(|id| is_ship(world, BodyId(id))),
             Unit::Wing(wing) => *wing < world.wings.len(),
         };
-        require(has_unit && dispatch.order.is_valid(), "it goes to nobody, or makes no sense")
+        let has_units = exists(&dispatch.to) && dispatch.against.iter().all(exists);
+        require(has_units && dispatch.order.is_valid(), "it goes to nobody, or makes no sense")
     })?;
     let is_aboard = |id| is_ship(world, id) && world.bodies[id.0 as usize].fate == Fate::Recovered;
     let is_stowed = world.hangar.iter().all(|stay| is_aboard(stay.ship) && is_ship(world, stay.carrier));

@@ -6,6 +6,7 @@ use sortie::{AgentId, GroupId};
 use sortie_drones::{BodyId, Contact, Kind, Ship};
 
 use super::Cause;
+use crate::limits::MAX_TEAMS;
 
 /// Whether a body is in the game, and if not, why.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -58,6 +59,9 @@ pub struct Body {
     /// The cause and the attacker of the damage that destroyed the body.
     #[serde(default)]
     pub(crate) death_blow: Option<(Cause, BodyId)>,
+    /// The number of the ship's squadron, swarm or lone self among the scenario's records, if each is a group.
+    #[serde(default)]
+    pub(crate) own_group: Option<u32>,
 }
 
 impl Body {
@@ -82,6 +86,7 @@ impl Body {
             mission_rank: 0,
             charge: (0.0, 0),
             death_blow: None,
+            own_group: None,
         }
     }
 
@@ -124,12 +129,14 @@ impl Body {
         self.agent
     }
 
-    /// Returns the engine group of the body's team. A team's ships share vars and claims, and receive each other's
-    /// `Send`.
+    /// Returns the body's engine group: its team's, or with `groups: Squadron` its squadron's. The ships of a group
+    /// share vars and claims, and receive each other's `Send`.
     ///
-    /// Team groups count down from `u64::MAX`, which leaves the small ids for your own groups.
+    /// These groups count down from `u64::MAX`, which leaves the small ids for your own groups.
     pub fn group(&self) -> GroupId {
-        self.contact().team.map_or(GroupId::COMMON, |team| GroupId::new(u64::MAX - u64::from(team.0)))
+        let own = self.own_group.map(|index| MAX_TEAMS as u64 + u64::from(index));
+        let number = own.or(self.contact().team.map(|team| team.0.into()));
+        number.map_or(GroupId::COMMON, |number| GroupId::new(u64::MAX - number))
     }
 
     /// Returns the name that the scenario gave the ship. A squadron's name goes to its first ship.

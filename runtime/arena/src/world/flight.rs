@@ -17,6 +17,9 @@ impl WorldSlice<'_> {
     pub(crate) fn fire_and_fly(self, section: &mut Section, context: StepContext) {
         let dt = context.dt();
         for (body, pilot) in self.bodies.iter_mut().zip(self.pilots) {
+            if context.flat {
+                flatten(&mut pilot.controls);
+            }
             if pilot.controls.fire.is_some() || pilot.controls.launch.is_some() {
                 body.fire(&mut pilot.controls, section, context);
             }
@@ -37,6 +40,16 @@ impl WorldSlice<'_> {
             }
         }
     }
+}
+
+/// Takes out of the controls whatever would leave the plane y = 0, as a game's own leaf may ask for anything.
+fn flatten(controls: &mut Controls) {
+    let aim = controls.fire.as_mut().map(|shot| &mut shot.direction);
+    [controls.velocity.as_mut(), controls.heading.as_mut(), aim]
+        .into_iter()
+        .flatten()
+        .for_each(|vector| vector.y = 0.0);
+    controls.up = None;
 }
 
 impl World {

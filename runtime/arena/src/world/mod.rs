@@ -5,6 +5,7 @@ mod collisions;
 mod event;
 mod flight;
 mod hangar;
+mod missions;
 mod orders;
 mod prepare;
 mod projectiles;
@@ -22,6 +23,7 @@ pub use body::{Body, Fate};
 pub(crate) use collisions::Touch;
 pub use event::{Cause, Event, EventKind, Intervention};
 pub(crate) use hangar::Stay;
+pub(crate) use missions::Mission;
 pub use orders::Order;
 pub(crate) use orders::{Dispatch, Patrol, Unit};
 pub use projectiles::Projectile;
@@ -67,13 +69,18 @@ pub(crate) struct World {
     /// The ships that are being rearmed, in the order of landing.
     #[serde(default)]
     pub(crate) hangar: Vec<Stay>,
-    /// Whether the battle ends when only one team has big ships left.
+    /// Whether the battle ends when only one side has big ships left.
     #[serde(default)]
     pub(crate) decisive: bool,
-    /// The points of damage that each team's shots and missiles have dealt to other teams. No decision depends on
+    /// The points of damage that each team's shots and missiles have dealt to its enemies. No decision depends on
     /// this, so the hash leaves it out.
     #[serde(default)]
     pub(crate) damage: Vec<f64>,
+    /// Whether the battle is played in the plane y = 0.
+    #[serde(default)]
+    pub(crate) flat: bool,
+    #[serde(default)]
+    pub(crate) missions: Vec<Mission>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -101,6 +108,7 @@ pub(crate) struct StepContext<'a> {
     pub(crate) step: f64,
     /// The number of this step.
     pub(crate) now: u64,
+    pub(crate) flat: bool,
 }
 
 impl StepContext<'_> {
@@ -125,24 +133,36 @@ impl World {
         (self.steps as f64 * self.step * 1e9).round() / 1e9
     }
 
-    /// Returns the team of each big ship that is not destroyed.
-    fn teams_of_big_ships(&self) -> impl Iterator<Item = Team> {
+    /// Tells each ship what its class and its squadron say of it: the weapons that it lacks, and its numbers.
+    pub(crate) fn describe_ships(&mut self) {
+        for body in &mut self.bodies {
+            if let Some(class) = body.class.and_then(|class| self.classes.get(class)) {
+                (body.ship.lacks_gun, body.ship.lacks_launcher) = (class.ammo == 0, class.missiles == 0);
+            }
+        }
+        for (id, seat) in self.squadrons.iter().flat_map(Squadron::seats) {
+            self.bodies[id.0 as usize].ship.seat = Some(seat);
+        }
+    }
+
+    /// Returns the side of each big ship that is not destroyed.
+    fn sides_of_big_ships(&self) -> impl Iterator<Item = Team> {
         let left = |body: &&Body| body.contact().kind == Kind::BigShip && body.fate != Fate::Destroyed;
-        self.bodies.iter().filter(left).filter_map(|body| body.contact().team)
+        self.bodies.iter().filter(left).filter_map(|body| body.contact().side())
     }
 
-    /// Returns the only team with big ships left, if the battle is decisive.
+    /// Returns the only side with big ships left, if the battle is decisive.
     pub(crate) fn victor(&self) -> Option<Team> {
-        let first = self.teams_of_big_ships().next().filter(|_| self.decisive)?;
-        self.teams_of_big_ships().all(|team| team == first).then_some(first)
+        let first = self.sides_of_big_ships().next().filter(|_| self.decisive)?;
+        self.sides_of_big_ships().all(|side| side == first).then_some(first)
     }
 
-    /// Returns whether a decisive battle has lost a big ship, and at most one team has any left.
+    /// Returns whether a decisive battle has lost a big ship, and at most one side has any left.
     pub(crate) fn is_decided(&self) -> bool {
         let is_lost = |body: &Body| body.contact().kind == Kind::BigShip && body.fate == Fate::Destroyed;
         self.decisive
             && self.bodies.iter().any(is_lost)
-            && (self.victor().is_some() || self.teams_of_big_ships().next().is_none())
+            && (self.victor().is_some() || self.sides_of_big_ships().next().is_none())
     }
 
     /// Ends a decisive battle if the step just flown has decided it.

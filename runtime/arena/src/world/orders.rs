@@ -63,6 +63,9 @@ pub(crate) struct Dispatch {
     pub(crate) step: u64,
     pub(crate) to: Unit,
     pub(crate) order: Order,
+    /// The unit that a mission names. The order holds only its first ship.
+    #[serde(default)]
+    pub(crate) against: Option<Unit>,
 }
 
 /// A route, and the ships that follow it.
@@ -81,12 +84,26 @@ impl World {
         Unit::Ships(first.0..last.0 + 1)
     }
 
-    /// Gives an order, and returns the ships that received it, sorted by id.
+    pub(crate) fn ships_in(&self, unit: &Unit) -> Vec<BodyId> {
+        match unit {
+            Unit::Ships(ids) => ids.clone().map(BodyId).collect(),
+            Unit::Wing(wing) => self.ships_of(Member::Wing(*wing)),
+        }
+    }
+
+    /// Gives an order now, and returns the ships that received it, sorted by id.
     pub(crate) fn order(&mut self, to: &Unit, order: &Order) -> Vec<BodyId> {
-        let (mut ships, rank) = match to {
-            Unit::Ships(ids) => (ids.clone().map(BodyId).collect(), u8::MAX),
-            Unit::Wing(wing) => (self.ships_of(Member::Wing(*wing)), self.wings[*wing].depth),
-        };
+        self.dispatch(&Dispatch { step: self.steps, to: to.clone(), order: order.clone(), against: None })
+    }
+
+    /// Gives a scripted order, as [`order`](Self::order) does.
+    pub(crate) fn dispatch(&mut self, Dispatch { to, order, against, .. }: &Dispatch) -> Vec<BodyId> {
+        let mut order = order.clone();
+        if self.flat {
+            order.points_mut().iter_mut().for_each(|point| point.y = 0.0);
+        }
+        let (order, mut ships) = (&order, self.ships_in(to));
+        let rank = if let Unit::Wing(wing) = to { self.wings[*wing].depth } else { u8::MAX };
         ships.retain(|id| self.bodies[id.0 as usize].fate != Fate::Destroyed);
         ships.sort_unstable();
         if matches!(order, Order::Goal(_) | Order::Route(_)) {
@@ -94,6 +111,15 @@ impl World {
                 patrol.ships.retain(|id| ships.binary_search(id).is_err());
                 !patrol.ships.is_empty()
             });
+        }
+        if matches!(order, Order::Goal(_) | Order::Route(_) | Order::Mission(_)) {
+            self.missions.retain_mut(|mission| {
+                mission.ships.retain(|id| ships.binary_search(id).is_err());
+                !mission.ships.is_empty()
+            });
+        }
+        if let Order::Mission(Some(first)) = order {
+            self.track_mission(&ships, *first, against.as_ref());
         }
         if let Order::Route(points) = order {
             self.patrols.push(Patrol { route: Route::new(points.clone()), ships: ships.clone() });
@@ -124,22 +150,6 @@ impl World {
                 route.advance(&self.bodies[index].ship, &self.pilots[index]);
             }
             ships.iter().for_each(|id| self.bodies[id.0 as usize].ship.goal = route.goal());
-        }
-    }
-
-    /// Reassigns each escort whose escorted ship has left the game to a living ship of the same squadron.
-    pub(crate) fn reassign_escorts<'a>(&mut self, on_mission: impl Iterator<Item = &'a BodyId>) {
-        for &id in on_mission {
-            let escort = &self.bodies[id.0 as usize];
-            let escorted = escort.ship.mission.and_then(|escorted| self.body(escorted));
-            let squadron = escorted
-                .filter(|escorted| matches!(escorted.fate, Fate::Destroyed | Fate::Recovered))
-                .filter(|escorted| escorted.contact().is_friend_of(escort.contact()))
-                .and_then(|escorted| self.squadrons.get(escorted.seat?.0 as usize));
-            let is_replacement = |&other: &BodyId| other != id && self.bodies[other.0 as usize].is_alive();
-            if let Some(replacement) = squadron.and_then(|squadron| squadron.roster().find(is_replacement)) {
-                self.bodies[id.0 as usize].ship.mission = Some(replacement);
-            }
         }
     }
 }

@@ -31,7 +31,7 @@ impl World {
             }
         }
         while let Some(dispatch) = self.dispatches.pop_if(|dispatch| dispatch.step <= now) {
-            ordered.extend(self.order(&dispatch.to, &dispatch.order));
+            ordered.extend(self.dispatch(&dispatch));
         }
     }
 
@@ -75,16 +75,12 @@ impl WorldSlice<'_> {
     pub(crate) fn collect_step_inputs(&mut self, section: &mut Section, dt: f32) {
         section.agents.clear();
         section.landing.clear();
-        section.on_mission.clear();
         section.big_ships.clear();
         for ((body, pilot), sensed) in self.bodies.iter().zip(&*self.pilots).zip(&mut *self.sensed_bodies) {
             *sensed = SensedBody::of(body, dt);
             section.agents.push(body.agent.filter(|_| body.is_alive()));
             if pilot.landing.is_some() {
                 section.landing.push(body.id());
-            }
-            if body.ship.mission.is_some() {
-                section.on_mission.push(body.id());
             }
             if body.contact().kind == Kind::BigShip && body.is_alive() {
                 section.big_ships.push(body.id());

@@ -138,10 +138,10 @@ impl World {
         self.projectiles.retain(|projectile| projectile.life > 0.0);
     }
 
-    /// Adds a hit to the damage that the shooter's team has dealt, unless it struck that team.
+    /// Adds a hit to the damage that the shooter's team has dealt, unless it struck a friend.
     fn count_damage(&mut self, victim: BodyId, projectile: &Projectile) {
-        let team_of = |id: BodyId| self.bodies[id.0 as usize].contact().team;
-        if let Some(team) = team_of(projectile.by).filter(|&team| Some(team) != team_of(victim)) {
+        let [shooter, victim] = [projectile.by, victim].map(|id| self.bodies[id.0 as usize].contact());
+        if let Some(team) = shooter.team.filter(|_| shooter.is_enemy_of(victim)) {
             self.damage[usize::from(team.0)] += f64::from(projectile.damage);
         }
     }

@@ -25,8 +25,6 @@ pub(crate) struct Section {
     pub(crate) agents: Vec<Option<AgentId>>,
     /// The ships that have chosen a landing zone.
     pub(crate) landing: Vec<BodyId>,
-    /// The ships with a mission, and the big ships.
-    pub(crate) on_mission: Vec<BodyId>,
     pub(crate) big_ships: Vec<BodyId>,
     pub(crate) fired: Vec<Projectile>,
     pub(crate) events: Vec<Event>,

@@ -157,3 +157,20 @@ fn the_log_says_what_hit_for_how_much_and_who_killed() {
     let events = r#"{"event":"hit","by":0,"target":1,"with":"shot","damage":6.0},{"event":"destroyed","by":1,"cause":"shot","killer":0}"#;
     assert!(String::from_utf8(bytes).unwrap().contains(events));
 }
+
+#[test]
+fn a_big_ship_turns_only_while_no_hard_point_can_see_its_attacker() {
+    let turned = |class: &str, from: &str| {
+        let mut arena = arena(&format!(
+            r#"seconds: 60, ships: [Ship(team: "a", class: {class:?}, tree: "capital", at: (0, 0, 0), speed: 1),
+                Ship(team: "b", class: "tough", tree: "gunner", {from})], classes: [Class(name: "tough", strength: 1000000, reload: 1)]"#
+        ));
+        let has_fired = fly(&mut arena, EventKind::Shot).iter().any(|(_, shot)| shot.by.0 > 1);
+        let ship = arena.bodies()[0].contact();
+        assert!(arena.bodies()[0].ship().struck.is_some() && (ship.velocity.length() - 1.0).abs() < 0.01);
+        (ship.heading.x < 0.99, has_fired)
+    };
+    assert_eq!(turned("mothership", "at: (-380, 0, 0)"), (true, true));
+    assert_eq!(turned("mothership", "at: (-200, 0, -500), heading: (0, 0, 1)"), (false, true));
+    assert_eq!(turned("carrier", "at: (-380, 0, 0)"), (false, false));
+}

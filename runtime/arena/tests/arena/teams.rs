@@ -1,7 +1,7 @@
-//! Each team is a group of its own, for shared vars, claims and `Send`.
+//! Groups, which share vars, claims and `Send`, and alliances between teams.
 
 use sortie::{Source, Value};
-use sortie_arena::{Arena, EventKind, Options, Scenario, Snapshot};
+use sortie_arena::{Arena, EventKind, Options, Scenario, Snapshot, Team};
 
 use crate::{files, fly};
 
@@ -118,4 +118,62 @@ fn a_battle_with_claims_has_one_hash_on_any_threads_and_through_a_snapshot() {
     let snapshot = Snapshot::from_bytes(&broken.snapshot().to_bytes()).unwrap();
     let (resumed, _) = Arena::resume(&snapshot, &files(), &Options::default().with_threads(3)).unwrap();
     assert_eq!([finish(broken), finish(resumed)], [finish(start(fields, 1)); 2]);
+}
+
+#[test]
+fn with_groups_by_squadron_each_squadron_and_single_ship_is_a_group() {
+    let fleet = r#"seconds: 1,
+        ships: [Ship(team: "blue", class: "fighter", tree: "roll_call", at: (0, 0, 0))],
+        squadrons: [Squadron(team: "blue", class: "fighter", tree: "roll_call", at: (0, 0, 500), flight_size: 2),
+                    Squadron(team: "blue", class: "fighter", tree: "roll_call", at: (0, 0, 900), flight_size: 3)]"#;
+    for (groups, present) in [("Team", [6.0; 6]), ("Squadron", [1.0, 2.0, 2.0, 3.0, 3.0, 3.0])] {
+        let mut arena = start(&format!("groups: {groups}, {fleet}"), 1);
+        fly(&mut arena, EventKind::Shot);
+        assert_eq!(numbers(&arena, "present"), present);
+        assert_eq!(numbers(&arena, "heard"), present.map(|ships| f64::from(ships > 1.0)));
+    }
+}
+
+const ALLIED: &str = r#"seconds: 30, ships: [
+    Ship(name: "foe", team: "red", class: "carrier", at: (9000, 0, 0)),
+    Ship(team: "green", class: "carrier", at: (0, 0, 0)),
+    Ship(team: "blue", class: "fighter", tree: "fighter", at: (100, 400, 0), fuel: 0.05),
+    Ship(name: "lost", team: "blue", class: "fighter", at: (0, 0, 900)),
+    Ship(name: "other", team: "red", class: "fighter", at: (9000, 0, 900)),
+]"#;
+
+#[test]
+fn allies_share_carriers_and_losses_and_win_together() {
+    let fought = |rest: &str| {
+        let mut arena = start(&format!(r#"{ALLIED}, allies: [["blue", "green"]], {rest}"#), 1);
+        (fly(&mut arena, EventKind::Recovered).len(), arena.winner(), arena.winners())
+    };
+    let lose = |name: &str| format!("Cue(after: 20, ship: {name:?}, structure: 0),");
+    let together = (1, Some(Team(2)), vec![Team(1), Team(2)]);
+    assert_eq!(fought(""), (1, None, vec![]));
+    // Blue alone has lost as large a share as red.
+    assert_eq!(fought(&format!("script: [{}{}]", lose("lost"), lose("other"))), together);
+    assert_eq!(fought(&format!("decisive: true, script: [{}]", lose("foe"))), together);
+}
+
+#[test]
+fn mistakes_in_allies_and_flat_carriers_are_named_at_their_place() {
+    let deck = "zones: [Zone(approach: (0, 190, 0), touchdown: (0, 32, 0))]";
+    for (fields, message) in [
+        (r#"allies: [["blue", "gren"]]"#.to_owned(), "unknown team `gren`"),
+        (
+            r#"allies: [["blue", "green"], ["green", "red"]]"#.to_owned(),
+            "the team `green` is in `allies` twice",
+        ),
+        (r#"allies: [["blue"]]"#.to_owned(), "the team `blue` has no ally in its list"),
+        (
+            format!(r#"flat: true, classes: [Class(name: "carrier", {deck})]"#),
+            "`carrier` has no landing zone at y = 0",
+        ),
+    ] {
+        let problems =
+            Scenario::check(&Source::new("test", format!("Scenario({fields}, {ALLIED})")), &files());
+        let text = problems.to_string();
+        assert!(problems.iter().count() == 1 && text.contains(message) && text.contains(":1:"), "{text}");
+    }
 }

@@ -33,14 +33,14 @@ impl<H: Host> Control<H> for Assign {
 
     fn tick(&self, walk: &mut Walk<H>, visit: Visit<()>) -> Outcome {
         for assignment in &self.0 {
-            match *assignment {
+            _ = match *assignment {
                 Assignment::Value(var, value) => {
                     walk.contexts.each(visit.starting, |cx| cx.set(var, cx.read(value)))
                 }
                 Assignment::List(list, from) => {
                     walk.contexts.each(visit.starting, |cx| _ = cx.copy_list(list, from))
                 }
-            }
+            };
         }
         walk.tick(visit.child(), visit.rows)
     }

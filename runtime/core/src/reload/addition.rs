@@ -32,7 +32,8 @@ impl Library {
         if !is_independent || files.iter().next().is_none() {
             return None;
         }
-        let sharers: BTreeSet<&String> = shared().filter_map(|(section, name)| self.sharers.get(&(section, name.to_owned()))).collect();
+        let sharers: BTreeSet<&String> =
+            shared().filter_map(|(section, name)| self.sharers.get(&(section, name.to_owned()))).collect();
         self.accepted.extend(files.trees().cloned());
         let mut checker = Checker::new(&self.accepted, manifest.vocabulary());
         let passed: Sources = files.trees().filter(|file| checker.tree(file).is_some()).cloned().collect();

@@ -25,11 +25,12 @@ impl<H: Host> Op<H> {
 
     /// Makes an action that always succeeds. For rows that are not observed, `together` is tried first, and returns
     /// whether it has done the work.
-    pub(crate) fn action_by_column<L: Action<H>>(
+    pub(crate) fn action_by_column<L: Send + Sync + 'static>(
         leaf: L,
+        alone: impl Fn(&L, &mut Context<H>) -> bool + Send + Sync + 'static,
         together: fn(&L, &mut Contexts<H>, Rows) -> bool,
     ) -> Self {
-        Self::Instant(Box::new(ByColumn { leaf, together }))
+        Self::Instant(Box::new(ByColumn { leaf, alone, together }))
     }
 
     pub(crate) fn instant(act: impl Fn(&mut Context<H>) -> bool + Send + Sync + 'static) -> Self {
@@ -93,20 +94,24 @@ impl<H: Host> RunInstant<H> for Holds {
     }
 }
 
-struct ByColumn<L, H: Host> {
+struct ByColumn<L, Alone, H: Host> {
     leaf: L,
+    alone: Alone,
     together: fn(&L, &mut Contexts<H>, Rows) -> bool,
 }
 
-impl<H: Host, L: Action<H>> RunInstant<H> for ByColumn<L, H> {
+impl<H: Host, L: Send + Sync, Alone> RunInstant<H> for ByColumn<L, Alone, H>
+where
+    Alone: Fn(&L, &mut Context<H>) -> bool + Send + Sync,
+{
     fn tick(&self, contexts: &mut Contexts<H>, rows: Rows) -> Rows {
         let unwatched = rows - contexts.data.watched;
         let done = if (self.together)(&self.leaf, contexts, unwatched) { unwatched } else { Rows::NONE };
-        done | contexts.keep(rows - done, |cx| self.leaf.act(cx))
+        done | contexts.keep(rows - done, |cx| (self.alone)(&self.leaf, cx))
     }
 
     fn tick_one(&self, cx: &mut Context<H>) -> bool {
-        cx.guard(|cx| self.leaf.act(cx)).unwrap_or(false)
+        cx.guard(|cx| (self.alone)(&self.leaf, cx)).unwrap_or(false)
     }
 }
 

@@ -2,6 +2,8 @@
 
 use glam::Vec3;
 
+use super::sin_cos;
+
 /// Returns the time until a point at `offset`, with relative `velocity`, comes within `reach`. The result is
 /// 0 if it already is within reach, and `None` if it never will be.
 ///
@@ -41,7 +43,7 @@ pub fn intercept_time(offset: Vec3, velocity: Vec3, shot_speed: f32) -> Option<f
 /// Returns whether any part of a sphere at `offset` lies within `half_angle` of the unit vector `axis`.
 #[inline]
 pub fn in_cone(offset: Vec3, radius: f32, axis: Vec3, half_angle: f32) -> bool {
-    let (sin, cos) = half_angle.sin_cos();
+    let (sin, cos) = sin_cos(half_angle);
     let along = offset.dot(axis);
     let across = (offset - axis * along).length();
     let faces_the_flank = along * cos + across * sin > 0.0;

@@ -7,12 +7,10 @@
 
 use glam::Vec3;
 
-use super::Hull;
+use super::{Dimensions, Hull};
 
 /// The radii of the inner shells, as multiples of the hull's radius. A last shell encloses its neighbours too.
 const SHELLS: [f32; 3] = [0.3, 0.55, 0.8];
-/// How many waypoints are tried on each shell.
-const DIRECTIONS: usize = 48;
 
 /// Returns whether the line between two points clears the hulls by `padding`. If an end of the line is itself
 /// closer than that to a hull, the padding shrinks to fit.
@@ -27,13 +25,20 @@ pub(crate) fn is_in_view(hulls: &[Hull], from: Vec3, to: Vec3, padding: f32) -> 
 ///
 /// The waypoint is at least `stride` from `from`, and the line to it clears all of `hulls`. If no waypoint
 /// also has `to` in view, the waypoint that gets furthest round is returned.
-pub(crate) fn find_waypoint(hulls: &[Hull], from: Vec3, to: Vec3, padding: f32, stride: f32) -> Option<Vec3> {
+pub(crate) fn find_waypoint(
+    hulls: &[Hull],
+    from: Vec3,
+    to: Vec3,
+    padding: f32,
+    stride: f32,
+    dimensions: Dimensions,
+) -> Option<Vec3> {
     let hull = hulls.first()?;
     let far_side = (to - hull.frame.origin).normalize_or_zero();
     let enclosing = hulls.iter().map(|other| other.frame.origin.distance(hull.frame.origin) + other.radius);
     let outermost = 1.1 * enclosing.fold(0.0, f32::max);
     let (mut best, mut shortest) = (None, f32::INFINITY);
-    for direction in spiral_directions().map(|local| hull.frame.direction_to_world(local)) {
+    for direction in dimensions.directions().map(|local| hull.frame.direction_to_world(local)) {
         for shell in SHELLS.map(|share| share * hull.radius).into_iter().chain([outermost]) {
             let point = hull.frame.origin + direction * (shell + 2.0 * padding);
             let mut length = from.distance(point) + point.distance(to);
@@ -56,14 +61,4 @@ pub(crate) fn find_waypoint(hulls: &[Hull], from: Vec3, to: Vec3, padding: f32, 
         }
     }
     best
-}
-
-/// Returns unit vectors spread evenly over the sphere, along a golden-angle spiral.
-pub(crate) fn spiral_directions() -> impl Iterator<Item = Vec3> {
-    (0..DIRECTIONS).map(|index| {
-        let height = 1.0 - (2 * index + 1) as f32 / DIRECTIONS as f32;
-        let (sin, cos) = (index as f32 * 2.399_963).sin_cos();
-        let ring = (1.0 - height * height).sqrt();
-        Vec3::new(ring * cos, height, ring * sin)
-    })
 }

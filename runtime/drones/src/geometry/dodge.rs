@@ -13,7 +13,7 @@ use arrayvec::ArrayVec;
 use glam::Vec3;
 
 use super::spheres::{MAX_SPHERES, NearbySpheres, SphereBatch};
-use super::{Hull, closing_speed};
+use super::{Dimensions, Hull, closing_speed};
 use crate::{BodyId, Contact, Ship, Threat};
 
 const MAX_WALLS: usize = 8;
@@ -72,12 +72,12 @@ pub(crate) struct Dodge<'a> {
 
 impl<'a> Dodge<'a> {
     #[inline]
-    pub(crate) fn new(ship: &'a Ship, wanted: Vec3, clearance: Clearance) -> Self {
+    pub(crate) fn new(ship: &'a Ship, wanted: Vec3, clearance: Clearance, dimensions: Dimensions) -> Self {
         Self {
             ship,
             wanted,
             clearance,
-            nearby: NearbySpheres::new(ship, wanted, clearance.horizon),
+            nearby: NearbySpheres::new(ship, wanted, clearance.horizon, dimensions),
             walls: ArrayVec::new(),
         }
     }

@@ -2,6 +2,7 @@
 
 mod approach;
 mod detour;
+mod dimensions;
 mod dodge;
 mod frame;
 mod hull;
@@ -10,10 +11,11 @@ mod spheres;
 mod steering;
 
 pub use approach::{in_cone, intercept_time, time_to_contact};
-pub(crate) use detour::{find_waypoint, is_in_view, spiral_directions};
+pub(crate) use detour::{find_waypoint, is_in_view};
+pub(crate) use dimensions::Dimensions;
 pub use dodge::Clearance;
 pub(crate) use dodge::{Dodge, insert_ranked};
 pub use frame::Frame;
 pub use hull::{Hull, HullBox, LandingZone, Shape};
-pub use steering::{arrive, turn_towards};
-pub(crate) use steering::{closing_speed, direction_from_id, roll_towards};
+pub use steering::{arrive, sin_cos, turn_towards};
+pub(crate) use steering::{closing_speed, roll_towards};

@@ -13,7 +13,7 @@ use glam::Vec3;
 use wide::f32x4;
 
 use super::lanes::Vec3x4;
-use super::{Clearance, direction_from_id};
+use super::{Clearance, Dimensions};
 use crate::{BodyId, Contact, Ship};
 
 /// How many spheres a dodge takes into account.
@@ -40,13 +40,14 @@ pub(super) struct NearbySpheres<'a> {
     ship: &'a Ship,
     wanted: Vec3,
     horizon: f32,
+    dimensions: Dimensions,
     spheres: ArrayVec<Sphere, MAX_GATHERED>,
 }
 
 impl<'a> NearbySpheres<'a> {
     #[inline]
-    pub(super) fn new(ship: &'a Ship, wanted: Vec3, horizon: f32) -> Self {
-        Self { ship, wanted, horizon, spheres: ArrayVec::new() }
+    pub(super) fn new(ship: &'a Ship, wanted: Vec3, horizon: f32, dimensions: Dimensions) -> Self {
+        Self { ship, wanted, horizon, dimensions, spheres: ArrayVec::new() }
     }
 
     #[inline]
@@ -66,7 +67,7 @@ impl<'a> NearbySpheres<'a> {
     /// Returns the most urgent spheres in batches, most urgent first, whatever order they were added in.
     pub(super) fn most_urgent(&mut self) -> impl Iterator<Item = SphereBatch> {
         self.keep_most_urgent();
-        self.spheres.chunks(4).map(|spheres| SphereBatch::new(self.ship.body.id, spheres))
+        self.spheres.chunks(4).map(|spheres| SphereBatch::new(self.ship.body.id, spheres, self.dimensions))
     }
 
     fn keep_most_urgent(&mut self) {
@@ -122,15 +123,23 @@ pub(super) struct SphereBatch {
     velocity: Vec3x4,
     radii: f32x4,
     share: f32x4,
+    dimensions: Dimensions,
 }
 
 impl SphereBatch {
     #[inline]
-    fn new(ours: BodyId, spheres: &[Sphere]) -> Self {
+    fn new(ours: BodyId, spheres: &[Sphere], dimensions: Dimensions) -> Self {
         let ((offset, radii), (velocity, share)) = in_lanes(spheres);
         let (ids, distance) = (spheres.iter().map(|sphere| sphere.id).collect(), offset.length());
-        let mut batch =
-            Self { ids, direction: offset * (f32x4::ONE / distance), distance, velocity, radii, share };
+        let mut batch = Self {
+            ids,
+            direction: offset * (f32x4::ONE / distance),
+            distance,
+            velocity,
+            radii,
+            share,
+            dimensions,
+        };
         let is_coincident = distance.simd_le(f32x4::splat(1e-3));
         if is_coincident.any() {
             batch.direction =
@@ -197,7 +206,7 @@ impl SphereBatch {
         // Twist the side of a nearly head-on pair, or a crowd that starts in a plane would never leave that plane.
         let head_on = f32x4::ONE - drift * self.distance * 2.0 / (reach * speed).fast_max(f32x4::splat(1e-6));
         let is_twisted = need & head_on.simd_gt(f32x4::ZERO) & self.share.simd_lt(f32x4::ONE);
-        if is_twisted.any() {
+        if self.dimensions == Dimensions::Three && is_twisted.any() {
             let twist = self.pair_direction(ship.body.id, is_twisted).across(self.direction);
             side = (side + twist * (head_on * MAX_TWIST)).normalize().only_if(is_twisted, side);
         }
@@ -212,7 +221,8 @@ impl SphereBatch {
             self.ids.iter().enumerate().filter(|(lane, _)| need.to_bitmask() >> lane & 1 != 0)
         {
             let by_id = if ours < theirs { Vec3::X } else { Vec3::NEG_X };
-            directions[lane] = (direction_from_id(theirs) - direction_from_id(ours)).normalize_or(by_id);
+            let [ours, theirs] = [ours, theirs].map(|id| self.dimensions.direction_from_id(id));
+            directions[lane] = (theirs - ours).normalize_or(by_id);
         }
         Vec3x4::from_array(directions)
     }

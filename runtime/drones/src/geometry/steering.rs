@@ -2,8 +2,6 @@
 
 use glam::Vec3;
 
-use crate::BodyId;
-
 /// The share of its thrust that a ship plans to brake with. The rest is a reserve.
 const BRAKING_SHARE: f32 = 0.5;
 /// The time constant of the last metres of an approach, in seconds.
@@ -43,7 +41,7 @@ pub fn turn_towards(from: Vec3, up: Vec3, to: Vec3, angle: f32) -> Vec3 {
         let right = from.cross(up);
         side = right * 1f32.copysign(side.dot(right) + 1e-4);
     }
-    let (sin, cos) = angle.sin_cos();
+    let (sin, cos) = sin_cos(angle);
     (from * cos + side.normalize_or_zero() * sin).normalize_or(from)
 }
 
@@ -57,10 +55,29 @@ pub(crate) fn roll_towards(heading: Vec3, up: Vec3, wanted_up: Vec3, angle: f32)
     (up + right * (right.dot(wanted_up).clamp(-1.0, 1.0) * angle.min(1.0))).normalize()
 }
 
-/// Returns a unit vector that differs from id to id, to break symmetries. The multipliers come from a
-/// low-discrepancy sequence, so consecutive ids spread evenly.
+/// Returns the sine and cosine of `angle`, to within a millionth. Those of the standard library differ between
+/// platforms, and a battle would then differ too.
 #[inline]
-pub(crate) fn direction_from_id(id: BodyId) -> Vec3 {
-    let coordinate = |step: u32| (id.0 as u32).wrapping_mul(step).cast_signed() as f32;
-    Vec3::from([0xd1b5_4a33, 0xabc9_8389, 0x8cb9_2ba7].map(coordinate)).normalize_or(Vec3::Y)
+pub fn sin_cos(angle: f32) -> (f32, f32) {
+    use std::f64::consts::PI;
+    // Taking off whole half turns leaves a quarter turn at most, where Taylor's series are short.
+    let half_turns = (f64::from(angle) / PI + 0.5f64.copysign(angle.into())) as i64;
+    let rest = (f64::from(angle) - half_turns as f64 * PI) as f32;
+    let series = |divisors: [f32; 6]| {
+        divisors.iter().fold(1.0, |sum, divisor| 1.0 - sum * (rest * rest * (1.0 / divisor)))
+    };
+    let (sin, cos) =
+        (rest * series([156.0, 110.0, 72.0, 42.0, 20.0, 6.0]), series([132.0, 90.0, 56.0, 30.0, 12.0, 2.0]));
+    if half_turns % 2 == 0 { (sin, cos) } else { (-sin, -cos) }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn sines_and_cosines_are_right_to_a_millionth() {
+        for angle in (-12_000..12_000).map(|step| step as f32 * 0.01) {
+            let ((sin, cos), exact) = (super::sin_cos(angle), f64::from(angle).sin_cos());
+            assert!((f64::from(sin) - exact.0).abs().max((f64::from(cos) - exact.1).abs()) < 1e-6, "{angle}");
+        }
+    }
 }

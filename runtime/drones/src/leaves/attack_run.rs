@@ -2,15 +2,10 @@
 
 use sortie::{Condition, Context, EntityId, Input, Leaf, Status, Task};
 
-use super::gunnery::{
-    aim, charge, corkscrew, fighting_speed, firing_position, limit_to_trackable, obstruction,
-    turning_velocity,
-};
+use super::gunnery::{aim, charge, corkscrew, fighting_speed, obstruction};
+use super::passes::{PULL_UP_TIME, run_in, way_round};
 use super::{fly, is_or_not, named_body, range_to, stance, target};
 use crate::{Cockpit, Course, DroneHost, Duty, Kind, Ship, Space};
-
-/// A run breaks off at least this many seconds from its target, before a dodge would spoil the aim.
-const PULL_UP_TIME: f32 = 2.3;
 
 /// Returns a speed that leaves the ship time to line up, on a run that breaks off at `distance`.
 fn run_speed(ship: &Ship, distance: f32) -> f32 {
@@ -56,15 +51,11 @@ impl<H: DroneHost> Task<H> for CloseIn {
         let direction = (target.at - ship.body.at).normalize_or(ship.body.heading);
         let cruise = (run_speed(ship, limit) + 0.3 * (range - 2.0 * limit).max(0.0)).min(ship.specs.cruise);
         let speed = cruise.max(target.velocity.dot(direction) + 0.5 * cruise);
-        let course = match target.kind {
-            Kind::Drone => Course::along(
-                ship,
-                limit_to_trackable(ship, &target, turning_velocity(ship, direction, direction * speed)),
-            ),
-            _ => Course::to(firing_position(cx, &target, 0.5 * limit), speed).moving(target.velocity),
-        };
-        let course = charge(cx, &target, range).unwrap_or(course);
-        fly(cx, Duty::Attacking, aim(cx, &target, course));
+        let course = charge(cx, &target, range)
+            .map(|course| aim(cx, &target, course))
+            .or_else(|| way_round(cx, &target, 1.5 * limit))
+            .unwrap_or_else(|| run_in(cx, &target, speed));
+        fly(cx, Duty::Attacking, course);
         Status::Running
     }
 }
@@ -97,15 +88,14 @@ impl<H: DroneHost> Task<H> for FlyAway {
             let Some(from) = named_body(cx, from) else { return Status::Failure };
             let ship = cx.agent.ship();
             let away = (ship.body.at - from.at).normalize_or(ship.body.heading);
-            fly(cx, Duty::Fleeing, corkscrew(ship, away, ship.specs.top_speed, cx.time()));
+            fly(cx, Duty::Fleeing, corkscrew(cx, away, ship.specs.top_speed));
             cx.explain(|| format!("{} is {:.0} m away", from.id, range_to(cx, &from)));
             return Status::Running;
         }
         let Some(target) = target(cx) else { return Status::Failure };
         let Some(broke_off_at) = cx.agent.pilot().broke_off_at else { return Status::Success };
         let ship = cx.agent.ship();
-        let offset = ship.body.at - cx.world.mark(&target, ship.body.at);
-        let (range, limit) = (offset.length(), self.times * broke_off_at);
+        let (range, limit) = (range_to(cx, &target), self.times * broke_off_at);
         cx.explain(|| {
             format!("{} at {range:.0} m {} beyond {limit:.0} m", target.id, is_or_not(range >= limit))
         });
@@ -113,14 +103,11 @@ impl<H: DroneHost> Task<H> for FlyAway {
             cx.agent.split().1.broke_off_at = None;
             return Status::Success;
         }
-        let away = offset.normalize_or(ship.body.heading);
+        // The nearest point of a hull jumps from box to box, so a ship that flew away from that would wag its nose.
+        let away = (ship.body.at - target.at).normalize_or(ship.body.heading);
         let cruise = run_speed(ship, broke_off_at);
         let speed = cruise.max(target.velocity.dot(away) + 0.6 * cruise);
-        fly(
-            cx,
-            Duty::Attacking,
-            Course::along(ship, turning_velocity(ship, away, away * speed)).facing(away),
-        );
+        fly(cx, Duty::Attacking, Course::along(ship, away * speed));
         Status::Running
     }
 }

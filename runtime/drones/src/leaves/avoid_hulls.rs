@@ -12,6 +12,7 @@ use sortie::{Condition, Context, Leaf, Status, Task};
 use super::manoeuvre::{dodge_status, interrupted_course, ongoing_threat, steer_clear};
 use crate::geometry::{Clearance, Hull, find_waypoint, insert_ranked, is_in_view};
 use crate::pilot::Detour;
+use crate::view::dimensions;
 use crate::{BodyId, Cockpit, DroneHost, Space, Threat};
 
 /// A waypoint counts as passed within this many seconds of flight, before the ship would brake for it.
@@ -131,7 +132,7 @@ impl SkirtHull {
         } else {
             remembered
                 .filter(is_usable)
-                .or_else(|| find_waypoint(&hulls, body.at, aim, padding, 1.5 * stride))
+                .or_else(|| find_waypoint(&hulls, body.at, aim, padding, 1.5 * stride, dimensions(cx.world)))
         };
         waypoint.map(|point| Detour { hull: id, waypoint: hull.frame.to_local(point) })
     }

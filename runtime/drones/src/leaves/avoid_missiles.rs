@@ -5,7 +5,8 @@ use sortie::{Context, Input, Leaf, Status, Task};
 
 use super::manoeuvre::safest_velocity;
 use super::throttle;
-use crate::geometry::{Clearance, direction_from_id};
+use crate::geometry::Clearance;
+use crate::view::dimensions;
 use crate::{Cockpit, Contact, DroneHost, Space};
 
 /// Just enough clearance to keep a ship that dodges a missile from hitting a neighbour.
@@ -56,16 +57,16 @@ pub(super) fn break_from_missile<H: DroneHost>(cx: &mut Context<H>, within: f32,
     let (now, dt, world) = (cx.time(), cx.dt(), cx.world);
     let (ship, pilot) = cx.agent.split();
     // Dodge against the current sideways drift, as the ship can accelerate for longest in that direction.
-    let against = (direction_from_id(ship.body.id) - ship.body.velocity).reject_from_normalized(line);
+    let against = dimensions(world).direction_from_id(ship.body.id) - ship.body.velocity;
     let side = match pilot.breaking {
         Some((side, due)) if now <= due => side,
-        _ => against.normalize_or(ship.body.up),
+        _ => dimensions(world).across(line, against),
     };
     pilot.breaking = Some((side, now + f64::from(seconds + dt)));
     let wanted = side * (throttle * ship.specs.cruise).min(ship.specs.top_speed);
     let wanted = wanted + 0.5 * ship.body.velocity.project_onto_normalized(line);
-    pilot.controls.velocity =
-        Some(safest_velocity(world, ship, pilot.quarry, wanted, CLEARANCE.for_ship(ship, dt), dt).0);
+    let (velocity, _) = safest_velocity(world, ship, pilot.quarry, wanted, CLEARANCE.for_ship(ship, dt), dt);
+    (pilot.controls.velocity, pilot.controls.heading) = (Some(velocity), velocity.try_normalize());
     cx.explain(|| format!("a missile is {seconds:.2} s off"));
     true
 }

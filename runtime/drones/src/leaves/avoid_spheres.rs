@@ -48,7 +48,7 @@ impl<H: DroneHost> Condition<H> for CollisionAhead {
     }
 }
 
-/// Side-slips round ships and asteroids, staying as near to the interrupted course as is safe.
+/// Turns away from ships and asteroids, staying as near to the interrupted course as is safe.
 ///
 /// It heeds everything nearby at once, hulls too, so it does not dodge one thing into the next.
 /// Succeeds when both the ship's path and its course are clear.

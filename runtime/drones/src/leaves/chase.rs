@@ -1,84 +1,146 @@
 //! Dogfighting: follow the target, and shoot where it will be.
 
+use std::ops::ControlFlow;
+
 use glam::Vec3;
 use sortie::{Context, Leaf, Status, Task};
 
-use super::gunnery::{
-    aim, aim_point, charge, fighting_speed, fire, firing_position, gun_is_ready, limit_to_trackable,
-    turning_velocity,
-};
+use super::gunnery::{aim, aim_point, charge, fighting_speed, fire, gun_is_ready};
+use super::passes::{PULL_UP_TIME, fly_past, passing_distance, run_in, turn_away, way_round};
 use super::{fly, range_to, target};
 use crate::geometry::{Frame, closing_speed, intercept_time};
-use crate::{Cockpit, Contact, Course, DroneHost, Duty, Kind, Ship, Specs};
+use crate::pilot::Extension;
+use crate::squadron::chasing_speed;
+use crate::{Cockpit, Contact, Course, DroneHost, Duty, Kind, Ship, Space, Specs};
 
 /// Goes after the target with the nose on the point where a shot would meet it. Fails without a target.
+///
+/// It stays on the tail of a ship that flees. At any other target it makes one pass after another.
 #[derive(Clone, Debug, Leaf)]
 #[leaf(group = "Attack")]
 #[non_exhaustive]
 pub struct Chase {
-    /// How far to stay behind a small ship, or to circle one that does not flee. It is for two
+    /// How far to stay behind a small ship that flees. A pass breaks off up to 100 m nearer. It is for two
     /// stock fighters: a shorter gun or a smaller target brings it in, and larger ships add their radii.
     #[setting(default = 120, min = 0, max = 1000000, unit = "m")]
     pub behind: f32,
-    /// How far to stand off a big ship or hard point, as a share of gun range.
+    /// How near to come to a big ship or hard point, as a share of gun range. A big ship stays there.
     #[setting(default = 0.5, min = 0, max = 1)]
     pub stand_off: f32,
-    /// Keeps the target off the nose, above the deck and to the right, where hard points can see it past the hull.
+    /// Stays at `stand_off` with the target off the nose, above the deck and to the right, where hard points can see
+    /// it past the hull.
     #[setting(default = false)]
     pub broadside: bool,
 }
 
 impl<H: DroneHost> Task<H> for Chase {
-    /// The axis to circle about. It is random, so that no id or team has a built-in advantage.
+    /// Nothing reads this. Stored snapshots hold a vector for a running chase, and would not open without it.
     type State = Vec3;
 
-    fn start(&self, cx: &mut Context<H>) -> Vec3 {
-        Vec3::from([(); 3].map(|()| cx.random() as f32 - 0.5))
-    }
-
-    fn tick(&self, axis: &mut Vec3, cx: &mut Context<H>) -> Status {
+    fn tick(&self, _: &mut Vec3, cx: &mut Context<H>) -> Status {
         let Some(target) = target(cx) else { return Status::Failure };
-        let (ship, range) = (cx.agent.ship(), range_to(cx, &target));
-        let specs = &ship.specs;
-        let course = if let Some(course) = charge(cx, &target, range).filter(|_| !ship.is_big()) {
-            course
-        } else if target.kind == Kind::Drone {
-            self.dogfight(ship, &target, range, *axis, cx.dt())
-        } else {
-            let position = firing_position(cx, &target, self.stand_off * specs.gun_range);
-            Course::to(position, specs.cruise + target.velocity.length()).moving(target.velocity)
-        };
-        let course = if self.broadside {
-            let sight_line = (target.at - ship.body.at).normalize_or(ship.body.heading);
-            course.facing(Frame::level(ship.body.at, sight_line).direction_to_world(BROADSIDE))
-        } else {
+        let range = range_to(cx, &target);
+        let course = if self.broadside || cx.agent.ship().is_big() {
+            self.stand_off(cx, &target)
+        } else if let Some(course) = charge(cx, &target, range) {
             aim(cx, &target, course)
+        } else {
+            self.pass(cx, &target, range)
         };
         fly(cx, Duty::Attacking, course);
-        cx.explain(|| format!("{} is {range:.0} m away", target.id));
+        cx.explain(|| {
+            let phase =
+                if cx.agent.pilot().extension.is_some() { ": drawing off for another pass" } else { "" };
+            format!("{} is {range:.0} m away{phase}", target.id)
+        });
         Status::Running
     }
 }
 
 impl Chase {
-    /// Closes to the chosen range, and spends what is left of cruising speed on circling. Each ship
-    /// circles about an axis of its own, so that several on one target neither hang still nor fly in line.
-    fn dogfight(&self, ship: &Ship, target: &Contact, range: f32, axis: Vec3, dt: f32) -> Course {
+    fn stand_off<H: DroneHost>(&self, cx: &Context<H>, target: &Contact) -> Course {
+        let (ship, body) = (cx.agent.ship(), &cx.agent.ship().body);
+        let mark = cx.world.mark(target, body.at);
+        let clear = 1.1 * (body.radius + target.radius) - mark.distance(target.at);
+        let distance = (self.stand_off * ship.specs.gun_range).max(clear);
+        let place = mark + (body.at - mark).normalize_or(-body.heading) * distance;
+        let speed = (ship.specs.cruise + target.velocity.length()).min(chasing_speed(ship));
+        let course = Course::to(place, speed).moving(target.velocity);
+        if self.broadside {
+            let sight_line = (target.at - body.at).normalize_or(body.heading);
+            course.facing(Frame::level(body.at, sight_line).direction_to_world(BROADSIDE))
+        } else {
+            aim(cx, target, course)
+        }
+    }
+
+    /// Returns the course for the present part of a pass, and starts or ends the extension between two passes.
+    #[inline]
+    fn pass<H: DroneHost>(&self, cx: &mut Context<H>, target: &Contact, range: f32) -> Course {
+        let now = cx.time();
+        cx.agent.split().1.extension.take_if(|extension| now >= extension.until);
+        let extension = match cx.agent.pilot().extension {
+            Some(extension) => extension,
+            None => match self.attack(cx, target, range) {
+                ControlFlow::Continue(course) => return course,
+                ControlFlow::Break(extension) => *cx.agent.split().1.extension.insert(extension),
+            },
+        };
+        Course::along(cx.agent.ship(), extension.velocity)
+    }
+
+    /// Returns the course that goes on with a pass, or the extension if it is time to break off.
+    #[inline]
+    fn attack<H: DroneHost>(
+        &self,
+        cx: &Context<H>,
+        target: &Contact,
+        range: f32,
+    ) -> ControlFlow<Extension, Course> {
+        let ship = cx.agent.ship();
         let (cruise, specs) = (fighting_speed(ship), &ship.specs);
-        let scale = (specs.gun_range / Specs::FIGHTER.gun_range).min(target.radius / FIGHTER_RADIUS).min(1.0);
-        let behind = self.behind * scale + (ship.body.radius + target.radius - 2.0 * FIGHTER_RADIUS).max(0.0);
         let sight_line = (target.at - ship.body.at).normalize_or(ship.body.heading);
         let receding = target.velocity.dot(sight_line);
         let fastest = cruise.max(receding + 0.4 * cruise);
-        let closing =
-            (0.5 * (range - behind)).min(closing_speed((range - behind).max(0.0), specs.acceleration, dt));
-        let closing = (receding + closing).min(fastest).max(-0.3 * cruise);
-        let circling = (cruise * cruise - closing * closing).max((0.1 * cruise).powi(2)).sqrt();
-        // Circle no faster than the thrust allows, with some thrust left for aiming.
-        let circling = circling.min((0.5 * specs.acceleration * range).sqrt());
-        let round = axis.cross(sight_line).normalize_or_zero();
-        let velocity = turning_velocity(ship, sight_line, sight_line * closing + round * circling);
-        Course::along(ship, limit_to_trackable(ship, target, velocity))
+        if target.kind != Kind::Drone {
+            let nearest = (self.stand_off * specs.gun_range).max(PULL_UP_TIME * cruise + ship.body.radius);
+            let run = (specs.gun_range - nearest).min(LONGEST_RUN * cruise).max(SHORTEST_RUN * cruise);
+            return match way_round(cx, target, nearest + 0.5 * run) {
+                Some(course) => ControlFlow::Continue(course),
+                None if range < nearest => ControlFlow::Break(turn_away(cx, target, run)),
+                None => ControlFlow::Continue(run_in(cx, target, fastest)),
+            };
+        }
+        let (behind, abeam) = (self.trailing_distance(ship, target), passing_distance(ship, target));
+        let nearest = (behind - PASS_DEPTH).max(2.5 * abeam);
+        let is_near = nearest <= 5.0 * abeam;
+        // A ship that keeps far off has room to turn onto its target first.
+        if range < nearest && (is_near || sight_line.dot(ship.body.heading) > 0.7) {
+            let run = (SHORTEST_RUN * cruise).max(nearest.min(2.5 * abeam) + PASS_DEPTH);
+            return ControlFlow::Break(if is_near {
+                fly_past(cx, target, range, run)
+            } else {
+                turn_away(cx, target, run)
+            });
+        }
+        let closing = (0.5 * (range - behind)).min(closing_speed(
+            (range - behind).max(0.0),
+            specs.acceleration,
+            cx.dt(),
+        ));
+        ControlFlow::Continue(run_in(
+            cx,
+            target,
+            (receding + closing).min(fastest).max(SLOWEST_SHARE * cruise),
+        ))
+    }
+
+    /// Returns `behind`, fitted to the ship's gun and to the sizes of the two ships.
+    #[inline]
+    fn trailing_distance(&self, ship: &Ship, target: &Contact) -> f32 {
+        let scale =
+            (ship.specs.gun_range / Specs::FIGHTER.gun_range).min(target.radius / FIGHTER_RADIUS).min(1.0);
+        self.behind * scale + (ship.body.radius + target.radius - 2.0 * FIGHTER_RADIUS).max(0.0)
     }
 }
 
@@ -101,6 +163,9 @@ pub struct FireAtIntercept {
     /// Lined up means that a true shot would pass within this many of the target's radii of its centre.
     #[setting(default = 0.8, above = 0)]
     pub tolerance: f32,
+    /// Within this range it does not wait between shots, but fires as fast as the gun reloads.
+    #[setting(default = 0, min = 0, unit = "m")]
+    pub point_blank: f32,
 }
 
 impl<H: DroneHost> Task<H> for FireAtIntercept {
@@ -108,7 +173,9 @@ impl<H: DroneHost> Task<H> for FireAtIntercept {
 
     fn tick(&self, (): &mut (), cx: &mut Context<H>) -> Status {
         let Some(target) = target(cx) else { return Status::Failure };
-        if !gun_is_ready(cx) || !cx.has_passed(cx.agent.pilot().next_shot_at, 0.0) {
+        let is_due =
+            || cx.has_passed(cx.agent.pilot().next_shot_at, 0.0) || range_to(cx, &target) < self.point_blank;
+        if !gun_is_ready(cx) || !is_due() {
             cx.explain(|| "the gun is not ready".to_owned());
             return Status::Running;
         }
@@ -138,6 +205,13 @@ impl<H: DroneHost> Task<H> for FireAtIntercept {
     }
 }
 
+/// A pass at a small ship breaks off this many metres inside the trailing distance.
+const PASS_DEPTH: f32 = 100.0;
+/// The shortest and the longest run at a target, in seconds.
+const SHORTEST_RUN: f32 = 2.5;
+const LONGEST_RUN: f32 = 8.0;
+/// A ship in a dogfight keeps at least this share of its cruising speed.
+const SLOWEST_SHARE: f32 = 0.7;
 /// Where the nose points for a broadside, in axes along the line of sight.
 const BROADSIDE: Vec3 = Vec3::new(1.0, -0.7, -0.7);
 /// The radius of the stock fighter, in metres.

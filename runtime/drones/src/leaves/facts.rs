@@ -42,6 +42,26 @@ fn register_own_facts<H: DroneHost>(leaves: Leaves<H>) -> Leaves<H> {
                 live_entity(world, ship.leader.or_else(|| Some(ship.station?.slot?.leader)))
             },
         )
+        .fact(("number_in_flight", "Its number in its flight, from 0. Losses do not change it."), |me, _| {
+            f64::from(me.ship().seat.map_or(0, |seat| seat.in_flight))
+        })
+        .fact(
+            ("number_in_squadron", "Its number in its squadron, from 0. Losses do not change it."),
+            |me, _| f64::from(me.ship().seat.map_or(0, |seat| seat.in_squadron)),
+        )
+        .fact(
+            ("home", "The carrier that it is landing on, or else the nearest friendly one."),
+            |me, world| {
+                live_entity(world, me.pilot().home)
+                    .or_else(|| Some(world.nearest_carrier(&me.ship().body)?.into()))
+            },
+        )
+        .fact(("unarmed", "Whether it is built with neither gun nor launcher."), |me, _| {
+            me.ship().lacks_gun && me.ship().lacks_launcher
+        })
+        .fact(("pursuers", "How many ships have it as their target."), |me, world| {
+            f64::from(world.pursuers(me.ship().body.id))
+        })
         .fact(("attacker", "The enemy that last hit it."), |me, world| {
             live_entity(world, me.ship().struck.map(|hit| hit.by))
         })
@@ -105,6 +125,13 @@ fn register_facts_about_others<H: DroneHost>(leaves: Leaves<H>) -> Leaves<H> {
         })
         .fact_with(("mission_of", "Whom a ship was sent to attack or escort."), |_, world, who: Entity| {
             live_entity(world, dossier(world, who).and_then(|other| other.mission))
+        })
+        .fact_with(
+            ("leader_of", "The first ship of a ship's flight, or for that one of its squadron."),
+            |_, world, who: Entity| live_entity(world, dossier(world, who).and_then(|other| other.leader)),
+        )
+        .fact_with(("pursuers_of", "How many ships have a body as their target."), |_, world, who: Entity| {
+            contact(world, who).map_or(0.0, |other| f64::from(world.pursuers(other.id)))
         })
         .fact_with(("attacker_of", "The enemy that last hit a body."), |_, world, who: Entity| {
             live_entity(world, dossier(world, who).and_then(|other| other.attacker))

@@ -3,14 +3,16 @@
 use glam::Vec3;
 use sortie::{Context, EntityId, Input, Leaf, Status, Task};
 
-use super::travel::{ALIGN_DISTANCE, LeaderLimits, REST_SPEED, berth, fly_to_berth, travel};
+use super::travel::{LeaderLimits, REST_SPEED, berth, fall_in, fly_to_berth, travel};
 use super::{fly, named_body, throttle};
-use crate::geometry::direction_from_id;
 use crate::squadron::chasing_speed;
-use crate::{Cockpit, Course, DroneHost, Duty};
+use crate::view::dimensions;
+use crate::{Cockpit, Contact, Course, DroneHost, Duty, Space};
 
 /// Beyond this many metres from the origin, the squares of distances would overflow.
 const MAX_COORDINATE: f32 = 1e12;
+/// The most ships in a ring of escorts that is noticed.
+const MAX_RING: usize = 16;
 
 /// Flies to a point, and succeeds there or as near as there is room. A leader takes its formation along.
 #[derive(Clone, Debug, Leaf)]
@@ -72,6 +74,8 @@ impl<H: DroneHost> Task<H> for Flee {
 }
 
 /// Flies beside another ship and matches its velocity. A leader takes its formation along. Fails when that ship is gone.
+///
+/// Ships whose missions are to escort each other come together, and rest.
 #[derive(Clone, Debug, Leaf)]
 #[leaf(group = "Flight")]
 #[non_exhaustive]
@@ -94,20 +98,28 @@ impl<H: DroneHost> Task<H> for KeepStation {
 
     #[expect(clippy::manual_clamp, reason = "`clamp` would pass a NaN on")]
     fn tick(&self, (): &mut (), cx: &mut Context<H>) -> Status {
-        let Some(escorted) = named_body(cx, self.on) else { return Status::Failure };
+        let Some(mut escorted) = named_body(cx, self.on) else { return Status::Failure };
         let ship = cx.agent.ship();
+        let reach = escorted.radius + ship.body.radius + cx.get(self.gap).max(0.0).min(MAX_COORDINATE);
+        // In a ring each place moves as the ship makes for it, so the ring would fly off at top speed.
+        if self.offset.is_none() && is_in_ring(cx.world, &escorted) {
+            if escorted.at.distance(ship.body.at) < 2.0 * reach {
+                fly(cx, Duty::Cruising, Course::along(ship, Vec3::ZERO));
+                cx.explain(|| format!("{} is in a ring of escorts, so there is nowhere to go", escorted.id));
+                return Status::Running;
+            }
+            escorted.velocity = Vec3::ZERO;
+        }
         let place = match self.offset.map(|offset| point(cx, offset)) {
             Some(Some(offset)) => escorted.frame().to_world(offset),
             Some(None) => return Status::Failure,
             None => {
                 // The bearing is mostly fixed in the world's axes, so that it hardly swings as the other ship
                 // turns.
-                let side = direction_from_id(ship.body.id);
-                let bearing =
-                    (side + 0.5 * escorted.up * 1f32.copysign(side.dot(escorted.up))).normalize_or(side);
-                escorted.at
-                    + bearing
-                        * (escorted.radius + ship.body.radius + cx.get(self.gap).max(0.0).min(MAX_COORDINATE))
+                let dimensions = dimensions(cx.world);
+                let side = dimensions.direction_from_id(ship.body.id);
+                let bearing = side + 0.5 * escorted.up * 1f32.copysign(side.dot(escorted.up));
+                escorted.at + dimensions.confine(bearing).normalize_or(side) * reach
             }
         };
         let berth = (escorted.velocity.length() < REST_SPEED).then(|| berth(cx, place, true));
@@ -115,10 +127,8 @@ impl<H: DroneHost> Task<H> for KeepStation {
         let (distance, escorted_speed) = (place.distance(ship.body.at), escorted.velocity.length());
         let speed =
             (escorted_speed + throttle(cx, self.throttle) * ship.specs.cruise).min(chasing_speed(ship));
-        let mut course = Course::to(place, speed);
-        if distance < ALIGN_DISTANCE {
-            course = course.facing(escorted.heading);
-        }
+        let velocity = if berth.is_some() { Vec3::ZERO } else { escorted.velocity };
+        let mut course = fall_in(ship, Course::to(place, speed).moving(velocity), escorted.heading);
         if let Some(limits) = LeaderLimits::of(ship) {
             let pace = escorted_speed + throttle(cx, self.throttle) * limits.cruise();
             course.speed = speed.min(pace).min(limits.top_speed().max(1.2 * escorted_speed));
@@ -126,16 +136,24 @@ impl<H: DroneHost> Task<H> for KeepStation {
         }
         match berth {
             Some(berth) => fly_to_berth(cx, course, berth),
-            None => fly(cx, Duty::Cruising, course.moving(escorted.velocity)),
+            None => fly(cx, Duty::Cruising, course),
         }
         cx.explain(|| format!("{distance:.0} m from its place beside {}", escorted.id));
         Status::Running
     }
 }
 
+/// Returns whether `first` escorts a friend that escorts a friend, and so on, back to `first`.
+fn is_in_ring(world: &(impl Space + ?Sized), first: &Contact) -> bool {
+    let ward_of = |escort: &Contact| {
+        world.contact(world.dossier(escort.id)?.mission?).filter(|ward| ward.is_friend_of(escort))
+    };
+    std::iter::successors(ward_of(first), ward_of).take(MAX_RING).any(|ward| ward.id == first.id)
+}
+
 /// Reads a point from a setting. Returns `None` if it is NaN or too far away, as a var may hold anything.
 fn point<H: DroneHost>(cx: &Context<H>, input: Input<[f32; 3]>) -> Option<Vec3> {
-    let point = Vec3::from(cx.get(input));
+    let point = dimensions(cx.world).confine(Vec3::from(cx.get(input)));
     let is_valid = point.abs().cmple(Vec3::splat(MAX_COORDINATE)).all();
     if !is_valid {
         cx.explain(|| format!("{point} is no place"));

@@ -3,11 +3,8 @@
 use glam::Vec3;
 use sortie::{Condition, Context, EntityId, Input, Leaf, Status, Task};
 
-use super::travel::{
-    ALIGN_DISTANCE, FLIGHT_LEADER_SHARE, LeaderLimits, REST_SPEED, berth, fly_to_berth, travel,
-};
+use super::travel::{FLIGHT_LEADER_SHARE, LeaderLimits, REST_SPEED, berth, fall_in, fly_to_berth, travel};
 use super::{KeepStation, fly};
-use crate::geometry::Frame;
 use crate::pilot::Following;
 use crate::squadron::chasing_speed;
 use crate::{Cockpit, Course, DroneHost, Duty, Space, Stance, Station};
@@ -57,25 +54,28 @@ impl<H: DroneHost> Task<H> for FollowLeader {
         let ship = cx.agent.ship();
         let Some(station @ Station { slot: Some(slot), .. }) = ship.station else { return Status::Failure };
         let Some(leader) = cx.world.contact(slot.leader) else { return Status::Failure };
-        let axes = Frame { origin: leader.at, forward: station.heading, up: station.up };
+        let axes = station.frame(leader.at);
         let offset = axes.direction_to_world(self.offset(&slot, ship.body.radius.max(station.radius)));
         let berth = station.is_at_rest.then(|| berth(cx, leader.at + offset, true));
         let place = berth.map_or(leader.at + offset, |berth| berth.at);
         let error = ship.body.at.distance(place);
 
         let speed = chasing_speed(ship) * if slot.flight_arm.is_some() { FLIGHT_LEADER_SHARE } else { 1.0 };
-        let mut course = Course::to(place, speed);
-        if error < ALIGN_DISTANCE || slot.side.is_some() {
+        let velocity =
+            if berth.is_some() { Vec3::ZERO } else { leader.velocity + station.spin.cross(offset) };
+        let mut course = fall_in(ship, Course::to(place, speed).moving(velocity), station.heading);
+        // In a wing this ship may lead a formation of its own, which must be able to keep up.
+        let limits = LeaderLimits::of(ship).filter(|_| slot.side.is_some());
+        course.speed =
+            limits.as_ref().map_or(speed, |limits| speed.min(FLIGHT_LEADER_SHARE * limits.chasing_speed()));
+        // A hull turns too slowly to point at its slot. The nose of a single ship lays out any wing that it leads.
+        if ship.is_big() || limits.is_some() && ship.seat.is_none() {
             course = course.facing(station.heading);
-        }
-        // In a wing this ship leads a formation of its own, which must be able to keep up.
-        if let Some(limits) = LeaderLimits::of(ship).filter(|_| slot.side.is_some()) {
-            course.speed = speed.min(FLIGHT_LEADER_SHARE * limits.chasing_speed());
-            course = course.turning(limits.turn_rate(0.0).max(1.2 * station.spin.length()));
+            course.turn_rate = limits.map(|limits| limits.turn_rate(0.0).max(1.2 * station.spin.length()));
         }
         match berth {
             Some(berth) => fly_to_berth(cx, course, berth),
-            None => fly(cx, Duty::Cruising, course.moving(leader.velocity + station.spin.cross(offset))),
+            None => fly(cx, Duty::Cruising, course),
         }
         let (ship, pilot) = cx.agent.split();
         pilot.following = Some(Following { leader: leader.id, error, reach: offset.length() });

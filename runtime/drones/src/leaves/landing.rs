@@ -2,13 +2,14 @@
 //! that are done succeed at once.
 
 use glam::Vec3;
-use sortie::{Action, Condition, Context, Leaf, Status, Task};
+use sortie::{Action, Condition, Context, Input, Leaf, Status, Task};
 
+use super::gunnery::corkscrew;
 use super::home::home_hull;
 use super::travel::REST_SPEED;
-use super::{fly, is_or_not};
+use super::{fly, is_or_not, throttle};
 use crate::geometry::{Hull, LandingZone};
-use crate::{Cockpit, Course, DroneHost, Duty, LandingPhase};
+use crate::{Cockpit, Course, DroneHost, Duty, LandingPhase, Space};
 
 /// A ship joins the line this many metres from the approach point, so that a distant ship holds nobody up.
 const JOINING_DISTANCE: f32 = 300.0;
@@ -25,6 +26,12 @@ pub struct FlyToApproach {
     /// The distance at which the ship has arrived.
     #[setting(default = 50, above = 0, unit = "m")]
     pub within: f32,
+    /// A multiple of cruising speed, until the ship is in line.
+    #[setting(default = 1, min = 0, max = 100)]
+    pub throttle: Input<f32>,
+    /// Flies a corkscrew that spoils a pursuer's aim, until the ship is in line.
+    #[setting(default = false)]
+    pub jink: Input<bool>,
 }
 
 impl<H: DroneHost> Task<H> for FlyToApproach {
@@ -41,10 +48,18 @@ impl<H: DroneHost> Task<H> for FlyToApproach {
             LandingPhase::Queued { .. } => Some(ship.queue_place),
             _ => return Status::Success,
         };
-        let point = ahead
-            .filter(|&ahead| ahead > 0)
-            .map_or(zone.approach, |ahead| waiting_point(&hull, &zone, ahead, ship.body.radius));
-        fly_home(cx, point, hull.velocity);
+        let point = ahead.filter(|&ahead| ahead > 0).map_or(zone.approach, |ahead| {
+            waiting_point(&hull, &zone, ahead, ship.body.radius, cx.world.is_flat())
+        });
+        let throttle = if ahead.is_none() { throttle(cx, self.throttle) } else { 1.0 };
+        let mut course = course_home(ship, point, hull.velocity, throttle);
+        // A dodge needs the true destination to find its way round a hull.
+        let is_in_the_open = ship.body.at.distance(hull.frame.origin) > hull.radius + JOINING_DISTANCE;
+        if ahead.is_none() && is_in_the_open && cx.get(self.jink) {
+            let (direction, speed) = course.velocity_for(ship, cx.dt()).normalize_and_length();
+            course = corkscrew(cx, direction, speed);
+        }
+        fly(cx, Duty::Homing, course);
         if ahead.is_none()
             && distance <= JOINING_DISTANCE.max(self.within) + 4.0 * cx.agent.ship().body.radius
         {
@@ -107,7 +122,7 @@ impl<H: DroneHost> Task<H> for FlyToFinal {
             cx.explain(|| "the hull is in the way: going around".to_owned());
             return Status::Failure;
         }
-        fly_home(cx, zone.touchdown, hull.velocity);
+        fly(cx, Duty::Homing, course_home(ship, zone.touchdown, hull.velocity, 1.0));
         cx.explain(|| format!("{:.0} m from the final point", offset.length()));
         if offset.length() <= self.within { Status::Success } else { Status::Running }
     }
@@ -174,7 +189,7 @@ impl<H: DroneHost> Condition<H> for HasTouchedDown {
 
 /// Returns the home carrier's hull, the chosen zone fitted to this ship, and the phase of the landing.
 fn landing<'w>(
-    world: &'w (impl crate::Space + ?Sized),
+    world: &'w (impl Space + ?Sized),
     ship: &crate::Ship,
     pilot: &crate::Pilot,
 ) -> Option<(Hull<'w>, LandingZone, LandingPhase)> {
@@ -182,17 +197,20 @@ fn landing<'w>(
     Some((hull, hull.zone_for(landing.zone, ship.body.radius)?, landing.phase))
 }
 
-/// Flies at cruising speed on top of the carrier's own, so that a moving carrier is caught.
-fn fly_home<H: DroneHost>(cx: &mut Context<H>, point: Vec3, velocity: Vec3) {
-    let ship = cx.agent.ship();
-    let closing = (point - ship.body.at).normalize_or_zero() * ship.specs.cruise;
-    let speed = (velocity + closing).length().max(ship.specs.cruise).max(1.1 * velocity.length());
-    fly(cx, Duty::Homing, Course::to(point, speed).moving(velocity));
+/// Returns a course to a point that moves with the carrier. The ship's speed comes on top of the carrier's own, so
+/// that a moving carrier is caught.
+fn course_home(ship: &crate::Ship, point: Vec3, velocity: Vec3, throttle: f32) -> Course {
+    let own = (throttle * ship.specs.cruise).min(ship.specs.top_speed);
+    let closing = (point - ship.body.at).normalize_or_zero() * own;
+    Course::to(point, (velocity + closing).length().max(own).max(1.1 * velocity.length())).moving(velocity)
 }
 
 /// Returns where to wait with `ahead` ships in front. The line leads outwards, beside the approach path.
-fn waiting_point(hull: &Hull, zone: &LandingZone, ahead: u32, radius: f32) -> Vec3 {
+fn waiting_point(hull: &Hull, zone: &LandingZone, ahead: u32, radius: f32, is_flat: bool) -> Vec3 {
     let outward = (zone.approach - zone.touchdown).normalize_or(hull.frame.up);
-    let beside = outward.cross(hull.frame.forward).try_normalize().unwrap_or(hull.frame.up);
+    let beside = outward
+        .cross(if is_flat { hull.frame.up } else { hull.frame.forward })
+        .try_normalize()
+        .unwrap_or(hull.frame.up);
     zone.approach + (beside + outward * (ahead - 1) as f32) * (2.0 * radius + QUEUE_GAP)
 }

@@ -75,12 +75,38 @@ impl ShotPath {
         padding: f32,
     ) -> Option<BodyId> {
         self.first(world, 2.0 * padding, |other| {
-            // An enemy's hull gets no padding, as its hard points lie right on it.
-            let padding = if other.is_enemy_of(shooter) { 0.0 } else { padding };
-            (other.kind == Kind::BigShip || !other.is_enemy_of(shooter))
-                && ![shooter.id, target].contains(&other.id)
-                && self.meets(world, other, padding).is_some()
+            self.is_obstructed_by(world, other, shooter, target, padding)
         })
+    }
+
+    /// Returns whether a hull or asteroid is within `padding` of the path. Small ships do not count, as they soon
+    /// move out of the way.
+    pub(super) fn is_screened(
+        &self,
+        world: &(impl Space + ?Sized),
+        shooter: &Contact,
+        target: BodyId,
+        padding: f32,
+    ) -> bool {
+        let screens = |other: &Contact| {
+            other.kind != Kind::Drone && self.is_obstructed_by(world, other, shooter, target, padding)
+        };
+        self.first(world, 2.0 * padding, screens).is_some()
+    }
+
+    fn is_obstructed_by(
+        &self,
+        world: &(impl Space + ?Sized),
+        other: &Contact,
+        shooter: &Contact,
+        target: BodyId,
+        padding: f32,
+    ) -> bool {
+        // An enemy's hull gets no padding, as its hard points lie right on it.
+        let padding = if other.is_enemy_of(shooter) { 0.0 } else { padding };
+        (other.kind == Kind::BigShip || !other.is_enemy_of(shooter))
+            && ![shooter.id, target].contains(&other.id)
+            && self.meets(world, other, padding).is_some()
     }
 
     /// Returns a body that makes this shot unsafe to fire: a friend, hull or asteroid in front of `target`,

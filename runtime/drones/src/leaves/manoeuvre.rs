@@ -12,7 +12,9 @@ use sortie::{Context, Status};
 
 use crate::berth::Berth;
 use crate::geometry::{Clearance, Dodge, time_to_contact};
-use crate::{BodyId, Cockpit, Contact, Course, DroneHost, Ship, Space, Threat};
+use crate::helm::creep_speed;
+use crate::view::dimensions;
+use crate::{BodyId, Cockpit, Contact, Course, DroneHost, Duty, Ship, Space, Threat};
 
 /// Returns the course that avoidance interrupted. A ship with no course yet flies to its goal, or straight on.
 pub(super) fn interrupted_course<H: DroneHost>(cx: &mut Context<H>) -> Course {
@@ -63,13 +65,22 @@ pub(super) fn steer_clear<H: DroneHost>(cx: &mut Context<H>, clearance: Clearanc
         (course.at, course.velocity) = (big_ship.frame().to_world(detour.waypoint), big_ship.velocity);
         (course.facing, course.easing) = (None, 0.0);
     }
-    let wanted = course.velocity_for(ship, dt);
-    let escape = pilot.stall.escape(ship, wanted, now, dt);
+    let mut course = course.confined(dimensions(world));
+    let mut wanted = course.velocity_for(ship, dt);
+    // A dogfight is full of hard turns. A dodge that cut across one would brake to a crawl in the thick of it.
+    if pilot.duty == Duty::Attacking && pilot.detour.is_none() && !course.slides {
+        course.facing = None;
+        wanted = course.along_nose(ship, wanted);
+    }
+    let escape = pilot.stall.escape(ship, wanted, now, dt, dimensions(world));
     let (velocity, in_the_way) =
         safest_velocity(world, ship, pilot.quarry, escape.unwrap_or(wanted), clearance, dt);
     pilot.controls.velocity = Some(velocity);
-    // The nose stays on course while the ship side-slips, so that a leader's dodge does not swing its whole V.
-    (pilot.controls.heading, pilot.controls.turn_rate) = (course.heading(ship, wanted, dt), course.turn_rate);
+    // The nose follows the dodge. A ship that only edges aside keeps it on course, as does a hull, which would
+    // sweep through whatever is beside it.
+    let is_turning_away = !ship.is_big() && velocity.length() > creep_speed(ship);
+    course.facing = course.facing.filter(|_| !is_turning_away);
+    course.turn(ship, if is_turning_away { velocity } else { wanted }, dt, &mut pilot.controls);
     pilot.threat = in_the_way.or(pilot.threat.filter(|_| escape.is_some()));
     wanted
 }
@@ -103,7 +114,7 @@ pub(super) fn safest_velocity(
     clearance: Clearance,
     dt: f32,
 ) -> (Vec3, Option<Threat>) {
-    let mut dodge = Dodge::new(ship, wanted, clearance);
+    let mut dodge = Dodge::new(ship, wanted, clearance, dimensions(world));
     world.spheres_near(ship, clearance, |other| {
         if other.is_sphere() && ship.gives_way_to(other) && Some(other.id) != quarry {
             dodge.add_sphere(other);
@@ -117,6 +128,7 @@ pub(super) fn safest_velocity(
         }
     });
     let (velocity, threat) = dodge.solve(dt);
+    let velocity = dimensions(world).confine(velocity);
     (if ship.is_big() { velocity.clamp_length_max(ship.specs.cruise) } else { velocity }, threat)
 }
 

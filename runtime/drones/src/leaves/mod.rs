@@ -18,6 +18,7 @@ mod landing;
 mod line_of_fire;
 mod manoeuvre;
 mod missiles;
+mod passes;
 mod ram;
 mod rest;
 mod scoring;
@@ -47,7 +48,8 @@ pub use self::ship_state::{FuelBelow, IsDisabled, OutOfAmmo, StructureAtMost, We
 pub use self::targets::{
     HasTarget, HoldTarget, KeepTarget, PickBestTarget, PickMissionTarget, PickWeightedTarget, SetTarget,
 };
-pub use self::turrets::FireTurrets;
+pub use self::turrets::{BringToBear, FireTurrets};
+use crate::view::dimensions;
 use crate::{BodyId, Cockpit, Contact, Course, DroneHost, Duty, Space, Stance};
 
 /// Returns the built-in nodes and every drone leaf, fact and event. Register a game's own leaves on the result.
@@ -97,6 +99,7 @@ pub fn leaves<H: DroneHost>() -> Leaves<H> {
         .task::<DodgeMissile>()
         .action::<SetTarget>()
         .task::<FireTurrets>()
+        .task::<BringToBear>()
 }
 
 /// Sets the controls for `course`. A defensive ship that attacks or flees is kept near its post.
@@ -105,7 +108,7 @@ fn fly<H: DroneHost>(cx: &mut Context<H>, duty: Duty, mut course: Course) {
     if cx.agent.ship().stance == Stance::Defensive && matches!(duty, Duty::Attacking | Duty::Fleeing) {
         course = stance::leashed(cx, course);
     }
-    let (now, dt) = (cx.time(), cx.dt());
+    let (course, now, dt) = (course.confined(dimensions(cx.world)), cx.time(), cx.dt());
     let (ship, pilot) = cx.agent.split();
     pilot.fly(ship, duty, course, now, dt);
 }

@@ -48,7 +48,7 @@ impl<H: DroneHost> Task<H> for Ram {
         let wanted = (offset + target.velocity * lead).normalize_or(ship.body.heading) * speed;
         // Cancel the sideways drift first, or a near miss would become an orbit.
         let drift = ship.body.velocity.reject_from_normalized(wanted.normalize_or_zero());
-        let course = Course::along(ship, (wanted - drift).normalize_or_zero() * speed).facing(wanted);
+        let course = Course::along(ship, (wanted - drift).normalize_or_zero() * speed).pointing(wanted);
         fly(cx, Duty::Attacking, course);
         let hull = cx.world.dossier(target.id).and_then(|dossier| dossier.mounted_on);
         let pilot = cx.agent.split().1;

@@ -40,6 +40,16 @@ pub struct Scoring {
     /// A further weight on ships that are disabled.
     #[setting(default = 1, min = 0, max = 1000000)]
     pub disabled: f32,
+    /// A further weight on the enemy that last hit the ship.
+    #[setting(default = 1, min = 0, max = 1000000)]
+    pub attacker: f32,
+    /// A further weight on an enemy that a crowd of other ships is after already. The first ship of a squadron
+    /// never finds its own target crowded.
+    #[setting(default = 1, min = 0, max = 1000000)]
+    pub crowded: f32,
+    /// How many other ships make a crowd.
+    #[setting(default = 4, min = 1)]
+    pub crowd: u32,
     /// Further weights by class name, such as `{"bomber": 2}`.
     #[setting(default = {}, min = 0, max = 1000000)]
     pub classes: BTreeMap<String, f32>,
@@ -64,7 +74,7 @@ impl Scoring {
     #[inline]
     pub(super) fn score<H: DroneHost>(&self, cx: &Context<H>, other: &Contact) -> Option<Score> {
         let ship = cx.agent.ship();
-        let weight = if other.is_enemy_of(&ship.body) { self.weight(other) } else { 0.0 };
+        let weight = if other.is_enemy_of(&ship.body) { self.weight(cx, other) } else { 0.0 };
         if weight <= 0.0 {
             return None;
         }
@@ -87,7 +97,7 @@ impl Scoring {
     }
 
     #[inline]
-    fn weight(&self, other: &Contact) -> f32 {
+    fn weight<H: DroneHost>(&self, cx: &Context<H>, other: &Contact) -> f32 {
         let kind = match other.kind {
             Kind::Drone => self.drones,
             Kind::BigShip => self.big_ships,
@@ -95,7 +105,18 @@ impl Scoring {
             Kind::Asteroid => 0.0,
         };
         let class = if self.classes.is_empty() { None } else { self.classes.get(other.class.as_str()) };
-        kind * class.unwrap_or(&1.0) * if other.disabled { self.disabled } else { 1.0 }
+        let (ship, is_ours) = (cx.agent.ship(), cx.agent.pilot().target == Some(other.id));
+        let is_attacker = ship.struck.is_some_and(|hit| hit.by == other.id);
+        // A squadron may be told to attack its leader's target, and the leader must not then flee its own crowd.
+        let has_first_claim = is_ours && ship.seat.is_some() && ship.leader.is_none();
+        let is_crowded =
+            !has_first_claim && cx.world.pursuers(other.id).saturating_sub(is_ours.into()) >= self.crowd;
+        let further =
+            [(other.disabled, self.disabled), (is_attacker, self.attacker), (is_crowded, self.crowded)];
+        let weight = kind * class.unwrap_or(&1.0);
+        further
+            .into_iter()
+            .fold(weight, |weight, (applies, factor)| if applies { weight * factor } else { weight })
     }
 
     /// Returns the best `count` enemies in sight, or a sniper if there are none. The lower id wins a tie.
@@ -117,7 +138,11 @@ impl Scoring {
     /// Returns a strict upper bound on the score of any enemy beyond [`NEARBY_SHARE`] of sight.
     fn best_beyond_nearby(&self) -> f32 {
         let kind = self.drones.max(self.big_ships).max(self.hard_points);
-        let weight = kind * self.classes.values().copied().fold(1.0, f32::max) * self.disabled.max(1.0);
+        let weight = kind
+            * self.classes.values().copied().fold(1.0, f32::max)
+            * self.disabled.max(1.0)
+            * self.attacker.max(1.0)
+            * self.crowded.max(1.0);
         let placing = (1.0 - self.ahead) * (1.0 - NEARBY_SHARE) + self.ahead;
         1.001 * weight * (MIN_SCORE + (1.0 - MIN_SCORE) * placing)
     }

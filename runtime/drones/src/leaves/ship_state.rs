@@ -46,7 +46,8 @@ impl<H: DroneHost> Condition<H> for StructureAtMost {
     }
 }
 
-/// Succeeds if nothing is left for any weapon that the tree uses.
+/// Succeeds if nothing is left for any weapon that the tree uses. A ship that is built without them is never
+/// out of ammo.
 #[derive(Clone, Debug, Leaf)]
 #[leaf(group = "Return to base")]
 #[non_exhaustive]
@@ -63,7 +64,8 @@ impl<H: DroneHost> Condition<H> for OutOfAmmo {
             true => format!("{} rounds and {} missiles left", ship.ammo, ship.missiles),
             false => format!("{} rounds left", ship.ammo),
         });
-        ship.ammo == 0 && !(self.missiles && ship.missiles > 0)
+        let is_armed = !ship.lacks_gun || self.missiles && !ship.lacks_launcher;
+        is_armed && ship.ammo == 0 && !(self.missiles && ship.missiles > 0)
     }
 }
 

@@ -4,6 +4,7 @@ use glam::Vec3;
 use sortie::Context;
 
 use super::scoring::is_sniper;
+use super::travel::ALIGN_DISTANCE;
 use crate::geometry::time_to_contact;
 use crate::{Cockpit, Contact, Course, DroneHost, Space, Stance};
 
@@ -56,5 +57,12 @@ pub(super) fn leashed<H: DroneHost>(cx: &mut Context<H>, course: Course) -> Cour
         time_to_contact(post - course.at, course.at - at, LEASH).filter(|_| at.distance(post) < 0.9 * LEASH);
     let at =
         edge.map_or(post + (course.at - post).clamp_length_max(LEASH), |share| course.at.lerp(at, share));
-    Course { at, velocity, speed: course.speed.max(1.3 * velocity.length()), ..course }
+    // A ship that has far to go some other way than at its target looks where it is going.
+    let way = at - cx.agent.ship().body.at;
+    let facing = course.facing.filter(|facing| {
+        course.slides
+            || way.length() < ALIGN_DISTANCE
+            || way.dot(*facing) > 0.8 * way.length() * facing.length()
+    });
+    Course { at, velocity, facing, speed: course.speed.max(1.3 * velocity.length()), ..course }
 }

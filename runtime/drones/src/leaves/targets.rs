@@ -3,6 +3,7 @@
 use sortie::{Action, Condition, Context, EntityId, Input, Leaf};
 
 use super::scoring::{Scoring, is_sniper, table};
+use super::turrets::visit_hard_points;
 use super::{is_or_not, named_body, range_to, stance, target};
 use crate::{BodyId, Cockpit, Contact, DroneHost, Kind, Space};
 
@@ -149,6 +150,9 @@ pub struct PickMissionTarget {
     /// Also fails while it is out of sight.
     #[setting(default = false)]
     pub in_sight: bool,
+    /// Takes the hard points of a big ship first, each time the one that is easiest to reach.
+    #[setting(default = false)]
+    pub hard_points: bool,
 }
 
 impl<H: DroneHost> Action<H> for PickMissionTarget {
@@ -157,10 +161,34 @@ impl<H: DroneHost> Action<H> for PickMissionTarget {
         let mission = mission.filter(|mission| {
             may_attack(cx, mission) && !(self.in_sight && range_to(cx, mission) > cx.agent.ship().specs.sight)
         });
-        let mission = mission.map(|mission| mission.id);
-        cx.explain(|| mission.map_or("no mission target".to_owned(), |id| format!("the mission is {id}")));
-        mission.is_some() && pick(cx, mission)
+        let Some(mission) = mission else {
+            cx.explain(|| "no mission target".to_owned());
+            return false;
+        };
+        let hard_point = if self.hard_points { next_hard_point(cx, &mission) } else { None };
+        cx.explain(|| match hard_point {
+            Some(id) => format!("the mission is {}, which has the hard point {id}", mission.id),
+            None => format!("the mission is {}", mission.id),
+        });
+        pick(cx, hard_point.or(Some(mission.id)))
     }
+}
+
+/// Returns the hard point of `owner` that the ship is attacking already, or else the one whose run starts nearest.
+fn next_hard_point<H: DroneHost>(cx: &Context<H>, owner: &Contact) -> Option<BodyId> {
+    let (at, mut best) = (cx.agent.ship().body.at, None);
+    let run_up = cx.agent.ship().specs.gun_range;
+    visit_hard_points(cx.world, owner, |point, _| {
+        let rank = (
+            cx.agent.pilot().target != Some(point.id),
+            (point.at + point.heading * run_up).distance(at),
+            point.id,
+        );
+        if best.is_none_or(|best| rank < best) && stance::allows(cx, point) {
+            best = Some(rank);
+        }
+    });
+    best.map(|(.., id)| id)
 }
 
 /// Makes a body the target, however far away. Fails, changing nothing, if it is gone, a friend or an

@@ -20,6 +20,16 @@ pub use wing::Wing;
 /// While any follower is further than this many metres from its slot, the squadron may reassign its slots.
 const UNSETTLED_LAG: f32 = 100.0;
 
+/// A ship's numbers on its squadron's roster. They count from 0, and do not change as ships are lost.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Seat {
+    /// The ship's number in its flight.
+    pub in_flight: u32,
+    /// The ship's number in its squadron, through all the flights.
+    pub in_squadron: u32,
+}
+
 /// A place behind a leader.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -60,9 +70,9 @@ impl Slot {
 pub struct Station {
     /// The ship's slot. The squadron leader has none.
     pub slot: Option<Slot>,
-    /// The squadron leader's heading, by which both tiers are laid out.
+    /// The heading of the squadron's leader, or of its wing's, by which both tiers are laid out.
     pub heading: Vec3,
-    /// The squadron leader's up axis.
+    /// That leader's up axis.
     pub up: Vec3,
     /// The angular velocity of the leader's axes, as an axis times radians a second.
     pub spin: Vec3,
@@ -94,6 +104,12 @@ impl Station {
             is_at_rest: pilot.berth.is_some_and(|berth| berth.is_reached),
             ..Self::default()
         }
+    }
+
+    /// Returns the axes by which slots are laid out, at `origin`.
+    #[inline]
+    pub(crate) fn frame(&self, origin: Vec3) -> Frame {
+        Frame { origin, forward: self.heading, up: self.up }
     }
 
     /// Returns the angular velocity that turns this station's axes to `frame` in `dt`. The rotation must be small.
@@ -137,6 +153,12 @@ impl Squadron {
     /// Returns every ship that belongs to the squadron, whether or not it is in formation.
     pub fn roster(&self) -> impl Iterator<Item = BodyId> {
         self.flights.iter().flat_map(|(roster, _)| roster).copied()
+    }
+
+    /// Returns each ship of the [`roster`](Self::roster) with its numbers. Write them once, to [`Ship::seat`].
+    pub fn seats(&self) -> impl Iterator<Item = (BodyId, Seat)> {
+        let ships = self.flights.iter().flat_map(|(roster, _)| roster.iter().zip(0..));
+        ships.zip(0..).map(|((&id, in_flight), in_squadron)| (id, Seat { in_flight, in_squadron }))
     }
 
     /// Returns whether the slots fit the roster. A squadron that was deserialised from a damaged file may
@@ -187,7 +209,12 @@ impl Squadron {
         let Some((leader, pilot)) = self.leader().and_then(member) else { return };
 
         let before = (last_leader == Some(leader.body.id)).then_some(&self.shared);
-        let (frame, mut shared) = (leader.body.frame(), Station::of_leader(leader, pilot, before, dt));
+        let mut shared = Station::of_leader(leader, pilot, before, dt);
+        // A squadron in a wing is laid out by the wing's axes, which leaves its leader free to point where it flies.
+        if let Some(wing) = leader.station.filter(|own| own.slot.is_some_and(|slot| slot.side.is_some())) {
+            (shared.heading, shared.up, shared.spin) = (wing.heading, wing.up, wing.spin);
+        }
+        let frame = shared.frame(leader.body.at);
         let (mut lag, mut reach) = (0f32, [0f32; 2]);
         for (id, slot) in self.slots() {
             let Some((ship, pilot)) = member(id) else { continue };

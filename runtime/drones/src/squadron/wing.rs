@@ -70,13 +70,7 @@ impl Wing {
         let before = before.as_ref().filter(|(id, _)| *id == leader.body.id).map(|(_, station)| station);
         let mut head = Station::of_leader(leader, pilot, before, dt);
         if let Some(own) = leader.station {
-            head = Station {
-                lag: own.lag,
-                span: own.span,
-                radius: own.radius,
-                pace: own.pace.or(head.pace),
-                ..head
-            };
+            head = Station { slot: None, pace: own.pace.or(head.pace), is_at_rest: head.is_at_rest, ..own };
         }
         self.stations.push((leader.body.id, head));
         let mut edges = [self.widths[first]; 2];

@@ -30,7 +30,7 @@ impl fmt::Display for BodyId {
     }
 }
 
-/// A side. Every other side is its enemy.
+/// A team. Every other team is its enemy, unless the two share a [`Contact::alliance`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Team(pub u16);
 
@@ -58,6 +58,10 @@ pub struct Contact {
     pub kind: Kind,
     /// The body's team, if it has a team.
     pub team: Option<Team>,
+    /// The team that stands for the body's alliance, if it is in one. Give all allies the same, such as the first
+    /// of their teams.
+    #[serde(default)]
+    pub alliance: Option<Team>,
     /// The name of the body's class, for target weights.
     pub class: Symbol,
     /// The position of the centre, in metres.
@@ -83,6 +87,7 @@ impl Contact {
             id,
             kind,
             team: None,
+            alliance: None,
             class: Symbol::default(),
             at: Vec3::ZERO,
             velocity: Vec3::ZERO,
@@ -119,16 +124,22 @@ impl Contact {
         Frame { origin: self.at, forward: self.heading, up: self.up }
     }
 
-    /// Returns whether both bodies have a team, and the teams differ.
+    /// Returns the side that the body fights on: its alliance, or else its team.
     #[inline]
-    pub fn is_enemy_of(&self, other: &Contact) -> bool {
-        matches!((self.team, other.team), (Some(ours), Some(theirs)) if ours != theirs)
+    pub fn side(&self) -> Option<Team> {
+        self.alliance.or(self.team)
     }
 
-    /// Returns whether `other` is a different body of the same team.
+    /// Returns whether both bodies have a side, and the sides differ.
+    #[inline]
+    pub fn is_enemy_of(&self, other: &Contact) -> bool {
+        matches!((self.side(), other.side()), (Some(ours), Some(theirs)) if ours != theirs)
+    }
+
+    /// Returns whether `other` is a different body of the same side.
     #[inline]
     pub fn is_friend_of(&self, other: &Contact) -> bool {
-        self.team.is_some() && self.team == other.team && self.id != other.id
+        self.side().is_some() && self.side() == other.side() && self.id != other.id
     }
 
     /// Returns whether the body is dodged as a sphere. Hard points are not, as they count as part of their hull.

@@ -7,6 +7,7 @@ mod surroundings;
 
 pub use contact::{BodyId, Contact, Kind, Team};
 pub use ship::{Hit, Ship, Specs, Stance};
+pub(crate) use space::dimensions;
 pub use space::{Dossier, Space, Threat};
 pub use surroundings::Surroundings;
 

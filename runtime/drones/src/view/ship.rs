@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{BodyId, Contact, Kind, Team};
 use crate::geometry::{roll_towards, turn_towards};
-use crate::{Controls, Station};
+use crate::{Controls, Seat, Station};
 
 /// How fast a ship rolls level, in radians a second. A squadron rolls with its leader.
 const LEVELLING_RATE: f32 = 0.1;
@@ -115,10 +115,19 @@ pub struct Ship {
     /// A recent hit on the ship or its squadron from beyond sight. While this is set, the shooter counts as seen.
     #[serde(default)]
     pub sniped: Option<Hit>,
+    /// The ship's numbers in its flight and squadron, if it is in one. See [`Squadron::seats`](crate::Squadron::seats).
+    #[serde(default)]
+    pub seat: Option<Seat>,
+    /// Whether the ship is built without a gun, so that it is not out of rounds when it has none.
+    #[serde(default)]
+    pub lacks_gun: bool,
+    /// Whether the ship is built without a launcher, so that it is not out of missiles when it has none.
+    #[serde(default)]
+    pub lacks_launcher: bool,
 }
 
 impl Ship {
-    /// Creates an undamaged, fuelled and unarmed ship with no orders.
+    /// Creates an undamaged and fuelled ship with no rounds, missiles or orders.
     pub fn new(body: Contact, specs: Specs) -> Self {
         Self {
             body,
@@ -138,6 +147,9 @@ impl Ship {
             leader: None,
             struck: None,
             sniped: None,
+            seat: None,
+            lacks_gun: false,
+            lacks_launcher: false,
         }
     }
 

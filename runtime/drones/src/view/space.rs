@@ -4,7 +4,7 @@ use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use super::{BodyId, Contact, Kind, Ship};
-use crate::geometry::{Clearance, Hull, Shape, time_to_contact};
+use crate::geometry::{Clearance, Dimensions, Hull, Shape, time_to_contact};
 
 /// A crash that will happen unless somebody turns.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -35,6 +35,8 @@ pub struct Dossier {
     pub target: Option<BodyId>,
     /// The ship that the body was sent to attack or escort.
     pub mission: Option<BodyId>,
+    /// The body's [`Ship::leader`].
+    pub leader: Option<BodyId>,
     /// The enemy that last hit the body.
     pub attacker: Option<BodyId>,
     /// The ship that a hard point is on.
@@ -50,6 +52,7 @@ impl Dossier {
             structure: ship.structure,
             target: None,
             mission: ship.mission,
+            leader: ship.leader,
             attacker: ship.struck.map(|hit| hit.by),
             mounted_on: None,
             gun_ready: ship.gun_ready,
@@ -81,6 +84,18 @@ pub trait Space {
     /// no hard point fires.
     fn dossier(&self, _id: BodyId) -> Option<Dossier> {
         None
+    }
+
+    /// Returns how many ships had this body as their target when the step began. By default none has, so ships
+    /// do not spread themselves over their enemies.
+    fn pursuers(&self, _id: BodyId) -> u32 {
+        0
+    }
+
+    /// Returns whether the game is played in the plane y = 0. The stock leaves then never steer or shoot out of
+    /// it. Every body, hull box and landing zone must be centred on that plane, with y as its up.
+    fn is_flat(&self) -> bool {
+        false
     }
 
     /// Visits the position and velocity of each missile that homes on a body. By default no missile is
@@ -170,6 +185,11 @@ pub trait Space {
     fn mark(&self, body: &Contact, from: Vec3) -> Vec3 {
         self.hull(body).map_or(body.at, |hull| hull.nearest_point(from))
     }
+}
+
+#[inline]
+pub(crate) fn dimensions(world: &(impl Space + ?Sized)) -> Dimensions {
+    if world.is_flat() { Dimensions::Two } else { Dimensions::Three }
 }
 
 /// Returns the range from which a body no faster than `top_speed` could come within the clearance of `ship`.

@@ -17,6 +17,8 @@ pub struct Surroundings {
     pub shapes: BTreeMap<BodyId, Shape>,
     /// What else is known of some of the bodies.
     pub dossiers: BTreeMap<BodyId, Dossier>,
+    /// Whether the game is played in the plane y = 0: see [`Space::is_flat`].
+    pub is_flat: bool,
 }
 
 impl Space for Surroundings {
@@ -34,5 +36,13 @@ impl Space for Surroundings {
 
     fn dossier(&self, id: BodyId) -> Option<Dossier> {
         self.dossiers.get(&id).copied()
+    }
+
+    fn pursuers(&self, id: BodyId) -> u32 {
+        self.dossiers.values().filter(|dossier| dossier.target == Some(id)).count() as u32
+    }
+
+    fn is_flat(&self) -> bool {
+        self.is_flat
     }
 }

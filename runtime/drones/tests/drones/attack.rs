@@ -17,12 +17,61 @@ fn chase_settles_behind_a_fleeing_ship_and_fails_when_it_is_gone() {
     assert_eq!(scene.tick(&mut rig), Status::Failure);
 }
 
+/// Flies `Chase` for a minute. Returns the least speed, and the least and greatest of `range` after the first pass.
+fn passes(mut scene: Scene, range: impl Fn(&Scene) -> f32) -> (f32, f32, f32) {
+    let mut rig = Rig::task(Chase::defaults());
+    scene.fly(&mut rig, 20.0);
+    (0..1200).fold((f32::MAX, f32::MAX, 0.0), |(slowest, nearest, furthest), _| {
+        scene.step(&mut rig);
+        let Contact { velocity, heading, .. } = scene.ship.body;
+        assert!(velocity.normalize().dot(heading) > 0.7, "{velocity} is off the nose, {heading}");
+        (slowest.min(velocity.length()), nearest.min(range(&scene)), furthest.max(range(&scene)))
+    })
+}
+
 #[test]
-fn chase_stands_off_a_big_ship_by_its_surface() {
+fn chase_makes_passes_at_a_small_ship_that_stands_its_ground() {
+    let mut scene = Scene::default();
+    scene.pilot.target = Some(scene.enemy([500.0, 0.0, 0.0]).id);
+    let (slowest, nearest, furthest) = passes(scene, |scene| scene.ship.body.at.distance(Vec3::X * 500.0));
+    assert!(
+        slowest > 20.0 && (13.0..50.0).contains(&nearest) && furthest > 120.0,
+        "{slowest} {nearest} {furthest}"
+    );
+}
+
+#[test]
+fn chase_makes_runs_at_a_big_ship_that_break_off_by_its_surface() {
     let mut scene = Scene::default();
     scene.pilot.target = Some(scene.big_ship([1200.0, 0.0, 0.0], [300.0, 50.0, 50.0]).id);
-    scene.fly(&mut Rig::task(Chase::defaults()), 20.0);
+    let range = |scene: &Scene| {
+        scene.others.mark(&scene.others.contacts[0], scene.ship.body.at).distance(scene.ship.body.at)
+    };
+    let (slowest, nearest, furthest) = passes(scene, range);
+    assert!(
+        slowest > 20.0 && (250.0..300.0).contains(&nearest) && furthest > 400.0,
+        "{slowest} {nearest} {furthest}"
+    );
+}
+
+#[test]
+fn a_broadside_stands_off_a_big_ship_by_its_surface() {
+    let mut scene = Scene::default();
+    scene.pilot.target = Some(scene.big_ship([1200.0, 0.0, 0.0], [300.0, 50.0, 50.0]).id);
+    scene.fly(&mut Rig::task(leaf!(Chase { broadside: true })), 20.0);
     assert!((scene.ship.body.at.x - 600.0).abs() < 1.0);
+}
+
+#[test]
+fn a_stop_that_aims_turns_to_its_target_and_drops_it_when_halted() {
+    for aim in [false, true] {
+        let (mut scene, mut rig) = (Scene::flying([60.0, 0.0, 0.0]), Rig::task(leaf!(Stop { aim })));
+        scene.pilot.target = Some(scene.enemy([0.0, 0.0, 500.0]).id);
+        scene.fly(&mut rig, 3.0);
+        assert_eq!((scene.ship.body.velocity, scene.ship.body.heading.z > 0.99), (Vec3::ZERO, aim));
+        scene.halt(&mut rig);
+        assert_eq!(scene.pilot.target.is_none(), aim);
+    }
 }
 
 #[test]

@@ -136,6 +136,110 @@ fn enemies_and_friends_are_listed_nearest_first_in_any_order_of_visits() {
 }
 
 #[test]
+fn facts_give_the_home_the_numbers_and_the_pursuers() {
+    let mut scene = Scene::default();
+    let holds = |scene: &mut Scene, fact: &str| {
+        assert_eq!(fly_tree(scene, &format!("If({fact:?})"), 1.0), Status::Success, "{fact}");
+    };
+    holds(
+        &mut scene,
+        "home == NoEntity && number_in_flight == 0 && number_in_squadron == 0 && pursuers == 0 && !unarmed",
+    );
+    let [far, _] = [900.0, 500.0].map(|x| scene.carrier([x, 0.0, 0.0]).id);
+    holds(&mut scene, "home.position.x == 500");
+
+    let mut other = Dossier::of(&Ship::fighter());
+    (other.target, other.leader) = (Some(scene.ship.body.id), Some(far));
+    scene.others.dossiers.insert(BodyId(2), other);
+    let squadron = Squadron::new([[7, 8, 9], [6, 0, 5]].map(|flight| flight.map(BodyId).into()));
+    scene.ship.seat = squadron.seats().find(|&(id, _)| id == scene.ship.body.id).map(|(_, seat)| seat);
+    (scene.ship.lacks_gun, scene.ship.lacks_launcher) = (true, true);
+    holds(&mut scene, "number_in_flight == 1 && number_in_squadron == 4 && pursuers == 1 && unarmed");
+    holds(
+        &mut scene,
+        "leader_of(home).position.x == 900 && pursuers_of(home) == 0 && pursuers_of(NoEntity) == 0",
+    );
+    scene.pilot.home = Some(far);
+    holds(&mut scene, "home.position.x == 900");
+}
+
+#[test]
+fn a_ship_turns_in_an_arc_unless_its_course_faces_elsewhere() {
+    let slips = |course: Course| {
+        let (mut scene, mut widest) = (Scene::flying([60.0, 0.0, 0.0]), 0f32);
+        for _ in 0..100 {
+            scene.pilot.fly(&scene.ship, Duty::Cruising, course, 0.0, scene.dt);
+            scene.ship.fly(&scene.pilot.controls, scene.dt);
+            let Contact { velocity, heading, .. } = scene.ship.body;
+            widest = widest.max(velocity.distance(heading * velocity.dot(heading).max(0.0)));
+        }
+        (widest, scene.ship.body.velocity.x.round())
+    };
+    let about = Course::to(Vec3::X * -5000.0, 60.0);
+    assert!(matches!(slips(about), (..20.0, -60.0)), "{:?}", slips(about));
+    assert_eq!(
+        [slips(about.pointing(Vec3::X)), slips(about.facing(Vec3::X))],
+        [(15.0, -15.0), (60.0, -60.0)]
+    );
+}
+
+#[test]
+fn the_nose_follows_a_dodge() {
+    let (mut scene, mut rig) = (Scene::flying([60.0, 0.0, 0.0]), Rig::task(Evade::defaults()));
+    scene.asteroid([150.0, 0.0, 1.0], 60.0);
+    scene.fly(&mut rig, 1.0);
+    let Contact { velocity, heading, .. } = scene.ship.body;
+    assert!(heading.z < -0.3 && velocity.normalize().dot(heading) > 0.99, "{velocity} {heading}");
+}
+
+#[test]
+fn a_ship_goes_home_at_its_throttle_and_jinks_if_told_to() {
+    let flown = |settings: &str| {
+        let mut scene = Scene::flying([60.0, 0.0, 0.0]);
+        scene.carrier([9000.0, -200.0, 0.0]);
+        fly_tree(
+            &mut scene,
+            &format!("Sequence([ChooseHome, ChooseLandingZone, FlyToApproach({settings})])"),
+            3.0,
+        );
+        let velocity = scene.ship.body.velocity;
+        (velocity.length().round(), velocity.with_x(0.0).length() > 20.0)
+    };
+    assert_eq!(
+        ["", "throttle: 2", "throttle: 2, jink: true"].map(flown),
+        [(60.0, false), (100.0, false), (100.0, true)]
+    );
+}
+
+#[test]
+fn in_a_games_own_flat_space_no_leaf_leaves_the_plane() {
+    for task in [
+        "Sequence([PickBestTarget, Parallel([Chase, FireAtIntercept])])",
+        "Sequence([PickBestTarget, Chase(broadside: true)])",
+        "Sequence([PickBestTarget(scoring: Scoring(drones: 0)), Repeat(Sequence([CloseIn, FlyAway]))])",
+        r#"FlyAway(from: "nearest_enemy")"#,
+        r#"KeepStation(on: "nearest_enemy")"#,
+        "FlyTo(point: (300, 80, 0), within: 0)",
+        "FlyTo(point: (1500, 0, 0), within: 0)",
+    ] {
+        let mut scene = Scene::flying([60.0, 0.0, 0.0]);
+        scene.others.is_flat = true;
+        scene.enemy([200.0, 0.0, 0.0]).flying([-10.0, 0.0, 0.0]).piloted = true;
+        scene.asteroid([300.0, 0.0, 0.0], 40.0);
+        scene.big_ship([700.0, 0.0, 0.0], [100.0, 20.0, 200.0]);
+        let dodges = "Sequence([HullAhead, SkirtHull]), Sequence([CollisionAhead, Evade])";
+        fly_tree(&mut scene, &format!("Repeat(ForceSuccess(ReactiveFallback([{dodges}, {task}])))"), 30.0);
+        let (body, shot) = (scene.ship.body, scene.pilot.controls.fire);
+        assert_eq!(
+            [body.at.y, body.heading.y, shot.map_or(0.0, |shot| shot.direction.y)],
+            [0.0; 3],
+            "{task}"
+        );
+        assert!(body.at.length() > 50.0, "{task}");
+    }
+}
+
+#[test]
 fn settings_that_a_var_makes_absurd_steer_nowhere_absurd() {
     for root in [
         r#"FlyTo(point: "vec(1 / (fuel - 1), 0, 0)")"#,

@@ -108,3 +108,52 @@ fn the_mission_target_is_taken_at_any_range_while_it_lives() {
     scene.remove(BodyId(1));
     assert!(!act(&mut scene, PickMissionTarget::defaults()));
 }
+
+#[test]
+fn the_attacker_and_the_crowded_have_weights_of_their_own() {
+    let mut scene = Scene::default();
+    let [near, far] = [100.0, 600.0].map(|x| scene.enemy([x, 0.0, 0.0]).id);
+    scene.ship.struck = Some(Hit { by: far, ago: 1.0 });
+    assert_eq!(best(&mut scene, |scoring| scoring.attacker = 10.0), Some(far));
+
+    let mut pursuer = Dossier::of(&Ship::fighter());
+    pursuer.target = Some(near);
+    scene.others.dossiers.extend([10, 11].map(|id| (BodyId(id), pursuer)));
+    let among =
+        |scene: &mut Scene, crowd| best(scene, |scoring| (scoring.crowd, scoring.crowded) = (crowd, 0.1));
+    assert_eq!([among(&mut scene, 2), among(&mut scene, 3)], [Some(far), Some(near)]);
+    // The ship is now one of the two pursuers, and does not crowd itself.
+    assert_eq!(among(&mut scene, 2), Some(near));
+    scene.ship.seat = Squadron::new([vec![scene.ship.body.id]]).seats().next().map(|(_, seat)| seat);
+    assert_eq!(among(&mut scene, 1), Some(near));
+    scene.ship.leader = Some(BodyId(10));
+    assert_eq!(among(&mut scene, 1), Some(far));
+}
+
+#[test]
+fn a_missions_hard_points_may_come_first_starting_with_one_that_faces_the_ship() {
+    let mut scene = Scene::default();
+    let hull = scene.big_ship([900.0, 0.0, 0.0], [100.0; 3]).id;
+    scene.ship.mission = Some(hull);
+    let [top, front] =
+        [([810.0, 100.0, 0.0], Vec3::Y), ([800.0, 90.0, 130.0], Vec3::NEG_X)].map(|(at, outward)| {
+            let id = scene.place(Kind::HardPoint, Some(Team(1)), at, 8.0).facing(outward).id;
+            let mut dossier = Dossier::of(&Ship::fighter());
+            dossier.mounted_on = Some(hull);
+            scene.others.dossiers.insert(id, dossier);
+            id
+        });
+    assert!(act(&mut scene, PickMissionTarget::defaults()) && scene.pilot.target == Some(hull));
+    for expected in [front, top, hull] {
+        assert!(act(&mut scene, leaf!(PickMissionTarget { hard_points: true })));
+        assert_eq!(scene.pilot.target, Some(expected));
+        scene.remove(expected);
+    }
+}
+
+#[test]
+fn an_ally_is_no_target() {
+    let mut scene = Scene::default();
+    scene.enemy([100.0, 0.0, 0.0]).alliance = Some(Team(0));
+    assert_eq!(best(&mut scene, |_| ()), None);
+}

@@ -37,6 +37,28 @@ fn intercept_fire_has_random_intervals() {
 }
 
 #[test]
+fn at_point_blank_intercept_fire_waits_only_for_the_gun() {
+    let fired = |point_blank: f32| {
+        let mut scene = Scene::default();
+        scene.pilot.target = Some(scene.enemy([300.0, 0.0, 0.0]).id);
+        shots(&mut scene, &mut Rig::task(leaf!(FireAtIntercept { point_blank })), 5).len()
+    };
+    assert_eq!([fired(299.0), fired(301.0)], [1, 5]);
+}
+
+#[test]
+fn a_ship_is_out_of_ammo_only_for_weapons_that_it_is_built_with() {
+    let is_out = |lacks: (bool, bool), missiles: bool| {
+        let mut scene = Scene::default();
+        (scene.ship.ammo, scene.ship.missiles) = (0, 0);
+        (scene.ship.lacks_gun, scene.ship.lacks_launcher) = lacks;
+        check(&mut scene, leaf!(OutOfAmmo { missiles }))
+    };
+    assert!(is_out((false, true), false) && is_out((true, false), true));
+    assert!(!is_out((true, false), false) && !is_out((true, true), true));
+}
+
+#[test]
 fn shots_stray_up_to_the_spread() {
     let (mut scene, mut widest) = (Scene::default(), 0f32);
     let mut rig = Rig::action(leaf!(FireBurst { shots: 1000, spread: 5.0 }));

@@ -499,21 +499,18 @@ impl Comparison {
             }
             _ => used.iter_mut().enumerate().for_each(|(row, gap)| *gap = a.at(row) - b.at(row)),
         }
-        // The sign of the gap decides numbers that are the same, or at least `MAX_TOLERANCE` apart. Only the rare
-        // others, and NaNs, need the exact test.
-        let is_plain = |gap: f64| (gap == 0.0) | (gap.abs() >= MAX_TOLERANCE);
-        let are_all_plain = used.iter().fold(true, |all, &gap| all & is_plain(gap));
-        let plain = if are_all_plain { rows } else { rows & Rows::where_true(|row| is_plain(gaps[row])) };
-        let signed = match self {
-            Self::LESS | Self::AT_LEAST => Rows::where_true(|row| gaps[row] < 0.0),
-            Self::GREATER | Self::AT_MOST => Rows::where_true(|row| gaps[row] > 0.0),
-            _ => Rows::where_true(|row| gaps[row] != 0.0),
+        // The gap decides numbers that are the same, or at least `MAX_TOLERANCE` apart. Only the rare others, and NaNs,
+        // need the exact test.
+        let sides = |gap: f64| [gap <= -MAX_TOLERANCE, gap == 0.0, gap >= MAX_TOLERANCE];
+        let [below, same, above] = Rows::where_each_true(|row| sides(gaps[row])).map(|side| side & rows);
+        let holding = match self {
+            Self::LESS => below,
+            Self::AT_MOST => below | same,
+            Self::EQUAL => same,
+            Self::AT_LEAST => same | above,
+            Self::GREATER => above,
+            _ => below | above,
         };
-        let holding = if matches!(self, Self::LESS | Self::GREATER | Self::UNEQUAL) {
-            plain & signed
-        } else {
-            plain - signed
-        };
-        holding | one_by_one(rows - plain)
+        holding | one_by_one(rows - below - same - above)
     }
 }

@@ -99,10 +99,10 @@ impl TypeChecker<'_> {
     }
 
     /// Checks `owner.name`, which is the fact `name(owner)`, or else `name_of(owner)`.
-    pub(super) fn fact_of(&self, ast: &Ast, part: Span, owner: Box<Term>) -> Checked {
+    pub(super) fn fact_of(&self, ast: &Ast, part: Span, owner: Term) -> Checked {
         let (name, given) = (self.spelling(part), [owner.value_type]);
         match self.fact_taking(name, &given).or_else(|| self.fact_taking(&format!("{name}_of"), &given)) {
-            Some(fact) => fact_term(fact, vec![*owner], ast.span),
+            Some(fact) => fact_term(fact, vec![owner], ast.span),
             None => Err(self.no_part(ast, part, owner.value_type)),
         }
     }

@@ -132,7 +132,7 @@ impl TypeChecker<'_> {
         let name = self.spelling(part);
         match ["x", "y", "z"].iter().position(|&axis| axis == name && owner.value_type == Vector) {
             Some(axis) => Ok(Term::new(Op::Part(axis), vec![*owner], Number, name, ast.span)),
-            None => self.fact_of(ast, part, owner),
+            None => self.fact_of(ast, part, *owner),
         }
     }
 

@@ -99,6 +99,20 @@ impl State for Progress {
 }
 
 impl ForEach {
+    /// Returns the current item, unless all are done, and the number of items.
+    #[inline(always)]
+    fn item<H: Host>(&self, progress: &mut Progress, cx: &Context<H>) -> (Option<Value>, usize) {
+        let index = progress.index as usize;
+        let items = match self.list.operand() {
+            Operand::Var(column) => progress.items(&cx.vars.lists[column as usize][cx.row.index()]),
+            Operand::Compiled(list) => match &cx.bindings.lists[list as usize] {
+                CompiledList::Constant(items) => return (items.get(index).copied(), items.len()),
+                CompiledList::Computed(_) => progress.computed_items(|| cx.read_list(self.list)),
+            },
+        };
+        (items.get(index).copied(), items.len())
+    }
+
     /// Writes the next item in each of `rows`, of which those in `succeeded` have just finished one. Returns the rows
     /// that begin none: as a success if all are done, and as running if the rest must wait for the next tick.
     fn begin_items<H: Host>(
@@ -116,17 +130,10 @@ impl ForEach {
         walk.each(visit, rows, |progress, cx| {
             progress.index = progress.index.saturating_add(succeeded.has(cx.row).into());
             let (index, begun) = (progress.index as usize, &mut begun[cx.row.index()]);
-            let items: &[Value] = match self.list.operand() {
-                Operand::Var(column) => progress.items(&cx.vars.lists[column as usize][cx.row.index()]),
-                Operand::Compiled(list) => match &cx.bindings.lists[list as usize] {
-                    CompiledList::Constant(items) => items,
-                    CompiledList::Computed(_) => progress.computed_items(|| cx.read_list(self.list)),
-                },
-            };
-            match (items.get(index), items.len()) {
+            match self.item(progress, cx) {
                 (None, _) => skipped.success |= Rows::only(cx.row),
                 _ if *begun == MOST_ITEMS => skipped.running |= Rows::only(cx.row),
-                (Some(&item), count) => {
+                (Some(item), count) => {
                     *begun += 1;
                     cx.explain(|| format!("item {} of {count} is {item}", index + 1));
                     cx.set(self.item, item);

@@ -64,6 +64,6 @@ impl BuiltIn for Add {
     }
 
     fn compile<H: Host>(self, _: &[Child]) -> Op<H> {
-        Op::action_by_column(self, Self::add_constant)
+        Op::action_by_column(self, Self::act, Self::add_constant)
     }
 }

@@ -5,7 +5,7 @@ use sortie_language::wording::count;
 use crate::nodes::built_in::*;
 use crate::nodes::settings::{AnyInput, AnyVar};
 use crate::run::Contexts;
-use crate::{Action, Value, Var};
+use crate::{Value, Var};
 
 /// Sets a var, and succeeds. A list var gets a copy of the list.
 #[derive(Leaf)]
@@ -22,16 +22,14 @@ struct SetOne {
     to: Input<Value>,
 }
 
-impl<H: Host> Action<H> for SetOne {
-    fn act(&self, cx: &mut Context<H>) -> bool {
+impl SetOne {
+    fn act<H: Host>(&self, cx: &mut Context<H>) -> bool {
         let value = cx.read(self.to);
         cx.explain(|| format!("from {} to {value}", cx.read(self.var)));
         cx.set(self.var, value);
         true
     }
-}
 
-impl SetOne {
     fn set_constant<H: Host>(&self, contexts: &mut Contexts<H>, rows: Rows) -> bool {
         matches!(self.to, Input::Constant(value) if contexts.fill(self.var, rows, value))
     }
@@ -46,7 +44,9 @@ impl BuiltIn for Set {
 
     fn compile<H: Host>(self, _: &[Child]) -> Op<H> {
         match (self.var, self.to) {
-            (AnyVar::One(var), AnyInput::One(to)) => Op::action_by_column(SetOne { var, to }, SetOne::set_constant),
+            (AnyVar::One(var), AnyInput::One(to)) => {
+                Op::action_by_column(SetOne { var, to }, SetOne::act, SetOne::set_constant)
+            }
             (AnyVar::List(list), AnyInput::List(to)) => Op::instant(move |cx| {
                 let items = cx.copy_list(list, to);
                 if !cx.has_faulted() {
