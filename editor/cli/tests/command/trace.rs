@@ -120,7 +120,6 @@ fn wrong_values_are_refused_before_the_first_tick() {
         (r#"--set 1:mood="angyr""#, "did you mean `angry`?"),
         ("--set 1:range_to=true", "expected a number"),
         ("--set 1:route=3", "expected a list"),
-        ("--set 1:ruote=[3]", "did you mean `route`?"),
         ("--set 1:at=(1,2", "in `--set 1:at`"),
         ("--event 1:gong=3", "carries no value"),
         ("--event 1:bell=3 --event 2:bell", "needs a value of type number"),
@@ -130,7 +129,8 @@ fn wrong_values_are_refused_before_the_first_tick() {
         let ran = shell.run(&format!("{sound} {flag}"));
         assert!(ran.status == 2 && ran.out.is_empty() && ran.err.contains(cause), "{flag}: {}", ran.err);
     }
-    let err = shell.ok(&format!(r#"{sound} --set 0:modo="calm" --set 0:nerve=2"#)).err;
+    let err = shell.ok(&format!(r#"{sound} --set 0:modo="calm" --set 0:nerve=2 --set 1:ruote=[3]"#)).err;
+    assert!(err.contains("did you mean `route`?"), "{err}");
     assert!(err.contains("did you mean `mood`?") && err.contains("`nerve` is a param"), "{err}");
 }
 

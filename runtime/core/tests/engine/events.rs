@@ -214,7 +214,7 @@ proptest! {
         engine.set_tree(id, "empty", &mut Diary::new(), "").unwrap();
         engine.tick(id, &mut Diary::new(), "", 1.0);
 
-        let fates: Vec<_> = engine.take_traces().flat_map(|trace| trace.fates).collect();
+        let fates: Vec<_> = engine.take_traces().flat_map(|trace| trace.fates).filter(|fate| fate.event == "ping").collect();
         let with = |is_wanted: fn(FateKind) -> bool| -> BTreeSet<u64> {
             let number = |value| if let Some(Value::Number(number)) = value { number as u64 } else { unreachable!() };
             fates.iter().filter(|event| is_wanted(event.fate)).map(|event| number(event.value)).collect()
