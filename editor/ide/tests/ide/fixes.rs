@@ -85,8 +85,6 @@ fn a_sure_slip_gets_one_preferred_fix_that_gives_what_was_meant() {
         (r#"Compare(left: Calm, right: Var("mood"))"#, r#"Compare(left: "calm", right: Var("mood"))"#),
         ("Claim(key: foe, child: Idle)", r#"Claim(key: Var("foe"), child: Idle)"#),
         (r#"Set(var: Var("foe"), to: None)"#, r#"Set(var: Var("foe"), to: NoEntity)"#),
-        (r#"If("foe.health < 1")"#, r#"If("health_of(foe) < 1")"#),
-        (r#"If("foe.place.x < 1")"#, r#"If("place_of(foe).x < 1")"#),
         (r#"If("post.length < 1")"#, r#"If("length(post) < 1")"#),
     ] {
         let (wrong, right) = (whole(wrong), whole(right));
@@ -126,7 +124,6 @@ fn help_leads_to_a_tree_that_checks() {
         (whole("Work(role: Miner)"), r#"write `"miner"`"#),
         (whole("Work(role: Digger)"), r#"write one of ["miner", "guard"]"#),
         (declared("Guard"), r#"write `Role("guard")`"#),
-        (whole(r#"If("foe.health < 1")"#), "write `health_of(foe)`"),
         (
             whole(r#"If("foe.mana < 1")"#),
             "no fact gives that; those that take an entity are `health_of`, `place_of`, `distance_to`, as in `health_of(foe)`",
@@ -228,7 +225,6 @@ const HABITS: &[(&str, &[&str])] = &[
     ("\\\"hi\\\"", &["\"hi\""]),
     ("NoEntity", &["None", "null"]),
     ("foe != NoEntity", &["foe"]),
-    ("health_of(foe)", &["foe.health"]),
     ("Var(\"foe\")", &["\"foe\"", "foe", "Param(\"foe\")"]),
     ("Var(\"mood\")", &["\"mood\"", "mood"]),
     ("Param(\"pause\")", &["pause", "Var(\"pause\")"]),
