@@ -24,6 +24,9 @@ const TURNING_RADIUS_SHARE: f32 = 0.25;
 /// The cosines of the angles by which the nose leads the velocity when it begins to slow (35°), and when it would
 /// stop (50°).
 const NOSE_LEAD: [f32; 2] = [0.82, 0.64];
+/// A ship skids when it moves off its nose at more than this many times its creep. It may creep aside and astern at
+/// once.
+const SKID: f32 = 1.5;
 /// The share of its turn rate that a nose keeps, however far it leads the velocity.
 const MIN_TURN_SHARE: f32 = 0.1;
 
@@ -75,8 +78,11 @@ impl Course {
     fn turn_share(&self, ship: &Ship, nose: Vec3) -> f32 {
         let (velocity, [slows, stops]) = (ship.body.velocity, NOSE_LEAD);
         let (speed, ahead) = (velocity.length(), velocity.dot(ship.body.heading));
-        if ahead >= slows * speed || speed <= creep_speed(ship) || velocity.dot(nose) >= ahead || self.slides
-        {
+        if ahead >= slows * speed || velocity.dot(nose) >= ahead || self.slides {
+            return 1.0;
+        }
+        // A creep is no skid. The velocity would never catch up with a nose that waited for it.
+        if velocity.distance(ship.body.heading * ahead.max(0.0)) <= SKID * creep_speed(ship) {
             return 1.0;
         }
         ((ahead / speed - stops) / (slows - stops)).max(MIN_TURN_SHARE)

@@ -84,7 +84,9 @@ pub(super) fn target_choice(variant: &Variant) -> Vec<Figure> {
         }
         let is_disabled = |id| probe.body(id).contact().disabled;
         let could_do_better = (1..=2).any(|offset| !is_disabled(BodyId(scrambler.0 + offset)));
-        wasted = if target(&probe, scrambler).is_some_and(is_disabled) && could_do_better {
+        // A dodge comes before any choice of target.
+        let is_dodging = probe.arena.pilot(scrambler).is_some_and(|pilot| pilot.threat.is_some());
+        wasted = if target(&probe, scrambler).is_some_and(is_disabled) && could_do_better && !is_dodging {
             wasted + variant.step()
         } else {
             0.0

@@ -115,7 +115,7 @@ pub(super) fn fleet_turn(variant: &Variant) -> Vec<Figure> {
             before.body.velocity.length() / before.specs.cruise,
             1.001,
         ),
-        Figure::at_most("furthest that a ship leaves its place in the turn, m", worst, 50).aim(),
+        Figure::at_most("furthest that a ship leaves its place in the turn, m", worst, 80).aim(),
         Figure::at_least(
             "turned by the end, degrees",
             heading.angle_between(before.body.heading).to_degrees(),

@@ -12,13 +12,13 @@ pub(super) fn strike(variant: &Variant) -> Vec<Figure> {
     let mut probe = variant.edited_case("bombers_park", &[("seconds: 60", "seconds: 120")]);
     let (mut parked, mut at_the_hull, mut at_hard_points) = (0, 0, 0);
     let poise = Poise::of(&mut probe, |probe| {
-        let attacking = probe
-            .drones()
-            .filter(|body| probe.arena.pilot(body.id()).is_some_and(|pilot| pilot.duty == Duty::Attacking));
+        // A cripple has no carrier here, so it stops, and fires at whatever it can see from there.
+        let is_attacking = |id| probe.arena.pilot(id).is_some_and(|pilot| pilot.duty == Duty::Attacking);
+        let attacking = probe.drones().filter(|body| is_attacking(body.id()));
         parked += attacking.filter(|body| body.contact().velocity.length() < 5.0).count();
         let has_hard_points =
             probe.arena.bodies().iter().any(|body| body.is_alive() && body.mounted_on().is_some());
-        for target in probe.latest(EventKind::Shot).filter_map(|shot| shot.target) {
+        for target in probe.latest(EventKind::Shot).filter(|shot| is_attacking(shot.by)).filter_map(|shot| shot.target) {
             at_the_hull += usize::from(has_hard_points && target == BodyId(0));
             at_hard_points += u32::from(probe.body(target).contact().kind == Kind::HardPoint);
         }

@@ -151,18 +151,22 @@ pub(super) fn flat_drills(variant: &Variant) -> Vec<Figure> {
     figures.chain(more).collect()
 }
 
+/// A wall forms in space, and in a plane, where its rows fly one behind another.
 pub(super) fn wall(variant: &Variant) -> Vec<Figure> {
-    let mut probe = variant.case("drills/wall");
-    probe.fly_to(25.0);
-    let head = probe.body(BodyId(0)).contact().frame();
-    let error = |id: u64| {
-        let place = Vec3::new(0.0, (id / 5) as f32, [0.0, 1.0, 2.0, -2.0, -1.0][id as usize % 5]) * 40.0;
-        head.to_local(probe.place(id)).distance(place)
-    };
-    vec![
-        Figure::at_most("furthest from its place in the wall, m", (0..15).map(error).fold(0.0, f32::max), 5),
-        Figure::none("collisions", probe.count(EventKind::Collision)),
-    ]
+    let figures = [("", Vec3::Y), ("flat: true,", Vec3::NEG_X)].into_iter().flat_map(|(fields, next_row)| {
+        let mut probe = variant.edited_case("drills/wall", &[("version: 1,", fields)]);
+        probe.fly_to(25.0);
+        let head = probe.body(BodyId(0)).contact().frame();
+        let error = |id: u64| {
+            let place = next_row * (id / 5) as f32 + Vec3::Z * [0.0, 1.0, 2.0, -2.0, -1.0][id as usize % 5];
+            head.to_local(probe.place(id)).distance(place * 40.0)
+        };
+        [
+            Figure::at_most("furthest from its place in the wall, m", (0..15).map(error).fold(0.0, f32::max), 5),
+            Figure::none("collisions", probe.count(EventKind::Collision)),
+        ]
+    });
+    figures.collect()
 }
 
 pub(super) fn pincer(variant: &Variant) -> Vec<Figure> {

@@ -90,6 +90,8 @@ fn inspector_changes_only_the_bytes_of_a_value_and_flies_the_result() {
 #[test]
 fn inspector_adds_and_removes_records_and_fields() {
     let mut user = editing("skirmish");
+    // The whole form must be in view, as only what is on the screen can be clicked.
+    user.harness.set_size(egui::vec2(1600.0, 1600.0));
     user.clicks("Add to swarms");
     user.clicks("Add a field");
     user.clicks("mission");
@@ -101,4 +103,21 @@ fn inspector_adds_and_removes_records_and_fields() {
     user.clicks("Remove swarms 1");
     assert!(!user.text_of("skirmish").contains("Swarm("));
     assert!(user.text_of("skirmish").contains("// The scout."));
+}
+
+#[test]
+fn inspector_sets_flat_groups_and_allies() {
+    let mut user = editing("skirmish");
+    user.clicks("flat");
+    user.chooses("groups", "Squadron");
+    user.clicks("Add to allies");
+    for (field, team) in [("allies 1 1", "blue"), ("allies 1 2", "red")] {
+        user.clicks("Add to allies 1");
+        user.chooses(field, team);
+    }
+    user.sees("No problems");
+    let text = user.text_of("skirmish");
+    for field in ["flat: true", "groups: Squadron", r#"allies: [["blue", "red"]]"#] {
+        assert!(text.contains(field), "{text}");
+    }
 }

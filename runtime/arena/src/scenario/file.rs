@@ -21,7 +21,7 @@ pub struct Scenario {
     /// The time between ticks of each tree. 0 is every step.
     #[setting(default = 0, min = 0, max = 10, unit = "s")]
     pub(crate) think: f64,
-    /// Ends when only one team has big ships left.
+    /// Ends when only one side has big ships left.
     #[setting(default = false)]
     pub(crate) decisive: bool,
     /// Plays the battle in the plane y = 0. Every y in the file is taken as 0.

@@ -74,7 +74,7 @@ fn absence(fate: Fate) -> Option<&'static str> {
 
 impl Battle {
     pub(super) fn draw_bodies(&self, drawing: &mut Drawing) {
-        drawing.view = View::Space;
+        drawing.view = if self.arena.world.flat { View::Above } else { View::Space };
         drawing.bodies.reserve(self.arena.bodies().len());
         let bodies = self.arena.bodies().iter().zip(&self.appearance.names);
         for (body, name) in bodies.filter(|(body, _)| body.is_ship() || body.is_alive()) {

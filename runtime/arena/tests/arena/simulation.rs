@@ -1,6 +1,6 @@
 use std::sync::Arc;
 
-use sortie::draw::{Drawing, Form, Subject};
+use sortie::draw::{Drawing, Form, Subject, View};
 use sortie::{Source, Sources};
 use sortie_arena::{Arena, Battle, BodyId, EventKind, Options, Scenario};
 use sortie_sim::tree_tests::record;
@@ -135,6 +135,15 @@ fn a_ship_that_is_shot_down_is_marked_and_stays_in_the_drawing() {
     let lost = &drawing.bodies[1];
     assert_eq!((lost.name.as_deref(), lost.absence.as_deref()), (Some("red fighter #1"), Some("destroyed")));
     assert_eq!(drawing.legend[1].0, "red: 0 flying, 1 lost");
+}
+
+#[test]
+fn a_flat_battle_is_drawn_as_a_map() {
+    let view = |fields: &str| {
+        let fields = format!(r#"{fields} ships: [Ship(team: "a", class: "fighter", at: (0, 0, 0))]"#);
+        game().start(&launch(&fields, files())).unwrap().draw(Drawing::default()).unwrap().view
+    };
+    assert_eq!(["", "flat: true,"].map(view), [View::Space, View::Above]);
 }
 
 /// Returns each offer to give a ship the tree `new`, as its label and then a line for each edit.

@@ -130,7 +130,7 @@ fn with_groups_by_squadron_each_squadron_and_single_ship_is_a_group() {
         let mut arena = start(&format!("groups: {groups}, {fleet}"), 1);
         fly(&mut arena, EventKind::Shot);
         assert_eq!(numbers(&arena, "present"), present);
-        assert_eq!(numbers(&arena, "heard"), present.map(|ships| f64::from(ships > 1.0)));
+        assert_eq!(numbers(&arena, "heard"), present.map(|ships| ships - 1.0));
     }
 }
 

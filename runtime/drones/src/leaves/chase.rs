@@ -6,7 +6,7 @@ use glam::Vec3;
 use sortie::{Context, Leaf, Status, Task};
 
 use super::gunnery::{aim, aim_point, charge, fighting_speed, fire, gun_is_ready};
-use super::passes::{PULL_UP_TIME, fly_past, passing_distance, run_in, turn_away, way_round};
+use super::passes::{PASSING_GAP, PULL_UP_TIME, fly_past, passing_distance, run_in, turn_away, way_round};
 use super::{fly, range_to, target};
 use crate::geometry::{Frame, closing_speed, intercept_time};
 use crate::pilot::Extension;
@@ -112,7 +112,8 @@ impl Chase {
             };
         }
         let (behind, abeam) = (self.trailing_distance(ship, target), passing_distance(ship, target));
-        let nearest = (behind - PASS_DEPTH).max(2.5 * abeam);
+        // Within 2.5 times `abeam`, slipping aside no longer takes a ship past, unless it is large and so slow.
+        let nearest = (behind - PASS_DEPTH).max((2.5 * abeam).min(abeam + 0.7 * PASS_DEPTH));
         let is_near = nearest <= 5.0 * abeam;
         // A ship that keeps far off has room to turn onto its target first.
         if range < nearest && (is_near || sight_line.dot(ship.body.heading) > 0.7) {
@@ -128,11 +129,9 @@ impl Chase {
             specs.acceleration,
             cx.dt(),
         ));
-        ControlFlow::Continue(run_in(
-            cx,
-            target,
-            (receding + closing).min(fastest).max(SLOWEST_SHARE * cruise),
-        ))
+        // Large ships cannot come as near, and clumsy ones take long to come round, so both make a pass last longer.
+        let slowest = (SLOWEST_SHARE * cruise * (FIGHTER_PASS / abeam).min(1.0)).min(SLOW_TURN_RADIUS * specs.turn_rate);
+        ControlFlow::Continue(run_in(cx, target, (receding + closing).min(fastest).max(slowest)))
     }
 
     /// Returns `behind`, fitted to the ship's gun and to the sizes of the two ships.
@@ -140,8 +139,14 @@ impl Chase {
     fn trailing_distance(&self, ship: &Ship, target: &Contact) -> f32 {
         let scale =
             (ship.specs.gun_range / Specs::FIGHTER.gun_range).min(target.radius / FIGHTER_RADIUS).min(1.0);
-        self.behind * scale + (ship.body.radius + target.radius - 2.0 * FIGHTER_RADIUS).max(0.0)
+        self.behind * scale + extra_radii(ship, target)
     }
+}
+
+/// Returns by how many metres the radii of two ships exceed those of two stock fighters.
+#[inline]
+fn extra_radii(ship: &Ship, target: &Contact) -> f32 {
+    (ship.body.radius + target.radius - 2.0 * FIGHTER_RADIUS).max(0.0)
 }
 
 /// Fires at random intervals, whenever the target is in range and a shot along the nose would meet it.
@@ -163,7 +168,8 @@ pub struct FireAtIntercept {
     /// Lined up means that a true shot would pass within this many of the target's radii of its centre.
     #[setting(default = 0.8, above = 0)]
     pub tolerance: f32,
-    /// Within this range it does not wait between shots, but fires as fast as the gun reloads.
+    /// Within this range it fires as fast as the gun reloads, as a pass is soon over. On the tail of a ship that flees
+    /// it has time, and waits as usual. The range is for two stock fighters: larger ships add their diameters.
     #[setting(default = 0, min = 0, unit = "m")]
     pub point_blank: f32,
 }
@@ -173,8 +179,7 @@ impl<H: DroneHost> Task<H> for FireAtIntercept {
 
     fn tick(&self, (): &mut (), cx: &mut Context<H>) -> Status {
         let Some(target) = target(cx) else { return Status::Failure };
-        let is_due =
-            || cx.has_passed(cx.agent.pilot().next_shot_at, 0.0) || range_to(cx, &target) < self.point_blank;
+        let is_due = || cx.has_passed(cx.agent.pilot().next_shot_at, 0.0) || self.is_point_blank(cx, &target);
         if !gun_is_ready(cx) || !is_due() {
             cx.explain(|| "the gun is not ready".to_owned());
             return Status::Running;
@@ -205,6 +210,18 @@ impl<H: DroneHost> Task<H> for FireAtIntercept {
     }
 }
 
+impl FireAtIntercept {
+    #[inline]
+    fn is_point_blank<H: DroneHost>(&self, cx: &Context<H>, target: &Contact) -> bool {
+        let ship = cx.agent.ship();
+        let offset = target.at - ship.body.at;
+        let is_on_its_tail = target.velocity.dot(offset) > 0.5 * ship.body.velocity.dot(offset).max(0.0);
+        self.point_blank > 0.0
+            && !is_on_its_tail
+            && range_to(cx, target) < self.point_blank + 2.0 * extra_radii(ship, target)
+    }
+}
+
 /// A pass at a small ship breaks off this many metres inside the trailing distance.
 const PASS_DEPTH: f32 = 100.0;
 /// The shortest and the longest run at a target, in seconds.
@@ -212,9 +229,13 @@ const SHORTEST_RUN: f32 = 2.5;
 const LONGEST_RUN: f32 = 8.0;
 /// A ship in a dogfight keeps at least this share of its cruising speed.
 const SLOWEST_SHARE: f32 = 0.7;
+/// But it may slow until it could fly a turn of this radius, in metres.
+const SLOW_TURN_RADIUS: f32 = 60.0;
 /// Where the nose points for a broadside, in axes along the line of sight.
 const BROADSIDE: Vec3 = Vec3::new(1.0, -0.7, -0.7);
 /// The radius of the stock fighter, in metres.
 const FIGHTER_RADIUS: f32 = 4.0;
+/// The distance between the centres of two stock fighters as they pass, in metres.
+const FIGHTER_PASS: f32 = 2.0 * FIGHTER_RADIUS + PASSING_GAP;
 /// The most of a target's radius that counts for lining up, in metres: a hull does not fill its sphere.
 const MAX_AIM_RADIUS: f32 = 15.0;

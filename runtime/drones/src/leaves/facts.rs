@@ -59,6 +59,7 @@ fn register_own_facts<H: DroneHost>(leaves: Leaves<H>) -> Leaves<H> {
         .fact(("unarmed", "Whether it is built with neither gun nor launcher."), |me, _| {
             me.ship().lacks_gun && me.ship().lacks_launcher
         })
+        .fact(("is_flat", "Whether the game is played in a plane."), |_, world| world.is_flat())
         .fact(("pursuers", "How many ships have it as their target."), |me, world| {
             f64::from(world.pursuers(me.ship().body.id))
         })

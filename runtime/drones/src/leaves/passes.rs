@@ -29,7 +29,7 @@ const SIDESTEP_ANGLE: f32 = 0.4;
 /// A blocked ship tries another direction round its target after this many seconds.
 const SIDESTEP_TIME: f64 = 20.0;
 /// The gap between two small ships as they pass, in metres. It is wider than the margins that set off a dodge.
-const PASSING_GAP: f32 = 12.0;
+pub(super) const PASSING_GAP: f32 = 12.0;
 /// Friends that run at one target edge apart when the gap between them is under this many metres.
 const ELBOW_ROOM: f32 = 40.0;
 /// The radius of the widest turn onto a target, as a share of the range.
@@ -86,12 +86,14 @@ pub(super) fn run_in<H: DroneHost>(cx: &Context<H>, target: &Contact, speed: f32
         speed = speed.min(target.velocity.dot(sight_line).max(0.0) + fastest_closing);
     }
     let mut velocity = sight_line * speed;
-    if target.kind == Kind::Drone {
+    // A ship that is still coming round has no line to slip from.
+    let is_lined_up = sight_line.dot(body.heading) > 0.7;
+    if is_lined_up && target.kind == Kind::Drone {
         let closing = (speed - target.velocity.dot(sight_line)).max(0.0);
         let slip = (closing * passing_distance(ship, target) / range.max(1.0)).min(0.4 * speed);
         velocity += passing_side(cx, target, sight_line) * slip;
     }
-    if cx.world.pursuers(target.id) > 1 {
+    if is_lined_up && cx.world.pursuers(target.id) > 1 {
         velocity += elbow_room(cx).reject_from_normalized(sight_line).clamp_length_max(0.4) * speed;
     }
     aim(cx, target, Course::along(ship, velocity))

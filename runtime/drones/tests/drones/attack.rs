@@ -41,6 +41,19 @@ fn chase_makes_passes_at_a_small_ship_that_stands_its_ground() {
 }
 
 #[test]
+fn a_chaser_that_turns_slowly_comes_round_again_and_does_not_orbit() {
+    let (mut scene, mut rig) = (Scene::flying([60.0, 0.0, 10.0]), Rig::task(Chase::defaults()));
+    scene.ship.specs.turn_rate = 10f32.to_radians();
+    scene.pilot.target = Some(scene.enemy([300.0, 0.0, 0.0]).id);
+    let is_near = (0..2400).map(|_| {
+        scene.step(&mut rig);
+        scene.ship.body.at.distance(Vec3::X * 300.0) < 60.0
+    });
+    let passes = Vec::from_iter(is_near).windows(2).filter(|pair| pair == &[false, true]).count();
+    assert!(passes >= 3, "{passes}");
+}
+
+#[test]
 fn chase_makes_runs_at_a_big_ship_that_break_off_by_its_surface() {
     let mut scene = Scene::default();
     scene.pilot.target = Some(scene.big_ship([1200.0, 0.0, 0.0], [300.0, 50.0, 50.0]).id);

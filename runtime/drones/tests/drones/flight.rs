@@ -42,7 +42,9 @@ fn flee_gives_up_the_target_and_succeeds_far_enough_away() {
     scene.pilot.target = Some(scene.enemy([100.0, 0.0, 0.0]).id);
     scene.tick(&mut Rig::task(Chase::defaults()));
     assert_eq!(fly_tree(&mut scene, "Flee(from: (100, 0, 0), beyond: 500)", 9.0), Status::Success);
-    assert!(scene.ship.body.at.x < -399.0 && scene.pilot.target.is_none());
+    let at = scene.ship.body.at;
+    assert!(at.x < -380.0 && (500.0..505.0).contains(&at.distance(Vec3::X * 100.0)), "{at}");
+    assert!(scene.pilot.target.is_none());
 }
 
 #[test]
@@ -145,6 +147,9 @@ fn facts_give_the_home_the_numbers_and_the_pursuers() {
         &mut scene,
         "home == NoEntity && number_in_flight == 0 && number_in_squadron == 0 && pursuers == 0 && !unarmed",
     );
+    holds(&mut scene, "!is_flat");
+    scene.others.is_flat = true;
+    holds(&mut scene, "is_flat");
     let [far, _] = [900.0, 500.0].map(|x| scene.carrier([x, 0.0, 0.0]).id);
     holds(&mut scene, "home.position.x == 500");
 

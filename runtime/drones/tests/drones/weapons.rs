@@ -47,6 +47,18 @@ fn at_point_blank_intercept_fire_waits_only_for_the_gun() {
 }
 
 #[test]
+fn point_blank_is_further_for_a_large_target_and_does_not_hold_on_a_ships_tail() {
+    let fired = |radius: f32, speed: f32| {
+        let mut scene = Scene::flying([60.0, 0.0, 0.0]);
+        let enemy = scene.enemy([250.0, 0.0, 0.0]).flying([speed, 0.0, 0.0]);
+        enemy.radius = radius;
+        scene.pilot.target = Some(enemy.id);
+        shots(&mut scene, &mut Rig::task(leaf!(FireAtIntercept { point_blank: 200.0 })), 5).len()
+    };
+    assert_eq!([fired(4.0, 0.0), fired(40.0, 0.0), fired(40.0, 60.0)], [1, 5, 1]);
+}
+
+#[test]
 fn a_ship_is_out_of_ammo_only_for_weapons_that_it_is_built_with() {
     let is_out = |lacks: (bool, bool), missiles: bool| {
         let mut scene = Scene::default();
