@@ -18,7 +18,9 @@ pub(super) fn strike(variant: &Variant) -> Vec<Figure> {
         parked += attacking.filter(|body| body.contact().velocity.length() < 5.0).count();
         let has_hard_points =
             probe.arena.bodies().iter().any(|body| body.is_alive() && body.mounted_on().is_some());
-        for target in probe.latest(EventKind::Shot).filter(|shot| is_attacking(shot.by)).filter_map(|shot| shot.target) {
+        for target in
+            probe.latest(EventKind::Shot).filter(|shot| is_attacking(shot.by)).filter_map(|shot| shot.target)
+        {
             at_the_hull += usize::from(has_hard_points && target == BodyId(0));
             at_hard_points += u32::from(probe.body(target).contact().kind == Kind::HardPoint);
         }

@@ -162,7 +162,11 @@ pub(super) fn wall(variant: &Variant) -> Vec<Figure> {
             head.to_local(probe.place(id)).distance(place * 40.0)
         };
         [
-            Figure::at_most("furthest from its place in the wall, m", (0..15).map(error).fold(0.0, f32::max), 5),
+            Figure::at_most(
+                "furthest from its place in the wall, m",
+                (0..15).map(error).fold(0.0, f32::max),
+                5,
+            ),
             Figure::none("collisions", probe.count(EventKind::Collision)),
         ]
     });

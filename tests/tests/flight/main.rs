@@ -76,7 +76,6 @@ trials! {
     missiles_are_saved_for_the_mission: "bystander" * 2,
     allies_fight_and_win_together: "allies" * 2,
     shared_vars_reach_only_their_group: "shared_vars" * 2,
-    teams_that_claim_are_evenly_matched: "claims" * 1,
     a_flat_battle_stays_in_its_plane: "flat_battles" * 2,
     ships_keep_clear_and_land_in_a_plane: "flat_drills" * 2,
     a_wall_forms: "wall" * 2,

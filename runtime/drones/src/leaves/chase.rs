@@ -130,7 +130,8 @@ impl Chase {
             cx.dt(),
         ));
         // Large ships cannot come as near, and clumsy ones take long to come round, so both make a pass last longer.
-        let slowest = (SLOWEST_SHARE * cruise * (FIGHTER_PASS / abeam).min(1.0)).min(SLOW_TURN_RADIUS * specs.turn_rate);
+        let slowest = (SLOWEST_SHARE * cruise * (FIGHTER_PASS / abeam).min(1.0))
+            .min(SLOW_TURN_RADIUS * specs.turn_rate);
         ControlFlow::Continue(run_in(cx, target, (receding + closing).min(fastest).max(slowest)))
     }
 

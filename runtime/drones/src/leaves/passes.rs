@@ -86,15 +86,16 @@ pub(super) fn run_in<H: DroneHost>(cx: &Context<H>, target: &Contact, speed: f32
         speed = speed.min(target.velocity.dot(sight_line).max(0.0) + fastest_closing);
     }
     let mut velocity = sight_line * speed;
-    // A ship that is still coming round has no line to slip from.
-    let is_lined_up = sight_line.dot(body.heading) > 0.7;
-    if is_lined_up && target.kind == Kind::Drone {
+    // A ship that is still coming round has no line to slip from. The slip fades in, as a step would shake the ship.
+    let lined_up = sight_line.dot(body.heading).max(0.0);
+    if target.kind == Kind::Drone {
         let closing = (speed - target.velocity.dot(sight_line)).max(0.0);
         let slip = (closing * passing_distance(ship, target) / range.max(1.0)).min(0.4 * speed);
-        velocity += passing_side(cx, target, sight_line) * slip;
+        velocity += passing_side(cx, target, sight_line) * slip * lined_up;
     }
-    if is_lined_up && cx.world.pursuers(target.id) > 1 {
-        velocity += elbow_room(cx).reject_from_normalized(sight_line).clamp_length_max(0.4) * speed;
+    if lined_up > 0.0 && cx.world.pursuers(target.id) > 1 {
+        velocity +=
+            elbow_room(cx).reject_from_normalized(sight_line).clamp_length_max(0.4) * speed * lined_up;
     }
     aim(cx, target, Course::along(ship, velocity))
 }

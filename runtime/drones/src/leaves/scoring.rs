@@ -109,8 +109,9 @@ impl Scoring {
         let is_attacker = ship.struck.is_some_and(|hit| hit.by == other.id);
         // A squadron may be told to attack its leader's target, and the leader must not then flee its own crowd.
         let has_first_claim = is_ours && ship.seat.is_some() && ship.leader.is_none();
-        let is_crowded =
-            self.crowded != 1.0 && !has_first_claim && cx.world.pursuers(other.id).saturating_sub(is_ours.into()) >= self.crowd;
+        let is_crowded = self.crowded != 1.0
+            && !has_first_claim
+            && cx.world.pursuers(other.id).saturating_sub(is_ours.into()) >= self.crowd;
         let further =
             [(other.disabled, self.disabled), (is_attacker, self.attacker), (is_crowded, self.crowded)];
         let weight = kind * class.unwrap_or(&1.0);
