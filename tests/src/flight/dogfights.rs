@@ -61,6 +61,17 @@ pub(super) fn melee(variant: &Variant) -> Vec<Figure> {
     [poise.figures(), more].concat()
 }
 
+/// Defensive fighters chase bombers that make runs at a carrier near the end of their leash.
+pub(super) fn leashed(variant: &Variant) -> Vec<Figure> {
+    let mut probe = Probe::new(variant.scene(
+        r#"seconds: 60, classes: [Class(name: "bomber", strength: 100000)],
+        ships: [Ship(name: "prize", team: "blue", class: "carrier", at: (600, 0, 0))],
+        squadrons: [Squadron(team: "blue", class: "fighter", tree: "fighter", at: (0, 0, 0), stance: Defensive),
+            Squadron(team: "red", class: "bomber", tree: "bomber", at: (700, 0, 700), mission: "prize", flight_size: 2)]"#,
+    ));
+    Poise::of(&mut probe, |_| ()).figures()
+}
+
 /// A squadron of a fast class patrols a triangle. One ship of that class does the same alone.
 pub(super) fn fast_route(variant: &Variant) -> Vec<Figure> {
     let [squadron, alone] = ["route:", "flight_size: 1, route:"].map(|fields| {

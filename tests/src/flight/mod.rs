@@ -102,6 +102,7 @@ pub const TRIALS: &[Trial] = &[
     trial("mirror", combat::mirror, 3),
     trial("duel", dogfights::duel, 54),
     trial("melee", dogfights::melee, 18),
+    trial("leashed", dogfights::leashed, 18),
     trial("fast_route", dogfights::fast_route, 18),
     trial("steady_nose", dogfights::steady_nose, 54),
     trial("giving_up", dogfights::giving_up, 18),

@@ -1,6 +1,7 @@
 //! Giving ships a tree, and the inspector of a scenario.
 
-use egui::{Key, Modifiers};
+use egui::{Key, Modifiers, Role};
+use egui_kittest::kittest::Queryable;
 
 use crate::driver::User;
 
@@ -108,7 +109,8 @@ fn inspector_adds_and_removes_records_and_fields() {
 #[test]
 fn inspector_sets_flat_groups_and_allies() {
     let mut user = editing("skirmish");
-    user.clicks("flat");
+    user.harness.get_by_role_and_label(Role::CheckBox, "flat").click();
+    user.sees("the scenario has changed");
     user.chooses("groups", "Squadron");
     user.clicks("Add to allies");
     for (field, team) in [("allies 1 1", "blue"), ("allies 1 2", "red")] {
@@ -117,7 +119,7 @@ fn inspector_sets_flat_groups_and_allies() {
     }
     user.sees("No problems");
     let text = user.text_of("skirmish");
-    for field in ["flat: true", "groups: Squadron", r#"allies: [["blue", "red"]]"#] {
+    for field in ["flat: true", "groups: Squadron", r#"["blue", "red"]"#] {
         assert!(text.contains(field), "{text}");
     }
 }

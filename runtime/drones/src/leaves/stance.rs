@@ -57,12 +57,12 @@ pub(super) fn leashed<H: DroneHost>(cx: &mut Context<H>, course: Course) -> Cour
         time_to_contact(post - course.at, course.at - at, LEASH).filter(|_| at.distance(post) < 0.9 * LEASH);
     let at =
         edge.map_or(post + (course.at - post).clamp_length_max(LEASH), |share| course.at.lerp(at, share));
-    // A ship that has far to go some other way than at its target looks where it is going.
-    let way = at - cx.agent.ship().body.at;
-    let facing = course.facing.filter(|facing| {
-        course.slides
-            || way.length() < ALIGN_DISTANCE
-            || way.dot(*facing) > 0.8 * way.length() * facing.length()
+    // A ship that has far to go some other way than at its target looks where it is going. The one fades
+    // into the other, as a nose that jumped between them would shake.
+    let (way, distance) = (at - cx.agent.ship().body.at).normalize_and_length();
+    let facing = course.facing.map(Vec3::normalize_or_zero).map(|facing| {
+        let kept = ((way.dot(facing) - 0.5) / 0.4).max(2.0 - distance / ALIGN_DISTANCE).clamp(0.0, 1.0);
+        if course.slides || kept >= 1.0 { facing } else { way.lerp(facing, kept) }
     });
     Course { at, velocity, facing, speed: course.speed.max(1.3 * velocity.length()), ..course }
 }
