@@ -17,6 +17,7 @@ pub mod fix;
 pub mod folder;
 pub mod limits;
 mod manifest;
+pub mod matching;
 mod problem;
 mod source;
 mod sources;

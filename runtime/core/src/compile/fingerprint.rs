@@ -1,12 +1,11 @@
 //! The hashes by which a reload finds a node again.
 
-use std::hash::{DefaultHasher, Hash, Hasher};
-
 use sortie_language::check::{self, Form, VarUse};
+use sortie_language::matching::{Fingerprint, hash};
 
 use super::Compiler;
 use crate::Host;
-use crate::run::{Fingerprint, siblings};
+use crate::run::siblings;
 
 impl<H: Host> Compiler<'_, H> {
     /// Computes the fingerprint of the node at `index`. Its children must have their fingerprints already.
@@ -25,21 +24,10 @@ impl<H: Host> Compiler<'_, H> {
                 node.settings.items().iter().enumerate().map(|setting| hash((type_name, setting))).collect(),
             ),
         };
-        let children = siblings(&self.nodes, index + 1, self.nodes.len());
-        let shape = hash((
-            type_hash,
-            children.clone().map(|child| self.fingerprints[child].shape).collect::<Vec<u64>>(),
-        ));
-        let below: Vec<_> =
-            children.map(|child| (&self.infos[child].name, self.fingerprints[child].content)).collect();
-        let content = hash((type_hash, &settings, below));
+        let children = siblings(&self.nodes, index + 1, self.nodes.len())
+            .map(|child| (self.infos[child].name.as_deref(), &self.fingerprints[child]));
+        let is_stand_in = self.fingerprints[index].is_stand_in;
         self.fingerprints[index] =
-            Fingerprint { type_hash, shape, content, settings, ..self.fingerprints[index] };
+            Fingerprint { is_stand_in, ..Fingerprint::new(type_hash, settings, children) };
     }
-}
-
-fn hash(value: impl Hash) -> u64 {
-    let mut hasher = DefaultHasher::new();
-    value.hash(&mut hasher);
-    hasher.finish()
 }

@@ -11,13 +11,14 @@ use std::sync::Arc;
 
 use sortie_language::check::{self, Checker, Form, TreeUse, VarUse};
 use sortie_language::declare::{Data, DataKind, Vocabulary};
+use sortie_language::matching::Fingerprint;
 
 use self::assign::{Assign, Assignment};
 pub(crate) use self::layout::lay_out;
 use self::stand_in::StandIn;
 use crate::bindings::{Bindings, Fact};
 use crate::own_events::OwnEvents;
-use crate::run::{Fingerprint, Listeners, Needs, Node, Op, Passing, Program, Scope, ScopeVar};
+use crate::run::{Listeners, Needs, Node, Op, Passing, Program, Scope, ScopeVar};
 use crate::storage::{VarId, VarKey};
 use crate::{
     Host, NodeInfo, NodeKind, Outline, Place, Problem, Problems, Refusal, Source, Sources, TreeCall,

@@ -12,7 +12,6 @@ mod mods;
 mod plan;
 mod progress;
 mod report;
-mod similarity;
 mod vars;
 #[cfg(feature = "watch")]
 mod watch;

@@ -32,7 +32,5 @@ pub(crate) use meter::{DEFAULT_WORK_LIMIT, Meter, most_work};
 pub(crate) use outcome::Outcome;
 pub(crate) use page::{Page, Work};
 pub(crate) use pending::PendingHalts;
-pub(crate) use program::{
-    Fingerprint, Layout, Needs, Node, Op, Passing, Preemption, Program, Scope, ScopeVar, siblings,
-};
+pub(crate) use program::{Layout, Needs, Node, Op, Passing, Preemption, Program, Scope, ScopeVar, siblings};
 pub(crate) use walk::Walk;

@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use sortie_language::matching::Fingerprint;
+
 use super::control::RunControl;
 use super::leaves::{RunInstant, RunTask};
 use super::{Concurrency, EventRole, Jumps, Listeners, Reloading};
@@ -146,21 +148,6 @@ impl<H: Host> Op<H> {
             Self::Instant(_) | Self::Passing(_) => None,
         }
     }
-}
-
-/// Hashes of a node. They are compared only within one process.
-#[derive(Default)]
-pub(crate) struct Fingerprint {
-    /// The node's type, and the tree that it calls. Only nodes with equal type hashes can be matched.
-    pub(crate) type_hash: u64,
-    /// The types of the node and all its descendants. A change of settings does not affect this hash.
-    pub(crate) shape: u64,
-    /// One hash for each of the node's settings.
-    pub(crate) settings: Vec<u64>,
-    /// The node and all its descendants, except for the node's own name.
-    pub(crate) content: u64,
-    /// Whether the node comes from a save, and no longer fits the game's nodes.
-    pub(crate) is_stand_in: bool,
 }
 
 /// The vars of the root or of one subtree call.

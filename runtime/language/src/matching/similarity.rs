@@ -6,8 +6,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use crate::Host;
-use crate::run::Program;
+use super::MatchNode;
 
 /// A trait is ignored if more pairs than this share it. Such a trait tells no nodes apart, and counting it would take
 /// quadratic time.
@@ -18,15 +17,15 @@ const MOST_BELOW: usize = 512;
 
 /// Pairs the most similar old and new node of the same type, then the next most similar, and so on. Skips pairs that
 /// share less than `least` of their traits, from 0 to 1.
-pub(super) fn most_similar<H: Host>(sides: [(&Program<H>, &[usize]); 2], least: f64) -> Vec<(usize, usize)> {
+pub(super) fn most_similar(sides: [(&[MatchNode], &[usize]); 2], least: f64) -> Vec<(usize, usize)> {
     let mut holders: HashMap<(u64, Trait), [Vec<usize>; 2]> = HashMap::new();
     let mut sizes: [HashMap<usize, usize>; 2] = Default::default();
-    for (side, (program, nodes)) in sides.into_iter().enumerate() {
+    for (side, (tree, nodes)) in sides.into_iter().enumerate() {
         for &node in nodes {
-            let traits = traits(program, node);
+            let traits = traits(tree, node);
             sizes[side].insert(node, traits.len());
             traits.into_iter().for_each(|found| {
-                holders.entry((program.fingerprints[node].type_hash, found)).or_default()[side].push(node)
+                holders.entry((tree[node].fingerprint.type_hash, found)).or_default()[side].push(node)
             });
         }
     }
@@ -54,12 +53,12 @@ pub(super) fn most_similar<H: Host>(sides: [(&Program<H>, &[usize]); 2], least: 
 type Trait = (u64, usize);
 
 /// The settings of `node`, and the type, settings and whole content of each node below it.
-fn traits<H: Host>(program: &Program<H>, node: usize) -> Vec<Trait> {
-    let below = &program.fingerprints[node + 1..program.nodes[node].end];
-    let of_below = below.iter().take(MOST_BELOW).flat_map(|fingerprint| {
+fn traits(tree: &[MatchNode], node: usize) -> Vec<Trait> {
+    let below = &tree[node + 1..tree[node].end];
+    let of_below = below.iter().take(MOST_BELOW).flat_map(|MatchNode { fingerprint, .. }| {
         fingerprint.settings.iter().copied().chain([fingerprint.type_hash, fingerprint.content])
     });
-    let mut hashes: Vec<u64> = program.fingerprints[node].settings.iter().copied().chain(of_below).collect();
+    let mut hashes: Vec<u64> = tree[node].fingerprint.settings.iter().copied().chain(of_below).collect();
     hashes.sort_unstable();
     hashes.chunk_by(|a, b| a == b).flat_map(|equal| equal.iter().copied().zip(0..)).collect()
 }
