@@ -5,8 +5,10 @@
 //! |---|---|
 //! | [`index`] | Where is this name defined, and where is it used? |
 //! | [`assist`] | What may be typed here, what does this mean, and how is this problem mended? |
+//! | [`changes`] | Which nodes were added, removed, moved or edited between two versions of a tree? |
 //! | [`edit`] | What is the file's text after this change, with its comments and layout kept? |
 
 pub mod assist;
+pub mod changes;
 pub mod edit;
 pub mod index;

@@ -145,7 +145,141 @@ impl Icon {
     pub(crate) const PAGE: Self =
         lines(&[&[[-0.65, -0.9], [0.2, -0.9], [0.65, -0.4], [0.65, 0.9], [-0.65, 0.9], [-0.65, -0.9]]]);
 
-    /// Returns a node's icon. Leaves have an icon for each kind. A composite's icon is chosen by its type name.
+    pub(crate) const PENCIL: Self =
+        lines(&[&[[-0.85, 0.85], [-0.7, 0.2], [0.4, -0.9], [0.9, -0.4], [-0.2, 0.7], [-0.85, 0.85]]]);
+    pub(crate) const UP_AND_DOWN: Self = lines(&[
+        &[[0.0, -0.95], [0.0, 0.95]],
+        &[[-0.5, -0.45], [0.0, -0.95], [0.5, -0.45]],
+        &[[-0.5, 0.45], [0.0, 0.95], [0.5, 0.45]],
+    ]);
+    const BOX: Polyline = &[[-0.9, -0.9], [0.9, -0.9], [0.9, 0.9], [-0.9, 0.9], [-0.9, -0.9]];
+    const DECORATORS: &[(&str, Self)] = &[
+        ("Case", lines(&[&[[-0.8, -0.35], [0.8, -0.35]], &[[-0.8, 0.35], [0.8, 0.35]]])),
+        ("Claim", lines(&[&[[-0.6, 0.95], [-0.6, -0.9], [0.8, -0.4], [-0.6, 0.1]]])),
+        ("Cooldown", lines(&[&[[-0.65, -0.9], [0.65, -0.9], [-0.65, 0.9], [0.65, 0.9], [-0.65, -0.9]]])),
+        (
+            "Every",
+            lines(&[&[
+                [-1.0, 0.6],
+                [-0.6, 0.6],
+                [-0.6, -0.6],
+                [0.0, -0.6],
+                [0.0, 0.6],
+                [0.6, 0.6],
+                [0.6, -0.6],
+                [1.0, -0.6],
+            ]]),
+        ),
+        (
+            "ForEach",
+            lines(&[
+                &[[-0.4, -0.85], [-0.85, -0.85], [-0.85, 0.85], [-0.4, 0.85]],
+                &[[0.4, -0.85], [0.85, -0.85], [0.85, 0.85], [0.4, 0.85]],
+                &[[-0.2, 0.0], [0.2, 0.0]],
+            ]),
+        ),
+        (
+            "ForceFailure",
+            lines(&[Self::BOX, &[[-0.45, -0.45], [0.45, 0.45]], &[[-0.45, 0.45], [0.45, -0.45]]]),
+        ),
+        ("ForceSuccess", lines(&[Self::BOX, &[[-0.5, 0.0], [-0.15, 0.4], [0.5, -0.4]]])),
+        ("Invert", lines(&[&[[-0.85, -0.3], [0.8, -0.3], [0.8, 0.55]]])),
+        (
+            "On",
+            lines(&[&[
+                [-0.95, -0.65],
+                [0.95, -0.65],
+                [0.95, 0.65],
+                [-0.95, 0.65],
+                [-0.95, -0.65],
+                [0.0, 0.15],
+                [0.95, -0.65],
+            ]]),
+        ),
+        ("Once", lines(&[&[[-0.45, -0.5], [0.1, -0.9], [0.1, 0.9]], &[[-0.45, 0.9], [0.6, 0.9]]])),
+        (
+            "Repeat",
+            lines(&[
+                &[[-0.85, 0.1], [-0.85, -0.5], [0.85, -0.5], [0.4, -0.95]],
+                &[[0.85, -0.1], [0.85, 0.5], [-0.85, 0.5], [-0.4, 0.95]],
+            ]),
+        ),
+        (
+            "Retry",
+            lines(&[
+                &[
+                    [0.75, 0.32],
+                    [0.43, 0.72],
+                    [-0.07, 0.85],
+                    [-0.54, 0.64],
+                    [-0.79, 0.19],
+                    [-0.71, -0.32],
+                    [-0.34, -0.68],
+                    [0.17, -0.73],
+                    [0.61, -0.46],
+                ],
+                &[[0.7, -1.0], [0.7, -0.35], [0.05, -0.35]],
+            ]),
+        ),
+        (
+            "RunLimit",
+            lines(&[
+                &[[-0.9, 0.0], [0.4, 0.0]],
+                &[[-0.1, -0.5], [0.4, 0.0], [-0.1, 0.5]],
+                &[[0.85, -0.8], [0.85, 0.8]],
+            ]),
+        ),
+        (
+            "Scored",
+            lines(&[
+                &[[-0.65, 0.85], [-0.65, 0.25]],
+                &[[0.0, 0.85], [0.0, -0.3]],
+                &[[0.65, 0.85], [0.65, -0.85]],
+            ]),
+        ),
+        (
+            "Timeout",
+            lines(&[
+                &[
+                    [0.9, 0.0],
+                    [0.78, 0.45],
+                    [0.45, 0.78],
+                    [0.0, 0.9],
+                    [-0.45, 0.78],
+                    [-0.78, 0.45],
+                    [-0.9, 0.0],
+                    [-0.78, -0.45],
+                    [-0.45, -0.78],
+                    [0.0, -0.9],
+                    [0.45, -0.78],
+                    [0.78, -0.45],
+                    [0.9, 0.0],
+                ],
+                &[[0.0, -0.55], [0.0, 0.0], [0.4, 0.25]],
+            ]),
+        ),
+        (
+            "Weighted",
+            lines(&[
+                &[[-0.45, -0.35], [0.45, -0.35], [0.85, 0.85], [-0.85, 0.85], [-0.45, -0.35]],
+                &[[0.0, -0.35], [0.0, -0.9]],
+            ]),
+        ),
+        (
+            "While",
+            lines(&[&[
+                [0.0, -0.95],
+                [0.75, -0.65],
+                [0.65, 0.35],
+                [0.0, 0.95],
+                [-0.65, 0.35],
+                [-0.75, -0.65],
+                [0.0, -0.95],
+            ]]),
+        ),
+    ];
+
+    /// Returns a node's icon. Leaves have an icon for each kind, and other nodes have one for each built-in type.
     pub(crate) fn of_node(kind: Option<NodeKind>, type_name: &str) -> Self {
         match kind {
             Some(NodeKind::Composite) if type_name == "ReactiveSequence" => Self::REACTIVE_SEQUENCE,
@@ -158,7 +292,10 @@ impl Icon {
             Some(NodeKind::Composite) if type_name.ends_with("Fallback") => Self::FALLBACK,
             Some(NodeKind::Composite) if matches!(type_name, "Parallel" | "Race") => Self::PARALLEL,
             Some(NodeKind::Composite) => Self::FORK,
-            Some(NodeKind::Decorator) => Self::DIAMOND,
+            Some(NodeKind::Decorator) => Self::DECORATORS
+                .iter()
+                .find(|(name, _)| *name == type_name)
+                .map_or(Self::DIAMOND, |(_, icon)| *icon),
             Some(NodeKind::Subtree) => Self::BRANCH,
             Some(NodeKind::Condition) => Self::EYE,
             Some(NodeKind::Action) => Self::BOLT,
@@ -229,4 +366,15 @@ fn reactive_composites_have_icons_of_their_own() {
     let icons = ["Sequence", "ReactiveSequence", "Fallback", "ReactiveFallback"]
         .map(|name| Icon::of_node(Some(NodeKind::Composite), name));
     assert!((1..icons.len()).all(|index| !icons[..index].contains(&icons[index])));
+}
+
+#[test]
+fn each_built_in_decorator_has_an_icon_of_its_own() {
+    let (manifest, mut seen) = (sortie::Manifest::default(), vec![Icon::DIAMOND]);
+    for node in manifest.vocabulary().nodes().filter(|node| node.kind == NodeKind::Decorator) {
+        let icon = Icon::of_node(Some(node.kind), &node.name);
+        assert!(!seen.contains(&icon), "{}", node.name);
+        seen.push(icon);
+    }
+    assert!(seen.len() > 10);
 }

@@ -14,6 +14,7 @@
 //! ```
 
 mod attached;
+mod bidi;
 mod canvas;
 mod commands;
 mod compare;
@@ -22,7 +23,9 @@ mod icons;
 mod live;
 mod options;
 mod panels;
+mod picture;
 mod project;
+mod review;
 mod session;
 mod shell;
 mod simulated;
@@ -36,5 +39,7 @@ pub use attached::Attach;
 /// The version of egui that the editor is drawn with.
 pub use egui;
 pub use options::{Error, Options};
+#[doc(hidden)]
+pub use picture::tree_as_svg;
 pub use shell::Editor;
 pub use window::open_window;

@@ -20,6 +20,10 @@ pub(crate) fn set(theme: Theme) {
     THEME.set(theme);
 }
 
+pub(crate) fn current() -> Theme {
+    THEME.get()
+}
+
 fn by_theme<T>(dark: T, light: T) -> T {
     if THEME.get() == Theme::Dark { dark } else { light }
 }

@@ -8,7 +8,7 @@ use egui::{Color32, FontId, Galley, Response, RichText, Sense, TextFormat, Ui, W
 use sortie::Problem;
 
 use crate::icons::Icon;
-use crate::project::LineChange;
+use crate::project::{DiffLine, LineChange, excerpt};
 use crate::theme;
 
 /// Shows a doc comment, with its paragraphs reflowed and text in backticks styled as code.
@@ -18,14 +18,23 @@ pub(crate) fn doc_label(ui: &mut Ui, markdown: &str) {
     }
 }
 
-/// Returns a line of a diff, with its number, its sign and its first 300 characters.
-pub(crate) fn diff_label(change: LineChange, number: usize, text: &str) -> egui::Label {
+/// Returns a line of a diff, with its number and its sign. The part that differs stands out, and a long line is cut
+/// down to that part.
+pub(crate) fn diff_label(DiffLine { change, number, text, changed }: &DiffLine) -> egui::Label {
+    const CONTEXT: usize = 40;
     let (sign, colour) = match change {
         LineChange::Kept => (' ', theme::muted()),
         LineChange::Removed => ('-', theme::failed()),
         LineChange::Added => ('+', theme::succeeded()),
     };
-    egui::Label::new(RichText::new(format!("{number:4} {sign} {text:.300}")).monospace().color(colour))
+    let [before, within, after] = excerpt(text, changed.clone().unwrap_or(0..text.len()), CONTEXT);
+    let (mut job, plain) = (LayoutJob::default(), TextFormat::simple(FontId::monospace(12.0), colour));
+    let background = if changed.is_some() { colour.gamma_multiply(0.22) } else { Color32::TRANSPARENT };
+    job.append(&format!("{number:4} {sign} {before}"), 0.0, plain.clone());
+    job.append(&within, 0.0, TextFormat { background, ..plain.clone() });
+    job.append(&after, 0.0, plain);
+    job.sections[0].wrap_indent = 64.0;
+    egui::Label::new(job).wrap()
 }
 
 /// Lays out text with the parts in backticks styled as code. Code has a background, so that even a comma stands

@@ -16,6 +16,7 @@ mod reference;
 mod run;
 mod steps;
 mod stored;
+mod svg;
 mod terminal;
 mod trace;
 mod tree_tests;

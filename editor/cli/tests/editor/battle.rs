@@ -199,6 +199,8 @@ fn the_first_view_offers_only_params_that_reach_the_ships() {
 fn a_scenario_is_completed_from_its_declaration() {
     let mut desk = pair_flying(&[("pilot", PILOT)]);
     desk.open("skirmish");
+    // The lines would wrap beside the game.
+    desk.command(Key::B);
     desk.go_to_line(3);
     desk.type_keys("Sh\ntre\npil\n");
     assert_eq!(desk.text("skirmish"), PAIR.replace("60),\n]", "60),Ship(tree: \"pilot\")\n]"));

@@ -65,3 +65,17 @@ fn edits_that_are_restored_after_a_crash_are_merged_too() {
     desk.click("Merge both");
     desk.assert_guard(&[(IDLE, ""), ("4.0", "9.0")]);
 }
+
+#[test]
+fn change_at_the_end_of_a_long_line_is_shown() {
+    let long = |end| GUARD.replace("Walks the round.", &format!("{}{end}", "Walks the round. ".repeat(40)));
+    let mut desk = Desk::with(&[("guard", long("Slowly."))]);
+    desk.select("Idle");
+    desk.key(Key::Delete);
+    fs::write(desk.path("guard"), long("Fast.")).unwrap();
+    desk.wait_for(|desk| desk.has("Keep my edits"));
+    use egui_kittest::kittest::Queryable;
+    for end in ["round. Slowly.", "round. Fast."] {
+        assert!(desk.harness.get_by_label_contains(end).rect().right() < desk.rect("Merge both").right());
+    }
+}

@@ -199,3 +199,11 @@ fn gauges_keep_their_names_at_140_percent() {
         assert!(desk.harness.output().shapes.iter().any(is_shown), "{name}");
     }
 }
+
+#[test]
+fn help_links_to_the_manual() {
+    let mut desk = Desk::guard();
+    desk.click("Help");
+    desk.click("Manual…");
+    assert!(desk.has("The editor") && desk.has("Cookbook"));
+}

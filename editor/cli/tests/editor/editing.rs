@@ -236,3 +236,18 @@ fn find_goes_through_every_tree() {
     desk.key(Key::F3);
     assert!(desk.is_selected("Wait") && desk.has("Race node"));
 }
+
+#[test]
+fn deleting_a_decorator_keeps_its_branch_but_cutting_takes_it() {
+    let text = "Tree(root: Race([Invert(Repeat(Sequence([Fail]))), Idle]))";
+    let mut desk = Desk::with(&[("a", text)]);
+    desk.select("Invert");
+    desk.key(Key::Delete);
+    assert!(
+        desk.text("a") == "Tree(root: Race([Repeat(Sequence([Fail])), Idle]))" && desk.is_selected("Repeat")
+    );
+    desk.command(Key::Z);
+    assert_eq!(desk.text("a"), text);
+    desk.on_node("Invert", "Cut");
+    assert_eq!(desk.text("a"), "Tree(root: Race([Idle]))");
+}

@@ -4,8 +4,15 @@ use egui::{Event, Key, Modifiers, PointerButton, Pos2, vec2};
 
 use crate::desk::{Desk, GUARD};
 
-/// Opens a tree of 401 nodes, whose leaves are named "n0.0" to "n39.8".
-fn large() -> Desk {
+/// Opens a tree of 401 nodes, whose leaves are named "n0.0" to "n39.8", and unfolds it.
+pub(crate) fn large() -> Desk {
+    let mut desk = large_as_opened();
+    desk.click("View");
+    desk.click("Unfold all");
+    desk
+}
+
+fn large_as_opened() -> Desk {
     let branch = |branch| {
         let leaves: String = (0..9).map(|leaf| format!("Wait(name: \"n{branch}.{leaf}\"), ")).collect();
         format!("Sequence(name: \"b{branch}\", children: [{leaves}]),\n")
@@ -13,14 +20,14 @@ fn large() -> Desk {
     Desk::with(&[("a", format!("Tree(root: Fallback([\n{}]))", (0..40).map(branch).collect::<String>()))])
 }
 
-fn is_readable(desk: &Desk, title: &str) -> bool {
+pub(crate) fn is_readable(desk: &Desk, title: &str) -> bool {
     let label = format!("{title} node");
     desk.has(&label)
         && desk.rect("Canvas").contains_rect(desk.rect(&label))
         && desk.rect(&label).height() >= 20.0
 }
 
-fn find(desk: &mut Desk, title: &str) {
+pub(crate) fn find(desk: &mut Desk, title: &str) {
     desk.command(Key::F);
     desk.enter(title);
     desk.settle();
@@ -118,4 +125,37 @@ fn unfolding_all_opens_every_level() {
         desk.click(entry);
         assert_eq!(desk.has("Wait node"), is_open, "{entry}");
     }
+}
+
+#[test]
+fn a_large_tree_opens_with_its_top_branches_in_sight() {
+    let desk = large_as_opened();
+    assert!((15..25).all(|branch| is_readable(&desk, &format!("b{branch}"))));
+    let branch = |name| format!("Sequence(name: \"{name}\", children: [{}])", "Idle, ".repeat(133));
+    let desk = Desk::with(&[(
+        "a",
+        format!("Tree(root: Repeat(Race([{}])))", ["x", "y", "z"].map(branch).join(", ")),
+    )]);
+    assert!(["x", "y", "z"].iter().all(|name| is_readable(&desk, name)));
+}
+
+#[test]
+fn the_tree_stays_in_view_when_a_pane_opens_or_the_window_shrinks() {
+    let mut desk = Desk::guard();
+    let corner = desk.rect("Canvas").left_top() + vec2(10.0, 10.0);
+    desk.drag(corner, corner + vec2(150.0, 150.0));
+    let is_whole =
+        |desk: &Desk| ["Fallback", "SeesEnemy", "Wait", "Idle"].iter().all(|title| is_readable(desk, title));
+    desk.command(Key::E);
+    assert!(is_whole(&desk));
+    desk.harness.set_size(vec2(800.0, 600.0));
+    desk.settle();
+    desk.settle();
+    assert!(is_whole(&desk));
+
+    let mut desk = large();
+    find(&mut desk, "n30.4");
+    desk.key(Key::Escape);
+    desk.command(Key::E);
+    assert!(is_readable(&desk, "n30.4"));
 }

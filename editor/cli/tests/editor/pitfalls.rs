@@ -126,6 +126,8 @@ fn a_hundred_edits_and_undos_on_two_thousand_nodes_restore_the_original_bytes() 
     let branch = format!("    Sequence([\n{}    ]),\n", "        Wait(seconds: 1),\n".repeat(19));
     let text = format!("Tree(root: Fallback([\n{}]))\n", branch.repeat(100));
     let mut desk = Desk::with(&[("big", &text)]);
+    desk.click("View");
+    desk.click("Unfold all");
     [Key::ArrowDown, Key::ArrowRight, Key::ArrowRight].into_iter().for_each(|key| desk.key(key));
     let in_view = desk.harness.query_all_by_label("Wait node").count();
     assert!((1..60).contains(&in_view), "only the cards in view are made: {in_view}");

@@ -71,3 +71,10 @@ fn a_scenario_is_edited_as_text() {
     desk.command(Key::S);
     assert_eq!(desk.on_disk("duel"), "Scenario(\n    version: 1, seed: 3,\n)\n");
 }
+
+#[test]
+fn long_line_wraps_within_the_pane() {
+    let mut desk = Desk::with(&[("a", format!("// {}\nTree(root: Idle)", "word ".repeat(100)))]);
+    desk.command(Key::E);
+    assert!(desk.rect("Source text").right() <= desk.harness.ctx.content_rect().right());
+}

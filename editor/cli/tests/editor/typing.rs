@@ -249,3 +249,24 @@ fn dragging_and_the_arrow_keys_apply_at_once() {
     desk.hold(field, field + vec2(400.0, 0.0));
     desk.assert_guard(&[("30", "100.0")]);
 }
+
+#[test]
+fn typing_replaces_the_old_name_or_the_placeholder_of_a_new_expression() {
+    let mut desk = Desk::guard();
+    desk.select("Hunt");
+    desk.key(Key::F2);
+    desk.type_keys("Chase\n");
+    desk.select("Idle");
+    desk.type_keys("wwhile\n!alarm\n");
+    desk.settle();
+    desk.select("Wait");
+    desk.click("Options for seconds");
+    desk.click("Use an expression");
+    desk.type_keys("2 + 3\n");
+    desk.settle();
+    let wait = (r#"Param("patience")"#, r#"Expr("2 + 3")"#);
+    desk.assert_guard(&[("Hunt", "Chase"), ("Idle", r#"While(when: "!alarm", child: Idle)"#), wait]);
+    desk.type_keys("aif\nalarm\n");
+    desk.settle();
+    assert!(desk.text("guard").contains(r#"If(when: "alarm")"#), "{}", desk.text("guard"));
+}

@@ -6,6 +6,7 @@ mod breakpoints;
 mod compare;
 mod driver;
 mod events;
+mod outline;
 mod own_game;
 mod recording;
 mod scenarios;

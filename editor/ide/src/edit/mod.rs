@@ -12,6 +12,7 @@ mod moving;
 mod parents;
 mod placeholder;
 mod renaming;
+mod reverting;
 mod rewrites;
 mod splices;
 mod structure;

@@ -39,12 +39,7 @@ pub enum Change {
 impl Draft<'_> {
     /// Changes the value at `keys` within the node at `path`. The empty path means the file's `Tree(..)`.
     pub fn change(&mut self, path: &[usize], keys: &[Key], change: &Change) -> Edited {
-        let mut keys = keys.to_vec();
-        if let Some((short, _)) = self.node(path)?.shape().and_then(Shape::short_setting)
-            && keys.first() == Some(&Key::field(short))
-        {
-            keys[0] = Key::Index(0);
-        }
+        let keys = self.keys_as_written(path, keys)?;
         let (last, outer) = keys.split_last().ok_or_else(gone)?;
         let (holder, found) = self.locate(self.route(path)?, outer, last)?;
         match (change, found) {
@@ -76,9 +71,25 @@ impl Draft<'_> {
         }
     }
 
+    /// Returns `keys` with an index in place of the name of a setting that the node writes without its name.
+    pub(super) fn keys_as_written(&self, path: &[usize], keys: &[Key]) -> Edited<Vec<Key>> {
+        let mut keys = keys.to_vec();
+        if let Some((short, _)) = self.node(path)?.shape().and_then(Shape::short_setting)
+            && keys.first() == Some(&Key::field(short))
+        {
+            keys[0] = Key::Index(0);
+        }
+        Ok(keys)
+    }
+
     /// Follows the `outer` keys from `holder`. Returns the route that they reach, and that of `last` within
     /// it.
-    fn locate(&self, mut holder: Route, outer: &[Key], last: &Key) -> Edited<(Route, Option<Route>)> {
+    pub(super) fn locate(
+        &self,
+        mut holder: Route,
+        outer: &[Key],
+        last: &Key,
+    ) -> Edited<(Route, Option<Route>)> {
         for key in outer {
             holder.push(self.find(&holder, key).ok_or_else(gone)?);
         }

@@ -53,6 +53,28 @@ impl CanvasCamera {
         }
     }
 
+    /// Keeps in view what was in view, after the view's size has changed from `old`. `bounds` is the whole tree.
+    pub(super) fn resize(&mut self, bounds: Rect, old: Vec2, size: Vec2) {
+        let (before, after) = (self.in_view(old), self.in_view(size));
+        let seen = before.intersect(bounds);
+        if !seen.is_positive() || after.contains_rect(seen) {
+            return;
+        }
+        if seen == bounds && (after.size() - bounds.size()).min_elem() < 0.0 {
+            // A tree that was whole stays whole, or is framed afresh if its text could be read.
+            self.is_manual = self.target.scaling < MIN_READABLE_ZOOM;
+            if self.is_manual {
+                self.fit(bounds, size);
+            }
+            return;
+        }
+        let cut = (seen.max - after.max).max(Vec2::ZERO);
+        let centred = (seen.center() - after.center()).max(Vec2::ZERO);
+        self.target.translation -=
+            Vec2::from([0, 1].map(|axis| if cut[axis] > 0.0 { centred[axis] } else { 0.0 }))
+                * self.target.scaling;
+    }
+
     /// Pans as little as possible to bring `rect` into view.
     pub(super) fn reveal(&mut self, rect: Rect, size: Vec2) {
         let seen = (self.target * rect).expand2(MARGIN * 0.75);

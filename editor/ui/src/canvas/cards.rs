@@ -6,7 +6,7 @@ use egui::{
 };
 use sortie_sim::timeline::NodeStatus;
 
-use super::graph::{Card, ChildRole, Fold};
+use super::graph::{Card, ChildRole, Fold, Graph};
 use super::live_places::task_within;
 use super::paint::{CardPainter, CardState, MIN_TEXT_ZOOM};
 use super::{Canvas, Dragged, Metric};
@@ -16,6 +16,41 @@ use crate::project::Selection;
 use crate::session::Session;
 use crate::theme;
 use crate::widgets::{doc_label, problem_label};
+
+impl Graph {
+    pub(super) fn paint_edges(
+        &self,
+        brush: &CardPainter,
+        rects: &[Rect],
+        is_running: impl Fn(usize) -> bool,
+    ) {
+        let mut running = Vec::new();
+        let edge = |parent: usize, child: usize, stroke| match self.cards[child]
+            .role
+            .is_some_and(ChildRole::is_result_ignored)
+        {
+            true => brush.dashed_edge(rects[parent], rects[child], stroke),
+            false => brush.edge(rects[parent], rects[child], stroke),
+        };
+        for (parent, card) in self.cards.iter().enumerate().filter(|(_, card)| card.stacked_child().is_none())
+        {
+            for &child in card
+                .children
+                .iter()
+                .filter(|&&child| brush.painter.clip_rect().intersects(rects[parent] | rects[child]))
+            {
+                if is_running(child) {
+                    running.push((parent, child));
+                } else {
+                    edge(parent, child, Stroke::new(1.3, theme::mix(theme::line(), theme::faint(), 0.6)));
+                }
+            }
+        }
+        running
+            .into_iter()
+            .for_each(|(parent, child)| edge(parent, child, Stroke::new(2.2, theme::running())));
+    }
+}
 
 impl Canvas {
     pub(super) fn marks(&self, index: usize, live: Option<&Live>) -> Marks {
@@ -40,7 +75,9 @@ impl Canvas {
         commands: &mut Commands,
     ) {
         let in_view = ui.clip_rect().expand(20.0);
-        self.edges(brush, rects, live.as_deref());
+        self.graph.paint_edges(brush, rects, |index| {
+            self.marks(index, live.as_deref()).status == Some(NodeStatus::Running)
+        });
         let is_in_drag = self.is_in_drag(ui, session);
         let mut shown = Vec::new();
         for index in (0..rects.len()).filter(|&index| in_view.intersects(rects[index])) {
@@ -93,6 +130,10 @@ impl Canvas {
             }
             self.handle_pointer(index, &response, session);
             response.context_menu(|ui| {
+                if self.graph.cards[index].notes.iter().any(|note| note.change.is_some()) {
+                    self.revert_menu(ui, &self.graph.cards[index], session);
+                    ui.separator();
+                }
                 commands.menu(ui, session, Command::ON_NODES);
                 if let Some((live, place)) =
                     live.as_deref_mut().zip(self.live_places.place(&self.graph.cards[index]))
@@ -117,35 +158,6 @@ impl Canvas {
                 });
             }
         }
-    }
-
-    fn edges(&self, brush: &CardPainter, rects: &[Rect], live: Option<&Live>) {
-        let mut running = Vec::new();
-        let edge = |parent: usize, child: usize, stroke| match self.graph.cards[child]
-            .role
-            .is_some_and(ChildRole::is_result_ignored)
-        {
-            true => brush.dashed_edge(rects[parent], rects[child], stroke),
-            false => brush.edge(rects[parent], rects[child], stroke),
-        };
-        for (parent, card) in
-            self.graph.cards.iter().enumerate().filter(|(_, card)| card.stacked_child().is_none())
-        {
-            for &child in card
-                .children
-                .iter()
-                .filter(|&&child| brush.painter.clip_rect().intersects(rects[parent] | rects[child]))
-            {
-                if self.marks(child, live).status == Some(NodeStatus::Running) {
-                    running.push((parent, child));
-                } else {
-                    edge(parent, child, Stroke::new(1.3, theme::mix(theme::line(), theme::faint(), 0.6)));
-                }
-            }
-        }
-        running
-            .into_iter()
-            .for_each(|(parent, child)| edge(parent, child, Stroke::new(2.2, theme::running())));
     }
 
     fn badge_ui(
@@ -199,7 +211,7 @@ impl Canvas {
             Fold::Open => "Fold",
             Fold::Closed => "Unfold",
         };
-        let centre = brush.port(rect.right() + 2.0 * brush.zoom, rect);
+        let centre = brush.handle_centre(rect);
         let area = Rect::from_center_size(centre, vec2(16.0, 18.0) * brush.zoom);
         let response = ui.interact(area, ui.unique_id().with((card.key, "fold")), Sense::CLICK);
         response
@@ -239,7 +251,7 @@ impl Canvas {
     }
 }
 
-fn is_selected(card: &Card, selection: &Selection) -> bool {
+pub(super) fn is_selected(card: &Card, selection: &Selection) -> bool {
     selection.paths.contains(&card.path) && *card.tree == *selection.tree
 }
 
@@ -261,6 +273,7 @@ fn state_in_words(card: &Card, marks: Marks, is_untested: bool) -> String {
         .into_iter()
         .chain(flags.into_iter().filter_map(|(is, word)| is.then_some(word)));
     words
+        .chain(card.notes.iter().map(|note| note.words.as_str()))
         .map(str::to_owned)
         .chain(card.severity().map(|severity| {
             format!("has {}", if severity == sortie::Severity::Error { "an error" } else { "a warning" })
@@ -273,7 +286,7 @@ fn tooltip(ui: &mut Ui, card: &Card, marks: Marks, is_untested: bool, session: &
     let Some(node) = session.project.tree_to_show(&card.tree).and_then(|tree| tree.node(&card.path)) else {
         return;
     };
-    ui.horizontal(|ui| {
+    ui.horizontal_wrapped(|ui| {
         ui.label(RichText::new(node.type_name()).color(theme::kind_colour(card.kind)));
         ui.weak(state_in_words(card, marks, is_untested));
     });

@@ -100,6 +100,7 @@ impl Canvas {
 fn tag(ui: &Ui, pointer: egui::Pos2, words: &str) {
     let painter = ui.ctx().layer_painter(LayerId::new(Order::Tooltip, ui.unique_id().with("dragged")));
     let galley = painter.layout_no_wrap(words.to_owned(), FontId::proportional(13.0), theme::text());
+    let galley = crate::bidi::reordered(ui.ctx(), galley);
     let rect = Rect::from_min_size(pointer + vec2(22.0, 16.0), galley.size());
     painter.rect(
         rect.expand2(vec2(8.0, 5.0)),

@@ -10,13 +10,15 @@ use std::collections::{HashMap, HashSet};
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 use std::sync::Arc;
 
-use egui::Rect;
+use egui::{Context, Rect};
 use sortie::{NodeKind, Problem, Severity};
 use sortie_language::view::{Holds, Label, Node, NodePath};
 use sortie_language::wording::count;
 
+use super::change_marks::ChangeNote;
 use crate::icons::Icon;
 use crate::project::Project;
+use crate::review::ChangedFiles;
 
 /// Subtrees stay folded below this depth, which only a tree past the engine's limit reaches.
 const MAX_CALL_DEPTH: usize = 128;
@@ -26,6 +28,9 @@ const MAX_CARDS: usize = 20_000;
 
 /// A hash of a node's type, name and ancestors, which survives most edits around the node.
 pub(super) type Identity = u64;
+
+/// The keys of the cards whose fold differs from its default.
+pub(crate) type Folds = HashSet<Identity>;
 
 fn identity(parts: impl Hash) -> Identity {
     BuildHasherDefault::<DefaultHasher>::default().hash_one(parts)
@@ -144,12 +149,49 @@ pub(super) struct Card {
     pub(super) fold: Fold,
     /// The node's own problems, and those of the nodes that its fold hides.
     pub(super) problems: Vec<Problem>,
+    /// What has changed here, while changes are marked.
+    pub(super) notes: Vec<ChangeNote>,
     /// In canvas coordinates, which are points at a zoom of 1.
     pub(super) rect: Rect,
     pub(super) rows: RowCounts,
 }
 
 impl Card {
+    /// Returns the card of a node by itself, with nothing that depends on its parent or on folds.
+    pub(super) fn new(node: Node, tree: Arc<str>, path: NodePath) -> Self {
+        let label = Label::of(node);
+        let (heading, detail) = match label.is_sentence && label.title == node.type_name() {
+            true => (format!("{} {}", label.title, label.detail), String::new()),
+            false => (label.title.clone(), label.detail.clone()),
+        };
+        Self {
+            identity: 0,
+            key: 0,
+            tree,
+            path,
+            offset: node.expr.span.start,
+            parent: None,
+            children: Vec::new(),
+            child_count: node.child_count(),
+            holds: if node.child_count() > 1 { Holds::Many } else { node.holds() },
+            kind: node.kind(),
+            icon: Icon::of_node(node.kind(), node.type_name()),
+            label,
+            heading,
+            detail,
+            role: None,
+            gauge: None,
+            comment: node.comment().chars().take(400).collect::<String>().replace('\n', " "),
+            called_tree: node.called_tree().map(str::to_owned),
+            is_enabled: node.is_enabled(),
+            fold: Fold::Fixed,
+            problems: Vec::new(),
+            notes: Vec::new(),
+            rect: Rect::ZERO,
+            rows: RowCounts::default(),
+        }
+    }
+
     /// Returns the card drawn directly under this card: a decorator's child, or a subtree's root.
     pub(super) fn stacked_child(&self) -> Option<usize> {
         self.children.first().copied().filter(|_| self.holds != Holds::Many)
@@ -164,25 +206,53 @@ impl Card {
 #[derive(Default)]
 pub(super) struct Graph {
     pub(super) cards: Vec<Card>,
+    /// The cards of removed nodes, which take up room but cannot be selected. A `parent` past the end of `cards`
+    /// is one of these.
+    pub(super) removed: Vec<Card>,
     pub(super) bounds: Option<Rect>,
 }
 
 struct Builder<'p> {
     project: &'p Project,
-    /// The keys of the cards whose fold differs from its default.
-    toggled: &'p HashSet<Identity>,
+    toggled: &'p Folds,
     /// The trees that are being unfolded, outermost first.
     calls: Vec<Arc<str>>,
     cards: Vec<Card>,
 }
 
 impl Graph {
-    pub(super) fn new(project: &Project, tab: &str, toggled: &HashSet<Identity>) -> Self {
+    pub(super) fn new(project: &Project, tab: &str, toggled: &Folds) -> Self {
         let mut builder = Builder { project, toggled, calls: Vec::new(), cards: Vec::new() };
         builder.add_tree(tab, None);
-        let mut graph = Self { cards: builder.cards, bounds: None };
+        let mut graph = Self { cards: builder.cards, ..Self::default() };
         graph.attach_problems(project);
         graph
+    }
+
+    /// Builds the graph, marks `changes` on it, and places its cards.
+    pub(super) fn laid_out(
+        ctx: &Context,
+        project: &Project,
+        tab: &str,
+        toggled: &Folds,
+        changes: &ChangedFiles,
+    ) -> Self {
+        let mut graph = Self::new(project, tab, toggled);
+        let count = graph.cards.len();
+        graph.mark_changes(changes, project);
+        ctx.fonts_mut(|fonts| super::layout::lay_out(&mut graph, fonts));
+        graph.removed = graph.cards.split_off(count);
+        graph.cards.iter_mut().for_each(|card| card.children.retain(|&child| child < count));
+        graph
+    }
+
+    /// Returns the children of the first card that has several, which are the tree's main branches.
+    pub(super) fn top_branches(&self) -> &[usize] {
+        self.cards
+            .iter()
+            .map(|card| card.children.as_slice())
+            .find(|children| children.len() > 1)
+            .unwrap_or_default()
     }
 
     /// Gives each problem to the nearest visible card at or above its node, and to the folded calls of its file.
@@ -248,7 +318,7 @@ impl Graph {
     }
 }
 
-fn nodes_below(node: Node) -> usize {
+pub(super) fn nodes_below(node: Node) -> usize {
     node.children().map(|child| 1 + nodes_below(child)).sum()
 }
 
@@ -288,13 +358,9 @@ impl Builder<'_> {
                 None if is_toggled => Fold::Closed,
                 None => Fold::Open,
             };
-            let label = Label::of(child);
-            let (heading, detail) = match label.is_sentence && label.title == child.type_name() {
-                true => (format!("{} {}", label.title, label.detail), String::new()),
-                false => (label.title.clone(), label.detail.clone()),
-            };
+            let card = Card::new(child, self.calls.last().cloned().unwrap_or_default(), path.clone());
             let detail = match unfolds.and_then(|called| self.project.tree_to_show(called)) {
-                _ if fold != Fold::Closed || !detail.is_empty() => detail,
+                _ if fold != Fold::Closed || !card.detail.is_empty() => card.detail,
                 Some(called) => match called.node(&[0]).and_then(Node::called_tree) {
                     Some(inner) => format!("subtree that calls {inner}"),
                     None => format!("subtree of {}", count(nodes_below(called.file()), "node")),
@@ -305,27 +371,13 @@ impl Builder<'_> {
             self.cards.push(Card {
                 identity: of_child,
                 key,
-                tree: self.calls.last().cloned().unwrap_or_default(),
-                path: path.clone(),
-                offset: child.expr.span.start,
                 parent,
-                children: Vec::new(),
-                child_count: child.child_count(),
-                holds: if child.child_count() > 1 { Holds::Many } else { child.holds() },
-                kind: child.kind(),
-                icon: Icon::of_node(child.kind(), child.type_name()),
-                label,
-                heading,
                 detail,
                 role: ChildRole::of(child, position, node),
                 gauge: Gauge::of(child, node),
-                comment: child.comment().chars().take(400).collect::<String>().replace('\n', " "),
-                called_tree: child.called_tree().map(str::to_owned),
-                is_enabled: child.is_enabled() && parent.is_none_or(|parent| self.cards[parent].is_enabled),
+                is_enabled: card.is_enabled && parent.is_none_or(|parent| self.cards[parent].is_enabled),
                 fold,
-                problems: Vec::new(),
-                rect: Rect::ZERO,
-                rows: RowCounts::default(),
+                ..card
             });
             match (fold, unfolds) {
                 (Fold::Closed, _) => {}

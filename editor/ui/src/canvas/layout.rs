@@ -31,6 +31,15 @@ const MAX_WIDTH: f32 = 236.0;
 /// A card grows no wider than this for the sake of its comment.
 const MAX_COMMENT_WIDTH: f32 = 184.0;
 const MAX_ROWS: usize = 3;
+const MAX_NOTE_ROWS: usize = 6;
+/// The room above and below the notes of a card.
+pub(super) const NOTE_PADDING: f32 = 3.0;
+
+/// Returns the height of the band at the foot of a card that holds its notes.
+pub(super) fn notes_height(card: &Card) -> f32 {
+    let rows: usize = card.notes.iter().map(|note| note.rows).sum();
+    if rows == 0 { 0.0 } else { rows as f32 * DETAIL_ROW + 2.0 * NOTE_PADDING }
+}
 
 /// Returns the right margin of a card's heading, including the room for its gauge.
 pub(super) fn right_margin(card: &Card) -> f32 {
@@ -62,7 +71,8 @@ fn wanted_width(card: &Card, fonts: &mut FontsView) -> f32 {
     let title = LEFT + slack * measure(&card.heading, TITLE_SIZE) + right_margin(card);
     let detail = LEFT + slack * measure(&card.detail, DETAIL_SIZE) + EDGE;
     let comment = LEFT + measure(&card.comment, DETAIL_SIZE) + EDGE;
-    title.max(detail).max(comment.min(MAX_COMMENT_WIDTH)).clamp(90.0, MAX_WIDTH).ceil()
+    let notes = card.notes.iter().map(|note| LEFT + 1.02 * measure(&note.words, DETAIL_SIZE) + EDGE);
+    notes.fold(title, f32::max).max(detail).max(comment.min(MAX_COMMENT_WIDTH)).clamp(90.0, MAX_WIDTH).ceil()
 }
 
 /// Sizes the sibling stacks `tops`, which share one width, and all their descendants.
@@ -94,7 +104,10 @@ fn size_column(graph: &mut Graph, tops: &[usize], fonts: &mut FontsView) {
         };
         let RowCounts { heading, detail, comment } = card.rows;
         let height = TITLE_ROW + (heading - 1) as f32 * HEADING_ROW + (detail + comment) as f32 * DETAIL_ROW;
-        card.rect = Rect::from_min_size(Pos2::ZERO, vec2(width, height));
+        card.notes
+            .iter_mut()
+            .for_each(|note| note.rows = rows(&note.words, DETAIL_SIZE, EDGE, MAX_NOTE_ROWS));
+        card.rect = Rect::from_min_size(Pos2::ZERO, vec2(width, height + notes_height(card)));
         if card.stacked_child().is_none() {
             let children = card.children.clone();
             size_column(graph, &children, fonts);

@@ -29,7 +29,7 @@ impl ViewMemory {
     }
 
     fn into_view(self) -> TabView {
-        let mut view = TabView::default();
+        let mut view = TabView { has_opened: true, ..TabView::default() };
         view.toggled.extend(self.toggled);
         let is_valid =
             |&(zoom, [x, y]): &(f32, [f32; 2])| zoom > 0.0 && x.abs() < MAX_PAN && y.abs() < MAX_PAN;

@@ -8,6 +8,7 @@
 mod box_select;
 mod camera;
 mod cards;
+mod change_marks;
 mod dragging;
 mod drop_target;
 mod gauges;
@@ -18,27 +19,36 @@ mod layout;
 mod live_places;
 mod memory;
 mod navigation;
+mod outline;
 mod paint;
+mod still;
 
 use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
 
 use egui::{PointerButton, Pos2, Rect, Sense, Ui, Vec2, WidgetInfo, accesskit::Role};
 use sortie::Place;
 
 use self::camera::CanvasCamera;
 pub(crate) use self::drop_target::Dragged;
+pub(crate) use self::graph::Folds;
 use self::graph::{Fold, Graph, Identity};
 use self::live_places::LivePlaces;
 pub(crate) use self::memory::ViewMemory;
 use self::paint::CardPainter;
+pub(crate) use self::still::Still;
 use crate::commands::{Command, Commands};
 use crate::live::Live;
+use crate::review::ChangedFiles;
 use crate::session::Session;
 use crate::theme;
 
 /// The time constant of easing: a card or the camera covers about two thirds of its distance in this many
 /// seconds.
 const GLIDE_SECONDS: f32 = 0.05;
+
+/// A tree of this many cards opens with its top branches folded, unless they are all in view as it is.
+const MANY_CARDS: usize = 100;
 
 /// The statistic over all agents that each card shows.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -53,7 +63,9 @@ pub(crate) enum Metric {
 #[derive(Default)]
 struct TabView {
     camera: CanvasCamera,
-    toggled: HashSet<Identity>,
+    toggled: Folds,
+    /// True once the tab has been shown, and so has been folded if it is large.
+    has_opened: bool,
 }
 
 #[derive(Default)]
@@ -61,6 +73,13 @@ pub(crate) struct Canvas {
     pub(crate) metric: Metric,
     /// The nodes that no test reaches, which are shaded.
     pub(crate) untested: sortie_sim::tree_tests::Untested,
+    /// True if a large tree gets a button that opens the outline.
+    pub(crate) offers_outline: bool,
+    outline: outline::Outline,
+    /// The changes that are marked on the cards.
+    changes: Option<Arc<ChangedFiles>>,
+    /// True if `changes` is newer than `graph`.
+    has_new_marks: bool,
     view: TabView,
     other_views: HashMap<String, TabView>,
     graph: Graph,
@@ -115,10 +134,11 @@ impl Canvas {
         brush.grid(to_screen * Pos2::ZERO);
         let places = self.graph.cards.iter().zip(&self.lag);
         let rects: Vec<Rect> = places.map(|(card, &lag)| to_screen * card.rect.translate(lag)).collect();
+        self.removed_ui(ui, &brush, to_screen, session);
         self.cards_ui(ui, &brush, &rects, session, live, commands);
         self.drag_ui(ui, &brush, area, session);
         self.box_ui(ui, area, session);
-        self.navigation_ui(ui, area, running.as_deref(), session);
+        self.navigation_ui(ui, area, running.as_deref(), session, commands);
         hint_bar::ui(ui, area, session, commands);
 
         if background.clicked() || background.secondary_clicked() {
@@ -136,11 +156,15 @@ impl Canvas {
         });
     }
 
-    /// Records the view's size, and keeps the selection visible when a pane opens over it.
+    /// Records the view's size, and keeps the tree and the selection in view when a pane opens over them.
     fn resize(&mut self, size: Vec2, session: &Session) {
         let seen = self.view.camera.in_view(self.size);
-        if std::mem::replace(&mut self.size, size) != size {
+        let old = std::mem::replace(&mut self.size, size);
+        if old != size {
             self.needs_framing = true;
+            if let Some(bounds) = self.graph.bounds.filter(|_| self.view.camera.is_manual) {
+                self.view.camera.resize(bounds, old, size);
+            }
             let selected = self.selected(session).map(|index| self.graph.cards[index].rect);
             selected
                 .filter(|rect| seen.contains_rect(*rect))
@@ -157,7 +181,14 @@ impl Canvas {
             self.other_views.insert(left, std::mem::replace(&mut self.view, view));
             (self.graph, self.revision) = (Graph::default(), None);
         }
-        if self.revision != Some(session.project.revision()) {
+        if std::mem::take(&mut self.has_new_marks) || self.revision != Some(session.project.revision()) {
+            self.rebuild(ui, session);
+        }
+        if self.graph.bounds.is_some()
+            && !std::mem::replace(&mut self.view.has_opened, true)
+            && self.fold_if_large()
+        {
+            self.graph = Graph::default();
             self.rebuild(ui, session);
         }
         let (reveals, jumps) =
@@ -192,10 +223,30 @@ impl Canvas {
         }
     }
 
+    /// Folds the top branches if they would open out of view, and returns true if it did. A parent is centred on its
+    /// children, so the top branches of a large tree are far apart.
+    fn fold_if_large(&mut self) -> bool {
+        let (graph, mut camera) = (&self.graph, CanvasCamera::default());
+        graph.bounds.into_iter().for_each(|bounds| camera.frame(bounds, graph.cards[0].rect, self.size));
+        let (tops, seen) = (graph.top_branches(), camera.in_view(self.size).y_range());
+        let in_view = tops.iter().filter(|&&top| seen.contains(graph.stack_rect(top).center().y)).count();
+        if in_view == tops.len() || (in_view > 0 && graph.cards.len() < MANY_CARDS) {
+            return false;
+        }
+        let bottoms = tops.iter().filter_map(|&top| graph.stack(top).last());
+        let open = Vec::from_iter(bottoms.filter(|&index| graph.cards[index].fold == Fold::Open));
+        open.into_iter().for_each(|index| self.toggle_fold(index));
+        true
+    }
+
+    pub(crate) fn folds(&self) -> &Folds {
+        &self.view.toggled
+    }
+
     /// Builds and lays out a new graph, keeping the view steady.
     fn rebuild(&mut self, ui: &Ui, session: &Session) {
-        let mut graph = Graph::new(&session.project, &self.tab, &self.view.toggled);
-        ui.ctx().fonts_mut(|fonts| layout::lay_out(&mut graph, fonts));
+        let changes = self.changes.clone().unwrap_or_default();
+        let graph = Graph::laid_out(ui.ctx(), &session.project, &self.tab, &self.view.toggled, &changes);
         let was: HashMap<Identity, usize> =
             self.graph.cards.iter().enumerate().map(|(index, card)| (card.key, index)).collect();
         let moved = self.layout_shift(&graph, &was, session);

@@ -10,6 +10,8 @@ use egui::{
 use sortie_sim::timeline::NodeStatus;
 
 use super::Canvas;
+use super::graph::nodes_below;
+use crate::commands::{Command, Commands};
 use crate::icons::Icon;
 use crate::live::Live;
 use crate::session::Session;
@@ -20,6 +22,8 @@ const MARGIN: f32 = 8.0;
 const MINIMAP: Vec2 = vec2(84.0, 200.0);
 /// A long breadcrumb shows only the root and this many of its last nodes.
 const MAX_CRUMBS: usize = 4;
+/// A tree of this many nodes has a button that opens the outline.
+const OUTLINE_NODES: usize = 60;
 
 impl Canvas {
     /// Returns the cards that are running in the selected agent, in preorder. The last card is where the work
@@ -51,6 +55,7 @@ impl Canvas {
         area: Rect,
         running: Option<&[usize]>,
         session: &mut Session,
+        commands: &mut Commands,
     ) {
         let Some(bounds) = self.graph.bounds else { return };
         let seen = self.view.camera.to_screen(area) * bounds;
@@ -62,14 +67,26 @@ impl Canvas {
         // A tree fans out to the right, so this corner has the fewest cards.
         let map = Rect::from_min_size(area.left_bottom() + vec2(MARGIN, -MARGIN - size.y), size);
         self.minimap_ui(ui, area, (map, bounds), running.unwrap_or_default(), session);
-        if running.is_some() {
-            let place = Rect::from_min_size(map.left_top() - vec2(0.0, 25.0), vec2(map.width(), 21.0));
+        let place =
+            |row: f32| Rect::from_min_size(map.left_top() - vec2(0.0, 25.0 * row), vec2(map.width(), 21.0));
+        let is_large = || {
+            let tree = session.project.tree_to_show(&self.tab);
+            self.graph.cards.len() >= OUTLINE_NODES
+                || tree.is_some_and(|tree| nodes_below(tree.file()) >= OUTLINE_NODES)
+        };
+        if self.offers_outline && is_large() {
             let button = ui.put(
-                place,
+                place(if running.is_some() { 2.0 } else { 1.0 }),
+                Button::new(RichText::new("Outline").size(12.0)),
+            );
+            commands.ask_if_clicked(button.on_hover_text(Command::Outline.hint(ui.ctx())), Command::Outline);
+        }
+        if running.is_some() {
+            let button = ui.put(
+                place(1.0),
                 Button::new(RichText::new("Follow node").size(12.0)).selected(session.follows_running),
             );
-            session.follows_running ^=
-                button.on_hover_text(crate::commands::Command::Follow.hint(ui.ctx())).clicked();
+            session.follows_running ^= button.on_hover_text(Command::Follow.hint(ui.ctx())).clicked();
         }
         self.breadcrumb_ui(ui, area, session);
     }
@@ -89,11 +106,13 @@ impl Canvas {
         let (cards, mut blocks) = (&self.graph.cards, Mesh::default());
         let plain =
             cards.iter().map(|card| (card, mix(theme::panel(), theme::kind_colour(card.kind), 0.5), 0.0));
+        let changed = cards.iter().chain(&self.graph.removed);
+        let changed = changed.filter_map(|card| Some((card, card.notes.first()?.kind.colour(), 2.0)));
         let lit = running.iter().map(|&index| (&cards[index], theme::running(), 2.0));
         let with_problems =
             cards.iter().filter_map(|card| Some((card, theme::severity_colour(card.severity()?), 2.0)));
         let selected = self.selected(session).map(|index| (&cards[index], theme::accent(), 3.0));
-        for (card, colour, least) in plain.chain(lit).chain(with_problems).chain(selected) {
+        for (card, colour, least) in plain.chain(changed).chain(lit).chain(with_problems).chain(selected) {
             let block = to_map.transform_rect(card.rect);
             blocks.add_colored_rect(
                 Rect::from_center_size(block.center(), block.size().max(Vec2::splat(f32::max(least, 0.7)))),

@@ -7,10 +7,12 @@ use sortie_sim::timeline::NodeStatus;
 
 use super::graph::{Card, Fold};
 use super::layout::{
-    COLUMN_GAP, DETAIL_ROW, DETAIL_SIZE, EDGE, HEADING_ROW, LEFT, TITLE_ROW, TITLE_SIZE, right_margin,
+    COLUMN_GAP, DETAIL_ROW, DETAIL_SIZE, EDGE, HEADING_ROW, LEFT, NOTE_PADDING, TITLE_ROW, TITLE_SIZE,
+    notes_height, right_margin,
 };
 use crate::icons::Icon;
 use crate::live::Marks;
+use crate::review::ChangeKind;
 use crate::theme::{self, mix};
 
 /// Below this zoom, cards are plain blocks of colour.
@@ -137,7 +139,10 @@ impl CardPainter {
     /// Paints a card. `task` is the title of the running leaf inside a folded card.
     pub(super) fn card(&self, card: &Card, rect: Rect, look: CardState, task: Option<&str>) {
         let (zoom, marks) = (self.zoom, look.marks);
-        let fade = |colour| if look.is_faded { mix(theme::backdrop(), colour, 0.42) } else { colour };
+        let change = card.notes.first().map(|note| note.kind);
+        // A removed node is faded less than a disabled one, as it is there to be read.
+        let strength = if change == Some(ChangeKind::Removed) { 0.68 } else { 0.42 };
+        let fade = |colour| if look.is_faded { mix(theme::backdrop(), colour, strength) } else { colour };
         let tint = theme::kind_colour(card.kind);
         let is_running = marks.status == Some(NodeStatus::Running);
         let weight = if card.kind == Some(NodeKind::Composite) { 0.2 } else { 0.11 }
@@ -153,6 +158,7 @@ impl CardPainter {
             (Some(alarm), _) => Stroke::new(1.6, alarm),
             (_, Some(NodeStatus::Running)) => Stroke::new(1.6, theme::running()),
             (_, Some(NodeStatus::Halted)) => Stroke::new(1.6, theme::halted()),
+            _ if let Some(change) = change => Stroke::new(1.0, change.colour()),
             _ => Stroke::new(1.0, mix(theme::panel(), tint, if marks.is_never_reached { 0.25 } else { 0.5 })),
         };
         if zoom < MIN_TEXT_ZOOM {
@@ -182,6 +188,7 @@ impl CardPainter {
             );
         }
         self.body(card.kind, rect, fade(fill), Stroke::new(border.width, fade(border.color)));
+        self.note_band(card, rect, fade(fill));
         card.icon.paint(&self.painter, self.port(rect.left() + 16.5 * zoom, rect), 6.0 * zoom, fade(tint));
         self.labels(
             card,
@@ -189,6 +196,19 @@ impl CardPainter {
             task,
             fade(if marks.is_never_reached { theme::muted() } else { theme::text() }),
             fade,
+        );
+    }
+
+    /// Paints the tinted band behind a card's notes.
+    fn note_band(&self, card: &Card, rect: Rect, fill: Color32) {
+        let Some(note) = card.notes.first() else { return };
+        let band =
+            rect.with_min_y(rect.bottom() - (notes_height(card) + 1.5) * self.zoom).shrink(3.0 * self.zoom);
+        let radius = if card.kind == Some(NodeKind::Condition) { 9.0 } else { 3.0 };
+        self.painter.rect_filled(
+            band,
+            radius * self.zoom,
+            mix(mix(fill, theme::backdrop(), 0.7), note.kind.colour(), 0.18),
         );
     }
 
@@ -293,6 +313,19 @@ impl CardPainter {
                 card.rows.comment,
             );
         }
+        top = card.rect.height() - notes_height(card) + NOTE_PADDING - 1.0;
+        for note in &card.notes {
+            let (colour, centre) = (note.kind.colour(), vec2(16.5, top + DETAIL_ROW / 2.0));
+            note.kind.icon().paint(&self.painter, rect.min + centre * zoom, 4.2 * zoom, colour);
+            write(
+                &[(note.words.as_str(), mix(colour, theme::strong(), 0.35))],
+                DETAIL_SIZE,
+                top,
+                EDGE,
+                note.rows,
+            );
+            top += note.rows as f32 * DETAIL_ROW;
+        }
         if let Some(role) = card.role {
             let at = rect.left_top() + vec2(14.0, 0.0) * zoom;
             self.painter.text(at, Align2::LEFT_BOTTOM, role.word(), self.font(10.0), fade(theme::muted()));
@@ -328,6 +361,10 @@ impl CardPainter {
         self.painter.rect(rect, size.y / 2.0, fill, Stroke::new(1.0, theme::backdrop()), StrokeKind::Outside);
         self.painter.galley(rect.center() - galley.size() / 2.0, galley, ink);
         rect
+    }
+
+    pub(super) fn handle_centre(&self, card: Rect) -> Pos2 {
+        self.port(card.right() + 2.0 * self.zoom, card)
     }
 
     /// Paints the round handle that folds a card.

@@ -16,6 +16,10 @@ pub(crate) enum Command {
     DuplicateFile,
     Appearance,
     Shortcuts,
+    Manual,
+    Export,
+    Outline,
+    Changes,
     GoToFile,
     OpenFolder,
     Save,
@@ -87,7 +91,7 @@ impl Command {
             &[
                 &[NewTree, NewScenario, NewTests],
                 &[GoToFile, OpenFolder],
-                &[Save, SaveElsewhere],
+                &[Save, SaveElsewhere, Export],
                 &[DuplicateFile, RenameFile, DeleteFile],
                 &[CloseTab, Quit],
             ],
@@ -113,12 +117,12 @@ impl Command {
             &[
                 &[Fit, ZoomIn, ZoomOut, Follow],
                 &[Fold, FoldAll, UnfoldAll, ResetFolds],
-                &[Source, Problems, LivePane],
+                &[Outline, Source, Problems, Changes, LivePane],
                 &[Tests, MakeTest, Compare],
                 &[Appearance],
             ],
         ),
-        ("Help", &[&[Shortcuts]]),
+        ("Help", &[&[Manual, Shortcuts]]),
     ];
 
     pub(crate) const IN_NO_MENU: [Self; 5] =
@@ -142,6 +146,10 @@ impl Command {
             DuplicateFile => ("Duplicate file…", vec![]),
             Appearance => ("Appearance…", vec![]),
             Shortcuts => ("Shortcuts…", vec![plain(Key::F1)]),
+            Manual => ("Manual…", vec![]),
+            Export => ("Export a picture…", vec![shifted(Key::E)]),
+            Outline => ("Outline", vec![plain(Key::O)]),
+            Changes => ("What changed", vec![plain(Key::D)]),
             GoToFile => ("Go to file…", vec![command(Key::P)]),
             OpenFolder => ("Open folder…", vec![command(Key::O)]),
             Save => ("Save", vec![command(Key::S)]),
@@ -206,6 +214,7 @@ impl Command {
             // A folder has one manifest.
             DuplicateFile => (session.project.sources().get(session.tab()))
                 .is_some_and(|file| file.is_readable() && file.kind() != Some("Manifest")),
+            Export => session.project.tree_to_show(session.tab()).is_some(),
             CloseTab => !session.tabs().is_empty(),
             Add | Paste => session.tree().is_some(),
             Unwrap => node.is_some_and(|node| node.child_count() > 0),
@@ -227,6 +236,7 @@ impl Command {
                 | GoToFile
                 | OpenFolder
                 | SaveElsewhere
+                | Export
                 | RenameFile
                 | Find
                 | Add

@@ -36,8 +36,13 @@ impl Commands {
     pub(crate) fn ask(&mut self, command: Command) {
         self.asked.push(command);
         if command.opens_field() {
-            self.buffered_input.get_or_insert_default();
+            self.expect_field();
         }
+    }
+
+    /// Starts to buffer typing, for a field that is about to get the focus.
+    pub(crate) fn expect_field(&mut self) {
+        self.buffered_input.get_or_insert_default();
     }
 
     /// Buffers typing while a field [is about to open](Command::opens_field), and replays it once the field has

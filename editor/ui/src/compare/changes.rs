@@ -23,8 +23,8 @@ impl ChangedFile {
 
     pub(super) fn ui(&self, ui: &mut Ui) {
         ui.label(format!("{}.ron", self.name));
-        for DiffLine { change, number, text } in self.lines.iter().take(MAX_LINES) {
-            ui.add(diff_label(*change, *number, text.trim()).wrap());
+        for line in self.lines.iter().take(MAX_LINES) {
+            ui.add(diff_label(line));
         }
         if self.lines.len() > MAX_LINES {
             ui.weak(format!("and {} more", self.lines.len() - MAX_LINES));

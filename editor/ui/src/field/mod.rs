@@ -9,12 +9,13 @@ mod number;
 
 use egui::text::CCursorRange;
 use egui::{
-    Context, DragValue, Id, Key, KeyboardShortcut, Modifiers, Response, TextEdit, Tooltip, Ui, UiBuilder,
+    Context, DragValue, Id, Key, KeyboardShortcut, Modifiers, Response, TextBuffer, TextEdit, Tooltip, Ui,
+    UiBuilder,
 };
 
 pub(crate) use self::completion::Completer;
 pub(crate) use self::number::read_number;
-use crate::theme;
+use crate::{bidi, theme};
 
 /// The text in a field while it differs from the field's value.
 #[derive(Clone, Default)]
@@ -71,7 +72,14 @@ impl Field {
         style: impl FnOnce(TextEdit) -> TextEdit,
         read: impl FnOnce(&str) -> Result<T, String>,
     ) -> (Response, Option<T>) {
-        self.show(ui, |text| style(TextEdit::singleline(text).desired_width(f32::INFINITY)), read)
+        let add = |ui: &mut Ui, text: &mut String, id| {
+            let (has_rtl, mut layouter) = (bidi::has_rtl(text), |ui: &Ui, text: &dyn TextBuffer, _| {
+                bidi::lay_out_field(ui, text, f32::INFINITY)
+            });
+            let edit = style(TextEdit::singleline(text).desired_width(f32::INFINITY)).id(id);
+            ui.add(if has_rtl { edit.layouter(&mut layouter) } else { edit })
+        };
+        self.custom(ui, add, read)
     }
 
     /// Shows free text, in which Shift+Enter starts a new line.
@@ -81,18 +89,14 @@ impl Field {
         style: impl FnOnce(TextEdit) -> TextEdit,
     ) -> (Response, Option<String>) {
         let new_line = KeyboardShortcut::new(Modifiers::SHIFT, Key::Enter);
-        self.show(
-            ui,
-            |text| {
-                style(
-                    TextEdit::multiline(text)
-                        .desired_rows(1)
-                        .desired_width(f32::INFINITY)
-                        .return_key(new_line),
-                )
-            },
-            |typed| Ok(typed.to_owned()),
-        )
+        let add = |ui: &mut Ui, text: &mut String, id| {
+            let (has_rtl, mut layouter) = (bidi::has_rtl(text), bidi::lay_out_field);
+            let edit =
+                TextEdit::multiline(text).desired_rows(1).desired_width(f32::INFINITY).return_key(new_line);
+            let edit = style(edit).id(id);
+            ui.add(if has_rtl { edit.layouter(&mut layouter) } else { edit })
+        };
+        self.custom(ui, add, |typed| Ok(typed.to_owned()))
     }
 
     /// Shows `drag`, which changes its number immediately. A click turns it into a text field.
@@ -127,15 +131,6 @@ impl Field {
             Self { id, ..self }.line(ui, |edit| edit.desired_width(size.x).min_size(size).align(align), read)
         });
         scope.inner
-    }
-
-    fn show<T>(
-        self,
-        ui: &mut Ui,
-        edit: impl FnOnce(&mut String) -> TextEdit,
-        read: impl FnOnce(&str) -> Result<T, String>,
-    ) -> (Response, Option<T>) {
-        self.custom(ui, |ui, text, id| ui.add(edit(text).id(id)), read)
     }
 
     /// Shows a text box that `add` draws. `add` must give the box the id that it receives.
@@ -196,6 +191,13 @@ impl Field {
         }
         (response, value)
     }
+}
+
+/// Gives a field the keyboard with its whole `text` selected, so that typing replaces it.
+pub(crate) fn focus(field: &Response, text: &str) {
+    select_all(&field.ctx, field.id, text);
+    field.request_focus();
+    field.scroll_to_me(None);
 }
 
 /// Selects the whole text of a `TextEdit`, so that typing replaces it.

@@ -5,17 +5,10 @@
 //! still break the syntax, so a merge that does so is not offered.
 
 use sortie::Source;
-use sortie_ide::edit::{Difference, line_break};
+use sortie_ide::edit::line_break;
 
-use super::line_diff::{DiffLine, hunks};
+use super::line_diff::{Diff, diff};
 use super::{Project, UndoStep};
-
-/// The most lines between the first change and the last that are diffed. The time can grow with their square.
-const MAX_LINES_COMPARED: usize = 5_000;
-
-/// Hunks of changed lines, each with a line of context on either side. `None` if there are too many lines to
-/// compare.
-pub(crate) type Diff = Option<Vec<Vec<DiffLine>>>;
 
 pub(crate) enum ConflictDiff {
     /// Each side's changes from the common ancestor.
@@ -86,12 +79,4 @@ fn compare(ancestor: Option<&str>, edited: &Source, on_disk: &Source) -> (Confli
             merged.is_readable() && (parses(merged) || !parses(edited) || !parses(on_disk))
         });
     (ConflictDiff::ThreeWay { edits, on_disk: changes_on_disk }, merged)
-}
-
-fn diff(old: &str, new: &str) -> Diff {
-    let stretch = Difference::between(old, new);
-    if old[stretch.old].lines().count().max(new[stretch.new].lines().count()) > MAX_LINES_COMPARED {
-        return None;
-    }
-    Some(hunks(old, new, 1))
 }

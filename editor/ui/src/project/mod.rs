@@ -24,10 +24,10 @@ use sortie_language::check::{CallGraph, survey};
 use sortie_language::view::Tree;
 use sortie_sim::AnyGame;
 
-pub(crate) use self::conflict::{ConflictComparison, ConflictDiff, Diff};
+pub(crate) use self::conflict::{ConflictComparison, ConflictDiff};
 use self::history::History;
 pub(crate) use self::history::{Direction, Selection, UndoStep};
-pub(crate) use self::line_diff::{DiffLine, LineChange, hunks};
+pub(crate) use self::line_diff::{Diff, DiffLine, LineChange, diff, excerpt, hunks};
 pub(crate) use self::recovery::{Recovered, Recovery};
 pub(crate) use self::saving::SaveReport;
 pub(crate) use self::scenarios::is_scenario;
@@ -124,6 +124,10 @@ impl Project {
 
     pub(crate) fn sources(&self) -> &Sources {
         &self.sources
+    }
+
+    pub(crate) fn built_in(&self) -> &Sources {
+        &self.built_in
     }
 
     pub(crate) fn on_disk(&self) -> &Sources {

@@ -14,11 +14,12 @@ mod nodes;
 mod property_tests;
 #[cfg(test)]
 mod refactoring_tests;
+mod reverting;
 
 use std::ops::Range;
 
 use sortie::{Manifest, Sources};
-use sortie_ide::edit::{Draft, Edited, Refusal, Rewrites};
+use sortie_ide::edit::{Draft, Edited, Key, Refusal, Rewrites};
 use sortie_language::syntax::quote;
 use sortie_language::view::{Node, NodePath, Tree};
 
@@ -47,6 +48,8 @@ pub(crate) struct Session {
     pub(crate) follows_running: bool,
     /// The selection that Find last made, and the byte offset of its match.
     pub(crate) found: Option<(Selection, usize)>,
+    /// The expression in the selected node that the inspector has yet to give the keyboard to.
+    pub(crate) wanted_expression: Option<Vec<Key>>,
     copied: Option<clipboard::Copied>,
     fixes: fixes::FixCache,
     /// What the source pane has yet to bring into view.
@@ -72,6 +75,7 @@ impl Session {
             has_jumped: false,
             follows_running: false,
             found: None,
+            wanted_expression: None,
             copied: None,
             fixes: Default::default(),
             reveal_in_source: None,

@@ -1,7 +1,10 @@
 //! Gestures on the selected nodes.
 
-use sortie::Declaration;
-use sortie_ide::edit::{Draft, Edited, Fragment, Spot, move_between};
+use std::collections::BTreeSet;
+
+use sortie::{Declaration, SettingDeclaration, SettingType, ValueType};
+use sortie_ide::edit::{Draft, Edited, Fragment, Key, Spot, move_between};
+use sortie_language::syntax::ExprKind;
 use sortie_language::view::{Holds, NodePath, Tree};
 
 use super::Session;
@@ -32,6 +35,16 @@ fn spot_for(draft: &Draft, selected: &[NodePath]) -> Edited<Spot> {
     })
 }
 
+/// Returns the node to select after those at `paths` have gone: the one now in the first place, or else a neighbour.
+fn nearest_to_removed(draft: &Draft, paths: &[NodePath]) -> Edited<Vec<NodePath>> {
+    let Some(Spot { parent, index }) = paths.iter().min().map(|path| Spot::of(path)) else {
+        return Ok(Vec::new());
+    };
+    let neighbour = draft.node(&parent)?.child_count().checked_sub(1).map(|last| index.min(last));
+    let next = [parent, Vec::from_iter(neighbour)].concat();
+    Ok(if next.is_empty() { Vec::new() } else { vec![next] })
+}
+
 impl Session {
     fn declaration(&self, type_name: &str) -> Option<Declaration> {
         self.project.manifest().get(type_name).cloned()
@@ -40,7 +53,9 @@ impl Session {
     /// Adds a node at a spot in a tree, or at the selection if `at` is `None`.
     pub(crate) fn add(&mut self, type_name: &str, at: Option<(&str, Spot)>) {
         let Some(declaration) = self.declaration(type_name) else { return };
-        self.insert(&format!("add {type_name}"), at, |draft, spot| draft.add(spot, &declaration));
+        self.then_ask_for_condition(|session| {
+            session.insert(&format!("add {type_name}"), at, |draft, spot| draft.add(spot, &declaration))
+        });
     }
 
     /// Adds a call of another tree.
@@ -69,16 +84,43 @@ impl Session {
         });
     }
 
-    pub(crate) fn delete(&mut self, label: &str) {
-        self.edit(label, None, |draft, paths| {
-            draft.remove(paths)?;
-            let Some(Spot { parent, index }) = paths.iter().min().map(|path| Spot::of(path)) else {
-                return Ok(Vec::new());
-            };
-            let neighbour = draft.node(&parent)?.child_count().checked_sub(1).map(|last| index.min(last));
-            let next = [parent, Vec::from_iter(neighbour)].concat();
-            Ok(if next.is_empty() { Vec::new() } else { vec![next] })
+    /// Deletes the selected nodes with their branches. A decorator goes alone, and its child takes its place.
+    pub(crate) fn delete(&mut self) {
+        let sources = self.project.sources().clone();
+        self.edit("delete", None, |draft, paths| {
+            // Later nodes go first, so that the other paths stay valid, and a child goes before its decorator.
+            for path in BTreeSet::from_iter(paths).into_iter().rev() {
+                let node = draft.node(path)?;
+                if node.holds() == Holds::One && node.child_count() == 1 {
+                    draft.unwrap(path, &sources)?;
+                } else {
+                    draft.remove(std::slice::from_ref(path))?;
+                }
+            }
+            nearest_to_removed(draft, paths)
         });
+    }
+
+    /// Removes the selected branches, once they have been copied.
+    pub(crate) fn cut(&mut self) {
+        self.edit("cut", None, |draft, paths| {
+            draft.remove(paths)?;
+            nearest_to_removed(draft, paths)
+        });
+    }
+
+    /// Makes an edit that may leave the selected node with a placeholder for its condition, and has that focused.
+    fn then_ask_for_condition(&mut self, edit: impl FnOnce(&mut Self)) {
+        let before = self.project.revision();
+        edit(self);
+        let Some((_, node)) = self.node().filter(|_| self.project.revision() != before) else { return };
+        let is_placeholder = |setting: &&SettingDeclaration| {
+            setting.takes == SettingType::Input(Some(ValueType::Bool))
+                && setting.default.is_none()
+                && node.given(setting).is_some_and(|(_, value)| matches!(value.kind, ExprKind::Bool(_)))
+        };
+        let setting = node.declaration().and_then(|node| node.settings.iter().find(is_placeholder));
+        self.wanted_expression = setting.map(|setting| vec![Key::field(&setting.name)]);
     }
 
     pub(crate) fn duplicate(&mut self) {
@@ -91,8 +133,10 @@ impl Session {
     pub(crate) fn wrap(&mut self, type_name: &str) {
         let Some(wrapper) = self.declaration(type_name) else { return };
         let sources = self.project.sources().clone();
-        self.edit(&format!("wrap in {type_name}"), None, |draft, paths| {
-            Ok(vec![draft.wrap(paths, &wrapper, &sources)?])
+        self.then_ask_for_condition(|session| {
+            session.edit(&format!("wrap in {type_name}"), None, |draft, paths| {
+                Ok(vec![draft.wrap(paths, &wrapper, &sources)?])
+            })
         });
     }
 
@@ -105,9 +149,11 @@ impl Session {
 
     pub(crate) fn change_type(&mut self, type_name: &str) {
         let Some(new) = self.declaration(type_name) else { return };
-        self.edit(&format!("change to {type_name}"), None, |draft, paths| {
-            paths.iter().try_for_each(|path| draft.change_type(path, &new))?;
-            Ok(paths.to_vec())
+        self.then_ask_for_condition(|session| {
+            session.edit(&format!("change to {type_name}"), None, |draft, paths| {
+                paths.iter().try_for_each(|path| draft.change_type(path, &new))?;
+                Ok(paths.to_vec())
+            })
         });
     }
 

@@ -3,7 +3,8 @@
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 use sortie::{Manifest, Source, Sources};
-use sortie_ide::edit::Spot;
+use sortie_ide::changes::changes;
+use sortie_ide::edit::{Draft, Spot};
 use sortie_language::view::{NodePath, Section, Tree};
 
 use super::Session;
@@ -58,7 +59,7 @@ fn edit(session: &mut Session, (kind, first, second): (u8, usize, usize)) -> std
         });
     };
     match kind {
-        0 => session.delete("delete"),
+        0 => session.delete(),
         1 => session.edit("comment", None, |draft, _| {
             draft.set_comment(&path, ["", "one", "two\n*/ lines"][second % 3]).map(|()| Vec::new())
         }),
@@ -93,6 +94,33 @@ fn count_nodes(project: &Project) -> usize {
 
 proptest! {
     #![proptest_config(Config { cases: 200, rng_seed: RngSeed::Fixed(3), failure_persistence: None, ..Config::default() })]
+
+    #[test]
+    fn reverting_the_changes_in_any_order_leads_back_to_the_old_tree(
+        text in file(),
+        edits in prop::collection::vec((0..17_u8, 0..1000_usize, 0..1000_usize), 1..7),
+        order in 0..1000_usize,
+    ) {
+        let mut session = Session::new(Project::new(Manifest::default(), Sources::new().with("a", &text), None));
+        session.open("a");
+        edits.into_iter().for_each(|step| _ = edit(&mut session, step));
+        let (first, vocabulary) = (Source::new("a", text), session.project.manifest().vocabulary());
+        let (old, mut now) = (Tree::of(&first, vocabulary).unwrap(), session.project.sources().get("a").unwrap().clone());
+        for step in 0.. {
+            let left = changes(old, Tree::of(&now, vocabulary).unwrap());
+            if left.is_empty() {
+                break;
+            }
+            let reverted = left.iter().cycle().skip(order + step).take(left.len()).find_map(|change| {
+                let mut draft = Draft::new(&now, vocabulary).unwrap();
+                draft.revert(old, change).ok().map(|_| draft.finish())
+            });
+            prop_assert!(step < 40 && reverted.is_some(), "{left:?} from\n{}\nto\n{}", first.text(), now.text());
+            now = reverted.unwrap();
+        }
+        let types = |tree: Tree| Vec::from_iter(paths(tree).into_iter().map(|path| (tree.node(&path).unwrap().type_name().to_owned(), path)));
+        prop_assert_eq!(types(Tree::of(&now, vocabulary).unwrap()), types(old));
+    }
 
     #[test]
     fn random_edits_keep_ron_valid_lose_no_comment_and_undo_to_the_first_bytes(

@@ -71,7 +71,7 @@ fn diff_ui(ui: &mut Ui, title: &str, diff: &Diff, height: f32) {
             .corner_radius(4)
             .inner_margin(6)
             .show(ui, |ui| {
-                let area = ScrollArea::both().id_salt(title).auto_shrink([false, true]);
+                let area = ScrollArea::vertical().id_salt(title).auto_shrink([false, true]);
                 area.max_height(height).min_scrolled_height(height).show(ui, |ui| match diff.as_deref() {
                     None => _ = ui.weak("There are too many lines to compare."),
                     Some([]) => _ = ui.weak("Only the line endings differ."),
@@ -84,11 +84,11 @@ fn diff_ui(ui: &mut Ui, title: &str, diff: &Diff, height: f32) {
 fn hunks_ui(ui: &mut Ui, hunks: &[Vec<DiffLine>]) {
     ui.spacing_mut().item_spacing.y = 1.0;
     let lines = hunks.iter().flat_map(|hunk| hunk.iter().enumerate());
-    for (shown, (within, DiffLine { change, number, text })) in lines.clone().take(MAX_LINES).enumerate() {
+    for (shown, (within, line)) in lines.clone().take(MAX_LINES).enumerate() {
         if within == 0 && shown > 0 {
             ui.separator();
         }
-        ui.add(diff_label(*change, *number, text).extend());
+        ui.add(diff_label(line));
     }
     if let Some(left @ 1..) = lines.count().checked_sub(MAX_LINES) {
         ui.weak(format!("and {left} more"));

@@ -14,7 +14,8 @@ use sortie_ide::edit::{Edited, Refusal};
 use super::Editor;
 use super::appearance::appearance_ui;
 use super::browse::FolderChooser;
-use super::help::shortcuts_ui;
+use super::exporting::ExportForm;
+use super::help::{manual_ui, shortcuts_ui};
 use crate::project::Recovered;
 use crate::session::{Notice, file_list};
 use crate::{field, theme};
@@ -70,6 +71,8 @@ pub(super) enum Dialog {
     ChooseFolder(Vec<PathBuf>),
     Appearance,
     Shortcuts,
+    Manual,
+    Export(ExportForm),
 }
 
 impl Dialog {
@@ -144,8 +147,12 @@ pub(super) fn ask_with_body<'a>(
 }
 
 impl Prompt {
+    pub(super) fn new(text: String) -> Self {
+        Self { text, ..Self::default() }
+    }
+
     /// Shows the prompt. Returns true when Enter is pressed.
-    fn ui(&mut self, ui: &mut Ui, name: &str) -> bool {
+    pub(super) fn ui(&mut self, ui: &mut Ui, name: &str) -> bool {
         if let Some(answer) = self.chooser.as_ref().and_then(FolderChooser::answer) {
             (self.chooser, self.refusal) = (None, None);
             match answer {
@@ -168,7 +175,7 @@ impl Prompt {
     }
 
     /// Returns the typed path, with `~` expanded to the home folder.
-    fn path(&self) -> Edited<PathBuf> {
+    pub(super) fn path(&self) -> Edited<PathBuf> {
         let typed = Path::new(self.text.trim());
         match typed.strip_prefix("~").ok().zip(std::env::home_dir()) {
             _ if self.text.trim().is_empty() => Err("Give a folder.".into()),
@@ -178,7 +185,7 @@ impl Prompt {
     }
 
     /// Returns the prompt with the reason if `outcome` is a refusal, and `None` if it succeeded.
-    fn unless_done(self, outcome: Edited) -> Option<Self> {
+    pub(super) fn unless_done(self, outcome: Edited) -> Option<Self> {
         Some(Self { refusal: Some(outcome.err()?), ..self })
     }
 }
@@ -230,6 +237,8 @@ impl Editor {
                 }
                 is_open.then_some(Dialog::Appearance)
             }
+            Dialog::Manual => manual_ui(ui, &mut self.session).then_some(Dialog::Manual),
+            Dialog::Export(form) => self.export_ui(ui, form).map(Dialog::Export),
             Dialog::Shortcuts => shortcuts_ui(ui, self.live.is_some()).then_some(Dialog::Shortcuts),
         };
         if unanswered.is_none() {

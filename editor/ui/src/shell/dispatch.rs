@@ -44,6 +44,10 @@ impl Editor {
             }
             Command::Appearance => self.dialog = Some(Dialog::Appearance),
             Command::Shortcuts => self.dialog = Some(Dialog::Shortcuts),
+            Command::Manual => self.dialog = Some(Dialog::Manual),
+            Command::Export => self.dialog = Some(Dialog::Export(self.export_form())),
+            Command::Outline => panes.shows_outline ^= true,
+            Command::Changes => panes.toggle(Drawer::Changes),
             Command::RenameFile => self.dialog = Some(Dialog::name(NameFor::Rename, session.tab())),
             Command::Extract => {
                 let name = session.node().and_then(|(_, node)| node.name()).unwrap_or_default();
@@ -67,12 +71,12 @@ impl Editor {
                 let Some(text) = session.copy() else { return };
                 ctx.copy_text(text);
                 if command == Command::Cut {
-                    session.delete("cut");
+                    session.cut();
                 }
             }
             Command::Paste => ctx.send_viewport_cmd(ViewportCommand::RequestPaste),
             Command::Duplicate => session.duplicate(),
-            Command::Delete => session.delete("delete"),
+            Command::Delete => session.delete(),
             Command::Add => self.pick(Purpose::Add),
             Command::Wrap => self.pick(Purpose::Wrap),
             Command::ChangeType => self.pick(Purpose::ChangeType),

@@ -23,6 +23,9 @@ impl Editor {
         if is_open {
             drawers.extend([(Drawer::Tests, "Tests"), (Drawer::Compare, "Compare")]);
         }
+        if self.has_unsaved_edits() || self.panes.drawer.is_some() {
+            drawers.push((Drawer::Changes, "Changes"));
+        }
         drawers.retain(|(drawer, _)| *drawer != Drawer::Compare || !self.commands.hides_compare);
         drawers
     }
@@ -49,6 +52,10 @@ impl Editor {
     pub(super) fn tests_ui(&mut self, ui: &mut Ui) {
         let has_agent = self.live.as_ref().and_then(Live::selected_tree).is_some();
         padded(ui, |ui| self.testing.ui(ui, &mut self.session, &mut self.commands, has_agent));
+    }
+
+    pub(super) fn changes_ui(&mut self, ui: &mut Ui) {
+        padded(ui, |ui| self.review.ui(ui, &mut self.session, &mut self.commands));
     }
 
     pub(super) fn compare_ui(&mut self, ui: &mut Ui) {

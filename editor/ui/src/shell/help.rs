@@ -1,11 +1,76 @@
-//! The list of shortcuts.
+//! The Help menu's dialogs: links to the manual, and the list of shortcuts.
+
+use std::path::{Path, PathBuf};
+use std::process::Stdio;
 
 use egui::gui_zoom::kb_shortcuts::{ZOOM_IN, ZOOM_OUT, ZOOM_RESET};
 use egui::{Key, KeyboardShortcut, Modifiers, ScrollArea, Sides, Ui};
 
 use super::dialogs::ask_with_body;
 use crate::commands::Command;
+use crate::session::{Notice, Session};
 use crate::widgets::heading;
+
+/// The pages of the manual that a designer needs: each one's title, file and subject.
+const PAGES: [(&str, &str, &str); 7] = [
+    ("The editor", "editor.md", "Reading the canvas, editing and saving"),
+    ("Trees", "trees.md", "How a tree runs"),
+    ("Nodes", "nodes.md", "Every built-in node"),
+    ("Expressions", "expressions.md", "Conditions and scores"),
+    ("Cookbook", "cookbook.md", "Short recipes"),
+    ("Debugging", "debugging.md", "The timeline, Why and breakpoints"),
+    ("Tree tests", "tree-tests.md", "Keeping a tree right"),
+];
+
+/// Finds the manual: `docs` beside the program, or else in the source that the program was built from.
+fn manual_folder() -> Option<PathBuf> {
+    let program = std::env::current_exe().ok();
+    let homes =
+        [program.as_deref().and_then(Path::parent), Path::new(env!("CARGO_MANIFEST_DIR")).ancestors().nth(2)];
+    let is_manual = |folder: &PathBuf| PAGES.iter().all(|(_, file, _)| folder.join(file).is_file());
+    homes.into_iter().flatten().map(|home| home.join("docs")).find(is_manual)
+}
+
+/// Opens a file in the program that the system has for its type.
+fn open_in_system(path: &Path) -> std::io::Result<()> {
+    let opener = if cfg!(windows) {
+        "explorer"
+    } else if cfg!(target_os = "macos") {
+        "open"
+    } else {
+        "xdg-open"
+    };
+    let mut child = std::process::Command::new(opener).arg(path).stdin(Stdio::null()).spawn()?;
+    std::thread::spawn(move || child.wait());
+    Ok(())
+}
+
+/// Shows links to the manual. Returns false once it is closed.
+pub(super) fn manual_ui(ui: &Ui, session: &mut Session) -> bool {
+    let body = |ui: &mut Ui| {
+        let Some(folder) = manual_folder() else {
+            ui.label("The manual is the docs folder of Sortie's source. Put a copy beside this program to open it from here.");
+            return false;
+        };
+        egui::Grid::new("pages").spacing([16.0, 2.0]).show(ui, |ui| {
+            for (title, file, subject) in PAGES {
+                if ui.link(title).clicked()
+                    && let Err(cause) = open_in_system(&folder.join(file))
+                {
+                    session.notice = Some(Notice::Refused(format!(
+                        "Could not open {}: {cause}.",
+                        folder.join(file).display()
+                    )));
+                }
+                ui.weak(subject);
+                ui.end_row();
+            }
+        });
+        ui.add(egui::Label::new(format!("All the pages are in {}", folder.display())).selectable(true));
+        false
+    };
+    ask_with_body(ui, "Manual", 420.0, body, &["OK"]).is_none()
+}
 
 /// Command names, each with its shortcuts.
 type ShortcutRows = Vec<(&'static str, Vec<KeyboardShortcut>)>;

@@ -32,6 +32,7 @@ pub(super) enum Drawer {
     Problems,
     Tests,
     Compare,
+    Changes,
 }
 
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -40,6 +41,7 @@ pub(super) struct Panes {
     pub(super) sidebar: Sidebar,
     pub(super) drawer: Option<Drawer>,
     pub(super) hides_live: bool,
+    pub(super) shows_outline: bool,
     /// For each pane that the user has resized, its fraction of the available space.
     shares: BTreeMap<String, f32>,
     /// True if the last frame showed text in place of the canvas.
@@ -98,19 +100,40 @@ impl Editor {
             );
         });
         Panel::bottom("status bar").frame(frame(10, 1)).exact_size(24.0).show(ui, |ui| {
-            status_bar::ui(ui, &self.session, &self.report, &mut self.commands);
+            status_bar::ui(ui, &self.session, self.report.as_deref().unwrap_or_default(), &mut self.commands);
         });
         let start = self.panes.size("sidebar", size.x, (size.x * 0.17).clamp(256.0, 320.0));
         let sidebar = Panel::left(("sidebar", class)).frame(frame(10, 0)).resizable(true).default_size(start);
         let sidebar = sidebar
             .size_range(220.0..=(size.x * 0.4).max(256.0))
-            .show(ui, |ui| confined(ui, id.with("sidebar pane"), |ui| self.sidebar_ui(ui)));
+            .show(ui, |ui| confined(ui, id.with("sidebar pane"), |ui| self.sidebar_ui(ui, class)));
         self.panes.note_size(ui, "sidebar", size.x, [start, sidebar.response.rect.width()]);
         self.live_ui(ui, id, size, class);
         CentralPanel::no_frame().show(ui, |ui| self.document_ui(ui, id, class));
     }
 
-    fn sidebar_ui(&mut self, ui: &mut Ui) {
+    /// Shows the outline above the sidebar's tabs, so that the selected node can be edited beside it.
+    fn outline_ui(&mut self, ui: &mut Ui, class: (u32, u32)) {
+        let (height, id) = (ui.available_height(), ui.scope_id().with("outline pane"));
+        let start = self.panes.size("outline", height, height * 0.45);
+        let panel = Panel::top(("outline", class)).frame(frame(0, 3)).resizable(true).default_size(start);
+        let panel = panel.size_range(80.0..=(height - 100.0).max(80.0)).show(ui, |ui| {
+            confined(ui, id, |ui| {
+                self.canvas.outline_ui(ui, &mut self.session, self.live.as_ref(), &mut self.commands)
+            });
+        });
+        self.panes.note_size(ui, "outline", height, [start, panel.response.rect.height()]);
+    }
+
+    fn sidebar_ui(&mut self, ui: &mut Ui, class: (u32, u32)) {
+        let id = ui.scope_id().with("tabs");
+        if self.panes.shows_outline && self.session.project.tree_to_show(self.session.tab()).is_some() {
+            self.outline_ui(ui, class);
+        }
+        confined(ui, id, |ui| self.sidebar_tabs_ui(ui));
+    }
+
+    fn sidebar_tabs_ui(&mut self, ui: &mut Ui) {
         let all = [Sidebar::Inspector, Sidebar::Palette, Sidebar::Files];
         let clicked = ui.horizontal(|ui| {
             tabs::strip(ui, &["Inspector", "Palette", "Files"], Some(self.panes.sidebar as usize))
@@ -183,6 +206,9 @@ impl Editor {
         }
         let (area, before) = (ui.available_rect_before_wrap(), self.session.selection().clone());
         self.canvas.untested = self.untested();
+        self.canvas.offers_outline = !self.panes.shows_outline;
+        let is_reviewing = self.panes.drawer == Some(Drawer::Changes);
+        self.canvas.mark_changes(is_reviewing.then(|| self.review.files(&self.session.project, ui.ctx())));
         self.canvas.ui(ui, &mut self.session, self.live.as_mut(), &mut self.commands);
         self.older_text_ui(&mut ui.new_child(UiBuilder::new().max_rect(area.shrink(8.0))));
         let is_click = ui.input(|input| {
@@ -200,7 +226,14 @@ impl Editor {
     fn drawer_ui(&mut self, ui: &mut Ui, id: Id, is_text: bool, class: (u32, u32)) {
         let (height, open) =
             (ui.available_height(), self.panes.drawer.filter(|&drawer| !is_text || drawer != Drawer::Source));
-        let (pane, share) = (format!("{open:?}"), if open == Some(Drawer::Problems) { 0.28 } else { 0.45 });
+        let (pane, share) = (
+            format!("{open:?}"),
+            match open {
+                Some(Drawer::Problems) => 0.28,
+                Some(Drawer::Changes) => 0.36,
+                _ => 0.45,
+            },
+        );
         let start = self.panes.size(&pane, height, height * share);
         let panel = match open {
             Some(drawer) => Panel::bottom((drawer as u8, class))
@@ -247,6 +280,7 @@ impl Editor {
                 }),
                 Some(Drawer::Tests) => confined(ui, id.with("tests pane"), |ui| self.tests_ui(ui)),
                 Some(Drawer::Compare) => confined(ui, id.with("compare pane"), |ui| self.compare_ui(ui)),
+                Some(Drawer::Changes) => confined(ui, id.with("changes pane"), |ui| self.changes_ui(ui)),
                 None => {}
             }
         });

@@ -6,6 +6,7 @@ mod conflict;
 mod dialogs;
 mod dispatch;
 mod drawers;
+mod exporting;
 mod help;
 mod layout;
 mod leaving;
@@ -22,7 +23,7 @@ use sortie::Sources;
 
 use self::appearance::ThemeChoice;
 use self::dialogs::Dialog;
-use self::layout::Panes;
+use self::layout::{Panes, Sidebar};
 use self::memory::Memory;
 use self::upkeep::Upkeep;
 use crate::canvas::Canvas;
@@ -35,10 +36,11 @@ use crate::panels::palette::Palette;
 use crate::panels::picker::{Picker, Purpose};
 use crate::panels::source::SourcePane;
 use crate::project::ConflictComparison;
+use crate::review::Review;
 use crate::session::Session;
 use crate::testing::Testing;
 use crate::window::Placement;
-use crate::{field, theme};
+use crate::{bidi, field, theme};
 
 /// The editor, to show in any egui app.
 pub struct Editor {
@@ -47,7 +49,7 @@ pub struct Editor {
     /// `None` if no game runs beside the trees.
     live: Option<Live>,
     /// The last word from `live`.
-    report: String,
+    report: Option<String>,
     upkeep: Upkeep,
     commands: Commands,
     memory: Memory,
@@ -60,6 +62,7 @@ pub struct Editor {
     source: SourcePane,
     testing: Testing,
     compare: ComparePane,
+    review: Review,
     picker: Option<Picker>,
     /// What was last looked for.
     query: String,
@@ -98,7 +101,7 @@ impl Editor {
             options,
             session,
             live,
-            report: String::new(),
+            report: None,
             upkeep,
             commands: Commands::default(),
             panes: Panes::default(),
@@ -106,6 +109,7 @@ impl Editor {
             palette: Palette::default(),
             source: SourcePane::default(),
             compare: ComparePane::default(),
+            review: Review::default(),
             picker: None,
             query: String::new(),
             wanted_field: None,
@@ -137,12 +141,15 @@ impl Editor {
         ui.scope_builder(
             egui::UiBuilder::new().id_salt(("sortie editor", &self.options.path)).style(style),
             |ui| {
-                self.panels_ui(ui);
-                self.picker_ui(ui);
-                self.dialog_ui(ui);
+                bidi::scope(ui, |ui| {
+                    self.panels_ui(ui);
+                    self.picker_ui(ui);
+                    self.dialog_ui(ui);
+                });
             },
         );
         self.run_commands(&ctx);
+        self.focus_wanted_expression(&ctx);
         self.trade_with_game();
         self.after_panels(&ctx);
         self.keep_drawers_up(&ctx);
@@ -192,7 +199,8 @@ impl Editor {
         if ctx.input(|input| input.pointer.any_pressed()) {
             self.session.project.end_gesture();
         }
-        let has_prompt = matches!(self.dialog, Some(Dialog::Name(..) | Dialog::Folder(..)));
+        let has_prompt =
+            matches!(self.dialog, Some(Dialog::Name(..) | Dialog::Folder(..) | Dialog::Export(_)));
         self.commands.hand_over_keys(ctx, has_prompt || self.picker.is_some() || self.wanted_field.is_some());
         let is_asking = self.picker.is_some() || self.dialog.is_some() || self.asks_of_conflict(ctx);
         if !(is_asking || egui::Popup::is_any_open(ctx) || egui::DragAndDrop::has_any_payload(ctx)) {
@@ -207,6 +215,16 @@ impl Editor {
         // Commands run after the panels, and must find what has been typed in the files by then.
         if !self.commands.asked.is_empty() {
             field::apply_typing(ctx);
+        }
+    }
+
+    /// Has the inspector focus an expression that an edit has just made.
+    fn focus_wanted_expression(&mut self, ctx: &Context) {
+        if let Some(keys) = self.session.wanted_expression.take() {
+            (self.panes.sidebar, self.wanted_field) =
+                (Sidebar::Inspector, Some(FocusField::Expression(keys)));
+            self.commands.expect_field();
+            ctx.request_repaint();
         }
     }
 

@@ -1,32 +1,34 @@
-//! Takes news of what was done out of the status bar after a while. A refusal stays until the next edit.
+//! Takes each line out of the status bar after a while, as an old line reads as if it were about the latest edit.
 
 use std::time::{Duration, Instant};
 
-use crate::session::Notice;
+const SHOWN_FOR: Duration = Duration::from_secs(15);
 
-const SHOWN_FOR: Duration = Duration::from_secs(20);
+/// A line of the status bar, and when it came.
+pub(super) struct NewsTimer<Line>(Option<(Line, Instant)>);
 
-/// The news in the status bar, and when it came.
-#[derive(Default)]
-pub(super) struct NewsTimer(Option<(String, Instant)>);
+impl<Line> Default for NewsTimer<Line> {
+    fn default() -> Self {
+        Self(None)
+    }
+}
 
-impl NewsTimer {
-    /// Clears `notice` if it is old news. Returns how much longer it stays, if it is news that does.
-    pub(super) fn expire(&mut self, notice: &mut Option<Notice>, now: Instant) -> Option<Duration> {
-        let last = self.0.take();
-        let Some(Notice::Done(news)) = notice else { return None };
-        let since = last.filter(|(known, _)| known == news).map_or(now, |(_, since)| since);
+impl<Line: Clone + PartialEq> NewsTimer<Line> {
+    /// Clears `line` if it is old. Returns how much longer it stays, if it does.
+    pub(super) fn expire(&mut self, line: &mut Option<Line>, now: Instant) -> Option<Duration> {
+        let since =
+            self.0.take().filter(|(known, _)| Some(known) == line.as_ref()).map_or(now, |(_, since)| since);
         let left = SHOWN_FOR.checked_sub(now - since);
-        match left {
-            Some(_) => self.0 = Some((news.clone(), since)),
-            None => *notice = None,
-        }
+        line.take_if(|_| left.is_none());
+        self.0 = Some((line.clone()?, since));
         left
     }
 }
 
 #[test]
-fn news_goes_after_its_own_time_and_a_refusal_stays() {
+fn each_line_goes_after_its_own_time() {
+    use crate::session::Notice;
+
     let (mut timer, start) = (NewsTimer::default(), Instant::now());
     let mut is_shown = |notice: Notice, seconds| {
         let mut notice = Some(notice);
@@ -34,8 +36,7 @@ fn news_goes_after_its_own_time_and_a_refusal_stays() {
         notice.is_some()
     };
     assert!(is_shown(Notice::Done("Changed".into()), 0));
-    assert!(is_shown(Notice::Done("Saved".into()), 15));
-    assert!(is_shown(Notice::Done("Saved".into()), 30));
-    assert!(!is_shown(Notice::Done("Saved".into()), 36));
-    assert!(is_shown(Notice::Refused("No".into()), 40) && is_shown(Notice::Refused("No".into()), 400));
+    assert!(is_shown(Notice::Done("Saved".into()), 10) && is_shown(Notice::Done("Saved".into()), 24));
+    assert!(!is_shown(Notice::Done("Saved".into()), 26));
+    assert!(is_shown(Notice::Refused("No".into()), 40) && !is_shown(Notice::Refused("No".into()), 56));
 }

@@ -40,7 +40,8 @@ pub(super) struct Upkeep {
     /// The user's last click was among the agents, so the canvas goes where the selection does.
     pub(super) follows_agent: bool,
     is_first_frame: bool,
-    news_timer: NewsTimer,
+    notice_timer: NewsTimer<Notice>,
+    report_timer: NewsTimer<String>,
 }
 
 impl Upkeep {
@@ -68,7 +69,8 @@ impl Upkeep {
             followed: None,
             follows_agent: false,
             is_first_frame: true,
-            news_timer: NewsTimer::default(),
+            notice_timer: NewsTimer::default(),
+            report_timer: NewsTimer::default(),
         }
     }
 
@@ -109,9 +111,12 @@ impl Upkeep {
 impl Editor {
     pub(super) fn before_panels(&mut self, ctx: &Context) {
         let (session, upkeep) = (&mut self.session, &mut self.upkeep);
-        if let Some(left) = upkeep.news_timer.expire(&mut session.notice, Instant::now()) {
-            ctx.request_repaint_after(left);
-        }
+        let now = Instant::now();
+        let left = [
+            upkeep.notice_timer.expire(&mut session.notice, now),
+            upkeep.report_timer.expire(&mut self.report, now),
+        ];
+        left.into_iter().flatten().for_each(|left| ctx.request_repaint_after(left));
         if let Err(cause) = upkeep.watch(&session.project, ctx) {
             session.notice =
                 Some(Notice::Refused(format!("Changes made outside will not be noticed: {cause}.")));
@@ -192,12 +197,12 @@ impl Editor {
         }
         if std::mem::replace(&mut upkeep.loaded, project.revision()) != project.revision() {
             // A file that is mended to what was running brings no new report, and the old one is then untrue.
-            self.report.clear();
+            self.report = None;
             self.live.iter_mut().for_each(|live| live.load(project.resolved()));
             ctx.request_repaint();
         }
         if let Some(report) = self.live.as_mut().and_then(Live::take_report) {
-            self.report = report;
+            self.report = Some(report);
             ctx.request_repaint();
         }
         if upkeep.copied != (project.revision(), project.unsaved().len()) {

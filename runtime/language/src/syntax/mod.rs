@@ -200,3 +200,20 @@ impl Call {
         self.args.iter().find(is_named).map(|arg| &arg.value)
     }
 }
+
+/// Returns a value as typed, without its comments, line breaks and trailing commas.
+pub fn on_one_line(value: &str) -> String {
+    let (mut line, mut has_comma) = (String::new(), false);
+    for token in tokens(value).filter(|token| token.kind != TokenKind::Comment) {
+        let follows_comma = std::mem::replace(&mut has_comma, token.kind == TokenKind::Mark(','));
+        if follows_comma && !matches!(token.kind, TokenKind::Mark(')' | ']' | '}')) {
+            line += ", ";
+        }
+        match token.kind {
+            TokenKind::Mark(',') => {}
+            TokenKind::Mark(':') => line += ": ",
+            _ => line.extend(value[token.span.range()].chars().filter(|&c| c != '\r')),
+        }
+    }
+    line
+}

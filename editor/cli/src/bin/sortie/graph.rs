@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::Args;
 use sortie::{Manifest, NodeKind, Source};
 use sortie_language::check::CallGraph;
-use sortie_language::syntax::{TokenKind, tokens};
+use sortie_language::syntax::on_one_line;
 use sortie_language::view::{Node, Shape, Tree};
 
 use sortie_sim::command::BuiltIn;
@@ -18,6 +18,15 @@ use sortie_sim::command::folder::Folder;
 pub(crate) struct Graph {
     /// A tree, by path or stock name, or a folder
     path: PathBuf,
+    /// Print the tree as SVG, as the editor's canvas draws it
+    #[arg(long)]
+    svg: bool,
+    /// Draw the SVG in the dark theme
+    #[arg(long, requires = "svg")]
+    dark: bool,
+    /// Mark in the SVG what has changed since the last git commit
+    #[arg(long, requires = "svg")]
+    changes: bool,
     #[command(flatten)]
     folder: FolderFlags,
 }
@@ -27,6 +36,9 @@ impl Graph {
         let finder = self.folder.finder(built_in);
         let mut lines = Vec::new();
         if self.path.is_dir() {
+            if self.svg {
+                return Err(Failure::Usage("--svg draws one tree, and this is a folder".into()));
+            }
             let folders = finder.locate(std::slice::from_ref(&self.path))?;
             for located in &folders {
                 // Trees of two tree folders may share a name.
@@ -39,12 +51,32 @@ impl Graph {
         } else {
             let (folder, source) = finder.tree(&self.path, &[])?;
             checked(&folder)?;
+            if self.svg {
+                return print_lines(self.draw(folder, &source)?.lines());
+            }
             lines = tree(&source, &folder.manifest);
         }
         let body =
             ["ordering=out", "node [fontname=\"sans-serif\"]"].map(String::from).into_iter().chain(lines);
         let indented = body.map(|line| format!("    {line}"));
         print_lines(["digraph {".to_owned()].into_iter().chain(indented).chain(["}".to_owned()]))
+    }
+
+    #[cfg(feature = "window")]
+    fn draw(&self, folder: Folder, tree: &Source) -> CommandResult<String> {
+        let tree_folder = tree.path().and_then(|path| path.ancestors().nth(tree.name().split('/').count()));
+        if self.changes && tree_folder.is_none() {
+            return Err(Failure::Input(format!("{} is a stock tree, so it is in no commit", tree.name())));
+        }
+        let tree_folder = tree_folder.filter(|_| self.changes);
+        sortie_ui::tree_as_svg(folder.manifest, folder.sources, tree.name(), self.dark, tree_folder)
+            .map_err(Failure::Input)
+    }
+
+    /// The layout needs the editor's fonts and text shaping, though it opens no window.
+    #[cfg(not(feature = "window"))]
+    fn draw(&self, _: Folder, _: &Source) -> CommandResult<String> {
+        Err(Failure::needs_feature("--svg", "window"))
     }
 }
 
@@ -97,17 +129,6 @@ fn add_node(lines: &mut Vec<String>, node: Node, in_disabled: bool) {
         lines.push(format!("n{id} -> n{}", lines.len() + 1));
         add_node(lines, child, is_disabled);
     }
-}
-
-/// A value as typed, without its comments and line breaks.
-fn on_one_line(value: &str) -> String {
-    let pieces = tokens(value).map(|token| match token.kind {
-        TokenKind::Comment => "",
-        TokenKind::Mark(',') => ", ",
-        TokenKind::Mark(':') => ": ",
-        _ => &value[token.span.range()],
-    });
-    pieces.collect()
 }
 
 /// Lines as one DOT string, in which no character keeps a special meaning.

@@ -37,7 +37,7 @@ enum Command {
     Trace(trace::TraceCommand),
     /// Prints the node reference
     Nodes(nodes::Nodes),
-    /// Prints a tree, or a folder's subtree calls, as Graphviz DOT
+    /// Prints a tree, or a folder's subtree calls, as Graphviz DOT, or a tree as SVG
     Graph(graph::Graph),
     /// Serves a text editor as a language server, over standard input and output
     Lsp(sortie_lsp::Lsp),

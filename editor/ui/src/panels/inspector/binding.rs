@@ -180,7 +180,11 @@ impl Form<'_> {
         }
         let can_compute = takes_var(slot) && written.is_none() && !is_expression;
         if let Some(text) = value.filter(|_| can_compute).and_then(|value| as_expression(tree, value)) {
-            self.offer(ui, slot, "Use an expression", Change::Set(format!("Expr({})", quote(&text))));
+            let button = ui.button("Use an expression");
+            if button.clicked() {
+                self.change(slot, Change::Set(format!("Expr({})", quote(&text))), button.id);
+                self.wanted_expression = Some(slot.keys.clone());
+            }
         }
         for section in Section::OF_VALUES {
             let fitting = tree.declared(section).filter(|&(name, value)| {

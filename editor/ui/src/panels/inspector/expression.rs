@@ -15,9 +15,10 @@ use sortie_language::Span;
 use sortie_language::expression::names_in;
 use sortie_language::syntax::{ExprKind, quote};
 
+use super::FocusField;
 use super::collections::unwrapped;
 use super::form::{Form, Given, Slot};
-use crate::field::{Completer, Field};
+use crate::field::{self, Completer, Field};
 use crate::panels::highlight::{FONT, append_expression, colour_of_name};
 use crate::theme;
 use crate::widgets::problem_label;
@@ -96,7 +97,7 @@ impl Form<'_> {
             let mut job = LayoutJob::default();
             append_expression(&mut job, text.as_str(), tree);
             job.wrap.max_width = width;
-            ui.painter().layout_job(job)
+            crate::bidi::reordered(ui.ctx(), ui.painter().layout_job(job))
         };
         let (mut shown, mut mistake) = (String::new(), Arc::new(None));
         let add = |ui: &mut Ui, text: &mut String, id| {
@@ -153,6 +154,9 @@ impl Form<'_> {
         let (response, typed) =
             Field::new(ui, "expression", current).custom(ui, add, |typed| Ok(quote(typed)));
         let response = response.accessible_name(&slot.name);
+        if matches!(&self.focus, Some(FocusField::Expression(keys)) if slot.keys.starts_with(keys)) {
+            field::focus(&response, current);
+        }
         // The scope keeps the ids of later widgets stable. Errors in applied text are listed with the node's
         // problems.
         ui.scope(|ui| {

@@ -11,6 +11,7 @@ use sortie_language::declare::Also;
 use sortie_language::syntax::{self, Expr};
 use sortie_language::view::{NodePath, Section, Tree, expression_in, words};
 
+use super::FocusField;
 use super::range::RangeRequest;
 use super::watch::LiveValues;
 use crate::field::Field;
@@ -180,12 +181,25 @@ pub(super) struct Form<'t> {
     /// Each edit with the id of the widget that made it. The id identifies the gesture for undo.
     pub(super) edits: Vec<(Edit, Id)>,
     pub(super) range: Option<RangeRequest>,
+    /// The field to focus in this frame.
+    pub(super) focus: Option<FocusField>,
+    /// The expression that `edits` make, to focus in the next frame.
+    pub(super) wanted_expression: Option<Vec<Key>>,
 }
 
 impl<'t> Form<'t> {
     pub(super) fn new(tree: Tree<'t>, sources: &'t Sources, watch: Option<LiveValues<'t>>) -> Self {
         let index = Index::new(sources, tree.vocabulary);
-        Self { tree, sources, index, watch, edits: Vec::new(), range: None }
+        Self {
+            tree,
+            sources,
+            index,
+            watch,
+            edits: Vec::new(),
+            range: None,
+            focus: None,
+            wanted_expression: None,
+        }
     }
 
     pub(super) fn given(&self, expr: Option<&'t Expr>) -> Option<Given<'t>> {

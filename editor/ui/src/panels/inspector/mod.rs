@@ -17,6 +17,7 @@ mod vars;
 mod watch;
 
 use egui::{ScrollArea, Ui};
+use sortie_ide::edit::Key;
 
 use self::form::{Edit, Form};
 use self::watch::LiveValues;
@@ -26,11 +27,13 @@ use crate::live::Live;
 use crate::session::Session;
 use crate::widgets::{doc_label, problem_label};
 
-/// An inspector field that a shortcut can focus.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// An inspector field that a shortcut or an edit can focus.
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum FocusField {
     Name,
     Comment,
+    /// The expression that these keys lead to.
+    Expression(Vec<Key>),
 }
 
 pub(crate) fn ui(
@@ -40,7 +43,7 @@ pub(crate) fn ui(
     focus: Option<FocusField>,
     live: Option<&Live>,
 ) {
-    let (selection, mut fixed) = (session.selection().clone(), None);
+    let (selection, mut fixed, mut wanted_expression) = (session.selection().clone(), None, None);
     let area = ScrollArea::vertical()
         .id_salt(("inspector", &selection.tree, selection.paths.last()))
         .auto_shrink(false)
@@ -70,7 +73,7 @@ pub(crate) fn ui(
             let path = session.node().map(|(path, _)| path.clone()).unwrap_or_default();
             let sources = session.project.sources();
             let watch = live.and_then(|live| LiveValues::of(live.overview(), tree));
-            let mut form = Form::new(tree, sources, watch);
+            let mut form = Form { focus, ..Form::new(tree, sources, watch) };
             let own_problems = |ui: &mut Ui| {
                 let own = problems.filter(|problem| tree.path_at(problem.span.start) == path);
                 // Without the scope, a problem that appears during a drag would change the dragged widget's id.
@@ -83,7 +86,7 @@ pub(crate) fn ui(
                     }
                     node::title_ui(ui, node, commands);
                     own_problems(ui);
-                    form.node_ui(ui, node, commands, focus);
+                    form.node_ui(ui, node, commands);
                 }
                 None => {
                     header::title_ui(ui, tree);
@@ -91,10 +94,12 @@ pub(crate) fn ui(
                     form.header_ui(ui);
                 }
             });
+            wanted_expression = form.wanted_expression;
             (form.edits, form.range)
         });
     let (edits, range) = area.inner;
     apply(edits, session);
+    session.wanted_expression = wanted_expression;
     range.into_iter().for_each(|range| range.send(ui.ctx(), session));
     fixed.into_iter().for_each(|(problem, fix)| session.fix(&problem, &fix));
 }

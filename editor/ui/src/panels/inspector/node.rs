@@ -10,7 +10,7 @@ use super::FocusField;
 use super::form::{Edit, Form, RowTitle, Slot};
 use super::header::{declared_slot, type_by_shape};
 use crate::commands::{Command, Commands};
-use crate::field::Field;
+use crate::field::{self, Field};
 use crate::icons::Icon;
 use crate::theme;
 use crate::widgets::{doc_label, heading};
@@ -41,14 +41,8 @@ pub(super) fn title_ui(ui: &mut Ui, node: Node, commands: &mut Commands) {
 }
 
 impl<'t> Form<'t> {
-    pub(super) fn node_ui(
-        &mut self,
-        ui: &mut Ui,
-        node: Node<'t>,
-        commands: &mut Commands,
-        focus: Option<FocusField>,
-    ) {
-        self.identity_ui(ui, node, focus);
+    pub(super) fn node_ui(&mut self, ui: &mut Ui, node: Node<'t>, commands: &mut Commands) {
+        self.identity_ui(ui, node);
         let declared = node.declaration().map_or(&[][..], |node| &node.settings);
         let undeclared: Vec<_> = node
             .settings()
@@ -87,7 +81,7 @@ impl<'t> Form<'t> {
         }
     }
 
-    fn identity_ui(&mut self, ui: &mut Ui, node: Node<'t>, focus: Option<FocusField>) {
+    fn identity_ui(&mut self, ui: &mut Ui, node: Node<'t>) {
         let slot = |name: &str, takes| Slot::new(name, vec![Key::field(name)], Some(takes));
         ui.horizontal(|ui| {
             let mut is_enabled = node.is_enabled();
@@ -110,8 +104,8 @@ impl<'t> Form<'t> {
                     response.id,
                 );
             }
-            if focus == Some(FocusField::Name) {
-                response.request_focus();
+            if self.focus == Some(FocusField::Name) {
+                field::focus(&response, node.name().unwrap_or_default());
             }
         });
         let (response, comment) = Field::new(ui, "comment", &node.comment())
@@ -119,7 +113,7 @@ impl<'t> Form<'t> {
         let response =
             response.accessible_name("Node comment").on_hover_text("Shift+Enter starts a new line");
         self.edits.extend(comment.map(|words| (Edit::Comment(words), response.id)));
-        if focus == Some(FocusField::Comment) {
+        if self.focus == Some(FocusField::Comment) {
             response.request_focus();
         }
         if let Some(bound) =

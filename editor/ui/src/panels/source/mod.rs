@@ -64,7 +64,7 @@ impl SourcePane {
             0,
             theme::mix(theme::backdrop(), theme::panel(), 0.35),
         );
-        ScrollArea::both().id_salt(id).auto_shrink(false).show(ui, |ui| self.text_ui(ui, id, session));
+        ScrollArea::vertical().id_salt(id).auto_shrink(false).show(ui, |ui| self.text_ui(ui, id, session));
     }
 
     fn text_ui(&mut self, ui: &mut Ui, id: Id, session: &mut Session) {
@@ -72,13 +72,14 @@ impl SourcePane {
         let behind = ui.painter().add(Shape::Noop);
         let (mut typed, mut fixed) = (mirror.shown.clone(), mirror.shown.as_str());
         let buffer: &mut dyn TextBuffer = if mirror.source.is_readable() { &mut typed } else { &mut fixed };
-        let mut layouter = |ui: &Ui, text: &dyn TextBuffer, _: f32| {
-            let job = if text.as_str() == job.text {
+        let mut layouter = |ui: &Ui, text: &dyn TextBuffer, width: f32| {
+            let mut job = if text.as_str() == job.text {
                 job.clone()
             } else {
                 highlight(text.as_str(), session.project.manifest())
             };
-            ui.painter().layout_job(job)
+            wrap(ui, &mut job, width);
+            crate::bidi::reordered(ui.ctx(), ui.painter().layout_job(job))
         };
         let frame = Frame::NONE.inner_margin(Margin { left: GUTTER, right: 12, top: 6, bottom: 6 });
         let text_box = TextEdit::multiline(buffer).id(id).code_editor().frame(frame).layouter(&mut layouter);
@@ -173,18 +174,30 @@ impl SourcePane {
             None => None,
         };
         if let Some(first) = wanted.filter(|first| !ui.clip_rect().shrink(12.0).contains_rect(*first)) {
-            // Scroll only vertically, so that the starts of the lines stay in view.
-            ui.scroll_to_rect(
-                Rect::from_x_y_ranges(response.rect.left()..=response.rect.left(), first.y_range()),
-                Some(Align::Center),
-            );
+            ui.scroll_to_rect(first, Some(Align::Center));
         }
+    }
+}
+
+/// Makes long lines wrap at `width`. The further rows of a line start a little to the right of its indent.
+fn wrap(ui: &Ui, job: &mut LayoutJob, width: f32) {
+    let space = ui.ctx().fonts_mut(|fonts| fonts.glyph_width(&FONT, ' '));
+    job.wrap.max_width = width;
+    // egui takes a line's indent from the section that holds the line break before it.
+    for section in &mut job.sections {
+        let (start, end) = (section.byte_range.start.0, section.byte_range.end.0);
+        let line = job.text[start..end].rfind('\n').map_or("", |at| &job.text[start + at + 1..]);
+        let blanks =
+            line.chars().map_while(|blank| [(' ', 1), ('\t', 4)].into_iter().find(|(c, _)| *c == blank));
+        let columns: usize = blanks.map(|(_, columns)| columns).sum();
+        section.wrap_indent = ((columns + 2) as f32 * space).min(width / 2.0);
     }
 }
 
 fn line_numbers(ui: &Ui, output: &TextEditOutput) {
     let in_view = ui.clip_rect().expand(20.0).y_range();
-    for (index, row) in output.galley.rows.iter().enumerate() {
+    let lines = output.galley.rows.split_inclusive(|row| row.ends_with_newline);
+    for (index, row) in lines.map(|rows| &rows[0]).enumerate() {
         let at = pos2(output.galley_pos.x - 10.0, output.galley_pos.y + row.pos.y);
         if in_view.contains(at.y) {
             ui.painter().text(at, Align2::RIGHT_TOP, index + 1, FONT, theme::faint());
