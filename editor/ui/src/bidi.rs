@@ -175,11 +175,18 @@ fn pieces(section: usize, text: &str, base: Level) -> Vec<Piece> {
     pieces
 }
 
+pub(crate) fn is_mostly_rtl(text: &str) -> bool {
+    let others = text.chars().filter(|&letter| bidi_class(letter) == BidiClass::L).count();
+    text.chars().filter(|&letter| is_rtl(letter)).count() > others
+}
+
 /// Returns the direction of a section. Code runs from left to right, and other text as most of its letters do.
 fn base_level(text: &str, format: &TextFormat) -> Level {
-    let latin = text.chars().filter(|&letter| bidi_class(letter) == BidiClass::L).count();
-    let is_rtl = text.chars().filter(|&letter| is_rtl(letter)).count() > latin;
-    if is_rtl && format.font_id.family != FontFamily::Monospace { Level::rtl() } else { Level::ltr() }
+    if format.font_id.family != FontFamily::Monospace && is_mostly_rtl(text) {
+        Level::rtl()
+    } else {
+        Level::ltr()
+    }
 }
 
 /// Lays out the `bytes` of `job` again, to replace the row `old`.

@@ -210,6 +210,8 @@ pub(super) struct Graph {
     /// is one of these.
     pub(super) removed: Vec<Card>,
     pub(super) bounds: Option<Rect>,
+    /// The number of cards, or of nodes in the tab's file if that is more.
+    pub(super) node_count: usize,
 }
 
 struct Builder<'p> {
@@ -224,7 +226,9 @@ impl Graph {
     pub(super) fn new(project: &Project, tab: &str, toggled: &Folds) -> Self {
         let mut builder = Builder { project, toggled, calls: Vec::new(), cards: Vec::new() };
         builder.add_tree(tab, None);
-        let mut graph = Self { cards: builder.cards, ..Self::default() };
+        let node_count =
+            project.tree_to_show(tab).map_or(0, |tree| nodes_below(tree.file())).max(builder.cards.len());
+        let mut graph = Self { cards: builder.cards, node_count, ..Self::default() };
         graph.attach_problems(project);
         graph
     }
@@ -318,7 +322,7 @@ impl Graph {
     }
 }
 
-pub(super) fn nodes_below(node: Node) -> usize {
+fn nodes_below(node: Node) -> usize {
     node.children().map(|child| 1 + nodes_below(child)).sum()
 }
 

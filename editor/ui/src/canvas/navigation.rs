@@ -10,7 +10,6 @@ use egui::{
 use sortie_sim::timeline::NodeStatus;
 
 use super::Canvas;
-use super::graph::nodes_below;
 use crate::commands::{Command, Commands};
 use crate::icons::Icon;
 use crate::live::Live;
@@ -48,7 +47,8 @@ impl Canvas {
         self.followed = card.map(|card| card.key);
     }
 
-    /// Shows the minimap, the follow button and the breadcrumb, unless the whole tree fits in the view.
+    /// Shows the minimap, the follow button and the breadcrumb, unless the whole tree fits in the view. A tree of many
+    /// nodes also gets a button for the outline, even while it is folded small.
     pub(super) fn navigation_ui(
         &mut self,
         ui: &mut Ui,
@@ -58,37 +58,28 @@ impl Canvas {
         commands: &mut Commands,
     ) {
         let Some(bounds) = self.graph.bounds else { return };
-        let seen = self.view.camera.to_screen(area) * bounds;
-        if seen.width() <= area.width() && seen.height() <= area.height() && area.intersects(seen) {
-            return;
-        }
-        let size = (bounds.size() * MINIMAP.x / bounds.width())
-            .clamp(vec2(0.0, 40.0), vec2(MINIMAP.x, MINIMAP.y.min(area.height() / 2.0).max(40.0)));
         // A tree fans out to the right, so this corner has the fewest cards.
-        let map = Rect::from_min_size(area.left_bottom() + vec2(MARGIN, -MARGIN - size.y), size);
-        self.minimap_ui(ui, area, (map, bounds), running.unwrap_or_default(), session);
-        let place =
-            |row: f32| Rect::from_min_size(map.left_top() - vec2(0.0, 25.0 * row), vec2(map.width(), 21.0));
-        let is_large = || {
-            let tree = session.project.tree_to_show(&self.tab);
-            self.graph.cards.len() >= OUTLINE_NODES
-                || tree.is_some_and(|tree| nodes_below(tree.file()) >= OUTLINE_NODES)
+        let mut corner = area.left_bottom() + vec2(MARGIN, -MARGIN);
+        let mut stack_up = |height: f32| {
+            corner.y -= height + 4.0;
+            Rect::from_min_size(corner + vec2(0.0, 4.0), vec2(MINIMAP.x, height))
         };
-        if self.offers_outline && is_large() {
-            let button = ui.put(
-                place(if running.is_some() { 2.0 } else { 1.0 }),
-                Button::new(RichText::new("Outline").size(12.0)),
-            );
-            commands.ask_if_clicked(button.on_hover_text(Command::Outline.hint(ui.ctx())), Command::Outline);
+        let button = |title| Button::new(RichText::new(title).size(12.0));
+        let seen = self.view.camera.to_screen(area) * bounds;
+        if seen.width() > area.width() || seen.height() > area.height() || !area.intersects(seen) {
+            let tallest = MINIMAP.y.min(area.height() / 2.0).max(40.0);
+            let map = stack_up((bounds.height() * MINIMAP.x / bounds.width()).clamp(40.0, tallest));
+            self.minimap_ui(ui, area, (map, bounds), running.unwrap_or_default(), session);
+            if running.is_some() {
+                let follow = ui.put(stack_up(21.0), button("Follow node").selected(session.follows_running));
+                session.follows_running ^= follow.on_hover_text(Command::Follow.hint(ui.ctx())).clicked();
+            }
+            self.breadcrumb_ui(ui, area, session);
         }
-        if running.is_some() {
-            let button = ui.put(
-                place(1.0),
-                Button::new(RichText::new("Follow node").size(12.0)).selected(session.follows_running),
-            );
-            session.follows_running ^= button.on_hover_text(Command::Follow.hint(ui.ctx())).clicked();
+        if self.offers_outline && self.graph.node_count >= OUTLINE_NODES {
+            let outline = ui.put(stack_up(21.0), button("Outline"));
+            commands.ask_if_clicked(outline.on_hover_text(Command::Outline.hint(ui.ctx())), Command::Outline);
         }
-        self.breadcrumb_ui(ui, area, session);
     }
 
     fn minimap_ui(

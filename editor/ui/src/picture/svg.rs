@@ -1,8 +1,11 @@
 //! Writes the shapes that the canvas paints as SVG.
 
+use egui::epaint::text::Glyph;
 use egui::epaint::{CircleShape, ClippedShape, ColorMode, RectShape, TextShape};
 use egui::{Color32, Pos2, Shape, Stroke, StrokeKind, Vec2};
 use sortie_language::wording::is_unprintable;
+
+use crate::bidi::is_mostly_rtl;
 
 /// The editor's font, and then common ones of about its width.
 const FONTS: &str =
@@ -15,7 +18,7 @@ pub(super) fn document(title: &str, size: Vec2, background: Color32, shapes: &[C
             r#"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}" font-family="{FONTS}" stroke-linejoin="round" xml:space="preserve">"#
         ),
         format!("<title>{}</title>", escape(title)),
-        format!(r#"<rect width="{width}" height="{height}"{}/>"#, paint("fill", background)),
+        format!(r#"<rect width="{width}" height="{height}"{}/>"#, style(background, Stroke::NONE)),
     ];
     shapes.iter().for_each(|clipped| add(&mut lines, &clipped.shape));
     lines.join("\n") + "\n</svg>\n"
@@ -66,38 +69,51 @@ fn path(element: &str, points: &[Pos2], fill: Color32, stroke: Stroke) -> String
     format!(r#"<{element} points="{points}"{}/>"#, style(fill, stroke))
 }
 
-/// Adds an element for each row. Its `textLength` keeps it within its card if the viewer lacks the editor's font.
+/// Adds an element for each stretch of one colour in each row. Its `textLength` keeps it in its place if the viewer
+/// lacks the editor's font. Simple viewers mishandle a `tspan`, so there are none.
 fn add_text(lines: &mut Vec<String>, TextShape { pos, galley, fallback_color, .. }: &TextShape) {
     let job = &galley.job;
     let mut formats = job.sections.iter().flat_map(|section| {
         job.text[section.byte_range.start.0..section.byte_range.end.0].chars().map(|_| &section.format)
     });
+    let Some(last) = job.sections.last() else { return };
     for row in &galley.rows {
-        let Some(last) = row.glyphs.iter().rposition(|glyph| !glyph.chr.is_whitespace()) else { continue };
         // An ellipsis can come after the last character.
-        let letters = Vec::from_iter(
-            row.glyphs.iter().map(|glyph| (glyph.chr, formats.next().unwrap_or(&job.sections[0].format))),
-        );
-        let spans = letters[..=last].chunk_by(|a, b| a.1.color == b.1.color).map(|span| {
-            let colour = Some(span[0].1.color)
-                .filter(|&colour| colour != Color32::PLACEHOLDER)
-                .unwrap_or(*fallback_color);
-            let words = String::from_iter(span.iter().map(|(letter, _)| letter));
-            format!("<tspan{}>{}</tspan>", paint("fill", colour), escape(&words))
-        });
-        let Pos2 { x, y } = *pos + row.pos.to_vec2() + Vec2::new(0.0, row.glyphs[0].pos.y);
-        let (size, length) =
-            (letters[0].1.font_id.size, row.glyphs.get(last + 1).map_or(row.size.x, |space| space.pos.x));
-        lines.push(format!(
-            r#"<text x="{x:.1}" y="{y:.1}" font-size="{size}" textLength="{length:.1}" lengthAdjust="spacingAndGlyphs">{}</text>"#,
-            String::from_iter(spans)
-        ));
+        let letters =
+            Vec::from_iter(row.glyphs.iter().map(|glyph| (glyph, formats.next().unwrap_or(&last.format))));
+        let left_of =
+            |letters: &[(&Glyph, _)]| letters.iter().map(|(glyph, _)| glyph.pos.x).fold(row.size.x, f32::min);
+        let mut next = 0;
+        for span in letters.chunk_by(|a, b| a.1.color == b.1.color) {
+            let (text, format) = (String::from_iter(span.iter().map(|(glyph, _)| glyph.chr)), span[0].1);
+            let start = next + text.chars().take_while(|letter| letter.is_whitespace()).count();
+            let end = start + text.trim().chars().count();
+            next += span.len();
+            if start == end {
+                continue;
+            }
+            let left = left_of(&letters[start..end]);
+            let Pos2 { x, y } = *pos + row.pos.to_vec2() + Vec2::new(left, span[0].0.pos.y);
+            let (size, length) = (format.font_id.size, left_of(&letters[end..]) - left);
+            let colour = if format.color == Color32::PLACEHOLDER { *fallback_color } else { format.color };
+            // These marks give a viewer the direction, which decides the side that punctuation goes on.
+            let text = if is_mostly_rtl(&text) {
+                format!("\u{202b}{}\u{202c}", text.trim())
+            } else {
+                text.trim().to_owned()
+            };
+            lines.push(format!(
+                r#"<text x="{x:.1}" y="{y:.1}" font-size="{size}" textLength="{length:.1}" lengthAdjust="spacingAndGlyphs"{}>{}</text>"#,
+                style(colour, Stroke::NONE),
+                escape(&text)
+            ));
+        }
     }
 }
 
 fn style(fill: Color32, stroke: Stroke) -> String {
     match stroke.is_empty() {
-        true => paint("fill", fill),
+        true => paint("fill", fill) + r#" stroke="none""#,
         false => format!(
             r#"{}{} stroke-width="{:.1}""#,
             paint("fill", fill),
