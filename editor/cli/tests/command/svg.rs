@@ -6,7 +6,7 @@ use crate::Shell;
 fn text_stays_text() {
     let shell = Shell::with(&[(
         "a.ron",
-        "Tree(root: Race([\n// <script>\nIdle(name: \"</text>&\\u{1}\\u{202e}\"), Fail]))",
+        "Tree(root: Race([\n// <script>\nIdle(name: \"</text>&\\u{1}\\u{202e}\"), Fail(name: \"The widest card\")]))",
     )]);
     let svg = shell.ok("graph a.ron --svg").out;
     assert!(svg.contains(">&lt;/text&gt;&amp;\u{fffd}") && svg.contains(">&lt;script&gt;<"), "{svg}");

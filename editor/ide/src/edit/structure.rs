@@ -72,7 +72,9 @@ impl Draft<'_> {
         let count = parent.child_count();
         spot.index = spot.index.min(count);
         let has_list = parent.children_arg().map(|(_, value)| matches!(value.kind, ExprKind::List(_)));
-        match (parent.holds(), has_list, nodes) {
+        // A node of an unknown type that has no child now may well take one.
+        let is_open = parent.holds() == Holds::Nothing && parent.shape().is_some() && parent.kind().is_none();
+        match (if is_open { Holds::One } else { parent.holds() }, has_list, nodes) {
             (Holds::Nothing, ..) => {
                 return Err(Refusal(format!("{} takes no children.", parent.type_name())));
             }
