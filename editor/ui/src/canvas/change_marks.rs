@@ -26,7 +26,7 @@ const MAX_NOTES: usize = 5;
 pub(super) struct ChangeNote {
     pub(super) kind: ChangeKind,
     pub(super) words: String,
-    /// The index among its file's changes, unless the note only counts others.
+    /// The index among its file's changes, if the change can be reverted from this note.
     pub(super) change: Option<usize>,
     /// The number of lines that the words take.
     pub(super) rows: usize,
@@ -90,7 +90,7 @@ impl Graph {
                 .rev()
                 .find_map(|depth| Some((depth, *by_path.get(&path[..depth])?)))
                 .unwrap_or((0, root));
-            let note = |words: &str| ChangeNote::new(*kind, words, Some(index));
+            let note = |words: &str| ChangeNote::new(*kind, words, file.old.is_some().then_some(index));
             let has_room = |card: &Card| {
                 card.holds == Holds::Many || (card.holds == Holds::One && card.children.is_empty())
             };

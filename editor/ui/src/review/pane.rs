@@ -86,7 +86,9 @@ fn file_ui(ui: &mut Ui, name: &str, file: &ChangedFile, session: &mut Session) {
                 }
             }
         };
-        if with_revert_button(ui, Some(&format!("Revert {subject}: {words}")), show) {
+        // A new file has no older text to go back to.
+        let revert = file.old.is_some().then(|| format!("Revert {subject}: {words}"));
+        if with_revert_button(ui, revert.as_deref(), show) {
             session.revert(name, file, index);
         }
     }
