@@ -185,3 +185,20 @@ fn a_manifest_of_format_2_opens_with_its_facts_and_events() {
         assert_eq!(errors(&good.replace(right, wrong)), 1, "{wrong}");
     }
 }
+
+#[test]
+fn sketches_of_format_1_open_and_check_trees() {
+    let tree = r#"Tree(vars: {"purse": 0}, root: On(event: "paid", into: Var("purse"), child: Sequence([
+        If("stock > count(near(5))"), Greet, Sell(manner: Curt),
+    ])))"#;
+    let files = Sources::read(path("release_3/sketches")).unwrap().with("shop", tree);
+    let (vocabulary, problems) = Manifest::default().vocabulary().with_sketches(&files);
+    assert!(problems.is_empty(), "{problems}");
+    let sell = vocabulary.get("Sell").unwrap();
+    assert_eq!(
+        (sell.doc.as_str(), sell.settings[0].unit.as_deref()),
+        ("Hands over the goods.", Some("coins"))
+    );
+    assert!(!sortie::check(&files, &Manifest::default().with_sketches(&files)).has_errors());
+    assert!(sortie::check(&files, &Manifest::default()).has_errors(), "a game never runs a sketch");
+}

@@ -7,8 +7,10 @@
 //! | [`assist`] | What may be typed here, what does this mean, and how is this problem mended? |
 //! | [`changes`] | Which nodes were added, removed, moved or edited between two versions of a tree? |
 //! | [`edit`] | What is the file's text after this change, with its comments and layout kept? |
+//! | [`sketch`] | What would the game have to declare for this use, and what is the code for it? |
 
 pub mod assist;
 pub mod changes;
 pub mod edit;
 pub mod index;
+pub mod sketch;

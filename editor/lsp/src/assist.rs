@@ -4,10 +4,11 @@ use std::sync::LazyLock;
 
 use gen_lsp_types::{
     CodeAction, CodeActionKind, CompletionItem, CompletionItemKind as Kind, CompletionItemTextEdit,
-    CompletionList, Contents, Documentation, Hover, InsertTextFormat, MarkupContent, MarkupKind, Range,
+    CompletionList, Contents, CreateFile, DocumentChange, Documentation, Hover, InsertTextFormat,
+    MarkupContent, MarkupKind, Range, WorkspaceEdit,
 };
 use serde_json::{Value, json};
-use sortie::{Problem, SettingType};
+use sortie::{Problem, SettingType, Source};
 use sortie_ide::assist::{Assistant, Completion, CompletionKind, Explanation, Fix};
 use sortie_language::view::Section;
 use sortie_sim::tree_tests::TestFile;
@@ -86,21 +87,40 @@ impl Asked<'_> {
                 && range.start.line <= own.end.line
         };
         let action = |problem: &Problem, fix: Fix| {
-            let edits = fix.edits.iter().map(|edit| self.lines.edit(edit.span, &edit.text)).collect();
-            CodeAction {
+            Some(CodeAction {
+                edit: Some(self.edit_of(&fix)?),
                 title: fix.title,
                 kind: Some(CodeActionKind::QuickFix),
                 diagnostics: Some(vec![diagnostic(problem, &self.lines)]),
                 is_preferred: Some(fix.is_preferred),
-                edit: Some(self.edit(vec![(self.source, edits)], None)),
                 ..CodeAction::default()
-            }
+            })
         };
         let problems = self.root.problems.iter().filter(is_there).take(MOST_PROBLEMS_FIXED);
         let actions = problems.flat_map(|problem| {
-            self.assistant().fixes(problem).into_iter().map(move |fix| action(problem, fix))
+            let fixes =
+                self.assistant().fixes(problem).into_iter().chain(self.assistant().sketch_fixes(problem));
+            fixes.filter_map(move |fix| action(problem, fix))
         });
         actions.collect()
+    }
+
+    /// Returns the edit that applies `fix`, unless that needs a new file and the client cannot make one.
+    fn edit_of(&self, fix: &Fix) -> Option<WorkspaceEdit> {
+        let file = fix.file.as_ref().unwrap_or(self.source);
+        let lines = self.client.encoding.lines(file.text());
+        let edits = fix.edits.iter().map(|edit| lines.edit(edit.span, &edit.text)).collect();
+        if file.path().is_some() {
+            return Some(self.edit(vec![(file, edits)], None));
+        }
+        let folder = self.source.path()?.ancestors().nth(self.source.name().split('/').count())?;
+        let path = folder.join(format!("{}.ron", file.name()));
+        let (uri, _) =
+            self.workspace.uri_of(&path).filter(|_| self.client.creates_files && !path.exists())?;
+        let mut edit = self.edit(vec![(&Source::from_file(file.name(), path), edits)], None);
+        let create = CreateFile { uri, options: None, annotation_id: None };
+        edit.document_changes.as_mut()?.insert(0, DocumentChange::CreateFile(create));
+        Some(edit)
     }
 }
 

@@ -16,6 +16,7 @@ pub(super) struct Client {
     pub(super) takes_snippets: bool,
     pub(super) takes_versioned_edits: bool,
     pub(super) renames_files: bool,
+    pub(super) creates_files: bool,
     pub(super) prepares_renames: bool,
     /// Otherwise a code action is a command, whose edit the server must ask the client to apply.
     pub(super) takes_action_literals: bool,
@@ -36,12 +37,16 @@ impl Client {
         let words =
             |path: &str| entry(path).and_then(Value::as_array).into_iter().flatten().flat_map(Value::as_str);
         let renames_files = words("/workspace/workspaceEdit/resourceOperations").any(|word| word == "rename");
+        let creates_files = words("/workspace/workspaceEdit/resourceOperations").any(|word| word == "create");
         Self {
             encoding: words("/general/positionEncodings").find_map(Encoding::named).unwrap_or_default(),
             takes_snippets: flag("/textDocument/completion/completionItem/snippetSupport"),
             // A file's rename can only be sent among such edits, and Neovim says no more than that it takes one.
-            takes_versioned_edits: renames_files || flag("/workspace/workspaceEdit/documentChanges"),
+            takes_versioned_edits: renames_files
+                || creates_files
+                || flag("/workspace/workspaceEdit/documentChanges"),
             renames_files,
+            creates_files,
             prepares_renames: flag("/textDocument/rename/prepareSupport"),
             takes_action_literals: has("/textDocument/codeAction/codeActionLiteralSupport"),
             applies_edits: flag("/workspace/applyEdit"),

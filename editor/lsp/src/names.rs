@@ -86,15 +86,18 @@ impl Asked<'_> {
         self.in_manifest(list, name).into_iter().chain(uses).collect()
     }
 
-    /// The entry of one of the manifest's lists.
+    /// The entry of one of the manifest's lists, or else of the same list of sketches.
     fn in_manifest(&self, list: &str, name: &str) -> Option<Place> {
-        let manifest = self.root.folder.own.iter().find(|file| file.kind() == Some("Manifest"))?;
-        let ExprKind::List(entries) = &manifest.recovered_syntax().root.as_call()?.field(list)?.kind else {
-            return None;
-        };
-        let mut names = entries.iter().filter_map(|entry| entry.as_call()?.field("name"));
-        let span = names.find(|given| given.as_text() == Some(name))?.span;
-        Some(Place { source: manifest.clone(), span, is_definition: true })
+        let own = &self.root.folder.own;
+        let manifest = own.iter().find(|file| file.kind() == Some("Manifest"));
+        manifest.into_iter().chain(sortie_language::sketches::files_in(own)).find_map(|file| {
+            let ExprKind::List(entries) = &file.recovered_syntax().root.as_call()?.field(list)?.kind else {
+                return None;
+            };
+            let mut names = entries.iter().filter_map(|entry| entry.as_call()?.field("name"));
+            let span = names.find(|given| given.as_text() == Some(name))?.span;
+            Some(Place { source: file.clone(), span, is_definition: true })
+        })
     }
 
     fn in_nodes(&self, find: impl Fn(Node) -> Option<Span>) -> Vec<Place> {

@@ -154,6 +154,11 @@ impl Options {
         self.state_folder.clone().or_else(state_folder)
     }
 
+    /// Returns true if the tree folder decides which game the files are for, as nothing else names one.
+    pub(crate) fn follows_folder(&self) -> bool {
+        self.nodes.is_none() && self.game.is_none() && self.attach.is_none() && self.recording().is_none()
+    }
+
     /// Returns the path, if a recording is there.
     pub(crate) fn recording(&self) -> Option<&Path> {
         self.path.as_deref().filter(|path| Recording::is_recording(path))

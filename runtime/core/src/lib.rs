@@ -58,6 +58,7 @@ mod error;
 mod trace;
 
 mod fault;
+mod force;
 
 mod storage;
 
@@ -129,9 +130,11 @@ pub use trace::{
 /// rest of what tools need, this module may change from one release to the next.
 pub mod tools {
     pub use crate::dry_run::{
-        ControlNodes, DryHost, DryRun, DryTick, LeafEvent, Script, ScriptError, follow_breakpoints,
+        ControlNodes, DryHost, DryRun, DryTick, DryWorld, LeafEvent, Script, ScriptError, follow_breakpoints,
+        hand_played,
     };
     pub use crate::engine::AgentInput;
+    pub use crate::force::Force;
     #[cfg(feature = "link")]
     pub use crate::link::editor as link;
 }

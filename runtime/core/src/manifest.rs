@@ -55,12 +55,20 @@ impl Manifest {
         Self::default().0.with_ron(source).map(Self)
     }
 
-    /// For tools: adds the type of the game's scenario files.
+    /// For tools: adds the type of the game's scenario files. Any sketches are dropped.
     #[doc(hidden)]
     #[must_use]
     pub fn with_scenario_type(mut self, scenario: crate::SettingType) -> Self {
+        self.0 = self.0.unsketched().clone();
         self.0.scenario = Some(scenario);
         self
+    }
+
+    /// For tools: returns the game's manifest with the sketches among `files`, in place of any earlier sketches.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn with_sketches(&self, files: &Sources) -> Self {
+        Self(self.0.with_sketches(files).0)
     }
 
     /// Returns the manifest in the form that the `sortie-language` crate takes.

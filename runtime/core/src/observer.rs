@@ -4,8 +4,9 @@ use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::sync::Arc;
 
 use crate::draw::{Anchor, Form, Mark};
+use crate::force::Force;
 use crate::recording::Tap;
-use crate::run::{Log, Page};
+use crate::run::{Log, Page, PolledFact};
 use crate::storage::{Groups, Row, Rows};
 use crate::{
     AgentId, Breakpoint, EventFate, Happening, Host, Leaves, NodeCount, Note, Status, Trace, TreeCall,
@@ -19,6 +20,10 @@ const MOST_TRACES: usize = 4096;
 pub(crate) struct Observer {
     pub(crate) agents: BTreeSet<AgentId>,
     pub(crate) breakpoints: Vec<Breakpoint>,
+    /// The forces of each agent that has any.
+    pub(crate) forces: BTreeMap<AgentId, Vec<Force>>,
+    /// The facts to compute for observed agents in each tick.
+    pub(crate) polled_facts: Vec<PolledFact>,
     /// Present while profiling.
     pub(crate) profiles: Option<BTreeMap<TreeCall, Vec<NodeCount>>>,
     pub(crate) traces: VecDeque<Trace>,
@@ -34,7 +39,13 @@ pub(crate) struct Observer {
 impl Observer {
     #[inline]
     pub(crate) fn is_on(&self) -> bool {
-        !self.agents.is_empty() || self.may_log_any_agent()
+        !self.agents.is_empty() || !self.forces.is_empty() || self.may_log_any_agent()
+    }
+
+    /// Whether the agent needs a log because it is observed or forced.
+    #[inline]
+    pub(crate) fn singles_out(&self, agent: AgentId) -> bool {
+        self.agents.contains(&agent) || self.forces.contains_key(&agent)
     }
 
     /// Whether agents outside `agents` may need a log too, for breakpoints, profiling or a recording.
@@ -63,12 +74,20 @@ impl Observer {
             .iter()
             .filter(|breakpoint| page.program.sources().get(&breakpoint.place.tree).is_some());
         let awaited = breakpoints.map(|breakpoint| breakpoint.agent.map_or(Rows::ALL, rows_of));
-        let watched =
-            self.agents.iter().copied().map(rows_of).chain(awaited).fold(explained, |all, rows| all | rows);
+        let observed = self.agents.iter().fold(Rows::NONE, |all, &agent| all | rows_of(agent));
+        let forced = self.forces.keys().copied().map(rows_of);
+        let watched = awaited.chain(forced).fold(explained | observed, |all, rows| all | rows);
         let (is_timed, is_recorded) = (self.profiles.is_some(), self.tap.is_some());
         page.log = (is_timed || is_recorded || !watched.is_empty()).then(|| {
             let mut log = self.spare_logs.pop().unwrap_or_default();
             (log.watched, log.is_timed, log.is_recorded) = (watched, is_timed, is_recorded);
+            log.polled_rows = observed;
+            log.polled_facts.clone_from(&self.polled_facts);
+            for (row, forces) in
+                self.forces.iter().filter_map(|(&agent, forces)| Some((row_of(agent)?, forces)))
+            {
+                log.add_forces(row, forces, &page.program.outline);
+            }
             log
         });
     }
@@ -88,6 +107,14 @@ impl Observer {
             self.count_and_trace(page, &log, rows, context, &agent_in);
         }
         self.tap.iter_mut().for_each(|tap| tap.add_walk(page, &mut log, rows, context, &agent_in));
+        self.polled_facts.retain(|(fact, _)| !log.panicked_facts.contains(fact));
+        if !log.forces.is_empty() {
+            let ticked = log.entries.iter().fold(Rows::NONE, |all, entry| all | entry.2);
+            for agent in ticked.into_iter().map(&agent_in) {
+                self.forces.entry(agent).and_modify(|forces| forces.retain(|force| !force.is_once));
+            }
+            self.forces.retain(|_, forces| !forces.is_empty());
+        }
         log.clear();
         self.spare_logs.push(log);
     }
@@ -134,6 +161,8 @@ impl Observer {
                 EventFate { event: leaves.event_name(message.event), value: message.value, fate }
             });
             let facts = log.facts.range((row.index(), 0)..(row.index() + 1, 0));
+            let polled = log.polled.iter().filter(|(own, ..)| *own == row);
+            let label = |fact: usize| leaves.manifest().vocabulary().fact_label(fact);
             self.traces.push_back(Trace {
                 agent,
                 time: page.data.clocks[row.index()],
@@ -143,9 +172,8 @@ impl Observer {
                 vars: page.values(row, groups),
                 lists: page.lists(row, groups),
                 fates: fates.collect(),
-                facts: facts
-                    .map(|(&(_, fact), &value)| (leaves.manifest().vocabulary().fact_label(fact), value))
-                    .collect(),
+                facts: facts.map(|(&(_, fact), &value)| (label(fact), value)).collect(),
+                polled_facts: polled.map(|(_, fact, values)| (label(*fact), values.clone())).collect(),
                 hits,
             });
         }

@@ -148,6 +148,10 @@ pub struct Trace {
     /// The facts that its expressions read, each with the first value that it gave.
     #[serde(default)]
     pub facts: Vec<(String, Value)>,
+    /// For tools: each fact that takes no arguments, read or not, with its one value or its items as the tick began.
+    #[doc(hidden)]
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub polled_facts: Vec<(String, Vec<Value>)>,
 }
 
 /// One step in the life of an event that was sent to an agent.

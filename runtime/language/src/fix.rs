@@ -16,6 +16,8 @@ pub struct Fix {
     pub edits: Vec<TextEdit>,
     /// Whether the fix is safe to apply unseen: it is the only reading of the mistake, and it leaves no new error.
     pub is_preferred: bool,
+    /// The file to edit, if it is not the problem's. A file that is yet to be made has no text.
+    pub file: Option<crate::Source>,
 }
 
 /// New text for some bytes.
@@ -30,7 +32,12 @@ pub struct TextEdit {
 impl Fix {
     /// Creates a fix that replaces `span` with `text`. The fix is a guess until it is marked as [`sure`](Self::sure).
     pub fn replacing(title: impl Into<String>, span: Span, text: impl Into<String>) -> Self {
-        Self { title: title.into(), edits: vec![TextEdit { span, text: text.into() }], is_preferred: false }
+        Self {
+            title: title.into(),
+            edits: vec![TextEdit { span, text: text.into() }],
+            is_preferred: false,
+            file: None,
+        }
     }
 
     /// Creates a fix like [`replacing`](Self::replacing), titled "Write `text`".
@@ -51,7 +58,7 @@ impl Fix {
         Self { is_preferred, ..self }
     }
 
-    /// Returns `text` with the edits applied. `text` must be the text of the problem's file.
+    /// Returns `text` with the edits applied. `text` must be the text of the file that they are for.
     pub fn apply(&self, text: &str) -> String {
         let (mut fixed, mut copied) = (String::new(), 0);
         for edit in &self.edits {

@@ -19,6 +19,7 @@ pub mod limits;
 mod manifest;
 pub mod matching;
 mod problem;
+pub mod sketches;
 mod source;
 mod sources;
 pub mod syntax;

@@ -1,6 +1,7 @@
 //! A game's vocabulary as a file.
 
 use ron::extensions::Extensions;
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use crate::check::DeclarationError;
@@ -30,9 +31,12 @@ struct ManifestFile {
 }
 
 impl Vocabulary {
-    /// Writes the game's nodes, facts, events, enums and scenario type as a manifest in RON. Built-in nodes are
-    /// left out.
+    /// Writes the game's nodes, facts, events, enums and scenario type as a manifest in RON. Built-in nodes and
+    /// sketches are left out.
     pub fn to_ron(&self) -> String {
+        if let Some(game) = &self.unsketched {
+            return game.to_ron();
+        }
         let nodes: Vec<Declaration> = self.own_nodes().cloned().collect();
         let (facts, events, enums) = (self.facts.clone(), self.events.clone(), self.enums.clone());
         let style = ron::ser::PrettyConfig::new().struct_names(true).depth_limit(4).new_line("\n");
@@ -58,12 +62,7 @@ impl Vocabulary {
                 .into());
         };
         check::refuse_newer(source, call, f64::from(VERSION))?;
-        let text = &source.text()[root.span.range()];
-        let options = ron::Options::default().with_default_extension(Extensions::IMPLICIT_SOME);
-        let file: ManifestFile = options.from_str(text).map_err(|error| {
-            let at = root.span.start + offset_of(text, error.span.start);
-            Problem::error(source, Span::new(at, at), error.code.to_string())
-        })?;
+        let file: ManifestFile = read_value(source, root.span)?;
         let mut problems = Vec::new();
         let mut report = |field: &str, results: Vec<Result<(), DeclarationError>>| {
             let Some(ExprKind::List(entries)) = call.field(field).map(|list| &list.kind) else { return };
@@ -81,6 +80,16 @@ impl Vocabulary {
         }
         if problems.is_empty() { Ok(self) } else { Err(problems.into_iter().collect()) }
     }
+}
+
+/// Reads the declarations that are written at `span`.
+pub(crate) fn read_value<T: DeserializeOwned>(source: &Source, span: Span) -> Result<T, Problems> {
+    let text = &source.text()[span.range()];
+    let options = ron::Options::default().with_default_extension(Extensions::IMPLICIT_SOME);
+    options.from_str(text).map_err(|error| {
+        let at = span.start + offset_of(text, error.span.start);
+        Problem::error(source, Span::new(at, at), error.code.to_string()).into()
+    })
 }
 
 fn offset_of(text: &str, position: ron::error::Position) -> usize {

@@ -15,7 +15,7 @@ use crate::{Problem, Problems, limits};
 pub(crate) const GAME_CALL_PREFIX: &str = "(the game's call of";
 
 /// The kinds of Sortie file that are not trees, by the name that each file starts with.
-pub const OTHER_KINDS: [&str; 4] = ["Scenario", "Manifest", "Tests", "Snapshot"];
+pub const OTHER_KINDS: [&str; 5] = ["Scenario", "Manifest", "Sketches", "Tests", "Snapshot"];
 
 /// The bytes between cached line and column positions. The cache keeps a look-up fast even in a file of one huge line.
 const CHECKPOINT_BYTES: usize = 512;

@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use sortie::draw::{Drawing, Mark};
 use sortie::recording::RecordOptions;
-use sortie::tools::AgentInput;
 use sortie::tools::link::{PlaceCensus, Watched, toggle_breakpoint};
+use sortie::tools::{AgentInput, Force};
 use sortie::{
     AgentId, Breakpoint, Census, Engine, Error, Fault, Host, Outline, Place, Problems, Report, Sources, Trace,
 };
@@ -37,6 +37,7 @@ any_engine! {
     fn agents(&self) -> Vec<AgentId> { Engine::agents(self).collect() }
     fn agents_at(&self, place: &Place) -> Vec<AgentId> { Engine::agents_at(self, place) }
     fn name(&self, agent: AgentId) -> Option<&str> { Engine::name(self, agent) }
+    fn entity_of(&self, agent: AgentId) -> Option<sortie::EntityId> { Engine::entity_of(self, agent) }
     fn set_name(&mut self, agent: AgentId, name: &str) { Engine::set_name(self, agent, name) }
     fn outline(&self, agent: AgentId) -> Option<&Arc<Outline>> { Engine::outline(self, agent) }
     fn running_nodes(&self, agent: AgentId) -> Vec<usize> { Engine::running_nodes(self, agent).collect() }
@@ -45,6 +46,9 @@ any_engine! {
     fn tell(&mut self, agent: AgentId, input: &AgentInput) -> Result<(), Error> { input.apply(self, agent) }
 
     fn observe(&mut self, agent: Option<AgentId>) { Engine::observe(self, agent) }
+    fn poll_facts(&mut self) { Engine::poll_facts(self) }
+    fn forces(&self, agent: AgentId) -> &[Force] { Engine::forces(self, agent) }
+    fn set_forces(&mut self, agent: AgentId, forces: &[Force]) { Engine::set_forces(self, agent, forces.to_vec()) }
     fn take_traces(&mut self) -> Vec<Trace> { Engine::take_traces(self).collect() }
     fn take_marks(&mut self) -> Vec<Mark> { Engine::take_marks(self) }
     fn breakpoints(&self) -> &[Breakpoint] { Engine::breakpoints(self) }

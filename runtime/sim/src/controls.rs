@@ -20,7 +20,7 @@ pub(crate) struct Action {
 }
 
 impl Action {
-    fn new<S: 'static>(
+    pub(crate) fn new<S: 'static>(
         report: String,
         change: impl Fn(&mut S) -> GameResult + Send + Sync + 'static,
     ) -> Self {
@@ -135,9 +135,14 @@ impl<'g, S: 'static> Gauges<'g, S> {
 
     /// Adds a gauge with a bar, for a `fraction` from 0 to 1.
     pub fn bar(&mut self, name: &str, fraction: f32) -> &mut Self {
-        let text = format!("{:.0} %", 100.0 * fraction);
-        self.items
-            .push((Gauge { name: name.to_owned(), text, fraction: Some(fraction), button: None }, None));
+        self.text(name, format!("{:.0} %", 100.0 * fraction)).fill(fraction)
+    }
+
+    /// Gives the last gauge a bar behind its text, for a `fraction` from 0 to 1.
+    pub fn fill(&mut self, fraction: f32) -> &mut Self {
+        if let Some((gauge, _)) = self.items.last_mut() {
+            gauge.fraction = Some(fraction);
+        }
         self
     }
 

@@ -70,6 +70,7 @@ mod run;
 
 mod game;
 
+mod try_out;
 mod verify;
 
 mod batch;
@@ -109,5 +110,7 @@ pub use setup::{Launch, Setup};
 pub use simulation::{Description, Side, Simulation};
 pub use statistics::{Difference, Interval};
 pub use tree_tests::{run_tests, run_tests_with_nodes};
+#[doc(hidden)]
+pub use try_out::TryOut;
 pub use tune::{Knob, Sweep, Tried, Tuning};
 pub use verify::{Divergence, DivergenceCause};

@@ -253,7 +253,9 @@ impl Run {
         let (step, has_ended, engine) = (self.steps, self.has_ended, self.game.engine());
         let named = |agent| Some((agent, engine.name(agent)?.to_owned()));
         let names = engine.agents().into_iter().filter_map(named).collect();
-        Ok(Some(Checkpoint { step, has_ended, save, trees: engine.trees().clone(), names }))
+        let forced = engine.agents().into_iter().filter(|&agent| !engine.forces(agent).is_empty());
+        let forces = forced.map(|agent| (agent, engine.forces(agent).to_vec())).collect();
+        Ok(Some(Checkpoint { step, has_ended, save, trees: engine.trees().clone(), names, forces }))
     }
 
     /// Takes a run that has just started to `checkpoint`.
@@ -264,6 +266,7 @@ impl Run {
         }
         self.call("restore", |game| game.restore(&checkpoint.save))?;
         checkpoint.names.iter().for_each(|(agent, name)| self.engine().set_name(*agent, name));
+        checkpoint.forces.iter().for_each(|(agent, forces)| self.engine().set_forces(*agent, forces));
         Ok(())
     }
 }
@@ -281,8 +284,9 @@ pub(crate) struct Checkpoint {
     has_ended: bool,
     save: Save,
     trees: sortie::Sources,
-    /// An engine's snapshot has no names.
+    /// An engine's snapshot has no names or forces.
     names: std::sync::Arc<[(AgentId, String)]>,
+    forces: Vec<(AgentId, Vec<sortie::tools::Force>)>,
 }
 
 impl Checkpoint {

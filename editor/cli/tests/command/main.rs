@@ -14,6 +14,7 @@ mod picture;
 mod recordings;
 mod reference;
 mod run;
+mod sketches;
 mod steps;
 mod stored;
 mod svg;

@@ -180,7 +180,7 @@ fn a_small_mistake_is_fixed_in_place() {
 
 #[test]
 fn a_help_that_is_only_a_pattern_gives_no_fix() {
-    for root in ["If(\"health ^ 2 > 1\")", "If(\"clamp(1) > 1\")", "Sequence([])", "Invert([Idle, Idle])"] {
+    for root in ["If(\"health ^ 2 > 1\")", "If(\"clamp(1) > 1\")", "Invert([Idle, Idle])"] {
         assert_eq!(fixes(&format!("{HEADER}{root})")), [], "{root}");
     }
 }

@@ -168,6 +168,7 @@ fn any_file_but_the_manifest_is_duplicated_with_its_edits() {
 #[test]
 fn new_scenario_and_new_tests_of_a_stock_tree_run() {
     let mut desk = Desk::new(|folder, options| options.path = Some(folder.to_owned()));
+    desk.click("Open the space battle");
     desk.open("interceptor");
     for entry in ["New scenario…", "New tests…"] {
         choose(&mut desk, "File", entry);
@@ -187,6 +188,7 @@ fn new_scenario_and_new_tests_of_a_stock_tree_run() {
 #[test]
 fn gauges_keep_their_names_at_140_percent() {
     let mut desk = Desk::new(|folder, options| options.path = Some(folder.to_owned()));
+    desk.click("Open the space battle");
     desk.harness.set_size(vec2(1280.0, 720.0) / 1.4);
     desk.wait_for(|desk| desk.has("Drain"));
     for name in ["Fuel", "Ammo", "Structure"] {

@@ -18,6 +18,7 @@ fn hash_without_editor(user: &User, options: &Options) -> String {
 #[test]
 fn stock_battle_flies_from_the_start_and_pauses_and_steps() {
     let mut user = User::opening(&[]);
+    user.clicks("Open the space battle");
     user.sees("blue fighter");
     user.sees_node("Formation", "running");
     user.clicks("Pause");

@@ -34,7 +34,7 @@ fn sent_event_is_taken_marked_on_the_timeline_and_replayed() {
     user.sees("sent hit with Entity(2)");
     user.clicks("Why");
     user.clicks("Step");
-    user.sees_all(&["The event hit with Entity(2) was taken by Stung", "Flinch running"]);
+    user.sees_all(&["The event hit with red bomber #2 was taken by Stung", "Flinch running"]);
     user.find("event arrived");
     user.find("taken");
     user.clicks("Play");

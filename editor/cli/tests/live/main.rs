@@ -11,6 +11,7 @@ mod own_game;
 mod recording;
 mod scenarios;
 mod ships;
+mod sketches;
 mod testing;
 mod timeline;
 mod tuning;

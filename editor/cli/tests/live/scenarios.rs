@@ -33,6 +33,7 @@ fn tree_is_flown_on_a_team_in_one_step_that_can_be_undone() {
     user.clicks("Run this tree");
     user.clicks("All blue drones");
     user.sees("4 in Dare");
+    user.sees_no("restart to run it");
     assert_eq!(user.text_of("skirmish"), FLEETS.replacen(r#""old""#, r#""bold""#, 2));
     user.sees_no("Run this tree");
     user.harness.key_press_modifiers(Modifiers::COMMAND, Key::Z);
@@ -122,4 +123,15 @@ fn inspector_sets_flat_groups_and_allies() {
     for field in ["flat: true", "groups: Squadron", r#"["blue", "red"]"#] {
         assert!(text.contains(field), "{text}");
     }
+}
+
+#[test]
+fn tree_with_errors_is_refused_and_its_old_text_does_not_run() {
+    let mut user = editing("bold");
+    std::fs::write(user.folder.path().join("bold.ron"), "Tree(root: Dare)").unwrap();
+    user.sees("1 error");
+    user.clicks("Run this tree");
+    user.clicks("All blue drones");
+    user.sees("bold cannot run: unknown node");
+    assert_eq!(user.text_of("skirmish"), FLEETS);
 }

@@ -29,7 +29,7 @@ fn is_shaded(user: &User, node: &str) -> bool {
 fn edit_that_breaks_a_test_shows_in_the_pane_and_in_problems_until_undone() {
     let mut user = with_tests(TESTS);
     user.sees("The scenario is over");
-    assert!(user.texts().iter().all(|text| text != "Tests" && text != "Compare"));
+    assert!(["Tests", "Compare"].iter().all(|tab| user.texts().contains(&tab.to_string())));
     open_pane(&mut user);
     user.sees_all(&["it hides: passed", "1 passed, 0 failed"]);
     user.clicks("FuelBelow node");

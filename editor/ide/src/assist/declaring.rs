@@ -1,9 +1,9 @@
-//! Fixes that add or remove something: an undeclared name, an unused name, or a missing setting.
+//! Fixes that add or remove something: an undeclared name, an unused name, or a missing setting or child.
 //!
 //! These fixes are never preferred, because each invents a value or discards a value.
 
 use super::{Assistant, Fix};
-use crate::edit::{Change, Difference, Draft, Edited, Key, placeholder_of_type};
+use crate::edit::{Change, Difference, Draft, Edited, Fragment, Key, Spot, placeholder_of_type};
 use crate::index::{Index, Name, Role, Target, mentions_in};
 use sortie_language::expression::ITEM;
 use sortie_language::syntax;
@@ -33,6 +33,19 @@ pub(super) fn fixes(assistant: &Assistant, problem: &Problem) -> Vec<Fix> {
     {
         let given = builder.edited(|draft| draft.give_required_settings(&tree.path_at(start)));
         return builder.fix(format!("Add `{name}`"), given).into_iter().collect();
+    }
+    if problem.message.contains("` is empty: it needs") {
+        let path = tree.path_at(start);
+        let inside = Spot { parent: path.clone(), index: 0 };
+        let filled = builder.edited(|draft| draft.insert(&inside, &[Fragment::new("Idle")]).map(drop));
+        let deleted = builder
+            .edited(|draft| draft.remove(std::slice::from_ref(&path)).map(drop))
+            .filter(|_| path.len() > 1);
+        let fixes = [
+            builder.fix("Put an `Idle` in it".to_owned(), filled),
+            builder.fix("Delete it".to_owned(), deleted),
+        ];
+        return fixes.into_iter().flatten().collect();
     }
     if problem.message.starts_with("unknown event") {
         let name = tree.source.text().get(problem.span.range()).and_then(|text| syntax::parse(text).ok());

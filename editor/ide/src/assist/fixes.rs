@@ -3,7 +3,7 @@
 //! The code that reports a problem can only guess what was meant. So each guess is applied to a copy of the file,
 //! which is then checked again. Only the guesses that tie for the best result are offered.
 
-use super::{Assistant, Fix, declaring, respelling, units};
+use super::{Assistant, Fix, declaring, misplaced, respelling, units};
 use sortie_language::check::{Checker, IN_DISABLED, problems_in_file};
 use sortie_language::{Problem, Severity, Source};
 
@@ -31,7 +31,12 @@ impl Assistant<'_> {
             return Vec::new();
         }
         let mut proposed = problem.fixes.clone();
-        proposed.extend(respelling::fix(problem).into_iter().chain(units::fix(self, problem)));
+        proposed.extend(
+            respelling::fix(problem)
+                .into_iter()
+                .chain(units::fix(self, problem))
+                .chain(misplaced::fix(self, problem)),
+        );
         let mut fixes = self.best_of(problem, proposed);
         fixes.extend(declaring::fixes(self, problem));
         fixes

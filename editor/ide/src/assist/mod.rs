@@ -14,6 +14,7 @@ mod cursor;
 mod declaring;
 mod explain;
 mod fixes;
+mod misplaced;
 mod offers;
 mod operands;
 mod respelling;
@@ -33,8 +34,8 @@ use sortie_language::{Sources, Span};
 /// Offers completions, explanations and fixes for the files of one folder. Creating an assistant is cheap.
 #[derive(Clone, Copy)]
 pub struct Assistant<'a> {
-    sources: &'a Sources,
-    vocabulary: &'a Vocabulary,
+    pub(crate) sources: &'a Sources,
+    pub(crate) vocabulary: &'a Vocabulary,
     file_types: &'a [SettingType],
 }
 

@@ -2,7 +2,6 @@
 
 use std::collections::BTreeSet;
 
-use super::layout::lifted;
 use super::parents::Keep;
 use super::{Draft, Edited, Fragment, Spot};
 use crate::index::{Name, Role, mentions_in};
@@ -25,10 +24,10 @@ pub fn extract(
     let (mut new, mut args) = (Draft::new(&empty, draft.vocabulary)?, Vec::new());
     let needed = needed_by(tree, node.expr, sources);
     for section in Section::ALL {
-        for (name, value) in
+        for (name, _) in
             tree.declared(section).filter(|(name, _)| needed.contains(&Name::declared(tree, section, name)))
         {
-            new.declare(section, name, &lifted(tree, value), sources)?;
+            new.bring(tree, &[(section, name.to_owned())], sources)?;
             args.extend(
                 matches!(section, Section::Params | Section::Vars)
                     .then(|| format!("{}: {}", quote(name), section.reference(name))),

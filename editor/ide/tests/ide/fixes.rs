@@ -309,3 +309,25 @@ fn a_preferred_fix_gives_back_the_tree_that_was_damaged() {
     held.unwrap_or_else(|failure| panic!("{failure}"));
     assert!(mended.get() > 700, "only {} slips had a preferred fix", mended.get());
 }
+
+#[test]
+fn an_empty_branch_can_be_filled_or_deleted() {
+    for empty in ["Race", "Race([])", "Invert"] {
+        let text = format!("Tree(root: Sequence([Wait(seconds: 1), {empty}]))");
+        let found = fixes(&manifest(), &text);
+        assert_eq!(Vec::from_iter(found.iter().map(|fix| &*fix.title)), ["Put an `Idle` in it", "Delete it"]);
+        found
+            .iter()
+            .for_each(|fix| assert!(!check(&manifest(), &fix.apply(&text)).1.has_errors(), "{fix:?}"));
+    }
+}
+
+#[test]
+fn an_extracted_subtree_has_the_comments_of_its_params() {
+    let text = "Tree(params: {\n    // Seconds of rest.\n    \"pause\": 2,\n}, root: Sequence([Wait(seconds: Param(\"pause\")), Idle]))";
+    let (manifest, sources) = (manifest(), Sources::new().with("main", text));
+    let mut draft =
+        sortie_ide::edit::Draft::new(sources.get("main").unwrap(), manifest.vocabulary()).unwrap();
+    let (_, new) = sortie_ide::edit::extract(&mut draft, &[vec![0, 0]], "rest", &sources).unwrap();
+    assert!(new.text().contains("// Seconds of rest."), "{}", new.text());
+}

@@ -6,3 +6,4 @@ mod game;
 mod index;
 mod queries;
 mod scenarios;
+mod sketches;

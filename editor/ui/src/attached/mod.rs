@@ -143,7 +143,10 @@ impl AttachedGame {
         let has_game = self.overview.is_running;
         let Some(player) = self.player_mut() else { return Some(order) };
         let (own, for_link) = match order {
-            GameRequest::Toggle(_) | GameRequest::Tell(_) | GameRequest::Load(_) => return Some(order),
+            GameRequest::Toggle(_)
+            | GameRequest::Tell(_)
+            | GameRequest::SetFact(..)
+            | GameRequest::Load(_) => return Some(order),
             _ if !has_game => (order, None),
             GameRequest::Pause | GameRequest::Seek(_) => (order, Some(GameRequest::Pause)),
             GameRequest::Play => (GameRequest::Seek(u64::MAX), Some(order)),
@@ -342,6 +345,7 @@ impl LiveGame for AttachedGame {
             GameRequest::Toggle(breakpoint) if self.link.is_ok() => self.ask(Request::Toggle(breakpoint)),
             GameRequest::Toggle(breakpoint) => self.overview.breakpoints.retain(|set| *set != breakpoint),
             GameRequest::Tell(input) => self.tell_agent(input),
+            GameRequest::SetFact(..) => {}
             GameRequest::Load(texts) => {
                 let changed = self.edits.changed_among(&texts);
                 self.load(changed);

@@ -118,6 +118,13 @@ impl Past {
         if link.is_paused && !overview.is_in_past() && present.is_some_and(|now| Some(now.agent) == shown) {
             overview.watched = present.cloned();
         }
+        // A recording has neither the forces nor the polled facts.
+        let present =
+            present.filter(|now| Some(now.agent) == shown && !(link.is_paused && overview.is_in_past()));
+        overview.live_trace = present.and(link.traces.last()).map(|(_, trace)| Arc::clone(trace));
+        if let Some((watched, now)) = overview.watched.as_mut().zip(present) {
+            watched.forces.clone_from(&now.forces);
+        }
         if let Some((frame, hit)) = &self.hit {
             let own =
                 overview.traces.iter_mut().find(|(tick, trace)| tick == frame && trace.agent == hit.agent);

@@ -80,5 +80,6 @@ fn as_left_by(trace: &Trace) -> Watched {
         running: running.map(|(node, _)| node).collect(),
         vars: trace.vars.clone(),
         lists: trace.lists.clone(),
+        forces: Vec::new(),
     }
 }

@@ -265,6 +265,7 @@ fn state_in_words(card: &Card, marks: Marks, is_untested: bool) -> String {
         (!card.is_enabled, "disabled"),
         (marks.is_never_reached, "never reached"),
         (is_untested, "no test reaches it"),
+        (card.is_sketch, "a sketch"),
         (marks.has_breakpoint, "has a breakpoint"),
     ];
     let words = marks

@@ -146,6 +146,7 @@ pub(super) struct Card {
     pub(super) called_tree: Option<String>,
     /// False if the node or any ancestor is disabled.
     pub(super) is_enabled: bool,
+    pub(super) is_sketch: bool,
     pub(super) fold: Fold,
     /// The node's own problems, and those of the nodes that its fold hides.
     pub(super) problems: Vec<Problem>,
@@ -183,6 +184,7 @@ impl Card {
             gauge: None,
             comment: node.comment().chars().take(400).collect::<String>().replace('\n', " "),
             called_tree: node.called_tree().map(str::to_owned),
+            is_sketch: node.tree.vocabulary.is_sketched_node(node.type_name()),
             is_enabled: node.is_enabled(),
             fold: Fold::Fixed,
             problems: Vec::new(),

@@ -113,7 +113,8 @@ impl CardPainter {
     }
 
     /// Paints a card's shape. Each kind of node has its own outline, so that colour is not the only cue.
-    fn body(&self, kind: Option<NodeKind>, rect: Rect, fill: Color32, stroke: Stroke) {
+    /// That of a sketch is dashed.
+    fn body(&self, &Card { kind, is_sketch, .. }: &Card, rect: Rect, fill: Color32, stroke: Stroke) {
         let radius = match kind {
             Some(NodeKind::Condition) => TITLE_ROW / 2.0,
             Some(NodeKind::Composite | NodeKind::Task) => 6.0,
@@ -133,7 +134,17 @@ impl CardPainter {
             }
             _ => 0.0,
         };
-        self.painter.rect(rect, radius * self.zoom, fill, stroke, StrokeKind::Inside);
+        if !is_sketch {
+            self.painter.rect(rect, radius * self.zoom, fill, stroke, StrokeKind::Inside);
+            return;
+        }
+        self.painter.rect_filled(rect, radius * self.zoom, fill);
+        let mut outline = Vec::new();
+        let shape = egui::epaint::RoundedRect::new(rect.shrink(0.7), radius * self.zoom);
+        egui::epaint::tessellator::path::rounded_rectangle(&mut outline, shape);
+        outline.extend(outline.first().copied());
+        let stroke = Stroke::new(stroke.width.max(1.4), stroke.color);
+        self.painter.extend(Shape::dashed_line(&outline, stroke, 5.0 * self.zoom, 4.0 * self.zoom));
     }
 
     /// Paints a card. `task` is the title of the running leaf inside a folded card.
@@ -159,6 +170,7 @@ impl CardPainter {
             (_, Some(NodeStatus::Running)) => Stroke::new(1.6, theme::running()),
             (_, Some(NodeStatus::Halted)) => Stroke::new(1.6, theme::halted()),
             _ if let Some(change) = change => Stroke::new(1.0, change.colour()),
+            _ if card.is_sketch => Stroke::new(1.0, mix(theme::panel(), tint, 0.8)),
             _ => Stroke::new(1.0, mix(theme::panel(), tint, if marks.is_never_reached { 0.25 } else { 0.5 })),
         };
         if zoom < MIN_TEXT_ZOOM {
@@ -181,13 +193,13 @@ impl CardPainter {
         }
         if card.fold == Fold::Closed {
             self.body(
-                card.kind,
+                card,
                 rect.translate(vec2(3.0, 3.0) * zoom),
                 fade(theme::panel()),
                 Stroke::new(1.0, fade(mix(theme::panel(), tint, 0.35))),
             );
         }
-        self.body(card.kind, rect, fade(fill), Stroke::new(border.width, fade(border.color)));
+        self.body(card, rect, fade(fill), Stroke::new(border.width, fade(border.color)));
         self.note_band(card, rect, fade(fill));
         card.icon.paint(&self.painter, self.port(rect.left() + 16.5 * zoom, rect), 6.0 * zoom, fade(tint));
         self.labels(

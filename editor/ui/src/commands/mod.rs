@@ -10,6 +10,9 @@ use crate::session::Session;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Command {
+    NewGame,
+    TryIt,
+    CopyRust,
     NewTree,
     NewScenario,
     NewTests,
@@ -90,7 +93,7 @@ impl Command {
             "File",
             &[
                 &[NewTree, NewScenario, NewTests],
-                &[GoToFile, OpenFolder],
+                &[GoToFile, OpenFolder, NewGame],
                 &[Save, SaveElsewhere, Export],
                 &[DuplicateFile, RenameFile, DeleteFile],
                 &[CloseTab, Quit],
@@ -102,6 +105,7 @@ impl Command {
                 &[History(Direction::Undo), History(Direction::Redo)],
                 &[Cut, Copy, Paste, Duplicate, Delete],
                 &[Find, FindNext],
+                &[CopyRust],
             ],
         ),
         (
@@ -118,7 +122,7 @@ impl Command {
                 &[Fit, ZoomIn, ZoomOut, Follow],
                 &[Fold, FoldAll, UnfoldAll, ResetFolds],
                 &[Outline, Source, Problems, Changes, LivePane],
-                &[Tests, MakeTest, Compare],
+                &[TryIt, Tests, MakeTest, Compare],
                 &[Appearance],
             ],
         ),
@@ -142,6 +146,9 @@ impl Command {
         match self {
             NewTree => ("New tree…", vec![command(Key::N)]),
             NewScenario => ("New scenario…", vec![]),
+            NewGame => ("New game…", vec![]),
+            TryIt => ("Try this tree by hand", vec![command(Key::R)]),
+            CopyRust => ("Copy Rust code for the sketches", vec![]),
             NewTests => ("New tests…", vec![]),
             DuplicateFile => ("Duplicate file…", vec![]),
             Appearance => ("Appearance…", vec![]),
@@ -214,7 +221,8 @@ impl Command {
             // A folder has one manifest.
             DuplicateFile => (session.project.sources().get(session.tab()))
                 .is_some_and(|file| file.is_readable() && file.kind() != Some("Manifest")),
-            Export => session.project.tree_to_show(session.tab()).is_some(),
+            Export | TryIt => session.project.tree_to_show(session.tab()).is_some(),
+            CopyRust => !session.project.manifest().vocabulary().sketches().is_empty(),
             CloseTab => !session.tabs().is_empty(),
             Add | Paste => session.tree().is_some(),
             Unwrap => node.is_some_and(|node| node.child_count() > 0),
@@ -230,6 +238,7 @@ impl Command {
         matches!(
             self,
             NewTree
+                | NewGame
                 | NewScenario
                 | NewTests
                 | DuplicateFile
@@ -262,6 +271,7 @@ impl Command {
                 | Source
                 | Problems
                 | LivePane
+                | TryIt
         )
     }
 

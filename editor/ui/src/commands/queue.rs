@@ -24,6 +24,8 @@ pub(crate) struct Commands {
     pub(crate) pasted: Option<String>,
     /// True beside a recording, where Compare cannot work and is not offered.
     pub(crate) hides_compare: bool,
+    /// True while no game runs the open tree, so that the top bar offers to try it by hand.
+    pub(crate) offers_try_it: bool,
     /// The input typed after a command that opens a field, until that field has focus.
     buffered_input: Option<Vec<Event>>,
 }

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use sortie::tools::AgentInput;
 use sortie::tools::link::{PlaceCensus, Watched};
-use sortie::{AgentId, Breakpoint, Fault, Manifest, Outline, Place, Source, Sources, Trace, TreeCall};
+use sortie::{AgentId, Breakpoint, Fault, Manifest, Outline, Place, Source, Sources, Trace, TreeCall, Value};
 use sortie_ide::edit::Edited;
 use sortie_sim::session::Backend;
 use sortie_sim::timeline::{History, Loss, name_of};
@@ -60,6 +60,9 @@ pub(crate) trait LiveGame {
     /// Tells it which tree is open, for it to offer to its agents.
     fn set_open_tree(&mut self, _tree: Option<&str>) {}
 
+    /// Tells it the editor's nodes, sketches included. Only a try-out runs those.
+    fn set_manifest(&mut self, _manifest: &Manifest) {}
+
     /// Starts afresh on the scenario of this name.
     fn start_on(&mut self, _scenario: &str) {}
 
@@ -99,6 +102,8 @@ pub(crate) enum GameRequest {
     Toggle(Breakpoint),
     /// Changes the selected agent.
     Tell(AgentInput),
+    /// In a try-out: sets what the fact of this label gives for the selected agent.
+    SetFact(String, Vec<Value>),
     Load(Sources),
 }
 
@@ -114,6 +119,8 @@ pub(crate) struct Overview {
     pub(crate) is_recorded: bool,
     /// Whether there is only a recording, and no game to change.
     pub(crate) is_read_only: bool,
+    /// Whether this is a try-out, in which the user plays the part of the game.
+    pub(crate) is_by_hand: bool,
     /// The tick that is shown, and the first and last that can be.
     pub(crate) now: u64,
     pub(crate) first: u64,
@@ -129,6 +136,10 @@ pub(crate) struct Overview {
     pub(crate) loss: Option<Loss>,
     /// Its traces, by tick, up to now. A tick in which it was removed has two.
     pub(crate) traces: Vec<(u64, Arc<Trace>)>,
+    /// Its latest trace from an attached game, if `traces` are from a recording and so lack the polled facts.
+    pub(crate) live_trace: Option<Arc<Trace>>,
+    /// The names of the entities in the world, by id.
+    pub(crate) entity_names: BTreeMap<u64, Arc<str>>,
     pub(crate) history: History,
     /// Its history in the future that was last given up.
     pub(crate) ghost: History,
@@ -163,6 +174,8 @@ pub(crate) struct Notices {
     pub(crate) chosen_agent: Option<AgentId>,
     /// A recording that has just been opened has stuck agents, so their list should be shown.
     pub(crate) has_found_stuck: bool,
+    /// The user has closed the try-out.
+    pub(crate) wants_close: bool,
     /// The recording that the user wants a copy of.
     pub(crate) recording_to_save: Option<PathBuf>,
     pub(crate) remote_trees: Option<(Manifest, Sources)>,
@@ -213,6 +226,21 @@ impl Overview {
     pub(crate) fn traces_now(&self) -> impl DoubleEndedIterator<Item = &Trace> {
         let now = self.traced_tick();
         self.traces.iter().filter(move |(tick, _)| *tick == now).map(|(_, trace)| &**trace)
+    }
+
+    /// Returns `text` with each `Entity(7)` replaced by that entity's name, if it has one.
+    pub(crate) fn with_names(&self, text: &str) -> String {
+        let mut parts = text.split("Entity(");
+        let first = parts.next().unwrap_or_default().to_owned();
+        parts.fold(first, |named, part| {
+            let known = part
+                .split_once(')')
+                .and_then(|(id, rest)| Some((self.entity_names.get(&id.parse().ok()?)?, rest)));
+            match known {
+                Some((name, rest)) => named + name + rest,
+                None => named + "Entity(" + part,
+            }
+        })
     }
 
     /// The selected agent's tree, or its last one if it has just gone.

@@ -15,6 +15,8 @@ use sortie_sim::Launch;
 
 use self::game::{GameRequest, LiveGame, Runnable};
 pub(crate) use self::overlay::{Marks, Overlay};
+pub(crate) use self::panels::HandPanel;
+use crate::project::Project;
 
 /// All that the shell knows of what is running.
 pub(crate) struct Live {
@@ -42,14 +44,32 @@ impl Live {
         if let Some(order) = panels::shortcut(ctx, self.game.overview()) {
             self.game.order(order);
         }
+        self.frame_unseen(ctx);
+    }
+
+    /// Does the work of a frame for a game whose panels are not shown, and which takes no keys.
+    pub(crate) fn frame_unseen(&mut self, ctx: &egui::Context) {
         if self.game.frame(ctx) {
             self.overlay = Overlay::of(self.game.overview());
         }
     }
 
     /// Hot-reloads the documents' current texts, broken or not. Call it when any has changed.
-    pub(crate) fn load(&mut self, sources: &Sources) {
-        self.game.order(GameRequest::Load(sources.clone()));
+    pub(crate) fn load(&mut self, project: &Project) {
+        self.game.order(GameRequest::Load(project.resolved().clone()));
+        self.game.set_manifest(project.manifest());
+    }
+
+    /// Pauses a simulation that leaves the panels for a while. An attached game plays on.
+    pub(crate) fn set_aside(&mut self) {
+        if self.game.runnable().is_some() {
+            self.game.order(GameRequest::Pause);
+        }
+    }
+
+    /// Returns true once, after the user has closed a try-out.
+    pub(crate) fn take_close(&mut self) -> bool {
+        std::mem::take(&mut self.game.notices().wants_close)
     }
 
     /// A line for the status bar.
@@ -176,6 +196,9 @@ impl Live {
     pub(crate) fn breakpoint_menu(&mut self, ui: &mut egui::Ui, place: &Place) {
         if let Some(breakpoint) = panels::breakpoint_menu(ui, self.game.overview(), place) {
             self.game.order(GameRequest::Toggle(breakpoint));
+        }
+        if let Some(input) = panels::force_menu(ui, self.game.overview(), place) {
+            self.game.order(GameRequest::Tell(input));
         }
     }
 }

@@ -35,7 +35,7 @@ pub(crate) fn ui(ui: &mut Ui, session: &mut Session, commands: &mut Commands) {
     let (project, mut opened) = (&session.project, None);
     ScrollArea::vertical().id_salt("files").auto_shrink(false).show(ui, |ui| {
         ui.spacing_mut().item_spacing.y = 0.0;
-        for (title, are_trees) in [("Trees", true), ("Scenarios and tests", false)] {
+        for (title, are_trees) in [("Trees", true), ("Other files", false)] {
             let mut files: Vec<&Source> =
                 project.sources().iter().filter(|file| file.is_tree() == are_trees).collect();
             // The stock files are many, and would bury the user's own.

@@ -4,6 +4,7 @@ pub(crate) mod files;
 pub(crate) mod find;
 mod highlight;
 pub(crate) mod inspector;
+mod new_sketches;
 pub(crate) mod palette;
 pub(crate) mod picker;
 pub(crate) mod problems;

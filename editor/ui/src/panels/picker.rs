@@ -7,6 +7,7 @@ use sortie_language::wording::closeness;
 
 use super::files::file_icon;
 use super::find::{MatchTarget, SearchMatch, find};
+use super::new_sketches::{NewSketch, new_sketches};
 use super::palette::{Rank, describe, matched_synonym, rank, search};
 use crate::icons::Icon;
 use crate::session::Session;
@@ -29,6 +30,7 @@ enum Choice {
     Type(String),
     File(String),
     SearchMatch(SearchMatch),
+    Sketch(NewSketch),
 }
 
 struct PickerEntry {
@@ -66,6 +68,7 @@ impl Picker {
                 (Choice::File(name), Purpose::Add) => session.add_call(name, None),
                 (Choice::File(name), _) => session.open(name),
                 (Choice::SearchMatch(found), _) => found.show(session),
+                (Choice::Sketch(NewSketch { node, name, sort }), _) => session.add_sketch(node, name, *sort),
             },
             None => return !response.should_close(),
         }
@@ -127,6 +130,7 @@ impl Picker {
                     Some(Choice::File(name)) => {
                         project.tree(name).into_iter().for_each(|tree| doc_label(ui, &tree.file().comment()))
                     }
+                    Some(Choice::Sketch(sketch)) => doc_label(ui, &sketch.doc()),
                     Some(Choice::SearchMatch(SearchMatch { target: MatchTarget::Bytes(_), .. })) => {}
                     Some(Choice::SearchMatch(SearchMatch {
                         file, target: MatchTarget::Node(path), ..
@@ -154,7 +158,7 @@ impl Picker {
         ui.memory_mut(|memory| memory.request_focus(id));
         let field = TextEdit::singleline(&mut self.query)
             .id(id)
-            .hint_text(name)
+            .hint_text(if self.purpose == Purpose::Add { "Add a node, or name a new one" } else { name })
             .desired_width(f32::INFINITY)
             .margin(vec2(8.0, 6.0));
         ui.add(field.font(egui::FontId::proportional(15.0))).accessible_name(name);
@@ -210,6 +214,15 @@ fn entries(purpose: Purpose, query: &str, session: &Session) -> Vec<PickerEntry>
                 Choice::Type(name) => manifest.get(name).and_then(|node| rank(manifest, query, node)),
                 _ => closeness(query, &entry.title).map(Rank::Name),
             });
+            all.extend(new_sketches(query, session.assistant(), manifest).into_iter().map(|sketch| {
+                PickerEntry {
+                    icon: Icon::PLUS,
+                    colour: theme::kind_colour(Some(sketch.kind())),
+                    title: format!("Sketch {} as {}", sketch.name, sketch.sort.with_article()),
+                    detail: sketch.summary().to_owned(),
+                    choice: Choice::Sketch(sketch),
+                }
+            }));
             all
         }
         Purpose::Wrap | Purpose::ChangeType => types.collect(),

@@ -31,6 +31,17 @@ pub(super) fn fixes_ui(
     chosen
 }
 
+/// Returns true if the user has asked to sketch every unknown name.
+fn sketch_all_ui(ui: &mut Ui) -> bool {
+    let button = ui.add(Button::new("Sketch them all").fill(theme::primary_fill()));
+    ui.add(egui::Label::new(egui::RichText::new("The game does not have these names.").weak()).truncate());
+    button
+        .on_hover_text(
+            "Declares each unknown leaf, fact and event as the trees use it, so that you can try them",
+        )
+        .clicked()
+}
+
 /// Shows the list. Returns true if the user clicked a problem that has no node, which only the source pane can
 /// show.
 pub(crate) fn ui(ui: &mut Ui, session: &mut Session) -> bool {
@@ -38,6 +49,10 @@ pub(crate) fn ui(ui: &mut Ui, session: &mut Session) -> bool {
     if problems.is_empty() {
         ui.weak("Every file passes the checker.");
     }
+    let assistant = session.assistant();
+    let has_several_unknown =
+        problems.iter().filter(|problem| assistant.can_sketch(problem)).nth(1).is_some();
+    let sketches_all = has_several_unknown && ui.horizontal(sketch_all_ui).inner;
     ui.spacing_mut().item_spacing.y = 0.0;
     ScrollArea::vertical().id_salt("problems").auto_shrink(false).show_rows(
         ui,
@@ -71,6 +86,9 @@ pub(crate) fn ui(ui: &mut Ui, session: &mut Session) -> bool {
         },
     );
     fixed.into_iter().for_each(|(problem, fix)| session.fix(&problem, &fix));
+    if sketches_all {
+        session.sketch_all();
+    }
     chosen.is_some_and(|problem| {
         session.show_bytes(problem.source.name(), problem.span.range());
         session.node().is_none()

@@ -29,6 +29,10 @@ pub(crate) fn ui(ui: &mut Ui, session: &Session, commands: &mut Commands, metric
             let button = ui.add_enabled(command.is_possible(session), Button::new(title));
             commands.ask_if_clicked(button.on_hover_text(command.hint(ui.ctx())), command);
         }
+        if commands.offers_try_it {
+            let button = ui.add_enabled(Command::TryIt.is_possible(session), Button::new("Try it"));
+            commands.ask_if_clicked(button.on_hover_text(Command::TryIt.hint(ui.ctx())), Command::TryIt);
+        }
         if let Some(metric) = metric {
             ui.separator();
             ui.add_space(4.0);

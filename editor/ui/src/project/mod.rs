@@ -21,6 +21,7 @@ use std::path::{Path, PathBuf};
 use sortie::{Manifest, Problem, Problems, Source, Sources, TreeCall};
 use sortie_ide::edit::{self, Draft, Edited, Refusal, Rewrites};
 use sortie_language::check::{CallGraph, survey};
+use sortie_language::sketches;
 use sortie_language::view::Tree;
 use sortie_sim::AnyGame;
 
@@ -34,6 +35,7 @@ pub(crate) use self::scenarios::is_scenario;
 
 /// Every file of one tree folder.
 pub(crate) struct Project {
+    /// The game's manifest, with the folder's sketches.
     manifest: Manifest,
     /// `None` until built-in trees have been saved somewhere.
     folder: Option<PathBuf>,
@@ -108,6 +110,11 @@ impl Project {
 
     pub(crate) fn manifest(&self) -> &Manifest {
         &self.manifest
+    }
+
+    /// Returns the folder's own manifest, if it has one.
+    pub(crate) fn manifest_file(&self) -> Option<&Source> {
+        self.sources.iter().find(|file| !file.name().contains('/') && file.kind() == Some("Manifest"))
     }
 
     pub(crate) fn folder(&self) -> Option<&Path> {
@@ -264,6 +271,10 @@ impl Project {
     }
 
     fn check(&mut self) {
+        // While a file of sketches is half typed, the trees keep the sketches that they had.
+        if sketches::files_in(&self.sources).all(|file| file.syntax().is_ok()) {
+            self.manifest = self.manifest.with_sketches(&self.sources);
+        }
         self.find_problems();
         self.revision += 1;
     }
@@ -276,12 +287,14 @@ impl Project {
                 Some("Manifest") => Vec::from_iter(Manifest::from_ron(source).err().unwrap_or_default()),
                 _ => source.syntax_problems(),
             });
+        let of_sketches = self.manifest.vocabulary().with_sketches(&self.sources).1;
         let of_tests =
             self.test_problems.iter().filter(|old| self.sources.get(old.source.name()) == Some(&old.source));
         let of_trees;
         (of_trees, self.calls) = survey(&self.resolved, self.manifest.vocabulary(), &self.game_calls);
-        let mut problems =
-            self.own_problems(of_trees.into_iter().chain(of_game).chain(of_others).chain(of_tests.cloned()));
+        let mut problems = self.own_problems(
+            of_trees.into_iter().chain(of_game).chain(of_others).chain(of_sketches).chain(of_tests.cloned()),
+        );
         for error in &self.game_errors {
             let file =
                 self.sources.get(error.source.name()).filter(|file| file.text() == error.source.text());

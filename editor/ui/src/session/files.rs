@@ -5,15 +5,14 @@ use std::collections::BTreeSet;
 use sortie::Source;
 use sortie_ide::edit::{self, Edited};
 use sortie_ide::index::{Index, Name};
+use sortie_ide::sketch::NEW_TREE;
 use sortie_language::view::Section;
 
 use super::Session;
 use crate::project::Selection;
 
-/// The text of a new tree, which passes the checker and can run. The first node that is added replaces its root.
-const NEW_TREE: &str = "Tree(\n    version: 1,\n    root: Idle,\n)\n";
-
 impl Session {
+    /// Returns true if the first node that is added should replace the root.
     pub(crate) fn is_new_tree(&self, name: &str) -> bool {
         self.project.sources().get(name).is_some_and(|source| source.text() == NEW_TREE)
     }

@@ -36,21 +36,31 @@ impl Session {
         let key = (problem.source.name().to_owned(), problem.span, problem.message.clone());
         match is_typing && problem.source.text().len() > MAX_BYTES_WHILE_TYPING {
             true => known.get(&key).cloned().unwrap_or_default(),
-            false => Arc::clone(known.entry(key).or_insert_with(|| self.assistant().fixes(problem).into())),
+            false => Arc::clone(known.entry(key).or_insert_with(|| {
+                let (mut fixes, sketching) =
+                    (self.assistant().fixes(problem), self.assistant().sketch_fixes(problem));
+                // A narrow row has room for one fix. In a game that is still being sketched, a new name is most often the game's.
+                let is_first = self.assistant().can_sketch(problem) && self.is_sketching();
+                fixes.splice(if is_first { 0..0 } else { fixes.len()..fixes.len() }, sketching);
+                fixes.into()
+            })),
         }
     }
 
     /// Applies a fix. Opens the problem's file, so that the user sees the change and can undo it there.
     pub(crate) fn fix(&mut self, problem: &Problem, fix: &Fix) {
         let name = problem.source.name();
-        let Some(source) = self.project.sources().get(name).filter(|source| **source == problem.source)
-        else {
+        if self.project.sources().get(name) != Some(&problem.source) {
             return;
-        };
-        let mended = source.with_text(fix.apply(source.text()));
+        }
+        let file = fix.file.as_ref().unwrap_or(&problem.source);
+        let mended = file.with_text(fix.apply(file.text()));
         if self.selection.tree != name {
             self.open(name);
         }
-        self.commit("fix", None, vec![(name.to_owned(), Some(mended))], self.selection.clone());
+        match fix.file {
+            Some(_) => self.commit_sketches("fix", Ok(mended)),
+            None => self.commit("fix", None, vec![(name.to_owned(), Some(mended))], self.selection.clone()),
+        }
     }
 }

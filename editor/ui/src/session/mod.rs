@@ -15,6 +15,7 @@ mod property_tests;
 #[cfg(test)]
 mod refactoring_tests;
 mod reverting;
+mod sketches;
 
 use std::ops::Range;
 
@@ -271,8 +272,19 @@ impl Session {
     pub(crate) fn reread(&mut self, reported: &Sources) {
         let before = self.node().map(|(_, node)| node.type_name().to_owned());
         let names = self.project.reread(reported);
+        let project = &self.project;
+        let news = ["Changed on disk", "Deleted on disk", "Deleted on disk, so the built-in one now runs"];
+        let news_of = |name: &str| match (project.on_disk().get(name), project.sources().get(name)) {
+            (Some(_), _) => news[0],
+            (None, None) => news[1],
+            (None, Some(_)) => news[2],
+        };
+        let parts = news.into_iter().filter_map(|words| {
+            let files = Vec::from_iter(names.iter().filter(|name| news_of(name) == words));
+            (!files.is_empty()).then(|| format!("{words}: {}", file_list(files)))
+        });
         if !names.is_empty() {
-            self.notice = Some(Notice::Done(format!("Changed on disk: {}", file_list(&names))));
+            self.notice = Some(Notice::Done(Vec::from_iter(parts).join(". ")));
         }
         if self.node().map(|(_, node)| node.type_name()) != before.as_deref() {
             self.selection.paths.clear();

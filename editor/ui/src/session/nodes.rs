@@ -22,7 +22,7 @@ fn with_decorators(tree: Tree, path: &[usize]) -> NodePath {
 }
 
 /// Returns where a new node goes: inside the selected node if that has room, and otherwise after it.
-fn spot_for(draft: &Draft, selected: &[NodePath]) -> Edited<Spot> {
+pub(super) fn spot_for(draft: &Draft, selected: &[NodePath]) -> Edited<Spot> {
     let tree = draft.tree()?;
     let mut path = selected.last().cloned().unwrap_or_default();
     while draft.node(&path)?.holds() == Holds::One && draft.node(&path)?.child_count() == 1 {

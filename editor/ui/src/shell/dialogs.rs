@@ -34,6 +34,7 @@ pub(super) enum NameFor {
 /// What a typed folder is for.
 pub(super) enum FolderFor {
     Open,
+    NewGame,
     /// Save to the folder, and then optionally leave.
     Save(Option<Leaving>),
 }
@@ -63,6 +64,8 @@ pub(super) enum Dialog {
     /// Asks where to put a copy of this recording.
     SaveRecording(PathBuf, Prompt),
     Unsaved(Leaving),
+    /// Asks whether an empty folder is for a new game, and for the name of its first tree.
+    EmptyFolder(Prompt),
     /// Confirms deleting a file that these other files refer to.
     InUse(Vec<String>),
     SaveFailed(Refusal),
@@ -83,6 +86,10 @@ impl Dialog {
     pub(super) fn folder(purpose: FolderFor, start: Option<&Path>) -> Self {
         let start = start.map_or_else(|| std::path::absolute("trees").unwrap_or_default(), Path::to_owned);
         Self::Folder(purpose, Prompt { text: start.display().to_string(), ..Prompt::default() })
+    }
+
+    pub(super) fn empty_folder() -> Self {
+        Self::EmptyFolder(Prompt { text: "agent".to_owned(), ..Prompt::default() })
     }
 
     pub(super) fn save_recording(recording: PathBuf) -> Self {
@@ -203,6 +210,7 @@ impl Editor {
             Dialog::SaveRecording(recording, prompt) => self
                 .save_recording_ui(ui, &recording, prompt)
                 .map(|prompt| Dialog::SaveRecording(recording, prompt)),
+            Dialog::EmptyFolder(prompt) => self.empty_folder_ui(ui, prompt).map(Dialog::EmptyFolder),
             Dialog::Unsaved(leaving) => self.unsaved_ui(ui, leaving).map(Dialog::Unsaved),
             Dialog::InUse(users) => {
                 let words = format!(
@@ -294,6 +302,7 @@ impl Editor {
     fn folder_ui(&mut self, ui: &Ui, purpose: &FolderFor, mut prompt: Prompt) -> Option<Prompt> {
         let (title, words, verb) = match purpose {
             FolderFor::Open => ("Open a folder", "Every .ron file in and below it is opened.", "Open"),
+            FolderFor::NewGame => ("New game", "Give a new or empty folder for its trees.", "Next"),
             FolderFor::Save(_) => (
                 "Save to a folder",
                 "Every file is written to this folder. You are asked before one that is there is replaced.",
@@ -317,6 +326,11 @@ impl Editor {
                 self.ask_to_leave(Leaving::Open { path, is_chosen: false }, ui.ctx());
                 Ok(())
             }),
+            (_, FolderFor::NewGame) => prompt.path().and_then(|path| {
+                self.check_new_game(&path)?;
+                self.ask_to_leave(Leaving::Open { path, is_chosen: true }, ui.ctx());
+                Ok(())
+            }),
             (_, FolderFor::Save(then)) => {
                 prompt.path().and_then(|path| self.session.project.move_to(&path)).map(|()| {
                     // With no game at hand, only the recording knows the nodes that its trees need.
@@ -328,6 +342,24 @@ impl Editor {
             }
         };
         prompt.unless_done(outcome)
+    }
+
+    fn empty_folder_ui(&mut self, ui: &Ui, mut prompt: Prompt) -> Option<Prompt> {
+        let words = "This folder has no trees. A new game starts with one empty tree, and you sketch its leaves as you go. \
+What is that tree called?";
+        let other = if self.options.default_game.is_some() { "Open the space battle" } else { "Cancel" };
+        let answers = ["Start a new game", other];
+        match ask(ui, "Start a new game?", words, Some(("First tree", &mut prompt)), &answers) {
+            None => Some(prompt),
+            Some("Start a new game") => {
+                let outcome = self.session.new_game(prompt.text.trim().trim_end_matches(".ron"));
+                prompt.unless_done(outcome.map(|()| self.save(None, ui.ctx())))
+            }
+            Some(_) => {
+                self.use_nodes(None);
+                None
+            }
+        }
     }
 
     fn save_recording_ui(&mut self, ui: &Ui, recording: &Path, mut prompt: Prompt) -> Option<Prompt> {

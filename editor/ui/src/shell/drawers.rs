@@ -17,11 +17,12 @@ fn padded(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
 }
 
 impl Editor {
-    /// Returns the drawer's tabs. Tests and Compare wait until it is open, to keep the first screen calm.
+    /// Returns the drawer's tabs. While it is shut, Compare is among them only if a game can be compared.
     pub(super) fn drawers(&self, is_open: bool) -> Vec<(Drawer, &'static str)> {
-        let mut drawers = vec![(Drawer::Source, "Source"), (Drawer::Problems, "Problems")];
-        if is_open {
-            drawers.extend([(Drawer::Tests, "Tests"), (Drawer::Compare, "Compare")]);
+        let mut drawers =
+            vec![(Drawer::Source, "Source"), (Drawer::Problems, "Problems"), (Drawer::Tests, "Tests")];
+        if is_open || self.live.as_ref().and_then(Live::runnable).is_some() {
+            drawers.push((Drawer::Compare, "Compare"));
         }
         if self.has_unsaved_edits() || self.panes.drawer.is_some() {
             drawers.push((Drawer::Changes, "Changes"));

@@ -14,6 +14,7 @@ mod memory;
 mod news_timer;
 mod opening;
 mod scenarios;
+mod trying;
 mod upkeep;
 
 use std::sync::Arc;
@@ -48,6 +49,8 @@ pub struct Editor {
     session: Session,
     /// `None` if no game runs beside the trees.
     live: Option<Live>,
+    /// The game, while a try-out has its place in `live`.
+    set_aside: Option<Live>,
     /// The last word from `live`.
     report: Option<String>,
     upkeep: Upkeep,
@@ -87,12 +90,17 @@ impl Editor {
         let opened = options.open()?;
         let (file, choices) =
             opened.as_ref().map(|opened| (opened.name.clone(), opened.choices.clone())).unwrap_or_default();
+        let question = opening::is_undecided(&options, opened.as_ref()).then(Dialog::empty_folder);
         let (project, live) = opening::open_project(&options, opened)?;
         let session = Session::new(project);
         let (upkeep, memory) = (Upkeep::new(&options, &session.project), Memory::new(options.state_folder()));
         let lost_edits = upkeep.find_lost_edits(&session.project).map(Dialog::Recover);
+        let has_lost_edits_in_empty_folder = lost_edits.is_some() && question.is_some();
         let mut editor = Self {
-            dialog: lost_edits.or((!choices.is_empty()).then_some(Dialog::ChooseFolder(choices))),
+            dialog: lost_edits
+                .or((!choices.is_empty()).then_some(Dialog::ChooseFolder(choices)))
+                .or(question),
+            set_aside: None,
             comparison: None,
             theme: memory.theme(),
             memory,
@@ -117,6 +125,10 @@ impl Editor {
             may_close: false,
         };
         editor.commands.hides_compare = editor.options.recording().is_some();
+        // Edits that were never saved to an empty folder were made to the default game's files.
+        if has_lost_edits_in_empty_folder {
+            editor.use_nodes(None);
+        }
         editor.recall();
         if let Some(name) = file {
             editor.session.open(&name);
@@ -199,8 +211,10 @@ impl Editor {
         if ctx.input(|input| input.pointer.any_pressed()) {
             self.session.project.end_gesture();
         }
-        let has_prompt =
-            matches!(self.dialog, Some(Dialog::Name(..) | Dialog::Folder(..) | Dialog::Export(_)));
+        let has_prompt = matches!(
+            self.dialog,
+            Some(Dialog::Name(..) | Dialog::Folder(..) | Dialog::Export(_) | Dialog::EmptyFolder(_))
+        );
         self.commands.hand_over_keys(ctx, has_prompt || self.picker.is_some() || self.wanted_field.is_some());
         let is_asking = self.picker.is_some() || self.dialog.is_some() || self.asks_of_conflict(ctx);
         if !(is_asking || egui::Popup::is_any_open(ctx) || egui::DragAndDrop::has_any_payload(ctx)) {

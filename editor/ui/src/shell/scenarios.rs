@@ -17,7 +17,7 @@ impl Editor {
             && let Some(live) = live
         {
             // What was typed just before the click is not yet loaded.
-            live.load(self.session.project.resolved());
+            live.load(&self.session.project);
             live.start_on(&self.session.project.resolved_name(&name));
             self.panes.hides_live = false;
         }

@@ -29,6 +29,8 @@ pub(super) struct Upkeep {
     changed: Sources,
     /// The revision that is running.
     loaded: u64,
+    /// The folder's manifest, as it was last taken up.
+    pub(super) manifest_file: Option<sortie::Source>,
     /// Whose trees they are while they have no folder.
     owner: String,
     recovery: Option<Recovery>,
@@ -62,6 +64,7 @@ impl Upkeep {
             watch: None,
             changed: Sources::new(),
             loaded: project.revision(),
+            manifest_file: project.manifest_file().cloned(),
             recovery: options.state_folder().map(|folder| Recovery::new(&folder, owner.clone())),
             owner,
             copied: (project.revision(), 0),
@@ -110,6 +113,7 @@ impl Upkeep {
 
 impl Editor {
     pub(super) fn before_panels(&mut self, ctx: &Context) {
+        self.keep_try_out_up(ctx);
         let (session, upkeep) = (&mut self.session, &mut self.upkeep);
         let now = Instant::now();
         let left = [
@@ -136,8 +140,8 @@ impl Editor {
             if let Some(errors) = live.take_remote_errors() {
                 session.project.set_game_errors(errors);
             }
-            session.project.set_faults(live.faults());
         }
+        session.project.set_faults(self.live.as_ref().map(Live::faults).unwrap_or_default());
         self.reopen_tabs();
         // Turning to another node or tab would leave the rest of a word to act as shortcuts.
         if !ctx.text_edit_focused() || self.session.tabs().is_empty() {
@@ -185,6 +189,9 @@ impl Editor {
 
     pub(super) fn after_panels(&mut self, ctx: &Context) {
         self.remember_soon(ctx);
+        if self.upkeep.loaded != self.session.project.revision() {
+            self.follow_manifest();
+        }
         if let Some(mistake) = field::take_mistake(ctx) {
             self.session.notice = Some(Notice::Refused(mistake));
             ctx.request_repaint();
@@ -198,7 +205,7 @@ impl Editor {
         if std::mem::replace(&mut upkeep.loaded, project.revision()) != project.revision() {
             // A file that is mended to what was running brings no new report, and the old one is then untrue.
             self.report = None;
-            self.live.iter_mut().for_each(|live| live.load(project.resolved()));
+            self.live.iter_mut().for_each(|live| live.load(project));
             ctx.request_repaint();
         }
         if let Some(report) = self.live.as_mut().and_then(Live::take_report) {

@@ -80,7 +80,7 @@ impl SimulatedGame {
         new_seed.is_some()
     }
 
-    fn speed_ui(&mut self, ui: &mut Ui) {
+    pub(super) fn speed_ui(&mut self, ui: &mut Ui) {
         let menu =
             ComboBox::from_id_salt("speed").width(52.0).selected_text(format!("{}×", self.clock.speed));
         let menu = menu.show_ui(ui, |ui| {

@@ -3,6 +3,7 @@
 use egui::{Align, Layout, Popup, Rect, Ui, UiBuilder};
 use sortie::Source;
 use sortie_ide::edit::{Change, Draft, Edited, Key, Refusal};
+use sortie_language::folder::needed_by;
 use sortie_language::wording::abridge;
 use sortie_sim::session::Request;
 use sortie_sim::{Aim, Assignment, FieldKey, MenuItem, ScenarioEdit};
@@ -60,7 +61,7 @@ impl SimulatedGame {
         for assignment in &self.assignments {
             let button = ui.button(&assignment.label);
             if button.on_hover_text(format!("Writes it into {}.ron", self.scenario_name())).clicked() {
-                edited = Some(self.scenario_with(assignment));
+                edited = Some(self.check_can_run(&tree).and_then(|()| self.scenario_with(assignment)));
             }
         }
         let Some(edited) = edited else { return };
@@ -74,6 +75,17 @@ impl SimulatedGame {
             self.restart();
         }
         self.notices.edit = Some(edited.map(|scenario| (format!("run {tree}"), scenario)));
+    }
+
+    /// Refuses a tree with errors, as the game would run its last good text instead.
+    fn check_can_run(&self, tree: &str) -> Edited {
+        let problems = sortie::check(&needed_by(&self.files, [tree]), &self.manifest);
+        match problems.errors().next() {
+            Some(error) => {
+                Err(Refusal(format!("{tree} cannot run: {}, in {}.ron.", error.message, error.source.name())))
+            }
+            None => Ok(()),
+        }
     }
 
     /// Returns the scenario with the assignment's edits. Those are for the text that was started, and no

@@ -5,8 +5,11 @@
 //! that a new server must be told, so a game that crashes or hangs is replaced at the next restart, and no
 //! work is lost.
 //!
+//! A try-out is a simulation whose view is a panel of controls. See `by_hand`.
+//!
 //! A recording has a server too, which can seek and select but takes no changes. See `recorded`.
 
+mod by_hand;
 mod clock;
 mod connection;
 mod controls;
@@ -76,6 +79,8 @@ pub(crate) struct SimulatedGame {
     gauges: Vec<Gauge>,
     assignments: Vec<Assignment>,
 
+    /// Present in a try-out.
+    by_hand: Option<by_hand::ByHand>,
     feed: HistoryFeed,
     stuck: StuckList,
     view: View,
@@ -118,6 +123,7 @@ impl SimulatedGame {
             menu: Vec::new(),
             gauges: Vec::new(),
             assignments: Vec::new(),
+            by_hand: None,
             feed: HistoryFeed::default(),
             stuck: StuckList::default(),
             view: View::default(),
@@ -146,7 +152,8 @@ impl SimulatedGame {
     }
 
     fn scenario_name(&self) -> &str {
-        self.scenario.as_deref().unwrap_or(NO_SCENARIO)
+        let tried = self.by_hand.as_ref().map(|by_hand| by_hand.tree.as_str());
+        tried.or(self.scenario.as_deref()).unwrap_or(NO_SCENARIO)
     }
 
     fn scenario_file(&self) -> Option<&Source> {
@@ -172,8 +179,14 @@ impl SimulatedGame {
         if !self.connection.needs_replacing() {
             return self.ask(request);
         }
-        self.connection = Connection::open(self.connection.backend.clone());
+        self.start_with(self.connection.backend.clone(), request);
+    }
+
+    /// Starts a run on a new server.
+    fn start_with(&mut self, backend: Backend, request: Request) {
+        (self.connection, self.is_starting) = (Connection::open(backend), true);
         (self.feed, self.stuck, self.overview, self.aim) = Default::default();
+        self.overview.is_by_hand = self.by_hand.is_some();
         let (trees, breakpoints) = self.breakpoints.clone();
         self.ask(Request::Load(self.files.clone()));
         self.ask(Request::SetBreakpoints(trees, breakpoints));
@@ -224,6 +237,7 @@ impl SimulatedGame {
         }
         let Some(mut moment) = frame.moment else {
             (self.moment, self.overview) = Default::default();
+            self.overview.is_by_hand = self.by_hand.is_some();
             return;
         };
         let history = self.overview.history.split_off(&moment.first);
@@ -240,6 +254,7 @@ impl SimulatedGame {
             self.view.begin(self.scenario.as_deref().unwrap_or(NO_SCENARIO), &moment);
         }
         self.moment = moment;
+        self.take_given(frame.facts, frame.has_begun);
         if self.is_recording() {
             self.take_recorded_moment();
         } else if frame.has_begun {
@@ -267,7 +282,8 @@ impl SimulatedGame {
         }
     }
 
-    fn load(&mut self, files: Sources) {
+    fn load(&mut self, mut files: Sources) {
+        files.extend(self.by_hand.as_ref().map(by_hand::ByHand::scenario));
         if files != self.files {
             (self.files, self.shown_run) = (files.clone(), None);
             self.ask(Request::Load(files));
@@ -311,6 +327,9 @@ fn overview_of(moment: &mut Moment, history: History, ghost: History, hash: Opti
         rewinds: moment.can_rewind,
         is_recorded: false,
         is_read_only: false,
+        is_by_hand: false,
+        live_trace: None,
+        entity_names: take(&mut moment.entity_names),
         now: moment.now,
         first: moment.first,
         last: moment.last,
@@ -373,6 +392,7 @@ impl LiveGame for SimulatedGame {
             GameRequest::SelectAt(place) => self.ask(Request::SelectAt(place)),
             GameRequest::Toggle(breakpoint) => self.toggle(breakpoint),
             GameRequest::Tell(input) => self.ask(Request::Tell(input)),
+            GameRequest::SetFact(label, values) => self.ask(Request::SetFact(label, values)),
             GameRequest::Load(files) => self.load(files),
         }
     }
@@ -386,6 +406,9 @@ impl LiveGame for SimulatedGame {
     }
 
     fn view_ui(&mut self, ui: &mut egui::Ui) {
+        if self.by_hand.is_some() {
+            return self.by_hand_ui(ui);
+        }
         ui.spacing_mut().item_spacing.y = 0.0;
         egui::Frame::new().inner_margin(egui::Margin::symmetric(8, 5)).show(ui, |ui| self.bar_ui(ui));
         let caption = self.caption();
@@ -393,7 +416,7 @@ impl LiveGame for SimulatedGame {
     }
 
     fn runnable(&self) -> Option<Runnable> {
-        (!self.is_recording()).then(|| Runnable {
+        (!self.is_recording() && self.by_hand.is_none()).then(|| Runnable {
             backend: self.connection.backend.clone(),
             scenario: self.scenario.clone(),
             sides: self.moment.sides.clone(),
@@ -434,6 +457,10 @@ impl LiveGame for SimulatedGame {
             self.open_tree = tree.map(str::to_owned);
             self.ask(Request::SetOpenTree(self.open_tree.clone()));
         }
+    }
+
+    fn set_manifest(&mut self, manifest: &Manifest) {
+        self.follow_edits(manifest);
     }
 
     fn start_on(&mut self, scenario: &str) {

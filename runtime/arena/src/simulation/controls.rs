@@ -109,7 +109,15 @@ impl Battle {
         let left = format!("{:.0} % of a tank", 100.0 * DRAINED_FUEL);
         button(gauges, "Drain", &left, "drained the fuel of", DRAIN);
 
-        gauges.text("Ammo", format!("{} + {}", ship.ammo, ship.missiles));
+        // The bar shows the rounds, or the missiles of a class that has no guns.
+        let class = body.class.map(|class| &self.arena.world.classes[class]);
+        let (left, full) = match class {
+            Some(class) if class.ammo > 0 => (ship.ammo, class.ammo),
+            _ => (ship.missiles, class.map_or(0, |class| class.missiles)),
+        };
+        gauges
+            .text("Ammo", format!("{} + {}", ship.ammo, ship.missiles))
+            .fill((left as f32 / full.max(1) as f32).min(1.0));
         button(gauges, "Empty", "no rounds or missiles", "emptied the guns of", EMPTY);
 
         gauges.bar("Structure", ship.structure);

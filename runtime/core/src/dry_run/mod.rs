@@ -14,10 +14,10 @@ use serde::Serialize;
 use sortie_language::check::Contents;
 
 pub use self::breakpoints::follow_breakpoints;
-use self::facts::{NamedFact, ScriptedFact};
+use self::facts::NamedFact;
 pub use self::script::{LeafEvent, Script, ScriptError};
-pub use self::scripted_nodes::{ControlNodes, DryHost};
-use self::scripted_nodes::{DryWorld, ScriptedNode, stand_ins};
+pub use self::scripted_nodes::{ControlNodes, DryHost, DryWorld, hand_played};
+use self::scripted_nodes::{ScriptedNode, stand_ins};
 use crate::recording::{RecordOptions, Stuck};
 use crate::{
     AgentId, AgentOptions, Engine, EntityId, Error, EventDeclaration, FactDeclaration, Fault, GroupId,
@@ -168,8 +168,7 @@ impl DryRun {
         // A tree with errors is refused by `spawn`, with those errors.
         _ = engine.load(sources);
         let agents = vec![engine.spawn_with(tree, &nth_agent(1))?];
-        let facts = vocabulary.facts().iter().map(ScriptedFact::new);
-        let world = DryWorld { facts: facts.collect(), ..DryWorld::default() };
+        let world = DryWorld::new(manifest);
         let real = real(Leaves::new());
         let own = vocabulary.own_nodes().map(|node| node.name.clone());
         let own = own.filter(|name| real.own_entry(name).is_none());

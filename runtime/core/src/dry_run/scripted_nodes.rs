@@ -15,7 +15,7 @@ use crate::dynamic::Behaviour;
 use crate::nodes::Entry;
 use crate::run::{Concurrency, Control, Op, Outcome, Visit, Walk};
 use crate::storage::{Rows, Serde, VarId};
-use crate::{Context, Declaration, Host, Leaves, ListVar, Manifest, NodeKind, Status, Var};
+use crate::{Context, Declaration, Host, Leaves, ListVar, Manifest, NodeKind, Status, Value, Var};
 
 /// The host of a [`DryRun`](super::DryRun), which has no agents or world of the game's.
 pub enum DryHost {}
@@ -29,7 +29,7 @@ impl Host for DryHost {
     type Command = ();
 }
 
-/// Leaves only read the world, hence the cells.
+/// What stand-ins read in place of a game. Leaves only read the world, hence the cells.
 #[derive(Default)]
 pub struct DryWorld {
     pub(super) tick: usize,
@@ -43,6 +43,26 @@ pub struct DryWorld {
     pub(super) starts: RefCell<BTreeMap<StartKey, usize>>,
     /// The first node of this tick that could not be played.
     pub(super) error: RefCell<Option<ScriptError>>,
+}
+
+impl DryWorld {
+    /// Creates a world in which each fact of `manifest` is zero, its first word or an empty list.
+    pub fn new(manifest: &Manifest) -> Self {
+        Self {
+            facts: manifest.vocabulary().facts().iter().map(ScriptedFact::new).collect(),
+            ..Self::default()
+        }
+    }
+
+    /// Returns the one value or the items of the fact at `index` in the manifest.
+    pub fn fact(&self, index: usize) -> &[Value] {
+        self.facts[index].values(&[])
+    }
+
+    /// Sets what the fact at `index` gives, whatever its arguments.
+    pub fn set_fact(&mut self, index: usize, contents: Contents) {
+        self.facts[index].set(None, contents);
+    }
 }
 
 /// An agent's index, a script's name, and the tick at which the script was assigned.
@@ -213,6 +233,20 @@ pub(super) fn stand_ins(manifest: &Manifest, scripts: &[Script], real: ControlNo
     }
     vocabulary.enums().iter().for_each(|declared| leaves.manifest.0.add_enum(declared.clone()));
     vocabulary.events().iter().try_for_each(|event| leaves.declare_event(event.clone())).expect(checked);
+    leaves
+}
+
+/// Returns stand-ins for the nodes, facts and events of `manifest`, for a tree that is played by hand.
+///
+/// Until it is [forced](crate::tools::Force), a condition fails, an action succeeds, a task runs, and a game's own
+/// decorator or composite ticks its first child.
+pub fn hand_played(manifest: &Manifest) -> Leaves<DryHost> {
+    let mut leaves = stand_ins(manifest, &[], |none| none);
+    for node in manifest.vocabulary().own_nodes().filter(|node| !node.kind.is_leaf()) {
+        let script =
+            Script::of_node(node.kind, &node.name, "1").expect("a branch takes the number of a child");
+        leaves.add(stand_in(node, script)).expect("manifests are checked when they are made");
+    }
     leaves
 }
 

@@ -120,6 +120,7 @@ impl<H: Host> Engine<H> {
         self.roster.groups.leave(id, group);
         self.roster.ids.retire(id);
         self.observer.agents.remove(&id);
+        self.observer.forces.remove(&id);
         self.observer.tap.iter_mut().for_each(|tap| tap.add_removal(id));
         self.names.remove(&id);
         self.requests.refusals.remove(&id);

@@ -92,6 +92,11 @@ impl<H: Host> Engine<H> {
         Ok(())
     }
 
+    /// Returns the entity that the agent is [tied](Self::set_entity) to.
+    pub fn entity_of(&self, id: AgentId) -> Option<EntityId> {
+        self.roster.groups.ties.entity(id)
+    }
+
     /// Returns the agent that `entity` is [tied](Self::set_entity) to.
     pub fn agent_of(&self, entity: EntityId) -> Option<AgentId> {
         self.roster.groups.ties.agent(entity)

@@ -5,6 +5,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use super::Engine;
+use crate::force::Force;
 use crate::{AgentId, Error, Host, Value};
 
 /// A change to one agent, as data: from the editor, over the link, or in a replay.
@@ -18,6 +19,10 @@ pub enum AgentInput {
     SetList(String, Vec<Value>),
     /// Sends an event, with a value or without.
     Send(String, Option<Value>),
+    /// Forces a result, in place of any that was forced on the same nodes.
+    Force(Force),
+    /// Lets the nodes of this force run again.
+    Release(Force),
 }
 
 impl AgentInput {
@@ -31,6 +36,13 @@ impl AgentInput {
             Self::SetList(name, items) => engine.set_list(agent, name, items.iter().copied()),
             Self::Send(event, Some(value)) => engine.send_with(agent, event, *value),
             Self::Send(event, None) => engine.send(agent, event),
+            Self::Force(force) | Self::Release(force) => {
+                let mut forces = engine.forces(agent).to_vec();
+                forces.retain(|other| !other.has_target_of(force));
+                forces.extend(matches!(self, Self::Force(_)).then(|| force.clone()));
+                engine.set_forces(agent, forces);
+                Ok(())
+            }
         }
     }
 }
@@ -42,6 +54,8 @@ impl fmt::Display for AgentInput {
             Self::SetList(name, _) => write!(f, "changed {name}"),
             Self::Send(event, Some(value)) => write!(f, "sent {event} with {value}"),
             Self::Send(event, None) => write!(f, "sent {event}"),
+            Self::Force(force) => write!(f, "forced {force}"),
+            Self::Release(force) => write!(f, "stopped forcing {}", force.type_name),
         }
     }
 }

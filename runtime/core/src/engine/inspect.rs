@@ -7,6 +7,7 @@ use rustc_hash::FxHasher;
 use sortie_language::check::Contents;
 
 use super::{AgentId, Engine};
+use crate::force::Force;
 use crate::storage::Rows;
 use crate::{Breakpoint, Census, Host, NodeCount, Outline, Place, Trace, Value};
 
@@ -32,9 +33,37 @@ impl<H: Host> Engine<H> {
         self.drop_observed_cursors();
     }
 
-    /// Moves observed agents to the page walk, because the lone walk keeps no log.
+    /// For tools: adds the [facts that take no arguments](Trace::polled_facts) to the traces of observed agents.
+    ///
+    /// A fact may count on a guard in the tree. So one that panics is not polled again, and none is polled in a
+    /// program that a panic would abort.
+    #[doc(hidden)]
+    pub fn poll_facts(&mut self) {
+        let facts = self.leaves.manifest().vocabulary().facts().iter().enumerate();
+        let plain = facts.filter(|(_, fact)| fact.takes.is_empty() && cfg!(panic = "unwind"));
+        self.observer.polled_facts =
+            plain.map(|(index, fact)| (index, fact.is_list.then_some(fact.gives))).collect();
+    }
+
+    /// For tools: returns the results that are forced on the agent's nodes.
+    #[doc(hidden)]
+    pub fn forces(&self, id: AgentId) -> &[Force] {
+        self.observer.forces.get(&id).map_or(&[], Vec::as_slice)
+    }
+
+    /// For tools: replaces the results that are forced on the agent's nodes. Snapshots do not hold them.
+    #[doc(hidden)]
+    pub fn set_forces(&mut self, id: AgentId, forces: Vec<Force>) {
+        self.observer.forces.remove(&id);
+        if !forces.is_empty() && self.roster.ids.address(id).is_some() {
+            self.observer.forces.insert(id, forces);
+            self.drop_observed_cursors();
+        }
+    }
+
+    /// Moves observed and forced agents to the page walk, because the lone walk keeps no log.
     pub(super) fn drop_observed_cursors(&mut self) {
-        for &id in &self.observer.agents {
+        for &id in self.observer.agents.iter().chain(self.observer.forces.keys()) {
             if let Some((page, row)) = self.roster.find_mut(id) {
                 page.memory.drop_cursors(&page.program, Rows::only(row));
             }

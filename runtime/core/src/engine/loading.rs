@@ -149,6 +149,16 @@ impl<H: Host> Engine<H> {
                 moved.next().flatten().map(|place| breakpoint.place = place).is_some()
             });
         }
+        for forces in self.observer.forces.values_mut() {
+            let places = forces.iter().filter_map(|force| force.place.as_ref());
+            let mut moved = follow_places(&self.leaves, &self.library, &library, &plans, places).into_iter();
+            forces.retain_mut(|force| {
+                force
+                    .place
+                    .as_mut()
+                    .is_none_or(|place| moved.next().flatten().map(|new| *place = new).is_some())
+            });
+        }
         for plan in &plans {
             let Some(entry) = self.roster.by_call.get_mut(plan.new.call()) else { continue };
             entry.program = Arc::clone(&plan.new);

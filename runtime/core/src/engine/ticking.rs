@@ -54,7 +54,7 @@ impl<H: Host> Engine<H> {
         // The lone walk keeps no log and counts no work. An observed agent never has a cursor.
         if self.observer.may_log_any_agent()
             || page.program.layout.most_work > self.work_limit
-            || !(page.has_cursor(row) || (!self.observer.agents.contains(&id) && page.give_cursor(row)))
+            || !(page.has_cursor(row) || (!self.observer.singles_out(id) && page.give_cursor(row)))
         {
             let status = self.run_one(id.into(), address, Work::Tick, &mut agent, world, dt).status(row);
             self.follow_up(row, &mut agent, world);

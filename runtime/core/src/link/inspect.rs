@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use crate::force::Force;
 use crate::{AgentId, Breakpoint, Engine, Host, NodeCount, Outline, Place, Value};
 
 /// Each breakpoint is looked for in each tick, so their number is bounded.
@@ -63,6 +64,8 @@ pub struct Watched {
     pub vars: Vec<(String, Value)>,
     /// Likewise.
     pub lists: Vec<(String, Vec<Value>)>,
+    /// The results that are forced on its nodes.
+    pub forces: Vec<Force>,
 }
 
 impl Watched {
@@ -75,6 +78,7 @@ impl Watched {
             running: engine.running_nodes(agent).collect(),
             vars: engine.vars(agent),
             lists: engine.lists(agent),
+            forces: engine.forces(agent).to_vec(),
         })
     }
 }

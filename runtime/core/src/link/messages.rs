@@ -9,7 +9,7 @@ use super::packing::Packed;
 use crate::engine::AgentInput;
 use crate::{AgentId, Breakpoint, Fault, Place, Sources, Span, TreeCall};
 
-pub(super) const VERSION: u32 = 5;
+pub(super) const VERSION: u32 = 6;
 
 /// The most agents in one update, so that traffic does not grow with the crowd.
 pub const AGENTS_LISTED: usize = 50;
@@ -52,7 +52,7 @@ pub enum Request {
     Narrow(Option<Place>),
     /// Sets a breakpoint, or clears it if it is set.
     Toggle(Breakpoint),
-    /// Writes an agent's var, or sends it an event.
+    /// Writes an agent's var, sends it an event, or forces one of its nodes.
     Tell(AgentId, AgentInput),
     /// Starts or stops counting visits.
     Profile(bool),

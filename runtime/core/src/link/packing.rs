@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use super::connection::garbled;
 use super::inspect::Watched;
+use crate::force::Force;
 use crate::{AgentId, Breakpoint, Event, EventFate, HaltCause, Happening, NodeInfo, Outline, Trace, Value};
 
 /// A watched agent and some traces, as they are sent.
@@ -35,6 +36,7 @@ pub(super) struct SentWatched {
     pub(super) running: Vec<usize>,
     pub(super) vars: Vec<(String, Value)>,
     pub(super) lists: Vec<(String, Vec<Value>)>,
+    pub(super) forces: Vec<Force>,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -49,6 +51,7 @@ pub(super) struct SentTrace {
     pub(super) lists: Vec<(String, Vec<Value>)>,
     pub(super) fates: Vec<EventFate>,
     pub(super) facts: Vec<(String, Value)>,
+    pub(super) polled_facts: Vec<(String, Vec<Value>)>,
 }
 
 /// The outlines of the previous message. Each end of a connection keeps one.
@@ -65,18 +68,42 @@ impl Packer {
                 used.len() - 1
             })
         };
-        let watched = watched.map(|Watched { agent, outline, running, vars, lists }| SentWatched {
+        let watched = watched.map(|Watched { agent, outline, running, vars, lists, forces }| SentWatched {
             agent,
             outline: index_of(outline),
             running,
             vars,
             lists,
+            forces,
         });
         let traces = traces.into_iter().map(|trace| {
-            let Trace { agent, time, outline, halted_by_reload, events, vars, hits, lists, fates, facts } =
-                trace;
+            let Trace {
+                agent,
+                time,
+                outline,
+                halted_by_reload,
+                events,
+                vars,
+                hits,
+                lists,
+                fates,
+                facts,
+                polled_facts,
+            } = trace;
             let outline = index_of(outline);
-            SentTrace { agent, time, outline, halted_by_reload, events, vars, hits, lists, fates, facts }
+            SentTrace {
+                agent,
+                time,
+                outline,
+                halted_by_reload,
+                events,
+                vars,
+                hits,
+                lists,
+                fates,
+                facts,
+                polled_facts,
+            }
         });
         let traces = traces.collect();
         let outlines = used.iter().map(|outline| {
@@ -98,23 +125,46 @@ impl Packer {
             SentOutline::Known(index) => self.0.get(index).cloned(),
         });
         self.0 = outlines.collect::<Option<_>>().ok_or_else(|| garbled("an outline is unsound"))?;
-        let watched = packed.watched.map(|SentWatched { agent, outline, running, vars, lists }| {
+        let watched = packed.watched.map(|SentWatched { agent, outline, running, vars, lists, forces }| {
             let outline = self.outline_with(outline, running.iter().copied())?;
-            io::Result::Ok(Watched { agent, outline, running, vars, lists })
+            io::Result::Ok(Watched { agent, outline, running, vars, lists, forces })
         });
         let traces = packed.traces.into_iter().map(|trace| self.unpack_trace(trace));
         Ok((watched.transpose()?, traces.collect::<io::Result<_>>()?))
     }
 
     fn unpack_trace(&self, trace: SentTrace) -> io::Result<Trace> {
-        let SentTrace { agent, time, outline, halted_by_reload, events, vars, hits, lists, fates, facts } =
-            trace;
+        let SentTrace {
+            agent,
+            time,
+            outline,
+            halted_by_reload,
+            events,
+            vars,
+            hits,
+            lists,
+            fates,
+            facts,
+            polled_facts,
+        } = trace;
         let nodes = events.iter().flat_map(|event| match event.what {
             Happening::Halt(HaltCause::Node(cause)) => [event.node, cause],
             _ => [event.node; 2],
         });
         let outline = self.outline_with(outline, nodes)?;
-        Ok(Trace { agent, time, outline, halted_by_reload, events, vars, hits, lists, fates, facts })
+        Ok(Trace {
+            agent,
+            time,
+            outline,
+            halted_by_reload,
+            events,
+            vars,
+            hits,
+            lists,
+            fates,
+            facts,
+            polled_facts,
+        })
     }
 
     fn outline_with(&self, index: usize, mut nodes: impl Iterator<Item = usize>) -> io::Result<Arc<Outline>> {

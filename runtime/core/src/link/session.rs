@@ -121,6 +121,7 @@ impl Session {
         if self.watched.replace(agent) != Some(agent) {
             (self.traces, self.events) = Default::default();
             engine.observe([agent]);
+            engine.poll_facts();
         }
     }
 

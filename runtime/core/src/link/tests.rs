@@ -243,6 +243,7 @@ fn garbled_game_is_an_error_to_the_editor() {
             lists: Vec::new(),
             fates: Vec::new(),
             facts: Vec::new(),
+            polled_facts: Vec::new(),
         }];
         let update =
             SentUpdate { state: GameState::default(), packed: Packed { traces, ..Packed::default() } };

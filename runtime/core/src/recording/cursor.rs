@@ -87,6 +87,7 @@ impl RecordedTick<'_> {
             hits: Vec::new(),
             lists: named(&tree.lists, &state.lists),
             fates: fates.collect(),
+            polled_facts: Vec::new(),
             facts: facts
                 .filter_map(|&(fact, value)| Some((self.game.facts.get(fact as usize)?.clone(), value)))
                 .collect(),

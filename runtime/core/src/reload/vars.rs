@@ -20,13 +20,13 @@ pub(super) fn match_vars<H: Host>(
     let mut origins = vec![None; new.scopes.len()];
     let mut unmatched: HashMap<&str, VecDeque<_>> = HashMap::new();
     for scope in &old.scopes {
-        match scope
-            .node
-            .map_or(Some(None), |node| matches[node].map(Some))
-            .and_then(|call| new_calls.get(&call))
-        {
-            Some(&index) => origins[index] = Some(scope),
-            None => unmatched.entry(&scope.tree).or_default().push_back(scope),
+        // A call whose file has been renamed has no match, but the subtree's root, which follows it, has.
+        let is_renamed = new.sources().get(&scope.tree).is_none();
+        let by_root = |call: usize| new.parent(matches[call + 1].filter(|_| is_renamed)?);
+        let call = scope.node.map_or(Some(None), |node| matches[node].or_else(|| by_root(node)).map(Some));
+        match call.and_then(|call| new_calls.get(&call)) {
+            Some(&index) if !is_renamed || origins[index].is_none() => origins[index] = Some(scope),
+            _ => unmatched.entry(&scope.tree).or_default().push_back(scope),
         }
     }
     let mut pairs = Vec::new();

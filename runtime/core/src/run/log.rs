@@ -1,5 +1,6 @@
 //! The log that a walk keeps while its page is observed.
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::Duration;
 #[cfg(not(feature = "web"))]
 use std::time::Instant;
@@ -7,8 +8,14 @@ use std::time::Instant;
 #[cfg(feature = "web")]
 use web_time::Instant;
 
+use sortie_language::columns::{ItemBuffer, Items};
+use sortie_language::expression::FaultSlot;
+
+use super::TickInput;
+use crate::bindings::Fact;
+use crate::force::Force;
 use crate::storage::{Message, Row, Rows};
-use crate::{Event, FateKind, Happening, NodeInfo, Note};
+use crate::{Event, FateKind, Happening, Host, NodeInfo, Note, Outline, Value, ValueType};
 
 /// Bare wasm has no clock. JavaScript's clock is behind a feature, because a game that is built without wasm-bindgen
 /// would fail to load if it imported that clock.
@@ -27,10 +34,29 @@ pub(crate) struct Log {
     /// Each note, with the number of entries logged before it. A note belongs to the next entry for its row.
     pub(crate) notes: Vec<(usize, Row, Note)>,
     /// The first value of each fact that a watched row has read, by the indices of the row and the fact.
-    pub(crate) facts: std::collections::BTreeMap<(usize, usize), crate::Value>,
+    pub(crate) facts: std::collections::BTreeMap<(usize, usize), Value>,
     pub(crate) reload_halts: Vec<(NodeInfo, Rows)>,
     pub(crate) fates: Vec<(Row, Message, FateKind)>,
     pub(crate) visits: Vec<(usize, Rows, Duration)>,
+    /// The results that the walk must give in place of the nodes' own.
+    pub(crate) forces: Vec<NodeForce>,
+    /// The facts to compute before a tick, and the rows to compute them for.
+    pub(crate) polled_facts: Vec<PolledFact>,
+    pub(crate) polled_rows: Rows,
+    /// What those facts gave, by row and index, and the indices of those that panicked.
+    pub(crate) polled: Vec<(Row, usize, Vec<Value>)>,
+    pub(crate) panicked_facts: Vec<usize>,
+}
+
+/// A fact's index, and the type of its items if it is a list.
+pub(crate) type PolledFact = (usize, Option<ValueType>);
+
+/// A [`Force`] as it applies to one node in one row.
+pub(crate) struct NodeForce {
+    pub(super) node: usize,
+    pub(super) row: Row,
+    pub(super) succeeds: bool,
+    pub(super) is_once: bool,
 }
 
 impl Log {
@@ -41,6 +67,52 @@ impl Log {
         self.reload_halts.clear();
         self.fates.clear();
         self.visits.clear();
+        self.forces.clear();
+        self.polled.clear();
+        self.panicked_facts.clear();
+    }
+
+    /// Adds the forces of the agent in `row`. A force on one node wins over a force on its type.
+    pub(crate) fn add_forces(&mut self, row: Row, forces: &[Force], outline: &Outline) {
+        for (node, info) in outline.nodes.iter().enumerate() {
+            let force = forces
+                .iter()
+                .filter(|force| force.applies_to(info))
+                .max_by_key(|force| force.place.is_some());
+            self.forces.extend(force.map(|&Force { succeeds, is_once, .. }| NodeForce {
+                node,
+                row,
+                succeeds,
+                is_once,
+            }));
+        }
+    }
+
+    /// Notes the length of a tick of `rows`, and computes the polled facts. A fact that faults is left out.
+    #[cold]
+    pub(super) fn begin_tick<H: Host>(&mut self, facts: &[Fact<H>], rows: Rows, input: &TickInput<H>) {
+        self.dt = Some(input.dt);
+        for row in rows & self.polled_rows {
+            // There is an agent for each row of the page, or just one.
+            let Some(Some(agent)) = input.agents.get(row.index()).or(input.agents.first()) else { continue };
+            for &(index, items) in &self.polled_facts {
+                let compute = || match items.map(ItemBuffer::new) {
+                    Some(mut buffer) => {
+                        facts[index].list(agent, input.world, &[], &mut buffer).ok()?;
+                        Some(Items::Computed(buffer).into_values().collect())
+                    }
+                    None => {
+                        let fault = FaultSlot::default();
+                        let value = facts[index].value(agent, input.world, &[], &fault);
+                        (!fault.is_raised()).then(|| vec![value])
+                    }
+                };
+                match catch_unwind(AssertUnwindSafe(compute)) {
+                    Ok(values) => self.polled.extend(values.map(|values| (row, index, values))),
+                    Err(_) => self.panicked_facts.push(index),
+                }
+            }
+        }
     }
 
     /// Reads the wall clock, if visits are timed. The time never affects a decision.

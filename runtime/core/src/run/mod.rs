@@ -26,7 +26,7 @@ pub(crate) use control::{Concurrency, Control, EventRole, Reloading, Visit};
 pub(crate) use events::Listeners;
 pub(crate) use frozen::FrozenPage;
 pub(crate) use jumps::{Jumps, link_jumps};
-pub(crate) use log::Log;
+pub(crate) use log::{Log, PolledFact};
 pub(crate) use memory::{Flags, Memory, TOO_MANY_RUNNING};
 pub(crate) use meter::{DEFAULT_WORK_LIMIT, Meter, most_work};
 pub(crate) use outcome::Outcome;

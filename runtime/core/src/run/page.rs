@@ -112,7 +112,12 @@ impl<H: Host> Page<H> {
     pub(crate) fn run(&mut self, work: Work, rows: Rows, mut input: TickInput<H>) -> Outcome {
         debug_assert!((rows - self.occupied).is_empty(), "an empty row is run");
         debug_assert!(!self.needs_group() || input.membership.is_some(), "a group is missing");
-        self.log.iter_mut().for_each(|log| log.dt = matches!(work, Work::Tick).then_some(input.dt));
+        if let Some(log) = &mut self.log {
+            match work {
+                Work::Tick => log.begin_tick(&self.program.bindings.facts, rows, &input),
+                Work::Halt(_) => log.dt = None,
+            }
+        }
         let disturbed =
             if self.pending_halts.is_empty() { Rows::NONE } else { self.run_pending_halts(rows, &mut input) };
         self.memory.drop_cursors(&self.program, rows);

@@ -77,14 +77,14 @@ fn fault_of(solo: &mut Solo) -> String {
 #[test]
 fn node_that_meets_a_fault_fails_and_writes_nothing() {
     for (root, words) in [
-        (r#"Set(var: Var("out"), to: Expr("route[i]"))"#, "i (2)"),
-        (r#"Set(var: Var("out"), to: Expr("route[hp - 1]"))"#, "hp (0)"),
+        (r#"Set(var: Var("out"), to: Expr("route[i]"))"#, "i = 2"),
+        (r#"Set(var: Var("out"), to: Expr("route[hp - 1]"))"#, "hp = 0"),
         (r#"Set(var: Var("out"), to: Expr("hp / most"))"#, "hp (0) / most (0)"),
         (r#"Add(var: Var("out"), amount: Expr("sqrt(hp - 1)"))"#, "sqrt"),
-        (r#"If("route[i] >= 0")"#, "i (2)"),
-        (r#"While(when: "route[i] == 0", child: Job)"#, "i (2)"),
+        (r#"If("route[i] >= 0")"#, "i = 2"),
+        (r#"While(when: "route[i] == 0", child: Job)"#, "i = 2"),
         (r#"Wait(seconds: "hp / most")"#, "most (0)"),
-        (r#"WalkTo(goal: "route[i]")"#, "i (2)"),
+        (r#"WalkTo(goal: "route[i]")"#, "i = 2"),
         (r#"Set(var: Var("mood"), to: Var("word"))"#, "odd"),
         (r#"Pop(list: Var("words"), into: Var("mood"))"#, "odd"),
         (r#"ForEach(list: Var("words"), item: Var("mood"), child: Job)"#, "odd"),

@@ -8,6 +8,7 @@ mod events;
 mod expressive;
 mod faults;
 mod files;
+mod forces;
 mod groups;
 mod halting;
 mod language;

@@ -96,9 +96,9 @@ fn explains_itself_with_a_table_and_pins() {
         said.iter().map(ToString::to_string).collect::<Vec<_>>().join("\n"),
         "picked Entity(2), with 3 of 4 items left
 item | score | result | from
-Entity(2) | -2 | picked | -distance(here (0, 0, 0), it.place (2, 0, 0)) (2)
-Entity(3) | -3 |  | -distance(here (0, 0, 0), it.place (3, 0, 0)) (3)
-Entity(4) | -4 |  | -distance(here (0, 0, 0), it.place (4, 0, 0)) (4)
+Entity(2) | -2 | picked | -distance(here, it.place), where here = (0, 0, 0), it.place = (2, 0, 0), distance(here, it.place) = 2
+Entity(3) | -3 |  | -distance(here, it.place), where here = (0, 0, 0), it.place = (3, 0, 0), distance(here, it.place) = 3
+Entity(4) | -4 |  | -distance(here, it.place), where here = (0, 0, 0), it.place = (4, 0, 0), distance(here, it.place) = 4
 Entity(1) |  | left out | it.health (0) > 0"
     );
     let Note::Shape(first) = pins[0] else { unreachable!() };

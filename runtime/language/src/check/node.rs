@@ -212,7 +212,7 @@ impl<'s> Checker<'s> {
         } else if let Some(misspelt) = self.findings.misspelt((source, *span), "node", name, known) {
             misspelt
         } else {
-            problem.with_help("a game registers its leaves in `Leaves`, and gives them to the `sortie` command with `--nodes`")
+            problem.with_help("sketch it for now, though no game runs a sketch; a game registers its leaves in `Leaves`, and tools read them from its manifest or `--nodes`")
         };
         self.findings.add(problem);
     }
@@ -279,12 +279,12 @@ impl<'s> Checker<'s> {
         match given.map(|given| (given, &given.kind)) {
             Some((child, _)) if is_one => Some(std::slice::from_ref(child)),
             Some((_, ExprKind::List(children))) if !children.is_empty() => Some(children),
-            None if is_one => self
-                .findings
-                .fail(misshapen(type_name.span, format!("`{name}` is empty: it needs a `child`"))),
-            None | Some((_, ExprKind::List(_))) => self
-                .findings
-                .fail(misshapen(type_name.span, format!("`{name}` is empty: it needs at least one child"))),
+            None | Some((_, ExprKind::List(_))) => {
+                let needs = if is_one { "a `child`" } else { "at least one child" };
+                let problem =
+                    Problem::error(source, type_name.span, format!("`{name}` is empty: it needs {needs}"));
+                self.findings.fail(problem.with_help("add a node to it, or delete it"))
+            }
             Some((other, _)) => self.findings.fail(
                 wrong_type(source, other, field, "a list of nodes").with_help(format!("write `{shape}`")),
             ),

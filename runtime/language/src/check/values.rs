@@ -196,7 +196,10 @@ impl<'r, 's> Reader<'r, 's> {
         let Given { source, expr, .. } = given;
         let head = call.name.as_ref().map_or(expr.span, |name| name.span);
         if let Some(unnamed) = call.args.first().filter(|arg| arg.name.is_none()) {
-            let example = fields.first().map(|field| format!("write it as `{}: ..`", field.name));
+            let record = unnamed.value.as_call().and_then(Call::name);
+            let list = record.and_then(|record| fields.iter().find(|field| field.takes.is_list_of(record)));
+            let example = (list.map(|list| format!("move it into `{}: [..]`", list.name)))
+                .or(fields.first().map(|field| format!("write it as `{}: ..`", field.name)));
             let problem = Problem::error(source, unnamed.value.span, "a setting needs its name");
             return self
                 .findings

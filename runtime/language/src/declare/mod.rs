@@ -250,6 +250,12 @@ pub enum SettingType {
 }
 
 impl SettingType {
+    /// Returns true for a list of records of this name.
+    #[doc(hidden)]
+    pub fn is_list_of(&self, record: &str) -> bool {
+        matches!(self, Self::List(item) if matches!(&**item, Self::Record { name, .. } if name == record))
+    }
+
     /// Returns the type of the setting's value, if it takes a single value of a declared type.
     #[doc(hidden)]
     pub fn value_type(&self) -> Option<ValueType> {

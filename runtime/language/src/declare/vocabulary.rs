@@ -35,6 +35,8 @@ pub struct Vocabulary {
     pub(crate) enums: Vec<EnumDeclaration>,
     /// The record that the game's scenario files hold, if the game is a simulation.
     pub scenario: Option<SettingType>,
+    /// The vocabulary as the game declares it, if [sketches](crate::sketches) have been added.
+    pub(crate) unsketched: Option<std::sync::Arc<Self>>,
 }
 
 impl Default for Vocabulary {
@@ -57,6 +59,7 @@ impl Default for Vocabulary {
             events: Vec::new(),
             enums: Vec::new(),
             scenario: None,
+            unsketched: None,
         }
     }
 }

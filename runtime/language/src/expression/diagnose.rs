@@ -63,7 +63,7 @@ impl ErrorSite<'_> {
     fn early_end(&self) -> BoxedError {
         let Some(last) = self.before.last() else {
             let span = Span::new(0, self.text.len());
-            return mistake(span, "the expression is empty", "write one, such as `health < 0.3`");
+            return mistake(span, "the expression is empty", "write one, such as `time < 30`");
         };
         match self.expected {
             Expected::Closing(open) => {

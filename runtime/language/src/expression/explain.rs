@@ -9,8 +9,8 @@ use super::code::Code;
 use super::functions::Body;
 use super::term::{Op, Term};
 use super::{Inputs, lower, tokens};
-use crate::Value;
 use crate::wording::printable;
+use crate::{Span, Value};
 
 #[derive(Debug)]
 pub(super) struct Explainer {
@@ -24,8 +24,8 @@ pub(super) struct Explainer {
 struct Part {
     /// Present if the value is shown, or decides which other parts are reached.
     code: Option<Code>,
-    /// The byte offset in the line at which the value is shown, if it is.
-    shown_at: Option<usize>,
+    /// The part's place in the line, if its value is shown.
+    shown: Option<Span>,
     reaches: Reaches,
     args: Vec<Part>,
 }
@@ -42,35 +42,56 @@ enum Reaches {
 
 impl Explainer {
     pub(super) fn new(text: &str, term: &Term) -> Self {
-        // Where each token ends, in the text and in the line.
-        let (mut line, mut ends) = (String::new(), Vec::<(usize, usize)>::new());
+        // Each token's place in the text and in the line.
+        let (mut line, mut places) = (String::new(), Vec::<(Span, Span)>::new());
         for token in tokens(text) {
-            if ends.last().is_some_and(|&(end, _)| token.span.start > end) {
+            if places.last().is_some_and(|(before, _)| token.span.start > before.end) {
                 line.push(' ');
             }
+            let start = line.len();
             line += &printable(&text[token.span.range()]);
-            ends.push((token.span.end, line.len()));
+            places.push((token.span, Span::new(start, line.len())));
         }
-        Self { root: Part::new(term, false, &ends), line }
+        Self { root: Part::new(term, false, &places), line }
     }
 
     pub(super) fn explain(&self, inputs: &impl Inputs) -> String {
         let mut seen = Vec::new();
         self.root.collect_values(inputs, &mut seen);
-        seen.sort_by_key(|&(at, _)| at);
+        seen.sort_by_key(|(place, _)| place.end);
+        // A value in brackets, inside or after the brackets of a call, is hard to tell from an argument.
+        if seen.iter().any(|(place, _)| self.line[place.range()].ends_with([')', ']'])) {
+            return self.with_values_after(&seen);
+        }
         let (mut text, mut copied) = (String::with_capacity(self.line.len() + 12 * seen.len()), 0);
-        for (at, value) in seen {
-            text += &self.line[copied..at];
-            copied = at;
+        for (place, value) in seen {
+            text += &self.line[copied..place.end];
+            copied = place.end;
             // Writing to a `String` cannot fail.
             _ = write!(text, " ({})", ShortValue(value));
         }
         text + &self.line[copied..]
     }
+
+    /// Writes the line whole, and then each distinct value: `distance_to(foe) < 20, where foe = ..`.
+    fn with_values_after(&self, seen: &[(Span, Option<Value>)]) -> String {
+        let mut text = self.line.clone();
+        for (index, &(place, value)) in seen.iter().enumerate() {
+            let part = &self.line[place.range()];
+            if seen[..index].iter().all(|(earlier, _)| self.line[earlier.range()] != *part) {
+                let joint = if index == 0 { ", where" } else { "," };
+                _ = match value {
+                    Some(Value::Vector(_)) => write!(text, "{joint} {part} = ({})", ShortValue(value)),
+                    _ => write!(text, "{joint} {part} = {}", ShortValue(value)),
+                };
+            }
+        }
+        text
+    }
 }
 
 impl Part {
-    fn new(term: &Term, is_condition: bool, ends: &[(usize, usize)]) -> Self {
+    fn new(term: &Term, is_condition: bool, places: &[(Span, Span)]) -> Self {
         let (reaches, args) = match &term.op {
             Op::All | Op::Any => (Reaches::While(term.op == Op::All), &term.args),
             Op::Choice => (Reaches::Choice, &term.args),
@@ -83,19 +104,21 @@ impl Part {
             Reaches::While(_) => nth + 1 < args.len(),
             Reaches::Choice => nth.is_multiple_of(2) && nth + 1 < args.len(),
         };
-        let end = ends.binary_search_by_key(&term.span.end, |&(in_text, _)| in_text).ok();
-        let shown_at = end.filter(|_| is_shown(term)).map(|token| ends[token].1);
+        let first = places.binary_search_by_key(&term.span.start, |(in_text, _)| in_text.start).ok();
+        let last = places.binary_search_by_key(&term.span.end, |(in_text, _)| in_text.end).ok();
+        let shown = first.zip(last).filter(|_| is_shown(term));
+        let shown = shown.map(|(first, last)| Span::new(places[first].1.start, places[last].1.end));
         Self {
-            code: (is_condition || shown_at.is_some()).then(|| lower::code(term)),
-            shown_at,
+            code: (is_condition || shown.is_some()).then(|| lower::code(term)),
+            shown,
             reaches,
-            args: args.iter().enumerate().map(|(nth, arg)| Self::new(arg, decides(nth), ends)).collect(),
+            args: args.iter().enumerate().map(|(nth, arg)| Self::new(arg, decides(nth), places)).collect(),
         }
     }
 
-    /// Collects the values to show from the parts that evaluation reaches, each with its offset in the line. Returns
+    /// Collects the values to show from the parts that evaluation reaches, each with its place in the line. Returns
     /// this part's own value, if that is needed. A value is `None` if evaluating it faults.
-    fn collect_values(&self, inputs: &impl Inputs, seen: &mut Vec<(usize, Option<Value>)>) -> Option<Value> {
+    fn collect_values(&self, inputs: &impl Inputs, seen: &mut Vec<(Span, Option<Value>)>) -> Option<Value> {
         let mut args = self.args.iter();
         while let Some(arg) = args.next() {
             match (self.reaches, arg.collect_values(inputs, seen)) {
@@ -111,7 +134,7 @@ impl Part {
             }
         }
         let value = inputs.fault().finish(self.code.as_ref()?.raw(inputs)).ok();
-        seen.extend(self.shown_at.map(|at| (at, value)));
+        seen.extend(self.shown.map(|place| (place, value)));
         value
     }
 }

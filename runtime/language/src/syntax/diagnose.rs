@@ -213,7 +213,10 @@ pub(crate) fn decimal_comma(text: &str, fraction: Span) -> Option<SyntaxError> {
 pub(super) fn unnamed_among_named(text: &str, value: Span) -> SyntaxError {
     decimal_comma(text, value).unwrap_or_else(|| {
         SyntaxError::new(value, "this value needs a name, as the others in its parentheses have one")
-            .with_help("write `child: ..`, `children: [..]` or the setting's name before it")
+            .with_help(match tokens(text).any(|token| &text[token.span.range()] == "root") {
+                true => "write `child: ..`, `children: [..]` or the setting's name before it",
+                false => "move it into the list that it belongs in, or write a field's name before it",
+            })
     })
 }
 

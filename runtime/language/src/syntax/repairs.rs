@@ -82,7 +82,12 @@ pub(super) fn requoted(text: &str, start: usize) -> Option<Fix> {
         at = edit.span.end;
         edits.push(edit);
     }
-    (!edits.is_empty()).then(|| Fix { title: "Use straight double quotes".into(), edits, is_preferred: true })
+    (!edits.is_empty()).then(|| Fix {
+        title: "Use straight double quotes".into(),
+        edits,
+        is_preferred: true,
+        file: None,
+    })
 }
 
 /// Returns the edit that gives straight double quotes to the string that opens at `start`. The string ends at the

@@ -104,7 +104,7 @@ fn a_result_is_checked_against_words_in_every_branch() {
 #[test]
 fn unfinished_text_says_what_is_missing() {
     assert_errors(None, "
-        ⟨⟩ ~ the expression is empty ~ write one, such as `health < 0.3`
+        ⟨⟩ ~ the expression is empty ~ write one, such as `time < 30`
         a ⟨<⟩ ~ expected a value after `<`, but the expression ends ~ finish it, or delete this
         a + ⟨*⟩ b ~ expected a value, found `*` ~ a value is a number, a name, a `'symbol'` or a call
         min⟨(⟩a, (b) ~ this `(` is never closed ~ add a `)`

@@ -20,12 +20,18 @@ fn an_explanation_has_the_values_that_were_read() {
         ("a > b ? a : flag ? time : b", "a (2) > b (5) ? a : flag (true) ? time (12.5) : b"),
         ("!flag ? a : b", "!flag (true) ? a : b (5)"),
         ("mood == 'calm' || flag", "mood ('calm') == 'calm' || flag"),
-        ("distance_to(intruder) < 20", "distance_to(intruder (Entity(7))) (14) < 20"),
-        ("length(post) > post.x + xs[a]", "length(post (3, 0, 4)) (5) > post.x (3) + xs[a (2)] (30)"),
+        (
+            "distance_to(intruder) < 20",
+            "distance_to(intruder) < 20, where intruder = Entity(7), distance_to(intruder) = 14",
+        ),
+        (
+            "length(post) > post.x + xs[a]",
+            "length(post) > post.x + xs[a], where post = (3, 0, 4), length(post) = 5, post.x = 3, a = 2, xs[a] = 30",
+        ),
         ("a * post", "a (2) * post (3, 0, 4)"),
         (
             "twice(1 / 3) + twice(1e5 / 3) + twice(1e-9)",
-            "twice(1 / 3) (0.6667) + twice(1e5 / 3) (66667) + twice(1e-9) (2e-9)",
+            "twice(1 / 3) + twice(1e5 / 3) + twice(1e-9), where twice(1 / 3) = 0.6667, twice(1e5 / 3) = 66667, twice(1e-9) = 2e-9",
         ),
     ] {
         assert_eq!(compile(text).explain(&World::new()), expected);

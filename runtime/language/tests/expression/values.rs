@@ -202,7 +202,10 @@ fn nan_and_out_of_range_indices_are_faults() {
     }
     assert!(compile("xs[0 / 0]").evaluate(&world).is_err());
     assert_eq!(compile("sqrt(-a)").number(&world), Err(Fault::NotANumber));
-    assert_eq!(compile("distance_to(nobody[a])").explain(&world), "distance_to(nobody[a (2)] (?)) (?)");
+    assert_eq!(
+        compile("distance_to(nobody[a])").explain(&world),
+        "distance_to(nobody[a]), where a = 2, nobody[a] = ?, distance_to(nobody[a]) = ?"
+    );
     assert!(world.asked.take().is_empty(), "a fact was given a made-up value");
 }
 

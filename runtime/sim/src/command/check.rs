@@ -7,9 +7,9 @@ use clap::Args;
 use serde_json::json;
 use sortie::{Manifest, Problem, Problems, Severity, Source};
 use sortie_language::check::{CallGraph, survey};
-use sortie_language::wording::count;
+use sortie_language::wording::{count, printable};
 
-use super::console::{CommandResult, Failure, json, print_verdict, tell_problems};
+use super::console::{CommandResult, Failure, json, print_verdict, tell, tell_problems};
 use super::flags::FolderFlags;
 use super::folder::Folder;
 use super::{BuiltIn, test};
@@ -17,7 +17,7 @@ use crate::AnyGame;
 
 #[derive(Args)]
 pub struct Check {
-    /// Trees, scenarios, tests, manifests, or folders of them
+    /// Trees, scenarios, tests, manifests, sketches, or folders of them
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
     /// Print a line of JSON for each problem
@@ -31,6 +31,7 @@ impl Check {
     pub(super) fn run(self, built_in: &BuiltIn) -> CommandResult {
         let finder = self.folder.finder(built_in);
         let (mut found, mut files, mut checked) = (Vec::new(), 0, Vec::new());
+        let mut sketched = BTreeSet::new();
         let folders = match finder.locate(&finder.paths_or_default(self.paths)?) {
             Err(Failure::Problems(problems)) => {
                 found.extend(problems);
@@ -43,6 +44,9 @@ impl Check {
             match finder.read(&folder) {
                 Ok(read) => {
                     let problems = problems_of(&read).0;
+                    sketched.extend(
+                        read.manifest.vocabulary().sketches().iter().map(|sketch| sketch.name().to_owned()),
+                    );
                     found.extend(problems.iter().cloned());
                     checked.extend(problems.has_errors().then_some((read, problems)));
                 }
@@ -55,6 +59,10 @@ impl Check {
         } else {
             tell_problems(&problems);
             checked.iter().for_each(|(folder, problems)| folder.explain(problems));
+            if !sketched.is_empty() {
+                let names = printable(&Vec::from_iter(sketched).join("`, `"));
+                tell(format_args!("note: the game cannot load a tree that uses a sketch: `{names}`"));
+            }
             let errors = problems.errors().count();
             let (files, warnings) = (count(files, "file"), count(problems.len() - errors, "warning"));
             print_verdict(format_args!("checked {files}: {}, {warnings}", count(errors, "error")))?;
@@ -111,6 +119,12 @@ pub fn problems_of_other_kind(file: &Source, folder: &Folder) -> Problems {
             AnyGame::check_scenario(folder.game.as_ref(), &folder.manifest, file, &folder.sources)
         }
         Some("Manifest") => Manifest::from_ron(file).err().unwrap_or_default(),
+        Some("Sketches") => {
+            let mut files = folder.own.clone();
+            files.insert(file.clone());
+            let problems = folder.manifest.vocabulary().with_sketches(&files).1;
+            problems.into_iter().filter(|problem| problem.source == *file).collect()
+        }
         Some("Tests") => test::check(file, folder),
         _ => Problems::default(),
     }

@@ -36,7 +36,7 @@ impl Folder {
         let game = game.filter(|game| game.suits(&manifest)).cloned();
         // A manifest of the built-in game's leaves, written by an ordinary `Leaves`, lacks its scenario type.
         let scenario = game.as_ref().and_then(|game| game.info().manifest.vocabulary().scenario.clone());
-        let manifest = scenario.into_iter().fold(manifest, Manifest::with_scenario_type);
+        let manifest = scenario.into_iter().fold(manifest, Manifest::with_scenario_type).with_sketches(&own);
         let sources = lay_over(game.as_ref().map(|game| game.info().files.clone()).unwrap_or_default(), &own);
         Self {
             manifest,
@@ -73,6 +73,9 @@ impl Folder {
     /// Takes new text for one of the user's files, which must be of the kind that it was.
     pub fn replace(&mut self, file: &Source) {
         self.own.insert(file.clone());
+        if sortie_language::sketches::is_sketches(file) {
+            self.manifest = self.manifest.with_sketches(&self.own);
+        }
         self.sources = lay_over(std::mem::take(&mut self.sources), &Sources::from_iter([file.clone()]));
         (self.problems, self.for_tests) = Default::default();
     }

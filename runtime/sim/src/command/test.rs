@@ -51,7 +51,7 @@ impl Test {
         // A file that cannot be told from a spoilt test must not be passed over in silence.
         let is_meant = |file: &&Source| {
             file.path().is_some_and(|path| given.contains(path))
-                || !matches!(file.kind(), Some("Tree" | "Scenario" | "Manifest" | "Snapshot"))
+                || !matches!(file.kind(), Some("Tree" | "Scenario" | "Manifest" | "Sketches" | "Snapshot"))
         };
         let has_tests = |path: &Path| {
             let files = folders.iter().flat_map(|folder| &folder.named).filter(is_meant);

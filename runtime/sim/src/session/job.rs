@@ -44,7 +44,7 @@ impl Job {
         match self {
             Self::Test { manifest, files, resolved, has_scenarios } => {
                 let manifest = manifest.or(game.map(|game| game.info().manifest.clone())).unwrap_or_default();
-                let folder = TestFolder::new(manifest, resolved, files, game);
+                let folder = TestFolder::new(manifest.with_sketches(&files), resolved, files, game);
                 let results = Results::of(&folder, has_scenarios, &|| progress.check().is_ok());
                 results.map(JobResult::Tested).ok_or(Error::Cancelled)
             }

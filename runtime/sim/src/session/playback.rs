@@ -92,7 +92,11 @@ impl Server {
                     Some(self.playback.find_stuck(move |list| _ = outbox.send(Ok(Message::Stuck(list)))));
             }
             Request::Toggle(_) => frame.report = Some("a recording has no breakpoints".to_owned()),
-            Request::Tell(_) | Request::Order(_) | Request::Press(_) | Request::Show(_) => {
+            Request::Tell(_)
+            | Request::SetFact(..)
+            | Request::Order(_)
+            | Request::Press(_)
+            | Request::Show(_) => {
                 frame.report = Some("a recording cannot be changed".to_owned());
             }
             // The others need only their frame.

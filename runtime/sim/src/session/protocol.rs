@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use sortie::draw::Subject;
 use sortie::recording::Stuck;
 use sortie::tools::AgentInput;
-use sortie::{Breakpoint, Place, Sources};
+use sortie::{Breakpoint, Place, Sources, Value};
 
 use super::{Job, JobResult};
 use crate::timeline::{HistoryChange, Moment};
@@ -45,6 +45,8 @@ pub enum Request {
     SetBreakpoints(Sources, Vec<Breakpoint>),
     /// Changes the agent that is shown.
     Tell(AgentInput),
+    /// In a try-out: sets what the fact of this label gives for the agent that is shown.
+    SetFact(String, Vec<Value>),
     /// Opens the menu of orders, which frames then carry, or closes it.
     Aim(Option<Aim>),
     /// Names the tree in the editor's open tab, for which frames then carry assignments.
@@ -98,6 +100,8 @@ pub struct Frame {
     pub menu: Vec<MenuItem>,
     /// The readings of the agent that is shown.
     pub gauges: Vec<Gauge>,
+    /// In a try-out: what each fact gives for that agent, by label.
+    pub facts: Vec<(String, Vec<Value>)>,
     /// The ways to give the open tree to the body that is aimed at, or else to the one that is shown.
     pub assignments: Vec<Assignment>,
     /// A hash of the whole state, while paused, if the game has one.

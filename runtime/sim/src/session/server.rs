@@ -7,13 +7,14 @@ use std::time::{Duration, Instant};
 
 use sortie::Sources;
 use sortie::draw::Subject;
+use sortie::tools::AgentInput;
 
 use super::channel::Received;
 use super::{Frame, Message, Request};
 use crate::controls::Action;
 use crate::error::guard;
 use crate::timeline::{HistorySink, Present, Timeline};
-use crate::{Aim, AnyGame, Assignment, Error, Gauge, Launch, MenuItem, Progress};
+use crate::{Aim, AnyGame, Assignment, Error, Gauge, Launch, MenuItem, Progress, TryOut};
 
 /// Serves until the editor drops its channel.
 pub(super) fn run(
@@ -72,6 +73,8 @@ struct Server {
     timeline: Option<Timeline>,
     trouble: Option<String>,
     is_playing: bool,
+    /// Whether the user has been told to restart, for a scenario that has changed.
+    has_asked_for_restart: bool,
     aim: Option<Aim>,
     open_tree: Option<String>,
     /// The last assignments, with whom and which tree they are for. A game may be slow to work them out.
@@ -92,6 +95,7 @@ impl Server {
             timeline: None,
             trouble: None,
             is_playing: false,
+            has_asked_for_restart: false,
             aim: None,
             open_tree: None,
             assignments: None,
@@ -128,6 +132,13 @@ impl Server {
         moment.breakpoints = self.present.breakpoints_in(&moment.trees);
         self.frame.hash =
             self.game.formats().filter(|_| !self.is_playing).and_then(|own| own.hash(timeline.run()));
+        let agent = moment.watched.as_ref().map(|watched| watched.agent);
+        self.frame.facts = timeline
+            .run()
+            .game::<TryOut>()
+            .zip(agent)
+            .map(|(game, agent)| game.facts(agent))
+            .unwrap_or_default();
         let subject = self.aim.and_then(|aim| aim.subject).or(timeline.selected());
         let key = subject.zip(self.open_tree.clone());
         self.assignments.take_if(|(known, _)| Some(&*known) != key.as_ref());
@@ -194,10 +205,21 @@ impl Server {
                     return Err(Error::Refused("that node is no longer in the tree".to_owned()));
                 }
             }
+            // A force names a node in the trees of the step that is shown, so it must come before any reload.
+            (Request::Tell(input @ (AgentInput::Force(_) | AgentInput::Release(_))), Some(timeline)) => {
+                self.frame.report = Some(input.to_string());
+                timeline.give_up_future();
+                timeline.tell(input)?;
+            }
             (Request::Tell(input), _) => {
                 let report = input.to_string();
                 self.go_on().map_or(Ok(()), |timeline| timeline.tell(input))?;
                 self.frame.report = Some(report);
+            }
+            (Request::SetFact(label, values), Some(timeline)) => {
+                let agent =
+                    timeline.agent().ok_or_else(|| Error::Refused("no agent is selected".to_owned()))?;
+                self.act(Some(TryOut::setting_fact(agent, label, values)))?;
             }
             (Request::Order(chosen), _) => {
                 let action =
@@ -222,6 +244,9 @@ impl Server {
             |launch: Launch| Timeline::begin(&self.game, &launch, selected, &self.sink, &self.cancellation);
         let begun = self.launch(&wanted).and_then(begin);
         self.trouble = begun.as_ref().err().map(ToString::to_string);
+        if std::mem::take(&mut self.has_asked_for_restart) {
+            self.frame.report = Some(if begun.is_ok() { "restarted" } else { "cannot restart" }.to_owned());
+        }
         (self.timeline, self.wanted, self.assignments) = (begun.ok(), Some(wanted), None);
         (self.frame.has_begun, self.frame.has_stopped, self.frame.has_hit) = (true, false, false);
     }
@@ -259,6 +284,7 @@ impl Server {
             (report.went_on, report.halted) = (applied.went_on, applied.halted);
         }
         parts.extend((!report.changed.is_empty() || !report.held.is_empty()).then(|| report.summary()));
+        self.has_asked_for_restart |= is_scenario_new;
         parts.extend(is_scenario_new.then(|| "the scenario has changed: restart to run it".to_owned()));
         if !parts.is_empty() {
             self.frame.report = Some(parts.join("; "));

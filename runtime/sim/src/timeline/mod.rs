@@ -258,6 +258,7 @@ impl Timeline {
             drawing,
             trails: player.trails.clone(),
             losses: self.cast.losses.clone(),
+            entity_names: Default::default(),
             metrics,
             sides: self.sides.clone(),
             selected: self.selected,
@@ -274,6 +275,8 @@ impl Timeline {
             breakpoints: Vec::new(),
             memory: format!("The timeline takes about {used:.1} of its {budget} MiB."),
         };
+        let engine = run.engine();
+        moment.name_entities(|agent| engine.entity_of(agent));
         if is_in_past && moment.trees == head_trees {
             moment.census.add_visits(&head_census);
         }

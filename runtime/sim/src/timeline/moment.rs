@@ -42,6 +42,8 @@ pub struct Moment {
     pub roster: Vec<Listed>,
     /// The endings in the whole timeline, even those after this step.
     pub losses: Arc<BTreeMap<Subject, Loss>>,
+    /// The names of the entities that are tied to agents or drawn as bodies, by id.
+    pub entity_names: BTreeMap<u64, Arc<str>>,
     pub metrics: Vec<Metric>,
     /// The scenario's sides.
     pub sides: Vec<String>,
@@ -115,6 +117,18 @@ impl Moment {
     pub fn listed_for(&self, agent: sortie::AgentId) -> Option<&Listed> {
         let body = self.drawing.bodies.iter().find(|body| body.agent == Some(agent));
         self.listed(body.map_or(agent.into(), |body| body.subject))
+    }
+
+    /// Fills in `entity_names` from the roster. An entity is a thing of its id, unless it is tied to an agent.
+    pub(super) fn name_entities(&mut self, entity_of: impl Fn(sortie::AgentId) -> Option<sortie::EntityId>) {
+        for Listed { subject, name, .. } in &self.roster {
+            match *subject {
+                Subject::Thing(id) => _ = self.entity_names.entry(id).or_insert_with(|| Arc::clone(name)),
+                Subject::Agent(agent) => {
+                    self.entity_names.extend(entity_of(agent).map(|id| (id.0, Arc::clone(name))))
+                }
+            }
+        }
     }
 
     /// Returns why `subject` is not in the world at this step, such as "landed", or `None` if it is.

@@ -32,6 +32,7 @@ impl Player {
     pub(super) fn new(mut run: Run, from: Option<u64>) -> Self {
         // The engine collects marks once they have been asked for.
         run.engine().take_marks();
+        run.engine().poll_facts();
         Self { run, from, trails: Trails::default(), traces: VecDeque::new() }
     }
 

@@ -18,7 +18,7 @@ impl Timeline {
         if self.group.is_empty() { Vec::from_iter(self.selected) } else { self.group.clone() }
     }
 
-    pub(super) fn agent(&self) -> Option<AgentId> {
+    pub(crate) fn agent(&self) -> Option<AgentId> {
         self.cast.agent_of(self.selected?)
     }
 

@@ -162,13 +162,26 @@ pub fn not_reached(trace: &Trace, node: usize) -> Line<'_> {
             statuses.keys().rfind(|&child| nodes[*child].parent == Some(ancestor) && visited(child));
         let parent = name_of(&nodes[ancestor]);
         match last_child {
-            Some(child) => {
-                format!("{parent} stopped at {}", outcome(&trace.outline, *child, statuses[child]))
+            Some(&child) => {
+                format!(
+                    "{parent} stopped at {}{}",
+                    outcome(&trace.outline, child, statuses[&child]),
+                    last_words(trace, child)
+                )
             }
-            None => format!("{parent} did not tick its child"),
+            None => format!("{parent} did not tick its child{}", last_words(trace, ancestor)),
         }
     });
     Line::new(Topic::UnreachedNode, name_of(&nodes[node]), "not reached", &reason.unwrap_or_default())
+}
+
+/// Returns, after a semicolon, the last sentence from `node` or from below it. It has the values that decided the result.
+fn last_words(trace: &Trace, node: usize) -> String {
+    let is_within =
+        |event: &&Event| event.node == node || trace.outline.ancestors(event.node).any(|above| above == node);
+    let mut events = trace.events.iter().rev().filter(is_within);
+    let said = events.find_map(|event| event.notes.iter().find(|note| note.is_sentence()));
+    said.map(|said| format!("; {said}")).unwrap_or_default()
 }
 
 /// Returns a line for each distinct fate of an event that `is_wanted`, the latest first.

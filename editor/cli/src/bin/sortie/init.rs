@@ -5,6 +5,8 @@ use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
 use clap::Args;
+use sortie::Sources;
+use sortie_ide::sketch::new_game;
 use sortie_language::folder::TreeFolder;
 use sortie_language::wording::count;
 
@@ -16,13 +18,20 @@ pub(crate) struct Init {
     /// The folder, which is made if need be
     #[arg(value_name = "DIR")]
     folder: PathBuf,
+    /// Start a new game, with one empty tree and no ships
+    #[arg(long)]
+    empty: bool,
 }
 
 impl Init {
     pub(crate) fn run(self, built_in: &BuiltIn) -> CommandResult {
-        let game = built_in.game().ok_or_else(|| Failure::needs_feature("`sortie init`", "arena"))?;
+        let files = match built_in.game() {
+            _ if self.empty => new_game("agent", &Sources::read(&self.folder).unwrap_or_default()),
+            Some(game) => game.info().files.iter().cloned().collect(),
+            None => return Err(Failure::needs_feature("`sortie init` without `--empty`", "arena")),
+        };
         let mut written = 0;
-        for source in game.info().files.iter() {
+        for source in files {
             let path = self.folder.join(format!("{}.ron", source.name()));
             let parent = path.parent().unwrap_or(&self.folder);
             fs::create_dir_all(parent).map_err(Failure::writing(parent))?;

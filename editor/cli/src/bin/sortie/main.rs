@@ -29,13 +29,13 @@ struct Arguments {
 enum Command {
     /// Opens the editor, on trees or on a recording
     Edit(edit::Edit),
-    /// Writes the stock trees and scenarios into a folder, and overwrites nothing
+    /// Writes the stock trees and scenarios, or a new game's first files, into a folder, and overwrites nothing
     Init(init::Init),
     #[command(flatten)]
     Shared(SharedCommand),
     /// Dry-runs one tree with scripted leaves
     Trace(trace::TraceCommand),
-    /// Prints the node reference
+    /// Prints the node reference, or Rust code for the sketches
     Nodes(nodes::Nodes),
     /// Prints a tree, or a folder's subtree calls, as Graphviz DOT, or a tree as SVG
     Graph(graph::Graph),

@@ -2,6 +2,7 @@
 
 use clap::{Args, ValueEnum};
 use sortie::{Declaration, EventDeclaration, FactDeclaration, Manifest, SettingDeclaration, SettingType};
+use sortie_ide::sketch::{rust, rust_for};
 use sortie_language::wording::nearest;
 
 use sortie_sim::command::BuiltIn;
@@ -22,6 +23,9 @@ pub(crate) struct Nodes {
     /// Print just one part of the reference
     #[arg(long, value_name = "PART", conflicts_with = "name")]
     only: Option<Part>,
+    /// Print Rust code to start from, for the sketches that the game does not have yet
+    #[arg(long, conflicts_with = "only")]
+    rust: bool,
     #[command(flatten)]
     folder: FolderFlags,
 }
@@ -38,7 +42,33 @@ impl Nodes {
     pub(crate) fn run(self, built_in: &BuiltIn) -> CommandResult {
         let finder = self.folder.finder(built_in);
         let folder = finder.default_folder()?;
-        let manifest = finder.manifest(folder.as_ref())?;
+        let files = folder.as_ref().map(|folder| folder.read([]).sources).unwrap_or_default();
+        let game = finder.manifest(folder.as_ref())?;
+        let manifest = game.with_sketches(&files);
+        if self.rust {
+            // A file whose kind cannot be told may be the sketches, damaged.
+            let damage =
+                files.iter().filter(|file| file.kind().is_none()).flat_map(|file| file.syntax_problems());
+            let problems: sortie::Problems =
+                game.vocabulary().with_sketches(&files).1.into_iter().chain(damage).collect();
+            if problems.has_errors() {
+                return Err(problems.into());
+            }
+            let mut sketches = manifest.vocabulary().sketches();
+            sketches.retain(|sketch| Some(sketch.name()) == self.name.as_deref());
+            let code = match (&self.name, &folder) {
+                (None, Some(folder)) => rust_for(manifest.vocabulary(), &folder.read_all()?, folder.path()),
+                _ => (!sketches.is_empty()).then(|| rust(&sketches, None)),
+            };
+            let name = self.name.map(|name| format!(" of `{name}`")).unwrap_or_default();
+            let failure = || {
+                Failure::Noted(
+                    format!("there is no sketch{name} that the game lacks"),
+                    finder.origin(folder.as_ref()),
+                )
+            };
+            return print_lines(code.ok_or_else(failure)?.lines());
+        }
         let Some(name) = self.name else { return print_lines(reference(&manifest, self.only).lines()) };
         let vocabulary = manifest.vocabulary();
         let found = [
@@ -76,8 +106,10 @@ fn reference(manifest: &Manifest, only: Option<Part>) -> String {
             &node.group,
         )
     });
+    let heading =
+        |node: &Declaration| if node.group.is_empty() { "Leaves".to_owned() } else { node.group.clone() };
     let groups = nodes.chunk_by(|a, b| a.group == b.group).flat_map(|group| {
-        std::iter::once(format!("## {}", group[0].group)).chain(group.iter().map(|node| entry(node)))
+        std::iter::once(format!("## {}", heading(group[0]))).chain(group.iter().map(|node| entry(node)))
     });
     let of_game = [facts(manifest.vocabulary().facts()), events(manifest.vocabulary().events())];
     std::iter::once(format!("# {title}\n\n{INTRODUCTION}"))

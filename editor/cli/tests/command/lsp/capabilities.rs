@@ -70,3 +70,18 @@ fn a_client_without_nested_symbols_gets_a_flat_list() {
     let found: Value = symbols.as_array().unwrap().iter().map(parts).collect();
     assert_eq!(found, json!([["Invert", null, "Invert(Heal)"], ["Heal", "Invert", "Heal"]]));
 }
+
+#[test]
+fn a_sketch_goes_into_its_own_file_which_is_made_if_the_client_can() {
+    let (mut client, _) = client_with(json!({
+        "workspace": {"workspaceEdit": {"resourceOperations": ["create"]}},
+        "textDocument": {"codeAction": {"codeActionLiteralSupport": {}}},
+    }));
+    let action = client.ask("codeAction", GUARD.0, "|Tree(root: Juggle(balls: 3))")[0].clone();
+    let changes = &action["edit"]["documentChanges"];
+    assert_eq!((&action["title"], &changes[0]["kind"]), (&json!("Sketch as a task"), &json!("create")));
+    let file = client.file(&changes[0]["uri"]);
+    assert!(file.ends_with("sketches.ron") && changes[1]["textDocument"]["uri"] == changes[0]["uri"]);
+    client.write(&file, changes[1]["edits"][0]["newText"].as_str().unwrap());
+    client.wait_for(GUARD.0, &[]);
+}

@@ -2,8 +2,12 @@
 
 mod agent;
 mod breakpoints;
+mod facts;
+mod forces;
+mod hand;
 mod sending;
 mod strip;
+mod task_colours;
 mod timeline;
 mod transport;
 mod value;
@@ -12,5 +16,7 @@ mod why;
 
 pub(super) use agent::AgentPanel;
 pub(super) use breakpoints::breakpoint_menu;
+pub(super) use forces::force_menu;
+pub(crate) use hand::HandPanel;
 pub(super) use timeline::Timeline;
 pub(super) use transport::shortcut;

@@ -3,6 +3,7 @@
 use egui::{Align2, Color32, FontId, Painter, Rangef, Rect, Shape, Stroke, pos2, vec2};
 use sortie_sim::timeline::{Activity, History, NodeKey, TickRecord, continues};
 
+use super::task_colours::TaskColours;
 use crate::live::game::Overview;
 use crate::live::marker::{Symbol, kinds_in};
 use crate::theme;
@@ -20,18 +21,6 @@ const MARGIN: f32 = 5.0;
 
 /// The most sentences in a tooltip.
 const MOST_NOTES: usize = 12;
-
-/// Returns the colour of a bar. It depends only on names, so it is the same in every run and every agent.
-fn colour_of(Activity { tasks, branch, .. }: &Activity) -> Color32 {
-    let step = |hash: u32, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193);
-    let hash = tasks.bytes().chain(branch.bytes()).fold(0x811c_9dc5, step);
-    // From green to violet, as red would read as a failure.
-    if tasks.is_empty() {
-        theme::raised()
-    } else {
-        theme::fill_of_hue(0.25 + 0.6 * (hash % 97) as f32 / 96.0)
-    }
-}
 
 /// Where ticks lie across the strip.
 pub(super) struct Axis {
@@ -74,8 +63,9 @@ pub(super) fn paint(painter: &Painter, overview: &Overview, axis: &Axis, node: &
             (axis.rect.center(), "This agent's past begins now. Tick Record to keep every agent's.");
         painter.text(at, Align2::CENTER_CENTER, hint, FontId::proportional(11.0), theme::muted());
     }
-    paint_tasks(painter, axis, &overview.history, TASKS, 1.0);
-    paint_tasks(painter, axis, &overview.ghost, GHOST, 0.5);
+    let colours = TaskColours::of([&overview.history, &overview.ghost]);
+    paint_tasks(painter, axis, (&overview.history, &colours), TASKS, 1.0);
+    paint_tasks(painter, axis, (&overview.ghost, &colours), GHOST, 0.5);
     paint_gaps(painter, overview, axis);
     if overview.is_loading {
         let (at, hint) = (axis.rect.center_bottom(), "Loading this agent's timeline…");
@@ -134,12 +124,18 @@ fn paint_gaps(painter: &Painter, overview: &Overview, axis: &Axis) {
 }
 
 /// Paints a bar for each run of a task. A task that starts again gets a new bar, but shares its label.
-fn paint_tasks(painter: &Painter, axis: &Axis, history: &History, lane: Rangef, strength: f32) {
+fn paint_tasks(
+    painter: &Painter,
+    axis: &Axis,
+    (history, colours): (&History, &TaskColours),
+    lane: Rangef,
+    strength: f32,
+) {
     for (from, to, record) in runs(axis.records(history), continues) {
         let block = axis.block(from, to, lane).intersect(axis.rect);
-        // A seam parts neighbours whose colours are alike.
+        // A seam parts two runs of one task.
         let fill = block.with_max_x(block.right() - if block.width() > 4.0 { 1.0 } else { 0.0 });
-        painter.rect_filled(fill, 0.0, colour_of(&record.activity).gamma_multiply(strength));
+        painter.rect_filled(fill, 0.0, colours.of_bar(&record.activity).gamma_multiply(strength));
     }
     for (from, to, record) in
         runs(axis.records(history), |a, b| a.activity.task_nodes == b.activity.task_nodes)

@@ -5,14 +5,10 @@ use sortie::{Symbol, Value, ValueType};
 
 use crate::field::{Field, read_number};
 
-pub(super) fn zero_of(holds: ValueType) -> Value {
-    match holds {
-        ValueType::Bool => Value::Bool(false),
-        ValueType::Vector => Value::Vector([0.0; 3]),
-        ValueType::Symbol => Value::Symbol(Symbol::default()),
-        ValueType::Entity => Value::Entity(None),
-        _ => Value::Number(0.0),
-    }
+/// Returns the first of `words`, or else the zero of the type.
+pub(super) fn first_value(holds: ValueType, words: &[&str]) -> Value {
+    let word = words.first().and_then(|word| Symbol::new(word).ok());
+    word.map_or(sortie_language::expression::zero(holds), Value::Symbol)
 }
 
 /// The new value, if it was edited. A symbol must be one of `words`, if there are any.

@@ -8,7 +8,8 @@ use sortie_language::limits::LIST_ITEMS;
 use sortie_language::view::{Section, Tree};
 use sortie_language::wording::count;
 
-use super::value::{value_ui, zero_of};
+use super::facts::is_found;
+use super::value::{first_value, value_ui};
 use crate::icons::Icon;
 use crate::live::game::{GameRequest, Overview};
 use crate::widgets::heading;
@@ -47,13 +48,21 @@ impl<'o> Declared<'o> {
     }
 }
 
-pub(super) fn vars_ui(ui: &mut Ui, overview: &Overview, manifest: &Manifest, orders: &mut Vec<GameRequest>) {
+pub(super) fn vars_ui(
+    ui: &mut Ui,
+    overview: &Overview,
+    manifest: &Manifest,
+    query: &str,
+    orders: &mut Vec<GameRequest>,
+) {
     let Some(Watched { outline, vars, lists, .. }) = &overview.watched else {
         ui.weak("Select an agent that runs a tree to see its vars.");
         return;
     };
     let can_edit = overview.is_paused && overview.can_change();
-    if vars.is_empty() && lists.is_empty() {
+    if !query.is_empty() {
+        // The room goes to what is found.
+    } else if vars.is_empty() && lists.is_empty() {
         ui.weak(format!("The tree {} and its subtrees have no vars.", outline.call.tree()));
     } else if overview.is_read_only {
         ui.weak("A recording cannot be edited.");
@@ -62,8 +71,14 @@ pub(super) fn vars_ui(ui: &mut Ui, overview: &Overview, manifest: &Manifest, ord
     }
     let declared = |name: &str| Declared::of(name, outline, manifest);
     for is_shared in [false, true] {
-        let vars: Vec<_> = vars.iter().filter(|(name, _)| declared(name).is_shared == is_shared).collect();
-        let lists: Vec<_> = lists.iter().filter(|(name, _)| declared(name).is_shared == is_shared).collect();
+        let vars: Vec<_> = vars
+            .iter()
+            .filter(|(name, _)| is_found(query, &[name]) && declared(name).is_shared == is_shared)
+            .collect();
+        let lists: Vec<_> = lists
+            .iter()
+            .filter(|(name, _)| is_found(query, &[name]) && declared(name).is_shared == is_shared)
+            .collect();
         if is_shared && !(vars.is_empty() && lists.is_empty()) {
             heading(ui, "Shared with its group");
         }
@@ -82,7 +97,8 @@ pub(super) fn vars_ui(ui: &mut Ui, overview: &Overview, manifest: &Manifest, ord
         for (name, items) in lists {
             let header =
                 CollapsingHeader::new(format!("{name}: {}", count(items.len(), "item"))).id_salt(name);
-            let edited = header.show(ui, |ui| list_ui(ui, name, items, declared(name).items, can_edit));
+            let edited =
+                header.show(ui, |ui| list_ui(ui, name, items, (declared(name).items, &[]), can_edit));
             let input = edited.body_returned.flatten().map(|items| AgentInput::SetList(name.clone(), items));
             orders.extend(input.map(GameRequest::Tell));
         }
@@ -94,11 +110,11 @@ fn row_ui<T>(ui: &mut Ui, can_edit: bool, contents: impl FnOnce(&mut Ui) -> T) -
 }
 
 /// The new items, if they were edited.
-fn list_ui(
+pub(super) fn list_ui(
     ui: &mut Ui,
     name: &str,
     items: &[Value],
-    holds: Option<ValueType>,
+    (holds, words): (Option<ValueType>, &[&str]),
     can_edit: bool,
 ) -> Option<Vec<Value>> {
     let mut edited = None;
@@ -107,7 +123,7 @@ fn list_ui(
         let with = |new: &[Value]| Some([&items[..index], new, &items[index + 1..]].concat());
         row_ui(ui, can_edit, |ui| {
             ui.weak(index.to_string());
-            if let Some(value) = value_ui(ui, &label, item, &[]) {
+            if let Some(value) = value_ui(ui, &label, item, words) {
                 edited = with(&[value]);
             }
             if Icon::CROSS.button(ui, &format!("Remove {label}")).clicked() {
@@ -118,7 +134,11 @@ fn list_ui(
     if items.len() > MOST_ITEMS {
         ui.weak(format!("and {} more", items.len() - MOST_ITEMS));
     }
-    let new = items.last().copied().or(holds.map(zero_of)).filter(|_| items.len() < LIST_ITEMS);
+    let new = items
+        .last()
+        .copied()
+        .or(holds.map(|holds| first_value(holds, words)))
+        .filter(|_| items.len() < LIST_ITEMS);
     let add =
         |ui: &mut Ui| ui.small_button("Add").accessible_name(format!("Add an item to {name}")).clicked();
     if row_ui(ui, can_edit && new.is_some(), add) {

@@ -55,12 +55,12 @@ pub(super) fn why_ui(
     }
     heading_ui(ui, overview, orders);
     let Why { reasons, others } = Why::new(overview.traces_now());
-    lines_ui(ui, &reasons, topic_colour, overview.is_paused, focus);
+    lines_ui(ui, &reasons, topic_colour, overview, focus);
     if others.count() > 0 {
         let title = RichText::new(format!("{} that led nowhere", count(others.count(), "check")))
             .color(theme::muted());
         // These fail on every tick of a healthy agent, so they get no colour of alarm.
-        let body = |ui: &mut Ui| lines_ui(ui, &others, |_| theme::faint(), overview.is_paused, focus);
+        let body = |ui: &mut Ui| lines_ui(ui, &others, |_| theme::faint(), overview, focus);
         CollapsingHeader::new(title).id_salt("other checks").show_unindented(ui, body);
     }
     if overview.lacks_reasons {
@@ -80,11 +80,11 @@ fn lines_ui(
     ui: &mut Ui,
     lines: &Lines,
     colour: fn(Topic) -> Color32,
-    has_tables: bool,
+    overview: &Overview,
     focus: &mut Option<Place>,
 ) {
     for (index, line) in lines.shown.iter().enumerate() {
-        line_ui(ui, (index, line), colour(line.topic), has_tables, focus);
+        line_ui(ui, overview, (index, line), colour(line.topic), overview.is_paused, focus);
     }
     if lines.left_out > 0 {
         ui.weak(format!("and {} more; select a node to see its own", lines.left_out));
@@ -138,7 +138,9 @@ fn node_ui(ui: &mut Ui, overview: &Overview, key: NodeKey, focus: &mut Option<Pl
     let last = reached.last().map(|&(tick, ..)| tick);
     if last != Some(overview.traced_tick()) {
         match overview.traces_now().find_map(|trace| Some((trace, index_in(trace)?))) {
-            Some((trace, node)) => line_ui(ui, (0, &not_reached(trace, node)), theme::faint(), false, focus),
+            Some((trace, node)) => {
+                line_ui(ui, overview, (0, &not_reached(trace, node)), theme::faint(), false, focus)
+            }
             None => drop(ui.weak("The selected node was not in the tree on this tick.")),
         }
         if let Some(seconds) = last.and_then(|tick| overview.seconds_at(tick)) {
@@ -149,7 +151,7 @@ fn node_ui(ui: &mut Ui, overview: &Overview, key: NodeKey, focus: &mut Option<Pl
     }
     let of_last = reached.into_iter().filter(|&(tick, ..)| Some(tick) == last);
     for (index, line) in of_last.flat_map(|(_, trace, node)| visits(trace, node)).enumerate() {
-        line_ui(ui, (index, &line), topic_colour(line.topic), true, focus);
+        line_ui(ui, overview, (index, &line), topic_colour(line.topic), true, focus);
     }
 }
 
@@ -157,16 +159,24 @@ fn node_ui(ui: &mut Ui, overview: &Overview, key: NodeKey, focus: &mut Option<Pl
 /// pause.
 fn line_ui(
     ui: &mut Ui,
+    overview: &Overview,
     (index, line): (usize, &Line),
     colour: Color32,
     has_tables: bool,
     focus: &mut Option<Place>,
 ) {
-    if text_line(ui, colour, &line.name, &line.result, &line.reasons) && line.place.is_some() {
+    if text_line(
+        ui,
+        colour,
+        &overview.with_names(&line.name),
+        &line.result,
+        &overview.with_names(&line.reasons),
+    ) && line.place.is_some()
+    {
         *focus = line.place.cloned();
     }
     for (number, table) in line.tables.iter().enumerate().filter(|_| has_tables) {
-        ui.push_id((index, number), |ui| table_ui(ui, table));
+        ui.push_id((index, number), |ui| table_ui(ui, overview, table));
     }
 }
 
@@ -185,14 +195,16 @@ fn text_line(ui: &mut Ui, colour: Color32, name: &str, result: &str, reasons: &s
     line.inner.clicked()
 }
 
-fn table_ui(ui: &mut Ui, &Table { columns, rows }: &Table) {
+fn table_ui(ui: &mut Ui, overview: &Overview, &Table { columns, rows }: &Table) {
     ScrollArea::horizontal().show(ui, |ui| {
         Grid::new("table").striped(true).min_col_width(8.0).spacing([12.0, 1.0]).show(ui, |ui| {
             let rows = rows.iter().map(|row| (row.as_slice(), theme::text()));
             for (cells, colour) in std::iter::once((columns, theme::muted())).chain(rows) {
                 ui.label("");
                 for cell in cells {
-                    ui.add(Label::new(RichText::new(cell).small().color(colour)).extend());
+                    ui.add(
+                        Label::new(RichText::new(overview.with_names(cell)).small().color(colour)).extend(),
+                    );
                 }
                 ui.end_row();
             }

@@ -64,6 +64,8 @@ impl<'t> Candidate<'t> {
 struct CachedCheck {
     source: Source,
     typed: String,
+    /// A sketch or a new manifest changes the facts, and not the file.
+    facts: Arc<[sortie::FactDeclaration]>,
     mistake: Arc<Option<(Problem, Span)>>,
 }
 
@@ -121,10 +123,15 @@ impl Form<'_> {
             if let Some(place) = place {
                 let known = ui.data(|data| data.get_temp::<CachedCheck>(id));
                 let checked = known
-                    .filter(|known| known.source == *tree.source && known.typed == *text)
+                    .filter(|known| {
+                        known.source == *tree.source
+                            && known.typed == *text
+                            && *known.facts == *tree.vocabulary.facts()
+                    })
                     .unwrap_or_else(|| CachedCheck {
                         source: tree.source.clone(),
                         typed: text.clone(),
+                        facts: tree.vocabulary.facts().into(),
                         mistake: Arc::new(Candidate::new(tree.source, place, text).mistake(assistant)),
                     });
                 mistake = Arc::clone(&checked.mistake);

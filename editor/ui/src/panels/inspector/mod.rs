@@ -13,6 +13,7 @@ mod number;
 mod range;
 pub(crate) mod records;
 mod scalars;
+mod sketch;
 mod vars;
 mod watch;
 
@@ -44,6 +45,7 @@ pub(crate) fn ui(
     live: Option<&Live>,
 ) {
     let (selection, mut fixed, mut wanted_expression) = (session.selection().clone(), None, None);
+    let mut of_sketch = None;
     let area = ScrollArea::vertical()
         .id_salt(("inspector", &selection.tree, selection.paths.last()))
         .auto_shrink(false)
@@ -87,6 +89,7 @@ pub(crate) fn ui(
                     node::title_ui(ui, node, commands);
                     own_problems(ui);
                     form.node_ui(ui, node, commands);
+                    of_sketch = sketch::ui(ui, node, commands);
                 }
                 None => {
                     header::title_ui(ui, tree);
@@ -100,6 +103,7 @@ pub(crate) fn ui(
     let (edits, range) = area.inner;
     apply(edits, session);
     session.wanted_expression = wanted_expression;
+    of_sketch.into_iter().for_each(|request| request.apply(session));
     range.into_iter().for_each(|range| range.send(ui.ctx(), session));
     fixed.into_iter().for_each(|(problem, fix)| session.fix(&problem, &fix));
 }

@@ -2,10 +2,9 @@
 //!
 //! The game reports only the agent's vars, under names that say which call of a subtree owns them. A call may bind
 //! a subtree's name to one of its caller's, so a name is followed outwards through the calls before it is looked
-//! up. Facts are not stored at all, so their values are parsed from the notes in recent traces.
+//! up. Facts are not stored at all, so their values come from recent traces.
 
-use sortie::{Note, Outline, Place, Value};
-use sortie_language::expression::{TokenKind, tokens};
+use sortie::{Outline, Place, Value};
 use sortie_language::view::{Node, Section, Tree};
 
 use crate::live::game::Overview;
@@ -112,46 +111,18 @@ impl<'w> LiveValues<'w> {
         })
     }
 
-    /// Returns a fact's value from the latest expression that reported it. A fact is only computed when it is read.
+    /// Returns a fact's value from the latest trace that has it.
     fn last_read(&self, fact: &str) -> Option<String> {
-        self.overview.traces.iter().rev().find_map(|(_, trace)| {
-            let sees_fact = |node: usize| {
-                let tree = Tree::of(
-                    trace.outline.sources.get(&trace.outline.nodes.get(node)?.place.tree)?,
-                    self.tree.vocabulary,
-                )?;
-                Some(tree.section_of(fact).is_none())
-            };
-            let told = trace
-                .events
-                .iter()
-                .rev()
-                .filter(|event| !event.notes.is_empty() && sees_fact(event.node) == Some(true));
-            told.flat_map(|event| &event.notes).find_map(|note| match note {
-                Note::Text(text) => value_after(fact, text),
-                Note::Table { rows, .. } => rows.iter().flatten().find_map(|cell| value_after(fact, cell)),
+        let recent = self.overview.traces.iter().rev().map(|(_, trace)| trace);
+        self.overview.live_trace.iter().chain(recent).find_map(|trace| {
+            let read = trace.facts.iter().find(|(name, _)| name == fact).map(|(_, value)| *value);
+            let polled = || match trace.polled_facts.iter().find(|(name, _)| name == fact)?.1[..] {
+                [value] => Some(value),
                 _ => None,
-            })
+            };
+            read.or_else(polled).map(|value| self.overview.with_names(&brief(value)))
         })
     }
-}
-
-/// Extracts the value of `name` from an explained expression: the `0.25` of `health (0.25) < nerve (0.3)`, or the
-/// `12` of `distance_to(foe (Entity(3))) (12)`.
-fn value_after(name: &str, explained: &str) -> Option<String> {
-    let found = tokens(explained)
-        .find(|token| token.kind == TokenKind::Name && explained[token.span.range()] == *name)?;
-    let group = |text: &str| {
-        let mut depth = 0;
-        text.find(|c| {
-            depth += i32::from(c == '(') - i32::from(c == ')');
-            depth == 0
-        })
-    };
-    let rest = &explained[found.span.end..];
-    let rest = if rest.starts_with('(') { &rest[group(rest)? + 1..] } else { rest };
-    let rest = rest.strip_prefix(' ').filter(|rest| rest.starts_with('('))?;
-    Some(rest[1..group(rest)?].to_owned())
 }
 
 fn brief(value: Value) -> String {
@@ -168,11 +139,4 @@ fn brief(value: Value) -> String {
         Value::Symbol(word) => format!("'{word}'"),
         _ => value.to_string(),
     }
-}
-
-#[test]
-fn a_facts_value_is_read_off_an_explained_expression() {
-    let explained = "unhealthy (1) < health (0.25) && distance_to(foe (Entity(3))) (12) < skipped";
-    let values = ["health", "distance_to", "skipped"].map(|name| value_after(name, explained));
-    assert_eq!(values, [Some("0.25".into()), Some("12".into()), None]);
 }

@@ -5,7 +5,7 @@ use crate::nodes::built_in::*;
 /// On every visit, ticks its child if a condition holds, and otherwise fails.
 #[derive(Leaf)]
 pub(crate) struct While {
-    /// The condition, usually an expression such as `health < 0.3`.
+    /// The condition, usually an expression over vars and facts, such as `time < 30`.
     when: Input<bool>,
 }
 

@@ -5,7 +5,7 @@ use crate::nodes::built_in::*;
 /// Succeeds if a condition holds. `If("..")` is short for `If(when: "..")`.
 #[derive(Leaf)]
 pub(crate) struct If {
-    /// The condition, usually an expression such as `health < 0.3`.
+    /// The condition, usually an expression over vars and facts, such as `time < 30`.
     when: Input<bool>,
 }
 

@@ -10,6 +10,7 @@
 
 mod alone;
 mod events;
+mod forced;
 mod metered;
 mod passing;
 mod services;
@@ -82,6 +83,9 @@ impl<'t, 'a, 'w, H: Host> Walk<'t, 'a, 'w, H> {
     /// Ticks `node` for `rows`, which must not be empty.
     #[inline(never)]
     fn visit<const LOGS: bool>(&mut self, node: usize, rows: Rows) -> Outcome {
+        if LOGS && self.log.as_ref().is_some_and(|log| !log.forces.is_empty()) {
+            return self.visit_forced(node, rows);
+        }
         match self.meter {
             None => self.run_node::<LOGS>(node, rows),
             Some(_) => self.visit_metered::<LOGS>(node, rows),

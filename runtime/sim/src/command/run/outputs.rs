@@ -87,7 +87,7 @@ impl OutputFlags {
             if paths[..index].iter().any(|earlier| is_same_file(earlier, path)) {
                 return refuse(path, "is given for two outputs");
             }
-            if let Some(kind @ ("Tree" | "Scenario" | "Tests" | "Manifest")) =
+            if let Some(kind @ ("Tree" | "Scenario" | "Tests" | "Manifest" | "Sketches")) =
                 Source::from_file("output", path).kind()
             {
                 return refuse(path, &format!("is a `{kind}` file, and would be overwritten"));

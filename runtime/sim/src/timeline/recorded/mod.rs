@@ -318,6 +318,7 @@ impl Playback {
             memory: "The timeline is read from a recording.".to_owned(),
             ..Moment::default()
         };
+        moment.name_entities(|_| None);
         moment.title = self.cast.title(&moment);
         moment
     }

@@ -107,6 +107,7 @@ impl Ticks {
             running: running.to_vec(),
             vars: trace.vars.clone(),
             lists: trace.lists.clone(),
+            forces: Vec::new(),
         })
     }
 

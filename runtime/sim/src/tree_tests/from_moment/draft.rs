@@ -126,8 +126,14 @@ impl<'t> Draft<'t> {
 
     fn name(&self) -> String {
         let doing = |tick: &Tick| {
-            let tasks: Vec<&str> =
-                innermost(tick.trace).into_iter().map(|node| label(self.outline, node)).collect();
+            // A tick that leaves nothing running is known by the last task that ended in it.
+            let ended = tick.trace.events.iter().rev().find(|event| {
+                matches!(event.what, Happening::Result(_))
+                    && self.outline.nodes[event.node].kind == NodeKind::Task
+            });
+            let mut nodes = Vec::from_iter(innermost(tick.trace));
+            nodes.extend(ended.map(|event| event.node).filter(|_| nodes.is_empty()));
+            let tasks: Vec<&str> = nodes.into_iter().map(|node| label(self.outline, node)).collect();
             if tasks.is_empty() { "nothing".to_owned() } else { tasks.join(" and ") }
         };
         match (self.outline.call.tree(), doing(&self.ticks[0]), doing(&self.ticks[self.ticks.len() - 1])) {

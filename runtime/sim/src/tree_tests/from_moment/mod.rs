@@ -110,14 +110,25 @@ fn reproduce(mut draft: Draft, folder: &TestFolder) -> Result<Made, String> {
             pairs.into_iter().find_map(|(tick, replayed)| culprit(tick.trace, replayed, &draft.scripted))
         else {
             let text = draft.text(Some(&replay));
-            let passes = read(&text)
-                .map_err(first_error)?
-                .tests()
-                .all(|test| test.run(folder, None, &|| true) == Verdict::Passed);
+            let all_results = |traces: &[Trace]| {
+                Vec::from_iter(traces.iter().map(|trace| results(trace, &BTreeMap::new())))
+            };
+            let is_faithful = |text: &str| {
+                read(text).is_ok_and(|file| {
+                    let again = file.tests.traces[0].replay(TestContext { file: &file.source, folder });
+                    again.is_ok_and(|again| all_results(&again) == all_results(&replay))
+                        && file.tests().all(|test| test.run(folder, None, &|| true) == Verdict::Passed)
+                })
+            };
+            let passes = is_faithful(&text);
             let running = replay.last().map(innermost).unwrap_or_default();
             let branches = running.iter().filter(|&&node| !draft.outline.nodes[node].kind.is_leaf());
             let hidden = branches.count() + hidden_failures(&draft);
-            return if passes { Ok(Made { text, hidden }) } else { Err("its replay does not pass".into()) };
+            return if passes {
+                Ok(Made { text: text::with_short_numbers(text, is_faithful), hidden })
+            } else {
+                Err("its replay does not pass".into())
+            };
         };
         let is_root =
             draft.outline.ancestors(node).all(|above| draft.outline.nodes[above].kind == NodeKind::Subtree);
