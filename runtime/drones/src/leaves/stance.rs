@@ -55,12 +55,8 @@ pub(super) fn leashed<H: DroneHost>(cx: &mut Context<H>, course: Course) -> Cour
     }
     let edge =
         time_to_contact(post - course.at, course.at - at, LEASH).filter(|_| at.distance(post) < 0.9 * LEASH);
-    // Bending magnifies the slip of a firing pass until it shakes the ship, so a run is bent from its line of aim.
-    let (direction, length) = (course.at - at).normalize_and_length();
-    let aim =
-        course.facing.and_then(Vec3::try_normalize).filter(|aim| aim.dot(direction) > 0.5 && !course.slides);
-    let beyond = aim.map_or(course.at, |aim| at + aim * length);
-    let at = edge.map_or(post + (beyond - post).clamp_length_max(LEASH), |share| course.at.lerp(at, share));
+    let at =
+        edge.map_or(post + (course.at - post).clamp_length_max(LEASH), |share| course.at.lerp(at, share));
     // A ship that has far to go some other way than at its target looks where it is going. The one fades
     // into the other, as a nose that jumped between them would shake.
     let (way, distance) = (at - cx.agent.ship().body.at).normalize_and_length();
