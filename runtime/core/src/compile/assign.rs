@@ -2,7 +2,7 @@
 
 use sortie_language::declare::{Data, Operand};
 
-use crate::run::{Concurrency, Control, Outcome, Visit, Walk};
+use crate::run::{Concurrency, Control, Outcome, Route, Shortcut, Visit, Walk};
 use crate::{Host, Input, ListInput, ListVar, Setting, Value, Var};
 
 /// What is assigned to the subtree's vars whenever it starts.
@@ -31,7 +31,24 @@ impl<H: Host> Control<H> for Assign {
     type State = ();
     type ChildState = ();
 
+    fn shortcut(&self) -> Shortcut {
+        Shortcut::Direct
+    }
+
+    #[inline]
+    fn route(&self, walk: &mut Walk<H>, visit: Visit<()>) -> Route {
+        self.assign(walk, visit);
+        Route::Child(visit.child())
+    }
+
     fn tick(&self, walk: &mut Walk<H>, visit: Visit<()>) -> Outcome {
+        self.assign(walk, visit);
+        walk.tick(visit.child(), visit.rows)
+    }
+}
+
+impl Assign {
+    fn assign<H: Host>(&self, walk: &mut Walk<H>, visit: Visit<()>) {
         for assignment in &self.0 {
             _ = match *assignment {
                 Assignment::Value(var, value) => {
@@ -42,6 +59,5 @@ impl<H: Host> Control<H> for Assign {
                 }
             };
         }
-        walk.tick(visit.child(), visit.rows)
     }
 }

@@ -42,7 +42,7 @@ pub(super) struct RowReader<'t, 'a, 'w, H: Host> {
 }
 
 impl<H: Host> Inputs for RowReader<'_, '_, '_, H> {
-    #[inline]
+    #[inline(always)]
     fn var<T: VarValue>(&self, Slot(column): Slot) -> T {
         T::from_value(self.page.vars.values[column as usize].get(self.row, T::TYPE))
     }
@@ -51,7 +51,7 @@ impl<H: Host> Inputs for RowReader<'_, '_, '_, H> {
         &self.page.vars.lists[column as usize][self.row.index()]
     }
 
-    #[inline]
+    #[inline(always)]
     fn fact(&self, index: usize, args: &[Value]) -> Value {
         self.page.facts[index].value(self.agent, self.page.world, args, self.page.fault)
     }

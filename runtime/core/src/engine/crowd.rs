@@ -284,7 +284,7 @@ impl<'e, 'w, H: Host> CrowdTick<'e, 'w, H> {
     ) {
         let Some(address) = self.engine.roster.ids.address(origin.id) else { return };
         let (mut agent, world, dt) = (Some(agent), self.world, self.dt);
-        self.engine.run_one(origin, address, Work::Tick, &mut agent, world, dt);
+        self.engine.tick_one(origin, address, &mut agent, world, dt);
         self.engine.apply_switch(address.row(), &mut agent, world);
         self.engine.broadcast(|engine, mate| {
             if let Some(address) = engine.roster.ids.address(mate).filter(|&address| batches.has(address)) {

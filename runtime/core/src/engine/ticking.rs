@@ -48,15 +48,15 @@ impl<H: Host> Engine<H> {
         if self.pause.skips_tick() {
             return Some(Status::Running);
         }
-        let (page, row, dt) =
-            (&mut *self.roster.pages[address.page()], address.row(), sanitize_dt(dt.into()));
-        let mut agent = Some(agent);
-        // The lone walk keeps no log and counts no work. An observed agent never has a cursor.
-        if self.observer.may_log_any_agent()
-            || page.program.layout.most_work > self.work_limit
-            || !(page.has_cursor(row) || (!self.observer.singles_out(id) && page.give_cursor(row)))
-        {
-            let status = self.run_one(id.into(), address, Work::Tick, &mut agent, world, dt).status(row);
+        let (mut agent, row, dt) = (Some(agent), address.row(), sanitize_dt(dt.into()));
+        let page = &mut *self.roster.pages[address.page()];
+        // The commonest case is inlined into the game's loop.
+        let is_plain = page.has_cursor(row)
+            && !page.program.needs.group
+            && !self.observer.may_log_any_agent()
+            && page.program.layout.most_work <= self.work_limit;
+        if !is_plain {
+            let status = self.tick_one(id.into(), address, &mut agent, world, dt);
             self.follow_up(row, &mut agent, world);
             return Some(status);
         }
@@ -66,6 +66,35 @@ impl<H: Host> Engine<H> {
             self.follow_up(row, &mut agent, world);
         }
         Some(status)
+    }
+
+    /// Ticks one agent, by the lone walk if that can do it, and collects its requests.
+    #[inline(never)]
+    pub(super) fn tick_one(
+        &mut self,
+        origin: Origin,
+        address: Address,
+        agent: &mut Option<H::Agent<'_>>,
+        world: &H::World<'_>,
+        dt: f64,
+    ) -> Status {
+        let (page, row) = (&mut *self.roster.pages[address.page()], address.row());
+        // The lone walk keeps no log and counts no work. An observed agent never has a cursor.
+        if self.observer.may_log_any_agent()
+            || page.program.layout.most_work > self.work_limit
+            || !(page.has_cursor(row)
+                || (!self.observer.singles_out(origin.id) && page.give_cursor(row)))
+        {
+            return self.run_one(origin, address, Work::Tick, agent, world, dt).status(row);
+        }
+        let (agents, groups) = (std::slice::from_ref(&origin.id), &mut self.roster.groups);
+        let membership = page.program.needs.group.then_some(Membership { agents, groups });
+        let status =
+            page.tick_alone(row, TickInput { agents: std::slice::from_mut(agent), world, dt, membership });
+        if page.data.outbox.may_have_requests() {
+            self.collect(address.page(), Rows::only(row), |_| origin);
+        }
+        status
     }
 
     /// Sets the most nodes that one agent's tick may run. The default of 250,000 is far above what a real tree needs,

@@ -3,7 +3,7 @@
 use std::marker::PhantomData;
 
 use super::{Op, Outcome, Walk};
-use crate::storage::{Rows, State, StateType};
+use crate::storage::{Row, Rows, State, StateType};
 use crate::{Context, Host};
 
 /// How many of a node's children can be running.
@@ -44,6 +44,32 @@ pub(crate) enum EventRole {
     Guard,
 }
 
+/// How the [lone walk](super::walk) can go through a node without calling its `tick`. Most visits of a decorator only
+/// tick its child, and the lone walk can jump there.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Shortcut {
+    /// The node is always ticked.
+    None,
+    /// The child that [`Control::route`] names gives the node's result. The node has no `halt`, and makes no marks.
+    Direct,
+    /// While the child runs, the node has nothing to do. Once the child finishes, the node is ticked, and gets that
+    /// result in place of ticking the child again. So the node must come to the same child with no side effects.
+    Revisit,
+}
+
+/// What a visit for one agent comes to.
+#[derive(Clone, Copy)]
+pub(crate) enum Route {
+    /// The visit needs the node's `tick`.
+    Tick,
+    /// The visit ticks this child, after halting any other.
+    Child(usize),
+    /// The visit ticks the child that is running.
+    RunningChild,
+    /// The node fails.
+    Fail,
+}
+
 /// What a node with children does, for a set of rows at once.
 ///
 /// The walk keeps track of what is running, and halts the children of a node that finishes.
@@ -81,6 +107,17 @@ pub(crate) trait Control<H: Host>: Sized + Send + Sync + 'static {
         true
     }
 
+    fn shortcut(&self) -> Shortcut {
+        Shortcut::None
+    }
+
+    /// Says what a visit for one row comes to, if the node has a [shortcut](Self::shortcut). The row has no events, is
+    /// not observed, and has a running child unless it is starting. Side effects are allowed only on a direct route.
+    #[inline]
+    fn route(&self, _walk: &mut Walk<H>, visit: Visit<Self::State, Self::ChildState>) -> Route {
+        if visit.starting.is_empty() { Route::RunningChild } else { Route::Tick }
+    }
+
     /// Ticks the node for the visit's rows. The walk fails the rows in which the node meets a fault, and ticks no
     /// child for them.
     fn tick(&self, walk: &mut Walk<H>, visit: Visit<Self::State, Self::ChildState>) -> Outcome;
@@ -115,6 +152,12 @@ impl<S, C> Visit<S, C> {
         self.node + 1
     }
 
+    /// The row of a visit that has only one.
+    #[inline]
+    pub(crate) fn row(self) -> Row {
+        self.rows.into_iter().next().unwrap_or(Row::FIRST)
+    }
+
     #[inline]
     fn typed<T, U>(self) -> Visit<T, U> {
         Visit::new(self.node, self.rows, self.starting, self.column, self.first_command)
@@ -146,6 +189,10 @@ pub(crate) trait RunControl<H: Host>: Send + Sync {
     fn event_role(&self) -> EventRole;
 
     fn still_selects(&self, child: usize, cx: &Context<H>) -> bool;
+
+    fn shortcut(&self) -> Shortcut;
+
+    fn route(&self, walk: &mut Walk<H>, node: usize, row: Row, is_starting: bool, column: usize) -> Route;
 
     /// Visits the node. The walk's own part is inlined into each type's, so that a visit is one call.
     fn visit(&self, walk: &mut Walk<H>, node: usize, rows: Rows, column: usize) -> Outcome;
@@ -184,6 +231,15 @@ impl<H: Host, C: Control<H>> RunControl<H> for C {
 
     fn still_selects(&self, child: usize, cx: &Context<H>) -> bool {
         Control::still_selects(self, child, cx)
+    }
+
+    fn shortcut(&self) -> Shortcut {
+        Control::shortcut(self)
+    }
+
+    fn route(&self, walk: &mut Walk<H>, node: usize, row: Row, is_starting: bool, column: usize) -> Route {
+        let visit = Visit::new(node, Rows::only(row), Rows::only_if(row, is_starting), column, 0);
+        Control::route(self, walk, visit)
     }
 
     fn visit(&self, walk: &mut Walk<H>, node: usize, rows: Rows, column: usize) -> Outcome {

@@ -2,11 +2,11 @@
 //!
 //! Updating a running flag at every level of the tree would cost more than the leaves do. But above its running
 //! [stop](super::jumps), an agent runs just one path down from the root. So the lone walk keeps only that stop, as
-//! the row's **cursor**, and leaves the flags along the path clear. A stop that is not a task keeps its flags, and so
-//! do the nodes below it. The page walk turns a cursor back into flags before it starts.
+//! the row's **cursor**, and leaves the flags along the path clear. A cursor that is not at a task keeps its node's flags,
+//! and those of the nodes below. The page walk turns a cursor back into flags before it starts.
 
 use super::jumps::Stop;
-use super::{Memory, Op, Program};
+use super::{Flags, Memory, Node, Op, Program, siblings};
 use crate::Host;
 use crate::storage::{PAGE_ROWS, Row, Rows};
 
@@ -24,17 +24,14 @@ impl Default for Cursors {
 }
 
 impl Memory {
-    /// Gives `row` a cursor. Returns false if a reload has left the row in a running node that has no running child.
+    /// Gives `row` a cursor. Returns false if a reload has left the row with no stop to be at.
     #[inline(never)]
     pub(super) fn give_cursor<H: Host>(&mut self, program: &Program<H>, row: Row) -> bool {
-        let is_running = |&node: &usize| self.flags.get(node).is_some_and(|flags| flags.running.has(row));
-        let mut end = Some(0).filter(is_running);
-        while let Some(parent) = end.filter(|&node| matches!(program.nodes[node].op, Op::Passing(_))) {
-            let Some(child) = program.children(parent).find(is_running) else { return false };
-            end = Some(child);
-        }
-        let stop = end.map_or(Stop::NONE, Stop::at);
-        unflagged(program, stop).for_each(|node| self.flags[node].running -= Rows::only(row));
+        let stop = match self.flags.first() {
+            Some(root) if root.running.has(row) => flags_to_cursor(&mut self.flags, &program.nodes, 0, row),
+            _ => Some(Stop::NONE),
+        };
+        let Some(stop) = stop else { return false };
         self.cursors.rows |= Rows::only(row);
         self.cursors.stops[row.index()] = stop;
         true
@@ -43,8 +40,7 @@ impl Memory {
     /// Turns the cursors of `rows` back into flags.
     pub(crate) fn drop_cursors<H: Host>(&mut self, program: &Program<H>, rows: Rows) {
         for row in rows & self.cursors.rows {
-            let stop = self.cursors.stops[row.index()];
-            unflagged(program, stop).for_each(|node| self.flags[node].running |= Rows::only(row));
+            cursor_to_flags(&mut self.flags, &program.nodes, self.cursors.stops[row.index()], 0, row);
         }
         self.cursors.rows -= rows;
     }
@@ -60,18 +56,53 @@ impl Memory {
         &self,
         program: &Program<H>,
     ) -> impl Iterator<Item = (usize, usize)> {
-        let lone =
-            self.cursors.rows.into_iter().flat_map(|row| unflagged(program, self.cursors.stops[row.index()]));
+        let of_row = |row: Row| unflagged(&program.nodes, self.cursors.stops[row.index()], 0);
+        let lone = self.cursors.rows.into_iter().flat_map(of_row);
         self.flags.iter().map(|flags| flags.running.len()).enumerate().chain(lone.map(|node| (node, 1)))
     }
 }
 
-/// The nodes that run without a flag in a row whose cursor is `stop`.
-fn unflagged<H: Host>(program: &Program<H>, stop: Stop) -> impl Iterator<Item = usize> {
-    let parent = |&node: &usize| program.parent(node);
-    let lowest = program.nodes.get(stop.node()).and_then(|node| match node.op {
-        Op::Task { .. } => Some(stop.node()),
-        _ => parent(&stop.node()),
+/// Returns the cursor of `row`, in which `top` is running, and clears the flags from `top` down to it. Returns `None` if
+/// a reload has left `top` running with no stop that runs.
+pub(super) fn flags_to_cursor<H: Host>(
+    flags: &mut [Flags],
+    nodes: &[Node<H>],
+    top: usize,
+    row: Row,
+) -> Option<Stop> {
+    let (mut next, mut lowest) = (Some(top), None);
+    while let Some(node) = next {
+        let Node { ref op, end, jumps, .. } = nodes[node];
+        if !matches!(op, Op::Passing(_)) {
+            lowest = Some(Stop::at(node));
+            if !jumps.is_open || flags[node].unstarted.has(row) {
+                break;
+            }
+        }
+        next = siblings(nodes, node + 1, end).find(|&child| flags[child].running.has(row));
+    }
+    unflagged(nodes, lowest?, top).for_each(|node| flags[node].running -= Rows::only(row));
+    lowest
+}
+
+/// Sets the flags of `row` from `top` down to its `cursor`.
+pub(super) fn cursor_to_flags<H: Host>(
+    flags: &mut [Flags],
+    nodes: &[Node<H>],
+    cursor: Stop,
+    top: usize,
+    row: Row,
+) {
+    unflagged(nodes, cursor, top).for_each(|node| flags[node].running |= Rows::only(row));
+}
+
+/// The nodes up to `top` that run without a flag in a row that has this `cursor`.
+#[inline]
+fn unflagged<H: Host>(nodes: &[Node<H>], cursor: Stop, top: usize) -> impl Iterator<Item = usize> {
+    let parent = move |&node: &usize| (node > top).then(|| nodes[node].jumps.parent as usize);
+    let lowest = nodes.get(cursor.node()).and_then(|node| match node.op {
+        Op::Task { .. } => Some(cursor.node()),
+        _ => parent(&cursor.node()),
     });
     std::iter::successors(lowest, parent)
 }

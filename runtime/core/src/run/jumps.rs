@@ -1,72 +1,114 @@
-//! Compiles the top of a tree to jumps, for the walk that ticks one agent (the lone walk).
+//! Compiles a tree to jumps, for the walk that ticks one agent (the lone walk).
 //!
 //! For one agent, descending through every level costs more than the leaves do. So the lone walk visits only
 //! **stops**: leaves, nodes with a tick of their own, and sequences, which must look up where to resume. All other
-//! nodes above the stops [only pass control on](Passing), so the next stop after a success or a failure is known at
-//! compile time.
+//! nodes [only pass control on](Passing), so the next stop after a success or a failure is known at compile time. The
+//! same holds below a node that offers a [`Shortcut`].
 
-use super::{Node, Op, Passing, siblings};
-use crate::Host;
+use super::{Concurrency, Node, Op, Passing, Shortcut, siblings};
+use crate::{Host, Status};
 
-/// The index of a node, or one of the three sentinels that sort after all nodes.
+/// Where the lone walk is: at a node, or just after a node that has finished. The second kind sorts after all nodes.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Stop(u32);
 
 impl Stop {
-    /// The tree's results.
-    pub(crate) const FAILURE: Self = Self(u32::MAX - 2);
-    pub(crate) const SUCCESS: Self = Self(u32::MAX - 1);
     /// The cursor of an agent in which nothing runs.
     pub(crate) const NONE: Self = Self(u32::MAX);
+
+    const IS_AFTER: u32 = 1 << 31;
+    const HAS_SUCCEEDED: u32 = 1 << 30;
 
     pub(crate) fn at(node: usize) -> Self {
         Self(node as u32)
     }
 
-    /// Whether this is a node after the node `other`. The sentinels are negative as signed numbers, so one comparison
-    /// is enough. Two comparisons would be mispredicted.
+    /// The stop that hands the result of `node` to its parent, or out of the tree if it is the root.
+    pub(crate) fn after(node: usize, has_succeeded: bool) -> Self {
+        Self(node as u32 | Self::IS_AFTER | if has_succeeded { Self::HAS_SUCCEEDED } else { 0 })
+    }
+
+    /// Whether this is a node that comes later than the node `other`. All other stops are negative as signed numbers,
+    /// so one comparison is enough. Two comparisons would be mispredicted.
     #[inline]
-    pub(crate) fn is_node_after(self, other: Self) -> bool {
+    pub(crate) fn is_node_later_than(self, other: Self) -> bool {
         self.0.cast_signed() > other.0.cast_signed()
     }
 
+    /// The node that the stop is at. For any other stop, this is past the end of every tree.
     #[inline]
     pub(crate) fn node(self) -> usize {
         self.0 as usize
     }
+
+    /// The node that the stop is at, or after.
+    #[inline]
+    pub(crate) fn subject(self) -> usize {
+        (self.0 & !(Self::IS_AFTER | Self::HAS_SUCCEEDED)) as usize
+    }
+
+    /// The result that a stop [after](Self::after) a node hands on.
+    #[inline]
+    pub(crate) fn status(self) -> Status {
+        (self.0 & Self::HAS_SUCCEEDED != 0).into()
+    }
 }
 
-/// Where control goes from one node. Nodes below a stop do not use their jumps.
+/// Where control goes from one node. Nodes below one that offers no shortcut do not use their jumps.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Jumps {
     /// The first stop when the node is entered.
     pub(crate) entry: Stop,
     pub(crate) on_success: Stop,
     pub(crate) on_failure: Stop,
+    /// The root is its own parent.
+    pub(crate) parent: u32,
+    /// Whether the lone walk can go into the node's children without the page walk.
+    pub(crate) is_open: bool,
+    /// Whether some ancestor has the shortcut [`Shortcut::Revisit`], and so must learn of a halt.
+    pub(crate) is_enclosed: bool,
 }
 
 /// Fills in each node's jumps.
 pub(crate) fn link_jumps<H: Host>(nodes: &mut [Node<H>]) {
+    // For each node, whether neither it nor a node below it can be running.
+    let mut is_instant = vec![false; nodes.len()];
     for node in (0..nodes.len()).rev() {
-        let is_stop =
-            !matches!(nodes[node].op, Op::Passing(passing) if !matches!(passing, Passing::Sequence { .. }));
-        let entry = if is_stop { Stop::at(node) } else { nodes[node + 1].jumps.entry };
-        nodes[node].jumps = Jumps { entry, on_success: Stop::SUCCESS, on_failure: Stop::FAILURE };
+        let Node { ref op, end, .. } = nodes[node];
+        let children = || siblings(nodes, node + 1, end);
+        is_instant[node] =
+            matches!(op, Op::Instant(_) | Op::Passing(_)) && children().all(|child| is_instant[child]);
+        // A cursor stands for one path, so only one child may be able to run.
+        let has_one_path = op.concurrency() != Concurrency::Concurrent
+            || children().all(|child| is_instant[child] || nodes[child].end == end);
+        let is_stop = !matches!(op, Op::Passing(passing) if !matches!(passing, Passing::Sequence { .. }));
+        nodes[node].jumps = Jumps {
+            entry: if is_stop { Stop::at(node) } else { nodes[node + 1].jumps.entry },
+            on_success: Stop::after(node, true),
+            on_failure: Stop::after(node, false),
+            is_open: op.shortcut() != Shortcut::None && has_one_path,
+            ..Jumps::default()
+        };
     }
     for parent in 0..nodes.len() {
-        let Node { op: Op::Passing(passing), end, jumps, .. } = nodes[parent] else { continue };
-        for child in siblings(nodes, parent + 1, end).collect::<Vec<usize>>() {
-            let (Jumps { mut on_success, mut on_failure, .. }, next) = (jumps, nodes[child].end);
-            match passing {
-                Passing::Sequence { is_fallback } | Passing::Reactive { is_fallback } if next < end => {
+        for child in siblings(nodes, parent + 1, nodes[parent].end).collect::<Vec<usize>>() {
+            let (Node { op, end, jumps: outer, .. }, next) = (&nodes[parent], nodes[child].end);
+            let (Jumps { mut on_success, mut on_failure, .. }, own) = (*outer, nodes[child].jumps);
+            let is_revisited = op.shortcut() == Shortcut::Revisit;
+            match *op {
+                _ if is_revisited => (on_success, on_failure) = (own.on_success, own.on_failure),
+                Op::Passing(Passing::Sequence { is_fallback } | Passing::Reactive { is_fallback })
+                    if next < *end =>
+                {
                     *(if is_fallback { &mut on_failure } else { &mut on_success }) = nodes[next].jumps.entry;
                 }
-                Passing::Invert => std::mem::swap(&mut on_success, &mut on_failure),
-                Passing::Force { is_success: true } => on_failure = on_success,
-                Passing::Force { is_success: false } => on_success = on_failure,
-                Passing::Sequence { .. } | Passing::Reactive { .. } | Passing::Through => {}
+                Op::Passing(Passing::Invert) => std::mem::swap(&mut on_success, &mut on_failure),
+                Op::Passing(Passing::Force { is_success: true }) => on_failure = on_success,
+                Op::Passing(Passing::Force { is_success: false }) => on_success = on_failure,
+                _ => {}
             }
-            nodes[child].jumps = Jumps { on_success, on_failure, ..nodes[child].jumps };
+            let is_enclosed = outer.is_enclosed || is_revisited;
+            nodes[child].jumps = Jumps { on_success, on_failure, parent: parent as u32, is_enclosed, ..own };
         }
     }
 }

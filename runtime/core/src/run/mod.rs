@@ -3,7 +3,7 @@
 //! Agents of one [`Program`] live in [`Page`]s of 64, as rows. Each node has a word in each page, with a bit
 //! for each row in which it is running. The **page walk** goes down the tree once with the set of rows
 //! that reach each node, so a composite is a few bit operations and a leaf is one loop. The **lone walk**
-//! ticks one row, and jumps over the nodes at the top that only pass control on.
+//! ticks one row, and jumps over the nodes that only pass control on.
 
 mod contexts;
 mod control;
@@ -22,7 +22,7 @@ mod program;
 mod walk;
 
 pub(crate) use contexts::{Contexts, TickInput};
-pub(crate) use control::{Concurrency, Control, EventRole, Reloading, Visit};
+pub(crate) use control::{Concurrency, Control, EventRole, Reloading, Route, Shortcut, Visit};
 pub(crate) use events::Listeners;
 pub(crate) use frozen::FrozenPage;
 pub(crate) use jumps::{Jumps, link_jumps};

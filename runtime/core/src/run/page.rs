@@ -201,8 +201,7 @@ impl<H: Host> Page<H> {
     }
 
     fn can_walk_alone(&self, row: Row) -> bool {
-        !self.program.needs.group
-            && !(self.data.inboxes.rows() | self.data.with_interval).has(row)
+        !(self.data.inboxes.rows() | self.data.with_interval).has(row)
             && self.pending_halts.iter().all(|pending| !pending.rows.has(row))
     }
 
@@ -213,7 +212,15 @@ impl<H: Host> Page<H> {
         debug_assert!(memory.cursors.rows.has(row), "a row without a cursor is ticked alone");
         data.clocks[row.index()] += input.dt;
         let cursor = memory.cursors.stops[row.index()];
-        let (status, cursor) = Walk::new(program, memory, data, input, None).tick_alone(row, cursor);
+        let (status, cursor) = with_shared_vars(
+            program,
+            memory,
+            data,
+            input,
+            Rows::only(row),
+            #[inline(always)]
+            |memory, data, input| Walk::new(program, memory, data, input, None).tick_alone(row, cursor),
+        );
         memory.cursors.stops[row.index()] = cursor;
         status
     }
@@ -280,7 +287,7 @@ impl<H: Host> Page<H> {
 }
 
 /// Copies each row's shared vars from its group into `memory`, calls `walk`, and copies them back.
-#[inline]
+#[inline(always)]
 pub(super) fn with_shared_vars<'a, 'w, H: Host, T>(
     program: &Program<H>,
     memory: &mut Memory,

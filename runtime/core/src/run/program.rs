@@ -6,7 +6,7 @@ use sortie_language::matching::Fingerprint;
 
 use super::control::RunControl;
 use super::leaves::{RunInstant, RunTask};
-use super::{Concurrency, EventRole, Jumps, Listeners, Reloading};
+use super::{Concurrency, EventRole, Jumps, Listeners, Reloading, Shortcut};
 use crate::bindings::Bindings;
 use crate::storage::{Rows, StateType, VarId};
 use crate::{Host, Outline, Sources, TreeCall};
@@ -120,6 +120,10 @@ impl<H: Host> Op<H> {
             Self::Passing(Passing::Sequence { .. }) => Reloading::InOrder,
             Self::Passing(_) | Self::Instant(_) | Self::Task { .. } => Reloading::Plain,
         }
+    }
+
+    pub(crate) fn shortcut(&self) -> Shortcut {
+        if let Self::Control { control, .. } = self { control.shortcut() } else { Shortcut::None }
     }
 
     pub(crate) fn most_repeats(&self) -> u32 {

@@ -178,22 +178,33 @@ impl NodeValue for bool {
         match operation {
             VarAgainst(slot, comparison, bound) => comparison.holds(inputs.var(*slot), *bound),
             FactAgainst(index, comparison, bound) => {
-                comparison.holds(f64::from_value(inputs.fact(*index, &[])), *bound)
+                apart(|| comparison.holds(f64::from_value(inputs.fact(*index, &[])), *bound))
             }
-            Numbers(a, comparison, b) => comparison.holds(a.get(inputs), b.get(inputs)),
-            Bools([a, b], wanted) => (a.get(inputs) == b.get(inputs)) == *wanted,
-            Vectors([a, b], wanted) => (a.get(inputs) == b.get(inputs)) == *wanted,
-            Symbols([a, b], wanted) => (a.get(inputs) == b.get(inputs)) == *wanted,
-            Entities([a, b], wanted) => (a.get(inputs) == b.get(inputs)) == *wanted,
-            Not(operand) => !operand.get(inputs),
-            All(operands) => operands.iter().all(|operand| operand.get(inputs)),
-            Any(operands) => operands.iter().any(|operand| operand.get(inputs)),
-            Contains(list, wanted) => {
+            Numbers(a, comparison, b) => apart(|| comparison.holds(a.get(inputs), b.get(inputs))),
+            Bools(sides, wanted) => are_equal(sides, *wanted, inputs),
+            Vectors(sides, wanted) => are_equal(sides, *wanted, inputs),
+            Symbols(sides, wanted) => are_equal(sides, *wanted, inputs),
+            Entities(sides, wanted) => are_equal(sides, *wanted, inputs),
+            Not(operand) => apart(|| !operand.get(inputs)),
+            All(operands) => apart(|| operands.iter().all(|operand| operand.get(inputs))),
+            Any(operands) => apart(|| operands.iter().any(|operand| operand.get(inputs))),
+            Contains(list, wanted) => apart(|| {
                 let (items, wanted) = (list.items(inputs), wanted.raw(inputs));
                 items.into_values().any(|item| equal(item, wanted))
-            }
+            }),
         }
     }
+}
+
+/// Runs `work` in a function of its own, so that each operation pays only for its own stack frame.
+#[inline(never)]
+fn apart<T>(work: impl FnOnce() -> T) -> T {
+    work()
+}
+
+#[inline(never)]
+fn are_equal<T: NodeValue>([a, b]: &[TypedNode<T>; 2], wanted: bool, inputs: &impl Inputs) -> bool {
+    (a.get(inputs) == b.get(inputs)) == wanted
 }
 
 #[derive(Clone, Debug)]

@@ -1,6 +1,6 @@
 //! The operators that stand between two values.
 
-use super::equality::are_close;
+use super::equality::{MAX_TOLERANCE, are_close};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Operator {
@@ -57,7 +57,10 @@ impl Comparison {
 
     #[inline]
     pub(super) fn holds(self, a: f64, b: f64) -> bool {
-        // Avoid branches, because the outcome of a comparison cannot be predicted.
+        // Most numbers are well apart, so this branch is predictable. The outcome is not, and so takes no branch.
+        if (a - b).abs() >= MAX_TOLERANCE {
+            return self.0 & if a < b { Self::LESS.0 } else { Self::GREATER.0 } != 0;
+        }
         let is_close = are_close(a, b);
         let outcome = u8::from((a < b) & !is_close)
             | u8::from((a == b) | is_close) << 1

@@ -144,6 +144,16 @@ impl<H: Host> Control<H> for Ranking {
     type State = Timer;
     type ChildState = Rank;
 
+    fn shortcut(&self) -> Shortcut {
+        if let Input::Constant(_) = self.best.every { Shortcut::Revisit } else { Shortcut::None }
+    }
+
+    #[inline]
+    fn route(&self, walk: &mut Walk<H>, visit: Visit<Timer, Rank>) -> Route {
+        let staying = resting(walk, visit, visit.rows - visit.starting, self.best.every.into());
+        if staying.is_empty() { Route::Tick } else { Route::RunningChild }
+    }
+
     fn tick(&self, walk: &mut Walk<H>, visit: Visit<Timer, Rank>) -> Outcome {
         let every = Length::from(self.best.every);
         let staying = resting(walk, visit, visit.rows - visit.starting, every);

@@ -37,6 +37,10 @@ impl<H: Host> Control<H> for Finally {
 
     const RELOADING: Reloading = Reloading::CleansUp;
 
+    fn shortcut(&self) -> Shortcut {
+        Shortcut::Revisit
+    }
+
     fn tick(&self, walk: &mut Walk<H>, visit: Visit<()>) -> Outcome {
         let outcome = walk.tick(visit.child(), visit.rows);
         clean_up(walk, visit.node, visit.rows - outcome.running);

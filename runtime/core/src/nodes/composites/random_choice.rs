@@ -55,6 +55,10 @@ impl<H: Host> Control<H> for Draw {
     type State = ();
     type ChildState = ();
 
+    fn shortcut(&self) -> Shortcut {
+        Shortcut::Revisit
+    }
+
     fn tick(&self, walk: &mut Walk<H>, visit: Visit<()>) -> Outcome {
         let (mut result, mut drawing) = (Outcome::default(), visit.rows);
         // Returns the rows that need no other child.

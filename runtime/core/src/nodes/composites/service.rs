@@ -42,24 +42,51 @@ impl<H: Host> Control<H> for Service {
     /// A job's timer has a result once the job has finished in this run.
     type ChildState = Timer;
 
+    fn shortcut(&self) -> Shortcut {
+        Shortcut::Direct
+    }
+
+    #[inline]
+    fn route(&self, walk: &mut Walk<H>, visit: Visit<(), Timer>) -> Route {
+        Route::Child(self.tick_jobs(walk, visit))
+    }
+
     fn tick(&self, walk: &mut Walk<H>, visit: Visit<(), Timer>) -> Outcome {
-        let mut children = walk.children(visit.node).enumerate().peekable();
-        while let Some((nth, child)) = children.next() {
-            if children.peek().is_none() {
-                return walk.tick(child, visit.rows);
-            }
-            let (job, running) = (walk.for_child(visit, nth), walk.running(child));
+        let work = self.tick_jobs(walk, visit);
+        walk.tick(work, visit.rows)
+    }
+}
+
+impl Service {
+    /// Ticks the jobs that are due, and returns the last child.
+    #[inline(always)]
+    fn tick_jobs<H: Host>(&self, walk: &mut Walk<H>, visit: Visit<(), Timer>) -> usize {
+        let (mut nth, mut child, end) = (0, visit.child(), walk.end(visit.node));
+        while walk.end(child) < end {
+            let job = walk.for_child(visit, nth);
             walk.each(job, visit.starting, |timer, _| *timer = Timer::default());
-            let resting = resting(walk, job, visit.rows - running, self.length());
-            walk.each(job, resting & walk.watched(), |timer, cx| {
-                timer.explain(self.length(), &format!("job {} finished", nth + 1), cx)
-            });
-            walk.hold_events(child, resting);
-            let finished = visit.rows - resting - walk.tick(child, visit.rows - resting).running;
-            walk.each(job, finished, |timer, cx| {
-                *timer = Timer::start(Some(Status::Success), self.length(), cx)
-            });
+            let resting = resting(walk, job, visit.rows - walk.running(child), self.length());
+            if resting != visit.rows || !(resting & (walk.watched() | walk.with_events())).is_empty() {
+                self.tick_job(walk, job, (nth, child), resting);
+            }
+            (nth, child) = (nth + 1, walk.end(child));
         }
-        unreachable!("a composite has a child")
+        child
+    }
+
+    #[inline(never)]
+    fn tick_job<H: Host>(
+        &self,
+        walk: &mut Walk<H>,
+        job: Visit<Timer>,
+        (nth, child): (usize, usize),
+        resting: Rows,
+    ) {
+        walk.each(job, resting & walk.watched(), |timer, cx| {
+            timer.explain(self.length(), &format!("job {} finished", nth + 1), cx)
+        });
+        walk.hold_events(child, resting);
+        let finished = job.rows - resting - walk.tick(child, job.rows - resting).running;
+        walk.each(job, finished, |timer, cx| *timer = Timer::start(Some(Status::Success), self.length(), cx));
     }
 }

@@ -136,6 +136,16 @@ impl<H: Host> Control<H> for Cases {
         self.pick(cx.read_quietly(self.on), cx) == Some(child)
     }
 
+    fn shortcut(&self) -> Shortcut {
+        Shortcut::Direct
+    }
+
+    #[inline]
+    fn route(&self, walk: &mut Walk<H>, visit: Visit<()>) -> Route {
+        let pick = walk.contexts.context(visit.row()).guard(|cx| self.pick(cx.read(self.on), cx));
+        pick.flatten().map_or(Route::Fail, Route::Child)
+    }
+
     fn tick(&self, walk: &mut Walk<H>, visit: Visit<()>) -> Outcome {
         let mut picks = Picks::new();
         let alone =

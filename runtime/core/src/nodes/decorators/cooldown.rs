@@ -48,6 +48,10 @@ impl<H: Host> Control<H> for Cooldown {
         true
     }
 
+    fn shortcut(&self) -> Shortcut {
+        Shortcut::Revisit
+    }
+
     fn tick(&self, walk: &mut Walk<H>, visit: Visit<Timer>) -> Outcome {
         tick_unless_resting(walk, visit, self.length(), "its child succeeded").0
     }

@@ -44,6 +44,10 @@ impl<H: Host> Control<H> for Every {
         true
     }
 
+    fn shortcut(&self) -> Shortcut {
+        Shortcut::Revisit
+    }
+
     fn tick(&self, walk: &mut Walk<H>, visit: Visit<Timer>) -> Outcome {
         let (outcome, resting) = tick_unless_resting(walk, visit, self.length(), "its child finished");
         let failed = outcome.failure(visit.rows - resting - walk.faulted());

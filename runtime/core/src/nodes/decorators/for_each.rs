@@ -157,6 +157,10 @@ impl<H: Host> Control<H> for ForEach {
         self.resume
     }
 
+    fn shortcut(&self) -> Shortcut {
+        Shortcut::Revisit
+    }
+
     fn tick(&self, walk: &mut Walk<H>, visit: Visit<Progress>) -> Outcome {
         let (mut result, mut due) = (Outcome::default(), visit.rows);
         // A reload may have put this around a child that was running, which then goes on with the first item.

@@ -35,6 +35,16 @@ impl<H: Host> Control<H> for While {
         cx.read_quietly(self.when)
     }
 
+    fn shortcut(&self) -> Shortcut {
+        Shortcut::Direct
+    }
+
+    #[inline]
+    fn route(&self, walk: &mut Walk<H>, visit: Visit<()>) -> Route {
+        let holds = walk.contexts.context(visit.row()).guard(|cx| cx.read(self.when)) == Some(true);
+        if holds { Route::Child(visit.child()) } else { Route::Fail }
+    }
+
     fn tick(&self, walk: &mut Walk<H>, visit: Visit<()>) -> Outcome {
         let allowed = walk.contexts.holding(self.when, visit.rows);
         walk.tick(visit.child(), allowed)

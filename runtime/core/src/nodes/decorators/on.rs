@@ -51,6 +51,15 @@ impl<H: Host> Control<H> for On {
         EventRole::Listener { event: self.event.index, within: self.within }
     }
 
+    fn shortcut(&self) -> Shortcut {
+        Shortcut::Direct
+    }
+
+    #[inline]
+    fn route(&self, _: &mut Walk<H>, visit: Visit<()>) -> Route {
+        if visit.starting.is_empty() { Route::Child(visit.child()) } else { Route::Fail }
+    }
+
     fn tick(&self, walk: &mut Walk<H>, visit: Visit<()>) -> Outcome {
         let running = (visit.rows - visit.starting) | (visit.rows & walk.running(visit.child()));
         let mut due = running | self.take(walk, visit, visit.rows, running, false);

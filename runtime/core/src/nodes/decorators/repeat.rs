@@ -71,6 +71,14 @@ impl<H: Host> Control<H> for Loop {
         matches!(self.times, Some(Input::Var(_)))
     }
 
+    fn shortcut(&self) -> Shortcut {
+        if matches!(self.times, None | Some(Input::Constant(1..))) {
+            Shortcut::Revisit
+        } else {
+            Shortcut::None
+        }
+    }
+
     fn tick(&self, walk: &mut Walk<H>, visit: Visit<u32, u32>) -> Outcome {
         walk.each(visit, visit.starting, |count, _| *count = 0);
         let (mut result, mut due, limits) = (Outcome::default(), visit.rows, walk.for_child(visit, 0));

@@ -33,6 +33,10 @@ impl<H: Host> Control<H> for RunLimit {
         true
     }
 
+    fn shortcut(&self) -> Shortcut {
+        Shortcut::Revisit
+    }
+
     fn tick(&self, walk: &mut Walk<H>, visit: Visit<u32>) -> Outcome {
         let spent = walk.keep(visit, visit.starting, |successes, cx| {
             let times = cx.read(self.times);

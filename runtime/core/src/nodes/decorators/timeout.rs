@@ -29,6 +29,20 @@ impl<H: Host> Control<H> for Timeout {
     type State = Timer;
     type ChildState = ();
 
+    fn shortcut(&self) -> Shortcut {
+        if let Input::Constant(_) = self.seconds { Shortcut::Direct } else { Shortcut::None }
+    }
+
+    #[inline]
+    fn route(&self, walk: &mut Walk<H>, visit: Visit<Timer>) -> Route {
+        let has_time = |timer: &mut Timer, cx: &mut Context<H>| !timer.has_run_out(self.seconds.into(), cx);
+        if walk.keep(visit, visit.rows - visit.starting, has_time).is_empty() {
+            Route::Tick
+        } else {
+            Route::RunningChild
+        }
+    }
+
     fn tick(&self, walk: &mut Walk<H>, visit: Visit<Timer>) -> Outcome {
         walk.each(visit, visit.starting, |timer, cx| *timer = Timer::start(None, self.seconds.into(), cx));
         let outcome = walk.tick(visit.child(), visit.rows);

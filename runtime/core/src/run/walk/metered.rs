@@ -3,16 +3,19 @@
 //! Unwinding with a failure would let every fallback and loop above go on. So each node that the row is refused counts
 //! as running, which leads straight back to the root. The whole tree is then halted, and fails.
 
-use super::Walk;
-use crate::run::{Outcome, Reloading};
+use super::{Interception, Walk};
+use crate::run::{Meter, Outcome, Reloading};
 use crate::storage::Rows;
 use crate::{HaltCause, Happening, Host, Status};
 
-impl<H: Host> Walk<'_, '_, '_, H> {
+impl<'t, H: Host> Walk<'t, '_, '_, H> {
     #[cold]
-    pub(super) fn tick_metered(&mut self, rows: Rows) -> Outcome {
+    pub(super) fn tick_metered(&mut self, rows: Rows, meter: &'t mut Meter) -> Outcome {
+        self.interception = Interception::Meter(meter);
         let outcome = self.tick(0, rows);
-        let Some(meter) = self.meter.take() else { return outcome };
+        let Interception::Meter(meter) = std::mem::replace(&mut self.interception, Interception::None) else {
+            return outcome;
+        };
         self.halt(0, meter.exhausted, HaltCause::Node(0));
         for row in meter.exhausted {
             self.contexts.data.raise_fault(row, || {
@@ -28,15 +31,11 @@ impl<H: Host> Walk<'_, '_, '_, H> {
         outcome.failing(meter.exhausted)
     }
 
-    #[inline(never)]
-    pub(super) fn visit_metered<const LOGS: bool>(&mut self, node: usize, rows: Rows) -> Outcome {
-        let mut admitted = self.meter.as_mut().map_or(rows, |meter| meter.admit(rows));
-        if admitted != rows && self.is_clean_up(node) {
-            admitted = rows;
-        }
-        let outcome =
-            if admitted.is_empty() { Outcome::default() } else { self.run_node::<LOGS>(node, admitted) };
-        Outcome { running: outcome.running | (rows - admitted), ..outcome }
+    /// Counts a visit of `node`, and returns the rows that may make it.
+    pub(super) fn admit(&mut self, node: usize, rows: Rows) -> Rows {
+        let Interception::Meter(meter) = &mut self.interception else { return rows };
+        let admitted = meter.admit(rows);
+        if admitted != rows && self.is_clean_up(node) { rows } else { admitted }
     }
 
     /// Whether `node` is one of the actions of a `Finally`, which run even past the limit.

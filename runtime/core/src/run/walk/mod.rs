@@ -22,7 +22,7 @@ use super::memory::Flags;
 use super::{
     Control, Log, Memory, Meter, Node, Op, Outcome, Passing, Program, TickInput, Visit, Work, siblings,
 };
-use crate::storage::{AgentData, Column, PAGE_ROWS, Rows};
+use crate::storage::{AgentData, Column, PAGE_ROWS, Row, Rows};
 use crate::{HaltCause, Happening, Host, Status};
 
 /// The state of one walk. Functions with a `LOGS` parameter are compiled twice, so that observing costs nothing when
@@ -37,11 +37,20 @@ pub(crate) struct Walk<'t, 'a, 'w, H: Host> {
     items: Option<[u16; PAGE_ROWS]>,
     /// The running stop that a starting task would pre-empt. Only the lone walk sets this, as it has no flags that
     /// lead to the stop.
-    later_stop: Option<Stop>,
+    later_stop: Option<(Stop, Row)>,
     /// How many of a row's waiting events are visible, while handlers catch up on its earlier events.
     event_horizon: Option<u16>,
     log: Option<&'t mut Log>,
-    meter: Option<&'t mut Meter>,
+    interception: Interception<'t>,
+}
+
+/// What stands between a node and its visit. One field holds both cases, so that a plain visit makes one test.
+enum Interception<'t> {
+    None,
+    /// Each visit is counted towards the work limit.
+    Meter(&'t mut Meter),
+    /// The lone walk has ticked the node that this stop is after. That node's next visit only returns the result.
+    Finished(Stop),
 }
 
 impl<'t, 'a, 'w, H: Host> Walk<'t, 'a, 'w, H> {
@@ -63,17 +72,16 @@ impl<'t, 'a, 'w, H: Host> Walk<'t, 'a, 'w, H> {
             later_stop: None,
             event_horizon: None,
             log,
-            meter: None,
+            interception: Interception::None,
         }
     }
 
     /// Ticks or halts the root. A tick that could pass the work limit needs a `meter`.
     pub(super) fn work(&mut self, work: Work, rows: Rows, meter: Option<&'t mut Meter>) -> Outcome {
-        self.meter = meter;
         match work {
             // A tree with nothing left in it fails.
             _ if self.nodes.is_empty() => {}
-            Work::Tick if self.meter.is_some() => return self.tick_metered(rows),
+            Work::Tick if let Some(meter) = meter => return self.tick_metered(rows, meter),
             Work::Tick => return self.tick(0, rows),
             Work::Halt(cause) => self.halt(0, rows, cause),
         }
@@ -86,10 +94,25 @@ impl<'t, 'a, 'w, H: Host> Walk<'t, 'a, 'w, H> {
         if LOGS && self.log.as_ref().is_some_and(|log| !log.forces.is_empty()) {
             return self.visit_forced(node, rows);
         }
-        match self.meter {
-            None => self.run_node::<LOGS>(node, rows),
-            Some(_) => self.visit_metered::<LOGS>(node, rows),
+        match self.interception {
+            Interception::None => self.run_node::<LOGS>(node, rows),
+            _ => self.visit_intercepted::<LOGS>(node, rows),
         }
+    }
+
+    #[inline(never)]
+    fn visit_intercepted<const LOGS: bool>(&mut self, node: usize, rows: Rows) -> Outcome {
+        let admitted = match self.interception {
+            Interception::Finished(after) if after.subject() == node => {
+                self.interception = Interception::None;
+                let success = if after.status() == Status::Success { rows } else { Rows::NONE };
+                return self.end_visit(node, rows, Outcome { success, running: Rows::NONE });
+            }
+            _ => self.admit(node, rows),
+        };
+        let outcome =
+            if admitted.is_empty() { Outcome::default() } else { self.run_node::<LOGS>(node, admitted) };
+        Outcome { running: outcome.running | (rows - admitted), ..outcome }
     }
 
     /// Each kind of node has a function of its own, which keeps this dispatch free of a stack frame.
@@ -208,8 +231,8 @@ impl<'t, 'a, 'w, H: Host> Walk<'t, 'a, 'w, H> {
             }
             next = self.nodes[parent].preemption;
         }
-        if let Some(stop) = self.later_stop.take() {
-            self.halt_running::<LOGS>(stop.node(), rows, HaltCause::Node(task));
+        if let Some((stop, row)) = self.later_stop.take() {
+            self.halt_stop(stop, task, row);
         }
     }
 

@@ -13,6 +13,12 @@ impl<'t, 'a, 'w, H: Host> Walk<'t, 'a, 'w, H> {
         siblings(self.nodes, node + 1, self.nodes[node].end)
     }
 
+    /// The index just past the last descendant of `node`.
+    #[inline]
+    pub(crate) fn end(&self, node: usize) -> usize {
+        self.nodes[node].end
+    }
+
     #[inline]
     pub(crate) fn running(&self, node: usize) -> Rows {
         self.flags[node].running
