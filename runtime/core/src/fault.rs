@@ -72,7 +72,7 @@ impl FaultLog {
         self.call += 1;
     }
 
-    /// Counts a fault of `agent`, which is at position `order` in the current call. A crowd's pages run in any order,
+    /// Counts `count` faults of `agent`, which is at position `order` in the current call. A crowd's pages run in any order,
     /// so the first agent to meet a fault may be recorded after others.
     #[cold]
     pub(crate) fn record(
@@ -80,20 +80,20 @@ impl FaultLog {
         outline: &Outline,
         node: usize,
         (agent, order): (AgentId, u32),
+        count: u64,
         message: impl FnOnce() -> String,
     ) {
         let place = &outline.nodes[node].place;
         let Some(source) = outline.sources.get(&place.tree) else { return };
         let met = (self.call, order);
         if let Some(Entry { fault, first_met, .. }) = self.entries.get_mut(place) {
-            fault.count += 1;
+            fault.count += count;
             if met < *first_met {
                 (fault.agent, fault.message, *first_met) = (agent, message(), met);
             }
             return;
         }
-        let fault =
-            Fault { place: place.clone(), message: message(), agent, count: 1, source: source.clone() };
+        let fault = Fault { place: place.clone(), message: message(), agent, count, source: source.clone() };
         self.entries.insert(place.clone(), Entry { fault, is_reported: false, first_met: met });
     }
 

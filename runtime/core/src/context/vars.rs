@@ -165,12 +165,21 @@ fn evaluate<T: VarValue, H: Host>(
         fault: &FaultSlot::default(),
     };
     let (reader, expression) = (page.row(agent, row), &bindings.expressions[index as usize]);
-    let value = match T::TYPE {
-        Some(ValueType::Bool) => expression.holds(&reader).map(Value::Bool),
-        Some(ValueType::Number) => expression.number(&reader).map(Value::Number),
-        _ => expression.evaluate(&reader).and_then(|value| T::check_word(&value).map(|()| value)),
-    };
-    T::from_value(conclude(value, expression, &reader, by).unwrap_or_else(|| zero(expression.value_type())))
+    // Each type has a path of its own, as copying a `Value` just after a part of it was written stalls the processor.
+    match T::TYPE {
+        Some(ValueType::Bool) => T::from_value(Value::Bool(
+            conclude(expression.holds(&reader), expression, &reader, by).unwrap_or(false),
+        )),
+        Some(ValueType::Number) => T::from_value(Value::Number(
+            conclude(expression.number(&reader), expression, &reader, by).unwrap_or(0.0),
+        )),
+        _ => {
+            let value = expression.evaluate(&reader).and_then(|value| T::check_word(&value).map(|()| value));
+            T::from_value(
+                conclude(value, expression, &reader, by).unwrap_or_else(|| zero(expression.value_type())),
+            )
+        }
+    }
 }
 
 /// Explains an evaluation if its agent is watched, or else reports its fault.
@@ -181,17 +190,34 @@ pub(super) fn conclude<T, H: Host>(
     reader: &RowReader<H>,
     by: ReadBy,
 ) -> Option<T> {
-    let (data, row) = (reader.page.data, reader.row);
-    let explained = || expression.explain(&RecordingReader(reader));
-    match &result {
-        Ok(_) if by == ReadBy::BuiltInQuietly || !data.watched.has(row) => {}
-        Ok(_) => data.outbox.add_note_once(row, explained().into()),
-        Err(fault) => {
-            data.raise_fault(row, || format!("{fault}, in `{}`", explained()));
-            if by == ReadBy::Game {
-                abandon(data);
+    match result {
+        Ok(value) => {
+            if reader.page.data.watched.has(reader.row) && by != ReadBy::BuiltInQuietly {
+                note(expression, reader);
             }
+            Some(value)
+        }
+        Err(fault) => {
+            report(fault, expression, reader, by);
+            None
         }
     }
-    result.ok()
+}
+
+#[cold]
+#[inline(never)]
+fn note<H: Host>(expression: &Expression, reader: &RowReader<H>) {
+    reader.page.data.outbox.add_note_once(reader.row, expression.explain(&RecordingReader(reader)).into());
+}
+
+#[cold]
+#[inline(never)]
+fn report<H: Host>(fault: Fault, expression: &Expression, reader: &RowReader<H>, by: ReadBy) {
+    let data = reader.page.data;
+    data.raise_fault(reader.row, || {
+        format!("{fault}, in `{}`", expression.explain(&RecordingReader(reader)))
+    });
+    if by == ReadBy::Game {
+        abandon(data);
+    }
 }

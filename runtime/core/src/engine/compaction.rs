@@ -18,6 +18,7 @@ impl<H: Host> Engine<H> {
             self.roster.compact();
             self.scratch = Default::default();
             self.requests.shrink();
+            self.roster.members.shrink_to_fit();
         }
     }
 }

@@ -17,7 +17,7 @@
 
 use super::batches::{Batch, Batches, BorrowedAgent, Origin};
 use super::waves::Waves;
-use super::{Address, AgentId, Engine, Ids};
+use super::{AgentId, Engine, Ids};
 use crate::Host;
 use crate::clock::sanitize_dt;
 use crate::run::{TickInput, Work};
@@ -173,7 +173,14 @@ impl<'e, 'w, H: Host> CrowdTick<'e, 'w, H> {
         }
         let mut agents = (0..).zip(agents).map(|(order, (id, agent))| (Origin { id, order }, agent));
         let mut next = agents.next();
-        while let Some(borrowed) = self.fill(&mut scratch.batches, next, &mut agents, self.is_eager) {
+        // While there is mail, each agent must collect its own in its turn, and so none takes the fast path. Nor
+        // can any before a batch has been opened.
+        while let Some(borrowed) =
+            match self.engine.roster.groups.has_mail() || scratch.batches.all.is_empty() {
+                true => next,
+                false => self.fill(&mut scratch.batches, next, &mut agents, self.is_eager),
+            }
+        {
             self.route(borrowed, scratch);
             next = agents.next();
         }
@@ -186,35 +193,27 @@ impl<'e, 'w, H: Host> CrowdTick<'e, 'w, H> {
     fn fill<'a>(
         &mut self,
         batches: &mut Batches<H::Agent<'a>>,
-        next: Option<BorrowedAgent<H::Agent<'a>>>,
+        mut next: Option<BorrowedAgent<H::Agent<'a>>>,
         later: &mut impl Iterator<Item = BorrowedAgent<H::Agent<'a>>>,
         is_eager: bool,
     ) -> Option<BorrowedAgent<H::Agent<'a>>> {
-        let mut next = next_live(&self.engine.roster.ids, next, later);
         loop {
-            let (address, borrowed) = next?;
-            let page = address.page();
-            let Some(batch) = batches.of(page).filter(|batch| !batch.rows.has(address.row())) else {
-                return Some(borrowed);
+            let ids = &self.engine.roster.ids;
+            let (page, following) = match fill_batches(ids, batches, next?, later)? {
+                Filled::Refused(borrowed) => return Some(borrowed),
+                Filled::Complete(page) => (page, later.next()),
+                Filled::Streak(page) => (page, fill_page(ids, batches.of(page)?, later)),
             };
-            batch.rows |= Rows::only(address.row());
-            batch.put(address.row(), borrowed);
-            next = match next_live(&self.engine.roster.ids, later.next(), later) {
-                Some((address, borrowed)) if address.page() == page => {
-                    let borrowed = fill_page(&self.engine.roster.ids, batch, borrowed, later);
-                    next_live(&self.engine.roster.ids, borrowed, later)
-                }
-                other => other,
-            };
-            if batch.rows == batch.expected && is_eager {
+            if is_eager && batches.of(page).is_some_and(|batch| batch.rows == batch.expected) {
                 self.run(batches, page);
-                next = next_live(&self.engine.roster.ids, next.map(|(_, borrowed)| borrowed), later);
             }
+            next = following;
         }
     }
 
     /// Adds an agent to its page's batch, opening the batch if needed. If the agent is in the batch already, the
     /// batch is ticked first. That tick may move the agent to another page, so its address is looked up again.
+    #[inline(never)]
     fn open_for<'a>(
         &mut self,
         batches: &mut Batches<H::Agent<'a>>,
@@ -233,19 +232,24 @@ impl<'e, 'w, H: Host> CrowdTick<'e, 'w, H> {
         self.open_for(batches, borrowed, is_eager);
     }
 
-    /// Chooses one of the module's three routes for an agent that `fill` could not batch.
-    #[inline(never)]
+    /// Chooses one of the module's three routes for an agent that `fill` could not batch. In a game with groups, most
+    /// agents come here for a wave, so that route is inlined into the loop.
+    #[inline(always)]
     fn route<'a>(&mut self, borrowed: BorrowedAgent<H::Agent<'a>>, scratch: &mut Scratch<H::Agent<'a>>) {
-        let (roster, id) = (&mut self.engine.roster, borrowed.0.id);
-        let Some(address) = roster.ids.address(id) else { return };
+        let id = borrowed.0.id;
+        let Some(mut address) = self.engine.roster.ids.address(id) else { return };
+        if scratch.batches.has(address) {
+            // The agent was passed twice, so its first tick must run first. That may move it to another page.
+            self.run(&mut scratch.batches, address.page());
+            let Some(moved) = self.engine.roster.ids.address(id) else { return };
+            address = moved;
+        }
+        let roster = &mut self.engine.roster;
         let page = &roster.pages[address.page()];
         let (group, affects_others) = (page.data.group(address.row()), page.needs_group());
-        if scratch.batches.has(address) {
-            // The agent was passed twice, so its first tick must run before it is routed again.
-            self.run(&mut scratch.batches, address.page());
-            self.route(borrowed, scratch);
-        } else if !(affects_others || (roster.has_senders && page.data.may_have_groups())) {
+        if !(affects_others || (roster.has_senders && page.data.may_have_groups())) {
             // Route 1: its order does not matter.
+            self.engine.collect_mail(id);
             self.open_for(&mut scratch.batches, borrowed, self.is_eager);
         } else if affects_others
             && (group == GroupSlot::default()
@@ -253,7 +257,9 @@ impl<'e, 'w, H: Host> CrowdTick<'e, 'w, H> {
                 || roster.groups.claims.has_foreign_claim(id, roster.groups[group].id))
         {
             // Route 3: it can affect the common group or other groups.
-            self.run_waves(scratch);
+            if scratch.waves.in_use > 0 {
+                self.run_waves(scratch);
+            }
             self.tick_now(borrowed, &mut scratch.batches);
         } else {
             // Route 2: its order matters only within its own group.
@@ -264,9 +270,13 @@ impl<'e, 'w, H: Host> CrowdTick<'e, 'w, H> {
         }
     }
 
+    #[inline(never)]
     fn run_waves(&mut self, Scratch { waves, wave_batches, .. }: &mut Scratch<H::Agent<'_>>) {
         self.engine.roster.groups.round += 1;
         for wave in &mut waves.all[..std::mem::take(&mut waves.in_use)] {
+            if self.engine.roster.groups.has_mail() {
+                wave.iter().for_each(|(origin, _)| self.engine.collect_mail(origin.id));
+            }
             let mut agents = wave.drain(..);
             while let Some(borrowed) = self.fill(wave_batches, agents.next(), &mut agents, true) {
                 self.open_for(wave_batches, borrowed, true);
@@ -277,6 +287,7 @@ impl<'e, 'w, H: Host> CrowdTick<'e, 'w, H> {
 
     /// Ticks one agent that can affect the agents waiting in `batches`. Those were passed earlier and must not see
     /// its events in this tick, so each waiting recipient is ticked before the events are delivered.
+    #[inline(never)]
     fn tick_now<'a>(
         &mut self,
         (origin, agent): BorrowedAgent<H::Agent<'a>>,
@@ -329,43 +340,62 @@ impl<'e, 'w, H: Host> CrowdTick<'e, 'w, H> {
     }
 }
 
-/// Adds `first` and the `later` agents to `batch`, and returns the first that does not belong there. Games mostly pass
-/// the agents of a page one after another, and this loop is out of line so that it has the registers to itself.
+/// Why [`fill_batches`] has stopped before the last agent.
+enum Filled<Agent> {
+    /// The agent's page has no open batch, or the agent is in it already.
+    Refused(BorrowedAgent<Agent>),
+    /// All the agents of this page have arrived.
+    Complete(usize),
+    /// Two agents in a row were of this page, so more are likely to follow.
+    Streak(usize),
+}
+
+/// Adds `first` and the `later` agents to the open batches of their pages, and skips those that are gone. This loop and
+/// the next are out of line, so that each has the registers to itself.
+#[inline(never)]
+fn fill_batches<Agent>(
+    ids: &Ids,
+    batches: &mut Batches<Agent>,
+    first: BorrowedAgent<Agent>,
+    later: &mut impl Iterator<Item = BorrowedAgent<Agent>>,
+) -> Option<Filled<Agent>> {
+    let mut previous = usize::MAX;
+    std::iter::once(first).chain(later).find_map(
+        #[inline(always)]
+        |borrowed| {
+            let address = ids.address(borrowed.0.id)?;
+            let (page, row) = (address.page(), address.row());
+            let Some(batch) = batches.of(page).filter(|batch| !batch.rows.has(row)) else {
+                return Some(Filled::Refused(borrowed));
+            };
+            batch.rows |= Rows::only(row);
+            batch.put(row, borrowed);
+            if batch.rows == batch.expected {
+                return Some(Filled::Complete(page));
+            }
+            (std::mem::replace(&mut previous, page) == page).then_some(Filled::Streak(page))
+        },
+    )
+}
+
+/// Adds the `later` agents to `batch`, and returns the first that does not belong there.
 #[inline(never)]
 fn fill_page<Agent>(
     ids: &Ids,
     batch: &mut Batch<Agent>,
-    first: BorrowedAgent<Agent>,
     later: &mut impl Iterator<Item = BorrowedAgent<Agent>>,
 ) -> Option<BorrowedAgent<Agent>> {
     let (page, mut rows) = (batch.page, batch.rows);
-    let mut add = |borrowed: BorrowedAgent<Agent>| match ids.address(borrowed.0.id) {
+    let refused = later.find_map(|borrowed| match ids.address(borrowed.0.id) {
         Some(address) if address.page() == page && !rows.has(address.row()) => {
             rows |= Rows::only(address.row());
             batch.put(address.row(), borrowed);
             None
         }
         _ => Some(borrowed),
-    };
-    let refused = add(first).or_else(|| later.find_map(add));
+    });
     batch.rows = rows;
     refused
-}
-
-/// Returns the first agent that still exists, from `next` and then `later`, with its address.
-#[inline(always)]
-fn next_live<Agent>(
-    ids: &Ids,
-    mut next: Option<BorrowedAgent<Agent>>,
-    later: &mut impl Iterator<Item = BorrowedAgent<Agent>>,
-) -> Option<(Address, BorrowedAgent<Agent>)> {
-    loop {
-        let borrowed = next?;
-        if let Some(address) = ids.address(borrowed.0.id) {
-            return Some((address, borrowed));
-        }
-        next = later.next();
-    }
 }
 
 /// Ticks `batches`, which are sorted by page, in parallel. Splitting both slices together gives each batch its page

@@ -6,8 +6,11 @@ use sortie_language::wording::{nearest, printable};
 
 use super::Engine;
 use super::batches::Origin;
+use super::mail::LostEvents;
+use crate::fault::FaultLog;
+use crate::observer::Observer;
 use crate::storage::{GroupSlot, MOST_WAITING, Message};
-use crate::{AgentId, EntityId, Error, EventDeclaration, GroupId, Host, Value};
+use crate::{AgentId, EntityId, Error, EventDeclaration, GroupId, Host, Leaves, Value};
 
 /// Who gets an event. An [`AgentId`] or a [`GroupId`] converts to one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -39,6 +42,7 @@ impl<H: Host> Engine<H> {
     /// If the agent is gone.
     pub fn set_group(&mut self, id: AgentId, group: GroupId) -> Result<(), Error> {
         let address = self.roster.ids.address(id).ok_or(Error::UnknownAgent(id))?;
+        self.collect_mail(id);
         self.roster.set_group(id, address, group);
         self.bind_shared_vars(id);
         self.compact_if_sparse();
@@ -191,38 +195,52 @@ impl<H: Host> Engine<H> {
     }
 
     pub(crate) fn deliver(&mut self, id: AgentId, message: Message) {
+        self.collect_mail(id);
+        self.put_in_inbox(id, message);
+    }
+
+    pub(super) fn put_in_inbox(&mut self, id: AgentId, message: Message) {
         if let Some(oldest) = self.roster.find_mut(id).and_then(|(page, row)| page.receive(row, message)) {
             self.report_pushed_out(id.into(), oldest);
         }
     }
 
     #[cold]
-    pub(super) fn report_pushed_out(&mut self, Origin { id, order }: Origin, message: Message) {
-        let event = message.event;
+    pub(super) fn report_pushed_out(&mut self, Origin { id, order }: Origin, first: Message) {
         let Some((page, _)) = self.roster.find(id) else { return };
-        let Some(listener) = page.program.listeners.of(event).first() else { return };
-        let (outline, message) = (&page.program.outline, || {
-            let name = printable(&self.leaves.event_name(event));
-            let value = message.value_suffix();
+        let lost = LostEvents { agent: id, program: &page.program, first, count: 1 };
+        lost.report(order, &self.leaves, &mut self.faults, &mut self.observer);
+    }
+
+    pub(super) fn for_each_member(&mut self, group: GroupSlot, mut visit: impl FnMut(&mut Self, AgentId)) {
+        let mut members = std::mem::take(&mut self.roster.members);
+        self.roster.list_members(group, &mut members);
+        members.drain(..).for_each(|id| visit(self, id));
+        self.roster.members = members;
+    }
+}
+
+impl<H: Host> LostEvents<'_, H> {
+    /// Records the loss as a fault of the agent, which is at position `order` in the current call.
+    pub(super) fn report(
+        self,
+        order: u32,
+        leaves: &Leaves<H>,
+        faults: &mut FaultLog,
+        observer: &mut Observer,
+    ) {
+        let Self { agent, program, first, count } = self;
+        let Some(listener) = program.listeners.of(first.event).first() else { return };
+        let (outline, message) = (&program.outline, || {
+            let (name, value) = (printable(&leaves.event_name(first.event)), first.value_suffix());
             format!(
                 "the event `{name}`{value} is lost, as an agent holds only the last {MOST_WAITING} of a kind"
             )
         });
-        self.observer
+        observer
             .tap
             .iter_mut()
-            .for_each(|tap| tap.add_fault(id, &outline.nodes[listener.node].place, message()));
-        self.faults.record(outline, listener.node, (id, order), message);
-    }
-
-    pub(super) fn for_each_member(&mut self, group: GroupSlot, mut visit: impl FnMut(&mut Self, AgentId)) {
-        let mut members = std::mem::take(&mut self.requests.members);
-        if group == GroupSlot::default() {
-            members.extend(self.agents().filter(|&id| self.roster.group(id) == Some(group)));
-        } else {
-            members.extend(&self.roster.groups[group].members);
-        }
-        members.drain(..).for_each(|id| visit(self, id));
-        self.requests.members = members;
+            .for_each(|tap| tap.add_fault(agent, &outline.nodes[listener.node].place, message()));
+        faults.record(outline, listener.node, (agent, order), count, message);
     }
 }

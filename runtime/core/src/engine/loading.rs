@@ -133,6 +133,7 @@ impl<H: Host> Engine<H> {
     }
 
     pub(super) fn apply(&mut self, Reload { library, plans, mut report, .. }: Reload<H>) -> Report {
+        self.deliver_mail();
         self.revision += 1;
         self.compile_errors.clear();
         self.roster.by_call.retain(|_, entry| !entry.pages.is_empty());

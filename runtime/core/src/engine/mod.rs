@@ -9,6 +9,7 @@ mod ids;
 mod input;
 mod inspect;
 mod loading;
+mod mail;
 mod mods;
 mod options;
 mod pause;

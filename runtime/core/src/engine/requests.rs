@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 
 use super::Engine;
 use super::batches::Origin;
+use super::mail::SMALL_GROUP;
 use crate::storage::{Audience, Message, RaisedFault, Row, Rows};
 use crate::{AgentId, Error, Host, TreeCall};
 
@@ -18,8 +19,6 @@ pub(super) struct Requests<Command> {
     /// Each agent's last refused change of tree, kept until it is reported.
     pub(super) refusals: BTreeMap<AgentId, (TreeCall, Error)>,
     panic: Option<Box<dyn Any + Send>>,
-    /// A buffer for `for_each_member`, kept empty to reuse its memory.
-    pub(super) members: Vec<AgentId>,
 }
 
 impl<Command> Default for Requests<Command> {
@@ -30,7 +29,6 @@ impl<Command> Default for Requests<Command> {
             broadcasts: Vec::new(),
             refusals: BTreeMap::new(),
             panic: None,
-            members: Vec::new(),
         }
     }
 }
@@ -43,7 +41,6 @@ impl<Command> Requests<Command> {
     /// Frees buffer space that a larger crowd needed.
     pub(super) fn shrink(&mut self) {
         self.commands.shrink_to_fit();
-        self.members.shrink_to_fit();
     }
 
     pub(super) fn sort_commands(&mut self, first: usize) {
@@ -96,7 +93,8 @@ impl<H: Host> Engine<H> {
         requests.panic = requests.panic.take().or(rare.panic.take());
         for (row, message, to) in rare.sends.drain(..) {
             if to == Audience::Itself {
-                self.deliver(origin(row).id, message)
+                // The agent collected its mail as its tick began. Any that has come since is newer than this event.
+                self.put_in_inbox(origin(row).id, message)
             } else {
                 self.requests.broadcasts.push(((origin(row).id, self.requests.broadcasts.len()), message, to))
             }
@@ -107,7 +105,7 @@ impl<H: Host> Engine<H> {
                 .tap
                 .iter_mut()
                 .for_each(|tap| tap.add_fault(id, &outline.nodes[node].place, message.clone()));
-            self.faults.record(&outline, node, (id, order), || message);
+            self.faults.record(&outline, node, (id, order), 1, || message);
         }
         rare.pushed_out.drain(..).for_each(|(row, message)| self.report_pushed_out(origin(row), message));
         // Only a tree that sends events will need the box again soon. Other pages drop it, as testing for `None` is
@@ -145,9 +143,13 @@ impl<H: Host> Engine<H> {
                 before(engine, recipient);
                 sent.iter().for_each(|&(_, message, _)| engine.deliver(recipient, message));
             };
+            let group = self.roster.group(sender).unwrap_or_default();
             match to {
                 Audience::Agent(recipient) => deliver(self, recipient),
-                _ => self.for_each_member(self.roster.group(sender).unwrap_or_default(), |engine, mate| {
+                _ if self.roster.groups.size(group) > SMALL_GROUP => {
+                    self.send_mail(sender, group, sent.iter().map(|&(_, message, _)| message));
+                }
+                _ => self.for_each_member(group, |engine, mate| {
                     if mate != sender {
                         deliver(engine, mate);
                     }

@@ -58,6 +58,8 @@ pub(crate) struct Roster<H: Host, P = Page<H>> {
     pub(super) pages_needed: usize,
     /// Whether any agent has ever had a tree that sends to its mates.
     pub(super) has_senders: bool,
+    /// A buffer for the members of a group, kept empty to reuse its memory.
+    pub(super) members: Vec<AgentId>,
 }
 
 impl<H: Host> Default for Roster<H> {
@@ -70,6 +72,7 @@ impl<H: Host> Default for Roster<H> {
             spare_pages: Vec::new(),
             pages_needed: 0,
             has_senders: false,
+            members: Vec::new(),
         }
     }
 }
@@ -85,6 +88,7 @@ impl<H: Host, P> Roster<H, P> {
             spare_pages: self.spare_pages.clone(),
             pages_needed: self.pages_needed,
             has_senders: self.has_senders,
+            members: Vec::new(),
         }
     }
 }

@@ -49,10 +49,10 @@ impl<H: Host> Engine<H> {
             return Some(Status::Running);
         }
         let (mut agent, row, dt) = (Some(agent), address.row(), sanitize_dt(dt.into()));
-        let page = &mut *self.roster.pages[address.page()];
+        let (page, has_mail) = (&mut *self.roster.pages[address.page()], self.roster.groups.has_mail());
         // The commonest case is inlined into the game's loop.
         let is_plain = page.has_cursor(row)
-            && !page.program.needs.group
+            && !(page.program.needs.group | has_mail)
             && !self.observer.may_log_any_agent()
             && page.program.layout.most_work <= self.work_limit;
         if !is_plain {
@@ -78,6 +78,7 @@ impl<H: Host> Engine<H> {
         world: &H::World<'_>,
         dt: f64,
     ) -> Status {
+        self.collect_mail(origin.id);
         let (page, row) = (&mut *self.roster.pages[address.page()], address.row());
         // The lone walk keeps no log and counts no work. An observed agent never has a cursor.
         if self.observer.may_log_any_agent()
@@ -116,6 +117,9 @@ impl<H: Host> Engine<H> {
     /// Finishes a public call that has run nodes: delivers events to mates, compacts, and resumes any panic.
     pub(super) fn finish_call(&mut self) {
         self.broadcast(|_, _| ());
+        if self.roster.groups.has_mail() && self.roster.groups.ticks_until_delivery == 0 {
+            self.deliver_mail();
+        }
         self.compact_if_sparse();
         self.requests.resume_panic();
     }

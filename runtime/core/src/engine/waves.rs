@@ -40,7 +40,7 @@ impl<Agent> Waves<Agent> {
     /// Queues an agent, and returns whether the waves are full. Mates that affect nobody can share a wave. An agent's
     /// wave is at least the `turn` of its page, so that a page still ticks together after some of its agents' mates
     /// are removed.
-    #[inline]
+    #[inline(always)]
     pub(super) fn add(
         &mut self,
         borrowed: BorrowedAgent<Agent>,

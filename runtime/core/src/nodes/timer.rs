@@ -85,6 +85,12 @@ impl Timer {
         cx.has_passed(self.since, length.get(self.draw, cx))
     }
 
+    /// Whether it has a result, and has run for less than `seconds` at the time `now`.
+    #[inline(always)]
+    fn rests(&self, now: f64, seconds: f64) -> bool {
+        self.kept.is_some() & !has_passed(now, self.since, seconds)
+    }
+
     /// `event` completes "… have passed since".
     #[inline]
     pub(super) fn explain<H: Host>(&self, length: Length, event: &str, cx: &Context<H>) {
@@ -111,22 +117,31 @@ impl BuiltInState for Timer {
 }
 
 /// Returns the rows whose timer has a result and has not run out.
-#[inline]
+#[inline(always)]
 pub(super) fn resting<H: Host, C>(
     walk: &mut Walk<H>,
     visit: Visit<Timer, C>,
     rows: Rows,
-    length: Length,
+    length: &Length,
 ) -> Rows {
+    match (length, rows.into_iter().next()) {
+        (_, None) => rows,
+        (&Length { seconds: Input::Constant(seconds), up_to: None }, Some(row)) if !rows.has_several() => {
+            let (timers, clocks) = walk.states_with_clocks(visit);
+            if timers[row.index()].rests(clocks[row.index()], seconds) { rows } else { Rows::NONE }
+        }
+        _ => resting_in_bulk(walk, visit.with_rows(rows), length),
+    }
+}
+
+#[inline(never)]
+fn resting_in_bulk<H: Host, C>(walk: &mut Walk<H>, visit: Visit<Timer, C>, &length: &Length) -> Rows {
+    let rows = visit.rows;
     let Length { seconds: Input::Constant(seconds), up_to: None } = length else {
         return walk.keep(visit, rows, |timer, cx| timer.kept.is_some() && !timer.has_run_out(length, cx));
     };
-    if rows.is_empty() {
-        return rows;
-    }
     let (timers, clocks) = walk.states_with_clocks(visit);
-    let rests =
-        |row: usize| timers[row].kept.is_some() & !has_passed(clocks[row], timers[row].since, seconds);
+    let rests = |row: usize| timers[row].rests(clocks[row], seconds);
     if rows.is_dense() { rows & Rows::where_true(rests) } else { rows.keep(|row| rests(row.index())) }
 }
 
@@ -138,7 +153,7 @@ pub(super) fn tick_unless_resting<H: Host>(
     length: Length,
     event: &str,
 ) -> (Outcome, Rows) {
-    let resting = resting(walk, visit, visit.starting, length);
+    let resting = resting(walk, visit, visit.starting, &length);
     walk.each(visit, resting & walk.watched(), |timer, cx| timer.explain(length, event, cx));
     let outcome = walk.tick(visit.child(), visit.rows - resting);
     walk.each(visit, outcome.success, |timer, cx| *timer = Timer::start(Some(Status::Success), length, cx));

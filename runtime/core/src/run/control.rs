@@ -2,6 +2,7 @@
 
 use std::marker::PhantomData;
 
+use super::jumps::Stop;
 use super::{Op, Outcome, Walk};
 use crate::storage::{Row, Rows, State, StateType};
 use crate::{Context, Host};
@@ -88,6 +89,9 @@ pub(crate) trait Control<H: Host>: Sized + Send + Sync + 'static {
     /// [work limit](super::meter) relies on this.
     const MOST_REPEATS: u32 = 0;
 
+    /// Whether [`route`](Self::route) has anything to decide while a child is running. If not, it is not called then.
+    const ROUTES_WHILE_RUNNING: bool = false;
+
     /// Whether the node needs its `ChildState` with these settings. Returning false saves the columns.
     fn has_child_state(&self) -> bool {
         true
@@ -152,6 +156,12 @@ impl<S, C> Visit<S, C> {
         self.node + 1
     }
 
+    /// This visit, for some of its rows.
+    #[inline]
+    pub(crate) fn with_rows(self, rows: Rows) -> Self {
+        Self::new(self.node, rows, self.starting & rows, self.column, self.first_command)
+    }
+
     /// The row of a visit that has only one.
     #[inline]
     pub(crate) fn row(self) -> Row {
@@ -192,7 +202,10 @@ pub(crate) trait RunControl<H: Host>: Send + Sync {
 
     fn shortcut(&self) -> Shortcut;
 
-    fn route(&self, walk: &mut Walk<H>, node: usize, row: Row, is_starting: bool, column: usize) -> Route;
+    fn routes_while_running(&self) -> bool;
+
+    /// Follows the node's route. As with `visit`, the walk's part is inlined.
+    fn route(&self, walk: &mut Walk<H>, node: usize, row: Row, running: Stop, column: usize) -> (Stop, Stop);
 
     /// Visits the node. The walk's own part is inlined into each type's, so that a visit is one call.
     fn visit(&self, walk: &mut Walk<H>, node: usize, rows: Rows, column: usize) -> Outcome;
@@ -237,9 +250,12 @@ impl<H: Host, C: Control<H>> RunControl<H> for C {
         Control::shortcut(self)
     }
 
-    fn route(&self, walk: &mut Walk<H>, node: usize, row: Row, is_starting: bool, column: usize) -> Route {
-        let visit = Visit::new(node, Rows::only(row), Rows::only_if(row, is_starting), column, 0);
-        Control::route(self, walk, visit)
+    fn routes_while_running(&self) -> bool {
+        C::ROUTES_WHILE_RUNNING
+    }
+
+    fn route(&self, walk: &mut Walk<H>, node: usize, row: Row, running: Stop, column: usize) -> (Stop, Stop) {
+        walk.follow_route(self, node, row, running, column)
     }
 
     fn visit(&self, walk: &mut Walk<H>, node: usize, rows: Rows, column: usize) -> Outcome {

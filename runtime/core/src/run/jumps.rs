@@ -61,6 +61,8 @@ pub(crate) struct Jumps {
     pub(crate) entry: Stop,
     pub(crate) on_success: Stop,
     pub(crate) on_failure: Stop,
+    /// The highest stop from which, while this node is running, the walk would come here with nothing to do on the way.
+    pub(crate) resumes_from: Stop,
     /// The root is its own parent.
     pub(crate) parent: u32,
     /// Whether the lone walk can go into the node's children without the page walk.
@@ -86,6 +88,7 @@ pub(crate) fn link_jumps<H: Host>(nodes: &mut [Node<H>]) {
             entry: if is_stop { Stop::at(node) } else { nodes[node + 1].jumps.entry },
             on_success: Stop::after(node, true),
             on_failure: Stop::after(node, false),
+            resumes_from: Stop::at(node),
             is_open: op.shortcut() != Shortcut::None && has_one_path,
             ..Jumps::default()
         };
@@ -108,7 +111,14 @@ pub(crate) fn link_jumps<H: Host>(nodes: &mut [Node<H>]) {
                 _ => {}
             }
             let is_enclosed = outer.is_enclosed || is_revisited;
-            nodes[child].jumps = Jumps { on_success, on_failure, parent: parent as u32, is_enclosed, ..own };
+            let goes_straight_on = match op {
+                Op::Passing(Passing::Reactive { .. }) => child == parent + 1,
+                Op::Control { control, .. } => !control.routes_while_running(),
+                _ => true,
+            };
+            let resumes_from = if goes_straight_on { outer.resumes_from } else { own.resumes_from };
+            nodes[child].jumps =
+                Jumps { on_success, on_failure, resumes_from, parent: parent as u32, is_enclosed, ..own };
         }
     }
 }

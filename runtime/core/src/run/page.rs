@@ -298,8 +298,7 @@ pub(super) fn with_shared_vars<'a, 'w, H: Host, T>(
 ) -> T {
     let layout = &program.bindings.vars;
     if let Some(Membership { groups, .. }) = membership.as_mut().filter(|_| !layout.shared.is_empty()) {
-        rows.into_iter()
-            .for_each(|row| groups[data.group(row)].shared.check_out(layout, &mut memory.vars, row));
+        groups.check_out(layout, &mut memory.vars, rows, |row| data.group(row));
     }
     let result = walk(
         memory,
@@ -307,8 +306,7 @@ pub(super) fn with_shared_vars<'a, 'w, H: Host, T>(
         TickInput { agents, world, dt, membership: membership.as_mut().map(Membership::reborrow) },
     );
     if let Some(Membership { groups, .. }) = membership.filter(|_| !layout.shared.is_empty()) {
-        rows.into_iter()
-            .for_each(|row| groups[data.group(row)].shared.check_in(layout, &mut memory.vars, row));
+        groups.check_in(layout, &mut memory.vars, rows, |row| data.group(row));
     }
     result
 }

@@ -37,7 +37,9 @@ impl<H: Host> AnyCheckpoint for Checkpoint<H> {
     fn state(&self, extra_trees: &[String]) -> State {
         let called = self.library.graph.called_from(extra_trees.iter().map(String::as_str));
         let extra_trees = called.into_iter().filter_map(|name| self.trees().get(name).cloned()).collect();
-        save::state(&self.roster.map(FrozenPage::thaw), &extra_trees, &self.leaves)
+        let mut roster = self.roster.map(FrozenPage::thaw);
+        roster.deliver_mail(&mut |_| ());
+        save::state(&roster, &extra_trees, &self.leaves)
     }
 }
 
@@ -59,6 +61,7 @@ impl<H: Host> Engine<H> {
         let (mut roster, mut plans, mut changed) = (roster.map(FrozenPage::thaw), Vec::new(), Vec::new());
         let is_reloaded = !Arc::ptr_eq(library, &self.library);
         if is_reloaded {
+            roster.deliver_mail(&mut |_| ());
             let is_outdated = |source: &Source| self.trees().get(source.name()) != Some(source);
             for old in roster.programs().filter(|program| program.is_outdated(self.trees())) {
                 plans.push(Plan::new(Arc::clone(old), self.compile(old.call()).ok()?));

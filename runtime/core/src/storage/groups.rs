@@ -5,7 +5,7 @@ use std::ops::{Index, IndexMut};
 
 use sortie_language::check::Contents;
 
-use super::{Claims, Row, SharedVars, Ties, VarKey};
+use super::{Claims, Mail, Row, SharedVars, Ties, VarKey};
 use crate::{AgentId, GroupId};
 
 /// The number of turns. Agents of one group cannot tick at once, so each page holds agents of one **turn**: the first
@@ -27,6 +27,8 @@ pub(crate) struct Group {
     pub(crate) members: BTreeSet<AgentId>,
     pub(crate) shared: SharedVars,
     pub(crate) latest: Queued,
+    /// Present once the group has been large, and a member has sent to its mates.
+    pub(crate) mail: Option<Box<Mail>>,
 }
 
 /// Where a group's latest member waits for its tick. See `engine::waves`.
@@ -49,6 +51,10 @@ pub(crate) struct Groups {
     pub(crate) dormant: BTreeMap<VarKey, Option<Contents>>,
     pub(crate) claims: Claims,
     pub(crate) ties: Ties,
+    /// The groups whose mail is not empty.
+    pub(crate) with_mail: Vec<GroupId>,
+    /// How many more agents are ticked before all mail is delivered, so that ticks no longer have to look for any.
+    pub(crate) ticks_until_delivery: usize,
     /// Counts the runs of the waves, from 1.
     pub(crate) round: u64,
 }
@@ -64,6 +70,8 @@ impl Default for Groups {
             dormant: BTreeMap::new(),
             claims: Claims::default(),
             ties: Ties::default(),
+            with_mail: Vec::new(),
+            ticks_until_delivery: 0,
             round: 1,
         }
     }
@@ -133,8 +141,18 @@ impl Groups {
             .map(|(agents, group)| (&mut group.shared, agents))
     }
 
+    pub(crate) fn size(&self, group: GroupSlot) -> usize {
+        if group == GroupSlot::default() { self.common_members } else { self[group].members.len() }
+    }
+
+    #[inline]
+    pub(crate) fn has_mail(&self) -> bool {
+        !self.with_mail.is_empty()
+    }
+
     /// Adds `agent`, which is in no group.
     pub(crate) fn join(&mut self, agent: AgentId, group: GroupSlot) {
+        self[group].mail.iter_mut().for_each(|mail| mail.skip(agent));
         if group == GroupSlot::default() {
             self.common_members += 1;
         } else {
@@ -163,6 +181,7 @@ impl Groups {
         } else if self[group].members.remove(&agent) && self[group].members.is_empty() {
             let Group { id, .. } = std::mem::take(&mut self[group]);
             self.slots.remove(&id);
+            self.with_mail.retain(|&other| other != id);
             self.free.push(group);
         }
     }

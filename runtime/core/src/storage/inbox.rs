@@ -12,7 +12,7 @@ use crate::Value;
 pub(crate) const MOST_WAITING: usize = 64;
 /// The most events of one kind that are queued before they arrive. This exceeds the waiting limit, so that a debugger
 /// sees the excess being pushed out.
-const MOST_INCOMING: usize = 4 * MOST_WAITING;
+pub(super) const MOST_INCOMING: usize = 4 * MOST_WAITING;
 
 /// An event, by its index in the vocabulary, or by its [id](crate::own_events) if a tree declares it.
 #[derive(Clone, Copy)]
@@ -97,7 +97,7 @@ impl Inbox {
     /// Adds an event, and returns the one that it has pushed out, if any.
     pub(crate) fn receive(&mut self, message: Message) -> Option<Message> {
         let pushed_out = make_room(&mut self.incoming, MOST_INCOMING, |other| other.event == message.event);
-        self.incoming.push_back(message);
+        push(&mut self.incoming, message);
         pushed_out
     }
 
@@ -106,7 +106,7 @@ impl Inbox {
         let pushed_out =
             make_room(&mut self.waiting, MOST_WAITING, |other| other.message.event == message.event);
         let marks = self.spare_marks.pop().unwrap_or_default();
-        self.waiting.push_back(Waiting { message, arrived: now, is_new: true, marks });
+        push(&mut self.waiting, Waiting { message, arrived: now, is_new: true, marks });
         pushed_out.map(|oldest| oldest.message)
     }
 
@@ -135,6 +135,15 @@ impl Inbox {
             mark.node = new_node(mark.node as usize).unwrap_or(0) as u32;
         }
     }
+}
+
+/// Adds `item`. Most inboxes never hold two events, so a queue starts with room for one.
+#[inline]
+fn push<T>(queue: &mut VecDeque<T>, item: T) {
+    if queue.capacity() == 0 {
+        queue.reserve_exact(1);
+    }
+    queue.push_back(item);
 }
 
 /// Takes out the oldest item of a kind, if `queue` has `most` of them.

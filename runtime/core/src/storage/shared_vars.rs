@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 use sortie_language::check::Contents;
 
 use super::vars::{contents_of, list_of};
-use super::{List, Row, VarInfo, VarKey, VarLayout, Vars};
+use super::{GroupSlot, Groups, List, Row, Rows, VarInfo, VarKey, VarLayout, Vars};
 use crate::Value;
 
 #[derive(Clone)]
@@ -34,28 +34,6 @@ impl SharedVars {
         layout.shared.iter().for_each(|var| _ = self.find_or_add(var));
     }
 
-    /// Puts the values of a program's shared vars in `row`, where its nodes use them like any other.
-    #[inline]
-    pub(crate) fn check_out(&mut self, layout: &VarLayout, vars: &mut Vars, row: Row) {
-        for var in &layout.shared {
-            match self.value_mut(var) {
-                SharedValue::Value(value) => vars.values[var.column].set(row, *value),
-                SharedValue::List(list) => std::mem::swap(list, &mut vars.lists[var.column][row.index()]),
-            }
-        }
-    }
-
-    /// Moves the values back from `row`, after [`check_out`](Self::check_out).
-    #[inline]
-    pub(crate) fn check_in(&mut self, layout: &VarLayout, vars: &mut Vars, row: Row) {
-        for var in &layout.shared {
-            match self.value_mut(var) {
-                SharedValue::Value(value) => *value = vars.values[var.column].get(row, None),
-                SharedValue::List(list) => std::mem::swap(list, &mut vars.lists[var.column][row.index()]),
-            }
-        }
-    }
-
     /// Returns the group's value of `var`, adding it with its initial value if needed.
     #[inline(always)]
     fn value_mut(&mut self, var: &VarInfo) -> &mut SharedValue {
@@ -65,6 +43,7 @@ impl SharedVars {
         &mut self.0[index].1
     }
 
+    #[cold]
     fn find_or_add(&mut self, var: &VarInfo) -> usize {
         self.find(&var.key).unwrap_or_else(|index| {
             self.0.insert(index, (var.key.clone(), (&var.initial).into()));
@@ -101,5 +80,66 @@ impl SharedVars {
 
     pub(crate) fn iter(&self) -> impl Iterator<Item = (&VarKey, Contents)> {
         self.0.iter().filter_map(|(key, _)| Some((key, self.get(key)?)))
+    }
+}
+
+impl Groups {
+    /// Puts the values of a program's shared vars in `rows`, where its nodes use them like any other.
+    #[inline]
+    pub(crate) fn check_out(
+        &mut self,
+        layout: &VarLayout,
+        vars: &mut Vars,
+        rows: Rows,
+        group: impl Fn(Row) -> GroupSlot,
+    ) {
+        for var in &layout.shared {
+            if var.var_type().is_list {
+                self.swap_lists(var, vars, rows, &group);
+            } else {
+                vars.values[var.column].set_each(
+                    rows,
+                    #[inline(always)]
+                    |row| match self[group(row)].shared.value_mut(var) {
+                        SharedValue::Value(value) => *value,
+                        SharedValue::List(_) => unreachable!("a var's key says whether it is a list"),
+                    },
+                );
+            }
+        }
+    }
+
+    /// Moves the values back from `rows`, after [`check_out`](Self::check_out).
+    #[inline]
+    pub(crate) fn check_in(
+        &mut self,
+        layout: &VarLayout,
+        vars: &mut Vars,
+        rows: Rows,
+        group: impl Fn(Row) -> GroupSlot,
+    ) {
+        for var in &layout.shared {
+            if var.var_type().is_list {
+                self.swap_lists(var, vars, rows, &group);
+            } else if var.is_written {
+                vars.values[var.column].get_each(
+                    rows,
+                    #[inline(always)]
+                    |row, new| {
+                        if let SharedValue::Value(value) = self[group(row)].shared.value_mut(var) {
+                            *value = new;
+                        }
+                    },
+                );
+            }
+        }
+    }
+
+    fn swap_lists(&mut self, var: &VarInfo, vars: &mut Vars, rows: Rows, group: impl Fn(Row) -> GroupSlot) {
+        for row in rows {
+            if let SharedValue::List(list) = self[group(row)].shared.value_mut(var) {
+                std::mem::swap(list, &mut vars.lists[var.column][row.index()]);
+            }
+        }
     }
 }

@@ -138,7 +138,7 @@ impl VarLayout {
 }
 
 /// The vars of a page's agents, with a column for each var. The column of a shared var is valid only during a walk,
-/// when it holds the value [checked out](super::SharedVars::check_out) from each row's group.
+/// when it holds the value [checked out](super::Groups::check_out) from each row's group.
 #[derive(Clone)]
 pub(crate) struct Vars {
     pub(crate) values: Vec<ValueColumn>,

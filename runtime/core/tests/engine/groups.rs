@@ -240,3 +240,73 @@ fn interval_that_changes_on_every_frame_is_still_kept() {
     }
     assert!((18..=21).contains(&diary.len()), "{}", diary.len());
 }
+
+/// The game's own sends are delivered at once, so they show what the mates of a large group must get.
+#[test]
+fn large_group_hears_its_mates_as_if_each_event_came_at_once() {
+    const AGENTS: usize = 140;
+    let tree = |work: &str| {
+        format!(
+            r#"Tree(vars: {{"me": 0, "heard": 0, "sum": 0}}, root: Sequence([
+                ForceSuccess(On(event: "ping", into: Var("heard"), child: Set(var: Var("sum"), to: Expr("(sum * 3 + heard) % 1009")))),
+                {work}
+            ]))"#
+        )
+    };
+    let send = r#"Send(event: "ping", value: Var("me"), to: Mates)"#;
+    let play = |is_by_game: bool, is_crowd: bool| {
+        let caller = if is_by_game { tree("") } else { tree(&[send; 4].join(", ")) };
+        let mut engine = sortie::Engine::new(crate::random_trees::leaves());
+        _ = engine.load(&sortie::Sources::new().with("caller", caller).with("hearer", tree("")));
+        let is_caller = |index: usize| index % 4 != 1;
+        let ids = Vec::from_iter((0..AGENTS).map(|index| {
+            let options = sortie::AgentOptions::new().with_var("me", index as f64);
+            engine.spawn_with(if is_caller(index) { "caller" } else { "hearer" }, &options).unwrap()
+        }));
+        let mut sums = Vec::new();
+        for (round, ticked) in [AGENTS, 9, 0, AGENTS].into_iter().enumerate() {
+            let mut diaries = vec![Diary::new(); ticked];
+            if is_crowd {
+                engine.tick_all(ids.iter().copied().zip(&mut diaries), "", 1.0);
+            }
+            for (index, diary) in diaries.iter_mut().enumerate().filter(|_| !is_crowd) {
+                engine.tick(ids[index], diary, "", 1.0);
+                let is_mate = |other: &&sortie::AgentId| {
+                    **other != ids[index] && engine.group(**other) == engine.group(ids[index])
+                };
+                let mates = Vec::from_iter(
+                    ids.iter().filter(|_| is_by_game && is_caller(index)).filter(is_mate).copied(),
+                );
+                for mate in mates {
+                    (0..4).for_each(|_| engine.send_with(mate, "ping", index as f64).unwrap());
+                }
+            }
+            engine.send_with(ids[5], "ping", 7).unwrap();
+            engine.set_group(ids[9], sortie::GroupId::new(round as u64 % 2)).unwrap();
+            if round == 1 {
+                let saved = serde_json::to_string(&engine.snapshot()).unwrap();
+                _ = engine.restore(&serde_json::from_str(&saved).unwrap()).unwrap();
+            }
+            sums.extend(ids.iter().map(|&id| engine.var(id, "sum")));
+        }
+        sums
+    };
+    let expected = play(true, false);
+    assert!(expected.iter().filter(|&&sum| sum != Some(0.into())).count() > AGENTS);
+    assert_eq!(play(false, false), expected);
+    assert_eq!(play(false, true), expected);
+}
+
+#[test]
+fn every_event_that_a_large_group_has_no_room_for_is_counted() {
+    let tree = r#"Sequence([ForceSuccess(On(event: "ping", child: Succeed)), Once(Send(event: "ping", value: 1, to: Mates))])"#;
+    let mut engine = engine(&[("main", tree)]);
+    let ids = Vec::from_iter((0..300).map(|_| engine.spawn("main").unwrap()));
+    for _ in 0..2 {
+        engine.tick_all(ids.iter().copied().zip(&mut vec![Diary::new(); ids.len()]), "", 1.0);
+    }
+    // An agent gets the events of those before it in its first tick, and of those after it in its second.
+    let lost: u64 =
+        (0..300_u64).map(|before| before.saturating_sub(64) + (299 - before).saturating_sub(64)).sum();
+    assert_eq!(engine.faults().map(|fault| fault.count).sum::<u64>(), lost);
+}

@@ -118,8 +118,7 @@ impl Rows {
     /// Returns whether the set is so full that a vectorised pass over the whole page should beat visiting its rows.
     #[inline]
     pub fn is_dense(self) -> bool {
-        // Counting bits is slow without an instruction for it, so a single row is told apart first.
-        self.has_several() && self.len() > PAGE_ROWS / 4
+        self.len() > PAGE_ROWS / 4
     }
 
     /// Returns the rows that pass `test`, which is called in order.

@@ -56,6 +56,11 @@ impl Symbols {
         }
     }
 
+    #[inline]
+    fn in_row(&self, row: Row) -> &Symbol {
+        &self.0.iter().find(|(_, rows)| rows.has(row)).expect("the row has been given room").0
+    }
+
     fn holding(&self, symbol: &Symbol) -> Rows {
         self.0.iter().find(|(own, _)| own.is(symbol)).map_or(Rows::NONE, |&(_, rows)| rows)
     }
@@ -64,7 +69,7 @@ impl Symbols {
 impl Cells<Symbol> for Symbols {
     #[inline]
     fn get(&self, row: Row) -> Symbol {
-        self.0.iter().find(|(_, rows)| rows.has(row)).expect("the row has been given room").0
+        *self.in_row(row)
     }
 
     fn set(&mut self, row: Row, value: Symbol) {
@@ -107,6 +112,8 @@ macro_rules! value_column {
         /// A var's values by row. The column extends only to the last row that was used.
         #[derive(Clone, Debug)]
         #[allow(missing_docs, reason = "named as the variants of `Value`")]
+        // A tag of its own is quicker to test than one that is packed into a `Vec`'s capacity.
+        #[repr(u8)]
         pub enum ValueColumn {
             $($variant($cells)),*
         }
@@ -144,6 +151,28 @@ macro_rules! value_column {
                 }
             }
 
+            /// Does what [`set`](Self::set) does for each of `rows`, with one test of the column's type.
+            #[inline(always)]
+            pub fn set_each(&mut self, rows: Rows, mut value: impl FnMut(Row) -> Value) {
+                match self {
+                    $(Self::$variant(all) => for row in rows {
+                        if let Value::$variant(value) = value(row) {
+                            all.set(row, value);
+                        }
+                    }),*
+                }
+            }
+
+            /// Calls `take` with the value in each of `rows`.
+            #[inline(always)]
+            pub fn get_each(&self, rows: Rows, mut take: impl FnMut(Row, Value)) {
+                match self {
+                    $(Self::$variant(all) => for row in rows {
+                        take(row, Value::$variant(Cells::get(all, row)));
+                    }),*
+                }
+            }
+
             /// Grows the column, if needed, so that it has `row`.
             pub fn make_room(&mut self, row: Row) {
                 match self {
@@ -162,10 +191,7 @@ impl ValueColumn {
         match (self, value) {
             _ if rows.is_empty() => {}
             (Self::Symbol(all), Value::Symbol(word)) => all.fill(rows, word),
-            (Self::Number(all), Value::Number(number)) => {
-                rows.into_iter().for_each(|row| all.set(row, number))
-            }
-            (column, _) => rows.into_iter().for_each(|row| column.set(row, value)),
+            (column, _) => column.set_each(rows, |_| value),
         }
     }
 
@@ -177,6 +203,15 @@ impl ValueColumn {
             Self::Number(all) => Some(ValueSlice::Number(all)),
             Self::Vector(all) => Some(ValueSlice::Vector(all)),
             _ => None,
+        }
+    }
+
+    /// Returns whether the value in `row` is [`equal`] to `value`.
+    #[inline]
+    pub fn is_equal_to(&self, value: &Value, row: Row) -> bool {
+        match (self, value) {
+            (Self::Symbol(all), Value::Symbol(word)) => all.in_row(row).is(word),
+            _ => self.equal_to(*value, Rows::only(row)).has(row),
         }
     }
 

@@ -1,6 +1,6 @@
 //! The baseline: one flat state machine, with small fields, one clock, and no work that a tick does not need.
 
-use super::{Body, Case, Contender, DT, GROUP_SIZE, Role, Spot};
+use super::{Body, Case, Contender, DT, Role, Spot};
 
 const ROUTE: &[Spot] = &[[2.0, 2.0, 0.0], [12.0, 2.0, 0.0], [12.0, 9.0, 0.0], [2.0, 9.0, 0.0]];
 const INN: Spot = [8.0, 8.0, 0.0];
@@ -105,8 +105,9 @@ struct Agent {
 pub(crate) struct Hand {
     /// The agents, in the order in which they are ticked.
     agents: Vec<Agent>,
-    /// Empty except in the `Grouped` case.
+    /// Empty unless the agents help one another.
     squads: Vec<Squad>,
+    squad_size: usize,
     now: f32,
 }
 
@@ -121,9 +122,14 @@ impl Hand {
                 mind: Mind { nerve, route, ..Mind::default() },
             }
         };
-        let squads =
-            vec![Squad::default(); if case == Case::Grouped { count.div_ceil(GROUP_SIZE) } else { 0 }];
-        Self { agents: case.order(count).map(agent).collect(), squads, now: 0.0 }
+        let size = case.squad_size(count);
+        let squads = vec![Squad::default(); size.map_or(0, |size| count.div_ceil(size))];
+        Self {
+            agents: case.order(count).map(agent).collect(),
+            squads,
+            squad_size: size.unwrap_or(1),
+            now: 0.0,
+        }
     }
 }
 
@@ -140,7 +146,7 @@ impl Contender for Hand {
         if self.squads.is_empty() {
             self.agents.iter_mut().for_each(|agent| agent.tick(self.now));
         }
-        for (members, squad) in self.agents.chunks_mut(GROUP_SIZE).zip(&mut self.squads) {
+        for (members, squad) in self.agents.chunks_mut(self.squad_size).zip(&mut self.squads) {
             members.iter_mut().for_each(|agent| agent.tick_in(squad, self.now));
         }
     }

@@ -25,6 +25,8 @@ pub(crate) enum Case {
     Tuned,
     /// Agents are in groups of eight that use a shared var and a claim.
     Grouped,
+    /// As `Grouped`, but all agents are in the common group.
+    Common,
     /// Twenty times as many agents are spawned, and the surplus is despawned.
     Survivors,
     /// Agents are ticked in shuffled order.
@@ -32,11 +34,12 @@ pub(crate) enum Case {
 }
 
 impl Case {
-    pub(crate) const ALL: [(&str, Self); 6] = [
+    pub(crate) const ALL: [(&str, Self); 7] = [
         ("fresh", Self::Fresh),
         ("lived_in", Self::LivedIn),
         ("tuned", Self::Tuned),
         ("grouped", Self::Grouped),
+        ("common", Self::Common),
         ("survivors", Self::Survivors),
         ("shuffled", Self::Shuffled),
     ];
@@ -48,6 +51,15 @@ impl Case {
             order.sort_unstable_by_key(|&index| hash(index as u32));
         }
         order.into_iter()
+    }
+
+    /// Returns how many agents help one another, or `None` if they do not.
+    fn squad_size(self, agents: usize) -> Option<usize> {
+        match self {
+            Self::Grouped => Some(GROUP_SIZE),
+            Self::Common => Some(agents),
+            _ => None,
+        }
     }
 
     /// Returns an agent's own nerve and route, or `None` if it uses its tree's defaults.

@@ -128,10 +128,7 @@ impl Sortie {
         let mut engine = engine();
         let report = engine.load(&sources());
         assert!(report.problems.is_empty(), "{report}");
-        Self {
-            is_crowd,
-            ..Self::with_engine(engine, (case == Case::Grouped).then_some("squad"), case, count)
-        }
+        Self { is_crowd, ..Self::with_engine(engine, case.squad_size(count).map(|_| "squad"), case, count) }
     }
 
     /// Spawns a colony in an engine that has the trees loaded. If `outer` is given, each role runs as a subtree of

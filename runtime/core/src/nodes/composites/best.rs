@@ -144,19 +144,21 @@ impl<H: Host> Control<H> for Ranking {
     type State = Timer;
     type ChildState = Rank;
 
+    const ROUTES_WHILE_RUNNING: bool = true;
+
     fn shortcut(&self) -> Shortcut {
         if let Input::Constant(_) = self.best.every { Shortcut::Revisit } else { Shortcut::None }
     }
 
     #[inline]
     fn route(&self, walk: &mut Walk<H>, visit: Visit<Timer, Rank>) -> Route {
-        let staying = resting(walk, visit, visit.rows - visit.starting, self.best.every.into());
+        let staying = resting(walk, visit, visit.rows - visit.starting, &self.best.every.into());
         if staying.is_empty() { Route::Tick } else { Route::RunningChild }
     }
 
     fn tick(&self, walk: &mut Walk<H>, visit: Visit<Timer, Rank>) -> Outcome {
         let every = Length::from(self.best.every);
-        let staying = resting(walk, visit, visit.rows - visit.starting, every);
+        let staying = resting(walk, visit, visit.rows - visit.starting, &every);
         walk.each(visit, staying & walk.watched(), |timer, cx| {
             timer.explain(every, "it looked at the scores", cx)
         });

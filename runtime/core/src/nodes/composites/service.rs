@@ -31,16 +31,21 @@ impl BuiltIn for Service {
     }
 
     fn compile<H: Host>(self, _: &[Child]) -> Op<H> {
-        Op::control(self)
+        Op::control(Jobs(self.length()))
     }
 }
 
-impl<H: Host> Control<H> for Service {
+/// A `Service`, with how long its jobs rest.
+struct Jobs(Length);
+
+impl<H: Host> Control<H> for Jobs {
     const CONCURRENCY: Concurrency = Concurrency::Concurrent;
 
     type State = ();
     /// A job's timer has a result once the job has finished in this run.
     type ChildState = Timer;
+
+    const ROUTES_WHILE_RUNNING: bool = true;
 
     fn shortcut(&self) -> Shortcut {
         Shortcut::Direct
@@ -57,7 +62,7 @@ impl<H: Host> Control<H> for Service {
     }
 }
 
-impl Service {
+impl Jobs {
     /// Ticks the jobs that are due, and returns the last child.
     #[inline(always)]
     fn tick_jobs<H: Host>(&self, walk: &mut Walk<H>, visit: Visit<(), Timer>) -> usize {
@@ -65,9 +70,9 @@ impl Service {
         while walk.end(child) < end {
             let job = walk.for_child(visit, nth);
             walk.each(job, visit.starting, |timer, _| *timer = Timer::default());
-            let resting = resting(walk, job, visit.rows - walk.running(child), self.length());
+            let resting = resting(walk, job, visit.rows - walk.running(child), &self.0);
             if resting != visit.rows || !(resting & (walk.watched() | walk.with_events())).is_empty() {
-                self.tick_job(walk, job, (nth, child), resting);
+                self.tick_job(walk, job.with_rows(visit.rows), (nth, child), resting);
             }
             (nth, child) = (nth + 1, walk.end(child));
         }
@@ -83,10 +88,10 @@ impl Service {
         resting: Rows,
     ) {
         walk.each(job, resting & walk.watched(), |timer, cx| {
-            timer.explain(self.length(), &format!("job {} finished", nth + 1), cx)
+            timer.explain(self.0, &format!("job {} finished", nth + 1), cx)
         });
         walk.hold_events(child, resting);
         let finished = job.rows - resting - walk.tick(child, job.rows - resting).running;
-        walk.each(job, finished, |timer, cx| *timer = Timer::start(Some(Status::Success), self.length(), cx));
+        walk.each(job, finished, |timer, cx| *timer = Timer::start(Some(Status::Success), self.0, cx));
     }
 }

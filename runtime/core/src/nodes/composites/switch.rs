@@ -136,14 +136,23 @@ impl<H: Host> Control<H> for Cases {
         self.pick(cx.read_quietly(self.on), cx) == Some(child)
     }
 
+    const ROUTES_WHILE_RUNNING: bool = true;
+
     fn shortcut(&self) -> Shortcut {
         Shortcut::Direct
     }
 
     #[inline]
     fn route(&self, walk: &mut Walk<H>, visit: Visit<()>) -> Route {
-        let pick = walk.contexts.context(visit.row()).guard(|cx| self.pick(cx.read(self.on), cx));
-        pick.flatten().map_or(Route::Fail, Route::Child)
+        let Some(on) = walk.contexts.column(self.on) else { return self.route_slowly(walk, visit) };
+        for (child, is) in &self.cases {
+            match is {
+                Some(Input::Constant(is)) if !on.is_equal_to(is, visit.row()) => {}
+                Some(Input::Var(_)) => return self.route_slowly(walk, visit),
+                _ => return Route::Child(*child),
+            }
+        }
+        Route::Fail
     }
 
     fn tick(&self, walk: &mut Walk<H>, visit: Visit<()>) -> Outcome {
@@ -183,6 +192,13 @@ impl Cases {
             left -= rows;
         }
         Rows::NONE
+    }
+
+    /// Finds the route where `on` is an expression, or a case is no constant.
+    #[inline(never)]
+    fn route_slowly<H: Host>(&self, walk: &mut Walk<H>, visit: Visit<()>) -> Route {
+        let pick = walk.contexts.context(visit.row()).guard(|cx| self.pick(cx.read(self.on), cx));
+        pick.flatten().map_or(Route::Fail, Route::Child)
     }
 
     /// The child for the value `on`.

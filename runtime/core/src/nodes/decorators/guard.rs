@@ -27,6 +27,8 @@ impl<H: Host> Control<H> for While {
     type State = ();
     type ChildState = ();
 
+    const ROUTES_WHILE_RUNNING: bool = true;
+
     fn event_role(&self) -> EventRole {
         EventRole::Guard
     }

@@ -29,6 +29,8 @@ impl<H: Host> Control<H> for Timeout {
     type State = Timer;
     type ChildState = ();
 
+    const ROUTES_WHILE_RUNNING: bool = true;
+
     fn shortcut(&self) -> Shortcut {
         if let Input::Constant(_) = self.seconds { Shortcut::Direct } else { Shortcut::None }
     }

@@ -8,7 +8,7 @@ use std::hint::black_box;
 use super::{Interception, Walk};
 use crate::run::cursors::{cursor_to_flags, flags_to_cursor};
 use crate::run::jumps::Stop;
-use crate::run::{Node, Op, Passing, Route};
+use crate::run::{Control, Node, Op, Route, Visit};
 use crate::storage::{Row, Rows};
 use crate::{HaltCause, Host, Status};
 
@@ -22,10 +22,13 @@ impl<H: Host> Walk<'_, '_, '_, H> {
     pub(in crate::run) fn tick_alone(&mut self, row: Row, mut running: Stop) -> (Status, Stop) {
         let (nodes, outline) = (self.nodes, &self.program.outline);
         let mut stop = nodes.first().map_or(Stop::after(0, false), |root| root.jumps.entry);
+        let resumes_from = nodes.get(running.node()).map_or(Stop::NONE, |node| node.jumps.resumes_from);
         loop {
-            while stop <= running
-                && let Some(node) = nodes.get(stop.node())
-            {
+            while stop <= running {
+                if stop >= resumes_from && running != Stop::NONE {
+                    stop = running;
+                }
+                let Some(node) = nodes.get(stop.node()) else { break };
                 // Each `black_box` keeps a test a plain branch. LLVM would otherwise make a jump table or a select,
                 // past which the processor cannot run ahead.
                 stop = if let Op::Instant(leaf) = &node.op {
@@ -37,25 +40,17 @@ impl<H: Host> Walk<'_, '_, '_, H> {
                     } else {
                         node.jumps.on_failure
                     }
-                } else if let ((), Op::Passing(Passing::Sequence { .. })) = (black_box(()), &node.op) {
-                    resume(nodes, stop, running)
-                } else if let (true, Op::Control { control, column }) = (node.jumps.is_open, &node.op)
-                    && stop != running
-                {
-                    let is_starting = running.node() >= node.end;
-                    let route = control.route(self, stop.node(), row, is_starting, *column);
-                    match route {
-                        _ if !self.take_faults(stop.node(), Rows::ALL).is_empty() => node.jumps.on_failure,
-                        Route::Child(child) => {
-                            if !is_starting && running.node() >= nodes[child].end {
-                                running = self.halt_stop(running, child, row);
-                            }
-                            nodes[child].jumps.entry
-                        }
-                        Route::Fail => node.jumps.on_failure,
-                        Route::RunningChild => resume(nodes, stop, running),
-                        Route::Tick => break,
+                } else if stop == running {
+                    break;
+                } else if let (true, Op::Control { control, column }) = (node.jumps.is_open, &node.op) {
+                    let next;
+                    (next, running) = control.route(self, stop.node(), row, running, *column);
+                    if next == stop {
+                        break;
                     }
+                    next
+                } else if let ((), Op::Passing(_)) = (black_box(()), &node.op) {
+                    resume(nodes, stop, running)
                 } else {
                     break;
                 };
@@ -93,6 +88,30 @@ impl<H: Host> Walk<'_, '_, '_, H> {
                 Status::Success => node.jumps.on_success,
                 Status::Failure => node.jumps.on_failure,
             };
+        }
+    }
+
+    /// Returns the next stop and the new cursor. The stop is that of `node` if the node must be ticked.
+    #[inline(always)]
+    pub(in crate::run) fn follow_route(
+        &mut self,
+        control: &impl Control<H>,
+        node: usize,
+        row: Row,
+        running: Stop,
+        column: usize,
+    ) -> (Stop, Stop) {
+        let (nodes, rows) = (self.nodes, Rows::only(row));
+        let is_starting = running.node() >= nodes[node].end;
+        let route = control.route(self, Visit::new(node, rows, Rows::only_if(row, is_starting), column, 0));
+        match if self.take_faults(node, Rows::ALL).is_empty() { route } else { Route::Fail } {
+            Route::Child(child) if !is_starting && running.node() >= nodes[child].end => {
+                (nodes[child].jumps.entry, self.halt_stop(running, child, row))
+            }
+            Route::Child(child) => (nodes[child].jumps.entry, running),
+            Route::RunningChild => (resume(nodes, Stop::at(node), running), running),
+            Route::Fail => (nodes[node].jumps.on_failure, running),
+            Route::Tick => (Stop::at(node), running),
         }
     }
 
@@ -134,7 +153,7 @@ impl<H: Host> Walk<'_, '_, '_, H> {
 
     /// Halts the running stop, and its ancestors up to the first that has `target` below it. Returns the cursor of a
     /// row in which nothing runs.
-    #[inline]
+    #[inline(never)]
     pub(super) fn halt_stop(&mut self, running: Stop, target: usize, row: Row) -> Stop {
         let mut top = running.node();
         if self.nodes[top].jumps.is_enclosed {
