@@ -320,13 +320,13 @@ impl Server {
         let (Some(timeline), frame, began) = (&mut self.timeline, &mut self.frame, Instant::now()) else {
             return Ok(());
         };
-        for _ in 0..steps {
+        for left in (0..steps).rev() {
             frame.has_stopped |= is_replay && !timeline.is_in_past();
             if frame.has_stopped || began.elapsed() > within {
                 break;
             }
             let was_over = timeline.run().is_over();
-            frame.has_hit = timeline.step().inspect_err(|_| frame.has_stopped = true)?;
+            frame.has_hit = timeline.step(left == 0).inspect_err(|_| frame.has_stopped = true)?;
             frame.has_stopped = frame.has_hit || (!is_replay && !was_over && timeline.run().is_over());
         }
         Ok(())

@@ -94,8 +94,8 @@ impl BackfillThread {
             if wanted.contains(&step) {
                 records.extend(player.record(&stepped, self.who, &mut recorder).map(|record| (step, record)));
             }
-            // Records wait for a sampled step, whose hash shows that the replay matches the first run.
-            if stepped.sample.is_some() && records.len() >= RECORDS_PER_MESSAGE {
+            // Records wait for a step whose hash shows that the replay matches the first run.
+            if self.past.hash_at(step).is_some() && records.len() >= RECORDS_PER_MESSAGE {
                 (self.sink)(HistoryChange::Fill(self.number, std::mem::take(&mut records)));
             }
         }

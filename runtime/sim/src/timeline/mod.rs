@@ -142,17 +142,17 @@ impl Timeline {
     }
 
     /// Takes one step: again if it is in the past, or else for the first time. Returns true if that met a breakpoint,
-    /// whose agent is then the selected one.
+    /// whose agent is then the selected one. `is_shown` is false if more steps follow before the next moment.
     ///
     /// # Errors
     /// If the game fails. The head is then as it was before the step, if the game is deterministic.
-    pub(crate) fn step(&mut self) -> Result<bool, Error> {
+    pub(crate) fn step(&mut self, is_shown: bool) -> Result<bool, Error> {
         if let Some(replay) = &self.replay {
             self.seek(replay.run.steps + 1);
             return Ok(false);
         }
         let agent = self.agent();
-        let mut stepped = match self.head.advance(&mut self.past, agent) {
+        let mut stepped = match self.head.advance(&mut self.past, agent, is_shown) {
             Ok(stepped) => stepped,
             Err(error) => {
                 self.failure = Some(error.to_string());

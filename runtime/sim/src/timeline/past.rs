@@ -10,6 +10,7 @@ use sortie::draw::Drawing;
 use sortie::tools::AgentInput;
 use sortie::{AgentId, Sources};
 
+use super::trails::{MOST_TRAILS, Trails};
 use crate::controls::Action;
 use crate::run::Checkpoint;
 use crate::verify::Lockstep;
@@ -23,9 +24,8 @@ const MOST_STEPS: u64 = 72_000;
 const STEPS_APART: u64 = 40;
 /// The steps between two saves take at least this many times as long as a save.
 const STEP_TIME_PER_SAVE_TIME: u32 = 25;
-/// Each step is sampled for up to this many bodies. A larger game is sampled less often, up to a limit.
-const BODIES_PER_STEP: usize = 256;
-const LONGEST_STRIDE: usize = 8;
+/// Hashing a state costs a good part of a step, so only one step in this many is sure to be hashed.
+const STEPS_PER_HASH: u64 = 32;
 
 /// Something done to a run between two steps.
 #[derive(Clone)]
@@ -79,11 +79,12 @@ pub(super) struct Past {
     /// In order. Each is from before the inputs of its step, as is each hash.
     saves: Vec<Checkpoint>,
     entries: Vec<Entry>,
-    /// The sampled steps in order, each with the hash of its state.
+    /// The hashed steps in order, each with the hash of its state.
     hashes: Vec<(u64, u64)>,
     last: u64,
-    /// The steps from the last sample to the next.
-    stride: u64,
+    /// Whether the game was small at its last hash. Each step of a small game that the user sees is hashed, and its
+    /// bodies are drawn for their trails.
+    is_small: bool,
     /// The stepping time that must yet pass before the next save, or `None` if no saves are to be taken.
     until_save: Option<Duration>,
 }
@@ -91,7 +92,8 @@ pub(super) struct Past {
 impl Past {
     /// `run` has just been started from `launch`.
     pub(super) fn begin(game: &AnyGame, launch: &Launch, run: &mut Run) -> Result<Self, Error> {
-        let (game, launch, hashes) = (game.clone(), launch.clone(), vec![(0, run.sample()?.1)]);
+        let (drawing, hash) = run.sample()?;
+        let (game, launch, hashes) = (game.clone(), launch.clone(), vec![(0, hash)]);
         let (saves, entries) = (Vec::new(), Vec::new());
         Ok(Self {
             game,
@@ -100,7 +102,7 @@ impl Past {
             entries,
             hashes,
             last: 0,
-            stride: 1,
+            is_small: is_small(&drawing, run),
             until_save: Some(Duration::ZERO),
         })
     }
@@ -125,19 +127,24 @@ impl Past {
         &self.entries[self.entries.partition_point(|entry| entry.step < step)..]
     }
 
-    /// Takes in the step after the last, which `run` has just taken in the time `took`. Returns the bodies, if this
-    /// step is sampled.
-    pub(super) fn add_step(&mut self, run: &mut Run, took: Duration) -> Result<Option<Drawing>, Error> {
+    /// Takes in the step after the last, which `run` has just taken in the time `took`. `is_shown` says whether the
+    /// user will see this very step. Returns the bodies, if they were drawn.
+    pub(super) fn add_step(
+        &mut self,
+        run: &mut Run,
+        took: Duration,
+        is_shown: bool,
+    ) -> Result<Option<Drawing>, Error> {
         self.until_save = self.until_save.map(|left| left.saturating_sub(took));
-        if run.steps < self.hashes.last().map_or(0, |(step, _)| step + self.stride) {
+        let is_due = run.steps >= self.hashes.last().map_or(0, |(step, _)| step + STEPS_PER_HASH);
+        if !(is_due || (is_shown && self.is_small)) {
+            let drawing = self.draw_for_trails(run)?;
             self.last = run.steps;
-            return Ok(None);
+            return Ok(drawing);
         }
         let (drawing, hash) = run.sample()?;
-        let size = drawing.bodies.len().max(run.engine().agents().len());
         self.hashes.push((run.steps, hash));
-        (self.last, self.stride) =
-            (run.steps, size.div_ceil(BODIES_PER_STEP).clamp(1, LONGEST_STRIDE) as u64);
+        (self.last, self.is_small) = (run.steps, is_small(&drawing, run));
         let is_far_enough = self.last >= self.saves.last().map_or(0, |save| save.step) + STEPS_APART;
         if is_far_enough && self.until_save == Some(Duration::ZERO) {
             let (began, _) = (Instant::now(), self.until_save.take());
@@ -148,6 +155,11 @@ impl Past {
             }
         }
         Ok(Some(drawing))
+    }
+
+    fn draw_for_trails(&self, run: &mut Run) -> Result<Option<Drawing>, Error> {
+        let is_due = self.is_small && run.steps.is_multiple_of(Trails::steps_apart(run.step_seconds));
+        is_due.then(|| run.draw(Drawing::bodies_only())).transpose()
     }
 
     /// Takes in an input that has just been applied, after the last step.
@@ -208,20 +220,20 @@ impl Past {
     }
 
     /// Checks the state of a replay against its hash, and then repeats the inputs of its step. Returns the bodies, if
-    /// the step was sampled.
+    /// they were drawn.
     pub(super) fn check(&self, run: &mut Run, from: Option<u64>) -> Result<Option<Drawing>, ReplayError> {
         let drawing = match self.hash_at(run.steps) {
             Some(expected) => match run.sample()? {
                 (drawing, hash) if hash == expected => Some(drawing),
                 _ => return Err(ReplayError::Mismatch { from, at: run.steps }),
             },
-            None => None,
+            None => self.draw_for_trails(run)?,
         };
         self.repeat_inputs(run);
         Ok(drawing)
     }
 
-    fn hash_at(&self, step: u64) -> Option<u64> {
+    pub(super) fn hash_at(&self, step: u64) -> Option<u64> {
         self.hashes.binary_search_by_key(&step, |(step, _)| *step).ok().map(|index| self.hashes[index].1)
     }
 
@@ -259,6 +271,10 @@ impl Past {
         let (step, difference) = (unlike_first.unwrap_or(at), difference.to_owned());
         Ok(found.unwrap_or(Divergence { cause, step, seconds, agent: None, difference }))
     }
+}
+
+fn is_small(drawing: &Drawing, run: &mut Run) -> bool {
+    drawing.bodies.len().max(run.engine().agents().len()) <= MOST_TRAILS
 }
 
 #[cfg(test)]
@@ -325,7 +341,7 @@ mod tests {
         for _ in 0..400 {
             run.step().unwrap();
             // A step that seems slow makes every save worth its time.
-            past.add_step(&mut run, Duration::from_secs(3600)).unwrap();
+            past.add_step(&mut run, Duration::from_secs(3600), true).unwrap();
             assert!(past.bytes() <= BUDGET_BYTES);
         }
         assert_eq!(past.saves.len(), 5);

@@ -24,7 +24,7 @@ pub(super) struct Stepped {
     /// The traces of the observed agent, and of any that met a breakpoint.
     pub(super) traces: Vec<Trace>,
     pub(super) marks: Vec<Mark>,
-    /// The bodies, if the step was sampled.
+    /// The bodies, if they were drawn.
     pub(super) sample: Option<Drawing>,
 }
 
@@ -52,10 +52,15 @@ impl Player {
     }
 
     /// Takes the step after the last of `past`, and adds it to that.
-    pub(super) fn advance(&mut self, past: &mut Past, observed: Option<AgentId>) -> Result<Stepped, Error> {
+    pub(super) fn advance(
+        &mut self,
+        past: &mut Past,
+        observed: Option<AgentId>,
+        is_shown: bool,
+    ) -> Result<Stepped, Error> {
         let began = std::time::Instant::now();
         let mut stepped = self.step(observed)?;
-        stepped.sample = past.add_step(&mut self.run, began.elapsed())?;
+        stepped.sample = past.add_step(&mut self.run, began.elapsed(), is_shown)?;
         Ok(stepped)
     }
 

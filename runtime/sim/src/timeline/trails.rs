@@ -10,7 +10,7 @@ pub const TRAIL_SECONDS: f64 = 4.0;
 const TRAIL_POINTS: f64 = 20.0;
 const MOST_FLASHES: usize = 300;
 /// Among more bodies than this, only the selected one has a trail.
-const MOST_TRAILS: usize = 400;
+pub(super) const MOST_TRAILS: usize = 400;
 
 /// Where each pawn and craft was at one time, in order of subject.
 pub type Places = Arc<[(Subject, Point)]>;
@@ -30,7 +30,12 @@ impl Trails {
         ((seconds / step_seconds) as u64).clamp(1, 240)
     }
 
-    /// Takes in one step's marks, and its bodies if they were sampled.
+    /// Returns the steps between two points of a trail.
+    pub(super) fn steps_apart(step_seconds: f64) -> u64 {
+        (TRAIL_SECONDS / TRAIL_POINTS / step_seconds).round().max(1.0) as u64
+    }
+
+    /// Takes in one step's marks, and its bodies if they were drawn.
     pub(crate) fn follow(&mut self, time: f64, sample: Option<&Drawing>, marks: &[Mark]) {
         let is_due =
             self.places.back().is_none_or(|(then, _)| time - then > 0.99 * TRAIL_SECONDS / TRAIL_POINTS);
