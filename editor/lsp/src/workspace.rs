@@ -51,6 +51,8 @@ pub(super) struct Root {
     pub(super) changed: Instant,
     /// The problems are those of all its files as they are now.
     pub(super) is_checked: bool,
+    /// All of the folder has been read, and not only what its open files need.
+    is_whole: bool,
     next_read: Instant,
 }
 
@@ -83,8 +85,26 @@ impl Workspace {
 
     pub(super) fn open(&mut self, uri: Uri, version: i32, text: String) {
         let Some(path) = path_of(&uri) else { return };
+        if let Some(document) = self.as_read(&path, &uri, version, &text) {
+            self.documents.insert(path, document);
+            return;
+        }
         self.documents.extend(self.locate(&path, uri, version, text).map(|document| (path, document)));
         self.read();
+    }
+
+    /// Returns the document for a file that a tree folder already has with this very text. Opening it changes nothing,
+    /// so a client that opens every file does not make the folder be read for each.
+    fn as_read(&self, path: &Path, uri: &Uri, version: i32, text: &str) -> Option<Document> {
+        let mut roots = self.roots.iter().filter(|(_, root)| root.is_whole);
+        roots.find_map(|(folder, root)| {
+            let name = path.strip_prefix(folder).ok()?.with_extension("").to_str()?.replace('\\', "/");
+            let is_same =
+                |file: &&Source| file.path() == Some(path) && file.is_readable() && file.text() == text;
+            let source = root.folder.own.get(&name).filter(is_same)?.clone();
+            let (uri, root) = (uri.clone(), folder.clone());
+            Some(Document { uri, version, source, root, is_in_tree_folder: true, is_edited: true })
+        })
     }
 
     fn locate(&self, path: &Path, uri: Uri, version: i32, text: String) -> Option<Document> {
@@ -169,7 +189,7 @@ impl Workspace {
         for (path, documents) in open {
             let new = self.read_root(path, &documents);
             let root = match old_roots.remove(path) {
-                Some(old) if old.has_files_of(&new) => old,
+                Some(old) if old.has_files_of(&new) => Root { is_whole: new.is_whole, ..old },
                 old => Root { problems: old.map(|old| old.problems).unwrap_or_default(), ..new },
             };
             self.roots.insert(path.to_owned(), root);
@@ -208,6 +228,7 @@ impl Workspace {
             problems: Vec::new(),
             changed: now,
             is_checked: false,
+            is_whole,
             next_read: now,
         }
     }

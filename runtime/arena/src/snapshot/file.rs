@@ -59,6 +59,12 @@ impl Snapshot {
         add_header(&rmp_serde::to_vec_named(&*self.0).expect("a state is plain data"))
     }
 
+    /// Returns what the file's body holds, for tests that damage it.
+    #[doc(hidden)]
+    pub fn contents(&self) -> &impl serde::Serialize {
+        &*self.0
+    }
+
     /// Decodes and validates what [`to_bytes`](Self::to_bytes) wrote. The bytes need not be trusted.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, SnapshotError> {
         let [version, length, checksum] = read_header(bytes)?;
@@ -126,7 +132,7 @@ fn read(path: &Path) -> Result<Snapshot, SnapshotError> {
 }
 
 /// Puts the header before `body`.
-pub(super) fn add_header(body: &[u8]) -> Vec<u8> {
+fn add_header(body: &[u8]) -> Vec<u8> {
     let words = [VERSION, body.len() as u64, xxh3_64(body)].map(u64::to_le_bytes);
     [MAGIC, words.as_flattened(), body].concat()
 }

@@ -1,8 +1,6 @@
 //! Snapshots of a battle, for rewinding it or for resuming it in another process.
 
 mod file;
-#[cfg(test)]
-mod tests;
 mod validate;
 
 use std::sync::Arc;

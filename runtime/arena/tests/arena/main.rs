@@ -2,6 +2,7 @@
 
 mod battles;
 mod big_ships;
+mod damaged_snapshots;
 mod orders;
 mod reports;
 mod rules;

@@ -1,10 +1,9 @@
 //! Tests files with a correct checksum but invalid contents.
 
 use serde_json::{Value, json};
-
-use super::file::add_header;
-use super::*;
-use crate::Scenario;
+use sortie::Sources;
+use sortie_arena::{Arena, Options, Scenario, Snapshot, SnapshotError};
+use xxhash_rust::xxh3::xxh3_64;
 
 /// A scenario that fills most of the world's lists.
 const BUSY: &str = r#"Scenario(
@@ -31,7 +30,13 @@ fn busy_state() -> Value {
     let mut arena = Arena::new(&scenario, &files, &Options::default()).unwrap();
     (0..80).for_each(|_| arena.step());
     assert!(!arena.projectiles().is_empty());
-    serde_json::to_value(&*arena.snapshot().0).unwrap()
+    serde_json::to_value(arena.snapshot().contents()).unwrap()
+}
+
+/// Puts a body behind the header of a file of version 4.
+fn add_header(body: &[u8]) -> Vec<u8> {
+    let words = [4, body.len() as u64, xxh3_64(body)].map(u64::to_le_bytes);
+    [b"Sortie snapshot\n", words.as_flattened(), body].concat()
 }
 
 fn encode_and_decode(state: &Value) -> Result<Snapshot, SnapshotError> {
@@ -63,7 +68,7 @@ fn any_extreme_number_or_list_is_refused_or_runs_without_a_panic() {
     places(&state["world"], "/world", &mut all);
     // Paths that differ only in their indices are alike, so one of them is enough.
     let sort = |path: &String| path.replace(|c: char| c.is_ascii_digit(), "");
-    all.sort_by_cached_key(|path| (sort(path), xxhash_rust::xxh3::xxh3_64(path.as_bytes())));
+    all.sort_by_cached_key(|path| (sort(path), xxh3_64(path.as_bytes())));
     all.dedup_by_key(|path| sort(path));
 
     let (mut arena, _) =
@@ -79,8 +84,8 @@ fn any_extreme_number_or_list_is_refused_or_runs_without_a_panic() {
         for value in extremes {
             *state.pointer_mut(&path).unwrap() = value;
             match encode_and_decode(&state) {
-                Ok(snapshot) => {
-                    arena.replace_world(snapshot.0.world.clone());
+                Ok(snapshot) if arena.restore(&snapshot).is_err() => refused += 1,
+                Ok(_) => {
                     (0..4).for_each(|_| arena.step());
                     flown += 1;
                 }
