@@ -44,7 +44,8 @@ use crate::{EntityId, Symbol, Value, ValueType};
 /// All the `Value` settings of one leaf must be given the same type.
 #[diagnostic::on_unimplemented(
     message = "a var cannot hold a `{Self}`",
-    note = "use `bool`, a number, `[f32; 3]`, `Symbol`, `Option<EntityId>` for an entity or `Value`, or `#[derive(VarValue)]` on an enum or a newtype"
+    note = "use `bool`, a number, `[f32; 3]`, `Symbol`, `Option<EntityId>` for an entity or `Value`, or `#[derive(VarValue)]` on an enum or a newtype",
+    note = "for a fact that is a list, call `list_fact` in place of `fact`"
 )]
 pub trait VarValue: Copy + Into<Value> + Send + Sync + 'static {
     /// The type of var that holds it. Only [`Value`] has `None`.

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use sortie_language::columns::Items;
+use sortie_language::columns::{ItemBuffer, Items};
 use sortie_language::declare::Operand;
 use sortie_language::expression::Expression;
 use sortie_language::limits::LIST_ITEMS;
@@ -51,6 +51,18 @@ impl<H: Host> Context<'_, '_, '_, H> {
         self.list_as(list.operand(), ReadBy::BuiltInQuietly)
     }
 
+    /// Copies a list that a built-in node is to go through, and counts that towards the work limit. After a fault the
+    /// copy is empty.
+    #[inline]
+    pub(crate) fn read_whole_list<T>(&self, list: ListInput<T>) -> ItemBuffer {
+        let items = self.read_list(list);
+        // The items of a fact have been counted as they were computed.
+        let uncounted = if let Items::Computed(_) = items { 0 } else { items.len() };
+        let Err(fault) = self.data.spend_items(self.row, uncounted) else { return items.into_buffer() };
+        self.data.raise_fault(self.row, || fault.to_string());
+        Items::NONE.into_buffer()
+    }
+
     /// Reads `list` for a note. Returns `None` in place of raising a fault.
     pub(crate) fn peek_list<T>(&self, list: ListInput<T>) -> Option<Items<'_>> {
         if let Operand::Compiled(index) = list.operand()
@@ -85,7 +97,7 @@ impl<H: Host> Context<'_, '_, '_, H> {
 
     /// Replaces the items of `list` with those of `from`, and returns their number.
     pub(crate) fn copy_list(&mut self, list: ListVar<Value>, from: ListInput<Value>) -> usize {
-        let buffer = self.read_list(from).into_buffer();
+        let buffer = self.read_whole_list(from);
         let items = buffer.as_slice();
         self.set_list(list, (0..items.len()).map(|index| items.get(index, None)));
         items.len()

@@ -63,6 +63,10 @@ impl<H: Host> Inputs for RowReader<'_, '_, '_, H> {
         }
     }
 
+    fn spend_items(&self, items: usize) -> bool {
+        self.page.data.spend_items(self.row, items).map_err(|fault| self.page.fault.raise(fault)).is_ok()
+    }
+
     fn item(&self) -> Value {
         self.item
     }

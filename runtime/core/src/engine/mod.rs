@@ -102,7 +102,7 @@ impl<H: Host> Engine<H> {
             scratch: Scratch::default(),
             revision: 0,
             pause: Pause::Off,
-            work_limit: crate::run::DEFAULT_WORK_LIMIT,
+            work_limit: crate::storage::DEFAULT_WORK_LIMIT,
             debugger: None,
             #[cfg(feature = "watch")]
             watcher: None,
@@ -120,6 +120,7 @@ impl<H: Host> Engine<H> {
     /// Replaces the engine's trees and agents, at the end of a restore.
     pub(crate) fn adopt(&mut self, library: Arc<Library>, roster: Roster<H>) {
         (self.library, self.roster) = (library, roster);
+        self.set_work_limit(self.work_limit);
         self.drop_observed_cursors();
         self.names.retain(|&id, _| self.roster.ids.address(id).is_some());
         self.observer

@@ -83,11 +83,11 @@ impl<H: Host> Engine<H> {
         // The lone walk keeps no log and counts no work. An observed agent never has a cursor.
         if self.observer.may_log_any_agent()
             || page.program.layout.most_work > self.work_limit
-            || !(page.has_cursor(row)
-                || (!self.observer.singles_out(origin.id) && page.give_cursor(row)))
+            || !(page.has_cursor(row) || (!self.observer.singles_out(origin.id) && page.give_cursor(row)))
         {
             return self.run_one(origin, address, Work::Tick, agent, world, dt).status(row);
         }
+        page.data.work_limit = self.work_limit;
         let (agents, groups) = (std::slice::from_ref(&origin.id), &mut self.roster.groups);
         let membership = page.program.needs.group.then_some(Membership { agents, groups });
         let status =
@@ -103,8 +103,11 @@ impl<H: Host> Engine<H> {
     ///
     /// Past the limit, the agent's tree is halted and fails, with a [fault](crate::Fault) at its root. Clean-ups still
     /// run, and the tree starts again in the next tick. The limit is not part of a snapshot.
+    ///
+    /// A tick may also go through 16 times as many items of lists. Past that, each node that would go through more fails.
     pub fn set_work_limit(&mut self, nodes: u32) {
         self.work_limit = nodes;
+        self.roster.pages.iter_mut().for_each(|page| page.data.work_limit = nodes);
     }
 
     /// Does what an agent that was ticked alone has asked for.
@@ -149,7 +152,7 @@ impl<H: Host> Engine<H> {
 
     #[inline]
     pub(super) fn prepare_page(&mut self, page: usize, rows: Rows, agent_in: impl Fn(Row) -> AgentId) {
-        self.roster.pages[page].work_limit = self.work_limit;
+        self.roster.pages[page].data.work_limit = self.work_limit;
         if self.observer.is_on() {
             let explained =
                 self.observer.tap.as_ref().map_or(Rows::NONE, |tap| tap.explained(rows, agent_in));

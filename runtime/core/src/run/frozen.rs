@@ -37,7 +37,6 @@ impl<H: Host> FrozenPage<H> {
             memory,
             pending_halts,
             log: None,
-            work_limit: super::DEFAULT_WORK_LIMIT,
             data: self.data.thaw(),
         }
     }

@@ -8,8 +8,6 @@ use super::Node;
 use crate::Host;
 use crate::storage::{PAGE_ROWS, Rows};
 
-pub(crate) const DEFAULT_WORK_LIMIT: u32 = 250_000;
-
 /// Returns the most nodes that one tick can visit. A repeat visits the nodes below it once more at most, apart from
 /// the repeats of those nodes themselves.
 pub(crate) fn most_work<H: Host>(nodes: &[Node<H>]) -> u32 {

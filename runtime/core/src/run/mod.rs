@@ -28,7 +28,7 @@ pub(crate) use frozen::FrozenPage;
 pub(crate) use jumps::{Jumps, link_jumps};
 pub(crate) use log::{Log, PolledFact};
 pub(crate) use memory::{Flags, Memory, TOO_MANY_RUNNING};
-pub(crate) use meter::{DEFAULT_WORK_LIMIT, Meter, most_work};
+pub(crate) use meter::{Meter, most_work};
 pub(crate) use outcome::Outcome;
 pub(crate) use page::{Page, Work};
 pub(crate) use pending::PendingHalts;

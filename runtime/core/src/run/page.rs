@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use sortie_language::check::Contents;
 
-use super::{DEFAULT_WORK_LIMIT, Log, Memory, Meter, Needs, Outcome, PendingHalts, Program, TickInput, Walk};
+use super::{Log, Memory, Meter, Needs, Outcome, PendingHalts, Program, TickInput, Walk};
 use crate::storage::{AgentData, Carried, ClaimKey, Groups, Membership, Message, Row, Rows, VarId};
 use crate::{FateKind, HaltCause, Host, Status, Value};
 
@@ -18,8 +18,6 @@ pub(crate) struct Page<H: Host> {
     pub(crate) pending_halts: Vec<PendingHalts<H>>,
     /// Present for a tick that is observed.
     pub(crate) log: Option<Box<Log>>,
-    /// The engine's work limit, as of the page's latest tick.
-    pub(crate) work_limit: u32,
     pub(crate) data: AgentData<H::Command>,
 }
 
@@ -39,7 +37,6 @@ impl<H: Host> Page<H> {
             occupied: Rows::NONE,
             pending_halts: Vec::new(),
             log: None,
-            work_limit: DEFAULT_WORK_LIMIT,
             data: AgentData::default(),
         }
     }
@@ -121,6 +118,7 @@ impl<H: Host> Page<H> {
         let disturbed =
             if self.pending_halts.is_empty() { Rows::NONE } else { self.run_pending_halts(rows, &mut input) };
         self.memory.drop_cursors(&self.program, rows);
+        self.data.item_budget.begin_tick(rows);
         if rows == Rows::ALL {
             self.memory.prefetch();
             self.data.clocks.iter_mut().for_each(|clock| *clock += input.dt);
@@ -134,7 +132,7 @@ impl<H: Host> Page<H> {
             rows
         };
         let mut meter =
-            (self.program.layout.most_work > self.work_limit).then(|| Meter::new(self.work_limit));
+            (self.program.layout.most_work > self.data.work_limit).then(|| Meter::new(self.data.work_limit));
         let Self { program, memory, log, data, .. } = self;
         data.watched = log.as_ref().map_or(Rows::NONE, |log| log.watched);
         data.is_recorded = log.as_ref().is_some_and(|log| log.is_recorded);
@@ -211,6 +209,7 @@ impl<H: Host> Page<H> {
         let Self { program, memory, data, .. } = self;
         debug_assert!(memory.cursors.rows.has(row), "a row without a cursor is ticked alone");
         data.clocks[row.index()] += input.dt;
+        data.item_budget.begin_tick(Rows::only(row));
         let cursor = memory.cursors.stops[row.index()];
         let (status, cursor) = with_shared_vars(
             program,

@@ -4,8 +4,12 @@ use std::any::Any;
 use std::cell::{Cell, RefCell};
 use std::sync::Arc;
 
-use super::{GroupSlot, Inbox, Inboxes, Interval, Message, PAGE_ROWS, Row, Rows, Stream};
+use sortie_language::expression::Fault;
+
+use super::{GroupSlot, Inbox, Inboxes, Interval, ItemBudget, Message, PAGE_ROWS, Row, Rows, Stream};
 use crate::{AgentId, Note, Outline, TreeCall};
+
+pub(crate) const DEFAULT_WORK_LIMIT: u32 = 250_000;
 
 pub(crate) struct AgentData<Command> {
     pub(crate) outbox: Outbox<Command>,
@@ -20,6 +24,9 @@ pub(crate) struct AgentData<Command> {
     pub(crate) with_interval: Rows,
     /// Whether a tick, rather than a halt, is under way for rows that have an interval or events.
     pub(crate) is_ticking: bool,
+    /// The engine's work limit.
+    pub(crate) work_limit: u32,
+    pub(crate) item_budget: ItemBudget,
     pub(crate) inboxes: Inboxes,
     /// `intervals` and `groups` stay empty until a row needs an entry.
     pub(crate) intervals: Box<[Interval]>,
@@ -81,6 +88,8 @@ impl<Command> Default for AgentData<Command> {
             is_explaining: Cell::default(),
             with_interval: Rows::NONE,
             is_ticking: false,
+            work_limit: DEFAULT_WORK_LIMIT,
+            item_budget: ItemBudget::default(),
             inboxes: Inboxes::default(),
             intervals: Box::default(),
             groups: Box::default(),
@@ -149,6 +158,14 @@ impl<Command> AgentData<Command> {
 
     pub(crate) fn move_groups(&mut self, moved: impl Fn(GroupSlot) -> GroupSlot) {
         self.groups.iter_mut().for_each(|group| *group = moved(*group));
+    }
+
+    /// Counts `items` of a list towards the work limit of `row`, unless they are read only for a note.
+    pub(crate) fn spend_items(&self, row: Row, items: usize) -> Result<(), Fault> {
+        if self.is_explaining.get() {
+            return Ok(());
+        }
+        self.item_budget.spend(row, items, self.work_limit).map_err(|limit| Fault::TooManyItems { limit })
     }
 
     /// Notes that the node which is being run has met a fault in `row`, unless it has met one already.

@@ -6,7 +6,7 @@ use crate::random_trees::leaves;
 use crate::support::{Diary, Game, sources};
 
 const CALLER: &str = r#"Tree(vars: {"friend": Entity(7)}, events: {"come": 0}, root: Sequence([
-    If("a"), Send(event: "come", value: 3, to: Var("friend")),
+    If("a"), Send(event: "come", value: 3, to: "friend"),
 ]))"#;
 const HEARER: &str = r#"Tree(vars: {"n": 0}, events: {"come": 0}, root: On(event: "come", into: Var("n"), child: Say(text: "yes")))"#;
 /// Its `come` is of another type, and so is another event.

@@ -159,3 +159,15 @@ proptest! {
         prop_assert_eq!(list(&solo, "xs"), if best.is_empty() { "7".to_owned() } else { best.join(" ") });
     }
 }
+
+#[test]
+fn setting_that_forgets_the_item_is_warned_of() {
+    let warnings = |settings: &str| {
+        let text = format!(r#"Tree(vars: {{"x": 0}}, root: Pick(list: [1, 2], into: Var("x"), {settings}))"#);
+        let mut engine = sortie::Engine::new(crate::random_trees::leaves());
+        engine.load(&sortie::Sources::new().with("main", text)).problems.to_string()
+    };
+    assert!(warnings(r#"score: "-x""#).contains("`score` is the same for every item"));
+    assert!(warnings(r#"when: "claims(x) == 0""#).contains("`when` is the same for every item"));
+    assert!(!warnings(r#"when: "it != x", score: 1"#).contains("every item"));
+}

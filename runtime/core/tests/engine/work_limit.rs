@@ -32,6 +32,29 @@ fn small_file_that_asks_for_millions_of_calls_is_stopped_by_default() {
 }
 
 #[test]
+fn items_of_lists_count_too_and_each_tick_starts_afresh() {
+    let list = format!("[{}]", "1,".repeat(20));
+    let pick = |score: &str| format!(r#"Pick(list: Var("xs"), into: Var("x"), score: "{score}")"#);
+    let for_each = |child: &str| format!(r#"ForEach(list: Var("xs"), item: Var("x"), child: {child})"#);
+    let roots = [
+        pick("contains(xs, -it) ? 1 : 0"),
+        for_each(&pick("it")),
+        for_each(r#"If("!contains(xs, x + 1)")"#),
+        for_each(r#"Set(var: Var("ys"), to: Var("xs"))"#),
+    ];
+    for root in roots {
+        let mut solo =
+            Solo::new(&format!(r#"Tree(vars: {{"xs": {list}, "ys": [0], "x": 0}}, root: {root})"#));
+        for (limit, status) in [(27, Status::Success), (27, Status::Success), (24, Status::Failure)] {
+            solo.engine.set_work_limit(limit);
+            solo.tick("");
+            assert_eq!(solo.status, status, "{root}");
+        }
+        assert!(faults(&mut solo).contains("more than 384 items of lists"), "{root}");
+    }
+}
+
+#[test]
 fn tick_may_run_exactly_as_many_nodes_as_the_limit() {
     let mut solo = Solo::new(r#"Sequence([Say(text: "a"), Say(text: "b"), Say(text: "c")])"#);
     solo.engine.set_work_limit(4);

@@ -242,6 +242,10 @@ impl<'r, 's> Reader<'r, 's> {
         };
         match given.expr.as_call().and_then(Call::name) {
             Some("Expr") => !given.expr.unwrap_call("Expr").and_then(Expr::as_text).is_some_and(gives_symbol),
+            // A bare string is an expression, as for any other setting that takes an entity.
+            None => given.expr.as_text().zip(self.scope).is_some_and(|(text, scope)| {
+                Expression::compile(text, scope, Some(ValueType::Entity)).is_ok()
+            }),
             name => matches!(name, Some("Var" | "Entity" | "NoEntity")),
         }
     }

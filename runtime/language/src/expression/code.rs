@@ -146,8 +146,9 @@ impl ListNode {
 #[inline(never)]
 fn list_fact(index: usize, args: &[Code], holds: ValueType, inputs: &impl Inputs) -> ItemBuffer {
     let mut items = ItemBuffer::new(holds);
-    if let Some(all) = arguments(args, inputs) {
+    if let Some(all) = arguments(args, inputs).filter(|_| inputs.spend_items(0)) {
         inputs.list_fact(index, &all[..args.len()], &mut items);
+        inputs.spend_items(items.as_slice().len());
     }
     items
 }
@@ -190,7 +191,7 @@ impl NodeValue for bool {
             Any(operands) => apart(|| operands.iter().any(|operand| operand.get(inputs))),
             Contains(list, wanted) => apart(|| {
                 let (items, wanted) = (list.items(inputs), wanted.raw(inputs));
-                items.into_values().any(|item| equal(item, wanted))
+                inputs.spend_items(items.len()) && items.into_values().any(|item| equal(item, wanted))
             }),
         }
     }

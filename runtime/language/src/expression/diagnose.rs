@@ -25,6 +25,7 @@ pub(super) enum Expected {
 }
 
 pub(super) const PARTS: &str = "a vector's parts are `.x`, `.y` and `.z`";
+const AFTER_DOT: &str = "write a fact, as in `foe.health`, or a vector's `.x`, `.y` or `.z`";
 const CHOICE: &str = "a choice is written `condition ? a : b`";
 
 /// Builds the error for finding the token at index `at`, or the end of the text, in place of what was `expected`.
@@ -83,7 +84,7 @@ impl ErrorSite<'_> {
                 .with_fixes(closing_after(self.text, &places, closing_bracket(bracket)))
             }
             Expected::Colon(question) => mistake(question, "this `?` has no `:`", CHOICE),
-            Expected::Part => mistake(last.span, "expected a part after `.`", PARTS),
+            Expected::Part => mistake(last.span, "expected a part after `.`", AFTER_DOT),
             Expected::Value | Expected::End => self.percentage().unwrap_or_else(|| {
                 let message = format!("expected a value after `{}`, but the expression ends", self.back(1));
                 mistake(last.span, message, "finish it, or delete this")
@@ -183,6 +184,18 @@ impl ErrorSite<'_> {
                 not_an_operator(self.text, Span::new(found.span.start, not.span.end))
             }
             "+=" | "-=" | "*=" | "/=" => error_with("an expression cannot change a var", "use a `Set` node"),
+            "(" if self.back(2) == "." => match self.back(1) {
+                "len" | "count" | "size" => error_with("a list has no methods", "write `count(list)`"),
+                "contains" => error_with("a list has no methods", "write `contains(list, item)`"),
+                _ => error_with(
+                    "a name after `.` takes no brackets",
+                    "write `foe.health`, or `fact(foe, more)`",
+                ),
+            },
+            ":" if self.follows_value() && self.text[found.span.end..].starts_with(['.', '?']) => error_with(
+                "a value cannot be given a format",
+                "delete the format; `round(x)` gives a whole number",
+            ),
             "//" | "#" => error_with("an expression cannot hold a comment", "put it outside the string"),
             "," if self.follows_value() && self.is_vector() => {
                 error_with("parentheses alone do not make a vector", "write `vec(x, y, z)`")
@@ -205,7 +218,7 @@ impl ErrorSite<'_> {
         }
         let (what, help) = match self.expected {
             Expected::Value => ("a value".to_owned(), "a value is a number, a name, a `'symbol'` or a call"),
-            Expected::Part => ("a part".to_owned(), PARTS),
+            Expected::Part => ("a part".to_owned(), AFTER_DOT),
             Expected::Colon(_) if !is_value => ("`:`".to_owned(), CHOICE),
             Expected::Closing(open) => (
                 format!("`{}`", closing_bracket(&self.text[open.range()])),

@@ -20,6 +20,11 @@ pub enum Fault {
     NotANumber,
     /// A `OneOf` or a game's enum lacks this word.
     UnknownWord(Symbol),
+    /// One tick has gone through too many items of lists.
+    TooManyItems {
+        /// The most that it may.
+        limit: usize,
+    },
     /// Code that is typed only at run time gave a value of another type than it declared.
     WrongType {
         /// The declared type.
@@ -38,6 +43,9 @@ impl fmt::Display for Fault {
             Self::NotANumber => f.write_str("the value is not a number (NaN)"),
             Self::UnknownWord(word) => {
                 write!(f, "'{}' is not one of the words that fit here", printable(word.as_str()))
+            }
+            Self::TooManyItems { limit } => {
+                write!(f, "one tick went through more than {limit} items of lists, which is the work limit")
             }
             Self::WrongType { expected, found } => write!(f, "the value is of type {found}, not {expected}"),
         }

@@ -84,6 +84,11 @@ pub trait Inputs {
     /// Computes a fact that is a list into `items`, which is empty. It may raise a fault.
     fn list_fact(&self, index: usize, args: &[Value], items: &mut ItemBuffer);
 
+    /// Counts `items` that an operation goes through. Returns false, and raises a fault, if that is too much work.
+    fn spend_items(&self, _items: usize) -> bool {
+        true
+    }
+
     /// Returns the value of [`ITEM`].
     fn item(&self) -> Value;
 

@@ -115,7 +115,10 @@ fn unfinished_text_says_what_is_missing() {
         flag⟨;⟩ ~ expected an operator, found `;` ~ delete it, or join conditions with `&&` or `||`
         flag ⟨?⟩ 1 ~ this `?` has no `:` ~ a choice is written `condition ? a : b`
         flag ? a⟨,⟩ b ~ expected `:`, found `,` ~ a choice is written `condition ? a : b`
-        post⟨.⟩ ~ expected a part after `.` ~ a vector's parts are `.x`, `.y` and `.z`
+        post⟨.⟩ ~ expected a part after `.` ~ write a fact, as in `foe.health`, or a vector's `.x`, `.y` or `.z`
+        route.len⟨(⟩) > 0 ~ a list has no methods ~ write `count(list)`
+        post.x⟨(⟩) ~ a name after `.` takes no brackets ~ write `foe.health`, or `fact(foe, more)`
+        time⟨:⟩.1 ~ a value cannot be given a format ~ delete the format; `round(x)` gives a whole number
         a ⟨＜⟩ b ~ `＜` (U+FF1C) has no meaning in an expression ~ delete it, or type it again as a plain character
     ");
 }

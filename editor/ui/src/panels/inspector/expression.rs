@@ -12,6 +12,7 @@ use sortie::{Problem, SettingType, Source, ValueType};
 use sortie_ide::assist::Assistant;
 use sortie_ide::edit::{Change, Key};
 use sortie_language::Span;
+use sortie_language::declare::Also;
 use sortie_language::expression::names_in;
 use sortie_language::syntax::{ExprKind, quote};
 
@@ -72,11 +73,13 @@ struct CachedCheck {
 /// Returns the text to edit, if `value` is an expression or a condition's placeholder `true` or `false`.
 pub(super) fn text_of<'g>(slot: &Slot, value: Given<'g>) -> Option<&'g str> {
     let is_condition = slot.takes == Some(SettingType::Input(Some(ValueType::Bool)))
-        && slot.default.is_none()
+        && (slot.default.is_none() || slot.also == Some(Also::Item))
         && slot.can_bind;
     let value = unwrapped(value);
     match value.expr.kind {
         ExprKind::Bool(_) if is_condition => Some(value.ron()),
+        // A number would give every item the same score.
+        ExprKind::Number(_) if slot.also == Some(Also::Item) => Some(value.ron()),
         _ => slot.expression(value.expr),
     }
 }

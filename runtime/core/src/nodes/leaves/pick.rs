@@ -3,6 +3,7 @@
 use std::cell::Cell;
 
 use sortie_language::columns::ValueSlice;
+use sortie_language::declare::DataKind;
 use sortie_language::expression::{ShortValue, compare};
 use sortie_language::wording::count;
 
@@ -36,7 +37,18 @@ pub(crate) struct Pick {
 impl BuiltIn for Pick {
     const KIND: NodeKind = NodeKind::Action;
 
-    fn inspect(&self, _: &mut Inspection) -> Flow {
+    fn inspect(&self, node: &mut Inspection) -> Flow {
+        for (index, name, cure) in
+            [(2, "when", ", or move the test to an `If` before the `Pick`"), (3, "score", "")]
+        {
+            if matches!(&node.settings.item(index).kind, DataKind::Expression(given) if !given.reads_item()) {
+                node.warn(
+                    Part::Setting(name.into()),
+                    format!("`{name}` is the same for every item, as it does not read `it`"),
+                    &format!("write `it` for the item{cure}"),
+                );
+            }
+        }
         EITHER
     }
 
@@ -60,7 +72,7 @@ thread_local! {
 
 impl<H: Host> Action<H> for Pick {
     fn act(&self, cx: &mut Context<H>) -> bool {
-        let (buffer, top) = (cx.read_list(self.list).into_buffer(), cx.read(self.top).max(1) as usize);
+        let (buffer, top) = (cx.read_whole_list(self.list), cx.read(self.top).max(1) as usize);
         let (items, mut best) = (buffer.as_slice(), SPARE.take());
         self.rank(items, top, &mut best, cx);
         if !cx.has_faulted() {

@@ -19,11 +19,9 @@ impl<H: Host> Walk<'_, '_, '_, H> {
         if !forced.is_empty() {
             self.give_result(node, forced, success);
         }
-        let mut outcome = match (rows - forced, &self.meter) {
-            (free, _) if free.is_empty() => Outcome::default(),
-            (free, None) => self.run_node::<true>(node, free),
-            (free, Some(_)) => self.visit_metered::<true>(node, free),
-        };
+        let free = rows - forced;
+        let mut outcome =
+            if free.is_empty() { Outcome::default() } else { self.visit_intercepted::<true>(node, free) };
         outcome.success |= success;
         outcome
     }
