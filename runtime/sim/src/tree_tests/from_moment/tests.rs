@@ -82,7 +82,7 @@ fn facts_events_and_outputs_are_replayed_with_no_branch_scripted() {
         (3, r#"vars: { "heard": 7 }"#),
         (15, r#"send: { "noise": 7 }"#),
         (20, r#"write: { "Look.into": 2 }"#),
-        (29, r#""health": 0.27499998"#),
+        (29, r#""health": 0.275"#),
         (29, "guard goes from Hit to Run"),
     ] {
         assert!(tests[tick].contains(part), "{}", tests[tick]);
