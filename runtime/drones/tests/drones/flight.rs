@@ -6,6 +6,11 @@ use sortie_drones::*;
 
 /// A scene whose ship flies a tree, in a game that tells the drones nothing beyond its contacts.
 fn fly_tree(scene: &mut Scene, root: &str, seconds: f32) -> Status {
+    watch_tree(scene, root, seconds, |_| ())
+}
+
+/// Flies as [`fly_tree`] does, and shows the scene to `watch` after each step.
+fn watch_tree(scene: &mut Scene, root: &str, seconds: f32, mut watch: impl FnMut(&Scene)) -> Status {
     let mut engine = sortie::Engine::new(leaves::<SceneHost>());
     let report = engine.load(&Sources::from_iter([Source::new("test", format!("Tree(root: {root})"))]));
     assert!(!report.problems.has_errors(), "{report}");
@@ -18,6 +23,7 @@ fn fly_tree(scene: &mut Scene, root: &str, seconds: f32) -> Status {
         }
         scene.ship.fly(&scene.pilot.controls, scene.dt);
         scene.others.contacts.iter_mut().for_each(|other| other.at += other.velocity * scene.dt);
+        watch(scene);
     }
     Status::Running
 }
@@ -44,6 +50,8 @@ fn flee_gives_up_the_target_and_succeeds_far_enough_away() {
     assert_eq!(fly_tree(&mut scene, "Flee(from: (100, 0, 0), beyond: 500)", 9.0), Status::Success);
     let at = scene.ship.body.at;
     assert!(at.x < 0.0 && (500.0..505.0).contains(&at.distance(Vec3::X * 100.0)), "{at}");
+    let off_course = scene.ship.body.velocity.angle_between(at - Vec3::X * 100.0).to_degrees();
+    assert!(off_course < 2.0, "{off_course}");
     assert!(scene.pilot.target.is_none());
 }
 
@@ -233,14 +241,17 @@ fn in_a_games_own_flat_space_no_leaf_leaves_the_plane() {
         scene.asteroid([300.0, 0.0, 0.0], 40.0);
         scene.big_ship([700.0, 0.0, 0.0], [100.0, 20.0, 200.0]);
         let dodges = "Sequence([HullAhead, SkirtHull]), Sequence([CollisionAhead, Evade])";
-        fly_tree(&mut scene, &format!("Repeat(ForceSuccess(ReactiveFallback([{dodges}, {task}])))"), 30.0);
-        let (body, shot) = (scene.ship.body, scene.pilot.controls.fire);
-        assert_eq!(
-            [body.at.y, body.heading.y, shot.map_or(0.0, |shot| shot.direction.y)],
-            [0.0; 3],
-            "{task}"
-        );
-        assert_ne!(body.at, Vec3::ZERO, "{task}");
+        let root = format!("Repeat(ForceSuccess(ReactiveFallback([{dodges}, {task}])))");
+        let (mut furthest, mut least_gap) = (0f32, f32::INFINITY);
+        watch_tree(&mut scene, &root, 30.0, |scene| {
+            let (body, shot) = (scene.ship.body, scene.pilot.controls.fire);
+            let heights = [body.at.y, body.heading.y, shot.map_or(0.0, |shot| shot.direction.y)];
+            assert_eq!(heights, [0.0; 3], "{task}");
+            furthest = furthest.max(body.at.length());
+            least_gap = least_gap.min(body.at.distance(Vec3::X * 300.0) - 40.0 - body.radius);
+        });
+        // A ship that only stopped, or coasted on through the asteroid, would stay in the plane too.
+        assert!(furthest > 50.0 && least_gap > 0.0, "{task}: went {furthest} m, with a gap of {least_gap} m");
     }
 }
 
