@@ -62,7 +62,7 @@ trials! {
     the_manuals_recipes_work: "recipes" * 1,
     a_duel_is_passes_and_turns: "duel" * 3,
     a_melee_spreads_over_its_targets: "melee" * 2,
-    guards_fly_steadily_at_the_end_of_their_leash: "leashed" * 2,
+    guards_fly_steadily_at_the_end_of_their_leash: "leashed" * 3,
     a_fast_squadron_flies_where_it_points: "fast_route" * 2,
     a_ship_flies_away_with_a_steady_nose: "steady_nose" * 3,
     ships_give_up_a_chase_but_not_a_mission: "giving_up" * 2,

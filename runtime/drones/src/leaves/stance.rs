@@ -12,6 +12,8 @@ use crate::{Cockpit, Contact, Course, DroneHost, Space, Stance};
 const LEASH: f32 = 700.0;
 /// A defensive ship may attack enemies this share of its gun range beyond [`LEASH`].
 const REACH: f32 = 0.5;
+/// The time constant with which a destination moves along the leash, in seconds.
+const EASING_TIME: f32 = 0.25;
 
 /// Returns the position and velocity of the point that a defensive ship stays near: the ship of its mission,
 /// or else the pilot's post.
@@ -57,6 +59,13 @@ pub(super) fn leashed<H: DroneHost>(cx: &mut Context<H>, course: Course) -> Cour
         time_to_contact(post - course.at, course.at - at, LEASH).filter(|_| at.distance(post) < 0.9 * LEASH);
     let at =
         edge.map_or(post + (course.at - post).clamp_length_max(LEASH), |share| course.at.lerp(at, share));
+    // Bending turns a slight change in a run's direction into a large move of a destination that is near. The run
+    // depends on the ship's own heading and velocity, so a destination that moved at once would overcorrect them on
+    // every step, and shake the ship. Both ends of the blend are within the leash, and so is the result.
+    let at = cx.agent.pilot().course.map_or(at, |last| {
+        let last = post + (last.destination(cx.time()) - post).clamp_length_max(LEASH);
+        last.lerp(at, cx.dt() / (EASING_TIME + cx.dt()))
+    });
     // A ship that has far to go some other way than at its target looks where it is going. The one fades
     // into the other, as a nose that jumped between them would shake.
     let (way, distance) = (at - cx.agent.ship().body.at).normalize_and_length();
