@@ -80,7 +80,7 @@ fn count_off_the_plane(probe: &Probe) -> usize {
 }
 
 /// Flies a stock scenario flat, and returns it with the figures that hold for every flat battle.
-fn flown_flat(variant: &Variant, name: &str, most_collisions: u32) -> (Probe, Vec<Figure>) {
+fn flown_flat(variant: &Variant, name: &str) -> (Probe, Vec<Figure>) {
     let stock = sortie_trees::sources();
     let text = stock.get(name).expect("a stock scenario").text().replace("version: 1,", "flat: true,");
     let (mut probe, mut off, mut collisions) =
@@ -102,7 +102,7 @@ fn flown_flat(variant: &Variant, name: &str, most_collisions: u32) -> (Probe, Ve
         probe,
         vec![
             Figure::none("bodies and shots off the plane", off),
-            Figure::at_most("collisions of working ships", collisions as f64, most_collisions),
+            Figure::none("collisions of working ships", collisions),
         ],
     )
 }
@@ -111,8 +111,7 @@ fn flown_flat(variant: &Variant, name: &str, most_collisions: u32) -> (Probe, Ve
 pub(super) fn flat_battles(variant: &Variant) -> Vec<Figure> {
     let (mut duel, mut off) = (variant.case("flat_leaves_plane"), 0);
     let poise = Poise::of(&mut duel, |probe| off += count_off_the_plane(probe));
-    // In a plane, drifting ships can pin a working one against an asteroid.
-    let (skirmish, figures) = flown_flat(variant, "skirmish", 2);
+    let (skirmish, figures) = flown_flat(variant, "skirmish");
     let is_hard_point = |id| skirmish.body(id).contact().kind == Kind::HardPoint;
     let lost = skirmish
         .events
@@ -129,7 +128,7 @@ pub(super) fn flat_battles(variant: &Variant) -> Vec<Figure> {
 /// Ships pass each other, go round a mothership, keep station and queue to land, in a plane.
 pub(super) fn flat_drills(variant: &Variant) -> Vec<Figure> {
     let figures = ["drills/vee", "drills/escort", "drills/landing_rush"].into_iter().flat_map(|name| {
-        let (probe, mut figures) = flown_flat(variant, name, 0);
+        let (probe, mut figures) = flown_flat(variant, name);
         if name == "drills/landing_rush" {
             figures.push(Figure::none("of 20, not recovered", probe.drones().count()));
         }

@@ -7,12 +7,14 @@
 //!
 //! The bounds are solved twice: first with the pilot's own clearance, and then, from the velocity that can be
 //! reached in this step, with a minimal clearance that only prevents contact. So when a crowd leaves no
-//! comfortable answer, the ship gives up comfort before safety.
+//! comfortable answer, the ship gives up comfort before safety. Where even that would end in a crash in a plane,
+//! [`Corner`] looks for another way out.
 
 use arrayvec::ArrayVec;
 use glam::Vec3;
 
 use super::spheres::{MAX_SPHERES, NearbySpheres, SphereBatch};
+use super::way_out::Corner;
 use super::{Dimensions, Hull, closing_speed};
 use crate::{BodyId, Contact, Ship, Threat};
 
@@ -66,6 +68,7 @@ pub(crate) struct Dodge<'a> {
     ship: &'a Ship,
     wanted: Vec3,
     clearance: Clearance,
+    dimensions: Dimensions,
     nearby: NearbySpheres<'a>,
     walls: ArrayVec<Wall, MAX_WALLS>,
 }
@@ -77,6 +80,7 @@ impl<'a> Dodge<'a> {
             ship,
             wanted,
             clearance,
+            dimensions,
             nearby: NearbySpheres::new(ship, wanted, clearance.horizon, dimensions),
             walls: ArrayVec::new(),
         }
@@ -110,7 +114,18 @@ impl<'a> Dodge<'a> {
             horizon: MINIMAL_SHARE.horizon * self.clearance.horizon,
             margin: MINIMAL_SHARE.margin * self.clearance.margin,
         };
-        (self.nearest_within(&spheres, reachable, minimal, dt), self.soonest_in_the_way(&spheres))
+        let corner = Corner {
+            ship: self.ship,
+            spheres: &spheres,
+            clearance: self.clearance,
+            dimensions: self.dimensions,
+        };
+        let clear_of_hulls = |way| self.nearest_within(&[], way, self.clearance, dt);
+        let safest = match corner.way_out(comfortable, minimal.margin, clear_of_hulls) {
+            Some(way) => velocity.move_towards(way, specs.acceleration * dt),
+            None => self.nearest_within(&spheres, reachable, minimal, dt),
+        };
+        (safest, self.soonest_in_the_way(&spheres))
     }
 
     fn soonest_in_the_way(&self, spheres: &[SphereBatch]) -> Option<Threat> {

@@ -9,6 +9,7 @@ mod hull;
 mod lanes;
 mod spheres;
 mod steering;
+mod way_out;
 
 pub use approach::{in_cone, intercept_time, time_to_contact};
 pub(crate) use detour::{find_waypoint, is_in_view};

@@ -162,6 +162,25 @@ impl SphereBatch {
         (is_inside | will_meet, is_inside.select(f32x4::ZERO, seconds))
     }
 
+    /// Returns how many of the spheres leave the whole dodge to the ship.
+    #[inline]
+    pub(super) fn count_unyielding(&self) -> usize {
+        self.share.as_array()[..self.ids.len()].iter().filter(|&&share| share >= 1.0).count()
+    }
+
+    /// Returns the least gaps to the spheres that leave the whole dodge to the ship, and to the others, between two
+    /// times from now. The ship is then at `start + velocity * time`, measured from where it is now.
+    pub(super) fn least_gaps(&self, start: Vec3, velocity: Vec3, [from, to]: [f32; 2]) -> [f32; 2] {
+        let offset = self.direction * self.distance - Vec3x4::splat(start);
+        let closing = Vec3x4::splat(velocity) - self.velocity;
+        let nearest = offset.dot(closing) / closing.dot(closing).fast_max(f32x4::splat(1e-6));
+        let nearest = nearest.fast_max(f32x4::splat(from)).fast_min(f32x4::splat(to));
+        let gaps = (offset - closing * nearest).length() - self.radii;
+        let (yields, none) = (self.share.simd_lt(f32x4::ONE), f32x4::splat(f32::INFINITY));
+        [yields.select(none, gaps), yields.select(gaps, none)]
+            .map(|gaps| gaps.to_array().into_iter().fold(f32::INFINITY, f32::min))
+    }
+
     /// Returns a bound for each sphere: a normal, and the least velocity that the ship should have along it.
     #[inline]
     pub(super) fn bounds(&self, ship: &Ship, wanted: Vec3, clearance: Clearance) -> (Vec3x4, f32x4) {
