@@ -134,6 +134,9 @@ pub struct Pilot {
     pub(crate) lock: Option<BodyId>,
     #[serde(default)]
     pub(crate) berth: Option<Berth>,
+    /// The offset that `KeepStation` read in its last tick, if that can change.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) last_offset: Option<Vec3>,
     /// The gap that the last dodge steered for, in metres.
     #[serde(default)]
     pub(crate) margin: f32,

@@ -271,6 +271,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {{
     std::fs::write({manifest:?}, engine.leaves().manifest().to_ron())?;
     eprintln!("{{}}", engine.watch({folder:?})?);
 
+    // Every fact starts as zero or false. Set the fields of `Agent` to see the other branches run.
     let (id, mut agent) = (engine.spawn({tree:?})?, Agent::default());
     for step in 0..30 {{
 {}        if let Some(report) = engine.update() {{

@@ -11,6 +11,8 @@ pub(super) struct NewSketch {
     pub(super) node: String,
     pub(super) name: String,
     pub(super) sort: Sort,
+    /// Whether a fact is compared as a number. Otherwise it is true or false.
+    is_number: bool,
 }
 
 impl NewSketch {
@@ -23,12 +25,18 @@ impl NewSketch {
         }
     }
 
+    pub(super) fn title(&self) -> String {
+        let what = if self.is_number { "a number".to_owned() } else { self.sort.with_article().to_string() };
+        format!("Sketch {} as {what}", self.name)
+    }
+
     pub(super) fn summary(&self) -> &'static str {
         match self.sort {
             Sort::Leaf(NodeKind::Task) => "It takes time, and then succeeds or fails.",
             Sort::Leaf(NodeKind::Action) => "It is done at once.",
             Sort::Leaf(_) => "It checks something.",
-            Sort::Fact => "A value that expressions read.",
+            Sort::Fact if self.is_number => "A fact that is a number, which expressions read.",
+            Sort::Fact => "It is true or false, and expressions read it.",
             Sort::Event => "Something that the game tells an agent.",
         }
     }
@@ -36,7 +44,7 @@ impl NewSketch {
     pub(super) fn doc(&self) -> String {
         let tip = match self.sort {
             Sort::Leaf(_) => "To give it settings, type them too, as in `Sell(price: 3)`.",
-            Sort::Fact => "For a number, add an `If` such as `gold > 5`, and sketch the name from there.",
+            Sort::Fact => "For a fact of another type, use its name in an `If`, and sketch it from there.",
             Sort::Event => "Add the node that handles it next.",
         };
         format!(
@@ -73,21 +81,26 @@ pub(super) fn new_sketches(query: &str, assistant: Assistant, manifest: &Manifes
         return found;
     }
     for kind in assistant.guess_kinds(&leaf) {
-        found.push(NewSketch { node: node.clone(), name: leaf.clone(), sort: Sort::Leaf(kind) });
+        found.push(NewSketch {
+            node: node.clone(),
+            name: leaf.clone(),
+            sort: Sort::Leaf(kind),
+            is_number: false,
+        });
     }
     let is_built_in = value == "time" || FUNCTIONS.iter().any(|function| function.name == value);
     if settings.is_empty() && is_name(&value) && !is_built_in && vocabulary.fact(&value).is_none() {
-        found.push(NewSketch {
-            node: format!("If({})", quote(&value)),
-            name: value.clone(),
-            sort: Sort::Fact,
-        });
+        for (test, is_number) in [(value.clone(), false), (format!("{value} > 0"), true)] {
+            let node = format!("If({})", quote(&test));
+            found.push(NewSketch { node, name: value.clone(), sort: Sort::Fact, is_number });
+        }
     }
     if settings.is_empty() && vocabulary.event(&value).is_none() {
         found.push(NewSketch {
             node: format!("On(event: {})", quote(&value)),
             name: value,
             sort: Sort::Event,
+            is_number: false,
         });
     }
     found

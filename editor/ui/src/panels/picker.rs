@@ -68,7 +68,9 @@ impl Picker {
                 (Choice::File(name), Purpose::Add) => session.add_call(name, None),
                 (Choice::File(name), _) => session.open(name),
                 (Choice::SearchMatch(found), _) => found.show(session),
-                (Choice::Sketch(NewSketch { node, name, sort }), _) => session.add_sketch(node, name, *sort),
+                (Choice::Sketch(NewSketch { node, name, sort, .. }), _) => {
+                    session.add_sketch(node, name, *sort)
+                }
             },
             None => return !response.should_close(),
         }
@@ -218,7 +220,7 @@ fn entries(purpose: Purpose, query: &str, session: &Session) -> Vec<PickerEntry>
                 PickerEntry {
                     icon: Icon::PLUS,
                     colour: theme::kind_colour(Some(sketch.kind())),
-                    title: format!("Sketch {} as {}", sketch.name, sketch.sort.with_article()),
+                    title: sketch.title(),
                     detail: sketch.summary().to_owned(),
                     choice: Choice::Sketch(sketch),
                 }

@@ -30,6 +30,15 @@ fn forced_task_is_halted_and_gives_its_result_until_it_is_released() {
 }
 
 #[test]
+fn forced_node_counts_as_visited() {
+    let mut solo = Solo::new(WORK);
+    solo.engine.set_profiling(true);
+    force(&mut solo, Some("Job"), true, false);
+    solo.tick("");
+    assert_eq!(Vec::from_iter(solo.engine.census()[0].nodes.iter().map(|node| node.visits)), [1, 1, 1]);
+}
+
+#[test]
 fn force_for_once_ends_only_the_run_in_progress() {
     let mut solo = Solo::new(WORK);
     solo.tick("");

@@ -96,9 +96,18 @@ pub struct KeepStation {
 impl<H: DroneHost> Task<H> for KeepStation {
     type State = ();
 
+    fn start(&self, cx: &mut Context<H>) {
+        cx.agent.split().1.last_offset = None;
+    }
+
     #[expect(clippy::manual_clamp, reason = "`clamp` would pass a NaN on")]
     fn tick(&self, (): &mut (), cx: &mut Context<H>) -> Status {
         let Some(mut escorted) = named_body(cx, self.on) else { return Status::Failure };
+        let offset = self.offset.map(|offset| point(cx, offset));
+        // A place that moves is followed as a moving ship is, or the ship would stop and start all the way.
+        if let (Some(Input::Var(_)), Some(Some(offset))) = (self.offset, offset) {
+            escorted.velocity += escorted.frame().direction_to_world(drift(cx, offset));
+        }
         let ship = cx.agent.ship();
         let reach = escorted.radius + ship.body.radius + cx.get(self.gap).max(0.0).min(MAX_COORDINATE);
         // In a ring each place moves as the ship makes for it, so the ring would fly off at top speed.
@@ -110,7 +119,7 @@ impl<H: DroneHost> Task<H> for KeepStation {
             }
             escorted.velocity = Vec3::ZERO;
         }
-        let place = match self.offset.map(|offset| point(cx, offset)) {
+        let place = match offset {
             Some(Some(offset)) => escorted.frame().to_world(offset),
             Some(None) => return Status::Failure,
             None => {
@@ -138,9 +147,25 @@ impl<H: DroneHost> Task<H> for KeepStation {
             Some(berth) => fly_to_berth(cx, course, berth),
             None => fly(cx, Duty::Cruising, course),
         }
-        cx.explain(|| format!("{distance:.0} m from its place beside {}", escorted.id));
+        cx.explain(|| match berth.filter(|berth| berth.at != berth.goal) {
+            Some(berth) => {
+                let aside = berth.at.distance(berth.goal);
+                format!(
+                    "its place beside {} is crowded, so it makes do with room {aside:.0} m from there",
+                    escorted.id
+                )
+            }
+            None => format!("{distance:.0} m from its place beside {}", escorted.id),
+        });
         Status::Running
     }
+}
+
+/// Returns how fast `offset` has changed since the last tick. A jump to another place counts as no motion.
+fn drift<H: DroneHost>(cx: &mut Context<H>, offset: Vec3) -> Vec3 {
+    let (dt, (ship, pilot)) = (cx.dt(), cx.agent.split());
+    let velocity = pilot.last_offset.replace(offset).map(|last| (offset - last) / dt);
+    velocity.filter(|velocity| velocity.length() <= ship.specs.top_speed).unwrap_or_default()
 }
 
 /// Returns whether `first` escorts a friend that escorts a friend, and so on, back to `first`.

@@ -56,6 +56,19 @@ fn flee_gives_up_the_target_and_succeeds_far_enough_away() {
 }
 
 #[test]
+fn a_ship_flies_a_turning_station_nose_first_and_at_its_pace() {
+    let tree = r#"KeepStation(on: "mission", offset: "vec(cos(8 * time), 0, sin(8 * time)) * 260")"#;
+    for seconds in [30.0, 31.0, 32.0, 33.0] {
+        let mut scene = Scene::default();
+        scene.ship.mission = Some(scene.friend([-200.0, 0.0, 0.0]).id);
+        assert_eq!(fly_tree(&mut scene, tree, seconds), Status::Running);
+        let (velocity, pace) = (scene.ship.body.velocity, 260.0 * 8_f32.to_radians());
+        assert!((velocity.length() - pace).abs() < 2.0, "{velocity}");
+        assert!(velocity.angle_between(scene.ship.body.heading) < 0.2, "{velocity}");
+    }
+}
+
+#[test]
 fn a_ship_keeps_an_exact_station_on_one_that_moves() {
     let mut scene = Scene::default();
     scene.ship.mission = Some(scene.friend([300.0, 0.0, 0.0]).flying([0.0, 0.0, 40.0]).id);

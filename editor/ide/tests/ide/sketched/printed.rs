@@ -128,6 +128,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     std::fs::write("trees/nodes.ron", engine.leaves().manifest().to_ron())?;
     eprintln!("{}", engine.watch("trees")?);
 
+    // Every fact starts as zero or false. Set the fields of `Agent` to see the other branches run.
     let (id, mut agent) = (engine.spawn("shop")?, Agent::default());
     for step in 0..30 {
         if step == 10 {

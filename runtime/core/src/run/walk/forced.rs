@@ -43,5 +43,6 @@ impl<H: Host> Walk<'_, '_, '_, H> {
         self.contexts.data.outbox.notes.get_mut().extend(notes);
         self.record::<true>(node, Happening::Result(Status::Success), success);
         self.record::<true>(node, Happening::Result(Status::Failure), rows - success);
+        self.log.iter_mut().for_each(|log| log.visited(node, rows, None));
     }
 }
