@@ -81,6 +81,6 @@ fn a_number_var_takes_eight_bytes() {
         })
     };
     let [one, two] = [r#""a": 0"#, r#""a": 0, "b": 0"#].map(|vars| held(vars, 1344) - held(vars, 64));
-    // A page also has the column's own 32 bytes.
-    assert_eq!(two - one, 1280 * 8 + 20 * 32);
+    // A page also has the column's own 40 bytes.
+    assert_eq!(two - one, 1280 * 8 + 20 * 40);
 }

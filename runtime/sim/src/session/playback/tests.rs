@@ -207,8 +207,10 @@ fn history_from_the_file_is_that_of_the_live_timeline() {
                 (true_one.time, &true_one.activity, true_one.has_started, &true_one.markers, &true_one.notes),
                 "{subject} in step {step}"
             );
-            assert!(own.at.is_none() || own.at == true_one.at);
         }
+        // Each has a place only in the steps in which it drew the bodies.
+        let places = Vec::from_iter(recorded.iter().filter_map(|(step, own)| own.at.zip(live[step].at)));
+        assert!(!places.is_empty() && places.iter().all(|(own, true_one)| own == true_one), "{places:?}");
     }
     assert!(recorded.history[&BELL_STEP].markers.iter().any(|marker| matches!(marker, Marker::Game { .. })));
 }
