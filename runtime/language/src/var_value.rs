@@ -271,7 +271,7 @@ impl<T: VarValue> FactArguments for T {
         T::from_value(values[0])
     }
 
-    #[inline]
+    #[inline(always)]
     fn from_columns(args: &[Argument], row: Row) -> Self {
         args[0].get(row)
     }
@@ -299,7 +299,7 @@ macro_rules! fact_arguments {
                 ($($name::from_value(values[$index]),)*)
             }
 
-            #[inline]
+            #[inline(always)]
             #[allow(clippy::unused_unit, unused_variables, reason = "for the empty tuple")]
             fn from_columns(args: &[Argument], row: Row) -> Self {
                 ($(args[$index].get::<$name>(row),)*)

@@ -55,10 +55,12 @@ impl<H: Host> Context<'_, '_, '_, H> {
     /// copy is empty.
     #[inline]
     pub(crate) fn read_whole_list<T>(&self, list: ListInput<T>) -> ItemBuffer {
-        let items = self.read_list(list);
-        // The items of a fact have been counted as they were computed.
-        let uncounted = if let Items::Computed(_) = items { 0 } else { items.len() };
-        let Err(fault) = self.data.spend_items(self.row, uncounted) else { return items.into_buffer() };
+        let items = match self.read_list(list) {
+            // The items of a fact have been counted as they were computed.
+            Items::Computed(buffer) => return buffer,
+            stored => stored,
+        };
+        let Err(fault) = self.data.spend_items(self.row, items.len()) else { return items.into_buffer() };
         self.data.raise_fault(self.row, || fault.to_string());
         Items::NONE.into_buffer()
     }
@@ -81,17 +83,20 @@ impl<H: Host> Context<'_, '_, '_, H> {
             Operand::Compiled(index) => {
                 match self.bindings.lists.get(index as usize).unwrap_or_else(|| unlinked_list()) {
                     CompiledList::Constant(items) => Items::Stored(items, &[]),
-                    CompiledList::Computed(expression) => self.compute(expression, by),
+                    CompiledList::Computed(expression) => {
+                        self.compute(expression, by).map_or(Items::NONE, Items::Computed)
+                    }
                 }
             }
         }
     }
 
+    /// Returns `None` after a fault.
     #[inline(never)]
-    fn compute(&self, expression: &Expression, by: ReadBy) -> Items<'_> {
+    fn compute(&self, expression: &Expression, by: ReadBy) -> Option<ItemBuffer> {
         self.with_reader(|reader| {
             let items = expression.items(reader).map(Items::into_buffer);
-            conclude(items, expression, reader, by).map_or(Items::NONE, Items::Computed)
+            conclude(items, expression, reader, by)
         })
     }
 

@@ -161,6 +161,7 @@ impl<Command> AgentData<Command> {
     }
 
     /// Counts `items` of a list towards the work limit of `row`, unless they are read only for a note.
+    #[inline]
     pub(crate) fn spend_items(&self, row: Row, items: usize) -> Result<(), Fault> {
         if self.is_explaining.get() {
             return Ok(());

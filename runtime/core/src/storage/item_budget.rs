@@ -26,10 +26,13 @@ impl ItemBudget {
     }
 
     /// Counts `items`. Fails with the limit on items if the row has now passed that.
+    #[inline]
     pub(crate) fn spend(&self, row: Row, items: usize, work_limit: u32) -> Result<(), usize> {
         let limit = (u64::from(work_limit) * ITEMS_PER_NODE).min(u32::MAX.into()) as u32;
         let mut counts = self.counts.borrow_mut();
-        counts.resize(PAGE_ROWS, 0);
+        if counts.is_empty() {
+            *counts = vec![0; PAGE_ROWS];
+        }
         let count = &mut counts[row.index()];
         let so_far =
             if self.counted.replace(self.counted.get() | Rows::only(row)).has(row) { *count } else { 0 };

@@ -13,40 +13,48 @@ use crate::{Value, ValueType, VarValue};
 
 thread_local! {
     /// The empty buffers of each type.
-    static SPARE: RefCell<[Vec<ValueVec>; ValueType::ALL.len()]> =
+    #[allow(clippy::vec_box, reason = "the boxes are used again too")]
+    static SPARE: RefCell<[Vec<Box<ValueVec>>; ValueType::ALL.len()]> =
         const { RefCell::new([const { Vec::new() }; ValueType::ALL.len()]) };
 }
 
 /// A list of values of one type, whose memory goes back to its thread's pool when it is dropped.
+///
+/// It is one pointer, as it passes through several functions in each read. It holds `None` only while it is dropped.
 #[derive(Debug)]
-pub struct ItemBuffer(ValueVec);
+pub struct ItemBuffer(Option<Box<ValueVec>>);
 
 impl ItemBuffer {
     /// Returns an empty buffer.
     #[inline]
     pub fn new(holds: ValueType) -> Self {
         let spare = SPARE.try_with(|spare| spare.borrow_mut()[holds as usize].pop());
-        Self(spare.ok().flatten().unwrap_or(ValueVec::new(holds)))
+        Self(spare.ok().flatten().or_else(|| Some(Box::new(ValueVec::new(holds)))))
+    }
+
+    #[inline]
+    fn items_mut(&mut self) -> &mut ValueVec {
+        self.0.as_mut().expect("it is not being dropped")
     }
 
     /// Borrows the items.
     #[inline]
     pub fn as_slice(&self) -> ValueSlice<'_> {
-        self.0.as_slice()
+        self.0.as_ref().expect("it is not being dropped").as_slice()
     }
 
     /// Borrows the buffer to add items of the type `T`, which must be the buffer's type or [`Value`].
     #[inline]
     pub fn writer<T>(&mut self) -> ListBuffer<'_, T> {
-        ListBuffer(&mut self.0, PhantomData)
+        ListBuffer(self.items_mut(), PhantomData)
     }
 }
 
 impl Drop for ItemBuffer {
     #[inline]
     fn drop(&mut self) {
-        let holds = self.0.holds();
-        let mut items = std::mem::replace(&mut self.0, ValueVec::new(holds));
+        let Some(mut items) = self.0.take() else { return };
+        let holds = items.holds();
         items.clear();
         // The pool is gone only while its thread ends.
         _ = SPARE.try_with(|spare| spare.borrow_mut()[holds as usize].push(items));
@@ -133,7 +141,7 @@ impl Items<'_> {
             Self::Stored(front, back) => {
                 let holds = front.first().or(back.first()).map_or(ValueType::Bool, Value::value_type);
                 let mut buffer = ItemBuffer::new(holds);
-                buffer.0.extend(front.iter().chain(back).copied(), None);
+                buffer.items_mut().extend(front.iter().chain(back).copied(), None);
                 buffer
             }
             Self::Computed(buffer) => buffer,

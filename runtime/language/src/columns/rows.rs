@@ -53,13 +53,14 @@ impl Rows {
     /// compiler can vectorise. Use [`keep`](Self::keep) to test only some rows.
     #[inline(always)]
     pub fn where_true(test: impl Fn(usize) -> bool) -> Self {
-        let [rows] = Self::where_each_true(|row| [test(row)]);
+        let [rows] = Self::where_each_true((0..PAGE_ROWS).map(|row| [test(row)]));
         rows
     }
 
-    /// Does what [`where_true`](Self::where_true) does for several tests, in one pass.
+    /// Does what [`where_true`](Self::where_true) does for several tests, in one pass. `results` has those of
+    /// the first row, and of as many more as are wanted.
     #[inline(always)]
-    pub fn where_each_true<const N: usize>(tests: impl Fn(usize) -> [bool; N]) -> [Self; N] {
+    pub fn where_each_true<const N: usize>(results: impl Iterator<Item = [bool; N]>) -> [Self; N] {
         // Masking a table of bits vectorises to a few instructions. `black_box` stops LLVM from turning the table back
         // into shifts, which do not.
         static BITS: [u64; PAGE_ROWS] = {
@@ -71,8 +72,8 @@ impl Rows {
             bits
         };
         let mut sets = [Self::NONE; N];
-        for (row, bit) in std::hint::black_box(&BITS).iter().enumerate() {
-            for (set, is_in) in std::iter::zip(&mut sets, tests(row)) {
+        for (bit, results) in std::iter::zip(std::hint::black_box(&BITS), results) {
+            for (set, is_in) in std::iter::zip(&mut sets, results) {
                 set.0 |= bit & u64::from(is_in).wrapping_neg();
             }
         }

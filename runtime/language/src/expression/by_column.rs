@@ -11,7 +11,7 @@ use super::code::{
     BoolOperation, Code, Generic, NodeValue, NumberOperation, TypedNode, Vector, VectorOperation,
 };
 use super::equality::MAX_TOLERANCE;
-use super::functions::{distance, length, normalize};
+use super::functions::{normalize, squared_distance, squared_length};
 use super::operators::{Arithmetic, Comparison, remainder};
 use super::{Fault, FaultSlot, Inputs, MOST_ARGS, Slot};
 use crate::columns::{Numbers, PAGE_ROWS, Plain, Row, Rows, ValueColumn, ValueSlice, ValueSliceMut};
@@ -65,8 +65,8 @@ impl Argument<'_> {
 
     /// Raises a fault if any of `rows` has a NaN.
     #[inline(always)]
-    pub(super) fn refuse_nan(self, rows: Rows, fault: &FaultSlot) {
-        let may_have_nan = match self {
+    pub(super) fn refuse_nan(&self, rows: Rows, fault: &FaultSlot) {
+        let may_have_nan = match *self {
             Self::Constant(value) => value.is_nan(),
             Self::Column(column) => column.has_nan(),
             // Only a save from an earlier release can put a NaN in a var.
@@ -203,7 +203,7 @@ impl<T: ByColumn> TypedNode<T> {
 
     /// Calls `then` with the node's values as an argument of a fact, unless there is a fault.
     #[inline(never)]
-    fn with_argument(&self, inputs: &impl ColumnInputs, rows: Rows, then: &mut dyn FnMut(Argument)) {
+    fn with_argument(&self, inputs: &impl ColumnInputs, rows: Rows, then: &mut dyn FnMut(&Argument)) {
         let spare = &mut None;
         let argument = match self {
             Self::Var(slot) => inputs.var(*slot),
@@ -211,7 +211,7 @@ impl<T: ByColumn> TypedNode<T> {
         };
         argument.refuse_nan(rows, inputs.fault());
         if !inputs.fault().is_raised() {
-            then(argument);
+            then(&argument);
         }
     }
 }
@@ -241,11 +241,11 @@ fn with_arguments(
     then: &mut dyn FnMut(&[Argument]),
 ) {
     let [first, later @ ..] = args else { return then(earlier) };
-    let next = &mut |argument: Argument| {
+    let next = &mut |argument: &Argument| {
         if earlier.is_empty() && later.is_empty() {
-            return then(&[argument]);
+            return then(std::slice::from_ref(argument));
         }
-        let mut all = [argument; MOST_ARGS];
+        let mut all = [*argument; MOST_ARGS];
         all[..earlier.len()].copy_from_slice(earlier);
         with_arguments(&all[..=earlier.len()], later, (inputs, rows), then);
     };
@@ -391,8 +391,14 @@ impl ByColumn for f64 {
                 update(out, rows, |a, row| function(a, b.at(row), c.at(row)));
             }
             Part(vector, axis) => measure_one(vector, inputs, rows, out, |vector| vector[*axis].into()),
-            Length(vector) => measure_one(vector, inputs, rows, out, length),
-            Distance(sides) => measure_two(sides, inputs, rows, out, distance),
+            Length(vector) => {
+                measure_one(vector, inputs, rows, out, squared_length);
+                take_roots(out, rows);
+            }
+            Distance(sides) => {
+                measure_two(sides, inputs, rows, out, squared_distance);
+                take_roots(out, rows);
+            }
             Measure(function, sides) => measure_two(sides, inputs, rows, out, function),
             Claims(key) => with_arguments(&[], std::slice::from_ref(key), (inputs, rows), &mut |key| {
                 for row in rows {
@@ -402,6 +408,16 @@ impl ByColumn for f64 {
             Count(_) => return false,
         }
         true
+    }
+}
+
+/// Roots are slow, so they get a pass of their own, which the compiler can vectorise if the rows are dense.
+#[inline]
+fn take_roots(out: &mut Numbers, rows: Rows) {
+    if rows.is_dense() {
+        out[..rows.end()].iter_mut().for_each(|number| *number = number.sqrt());
+    } else {
+        update(out, rows, |number, _| number.sqrt());
     }
 }
 
@@ -428,7 +444,10 @@ fn measure_two(
 ) {
     let (left, right) = (&mut None, &mut None);
     let (a, b) = (a.operand(inputs, rows, left), b.operand(inputs, rows, right));
-    write(out, rows, |row| measure(a.at(row), b.at(row)));
+    match (a, b) {
+        (Operand::Constant(a), Operand::Column(b)) => write(out, rows, |row| measure(a, b[row])),
+        _ => write(out, rows, |row| measure(a.at(row), b.at(row))),
+    }
 }
 
 impl ByColumn for Vector {
@@ -491,18 +510,24 @@ impl Comparison {
         if !rows.is_dense() {
             return one_by_one(rows);
         }
-        let gaps = &mut [0.0; PAGE_ROWS];
-        let used = &mut gaps[..rows.end()];
-        match (a, b) {
-            (Operand::Column(a), Operand::Constant(b)) => {
-                used.iter_mut().zip(a).for_each(|(gap, a)| *gap = a - b)
-            }
-            _ => used.iter_mut().enumerate().for_each(|(row, gap)| *gap = a.at(row) - b.at(row)),
-        }
         // The gap decides numbers that are the same, or at least `MAX_TOLERANCE` apart. Only the rare others, and NaNs,
         // need the exact test.
         let sides = |gap: f64| [gap <= -MAX_TOLERANCE, gap == 0.0, gap >= MAX_TOLERANCE];
-        let [below, same, above] = Rows::where_each_true(|row| sides(gaps[row])).map(|side| side & rows);
+        let [below, same, above] = match (a, b) {
+            (Operand::Column(a), Operand::Constant(b)) => {
+                Rows::where_each_true(a.iter().map(|a| sides(a - b)))
+            }
+            (Operand::Constant(a), Operand::Column(b)) => {
+                Rows::where_each_true(b.iter().map(|b| sides(a - b)))
+            }
+            (Operand::Column(a), Operand::Column(b)) => {
+                Rows::where_each_true(std::iter::zip(a, b).map(|(a, b)| sides(a - b)))
+            }
+            (Operand::Constant(a), Operand::Constant(b)) => {
+                return if self.holds(a, b) { rows } else { Rows::NONE };
+            }
+        };
+        let (below, same, above) = (below & rows, same & rows, above & rows);
         let holding = match self {
             Self::LESS => below,
             Self::AT_MOST => below | same,

@@ -93,8 +93,11 @@ impl<T: NodeValue> Generic<T> {
     #[inline(never)]
     fn run(&self, inputs: &impl Inputs) -> T {
         match self {
-            Self::Fact(index, args) => arguments(args, inputs)
-                .map_or_else(T::default, |all| T::from_value(inputs.fact(*index, &all[..args.len()]))),
+            Self::Fact(index, args) => {
+                let all = &mut [Value::Bool(false); MOST_ARGS];
+                arguments(args, inputs, all)
+                    .map_or_else(T::default, |all| T::from_value(inputs.fact(*index, all)))
+            }
             Self::Item(list, index) => {
                 let (items, index) = (list.items(inputs), snap_to_whole(index.get(inputs)));
                 if index >= 0.0 && (index as usize) < items.len() {
@@ -113,14 +116,17 @@ impl<T: NodeValue> Generic<T> {
     }
 }
 
-/// Evaluates the arguments of a fact, padded at the end. Returns `None` after a fault.
+/// Evaluates the arguments of a fact into `values`. Returns `None` after a fault.
 #[inline(always)]
-fn arguments(args: &[Code], inputs: &impl Inputs) -> Option<[Value; MOST_ARGS]> {
-    let mut values = [Value::Bool(false); MOST_ARGS];
+fn arguments<'v>(
+    args: &[Code],
+    inputs: &impl Inputs,
+    values: &'v mut [Value; MOST_ARGS],
+) -> Option<&'v [Value]> {
     for (value, arg) in values.iter_mut().zip(args) {
         *value = arg.evaluate(inputs);
     }
-    (!inputs.fault().is_raised()).then_some(values)
+    (!inputs.fault().is_raised()).then_some(&values[..args.len()])
 }
 
 /// A node that gives a list.
@@ -146,8 +152,9 @@ impl ListNode {
 #[inline(never)]
 fn list_fact(index: usize, args: &[Code], holds: ValueType, inputs: &impl Inputs) -> ItemBuffer {
     let mut items = ItemBuffer::new(holds);
-    if let Some(all) = arguments(args, inputs).filter(|_| inputs.spend_items(0)) {
-        inputs.list_fact(index, &all[..args.len()], &mut items);
+    let all = &mut [Value::Bool(false); MOST_ARGS];
+    if let Some(all) = arguments(args, inputs, all).filter(|_| inputs.spend_items(0)) {
+        inputs.list_fact(index, all, &mut items);
         inputs.spend_items(items.as_slice().len());
     }
     items

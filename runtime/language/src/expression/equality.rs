@@ -11,7 +11,7 @@ use crate::Value;
 
 const MIN_TOLERANCE: f64 = 1e-9;
 /// Numbers that are at least this far apart are never equal.
-pub(super) const MAX_TOLERANCE: f64 = 1e-4;
+pub const MAX_TOLERANCE: f64 = 1e-4;
 const F32_ROUNDING: f64 = f32::EPSILON as f64 / 2.0;
 
 /// Returns the order of two numbers, or `None` if either is NaN. Numbers within the tolerance are equal.

@@ -31,7 +31,7 @@ use std::hash::{Hash, Hasher};
 use std::sync::{Arc, OnceLock};
 
 pub use by_column::{Argument, ColumnInputs};
-pub use equality::{canonical, compare, equal, snap_to_whole};
+pub use equality::{MAX_TOLERANCE, canonical, compare, equal, snap_to_whole};
 pub use explain::ShortValue;
 pub use fact::FactDeclaration;
 pub use fault::{Fault, FaultSlot, check_word};

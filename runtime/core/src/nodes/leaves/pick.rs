@@ -1,16 +1,17 @@
 //! `Pick`
 
 use std::cell::Cell;
+use std::cmp::Ordering;
 
 use sortie_language::columns::ValueSlice;
 use sortie_language::declare::DataKind;
-use sortie_language::expression::{ShortValue, compare};
+use sortie_language::expression::{MAX_TOLERANCE, ShortValue, compare};
 use sortie_language::wording::count;
 
 use crate::draw::{Anchor, Color, Form, Shape};
 use crate::nodes::built_in::*;
 use crate::nodes::settings::{AnyVar, ForItem};
-use crate::storage::PAGE_ROWS;
+use crate::storage::{PAGE_ROWS, Row};
 use crate::{Action, EntityId, ListInput, Note, Value};
 
 /// The most items that an explanation lists, of the best and again of those that were left out.
@@ -110,7 +111,7 @@ impl Pick {
                 continue;
             }
             cx.item_numbers(self.score.0, some, rows, &mut scores);
-            for row in rows {
+            for row in if top == 1 { highest(&scores, rows) } else { rows } {
                 admit(best, top, Candidate { index: start + row.index(), score: scores[row.index()] });
             }
         }
@@ -186,6 +187,18 @@ impl Pick {
 fn in_sentence(item: Value) -> String {
     let short = ShortValue(Some(item));
     if matches!(item, Value::Vector(_)) { format!("({short})") } else { short.to_string() }
+}
+
+/// Returns the earliest of `rows` whose score equals the highest. Unlike admitting each row, this takes almost no
+/// branch that the processor cannot predict.
+#[inline]
+fn highest(scores: &[f64; PAGE_ROWS], rows: Rows) -> Rows {
+    let score = |row: Row| scores[row.index()];
+    let most = rows.into_iter().map(score).fold(f64::NEG_INFINITY, |a, b| if a > b { a } else { b });
+    let [near] =
+        Rows::where_each_true(scores[..rows.end()].iter().map(|&score| [score >= most - MAX_TOLERANCE]));
+    let first = (near & rows).into_iter().find(|&row| compare(score(row), most).is_some_and(Ordering::is_eq));
+    first.map_or(Rows::NONE, Rows::only)
 }
 
 /// Puts `candidate` in its place among the `best`, and keeps only the first `top`. Scores are compared as by `>` in an
