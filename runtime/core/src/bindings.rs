@@ -108,17 +108,39 @@ impl<F, A: FactArguments> Function<F, A> {
         F: Fn(&H::Agent<'_>, &H::World<'_>, A) -> Result<Value, Fault>,
     {
         let &FactCall { world, args, fault, .. } = call;
-        for row in rows {
-            let agent = match call.askers {
-                Askers::Page(agents) => agent_in(agents, row),
-                Askers::One(agent) => agent,
-            };
-            let checked = A::check_words(|nth| args[nth].get(row));
-            take(
-                row,
-                or_raise(checked.and_then(|()| self.0(agent, world, A::from_columns(args, row))), fault),
-            );
+        match (&call.askers, args) {
+            // A fact of the item that is being picked gets a loop of its own, with no test of what its argument is.
+            (&Askers::One(agent), &[Argument::Column(items)]) => {
+                for row in rows {
+                    take(row, self.in_row::<H>(agent, world, &[Argument::Column(items)], row, fault));
+                }
+            }
+            (askers, _) => {
+                for row in rows {
+                    let agent = match *askers {
+                        Askers::Page(agents) => agent_in(agents, row),
+                        Askers::One(agent) => agent,
+                    };
+                    take(row, self.in_row::<H>(agent, world, args, row, fault));
+                }
+            }
         }
+    }
+
+    #[inline(always)]
+    fn in_row<H: Host>(
+        &self,
+        agent: &H::Agent<'_>,
+        world: &H::World<'_>,
+        args: &[Argument],
+        row: Row,
+        fault: &FaultSlot,
+    ) -> Value
+    where
+        F: Fn(&H::Agent<'_>, &H::World<'_>, A) -> Result<Value, Fault>,
+    {
+        let checked = A::check_words(|nth| args[nth].get(row));
+        or_raise(checked.and_then(|()| self.0(agent, world, A::from_columns(args, row))), fault)
     }
 }
 
@@ -142,12 +164,24 @@ where
     }
 
     fn column(&self, call: &FactCall<H>, rows: Rows, mut out: ValueSliceMut) {
-        self.each(call, rows, |row, value| out.set(row, value));
+        // The copy stays in registers, where the original would be read again after each write.
+        let mut out = out.reborrow();
+        self.each(
+            call,
+            rows,
+            #[inline(always)]
+            |row, value| out.set(row, value),
+        );
     }
 
     fn holding(&self, call: &FactCall<H>, rows: Rows) -> Rows {
         let mut holding = Rows::NONE;
-        self.each(call, rows, |row, value| holding |= Rows::only_if(row, bool::from_value(value)));
+        self.each(
+            call,
+            rows,
+            #[inline(always)]
+            |row, value| holding |= Rows::only_if(row, bool::from_value(value)),
+        );
         holding
     }
 }

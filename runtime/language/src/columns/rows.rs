@@ -53,27 +53,17 @@ impl Rows {
     /// compiler can vectorise. Use [`keep`](Self::keep) to test only some rows.
     #[inline(always)]
     pub fn where_true(test: impl Fn(usize) -> bool) -> Self {
-        let [rows] = Self::where_each_true((0..PAGE_ROWS).map(|row| [test(row)]));
-        rows
+        let bits = row_bits().iter().enumerate();
+        Self(bits.fold(0, |set, (row, bit)| set | (bit & u64::from(test(row)).wrapping_neg())))
     }
 
-    /// Does what [`where_true`](Self::where_true) does for several tests, in one pass. `results` has those of
-    /// the first row, and of as many more as are wanted.
+    /// Returns, for each of several tests, the rows whose number passes it. Like [`where_true`](Self::where_true), this
+    /// has no branch.
     #[inline(always)]
-    pub fn where_each_true<const N: usize>(results: impl Iterator<Item = [bool; N]>) -> [Self; N] {
-        // Masking a table of bits vectorises to a few instructions. `black_box` stops LLVM from turning the table back
-        // into shifts, which do not.
-        static BITS: [u64; PAGE_ROWS] = {
-            let (mut bits, mut row) = ([0; PAGE_ROWS], 0);
-            while row < PAGE_ROWS {
-                bits[row] = 1 << row;
-                row += 1;
-            }
-            bits
-        };
+    pub fn passing<const N: usize>(numbers: &[f64], tests: impl Fn(f64) -> [bool; N]) -> [Self; N] {
         let mut sets = [Self::NONE; N];
-        for (bit, results) in std::iter::zip(std::hint::black_box(&BITS), results) {
-            for (set, is_in) in std::iter::zip(&mut sets, results) {
+        for (bit, &number) in std::iter::zip(row_bits(), numbers) {
+            for (set, is_in) in std::iter::zip(&mut sets, tests(number)) {
                 set.0 |= bit & u64::from(is_in).wrapping_neg();
             }
         }
@@ -197,4 +187,19 @@ impl SubAssign for Rows {
     fn sub_assign(&mut self, other: Self) {
         *self = *self - other;
     }
+}
+
+/// Returns the bit of each row. Masking this table vectorises to a few instructions. `black_box` stops LLVM from
+/// turning it back into shifts, which do not.
+#[inline(always)]
+fn row_bits() -> &'static [u64; PAGE_ROWS] {
+    static BITS: [u64; PAGE_ROWS] = {
+        let (mut bits, mut row) = ([0; PAGE_ROWS], 0);
+        while row < PAGE_ROWS {
+            bits[row] = 1 << row;
+            row += 1;
+        }
+        bits
+    };
+    std::hint::black_box(&BITS)
 }

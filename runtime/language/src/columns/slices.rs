@@ -113,6 +113,14 @@ macro_rules! value_slices {
         }
 
         impl ValueSliceMut<'_> {
+            /// Borrows the same values again.
+            #[inline(always)]
+            pub fn reborrow(&mut self) -> ValueSliceMut<'_> {
+                match self {
+                    $(Self::$variant(all) => ValueSliceMut::$variant(all)),*
+                }
+            }
+
             /// Writes `row`, unless `value` is of another type.
             ///
             /// # Panics

@@ -11,7 +11,7 @@ use super::code::{
     BoolOperation, Code, Generic, NodeValue, NumberOperation, TypedNode, Vector, VectorOperation,
 };
 use super::equality::MAX_TOLERANCE;
-use super::functions::{normalize, squared_distance, squared_length};
+use super::functions::{distance, length, normalize};
 use super::operators::{Arithmetic, Comparison, remainder};
 use super::{Fault, FaultSlot, Inputs, MOST_ARGS, Slot};
 use crate::columns::{Numbers, PAGE_ROWS, Plain, Row, Rows, ValueColumn, ValueSlice, ValueSliceMut};
@@ -391,14 +391,8 @@ impl ByColumn for f64 {
                 update(out, rows, |a, row| function(a, b.at(row), c.at(row)));
             }
             Part(vector, axis) => measure_one(vector, inputs, rows, out, |vector| vector[*axis].into()),
-            Length(vector) => {
-                measure_one(vector, inputs, rows, out, squared_length);
-                take_roots(out, rows);
-            }
-            Distance(sides) => {
-                measure_two(sides, inputs, rows, out, squared_distance);
-                take_roots(out, rows);
-            }
+            Length(vector) => measure_one(vector, inputs, rows, out, length),
+            Distance(sides) => measure_two(sides, inputs, rows, out, distance),
             Measure(function, sides) => measure_two(sides, inputs, rows, out, function),
             Claims(key) => with_arguments(&[], std::slice::from_ref(key), (inputs, rows), &mut |key| {
                 for row in rows {
@@ -408,16 +402,6 @@ impl ByColumn for f64 {
             Count(_) => return false,
         }
         true
-    }
-}
-
-/// Roots are slow, so they get a pass of their own, which the compiler can vectorise if the rows are dense.
-#[inline]
-fn take_roots(out: &mut Numbers, rows: Rows) {
-    if rows.is_dense() {
-        out[..rows.end()].iter_mut().for_each(|number| *number = number.sqrt());
-    } else {
-        update(out, rows, |number, _| number.sqrt());
     }
 }
 
@@ -513,19 +497,13 @@ impl Comparison {
         // The gap decides numbers that are the same, or at least `MAX_TOLERANCE` apart. Only the rare others, and NaNs,
         // need the exact test.
         let sides = |gap: f64| [gap <= -MAX_TOLERANCE, gap == 0.0, gap >= MAX_TOLERANCE];
-        let [below, same, above] = match (a, b) {
-            (Operand::Column(a), Operand::Constant(b)) => {
-                Rows::where_each_true(a.iter().map(|a| sides(a - b)))
-            }
-            (Operand::Constant(a), Operand::Column(b)) => {
-                Rows::where_each_true(b.iter().map(|b| sides(a - b)))
-            }
-            (Operand::Column(a), Operand::Column(b)) => {
-                Rows::where_each_true(std::iter::zip(a, b).map(|(a, b)| sides(a - b)))
-            }
-            (Operand::Constant(a), Operand::Constant(b)) => {
-                return if self.holds(a, b) { rows } else { Rows::NONE };
-            }
+        let [below, same, above] = if let (Operand::Column(a), Operand::Constant(b)) = (a, b) {
+            Rows::passing(a, |a| sides(a - b))
+        } else {
+            let gaps = &mut [0.0; PAGE_ROWS];
+            a.copy_to(gaps, rows);
+            Arithmetic::Subtract.apply_to(gaps, b, rows);
+            Rows::passing(&gaps[..rows.end()], sides)
         };
         let (below, same, above) = (below & rows, same & rows, above & rows);
         let holding = match self {

@@ -194,22 +194,12 @@ fn dot(a: [f32; 3], b: [f32; 3]) -> f64 {
 
 #[inline]
 pub(super) fn length(v: [f32; 3]) -> f64 {
-    squared_length(v).sqrt()
-}
-
-#[inline]
-pub(super) fn squared_length(v: [f32; 3]) -> f64 {
-    dot(v, v)
+    dot(v, v).sqrt()
 }
 
 #[inline]
 pub(super) fn distance(a: [f32; 3], b: [f32; 3]) -> f64 {
-    squared_distance(a, b).sqrt()
-}
-
-#[inline]
-pub(super) fn squared_distance(a: [f32; 3], b: [f32; 3]) -> f64 {
-    squared_length([a[0] - b[0], a[1] - b[1], a[2] - b[2]])
+    length(std::array::from_fn(|axis| a[axis] - b[axis]))
 }
 
 pub(super) fn normalize(v: [f32; 3]) -> [f32; 3] {

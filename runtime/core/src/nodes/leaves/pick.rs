@@ -195,8 +195,7 @@ fn in_sentence(item: Value) -> String {
 fn highest(scores: &[f64; PAGE_ROWS], rows: Rows) -> Rows {
     let score = |row: Row| scores[row.index()];
     let most = rows.into_iter().map(score).fold(f64::NEG_INFINITY, |a, b| if a > b { a } else { b });
-    let [near] =
-        Rows::where_each_true(scores[..rows.end()].iter().map(|&score| [score >= most - MAX_TOLERANCE]));
+    let [near] = Rows::passing(&scores[..rows.end()], |score| [score >= most - MAX_TOLERANCE]);
     let first = (near & rows).into_iter().find(|&row| compare(score(row), most).is_some_and(Ordering::is_eq));
     first.map_or(Rows::NONE, Rows::only)
 }
