@@ -35,7 +35,7 @@ impl Interval {
             return Self::of_share(mean, distinct);
         }
         let freedom = distinct as f64 - 1.0;
-        let variance = values.iter().map(|value| (value - mean).powi(2)).sum::<f64>() / count;
+        let variance = values.iter().map(|value| (value - mean) * (value - mean)).sum::<f64>() / count;
         let spread =
             if distinct < 2 { f64::INFINITY } else { student(freedom) * (variance / freedom).sqrt() };
         if kind == MetricKind::Number {
@@ -62,7 +62,8 @@ impl Interval {
         }
         // Enough decimals for two digits of the interval's width, or three of a mean that stands alone.
         let scale = if high.is_finite() && high > low { high - low } else { mean.abs() / 10.0 };
-        let decimals = if scale > 0.0 { (1.0 - scale.log10().floor()).clamp(1.0, 9.0) as usize } else { 1 };
+        let decimals =
+            if scale > 0.0 { (1.0 - libm::log10(scale).floor()).clamp(1.0, 9.0) as usize } else { 1 };
         if high.is_finite() {
             format!("{mean:.decimals$} ({low:.decimals$} to {high:.decimals$})")
         } else {
@@ -74,7 +75,7 @@ impl Interval {
 /// Returns the 97.5th percentile of Student's t: from a table up to four degrees of freedom, and from a series
 /// beyond.
 fn student(freedom: f64) -> f64 {
-    let expansion = Z + 2.372 / freedom + 2.823 / freedom.powi(2) + 2.556 / freedom.powi(3);
+    let expansion = Z + (2.372 + (2.823 + 2.556 / freedom) / freedom) / freedom;
     [12.706, 4.303, 3.182, 2.776].get(freedom as usize - 1).copied().unwrap_or(expansion)
 }
 
@@ -135,8 +136,8 @@ fn sign_test(better: u64, worse: u64) -> f64 {
     let count = (better + worse) as f64;
     let (mut log_term, mut tail) = (-count * std::f64::consts::LN_2, 0.0);
     for heads in 0..=better.min(worse) {
-        tail += log_term.exp();
-        log_term += ((count - heads as f64) / (heads as f64 + 1.0)).ln();
+        tail += libm::exp(log_term);
+        log_term += libm::log((count - heads as f64) / (heads as f64 + 1.0));
     }
     (2.0 * tail).min(1.0)
 }

@@ -172,7 +172,7 @@ impl Sweep {
     fn values(&self, is_whole: bool) -> Vec<f64> {
         let gap = (self.to - self.from) / (self.steps - 1) as f64;
         // No `f64` has a digit that counts beyond the upper limit.
-        let decimals = (2.0 - gap.log10().floor()).clamp(0.0, 330.0) as usize;
+        let decimals = (2.0 - libm::log10(gap).floor()).clamp(0.0, 330.0) as usize;
         let value = |step: u64| {
             let exact = self.from + gap * step as f64;
             match step {

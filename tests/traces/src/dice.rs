@@ -18,13 +18,24 @@ impl Dice {
         all[self.below(all.len())]
     }
 
-    /// Returns the text of a random node at most `depth` deep. In each of `parents`, an `@` stands for a child.
-    pub(crate) fn node(&mut self, depth: usize, parents: &[&str], leaves: &[&str]) -> String {
-        if depth == 0 || self.below(8) == 0 {
-            return self.pick(leaves).to_owned();
-        }
-        let mut parts = self.pick(parents).split('@');
-        let first = parts.next().unwrap_or_default().to_owned();
-        parts.fold(first, |text, part| text + &self.node(depth - 1, parents, leaves) + part)
+    /// Replaces each mark in `form` with a random text of its rule.
+    pub(crate) fn expand(&mut self, form: &str, rules: &[Rule], depth: usize) -> String {
+        let replace = |letter| match rules.iter().find(|rule| rule.mark == letter) {
+            Some(rule) => {
+                let forms = if depth == 0 || self.below(8) == 0 { rule.ends } else { rule.nestings };
+                let form = self.pick(forms);
+                self.expand(form, rules, depth.saturating_sub(1))
+            }
+            None => letter.to_string(),
+        };
+        form.chars().map(replace).collect()
     }
+}
+
+/// The forms that a mark may stand for.
+pub(crate) struct Rule {
+    pub(crate) mark: char,
+    pub(crate) nestings: &'static [&'static str],
+    /// The forms that lead to no more of this mark.
+    pub(crate) ends: &'static [&'static str],
 }

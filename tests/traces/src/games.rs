@@ -2,7 +2,8 @@
 
 use sortie::{AgentOptions, Context, Engine, EntityId, GroupId, Host, Leaf, Leaves, Sources, Status, Task};
 
-use crate::dice::Dice;
+use crate::dice::{Dice, Rule};
+use crate::formulas::{NUMBER, VARS, VECTOR};
 use crate::record::{Recorder, print};
 
 pub(crate) struct Game;
@@ -80,14 +81,19 @@ const LEAVES: &[&str] = &[
     r#"Pop(list: Var("items"), into: Var("n"))"#,
     r#"Clear(list: Var("items"))"#,
     r#"Send(event: "call", value: Var("who"), to: Mates)"#,
+    r#"If("(#) < (#)")"#,
+    r#"Set(var: Var("m"), to: Expr("(#)"))"#,
+    r#"Set(var: Var("at"), to: Expr("$"))"#,
+    r#"Pick(list: Var("items"), into: Var("m"), score: Expr("it * (#)"), top: 2)"#,
+    r#"Log("it is {#} at {$}")"#,
     "SUB",
 ];
 
 fn trees(dice: &mut Dice) -> Sources {
     let mut tree = |depth, call: &str| {
-        let root = dice.node(depth, PARENTS, LEAVES).replace("SUB", call);
-        let vars = r#"{"n": 1, "at": (1, 0, 0), "who": NoEntity, "items": [1, 2]}"#;
-        format!(r#"Tree(vars: {vars}, shared: {{"total": 0}}, root: {root})"#)
+        let nodes = dice.expand("@", &[Rule { mark: '@', nestings: PARENTS, ends: LEAVES }], depth);
+        let root = dice.expand(&nodes, &[NUMBER, VECTOR], 2).replace("SUB", call);
+        format!(r#"Tree(vars: {{{VARS}, "who": NoEntity}}, shared: {{"total": 0}}, root: {root})"#)
     };
     Sources::new()
         .with("main", tree(4, r#"Subtree(tree: "sub", args: {"n": Var("n")})"#))

@@ -129,7 +129,7 @@ fn rank(index: usize) -> i32 {
 /// Returns direction number `index` of `count`, which are spread evenly along a golden-angle spiral.
 fn on_sphere(index: usize, count: usize, twist: f32) -> Vec3 {
     let height = 1.0 - (2 * index + 1) as f64 / count as f64;
-    let (sin, cos) = (index as f64 * 2.399_963_229_728_653 + f64::from(twist)).sin_cos();
+    let (sin, cos) = libm::sincos(index as f64 * 2.399_963_229_728_653 + f64::from(twist));
     let ring = (1.0 - height * height).sqrt();
     glam::DVec3::new(ring * cos, height, ring * sin).as_vec3()
 }

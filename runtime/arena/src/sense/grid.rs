@@ -235,7 +235,10 @@ impl Grid {
         let cell = (at * self.cells_a_metre)
             .max(Vec3A::splat(-MAX_CELL_COORDINATE))
             .min(Vec3A::splat(MAX_CELL_COORDINATE));
-        IVec3::from_slice(&wide::f32x4::from_array(cell.extend(0.0).to_array()).fast_round_int().to_array())
+        let cell = wide::f32x4::from_array(cell.extend(0.0).to_array());
+        // SSE rounds a half to even, and other targets must pick the same cell.
+        let cell = if cfg!(target_feature = "sse2") { cell } else { cell.round_ties_even() };
+        IVec3::from_slice(&cell.fast_round_int().to_array())
     }
 }
 

@@ -173,7 +173,7 @@ impl Body {
     /// and each hit fades in about `seconds`, which is also how long the ship stays disabled.
     fn scramble(&mut self, seconds: f64, now: u64, step: f64) -> bool {
         let (charge, since) = self.charge;
-        let charge = 1.0 + charge * (-(now.saturating_sub(since) as f64) * step / seconds).exp() as f32;
+        let charge = 1.0 + charge * libm::exp(-(now.saturating_sub(since) as f64) * step / seconds) as f32;
         let is_enough = charge * RADIUS_PER_SCRAMBLER_HIT >= self.ship.body.radius;
         self.charge = (if is_enough { 0.0 } else { charge }, now);
         let was_working = self.disabled_until <= now + 1;

@@ -1,3 +1,5 @@
+#![allow(clippy::disallowed_methods, reason = "these tests compare within a margin")]
+
 use sortie::Status;
 
 use crate::support::Solo;

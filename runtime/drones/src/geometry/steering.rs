@@ -74,6 +74,7 @@ pub fn sin_cos(angle: f32) -> (f32, f32) {
 #[cfg(test)]
 mod tests {
     #[test]
+    #[expect(clippy::disallowed_methods, reason = "the standard library is the reference")]
     fn sines_and_cosines_are_right_to_a_millionth() {
         for angle in (-12_000..12_000).map(|step| step as f32 * 0.01) {
             let ((sin, cos), exact) = (super::sin_cos(angle), f64::from(angle).sin_cos());

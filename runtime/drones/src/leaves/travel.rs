@@ -111,7 +111,8 @@ impl LeaderLimits {
     /// stragglers close up.
     fn lead(&self, ship: &Ship, goal: Vec3, throttle: f32) -> Course {
         let heading = ship.body.heading;
-        let waiting = 1.0 - (1.0 - WAITING_PACE) * (self.station.lag / FAR_BEHIND).min(1.0).powi(2);
+        let lag = (self.station.lag / FAR_BEHIND).min(1.0);
+        let waiting = 1.0 - (1.0 - WAITING_PACE) * (lag * lag);
         let speed = (self.pace.cruise * throttle).min(self.top_speed()) * waiting;
         // Fly no faster than lets the slowest ship stop at the goal.
         let (direction, distance) = (goal - ship.body.at).normalize_and_length();

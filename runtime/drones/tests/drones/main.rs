@@ -1,5 +1,7 @@
 //! Each drone leaf alone, and the geometry under them.
 
+#![allow(clippy::disallowed_methods, reason = "these tests compare within a margin")]
+
 /// A leaf with its defaults, but for these settings.
 macro_rules! leaf {
     ($leaf:ident { $($setting:ident $(: $value:expr)?),* }) => {{

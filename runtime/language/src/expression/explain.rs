@@ -177,7 +177,7 @@ fn write_short_number(f: &mut fmt::Formatter<'_>, number: f64) -> fmt::Result {
             write!(f, "{}", number.round_ties_even() as i64)
         }
         size @ 1e-4..1e3 => {
-            let scale = 10_f64.powi(3 - size.log10().floor() as i32);
+            let scale = libm::pow(10.0, 3.0 - libm::log10(size).floor());
             write!(f, "{}", (number * scale).round_ties_even() / scale)
         }
         _ => write!(f, "{:e}", format!("{number:.3e}").parse().unwrap_or(number)),

@@ -20,8 +20,8 @@ pub struct Function {
 
 /// Every built-in function.
 pub const FUNCTIONS: &[Function] = &[
-    function("min", "min(a, b)", "The smaller of two numbers.", &[Body::Two(f64::min)]),
-    function("max", "max(a, b)", "The larger of two numbers.", &[Body::Two(f64::max)]),
+    function("min", "min(a, b)", "The smaller of two numbers.", &[Body::Two(min)]),
+    function("max", "max(a, b)", "The larger of two numbers.", &[Body::Two(max)]),
     function("abs", "abs(x)", "The number without its sign.", &[Body::One(f64::abs)]),
     function(
         "clamp",
@@ -163,9 +163,18 @@ impl Body {
     }
 }
 
+/// Of 0 and -0 this returns the first. `f64::min` returns either, by platform, and a division would show which.
+fn min(a: f64, b: f64) -> f64 {
+    if b < a || a.is_nan() { b } else { a }
+}
+
+fn max(a: f64, b: f64) -> f64 {
+    if b > a || a.is_nan() { b } else { a }
+}
+
 /// Clamps `x`, without the panic of `f64::clamp` on bounds that are crossed or NaN.
 fn clamp(x: f64, low: f64, high: f64) -> f64 {
-    x.max(low).min(high)
+    min(max(x, low), high)
 }
 
 /// Rounds to the nearest whole number. A number within the tolerance of a half is rounded as that half.

@@ -121,11 +121,11 @@ impl Sampler {
             ),
             13 => one("sqrt", x.sqrt()),
             14 => one("twice", x * 2.0).faulty_if(left.is_faulty || x.is_nan()),
-            15 => two("min", "", x.min(y)),
-            16 => two("max", "", x.max(y)),
+            15 => two("min", "", if x == y { x } else { x.min(y) }),
+            16 => two("max", "", if x == y { x } else { x.max(y) }),
             17 => two("pow", "", libm::pow(x, y)),
             18 => two("lerp", ", nerve", x + (y - x) * 0.3),
-            19 => two("clamp", ", b", x.max(y).min(5.0)),
+            19 => two("clamp", ", b", if x == y { x } else { x.max(y) }.min(5.0)),
             20 => atom(format!("xs[{}]", left.text), snapped(x).floor() * 10.0 + 10.0)
                 .faulty_if(left.is_faulty || !(0.0..3.0).contains(&snapped(x))),
             21 => {

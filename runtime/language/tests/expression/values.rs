@@ -185,6 +185,17 @@ fn edge_cases_that_do_not_fault() {
 }
 
 #[test]
+fn of_two_zeros_min_max_and_clamp_keep_the_first() {
+    for call in ["min(A, B)", "max(A, B)", "clamp(A, B, B)"] {
+        let is_positive = |a, b| format!("1 / {} > 0", call.replace('A', a).replace('B', b));
+        assert_gives(&[
+            (&is_positive("a * 0", "a * -0"), "true"),
+            (&is_positive("a * -0", "a * 0"), "false"),
+        ]);
+    }
+}
+
+#[test]
 fn nan_and_out_of_range_indices_are_faults() {
     let world = World::new();
     for text in ["a % 0", "sqrt(-a) + 1", "post / 0", "twice(sqrt(-a)) > 1"] {

@@ -160,7 +160,7 @@ fn header(tracks: &Tracks, drawing: &Drawing, title: &str, subtitle: &str) -> St
 /// Draws a projection's background, label and scale bar.
 fn panel(view: &Projection) -> String {
     let rough = 150.0 / view.scale;
-    let power = 10f32.powi(rough.log10().floor() as i32);
+    let power = libm::powf(10.0, libm::log10f(rough).floor());
     let units =
         [5.0, 2.0].into_iter().map(|step| step * power).find(|&length| length <= rough).unwrap_or(power);
     let (top, right, length) = (view.top, WIDTH - MARGIN - 10.0, units * view.scale);

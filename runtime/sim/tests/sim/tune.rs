@@ -1,5 +1,7 @@
 //! Finding the best value of a number, and telling it from luck.
 
+#![allow(clippy::disallowed_methods, reason = "these tests compare within a margin")]
+
 use sortie_sim::{Batch, Error, Knob, Launch, Progress, Sweep, Tuning};
 
 use crate::files::walk;

@@ -100,7 +100,7 @@ pub(super) fn with_short_numbers(mut text: String, is_faithful: impl Fn(&str) ->
 /// Returns a fraction with `digits` significant digits, or all those before its point, if that is shorter.
 fn round(written: &str, digits: usize) -> Option<String> {
     let number: f64 = written.parse().ok().filter(|_| written.contains('.') && !written.contains('e'))?;
-    let decimals = (digits as f64 - 1.0 - number.abs().log10().floor()).clamp(0.0, 17.0) as usize;
+    let decimals = (digits as f64 - 1.0 - libm::log10(number.abs()).floor()).clamp(0.0, 17.0) as usize;
     let short = (format!("{number:.decimals$}").parse::<f64>().ok()? + 0.0).to_string();
     (short.len() < written.len()).then_some(short)
 }
