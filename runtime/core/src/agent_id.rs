@@ -12,6 +12,18 @@ pub struct AgentId {
     pub(crate) generation: u32,
 }
 
+impl AgentId {
+    /// Returns the id as one number, for a language that cannot hold this type. The number is the same in every release.
+    pub const fn to_bits(self) -> u64 {
+        (self.generation as u64) << 32 | self.index as u64
+    }
+
+    /// Returns the id that [`to_bits`](Self::to_bits) made `bits` from. The engine takes any number safely.
+    pub const fn from_bits(bits: u64) -> Self {
+        Self { index: bits as u32, generation: (bits >> 32) as u32 }
+    }
+}
+
 impl fmt::Display for AgentId {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.generation {
@@ -20,6 +32,7 @@ impl fmt::Display for AgentId {
         }
     }
 }
+
 /// Names a group: agents that have one value for each shared var, and compete for the same claims.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct GroupId(Option<u64>);

@@ -26,10 +26,13 @@ use std::fmt;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 pub use sortie_language::check::DeclarationError;
-use sortie_language::declare::Data;
+use sortie_language::declare::{Data, DataKind};
 
 use crate::run::Op;
-use crate::{Context, Declaration, Host, NodeKind, Refusal, Setting, Status};
+use crate::{
+    Context, Declaration, Host, Input, ListInput, ListVar, NodeKind, Refusal, Setting, SettingDeclaration,
+    SettingType, Status, Value, Var,
+};
 
 /// What one node of a tree was given, checked against its declaration and with the defaults filled in.
 #[derive(Clone, Copy, Debug)]
@@ -56,6 +59,69 @@ impl Settings<'_> {
             }
         }
     }
+
+    /// Returns every setting with its name, in the order of their declaration. Use this where their types are known
+    /// only at run time.
+    pub fn iter(&self) -> impl Iterator<Item = (&str, AnySetting)> {
+        fields(&self.declaration.settings, self.data)
+    }
+}
+
+/// A setting of any [type](SettingType).
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum AnySetting {
+    /// `None`, or the word that a count accepts in place of a number.
+    None,
+    /// A bool, a number, a vector, a symbol or an entity, to read with [`Context::get`].
+    Input(Input<Value>),
+    /// A var to write.
+    Var(Var<Value>),
+    /// A list to read with [`Context::items`].
+    ListInput(ListInput<Value>),
+    /// A list var to change.
+    ListVar(ListVar<Value>),
+    /// A whole number.
+    Whole(i128),
+    /// A string, or the name of a choice, a tree or an event.
+    Text(String),
+    /// The items of a list of settings.
+    List(Vec<Self>),
+    /// The entries of a map, or the fields of a record.
+    Map(Vec<(String, Self)>),
+}
+
+impl AnySetting {
+    fn of(takes: &SettingType, data: &Data) -> Self {
+        match (takes, &data.kind) {
+            (_, DataKind::Nothing) => Self::None,
+            (SettingType::Optional(inner), _) => Self::of(inner, data),
+            (SettingType::Output(_), _) => Self::Var(Setting::build(data)),
+            (SettingType::ListInput(_), _) => Self::ListInput(Setting::build(data)),
+            (SettingType::ListOutput(_), _) => Self::ListVar(Setting::build(data)),
+            (SettingType::Choice(names), DataKind::Choice(index)) => Self::Text(names[*index].clone()),
+            (SettingType::List(item), DataKind::Items(items)) => {
+                Self::List(items.iter().map(|data| Self::of(item, data)).collect())
+            }
+            (SettingType::Map(item), DataKind::Map(entries)) => {
+                Self::Map(entries.iter().map(|(key, data)| (key.clone(), Self::of(item, data))).collect())
+            }
+            (SettingType::Record { fields: declared, .. }, _) => {
+                Self::Map(fields(declared, data).map(|(name, field)| (name.to_owned(), field)).collect())
+            }
+            (_, DataKind::Whole(whole)) => Self::Whole(*whole),
+            (_, DataKind::Text(text) | DataKind::Event { name: text, .. }) => Self::Text(text.clone()),
+            _ => Self::Input(Setting::build(data)),
+        }
+    }
+}
+
+fn fields<'d>(
+    declared: &'d [SettingDeclaration],
+    data: &Data,
+) -> impl Iterator<Item = (&'d str, AnySetting)> {
+    std::iter::zip(declared, data.items())
+        .map(|(field, data)| (field.name.as_str(), AnySetting::of(&field.takes, data)))
 }
 
 /// What a declared leaf does with its settings. One value serves every agent on a tree.

@@ -183,12 +183,10 @@ impl<H: Host> Leaves<H> {
             let message = format!("`{}` is a list, so add it with `declare_list_fact`", fact.name);
             return Err(crate::dynamic::DeclarationError(message));
         }
-        let declared = fact.clone();
-        let checked = bindings::fact::<H, _>(move |agent, world, Untyped(args)| {
-            check_arguments(&declared, &args)?;
-            check_result(&declared, compute(agent, world, &args))
-        });
-        self.add_fact(fact, checked)
+        self.declare_fallible_fact(fact, move |agent, world, args, give| {
+            give(compute(agent, world, args));
+            true
+        })
     }
 
     /// Adds a [list fact](Self::list_fact) whose types are known only at run time. `fill` gets a function that adds an
@@ -202,16 +200,45 @@ impl<H: Host> Leaves<H> {
         fill: impl Fn(&H::Agent<'_>, &H::World<'_>, &[Value], &mut dyn FnMut(Value)) + Send + Sync + 'static,
     ) -> Result<(), crate::dynamic::DeclarationError> {
         fact.is_list = true;
+        self.declare_fallible_fact(fact, move |agent, world, args, add| {
+            fill(agent, world, args, add);
+            true
+        })
+    }
+
+    /// Adds a fact or a list fact whose code can fail, as a script's can. `compute` passes the value, or each item of a
+    /// list, to the function that it gets, and returns true. Returning false, or giving no value, is a
+    /// [fault](crate::Fault). Values are checked as for [`declare_fact`](Self::declare_fact).
+    ///
+    /// # Errors
+    /// If the declaration is wrong.
+    pub fn declare_fallible_fact(
+        &mut self,
+        fact: FactDeclaration,
+        compute: impl Fn(&H::Agent<'_>, &H::World<'_>, &[Value], &mut dyn FnMut(Value)) -> bool
+        + Send
+        + Sync
+        + 'static,
+    ) -> Result<(), crate::dynamic::DeclarationError> {
         let declared = fact.clone();
-        let checked = bindings::list_fact::<H, _>(move |agent, world, Untyped(args), items| {
-            check_arguments(&declared, &args)?;
-            let mut result = Ok(());
-            fill(agent, world, &args, &mut |item| {
-                result =
-                    result.and_then(|()| check_result(&declared, item)).map(|item| items.writer().push(item));
-            });
-            result
-        });
+        let checked = if fact.is_list {
+            bindings::list_fact::<H, _>(move |agent, world, Untyped(args), items| {
+                check_arguments(&declared, &args)?;
+                let mut result = Ok(());
+                let has_succeeded = compute(agent, world, &args, &mut |item| {
+                    let checked = result.and_then(|()| check_result(&declared, item));
+                    result = checked.map(|item| items.writer().push(item));
+                });
+                if has_succeeded { result } else { Err(Fault::FactFailed) }
+            })
+        } else {
+            bindings::fact::<H, _>(move |agent, world, Untyped(args)| {
+                check_arguments(&declared, &args)?;
+                let mut given = None;
+                let has_succeeded = compute(agent, world, &args, &mut |value| given = Some(value));
+                check_result(&declared, given.filter(|_| has_succeeded).ok_or(Fault::FactFailed)?)
+            })
+        };
         self.add_fact(fact, checked)
     }
 

@@ -82,6 +82,14 @@ impl<H: Host> Context<'_, '_, '_, H> {
         }
     }
 
+    /// Reports a mistake that shows only in play, such as an error in a script, as a [fault](crate::Fault) at this
+    /// node. The node fails whatever it returns, and nothing that it writes or queues after this takes effect. A task
+    /// that returns [`Running`](crate::Status::Running) gets its halt.
+    #[cold]
+    pub fn fault(&self, message: impl Into<String>) {
+        self.data.raise_fault(self.row, || message.into());
+    }
+
     /// Whether this node has met a fault, and so must write and queue nothing more.
     #[inline(always)]
     pub(crate) fn has_faulted(&self) -> bool {

@@ -4,6 +4,7 @@ mod agents;
 mod batches;
 mod compaction;
 mod crowd;
+mod entities;
 mod events;
 mod ids;
 mod input;

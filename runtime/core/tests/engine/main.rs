@@ -1,6 +1,7 @@
 //! The engine, through its public API.
 
 mod additions;
+mod binding;
 mod checker;
 mod churn;
 mod crowds;

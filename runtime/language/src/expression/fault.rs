@@ -32,6 +32,8 @@ pub enum Fault {
         /// The value that was given.
         found: ValueType,
     },
+    /// The code of a fact has failed, as a script can.
+    FactFailed,
 }
 
 impl fmt::Display for Fault {
@@ -48,6 +50,7 @@ impl fmt::Display for Fault {
                 write!(f, "one tick went through more than {limit} items of lists, which is the work limit")
             }
             Self::WrongType { expected, found } => write!(f, "the value is of type {found}, not {expected}"),
+            Self::FactFailed => f.write_str("a fact has failed"),
         }
     }
 }
