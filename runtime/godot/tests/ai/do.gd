@@ -1,0 +1,6 @@
+extends SortieAction
+
+
+func _act(agent: Node2D) -> bool:
+	agent.deed.call()
+	return true

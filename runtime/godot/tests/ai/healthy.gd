@@ -1,0 +1,7 @@
+extends SortieCondition
+
+@export var above := 50.0
+
+
+func _check(agent):
+	return agent.health > above

@@ -1,0 +1,5 @@
+extends SortieTask
+
+
+func _tick(_agent):
+	return RUNNING

@@ -1,0 +1,7 @@
+extends SortieAction
+
+@export var tint := Color.RED
+
+
+func _act(_agent):
+	return true

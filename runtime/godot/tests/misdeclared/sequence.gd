@@ -1,0 +1,5 @@
+extends SortieAction
+
+
+func _act(_agent):
+	return true
