@@ -49,10 +49,13 @@ fn rust_samples_are_excerpts_of_code_that_is_run() {
 }
 
 /// A sample that starts with `// NAME.ron` has that name. A page's own leaves are those that it defines,
-/// or those of the manifest that it links to.
+/// or those of the manifest that it links to. The tutorials' trees are played by tests of their own.
 #[test]
 fn ron_samples_have_no_problems() {
-    for (path, page) in pages().filter(|(_, page)| samples(page, "ron").next().is_some()) {
+    let is_tutorial = |path: &Path| path.file_name().unwrap().to_str().unwrap().starts_with("tutorial-");
+    for (path, page) in
+        pages().filter(|(path, page)| !is_tutorial(path) && samples(page, "ron").next().is_some())
+    {
         let shell = Shell::with(&[]);
         for (index, sample) in samples(&page, "ron").enumerate() {
             let name = sample
@@ -82,6 +85,27 @@ fn ron_samples_have_no_problems() {
         if page.contains("```ron\nTests(") {
             shell.ok("test .");
         }
+    }
+}
+
+#[test]
+fn programmers_tutorial_has_the_whole_of_its_crate() {
+    let read = |path: &str| fs::read_to_string(repository().join(path)).unwrap();
+    let page = read("docs/tutorial-programmer.md");
+    let shown: String = samples(&page, "rust").chain(samples(&page, "ron")).collect();
+    let files = ["src/lib.rs", "src/main.rs", "examples/tools.rs", "trees/guard.ron"];
+    assert_eq!(
+        squeezed(&shown),
+        squeezed(&files.map(|file| read(&format!("examples/patrol/{file}"))).concat())
+    );
+}
+
+#[test]
+fn index_lists_every_page() {
+    let index = fs::read_to_string(repository().join("docs/README.md")).unwrap();
+    for path in files_below(&repository().join("docs"), "md") {
+        let name = path.file_name().unwrap().to_str().unwrap();
+        assert!(name == "README.md" || index.contains(&format!("]({name})")), "docs/README.md lacks {name}");
     }
 }
 
