@@ -147,6 +147,11 @@ impl User {
         self.harness.run_steps(2);
     }
 
+    pub(crate) fn presses(&mut self, modifiers: Modifiers, key: Key) {
+        self.harness.key_press_modifiers(modifiers, key);
+        self.harness.run_steps(2);
+    }
+
     /// Gives a field the keyboard, with all its text selected.
     pub(crate) fn focuses(&mut self, label: &str) {
         self.find(label);

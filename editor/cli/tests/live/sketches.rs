@@ -15,11 +15,6 @@ const SHOP: &str = r#"Tree(root: ReactiveFallback([
 ]))"#;
 
 impl User {
-    fn presses(&mut self, modifiers: Modifiers, key: Key) {
-        self.harness.key_press_modifiers(modifiers, key);
-        self.harness.run_steps(2);
-    }
-
     fn sketches(&mut self, typed: &str, choice: &str) {
         self.clicks("Add node");
         self.harness.event(Event::Text(typed.to_owned()));

@@ -12,7 +12,8 @@ use crate::session::{Notice, Session};
 use crate::widgets::heading;
 
 /// The pages of the manual that a designer needs: each one's title, file and subject.
-const PAGES: [(&str, &str, &str); 7] = [
+const PAGES: [(&str, &str, &str); 8] = [
+    ("Tutorial", "tutorial-designer.md", "A first tree, with no code"),
     ("The editor", "editor.md", "Reading the canvas, editing and saving"),
     ("Trees", "trees.md", "How a tree runs"),
     ("Nodes", "nodes.md", "Every built-in node"),
