@@ -22,7 +22,9 @@ export async function run(command: "test" | "edit"): Promise<void> {
   // A game's own program knows its tree folder, while `sortie` must search the project.
   const whole = game ? [] : ["."];
   const paths = command === "edit" && file ? [file.fsPath] : whole;
-  const execution = new ProcessExecution(game ?? sortiePath(), [...gameArguments, command, ...paths], { cwd });
+  // A game's `edit` starts the editor that this variable names.
+  const env = { SORTIE_EDITOR: sortiePath() };
+  const execution = new ProcessExecution(game ?? sortiePath(), [...gameArguments, command, ...paths], { cwd, env });
   const task = new Task({ type: "sortie", command }, project ?? TaskScope.Workspace, command, "Sortie", execution);
   task.presentationOptions = { clear: true, reveal: TaskRevealKind.Always };
   await tasks.executeTask(task);
