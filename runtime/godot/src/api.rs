@@ -85,6 +85,11 @@ impl SortieEngine {
         read("trees", names).unwrap_or_default()
     }
 
+    #[func]
+    fn has_errors() -> bool {
+        read("has_errors", |runtime| runtime.engine.problems().has_errors()).unwrap_or_default()
+    }
+
     /// Returns a number that changes whenever the trees do.
     #[func]
     fn revision() -> i64 {

@@ -3,6 +3,7 @@
 use std::fmt::Display;
 
 use godot::global::{PrintLevel, PrintRecord, PrintSource, godot_print, print_custom};
+use godot::obj::Singleton;
 use sortie::{Problem, Report, Severity};
 
 /// A line of a file, such as `res://ai/walk.gd`. Lines count from 1.
@@ -15,6 +16,14 @@ pub(crate) struct Line {
 impl Line {
     pub(crate) fn error(&self, message: impl Display) {
         self.print(PrintLevel::Error, message);
+    }
+
+    /// Repeats a message in the Output panel, if the editor has started this game. It shows a game's errors elsewhere.
+    fn echo(&self, message: &str) {
+        let debugger = godot::classes::Engine::singleton().get_singleton("EngineDebugger");
+        if debugger.is_some_and(|mut debugger| debugger.call("is_active", &[]).booleanize()) {
+            godot_print!("Sortie: {}:{}: {message}", self.file, self.number);
+        }
     }
 
     fn print(&self, level: PrintLevel, message: impl Display) {
@@ -42,9 +51,18 @@ fn print(level: PrintLevel, message: &str, source: PrintSource) {
 pub(crate) fn problem(problem: &Problem, folder: &str) {
     let line = Line { file: format!("{folder}/{}.ron", problem.source.name()), number: problem.line() };
     let level = if problem.severity == Severity::Error { PrintLevel::Error } else { PrintLevel::Warn };
-    match &problem.help {
-        Some(help) => line.print(level, format_args!("{}; {help}", problem.message)),
-        None => line.print(level, &problem.message),
+    let message = match problem.help.as_deref() {
+        // The checker tells a game in Rust where to declare its leaves and events.
+        Some(help) if help.contains("`Leaves`") => {
+            let scripts = folder.strip_suffix("/trees").unwrap_or(folder);
+            format!("{}; no script in {scripts} declares it", problem.message)
+        }
+        Some(help) => format!("{}; {help}", problem.message),
+        None => problem.message.clone(),
+    };
+    line.print(level, &message);
+    if message.starts_with("fault") {
+        line.echo(&message);
     }
 }
 

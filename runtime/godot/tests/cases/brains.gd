@@ -105,10 +105,10 @@ func test_saved_file_reloads_in_mid_task():
 
 
 func test_brain_waits_for_its_tree_to_be_mended():
-	load_tree("Tree(root: Nothing)")
+	load_tree("Tree(root: Xyzzy)")
 	var brain = brain_on("main")
 	brain.set_var("n", 7)
-	was_told("main.ron:1: unknown node `Nothing`")
+	was_told("main.ron:1: unknown node `Xyzzy`; no script in res://ai declares it")
 	was_told("Ada: the tree `main` has errors")
 	same(ticks(brain), "F")
 	write("user://patch/main.ron", '\ufeffTree(vars: {"n": 1},\r\nroot: If("n == 7"))')

@@ -14,6 +14,7 @@ const PERIOD := 0.5
 var _hashes: Dictionary[String, String] = {}
 var _may_be_stale := true
 var _revision := -1
+var _had_errors := false
 var _editor_process := -1
 var _export := TreeExport.new()
 
@@ -74,6 +75,9 @@ func _update() -> void:
 		_may_be_stale = false
 		_read_scripts()
 	SortieEngine.update()
+	if _had_errors and not SortieEngine.has_errors():
+		print("Sortie: the trees have no errors now")
+	_had_errors = SortieEngine.has_errors()
 	if _revision != SortieEngine.revision():
 		_revision = SortieEngine.revision()
 		var scene := EditorInterface.get_edited_scene_root()

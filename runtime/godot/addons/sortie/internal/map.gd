@@ -6,7 +6,8 @@ const CIRCLE_CORNERS := 16
 
 
 ## Draws the agents, and the nodes of [constant GROUP]. A static body is drawn by the outlines of
-## its shapes, and any other node as a dot with its name.
+## its shapes, and any other node as a dot with its name. A 2D game with no such scenery gets the
+## outline of its window, which gives the map a scale.
 static func draw(scene: SceneTree) -> void:
 	var dots: Array[Node] = []
 	var outlines := []
@@ -15,6 +16,9 @@ static func draw(scene: SceneTree) -> void:
 			outlines.append_array(node.get_children().map(_outline_of).filter(_has_points))
 		else:
 			dots.append(node)
+	if outlines.is_empty() and scene.root.get_camera_3d() == null:
+		var to_world := scene.root.canvas_transform.affine_inverse()
+		outlines.append(Array(to_world * _corners(scene.root.get_visible_rect())))
 	SortieEngine.draw(dots, outlines)
 
 

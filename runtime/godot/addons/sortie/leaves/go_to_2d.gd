@@ -40,7 +40,7 @@ func _resume(agent: Node2D) -> void:
 func _tick(agent: Node2D, delta: float) -> Status:
 	var here := agent.global_position
 	var distance := here.distance_to(place)
-	if distance <= within or is_zero_approx(distance):
+	if distance <= within or distance < 0.001:
 		_halt(agent)
 		return SUCCESS
 	var next := place
@@ -60,10 +60,12 @@ func _tick(agent: Node2D, delta: float) -> Status:
 			_seconds_without_path += delta
 			if _seconds_without_path > PATIENCE:
 				fault("%s finds no path, as it is on no navigation region" % agent.name)
-		# The navigation agent stops avoiding once it is near the place.
-		avoids = _navigator.avoidance_enabled and not _navigator.is_navigation_finished()
-		if is_watched():
-			explain_path(_navigator.get_current_navigation_path())
+		else:
+			_seconds_without_path = 0
+			# The navigation agent stops avoiding once it has finished, a little short of the place.
+			avoids = _navigator.avoidance_enabled
+	if SortieEngine.is_watched():
+		_explain(here, distance)
 	var step := (next - here).limit_length(speed * delta)
 	if avoids and delta > 0:
 		_navigator.velocity = step / delta
@@ -82,6 +84,14 @@ func _halt(_agent: Node2D) -> void:
 		_body.velocity = Vector2.ZERO
 	if is_instance_valid(_navigator):
 		_navigator.velocity = Vector2.ZERO
+
+
+func _explain(here: Vector2, distance: float) -> void:
+	explain("the place is %.0f px away" % distance)
+	if is_instance_valid(_navigator):
+		explain_path(_navigator.get_current_navigation_path())
+	else:
+		explain_path([here, place])
 
 
 func _move_body(step: Vector2, delta: float) -> void:

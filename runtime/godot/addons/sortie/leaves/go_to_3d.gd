@@ -45,7 +45,7 @@ func _tick(agent: Node3D, delta: float) -> Status:
 	var offset := place - here
 	var walks := _walks()
 	var distance := (offset.slide(Vector3.UP) if walks and absf(offset.y) < STOREY else offset).length()
-	if distance <= within or is_zero_approx(distance):
+	if distance <= within or distance < 0.001:
 		_halt(agent)
 		return SUCCESS
 	var next := place
@@ -65,10 +65,12 @@ func _tick(agent: Node3D, delta: float) -> Status:
 			_seconds_without_path += delta
 			if _seconds_without_path > PATIENCE:
 				fault("%s finds no path, as it is on no navigation region" % agent.name)
-		# The navigation agent stops avoiding once it is near the place.
-		avoids = _navigator.avoidance_enabled and not _navigator.is_navigation_finished()
-		if is_watched():
-			explain_path(_navigator.get_current_navigation_path())
+		else:
+			_seconds_without_path = 0
+			# The navigation agent stops avoiding once it has finished, a little short of the place.
+			avoids = _navigator.avoidance_enabled
+	if SortieEngine.is_watched():
+		_explain(here, distance)
 	if walks:
 		next.y = here.y
 	var step := (next - here).limit_length(speed * delta)
@@ -89,6 +91,14 @@ func _halt(_agent: Node3D) -> void:
 		_body.velocity = Vector3(0, _body.velocity.y if _walks() else 0.0, 0)
 	if is_instance_valid(_navigator):
 		_navigator.velocity = Vector3.ZERO
+
+
+func _explain(here: Vector3, distance: float) -> void:
+	explain("the place is %.1f m away" % distance)
+	if is_instance_valid(_navigator):
+		explain_path(_navigator.get_current_navigation_path())
+	else:
+		explain_path([here, place])
 
 
 func _move_body(step: Vector3, delta: float) -> void:
