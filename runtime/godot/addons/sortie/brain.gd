@@ -76,9 +76,8 @@ func _notification(what: int) -> void:
 		NOTIFICATION_EXIT_TREE:
 			var handle := _handle
 			_handle = 0
-			for key: Array in _forwarded.keys():
-				if (key[0] as Signal).get_object() == get_parent() and key[1] in _Session.events:
-					_stop_forwarding(key)
+			for event: StringName in _Session.events:
+				_stop_forwarding([Signal(get_parent(), event), event])
 			SortieEngine.leave(handle)
 		NOTIFICATION_PREDELETE:
 			for key: Array in _forwarded.keys():
@@ -171,7 +170,7 @@ func _on_signal(value: Variant, event: StringName) -> void:
 
 func _stop_forwarding(key: Array) -> void:
 	var source: Signal = key[0]
-	if is_instance_valid(source.get_object()):
+	if key in _forwarded and is_instance_valid(source.get_object()):
 		source.disconnect(_forwarded[key])
 	_forwarded.erase(key)
 

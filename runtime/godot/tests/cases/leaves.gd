@@ -89,6 +89,22 @@ func test_events_come_from_calls_groups_and_signals():
 	same(ticks(brain, 2), "SF")
 
 
+func test_signals_send_once_after_the_agent_has_come_back():
+	var brain = brain_with(
+		"""Parallel([ForceSuccess(On(event: "hurt", child: Add(var: Var("n"), amount: 1))),
+		ForceSuccess(On(event: "bell", child: Add(var: Var("n"), amount: 10)))])""",
+		'vars: {"n": 0},'
+	)
+	var pawn = brain.get_parent()
+	brain.forward(pawn.hurt, "bell")
+	remove_child(pawn)
+	same(pawn.hurt.get_connections().size(), 1)
+	add_child(pawn)
+	pawn.hurt.emit(self, 1.0)
+	ticks(brain)
+	same(brain.get_var("n"), 11.0)
+
+
 func test_freed_node_is_no_entity():
 	var brain = brain_with(
 		'While(when: "foe != NoEntity && foes[0] != NoEntity", child: Doing(other: Var("foe")))',

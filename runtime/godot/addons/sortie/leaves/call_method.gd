@@ -7,7 +7,7 @@ const DEFAULTS := {"method": null, "on": 'Expr("agent")'}
 ## The method's name.
 @export var method := ""
 ## Its argument, if it takes one.
-@export var argument: Variant
+@export_custom(PROPERTY_HINT_NONE, "") var argument: Variant
 ## The node.
 @export var on: Node
 ## A path from that node to another, which is then used in its place.

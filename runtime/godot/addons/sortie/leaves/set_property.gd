@@ -7,7 +7,7 @@ const DEFAULTS := {"property": null, "to": null, "on": 'Expr("agent")'}
 ## The property's name, or a part of it, as in `"modulate:a"`.
 @export var property := NodePath()
 ## Its new value. A colour is written as its name, or as `"#ff8000"`.
-@export var to: Variant
+@export_custom(PROPERTY_HINT_NONE, "") var to: Variant
 ## The node.
 @export var on: Node
 ## A path from that node to another, which is then used in its place.
