@@ -1,6 +1,5 @@
 //! How a game names a tree.
 
-use std::collections::BTreeMap;
 use std::fmt;
 
 use ron::extensions::Extensions;
@@ -12,8 +11,8 @@ use crate::{Source, Sources, Value};
 
 /// A tree's name, with any overrides of its params and of its vars' initial values.
 ///
-/// A plain `&str` converts to one. Agents share a compiled tree, and tick as one crowd, only if
-/// their calls are equal; what differs from agent to agent belongs in vars.
+/// A plain `&str` converts to one. Each distinct set of params is compiled apart, and its agents tick as a crowd of
+/// their own. So what differs from agent to agent belongs in vars.
 ///
 /// ```
 /// # use sortie_language as sortie;
@@ -23,35 +22,55 @@ use crate::{Source, Sources, Value};
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct TreeCall {
     tree: String,
-    /// Each value as RON.
-    args: BTreeMap<String, String>,
+    /// Each name with its value as RON, sorted by name. A map would take 500 bytes more, and each agent may have a call.
+    #[serde(with = "as_map")]
+    args: Box<[(String, String)]>,
+}
+
+mod as_map {
+    use std::collections::BTreeMap;
+
+    use serde::{Deserialize, Deserializer, Serializer};
+
+    type Args = Box<[(String, String)]>;
+
+    pub(super) fn serialize<S: Serializer>(args: &Args, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_map(args.iter().map(|(name, ron)| (name, ron)))
+    }
+
+    pub(super) fn deserialize<'d, D: Deserializer<'d>>(deserializer: D) -> Result<Args, D::Error> {
+        Ok(BTreeMap::deserialize(deserializer)?.into_iter().collect())
+    }
 }
 
 impl TreeCall {
     /// Creates a call of `tree` with no overrides.
     pub fn new(tree: impl Into<String>) -> Self {
-        Self { tree: tree.into(), args: BTreeMap::new() }
+        Self { tree: tree.into(), args: Box::default() }
     }
 
     /// Overrides one param, or one var's initial value. The value is checked when an agent is given the tree, by
     /// the same rules as a value in a file.
     #[must_use]
-    pub fn with(mut self, name: impl Into<String>, value: impl Serialize) -> Self {
+    pub fn with(self, name: impl Into<String>, value: impl Serialize) -> Self {
         // Unwrap newtypes, and spell a `Value` as a tree file would.
         let text =
             ron::Options::default().with_default_extension(Extensions::UNWRAP_NEWTYPES).to_string(&value);
         let text = text.unwrap_or_else(|cause| format!("Unwritable({})", quote(&cause.to_string())));
         let text = ron::from_str::<Value>(&text).map_or(text, |value| value.to_string());
-        self.args.insert(name.into(), text);
-        self
+        self.with_ron(name, text)
     }
 
     /// Overrides a name like [`with`](Self::with), but takes a value that is already RON text.
     #[doc(hidden)]
     #[must_use]
-    pub fn with_ron(mut self, name: impl Into<String>, ron: impl Into<String>) -> Self {
-        self.args.insert(name.into(), ron.into());
-        self
+    pub fn with_ron(self, name: impl Into<String>, ron: impl Into<String>) -> Self {
+        let (name, mut args) = (name.into(), self.args.into_vec());
+        match args.binary_search_by(|(other, _)| other.cmp(&name)) {
+            Ok(index) => args[index].1 = ron.into(),
+            Err(index) => args.insert(index, (name, ron.into())),
+        }
+        Self { args: args.into(), ..self }
     }
 
     /// Returns the call that a leaf in the tree `caller` means by this one. See [`BEFORE_PREFIX`].
@@ -75,7 +94,7 @@ impl TreeCall {
     /// Returns the names of the overridden params and vars.
     #[doc(hidden)]
     pub fn overrides(&self) -> impl Iterator<Item = &str> {
-        self.args.keys().map(String::as_str)
+        self.args().map(|(name, _)| name)
     }
 
     /// Returns a copy with only the overrides whose name passes `is_kept`.
@@ -85,7 +104,7 @@ impl TreeCall {
         let args = self.args.iter().filter(|(name, _)| is_kept(name));
         Self {
             tree: self.tree.clone(),
-            args: args.map(|(name, value)| (name.clone(), value.clone())).collect(),
+            args: args.cloned().collect(),
         }
     }
 

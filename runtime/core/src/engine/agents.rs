@@ -6,9 +6,13 @@ use super::batches::Origin;
 use super::{AgentId, AgentOptions, Engine};
 use crate::clock::sanitize_dt;
 use crate::run::{Program, Work};
-use crate::storage::Carried;
+use crate::storage::{Carried, VarId};
 use crate::{Error, HaltCause, Host, Source, TreeCall};
+use sortie_language::check::{Contents, split_per_agent};
 use sortie_language::wording::nearest;
+
+/// The first values of vars, from one agent's call.
+type Overrides = Vec<(VarId, Contents)>;
 
 /// The most compile errors to cache. Without a limit, calls with different overrides could pile up without end.
 const MOST_CACHED_ERRORS: usize = 256;
@@ -65,11 +69,13 @@ impl<H: Host> Engine<H> {
         tree: impl Into<TreeCall>,
         options: &AgentOptions,
     ) -> Result<AgentId, Error> {
-        let program = self.program(&tree.into())?;
+        let call = tree.into();
+        let (program, overrides) = self.program_and_overrides(&call)?;
         let vars = options.vars.iter().map(|(name, written)| written.fit(&program, name));
         let vars: Vec<_> = vars.collect::<Result<_, _>>()?;
         let ((id, stream), group) = (self.roster.ids.issue(), self.roster.groups.find_or_add(options.group));
         self.roster.add(id, &program, Carried { stream, group, ..Carried::default() });
+        self.apply_overrides(id, &call, &overrides);
         options.entity.into_iter().for_each(|entity| self.roster.groups.ties.tie(id, entity));
         self.bind_shared_vars(id);
         self.set_interval(id, options.interval)?;
@@ -119,6 +125,7 @@ impl<H: Host> Engine<H> {
         self.roster.groups.ties.untie(id);
         self.roster.groups.leave(id, group);
         self.roster.ids.retire(id);
+        self.roster.own_calls.remove(&id);
         self.observer.agents.remove(&id);
         self.observer.forces.remove(&id);
         self.observer.tap.iter_mut().for_each(|tap| tap.add_removal(id));
@@ -164,7 +171,7 @@ impl<H: Host> Engine<H> {
         world: &H::World<'_>,
     ) -> Result<(), Error> {
         let address = self.roster.ids.address(id).ok_or(Error::UnknownAgent(id))?;
-        let program = self.program(call)?;
+        let (program, overrides) = self.program_and_overrides(call)?;
         // This switch overrides any switch that the halts ask for.
         let asked = self.requests.switches.len();
         self.run_one(origin, address, Work::Halt(HaltCause::ChangeOfTree), agent, world, 0.0);
@@ -173,13 +180,38 @@ impl<H: Host> Engine<H> {
         let mut carried = self.roster.vacate(address);
         carried.inbox.renumber(|_| None);
         self.roster.place(id, &program, carried, false);
+        self.apply_overrides(id, call, &overrides);
         self.bind_shared_vars(id);
         self.carry_vars(id, vars);
         Ok(())
     }
 
+    /// Returns the program that an agent of `call` shares with others, and the first values that are its own.
+    fn program_and_overrides(&mut self, call: &TreeCall) -> Result<(Arc<Program<H>>, Overrides), Error> {
+        let split = split_per_agent(call, &self.library.accepted, self.leaves.manifest().vocabulary());
+        if let Some((shared, values)) = split
+            && let Ok(program) = self.program(&shared)
+        {
+            let values = values.into_iter().filter_map(|(name, value)| Some((program.var_id(name)?, value)));
+            let overrides = values.collect();
+            return Ok((program, overrides));
+        }
+        // Any error is that of the call as the game wrote it.
+        Ok((self.program(call)?, Vec::new()))
+    }
+
+    /// Gives its own first values to an agent that has just been placed for `call`.
+    fn apply_overrides(&mut self, id: AgentId, call: &TreeCall, overrides: &Overrides) {
+        overrides.iter().for_each(|(var, contents)| self.put_var(id, *var, contents));
+        if overrides.is_empty() {
+            self.roster.own_calls.remove(&id);
+        } else {
+            self.roster.own_calls.insert(id, Arc::new(call.clone()));
+        }
+    }
+
     /// Returns the program for `call`, compiling it unless the program or its error is cached.
-    pub(crate) fn program(&mut self, call: &TreeCall) -> Result<Arc<Program<H>>, Error> {
+    fn program(&mut self, call: &TreeCall) -> Result<Arc<Program<H>>, Error> {
         if let Some(error) = self.compile_errors.get(call) {
             return Err(error.clone());
         }
@@ -216,7 +248,8 @@ impl<H: Host> Engine<H> {
 
     /// Returns the agent's tree, or `None` if the agent is gone.
     pub fn tree(&self, id: AgentId) -> Option<&TreeCall> {
-        Some(self.roster.find(id)?.0.program.call())
+        let shared = self.roster.find(id)?.0.program.call();
+        Some(self.roster.own_calls.get(&id).map_or(shared, Arc::as_ref))
     }
 
     /// Returns the type names of the agent's running tasks, from left to right.

@@ -45,6 +45,7 @@ impl<H: Host> Roster<H> {
             }
         }
         self.reindex_pages();
+        self.own_calls.shrink_to(2 * self.own_calls.len());
         let moved = self.groups.compact();
         self.pages.iter_mut().for_each(|page| page.data.move_groups(&moved));
     }

@@ -7,6 +7,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
+use rustc_hash::FxHashMap;
+
 use super::{Address, Ids};
 use crate::run::{Page, Program};
 use crate::storage::{Carried, GroupSlot, Groups, PAGE_ROWS, Row, Rows, TURNS};
@@ -50,6 +52,8 @@ pub(crate) struct Roster<H: Host, P = Page<H>> {
     pub(crate) ids: Ids,
     pub(crate) groups: Groups,
     pub(crate) by_call: BTreeMap<TreeCall, ProgramPages<H>>,
+    /// The whole call of each agent that overrides vars. Its program's call has no values for those.
+    pub(crate) own_calls: FxHashMap<AgentId, Arc<TreeCall>>,
     /// Pages are boxed because they are large, and a `Vec` has spare capacity.
     pub(crate) pages: Vec<Box<P>>,
     /// Pages that no program uses.
@@ -68,6 +72,7 @@ impl<H: Host> Default for Roster<H> {
             ids: Ids::default(),
             groups: Groups::default(),
             by_call: BTreeMap::new(),
+            own_calls: FxHashMap::default(),
             pages: Vec::new(),
             spare_pages: Vec::new(),
             pages_needed: 0,
@@ -84,6 +89,7 @@ impl<H: Host, P> Roster<H, P> {
             ids: self.ids.clone(),
             groups: self.groups.clone(),
             by_call: self.by_call.clone(),
+            own_calls: self.own_calls.clone(),
             pages: self.pages.iter().map(|page| Box::new(copy(page))).collect(),
             spare_pages: self.spare_pages.clone(),
             pages_needed: self.pages_needed,

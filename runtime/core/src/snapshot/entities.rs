@@ -22,6 +22,7 @@ impl Snapshot {
         }
         for agent in agents {
             agent.entity = agent.entity.map(&mut *map);
+            agent.call.iter_mut().for_each(|call| Arc::make_mut(call).map_entities(trees, map));
             agent
                 .events
                 .iter_mut()

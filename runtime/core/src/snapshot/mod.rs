@@ -190,6 +190,9 @@ struct SavedAgent {
     /// The id of the entity that is tied to the agent.
     #[serde(default)]
     entity: Option<u64>,
+    /// The agent's whole call, if that has values which its program's call lacks.
+    #[serde(default)]
+    call: Option<Arc<TreeCall>>,
     /// Oldest first.
     events: Vec<SavedEvent>,
 }

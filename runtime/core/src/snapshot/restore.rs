@@ -238,7 +238,7 @@ impl<H: Host> Restore<'_, H> {
         if has_too_many_running {
             self.reset_nodes(agent.id);
         }
-        self.note_stale_overrides(program.call(), new);
+        self.keep_overrides(agent, program.call(), new);
         Ok(true)
     }
 
@@ -253,8 +253,12 @@ impl<H: Host> Restore<'_, H> {
         );
     }
 
-    fn note_stale_overrides(&mut self, call: &TreeCall, new: &Program<H>) {
-        for name in call.overrides().filter(|name| new.call().overrides().all(|kept| kept != *name)) {
+    /// Gives the agent those of its own overrides that the `new` program has, and reports each of `call` that it lacks.
+    fn keep_overrides(&mut self, agent: &SavedAgent, call: &TreeCall, new: &Program<H>) {
+        let is_kept = |name: &str| new.call().overrides().any(|kept| kept == name);
+        let own = agent.call.as_ref().map(|own| (agent.id, Arc::new(own.keeping(is_kept))));
+        self.next.roster.own_calls.extend(own);
+        for name in call.overrides().filter(|name| !is_kept(name)) {
             self.losses.add(
                 call.tree(),
                 format!("the override of `{name}` no longer fits, and is dropped"),
@@ -359,7 +363,7 @@ impl<H: Host> Restore<'_, H> {
                     "the saved tree cannot be read, so today's starts afresh".into(),
                     1,
                 );
-                self.note_stale_overrides(call, program);
+                self.keep_overrides(agent, call, program);
             }
             Err(error) if self.before.trees().iter().next().is_none() => return Err(error.clone()),
             Err(_) => {

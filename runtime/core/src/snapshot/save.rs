@@ -32,6 +32,7 @@ pub(super) fn state<H: Host>(roster: &Roster<H>, extra_trees: &Sources, leaves: 
             group: roster.groups[page.data.group(row)].id,
             interval: page.data.with_interval.has(row).then(|| page.data.intervals[row.index()]),
             entity: roster.groups.ties.entity(id).map(|entity| entity.0),
+            call: roster.own_calls.get(&id).cloned(),
             events: saved_events(page, row, leaves),
         }
     });

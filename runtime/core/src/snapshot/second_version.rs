@@ -101,6 +101,7 @@ impl From<Agent> for SavedAgent {
             group,
             interval,
             entity: None,
+            call: None,
             events: events.into_iter().map(event).collect(),
         }
     }

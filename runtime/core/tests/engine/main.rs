@@ -23,6 +23,7 @@ mod mishaps;
 mod mods;
 mod nodes;
 mod observing;
+mod overrides;
 mod own_events;
 mod own_nodes;
 mod own_types;

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::checked::{Contents, Instance, VarDeclaration, VarUse};
 use super::header::tree_call;
+use super::per_agent::is_given_per_agent;
 use super::scope::Scope;
 use super::values::{Field, Reader};
 use super::vars::Access;
@@ -89,6 +90,9 @@ impl<'s> Checker<'s> {
 
 impl<'s> Reader<'_, 's> {
     fn var_use(&mut self, given: Given<'s>, var: &VarDeclaration) -> Option<VarUse> {
+        if is_given_per_agent(given) {
+            return self.per_agent(given, var);
+        }
         let (given, field, of) = (self.resolve(given)?, Field::open(var.name), var.initial.var_type());
         self.words = var.words.clone().unwrap_or_default();
         let expression = self.expression_text(given, Some(of.holds).filter(|_| !of.is_list));

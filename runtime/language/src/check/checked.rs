@@ -26,6 +26,8 @@ pub enum VarUse {
     Tied(usize),
     /// The var belongs to the called tree, and is assigned this expression of the caller's whenever the subtree starts.
     Assigned(Data),
+    /// The var belongs to the called tree, and the game gives each agent a first value of its own.
+    PerAgent,
 }
 
 /// One entry of a tree's `vars` or `shared`.

@@ -15,6 +15,7 @@ mod findings;
 mod header;
 mod memo;
 mod node;
+mod per_agent;
 mod quoting;
 mod scope;
 mod shared;
@@ -30,6 +31,7 @@ pub use checked::{Contents, Form, Instance, Node, TreeUse, VarDeclaration, VarTy
 pub use declarations::DeclarationError;
 pub use findings::IN_DISABLED;
 pub(crate) use header::refuse_newer;
+pub use per_agent::{is_per_agent, split_per_agent};
 pub use standalone::{Wanted, defaults, problems_in_file, read_contents, read_file, read_file_as};
 
 use std::rc::Rc;

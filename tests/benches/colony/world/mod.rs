@@ -23,6 +23,8 @@ pub(crate) enum Case {
     LivedIn,
     /// Each agent has its own vars and route.
     Tuned,
+    /// As `Tuned`, but the values come through `TreeCall::with`.
+    Overridden,
     /// Agents are in groups of eight that use a shared var and a claim.
     Grouped,
     /// As `Grouped`, but all agents are in the common group.
@@ -34,10 +36,11 @@ pub(crate) enum Case {
 }
 
 impl Case {
-    pub(crate) const ALL: [(&str, Self); 7] = [
+    pub(crate) const ALL: [(&str, Self); 8] = [
         ("fresh", Self::Fresh),
         ("lived_in", Self::LivedIn),
         ("tuned", Self::Tuned),
+        ("overridden", Self::Overridden),
         ("grouped", Self::Grouped),
         ("common", Self::Common),
         ("survivors", Self::Survivors),
@@ -65,7 +68,7 @@ impl Case {
     /// Returns an agent's own nerve and route, or `None` if it uses its tree's defaults.
     fn tuning(self, index: usize) -> Option<(f32, Vec<Spot>)> {
         let spot = |nth: u32| spot_of(hash(index as u32 * 8 + nth));
-        (self == Self::Tuned).then(|| {
+        matches!(self, Self::Tuned | Self::Overridden).then(|| {
             ((hash(index as u32) % 32 + 48) as f32 / 256.0, (0..3 + index as u32 % 3).map(spot).collect())
         })
     }

@@ -143,14 +143,17 @@ impl Sortie {
             .map(|role| outer.map_or(role.into(), |outer| TreeCall::new(outer).with("role", role)));
         let (mut ids, mut surplus) = (Vec::new(), Vec::new());
         for index in 0..count {
-            let mut options = AgentOptions::new();
-            if let Some((nerve, route)) = case.tuning(index) {
-                options = options.with_var("nerve", nerve).with_list("route", route);
+            let (mut call, mut options) = (calls[Role::of(index, count) as usize].clone(), AgentOptions::new());
+            match case.tuning(index) {
+                Some((nerve, route)) if case == Case::Overridden => {
+                    call = call.with("nerve", nerve).with("route", route);
+                }
+                Some((nerve, route)) => options = options.with_var("nerve", nerve).with_list("route", route),
+                None => {}
             }
             if case == Case::Grouped {
                 options = options.with_group(GroupId::new((index / GROUP_SIZE) as u64));
             }
-            let call = &calls[Role::of(index, count) as usize];
             let spawn_count = if matches!(case, Case::LivedIn | Case::Survivors) { 20 } else { 1 };
             for nth in 0..spawn_count {
                 let id = engine.spawn_with(call.clone(), &options).expect("the tree loads");

@@ -108,7 +108,8 @@ impl<'t> Draft<'t> {
         let mut test = Fields::default();
         test.one("name", quote(&self.name()));
         test.one("tree", quote(self.outline.call.tree()));
-        test.map("args", self.outline.call.args().map(|(name, ron)| (name.to_owned(), ron.to_owned())));
+        let args = self.outline.call.args().filter(|(_, ron)| !sortie_language::check::is_per_agent(ron));
+        test.map("args", args.map(|(name, ron)| (name.to_owned(), ron.to_owned())));
         let now = &self.ticks[self.ticks.len() - 1];
         if let Some(dt) = now
             .before

@@ -1,0 +1,95 @@
+//! Vars that a game overrides through `TreeCall::with`.
+
+use sortie::{Engine, EntityId, Snapshot, TreeCall, Value};
+
+use crate::support::{Game, engine, sources};
+
+fn tree(vars: &str) -> String {
+    format!(r#"Tree(params: {{"base": 3}}, vars: {{{vars}}}, root: Idle)"#)
+}
+
+fn engine_with(vars: &str) -> Engine<Game> {
+    let mut engine = engine(&[]);
+    assert_eq!(engine.load(&sources(&[("main", &tree(vars))])).problems.errors().count(), 0);
+    engine
+}
+
+fn through_json(snapshot: &Snapshot) -> Snapshot {
+    serde_json::from_str(&serde_json::to_string(snapshot).unwrap()).unwrap()
+}
+
+#[test]
+fn agents_with_their_own_values_share_one_compiled_tree() {
+    let mut engine = engine_with(
+        r#""nerve": 1, "speed": Param("base"), "name": "", "den": NoEntity, "route": ListOf(Vector)"#,
+    );
+    let call = |nth: u32| {
+        let call = TreeCall::new("main").with("nerve", nth).with("speed", 2 * nth).with("den", EntityId(nth.into()));
+        call.with("name", format!("wolf {nth}")).with("route", vec![[nth as f32, 0.0]])
+    };
+    let ids: Vec<_> = (0..100).map(|nth| engine.spawn(call(nth)).unwrap()).collect();
+
+    assert_eq!(engine.census().len(), 1);
+    assert_eq!(engine.tree(ids[7]), Some(&call(7)));
+    let vars: Vec<String> = engine.vars(ids[7]).iter().map(|(_, value)| value.to_string()).collect();
+    assert_eq!(vars, ["7.0", "14.0", r#""wolf 7""#, "Entity(7)"]);
+    assert_eq!(engine.list(ids[7], "route"), Some(vec![Value::Vector([7.0, 0.0, 0.0])]));
+}
+
+#[test]
+fn override_that_equals_the_files_value_outlasts_an_edit_of_it() {
+    let mut engine = engine_with(r#""nerve": 1"#);
+    let ids = [TreeCall::new("main"), TreeCall::new("main").with("nerve", 1)].map(|call| engine.spawn(call).unwrap());
+    _ = engine.load(&sources(&[("main", &tree(r#""nerve": 5"#))]));
+    assert_eq!(ids.map(|id| engine.var(id, "nerve")), [5.0, 1.0].map(|nerve| Some(Value::Number(nerve))));
+}
+
+#[test]
+fn edit_that_breaks_an_override_is_held_back() {
+    let edits = [
+        (r#""bravery": 1, "name": "", "mood": OneOf(["calm", "sad"])"#, "unknown param or var `nerve`"),
+        (r#""nerve": true, "name": "", "mood": OneOf(["calm", "sad"])"#, "the var `nerve` is of type"),
+        (r#""nerve": 1, "name": OneOf(["Ann"]), "mood": OneOf(["calm", "sad"])"#, "`name` has fixed words"),
+        (r#""nerve": 1, "name": "", "mood": OneOf(["calm"])"#, "sad"),
+    ];
+    for (vars, cause) in edits {
+        let mut engine = engine_with(r#""nerve": 1, "name": "", "mood": OneOf(["calm", "sad"])"#);
+        engine.spawn(TreeCall::new("main").with("nerve", 2).with("name", "Bob").with("mood", "sad")).unwrap();
+        let report = engine.load(&sources(&[("main", &tree(vars))]));
+        assert!(report.changed.is_empty() && report.to_string().contains(cause), "{report}");
+    }
+}
+
+#[test]
+fn wrong_value_is_reported_as_the_game_wrote_it() {
+    let mut engine = engine_with(r#""nerve": 1, "speed": Param("base")"#);
+    for name in ["nerve", "speed"] {
+        let error = engine.spawn(TreeCall::new("main").with(name, true)).unwrap_err().to_string();
+        assert!(error.contains(&format!("wrong type for `{name}`")), "{error}");
+    }
+    assert_eq!(engine.agents().count(), 0);
+}
+
+#[test]
+fn save_keeps_each_agents_call_and_maps_its_entities() {
+    let mut saved = engine_with(r#""nerve": 1, "den": NoEntity"#);
+    let id = saved.spawn(TreeCall::new("main").with("nerve", 2).with("den", EntityId(4))).unwrap();
+    let mut snapshot = through_json(&saved.snapshot());
+    snapshot.map_entities(|id| id * 10);
+
+    let mut patched = engine_with(r#""den": NoEntity"#);
+    let report = patched.restore(&snapshot).unwrap();
+    assert!(report.to_string().contains("the override of `nerve` no longer fits"), "{report}");
+    assert_eq!(patched.tree(id), Some(&TreeCall::new("main").with("den", EntityId(40))));
+    assert_eq!(patched.var(id, "den"), Some(Value::Entity(Some(40))));
+}
+
+#[test]
+fn change_of_tree_replaces_the_call() {
+    let mut engine = engine(&[("main", &tree(r#""nerve": 1"#)), ("rest", "Tree(root: Idle)")]);
+    let id = engine.spawn("rest").unwrap();
+    for (call, nerve) in [(TreeCall::new("main").with("nerve", 2), Some(Value::Number(2.0))), ("rest".into(), None)] {
+        engine.set_tree(id, call.clone(), &mut Vec::new(), "").unwrap();
+        assert_eq!((engine.tree(id), engine.var(id, "nerve")), (Some(&call), nerve));
+    }
+}
