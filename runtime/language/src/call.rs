@@ -102,10 +102,7 @@ impl TreeCall {
     #[must_use]
     pub fn keeping(&self, is_kept: impl Fn(&str) -> bool) -> Self {
         let args = self.args.iter().filter(|(name, _)| is_kept(name));
-        Self {
-            tree: self.tree.clone(),
-            args: args.cloned().collect(),
-        }
+        Self { tree: self.tree.clone(), args: args.cloned().collect() }
     }
 
     /// Maps the id of each entity in the overrides. The declarations in `trees` tell which bare numbers are entities.

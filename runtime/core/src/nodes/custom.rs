@@ -3,7 +3,7 @@
 //! Running each row to its end would tick every child once for each agent. Instead a visit goes in rounds: each row
 //! is asked for its next child, and the rows that chose the same child tick it together.
 
-use super::built_in::{Concurrency, Context, Control, Host, Leaf, Outcome, Rows, Visit, Walk};
+use super::built_in::{Concurrency, Context, Control, Flag, Host, Leaf, Outcome, Rows, Visit, Walk};
 use crate::control::{Children, Composite, Decorator, Next};
 use crate::storage::{PAGE_ROWS, Serde};
 use crate::{Declaration, NodeKind, Status};
@@ -82,13 +82,13 @@ impl<H: Host, C: Composite<H>> Control<H> for Custom<C> {
                 } else {
                     walk.tick_preempting(node, child, together)
                 };
-                *walk.marks(child).0 |= (together - was_running) | outcome.running;
+                walk.flags().add(Flag::Marked, child, (together - was_running) | outcome.running);
                 ended |= outcome;
                 due -= together;
             }
         }
 
-        children.iter().for_each(|&child| *walk.marks(child).0 -= rows);
+        children.iter().for_each(|&child| _ = walk.flags().take(Flag::Marked, child, rows));
         walk.halt_children(node, rows - result.running);
         walk.each(visit, rows - result.running, |state, cx| {
             self.composite.finish(&mut state.0, result.status(cx.row), cx);

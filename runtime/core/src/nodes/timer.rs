@@ -51,51 +51,74 @@ impl From<Input<f64>> for Length {
 
 #[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 #[serde(from = "StoredTimer", into = "StoredTimer")]
+// Timers are a third of what an agent holds, so they are packed into 12 bytes.
+#[repr(C, packed(4))]
 pub(crate) struct Timer {
     /// When the timer started, on the agent's clock.
     since: f64,
-    draw: f32,
-    /// The child's result that started the timer, if any.
-    pub(super) kept: Option<Status>,
+    /// The bits of the [draw](Length::draw). It is at most 1, which leaves the top two bits for [`kept`](Self::kept).
+    bits: u32,
 }
+
+const HAS_RESULT: u32 = 1 << 31;
+const HAS_SUCCEEDED: u32 = 1 << 30;
 
 /// A timer in a snapshot: `since`, `draw` and whether `kept` is a success. Field names would triple its size.
 type StoredTimer = (f64, f32, Option<bool>);
 
 impl From<StoredTimer> for Timer {
     fn from((since, draw, kept): StoredTimer) -> Self {
-        Self { since, draw, kept: kept.map(Status::from) }
+        Self::new(since, draw, kept.map(Status::from))
     }
 }
 
 impl From<Timer> for StoredTimer {
-    fn from(Timer { since, draw, kept }: Timer) -> Self {
-        (since, draw, kept.map(|kept| kept == Status::Success))
+    fn from(timer: Timer) -> Self {
+        (timer.since, timer.draw(), timer.kept().map(|kept| kept == Status::Success))
     }
 }
 
 impl Timer {
     #[inline]
+    fn new(since: f64, draw: f32, kept: Option<Status>) -> Self {
+        let kept = kept
+            .map_or(0, |kept| if kept == Status::Success { HAS_RESULT | HAS_SUCCEEDED } else { HAS_RESULT });
+        // A damaged save may hold any number.
+        Self { since, bits: kept | if draw > 0.0 { draw.min(1.0).to_bits() } else { 0 } }
+    }
+
+    #[inline]
+    fn draw(self) -> f32 {
+        f32::from_bits(self.bits & !(HAS_RESULT | HAS_SUCCEEDED))
+    }
+
+    /// The child's result that started the timer, if any.
+    #[inline]
+    pub(super) fn kept(self) -> Option<Status> {
+        (self.bits & HAS_RESULT != 0).then(|| (self.bits & HAS_SUCCEEDED != 0).into())
+    }
+
+    #[inline]
     pub(super) fn start<H: Host>(kept: Option<Status>, length: Length, cx: &Context<H>) -> Self {
-        Self { since: cx.time(), draw: length.draw(cx), kept }
+        Self::new(cx.time(), length.draw(cx), kept)
     }
 
     #[inline(always)]
     pub(super) fn has_run_out<H: Host>(&self, length: Length, cx: &Context<H>) -> bool {
-        cx.has_passed(self.since, length.get(self.draw, cx))
+        cx.has_passed(self.since, length.get(self.draw(), cx))
     }
 
     /// Whether it has a result, and has run for less than `seconds` at the time `now`.
     #[inline(always)]
     fn rests(&self, now: f64, seconds: f64) -> bool {
-        self.kept.is_some() & !has_passed(now, self.since, seconds)
+        self.kept().is_some() & !has_passed(now, self.since, seconds)
     }
 
     /// `event` completes "… have passed since".
     #[inline]
     pub(super) fn explain<H: Host>(&self, length: Length, event: &str, cx: &Context<H>) {
         cx.explain(|| {
-            let (passed, seconds) = (cx.time() - self.since, length.get(self.draw, cx));
+            let (passed, seconds) = (cx.time() - self.since, length.get(self.draw(), cx));
             match seconds.is_finite() {
                 true => format!("{passed:.2} s of {} s have passed since {event}", rounded(seconds)),
                 false => format!("{passed:.2} s have passed since {event}"),
@@ -112,7 +135,7 @@ pub(super) fn rounded(number: f64) -> f64 {
 impl BuiltInState for Timer {
     fn from_old(OldState { time, count, text }: &OldState) -> Option<Self> {
         let draw = text.as_ref().map_or(Some(0.0), |text| text.parse().ok())?;
-        Some(Self { since: *time, draw, kept: (*count != 0).then(|| (*count == 1).into()) })
+        Some(Self::new(*time, draw, (*count != 0).then(|| (*count == 1).into())))
     }
 }
 
@@ -138,7 +161,7 @@ pub(super) fn resting<H: Host, C>(
 fn resting_in_bulk<H: Host, C>(walk: &mut Walk<H>, visit: Visit<Timer, C>, &length: &Length) -> Rows {
     let rows = visit.rows;
     let Length { seconds: Input::Constant(seconds), up_to: None } = length else {
-        return walk.keep(visit, rows, |timer, cx| timer.kept.is_some() && !timer.has_run_out(length, cx));
+        return walk.keep(visit, rows, |timer, cx| timer.kept().is_some() && !timer.has_run_out(length, cx));
     };
     let (timers, clocks) = walk.states_with_clocks(visit);
     let rests = |row: usize| timers[row].rests(clocks[row], seconds);

@@ -55,11 +55,11 @@ impl<H: Host> Plan<H> {
         page.memory.drop_cursors(old, rows);
         let mut before = std::mem::replace(&mut page.memory, Memory::new(new, rows));
         let after = &mut page.memory;
-        let PageProgress { flags, kept, .. } = self.progress(&before.flags);
-        after.flags = flags;
+        let PageProgress { running, flags, kept, .. } = self.progress(&before);
+        (after.running, after.flags) = (running, flags);
         for (node, kept) in kept.into_iter().enumerate() {
             self.move_state(node, kept, rows, &mut before, after);
-            before.flags[node].running -= kept;
+            before.running[node] -= kept;
         }
         page.data.inboxes.iter_mut().for_each(|inbox| inbox.renumber(|node| *self.matches.get(node)?));
         for (from, to) in
@@ -107,7 +107,7 @@ impl<H: Host> Plan<H> {
             let (from, to, rows) = (&mut before.columns[from], &mut after.columns[to], had & wanted);
             if self.starts_afresh(node, partner) {
                 kept.into_iter().for_each(|row| _ = to.load(row, &Saved::Nothing));
-            } else if (rows & before.flags[node].running) == kept {
+            } else if (rows & before.running[node]) == kept {
                 to.take_from(from, rows);
             } else {
                 // The new node keeps the state, and the old node's pending halt needs a copy too.

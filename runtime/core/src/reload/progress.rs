@@ -6,14 +6,15 @@
 //! and a node whose path is already taken is halted.
 
 use super::Plan;
-use crate::run::{Concurrency, Flags, Op, Program, Reloading};
+use crate::run::{Concurrency, Flag, Memory, Op, Program, RareFlags, Reloading};
 use crate::storage::Rows;
 use crate::{Host, NodeKind};
 
 /// The progress of one page.
 pub(crate) struct PageProgress {
-    /// The flags of each new node.
-    pub(super) flags: Box<[Flags]>,
+    /// For each new node, the rows in which it runs.
+    pub(super) running: Box<[Rows]>,
+    pub(super) flags: RareFlags,
     /// For each old node, the rows in which it was running and is not halted.
     pub(crate) kept: Vec<Rows>,
     /// For each new node, the rows in which one of its children runs.
@@ -23,17 +24,17 @@ pub(crate) struct PageProgress {
 impl PageProgress {
     /// Sets `node` running in those of `rows` where it can, and returns them.
     fn place<H: Host>(&mut self, program: &Program<H>, node: usize, mut rows: Rows) -> Rows {
-        if (rows - self.flags[node].running).is_empty() {
+        if (rows - self.running[node]).is_empty() {
             return rows;
         }
         for (parent, child) in program.path_up(node) {
             if program.nodes[parent].op.concurrency() != Concurrency::Concurrent {
-                rows -= self.busy[parent] - self.flags[child].running;
+                rows -= self.busy[parent] - self.running[child];
             }
         }
-        self.flags[node].running |= rows;
+        self.running[node] |= rows;
         for (parent, _) in program.path_up(node) {
-            self.flags[parent].running |= rows;
+            self.running[parent] |= rows;
             self.busy[parent] |= rows;
         }
         rows
@@ -42,28 +43,30 @@ impl PageProgress {
 
 impl<H: Host> Plan<H> {
     /// Works out the new flags of a page from its flags `before`. No row may have a cursor.
-    pub(crate) fn progress(&self, before: &[Flags]) -> PageProgress {
+    pub(crate) fn progress(&self, before: &Memory) -> PageProgress {
         let (old, new) = (&*self.old, &*self.new);
         let mut progress = PageProgress {
-            flags: vec![Flags::default(); new.nodes.len()].into(),
+            running: vec![Rows::NONE; new.nodes.len()].into(),
+            flags: RareFlags::default(),
             kept: vec![Rows::NONE; old.nodes.len()],
             busy: vec![Rows::NONE; new.nodes.len()],
         };
-        let running = || (0..before.len()).filter(|&node| !before[node].running.is_empty());
+        let running = || (0..old.nodes.len()).filter(|&node| !before.running[node].is_empty());
         let is_leaf = |node: &usize| old.outline.nodes[*node].kind.is_leaf();
         for node in running().filter(is_leaf).chain(running().rev().filter(|node| !is_leaf(node))) {
             progress.kept[node] = match self.matches[node].filter(|_| !self.must_clean_up(node)) {
                 // A game update has turned the task into a condition or an action, so its parent visits it again.
-                Some(partner) if matches!(new.nodes[partner].op, Op::Instant(_)) => before[node].running,
-                Some(partner) => progress.place(new, partner, before[node].running),
+                Some(partner) if matches!(new.nodes[partner].op, Op::Instant(_)) => before.running[node],
+                Some(partner) => progress.place(new, partner, before.running[node]),
                 None => Rows::NONE,
             };
         }
-        for (flags, node) in std::iter::zip(&mut progress.flags, &new.nodes) {
-            flags.unstarted = if let Op::Control { .. } = node.op { flags.running } else { Rows::NONE };
+        for node in (0..new.nodes.len()).filter(|&node| matches!(new.nodes[node].op, Op::Control { .. })) {
+            progress.flags.add(Flag::Unstarted, node, progress.running[node]);
         }
         for (node, partner) in running().filter_map(|node| Some((node, self.matches[node]?))) {
-            progress.flags[partner].unstarted -= progress.kept[node] - before[node].unstarted;
+            let started = progress.kept[node] - before.flags.get(Flag::Unstarted, node);
+            progress.flags.take(Flag::Unstarted, partner, started);
             if new.nodes[partner].op.reloading() == Reloading::InOrder {
                 self.resume_sequence(node, partner, before, &mut progress);
             } else if !self.starts_afresh(node, partner) {
@@ -84,32 +87,33 @@ impl<H: Host> Plan<H> {
                 .any(|inner| old.outline.nodes[inner].kind == NodeKind::Action)
     }
 
-    fn carry_marks(&self, node: usize, before: &[Flags], progress: &mut PageProgress) {
+    fn carry_marks(&self, node: usize, before: &Memory, progress: &mut PageProgress) {
         for (child, successor) in
             self.old.children(node).filter_map(|child| Some((child, self.successors[child]?)))
         {
-            let flags = &mut progress.flags[successor];
-            let rows = progress.kept[node] - flags.running;
-            flags.marked |= before[child].marked & rows;
-            flags.succeeded |= before[child].succeeded & rows;
+            let rows = progress.kept[node] - progress.running[successor];
+            for mark in [Flag::Marked, Flag::Succeeded] {
+                progress.flags.add(mark, successor, before.flags.get(mark, child) & rows);
+            }
         }
     }
 
-    /// Marks the child at which a sequence resumes, in the rows where it has no running child. The sequence resumes
+    /// RareFlags the child at which a sequence resumes, in the rows where it has no running child. The sequence resumes
     /// at the slot of its current child, or else after the last surviving child that it had finished.
-    fn resume_sequence(&self, node: usize, partner: usize, before: &[Flags], progress: &mut PageProgress) {
+    fn resume_sequence(&self, node: usize, partner: usize, before: &Memory, progress: &mut PageProgress) {
         let (mut next, mut left) = (partner + 1, progress.kept[node] - progress.busy[partner]);
         let mut resume_at = |child: usize, rows: Rows| {
             if child < self.new.nodes[partner].end {
-                progress.flags[child].marked |= rows;
+                progress.flags.add(Flag::Marked, child, rows);
             }
         };
         for child in self.old.children(node) {
-            let (here, slot) = (left & (before[child].running | before[child].marked), self.slots[child]);
+            let (here, slot) =
+                (left & (before.running[child] | before.flags.get(Flag::Marked, child)), self.slots[child]);
             let past = slot.map_or(next, |slot| self.new.nodes[slot].end);
             // A second run would clean up twice after the earlier children.
             let is_over = child > node + 1 && self.must_clean_up(child);
-            let over = if is_over { here & before[child].running } else { Rows::NONE };
+            let over = if is_over { here & before.running[child] } else { Rows::NONE };
             resume_at(past, over);
             resume_at(slot.unwrap_or(next), here - over);
             (next, left) = (past, left - here);

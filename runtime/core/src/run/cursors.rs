@@ -6,33 +6,31 @@
 //! and those of the nodes below. The page walk turns a cursor back into flags before it starts.
 
 use super::jumps::Stop;
-use super::{Flags, Memory, Node, Op, Program, siblings};
+use super::{Flag, Memory, Node, Op, Program, RareFlags, siblings};
 use crate::Host;
 use crate::storage::{PAGE_ROWS, Row, Rows};
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub(super) struct Cursors {
     /// The rows that have a cursor.
     pub(super) rows: Rows,
-    pub(super) stops: [Stop; PAGE_ROWS],
-}
-
-impl Default for Cursors {
-    fn default() -> Self {
-        Self { rows: Rows::NONE, stops: [Stop::NONE; PAGE_ROWS] }
-    }
+    /// This stays empty in a page whose agents are ticked only as a crowd.
+    pub(super) stops: Vec<Stop>,
 }
 
 impl Memory {
     /// Gives `row` a cursor. Returns false if a reload has left the row with no stop to be at.
     #[inline(never)]
     pub(super) fn give_cursor<H: Host>(&mut self, program: &Program<H>, row: Row) -> bool {
-        let stop = match self.flags.first() {
-            Some(root) if root.running.has(row) => flags_to_cursor(&mut self.flags, &program.nodes, 0, row),
+        let stop = match self.running.first() {
+            Some(root) if root.has(row) => {
+                flags_to_cursor(&mut self.running, &self.flags, &program.nodes, 0, row)
+            }
             _ => Some(Stop::NONE),
         };
         let Some(stop) = stop else { return false };
         self.cursors.rows |= Rows::only(row);
+        self.cursors.stops.resize(PAGE_ROWS, Stop::NONE);
         self.cursors.stops[row.index()] = stop;
         true
     }
@@ -40,15 +38,15 @@ impl Memory {
     /// Turns the cursors of `rows` back into flags.
     pub(crate) fn drop_cursors<H: Host>(&mut self, program: &Program<H>, rows: Rows) {
         for row in rows & self.cursors.rows {
-            cursor_to_flags(&mut self.flags, &program.nodes, self.cursors.stops[row.index()], 0, row);
+            cursor_to_flags(&mut self.running, &program.nodes, self.cursors.stops[row.index()], 0, row);
         }
         self.cursors.rows -= rows;
     }
 
     /// Whether `node` runs in `row`, with a cursor or not.
     pub(crate) fn is_running<H: Host>(&self, program: &Program<H>, node: usize, row: Row) -> bool {
-        let stop = self.cursors.stops[row.index()].node();
-        self.flags[node].running.has(row) || (self.cursors.rows.has(row) && program.contains(node, stop))
+        let stop = || self.cursors.stops[row.index()].node();
+        self.running[node].has(row) || (self.cursors.rows.has(row) && program.contains(node, stop()))
     }
 
     /// Returns nodes with the number of rows that run them. A node may appear more than once, so add up its counts.
@@ -58,14 +56,15 @@ impl Memory {
     ) -> impl Iterator<Item = (usize, usize)> {
         let of_row = |row: Row| unflagged(&program.nodes, self.cursors.stops[row.index()], 0);
         let lone = self.cursors.rows.into_iter().flat_map(of_row);
-        self.flags.iter().map(|flags| flags.running.len()).enumerate().chain(lone.map(|node| (node, 1)))
+        self.running.iter().map(|rows| rows.len()).enumerate().chain(lone.map(|node| (node, 1)))
     }
 }
 
 /// Returns the cursor of `row`, in which `top` is running, and clears the flags from `top` down to it. Returns `None` if
 /// a reload has left `top` running with no stop that runs.
 pub(super) fn flags_to_cursor<H: Host>(
-    flags: &mut [Flags],
+    running: &mut [Rows],
+    flags: &RareFlags,
     nodes: &[Node<H>],
     top: usize,
     row: Row,
@@ -75,25 +74,25 @@ pub(super) fn flags_to_cursor<H: Host>(
         let Node { ref op, end, jumps, .. } = nodes[node];
         if !matches!(op, Op::Passing(_)) {
             lowest = Some(Stop::at(node));
-            if !jumps.is_open || flags[node].unstarted.has(row) {
+            if !jumps.is_open || flags.get(Flag::Unstarted, node).has(row) {
                 break;
             }
         }
-        next = siblings(nodes, node + 1, end).find(|&child| flags[child].running.has(row));
+        next = siblings(nodes, node + 1, end).find(|&child| running[child].has(row));
     }
-    unflagged(nodes, lowest?, top).for_each(|node| flags[node].running -= Rows::only(row));
+    unflagged(nodes, lowest?, top).for_each(|node| running[node] -= Rows::only(row));
     lowest
 }
 
 /// Sets the flags of `row` from `top` down to its `cursor`.
 pub(super) fn cursor_to_flags<H: Host>(
-    flags: &mut [Flags],
+    running: &mut [Rows],
     nodes: &[Node<H>],
     cursor: Stop,
     top: usize,
     row: Row,
 ) {
-    unflagged(nodes, cursor, top).for_each(|node| flags[node].running |= Rows::only(row));
+    unflagged(nodes, cursor, top).for_each(|node| running[node] |= Rows::only(row));
 }
 
 /// The nodes up to `top` that run without a flag in a row that has this `cursor`.

@@ -28,7 +28,7 @@ pub(crate) struct PendingHalts<H: Host> {
 impl<H: Host> PendingHalts<H> {
     /// Schedules a halt for every node that is running in `memory`. No row may have a cursor.
     pub(crate) fn new(program: &Arc<Program<H>>, memory: Memory, carried_vars: Vec<(VarId, VarId)>) -> Self {
-        let running = |node: usize| memory.flags[node].running;
+        let running = |node: usize| memory.running[node];
         let mut nodes: Vec<usize> =
             (0..program.nodes.len()).filter(|&node| !running(node).is_empty()).collect();
         nodes.sort_unstable_by_key(|&node| (program.nodes[node].end, std::cmp::Reverse(node)));
@@ -39,7 +39,7 @@ impl<H: Host> PendingHalts<H> {
     /// Each task that is to be halted, and in which rows.
     pub(crate) fn tasks(&self) -> impl Iterator<Item = (usize, Rows)> {
         let tasks = self.nodes.iter().filter(|&&node| self.program.outline.nodes[node].kind.is_leaf());
-        tasks.map(|&task| (task, self.memory.flags[task].running & self.rows))
+        tasks.map(|&task| (task, self.memory.running[task] & self.rows))
     }
 }
 

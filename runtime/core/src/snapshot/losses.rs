@@ -73,9 +73,9 @@ impl Losses {
     /// Counts what `page` will lose when `plan` is applied. Returns how many running nodes will start afresh.
     fn add_plan<H: Host>(&mut self, plan: &Plan<H>, page: &Page<H>) -> usize {
         let (old, rows, mut restarted) = (&*plan.old, page.occupied, 0);
-        let kept = plan.progress(&page.memory.flags).kept;
+        let kept = plan.progress(&page.memory).kept;
         for (node, &partner) in plan.matches.iter().enumerate() {
-            let running = page.memory.flags[node].running;
+            let running = page.memory.running[node];
             let is_leaf = old.outline.nodes[node].kind.is_leaf();
             // Only state that lasts between runs counts. The state of one run, such as the start of a `Timeout` that a
             // patch has unwrapped, means nothing without its node.

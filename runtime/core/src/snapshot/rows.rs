@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{SavedMemory, SavedNode};
-use crate::run::{Memory, Op, Program};
+use crate::run::{Flag, Memory, Op, Program};
 use crate::storage::{List, Row, Rows, SaveError, Saved};
 use crate::{Error, Host};
 
@@ -31,7 +31,8 @@ pub(super) fn save<H: Host>(
     let lists: Vec<List> =
         layout.lists.iter().map(|var| vars.lists[var.column][row.index()].clone()).collect();
     let nodes = nodes.filter(|&node| memory.may_know_of(program, node, row)).filter_map(|node| {
-        let (flags, running) = (memory.flags[node], memory.is_running(program, node, row));
+        let (has, running) =
+            (|mark| memory.flags.get(mark, node).has(row), memory.is_running(program, node, row));
         let mut saved = |column: Option<usize>| {
             column
                 .and_then(|column| memory.columns[column].save(row).map_err(|cause| refuse(node, cause)).ok())
@@ -39,9 +40,9 @@ pub(super) fn save<H: Host>(
         let saved = SavedNode {
             node,
             running,
-            marked: flags.marked.has(row),
-            succeeded: flags.succeeded.has(row),
-            unstarted: flags.unstarted.has(row),
+            marked: has(Flag::Marked),
+            succeeded: has(Flag::Succeeded),
+            unstarted: has(Flag::Unstarted),
             state: abridge(saved(column_of(program, node, row, running)).unwrap_or_default(), &lists),
             child_state: saved(program.layout.child_columns[node]).unwrap_or_default(),
         };
@@ -97,17 +98,16 @@ pub(super) fn load<H: Host>(
     for &SavedNode { node, running, marked, succeeded, unstarted, ref state, ref child_state } in &saved.nodes
     {
         let node = nodes.get(node).copied().flatten().ok_or_else(|| damaged("a node is not in its tree"))?;
-        let flags = &mut memory.flags[node];
-        flags.running |= Rows::only_if(row, running);
-        flags.marked |= Rows::only_if(row, marked);
-        flags.succeeded |= Rows::only_if(row, succeeded);
+        memory.running[node] |= Rows::only_if(row, running);
+        memory.flags.add(Flag::Marked, node, Rows::only_if(row, marked));
+        memory.flags.add(Flag::Succeeded, node, Rows::only_if(row, succeeded));
         // A leaf that was a task may have become a condition or an action since.
         if running && matches!(program.nodes[node].op, Op::Instant(_)) {
             memory.resume_at(program, node, Rows::only(row));
             lost.push((node, running));
         }
         if let Op::Control { .. } = program.nodes[node].op {
-            memory.flags[node].unstarted |= Rows::only_if(row, unstarted);
+            memory.flags.add(Flag::Unstarted, node, Rows::only_if(row, unstarted));
         }
         let state = match *state {
             Saved::LoopOverVar { index, list } => {

@@ -68,11 +68,11 @@ fn saved_events<H: Host>(page: &Page<H>, row: Row, leaves: &Leaves<H>) -> Vec<Sa
         name: leaves.event_name(event),
         value,
         arrived: None,
-        marks: Vec::new(),
+        flags: Vec::new(),
     };
-    let waiting = inbox.waiting.iter().map(|Waiting { message, arrived, marks, .. }| SavedEvent {
+    let waiting = inbox.waiting.iter().map(|Waiting { message, arrived, flags, .. }| SavedEvent {
         arrived: Some(*arrived),
-        marks: marks.iter().map(|mark| (mark.kind, mark.node as usize)).collect(),
+        flags: flags.iter().map(|mark| (mark.kind, mark.node as usize)).collect(),
         ..incoming(*message)
     });
     waiting.chain(inbox.incoming.iter().copied().map(incoming)).collect()
@@ -97,8 +97,7 @@ impl<H: Host> Saver<H> {
         is_retired: bool,
     ) -> SavedMemory {
         let index = self.index(program, is_retired);
-        let nodes =
-            (0..program.nodes.len()).filter(|&node| !is_retired || memory.flags[node].running.has(row));
+        let nodes = (0..program.nodes.len()).filter(|&node| !is_retired || memory.running[node].has(row));
         rows::save(program, index, memory, row, nodes, |node, cause| {
             self.error.get_or_insert_with(|| {
                 let (tree, node) = (&program.outline.nodes[node].place.tree, describe(program, node));

@@ -186,7 +186,10 @@ impl Inboxes {
     pub(crate) fn get_or_add(&mut self, row: Row) -> &mut Inbox {
         if !self.rows.has(row) {
             let place = (Rows::ALL - self.taken).into_iter().next().expect("each row takes at most one");
-            self.all.resize_with(self.all.len().max(place.index() + 1), Inbox::default);
+            if place.index() == self.all.len() {
+                self.all.reserve_exact(1);
+                self.all.push(Inbox::default());
+            }
             self.places[row.index()] = place;
             self.taken |= Rows::only(place);
             self.rows |= Rows::only(row);

@@ -24,7 +24,8 @@ fn agents_with_their_own_values_share_one_compiled_tree() {
         r#""nerve": 1, "speed": Param("base"), "name": "", "den": NoEntity, "route": ListOf(Vector)"#,
     );
     let call = |nth: u32| {
-        let call = TreeCall::new("main").with("nerve", nth).with("speed", 2 * nth).with("den", EntityId(nth.into()));
+        let call =
+            TreeCall::new("main").with("nerve", nth).with("speed", 2 * nth).with("den", EntityId(nth.into()));
         call.with("name", format!("wolf {nth}")).with("route", vec![[nth as f32, 0.0]])
     };
     let ids: Vec<_> = (0..100).map(|nth| engine.spawn(call(nth)).unwrap()).collect();
@@ -39,7 +40,8 @@ fn agents_with_their_own_values_share_one_compiled_tree() {
 #[test]
 fn override_that_equals_the_files_value_outlasts_an_edit_of_it() {
     let mut engine = engine_with(r#""nerve": 1"#);
-    let ids = [TreeCall::new("main"), TreeCall::new("main").with("nerve", 1)].map(|call| engine.spawn(call).unwrap());
+    let ids = [TreeCall::new("main"), TreeCall::new("main").with("nerve", 1)]
+        .map(|call| engine.spawn(call).unwrap());
     _ = engine.load(&sources(&[("main", &tree(r#""nerve": 5"#))]));
     assert_eq!(ids.map(|id| engine.var(id, "nerve")), [5.0, 1.0].map(|nerve| Some(Value::Number(nerve))));
 }
@@ -88,7 +90,9 @@ fn save_keeps_each_agents_call_and_maps_its_entities() {
 fn change_of_tree_replaces_the_call() {
     let mut engine = engine(&[("main", &tree(r#""nerve": 1"#)), ("rest", "Tree(root: Idle)")]);
     let id = engine.spawn("rest").unwrap();
-    for (call, nerve) in [(TreeCall::new("main").with("nerve", 2), Some(Value::Number(2.0))), ("rest".into(), None)] {
+    for (call, nerve) in
+        [(TreeCall::new("main").with("nerve", 2), Some(Value::Number(2.0))), ("rest".into(), None)]
+    {
         engine.set_tree(id, call.clone(), &mut Vec::new(), "").unwrap();
         assert_eq!((engine.tree(id), engine.var(id, "nerve")), (Some(&call), nerve));
     }

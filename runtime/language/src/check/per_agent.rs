@@ -35,9 +35,9 @@ pub fn split_per_agent<'c>(
     };
     let values: Vec<(&str, Contents)> =
         call.args().filter_map(|(name, ron)| Some((name, own_value(name, ron)?))).collect();
-    let shared = values.iter().fold(call.clone(), |call, (name, value)| {
-        call.with_ron(*name, per_agent_text(value.var_type()))
-    });
+    let shared = values
+        .iter()
+        .fold(call.clone(), |call, (name, value)| call.with_ron(*name, per_agent_text(value.var_type())));
     (!values.is_empty()).then_some((shared, values))
 }
 
@@ -58,8 +58,10 @@ impl Reader<'_, '_> {
             return Some(VarUse::PerAgent);
         }
         let name = abridge(var.name);
-        let cause = if var.words.is_some() { "has fixed words".into() } else { format!("is of type {found}") };
-        let message = format!("the var `{name}` {cause}, which does not fit the values that agents were given");
+        let cause =
+            if var.words.is_some() { "has fixed words".into() } else { format!("is of type {found}") };
+        let message =
+            format!("the var `{name}` {cause}, which does not fit the values that agents were given");
         self.findings.fail(Problem::error(given.source, given.expr.span, message))
     }
 }

@@ -143,7 +143,8 @@ impl Sortie {
             .map(|role| outer.map_or(role.into(), |outer| TreeCall::new(outer).with("role", role)));
         let (mut ids, mut surplus) = (Vec::new(), Vec::new());
         for index in 0..count {
-            let (mut call, mut options) = (calls[Role::of(index, count) as usize].clone(), AgentOptions::new());
+            let (mut call, mut options) =
+                (calls[Role::of(index, count) as usize].clone(), AgentOptions::new());
             match case.tuning(index) {
                 Some((nerve, route)) if case == Case::Overridden => {
                     call = call.with("nerve", nerve).with("route", route);

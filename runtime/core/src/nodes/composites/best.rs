@@ -1,11 +1,12 @@
 //! `Best`, and `Scored` for its children.
 
+use std::cell::RefCell;
 use std::hint::select_unpredictable;
 
 use super::reactive::warn_of_restart;
 use crate::nodes::built_in::*;
 use crate::nodes::timer::{Length, Timer, resting, rounded};
-use crate::storage::{PAGE_ROWS, Row, SaveError, Saved, State};
+use crate::storage::{PAGE_ROWS, Row};
 use crate::{Note, Status};
 
 /// The limit exists because, when all children fail, picking each next best takes quadratic time.
@@ -112,8 +113,7 @@ struct Ranking {
     candidates: Box<[Candidate]>,
 }
 
-/// A child's rank in this visit. The default is for a child that is left out or has been tried. A rank means nothing
-/// between visits.
+/// A child's rank in this visit. The default is for a child that is left out or has been tried.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 struct Rank(u64);
 
@@ -126,14 +126,12 @@ impl Rank {
     }
 }
 
-impl State for Rank {
-    fn save(&self) -> Result<Saved, SaveError> {
-        Ok(Saved::Nothing)
-    }
+/// One child's rank in each row.
+type Ranks = [Rank; PAGE_ROWS];
 
-    fn load(_: &Saved) -> Option<Self> {
-        Some(Self::default())
-    }
+thread_local! {
+    /// Buffers for the visits that are to come. Ranks mean nothing between visits, so agents need no room for them.
+    static SPARE_RANKS: RefCell<Vec<Vec<Ranks>>> = const { RefCell::new(Vec::new()) };
 }
 
 /// A marked child has just failed, and is left out of the next ranking.
@@ -142,7 +140,7 @@ impl<H: Host> Control<H> for Ranking {
 
     /// The timer restarts whenever the scores are read.
     type State = Timer;
-    type ChildState = Rank;
+    type ChildState = ();
 
     const ROUTES_WHILE_RUNNING: bool = true;
 
@@ -151,12 +149,12 @@ impl<H: Host> Control<H> for Ranking {
     }
 
     #[inline]
-    fn route(&self, walk: &mut Walk<H>, visit: Visit<Timer, Rank>) -> Route {
+    fn route(&self, walk: &mut Walk<H>, visit: Visit<Timer>) -> Route {
         let staying = resting(walk, visit, visit.rows - visit.starting, &self.best.every.into());
         if staying.is_empty() { Route::Tick } else { Route::RunningChild }
     }
 
-    fn tick(&self, walk: &mut Walk<H>, visit: Visit<Timer, Rank>) -> Outcome {
+    fn tick(&self, walk: &mut Walk<H>, visit: Visit<Timer>) -> Outcome {
         let every = Length::from(self.best.every);
         let staying = resting(walk, visit, visit.rows - visit.starting, &every);
         walk.each(visit, staying & walk.watched(), |timer, cx| {
@@ -166,18 +164,36 @@ impl<H: Host> Control<H> for Ranking {
         for &Candidate { node, .. } in &self.candidates {
             let rows = staying & walk.running(node);
             let outcome = walk.tick(node, rows);
-            *walk.marks(node).0 |= outcome.failure(rows);
+            walk.flags().add(Flag::Marked, node, outcome.failure(rows));
             result |= outcome;
         }
-        let mut choosing = result.failure(visit.rows);
+        let choosing = result.failure(visit.rows);
         if !choosing.is_empty() {
-            self.rank_children(walk, visit, choosing);
+            let mut ranks = SPARE_RANKS.with_borrow_mut(Vec::pop).unwrap_or_default();
+            ranks.resize(ranks.len().max(self.candidates.len()), [Rank::default(); PAGE_ROWS]);
+            let used = &mut ranks[..self.candidates.len()];
+            self.rank_children(walk, visit, choosing, used);
+            result |= self.try_children(walk, visit.node, choosing, used);
+            SPARE_RANKS.with_borrow_mut(|spare| spare.push(ranks));
         }
+        result
+    }
+}
+
+impl Ranking {
+    /// Ticks the children of `node` from the best down, in each row until one does not fail.
+    fn try_children<H: Host>(
+        &self,
+        walk: &mut Walk<H>,
+        node: usize,
+        mut choosing: Rows,
+        ranks: &mut [Ranks],
+    ) -> Outcome {
+        let mut result = Outcome::default();
         while !choosing.is_empty() {
             // For each row: the best remaining rank, and the child that has it.
             let (mut best, mut picks) = ([Rank::default(); PAGE_ROWS], [0_u8; PAGE_ROWS]);
-            for nth in 0..self.candidates.len() {
-                let ranks = walk.states(walk.for_child(visit, nth)).states;
+            for (nth, ranks) in ranks.iter().enumerate() {
                 for row in choosing.into_iter().map(Row::index) {
                     picks[row] = select_unpredictable(ranks[row] > best[row], nth as u8, picks[row]);
                     best[row] = best[row].max(ranks[row]);
@@ -187,20 +203,25 @@ impl<H: Host> Control<H> for Ranking {
             let mut left = choosing;
             while let Some(nth) = left.into_iter().next().map(|row| usize::from(picks[row.index()])) {
                 let together = left.keep(|row| usize::from(picks[row.index()]) == nth);
-                let outcome = walk.tick_preempting(visit.node, self.candidates[nth].node, together);
-                walk.each(walk.for_child(visit, nth), outcome.failure(together), |rank, _| {
-                    *rank = Rank::default()
-                });
+                let outcome = walk.tick_preempting(node, self.candidates[nth].node, together);
+                outcome
+                    .failure(together)
+                    .into_iter()
+                    .for_each(|row| ranks[nth][row.index()] = Rank::default());
                 result |= outcome;
                 (left, choosing) = (left - together, choosing - outcome.success - outcome.running);
             }
         }
         result
     }
-}
 
-impl Ranking {
-    fn rank_children<H: Host>(&self, walk: &mut Walk<H>, visit: Visit<Timer, Rank>, rows: Rows) {
+    fn rank_children<H: Host>(
+        &self,
+        walk: &mut Walk<H>,
+        visit: Visit<Timer>,
+        rows: Rows,
+        ranks: &mut [Ranks],
+    ) {
         walk.each(visit, rows, |timer, cx| {
             *timer = Timer::start(Some(Status::Success), self.best.every.into(), cx)
         });
@@ -208,9 +229,9 @@ impl Ranking {
             self.explain(walk, row);
         }
         let mut scores = [0.0; PAGE_ROWS];
-        for (nth, &Candidate { node, score, .. }) in self.candidates.iter().enumerate() {
+        for (&Candidate { node, score, .. }, ranks) in std::iter::zip(&self.candidates, ranks) {
             let (running, failed) = (walk.running(node), walk.marked(node));
-            *walk.marks(node).0 -= rows;
+            walk.flags().take(Flag::Marked, node, rows);
             let rows = rows - walk.faulted();
             walk.contexts.numbers(score, rows, &mut scores);
             // A fault in a score is attributed to the child, which is left out with a score of 0.
@@ -219,7 +240,6 @@ impl Ranking {
             walk.contexts.each((rows & running).keep(|row| scores[row.index()] > 0.0), |cx| {
                 scores[cx.row.index()] += cx.read_quietly(self.best.margin).max(0.0);
             });
-            let ranks = walk.states(walk.for_child(visit, nth)).states;
             rows.into_iter()
                 .for_each(|row| ranks[row.index()] = Rank::new(scores[row.index()], running.has(row)));
         }

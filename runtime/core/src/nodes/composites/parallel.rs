@@ -59,16 +59,14 @@ impl<H: Host> Control<H> for Quorum {
     fn tick(&self, walk: &mut Walk<H>, Visit { node, rows, .. }: Visit<()>) -> Outcome {
         let mut score = Score { successes: [0; PAGE_ROWS], failures: [0; PAGE_ROWS], quorum: *self };
         for child in walk.children(node) {
-            let (finished, succeeded) = walk.marks(child);
-            score.count(rows & *finished, *succeeded);
+            score.count(rows & walk.marked(child), walk.flags().get(Flag::Succeeded, child));
         }
         let (mut going, mut success, mut ticked) = (rows, Rows::NONE, Rows::NONE);
         for child in walk.children(node) {
             let due = going - walk.marked(child);
             let outcome = walk.tick(child, due);
-            let (finished, succeeded) = walk.marks(child);
-            *finished |= due - outcome.running;
-            *succeeded |= outcome.success;
+            walk.flags().add(Flag::Marked, child, due - outcome.running);
+            walk.flags().add(Flag::Succeeded, child, outcome.success);
             score.count(due - outcome.running, outcome.success);
             // Only a reload can have settled the score of a row whose child has just gone on running.
             let (won, settled) = score.settled((due - outcome.running) | (due - ticked));

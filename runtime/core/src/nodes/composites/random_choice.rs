@@ -64,7 +64,7 @@ impl<H: Host> Control<H> for Draw {
         // Returns the rows that need no other child.
         let mut tick = |walk: &mut Walk<H>, child: usize, rows: Rows| {
             let outcome = walk.tick(child, rows);
-            *walk.marks(child).0 |= outcome.failure(rows);
+            walk.flags().add(Flag::Marked, child, outcome.failure(rows));
             result |= outcome;
             outcome.success | outcome.running
         };
@@ -79,7 +79,7 @@ impl<H: Host> Control<H> for Draw {
                 });
                 // A fault in a weight is attributed to the child, which then counts as failed.
                 let faulted = walk.take_faults(child, drawing);
-                *walk.marks(child).0 |= faulted;
+                walk.flags().add(Flag::Marked, child, faulted);
             }
             drawing = drawing.keep(|row| points[row.index()] > 0.0);
             walk.contexts.each(drawing, |cx| points[cx.row.index()] *= cx.random());

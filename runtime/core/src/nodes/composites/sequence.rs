@@ -88,7 +88,7 @@ impl<H: Host> Control<H> for Resuming {
         let (mut places, mut found) = ([0; PAGE_ROWS], Rows::NONE);
         for (nth, child) in walk.children(node).enumerate() {
             let current = rows & (walk.running(child) | walk.marked(child));
-            *walk.marks(child).0 -= rows;
+            walk.flags().take(Flag::Marked, child, rows);
             found |= current
                 | walk.keep(walk.for_child(visit, nth), rows - found, |kept, cx| {
                     if *kept != AHEAD {

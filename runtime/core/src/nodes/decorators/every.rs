@@ -52,7 +52,7 @@ impl<H: Host> Control<H> for Every {
         let (outcome, resting) = tick_unless_resting(walk, visit, self.length(), "its child finished");
         let failed = outcome.failure(visit.rows - resting - walk.faulted());
         walk.each(visit, failed, |timer, cx| *timer = Timer::start(Some(Status::Failure), self.length(), cx));
-        let repeated = walk.keep(visit, resting, |timer, _| timer.kept == Some(Status::Success));
+        let repeated = walk.keep(visit, resting, |timer, _| timer.kept() == Some(Status::Success));
         Outcome { success: outcome.success | repeated, ..outcome }
     }
 }

@@ -36,25 +36,41 @@ impl BuiltIn for Wait {
         let Length { seconds: Input::Constant(seconds), up_to: None } = self.length() else {
             return Op::task(self);
         };
-        let tick = move |_: &Self, started: &mut Started, cx: &mut Context<H>| {
-            let (Started::Plain(since) | Started::Drawn(since, _)) = *started;
-            wait(since, seconds, cx)
-        };
-        Op::task_of(self, |_, cx| Started::Plain(cx.time()), tick, |_, _, _| ())
+        let tick =
+            move |_: &Self, started: &mut Started, cx: &mut Context<H>| wait(started.since, seconds, cx);
+        Op::task_of(self, |_, cx| Started { since: cx.time(), draw: 0.0 }, tick, |_, _, _| ())
     }
 }
 
-/// When the wait started, and its random fraction if it has `up_to`.
-#[derive(Clone, Copy, Serialize, Deserialize)]
+/// When the wait started, and its random fraction.
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+#[serde(from = "StoredStart", into = "StoredStart")]
+#[repr(C, packed(4))]
+pub(crate) struct Started {
+    since: f64,
+    draw: f32,
+}
+
+/// [`Started`] in a snapshot, which leaves out a fraction of zero.
+#[derive(Serialize, Deserialize)]
 #[serde(untagged)]
-pub(crate) enum Started {
+enum StoredStart {
     Plain(f64),
     Drawn(f64, f32),
 }
 
-impl Default for Started {
-    fn default() -> Self {
-        Self::Plain(0.0)
+impl From<StoredStart> for Started {
+    fn from(stored: StoredStart) -> Self {
+        match stored {
+            StoredStart::Plain(since) => Self { since, draw: 0.0 },
+            StoredStart::Drawn(since, draw) => Self { since, draw },
+        }
+    }
+}
+
+impl From<Started> for StoredStart {
+    fn from(Started { since, draw }: Started) -> Self {
+        if draw == 0.0 { Self::Plain(since) } else { Self::Drawn(since, draw) }
     }
 }
 
@@ -62,19 +78,11 @@ impl<H: Host> Task<H> for Wait {
     type State = Started;
 
     fn start(&self, cx: &mut Context<H>) -> Started {
-        if self.up_to.is_some() {
-            Started::Drawn(cx.time(), self.length().draw(cx))
-        } else {
-            Started::Plain(cx.time())
-        }
+        Started { since: cx.time(), draw: self.length().draw(cx) }
     }
 
     fn tick(&self, started: &mut Started, cx: &mut Context<H>) -> Status {
-        let (since, seconds) = match *started {
-            Started::Plain(since) => (since, cx.read(self.seconds)),
-            Started::Drawn(since, draw) => (since, self.length().get(draw, cx)),
-        };
-        wait(since, seconds, cx)
+        wait(started.since, self.length().get(started.draw, cx), cx)
     }
 }
 

@@ -129,7 +129,7 @@ impl<H: Host> Walk<'_, '_, '_, H> {
     fn tick_stop(&mut self, stop: Stop, row: Row, running: Stop) -> (Status, Stop) {
         let node = stop.node();
         if running.node() < self.nodes[node].end {
-            cursor_to_flags(self.flags, self.nodes, running, node, row);
+            cursor_to_flags(self.running, self.nodes, running, node, row);
         } else if running != Stop::NONE {
             self.later_stop = Some((running, row));
         }
@@ -140,13 +140,13 @@ impl<H: Host> Walk<'_, '_, '_, H> {
         }
         // A node can run without having started a task.
         later.into_iter().for_each(|later| _ = self.halt_stop(later, node, row));
-        (status, flags_to_cursor(self.flags, self.nodes, node, row).unwrap_or(stop))
+        (status, flags_to_cursor(self.running, self.flags, self.nodes, node, row).unwrap_or(stop))
     }
 
     /// Ticks `parent`, whose child has just finished, as `after` says. Returns its status and the new cursor.
     #[inline(never)]
     fn revisit(&mut self, parent: usize, after: Stop, row: Row) -> (Status, Stop) {
-        [parent, after.subject()].into_iter().for_each(|node| self.flags[node].running |= Rows::only(row));
+        [parent, after.subject()].into_iter().for_each(|node| self.running[node] |= Rows::only(row));
         self.interception = Interception::Finished(after);
         self.tick_stop(Stop::at(parent), row, Stop::NONE)
     }
@@ -175,7 +175,7 @@ impl<H: Host> Walk<'_, '_, '_, H> {
             }
             top = parent;
         }
-        cursor_to_flags(self.flags, self.nodes, running, top, row);
+        cursor_to_flags(self.running, self.nodes, running, top, row);
         top
     }
 }

@@ -9,7 +9,7 @@ impl<H: Host> Walk<'_, '_, '_, H> {
     /// Ticks `node` for the rows that have no force on it, and gives the other rows their forced results.
     #[cold]
     pub(super) fn visit_forced(&mut self, node: usize, rows: Rows) -> Outcome {
-        let (running, mut forced, mut success) = (self.flags[node].running, Rows::NONE, Rows::NONE);
+        let (running, mut forced, mut success) = (self.running[node], Rows::NONE, Rows::NONE);
         for force in self.log.iter().flat_map(|log| &log.forces) {
             if force.node == node && rows.has(force.row) && (!force.is_once || running.has(force.row)) {
                 forced |= Rows::only(force.row);
@@ -27,7 +27,7 @@ impl<H: Host> Walk<'_, '_, '_, H> {
     }
 
     fn give_result(&mut self, node: usize, rows: Rows, success: Rows) {
-        let starting = rows - self.flags[node].running;
+        let starting = rows - self.running[node];
         if let Op::Task { .. } = self.nodes[node].op {
             // A task pre-empts its siblings even if it ends at once.
             if !starting.is_empty() {

@@ -18,9 +18,9 @@ mod services;
 use super::contexts::Contexts;
 use super::jumps::Stop;
 use super::leaves::{RunInstant, RunTask};
-use super::memory::Flags;
 use super::{
-    Control, Log, Memory, Meter, Node, Op, Outcome, Passing, Program, TickInput, Visit, Work, siblings,
+    Control, Flag, Log, Memory, Meter, Node, Op, Outcome, Passing, Program, RareFlags, TickInput, Visit,
+    Work, siblings,
 };
 use crate::storage::{AgentData, Column, PAGE_ROWS, Row, Rows};
 use crate::{HaltCause, Happening, Host, Status};
@@ -30,7 +30,8 @@ use crate::{HaltCause, Happening, Host, Status};
 pub(crate) struct Walk<'t, 'a, 'w, H: Host> {
     program: &'t Program<H>,
     nodes: &'t [Node<H>],
-    flags: &'t mut [Flags],
+    running: &'t mut [Rows],
+    flags: &'t mut RareFlags,
     columns: &'t mut [Column],
     pub(crate) contexts: Contexts<'t, 'a, 'w, H>,
     /// For each row, how many items `ForEach` nodes have begun in this walk.
@@ -57,7 +58,7 @@ impl<'t, 'a, 'w, H: Host> Walk<'t, 'a, 'w, H> {
     #[inline(always)]
     pub(super) fn new(
         program: &'t Program<H>,
-        Memory { flags, columns, vars, .. }: &'t mut Memory,
+        Memory { running, flags, columns, vars, .. }: &'t mut Memory,
         data: &'t mut AgentData<H::Command>,
         input: TickInput<'t, 'a, 'w, H>,
         log: Option<&'t mut Log>,
@@ -65,6 +66,7 @@ impl<'t, 'a, 'w, H: Host> Walk<'t, 'a, 'w, H> {
         Self {
             program,
             nodes: &program.nodes,
+            running,
             flags,
             columns,
             contexts: Contexts { input, data, vars, bindings: &program.bindings },
@@ -122,7 +124,7 @@ impl<'t, 'a, 'w, H: Host> Walk<'t, 'a, 'w, H> {
         let began = self.log.as_ref().filter(|_| LOGS).and_then(|log| log.now());
         let op = &self.nodes[node].op;
         if LOGS && !matches!(op, Op::Task { .. }) {
-            self.record::<LOGS>(node, Happening::Start, rows - self.flags[node].running);
+            self.record::<LOGS>(node, Happening::Start, rows - self.running[node]);
         }
         let outcome = match *op {
             Op::Instant(ref leaf) => self.visit_instant(&**leaf, node, rows),
@@ -160,7 +162,7 @@ impl<'t, 'a, 'w, H: Host> Walk<'t, 'a, 'w, H> {
         rows: Rows,
         column: usize,
     ) -> Outcome {
-        let starting = rows - self.flags[node].running;
+        let starting = rows - self.running[node];
         if !starting.is_empty() {
             self.halt_before_start::<LOGS>(node, starting);
             self.record::<LOGS>(node, Happening::Start, starting);
@@ -184,12 +186,13 @@ impl<'t, 'a, 'w, H: Host> Walk<'t, 'a, 'w, H> {
         rows: Rows,
         column: usize,
     ) -> Outcome {
-        let starting = (rows - self.flags[node].running) | self.take_unstarted(node, rows);
+        let starting = (rows - self.running[node]) | self.flags.take(Flag::Unstarted, node, rows);
         let outcome = control.tick(self, Visit::new(node, rows, starting, column, self.commands_queued()));
         let outcome = outcome.failing(self.take_faults(node, rows));
         let finished = rows - outcome.running;
+        let has_flag = |child| !((self.running[child] | self.flags.of_parent(child)) & finished).is_empty();
         // Most finished nodes leave nothing to halt, and looking costs less than the call.
-        if !finished.is_empty() && self.children(node).any(|child| self.flags[child].is_set_in(finished)) {
+        if !finished.is_empty() && self.children(node).any(has_flag) {
             self.halt_children(node, finished);
         }
         self.end_visit(node, rows, outcome)
@@ -198,16 +201,9 @@ impl<'t, 'a, 'w, H: Host> Walk<'t, 'a, 'w, H> {
     /// Notes in which of the visited `rows` the node is now running.
     #[inline(always)]
     fn end_visit(&mut self, node: usize, rows: Rows, outcome: Outcome) -> Outcome {
-        let running = &mut self.flags[node].running;
+        let running = &mut self.running[node];
         *running = (*running - rows) | outcome.running;
         outcome
-    }
-
-    #[inline]
-    fn take_unstarted(&mut self, node: usize, rows: Rows) -> Rows {
-        let unstarted = self.flags[node].unstarted & rows;
-        self.flags[node].unstarted -= rows;
-        unstarted
     }
 
     #[inline]
@@ -221,10 +217,10 @@ impl<'t, 'a, 'w, H: Host> Walk<'t, 'a, 'w, H> {
         let mut next = self.nodes[task].preemption;
         while let Some(preemption) = next {
             let (parent, child) = (preemption.parent as usize, preemption.child as usize);
-            let mut elsewhere = rows - self.flags[child].running;
+            let mut elsewhere = rows - self.running[child];
             // Unlike a game's composite, a reactive node has no running child in the visit that starts it.
             if let Op::Passing(_) = self.nodes[parent].op {
-                elsewhere = elsewhere & self.flags[parent].running;
+                elsewhere = elsewhere & self.running[parent];
             }
             if !elsewhere.is_empty() {
                 self.halt_others::<LOGS>(parent, child, elsewhere, HaltCause::Node(task));
@@ -248,19 +244,19 @@ impl<'t, 'a, 'w, H: Host> Walk<'t, 'a, 'w, H> {
 
     #[inline(always)]
     fn halt_if_running<const LOGS: bool>(&mut self, node: usize, rows: Rows, cause: HaltCause) {
-        let rows = rows & self.flags[node].running;
+        let rows = rows & self.running[node];
         if !rows.is_empty() {
             self.halt_running::<LOGS>(node, rows, cause);
         }
     }
 
     fn halt_running<const LOGS: bool>(&mut self, node: usize, rows: Rows, cause: HaltCause) {
-        self.flags[node].running -= rows;
+        self.running[node] -= rows;
         match self.nodes[node].op {
             Op::Task { ref task, column } => task.halt(&mut self.columns[column], &mut self.contexts, rows),
             Op::Control { ref control, column } => {
                 let (started, first_command) =
-                    (rows - self.take_unstarted(node, rows), self.commands_queued());
+                    (rows - self.flags.take(Flag::Unstarted, node, rows), self.commands_queued());
                 self.halt_each_child::<LOGS>(node, rows, cause);
                 if !started.is_empty() {
                     control.halt(self, Visit::new(node, started, Rows::NONE, column, first_command));
@@ -276,8 +272,8 @@ impl<'t, 'a, 'w, H: Host> Walk<'t, 'a, 'w, H> {
     #[inline]
     fn halt_each_child<const LOGS: bool>(&mut self, node: usize, rows: Rows, cause: HaltCause) {
         for child in self.children(node) {
-            self.flags[child].marked -= rows;
-            self.flags[child].succeeded -= rows;
+            self.flags.take(Flag::Marked, child, rows);
+            self.flags.take(Flag::Succeeded, child, rows);
             self.halt_if_running::<LOGS>(child, rows, cause);
         }
     }

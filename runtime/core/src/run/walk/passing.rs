@@ -1,7 +1,7 @@
 //! The page walk through sequences and fallbacks, and the other nodes that only pass control on.
 
 use super::Walk;
-use crate::run::{Outcome, Passing};
+use crate::run::{Flag, Outcome, Passing};
 use crate::storage::Rows;
 use crate::{HaltCause, Host};
 
@@ -14,12 +14,10 @@ impl<H: Host> Walk<'_, '_, '_, H> {
         rows: Rows,
         is_fallback: bool,
     ) -> Outcome {
-        let mut waiting = rows & self.flags[node].running;
+        let mut waiting = rows & self.running[node];
         let (mut going, mut running) = (rows - waiting, Rows::NONE);
         for child in self.children(node) {
-            let flags = &mut self.flags[child];
-            let resuming = waiting & (flags.running | flags.marked);
-            flags.marked -= resuming;
+            let resuming = (waiting & self.running[child]) | self.flags.take(Flag::Marked, child, waiting);
             waiting -= resuming;
             going |= resuming;
             if !going.is_empty() {
@@ -48,9 +46,9 @@ impl<H: Host> Walk<'_, '_, '_, H> {
     ) -> Outcome {
         let (mut going, mut running) = (rows, Rows::NONE);
         // Rows whose running child may still lie ahead.
-        let mut ahead = rows & self.flags[node].running;
+        let mut ahead = rows & self.running[node];
         for child in self.children(node) {
-            let was_running = self.flags[child].running;
+            let was_running = self.running[child];
             self.halt_if_running::<LOGS>(child, ahead - going, HaltCause::Node(node));
             ahead -= was_running;
             if !going.is_empty() {

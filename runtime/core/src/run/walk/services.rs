@@ -2,8 +2,7 @@
 //! empty.
 
 use super::Walk;
-use crate::run::memory::Flags;
-use crate::run::{Outcome, Visit, siblings};
+use crate::run::{Flag, Outcome, RareFlags, Visit, siblings};
 use crate::storage::{Claims, Membership, Numbers, PAGE_ROWS, Row, Rows, State, StateType, States};
 use crate::{AgentId, Context, GroupId, HaltCause, Host};
 
@@ -21,19 +20,18 @@ impl<'t, 'a, 'w, H: Host> Walk<'t, 'a, 'w, H> {
 
     #[inline]
     pub(crate) fn running(&self, node: usize) -> Rows {
-        self.flags[node].running
+        self.running[node]
     }
 
-    /// A parent's two marks on `child`: [`marked` and `succeeded`](Flags).
+    /// The marks that parents make on their children.
     #[inline]
-    pub(crate) fn marks(&mut self, child: usize) -> (&mut Rows, &mut Rows) {
-        let Flags { marked, succeeded, .. } = &mut self.flags[child];
-        (marked, succeeded)
+    pub(crate) fn flags(&mut self) -> &mut RareFlags {
+        self.flags
     }
 
     #[inline]
     pub(crate) fn marked(&self, child: usize) -> Rows {
-        self.flags[child].marked
+        self.flags.get(Flag::Marked, child)
     }
 
     /// The rows that are observed, and so want explanations from nodes.
@@ -194,6 +192,6 @@ impl<'t, 'a, 'w, H: Host> Walk<'t, 'a, 'w, H> {
         work: impl FnOnce(&mut S, &mut Context<'_, 'a, 'w, H>, &dyn Fn(usize) -> bool) -> T,
     ) -> Option<T> {
         let state = &mut self.columns[visit.column].typed::<S>().states[row.index()];
-        self.contexts.context(row).guard(|cx| work(state, cx, &|node| self.flags[node].running.has(row)))
+        self.contexts.context(row).guard(|cx| work(state, cx, &|node| self.running[node].has(row)))
     }
 }
