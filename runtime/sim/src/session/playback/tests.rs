@@ -209,8 +209,16 @@ fn history_from_the_file_is_that_of_the_live_timeline() {
             );
         }
         // Each has a place only in the steps in which it drew the bodies.
-        let places = Vec::from_iter(recorded.iter().filter_map(|(step, own)| own.at.zip(live[step].at)));
-        assert!(!places.is_empty() && places.iter().all(|(own, true_one)| own == true_one), "{places:?}");
+        for history in [live, recorded] {
+            let places =
+                Vec::from_iter(history.iter().filter_map(|(&step, record)| Some((step, record.at?))));
+            let true_place =
+                |step: u64| Body::thing(0, [if subject == MILLER { step as f32 } else { 0.0 }, 0.0]).at;
+            assert!(
+                places.len() > 100 && places.iter().all(|&(step, at)| at == true_place(step)),
+                "{places:?}"
+            );
+        }
     }
     assert!(recorded.history[&BELL_STEP].markers.iter().any(|marker| matches!(marker, Marker::Game { .. })));
 }
