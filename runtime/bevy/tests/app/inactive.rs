@@ -60,7 +60,7 @@ fn missing_component_is_logged_once() {
 #[test]
 fn fault_is_logged_once() {
     let mut pasture = Pasture::new(r#"Tree(vars: {"dens": [1], "nth": 5}, root: If("dens[nth] > 0"))"#);
-    let warnings = count_warnings("nth (5)", || {
+    let warnings = count_warnings("the index 5 is out of range", || {
         pasture.wolf("Akela", Brain::new("wolf"));
         pasture.run(5);
     });

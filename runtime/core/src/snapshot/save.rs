@@ -68,11 +68,11 @@ fn saved_events<H: Host>(page: &Page<H>, row: Row, leaves: &Leaves<H>) -> Vec<Sa
         name: leaves.event_name(event),
         value,
         arrived: None,
-        flags: Vec::new(),
+        marks: Vec::new(),
     };
-    let waiting = inbox.waiting.iter().map(|Waiting { message, arrived, flags, .. }| SavedEvent {
+    let waiting = inbox.waiting.iter().map(|Waiting { message, arrived, marks, .. }| SavedEvent {
         arrived: Some(*arrived),
-        flags: flags.iter().map(|mark| (mark.kind, mark.node as usize)).collect(),
+        marks: marks.iter().map(|mark| (mark.kind, mark.node as usize)).collect(),
         ..incoming(*message)
     });
     waiting.chain(inbox.incoming.iter().copied().map(incoming)).collect()
