@@ -101,7 +101,7 @@ impl Observer {
         context: (&Leaves<H>, &Groups),
         agent_in: impl Fn(Row) -> AgentId,
     ) {
-        log.facts = page.data.outbox.facts.take();
+        log.facts = page.data.outbox.remarks().facts.take();
         log.notes.iter_mut().for_each(|(.., note)| pin_on_agent(note, context.1));
         if !self.agents.is_empty() || !self.breakpoints.is_empty() || self.profiles.is_some() {
             self.count_and_trace(page, &log, rows, context, &agent_in);

@@ -48,5 +48,7 @@ pub(crate) fn lay_out<H: Host>(nodes: &mut [Node<H>]) -> Layout {
         child_column.is_some()
             || node.op.column(Rows::ALL, Rows::NONE).is_some_and(|(_, rows)| rows == Rows::ALL)
     });
-    Layout { columns, remembers: remembers.collect(), child_columns, most_work: most_work(nodes) }
+    let marks = |node: &Node<H>| matches!(&node.op, Op::Control { control, .. } if control.marks_children());
+    let marked_end = nodes.iter().filter(|node| marks(node)).map(|node| node.end).max().unwrap_or(0);
+    Layout { marked_end, columns, remembers: remembers.collect(), child_columns, most_work: most_work(nodes) }
 }

@@ -48,7 +48,7 @@ impl<H: Host> Inputs for RowReader<'_, '_, '_, H> {
     }
 
     fn list(&self, Slot(column): Slot) -> &VecDeque<Value> {
-        &self.page.vars.lists[column as usize][self.row.index()]
+        &self.page.vars.lists[column as usize][self.row]
     }
 
     #[inline(always)]
@@ -104,7 +104,7 @@ impl<H: Host> Inputs for RecordingReader<'_, '_, '_, '_, H> {
     fn fact(&self, index: usize, args: &[Value]) -> Value {
         let (data, row, value) = (self.0.page.data, self.0.row, self.0.fact(index, args));
         if data.watched.has(row) && !self.fault().is_raised() {
-            data.outbox.facts.borrow_mut().entry((row.index(), index)).or_insert(value);
+            data.outbox.remarks().facts.borrow_mut().entry((row.index(), index)).or_insert(value);
         }
         value
     }

@@ -30,16 +30,16 @@ impl Vars {
     #[inline(always)]
     #[track_caller]
     pub(crate) fn list(&self, column: u32, row: Row) -> &List {
-        let Some(list) = self.lists.get(column as usize).and_then(|lists| lists.get(row.index())) else {
+        let Some(lists) = self.lists.get(column as usize).filter(|lists| lists.is_set()) else {
             unset("list", column, "set_list")
         };
-        list
+        &lists[row]
     }
 
     #[inline(always)]
     pub(crate) fn list_mut(&mut self, column: u32, row: Row) -> &mut List {
-        let list = self.lists.get_mut(column as usize).and_then(|lists| lists.get_mut(row.index()));
-        list.unwrap_or_else(|| unset("list", column, "set_list"))
+        let lists = self.lists.get_mut(column as usize).filter(|lists| lists.is_set());
+        &mut lists.unwrap_or_else(|| unset("list", column, "set_list"))[row]
     }
 }
 

@@ -15,7 +15,7 @@ use crate::control::{Composite, Decorator};
 use crate::dynamic::Behaviour;
 use crate::nodes::custom::{AsComposite, Custom};
 use crate::run::{Log, Node, Op, Page, Program, TickInput, Work};
-use crate::storage::{Carried, Row, Rows, Stream, Vars};
+use crate::storage::{Carried, ListColumn, Row, Rows, Stream, Vars};
 use crate::{
     Action, Condition, HaltCause, Happening, Host, ListVar, Note, Outline, Sources, Status, Task, TreeCall,
     Var, VarValue,
@@ -231,8 +231,8 @@ impl<H: Host> Rig<H> {
     /// Gives a [`list`] its items.
     pub fn set_list<T: VarValue>(&mut self, list: ListVar<T>, items: impl IntoIterator<Item = T>) {
         let (lists, index) = (&mut self.page.memory.vars.lists, index_of(list.operand()) as usize);
-        lists.resize(lists.len().max(index + 1), Vec::new());
-        lists[index] = vec![Arc::new(items.into_iter().map(Into::into).collect())];
+        lists.resize(lists.len().max(index + 1), ListColumn::default());
+        lists[index] = ListColumn::new(Arc::new(items.into_iter().map(Into::into).collect()), true);
     }
 
     /// The items of a [`list`].

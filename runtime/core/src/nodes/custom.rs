@@ -25,6 +25,7 @@ impl<C> Custom<C> {
 impl<H: Host, C: Composite<H>> Control<H> for Custom<C> {
     const CONCURRENCY: Concurrency =
         if C::CONCURRENT { Concurrency::Concurrent } else { Concurrency::Preempting };
+    const MARKS_CHILDREN: bool = true;
 
     type State = Serde<C::State>;
     type ChildState = ();

@@ -192,7 +192,7 @@ impl Tap {
                 .find(|var| var.key.1.is_list && var.column == column);
             for row in rows {
                 let of_group = shared.and_then(|var| groups[page.data.group(row)].shared.list(&var.key));
-                let list = of_group.unwrap_or(&lists[row.index()]);
+                let list = of_group.unwrap_or(&lists[row]);
                 let sent = cell(sent, agent_in(row).index as usize);
                 if !sent.as_ref().is_some_and(|sent| Arc::ptr_eq(sent, list)) {
                     *sent = Some(Arc::clone(list));

@@ -47,7 +47,7 @@ impl<H: Host> Plan<H> {
         let (old, new) = (&*self.old, &*self.new);
         let mut progress = PageProgress {
             running: vec![Rows::NONE; new.nodes.len()].into(),
-            flags: RareFlags::default(),
+            flags: RareFlags::new(new.layout.marked_end),
             kept: vec![Rows::NONE; old.nodes.len()],
             busy: vec![Rows::NONE; new.nodes.len()],
         };

@@ -89,6 +89,9 @@ pub(crate) trait Control<H: Host>: Sized + Send + Sync + 'static {
     /// [work limit](super::meter) relies on this.
     const MOST_REPEATS: u32 = 0;
 
+    /// Whether the node marks its children. A page then has room for the marks from the start, so that no tick allocates.
+    const MARKS_CHILDREN: bool = false;
+
     /// Whether [`route`](Self::route) has anything to decide while a child is running. If not, it is not called then.
     const ROUTES_WHILE_RUNNING: bool = false;
 
@@ -190,6 +193,8 @@ pub(crate) trait RunControl<H: Host>: Send + Sync {
 
     fn most_repeats(&self) -> u32;
 
+    fn marks_children(&self) -> bool;
+
     fn state(&self) -> Option<StateType>;
 
     fn child_state(&self) -> Option<StateType>;
@@ -224,6 +229,10 @@ impl<H: Host, C: Control<H>> RunControl<H> for C {
 
     fn most_repeats(&self) -> u32 {
         C::MOST_REPEATS
+    }
+
+    fn marks_children(&self) -> bool {
+        C::MARKS_CHILDREN
     }
 
     fn state(&self) -> Option<StateType> {

@@ -29,7 +29,7 @@ impl Memory {
     pub(crate) fn new<H: Host>(program: &Program<H>, rows: Rows) -> Self {
         Self {
             running: vec![Rows::NONE; program.nodes.len()].into(),
-            flags: RareFlags::default(),
+            flags: RareFlags::new(program.layout.marked_end),
             cursors: Cursors::default(),
             columns: program.layout.columns.iter().copied().map(Column::new).collect(),
             vars: Vars::new(&program.bindings.vars, rows),
@@ -53,7 +53,7 @@ impl Memory {
         self.flags.take_row(row, &other.flags, from);
         std::iter::zip(&mut self.columns, &mut other.columns)
             .for_each(|(own, other)| own.take_row(row, other, from));
-        self.vars.take_row(row, &mut other.vars, from);
+        self.vars.take_row(row, &other.vars, from);
     }
 
     /// Stops `node` running in `rows`. If its parent is a sequence, marks `node` as the child at which to resume.

@@ -33,6 +33,8 @@ pub(crate) struct Layout {
     pub(crate) child_columns: Vec<Option<usize>>,
     /// For each node, whether it may have a state while it is not running, of its own or kept by its parent.
     pub(crate) remembers: Vec<bool>,
+    /// The index just past the last node that its parent may mark.
+    pub(crate) marked_end: usize,
     /// The most nodes that one tick can visit, if every loop goes round as often as it may.
     pub(crate) most_work: u32,
 }

@@ -13,11 +13,16 @@ pub(crate) enum Flag {
     Unstarted,
 }
 
-/// The rows that have each flag, by node. The list ends at the last node that has ever had one.
-#[derive(Clone, Default)]
+/// The rows that have each flag, by node. The list grows to the last node that gets one.
+#[derive(Clone)]
 pub(crate) struct RareFlags(Vec<[Rows; 3]>);
 
 impl RareFlags {
+    /// Makes room for the first `nodes`.
+    pub(crate) fn new(nodes: usize) -> Self {
+        Self(vec![[Rows::NONE; 3]; nodes])
+    }
+
     #[inline]
     pub(crate) fn get(&self, flag: Flag, node: usize) -> Rows {
         self.0.get(node).map_or(Rows::NONE, |flags| flags[flag as usize])

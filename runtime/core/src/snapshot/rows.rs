@@ -28,8 +28,7 @@ pub(super) fn save<H: Host>(
     mut refuse: impl FnMut(usize, SaveError),
 ) -> SavedMemory {
     let (layout, vars) = (&program.bindings.vars, &memory.vars);
-    let lists: Vec<List> =
-        layout.lists.iter().map(|var| vars.lists[var.column][row.index()].clone()).collect();
+    let lists: Vec<List> = layout.lists.iter().map(|var| vars.lists[var.column][row].clone()).collect();
     let nodes = nodes.filter(|&node| memory.may_know_of(program, node, row)).filter_map(|node| {
         let (has, running) =
             (|mark| memory.flags.get(mark, node).has(row), memory.is_running(program, node, row));
@@ -89,9 +88,9 @@ pub(super) fn load<H: Host>(
     values.for_each(|(&value, var)| memory.vars.values[var.column].set(row, value));
     for (items, var) in lists {
         // A list that still has its initial items goes on sharing them with the other agents.
-        let own = &mut memory.vars.lists[var.column][row.index()];
-        if own != items {
-            own.clone_from(items);
+        let column = &mut memory.vars.lists[var.column];
+        if column[row] != *items {
+            column.set(row, items);
         }
     }
     let mut lost = Vec::new();
@@ -113,7 +112,7 @@ pub(super) fn load<H: Host>(
             Saved::LoopOverVar { index, list } => {
                 let var =
                     layout.lists.get(list).ok_or_else(|| damaged("a loop's list is not in its tree"))?;
-                &Saved::Loop { index, items: Some(memory.vars.lists[var.column][row.index()].clone()) }
+                &Saved::Loop { index, items: Some(memory.vars.lists[var.column][row].clone()) }
             }
             _ => state,
         };

@@ -1,7 +1,7 @@
 //! The data of a page's agents that does not depend on their tree: clocks, random streams, inboxes and requests.
 
 use std::any::Any;
-use std::cell::{Cell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::sync::Arc;
 
 use sortie_language::expression::Fault;
@@ -75,13 +75,7 @@ impl FrozenData {
 impl<Command> Default for AgentData<Command> {
     fn default() -> Self {
         Self {
-            outbox: Outbox {
-                commands: Vec::new(),
-                rare: None,
-                notes: RefCell::default(),
-                facts: RefCell::default(),
-                raised: RefCell::default(),
-            },
+            outbox: Outbox { commands: Vec::new(), rare: None, remarks: OnceCell::new() },
             watched: Rows::NONE,
             is_recorded: false,
             faulted: Cell::default(),
@@ -180,7 +174,7 @@ impl<Command> AgentData<Command> {
         if self.watched.has(row) {
             self.outbox.add_note(row, Note::Fault(message.clone()));
         }
-        self.outbox.raised.borrow_mut().push((row, message));
+        self.outbox.remarks().raised.borrow_mut().push((row, message));
     }
 
     /// Attributes the faults raised in `rows` to `node`, and returns the rows that had one.
@@ -197,9 +191,15 @@ impl<Command> AgentData<Command> {
     #[inline(never)]
     fn file_faults(&mut self, outline: &Arc<Outline>, node: usize, rows: Rows) {
         self.faulted.set(self.faulted.get() - rows);
-        let raised = self.outbox.raised.get_mut().extract_if(.., |(row, _)| rows.has(*row));
-        let faults =
-            raised.map(|(row, message)| RaisedFault { row, outline: Arc::clone(outline), node, message });
+        let raised = Vec::from_iter(
+            self.outbox.remarks().raised.borrow_mut().extract_if(.., |(row, _)| rows.has(*row)),
+        );
+        let faults = raised.into_iter().map(|(row, message)| RaisedFault {
+            row,
+            outline: Arc::clone(outline),
+            node,
+            message,
+        });
         self.outbox.rare.get_or_insert_default().faults.extend(faults);
     }
 
@@ -222,7 +222,12 @@ pub(crate) struct Outbox<Command> {
     pub(crate) commands: Vec<(Row, Command)>,
     /// Present once a node of the page has used it.
     pub(crate) rare: Option<Box<RareRequests>>,
-    /// The notes are in a cell, because conditions explain themselves through a shared reference.
+    remarks: OnceCell<Box<Remarks>>,
+}
+
+/// What nodes have said about a tick. It is in cells, because conditions speak through a shared reference.
+#[derive(Default)]
+pub(crate) struct Remarks {
     pub(crate) notes: RefCell<Vec<(Row, Note)>>,
     /// The first value of each fact that a watched row has read, by row and the fact's index.
     pub(crate) facts: RefCell<std::collections::BTreeMap<(usize, usize), crate::Value>>,
@@ -263,6 +268,11 @@ impl<Command> Outbox<Command> {
         !self.commands.is_empty() || self.rare.is_some()
     }
 
+    #[inline]
+    pub(crate) fn remarks(&self) -> &Remarks {
+        self.remarks.get_or_init(Box::default)
+    }
+
     #[cold]
     pub(crate) fn rare(&mut self) -> &mut RareRequests {
         self.rare.get_or_insert_default()
@@ -271,8 +281,14 @@ impl<Command> Outbox<Command> {
     /// Adds a note unless the node has just made the same one, as when it reads an expression several times.
     #[cold]
     pub(crate) fn add_note_once(&self, row: Row, note: Note) {
-        let is_said =
-            self.notes.borrow().iter().rev().take_while(|said| said.0 == row).any(|said| said.1 == note);
+        let is_said = self
+            .remarks()
+            .notes
+            .borrow()
+            .iter()
+            .rev()
+            .take_while(|said| said.0 == row)
+            .any(|said| said.1 == note);
         if !is_said {
             self.add_note(row, note);
         }
@@ -280,6 +296,6 @@ impl<Command> Outbox<Command> {
 
     #[cold]
     pub(crate) fn add_note(&self, row: Row, note: Note) {
-        self.notes.borrow_mut().push((row, note));
+        self.remarks().notes.borrow_mut().push((row, note));
     }
 }

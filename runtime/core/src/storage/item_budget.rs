@@ -3,7 +3,7 @@
 //! One node can go through a whole list, and a `Pick` can do so again for each of its items. So a limit on nodes
 //! alone would not keep a tick short.
 
-use std::cell::{Cell, RefCell};
+use std::cell::{Cell, OnceCell};
 
 use super::{PAGE_ROWS, Row, Rows};
 
@@ -16,7 +16,7 @@ pub(crate) struct ItemBudget {
     /// The rows whose count is from their current tick.
     counted: Cell<Rows>,
     /// This stays empty in a page that reads no list.
-    counts: RefCell<Vec<u32>>,
+    counts: OnceCell<Box<[Cell<u32>; PAGE_ROWS]>>,
 }
 
 impl ItemBudget {
@@ -29,14 +29,10 @@ impl ItemBudget {
     #[inline]
     pub(crate) fn spend(&self, row: Row, items: usize, work_limit: u32) -> Result<(), usize> {
         let limit = (u64::from(work_limit) * ITEMS_PER_NODE).min(u32::MAX.into()) as u32;
-        let mut counts = self.counts.borrow_mut();
-        if counts.is_empty() {
-            *counts = vec![0; PAGE_ROWS];
-        }
-        let count = &mut counts[row.index()];
+        let count = &self.counts.get_or_init(|| Box::new([const { Cell::new(0) }; PAGE_ROWS]))[row.index()];
         let so_far =
-            if self.counted.replace(self.counted.get() | Rows::only(row)).has(row) { *count } else { 0 };
-        *count = so_far.saturating_add(items.try_into().unwrap_or(u32::MAX));
-        if *count > limit { Err(limit as usize) } else { Ok(()) }
+            if self.counted.replace(self.counted.get() | Rows::only(row)).has(row) { count.get() } else { 0 };
+        count.set(so_far.saturating_add(items.try_into().unwrap_or(u32::MAX)));
+        if count.get() > limit { Err(limit as usize) } else { Ok(()) }
     }
 }

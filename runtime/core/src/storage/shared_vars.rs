@@ -138,7 +138,7 @@ impl Groups {
     fn swap_lists(&mut self, var: &VarInfo, vars: &mut Vars, rows: Rows, group: impl Fn(Row) -> GroupSlot) {
         for row in rows {
             if let SharedValue::List(list) = self[group(row)].shared.value_mut(var) {
-                std::mem::swap(list, &mut vars.lists[var.column][row.index()]);
+                std::mem::swap(list, &mut vars.lists[var.column][row]);
             }
         }
     }

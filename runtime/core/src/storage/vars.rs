@@ -1,17 +1,13 @@
 //! Vars: what a program declares, and what the agents of a page hold.
 
-use std::collections::VecDeque;
 use std::sync::Arc;
 
 use sortie_language::check::{Contents, VarType};
 use sortie_language::columns::ValueColumn;
 use sortie_language::declare::Words;
 
-use super::{Row, Rows};
+use super::{List, ListColumn, Row, Rows};
 use crate::Value;
-
-/// Shared until it is written, so that initial values and snapshots copy no items.
-pub(crate) type List = Arc<VecDeque<Value>>;
 
 /// One of a program's vars, by its index in a [`VarLayout`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, serde::Deserialize)]
@@ -142,7 +138,7 @@ impl VarLayout {
 #[derive(Clone)]
 pub(crate) struct Vars {
     pub(crate) values: Vec<ValueColumn>,
-    pub(crate) lists: Vec<Vec<List>>,
+    pub(crate) lists: Vec<ListColumn>,
 }
 
 impl Vars {
@@ -150,7 +146,11 @@ impl Vars {
     pub(crate) fn new(layout: &VarLayout, rows: Rows) -> Self {
         let values =
             layout.value_columns.iter().map(|&id| ValueColumn::new(layout[id].var_type().holds)).collect();
-        let mut vars = Self { values, lists: vec![Vec::new(); layout.list_columns.len()] };
+        let lists = layout
+            .list_columns
+            .iter()
+            .map(|(id, initial)| ListColumn::new(Arc::clone(initial), layout[*id].is_written));
+        let mut vars = Self { values, lists: lists.collect() };
         rows.into_iter().for_each(|row| vars.reset(layout, row));
         vars
     }
@@ -159,7 +159,7 @@ impl Vars {
         for (column, &id) in std::iter::zip(&mut self.values, &layout.value_columns) {
             if let ValueColumn::Symbol(symbols) = column {
                 let words = layout[id].words.as_ref().map_or(usize::MAX, |words| words.len());
-                symbols.reserve(words.min(row.index() + 1));
+                symbols.reserve(words.min((row.index() + 1).next_power_of_two()));
             }
             column.make_room(row);
             if let Contents::Value(value) = layout[id].initial {
@@ -167,27 +167,24 @@ impl Vars {
             }
         }
         for (column, (_, initial)) in std::iter::zip(&mut self.lists, &layout.list_columns) {
-            column.resize_with(column.len().max(row.index() + 1), || Arc::clone(initial));
-            if !Arc::ptr_eq(&column[row.index()], initial) {
-                column[row.index()] = Arc::clone(initial);
-            }
+            column.set(row, initial);
         }
     }
 
     /// Gives `row` the vars of the row `from` of `other`, which has the same layout.
-    pub(crate) fn take_row(&mut self, row: Row, other: &mut Self, from: Row) {
+    pub(crate) fn take_row(&mut self, row: Row, other: &Self, from: Row) {
         for (own, other) in std::iter::zip(&mut self.values, &other.values) {
             own.set(row, other.get(from, None));
         }
-        for (own, other) in std::iter::zip(&mut self.lists, &mut other.lists) {
-            std::mem::swap(&mut own[row.index()], &mut other[from.index()]);
+        for (own, other) in std::iter::zip(&mut self.lists, &other.lists) {
+            own.set(row, &other[from]);
         }
     }
 
     /// One of the row's own vars.
     pub(crate) fn get(&self, row: Row, var: &VarInfo) -> Contents {
         if var.var_type().is_list {
-            contents_of(var.var_type(), &self.lists[var.column][row.index()])
+            contents_of(var.var_type(), &self.lists[var.column][row])
         } else {
             Contents::Value(self.values[var.column].get(row, None))
         }
@@ -197,7 +194,7 @@ impl Vars {
     pub(crate) fn set(&mut self, row: Row, var: &VarInfo, contents: &Contents) {
         match contents {
             Contents::Value(value) => self.values[var.column].set(row, *value),
-            Contents::List { items, .. } => self.lists[var.column][row.index()] = list_of(items),
+            Contents::List { items, .. } => self.lists[var.column][row] = list_of(items),
         }
     }
 }

@@ -33,7 +33,7 @@ fn agents_with_their_own_values_share_one_compiled_tree() {
     assert_eq!(engine.census().len(), 1);
     assert_eq!(engine.tree(ids[7]), Some(&call(7)));
     let vars: Vec<String> = engine.vars(ids[7]).iter().map(|(_, value)| value.to_string()).collect();
-    assert_eq!(vars, ["7.0", "14.0", r#""wolf 7""#, "Entity(7)"]);
+    assert_eq!(vars, ["7", "14", r#""wolf 7""#, "Entity(7)"]);
     assert_eq!(engine.list(ids[7], "route"), Some(vec![Value::Vector([7.0, 0.0, 0.0])]));
 }
 

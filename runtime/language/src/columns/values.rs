@@ -41,7 +41,7 @@ impl Symbols {
     /// Makes room for `count` different symbols, so that writing them allocates nothing.
     pub fn reserve(&mut self, count: usize) {
         if count > self.0.capacity() {
-            self.0.reserve_exact(count.next_power_of_two() - self.0.len());
+            self.0.reserve_exact(count - self.0.len());
         }
     }
 

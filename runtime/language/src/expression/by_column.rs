@@ -323,6 +323,10 @@ impl BoolOperation {
             Self::FactAgainst(index, comparison, bound) => {
                 compared(&TypedNode::Fact(*index), *comparison, &TypedNode::Constant(*bound), inputs, rows)
             }
+            Self::VarIsNoEntity(slot, is_wanted) => {
+                let Argument::Var(column) = inputs.var(*slot) else { return None };
+                if_equal(column.equal_to(Value::Entity(None), rows), *is_wanted)
+            }
             Self::Numbers(a, comparison, b) => compared(a, *comparison, b, inputs, rows),
             Self::Symbols(sides, is_wanted) => if_equal(equal(sides, inputs, rows), *is_wanted),
             Self::Entities(sides, is_wanted) => if_equal(equal(sides, inputs, rows), *is_wanted),

@@ -162,10 +162,12 @@ fn list_fact(index: usize, args: &[Code], holds: ValueType, inputs: &impl Inputs
 
 #[derive(Clone, Debug)]
 pub(super) enum BoolOperation {
-    /// A var compared with a constant. This and `FactAgainst` are the commonest shapes, so they skip dispatch on
+    /// A var compared with a constant. This and the next two are the commonest shapes, so they skip dispatch on
     /// operands.
     VarAgainst(Slot, Comparison, f64),
     FactAgainst(usize, Comparison, f64),
+    /// A var compared with `NoEntity`. The flag is true for `==`.
+    VarIsNoEntity(Slot, bool),
     Numbers(TypedNode<f64>, Comparison, TypedNode<f64>),
     /// `==` or `!=`, here and in the next three variants. The flag is true for `==`.
     Bools([TypedNode<bool>; 2], bool),
@@ -188,6 +190,7 @@ impl NodeValue for bool {
             FactAgainst(index, comparison, bound) => {
                 apart(|| comparison.holds(f64::from_value(inputs.fact(*index, &[])), *bound))
             }
+            VarIsNoEntity(slot, wanted) => inputs.var::<Entity>(*slot).is_none() == *wanted,
             Numbers(a, comparison, b) => apart(|| comparison.holds(a.get(inputs), b.get(inputs))),
             Bools(sides, wanted) => are_equal(sides, *wanted, inputs),
             Vectors(sides, wanted) => are_equal(sides, *wanted, inputs),

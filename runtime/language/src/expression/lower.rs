@@ -183,7 +183,10 @@ fn compared(sides: &[Term], comparison: Comparison) -> BoolOperation {
         ValueType::Bool => BoolOperation::Bools(nodes(sides), wanted),
         ValueType::Vector => BoolOperation::Vectors(nodes(sides), wanted),
         ValueType::Symbol => BoolOperation::Symbols(nodes(sides), wanted),
-        ValueType::Entity => BoolOperation::Entities(nodes(sides), wanted),
+        ValueType::Entity => match nodes(sides) {
+            [TypedNode::Var(slot), TypedNode::Constant(None)] => BoolOperation::VarIsNoEntity(slot, wanted),
+            sides => BoolOperation::Entities(sides, wanted),
+        },
     }
 }
 

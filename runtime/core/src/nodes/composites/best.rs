@@ -134,7 +134,6 @@ thread_local! {
     static SPARE_RANKS: RefCell<Vec<Vec<Ranks>>> = const { RefCell::new(Vec::new()) };
 }
 
-/// A marked child has just failed, and is left out of the next ranking.
 impl<H: Host> Control<H> for Ranking {
     const CONCURRENCY: Concurrency = Concurrency::Preempting;
 
@@ -161,10 +160,12 @@ impl<H: Host> Control<H> for Ranking {
             timer.explain(every, "it looked at the scores", cx)
         });
         let mut result = Outcome::default();
-        for &Candidate { node, .. } in &self.candidates {
+        // For each row, the child that has just failed. It is left out of the ranking.
+        let mut failed = [None; PAGE_ROWS];
+        for (nth, &Candidate { node, .. }) in self.candidates.iter().enumerate() {
             let rows = staying & walk.running(node);
             let outcome = walk.tick(node, rows);
-            walk.flags().add(Flag::Marked, node, outcome.failure(rows));
+            outcome.failure(rows).into_iter().for_each(|row| failed[row.index()] = Some(nth as u8));
             result |= outcome;
         }
         let choosing = result.failure(visit.rows);
@@ -173,6 +174,11 @@ impl<H: Host> Control<H> for Ranking {
             ranks.resize(ranks.len().max(self.candidates.len()), [Rank::default(); PAGE_ROWS]);
             let used = &mut ranks[..self.candidates.len()];
             self.rank_children(walk, visit, choosing, used);
+            for row in choosing & staying {
+                failed[row.index()]
+                    .into_iter()
+                    .for_each(|nth| used[usize::from(nth)][row.index()] = Rank::default());
+            }
             result |= self.try_children(walk, visit.node, choosing, used);
             SPARE_RANKS.with_borrow_mut(|spare| spare.push(ranks));
         }
@@ -230,13 +236,13 @@ impl Ranking {
         }
         let mut scores = [0.0; PAGE_ROWS];
         for (&Candidate { node, score, .. }, ranks) in std::iter::zip(&self.candidates, ranks) {
-            let (running, failed) = (walk.running(node), walk.marked(node));
-            walk.flags().take(Flag::Marked, node, rows);
+            let running = walk.running(node);
+            // The buffer may hold the ranks of another visit.
+            (rows & walk.faulted()).into_iter().for_each(|row| ranks[row.index()] = Rank::default());
             let rows = rows - walk.faulted();
             walk.contexts.numbers(score, rows, &mut scores);
             // A fault in a score is attributed to the child, which is left out with a score of 0.
             walk.take_faults(node, rows);
-            (rows & failed).into_iter().for_each(|row| scores[row.index()] = 0.0);
             walk.contexts.each((rows & running).keep(|row| scores[row.index()] > 0.0), |cx| {
                 scores[cx.row.index()] += cx.read_quietly(self.best.margin).max(0.0);
             });

@@ -52,6 +52,7 @@ struct Quorum {
 /// A child's `marked` flag means that it has finished, and its `succeeded` flag gives the result.
 impl<H: Host> Control<H> for Quorum {
     const CONCURRENCY: Concurrency = Concurrency::Concurrent;
+    const MARKS_CHILDREN: bool = true;
 
     type State = ();
     type ChildState = ();

@@ -51,6 +51,7 @@ struct Draw(Box<[(usize, Input<f64>)]>);
 /// A marked child has failed in this run.
 impl<H: Host> Control<H> for Draw {
     const CONCURRENCY: Concurrency = Concurrency::InTurn;
+    const MARKS_CHILDREN: bool = true;
 
     type State = ();
     type ChildState = ();

@@ -75,6 +75,7 @@ const AT_PLACE: u32 = 2;
 
 impl<H: Host> Control<H> for Resuming {
     const CONCURRENCY: Concurrency = Concurrency::InTurn;
+    const MARKS_CHILDREN: bool = true;
 
     type State = ();
     type ChildState = u32;

@@ -104,7 +104,7 @@ impl ForEach {
     fn item<H: Host>(&self, progress: &mut Progress, cx: &Context<H>) -> (Option<Value>, usize) {
         let index = progress.index as usize;
         let items = match self.list.operand() {
-            Operand::Var(column) => progress.items(&cx.vars.lists[column as usize][cx.row.index()]),
+            Operand::Var(column) => progress.items(&cx.vars.lists[column as usize][cx.row]),
             Operand::Compiled(list) => match &cx.bindings.lists[list as usize] {
                 CompiledList::Constant(items) => return (items.get(index).copied(), items.len()),
                 CompiledList::Computed(_) => progress.computed_items(|| cx.read_list(self.list)),

@@ -40,7 +40,7 @@ impl<H: Host> Walk<'_, '_, '_, H> {
         }
         self.record::<true>(node, Happening::Start, starting);
         let notes = rows.into_iter().map(|row| (row, Note::from("forced by hand")));
-        self.contexts.data.outbox.notes.get_mut().extend(notes);
+        self.contexts.data.outbox.remarks().notes.borrow_mut().extend(notes);
         self.record::<true>(node, Happening::Result(Status::Success), success);
         self.record::<true>(node, Happening::Result(Status::Failure), rows - success);
         self.log.iter_mut().for_each(|log| log.visited(node, rows, None));

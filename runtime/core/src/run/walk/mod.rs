@@ -285,7 +285,7 @@ impl<'t, 'a, 'w, H: Host> Walk<'t, 'a, 'w, H> {
             && !rows.is_empty()
             && let Some(log) = &mut self.log
         {
-            log.record(node, what, rows, self.contexts.data.outbox.notes.get_mut());
+            log.record(node, what, rows, &mut self.contexts.data.outbox.remarks().notes.borrow_mut());
         }
     }
 }

@@ -102,10 +102,10 @@ impl<'t, 'a, 'w, H: Host> Walk<'t, 'a, 'w, H> {
     /// entries.
     #[cold]
     fn logged<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
-        let own = Vec::from_iter(self.contexts.data.outbox.notes.get_mut().drain(..));
+        let own = Vec::from_iter(self.contexts.data.outbox.remarks().notes.borrow_mut().drain(..));
         let result = work(self);
         if !own.is_empty() {
-            self.contexts.data.outbox.notes.get_mut().splice(..0, own);
+            self.contexts.data.outbox.remarks().notes.borrow_mut().splice(..0, own);
         }
         result
     }
