@@ -39,8 +39,8 @@ pub(crate) struct Waiting {
     pub(crate) marks: Marks,
 }
 
-/// Most events get only the mark of the `On` that takes them.
-type Marks = SmallVec<[Mark; 2]>;
+/// The inline room is enough for a tree with one `On`, which makes at most one mark of each kind.
+type Marks = SmallVec<[Mark; 4]>;
 
 /// What one node has to do with a waiting event.
 #[derive(Clone, Copy)]
