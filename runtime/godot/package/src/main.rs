@@ -97,9 +97,8 @@ fn list(folder: &Path, prefix: &str, files: &mut Files) -> io::Result<()> {
 
 fn zip(files: &Files, archive: &Path) -> Result<(), Box<dyn Error>> {
     let mut zip = zip::ZipWriter::new(File::create(archive)?);
-    // Godot's installer leaves out an archive's one top folder, so `addons` must not be that.
     for (name, path) in files {
-        zip.start_file(format!("sortie/addons/sortie/{name}"), zip::write::SimpleFileOptions::default())?;
+        zip.start_file(format!("addons/sortie/{name}"), zip::write::SimpleFileOptions::default())?;
         io::copy(&mut File::open(path)?, &mut zip)?;
     }
     zip.finish()?;
