@@ -278,7 +278,8 @@ fn editors_recording_is_private_follows_the_game_and_goes_when_the_editor_leaves
     let last = game.ask(&mut client, [Request::Pause]).state.recording.unwrap().frame;
     game.until(|_| recording.refresh().map(|()| (*recording.frames().end() == last).then_some(())).unwrap());
     assert_eq!((recording.warning(), recording.cast(last).unwrap().len()), (None, 3));
-    drop(client);
+    // Windows may list a deleted file for as long as it is open.
+    drop((recording, client));
     game.until(|_| (!live.path.exists()).then_some(()));
     assert!(!game.engine.wants_marks(), "the game no longer records");
 }

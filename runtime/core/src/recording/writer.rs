@@ -65,6 +65,21 @@ fn create(path: &Path) -> io::Result<File> {
     File::options().read(true).write(true).create(true).truncate(true).open(path)
 }
 
+/// Renames `draft` over `path`, which is open. Windows refuses that on some disks, such as FAT and network shares,
+/// but lets an open file be moved aside and deleted.
+fn replace_open(path: &Path, draft: &Path) -> io::Result<()> {
+    fs::rename(draft, path).or_else(|cause| {
+        if !cfg!(windows) || !path.is_file() {
+            return Err(cause);
+        }
+        let old = beside(path, "trimmed");
+        has_recording(&old).and_then(|_| fs::rename(path, &old))?;
+        fs::rename(draft, path).inspect_err(|_| _ = fs::rename(&old, path))?;
+        _ = fs::remove_file(old);
+        Ok(())
+    })
+}
+
 impl Writer {
     /// Moves any earlier recording aside, as a game that is started again after a crash must not destroy the evidence.
     pub(super) fn create(path: &Path, limit: u64, game: Game) -> io::Result<Self> {
@@ -163,7 +178,7 @@ impl Writer {
                     ..*chunk
                 });
             }
-            fs::rename(&draft, &self.path)
+            replace_open(&self.path, &draft)
         };
         copy_all().inspect_err(|_| _ = fs::remove_file(&draft))?;
         (self.file, self.length, self.trees, self.chunks) = (file, length, trees, chunks);

@@ -133,8 +133,8 @@ fn new_tree_in_a_new_folder_loads_and_a_vanished_scenario_is_no_problem() {
 
 #[test]
 fn missing_folder_is_an_error_that_names_it() {
-    let error = Engine::new(leaves()).watch("no/such/folder").unwrap_err();
-    assert!(error.to_string().contains("no/such/folder"));
+    let error = Engine::new(leaves()).watch("no_such_folder").unwrap_err();
+    assert!(error.to_string().contains("no_such_folder"));
 }
 
 #[test]
