@@ -20,7 +20,7 @@ impl Dice {
 
     /// Replaces each mark in `form` with a random text of its rule.
     pub(crate) fn expand(&mut self, form: &str, rules: &[Rule], depth: usize) -> String {
-        let replace = |letter| match rules.iter().find(|rule| rule.mark == letter) {
+        let replace = |letter: char| match rules.iter().find(|rule| rule.mark == letter) {
             Some(rule) => {
                 let forms = if depth == 0 || self.below(8) == 0 { rule.ends } else { rule.nestings };
                 let form = self.pick(forms);

@@ -42,6 +42,15 @@ fn repository() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../..")
 }
 
+/// Turns the paths that Windows prints into those that the tests expect.
+fn with_slashes(output: &str) -> String {
+    let convert = |line: &str| match cfg!(windows) && line.contains(".ron") {
+        true => line.replace(if line.starts_with('{') { r"\\" } else { r"\" }, "/"),
+        false => line.to_owned(),
+    };
+    output.split_inclusive('\n').map(convert).collect()
+}
+
 impl Shell {
     fn with(files: &[(&str, &str)]) -> Self {
         let shell = Self(tempfile::tempdir().unwrap());
@@ -76,7 +85,8 @@ impl Shell {
 
     fn run_in(&self, folder: &str, line: &str) -> Ran {
         let output = self.command(line).current_dir(self.0.path().join(folder)).output().unwrap();
-        let [out, err] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        let [out, err] =
+            [output.stdout, output.stderr].map(|bytes| with_slashes(&String::from_utf8(bytes).unwrap()));
         Ran { status: output.status.code().unwrap(), out, err }
     }
 
