@@ -23,7 +23,7 @@ fn main() {
     (0..BATTLES).for_each(|seed| battles::fly(seed, &mut record));
     let stock = sortie_trees::sources();
     let scenarios: Vec<_> = stock.iter().filter(|file| sortie_arena::Scenario::is_scenario(file)).collect();
-    scenarios.iter().rev().for_each(|scenario| battles::fly_stock(scenario));
+    scenarios.iter().for_each(|scenario| battles::fly_stock(scenario));
     record::print(&format!(
         "{GAMES} games, {BATTLES} battles, {} stock scenarios, {record}",
         scenarios.len()

@@ -214,6 +214,12 @@ fn add_hard_points(world: &mut World) {
     }
 }
 
+/// Returns `rotation * vector`. That operator fuses a product and a sum on Arm, and so rounds differently there.
+fn rotate(rotation: Quat, vector: Vec3) -> Vec3 {
+    let (axis, w) = (rotation.xyz(), rotation.w);
+    vector * (w * w - axis.dot(axis)) + axis * (vector.dot(axis) * 2.0) + axis.cross(vector) * (w * 2.0)
+}
+
 fn rotate_and_scale_speeds(world: &mut World, rotation: Quat, pace: f32) {
     for ship in world.bodies.iter_mut().map(|body| &mut body.ship) {
         let body = &mut ship.body;
@@ -221,7 +227,7 @@ fn rotate_and_scale_speeds(world: &mut World, rotation: Quat, pace: f32) {
             .into_iter()
             .chain(&mut ship.goal)
         {
-            *vector = rotation * *vector;
+            *vector = rotate(rotation, *vector);
         }
         body.velocity *= pace;
         ship.specs.cruise *= pace;
@@ -234,7 +240,7 @@ fn give_orders(world: &mut World, schedule: &Schedule, rotation: Quat) {
     world.wings.clone_from(&schedule.name_table.wings);
     for written in &schedule.orders {
         let (to, mut order) = (written.to.clone(), written.order.clone());
-        order.points_mut().iter_mut().for_each(|point| *point = rotation * *point);
+        order.points_mut().iter_mut().for_each(|point| *point = rotate(rotation, *point));
         let dispatch = Dispatch {
             step: steps_in(written.after.unwrap_or(0.0), world.step),
             to,
