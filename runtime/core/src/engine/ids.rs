@@ -110,7 +110,7 @@ impl Ids {
         let id = self.free.pop().unwrap_or_else(|| {
             // Doubling the capacity could waste as much as one entry for each agent.
             if self.table.len() == self.table.capacity() {
-                self.table.reserve_exact(PAGE_ROWS.max(self.table.len() / 8));
+                self.table.reserve_exact(PAGE_ROWS.max(self.table.len() / 16));
             }
             let id = AgentId { index: self.table.len() as u32, generation: self.first_generation };
             self.table.push((id.generation, Address::UNPLACED));

@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
-use super::{PAGE_ROWS, Row, Rows};
+use super::{Row, Rows};
 use crate::Value;
 
 /// The most events of one kind that wait for an agent; more push out the oldest.
@@ -156,19 +156,12 @@ fn make_room<T>(queue: &mut VecDeque<T>, most: usize, is_of_kind: impl Fn(&T) ->
 }
 
 /// The inboxes of a page. Few agents have events at any one time, so the rows share a pool of inboxes.
+#[derive(Default)]
 pub(crate) struct Inboxes {
     /// The rows that have an inbox.
     rows: Rows,
-    /// For each row, the index of its inbox in `all`.
-    places: [Row; PAGE_ROWS],
+    /// The inboxes of those rows in order, and then the spare ones.
     all: Vec<Inbox>,
-    taken: Rows,
-}
-
-impl Default for Inboxes {
-    fn default() -> Self {
-        Self { rows: Rows::NONE, places: [Row::FIRST; PAGE_ROWS], all: Vec::new(), taken: Rows::NONE }
-    }
 }
 
 impl Inboxes {
@@ -178,23 +171,28 @@ impl Inboxes {
         self.rows
     }
 
+    #[inline]
+    fn index_of(&self, row: Row) -> usize {
+        (self.rows & Rows::first(row.index())).len()
+    }
+
     pub(crate) fn get(&self, row: Row) -> Option<&Inbox> {
-        self.rows.has(row).then(|| &self.all[self.places[row.index()].index()])
+        self.rows.has(row).then(|| &self.all[self.index_of(row)])
     }
 
     #[inline]
     pub(crate) fn get_or_add(&mut self, row: Row) -> &mut Inbox {
+        let index = self.index_of(row);
         if !self.rows.has(row) {
-            let place = (Rows::ALL - self.taken).into_iter().next().expect("each row takes at most one");
-            if place.index() == self.all.len() {
+            let spare = self.rows.len();
+            if spare == self.all.len() {
                 self.all.reserve_exact(1);
                 self.all.push(Inbox::default());
             }
-            self.places[row.index()] = place;
-            self.taken |= Rows::only(place);
+            self.all[index..=spare].rotate_right(1);
             self.rows |= Rows::only(row);
         }
-        &mut self.all[self.places[row.index()].index()]
+        &mut self.all[index]
     }
 
     pub(crate) fn iter_mut(&mut self) -> impl Iterator<Item = &mut Inbox> {
@@ -203,10 +201,16 @@ impl Inboxes {
 
     /// Returns the empty inboxes of `rows` to the pool. The inboxes keep their capacity.
     pub(crate) fn release(&mut self, rows: Rows) {
-        for row in (rows & self.rows).keep(|row| self.get(row).is_some_and(Inbox::is_empty)) {
-            self.taken -= Rows::only(self.places[row.index()]);
-            self.rows -= Rows::only(row);
-        }
+        let (mut index, mut kept) = (0, 0);
+        self.rows = self.rows.keep(|row| {
+            let is_kept = !(rows.has(row) && self.all[index].is_empty());
+            if is_kept {
+                self.all.swap(kept, index);
+                kept += 1;
+            }
+            index += 1;
+            is_kept
+        });
     }
 
     pub(super) fn take(&mut self, row: Row) -> Inbox {
