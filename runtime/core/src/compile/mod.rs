@@ -131,13 +131,7 @@ impl<H: Host> Compiler<'_, H> {
             let id = match usage {
                 VarUse::Tied(index) => caller_vars[*index],
                 VarUse::Own(initial) => self.add_var(var, initial),
-                VarUse::Assigned(_) => self.add_var(var, &var.initial),
-                VarUse::PerAgent => {
-                    // The var counts as written, so that a reload keeps a value that equals the file's.
-                    let id = self.add_var(var, &var.initial);
-                    self.output(id);
-                    id
-                }
+                VarUse::Assigned(_) | VarUse::PerAgent => self.add_var(var, &var.initial),
             };
             ScopeVar { name: var.name.to_owned(), id, is_tied: matches!(usage, VarUse::Tied(_)) }
         });

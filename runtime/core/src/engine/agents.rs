@@ -145,7 +145,7 @@ impl<H: Host> Engine<H> {
     }
 
     /// Halts the agent's running tasks and puts it at the start of `tree`. Its clock, random stream,
-    /// group, interval, waiting events, and vars of the same name and type carry over. What nodes such as
+    /// group, interval, waiting events, and vars of the same name and type carry over, unless `tree` overrides them. What nodes such as
     /// `Once` and `Cooldown` remember does not, even if it later comes back to this tree.
     ///
     /// # Errors
@@ -176,13 +176,14 @@ impl<H: Host> Engine<H> {
         let asked = self.requests.switches.len();
         self.run_one(origin, address, Work::Halt(HaltCause::ChangeOfTree), agent, world, 0.0);
         self.requests.switches.truncate(asked);
-        let vars = self.own_vars(id);
+        let mut vars = self.own_vars(id);
+        call.overrides().for_each(|name| _ = vars.remove(name));
         let mut carried = self.roster.vacate(address);
         carried.inbox.renumber(|_| None);
         self.roster.place(id, &program, carried, false);
         self.apply_overrides(id, call, &overrides);
         self.bind_shared_vars(id);
-        self.carry_vars(id, vars);
+        self.carry_vars(id, &vars);
         Ok(())
     }
 

@@ -86,7 +86,7 @@ impl<H: Host> Roster<H> {
             if !var.can_hold(&held) {
                 lose(var, agents);
             }
-            if !var.can_hold(&held) || Some(&held) == outdated {
+            if !var.can_hold(&held) || (Some(&held) == outdated && !shared.given.contains(var.name())) {
                 shared.set(var.name(), &var.initial);
             }
         }

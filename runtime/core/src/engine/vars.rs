@@ -1,5 +1,7 @@
 //! The game's access to its agents' vars.
 
+use std::collections::BTreeMap;
+
 use sortie_language::check::Contents;
 use sortie_language::limits::LIST_ITEMS;
 use sortie_language::wording::nearest;
@@ -12,6 +14,9 @@ use crate::{AgentId, Error, Host, Value};
 /// The message for a refused NaN. It covers large whole numbers too, as those convert to NaN if an `f64` would round
 /// them.
 pub(super) const NOT_A_NUMBER: &str = "the value is NaN, or a whole number too large to be held exactly";
+
+/// A var's contents on their way to another tree, and whether the game has set the var.
+type CarriedVar = (Contents, bool);
 
 /// What the game writes to a var.
 #[derive(Clone, Debug, PartialEq)]
@@ -118,35 +123,44 @@ impl<H: Host> Engine<H> {
         Ok(())
     }
 
-    /// Writes a var without checks. `var` must belong to the agent's program, and be able to hold `contents`.
+    /// Writes a var for the game, without checks. `var` must belong to the agent's program, and be able to hold `contents`.
     pub(super) fn put_var(&mut self, id: AgentId, var: VarId, contents: &Contents) {
         let Some(address) = self.roster.ids.address(id) else { return };
         let page = &mut self.roster.pages[address.page()];
         let info = &page.program.bindings.vars[var];
         match var {
             VarId::Shared(_) => {
-                self.roster.groups[page.data.group(address.row())].shared.set(info.name(), contents)
+                let shared = &mut self.roster.groups[page.data.group(address.row())].shared;
+                shared.set(info.name(), contents);
+                shared.given.insert(info.name().clone());
             }
-            _ => page.memory.vars.set(address.row(), info, contents),
+            _ => {
+                page.memory.vars.set(address.row(), info, contents);
+                page.memory.vars.note_given(var, address.row());
+            }
         }
     }
 
     /// Returns the agent's vars that are not shared, by name.
-    pub(super) fn own_vars(&self, id: AgentId) -> Vec<(String, Contents)> {
-        let Some((page, row)) = self.roster.find(id) else { return Vec::new() };
+    pub(super) fn own_vars(&self, id: AgentId) -> BTreeMap<String, CarriedVar> {
+        let Some((page, row)) = self.roster.find(id) else { return BTreeMap::new() };
         let own = page.program.named_vars().filter(|(_, var)| !matches!(var, VarId::Shared(_)));
-        own.map(|(name, var)| (name, page.var(row, var, &self.roster.groups))).collect()
+        let carried = |var| (page.var(row, var, &self.roster.groups), page.memory.vars.is_given(var, row));
+        own.map(|(name, var)| (name, carried(var))).collect()
     }
 
     /// Copies each of `vars` to the agent's own var of the same name, if that var can hold the value.
-    pub(crate) fn carry_vars(&mut self, id: AgentId, vars: Vec<(String, Contents)>) {
+    pub(crate) fn carry_vars(&mut self, id: AgentId, vars: &BTreeMap<String, CarriedVar>) {
         let Some((page, row)) = self.roster.find_mut(id) else { return };
-        let vars: std::collections::BTreeMap<String, Contents> = vars.into_iter().collect();
         for (name, var) in page.program.named_vars().filter(|(_, var)| !matches!(var, VarId::Shared(_))) {
-            if let Some(contents) =
-                vars.get(&name).filter(|contents| page.program.bindings.vars[var].can_hold(contents))
-            {
-                page.memory.vars.set(row, &page.program.bindings.vars[var], contents);
+            let info = &page.program.bindings.vars[var];
+            let Some((contents, is_given)) = vars.get(&name).filter(|(contents, _)| info.can_hold(contents))
+            else {
+                continue;
+            };
+            page.memory.vars.set(row, info, contents);
+            if *is_given {
+                page.memory.vars.note_given(var, row);
             }
         }
     }

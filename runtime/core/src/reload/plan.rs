@@ -62,13 +62,15 @@ impl<H: Host> Plan<H> {
             before.running[node] -= kept;
         }
         page.data.inboxes.iter_mut().for_each(|inbox| inbox.renumber(|node| *self.matches.get(node)?));
-        for (from, to) in
-            self.vars.iter().map(|&(from, to)| (&old.bindings.vars[from], &new.bindings.vars[to]))
-        {
+        for &(old_id, new_id) in &self.vars {
+            let (from, to) = (&old.bindings.vars[old_id], &new.bindings.vars[new_id]);
             for row in rows {
-                let contents = before.vars.get(row, from);
-                if to.keeps(&contents, from) {
+                let (contents, is_given) = (before.vars.get(row, from), before.vars.is_given(old_id, row));
+                if to.keeps(&contents, from, is_given) {
                     after.vars.set(row, to, &contents);
+                    if is_given {
+                        after.vars.note_given(new_id, row);
+                    }
                 }
             }
         }

@@ -159,6 +159,9 @@ struct State {
     agents: Vec<SavedAgent>,
     /// Each group's shared vars.
     groups: Vec<(GroupId, Vec<(String, Contents)>)>,
+    /// The shared vars that the game has set, each with its group.
+    #[serde(default)]
+    given_shared_vars: Vec<(GroupId, String)>,
     /// The last initial value of each shared var that no tree in use declares.
     dormant_vars: Vec<(String, Contents)>,
     /// Why the snapshot cannot be saved, if some node's state cannot be encoded.
@@ -213,6 +216,9 @@ struct SavedMemory {
     nodes: Vec<SavedNode>,
     vars: Vec<Value>,
     lists: Vec<List>,
+    /// The vars that the game has set.
+    #[serde(default)]
+    given: Vec<VarId>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

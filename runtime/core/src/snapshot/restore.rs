@@ -312,6 +312,10 @@ impl<H: Host> Restore<'_, H> {
             let shared = &mut self.next.roster.groups[slot].shared;
             vars.iter().for_each(|(name, contents)| shared.set(&name.as_str().into(), contents));
         }
+        for (group, name) in &self.saved.given_shared_vars {
+            let slot = self.next.roster.groups.find_or_add(*group);
+            self.next.roster.groups[slot].shared.given.insert(name.as_str().into());
+        }
         for (name, initial) in &self.saved.dormant_vars {
             self.next
                 .roster
@@ -350,8 +354,8 @@ impl<H: Host> Restore<'_, H> {
             Ok(program) => {
                 let carried = self.carried(agent, call, &[]);
                 self.next.roster.add(agent.id, program, carried);
-                let values = agent.memory.vars.iter().map(|&value| Contents::Value(value));
-                self.next.carry_vars(agent.id, vars.iter().cloned().zip(values).collect());
+                let values = agent.memory.vars.iter().map(|&value| (Contents::Value(value), false));
+                self.next.carry_vars(agent.id, &vars.iter().cloned().zip(values).collect());
                 self.restarted += agent
                     .memory
                     .nodes

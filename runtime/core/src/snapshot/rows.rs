@@ -52,6 +52,7 @@ pub(super) fn save<H: Host>(
         nodes: nodes.collect(),
         vars: layout.values.iter().map(|var| vars.values[var.column].get(row, None)).collect(),
         lists,
+        given: vars.given(row).collect(),
     }
 }
 
@@ -93,6 +94,7 @@ pub(super) fn load<H: Host>(
             column.set(row, items);
         }
     }
+    saved.given.iter().for_each(|&id| memory.vars.note_given(id, row));
     let mut lost = Vec::new();
     for &SavedNode { node, running, marked, succeeded, unstarted, ref state, ref child_state } in &saved.nodes
     {

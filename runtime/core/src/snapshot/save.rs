@@ -55,6 +55,11 @@ pub(super) fn state<H: Host>(roster: &Roster<H>, extra_trees: &Sources, leaves: 
         programs: saver.programs,
         agents,
         groups: shared.filter(|(_, vars)| !vars.is_empty()).collect(),
+        given_shared_vars: roster
+            .groups
+            .iter()
+            .flat_map(|group| group.shared.given.iter().map(|name| (group.id, name.to_string())))
+            .collect(),
         dormant_vars: dormant
             .filter_map(|((name, _), initial)| Some((name.to_string(), initial.clone()?)))
             .collect(),

@@ -83,6 +83,7 @@ impl From<State> for super::State {
             programs,
             agents,
             groups,
+            given_shared_vars: Vec::new(),
             dormant_vars: Vec::new(),
             error: None,
         }
@@ -118,6 +119,6 @@ impl From<Memory> for SavedMemory {
             state: state.into(),
             child_state: child_state.unwrap_or_default().into(),
         };
-        Self { program, nodes: nodes.into_iter().map(node).collect(), vars, lists }
+        Self { program, nodes: nodes.into_iter().map(node).collect(), vars, lists, given: Vec::new() }
     }
 }

@@ -1,5 +1,6 @@
 //! The shared vars of one group.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use smallvec::SmallVec;
@@ -26,7 +27,11 @@ impl From<&Contents> for SharedValue {
 
 /// A group's shared vars, sorted by key. The first few are inline, as every tick reads them.
 #[derive(Clone, Default)]
-pub(crate) struct SharedVars(SmallVec<[(VarKey, SharedValue); 2]>);
+pub(crate) struct SharedVars {
+    all: SmallVec<[(VarKey, SharedValue); 2]>,
+    /// The names of those that the game has set. A reload keeps their values.
+    pub(crate) given: BTreeSet<Arc<str>>,
+}
 
 impl SharedVars {
     /// Adds those of a program's shared vars that the group does not hold yet.
@@ -39,24 +44,24 @@ impl SharedVars {
     fn value_mut(&mut self, var: &VarInfo) -> &mut SharedValue {
         // Usually the group has few vars and shares their names' allocations with the program, so try pointers first.
         let is_it = |(key, _): &(VarKey, SharedValue)| Arc::ptr_eq(&key.0, &var.key.0) && key.1 == var.key.1;
-        let index = self.0.iter().take(4).position(is_it).unwrap_or_else(|| self.find_or_add(var));
-        &mut self.0[index].1
+        let index = self.all.iter().take(4).position(is_it).unwrap_or_else(|| self.find_or_add(var));
+        &mut self.all[index].1
     }
 
     #[cold]
     fn find_or_add(&mut self, var: &VarInfo) -> usize {
         self.find(&var.key).unwrap_or_else(|index| {
-            self.0.insert(index, (var.key.clone(), (&var.initial).into()));
+            self.all.insert(index, (var.key.clone(), (&var.initial).into()));
             index
         })
     }
 
     fn find(&self, key: &VarKey) -> Result<usize, usize> {
-        self.0.binary_search_by(|(own, _)| own.cmp(key))
+        self.all.binary_search_by(|(own, _)| own.cmp(key))
     }
 
     pub(crate) fn get(&self, key: &VarKey) -> Option<Contents> {
-        Some(match &self.0[self.find(key).ok()?].1 {
+        Some(match &self.all[self.find(key).ok()?].1 {
             SharedValue::Value(value) => Contents::Value(*value),
             SharedValue::List(list) => contents_of(key.1, list),
         })
@@ -64,7 +69,7 @@ impl SharedVars {
 
     /// Returns a list without copying its items.
     pub(crate) fn list(&self, key: &VarKey) -> Option<&List> {
-        match &self.0[self.find(key).ok()?].1 {
+        match &self.all[self.find(key).ok()?].1 {
             SharedValue::List(list) => Some(list),
             SharedValue::Value(_) => None,
         }
@@ -73,13 +78,13 @@ impl SharedVars {
     pub(crate) fn set(&mut self, name: &Arc<str>, contents: &Contents) {
         let key = (Arc::clone(name), contents.var_type());
         match self.find(&key) {
-            Ok(index) => self.0[index].1 = contents.into(),
-            Err(index) => self.0.insert(index, (key, contents.into())),
+            Ok(index) => self.all[index].1 = contents.into(),
+            Err(index) => self.all.insert(index, (key, contents.into())),
         }
     }
 
     pub(crate) fn iter(&self) -> impl Iterator<Item = (&VarKey, Contents)> {
-        self.0.iter().filter_map(|(key, _)| Some((key, self.get(key)?)))
+        self.all.iter().filter_map(|(key, _)| Some((key, self.get(key)?)))
     }
 }
 

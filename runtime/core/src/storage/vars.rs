@@ -1,5 +1,6 @@
 //! Vars: what a program declares, and what the agents of a page hold.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use sortie_language::check::{Contents, VarType};
@@ -63,10 +64,10 @@ impl VarInfo {
             }
     }
 
-    /// Whether this var keeps `contents` through a reload from `old`. A var that the tree cannot write, and that
-    /// still has its old initial value, takes the new initial value instead.
-    pub(crate) fn keeps(&self, contents: &Contents, old: &Self) -> bool {
-        self.can_hold(contents) && (self.is_written || *contents != old.initial)
+    /// Whether this var keeps `contents` through a reload from `old`. A var that neither the game nor the tree
+    /// writes, and that still has its old initial value, takes the new initial value instead.
+    pub(crate) fn keeps(&self, contents: &Contents, old: &Self, is_given: bool) -> bool {
+        self.can_hold(contents) && (is_given || self.is_written || *contents != old.initial)
     }
 }
 
@@ -139,6 +140,8 @@ impl VarLayout {
 pub(crate) struct Vars {
     pub(crate) values: Vec<ValueColumn>,
     pub(crate) lists: Vec<ListColumn>,
+    /// The vars that the game has set, each with the rows in which it has. A reload keeps those values.
+    given: BTreeMap<VarId, Rows>,
 }
 
 impl Vars {
@@ -150,12 +153,13 @@ impl Vars {
             .list_columns
             .iter()
             .map(|(id, initial)| ListColumn::new(Arc::clone(initial), layout[*id].is_written));
-        let mut vars = Self { values, lists: lists.collect() };
+        let mut vars = Self { values, lists: lists.collect(), given: BTreeMap::new() };
         rows.into_iter().for_each(|row| vars.reset(layout, row));
         vars
     }
 
     pub(crate) fn reset(&mut self, layout: &VarLayout, row: Row) {
+        self.given.values_mut().for_each(|rows| *rows -= Rows::only(row));
         for (column, &id) in std::iter::zip(&mut self.values, &layout.value_columns) {
             if let ValueColumn::Symbol(symbols) = column {
                 let words = layout[id].words.as_ref().map_or(usize::MAX, |words| words.len());
@@ -173,12 +177,27 @@ impl Vars {
 
     /// Gives `row` the vars of the row `from` of `other`, which has the same layout.
     pub(crate) fn take_row(&mut self, row: Row, other: &Self, from: Row) {
+        other.given(from).for_each(|id| self.note_given(id, row));
         for (own, other) in std::iter::zip(&mut self.values, &other.values) {
             own.set(row, other.get(from, None));
         }
         for (own, other) in std::iter::zip(&mut self.lists, &other.lists) {
             own.set(row, &other[from]);
         }
+    }
+
+    /// Notes that the game has set one of the row's own vars.
+    pub(crate) fn note_given(&mut self, id: VarId, row: Row) {
+        *self.given.entry(id).or_default() |= Rows::only(row);
+    }
+
+    pub(crate) fn is_given(&self, id: VarId, row: Row) -> bool {
+        self.given.get(&id).is_some_and(|rows| rows.has(row))
+    }
+
+    /// The vars of `row` that the game has set.
+    pub(crate) fn given(&self, row: Row) -> impl Iterator<Item = VarId> {
+        self.given.iter().filter(move |(_, rows)| rows.has(row)).map(|(&id, _)| id)
     }
 
     /// One of the row's own vars.

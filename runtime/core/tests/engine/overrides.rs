@@ -1,6 +1,6 @@
 //! Vars that a game overrides through `TreeCall::with`.
 
-use sortie::{Engine, EntityId, Snapshot, TreeCall, Value};
+use sortie::{AgentOptions, Engine, EntityId, GroupId, Snapshot, TreeCall, Value};
 
 use crate::support::{Game, engine, sources};
 
@@ -38,12 +38,48 @@ fn agents_with_their_own_values_share_one_compiled_tree() {
 }
 
 #[test]
-fn override_that_equals_the_files_value_outlasts_an_edit_of_it() {
+fn games_value_that_equals_the_files_outlasts_an_edit_of_it() {
     let mut engine = engine_with(r#""nerve": 1"#);
-    let ids = [TreeCall::new("main"), TreeCall::new("main").with("nerve", 1)]
-        .map(|call| engine.spawn(call).unwrap());
-    _ = engine.load(&sources(&[("main", &tree(r#""nerve": 5"#))]));
-    assert_eq!(ids.map(|id| engine.var(id, "nerve")), [5.0, 1.0].map(|nerve| Some(Value::Number(nerve))));
+    let with_var = AgentOptions::new().with_var("nerve", 1);
+    let ids = [
+        engine.spawn("main"),
+        engine.spawn(TreeCall::new("main").with("nerve", 1)),
+        engine.spawn_with("main", &with_var),
+        engine.spawn_with("main", &with_var),
+        engine.spawn("main"),
+    ]
+    .map(Result::unwrap);
+    engine.set_tree(ids[3], "main", &mut Vec::new(), "").unwrap();
+    engine.set_var(ids[4], "nerve", 1).unwrap();
+    let nerves = |engine: &Engine<Game>| ids.map(|id| engine.var(id, "nerve").unwrap().to_string()).join(" ");
+
+    let mut patched = engine_with(r#""nerve": 5"#);
+    _ = patched.restore(&through_json(&engine.snapshot())).unwrap();
+    assert_eq!(nerves(&patched), "5 1 1 1 1");
+    for initial in [5, 1, 7] {
+        _ = engine.load(&sources(&[("main", &tree(&format!(r#""nerve": {initial}"#)))]));
+        assert_eq!(nerves(&engine), format!("{initial} 1 1 1 1"));
+    }
+    // The next agent in that row has been given nothing.
+    engine.forget(ids[2]);
+    let next = engine.spawn("main").unwrap();
+    _ = engine.load(&sources(&[("main", &tree(r#""nerve": 9"#))]));
+    assert_eq!(engine.var(next, "nerve"), Some(Value::Number(9.0)));
+}
+
+#[test]
+fn games_value_of_a_shared_var_outlasts_such_an_edit_too() {
+    let tree = |alarm: u32| format!(r#"Tree(shared: {{"alarm": {alarm}}}, root: Idle)"#);
+    let (mut game, mut patched) = (engine(&[("main", &tree(1))]), engine(&[("main", &tree(5))]));
+    let in_group = |group| AgentOptions::new().with_group(GroupId::new(group));
+    let ids = [1, 2].map(|group| game.spawn_with("main", &in_group(group)).unwrap());
+    game.set_var(ids[1], "alarm", 1).unwrap();
+
+    _ = patched.restore(&through_json(&game.snapshot())).unwrap();
+    _ = game.load(&sources(&[("main", &tree(5))]));
+    for engine in [game, patched] {
+        assert_eq!(ids.map(|id| engine.var(id, "alarm")), [5.0, 1.0].map(|alarm| Some(Value::Number(alarm))));
+    }
 }
 
 #[test]
@@ -90,9 +126,12 @@ fn save_keeps_each_agents_call_and_maps_its_entities() {
 fn change_of_tree_replaces_the_call() {
     let mut engine = engine(&[("main", &tree(r#""nerve": 1"#)), ("rest", "Tree(root: Idle)")]);
     let id = engine.spawn("rest").unwrap();
-    for (call, nerve) in
-        [(TreeCall::new("main").with("nerve", 2), Some(Value::Number(2.0))), ("rest".into(), None)]
-    {
+    for (call, nerve) in [
+        (TreeCall::new("main").with("nerve", 2), Some(Value::Number(2.0))),
+        (TreeCall::new("main").with("nerve", 4), Some(Value::Number(4.0))),
+        ("main".into(), Some(Value::Number(4.0))),
+        ("rest".into(), None),
+    ] {
         engine.set_tree(id, call.clone(), &mut Vec::new(), "").unwrap();
         assert_eq!((engine.tree(id), engine.var(id, "nerve")), (Some(&call), nerve));
     }
