@@ -2,9 +2,12 @@ extends SortieTask
 ## Goes to a place, by the agent's `NavigationAgent2D` child, or else in a straight line. Fails if
 ## the place cannot be reached. A `CharacterBody2D` slides along what it hits.
 
+const Progress := preload("../internal/progress.gd")
 const DEFAULTS := {"place": null}
 ## How long the navigation server may take to find the first path, in seconds.
 const PATIENCE := 1.0
+## The navigation agent's metadata for the seconds without a path. They add up over short runs.
+const WAITED := &"_sortie_waited"
 
 ## Where to go, in global coordinates. It may move.
 @export var place := Vector2.ZERO
@@ -20,7 +23,7 @@ const PATIENCE := 1.0
 var _navigator: NavigationAgent2D
 var _body: CharacterBody2D
 var _safe_velocity := Vector2.ZERO
-var _seconds_without_path := 0.0
+var _progress := Progress.new()
 
 
 func _start(agent: Node2D) -> void:
@@ -57,11 +60,9 @@ func _tick(agent: Node2D, delta: float) -> Status:
 				return FAILURE
 			next = place
 		elif next == here:
-			_seconds_without_path += delta
-			if _seconds_without_path > PATIENCE:
-				fault("%s finds no path, as it is on no navigation region" % agent.name)
+			_wait_for_path(agent, delta)
 		else:
-			_seconds_without_path = 0
+			_navigator.remove_meta(WAITED)
 			# The navigation agent stops avoiding once it has finished, a little short of the place.
 			avoids = _navigator.avoidance_enabled
 	if SortieEngine.is_watched():
@@ -70,6 +71,10 @@ func _tick(agent: Node2D, delta: float) -> Status:
 	if avoids and delta > 0:
 		_navigator.velocity = step / delta
 		step = _safe_velocity * delta
+	if _body and _is_stuck(here, step, delta):
+		explain("something has blocked the way for %.0f s" % Progress.PATIENCE)
+		_halt(agent)
+		return FAILURE
 	if turns and step:
 		agent.global_rotation = step.angle()
 	if not _body:
@@ -92,6 +97,20 @@ func _explain(here: Vector2, distance: float) -> void:
 		explain_path(_navigator.get_current_navigation_path())
 	else:
 		explain_path([here, place])
+
+
+func _wait_for_path(agent: Node, delta: float) -> void:
+	var seconds: float = _navigator.get_meta(WAITED, 0.0) + delta
+	_navigator.set_meta(WAITED, seconds)
+	if seconds > PATIENCE:
+		_navigator.remove_meta(WAITED)
+		fault("%s finds no path, as it is on no navigation region" % agent.name)
+
+
+func _is_stuck(here: Vector2, step: Vector2, delta: float) -> bool:
+	# An agent that moves itself may have reasons of its own to stand still.
+	var tried := step if moves or _body.get_slide_collision_count() > 0 else Vector2.ZERO
+	return _progress.is_stuck(Vector3(here.x, here.y, 0), Vector3(tried.x, tried.y, 0), delta)
 
 
 func _move_body(step: Vector2, delta: float) -> void:

@@ -3,9 +3,12 @@ extends SortieTask
 ## the place cannot be reached. A `CharacterBody3D` slides along what it hits, and unless it floats,
 ## it goes level and falls by gravity.
 
+const Progress := preload("../internal/progress.gd")
 const DEFAULTS := {"place": null}
 ## How long the navigation server may take to find the first path, in seconds.
 const PATIENCE := 1.0
+## The navigation agent's metadata for the seconds without a path. They add up over short runs.
+const WAITED := &"_sortie_waited"
 ## How far above or below a body that walks a place may be, and still be on its floor, in metres.
 const STOREY := 2.0
 
@@ -23,7 +26,7 @@ const STOREY := 2.0
 var _navigator: NavigationAgent3D
 var _body: CharacterBody3D
 var _safe_velocity := Vector3.ZERO
-var _seconds_without_path := 0.0
+var _progress := Progress.new()
 
 
 func _start(agent: Node3D) -> void:
@@ -62,21 +65,25 @@ func _tick(agent: Node3D, delta: float) -> Status:
 				return FAILURE
 			next = place
 		elif next == here:
-			_seconds_without_path += delta
-			if _seconds_without_path > PATIENCE:
-				fault("%s finds no path, as it is on no navigation region" % agent.name)
+			_wait_for_path(agent, delta)
 		else:
-			_seconds_without_path = 0
+			_navigator.remove_meta(WAITED)
 			# The navigation agent stops avoiding once it has finished, a little short of the place.
 			avoids = _navigator.avoidance_enabled
 	if SortieEngine.is_watched():
 		_explain(here, distance)
+	# This step is not level, so that a body right below its place is stuck too.
+	var wanted := (next - here).limit_length(speed * delta)
 	if walks:
 		next.y = here.y
 	var step := (next - here).limit_length(speed * delta)
 	if avoids and delta > 0:
 		_navigator.velocity = step / delta
 		step = _safe_velocity * delta
+	if _body and _is_stuck(here, step if avoids else wanted, delta):
+		explain("something has blocked the way for %.0f s" % Progress.PATIENCE)
+		_halt(agent)
+		return FAILURE
 	if turns and (step.x or step.z):
 		agent.global_rotation.y = atan2(-step.x, -step.z)
 	if not _body:
@@ -99,6 +106,19 @@ func _explain(here: Vector3, distance: float) -> void:
 		explain_path(_navigator.get_current_navigation_path())
 	else:
 		explain_path([here, place])
+
+
+func _wait_for_path(agent: Node, delta: float) -> void:
+	var seconds: float = _navigator.get_meta(WAITED, 0.0) + delta
+	_navigator.set_meta(WAITED, seconds)
+	if seconds > PATIENCE:
+		_navigator.remove_meta(WAITED)
+		fault("%s finds no path, as it is on no navigation region" % agent.name)
+
+
+func _is_stuck(here: Vector3, step: Vector3, delta: float) -> bool:
+	# An agent that moves itself may have reasons of its own to stand still.
+	return _progress.is_stuck(here, step if moves or _body.is_on_wall() else Vector3.ZERO, delta)
 
 
 func _move_body(step: Vector3, delta: float) -> void:
