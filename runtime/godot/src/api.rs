@@ -24,11 +24,11 @@ impl SortieEngine {
     /// empty, the manifest in that folder is brought up to date.
     #[func]
     fn start(folder: String, tree_folder: String, on_disk: String, seed: i64) -> PackedStringArray {
-        let Vocabulary { leaves, scripts, events, is_whole } = Vocabulary::read(&folder);
-        // While a script does not compile, the manifest keeps what that script has declared.
-        if !on_disk.is_empty() && is_whole {
-            leaves.manifest().write_in(on_disk).unwrap_or_else(output::warning);
+        let vocabulary = Vocabulary::read(&folder);
+        if !on_disk.is_empty() {
+            vocabulary.write_manifest(&on_disk);
         }
+        let Vocabulary { leaves, scripts, events } = vocabulary;
         let engine = Engine::new(leaves).with_seed(seed as u64);
         runtime::replace(Some(Runtime {
             engine,
@@ -67,6 +67,7 @@ impl SortieEngine {
     fn update() -> bool {
         let is_paused = read("update", |runtime| {
             runtime.engine.update().iter().for_each(|report| runtime.follow(report));
+            runtime.scripts.fact_failures.clear();
             runtime.engine.is_paused()
         });
         is_paused.unwrap_or_default()
@@ -301,8 +302,14 @@ fn send(
     value: Result<Value, String>,
     may_drop_value: bool,
 ) -> Result<(), String> {
-    if (may_drop_value || value == Ok(Value::Entity(None))) && engine.send(to, event).is_ok() {
-        return Ok(());
+    let is_null = value == Ok(Value::Entity(None));
+    if may_drop_value || is_null {
+        match engine.send(to, event) {
+            Ok(()) => return Ok(()),
+            Err(Error::WrongEventValue { expected: Some(ValueType::Entity), .. }) => {}
+            Err(error) if is_null => return Err(error.to_string()),
+            Err(_) => {}
+        }
     }
     let value = value.map_err(|cause| format!("cannot send {event:?}: {cause}"))?;
     engine.send_with(to, event, value).map_err(|error| error.to_string())

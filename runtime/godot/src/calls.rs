@@ -9,6 +9,7 @@ use godot::prelude::*;
 use sortie::{Context, Note};
 
 use crate::host::{Brain, Godot, Instance};
+use crate::reflection::signature;
 
 thread_local! {
     /// What has gone wrong in the current call.
@@ -47,7 +48,8 @@ pub(crate) fn call(
     }
     result.map_err(|_| {
         let given: Vec<String> = arguments.iter().map(Variant::to_string).collect();
-        format!("cannot be called, as the types in its `{method}` do not fit ({})", given.join(", "))
+        let takes = signature(&instance.0, &method.to_string());
+        format!("cannot be called, as its `{method}` takes ({takes}), and was given ({})", given.join(", "))
     })
 }
 
@@ -58,6 +60,7 @@ pub(crate) fn call_leaf(
     takes_delta: bool,
     cx: &Context<Godot>,
 ) -> Result<Variant, String> {
+    cx.world.fact_failures.allow_retries();
     let (arguments, delta) = &mut *cx.agent.arguments.borrow_mut();
     if takes_delta && *delta != cx.dt() {
         (*delta, arguments[1]) = (cx.dt(), cx.dt().to_variant());

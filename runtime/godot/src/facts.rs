@@ -66,7 +66,9 @@ fn declare_fact(
     let fact = Fact { script, method: scripts.intern(&method.name), takes, gives };
     let name = method.name.clone();
     let declared = leaves.declare_fallible_fact(declaration, move |brain, scripts, arguments, give| {
-        scripts.note_failure(&name, fact.compute(brain, scripts, arguments, give))
+        scripts
+            .fact_failures
+            .attempt(brain, &name, arguments, || fact.compute(brain, scripts, arguments, give))
     });
     declared.map_err(|cause| cause.to_string())
 }
@@ -93,9 +95,6 @@ impl Fact {
         arguments: &[Value],
         give: &mut dyn FnMut(Value),
     ) -> Result<(), String> {
-        if brain.is_freed() {
-            return Err("has no agent, as that has been freed".into());
-        }
         let (mut instance, method) = (scripts.shared(self.script)?, scripts.name(self.method));
         let agent = &brain.arguments.borrow().0[..1];
         let result = if arguments.is_empty() {

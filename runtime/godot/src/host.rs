@@ -7,6 +7,8 @@ use godot::classes::Script;
 use godot::prelude::*;
 use sortie::{AgentId, Host};
 
+use crate::failures::FactFailures;
+use crate::hints::Hints;
 use crate::values::Contents;
 
 pub(crate) enum Godot {}
@@ -111,8 +113,8 @@ pub(crate) struct Scripts {
     pub(crate) all: Vec<LoadedScript>,
     /// Every name of a method or a property that is used. Making a `StringName` takes a lock and a search.
     pub(crate) names: Vec<StringName>,
-    /// Why each fact has last failed.
-    pub(crate) fact_failures: RefCell<BTreeMap<String, String>>,
+    pub(crate) fact_failures: FactFailures,
+    pub(crate) hints: Hints,
 }
 
 pub(crate) struct LoadedScript {
@@ -133,12 +135,6 @@ impl Scripts {
 
     pub(crate) fn name(&self, Name(index): Name) -> &StringName {
         &self.names[index]
-    }
-
-    /// Keeps the cause of a fact's failure, for the fault that follows. It is not printed here, because the editor also
-    /// asks for facts that do not suit an agent. Returns whether the fact has succeeded.
-    pub(crate) fn note_failure(&self, fact: &str, result: Result<(), String>) -> bool {
-        result.map_err(|what| self.fact_failures.borrow_mut().insert(fact.to_owned(), what)).is_ok()
     }
 
     /// Returns the instance that serves every agent. If a script has freed it, there is a new one.

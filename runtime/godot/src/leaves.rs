@@ -58,6 +58,7 @@ pub(crate) fn declare(
     leaves: &mut Leaves<Godot>,
 ) -> Option<()> {
     let (name, kind) = (leaf.name.clone(), leaf.kind);
+    warn_of_idle_methods(kind, members);
     let methods = find_methods(&leaf, members, scripts)?;
     let defaults = Instance::new(&scripts.all[index].script);
     let defaults = defaults.map_err(|cause| members.error("_init", format_args!("`{name}` {cause}"))).ok()?;
@@ -86,6 +87,22 @@ pub(crate) fn declare(
         Ok(node.behaviour(kind))
     });
     declared.map_err(|cause| members.error("", cause)).ok()
+}
+
+/// Warns of methods that Godot would call on a node in the scene, or that other add-ons call on their tasks.
+fn warn_of_idle_methods(kind: NodeKind, members: &Members) {
+    let main = main_method(kind).0;
+    let (start, halt) = if kind == NodeKind::Task { ("_start", "_halt") } else { (main, main) };
+    let mistaken: [(&[&str], &str); 3] = [
+        (&["_ready", "_enter_tree", "_enter", "_setup", "before_run"], start),
+        (&["_process", "_physics_process"], main),
+        (&["_exit_tree", "_exit", "after_run", "interrupt"], halt),
+    ];
+    for (names, meant) in mistaken {
+        for name in names.iter().filter(|name| members.has_unused(name)) {
+            members.line(name).warning(format_args!("a leaf's `{name}` is never called; use `{meant}`"));
+        }
+    }
 }
 
 fn find_methods(leaf: &Declaration, members: &Members, scripts: &mut Scripts) -> Option<Methods> {

@@ -7,6 +7,8 @@
 mod output;
 mod values;
 
+mod failures;
+mod hints;
 mod host;
 mod reflection;
 

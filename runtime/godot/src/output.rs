@@ -6,6 +6,8 @@ use godot::global::{PrintLevel, PrintRecord, PrintSource, godot_print, print_cus
 use godot::obj::Singleton;
 use sortie::{Problem, Report, Severity};
 
+use crate::hints::Hints;
+
 /// A line of a file, such as `res://ai/walk.gd`. Lines count from 1.
 #[derive(Clone, Debug)]
 pub(crate) struct Line {
@@ -16,6 +18,10 @@ pub(crate) struct Line {
 impl Line {
     pub(crate) fn error(&self, message: impl Display) {
         self.print(PrintLevel::Error, message);
+    }
+
+    pub(crate) fn warning(&self, message: impl Display) {
+        self.print(PrintLevel::Warn, message);
     }
 
     /// Repeats a message in the Output panel, if the editor has started this game. It shows a game's errors elsewhere.
@@ -48,15 +54,10 @@ fn print(level: PrintLevel, message: &str, source: PrintSource) {
 }
 
 /// Prints a problem of a tree in `folder`.
-pub(crate) fn problem(problem: &Problem, folder: &str) {
+pub(crate) fn problem(problem: &Problem, help: Option<&str>, folder: &str) {
     let line = Line { file: format!("{folder}/{}.ron", problem.source.name()), number: problem.line() };
     let level = if problem.severity == Severity::Error { PrintLevel::Error } else { PrintLevel::Warn };
-    let message = match problem.help.as_deref() {
-        // The checker tells a game in Rust where to declare its leaves and events.
-        Some(help) if help.contains("`Leaves`") => {
-            let scripts = folder.strip_suffix("/trees").unwrap_or(folder);
-            format!("{}; no script in {scripts} declares it", problem.message)
-        }
+    let message = match help {
         Some(help) => format!("{}; {help}", problem.message),
         None => problem.message.clone(),
     };
@@ -67,8 +68,8 @@ pub(crate) fn problem(problem: &Problem, folder: &str) {
 }
 
 /// Prints all of a report but its faults.
-pub(crate) fn report(report: &Report, folder: &str) {
-    report.problems.iter().for_each(|found| problem(found, folder));
+pub(crate) fn report(report: &Report, folder: &str, hints: &Hints) {
+    report.problems.iter().for_each(|found| problem(found, hints.help(found).as_deref(), folder));
     report.losses.iter().for_each(|loss| warning(format_args!("the save has changed: {loss}")));
     report.recording_error.iter().for_each(|cause| error(format_args!("the recording has a gap: {cause}")));
     if report.went_on + report.halted + report.held.len() + report.adopted.len() > 0 {

@@ -16,6 +16,7 @@ pub(crate) struct Property {
     pub(crate) godot_type: VariantType,
     pub(crate) hint: PropertyHint,
     pub(crate) hint_text: String,
+    class: String,
     usage: u64,
 }
 
@@ -27,6 +28,7 @@ impl Property {
             godot_type: VariantType::try_from_ord(number("type") as i32).unwrap_or(VariantType::NIL),
             hint: PropertyHint::try_from_ord(number("hint") as i32).unwrap_or(PropertyHint::NONE),
             hint_text: field(info, "hint_string").to_string(),
+            class: field(info, "class_name").to_string(),
             usage: number("usage") as u64,
         }
     }
@@ -83,6 +85,21 @@ impl Method {
     }
 }
 
+/// Returns the arguments of a method of a node's script, as in `agent: Node2D, delta: float`.
+pub(crate) fn signature(node: &Gd<Node>, method: &str) -> String {
+    let script = node.is_instance_valid().then(|| node.get("script").try_to::<Gd<Script>>().ok()).flatten();
+    let list = script.map(|mut script| script.call("get_script_method_list", &[]).to::<AnyArray>());
+    let mut methods = list.iter().flat_map(AnyArray::iter_shared).map(|info| Method::of(&info));
+    let arguments =
+        methods.find(|found| found.name == method).map(|found| found.arguments).unwrap_or_default();
+    let each = arguments.into_iter().map(|Property { name, godot_type, class, .. }| match godot_type {
+        VariantType::NIL => name,
+        _ if class.is_empty() => format!("{name}: {}", name_of(godot_type)),
+        _ => format!("{name}: {class}"),
+    });
+    each.collect::<Vec<_>>().join(", ")
+}
+
 fn field(dictionary: &Variant, key: &str) -> Variant {
     entry(dictionary, key).unwrap_or_default()
 }
@@ -102,14 +119,17 @@ pub(crate) struct Members {
     constants: Vec<VarDictionary>,
     /// The place and the comment of each member, and under no name those of the script. An exported game has no text.
     comments: BTreeMap<String, (Line, String)>,
+    text: String,
 }
 
 impl Members {
     pub(crate) fn of(script: &Gd<Script>) -> Self {
-        let (mut comments, mut constants) = (BTreeMap::new(), Vec::new());
+        let (mut comments, mut constants, mut text) = (BTreeMap::new(), Vec::new(), String::new());
         for script in std::iter::successors(Some(script.clone()), |script| script.get_base_script()) {
             constants.push(script.clone().get_script_constant_map());
-            for (name, number, doc) in read_comments(&script.get_source_code().to_string()) {
+            let own = script.get_source_code().to_string();
+            text.extend([&own, "\n"]);
+            for (name, number, doc) in read_comments(&own) {
                 comments.entry(name).or_insert((Line { file: script.get_path().to_string(), number }, doc));
             }
         }
@@ -122,7 +142,7 @@ impl Members {
         let mut signals: Vec<Method> = list("get_script_signal_list").iter().map(Method::of).collect();
         signals.sort_by(|a, b| a.name.cmp(&b.name));
         let properties = list("get_script_property_list").iter().map(Property::of).collect();
-        Self { properties, methods, signals, constants, comments }
+        Self { properties, methods, signals, constants, comments, text }
     }
 
     /// Returns the value of a constant, or `null`.
@@ -141,7 +161,19 @@ impl Members {
 
     /// Prints an error at a member's line.
     pub(crate) fn error(&self, member: &str, message: impl std::fmt::Display) {
-        self.comments.get(member).unwrap_or(&self.comments[""]).0.error(message);
+        self.line(member).error(message);
+    }
+
+    pub(crate) fn line(&self, member: &str) -> &Line {
+        &self.comments.get(member).unwrap_or(&self.comments[""]).0
+    }
+
+    /// Whether the script has this method, and names it nowhere else.
+    pub(crate) fn has_unused(&self, method: &str) -> bool {
+        let code = self.text.lines().filter(|line| !line.trim_start().starts_with('#'));
+        let words =
+            code.flat_map(|line| line.split(|letter: char| !letter.is_alphanumeric() && letter != '_'));
+        self.method(method).is_some() && words.filter(|word| *word == method).count() == 1
     }
 }
 

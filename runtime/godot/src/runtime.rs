@@ -137,6 +137,7 @@ pub(crate) fn tick(brain: &Brain, delta: f64, finished: &StringName) -> Option<S
         }
         let id = brain.id.get()?;
         brain.has_ticked.set(true);
+        scripts.fact_failures.allow_retries();
         engine.clear_entities(id, is_gone);
         engine.tick(id, brain, scripts, delta)
     });
@@ -242,19 +243,14 @@ impl Runtime {
 
     /// Prints a report. If trees have changed, each brain that waits for its tree tries again.
     pub(crate) fn follow(&mut self, report: &Report) {
-        output::report(report, &self.folder);
+        output::report(report, &self.folder, &self.scripts.hints);
         for fault in &report.faults {
             let mut problem = match self.engine.name(fault.agent) {
                 Some(name) => fault.problem_naming(name),
                 None => fault.problem(),
             };
-            if let Some(rest) = fault.message.strip_prefix("a fact has failed") {
-                let failures = self.scripts.fact_failures.borrow();
-                let words = || rest.split(|letter: char| !letter.is_alphanumeric() && letter != '_');
-                let causes = failures.iter().filter(|(fact, _)| words().any(|word| word == *fact));
-                problem.message.extend(causes.map(|(fact, what)| format!(": `{fact}` {what}")));
-            }
-            output::problem(&problem, &self.folder);
+            problem.message += &self.scripts.fact_failures.explain(fault);
+            output::problem(&problem, problem.help.as_deref(), &self.folder);
         }
         if !report.changed.is_empty() {
             self.last_error.clear();

@@ -68,17 +68,29 @@ pub(crate) fn save(runtime: &Runtime) -> Result<Vec<u8>, String> {
 /// Restores the agents of the brains that are in the scene. After an error, nothing has changed.
 pub(crate) fn restore(runtime: &mut Runtime, bytes: &[u8], root: &Gd<Node>) -> Result<(), String> {
     let Save { mut brains, nodes, mut agents, .. } = read(bytes)?;
-    let found: Vec<_> = nodes.iter().map(|path| root.get_node_or_null(path.as_deref()?)).collect();
+    let (in_scene, leaving): (Vec<_>, Vec<_>) =
+        runtime::brains().into_iter().partition(|brain| stays(&brain.node));
+    if let Some(path) = brains.keys().next()
+        && !in_scene.iter().any(|brain| brains.contains_key(&brain.node.get_path().to_string()))
+    {
+        return Err(format!(
+            "the scene has none of the saved brains, such as {path}. One that is queued for deletion does not count. \
+             After a change of scene, `await get_tree().scene_changed` first"
+        ));
+    }
+    let found: Vec<_> =
+        nodes.iter().map(|path| root.get_node_or_null(path.as_deref()?).filter(stays)).collect();
     // A node that is missing keeps its small number, which is no instance id, and so counts as freed.
     agents.map_entities(|number| {
         let node = found.get((number as usize).wrapping_sub(1)).and_then(Option::as_ref);
         node.map_or(number, |node| entity_of(node.instance_id()).0)
     });
     let report = runtime.engine.restore(&agents).map_err(|cause| cause.to_string())?;
-    output::report(&report, &runtime.folder);
+    output::report(&report, &runtime.folder, &runtime.scripts.hints);
 
-    let (in_scene, mut unclaimed) =
-        (runtime::brains(), std::collections::BTreeSet::from_iter(runtime.engine.agents()));
+    // The ids of the brains that are leaving may now be those of saved agents.
+    leaving.iter().for_each(|brain| brain.id.set(None));
+    let mut unclaimed = std::collections::BTreeSet::from_iter(runtime.engine.agents());
     for brain in &in_scene {
         let saved =
             brains.remove(&brain.node.get_path().to_string()).filter(|saved| unclaimed.remove(&saved.id));
@@ -99,6 +111,12 @@ pub(crate) fn restore(runtime: &mut Runtime, bytes: &[u8], root: &Gd<Node>) -> R
         std::iter::zip(&nodes, &found).filter_map(|(path, node)| path.as_ref().filter(|_| node.is_none()));
     warn_of("nodes, which are now null", lost);
     Ok(())
+}
+
+/// Whether neither the node nor any above it is queued for deletion.
+fn stays(node: &Gd<Node>) -> bool {
+    !std::iter::successors(Some(node.clone()), |node| node.get_parent())
+        .any(|node| node.is_queued_for_deletion())
 }
 
 fn read(bytes: &[u8]) -> Result<Save, String> {

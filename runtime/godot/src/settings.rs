@@ -235,6 +235,10 @@ impl Binding {
             }
         };
         instance.0.set(property, &value);
+        // `NoEntity` and a setting that is left out are both null. `CallMethod` tells them apart by this metadata.
+        if value.is_nil() {
+            instance.0.set_meta(property, &(*given != Given::Nothing).to_variant());
+        }
         // Godot silently keeps the old value if the new one is of another class, or is a word that the enum lacks.
         let may_misfit = value.get_type() == VariantType::OBJECT || !of.words.is_empty();
         if may_misfit && instance.0.is_instance_valid() && instance.0.get(property) != value {

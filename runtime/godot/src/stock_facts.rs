@@ -72,11 +72,7 @@ fn add_fact(
 ) {
     let name = fact.name.clone();
     _ = leaves.declare_fallible_fact(fact, move |brain, scripts, arguments, give| {
-        let result = match brain.is_freed() {
-            true => Err("has no agent, as that has been freed".into()),
-            false => compute(brain, arguments, give),
-        };
-        scripts.note_failure(&name, result)
+        scripts.fact_failures.attempt(brain, &name, arguments, || compute(brain, arguments, give))
     });
 }
 

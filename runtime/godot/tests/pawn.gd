@@ -15,3 +15,15 @@ func note(what = "nothing"):
 
 func is_nobody(node):
 	return node == null
+
+
+func serve(table: Sprite2D):
+	diary.append(table)
+
+
+func swap(_one, _other):
+	pass
+
+
+func heal():
+	deed = func(): return 1

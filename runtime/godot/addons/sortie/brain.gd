@@ -70,6 +70,9 @@ func _notification(what: int) -> void:
 					set_var(variable, _resolved(vars[variable]))
 				_sync()
 				_update_activity()
+				if tree.is_empty():
+					# A script may still choose the tree in this frame.
+					_warn_if_treeless.call_deferred()
 				for event: String in _Session.events:
 					if get_parent().has_signal(event):
 						forward(Signal(get_parent(), event))
@@ -145,6 +148,11 @@ func refresh_inspector() -> void:
 
 func _is_running() -> bool:
 	return _handle != 0 and _Session.is_ready()
+
+
+func _warn_if_treeless() -> void:
+	if tree.is_empty() and is_inside_tree():
+		push_warning("%s has no tree; set its `tree` to one from %s" % [get_path(), _Session.tree_folder()])
 
 
 func _resolved(value: Variant) -> Variant:

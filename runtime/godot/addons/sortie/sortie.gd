@@ -15,8 +15,8 @@ static func save() -> PackedByteArray:
 
 
 ## Puts each brain in the scene back where it was at a [method save], even if trees and scripts
-## have changed since. Restore your own nodes first. After an error it returns false, and nothing
-## has changed.
+## have changed since. Restore your own nodes first. If the bytes are damaged, or the scene has
+## none of the saved brains, it returns false, and nothing has changed.
 static func restore(bytes: PackedByteArray) -> bool:
 	return _Session.is_ready() and SortieEngine.restore(bytes, _Session.scene_tree().root)
 

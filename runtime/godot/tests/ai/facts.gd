@@ -26,3 +26,7 @@ func asked(agent) -> float:
 
 func height(agent: Node3D) -> float:
 	return agent.position.y
+
+
+func is_shown(_agent, sprite: Sprite2D) -> bool:
+	return sprite.visible

@@ -30,6 +30,37 @@ func test_script_error_in_a_fact_is_not_taken_for_zero():
 	messages.all.clear()
 
 
+func test_each_agents_fault_has_its_own_cause_and_one_script_error():
+	load_tree('Tree(vars: {"v": NoEntity}, root: If("is_shown(v)"))', "ann")
+	load_tree('Tree(root: If("is_shown(agent)"))', "bob")
+	same(ticks(brain_on("ann", null, "Ann")) + ticks(brain_on("bob", null, "Bob")), "FF")
+	same(messages.all.size(), 1)
+	was_told("'visible'")
+	await frames(1)
+	same(messages.all.map(func(message): return "script error" in message), [true, false])
+	same(messages.all.map(func(message): return "takes (_agent, sprite: Sprite2D)" in message), [false, true])
+	was_told("first by Ann")
+	was_told("first by Bob")
+
+
+func test_failed_fact_is_asked_again_once_a_leaf_has_run():
+	var brain = brain_with(
+		'Fallback([If("asked == 1"), Sequence([CallMethod(method: "heal"), If("asked == 1")])])'
+	)
+	brain.get_parent().deed = func(): return [].front().size()
+	same(ticks(brain), "S")
+	await frames(1)
+	messages.all.clear()
+
+
+func test_brain_without_a_tree_says_so():
+	brain_on("")
+	load_tree("Tree(root: Succeed)")
+	brain_on("", null, "Bo").tree = "main"
+	await frames(2)
+	was_told("/root/Case/Ada/Brain has no tree")
+
+
 func test_wrong_results():
 	for deed in [func(): pass, func(): return true, func(): return 0, func(): return "SUCCESS"]:
 		var brain = brain_with('Doing(name: "%s")' % deed.hash())
@@ -42,7 +73,9 @@ func test_wrong_results():
 
 func test_wrong_types_of_node():
 	var brain = brain_with("Do", "", Node3D.new())
-	await fails(brain, "`Do` cannot be called, as the types in its `_act` do not fit")
+	await fails(
+		brain, "`Do` cannot be called, as its `_act` takes (agent: Node2D), and was given (Ada:<Node3D"
+	)
 	brain.get_parent().free()
 	brain = brain_with('If("height > 0")')
 	await fails(brain, "`height` cannot be called")
@@ -131,6 +164,7 @@ func test_wrong_calls():
 		"NaN": brain.set_var.bind("n", NAN),
 		"too long": brain.set_var.bind("n", "x".repeat(31)),
 		"did you mean `noise`": brain.send.bind("nosie"),
+		"but was given no value": brain.send.bind("noise"),
 		"vector": brain.send.bind("noise", 3),
 		"did you mean `main`": brain.set.bind("tree", "mian"),
 		"cannot record": Sortie.record.bind("res://pawn.gd"),
@@ -160,4 +194,24 @@ func test_scripts_that_cannot_be_leaves_or_facts_are_told_by_their_line():
 	was_told("Error constructing")
 	was_told("facts.gd:3: `pair` cannot be an event")
 	was_told("facts.gd:6: `untyped` cannot be a fact")
+	was_told("wait.gd:4: a leaf's `_ready` is never called; use `_start`")
+	was_told("wait.gd:8: a leaf's `_enter` is never called; use `_start`")
 	same(ticks(brain_with('If("fine")')), "S")
+	load_tree("Tree(root: Sequence([NoDelta,\nWait(seconds: 1)]))", "other")
+	was_told("other.ron:1: unknown node `NoDelta`; res://misdeclared/no_delta.gd cannot be a leaf")
+	was_told("`Wait` is res://misdeclared/wait.gd, which hides")
+
+
+func test_script_that_does_not_compile_is_named():
+	write("res://unfinished/has_cup.gd", "extends SortieCondition\nfunc _check(:\n")
+	write("res://unfinished/other.gd", "class_name Pour\nextends SortieAction\nfunc _act(:\n")
+	ProjectSettings.set_setting("sortie/folder", "res://unfinished")
+	Session.start_engine()
+	ProjectSettings.set_setting("sortie/folder", null)
+	was_told("res://unfinished/")
+	load_tree('Tree(root: Sequence([HasCup, Pour, If("thirst > 0")]))')
+	was_told("unknown node `HasCup`; res://unfinished/has_cup.gd does not compile")
+	was_told("unknown node `Pour`; res://unfinished/other.gd does not compile")
+	was_told("it may be in a script that does not compile: res://unfinished/has_cup.gd")
+	for file in ["/has_cup.gd", "/other.gd", ""]:
+		DirAccess.remove_absolute("res://unfinished" + file)

@@ -62,7 +62,9 @@ func test_missing_node_is_null_and_is_named():
 
 
 func test_brains_that_only_the_save_or_only_the_scene_has():
-	var save = save_after_two_ticks()
+	save_after_two_ticks()
+	brain_on("main", null, "Cy")
+	var save = Sortie.save()
 	$Ada.free()
 	load_tree('Tree(vars: {"n": 9}, root: Count(to: "n"))', "other")
 	var newcomer = brain_on("other", null, "Bo")
@@ -74,6 +76,53 @@ func test_brains_that_only_the_save_or_only_the_scene_has():
 	ticks(newcomer)
 	same(newcomer.get_parent().diary, ["start count", 1, 2, "start count", 1])
 	same(newcomer.get_var("n"), 3.0)
+
+
+func test_restore_that_finds_nobody_fails_and_changes_nothing():
+	var save = save_after_two_ticks()
+	$Ada.queue_free()
+	var successor = brain_on("main")
+	ticks(successor)
+	same(Sortie.restore(save), false)
+	was_told("none of the saved brains, such as /root/Case/Ada/Brain")
+	await frames(1)
+	same(Sortie.restore(save), false)
+	was_told("scene_changed")
+	ticks(successor)
+	same(successor.get_parent().diary.back(), 2)
+
+
+func test_brains_and_nodes_on_their_way_out_are_not_restored():
+	save_after_two_ticks()
+	brain_on("main", null, "Bo")
+	var save = Sortie.save()
+	$Bo.queue_free()
+	$Friend.queue_free()
+	same([Sortie.restore(save), $Ada/Brain.get_var("friend")], [true, null])
+	was_told("left out: /root/Case/Bo/Brain")
+	was_told("/root/Case/Friend")
+	await frames(1)
+	ticks($Ada/Brain)
+	same($Ada.diary.back(), 3)
+
+
+func test_restore_after_a_change_of_scene():
+	load_tree('Tree(vars: {"n": 0}, root: If("n > 0"))')
+	var scene = PackedScene.new()
+	var brain = brain_on("main", Node.new(), "Level")
+	brain.owner = $Level
+	scene.pack($Level)
+	$Level.free()
+	get_tree().change_scene_to_packed(scene)
+	await get_tree().scene_changed
+	get_node("/root/Level/Brain").set_var("n", 7)
+	var save = Sortie.save()
+	get_tree().change_scene_to_packed(scene)
+	same(Sortie.restore(save), false)
+	was_told("none of the saved brains")
+	await get_tree().scene_changed
+	same([Sortie.restore(save), get_node("/root/Level/Brain").get_var("n")], [true, 7.0])
+	get_tree().unload_current_scene()
 
 
 func test_task_starts_afresh_if_its_state_cannot_be_saved():

@@ -85,6 +85,70 @@ func test_go_to_without_a_floor_says_so():
 	was_told("on no navigation region")
 
 
+func test_go_to_without_a_floor_says_so_though_each_run_is_short():
+	var body = CharacterBody3D.new()
+	body.motion_mode = CharacterBody3D.MOTION_MODE_FLOATING
+	body.add_child(NavigationAgent3D.new())
+	await frames(5)
+	var brain = brain_with("Timeout(seconds: 0.4, child: GoTo3D(place: (0, 0, 9)))", "", body)
+	for attempt in 4:
+		await play(brain)
+	was_told("on no navigation region")
+
+
+func test_go_to_fails_against_a_wall():
+	for is_flat in [true, false]:
+		var body = CharacterBody2D.new() if is_flat else CharacterBody3D.new()
+		body.motion_mode = body.MOTION_MODE_FLOATING
+		body.position.y = -30 if is_flat else 3
+		var wall = add_node(StaticBody2D.new() if is_flat else StaticBody3D.new(), "Wall")
+		var shapes = (
+			[CircleShape2D, WorldBoundaryShape2D] if is_flat else [SphereShape3D, WorldBoundaryShape3D]
+		)
+		for index in 2:
+			var shape = CollisionShape2D.new() if is_flat else CollisionShape3D.new()
+			shape.shape = shapes[index].new()
+			[body, wall][index].add_child(shape)
+		var root = "GoTo2D(place: (50, 90))" if is_flat else "GoTo3D(place: (2, -5, 0))"
+		var brain = brain_with(root, "", body)
+		same([await play(brain, 100), await play(brain)], ["R", "F"])
+		body.free()
+
+
+func test_go_to_does_not_take_a_slow_body_for_a_stuck_one():
+	same(await play(brain_with("GoTo2D(place: (10, 0), speed: 1)", "", CharacterBody2D.new())), "S")
+
+
+func test_go_to_names_the_type_of_agent_that_it_needs():
+	same(ticks(brain_with("GoTo3D(place: (1, 2, 3))")), "F")
+	await frames(1)
+	was_told("its `_start` takes (agent: Node3D)")
+
+
+func test_call_method_checks_the_argument():
+	var calls = {
+		'"serve"': "`serve` of Ada takes `table: Sprite2D`, so the node needs an `argument`",
+		'"serve", argument: 3': "`serve` of Ada takes `table: Sprite2D`, and was given 3",
+		'"serve", argument: Expr("agent")': "and was given Ada:",
+		'"heal", argument: 3': "`heal` of Ada takes no argument",
+		'"swap", argument: 3': "needs 2 arguments",
+		'"rotate", argument: "left"': "takes `radians: float`",
+	}
+	for settings in calls:
+		var brain = brain_with("CallMethod(method: %s)" % settings)
+		same([ticks(brain), $Ada.diary], ["F", []])
+		await frames(1)
+		was_told(calls[settings])
+		$Ada.free()
+	var root = """Sequence([CallMethod(method: "serve", argument: NoEntity), CallMethod(method: "note"),
+		CallMethod(method: "serve", argument: Var("table")), CallMethod(method: "set_z_index", argument: 2),
+		CallMethod(method: "add_to_group", argument: "staff"),
+		CallMethod(method: "translate", argument: (1, 2))])"""
+	var waiter = brain_with(root, 'vars: {"table": NoEntity},')
+	waiter.set_var("table", add_node(Sprite2D.new(), "Table"))
+	same([ticks(waiter), $Ada.diary == [null, "nothing", $Table], $Ada.z_index], ["S", true, 2])
+
+
 func test_play_animation():
 	var player = AnimationPlayer.new()
 	player.add_animation_library("", AnimationLibrary.new())
@@ -130,12 +194,14 @@ func test_set_property():
 	var brain = brain_with(
 		"""Sequence([SetProperty(property: "modulate", to: "red"), SetProperty(property: "modulate:a", to: 0.5),
 		SetProperty(property: "position", to: Expr("vec(1, 2)")),
-		Fallback([SetProperty(property: "visible", to: 3), SetProperty(property: "nope", to: 1)])])"""
+		Fallback([SetProperty(property: "visible", to: 3), SetProperty(property: "nope", to: 1),
+		SetProperty(property: "position.x", to: 1)])])"""
 	)
 	same([ticks(brain), $Ada.modulate, $Ada.position], ["F", Color(1, 0, 0, 0.5), Vector2(1, 2)])
 	await frames(1)
 	was_told("`visible` is a bool")
 	was_told("no property `nope`")
+	was_told("did you mean `position:x`?")
 
 
 func test_wait_for_signal_also_after_a_restore():

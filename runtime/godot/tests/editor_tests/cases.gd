@@ -7,6 +7,7 @@ const LEAF = "extends SortieAction\n@export var %s := 1\nfunc _act(_agent):\n\tr
 
 func before():
 	await until(func(): return "on_disk" in SortieEngine.trees())
+	await until(func(): return not EditorInterface.get_resource_filesystem().is_scanning())
 
 
 func test_manifest_follows_the_scripts():
@@ -17,6 +18,25 @@ func test_manifest_follows_the_scripts():
 	DirAccess.remove_absolute("res://ai/fresh.gd")
 	EditorInterface.get_resource_filesystem().scan()
 	await until(func(): return "Fresh" not in FileAccess.get_file_as_string(MANIFEST))
+
+
+func test_manifest_follows_the_other_scripts_while_one_does_not_compile():
+	var has = func(text): return text in FileAccess.get_file_as_string(MANIFEST)
+	write("res://ai/draft.gd", LEAF % "kept_setting")
+	EditorInterface.get_resource_filesystem().scan()
+	await until(has.bind("kept_setting"))
+	write("res://ai/draft.gd", LEAF % "(")
+	write("res://ai/unrelated.gd", "func (")
+	write("res://ai/later.gd", LEAF % "later_setting")
+	EditorInterface.get_resource_filesystem().scan()
+	await until(has.bind("later_setting"))
+	same(has.call("kept_setting"), true)
+	was_told("res://ai/unrelated.gd does not compile")
+	for file in ["draft", "unrelated", "later"]:
+		DirAccess.remove_absolute("res://ai/%s.gd" % file)
+	EditorInterface.get_resource_filesystem().scan()
+	await until(func(): return not has.call("kept_setting"))
+	messages.all.clear()
 
 
 func test_mistake_in_a_tree_is_printed_with_its_line():

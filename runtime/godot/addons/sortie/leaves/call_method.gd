@@ -1,6 +1,7 @@
 extends SortieAction
 ## Calls a method of a node. Fails if the method returns false, or if the node is gone.
 
+const Arguments := preload("../internal/arguments.gd")
 const Nodes := preload("../internal/nodes.gd")
 const DEFAULTS := {"method": null, "on": 'Expr("agent")'}
 
@@ -21,15 +22,11 @@ func _act(_agent: Node) -> bool:
 	if not node.has_method(method):
 		fault("%s has no method `%s`" % [node.name, method])
 		return false
-	var has_argument := argument != null or _needs_argument(node)
-	var result: Variant = node.call(method, argument) if has_argument else node.call(method)
+	# `NoEntity` and no argument are both null, and the engine notes which of them it has given.
+	var given := [argument] if argument != null or get_meta(&"argument", false) else []
+	var misfit := Arguments.misfit(node, method, given)
+	if misfit:
+		fault("`%s` of %s %s" % [method, node.name, misfit])
+		return false
+	var result: Variant = node.callv(method, given)
 	return result is not bool or result
-
-
-## Tells `NoEntity` from no argument, which are both null here.
-func _needs_argument(node: Node) -> bool:
-	if node.get_method_argument_count(method) > 0:
-		for found: Dictionary in node.get_method_list():
-			if found.name == method:
-				return (found.args as Array).size() > (found.default_args as Array).size()
-	return false

@@ -20,7 +20,9 @@ func _act(_agent: Node) -> bool:
 		return false
 	var old: Variant = node.get_indexed(property)
 	if typeof(old) == TYPE_NIL and str(property) not in node:
-		fault("%s has no property `%s`" % [node.name, property])
+		var meant := str(property).replace(".", ":")
+		var help := "" if node.get_indexed(meant) == null else "; did you mean `%s`?" % meant
+		fault("%s has no property `%s`%s" % [node.name, property, help])
 		return false
 	var value: Variant = to
 	if old is Color and to is StringName:
