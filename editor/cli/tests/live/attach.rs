@@ -464,7 +464,10 @@ fn breakpoint_step_var_edit_and_reload_work_in_a_game_that_is_recorded() {
     user.toggles_breakpoint("Bake", "any", "success");
     game.says(&mut user, "paused");
     user.sees_all(&["paused at a breakpoint: Bake succeeded", "Bake succeeded: the oven took 2 loaves"]);
-    let before = user.time().unwrap();
+    // The recording trails the game, and until it catches up Why tells of an earlier visit.
+    let before = user.until("the tick of the breakpoint", |user| {
+        user.time().filter(|_| !user.texts().iter().any(|text| text.starts_with("Its last visit")))
+    });
     user.clicks("Step");
     user.sees_time(before + 0.02);
     user.clicks("Vars");
