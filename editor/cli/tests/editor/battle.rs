@@ -33,7 +33,7 @@ fn dragging_a_branch_changes_what_the_running_ships_do() {
     desk.wait_for(|desk| desk.has("2 in Coast") && desk.state_of("Brake").starts_with("never reached"));
     assert_eq!(desk.state_of("Coast"), "running");
     desk.drag_to_card("Brake node", "Coast", 0.1);
-    assert!(desk.says("reloaded pilot"));
+    desk.wait_for(|desk| desk.says("reloaded pilot"));
     desk.wait_for(|desk| desk.has("2 in Brake") && !desk.has("2 in Coast"));
     assert!(desk.state_of("Brake").starts_with("running"));
     assert_eq!(desk.on_disk("pilot"), PILOT, "nothing was saved");
@@ -46,8 +46,7 @@ fn a_change_on_disk_reaches_the_battle_unless_it_has_errors() {
     desk.wait_for(|desk| desk.says("held back pilot"));
     assert!(desk.has("2 in Coast"), "the cards are matched to the tree that still runs");
     fs::write(desk.path("pilot"), PILOT).unwrap();
-    desk.wait_for(|desk| !desk.has("Wiat node"));
-    assert!(!desk.says("held back"));
+    desk.wait_for(|desk| !desk.has("Wiat node") && !desk.says("held back"));
     fs::write(desk.path("pilot"), "Tree(root: Stop)").unwrap();
     desk.wait_for(|desk| desk.has("2 in Stop"));
 }
