@@ -8,7 +8,7 @@ use crate::clock::sanitize_dt;
 use crate::run::{Program, Work};
 use crate::storage::{Carried, VarId};
 use crate::{Error, HaltCause, Host, Source, TreeCall};
-use sortie_language::check::{Contents, split_per_agent};
+use sortie_language::check::{Contents, overridden_vars, split_per_agent};
 use sortie_language::wording::nearest;
 
 /// The first values of vars, from one agent's call.
@@ -145,8 +145,8 @@ impl<H: Host> Engine<H> {
     }
 
     /// Halts the agent's running tasks and puts it at the start of `tree`. Its clock, random stream,
-    /// group, interval, waiting events, and vars of the same name and type carry over, unless `tree` overrides them. What nodes such as
-    /// `Once` and `Cooldown` remember does not, even if it later comes back to this tree.
+    /// group, interval, waiting events, and vars of the same name and type carry over, unless `tree` overrides them.
+    /// What nodes such as `Once` and `Cooldown` remember does not, even if it later comes back to this tree.
     ///
     /// # Errors
     /// As for [`spawn`](Self::spawn), or if the agent is gone. It then keeps its tree, undisturbed.
@@ -177,7 +177,8 @@ impl<H: Host> Engine<H> {
         self.run_one(origin, address, Work::Halt(HaltCause::ChangeOfTree), agent, world, 0.0);
         self.requests.switches.truncate(asked);
         let mut vars = self.own_vars(id);
-        call.overrides().for_each(|name| _ = vars.remove(name));
+        let (trees, vocabulary) = (&self.library.accepted, self.leaves.manifest().vocabulary());
+        overridden_vars(call, trees, vocabulary).for_each(|name| _ = vars.remove(name));
         let mut carried = self.roster.vacate(address);
         carried.inbox.renumber(|_| None);
         self.roster.place(id, &program, carried, false);

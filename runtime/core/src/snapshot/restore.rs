@@ -354,7 +354,9 @@ impl<H: Host> Restore<'_, H> {
             Ok(program) => {
                 let carried = self.carried(agent, call, &[]);
                 self.next.roster.add(agent.id, program, carried);
-                let values = agent.memory.vars.iter().map(|&value| (Contents::Value(value), false));
+                let is_given = |index| agent.memory.given.contains(&VarId::Value(index));
+                let values = agent.memory.vars.iter().enumerate();
+                let values = values.map(|(index, &value)| (Contents::Value(value), is_given(index)));
                 self.next.carry_vars(agent.id, &vars.iter().cloned().zip(values).collect());
                 self.restarted += agent
                     .memory

@@ -136,3 +136,25 @@ fn change_of_tree_replaces_the_call() {
         assert_eq!((engine.tree(id), engine.var(id, "nerve")), (Some(&call), nerve));
     }
 }
+
+#[test]
+fn override_of_a_param_leaves_a_var_of_the_same_name_alone() {
+    let mut engine = engine_with(r#""base": 1"#);
+    let id = engine.spawn("main").unwrap();
+    engine.set_var(id, "base", 7).unwrap();
+    engine.set_tree(id, TreeCall::new("main").with("base", 5), &mut Vec::new(), "").unwrap();
+    assert_eq!(engine.var(id, "base"), Some(Value::Number(7.0)));
+}
+
+#[test]
+fn games_value_outlasts_an_edit_even_if_the_saved_tree_was_unreadable() {
+    let mut engine = engine_with(r#""nerve": 1"#);
+    let ids = [(); 2].map(|()| engine.spawn("main").unwrap());
+    engine.set_var(ids[1], "nerve", 1).unwrap();
+    let saved = serde_json::to_string(&engine.snapshot()).unwrap().replace("root: Idle", "root: Idle((");
+
+    let report = engine.restore(&serde_json::from_str(&saved).unwrap()).unwrap();
+    assert!(report.to_string().contains("the saved tree cannot be read"), "{report}");
+    _ = engine.load(&sources(&[("main", &tree(r#""nerve": 5"#))]));
+    assert_eq!(ids.map(|id| engine.var(id, "nerve")), [5.0, 1.0].map(|nerve| Some(Value::Number(nerve))));
+}

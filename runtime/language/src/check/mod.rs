@@ -31,7 +31,7 @@ pub use checked::{Contents, Form, Instance, Node, TreeUse, VarDeclaration, VarTy
 pub use declarations::DeclarationError;
 pub use findings::IN_DISABLED;
 pub(crate) use header::refuse_newer;
-pub use per_agent::{is_per_agent, split_per_agent};
+pub use per_agent::{is_per_agent, overridden_vars, split_per_agent};
 pub use standalone::{Wanted, defaults, problems_in_file, read_contents, read_file, read_file_as};
 
 use std::rc::Rc;

@@ -23,12 +23,11 @@ pub fn split_per_agent<'c>(
     trees: &Sources,
     vocabulary: &Vocabulary,
 ) -> Option<(TreeCall, Vec<(&'c str, Contents)>)> {
-    let tree = Tree::of(trees.get(call.tree()).filter(|_| call.has_args())?, vocabulary)?;
+    let tree = tree_with_args(call, trees, vocabulary)?;
     let own_value = |name: &str, ron: &str| {
-        let declared = tree.value_of(Section::Vars, name)?;
+        let declared = tree.value_of(Section::Vars, name).filter(|_| !is_param(&tree, name))?;
         let of_game = |wanted| read_contents(GAME_CALL_PREFIX, ron, wanted).ok();
         match read_contents(name, tree.text_of(declared), None) {
-            _ if tree.value_of(Section::Params, name).is_some() => None,
             Ok(initial) => of_game(Some(&Wanted { var_type: initial.var_type(), words: Vec::new() })),
             Err(_) => of_game(None).filter(|value| value.var_type().holds != ValueType::Symbol),
         }
@@ -41,9 +40,29 @@ pub fn split_per_agent<'c>(
     (!values.is_empty()).then_some((shared, values))
 }
 
+/// Returns the names that `call` overrides in vars, and not in params.
+pub fn overridden_vars<'c>(
+    call: &'c TreeCall,
+    trees: &'c Sources,
+    vocabulary: &'c Vocabulary,
+) -> impl Iterator<Item = &'c str> {
+    let tree = tree_with_args(call, trees, vocabulary);
+    call.overrides().filter(move |name| tree.as_ref().is_some_and(|tree| !is_param(tree, name)))
+}
+
+/// Returns the tree of `call`, unless the call overrides nothing.
+fn tree_with_args<'s>(call: &TreeCall, trees: &'s Sources, vocabulary: &'s Vocabulary) -> Option<Tree<'s>> {
+    Tree::of(trees.get(call.tree()).filter(|_| call.has_args())?, vocabulary)
+}
+
+/// Returns whether an override of `name` goes to a param, as it does even if a var has that name too.
+fn is_param(tree: &Tree, name: &str) -> bool {
+    tree.value_of(Section::Params, name).is_some()
+}
+
 /// Returns whether `ron`, the value of an override, stands for a value that each agent has of its own.
 pub fn is_per_agent(ron: &str) -> bool {
-    ron.starts_with(PER_AGENT)
+    ron.strip_prefix(PER_AGENT).is_some_and(|rest| rest.starts_with('('))
 }
 
 fn per_agent_text(VarType { holds, is_list }: VarType) -> String {
@@ -68,5 +87,6 @@ impl Reader<'_, '_> {
 
 /// Returns whether `given` is a `PerAgent(..)` in a game's call.
 pub(super) fn is_given_per_agent(given: Given) -> bool {
-    given.source.name().starts_with(GAME_CALL_PREFIX) && given.expr.unwrap_call(PER_AGENT).is_some()
+    given.source.name().starts_with(GAME_CALL_PREFIX)
+        && is_per_agent(&given.source.text()[given.expr.span.range()])
 }
