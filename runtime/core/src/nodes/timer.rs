@@ -51,7 +51,7 @@ impl From<Input<f64>> for Length {
 
 #[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 #[serde(from = "StoredTimer", into = "StoredTimer")]
-// Timers are a third of what an agent holds, so they are packed into 12 bytes.
+// An agent holds a timer for each timed node of its tree, so a timer is packed into 12 bytes.
 #[repr(C, packed(4))]
 pub(crate) struct Timer {
     /// When the timer started, on the agent's clock.

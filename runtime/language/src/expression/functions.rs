@@ -163,7 +163,8 @@ impl Body {
     }
 }
 
-/// Of 0 and -0 this returns the first. `f64::min` returns either, by platform, and a division would show which.
+/// Returns the smaller number, or `a` if the two are 0 and -0. Of those `f64::min` returns either, by platform, and a
+/// division would show which.
 fn min(a: f64, b: f64) -> f64 {
     if b < a || a.is_nan() { b } else { a }
 }

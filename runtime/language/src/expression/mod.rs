@@ -13,6 +13,7 @@ mod by_column;
 mod calls;
 mod check;
 mod code;
+mod column_inputs;
 mod diagnose;
 mod equality;
 mod explain;
@@ -30,7 +31,7 @@ mod term;
 use std::hash::{Hash, Hasher};
 use std::sync::{Arc, OnceLock};
 
-pub use by_column::{Argument, ColumnInputs};
+pub use column_inputs::{Argument, ColumnInputs};
 pub use equality::{MAX_TOLERANCE, canonical, compare, equal, snap_to_whole};
 pub use explain::ShortValue;
 pub use fact::FactDeclaration;

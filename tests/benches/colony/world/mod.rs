@@ -23,7 +23,7 @@ pub(crate) enum Case {
     LivedIn,
     /// Each agent has its own vars and route.
     Tuned,
-    /// As `Tuned`, but the values come through `TreeCall::with`.
+    /// Each agent has its own vars and route, given through `TreeCall::with`.
     Overridden,
     /// Agents are in groups of eight that use a shared var and a claim.
     Grouped,
