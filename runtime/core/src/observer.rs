@@ -24,6 +24,8 @@ pub(crate) struct Observer {
     pub(crate) forces: BTreeMap<AgentId, Vec<Force>>,
     /// The facts to compute for observed agents in each tick.
     pub(crate) polled_facts: Vec<PolledFact>,
+    /// The label of each of the game's facts, while they are polled.
+    pub(crate) fact_labels: Vec<Arc<str>>,
     /// Present while profiling.
     pub(crate) profiles: Option<BTreeMap<TreeCall, Vec<NodeCount>>>,
     pub(crate) traces: VecDeque<Trace>,
@@ -104,7 +106,7 @@ impl Observer {
         log.facts = page.data.outbox.remarks().facts.take();
         log.notes.iter_mut().for_each(|(.., note)| pin_on_agent(note, context.1));
         if !self.agents.is_empty() || !self.breakpoints.is_empty() || self.profiles.is_some() {
-            self.count_and_trace(page, &log, rows, context, &agent_in);
+            self.count_and_trace(page, &mut log, rows, context, &agent_in);
         }
         self.tap.iter_mut().for_each(|tap| tap.add_walk(page, &mut log, rows, context, &agent_in));
         self.polled_facts.retain(|(fact, _)| !log.panicked_facts.contains(fact));
@@ -122,14 +124,17 @@ impl Observer {
     fn count_and_trace<H: Host>(
         &mut self,
         page: &Page<H>,
-        log: &Log,
+        log: &mut Log,
         rows: Rows,
         (leaves, groups): (&Leaves<H>, &Groups),
         agent_in: impl Fn(Row) -> AgentId,
     ) {
         let (program, outline) = (&*page.program, &page.program.outline);
         if let Some(profiles) = &mut self.profiles {
-            let counts = profiles.entry(program.call().clone()).or_default();
+            let counts = match profiles.get_mut(program.call()) {
+                Some(counts) => counts,
+                None => profiles.entry(program.call().clone()).or_default(),
+            };
             counts.resize(outline.nodes.len(), NodeCount::default());
             for &(node, rows, time) in &log.visits {
                 counts[node].visits += rows.len() as u64;
@@ -161,7 +166,9 @@ impl Observer {
                 EventFate { event: leaves.event_name(message.event), value: message.value, fate }
             });
             let facts = log.facts.range((row.index(), 0)..(row.index() + 1, 0));
-            let polled = log.polled.iter().filter(|(own, ..)| *own == row);
+            let polled = log.polled.extract_if(.., |(own, ..)| *own == row);
+            let polled_facts =
+                polled.map(|(_, fact, values)| (self.fact_labels[fact].clone(), values)).collect();
             let label = |fact: usize| leaves.manifest().vocabulary().fact_label(fact);
             self.traces.push_back(Trace {
                 agent,
@@ -173,7 +180,7 @@ impl Observer {
                 lists: page.lists(row, groups),
                 fates: fates.collect(),
                 facts: facts.map(|(&(_, fact), &value)| (label(fact), value)).collect(),
-                polled_facts: polled.map(|(_, fact, values)| (label(*fact), values.clone())).collect(),
+                polled_facts,
                 hits,
             });
         }

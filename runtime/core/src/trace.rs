@@ -151,7 +151,7 @@ pub struct Trace {
     /// For tools: each fact that takes no arguments, read or not, with its one value or its items as the tick began.
     #[doc(hidden)]
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub polled_facts: Vec<(String, Vec<Value>)>,
+    pub polled_facts: Vec<(Arc<str>, Vec<Value>)>,
 }
 
 /// One step in the life of an event that was sent to an agent.

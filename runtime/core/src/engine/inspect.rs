@@ -39,7 +39,10 @@ impl<H: Host> Engine<H> {
     /// program that a panic would abort.
     #[doc(hidden)]
     pub fn poll_facts(&mut self) {
-        let facts = self.leaves.manifest().vocabulary().facts().iter().enumerate();
+        let vocabulary = self.leaves.manifest().vocabulary();
+        let facts = vocabulary.facts().iter().enumerate();
+        self.observer.fact_labels =
+            facts.clone().map(|(index, _)| vocabulary.fact_label(index).into()).collect();
         let plain = facts.filter(|(_, fact)| fact.takes.is_empty() && cfg!(panic = "unwind"));
         self.observer.polled_facts =
             plain.map(|(index, fact)| (index, fact.is_list.then_some(fact.gives))).collect();

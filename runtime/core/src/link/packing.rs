@@ -51,7 +51,7 @@ pub(super) struct SentTrace {
     pub(super) lists: Vec<(String, Vec<Value>)>,
     pub(super) fates: Vec<EventFate>,
     pub(super) facts: Vec<(String, Value)>,
-    pub(super) polled_facts: Vec<(String, Vec<Value>)>,
+    pub(super) polled_facts: Vec<(Arc<str>, Vec<Value>)>,
 }
 
 /// The outlines of the previous message. Each end of a connection keeps one.

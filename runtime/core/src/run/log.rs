@@ -38,6 +38,9 @@ pub(crate) struct Log {
     pub(crate) reload_halts: Vec<(NodeInfo, Rows)>,
     pub(crate) fates: Vec<(Row, Message, FateKind)>,
     pub(crate) visits: Vec<(usize, Rows, Duration)>,
+    /// The latest reading of the wall clock, for as long as only the walk's own code has run since. A reading costs
+    /// more than most nodes, so the end of one visit also serves as the start of the next.
+    pub(crate) reading: Option<Instant>,
     /// The results that the walk must give in place of the nodes' own.
     pub(crate) forces: Vec<NodeForce>,
     /// The facts to compute before a tick, and the rows to compute them for.
@@ -67,6 +70,7 @@ impl Log {
         self.reload_halts.clear();
         self.fates.clear();
         self.visits.clear();
+        self.reading = None;
         self.forces.clear();
         self.polled.clear();
         self.panicked_facts.clear();
@@ -115,22 +119,33 @@ impl Log {
         }
     }
 
-    /// Reads the wall clock, if visits are timed. The time never affects a decision.
-    pub(super) fn now(&self) -> Option<Instant> {
-        (self.is_timed && HAS_CLOCK).then(Instant::now)
+    /// Returns the time on the wall clock, if visits are timed. The time never affects a decision.
+    #[inline]
+    pub(super) fn now(&mut self) -> Option<Instant> {
+        (self.is_timed && HAS_CLOCK).then(|| *self.reading.get_or_insert_with(Instant::now))
     }
 
+    /// Notes that a node's own code has run, so that [`now`](Self::now) must read the clock again.
+    #[inline]
+    pub(super) fn note_work(&mut self) {
+        self.reading = None;
+    }
+
+    #[inline]
     pub(super) fn record(&mut self, node: usize, what: Happening, rows: Rows, notes: &mut Vec<(Row, Note)>) {
-        let notes = notes.drain(..);
         if self.is_recorded || !self.watched.is_empty() {
-            self.notes.extend(notes.map(|(row, note)| (self.entries.len(), row, note)));
+            if !notes.is_empty() {
+                self.notes.extend(notes.drain(..).map(|(row, note)| (self.entries.len(), row, note)));
+            }
             self.entries.push((node, what, rows));
         }
+        notes.clear();
     }
 
     pub(super) fn visited(&mut self, node: usize, rows: Rows, began: Option<Instant>) {
         if self.is_timed {
-            self.visits.push((node, rows, began.map_or(Duration::ZERO, |began| began.elapsed())));
+            let time = began.zip(self.now()).map_or(Duration::ZERO, |(began, now)| now - began);
+            self.visits.push((node, rows, time));
         }
     }
 

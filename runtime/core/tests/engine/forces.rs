@@ -68,12 +68,9 @@ fn polled_facts_are_in_the_trace_and_one_that_panics_is_dropped() {
     for (world, heard) in [("abc", 3.0), ("a", 1.0)] {
         solo.tick(world);
         let mut polled = solo.engine.take_traces().last().unwrap().polled_facts;
-        polled.retain(|(name, _)| ["heard", "steps", "unguarded"].contains(&name.as_str()));
+        polled.retain(|(name, _)| ["heard", "steps", "unguarded"].contains(&&**name));
         let numbers = |all: &[f64]| all.iter().copied().map(Value::Number).collect();
-        assert_eq!(
-            polled,
-            [("heard".to_owned(), numbers(&[heard])), ("steps".to_owned(), numbers(&[1.0, 2.0]))]
-        );
+        assert_eq!(polled, [("heard".into(), numbers(&[heard])), ("steps".into(), numbers(&[1.0, 2.0]))]);
     }
 }
 

@@ -1,6 +1,8 @@
+use std::time::Duration;
+
 use sortie::{Breakpoint, HaltCause, Happening, Place, Status, Trace, Trigger};
 
-use crate::support::{Diary, Solo, engine, sources, tree};
+use crate::support::{Diary, Solo, engine, leaves, sources, tree};
 
 const GUARD: &str = r#"ReactiveFallback([Sequence([On(is: "e"), Job(id: "evade")]), Job(id: "attack")])"#;
 
@@ -75,4 +77,21 @@ fn census_counts_who_is_where_and_what_was_never_reached() {
     let counts: Vec<_> = engine.census()[0].nodes.iter().map(|node| (node.running, node.visits)).collect();
     assert_eq!(counts, [(3, 3), (3, 3), (0, 3), (3, 3), (0, 0)]);
     assert_eq!(engine.agents_at(&place(GUARD, "Sequence")), ids);
+}
+
+#[test]
+fn profile_gives_time_to_the_node_that_took_it() {
+    const PAUSE: Duration = Duration::from_millis(2);
+    let leaves = leaves().fact(("slow", "Takes its time."), |_, _| {
+        std::thread::sleep(PAUSE);
+        true
+    });
+    let root = r#"Sequence([Succeed, While(when: "slow", child: Invert(Fail)), If("slow"), Succeed])"#;
+    let mut solo = Solo::with(leaves, root);
+    solo.engine.set_profiling(true);
+    solo.tick("");
+    let times = Vec::from_iter(solo.engine.census()[0].nodes.iter().map(|node| node.time));
+    let [sequence, first, guard, invert, _, condition, last] = times[..] else { panic!("{times:?}") };
+    assert!(guard - invert >= PAUSE && condition >= PAUSE, "{times:?}");
+    assert!(first + guard + condition + last <= sequence, "{times:?}");
 }

@@ -36,7 +36,7 @@ pub(super) fn facts_ui(ui: &mut Ui, overview: &Overview, manifest: &Manifest, qu
         let label = vocabulary.fact_label(index);
         let values = trace.and_then(|trace| {
             let polled =
-                trace.polled_facts.iter().find(|(known, _)| *known == label).map(|(_, values)| &values[..]);
+                trace.polled_facts.iter().find(|(known, _)| **known == *label).map(|(_, values)| &values[..]);
             let read = || trace.facts.iter().find(|(known, _)| *known == label);
             polled.or_else(|| read().map(|(_, value)| std::slice::from_ref(value)))
         });

@@ -116,7 +116,7 @@ impl<'w> LiveValues<'w> {
         let recent = self.overview.traces.iter().rev().map(|(_, trace)| trace);
         self.overview.live_trace.iter().chain(recent).find_map(|trace| {
             let read = trace.facts.iter().find(|(name, _)| name == fact).map(|(_, value)| *value);
-            let polled = || match trace.polled_facts.iter().find(|(name, _)| name == fact)?.1[..] {
+            let polled = || match trace.polled_facts.iter().find(|(name, _)| **name == *fact)?.1[..] {
                 [value] => Some(value),
                 _ => None,
             };

@@ -121,7 +121,7 @@ impl<'t, 'a, 'w, H: Host> Walk<'t, 'a, 'w, H> {
     #[inline(always)]
     fn run_node<const LOGS: bool>(&mut self, node: usize, rows: Rows) -> Outcome {
         debug_assert!(!rows.is_empty(), "a node is visited for no row");
-        let began = self.log.as_ref().filter(|_| LOGS).and_then(|log| log.now());
+        let began = self.log.as_mut().filter(|_| LOGS).and_then(|log| log.now());
         let op = &self.nodes[node].op;
         if LOGS && !matches!(op, Op::Task { .. }) {
             self.record::<LOGS>(node, Happening::Start, rows - self.running[node]);
@@ -140,6 +140,9 @@ impl<'t, 'a, 'w, H: Host> Walk<'t, 'a, 'w, H> {
         );
         debug_assert!((outcome.success & outcome.running).is_empty(), "two results for one row");
         if LOGS {
+            if !matches!(op, Op::Passing(_)) {
+                self.note_work();
+            }
             self.record::<LOGS>(node, Happening::Result(Status::Success), outcome.success);
             self.record::<LOGS>(node, Happening::Result(Status::Failure), outcome.failure(rows));
             self.record::<LOGS>(node, Happening::Result(Status::Running), outcome.running);
@@ -266,6 +269,15 @@ impl<'t, 'a, 'w, H: Host> Walk<'t, 'a, 'w, H> {
         }
         self.take_faults(node, rows);
         self.record::<LOGS>(node, Happening::Halt(cause), rows);
+        if LOGS {
+            self.note_work();
+        }
+    }
+
+    /// Tells the profiler that a node's own code has run since it last read the clock.
+    #[inline]
+    fn note_work(&mut self) {
+        self.log.iter_mut().for_each(|log| log.note_work());
     }
 
     /// Halts the children of `node` from left to right, and erases its marks on them.

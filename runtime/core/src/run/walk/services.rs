@@ -59,7 +59,10 @@ impl<'t, 'a, 'w, H: Host> Walk<'t, 'a, 'w, H> {
         match self.log {
             _ if rows.is_empty() => Outcome::default(),
             None => self.visit::<false>(node, rows),
-            Some(_) => self.logged(|walk| walk.visit::<true>(node, rows)),
+            Some(_) => self.logged(|walk| {
+                walk.note_work();
+                walk.visit::<true>(node, rows)
+            }),
         }
     }
 
