@@ -1,9 +1,9 @@
 //! Notices changes to the RON files of a folder, however they are saved.
 //!
-//! File system events alone would miss some changes, and can arrive while a file is half-written. So an event only
-//! wakes the thread early, and the thread finds changes by scanning the folder and comparing contents. A file whose
-//! size and times are unchanged is not read again. A file that does not parse is held back briefly, in case it is
-//! still being written.
+//! A thread finds changes by scanning the folder and comparing contents. File system events would miss a replaced
+//! folder or a change to a link's target, and on Windows a listener holds the folder open, so that other programs
+//! cannot replace it. A file whose size and times are unchanged is not read again. A file that does not parse is held
+//! back briefly, in case it is still being written.
 
 use std::collections::BTreeMap;
 use std::io;
@@ -13,16 +13,14 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread::{self, Thread};
 use std::time::{Duration, Instant, SystemTime};
 
-use notify::{Config, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher};
-
 use crate::folder::is_foreign_file;
 use crate::sources::ron_files;
 use crate::{Source, Sources};
 
-/// The interval between scans. Events alone would miss a replaced folder, or a change to a link's target.
-const POLL: Duration = Duration::from_millis(100);
-/// The pause after an event, in which an ordinary save completes.
-const SETTLE: Duration = Duration::from_millis(15);
+/// The least interval between scans.
+const POLL: Duration = Duration::from_millis(50);
+/// The greatest interval between scans.
+const MAX_PAUSE: Duration = Duration::from_secs(1);
 /// How long a missing or unparsable file is held back, because it is probably still being written.
 const GRACE: Duration = Duration::from_millis(100);
 /// The coarsest resolution of file times. A newer timestamp cannot prove that a file is unchanged.
@@ -59,19 +57,15 @@ impl FolderWatch {
         };
         let stop = Arc::clone(&is_dropped);
         let watching = thread::Builder::new().name("sortie-watch".into()).spawn(move || {
-            let mut _events = listen(&scanner.folder);
             while !stop.load(Ordering::Relaxed) {
                 let began = Instant::now();
                 let changes = scanner.changes();
-                // A huge folder is polled less often, so that the polling stays a small load.
-                let pause =
-                    if scanner.unparsable_since.is_empty() { POLL.max(began.elapsed() * 10) } else { SETTLE };
+                // A huge folder is scanned less often, so that the scans stay a small load.
+                let pause = (began.elapsed() * 10).clamp(POLL, MAX_PAUSE);
                 if changes.iter().next().is_some() {
                     on_change(changes);
-                    _events = listen(&scanner.folder);
                 }
-                thread::park_timeout(pause.min(TIMESTAMP_RESOLUTION));
-                thread::sleep(SETTLE);
+                thread::park_timeout(pause);
             }
         })?;
         Ok(Self { is_dropped, thread: watching.thread().clone() })
@@ -83,16 +77,6 @@ impl Drop for FolderWatch {
         self.is_dropped.store(true, Ordering::Relaxed);
         self.thread.unpark();
     }
-}
-
-/// Wakes this thread on any change in `folder`. Where that fails, polling does the job alone.
-fn listen(folder: &Path) -> Option<RecommendedWatcher> {
-    let watching = thread::current();
-    // The default mask includes reads, which would make each scan cause the next.
-    let config = Config::default().with_event_kinds(EventKindMask::CORE);
-    let mut watcher = RecommendedWatcher::new(move |_| watching.unpark(), config).ok()?;
-    watcher.watch(folder, RecursiveMode::Recursive).ok()?;
-    Some(watcher)
 }
 
 /// A file's size, modification time and change time. While the stamp stays the same, the file is not read again.

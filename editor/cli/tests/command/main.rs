@@ -39,12 +39,13 @@ struct Ran {
 }
 
 fn repository() -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("../..")
+    // Under Wine the path has no drive until it is made absolute.
+    std::path::absolute(env!("CARGO_MANIFEST_DIR")).unwrap().join("../..")
 }
 
 /// Turns the paths that Windows prints into those that the tests expect.
 fn with_slashes(output: &str) -> String {
-    let convert = |line: &str| match cfg!(windows) && line.contains(".ron") {
+    let convert = |line: &str| match cfg!(windows) && (line.contains(".ron") || line.contains("folder")) {
         true => line.replace(if line.starts_with('{') { r"\\" } else { r"\" }, "/"),
         false => line.to_owned(),
     };
